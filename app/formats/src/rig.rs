@@ -1,0 +1,127 @@
+//! A rig as every format delivers it.
+
+use glam::{Affine3A, Vec3};
+use tonus_core::{Clip, Skeleton};
+
+/// Bones that can move one vertex. Further, weaker ones are dropped and the rest renormalised.
+pub const MAX_INFLUENCES: usize = 8;
+
+/// A skeleton, its meshes and the clips of one file, as the file declares them.
+///
+/// The skeleton's placement turns the file's own units and axes to metres and Y up.
+#[derive(Debug, Clone)]
+pub struct Rig {
+    pub skeleton: Skeleton,
+    /// One per bone.
+    pub bone_kinds: Vec<BoneKind>,
+    pub meshes: Vec<Mesh>,
+    pub materials: Vec<Material>,
+    pub images: Vec<Image>,
+    /// In the file's order, with the file's names, empty ones included.
+    pub clips: Vec<Clip>,
+    /// The file's own humanoid map: bone index and VRM 1.0 role name.
+    pub humanoid: Vec<(usize, String)>,
+    /// What was skipped or repaired, a sentence each.
+    pub warnings: Vec<String>,
+}
+
+/// Why a node of the file is in the skeleton.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum BoneKind {
+    /// The file calls it a joint or bone; or, where it has none, it is animated.
+    Joint,
+    /// It only carries joints or meshes, as an armature object does.
+    Carrier,
+    /// It only marks where its parent ends, as a BVH End Site does.
+    Tip,
+}
+
+/// Triangles of one material. A rigid mesh is skinned wholly to one bone.
+#[derive(Debug, Clone, Default)]
+pub struct Mesh {
+    pub name: String,
+    pub positions: Vec<[f32; 3]>,
+    /// One per vertex, of unit length.
+    pub normals: Vec<[f32; 3]>,
+    /// One per vertex with the origin at the top left, or empty.
+    pub uvs: Vec<[f32; 2]>,
+    /// Linear RGBA per vertex, or empty.
+    pub colors: Vec<[f32; 4]>,
+    /// Three per triangle, all in range.
+    pub indices: Vec<u32>,
+    /// Per vertex, indices into `skin`, strongest first, all in range.
+    pub joints: Vec<[u16; MAX_INFLUENCES]>,
+    /// Per vertex, summing to 1.
+    pub weights: Vec<[f32; MAX_INFLUENCES]>,
+    pub skin: Vec<SkinJoint>,
+    /// An index into the rig's materials.
+    pub material: Option<usize>,
+}
+
+/// A bone that moves a mesh.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct SkinJoint {
+    pub bone: usize,
+    /// The inverse bind matrix.
+    pub bone_from_mesh: Affine3A,
+}
+
+impl Mesh {
+    /// The bones that move a vertex, strongest first, with their weights.
+    pub fn influences(&self, vertex: usize) -> impl Iterator<Item = (usize, f32)> {
+        let pairs = self.joints[vertex].into_iter().zip(self.weights[vertex]);
+        pairs.filter(|&(_, weight)| weight > 0.0).map(|(joint, weight)| (self.skin[usize::from(joint)].bone, weight))
+    }
+
+    /// Every vertex, skinned to a pose.
+    pub fn skinned_positions(&self, world_from_bones: &[Affine3A]) -> Vec<Vec3> {
+        let world_from_mesh: Vec<Affine3A> =
+            self.skin.iter().map(|joint| world_from_bones[joint.bone] * joint.bone_from_mesh).collect();
+        let skin_vertex = |vertex: usize| {
+            let position = Vec3::from(self.positions[vertex]);
+            let pairs = self.joints[vertex].into_iter().zip(self.weights[vertex]);
+            pairs
+                .take_while(|&(_, weight)| weight > 0.0)
+                .map(|(joint, weight)| world_from_mesh[usize::from(joint)].transform_point3(position) * weight)
+                .sum()
+        };
+        (0..self.positions.len()).map(skin_vertex).collect()
+    }
+}
+
+/// A metallic-roughness material.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Material {
+    pub name: String,
+    /// Linear RGBA, multiplied by the texture and the vertex colours.
+    pub base_color: [f32; 4],
+    /// An index into the rig's images, holding sRGB colour.
+    pub base_color_image: Option<usize>,
+    pub metallic: f32,
+    pub roughness: f32,
+    /// Linear RGB.
+    pub emissive: [f32; 3],
+    /// Where alpha is below this, nothing is drawn; `None` is opaque.
+    pub alpha_cutoff: Option<f32>,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            base_color: [0.6, 0.6, 0.6, 1.0],
+            base_color_image: None,
+            metallic: 0.0,
+            roughness: 0.7,
+            emissive: [0.0; 3],
+            alpha_cutoff: None,
+        }
+    }
+}
+
+/// A PNG or JPEG whose header has been checked. Only the renderer pays for decoding it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Image {
+    pub name: String,
+    pub encoded: Vec<u8>,
+}

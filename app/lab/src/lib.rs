@@ -1,0 +1,1 @@
+//! Projects, automatic ragdolls, scenarios, takes and metrics. No interface and no GPU.

@@ -1,0 +1,74 @@
+//! Everything that the runtime refuses, each with its remedy.
+
+/// Why a tuning, skeleton, clip or call was refused.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The text is not JSON of the expected shape.
+    #[error("{reason}. Correct it there, or restore the file from a backup or version control")]
+    Syntax {
+        /// What was found, with its line and column.
+        reason: String,
+    },
+    /// The text is JSON, but another kind of file.
+    #[error("its \"format\" is {found}, not \"{expected}\". Choose a file that Tonus wrote as {expected}")]
+    WrongFormat {
+        /// The format that was asked for.
+        expected: &'static str,
+        /// What the file calls itself.
+        found: String,
+    },
+    /// A later release wrote the file.
+    #[error("it has format version {found}, and this release reads up to {supported}. Update Tonus")]
+    NewerVersion {
+        /// The file's version.
+        found: u64,
+        /// The newest version that this release reads.
+        supported: u32,
+    },
+    /// A value is out of range or contradicts another.
+    #[error("{place}: {reason}")]
+    Invalid {
+        /// Where the value is.
+        place: String,
+        /// What is wrong, and what is allowed.
+        reason: String,
+    },
+    /// The tuning has bodies on bones that the skeleton lacks.
+    #[error("the skeleton has no bone named {}. Use the rig that was tuned, or export the tuning again", .0.join(", "))]
+    MissingBones(Vec<String>),
+    /// The skeleton is not the size at which it was tuned.
+    #[error(
+        "the skeleton is {ratio:.3} times the size at which it was tuned. Give it `Skeleton::with_placement(tuning.placement())`"
+    )]
+    WrongSize {
+        /// The skeleton's size over the tuning's.
+        ratio: f32,
+    },
+    /// The tuning has nothing of that name.
+    #[error("there is no {kind} named \"{name}\". Choose one of: {}", .known.join(", "))]
+    UnknownName {
+        /// What was looked for: `profile`, `bone` and so on.
+        kind: &'static str,
+        /// The name that was given.
+        name: String,
+        /// The names that exist.
+        known: Vec<String>,
+    },
+    /// A pose does not have one transform per bone.
+    #[error(
+        "the pose has {found} transforms, and the skeleton {expected} bones. Pass one transform per bone"
+    )]
+    PoseLength {
+        /// The skeleton's bone count.
+        expected: usize,
+        /// The pose's length.
+        found: usize,
+    },
+}
+
+impl Error {
+    pub(crate) fn invalid(place: impl Into<String>, reason: impl Into<String>) -> Self {
+        Self::Invalid { place: place.into(), reason: reason.into() }
+    }
+}

@@ -1,0 +1,119 @@
+//! A skeleton: flat, with parents before children.
+
+use crate::transform::math::affine;
+use crate::{Error, Transform};
+use glam::Affine3A;
+use std::collections::HashMap;
+
+/// One bone, as given to [`Skeleton::new`].
+#[derive(Debug, Clone, PartialEq)]
+pub struct Bone {
+    /// What a tuning binds to.
+    pub name: String,
+    /// The index of an earlier bone, or `None` for a root.
+    pub parent: Option<usize>,
+    /// The rest pose, relative to the parent.
+    pub rest: Transform,
+}
+
+/// Bone names, parents and the rest pose. A pose is one [`Transform`] per bone, relative to its parent.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Skeleton {
+    names: Vec<String>,
+    parents: Vec<Option<usize>>,
+    rest_pose: Vec<Transform>,
+    placement: Transform,
+    index_by_name: HashMap<String, usize>,
+}
+
+impl Skeleton {
+    /// Builds a skeleton. The second bone called `NAME` becomes `NAME#2`, and so on.
+    ///
+    /// # Errors
+    /// If a bone comes before its parent, or its rest transform is not finite.
+    pub fn new(bones: impl IntoIterator<Item = Bone>) -> Result<Self, Error> {
+        let mut skeleton = Self {
+            names: Vec::new(),
+            parents: Vec::new(),
+            rest_pose: Vec::new(),
+            placement: Transform::IDENTITY,
+            index_by_name: HashMap::new(),
+        };
+        let mut repeats: HashMap<String, usize> = HashMap::new();
+        for (index, bone) in bones.into_iter().enumerate() {
+            let place = || format!("bone \"{}\"", bone.name);
+            if bone.parent.is_some_and(|parent| parent >= index) {
+                return Err(Error::invalid(place(), "it comes before its parent. List parents first"));
+            }
+            if !bone.rest.is_finite() {
+                return Err(Error::invalid(
+                    place(),
+                    "its rest transform is not a number. Reset it in the source",
+                ));
+            }
+            let mut name = bone.name.clone();
+            while skeleton.index_by_name.contains_key(&name) {
+                let count = repeats.entry(bone.name.clone()).or_insert(1);
+                *count += 1;
+                name = format!("{}#{count}", bone.name);
+            }
+            skeleton.index_by_name.insert(name.clone(), index);
+            skeleton.names.push(name);
+            skeleton.parents.push(bone.parent);
+            skeleton.rest_pose.push(bone.rest);
+        }
+        Ok(skeleton)
+    }
+
+    /// Sets the transform above the root bones that brings the skeleton to metres, Y up and facing +Z.
+    /// [`Tuning::placement`](crate::Tuning::placement) gives the one that the editor used.
+    #[must_use]
+    pub fn with_placement(mut self, placement: Transform) -> Self {
+        self.placement = placement;
+        self
+    }
+
+    /// See [`with_placement`](Self::with_placement).
+    pub fn placement(&self) -> Transform {
+        self.placement
+    }
+
+    /// The bones' names, all different.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// Each bone's parent.
+    pub fn parents(&self) -> &[Option<usize>] {
+        &self.parents
+    }
+
+    /// The pose of bones that no clip keys.
+    pub fn rest_pose(&self) -> &[Transform] {
+        &self.rest_pose
+    }
+
+    /// The number of bones.
+    pub fn bone_count(&self) -> usize {
+        self.names.len()
+    }
+
+    /// The index of the bone with this name.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.index_by_name.get(name).copied()
+    }
+
+    pub(crate) fn world_from_bones(
+        &self,
+        pose: &[Transform],
+        world_from_root: Affine3A,
+        out: &mut Vec<Affine3A>,
+    ) {
+        let world_from_model = world_from_root * affine(&self.placement);
+        out.clear();
+        for (local, parent) in pose.iter().zip(&self.parents) {
+            let world_from_parent = parent.map_or(world_from_model, |parent| out[parent]);
+            out.push(world_from_parent * affine(local));
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! The tuning: what the editor exports and a game loads.
+
+pub(crate) mod channel;
+pub(crate) mod file;
+pub(crate) mod json;
+pub(crate) mod profile;
+pub(crate) mod ragdoll;
+mod validate;
+
+use crate::{Error, Transform};
+use file::{TUNING_FORMAT, TUNING_VERSION, TuningFile};
+use std::sync::Arc;
+
+/// A checked `X.tuning.json`. Clones share one copy, so a crowd costs one tuning.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Tuning(pub(crate) Arc<TuningFile>);
+
+impl Tuning {
+    /// Reads the text of a tuning file of this or any earlier release.
+    ///
+    /// # Errors
+    /// If the text is not a tuning, is from a later release, or holds a value out of range.
+    pub fn from_json(text: &str) -> Result<Self, Error> {
+        json::parse_versioned::<TuningFile>(text, TUNING_FORMAT, TUNING_VERSION)?.checked()
+    }
+
+    /// The text of a tuning file that reads back as this tuning, bit for bit.
+    pub fn to_json(&self) -> String {
+        json::to_diffable_json(&*self.0, TUNING_FORMAT, TUNING_VERSION)
+    }
+
+    /// The profiles' names, in alphabetical order.
+    pub fn profiles(&self) -> impl Iterator<Item = &str> {
+        self.0.profiles.keys().map(String::as_str)
+    }
+
+    /// The physics step that the tuning was previewed with, in seconds.
+    pub fn step_seconds(&self) -> f32 {
+        1.0 / self.0.world.step_hz
+    }
+
+    /// The gravity that the tuning was previewed with, in m/s².
+    pub fn gravity(&self) -> [f32; 3] {
+        self.0.world.gravity
+    }
+
+    /// The size and turn that the editor gave the rig's file to stand it in metres, Y up and facing +Z.
+    /// Pass it to [`Skeleton::with_placement`](crate::Skeleton::with_placement) for a skeleton read from that file.
+    pub fn placement(&self) -> Transform {
+        self.0.ragdoll.placement
+    }
+}

@@ -1,0 +1,106 @@
+//! The tuning as it is written.
+
+use super::channel::Channel;
+use super::profile::{Profile, Values};
+use super::ragdoll::Ragdoll;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+pub(crate) const TUNING_FORMAT: &str = "tonus-tuning";
+/// The newest tuning format that this release reads, and the one that it writes.
+pub const TUNING_VERSION: u32 = 1;
+
+/// A tuning's contents, open for editing and not yet checked.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TuningFile {
+    /// What it was previewed with.
+    #[serde(default)]
+    pub world: World,
+    /// How hard the solver works on this character.
+    #[serde(default)]
+    pub solver: Solver,
+    /// The bodies.
+    pub ragdoll: Ragdoll,
+    /// Values under every profile.
+    #[serde(default)]
+    pub base: Values,
+    /// The profile that a character starts in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub default_profile: Option<String>,
+    /// By name.
+    #[serde(default)]
+    pub profiles: BTreeMap<String, Profile>,
+    /// Other tools' data, kept as it is.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub extensions: BTreeMap<String, serde_json::Value>,
+}
+
+impl TuningFile {
+    /// A tuning with these bodies, default settings and no profiles.
+    pub fn new(ragdoll: Ragdoll) -> Self {
+        Self {
+            world: World::default(),
+            solver: Solver::default(),
+            ragdoll,
+            base: Values::default(),
+            default_profile: None,
+            profiles: BTreeMap::new(),
+            extensions: BTreeMap::new(),
+        }
+    }
+
+    /// A body's value with one profile at full weight, or with none.
+    pub fn value(&self, profile: Option<&str>, bone: &str, channel: Channel) -> f32 {
+        let from_profile = profile.and_then(|name| self.profiles.get(name)?.values.get(bone, channel));
+        from_profile.or_else(|| self.base.get(bone, channel)).unwrap_or(channel.spec().default)
+    }
+}
+
+/// The world that a tuning was previewed in. The runtime never imposes it on a game's world.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct World {
+    /// Physics steps per second.
+    pub step_hz: f32,
+    /// m/s².
+    pub gravity: [f32; 3],
+}
+
+impl Default for World {
+    fn default() -> Self {
+        Self { step_hz: 60.0, gravity: [0.0, -9.81, 0.0] }
+    }
+}
+
+/// Per-character solver settings.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Solver {
+    /// The fewest substeps per step. A world that runs more keeps its own count.
+    pub substeps: u32,
+    /// The fewest substeps while the character is limp or released, when contacts carry its weight.
+    pub limp_substeps: u32,
+    /// The fewest solver passes per substep.
+    pub iterations: u32,
+    /// Whether the character's bodies collide with each other.
+    pub self_collision: SelfCollision,
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self { substeps: 4, limp_substeps: 8, iterations: 2, self_collision: SelfCollision::UnlessKeyed }
+    }
+}
+
+/// Whether a character's bodies collide with each other.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SelfCollision {
+    /// They never do.
+    Off,
+    /// They do, except for a pair that the keyframes themselves put inside each other, until it parts.
+    UnlessKeyed,
+    /// They do, even against the keyframes.
+    Always,
+}
