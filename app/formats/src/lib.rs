@@ -1,5 +1,18 @@
 //! Reads rigs and clips, and writes glTF.
 
+mod error;
+mod files;
+mod glb_writer;
+mod gltf;
+mod hierarchy;
+pub mod limits;
+mod load;
 mod rig;
+mod surface;
+mod text;
 
+pub use error::{Error, Fault};
+pub use files::read_file;
+pub use glb_writer::write_glb;
+pub use load::{EXTENSIONS, load, load_bytes};
 pub use rig::{BoneKind, Image, MAX_INFLUENCES, Material, Mesh, Rig, SkinJoint};

@@ -1,6 +1,7 @@
 //! A rig as every format delivers it.
 
 use glam::{Affine3A, Vec3};
+use std::path::PathBuf;
 use tonus_core::{Clip, Skeleton};
 
 /// Bones that can move one vertex. Further, weaker ones are dropped and the rest renormalised.
@@ -23,6 +24,25 @@ pub struct Rig {
     pub humanoid: Vec<(usize, String)>,
     /// What was skipped or repaired, a sentence each.
     pub warnings: Vec<String>,
+    /// Every file that was read: the rig's own first, then its buffers and textures.
+    pub files: Vec<PathBuf>,
+}
+
+impl Rig {
+    /// A rig of joints alone.
+    pub fn new(skeleton: Skeleton) -> Self {
+        Self {
+            bone_kinds: vec![BoneKind::Joint; skeleton.bone_count()],
+            skeleton,
+            meshes: Vec::new(),
+            materials: Vec::new(),
+            images: Vec::new(),
+            clips: Vec::new(),
+            humanoid: Vec::new(),
+            warnings: Vec::new(),
+            files: Vec::new(),
+        }
+    }
 }
 
 /// Why a node of the file is in the skeleton.
@@ -70,7 +90,9 @@ impl Mesh {
     /// The bones that move a vertex, strongest first, with their weights.
     pub fn influences(&self, vertex: usize) -> impl Iterator<Item = (usize, f32)> {
         let pairs = self.joints[vertex].into_iter().zip(self.weights[vertex]);
-        pairs.filter(|&(_, weight)| weight > 0.0).map(|(joint, weight)| (self.skin[usize::from(joint)].bone, weight))
+        pairs
+            .filter(|&(_, weight)| weight > 0.0)
+            .map(|(joint, weight)| (self.skin[usize::from(joint)].bone, weight))
     }
 
     /// Every vertex, skinned to a pose.
@@ -82,7 +104,9 @@ impl Mesh {
             let pairs = self.joints[vertex].into_iter().zip(self.weights[vertex]);
             pairs
                 .take_while(|&(_, weight)| weight > 0.0)
-                .map(|(joint, weight)| world_from_mesh[usize::from(joint)].transform_point3(position) * weight)
+                .map(|(joint, weight)| {
+                    world_from_mesh[usize::from(joint)].transform_point3(position) * weight
+                })
                 .sum()
         };
         (0..self.positions.len()).map(skin_vertex).collect()

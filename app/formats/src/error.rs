@@ -1,0 +1,69 @@
+//! Why a file was refused.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+/// A refused file. It displays as one message: the file, the place, the cause and the remedy.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[error("{}: {fault}", file.display())]
+pub struct Error {
+    pub file: PathBuf,
+    pub fault: Fault,
+}
+
+/// What is wrong with a file.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum Fault {
+    #[error("there is no such file. Check the path, or put the missing file back")]
+    Missing,
+    #[error("it cannot be read: {0}. Check its permissions and its drive")]
+    Unreadable(String),
+    #[error("it is {0}, not an ordinary file. Choose a file")]
+    NotAFile(&'static str),
+    #[error("it is empty. Export or copy it again")]
+    Empty,
+    #[error("it is a Git LFS pointer, not the file itself. Run `git lfs pull`")]
+    LfsPointer,
+    #[error("its format is unknown. Export it as glTF, GLB, VRM, VRMA, FBX or BVH")]
+    UnknownFormat,
+    #[error("it is truncated: {0}. Export or copy it again")]
+    Truncated(String),
+    #[error("it has no skeleton: no joints and no animated nodes. Export it with its armature and skin")]
+    NoSkeleton,
+    #[error(
+        "it is {format} version {found}, and Tonus reads {supported}. Export that version, or update Tonus"
+    )]
+    Version { format: &'static str, found: String, supported: &'static str },
+    #[error("it has {found} {what}, and the limit is {limit}. Split or simplify it")]
+    OverLimit { what: &'static str, found: u64, limit: u64 },
+    #[error("it requires the extension {0}, which Tonus cannot read. Export it without")]
+    Extension(String),
+    #[error("\"{0}\" is not a local file, and Tonus reads no others. Embed it, or give it a relative path")]
+    NotLocal(String),
+    /// A file that this one refers to.
+    #[error("it needs {0}")]
+    Neighbour(Box<Error>),
+    #[error("{place}: {reason}. Correct it there, or export the file again")]
+    Invalid { place: String, reason: String },
+    #[error("{0}")]
+    Skeleton(#[from] tonus_core::Error),
+}
+
+pub(crate) type Parsed<T> = Result<T, Fault>;
+
+impl Fault {
+    pub(crate) fn invalid(place: impl Display, reason: impl Display) -> Self {
+        Self::Invalid { place: place.to_string(), reason: reason.to_string() }
+    }
+
+    pub(crate) fn of(self, file: &Path) -> Error {
+        Error { file: file.to_owned(), fault: self }
+    }
+}
+
+/// The `kind` numbered `index`, which `place` refers to.
+pub(crate) fn item<'a, T>(list: &'a [T], index: usize, kind: &str, place: impl Display) -> Parsed<&'a T> {
+    list.get(index).ok_or_else(|| {
+        Fault::invalid(place, format!("{kind} index {index} is out of range, as there are {}", list.len()))
+    })
+}

@@ -1,0 +1,79 @@
+//! The only door to the disk: ordinary local files of a bounded size.
+
+use crate::error::{Error, Fault, Parsed};
+use crate::limits;
+use std::io::{ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+/// Reads an ordinary file. Folders, devices, pipes and files over [`limits::BYTES`] are refused unopened.
+pub fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
+    read_ordinary(path).map_err(|fault| fault.of(path))
+}
+
+fn read_ordinary(path: &Path) -> Parsed<Vec<u8>> {
+    let fault = |error: std::io::Error| match error.kind() {
+        ErrorKind::NotFound | ErrorKind::NotADirectory => Fault::Missing,
+        _ => Fault::Unreadable(error.to_string()),
+    };
+    // Before opening, because opening a pipe waits for a writer.
+    let metadata = std::fs::metadata(path).map_err(fault)?;
+    if !metadata.is_file() {
+        return Err(Fault::NotAFile(if metadata.is_dir() { "a folder" } else { "a device, pipe or socket" }));
+    }
+    let length = usize::try_from(metadata.len()).unwrap_or(usize::MAX);
+    limits::BYTES.check(length)?;
+    let mut bytes = Vec::with_capacity(length);
+    // The kernel's endless pseudo-files call themselves ordinary and empty, so read only the stated length.
+    std::fs::File::open(path).map_err(fault)?.take(metadata.len()).read_to_end(&mut bytes).map_err(fault)?;
+    Ok(bytes)
+}
+
+/// The files that a rig refers to, and the record of which were read.
+pub(crate) struct Neighbours {
+    folder: PathBuf,
+    pub(crate) read: Vec<PathBuf>,
+    bytes: usize,
+}
+
+impl Neighbours {
+    pub(crate) fn of(file: &Path) -> Self {
+        Self { folder: file.parent().unwrap_or(Path::new("")).to_owned(), read: Vec::new(), bytes: 0 }
+    }
+
+    /// Reads the first of several spellings of a path that exists. Letter case is ignored as a last resort,
+    /// because rigs made on Windows and macOS rely on that.
+    pub(crate) fn read(&mut self, spellings: &[&str]) -> Parsed<Vec<u8>> {
+        let local: Vec<String> =
+            spellings.iter().map(|path| path.replace('\\', "/")).filter(|path| is_local(path)).collect();
+        let Some(first) = local.first() else {
+            return Err(Fault::NotLocal(spellings.first().unwrap_or(&"").chars().take(200).collect()));
+        };
+        let exact = local.iter().map(|path| self.folder.join(path)).find(|path| path.exists());
+        let found = exact.or_else(|| local.iter().find_map(|path| self.in_any_case(path)));
+        let path = found.unwrap_or_else(|| self.folder.join(first));
+        let bytes = read_file(&path).map_err(|error| Fault::Neighbour(Box::new(error)))?;
+        limits::BYTES.spend(&mut self.bytes, bytes.len())?;
+        if !self.read.contains(&path) {
+            self.read.push(path);
+        }
+        Ok(bytes)
+    }
+
+    fn in_any_case(&self, relative: &str) -> Option<PathBuf> {
+        relative.split('/').try_fold(self.folder.clone(), |folder, part| {
+            if folder.join(part).exists() {
+                return Some(folder.join(part));
+            }
+            let names = std::fs::read_dir(folder.join(".")).ok()?.flatten().map(|entry| entry.file_name());
+            Some(folder.join(names.filter(|name| name.eq_ignore_ascii_case(part)).min()?))
+        })
+    }
+}
+
+/// False for a URL and for a network share. One letter before a colon is a Windows drive.
+fn is_local(path: &str) -> bool {
+    let has_scheme = path.split_once(':').is_some_and(|(scheme, _)| {
+        scheme.len() > 1 && scheme.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte))
+    });
+    !has_scheme && !path.starts_with("//") && !path.starts_with("/??/")
+}

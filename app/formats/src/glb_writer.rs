@@ -1,0 +1,116 @@
+//! Writes a rig as one GLB file.
+
+mod binary;
+mod clips;
+mod meshes;
+
+use crate::gltf::container;
+use crate::hierarchy::unit_rotation;
+use crate::surface::share;
+use crate::{BoneKind, Material, Rig};
+use binary::Binary;
+use serde_json::{Value, json};
+use tonus_core::Transform;
+
+/// The rig's skeleton, meshes, materials, images and clips. The same rig always gives the same bytes, and
+/// [`load_bytes`](crate::load_bytes) gives the same bones back, in the same order.
+pub fn write_glb(rig: &Rig) -> Vec<u8> {
+    let mut binary = Binary::default();
+    let (mut nodes, mut roots) = bone_nodes(rig);
+    let geometry = meshes::write(rig, &mut binary);
+    roots.extend(nodes.len()..nodes.len() + geometry.nodes.len());
+    nodes.extend(geometry.nodes);
+    let animations = rig.clips.iter().map(|clip| clips::write(clip, &rig.skeleton, &mut binary)).collect();
+    let images = rig.images.iter().map(|image| {
+        let kind = if image.encoded.starts_with(b"\x89PNG") { "image/png" } else { "image/jpeg" };
+        json!({"name": image.name, "mimeType": kind, "bufferView": binary.view(&image.encoded, None)})
+    });
+    let images = images.collect();
+    let mut document = json!({
+        "asset": {"version": "2.0", "generator": "Tonus"},
+        "scene": 0,
+        "scenes": [{"nodes": roots}],
+    });
+    let buffers = (!binary.bytes.is_empty()).then(|| json!({"byteLength": binary.bytes.len()}));
+    let lists: [(&str, Vec<Value>); 10] = [
+        ("nodes", nodes),
+        ("skins", geometry.skins),
+        ("meshes", geometry.meshes),
+        ("materials", rig.materials.iter().map(material).collect()),
+        ("textures", (0..rig.images.len()).map(|image| json!({"source": image})).collect()),
+        ("images", images),
+        ("animations", animations),
+        ("accessors", binary.accessors),
+        ("bufferViews", binary.views),
+        ("buffers", buffers.into_iter().collect()),
+    ];
+    // glTF forbids an empty list.
+    for (name, list) in lists.into_iter().filter(|(_, list)| !list.is_empty()) {
+        document[name] = list.into();
+    }
+    container::join(document.to_string().as_bytes(), &binary.bytes)
+}
+
+/// A node for each bone, with the bone's index; and the scene's root.
+fn bone_nodes(rig: &Rig) -> (Vec<Value>, Vec<usize>) {
+    let skeleton = &rig.skeleton;
+    let mut children = vec![Vec::new(); skeleton.bone_count()];
+    let mut roots = Vec::new();
+    for (bone, parent) in skeleton.parents().iter().enumerate() {
+        parent.map_or(&mut roots, |parent| &mut children[parent]).push(bone);
+    }
+    let bones = skeleton.names().iter().zip(skeleton.rest_pose()).zip(&children);
+    let mut nodes: Vec<Value> = bones.map(|((name, rest), children)| node(name, rest, children)).collect();
+    for (node, kind) in nodes.iter_mut().zip(&rig.bone_kinds) {
+        match kind {
+            BoneKind::Joint => {}
+            BoneKind::Carrier => node["extras"]["tonusKind"] = "carrier".into(),
+            BoneKind::Tip => node["extras"]["tonusKind"] = "tip".into(),
+        }
+    }
+    for (bone, role) in &rig.humanoid {
+        nodes[*bone]["extras"]["tonusRole"] = role.as_str().into();
+    }
+    // A skin's joints must share a root.
+    if roots.len() > 1 || skeleton.placement() != Transform::IDENTITY {
+        let mut placement = node("Placement", &skeleton.placement(), &roots);
+        placement["extras"]["tonusKind"] = "placement".into();
+        roots = vec![nodes.len()];
+        nodes.push(placement);
+    }
+    (nodes, roots)
+}
+
+fn node(name: &str, transform: &Transform, children: &[usize]) -> Value {
+    let mut node = json!({
+        "name": name,
+        "translation": transform.translation,
+        "rotation": unit_rotation(transform.rotation).map(|part| part.clamp(-1.0, 1.0)),
+        "scale": transform.scale,
+    });
+    if !children.is_empty() {
+        node["children"] = children.into();
+    }
+    node
+}
+
+fn material(material: &Material) -> Value {
+    let mut written = json!({
+        "name": material.name,
+        "pbrMetallicRoughness": {
+            "baseColorFactor": material.base_color.map(share),
+            "metallicFactor": share(material.metallic),
+            "roughnessFactor": share(material.roughness),
+        },
+        "emissiveFactor": material.emissive.map(share),
+        "doubleSided": true,
+    });
+    if let Some(image) = material.base_color_image {
+        written["pbrMetallicRoughness"]["baseColorTexture"] = json!({"index": image});
+    }
+    if let Some(cutoff) = material.alpha_cutoff {
+        written["alphaMode"] = "MASK".into();
+        written["alphaCutoff"] = share(cutoff).into();
+    }
+    written
+}

@@ -1,0 +1,88 @@
+//! The binary chunk, with the views and accessors that describe it.
+
+use serde_json::{Value, json};
+use std::collections::HashMap;
+
+/// A buffer view's target.
+pub(super) const VERTICES: Option<u32> = Some(34_962);
+const INDICES: Option<u32> = Some(34_963);
+
+const UNSIGNED_SHORT: u32 = 5123;
+const UNSIGNED_INT: u32 = 5125;
+const FLOAT: u32 = 5126;
+
+#[derive(Default)]
+pub(super) struct Binary {
+    pub bytes: Vec<u8>,
+    pub views: Vec<Value>,
+    pub accessors: Vec<Value>,
+    /// Most tracks of a clip share their key times.
+    accessor_by_times: HashMap<Vec<u32>, usize>,
+}
+
+impl Binary {
+    pub(super) fn view(&mut self, bytes: &[u8], target: Option<u32>) -> usize {
+        let mut view = json!({"buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len()});
+        if let Some(target) = target {
+            view["target"] = target.into();
+        }
+        self.bytes.extend(bytes);
+        self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
+        self.views.push(view);
+        self.views.len() - 1
+    }
+
+    pub(super) fn floats<const N: usize>(&mut self, items: &[[f32; N]], target: Option<u32>) -> usize {
+        let bytes: Vec<u8> = items.as_flattened().iter().flat_map(|value| value.to_le_bytes()).collect();
+        self.accessor(&bytes, target, FLOAT, N, items.len())
+    }
+
+    /// With the bounds that glTF demands of positions and key times.
+    pub(super) fn bounded<const N: usize>(&mut self, items: &[[f32; N]], target: Option<u32>) -> usize {
+        let accessor = self.floats(items, target);
+        for (name, pick) in [("min", f32::min as fn(f32, f32) -> f32), ("max", f32::max)] {
+            let bound = (0..N).map(|part| items.iter().map(|item| item[part]).reduce(pick));
+            self.accessors[accessor][name] = bound.collect();
+        }
+        accessor
+    }
+
+    pub(super) fn times(&mut self, times: &[f32]) -> usize {
+        let bits: Vec<u32> = times.iter().map(|time| time.to_bits()).collect();
+        if let Some(&accessor) = self.accessor_by_times.get(&bits) {
+            return accessor;
+        }
+        let accessor = self.bounded::<1>(times.as_chunks().0, None);
+        self.accessor_by_times.insert(bits, accessor);
+        accessor
+    }
+
+    pub(super) fn joints(&mut self, items: &[[u16; 4]]) -> usize {
+        let bytes: Vec<u8> = items.as_flattened().iter().flat_map(|joint| joint.to_le_bytes()).collect();
+        self.accessor(&bytes, VERTICES, UNSIGNED_SHORT, 4, items.len())
+    }
+
+    pub(super) fn indices(&mut self, indices: &[u32]) -> usize {
+        let bytes: Vec<u8> = indices.iter().flat_map(|index| index.to_le_bytes()).collect();
+        self.accessor(&bytes, INDICES, UNSIGNED_INT, 1, indices.len())
+    }
+
+    fn accessor(
+        &mut self,
+        bytes: &[u8],
+        target: Option<u32>,
+        component: u32,
+        width: usize,
+        count: usize,
+    ) -> usize {
+        let shape = match width {
+            1 => "SCALAR".to_owned(),
+            16 => "MAT4".to_owned(),
+            _ => format!("VEC{width}"),
+        };
+        let view = self.view(bytes, target);
+        self.accessors
+            .push(json!({"bufferView": view, "componentType": component, "count": count, "type": shape}));
+        self.accessors.len() - 1
+    }
+}

@@ -1,0 +1,85 @@
+//! Clips as glTF animations.
+
+use super::binary::Binary;
+use crate::hierarchy::unit_rotation;
+use serde_json::{Value, json};
+use std::collections::HashSet;
+use std::convert::identity;
+use tonus_core::{Clip, Curve, Interpolation, Keys, Skeleton};
+
+pub(super) fn write(clip: &Clip, skeleton: &Skeleton, binary: &mut Binary) -> Value {
+    let mut written = Vec::new();
+    // Of two tracks on one property the later wins, and glTF allows only one.
+    let mut seen = HashSet::new();
+    let mut tracks: Vec<_> = clip
+        .tracks()
+        .iter()
+        .rev()
+        .filter(|track| seen.insert((track.bone, std::mem::discriminant(&track.keys))))
+        .collect();
+    tracks.reverse();
+    let reaches_end = tracks.iter().any(|track| match &track.keys {
+        Keys::Translation(curve) | Keys::Scale(curve) => curve.times().last() >= Some(&clip.duration()),
+        Keys::Rotation(curve) => curve.times().last() >= Some(&clip.duration()),
+    });
+    // A glTF animation lasts until its last key.
+    let hold_until = if reaches_end { 0.0 } else { clip.duration() };
+    for track in tracks {
+        written.push(match &track.keys {
+            Keys::Translation(curve) => {
+                (track.bone, "translation", sampler(curve, hold_until, identity, binary))
+            }
+            Keys::Rotation(curve) => {
+                (track.bone, "rotation", sampler(curve, hold_until, unit_rotation, binary))
+            }
+            Keys::Scale(curve) => (track.bone, "scale", sampler(curve, hold_until, identity, binary)),
+        });
+    }
+    // It also needs a channel, so a clip that moves nothing holds the first bone at rest.
+    if let ([], Some(rest)) = (&written[..], skeleton.rest_pose().first()) {
+        let sampler = json!({"input": binary.times(&[clip.duration()]), "output": binary.floats(&[rest.translation], None)});
+        written.push((0, "translation", sampler));
+    }
+    let channel = |(index, (bone, path, _)): (usize, &(usize, &str, Value))| json!({"sampler": index, "target": {"node": bone, "path": path}});
+    let channels: Vec<Value> = written.iter().enumerate().map(channel).collect();
+    let samplers: Vec<Value> = written.into_iter().map(|(_, _, sampler)| sampler).collect();
+    json!({"name": clip.name(), "channels": channels, "samplers": samplers})
+}
+
+fn sampler<const N: usize>(
+    curve: &Curve<N>,
+    hold_until: f32,
+    tidy: fn([f32; N]) -> [f32; N],
+    binary: &mut Binary,
+) -> Value {
+    let (mut times, mut values) = (curve.times().to_vec(), curve.values().to_vec());
+    let is_cubic = curve.interpolation() == Interpolation::Cubic;
+    values
+        .iter_mut()
+        .skip(usize::from(is_cubic))
+        .step_by(if is_cubic { 3 } else { 1 })
+        .for_each(|value| *value = tidy(*value));
+    // A spline needs two keys.
+    if times.last() < Some(&hold_until) || (is_cubic && times.len() == 1) {
+        times.push(hold_until);
+        let last = values.len() - 1;
+        if is_cubic {
+            values[last] = [0.0; N];
+            values.extend([[0.0; N], values[last - 1], [0.0; N]]);
+        } else {
+            values.push(values[last]);
+        }
+    }
+    // Times must start at 0 or later and strictly increase.
+    let mut earliest = 0.0f32;
+    for time in &mut times {
+        *time = time.max(earliest);
+        earliest = time.next_up().max(f32::MIN_POSITIVE);
+    }
+    let interpolation = match curve.interpolation() {
+        Interpolation::Step => "STEP",
+        Interpolation::Cubic => "CUBICSPLINE",
+        _ => "LINEAR",
+    };
+    json!({"input": binary.times(&times), "output": binary.floats(&values, None), "interpolation": interpolation})
+}

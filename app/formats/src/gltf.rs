@@ -1,0 +1,32 @@
+//! Reads glTF 2, GLB, VRM and VRMA.
+
+mod accessors;
+mod buffers;
+mod clips;
+pub(crate) mod container;
+pub(crate) mod document;
+mod humanoid;
+mod materials;
+mod meshes;
+mod meshopt;
+mod nodes;
+
+use crate::error::Parsed;
+use crate::files::Neighbours;
+use crate::{Rig, hierarchy};
+
+pub(crate) fn read(bytes: &[u8], neighbours: &mut Neighbours) -> Parsed<Rig> {
+    let (json, binary) = container::split(bytes)?;
+    let document = document::parse(json)?;
+    let roles = humanoid::roles(&document)?;
+    let scene = nodes::read(&document, &roles)?;
+    let (mut rig, hierarchy) = hierarchy::build(&scene.nodes, scene.placement)?;
+    rig.humanoid = roles.into_iter().filter_map(|(node, role)| Some((hierarchy.bone(node)?, role))).collect();
+    rig.humanoid.sort();
+    let views = buffers::Views::read(&document, binary, neighbours)?;
+    let accessors = accessors::Accessors { document: &document, views: &views };
+    clips::read(&accessors, &hierarchy, &mut rig)?;
+    meshes::read(&accessors, &hierarchy, &scene.shown, &mut rig)?;
+    materials::read(&document, &views, neighbours, &mut rig);
+    Ok(rig)
+}

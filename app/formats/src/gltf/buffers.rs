@@ -1,0 +1,93 @@
+//! Buffers, from wherever they are kept, and the views into them.
+
+use super::document::Document;
+use super::meshopt;
+use crate::error::{Fault, Parsed, item};
+use crate::files::Neighbours;
+use crate::limits;
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+use percent_encoding::percent_decode_str;
+use std::borrow::Cow;
+use std::ops::Range;
+
+/// The bytes of every buffer view, unpacked.
+pub(super) struct Views<'a> {
+    buffers: Vec<Cow<'a, [u8]>>,
+    /// A buffer, and a range that is inside it.
+    spans: Vec<(usize, Range<usize>)>,
+}
+
+impl<'a> Views<'a> {
+    pub(super) fn read(document: &Document, binary: &'a [u8], neighbours: &mut Neighbours) -> Parsed<Self> {
+        let mut views = Self { buffers: vec![Cow::Borrowed(&[]); document.buffers.len()], spans: Vec::new() };
+        // A compressed file's fallback buffer need not exist, so each is read only when a view needs it.
+        let mut is_read = vec![false; document.buffers.len()];
+        let packed_views = document.buffer_views.iter().filter_map(|view| view.extensions.meshopt.as_ref());
+        limits::BYTES.check(
+            packed_views
+                .map(|view| view.count.saturating_mul(view.byte_stride))
+                .fold(0, usize::saturating_add),
+        )?;
+        for (index, view) in document.buffer_views.iter().enumerate() {
+            let place = format!("buffer view {index}");
+            let packed = view.extensions.meshopt.as_ref();
+            let (buffer, start, length) = packed
+                .map_or((view.buffer, view.byte_offset, view.byte_length), |packed| {
+                    (packed.buffer, packed.byte_offset, packed.byte_length)
+                });
+            let uri = &item(&document.buffers, buffer, "buffer", &place)?.uri;
+            if !std::mem::replace(&mut is_read[buffer], true) {
+                views.buffers[buffer] = match uri.as_deref() {
+                    None | Some("") => Cow::Borrowed(binary),
+                    Some(uri) => Cow::Owned(read_uri(uri, neighbours)?),
+                };
+            }
+            let range = start..start.saturating_add(length);
+            let Some(bytes) = views.buffers[buffer].get(range.clone()) else {
+                let file = uri.as_ref().filter(|uri| data_of(uri).is_none());
+                let name = file.map_or(buffer.to_string(), |uri| format!("\"{uri}\""));
+                let (has, needs) = (views.buffers[buffer].len(), range.end);
+                return Err(Fault::Truncated(format!(
+                    "buffer {name} has {has} bytes, and {place} needs {needs}"
+                )));
+            };
+            if let Some(packed) = packed {
+                let unpacked =
+                    meshopt::unpack(packed, bytes).map_err(|reason| Fault::invalid(place, reason))?;
+                views.spans.push((views.buffers.len(), 0..unpacked.len()));
+                views.buffers.push(Cow::Owned(unpacked));
+            } else {
+                views.spans.push((buffer, range));
+            }
+        }
+        Ok(views)
+    }
+
+    pub(super) fn get(&self, view: usize, place: &str) -> Parsed<&[u8]> {
+        let (buffer, range) = item(&self.spans, view, "buffer view", place)?;
+        Ok(&self.buffers[*buffer][range.clone()])
+    }
+}
+
+/// What follows `data:`.
+pub(super) fn data_of(uri: &str) -> Option<&str> {
+    uri.split_at_checked(5).filter(|(scheme, _)| scheme.eq_ignore_ascii_case("data:")).map(|(_, data)| data)
+}
+
+/// The bytes of a data URI or a local file.
+pub(super) fn read_uri(uri: &str, neighbours: &mut Neighbours) -> Parsed<Vec<u8>> {
+    let Some(data) = data_of(uri) else {
+        return neighbours.read(&[&percent_decode_str(uri).decode_utf8_lossy(), uri]);
+    };
+    let (kind, payload) =
+        data.split_once(',').ok_or_else(|| Fault::invalid("a data URI", "it has no comma"))?;
+    let mut payload: Vec<u8> = percent_decode_str(payload).collect();
+    if !kind.to_ascii_lowercase().ends_with("base64") {
+        return Ok(payload);
+    }
+    payload.retain(|byte| !byte.is_ascii_whitespace() && *byte != b'=');
+    STANDARD_NO_PAD
+        .decode(payload)
+        .map_err(|_| Fault::invalid("a data URI", "it is truncated, or is not Base64"))
+}

@@ -1,0 +1,77 @@
+//! Animations.
+
+use super::accessors::Accessors;
+use super::document::{Animation, Sampler};
+use crate::error::{Fault, Parsed, item};
+use crate::hierarchy::Hierarchy;
+use crate::{Rig, limits};
+use tonus_core::{Clip, Curve, Interpolation, Keys, Track};
+
+pub(super) fn read(accessors: &Accessors, hierarchy: &Hierarchy, rig: &mut Rig) -> Parsed<()> {
+    let animations = &accessors.document.animations;
+    let mut keys = 0;
+    for (index, animation) in animations.iter().enumerate() {
+        let place = place(index, animation);
+        for channel in &animation.channels {
+            let sampler = item(&animation.samplers, channel.sampler, "sampler", &place)?;
+            let times = accessors.describe(sampler.input, &place)?.count;
+            let values = accessors.describe(sampler.output, &place)?.count;
+            limits::KEYS
+                .spend(&mut keys, if channel.target.path == "weights" { times } else { times.max(values) })?;
+        }
+    }
+    for (index, animation) in animations.iter().enumerate() {
+        let place = place(index, animation);
+        let (mut tracks, mut duration) = (Vec::new(), 0.0f32);
+        for channel in &animation.channels {
+            let sampler = &animation.samplers[channel.sampler];
+            let times = accessors.floats::<1>(sampler.input, &place)?.into_flattened();
+            let Some(&end) = times.last() else { continue };
+            if end.is_finite() {
+                duration = duration.max(end);
+            }
+            let Some(bone) = channel.target.node.and_then(|node| hierarchy.bone(node)) else { continue };
+            let path = channel.target.path.as_str();
+            let place = format!("{place}, {path} of \"{}\"", rig.skeleton.names()[bone]);
+            let keys = match path {
+                "translation" => Keys::Translation(curve(accessors, sampler, times, &place)?),
+                "rotation" => Keys::Rotation(curve(accessors, sampler, times, &place)?),
+                "scale" => Keys::Scale(curve(accessors, sampler, times, &place)?),
+                _ => continue,
+            };
+            tracks.push(Track { bone, keys });
+        }
+        rig.clips.push(Clip::new(animation.name.clone().unwrap_or_default(), duration, tracks));
+    }
+    if animations
+        .iter()
+        .flat_map(|animation| &animation.channels)
+        .any(|channel| channel.target.path == "weights")
+    {
+        rig.warnings.push("Morph target tracks are left out: only bones are animated.".to_owned());
+    }
+    Ok(())
+}
+
+fn place(index: usize, animation: &Animation) -> String {
+    animation
+        .name
+        .as_ref()
+        .map_or_else(|| format!("animation {index}"), |name| format!("animation \"{name}\""))
+}
+
+fn curve<const N: usize>(
+    accessors: &Accessors,
+    sampler: &Sampler,
+    times: Vec<f32>,
+    place: &str,
+) -> Parsed<Curve<N>> {
+    let interpolation = match sampler.interpolation.as_deref().map(str::to_ascii_uppercase).as_deref() {
+        None | Some("LINEAR") => Interpolation::Linear,
+        Some("STEP") => Interpolation::Step,
+        Some("CUBICSPLINE") => Interpolation::Cubic,
+        Some(other) => return Err(Fault::invalid(place, format!("\"{other}\" is not an interpolation"))),
+    };
+    Curve::new(interpolation, times, accessors.floats(sampler.output, place)?)
+        .map_err(|error| Fault::invalid(place, error))
+}

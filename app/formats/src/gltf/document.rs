@@ -1,0 +1,159 @@
+//! The part of glTF's JSON that Tonus uses. The `gltf` crate refuses whole files over parts that we skip.
+
+use crate::error::{Fault, Parsed};
+use crate::{limits, text};
+use serde::Deserialize;
+use serde_json::Value;
+use std::collections::BTreeMap;
+
+/// Extensions that a file may require: we read them, or they only change how it is lit or textured.
+const HARMLESS_EXTENSIONS: [&str; 11] = [
+    "KHR_draco_mesh_compression",
+    "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "EXT_meshopt_compression",
+    "KHR_animation_pointer",
+    "KHR_node_visibility",
+    "KHR_lights_",
+    "KHR_materials_",
+    "KHR_texture_",
+    "EXT_texture_",
+    "VRM",
+];
+
+/// Declares JSON objects in which every member may be left out.
+macro_rules! objects {
+    ($($name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? })*) => {$(
+        #[derive(Debug, Default, Deserialize)]
+        #[serde(default, rename_all = "camelCase")]
+        pub(crate) struct $name { $($(#[$attribute])* pub $field: $type),* }
+    )*};
+}
+
+objects! {
+    Document {
+        asset: Option<Asset>,
+        extensions_required: Vec<String>,
+        extensions: Value,
+        scene: Option<usize>,
+        scenes: Vec<Scene>,
+        nodes: Vec<Node>,
+        skins: Vec<Skin>,
+        meshes: Vec<Mesh>,
+        animations: Vec<Animation>,
+        accessors: Vec<Accessor>,
+        buffer_views: Vec<View>,
+        buffers: Vec<Buffer>,
+        materials: Vec<Value>,
+        textures: Vec<Texture>,
+        images: Vec<Image>,
+    }
+    Header { asset: Asset }
+    Asset { version: Value, min_version: Value }
+    Scene { nodes: Vec<usize> }
+    Node {
+        name: Option<String>,
+        children: Vec<usize>,
+        matrix: Option<[f32; 16]>,
+        translation: [f32; 3],
+        rotation: Option<[f32; 4]>,
+        scale: Option<[f32; 3]>,
+        mesh: Option<usize>,
+        skin: Option<usize>,
+        extras: Value,
+    }
+    Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize> }
+    Mesh { name: Option<String>, primitives: Vec<Primitive> }
+    // Old VRM exporters write -1 for a member that should have been left out.
+    Primitive {
+        attributes: BTreeMap<String, i64>,
+        indices: Option<i64>,
+        material: Option<i64>,
+        mode: Option<u32>,
+        extensions: PrimitiveExtensions,
+    }
+    PrimitiveExtensions { #[serde(rename = "KHR_draco_mesh_compression")] draco: Option<Draco> }
+    Draco { buffer_view: usize, attributes: BTreeMap<String, u32> }
+    Animation { name: Option<String>, channels: Vec<Channel>, samplers: Vec<Sampler> }
+    Channel { sampler: usize, target: Target }
+    Target { node: Option<usize>, path: String }
+    Sampler { input: usize, output: usize, interpolation: Option<String> }
+    Accessor {
+        buffer_view: Option<usize>,
+        byte_offset: usize,
+        component_type: u32,
+        normalized: bool,
+        count: usize,
+        #[serde(rename = "type")] shape: String,
+        sparse: Option<Sparse>,
+    }
+    Sparse { count: usize, indices: SparsePart, values: SparsePart }
+    SparsePart { buffer_view: usize, byte_offset: usize, component_type: u32 }
+    View { buffer: usize, byte_offset: usize, byte_length: usize, byte_stride: usize, extensions: ViewExtensions }
+    ViewExtensions {
+        #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")] meshopt: Option<Meshopt>,
+    }
+    Meshopt {
+        buffer: usize,
+        byte_offset: usize,
+        byte_length: usize,
+        byte_stride: usize,
+        count: usize,
+        mode: String,
+        filter: Option<String>,
+    }
+    Buffer { uri: Option<String> }
+    Texture { source: Option<i64> }
+    Image { name: Option<String>, uri: Option<String>, buffer_view: Option<usize> }
+}
+
+/// An index, unless it is left out or negative.
+pub(crate) fn present(index: Option<i64>) -> Option<usize> {
+    usize::try_from(index?).ok()
+}
+
+pub(crate) fn parse(json: &[u8]) -> Parsed<Document> {
+    let text = text::decode(json);
+    let text = text.trim_end_matches(['\0', '\u{1a}']);
+    let document: Document = serde_json::from_str(text).map_err(|error| {
+        // Another version has another shape, and the version is the better explanation.
+        let version =
+            serde_json::from_str(text).ok().and_then(|header: Header| check_version(&header.asset).err());
+        version.unwrap_or_else(|| syntax_fault(text, &error))
+    })?;
+    check_version(document.asset.as_ref().ok_or(Fault::UnknownFormat)?)?;
+    let is_harmless = |name: &&String| HARMLESS_EXTENSIONS.iter().any(|prefix| name.starts_with(prefix));
+    if let Some(name) = document.extensions_required.iter().find(|name| !is_harmless(name)) {
+        return Err(Fault::Extension(name.clone()));
+    }
+    limits::NODES.check(document.nodes.len())?;
+    limits::CLIPS.check(document.animations.len())?;
+    Ok(document)
+}
+
+fn syntax_fault(text: &str, error: &serde_json::Error) -> Fault {
+    let place = format!("line {}, column {}", error.line(), error.column());
+    if error.is_eof() {
+        return Fault::Truncated(format!("its JSON ends at {place}"));
+    }
+    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let rest = line.get(error.column().saturating_sub(1)..).unwrap_or_default();
+    if ["NaN", "Inf", "inf"].iter().any(|word| rest.starts_with(word)) {
+        return Fault::invalid(place, "a number is NaN or infinite");
+    }
+    Fault::invalid(place, error.to_string().split(" at line ").next().unwrap_or_default())
+}
+
+/// Any 2.x is readable unless it says that 2.0 is not enough.
+fn check_version(asset: &Asset) -> Parsed<()> {
+    let spelled = |value: &Value| {
+        value.as_str().map(|text| text.trim().to_owned()).or(value.as_f64().map(|n| n.to_string()))
+    };
+    let other_major = spelled(&asset.version).filter(|version| version.split('.').next() != Some("2"));
+    let needs_more =
+        spelled(&asset.min_version).filter(|version| version.parse().is_ok_and(|n: f64| n > 2.0));
+    match other_major.or(needs_more) {
+        Some(found) => Err(Fault::Version { format: "glTF", found, supported: "2.0" }),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,112 @@
+//! Materials and their colour textures. Nothing here is worth refusing a rig for.
+
+use super::buffers::{Views, data_of, read_uri};
+use super::document::{Document, present};
+use crate::error::{Fault, Parsed, item};
+use crate::files::Neighbours;
+use crate::surface::{share, skipped_texture};
+use crate::{Image, Material, Rig, limits};
+use glam::{Affine2, Vec2};
+use serde_json::Value;
+use std::collections::HashMap;
+
+const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
+/// The renderer does not blend, so a blended material is cut out where it is nearly clear.
+const BLEND_CUTOFF: f32 = 0.1;
+
+pub(super) fn read(document: &Document, views: &Views, neighbours: &mut Neighbours, rig: &mut Rig) {
+    let mut images: HashMap<Option<usize>, Option<usize>> = HashMap::new();
+    let mut bytes = 0;
+    for declared in &document.materials {
+        let base_color_image = color_texture(declared)["index"].as_u64().and_then(|texture| {
+            let source = document.textures.get(texture as usize).and_then(|texture| present(texture.source));
+            *images.entry(source).or_insert_with(|| {
+                let name = image_name(document, source).unwrap_or_else(|| format!("#{texture}"));
+                let image = image_bytes(document, source, views, neighbours).and_then(|encoded| {
+                    limits::BYTES.spend(&mut bytes, encoded.len())?;
+                    Image::checked(name.clone(), encoded)
+                });
+                rig.images
+                    .push(image.map_err(|fault| rig.warnings.push(skipped_texture(&name, &fault))).ok()?);
+                Some(rig.images.len() - 1)
+            })
+        });
+        rig.materials.push(Material { base_color_image, ..untextured(declared) });
+    }
+}
+
+/// Which set of texture coordinates a material's colour uses, and `KHR_texture_transform` of them.
+pub(super) fn uv_mapping(material: Option<&Value>) -> (u64, Affine2) {
+    let texture = material.map_or(&Value::Null, color_texture);
+    let transform = &texture["extensions"]["KHR_texture_transform"];
+    let set = transform["texCoord"].as_u64().or(texture["texCoord"].as_u64()).unwrap_or(0);
+    let (scale, offset) = (numbers(&transform["scale"], 1.0), numbers(&transform["offset"], 0.0));
+    let angle = -number(&transform["rotation"], 0.0);
+    (set, Affine2::from_scale_angle_translation(Vec2::from(scale), angle, Vec2::from(offset)))
+}
+
+fn color_texture(material: &Value) -> &Value {
+    let diffuse = material["extensions"][SPECULAR_GLOSSINESS].get("diffuseTexture");
+    diffuse.unwrap_or(&material["pbrMetallicRoughness"]["baseColorTexture"])
+}
+
+fn untextured(material: &Value) -> Material {
+    let pbr = &material["pbrMetallicRoughness"];
+    // A factor that only scales a map which we do not read would turn the whole surface to metal, or light it up.
+    let is_unlit = material["extensions"].get("KHR_materials_unlit").is_some();
+    let is_dielectric = is_unlit || pbr.get("metallicRoughnessTexture").is_some();
+    let has_emissive_map = material.get("emissiveTexture").is_some();
+    let (color, metallic, roughness) = match material["extensions"].get(SPECULAR_GLOSSINESS) {
+        Some(old) => (&old["diffuseFactor"], 0.0, 1.0 - number(&old["glossinessFactor"], 1.0)),
+        None => (
+            &pbr["baseColorFactor"],
+            number(&pbr["metallicFactor"], 1.0),
+            number(&pbr["roughnessFactor"], 1.0),
+        ),
+    };
+    Material {
+        name: material["name"].as_str().unwrap_or_default().to_owned(),
+        base_color: numbers(color, 1.0).map(share),
+        base_color_image: None,
+        metallic: if is_dielectric { 0.0 } else { share(metallic) },
+        roughness: share(roughness),
+        emissive: if has_emissive_map {
+            [0.0; 3]
+        } else {
+            numbers(&material["emissiveFactor"], 0.0).map(share)
+        },
+        alpha_cutoff: match material["alphaMode"].as_str() {
+            Some("MASK") => Some(share(number(&material["alphaCutoff"], 0.5))),
+            Some("BLEND") => Some(BLEND_CUTOFF),
+            _ => None,
+        },
+    }
+}
+
+fn number(value: &Value, default: f32) -> f32 {
+    value.as_f64().map_or(default, |value| value as f32)
+}
+
+fn numbers<const N: usize>(list: &Value, default: f32) -> [f32; N] {
+    std::array::from_fn(|index| number(&list[index], default))
+}
+
+fn image_name(document: &Document, source: Option<usize>) -> Option<String> {
+    let image = document.images.get(source?)?;
+    image.name.as_ref().or(image.uri.as_ref().filter(|uri| data_of(uri).is_none())).cloned()
+}
+
+fn image_bytes(
+    document: &Document,
+    source: Option<usize>,
+    views: &Views,
+    neighbours: &mut Neighbours,
+) -> Parsed<Vec<u8>> {
+    let absent = || Fault::invalid("its source", "there is no PNG or JPEG");
+    let image = item(&document.images, source.ok_or_else(absent)?, "image", "its source")?;
+    match (image.buffer_view, &image.uri) {
+        (Some(view), _) => Ok(views.get(view, "its image")?.to_vec()),
+        (None, Some(uri)) => read_uri(uri, neighbours),
+        (None, None) => Err(absent()),
+    }
+}

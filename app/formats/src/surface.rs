@@ -1,0 +1,116 @@
+//! Brings meshes and images from any format to what [`Mesh`] and [`Image`] promise.
+
+use crate::error::{Fault, Parsed};
+use crate::{Image, MAX_INFLUENCES, Mesh, SkinJoint, limits};
+use glam::Vec3;
+use std::io::Cursor;
+
+/// The strongest influences on one vertex.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Influences {
+    pub joints: [u16; MAX_INFLUENCES],
+    pub weights: [f32; MAX_INFLUENCES],
+}
+
+impl Influences {
+    /// Adds weight to a joint. Weights that are not positive are ignored.
+    pub(crate) fn add(&mut self, joint: u16, weight: f32) {
+        if !(weight > 0.0 && weight.is_finite()) {
+            return;
+        }
+        let same = (0..MAX_INFLUENCES).find(|&slot| self.joints[slot] == joint && self.weights[slot] > 0.0);
+        let total = weight + same.map_or(0.0, |slot| self.weights[slot]);
+        let mut slot = same.unwrap_or(MAX_INFLUENCES - 1);
+        if total <= self.weights[slot] {
+            return;
+        }
+        while slot > 0 && self.weights[slot - 1] < total {
+            (self.joints[slot], self.weights[slot]) = (self.joints[slot - 1], self.weights[slot - 1]);
+            slot -= 1;
+        }
+        (self.joints[slot], self.weights[slot]) = (joint, total);
+    }
+
+    /// With weights that sum to 1. A vertex that nothing moves goes wholly to `fallback`.
+    pub(crate) fn normalised(mut self, fallback: u16) -> Self {
+        let sum: f32 = self.weights.iter().sum();
+        if sum.is_normal() {
+            self.weights = self.weights.map(|weight| weight / sum);
+        } else {
+            self = Self::default();
+            self.add(fallback, 1.0);
+        }
+        self
+    }
+}
+
+impl Mesh {
+    pub(crate) fn set_influences(&mut self, influences: impl Iterator<Item = Influences>) {
+        (self.joints, self.weights) = influences.map(|vertex| (vertex.joints, vertex.weights)).unzip();
+    }
+
+    pub(crate) fn skin_rigidly(&mut self, anchor: SkinJoint) {
+        self.skin = vec![anchor];
+        self.set_influences(std::iter::repeat_n(Influences::default().normalised(0), self.positions.len()));
+    }
+
+    /// Refuses what cannot be drawn, and makes the normals that are missing or have no length.
+    pub(crate) fn finish(&mut self) -> Parsed<()> {
+        let place = || format!("mesh \"{}\"", self.name);
+        let count = self.positions.len();
+        if let Some(vertex) = self.positions.iter().position(|&position| !Vec3::from(position).is_finite()) {
+            return Err(Fault::invalid(place(), format!("vertex {vertex} is NaN or infinite")));
+        }
+        if let Some(index) = self.indices.iter().find(|&&index| index as usize >= count) {
+            return Err(Fault::invalid(
+                place(),
+                format!("vertex index {index} is out of range, as there are {count}"),
+            ));
+        }
+        if self.skin.iter().any(|joint| !joint.bone_from_mesh.is_finite()) {
+            return Err(Fault::invalid(place(), "an inverse bind matrix is NaN or infinite"));
+        }
+        let decoration = self.uvs.iter_mut().flatten().chain(self.colors.iter_mut().flatten());
+        decoration.filter(|value| !value.is_finite()).for_each(|value| *value = 0.0);
+        self.normals.resize(count, [0.0; 3]);
+        let mut smooth = None;
+        for (vertex, normal) in self.normals.iter_mut().enumerate() {
+            let computed = || {
+                smooth.get_or_insert_with(|| area_normals(&self.positions, &self.indices))[vertex]
+                    .normalize_or(Vec3::Y)
+            };
+            *normal = Vec3::from(*normal).try_normalize().unwrap_or_else(computed).into();
+        }
+        Ok(())
+    }
+}
+
+fn area_normals(positions: &[[f32; 3]], indices: &[u32]) -> Vec<Vec3> {
+    let mut sums = vec![Vec3::ZERO; positions.len()];
+    for triangle in indices.as_chunks::<3>().0 {
+        let [a, b, c] = triangle.map(|index| Vec3::from(positions[index as usize]));
+        triangle.iter().for_each(|&index| sums[index as usize] += (b - a).cross(c - a));
+    }
+    sums
+}
+
+impl Image {
+    /// Checks the header, so that the renderer meets no surprise of format or size.
+    pub(crate) fn checked(name: String, encoded: Vec<u8>) -> Parsed<Self> {
+        let reader = image::ImageReader::new(Cursor::new(&encoded)).with_guessed_format().ok();
+        let Some((width, height)) = reader.and_then(|reader| reader.into_dimensions().ok()) else {
+            return Err(Fault::invalid("its data", "it is not a whole PNG or JPEG"));
+        };
+        limits::IMAGE_SIDE.check(width.max(height) as usize)?;
+        Ok(Self { name, encoded })
+    }
+}
+
+pub(crate) fn skipped_texture(name: &str, fault: &Fault) -> String {
+    format!("The texture \"{name}\" is left out: {fault}.")
+}
+
+/// A colour channel or other share, forced into 0–1.
+pub(crate) fn share(value: f32) -> f32 {
+    if value.is_nan() { 0.0 } else { value.clamp(0.0, 1.0) }
+}
