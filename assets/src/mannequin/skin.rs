@@ -1,0 +1,249 @@
+//! The mannequin's skin: light shells over a dark body that shows, and bends, at the joints.
+
+use super::bones::{ANKLE, ELBOW, HIP, KNEE, KNUCKLES, SHOULDER, THUMB, WRIST};
+use crate::sculpt::Finish::{Accent, Joint, Shell, Visor};
+use crate::sculpt::{Binding, Loft, Panel, Sculpture, ring};
+use glam::Vec3;
+
+pub(super) fn sculpt(skin: &mut Sculpture) {
+    head(skin);
+    trunk(skin);
+    arms(skin);
+    hands(skin);
+    legs(skin);
+    feet(skin);
+}
+
+fn head(skin: &mut Sculpture) {
+    let skull = Loft::upright(
+        [0.014, 0.085],
+        &[
+            ring([0.0, 1.595, 0.038], 0.045, 0.054).taper(0.3).rim([-0.026, 0.0, 0.012, 0.0]),
+            ring([0.0, 1.625, 0.018], 0.064, 0.083).taper(0.2).square(2.2).rim([-0.014, 0.0, 0.006, 0.0]),
+            ring([0.0, 1.67, 0.006], 0.076, 0.1).taper(0.1).square(2.25),
+            ring([0.0, 1.715, 0.002], 0.079, 0.102).taper(0.06).square(2.2),
+        ],
+    );
+    let head = Binding::rigid("head");
+    skin.add(Shell, &head, &skull.grid(28, 7, 6));
+    let visor =
+        Panel { sweep: 0.006, flare: 0.16, squareness: 3.2, ..Panel::new([0.0, 1.688], [68.0, 0.033]) };
+    skin.add(Visor, &head, &skull.panel(&visor, 36, 5));
+    let gaze =
+        Panel { sweep: 0.003, height: 0.0048, squareness: 4.0, ..Panel::new([0.0, 1.692], [40.0, 0.003]) };
+    skin.add(Accent, &head, &skull.panel(&gaze, 20, 2));
+    skin.pair(
+        Joint,
+        &head,
+        &skull.panel(&Panel { squareness: 2.0, ..Panel::new([101.0, 1.678], [12.0, 0.021]) }, 14, 1),
+    );
+
+    let neck = Loft::upright(
+        [0.01; 2],
+        &[
+            ring([0.0, 1.465, -0.02], 0.095, 0.062),
+            ring([0.0, 1.52, -0.018], 0.056, 0.054),
+            ring([0.0, 1.57, -0.008], 0.046, 0.05),
+            ring([0.0, 1.64, 0.0], 0.05, 0.058),
+        ],
+    );
+    let bending = Binding::along(Vec3::Y, "upperChest").then("neck", 1.48, 1.55).then("head", 1.56, 1.63);
+    skin.add(Joint, &bending, &neck.grid(16, 7, 1));
+}
+
+fn trunk(skin: &mut Sculpture) {
+    let spine = Binding::along(Vec3::Y, "hips").then("spine", 1.02, 1.12).then("chest", 1.11, 1.22).then(
+        "upperChest",
+        1.22,
+        1.38,
+    );
+    let ribcage = Loft::upright(
+        [0.012, 0.01],
+        &[
+            ring([0.0, 1.19, 0.004], 0.135, 0.104)
+                .back(0.098)
+                .square(2.4)
+                .rim([0.055, -0.012, -0.012, -0.012]),
+            ring([0.0, 1.26, 0.004], 0.153, 0.121).back(0.11).square(2.5).rim([0.025, 0.0, 0.0, 0.0]),
+            ring([0.0, 1.34, 0.0], 0.168, 0.131).back(0.121).square(2.7),
+            ring([0.0, 1.41, -0.008], 0.172, 0.115).back(0.112).square(2.6),
+            ring([0.0, 1.465, -0.016], 0.16, 0.083).back(0.088).square(2.3),
+            ring([0.0, 1.505, -0.02], 0.088, 0.058).back(0.066).rim([-0.022, 0.006, 0.008, 0.006]),
+        ],
+    );
+    skin.add(Shell, &spine, &ribcage.grid(32, 14, 3));
+    let badge = Panel { squareness: 2.0, ..Panel::new([0.0, 1.385], [7.5, 0.023]) };
+    skin.add(Joint, &spine, &ribcage.panel(&badge, 16, 1));
+    skin.add(Accent, &spine, &ribcage.panel(&Panel { half: [4.4, 0.0135], height: 0.0045, ..badge }, 16, 1));
+    let backbone = Panel { flare: 0.25, squareness: 4.0, ..Panel::new([180.0, 1.34], [5.5, 0.12]) };
+    skin.add(Joint, &spine, &ribcage.panel(&backbone, 20, 4));
+    skin.add(
+        Accent,
+        &spine,
+        &ribcage.panel(&Panel { height: 0.0048, ..Panel::new([180.0, 1.4], [2.0, 0.03]) }, 12, 1),
+    );
+
+    let waist = Loft::upright(
+        [0.01; 2],
+        &[
+            ring([0.0, 0.97, -0.002], 0.128, 0.088).square(2.3),
+            ring([0.0, 1.05, 0.002], 0.126, 0.088).square(2.3),
+            ring([0.0, 1.12, 0.008], 0.117, 0.086).square(2.3),
+            ring([0.0, 1.2, 0.008], 0.126, 0.094).square(2.4),
+            ring([0.0, 1.29, 0.006], 0.136, 0.104).square(2.4),
+        ],
+    );
+    skin.add(Joint, &spine, &waist.grid(24, 10, 1));
+    for (height, width) in [(1.085, 25.0), (1.137, 28.0), (1.19, 29.0)] {
+        let plate = Panel {
+            squareness: 4.0,
+            flare: 0.06,
+            height: 0.006,
+            ..Panel::new([0.0, height], [width, 0.022])
+        };
+        skin.add(Shell, &spine, &waist.panel(&plate, 20, 2));
+    }
+
+    let pelvis = Loft::upright(
+        [0.014, 0.008],
+        &[
+            ring([0.0, 0.865, -0.008], 0.034, 0.056).back(0.066),
+            ring([0.0, 0.905, -0.008], 0.085, 0.086).back(0.102).rim([0.0, 0.04, 0.0, 0.04]),
+            ring([0.0, 0.955, -0.006], 0.158, 0.1).back(0.114).square(2.2).rim([0.0, 0.04, 0.0, 0.04]),
+            ring([0.0, 1.035, 0.0], 0.138, 0.097).back(0.098).square(2.35).rim([-0.006, 0.028, 0.014, 0.028]),
+        ],
+    );
+    skin.add(Shell, &Binding::rigid("hips"), &pelvis.grid(28, 9, 2));
+}
+
+fn arms(skin: &mut Sculpture) {
+    let y = SHOULDER[1];
+    let upper = Binding::rigid("leftUpperArm");
+    skin.pair(Joint, &Binding::rigid("leftShoulder"), &Loft::ball([0.178, y, -0.015], 0.057).grid(14, 0, 4));
+    let upper_arm = Loft::outward(
+        [0.02, 0.012],
+        &[
+            ring([0.2, y + 0.006, -0.015], 0.056, 0.058).rim([0.0, 0.035, 0.0, -0.022]),
+            ring([0.25, y + 0.008, -0.015], 0.059, 0.061).rim([0.0, 0.016, 0.0, -0.008]),
+            ring([0.315, y + 0.001, -0.017], 0.047, 0.054),
+            ring([0.375, y, -0.017], 0.045, 0.054),
+            ring([0.455, y, -0.024], 0.038, 0.04).rim([-0.018, 0.0, 0.008, 0.0]),
+        ],
+    );
+    skin.pair(Shell, &upper, &upper_arm.grid(16, 9, 3));
+    let elbow = Binding::along(Vec3::X, "leftUpperArm").then("leftLowerArm", 0.45, 0.52);
+    skin.pair(Joint, &elbow, &Loft::outward([0.05; 2], &[ring(ELBOW, 0.037, 0.039)]).grid(12, 0, 4));
+    let forearm = Loft::outward(
+        [0.012, 0.006],
+        &[
+            ring([0.513, y, -0.025], 0.038, 0.04).rim([0.018, 0.0, -0.01, 0.0]),
+            ring([0.565, y + 0.002, -0.022], 0.042, 0.046),
+            ring([0.65, y, -0.018], 0.031, 0.037),
+            ring([0.724, y, -0.015], 0.023, 0.03),
+        ],
+    );
+    let lower = Binding::rigid("leftLowerArm");
+    skin.pair(Shell, &lower, &forearm.grid(16, 7, 2));
+    skin.pair(
+        Accent,
+        &lower,
+        &forearm.panel(&Panel { height: 0.0015, ..Panel::new([270.0, 0.675], [7.0, 0.024]) }, 10, 1),
+    );
+}
+
+fn hands(skin: &mut Sculpture) {
+    let [_, y, z] = WRIST;
+    let wrist = Binding::along(Vec3::X, "leftLowerArm").then("leftHand", 0.72, 0.765);
+    skin.pair(Joint, &wrist, &Loft::outward([0.034; 2], &[ring(WRIST, 0.021, 0.027)]).grid(12, 0, 3));
+    let palm = Loft::outward(
+        [0.008, 0.009],
+        &[
+            ring([0.762, y - 0.001, z], 0.019, 0.03).square(2.4),
+            ring([0.795, y - 0.002, z], 0.019, 0.042).square(2.8),
+            ring([0.835, y, z], 0.014, 0.044).square(3.4),
+        ],
+    );
+    skin.pair(Shell, &Binding::rigid("leftHand"), &palm.grid(16, 3, 2));
+
+    let finger = |bones: [&'static str; 3]| {
+        let bends = bones.into_iter().zip(KNUCKLES);
+        bends.fold(Binding::along(Vec3::X, "leftHand"), |binding, (bone, x)| {
+            binding.then(bone, x - 0.011, x + 0.011)
+        })
+    };
+    let index = finger(["leftIndexProximal", "leftIndexIntermediate", "leftIndexDistal"]);
+    let others = finger(["leftMiddleProximal", "leftMiddleIntermediate", "leftMiddleDistal"]);
+    for (bones, across, tip) in
+        [(&index, 0.031, 0.92), (&others, 0.0105, 0.928), (&others, -0.0105, 0.921), (&others, -0.031, 0.904)]
+    {
+        let rod = Loft::rod(([0.831, y, z + across], 0.0115), ([tip, y, z + across * 1.02], 0.0088));
+        skin.pair(Joint, bones, &rod.grid(7, 7, 2));
+    }
+    let [base, middle] = THUMB.map(Vec3::from);
+    let along = (middle - base).normalize();
+    let bend = middle.dot(along);
+    let thumb =
+        Binding::along(along, "leftThumbProximal").then("leftThumbDistal", bend - 0.012, bend + 0.012);
+    skin.pair(
+        Joint,
+        &thumb,
+        &Loft::rod((THUMB[0], 0.017), ((middle + along * 0.03).into(), 0.0098)).grid(8, 6, 2),
+    );
+}
+
+fn legs(skin: &mut Sculpture) {
+    let x = HIP[0];
+    let hip = Binding::along(Vec3::Y, "leftUpperLeg").then("hips", 0.9, 1.02);
+    skin.pair(
+        Joint,
+        &hip,
+        &Loft::upright([0.09; 2], &[ring([x - 0.006, 0.93, -0.003], 0.074, 0.084)]).grid(16, 0, 4),
+    );
+    let thigh = Loft::upright(
+        [0.014, 0.012],
+        &[
+            ring([x, 0.55, 0.012], 0.052, 0.055).rim([0.004, -0.004, 0.026, -0.004]),
+            ring([x, 0.62, 0.014], 0.062, 0.068),
+            ring([x + 0.004, 0.73, 0.013], 0.077, 0.086),
+            ring([x + 0.004, 0.81, 0.006], 0.083, 0.093).rim([0.0, 0.02, 0.0, -0.005]),
+            ring([x + 0.002, 0.885, 0.0], 0.08, 0.089).rim([-0.004, 0.055, -0.012, -0.04]),
+        ],
+    );
+    skin.pair(Shell, &Binding::rigid("leftUpperLeg"), &thigh.grid(20, 9, 2));
+    let knee = Binding::along(Vec3::Y, "leftLowerLeg").then("leftUpperLeg", 0.46, 0.56);
+    skin.pair(Joint, &knee, &Loft::upright([0.07; 2], &[ring(KNEE, 0.049, 0.053)]).grid(14, 0, 4));
+    let shin = Loft::upright(
+        [0.008, 0.012],
+        &[
+            ring([x, 0.125, 0.0], 0.032, 0.036).rim([0.004, -0.006, 0.004, -0.006]),
+            ring([x, 0.2, 0.0], 0.035, 0.037).back(0.042).taper(0.1),
+            ring([x + 0.001, 0.3, 0.002], 0.05, 0.044).back(0.064).taper(0.16),
+            ring([x + 0.002, 0.38, 0.004], 0.058, 0.05).back(0.076).taper(0.16),
+            ring([x, 0.468, 0.009], 0.05, 0.053).back(0.056).rim([0.022, 0.0, -0.026, 0.0]),
+        ],
+    );
+    skin.pair(Shell, &Binding::rigid("leftLowerLeg"), &shin.grid(18, 10, 2));
+}
+
+fn feet(skin: &mut Sculpture) {
+    let x = ANKLE[0];
+    let ankle = Binding::along(Vec3::Y, "leftFoot").then("leftLowerLeg", 0.07, 0.13);
+    skin.pair(
+        Joint,
+        &ankle,
+        &Loft::upright([0.05; 2], &[ring([x, 0.092, 0.0], 0.032, 0.037)]).grid(12, 0, 3),
+    );
+    let foot = Binding::along(Vec3::Z, "leftFoot").then("leftToes", 0.115, 0.15);
+    // Each row is a place along the foot, its half width and the height of the shoe there.
+    let last = [
+        (-0.035, 0.036, 0.082),
+        (0.025, 0.039, 0.094),
+        (0.075, 0.044, 0.074),
+        (0.125, 0.049, 0.052),
+        (0.165, 0.045, 0.044),
+    ];
+    let shoe = last.map(|(z, width, top)| ring([x, 0.02, z], width, top - 0.02).back(0.008).square(2.4));
+    skin.pair(Shell, &foot, &Loft::forward([0.03, 0.043], &shoe).grid(14, 8, 4));
+    let sole = last.map(|(z, width, _)| ring([x, 0.011, z], width + 0.002, 0.011).square(4.5));
+    skin.pair(Joint, &foot, &Loft::forward([0.032, 0.046], &sole).grid(12, 8, 3));
+}

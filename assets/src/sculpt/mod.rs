@@ -1,0 +1,144 @@
+//! Modelling: lofted parts, bound to bones and gathered into one mesh per finish.
+
+mod grid;
+mod loft;
+
+pub(crate) use loft::{Loft, Panel, ring};
+
+use crate::armature::{Armature, Side};
+use crate::spline::ease;
+use glam::{Affine3A, Vec3};
+use grid::Grid;
+use tonus_core::Clip;
+use tonus_formats::{BoneKind, MAX_INFLUENCES, Material, Mesh, Rig, SkinJoint};
+
+/// The materials that all the characters share. None is orange, which is the ghost's colour.
+#[derive(Clone, Copy)]
+pub(crate) enum Finish {
+    Shell,
+    Joint,
+    Visor,
+    Accent,
+}
+
+impl Finish {
+    const ALL: [Self; 4] = [Self::Shell, Self::Joint, Self::Visor, Self::Accent];
+
+    fn material(self) -> Material {
+        let (name, [red, green, blue], roughness, emissive) = match self {
+            Self::Shell => ("shell", [0.66, 0.635, 0.59], 0.45, [0.0; 3]),
+            Self::Joint => ("joint", [0.055, 0.068, 0.09], 0.6, [0.0; 3]),
+            Self::Visor => ("visor", [0.012, 0.018, 0.03], 0.22, [0.0; 3]),
+            Self::Accent => ("accent", [0.05, 0.5, 0.7], 0.35, [0.02, 0.3, 0.45]),
+        };
+        Material {
+            name: name.into(),
+            base_color: [red, green, blue, 1.0],
+            roughness,
+            emissive,
+            ..Material::default()
+        }
+    }
+}
+
+/// Which bones move a part: the first, handing over to each next one along an axis.
+pub(crate) struct Binding {
+    axis: Vec3,
+    first: &'static str,
+    handovers: Vec<(&'static str, [f32; 2])>,
+}
+
+impl Binding {
+    pub fn rigid(bone: &'static str) -> Self {
+        Self::along(Vec3::ZERO, bone)
+    }
+
+    pub fn along(axis: Vec3, first: &'static str) -> Self {
+        Self { axis, first, handovers: Vec::new() }
+    }
+
+    /// `bone` takes over smoothly between two places on the axis.
+    pub fn then(mut self, bone: &'static str, from: f32, to: f32) -> Self {
+        self.handovers.push((bone, [from, to]));
+        self
+    }
+
+    /// One weight per bone, in order, summing to 1.
+    fn weights(&self, point: Vec3) -> Vec<f32> {
+        let mut weights = vec![1.0];
+        for &(_, [from, to]) in &self.handovers {
+            let share = ease(point.dot(self.axis), from, to);
+            weights.iter_mut().for_each(|weight| *weight *= 1.0 - share);
+            weights.push(share);
+        }
+        weights
+    }
+}
+
+/// A character's skin while it is being modelled.
+pub(crate) struct Sculpture<'a> {
+    armature: &'a Armature,
+    meshes: [Mesh; 4],
+}
+
+impl<'a> Sculpture<'a> {
+    pub fn new(armature: &'a Armature) -> Self {
+        let joint = |(bone, &place): (usize, &Vec3)| SkinJoint {
+            bone,
+            bone_from_mesh: Affine3A::from_translation(-place),
+        };
+        let meshes = Finish::ALL.map(|finish| Mesh {
+            name: finish.material().name,
+            skin: armature.joints.iter().enumerate().map(joint).collect(),
+            material: Some(finish as usize),
+            ..Mesh::default()
+        });
+        Self { armature, meshes }
+    }
+
+    pub fn add(&mut self, finish: Finish, binding: &Binding, part: &Grid) {
+        self.add_on(Side::Left, finish, binding, part);
+    }
+
+    /// Adds a left part and its mirror image.
+    pub fn pair(&mut self, finish: Finish, binding: &Binding, part: &Grid) {
+        for side in Side::BOTH {
+            self.add_on(side, finish, binding, part);
+        }
+    }
+
+    fn add_on(&mut self, side: Side, finish: Finish, binding: &Binding, part: &Grid) {
+        let names = [binding.first].into_iter().chain(binding.handovers.iter().map(|handover| handover.0));
+        let bones: Vec<u16> = names.map(|name| self.armature.bone_on(side, name) as u16).collect();
+        let mesh = &mut self.meshes[finish as usize];
+        let first = mesh.positions.len();
+        for (&point, normal) in part.points.iter().zip(part.normals()) {
+            let mut influences: Vec<(u16, f32)> = bones.iter().copied().zip(binding.weights(point)).collect();
+            influences.retain(|influence| influence.1 > 0.0);
+            influences.sort_by(|a, b| b.1.total_cmp(&a.1));
+            influences.resize(MAX_INFLUENCES, (0, 0.0));
+            mesh.positions.push(side.point(point).into());
+            mesh.normals.push(side.point(normal).into());
+            mesh.joints.push(std::array::from_fn(|slot| influences[slot].0));
+            mesh.weights.push(std::array::from_fn(|slot| influences[slot].1));
+        }
+        for &[a, b, c] in &part.triangles {
+            let corners = if side == Side::Left { [a, b, c] } else { [a, c, b] };
+            mesh.indices.extend(corners.map(|corner| (first + corner) as u32));
+        }
+    }
+
+    pub fn into_rig(self, clips: Vec<Clip>) -> Rig {
+        Rig {
+            skeleton: self.armature.skeleton.clone(),
+            bone_kinds: vec![BoneKind::Joint; self.armature.joints.len()],
+            meshes: self.meshes.into(),
+            materials: Finish::ALL.map(Finish::material).into(),
+            images: Vec::new(),
+            clips,
+            humanoid: Vec::new(),
+            warnings: Vec::new(),
+            files: Vec::new(),
+        }
+    }
+}
