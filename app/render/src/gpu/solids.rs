@@ -1,0 +1,99 @@
+//! Statics and props.
+
+use super::view::{DEPTH_ONLY, Lens, OPAQUE, TRANSLUCENT, View, program, unit_color};
+use crate::tessellation::triangles;
+use crate::{Camera, RenderError, Scene, Solid};
+use glam::{Mat4, Vec3};
+use three_d::{Context, Cull, Program, RenderStates, VertexBuffer};
+
+/// The opacity of a static that stands in the camera's way.
+const GLASS_OPACITY: f32 = 0.22;
+
+pub(super) struct Solids {
+    context: Context,
+    lit: Program,
+    depth: Program,
+}
+
+pub(super) struct Uploaded<'a> {
+    pub solid: &'a Solid,
+    positions: VertexBuffer<[f32; 3]>,
+    normals: VertexBuffer<[f32; 3]>,
+    pub is_glass: bool,
+}
+
+impl Solids {
+    pub fn new(context: &Context) -> Result<Self, RenderError> {
+        let vertex = include_str!("../shaders/solid.vert");
+        Ok(Self {
+            context: context.clone(),
+            lit: program(context, vertex, include_str!("../shaders/solid.frag"))?,
+            depth: program(context, vertex, include_str!("../shaders/depth.frag"))?,
+        })
+    }
+
+    pub fn upload<'a>(&self, scene: &'a Scene, camera: &Camera) -> Vec<Uploaded<'a>> {
+        let upload = |solid: &'a Solid| {
+            let vertices = triangles(&solid.shape);
+            let shape_from_world = solid.world_from_shape.inverse();
+            let sight = [camera.eye(), camera.target].map(|point| shape_from_world.point(point));
+            let (positions, normals): (Vec<_>, Vec<_>) =
+                vertices.iter().map(|(position, normal)| (position.to_array(), normal.to_array())).unzip();
+            (!vertices.is_empty()).then(|| Uploaded {
+                solid,
+                positions: VertexBuffer::new_with_data(&self.context, &positions),
+                normals: VertexBuffer::new_with_data(&self.context, &normals),
+                is_glass: !solid.is_prop && crosses(sight, &vertices),
+            })
+        };
+        scene.solids.iter().filter_map(upload).collect()
+    }
+
+    pub fn draw_depth<'a>(&self, solids: impl Iterator<Item = &'a Uploaded<'a>>, lens: Lens) {
+        lens.bind(&self.depth);
+        solids.for_each(|solid| solid.draw(&self.depth, DEPTH_ONLY, lens));
+    }
+
+    pub fn draw_opaque(&self, solids: &[Uploaded], view: &View) {
+        solids.iter().filter(|it| !it.is_glass).for_each(|solid| self.draw_lit(solid, 1.0, OPAQUE, view));
+    }
+
+    pub fn draw_glass(&self, solids: &[Uploaded], view: &View) {
+        for solid in solids.iter().filter(|it| it.is_glass) {
+            self.draw_lit(solid, GLASS_OPACITY, TRANSLUCENT, view);
+        }
+    }
+
+    fn draw_lit(&self, uploaded: &Uploaded, opacity: f32, states: RenderStates, view: &View) {
+        view.bind(&self.lit);
+        let [red, green, blue, _] = unit_color(uploaded.solid.color);
+        self.lit.use_uniform("tint", three_d::vec4(red, green, blue, opacity));
+        self.lit.use_uniform("is_static", if uploaded.solid.is_prop { 0.0_f32 } else { 1.0 });
+        self.lit.use_vertex_attribute("normal", &uploaded.normals);
+        uploaded.draw(&self.lit, RenderStates { cull: Cull::Back, ..states }, view.lens);
+    }
+}
+
+impl Uploaded<'_> {
+    fn draw(&self, program: &Program, states: RenderStates, lens: Lens) {
+        let world_from_shape = Mat4::from(self.solid.world_from_shape.to_affine());
+        program.use_uniform("world_from_shape", three_d::Mat4::from(world_from_shape.to_cols_array_2d()));
+        program.use_vertex_attribute("position", &self.positions);
+        program.draw_arrays(states, lens.viewport, self.positions.vertex_count());
+    }
+}
+
+/// Whether any of a line lies within the convex shape that has these points and normals.
+fn crosses([from, to]: [Vec3; 2], surface: &[(Vec3, Vec3)]) -> bool {
+    let (mut enters, mut leaves) = (0.0_f32, 1.0_f32);
+    for (point, normal) in surface {
+        let (start, end) = ((from - *point).dot(*normal), (to - *point).dot(*normal));
+        match (start > 0.0, end > 0.0) {
+            (true, true) => return false,
+            (true, false) => enters = enters.max(start / (start - end)),
+            (false, true) => leaves = leaves.min(start / (start - end)),
+            (false, false) => {}
+        }
+    }
+    enters <= leaves
+}

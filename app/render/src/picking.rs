@@ -1,0 +1,89 @@
+//! Rays against the skinned surface. It needs no GL.
+
+use crate::{Figure, Ray};
+use glam::Vec3;
+
+/// Where a ray meets the skin.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Hit {
+    pub point: Vec3,
+    /// Of unit length, on the ray's side.
+    pub normal: Vec3,
+    /// The bone that moves this point most.
+    pub bone: usize,
+}
+
+/// A figure's skin in world space. Keep it for as long as the pose holds.
+#[derive(Debug, Clone)]
+pub struct Surface {
+    figure: Figure,
+    /// Per mesh, per vertex.
+    positions: Vec<Vec<Vec3>>,
+}
+
+impl Surface {
+    pub fn new(figure: Figure) -> Self {
+        let meshes = figure.model.meshes.iter();
+        Self {
+            positions: meshes.map(|mesh| mesh.skinned_positions(&figure.world_from_bones)).collect(),
+            figure,
+        }
+    }
+
+    pub fn figure(&self) -> &Figure {
+        &self.figure
+    }
+
+    /// Every vertex, with the bone that moves it most.
+    pub fn vertices(&self) -> impl Iterator<Item = (Vec3, usize)> {
+        self.figure.model.meshes.iter().zip(&self.positions).flat_map(|(mesh, positions)| {
+            let vertices = positions.iter().enumerate();
+            vertices.filter_map(|(vertex, position)| Some((*position, mesh.influences(vertex).next()?.0)))
+        })
+    }
+
+    /// The first point of the skin along a ray.
+    pub fn pick(&self, ray: Ray) -> Option<Hit> {
+        let mut nearest: Option<(f32, Hit)> = None;
+        for (mesh, positions) in self.figure.model.meshes.iter().zip(&self.positions) {
+            for triangle in mesh.indices.as_chunks::<3>().0 {
+                let [a, b, c] = triangle.map(|vertex| positions[vertex as usize]);
+                let Some((distance, shares)) = intersect(ray, [a, b, c]) else { continue };
+                if nearest.is_some_and(|(best, _)| best <= distance) {
+                    continue;
+                }
+                let influences = triangle.iter().zip(shares).flat_map(|(&vertex, share)| {
+                    mesh.influences(vertex as usize).map(move |(bone, weight)| (bone, weight * share))
+                });
+                let Some(bone) = strongest(&influences.collect::<Vec<_>>()) else { continue };
+                let normal = (b - a).cross(c - a).normalize_or(-ray.direction);
+                let normal = if normal.dot(ray.direction) > 0.0 { -normal } else { normal };
+                nearest =
+                    Some((distance, Hit { point: ray.origin + ray.direction * distance, normal, bone }));
+            }
+        }
+        nearest.map(|(_, hit)| hit)
+    }
+}
+
+/// The bone whose weights add up to most.
+fn strongest(influences: &[(usize, f32)]) -> Option<usize> {
+    let total =
+        |bone: usize| -> f32 { influences.iter().filter(|each| each.0 == bone).map(|each| each.1).sum() };
+    influences.iter().map(|each| each.0).max_by(|&a, &b| total(a).total_cmp(&total(b)))
+}
+
+/// The distance along the ray and each corner's share of the point, from either side.
+fn intersect(ray: Ray, [a, b, c]: [Vec3; 3]) -> Option<(f32, [f32; 3])> {
+    let (edge_b, edge_c, from_a) = (b - a, c - a, ray.origin - a);
+    let across = ray.direction.cross(edge_c);
+    let area = edge_b.dot(across);
+    let share_b = from_a.dot(across) / area;
+    if !(0.0..=1.0).contains(&share_b) {
+        return None;
+    }
+    let lifted = from_a.cross(edge_b);
+    let (share_c, distance) = (ray.direction.dot(lifted) / area, edge_c.dot(lifted) / area);
+    (share_c >= 0.0 && share_b + share_c <= 1.0 && distance > 0.0)
+        .then_some((distance, [1.0 - share_b - share_c, share_b, share_c]))
+}

@@ -1,0 +1,37 @@
+uniform float metallic;
+uniform float roughness;
+uniform vec3 emissive;
+uniform vec3 heat_stops[5];
+uniform float heat_share;
+uniform float material_share;
+in vec3 point;
+in vec3 surface_normal;
+in vec2 heat_and_highlight;
+out vec4 pixel;
+
+// Linear.
+const vec3 CLAY = vec3(0.47, 0.5, 0.55);
+// sRGB.
+const vec3 SELECTED = vec3(0.33, 0.64, 1.0);
+
+vec3 heat_color(float heat) {
+    vec3 color = heat_stops[0];
+    for (int stop = 1; stop < 5; stop++) {
+        color = mix(color, heat_stops[stop], clamp(heat * 4.0 - float(stop - 1), 0.0, 1.0));
+    }
+    return color;
+}
+
+void main() {
+    vec3 normal = normalize(gl_FrontFacing ? surface_normal : -surface_normal);
+    vec3 albedo = mix(CLAY, base_color(), material_share);
+    vec3 light = studio_light(point, normal, albedo, metallic * material_share, mix(0.6, roughness, material_share));
+    vec3 color = tone_map(light + emissive * material_share);
+    // Heat takes only light and shade from the studio, so that its hue matches the legend.
+    color = mix(color, heat_color(heat_and_highlight.x) * (0.36 + 0.8 * color.g), heat_share);
+
+    float grazing = 1.0 - abs(dot(normal, normalize(eye - point)));
+    float mark = smoothstep(0.35, 0.65, heat_and_highlight.y) * (0.5 * (1.0 - heat_share) + 0.9 * grazing * grazing);
+    vec3 mark_color = mix(SELECTED * (0.6 + 0.5 * color.g), vec3(1.0), heat_share);
+    pixel = vec4(mix(color, mark_color, min(mark, 1.0)), 1.0);
+}
