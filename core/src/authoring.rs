@@ -1,5 +1,8 @@
 //! What the Tonus editor needs beyond a game's API. It changes with the editor and promises nothing.
 
+pub use crate::binding::{Binding, BoundBody};
+pub use crate::drive::mixer::BodyValues;
+pub use crate::pose::draw::{BodyState, Steps};
 pub use crate::transform::math::{Rigid, affine, from_affine};
 pub use crate::tuning::channel::{Channel, ChannelSpec};
 pub use crate::tuning::file::{SelfCollision, Solver, TUNING_VERSION, TuningFile, World};
@@ -7,8 +10,9 @@ pub use crate::tuning::json::{parse_versioned, to_diffable_json};
 pub use crate::tuning::profile::{ChannelValues, Profile, Values};
 pub use crate::tuning::ragdoll::{Body, Limit, Ragdoll, Shape};
 
-use crate::{Skeleton, Transform};
+use crate::{Character, Drawn, Skeleton, Transform};
 use glam::Affine3A;
+use std::sync::Arc;
 
 /// Every bone's exact matrix, shear and mirroring included, for a pose placed at `root`.
 pub fn world_from_bones(skeleton: &Skeleton, pose: &[Transform], root: &Transform) -> Vec<Affine3A> {
@@ -20,4 +24,63 @@ pub fn world_from_bones(skeleton: &Skeleton, pose: &[Transform], root: &Transfor
 /// Every bone's matrix in rest space: the rest pose, with the skeleton's placement applied.
 pub fn rest_from_bones(skeleton: &Skeleton) -> Vec<Affine3A> {
     world_from_bones(skeleton, skeleton.rest_pose(), &Transform::IDENTITY)
+}
+
+/// What a take records of a character after each step.
+#[derive(Debug, Clone, Copy)]
+pub struct Inside<'a> {
+    /// What never changes.
+    pub binding: &'a Arc<Binding>,
+    /// The bodies at the last step's start.
+    pub earlier: &'a [BodyState],
+    /// The bodies at its end.
+    pub bodies: &'a [BodyState],
+    /// See [`Steps::held_pose`].
+    pub held_pose: &'a [Transform],
+    /// The channel values in force, per body.
+    pub values: &'a [BodyValues],
+}
+
+/// Looks inside a character.
+pub fn inside<Host>(character: &Character<Host>) -> Inside<'_> {
+    let state = &character.state;
+    let (binding, earlier, bodies, held_pose) =
+        (&state.binding, &state.earlier, &state.bodies, &state.held_pose);
+    Inside { binding, earlier, bodies, held_pose, values: &state.mixer.values }
+}
+
+/// [`Character::draw`] from recorded steps.
+pub fn draw(binding: &Binding, steps: Steps, pose: &[Transform], root: &Transform, drawn: &mut Drawn) {
+    drawn.fill(binding, steps, pose, root);
+}
+
+/// Everything that drawing worked out, in the world.
+#[derive(Debug, Clone, Copy)]
+pub struct DrawnDetail<'a> {
+    /// Per bone: the keyframes.
+    pub ghost_bones: &'a [Affine3A],
+    /// Per bone: what the player sees.
+    pub bones: &'a [Affine3A],
+    /// Per body: its frame in the keyframes.
+    pub ghost_bodies: &'a [Rigid],
+    /// Per body: its frame in the drawn pose.
+    pub bodies: &'a [Rigid],
+    /// Per body: its simulated frame and its influence.
+    pub states: &'a [BodyState],
+}
+
+/// Looks inside a drawn pose.
+pub fn detail(drawn: &Drawn) -> DrawnDetail<'_> {
+    DrawnDetail {
+        ghost_bones: &drawn.world_from_keyed_bones,
+        bones: &drawn.world_from_bones,
+        ghost_bodies: &drawn.keyed_bodies,
+        bodies: &drawn.bodies,
+        states: &drawn.states,
+    }
+}
+
+/// The collider that a body with this shape has.
+pub fn collider_for(shape: &Shape) -> rapier3d::geometry::Collider {
+    crate::rapier_0_36::collider_for(shape).build()
 }

@@ -1,13 +1,25 @@
 //! The Tonus runtime.
+#![warn(missing_docs)]
+#![cfg_attr(not(feature = "authoring"), allow(dead_code))]
 
+mod binding;
+mod character;
 mod clip;
+mod constants;
+mod drive;
 mod error;
+mod pose;
+pub mod rapier_0_36;
 mod skeleton;
 mod transform;
 mod tuning;
 
+pub use character::Character;
+pub use character::event::{Contact, Event};
+pub use character::step::Step;
 pub use clip::{Clip, Curve, Interpolation, Keys, Track};
 pub use error::Error;
+pub use pose::draw::Drawn;
 pub use skeleton::{Bone, Skeleton};
 pub use transform::Transform;
 pub use tuning::Tuning;

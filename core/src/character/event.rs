@@ -1,0 +1,27 @@
+//! What a character tells the game.
+
+/// Something that happened in the last step.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// The keyframes put the hips beyond a wall, so the character has gone limp.
+    GaveUp,
+    /// A pose, a root or a body was not a number, so the character was put back on its last good keyframes.
+    Reset,
+    /// A body presses on something that is not part of the character. One per pair, on every step that it lasts.
+    Contact(Contact),
+}
+
+/// Where a body touches something.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// The index of the body's bone in the skeleton.
+    pub bone: usize,
+    /// In the world.
+    pub point: [f32; 3],
+    /// Toward the body, of unit length.
+    pub normal: [f32; 3],
+    /// How hard, in N·s.
+    pub impulse: f32,
+}

@@ -1,0 +1,79 @@
+//! Every tolerance of the runtime, with its unit and its reason.
+//!
+//! Lengths and speeds are for a character 1.8 m tall, and are multiplied by its size.
+
+/// m/s². Strength is stated against Earth's gravity, so that a tuning means the same in a weightless level.
+pub const STANDARD_GRAVITY: f32 = 9.81;
+
+/// The least inertia of a driven body, as a share of its subtree's about its joint. The solver sees one body
+/// at a time, and without this a light link between heavy ones tracks five times worse.
+pub const DRIVEN_INERTIA_FLOOR: f32 = 0.3;
+/// The same for a limp body. The driven floor doubles the time of a collapse; none leaves joints stuck past
+/// their limits.
+pub const LIMP_INERTIA_FLOOR: f32 = 0.05;
+/// The least inertia of any body, over the character's mass times its height squared: 0.02 kg·m² for a human.
+/// With less, hands and feet buzz on contact.
+pub const LEAST_INERTIA: f32 = 0.02 / (70.0 * 1.8 * 1.8);
+
+/// m/s², beyond gravity: the most that a pin can give the mass that it holds. Uncapped, a pin drags a body
+/// through a wall.
+pub const PIN_ACCELERATION: f32 = 20.0;
+/// m: the lever that turns a pin's force cap into its torque cap.
+pub const PIN_LEVER: f32 = 0.25;
+
+/// 1/s: viscous resistance of a joint at `joint_friction` 1, times its subtree's inertia.
+pub const JOINT_VISCOSITY: f32 = 3.0;
+/// Dry friction of a limp joint at `joint_friction` 1, as a share of the torque that holds the limb level.
+/// Viscosity alone lets a corpse creep for seconds.
+pub const JOINT_DRY_FRICTION: f32 = 0.06;
+/// 1/s: how fast dry friction stops a joint that it can hold. Far above the step rate, so in effect at once.
+pub const JOINT_GRIP: f32 = 300.0;
+/// s: how long the bones between bodies take to stop, or resume, following the clip when a body goes limp.
+pub const SLACK_SECONDS: f32 = 0.2;
+
+/// rad: the room left between a keyed pose and a limit that was widened to hold it.
+pub const LIMIT_MARGIN: f32 = 3.0_f32.to_radians();
+/// rad/s: how fast a widened limit closes again. Faster, and it flicks a limp limb.
+pub const LIMIT_CLOSING_SPEED: f32 = 60.0_f32.to_radians();
+/// rad: past this swing, twist is ill-defined and its limit would throw the limb.
+pub const TWIST_FREE_SWING: f32 = 110.0_f32.to_radians();
+/// rad: a cone narrower than this is a hinge, and pushing out bends it only about its axis.
+pub const HINGE_SWING: f32 = 15.0_f32.to_radians();
+
+/// m: how near an obstacle must be to count as a plane for a body.
+pub const OBSTACLE_MARGIN: f32 = 0.06;
+/// Planes kept per body: a floor, the two walls of a corner, and one to spare.
+pub const PLANES_PER_BODY: usize = 4;
+/// The cosine of the steepest slope that counts as ground.
+pub const GROUND_COSINE: f32 = 0.7;
+/// m: how far rapier looks ahead of a body for contacts. With less, a sprint passes through thin walls.
+pub const CONTACT_LOOKAHEAD: f32 = 0.5;
+/// m: how deep a drawn shape may lie in an obstacle. Resting contacts stay within it, so they are left alone.
+pub const DRAWN_SLOP: f32 = 0.004;
+/// Below this influence a body fades out of pushing, so that fading influence to 0 does not pop.
+pub const FULL_PUSH_INFLUENCE: f32 = 0.05;
+/// m: deeper than this, the ground lifts the whole character, where bending would contort it.
+pub const GROUND_BEND_DEPTH: f32 = 0.05;
+/// m per radian: how readily the root rises from the ground, against a free joint's turn.
+pub const ROOT_LIFT_LEVER: f32 = 0.3;
+/// m per radian: how readily the root backs from a wall. Small, so that limbs give first and feet stay put.
+pub const ROOT_RETREAT_LEVER: f32 = 0.02;
+/// A joint that carries at most this share of the mass, as an elbow does, is wholly free to give way.
+pub const FREE_JOINT_MASS_SHARE: f32 = 0.02;
+/// s: the time constant with which a bend that an obstacle forced lets go.
+pub const PUSH_RELEASE_SECONDS: f32 = 0.04;
+/// Passes of the pushing solver before the root takes what is left.
+pub const PUSH_PASSES: usize = 8;
+/// rad: the most that one contact turns one joint in one pass, within which its lever stays true.
+pub const PUSH_MAX_TURN: f32 = 0.25;
+/// m: a depth that pushing does not bother with.
+pub const PUSH_TOLERANCE: f32 = 0.0003;
+
+/// m: when a wall keeps the hips this far from their keys, the character gives up and goes limp.
+pub const GIVE_UP_DISTANCE: f32 = 0.25;
+/// s: how fast the simulation takes over the drawn pose on giving up.
+pub const GIVE_UP_FADE_SECONDS: f32 = 0.1;
+/// m/s: a root that moves faster has been teleported, whether or not the game said so.
+pub const TELEPORT_SPEED: f32 = 120.0;
+/// How far a skeleton's size may differ from the tuned one before it is taken for a mistake in units.
+pub const SIZE_MISMATCH: f32 = 2.0;

@@ -1,0 +1,144 @@
+//! The three drives of one body for one step: motor, constraint and velocity.
+
+use super::inertia::Inertia;
+use super::mixer::BodyValues;
+use super::targets::{Targets, Velocity};
+use crate::binding::Binding;
+use crate::constants::*;
+use crate::transform::math::{Rigid, turn_vector};
+use crate::tuning::channel::Channel;
+use glam::Vec3;
+use std::f32::consts::TAU;
+
+/// A capped spring and damper on three axes, in newtons or newton-metres.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub(crate) struct Spring {
+    pub stiffness: f32,
+    pub damping: f32,
+    /// The velocity that the damper pulls toward, in the frame that the spring's target is in.
+    pub velocity: Vec3,
+    pub max_force: f32,
+}
+
+impl Spring {
+    /// k = Iω², c = 2ζIω: `hertz` is then the natural frequency, whatever the mass.
+    fn tuned(inertia: f32, hertz: f32, damping_ratio: f32, velocity: Vec3, max_force: f32) -> Self {
+        let omega = TAU * hertz;
+        Self {
+            stiffness: inertia * omega * omega,
+            damping: 2.0 * damping_ratio * inertia * omega,
+            velocity,
+            max_force,
+        }
+    }
+}
+
+/// The joint motor.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Motor {
+    /// In the parent body's frame.
+    pub target: Rigid,
+    pub spring: Spring,
+}
+
+/// The constraint to the keyed pose in the world.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Pin {
+    pub target: Rigid,
+    pub linear: Spring,
+    pub angular: Spring,
+}
+
+/// What the drives of every body are computed from.
+pub(crate) struct Drives<'a> {
+    pub binding: &'a Binding,
+    pub values: &'a [BodyValues],
+    pub inertias: &'a [Inertia],
+    pub targets: &'a Targets,
+    pub seconds: f32,
+    pub substeps: u32,
+}
+
+impl Drives<'_> {
+    /// A spring's target stands still through a step's substeps, so it is put where they see it on average.
+    fn spring_time(&self) -> f32 {
+        (self.substeps - 1) as f32 / (2 * self.substeps) as f32
+    }
+
+    /// `spin` is the joint's present angular speed, in rad/s.
+    pub fn motor(&self, body: usize, spin: f32) -> Motor {
+        let (values, inertia) = (&self.values[body], self.inertias[body].subtree);
+        let (start, end) = (&self.targets.start_joints[body], &self.targets.end_joints[body]);
+        let holding_torque = self.binding.bodies[body].subtree_moment * STANDARD_GRAVITY;
+        // Under gravity a body's natural pace goes with the square root of its size.
+        let viscosity = values[Channel::JointFriction] * JOINT_VISCOSITY / self.binding.size.sqrt() * inertia;
+        let spring = if values[Channel::Muscle] > 0.0 {
+            let velocity = turn_vector(end.rotation * start.rotation.conjugate()) / self.seconds;
+            let max_torque = values[Channel::MaxTorque] * holding_torque;
+            let muscle = Spring::tuned(
+                inertia,
+                values[Channel::Muscle],
+                values[Channel::Damping],
+                velocity,
+                max_torque,
+            );
+            // Friction takes over only as the muscle fades, so that it never drags on a tense joint.
+            let fading = (1.0 - values[Channel::Muscle]).max(0.0);
+            let damping = muscle.damping + viscosity * fading;
+            let share = if damping > 0.0 { muscle.damping / damping } else { 0.0 };
+            Spring { damping, velocity: velocity * share, ..muscle }
+        } else {
+            let max_force =
+                values[Channel::JointFriction] * JOINT_DRY_FRICTION * holding_torque + viscosity * spin;
+            Spring { stiffness: 0.0, damping: JOINT_GRIP * inertia, velocity: Vec3::ZERO, max_force }
+        };
+        Motor { target: start.lerp(end, self.spring_time()), spring }
+    }
+
+    pub fn pin(&self, body: usize) -> Option<Pin> {
+        let values = &self.values[body];
+        if values[Channel::Pin] <= 0.0 || values.is_animated() {
+            return None;
+        }
+        let (start, end) = (&self.targets.start[body], &self.targets.end[body]);
+        let velocity = Velocity::between(start, end, Vec3::ZERO, self.seconds);
+        let mass = self.pinned_mass(body);
+        let max_force = mass * (STANDARD_GRAVITY + PIN_ACCELERATION * self.binding.size);
+        let max_torque = max_force * PIN_LEVER * self.binding.size;
+        let spring = |inertia, velocity, cap| {
+            Spring::tuned(inertia, values[Channel::Pin], values[Channel::Damping], velocity, cap)
+        };
+        Some(Pin {
+            target: start.lerp(end, self.spring_time()),
+            linear: spring(mass, velocity.linear, max_force),
+            angular: spring(self.inertias[body].subtree, velocity.angular, max_torque),
+        })
+    }
+
+    /// A pin moves its subtree, and about half of the limb above it.
+    fn pinned_mass(&self, body: usize) -> f32 {
+        let bodies = &self.binding.bodies;
+        let in_limb = |&above: &usize| bodies[above].subtree_mass < 0.3 * self.binding.total_mass();
+        let limb = self.binding.chain(body).take_while(in_limb).last().unwrap_or(body);
+        0.5 * (bodies[body].subtree_mass + bodies[limb].subtree_mass)
+    }
+
+    /// The velocity with which a simulated body starts the step.
+    ///
+    /// The target's change of velocity is given all at once, not as a force: a body that was on its keys then
+    /// ends the step on them, with no need for the pose a step later.
+    pub fn launch(&self, body: usize, frame: &Rigid, velocity: Velocity) -> Velocity {
+        let values = &self.values[body];
+        let (now, earlier) = (&self.targets.motion[body], &self.targets.earlier_motion[body]);
+        let assisted = velocity
+            + (now.clip - earlier.clip) * values[Channel::Assist]
+            + (now.root - earlier.root) * (1.0 - values[Channel::RootInertia]);
+        if values[Channel::Snap] <= 0.0 {
+            return assisted;
+        }
+        let share = 1.0 - (1.0 - values[Channel::Snap]).powf(60.0 * self.seconds);
+        let arriving =
+            Velocity::between(frame, &self.targets.end[body], self.binding.bodies[body].center, self.seconds);
+        assisted + (arriving - assisted) * share
+    }
+}

@@ -1,0 +1,35 @@
+//! The inertia that the solver is given, and that the motors are sized for.
+
+use super::mixer::BodyValues;
+use crate::binding::Binding;
+use crate::constants::{DRIVEN_INERTIA_FLOOR, LEAST_INERTIA, LIMP_INERTIA_FLOOR};
+use crate::tuning::channel::Channel;
+use glam::Vec3;
+
+/// kg·m².
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub(crate) struct Inertia {
+    /// The body's principal moments.
+    pub own: Vec3,
+    /// The subtree's about the body's joint, floors included, so that `muscle` is a true frequency.
+    pub subtree: f32,
+    /// The part of `subtree` that is the bodies' own moments.
+    turning: f32,
+}
+
+pub(crate) fn compute(binding: &Binding, values: &[BodyValues], out: &mut [Inertia]) {
+    let least = LEAST_INERTIA * binding.total_mass() * binding.tuning.0.ragdoll.height.powi(2);
+    out.fill(Inertia::default());
+    for (index, body) in binding.bodies.iter().enumerate().rev() {
+        let below = body.subtree_point_inertia + out[index].turning;
+        let shape = body.inertia.0;
+        let floor = if values[index].is_limp() { LIMP_INERTIA_FLOOR } else { DRIVEN_INERTIA_FLOOR };
+        let own = shape.max(Vec3::splat(least.max(floor * (below + shape.max_element()))))
+            * values[index][Channel::Inertia];
+        let turning = out[index].turning + own.max_element();
+        out[index] = Inertia { own, subtree: below + own.max_element(), turning };
+        if let Some(parent) = body.parent {
+            out[parent].turning += turning;
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Where the keyframes want each body at both ends of a step, and how that changes its velocity.
+
+use crate::binding::Binding;
+use crate::pose::to_world;
+use crate::transform::math::{Rigid, turn_vector};
+use glam::Vec3;
+use std::ops::{Add, Mul, Sub};
+
+/// Of a body's centre of mass, in the world: m/s and rad/s.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub(crate) struct Velocity {
+    pub linear: Vec3,
+    pub angular: Vec3,
+}
+
+impl Velocity {
+    /// What takes the point `center` of a frame from one place to another in `seconds`.
+    pub fn between(from: &Rigid, to: &Rigid, center: Vec3, seconds: f32) -> Self {
+        // Subtracting like terms first keeps precision far from the world's origin.
+        let travel = (to.position - from.position) + (to.rotation * center - from.rotation * center);
+        Self {
+            linear: travel / seconds,
+            angular: turn_vector(to.rotation * from.rotation.conjugate()) / seconds,
+        }
+    }
+}
+
+impl Add for Velocity {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { linear: self.linear + other.linear, angular: self.angular + other.angular }
+    }
+}
+
+impl Sub for Velocity {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self { linear: self.linear - other.linear, angular: self.angular - other.angular }
+    }
+}
+
+impl Mul<f32> for Velocity {
+    type Output = Self;
+
+    fn mul(self, factor: f32) -> Self {
+        Self { linear: self.linear * factor, angular: self.angular * factor }
+    }
+}
+
+/// A target's mean velocity over a step, by cause.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Motion {
+    /// From the clip, within the character.
+    pub clip: Velocity,
+    /// From the root being carried through the world.
+    pub root: Velocity,
+}
+
+impl Motion {
+    pub fn total(&self) -> Velocity {
+        self.clip + self.root
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Targets {
+    /// At the step's start, but with the anchors of its end: joints cannot slide during a step, so the host
+    /// slides them before it.
+    pub start_joints: Vec<Rigid>,
+    pub start: Vec<Rigid>,
+    pub end_joints: Vec<Rigid>,
+    pub end: Vec<Rigid>,
+    /// The character's root at the step's end.
+    pub root: Rigid,
+    pub motion: Vec<Motion>,
+    pub earlier_motion: Vec<Motion>,
+}
+
+impl Targets {
+    pub fn new(body_count: usize) -> Self {
+        let frames = vec![Rigid::IDENTITY; body_count];
+        let motion = vec![Motion::default(); body_count];
+        Self {
+            start_joints: frames.clone(),
+            start: frames.clone(),
+            end_joints: frames.clone(),
+            end: frames,
+            root: Rigid::IDENTITY,
+            earlier_motion: motion.clone(),
+            motion,
+        }
+    }
+
+    /// Makes the last step's end this one's start.
+    pub fn begin_step(&mut self) {
+        self.start_joints.copy_from_slice(&self.end_joints);
+        self.earlier_motion.copy_from_slice(&self.motion);
+    }
+
+    /// Measures the step, once `end_joints` and `end` are in place.
+    pub fn measure(&mut self, binding: &Binding, root: Rigid, seconds: f32) {
+        for (start, end) in self.start_joints.iter_mut().zip(&self.end_joints).skip(1) {
+            start.position = end.position;
+        }
+        to_world(binding, &self.start_joints, &mut self.start);
+        let carry = (root != self.root).then(|| root * self.root.inverse());
+        for (index, body) in binding.bodies.iter().enumerate() {
+            let start = &self.start[index];
+            let total = Velocity::between(start, &self.end[index], body.center, seconds);
+            let root = carry.map_or_else(Velocity::default, |carry| {
+                Velocity::between(start, &(carry * *start), body.center, seconds)
+            });
+            self.motion[index] = Motion { clip: total - root, root };
+        }
+        self.root = root;
+    }
+
+    /// Moves the last step's end, as a teleport does.
+    pub fn carry(&mut self, new_from_old: &Rigid) {
+        self.end_joints[0] = *new_from_old * self.end_joints[0];
+        self.root = *new_from_old * self.root;
+        for velocity in self.motion.iter_mut().flat_map(|motion| [&mut motion.clip, &mut motion.root]) {
+            velocity.linear = new_from_old.rotation * velocity.linear;
+            velocity.angular = new_from_old.rotation * velocity.angular;
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! Poses of a ragdoll: in joint space, pushed out of obstacles, and drawn.
+
+pub(crate) mod draw;
+pub(crate) mod limits;
+pub(crate) mod push_out;
+
+use crate::binding::Binding;
+use crate::transform::math::Rigid;
+
+/// Each body's frame in its parent body's; the root's is in the world.
+pub(crate) fn to_joints(binding: &Binding, world: &[Rigid], joints: &mut Vec<Rigid>) {
+    joints.clear();
+    let bodies = binding.bodies.iter().zip(world);
+    joints.extend(
+        bodies.map(|(body, &frame)| body.parent.map_or(frame, |parent| world[parent].inverse() * frame)),
+    );
+}
+
+/// The inverse of [`to_joints`].
+pub(crate) fn to_world(binding: &Binding, joints: &[Rigid], world: &mut Vec<Rigid>) {
+    world.clear();
+    for (body, &joint) in binding.bodies.iter().zip(joints) {
+        world.push(body.parent.map_or(joint, |parent| world[parent] * joint));
+    }
+}

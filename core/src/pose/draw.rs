@@ -1,0 +1,156 @@
+//! The pose that the player sees: the keyframes, blended with the simulation by influence.
+
+use super::{to_joints, to_world};
+use crate::Transform;
+use crate::binding::{Binding, Follows};
+use crate::transform::math::{Rigid, affine, from_affine, slerp};
+use glam::{Affine3A, Quat, Vec3};
+
+/// All that drawing needs of one body after one step.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub struct BodyState {
+    /// The simulated body's frame, before blending.
+    pub simulated: Rigid,
+    /// The influence in force.
+    pub influence: f32,
+    /// 1 once the body is limp and the bones on it have stopped following the clip.
+    pub(crate) slack: f32,
+    /// The same for its joint's place on the parent body, and where that stopped.
+    pub(crate) anchor_slack: f32,
+    pub(crate) held_anchor: Vec3,
+    /// What keeps the drawn body out of obstacles, in its parent's frame.
+    pub(crate) push: Rigid,
+}
+
+impl BodyState {
+    fn lerp(&self, next: &Self, share: f32) -> Self {
+        let mix = |from: f32, to: f32| if share >= 1.0 { to } else { from + (to - from) * share };
+        Self {
+            simulated: self.simulated.lerp(&next.simulated, share),
+            influence: mix(self.influence, next.influence),
+            slack: mix(self.slack, next.slack),
+            anchor_slack: mix(self.anchor_slack, next.anchor_slack),
+            held_anchor: next.held_anchor,
+            push: self.push.lerp(&next.push, share),
+        }
+    }
+}
+
+/// Turns keyed joints into blended ones.
+pub(crate) fn blend(binding: &Binding, states: &[BodyState], joints: &mut [Rigid]) {
+    for ((body, state), joint) in binding.bodies.iter().zip(states).zip(joints) {
+        let Some(parent) = body.parent else {
+            *joint = joint.lerp(&state.simulated, state.influence);
+            continue;
+        };
+        let simulated = states[parent].simulated.rotation.conjugate() * state.simulated.rotation;
+        joint.rotation = slerp(joint.rotation, simulated, state.influence);
+        joint.position +=
+            (state.held_anchor - joint.position) * (state.anchor_slack * states[parent].influence);
+    }
+}
+
+/// The result of [`Character::draw`](crate::Character::draw). Keep one and reuse it: it allocates only once.
+#[derive(Debug, Clone, Default)]
+pub struct Drawn {
+    local: Vec<Transform>,
+    pub(crate) world_from_bones: Vec<Affine3A>,
+    pub(crate) world_from_keyed_bones: Vec<Affine3A>,
+    pub(crate) states: Vec<BodyState>,
+    pub(crate) keyed_bodies: Vec<Rigid>,
+    joints: Vec<Rigid>,
+    pub(crate) bodies: Vec<Rigid>,
+    /// Per bone: whether it is anywhere but at its keys.
+    moved: Vec<bool>,
+}
+
+impl Drawn {
+    /// One transform per bone, relative to its parent: give these to the game's skeleton.
+    pub fn local(&self) -> &[Transform] {
+        &self.local
+    }
+
+    /// A bone's place in the world, without scale. A mirrored bone has its X negated first.
+    pub fn world(&self, bone: usize) -> Option<Transform> {
+        self.world_from_bones.get(bone).map(|matrix| Rigid::of(matrix).to_transform())
+    }
+
+    /// Draws `share` of the way from one step's states to the next's, over the keyed `pose` of that instant.
+    pub(crate) fn fill(&mut self, binding: &Binding, steps: Steps, pose: &[Transform], root: &Transform) {
+        let Steps { earlier, later, share, held_pose } = steps;
+        binding.skeleton.world_from_bones(pose, affine(root), &mut self.world_from_keyed_bones);
+        binding.place_bodies(&self.world_from_keyed_bones, &mut self.keyed_bodies);
+        self.states.clear();
+        self.states.extend(earlier.iter().zip(later).map(|(earlier, later)| earlier.lerp(later, share)));
+
+        to_joints(binding, &self.keyed_bodies, &mut self.joints);
+        blend(binding, &self.states, &mut self.joints);
+        for (joint, state) in self.joints.iter_mut().zip(&self.states) {
+            *joint = Rigid::new(joint.position + state.push.position, state.push.rotation * joint.rotation);
+        }
+        to_world(binding, &self.joints, &mut self.bodies);
+        self.pose_bones(binding, pose, held_pose, affine(root) * affine(&binding.skeleton.placement()));
+    }
+
+    fn pose_bones(
+        &mut self,
+        binding: &Binding,
+        pose: &[Transform],
+        held_pose: &[Transform],
+        world_from_model: Affine3A,
+    ) {
+        self.local.clear();
+        self.world_from_bones.clear();
+        self.moved.clear();
+        for (bone, parent) in binding.skeleton.parents().iter().enumerate() {
+            let world_from_parent = parent.map_or(world_from_model, |parent| self.world_from_bones[parent]);
+            let parent_moved = parent.is_some_and(|parent| self.moved[parent]);
+            let (local, world_from_bone, moved) = match binding.follows[bone] {
+                Follows::Body(body) | Follows::Rider(body)
+                    if parent_moved || binding.chain(body).any(|body| self.states[body].influence > 0.0) =>
+                {
+                    let drawn_from_keyed = self.bodies[body] * self.keyed_bodies[body].inverse();
+                    let drawn_from_keyed =
+                        Rigid { rotation: drawn_from_keyed.rotation.normalize(), ..drawn_from_keyed };
+                    let world_from_bone = drawn_from_keyed.to_affine() * self.world_from_keyed_bones[bone];
+                    (local_under(&world_from_parent, &world_from_bone, &pose[bone]), world_from_bone, true)
+                }
+                Follows::Parent(body) if parent_moved => {
+                    let local = pose[bone]
+                        .lerp(&held_pose[bone], self.states[body].slack * self.states[body].influence);
+                    (local, world_from_parent * affine(&local), true)
+                }
+                _ => (pose[bone], self.world_from_keyed_bones[bone], false),
+            };
+            self.local.push(local);
+            self.world_from_bones.push(world_from_bone);
+            self.moved.push(moved);
+        }
+    }
+}
+
+/// The two steps that a frame lies between.
+#[derive(Debug, Clone, Copy)]
+pub struct Steps<'a> {
+    /// One per body.
+    pub earlier: &'a [BodyState],
+    /// One per body.
+    pub later: &'a [BodyState],
+    /// 0 at the earlier step, 1 at the later.
+    pub share: f32,
+    /// Per bone: the pose at which it stopped following the clip.
+    pub held_pose: &'a [Transform],
+}
+
+/// The local transform, with the keyed scale, that puts a bone at `world_from_bone`.
+fn local_under(world_from_parent: &Affine3A, world_from_bone: &Affine3A, keyed: &Transform) -> Transform {
+    let unscale = Affine3A::from_scale(Vec3::from(keyed.scale).recip());
+    let local = world_from_parent.inverse() * *world_from_bone * unscale;
+    // A bone that its clip hides by scaling to zero has no rotation to find.
+    if local.is_finite() { Transform { scale: keyed.scale, ..from_affine(&local) } } else { *keyed }
+}
+
+/// A correction of `push_out` as [`BodyState::push`] stores it.
+pub(crate) fn push_of(body: usize, turn: Quat, shift: Vec3) -> Rigid {
+    Rigid::new(if body == 0 { shift } else { Vec3::ZERO }, turn)
+}

@@ -1,0 +1,214 @@
+//! Bends a pose until its shapes are outside nearby obstacles.
+//!
+//! It runs twice a step. On the target, so that the drives never fight a wall; and on the drawn pose, which
+//! blending and joint gaps would otherwise leave inside one.
+
+use super::limits::LiveLimit;
+use super::to_world;
+use crate::binding::Binding;
+use crate::constants::*;
+use crate::transform::math::{Rigid, slerp};
+use glam::{Quat, Vec3};
+
+/// The face of an obstacle near one body.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Plane {
+    pub body: usize,
+    /// Out of the obstacle.
+    pub normal: Vec3,
+    /// `normal · point` for points on the face.
+    pub offset: f32,
+    pub is_ground: bool,
+}
+
+/// How a body takes part in pushing.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Yield {
+    /// The share of its depth that is corrected. At 0 it passes through, and its joint does not bend.
+    pub share: f32,
+    /// The ground may lift it and turn it, but not move it along: a planted foot.
+    pub planted: bool,
+}
+
+/// What to push, and against what.
+pub(crate) struct Surroundings<'a> {
+    pub binding: &'a Binding,
+    pub planes: &'a [Plane],
+    pub yields: &'a [Yield],
+    pub limits: &'a [Option<LiveLimit>],
+    /// Metres of depth that are left alone.
+    pub slop: f32,
+}
+
+/// The correction in force. Carrying it from step to step keeps a limb sliding to the same side of an
+/// obstacle, where a fresh solution could flip.
+#[derive(Debug, Clone)]
+pub(crate) struct PushOut {
+    /// Per body: the turn applied to its joint, in its parent's frame.
+    pub turns: Vec<Quat>,
+    /// The root's displacement.
+    pub shift: Vec3,
+    unpushed: Vec<Rigid>,
+    /// Joints that have reached a limit in this step.
+    stopped: Vec<bool>,
+}
+
+impl PushOut {
+    pub fn new(body_count: usize) -> Self {
+        Self {
+            turns: vec![Quat::IDENTITY; body_count],
+            shift: Vec3::ZERO,
+            unpushed: Vec::with_capacity(body_count),
+            stopped: vec![false; body_count],
+        }
+    }
+
+    pub fn reset(&mut self) {
+        self.turns.fill(Quat::IDENTITY);
+        self.shift = Vec3::ZERO;
+    }
+
+    /// Corrects `joints`, and writes the bodies' frames to `world`.
+    pub fn solve(
+        &mut self,
+        around: &Surroundings,
+        seconds: f32,
+        joints: &mut [Rigid],
+        world: &mut Vec<Rigid>,
+    ) {
+        self.unpushed.clear();
+        self.unpushed.extend_from_slice(joints);
+        self.stopped.fill(false);
+        self.apply_remainder(around, (-seconds / PUSH_RELEASE_SECONDS).exp(), joints);
+        to_world(around.binding, joints, world);
+
+        let size = around.binding.size;
+        shift_root(around, |plane| plane.is_ground, GROUND_BEND_DEPTH * size, joints, world);
+        for _ in 0..PUSH_PASSES {
+            let mut moved = false;
+            for plane in around.planes {
+                moved |= self.bend(around, plane, joints, world);
+            }
+            if !moved {
+                break;
+            }
+        }
+        // Three rounds settle a corner whose planes are not at right angles.
+        for _ in 0..3 {
+            if !shift_root(around, |_| true, 0.0, joints, world) {
+                break;
+            }
+        }
+
+        self.shift = joints[0].position - self.unpushed[0].position;
+        for ((turn, pushed), unpushed) in self.turns.iter_mut().zip(&*joints).zip(&self.unpushed) {
+            let unchanged = pushed.rotation == unpushed.rotation;
+            *turn = if unchanged {
+                Quat::IDENTITY
+            } else {
+                (pushed.rotation * unpushed.rotation.conjugate()).normalize()
+            };
+        }
+    }
+
+    /// Starts from what is left of the last step's correction.
+    fn apply_remainder(&self, around: &Surroundings, kept: f32, joints: &mut [Rigid]) {
+        let size = around.binding.size;
+        if around.yields[0].share > 0.0 && self.shift.length() > 0.1 * PUSH_TOLERANCE * size {
+            joints[0].position += self.shift * kept;
+        }
+        for (index, (joint, turn)) in joints.iter_mut().zip(&self.turns).enumerate() {
+            if around.yields[index].share > 0.0 && turn.xyz().length() > 0.1 * PUSH_TOLERANCE {
+                joint.rotation = slerp(Quat::IDENTITY, *turn, kept) * joint.rotation;
+            }
+        }
+    }
+
+    /// Shares one plane's depth among the joints between its body and the root, by least squares.
+    fn bend(
+        &mut self,
+        around: &Surroundings,
+        plane: &Plane,
+        joints: &mut [Rigid],
+        world: &mut Vec<Rigid>,
+    ) -> bool {
+        let binding = around.binding;
+        let (point, depth) = depth_in(around, plane, world);
+        if depth <= PUSH_TOLERANCE * binding.size {
+            return false;
+        }
+        let reach = if plane.is_ground && around.yields[plane.body].planted { 1 } else { usize::MAX };
+        let bending = || {
+            binding
+                .chain(plane.body)
+                .take(reach)
+                .filter_map(|body| Some((body, binding.bodies[body].parent?)))
+        };
+        // How fast the joint should turn per unit of push, in the world, and how fast that moves the point out.
+        let response = |stopped: &[bool], body: usize, parent: usize| {
+            if stopped[body] {
+                return (Vec3::ZERO, 0.0);
+            }
+            let mut lever = (point - world[body].position).cross(plane.normal);
+            if let Some(axis) = around.limits[body].and_then(|limit| limit.hinge_axis()) {
+                lever = lever.project_onto_normalized(world[parent].rotation * axis);
+            }
+            let carried = binding.bodies[body].subtree_mass / binding.total_mass();
+            let mobility = around.yields[body].share * (FREE_JOINT_MASS_SHARE / carried).min(1.0);
+            (lever * mobility, lever.length_squared() * mobility)
+        };
+
+        let root_lever = if plane.is_ground { ROOT_LIFT_LEVER } else { ROOT_RETREAT_LEVER } * binding.size;
+        let root_mobility = root_lever * root_lever * around.yields[0].share;
+        let (mut mobility, mut fastest) = (root_mobility, 0.0_f32);
+        for (body, parent) in bending() {
+            let (turn, outward) = response(&self.stopped, body, parent);
+            mobility += outward;
+            fastest = fastest.max(turn.length());
+        }
+        if mobility <= 0.0 {
+            return false;
+        }
+        let push = (depth / mobility).min(PUSH_MAX_TURN / fastest);
+        for (body, parent) in bending() {
+            let (turn, outward) = response(&self.stopped, body, parent);
+            if outward > 0.0 {
+                let turn = Quat::from_scaled_axis(world[parent].rotation.conjugate() * (turn * push));
+                let turned = (turn * joints[body].rotation).normalize();
+                let clamped = around.limits[body].and_then(|limit| limit.clamp(turned));
+                self.stopped[body] = clamped.is_some()
+                    && around.limits[body].is_some_and(|limit| limit.hinge_axis().is_some());
+                joints[body].rotation = clamped.unwrap_or(turned);
+            }
+        }
+        joints[0].position += plane.normal * (push * root_mobility);
+        to_world(binding, joints, world);
+        true
+    }
+}
+
+/// The deepest point of a plane's body, and how far it has to come out.
+fn depth_in(around: &Surroundings, plane: &Plane, world: &[Rigid]) -> (Vec3, f32) {
+    let point = around.binding.bodies[plane.body].deepest_point(&world[plane.body], plane.normal);
+    (point, (plane.offset - plane.normal.dot(point) - around.slop) * around.yields[plane.body].share)
+}
+
+/// Moves the whole pose until no chosen plane is deeper than `allowed`.
+fn shift_root(
+    around: &Surroundings,
+    chosen: impl Fn(&Plane) -> bool,
+    allowed: f32,
+    joints: &mut [Rigid],
+    world: &mut [Rigid],
+) -> bool {
+    let mut moved = false;
+    for plane in around.planes.iter().filter(|plane| chosen(plane)) {
+        let excess = (depth_in(around, plane, world).1 - allowed) * around.yields[0].share;
+        if excess > 0.1 * PUSH_TOLERANCE * around.binding.size {
+            joints[0].position += plane.normal * excess;
+            world.iter_mut().for_each(|frame| frame.position += plane.normal * excess);
+            moved = true;
+        }
+    }
+    moved
+}

@@ -1,0 +1,134 @@
+//! Characters in a game's own rapier 0.36 world. Rapier's types appear in this module alone.
+//!
+//! It needs neither `user_data` nor hooks, and never changes the world's parameters.
+
+mod bodies;
+mod contacts;
+mod joints;
+mod obstacles;
+mod self_collision;
+
+pub use bodies::Bodies;
+#[cfg(feature = "authoring")]
+pub(crate) use bodies::collider_for;
+/// The version of rapier that this module is built on.
+pub use rapier3d;
+
+use crate::binding::Binding;
+use crate::character::state::State;
+use crate::transform::math::Rigid;
+use crate::{Error, Skeleton, Step, Tuning};
+use rapier3d::prelude::*;
+use std::sync::Arc;
+
+/// A character in a rapier world.
+pub type Character = crate::Character<Bodies>;
+
+/// The parts of a rapier world that a character touches. `(&mut world).into()` makes one from a [`PhysicsWorld`].
+pub struct Sets<'a> {
+    /// Read for the step's length and the solver's iterations.
+    pub integration_parameters: &'a IntegrationParameters,
+    /// Read for which way is up.
+    pub gravity: Vector,
+    /// Gains one body per tuned body, and a fixed one for the pins.
+    pub bodies: &'a mut RigidBodySet,
+    /// Gains one collider per tuned body.
+    pub colliders: &'a mut ColliderSet,
+    /// Gains the motors, limits and pins.
+    pub impulse_joints: &'a mut ImpulseJointSet,
+    /// Needed to remove bodies.
+    pub multibody_joints: &'a mut MultibodyJointSet,
+    /// Needed to remove bodies.
+    pub soft_bodies: &'a mut SoftBodySet,
+    /// Needed to remove bodies.
+    pub islands: &'a mut IslandManager,
+    /// Read for nearby obstacles.
+    pub broad_phase: &'a BroadPhaseBvh,
+    /// Read for contacts.
+    pub narrow_phase: &'a NarrowPhase,
+}
+
+impl<'a> From<&'a mut PhysicsWorld> for Sets<'a> {
+    fn from(world: &'a mut PhysicsWorld) -> Self {
+        Self {
+            integration_parameters: &world.integration_parameters,
+            gravity: world.gravity,
+            bodies: &mut world.bodies,
+            colliders: &mut world.colliders,
+            impulse_joints: &mut world.impulse_joints,
+            multibody_joints: &mut world.multibody_joints,
+            soft_bodies: &mut world.soft_bodies,
+            islands: &mut world.islands,
+            broad_phase: &world.broad_phase,
+            narrow_phase: &world.narrow_phase,
+        }
+    }
+}
+
+impl Character {
+    /// Adds a character to the world, standing on the keyframes of `start`, in the tuning's default profile.
+    ///
+    /// # Errors
+    /// If the skeleton lacks a tuned bone or is the wrong size, or the pose is not finite or does not fit it.
+    pub fn spawn<'a>(
+        world: impl Into<Sets<'a>>,
+        tuning: &Tuning,
+        skeleton: &Skeleton,
+        start: Step,
+    ) -> Result<Self, Error> {
+        let state = State::new(Arc::new(Binding::new(tuning, skeleton)?), &start)?;
+        Ok(Self { host: Bodies::insert(&mut world.into(), &state), state })
+    }
+
+    /// Aims the drives at the keyframes of the coming step's end.
+    ///
+    /// # Errors
+    /// If the pose does not have one transform per bone, or the character is not in this world.
+    pub fn before_step<'a>(&mut self, world: impl Into<Sets<'a>>, step: Step) -> Result<(), Error> {
+        let mut sets = world.into();
+        self.host.check_present(&sets)?;
+        let seconds = sets.integration_parameters.dt;
+        if !seconds.is_finite() || seconds <= 0.0 {
+            return self.state.check_length(step.pose);
+        }
+        let movement = self.state.read_keys(&step, seconds)?;
+        self.host.find_obstacles(&sets, &mut self.state);
+        self.state.aim();
+        self.host.drive(&mut sets, &mut self.state, movement);
+        Ok(())
+    }
+
+    /// Reads the step's result, for [`draw`](Self::draw) and [`events`](Self::events).
+    ///
+    /// # Errors
+    /// If the character is not in this world.
+    pub fn after_step<'a>(&mut self, world: impl Into<Sets<'a>>) -> Result<(), Error> {
+        let sets = world.into();
+        self.host.check_present(&sets)?;
+        if self.host.read(&sets, &mut self.state) {
+            self.host.report_contacts(&sets, &mut self.state);
+            self.state.settle();
+        } else {
+            self.state.reset();
+        }
+        Ok(())
+    }
+
+    /// The index of the bone whose body has this collider, as after a ray cast.
+    pub fn bone_of(&self, collider: ColliderHandle) -> Option<usize> {
+        Some(self.state.binding.bodies[self.host.body_of(collider)?].bone)
+    }
+
+    /// Removes everything that the character added to the world.
+    pub fn despawn<'a>(self, world: impl Into<Sets<'a>>) {
+        self.host.remove(&mut world.into());
+    }
+}
+
+fn to_pose(frame: &Rigid) -> Pose {
+    Pose::from_parts(frame.position, frame.rotation)
+}
+
+fn to_rigid(pose: &Pose) -> Rigid {
+    Rigid::new(pose.translation, pose.rotation)
+}
