@@ -5,6 +5,7 @@ mod buffers;
 mod clips;
 pub(crate) mod container;
 pub(crate) mod document;
+mod draco;
 mod humanoid;
 mod materials;
 mod meshes;

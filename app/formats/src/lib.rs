@@ -1,6 +1,8 @@
 //! Reads rigs and clips, and writes glTF.
 
+mod bvh;
 mod error;
+mod fbx;
 mod files;
 mod glb_writer;
 mod gltf;

@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Fault, Parsed};
 use crate::files::{Neighbours, read_file};
-use crate::{Rig, gltf, limits, text};
+use crate::{Rig, bvh, fbx, gltf, limits, text};
 use std::path::Path;
 
 /// The file extensions of everything that [`load`] reads, in lower case.
@@ -37,8 +37,12 @@ fn reader(name: &Path, bytes: &[u8]) -> Parsed<Reader> {
         _ if bytes.is_empty() => Err(Fault::Empty),
         _ if opens_with(&["version https://git-lfs"]) => Err(Fault::LfsPointer),
         _ if bytes.starts_with(gltf::container::MAGIC) || opens_with(&["{"]) => Ok(gltf::read),
+        _ if bytes.starts_with(fbx::MAGIC) || opens_with(&["; fbx", "fbxheaderextension"]) => Ok(fbx::read),
+        _ if opens_with(&["hierarchy"]) => Ok(bvh::read),
         "gltf" => Ok(gltf::read),
-        "glb" | "vrm" | "vrma" if gltf::container::MAGIC.starts_with(bytes) => {
+        "bvh" => Ok(bvh::read),
+        "fbx" if opens_with(&[";"]) => Ok(fbx::read),
+        _ if gltf::container::MAGIC.starts_with(bytes) || fbx::MAGIC.starts_with(bytes) => {
             Err(Fault::Truncated("it ends inside its header".to_owned()))
         }
         _ => Err(Fault::UnknownFormat),

@@ -2,6 +2,7 @@
 
 use super::accessors::Accessors;
 use super::document::{Node, Primitive, present};
+use super::draco::Decoded;
 use super::materials;
 use crate::error::{Fault, Parsed, item};
 use crate::hierarchy::Hierarchy;
@@ -24,6 +25,8 @@ struct Instance<'a> {
     name: String,
     place: String,
     vertices: usize,
+    triangles: usize,
+    draco: Option<Decoded<'a>>,
 }
 
 /// The skin that moves a primitive, unless it is rigid.
@@ -41,7 +44,14 @@ pub(super) fn read(
     shown: &[bool],
     rig: &mut Rig,
 ) -> Parsed<()> {
-    for instance in instances(accessors, shown, &mut rig.warnings)? {
+    for mut instance in instances(accessors, shown, &mut rig.warnings)? {
+        if let Some(extension) = &instance.primitive.extensions.draco {
+            let bytes = accessors.views.get(extension.buffer_view, &instance.place)?;
+            let decoded =
+                Decoded::new(extension, bytes, instance.vertices, instance.triangles, &instance.place)?;
+            instance.vertices = decoded.vertices();
+            instance.draco = Some(decoded);
+        }
         let mesh = instance.read(hierarchy)?;
         if !mesh.indices.is_empty() {
             rig.meshes.push(mesh);
@@ -76,8 +86,8 @@ fn instances<'a>(
                 present(primitive.indices).map(|indices| accessors.describe(indices, &place)).transpose()?;
             let corners = indices.map_or(vertices, |indices| indices.count);
             limits::VERTICES.spend(&mut all_vertices, vertices)?;
-            limits::TRIANGLES
-                .spend(&mut all_triangles, if mode == TRIANGLES { corners / 3 } else { corners })?;
+            let triangles = if mode == TRIANGLES { corners / 3 } else { corners };
+            limits::TRIANGLES.spend(&mut all_triangles, triangles)?;
             let skin = skin_of(node, primitive);
             if let Some(skin) = skin {
                 let joints = item(&document.skins, skin, "skin", &place)?.joints.len();
@@ -92,6 +102,8 @@ fn instances<'a>(
                 name: name.clone(),
                 place,
                 vertices,
+                triangles,
+                draco: None,
             });
         }
     }
@@ -133,7 +145,13 @@ impl Instance<'_> {
     fn values<const N: usize>(&self, name: &str) -> Parsed<Vec<[f32; N]>> {
         let Some(index) = attribute(self.primitive, name) else { return Ok(Vec::new()) };
         let place = format!("{}, {name}", self.place);
-        let count = self.accessors.describe(index, &place)?.count;
+        let accessor = self.accessors.describe(index, &place)?;
+        if let Some(draco) = &self.draco
+            && let Some(values) = draco.values(name, accessor, &place)?
+        {
+            return Ok(values);
+        }
+        let count = accessor.count;
         if count != self.vertices {
             return Err(Fault::invalid(
                 place,
@@ -153,6 +171,9 @@ impl Instance<'_> {
     }
 
     fn triangles(&self) -> Parsed<Vec<u32>> {
+        if let Some(draco) = &self.draco {
+            return Ok(draco.indices());
+        }
         let mut corners = match present(self.primitive.indices) {
             Some(indices) => self.accessors.integers(indices, &self.place)?,
             None => (0..self.vertices as u32).collect(),

@@ -1,0 +1,110 @@
+//! Reads FBX, binary and ASCII, through ufbx, which folds pivots and rotation orders into plain transforms.
+
+mod materials;
+mod meshes;
+mod nodes;
+mod takes;
+
+use crate::error::{Fault, Parsed};
+use crate::files::Neighbours;
+use crate::{Rig, hierarchy, limits, text};
+use ufbx::{ErrorType, WarningType};
+
+pub(crate) const MAGIC: &[u8] = b"Kaydara FBX Binary";
+/// Where a binary file gives its version.
+const VERSION_AT: usize = 23;
+const NEWEST_VERSION: u32 = 7700;
+/// What ufbx may allocate, for its work and for its result: compressed arrays can unpack to any size.
+const MEMORY: limits::Limit =
+    limits::Limit { what: "bytes or more once unpacked", most: 2 * limits::BYTES.most };
+
+pub(crate) fn read(bytes: &[u8], neighbours: &mut Neighbours) -> Parsed<Rig> {
+    let scene = parse(bytes)?;
+    limits::NODES.check(scene.nodes.len())?;
+    limits::CLIPS.check(scene.anim_stacks.len())?;
+    let order = nodes::Order::of(&scene);
+    meshes::check_limits(&order)?;
+    let takes = takes::bake(&scene, &order)?;
+    let mut nodes = nodes::read(&scene, &order);
+    takes::mark_animated(&takes, &order, &mut nodes);
+    let (mut rig, hierarchy) = hierarchy::build(&nodes, nodes::placement(&scene.settings))?;
+    rig.clips = takes.into_iter().map(|take| take.into_clip(&hierarchy)).collect();
+    meshes::read(&order, &hierarchy, &mut rig)?;
+    materials::read(&scene, neighbours, &mut rig);
+    rig.warnings.extend(
+        scene.metadata.warnings.iter().filter_map(|warning| sentence(warning.type_, scene.metadata.version)),
+    );
+    rig.warnings.dedup();
+    Ok(rig)
+}
+
+fn allocator() -> ufbx::AllocatorOpts {
+    ufbx::AllocatorOpts { memory_limit: MEMORY.most, ..Default::default() }
+}
+
+fn parse(bytes: &[u8]) -> Parsed<ufbx::SceneRoot> {
+    let options = ufbx::LoadOpts {
+        temp_allocator: allocator(),
+        result_allocator: allocator(),
+        file_format: ufbx::FileFormat::Fbx,
+        node_depth_limit: limits::DEPTH.most as u32,
+        // Maya's segment scale compensation, which plain parenting cannot express.
+        inherit_mode_handling: ufbx::InheritModeHandling::Compensate,
+        generate_missing_normals: true,
+        use_blender_pbr_material: true,
+        ..Default::default()
+    };
+    if !bytes.starts_with(MAGIC) {
+        return ufbx::load_memory(text::decode(bytes).as_bytes(), options).map_err(|error| fault(&error));
+    }
+    ufbx::load_memory(bytes, options).map_err(|error| {
+        match bytes.get(VERSION_AT..).and_then(<[u8]>::first_chunk).map(|word| u32::from_le_bytes(*word)) {
+            Some(version) if version > NEWEST_VERSION => unsupported(version.to_string()),
+            None => Fault::Truncated("it ends inside its header".to_owned()),
+            Some(_) => fault(&error),
+        }
+    })
+}
+
+fn unsupported(found: String) -> Fault {
+    Fault::Version { format: "FBX", found, supported: "3000 to 7700" }
+}
+
+fn fault(error: &ufbx::Error) -> Fault {
+    let over = |limit: limits::Limit| Fault::OverLimit {
+        what: limit.what,
+        found: limit.most as u64 + 1,
+        limit: limit.most as u64,
+    };
+    match error.type_ {
+        ErrorType::TruncatedFile | ErrorType::Io => {
+            Fault::Truncated("it ends inside an FBX record".to_owned())
+        }
+        ErrorType::UnrecognizedFileFormat => Fault::UnknownFormat,
+        ErrorType::UnsupportedVersion => unsupported(error.info().to_owned()),
+        ErrorType::MemoryLimit | ErrorType::OutOfMemory | ErrorType::AllocationLimit => over(MEMORY),
+        ErrorType::NodeDepthLimit => over(limits::DEPTH),
+        _ => Fault::invalid(
+            "its FBX records",
+            format!("they are damaged or truncated ({})", error.description),
+        ),
+    }
+}
+
+fn sentence(warning: WarningType, version: u32) -> Option<String> {
+    Some(match warning {
+        WarningType::UnsupportedVersion => {
+            format!("FBX version {version} is newer than Tonus knows, and may be misread.")
+        }
+        WarningType::IndexClamped => {
+            "A mesh has indices out of range; the nearest in range are used.".to_owned()
+        }
+        WarningType::TruncatedArray => {
+            "A mesh has a truncated array; the missing values are zero.".to_owned()
+        }
+        WarningType::BadUnicode => {
+            "Some names are not UTF-8; their unreadable letters are replaced.".to_owned()
+        }
+        _ => return None,
+    })
+}

@@ -1,0 +1,119 @@
+//! Polygons and their skins, as triangles of one material.
+
+use super::materials;
+use super::nodes::{Order, matrix, vector};
+use crate::error::{Fault, Parsed};
+use crate::hierarchy::Hierarchy;
+use crate::surface::Influences;
+use crate::{Mesh, Rig, SkinJoint, limits};
+use glam::Vec3;
+use std::collections::HashMap;
+
+pub(super) fn shown(node: &ufbx::Node) -> Option<&ufbx::Mesh> {
+    node.mesh.as_deref().filter(|mesh| node.visible && mesh.num_triangles > 0)
+}
+
+pub(super) fn skin(mesh: &ufbx::Mesh) -> Option<&ufbx::SkinDeformer> {
+    mesh.skin_deformers.into_iter().find(|skin| !skin.weights.is_empty())
+}
+
+pub(super) fn check_limits(order: &Order) -> Parsed<()> {
+    let (mut parts, mut vertices, mut triangles, mut joints) = (0, 0, 0, 0);
+    for mesh in order.nodes.iter().filter_map(|node| shown(node)) {
+        let clusters = skin(mesh).map_or(0, |skin| skin.clusters.len());
+        limits::MESHES.spend(&mut parts, mesh.material_parts.len())?;
+        limits::VERTICES.spend(&mut vertices, mesh.num_vertices)?;
+        limits::TRIANGLES.spend(&mut triangles, mesh.num_triangles)?;
+        limits::BONES.check(clusters)?;
+        limits::SKIN_JOINTS.spend(&mut joints, clusters * mesh.material_parts.len())?;
+    }
+    Ok(())
+}
+
+pub(super) fn read(order: &Order, hierarchy: &Hierarchy, rig: &mut Rig) -> Parsed<()> {
+    for (index, node) in order.nodes.iter().enumerate() {
+        let Some(polygons) = shown(node) else { continue };
+        for part in polygons.material_parts.iter().filter(|part| part.num_triangles > 0) {
+            let material = node.materials.get(part.index as usize).map(|material| &**material);
+            let (mut mesh, points) = triangulate(polygons, part, material);
+            mesh.name = node.element.name.to_string();
+            if let Some(skin) = skin(polygons) {
+                let joint = |cluster: &ufbx::SkinCluster| {
+                    let bone = hierarchy.bone(order.index(cluster.bone_node.as_ref()?.element.typed_id)?)?;
+                    Some(SkinJoint { bone, bone_from_mesh: matrix(&cluster.geometry_to_bone) })
+                };
+                let unbound = || {
+                    Fault::invalid(format!("mesh \"{}\"", node.element.name), "its skin names a missing bone")
+                };
+                mesh.skin =
+                    skin.clusters.into_iter().map(joint).collect::<Option<_>>().ok_or_else(unbound)?;
+                mesh.set_influences(points.into_iter().map(|point| influences(skin, point)));
+            } else {
+                let mut anchor = hierarchy.anchor(index).ok_or(Fault::NoSkeleton)?;
+                anchor.bone_from_mesh *= matrix(&node.geometry_to_node);
+                mesh.skin_rigidly(anchor);
+            }
+            mesh.finish()?;
+            rig.meshes.push(mesh);
+        }
+    }
+    Ok(())
+}
+
+/// A mesh in which equal corners share a vertex, and each vertex's control point.
+fn triangulate(
+    polygons: &ufbx::Mesh,
+    part: &ufbx::MeshPart,
+    material: Option<&ufbx::Material>,
+) -> (Mesh, Vec<usize>) {
+    /// Zero for a corner that has no value.
+    fn at<T: Copy + Default>(values: &[T], indices: &[u32], corner: usize) -> T {
+        indices.get(corner).and_then(|&index| values.get(index as usize)).copied().unwrap_or_default()
+    }
+    let ufbx::Mesh { vertex_normal: normals, vertex_uv: uvs, vertex_color: colors, .. } = polygons;
+    let image_from_uv = materials::image_from_uv(material);
+    // Tools leave painting masks in the colours of a textured mesh, and do not show them.
+    let has_colors = colors.exists && material.and_then(materials::color_texture).is_none();
+    let mut mesh =
+        Mesh { material: material.map(|material| material.element.typed_id as usize), ..Mesh::default() };
+    let (mut points, mut corners) = (Vec::new(), Vec::new());
+    let mut vertex_by_corner = HashMap::new();
+    for face in part.face_indices.iter().filter_map(|&face| polygons.faces.get(face as usize)) {
+        if face.num_indices < 3 {
+            continue;
+        }
+        ufbx::triangulate_face_vec(&mut corners, polygons, *face);
+        for corner in corners.iter().map(|&corner| corner as usize) {
+            let point = polygons.vertex_indices.get(corner).map_or(0, |&point| point as usize);
+            let normal = vector(at(&normals.values, &normals.indices, corner));
+            let uv = at(&uvs.values, &uvs.indices, corner);
+            let uv = image_from_uv
+                .transform_point3(Vec3::new(uv.x as f32, uv.y as f32, 0.0))
+                .truncate()
+                .to_array();
+            let color = at(&colors.values, &colors.indices, corner);
+            let color = [color.x, color.y, color.z, color.w].map(|part| part as f32);
+            let key = (point, normal.map(f32::to_bits), uv.map(f32::to_bits), color.map(f32::to_bits));
+            mesh.indices.push(*vertex_by_corner.entry(key).or_insert_with(|| {
+                mesh.positions.push(vector(at(&polygons.vertices, &polygons.vertex_indices, corner)));
+                mesh.normals.push(normal);
+                mesh.uvs.extend(uvs.exists.then_some(uv));
+                mesh.colors.extend(has_colors.then_some(color));
+                points.push(point);
+                points.len() as u32 - 1
+            }));
+        }
+    }
+    (mesh, points)
+}
+
+fn influences(skin: &ufbx::SkinDeformer, point: usize) -> Influences {
+    let mut influences = Influences::default();
+    if let Some(vertex) = skin.vertices.get(point) {
+        for weight in skin.weights.iter().skip(vertex.weight_begin as usize).take(vertex.num_weights as usize)
+        {
+            influences.add(weight.cluster_index as u16, weight.weight as f32);
+        }
+    }
+    influences.normalised(0)
+}
