@@ -1,0 +1,31 @@
+//! The automatic ragdoll: what each bone is, how the rig stands, and the bodies that fit it.
+//!
+//! [`find_roles`] reads names and the skeleton's shape, [`guess_placement`] stands the rig up, and
+//! [`fit_ragdoll`] turns the roles of a placed rig into bodies.
+
+mod chains;
+mod feet;
+mod figure;
+mod fit;
+mod groups;
+mod joints;
+mod limits;
+mod mass;
+mod names;
+mod outline;
+mod placement;
+mod plan;
+mod proportions;
+mod role;
+mod roles;
+mod shapes;
+mod solids;
+mod stance;
+mod trunk;
+
+pub use fit::{FitError, fit_ragdoll, touching_pairs};
+pub use groups::{GROUPS, group, mirror_bodies};
+pub use placement::{Axis, Placement, PlacementGuess, guess_placement};
+pub use role::{Finger, Part, Role, Side};
+pub use roles::{NO_ROLE, find_roles};
+pub use solids::Solid;

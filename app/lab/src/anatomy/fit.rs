@@ -1,0 +1,129 @@
+//! Puts the ragdoll together.
+
+use super::figure::Figure;
+use super::groups::opposites;
+use super::limits::fit_limits;
+use super::mass::fit_masses;
+use super::plan::Plan;
+use super::role::Role;
+use super::shapes::fit_shapes;
+use super::solids::Solid;
+use glam::Quat;
+use tonus_core::authoring::{Body, Limit, Ragdoll, Rigid, Shape, TuningFile};
+use tonus_formats::Rig;
+
+/// Of the rig's height: 1.5 cm on a human. Bodies this close at rest would rub at the first move.
+const TOUCHING: f32 = 0.008;
+/// Enough for a hundredth of a millimetre on a human, and short enough to read.
+const DIGITS: i32 = 5;
+
+/// Why a rig got no ragdoll.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum FitError {
+    #[error("it has no bones. Export it with its skeleton")]
+    NoBones,
+    #[error("no ragdoll fits it at this size ({0}). Correct the rig's scale")]
+    OutOfRange(tonus_core::Error),
+}
+
+/// The bodies for a rig whose skeleton has its final placement. `roles` has one entry per bone.
+pub fn fit_ragdoll(rig: &Rig, roles: &[Option<Role>]) -> Result<Ragdoll, FitError> {
+    let names = rig.skeleton.names();
+    if names.is_empty() {
+        return Err(FitError::NoBones);
+    }
+    let mut roles = roles.to_vec();
+    roles.resize(names.len(), None);
+    let figure = Figure::new(rig);
+    let plan = Plan::new(&figure, &roles);
+    let segments = &plan.segments;
+
+    let places: Vec<_> = segments.iter().map(|s| (names[s.bone].as_str(), Some(s.role), s.start)).collect();
+    let shapes = fit_shapes(&plan, &opposites(&places));
+    let solids: Vec<Option<Solid>> = shapes.iter().map(Solid::new).collect();
+    let volumes: Vec<f32> = solids.iter().map(|solid| solid.as_ref().map_or(0.0, Solid::volume)).collect();
+    let masses = fit_masses(&plan, &volumes);
+    let limits = fit_limits(&plan, &figure.sample_clips().concat());
+
+    let length = |metres: f32| to_step(metres, plan.height);
+    let body = |index: usize| {
+        let segment = &segments[index];
+        Body {
+            bone: names[segment.bone].clone(),
+            parent: segment.parent.map(|parent| names[segments[parent].bone].clone()),
+            role: Some(segment.role.name().to_owned()),
+            rest: segment.start.to_array().map(length),
+            mass: rounded(masses[index], DIGITS - 1),
+            shape: tidy_shape(&shapes[index].moved(&Rigid::new(-segment.start, Quat::IDENTITY)), length),
+            limit: limits[index].map(tidy_limit),
+            riders: segment.riders.iter().map(|&bone| names[bone].clone()).collect(),
+        }
+    };
+    let mut ragdoll = Ragdoll {
+        height: rounded(plan.height, DIGITS),
+        placement: rig.skeleton.placement(),
+        bodies: (0..segments.len()).map(body).collect(),
+        no_collision: Vec::new(),
+    };
+    TuningFile::new(ragdoll.clone()).checked().map_err(FitError::OutOfRange)?;
+    ragdoll.no_collision = touching_pairs(&ragdoll);
+    Ok(ragdoll)
+}
+
+/// The bodies that overlap or nearly touch at rest, other than a body and its parent.
+pub fn touching_pairs(ragdoll: &Ragdoll) -> Vec<[String; 2]> {
+    let bodies = &ragdoll.bodies;
+    let at_rest = |body: &Body| Solid::new(&body.shape.moved(&Rigid::new(body.rest.into(), Quat::IDENTITY)));
+    let solids: Vec<Option<Solid>> = bodies.iter().map(at_rest).collect();
+    let touch = |&(a, b): &(usize, usize)| {
+        let gap = solids[a].as_ref().zip(solids[b].as_ref()).map(|(a, b)| a.distance_to(b));
+        ragdoll.parent_of(b) != Some(a) && gap.is_some_and(|gap| gap < TOUCHING * ragdoll.height)
+    };
+    let pairs = (0..bodies.len()).flat_map(|a| (a + 1..bodies.len()).map(move |b| (a, b)));
+    pairs.filter(touch).map(|(a, b)| [bodies[a].bone.clone(), bodies[b].bone.clone()]).collect()
+}
+
+/// `value` to so many significant digits.
+pub(super) fn rounded(value: f32, digits: i32) -> f32 {
+    if !value.is_normal() {
+        return value;
+    }
+    let steps = 10f64.powi(digits - 1 - value.abs().log10().floor() as i32);
+    ((f64::from(value) * steps).round() / steps) as f32
+}
+
+/// `value` to the decimal places that `scale` has at [`DIGITS`], so that rounding noise is written as 0.
+fn to_step(value: f32, scale: f32) -> f32 {
+    let steps = 10f64.powi(DIGITS - scale.log10().floor() as i32);
+    ((f64::from(value) * steps).round() / steps) as f32 + 0.0
+}
+
+fn tidy_rotation(rotation: [f32; 4]) -> [f32; 4] {
+    rotation.map(|part| to_step(part, 1.0))
+}
+
+fn tidy_shape(shape: &Shape, length: impl Fn(f32) -> f32 + Copy) -> Shape {
+    match shape {
+        Shape::Capsule { a, b, radius } => {
+            Shape::Capsule { a: a.map(length), b: b.map(length), radius: length(*radius) }
+        }
+        Shape::Box { center, rotation, half } => Shape::Box {
+            center: center.map(length),
+            rotation: tidy_rotation(*rotation),
+            half: half.map(length),
+        },
+        Shape::Hull { points } => {
+            Shape::Hull { points: points.iter().map(|point| point.map(length)).collect() }
+        }
+    }
+}
+
+fn tidy_limit(limit: Limit) -> Limit {
+    let degrees = |angle: f32| rounded(angle, DIGITS - 1);
+    Limit {
+        frame: tidy_rotation(limit.frame),
+        center: tidy_rotation(limit.center),
+        swing: degrees(limit.swing),
+        twist: limit.twist.map(degrees),
+    }
+}

@@ -1,0 +1,174 @@
+//! The skeleton without its controls, twist bones, dressing and carriers: the bones that anatomy is read from.
+
+use super::figure::{Bounds, Figure, best};
+use super::names::{Label, Word};
+use glam::Vec3;
+use tonus_formats::BoneKind;
+
+pub(super) struct Outline<'a> {
+    pub figure: &'a Figure<'a>,
+    pub labels: Vec<Label>,
+    /// The bones of the outline, parents first. The lists below are indexed by any bone.
+    pub bones: Vec<usize>,
+    pub roots: Vec<usize>,
+    /// The nearest ancestor in the outline.
+    pub parent: Vec<Option<usize>>,
+    pub children: Vec<Vec<usize>>,
+    /// Whether the bone only marks where its parent ends.
+    pub is_tip: Vec<bool>,
+    /// The length of the longest path down from the bone.
+    pub reach: Vec<f32>,
+    /// Around the bone's skin, with that of the bones left out below it.
+    pub skin: Vec<Bounds>,
+    /// The diagonal around the bones.
+    pub size: f32,
+}
+
+impl<'a> Outline<'a> {
+    pub fn new(figure: &'a Figure<'a>) -> Self {
+        let labels: Vec<Label> = figure.rig.skeleton.names().iter().map(|name| Label::of(name)).collect();
+        let count = labels.len();
+        let mut outline = Self {
+            figure,
+            labels,
+            bones: Vec::new(),
+            roots: Vec::new(),
+            parent: vec![None; count],
+            children: vec![Vec::new(); count],
+            is_tip: vec![false; count],
+            reach: vec![0.0; count],
+            skin: figure.skin_bounds.clone(),
+            size: 0.0,
+        };
+        let structural = outline.structural();
+        for (bone, &parent) in figure.parents().iter().enumerate() {
+            outline.parent[bone] =
+                parent.and_then(|p| if structural[p] { Some(p) } else { outline.parent[p] });
+        }
+        outline.link(&structural);
+        for &bone in outline.bones.iter().rev() {
+            if let Some(parent) = outline.parent[bone] {
+                let through = outline.reach[bone] + figure.at[bone].distance(figure.at[parent]);
+                outline.reach[parent] = outline.reach[parent].max(through);
+            }
+        }
+        outline.size = Bounds::of(outline.bones.iter().map(|&bone| figure.at[bone])).size().length();
+        outline
+    }
+
+    /// Which bones their kind and name leave in.
+    fn structural(&self) -> Vec<bool> {
+        /// With fewer than one bone in this many left, the names were misread.
+        const MOST_PER_KEPT: usize = 12;
+        let figure = self.figure;
+        let count = self.labels.len();
+        let joints: Vec<bool> = (0..count).map(|bone| figure.kind(bone) != BoneKind::Carrier).collect();
+        let by_name = |bone: usize| {
+            let label = &self.labels[bone];
+            let aside = label.twist || matches!(label.word, Some(Word::Dressing | Word::Prop));
+            joints[bone] && !aside && (!label.control || figure.deforms[bone])
+        };
+        let named: Vec<bool> = (0..count).map(by_name).collect();
+        let kept = |flags: &[bool]| flags.iter().filter(|&&flag| flag).count();
+        if kept(&joints) == 0 {
+            vec![true; count]
+        } else if kept(&named) < 2 || kept(&named) * MOST_PER_KEPT < kept(&joints) {
+            joints
+        } else {
+            named
+        }
+    }
+
+    /// Keeps the structural bones that lead to skin, and the bare ends that show where limbs stop.
+    fn link(&mut self, structural: &[bool]) {
+        let figure = self.figure;
+        let mut live = figure.deforms.clone();
+        let mut has_live_child = vec![false; live.len()];
+        let mut has_child = vec![false; live.len()];
+        for bone in (0..live.len()).rev() {
+            let Some(parent) = self.parent[bone] else { continue };
+            live[parent] |= live[bone];
+            if structural[bone] {
+                has_live_child[parent] |= live[bone];
+                has_child[parent] = true;
+            } else {
+                self.skin[parent] = self.skin[parent].with(self.skin[bone]);
+            }
+        }
+        let skinned = (0..live.len()).any(|bone| live[bone] && structural[bone]);
+        let mut kept = vec![false; live.len()];
+        for bone in (0..live.len()).filter(|&bone| structural[bone]) {
+            let bare = skinned && !live[bone];
+            let ends_parent = self.parent[bone].is_some_and(|parent| kept[parent] && !has_live_child[parent]);
+            if bare && !ends_parent {
+                continue;
+            }
+            let label = &self.labels[bone];
+            let marked = figure.kind(bone) == BoneKind::Tip || label.tip && !live[bone];
+            self.is_tip[bone] = !has_child[bone] && (marked || bare && label.word.is_none());
+            kept[bone] = true;
+            self.bones.push(bone);
+            match self.parent[bone] {
+                Some(parent) => self.children[parent].push(bone),
+                None => self.roots.push(bone),
+            }
+        }
+    }
+
+    pub fn at(&self, bone: usize) -> Vec3 {
+        self.figure.at[bone]
+    }
+
+    pub fn word(&self, bone: usize) -> Option<Word> {
+        self.labels[bone].word
+    }
+
+    /// The bone, then its ancestors in the outline.
+    pub fn lineage(&self, bone: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(bone), |&bone| self.parent[bone])
+    }
+
+    /// The bone and everything below it in the outline, parents first.
+    pub fn subtree(&self, bone: usize) -> Vec<usize> {
+        let mut bones = vec![bone];
+        let mut next = 0;
+        while let Some(&bone) = bones.get(next) {
+            bones.extend(&self.children[bone]);
+            next += 1;
+        }
+        bones
+    }
+
+    /// The deepest bone that is, or is above, all of these.
+    pub fn common_ancestor(&self, bones: impl IntoIterator<Item = usize>) -> Option<usize> {
+        let mut bones = bones.into_iter();
+        let first = bones.next()?;
+        bones.try_fold(first, |mut a, mut b| {
+            while a != b {
+                (a, b) = (a.min(b), self.parent[a.max(b)]?);
+            }
+            Some(a)
+        })
+    }
+
+    /// The longest way down from a bone, keeping to bones named as parts of a limb where there are any.
+    pub fn path_from(&self, bone: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(bone), |&bone| {
+            best(self.children[bone].iter().copied(), |&child| {
+                let length = self.reach[child] + self.at(child).distance(self.at(bone));
+                if self.labels[child].limb().is_some() { 3.0 * length } else { length }
+            })
+        })
+    }
+
+    /// The first bone, from the top, with this word and no side.
+    pub fn named(&self, word: Word) -> Option<usize> {
+        let fits = |&bone: &usize| self.word(bone) == Some(word) && self.labels[bone].side.is_none();
+        self.bones.iter().copied().filter(|&bone| !self.is_tip[bone]).find(fits)
+    }
+
+    /// Where a bone's skin ends, for a bone with no child to say so.
+    pub fn skin_end(&self, bone: usize) -> Option<Vec3> {
+        self.skin[bone].center().map(|center| 2.0 * center - self.at(bone))
+    }
+}
