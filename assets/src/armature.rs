@@ -63,6 +63,11 @@ impl Armature {
         Self { skeleton: Skeleton::new(bones).expect("the tables list parents first"), joints }
     }
 
+    /// The humanoid map of the bones after the root and before `end`, whose names are their roles.
+    pub fn roles(&self, end: usize) -> Vec<(usize, String)> {
+        self.skeleton.names()[..end].iter().cloned().enumerate().skip(1).collect()
+    }
+
     /// The index of a bone in this crate's own tables.
     pub fn bone(&self, name: &str) -> usize {
         self.skeleton.find(name).unwrap_or_else(|| panic!("the tables have no bone called {name}"))

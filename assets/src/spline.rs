@@ -2,7 +2,6 @@
 //!
 //! They never overshoot and are level between equal keys, so a foot keyed twice in one place stays there.
 
-use glam::Vec3;
 use std::f32::consts::TAU;
 
 /// What a curve does at its first and last key.
@@ -63,11 +62,6 @@ pub(crate) fn hermite(t: f32, [from, leaving]: [f32; 2], [to, arriving]: [f32; 2
 /// Rises smoothly from 0 at `from` to 1 at `to`.
 pub(crate) fn ease(at: f32, from: f32, to: f32) -> f32 {
     hermite(((at - from) / (to - from)).clamp(0.0, 1.0), [0.0; 2], [1.0, 0.0])
-}
-
-/// A vector keyed over time, at rest at both ends.
-pub(crate) fn keyed(time: f32, keys: &[(f32, [f32; 3])]) -> Vec3 {
-    sample(time, keys, Ends::Eased).into()
 }
 
 /// Numbers keyed over one turn of a loop.

@@ -1,10 +1,11 @@
 //! The mannequin's controls. Angles are in degrees and places in metres; a limb's X points outward.
 
+use super::RIGHT_GRIP;
 use super::bones::{ANKLE, BALL};
 use crate::armature::{Armature, Side};
 use crate::motion::{Hold, Posture, swing, turn};
 use crate::spline::ease;
-use glam::{Quat, Vec3, vec3};
+use glam::{Mat3, Quat, Vec3, vec3};
 
 /// The back edge of the sole, from the spot under the ankle.
 const HEEL: Vec3 = vec3(0.0, 0.0, -0.058);
@@ -51,6 +52,22 @@ impl Arm {
     pub fn new(swing: Vec3, elbow: f32) -> Self {
         Self { swing, elbow, wrist: vec3(6.0, 0.0, 12.0), grip: 0.3, shrug: [0.0; 2], hold: None }
     }
+
+    /// Holds the wrist at a place, with the fingers pointing and the palm facing these ways.
+    pub fn placing(self, wrist: Vec3, fingers: Vec3, palm: Vec3, weight: f32) -> Self {
+        Self { hold: Some(Hold { place: wrist, rotation: hand_rotation(fingers, palm), weight }), ..self }
+    }
+
+    /// Closes the hand round a place.
+    pub fn gripping(self, place: Vec3, fingers: Vec3, palm: Vec3) -> Self {
+        let wrist = place - hand_rotation(fingers, palm) * Side::Right.point(RIGHT_GRIP.into());
+        self.placing(wrist, fingers, palm, 1.0)
+    }
+}
+
+fn hand_rotation(fingers: Vec3, palm: Vec3) -> Quat {
+    let (along, back) = (fingers.normalize(), -palm.reject_from(fingers).normalize());
+    Quat::from_mat3(&Mat3::from_cols(along, back, along.cross(back)))
 }
 
 impl Leg {
@@ -64,12 +81,17 @@ impl Leg {
         let rocked = about(HEEL, Quat::from_rotation_x(-heel), risen);
         let place = spot + about(ball, Quat::from_rotation_y(out), rocked);
         let rotation = Quat::from_rotation_y(out) * Quat::from_rotation_x(rise - heel);
-        let toes = roll.y * ease(spot.y, 0.16, 0.0);
+        let toes = roll.y * ease(spot.y, 0.22, 0.0);
         Self {
             toes,
             hold: Some(Hold { place, rotation, weight: 1.0 }),
             ..Self::free(vec3(25.0, 0.0, -roll.z), 30.0, 0.0)
         }
+    }
+
+    /// Turns the knee out, beyond the way that the foot points from the pelvis.
+    pub fn knee_out(self, degrees: f32) -> Self {
+        Self { swing: self.swing - Vec3::Z * degrees, ..self }
     }
 
     /// A leg in the air.

@@ -16,12 +16,12 @@ pub(super) fn sculpt(skin: &mut Sculpture) {
 
 fn head(skin: &mut Sculpture) {
     let skull = Loft::upright(
-        [0.014, 0.085],
+        [0.017, 0.085],
         &[
-            ring([0.0, 1.595, 0.038], 0.045, 0.054).taper(0.3).rim([-0.026, 0.0, 0.012, 0.0]),
-            ring([0.0, 1.625, 0.018], 0.064, 0.083).taper(0.2).square(2.2).rim([-0.014, 0.0, 0.006, 0.0]),
-            ring([0.0, 1.67, 0.006], 0.076, 0.1).taper(0.1).square(2.25),
-            ring([0.0, 1.715, 0.002], 0.079, 0.102).taper(0.06).square(2.2),
+            ring([0.0, 1.597, 0.03], 0.052, 0.061).taper(0.16).square(2.2).rim([-0.02, 0.0, 0.012, 0.0]),
+            ring([0.0, 1.628, 0.016], 0.068, 0.085).taper(0.12).square(2.3).rim([-0.012, 0.0, 0.006, 0.0]),
+            ring([0.0, 1.67, 0.006], 0.077, 0.099).taper(0.08).square(2.3),
+            ring([0.0, 1.715, 0.002], 0.08, 0.101).taper(0.06).square(2.2),
         ],
     );
     let head = Binding::rigid("head");
@@ -42,8 +42,8 @@ fn head(skin: &mut Sculpture) {
         [0.01; 2],
         &[
             ring([0.0, 1.465, -0.02], 0.095, 0.062),
-            ring([0.0, 1.52, -0.018], 0.056, 0.054),
-            ring([0.0, 1.57, -0.008], 0.046, 0.05),
+            ring([0.0, 1.52, -0.018], 0.064, 0.057),
+            ring([0.0, 1.57, -0.008], 0.049, 0.052),
             ring([0.0, 1.64, 0.0], 0.05, 0.058),
         ],
     );
@@ -58,59 +58,64 @@ fn trunk(skin: &mut Sculpture) {
         1.38,
     );
     let ribcage = Loft::upright(
-        [0.012, 0.01],
+        [0.012, 0.008],
         &[
-            ring([0.0, 1.19, 0.004], 0.135, 0.104)
-                .back(0.098)
+            ring([0.0, 1.175, 0.004], 0.128, 0.102)
+                .back(0.094)
                 .square(2.4)
-                .rim([0.055, -0.012, -0.012, -0.012]),
-            ring([0.0, 1.26, 0.004], 0.153, 0.121).back(0.11).square(2.5).rim([0.025, 0.0, 0.0, 0.0]),
-            ring([0.0, 1.34, 0.0], 0.168, 0.131).back(0.121).square(2.7),
-            ring([0.0, 1.41, -0.008], 0.172, 0.115).back(0.112).square(2.6),
-            ring([0.0, 1.465, -0.016], 0.16, 0.083).back(0.088).square(2.3),
-            ring([0.0, 1.505, -0.02], 0.088, 0.058).back(0.066).rim([-0.022, 0.006, 0.008, 0.006]),
+                .rim([0.06, -0.012, -0.012, -0.012]),
+            ring([0.0, 1.26, 0.004], 0.15, 0.118).back(0.109).square(2.5).rim([0.025, 0.0, 0.0, 0.0]),
+            ring([0.0, 1.34, 0.0], 0.165, 0.127).back(0.12).square(2.7),
+            ring([0.0, 1.41, -0.008], 0.168, 0.117).back(0.112).square(2.6),
+            ring([0.0, 1.47, -0.016], 0.158, 0.086).back(0.088).square(2.3),
+            ring([0.0, 1.515, -0.02], 0.082, 0.06).back(0.064).rim([-0.024, 0.006, 0.008, 0.006]),
         ],
     );
-    skin.add(Shell, &spine, &ribcage.grid(32, 14, 3));
-    let badge = Panel { squareness: 2.0, ..Panel::new([0.0, 1.385], [7.5, 0.023]) };
-    skin.add(Joint, &spine, &ribcage.panel(&badge, 16, 1));
-    skin.add(Accent, &spine, &ribcage.panel(&Panel { half: [4.4, 0.0135], height: 0.0045, ..badge }, 16, 1));
-    let backbone = Panel { flare: 0.25, squareness: 4.0, ..Panel::new([180.0, 1.34], [5.5, 0.12]) };
-    skin.add(Joint, &spine, &ribcage.panel(&backbone, 20, 4));
+    skin.add(Shell, &spine, &ribcage.grid(32, 13, 2));
+    let breast =
+        Panel { squareness: 3.6, height: 0.007, sweep: 0.006, ..Panel::new([30.0, 1.378], [27.0, 0.064]) };
+    skin.pair(Shell, &spine, &ribcage.panel(&breast, 28, 3));
     skin.add(
         Accent,
         &spine,
-        &ribcage.panel(&Panel { height: 0.0048, ..Panel::new([180.0, 1.4], [2.0, 0.03]) }, 12, 1),
+        &ribcage.panel(&Panel { squareness: 4.0, ..Panel::new([0.0, 1.385], [1.7, 0.034]) }, 12, 1),
+    );
+    let backbone = Panel { flare: 0.25, squareness: 4.0, ..Panel::new([180.0, 1.33], [5.5, 0.125]) };
+    skin.add(Joint, &spine, &ribcage.panel(&backbone, 16, 4));
+    skin.add(
+        Accent,
+        &spine,
+        &ribcage.panel(&Panel { height: 0.0055, ..Panel::new([180.0, 1.39], [2.0, 0.03]) }, 12, 1),
     );
 
     let waist = Loft::upright(
         [0.01; 2],
         &[
             ring([0.0, 0.97, -0.002], 0.128, 0.088).square(2.3),
-            ring([0.0, 1.05, 0.002], 0.126, 0.088).square(2.3),
-            ring([0.0, 1.12, 0.008], 0.117, 0.086).square(2.3),
-            ring([0.0, 1.2, 0.008], 0.126, 0.094).square(2.4),
-            ring([0.0, 1.29, 0.006], 0.136, 0.104).square(2.4),
+            ring([0.0, 1.05, 0.002], 0.128, 0.088).square(2.3),
+            ring([0.0, 1.12, 0.006], 0.118, 0.086).square(2.3),
+            ring([0.0, 1.2, 0.006], 0.124, 0.092).square(2.4),
+            ring([0.0, 1.29, 0.006], 0.134, 0.102).square(2.4),
         ],
     );
-    skin.add(Joint, &spine, &waist.grid(24, 10, 1));
-    for (height, width) in [(1.085, 25.0), (1.137, 28.0), (1.19, 29.0)] {
+    skin.add(Joint, &spine, &waist.grid(24, 8, 1));
+    for (height, width) in [(1.066, 36.0), (1.122, 40.0), (1.178, 37.0)] {
         let plate = Panel {
-            squareness: 4.0,
-            flare: 0.06,
+            squareness: 4.5,
+            sweep: 0.004,
             height: 0.006,
-            ..Panel::new([0.0, height], [width, 0.022])
+            ..Panel::new([0.0, height], [width, 0.0245])
         };
-        skin.add(Shell, &spine, &waist.panel(&plate, 20, 2));
+        skin.add(Shell, &spine, &waist.panel(&plate, 24, 3));
     }
 
     let pelvis = Loft::upright(
         [0.014, 0.008],
         &[
-            ring([0.0, 0.865, -0.008], 0.034, 0.056).back(0.066),
-            ring([0.0, 0.905, -0.008], 0.085, 0.086).back(0.102).rim([0.0, 0.04, 0.0, 0.04]),
-            ring([0.0, 0.955, -0.006], 0.158, 0.1).back(0.114).square(2.2).rim([0.0, 0.04, 0.0, 0.04]),
-            ring([0.0, 1.035, 0.0], 0.138, 0.097).back(0.098).square(2.35).rim([-0.006, 0.028, 0.014, 0.028]),
+            ring([0.0, 0.865, -0.008], 0.04, 0.058).back(0.068),
+            ring([0.0, 0.9, -0.008], 0.1, 0.087).back(0.103).square(2.2).rim([0.0, 0.03, 0.0, 0.03]),
+            ring([0.0, 0.95, -0.006], 0.162, 0.1).back(0.114).square(2.4).rim([0.0, 0.028, 0.0, 0.028]),
+            ring([0.0, 1.035, 0.0], 0.139, 0.096).back(0.098).square(2.35).rim([-0.008, 0.028, 0.022, 0.028]),
         ],
     );
     skin.add(Shell, &Binding::rigid("hips"), &pelvis.grid(28, 9, 2));
@@ -118,31 +123,30 @@ fn trunk(skin: &mut Sculpture) {
 
 fn arms(skin: &mut Sculpture) {
     let y = SHOULDER[1];
-    let upper = Binding::rigid("leftUpperArm");
-    skin.pair(Joint, &Binding::rigid("leftShoulder"), &Loft::ball([0.178, y, -0.015], 0.057).grid(14, 0, 4));
+    let socket = Loft::outward([0.03; 2], &[ring([0.165, y - 0.002, -0.015], 0.06, 0.066)]);
+    skin.pair(Joint, &Binding::rigid("leftShoulder"), &socket.grid(16, 0, 3));
     let upper_arm = Loft::outward(
-        [0.02, 0.012],
+        [0.056, 0.012],
         &[
-            ring([0.2, y + 0.006, -0.015], 0.056, 0.058).rim([0.0, 0.035, 0.0, -0.022]),
-            ring([0.25, y + 0.008, -0.015], 0.059, 0.061).rim([0.0, 0.016, 0.0, -0.008]),
-            ring([0.315, y + 0.001, -0.017], 0.047, 0.054),
+            ring([0.2, y + 0.007, -0.015], 0.057, 0.061),
+            ring([0.245, y + 0.009, -0.015], 0.058, 0.062),
+            ring([0.315, y + 0.001, -0.017], 0.046, 0.053),
             ring([0.375, y, -0.017], 0.045, 0.054),
-            ring([0.455, y, -0.024], 0.038, 0.04).rim([-0.018, 0.0, 0.008, 0.0]),
+            ring([0.458, y, -0.024], 0.038, 0.04).rim([-0.018, 0.0, 0.008, 0.0]),
         ],
     );
-    skin.pair(Shell, &upper, &upper_arm.grid(16, 9, 3));
-    let elbow = Binding::along(Vec3::X, "leftUpperArm").then("leftLowerArm", 0.45, 0.52);
-    skin.pair(Joint, &elbow, &Loft::outward([0.05; 2], &[ring(ELBOW, 0.037, 0.039)]).grid(12, 0, 4));
+    skin.pair(Shell, &Binding::rigid("leftUpperArm"), &upper_arm.grid(16, 8, 4));
+    let lower = Binding::rigid("leftLowerArm");
+    skin.pair(Joint, &lower, &Loft::ball(ELBOW, 0.039).grid(12, 0, 3));
     let forearm = Loft::outward(
         [0.012, 0.006],
         &[
-            ring([0.513, y, -0.025], 0.038, 0.04).rim([0.018, 0.0, -0.01, 0.0]),
+            ring([0.51, y, -0.025], 0.038, 0.04).rim([0.018, 0.0, -0.01, 0.0]),
             ring([0.565, y + 0.002, -0.022], 0.042, 0.046),
             ring([0.65, y, -0.018], 0.031, 0.037),
             ring([0.724, y, -0.015], 0.023, 0.03),
         ],
     );
-    let lower = Binding::rigid("leftLowerArm");
     skin.pair(Shell, &lower, &forearm.grid(16, 7, 2));
     skin.pair(
         Accent,
@@ -177,7 +181,7 @@ fn hands(skin: &mut Sculpture) {
         [(&index, 0.031, 0.92), (&others, 0.0105, 0.928), (&others, -0.0105, 0.921), (&others, -0.031, 0.904)]
     {
         let rod = Loft::rod(([0.831, y, z + across], 0.0115), ([tip, y, z + across * 1.02], 0.0088));
-        skin.pair(Joint, bones, &rod.grid(7, 7, 2));
+        skin.pair(Shell, bones, &rod.grid(7, 7, 2));
     }
     let [base, middle] = THUMB.map(Vec3::from);
     let along = (middle - base).normalize();
@@ -202,16 +206,15 @@ fn legs(skin: &mut Sculpture) {
     let thigh = Loft::upright(
         [0.014, 0.012],
         &[
-            ring([x, 0.55, 0.012], 0.052, 0.055).rim([0.004, -0.004, 0.026, -0.004]),
+            ring([x, 0.542, 0.012], 0.052, 0.055).rim([0.004, -0.004, 0.026, -0.004]),
             ring([x, 0.62, 0.014], 0.062, 0.068),
             ring([x + 0.004, 0.73, 0.013], 0.077, 0.086),
             ring([x + 0.004, 0.81, 0.006], 0.083, 0.093).rim([0.0, 0.02, 0.0, -0.005]),
-            ring([x + 0.002, 0.885, 0.0], 0.08, 0.089).rim([-0.004, 0.055, -0.012, -0.04]),
+            ring([x + 0.002, 0.893, 0.0], 0.08, 0.089).rim([-0.002, 0.052, -0.012, -0.04]),
         ],
     );
     skin.pair(Shell, &Binding::rigid("leftUpperLeg"), &thigh.grid(20, 9, 2));
-    let knee = Binding::along(Vec3::Y, "leftLowerLeg").then("leftUpperLeg", 0.46, 0.56);
-    skin.pair(Joint, &knee, &Loft::upright([0.07; 2], &[ring(KNEE, 0.049, 0.053)]).grid(14, 0, 4));
+    skin.pair(Joint, &Binding::rigid("leftLowerLeg"), &Loft::ball(KNEE, 0.052).grid(14, 0, 4));
     let shin = Loft::upright(
         [0.008, 0.012],
         &[
@@ -219,7 +222,7 @@ fn legs(skin: &mut Sculpture) {
             ring([x, 0.2, 0.0], 0.035, 0.037).back(0.042).taper(0.1),
             ring([x + 0.001, 0.3, 0.002], 0.05, 0.044).back(0.064).taper(0.16),
             ring([x + 0.002, 0.38, 0.004], 0.058, 0.05).back(0.076).taper(0.16),
-            ring([x, 0.468, 0.009], 0.05, 0.053).back(0.056).rim([0.022, 0.0, -0.026, 0.0]),
+            ring([x, 0.476, 0.009], 0.05, 0.053).back(0.056).rim([0.022, 0.0, -0.026, 0.0]),
         ],
     );
     skin.pair(Shell, &Binding::rigid("leftLowerLeg"), &shin.grid(18, 10, 2));

@@ -79,6 +79,12 @@ impl<'a> Posture<'a> {
         }
     }
 
+    /// Gives a bone this rotation in the rig's space.
+    pub fn aim(&mut self, bone: usize, rig_from_bone: Quat) {
+        self.rotations[bone] =
+            (self.rotations[bone] * self.placed(bone).1.inverse() * rig_from_bone).normalize();
+    }
+
     /// Poses a limb as a left one: its first bone, degrees of bend beyond the rest pose, and its last bone.
     pub fn pose_limb(&mut self, hinge: Hinge, upper: Quat, bend: f32, end: Quat) {
         let rotations = [upper, Quat::from_axis_angle(hinge.axis, bend.to_radians()), end];
@@ -101,10 +107,9 @@ impl<'a> Posture<'a> {
         let pointing = rig_from_upper * (first + lower * second);
         let aimed = shortest_arc(pointing, to_target) * rig_from_upper;
 
-        self.rotations[upper] = (self.rotations[upper] * rig_from_upper.inverse() * aimed).normalize();
+        self.aim(upper, aimed);
         self.rotations[upper + 1] = lower;
-        let rig_from_end = rig_from_posed_end.slerp(side.rotation(hold.rotation), hold.weight);
-        self.rotations[upper + 2] = ((aimed * lower).inverse() * rig_from_end).normalize();
+        self.aim(upper + 2, rig_from_posed_end.slerp(side.rotation(hold.rotation), hold.weight));
     }
 }
 
