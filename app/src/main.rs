@@ -1,1 +1,5 @@
-fn main(){}
+//! The `tonus` program.
+
+fn main() -> std::process::ExitCode {
+    tonus::cli::run()
+}

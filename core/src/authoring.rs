@@ -10,7 +10,7 @@ pub use crate::tuning::json::{parse_versioned, to_diffable_json};
 pub use crate::tuning::profile::{ChannelValues, Profile, Values};
 pub use crate::tuning::ragdoll::{Body, Limit, Ragdoll, Shape};
 
-use crate::{Character, Drawn, Skeleton, Transform};
+use crate::{Character, Drawn, Skeleton, Transform, Tuning};
 use glam::Affine3A;
 use std::sync::Arc;
 
@@ -78,6 +78,11 @@ pub fn detail(drawn: &Drawn) -> DrawnDetail<'_> {
         bodies: &drawn.bodies,
         states: &drawn.states,
     }
+}
+
+/// A tuning's contents.
+pub fn file(tuning: &Tuning) -> &TuningFile {
+    &tuning.0
 }
 
 /// The collider that a body with this shape has.

@@ -44,6 +44,13 @@ impl Tuning {
         self.0.world.gravity
     }
 
+    /// The solver's `length_unit` in the preview: 1 unless the character is far from a human's size, where
+    /// tolerances made for humans would show.
+    pub fn length_unit(&self) -> f32 {
+        let size = self.0.ragdoll.size();
+        if (0.5..=2.0).contains(&size) { 1.0 } else { size }
+    }
+
     /// The size and turn that the editor gave the rig's file to stand it in metres, Y up and facing +Z.
     /// Pass it to [`Skeleton::with_placement`](crate::Skeleton::with_placement) for a skeleton read from that file.
     pub fn placement(&self) -> Transform {

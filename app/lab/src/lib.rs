@@ -1,3 +1,20 @@
 //! Projects, automatic ragdolls, scenarios, takes and metrics. No interface and no GPU.
 
 pub mod anatomy;
+pub mod clips;
+mod document;
+mod error;
+mod history;
+pub mod library;
+pub mod paint;
+pub mod profiles;
+pub mod project;
+pub mod save;
+pub mod scenario;
+pub mod take;
+
+pub use document::Document;
+pub use error::Error;
+pub use history::History;
+pub use library::Library;
+pub use project::Project;

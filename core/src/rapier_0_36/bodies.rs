@@ -135,7 +135,8 @@ impl Bodies {
                 body.set_enabled(true);
                 body.set_position(to_pose(&state.targets.start[index]), true);
                 set_velocity(body, moving);
-                state.earlier[index].simulated = state.targets.start[index];
+                state.bodies[index].simulated = state.targets.start[index];
+                state.earlier[index] = state.bodies[index];
             }
         } else {
             if let Move::Teleport(Rigid { rotation, .. }) = movement {

@@ -1,0 +1,37 @@
+//! Why the lab refused something.
+
+use std::path::PathBuf;
+
+/// Each displays as one message with the file or value, the cause and the remedy.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// A file that the user named.
+    #[error(transparent)]
+    File(#[from] tonus_formats::Error),
+    /// A rig or clip file that a project refers to.
+    #[error("{}: it needs {source}", project.display())]
+    Source { project: PathBuf, source: tonus_formats::Error },
+    #[error("{}: {source}", file.display())]
+    Project { file: PathBuf, source: tonus_core::Error },
+    #[error("{}: {source}", file.display())]
+    Fit { file: PathBuf, source: crate::anatomy::FitError },
+    #[error("{}: it cannot be written: {source}. Check the folder, its permissions and the free space", file.display())]
+    Write { file: PathBuf, source: std::io::Error },
+    #[error(transparent)]
+    Runtime(#[from] tonus_core::Error),
+}
+
+/// A value that is out of range or contradicts another.
+pub(crate) fn invalid(place: impl Into<String>, reason: impl Into<String>) -> tonus_core::Error {
+    tonus_core::Error::Invalid { place: place.into(), reason: reason.into() }
+}
+
+/// A name that is none of `known`.
+pub(crate) fn unknown<Name: ToString>(
+    kind: &'static str,
+    name: &str,
+    known: impl IntoIterator<Item = Name>,
+) -> tonus_core::Error {
+    let known = known.into_iter().map(|name| name.to_string()).collect();
+    tonus_core::Error::UnknownName { kind, name: name.to_owned(), known }
+}

@@ -1,0 +1,134 @@
+//! The stock profiles, for any ragdoll, and the edits to a tuning's list of profiles.
+
+use crate::anatomy::{Part, Role, group};
+use crate::error::{invalid, unknown};
+use glam::Vec3;
+use tonus_core::Error;
+use tonus_core::authoring::Channel::{self, *};
+use tonus_core::authoring::{Profile, Ragdoll, TuningFile, Values};
+
+/// The profile that a new tuning starts in.
+pub const DEFAULT: &str = "natural";
+/// A limb's end that rests within this share of the height from the floor is a foot.
+const FOOT_HEIGHT: f32 = 0.04;
+
+/// Adds `tight`, `natural` and `limp`.
+pub fn add_stock(tuning: &mut TuningFile) {
+    for (name, values) in
+        [("tight", tight(&tuning.ragdoll)), (DEFAULT, natural(&tuning.ragdoll)), ("limp", limp())]
+    {
+        tuning.profiles.insert(name.to_owned(), Profile { values, ..Profile::default() });
+    }
+    tuning.default_profile = Some(DEFAULT.to_owned());
+}
+
+/// The bodies that the rig stands on: a biped's feet, and all of a quadruped's paws.
+pub fn feet(ragdoll: &Ragdoll) -> Vec<usize> {
+    let is_foot = |&index: &usize| {
+        let body = &ragdoll.bodies[index];
+        let (corners, radius) = body.shape.corners();
+        let lowest =
+            corners.iter().map(|corner| (Vec3::from(body.rest) + *corner).y).fold(f32::MAX, f32::min)
+                - radius;
+        let is_end = ragdoll.bodies.iter().all(|other| other.parent.as_ref() != Some(&body.bone));
+        match body.role.as_deref().and_then(Role::from_name) {
+            Some(Role::Sided(_, Part::Foot)) => true,
+            Some(Role::Sided(..) | Role::Limb) => is_end && lowest < FOOT_HEIGHT * ragdoll.height,
+            _ => false,
+        }
+    };
+    (1..ragdoll.bodies.len()).filter(is_foot).collect()
+}
+
+/// The feet and every body between them and the root.
+fn standing_chain(ragdoll: &Ragdoll) -> Vec<usize> {
+    let chains = feet(ragdoll)
+        .into_iter()
+        .flat_map(|foot| std::iter::successors(Some(foot), |&body| ragdoll.parent_of(body)));
+    chains.chain(group(ragdoll, "lower").unwrap_or_default()).chain([0]).collect()
+}
+
+pub(crate) fn for_all(settings: &[(Channel, f32)]) -> Values {
+    let mut values = Values::default();
+    values.all.0.extend(settings.iter().copied());
+    values
+}
+
+pub(crate) fn set(values: &mut Values, ragdoll: &Ragdoll, bodies: &[usize], settings: &[(Channel, f32)]) {
+    for &body in bodies {
+        for &(channel, value) in settings {
+            values.set(&ragdoll.bodies[body].bone, channel, value);
+        }
+    }
+}
+
+/// Indistinguishable from the keys until something touches it.
+fn tight(ragdoll: &Ragdoll) -> Values {
+    let mut values = for_all(&[(Muscle, 10.0)]);
+    set(&mut values, ragdoll, &[0], &[(Pin, 10.0)]);
+    set(&mut values, ragdoll, &feet(ragdoll), &[(Pin, 12.0)]);
+    values
+}
+
+/// Weight and follow-through above legs that stay planted.
+fn natural(ragdoll: &Ragdoll) -> Values {
+    let mut values =
+        for_all(&[(Muscle, 4.0), (Damping, 0.7), (Assist, 0.7), (RootInertia, 1.0), (MaxDrift, 40.0)]);
+    set(&mut values, ragdoll, &standing_chain(ragdoll), &[(Muscle, 6.0), (Assist, 1.0), (RootInertia, 0.0)]);
+    set(&mut values, ragdoll, &[0], &[(Pin, 6.0)]);
+    set(&mut values, ragdoll, &feet(ragdoll), &[(Pin, 12.0), (Damping, 1.0)]);
+    values
+}
+
+/// No drives.
+fn limp() -> Values {
+    for_all(&[
+        (Muscle, 0.0),
+        (Pin, 0.0),
+        (Snap, 0.0),
+        (Assist, 0.0),
+        (Support, 0.0),
+        (RootInertia, 1.0),
+        (MaxDrift, 180.0),
+    ])
+}
+
+/// `wanted`, or `wanted 2` and so on if it is taken.
+pub fn free_name(tuning: &TuningFile, wanted: &str) -> String {
+    let numbered = (2..).map(|number| format!("{wanted} {number}"));
+    std::iter::once(wanted.to_owned())
+        .chain(numbered)
+        .find(|name| !tuning.profiles.contains_key(name))
+        .unwrap_or_default()
+}
+
+/// Renames a profile, and all that refers to it.
+pub fn rename(project: &mut crate::Project, from: &str, to: &str) -> Result<(), Error> {
+    let to = to.trim();
+    let profiles = &mut project.tuning.profiles;
+    if to.is_empty() || (to != from && profiles.contains_key(to)) {
+        return Err(invalid(format!("profile \"{to}\""), "the name is empty or taken. Choose another"));
+    }
+    let profile = profiles.remove(from).ok_or_else(|| unknown("profile", from, profiles.keys()))?;
+    profiles.insert(to.to_owned(), profile);
+    repoint(project, from, Some(to));
+    Ok(())
+}
+
+/// Removes a profile. What referred to it falls back to the default.
+pub fn remove(project: &mut crate::Project, name: &str) {
+    project.tuning.profiles.remove(name);
+    repoint(project, name, None);
+    if project.tuning.default_profile.is_none() {
+        project.tuning.default_profile = project.tuning.profiles.keys().next().cloned();
+    }
+}
+
+fn repoint(project: &mut crate::Project, from: &str, to: Option<&str>) {
+    let in_scenarios = project.scenarios.iter_mut().map(|scenario| &mut scenario.profile);
+    for reference in
+        in_scenarios.chain([&mut project.tuning.default_profile]).filter(|name| name.as_deref() == Some(from))
+    {
+        *reference = to.map(str::to_owned);
+    }
+}

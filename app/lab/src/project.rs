@@ -1,0 +1,138 @@
+//! `X.tonus`: the tuning, the scenarios, and where the source files are.
+
+use crate::anatomy::Placement;
+use crate::clips::ClipSettings;
+use crate::error::{invalid, unknown};
+use crate::scenario::{self, Scenario};
+use crate::{Error, save};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+use tonus_core::authoring::{TuningFile, parse_versioned, to_diffable_json};
+
+/// A project file's extension.
+pub const EXTENSION: &str = "tonus";
+const FORMAT: &str = "tonus-project";
+const VERSION: u32 = 1;
+
+/// Everything that is saved. Paths are absolute in memory, and relative to the project in its file.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Project {
+    pub rig: PathBuf,
+    /// How the rig's file is brought to life size and stood up.
+    #[serde(default)]
+    pub placement: Placement,
+    /// Corrections to the roles that are found, by bone.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub roles: BTreeMap<String, String>,
+    /// Files that add clips.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub clip_files: Vec<PathBuf>,
+    /// By the name that a clip has before it is renamed.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub clips: BTreeMap<String, ClipSettings>,
+    /// The project's own. The stock ones are always there too, after these.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub scenarios: Vec<Scenario>,
+    pub tuning: TuningFile,
+}
+
+impl Project {
+    /// Whether a path names a project and not a rig.
+    pub fn is_project(path: &Path) -> bool {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION))
+    }
+
+    /// Reads a project without its source files.
+    pub fn read(file: &Path) -> Result<Self, Error> {
+        let bytes = tonus_formats::read_file(file)?;
+        Self::from_json(&decode(&bytes), file)
+            .map_err(|source| Error::Project { file: file.to_owned(), source })
+    }
+
+    /// Parses the text of the project at `file`.
+    pub fn from_json(text: &str, file: &Path) -> Result<Self, tonus_core::Error> {
+        let mut project: Self = parse_versioned(text, FORMAT, VERSION)?;
+        project.check()?;
+        let folder = folder_of(file);
+        for path in project.paths_mut() {
+            *path = absolute(&folder.join(path.to_string_lossy().replace('\\', "/")));
+        }
+        Ok(project)
+    }
+
+    /// The text that the project has when it is saved at `file`.
+    pub fn to_json(&self, file: &Path) -> String {
+        let (mut saved, folder) = (self.clone(), folder_of(file));
+        for path in saved.paths_mut() {
+            // There is no relative path to another drive.
+            let relative = pathdiff::diff_paths(&*path, &folder).unwrap_or_else(|| path.clone());
+            *path = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/").into();
+        }
+        to_diffable_json(&saved, FORMAT, VERSION)
+    }
+
+    /// Saves it atomically, unless it could not be read back.
+    pub fn write(&self, file: &Path) -> Result<(), Error> {
+        self.check().map_err(|source| Error::Project { file: file.to_owned(), source })?;
+        save::write_bytes(file, self.to_json(file).as_bytes())
+    }
+
+    fn check(&self) -> Result<(), tonus_core::Error> {
+        self.tuning.clone().checked()?;
+        if !(self.placement.scale > 0.0
+            && self.placement.scale.is_finite()
+            && self.placement.lift.is_finite())
+        {
+            return Err(invalid("placement", "its scale must be above 0, and its lift a number"));
+        }
+        self.scenarios.iter().try_for_each(Scenario::check)
+    }
+
+    /// The rig's path, then the clip files'.
+    pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        std::iter::once(&mut self.rig).chain(&mut self.clip_files)
+    }
+
+    /// The project's own scenarios, then the stock ones that they do not replace.
+    pub fn scenario_names(&self) -> Vec<&str> {
+        let own = || self.scenarios.iter().map(|scenario| scenario.name.as_str());
+        own().chain(scenario::STOCK.into_iter().filter(|stock| own().all(|name| name != *stock))).collect()
+    }
+
+    pub fn scenario(&self, name: &str) -> Result<Scenario, tonus_core::Error> {
+        let own = self.scenarios.iter().find(|scenario| scenario.name == name).cloned();
+        let stock = || scenario::stock(name, self.tuning.ragdoll.size());
+        own.or_else(stock).ok_or_else(|| unknown("scenario", name, self.scenario_names()))
+    }
+}
+
+/// UTF-8, or the UTF-16 that Windows' editors and shells save.
+fn decode(bytes: &[u8]) -> String {
+    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+    };
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
+        _ => String::from_utf8_lossy(bytes).into_owned(),
+    }
+}
+
+fn folder_of(file: &Path) -> PathBuf {
+    absolute(file).parent().map(Path::to_owned).unwrap_or_default()
+}
+
+/// A path from the root with no `.` or `..` in it. Links are not followed, so paths stay as the user knows them.
+pub fn absolute(path: &Path) -> PathBuf {
+    let mut clean = PathBuf::new();
+    for part in std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir => drop(clean.pop()),
+            other => clean.push(other),
+        }
+    }
+    clean
+}

@@ -1,0 +1,65 @@
+//! The scenarios that every project has. Lengths and speeds scale with the character; gravity does not.
+
+use super::{Length, PathKey, Release, RootPath, Scenario, Static};
+
+/// Their names.
+pub const STOCK: [&str; 8] =
+    ["floor", "wall", "thin-wall", "drop", "shove", "start-stop", "speed-ramp", "turn"];
+
+/// A stock scenario for a character of this size against a 1.8 m human.
+pub fn stock(name: &str, size: f32) -> Option<Scenario> {
+    let scenario = |about: &str, length| Scenario {
+        name: name.to_owned(),
+        about: about.to_owned(),
+        length,
+        ..Scenario::default()
+    };
+    // Each key is a time, a forward speed and a heading.
+    let path = |keys: &[(f32, f32, f32)]| {
+        let key = |&(time, speed, yaw): &(f32, f32, f32)| PathKey {
+            time,
+            velocity: [0.0, 0.0, speed * size],
+            turn: [yaw, 0.0, 0.0],
+        };
+        RootPath { keys: keys.iter().map(key).collect(), ..RootPath::default() }
+    };
+    let fall = Length::Seconds(6.0 * size.sqrt().max(1.0));
+    Some(match name {
+        "floor" => scenario("The clip once, on a floor.", Length::ClipPlus(0.0)),
+        "wall" => Scenario {
+            wall_in_reach: true,
+            ..scenario("A wall stands where the clip reaches furthest.", Length::ClipPlus(1.0))
+        },
+        "thin-wall" => Scenario {
+            path: path(&[(0.0, 15.0, 0.0)]),
+            statics: vec![Static {
+                name: "wall".to_owned(),
+                center: [0.0, 2.5 * size, 3.05 * size],
+                turn: [0.0; 3],
+                half: [5.0 * size, 2.5 * size, 0.05 * size],
+            }],
+            ..scenario("The character is carried at a thin wall, very fast.", Length::Seconds(2.0))
+        },
+        "drop" => Scenario {
+            release: Some(Release { height: size, velocity: [0.0; 3] }),
+            ..scenario("The character is let go above the floor.", fall)
+        },
+        "shove" => Scenario {
+            release: Some(Release { height: 0.0, velocity: [0.0, 0.0, 3.0 * size] }),
+            ..scenario("The character is let go on the floor, moving forward.", fall)
+        },
+        "start-stop" => Scenario {
+            path: path(&[(1.0, 0.0, 0.0), (1.2, 4.0, 0.0), (3.0, 4.0, 0.0), (3.2, 0.0, 0.0)]),
+            ..scenario("The character sets off sharply, and stops as sharply.", Length::Seconds(5.0))
+        },
+        "speed-ramp" => Scenario {
+            path: path(&[(0.0, 0.0, 0.0), (5.0, 8.0, 0.0)]),
+            ..scenario("The character speeds up evenly from a standstill to a sprint.", Length::Seconds(5.0))
+        },
+        "turn" => Scenario {
+            path: path(&[(1.0, 4.0, 0.0), (1.3, 4.0, 90.0)]),
+            ..scenario("The character runs, and turns a sharp corner.", Length::Seconds(3.0))
+        },
+        _ => return None,
+    })
+}

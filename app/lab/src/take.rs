@@ -1,0 +1,122 @@
+//! One simulated scenario. A take is a pure function of its shot: it stores bodies, and derives bones on demand.
+
+mod metrics;
+mod request;
+mod shot;
+mod simulation;
+mod trace;
+
+pub use metrics::{Metrics, PoseHash};
+pub use request::{Assignment, TakeRequest};
+pub use shot::{FLOOR, Shot};
+pub use simulation::Simulation;
+
+use std::sync::Arc;
+use tonus_core::authoring::{self, Binding, BodyState, DrawnDetail, Rigid, Steps};
+use tonus_core::{Contact, Drawn, Event, Transform};
+
+/// A time this near a step, in steps, is that step, so that frame rates agree at the times that they share.
+const STEP_SNAP: f64 = 1e-4;
+
+#[derive(Debug, Clone)]
+pub struct Take {
+    pub shot: Arc<Shot>,
+    pub binding: Arc<Binding>,
+    /// Every body at time 0, then after each step.
+    states: Vec<BodyState>,
+    /// The held pose, from each step at which it changed.
+    held_poses: Vec<(usize, Arc<[Transform]>)>,
+    /// With the step at whose end each happened.
+    events: Vec<(usize, Event)>,
+    /// The mean time of a step, in microseconds. It is a measurement, and the only part that differs between runs.
+    pub step_us: f64,
+}
+
+/// One instant of a take. Keep one and reuse it.
+#[derive(Debug, Clone, Default)]
+pub struct Frame {
+    pose: Vec<Transform>,
+    /// The character's root.
+    pub root: Rigid,
+    pub drawn: Drawn,
+}
+
+impl Frame {
+    /// The ghost's and the drawn pose's bones and bodies, and the simulated bodies.
+    pub fn detail(&self) -> DrawnDetail<'_> {
+        authoring::detail(&self.drawn)
+    }
+
+    /// Per body: the angle in degrees between its drawn and its keyed rotation in the world.
+    pub fn deviations(&self) -> impl Iterator<Item = f32> {
+        let detail = self.detail();
+        detail.bodies.iter().zip(detail.ghost_bodies).map(|(drawn, keyed)| drawn.angle_to(keyed).to_degrees())
+    }
+}
+
+impl Take {
+    /// Simulates a whole shot. [`Simulation`] does it in pieces.
+    pub fn simulate(shot: Shot) -> Result<Self, crate::Error> {
+        let mut simulation = Simulation::new(shot)?;
+        while simulation.advance()? {}
+        Ok(simulation.into_take())
+    }
+
+    /// The steps simulated so far, without the pre-roll.
+    pub fn steps(&self) -> usize {
+        self.states.len() / self.binding.bodies.len() - 1
+    }
+
+    /// The seconds simulated so far.
+    pub fn duration(&self) -> f64 {
+        self.shot.seconds.min(self.steps() as f64 / self.shot.step_hz())
+    }
+
+    /// The time of every frame: frame k is at exactly k / fps.
+    pub fn frame_times(&self) -> impl ExactSizeIterator<Item = f64> + use<> {
+        let fps = self.shot.fps;
+        (0..(self.duration() * fps + STEP_SNAP) as usize + 1).map(move |frame| frame as f64 / fps)
+    }
+
+    /// The step that ends at or after `time`, and how far through it `time` is.
+    fn step_at(&self, time: f64) -> (usize, f32) {
+        let position = (time * self.shot.step_hz()).clamp(0.0, self.steps() as f64);
+        let step = (position - STEP_SNAP).ceil().max(0.0);
+        let behind = step - position;
+        (step as usize, if behind < STEP_SNAP { 1.0 } else { 1.0 - behind as f32 })
+    }
+
+    fn states_after(&self, step: usize) -> &[BodyState] {
+        let count = self.binding.bodies.len();
+        &self.states[step * count..][..count]
+    }
+
+    /// Draws the take at `time`, by the code that a game draws with.
+    pub fn frame(&self, time: f64, frame: &mut Frame) {
+        let time = time.clamp(0.0, self.duration());
+        let (step, share) = self.step_at(time);
+        let held = self.held_poses.partition_point(|(from, _)| *from <= step).saturating_sub(1);
+        let steps = Steps {
+            earlier: self.states_after(step.saturating_sub(1)),
+            later: self.states_after(step),
+            share,
+            held_pose: &self.held_poses[held].1,
+        };
+        let root = self.shot.keys_at(time, &mut frame.pose);
+        frame.root = Rigid::from(&root);
+        authoring::draw(&self.binding, steps, &frame.pose, &root, &mut frame.drawn);
+    }
+
+    /// Every event, with its time.
+    pub fn events(&self) -> impl Iterator<Item = (f64, &Event)> {
+        self.events.iter().map(|(step, event)| (*step as f64 / self.shot.step_hz(), event))
+    }
+
+    /// What the character touches at `time`.
+    pub fn contacts(&self, time: f64) -> impl Iterator<Item = &Contact> {
+        let step = self.step_at(time).0;
+        let first = self.events.partition_point(|(at, _)| *at < step);
+        let during = self.events[first..].iter().take_while(move |(at, _)| *at == step);
+        during.filter_map(|(_, event)| if let Event::Contact(contact) = event { Some(contact) } else { None })
+    }
+}

@@ -1,0 +1,149 @@
+//! Figures of a take, over the bones that have bodies, on the drawn pose.
+
+use super::{Frame, Take};
+use crate::profiles::feet;
+use glam::Vec3;
+use rapier3d::parry::query;
+use rapier3d::prelude::{Collider, Cuboid, Pose};
+use serde::Serialize;
+use tonus_core::Drawn;
+use tonus_core::authoring::{Rigid, collider_for, file};
+
+/// Metres at size 1: a foot of the ghost this near the floor is planted.
+const PLANTED_HEIGHT: f32 = 0.03;
+/// Seconds at a take's end over which jitter is measured.
+const JITTER_SECONDS: f64 = 0.5;
+
+#[derive(Debug, Clone, PartialEq, Default, Serialize)]
+pub struct Metrics {
+    /// Of the bits of every drawn transform.
+    pub hash: String,
+    /// The mean angle between drawn and keyed rotation in the world.
+    pub tracking_deg: f32,
+    /// The bone whose body has the largest mean, and that mean.
+    pub worst_bone: String,
+    pub worst_bone_deg: f32,
+    /// The deepest that any shape is inside a static.
+    pub penetration_m: f32,
+    /// The widest gap in a simulated joint.
+    pub stretch_m: f32,
+    /// How far a foot that is planted in the ghost strays from it, along the ground.
+    pub foot_slide_m: f32,
+    /// The mean speed over the last half second.
+    pub jitter_mps: f32,
+}
+
+/// FNV-1a over the bits of drawn transforms.
+#[derive(Debug, Clone, Copy)]
+pub struct PoseHash(u64);
+
+impl Default for PoseHash {
+    fn default() -> Self {
+        Self(0xcbf2_9ce4_8422_2325)
+    }
+}
+
+impl PoseHash {
+    pub fn add(&mut self, drawn: &Drawn) {
+        for transform in (0..drawn.local().len()).filter_map(|bone| drawn.world(bone)) {
+            for number in transform.translation.into_iter().chain(transform.rotation) {
+                self.0 = (self.0 ^ u64::from(number.to_bits())).wrapping_mul(0x0100_0000_01b3);
+            }
+        }
+    }
+
+    pub fn text(&self) -> String {
+        format!("{:016x}", self.0)
+    }
+}
+
+impl Take {
+    pub fn metrics(&self) -> Metrics {
+        let ragdoll = &file(&self.shot.tuning).ragdoll;
+        let colliders: Vec<Collider> = ragdoll.bodies.iter().map(|body| collider_for(&body.shape)).collect();
+        let feet = feet(ragdoll);
+        let (mut metrics, mut hash, mut frame) = (Metrics::default(), PoseHash::default(), Frame::default());
+        let mut deviations = vec![0.0_f64; colliders.len()];
+        let (mut earlier, mut speeds): (Vec<Rigid>, Vec<f32>) = (Vec::new(), Vec::new());
+        let frames = self.frame_times().len();
+        let first_jitter_frame = frames.saturating_sub((JITTER_SECONDS * self.shot.fps).ceil() as usize);
+        for (index, time) in self.frame_times().enumerate() {
+            self.frame(time, &mut frame);
+            let bodies = frame.detail().bodies;
+            hash.add(&frame.drawn);
+            deviations.iter_mut().zip(frame.deviations()).for_each(|(sum, angle)| *sum += f64::from(angle));
+            metrics.penetration_m = metrics.penetration_m.max(self.penetration(bodies, &colliders));
+            metrics.stretch_m = metrics.stretch_m.max(self.stretch(&frame));
+            metrics.foot_slide_m = metrics.foot_slide_m.max(self.foot_slide(&frame, &feet));
+            if index >= first_jitter_frame {
+                speeds.extend(
+                    bodies
+                        .iter()
+                        .zip(&earlier)
+                        .map(|(now, then)| now.position.distance(then.position) * self.shot.fps as f32),
+                );
+            }
+            earlier.clear();
+            earlier.extend_from_slice(bodies);
+        }
+        let worst =
+            (0..deviations.len()).rev().max_by(|&a, &b| deviations[a].total_cmp(&deviations[b])).unwrap_or(0);
+        Metrics {
+            hash: hash.text(),
+            tracking_deg: (deviations.iter().sum::<f64>() / (frames * deviations.len()) as f64) as f32,
+            worst_bone: ragdoll.bodies[worst].bone.clone(),
+            worst_bone_deg: (deviations[worst] / frames as f64) as f32,
+            jitter_mps: speeds.iter().fold(0.0, |sum, speed| sum + speed) / speeds.len().max(1) as f32,
+            ..metrics
+        }
+    }
+
+    fn penetration(&self, frames: &[Rigid], colliders: &[Collider]) -> f32 {
+        let mut deepest = 0.0_f32;
+        for ((body, frame), collider) in self.binding.bodies.iter().zip(frames).zip(colliders) {
+            deepest = deepest.max(-body.deepest_point(frame, Vec3::Y).y);
+            for block in &self.shot.scenario.statics {
+                let block_from_body = block.frame().inverse() * *frame;
+                let half = Vec3::from(block.half);
+                if (block_from_body.point(body.center).abs() - half).max_element() > body.reach {
+                    continue;
+                }
+                let pose = Pose::from_parts(block_from_body.position, block_from_body.rotation)
+                    * *collider.position();
+                if let Ok(Some(contact)) =
+                    query::contact(&Pose::IDENTITY, &Cuboid::new(half), &pose, collider.shape(), 0.0)
+                {
+                    deepest = deepest.max(-contact.dist);
+                }
+            }
+        }
+        deepest
+    }
+
+    fn stretch(&self, frame: &Frame) -> f32 {
+        let detail = frame.detail();
+        let gap = |body: usize| {
+            let parent = self.binding.bodies[body].parent?;
+            let anchor = detail.bodies[parent].inverse().point(detail.bodies[body].position);
+            Some(
+                detail.states[parent]
+                    .simulated
+                    .point(anchor)
+                    .distance(detail.states[body].simulated.position),
+            )
+        };
+        (0..detail.bodies.len()).filter_map(gap).fold(0.0, f32::max)
+    }
+
+    fn foot_slide(&self, frame: &Frame, feet: &[usize]) -> f32 {
+        let detail = frame.detail();
+        let planted = |&&foot: &&usize| {
+            self.binding.bodies[foot].deepest_point(&detail.ghost_bodies[foot], Vec3::Y).y
+                < PLANTED_HEIGHT * self.binding.size
+        };
+        let strayed = |&foot: &usize| {
+            (detail.bodies[foot].position - detail.ghost_bodies[foot].position).with_y(0.0).length()
+        };
+        feet.iter().filter(planted).map(strayed).fold(0.0, f32::max)
+    }
+}

@@ -1,0 +1,69 @@
+//! Which take is wanted: the command line's `TAKE`, and the editor's choice.
+
+use crate::anatomy::{GROUPS, group};
+use crate::error::{invalid, unknown};
+use crate::paint::values_mut;
+use std::str::FromStr;
+use tonus_core::Error;
+use tonus_core::authoring::{Channel, Ragdoll, TuningFile};
+
+/// What is `None` comes from the scenario, or else from the project.
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct TakeRequest {
+    pub scenario: Option<String>,
+    /// A name or an index.
+    pub clip: Option<String>,
+    pub profile: Option<String>,
+    /// The render rate; 60 by default. The physics step belongs to the tuning.
+    pub fps: Option<f64>,
+    pub seconds: Option<f64>,
+    /// Laid over the profile, for this take only.
+    pub assignments: Vec<Assignment>,
+}
+
+/// `BODIES.CHANNEL=VALUE`.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Assignment {
+    /// A group, a bone, or `bone:NAME`.
+    pub bodies: String,
+    pub channel: Channel,
+    pub value: f32,
+}
+
+impl FromStr for Assignment {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let parts = text.rsplit_once('=').and_then(|(target, value)| Some((target.rsplit_once('.')?, value)));
+        let ((bodies, channel), value) =
+            parts.ok_or_else(|| invalid(text, "write it as BODIES.CHANNEL=VALUE, like arms.muscle=2"))?;
+        let known = Channel::ALL.map(|channel| channel.spec().name);
+        let channel = Channel::from_name(channel.trim()).ok_or_else(|| unknown("channel", channel, known))?;
+        Ok(Self {
+            bodies: bodies.to_owned(),
+            channel,
+            value: channel.parse(value).map_err(|reason| invalid(text, reason))?,
+        })
+    }
+}
+
+impl Assignment {
+    /// Writes the value into a profile, or into the base values.
+    pub fn apply(&self, tuning: &mut TuningFile, profile: Option<&str>) -> Result<(), Error> {
+        let bodies = self.find_bodies(&tuning.ragdoll)?;
+        let bones: Vec<String> =
+            bodies.into_iter().map(|body| tuning.ragdoll.bodies[body].bone.clone()).collect();
+        bones.iter().for_each(|bone| values_mut(tuning, profile).set(bone, self.channel, self.value));
+        Ok(())
+    }
+
+    fn find_bodies(&self, ragdoll: &Ragdoll) -> Result<Vec<usize>, Error> {
+        let forced = self.bodies.strip_prefix("bone:");
+        let by_group = if forced.is_none() { group(ragdoll, &self.bodies) } else { None };
+        let name = forced.unwrap_or(&self.bodies);
+        by_group.or_else(|| Some(vec![ragdoll.find(name)?])).ok_or_else(|| {
+            let bones = ragdoll.bodies.iter().map(|body| body.bone.as_str());
+            unknown("group or bone with a body", name, GROUPS.into_iter().chain(bones))
+        })
+    }
+}

@@ -1,0 +1,162 @@
+//! The command line. Results go to stdout, and messages to stderr.
+
+mod inspect;
+mod render;
+mod simulate;
+mod take;
+
+use clap::{Parser, Subcommand};
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use tonus_lab::{Document, Project};
+
+/// The exit status for bad input or usage.
+const BAD_INPUT: u8 = 2;
+
+/// Why a command stopped: one message with the cause and the remedy.
+#[derive(Debug)]
+pub struct Failure(String);
+
+impl Failure {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self(message.into())
+    }
+}
+
+impl std::fmt::Display for Failure {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl<Cause: std::error::Error> From<Cause> for Failure {
+    fn from(cause: Cause) -> Self {
+        Self(cause.to_string())
+    }
+}
+
+/// Tune how physics plays over keyframed clips.
+///
+/// With no command, opens the editor. Every command works without a display.
+#[derive(Debug, Parser)]
+#[command(name = "tonus", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    /// A project, or a rig and clips, to open in the editor; with none, a sample
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Write the samples as ordinary files
+    Samples {
+        /// The folder to write them to
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
+    /// List the bones, clips and warnings of a rig or a project
+    Inspect(inspect::InspectArgs),
+    /// Print every bone's position in the world
+    Pose(inspect::PoseArgs),
+    /// Make a project with a fitted ragdoll and the stock profiles
+    New {
+        /// A glTF, GLB, VRM, FBX or BVH file
+        rig: PathBuf,
+        /// Files or folders with more clips
+        clips: Vec<PathBuf>,
+        /// The project to write
+        #[arg(short, long, value_name = "X.tonus")]
+        output: PathBuf,
+    },
+    /// Simulate a take and print its metrics
+    Simulate(simulate::SimulateArgs),
+    /// Draw a picture or a filmstrip of a take
+    Render(render::RenderArgs),
+    /// Write the tuning that a game loads
+    Export {
+        #[arg(value_name = "X.tonus")]
+        project: PathBuf,
+        /// The tuning to write
+        #[arg(short, long, value_name = "X.tuning.json")]
+        output: PathBuf,
+    },
+}
+
+/// Runs the program on its arguments.
+pub fn run() -> ExitCode {
+    let Cli { files, command } = Cli::parse();
+    match command.map_or_else(|| crate::editor::run(files), Command::run) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            tell(format_args!("error: {failure}"));
+            ExitCode::from(BAD_INPUT)
+        }
+    }
+}
+
+impl Command {
+    fn run(self) -> Result<(), Failure> {
+        match self {
+            Self::Samples { folder } => {
+                for sample in crate::samples::ALL {
+                    let file = folder.join(sample.name).with_extension(tonus_lab::project::EXTENSION);
+                    sample.document()?.save(&file)?;
+                    tell(format_args!("wrote {}", file.display()));
+                }
+                Ok(())
+            }
+            Self::Inspect(args) => inspect::inspect(&args),
+            Self::Pose(args) => inspect::pose(&args),
+            Self::New { rig, clips, output } => {
+                if !Project::is_project(&output) {
+                    return Err(Failure(format!(
+                        "{}: a project's name must end in .tonus",
+                        output.display()
+                    )));
+                }
+                let document = Document::from_files(&rig, &clips)?;
+                warn(&document);
+                document.save(&output)?;
+                let (bodies, clips) =
+                    (document.project.tuning.ragdoll.bodies.len(), document.library.motions.len());
+                tell(format_args!("wrote {} (bodies: {bodies}, clips: {clips})", output.display()));
+                Ok(())
+            }
+            Self::Simulate(args) => simulate::run(&args),
+            Self::Render(args) => render::run(args),
+            Self::Export { project, output } => {
+                let document = Document::open(&project)?;
+                warn(&document);
+                document.export(&output)?;
+                tell(format_args!("wrote {}", output.display()));
+                Ok(())
+            }
+        }
+    }
+}
+
+/// A message for the user. There is nowhere to report that stderr is closed.
+fn tell(message: std::fmt::Arguments) {
+    writeln!(std::io::stderr(), "{message}").ok();
+}
+
+fn warn(document: &Document) {
+    document.library.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+}
+
+/// A command's result. A reader that stops early, as `head` does, is no failure.
+fn print(result: impl std::fmt::Display) -> Result<(), Failure> {
+    match writeln!(std::io::stdout(), "{result}") {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Failure(format!("cannot print: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn print_json(result: &impl serde::Serialize) -> Result<(), Failure> {
+    print(serde_json::to_string(result)?)
+}

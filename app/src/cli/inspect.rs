@@ -1,0 +1,160 @@
+//! `tonus inspect` and `tonus pose`: what a file holds.
+
+use super::{Failure, print, print_json};
+use serde::{Serialize, Serializer};
+use std::path::PathBuf;
+use tonus_core::authoring::world_from_bones;
+use tonus_core::{Skeleton, Transform};
+use tonus_lab::library::find_clip;
+use tonus_lab::{Document, Project};
+
+#[derive(Debug, clap::Args)]
+pub struct InspectArgs {
+    /// A rig, a clip file or a project
+    file: PathBuf,
+    /// Print one JSON value
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Contents<'a> {
+    bones: Vec<BoneRow<'a>>,
+    clips: Vec<ClipRow<'a>>,
+    warnings: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scenarios: Option<Vec<&'a str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    profiles: Option<Vec<&'a str>>,
+}
+
+#[derive(Serialize)]
+struct BoneRow<'a> {
+    name: &'a str,
+    /// An index, or -1.
+    parent: i64,
+    role: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct ClipRow<'a> {
+    name: &'a str,
+    duration: f32,
+    #[serde(rename = "loop")]
+    looped: bool,
+}
+
+pub fn inspect(args: &InspectArgs) -> Result<(), Failure> {
+    let Document { project, library } = Document::open(&args.file)?;
+    let (skeleton, is_project) = (&library.rig.skeleton, Project::is_project(&args.file));
+    let bone = |index: usize| BoneRow {
+        name: &skeleton.names()[index],
+        parent: skeleton.parents()[index].map_or(-1, |parent| parent as i64),
+        role: library.roles[index].map(|role| role.name()),
+    };
+    let clips = library.motions.iter();
+    let contents = Contents {
+        bones: (0..skeleton.bone_count()).map(bone).collect(),
+        clips: clips
+            .map(|clip| ClipRow { name: clip.name(), duration: clip.duration(), looped: clip.is_loop() })
+            .collect(),
+        warnings: &library.warnings,
+        scenarios: is_project.then(|| project.scenario_names()),
+        profiles: is_project.then(|| project.tuning.profiles.keys().map(String::as_str).collect()),
+    };
+    if args.json { print_json(&contents) } else { print_contents(&contents) }
+}
+
+fn print_contents(contents: &Contents) -> Result<(), Failure> {
+    print("bones")?;
+    let mut depths: Vec<usize> = Vec::new();
+    for bone in &contents.bones {
+        let depth = usize::try_from(bone.parent).map_or(1, |parent| depths[parent] + 1);
+        depths.push(depth);
+        let role = bone.role.map(|role| format!("  ({role})")).unwrap_or_default();
+        print(format_args!("{}{}{role}", "  ".repeat(depth.min(40)), bone.name))?;
+    }
+    print("clips")?;
+    for (index, clip) in contents.clips.iter().enumerate() {
+        print(format_args!(
+            "  {index:>3}  {}  {:.2} s{}",
+            clip.name,
+            clip.duration,
+            if clip.looped { ", loops" } else { "" }
+        ))?;
+    }
+    for (heading, names) in [("scenarios", &contents.scenarios), ("profiles", &contents.profiles)] {
+        if let Some(names) = names {
+            print(format_args!("{heading}\n  {}", names.join(", ")))?;
+        }
+    }
+    contents.warnings.iter().try_for_each(|warning| print(format_args!("warning: {warning}")))
+}
+
+#[derive(Debug, clap::Args)]
+pub struct PoseArgs {
+    /// A rig, a clip file or a project
+    file: PathBuf,
+    /// The clip to sample [default: the rest pose]
+    #[arg(long, value_name = "NAME|INDEX")]
+    clip: Option<String>,
+    /// Seconds into the clip
+    #[arg(long, value_name = "S", default_value_t = 0.0, allow_negative_numbers = true)]
+    time: f64,
+    /// Keep the file's own size, facing, clips and root motion
+    #[arg(long)]
+    as_declared: bool,
+    /// Print one JSON value
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Positions {
+    #[serde(serialize_with = "as_object")]
+    bones: Vec<(String, [f32; 3])>,
+}
+
+fn as_object<S: Serializer>(bones: &[(String, [f32; 3])], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(bones.iter().map(|(name, position)| (name, position)))
+}
+
+impl Positions {
+    fn of(skeleton: &Skeleton, pose: &[Transform], root: &Transform) -> Self {
+        let positions =
+            world_from_bones(skeleton, pose, root).into_iter().map(|bone| bone.translation.to_array());
+        Self { bones: skeleton.names().iter().cloned().zip(positions).collect() }
+    }
+}
+
+pub fn pose(args: &PoseArgs) -> Result<(), Failure> {
+    if !args.time.is_finite() {
+        return Err(Failure::new("--time must be a number of seconds"));
+    }
+    let in_file = |error: tonus_core::Error| Failure(format!("{}: {error}", args.file.display()));
+    let positions = if args.as_declared {
+        let path =
+            if Project::is_project(&args.file) { Project::read(&args.file)?.rig } else { args.file.clone() };
+        let rig = tonus_formats::load(&path)?;
+        let mut pose = rig.skeleton.rest_pose().to_vec();
+        if let Some(wanted) = &args.clip {
+            let index = find_clip(rig.clips.iter().map(|clip| clip.name()), wanted).map_err(in_file)?;
+            rig.clips[index].sample(args.time as f32, &mut pose);
+        }
+        Positions::of(&rig.skeleton, &pose, &Transform::IDENTITY)
+    } else {
+        let library = Document::open(&args.file)?.library;
+        let mut pose = library.rig.skeleton.rest_pose().to_vec();
+        let motion =
+            args.clip.as_deref().map(|wanted| library.motion(Some(wanted))).transpose().map_err(in_file)?;
+        let root = motion.map_or(Transform::IDENTITY, |motion| motion.sample(args.time, &mut pose));
+        Positions::of(&library.rig.skeleton, &pose, &root)
+    };
+    if args.json {
+        return print_json(&positions);
+    }
+    positions
+        .bones
+        .iter()
+        .try_for_each(|(name, [x, y, z])| print(format_args!("{x:>10.4} {y:>10.4} {z:>10.4}  {name}")))
+}

@@ -1,0 +1,63 @@
+//! `tonus simulate`: a take's metrics, and its trace.
+
+use super::take::TakeArgs;
+use super::{Failure, print, print_json};
+use serde::Serialize;
+use std::path::PathBuf;
+use tonus_lab::take::Metrics;
+
+#[derive(Debug, clap::Args)]
+pub struct SimulateArgs {
+    #[command(flatten)]
+    take: TakeArgs,
+    /// Write every frame of the take to this file
+    #[arg(long, value_name = "T.json")]
+    trace: Option<PathBuf>,
+    /// Print one JSON value
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    scenario: &'a str,
+    clip: &'a str,
+    profile: Option<&'a str>,
+    seconds: f32,
+    steps: usize,
+    step_us: f32,
+    #[serde(flatten)]
+    metrics: Metrics,
+}
+
+pub fn run(args: &SimulateArgs) -> Result<(), Failure> {
+    let (document, take) = args.take.simulate()?;
+    if let Some(file) = &args.trace {
+        document.refuse_overwriting(file)?;
+        tonus_lab::save::write_with(file, |out| take.write_trace(out))?;
+    }
+    let report = Report {
+        scenario: &take.shot.scenario.name,
+        clip: take.shot.motion.name(),
+        profile: take.shot.profile.as_deref(),
+        seconds: take.duration() as f32,
+        steps: take.steps(),
+        step_us: take.step_us as f32,
+        metrics: take.metrics(),
+    };
+    if args.json {
+        return print_json(&report);
+    }
+    let fields = serde_json::to_value(&report)?;
+    for (name, value) in fields.as_object().into_iter().flatten() {
+        match value {
+            serde_json::Value::Null => {}
+            serde_json::Value::String(text) => print(format_args!("{name:<16}{text}"))?,
+            number if number.is_f64() => {
+                print(format_args!("{name:<16}{:.4}", number.as_f64().unwrap_or_default()))?
+            }
+            other => print(format_args!("{name:<16}{other}"))?,
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,47 @@
+//! `X.tonus TAKE`: the arguments that choose a take.
+
+use super::Failure;
+use std::path::PathBuf;
+use tonus_lab::Document;
+use tonus_lab::take::{Assignment, Shot, Take, TakeRequest};
+
+#[derive(Debug, clap::Args)]
+pub struct TakeArgs {
+    #[arg(value_name = "X.tonus")]
+    project: PathBuf,
+    /// The shot to test on [default: the project's first]
+    #[arg(long, value_name = "NAME")]
+    scenario: Option<String>,
+    /// The clip to play [default: the scenario's, else the first]
+    #[arg(long, value_name = "NAME|INDEX")]
+    clip: Option<String>,
+    /// The profile to play it in [default: the scenario's, else natural]
+    #[arg(long, value_name = "NAME")]
+    profile: Option<String>,
+    /// Frames per second; the physics step belongs to the tuning [default: 60]
+    #[arg(long, value_name = "N")]
+    fps: Option<f64>,
+    /// The take's length [default: the scenario's]
+    #[arg(long, value_name = "S")]
+    seconds: Option<f64>,
+    /// Override a channel on all, a group (arms, legs, spine, head, tail, upper, lower) or a bone
+    #[arg(long = "set", value_name = "BODIES.CHANNEL=VALUE")]
+    assignments: Vec<Assignment>,
+}
+
+impl TakeArgs {
+    pub fn simulate(&self) -> Result<(Document, Take), Failure> {
+        let document = Document::open(&self.project)?;
+        super::warn(&document);
+        let request = TakeRequest {
+            scenario: self.scenario.clone(),
+            clip: self.clip.clone(),
+            profile: self.profile.clone(),
+            fps: self.fps,
+            seconds: self.seconds,
+            assignments: self.assignments.clone(),
+        };
+        let take = Shot::new(&document, &request).and_then(Take::simulate);
+        Ok((document, take.map_err(|error| Failure(format!("{}: {error}", self.project.display())))?))
+    }
+}

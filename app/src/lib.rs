@@ -1,0 +1,5 @@
+//! The command line and the editor. This is a library only so that tests can drive it; it promises no API.
+
+pub mod cli;
+pub mod editor;
+pub mod samples;
