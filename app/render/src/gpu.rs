@@ -76,6 +76,9 @@ impl Renderer {
 
         self.shadow.cast(|| {
             characters.iter().for_each(|character| skins.draw_depth(character, view.light));
+            for (ghost, _) in ghosts.iter().filter(|_| characters.is_empty()) {
+                skins.draw_depth(ghost, view.light);
+            }
             self.solids.draw_depth(solids.iter().filter(|it| it.solid.is_prop), view.light);
         });
         canvas.paint(|depth| {

@@ -36,7 +36,10 @@ impl Shadow {
 
     /// The middle and radius of a sphere around all that casts a shadow.
     pub fn casters(scene: &Scene) -> (Vec3, f32) {
-        let skins = scene.characters.iter().flat_map(|character| character.figure.outline());
+        let lone_ghosts =
+            scene.ghosts.iter().filter(|_| scene.characters.is_empty()).map(|ghost| &ghost.figure);
+        let figures = scene.characters.iter().map(|character| &character.figure).chain(lone_ghosts);
+        let skins = figures.flat_map(|figure| figure.outline());
         let props = scene.solids.iter().filter(|solid| solid.is_prop).flat_map(|prop| {
             let (corners, radius) = prop.shape.moved(&prop.world_from_shape).corners();
             corners.into_iter().flat_map(move |corner| [corner - radius, corner + radius])

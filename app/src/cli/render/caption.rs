@@ -1,0 +1,43 @@
+//! Text on a picture, with the editor's type and no window.
+
+use eframe::egui::epaint::text::{FontData, FontDefinitions, Fonts, TextOptions};
+use eframe::egui::{Color32, FontFamily, FontId, vec2};
+use image::{Pixel, Rgba, RgbaImage};
+
+/// Pixels.
+const TEXT_SIZE: f32 = 14.0;
+const INSET: f32 = 8.0;
+
+pub struct Captions(Fonts);
+
+impl Captions {
+    pub fn new() -> Self {
+        let mut fonts = FontDefinitions::default();
+        fonts
+            .font_data
+            .insert("Inter".into(), FontData::from_static(damascene_fonts_inter::INTER_VARIABLE).into());
+        fonts.families.entry(FontFamily::Proportional).or_default().insert(0, "Inter".into());
+        Self(Fonts::new(TextOptions::default(), fonts))
+    }
+
+    /// Writes one line at a picture's top left.
+    pub fn write(&mut self, picture: &mut RgbaImage, text: &str) {
+        let line = self.0.with_pixels_per_point(1.0).layout_no_wrap(
+            text.into(),
+            FontId::proportional(TEXT_SIZE),
+            Color32::WHITE,
+        );
+        let atlas = self.0.image();
+        for glyph in line.rows.iter().flat_map(|row| &row.glyphs) {
+            let corner = (glyph.pos + glyph.uv_rect.offset + vec2(INSET, INSET)).round();
+            let ([left, top], [right, bottom]) = (glyph.uv_rect.min, glyph.uv_rect.max);
+            for (u, v) in (top..bottom).flat_map(|v| (left..right).map(move |u| (u, v))) {
+                let (x, y) = (corner.x as u32 + u32::from(u - left), corner.y as u32 + u32::from(v - top));
+                if let Some(pixel) = picture.get_pixel_mut_checked(x, y) {
+                    pixel.blend(&Rgba([205, 209, 217, atlas[(u.into(), v.into())].a()]));
+                    pixel[3] = u8::MAX;
+                }
+            }
+        }
+    }
+}
