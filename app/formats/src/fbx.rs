@@ -55,7 +55,9 @@ fn parse(bytes: &[u8]) -> Parsed<ufbx::SceneRoot> {
         ..Default::default()
     };
     if !bytes.starts_with(MAGIC) {
-        return ufbx::load_memory(text::decode(bytes).as_bytes(), options).map_err(|error| fault(&error));
+        let text = text::decode(bytes);
+        check_closed(&text)?;
+        return ufbx::load_memory(text.as_bytes(), options).map_err(|error| fault(&error));
     }
     ufbx::load_memory(bytes, options).map_err(|error| {
         match bytes.get(VERSION_AT..).and_then(<[u8]>::first_chunk).map(|word| u32::from_le_bytes(*word)) {
@@ -64,6 +66,25 @@ fn parse(bytes: &[u8]) -> Parsed<ufbx::SceneRoot> {
             Some(_) => fault(&error),
         }
     })
+}
+
+/// ufbx reads a cut ASCII file as far as it goes, which would silently lose bones or keys.
+fn check_closed(text: &str) -> Parsed<()> {
+    let (mut depth, mut skip_to) = (0usize, None);
+    for byte in text.bytes() {
+        match (skip_to, byte) {
+            (Some(end), _) => skip_to = skip_to.filter(|_| byte != end),
+            (None, b'"') => skip_to = Some(b'"'),
+            (None, b';') => skip_to = Some(b'\n'),
+            (None, b'{') => depth += 1,
+            (None, b'}') => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    if depth > 0 {
+        return Err(Fault::Truncated(format!("it ends at line {}, inside a record", text.lines().count())));
+    }
+    Ok(())
 }
 
 fn unsupported(found: String) -> Fault {
@@ -84,6 +105,9 @@ fn fault(error: &ufbx::Error) -> Fault {
         ErrorType::UnsupportedVersion => unsupported(error.info().to_owned()),
         ErrorType::MemoryLimit | ErrorType::OutOfMemory | ErrorType::AllocationLimit => over(MEMORY),
         ErrorType::NodeDepthLimit => over(limits::DEPTH),
+        _ if error.description.contains("Cyclic") => {
+            Fault::invalid("its connections", "the nodes form a cycle")
+        }
         _ => Fault::invalid(
             "its FBX records",
             format!("they are damaged or truncated ({})", error.description),
@@ -102,9 +126,7 @@ fn sentence(warning: WarningType, version: u32) -> Option<String> {
         WarningType::TruncatedArray => {
             "A mesh has a truncated array; the missing values are zero.".to_owned()
         }
-        WarningType::BadUnicode => {
-            "Some names are not UTF-8; their unreadable letters are replaced.".to_owned()
-        }
+
         _ => return None,
     })
 }

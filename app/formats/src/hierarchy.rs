@@ -119,28 +119,37 @@ fn parents_first(nodes: &[Node]) -> Parsed<Vec<usize>> {
 }
 
 fn choose_bones(nodes: &[Node], order: &[usize]) -> Parsed<Vec<Option<BoneKind>>> {
-    let declares_joints = nodes.iter().any(|node| node.kind == Some(BoneKind::Joint));
-    let animated_kind = if declares_joints { BoneKind::Carrier } else { BoneKind::Joint };
-    let mut kinds: Vec<_> =
-        nodes.iter().map(|node| node.kind.or(node.animated.then_some(animated_kind))).collect();
-    if kinds.iter().all(Option::is_none) {
-        return Err(Fault::NoSkeleton);
-    }
     let mut carries_mesh: Vec<bool> = nodes.iter().map(|node| node.has_rigid_mesh).collect();
     for &index in order.iter().rev() {
         if let Some(parent) = nodes[index].parent {
             carries_mesh[parent] |= carries_mesh[index];
-            kinds[parent] = kinds[parent].or(kinds[index].map(|_| BoneKind::Carrier));
-        } else if carries_mesh[index] {
-            kinds[index].get_or_insert(BoneKind::Carrier);
         }
     }
-    if !declares_joints {
-        // An unkeyed node between two animated ones is as much a joint as they are.
-        for &index in order {
-            if nodes[index].parent.is_some_and(|parent| kinds[parent] == Some(BoneKind::Joint)) {
-                kinds[index] = kinds[index].map(|_| BoneKind::Joint);
+    let declares_joints = nodes.iter().any(|node| node.kind == Some(BoneKind::Joint));
+    let mut kinds: Vec<Option<BoneKind>> = nodes.iter().map(|node| node.kind).collect();
+    let mut is_below_joint = vec![false; nodes.len()];
+    for &index in order {
+        let node = &nodes[index];
+        is_below_joint[index] = node
+            .parent
+            .is_some_and(|parent| is_below_joint[parent] || kinds[parent] == Some(BoneKind::Joint));
+        // Beside real joints, an animated node that neither hangs from one nor moves a mesh is a control rig.
+        if node.animated && (!declares_joints || is_below_joint[index] || carries_mesh[index]) {
+            kinds[index].get_or_insert(if declares_joints { BoneKind::Carrier } else { BoneKind::Joint });
+        }
+    }
+    if kinds.iter().all(Option::is_none) {
+        return Err(Fault::NoSkeleton);
+    }
+    for &index in order.iter().rev() {
+        match nodes[index].parent {
+            Some(parent) if kinds[index].is_some() => {
+                // With no skin to say, an unkeyed node between two animated ones is as much a joint as they are.
+                let is_joint = !declares_joints && is_below_joint[parent];
+                kinds[parent].get_or_insert(if is_joint { BoneKind::Joint } else { BoneKind::Carrier });
             }
+            None if carries_mesh[index] => kinds[index] = kinds[index].or(Some(BoneKind::Carrier)),
+            _ => {}
         }
     }
     Ok(kinds)

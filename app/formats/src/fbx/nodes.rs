@@ -49,16 +49,19 @@ pub(super) fn read(scene: &ufbx::Scene, order: &Order) -> Vec<Node> {
                 rotation: quaternion(rotation),
                 scale: vector(scale),
             },
-            kind: node.bone.is_some().then_some(BoneKind::Joint),
+            kind: None,
             animated: false,
             has_rigid_mesh: meshes::shown(node).is_some_and(|mesh| meshes::skin(mesh).is_none()),
         }
     };
     let mut nodes: Vec<Node> = order.nodes.iter().enumerate().map(node).collect();
-    let skinning = scene.skin_clusters.iter().filter_map(|cluster| cluster.bone_node.as_ref());
-    for index in skinning.filter_map(|node| order.index(node.element.typed_id)) {
-        nodes[index].kind =
-            Some(if order.nodes[index].is_scale_helper { BoneKind::Carrier } else { BoneKind::Joint });
+    let skinning = scene.skin_clusters.iter().filter_map(|cluster| cluster.bone_node.as_deref());
+    let joints = order.nodes.iter().copied().filter(|node| node.bone.is_some()).chain(skinning);
+    for index in joints.filter_map(|node| order.index(node.element.typed_id)) {
+        // ufbx moves a joint's scale, bone attribute and skin to a helper below it.
+        let owner = nodes[index].parent.filter(|_| order.nodes[index].is_scale_helper);
+        nodes[index].kind.get_or_insert(BoneKind::Carrier);
+        nodes[owner.unwrap_or(index)].kind = Some(BoneKind::Joint);
     }
     nodes
 }
