@@ -9,7 +9,7 @@ use crate::sculpt::Sculpture;
 use tonus_formats::Rig;
 
 /// The root's speed along +Z, in m/s, at which the planted foot stands still in `walk`.
-pub const WALK_SPEED: f32 = 1.3;
+pub const WALK_SPEED: f32 = 1.25;
 /// The same for `run`.
 pub const RUN_SPEED: f32 = 4.0;
 /// The same for `headwind`.

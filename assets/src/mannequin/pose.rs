@@ -8,7 +8,7 @@ use crate::spline::ease;
 use glam::{Mat3, Quat, Vec3, vec3};
 
 /// The back edge of the sole, from the spot under the ankle.
-const HEEL: Vec3 = vec3(0.0, 0.0, -0.058);
+const HEEL: Vec3 = vec3(0.0, 0.0, -0.062);
 
 #[derive(Clone, Copy)]
 pub(super) struct Pose {

@@ -64,22 +64,24 @@ fn trunk(skin: &mut Sculpture) {
                 .back(0.094)
                 .square(2.4)
                 .rim([0.06, -0.012, -0.012, -0.012]),
-            ring([0.0, 1.26, 0.004], 0.15, 0.118).back(0.109).square(2.5).rim([0.025, 0.0, 0.0, 0.0]),
-            ring([0.0, 1.34, 0.0], 0.165, 0.127).back(0.12).square(2.7),
-            ring([0.0, 1.41, -0.008], 0.168, 0.117).back(0.112).square(2.6),
+            ring([0.0, 1.26, 0.004], 0.15, 0.115).back(0.109).square(2.5).rim([0.025, 0.0, 0.0, 0.0]),
+            ring([0.0, 1.34, 0.0], 0.165, 0.122).back(0.116).square(2.7),
+            ring([0.0, 1.41, -0.008], 0.168, 0.112).back(0.109).square(2.6),
             ring([0.0, 1.47, -0.016], 0.158, 0.086).back(0.088).square(2.3),
-            ring([0.0, 1.515, -0.02], 0.082, 0.06).back(0.064).rim([-0.024, 0.006, 0.008, 0.006]),
+            ring([0.0, 1.515, -0.02], 0.076, 0.058).back(0.058).rim([-0.024, 0.006, 0.004, 0.006]),
         ],
-    );
-    skin.add(Shell, &spine, &ribcage.grid(32, 13, 2));
-    let breast =
-        Panel { squareness: 3.6, height: 0.007, sweep: 0.006, ..Panel::new([30.0, 1.378], [27.0, 0.064]) };
-    skin.pair(Shell, &spine, &ribcage.panel(&breast, 28, 3));
-    skin.add(
-        Accent,
-        &spine,
-        &ribcage.panel(&Panel { squareness: 4.0, ..Panel::new([0.0, 1.385], [1.7, 0.034]) }, 12, 1),
-    );
+    )
+    .swelling(Panel {
+        squareness: 4.0,
+        height: 0.009,
+        sweep: 0.006,
+        ..Panel::new([33.0, 1.385], [33.0, 0.07])
+    })
+    .swelling(Panel { height: 0.007, ..Panel::new([146.0, 1.37], [26.0, 0.085]) });
+    skin.add(Shell, &spine, &ribcage.grid(44, 19, 2));
+    let sternum = Panel { squareness: 3.5, flare: 0.3, ..Panel::new([0.0, 1.385], [4.4, 0.052]) };
+    skin.add(Joint, &spine, &ribcage.panel(&sternum, 20, 3));
+    skin.add(Accent, &spine, &ribcage.panel(&Panel { half: [1.9, 0.036], height: 0.005, ..sternum }, 16, 2));
     let backbone = Panel { flare: 0.25, squareness: 4.0, ..Panel::new([180.0, 1.33], [5.5, 0.125]) };
     skin.add(Joint, &spine, &ribcage.panel(&backbone, 16, 4));
     skin.add(
@@ -189,7 +191,7 @@ fn hands(skin: &mut Sculpture) {
     let thumb =
         Binding::along(along, "leftThumbProximal").then("leftThumbDistal", bend - 0.012, bend + 0.012);
     skin.pair(
-        Joint,
+        Shell,
         &thumb,
         &Loft::rod((THUMB[0], 0.017), ((middle + along * 0.03).into(), 0.0098)).grid(8, 6, 2),
     );
@@ -206,7 +208,7 @@ fn legs(skin: &mut Sculpture) {
     let thigh = Loft::upright(
         [0.014, 0.012],
         &[
-            ring([x, 0.542, 0.012], 0.052, 0.055).rim([0.004, -0.004, 0.026, -0.004]),
+            ring([x, 0.542, 0.012], 0.052, 0.055).rim([0.014, -0.004, 0.026, -0.004]),
             ring([x, 0.62, 0.014], 0.062, 0.068),
             ring([x + 0.004, 0.73, 0.013], 0.077, 0.086),
             ring([x + 0.004, 0.81, 0.006], 0.083, 0.093).rim([0.0, 0.02, 0.0, -0.005]),
@@ -215,6 +217,8 @@ fn legs(skin: &mut Sculpture) {
     );
     skin.pair(Shell, &Binding::rigid("leftUpperLeg"), &thigh.grid(20, 9, 2));
     skin.pair(Joint, &Binding::rigid("leftLowerLeg"), &Loft::ball(KNEE, 0.052).grid(14, 0, 4));
+    let cap = [ring([x, 0.485, 0.048], 0.031, 0.02), ring([x, 0.52, 0.05], 0.035, 0.02)];
+    skin.pair(Shell, &Binding::rigid("leftLowerLeg"), &Loft::upright([0.03, 0.024], &cap).grid(12, 1, 3));
     let shin = Loft::upright(
         [0.008, 0.012],
         &[
@@ -222,7 +226,7 @@ fn legs(skin: &mut Sculpture) {
             ring([x, 0.2, 0.0], 0.035, 0.037).back(0.042).taper(0.1),
             ring([x + 0.001, 0.3, 0.002], 0.05, 0.044).back(0.064).taper(0.16),
             ring([x + 0.002, 0.38, 0.004], 0.058, 0.05).back(0.076).taper(0.16),
-            ring([x, 0.476, 0.009], 0.05, 0.053).back(0.056).rim([0.022, 0.0, -0.026, 0.0]),
+            ring([x, 0.476, 0.009], 0.05, 0.053).back(0.056).rim([-0.01, 0.002, -0.026, 0.002]),
         ],
     );
     skin.pair(Shell, &Binding::rigid("leftLowerLeg"), &shin.grid(18, 10, 2));

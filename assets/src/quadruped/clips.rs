@@ -9,7 +9,7 @@ use glam::{Quat, Vec3, vec3};
 use tonus_core::Clip;
 
 const WALK: Stride = Stride { speed: WALK_SPEED, seconds: 0.75, planted: 0.62, landing: 0.125 };
-const RUN: Stride = Stride { speed: RUN_SPEED, seconds: 0.5, planted: 0.22, landing: 0.15 };
+const RUN: Stride = Stride { speed: RUN_SPEED, seconds: 0.5, planted: 0.21, landing: 0.14 };
 
 /// Angles are pitch, yaw and roll in degrees.
 struct Pose {
@@ -40,9 +40,9 @@ struct Paw {
 }
 
 pub(super) fn bake_all(armature: &Armature) -> Vec<Clip> {
-    let clips: [(_, _, fn(f32) -> Pose); 3] =
-        [("idle", 4.0, idle), ("walk", WALK.seconds, walk), ("run", RUN.seconds, run)];
-    clips.map(|(name, seconds, pose)| bake_loop(name, seconds, |phase| pose(phase).solve(armature))).into()
+    let looping =
+        |name, seconds, pose: fn(f32) -> Pose| bake_loop(name, seconds, |phase| pose(phase).solve(armature));
+    vec![looping("idle", 4.0, idle), looping("walk", WALK.seconds, walk), looping("run", RUN.seconds, run)]
 }
 
 /// A ripple that runs from the root of the tail to its tip.
@@ -55,11 +55,15 @@ fn ripple(phase: f32, size: Vec3, lift: f32) -> [Vec3; 6] {
 /// `fold` is how far the foot tucks under in the air: a wrist folds much further than a hock.
 fn step(stride: &Stride, phase: f32, height: f32, fold: f32) -> Paw {
     let flight = |share: f32| stride.planted + share * (1.0 - stride.planted);
-    let [lean] =
-        cycle(phase, &[(flight(0.0), [0.35 * fold]), (flight(0.35), [fold]), (flight(0.88), [-20.0])]);
+    let [lean] = cycle(phase, &[(flight(0.0), [0.4 * fold]), (flight(0.35), [fold]), (flight(1.0), [-16.0])]);
     let [curl] =
         cycle(phase, &[(0.0, [0.0]), (flight(0.0), [0.0]), (flight(0.4), [fold]), (flight(0.85), [0.0])]);
-    Paw { shift: vec3(-0.012, height * stride.lift(phase, 0.45), stride.travel(phase)), lean, curl }
+    // The paw is up early and down late, or the leg would lock straight at the ends of its swing.
+    let [lift] = cycle(
+        phase,
+        &[(0.0, [0.0]), (flight(0.0), [0.0]), (flight(0.28), [0.8 * height]), (flight(0.72), [height])],
+    );
+    Paw { shift: vec3(-0.012, lift, stride.travel(phase)), lean, curl }
 }
 
 fn idle(phase: f32) -> Pose {
@@ -87,8 +91,8 @@ fn idle(phase: f32) -> Pose {
 
 /// Left hind, left front, right hind, right front, evenly spaced.
 fn walk(phase: f32) -> Pose {
-    let front = |side: Side| step(&WALK, phase - 0.22 - side.lag(), 0.05, 85.0);
-    let hind = |side: Side| step(&WALK, phase - side.lag(), 0.04, 40.0);
+    let front = |side: Side| step(&WALK, phase - 0.22 - side.lag(), 0.04, 72.0);
+    let hind = |side: Side| step(&WALK, phase - side.lag(), 0.032, 40.0);
     Pose {
         shift: vec3(0.005 * wave(phase, 0.3), -0.014 + 0.005 * wave(2.0 * phase, 0.6), 0.0),
         pelvis: vec3(1.4 * wave(2.0 * phase, 0.58), -4.0 * wave(phase, 0.0), 3.0 * wave(phase, 0.25)),
@@ -103,16 +107,16 @@ fn walk(phase: f32) -> Pose {
 
 /// A rotary gallop: the back stretches as the hind legs push, and bunches as they come through.
 fn run(phase: f32) -> Pose {
-    let front = |landing: f32| step(&RUN, phase - landing, 0.12, 105.0);
-    let hind = |landing: f32| step(&RUN, phase - landing, 0.11, 75.0);
+    let front = |landing: f32| step(&RUN, phase - landing, 0.105, 72.0);
+    let hind = |landing: f32| step(&RUN, phase - landing, 0.09, 66.0);
     let bunch = wave(phase, 0.86);
     Pose {
-        shift: vec3(0.0, -0.042 + 0.018 * wave(phase, 0.58) + 0.008 * wave(2.0 * phase, 0.76), 0.018 * bunch),
-        pelvis: vec3(-2.0 - 11.0 * bunch + 6.0 * wave(phase, 0.66), 0.0, 1.5 * wave(phase, 0.1)),
+        shift: vec3(0.0, -0.046 + 0.018 * wave(phase, 0.58) + 0.008 * wave(2.0 * phase, 0.76), 0.018 * bunch),
+        pelvis: vec3(-11.0 * bunch + 4.0 * wave(phase, 0.6), 0.0, 1.5 * wave(phase, 0.1)),
         spine: vec3(4.0 + 20.0 * bunch, 0.0, -2.0 * wave(phase, 0.1)),
         stoop: 22.0 - 9.0 * wave(phase, 0.8),
         gaze: vec3(6.0 + 3.0 * wave(phase, 0.75), 0.0, 0.0),
-        tail: ripple(phase - 0.85, Vec3::X * 2.0, 12.0),
+        tail: ripple(phase - 0.85, Vec3::X * 2.0, 20.0),
         ears: Vec3::X * (-16.0 + 2.0 * wave(phase, 0.8)),
         paws: [[front(0.53), front(0.43)], [hind(0.0), hind(0.1)]],
     }

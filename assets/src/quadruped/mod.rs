@@ -10,7 +10,7 @@ use tonus_formats::Rig;
 /// The root's speed along +Z, in m/s, at which planted paws stand still in `walk`.
 pub const WALK_SPEED: f32 = 0.55;
 /// The same for `run`, a gallop.
-pub const RUN_SPEED: f32 = 2.8;
+pub const RUN_SPEED: f32 = 2.6;
 
 /// A quadruped 0.7 m tall, with a tail of six bones (`tail1`…) and ears of two (`leftEar1`…).
 /// Its clips are `idle`, `walk` and `run`, all loops in place.

@@ -25,9 +25,9 @@ fn head(skin: &mut Sculpture) {
         ],
     );
     skin.add(Shell, &head, &skull.grid(28, 14, 5));
-    let visor = Panel { sweep: -0.02, squareness: 3.0, ..Panel::new([0.0, 0.39], [76.0, 0.017]) };
+    let visor = Panel { sweep: -0.036, squareness: 3.0, ..Panel::new([0.0, 0.398], [78.0, 0.017]) };
     skin.add(Visor, &head, &skull.panel(&visor, 36, 6));
-    let eye = Panel { height: 0.0045, ..Panel::new([40.0, 0.384], [14.0, 0.0055]) };
+    let eye = Panel { height: 0.0045, ..Panel::new([38.0, 0.389], [9.0, 0.008]) };
     skin.pair(Accent, &head, &skull.panel(&eye, 14, 2));
     skin.add(
         Visor,
@@ -38,7 +38,7 @@ fn head(skin: &mut Sculpture) {
     let ear = Loft::upright(
         [0.01, 0.008],
         &[
-            ring([0.04, 0.598, 0.318], 0.027, 0.012).back(0.02),
+            ring([0.04, 0.598, 0.317], 0.027, 0.012).back(0.02),
             ring([0.05, 0.636, 0.316], 0.031, 0.008).back(0.018),
             ring([0.061, 0.678, 0.313], 0.02, 0.006).back(0.011),
             ring([0.07, 0.714, 0.313], 0.005, 0.003),
@@ -107,22 +107,23 @@ fn trunk(skin: &mut Sculpture) {
 
 fn tail(skin: &mut Sculpture) {
     let bending = TAIL.iter().fold(Binding::along(Vec3::NEG_Z, "hips"), |binding, &(bone, _, [_, _, z])| {
-        binding.then(bone, -z - 0.036, -z + 0.036)
+        binding.then(bone, -z - 0.032, -z + 0.032)
     });
     let section = |bone: usize, radius: f32| ring(TAIL[bone].2, radius, radius * 1.08);
     let backward = |domes, sections: &[_]| Loft::new(Vec3::NEG_Z, Vec3::Y, domes, sections);
     skin.add(Joint, &bending, &backward([0.01; 2], &[section(0, 0.024), section(1, 0.022)]).grid(12, 4, 1));
     let brush =
-        [ring([0.0, 0.442, -0.328], 0.025, 0.027), section(2, 0.046), section(3, 0.055), section(4, 0.052)];
-    skin.add(Shell, &bending, &backward([0.008, 0.006], &brush).grid(18, 14, 2));
-    let band = [ring([0.0, 0.382, -0.578], 0.049, 0.053), ring([0.0, 0.382, -0.592], 0.048, 0.052)];
+        [ring([0.0, 0.429, -0.322], 0.025, 0.029), section(2, 0.043), section(3, 0.055), section(4, 0.056)];
+    skin.add(Shell, &bending, &backward([0.012, 0.004], &brush).grid(18, 14, 2));
+    let band = [ring([0.0, 0.317, -0.54], 0.053, 0.057), ring([0.0, 0.317, -0.553], 0.053, 0.057)];
     skin.add(Accent, &bending, &backward([0.002; 2], &band).grid(18, 1, 1));
     let tip = [
-        ring([0.0, 0.383, -0.597], 0.049, 0.053),
-        section(5, 0.034),
-        ring([0.0, 0.408, -0.725], 0.006, 0.006),
+        ring([0.0, 0.317, -0.555], 0.054, 0.058),
+        section(5, 0.042),
+        ring([0.0, 0.335, -0.66], 0.022, 0.023),
+        ring([0.0, 0.352, -0.69], 0.006, 0.006),
     ];
-    skin.add(Joint, &bending, &backward([0.005, 0.008], &tip).grid(18, 8, 2));
+    skin.add(Joint, &bending, &backward([0.004, 0.006], &tip).grid(18, 9, 2));
 }
 
 fn legs(skin: &mut Sculpture) {
@@ -152,7 +153,7 @@ fn legs(skin: &mut Sculpture) {
         let [upper_bone, lower_bone, foot] = [0, 1, 2].map(|bone| Binding::rigid(bones[bone].0));
         let upper = Loft::upright([0.01, 0.058], &upper);
         skin.pair(Shell, &upper_bone, &upper.grid(18, 6, 4));
-        let hub = Panel { squareness: 2.0, height: 0.002, ..Panel::new([90.0, 0.4], [27.0, 0.018]) };
+        let hub = Panel { squareness: 2.0, height: 0.002, ..Panel::new([90.0, 0.4], [20.0, 0.02]) };
         skin.pair(Joint, &upper_bone, &upper.panel(&hub, 16, 2));
         skin.pair(
             Joint,

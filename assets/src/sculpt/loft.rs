@@ -1,9 +1,9 @@
 //! Closed surfaces lofted through superellipse sections, and panels laid on them.
 
 use super::grid::Grid;
-use crate::spline::{Ends, sample};
+use crate::spline::{Ends, ease, sample};
 use glam::{Vec2, Vec3};
-use std::f32::consts::{FRAC_PI_2, TAU};
+use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 /// A cross-section, in metres. Its front is the loft's `front`; its side is `along × front`.
 #[derive(Clone, Copy)]
@@ -74,6 +74,12 @@ impl Panel {
     pub fn new(centre: [f32; 2], half: [f32; 2]) -> Self {
         Self { centre, half, squareness: 2.6, sweep: 0.0, flare: 0.0, height: 0.003 }
     }
+
+    fn swell(&self, degrees: f32, place: f32) -> f32 {
+        let across = (degrees - self.centre[0]) / self.half[0];
+        let along = (place - self.centre[1] - self.sweep * across * across) / self.half[1];
+        self.height * ease(superellipse_radius(Vec2::new(across, along), self.squareness), 1.2, 0.55)
+    }
 }
 
 /// Sections in order along an axis, closed by a dome at each end.
@@ -82,6 +88,7 @@ pub(crate) struct Loft {
     front: Vec3,
     sections: Vec<(f32, [f32; 12])>,
     domes: [f32; 2],
+    swells: Vec<Panel>,
 }
 
 impl Loft {
@@ -89,7 +96,7 @@ impl Loft {
     pub fn new(along: Vec3, front: Vec3, domes: [f32; 2], sections: &[Section]) -> Self {
         let sections =
             sections.iter().map(|section| (section.centre.dot(along), section.numbers())).collect();
-        Self { along, front, sections, domes }
+        Self { along, front, sections, domes, swells: Vec::new() }
     }
 
     /// Runs up Y, with its front to +Z and its side to +X.
@@ -118,6 +125,12 @@ impl Loft {
         Self::outward([radius; 2], &[ring(centre, radius, radius)])
     }
 
+    /// Raises the surface itself under a panel's outline, softly and on both sides, like a muscle.
+    pub fn swelling(mut self, panel: Panel) -> Self {
+        self.swells.push(panel);
+        self
+    }
+
     fn extent(&self) -> (f32, f32) {
         (self.sections[0].0, self.sections[self.sections.len() - 1].0)
     }
@@ -131,6 +144,9 @@ impl Loft {
         let Vec2 { x: ahead, y: aside } = superellipse(angle, squareness) * shrink;
         let rim_ahead = if ahead > 0.0 { rim[0] } else { rim[2] };
         let rim_aside = if aside > 0.0 { rim[1] } else { rim[3] };
+        let from_front = ((angle + PI).rem_euclid(TAU) - PI).abs().to_degrees();
+        let swell: f32 = self.swells.iter().map(|panel| panel.swell(from_front, place)).sum();
+        let [width, front, back] = [width, front, back].map(|radius| radius + swell);
         Vec3::new(x, y, z)
             + self.front * ahead * if ahead > 0.0 { front } else { back }
             + self.along.cross(self.front) * aside * width * (1.0 - taper * ahead)
@@ -180,5 +196,10 @@ fn circle(count: usize) -> impl Iterator<Item = f32> {
 
 fn superellipse(angle: f32, exponent: f32) -> Vec2 {
     let direction = Vec2::from_angle(angle);
-    direction / direction.abs().powf(exponent).element_sum().powf(exponent.recip())
+    direction / superellipse_radius(direction, exponent)
+}
+
+/// 1 on the unit superellipse.
+fn superellipse_radius(point: Vec2, exponent: f32) -> f32 {
+    point.abs().powf(exponent).element_sum().powf(exponent.recip())
 }

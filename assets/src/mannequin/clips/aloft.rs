@@ -50,7 +50,7 @@ pub(super) fn hang(phase: f32) -> Pose {
     Pose {
         hips: vec3(
             0.022 * wave(phase, 0.25),
-            1.15 + 0.005 * wave(2.0 * phase, 0.3),
+            1.142 + 0.005 * wave(2.0 * phase, 0.3),
             0.045 + 0.014 * wave(phase, 0.05),
         ),
         pelvis: vec3(1.0 - 1.5 * wave(phase, 0.1), 3.0 * wave(phase, 0.4), 2.5 * wave(phase, 0.3)),
@@ -65,7 +65,7 @@ pub(super) fn hang(phase: f32) -> Pose {
 pub(super) fn rope(phase: f32) -> Pose {
     let arm = |side: Side| {
         let arm = Arm { grip: 0.86, shrug: [2.0, 6.0], ..Arm::new(vec3(112.0, 16.0, 22.0), 60.0) };
-        arm.gripping(ROPE_GRIPS[side as usize].into(), vec3(-0.4, 0.55, 0.75), vec3(-1.0, 0.0, -0.4))
+        arm.gripping(ROPE_GRIPS[side as usize].into(), vec3(-0.35, 0.8, 0.45), vec3(-1.0, 0.0, 0.0))
     };
     let leg = |side: Side| {
         let phase = phase - 0.06 * side.lag();
@@ -73,7 +73,7 @@ pub(super) fn rope(phase: f32) -> Pose {
         Leg::free(swing, 50.0 - 38.0 * wave(phase, 0.1), 30.0 - 8.0 * wave(phase, 0.2))
     };
     Pose {
-        hips: vec3(0.0, 1.225 + 0.02 * wave(phase, 0.05), 0.07 + 0.11 * wave(phase, 0.0)),
+        hips: vec3(0.0, 1.17 + 0.02 * wave(phase, 0.05), 0.07 + 0.11 * wave(phase, 0.0)),
         pelvis: vec3(-14.0 - 19.0 * wave(phase, 0.0), 0.0, 2.0),
         spine: vec3(6.0 + 9.0 * wave(phase, 0.06), 0.0, 2.0),
         head: Vec3::ZERO,
@@ -100,7 +100,7 @@ pub(super) fn monkey_bars(phase: f32) -> Pose {
     Pose {
         hips: vec3(
             0.05 * wave(phase, 0.38),
-            1.285 + 0.012 * wave(2.0 * phase, 0.2),
+            1.262 + 0.012 * wave(2.0 * phase, 0.2),
             0.04 * wave(2.0 * phase, 0.95),
         ),
         pelvis: vec3(-2.0 - 4.0 * wave(2.0 * phase, 0.95), -10.0 * wave(phase, 0.1), 4.0 * wave(phase, 0.38)),
@@ -117,9 +117,9 @@ pub(super) fn climb(phase: f32) -> Pose {
     let arm = |side: Side| {
         let phase = phase - side.lag();
         let (free, height) = (CLIMB_HAND.lift(phase, 0.5), CLIMB_HAND.travel(phase));
-        let wrist = vec3(0.27 + 0.05 * free, height, CLIMB_WALL_Z - 0.05 - 0.07 * free);
+        let wrist = vec3(0.27 + 0.05 * free, height, CLIMB_WALL_Z - 0.052 - 0.07 * free);
         let arm = Arm::new(vec3(45.0 + 140.0 * (height - 1.5), 36.0, 12.0), 90.0);
-        Arm { grip: 0.3 - 0.12 * free, ..arm.placing(wrist, vec3(-0.1, 1.0, 0.0), Vec3::Z, 1.0) }
+        Arm { grip: 0.22 - 0.08 * free, ..arm.placing(wrist, vec3(-0.1, 1.0, 0.0), Vec3::Z, 1.0) }
     };
     let leg = |side: Side| {
         let phase = phase - side.lag() - 0.62;

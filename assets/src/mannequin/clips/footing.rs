@@ -41,7 +41,7 @@ pub(super) fn slide(phase: f32) -> Pose {
         arms: Side::BOTH.map(arm),
         legs: [
             Leg::standing(vec3(0.03, 0.0, 0.28), vec3(0.0, 0.0, -22.0)).knee_out(50.0),
-            Leg::standing(vec3(0.13, 0.0, -0.43), vec3(0.0, 0.0, 66.0)).knee_out(-52.0),
+            Leg::standing(vec3(0.13, 0.0, -0.43), vec3(0.0, 0.0, 66.0)).knee_out(-36.0),
         ],
     }
 }
@@ -54,7 +54,7 @@ pub(super) fn headwind(phase: f32) -> Pose {
         Leg::standing(spot, careful_roll(phase, 9.0, 52.0, 9.0))
     };
     let buffet = wave(3.0 * phase, 0.2);
-    let shield = Arm::new(vec3(112.0 + 3.0 * wave(2.0 * phase, 0.5), 30.0, 66.0), 84.0 + 3.0 * buffet);
+    let shield = Arm::new(vec3(122.0 + 3.0 * wave(2.0 * phase, 0.5), 34.0, 46.0), 84.0 + 3.0 * buffet);
     let trailing = Arm::new(
         vec3(-6.0 + 13.0 * wave(phase, 0.05), 22.0 + 2.0 * buffet, 10.0),
         36.0 + 10.0 * wave(phase, 0.13),
@@ -71,7 +71,7 @@ pub(super) fn headwind(phase: f32) -> Pose {
             -8.0 + 8.0 * wave(phase, 0.04),
             -3.0 * wave(phase, 0.28),
         ),
-        head: vec3(-8.0 + buffet, -4.0 - 3.0 * wave(phase, 0.1), 3.0),
+        head: vec3(-2.0 + buffet, -4.0 - 3.0 * wave(phase, 0.1), 3.0),
         arms: [
             Arm { wrist: vec3(-14.0, 0.0, 62.0), grip: 0.12, shrug: [3.0, 4.0], ..shield },
             Arm { grip: 0.75, ..trailing },

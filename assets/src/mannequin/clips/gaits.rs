@@ -16,7 +16,7 @@ pub(super) fn idle(phase: f32) -> Pose {
     let (shift, breath) = (wave(phase, 0.25), wave(2.0 * phase, 0.4));
     let arm = |side: Side| {
         let sway = side.sign() * wave(phase, 0.35);
-        let swing = vec3(-3.0 + 1.5 * sway, 9.5 + 0.7 * wave(2.0 * phase, 0.5) + 1.2 * sway, 14.0);
+        let swing = vec3(-3.0 + 1.5 * sway, 10.2 + 0.7 * wave(2.0 * phase, 0.5) + 1.2 * sway, 14.0);
         Arm { shrug: [1.0 * breath, 0.0], ..Arm::new(swing, 15.0 + 1.5 * wave(2.0 * phase, 0.55)) }
     };
     let leg = |side: Side| Leg::standing(STANCE[side as usize].into(), Vec3::Z * TOE_OUT[side as usize]);
@@ -36,19 +36,19 @@ pub(super) fn idle(phase: f32) -> Pose {
 /// The roll of a walking foot: heel strike, flat, heel off, toe off and swing.
 fn walking_roll(phase: f32) -> Vec3 {
     let [heel] = cycle(phase, &[(0.14, [0.0]), (0.8, [0.0]), (0.98, [19.0])]);
-    let [rise] = cycle(phase, &[(0.28, [0.0]), (0.5, [21.0]), (0.67, [62.0]), (0.92, [0.0])]);
+    let [rise] = cycle(phase, &[(0.3, [0.0]), (0.48, [15.0]), (0.66, [60.0]), (0.92, [0.0])]);
     vec3(heel, rise, 6.0)
 }
 
 pub(super) fn walk(phase: f32) -> Pose {
     let leg = |side: Side| {
         let phase = phase - side.lag();
-        let lift = WALK.lift(phase, 0.45);
+        let lift = WALK.lift(phase, 0.36);
         Leg::standing(vec3(0.078 + 0.012 * lift, 0.042 * lift, WALK.travel(phase)), walking_roll(phase))
     };
     let arm = |side: Side| {
         let phase = phase - side.lag();
-        let swing = vec3(-3.0 + 19.0 * wave(phase, 0.52), 8.0 - 1.5 * wave(phase, 0.52), 10.0);
+        let swing = vec3(-3.0 + 19.0 * wave(phase, 0.52), 10.0 + 0.5 * wave(phase, 0.52), 2.0);
         let wrist = vec3(6.0, 7.0 * wave(phase, 0.68), 12.0);
         Arm { wrist, ..Arm::new(swing, 23.0 + 13.0 * wave(phase, 0.58)) }
     };
@@ -72,20 +72,27 @@ pub(super) fn run(phase: f32) -> Pose {
         let phase = phase - side.lag();
         let [lift] = cycle(
             phase,
-            &[(0.0, [0.0]), (RUN.planted, [0.0]), (0.52, [0.3]), (0.72, [0.19]), (0.88, [0.09])],
+            &[
+                (0.0, [0.0]),
+                (RUN.planted, [0.0]),
+                (0.35, [0.12]),
+                (0.53, [0.3]),
+                (0.72, [0.19]),
+                (0.88, [0.09]),
+            ],
         );
         let [heel] = cycle(phase, &[(0.07, [0.0]), (0.78, [0.0]), (0.95, [12.0])]);
         let [rise] =
-            cycle(phase, &[(0.07, [0.0]), (0.25, [42.0]), (0.48, [100.0]), (0.7, [52.0]), (0.95, [0.0])]);
+            cycle(phase, &[(0.07, [0.0]), (0.24, [46.0]), (0.46, [104.0]), (0.7, [52.0]), (0.95, [0.0])]);
         Leg::standing(vec3(0.066 + 0.08 * lift, lift, RUN.travel(phase)), vec3(heel, rise, 4.0))
     };
     let arm = |side: Side| {
         let (drive, follow) = (wave(phase - side.lag(), 0.42), wave(phase - side.lag(), 0.48));
-        let swing = vec3(-12.0 + 40.0 * drive, 14.0 - 3.0 * drive, 14.0 + 8.0 * drive);
-        Arm { grip: 0.72, wrist: vec3(0.0, 5.0 * follow, 10.0), ..Arm::new(swing, 86.0 + 16.0 * follow) }
+        let swing = vec3(-12.0 + 40.0 * drive, 15.0, 6.0 + 3.0 * drive);
+        Arm { grip: 0.72, wrist: vec3(0.0, 5.0 * follow, 10.0), ..Arm::new(swing, 90.0 + 16.0 * follow) }
     };
     Pose {
-        hips: vec3(0.01 * wave(phase, 0.18), 0.938 - 0.03 * wave(2.0 * phase, 0.26), 0.0),
+        hips: vec3(0.01 * wave(phase, 0.18), 0.93 - 0.03 * wave(2.0 * phase, 0.26), 0.0),
         pelvis: vec3(9.0 + 1.5 * wave(2.0 * phase, 0.6), -8.0 * wave(phase, 0.88), 3.5 * wave(phase, 0.14)),
         spine: vec3(3.0 + 2.2 * wave(2.0 * phase, 0.3), 21.0 * wave(phase, 0.91), -4.5 * wave(phase, 0.16)),
         head: Vec3::ZERO,

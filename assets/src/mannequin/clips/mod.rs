@@ -16,8 +16,8 @@ use crate::armature::Armature;
 use crate::motion::{Stride, bake_loop, bake_once};
 use tonus_core::Clip;
 
-const WALK: Stride = Stride { speed: WALK_SPEED, seconds: 1.1, planted: 0.6, landing: 0.325 };
-const RUN: Stride = Stride { speed: RUN_SPEED, seconds: 0.7, planted: 0.25, landing: 0.2 };
+const WALK: Stride = Stride { speed: WALK_SPEED, seconds: 1.1, planted: 0.58, landing: 0.325 };
+const RUN: Stride = Stride { speed: RUN_SPEED, seconds: 0.7, planted: 0.24, landing: 0.22 };
 const HEADWIND: Stride = Stride { speed: HEADWIND_SPEED, seconds: 1.6, planted: 0.68, landing: 0.24 };
 const BEAM: Stride = Stride { speed: BEAM_SPEED, seconds: 2.2, planted: 0.64, landing: 0.24 };
 const CLIMB_HAND: Stride = Stride { speed: CLIMB_SPEED, seconds: 1.6, planted: 0.68, landing: 1.97 };
