@@ -19,6 +19,7 @@ mod proportions;
 mod role;
 mod roles;
 mod shapes;
+mod skin;
 mod solids;
 mod stance;
 mod trunk;

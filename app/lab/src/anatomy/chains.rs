@@ -117,13 +117,19 @@ fn named_pairs(outline: &Outline) -> Vec<Pair> {
             named.push((kind, chain));
         }
     }
+    let middle =
+        |side| mean(named.iter().filter(|(_, chain)| chain.side == Some(side)).map(|(_, chain)| chain.root));
+    let across = middle(Side::Left)
+        .zip(middle(Side::Right))
+        .map_or(Vec3::ZERO, |(left, right)| (left - right).normalize_or_zero());
     let mut pairs = Vec::new();
     while !named.is_empty() {
         let (kind, chain) = named.remove(0);
         let opposites = (0..named.len()).filter(|&i| named[i].0 == kind && named[i].1.side != chain.side);
         let opposite = best(opposites, |&index| {
             let other = &named[index].1;
-            -other.root.distance(chain.root) - 4.0 * (other.length - chain.length).abs()
+            let gap = other.root - chain.root;
+            -gap.distance(across * gap.dot(across)) - 4.0 * (other.length - chain.length).abs()
         });
         let opposite = opposite.map(|index| named.remove(index).1);
         pairs.push(Pair { chains: [chain].into_iter().chain(opposite).collect(), kind: Some(kind) });

@@ -36,7 +36,11 @@ pub(super) fn skinned_foot(plan: &Plan, foot: &Segment, cloud: &Cloud) -> Shape 
         Bounds::of(cloud.points.iter().copied().filter(|p| p.y < bounds.min.y + 0.6 * cloud.tolerance));
     let footprint = |bounds: Bounds| bounds.size().with_y(0.0).length();
     let on_the_floor = bounds.min.y < plan.floor + 2.0 * cloud.tolerance;
-    let planted = on_the_floor && (!plan.upright || footprint(touching) > 0.55 * footprint(bounds));
+    let abreast = plan
+        .find(foot.role.mirrored())
+        .is_some_and(|other| (other.start.y - foot.start.y).abs() < cloud.tolerance);
+    let planted =
+        on_the_floor && (abreast || !plan.upright || footprint(touching) > 0.55 * footprint(bounds));
 
     let room = |axes: &Quat| {
         let (min, max) = cloud.extent(*axes, 0.0);

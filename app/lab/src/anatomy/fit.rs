@@ -4,8 +4,9 @@ use super::figure::Figure;
 use super::groups::opposites;
 use super::limits::fit_limits;
 use super::mass::fit_masses;
+use super::placement::Landmarks;
 use super::plan::Plan;
-use super::role::Role;
+use super::role::{Part, Role};
 use super::shapes::fit_shapes;
 use super::solids::Solid;
 use glam::Quat;
@@ -34,7 +35,12 @@ pub fn fit_ragdoll(rig: &Rig, roles: &[Option<Role>]) -> Result<Ragdoll, FitErro
     }
     let mut roles = roles.to_vec();
     roles.resize(names.len(), None);
-    let figure = Figure::new(rig);
+    let mut figure = Figure::new(rig);
+    if figure.posed_by_clip
+        && let Some(left) = (Landmarks { figure: &figure, roles: &roles }).across(Part::UpperLeg)
+    {
+        figure.turn(Quat::from_rotation_y(left.z.atan2(left.x)));
+    }
     let plan = Plan::new(&figure, &roles);
     let segments = &plan.segments;
 
@@ -42,20 +48,30 @@ pub fn fit_ragdoll(rig: &Rig, roles: &[Option<Role>]) -> Result<Ragdoll, FitErro
     let shapes = fit_shapes(&plan, &opposites(&places));
     let solids: Vec<Option<Solid>> = shapes.iter().map(Solid::new).collect();
     let volumes: Vec<f32> = solids.iter().map(|solid| solid.as_ref().map_or(0.0, Solid::volume)).collect();
-    let masses = fit_masses(&plan, &volumes);
+    let masses = fit_masses(&plan, &shapes, &volumes);
     let limits = fit_limits(&plan, &figure.sample_clips().concat());
 
     let length = |metres: f32| to_step(metres, plan.height);
     let body = |index: usize| {
         let segment = &segments[index];
+        let turn = figure.rest_from_figure(segment.bone);
+        let body_from_figure = Rigid::new(turn * -segment.start, turn);
+        let in_rest_space = |(limit, parent): (Limit, usize)| Limit {
+            frame: (turn * Quat::from_array(limit.frame)).to_array(),
+            center: (figure.rest_from_figure(segments[parent].bone)
+                * Quat::from_array(limit.center)
+                * turn.conjugate())
+            .to_array(),
+            ..limit
+        };
         Body {
             bone: names[segment.bone].clone(),
             parent: segment.parent.map(|parent| names[segments[parent].bone].clone()),
             role: Some(segment.role.name().to_owned()),
-            rest: segment.start.to_array().map(length),
+            rest: figure.rest[segment.bone].position.to_array().map(length),
             mass: rounded(masses[index], DIGITS - 1),
-            shape: tidy_shape(&shapes[index].moved(&Rigid::new(-segment.start, Quat::IDENTITY)), length),
-            limit: limits[index].map(tidy_limit),
+            shape: tidy_shape(&shapes[index].moved(&body_from_figure), length),
+            limit: limits[index].zip(segment.parent).map(in_rest_space).map(tidy_limit),
             riders: segment.riders.iter().map(|&bone| names[bone].clone()).collect(),
         }
     };
@@ -66,15 +82,18 @@ pub fn fit_ragdoll(rig: &Rig, roles: &[Option<Role>]) -> Result<Ragdoll, FitErro
         no_collision: Vec::new(),
     };
     TuningFile::new(ragdoll.clone()).checked().map_err(FitError::OutOfRange)?;
-    ragdoll.no_collision = touching_pairs(&ragdoll);
+    ragdoll.no_collision = touching(&ragdoll, &solids);
     Ok(ragdoll)
 }
 
 /// The bodies that overlap or nearly touch at rest, other than a body and its parent.
 pub fn touching_pairs(ragdoll: &Ragdoll) -> Vec<[String; 2]> {
-    let bodies = &ragdoll.bodies;
     let at_rest = |body: &Body| Solid::new(&body.shape.moved(&Rigid::new(body.rest.into(), Quat::IDENTITY)));
-    let solids: Vec<Option<Solid>> = bodies.iter().map(at_rest).collect();
+    touching(ragdoll, &ragdoll.bodies.iter().map(at_rest).collect::<Vec<_>>())
+}
+
+fn touching(ragdoll: &Ragdoll, solids: &[Option<Solid>]) -> Vec<[String; 2]> {
+    let bodies = &ragdoll.bodies;
     let touch = |&(a, b): &(usize, usize)| {
         let gap = solids[a].as_ref().zip(solids[b].as_ref()).map(|(a, b)| a.distance_to(b));
         ragdoll.parent_of(b) != Some(a) && gap.is_some_and(|gap| gap < TOUCHING * ragdoll.height)

@@ -1,8 +1,11 @@
 //! Believable masses.
 
+use super::figure::Bounds;
 use super::plan::{Plan, Segment};
 use super::proportions::build_size;
 use super::role::{Part, Role};
+use glam::Vec3;
+use tonus_core::authoring::Shape;
 
 /// Kilograms at 1.8 m.
 const HUMAN_MASS: f32 = 70.0;
@@ -13,11 +16,10 @@ const MOST_RATIO: f32 = 6.0;
 /// How far a biped's shares follow its shapes' volumes rather than a human's proportions.
 const VOLUME_WEIGHT: f32 = 0.35;
 
-/// A part's share of a human's mass. The trunk's is shared between its bodies.
-fn human_share(role: Role, trunk_bodies: usize) -> Option<f32> {
+/// A part's share of a human's mass. `of_trunk` is how much of the trunk it is, if it is part of the trunk.
+fn human_share(role: Role, of_trunk: f32) -> Option<f32> {
     Some(match role {
-        Role::Hips => 0.15,
-        Role::Spine | Role::Chest | Role::UpperChest => 0.33 / trunk_bodies as f32,
+        Role::Hips | Role::Spine | Role::Chest | Role::UpperChest => 0.48 * of_trunk,
         Role::Neck => 0.02,
         Role::Head => 0.065,
         Role::Sided(_, Part::UpperArm) => 0.028,
@@ -30,14 +32,28 @@ fn human_share(role: Role, trunk_bodies: usize) -> Option<f32> {
     })
 }
 
+/// The size against a human of a skeleton with no skin: by its height, or by its bones if it crouches.
+fn bare_size(plan: &Plan, shapes: &[Shape]) -> f32 {
+    let extremes = shapes.iter().flat_map(|shape| {
+        let (corners, radius) = shape.corners();
+        corners.into_iter().flat_map(move |corner| [corner - Vec3::Y * radius, corner + Vec3::Y * radius])
+    });
+    let has_crown = plan.find(Role::Head).is_some_and(|head| head.has_end);
+    let standing = if has_crown { plan.height } else { Bounds::of(extremes).size().y } / 1.8;
+    standing.max(0.9 * build_size(plan).unwrap_or_default())
+}
+
 /// Kilograms per segment, given its shape's volume.
-pub(super) fn fit_masses(plan: &Plan, volumes: &[f32]) -> Vec<f32> {
+pub(super) fn fit_masses(plan: &Plan, shapes: &[Shape], volumes: &[f32]) -> Vec<f32> {
     let volume: f32 = volumes.iter().sum();
-    let size = build_size(plan).filter(|_| !plan.figure.has_skin()).unwrap_or(plan.height / 1.8);
+    let size = if plan.figure.has_skin() { plan.height / 1.8 } else { bare_size(plan, shapes) };
     let total = if plan.upright { HUMAN_MASS * size.powi(3) } else { DENSITY * volume };
-    let trunk_bodies = Role::TRUNK[1..4].iter().filter_map(|&role| plan.find(role)).count();
+    let trunk =
+        || plan.segments.iter().zip(volumes).filter(|(segment, _)| Role::TRUNK[..4].contains(&segment.role));
+    let of_trunk =
+        |own: f32| f32::midpoint(1.0 / trunk().count() as f32, own / trunk().map(|body| body.1).sum::<f32>());
     let share = |(segment, own): (&Segment, &f32)| {
-        let human = human_share(segment.role, trunk_bodies).filter(|_| plan.upright);
+        let human = human_share(segment.role, of_trunk(*own)).filter(|_| plan.upright);
         human.map_or(own / volume, |human| human + VOLUME_WEIGHT * (own / volume - human))
     };
     let mut shares: Vec<f32> = plan.segments.iter().zip(volumes).map(share).collect();

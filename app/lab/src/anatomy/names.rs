@@ -26,6 +26,7 @@ pub(super) enum Slot {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Word {
     Hips,
+    Spine,
     Neck,
     Head,
     Jaw,
@@ -35,7 +36,7 @@ pub(super) enum Word {
     Prop,
     Limb(LimbKind, Slot),
     Finger(Finger),
-    /// Hair, clothes and soft parts, which are never limbs.
+    /// Hair and clothes, which are never limbs.
     Dressing,
 }
 
@@ -46,7 +47,7 @@ pub(super) struct Label {
     pub word: Option<Word>,
     /// An IK target, a pole or another control.
     pub control: bool,
-    /// It shares out a limb's twist or corrects its skin.
+    /// It shares out a limb's twist, corrects its skin or jiggles.
     pub twist: bool,
     /// It only marks where its parent ends.
     pub tip: bool,
@@ -57,10 +58,7 @@ use LimbKind::{Arm, Leg, Wing};
 
 /// The first row that a name matches wins: `LeftHandIndex1` is a finger, and `hair_tail` is hair.
 const WORDS: &[(Word, &str)] = &[
-    (
-        Word::Dressing,
-        "hair ponytail skirt cloth cape cloak coat sleeve scarf ribbon breast bust 髪 スカート 袖 胸",
-    ),
+    (Word::Dressing, "hair ponytail skirt cloth cape cloak coat sleeve scarf ribbon 髪 スカート 袖"),
     (Word::Prop, "prop weapon sword shield gun slot handslot socket attach attachment holster item"),
     (Word::Limb(Wing, Slot::Any), "wing wings 翼 羽"),
     (Word::Limb(Leg, Slot::Toes), "toe toes toebase ball つま先 足先"),
@@ -84,10 +82,11 @@ const WORDS: &[(Word, &str)] = &[
     (Word::Jaw, "jaw あご 顎"),
     (Word::Head, "head skull 頭"),
     (Word::Neck, "neck 首"),
+    (Word::Spine, "spine chest abdomen torso 上半身"),
     (Word::Hips, "hips hip pelvis 下半身 腰"),
 ];
 const CONTROLS: &str = "ik fk ctrl ctl control pole target pv effector mch org vis tweak ＩＫ ダミー";
-const TWISTS: &str = "twist roll share corrective helper adj 捩";
+const TWISTS: &str = "twist roll share corrective helper adj breast bust 捩";
 const TIPS: &str = "end nub tip top site 先";
 const FRONT: &str = "front fore foreleg frontleg fl fr lf rf 前";
 const LEFT: &str = "left l lf lt lft fl bl hl lb lh 左";
@@ -152,7 +151,7 @@ impl Label {
             word,
             control: has(CONTROLS),
             twist: has(TWISTS),
-            tip: has(TIPS) && !matches!(word, Some(Word::Limb(_, Slot::Toes))),
+            tip: has(TIPS) && !has("つま先 足先"),
             metacarpal: has("metacarpal meta carpal"),
         }
     }

@@ -20,6 +20,8 @@ pub(super) struct Outline<'a> {
     pub reach: Vec<f32>,
     /// Around the bone's skin, with that of the bones left out below it.
     pub skin: Vec<Bounds>,
+    /// Whether the bone, or one left out below it, moves any vertex.
+    pub deforms: Vec<bool>,
     /// The diagonal around the bones.
     pub size: f32,
 }
@@ -38,6 +40,7 @@ impl<'a> Outline<'a> {
             is_tip: vec![false; count],
             reach: vec![0.0; count],
             skin: figure.skin_bounds.clone(),
+            deforms: figure.deforms.clone(),
             size: 0.0,
         };
         let structural = outline.structural();
@@ -93,6 +96,7 @@ impl<'a> Outline<'a> {
                 has_child[parent] = true;
             } else {
                 self.skin[parent] = self.skin[parent].with(self.skin[bone]);
+                self.deforms[parent] |= self.deforms[bone];
             }
         }
         let skinned = (0..live.len()).any(|bone| live[bone] && structural[bone]);

@@ -120,7 +120,7 @@ pub fn guess_placement(rig: &Rig, roles: &[Option<Role>]) -> PlacementGuess {
     if up != Axis::Y {
         notes.push(format!("The rig's up axis seems to be {}, so it was stood upright.", up.name()));
     }
-    let facing = landmarks.facing(up);
+    let facing = if figure.posed_by_clip { up.usual_facing() } else { landmarks.facing(up) };
     if facing != up.usual_facing() {
         notes.push(format!("The rig seems to face {}, so it was turned to face +Z.", facing.name()));
     }
@@ -205,13 +205,13 @@ impl Landmarks<'_> {
         Some(middle(upper)? - middle(end).or_else(|| middle(lower))?)
     }
 
+    /// Whether the back continues the line of the legs, whichever way is up.
     pub fn is_upright_biped(&self) -> bool {
         let leg = self.limb(Part::LEG, |bone| self.figure.at[bone]);
         let in_line =
             leg.zip(self.back()).map(|(leg, back)| leg.normalize_or_zero().dot(back.normalize_or_zero()));
-        let standing = self.back().is_some_and(|back| back.normalize_or_zero().y > 0.8);
         let many_legged = Role::Limb.find(self.roles).is_some();
-        standing || in_line.is_some_and(|cosine| cosine > 0.65) && !many_legged
+        in_line.is_some_and(|cosine| cosine > 0.65) && !many_legged
     }
 
     fn up_axis(&self, clips: &[Vec<Vec<Rigid>>]) -> Axis {

@@ -69,7 +69,8 @@ impl<'a> Plan<'a> {
                 .filter(|&height| height > 1e-5)
                 .unwrap_or(POINT_HEIGHT),
             floor: bounds.min.y,
-            upright: landmarks.is_upright_biped(),
+            upright: landmarks.is_upright_biped()
+                || landmarks.back().is_some_and(|back| back.normalize_or_zero().y > 0.8),
         };
         let mut bones = plan.main_bones();
         let plain_biped = plan.upright
@@ -99,7 +100,7 @@ impl<'a> Plan<'a> {
             Some(Role::Sided(_, part)) => Part::ARM.contains(&part) || Part::LEG.contains(&part),
             role => role.is_some_and(|role| Role::TRUNK.contains(&role)),
         };
-        let mut has_skin: Vec<bool> = figure.skin_bounds.iter().map(|bounds| !bounds.is_empty()).collect();
+        let mut has_skin: Vec<bool> = figure.deforms.clone();
         for (bone, parent) in figure.parents().iter().enumerate().rev() {
             if let Some(parent) = parent.filter(|_| !is_main(bone)) {
                 has_skin[parent] |= has_skin[bone];
@@ -109,7 +110,7 @@ impl<'a> Plan<'a> {
         let earns_body = |index: usize| {
             let (bone, next) = (trunk[index], trunk.get(index + 1));
             let long = |&next: &usize| figure.at[bone].distance(figure.at[next]) > LEAST_LENGTH * self.height;
-            let filled = has_skin[bone] || figure.deforms[bone] || !figure.has_skin();
+            let filled = has_skin[bone] || !figure.has_skin();
             next.is_none_or(|next| long(next) && filled)
         };
         let limbs =
@@ -173,8 +174,7 @@ impl<'a> Plan<'a> {
                 let above: Vec<Role> =
                     limb.iter().take_while(|&&p| p != part).map(|&p| Role::Sided(side, p)).collect();
                 let trunk = if limb == Part::ARM { &Role::TRUNK[..4] } else { &Role::TRUNK[..1] };
-                let from_trunk =
-                    ancestor.filter(|&above| limb == Part::ARM && self.roles[above] != Some(Role::Neck));
+                let from_trunk = ancestor.filter(|_| limb == Part::ARM && !self.upright);
                 last_of(&above).or(from_trunk).or_else(|| last_of(trunk))
             }
             role => match Role::TRUNK.iter().position(|&known| known == role) {

@@ -62,13 +62,17 @@ pub(super) fn assumed_shape(plan: &Plan, segment: &Segment) -> Shape {
     }
 }
 
-/// A slice of an upright trunk. The hips reach down to the seat.
+/// A slice of an upright trunk. The hips reach down to the seat, and the chest up to the shoulders.
 fn torso(plan: &Plan, segment: &Segment, unit: f32) -> Shape {
     let axes = trunk_axes(plan, segment);
     let up = axes * Vec3::Y;
     let seat = plan.landmarks().middle(Part::UpperLeg).filter(|_| segment.role == Role::Hips);
     let below = seat.map_or(0.0, |seat| (segment.start - seat).dot(up).max(0.0) + 0.06 * unit);
-    let (bottom, top) = (segment.start - up * below, segment.end);
+    let carries_neck =
+        segment.next.is_none_or(|next| matches!(plan.segments[next].role, Role::Neck | Role::Head));
+    let shoulders = plan.landmarks().middle(Part::UpperArm).filter(|_| carries_neck);
+    let above = shoulders.map_or(0.0, |shoulders| ((shoulders - segment.end).dot(up) + 0.03 * unit).max(0.0));
+    let (bottom, top) = (segment.start - up * below, segment.end + up * above);
     let width = if segment.role == Role::Spine { 0.135 } else { 0.15 };
     let half = Vec3::new(width * unit, ((top - bottom).dot(up) / 2.0).max(0.03 * unit), 0.095 * unit);
     Shape::Box { center: bottom.midpoint(top).into(), rotation: axes.to_array(), half: half.into() }

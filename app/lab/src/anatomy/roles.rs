@@ -46,7 +46,9 @@ pub fn find_roles(rig: &Rig, overrides: &BTreeMap<String, String>) -> Vec<Option
 }
 
 fn guess(outline: &Outline, roles: &mut [Option<Role>]) {
-    let Some(stance) = Stance::of(outline, find_pairs(outline)) else { return assign_chains(outline, roles) };
+    let Some(stance) = Stance::of(outline, find_pairs(outline)) else {
+        return assign_unlinked(outline, roles);
+    };
     let mut limbs = Vec::new();
     for (pair, parts) in [(&stance.legs, Part::LEG), (&stance.arms, Part::ARM)] {
         let Some(pair) = pair else { continue };
@@ -172,12 +174,43 @@ fn assign_unnamed_ears(outline: &Outline, stance: &Stance, roles: &mut [Option<R
     }
 }
 
+/// For a skeleton whose hierarchy shows no limbs: by plain names if it is a flattened biped, else as chains.
+fn assign_unlinked(outline: &Outline, roles: &mut [Option<Role>]) {
+    for &bone in outline.bones.iter().filter(|&&bone| !outline.is_tip[bone]) {
+        let choices = match (outline.word(bone), outline.labels[bone].side) {
+            (Some(Word::Hips), None) => vec![Role::Hips],
+            (Some(Word::Spine), None) => Role::TRUNK[1..4].to_vec(),
+            (Some(Word::Neck), None) => vec![Role::Neck],
+            (Some(Word::Head), None) => vec![Role::Head],
+            (Some(Word::Limb(kind @ (LimbKind::Arm | LimbKind::Leg), slot)), Some(side)) => {
+                let parts = if kind == LimbKind::Arm { Part::ARM } else { Part::LEG };
+                let range = match slot {
+                    Slot::Any => 0..2,
+                    Slot::Upper => 0..1,
+                    Slot::Lower => 1..2,
+                    Slot::End => 2..3,
+                    Slot::Girdle | Slot::Toes => 0..0,
+                };
+                parts[range].iter().map(|&part| Role::Sided(side, part)).collect()
+            }
+            _ => continue,
+        };
+        roles[bone] = choices.into_iter().find(|role| role.find(roles).is_none());
+    }
+    let has_limbs = roles.iter().filter(|role| matches!(role, Some(Role::Sided(..)))).count() >= 4;
+    if has_limbs && Role::Hips.find(roles).is_some() {
+        assign_by_word(outline, roles);
+    } else {
+        roles.fill(None);
+        assign_chains(outline, roles);
+    }
+}
+
 /// For what has no limbs: the first bone that matters is the hips, and the rest are chains.
 fn assign_chains(outline: &Outline, roles: &mut [Option<Role>]) {
     let Some(root) = best(outline.roots.iter().copied(), |&root| outline.reach[root]) else { return };
     let matters = |&bone: &usize| {
-        let bare =
-            outline.figure.has_skin() && outline.skin[bone].is_empty() && !outline.figure.deforms[bone];
+        let bare = outline.figure.has_skin() && !outline.deforms[bone];
         !bare || outline.children[bone].len() != 1
     };
     let hips = outline.path_from(root).find(matters).unwrap_or(root);

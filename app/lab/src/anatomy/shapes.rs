@@ -5,7 +5,8 @@ use super::figure::{Bounds, best};
 use super::plan::{Plan, Segment};
 use super::proportions::assumed_shape;
 use super::role::{Part, Role};
-use super::solids::{Cloud, axes_along, volume};
+use super::skin::skin_per_segment;
+use super::solids::{Cloud, axes_along};
 use glam::{Quat, Vec3};
 use std::f32::consts::FRAC_PI_2;
 use tonus_core::authoring::Shape;
@@ -14,10 +15,8 @@ use tonus_core::authoring::Shape;
 const TOLERANCE: f32 = 0.014;
 /// Of the rig's height: how far two sides may differ and be given one shape.
 const SYMMETRY: f32 = 0.012;
-/// Vertices per body. More would not move a quantile.
-const MOST_POINTS: usize = 800;
-/// Fewer vertices than this do not outline anything.
-const LEAST_POINTS: usize = 6;
+/// Fewer points than this do not outline anything.
+const LEAST_POINTS: usize = 12;
 /// How much more room a capsule may take than a box or a hull, and still be chosen for being cheaper and smoother.
 const BOX_HANDICAP: f32 = 1.0;
 const HULL_HANDICAP: f32 = 1.7;
@@ -32,10 +31,9 @@ pub(super) fn fit_shapes(plan: &Plan, opposites: &[usize]) -> Vec<Shape> {
     for (index, segment) in plan.segments.iter().enumerate() {
         let opposite = opposites[index];
         let other = &plan.segments[opposite];
-        let (own, others) = (
-            Bounds::of(skins[index].iter().copied()),
-            Bounds::of(skins[opposite].iter().copied().map(mirror)),
-        );
+        let (own, others) = (skins[index].bounds, skins[opposite].bounds);
+        let others =
+            if others.is_empty() { others } else { Bounds::of([others.min, others.max].map(mirror)) };
         let near = |a: Vec3, b: Vec3| a == b || a.distance(b) < SYMMETRY * plan.height;
         let symmetric = near(segment.start, mirror(other.start))
             && if own.is_empty() {
@@ -47,11 +45,11 @@ pub(super) fn fit_shapes(plan: &Plan, opposites: &[usize]) -> Vec<Shape> {
             shapes.push(mirrored(&shapes[opposite], middle));
             continue;
         }
-        let mut cloud = Cloud { points: skins[index].clone(), tolerance: TOLERANCE * plan.height };
+        let mut cloud = Cloud { points: skins[index].points.clone(), tolerance: TOLERANCE * plan.height };
         if symmetric {
-            cloud.points.extend(skins[opposite].iter().copied().map(mirror));
+            cloud.points.extend(skins[opposite].points.iter().copied().map(mirror));
         }
-        let shape = if skins[index].len() < LEAST_POINTS {
+        let shape = if skins[index].points.len() < LEAST_POINTS {
             assumed_shape(plan, segment)
         } else if is_foot(plan, segment) {
             skinned_foot(plan, segment, &cloud)
@@ -61,52 +59,6 @@ pub(super) fn fit_shapes(plan: &Plan, opposites: &[usize]) -> Vec<Shape> {
         shapes.push(above_floor(shape, plan, segment));
     }
     shapes
-}
-
-/// Each segment's vertices, thinned evenly, without those of props.
-fn skin_per_segment(plan: &Plan) -> Vec<Vec<Vec3>> {
-    let figure = plan.figure;
-    let mut is_prop = vec![false; plan.roles.len()];
-    for (bone, parent) in figure.parents().iter().enumerate() {
-        let inherited = plan.roles[bone].is_none() && parent.is_some_and(|parent| is_prop[parent]);
-        is_prop[bone] = inherited || plan.roles[bone] == Some(Role::Prop);
-    }
-    let mut skins = vec![Vec::new(); plan.segments.len()];
-    let mut rigid_parts = Vec::new();
-    for mesh in figure.skin.chunk_by(|a, b| a.mesh == b.mesh) {
-        let points = mesh.iter().filter(|point| !is_prop[point.bone]);
-        let owner = plan.owner[mesh[0].bone].filter(|_| mesh.iter().all(|point| point.bone == mesh[0].bone));
-        match owner
-            .filter(|&owner| matches!(plan.segments[owner].role, Role::Sided(_, Part::Hand | Part::LowerArm)))
-        {
-            Some(owner) => rigid_parts.push((owner, points.map(|point| point.position).collect::<Vec<_>>())),
-            None => points.for_each(|point| {
-                if let Some(owner) = plan.owner[point.bone] {
-                    skins[owner].push(point.position);
-                }
-            }),
-        }
-    }
-    // A rigid mesh on a hand that has its own skin is being held; without that skin, the smallest one is the hand.
-    let extent = |points: &[Vec3]| Bounds::of(points.iter().copied()).size().length();
-    rigid_parts.sort_by(|a, b| extent(&a.1).total_cmp(&extent(&b.1)));
-    for (owner, points) in rigid_parts {
-        let segment = &plan.segments[owner];
-        let forearm = match (segment.role, segment.parent) {
-            (Role::Sided(_, Part::Hand), Some(parent)) => plan.segments[parent].length(),
-            _ => 1.6 * segment.length(),
-        };
-        if skins[owner].is_empty() || extent(&points) < forearm {
-            skins[owner].extend(points);
-        }
-    }
-    let thinned = |skin: Vec<Vec3>| {
-        // An irrational stride, because meshes repeat in rings and quads.
-        let pick =
-            |index: usize| skin[((index as f64 * 0.618_033_988_75).fract() * skin.len() as f64) as usize];
-        if skin.len() > MOST_POINTS { (0..MOST_POINTS).map(pick).collect() } else { skin }
-    };
-    skins.into_iter().map(thinned).collect()
 }
 
 /// The axes of a body of the trunk: Y along the back and X to the left.
@@ -142,19 +94,22 @@ fn skinned_shape(plan: &Plan, segment: &Segment, cloud: &Cloud, central: bool) -
         candidates.extend(cloud.hull(axes, central).map(|hull| (hull, HULL_HANDICAP)));
     } else {
         let joints = [segment.start, segment.end];
-        let spans = &joints[..if segment.next.is_some() { 2 } else { 1 }];
+        let spans =
+            &joints[..if segment.parent.is_none() { 0 } else { 1 + usize::from(segment.next.is_some()) }];
         candidates.push((cloud.capsule(axes, spans), 1.0));
         if (leaning * Vec3::Y).dot(axes * Vec3::Y) > 0.85 {
             candidates.push((cloud.capsule(leaning, spans), 1.05));
         }
-        if matches!(segment.role, Role::Wing | Role::Ear | Role::Tail | Role::Sided(_, Part::Hand)) {
+        if !matches!(segment.role, Role::Sided(_, part) if part != Part::Hand) {
             let rolls = (0..if central { 1 } else { 6 })
                 .map(|step| axes * Quat::from_rotation_y(step as f32 * FRAC_PI_2 / 6.0));
             candidates.extend(rolls.map(|axes| (cloud.boxed(axes), 1.3 * BOX_HANDICAP)));
         }
         candidates.extend(cloud.hull(axes, central).map(|hull| (hull, LIMB_HULL_HANDICAP)));
     }
-    let tightest = best(candidates, |(shape, handicap)| -volume(shape) * handicap);
+    let placed =
+        candidates.into_iter().map(|(shape, handicap)| (above_floor(shape, plan, segment), handicap));
+    let tightest = best(placed, |(shape, handicap)| -cloud.cost(shape) * handicap);
     tightest.map_or_else(|| cloud.boxed(axes), |(shape, _)| shape)
 }
 
@@ -163,8 +118,8 @@ fn above_floor(shape: Shape, plan: &Plan, segment: &Segment) -> Shape {
     let stands_on_foot = segment.next.is_some_and(|next| is_foot(plan, &plan.segments[next]));
     let on_the_floor = plan.floor.abs() < 0.04 * plan.height;
     let floor = match (plan.figure.has_skin(), on_the_floor) {
-        (true, true) => plan.floor.max(0.0),
-        (true, false) => plan.floor,
+        (true, true) if stands_on_foot || is_foot(plan, segment) => plan.floor.max(0.0),
+        (true, _) => plan.floor,
         (false, _) if plan.floor > -0.04 * plan.height => 0.0,
         (false, _) => return shape,
     } + if stands_on_foot { 0.01 * plan.height } else { 0.0 };

@@ -80,6 +80,14 @@ impl Cloud {
         (at(trim), at(1.0 - trim))
     }
 
+    /// The room that a shape takes, counted several times over if it leaves too many points uncovered.
+    pub fn cost(&self, shape: &Shape) -> f32 {
+        let Some(solid) = Solid::new(shape) else { return f32::INFINITY };
+        let covered =
+            self.points.iter().filter(|&&point| solid.distance_to_point(point) < 1.2 * self.tolerance);
+        solid.volume() * (1.0 + 10.0 * (COVERED - covered.count() as f32 / self.points.len() as f32).max(0.0))
+    }
+
     pub fn boxed(&self, axes: Quat) -> Shape {
         let (min, max) = self.extent(axes, TRIMMED);
         self.box_between(axes, min, max)
@@ -97,14 +105,15 @@ impl Cloud {
         let on_axis = |y: f32| axes * middle.with_y(y);
         let off_axis = |point: &Vec3| (*point - on_axis(0.0)).reject_from_normalized(along).length();
         let girth = quantile(self.points.iter().map(off_axis), 0.6).max(self.tolerance / 2.0);
-        let (low, high) = spans
-            .iter()
-            .map(|span| span.dot(along))
-            .fold((min.y, max.y), |(low, high), y| (low.min(y), high.max(y)));
+        let joints = || spans.iter().map(|joint| joint.dot(along));
+        // Skin that runs on far behind the first joint is hidden in the parent.
+        let low = joints().next().map_or(min.y, |joint| min.y.clamp(joint - girth, joint));
+        let high = joints().fold(max.y.max(low), f32::max);
         // A limb's skin is cut square at its joints, so its caps reach a little past them.
         let inset = (girth * if spans.is_empty() { 1.0 } else { 0.7 }).min((high - low) / 2.0);
         let (a, b) = (on_axis(low + inset), on_axis(high - inset));
-        let needed = quantile(self.points.iter().map(|&point| distance_to_segment(point, a, b)), COVERED);
+        let beside = self.points.iter().filter(|point| point.dot(along) >= low);
+        let needed = quantile(beside.map(|&point| distance_to_segment(point, a, b)), COVERED);
         Shape::Capsule { a: a.into(), b: b.into(), radius: girth.max(needed - self.tolerance) }
     }
 

@@ -2,6 +2,7 @@
 
 use super::chains::Pair;
 use super::figure::{Bounds, best, mean};
+use super::joints::pick_joints;
 use super::names::{LimbKind, Word};
 use super::outline::Outline;
 use super::role::Role;
@@ -64,14 +65,14 @@ impl Stance {
     }
 }
 
-/// How far a pair reaches down, over its length; 0 unless it ends at the bottom of the creature.
+/// How well a pair bears weight: 0 unless it reaches down to the bottom of the creature, and more if steeply.
 fn support(outline: &Outline, pair: &Pair, up: Vec3) -> f32 {
     // A root bone on the floor, or far from a character that has walked away, is not part of it.
     let limbs = outline.bones.iter().filter(|&&bone| outline.parent[bone].is_some());
     let bounds = Bounds::of(limbs.map(|&bone| Vec3::splat(outline.at(bone).dot(up))));
     let lowest = pair.chains.iter().map(|chain| chain.tip.dot(up)).fold(f32::INFINITY, f32::min);
     let drop = (pair.root() - pair.tip()).dot(up) / pair.length();
-    if lowest - bounds.min.x < GROUNDED * bounds.size().x && drop > 0.1 { drop } else { 0.0 }
+    if lowest - bounds.min.x < GROUNDED * bounds.size().x && drop > 0.1 { 0.4 + drop } else { 0.0 }
 }
 
 fn find_up(outline: &Outline, pairs: &[Pair]) -> Option<Vec3> {
@@ -112,16 +113,22 @@ fn find_forward(outline: &Outline, standing: &[Pair], free: &[Pair], up: Vec3) -
     for (word, weight) in [(Word::Head, 3.0), (Word::Tail, -3.0)] {
         votes += outline.named(word).map_or(0.0, |bone| weight * vote(outline.at(bone) - middle, 0.6));
     }
-    for chain in standing.iter().flat_map(|pair| &pair.chains) {
-        let share = 0.5 / standing.len() as f32;
-        if let [.., before, last] = chain.bones[..] {
-            let toes = outline.skin[last].center().unwrap_or(outline.at(last));
-            votes += 1.5 * share * vote(toes - outline.at(before), 0.1);
+    let share = 0.5 / standing.len() as f32;
+    for pair in standing {
+        for (index, chain) in pair.chains.iter().enumerate() {
+            let Some(joints) = pick_joints(outline, chain, pair.chains.get(1 - index), false) else {
+                continue;
+            };
+            let (hip, knee, ankle) = (outline.at(joints.upper), outline.at(joints.lower), joints.end_at);
+            let skin = outline.figure.skin.iter().flatten().copied();
+            let foot = Bounds::of(
+                skin.filter(|&at| at.distance(ankle) < 0.3 * leg && (at - ankle).dot(up) < 0.02 * leg),
+            );
+            votes += share * vote(chain.tip - ankle, 0.1);
+            votes += share * foot.center().map_or(0.0, |foot| vote(foot - ankle, 0.04));
+            votes +=
+                if standing.len() == 1 { share * 0.6 * vote(knee - hip.midpoint(ankle), 0.1) } else { 0.0 };
         }
-    }
-    if let [only] = standing {
-        let knees = only.chains.iter().filter_map(|chain| chain.bones.get(1)).map(|&bone| outline.at(bone));
-        votes += mean(knees).map_or(0.0, |knee| 0.4 * vote(knee - only.root().midpoint(only.tip()), 0.1));
     }
     // On a level back, the head is the highest part, and the front legs are further from the root bone.
     let highest = best(outline.bones.iter().copied(), |&bone| outline.at(bone).dot(up));

@@ -106,12 +106,23 @@ impl Trunk<'_> {
             let neck_and_head = &path[..path.len().saturating_sub(1).max(1)];
             let forks = neck_and_head.iter().copied().rfind(|&bone| outline.children[bone].len() > 1);
             let most = neck_and_head.iter().map(|&bone| bulk(bone)).fold(0.0, f32::max);
-            return forks.or_else(|| neck_and_head.iter().copied().find(|&bone| bulk(bone) >= 0.6 * most));
+            let mut bulky = neck_and_head.iter().copied().filter(|&bone| bulk(bone) >= 0.7 * most);
+            return forks.or_else(|| if stance.on_all_fours { bulky.next() } else { bulky.next_back() });
         }
         let forks = path.iter().copied().rfind(|&bone| outline.children[bone].len() > 1);
         let length = |a: usize, b: usize| outline.at(a).distance(outline.at(b));
+        let clear_of_shoulders = |bone: usize| {
+            (outline.at(bone) - self.shoulders.unwrap_or(seat)).dot(ahead.normalize())
+                > 0.1 * self.leg_length()
+        };
         forks.or(match path[..] {
-            [crown, head, neck, ..] if !marked_end && length(crown, head) > 1.3 * length(head, neck) => {
+            // An unmarked end bone is further from the head than the head is from the neck.
+            [crown, head, ..]
+                if !marked_end
+                    && clear_of_shoulders(head)
+                    && outline.parent[head]
+                        .is_some_and(|neck| length(crown, head) > 1.3 * length(head, neck)) =>
+            {
                 Some(head)
             }
             _ => path.first().copied(),
@@ -183,7 +194,10 @@ impl Trunk<'_> {
             let from_rump = outline.parent[bone].is_some_and(|parent| {
                 carries_role[parent] && (parent == hips || outline.parent[parent] == Some(hips))
             });
-            from_rump && self.central[bone] && !carries_role[bone] && outline.word(bone).is_none()
+            from_rump
+                && self.central[bone]
+                && !carries_role[bone]
+                && matches!(outline.word(bone), None | Some(Word::Spine))
         });
         let extent = |&start: &usize| {
             let skin = |bone: usize| {

@@ -1,0 +1,4 @@
+//! The lab, through its public API.
+
+mod anatomy;
+mod sketch;
