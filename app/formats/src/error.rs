@@ -20,6 +20,8 @@ pub enum Fault {
     Unreadable(String),
     #[error("it is {0}, not an ordinary file. Choose a file")]
     NotAFile(&'static str),
+    #[error("it is a folder with no glTF, VRM, FBX or BVH file in it. Choose another")]
+    EmptyFolder,
     #[error("it is empty. Export or copy it again")]
     Empty,
     #[error("it is a Git LFS pointer, not the file itself. Run `git lfs pull`")]

@@ -1,93 +1,88 @@
 //! The clips of a project, ready to play on its rig.
+//!
+//! [`gather`] names the takes of the rig's file and of each clip file, carries the latter over to the rig, and
+//! applies the user's [`ClipSettings`].
 
-use crate::anatomy::Role;
+mod adding;
+mod keys;
+mod motion;
+mod naming;
+mod retarget;
+mod settings;
+mod travel;
+
+#[cfg(test)]
+mod tests;
+
+pub use adding::{Added, clip_files};
+pub use motion::{Motion, Origin};
+pub use settings::{ClipSettings, RootMotion};
+
+use crate::anatomy::{Placement, Role};
 use crate::library::Source;
-use glam::{Quat, Vec3};
-use serde::{Deserialize, Serialize};
+use retarget::{Actor, Retargeter};
 use std::collections::BTreeMap;
-use tonus_core::authoring::world_from_bones;
-use tonus_core::{Clip, Transform};
+use std::path::Path;
+use tonus_core::Clip;
 use tonus_formats::Rig;
 
-/// How near a clip's last pose is to its first if it is a loop: radians, and a share of the rig's size.
-const LOOP_GAP: (f32, f32) = (0.1, 0.02);
-
-/// What the user has changed about a clip.
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct ClipSettings {
-    /// `None` loops a clip that ends as it began.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub looped: Option<bool>,
-}
-
-/// A clip on the project's rig.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Motion {
-    clip: Clip,
-    looped: bool,
-}
-
-impl Motion {
-    /// The rest pose, for a rig with no clips.
-    pub fn rest() -> Self {
-        Self { clip: Clip::new("rest pose", 0.0, Vec::new()), looped: false }
-    }
-
-    pub fn name(&self) -> &str {
-        self.clip.name()
-    }
-
-    /// Seconds.
-    pub fn duration(&self) -> f32 {
-        self.clip.duration()
-    }
-
-    pub fn is_loop(&self) -> bool {
-        self.looped
-    }
-
-    /// Writes the pose at any time, before 0 too, over a copy of the rest pose: a loop repeats, and another clip
-    /// holds its ends. Returns how far the clip has carried the character's root by then.
-    pub fn sample(&self, time: f64, pose: &mut [Transform]) -> Transform {
-        let duration = f64::from(self.duration());
-        let wraps = self.looped && duration > 0.0 && !(0.0..=duration).contains(&time);
-        self.clip.sample(if wraps { time.rem_euclid(duration) } else { time } as f32, pose);
-        Transform::IDENTITY
-    }
-}
-
 /// The rig's own clips, then those of the clip files, and what to tell the user about them.
+///
+/// `rig` is as its file declares it, and `placement` is what stands it up.
 pub fn gather(
     rig: &Rig,
-    _roles: &[Option<Role>],
-    _files: &[Source],
+    placement: Placement,
+    roles: &[Option<Role>],
+    files: &[Source],
     settings: &BTreeMap<String, ClipSettings>,
 ) -> (Vec<Motion>, Vec<String>) {
-    let motion = |clip: &Clip| {
-        let looped = settings
-            .get(clip.name())
-            .and_then(|settings| settings.looped)
-            .unwrap_or_else(|| closes(rig, clip));
-        Motion { clip: clip.clone(), looped }
-    };
-    (rig.clips.iter().map(motion).collect(), Vec::new())
+    let actor = Actor::new(rig, roles, placement);
+    let own_file = rig.files.first().map_or(Path::new("clip"), |path| path);
+    let mut takes: Vec<(Clip, Origin)> =
+        shown(rig, true).map(|clip| (clip.clone(), Origin::of(own_file, rig, clip))).collect();
+    let own = takes.len();
+    let mut report = Vec::new();
+    let retargeter = Retargeter::new(&actor);
+    for file in files {
+        let name = file.path.file_name().unwrap_or_default().display();
+        let clips: Vec<&Clip> = shown(&file.rig, false).collect();
+        report.extend(
+            file.rig
+                .warnings
+                .iter()
+                .filter(|_| file.rig.meshes.is_empty())
+                .map(|warning| format!("{name}: {warning}")),
+        );
+        if clips.is_empty() {
+            report.push(format!("{name} has no clips. Export it with its animation."));
+        } else if let Some(retarget) = retargeter.plan(&file.rig) {
+            report.extend(retarget.report().map(|report| format!("{name}: {report}")));
+            takes.extend(
+                clips.iter().map(|clip| (retarget.apply(clip), Origin::of(&file.path, &file.rig, clip))),
+            );
+        } else {
+            report.push(format!(
+                "{name} is left out: its bones match the rig's neither by name nor by role. Correct the rig's roles, \
+                 or export the clip from the same skeleton."
+            ));
+        }
+    }
+    let names =
+        naming::names(takes.iter().map(|(clip, origin)| (clip.name(), origin.file.as_path())).collect(), own);
+    let shown_names = naming::renamed(&names, settings);
+    let motions = takes.into_iter().zip(names).zip(shown_names).map(|(((clip, origin), key), name)| {
+        let settings = settings.get(&key).cloned().unwrap_or_default();
+        Motion::new(name, clip, Origin { name: key, ..origin }, &settings, &actor)
+    });
+    (motions.collect(), report)
 }
 
-fn closes(rig: &Rig, clip: &Clip) -> bool {
-    let [first, last] = [0.0, clip.duration()].map(|time| {
-        let mut pose = rig.skeleton.rest_pose().to_vec();
-        clip.sample(time, &mut pose);
-        (world_from_bones(&rig.skeleton, &pose, &Transform::IDENTITY), pose)
-    });
-    let size = first.0.iter().map(|bone| Vec3::from(bone.translation).length()).fold(0.0, f32::max);
-    let turned = |(a, b): (&Transform, &Transform)| {
-        Quat::from_array(a.rotation).angle_between(Quat::from_array(b.rotation))
-    };
-    first.1.iter().zip(&last.1).all(|pair| turned(pair) < LOOP_GAP.0)
-        && first
-            .0
-            .iter()
-            .zip(&last.0)
-            .all(|(a, b)| a.translation.distance(b.translation) <= LOOP_GAP.1 * size)
+/// A file's takes without the empty ones: those that key nothing, and the still, nameless take of the rest pose that
+/// exporters add. A clip file's only take is a pose that the user wants, even if it is that file's rest pose.
+fn shown(rig: &Rig, is_own: bool) -> impl Iterator<Item = &Clip> {
+    let keyed = rig.clips.iter().filter(|clip| !clip.tracks().is_empty());
+    let is_only_take = !is_own && keyed.clone().count() == 1;
+    keyed.filter(move |clip| {
+        is_only_take || !naming::is_generic(clip.name()) || !keys::holds_rest(clip, &rig.skeleton)
+    })
 }

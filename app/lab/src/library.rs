@@ -65,7 +65,7 @@ impl Library {
         if placement != rig.skeleton.placement() {
             Arc::make_mut(&mut rig).skeleton = source.rig.skeleton.clone().with_placement(placement);
         }
-        let (motions, report) = clips::gather(&rig, &roles, &clip_sources, choices.clips);
+        let (motions, report) = clips::gather(&source.rig, choices.placement, &roles, &clip_sources, choices.clips);
         let warnings = rig.warnings.iter().cloned().chain(report).collect();
         Self {
             source,

@@ -1,0 +1,97 @@
+//! Gives every clip a name that means something and that no other has.
+
+use super::ClipSettings;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::Path;
+
+/// What tools call a take when nobody has named it, in lower-case letters alone.
+const GENERIC: [&str; 20] = [
+    "",
+    "mixamocom",
+    "take",
+    "unrealtake",
+    "defaulttake",
+    "default",
+    "anim",
+    "animation",
+    "allanimations",
+    "animstack",
+    "action",
+    "armature",
+    "armatureaction",
+    "layer",
+    "baselayer",
+    "scene",
+    "clip",
+    "motion",
+    "track",
+    "untitled",
+];
+
+/// Blender and its importers join object, take and layer names with bars. This is the last part that means something.
+fn meaning(take: &str) -> Option<&str> {
+    let is_meant = |part: &&str| {
+        let letters: String = part.to_lowercase().chars().filter(|letter| letter.is_alphabetic()).collect();
+        !GENERIC.contains(&letters.as_str())
+    };
+    take.split_once('|').map_or(take, |(_, rest)| rest).rsplit('|').map(str::trim).find(is_meant)
+}
+
+pub(super) fn is_generic(take: &str) -> bool {
+    meaning(take).is_none()
+}
+
+/// A name for each take, given with its file. The first `own` are the rig's, which keep any name that is not generic.
+pub(super) fn names(takes: Vec<(&str, &Path)>, own: usize) -> Vec<String> {
+    let mut takes_in: HashMap<&Path, usize> = HashMap::new();
+    let mut uses: HashMap<&str, usize> = HashMap::new();
+    for &(take, file) in &takes {
+        *takes_in.entry(file).or_default() += 1;
+        *uses.entry(meaning(take).unwrap_or_default()).or_default() += 1;
+    }
+    let mut taken = Taken::default();
+    let name = |(index, &(take, file)): (usize, &(&str, &Path))| {
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        taken.claim(match meaning(take) {
+            None => stem,
+            Some(_) if index < own => take.to_owned(),
+            Some(name) if takes_in[file] == 1 && (uses[name] > 1 || take.contains('|')) => stem,
+            Some(name) if uses[name] > 1 => format!("{stem} {name}"),
+            Some(name) => name.to_owned(),
+        })
+    };
+    takes.iter().enumerate().map(name).collect()
+}
+
+/// The names after the user's renaming. A clip that was not renamed never loses its name to one that was.
+pub(super) fn renamed(names: &[String], settings: &BTreeMap<String, ClipSettings>) -> Vec<String> {
+    let wish =
+        |name: &String| Some(settings.get(name)?.name.as_ref()?.trim()).filter(|wish| !wish.is_empty());
+    let mut taken = Taken {
+        names: names.iter().filter(|name| wish(name).is_none()).cloned().collect(),
+        ..Taken::default()
+    };
+    names
+        .iter()
+        .map(|name| wish(name).map_or_else(|| name.clone(), |wish| taken.claim(wish.to_owned())))
+        .collect()
+}
+
+#[derive(Default)]
+struct Taken {
+    names: HashSet<String>,
+    last_numbers: HashMap<String, usize>,
+}
+
+impl Taken {
+    /// `NAME`, or else `NAME 2` and so on.
+    fn claim(&mut self, wish: String) -> String {
+        let mut name = wish.clone();
+        let number = self.last_numbers.entry(wish.clone()).or_insert(1);
+        while !self.names.insert(name.clone()) {
+            *number += 1;
+            name = format!("{wish} {number}");
+        }
+        name
+    }
+}

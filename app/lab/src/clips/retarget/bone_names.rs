@@ -1,0 +1,91 @@
+//! Pairs bones by name, despite namespaces, prefixes, case and separators.
+
+use super::Actor;
+use std::collections::HashMap;
+use tonus_formats::BoneKind;
+
+/// For each bone of `target`, the bone of `source` with its name. The strictest spelling has first claim, and a
+/// spelling that two bones of one skeleton share claims nothing.
+pub(super) fn pair(source: &Actor, target: &Actor) -> Vec<Option<usize>> {
+    let mut pairs = vec![None; target.rest.len()];
+    let mut is_claimed = vec![false; source.rest.len()];
+    let (theirs, ours) = (spellings(source), spellings(target));
+    for strictness in 0..SPELLINGS {
+        let free_theirs = by_spelling(&theirs, strictness, |bone| !is_claimed[bone]);
+        for (spelling, bone) in by_spelling(&ours, strictness, |bone| pairs[bone].is_none()) {
+            if let (Some(bone), Some(&Some(partner))) = (bone, free_theirs.get(spelling)) {
+                (pairs[bone], is_claimed[partner]) = (Some(partner), true);
+            }
+        }
+    }
+    pairs
+}
+
+/// As written; without namespace, case and separators; and without the skeleton's prefix too.
+const SPELLINGS: usize = 3;
+type Spelled = (usize, [String; SPELLINGS]);
+
+/// `None` where bones share a spelling.
+fn by_spelling(
+    bones: &[Spelled],
+    strictness: usize,
+    is_free: impl Fn(usize) -> bool,
+) -> HashMap<&str, Option<usize>> {
+    let mut found = HashMap::new();
+    for (bone, spellings) in
+        bones.iter().filter(|(bone, spellings)| is_free(*bone) && !spellings[strictness].is_empty())
+    {
+        found.entry(spellings[strictness].as_str()).and_modify(|only| *only = None).or_insert(Some(*bone));
+    }
+    found
+}
+
+/// Leaves out the carriers above the joints, which differ from file to file under the same name.
+fn spellings(actor: &Actor) -> Vec<Spelled> {
+    let is_joint = |bone: usize| actor.rig.bone_kinds[bone] == BoneKind::Joint;
+    let joints_above = actor.nearest_above(is_joint);
+    let bones: Vec<usize> =
+        (0..actor.rest.len()).filter(|&bone| is_joint(bone) || joints_above[bone].is_some()).collect();
+    let names = actor.skeleton.names();
+    let words: Vec<Vec<String>> = bones.iter().map(|&bone| words(&names[bone])).collect();
+    let prefix = common_prefix(&words);
+    let spell = |(&bone, words): (&usize, &Vec<String>)| {
+        let plain = words.concat();
+        let bare = plain.strip_prefix(&prefix).unwrap_or(&plain).to_owned();
+        (bone, [names[bone].clone(), plain, bare])
+    };
+    bones.iter().zip(&words).map(spell).collect()
+}
+
+/// The lower-case words of a name, after its namespace or path. A capital after a small letter or digit starts one.
+fn words(name: &str) -> Vec<String> {
+    let mut words = vec![String::new()];
+    let mut follows_small = false;
+    for letter in name.rsplit([':', '|', '/']).next().unwrap_or(name).chars() {
+        if !letter.is_alphanumeric() || (letter.is_uppercase() && follows_small) {
+            words.push(String::new());
+        }
+        if let (true, Some(word)) = (letter.is_alphanumeric(), words.last_mut()) {
+            word.extend(letter.to_lowercase());
+        }
+        follows_small = letter.is_lowercase() || letter.is_numeric();
+    }
+    words.retain(|word| !word.is_empty());
+    words
+}
+
+/// The opening words, such as `mixamorig` or `bip01`, that most names have and go on after. Each side of a body has
+/// under half of its bones, so `left` is never one.
+fn common_prefix(names: &[Vec<String>]) -> String {
+    let mut prefix: &[String] = &[];
+    loop {
+        let mut counts: HashMap<&[String], usize> = HashMap::new();
+        for name in names.iter().filter(|name| name.len() > prefix.len() + 1 && name.starts_with(prefix)) {
+            *counts.entry(&name[..=prefix.len()]).or_default() += 1;
+        }
+        match counts.into_iter().find(|(_, count)| 2 * count > names.len()) {
+            Some((longer, _)) => prefix = longer,
+            None => return prefix.concat(),
+        }
+    }
+}
