@@ -1,0 +1,9 @@
+//! End to end: the binary, the real window and real rigs.
+
+mod command_line;
+mod following;
+mod harness;
+mod limp;
+mod panels;
+mod runtime;
+mod window;
