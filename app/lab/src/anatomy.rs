@@ -26,7 +26,7 @@ mod trunk;
 
 pub use fit::{FitError, fit_ragdoll, touching_pairs};
 pub use groups::{GROUPS, group, mirror_bodies};
-pub use placement::{Axis, Placement, PlacementGuess, guess_placement};
+pub use placement::{Axis, Placement, PlacementGuess, declared_height, guess_placement};
 pub use role::{Finger, Part, Role, Side};
 pub use roles::{NO_ROLE, find_roles};
 pub use solids::Solid;

@@ -3,6 +3,7 @@
 use crate::anatomy::{find_roles, fit_ragdoll, guess_placement};
 use crate::library::{Choices, Library, Source};
 use crate::project::{Project, absolute};
+use crate::reimport::{self, FitRecord};
 use crate::{Error, profiles, save};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -35,7 +36,13 @@ impl Document {
         };
         let clip_sources = project.clip_files.iter().map(load).collect::<Result<_, _>>()?;
         let library = Arc::new(Library::new(load(&project.rig)?, clip_sources, choices(&project)));
-        Ok(Self { project, library })
+        let mut document = Self { project, library };
+        let changes = reimport::catch_up(&mut document)?.sentences();
+        if !changes.is_empty() {
+            let lead = "The rig or its roles have changed since the project was saved.".to_owned();
+            Arc::make_mut(&mut document.library).warnings.extend([lead].into_iter().chain(changes));
+        }
+        Ok(document)
     }
 
     /// A new project with a fitted ragdoll and the stock profiles.
@@ -60,7 +67,9 @@ impl Document {
             .map_err(|source| Error::Fit { file: rig.clone(), source })?;
         let mut tuning = TuningFile::new(ragdoll);
         profiles::add_stock(&mut tuning);
-        let project = Project { rig, placement, roles, clip_files, clips, scenarios: Vec::new(), tuning };
+        let (scenarios, fitted) = (Vec::new(), FitRecord::default());
+        let mut project = Project { rig, placement, roles, clip_files, clips, scenarios, tuning, fitted };
+        project.fitted = FitRecord::new(&project, &library);
         Ok(Self { project, library: Arc::new(library) })
     }
 

@@ -9,6 +9,7 @@ pub mod library;
 pub mod paint;
 pub mod profiles;
 pub mod project;
+pub mod reimport;
 pub mod save;
 pub mod scenario;
 pub mod take;

@@ -3,6 +3,7 @@
 use crate::anatomy::Placement;
 use crate::clips::ClipSettings;
 use crate::error::{invalid, unknown};
+use crate::reimport::FitRecord;
 use crate::scenario::{self, Scenario};
 use crate::{Error, save};
 use serde::{Deserialize, Serialize};
@@ -36,6 +37,9 @@ pub struct Project {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub scenarios: Vec<Scenario>,
     pub tuning: TuningFile,
+    /// What the ragdoll was fitted to, so that a new export of the rig keeps the tuning.
+    #[serde(default, skip_serializing_if = "FitRecord::is_empty")]
+    pub fitted: FitRecord,
 }
 
 impl Project {

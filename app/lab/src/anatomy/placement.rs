@@ -151,6 +151,13 @@ pub fn guess_placement(rig: &Rig, roles: &[Option<Role>]) -> PlacementGuess {
     PlacementGuess { placement: Placement { scale, up, facing, lift }, notes }
 }
 
+/// The height that a ragdoll would be given, along `up` and before any scaling.
+pub fn declared_height(rig: &Rig, roles: &[Option<Role>], up: Axis) -> f32 {
+    let figure = Figure::new(rig);
+    let landmarks = Landmarks { figure: &figure, roles: &roles[..roles.len().min(figure.at.len())] };
+    landmarks.height(landmarks.bounds(), up.vector())
+}
+
 fn guess_scale(height: f32, biped: bool, unitless: bool) -> f32 {
     let (wanted, usual) = if biped { (HUMAN_HEIGHT, 1.8) } else { (CREATURE_HEIGHT, 1.0) };
     let believed = if unitless { &wanted } else { &PLAUSIBLE_HEIGHT };

@@ -1,4 +1,5 @@
 //! The lab, through its public API.
 
 mod anatomy;
+mod reimport;
 mod sketch;

@@ -209,3 +209,9 @@ pub fn renamed(rig: &Rig, name: impl Fn(usize, &str) -> String) -> Rig {
     let skeleton = Skeleton::new((0..old.bone_count()).map(bone)).unwrap().with_placement(old.placement());
     Rig { skeleton, ..rig.clone() }
 }
+
+/// A file in the folder that `TONUS_RIGS` names.
+pub fn real_rig(file: &str) -> Rig {
+    let workspace = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    tonus_formats::load(&workspace.join(std::env::var_os("TONUS_RIGS").unwrap()).join(file)).unwrap()
+}

@@ -1,10 +1,9 @@
 //! The automatic ragdoll on other people's rigs.
 
 use super::{Fitted, within};
-use crate::sketch::renamed;
+use crate::sketch::{real_rig, renamed};
 use glam::Quat;
 use std::collections::BTreeMap;
-use std::path::Path;
 use tonus_formats::Rig;
 use tonus_lab::anatomy::{Axis, Part, Role, Side, find_roles};
 
@@ -31,17 +30,12 @@ const OTHERS: [&str; 4] = [
     "fbx/maya_game_sausage_7500_ascii_combined.fbx",
 ];
 
-fn load(file: &str) -> Rig {
-    let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    tonus_formats::load(&workspace.join(std::env::var_os("TONUS_RIGS").unwrap()).join(file)).unwrap()
-}
-
 #[test]
 #[cfg_attr(not(real_rigs), ignore = "needs TONUS_RIGS")]
 fn every_rig_gets_a_sound_ragdoll_that_covers_its_skin() {
     for (files, counts) in [(&BIPEDS[..], 12..=20), (&QUADRUPEDS, 15..=30), (&OTHERS, 3..=40)] {
         for file in files {
-            let mut fitted = Fitted::new(load(file));
+            let mut fitted = Fitted::new(real_rig(file));
             assert!(counts.contains(&fitted.ragdoll.bodies.len()), "{file}: {}", fitted.ragdoll.bodies.len());
             assert_eq!(fitted.guess.placement.up, Axis::Y, "{file}");
             let mut limits = fitted.ragdoll.bodies.iter().filter_map(|body| body.limit);
@@ -64,7 +58,7 @@ fn every_rig_gets_a_sound_ragdoll_that_covers_its_skin() {
 #[cfg_attr(not(real_rigs), ignore = "needs TONUS_RIGS")]
 fn the_shape_alone_gives_the_same_limbs_and_head_as_the_names() {
     for file in BIPEDS.iter().chain(&QUADRUPEDS) {
-        let rig = load(file);
+        let rig = real_rig(file);
         let scrambled =
             Rig { humanoid: Vec::new(), ..renamed(&rig, |bone, _| format!("q{}", bone * 7919 % 1009)) };
         let [named, unnamed] = [&rig, &scrambled].map(|rig| find_roles(rig, &BTreeMap::new()));
@@ -79,11 +73,11 @@ fn the_shape_alone_gives_the_same_limbs_and_head_as_the_names() {
 #[test]
 #[cfg_attr(not(real_rigs), ignore = "needs TONUS_RIGS")]
 fn only_implausible_placements_change() {
-    let placement = |file| Fitted::new(load(file)).guess.placement;
+    let placement = |file| Fitted::new(real_rig(file)).guess.placement;
     assert_eq!(placement("gltf/fox.glb").scale, 0.01);
     assert_eq!(placement("fbx/quaternius_horse.fbx").scale, 1.0);
     assert_eq!(placement("gltf/cryptovoxels_vrm0.vrm").facing, Axis::NegZ);
-    let capture = Fitted::new(load("bvh/cmu_02_01_walk.bvh"));
+    let capture = Fitted::new(real_rig("bvh/cmu_02_01_walk.bvh"));
     assert!((capture.ragdoll.height - 1.8).abs() < 0.01 && capture.guess.placement.lift == 0.0);
 }
 
@@ -91,7 +85,7 @@ fn only_implausible_placements_change() {
 #[cfg_attr(not(real_rigs), ignore = "needs TONUS_RIGS")]
 fn feet_that_hang_from_the_root_are_joined_to_their_shins() {
     for file in ["gltf/robot_expressive.glb", "fbx/quaternius_human.fbx", "fbx/quaternius_horse.fbx"] {
-        let fitted = Fitted::new(load(file));
+        let fitted = Fitted::new(real_rig(file));
         let [shin, foot] =
             [Part::LowerLeg, Part::Foot].map(|part| fitted.body(Role::Sided(Side::Left, part)));
         assert_eq!(foot.parent.as_ref(), Some(&shin.bone), "{file}");
