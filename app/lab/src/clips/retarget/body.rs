@@ -80,10 +80,15 @@ impl Body {
         let leg = |(index, side): (usize, Side)| {
             let [upper, lower, foot] = Part::LEG.map(|part| paired(Role::Sided(side, part)));
             let bones = [upper?, lower?, foot?];
+            let toes = Role::Sided(side, Part::Toes);
+            let (theirs, ours) = (source_posture.feet[index]?, posture.feet[index]?);
             Some(Leg {
                 bones,
                 source_upper: pairs[bones[0]]?.source,
-                feet: [source_posture.feet[index]?, posture.feet[index]?],
+                feet: [
+                    if source.find(toes).is_some() { theirs } else { theirs.stiffened(source) },
+                    if paired(toes).is_some() { ours } else { ours.stiffened(target) },
+                ],
                 knee_ahead: target.rest[bones[0]].rotation.inverse()
                     * posture.rest_from_t_pose[bones[0]]
                     * Vec3::Z,

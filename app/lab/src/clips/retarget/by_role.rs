@@ -38,12 +38,10 @@ pub(super) fn plan<'a>(
 }
 
 fn partners(source: &Actor, target: &Actor, names: &[Option<usize>]) -> Vec<Option<usize>> {
-    // A capture's one finger stands for the whole hand, and would only make the rig point.
-    let has_fingers = Side::BOTH.iter().any(|&side| {
-        [Finger::Index, Finger::Middle]
-            .iter()
-            .all(|&finger| source.find(Role::Finger(side, finger, 0)).is_some())
-    });
+    // A capture's one finger, like a mitten's, stands for the whole hand, and has no like in a hand with more.
+    let knuckles = [Finger::Index, Finger::Middle].map(|finger| Role::Finger(Side::Left, finger, 0));
+    let has_fingers =
+        knuckles.iter().all(|&knuckle| source.find(knuckle).and(target.find(knuckle)).is_some());
     let is_paired = |role: &Role| role.is_unique() && (has_fingers || !matches!(role, Role::Finger(..)));
     let mut partners: Vec<Option<usize>> =
         (0..names.len()).map(|bone| source.find(target.role(bone).filter(is_paired)?)).collect();

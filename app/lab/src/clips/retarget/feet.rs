@@ -23,7 +23,7 @@ pub(super) struct Foot {
     pub flat: Quat,
     /// The ankle's height then, in metres.
     pub ankle_height: f32,
-    /// Where its toes start, in its own axes.
+    /// Where it rolls off the floor, in its own axes: the joint of its toes, or the tip of its sole.
     toes: Vec3,
 }
 
@@ -49,6 +49,28 @@ impl Foot {
             foot.flat = frame(up, up.cross(ahead)).map_or(rest.rotation, Quat::inverse);
         }
         Some(foot)
+    }
+
+    /// The same foot with toes that do not bend, so that it rolls off the tip of its skin.
+    pub(super) fn stiffened(self, actor: &Actor) -> Self {
+        let bone_from_world = actor.rest[self.bone].inverse();
+        let mut points = Vec::new();
+        for mesh in
+            actor.rig.meshes.iter().filter(|mesh| mesh.skin.iter().any(|joint| joint.bone == self.bone))
+        {
+            let is_foot: Vec<bool> =
+                mesh.skin.iter().map(|joint| actor.descends(joint.bone, self.bone)).collect();
+            for (position, joints) in
+                mesh.positions.iter().zip(&mesh.joints).filter(|(_, joints)| is_foot[usize::from(joints[0])])
+            {
+                let joint = mesh.skin[usize::from(joints[0])];
+                let world_from_mesh = actor.rest_matrices[joint.bone] * joint.bone_from_mesh;
+                points.push(bone_from_world.point(world_from_mesh.transform_point3((*position).into())));
+            }
+        }
+        let ahead_and_down = self.flat.inverse() * (Vec3::Z - Vec3::Y);
+        let tip = points.into_iter().max_by(|a, b| a.dot(ahead_and_down).total_cmp(&b.dot(ahead_and_down)));
+        Self { toes: tip.unwrap_or(self.toes), ..self }
     }
 
     /// How far below their flat height the toes reach when the foot has this world rotation, in metres.
