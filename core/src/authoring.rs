@@ -1,14 +1,19 @@
 //! What the Tonus editor needs beyond a game's API. It changes with the editor and promises nothing.
 
-pub use crate::binding::{Binding, BoundBody};
-pub use crate::drive::mixer::BodyValues;
+pub use crate::binding::{Binding, BoundBody, HeldProp};
+pub use crate::drive::values::BodyValues;
 pub use crate::pose::draw::{BodyState, Steps};
+pub use crate::rapier_0_36::sandbox::preview_world;
 pub use crate::transform::math::{Rigid, affine, from_affine};
 pub use crate::tuning::channel::{Channel, ChannelSpec};
 pub use crate::tuning::file::{SelfCollision, Solver, TUNING_VERSION, TuningFile, World};
 pub use crate::tuning::json::{parse_versioned, to_diffable_json};
 pub use crate::tuning::profile::{ChannelValues, Profile, Values};
 pub use crate::tuning::ragdoll::{Body, Limit, Ragdoll, Shape};
+pub use crate::tuning::reaction::{Collapse, Reaction, Recovery};
+pub use crate::tuning::response::{ChannelCurve, Input, Response};
+pub use crate::tuning::rule::{Rule, Trigger};
+pub use crate::tuning::validate::check_shape;
 
 use crate::{Character, Drawn, Skeleton, Transform, Tuning};
 use glam::Affine3A;
@@ -88,4 +93,14 @@ pub fn file(tuning: &Tuning) -> &TuningFile {
 /// The collider that a body with this shape has.
 pub fn collider_for(shape: &Shape) -> rapier3d::geometry::Collider {
     crate::rapier_0_36::collider_for(shape).build()
+}
+
+/// Each profile's name and its weight in the last step.
+pub fn profile_weights<Host>(character: &Character<Host>) -> impl Iterator<Item = (&str, f32)> {
+    character.state.mixer.profiles.in_force()
+}
+
+/// A shape as a game passes one.
+pub fn solid(shape: Shape) -> crate::Solid {
+    crate::Solid(shape)
 }

@@ -1,13 +1,15 @@
-//! A tuning bound to a skeleton: everything about a character that never changes.
+//! A tuning bound to a skeleton: all that stays the same from step to step.
+
+mod weigh;
 
 use crate::constants::SIZE_MISMATCH;
 use crate::transform::math::Rigid;
-use crate::tuning::ragdoll::{Body, Ragdoll, Shape};
+use crate::tuning::ragdoll::{Ragdoll, Shape};
 use crate::{Error, Skeleton, Tuning};
 use glam::{Affine3A, Quat, Vec3};
 
 /// A body, with its names resolved and its shape measured.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct BoundBody {
     /// Its bone's index in the skeleton.
     pub bone: usize,
@@ -17,24 +19,37 @@ pub struct BoundBody {
     pub bone_from_body: Quat,
     /// Its centre of mass, in its own frame.
     pub center: Vec3,
-    /// The shape is the hull of these points, grown by `radius`.
-    pub corners: Vec<Vec3>,
-    /// Metres.
-    pub radius: f32,
+    /// The shapes of the body and its props are hulls of these points, each grown by its radius.
+    pub corners: Vec<(Vec3, f32)>,
     /// The radius of a sphere about `center` that holds the shape.
     pub reach: f32,
-    /// Kilograms.
+    /// Kilograms, with its props, and raised if a child would outweigh it too far.
     pub mass: f32,
+    /// Whether it hangs from the character without pulling on it.
+    pub passenger: bool,
     /// Whether its parent body is the one that would carry its bone anyway.
     pub(crate) attached: bool,
     /// The principal moments of inertia of the shape, and their axes.
     pub(crate) inertia: (Vec3, Quat),
-    /// Its mass and that of every body below it.
+    /// Its mass and that of every body below it that pulls on it.
     pub(crate) subtree_mass: f32,
     /// Σ m·d over the subtree, about its joint: times gravity, the torque that holds the limb level.
     pub(crate) subtree_moment: f32,
     /// Σ m·d² over the subtree, about its joint.
     pub(crate) subtree_point_inertia: f32,
+}
+
+/// Something that a body holds.
+#[derive(Debug, Clone, PartialEq)]
+pub struct HeldProp {
+    /// The bone that it was attached to.
+    pub bone: usize,
+    /// The body that moves that bone.
+    pub body: usize,
+    /// In the body's frame.
+    pub shape: Shape,
+    /// Kilograms.
+    pub mass: f32,
 }
 
 /// How a bone follows the simulation.
@@ -51,7 +66,7 @@ pub(crate) enum Follows {
 }
 
 /// A tuning bound to a skeleton.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Binding {
     /// The tuning.
     pub tuning: Tuning,
@@ -61,7 +76,11 @@ pub struct Binding {
     pub bodies: Vec<BoundBody>,
     /// The character's size against a 1.8 m human.
     pub size: f32,
+    /// What it holds.
+    pub props: Vec<HeldProp>,
     pub(crate) follows: Vec<Follows>,
+    /// The frames of the bodies' bones in the rest pose.
+    rest: Vec<Rigid>,
 }
 
 impl Binding {
@@ -80,15 +99,49 @@ impl Binding {
         check_size(ragdoll, &rest)?;
 
         let follows = assign_bones(ragdoll, skeleton, &bones);
-        let mut bodies: Vec<BoundBody> = (0..bones.len())
-            .map(|index| {
-                let parent = ragdoll.parent_of(index);
-                let carrier = skeleton.parents()[bones[index]].and_then(|bone| follows[bone].body());
-                BoundBody::new(&ragdoll.bodies[index], bones[index], parent, parent == carrier, &rest[index])
-            })
-            .collect();
-        weigh_subtrees(&mut bodies, &rest);
-        Ok(Self { tuning: tuning.clone(), skeleton: skeleton.clone(), bodies, size: ragdoll.size(), follows })
+        let mut bodies: Vec<BoundBody> = Vec::new();
+        for (index, body) in ragdoll.bodies.iter().enumerate() {
+            let parent = ragdoll.parent_of(index);
+            let carrier = skeleton.parents()[bones[index]].and_then(|bone| follows[bone].body());
+            bodies.push(BoundBody {
+                bone: bones[index],
+                parent,
+                bone_from_body: rest[index].rotation.conjugate(),
+                attached: parent == carrier,
+                passenger: body.passenger || parent.is_some_and(|parent| bodies[parent].passenger),
+                ..BoundBody::default()
+            });
+        }
+        let (tuning, skeleton, size) = (tuning.clone(), skeleton.clone(), ragdoll.size());
+        let mut binding = Self { tuning, skeleton, bodies, size, props: Vec::new(), follows, rest };
+        binding.weigh();
+        Ok(binding)
+    }
+
+    pub(crate) fn change_props(&mut self, change: impl FnOnce(&mut Vec<HeldProp>)) {
+        change(&mut self.props);
+        self.weigh();
+    }
+
+    /// Whether a body is the first of a passenger chain.
+    pub(crate) fn boards_at(&self, body: usize) -> bool {
+        self.bodies[body].passenger
+            && self.bodies[body].parent.is_some_and(|parent| !self.bodies[parent].passenger)
+    }
+
+    /// A body, then each body above it that it pulls on.
+    pub(crate) fn pulled_chain(&self, body: usize) -> impl Iterator<Item = usize> {
+        self.chain(body).take_while(move |&above| self.bodies[above].passenger == self.bodies[body].passenger)
+    }
+
+    pub(crate) fn joints_between(&self, mut a: usize, mut b: usize) -> usize {
+        let mut joints = 0;
+        while a != b {
+            let later = if a > b { &mut a } else { &mut b };
+            *later = self.bodies[*later].parent.unwrap_or(0);
+            joints += 1;
+        }
+        joints
     }
 
     /// The body that moves a bone, if any does.
@@ -125,71 +178,17 @@ impl Follows {
 }
 
 impl BoundBody {
-    fn new(body: &Body, bone: usize, parent: Option<usize>, attached: bool, rest: &Rigid) -> Self {
-        let (corners, radius) = body.shape.corners();
-        let center = corners.iter().sum::<Vec3>() / corners.len() as f32;
-        let reach = corners.iter().map(|corner| corner.distance(center)).fold(0.0, f32::max) + radius;
-        let (moments, axes) = inertia_per_kilogram(&body.shape, &corners, center);
-        Self {
-            bone,
-            parent,
-            bone_from_body: rest.rotation.conjugate(),
-            center,
-            corners,
-            radius,
-            reach,
-            mass: body.mass,
-            attached,
-            inertia: (moments * body.mass, axes),
-            subtree_mass: 0.0,
-            subtree_moment: 0.0,
-            subtree_point_inertia: 0.0,
-        }
-    }
-
-    /// The point of the shape that lies furthest against `normal`, with the body at `frame`.
+    /// The point of its shapes that lies furthest against `normal`, with the body at `frame`.
     pub fn deepest_point(&self, frame: &Rigid, normal: Vec3) -> Vec3 {
         let local_normal = frame.rotation.conjugate() * normal;
-        let lowest = self.corners.iter().min_by(|a, b| a.dot(local_normal).total_cmp(&b.dot(local_normal)));
-        frame.point(lowest.copied().unwrap_or(self.center)) - normal * self.radius
-    }
-}
-
-/// Of a solid cylinder or box of the shape's extent. The inertia floors make more exactness pointless.
-fn inertia_per_kilogram(shape: &Shape, corners: &[Vec3], center: Vec3) -> (Vec3, Quat) {
-    let of_box = |half: Vec3| (Vec3::splat(half.length_squared()) - half * half) / 3.0;
-    match shape {
-        Shape::Capsule { a, b, radius } => {
-            let axis = Vec3::from(*b) - Vec3::from(*a);
-            let across = radius * radius / 4.0 + (axis.length() + 4.0 / 3.0 * radius).powi(2) / 12.0;
-            (
-                Vec3::new(0.45 * radius * radius, across, across),
-                Quat::from_rotation_arc(Vec3::X, axis.normalize_or(Vec3::X)),
-            )
+        let (mut deepest, mut least) = (self.center, f32::MAX);
+        for &(corner, radius) in &self.corners {
+            let height = corner.dot(local_normal) - radius;
+            if height < least {
+                (deepest, least) = (corner - local_normal * radius, height);
+            }
         }
-        Shape::Box { rotation, half, .. } => {
-            (of_box(Vec3::from(*half)), Quat::from_array(*rotation).normalize())
-        }
-        Shape::Hull { .. } => (
-            of_box(corners.iter().fold(Vec3::ZERO, |half, corner| half.max((*corner - center).abs()))),
-            Quat::IDENTITY,
-        ),
-    }
-}
-
-fn weigh_subtrees(bodies: &mut [BoundBody], rest: &[Rigid]) {
-    for index in 0..bodies.len() {
-        let BoundBody { mass, center, reach, .. } = bodies[index];
-        let mut joint = Some(index);
-        while let Some(ancestor) = joint {
-            let distance = (rest[index].position + center).distance(rest[ancestor].position);
-            let body = &mut bodies[ancestor];
-            body.subtree_mass += mass;
-            // A body centred on its joint still needs strength to turn.
-            body.subtree_moment += mass * distance.max(0.5 * reach);
-            body.subtree_point_inertia += mass * distance * distance;
-            joint = body.parent;
-        }
+        frame.point(deepest)
     }
 }
 

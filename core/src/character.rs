@@ -1,6 +1,8 @@
 //! A character, as far as it is the same in every host.
 
 pub(crate) mod event;
+mod handover;
+mod react;
 pub(crate) mod state;
 pub(crate) mod step;
 
@@ -8,7 +10,8 @@ use crate::pose::draw::Steps;
 use crate::{Drawn, Error, Event, Transform};
 use state::State;
 
-/// A physical character. `Host` is where its bodies live: see [`rapier_0_36`](crate::rapier_0_36).
+/// A physical character. `Host` is where its bodies live: see [`rapier_0_36`](crate::rapier_0_36)
+/// and [`private_world`](crate::private_world).
 ///
 /// Each physics step, call the host's `before_step`, step the world, and call `after_step`. Each frame, call
 /// [`draw`](Self::draw).
@@ -24,7 +27,8 @@ impl<Host> Character<Host> {
     /// # Errors
     /// If the tuning has no such profile.
     pub fn set_profile(&mut self, name: &str, seconds: f32) -> Result<(), Error> {
-        self.state.mixer.switch_to(name, seconds)
+        self.state.mixer.stale = true;
+        self.state.mixer.profiles.switch_to(name, seconds)
     }
 
     /// Fades one profile to `weight`, from 0 to 1, and leaves the others as they are.
@@ -32,24 +36,13 @@ impl<Host> Character<Host> {
     /// # Errors
     /// If the tuning has no such profile.
     pub fn set_profile_weight(&mut self, name: &str, weight: f32, seconds: f32) -> Result<(), Error> {
-        self.state.mixer.set_weight(name, weight, seconds)
+        self.state.mixer.stale = true;
+        self.state.mixer.profiles.set_weight(name, weight, seconds)
     }
 
-    /// Turns off every outside force (`pin`, `snap`, `assist`, `support`) and leaves the muscles: the character
-    /// falls, still acting its clip. Its bodies keep their velocities.
-    pub fn release(&mut self) {
-        self.state.mixer.set_released(true, 0.0);
-    }
-
-    /// Hands over to a free ragdoll, keeping its velocities. The muscles fade out over `seconds`, while
-    /// influence rises to 1.
-    pub fn go_limp(&mut self, seconds: f32) {
-        self.state.go_limp(seconds);
-    }
-
-    /// Whether it has gone limp, by [`go_limp`](Self::go_limp) or by giving up against a wall.
-    pub fn is_limp(&self) -> bool {
-        self.state.mixer.limp.goal > 0.0
+    /// Tells the tuning's rules that a game event happened. One that no rule waits for is ignored.
+    pub fn signal(&mut self, event: &str) {
+        self.state.mixer.profiles.signal(event);
     }
 
     /// Adds a velocity, in m/s, to every body at the start of the next step.

@@ -77,3 +77,46 @@ pub const GIVE_UP_FADE_SECONDS: f32 = 0.1;
 pub const TELEPORT_SPEED: f32 = 120.0;
 /// How far a skeleton's size may differ from the tuned one before it is taken for a mistake in units.
 pub const SIZE_MISMATCH: f32 = 2.0;
+/// m: a bone further from the origin, or a wind as fast, is taken for a NaN: `f32` resolves no body out there.
+pub const FURTHEST_KEY: f32 = 1e6;
+/// m: a joint that the clip slides by less is left where it is, which spares rapier a move.
+pub const LEAST_SLIDE: f32 = 3e-6;
+/// m: keyed shapes this near each other count as overlapping, so that they part before the solver meets them.
+pub const KEYED_OVERLAP_MARGIN: f32 = 0.003;
+/// rad/s: the fastest that a body starts a step spinning, unless its target does. More is a solver fault.
+pub const MAX_SPIN: f32 = 60.0;
+/// rad/s: the most by which `max_drift` changes a joint's speed in a step, so that contacts can overrule it.
+pub const DRIFT_CORRECTION_SPEED: f32 = 20.0;
+
+/// s: how fast a sensed speed, acceleration or turn rate follows a rise. It smooths a root that moves in jerks.
+pub const SENSE_RISE_SECONDS: f32 = 0.04;
+/// s: how fast a sensed acceleration or turn rate dies away: about as long as follow-through lasts.
+pub const SENSE_FALL_SECONDS: f32 = 0.3;
+
+/// Reactions in progress at once; a further one replaces the oldest.
+pub const MAX_REACTIONS: usize = 8;
+/// s: how fast a reaction raises influence. At once would uncover the simulation's lag as a pop.
+pub const REACTION_ONSET_SECONDS: f32 = 0.06;
+/// A neighbour up to this many times as heavy as the struck body gets its whole share of the speed.
+pub const REACTION_MASS_RATIO: f32 = 2.0;
+/// The largest `scale` of a reaction. Beyond it a body leaves its joints.
+pub const MAX_REACTION_SCALE: f32 = 10.0;
+
+/// s: how fast the drives come back when a character gets up. The targets start where it lies, so it can be short.
+pub const GET_UP_GRIP_SECONDS: f32 = 0.15;
+/// s: the shortest way from lying to a clip.
+pub const GET_UP_LEAST_SECONDS: f32 = 0.05;
+
+/// s: how long a landing is remembered. A body that crumples more slowly than this has nothing to give back.
+pub const BOUNCE_MEMORY_SECONDS: f32 = 0.3;
+/// m/s: a landing that took less is no bounce. It scales with the square root of the size, as falls do.
+pub const BOUNCE_LEAST_SPEED: f32 = 1.0;
+/// A landing is over when the speed that is left is under this share of the speed that it took.
+pub const BOUNCE_STOPPED_SHARE: f32 = 0.5;
+
+/// m: a gap in a joint that projection does not bother with, so that a resting character can fall asleep.
+pub const CLOSED_GAP: f32 = 0.0002;
+/// Newton steps that close the gaps in reduced coordinates.
+pub const REDUCED_PASSES: usize = 4;
+/// How much heavier than itself an animated body counts in reduced coordinates: in effect immovable.
+pub const ANIMATED_MASS_FACTOR: f32 = 1e6;

@@ -68,6 +68,14 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn unknown<'a>(
+        kind: &'static str,
+        name: &str,
+        known: impl Iterator<Item = &'a String>,
+    ) -> Self {
+        Self::UnknownName { kind, name: name.to_owned(), known: known.cloned().collect() }
+    }
+
     pub(crate) fn invalid(place: impl Into<String>, reason: impl Into<String>) -> Self {
         Self::Invalid { place: place.into(), reason: reason.into() }
     }

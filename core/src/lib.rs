@@ -5,12 +5,15 @@
 mod binding;
 mod character;
 mod clip;
+mod clock;
 mod constants;
 mod drive;
 mod error;
 mod pose;
+pub mod private_world;
 pub mod rapier_0_36;
 mod skeleton;
+mod solid;
 mod transform;
 mod tuning;
 
@@ -18,9 +21,11 @@ pub use character::Character;
 pub use character::event::{Contact, Event};
 pub use character::step::Step;
 pub use clip::{Clip, Curve, Interpolation, Keys, Track};
+pub use clock::Clock;
 pub use error::Error;
 pub use pose::draw::Drawn;
 pub use skeleton::{Bone, Skeleton};
+pub use solid::Solid;
 pub use transform::Transform;
 pub use tuning::Tuning;
 

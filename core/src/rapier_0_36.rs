@@ -3,21 +3,26 @@
 //! It needs neither `user_data` nor hooks, and never changes the world's parameters.
 
 mod bodies;
+mod calming;
+mod colliders;
 mod contacts;
+mod driving;
 mod joints;
 mod obstacles;
+mod props;
+pub(crate) mod sandbox;
 mod self_collision;
 
 pub use bodies::Bodies;
-#[cfg(feature = "authoring")]
-pub(crate) use bodies::collider_for;
+pub(crate) use colliders::collider_for;
 /// The version of rapier that this module is built on.
 pub use rapier3d;
+pub(crate) use sandbox::Sandbox;
 
 use crate::binding::Binding;
 use crate::character::state::State;
 use crate::transform::math::Rigid;
-use crate::{Error, Skeleton, Step, Tuning};
+use crate::{Contact, Error, Skeleton, Solid, Step, Tuning};
 use rapier3d::prelude::*;
 use std::sync::Arc;
 
@@ -85,17 +90,7 @@ impl Character {
     /// # Errors
     /// If the pose does not have one transform per bone, or the character is not in this world.
     pub fn before_step<'a>(&mut self, world: impl Into<Sets<'a>>, step: Step) -> Result<(), Error> {
-        let mut sets = world.into();
-        self.host.check_present(&sets)?;
-        let seconds = sets.integration_parameters.dt;
-        if !seconds.is_finite() || seconds <= 0.0 {
-            return self.state.check_length(step.pose);
-        }
-        let movement = self.state.read_keys(&step, seconds)?;
-        self.host.find_obstacles(&sets, &mut self.state);
-        self.state.aim();
-        self.host.drive(&mut sets, &mut self.state, movement);
-        Ok(())
+        self.host.before_step(&mut world.into(), &mut self.state, &step)
     }
 
     /// Reads the step's result, for [`draw`](Self::draw) and [`events`](Self::events).
@@ -103,15 +98,42 @@ impl Character {
     /// # Errors
     /// If the character is not in this world.
     pub fn after_step<'a>(&mut self, world: impl Into<Sets<'a>>) -> Result<(), Error> {
-        let sets = world.into();
-        self.host.check_present(&sets)?;
-        if self.host.read(&sets, &mut self.state) {
-            self.host.report_contacts(&sets, &mut self.state);
-            self.state.settle();
-        } else {
-            self.state.reset();
+        self.host.after_step(&mut world.into(), &mut self.state)
+    }
+
+    /// Puts a prop in a bone's hand: `solid` is in the bone's frame without its scale, and `mass` in kilograms.
+    /// The prop then collides, and slides along walls, as part of the body that moves the bone.
+    ///
+    /// # Errors
+    /// If no body moves the bone, the shape has no volume, or the mass is not above 0.
+    pub fn attach<'a>(
+        &mut self,
+        world: impl Into<Sets<'a>>,
+        bone: usize,
+        solid: &Solid,
+        mass: f32,
+    ) -> Result<(), Error> {
+        self.host.attach(&mut world.into(), &mut self.state, bone, solid, mass)
+    }
+
+    /// Removes every prop on a bone.
+    pub fn detach<'a>(&mut self, world: impl Into<Sets<'a>>, bone: usize) {
+        self.host.detach(&mut world.into(), &mut self.state, bone);
+    }
+
+    /// Puts all of the character's colliders in these groups. It avoids only the obstacles that they meet.
+    pub fn set_collision_groups<'a>(&mut self, world: impl Into<Sets<'a>>, groups: InteractionGroups) {
+        let colliders = world.into().colliders;
+        for handle in (0..self.host.parts.len()).flat_map(|body| self.host.colliders_of(body)) {
+            if let Some(collider) = colliders.get_mut(handle) {
+                collider.set_collision_groups(groups);
+            }
         }
-        Ok(())
+    }
+
+    /// The collider that one of this character's contacts is with.
+    pub fn collider_of(&self, contact: &Contact) -> ColliderHandle {
+        ColliderHandle::from_raw_parts(contact.other.0, contact.other.1)
     }
 
     /// The index of the bone whose body has this collider, as after a ray cast.

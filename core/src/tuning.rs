@@ -5,9 +5,12 @@ pub(crate) mod file;
 pub(crate) mod json;
 pub(crate) mod profile;
 pub(crate) mod ragdoll;
-mod validate;
+pub(crate) mod reaction;
+pub(crate) mod response;
+pub(crate) mod rule;
+pub(crate) mod validate;
 
-use crate::{Error, Transform};
+use crate::{Bone, Error, Skeleton, Transform};
 use file::{TUNING_FORMAT, TUNING_VERSION, TuningFile};
 use std::sync::Arc;
 
@@ -32,6 +35,41 @@ impl Tuning {
     /// The profiles' names, in alphabetical order.
     pub fn profiles(&self) -> impl Iterator<Item = &str> {
         self.0.profiles.keys().map(String::as_str)
+    }
+
+    /// The reactions' names, in alphabetical order.
+    pub fn reactions(&self) -> impl Iterator<Item = &str> {
+        self.0.reactions.keys().map(String::as_str)
+    }
+
+    /// A skeleton of only the bones that have bodies, for a server or a test that has no rig to load.
+    pub fn skeleton(&self) -> Skeleton {
+        let ragdoll = &self.0.ragdoll;
+        let bone = |(index, body): (usize, &ragdoll::Body)| {
+            let parent = ragdoll.parent_of(index);
+            let origin = parent.map_or([0.0; 3], |parent| ragdoll.bodies[parent].rest);
+            let rest = Transform::from_translation(std::array::from_fn::<f32, 3, _>(|axis| {
+                body.rest[axis] - origin[axis]
+            }));
+            Bone { name: body.bone.clone(), parent, rest }
+        };
+        Skeleton::new(ragdoll.bodies.iter().enumerate().map(bone))
+            .expect("a checked tuning has finite bodies, parents first")
+    }
+
+    /// Says how a game's step and gravity differ from those that the animator previewed with, if they do.
+    pub fn mismatch(&self, step_seconds: f32, gravity: impl Into<mint::Vector3<f32>>) -> Option<String> {
+        let differs =
+            |found: f32, previewed: f32| !(0.0..=0.01 * previewed).contains(&(found - previewed).abs());
+        let gravity = glam::Vec3::from_array(gravity.into().into()).length();
+        let previewed = glam::Vec3::from(self.gravity()).length();
+        (differs(step_seconds, self.step_seconds()) || differs(gravity, previewed)).then(|| {
+            format!(
+                "the tuning was previewed at {} Hz under {previewed} m/s², and the world runs at {:.0} Hz under {gravity} m/s²",
+                self.0.world.step_hz,
+                1.0 / step_seconds
+            )
+        })
     }
 
     /// The physics step that the tuning was previewed with, in seconds.

@@ -24,4 +24,8 @@ pub struct Contact {
     pub normal: [f32; 3],
     /// How hard, in N·s.
     pub impulse: f32,
+    /// Whether this is the first step of the contact.
+    pub began: bool,
+    /// The host's name for what was touched.
+    pub(crate) other: (u32, u32),
 }

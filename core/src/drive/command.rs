@@ -1,8 +1,8 @@
-//! The three drives of one body for one step: motor, constraint and velocity.
+//! The motor and the constraint of one body for one step. The velocity drive is in `launch`.
 
 use super::inertia::Inertia;
-use super::mixer::BodyValues;
 use super::targets::{Targets, Velocity};
+use super::values::BodyValues;
 use crate::binding::Binding;
 use crate::constants::*;
 use crate::transform::math::{Rigid, turn_vector};
@@ -57,6 +57,9 @@ pub(crate) struct Drives<'a> {
     pub targets: &'a Targets,
     pub seconds: f32,
     pub substeps: u32,
+    pub wind: Vec3,
+    /// Whether anything outside the character keeps it at its keys.
+    pub held: bool,
 }
 
 impl Drives<'_> {
@@ -119,26 +122,7 @@ impl Drives<'_> {
     fn pinned_mass(&self, body: usize) -> f32 {
         let bodies = &self.binding.bodies;
         let in_limb = |&above: &usize| bodies[above].subtree_mass < 0.3 * self.binding.total_mass();
-        let limb = self.binding.chain(body).take_while(in_limb).last().unwrap_or(body);
+        let limb = self.binding.pulled_chain(body).take_while(in_limb).last().unwrap_or(body);
         0.5 * (bodies[body].subtree_mass + bodies[limb].subtree_mass)
-    }
-
-    /// The velocity with which a simulated body starts the step.
-    ///
-    /// The target's change of velocity is given all at once, not as a force: a body that was on its keys then
-    /// ends the step on them, with no need for the pose a step later.
-    pub fn launch(&self, body: usize, frame: &Rigid, velocity: Velocity) -> Velocity {
-        let values = &self.values[body];
-        let (now, earlier) = (&self.targets.motion[body], &self.targets.earlier_motion[body]);
-        let assisted = velocity
-            + (now.clip - earlier.clip) * values[Channel::Assist]
-            + (now.root - earlier.root) * (1.0 - values[Channel::RootInertia]);
-        if values[Channel::Snap] <= 0.0 {
-            return assisted;
-        }
-        let share = 1.0 - (1.0 - values[Channel::Snap]).powf(60.0 * self.seconds);
-        let arriving =
-            Velocity::between(frame, &self.targets.end[body], self.binding.bodies[body].center, self.seconds);
-        assisted + (arriving - assisted) * share
     }
 }

@@ -1,6 +1,6 @@
 //! The inertia that the solver is given, and that the motors are sized for.
 
-use super::mixer::BodyValues;
+use super::values::BodyValues;
 use crate::binding::Binding;
 use crate::constants::{DRIVEN_INERTIA_FLOOR, LEAST_INERTIA, LIMP_INERTIA_FLOOR};
 use crate::tuning::channel::Channel;
@@ -18,17 +18,19 @@ pub(crate) struct Inertia {
 }
 
 pub(crate) fn compute(binding: &Binding, values: &[BodyValues], out: &mut [Inertia]) {
-    let least = LEAST_INERTIA * binding.total_mass() * binding.tuning.0.ragdoll.height.powi(2);
+    let least_of_host = LEAST_INERTIA * binding.total_mass() * binding.tuning.0.ragdoll.height.powi(2);
     out.fill(Inertia::default());
     for (index, body) in binding.bodies.iter().enumerate().rev() {
         let below = body.subtree_point_inertia + out[index].turning;
         let shape = body.inertia.0;
+        // The least inertia guards against the character's weight, which a passenger never bears.
+        let least = if body.passenger { 0.0 } else { least_of_host };
         let floor = if values[index].is_limp() { LIMP_INERTIA_FLOOR } else { DRIVEN_INERTIA_FLOOR };
         let own = shape.max(Vec3::splat(least.max(floor * (below + shape.max_element()))))
             * values[index][Channel::Inertia];
         let turning = out[index].turning + own.max_element();
         out[index] = Inertia { own, subtree: below + own.max_element(), turning };
-        if let Some(parent) = body.parent {
+        if let Some(parent) = body.parent.filter(|_| !binding.boards_at(index)) {
             out[parent].turning += turning;
         }
     }

@@ -3,7 +3,7 @@
 use crate::binding::Binding;
 use crate::pose::to_world;
 use crate::transform::math::{Rigid, turn_vector};
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use std::ops::{Add, Mul, Sub};
 
 /// Of a body's centre of mass, in the world: m/s and rad/s.
@@ -14,6 +14,19 @@ pub(crate) struct Velocity {
 }
 
 impl Velocity {
+    pub fn turned(self, turn: Quat) -> Self {
+        Self { linear: turn * self.linear, angular: turn * self.angular }
+    }
+
+    /// Where a frame whose point `center` has this velocity is after `seconds`.
+    pub fn carry(&self, frame: &Rigid, center: Vec3, seconds: f32) -> Rigid {
+        let rotation = (Quat::from_scaled_axis(self.angular * seconds) * frame.rotation).normalize();
+        Rigid::new(
+            frame.position + self.linear * seconds + (frame.rotation * center - rotation * center),
+            rotation,
+        )
+    }
+
     /// What takes the point `center` of a frame from one place to another in `seconds`.
     pub fn between(from: &Rigid, to: &Rigid, center: Vec3, seconds: f32) -> Self {
         // Subtracting like terms first keeps precision far from the world's origin.
@@ -56,6 +69,8 @@ pub(crate) struct Motion {
     pub clip: Velocity,
     /// From the root being carried through the world.
     pub root: Velocity,
+    /// The part of `root` that is the platform's, while there is one.
+    pub platform: Option<Velocity>,
 }
 
 impl Motion {
@@ -99,8 +114,15 @@ impl Targets {
         self.earlier_motion.copy_from_slice(&self.motion);
     }
 
-    /// Measures the step, once `end_joints` and `end` are in place.
-    pub fn measure(&mut self, binding: &Binding, root: Rigid, seconds: f32) {
+    /// Makes a pose the last step's end, at rest.
+    pub fn stand_at(&mut self, joints: &[Rigid], root: Rigid) {
+        self.end_joints.copy_from_slice(joints);
+        self.motion.fill(Motion::default());
+        self.root = root;
+    }
+
+    /// Measures the step, once `end_joints` and `end` are in place. `platform` is how that moves meanwhile.
+    pub fn measure(&mut self, binding: &Binding, root: Rigid, platform: Option<Rigid>, seconds: f32) {
         for (start, end) in self.start_joints.iter_mut().zip(&self.end_joints).skip(1) {
             start.position = end.position;
         }
@@ -108,11 +130,10 @@ impl Targets {
         let carry = (root != self.root).then(|| root * self.root.inverse());
         for (index, body) in binding.bodies.iter().enumerate() {
             let start = &self.start[index];
+            let carried = |carry: Rigid| Velocity::between(start, &(carry * *start), body.center, seconds);
             let total = Velocity::between(start, &self.end[index], body.center, seconds);
-            let root = carry.map_or_else(Velocity::default, |carry| {
-                Velocity::between(start, &(carry * *start), body.center, seconds)
-            });
-            self.motion[index] = Motion { clip: total - root, root };
+            let root = carry.map(carried).unwrap_or_default();
+            self.motion[index] = Motion { clip: total - root, root, platform: platform.map(carried) };
         }
         self.root = root;
     }
@@ -121,9 +142,13 @@ impl Targets {
     pub fn carry(&mut self, new_from_old: &Rigid) {
         self.end_joints[0] = *new_from_old * self.end_joints[0];
         self.root = *new_from_old * self.root;
-        for velocity in self.motion.iter_mut().flat_map(|motion| [&mut motion.clip, &mut motion.root]) {
-            velocity.linear = new_from_old.rotation * velocity.linear;
-            velocity.angular = new_from_old.rotation * velocity.angular;
+        for motion in &mut self.motion {
+            let turned = |velocity: Velocity| velocity.turned(new_from_old.rotation);
+            *motion = Motion {
+                clip: turned(motion.clip),
+                root: turned(motion.root),
+                platform: motion.platform.map(turned),
+            };
         }
     }
 }

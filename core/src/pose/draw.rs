@@ -4,7 +4,7 @@ use super::{to_joints, to_world};
 use crate::Transform;
 use crate::binding::{Binding, Follows};
 use crate::transform::math::{Rigid, affine, from_affine, slerp};
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Vec3};
 
 /// All that drawing needs of one body after one step.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -148,9 +148,4 @@ fn local_under(world_from_parent: &Affine3A, world_from_bone: &Affine3A, keyed: 
     let local = world_from_parent.inverse() * *world_from_bone * unscale;
     // A bone that its clip hides by scaling to zero has no rotation to find.
     if local.is_finite() { Transform { scale: keyed.scale, ..from_affine(&local) } } else { *keyed }
-}
-
-/// A correction of `push_out` as [`BodyState::push`] stores it.
-pub(crate) fn push_of(body: usize, turn: Quat, shift: Vec3) -> Rigid {
-    Rigid::new(if body == 0 { shift } else { Vec3::ZERO }, turn)
 }

@@ -7,6 +7,7 @@ use super::limits::LiveLimit;
 use super::to_world;
 use crate::binding::Binding;
 use crate::constants::*;
+use crate::drive::values::BodyValues;
 use crate::transform::math::{Rigid, slerp};
 use glam::{Quat, Vec3};
 
@@ -38,6 +39,21 @@ pub(crate) struct Surroundings<'a> {
     pub limits: &'a [Option<LiveLimit>],
     /// Metres of depth that are left alone.
     pub slop: f32,
+    /// The values and the keyed frames, to hold animated bodies on their keys below simulated ones.
+    pub anchors: Option<(&'a [BodyValues], &'a [Rigid])>,
+}
+
+/// A point of a body that has to move.
+#[derive(Debug, Clone, Copy)]
+struct Push {
+    body: usize,
+    point: Vec3,
+    direction: Vec3,
+    depth: f32,
+    /// How readily the root moves instead.
+    root_lever: f32,
+    /// Whether the joints above a planted body stay as they are.
+    stop_at_planted: bool,
 }
 
 /// The correction in force. Carrying it from step to step keeps a limb sliding to the same side of an
@@ -45,7 +61,7 @@ pub(crate) struct Surroundings<'a> {
 #[derive(Debug, Clone)]
 pub(crate) struct PushOut {
     /// Per body: the turn applied to its joint, in its parent's frame.
-    pub turns: Vec<Quat>,
+    turns: Vec<Quat>,
     /// The root's displacement.
     pub shift: Vec3,
     unpushed: Vec<Rigid>,
@@ -68,6 +84,10 @@ impl PushOut {
         self.shift = Vec3::ZERO;
     }
 
+    pub fn turn_world(&mut self, turn: Quat) {
+        self.shift = turn * self.shift;
+    }
+
     /// Corrects `joints`, and writes the bodies' frames to `world`.
     pub fn solve(
         &mut self,
@@ -82,12 +102,21 @@ impl PushOut {
         self.apply_remainder(around, (-seconds / PUSH_RELEASE_SECONDS).exp(), joints);
         to_world(around.binding, joints, world);
 
-        let size = around.binding.size;
-        shift_root(around, |plane| plane.is_ground, GROUND_BEND_DEPTH * size, joints, world);
+        shift_root(around, |plane| plane.is_ground, GROUND_BEND_DEPTH * around.binding.size, joints, world);
         for _ in 0..PUSH_PASSES {
-            let mut moved = false;
+            let mut moved = self.hold_anchors(around, joints, world);
             for plane in around.planes {
-                moved |= self.bend(around, plane, joints, world);
+                let (point, depth) = depth_in(around, plane, world);
+                let root_lever = if plane.is_ground { ROOT_LIFT_LEVER } else { ROOT_RETREAT_LEVER };
+                let push = Push {
+                    body: plane.body,
+                    point,
+                    direction: plane.normal,
+                    depth,
+                    root_lever,
+                    stop_at_planted: plane.is_ground,
+                };
+                moved |= self.bend(around, &push, joints, world);
             }
             if !moved {
                 break;
@@ -102,12 +131,7 @@ impl PushOut {
 
         self.shift = joints[0].position - self.unpushed[0].position;
         for ((turn, pushed), unpushed) in self.turns.iter_mut().zip(&*joints).zip(&self.unpushed) {
-            let unchanged = pushed.rotation == unpushed.rotation;
-            *turn = if unchanged {
-                Quat::IDENTITY
-            } else {
-                (pushed.rotation * unpushed.rotation.conjugate()).normalize()
-            };
+            *turn = pushed.turn_from(unpushed);
         }
     }
 
@@ -124,32 +148,58 @@ impl PushOut {
         }
     }
 
-    /// Shares one plane's depth among the joints between its body and the root, by least squares.
+    /// Draws the simulated bodies above an animated one toward it, and turns it back onto its keys.
+    fn hold_anchors(&mut self, around: &Surroundings, joints: &mut [Rigid], world: &mut Vec<Rigid>) -> bool {
+        let Some((values, keyed)) = around.anchors else { return false };
+        let mut moved = false;
+        for (index, body) in
+            around.binding.bodies.iter().enumerate().filter(|(index, _)| values[*index].is_animated())
+        {
+            let Some(parent) = body.parent.filter(|&parent| around.yields[parent].share > 0.0) else {
+                continue;
+            };
+            let point = world[index].position;
+            let (direction, depth) = (keyed[index].position - point).normalize_and_length();
+            let push = Push {
+                body: parent,
+                point,
+                direction,
+                depth,
+                root_lever: ROOT_LIFT_LEVER,
+                stop_at_planted: false,
+            };
+            moved |= self.bend(around, &push, joints, world);
+            joints[index].rotation = world[parent].rotation.conjugate() * keyed[index].rotation;
+            to_world(around.binding, joints, world);
+        }
+        moved
+    }
+
+    /// Shares a push among the joints between its body and the root, by least squares.
     fn bend(
         &mut self,
         around: &Surroundings,
-        plane: &Plane,
+        push: &Push,
         joints: &mut [Rigid],
         world: &mut Vec<Rigid>,
     ) -> bool {
-        let binding = around.binding;
-        let (point, depth) = depth_in(around, plane, world);
+        let (binding, Push { point, direction, depth, .. }) = (around.binding, *push);
         if depth <= PUSH_TOLERANCE * binding.size {
             return false;
         }
-        let reach = if plane.is_ground && around.yields[plane.body].planted { 1 } else { usize::MAX };
+        let planted = binding
+            .pulled_chain(push.body)
+            .position(|body| push.stop_at_planted && around.yields[body].planted);
         let bending = || {
-            binding
-                .chain(plane.body)
-                .take(reach)
-                .filter_map(|body| Some((body, binding.bodies[body].parent?)))
+            let chain = binding.pulled_chain(push.body).take(planted.map_or(usize::MAX, |place| place + 1));
+            chain.filter_map(|body| Some((body, binding.bodies[body].parent?)))
         };
         // How fast the joint should turn per unit of push, in the world, and how fast that moves the point out.
         let response = |stopped: &[bool], body: usize, parent: usize| {
             if stopped[body] {
                 return (Vec3::ZERO, 0.0);
             }
-            let mut lever = (point - world[body].position).cross(plane.normal);
+            let mut lever = (point - world[body].position).cross(direction);
             if let Some(axis) = around.limits[body].and_then(|limit| limit.hinge_axis()) {
                 lever = lever.project_onto_normalized(world[parent].rotation * axis);
             }
@@ -158,7 +208,8 @@ impl PushOut {
             (lever * mobility, lever.length_squared() * mobility)
         };
 
-        let root_lever = if plane.is_ground { ROOT_LIFT_LEVER } else { ROOT_RETREAT_LEVER } * binding.size;
+        let root_lever =
+            if binding.bodies[push.body].passenger { 0.0 } else { push.root_lever * binding.size };
         let root_mobility = root_lever * root_lever * around.yields[0].share;
         let (mut mobility, mut fastest) = (root_mobility, 0.0_f32);
         for (body, parent) in bending() {
@@ -169,11 +220,11 @@ impl PushOut {
         if mobility <= 0.0 {
             return false;
         }
-        let push = (depth / mobility).min(PUSH_MAX_TURN / fastest);
+        let effort = (depth / mobility).min(PUSH_MAX_TURN / fastest);
         for (body, parent) in bending() {
             let (turn, outward) = response(&self.stopped, body, parent);
             if outward > 0.0 {
-                let turn = Quat::from_scaled_axis(world[parent].rotation.conjugate() * (turn * push));
+                let turn = Quat::from_scaled_axis(world[parent].rotation.conjugate() * (turn * effort));
                 let turned = (turn * joints[body].rotation).normalize();
                 let clamped = around.limits[body].and_then(|limit| limit.clamp(turned));
                 self.stopped[body] = clamped.is_some()
@@ -181,7 +232,7 @@ impl PushOut {
                 joints[body].rotation = clamped.unwrap_or(turned);
             }
         }
-        joints[0].position += plane.normal * (push * root_mobility);
+        joints[0].position += direction * (effort * root_mobility);
         to_world(binding, joints, world);
         true
     }
@@ -202,7 +253,9 @@ fn shift_root(
     world: &mut [Rigid],
 ) -> bool {
     let mut moved = false;
-    for plane in around.planes.iter().filter(|plane| chosen(plane)) {
+    for plane in
+        around.planes.iter().filter(|plane| chosen(plane) && !around.binding.bodies[plane.body].passenger)
+    {
         let excess = (depth_in(around, plane, world).1 - allowed) * around.yields[0].share;
         if excess > 0.1 * PUSH_TOLERANCE * around.binding.size {
             joints[0].position += plane.normal * excess;

@@ -1,36 +1,75 @@
-//! Reports what a character touched.
+//! What a character touched: for the game, for the rules, and for its bounce.
 
 use super::Sets;
 use super::bodies::Bodies;
 use crate::character::state::State;
+use crate::constants::GROUND_COSINE;
+use crate::tuning::channel::Channel;
 use crate::{Contact, Event};
+use glam::Vec3;
+use rapier3d::prelude::*;
 
 impl Bodies {
-    pub(super) fn report_contacts(&self, sets: &Sets, state: &mut State) {
-        for (index, part) in self.parts.iter().enumerate() {
-            for pair in sets
-                .narrow_phase
-                .contact_pairs_with(part.collider)
-                .filter(|pair| pair.has_any_active_contact())
+    pub(super) fn report_contacts(&mut self, sets: &Sets, state: &mut State) {
+        let [mut earlier, mut touching] = std::mem::take(&mut self.touching);
+        std::mem::swap(&mut earlier, &mut touching);
+        touching.clear();
+        for (body, own) in
+            (0..self.parts.len()).flat_map(|body| self.colliders_of(body).map(move |own| (body, own)))
+        {
+            for pair in sets.narrow_phase.contact_pairs_with(own).filter(|pair| pair.has_any_active_contact())
             {
-                let is_first = pair.collider1 == part.collider;
+                let other = if pair.collider1 == own { pair.collider2 } else { pair.collider1 };
                 let impulse = pair.total_impulse_magnitude();
-                let other = if is_first { pair.collider2 } else { pair.collider1 };
-                if impulse <= 0.0
-                    || self.body_of(other).is_some()
-                    || state.events.len() + 1 >= state.events.capacity()
-                {
-                    continue;
+                // One place stays free for giving up or a reset.
+                let full = state.events.len() + 1 >= state.events.capacity();
+                if impulse > 0.0 && !full && self.body_of(other).is_none() {
+                    touching.push((own, other));
+                    note(sets, state, pair, body, [own, other], !earlier.contains(&(own, other)));
                 }
-                let Some((manifold, deepest)) = pair.find_deepest_contact() else { continue };
-                let local_point = if is_first { deepest.local_p1 } else { deepest.local_p2 };
-                state.events.push(Event::Contact(Contact {
-                    bone: state.binding.bodies[index].bone,
-                    point: (sets.colliders[part.collider].position() * local_point).to_array(),
-                    normal: (manifold.data.normal * if is_first { -1.0 } else { 1.0 }).to_array(),
-                    impulse,
-                }));
             }
         }
+        self.touching = [earlier, touching];
+
+        if !state.held && !sets.bodies[self.parts[0].body].is_sleeping() {
+            let bodies = self.parts.iter().zip(&state.binding.bodies).filter(|(_, body)| !body.passenger);
+            let momentum: Vec3 = bodies.map(|(part, body)| sets.bodies[part.body].linvel() * body.mass).sum();
+            let rebound = state.landing.rebound(
+                momentum / state.binding.total_mass(),
+                sets.gravity,
+                state.binding.size,
+                state.seconds,
+            );
+            state.kicks.iter_mut().for_each(|kick| kick.linear += rebound);
+        }
     }
+}
+
+fn note(
+    sets: &Sets,
+    state: &mut State,
+    pair: &ContactPair,
+    body: usize,
+    [own, other]: [ColliderHandle; 2],
+    began: bool,
+) {
+    let (Some((manifold, deepest)), Some(obstacle)) =
+        (pair.find_deepest_contact(), sets.colliders.get(other))
+    else {
+        return;
+    };
+    let is_first = pair.collider1 == own;
+    let point = sets.colliders[own].position() * if is_first { deepest.local_p1 } else { deepest.local_p2 };
+    let (normal, impulse) =
+        (manifold.data.normal * if is_first { -1.0 } else { 1.0 }, pair.total_impulse_magnitude());
+    let bound = &state.binding.bodies[body];
+    state.mixer.profiles.touch(body, normal.dot(state.up) > GROUND_COSINE);
+    let is_fixed =
+        obstacle.parent().and_then(|parent| sets.bodies.get(parent)).is_none_or(RigidBody::is_fixed);
+    if is_fixed && !state.held && !bound.passenger {
+        let restitution = state.mixer.values[body][Channel::Restitution].max(obstacle.restitution());
+        state.landing.add_contact(normal * (impulse / state.binding.total_mass()), restitution);
+    }
+    let (point, normal, other) = (point.to_array(), normal.to_array(), other.into_raw_parts());
+    state.events.push(Event::Contact(Contact { bone: bound.bone, point, normal, impulse, began, other }));
 }

@@ -1,13 +1,11 @@
-//! Motors, limits and pins as rapier joints.
+//! Motors, limits, ropes and pins as rapier joints.
 
 use super::bodies::Part;
 use super::{Sets, to_pose};
 use crate::character::state::State;
-use crate::drive::command::{Drives, Spring};
+use crate::drive::command::{Drives, Motor, Spring};
 use crate::pose::limits::{LiveLimit, Range};
-use crate::transform::math::turn_vector;
-use crate::tuning::channel::Channel;
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use rapier3d::prelude::*;
 
 /// Where the linear and the angular axes start in a joint's arrays.
@@ -21,6 +19,8 @@ struct BodyJoints {
     motor: Option<ImpulseJointHandle>,
     /// A joint of its own, because its frames must stay put.
     limit: Option<(ImpulseJointHandle, Range)>,
+    /// From an end of the ragdoll to its root.
+    rope: Option<ImpulseJointHandle>,
     /// Exists only while the body is pinned.
     pin: Option<ImpulseJointHandle>,
 }
@@ -34,27 +34,36 @@ pub(super) struct Joints {
 impl Joints {
     pub fn insert(sets: &mut Sets, state: &State, parts: &[Part], world_anchor: RigidBodyHandle) -> Self {
         let mut of_body = vec![BodyJoints::default(); parts.len()];
-        for (index, body) in state.binding.bodies.iter().enumerate() {
-            let Some(parent) = body.parent else { continue };
-            let mut add = |joint: GenericJoint| {
-                sets.impulse_joints.insert(parts[parent].body, parts[index].body, joint, true)
-            };
+        for (index, part) in parts.iter().enumerate() {
+            let Some(holder) = part.holder else { continue };
+            let mut add = |joint: GenericJoint| sets.impulse_joints.insert(holder, part.body, joint, true);
             let mut motor = GenericJoint::new(JointAxesMask::LOCKED_SPHERICAL_AXES);
             motor.contacts_enabled = false;
             motor.local_frame1 = to_pose(&state.targets.end_joints[index]);
             of_body[index].motor = Some(add(motor));
             of_body[index].limit = state.limits[index].map(|limit| (add(limit_joint(&limit)), limit.open));
+            let is_end = state.binding.bodies.iter().all(|other| other.parent != Some(index));
+            if is_end && state.binding.tuning.0.solver.rope {
+                let (from, rope) = rope_joint(state, parts, index);
+                of_body[index].rope = Some(sets.impulse_joints.insert(from, part.body, rope, true));
+            }
         }
         Self { of_body, world_anchor }
     }
 
     pub fn drive(&mut self, sets: &mut Sets, state: &State, drives: &Drives, parts: &[Part]) {
         for (index, joints) in self.of_body.iter_mut().enumerate() {
-            if let (Some(handle), Some(parent)) = (joints.motor, state.binding.bodies[index].parent) {
-                let (parent, child) = (&sets.bodies[parts[parent].body], &sets.bodies[parts[index].body]);
-                if let Some(joint) = sets.impulse_joints.get_mut(handle, false) {
-                    aim_motor(&mut joint.data, drives, index, parent, child);
-                }
+            if let (Some(handle), Some(parent)) = (joints.motor, state.binding.bodies[index].parent)
+                && let Some(joint) = sets.impulse_joints.get_mut(handle, false)
+            {
+                let spin = sets.bodies[parts[index].body]
+                    .angvel()
+                    .distance(sets.bodies[parts[parent].body].angvel());
+                aim_motor(&mut joint.data, &drives.motor(index, spin));
+            }
+            if let Some(joint) = joints.rope.and_then(|handle| sets.impulse_joints.get_mut(handle, false)) {
+                // Clips may key the bones' lengths.
+                joint.data = rope_joint(state, parts, index).1;
             }
             if let (Some((handle, applied)), Some(limit)) = (&mut joints.limit, &state.limits[index])
                 && *applied != limit.open
@@ -89,21 +98,19 @@ impl Joints {
     }
 }
 
-fn aim_motor(joint: &mut GenericJoint, drives: &Drives, index: usize, parent: &RigidBody, child: &RigidBody) {
-    let motor = drives.motor(index, child.angvel().distance(parent.angvel()));
-    let max_drift = drives.values[index][Channel::MaxDrift];
-    // The motors are alike on all axes, so the frames are free to turn X along the error. One limit on X
-    // then bounds the error in every direction.
-    let mut aimed = Quat::IDENTITY;
-    joint.limit_axes = JointAxesMask::empty();
-    if max_drift < Channel::MaxDrift.spec().max {
-        let start = parent.rotation() * drives.targets.start_joints[index].rotation;
-        let error = turn_vector(start.conjugate() * *child.rotation());
-        aimed = Quat::from_rotation_arc(Vec3::X, error.normalize_or(Vec3::X));
-        joint.set_limits(JointAxis::AngX, [-max_drift.to_radians(), max_drift.to_radians()]);
-    }
-    joint.local_frame1 = Pose::from_parts(motor.target.position, motor.target.rotation * aimed);
-    joint.local_frame2 = Pose::from_parts(Vec3::ZERO, aimed);
+/// A rope to the joint of `end`, from the topmost joint that it pulls on; and the body that holds that joint.
+fn rope_joint(state: &State, parts: &[Part], end: usize) -> (RigidBodyHandle, GenericJoint) {
+    let joints = || state.binding.pulled_chain(end).filter(|&body| body > 0);
+    let top = joints().last().unwrap_or(end);
+    let length: f32 = joints().filter(|&body| body != top).map(|body| parts[body].anchor.length()).sum();
+    (
+        parts[top].holder.unwrap_or(parts[0].body),
+        RopeJointBuilder::new(length).local_anchor1(parts[top].anchor).build().into(),
+    )
+}
+
+fn aim_motor(joint: &mut GenericJoint, motor: &Motor) {
+    joint.local_frame1 = to_pose(&motor.target);
     let powered = motor.spring.max_force > 0.0 && motor.spring.stiffness + motor.spring.damping > 0.0;
     joint.motor_axes = if powered { JointAxesMask::ANG_AXES } else { JointAxesMask::empty() };
     set_springs(joint, ANGULAR, &motor.spring);

@@ -5,7 +5,7 @@
 
 use super::Sets;
 use super::bodies::Bodies;
-use super::self_collision::collider_pose;
+use super::colliders::collider_pose;
 use crate::character::state::State;
 use crate::constants::{GROUND_COSINE, OBSTACLE_MARGIN, PLANES_PER_BODY, PUSH_TOLERANCE};
 use crate::pose::push_out::Plane;
@@ -46,16 +46,16 @@ struct Sweep<'a> {
 impl Bodies {
     pub(super) fn find_obstacles(&mut self, sets: &Sets, state: &mut State) {
         let margin = OBSTACLE_MARGIN * state.binding.size;
-        let held = state.is_held();
-        let State { binding, bodies, keyed, planes, seconds, restart, .. } = state;
-        let sweep = |index: usize| {
+        let mut obstacles = std::mem::take(&mut self.obstacles);
+        let State { binding, bodies, keyed, planes, seconds, restart, held, up, jumped, .. } = state;
+        let sweep = |index: usize, collider: ColliderHandle| {
             let (bound, simulated) = (&binding.bodies[index], &bodies[index].simulated);
             let (part, mut goal) = (&self.parts[index], keyed[index]);
-            if !held {
+            if !*held {
                 goal = *simulated;
                 goal.position += sets.bodies[part.body].linvel() * *seconds;
             }
-            let collider = &sets.colliders[part.collider];
+            let collider = &sets.colliders[collider];
             let path = [simulated.point(bound.center), goal.point(bound.center)];
             let bounds = Aabb::from_points(path).loosened(bound.reach + margin);
             Sweep {
@@ -67,14 +67,15 @@ impl Bodies {
                 margin,
             }
         };
-        let bounds = (0..self.parts.len())
-            .fold(Aabb::new_invalid(), |bounds, index| bounds.merged(&sweep(index).bounds));
+        let bounds = (0..self.parts.len()).fold(Aabb::new_invalid(), |bounds, index| {
+            bounds.merged(&sweep(index, self.parts[index].collider).bounds)
+        });
 
         let groups = sets.colliders[self.parts[0].collider].collision_groups();
         let filter = QueryFilter::exclude_dynamic().exclude_sensors().groups(groups);
-        let Obstacles { nearby, faces } = &mut self.obstacles;
+        let Obstacles { nearby, faces } = &mut obstacles;
         nearby.clear();
-        if *restart {
+        if *restart || *jumped {
             // The broad phase has not seen colliders that were added since the last step.
             let all = sets
                 .colliders
@@ -93,13 +94,11 @@ impl Bodies {
             );
             nearby.extend(queries.intersect_aabb_conservative(bounds).map(|(handle, _)| handle));
         }
-        nearby.retain(|handle| self.parts.iter().all(|part| part.collider != *handle));
+        nearby.retain(|&handle| self.body_of(handle).is_none());
         nearby.sort_unstable_by_key(|handle| handle.into_raw_parts());
 
-        let up = -sets.gravity.normalize_or(Vec3::NEG_Y);
         planes.clear();
         for index in 0..if nearby.is_empty() { 0 } else { self.parts.len() } {
-            let sweep = sweep(index);
             faces.clear();
             for obstacle in nearby.iter().map(|&handle| &sets.colliders[handle]) {
                 let moved =
@@ -113,10 +112,12 @@ impl Bodies {
                     };
                     next * body.position().inverse() * *obstacle.position()
                 });
-                sweep.collect(&pose, obstacle.shape(), faces);
+                self.colliders_of(index)
+                    .for_each(|own| sweep(index, own).collect(&pose, obstacle.shape(), faces));
             }
-            keep_nearest(index, faces, up, 3.0 * PUSH_TOLERANCE * binding.size, planes);
+            keep_nearest(index, faces, *up, 3.0 * PUSH_TOLERANCE * binding.size, planes);
         }
+        self.obstacles = obstacles;
     }
 }
 

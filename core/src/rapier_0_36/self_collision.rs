@@ -2,85 +2,97 @@
 //!
 //! A joint with no axes and no contacts turns one pair off. Collision groups and hooks stay the game's.
 
-use super::bodies::{Part, refresh_contacts};
-use super::{Sets, to_pose};
+use super::Sets;
+use super::bodies::Bodies;
+use super::colliders::{collider_pose, refresh_contacts};
 use crate::character::state::State;
-use crate::constants::PUSH_TOLERANCE;
+use crate::constants::KEYED_OVERLAP_MARGIN;
 use crate::transform::math::Rigid;
 use crate::tuning::file::SelfCollision;
 use rapier3d::parry::query;
 use rapier3d::prelude::*;
 
+/// Two bodies that collide unless the keyframes overlap them.
 #[derive(Debug, Clone, Copy)]
-struct Pair {
+pub(super) struct Pair {
     bodies: [usize; 2],
     /// Present while the pair passes through.
     waiver: Option<ImpulseJointHandle>,
 }
 
-/// The pairs that collide unless the keyframes overlap them.
-#[derive(Debug, Clone)]
-pub(super) struct SelfPairs(Vec<Pair>);
-
-impl SelfPairs {
-    pub fn insert(sets: &mut Sets, state: &State, parts: &[Part]) -> Self {
-        let tuning = &state.binding.tuning.0;
-        let ragdoll = &tuning.ragdoll;
-        let listed: Vec<[Option<usize>; 2]> =
-            ragdoll.no_collision.iter().map(|pair| pair.each_ref().map(|bone| ragdoll.find(bone))).collect();
-        let mut pairs = Vec::new();
+impl Bodies {
+    pub(super) fn list_pairs(&mut self, sets: &mut Sets, state: &State) {
+        let (tuning, count) = (&state.binding.tuning.0, self.parts.len());
+        let mut listed = vec![false; count * count];
+        for [a, b] in &tuning.ragdoll.no_collision {
+            if let Some((a, b)) = tuning.ragdoll.find(a).zip(tuning.ragdoll.find(b)) {
+                listed[a.min(b) * count + a.max(b)] = true;
+            }
+        }
         for (second, body) in state.binding.bodies.iter().enumerate() {
-            for first in (0..second).filter(|&first| body.parent != Some(first)) {
-                let is_listed = listed.contains(&[Some(first), Some(second)])
-                    || listed.contains(&[Some(second), Some(first)]);
+            // A motor's joint already parts its two bodies.
+            for first in
+                (0..second).filter(|&first| self.parts[second].holder != Some(self.parts[first].body))
+            {
+                let exempt = listed[first * count + second] || body.parent == Some(first);
                 match tuning.solver.self_collision {
-                    SelfCollision::Always if !is_listed => {}
-                    SelfCollision::UnlessKeyed if !is_listed => {
-                        pairs.push(Pair { bodies: [first, second], waiver: None })
+                    SelfCollision::Always if !exempt => {}
+                    SelfCollision::UnlessKeyed if !exempt => {
+                        self.pairs.push(Pair { bodies: [first, second], waiver: None })
                     }
-                    _ => drop(waive(sets, [&parts[first], &parts[second]])),
+                    _ => drop(self.waive(sets, [first, second])),
                 }
             }
         }
-        Self(pairs)
     }
 
-    pub fn update(&mut self, sets: &mut Sets, state: &State, parts: &[Part]) {
-        let margin = 10.0 * PUSH_TOLERANCE * state.binding.size;
-        for pair in &mut self.0 {
-            let [first, second] = pair.bodies;
-            let within = |sets: &Sets, frames: [&Rigid; 2], gap: f32| {
-                let bodies = pair.bodies.map(|body| &state.binding.bodies[body]);
-                let apart =
-                    frames[0].point(bodies[0].center).distance_squared(frames[1].point(bodies[1].center));
-                apart < (bodies[0].reach + bodies[1].reach + gap).powi(2)
-                    && are_within(pair.bodies.map(|body| &sets.colliders[parts[body].collider]), frames, gap)
-            };
-            let keyed = state.restart
-                || !(state.mixer.values[first].is_limp() || state.mixer.values[second].is_limp());
-            let keyed_inside =
-                keyed && within(sets, [&state.targets.end[first], &state.targets.end[second]], margin);
-            let simulated = [&state.bodies[first].simulated, &state.bodies[second].simulated];
-            match pair.waiver {
-                None if keyed_inside => pair.waiver = Some(waive(sets, [&parts[first], &parts[second]])),
-                Some(waiver) if !keyed_inside && !within(sets, simulated, 0.0) => {
+    pub(super) fn update_pairs(&mut self, sets: &mut Sets, state: &State) {
+        let margin = KEYED_OVERLAP_MARGIN * state.binding.size;
+        for index in 0..self.pairs.len() {
+            let Pair { bodies, waiver } = self.pairs[index];
+            let keyed = state.restart || bodies.iter().all(|&body| !state.mixer.values[body].is_limp());
+            let keyed_inside = keyed
+                && self.are_within(sets, state, bodies, bodies.map(|body| &state.targets.end[body]), margin);
+            let simulated = bodies.map(|body| &state.bodies[body].simulated);
+            match waiver {
+                None if keyed_inside => self.pairs[index].waiver = Some(self.waive(sets, bodies)),
+                Some(waiver) if !keyed_inside && !self.are_within(sets, state, bodies, simulated, 0.0) => {
                     sets.impulse_joints.remove(waiver, false);
-                    refresh_contacts(&mut sets.colliders[parts[second].collider]);
-                    pair.waiver = None;
+                    self.refresh(sets, bodies[1]);
+                    self.pairs[index].waiver = None;
                 }
                 _ => {}
             }
         }
     }
+
+    fn refresh(&self, sets: &mut Sets, body: usize) {
+        self.colliders_of(body).for_each(|collider| refresh_contacts(&mut sets.colliders[collider]));
+    }
+
+    fn waive(&self, sets: &mut Sets, [first, second]: [usize; 2]) -> ImpulseJointHandle {
+        self.refresh(sets, second);
+        let joint = GenericJoint { contacts_enabled: false, ..GenericJoint::default() };
+        sets.impulse_joints.insert(self.parts[first].body, self.parts[second].body, joint, false)
+    }
+
+    fn are_within(
+        &self,
+        sets: &Sets,
+        state: &State,
+        bodies: [usize; 2],
+        frames: [&Rigid; 2],
+        gap: f32,
+    ) -> bool {
+        let [first, second] = bodies.map(|body| &state.binding.bodies[body]);
+        let apart = frames[0].point(first.center).distance_squared(frames[1].point(second.center));
+        let near = |a, b| colliders_are_within([&sets.colliders[a], &sets.colliders[b]], frames, gap);
+        apart < (first.reach + second.reach + gap).powi(2)
+            && self.colliders_of(bodies[0]).any(|a| self.colliders_of(bodies[1]).any(|b| near(a, b)))
+    }
 }
 
-fn waive(sets: &mut Sets, parts: [&Part; 2]) -> ImpulseJointHandle {
-    refresh_contacts(&mut sets.colliders[parts[1].collider]);
-    let joint = GenericJoint { contacts_enabled: false, ..GenericJoint::default() };
-    sets.impulse_joints.insert(parts[0].body, parts[1].body, joint, false)
-}
-
-fn are_within(colliders: [&Collider; 2], frames: [&Rigid; 2], gap: f32) -> bool {
+fn colliders_are_within(colliders: [&Collider; 2], frames: [&Rigid; 2], gap: f32) -> bool {
     let poses = [0, 1].map(|side| collider_pose(colliders[side], frames[side]));
     if let (Some(first), Some(second)) =
         (colliders[0].shape().as_capsule(), colliders[1].shape().as_capsule())
@@ -91,9 +103,4 @@ fn are_within(colliders: [&Collider; 2], frames: [&Rigid; 2], gap: f32) -> bool 
     }
     query::distance(&poses[0], colliders[0].shape(), &poses[1], colliders[1].shape())
         .is_ok_and(|found| found.distance <= gap)
-}
-
-/// Where a collider would be with its body at `frame`.
-pub(super) fn collider_pose(collider: &Collider, frame: &Rigid) -> Pose {
-    collider.position_wrt_parent().map_or(to_pose(frame), |body_from_shape| to_pose(frame) * *body_from_shape)
 }

@@ -93,10 +93,16 @@ impl Rigid {
 
     /// The angle between two frames' rotations, in radians.
     pub fn angle_to(&self, other: &Self) -> f32 {
+        turn_vector(other.turn_from(self)).length()
+    }
+
+    /// The turn that takes `other`'s rotation to this one's; exactly none if they are equal.
+    pub fn turn_from(&self, other: &Self) -> Quat {
         if self.rotation == other.rotation {
-            return 0.0;
+            Quat::IDENTITY
+        } else {
+            (self.rotation * other.rotation.conjugate()).normalize()
         }
-        turn_vector(other.rotation * self.rotation.conjugate()).length()
     }
 
     /// As a matrix.

@@ -86,6 +86,22 @@ channels! {
         "An animated body follows its keys exactly and pushes others; a simulated one can be pushed.";
 }
 
+impl serde::Serialize for Channel {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.spec().name)
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Channel {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        Self::from_name(&name).ok_or_else(|| {
+            let known = Self::ALL.map(|channel| channel.spec().name).join(", ");
+            serde::de::Error::custom(format!("unknown channel \"{name}\" (the channels are {known})"))
+        })
+    }
+}
+
 impl Channel {
     /// The channel with this name, in any letter case.
     pub fn from_name(name: &str) -> Option<Self> {

@@ -3,6 +3,8 @@
 use super::channel::Channel;
 use super::profile::{Profile, Values};
 use super::ragdoll::Ragdoll;
+use super::reaction::Reaction;
+use super::rule::Rule;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -31,6 +33,12 @@ pub struct TuningFile {
     /// By name.
     #[serde(default)]
     pub profiles: BTreeMap<String, Profile>,
+    /// What switches profiles on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<Rule>,
+    /// By name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub reactions: BTreeMap<String, Reaction>,
     /// Other tools' data, kept as it is.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub extensions: BTreeMap<String, serde_json::Value>,
@@ -46,6 +54,8 @@ impl TuningFile {
             base: Values::default(),
             default_profile: None,
             profiles: BTreeMap::new(),
+            rules: Vec::new(),
+            reactions: BTreeMap::new(),
             extensions: BTreeMap::new(),
         }
     }
@@ -85,11 +95,28 @@ pub struct Solver {
     pub iterations: u32,
     /// Whether the character's bodies collide with each other.
     pub self_collision: SelfCollision,
+    /// The most that a body may outweigh its parent: a lighter parent is made heavier. 0 keeps true masses.
+    pub max_mass_ratio: f32,
+    /// Ties each end of the ragdoll to its root with a rope as long as the bones between them.
+    pub rope: bool,
+    /// After each step, moves a body that has come off its joint back onto it.
+    pub projection: bool,
+    /// After each step, finds the nearest pose and velocities that the joints allow, by true mass.
+    pub reduced_coordinates: bool,
 }
 
 impl Default for Solver {
     fn default() -> Self {
-        Self { substeps: 4, limp_substeps: 8, iterations: 2, self_collision: SelfCollision::UnlessKeyed }
+        Self {
+            substeps: 4,
+            limp_substeps: 8,
+            iterations: 2,
+            self_collision: SelfCollision::UnlessKeyed,
+            max_mass_ratio: 8.0,
+            rope: false,
+            projection: false,
+            reduced_coordinates: false,
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Sparse channel values, and the profiles that name them.
 
 use super::channel::Channel;
+use super::response::{ChannelCurve, Response};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::collections::BTreeMap;
@@ -33,18 +34,14 @@ impl Serialize for ChannelValues {
 
 impl<'de> Deserialize<'de> for ChannelValues {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let read = |(name, written): (String, Written)| {
-            let channel = Channel::from_name(&name).ok_or_else(|| {
-                let known = Channel::ALL.map(|channel| channel.spec().name).join(", ");
-                format!("unknown channel \"{name}\" (the channels are {known})")
-            })?;
+        let read = |(channel, written): (Channel, Written)| {
             match written {
                 Written::Number(value) => channel.check(value),
                 Written::Choice(text) => channel.parse(&text),
             }
             .map(|value| (channel, value))
         };
-        let written = BTreeMap::<String, Written>::deserialize(deserializer)?;
+        let written = BTreeMap::<Channel, Written>::deserialize(deserializer)?;
         written.into_iter().map(read).collect::<Result<_, String>>().map(Self).map_err(D::Error::custom)
     }
 }
@@ -105,4 +102,10 @@ pub struct Profile {
     pub priority: i32,
     /// What it sets.
     pub values: Values,
+    /// Channels that follow something, over `values`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub curves: Vec<ChannelCurve>,
+    /// Multiplies its weight while it is on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub weight: Option<Response>,
 }

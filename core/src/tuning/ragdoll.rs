@@ -30,6 +30,13 @@ impl Ragdoll {
         self.bodies.iter().position(|body| body.bone == bone)
     }
 
+    /// The bodies on these bones, or every body if there are none. Bones without a body are passed over.
+    pub fn find_or_all(&self, bones: &[String]) -> Vec<usize> {
+        (0..self.bodies.len())
+            .filter(|&body| bones.is_empty() || bones.contains(&self.bodies[body].bone))
+            .collect()
+    }
+
     /// The index of a body's parent.
     pub fn parent_of(&self, body: usize) -> Option<usize> {
         self.find(self.bodies.get(body)?.parent.as_deref()?)
@@ -65,6 +72,9 @@ pub struct Body {
     /// Bones that move with this body although they are not below its bone.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub riders: Vec<String>,
+    /// It and the bodies below it hang from the parent without pulling on it, as a tail or hair should.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub passenger: bool,
 }
 
 /// A convex shape in its body's frame, in metres.

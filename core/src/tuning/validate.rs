@@ -2,8 +2,11 @@
 
 use super::Tuning;
 use super::file::TuningFile;
-use super::profile::Values;
+use super::profile::{Profile, Values};
 use super::ragdoll::{Body, Limit, Ragdoll, Shape};
+use super::reaction::Reaction;
+use super::response::Response;
+use super::rule::{Rule, Trigger};
 use crate::Error;
 use crate::transform::math::affine;
 use glam::Vec4;
@@ -16,6 +19,8 @@ const MAX_BODIES: usize = 256;
 const MAX_HULL_POINTS: usize = 256;
 /// Metres. Beyond this `f32` no longer resolves a millimetre.
 const MAX_LENGTH: f32 = 10_000.0;
+const SHARE: RangeInclusive<f32> = 0.0..=1.0;
+const SECONDS: RangeInclusive<f32> = 0.0..=36_000.0;
 const THICKNESS: RangeInclusive<f32> = 1e-6..=MAX_LENGTH;
 
 impl TuningFile {
@@ -28,14 +33,95 @@ impl TuningFile {
         within("solver.iterations", self.solver.iterations as f32, 1.0..=32.0)?;
         check_ragdoll(&self.ragdoll)?;
         check_values("base", &self.base)?;
-        for (name, profile) in &self.profiles {
-            check_values(&format!("profile \"{name}\""), &profile.values)?;
+        if self.solver.max_mass_ratio != 0.0 {
+            within("solver.max_mass_ratio, unless 0", self.solver.max_mass_ratio, 1.0..=1000.0)?;
         }
-        if let Some(name) = self.default_profile.as_ref().filter(|name| !self.profiles.contains_key(*name)) {
-            return Err(Error::invalid("default_profile", format!("\"{name}\" is not one of the profiles")));
+        for (name, profile) in &self.profiles {
+            check_profile(&format!("profile \"{name}\""), profile)?;
+        }
+        self.check_profile_name("default_profile", self.default_profile.as_ref())?;
+        for (index, rule) in self.rules.iter().enumerate() {
+            let place = format!("rule {}", index + 1);
+            self.check_profile_name(&place, Some(&rule.profile))?;
+            check_rule(&place, rule)?;
+        }
+        for (name, reaction) in &self.reactions {
+            let place = format!("reaction \"{name}\"");
+            self.check_profile_name(&place, reaction.next_profile.as_ref())?;
+            check_reaction(&place, reaction)?;
         }
         Ok(Tuning(Arc::new(self)))
     }
+
+    fn check_profile_name(&self, place: &str, name: Option<&String>) -> Result<(), Error> {
+        match name.filter(|name| !self.profiles.contains_key(*name)) {
+            Some(name) => {
+                Err(Error::invalid(place, Error::unknown("profile", name, self.profiles.keys()).to_string()))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+fn check_profile(place: &str, profile: &Profile) -> Result<(), Error> {
+    check_values(place, &profile.values)?;
+    for curve in &profile.curves {
+        let spec = curve.channel.spec();
+        check_response(
+            &format!("{place}, the curve of {}", spec.name),
+            &curve.response,
+            spec.min..=spec.max,
+        )?;
+    }
+    profile
+        .weight
+        .as_ref()
+        .map_or(Ok(()), |weight| check_response(&format!("{place}, weight"), weight, SHARE))
+}
+
+fn check_response(place: &str, response: &Response, outputs: RangeInclusive<f32>) -> Result<(), Error> {
+    let points = &response.points;
+    let rising = points.iter().all(|point| point[0].is_finite()) && points.is_sorted_by(|a, b| a[0] < b[0]);
+    if points.is_empty() || !rising {
+        return Err(Error::invalid(
+            place,
+            "it needs at least one point, and each further right than the last",
+        ));
+    }
+    points.iter().try_for_each(|point| within(place, point[1], outputs.clone()))
+}
+
+fn check_rule(place: &str, rule: &Rule) -> Result<(), Error> {
+    within(&format!("{place}, fade_s"), rule.fade_s, SECONDS)?;
+    match rule.when {
+        Trigger::Clip { range_s: Some([from, to]), .. } => {
+            within(&format!("{place}, the start of range_s"), from, SECONDS)?;
+            within(&format!("{place}, the end of range_s"), to, from..=*SECONDS.end())
+        }
+        Trigger::Event { hold_s, .. } | Trigger::Contact { hold_s, .. } => {
+            within(&format!("{place}, hold_s"), hold_s, SECONDS)
+        }
+        Trigger::Always | Trigger::Clip { .. } => Ok(()),
+    }
+}
+
+fn check_reaction(place: &str, reaction: &Reaction) -> Result<(), Error> {
+    let collapse =
+        reaction.collapse.as_ref().map_or([0.0; 2], |collapse| [collapse.first_s, collapse.rest_s]);
+    let fields = [
+        ("impulse", reaction.impulse, 0.0..=50.0),
+        ("spread", reaction.spread, SHARE),
+        ("weakening", reaction.weakening, SHARE),
+        ("unpinning", reaction.unpinning, SHARE),
+        ("influence", reaction.influence, SHARE),
+        ("hold_s", reaction.hold_s, SECONDS),
+        ("recovery_s", reaction.recovery_s, SECONDS),
+        ("collapse.first_s", collapse[0], SECONDS),
+        ("collapse.rest_s", collapse[1], SECONDS),
+    ];
+    fields
+        .into_iter()
+        .try_for_each(|(field, value, range)| within(&format!("{place}, {field}"), value, range))
 }
 
 fn within(place: &str, value: f32, range: RangeInclusive<f32>) -> Result<(), Error> {
@@ -98,11 +184,16 @@ fn check_ragdoll(ragdoll: &Ragdoll) -> Result<(), Error> {
 fn check_body(place: &str, body: &Body) -> Result<(), Error> {
     within(&format!("{place}, mass"), body.mass, 1e-9..=1e9)?;
     check_point(&format!("{place}, rest"), &body.rest)?;
-    check_shape(&format!("{place}, shape"), &body.shape)?;
+    check_shape(&format!("{place},"), &body.shape)?;
+    if body.passenger && body.parent.is_none() {
+        return Err(Error::invalid(place, "the root cannot be a passenger"));
+    }
     body.limit.as_ref().map_or(Ok(()), |limit| check_limit(&format!("{place}, limit"), limit))
 }
 
-fn check_shape(place: &str, shape: &Shape) -> Result<(), Error> {
+/// Refuses a shape that has no volume or is not finite. `place` says whose it is.
+pub fn check_shape(place: &str, shape: &Shape) -> Result<(), Error> {
+    let place = &format!("{place} shape");
     match shape {
         Shape::Capsule { a, b, radius } => {
             [a, b].into_iter().try_for_each(|end| check_point(place, end))?;

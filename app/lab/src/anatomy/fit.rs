@@ -73,6 +73,7 @@ pub fn fit_ragdoll(rig: &Rig, roles: &[Option<Role>]) -> Result<Ragdoll, FitErro
             shape: tidy_shape(&shapes[index].moved(&body_from_figure), length),
             limit: limits[index].zip(segment.parent).map(in_rest_space).map(tidy_limit),
             riders: segment.riders.iter().map(|&bone| names[bone].clone()).collect(),
+            passenger: false,
         }
     };
     let mut ragdoll = Ragdoll {

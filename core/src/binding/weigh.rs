@@ -1,0 +1,97 @@
+//! Masses and moments of the bodies, with their props, and of the subtrees that joints carry.
+
+use super::{Binding, BoundBody};
+use crate::tuning::ragdoll::Shape;
+use glam::{Quat, Vec3};
+
+impl Binding {
+    pub(super) fn weigh(&mut self) {
+        let tuning = &self.tuning.0;
+        for (index, (bound, body)) in self.bodies.iter_mut().zip(&tuning.ragdoll.bodies).enumerate() {
+            let props =
+                self.props.iter().filter(|prop| prop.body == index).map(|prop| (&prop.shape, prop.mass));
+            bound.measure(&std::iter::once((&body.shape, body.mass)).chain(props).collect::<Vec<_>>());
+        }
+        let ratio = tuning.solver.max_mass_ratio;
+        for index in (0..self.bodies.len()).rev() {
+            if let Some(parent) = self.bodies[index].parent.filter(|_| ratio > 0.0 && !self.boards_at(index))
+            {
+                let raised = (self.bodies[index].mass / ratio / self.bodies[parent].mass).max(1.0);
+                self.bodies[parent].mass *= raised;
+                self.bodies[parent].inertia.0 *= raised;
+            }
+        }
+        for index in 0..self.bodies.len() {
+            let BoundBody { mass, center, reach, .. } = self.bodies[index];
+            for above in self.pulled_chain(index).collect::<Vec<_>>() {
+                let distance = (self.rest[index].position + center).distance(self.rest[above].position);
+                let body = &mut self.bodies[above];
+                body.subtree_mass += mass;
+                // A body centred on its joint still needs strength to turn.
+                body.subtree_moment += mass * distance.max(0.5 * reach);
+                body.subtree_point_inertia += mass * distance * distance;
+            }
+        }
+    }
+}
+
+impl BoundBody {
+    /// `parts` are shapes and their masses, the body's own first.
+    fn measure(&mut self, parts: &[(&Shape, f32)]) {
+        self.mass = parts.iter().map(|(_, mass)| mass).sum();
+        self.center = parts.iter().map(|(shape, mass)| middle(shape) * (mass / self.mass)).sum();
+        self.corners.clear();
+        for (place, &(shape, mass)) in parts.iter().enumerate() {
+            let (corners, radius) = shape.corners();
+            self.corners.extend(corners.into_iter().map(|corner| (corner, radius)));
+            let (moments, axes) = inertia_per_kilogram(shape);
+            let apart = middle(shape).distance_squared(self.center);
+            if place == 0 {
+                self.inertia = ((moments + apart) * mass, axes);
+            } else {
+                self.inertia.0 += (moments.max_element() + apart) * mass;
+            }
+        }
+        self.reach = self
+            .corners
+            .iter()
+            .map(|(corner, radius)| corner.distance(self.center) + radius)
+            .fold(0.0, f32::max);
+        (self.subtree_mass, self.subtree_moment, self.subtree_point_inertia) = (0.0, 0.0, 0.0);
+    }
+}
+
+fn middle(shape: &Shape) -> Vec3 {
+    let (corners, _) = shape.corners();
+    corners.iter().sum::<Vec3>() / corners.len() as f32
+}
+
+/// Principal moments and axes of a solid cylinder or box of the shape's extent. The inertia floors make more
+/// exactness pointless.
+fn inertia_per_kilogram(shape: &Shape) -> (Vec3, Quat) {
+    let of_box = |half: Vec3| (Vec3::splat(half.length_squared()) - half * half) / 3.0;
+    match shape {
+        Shape::Capsule { a, b, radius } => {
+            let axis = Vec3::from(*b) - Vec3::from(*a);
+            let across = radius * radius / 4.0 + (axis.length() + 4.0 / 3.0 * radius).powi(2) / 12.0;
+            (
+                Vec3::new(0.45 * radius * radius, across, across),
+                Quat::from_rotation_arc(Vec3::X, axis.normalize_or(Vec3::X)),
+            )
+        }
+        Shape::Box { rotation, half, .. } => {
+            (of_box(Vec3::from(*half)), Quat::from_array(*rotation).normalize())
+        }
+        Shape::Hull { points } => {
+            let center = middle(shape);
+            (
+                of_box(
+                    points
+                        .iter()
+                        .fold(Vec3::ZERO, |half, point| half.max((Vec3::from(*point) - center).abs())),
+                ),
+                Quat::IDENTITY,
+            )
+        }
+    }
+}

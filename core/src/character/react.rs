@@ -1,0 +1,65 @@
+//! Firing a reaction.
+
+use super::Character;
+use crate::Error;
+use crate::constants::{MAX_REACTION_SCALE, REACTION_MASS_RATIO};
+use crate::drive::reactions::reach;
+use glam::Vec3;
+
+impl<Host> Character<Host> {
+    /// Fires one of the tuning's reactions on the body that moves `bone`. `point` is where it was hit and
+    /// `direction` which way, both in the world; `scale` multiplies the impulse, and is 1 as tuned.
+    ///
+    /// # Errors
+    /// If the tuning has no such reaction, the skeleton no such bone, or a number is not finite.
+    pub fn react(
+        &mut self,
+        name: &str,
+        bone: usize,
+        point: impl Into<mint::Vector3<f32>>,
+        direction: impl Into<mint::Vector3<f32>>,
+        scale: f32,
+    ) -> Result<(), Error> {
+        let state = &mut self.state;
+        let (binding, tuning) = (&state.binding, &state.binding.tuning.0);
+        let found = tuning.reactions.iter().enumerate().find(|(_, (found, _))| *found == name);
+        let (index, (_, reaction)) =
+            found.ok_or_else(|| Error::unknown("reaction", name, tuning.reactions.keys()))?;
+        let (point, direction) =
+            (Vec3::from_array(point.into().into()), Vec3::from_array(direction.into().into()));
+        if bone >= binding.skeleton.bone_count()
+            || !point.is_finite()
+            || !direction.is_finite()
+            || !scale.is_finite()
+        {
+            return Err(Error::invalid(
+                format!("reaction \"{name}\""),
+                "it needs a bone of the skeleton and finite numbers",
+            ));
+        }
+        let (struck, scale) = (binding.body_of(bone).unwrap_or(0), scale.clamp(0.0, MAX_REACTION_SCALE));
+        let velocity = direction.normalize_or_zero() * (reaction.impulse * scale * binding.size);
+
+        let target = &binding.bodies[struck];
+        for (index, (body, kick)) in binding.bodies.iter().zip(&mut state.kicks).enumerate() {
+            // A hit on a hand must not move the chest as fast as it moves the forearm.
+            let lighter = (REACTION_MASS_RATIO * target.mass / body.mass).min(1.0);
+            if body.passenger == target.passenger {
+                kick.linear += velocity * (reach(binding, reaction, struck, index) * lighter);
+            }
+        }
+        let arm =
+            (point - state.bodies[struck].simulated.point(target.center)).clamp_length_max(target.reach);
+        state.kicks[struck].angular +=
+            arm.cross(velocity * target.mass) / state.inertias[struck].own.max_element();
+
+        state.mixer.reactions.start(index, struck, scale);
+        if let Some(collapse) = &reaction.collapse {
+            let is_first = |body: usize| collapse.first.contains(&tuning.ragdoll.bodies[body].bone);
+            state.mixer.go_limp(collapse.first_s, |body| {
+                if is_first(body) { collapse.first_s } else { collapse.rest_s }
+            });
+        }
+        Ok(())
+    }
+}

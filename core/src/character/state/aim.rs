@@ -1,0 +1,69 @@
+//! This step's targets: the keyframes, as far as obstacles allow.
+
+use super::State;
+use crate::Event;
+use crate::constants::{GIVE_UP_DISTANCE, GIVE_UP_FADE_SECONDS};
+use crate::pose::push_out::{Surroundings, Yield};
+use crate::tuning::channel::Channel;
+
+impl State {
+    /// Call once the host has found the planes.
+    pub fn aim(&mut self) {
+        let lying = self.mixer.lying.value();
+        for (index, values) in self.mixer.values.iter().enumerate() {
+            let (state, mut joint) = (&self.bodies[index], self.keyed_joints[index]);
+            joint.rotation = joint.lerp(&self.lying_joints[index], lying).rotation;
+            let (rest, share) = if index == 0 {
+                (self.lying_joints[0].position, lying)
+            } else {
+                (state.held_anchor, state.anchor_slack)
+            };
+            joint.position += (rest - joint.position) * share;
+            self.scratch_joints[index] = joint;
+            self.yields[index] =
+                Yield { share: f32::from(!values.is_animated()), planted: index > 0 && values.is_held() };
+            if let Some(limit) = &mut self.limits[index] {
+                limit.close(self.seconds);
+                if !values.is_limp() {
+                    limit.admit(joint.rotation);
+                }
+            }
+        }
+
+        let planes = if self.held { &self.planes[..] } else { &[] };
+        let around = Surroundings {
+            binding: &self.binding,
+            planes,
+            yields: &self.yields,
+            limits: &self.limits,
+            slop: 0.0,
+            anchors: None,
+        };
+        let targets = &mut self.targets;
+        if self.restart {
+            self.target_push.solve(&around, self.seconds, &mut targets.end_joints, &mut targets.end);
+        }
+        targets.begin_step();
+        targets.end_joints.copy_from_slice(&self.scratch_joints);
+        self.target_push.solve(&around, self.seconds, &mut targets.end_joints, &mut targets.end);
+        targets.measure(&self.binding, self.root, self.platform_carry, self.seconds);
+        if self.restart {
+            targets.earlier_motion.copy_from_slice(&targets.motion);
+        }
+
+        if self.held && !self.mixer.is_limp() && self.is_blocked() {
+            self.events.push(Event::GaveUp);
+            self.mixer.go_limp(GIVE_UP_FADE_SECONDS, |_| GIVE_UP_FADE_SECONDS);
+            self.mixer.released.start(1.0, 0.0);
+        }
+    }
+
+    /// Whether walls, not the ground, hold the hips too far from their keys.
+    fn is_blocked(&self) -> bool {
+        let visible = self.mixer.values.iter().any(|values| values[Channel::Influence] > 0.0);
+        let mut walls = self.planes.iter().filter(|plane| !plane.is_ground);
+        visible
+            && walls
+                .any(|wall| self.target_push.shift.dot(wall.normal) > GIVE_UP_DISTANCE * self.binding.size)
+    }
+}

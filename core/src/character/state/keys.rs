@@ -1,0 +1,130 @@
+//! The start of a step: what the game passed in becomes keyed frames and channel values.
+
+use super::{Move, State};
+use crate::binding::Follows;
+use crate::constants::{FURTHEST_KEY, SLACK_SECONDS, TELEPORT_SPEED};
+use crate::drive::inertia;
+use crate::drive::senses::Senses;
+use crate::drive::targets::Velocity;
+use crate::pose::to_joints;
+use crate::transform::math::{Rigid, affine};
+use crate::tuning::channel::Channel;
+use crate::{Error, Step, Transform};
+use glam::Vec3;
+
+impl State {
+    pub fn read_keys(&mut self, step: &Step, seconds: f32, gravity: Vec3) -> Result<Move, Error> {
+        self.check_length(step.pose)?;
+        self.events.clear();
+        (self.seconds, self.up) = (seconds, -gravity.normalize_or(Vec3::NEG_Y));
+        self.wind =
+            Some(Vec3::from(step.wind)).filter(|wind| wind.length() < FURTHEST_KEY).unwrap_or_default();
+        let earlier_root = self.root;
+        let usable = self.place_keys(step);
+        if !usable {
+            self.reset();
+        }
+        let teleport = self.follow_root(step, earlier_root);
+        self.jumped = teleport.is_some();
+
+        let changed = self.mixer.advance(&self.binding, step, seconds, self.restart);
+        self.values_changed = changed | self.restart | std::mem::take(&mut self.masses_changed);
+        if self.values_changed {
+            inertia::compute(&self.binding, &self.mixer.values, &mut self.inertias);
+            let bodies = self.binding.bodies.iter().zip(&self.mixer.values);
+            self.held = bodies.filter(|(body, _)| !body.passenger).any(|(_, values)| values.is_held());
+        }
+        self.earlier.copy_from_slice(&self.bodies);
+        self.follow_slack(usable.then_some(step.pose));
+        Ok(if self.restart { Move::Restart } else { teleport.map_or(Move::None, Move::Teleport) })
+    }
+
+    /// Takes the bodies' keyed frames from a pose, unless it is not finite.
+    pub(super) fn place_keys(&mut self, step: &Step) -> bool {
+        self.binding.skeleton.world_from_bones(step.pose, affine(&step.root), &mut self.world_from_bones);
+        if !self
+            .world_from_bones
+            .iter()
+            .all(|bone| bone.is_finite() && bone.translation.length() < FURTHEST_KEY)
+        {
+            return false;
+        }
+        self.binding.place_bodies(&self.world_from_bones, &mut self.keyed);
+        to_joints(&self.binding, &self.keyed, &mut self.keyed_joints);
+        self.root = Rigid::of(&affine(&step.root));
+        true
+    }
+
+    /// Tells real motion of the root from jumps and from its platform's. Returns a teleport, if there was one.
+    fn follow_root(&mut self, step: &Step, earlier_root: Rigid) -> Option<Rigid> {
+        let platform =
+            step.platform.filter(Transform::is_finite).map(|platform| Rigid::of(&affine(&platform)));
+        let earlier_platform = std::mem::replace(&mut self.platform, platform);
+        self.platform_carry = platform.zip(earlier_platform).map(|(now, earlier)| now * earlier.inverse());
+        if std::mem::take(&mut self.getting_up) {
+            self.targets.stand_at(&self.lying_joints, self.root);
+            self.target_push.reset();
+            return None;
+        }
+        let travel = self.root.position.distance(earlier_root.position);
+        // A game may move the root of a limp character as it likes: nothing ties the bodies to it.
+        let too_fast = travel > TELEPORT_SPEED * self.binding.size.max(1.0) * self.seconds
+            && (self.held || self.restart);
+        if step.teleported || too_fast {
+            self.platform_carry = None;
+            return Some(self.teleport_from(&earlier_root));
+        }
+        let carried = self.platform_carry.map_or(earlier_root, |carry| carry * earlier_root);
+        let velocity = Velocity::between(&carried, &self.root, Vec3::ZERO, self.seconds);
+        if self.restart {
+            self.mixer.senses = Senses::moving_at(velocity);
+        }
+        self.mixer.senses.update(velocity, self.seconds);
+        None
+    }
+
+    /// Carries the last step to where the root would have come from at its present velocity.
+    fn teleport_from(&mut self, earlier_root: &Rigid) -> Rigid {
+        let mut new_from_old = self.root * earlier_root.inverse();
+        new_from_old.rotation = new_from_old.rotation.normalize();
+        if !self.restart {
+            new_from_old.position -=
+                new_from_old.rotation * self.targets.motion[0].root.linear * self.seconds;
+        }
+        self.targets.carry(&new_from_old);
+        self.mixer.senses.velocity = new_from_old.rotation * self.mixer.senses.velocity;
+        self.lying_joints[0] = new_from_old * self.lying_joints[0];
+        self.target_push.turn_world(new_from_old.rotation);
+        self.drawn_push.turn_world(new_from_old.rotation);
+        self.bodies[0].push.position = new_from_old.rotation * self.bodies[0].push.position;
+        for state in &mut self.bodies {
+            state.simulated = new_from_old * state.simulated;
+        }
+        new_from_old
+    }
+
+    /// A limp body's fingers, and the shoulder between it and the next body, stop playing the clip.
+    fn follow_slack(&mut self, pose: Option<&[Transform]>) {
+        let values = &self.mixer.values;
+        if let Some(pose) = pose.filter(|_| self.values_changed && !self.restart) {
+            for (bone, follows) in self.binding.follows.iter().enumerate() {
+                if matches!(*follows, Follows::Parent(body) if self.bodies[body].slack == 0.0 && values[body].is_limp())
+                {
+                    self.held_pose[bone] = pose[bone];
+                }
+            }
+        }
+        let change = if self.restart { 1.0 } else { self.seconds / SLACK_SECONDS };
+        for (index, body) in self.binding.bodies.iter().enumerate() {
+            let parent_slack = body.parent.map_or(0.0, |parent| self.bodies[parent].slack);
+            let state = &mut self.bodies[index];
+            if state.anchor_slack == 0.0 && !self.restart {
+                state.held_anchor = self.keyed_joints[index].position;
+            }
+            state.slack =
+                (state.slack + if values[index].is_limp() { change } else { -change }).clamp(0.0, 1.0);
+            state.anchor_slack = if body.attached { parent_slack } else { parent_slack.max(state.slack) };
+            state.influence = values[index][Channel::Influence];
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! The bounce of a whole falling character.
+//!
+//! A solver's restitution throws back only the body that touched, and its joints swallow that at once, so a
+//! ragdoll lands dead whatever its material. This gives back the share of the whole landing instead.
+
+use crate::constants::{BOUNCE_LEAST_SPEED, BOUNCE_MEMORY_SECONDS, BOUNCE_STOPPED_SHARE};
+use glam::Vec3;
+
+/// The velocity, in m/s, that obstacles have taken from the character lately.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Landing {
+    /// In this step, plain and weighted by restitution.
+    pushed: Vec3,
+    pushed_back: Vec3,
+    /// Over the landing so far, without what only held the character up.
+    lost: Vec3,
+    stored: Vec3,
+}
+
+impl Landing {
+    /// `velocity` is a contact's impulse over the character's mass.
+    pub fn add_contact(&mut self, velocity: Vec3, restitution: f32) {
+        self.pushed += velocity;
+        self.pushed_back += velocity * restitution;
+    }
+
+    /// Ends a step, and returns the velocity to give back if the landing has just stopped the centre of mass.
+    pub fn rebound(&mut self, velocity: Vec3, gravity: Vec3, size: f32, seconds: f32) -> Vec3 {
+        let (pushed, pushed_back) = (std::mem::take(&mut self.pushed), std::mem::take(&mut self.pushed_back));
+        let holding_up = (-gravity.dot(pushed.normalize_or_zero()) * seconds).max(0.0);
+        let beyond_weight = (1.0 - holding_up / pushed.length().max(f32::MIN_POSITIVE)).max(0.0);
+        let kept = (-seconds / BOUNCE_MEMORY_SECONDS).exp();
+        self.lost = self.lost * kept + pushed * beyond_weight;
+        self.stored = self.stored * kept + pushed_back * beyond_weight;
+
+        let (normal, lost) = self.lost.normalize_and_length();
+        let leaving = velocity.dot(normal);
+        if lost < BOUNCE_LEAST_SPEED * size.sqrt() || leaving < -BOUNCE_STOPPED_SHARE * lost {
+            return Vec3::ZERO;
+        }
+        // What the solver has already thrown back was counted as lost, and is no part of the fall.
+        let thrown = leaving.max(0.0);
+        let wanted = (lost - thrown) * self.stored.length() / lost;
+        *self = Self::default();
+        normal * (wanted - thrown).max(0.0)
+    }
+}

@@ -1,0 +1,89 @@
+//! Shapes as rapier colliders, and their materials.
+
+use super::bodies::Bodies;
+use super::{Sets, to_pose};
+use crate::character::state::State;
+use crate::constants::{CONTACT_LOOKAHEAD, OBSTACLE_MARGIN};
+use crate::transform::math::Rigid;
+use crate::tuning::channel::Channel;
+use crate::tuning::ragdoll::Shape as TunedShape;
+use glam::{Quat, Vec3};
+use rapier3d::prelude::*;
+
+pub(crate) fn collider_for(shape: &TunedShape) -> ColliderBuilder {
+    match shape {
+        TunedShape::Capsule { a, b, radius } if a == b => {
+            ColliderBuilder::ball(*radius).translation(Vec3::from(*a))
+        }
+        TunedShape::Capsule { a, b, radius } => {
+            ColliderBuilder::capsule_from_endpoints(Vec3::from(*a), Vec3::from(*b), *radius)
+        }
+        TunedShape::Box { center, rotation, half } => ColliderBuilder::cuboid(half[0], half[1], half[2])
+            .position(Pose::from_parts(Vec3::from(*center), Quat::from_array(*rotation).normalize())),
+        TunedShape::Hull { .. } => {
+            let (points, _) = shape.corners();
+            // A checked hull is not flat; should parry still refuse one, its bounds stand in.
+            ColliderBuilder::convex_hull(&points).unwrap_or_else(|| {
+                let bounds = Aabb::from_points(points);
+                let half = bounds.half_extents();
+                ColliderBuilder::cuboid(half.x, half.y, half.z).translation(bounds.center())
+            })
+        }
+    }
+}
+
+/// A collider of a character's body, whose mass is set on the body.
+pub(super) fn body_collider(shape: &TunedShape) -> ColliderBuilder {
+    collider_for(shape)
+        .density(0.0)
+        .friction_combine_rule(CoefficientCombineRule::Multiply)
+        .restitution_combine_rule(CoefficientCombineRule::Max)
+}
+
+/// Where a collider would be with its body at `frame`.
+pub(super) fn collider_pose(collider: &Collider, frame: &Rigid) -> Pose {
+    collider.position_wrt_parent().map_or(to_pose(frame), |body_from_shape| to_pose(frame) * *body_from_shape)
+}
+
+/// Rapier reuses a pair's contacts, material included, until one of its colliders is marked as changed.
+pub(super) fn refresh_contacts(collider: &mut Collider) {
+    collider.set_shape(collider.shared_shape().clone());
+}
+
+impl Bodies {
+    /// A body's own collider, then its props'.
+    pub(super) fn colliders_of(&self, body: usize) -> impl Iterator<Item = ColliderHandle> + Clone {
+        let props = self.props.iter().filter(move |(_, holder, _)| *holder == body);
+        std::iter::once(self.parts[body].collider).chain(props.map(|(.., collider)| *collider))
+    }
+
+    pub(super) fn body_of(&self, collider: ColliderHandle) -> Option<usize> {
+        let prop = || self.props.iter().find(|(.., found)| *found == collider).map(|(_, body, _)| *body);
+        self.parts.iter().position(|part| part.collider == collider).or_else(prop)
+    }
+
+    pub(super) fn set_material(&self, sets: &mut Sets, state: &State, index: usize) {
+        let (values, binding) = (&state.mixer.values[index], &state.binding);
+        let mut planes = state.planes.iter().filter(|plane| plane.body == index).peekable();
+        let lookahead = if planes.peek().is_some() { CONTACT_LOOKAHEAD * binding.size } else { 0.0 };
+        sets.bodies[self.parts[index].body].set_soft_ccd_prediction(lookahead);
+
+        // Keys slide feet over the floor, and a foot that grips it there sticks and rolls.
+        let keyed_on_ground = state.held
+            && !values.is_limp()
+            && planes.any(|plane| {
+                let lowest = binding.bodies[index].deepest_point(&state.targets.end[index], plane.normal);
+                plane.is_ground && plane.normal.dot(lowest) - plane.offset < OBSTACLE_MARGIN * binding.size
+            });
+        let friction = if keyed_on_ground { 0.0 } else { values[Channel::Friction] };
+        for handle in self.colliders_of(index) {
+            let collider = &sets.colliders[handle];
+            if collider.friction() != friction || collider.restitution() != values[Channel::Restitution] {
+                let collider = &mut sets.colliders[handle];
+                collider.set_friction(friction);
+                collider.set_restitution(values[Channel::Restitution]);
+                refresh_contacts(collider);
+            }
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Hands one step's drives to rapier.
+
+use super::bodies::{Bodies, mass_properties, set_velocity, velocity_of};
+use super::{Sets, to_pose, to_rigid};
+use crate::character::state::{Move, State};
+use crate::constants::LEAST_SLIDE;
+use crate::drive::targets::Velocity;
+use crate::transform::math::Rigid;
+use crate::tuning::channel::Channel;
+use rapier3d::prelude::*;
+
+impl Bodies {
+    pub(super) fn drive(&mut self, sets: &mut Sets, state: &mut State, movement: Move) {
+        let at_ease = |values: &crate::drive::values::BodyValues| {
+            values.is_limp()
+                && values[Channel::Assist] == 0.0
+                && (values[Channel::Drag] == 0.0 || state.wind == Vector::ZERO)
+        };
+        let kicked = state.kicks.iter().any(|kick| *kick != Velocity::default());
+        // Waking a limp character would keep it from ever coming to rest.
+        let wake = movement != Move::None
+            || state.values_changed
+            || kicked
+            || !state.mixer.values.iter().all(at_ease);
+        if !wake && self.parts.iter().all(|part| sets.bodies[part.body].is_sleeping()) {
+            return;
+        }
+        let substeps = self.set_solver(sets, state);
+        for index in 0..self.parts.len() {
+            if state.values_changed {
+                self.apply_values(sets, state, index);
+            }
+            self.set_material(sets, state, index);
+        }
+        self.reposition(sets, state, movement);
+
+        let drives = state.drives(substeps);
+        drives.launch(&mut self.launches, &state.kicks);
+        for (index, (part, (_, velocity))) in self.parts.iter().zip(&self.launches).enumerate() {
+            let body = &mut sets.bodies[part.body];
+            if wake {
+                body.wake_up(true);
+            }
+            if body.is_kinematic() {
+                body.set_next_kinematic_position(to_pose(&state.targets.end[index]));
+            } else {
+                set_velocity(body, *velocity);
+            }
+            if let (true, Some(holder), Some(parent)) =
+                (state.binding.boards_at(index), part.holder, state.binding.bodies[index].parent)
+            {
+                let (frame, velocity) = &self.launches[parent];
+                let next = velocity.carry(frame, state.binding.bodies[parent].center, state.seconds);
+                sets.bodies[holder].set_position(to_pose(frame), false);
+                if wake || !sets.bodies[self.parts[parent].body].is_sleeping() {
+                    sets.bodies[holder].set_next_kinematic_position(to_pose(&next));
+                }
+            }
+        }
+        self.joints.drive(sets, state, &drives, &self.parts);
+        self.update_pairs(sets, state);
+        state.kicks.fill(Velocity::default());
+    }
+
+    /// Moves the bodies without giving them velocity, on a restart, a teleport, or when the clip slides joints,
+    /// and notes how each then stands and moves.
+    fn reposition(&mut self, sets: &mut Sets, state: &mut State, movement: Move) {
+        for (index, part) in self.parts.iter_mut().enumerate() {
+            let body = &sets.bodies[part.body];
+            let (mut frame, mut velocity) = (state.bodies[index].simulated, velocity_of(body));
+            let anchor = state.targets.end_joints[index].position;
+            if movement == Move::Restart {
+                frame = state.targets.start[index];
+                velocity = if state.held { state.targets.motion[index].total() } else { Velocity::default() };
+                state.bodies[index].simulated = frame;
+                state.earlier[index] = state.bodies[index];
+            } else if let Some(parent) = state.binding.bodies[index].parent.filter(|_| !body.is_kinematic()) {
+                let (before, after) = (&state.bodies[parent].simulated, &self.launches[parent].0);
+                frame.position = if state.binding.boards_at(index) {
+                    after.point(anchor)
+                } else {
+                    frame.position
+                        + (after.position - before.position)
+                        + before.rotation * (anchor - part.anchor)
+                };
+            }
+            if let Move::Teleport(Rigid { rotation, .. }) = movement {
+                velocity = velocity.turned(rotation);
+            }
+            if movement != Move::None
+                || to_rigid(body.position()).position.distance(frame.position)
+                    > LEAST_SLIDE * state.binding.size
+            {
+                let body = &mut sets.bodies[part.body];
+                body.set_enabled(true);
+                body.set_position(to_pose(&frame), false);
+            }
+            (part.anchor, self.launches[index]) = (anchor, (frame, velocity));
+        }
+    }
+
+    /// Returns the substeps that the step will have.
+    fn set_solver(&self, sets: &mut Sets, state: &State) -> u32 {
+        let (solver, world) = (&state.binding.tuning.0.solver, sets.integration_parameters);
+        let wanted =
+            if state.held { solver.substeps } else { solver.limp_substeps.max(solver.substeps) } as usize;
+        let extra_substeps = wanted.saturating_sub(world.num_solver_iterations);
+        let extra_passes = (solver.iterations as usize).saturating_sub(world.num_internal_pgs_iterations);
+        for part in &self.parts {
+            let body = &mut sets.bodies[part.body];
+            body.set_additional_solver_iterations(extra_substeps);
+            body.set_additional_pgs_iterations(extra_passes);
+        }
+        wanted.max(world.num_solver_iterations) as u32
+    }
+
+    fn apply_values(&self, sets: &mut Sets, state: &State, index: usize) {
+        let (values, body) = (&state.mixer.values[index], &mut sets.bodies[self.parts[index].body]);
+        let kind =
+            if values.is_animated() { RigidBodyType::KinematicPositionBased } else { RigidBodyType::Dynamic };
+        body.set_body_type(kind, true);
+        body.set_gravity_scale(1.0 - values[Channel::Support], false);
+        let wanted = mass_properties(state, index);
+        let present = body.mass_properties().additional_local_mprops.as_deref();
+        // Rapier allocates to store them.
+        if present != Some(&RigidBodyAdditionalMassProps::MassProps(wanted)) {
+            body.set_additional_mass_properties(wanted, false);
+            body.recompute_mass_properties_from_colliders(sets.colliders);
+        }
+    }
+}

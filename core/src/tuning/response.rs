@@ -1,0 +1,55 @@
+//! Values that follow something: the character's speed, a clip's time, a game parameter.
+
+use super::channel::Channel;
+use serde::{Deserialize, Serialize};
+
+/// What a response follows.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Input {
+    /// Of the root, in m/s, apart from a platform that it stands on.
+    Speed,
+    /// Of the root, in m/s²; it lingers a moment, so that follow-through can be seen.
+    Acceleration,
+    /// Of the root, in degrees per second; it lingers too.
+    TurnRate,
+    /// A number that the game passes by this name; 0 while it does not.
+    Parameter(String),
+    /// Seconds into this clip. While the clip is not playing, the response has no effect.
+    Clip(String),
+}
+
+/// Straight lines through some points, level beyond the ends.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Response {
+    /// What it follows.
+    pub input: Input,
+    /// Input and output, by rising input. At least one.
+    pub points: Vec<[f32; 2]>,
+}
+
+impl Response {
+    /// The output for an input.
+    pub fn at(&self, input: f32) -> f32 {
+        let next = self.points.partition_point(|point| point[0] <= input);
+        let Some(from) = self.points.get(next.saturating_sub(1)) else { return 0.0 };
+        match self.points.get(next).filter(|_| next > 0) {
+            Some(to) => from[1] + (to[1] - from[1]) * (input - from[0]) / (to[0] - from[0]),
+            None => from[1],
+        }
+    }
+}
+
+/// A channel of some bodies that follows a response, over the profile's plain values.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ChannelCurve {
+    /// What it sets.
+    pub channel: Channel,
+    /// By bone; empty is every body.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub bodies: Vec<String>,
+    /// Its value.
+    pub response: Response,
+}
