@@ -139,7 +139,7 @@ impl Command {
 }
 
 /// A message for the user. There is nowhere to report that stderr is closed.
-fn tell(message: std::fmt::Arguments) {
+pub(crate) fn tell(message: std::fmt::Arguments) {
     writeln!(std::io::stderr(), "{message}").ok();
 }
 

@@ -1,9 +1,172 @@
-//! The editor's window.
+//! The editor's window. Each frame is derived from [`State`]: panels read it, and change it only through
+//! edits that undo can take back and [`Action`]s.
+
+mod action;
+mod commands;
+mod dialog;
+mod files;
+mod job;
+mod menu;
+mod open_project;
+mod panels;
+mod playback;
+mod selection;
+mod simulator;
+mod state;
+mod theme;
+mod timeline;
+mod tools;
+mod viewport;
+mod widgets;
+
+pub use state::State;
 
 use crate::cli::Failure;
+use action::Action;
+use dialog::Report;
+use eframe::egui::{CentralPanel, Context, Frame, Panel, Spinner, Ui, ViewportBuilder, ViewportCommand};
+use files::{Files, Opening};
+use job::Job;
+use open_project::OpenProject;
 use std::path::PathBuf;
+use viewport::{Graphics, Viewport};
+
+/// Set to ask for paths as typed text, and never with the system's dialog.
+const TYPED_PATHS_VARIABLE: &str = "TONUS_TYPED_PATHS";
 
 /// Opens the window on a project, or a rig and clips; with no files, on a sample.
-pub fn run(_files: Vec<PathBuf>) -> Result<(), Failure> {
-    Err(Failure::new("the editor is not built yet"))
+pub fn run(files: Vec<PathBuf>) -> Result<(), Failure> {
+    let window = ViewportBuilder::default()
+        .with_app_id("tonus")
+        .with_inner_size([1500.0, 900.0])
+        .with_min_inner_size([1120.0, 600.0]);
+    let options = eframe::NativeOptions { viewport: window, dithering: false, ..Default::default() };
+    let typed_paths = std::env::var_os(TYPED_PATHS_VARIABLE).is_some();
+    let create: eframe::AppCreator =
+        Box::new(move |creation| Ok(Box::new(Editor::new(&creation.egui_ctx, files, typed_paths))));
+    eframe::run_native("Tonus", options, create).map_err(|error| {
+        let remedy = "It needs a display and OpenGL 3.3; the commands in `tonus --help` need no display";
+        Failure::new(format!("the editor's window cannot be opened: {error}. {remedy}"))
+    })
+}
+
+pub struct Editor {
+    /// Until there is a state.
+    starting: Option<Job<Start>>,
+    state: Option<State>,
+    files: Files,
+    viewport: Viewport,
+    title: String,
+}
+
+/// The first project, and why it is not the one that was asked for.
+type Start = Result<(OpenProject, Option<Opening>), tonus_lab::Error>;
+
+impl Editor {
+    /// Starts loading `paths`, or the first sample.
+    pub fn new(context: &Context, paths: Vec<PathBuf>, typed_paths: bool) -> Self {
+        theme::install(context);
+        let starting = Job::spawn(context, move || match (!paths.is_empty()).then(|| Opening::of(paths)) {
+            Some(Opening::Done(project)) => Ok((*project, None)),
+            trouble => Ok((OpenProject::sample(&crate::samples::ALL[0])?, trouble)),
+        });
+        let (files, viewport) = (Files::new(typed_paths), Viewport::default());
+        Self { starting: Some(starting), state: None, files, viewport, title: String::new() }
+    }
+
+    /// `None` until the first project has loaded.
+    pub fn state(&self) -> Option<&State> {
+        self.state.as_ref()
+    }
+
+    /// Whether nothing is being loaded or simulated.
+    pub fn is_settled(&self) -> bool {
+        self.state().is_some_and(|state| state.simulator.is_settled() && self.files.activity(state).is_none())
+    }
+
+    fn start(&mut self, context: &Context, frame: &mut eframe::Frame) {
+        let Some(started) = self.starting.as_ref().and_then(Job::poll) else { return };
+        self.starting = None;
+        let (project, trouble) = match started.map_err(Failure::from).and_then(|start| Ok(start?)) {
+            Ok(start) => start,
+            Err(failure) => {
+                crate::cli::tell(format_args!("error: {failure}"));
+                return context.send_viewport_cmd(ViewportCommand::Close);
+            }
+        };
+        let state = self.state.insert(State::new(context, project));
+        if let Some(trouble) = trouble {
+            if let Opening::Failed(message) = &trouble {
+                crate::cli::tell(format_args!("error: {message}"));
+            }
+            self.files.take_opening(context, state, trouble);
+        }
+        match frame.gl().cloned().map(|gl| Graphics::new(gl, frame)).transpose() {
+            Ok(graphics) => self.viewport.graphics = graphics,
+            Err(error) => state.reports.push_back(Report::failure("The viewport cannot be drawn", error)),
+        }
+    }
+}
+
+impl eframe::App for Editor {
+    fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
+        let context = ui.ctx().clone();
+        self.start(&context, frame);
+        let Some(state) = &mut self.state else {
+            CentralPanel::default_margins()
+                .show(ui, |ui| ui.centered_and_justified(|ui| ui.add(Spinner::new().size(24.0))));
+            return;
+        };
+        self.files.work(&context, state);
+        // A report made during this frame waits for the next, so that the Enter that caused it cannot dismiss it.
+        let has_report = !state.reports.is_empty();
+        if !has_report && !self.files.is_asking() {
+            state.asked.extend(Action::pressed(&context));
+        }
+        commands::perform(&context, state, &mut self.files);
+        state.begin_frame(&context);
+
+        Panel::top("menu").frame(theme::panel(8, 5)).show(ui, |ui| menu::show(ui, state, &mut self.files));
+        Panel::bottom("status")
+            .frame(theme::panel(10, 1))
+            .show(ui, |ui| panels::status::show(ui, state, &mut self.files));
+        let inspector =
+            Panel::right("inspector").frame(theme::panel(0, 0)).default_size(306.0).size_range(290.0..=520.0);
+        inspector.show(ui, |ui| panels::inspector(ui, state));
+        let outliner =
+            Panel::left("outliner").frame(theme::panel(8, 6)).default_size(224.0).size_range(190.0..=480.0);
+        outliner.show(ui, |ui| panels::outliner(ui, state));
+        let timeline = Panel::bottom("timeline")
+            .frame(theme::panel(8, 6))
+            .resizable(true)
+            .default_size(156.0)
+            .size_range(140.0..=400.0);
+        timeline.show(ui, |ui| timeline::show(ui, state));
+        CentralPanel::no_frame().frame(Frame::NONE).show(ui, |ui| self.viewport.show(ui, state));
+
+        if has_report {
+            state.reports.pop_front_if(|report| report.show(&context));
+        } else {
+            self.files.ask(&context, state);
+        }
+        if has_report == state.reports.is_empty() {
+            context.request_repaint();
+        }
+        state.end_frame(&context);
+
+        let title = format!(
+            "{}{} - Tonus",
+            state.project.name(),
+            if state.project.has_unsaved_work() { "*" } else { "" }
+        );
+        if title != self.title {
+            self.title.clone_from(&title);
+            context.send_viewport_cmd(ViewportCommand::Title(title));
+        }
+    }
+
+    fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        // Its GL objects must go while their context lives.
+        self.viewport.graphics = None;
+    }
 }

@@ -10,7 +10,7 @@ use tonus_core::authoring::{Binding, Ragdoll, Rigid, Shape, file};
 use tonus_lab::take::{Frame, Take};
 use tonus_render::{Camera, Color, Figure, Ghost, Model, Scene, Solid};
 
-const STATIC_COLOR: Color = [96, 102, 114, 255];
+const STATIC_COLOR: Color = [84, 87, 94, 255];
 /// Character heights that the hips may stray before a following camera moves, so that it ignores their sway.
 const FOLLOW_SLACK: f32 = 0.25;
 /// Character heights. A ghost further off than this has left the character behind, and is not framed.

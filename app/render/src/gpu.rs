@@ -23,7 +23,9 @@ use view::View;
 /// A ghost is two layers of these strengths. In the open both show; inside a wall only the first, and in front
 /// of a character only the second, so that the character stays readable.
 const GHOST_THROUGH_SOLIDS: f32 = 0.8;
-const GHOST_OVER_CHARACTERS: f32 = 0.6;
+const GHOST_OVER_CHARACTERS: f32 = 0.55;
+/// The second layer where there is no character to keep readable.
+const GHOST_ALONE: f32 = 1.1;
 
 /// Draws scenes in one OpenGL context. It uploads a model when it first meets it, and frees it once dropped.
 pub struct Renderer {
@@ -93,7 +95,7 @@ impl Renderer {
             self.backdrop.draw_depth(&view);
             self.solids.draw_depth(solids.iter().filter(|it| !it.is_glass), view.lens);
             characters.iter().for_each(|character| skins.draw_lit(character, &view));
-            draw_ghosts(GHOST_OVER_CHARACTERS);
+            draw_ghosts(if characters.is_empty() { GHOST_ALONE } else { GHOST_OVER_CHARACTERS });
             self.solids.draw_glass(&solids, &view);
             self.marks.draw(&scene.overlay, &view, pixels_per_point);
         });

@@ -5,8 +5,9 @@ out vec4 pixel;
 
 void main() {
     base_color();
-    float grazing = 1.0 - abs(dot(normalize(surface_normal), normalize(eye - point)));
-    float rim = grazing * grazing;
-    // Unlit: a lit translucent orange looks brown.
-    pixel = vec4(mix(tint.rgb, vec3(1.0, 0.92, 0.78), 0.35 * rim), tint.a * min(0.5 + 0.6 * rim, 1.0));
+    vec3 normal = normalize(gl_FrontFacing ? surface_normal : -surface_normal);
+    float grazing = 1.0 - abs(dot(normal, normalize(eye - point)));
+    // Shade would turn a translucent orange brown, so form is shown only by glowing more.
+    float glow = 0.6 * grazing * grazing + 0.3 * pow(max(dot(normal, to_key), 0.0), 2.0);
+    pixel = vec4(mix(tint.rgb, vec3(1.0, 0.9, 0.7), 0.7 * glow), min(tint.a * (0.44 + glow), 1.0));
 }

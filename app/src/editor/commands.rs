@@ -1,0 +1,118 @@
+//! What each action does, and when it applies.
+
+use super::State;
+use super::action::Action::{self, *};
+use super::files::Files;
+use super::tools::TOOLS;
+use super::viewport::{Display, Framing};
+use crate::staging::Layout;
+use eframe::egui::Context;
+use tonus_lab::History;
+use tonus_lab::anatomy::mirror_bodies;
+
+/// One press of a bracket key scales the brush by this much.
+const BRUSH_STEP: f32 = 1.25;
+
+/// The setting that an action turns on and off.
+fn switch(display: &mut Display, action: Action) -> Option<&mut bool> {
+    Some(match action {
+        ShowGhost => &mut display.ghost,
+        ShowMaterials => &mut display.materials,
+        ShowHeat => &mut display.heat,
+        ShowBodies => &mut display.marks.bodies,
+        ShowJoints => &mut display.marks.joints,
+        ShowContacts => &mut display.marks.contacts,
+        Follow => &mut display.follow,
+        _ => return None,
+    })
+}
+
+impl State {
+    /// Whether an action's setting is on, if it has one.
+    pub(super) fn is_on(&self, action: Action) -> Option<bool> {
+        match action {
+            Overlay => Some(self.display.layout == Layout::Overlay),
+            SideBySide => Some(self.display.layout == Layout::Split),
+            ShowHeat => Some(self.shows_heat()),
+            _ if TOOLS.iter().any(|tool| tool.action == action) => Some(self.tool.action == action),
+            _ => switch(&mut { self.display }, action).copied(),
+        }
+    }
+
+    /// The edit that undoing or redoing would act on.
+    pub(super) fn subject_of(&self, action: Action) -> Option<String> {
+        match action {
+            Undo => self.project.history().undo_label().map(str::to_lowercase),
+            Redo => self.project.history().redo_label().map(str::to_lowercase),
+            _ => None,
+        }
+    }
+
+    pub(super) fn allows(&self, action: Action) -> bool {
+        match action {
+            Undo | Redo => self.subject_of(action).is_some(),
+            Revert => self.project.file().is_some(),
+            SelectNone | SelectChain | SelectMirror => !self.selection.is_empty(),
+            _ => true,
+        }
+    }
+
+    fn travel(&mut self, action: Action, step: fn(&mut History)) {
+        self.notice = format!("{}: {}", action.label(), self.subject_of(action).unwrap_or_default());
+        self.painting.stroke = None;
+        if let Err(error) = self.project.travel(step) {
+            self.refuse("The edit cannot be restored", error);
+        }
+    }
+}
+
+/// Performs all that has been asked for.
+pub fn perform(context: &Context, state: &mut State, files: &mut Files) {
+    for action in std::mem::take(&mut state.asked) {
+        if state.allows(action) {
+            perform_one(context, state, files, action);
+        }
+    }
+}
+
+fn perform_one(context: &Context, state: &mut State, files: &mut Files, action: Action) {
+    let (fps, duration, binding) = (state.fps(), state.duration(), state.project.binding().clone());
+    let (selected, every_body) = (state.selection.bodies(&binding), 0..binding.bodies.len());
+    match action {
+        Open | OpenPath => files.choose_to_open(context, state, action == OpenPath),
+        Revert => files.open(context, state.project.file().into_iter().map(Into::into).collect()),
+        AddClips | AddClipFolder => files.choose_clips(context, state, action == AddClipFolder),
+        CopyTuning => files.choose_tuning(context, state),
+        Save | SaveAs => files.save(context, state, action == SaveAs),
+        Export => files.choose_export(context, state),
+        Quit => files.quit(context, state),
+        Undo => state.travel(action, History::undo),
+        Redo => state.travel(action, History::redo),
+        SelectAll => state.selection.add_bodies(&binding, every_body),
+        SelectNone => state.selection.clear(),
+        SelectChain => {
+            let below = every_body.filter(|&body| binding.chain(body).any(|above| selected.contains(&above)));
+            state.selection.add_bodies(&binding, below);
+        }
+        SelectMirror => {
+            let opposites = mirror_bodies(&state.project.tuning().ragdoll);
+            state.selection.add_bodies(&binding, selected.iter().map(|&body| opposites[body]));
+        }
+        SelectTool | PaintTool => {
+            state.tool = TOOLS.iter().find(|tool| tool.action == action).unwrap_or(state.tool)
+        }
+        SmallerBrush => state.painting.scale_radius(1.0 / BRUSH_STEP),
+        LargerBrush => state.painting.scale_radius(BRUSH_STEP),
+        Overlay => state.display.layout = Layout::Overlay,
+        SideBySide => state.display.layout = Layout::Split,
+        ShowGhost | ShowMaterials | ShowHeat | ShowBodies | ShowJoints | ShowContacts | Follow => {
+            switch(&mut state.display, action).into_iter().for_each(|is_on| *is_on = !*is_on);
+        }
+        Frame => state.framing = Some(Framing::Selection),
+        Play => state.playback.playing = !state.playback.playing,
+        StepBack => state.playback.step(-1.0, fps, duration),
+        StepForward => state.playback.step(1.0, fps, duration),
+        ToStart => state.playback.time = 0.0,
+        ToEnd => state.playback.step(f32::INFINITY, fps, duration),
+    }
+}

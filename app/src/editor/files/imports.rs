@@ -1,0 +1,77 @@
+//! The changes that read other files into the open project.
+
+use super::Change;
+use crate::editor::dialog::Report;
+use crate::editor::widgets::count;
+use std::path::PathBuf;
+use tonus_lab::{Document, Project, reimport};
+
+/// Runs `change`, and gives the library's warnings that it brought.
+fn new_warnings<T>(document: &mut Document, change: impl FnOnce(&mut Document) -> T) -> (T, Vec<String>) {
+    let earlier = document.library.warnings.clone();
+    let result = change(document);
+    (result, document.library.warnings.iter().filter(|warning| !earlier.contains(warning)).cloned().collect())
+}
+
+impl Change {
+    /// Adds the clips of files and folders.
+    pub(super) fn add_clips(paths: Vec<PathBuf>) -> Self {
+        Self::new("Add clips", move |document| {
+            let before = document.clone();
+            let (added, unmatched) = new_warnings(document, |document| document.add_clips(&paths));
+            let warnings: Vec<String> =
+                added.refused.iter().map(ToString::to_string).chain(unmatched).collect();
+            if added.clips.is_empty() {
+                *document = before;
+                let lines = warnings.is_empty().then(|| "The project has these files already.".to_owned());
+                return Ok(Report {
+                    title: "No clips were added".into(),
+                    lines: lines.into_iter().collect(),
+                    warnings,
+                });
+            }
+            let title = format!("Added {}", count(added.clips.len(), "clip", "clips"));
+            Ok(Report { title, lines: vec![added.clips.join(", ")], warnings })
+        })
+    }
+
+    pub(super) fn copy_tuning(file: PathBuf) -> Self {
+        Self::new("Copy tuning", move |document| {
+            let from = Project::read(&file)?.tuning;
+            let copied =
+                format!("Profiles: {}.", from.profiles.keys().cloned().collect::<Vec<_>>().join(", "));
+            let lines =
+                [vec![copied], reimport::copy_tuning(&from, &mut document.project.tuning).sentences()]
+                    .concat();
+            Ok(Report {
+                title: format!("Copied the tuning of {}", super::file_name(&file)),
+                lines,
+                warnings: Vec::new(),
+            })
+        })
+    }
+
+    /// Reads the source files again after one has changed on disk.
+    pub(super) fn reimport() -> Self {
+        Self::new("Reimport", |document| {
+            let clip_names = |document: &Document| -> Vec<String> {
+                document.library.motions.iter().map(|motion| motion.name().to_owned()).collect()
+            };
+            let earlier = clip_names(document);
+            let (lines, warnings) = new_warnings(document, |document| {
+                let (reloaded, report) = reimport::reload(document)?;
+                *document = reloaded;
+                Ok::<_, tonus_lab::Error>(report.sentences())
+            });
+            let (mut lines, later) = (lines?, clip_names(document));
+            for (lead, these, those) in
+                [("New clips", &later, &earlier), ("Clips that are gone", &earlier, &later)]
+            {
+                let only: Vec<&str> =
+                    these.iter().filter(|name| !those.contains(name)).map(String::as_str).collect();
+                lines.extend((!only.is_empty()).then(|| format!("{lead}: {}.", only.join(", "))));
+            }
+            Ok(Report { title: "A source file changed, and was reloaded".into(), lines, warnings })
+        })
+    }
+}

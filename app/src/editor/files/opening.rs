@@ -1,0 +1,81 @@
+//! Loading a project, or making one from a rig. It runs off the window's thread.
+
+use crate::editor::open_project::OpenProject;
+use std::path::{Path, PathBuf};
+use tonus_lab::project::absolute;
+use tonus_lab::{Document, Error, Project};
+
+pub enum Opening {
+    Done(Box<OpenProject>),
+    Lost(Box<Lost>),
+    Failed(String),
+}
+
+/// A project one of whose source files is not where it says.
+pub struct Lost {
+    project: Project,
+    /// The project's own file.
+    pub file: PathBuf,
+    pub missing: PathBuf,
+}
+
+impl From<Result<OpenProject, Error>> for Opening {
+    fn from(result: Result<OpenProject, Error>) -> Self {
+        result.map_or_else(|error| Self::Failed(error.to_string()), |project| Self::Done(project.into()))
+    }
+}
+
+impl Opening {
+    /// Opens a project or a rig. Any further paths are clips.
+    pub fn of(paths: Vec<PathBuf>) -> Self {
+        match &paths[..] {
+            [file] if Project::is_project(file) => match Project::read(file) {
+                Ok(project) => Self::of_project(project, file),
+                Err(error) => Err(error).into(),
+            },
+            [file, ..] if Project::is_project(file) => {
+                Self::Failed("Open a project by itself, and then use Add clips.".into())
+            }
+            [rig, clips @ ..] => {
+                Document::from_files(rig, clips).and_then(|document| OpenProject::new(document, None)).into()
+            }
+            [] => Self::Failed("No file was given.".into()),
+        }
+    }
+
+    fn of_project(mut project: Project, file: &Path) -> Self {
+        let opened = Document::from_project(project.clone(), file)
+            .and_then(|document| OpenProject::new(document, Some(file)));
+        let missing = project.paths_mut().find(|path| !path.exists()).map(|path| path.clone());
+        match (opened, missing) {
+            (Err(_), Some(missing)) => Self::Lost(Lost { project, file: file.to_owned(), missing }.into()),
+            (opened, _) => opened.into(),
+        }
+    }
+}
+
+impl Lost {
+    /// Tries again with the missing file at `found`, and any that were lost with it in the same folder.
+    pub fn found_at(mut self, found: &Path) -> Opening {
+        let found = absolute(found);
+        for path in self.project.paths_mut().filter(|path| !path.exists()) {
+            let beside = found.with_file_name(path.file_name().unwrap_or_default());
+            if *path == self.missing {
+                path.clone_from(&found);
+            } else if beside.exists() {
+                *path = beside;
+            }
+        }
+        let mut opening = Opening::of_project(self.project, &self.file);
+        if let Opening::Done(project) = &mut opening {
+            project.mark_unsaved();
+        }
+        opening
+    }
+}
+
+/// Whether a file's format is one for motion alone.
+pub fn holds_only_clips(file: &Path) -> bool {
+    file.extension()
+        .is_some_and(|extension| ["bvh", "vrma"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}

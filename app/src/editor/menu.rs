@@ -1,0 +1,69 @@
+//! The menu bar.
+
+use super::action::Action::{self, *};
+use super::files::Files;
+use super::{State, theme, widgets};
+use eframe::egui::{Align, Label, Layout, MenuBar, RichText, Ui};
+
+/// Each menu's title and its groups of items.
+const MENUS: &[(&str, &[&[Action]])] = &[
+    (
+        "File",
+        &[
+            &[Open, OpenPath, Revert],
+            &[AddClips, AddClipFolder, CopyTuning],
+            &[Save, SaveAs, Export],
+            &[Quit],
+        ],
+    ),
+    ("Edit", &[&[Undo, Redo], &[SelectAll, SelectNone, SelectChain, SelectMirror]]),
+    ("Tools", &[&[SelectTool, PaintTool], &[SmallerBrush, LargerBrush]]),
+    (
+        "View",
+        &[
+            &[Overlay, SideBySide],
+            &[ShowGhost, ShowMaterials, ShowHeat],
+            &[ShowBodies, ShowJoints, ShowContacts],
+            &[Follow, Frame],
+        ],
+    ),
+    ("Playback", &[&[Play], &[StepBack, StepForward, ToStart, ToEnd]]),
+];
+
+pub fn show(ui: &mut Ui, state: &mut State, files: &mut Files) {
+    MenuBar::new().ui(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().button_padding.x = 8.0;
+        for (title, groups) in MENUS {
+            ui.menu_button(*title, |ui| {
+                ui.set_min_width(230.0);
+                ui.spacing_mut().item_spacing.y = 1.0;
+                for (index, group) in groups.iter().enumerate() {
+                    if index > 0 {
+                        ui.separator();
+                    }
+                    group.iter().for_each(|action| action.menu_item(ui, state));
+                    if group.contains(&Open) {
+                        ui.menu_button("Open sample", |ui| samples(ui, files));
+                    }
+                }
+            });
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.spacing_mut().item_spacing.x = 10.0;
+            Export.ask_if_clicked(&Export.explain(ui.add(widgets::primary_button("Export"))), state);
+            if state.project.has_unsaved_work() {
+                widgets::note(ui, "not saved");
+            }
+            ui.add(Label::new(RichText::new(state.project.name()).font(theme::bold())).truncate());
+        });
+    });
+}
+
+fn samples(ui: &mut Ui, files: &mut Files) {
+    for sample in crate::samples::ALL {
+        if ui.button(sample.name).on_hover_text(sample.about).clicked() {
+            files.open_sample(ui.ctx(), *sample);
+        }
+    }
+}

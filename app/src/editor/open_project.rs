@@ -1,0 +1,130 @@
+//! The project in the window: its history, its file, and its tuning bound to its rig.
+
+use crate::samples::Sample;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use tonus_core::authoring::{Binding, TuningFile};
+use tonus_lab::anatomy::Role;
+use tonus_lab::project::absolute;
+use tonus_lab::{Document, Error, History};
+
+/// A sample's first clip is its idle, in which physics has nothing to show.
+const SAMPLE_CLIP: &str = "run";
+
+pub struct OpenProject {
+    history: History,
+    /// Always of the present document: an edit that would not bind is refused.
+    binding: Arc<Binding>,
+    file: Option<PathBuf>,
+    /// The name of the sample that it began as.
+    sample: Option<&'static str>,
+    /// Whether it differed from its file from the start, which no undo can mend.
+    began_unsaved: bool,
+}
+
+fn bind(document: &Document) -> Result<Arc<Binding>, Error> {
+    Ok(Arc::new(Binding::new(&document.tuning()?, &document.library.rig.skeleton)?))
+}
+
+impl OpenProject {
+    pub fn new(document: Document, file: Option<&Path>) -> Result<Self, Error> {
+        Ok(Self {
+            binding: bind(&document)?,
+            history: History::new(document),
+            file: file.map(absolute),
+            sample: None,
+            began_unsaved: false,
+        })
+    }
+
+    pub fn sample(sample: &Sample) -> Result<Self, Error> {
+        Ok(Self { sample: Some(sample.name), ..Self::new(sample.document()?, None)? })
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    pub fn document(&self) -> &Document {
+        self.history.document()
+    }
+
+    pub fn tuning(&self) -> &TuningFile {
+        &self.document().project.tuning
+    }
+
+    pub fn binding(&self) -> &Arc<Binding> {
+        &self.binding
+    }
+
+    /// Where it was opened from or last saved.
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
+    /// Its file's name without the extension; until it has one, its sample's or its rig's.
+    pub fn name(&self) -> String {
+        let path = self.file().or(self.sample.map(Path::new)).unwrap_or(&self.document().project.rig);
+        path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// Where dialogs start.
+    pub fn folder(&self) -> PathBuf {
+        absolute(self.file().unwrap_or(&self.document().project.rig))
+            .parent()
+            .map(Path::to_owned)
+            .unwrap_or_default()
+    }
+
+    pub fn has_unsaved_work(&self) -> bool {
+        self.began_unsaved || self.history.has_unsaved_edits()
+    }
+
+    pub fn mark_unsaved(&mut self) {
+        self.began_unsaved = true;
+    }
+
+    pub fn is_untouched_sample(&self) -> bool {
+        self.sample.is_some() && self.file.is_none() && !self.has_unsaved_work()
+    }
+
+    /// The clip to show first, if it is not simply the first.
+    pub fn opening_clip(&self) -> Option<&'static str> {
+        self.sample.map(|_| SAMPLE_CLIP)
+    }
+
+    pub fn bone_of(&self, body: usize) -> &str {
+        self.tuning().ragdoll.bodies.get(body).map_or("", |body| &body.bone)
+    }
+
+    pub fn role(&self, bone: usize) -> Option<Role> {
+        *self.document().library.roles.get(bone)?
+    }
+
+    /// Changes the document. Changes with one label, up to [`end_gesture`](Self::end_gesture), are one undo step.
+    pub fn edit(&mut self, label: &str, change: impl FnOnce(&mut Document)) -> Result<(), Error> {
+        let mut edited = self.document().clone();
+        change(&mut edited);
+        self.binding = bind(&edited)?;
+        self.history.continue_gesture(label, |document| *document = edited);
+        Ok(())
+    }
+
+    pub fn end_gesture(&mut self) {
+        self.history.end_gesture();
+    }
+
+    /// Moves through the history, as by [`History::undo`].
+    pub fn travel(&mut self, step: fn(&mut History)) -> Result<(), Error> {
+        step(&mut self.history);
+        self.binding = bind(self.document())?;
+        Ok(())
+    }
+
+    pub fn save(&mut self, file: &Path) -> Result<(), Error> {
+        self.document().save(file)?;
+        (self.file, self.began_unsaved) = (Some(absolute(file)), false);
+        self.history.mark_saved();
+        Ok(())
+    }
+}

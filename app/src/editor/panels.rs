@@ -1,0 +1,46 @@
+//! The side panels. Each is a function of the state, in a file of its own; list a new one here.
+
+mod body;
+mod bones;
+mod channels;
+mod clip;
+mod clips;
+mod profiles;
+mod rig;
+pub mod status;
+
+use super::{State, theme};
+use eframe::egui::{Frame, Margin, Panel, ScrollArea, Ui};
+
+/// The inspector's sections, from the top.
+const INSPECTOR: &[fn(&mut Ui, &mut State)] =
+    &[super::tools::settings, channels::show, body::show, clip::show, rig::show];
+
+/// What the project holds: clips, profiles and bones.
+pub fn outliner(ui: &mut Ui, state: &mut State) {
+    let height = ui.available_height();
+    let part = |name: &'static str, share: f32| {
+        let frame = Frame::new().inner_margin(Margin { bottom: 6, ..Margin::ZERO });
+        let sizes = 3.0 * theme::ROW..=0.45 * height;
+        Panel::top(name)
+            .frame(frame)
+            .resizable(true)
+            .show_separator_line(false)
+            .default_size(share * height)
+            .size_range(sizes)
+    };
+    part("clips", 0.25).show(ui, |ui| clips::show(ui, state));
+    part("profiles", 0.2).show(ui, |ui| profiles::show(ui, state));
+    bones::show(ui, state);
+}
+
+pub fn inspector(ui: &mut Ui, state: &mut State) {
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        // The margin is inside the scroll area, so that the scroll bar covers no control.
+        Frame::new().inner_margin(Margin::symmetric(10, 6)).show(ui, |ui| {
+            for (index, section) in INSPECTOR.iter().enumerate() {
+                ui.push_id(index, |ui| section(ui, state));
+            }
+        });
+    });
+}

@@ -1,0 +1,183 @@
+//! The bone tree. Only the rows in view are laid out, so its cost hardly grows with the rig.
+
+use crate::editor::widgets::{self, ListRow, icons};
+use crate::editor::{State, theme};
+use eframe::egui::{Color32, Rect, Role, ScrollArea, Sense, TextEdit, Ui, WidgetInfo, vec2};
+use std::collections::BTreeSet;
+use tonus_core::Skeleton;
+use tonus_core::authoring::Binding;
+use tonus_render::heat_color;
+
+/// Points per level, and the share of the row that indents may take: a long chain must leave room for names.
+const INDENT: f32 = 9.0;
+const MAX_INDENT_SHARE: f32 = 0.36;
+const ARROW_WIDTH: f32 = 12.0;
+
+/// How the user has arranged the tree.
+#[derive(Clone, Default)]
+struct Arrangement {
+    search: String,
+    shows_every_bone: bool,
+    folded: BTreeSet<String>,
+    /// The active bone that was last scrolled into view.
+    revealed: Option<String>,
+}
+
+#[derive(Debug, PartialEq)]
+struct Row {
+    bone: usize,
+    depth: usize,
+    has_children: bool,
+}
+
+pub fn show(ui: &mut Ui, state: &mut State) {
+    let id = ui.make_persistent_id("bone tree");
+    let mut tree: Arrangement = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_default();
+    widgets::heading(ui, "Bones", |ui| {
+        let options =
+            [(false, "Bodies", "Lists only the bones that have a body."), (true, "All", "Lists every bone.")];
+        let (_, choice) = widgets::segmented(ui, 96.0, Some(tree.shows_every_bone), &options);
+        tree.shows_every_bone = choice.unwrap_or(tree.shows_every_bone);
+    });
+    let search = ui.add(
+        TextEdit::singleline(&mut tree.search)
+            .hint_text("Search")
+            .desired_width(f32::INFINITY)
+            .margin(vec2(8.0, 3.0)),
+    );
+    widgets::name(&search, "Search bones");
+
+    let binding = state.project.binding().clone();
+    let rows = tree.rows(&binding, state);
+    widgets::well(ui, |ui| {
+        let active = state.selection.active();
+        let bone = active
+            .filter(|_| active != tree.revealed.as_deref())
+            .and_then(|name| binding.skeleton.find(name));
+        tree.revealed = active.map(str::to_owned);
+        let scroll = widgets::revealing(
+            ScrollArea::vertical(),
+            ui,
+            rows.iter().position(|row| Some(row.bone) == bone),
+        );
+        scroll.show_rows(ui, ListRow::HEIGHT, rows.len(), |ui, in_view| {
+            in_view.for_each(|index| tree.show_row(ui, state, &binding, &rows, index));
+        });
+    });
+    ui.data_mut(|data| data.insert_temp(id, tree));
+}
+
+fn own_body(binding: &Binding, bone: usize) -> Option<usize> {
+    binding.body_of(bone).filter(|&body| binding.bodies[body].bone == bone)
+}
+
+impl Arrangement {
+    fn rows(&self, binding: &Binding, state: &State) -> Vec<Row> {
+        let skeleton = &binding.skeleton;
+        let search = self.search.trim().to_lowercase();
+        if search.is_empty() {
+            let listed = |bone| self.shows_every_bone || own_body(binding, bone).is_some();
+            return tree_rows(skeleton, listed, |bone| self.folded.contains(&skeleton.names()[bone]));
+        }
+        let matches = |&bone: &usize| {
+            let role = state.project.role(bone).map_or("", |role| role.name());
+            [&skeleton.names()[bone], role].iter().any(|text| text.to_lowercase().contains(&search))
+        };
+        (0..skeleton.bone_count())
+            .filter(matches)
+            .map(|bone| Row { bone, depth: 0, has_children: false })
+            .collect()
+    }
+
+    fn show_row(&mut self, ui: &mut Ui, state: &mut State, binding: &Binding, rows: &[Row], index: usize) {
+        let (row, names) = (&rows[index], binding.skeleton.names());
+        let (name, body) = (&names[row.bone], own_body(binding, row.bone));
+        let heat = body.filter(|_| state.shows_heat()).map(|_| heat_color(state.heat(name)));
+        let indent = ARROW_WIDTH + (row.depth as f32 * INDENT).min(ui.available_width() * MAX_INDENT_SHARE);
+        let response = ListRow {
+            icon_color: heat.map(|[red, green, blue]| Color32::from_rgb(red, green, blue)),
+            minor: body.is_none(),
+            indent: indent - 4.0,
+            ..ListRow::new(
+                if body.is_some() { icons::BODY } else { icons::BONE },
+                name,
+                "",
+                state.selection.contains(name),
+            )
+        }
+        .show(ui);
+        if response.clicked() {
+            let modifiers = ui.input(|input| input.modifiers);
+            let anchor =
+                rows.iter().position(|row| Some(names[row.bone].as_str()) == state.selection.active());
+            match anchor.filter(|_| modifiers.shift) {
+                Some(anchor) => {
+                    rows[anchor.min(index)..=anchor.max(index)]
+                        .iter()
+                        .for_each(|row| state.selection.add(&names[row.bone]));
+                }
+                None => state.selection.click(name, modifiers.command),
+            }
+            self.revealed = state.selection.active().map(str::to_owned);
+        }
+        if row.has_children {
+            let middle = response.rect.left_center() + vec2(indent - ARROW_WIDTH / 2.0 + 1.0, 0.0);
+            let rect = Rect::from_center_size(middle, vec2(ARROW_WIDTH, ListRow::HEIGHT));
+            let (arrow, is_folded) =
+                (ui.interact(rect, response.id.with("fold"), Sense::CLICK), self.folded.contains(name));
+            arrow.widget_info(|| WidgetInfo::selected(Role::Button, true, is_folded, format!("Fold {name}")));
+            let color = if arrow.hovered() { theme::STRONG } else { theme::FAINT };
+            icons::paint(
+                ui.painter(),
+                if is_folded { icons::FOLDED } else { icons::UNFOLDED },
+                middle,
+                color,
+            );
+            if arrow.clicked() && !self.folded.remove(name) {
+                self.folded.insert(name.clone());
+            }
+        }
+    }
+}
+
+/// The listed bones depth first, each under its nearest listed ancestor.
+fn tree_rows(
+    skeleton: &Skeleton,
+    listed: impl Fn(usize) -> bool,
+    folded: impl Fn(usize) -> bool,
+) -> Vec<Row> {
+    let top = skeleton.bone_count();
+    let mut children = vec![Vec::new(); top + 1];
+    let mut holders: Vec<usize> = Vec::with_capacity(top);
+    for (bone, parent) in skeleton.parents().iter().enumerate() {
+        let above = parent.map_or(top, |parent| holders[parent]);
+        if listed(bone) {
+            children[above].push(bone);
+        }
+        holders.push(if listed(bone) { bone } else { above });
+    }
+    let mut pending: Vec<(usize, usize)> = children[top].iter().rev().map(|&bone| (bone, 0)).collect();
+    let mut rows = Vec::new();
+    while let Some((bone, depth)) = pending.pop() {
+        rows.push(Row { bone, depth, has_children: !children[bone].is_empty() });
+        if !folded(bone) {
+            pending.extend(children[bone].iter().rev().map(|&child| (child, depth + 1)));
+        }
+    }
+    rows
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use tonus_core::{Bone, Transform};
+
+    #[test]
+    fn rows_follow_their_parents_and_close_up_over_unlisted_and_folded_bones() {
+        let parents = [None, Some(0), Some(0), Some(1), Some(2), Some(3)];
+        let bones = parents.map(|parent| Bone { name: "bone".into(), parent, rest: Transform::IDENTITY });
+        let rows = tree_rows(&Skeleton::new(bones).unwrap(), |bone| bone != 3, |bone| bone == 2);
+        let listed: Vec<_> = rows.iter().map(|row| (row.bone, row.depth)).collect();
+        assert_eq!(listed, [(0, 0), (1, 1), (5, 2), (2, 1)]);
+    }
+}

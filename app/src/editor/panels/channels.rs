@@ -1,0 +1,171 @@
+//! The channels of the selected bodies, a row for each entry of the channel table.
+
+mod effect;
+mod source;
+
+use crate::editor::widgets::{self, icons};
+use crate::editor::{State, theme};
+use eframe::egui::{Button, Color32, Label, RichText, Sense, Ui, UiBuilder, vec2};
+use source::Source;
+use tonus_core::authoring::Channel;
+use tonus_lab::anatomy::{GROUPS, group};
+
+/// Points.
+const SOURCE_WIDTH: f32 = 38.0;
+const RESET_WIDTH: f32 = 18.0;
+const IDLE_OPACITY: f32 = 0.45;
+
+pub fn show(ui: &mut Ui, state: &mut State) {
+    let binding = state.project.binding().clone();
+    let bodies = state.selection.bodies_or_all(&binding);
+    let title = match bodies[..] {
+        [] => "No body".into(),
+        [body] => state.project.bone_of(body).to_owned(),
+        _ if bodies.len() == binding.bodies.len() => format!("All {} bodies", bodies.len()),
+        _ => format!("{} bodies", bodies.len()),
+    };
+    widgets::heading(ui, &title, |ui| {
+        let groups = widgets::drop_down(ui, "Select a group", 74.0, "Group", |ui| {
+            for name in GROUPS {
+                let members = group(&state.project.tuning().ragdoll, name).unwrap_or_default();
+                if !members.is_empty() && ui.selectable_label(members == bodies, name).clicked() {
+                    state.selection.clear();
+                    state.selection.add_bodies(&binding, members);
+                }
+            }
+        });
+        groups.on_hover_text("Selects a group of bodies.");
+    });
+    if bodies.is_empty() {
+        widgets::note(ui, "No body moves this bone, so it keeps its keyframes.");
+        return;
+    }
+    let rows = |ui: &mut Ui, state: &mut State, advanced: bool| {
+        for channel in Channel::ALL.into_iter().filter(|channel| channel.spec().advanced == advanced) {
+            ui.horizontal(|ui| Row::of(state, channel, &bodies).show(ui, state));
+        }
+    };
+    rows(ui, state, false);
+    widgets::section(ui, "Advanced", false, |ui| rows(ui, state, true));
+}
+
+/// One channel of some bodies.
+struct Row<'a> {
+    channel: Channel,
+    bodies: &'a [usize],
+    /// The least and the greatest.
+    values: [f32; 2],
+    /// The lowest and the highest layer that the values come from.
+    sources: [Source; 2],
+    /// Why it has no effect on any of the bodies.
+    idle: Option<&'static str>,
+}
+
+impl<'a> Row<'a> {
+    fn of(state: &State, channel: Channel, bodies: &'a [usize]) -> Self {
+        let mut row = Self {
+            channel,
+            bodies,
+            values: [f32::MAX, f32::MIN],
+            sources: [Source::Body, Source::Default],
+            idle: None,
+        };
+        let mut reasons = Vec::new();
+        for &body in bodies {
+            let value = state.value(body, channel);
+            let source =
+                Source::of(state.project.tuning(), &state.shot.profile, state.project.bone_of(body), channel);
+            row.values = [row.values[0].min(value), row.values[1].max(value)];
+            row.sources = [row.sources[0].min(source), row.sources[1].max(source)];
+            reasons.push(effect::why_idle(channel, body == 0, |other| state.value(body, other)));
+        }
+        // The root comes first and has reasons of its own, so the last body speaks for the group.
+        row.idle = reasons.into_iter().collect::<Option<Vec<_>>>().and_then(|mut reasons| reasons.pop());
+        row
+    }
+
+    fn show(&self, ui: &mut Ui, state: &mut State) {
+        let spec = self.channel.spec();
+        let help = match self.idle {
+            Some(reason) => format!("{}\n\nNo effect now: {reason}.", spec.help),
+            None => spec.help.to_owned(),
+        };
+        if self.idle.is_some() {
+            ui.multiply_opacity(IDLE_OPACITY);
+        }
+        let label = self.show_name(ui, state).on_hover_text(&help);
+        ui.spacing_mut().item_spacing.x = 4.0;
+        let width = ui.available_width() - SOURCE_WIDTH - RESET_WIDTH - 8.0;
+        let is_set_here = self.sources[1] >= Source::Profile;
+        let (control, value) = widgets::channel_value(ui, self.channel, self.values, is_set_here, width);
+        control.labelled_by(label.id).on_hover_text(&help);
+        if let Some(value) = value {
+            self.set(state, value);
+        }
+        self.show_source(ui, state);
+    }
+
+    /// A click on the name chooses the channel for the brush and the heat map.
+    fn show_name(&self, ui: &mut Ui, state: &mut State) -> eframe::egui::Response {
+        let (rect, _) = ui.allocate_exact_size(vec2(widgets::LABEL_WIDTH, theme::ROW), Sense::hover());
+        let is_chosen = state.shows_heat() && state.channel == self.channel;
+        let text = RichText::new(self.channel.spec().label);
+        let text = if is_chosen { text.font(theme::bold()).color(theme::ACCENT) } else { text };
+        let response = ui.new_child(UiBuilder::new().max_rect(rect)).add(Button::new(text).frame(false));
+        if response.clicked() {
+            state.channel = self.channel;
+            state.display.heat = !is_chosen;
+        }
+        response
+    }
+
+    fn show_source(&self, ui: &mut Ui, state: &mut State) {
+        let [lowest, highest] = self.sources;
+        let mut explanation = highest.explanation(&state.shot.profile);
+        if lowest != highest {
+            explanation = format!(
+                "On some bodies: {explanation}\nOn others: {}",
+                lowest.explanation(&state.shot.profile)
+            );
+        }
+        let color: Color32 = if highest == Source::Body { theme::ACCENT } else { theme::WEAK };
+        let (rect, _) = ui.allocate_exact_size(vec2(SOURCE_WIDTH, theme::ROW), Sense::hover());
+        let tag = Label::new(RichText::new(highest.tag()).small().color(color));
+        ui.new_child(UiBuilder::new().max_rect(rect.translate(vec2(2.0, 0.0))))
+            .add(tag)
+            .on_hover_text(explanation);
+
+        let is_everyone = self.is_everyone(state);
+        if highest == Source::Body || (highest == Source::Profile && is_everyone) {
+            let label = format!("Reset {}", self.channel.spec().label.to_lowercase());
+            let reset = widgets::icon_button(ui, icons::RESET, &label, false, RESET_WIDTH);
+            if reset.on_hover_text("Unsets it, so that the value beneath shows through.").clicked() {
+                let bones = self.bones(state);
+                state.edit_profile(&label, |values| {
+                    bones.iter().for_each(|bone| values.unset(bone, self.channel));
+                    if highest == Source::Profile {
+                        values.all.0.remove(&self.channel);
+                    }
+                });
+            }
+        }
+    }
+
+    fn set(&self, state: &mut State, value: f32) {
+        let (bones, is_everyone) = (self.bones(state), self.is_everyone(state));
+        state.edit_profile(&format!("Set {}", self.channel.spec().label.to_lowercase()), |values| {
+            match is_everyone {
+                true => values.set_all(self.channel, value),
+                false => bones.iter().for_each(|bone| values.set(bone, self.channel, value)),
+            }
+        });
+    }
+
+    fn bones(&self, state: &State) -> Vec<String> {
+        self.bodies.iter().map(|&body| state.project.bone_of(body).to_owned()).collect()
+    }
+
+    fn is_everyone(&self, state: &State) -> bool {
+        self.bodies.len() == state.project.binding().bodies.len()
+    }
+}

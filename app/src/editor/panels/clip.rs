@@ -1,0 +1,74 @@
+//! The settings of the clip that is playing.
+
+use crate::editor::State;
+use crate::editor::dialog::Report;
+use crate::editor::files::Change;
+use crate::editor::widgets::{self, ValueBar};
+use eframe::egui::Ui;
+use tonus_lab::clips::{ClipSettings, Motion, RootMotion};
+
+const ROOT_MOTIONS: [(RootMotion, &str, &str); 3] = [
+    (RootMotion::Kept, "Keep", "The travel stays in the pose."),
+    (RootMotion::Extracted, "Extract", "The hips' travel moves the whole character, as it would in a game."),
+    (RootMotion::Removed, "Remove", "The clip plays on the spot."),
+];
+
+pub fn show(ui: &mut Ui, state: &mut State) {
+    let Some(motion) = state.motion().cloned() else { return };
+    widgets::section(ui, "Clip", true, |ui| {
+        let (trim, whole) = (motion.trim(), motion.origin().duration);
+        widgets::field(ui, "Trim", "The part of the clip that plays: its start and its end.", |ui| {
+            let width = (ui.available_width() - ui.spacing().item_spacing.x) / 2.0;
+            let bar = |value, allowed| ValueBar { full: whole, ..ValueBar::new(value, allowed, "s") };
+            let (response, start) = bar(*trim.start(), 0.0..=*trim.end()).show_settled(ui, width);
+            let (end_response, end) = bar(*trim.end(), *trim.start()..=whole).show_settled(ui, width);
+            widgets::name(&end_response.on_hover_text("Where the clip ends."), "Trim end");
+            if start.is_some() || end.is_some() {
+                change(state, &motion, "Trim clip", move |settings| {
+                    (settings.start, settings.end) =
+                        (start.or(settings.start), end.or(settings.end).filter(|&end| end < whole));
+                });
+            }
+            response
+        });
+        widgets::field(ui, "At its end", "Whether the clip repeats or holds its last pose.", |ui| {
+            let options =
+                [(true, "Loop", "The clip repeats."), (false, "Hold", "The clip holds its last pose.")];
+            let (response, looped) =
+                widgets::segmented(ui, ui.available_width(), Some(motion.is_loop()), &options);
+            if looped.is_some() {
+                change(state, &motion, "Set looping", move |settings| settings.looped = looped);
+            }
+            response
+        });
+        widgets::field(ui, "Root motion", "What becomes of the hips' travel along the floor.", |ui| {
+            let (response, choice) =
+                widgets::segmented(ui, ui.available_width(), Some(motion.root_motion()), &ROOT_MOTIONS);
+            if let Some(choice) = choice {
+                change(state, &motion, "Set root motion", move |settings| settings.root_motion = choice);
+            }
+            response
+        });
+    });
+}
+
+/// Changes a clip's settings. Scenarios that name the clip follow it to a new name.
+pub fn change(
+    state: &mut State,
+    motion: &Motion,
+    label: &'static str,
+    edit: impl Fn(&mut ClipSettings) + Send + Sync + 'static,
+) {
+    let (key, old_name) = (motion.origin().name.clone(), motion.name().to_owned());
+    state.changes.push_back(Change::new(label, move |document| {
+        edit(document.project.clips.entry(key.clone()).or_default());
+        document.project.clips.retain(|_, settings| *settings != ClipSettings::default());
+        document.rebuild_library();
+        let changed = document.library.motions.iter().find(|motion| motion.origin().name == key);
+        for scenario in document.project.scenarios.iter_mut().filter(|it| it.clip.as_ref() == Some(&old_name))
+        {
+            scenario.clip = changed.map(|motion| motion.name().to_owned());
+        }
+        Ok(Report::default())
+    }));
+}

@@ -1,0 +1,104 @@
+//! The rig's file, and how it is brought to life size and stood up.
+
+use crate::editor::State;
+use crate::editor::files::{Change, file_name};
+use crate::editor::widgets::{self, ValueBar, count, quantity};
+use eframe::egui::Ui;
+use std::ops::RangeInclusive;
+use tonus_core::authoring::rest_from_bones;
+use tonus_formats::Rig;
+use tonus_lab::anatomy::{Axis, Placement, guess_placement};
+use tonus_lab::reimport::refit;
+
+/// Metres, from an insect to a tower; and the height that fills the bar.
+const HEIGHTS: RangeInclusive<f32> = 0.01..=200.0;
+const TALL: f32 = 3.0;
+
+pub fn show(ui: &mut Ui, state: &mut State) {
+    widgets::section(ui, "Rig", false, |ui| {
+        let (project, bones) = (&state.document().project, state.project.binding().skeleton.bone_count());
+        let (placement, height) = (project.placement, project.tuning.ragdoll.height);
+        let summary = format!("{}, {}", file_name(&project.rig), count(bones, "bone", "bones"));
+        widgets::fact(ui, "File", &project.rig.display().to_string(), &summary);
+
+        let help = format!(
+            "How tall it is; its file makes it {}. Physics needs life size.",
+            quantity(height / placement.scale, "m")
+        );
+        widgets::field(ui, "Height", &help, |ui| {
+            let (response, wanted) = ValueBar { full: TALL, ..ValueBar::new(height, HEIGHTS, "m") }
+                .show_settled(ui, ui.available_width());
+            if let Some(factor) = wanted.map(|wanted| wanted / height) {
+                let resized =
+                    Placement { scale: placement.scale * factor, lift: placement.lift * factor, ..placement };
+                place(state, "Set height", move |_| resized);
+            }
+            response
+        });
+        if let Some(up) =
+            axis(ui, "Up", "The direction in the file that points to the sky.", placement.up, None)
+        {
+            place(state, "Set up axis", move |rig| on_the_floor(rig, Placement { up, ..placement }));
+        }
+        let help = "The direction in the file that the character looks in.";
+        if let Some(facing) = axis(ui, "Facing", help, placement.facing, Some(placement.up)) {
+            place(state, "Set facing", move |_| Placement { facing, ..placement });
+        }
+        widgets::field(ui, "Lift", "How far the rig is raised to stand on the floor.", |ui| {
+            let reach = 100.0 * height.max(placement.lift.abs());
+            let (response, lift) = ValueBar::new(100.0 * placement.lift, -reach..=reach, "cm")
+                .show_settled(ui, ui.available_width());
+            if let Some(centimetres) = lift {
+                place(state, "Set lift", move |_| Placement { lift: centimetres / 100.0, ..placement });
+            }
+            response
+        });
+        ui.horizontal(|ui| {
+            ui.add_space(widgets::LABEL_WIDTH + ui.spacing().item_spacing.x);
+            if ui.button("Guess").on_hover_text("Works out the size and the axes again.").clicked() {
+                let roles = state.document().library.roles.clone();
+                place(state, "Guess placement", move |rig| guess_placement(rig, &roles).placement);
+            }
+            if ui.button("As declared").on_hover_text("Takes the file's own size and axes.").clicked() {
+                place(state, "Place as declared", |_| Placement::default());
+            }
+        });
+    });
+}
+
+/// A choice of direction, without those along `across`. It gives a new one.
+fn axis(ui: &mut Ui, label: &str, help: &str, current: Axis, across: Option<Axis>) -> Option<Axis> {
+    let axes = Axis::ALL
+        .into_iter()
+        .filter(|axis| across.is_none_or(|across| across.vector().dot(axis.vector()) == 0.0));
+    let options: Vec<_> = axes.map(|axis| (axis, axis.name(), help)).collect();
+    let mut chosen = None;
+    widgets::field(ui, label, help, |ui| {
+        let (response, choice) = widgets::segmented(ui, ui.available_width(), Some(current), &options);
+        chosen = choice;
+        response
+    });
+    chosen
+}
+
+/// Refits the ragdoll to the placement that `choose` gives for the rig as its file declares it.
+fn place(state: &mut State, label: &'static str, choose: impl Fn(&Rig) -> Placement + Send + Sync + 'static) {
+    state.changes.push_back(Change::refit(label, move |document| {
+        document.project.placement = choose(&document.library.source.rig);
+        refit(document)
+    }));
+}
+
+/// The placement, lifted so that the rest pose's lowest point is on the floor.
+fn on_the_floor(rig: &Rig, placement: Placement) -> Placement {
+    let bones =
+        rest_from_bones(&rig.skeleton.clone().with_placement(placement.apply(rig.skeleton.placement())));
+    let skin = rig
+        .meshes
+        .iter()
+        .flat_map(|mesh| mesh.skinned_positions(&bones))
+        .map(|point| point.y)
+        .reduce(f32::min);
+    let lowest = skin.or_else(|| bones.iter().map(|bone| bone.translation.y).reduce(f32::min));
+    Placement { lift: placement.lift - lowest.unwrap_or_default(), ..placement }
+}

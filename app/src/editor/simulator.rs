@@ -1,0 +1,102 @@
+//! Simulates the take again after every edit, on a thread of its own. The newest edit wins, and the last take
+//! stays on show until the next one has reached the playhead.
+
+mod analysis;
+mod worker;
+
+pub use analysis::Analysis;
+
+use crate::staging::Staged;
+use eframe::egui::Context;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use tonus_lab::History;
+use tonus_lab::take::TakeRequest;
+use worker::{Order, Progress, Worker};
+
+pub struct Simulator {
+    orders: Sender<Order>,
+    progress: Receiver<(u64, Progress)>,
+    /// The bits of the playhead's seconds.
+    playhead: Arc<AtomicU32>,
+    /// The revision and request of the newest order, and its number.
+    wanted: Option<(u64, TakeRequest)>,
+    newest: u64,
+    /// Each with the number of the order that it answers.
+    staged: Option<(u64, Arc<Staged>)>,
+    analysis: Option<(u64, Analysis)>,
+    failure: Option<(u64, String)>,
+}
+
+impl Simulator {
+    /// The thread ends when the simulator is dropped.
+    pub fn new(context: &Context) -> Self {
+        let ((orders, inbox), (outbox, progress), playhead) = (channel(), channel(), Arc::default());
+        let worker = Worker::new(inbox, outbox, Arc::clone(&playhead), context.clone());
+        // With no thread the first order cannot be sent, and is reported.
+        let _ = std::thread::Builder::new().name("simulator".into()).spawn(|| worker.run());
+        Self {
+            orders,
+            progress,
+            playhead,
+            wanted: None,
+            newest: 0,
+            staged: None,
+            analysis: None,
+            failure: None,
+        }
+    }
+
+    /// Orders a take, unless it is the one that was ordered last.
+    pub fn want(&mut self, history: &History, request: TakeRequest, playhead: f32) {
+        self.playhead.store(playhead.to_bits(), Ordering::Relaxed);
+        let wanted = Some((history.revision(), request.clone()));
+        if self.wanted != wanted {
+            (self.wanted, self.newest) = (wanted, self.newest + 1);
+            let order = Order { number: self.newest, document: history.document().clone(), request };
+            if self.orders.send(order).is_err() {
+                self.failure = Some((self.newest, super::job::Crashed.to_string()));
+            }
+        }
+    }
+
+    /// Takes in what the thread has finished.
+    pub fn receive(&mut self) {
+        for (number, progress) in self.progress.try_iter() {
+            match progress {
+                Progress::Take(staged) => self.staged = Some((number, staged)),
+                Progress::Analysis(analysis) => self.analysis = Some((number, analysis)),
+                Progress::Failure(message) => self.failure = Some((number, message)),
+            }
+        }
+    }
+
+    pub fn staged(&self) -> Option<&Arc<Staged>> {
+        self.staged.as_ref().map(|(_, staged)| staged)
+    }
+
+    /// Of the last take that was simulated to its end.
+    pub fn analysis(&self) -> Option<&Analysis> {
+        self.analysis.as_ref().map(|(_, analysis)| analysis)
+    }
+
+    /// Why the newest order gave no take.
+    pub fn failure(&self) -> Option<&str> {
+        self.answer(&self.failure).map(String::as_str)
+    }
+
+    /// Whether the take on show is of the newest order, whole or not.
+    pub fn is_current(&self) -> bool {
+        self.answer(&self.staged).is_some()
+    }
+
+    /// Whether there is nothing left to do.
+    pub fn is_settled(&self) -> bool {
+        self.answer(&self.analysis).is_some() || self.failure().is_some()
+    }
+
+    fn answer<'a, T>(&self, numbered: &'a Option<(u64, T)>) -> Option<&'a T> {
+        numbered.as_ref().filter(|(number, _)| *number == self.newest).map(|(_, answer)| answer)
+    }
+}

@@ -1,0 +1,249 @@
+//! All that the interface is derived from.
+
+use super::action::Action;
+use super::dialog::Report;
+use super::files::Change;
+use super::open_project::OpenProject;
+use super::playback::Playback;
+use super::selection::Selection;
+use super::simulator::Simulator;
+use super::tools::{Painting, TOOLS, Tool};
+use super::viewport::{Display, Framing};
+use crate::staging::Staged;
+use eframe::egui::Context;
+use std::collections::VecDeque;
+use std::sync::Arc;
+use tonus_core::authoring::{Channel, Values};
+use tonus_lab::clips::Motion;
+use tonus_lab::paint::values_mut;
+use tonus_lab::take::{Take, TakeRequest};
+use tonus_lab::{Document, Error, Project};
+
+/// What stands for the profile in a project that has none.
+const BASE: &str = "base";
+/// Frames a second until there is a take to ask.
+const USUAL_FPS: f32 = 60.0;
+
+/// Which take is on show. Each name exists in the project, from one frame to the next.
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct Choice {
+    pub scenario: String,
+    /// By the name that it has before any renaming, so that a rename and its undo keep it chosen.
+    pub clip: Option<String>,
+    /// It is also the one that is edited.
+    pub profile: String,
+}
+
+pub struct State {
+    pub(super) project: OpenProject,
+    pub(super) shot: Choice,
+    pub(super) selection: Selection,
+    pub(super) simulator: Simulator,
+    pub(super) playback: Playback,
+    pub(super) display: Display,
+    pub(super) tool: &'static Tool,
+    /// What the brush paints and the heat map shows.
+    pub(super) channel: Channel,
+    pub(super) painting: Painting,
+    /// What the camera should bring into view, once there is a take.
+    pub(super) framing: Option<Framing>,
+    /// To be performed on the next frame.
+    pub(super) asked: Vec<Action>,
+    /// Edits too slow for a frame, to be made in order on another thread.
+    pub(super) changes: VecDeque<Change>,
+    /// To be shown one after another.
+    pub(super) reports: VecDeque<Report>,
+    /// The last thing done that left no other sign, for the status bar.
+    pub(super) notice: String,
+}
+
+impl State {
+    pub(super) fn new(context: &Context, project: OpenProject) -> Self {
+        let mut state = Self {
+            project,
+            shot: Choice::default(),
+            selection: Selection::default(),
+            simulator: Simulator::new(context),
+            playback: Playback::default(),
+            display: Display::default(),
+            tool: &TOOLS[0],
+            channel: Channel::Muscle,
+            painting: Painting::default(),
+            framing: None,
+            asked: Vec::new(),
+            changes: VecDeque::new(),
+            reports: VecDeque::new(),
+            notice: String::new(),
+        };
+        let opening =
+            state.project.opening_clip().and_then(|name| state.document().library.motion(Some(name)).ok());
+        state.shot.clip = opening.map(|motion| motion.origin().name.clone());
+        state.reconcile();
+        state.choose_scenario(state.shot.scenario.clone());
+        state.framing = Some(Framing::Rig);
+        state
+    }
+
+    /// Puts another project in the window. How the user likes to work stays.
+    pub(super) fn replace_project(&mut self, context: &Context, project: OpenProject) {
+        let (reports, painting) = (std::mem::take(&mut self.reports), std::mem::take(&mut self.painting));
+        let Self { display, tool, channel, .. } = *self;
+        *self = Self { display, tool, channel, reports, painting, ..Self::new(context, project) };
+    }
+
+    pub fn document(&self) -> &Document {
+        self.project.document()
+    }
+
+    /// The take on show.
+    pub fn take(&self) -> Option<&Take> {
+        self.staged().map(|staged| &staged.take)
+    }
+
+    /// The playhead, in seconds.
+    pub fn time(&self) -> f32 {
+        self.playback.time
+    }
+
+    pub(super) fn staged(&self) -> Option<&Arc<Staged>> {
+        self.simulator.staged()
+    }
+
+    /// The whole take's seconds, simulated or not.
+    pub(super) fn duration(&self) -> f32 {
+        self.take().map_or(0.0, |take| take.shot.seconds as f32)
+    }
+
+    pub(super) fn fps(&self) -> f32 {
+        self.take().map_or(USUAL_FPS, |take| take.shot.fps as f32)
+    }
+
+    /// The chosen clip.
+    pub(super) fn motion(&self) -> Option<&Arc<Motion>> {
+        self.document()
+            .library
+            .motions
+            .iter()
+            .find(|motion| Some(&motion.origin().name) == self.shot.clip.as_ref())
+    }
+
+    /// The profile being edited; `None` is the base values.
+    pub(super) fn profile(&self) -> Option<&str> {
+        Some(self.shot.profile.as_str()).filter(|name| self.project.tuning().profiles.contains_key(*name))
+    }
+
+    pub(super) fn value(&self, body: usize, channel: Channel) -> f32 {
+        self.project.tuning().value(self.profile(), self.project.bone_of(body), channel)
+    }
+
+    pub(super) fn shows_heat(&self) -> bool {
+        self.display.heat || self.tool.shows_heat
+    }
+
+    /// Where the body on a bone is on the heat map.
+    pub(super) fn heat(&self, bone: &str) -> f32 {
+        super::viewport::captions::heat_of(
+            self.channel,
+            self.project.tuning().value(self.profile(), bone, self.channel),
+        )
+    }
+
+    /// Edits the project. All edits with one label while a button is held are one undo step.
+    pub(super) fn edit(&mut self, label: &str, change: impl FnOnce(&mut Project)) {
+        match self.project.edit(label, |document| change(&mut document.project)) {
+            Ok(()) => self.notice.clear(),
+            Err(error) => self.refuse("The edit was not made", error),
+        }
+    }
+
+    pub(super) fn edit_profile(&mut self, label: &str, change: impl FnOnce(&mut Values)) {
+        let profile = self.profile().map(str::to_owned);
+        self.edit(label, |project| change(values_mut(&mut project.tuning, profile.as_deref())));
+    }
+
+    /// Takes a document that was changed on another thread, as one undo step. A clip that was added plays.
+    pub(super) fn adopt(&mut self, label: &str, changed: Document) -> Result<(), Error> {
+        let earlier = self.document().clone();
+        self.painting.stroke = None;
+        self.project.end_gesture();
+        self.project.edit(label, |document| *document = changed)?;
+        self.project.end_gesture();
+        let Document { project, library } = self.document().clone();
+        let is_added = |motion: &&Arc<Motion>| {
+            let file = &motion.origin().file;
+            project.clip_files.contains(file) && !earlier.project.clip_files.contains(file)
+        };
+        if let Some(motion) = library.motions.iter().find(is_added) {
+            self.choose_clip(motion);
+        }
+        Ok(())
+    }
+
+    pub(super) fn refuse(&mut self, title: &str, reason: impl ToString) {
+        self.reports.push_back(Report::failure(title, reason));
+    }
+
+    /// Plays a scenario from its start, with its own clip and profile if it has them.
+    pub(super) fn choose_scenario(&mut self, name: String) {
+        if let Ok(scenario) = self.document().project.scenario(&name) {
+            let motion = scenario.clip.and_then(|clip| self.document().library.motion(Some(&clip)).ok());
+            self.shot.clip = motion.map(|motion| motion.origin().name.clone()).or(self.shot.clip.take());
+            self.shot.profile = scenario.profile.unwrap_or(self.shot.profile.clone());
+        }
+        (self.shot.scenario, self.playback.time, self.framing) = (name, 0.0, Some(Framing::Shot));
+    }
+
+    pub(super) fn choose_clip(&mut self, motion: &Motion) {
+        (self.shot.clip, self.playback.time, self.framing) =
+            (Some(motion.origin().name.clone()), 0.0, Some(Framing::Clip));
+    }
+
+    /// Replaces each choice that an edit or an undo has taken away.
+    fn reconcile(&mut self) {
+        let Document { project, library } = self.project.document();
+        let scenarios = project.scenario_names();
+        if !scenarios.contains(&self.shot.scenario.as_str()) {
+            self.shot.scenario = scenarios.first().copied().unwrap_or_default().to_owned();
+        }
+        if self.motion().is_none() {
+            self.shot.clip = library.motions.first().map(|motion| motion.origin().name.clone());
+        }
+        if self.profile().is_none() {
+            let fallback = project.tuning.default_profile.as_ref().or(project.tuning.profiles.keys().next());
+            self.shot.profile = fallback.map_or(BASE, String::as_str).to_owned();
+        }
+        self.selection.keep_to(self.project.binding());
+    }
+
+    fn simulate(&mut self) {
+        self.reconcile();
+        let (scenario, clip) =
+            (Some(self.shot.scenario.clone()), self.motion().map(|motion| motion.name().to_owned()));
+        let request =
+            TakeRequest { scenario, clip, profile: self.profile().map(str::to_owned), ..Default::default() };
+        self.simulator.want(self.project.history(), request, self.playback.time);
+    }
+
+    pub(super) fn begin_frame(&mut self, context: &Context) {
+        self.simulate();
+        self.simulator.receive();
+        // A take that is still streaming in plays only as far as it has come.
+        let is_starved = self.take().is_some_and(|take| {
+            take.duration() < take.shot.seconds && take.duration() < self.playback.time.into()
+        });
+        if !is_starved {
+            self.playback.advance(context.input(|input| input.stable_dt), self.duration());
+        }
+    }
+
+    pub(super) fn end_frame(&mut self, context: &Context) {
+        if !context.input(|input| input.pointer.any_down()) {
+            self.project.end_gesture();
+        }
+        self.simulate();
+        let is_moving = self.playback.playing && self.duration() > 0.0;
+        if is_moving || !self.asked.is_empty() || !self.changes.is_empty() {
+            context.request_repaint();
+        }
+    }
+}

@@ -1,0 +1,233 @@
+//! The viewport: one pane, or two with the same camera.
+
+pub mod captions;
+mod graphics;
+mod header;
+mod navigation;
+
+pub use graphics::Graphics;
+
+use super::dialog::Report;
+use super::{State, theme, tools};
+use crate::staging::{Layer, Layout, Moment};
+use eframe::egui::{Panel, Pos2, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
+use glam::{Vec2, Vec3};
+use tonus_core::Transform;
+use tonus_render::{Camera, Figure, Hit, Look, Scene, Surface};
+
+/// Points between two panes.
+const GAP: f32 = 2.0;
+/// The share of a pane that framing fills.
+const FILL: f32 = 0.88;
+const SELECTION_FILL: f32 = 0.55;
+
+/// What the viewport remembers between frames.
+#[derive(Default)]
+pub struct Viewport {
+    pub graphics: Option<Graphics>,
+    camera: Camera,
+    /// The anchor that the camera was last carried to.
+    anchor: Vec3,
+    /// The placement of the rig that was last shown. A rig that is resized or turned is framed again.
+    placement: Transform,
+    /// The skin that was last picked, kept while its pose holds.
+    surface: Option<Surface>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Framing {
+    /// The selected bodies, or the whole character, as they are now.
+    Selection,
+    /// A new clip: the camera moves only if the motion would leave the view.
+    Clip,
+    /// A new scenario: all its motion, and its walls from the side.
+    Shot,
+    /// A new rig: the same, from the usual direction.
+    Rig,
+}
+
+/// One pane on this frame, as a tool sees it.
+pub struct Pane<'a> {
+    pub response: Response,
+    pub camera: Camera,
+    pub layer: Layer,
+    pub moment: &'a Moment<'a>,
+    /// A tool may add its marks.
+    pub scene: Scene,
+    /// The figure that the pointer acts on.
+    figure: Figure,
+    surface: &'a mut Option<Surface>,
+}
+
+impl Pane<'_> {
+    /// Whether a press at a point of the window is meant for this pane, and not for a dialog, a menu or the
+    /// handle of a panel's edge.
+    pub fn is_exposed_at(&self, ui: &Ui, point: Pos2) -> bool {
+        let inside = self.response.rect.shrink(ui.style().interaction.resize_grab_radius_side);
+        inside.contains(point)
+            && !ui.any_popup_open()
+            && ui.layer_id_at(point).is_none_or(|layer| layer == ui.layer_id())
+    }
+
+    fn surface(&mut self) -> &Surface {
+        self.surface.take_if(|surface| *surface.figure() != self.figure);
+        self.surface.get_or_insert_with(|| Surface::new(self.figure.clone()))
+    }
+
+    /// The skin under a point of the window.
+    pub fn pick(&mut self, point: Pos2) -> Option<Hit> {
+        let rect = self.response.rect;
+        let place = (point - rect.center()) / rect.size() * 2.0;
+        let ray = self.camera.ray(Vec2::new(place.x, -place.y), rect.aspect_ratio());
+        self.surface().pick(ray)
+    }
+}
+
+impl Viewport {
+    pub fn show(&mut self, ui: &mut Ui, state: &mut State) {
+        Panel::top("viewport header").frame(theme::panel(8, 5)).show(ui, |ui| header::show(ui, state));
+        let bar = Panel::left("tools").frame(theme::panel(4, 6)).resizable(false);
+        bar.exact_size(tools::BUTTON_SIDE + 9.0).show(ui, |ui| tools::bar(ui, state));
+        let area = ui.available_rect_before_wrap();
+        ui.painter().rect_filled(area, 0, theme::WELL);
+        let Some(staged) = state.staged().cloned() else { return };
+        let moment = staged.moment(state.playback.time.into());
+        let layers = state.display.layout.layers();
+        let width = (area.width() + GAP) / layers.len() as f32 - GAP;
+        if width < 1.0 || area.height() < 1.0 {
+            return;
+        }
+        self.aim(state, &moment, width / area.height());
+
+        let panes: Vec<Response> = (0..layers.len())
+            .map(|index| {
+                let corner = area.min + vec2(index as f32 * (width + GAP), 0.0);
+                let rect = Rect::from_min_size(corner, vec2(width, area.height()));
+                let response =
+                    ui.interact(rect, ui.scope_id().with(("pane", index)), Sense::CLICK | Sense::DRAG);
+                navigation::navigate(ui, &response, &mut self.camera, state.tool.is_passive);
+                response
+            })
+            .collect();
+        let mut pointed = None;
+        for (index, (response, &layer)) in panes.into_iter().zip(layers).enumerate() {
+            let (rect, camera) = (response.rect, self.camera);
+            let (name, color) = if layer == Layer::Ghost {
+                ("Keyframes", theme::GHOST)
+            } else {
+                ("Simulation", theme::ACCENT)
+            };
+            response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, name));
+            let scene = dressed(state, &moment, layer);
+            let figure = if layer == Layer::Ghost { moment.ghost() } else { moment.drawn() };
+            let mut pane =
+                Pane { response, camera, layer, moment: &moment, scene, figure, surface: &mut self.surface };
+            pointed = pointed.or((state.tool.work)(ui, state, &mut pane));
+
+            let drawn =
+                self.graphics.as_mut().map(|graphics| graphics.paint(ui, index, rect, pane.scene, camera));
+            if let Some(Err(error)) = drawn {
+                self.graphics = None;
+                state.reports.push_back(Report::failure("The viewport cannot be drawn", error));
+            }
+            let painter = ui.painter_at(rect);
+            if layer == Layer::Ghost {
+                captions::title(&painter, rect, color, name, "ghost");
+                continue;
+            }
+            captions::title(&painter, rect, color, state.tool.doing.unwrap_or(name), &state.shot.profile);
+            if state.shows_heat() {
+                let value = pointed.and_then(|bone| {
+                    Some(state.value(state.project.binding().body_of(bone)?, state.channel))
+                });
+                captions::legend(&painter, rect, state.channel, value);
+            }
+        }
+    }
+
+    /// Carries the camera along with the character, and frames what was asked for.
+    fn aim(&mut self, state: &mut State, moment: &Moment, aspect: f32) {
+        let (anchor, follows) = (moment.anchor(), state.display.follow);
+        if follows {
+            self.camera.target += anchor - self.anchor;
+        }
+        self.anchor = anchor;
+        let placement = moment.binding().skeleton.placement();
+        if std::mem::replace(&mut self.placement, placement) != placement {
+            state.framing.get_or_insert(Framing::Shot);
+        }
+        let Some(framing) = state.framing.take_if(|_| state.simulator.is_current()) else { return };
+        let whole_take = || -> Vec<Vec3> {
+            let carried = |other: Moment| {
+                let carry = if follows { anchor - other.anchor() } else { Vec3::ZERO };
+                other.outline().into_iter().map(move |point| point + carry)
+            };
+            moment.staged.survey().flat_map(carried).collect()
+        };
+        let selected = state.selection.bodies(moment.binding());
+        let (points, fill) = match framing {
+            Framing::Selection if selected.is_empty() => (moment.outline(), FILL),
+            Framing::Selection => (moment.body_outline(&selected), SELECTION_FILL),
+            Framing::Clip | Framing::Shot | Framing::Rig => (whole_take(), FILL),
+        };
+        if framing == Framing::Rig {
+            self.camera = Camera::default();
+        }
+        let wall_yaw = moment.staged.side_on_yaw().filter(|_| framing != Framing::Selection);
+        self.camera.yaw = wall_yaw.unwrap_or(self.camera.yaw);
+        let is_in_view =
+            |point: &Vec3| self.camera.project(*point, aspect).is_some_and(|at| at.abs().max_element() < 1.0);
+        if framing != Framing::Clip || !points.iter().all(is_in_view) {
+            self.camera = self.camera.framing(&points, aspect, fill);
+        }
+    }
+}
+
+/// A moment's scene, with the heat map and the selection on its character.
+fn dressed(state: &State, moment: &Moment, layer: Layer) -> Scene {
+    let layer = if layer == Layer::Both && !state.display.ghost { Layer::Simulation } else { layer };
+    let binding = moment.binding();
+    let selected = state.selection.bodies(binding);
+    let mut scene = moment.scene(layer, state.display.marks, &selected);
+    let per_bone = |of_body: &dyn Fn(usize) -> f32| -> Vec<f32> {
+        let bodies: Vec<f32> = (0..binding.bodies.len()).map(of_body).collect();
+        (0..binding.skeleton.bone_count())
+            .map(|bone| binding.body_of(bone).map_or(0.0, |body| bodies[body]))
+            .collect()
+    };
+    if let Some(character) = scene.characters.first_mut() {
+        character.highlight = per_bone(&|body| f32::from(selected.contains(&body)));
+        if state.shows_heat() {
+            character.look = Look::Heat(per_bone(&|body| {
+                state.heat(&binding.skeleton.names()[binding.bodies[body].bone])
+            }));
+        } else if !state.display.materials {
+            character.look = Look::Clay;
+        }
+    }
+    scene
+}
+
+/// What the viewport shows.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Display {
+    pub layout: Layout,
+    pub ghost: bool,
+    pub materials: bool,
+    pub heat: bool,
+    pub marks: crate::staging::Marks,
+    pub follow: bool,
+}
+
+impl Default for Display {
+    fn default() -> Self {
+        Self {
+            layout: Layout::Split,
+            ghost: true,
+            materials: true,
+            heat: false,
+            marks: Default::default(),
+            follow: true,
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! The controls that panels are made of. None of them knows the project.
+
+pub mod icons;
+mod list_row;
+mod name_field;
+mod value_bar;
+
+pub use list_row::ListRow;
+pub use name_field::name_field;
+pub use value_bar::{ValueBar, quantity};
+
+use super::theme;
+use eframe::egui::{
+    Align, Button, Color32, ComboBox, FontId, Frame, Label, Layout, Rect, Response, RichText, Role,
+    ScrollArea, Sense, Ui, UiBuilder, Vec2, WidgetInfo, text::LayoutJob, text::TextWrapping, vec2,
+};
+use icons::Icon;
+use tonus_core::authoring::Channel;
+
+/// Points. The labels of a form share one column.
+pub const LABEL_WIDTH: f32 = 88.0;
+
+/// A square button that shows only an icon; `label` is what a screen reader calls it.
+pub fn icon_button(ui: &mut Ui, icon: Icon, label: &str, selected: bool, side: f32) -> Response {
+    let (rect, response) = ui.allocate_exact_size(Vec2::splat(side), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(Role::Button, ui.is_enabled(), selected, label));
+    let (fill, color) = match (selected, response.hovered() || response.has_focus()) {
+        (true, _) => (theme::ACCENT_FILL, theme::STRONG),
+        (false, true) => (theme::HOVERED, theme::STRONG),
+        (false, false) => (Color32::TRANSPARENT, theme::WEAK),
+    };
+    ui.painter().rect_filled(rect, theme::RADIUS, fill);
+    icons::paint(ui.painter(), icon, rect.center(), color);
+    response
+}
+
+/// The button that a dialog expects.
+pub fn primary_button(text: &str) -> Button<'static> {
+    Button::new(RichText::new(text).color(theme::STRONG)).fill(theme::ACCENT_FILL)
+}
+
+/// A section's title, with `buttons` laid out from its right end.
+pub fn heading(ui: &mut Ui, title: &str, buttons: impl FnOnce(&mut Ui)) {
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.spacing_mut().item_spacing.x = 1.0;
+            buttons(ui);
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(Label::new(RichText::new(title).font(theme::bold()).color(theme::STRONG)).truncate());
+            });
+        });
+    });
+}
+
+/// A section that a click on its title folds and unfolds.
+pub fn section(ui: &mut Ui, title: &str, starts_open: bool, contents: impl FnOnce(&mut Ui)) {
+    let id = ui.make_persistent_id(("section", title));
+    let open = ui.data(|data| data.get_temp(id)).unwrap_or(starts_open);
+    ui.separator();
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), theme::ROW - 2.0), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(Role::Button, true, open, title));
+    let color = if open || response.hovered() { theme::STRONG } else { theme::TEXT };
+    let icon = if open { icons::UNFOLDED } else { icons::FOLDED };
+    icons::paint(ui.painter(), icon, rect.left_center() + vec2(5.0, 0.0), theme::WEAK);
+    paint_cut_text(ui, rect.with_min_x(rect.left() + 16.0), title, theme::bold(), color);
+    if response.clicked() {
+        ui.data_mut(|data| data.insert_temp(id, !open));
+    }
+    if open {
+        contents(ui);
+    }
+}
+
+/// A row of a form: a label with a tooltip, and a control that fills the rest.
+pub fn field(ui: &mut Ui, label: &str, help: &str, control: impl FnOnce(&mut Ui) -> Response) -> Response {
+    let row = ui.horizontal(|ui| {
+        let (rect, _) = ui.allocate_exact_size(vec2(LABEL_WIDTH, theme::ROW), Sense::hover());
+        let mut column = ui.new_child(UiBuilder::new().max_rect(rect));
+        let label = column.add(Label::new(label).truncate()).on_hover_text(help);
+        control(ui).labelled_by(label.id).on_hover_text(help)
+    });
+    row.inner
+}
+
+/// Joined buttons that share `width`, each a value, its label and its tooltip. It gives the one that was clicked.
+pub fn segmented<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    width: f32,
+    current: Option<T>,
+    options: &[(T, &str, &str)],
+) -> (Response, Option<T>) {
+    let (whole, response) = ui.allocate_exact_size(vec2(width, theme::ROW), Sense::hover());
+    ui.painter().rect_filled(whole, theme::RADIUS, theme::RAISED);
+    let text = |label: &str| ui.painter().layout_no_wrap(label.into(), theme::body(), Color32::PLACEHOLDER);
+    let galleys: Vec<_> = options.iter().map(|option| text(option.1)).collect();
+    let padding = (width - galleys.iter().map(|galley| galley.size().x).sum::<f32>()) / options.len() as f32;
+    let (mut left, mut clicked) = (whole.left(), None);
+    for (&(value, label, help), galley) in options.iter().zip(galleys) {
+        let rect = Rect::from_x_y_ranges(left..=left + galley.size().x + padding, whole.y_range());
+        left = rect.right();
+        let (segment, selected) =
+            (ui.interact(rect, response.id.with(label), Sense::click()), current == Some(value));
+        segment.widget_info(|| WidgetInfo::selected(Role::RadioButton, ui.is_enabled(), selected, label));
+        if selected || segment.hovered() || segment.has_focus() {
+            let fill = if selected { theme::ACCENT_FILL } else { theme::HOVERED };
+            ui.painter().rect_filled(rect, theme::RADIUS, fill);
+        }
+        let color = if selected { theme::STRONG } else { theme::TEXT };
+        ui.painter().galley(rect.center() - galley.size() / 2.0, galley, color);
+        if segment.on_hover_text(help).clicked() && !selected {
+            clicked = Some(value);
+        }
+    }
+    (response, clicked)
+}
+
+/// A drop-down list `width` points wide; `name` is what a screen reader calls it.
+pub fn drop_down(
+    ui: &mut Ui,
+    name: &str,
+    width: f32,
+    current: &str,
+    options: impl FnOnce(&mut Ui),
+) -> Response {
+    let list = ComboBox::from_id_salt(name).width(width).truncate().selected_text(current).icon(
+        |ui, rect, visuals, _| {
+            icons::paint(ui.painter(), icons::UNFOLDED, rect.center(), visuals.text_color())
+        },
+    );
+    let response = ui.allocate_ui(vec2(width, theme::ROW), |ui| list.show_ui(ui, options).response).inner;
+    self::name(&response, name);
+    response
+}
+
+/// Gives a control with no visible label the name that a screen reader calls it by.
+pub fn name(control: &Response, name: &str) {
+    control.ctx.accesskit_node_builder(control.id, |node| node.set_label(name));
+}
+
+/// A row of a form that only tells.
+pub fn fact(ui: &mut Ui, label: &str, help: &str, text: &str) {
+    field(ui, label, help, |ui| ui.add(Label::new(RichText::new(text).color(theme::WEAK)).truncate()));
+}
+
+/// A list's scroll area, with one row brought to its middle.
+pub fn revealing(list: ScrollArea, ui: &Ui, row: Option<usize>) -> ScrollArea {
+    let list = list.auto_shrink(false).min_scrolled_height(0.0);
+    let Some(row) = row else { return list };
+    let rows_above = (ui.available_height() / ListRow::HEIGHT / 2.0) as usize;
+    list.vertical_scroll_offset(row.saturating_sub(rows_above) as f32 * ListRow::HEIGHT)
+}
+
+/// The control for a channel whose least and greatest values these are: a bar, or a list if it is a choice.
+/// It gives the value that the user set on this frame.
+pub fn channel_value(
+    ui: &mut Ui,
+    channel: Channel,
+    values: [f32; 2],
+    is_own: bool,
+    width: f32,
+) -> (Response, Option<f32>) {
+    let spec = channel.spec();
+    if spec.choices.is_empty() {
+        let fill = if is_own { theme::ACCENT_FILL } else { theme::HOVERED };
+        return ValueBar {
+            values,
+            allowed: spec.min..=spec.max,
+            full: spec.slider_max,
+            unit: spec.unit,
+            fill,
+        }
+        .show(ui, width);
+    }
+    let current = spec.choices.get(values[0] as usize).filter(|_| values[0] == values[1]);
+    let mut chosen = None;
+    let response = drop_down(ui, spec.label, width, current.unwrap_or(&"Mixed"), |ui| {
+        for (index, choice) in spec.choices.iter().enumerate() {
+            if ui.selectable_label(Some(choice) == current, *choice).clicked() {
+                chosen = Some(index as f32);
+            }
+        }
+    });
+    (response, chosen)
+}
+
+/// A sunken box that fills what is left of `ui`, for a list.
+pub fn well(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    Frame::new().fill(theme::WELL).corner_radius(theme::RADIUS).inner_margin(2).show(ui, |ui| {
+        ui.set_min_size(ui.available_size());
+        ui.spacing_mut().item_spacing.y = 0.0;
+        contents(ui);
+    });
+}
+
+/// A remark in small, quiet type.
+pub fn note(ui: &mut Ui, text: impl Into<String>) -> Response {
+    ui.label(RichText::new(text).small().color(theme::WEAK))
+}
+
+/// Paints one line from the left of `rect`, cut short with an ellipsis. It says whether it was cut.
+fn paint_cut_text(ui: &Ui, rect: Rect, text: &str, font: FontId, color: Color32) -> bool {
+    let mut job = LayoutJob::simple_singleline(text.into(), font, color);
+    job.wrap = TextWrapping::truncate_at_width(rect.width().max(0.0));
+    let galley = ui.painter().layout_job(job);
+    let elided = galley.elided;
+    ui.painter().galley(rect.left_center() - vec2(0.0, galley.size().y / 2.0), galley, color);
+    elided
+}
+
+/// "1 bone", "2 bones".
+pub fn count(number: usize, one: &str, many: &str) -> String {
+    format!("{number} {}", if number == 1 { one } else { many })
+}

@@ -1,0 +1,8 @@
+//! The editor's panels, driven with no window and no GL.
+
+mod bench;
+mod editing;
+mod files;
+mod importing;
+mod painting;
+mod playing;

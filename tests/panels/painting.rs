@@ -1,0 +1,100 @@
+//! The brush and the ramp, on the mannequin at rest in the middle of the viewport.
+
+use super::bench::Bench;
+use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Role, vec2};
+use egui_kittest::kittest::Queryable;
+use tonus_core::authoring::Channel::Muscle;
+
+/// A bench with the brush in hand, and every muscle at 8 Hz.
+fn painter() -> Bench {
+    let mut bench = Bench::new();
+    bench.click("idle");
+    bench.set("Muscle", "8");
+    [Key::Num1, Key::F, Key::B].into_iter().for_each(|key| bench.press(key));
+    bench
+}
+
+/// A point of the viewport, in its heights from its middle.
+fn at(bench: &Bench, right: f32, down: f32) -> Pos2 {
+    let pane = bench.harness.get_by_role_and_label(Role::Canvas, "Simulation").rect();
+    pane.center() + vec2(right, down) * pane.height()
+}
+
+fn head(bench: &Bench) -> Pos2 {
+    at(bench, 0.0, -0.37)
+}
+
+fn left_shin(bench: &Bench) -> Pos2 {
+    at(bench, 0.04, 0.28)
+}
+
+#[test]
+fn add_subtract_and_smooth_change_the_body_under_the_brush() {
+    let mut bench = painter();
+    bench.set("Radius", "1");
+    for (mode, strokes, expected) in [("Add", 2, 11.0), ("Subtract", 1, 9.5), ("Smooth", 1, 8.75)] {
+        bench.click(mode);
+        (0..strokes).for_each(|_| bench.drag(&[head(&bench), head(&bench) + vec2(2.0, 0.0)]));
+        assert_eq!(
+            [bench.natural("head", Muscle), bench.natural("chest", Muscle)],
+            [expected, 8.0],
+            "{mode}"
+        );
+    }
+}
+
+#[test]
+fn mirror_paints_the_other_side_too() {
+    let mut bench = painter();
+    bench.set("Radius", "1");
+    bench.drag(&[left_shin(&bench)]);
+    assert_eq!([bench.natural("leftLowerLeg", Muscle), bench.natural("rightLowerLeg", Muscle)], [1.5, 8.0]);
+    bench.click("Mirror");
+    bench.drag(&[left_shin(&bench)]);
+    assert_eq!(bench.natural("rightLowerLeg", Muscle), 1.5);
+}
+
+#[test]
+fn a_ramp_rises_evenly_from_the_first_body_to_the_last_in_one_undo_step() {
+    let mut bench = painter();
+    let before = bench.tuning().clone();
+    bench.click("Ramp");
+    bench.set("From", "1");
+    bench.set("To", "8");
+    bench.drag(&[head(&bench), at(&bench, 0.0, 0.0), left_shin(&bench)]);
+    let chain = ["head", "neck", "upperChest", "chest", "spine", "hips", "leftUpperLeg", "leftLowerLeg"];
+    assert_eq!(chain.map(|bone| bench.natural(bone, Muscle)), [1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0]);
+    bench.command(Key::Z);
+    assert_eq!(bench.tuning(), &before);
+}
+
+#[test]
+fn a_stroke_made_within_one_slow_frame_is_painted_whole() {
+    let mut bench = painter();
+    let (from, to) = (head(&bench), at(&bench, 0.0, -0.1));
+    let button = |pos, pressed| Event::PointerButton {
+        pos,
+        button: PointerButton::Primary,
+        pressed,
+        modifiers: Modifiers::NONE,
+    };
+    bench.harness.input_mut().events.extend([
+        Event::PointerMoved(from),
+        button(from, true),
+        Event::PointerMoved(to),
+        button(to, false),
+    ]);
+    bench.settle();
+    assert_eq!(["head", "chest"].map(|bone| bench.natural(bone, Muscle)), [1.5; 2]);
+}
+
+#[test]
+fn a_click_selects_the_body_under_it_and_paints_nothing() {
+    let mut bench = painter();
+    let before = bench.tuning().clone();
+    bench.press(Key::V);
+    bench.drag(&[left_shin(&bench)]);
+    assert_eq!(bench.tuning(), &before);
+    bench.set("Muscle", "2");
+    assert_eq!([bench.natural("leftLowerLeg", Muscle), bench.natural("head", Muscle)], [2.0, 8.0]);
+}
