@@ -9,18 +9,21 @@ pub(super) struct Accessors<'a> {
     pub views: &'a Views<'a>,
 }
 
+/// Reads the number at the start of a slice that is long enough.
+type ReadNumber = fn(&[u8]) -> f64;
+
 /// One of glTF's number types.
 #[derive(Clone, Copy)]
 pub(super) struct Component {
     bytes: usize,
-    read: fn(&[u8]) -> f64,
+    read: ReadNumber,
     /// The value that stands for 1 when normalized.
     full: f64,
 }
 
 impl Component {
     pub(super) fn of(code: u32, place: &str) -> Parsed<Self> {
-        let (bytes, read, full): (usize, fn(&[u8]) -> f64, f64) = match code {
+        let (bytes, read, full): (usize, ReadNumber, f64) = match code {
             5120 => (1, |b| b[0].cast_signed().into(), 127.0),
             5121 => (1, |b| b[0].into(), 255.0),
             5122 => (2, |b| i16::from_le_bytes([b[0], b[1]]).into(), 32_767.0),

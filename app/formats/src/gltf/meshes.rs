@@ -178,10 +178,13 @@ impl Instance<'_> {
             Some(indices) => self.accessors.integers(indices, &self.place)?,
             None => (0..self.vertices as u32).collect(),
         };
-        let runs = corners.windows(3).enumerate();
+        let runs = corners.windows(3);
         Ok(match self.primitive.mode.unwrap_or(TRIANGLES) {
-            STRIP => runs.flat_map(|(index, run)| [run[0], run[1 + index % 2], run[2 - index % 2]]).collect(),
-            FAN => runs.flat_map(|(_, run)| [run[1], run[2], corners[0]]).collect(),
+            STRIP => runs
+                .enumerate()
+                .flat_map(|(index, run)| [run[0], run[1 + index % 2], run[2 - index % 2]])
+                .collect(),
+            FAN => runs.flat_map(|run| [run[1], run[2], corners[0]]).collect(),
             _ => {
                 corners.truncate(corners.len() / 3 * 3);
                 corners

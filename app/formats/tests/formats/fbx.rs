@@ -61,3 +61,18 @@ fn damage_is_refused_with_its_cause() {
     assert_refused("a.fbx", FBX.replace("\"OO\",1,0", "\"OO\",1,2"), "cycle");
     assert_refused("a.fbx", FBX.replace("\"A\",0,0,10", "\"A\",0,0,1.#IND"), "NaN");
 }
+
+#[test]
+fn segment_scale_compensation_keeps_a_parents_scale_off_its_child() {
+    let squashed =
+        "\"LimbNode\" {\nProperties70:  {\nP: \"Lcl Scaling\", \"Lcl Scaling\", \"\", \"A\",3,1,2\n}";
+    let file = FBX.replace("\"Model::Root\", \"LimbNode\" {", &format!("\"Model::Root\", {squashed}"));
+    let rig = open(
+        "a.fbx",
+        file.replace("\"A\",0,0,10", "\"A\",0,0,10\nP: \"InheritType\", \"enum\", \"\", \"\",2"),
+    );
+    assert_near(vertices(&rig)[0], [20.0 * INCH, 20.0 * INCH, 0.0]);
+    for joint in ["Root", "Arm"] {
+        assert_eq!(rig.bone_kinds[rig.skeleton.find(joint).unwrap()], tonus_formats::BoneKind::Joint);
+    }
+}

@@ -12,6 +12,7 @@ mod bone_names;
 mod by_name;
 mod by_role;
 mod feet;
+mod floor;
 mod geometry;
 mod posture;
 mod twist;

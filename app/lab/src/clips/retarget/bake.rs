@@ -1,5 +1,7 @@
 //! Samples the source, and keys the rig's bones to follow it.
 
+use super::body::leg_length;
+use super::floor::Floor;
 use super::twist::{self, Twist};
 use super::{Actor, Method, Retarget};
 use crate::clips::keys;
@@ -103,6 +105,7 @@ struct Baker<'a> {
     goals: Vec<Rigid>,
     /// Where on its floor the source starts.
     origin: Vec3,
+    floor: Floor,
 }
 
 impl<'a> Baker<'a> {
@@ -120,6 +123,15 @@ impl<'a> Baker<'a> {
         } else {
             Vec3::ZERO
         };
+        let floor = match (&retarget.method, leg_length(&retarget.source)) {
+            (Method::ByRole(body), Some(leg)) if body.has_measured_floor() => {
+                Floor::find(clip.duration(), leg, |time| {
+                    source.play(&retarget.source, time);
+                    body.footing(&source.frames)
+                })
+            }
+            _ => Floor::default(),
+        };
         let target = Posed::new(retarget.target, &ours, &work.copied, clip.duration());
         Self {
             retarget,
@@ -130,6 +142,7 @@ impl<'a> Baker<'a> {
             goals: target.frames.clone(),
             target,
             origin,
+            floor,
         }
     }
 
@@ -143,7 +156,7 @@ impl<'a> Baker<'a> {
             }
         }
         if let Method::ByRole(body) = method {
-            body.place(&self.source.frames, self.origin, &mut self.goals);
+            body.place(&self.source.frames, self.origin.with_y(self.floor.height(time)), &mut self.goals);
         }
         for twist in &mut self.twists {
             self.goals[twist.bone].rotation = twist.rotation(target, &self.goals);

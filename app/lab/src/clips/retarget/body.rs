@@ -1,6 +1,7 @@
 //! Places the joints of a body that has another's rotations but its own proportions, with its feet on the floor.
 
 use super::feet::Foot;
+use super::floor::Footing;
 use super::geometry::arc;
 use super::posture::Posture;
 use super::{Actor, Pair};
@@ -18,8 +19,8 @@ pub(super) struct Body {
     /// Each after the one that it hangs from.
     joints: Vec<Joint>,
     legs: Vec<Leg>,
-    /// Metres from the source's world to the rig's: it starts over the origin, at the rig's ankle height.
-    rise: f32,
+    /// Metres: how high a planted ankle is in the source, then in the rig.
+    ankle_heights: [f32; 2],
 }
 
 struct Joint {
@@ -102,7 +103,7 @@ impl Body {
         let floor = |actor: usize| {
             legs.iter().map(|leg| leg.feet[actor].ankle_height).reduce(f32::min).unwrap_or_default()
         };
-        Self { pelvis, hips, joints, rise: floor(1) - floor(0), legs }
+        Self { pelvis, hips, joints, ankle_heights: [0, 1].map(floor), legs }
     }
 
     /// The bones that need a position as well as a rotation.
@@ -115,6 +116,20 @@ impl Body {
         middle(source, self.pelvis[0]).with_y(0.0)
     }
 
+    /// Whether the source is a capture whose floor is known only from its footfalls.
+    pub(super) fn has_measured_floor(&self) -> bool {
+        self.legs.len() == 2 && self.legs.iter().all(|leg| leg.feet[0].is_measured)
+    }
+
+    /// The source's lower foot. It has both legs.
+    pub(super) fn footing(&self, source: &[Rigid]) -> Footing {
+        let feet = [0, 1].map(|side| self.legs[side].feet[0]);
+        let ankles = feet.map(|foot| source[foot.bone].position);
+        let soles = [0, 1].map(|side| ankles[side].y - feet[side].toe_dip(source[feet[side].bone].rotation));
+        let lower = usize::from(soles[1] < soles[0]);
+        Footing { ankles, lower, clearance: soles[lower] - self.ankle_heights[0] }
+    }
+
     /// Given the rig's world rotations in `goals`, sets its positions and bends its legs. `origin` is the point of the
     /// source's floor that becomes the rig's origin.
     pub(super) fn place(&self, source: &[Rigid], origin: Vec3, goals: &mut [Rigid]) {
@@ -124,7 +139,8 @@ impl Body {
                 .for_each(|joint| goals[joint.bone].position = goals[joint.above].point(joint.offset));
         };
         hang_all(goals);
-        let pelvis = middle(source, self.pelvis[0]) - origin + Vec3::Y * self.rise;
+        let rise = self.ankle_heights[1] - self.ankle_heights[0];
+        let pelvis = middle(source, self.pelvis[0]) - origin + Vec3::Y * rise;
         goals[self.hips].position += pelvis - middle(goals, self.pelvis[1]);
         hang_all(goals);
         for leg in &self.legs {
@@ -134,7 +150,11 @@ impl Body {
             let ankle = source[theirs.bone];
             let along = goals[upper].position + ankle.position - source[leg.source_upper].position;
             let dips = ours.toe_dip(goals[foot].rotation) - theirs.toe_dip(ankle.rotation);
-            leg.reach(along.with_y(ankle.position.y + self.rise + dips), goals);
+            // An ankle below its standing height, as when lying down, nears the floor in proportion.
+            let is_lying =
+                !theirs.is_measured && ankle.position.y < theirs.ankle_height && theirs.ankle_height > 0.0;
+            let standing = if is_lying { ankle.position.y.max(0.0) / theirs.ankle_height } else { 1.0 };
+            leg.reach(along.with_y(ankle.position.y - origin.y + standing * rise + dips), goals);
         }
     }
 }

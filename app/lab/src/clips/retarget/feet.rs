@@ -23,6 +23,8 @@ pub(super) struct Foot {
     pub flat: Quat,
     /// The ankle's height then, in metres.
     pub ankle_height: f32,
+    /// Whether that was measured in the clips, for want of a rest pose that stands on the floor.
+    pub is_measured: bool,
     /// Where it rolls off the floor, in its own axes: the joint of its toes, or the tip of its sole.
     toes: Vec3,
 }
@@ -37,11 +39,13 @@ impl Foot {
             actor.find(Role::Sided(side, Part::Toes)).map_or(Vec3::ZERO, |toes| actor.local_span(bone, toes));
         let leg = (actor.at(Role::Sided(side, Part::UpperLeg))? - rest.position).normalize_or_zero();
         let is_flat = is_neutral && leg.y > 0.5 && (!actor.rig.meshes.is_empty() || leg.x.abs() < SPLAY);
-        let mut foot = Self { bone, flat: rest.rotation, ankle_height: rest.position.y, toes };
+        let mut foot =
+            Self { bone, flat: rest.rotation, ankle_height: rest.position.y, is_measured: false, toes };
         if is_flat && STANDING.contains(&(rest.position.y / actor.size)) {
             return Some(foot);
         }
         let planted = planted(actor, bone, toes);
+        foot.is_measured = true;
         foot.ankle_height = planted.iter().map(|frame| frame.position.y).sum::<f32>() / planted.len() as f32;
         if !is_flat {
             let up: Vec3 = planted.iter().map(|frame| frame.rotation.inverse() * Vec3::Y).sum();

@@ -129,6 +129,16 @@ fn a_real_capture_walks_on_real_rigs_with_its_feet_on_the_floor() {
         let [low, high] = [f32::min, f32::max].map(|pick| clearances.iter().copied().reduce(pick).unwrap());
         let error = arm_error(&stage, &Stage::own(&capture));
         println!("{name}: feet from {low:.3} to {high:.3} of a leg, arms within {error:.2}°");
-        assert!(-0.03 < low && high < 0.07 && error < 1.0, "{name}");
+        assert!(-0.03 < low && high < 0.03 && error < 1.0, "{name}");
     }
+}
+
+#[test]
+#[cfg_attr(not(real_rigs), ignore = "needs TONUS_RIGS")]
+fn a_stocky_characters_fall_leaves_a_slim_ones_ankles_above_the_floor() {
+    let mut knight = real("gltf/kaykit_knight.glb");
+    knight.clips.retain(|clip| clip.name() == "Death_A");
+    let stage = Stage::playing(&mannequin_with(""), &knight);
+    let heights = stage.times(20).map(|time| stage.at(Role::Sided(Side::Left, Part::Foot), time).y);
+    assert!(heights.fold(f32::MAX, f32::min) > 0.0);
 }
