@@ -5,5 +5,6 @@ mod following;
 mod harness;
 mod limp;
 mod panels;
+mod rendering;
 mod runtime;
 mod window;

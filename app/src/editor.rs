@@ -38,6 +38,7 @@ const TYPED_PATHS_VARIABLE: &str = "TONUS_TYPED_PATHS";
 pub fn run(files: Vec<PathBuf>) -> Result<(), Failure> {
     let window = ViewportBuilder::default()
         .with_app_id("tonus")
+        .with_icon(theme::icon())
         .with_inner_size([1500.0, 900.0])
         .with_min_inner_size([1120.0, 600.0]);
     let options = eframe::NativeOptions { viewport: window, dithering: false, ..Default::default() };
@@ -125,6 +126,11 @@ impl eframe::App for Editor {
         }
         commands::perform(&context, state, &mut self.files);
         state.begin_frame(&context);
+        if has_report || self.files.is_asking() {
+            // Disabling closes tooltips and fields under the dialog; its backdrop does the dimming.
+            ui.disable();
+            ui.set_opacity(1.0);
+        }
 
         Panel::top("menu").frame(theme::panel(8, 5)).show(ui, |ui| menu::show(ui, state, &mut self.files));
         Panel::bottom("status")

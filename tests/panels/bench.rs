@@ -99,7 +99,7 @@ impl Bench {
 
     pub fn click(&mut self, label: &str) {
         self.control(label).scroll_to_me();
-        self.harness.run_steps(2);
+        self.harness.run_steps(5);
         self.control(label).click();
         self.settle();
     }

@@ -115,3 +115,13 @@ fn the_tree_of_a_huge_rig_lays_out_only_the_rows_in_view_and_finds_any_bone() {
     bench.set("Pin", "3");
     assert_eq!(bench.natural("head", Channel::Pin), 3.0);
 }
+
+#[test]
+fn escape_closes_an_open_menu_and_leaves_the_selection() {
+    let mut bench = Bench::new();
+    bench.click("Select a group");
+    bench.click("arms");
+    bench.click("File");
+    bench.press(Key::Escape);
+    assert!(!bench.shows("Save as") && bench.shows("6 bodies"));
+}

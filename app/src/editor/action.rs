@@ -2,7 +2,9 @@
 
 use super::widgets::{self, icons::Icon};
 use super::{State, theme};
-use eframe::egui::{Button, Context, Event, Key, KeyboardShortcut, Modifiers, Response, RichText, Ui};
+use eframe::egui::{
+    Button, Color32, Context, Event, Key, KeyboardShortcut, Modifiers, Popup, Response, RichText, Ui,
+};
 
 const PLAIN: Modifiers = Modifiers::NONE;
 const SHIFT: Modifiers = Modifiers::SHIFT;
@@ -79,7 +81,7 @@ impl Action {
     /// The actions whose shortcuts were pressed on this frame, in order.
     pub fn pressed(context: &Context) -> Vec<Self> {
         let is_typing = context.text_edit_focused();
-        let is_in_menu = context.any_popup_open();
+        let is_in_menu = Popup::is_any_open(context);
         let bound = |event: &Event| {
             let &Event::Key { key, modifiers, pressed: true, .. } = event else { return None };
             // Some layouts need Shift or AltGr for digits and brackets.
@@ -96,6 +98,9 @@ impl Action {
         context.input_mut(|input| {
             input.events.retain(|event| bound(event).map(|it| actions.push(it)).is_none())
         });
+        if !actions.is_empty() {
+            Popup::close_all(context);
+        }
         actions
     }
 
@@ -103,15 +108,17 @@ impl Action {
         self.shortcuts().first().map(|shortcut| context.format_shortcut(shortcut)).unwrap_or_default()
     }
 
-    /// An item of a menu, with a tick if it is a setting that is on.
-    pub fn menu_item(self, ui: &mut Ui, state: &mut State) {
+    /// An item of a menu. In one that `has_ticks`, it leaves room for one, and has it if it is a setting that is on.
+    pub fn menu_item(self, ui: &mut Ui, state: &mut State, has_ticks: bool) {
         let label =
             state.subject_of(self).map_or(self.label().into(), |edit| format!("{} {edit}", self.label()));
-        let mut button = Button::new(&label).shortcut_text(self.shortcut_text(ui.ctx()));
-        if let Some(is_on) = state.is_on(self) {
-            let mark = RichText::new("✓").color(if is_on { theme::ACCENT } else { Default::default() });
-            button = Button::new((mark, &label)).shortcut_text(self.shortcut_text(ui.ctx()));
-        }
+        let color = if state.is_on(self) == Some(true) { theme::ACCENT } else { Color32::TRANSPARENT };
+        let button = if has_ticks {
+            Button::new((RichText::new("✓").color(color), &label))
+        } else {
+            Button::new(&label)
+        };
+        let button = button.shortcut_text(self.shortcut_text(ui.ctx()));
         let response = ui.add_enabled(state.allows(self), button).on_hover_text(self.help());
         widgets::name(&response, &label);
         self.ask_if_clicked(&response, state);

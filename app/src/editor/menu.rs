@@ -38,11 +38,12 @@ pub fn show(ui: &mut Ui, state: &mut State, files: &mut Files) {
             ui.menu_button(*title, |ui| {
                 ui.set_min_width(230.0);
                 ui.spacing_mut().item_spacing.y = 1.0;
+                let has_ticks = groups.concat().into_iter().any(|action| state.is_on(action).is_some());
                 for (index, group) in groups.iter().enumerate() {
                     if index > 0 {
                         ui.separator();
                     }
-                    group.iter().for_each(|action| action.menu_item(ui, state));
+                    group.iter().for_each(|action| action.menu_item(ui, state, has_ticks));
                     if group.contains(&Open) {
                         ui.menu_button("Open sample", |ui| samples(ui, files));
                     }

@@ -1,8 +1,8 @@
 //! Colours, type and spacing. Blue means "yours": selected, set here, or being dragged. Orange is the ghost's.
 
 use eframe::egui::{
-    self, Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, FontTweak, Margin,
-    Shadow, Stroke, TextStyle, Theme, epaint::text::VariationCoords, vec2,
+    self, Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, FontTweak, IconData,
+    Margin, Shadow, Stroke, TextStyle, Theme, epaint::text::VariationCoords, vec2,
 };
 
 /// Behind lists, fields and the timeline.
@@ -82,11 +82,24 @@ pub fn install(context: &Context) {
         style.spacing.combo_height = 420.0;
         style.spacing.icon_width = 13.0;
         style.spacing.scroll.dormant_handle_opacity = 0.35;
-        colour(&mut style.visuals);
+        color(&mut style.visuals);
     });
 }
 
-fn colour(visuals: &mut egui::Visuals) {
+/// The window's icon: a pale disc that has moved off its orange ghost.
+pub fn icon() -> IconData {
+    const SIDE: u32 = 64;
+    let pixel = |index: u32| {
+        let place = vec2((index % SIDE) as f32, (index / SIDE) as f32);
+        let disc = |color: Color32, x: f32, y: f32| {
+            color.gamma_multiply((22.0 - (place - vec2(x, y)).length()).clamp(0.0, 1.0))
+        };
+        disc(GHOST, 24.0, 24.0).blend(disc(TEXT, 39.0, 39.0)).to_srgba_unmultiplied()
+    };
+    IconData { rgba: (0..SIDE * SIDE).flat_map(pixel).collect(), width: SIDE, height: SIDE }
+}
+
+fn color(visuals: &mut egui::Visuals) {
     visuals.panel_fill = PANEL;
     visuals.window_fill = Color32::from_rgb(34, 36, 43);
     visuals.window_stroke = Stroke::new(1.0, HOVERED);

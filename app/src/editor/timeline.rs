@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, state: &mut State) {
     let side = Panel::right("metrics").resizable(false).show_separator_line(false).frame(theme::panel(0, 0));
     side.exact_size(metrics::WIDTH).show(ui, |ui| metrics::show(ui, state));
 
-    let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::DRAG);
+    let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Playhead"));
     ui.painter().rect_filled(rect, theme::RADIUS, theme::WELL);
     let duration = state.duration();

@@ -18,7 +18,7 @@ use tonus_render::{Camera, Figure, Hit, Look, Scene, Surface};
 /// Points between two panes.
 const GAP: f32 = 2.0;
 /// The share of a pane that framing fills.
-const FILL: f32 = 0.88;
+const FILL: f32 = 0.84;
 const SELECTION_FILL: f32 = 0.55;
 
 /// What the viewport remembers between frames.
@@ -143,6 +143,9 @@ impl Viewport {
                 captions::legend(&painter, rect, state.channel, value);
             }
         }
+        if ui.input(|input| !input.raw.hovered_files.is_empty()) {
+            captions::invitation(ui.painter(), area, "Drop a project, a rig or clips");
+        }
     }
 
     /// Carries the camera along with the character, and frames what was asked for.
@@ -157,10 +160,14 @@ impl Viewport {
             state.framing.get_or_insert(Framing::Shot);
         }
         let Some(framing) = state.framing.take_if(|_| state.simulator.is_current()) else { return };
+        let every_body: Vec<usize> = (0..moment.binding().bodies.len()).collect();
         let whole_take = || -> Vec<Vec3> {
             let carried = |other: Moment| {
                 let carry = if follows { anchor - other.anchor() } else { Vec3::ZERO };
-                other.outline().into_iter().map(move |point| point + carry)
+                // A swung prop may leave the view: the character matters more.
+                let points =
+                    if other.time == 0.0 { other.outline() } else { other.body_outline(&every_body) };
+                points.into_iter().map(move |point| point + carry)
             };
             moment.staged.survey().flat_map(carried).collect()
         };

@@ -28,7 +28,7 @@ void main() {
     vec3 light = studio_light(point, normal, albedo, metallic * material_share, mix(0.6, roughness, material_share));
     vec3 color = tone_map(light + emissive * material_share);
     // Heat takes only light and shade from the studio, so that its hue matches the legend.
-    color = mix(color, heat_color(heat_and_highlight.x) * (0.2 + 1.05 * color.g * sqrt(color.g)), heat_share);
+    color = mix(color, heat_color(heat_and_highlight.x) * (0.28 + 1.1 * color.g * sqrt(color.g)), heat_share);
 
     float grazing = 1.0 - abs(dot(normal, normalize(eye - point)));
     float mark = smoothstep(0.35, 0.65, heat_and_highlight.y) * (0.5 * (1.0 - heat_share) + 0.9 * grazing * grazing);

@@ -67,15 +67,19 @@ impl Chooser {
     pub fn show(&mut self, context: &Context) -> Option<Answer> {
         let question = &self.question;
         match &mut self.stage {
-            Stage::System(job) => match job.poll()? {
-                Ok(Some(paths)) if paths.is_empty() => Some(Answer::Cancelled),
-                Ok(Some(paths)) => Some(Answer::Chosen(paths)),
-                Ok(None) | Err(_) => {
+            Stage::System(job) => {
+                let answer = match job.poll() {
+                    None => question.wait(context)?,
+                    Some(Ok(Some(paths))) if paths.is_empty() => Some(Answer::Cancelled),
+                    Some(Ok(paths)) => paths.map(Answer::Chosen),
+                    Some(Err(_)) => None,
+                };
+                if answer.is_none() {
                     self.stage = question.typing();
                     context.request_repaint();
-                    None
                 }
-            },
+                answer
+            }
             Stage::Typing { text, is_new } => {
                 dialog::show(context, &question.title, Answer::Cancelled, |ui| {
                     let hint = ui.label(question.hint);
@@ -125,6 +129,17 @@ impl Question {
     fn typing(&self) -> Stage {
         let start = if self.wanted == Wanted::Destination { self.start.clone() } else { self.start.join("") };
         Stage::Typing { text: start.display().to_string(), is_new: true }
+    }
+
+    /// A way out while the system's dialog is open, hidden or stuck. An inner `None` asks to type instead.
+    fn wait(&self, context: &Context) -> Option<Option<Answer>> {
+        dialog::show(context, "Waiting for the file dialog", Some(Answer::Cancelled), |ui| {
+            ui.label(&self.title);
+            dialog::buttons(ui, |ui| {
+                let (types, cancels) = (ui.button("Type a path").clicked(), ui.button("Cancel").clicked());
+                (types || cancels).then(|| cancels.then_some(Answer::Cancelled))
+            })
+        })
     }
 
     fn put_to_system(&self) -> Option<Vec<PathBuf>> {

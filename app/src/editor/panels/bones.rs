@@ -4,7 +4,6 @@ use crate::editor::widgets::{self, ListRow, icons};
 use crate::editor::{State, theme};
 use eframe::egui::{Color32, Rect, Role, ScrollArea, Sense, TextEdit, Ui, WidgetInfo, vec2};
 use std::collections::BTreeSet;
-use tonus_core::Skeleton;
 use tonus_core::authoring::Binding;
 use tonus_render::heat_color;
 
@@ -76,8 +75,11 @@ impl Arrangement {
         let skeleton = &binding.skeleton;
         let search = self.search.trim().to_lowercase();
         if search.is_empty() {
-            let listed = |bone| self.shows_every_bone || own_body(binding, bone).is_some();
-            return tree_rows(skeleton, listed, |bone| self.folded.contains(&skeleton.names()[bone]));
+            let nodes: Vec<_> = match self.shows_every_bone {
+                true => skeleton.parents().iter().copied().enumerate().collect(),
+                false => binding.bodies.iter().map(|body| (body.bone, body.parent)).collect(),
+            };
+            return tree_rows(&nodes, |bone| self.folded.contains(&skeleton.names()[bone]));
         }
         let matches = |&bone: &usize| {
             let role = state.project.role(bone).map_or("", |role| role.name());
@@ -140,28 +142,18 @@ impl Arrangement {
     }
 }
 
-/// The listed bones depth first, each under its nearest listed ancestor.
-fn tree_rows(
-    skeleton: &Skeleton,
-    listed: impl Fn(usize) -> bool,
-    folded: impl Fn(usize) -> bool,
-) -> Vec<Row> {
-    let top = skeleton.bone_count();
+/// Nodes depth first. Each is a bone, and the index of its parent among the nodes.
+fn tree_rows(nodes: &[(usize, Option<usize>)], is_folded: impl Fn(usize) -> bool) -> Vec<Row> {
+    let top = nodes.len();
     let mut children = vec![Vec::new(); top + 1];
-    let mut holders: Vec<usize> = Vec::with_capacity(top);
-    for (bone, parent) in skeleton.parents().iter().enumerate() {
-        let above = parent.map_or(top, |parent| holders[parent]);
-        if listed(bone) {
-            children[above].push(bone);
-        }
-        holders.push(if listed(bone) { bone } else { above });
-    }
-    let mut pending: Vec<(usize, usize)> = children[top].iter().rev().map(|&bone| (bone, 0)).collect();
+    nodes.iter().enumerate().for_each(|(node, (_, parent))| children[parent.unwrap_or(top)].push(node));
+    let mut pending: Vec<(usize, usize)> = children[top].iter().rev().map(|&node| (node, 0)).collect();
     let mut rows = Vec::new();
-    while let Some((bone, depth)) = pending.pop() {
-        rows.push(Row { bone, depth, has_children: !children[bone].is_empty() });
-        if !folded(bone) {
-            pending.extend(children[bone].iter().rev().map(|&child| (child, depth + 1)));
+    while let Some((node, depth)) = pending.pop() {
+        let bone = nodes[node].0;
+        rows.push(Row { bone, depth, has_children: !children[node].is_empty() });
+        if !is_folded(bone) {
+            pending.extend(children[node].iter().rev().map(|&child| (child, depth + 1)));
         }
     }
     rows
@@ -170,14 +162,12 @@ fn tree_rows(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use tonus_core::{Bone, Transform};
 
     #[test]
-    fn rows_follow_their_parents_and_close_up_over_unlisted_and_folded_bones() {
-        let parents = [None, Some(0), Some(0), Some(1), Some(2), Some(3)];
-        let bones = parents.map(|parent| Bone { name: "bone".into(), parent, rest: Transform::IDENTITY });
-        let rows = tree_rows(&Skeleton::new(bones).unwrap(), |bone| bone != 3, |bone| bone == 2);
-        let listed: Vec<_> = rows.iter().map(|row| (row.bone, row.depth)).collect();
-        assert_eq!(listed, [(0, 0), (1, 1), (5, 2), (2, 1)]);
+    fn rows_follow_their_parents_and_close_up_under_a_folded_bone() {
+        let nodes = [(10, None), (11, Some(0)), (12, Some(0)), (13, Some(1)), (14, Some(2))];
+        let listed: Vec<_> =
+            tree_rows(&nodes, |bone| bone == 12).iter().map(|row| (row.bone, row.depth)).collect();
+        assert_eq!(listed, [(10, 0), (11, 1), (13, 2), (12, 1)]);
     }
 }

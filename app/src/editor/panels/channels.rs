@@ -114,7 +114,9 @@ impl<'a> Row<'a> {
         let response = ui.new_child(UiBuilder::new().max_rect(rect)).add(Button::new(text).frame(false));
         if response.clicked() {
             state.channel = self.channel;
-            state.display.heat = !is_chosen;
+            if !state.tool.shows_heat {
+                state.display.heat = !is_chosen;
+            }
         }
         response
     }

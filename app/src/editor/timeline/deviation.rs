@@ -70,12 +70,16 @@ pub fn lane(ui: &mut Ui, state: &mut State, rect: Rect, axis: TimeAxis) {
         analysis.frames().nth((time * analysis.fps).round() as usize).or(analysis.frames().next_back());
     let mut key = vec![("Deviation".to_owned(), theme::TEXT)];
     if let Some(Spread { mean, worst: (angle, body) }) = angles.and_then(|angles| spread(angles, &bodies)) {
-        key.push((format!("mean {mean:.1}°"), theme::GHOST));
-        key.push((format!("most {angle:.1}° at {}", state.project.bone_of(body)), theme::WEAK));
+        if bodies.len() > 1 {
+            key.push((format!("mean {mean:.1}°"), theme::GHOST));
+            key.push((format!("most {angle:.1}° at {}", state.project.bone_of(body)), theme::WEAK));
+        } else {
+            key.push((format!("{angle:.1}° at {}", state.project.bone_of(body)), theme::GHOST));
+        }
     }
     for (column, (text, color)) in key.into_iter().enumerate() {
         painter.text(
-            rect.left_top() + vec2(7.0 + 68.0 * column as f32, 4.0),
+            rect.left_top() + vec2(7.0 + 72.0 * column as f32, 4.0),
             Align2::LEFT_TOP,
             text,
             theme::small(),

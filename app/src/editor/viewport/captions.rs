@@ -2,7 +2,7 @@
 
 use crate::editor::theme;
 use crate::editor::widgets::quantity;
-use eframe::egui::{Align2, Color32, Mesh, Painter, Rect, Shape, pos2, vec2};
+use eframe::egui::{Align2, Color32, Mesh, Painter, Rect, Shape, StrokeKind, pos2, vec2};
 use tonus_core::authoring::Channel;
 use tonus_render::heat_color;
 
@@ -22,6 +22,12 @@ pub fn title(painter: &Painter, pane: Rect, color: Color32, name: &str, detail: 
     let start = plate.left_center() + vec2(23.0, -name.size().y / 2.0);
     painter.galley(start + vec2(name.size().x + 7.0, 0.0), detail, theme::WEAK);
     painter.galley(start, name, theme::STRONG);
+}
+
+/// A call to drop files, over the whole viewport.
+pub fn invitation(painter: &Painter, area: Rect, text: &str) {
+    painter.rect(area.shrink(INSET), theme::RADIUS, theme::SCRIM, (2.0, theme::ACCENT), StrokeKind::Inside);
+    painter.text(area.center(), Align2::CENTER_CENTER, text, theme::bold(), theme::STRONG);
 }
 
 /// The heat map's scale at the bottom left. `pointed` is the value under the pointer.

@@ -9,8 +9,13 @@ pub fn quantity(value: f32, unit: &str) -> String {
     let decimals = if value == 0.0 { 0 } else { (2 - value.abs().log10().floor() as i32).clamp(0, 3) };
     let digits = format!("{value:.*}", decimals as usize);
     let digits = if decimals > 0 { digits.trim_end_matches('0').trim_end_matches('.') } else { &digits };
-    let gap = if matches!(unit, "" | "°" | "×") { "" } else { " " };
-    format!("{digits}{gap}{unit}")
+    format!("{digits}{}", suffix(unit))
+}
+
+/// A unit as it follows a number: `5 Hz`, `5°`, `5/s`.
+fn suffix(unit: &str) -> String {
+    let unit = unit.strip_prefix('1').unwrap_or(unit);
+    if unit.starts_with(char::is_alphabetic) { format!(" {unit}") } else { unit.to_owned() }
 }
 
 pub struct ValueBar<'a> {
@@ -89,7 +94,7 @@ impl<'a> ValueBar<'a> {
 /// A typed number, with or without its unit, and with a point or a comma.
 fn parse(text: &str, unit: &str) -> Option<f64> {
     let text = text.trim().to_lowercase();
-    let digits = text.strip_suffix(&unit.to_lowercase()).unwrap_or(&text);
+    let digits = text.strip_suffix(suffix(unit).trim().to_lowercase().as_str()).unwrap_or(&text);
     digits.trim().replace(',', ".").parse().ok().filter(|value: &f64| value.is_finite())
 }
 
@@ -99,10 +104,10 @@ mod tests {
 
     #[test]
     fn quantities_keep_three_digits_and_drop_trailing_zeros() {
-        let shown = [(0.0, ""), (0.333_33, ""), (180.0, "°"), (12.54, "Hz"), (1000.0, "×"), (0.5, "")];
+        let shown = [(0.0, ""), (0.333_33, ""), (180.0, "°"), (12.54, "Hz"), (1000.0, "×"), (0.5, "1/s")];
         assert_eq!(
             shown.map(|(value, unit)| quantity(value, unit)),
-            ["0", "0.333", "180°", "12.5 Hz", "1000×", "0.5"]
+            ["0", "0.333", "180°", "12.5 Hz", "1000×", "0.5/s"]
         );
     }
 

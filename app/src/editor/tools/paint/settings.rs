@@ -3,7 +3,7 @@
 use super::RADII;
 use crate::editor::State;
 use crate::editor::widgets::{self, ValueBar};
-use eframe::egui::Ui;
+use eframe::egui::{Button, Ui};
 use tonus_core::authoring::Channel;
 use tonus_lab::paint::BrushMode;
 
@@ -18,8 +18,8 @@ const MODES: [(Option<BrushMode>, &str, &str); 5] = [
 pub fn show(ui: &mut Ui, state: &mut State) {
     let State { painting, channel, project, .. } = state;
     widgets::heading(ui, "Brush", |ui| {
-        ui.checkbox(&mut painting.mirror, "Mirror")
-            .on_hover_text("Paints the other side of the character too.");
+        let mirror = ui.add(Button::new("Mirror").selected(painting.mirror));
+        painting.mirror ^= mirror.on_hover_text("Paints the other side of the character too.").clicked();
     });
     painting.mode =
         widgets::segmented(ui, ui.available_width(), Some(painting.mode), &MODES).1.unwrap_or(painting.mode);
