@@ -29,4 +29,4 @@ pub use groups::{GROUPS, group, mirror_bodies};
 pub use placement::{Axis, Placement, PlacementGuess, declared_height, guess_placement};
 pub use role::{Finger, Part, Role, Side};
 pub use roles::{NO_ROLE, find_roles};
-pub use solids::Solid;
+pub use solids::Convex;

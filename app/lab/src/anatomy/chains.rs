@@ -1,7 +1,7 @@
 //! Finds limbs: runs of bones that are named as one, or that have a mirror image beside them.
 
 use super::figure::{best, mean};
-use super::names::{LimbKind, Slot};
+use super::names::{LimbKind, Slot, Word};
 use super::outline::Outline;
 use super::role::Side;
 use glam::Vec3;
@@ -86,7 +86,11 @@ pub(super) fn find_pairs(outline: &Outline) -> Vec<Pair> {
     let mut pairs = named_pairs(outline);
     let has = |legs: bool| pairs.iter().any(|pair| (pair.kind == Some(LimbKind::Leg)) == legs);
     if !(has(true) && has(false)) {
-        let mut taken = vec![false; outline.parent.len()];
+        // Nothing on the head is a limb, unless the head is all the body there is.
+        let is_no_limb = |word| {
+            matches!(word, Some(Word::Ear | Word::Feeler)) || word == Some(Word::Head) && !pairs.is_empty()
+        };
+        let mut taken: Vec<bool> = outline.labels.iter().map(|label| is_no_limb(label.word)).collect();
         pairs.iter().flat_map(|pair| &pair.chains).for_each(|chain| taken[chain.bones[0]] = true);
         // Rigs nearly always have X across, which settles a creature whose four legs are all alike.
         let axes = [(Vec3::X, 1.2), (Vec3::Z, 1.0), (Vec3::Y, 1.0)];
@@ -117,6 +121,11 @@ fn named_pairs(outline: &Outline) -> Vec<Pair> {
             named.push((kind, chain));
         }
     }
+    // A foot's IK bone is often named after its leg, and is far shorter.
+    let lengths: Vec<(LimbKind, f32)> = named.iter().map(|(kind, chain)| (*kind, chain.length)).collect();
+    named.retain(|(kind, chain)| {
+        lengths.iter().all(|(other, length)| other != kind || chain.length > 0.4 * length)
+    });
     let middle =
         |side| mean(named.iter().filter(|(_, chain)| chain.side == Some(side)).map(|(_, chain)| chain.root));
     let across = middle(Side::Left)

@@ -8,7 +8,7 @@ use super::placement::Landmarks;
 use super::plan::Plan;
 use super::role::{Part, Role};
 use super::shapes::fit_shapes;
-use super::solids::Solid;
+use super::solids::Convex;
 use glam::Quat;
 use tonus_core::authoring::{Body, Limit, Ragdoll, Rigid, Shape, TuningFile};
 use tonus_formats::Rig;
@@ -46,8 +46,8 @@ pub fn fit_ragdoll(rig: &Rig, roles: &[Option<Role>]) -> Result<Ragdoll, FitErro
 
     let places: Vec<_> = segments.iter().map(|s| (names[s.bone].as_str(), Some(s.role), s.start)).collect();
     let shapes = fit_shapes(&plan, &opposites(&places));
-    let solids: Vec<Option<Solid>> = shapes.iter().map(Solid::new).collect();
-    let volumes: Vec<f32> = solids.iter().map(|solid| solid.as_ref().map_or(0.0, Solid::volume)).collect();
+    let solids: Vec<Option<Convex>> = shapes.iter().map(Convex::new).collect();
+    let volumes: Vec<f32> = solids.iter().map(|solid| solid.as_ref().map_or(0.0, Convex::volume)).collect();
     let masses = fit_masses(&plan, &shapes, &volumes);
     let limits = fit_limits(&plan, &figure.sample_clips().concat());
 
@@ -89,11 +89,11 @@ pub fn fit_ragdoll(rig: &Rig, roles: &[Option<Role>]) -> Result<Ragdoll, FitErro
 
 /// The bodies that overlap or nearly touch at rest, other than a body and its parent.
 pub fn touching_pairs(ragdoll: &Ragdoll) -> Vec<[String; 2]> {
-    let at_rest = |body: &Body| Solid::new(&body.shape.moved(&Rigid::new(body.rest.into(), Quat::IDENTITY)));
+    let at_rest = |body: &Body| Convex::new(&body.shape.moved(&Rigid::new(body.rest.into(), Quat::IDENTITY)));
     touching(ragdoll, &ragdoll.bodies.iter().map(at_rest).collect::<Vec<_>>())
 }
 
-fn touching(ragdoll: &Ragdoll, solids: &[Option<Solid>]) -> Vec<[String; 2]> {
+fn touching(ragdoll: &Ragdoll, solids: &[Option<Convex>]) -> Vec<[String; 2]> {
     let bodies = &ragdoll.bodies;
     let touch = |&(a, b): &(usize, usize)| {
         let gap = solids[a].as_ref().zip(solids[b].as_ref()).map(|(a, b)| a.distance_to(b));

@@ -60,7 +60,7 @@ impl Joints<'_> {
             Part::UpperArm | Part::UpperLeg if plan.upright => self.socket(segment, parent),
             Part::UpperArm | Part::UpperLeg => around_rest(55.0, 20.0),
             _ if is_foot(plan, segment) => {
-                ball(parent.direction(), Quat::IDENTITY, if plan.upright { 35.0 } else { 50.0 }, 20.0)
+                ball(parent.direction(), Quat::IDENTITY, if plan.upright { 38.0 } else { 65.0 }, 20.0)
             }
             // The wrist also takes the forearm's twist.
             _ => ball(parent.direction(), Quat::IDENTITY, 55.0, 70.0),
@@ -86,7 +86,7 @@ impl Joints<'_> {
             Role::Sided(_, Part::UpperArm) => {
                 (outward, forward, 0.75 * outward + 0.45 * forward - 0.45 * up, 85.0, 70.0)
             }
-            _ => (-up, -forward, 0.2 * outward + 0.6 * forward - 0.8 * up, 62.0, 35.0),
+            _ => (-up, -forward, 0.2 * outward + 0.7 * forward - 0.7 * up, 68.0, 35.0),
         };
         let (along, middle) = (limb.direction(), middle.normalize());
         let excess = (bend(along, middle) - (swing - MARGIN)).max(0.0);

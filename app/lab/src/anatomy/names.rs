@@ -33,6 +33,8 @@ pub(super) enum Word {
     Eye,
     Tail,
     Ear,
+    /// An antenna or a tentacle.
+    Feeler,
     Prop,
     Limb(LimbKind, Slot),
     Finger(Finger),
@@ -78,6 +80,7 @@ const WORDS: &[(Word, &str)] = &[
     (Word::Limb(Arm, Slot::Girdle), "shoulder shldr clavicle collar scapula 肩"),
     (Word::Tail, "tail 尻尾 しっぽ 尾"),
     (Word::Ear, "ear 耳"),
+    (Word::Feeler, "antenna antennae feeler tentacle"),
     (Word::Eye, "eye 目"),
     (Word::Jaw, "jaw あご 顎"),
     (Word::Head, "head skull 頭"),
@@ -121,6 +124,17 @@ fn unglue(word: String) -> Vec<String> {
         }
     }
     vec![word]
+}
+
+/// What every name starts with, up to a separator: the character's name, which says nothing about any bone.
+pub(super) fn shared_prefix<'a>(mut names: impl Iterator<Item = &'a str>) -> &'a str {
+    let first = names.next().unwrap_or_default();
+    let shared = |name: &str| first.bytes().zip(name.bytes()).take_while(|(a, b)| a == b).count();
+    let length = names.map(shared).min().unwrap_or(0);
+    let separator = first.bytes().take(length).rposition(|byte| b"_-. ".contains(&byte));
+    let prefix = separator.map_or("", |last| &first[..=last]);
+    // A rig that is only a tail keeps the word.
+    if matches!(Label::of(prefix).word, Some(Word::Tail | Word::Ear)) { "" } else { prefix }
 }
 
 impl Label {

@@ -1,7 +1,7 @@
 //! The skeleton without its controls, twist bones, dressing and carriers: the bones that anatomy is read from.
 
 use super::figure::{Bounds, Figure, best};
-use super::names::{Label, Word};
+use super::names::{Label, Word, shared_prefix};
 use glam::Vec3;
 use tonus_formats::BoneKind;
 
@@ -28,7 +28,11 @@ pub(super) struct Outline<'a> {
 
 impl<'a> Outline<'a> {
     pub fn new(figure: &'a Figure<'a>) -> Self {
-        let labels: Vec<Label> = figure.rig.skeleton.names().iter().map(|name| Label::of(name)).collect();
+        let names = figure.rig.skeleton.names();
+        let joints = (0..names.len()).filter(|&bone| figure.kind(bone) == BoneKind::Joint);
+        let prefix = shared_prefix(joints.map(|bone| names[bone].as_str()));
+        let labels: Vec<Label> =
+            names.iter().map(|name| Label::of(name.strip_prefix(prefix).unwrap_or(name))).collect();
         let count = labels.len();
         let mut outline = Self {
             figure,

@@ -92,6 +92,11 @@ impl<'a> Plan<'a> {
         self.segments.iter().find(|segment| segment.role == role)
     }
 
+    /// A rig without them is a chain, whose hips and head are links like the rest.
+    pub fn has_limbs(&self) -> bool {
+        self.segments.iter().any(|segment| matches!(segment.role, Role::Sided(..)))
+    }
+
     /// The root first, then the trunk and limbs.
     fn main_bones(&self) -> Vec<usize> {
         let (figure, roles) = (self.figure, self.roles);
@@ -145,8 +150,9 @@ impl<'a> Plan<'a> {
                 if let Some(parent) = parent.filter(|&parent| self.roles[parent] == self.roles[bone]) {
                     since[bone] = since[parent] + step(bone, parent);
                 }
-                // An ear yields to a tail when bodies are scarce.
-                let needed = spacing * if self.roles[bone] == Some(Role::Ear) { 1.0 } else { 0.6 };
+                // An ear yields to a tail when bodies are scarce, and a human's is too short to flop.
+                let ear = if self.upright { 2.5 } else { 1.0 };
+                let needed = spacing * if self.roles[bone] == Some(Role::Ear) { ear } else { 0.6 };
                 if runs(bone) && since[bone] >= spacing && reach[bone] >= needed {
                     since[bone] = 0.0;
                     chosen.push(bone);
@@ -216,13 +222,13 @@ impl<'a> Plan<'a> {
     }
 
     fn find_ends(&mut self) {
-        let figure = self.figure;
+        let (figure, has_limbs) = (self.figure, self.has_limbs());
         for index in 0..self.segments.len() {
             let Segment { role, start, parent, .. } = self.segments[index];
             let continues = |other: Role| match role {
                 Role::Sided(..) => matches!(other, Role::Sided(..)),
-                Role::Head => other == Role::Chain,
-                _ if role.is_unique() => Role::TRUNK.contains(&other) || other == Role::Chain,
+                Role::Head => other == Role::Chain && !has_limbs,
+                _ if role.is_unique() => Role::TRUNK.contains(&other) || other == Role::Chain && !has_limbs,
                 _ => other == role,
             };
             let children =

@@ -4,6 +4,7 @@ use super::feet::{assumed_foot, is_foot};
 use super::plan::{Plan, Segment};
 use super::role::{Part, Role};
 use super::shapes::trunk_axes;
+use super::solids::axes_along;
 use glam::Vec3;
 use tonus_core::authoring::Shape;
 
@@ -34,6 +35,7 @@ pub(super) fn assumed_shape(plan: &Plan, segment: &Segment) -> Shape {
     // Beside bodies that have skin, this one only links them, and must not stick out.
     let girth = |metres: f32| metres * unit * if plan.figure.has_skin() { 0.6 } else { 1.0 };
     let limb = |metres: f32| capsule(girth(metres).min(0.3 * length).max(girth(0.01)), length);
+    let link = (0.2 * length).clamp(girth(0.015), girth(0.12));
     match segment.role {
         Role::Hips | Role::Spine | Role::Chest | Role::UpperChest if size.is_some() && plan.upright => {
             torso(plan, segment, girth(1.0))
@@ -53,12 +55,18 @@ pub(super) fn assumed_shape(plan: &Plan, segment: &Segment) -> Shape {
         }
         Role::Head => capsule(girth(0.08), length.max(girth(0.16))),
         Role::Neck => capsule(girth(0.05), length),
+        // A run of capsules with no limbs would roll for ever.
+        Role::Hips => Shape::Box {
+            center: start.midpoint(segment.end).into(),
+            rotation: axes_along(direction, Vec3::X).to_array(),
+            half: [link, link.max(length / 2.0), link],
+        },
         Role::Sided(_, Part::UpperLeg) => limb(0.075),
         Role::Sided(_, Part::LowerLeg) => limb(0.052),
         Role::Sided(_, Part::UpperArm) => limb(0.045),
         Role::Sided(_, Part::LowerArm) => limb(0.038),
         Role::Sided(..) => capsule(girth(0.035), length.clamp(0.14 * unit, 0.2 * unit)),
-        _ => capsule((0.2 * length).clamp(girth(0.015), girth(0.12)), length),
+        _ => capsule(link, length),
     }
 }
 

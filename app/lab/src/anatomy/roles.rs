@@ -137,6 +137,7 @@ fn assign_by_word(outline: &Outline, roles: &mut [Option<Role>]) {
         let role = match (outline.word(bone), outline.labels[bone].side) {
             (Some(Word::Tail), _) => Role::Tail,
             (Some(Word::Ear), _) => Role::Ear,
+            (Some(Word::Feeler), _) => Role::Chain,
             (Some(Word::Limb(LimbKind::Wing, _)), _) => Role::Wing,
             (Some(Word::Jaw), None) => Role::Jaw,
             (Some(Word::Eye), Some(side)) => Role::Sided(side, Part::Eye),

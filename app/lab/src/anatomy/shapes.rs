@@ -6,7 +6,7 @@ use super::plan::{Plan, Segment};
 use super::proportions::assumed_shape;
 use super::role::{Part, Role};
 use super::skin::skin_per_segment;
-use super::solids::{Cloud, axes_along};
+use super::solids::{Cloud, axes_along, volume};
 use glam::{Quat, Vec3};
 use std::f32::consts::FRAC_PI_2;
 use tonus_core::authoring::Shape;
@@ -17,10 +17,13 @@ const TOLERANCE: f32 = 0.014;
 const SYMMETRY: f32 = 0.012;
 /// Fewer points than this do not outline anything.
 const LEAST_POINTS: usize = 12;
-/// How much more room a capsule may take than a box or a hull, and still be chosen for being cheaper and smoother.
-const BOX_HANDICAP: f32 = 1.0;
+/// How many times the room of a box or a hull a capsule may take, and still be chosen for being smoother and
+/// cheaper. A box's corners matter little on the trunk, and catch on things at the extremities.
+const CORNER_HANDICAP: f32 = 1.4;
 const HULL_HANDICAP: f32 = 1.7;
 const LIMB_HULL_HANDICAP: f32 = 3.0;
+/// Of the rig's height: the side of a cube as large as a bulky body. A human's chest is about 0.15.
+const BULKY: f32 = 0.28;
 
 /// One shape per segment. `opposites` pairs them left and right.
 pub(super) fn fit_shapes(plan: &Plan, opposites: &[usize]) -> Vec<Shape> {
@@ -45,7 +48,9 @@ pub(super) fn fit_shapes(plan: &Plan, opposites: &[usize]) -> Vec<Shape> {
             shapes.push(mirrored(&shapes[opposite], middle));
             continue;
         }
-        let mut cloud = Cloud { points: skins[index].points.clone(), tolerance: TOLERANCE * plan.height };
+        // A face sunk in the floor shows more than a back does.
+        let tolerance = TOLERANCE * plan.height * if segment.role == Role::Head { 0.5 } else { 1.0 };
+        let mut cloud = Cloud { points: skins[index].points.clone(), tolerance };
         if symmetric {
             cloud.points.extend(skins[opposite].points.iter().copied().map(mirror));
         }
@@ -79,7 +84,7 @@ pub(super) fn trunk_axes(plan: &Plan, segment: &Segment) -> Quat {
 }
 
 fn skinned_shape(plan: &Plan, segment: &Segment, cloud: &Cloud, central: bool) -> Shape {
-    let is_trunk = Role::TRUNK.contains(&segment.role) && plan.find(Role::Chain).is_none();
+    let is_trunk = Role::TRUNK.contains(&segment.role) && plan.has_limbs();
     let mut axes =
         if is_trunk { trunk_axes(plan, segment) } else { axes_along(segment.direction(), Vec3::X) };
     if central {
@@ -90,7 +95,7 @@ fn skinned_shape(plan: &Plan, segment: &Segment, cloud: &Cloud, central: bool) -
     if is_trunk && segment.role != Role::Neck {
         let turns = [Quat::IDENTITY, Quat::from_rotation_z(FRAC_PI_2), Quat::from_rotation_x(FRAC_PI_2)];
         candidates.extend(turns.map(|turn| (cloud.capsule(axes * turn, &[]), 1.0)));
-        candidates.push((cloud.boxed(axes), BOX_HANDICAP));
+        candidates.push((cloud.boxed(axes), if segment.role == Role::Head { CORNER_HANDICAP } else { 1.0 }));
         candidates.extend(cloud.hull(axes, central).map(|hull| (hull, HULL_HANDICAP)));
     } else {
         let joints = [segment.start, segment.end];
@@ -103,13 +108,21 @@ fn skinned_shape(plan: &Plan, segment: &Segment, cloud: &Cloud, central: bool) -
         if !matches!(segment.role, Role::Sided(_, part) if part != Part::Hand) {
             let rolls = (0..if central { 1 } else { 6 })
                 .map(|step| axes * Quat::from_rotation_y(step as f32 * FRAC_PI_2 / 6.0));
-            candidates.extend(rolls.map(|axes| (cloud.boxed(axes), 1.3 * BOX_HANDICAP)));
+            candidates.extend(rolls.map(|axes| (cloud.boxed(axes), CORNER_HANDICAP)));
         }
         candidates.extend(cloud.hull(axes, central).map(|hull| (hull, LIMB_HULL_HANDICAP)));
     }
+    if segment.parent.is_none() && !is_trunk {
+        // A run of capsules with no limbs would roll for ever.
+        candidates.retain(|(shape, _)| !matches!(shape, Shape::Capsule { .. }));
+    }
     let placed =
         candidates.into_iter().map(|(shape, handicap)| (above_floor(shape, plan, segment), handicap));
-    let tightest = best(placed, |(shape, handicap)| -cloud.cost(shape) * handicap);
+    // On a bulky body the same share of spare room is a gap that shows, so the tighter shape wins sooner.
+    let is_bulky = volume(&cloud.boxed(axes)).cbrt() > BULKY * plan.height;
+    let tightest = best(placed, |(shape, handicap)| {
+        -cloud.cost(shape) * if is_bulky { handicap.powf(0.4) } else { *handicap }
+    });
     tightest.map_or_else(|| cloud.boxed(axes), |(shape, _)| shape)
 }
 

@@ -1,6 +1,6 @@
 //! Convex shapes around clouds of points, and measurements of them.
 
-use super::figure::{distance_to_segment, mean, quantile};
+use super::figure::{best, distance_to_segment, mean, quantile};
 use glam::{Mat3, Quat, Vec3};
 use rapier3d::parry::math::Pose;
 use rapier3d::parry::query;
@@ -11,14 +11,16 @@ use tonus_core::authoring::Shape;
 const COVERED: f32 = 0.93;
 /// The share of vertices left outside at each extreme, so that a spike or a strap does not size a shape.
 const TRIMMED: f32 = 0.015;
+/// Per hull. Contacts cost more with each.
+const MOST_CORNERS: usize = 32;
 
 /// A shape that can be measured.
-pub struct Solid {
+pub struct Convex {
     pose: Pose,
     shape: SharedShape,
 }
 
-impl Solid {
+impl Convex {
     /// `None` for a hull with no volume.
     pub fn new(shape: &Shape) -> Option<Self> {
         let (pose, shape) = match shape {
@@ -52,7 +54,7 @@ impl Solid {
 }
 
 pub(super) fn volume(shape: &Shape) -> f32 {
-    Solid::new(shape).map_or(f32::INFINITY, |solid| solid.volume())
+    Convex::new(shape).map_or(f32::INFINITY, |solid| solid.volume())
 }
 
 /// Axes with Y along `along` and X as near to `left` as that allows.
@@ -82,7 +84,7 @@ impl Cloud {
 
     /// The room that a shape takes, counted several times over if it leaves too many points uncovered.
     pub fn cost(&self, shape: &Shape) -> f32 {
-        let Some(solid) = Solid::new(shape) else { return f32::INFINITY };
+        let Some(solid) = Convex::new(shape) else { return f32::INFINITY };
         let covered =
             self.points.iter().filter(|&&point| solid.distance_to_point(point) < 1.2 * self.tolerance);
         solid.volume() * (1.0 + 10.0 * (COVERED - covered.count() as f32 / self.points.len() as f32).max(0.0))
@@ -129,40 +131,47 @@ impl Cloud {
         (half(true) - half(false)).normalize_or(axes * Vec3::Y)
     }
 
-    /// The hull of the outermost points toward a box's faces, edges and corners; `None` if it is flat.
+    /// A hull of few of the points, grown until it covers the rest; `None` if they are flat.
     pub fn hull(&self, axes: Quat, symmetric: bool) -> Option<Shape> {
         let (min, max) = self.extent(axes, TRIMMED);
         let (size, center) = (max - min, axes * min.midpoint(max));
         if size.min_element() < self.tolerance.max(0.1 * size.max_element()) {
             return None;
         }
-        let mut corners: Vec<Vec3> = Vec::new();
-        for code in (0..27).filter(|&code| code != 13) {
-            let step = Vec3::from_array([code % 3, code / 3 % 3, code / 9].map(|digit| digit as f32 - 1.0));
-            let direction = axes * (step / size);
-            let far = quantile(self.points.iter().map(|point| point.dot(direction)), 1.0 - TRIMMED / 3.0);
-            let mut corner = *self.points.iter().find(|point| point.dot(direction) == far)?;
-            if symmetric && step.x < 0.0 {
-                continue;
-            } else if symmetric && (step.x == 0.0 || (corner.x - center.x).abs() < self.tolerance) {
-                corner.x = center.x;
-            }
-            if corners.iter().all(|other| other.distance(corner) > 0.12 * size.min_element()) {
+        let add = |corners: &mut Vec<Vec3>, corner: Vec3| {
+            let central = symmetric && (corner.x - center.x).abs() < self.tolerance;
+            let corner = if central { corner.with_x(center.x) } else { corner };
+            if corners.iter().all(|other| other.distance(corner) > self.tolerance / 2.0) {
                 corners.push(corner);
-                corners.extend(
-                    (symmetric && corner.x != center.x).then(|| corner.with_x(2.0 * center.x - corner.x)),
-                );
+                corners.extend((symmetric && !central).then(|| corner.with_x(2.0 * center.x - corner.x)));
             }
+        };
+        let mut corners = Vec::new();
+        for signs in 0..8 {
+            let diagonal = Vec3::from_array([1, 2, 4].map(|bit| if signs & bit == 0 { 1.0 } else { -1.0 }));
+            let outermost = best(&self.points, |point| point.dot(axes * (diagonal / size)))?;
+            add(&mut corners, *outermost);
         }
-        let middle = mean(corners.iter().copied()).filter(|_| corners.len() >= 6)?;
-        let grown = |scale: f32| Shape::Hull {
-            points: corners.iter().map(|&c| middle.lerp(c, scale).into()).collect(),
+        let hull_of = |corners: &[Vec3]| Shape::Hull { points: corners.iter().map(Vec3::to_array).collect() };
+        let allowed = ((1.0 - COVERED) / 2.0 * self.points.len() as f32) as usize;
+        let mut outside: Vec<(Vec3, f32)> = self.points.iter().map(|&point| (point, 0.0)).collect();
+        for _ in 0..MOST_CORNERS {
+            let convex = Convex::new(&hull_of(&corners))?;
+            outside.iter_mut().for_each(|(point, gap)| *gap = convex.distance_to_point(*point));
+            outside.retain(|&(_, gap)| gap > self.tolerance / 2.0);
+            if outside.len() <= allowed || corners.len() + 2 > MOST_CORNERS {
+                break;
+            }
+            add(&mut corners, best(&outside, |(_, gap)| *gap)?.0);
+        }
+        let middle = mean(corners.iter().copied())?;
+        let growth = |&(point, gap): &(Vec3, f32)| {
+            let distance = point.distance(middle);
+            distance / (distance - (gap - self.tolerance).max(0.0))
         };
-        let solid = Solid::new(&grown(1.0)).filter(|solid| solid.volume() > 0.05 * size.element_product())?;
-        let needed = |&point: &Vec3| {
-            let outside = (solid.distance_to_point(point) - self.tolerance).max(0.0);
-            point.distance(middle) / (point.distance(middle) - outside).max(f32::MIN_POSITIVE)
-        };
-        Some(grown(quantile(self.points.iter().map(needed), COVERED).clamp(1.0, 2.0)))
+        let spared = (1.0 - COVERED) * self.points.len() as f32 / outside.len().max(1) as f32;
+        let scale = quantile(outside.iter().map(growth), (1.0 - spared).max(0.0)).clamp(1.0, 2.0);
+        let hull = hull_of(&corners.iter().map(|&corner| middle.lerp(corner, scale)).collect::<Vec<_>>());
+        (volume(&hull) > 0.05 * size.element_product()).then_some(hull)
     }
 }

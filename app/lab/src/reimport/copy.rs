@@ -1,28 +1,40 @@
 //! Moves painted values between bodies by role.
 
+use super::matching::bone_lists;
 use super::report::{Report, sentence};
 use crate::anatomy::Role;
 use crate::profiles;
 use glam::Vec3;
-use tonus_core::authoring::{Profile, Ragdoll, TuningFile, Values};
+use tonus_core::authoring::{Ragdoll, TuningFile};
 
-/// Gives `to` the profiles, base values and settings of `from`, each body taking the values of the body with its
-/// role. Its ragdoll stays, and so do its profiles of other names.
+/// Gives `to` the profiles, rules, reactions and settings of `from`, each body taking the values of the body
+/// with its role. Its ragdoll stays, and so do its profiles and reactions of other names.
 pub fn copy_tuning(from: &TuningFile, to: &mut TuningFile) -> Report {
     let sources: Vec<Option<usize>> =
         (0..to.ragdoll.bodies.len()).map(|body| counterpart(&to.ragdoll, body, &from.ragdoll)).collect();
-    let moved = |values: &Values| {
+    let mut copy = from.clone();
+    for values in copy.profiles.values_mut().map(|profile| &mut profile.values).chain([&mut copy.base]) {
         let own = to.ragdoll.bodies.iter().zip(&sources).filter_map(|(body, source)| {
             Some((body.bone.clone(), values.bodies.get(&from.ragdoll.bodies[(*source)?].bone)?.clone()))
         });
-        Values { all: values.all.clone(), bodies: own.collect() }
-    };
-    let profile = |(name, profile): (&String, &Profile)| {
-        (name.clone(), Profile { values: moved(&profile.values), ..profile.clone() })
-    };
-    let (base, profiles): (Values, Vec<_>) = (moved(&from.base), from.profiles.iter().map(profile).collect());
-    to.base = base;
-    to.profiles.extend(profiles);
+        values.bodies = own.collect();
+    }
+    for list in bone_lists(&mut copy) {
+        let listed = |source: &Option<usize>| {
+            source.is_some_and(|source| list.contains(&from.ragdoll.bodies[source].bone))
+        };
+        let bodies = to.ragdoll.bodies.iter().zip(&sources).filter(|(_, source)| listed(source));
+        let bones: Vec<String> = bodies.map(|(body, _)| body.bone.clone()).collect();
+        // An empty list would mean any body.
+        if !bones.is_empty() {
+            *list = bones;
+        }
+    }
+    to.rules.retain(|rule| !from.profiles.contains_key(&rule.profile));
+    to.rules.extend(copy.rules);
+    to.reactions.extend(copy.reactions);
+    to.profiles.extend(copy.profiles);
+    to.base = copy.base;
     to.default_profile = from.default_profile.clone().or(to.default_profile.take());
     (to.solver, to.world) = (from.solver, from.world);
 
@@ -64,6 +76,11 @@ pub(super) fn seed_new_bodies(tuning: &mut TuningFile, old: &Ragdoll, report: &m
         }
         let earlier = counterpart(&stock.ragdoll, index, old).map(|earlier| &old.bodies[earlier].bone);
         inherited.extend(earlier);
+        for list in bone_lists(tuning) {
+            if earlier.is_some_and(|earlier| list.contains(earlier)) && !list.contains(&body.bone) {
+                list.push(body.bone.clone());
+            }
+        }
         let profiles =
             tuning.profiles.iter_mut().map(|(name, profile)| (stock.profiles.get(name), &mut profile.values));
         for (stock, values) in profiles.chain([(None, &mut tuning.base)]) {

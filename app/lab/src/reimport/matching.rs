@@ -7,7 +7,7 @@ use crate::anatomy::Role;
 use glam::Vec3;
 use std::collections::{BTreeMap, BTreeSet};
 use tonus_core::Skeleton;
-use tonus_core::authoring::{Body, rest_from_bones};
+use tonus_core::authoring::{Body, Trigger, TuningFile, rest_from_bones};
 
 /// Of the rig's height: how far from a body's old place a bone with no other likeness may be and take it over.
 const NEARBY: f32 = 0.03;
@@ -45,8 +45,22 @@ impl Renames {
     pub fn apply(&self, project: &mut Project) {
         self.rename_keys(&mut project.roles);
         self.rename_keys(&mut project.tuning.base.bodies);
+        bone_lists(&mut project.tuning).flatten().for_each(|bone| self.rename(bone));
         project.tuning.profiles.values_mut().for_each(|profile| self.rename_keys(&mut profile.values.bodies));
     }
+}
+
+/// The lists of bodies in a tuning's curves, rules and reactions.
+pub(super) fn bone_lists(tuning: &mut TuningFile) -> impl Iterator<Item = &mut Vec<String>> {
+    let curves =
+        tuning.profiles.values_mut().flat_map(|profile| &mut profile.curves).map(|curve| &mut curve.bodies);
+    let touching = tuning.rules.iter_mut().filter_map(|rule| match &mut rule.when {
+        Trigger::Contact { bodies, .. } => Some(bodies),
+        _ => None,
+    });
+    let collapsing =
+        tuning.reactions.values_mut().filter_map(|reaction| Some(&mut reaction.collapse.as_mut()?.first));
+    curves.chain(touching).chain(collapsing)
 }
 
 /// A name without its namespace, letter case and separators.

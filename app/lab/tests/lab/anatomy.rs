@@ -11,7 +11,7 @@ use glam::{Quat, Vec3};
 use std::collections::BTreeMap;
 use tonus_core::authoring::{Body, Limit, Ragdoll, Rigid, rest_from_bones};
 use tonus_formats::Rig;
-use tonus_lab::anatomy::{PlacementGuess, Role, Solid, find_roles, fit_ragdoll, guess_placement};
+use tonus_lab::anatomy::{Convex, PlacementGuess, Role, find_roles, fit_ragdoll, guess_placement};
 
 /// A rig taken through the whole automatic set-up.
 struct Fitted {
@@ -40,9 +40,9 @@ impl Fitted {
         self.ragdoll.bodies.iter().map(|body| body.mass).sum()
     }
 
-    fn solids(&self) -> Vec<Solid> {
+    fn solids(&self) -> Vec<Convex> {
         let at_rest = |body: &Body| body.shape.moved(&Rigid::new(body.rest.into(), Quat::IDENTITY));
-        self.ragdoll.bodies.iter().map(|body| Solid::new(&at_rest(body)).unwrap()).collect()
+        self.ragdoll.bodies.iter().map(|body| Convex::new(&at_rest(body)).unwrap()).collect()
     }
 
     /// The share of vertices within 3 cm, at human size, of a shape.

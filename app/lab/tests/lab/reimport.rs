@@ -5,7 +5,7 @@ mod surgery;
 use crate::sketch::{MIXAMO, Sketch, real_rig, renamed};
 use glam::{Quat, Vec3, vec3};
 use surgery::{add_twist, reverse_siblings, roll_axes};
-use tonus_core::authoring::{Body, Channel, Shape, TuningFile};
+use tonus_core::authoring::{Body, Channel, Rule, Shape, Trigger, TuningFile};
 use tonus_core::{Clip, Curve, Interpolation, Keys, Track, Transform};
 use tonus_formats::{Rig, write_glb};
 use tonus_lab::Document;
@@ -292,4 +292,20 @@ fn a_tuning_is_copied_to_another_rig_by_role() {
 
     let report = copy_tuning(&from.project.tuning, &mut other(human()).project.tuning);
     assert!(report.sentences()[0].contains("tail0, tail1"), "{report:?}");
+}
+
+#[test]
+fn rules_that_name_a_body_follow_it_through_a_rename_and_a_copy() {
+    let touching = |bone: &str| Rule {
+        when: Trigger::Contact { bodies: vec![bone.to_owned()], ground: false, hold_s: 0.2 },
+        profile: "limp".to_owned(),
+        fade_s: 0.1,
+    };
+    let mut document = tuned(&human().rig(true));
+    document.project.tuning.rules = vec![touching("mixamorig:Head")];
+    let unnamed = human().unnamed().rig(true);
+    assert_eq!(again(&document, &unnamed).0.project.tuning.rules, [touching("joint4")]);
+    let mut other = tuned(&unnamed).project.tuning;
+    copy_tuning(&document.project.tuning, &mut other);
+    assert_eq!(other.rules, [touching("joint4")]);
 }

@@ -157,3 +157,43 @@ fn a_long_tail_shares_what_is_left_of_a_bipeds_twenty_bodies() {
     let ragdoll = Fitted::new(sketch.rig(true)).ragdoll;
     assert_eq!((ragdoll.bodies.len(), group(&ragdoll, "tail").unwrap().len()), (20, 3));
 }
+
+#[test]
+fn skinned_ik_hooves_named_after_their_legs_are_the_feet() {
+    let mut sketch = dog();
+    for (side, mirror) in SIDES {
+        for (part, name) in [(Part::Hand, "IKFrontLeg.{}"), (Part::Foot, "IKBackLeg.{}")] {
+            let hoof = sketch.find(Role::Sided(side, part));
+            let (at, (end, _)) = (sketch.joints[hoof].at, sketch.joints[hoof].flesh.take().unwrap());
+            (sketch.joints[hoof].name, sketch.joints[hoof].role) = ("shin_end".to_owned(), None);
+            let bones = [(name, Role::Sided(side, part), 0.03), ("FF.{}", Role::Chain, 0.03)];
+            run(
+                &mut sketch,
+                None,
+                &bones,
+                &[at, at.midpoint(end), end].map(|point| (point * mirror).into()),
+                mirror,
+            );
+        }
+    }
+    let fitted = Fitted::new(sketch.rig(true));
+    let [paw, foot] = [Part::Hand, Part::Foot].map(|part| fitted.body(Role::Sided(Side::Left, part)));
+    assert_eq!((paw.bone.as_str(), paw.parent.as_deref()), ("IKFrontLeg.L", Some("front_shin.L")));
+    assert_eq!((foot.bone.as_str(), foot.parent.as_deref()), ("IKBackLeg.L", Some("shin.L")));
+}
+
+#[test]
+fn the_samples_are_covered_and_the_quadruped_has_its_tail_and_ears() {
+    for (rig, has_tail) in [
+        (tonus_assets::mannequin(), false),
+        (tonus_assets::droid(), false),
+        (tonus_assets::quadruped(), true),
+    ] {
+        let fitted = Fitted::new(rig);
+        assert_eq!(fitted.guess.placement, Placement::default());
+        assert!(fitted.coverage() > 0.9, "{}", fitted.coverage());
+        let has =
+            |role: Role| fitted.ragdoll.bodies.iter().any(|body| body.role.as_deref() == Some(role.name()));
+        assert!(has(Role::Head) && (!has_tail || has(Role::Tail) && has(Role::Ear)));
+    }
+}

@@ -6,7 +6,7 @@ use crate::sketch::{MIXAMO, SIDES, Sketch, bare_rig};
 use glam::{Quat, Vec3, vec3};
 use tonus_core::authoring::{Shape, rest_from_bones};
 use tonus_core::{Bone, Clip, Curve, Interpolation, Keys, Skeleton, Track, Transform};
-use tonus_lab::anatomy::{GROUPS, Part, Role, Side, group, mirror_bodies};
+use tonus_lab::anatomy::{Convex, GROUPS, Part, Role, Side, find_roles, fit_ragdoll, group, mirror_bodies};
 
 const LEFT_KNEE: Role = Role::Sided(Side::Left, Part::LowerLeg);
 const LEFT_HAND: Role = Role::Sided(Side::Left, Part::Hand);
@@ -183,4 +183,20 @@ fn groups_divide_the_body() {
     let ragdoll = Fitted::new(human().rig(false)).ragdoll;
     assert_eq!(GROUPS.map(|name| group(&ragdoll, name).unwrap().len()), [17, 6, 6, 2, 2, 0, 10, 7]);
     assert_eq!(group(&ragdoll, "wings"), None);
+}
+
+#[test]
+fn hair_that_is_given_the_chain_role_swings_and_leaves_the_other_shapes_alone() {
+    let mut sketch = human();
+    let bald = Fitted::new(sketch.rig(true)).ragdoll;
+    let bones = ["hair1", "hair2"].map(|name| (name.to_owned(), None, 0.02));
+    sketch.run(Some(sketch.find(Role::Head)), &bones, &[1.75, 1.55, 1.35].map(|y| vec3(0.0, y, -0.2)));
+    let rig = sketch.rig(true);
+    let overrides = bones.map(|(name, ..)| (name, "chain".to_owned())).into();
+    let ragdoll = fit_ragdoll(&rig, &find_roles(&rig, &overrides)).unwrap();
+    assert_eq!(group(&ragdoll, "head").unwrap().len(), 4);
+    for (body, before) in ragdoll.bodies.iter().zip(&bald.bodies) {
+        let [now, before] = [body, before].map(|body| Convex::new(&body.shape).unwrap().volume());
+        assert!((now / before - 1.0).abs() < 0.2, "{}: {now} against {before}", body.bone);
+    }
 }

@@ -82,6 +82,13 @@ fn every_convention_is_read_in_t_a_and_mid_motion_poses() {
 }
 
 #[test]
+fn a_characters_name_before_every_bone_is_not_read_as_anatomy() {
+    let mut human = Sketch::human(&UNREAL);
+    human.joints.iter_mut().for_each(|joint| joint.name.insert_str(0, "Left_Wing_Gun_"));
+    assert_roles(&human, "prefixed");
+}
+
+#[test]
 fn twist_and_ik_bones_get_no_role_and_no_body() {
     for in_line in [false, true] {
         let mut human = Sketch::human(&UNREAL);
