@@ -22,10 +22,11 @@ use view::View;
 
 /// A ghost is two layers of these strengths. In the open both show; inside a wall only the first, and in front
 /// of a character only the second, so that the character stays readable.
-const GHOST_THROUGH_SOLIDS: f32 = 0.8;
+const GHOST_THROUGH_STATICS: f32 = 0.8;
 const GHOST_OVER_CHARACTERS: f32 = 0.55;
-/// The second layer where there is no character to keep readable.
-const GHOST_ALONE: f32 = 1.1;
+/// The second layer where there is no character, or a heat map whose colours it would falsify. It then goes
+/// behind, where it can be stronger.
+const GHOST_BEHIND: f32 = 1.0;
 
 /// Draws scenes in one OpenGL context. It uploads a model when it first meets it, and frees it once dropped.
 pub struct Renderer {
@@ -74,6 +75,10 @@ impl Renderer {
             .filter_map(|it| Some((skins.pose(&it.figure, &Look::Clay, &[])?, it.color)))
             .collect();
         let solids = self.solids.upload(scene, camera);
+        let props = || solids.iter().filter(|it| it.solid.is_prop);
+        let statics = || solids.iter().filter(|it| !it.solid.is_prop && !it.is_glass);
+        let shows_heat = scene.characters.iter().any(|character| matches!(character.look, Look::Heat(_)));
+        let is_ghost_behind = shows_heat || characters.is_empty();
         let view = View::new(scene, camera, size, &self.shadow);
 
         self.shadow.cast(|| {
@@ -81,21 +86,27 @@ impl Renderer {
             for (ghost, _) in ghosts.iter().filter(|_| characters.is_empty()) {
                 skins.draw_depth(ghost, view.light);
             }
-            self.solids.draw_depth(solids.iter().filter(|it| it.solid.is_prop), view.light);
+            self.solids.draw_depth(props(), view.light);
         });
         canvas.paint(|depth| {
             let draw_ghosts = |share: f32| {
                 ghosts.iter().for_each(|(ghost, color)| skins.draw_ghost(ghost, *color, share, &view));
             };
             self.backdrop.draw(&view);
-            self.solids.draw_opaque(&solids, &view);
+            self.solids.draw_opaque(statics(), &view);
+            if is_ghost_behind {
+                draw_ghosts(GHOST_BEHIND);
+            }
             depth.clear();
-            draw_ghosts(GHOST_THROUGH_SOLIDS);
+            draw_ghosts(GHOST_THROUGH_STATICS);
             depth.clear();
             self.backdrop.draw_depth(&view);
-            self.solids.draw_depth(solids.iter().filter(|it| !it.is_glass), view.lens);
+            self.solids.draw_depth(statics(), view.lens);
+            self.solids.draw_opaque(props(), &view);
             characters.iter().for_each(|character| skins.draw_lit(character, &view));
-            draw_ghosts(if characters.is_empty() { GHOST_ALONE } else { GHOST_OVER_CHARACTERS });
+            if !is_ghost_behind {
+                draw_ghosts(GHOST_OVER_CHARACTERS);
+            }
             self.solids.draw_glass(&solids, &view);
             self.marks.draw(&scene.overlay, &view, pixels_per_point);
         });

@@ -85,7 +85,7 @@ impl From<Figure> for Character {
     }
 }
 
-/// A translucent, unlit figure. It is hidden where a character coincides with it, and faint inside a solid.
+/// A translucent, unlit figure. It is hidden where a character coincides with it, and faint inside a static.
 /// It casts a shadow only in a scene with no character.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Ghost {

@@ -113,6 +113,27 @@ fn heat_is_blended_through_the_weights_in_the_legends_hue() {
 }
 
 #[test]
+fn a_ghost_in_front_of_a_heat_map_leaves_its_colours_true() {
+    let heated = Character { look: Look::Heat(vec![0.3; 8]), ..slab().into() };
+    let nearer = Figure { world_from_bones: vec![Affine3A::from_translation(Vec3::Z); 8], ..slab() };
+    let alone = picture(|scene| scene.characters.push(heated.clone()));
+    let haunted = picture(|scene| (scene.characters, scene.ghosts) = (vec![heated], vec![ghost(nearer)]));
+    assert_eq!(at(&haunted, Vec3::Y), at(&alone, Vec3::Y));
+}
+
+#[test]
+fn a_prop_in_front_of_a_character_hides_its_ghost() {
+    let shape = Shape::Capsule { a: [0.0, 1.0, 1.0], b: [0.0, 1.0, 1.0], radius: 0.2 };
+    let ball = Solid { shape, world_from_shape: Rigid::IDENTITY, color: [150, 150, 150, 255], is_prop: true };
+    let drawn = picture(|scene| {
+        (scene.characters, scene.ghosts, scene.solids) =
+            (vec![slab().into()], vec![ghost(slab())], vec![ball]);
+    });
+    let [red, _, blue, _] = at(&drawn, Vec3::Y);
+    assert!((red - blue).abs() < 15, "{red}, {blue}");
+}
+
+#[test]
 fn a_rig_with_no_mesh_is_picked_by_its_bones() {
     let rig = rig(Vec::new());
     let world_from_bones = tonus_core::authoring::rest_from_bones(&rig.skeleton);

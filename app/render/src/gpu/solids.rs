@@ -54,8 +54,8 @@ impl Solids {
         solids.for_each(|solid| solid.draw(&self.depth, DEPTH_ONLY, lens));
     }
 
-    pub fn draw_opaque(&self, solids: &[Uploaded], view: &View) {
-        solids.iter().filter(|it| !it.is_glass).for_each(|solid| self.draw_lit(solid, 1.0, OPAQUE, view));
+    pub fn draw_opaque<'a>(&self, solids: impl Iterator<Item = &'a Uploaded<'a>>, view: &View) {
+        solids.for_each(|solid| self.draw_lit(solid, 1.0, OPAQUE, view));
     }
 
     pub fn draw_glass(&self, solids: &[Uploaded], view: &View) {
