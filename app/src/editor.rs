@@ -80,6 +80,10 @@ impl Editor {
         self.state.as_ref()
     }
 
+    pub fn camera(&self) -> tonus_render::Camera {
+        self.viewport.camera
+    }
+
     /// Whether nothing is being loaded or simulated.
     pub fn is_settled(&self) -> bool {
         self.state().is_some_and(|state| state.simulator.is_settled() && self.files.activity(state).is_none())

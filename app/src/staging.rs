@@ -1,16 +1,18 @@
 //! From a take to the renderer's scenes. The viewport and `tonus render` both go through here.
 
 mod marks;
+mod models;
+mod things;
 
 pub use marks::Marks;
+pub use models::Models;
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use std::sync::Arc;
-use tonus_core::authoring::{Binding, Ragdoll, Rigid, Shape, file};
+use tonus_core::authoring::{Binding, Ragdoll, Rigid};
 use tonus_lab::take::{Frame, Take};
-use tonus_render::{Camera, Color, Figure, Ghost, Model, Scene, Solid};
+use tonus_render::{Camera, Figure, Ghost, Model, Scene};
 
-const STATIC_COLOR: Color = [84, 87, 94, 255];
 /// Character heights that the hips may stray before a following camera moves, so that it ignores their sway.
 const FOLLOW_SLACK: f32 = 0.25;
 /// Character heights. A ghost further off than this has left the character behind, and is not framed.
@@ -37,6 +39,13 @@ pub enum Layer {
     Both,
 }
 
+impl Layer {
+    /// The bones of the pose that it is about.
+    fn bones(self, frame: &Frame) -> &[Affine3A] {
+        if self == Self::Ghost { frame.detail().ghost_bones } else { frame.detail().bones }
+    }
+}
+
 impl Layout {
     /// Its panes, from the left.
     pub fn layers(self) -> &'static [Layer] {
@@ -47,11 +56,13 @@ impl Layout {
     }
 }
 
-/// A take with the model of its rig.
+/// A take with the models of its characters.
 #[derive(Debug)]
 pub struct Staged {
     pub take: Take,
     pub model: Arc<Model>,
+    /// One for each of the take's further characters.
+    other_models: Vec<Arc<Model>>,
 }
 
 impl Staged {
@@ -73,7 +84,13 @@ impl Staged {
     }
 
     pub fn ragdoll(&self) -> &Ragdoll {
-        &file(&self.take.shot.tuning).ragdoll
+        self.take.shot.ragdoll()
+    }
+
+    /// The tallest character's, in metres.
+    pub fn height(&self) -> f32 {
+        let others = self.take.others.iter().map(|other| other.take.shot.ragdoll().height);
+        others.fold(self.ragdoll().height, f32::max)
     }
 
     /// The camera yaw that looks along the face of the nearest wall, if there is one.
@@ -118,6 +135,14 @@ impl Moment<'_> {
         }
     }
 
+    /// The further characters, in the pose that a pane is about.
+    pub fn others(&self, layer: Layer) -> impl Iterator<Item = Figure> {
+        self.staged.other_models.iter().zip(&self.frame.others).map(move |(model, frame)| Figure {
+            model: model.clone(),
+            world_from_bones: layer.bones(frame).to_vec(),
+        })
+    }
+
     /// The bodies of the pose that a pane is about.
     pub fn bodies(&self, layer: Layer) -> &[Rigid] {
         let detail = self.frame.detail();
@@ -131,14 +156,16 @@ impl Moment<'_> {
     /// The point on the floor that a following camera is carried with. It depends on this moment alone, so
     /// scrubbing shows the same view as playing.
     pub fn anchor(&self) -> Vec3 {
-        let hips = self.hips().with_y(0.0);
-        let slack = FOLLOW_SLACK * self.staged.ragdoll().height;
-        hips + (self.frame.root.position.with_y(0.0) - hips).clamp_length_max(slack)
+        // A companion's root bobs with its carrier's every step.
+        let carrier = self.frame.others.first().filter(|_| self.staged.take.shot.scenario.carrier.is_some());
+        let (root, hips) = (carrier.unwrap_or(&self.frame).root.position, self.hips().with_y(0.0));
+        hips + (root.with_y(0.0) - hips).clamp_length_max(FOLLOW_SLACK * self.staged.height())
     }
 
-    /// Points around the character, its ghost, and the floor under it.
+    /// Points around the characters, the ghost, and the floor under them.
     pub fn outline(&self) -> Vec<Vec3> {
         let mut points: Vec<Vec3> = self.drawn().outline().collect();
+        self.others(Layer::Simulation).for_each(|other| points.extend(other.outline()));
         let reach = GHOST_FRAMED_WITHIN * self.staged.ragdoll().height;
         if self.bodies(Layer::Ghost).first().is_some_and(|root| root.position.distance(self.hips()) < reach) {
             points.extend(self.ghost().outline());
@@ -160,19 +187,17 @@ impl Moment<'_> {
 
     /// One pane's scene. The marks of `selected` bodies stand out.
     pub fn scene(&self, layer: Layer, marks: Marks, selected: &[usize]) -> Scene {
-        let mut scene = Scene::new(self.staged.ragdoll().height);
-        scene.solids.extend(self.staged.take.shot.scenario.statics.iter().map(|block| Solid {
-            shape: Shape::Box { center: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0], half: block.half },
-            world_from_shape: block.frame(),
-            color: STATIC_COLOR,
-            is_prop: false,
-        }));
+        let mut scene = Scene::new(self.staged.height());
+        scene.solids = self.solids(layer);
         if layer != Layer::Simulation {
             scene.ghosts.push(Ghost { figure: self.ghost(), color: Ghost::ORANGE });
         }
         if layer != Layer::Ghost {
             scene.characters.push(self.drawn().into());
+            scene.characters.extend(self.others(layer).map(Into::into));
             scene.overlay = marks.overlay(self, selected);
+        } else {
+            scene.ghosts.extend(self.others(layer).map(|figure| Ghost { figure, color: Ghost::ORANGE }));
         }
         scene
     }

@@ -31,6 +31,10 @@ impl egui::DroppedFile for Dropped {
     }
 }
 
+fn button(pos: Pos2, pressed: bool) -> Event {
+    Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE }
+}
+
 impl Bench {
     /// On the sample, paused.
     pub fn new() -> Self {
@@ -146,14 +150,16 @@ impl Bench {
         self.settle();
     }
 
+    /// A press, a move and a release that all reach the editor on one frame.
+    pub fn flick(&mut self, from: Pos2, to: Pos2) {
+        let events =
+            [Event::PointerMoved(from), button(from, true), Event::PointerMoved(to), button(to, false)];
+        self.harness.input_mut().events.extend(events);
+        self.settle();
+    }
+
     /// Presses at the first point, moves through the others a frame each, and lets go.
     pub fn drag(&mut self, points: &[Pos2]) {
-        let button = |pos, pressed| Event::PointerButton {
-            pos,
-            button: PointerButton::Primary,
-            pressed,
-            modifiers: Modifiers::NONE,
-        };
         self.harness.event(Event::PointerMoved(points[0]));
         self.harness.event(button(points[0], true));
         points.iter().for_each(|point| self.harness.event(Event::PointerMoved(*point)));

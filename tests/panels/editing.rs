@@ -78,7 +78,7 @@ fn profiles_are_duplicated_renamed_and_deleted_and_the_default_follows() {
     assert_eq!(bench.tuning().default_profile.as_deref(), Some("relaxed"));
     bench.click("Duplicate profile");
     bench.enter("tight");
-    assert!(bench.shows("There is a profile called “tight” already"));
+    assert!(bench.shows("The profile was not renamed"));
     bench.click("OK");
     assert_eq!(bench.tuning().profiles["relaxed 2"], before.profiles["natural"]);
     assert_eq!(bench.state().take().unwrap().shot.profile.as_deref(), Some("relaxed 2"));

@@ -1,7 +1,7 @@
 //! The brush and the ramp, on the mannequin at rest in the middle of the viewport.
 
 use super::bench::Bench;
-use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Role, vec2};
+use eframe::egui::{Key, Pos2, Role, vec2};
 use egui_kittest::kittest::Queryable;
 use tonus_core::authoring::Channel::Muscle;
 
@@ -71,20 +71,7 @@ fn a_ramp_rises_evenly_from_the_first_body_to_the_last_in_one_undo_step() {
 #[test]
 fn a_stroke_made_within_one_slow_frame_is_painted_whole() {
     let mut bench = painter();
-    let (from, to) = (head(&bench), at(&bench, 0.0, -0.1));
-    let button = |pos, pressed| Event::PointerButton {
-        pos,
-        button: PointerButton::Primary,
-        pressed,
-        modifiers: Modifiers::NONE,
-    };
-    bench.harness.input_mut().events.extend([
-        Event::PointerMoved(from),
-        button(from, true),
-        Event::PointerMoved(to),
-        button(to, false),
-    ]);
-    bench.settle();
+    bench.flick(head(&bench), at(&bench, 0.0, -0.1));
     assert_eq!(["head", "chest"].map(|bone| bench.natural(bone, Muscle)), [1.5; 2]);
 }
 

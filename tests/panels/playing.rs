@@ -47,3 +47,24 @@ fn after_a_burst_of_edits_the_take_is_that_of_the_last() {
     assert_eq!(shown.metrics(), fresh);
     assert!(bench.shows(&format!("Tracking {:.1}°", fresh.tracking_deg)));
 }
+
+#[test]
+fn a_click_made_within_one_slow_frame_moves_the_playhead() {
+    let mut bench = Bench::new();
+    bench.press(Key::Home);
+    let point = bench.control("Playhead").rect().center();
+    bench.flick(point, point);
+    assert!(bench.state().time() > 0.1);
+}
+
+#[test]
+fn choosing_a_wall_turns_the_camera_to_look_along_its_face() {
+    let mut bench = Bench::new();
+    bench.click("punch");
+    bench.click("Choose a scenario");
+    bench.click("wall");
+    let through_wall =
+        bench.state().take().unwrap().shot.scenario.statics[0].frame().rotation * glam::Vec3::Z;
+    let sight = bench.harness.state().camera().rotation() * glam::Vec3::NEG_Z;
+    assert!((0.1..0.3).contains(&sight.dot(through_wall)), "{sight} against {through_wall}");
+}

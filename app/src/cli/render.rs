@@ -4,12 +4,12 @@ mod caption;
 
 use super::Failure;
 use super::take::TakeArgs;
-use crate::staging::{Layer, Layout, Marks, Moment, Staged};
+use crate::staging::{Layer, Layout, Marks, Models, Moment, Staged};
 use caption::Captions;
 use glam::Vec3;
 use image::{RgbaImage, imageops};
 use std::path::PathBuf;
-use tonus_render::{Camera, Headless, Look, Model};
+use tonus_render::{Camera, Headless, Look};
 
 /// Pixels a side. The upper limit is a quarter of a gigabyte of picture.
 const SIDES: std::ops::RangeInclusive<u32> = 16..=8192;
@@ -75,7 +75,7 @@ pub fn run(args: RenderArgs) -> Result<(), Failure> {
         let remedy = format!("and this take runs from 0 to {duration:.3} s. Lengthen it with --seconds");
         return Err(Failure(format!("--time is {time}, {remedy}")));
     }
-    let staged = Staged { take, model: Model::new(&document.library.rig).into() };
+    let staged = Models::default().stage(take);
     staged.model.warnings.iter().for_each(|warning| super::tell(format_args!("warning: {warning}")));
     let moments = match args.strip {
         Some(count) => staged.moments(count.into()).collect(),
@@ -90,7 +90,7 @@ pub fn run(args: RenderArgs) -> Result<(), Failure> {
 
 impl RenderArgs {
     fn draw(&self, staged: &Staged, moments: &[Moment]) -> Result<RgbaImage, Failure> {
-        let carries = carries(moments, staged.ragdoll().height);
+        let carries = carries(moments, staged.height());
         let outlines = moments
             .iter()
             .zip(&carries)

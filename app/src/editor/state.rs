@@ -224,6 +224,13 @@ impl State {
         self.simulator.want(self.project.history(), request, self.playback.time);
     }
 
+    /// The framing that was asked for, once the take on show is the one that it was asked for.
+    pub(super) fn take_framing(&mut self) -> Option<Framing> {
+        self.framing?;
+        self.simulate();
+        self.framing.take_if(|_| self.simulator.is_current())
+    }
+
     pub(super) fn begin_frame(&mut self, context: &Context) {
         self.simulate();
         self.simulator.receive();

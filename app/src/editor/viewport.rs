@@ -25,7 +25,7 @@ const SELECTION_FILL: f32 = 0.55;
 #[derive(Default)]
 pub struct Viewport {
     pub graphics: Option<Graphics>,
-    camera: Camera,
+    pub camera: Camera,
     /// The anchor that the camera was last carried to.
     anchor: Vec3,
     /// The placement of the rig that was last shown. A rig that is resized or turned is framed again.
@@ -159,7 +159,7 @@ impl Viewport {
         if std::mem::replace(&mut self.placement, placement) != placement {
             state.framing.get_or_insert(Framing::Shot);
         }
-        let Some(framing) = state.framing.take_if(|_| state.simulator.is_current()) else { return };
+        let Some(framing) = state.take_framing() else { return };
         let every_body: Vec<usize> = (0..moment.binding().bodies.len()).collect();
         let whole_take = || -> Vec<Vec3> {
             let carried = |other: Moment| {

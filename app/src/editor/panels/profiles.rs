@@ -4,6 +4,7 @@ use crate::editor::widgets::{self, ListRow, icons};
 use crate::editor::{State, theme};
 use eframe::egui::{ScrollArea, Ui};
 use tonus_core::authoring::Profile;
+use tonus_lab::profiles;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Change {
@@ -15,8 +16,10 @@ enum Change {
 }
 
 pub fn show(ui: &mut Ui, state: &mut State) {
-    let renaming_id = ui.make_persistent_id("renaming");
-    let mut is_renaming = ui.data(|data| data.get_temp(renaming_id)).unwrap_or(false);
+    let id = ui.make_persistent_id("profile list");
+    // `revealed` is the chosen profile that was last scrolled into view.
+    let (mut is_renaming, mut revealed): (bool, String) =
+        ui.data(|data| data.get_temp(id)).unwrap_or_default();
     let names: Vec<String> = state.project.tuning().profiles.keys().cloned().collect();
     let can_delete = names.len() > 1;
     let mut change = None;
@@ -39,7 +42,9 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         }
     });
     widgets::well(ui, |ui| {
-        ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
+        let reveal = names.iter().position(|name| *name == state.shot.profile && *name != revealed);
+        revealed.clone_from(&state.shot.profile);
+        widgets::revealing(ScrollArea::vertical(), ui, reveal).show(ui, |ui| {
             for name in &names {
                 let is_chosen = *name == state.shot.profile;
                 if is_chosen && is_renaming {
@@ -55,6 +60,7 @@ pub fn show(ui: &mut Ui, state: &mut State) {
                         .show(ui);
                 if row.clicked() || row.secondary_clicked() {
                     state.shot.profile.clone_from(name);
+                    revealed.clone_from(name);
                 }
                 if row.double_clicked() {
                     change = Some(Change::Rename);
@@ -78,7 +84,7 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         is_renaming = matches!(change, Change::New | Change::Duplicate | Change::Rename);
         apply(state, change);
     }
-    ui.data_mut(|data| data.insert_temp(renaming_id, is_renaming));
+    ui.data_mut(|data| data.insert_temp(id, (is_renaming, revealed)));
 }
 
 fn apply(state: &mut State, change: Change) {
@@ -90,10 +96,7 @@ fn apply(state: &mut State, change: Change) {
             add(state, "Duplicate profile", &name, copy);
         }
         Change::Rename => {}
-        Change::Delete => state.edit("Delete profile", |project| {
-            project.tuning.profiles.remove(&name);
-            project.tuning.default_profile.take_if(|default| *default == name);
-        }),
+        Change::Delete => state.edit("Delete profile", |project| profiles::remove(project, &name)),
         Change::MakeDefault => {
             state.edit("Set default profile", |project| project.tuning.default_profile = Some(name))
         }
@@ -101,32 +104,19 @@ fn apply(state: &mut State, change: Change) {
 }
 
 fn add(state: &mut State, label: &str, stem: &str, profile: Profile) {
-    let taken = &state.project.tuning().profiles;
-    let mut candidates =
-        std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem} {number}")));
-    let name = candidates.find(|name| !taken.contains_key(name)).unwrap_or_default();
+    let name = profiles::free_name(state.project.tuning(), stem);
     state.edit(label, |project| drop(project.tuning.profiles.insert(name.clone(), profile)));
     state.shot.profile = name;
 }
 
 fn rename(state: &mut State, name: &str, new_name: String) {
-    if new_name.is_empty() || new_name == name {
+    if new_name.is_empty() {
         return;
     }
-    if state.project.tuning().profiles.contains_key(&new_name) {
-        state.refuse(
-            "The profile was not renamed",
-            format!("There is a profile called “{new_name}” already. Choose another name."),
-        );
-        return;
+    let mut renamed = Ok(());
+    state.edit("Rename profile", |project| renamed = profiles::rename(project, name, &new_name));
+    match renamed {
+        Ok(()) => state.shot.profile = new_name,
+        Err(error) => state.refuse("The profile was not renamed", error),
     }
-    state.edit("Rename profile", |project| {
-        let tuning = &mut project.tuning;
-        let profile = tuning.profiles.remove(name).unwrap_or_default();
-        tuning.profiles.insert(new_name.clone(), profile);
-        if tuning.default_profile.as_deref() == Some(name) {
-            tuning.default_profile = Some(new_name.clone());
-        }
-    });
-    state.shot.profile = new_name;
 }

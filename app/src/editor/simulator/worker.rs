@@ -2,17 +2,15 @@
 
 use super::Analysis;
 use crate::editor::job::Crashed;
-use crate::staging::Staged;
+use crate::staging::{Models, Staged};
 use eframe::egui::Context;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::{Receiver, Sender, TryRecvError};
 use std::time::{Duration, Instant};
-use tonus_formats::Rig;
 use tonus_lab::take::{Shot, Simulation, TakeRequest};
 use tonus_lab::{Document, Error};
-use tonus_render::Model;
 
 /// How long a take goes on after a newer one is ordered. With none, a drag would show nothing until it stopped.
 /// It is also how long a take runs before its first frames are shown.
@@ -38,8 +36,7 @@ pub struct Worker {
     window: Context,
     /// The newest order that has not been started.
     next: Option<Order>,
-    /// The last model, and the rig that it was made from.
-    model: Option<(Arc<Rig>, Arc<Model>)>,
+    models: Models,
 }
 
 impl Worker {
@@ -49,7 +46,7 @@ impl Worker {
         playhead: Arc<AtomicU32>,
         window: Context,
     ) -> Self {
-        Self { inbox, outbox, playhead, window, next: None, model: None }
+        Self { inbox, outbox, playhead, window, next: None, models: Models::default() }
     }
 
     pub fn run(mut self) {
@@ -65,15 +62,14 @@ impl Worker {
     }
 
     fn simulate(&mut self, order: &Order) -> Result<(), Error> {
-        let model = self.model_of(&order.document);
-        let staged = |take| Arc::new(Staged { take, model: model.clone() });
         let (started, mut next_showing) = (Instant::now(), GRACE);
         let mut simulation = Simulation::new(Shot::new(&order.document, &order.request)?)?;
         while simulation.advance()? {
             let (take, spent) = (simulation.take(), started.elapsed());
             let playhead = f32::from_bits(self.playhead.load(Ordering::Relaxed));
             if spent > next_showing && take.duration() >= playhead.into() {
-                self.send(order, Progress::Take(staged(take.clone())));
+                let staged = self.models.stage(take.clone());
+                self.send(order, Progress::Take(staged.into()));
                 // Each showing copies the take, so they grow rarer as it grows.
                 next_showing = spent.mul_f32(1.5);
             }
@@ -81,7 +77,7 @@ impl Worker {
                 return Ok(());
             }
         }
-        let staged = staged(simulation.into_take());
+        let staged = Arc::new(self.models.stage(simulation.into_take()));
         self.send(order, Progress::Take(staged.clone()));
         if let Some(analysis) =
             Analysis::of(&staged.take, || started.elapsed() > GRACE && self.is_superseded())
@@ -89,12 +85,6 @@ impl Worker {
             self.send(order, Progress::Analysis(analysis));
         }
         Ok(())
-    }
-
-    fn model_of(&mut self, document: &Document) -> Arc<Model> {
-        let rig = &document.library.source.rig;
-        self.model.take_if(|(made_from, _)| !Arc::ptr_eq(made_from, rig));
-        self.model.get_or_insert_with(|| (rig.clone(), Model::new(rig).into())).1.clone()
     }
 
     /// Whether there is a newer order, or nobody left to give one.

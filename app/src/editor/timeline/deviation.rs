@@ -32,8 +32,9 @@ pub fn lane(ui: &mut Ui, state: &mut State, rect: Rect, axis: TimeAxis) {
     let samples: Vec<(f32, Spread)> = frames
         .filter_map(|(frame, angles)| Some((axis.x(frame as f32 / analysis.fps), spread(angles, &bodies)?)))
         .collect();
-    let scale =
-        round_up(samples.iter().map(|(_, spread)| spread.worst.0).fold(LEAST_SCALE, f32::max)).min(180.0);
+    let highest = samples.iter().map(|(_, spread)| spread.worst.0).fold(LEAST_SCALE, f32::max);
+    let step = round_up(highest / 10.0);
+    let scale = (highest / step).ceil() * step;
     let (top, floor) = (rect.top() + KEY_HEIGHT, rect.bottom() - 5.0);
     let curve = |angle: fn(&Spread) -> f32| -> Vec<Pos2> {
         samples.iter().map(|(x, spread)| pos2(*x, floor - (floor - top) * angle(spread) / scale)).collect()

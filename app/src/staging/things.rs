@@ -1,0 +1,48 @@
+//! Statics, scenery, props, held objects and the platform, as solids.
+
+use super::{Layer, Moment};
+use tonus_core::authoring::{Rigid, Shape};
+use tonus_render::{Color, Solid};
+
+const STATIC: Color = [84, 87, 94, 255];
+const SCENERY: Color = [132, 138, 150, 255];
+const PROP: Color = [112, 146, 138, 255];
+const HELD: Color = [176, 184, 198, 255];
+
+impl Moment<'_> {
+    pub(super) fn solids(&self, layer: Layer) -> Vec<Solid> {
+        let scenario = &self.staged.take.shot.scenario;
+        let fixed =
+            |shape, world_from_shape| Solid { shape, world_from_shape, color: STATIC, is_prop: false };
+        let loose = |shape: &Shape, world_from_shape, color| Solid {
+            shape: shape.clone(),
+            world_from_shape,
+            color,
+            is_prop: true,
+        };
+
+        let statics = scenario.statics.iter().map(|block| {
+            fixed(
+                Shape::Box { center: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0], half: block.half },
+                block.frame(),
+            )
+        });
+        let platform =
+            scenario.platform.iter().map(|platform| fixed(platform.shape(), platform.path.at(self.time)));
+        let scenery = scenario
+            .scenery
+            .iter()
+            .map(|it| loose(&it.shape, if it.carried { self.frame.root } else { Rigid::IDENTITY }, SCENERY));
+        // Keyframes push nothing, so their pane has no props.
+        let props = scenario.props.iter().zip(&self.frame.props).filter(|_| layer != Layer::Ghost);
+        let props = props.map(|(prop, frame)| loose(&prop.shape, *frame, PROP));
+        let others = self.staged.take.others.iter().map(|other| &other.take).zip(&self.frame.others);
+        let held = [(&self.staged.take, &self.frame)].into_iter().chain(others).flat_map(|(take, frame)| {
+            let bones = layer.bones(frame);
+            take.shot.scenario.held.iter().filter_map(|held| {
+                Some(loose(&held.shape, Rigid::of(bones.get(take.shot.bone(&held.bone).ok()?)?), HELD))
+            })
+        });
+        statics.chain(platform).chain(scenery).chain(props).chain(held).collect()
+    }
+}
