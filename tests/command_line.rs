@@ -16,7 +16,12 @@ fn every_sample_is_written_and_simulates_as_it_does_built_in() {
     for sample in tonus::samples::ALL {
         let report = json(folder.path(), &format!("simulate out/{}.tonus --seconds 1 --json", sample.name));
         let request = tonus_lab::take::TakeRequest { seconds: Some(1.0), ..Default::default() };
-        assert_eq!(report["hash"], simulate(&sample.document().unwrap(), &request).metrics().hash, "{}", sample.name);
+        assert_eq!(
+            report["hash"],
+            simulate(&sample.document().unwrap(), &request).metrics().hash,
+            "{}",
+            sample.name
+        );
     }
 }
 
@@ -47,7 +52,10 @@ fn pose_takes_a_clip_by_name_or_index() {
 #[test]
 fn a_trace_has_a_frame_at_each_exact_time_and_the_stock_wall() {
     let folder = folder_with_mannequin();
-    let report = json(folder.path(), "simulate mannequin.tonus --scenario wall --clip punch --fps 24 --seconds 2 --trace t.json --json");
+    let report = json(
+        folder.path(),
+        "simulate mannequin.tonus --scenario wall --clip punch --fps 24 --seconds 2 --trace t.json --json",
+    );
     assert_eq!(report["steps"], 120);
     let trace: Value = serde_json::from_slice(&fs::read(folder.path().join("t.json")).unwrap()).unwrap();
     let length = |list: &Value| list.as_array().unwrap().len();
@@ -61,7 +69,8 @@ fn a_trace_has_a_frame_at_each_exact_time_and_the_stock_wall() {
     for (body, described) in trace["bodies"].as_array().unwrap().iter().enumerate() {
         let (frame, bone) = (&trace["frames"][0], described["bone"].as_u64().unwrap() as usize);
         for part in 0..3 {
-            let gap = frame["simulated"][body][part].as_f64().unwrap() - frame["drawn"][bone][part].as_f64().unwrap();
+            let gap = frame["simulated"][body][part].as_f64().unwrap()
+                - frame["drawn"][bone][part].as_f64().unwrap();
             assert!(gap.abs() < 0.005, "body {body} is {gap} m from its bone");
         }
     }
@@ -71,7 +80,9 @@ fn a_trace_has_a_frame_at_each_exact_time_and_the_stock_wall() {
 fn set_reaches_groups_and_bones_and_changes_no_file() {
     let folder = folder_with_mannequin();
     let before = fs::read(folder.path().join("mannequin.tonus")).unwrap();
-    let worst = |set: &str| json(folder.path(), &format!("simulate mannequin.tonus --clip run --profile tight {set} --json"))["worst_bone"].clone();
+    let worst = |set: &str| {
+        json(folder.path(), &format!("simulate mannequin.tonus --clip run --profile tight {set} --json"))["worst_bone"].clone()
+    };
     assert_eq!(worst("--set bone:head.muscle=0.5 --set head.assist=0"), "head");
     assert_eq!(worst("--set leftHand.muscle=0 --set leftHand.support=0"), "leftHand");
     assert_eq!(before, fs::read(folder.path().join("mannequin.tonus")).unwrap());
@@ -102,10 +113,13 @@ fn bad_arguments_are_refused_with_what_would_do() {
 fn a_bad_file_is_named_with_its_fault_and_the_old_project_stays() {
     let folder = folder_with_mannequin();
     let path = |name: &str| folder.path().join(name);
-    let (glb, project) = (fs::read(path("mannequin.glb")).unwrap(), fs::read_to_string(path("mannequin.tonus")).unwrap());
+    let (glb, project) =
+        (fs::read(path("mannequin.glb")).unwrap(), fs::read_to_string(path("mannequin.tonus")).unwrap());
     fs::write(path("cut.glb"), &glb[..glb.len() / 2]).unwrap();
     fs::write(path("bare.gltf"), r#"{"asset":{"version":"2.0"},"nodes":[{"name":"cube"}]}"#).unwrap();
-    for (file, fault) in [("gone.glb", "no such file"), ("cut.glb", "truncated"), ("bare.gltf", "no skeleton")] {
+    for (file, fault) in
+        [("gone.glb", "no such file"), ("cut.glb", "truncated"), ("bare.gltf", "no skeleton")]
+    {
         let message = refusal(folder.path(), &format!("new {file} -o mannequin.tonus"));
         assert!(message.contains(file) && message.contains(fault), "{message}");
     }
@@ -127,7 +141,8 @@ fn a_bad_file_is_named_with_its_fault_and_the_old_project_stays() {
 #[test]
 fn no_output_replaces_a_source_file_or_a_project() {
     let folder = folder_with_mannequin();
-    let read = || ["mannequin.glb", "mannequin.tonus"].map(|name| fs::read(folder.path().join(name)).unwrap());
+    let read =
+        || ["mannequin.glb", "mannequin.tonus"].map(|name| fs::read(folder.path().join(name)).unwrap());
     let before = read();
     for line in [
         "export mannequin.tonus -o mannequin.glb",

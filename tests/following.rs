@@ -5,7 +5,8 @@ use tonus_core::authoring::SelfCollision;
 use tonus_lab::Document;
 use tonus_lab::take::Metrics;
 
-const UAL_CLIPS: [&str; 6] = ["Idle_Loop", "Walk_Loop", "Sprint_Loop", "Punch_Cross", "Sword_Attack", "Dance_Loop"];
+const UAL_CLIPS: [&str; 6] =
+    ["Idle_Loop", "Walk_Loop", "Sprint_Loop", "Punch_Cross", "Sword_Attack", "Dance_Loop"];
 const MANNEQUIN_CLIPS: [&str; 4] = ["idle", "walk", "run", "punch"];
 
 fn metrics(document: &Document, clip: &str, profile: &str) -> Metrics {
@@ -31,7 +32,10 @@ fn assert_natural(document: &Document, clips: &[&str], lively: &[&str]) {
             assert!(found.tracking_deg < 1.0 && found.worst_bone_deg < 3.0, "{clip}: {found:?}");
         }
         if lively.contains(clip) {
-            assert!((2.0..10.0).contains(&found.tracking_deg) && found.worst_bone_deg < 30.0, "{clip}: {found:?}");
+            assert!(
+                (2.0..10.0).contains(&found.tracking_deg) && found.worst_bone_deg < 30.0,
+                "{clip}: {found:?}"
+            );
         }
     }
 }
@@ -62,14 +66,17 @@ fn zero_influence_draws_exactly_the_keyframes() {
     for (scenario, profile) in [("floor", "natural"), ("wall", "natural"), ("drop", "limp")] {
         let mut request = request(scenario, "punch", profile, &["all.influence=0"]);
         request.fps = Some(144.0);
-        let exact = per_frame(&simulate(&mannequin(), &request), |frame| frame.detail().bones == frame.detail().ghost_bones);
+        let exact = per_frame(&simulate(&mannequin(), &request), |frame| {
+            frame.detail().bones == frame.detail().ghost_bones
+        });
         assert!(exact.iter().all(|&exact| exact), "{scenario}");
     }
 }
 
 #[test]
 fn half_influence_deviates_about_half_as_much() {
-    let tracking = |setting: &str| take(&mannequin(), "floor", "run", "natural", &[setting]).metrics().tracking_deg;
+    let tracking =
+        |setting: &str| take(&mannequin(), "floor", "run", "natural", &[setting]).metrics().tracking_deg;
     let ratio = tracking("all.influence=0.5") / tracking("all.influence=1");
     assert!((0.45..0.55).contains(&ratio), "{ratio}");
 }
@@ -82,7 +89,9 @@ fn the_drawn_pose_keeps_the_keyed_bone_lengths() {
     let stretch = per_frame(&take, |frame| {
         let detail = frame.detail();
         let change = |bone: usize| {
-            let length = |bones: &[glam::Affine3A]| Some(bones[bone].translation.distance(bones[parents[bone]?].translation));
+            let length = |bones: &[glam::Affine3A]| {
+                Some(bones[bone].translation.distance(bones[parents[bone]?].translation))
+            };
             Some((length(detail.bones)? - length(detail.ghost_bones)?).abs())
         };
         (0..parents.len()).filter(|&bone| bone != root_bone).filter_map(change).fold(0.0, f32::max)

@@ -65,14 +65,24 @@ pub fn centers_of_mass(take: &Take) -> Vec<glam::Vec3> {
     let bodies = &take.binding.bodies;
     let mass: f32 = bodies.iter().map(|body| body.mass).sum();
     per_frame(take, |frame| {
-        bodies.iter().zip(frame.detail().bodies).map(|(body, frame)| frame.point(body.center) * body.mass / mass).sum()
+        bodies
+            .iter()
+            .zip(frame.detail().bodies)
+            .map(|(body, frame)| frame.point(body.center) * body.mass / mass)
+            .sum()
     })
 }
 
 /// Runs `tonus` in a folder, with no display.
 pub fn tonus<Arg: AsRef<OsStr>>(folder: &Path, args: impl IntoIterator<Item = Arg>) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tonus"));
-    command.args(args).current_dir(folder).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap()
+    command
+        .args(args)
+        .current_dir(folder)
+        .env_remove("DISPLAY")
+        .env_remove("WAYLAND_DISPLAY")
+        .output()
+        .unwrap()
 }
 
 /// Runs a command that must succeed, and returns its stdout.

@@ -12,7 +12,10 @@ fn assert_falls_and_rests(document: &Document, clip: &str) {
     assert!(centers[120].y < 0.25 * take.binding.size, "{clip} has not collapsed after 2 s");
 
     let metrics = take.metrics();
-    assert!(metrics.jitter_mps < 0.01 && metrics.penetration_m < 0.01 && metrics.stretch_m < 0.03, "{clip}: {metrics:?}");
+    assert!(
+        metrics.jitter_mps < 0.01 && metrics.penetration_m < 0.01 && metrics.stretch_m < 0.03,
+        "{clip}: {metrics:?}"
+    );
     let lowest = per_frame(&take, |frame| {
         let bodies = take.binding.bodies.iter().zip(frame.detail().bodies);
         bodies.map(|(body, frame)| body.deepest_point(frame, Vec3::Y).y).fold(f32::MAX, f32::min)
@@ -24,7 +27,13 @@ fn assert_falls_and_rests(document: &Document, clip: &str) {
 fn assert_materials_matter(document: &Document, clip: &str) {
     // Bounce shows in how fast the body rises again: where it peaks depends on the pose that it landed in.
     let rebound = |restitution: f32| {
-        let centers = centers_of_mass(&take(document, "drop", clip, "limp", &[&format!("all.restitution={restitution}")]));
+        let centers = centers_of_mass(&take(
+            document,
+            "drop",
+            clip,
+            "limp",
+            &[&format!("all.restitution={restitution}")],
+        ));
         let mut lowest = f32::MAX;
         centers.iter().fold(0.0_f32, |rise, center| {
             lowest = lowest.min(center.y);
@@ -35,7 +44,8 @@ fn assert_materials_matter(document: &Document, clip: &str) {
     assert!(rebounds[1] > rebounds[0] + 0.01 && rebounds[2] > rebounds[1] + 0.05, "{rebounds:?}");
 
     let slide = |friction: f32| {
-        let centers = centers_of_mass(&take(document, "shove", clip, "limp", &[&format!("all.friction={friction}")]));
+        let centers =
+            centers_of_mass(&take(document, "shove", clip, "limp", &[&format!("all.friction={friction}")]));
         centers.last().unwrap().z - centers[0].z
     };
     let slides = [1.0, 0.4, 0.1].map(slide);

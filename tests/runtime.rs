@@ -21,7 +21,9 @@ fn play_in_a_game(rig: &std::path::Path, tuning: &str, clip: &str, frames: i32) 
     let mut world = PhysicsWorld::new();
     world.insert_collider(ColliderBuilder::new(SharedShape::halfspace(Vector::Y)).friction(1.0), None);
     // A take of a loop begins a second early.
-    let mut character = Character::spawn(&mut world, &tuning, &skeleton, Step::new(&pose_at(-60), Transform::IDENTITY)).unwrap();
+    let mut character =
+        Character::spawn(&mut world, &tuning, &skeleton, Step::new(&pose_at(-60), Transform::IDENTITY))
+            .unwrap();
     let (mut drawn, mut hash) = (Drawn::default(), PoseHash::default());
     for step in -59..=frames {
         let pose = pose_at(step);
@@ -38,9 +40,19 @@ fn play_in_a_game(rig: &std::path::Path, tuning: &str, clip: &str, frames: i32) 
 
 fn assert_same_hash(rig: &std::path::Path, clip: &str) {
     let folder = tempfile::tempdir().unwrap();
-    assert!(tonus(folder.path(), ["new".as_ref(), rig.as_os_str(), "-o".as_ref(), "x.tonus".as_ref()]).status.success());
+    assert!(
+        tonus(folder.path(), ["new".as_ref(), rig.as_os_str(), "-o".as_ref(), "x.tonus".as_ref()])
+            .status
+            .success()
+    );
     succeed(folder.path(), "export x.tonus -o x.tuning.json");
-    let hash = |profile: &str| json(folder.path(), &format!("simulate x.tonus --clip {clip} --profile {profile} --seconds 0.6 --json"))["hash"].clone();
+    let hash = |profile: &str| {
+        json(
+            folder.path(),
+            &format!("simulate x.tonus --clip {clip} --profile {profile} --seconds 0.6 --json"),
+        )["hash"]
+            .clone()
+    };
     let tuning = std::fs::read_to_string(folder.path().join("x.tuning.json")).unwrap();
     let played = play_in_a_game(rig, &tuning, clip, 36);
     assert_eq!(hash("natural"), played);

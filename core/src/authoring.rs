@@ -4,14 +4,14 @@ pub use crate::binding::{Binding, BoundBody, HeldProp};
 pub use crate::drive::values::BodyValues;
 pub use crate::pose::draw::{BodyState, Steps};
 pub use crate::rapier_0_36::sandbox::preview_world;
-pub use crate::transform::math::{Rigid, affine, from_affine};
+pub use crate::transform::math::{Rigid, affine, from_affine, turn_vector};
 pub use crate::tuning::channel::{Channel, ChannelSpec};
 pub use crate::tuning::file::{SelfCollision, Solver, TUNING_VERSION, TuningFile, World};
 pub use crate::tuning::json::{parse_versioned, to_diffable_json};
 pub use crate::tuning::profile::{ChannelValues, Profile, Values};
 pub use crate::tuning::ragdoll::{Body, Limit, Ragdoll, Shape};
 pub use crate::tuning::reaction::{Collapse, Reaction, Recovery};
-pub use crate::tuning::response::{ChannelCurve, Input, Response};
+pub use crate::tuning::response::{ChannelCurve, Input, Response, along};
 pub use crate::tuning::rule::{Rule, Trigger};
 pub use crate::tuning::validate::check_shape;
 

@@ -17,7 +17,7 @@ pub const LEAST_INERTIA: f32 = 0.02 / (70.0 * 1.8 * 1.8);
 
 /// m/s², beyond gravity: the most that a pin can give the mass that it holds. Uncapped, a pin drags a body
 /// through a wall.
-pub const PIN_ACCELERATION: f32 = 20.0;
+pub const PIN_ACCELERATION: f32 = 60.0;
 /// m: the lever that turns a pin's force cap into its torque cap.
 pub const PIN_LEVER: f32 = 0.25;
 
@@ -37,6 +37,8 @@ pub const LIMIT_MARGIN: f32 = 3.0_f32.to_radians();
 pub const LIMIT_CLOSING_SPEED: f32 = 60.0_f32.to_radians();
 /// rad: past this swing, twist is ill-defined and its limit would throw the limb.
 pub const TWIST_FREE_SWING: f32 = 110.0_f32.to_radians();
+/// rad: a keyed twist this large may be on its way round, and frees the twist altogether.
+pub const TWIST_FREE_ANGLE: f32 = 140.0_f32.to_radians();
 /// rad: a cone narrower than this is a hinge, and pushing out bends it only about its axis.
 pub const HINGE_SWING: f32 = 15.0_f32.to_radians();
 
@@ -48,6 +50,8 @@ pub const PLANES_PER_BODY: usize = 4;
 pub const GROUND_COSINE: f32 = 0.7;
 /// m: how far rapier looks ahead of a body for contacts. With less, a sprint passes through thin walls.
 pub const CONTACT_LOOKAHEAD: f32 = 0.5;
+/// m: a driven body that would end the step this deep in an obstacle has rapier look ahead.
+pub const CROSSING_DEPTH: f32 = 0.01;
 /// m: how deep a drawn shape may lie in an obstacle. Resting contacts stay within it, so they are left alone.
 pub const DRAWN_SLOP: f32 = 0.004;
 /// Below this influence a body fades out of pushing, so that fading influence to 0 does not pop.
@@ -62,8 +66,16 @@ pub const ROOT_RETREAT_LEVER: f32 = 0.02;
 pub const FREE_JOINT_MASS_SHARE: f32 = 0.02;
 /// s: the time constant with which a bend that an obstacle forced lets go.
 pub const PUSH_RELEASE_SECONDS: f32 = 0.04;
+/// rad/s: the fastest that a bend lets go. Faster, and the solver's answer differs from step to step.
+pub const PUSH_RELEASE_SPIN: f32 = 2.0;
+/// m/s: the same for the root's shift.
+pub const PUSH_RELEASE_SPEED: f32 = 0.6;
+/// m/s and rad/s: a pose whose joints all move less is still.
+pub const STILL_SPEED: f32 = 0.1;
+/// s: how soon a limb that a still pose presses on an obstacle stops looking for a better place.
+pub const PUSH_SETTLE_SECONDS: f32 = 0.2;
 /// Passes of the pushing solver before the root takes what is left.
-pub const PUSH_PASSES: usize = 8;
+pub const PUSH_PASSES: usize = 12;
 /// rad: the most that one contact turns one joint in one pass, within which its lever stays true.
 pub const PUSH_MAX_TURN: f32 = 0.25;
 /// m: a depth that pushing does not bother with.
@@ -108,11 +120,16 @@ pub const GET_UP_GRIP_SECONDS: f32 = 0.15;
 pub const GET_UP_LEAST_SECONDS: f32 = 0.05;
 
 /// s: how long a landing is remembered. A body that crumples more slowly than this has nothing to give back.
-pub const BOUNCE_MEMORY_SECONDS: f32 = 0.3;
-/// m/s: a landing that took less is no bounce. It scales with the square root of the size, as falls do.
+pub const BOUNCE_MEMORY_SECONDS: f32 = 0.15;
+/// m/s: a slower landing is no bounce. It scales with the square root of the size, as falls do.
 pub const BOUNCE_LEAST_SPEED: f32 = 1.0;
-/// A landing is over when the speed that is left is under this share of the speed that it took.
-pub const BOUNCE_STOPPED_SHARE: f32 = 0.5;
+/// A character has landed when obstacles have taken this share of its speed. A graze of the hand takes less.
+pub const BOUNCE_LANDED_SHARE: f32 = 0.15;
+/// The share of its speed that comes back at restitution 1. The rest has gone into the limbs, and giving it
+/// back too would gain energy.
+pub const BOUNCE_KEPT: f32 = 0.85;
+/// Below this restitution the bounce fades out, so that 0.01 looks like 0.
+pub const BOUNCE_FULL_RESTITUTION: f32 = 0.25;
 
 /// m: a gap in a joint that projection does not bother with, so that a resting character can fall asleep.
 pub const CLOSED_GAP: f32 = 0.0002;

@@ -22,6 +22,7 @@ mod shapes;
 mod skin;
 mod solids;
 mod stance;
+mod toes;
 mod trunk;
 
 pub use fit::{FitError, fit_ragdoll, touching_pairs};

@@ -31,6 +31,32 @@ impl Document {
 
     /// Loads the source files of the project that was read from `file`.
     pub fn from_project(project: Project, file: &Path) -> Result<Self, Error> {
+        let mut document = Self::without_carriers(project, file)?;
+        let carriers = document.project.scenarios.iter().filter_map(|scenario| scenario.carrier.as_ref());
+        for carrier in carriers.map(|carrier| carrier.file.clone()).collect::<Vec<_>>() {
+            document.load_carrier(&carrier).map_err(|error| match error {
+                Error::File(source) => Error::Source { project: file.to_owned(), source },
+                other => other,
+            })?;
+        }
+        Ok(document)
+    }
+
+    /// Loads a project or rig for a scenario to name as its carrier. That one's own carriers are left out, so
+    /// projects may ride each other.
+    pub fn load_carrier(&mut self, file: &Path) -> Result<(), Error> {
+        if !self.library.carriers.contains_key(file) {
+            let carrier = if Project::is_project(file) {
+                Self::without_carriers(Project::read(file)?, file)?
+            } else {
+                Self::from_files(file, &[])?
+            };
+            Arc::make_mut(&mut self.library).carriers.insert(file.to_owned(), carrier);
+        }
+        Ok(())
+    }
+
+    fn without_carriers(project: Project, file: &Path) -> Result<Self, Error> {
         let load = |path: &PathBuf| {
             Source::load(path).map_err(|source| Error::Source { project: file.to_owned(), source })
         };
@@ -50,7 +76,10 @@ impl Document {
         let source = Source::load(rig)?;
         Self::from_sources(
             source,
-            clip_files.iter().map(|path| Source::load(path)).collect::<Result<_, _>>()?,
+            crate::clips::clip_files(clip_files)?
+                .iter()
+                .map(|path| Source::load(path))
+                .collect::<Result<_, _>>()?,
         )
     }
 
@@ -75,17 +104,25 @@ impl Document {
 
     /// Applies the project's placement, roles and clip settings to the files that are already loaded.
     pub fn rebuild_library(&mut self) {
-        let Library { source, clip_sources, .. } = &*self.library;
-        self.library = Arc::new(Library::new(source.clone(), clip_sources.clone(), choices(&self.project)));
+        let Library { source, clip_sources, carriers, .. } = &*self.library;
+        let library = Library::new(source.clone(), clip_sources.clone(), choices(&self.project));
+        self.library = Arc::new(Library { carriers: carriers.clone(), ..library });
+    }
+
+    /// The rig, the clip files and the carriers' rigs.
+    fn sources(&self) -> impl Iterator<Item = &Source> {
+        let carriers = self.library.carriers.values().map(|carrier| &carrier.library.source);
+        std::iter::once(&self.library.source).chain(&self.library.clip_sources).chain(carriers)
     }
 
     /// Saves the project. A built-in sample's rig is written beside it, and never over a different file.
     pub fn save(&self, file: &Path) -> Result<(), Error> {
         let mut project = self.project.clone();
-        let sources = std::iter::once(&self.library.source).chain(&self.library.clip_sources);
-        for (path, source) in project.paths_mut().zip(sources) {
-            if let Some(bytes) = &source.unsaved {
-                *path = write_beside(file, &source.path, bytes)?;
+        for path in project.paths_mut() {
+            if let Some(Source { unsaved: Some(bytes), .. }) =
+                self.sources().find(|source| source.path == *path)
+            {
+                *path = write_beside(file, path, bytes)?;
             }
         }
         self.refuse_source(file)?;
@@ -113,8 +150,7 @@ impl Document {
 
     fn refuse_source(&self, output: &Path) -> Result<(), Error> {
         let Ok(target) = output.canonicalize() else { return Ok(()) };
-        let sources = std::iter::once(&self.library.source).chain(&self.library.clip_sources);
-        let mut files = sources.flat_map(|source| source.rig.files.iter().chain([&source.path]));
+        let mut files = self.sources().flat_map(|source| source.rig.files.iter().chain([&source.path]));
         if files.any(|file| file.canonicalize().is_ok_and(|file| file == target)) {
             return Err(refusal(output, "it is one of the project's source files"));
         }

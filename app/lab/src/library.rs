@@ -55,6 +55,8 @@ pub struct Library {
     pub motions: Vec<Arc<Motion>>,
     /// What was skipped, repaired or guessed, a sentence each.
     pub warnings: Vec<String>,
+    /// The characters that scenarios have this one ride, by their file.
+    pub carriers: BTreeMap<PathBuf, crate::Document>,
 }
 
 impl Library {
@@ -65,7 +67,8 @@ impl Library {
         if placement != rig.skeleton.placement() {
             Arc::make_mut(&mut rig).skeleton = source.rig.skeleton.clone().with_placement(placement);
         }
-        let (motions, report) = clips::gather(&source.rig, choices.placement, &roles, &clip_sources, choices.clips);
+        let (motions, report) =
+            clips::gather(&source.rig, choices.placement, &roles, &clip_sources, choices.clips);
         let warnings = rig.warnings.iter().cloned().chain(report).collect();
         Self {
             source,
@@ -74,6 +77,7 @@ impl Library {
             roles,
             motions: motions.into_iter().map(Arc::new).collect(),
             warnings,
+            carriers: BTreeMap::new(),
         }
     }
 

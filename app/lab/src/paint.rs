@@ -1,8 +1,8 @@
 //! Painting a channel onto bodies: the brush, its strokes and the ramp.
 
 use crate::anatomy::mirror_bodies;
+use crate::take::to_pose;
 use glam::Vec3;
-use rapier3d::math::Pose;
 use tonus_core::authoring::{Channel, Ragdoll, Rigid, TuningFile, Values, collider_for};
 
 /// What a stroke does to the value under it.
@@ -122,7 +122,7 @@ pub fn coverage(
 ) -> Vec<f32> {
     let covered = |(index, (body, frame)): (usize, (&tonus_core::authoring::Body, &Rigid))| {
         let collider = collider_for(&body.shape);
-        let pose = Pose::from_parts(frame.position, frame.rotation) * *collider.position();
+        let pose = to_pose(frame) * *collider.position();
         if touched == Some(index) {
             1.0
         } else {

@@ -1,7 +1,11 @@
 //! The stock profiles, for any ragdoll, and the edits to a tuning's list of profiles.
 
+mod moves;
+mod reactions;
+
 use crate::anatomy::{Part, Role, group};
 use crate::error::{invalid, unknown};
+use crate::scenario::Action;
 use glam::Vec3;
 use tonus_core::Error;
 use tonus_core::authoring::Channel::{self, *};
@@ -12,13 +16,19 @@ pub const DEFAULT: &str = "natural";
 /// A limb's end that rests within this share of the height from the floor is a foot.
 const FOOT_HEIGHT: f32 = 0.04;
 
-/// Adds `tight`, `natural` and `limp`.
+/// Adds `tight`, `natural` and `limp`, the stock reactions, and for a biped the presets of its moves.
 pub fn add_stock(tuning: &mut TuningFile) {
     for (name, values) in
         [("tight", tight(&tuning.ragdoll)), (DEFAULT, natural(&tuning.ragdoll)), ("limp", limp())]
     {
         tuning.profiles.insert(name.to_owned(), Profile { values, ..Profile::default() });
     }
+    tuning
+        .profiles
+        .extend(moves::presets(&tuning.ragdoll).into_iter().map(|(name, preset)| (name.to_owned(), preset)));
+    tuning
+        .reactions
+        .extend(reactions::stock(&tuning.ragdoll).map(|(name, reaction)| (name.to_owned(), reaction)));
     tuning.default_profile = Some(DEFAULT.to_owned());
 }
 
@@ -45,7 +55,9 @@ fn standing_chain(ragdoll: &Ragdoll) -> Vec<usize> {
     let chains = feet(ragdoll)
         .into_iter()
         .flat_map(|foot| std::iter::successors(Some(foot), |&body| ragdoll.parent_of(body)));
-    chains.chain(group(ragdoll, "lower").unwrap_or_default()).chain([0]).collect()
+    let bodies: std::collections::BTreeSet<usize> =
+        chains.chain(group(ragdoll, "lower").unwrap_or_default()).chain([0]).collect();
+    bodies.into_iter().collect()
 }
 
 pub(crate) fn for_all(settings: &[(Channel, f32)]) -> Values {
@@ -73,7 +85,7 @@ fn tight(ragdoll: &Ragdoll) -> Values {
 /// Weight and follow-through above legs that stay planted.
 fn natural(ragdoll: &Ragdoll) -> Values {
     let mut values =
-        for_all(&[(Muscle, 4.0), (Damping, 0.7), (Assist, 0.7), (RootInertia, 1.0), (MaxDrift, 40.0)]);
+        for_all(&[(Muscle, 4.0), (Damping, 0.7), (Assist, 0.5), (RootInertia, 1.0), (MaxDrift, 25.0)]);
     set(&mut values, ragdoll, &standing_chain(ragdoll), &[(Muscle, 6.0), (Assist, 1.0), (RootInertia, 0.0)]);
     set(&mut values, ragdoll, &[0], &[(Pin, 6.0)]);
     set(&mut values, ragdoll, &feet(ragdoll), &[(Pin, 12.0), (Damping, 1.0)]);
@@ -125,10 +137,25 @@ pub fn remove(project: &mut crate::Project, name: &str) {
 }
 
 fn repoint(project: &mut crate::Project, from: &str, to: Option<&str>) {
+    let tuning = &mut project.tuning;
+    // Returns whether what holds the name is still needed.
+    let follow = |name: &mut String| match to {
+        _ if name != from => true,
+        Some(to) => {
+            to.clone_into(name);
+            true
+        }
+        None => false,
+    };
+    tuning.rules.retain_mut(|rule| follow(&mut rule.profile));
+    for scenario in &mut project.scenarios {
+        scenario.cues.retain_mut(|cue| {
+            if let Action::Profile { name, .. } = &mut cue.action { follow(name) } else { true }
+        });
+    }
     let in_scenarios = project.scenarios.iter_mut().map(|scenario| &mut scenario.profile);
-    for reference in
-        in_scenarios.chain([&mut project.tuning.default_profile]).filter(|name| name.as_deref() == Some(from))
-    {
-        *reference = to.map(str::to_owned);
+    let in_reactions = tuning.reactions.values_mut().map(|reaction| &mut reaction.next_profile);
+    for reference in in_scenarios.chain(in_reactions).chain([&mut tuning.default_profile]) {
+        reference.take_if(|name| !follow(name));
     }
 }

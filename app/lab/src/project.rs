@@ -94,9 +94,11 @@ impl Project {
         self.scenarios.iter().try_for_each(Scenario::check)
     }
 
-    /// The rig's path, then the clip files'.
+    /// The rig's path, then the clip files', then the carriers'.
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        std::iter::once(&mut self.rig).chain(&mut self.clip_files)
+        let carriers =
+            self.scenarios.iter_mut().filter_map(|scenario| Some(&mut scenario.carrier.as_mut()?.file));
+        std::iter::once(&mut self.rig).chain(&mut self.clip_files).chain(carriers)
     }
 
     /// The project's own scenarios, then the stock ones that they do not replace.

@@ -1,17 +1,25 @@
 //! A shot to test on. Lengths are metres, in the world.
 
+mod cue;
 mod path;
 mod stock;
+mod things;
 
+pub use cue::{Action, Cue};
 pub use path::{PathKey, RootPath};
 pub use stock::{STOCK, stock};
+pub use things::{Carrier, Comparison, Held, Platform, Prop, Scenery, Static};
 
 use crate::error::invalid;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use tonus_core::Error;
+use tonus_core::authoring::{along, check_shape};
 
 /// Metres, m/s or degrees: beyond any real shot, and well within what the solver resolves.
 const LARGEST: f32 = 10_000.0;
+/// Each is a whole take of its own.
+const MAX_COMPARISONS: usize = 16;
 
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -32,11 +40,53 @@ pub struct Scenario {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub release: Option<Release>,
     /// Puts a wall where the clip reaches furthest.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub wall_in_reach: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wall_in_reach: Option<WallKind>,
     /// Besides the floor.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub statics: Vec<Static>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub scenery: Vec<Scenery>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub props: Vec<Prop>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub held: Vec<Held>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub platform: Option<Platform>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wind: Option<Wind>,
+    /// Game parameters: for each name, times and values with straight lines between them.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub parameters: BTreeMap<String, Vec<[f32; 2]>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cues: Vec<Cue>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub carrier: Option<Carrier>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub comparisons: Vec<Comparison>,
+}
+
+/// The wall that is put in a clip's way.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum WallKind {
+    /// Square on to the reach.
+    Flat,
+    /// At 45° to it.
+    Angled,
+    /// Two, at 45° on either side.
+    Corner,
+    /// Square on, and made of small triangles.
+    Triangles,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Wind {
+    /// m/s, on average.
+    pub velocity: [f32; 3],
+    /// How far gusts swing its strength and direction, as a share of it.
+    pub gusts: f32,
 }
 
 /// How long a scenario lasts.
@@ -63,24 +113,6 @@ pub struct Release {
     pub velocity: [f32; 3],
 }
 
-/// A fixed box, with friction 1 and restitution 0.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Static {
-    pub name: String,
-    pub center: [f32; 3],
-    /// Yaw, pitch and roll in degrees.
-    #[serde(default)]
-    pub turn: [f32; 3],
-    pub half: [f32; 3],
-}
-
-impl Static {
-    pub fn frame(&self) -> tonus_core::authoring::Rigid {
-        tonus_core::authoring::Rigid::new(self.center.into(), rotation_of(self.turn))
-    }
-}
-
 /// Of yaw, pitch and roll in degrees.
 pub fn rotation_of(turn: [f32; 3]) -> glam::Quat {
     let [yaw, pitch, roll] = turn.map(f32::to_radians);
@@ -101,7 +133,56 @@ impl Scenario {
             check_numbers(&place(&block.name), [block.center, block.turn].as_flattened(), -LARGEST)?;
             check_numbers(&place(&format!("{}, half", block.name)), &block.half, 1e-4)?;
         }
-        Ok(())
+        self.scenery.iter().try_for_each(|scenery| check_shape(&place("scenery"), &scenery.shape))?;
+        for prop in &self.props {
+            check_shape(&place(&prop.name), &prop.shape)?;
+            check_numbers(&place(&prop.name), [prop.position, prop.turn].as_flattened(), -LARGEST)?;
+            check_numbers(&place(&format!("{}, mass", prop.name)), &[prop.mass], 1e-6)?;
+        }
+        for held in &self.held {
+            check_shape(&place("held"), &held.shape)?;
+            check_numbers(&place("held mass"), &[held.mass], 1e-6)?;
+        }
+        if let Some(platform) = &self.platform {
+            platform.path.check(&place("platform"))?;
+            check_numbers(&place("platform half"), &platform.half, 1e-4)?;
+        }
+        if let Some(wind) = &self.wind {
+            check_numbers(&place("wind"), &[&wind.velocity[..], &[wind.gusts]].concat(), -LARGEST)?;
+        }
+        for (name, points) in &self.parameters {
+            check_numbers(&place(name), points.as_flattened(), -LARGEST)?;
+            if !points.is_sorted_by(|a, b| a[0] < b[0]) {
+                return Err(invalid(place(name), "its points must be in order of time"));
+            }
+        }
+        for cue in &self.cues {
+            check_numbers(&place("a cue's time"), &[cue.time], 0.0)?;
+            check_numbers(&place(cue.action.kind()), &cue.action.numbers(), -LARGEST)?;
+        }
+        if let Some(carrier) = &self.carrier {
+            check_numbers(&place("carrier"), [carrier.offset, carrier.turn].as_flattened(), -LARGEST)?;
+        }
+        if self.comparisons.len() > MAX_COMPARISONS {
+            return Err(invalid(place("comparisons"), format!("there may be at most {MAX_COMPARISONS}")));
+        }
+        self.comparisons
+            .iter()
+            .try_for_each(|other| check_numbers(&place(&other.label), &other.offset, -LARGEST))
+    }
+
+    /// The air's velocity. Gusts are sines whose periods share no beat, so they never visibly repeat.
+    pub fn wind_at(&self, time: f64) -> [f32; 3] {
+        let Wind { velocity, gusts } = self.wind.unwrap_or_default();
+        let wave = |period: f64| (std::f64::consts::TAU * time / period).sin() as f32;
+        let strength = 1.0 + gusts * (0.6 * wave(1.7) + 0.4 * wave(0.61));
+        (glam::Quat::from_rotation_y(0.5 * gusts * wave(1.13)) * glam::Vec3::from(velocity) * strength)
+            .to_array()
+    }
+
+    pub fn parameters_at(&self, time: f64) -> Vec<(&str, f32)> {
+        let at = |points: &Vec<[f32; 2]>| along(points, time as f32);
+        self.parameters.iter().map(|(name, points)| (name.as_str(), at(points))).collect()
     }
 }
 

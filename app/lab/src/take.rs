@@ -1,16 +1,26 @@
 //! One simulated scenario. A take is a pure function of its shot: it stores bodies, and derives bones on demand.
 
+mod cues;
+mod keys;
 mod metrics;
+mod recoil;
+mod recording;
 mod request;
 mod shot;
 mod simulation;
+mod stage;
 mod trace;
+mod walls;
 
 pub use metrics::{Metrics, PoseHash};
+pub use recoil::Recoil;
+pub use recording::ProfileSwitch;
 pub use request::{Assignment, TakeRequest};
 pub use shot::{FLOOR, Shot};
 pub use simulation::Simulation;
+pub(crate) use stage::to_pose;
 
+use keys::Keys;
 use std::sync::Arc;
 use tonus_core::authoring::{self, Binding, BodyState, DrawnDetail, Rigid, Steps};
 use tonus_core::{Contact, Drawn, Event, Transform};
@@ -24,12 +34,28 @@ pub struct Take {
     pub binding: Arc<Binding>,
     /// Every body at time 0, then after each step.
     states: Vec<BodyState>,
+    /// The bodies at the start of each step in which they were teleported or reset.
+    jumps: Vec<(usize, Box<[BodyState]>)>,
+    keys: Keys,
+    /// Every prop at time 0, then after each step.
+    props: Vec<Rigid>,
+    /// The profiles that are on at time 0, then each change.
+    pub switches: Vec<ProfileSwitch>,
+    /// The carrier that the character rides, if it does, then the comparisons.
+    pub others: Vec<Other>,
     /// The held pose, from each step at which it changed.
     held_poses: Vec<(usize, Arc<[Transform]>)>,
     /// With the step at whose end each happened.
     events: Vec<(usize, Event)>,
     /// The mean time of a step, in microseconds. It is a measurement, and the only part that differs between runs.
     pub step_us: f64,
+}
+
+/// A further character of a take.
+#[derive(Debug, Clone)]
+pub struct Other {
+    pub label: String,
+    pub take: Take,
 }
 
 /// One instant of a take. Keep one and reuse it.
@@ -39,6 +65,10 @@ pub struct Frame {
     /// The character's root.
     pub root: Rigid,
     pub drawn: Drawn,
+    /// The frame of each of the scenario's props.
+    pub props: Vec<Rigid>,
+    /// The same instant of each further character.
+    pub others: Vec<Frame>,
 }
 
 impl Frame {
@@ -96,15 +126,35 @@ impl Take {
         let time = time.clamp(0.0, self.duration());
         let (step, share) = self.step_at(time);
         let held = self.held_poses.partition_point(|(from, _)| *from <= step).saturating_sub(1);
+        let jump = self.jumps.iter().find(|(at, _)| *at == step);
         let steps = Steps {
-            earlier: self.states_after(step.saturating_sub(1)),
+            earlier: jump.map_or(self.states_after(step.saturating_sub(1)), |(_, states)| states),
             later: self.states_after(step),
             share,
             held_pose: &self.held_poses[held].1,
         };
-        let root = self.shot.keys_at(time, &mut frame.pose);
-        frame.root = Rigid::from(&root);
-        authoring::draw(&self.binding, steps, &frame.pose, &root, &mut frame.drawn);
+        frame.others.resize_with(self.others.len(), Frame::default);
+        for (other, frame) in self.others.iter().zip(&mut frame.others) {
+            other.take.frame(time, frame);
+        }
+        let keyed_root = self.keys.at(&self.shot, time).sample(&self.shot, time, &mut frame.pose);
+        frame.root = self
+            .shot
+            .seat
+            .as_ref()
+            .zip(frame.others.first())
+            .map_or(keyed_root, |(seat, carrier)| seat.on(&carrier.drawn));
+        authoring::draw(&self.binding, steps, &frame.pose, &frame.root.to_transform(), &mut frame.drawn);
+
+        let count = self.props.len() / (self.steps() + 1);
+        let props_after = |step: usize| &self.props[step * count..][..count];
+        frame.props.clear();
+        frame.props.extend(
+            props_after(step.saturating_sub(1))
+                .iter()
+                .zip(props_after(step))
+                .map(|(from, to)| from.lerp(to, share)),
+        );
     }
 
     /// Every event, with its time.

@@ -3,8 +3,9 @@
 use super::take::TakeArgs;
 use super::{Failure, print, print_json};
 use serde::Serialize;
+use serde_json::Value;
 use std::path::PathBuf;
-use tonus_lab::take::Metrics;
+use tonus_lab::take::{Metrics, Recoil};
 
 #[derive(Debug, clap::Args)]
 pub struct SimulateArgs {
@@ -28,6 +29,18 @@ struct Report<'a> {
     step_us: f32,
     #[serde(flatten)]
     metrics: Metrics,
+    #[serde(flatten)]
+    recoil: Recoil,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    others: Vec<OtherReport<'a>>,
+}
+
+#[derive(Serialize)]
+struct OtherReport<'a> {
+    label: &'a str,
+    step_us: f32,
+    #[serde(flatten)]
+    metrics: Metrics,
 }
 
 pub fn run(args: &SimulateArgs) -> Result<(), Failure> {
@@ -44,15 +57,31 @@ pub fn run(args: &SimulateArgs) -> Result<(), Failure> {
         steps: take.steps(),
         step_us: take.step_us as f32,
         metrics: take.metrics(),
+        recoil: take.recoil()?,
+        others: take
+            .others
+            .iter()
+            .map(|other| OtherReport {
+                label: &other.label,
+                step_us: other.take.step_us as f32,
+                metrics: other.take.metrics(),
+            })
+            .collect(),
     };
     if args.json {
         return print_json(&report);
     }
-    let fields = serde_json::to_value(&report)?;
+    print_fields(&serde_json::to_value(&report)?)
+}
+
+fn print_fields(fields: &Value) -> Result<(), Failure> {
     for (name, value) in fields.as_object().into_iter().flatten() {
         match value {
-            serde_json::Value::Null => {}
-            serde_json::Value::String(text) => print(format_args!("{name:<16}{text}"))?,
+            Value::Null => {}
+            Value::String(text) => print(format_args!("{name:<16}{text}"))?,
+            Value::Array(others) => {
+                others.iter().try_for_each(|other| print("").and_then(|()| print_fields(other)))?
+            }
             number if number.is_f64() => {
                 print(format_args!("{name:<16}{:.4}", number.as_f64().unwrap_or_default()))?
             }

@@ -3,7 +3,7 @@
 //! A solver's restitution throws back only the body that touched, and its joints swallow that at once, so a
 //! ragdoll lands dead whatever its material. This gives back the share of the whole landing instead.
 
-use crate::constants::{BOUNCE_LEAST_SPEED, BOUNCE_MEMORY_SECONDS, BOUNCE_STOPPED_SHARE};
+use crate::constants::*;
 use glam::Vec3;
 
 /// The velocity, in m/s, that obstacles have taken from the character lately.
@@ -24,7 +24,7 @@ impl Landing {
         self.pushed_back += velocity * restitution;
     }
 
-    /// Ends a step, and returns the velocity to give back if the landing has just stopped the centre of mass.
+    /// Ends a step, and returns the velocity to give back if the character has just landed.
     pub fn rebound(&mut self, velocity: Vec3, gravity: Vec3, size: f32, seconds: f32) -> Vec3 {
         let (pushed, pushed_back) = (std::mem::take(&mut self.pushed), std::mem::take(&mut self.pushed_back));
         let holding_up = (-gravity.dot(pushed.normalize_or_zero()) * seconds).max(0.0);
@@ -35,13 +35,15 @@ impl Landing {
 
         let (normal, lost) = self.lost.normalize_and_length();
         let leaving = velocity.dot(normal);
-        if lost < BOUNCE_LEAST_SPEED * size.sqrt() || leaving < -BOUNCE_STOPPED_SHARE * lost {
+        let arrival = lost - leaving;
+        if arrival < BOUNCE_LEAST_SPEED * size.sqrt() || lost < BOUNCE_LANDED_SHARE * arrival {
             return Vec3::ZERO;
         }
-        // What the solver has already thrown back was counted as lost, and is no part of the fall.
-        let thrown = leaving.max(0.0);
-        let wanted = (lost - thrown) * self.stored.length() / lost;
+        let restitution = self.stored.length() / lost;
         *self = Self::default();
-        normal * (wanted - thrown).max(0.0)
+        // A nearly dead body is only cushioned, and goes on crumpling.
+        normal
+            * (restitution * BOUNCE_KEPT * arrival - leaving).max(0.0)
+            * (restitution / BOUNCE_FULL_RESTITUTION).min(1.0)
     }
 }

@@ -72,10 +72,11 @@ impl Reactions {
                 };
                 let progress = (active.age - reaction.hold_s) / reaction.recovery_s.max(f32::MIN_POSITIVE);
                 let effect = reaction.recovery.effect(progress) * active.strength;
-                // Weakness carries further than the push: the spine bends although only the chest was hit.
-                weakening = weakening.max(
-                    reaction.weakening * effect * reach(binding, reaction, active.body, body).powf(0.25),
-                );
+                // Weakness carries further toward the root, so that the spine bends when the chest is hit.
+                let carries_it = binding.chain(active.body).any(|above| above == body);
+                let reach =
+                    reach(binding, reaction, active.body, body).powf(if carries_it { 0.25 } else { 1.0 });
+                weakening = weakening.max(reaction.weakening * effect * reach);
                 unpinning = unpinning.max(reaction.unpinning * effect);
                 // Influence outlasts the weakness, so that the way back is seen and not faded out.
                 let shown = ease(active.age / REACTION_ONSET_SECONDS) * (1.0 - ease(progress - 1.0));

@@ -1,6 +1,6 @@
 //! Joint limits that give way to the keyframes. Real clips break anatomy, and fixed limits would fight them.
 
-use crate::constants::{HINGE_SWING, LIMIT_CLOSING_SPEED, LIMIT_MARGIN, TWIST_FREE_SWING};
+use crate::constants::{HINGE_SWING, LIMIT_CLOSING_SPEED, LIMIT_MARGIN, TWIST_FREE_ANGLE, TWIST_FREE_SWING};
 use crate::tuning::ragdoll::Limit;
 use glam::{Quat, Vec3};
 use std::f32::consts::PI;
@@ -51,7 +51,8 @@ impl LiveLimit {
         let swing = swing_angle(swing);
         let open = &mut self.open;
         open.swing = open.swing.max(swing + LIMIT_MARGIN).min(PI);
-        open.twist = if swing > TWIST_FREE_SWING {
+        // A twist that passes half a turn comes back from the other side, through any stop that is left there.
+        open.twist = if swing > TWIST_FREE_SWING || twist.abs() > TWIST_FREE_ANGLE {
             [-PI, PI]
         } else {
             [

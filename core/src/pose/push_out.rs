@@ -8,7 +8,7 @@ use super::to_world;
 use crate::binding::Binding;
 use crate::constants::*;
 use crate::drive::values::BodyValues;
-use crate::transform::math::{Rigid, slerp};
+use crate::transform::math::{Rigid, turn_vector};
 use glam::{Quat, Vec3};
 
 /// The face of an obstacle near one body.
@@ -37,7 +37,7 @@ pub(crate) struct Surroundings<'a> {
     pub planes: &'a [Plane],
     pub yields: &'a [Yield],
     pub limits: &'a [Option<LiveLimit>],
-    /// Metres of depth that are left alone.
+    /// Metres of depth in the ground that are left alone. Walls, which bear no weight, get a quarter.
     pub slop: f32,
     /// The values and the keyed frames, to hold animated bodies on their keys below simulated ones.
     pub anchors: Option<(&'a [BodyValues], &'a [Rigid])>,
@@ -67,6 +67,11 @@ pub(crate) struct PushOut {
     unpushed: Vec<Rigid>,
     /// Joints that have reached a limit in this step.
     stopped: Vec<bool>,
+    /// Joints that were bent in this step; the root, if anything was.
+    bent: Vec<bool>,
+    /// Per joint, 0 to 1: how readily it lets go. It falls while a still pose is held off, so that the limb
+    /// comes to rest and does not creep along the obstacle for ever.
+    restlessness: Vec<f32>,
 }
 
 impl PushOut {
@@ -74,8 +79,10 @@ impl PushOut {
         Self {
             turns: vec![Quat::IDENTITY; body_count],
             shift: Vec3::ZERO,
-            unpushed: Vec::with_capacity(body_count),
+            unpushed: vec![Rigid::IDENTITY; body_count],
             stopped: vec![false; body_count],
+            bent: vec![false; body_count],
+            restlessness: vec![1.0; body_count],
         }
     }
 
@@ -96,10 +103,8 @@ impl PushOut {
         joints: &mut [Rigid],
         world: &mut Vec<Rigid>,
     ) {
-        self.unpushed.clear();
-        self.unpushed.extend_from_slice(joints);
         self.stopped.fill(false);
-        self.apply_remainder(around, (-seconds / PUSH_RELEASE_SECONDS).exp(), joints);
+        self.apply_remainder(around, seconds, joints);
         to_world(around.binding, joints, world);
 
         shift_root(around, |plane| plane.is_ground, GROUND_BEND_DEPTH * around.binding.size, joints, world);
@@ -135,15 +140,36 @@ impl PushOut {
         }
     }
 
-    /// Starts from what is left of the last step's correction.
-    fn apply_remainder(&self, around: &Surroundings, kept: f32, joints: &mut [Rigid]) {
-        let size = around.binding.size;
-        if around.yields[0].share > 0.0 && self.shift.length() > 0.1 * PUSH_TOLERANCE * size {
-            joints[0].position += self.shift * kept;
-        }
-        for (index, (joint, turn)) in joints.iter_mut().zip(&self.turns).enumerate() {
-            if around.yields[index].share > 0.0 && turn.xyz().length() > 0.1 * PUSH_TOLERANCE {
-                joint.rotation = slerp(Quat::IDENTITY, *turn, kept) * joint.rotation;
+    /// Starts from what is left of the last step's correction. It lets go by small steps, which the solver
+    /// undoes exactly where the obstacle is still there; large ones would never settle.
+    fn apply_remainder(&mut self, around: &Surroundings, seconds: f32, joints: &mut [Rigid]) {
+        let share = 1.0 - (-seconds / PUSH_RELEASE_SECONDS).exp();
+        let is_still = joints.iter().zip(&self.unpushed).all(|(now, earlier)| {
+            let travel = now.position.distance(earlier.position) / around.binding.size;
+            travel.max(now.angle_to(earlier)) < STILL_SPEED * seconds
+        });
+        for (index, joint) in joints.iter_mut().enumerate() {
+            let earlier = std::mem::replace(&mut self.unpushed[index], *joint);
+            let goal = f32::from(!(is_still && std::mem::take(&mut self.bent[index])));
+            self.restlessness[index] +=
+                (goal - self.restlessness[index]) * (seconds / PUSH_SETTLE_SECONDS).min(1.0);
+            let restlessness = self.restlessness[index].powi(2);
+            let remainder = |correction: Vec3, fastest: f32| {
+                correction - (correction * share).clamp_length_max(fastest * seconds) * restlessness
+            };
+            if around.yields[index].share == 0.0 {
+                continue;
+            }
+            // Where the pose has come toward the corrected one, that much less correction is needed.
+            let (turn, to_stay) =
+                (turn_vector(self.turns[index]), turn_vector(self.turns[index] * earlier.turn_from(joint)));
+            if turn.length() > 0.2 * PUSH_TOLERANCE {
+                let needed = turn * (to_stay.dot(turn) / turn.length_squared()).clamp(0.0, 1.0);
+                joint.rotation =
+                    Quat::from_scaled_axis(remainder(needed, PUSH_RELEASE_SPIN)) * joint.rotation;
+            }
+            if index == 0 && self.shift.length() > 0.1 * PUSH_TOLERANCE * around.binding.size {
+                joint.position += remainder(self.shift, PUSH_RELEASE_SPEED * around.binding.size);
             }
         }
     }
@@ -175,7 +201,8 @@ impl PushOut {
         moved
     }
 
-    /// Shares a push among the joints between its body and the root, by least squares.
+    /// Shares a push among the joints between its body and the root, by least squares. Returns whether it was
+    /// deep enough to call for another pass.
     fn bend(
         &mut self,
         around: &Surroundings,
@@ -184,7 +211,7 @@ impl PushOut {
         world: &mut Vec<Rigid>,
     ) -> bool {
         let (binding, Push { point, direction, depth, .. }) = (around.binding, *push);
-        if depth <= PUSH_TOLERANCE * binding.size {
+        if depth <= 0.01 * PUSH_TOLERANCE * binding.size {
             return false;
         }
         let planted = binding
@@ -230,18 +257,20 @@ impl PushOut {
                 self.stopped[body] = clamped.is_some()
                     && around.limits[body].is_some_and(|limit| limit.hinge_axis().is_some());
                 joints[body].rotation = clamped.unwrap_or(turned);
+                (self.bent[body], self.bent[0]) = (true, true);
             }
         }
         joints[0].position += direction * (effort * root_mobility);
         to_world(binding, joints, world);
-        true
+        depth > PUSH_TOLERANCE * binding.size
     }
 }
 
 /// The deepest point of a plane's body, and how far it has to come out.
 fn depth_in(around: &Surroundings, plane: &Plane, world: &[Rigid]) -> (Vec3, f32) {
     let point = around.binding.bodies[plane.body].deepest_point(&world[plane.body], plane.normal);
-    (point, (plane.offset - plane.normal.dot(point) - around.slop) * around.yields[plane.body].share)
+    let slop = if plane.is_ground { around.slop } else { 0.25 * around.slop };
+    (point, (plane.offset - plane.normal.dot(point) - slop) * around.yields[plane.body].share)
 }
 
 /// Moves the whole pose until no chosen plane is deeper than `allowed`.

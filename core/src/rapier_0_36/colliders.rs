@@ -3,7 +3,8 @@
 use super::bodies::Bodies;
 use super::{Sets, to_pose};
 use crate::character::state::State;
-use crate::constants::{CONTACT_LOOKAHEAD, OBSTACLE_MARGIN};
+use crate::constants::{CONTACT_LOOKAHEAD, CROSSING_DEPTH, OBSTACLE_MARGIN};
+use crate::pose::push_out::Plane;
 use crate::transform::math::Rigid;
 use crate::tuning::channel::Channel;
 use crate::tuning::ragdoll::Shape as TunedShape;
@@ -64,14 +65,26 @@ impl Bodies {
 
     pub(super) fn set_material(&self, sets: &mut Sets, state: &State, index: usize) {
         let (values, binding) = (&state.mixer.values[index], &state.binding);
-        let mut planes = state.planes.iter().filter(|plane| plane.body == index).peekable();
-        let lookahead = if planes.peek().is_some() { CONTACT_LOOKAHEAD * binding.size } else { 0.0 };
-        sets.bodies[self.parts[index].body].set_soft_ccd_prediction(lookahead);
+        let planes = || state.planes.iter().filter(|plane| plane.body == index);
+        // Looking ahead makes rapier snag on a mesh's inner edges, so a body that the keys slide along a face
+        // does without.
+        let (frame, velocity) = &self.launches[index];
+        let is_crossing = |plane: &Plane| {
+            let ending = velocity.carry(frame, binding.bodies[index].center, state.seconds);
+            plane.offset - plane.normal.dot(binding.bodies[index].deepest_point(&ending, plane.normal))
+                > CROSSING_DEPTH * binding.size
+        };
+        let looks_ahead = planes().any(|plane| !state.held || is_crossing(plane));
+        sets.bodies[self.parts[index].body].set_soft_ccd_prediction(if looks_ahead {
+            CONTACT_LOOKAHEAD * binding.size
+        } else {
+            0.0
+        });
 
         // Keys slide feet over the floor, and a foot that grips it there sticks and rolls.
         let keyed_on_ground = state.held
             && !values.is_limp()
-            && planes.any(|plane| {
+            && planes().any(|plane| {
                 let lowest = binding.bodies[index].deepest_point(&state.targets.end[index], plane.normal);
                 plane.is_ground && plane.normal.dot(lowest) - plane.offset < OBSTACLE_MARGIN * binding.size
             });

@@ -26,17 +26,15 @@ impl Bodies {
             return;
         }
         let substeps = self.set_solver(sets, state);
-        for index in 0..self.parts.len() {
-            if state.values_changed {
-                self.apply_values(sets, state, index);
-            }
-            self.set_material(sets, state, index);
+        if state.values_changed {
+            (0..self.parts.len()).for_each(|index| self.apply_values(sets, state, index));
         }
         self.reposition(sets, state, movement);
 
         let drives = state.drives(substeps);
         drives.launch(&mut self.launches, &state.kicks);
         for (index, (part, (_, velocity))) in self.parts.iter().zip(&self.launches).enumerate() {
+            self.set_material(sets, state, index);
             let body = &mut sets.bodies[part.body];
             if wake {
                 body.wake_up(true);

@@ -22,7 +22,7 @@ pub fn from_affine(matrix: &Affine3A) -> Transform {
 }
 
 /// The shortest turn of `rotation`, as its axis times its angle in radians.
-pub(crate) fn turn_vector(rotation: Quat) -> Vec3 {
+pub fn turn_vector(rotation: Quat) -> Vec3 {
     let (axis, w) =
         if rotation.w < 0.0 { (-rotation.xyz(), -rotation.w) } else { (rotation.xyz(), rotation.w) };
     let sine = axis.length();

@@ -32,12 +32,17 @@ pub struct Response {
 impl Response {
     /// The output for an input.
     pub fn at(&self, input: f32) -> f32 {
-        let next = self.points.partition_point(|point| point[0] <= input);
-        let Some(from) = self.points.get(next.saturating_sub(1)) else { return 0.0 };
-        match self.points.get(next).filter(|_| next > 0) {
-            Some(to) => from[1] + (to[1] - from[1]) * (input - from[0]) / (to[0] - from[0]),
-            None => from[1],
-        }
+        along(&self.points, input)
+    }
+}
+
+/// The height at `x` of straight lines through points of rising x, level beyond their ends.
+pub fn along(points: &[[f32; 2]], x: f32) -> f32 {
+    let next = points.partition_point(|point| point[0] <= x);
+    let Some(from) = points.get(next.saturating_sub(1)) else { return 0.0 };
+    match points.get(next).filter(|_| next > 0) {
+        Some(to) => from[1] + (to[1] - from[1]) * (x - from[0]) / (to[0] - from[0]),
+        None => from[1],
     }
 }
 

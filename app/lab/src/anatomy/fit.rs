@@ -9,6 +9,7 @@ use super::plan::Plan;
 use super::role::{Part, Role};
 use super::shapes::fit_shapes;
 use super::solids::Convex;
+use super::toes::split_feet;
 use glam::Quat;
 use tonus_core::authoring::{Body, Limit, Ragdoll, Rigid, Shape, TuningFile};
 use tonus_formats::Rig;
@@ -46,8 +47,8 @@ pub fn fit_ragdoll(rig: &Rig, roles: &[Option<Role>]) -> Result<Ragdoll, FitErro
 
     let places: Vec<_> = segments.iter().map(|s| (names[s.bone].as_str(), Some(s.role), s.start)).collect();
     let shapes = fit_shapes(&plan, &opposites(&places));
-    let solids: Vec<Option<Convex>> = shapes.iter().map(Convex::new).collect();
-    let volumes: Vec<f32> = solids.iter().map(|solid| solid.as_ref().map_or(0.0, Convex::volume)).collect();
+    let volumes: Vec<f32> =
+        shapes.iter().map(|shape| Convex::new(shape).map_or(0.0, |solid| solid.volume())).collect();
     let masses = fit_masses(&plan, &shapes, &volumes);
     let limits = fit_limits(&plan, &figure.sample_clips().concat());
 
@@ -68,33 +69,39 @@ pub fn fit_ragdoll(rig: &Rig, roles: &[Option<Role>]) -> Result<Ragdoll, FitErro
             bone: names[segment.bone].clone(),
             parent: segment.parent.map(|parent| names[segments[parent].bone].clone()),
             role: Some(segment.role.name().to_owned()),
-            rest: figure.rest[segment.bone].position.to_array().map(length),
-            mass: rounded(masses[index], DIGITS - 1),
-            shape: tidy_shape(&shapes[index].moved(&body_from_figure), length),
-            limit: limits[index].zip(segment.parent).map(in_rest_space).map(tidy_limit),
+            rest: figure.rest[segment.bone].position.into(),
+            mass: masses[index],
+            shape: shapes[index].moved(&body_from_figure),
+            limit: limits[index].zip(segment.parent).map(in_rest_space),
             riders: segment.riders.iter().map(|&bone| names[bone].clone()).collect(),
             passenger: false,
         }
     };
+    let mut bodies: Vec<Body> = (0..segments.len()).map(body).collect();
+    split_feet(&plan, &mut bodies);
+    let tidy = |body: Body| Body {
+        rest: body.rest.map(length),
+        mass: rounded(body.mass, DIGITS - 1),
+        shape: tidy_shape(&body.shape, length),
+        limit: body.limit.map(tidy_limit),
+        ..body
+    };
     let mut ragdoll = Ragdoll {
         height: rounded(plan.height, DIGITS),
         placement: rig.skeleton.placement(),
-        bodies: (0..segments.len()).map(body).collect(),
+        bodies: bodies.into_iter().map(tidy).collect(),
         no_collision: Vec::new(),
     };
     TuningFile::new(ragdoll.clone()).checked().map_err(FitError::OutOfRange)?;
-    ragdoll.no_collision = touching(&ragdoll, &solids);
+    ragdoll.no_collision = touching_pairs(&ragdoll);
     Ok(ragdoll)
 }
 
 /// The bodies that overlap or nearly touch at rest, other than a body and its parent.
 pub fn touching_pairs(ragdoll: &Ragdoll) -> Vec<[String; 2]> {
     let at_rest = |body: &Body| Convex::new(&body.shape.moved(&Rigid::new(body.rest.into(), Quat::IDENTITY)));
-    touching(ragdoll, &ragdoll.bodies.iter().map(at_rest).collect::<Vec<_>>())
-}
-
-fn touching(ragdoll: &Ragdoll, solids: &[Option<Convex>]) -> Vec<[String; 2]> {
     let bodies = &ragdoll.bodies;
+    let solids: Vec<Option<Convex>> = bodies.iter().map(at_rest).collect();
     let touch = |&(a, b): &(usize, usize)| {
         let gap = solids[a].as_ref().zip(solids[b].as_ref()).map(|(a, b)| a.distance_to(b));
         ragdoll.parent_of(b) != Some(a) && gap.is_some_and(|gap| gap < TOUCHING * ragdoll.height)

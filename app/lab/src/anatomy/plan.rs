@@ -8,7 +8,7 @@ use glam::Vec3;
 use tonus_formats::BoneKind;
 
 /// The most bodies on an upright biped, tail and ears included, and on anything else.
-const BIPED_BODIES: usize = 20;
+pub(super) const BIPED_BODIES: usize = 20;
 const MOST_BODIES: usize = 40;
 /// Of the rig's height. A shorter body would be a light link between heavy ones, which shakes.
 const LEAST_LENGTH: f32 = 0.025;

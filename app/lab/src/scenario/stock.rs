@@ -1,10 +1,23 @@
 //! The scenarios that every project has. Lengths and speeds scale with the character; gravity does not.
 
-use super::{Length, PathKey, Release, RootPath, Scenario, Static};
+use super::{Action, Cue, Length, PathKey, Release, RootPath, Scenario, Static, WallKind};
 
 /// Their names.
-pub const STOCK: [&str; 8] =
-    ["floor", "wall", "thin-wall", "drop", "shove", "start-stop", "speed-ramp", "turn"];
+pub const STOCK: [&str; 13] = [
+    "floor",
+    "wall",
+    "angled-wall",
+    "corner",
+    "mesh-wall",
+    "thin-wall",
+    "drop",
+    "shove",
+    "hit",
+    "no-hit",
+    "start-stop",
+    "speed-ramp",
+    "turn",
+];
 
 /// A stock scenario for a character of this size against a 1.8 m human.
 pub fn stock(name: &str, size: f32) -> Option<Scenario> {
@@ -23,20 +36,36 @@ pub fn stock(name: &str, size: f32) -> Option<Scenario> {
         };
         RootPath { keys: keys.iter().map(key).collect(), ..RootPath::default() }
     };
+    let wall = |kind, about| Scenario { wall_in_reach: Some(kind), ..scenario(about, Length::ClipPlus(1.0)) };
     let fall = Length::Seconds(6.0 * size.sqrt().max(1.0));
     Some(match name {
         "floor" => scenario("The clip once, on a floor.", Length::ClipPlus(0.0)),
-        "wall" => Scenario {
-            wall_in_reach: true,
-            ..scenario("A wall stands where the clip reaches furthest.", Length::ClipPlus(1.0))
-        },
+        "wall" => wall(WallKind::Flat, "A wall stands where the clip reaches furthest."),
+        "angled-wall" => wall(WallKind::Angled, "The clip meets a wall at 45°."),
+        "corner" => wall(WallKind::Corner, "The clip reaches into a corner."),
+        "mesh-wall" => {
+            wall(WallKind::Triangles, "The clip meets a wall made of small triangles, as a game's level is.")
+        }
+        "hit" => {
+            let action = Action::React {
+                reaction: "flinch".to_owned(),
+                bone: "chest".to_owned(),
+                direction: [0.0, 0.0, -1.0],
+                scale: 1.0,
+            };
+            Scenario {
+                cues: vec![Cue { time: 1.0, action }],
+                ..scenario("After a second, the character is hit in the chest.", Length::Seconds(4.0))
+            }
+        }
+        "no-hit" => scenario("The same as hit, without the hit.", Length::Seconds(4.0)),
         "thin-wall" => Scenario {
             path: path(&[(0.0, 15.0, 0.0)]),
             statics: vec![Static {
                 name: "wall".to_owned(),
                 center: [0.0, 2.5 * size, 3.05 * size],
-                turn: [0.0; 3],
                 half: [5.0 * size, 2.5 * size, 0.05 * size],
+                ..Static::default()
             }],
             ..scenario("The character is carried at a thin wall, very fast.", Length::Seconds(2.0))
         },

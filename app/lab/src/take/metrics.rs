@@ -1,13 +1,13 @@
 //! Figures of a take, over the bones that have bodies, on the drawn pose.
 
-use super::{Frame, Take};
+use super::{Frame, Take, to_pose};
 use crate::profiles::feet;
 use glam::Vec3;
 use rapier3d::parry::query;
 use rapier3d::prelude::{Collider, Cuboid, Pose};
 use serde::Serialize;
 use tonus_core::Drawn;
-use tonus_core::authoring::{Rigid, collider_for, file};
+use tonus_core::authoring::{Rigid, collider_for};
 
 /// Metres at size 1: a foot of the ghost this near the floor is planted.
 const PLANTED_HEIGHT: f32 = 0.03;
@@ -27,6 +27,8 @@ pub struct Metrics {
     pub penetration_m: f32,
     /// The widest gap in a simulated joint.
     pub stretch_m: f32,
+    /// The most that the simulated way from the root to any body is longer than drawn, as a share of the longest way.
+    pub stretch_share: f32,
     /// How far a foot that is planted in the ghost strays from it, along the ground.
     pub foot_slide_m: f32,
     /// The mean speed over the last half second.
@@ -59,11 +61,14 @@ impl PoseHash {
 
 impl Take {
     pub fn metrics(&self) -> Metrics {
-        let ragdoll = &file(&self.shot.tuning).ragdoll;
-        let colliders: Vec<Collider> = ragdoll.bodies.iter().map(|body| collider_for(&body.shape)).collect();
+        let ragdoll = self.shot.ragdoll();
+        let props = self.binding.props.iter().map(|prop| (prop.body, &prop.shape));
+        let shapes = ragdoll.bodies.iter().map(|body| &body.shape).enumerate().chain(props);
+        let colliders: Vec<(usize, Collider)> =
+            shapes.map(|(body, shape)| (body, collider_for(shape))).collect();
         let feet = feet(ragdoll);
         let (mut metrics, mut hash, mut frame) = (Metrics::default(), PoseHash::default(), Frame::default());
-        let mut deviations = vec![0.0_f64; colliders.len()];
+        let mut deviations = vec![0.0_f64; ragdoll.bodies.len()];
         let (mut earlier, mut speeds): (Vec<Rigid>, Vec<f32>) = (Vec::new(), Vec::new());
         let frames = self.frame_times().len();
         let first_jitter_frame = frames.saturating_sub((JITTER_SECONDS * self.shot.fps).ceil() as usize);
@@ -74,6 +79,7 @@ impl Take {
             deviations.iter_mut().zip(frame.deviations()).for_each(|(sum, angle)| *sum += f64::from(angle));
             metrics.penetration_m = metrics.penetration_m.max(self.penetration(bodies, &colliders));
             metrics.stretch_m = metrics.stretch_m.max(self.stretch(&frame));
+            metrics.stretch_share = metrics.stretch_share.max(self.stretch_share(&frame));
             metrics.foot_slide_m = metrics.foot_slide_m.max(self.foot_slide(&frame, &feet));
             if index >= first_jitter_frame {
                 speeds.extend(
@@ -98,9 +104,10 @@ impl Take {
         }
     }
 
-    fn penetration(&self, frames: &[Rigid], colliders: &[Collider]) -> f32 {
+    fn penetration(&self, frames: &[Rigid], colliders: &[(usize, Collider)]) -> f32 {
         let mut deepest = 0.0_f32;
-        for ((body, frame), collider) in self.binding.bodies.iter().zip(frames).zip(colliders) {
+        for (body, collider) in colliders {
+            let (body, frame) = (&self.binding.bodies[*body], &frames[*body]);
             deepest = deepest.max(-body.deepest_point(frame, Vec3::Y).y);
             for block in &self.shot.scenario.statics {
                 let block_from_body = block.frame().inverse() * *frame;
@@ -108,8 +115,7 @@ impl Take {
                 if (block_from_body.point(body.center).abs() - half).max_element() > body.reach {
                     continue;
                 }
-                let pose = Pose::from_parts(block_from_body.position, block_from_body.rotation)
-                    * *collider.position();
+                let pose = to_pose(&block_from_body) * *collider.position();
                 if let Ok(Some(contact)) =
                     query::contact(&Pose::IDENTITY, &Cuboid::new(half), &pose, collider.shape(), 0.0)
                 {
@@ -133,6 +139,25 @@ impl Take {
             )
         };
         (0..detail.bodies.len()).filter_map(gap).fold(0.0, f32::max)
+    }
+
+    fn stretch_share(&self, frame: &Frame) -> f32 {
+        let detail = frame.detail();
+        let length = |body: usize, position: &dyn Fn(usize) -> Vec3| -> f32 {
+            self.binding
+                .chain(body)
+                .filter_map(|body| Some(position(body).distance(position(self.binding.bodies[body].parent?))))
+                .sum()
+        };
+        let (mut longest, mut gained) = (f32::MIN_POSITIVE, 0.0_f32);
+        for body in 0..detail.bodies.len() {
+            let drawn = length(body, &|body| detail.bodies[body].position);
+            (longest, gained) = (
+                longest.max(drawn),
+                gained.max(length(body, &|body| detail.states[body].simulated.position) - drawn),
+            );
+        }
+        gained / longest
     }
 
     fn foot_slide(&self, frame: &Frame, feet: &[usize]) -> f32 {

@@ -1,14 +1,15 @@
 //! A request resolved against a document: everything that a take depends on.
 
-use super::TakeRequest;
+use super::{Assignment, TakeRequest};
+use crate::anatomy::Role;
 use crate::clips::Motion;
 use crate::error::{invalid, unknown};
-use crate::scenario::{Length, Scenario, Static};
+use crate::scenario::{Carrier, Comparison, Length, Scenario, rotation_of};
 use crate::{Document, Error, Library};
 use glam::Vec3;
 use std::sync::Arc;
-use tonus_core::authoring::{Binding, BodyState, Rigid, world_from_bones};
-use tonus_core::{Transform, Tuning};
+use tonus_core::authoring::{Binding, BodyState, Ragdoll, Rigid, file, rest_from_bones};
+use tonus_core::{Drawn, Tuning};
 
 /// The name of the endless floor at height 0, which every scenario has.
 pub const FLOOR: &str = "floor";
@@ -20,9 +21,19 @@ const LOOP_PRE_ROLL: f64 = 1.0;
 const HOLD_PRE_ROLL: f64 = 0.25;
 /// Seconds of a scenario on a single pose, which has no length of its own.
 const STILL_SECONDS: f64 = 1.0;
-const WALL_DIRECTIONS: usize = 72;
-/// Poses searched for the clip's reach: every step of a clip up to a minute long.
-const WALL_SAMPLES: f64 = 3600.0;
+
+/// Where a companion sits on its carrier.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Seat {
+    bone: usize,
+    bone_from_root: Rigid,
+}
+
+impl Seat {
+    pub fn on(&self, carrier: &Drawn) -> Rigid {
+        Rigid::from(&carrier.world(self.bone).unwrap_or_default()) * self.bone_from_root
+    }
+}
 
 #[derive(Debug, Clone)]
 pub struct Shot {
@@ -35,6 +46,9 @@ pub struct Shot {
     pub profile: Option<String>,
     pub fps: f64,
     pub seconds: f64,
+    /// The carrier, then the comparisons, each with its label.
+    pub(super) others: Vec<(String, Arc<Shot>)>,
+    pub(super) seat: Option<Seat>,
 }
 
 impl Shot {
@@ -42,6 +56,12 @@ impl Shot {
         let project = &document.project;
         let scenario =
             project.scenario(request.scenario.as_deref().unwrap_or(project.scenario_names()[0]))?;
+        Self::of_scenario(document, scenario, request)
+    }
+
+    fn of_scenario(document: &Document, scenario: Scenario, request: &TakeRequest) -> Result<Self, Error> {
+        scenario.check()?;
+        let project = &document.project;
         let motion = document.library.motion(request.clip.as_deref().or(scenario.clip.as_deref()))?;
         let mut tuning = project.tuning.clone();
         let profile = request.profile.clone().or(scenario.profile.clone()).or(tuning.default_profile.clone());
@@ -73,13 +93,105 @@ impl Shot {
             .into());
         }
         let library = Arc::clone(&document.library);
-        let mut shot = Self { library, tuning: tuning.checked()?, scenario, motion, profile, fps, seconds };
+        let mut shot = Self {
+            library,
+            tuning: tuning.checked()?,
+            scenario,
+            motion,
+            profile,
+            fps,
+            seconds,
+            others: Vec::new(),
+            seat: None,
+        };
         shot.place(&Binding::new(&shot.tuning, &shot.library.rig.skeleton)?);
+        let comparisons: Vec<_> =
+            shot.scenario.comparisons.iter().map(|other| shot.compared(other)).collect::<Result<_, _>>()?;
+        if let Some(carrier) = shot.scenario.carrier.clone() {
+            shot.mount(&carrier)?;
+        } else {
+            shot.others = comparisons;
+        }
         Ok(shot)
     }
 
+    fn compared(&self, comparison: &Comparison) -> Result<(String, Arc<Self>), Error> {
+        let (mut other, mut tuning) = (self.clone(), file(&self.tuning).clone());
+        tuning.solver = comparison.solver;
+        for setting in &comparison.set {
+            setting.parse::<Assignment>()?.apply(&mut tuning, self.profile.as_deref())?;
+        }
+        other.tuning = tuning.checked()?;
+        other.scenario.comparisons.clear();
+        other.scenario.path.start =
+            (Vec3::from(other.scenario.path.start) + Vec3::from(comparison.offset)).into();
+        Ok((comparison.label.clone(), Arc::new(other)))
+    }
+
+    /// The carrier gets the stage and the path, and the companion keeps the cues and what it holds.
+    fn mount(&mut self, carrier: &Carrier) -> Result<(), Error> {
+        let missing = || {
+            invalid(
+                carrier.file.display().to_string(),
+                "this carrier is not loaded. Save the project and open it again",
+            )
+        };
+        let mut document = self.library.carriers.get(&carrier.file).ok_or_else(missing)?.clone();
+        document.project.tuning.world = file(&self.tuning).world;
+        let own = Scenario {
+            carrier: None,
+            cues: Vec::new(),
+            held: Vec::new(),
+            comparisons: Vec::new(),
+            ..self.scenario.clone()
+        };
+        let own = Scenario {
+            clip: carrier.clip.clone(),
+            profile: carrier.profile.clone(),
+            wall_in_reach: None,
+            release: None,
+            ..own
+        };
+        let request =
+            TakeRequest { fps: Some(self.fps), seconds: Some(self.seconds), ..TakeRequest::default() };
+        let shot = Self::of_scenario(&document, own, &request)?;
+        let bone = shot.bone(&carrier.bone)?;
+        let axes = Rigid::new(
+            Vec3::ZERO,
+            Rigid::of(&rest_from_bones(&shot.library.rig.skeleton)[bone]).rotation.conjugate(),
+        );
+        self.seat = Some(Seat {
+            bone,
+            bone_from_root: axes * Rigid::new(carrier.offset.into(), rotation_of(carrier.turn)),
+        });
+        self.others = vec![("carrier".to_owned(), Arc::new(shot))];
+        Ok(())
+    }
+
+    pub fn ragdoll(&self) -> &Ragdoll {
+        &file(&self.tuning).ragdoll
+    }
+
+    /// A bone by its name, or else by its role. `chest` is the highest body of the trunk, whatever the rig has.
+    pub fn bone(&self, name_or_role: &str) -> Result<usize, tonus_core::Error> {
+        let (skeleton, roles, bodies) =
+            (&self.library.rig.skeleton, &self.library.roles, &self.ragdoll().bodies);
+        let role = Role::from_name(name_or_role);
+        if role == Some(Role::Chest) {
+            let with_body = |role: Role| {
+                role.find(roles).filter(|&bone| self.ragdoll().find(&skeleton.names()[bone]).is_some())
+            };
+            let trunk = [Role::UpperChest, Role::Chest, Role::Spine].into_iter().find_map(with_body);
+            if let Some(bone) = trunk.or_else(|| skeleton.find(&bodies[bodies.len().min(2) - 1].bone)) {
+                return Ok(bone);
+            }
+        }
+        let found = skeleton.find(name_or_role).or_else(|| role?.find(roles));
+        found.ok_or_else(|| unknown("bone or role", name_or_role, bodies.iter().map(|body| &body.bone)))
+    }
+
     pub fn step_hz(&self) -> f64 {
-        f64::from(tonus_core::authoring::file(&self.tuning).world.step_hz)
+        f64::from(file(&self.tuning).world.step_hz)
     }
 
     /// The steps from time 0 to the end.
@@ -93,63 +205,13 @@ impl Shot {
         if self.scenario.release.is_some() { 0 } else { (seconds * self.step_hz()).round() as usize }
     }
 
-    /// Writes the keyed pose at `time`, and returns the root.
-    pub fn keys_at(&self, time: f64, pose: &mut Vec<Transform>) -> Transform {
-        pose.clear();
-        pose.extend_from_slice(self.library.rig.skeleton.rest_pose());
-        let travel = self.motion.sample(time, pose);
-        (self.scenario.path.at(time) * Rigid::from(&travel)).to_transform()
-    }
-
-    /// How far the ghost's shapes reach along each direction at `time`.
-    fn reach(&self, binding: &Binding, time: f64, directions: &[Vec3]) -> Vec<f32> {
-        let (mut pose, mut frames) = (Vec::new(), Vec::new());
-        let root = self.keys_at(time, &mut pose);
-        binding.place_bodies(&world_from_bones(&binding.skeleton, &pose, &root), &mut frames);
-        let along = |&direction: &Vec3| {
-            let bodies = binding.bodies.iter().zip(&frames);
-            bodies
-                .map(|(body, frame)| body.deepest_point(frame, -direction).dot(direction))
-                .fold(f32::MIN, f32::max)
-        };
-        directions.iter().map(along).collect()
-    }
-
     fn place(&mut self, binding: &Binding) {
         if let Some(release) = self.scenario.release {
             self.scenario.path.start[1] += release.height + self.reach(binding, 0.0, &[Vec3::NEG_Y])[0];
         }
-        if self.scenario.wall_in_reach {
-            let wall = self.wall_in_reach(binding);
-            self.scenario.statics.push(wall);
-        }
-    }
-
-    /// In the level direction in which the ghost gains most on its first frame, with its face halfway through
-    /// that gain.
-    fn wall_in_reach(&self, binding: &Binding) -> Static {
-        let yaw = |index: usize| index as f32 * 360.0 / WALL_DIRECTIONS as f32;
-        let directions: Vec<Vec3> = (0..WALL_DIRECTIONS)
-            .map(|index| Vec3::new(yaw(index).to_radians().sin(), 0.0, yaw(index).to_radians().cos()))
-            .collect();
-        let first = self.reach(binding, 0.0, &directions);
-        let mut gains = vec![0.0_f32; WALL_DIRECTIONS];
-        let duration = f64::from(self.motion.duration());
-        let interval = (1.0 / self.step_hz()).max(duration / WALL_SAMPLES);
-        for sample in 1..=(duration / interval).ceil() as usize {
-            let reach = self.reach(binding, (sample as f64 * interval).min(duration), &directions);
-            for ((gain, reach), first) in gains.iter_mut().zip(reach).zip(&first) {
-                *gain = gain.max(reach - first);
-            }
-        }
-        let best = (0..WALL_DIRECTIONS).rev().max_by(|&a, &b| gains[a].total_cmp(&gains[b])).unwrap_or(0);
-        let half = Vec3::new(5.0, 2.5, 0.5) * binding.size;
-        let center = directions[best] * (first[best] + gains[best] / 2.0 + half.z) + Vec3::Y * half.y;
-        Static {
-            name: "wall".to_owned(),
-            center: center.into(),
-            turn: [yaw(best), 0.0, 0.0],
-            half: half.into(),
+        if let Some(kind) = self.scenario.wall_in_reach {
+            let walls = self.walls_in_reach(binding, kind);
+            self.scenario.statics.extend(walls);
         }
     }
 }

@@ -1,52 +1,27 @@
 //! Steps a shot, through the same calls that a game makes.
 
-use super::{Shot, Take};
+use super::keys::Keys;
+use super::stage::{Stage, mirror_statics, to_pose};
+use super::{Other, Shot, Take, cues};
 use crate::Error;
-use rapier3d::prelude::*;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use tonus_core::authoring::inside;
-use tonus_core::rapier_0_36::Character;
-use tonus_core::{Step, Transform};
+use tonus_core::authoring::{self, Rigid, inside, solid};
+use tonus_core::{Character, Drawn, Step, Transform, private_world, rapier_0_36};
 
 /// A take in the making. It can be looked at after any step, and dropped to cancel it.
 pub struct Simulation {
     take: Take,
-    world: PhysicsWorld,
-    character: Character,
-    pose: Vec<Transform>,
-    /// The step that ends at time 0 is number 0.
-    step: isize,
-    spent: Duration,
+    player: Player,
 }
 
 impl Simulation {
     /// Builds the world, and simulates the pre-roll and the first step.
     pub fn new(shot: Shot) -> Result<Self, Error> {
-        let mut world = stage(&shot);
-        let (mut pose, step) = (Vec::new(), -(shot.pre_roll_steps() as isize));
-        let root = shot.keys_at(step as f64 / shot.step_hz(), &mut pose);
-        let mut character =
-            Character::spawn(&mut world, &shot.tuning, &shot.library.rig.skeleton, Step::new(&pose, root))?;
-        if let Some(profile) = &shot.profile {
-            character.set_profile(profile, 0.0)?;
-        }
-        if let Some(release) = shot.scenario.release {
-            character.release();
-            character.add_velocity(release.velocity);
-        }
-        let binding = Arc::clone(inside(&character).binding);
-        let states = Vec::with_capacity((shot.steps() + 1) * binding.bodies.len());
-        let take = Take {
-            shot: Arc::new(shot),
-            binding,
-            states,
-            held_poses: Vec::new(),
-            events: Vec::new(),
-            step_us: 0.0,
-        };
-        let mut simulation = Self { take, world, character, pose, step, spent: Duration::ZERO };
-        while simulation.step < 1 {
+        let first_step = -(shot.pre_roll_steps() as isize);
+        let (player, take) = Player::start(Arc::new(shot), first_step)?;
+        let mut simulation = Self { take, player };
+        while simulation.player.step < 1 {
             simulation.advance()?;
         }
         Ok(simulation)
@@ -54,35 +29,11 @@ impl Simulation {
 
     /// Simulates one more step. Returns false when there was none left.
     pub fn advance(&mut self) -> Result<bool, Error> {
-        let shot = &self.take.shot;
-        if self.step >= shot.steps() as isize {
-            return Ok(false);
+        let more = self.player.step < self.take.shot.steps() as isize;
+        if more {
+            self.player.advance(&mut self.take)?;
         }
-        self.step += 1;
-        let root = shot.keys_at(self.step as f64 / shot.step_hz(), &mut self.pose);
-        let started = Instant::now();
-        self.character.before_step(&mut self.world, Step::new(&self.pose, root))?;
-        self.world.step();
-        self.character.after_step(&mut self.world)?;
-        self.spent += started.elapsed();
-        self.take.step_us =
-            self.spent.as_secs_f64() * 1e6 / (self.step + shot.pre_roll_steps() as isize) as f64;
-        if self.step > 0 {
-            self.record(self.step as usize);
-        }
-        Ok(true)
-    }
-
-    fn record(&mut self, step: usize) {
-        let (take, inside) = (&mut self.take, inside(&self.character));
-        if step == 1 {
-            take.states.extend_from_slice(inside.earlier);
-        }
-        take.states.extend_from_slice(inside.bodies);
-        if take.held_poses.last().is_none_or(|(_, held)| **held != *inside.held_pose) {
-            take.held_poses.push((step, inside.held_pose.into()));
-        }
-        take.events.extend(self.character.events().iter().map(|&event| (step, event)));
+        Ok(more)
     }
 
     /// The take as far as it has been simulated.
@@ -95,19 +46,164 @@ impl Simulation {
     }
 }
 
-/// Rapier's default world with the tuning's step and gravity, a floor and the statics.
-fn stage(shot: &Shot) -> PhysicsWorld {
-    let mut world = PhysicsWorld::new();
-    world.gravity = shot.tuning.gravity().into();
-    world.integration_parameters.dt = shot.tuning.step_seconds();
-    world.integration_parameters.length_unit = shot.tuning.length_unit();
-    // A box as large as a floor sometimes blows a ragdoll apart.
-    world.insert_collider(ColliderBuilder::new(SharedShape::halfspace(Vector::Y)).friction(1.0), None);
-    for block in &shot.scenario.statics {
-        let (frame, [x, y, z]) = (block.frame(), block.half);
-        let placed =
-            ColliderBuilder::cuboid(x, y, z).position(Pose::from_parts(frame.position, frame.rotation));
-        world.insert_collider(placed.friction(1.0), None);
+/// Where a character lives.
+enum Home {
+    Stage(Box<Stage>, rapier_0_36::Character),
+    /// On the first of the other players.
+    Riding(private_world::Character),
+}
+
+/// Plays the part of the game for one character.
+struct Player {
+    home: Home,
+    /// In the order of the take's others.
+    others: Vec<Player>,
+    pose: Vec<Transform>,
+    root: Rigid,
+    /// The last step taken. The one that ends at time 0 is number 0.
+    step: isize,
+    first_step: isize,
+    spent: Duration,
+}
+
+impl Player {
+    /// A player and its take, simulated up to step `until`.
+    fn start(shot: Arc<Shot>, until: isize) -> Result<(Self, Take), Error> {
+        let first_step = until.min(-(shot.pre_roll_steps() as isize));
+        let (mut others, mut other_takes) = (Vec::new(), Vec::new());
+        for (label, other) in &shot.others {
+            let (player, take) = Self::start(Arc::clone(other), first_step)?;
+            others.push(player);
+            other_takes.push(Other { label: label.clone(), take });
+        }
+        let (time, keys, mut pose) = (first_step as f64 / shot.step_hz(), Keys::new(&shot), Vec::new());
+        let root = seat(&shot, &others)?.unwrap_or(keys.latest().sample(&shot, time, &mut pose));
+        let (skeleton, mut start) = (&shot.library.rig.skeleton, Step::new(&pose, root.to_transform()));
+        if let Some(platform) = &shot.scenario.platform {
+            start = start.standing_on(platform.path.at(time).to_transform());
+        }
+        let (home, binding) = if shot.seat.is_some() {
+            let mut character = private_world::Character::new(&shot.tuning, skeleton, start)?;
+            mirror_statics(&shot, &mut character)?;
+            for held in &shot.scenario.held {
+                character.attach(shot.bone(&held.bone)?, &solid(held.shape.clone()), held.mass)?;
+            }
+            let binding = prepare(&mut character, &shot)?;
+            (Home::Riding(character), binding)
+        } else {
+            let mut stage = Box::new(Stage::new(&shot, time));
+            let mut character =
+                rapier_0_36::Character::spawn(&mut stage.world, &shot.tuning, skeleton, start)?;
+            for held in &shot.scenario.held {
+                character.attach(
+                    &mut stage.world,
+                    shot.bone(&held.bone)?,
+                    &solid(held.shape.clone()),
+                    held.mass,
+                )?;
+            }
+            let binding = prepare(&mut character, &shot)?;
+            (Home::Stage(stage, character), binding)
+        };
+        let mut take = Take::empty(shot, binding, keys, other_takes);
+        let mut player =
+            Self { home, others, pose, root, step: first_step, first_step, spent: Duration::ZERO };
+        while player.step < until {
+            player.advance(&mut take)?;
+        }
+        Ok((player, take))
     }
-    world
+
+    fn advance(&mut self, take: &mut Take) -> Result<(), Error> {
+        if let (Home::Riding(character), Some(Home::Stage(_, carrier))) =
+            (&mut self.home, self.others.first().map(|other| &other.home))
+            && self.step == self.first_step
+        {
+            character.ride(carrier);
+        }
+        for (player, other) in self.others.iter_mut().zip(&mut take.others) {
+            player.advance(&mut other.take)?;
+        }
+        let jumps = match &mut self.home {
+            Home::Stage(stage, character) => {
+                if self.step == 0 {
+                    take.record_props(stage);
+                }
+                cues::fire(character, take, self.step)?
+            }
+            Home::Riding(character) => cues::fire(character, take, self.step)?,
+        };
+        self.step += 1;
+        let (shot, passage) = (Arc::clone(&take.shot), take.keys.latest().clone());
+        let (scenario, time) = (&shot.scenario, self.step as f64 / shot.step_hz());
+        let keyed_root = passage.sample(&shot, time, &mut self.pose);
+        self.root = seat(&shot, &self.others)?.unwrap_or(keyed_root);
+
+        let (clips, parameters) =
+            ([(passage.motion.name(), passage.clip_time(time))], scenario.parameters_at(time));
+        let mut step = Step::new(&self.pose, self.root.to_transform())
+            .playing(&clips)
+            .with_parameters(&parameters)
+            .in_wind(scenario.wind_at(time));
+        let platform = scenario.platform.as_ref().map(|platform| platform.path.at(time));
+        if let Some(platform) = platform {
+            step = step.standing_on(platform.to_transform());
+        }
+        if jumps {
+            step = step.teleported();
+        }
+
+        let started = Instant::now();
+        match &mut self.home {
+            Home::Stage(stage, character) => {
+                if let Some((handle, platform)) = stage.platform.zip(platform) {
+                    stage.world.bodies[handle].set_next_kinematic_position(to_pose(&platform));
+                }
+                character.before_step(&mut stage.world, step)?;
+                stage.world.step();
+                character.after_step(&mut stage.world)?;
+            }
+            Home::Riding(character) => {
+                if let Some(Home::Stage(_, carrier)) = self.others.first().map(|other| &other.home) {
+                    character.ride(carrier);
+                }
+                character.step(step)?;
+            }
+        }
+        self.spent += started.elapsed();
+        take.step_us = self.spent.as_secs_f64() * 1e6 / (self.step - self.first_step) as f64;
+        match &self.home {
+            _ if self.step <= 0 => {}
+            Home::Stage(stage, character) => {
+                take.record(character);
+                take.record_props(stage);
+            }
+            Home::Riding(character) => take.record(character),
+        }
+        Ok(())
+    }
+}
+
+/// Sets the profile and the release, and returns what the character is bound to.
+fn prepare<Host>(character: &mut Character<Host>, shot: &Shot) -> Result<Arc<authoring::Binding>, Error> {
+    if let Some(profile) = &shot.profile {
+        character.set_profile(profile, 0.0)?;
+    }
+    if let Some(release) = shot.scenario.release {
+        character.release();
+        character.add_velocity(release.velocity);
+    }
+    Ok(Arc::clone(inside(character).binding))
+}
+
+/// A companion's root, on its carrier as that is drawn now.
+fn seat(shot: &Shot, others: &[Player]) -> Result<Option<Rigid>, Error> {
+    let (Some(seat), Some(Player { home: Home::Stage(_, carrier), pose, root, .. })) =
+        (&shot.seat, others.first())
+    else {
+        return Ok(None);
+    };
+    let mut drawn = Drawn::default();
+    carrier.draw(1.0, pose, root.to_transform(), &mut drawn)?;
+    Ok(Some(seat.on(&drawn)))
 }

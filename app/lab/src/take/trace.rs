@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 use std::io::Write;
 use tonus_core::Event;
-use tonus_core::authoring::{Rigid, Shape, file};
+use tonus_core::authoring::{Rigid, Shape};
 
 /// Metres at size 1: half the side of the box that stands for the endless floor.
 const FLOOR_HALF: f32 = 50.0;
@@ -23,6 +23,8 @@ struct Trace<'a> {
     #[serde(flatten)]
     header: Value,
     frames: Frames<'a>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    others: Vec<Trace<'a>>,
 }
 
 #[derive(Serialize)]
@@ -31,6 +33,8 @@ struct TraceFrame {
     animated: Vec<Flat>,
     drawn: Vec<Flat>,
     simulated: Vec<Flat>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    props: Vec<Flat>,
 }
 
 /// Written one at a time, because a long take's frames would not fit in memory.
@@ -52,6 +56,7 @@ impl Serialize for Frames<'_> {
                 animated: bones(detail.ghost_bones),
                 drawn: bones(detail.bones),
                 simulated: simulated.collect(),
+                props: frame.props.iter().map(flat).collect(),
             }
         }))
     }
@@ -59,17 +64,32 @@ impl Serialize for Frames<'_> {
 
 impl Take {
     pub fn write_trace(&self, out: &mut dyn Write) -> std::io::Result<()> {
-        let header = json!({
+        serde_json::to_writer(&mut *out, &self.trace(None))?;
+        out.write_all(b"\n")
+    }
+
+    fn trace(&self, label: Option<&str>) -> Trace<'_> {
+        let props = self.shot.scenario.props.iter();
+        let held = self.binding.props.iter().map(|prop| {
+            let body = &self.binding.bodies[prop.body];
+            with_shape(json!({"bone": body.bone, "mass": prop.mass}), &prop.shape, body.bone_from_body)
+        });
+        let mut header = json!({
             "fps": whole_if_whole(self.shot.fps),
             "step_hz": whole_if_whole(self.shot.step_hz()),
-            "height": file(&self.shot.tuning).ragdoll.height,
+            "height": self.shot.ragdoll().height,
             "bones": self.trace_bones(),
             "bodies": self.trace_bodies(),
             "statics": self.trace_statics(),
+            "props": props.map(|prop| with_shape(json!({"name": prop.name, "mass": prop.mass}), &prop.shape, Quat::IDENTITY)).collect::<Value>(),
+            "held": held.collect::<Value>(),
             "events": self.trace_events(),
         });
-        serde_json::to_writer(&mut *out, &Trace { header, frames: Frames(self) })?;
-        out.write_all(b"\n")
+        if let Some(label) = label {
+            header["label"] = label.into();
+        }
+        let others = self.others.iter().map(|other| other.take.trace(Some(&other.label))).collect();
+        Trace { header, frames: Frames(self), others }
     }
 
     fn trace_bones(&self) -> Vec<Value> {
@@ -79,19 +99,14 @@ impl Take {
     }
 
     fn trace_bodies(&self) -> Vec<Value> {
-        let bodies = self.binding.bodies.iter().zip(&file(&self.shot.tuning).ragdoll.bodies);
-        let describe = |(bound, body): (&tonus_core::authoring::BoundBody, &tonus_core::authoring::Body)| {
-            let (kind, shape) = match body.shape.moved(&Rigid::new(Vec3::ZERO, bound.bone_from_body)) {
-                Shape::Capsule { a, b, radius } => ("capsule", json!({"a": a, "b": b, "radius": radius})),
-                Shape::Box { center, rotation, half } => (
-                    "box",
-                    json!({"transform": flat(&Rigid::new(center.into(), Quat::from_array(rotation))), "half": half}),
-                ),
-                Shape::Hull { points } => ("hull", json!(points)),
-            };
-            json!({"bone": bound.bone, "parent": index_or_none(bound.parent), "mass": body.mass, kind: shape})
-        };
-        bodies.map(describe).collect()
+        let bodies = self.binding.bodies.iter().zip(&self.shot.ragdoll().bodies);
+        bodies
+            .map(|(bound, body)| {
+                let described =
+                    json!({"bone": bound.bone, "parent": index_or_none(bound.parent), "mass": bound.mass});
+                with_shape(described, &body.shape, bound.bone_from_body)
+            })
+            .collect()
     }
 
     fn trace_statics(&self) -> Vec<Value> {
@@ -105,13 +120,39 @@ impl Take {
     }
 
     fn trace_events(&self) -> Vec<Value> {
-        let describe = |(time, event): (f64, &Event)| match event {
+        let names = self.binding.skeleton.names();
+        let happened = self.events().filter_map(|(time, event)| match event {
             Event::GaveUp => Some(json!({"time": time, "kind": "gave-up"})),
             Event::Reset => Some(json!({"time": time, "kind": "reset"})),
+            Event::Contact(contact) if contact.began => {
+                Some(json!({"time": time, "kind": "contact", "bone": names[contact.bone], "point": contact.point, "impulse": contact.impulse}))
+            }
             _ => None,
-        };
-        self.events().filter_map(describe).collect()
+        });
+        let cues = self.shot.scenario.cues.iter().filter(|cue| f64::from(cue.time) < self.duration());
+        let cued = cues.map(|cue| json!({"time": cue.time, "kind": cue.action.kind()}));
+        let switches = self.switches.iter().filter(|switch| switch.time > 0.0);
+        let switched = switches.map(|switch| {
+            json!({"time": switch.time, "kind": if switch.on { "profile-on" } else { "profile-off" }, "profile": switch.profile})
+        });
+        let mut events: Vec<Value> = cued.chain(switched).chain(happened).collect();
+        events.sort_by(|a, b| {
+            a["time"].as_f64().unwrap_or_default().total_cmp(&b["time"].as_f64().unwrap_or_default())
+        });
+        events
     }
+}
+
+/// Adds a shape, turned into its bone's axes, to an object.
+fn with_shape(mut described: Value, shape: &Shape, bone_from_body: Quat) -> Value {
+    match shape.moved(&Rigid::new(Vec3::ZERO, bone_from_body)) {
+        Shape::Capsule { a, b, radius } => described["capsule"] = json!({"a": a, "b": b, "radius": radius}),
+        Shape::Box { center, rotation, half } => {
+            described["box"] = json!({"transform": flat(&Rigid::new(center.into(), Quat::from_array(rotation))), "half": half});
+        }
+        Shape::Hull { points } => described["hull"] = json!(points),
+    }
+    described
 }
 
 fn index_or_none(index: Option<usize>) -> i64 {

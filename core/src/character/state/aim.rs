@@ -3,7 +3,7 @@
 use super::State;
 use crate::Event;
 use crate::constants::{GIVE_UP_DISTANCE, GIVE_UP_FADE_SECONDS};
-use crate::pose::push_out::{Surroundings, Yield};
+use crate::pose::push_out::{Plane, Surroundings, Yield};
 use crate::tuning::channel::Channel;
 
 impl State {
@@ -58,12 +58,16 @@ impl State {
         }
     }
 
-    /// Whether walls, not the ground, hold the hips too far from their keys.
+    /// Whether the keys put the hips beyond a wall, or walls hold the hips too far from their keys.
     fn is_blocked(&self) -> bool {
-        let visible = self.mixer.values.iter().any(|values| values[Channel::Influence] > 0.0);
-        let mut walls = self.planes.iter().filter(|plane| !plane.is_ground);
-        visible
-            && walls
-                .any(|wall| self.target_push.shift.dot(wall.normal) > GIVE_UP_DISTANCE * self.binding.size)
+        let hips = self.keyed[0].point(self.binding.bodies[0].center);
+        let blocks = |wall: &Plane| {
+            wall.body == 0 && wall.normal.dot(hips) < wall.offset
+                || self.target_push.shift.dot(wall.normal) > GIVE_UP_DISTANCE * self.binding.size
+        };
+        // With animated hips, or nothing of the simulation drawn, the game has said that the keys win.
+        let may_yield = !self.mixer.values[0].is_animated()
+            && self.mixer.values.iter().any(|values| values[Channel::Influence] > 0.0);
+        may_yield && self.planes.iter().filter(|plane| !plane.is_ground).any(blocks)
     }
 }

@@ -4,7 +4,7 @@ use super::State;
 use crate::constants::{DRAWN_SLOP, FULL_PUSH_INFLUENCE};
 use crate::pose::draw::blend;
 use crate::pose::push_out::Surroundings;
-use crate::transform::math::{Rigid, turn_vector};
+use crate::transform::math::{Rigid, slerp, turn_vector};
 use crate::tuning::channel::Channel;
 use glam::Quat;
 
@@ -15,19 +15,30 @@ impl State {
         let joints = &mut self.scratch_joints;
         joints.copy_from_slice(&self.keyed_joints);
         blend(&self.binding, &self.bodies, joints);
-        for (index, state) in self.bodies.iter_mut().enumerate() {
+        for (index, body) in self.binding.bodies.iter().enumerate() {
+            let parent = body.parent.map_or(Quat::IDENTITY, |parent| self.bodies[parent].simulated.rotation);
+            let state = &mut self.bodies[index];
             // For now the blended joint, to take the difference from below.
             state.push = joints[index];
             self.yields[index].share *= (state.influence / FULL_PUSH_INFLUENCE).min(1.0);
+            // Obstacles have bent the target already, so the share that is not simulated starts from there.
+            let target =
+                self.keyed_joints[index].lerp(&self.targets.end_joints[index], self.yields[index].share);
+            let joint = &mut joints[index];
+            if target != self.keyed_joints[index] && state.influence < 1.0 {
+                joint.rotation =
+                    slerp(target.rotation, parent.conjugate() * state.simulated.rotation, state.influence);
+                if index == 0 {
+                    joint.position = target.lerp(&state.simulated, state.influence).position;
+                }
+            }
             // The drive holds `max_drift` only as well as the solver converges; the drawn pose holds it exactly.
             let max_drift = self.mixer.values[index][Channel::MaxDrift];
-            if index > 0 && state.influence > 0.0 && max_drift < Channel::MaxDrift.spec().max {
-                let target =
-                    self.keyed_joints[index].lerp(&self.targets.end_joints[index], state.influence).rotation;
-                let drift = turn_vector(joints[index].rotation * target.conjugate());
+            if index > 0 && max_drift < Channel::MaxDrift.spec().max {
+                let drift = turn_vector(joint.turn_from(&target));
                 if drift.length() > max_drift.to_radians() {
-                    joints[index].rotation =
-                        Quat::from_scaled_axis(drift.clamp_length_max(max_drift.to_radians())) * target;
+                    joint.rotation = Quat::from_scaled_axis(drift.clamp_length_max(max_drift.to_radians()))
+                        * target.rotation;
                 }
             }
         }

@@ -1,0 +1,34 @@
+//! The stock reactions, for any ragdoll.
+
+use super::standing_chain;
+use tonus_core::authoring::{Collapse, Ragdoll, Reaction, Recovery};
+
+/// `flinch`, `stagger` and `death`.
+pub fn stock(ragdoll: &Ragdoll) -> [(&'static str, Reaction); 3] {
+    let flinch = Reaction {
+        impulse: 4.2,
+        spread: 0.66,
+        weakening: 0.75,
+        unpinning: 0.65,
+        hold_s: 0.12,
+        recovery_s: 0.35,
+        ..Reaction::default()
+    };
+    let stagger = Reaction {
+        impulse: 4.5,
+        spread: 0.8,
+        weakening: 0.78,
+        unpinning: 0.82,
+        hold_s: 0.3,
+        recovery_s: 0.8,
+        recovery: Recovery::Late,
+        ..Reaction::default()
+    };
+    let legs = standing_chain(ragdoll).into_iter().map(|body| ragdoll.bodies[body].bone.clone()).collect();
+    let collapse = Some(Collapse { first: legs, first_s: 0.15, rest_s: 0.9 });
+    [
+        ("flinch", flinch),
+        ("stagger", stagger),
+        ("death", Reaction { impulse: 3.0, collapse, ..Reaction::default() }),
+    ]
+}

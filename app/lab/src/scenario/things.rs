@@ -1,0 +1,114 @@
+//! What stands, lies, moves and is held in a scenario.
+
+use super::{RootPath, rotation_of};
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+use tonus_core::authoring::{Rigid, Shape, Solver};
+
+/// A fixed box, with friction 1 and restitution 0.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Static {
+    pub name: String,
+    pub center: [f32; 3],
+    /// Yaw, pitch and roll in degrees.
+    #[serde(default)]
+    pub turn: [f32; 3],
+    pub half: [f32; 3],
+    /// Collides as a mesh of small triangles, as a game's level does, and not as one solid.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub triangles: bool,
+}
+
+impl Static {
+    pub fn frame(&self) -> Rigid {
+        Rigid::new(self.center.into(), rotation_of(self.turn))
+    }
+}
+
+/// Something that is only seen, as the bars that hands are keyed around.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scenery {
+    /// In the world, or in the root's frame if it is carried.
+    pub shape: Shape,
+    /// Moves with the character's root, as a rope does.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub carried: bool,
+}
+
+/// A loose object that pushes the character and is pushed by it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Prop {
+    pub name: String,
+    /// In its own frame.
+    pub shape: Shape,
+    pub position: [f32; 3],
+    /// Yaw, pitch and roll in degrees.
+    #[serde(default)]
+    pub turn: [f32; 3],
+    /// Kilograms.
+    pub mass: f32,
+}
+
+/// An object in the character's hand.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Held {
+    /// A bone's name or its role.
+    pub bone: String,
+    /// In that bone's frame.
+    pub shape: Shape,
+    /// Kilograms.
+    pub mass: f32,
+}
+
+/// A moving slab that the character stands on. The scenario's path is then relative to it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Platform {
+    /// Of the middle of its top.
+    pub path: RootPath,
+    pub half: [f32; 3],
+}
+
+impl Platform {
+    /// The slab, in the frame of its path.
+    pub fn shape(&self) -> Shape {
+        Shape::Box { center: [0.0, -self.half[1], 0.0], rotation: [0.0, 0.0, 0.0, 1.0], half: self.half }
+    }
+}
+
+/// Another character that this one rides as its companion. The carrier follows the scenario's path, and is
+/// stepped first and never disturbed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Carrier {
+    /// Its project, or its rig for a fresh ragdoll.
+    pub file: PathBuf,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clip: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub profile: Option<String>,
+    /// The carrier's bone, by name or role, that the companion sits on.
+    pub bone: String,
+    /// The companion's root, from that bone, in the carrier's rest pose.
+    pub offset: [f32; 3],
+    /// Yaw, pitch and roll in degrees.
+    #[serde(default)]
+    pub turn: [f32; 3],
+}
+
+/// The same character once more, with other settings, in a world of its own beside the first.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Comparison {
+    pub label: String,
+    pub solver: Solver,
+    /// As `--set` takes them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub set: Vec<String>,
+    /// Where it stands, from the first.
+    pub offset: [f32; 3],
+}

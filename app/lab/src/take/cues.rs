@@ -1,0 +1,69 @@
+//! Makes a scenario's calls on a character.
+
+use super::Take;
+use super::keys::Passage;
+use crate::Error;
+use crate::scenario::{Action, rotation_of};
+use glam::Vec3;
+use tonus_core::Character;
+use tonus_core::authoring::{Rigid, inside};
+
+/// Fires the cues of the step that starts at `step`. Returns whether the root jumps in it.
+pub(super) fn fire<Host>(
+    character: &mut Character<Host>,
+    take: &mut Take,
+    step: isize,
+) -> Result<bool, Error> {
+    let shot = std::sync::Arc::clone(&take.shot);
+    let (now, mut jumps) = (step as f64 / shot.step_hz(), false);
+    for cue in shot
+        .scenario
+        .cues
+        .iter()
+        .filter(|cue| (f64::from(cue.time) * shot.step_hz()).round() as isize == step)
+    {
+        let mut pose = Vec::new();
+        let root = take.keys.latest().sample(&shot, now, &mut pose);
+        match &cue.action {
+            Action::React { reaction, bone, direction, scale } => {
+                let (bone, inside) = (shot.bone(bone)?, inside(character));
+                let body = inside.binding.body_of(bone).unwrap_or(0);
+                let point = inside.bodies[body].simulated.point(inside.binding.bodies[body].center);
+                character.react(
+                    reaction,
+                    bone,
+                    point.to_array(),
+                    (root.rotation * Vec3::from(*direction)).to_array(),
+                    *scale,
+                )?;
+            }
+            Action::Profile { name, fade_s } => character.set_profile(name, *fade_s)?,
+            Action::Signal { name } => character.signal(name),
+            Action::Limp { fade_s } => character.go_limp(*fade_s),
+            Action::GetUp { face_up, face_down, fade_s } => {
+                let motion =
+                    shot.library.motion(Some(if character.is_face_up() { face_up } else { face_down }))?;
+                let mut passage =
+                    Passage { from: now, motion, clip_start: now, shift: Rigid::IDENTITY, on_path: false };
+                passage.sample(&shot, now, &mut pose);
+                passage.shift = Rigid::from(&character.root_under(&pose)?);
+                character.get_up(*fade_s);
+                take.keys.begin(passage);
+            }
+            Action::Teleport { by, yaw } => {
+                let arrival = Rigid::new(
+                    root.position + Vec3::from(*by),
+                    rotation_of([*yaw, 0.0, 0.0]) * root.rotation,
+                );
+                let earlier = take.keys.latest().clone();
+                take.keys.begin(Passage {
+                    from: now,
+                    shift: arrival * root.inverse() * earlier.shift,
+                    ..earlier
+                });
+                jumps = true;
+            }
+        }
+    }
+    Ok(jumps)
+}
