@@ -8,13 +8,22 @@ mod clips;
 mod profiles;
 mod rig;
 pub mod status;
+mod tabs;
+
+pub use tabs::Tab;
 
 use super::{State, theme};
 use eframe::egui::{Frame, Margin, Panel, ScrollArea, Ui};
 
-/// The inspector's sections, from the top.
-const INSPECTOR: &[fn(&mut Ui, &mut State)] =
-    &[super::tools::settings, channels::show, body::show, clip::show, rig::show];
+type Section = fn(&mut Ui, &mut State);
+
+/// The inspector's sections, each with its tab, from the top. The tool's settings are above them on every tab.
+const INSPECTOR: &[(Tab, Section)] = &[
+    (Tab::Body, channels::show),
+    (Tab::Body, body::show),
+    (Tab::Rig, clip::show),
+    (Tab::Rig, rig::show),
+];
 
 /// What the project holds: clips, profiles and bones.
 pub fn outliner(ui: &mut Ui, state: &mut State) {
@@ -35,10 +44,13 @@ pub fn outliner(ui: &mut Ui, state: &mut State) {
 }
 
 pub fn inspector(ui: &mut Ui, state: &mut State) {
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+    tabs::strip(ui, &mut state.tab);
+    let chosen = state.tab;
+    ScrollArea::vertical().id_salt(chosen as u8).auto_shrink(false).show(ui, |ui| {
         // The margin is inside the scroll area, so that the scroll bar covers no control.
         Frame::new().inner_margin(Margin::symmetric(10, 6)).show(ui, |ui| {
-            for (index, section) in INSPECTOR.iter().enumerate() {
+            super::tools::settings(ui, state);
+            for (index, (_, section)) in INSPECTOR.iter().enumerate().filter(|(_, (tab, _))| *tab == chosen) {
                 ui.push_id(index, |ui| section(ui, state));
             }
         });

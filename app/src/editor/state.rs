@@ -45,6 +45,8 @@ pub struct State {
     /// What the brush paints and the heat map shows.
     pub(super) channel: Channel,
     pub(super) painting: Painting,
+    /// The inspector's.
+    pub(super) tab: super::panels::Tab,
     /// What the camera should bring into view, once there is a take.
     pub(super) framing: Option<Framing>,
     /// To be performed on the next frame.
@@ -69,6 +71,7 @@ impl State {
             tool: &TOOLS[0],
             channel: Channel::Muscle,
             painting: Painting::default(),
+            tab: Default::default(),
             framing: None,
             asked: Vec::new(),
             changes: VecDeque::new(),
