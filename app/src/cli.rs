@@ -1,5 +1,6 @@
 //! The command line. Results go to stdout, and messages to stderr.
 
+mod chain;
 mod inspect;
 mod render;
 mod simulate;
@@ -71,6 +72,8 @@ enum Command {
         #[arg(short, long, value_name = "X.tonus")]
         output: PathBuf,
     },
+    /// Turn a bone and those below it into a tail, an ear or hair
+    Chain(chain::ChainArgs),
     /// Simulate a take and print its metrics
     Simulate(simulate::SimulateArgs),
     /// Draw a picture or a filmstrip of a take
@@ -125,6 +128,7 @@ impl Command {
                 tell(format_args!("wrote {} (bodies: {bodies}, clips: {clips})", output.display()));
                 Ok(())
             }
+            Self::Chain(args) => chain::run(&args),
             Self::Simulate(args) => simulate::run(&args),
             Self::Render(args) => render::run(args),
             Self::Export { project, output } => {

@@ -1,6 +1,7 @@
 //! Projects, automatic ragdolls, scenarios, takes and metrics. No interface and no GPU.
 
 pub mod anatomy;
+pub mod chain;
 pub mod clips;
 mod document;
 mod error;

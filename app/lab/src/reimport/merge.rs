@@ -200,6 +200,7 @@ fn with_edits(fitted: Body, edited: Body, [shape, mass, limit, parent, riders]: 
         limit: if limit { edited.limit } else { fitted.limit },
         parent: if parent { edited.parent } else { fitted.parent },
         riders: if riders { edited.riders } else { fitted.riders },
+        passenger: edited.passenger,
         ..fitted
     }
 }

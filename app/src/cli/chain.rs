@@ -1,0 +1,38 @@
+//! `tonus chain`: Make chain, for scripts.
+
+use super::{Failure, tell, warn};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use std::path::PathBuf;
+use tonus_lab::chain::{Preset, make_chain};
+use tonus_lab::{Document, Project};
+
+#[derive(Debug, clap::Args)]
+pub struct ChainArgs {
+    /// The project to change
+    #[arg(value_name = "X.tonus")]
+    project: PathBuf,
+    /// The chain's first bone; the bones below it are part of the chain too
+    bone: String,
+    /// How it moves
+    #[arg(long, default_value = Preset::default().name(), ignore_case = true, value_parser = presets())]
+    preset: Preset,
+}
+
+fn presets() -> impl TypedValueParser<Value = Preset> {
+    PossibleValuesParser::new(Preset::ALL.map(|preset| PossibleValue::new(preset.name()).help(preset.help())))
+        .map(|name| Preset::from_name(&name).unwrap_or_default())
+}
+
+pub fn run(ChainArgs { project, bone, preset }: &ChainArgs) -> Result<(), Failure> {
+    let file = project.display();
+    if !Project::is_project(project) {
+        return Err(Failure(format!("{file}: a chain is saved in a project. Make one with `tonus new`")));
+    }
+    let mut document = Document::open(project)?;
+    warn(&document);
+    let chain =
+        make_chain(&mut document, bone, *preset).map_err(|error| Failure(format!("{file}: {error}")))?;
+    document.save(project)?;
+    tell(format_args!("wrote {file} (profile: {}, bodies: {})", chain.profile, chain.bones.join(", ")));
+    Ok(())
+}
