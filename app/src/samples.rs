@@ -1,6 +1,14 @@
-//! The built-in sample projects.
+//! The built-in sample projects. The first scenario of each shows what it is about.
 
-use tonus_lab::library::Source;
+mod cast;
+mod chain;
+mod companion;
+mod footing;
+mod hanging;
+mod impacts;
+mod set;
+mod tail;
+
 use tonus_lab::{Document, Error};
 
 /// A project that is generated when it is asked for.
@@ -10,19 +18,42 @@ pub struct Sample {
     pub name: &'static str,
     /// One sentence on what it shows.
     pub about: &'static str,
+    /// The clip that the editor opens on, where no scenario names one: an idle gives physics nothing to show.
+    pub opening_clip: Option<&'static str>,
     build: fn() -> Result<Document, Error>,
 }
 
 impl Sample {
+    const fn new(name: &'static str, build: fn() -> Result<Document, Error>, about: &'static str) -> Self {
+        Self { name, about, opening_clip: None, build }
+    }
+
+    const fn opening_on(self, clip: &'static str) -> Self {
+        Self { opening_clip: Some(clip), ..self }
+    }
+
     pub fn document(&self) -> Result<Document, Error> {
         (self.build)()
     }
 }
 
 /// The first is the one that the editor opens on.
-pub const ALL: &[Sample] =
-    &[Sample { name: "mannequin", about: "Our mannequin, with the stock profiles.", build: mannequin }];
-
-fn mannequin() -> Result<Document, Error> {
-    Document::from_sources(Source::generated("mannequin", &tonus_assets::mannequin())?, Vec::new())
-}
+pub const ALL: &[Sample] = &[
+    Sample::new("mannequin", cast::mannequin, "Our mannequin, with the stock profiles.").opening_on("run"),
+    Sample::new("quadruped", cast::quadruped, "Our quadruped, with the stock profiles.").opening_on("run"),
+    Sample::new("death-by-a-wall", impacts::death_by_a_wall, "A death clip and a baton slide along a wall."),
+    Sample::new("force-pull", impacts::force_pull, "Dragged through the air, and through crates."),
+    Sample::new("get-up", impacts::get_up, "Staggered, felled, and up again from the back or the front."),
+    Sample::new("ledge-hang", hanging::ledge_hang, "The arms keep their keys, and the rest is physics."),
+    Sample::new("climb", hanging::climb, "The body sways between hands that keep their keys."),
+    Sample::new("rope-swing", hanging::rope_swing, "The body and the legs trail through a swing."),
+    Sample::new("monkey-bars", hanging::monkey_bars, "Only the hips swing, under keyed arms."),
+    Sample::new("slide", footing::slide, "A loose upper body on a swerving slide."),
+    Sample::new("headwind", footing::headwind, "Gusts buffet a walk into the wind."),
+    Sample::new("beam", footing::beam, "A wobble that Max drift keeps in balance."),
+    Sample::new("start-stop-turn", footing::start_stop_turn, "Physics only while speed or heading changes."),
+    Sample::new("platform", footing::platform, "A moving platform and a teleport disturb nothing."),
+    Sample::new("tail", tail::tail, "A tail and ears from Make chain loosen with speed."),
+    Sample::new("companion", companion::companion, "A droid rides on the mannequin's back."),
+    Sample::new("chain", chain::chain, "The settings that calm joints, side by side."),
+];

@@ -1,6 +1,7 @@
 //! The sample characters of Tonus. Each is modelled, skinned and animated by code when it is asked for.
 
 mod armature;
+pub mod chain;
 mod droid;
 pub mod mannequin;
 mod motion;

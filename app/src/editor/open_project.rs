@@ -8,16 +8,13 @@ use tonus_lab::anatomy::Role;
 use tonus_lab::project::absolute;
 use tonus_lab::{Document, Error, History};
 
-/// A sample's first clip is its idle, in which physics has nothing to show.
-const SAMPLE_CLIP: &str = "run";
-
 pub struct OpenProject {
     history: History,
     /// Always of the present document: an edit that would not bind is refused.
     binding: Arc<Binding>,
     file: Option<PathBuf>,
-    /// The name of the sample that it began as.
-    sample: Option<&'static str>,
+    /// The sample that it began as.
+    sample: Option<Sample>,
     /// Whether it differed from its file from the start, which no undo can mend.
     began_unsaved: bool,
 }
@@ -38,7 +35,7 @@ impl OpenProject {
     }
 
     pub fn sample(sample: &Sample) -> Result<Self, Error> {
-        Ok(Self { sample: Some(sample.name), ..Self::new(sample.document()?, None)? })
+        Ok(Self { sample: Some(*sample), ..Self::new(sample.document()?, None)? })
     }
 
     pub fn history(&self) -> &History {
@@ -64,7 +61,7 @@ impl OpenProject {
 
     /// Its file's name without the extension; until it has one, its sample's or its rig's.
     pub fn name(&self) -> String {
-        let path = self.file().or(self.sample.map(Path::new)).unwrap_or(&self.document().project.rig);
+        let path = self.file().or(self.sample.map(|sample| Path::new(sample.name))).unwrap_or(&self.document().project.rig);
         path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
 
@@ -90,7 +87,7 @@ impl OpenProject {
 
     /// The clip to show first, if it is not simply the first.
     pub fn opening_clip(&self) -> Option<&'static str> {
-        self.sample.map(|_| SAMPLE_CLIP)
+        self.sample?.opening_clip
     }
 
     pub fn bone_of(&self, body: usize) -> &str {

@@ -1,83 +1,115 @@
 //! Presets for the moves of a biped. Each lies over `natural` or `tight`, and draws a share of a looser body:
 //! a partial blend looks better than a stiffer joint.
 
-use super::{feet, for_all, set, standing_chain};
-use crate::anatomy::{Part, Role, group};
-use tonus_core::authoring::Channel::*;
+use super::{feet, for_all, set};
+use crate::anatomy::group;
+use tonus_core::authoring::Channel::{self, *};
 use tonus_core::authoring::{ChannelCurve, Input, Profile, Ragdoll, Response, Values};
 
 /// Above the stock profiles, so that a move keeps their pins.
 const PRIORITY: i32 = 1;
+/// m/s² for a 1.8 m character: below the first the motion is steady, and from the second it is a start, a stop
+/// or a turn.
+const UNSTEADY: [f32; 2] = [0.5, 3.0];
 
-/// None for a rig that is not a biped.
+/// None for a rig that does not stand on two legs, and no hanging moves for one without arms.
 pub fn presets(ragdoll: &Ragdoll) -> Vec<(&'static str, Profile)> {
-    let of = |name| group(ragdoll, name).unwrap_or_default();
-    let (feet, arms, legs, upper) = (feet(ragdoll), of("arms"), of("legs"), of("upper"));
-    let is_hand = |&body: &usize| {
-        matches!(
-            ragdoll.bodies[body].role.as_deref().and_then(Role::from_name),
-            Some(Role::Sided(_, Part::Hand))
-        )
-    };
-    let hands: Vec<usize> = arms.iter().copied().filter(is_hand).collect();
-    if feet.len() != 2 || hands.len() != 2 {
+    let biped = Biped(ragdoll);
+    let (legs, feet) = (biped.group("legs"), feet(ragdoll));
+    let tops = legs.iter().filter(|&&leg| ragdoll.parent_of(leg).is_none_or(|above| !legs.contains(&above)));
+    if tops.count() != 2 || feet.iter().any(|foot| !legs.contains(foot)) {
         return Vec::new();
     }
-    let size = ragdoll.size();
-    let loose_above = |share: f32, muscle: f32| {
-        let mut values = for_all(&[(Influence, share)]);
-        set(
-            &mut values,
-            ragdoll,
-            &upper,
-            &[(Muscle, muscle), (Damping, 0.5), (Assist, 0.4), (RootInertia, 1.0), (MaxDrift, 35.0)],
-        );
+    let mut presets = vec![
+        ("slide", preset(biped.loose_above(0.5, 1.5))),
+        ("headwind", preset(biped.headwind())),
+        ("beam", preset(biped.beam())),
+        ("start-stop-turn", biped.start_stop_turn()),
+    ];
+    if !biped.group("arms").is_empty() {
+        presets.extend([
+            ("climb", preset(biped.climb())),
+            ("rope", preset(biped.hanging(0.4))),
+            ("monkey-bars", preset(biped.monkey_bars())),
+            ("ledge-hang", preset(biped.hanging(1.0))),
+        ]);
+    }
+    presets
+}
+
+fn preset(values: Values) -> Profile {
+    Profile { priority: PRIORITY, values, ..Profile::default() }
+}
+
+struct Biped<'a>(&'a Ragdoll);
+
+impl Biped<'_> {
+    fn group(&self, name: &str) -> Vec<usize> {
+        group(self.0, name).unwrap_or_default()
+    }
+
+    fn with(&self, mut values: Values, group: &str, settings: &[(Channel, f32)]) -> Values {
+        set(&mut values, self.0, &self.group(group), settings);
         values
-    };
-    // The arms keep their keys, and the rest hangs from them by its own weight.
-    let hanging = |share: f32| {
-        let mut values = for_all(&[
+    }
+
+    /// A soft trunk and arms, over legs that are as the profile below has them.
+    fn loose_above(&self, share: f32, muscle: f32) -> Values {
+        let soft = [(Muscle, muscle), (Damping, 0.5), (Assist, 0.4), (RootInertia, 1.0), (MaxDrift, 35.0)];
+        self.with(for_all(&[(Influence, share)]), "upper", &soft)
+    }
+
+    fn headwind(&self) -> Values {
+        self.with(self.loose_above(0.45, 1.8), "upper", &[(Drag, 1.5)])
+    }
+
+    /// Very soft, and kept in phase by a narrow range.
+    fn beam(&self) -> Values {
+        self.with(self.loose_above(1.0, 1.2), "upper", &[(MaxDrift, 8.0), (Damping, 0.3), (Drag, 1.0)])
+    }
+
+    /// Running round a bend is an acceleration too.
+    fn start_stop_turn(&self) -> Profile {
+        let [steady, unsteady] = UNSTEADY.map(|acceleration| acceleration * self.0.size());
+        let response = Response { input: Input::Acceleration, points: vec![[steady, 0.0], [unsteady, 0.4]] };
+        let bodies = self.group("upper").into_iter().map(|body| self.0.bodies[body].bone.clone()).collect();
+        let curves = vec![ChannelCurve { channel: Influence, bodies, response }];
+        Profile { curves, ..preset(self.loose_above(0.0, 2.0)) }
+    }
+
+    /// The hands keep their keys and the feet their pins, and the rest sags between them.
+    fn climb(&self) -> Values {
+        let (mut values, arms) = (self.loose_above(0.4, 1.5), self.group("arms"));
+        let is_end = |&body: &usize| arms.iter().all(|&other| self.0.parent_of(other) != Some(body));
+        let hands: Vec<usize> = arms.iter().copied().filter(is_end).collect();
+        values.all.0.extend([(Muscle, 1.5), (Assist, 0.3), (Support, 0.4)]);
+        set(&mut values, self.0, &[0], &[(Pin, 1.0), (Damping, 0.4)]);
+        set(&mut values, self.0, &hands, &[(Mode, 0.0)]);
+        values
+    }
+
+    /// The arms keep their keys, and the rest hangs from them by its own weight.
+    fn hanging(&self, share: f32) -> Values {
+        let values = for_all(&[
             (Influence, share),
-            (Muscle, 2.0),
-            (Damping, 0.6),
+            (Muscle, 1.5),
+            (Damping, 0.4),
+            (Pin, 0.0),
+            (Friction, 0.1),
             (Assist, 0.3),
             (Support, 0.6),
             (RootInertia, 1.0),
+            (MaxDrift, 45.0),
+            (Drag, 0.5),
         ]);
-        values.all.0.extend([(Pin, 0.0), (MaxDrift, 45.0), (Friction, 0.1), (Drag, 0.5)]);
-        set(&mut values, ragdoll, &arms, &[(Mode, 0.0)]);
-        set(&mut values, ragdoll, &legs, &[(Muscle, 1.2)]);
-        values
-    };
+        let values = self.with(values, "arms", &[(Mode, 0.0)]);
+        let values = self.with(values, "head", &[(Muscle, 3.0), (Support, 1.0)]);
+        self.with(values, "legs", &[(Muscle, 1.2)])
+    }
 
-    let mut climb = loose_above(0.4, 2.5);
-    set(&mut climb, ragdoll, &hands, &[(Mode, 0.0)]);
-    set(&mut climb, ragdoll, &[0], &[(Pin, 2.0), (Assist, 0.4), (Damping, 0.5)]);
-    let mut headwind = loose_above(0.45, 1.8);
-    set(&mut headwind, ragdoll, &upper, &[(Drag, 2.0)]);
-    // Only the hips are drawn from the simulation; the legs swing with them.
-    let mut monkey_bars = hanging(0.0);
-    set(&mut monkey_bars, ragdoll, &[0], &[(Influence, 0.5)]);
-    set(&mut monkey_bars, ragdoll, &of("spine"), &[(Influence, 0.05)]);
-    let mut beam = loose_above(1.0, 1.5);
-    set(&mut beam, ragdoll, &upper, &[(MaxDrift, 8.0), (Damping, 0.3)]);
-
-    let mut turning = loose_above(0.0, 2.5);
-    set(&mut turning, ragdoll, &standing_chain(ragdoll), &[(Influence, 0.0)]);
-    let by_acceleration =
-        Response { input: Input::Acceleration, points: vec![[0.2 * size, 0.0], [2.0 * size, 0.4]] };
-    let bodies = upper.iter().map(|&body| ragdoll.bodies[body].bone.clone()).collect();
-    let curves = vec![ChannelCurve { channel: Influence, bodies, response: by_acceleration }];
-
-    let preset = |values: Values| Profile { priority: PRIORITY, values, ..Profile::default() };
-    vec![
-        ("slide", preset(loose_above(0.5, 2.0))),
-        ("climb", preset(climb)),
-        ("headwind", preset(headwind)),
-        ("rope", preset(hanging(0.4))),
-        ("monkey-bars", preset(monkey_bars)),
-        ("ledge-hang", preset(hanging(1.0))),
-        ("beam", preset(beam)),
-        ("start-stop-turn", Profile { curves, ..preset(turning) }),
-    ]
+    /// Only the hips swing. The spine bends to let them, and the legs keep their keys and go with them.
+    fn monkey_bars(&self) -> Values {
+        let values = self.with(self.hanging(0.5), "legs", &[(Influence, 0.0), (Muscle, 6.0)]);
+        self.with(values, "head", &[(Mode, 0.0)])
+    }
 }

@@ -1,0 +1,32 @@
+//! The samples' characters, each as a new project would have it.
+
+use std::sync::OnceLock;
+use tonus_formats::Rig;
+use tonus_lab::library::Source;
+use tonus_lab::scenario::Scenario;
+use tonus_lab::{Document, Error};
+
+/// `name` is that of the GLB that is written beside the project.
+pub(super) fn project_of(name: &str, rig: &Rig) -> Result<Document, Error> {
+    Document::from_sources(Source::generated(name, rig)?, Vec::new())
+}
+
+/// Most samples share it, so it is modelled and fitted once.
+pub(super) fn mannequin() -> Result<Document, Error> {
+    static MADE: OnceLock<Document> = OnceLock::new();
+    if let Some(document) = MADE.get() {
+        return Ok(document.clone());
+    }
+    let document = project_of("mannequin", &tonus_assets::mannequin())?;
+    Ok(MADE.get_or_init(|| document).clone())
+}
+
+pub(super) fn mannequin_in(scenarios: impl Into<Vec<Scenario>>) -> Result<Document, Error> {
+    let mut document = mannequin()?;
+    document.project.scenarios = scenarios.into();
+    Ok(document)
+}
+
+pub(super) fn quadruped() -> Result<Document, Error> {
+    project_of("quadruped", &tonus_assets::quadruped())
+}

@@ -1,0 +1,73 @@
+//! The droid on the mannequin's back.
+
+use super::cast::{mannequin, project_of};
+use super::set::{bar, carried, course, scenario, slab};
+use std::sync::Arc;
+use tonus_assets::mannequin::{RUN_SPEED, WALK_SPEED};
+use tonus_core::authoring::Channel::*;
+use tonus_core::authoring::{ChannelCurve, Input, Profile, Ragdoll, Response};
+use tonus_lab::anatomy::group;
+use tonus_lab::scenario::{Carrier, Scenario};
+use tonus_lab::{Document, Error, reimport};
+
+const SCALE: f32 = 0.85;
+const PROFILE: &str = "riding";
+
+pub(super) fn companion() -> Result<Document, Error> {
+    let mut document = project_of("droid", &tonus_assets::droid())?;
+    document.project.placement.scale = SCALE;
+    reimport::refit(&mut document)?;
+    let tuning = &mut document.project.tuning;
+    tuning.profiles.insert(PROFILE.to_owned(), riding(&tuning.ragdoll));
+    tuning.default_profile = Some(PROFILE.to_owned());
+
+    let carrier = mannequin()?;
+    let file = carrier.project.rig.clone();
+    Arc::make_mut(&mut document.library).carriers.insert(file.clone(), carrier);
+    let ride = |clip: &str, speed: f32, about| Scenario {
+        carrier: Some(Carrier {
+            file: file.clone(),
+            clip: Some(clip.to_owned()),
+            profile: None,
+            bone: "upperChest".to_owned(),
+            offset: [-0.05, 0.0, -0.215],
+            turn: [0.0; 3],
+        }),
+        path: course(&[[1.0, speed, 0.0], [1.5, speed, 90.0], [2.5, speed, 90.0], [3.0, speed, 0.0]]),
+        // The perch, and its struts.
+        scenery: [slab([-0.085, -0.014, -0.045], [0.085, 0.0, 0.06])]
+            .into_iter()
+            .chain([-0.03, 0.07].map(|x| bar([x, -0.012, 0.03], [x, -0.05, 0.13], 0.008)))
+            .map(carried)
+            .collect(),
+        ..scenario(clip, "perch", PROFILE, 4.0, about)
+    };
+    document.project.scenarios = vec![
+        ride(
+            "run",
+            RUN_SPEED,
+            "At a run the droid's range narrows, which keeps its head out of its carrier.",
+        ),
+        ride("walk", WALK_SPEED, "At a walk the droid sways freely."),
+    ];
+    Ok(document)
+}
+
+/// Keyed legs grip the perch, and all above them is physics.
+fn riding(ragdoll: &Ragdoll) -> Profile {
+    let bones = |name| -> Vec<String> {
+        group(ragdoll, name).into_iter().flatten().map(|body| ragdoll.bodies[body].bone.clone()).collect()
+    };
+    let mut profile = Profile::default();
+    profile.values.all.0.extend([
+        (Muscle, 4.0),
+        (Damping, 0.4),
+        (Assist, 0.7),
+        (RootInertia, 1.0),
+        (Friction, 0.0),
+    ]);
+    bones("lower").iter().for_each(|bone| profile.values.set(bone, Mode, 0.0));
+    let response = Response { input: Input::Speed, points: vec![[WALK_SPEED, 30.0], [RUN_SPEED, 10.0]] };
+    profile.curves.push(ChannelCurve { channel: MaxDrift, bodies: bones("upper"), response });
+    profile
+}

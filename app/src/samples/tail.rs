@@ -1,0 +1,27 @@
+//! The quadruped, with chains for its tail and ears.
+
+use super::cast::quadruped;
+use super::set::{course, scenario};
+use tonus_assets::quadruped::RUN_SPEED;
+use tonus_lab::chain::{Preset, make_chain};
+use tonus_lab::scenario::Scenario;
+use tonus_lab::{Document, Error};
+
+pub(super) fn tail() -> Result<Document, Error> {
+    let mut document = quadruped()?;
+    for (bone, preset) in [("tail1", Preset::Tail), ("leftEar1", Preset::Ear), ("rightEar1", Preset::Ear)] {
+        make_chain(&mut document, bone, preset)?;
+    }
+    let zigzag = [[0.5, 0.0], [0.8, 60.0], [1.5, 60.0], [1.9, -40.0], [2.6, -40.0], [2.9, 0.0]];
+    document.project.scenarios = vec![
+        Scenario {
+            path: course(&[[0.0, 0.0, 0.0], [3.0, RUN_SPEED, 0.0]]),
+            ..scenario("gallop", "run", "tight", 4.0, "The tail and the ears swing more as the speed grows.")
+        },
+        Scenario {
+            path: course(&zigzag.map(|[time, yaw]| [time, RUN_SPEED, yaw])),
+            ..scenario("zigzag", "run", "tight", 3.6, "The tail swings wide in each turn.")
+        },
+    ];
+    Ok(document)
+}
