@@ -59,7 +59,8 @@ impl<Host> Character<Host> {
     }
 
     /// The pose to show. `share` is how far the frame lies between the last two steps, from 0 to 1, and `pose`
-    /// and `root` are the keyframes of that same instant. It changes no state.
+    /// and `root` are the keyframes of that same instant. It changes no state. Keyframes with a NaN in them
+    /// are replaced by the last step's.
     ///
     /// # Errors
     /// If `pose` does not have one transform per bone.
@@ -70,8 +71,10 @@ impl<Host> Character<Host> {
         root: Transform,
         drawn: &mut Drawn,
     ) -> Result<(), Error> {
-        let State { binding, earlier, bodies, held_pose, .. } = &self.state;
+        let State { binding, earlier, bodies, held_pose, sound_keys, .. } = &self.state;
         self.state.check_length(pose)?;
+        let is_sound = root.is_finite() && pose.iter().all(Transform::is_finite);
+        let (pose, root) = if is_sound { (pose, root) } else { (&sound_keys.0[..], sound_keys.1) };
         let share = if share.is_nan() { 1.0 } else { share.clamp(0.0, 1.0) };
         drawn.fill(binding, Steps { earlier, later: bodies, share, held_pose }, pose, &root);
         Ok(())

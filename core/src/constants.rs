@@ -33,6 +33,9 @@ pub const SLACK_SECONDS: f32 = 0.2;
 
 /// rad: the room left between a keyed pose and a limit that was widened to hold it.
 pub const LIMIT_MARGIN: f32 = 3.0_f32.to_radians();
+/// rad: a driven joint with less room than this has its limit switched on. Under the margin, so that a joint
+/// which is on its keys never does.
+pub const LIMIT_NEAR: f32 = 2.0_f32.to_radians();
 /// rad/s: how fast a widened limit closes again. Faster, and it flicks a limp limb.
 pub const LIMIT_CLOSING_SPEED: f32 = 60.0_f32.to_radians();
 /// rad: past this swing, twist is ill-defined and its limit would throw the limb.

@@ -85,7 +85,7 @@ fn tight(ragdoll: &Ragdoll) -> Values {
 /// Weight and follow-through above legs that stay planted.
 fn natural(ragdoll: &Ragdoll) -> Values {
     let mut values =
-        for_all(&[(Muscle, 4.0), (Damping, 0.7), (Assist, 0.5), (RootInertia, 1.0), (MaxDrift, 25.0)]);
+        for_all(&[(Muscle, 3.6), (Damping, 0.7), (Assist, 0.55), (RootInertia, 1.0), (MaxDrift, 25.0)]);
     set(&mut values, ragdoll, &standing_chain(ragdoll), &[(Muscle, 6.0), (Assist, 1.0), (RootInertia, 0.0)]);
     set(&mut values, ragdoll, &[0], &[(Pin, 6.0)]);
     set(&mut values, ragdoll, &feet(ragdoll), &[(Pin, 12.0), (Damping, 1.0)]);

@@ -1,12 +1,30 @@
-//! Firing a reaction.
+//! Hitting and pushing a character.
 
 use super::Character;
+use super::state::State;
 use crate::Error;
 use crate::constants::{MAX_REACTION_SCALE, REACTION_MASS_RATIO};
 use crate::drive::reactions::reach;
 use glam::Vec3;
 
 impl<Host> Character<Host> {
+    /// Gives the body that moves `bone` an impulse, in N·s, at `point` in the world, at the start of the next
+    /// step. Unlike a reaction it weakens nothing. A number that is not finite makes it do nothing.
+    pub fn apply_impulse(
+        &mut self,
+        bone: usize,
+        point: impl Into<mint::Vector3<f32>>,
+        impulse: impl Into<mint::Vector3<f32>>,
+    ) {
+        let (point, impulse) =
+            (Vec3::from_array(point.into().into()), Vec3::from_array(impulse.into().into()));
+        if let Some(body) =
+            self.state.binding.body_of(bone).filter(|_| point.is_finite() && impulse.is_finite())
+        {
+            self.state.strike(body, point, impulse);
+        }
+    }
+
     /// Fires one of the tuning's reactions on the body that moves `bone`. `point` is where it was hit and
     /// `direction` which way, both in the world; `scale` multiplies the impulse, and is 1 as tuned.
     ///
@@ -44,15 +62,11 @@ impl<Host> Character<Host> {
         for (index, (body, kick)) in binding.bodies.iter().zip(&mut state.kicks).enumerate() {
             // A hit on a hand must not move the chest as fast as it moves the forearm.
             let lighter = (REACTION_MASS_RATIO * target.mass / body.mass).min(1.0);
-            if body.passenger == target.passenger {
+            if index != struck && body.passenger == target.passenger {
                 kick.linear += velocity * (reach(binding, reaction, struck, index) * lighter);
             }
         }
-        let arm =
-            (point - state.bodies[struck].simulated.point(target.center)).clamp_length_max(target.reach);
-        state.kicks[struck].angular +=
-            arm.cross(velocity * target.mass) / state.inertias[struck].own.max_element();
-
+        let impulse = velocity * target.mass;
         state.mixer.reactions.start(index, struck, scale);
         if let Some(collapse) = &reaction.collapse {
             let is_first = |body: usize| collapse.first.contains(&tuning.ragdoll.bodies[body].bone);
@@ -60,6 +74,16 @@ impl<Host> Character<Host> {
                 if is_first(body) { collapse.first_s } else { collapse.rest_s }
             });
         }
+        state.strike(struck, point, impulse);
         Ok(())
+    }
+}
+
+impl State {
+    fn strike(&mut self, body: usize, point: Vec3, impulse: Vec3) {
+        let bound = &self.binding.bodies[body];
+        let arm = (point - self.bodies[body].simulated.point(bound.center)).clamp_length_max(bound.reach);
+        self.kicks[body].linear += impulse / bound.mass;
+        self.kicks[body].angular += arm.cross(impulse) / self.inertias[body].own.max_element();
     }
 }

@@ -53,6 +53,8 @@ pub(crate) struct State {
     /// The bodies' drawn frames at the last step's end.
     pub drawn: Vec<Rigid>,
     pub held_pose: Vec<Transform>,
+    /// The last keyframes that were all numbers.
+    pub sound_keys: (Vec<Transform>, Transform),
     /// The next step starts afresh, as the first does.
     pub restart: bool,
     /// The next step's keys have nothing to do with the last's, and the bodies stay where they lie.
@@ -65,6 +67,7 @@ pub(crate) struct State {
     /// Whether anything outside the character keeps it at its keys.
     pub held: bool,
     pub seconds: f32,
+    pub substeps: u32,
     pub wind: Vec3,
     /// Against gravity.
     pub up: Vec3,
@@ -101,6 +104,7 @@ impl State {
             earlier: vec![BodyState::default(); count],
             drawn: frames.clone(),
             held_pose: start.pose.to_vec(),
+            sound_keys: (start.pose.to_vec(), start.root),
             restart: true,
             getting_up: false,
             jumped: false,
@@ -108,6 +112,7 @@ impl State {
             masses_changed: false,
             held: false,
             seconds: binding.tuning.step_seconds(),
+            substeps: 1,
             wind: Vec3::ZERO,
             up: Vec3::Y,
             root: Rigid::IDENTITY,
@@ -137,15 +142,15 @@ impl State {
         if pose.len() == expected { Ok(()) } else { Err(Error::PoseLength { expected, found: pose.len() }) }
     }
 
-    pub fn drives(&self, substeps: u32) -> Drives<'_> {
-        let Self { binding, mixer, inertias, targets, seconds, wind, held, .. } = self;
+    pub fn drives(&self) -> Drives<'_> {
+        let Self { binding, mixer, inertias, targets, seconds, substeps, wind, held, .. } = self;
         Drives {
             binding,
             values: &mixer.values,
             inertias,
             targets,
             seconds: *seconds,
-            substeps,
+            substeps: *substeps,
             wind: *wind,
             held: *held,
         }

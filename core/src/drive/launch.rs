@@ -2,10 +2,11 @@
 
 use super::command::Drives;
 use super::targets::Velocity;
-use crate::constants::{DRIFT_CORRECTION_SPEED, MAX_SPIN};
+use crate::constants::{DRIFT_CORRECTION_SPEED, LIMIT_NEAR, MAX_SPIN};
+use crate::pose::limits::LiveLimit;
 use crate::transform::math::{Rigid, turn_vector};
 use crate::tuning::channel::Channel;
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 impl Drives<'_> {
     /// Changes the velocities in `bodies`, which hold each body's frame and velocity at the step's start.
@@ -57,6 +58,17 @@ impl Drives<'_> {
         let arriving =
             Velocity::between(frame, &self.targets.end[body], self.binding.bodies[body].center, self.seconds);
         velocity + (arriving - velocity) * (1.0 - (1.0 - snap).powf(60.0 * self.seconds))
+    }
+
+    /// Whether a joint starts or will end this step close to its limit.
+    pub fn nears(&self, limit: &LiveLimit, body: usize, bodies: &[(Rigid, Velocity)]) -> bool {
+        let Some(parent) = self.binding.bodies[body].parent else { return false };
+        let ((parent, parent_velocity), (child, velocity)) = (&bodies[parent], &bodies[body]);
+        let to_parent = parent.rotation.conjugate();
+        let turn = to_parent * (velocity.angular - parent_velocity.angular) * self.seconds;
+        let start = to_parent * child.rotation;
+        let room = limit.room(start) - LIMIT_NEAR;
+        room < 0.0 || turn.length() > room && limit.room(Quat::from_scaled_axis(turn) * start) < LIMIT_NEAR
     }
 
     /// If a joint is about to stray too far, turns its whole subtree so that it ends the step at the bound.

@@ -13,6 +13,10 @@ pub struct BodyState {
     pub simulated: Rigid,
     /// The influence in force.
     pub influence: f32,
+    /// Whether its joint leant on its limit.
+    pub at_limit: bool,
+    /// Whether its motor was at `max_torque`.
+    pub saturated: bool,
     /// 1 once the body is limp and the bones on it have stopped following the clip.
     pub(crate) slack: f32,
     /// The same for its joint's place on the parent body, and where that stopped.
@@ -30,8 +34,8 @@ impl BodyState {
             influence: mix(self.influence, next.influence),
             slack: mix(self.slack, next.slack),
             anchor_slack: mix(self.anchor_slack, next.anchor_slack),
-            held_anchor: next.held_anchor,
             push: self.push.lerp(&next.push, share),
+            ..*next
         }
     }
 }

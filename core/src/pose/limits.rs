@@ -62,6 +62,14 @@ impl LiveLimit {
         };
     }
 
+    /// How far a rotation is inside the open range, in radians; negative outside.
+    pub fn room(&self, rotation: Quat) -> f32 {
+        let (swing, twist) = self.split(rotation);
+        let [least, most] = self.open.twist;
+        let twist_room = if most - least < 2.0 * PI { (twist - least).min(most - twist) } else { PI };
+        twist_room.min(self.open.swing - swing_angle(swing))
+    }
+
     /// The nearest rotation inside the open range, if this one is outside.
     pub fn clamp(&self, rotation: Quat) -> Option<Quat> {
         let (swing, twist) = self.split(rotation);

@@ -39,6 +39,8 @@ pub(crate) struct Surroundings<'a> {
     pub limits: &'a [Option<LiveLimit>],
     /// Metres of depth in the ground that are left alone. Walls, which bear no weight, get a quarter.
     pub slop: f32,
+    /// Whether the ground lifts the whole character, as it should a standing one, and not just its limbs.
+    pub lifts: bool,
     /// The values and the keyed frames, to hold animated bodies on their keys below simulated ones.
     pub anchors: Option<(&'a [BodyValues], &'a [Rigid])>,
 }
@@ -107,19 +109,26 @@ impl PushOut {
         self.apply_remainder(around, seconds, joints);
         to_world(around.binding, joints, world);
 
-        shift_root(around, |plane| plane.is_ground, GROUND_BEND_DEPTH * around.binding.size, joints, world);
+        shift_root(
+            around,
+            |plane| plane.is_ground && around.lifts,
+            GROUND_BEND_DEPTH * around.binding.size,
+            joints,
+            world,
+        );
         for _ in 0..PUSH_PASSES {
             let mut moved = self.hold_anchors(around, joints, world);
             for plane in around.planes {
                 let (point, depth) = depth_in(around, plane, world);
-                let root_lever = if plane.is_ground { ROOT_LIFT_LEVER } else { ROOT_RETREAT_LEVER };
+                let lifts = plane.is_ground && around.lifts;
+                let root_lever = if lifts { ROOT_LIFT_LEVER } else { ROOT_RETREAT_LEVER };
                 let push = Push {
                     body: plane.body,
                     point,
                     direction: plane.normal,
                     depth,
                     root_lever,
-                    stop_at_planted: plane.is_ground,
+                    stop_at_planted: lifts,
                 };
                 moved |= self.bend(around, &push, joints, world);
             }

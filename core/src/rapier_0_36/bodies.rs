@@ -141,6 +141,7 @@ impl Bodies {
         });
         if sound {
             self.calm(sets, state);
+            self.joints.note_strain(sets, state);
             self.report_contacts(sets, state);
             state.settle();
         } else {

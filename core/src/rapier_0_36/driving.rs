@@ -25,13 +25,13 @@ impl Bodies {
         if !wake && self.parts.iter().all(|part| sets.bodies[part.body].is_sleeping()) {
             return;
         }
-        let substeps = self.set_solver(sets, state);
+        state.substeps = self.set_solver(sets, state);
         if state.values_changed {
             (0..self.parts.len()).for_each(|index| self.apply_values(sets, state, index));
         }
         self.reposition(sets, state, movement);
 
-        let drives = state.drives(substeps);
+        let drives = state.drives();
         drives.launch(&mut self.launches, &state.kicks);
         for (index, (part, (_, velocity))) in self.parts.iter().zip(&self.launches).enumerate() {
             self.set_material(sets, state, index);
@@ -55,7 +55,7 @@ impl Bodies {
                 }
             }
         }
-        self.joints.drive(sets, state, &drives, &self.parts);
+        self.joints.drive(sets, state, &drives, &self.parts, &self.launches);
         self.update_pairs(sets, state);
         state.kicks.fill(Velocity::default());
     }
@@ -100,8 +100,10 @@ impl Bodies {
     /// Returns the substeps that the step will have.
     fn set_solver(&self, sets: &mut Sets, state: &State) -> u32 {
         let (solver, world) = (&state.binding.tuning.0.solver, sets.integration_parameters);
-        let wanted =
-            if state.held { solver.substeps } else { solver.limp_substeps.max(solver.substeps) } as usize;
+        // A small body falls through its own height sooner, and needs finer steps to land as calmly.
+        let limp_substeps =
+            (solver.limp_substeps as f32 / state.binding.size.sqrt().clamp(0.25, 1.0)).round() as u32;
+        let wanted = if state.held { solver.substeps } else { limp_substeps.max(solver.substeps) } as usize;
         let extra_substeps = wanted.saturating_sub(world.num_solver_iterations);
         let extra_passes = (solver.iterations as usize).saturating_sub(world.num_internal_pgs_iterations);
         for part in &self.parts {

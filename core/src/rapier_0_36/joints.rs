@@ -4,7 +4,9 @@ use super::bodies::Part;
 use super::{Sets, to_pose};
 use crate::character::state::State;
 use crate::drive::command::{Drives, Motor, Spring};
+use crate::drive::targets::Velocity;
 use crate::pose::limits::{LiveLimit, Range};
+use crate::transform::math::Rigid;
 use glam::Vec3;
 use rapier3d::prelude::*;
 
@@ -17,8 +19,9 @@ struct BodyJoints {
     /// Holds the body to its parent, and turns it. Its first frame is re-aimed at the target every step and its
     /// motors rest at zero, because motor targets are Euler angles, which fail on large turns.
     motor: Option<ImpulseJointHandle>,
-    /// A joint of its own, because its frames must stay put.
-    limit: Option<(ImpulseJointHandle, Range)>,
+    /// A joint of its own, because its frames must stay put, and the range that it has. It is off while the
+    /// body is well inside, where it would cost a fifth of the step and do nothing.
+    limit: Option<(ImpulseJointHandle, Option<Range>)>,
     /// From an end of the ragdoll to its root.
     rope: Option<ImpulseJointHandle>,
     /// Exists only while the body is pinned.
@@ -41,7 +44,8 @@ impl Joints {
             motor.contacts_enabled = false;
             motor.local_frame1 = to_pose(&state.targets.end_joints[index]);
             of_body[index].motor = Some(add(motor));
-            of_body[index].limit = state.limits[index].map(|limit| (add(limit_joint(&limit)), limit.open));
+            of_body[index].limit =
+                state.limits[index].map(|limit| (add(limit_joint(&limit)), Some(limit.open)));
             let is_end = state.binding.bodies.iter().all(|other| other.parent != Some(index));
             if is_end && state.binding.tuning.0.solver.rope {
                 let (from, rope) = rope_joint(state, parts, index);
@@ -51,7 +55,14 @@ impl Joints {
         Self { of_body, world_anchor }
     }
 
-    pub fn drive(&mut self, sets: &mut Sets, state: &State, drives: &Drives, parts: &[Part]) {
+    pub fn drive(
+        &mut self,
+        sets: &mut Sets,
+        state: &State,
+        drives: &Drives,
+        parts: &[Part],
+        launches: &[(Rigid, Velocity)],
+    ) {
         for (index, joints) in self.of_body.iter_mut().enumerate() {
             if let (Some(handle), Some(parent)) = (joints.motor, state.binding.bodies[index].parent)
                 && let Some(joint) = sets.impulse_joints.get_mut(handle, false)
@@ -65,12 +76,17 @@ impl Joints {
                 // Clips may key the bones' lengths.
                 joint.data = rope_joint(state, parts, index).1;
             }
-            if let (Some((handle, applied)), Some(limit)) = (&mut joints.limit, &state.limits[index])
-                && *applied != limit.open
-                && let Some(joint) = sets.impulse_joints.get_mut(*handle, false)
-            {
-                *applied = limit.open;
-                joint.data = limit_joint(limit);
+            if let (Some((handle, applied)), Some(limit)) = (&mut joints.limit, &state.limits[index]) {
+                let wanted =
+                    (!state.held || drives.values[index].is_limp() || drives.nears(limit, index, launches))
+                        .then_some(limit.open);
+                if *applied != wanted
+                    && let Some(joint) = sets.impulse_joints.get_mut(*handle, false)
+                {
+                    *applied = wanted;
+                    joint.data = limit_joint(limit);
+                    joint.data.set_enabled(wanted.is_some());
+                }
             }
             match drives.pin(index) {
                 Some(pin) => {
@@ -94,6 +110,24 @@ impl Joints {
                     joints.pin.take().and_then(|handle| sets.impulse_joints.remove(handle, true));
                 }
             }
+        }
+    }
+}
+
+impl Joints {
+    /// Notes, for the editor, which joints leant on their limits and which motors gave all they had.
+    pub fn note_strain(&self, sets: &Sets, state: &mut State) {
+        let substep = state.seconds / state.substeps as f32;
+        for (joints, body) in self.of_body.iter().zip(&mut state.bodies) {
+            let data = |handle| sets.impulse_joints.get(handle).map(|joint| &joint.data);
+            let limit = joints.limit.and_then(|(handle, range)| range.and(data(handle)));
+            body.at_limit =
+                limit.is_some_and(|joint| joint.limits[ANGULAR..].iter().any(|limit| limit.impulse != 0.0));
+            let is_spent = |motor: &JointMotor| {
+                motor.stiffness > 0.0 && motor.impulse.abs() >= 0.99 * motor.max_force * substep
+            };
+            body.saturated =
+                joints.motor.and_then(data).is_some_and(|joint| joint.motors[ANGULAR..].iter().any(is_spent));
         }
     }
 }

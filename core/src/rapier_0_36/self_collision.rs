@@ -9,6 +9,7 @@ use crate::character::state::State;
 use crate::constants::KEYED_OVERLAP_MARGIN;
 use crate::transform::math::Rigid;
 use crate::tuning::file::SelfCollision;
+use glam::Vec3;
 use rapier3d::parry::query;
 use rapier3d::prelude::*;
 
@@ -85,9 +86,13 @@ impl Bodies {
         gap: f32,
     ) -> bool {
         let [first, second] = bodies.map(|body| &state.binding.bodies[body]);
-        let apart = frames[0].point(first.center).distance_squared(frames[1].point(second.center));
+        let apart = frames[1].point(second.center) - frames[0].point(first.center);
+        let is_parted_along = |axis: Vec3| {
+            (second.deepest_point(frames[1], axis) - first.deepest_point(frames[0], -axis)).dot(axis) > gap
+        };
         let near = |a, b| colliders_are_within([&sets.colliders[a], &sets.colliders[b]], frames, gap);
-        apart < (first.reach + second.reach + gap).powi(2)
+        apart.length_squared() < (first.reach + second.reach + gap).powi(2)
+            && !apart.try_normalize().is_some_and(is_parted_along)
             && self.colliders_of(bodies[0]).any(|a| self.colliders_of(bodies[1]).any(|b| near(a, b)))
     }
 }

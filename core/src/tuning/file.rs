@@ -90,6 +90,7 @@ pub struct Solver {
     /// The fewest substeps per step. A world that runs more keeps its own count.
     pub substeps: u32,
     /// The fewest substeps while the character is limp or released, when contacts carry its weight.
+    /// A character smaller than a human gets more, by the square root of its size.
     pub limp_substeps: u32,
     /// The fewest solver passes per substep.
     pub iterations: u32,

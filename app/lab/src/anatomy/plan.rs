@@ -8,7 +8,7 @@ use glam::Vec3;
 use tonus_formats::BoneKind;
 
 /// The most bodies on an upright biped, tail and ears included, and on anything else.
-pub(super) const BIPED_BODIES: usize = 20;
+const BIPED_BODIES: usize = 20;
 const MOST_BODIES: usize = 40;
 /// Of the rig's height. A shorter body would be a light link between heavy ones, which shakes.
 const LEAST_LENGTH: f32 = 0.025;
@@ -73,15 +73,19 @@ impl<'a> Plan<'a> {
                 || landmarks.back().is_some_and(|back| back.normalize_or_zero().y > 0.8),
         };
         let mut bones = plan.main_bones();
-        let plain_biped = plan.upright
-            && !roles.iter().any(|role| matches!(role, Some(Role::Wing | Role::Limb | Role::Chain)));
-        let budget = if plain_biped { BIPED_BODIES } else { MOST_BODIES };
-        bones.extend(plan.run_bones(&bones, budget.saturating_sub(bones.len())));
+        bones.extend(plan.run_bones(&bones, plan.budget().saturating_sub(bones.len())));
         plan.connect(&bones);
         plan.carry();
         plan.find_ends();
         plan.seat_riders();
         plan
+    }
+
+    /// The most bodies that the rig gets.
+    pub fn budget(&self) -> usize {
+        let has_extras =
+            self.roles.iter().any(|role| matches!(role, Some(Role::Wing | Role::Limb | Role::Chain)));
+        if self.upright && !has_extras { BIPED_BODIES } else { MOST_BODIES }
     }
 
     pub fn landmarks(&self) -> Landmarks<'a> {

@@ -3,10 +3,10 @@
 //! A foot in one piece puts its tip 5 cm through the floor whenever the heel lifts, and the whole character
 //! would hop over it.
 
-use super::plan::{BIPED_BODIES, Plan};
+use super::plan::Plan;
 use super::role::{Part, Role};
 use glam::{Quat, Vec3};
-use tonus_core::authoring::{Body, Limit, Shape};
+use tonus_core::authoring::{Body, Limit, Rigid, Shape};
 
 /// Where along the foot, from the heel, a joint can be its ball. Further on, it only marks the tip.
 const BALL: std::ops::RangeInclusive<f32> = 0.4..=0.88;
@@ -20,7 +20,7 @@ const BEND: [f32; 2] = [-60.0, 20.0];
 pub(super) fn split_feet(plan: &Plan, bodies: &mut Vec<Body>) {
     let split: Vec<_> =
         (0..bodies.len()).filter_map(|foot| Some((foot, split_foot(plan, foot, &bodies[foot])?))).collect();
-    if plan.upright && split.len() == 2 && bodies.len() + split.len() <= BIPED_BODIES {
+    if plan.upright && split.len() == 2 && bodies.len() + split.len() <= plan.budget() {
         for (foot, [heel, toes]) in split {
             bodies[foot] = heel;
             bodies.push(toes);
@@ -51,14 +51,19 @@ fn split_foot(plan: &Plan, index: usize, foot: &Body) -> Option<[Body; 2]> {
     let top = (2.0 * HEIGHT_SHARE - 1.0) * half.y;
     let middle = Quat::from_axis_angle(axes * Vec3::X, BEND[0].midpoint(BEND[1]).to_radians());
     let range = (BEND[1] - BEND[0]) / 2.0;
+    // A rest pose that is not a standing one has the toes turned against the foot.
+    let turn = plan.figure.rest_from_figure(bone)
+        * plan.figure.rest_from_figure(plan.segments[index].bone).conjugate();
+    let (frame, center) = ((turn * axes).to_array(), (middle * turn.conjugate()).to_array());
     let toes = Body {
         bone: name.clone(),
         parent: Some(foot.bone.clone()),
         role: Some(role.name().to_owned()),
         rest: rest.into(),
         mass: foot.mass * MASS_SHARE,
-        shape: part((-half).with_z(ball.z), half.with_y(top), from_ankle),
-        limit: Some(Limit { frame: rotation, center: middle.to_array(), swing: 5.0, twist: [-range, range] }),
+        shape: part((-half).with_z(ball.z), half.with_y(top), from_ankle)
+            .moved(&Rigid::new(Vec3::ZERO, turn)),
+        limit: Some(Limit { frame, center, swing: 5.0, twist: [-range, range] }),
         riders: Vec::new(),
         passenger: false,
     };

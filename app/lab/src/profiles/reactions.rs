@@ -6,9 +6,9 @@ use tonus_core::authoring::{Collapse, Ragdoll, Reaction, Recovery};
 /// `flinch`, `stagger` and `death`.
 pub fn stock(ragdoll: &Ragdoll) -> [(&'static str, Reaction); 3] {
     let flinch = Reaction {
-        impulse: 4.2,
+        impulse: 4.0,
         spread: 0.66,
-        weakening: 0.75,
+        weakening: 0.7,
         unpinning: 0.65,
         hold_s: 0.12,
         recovery_s: 0.35,
@@ -25,10 +25,20 @@ pub fn stock(ragdoll: &Ragdoll) -> [(&'static str, Reaction); 3] {
         ..Reaction::default()
     };
     let legs = standing_chain(ragdoll).into_iter().map(|body| ragdoll.bodies[body].bone.clone()).collect();
-    let collapse = Some(Collapse { first: legs, first_s: 0.15, rest_s: 0.9 });
+    let collapse = Some(Collapse { first: legs, first_s: 0.12, rest_s: 0.6 });
     [
         ("flinch", flinch),
         ("stagger", stagger),
-        ("death", Reaction { impulse: 3.0, collapse, ..Reaction::default() }),
+        (
+            "death",
+            Reaction {
+                impulse: 2.5,
+                spread: 0.7,
+                weakening: 0.6,
+                unpinning: 1.0,
+                collapse,
+                ..Reaction::default()
+            },
+        ),
     ]
 }

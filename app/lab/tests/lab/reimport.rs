@@ -171,7 +171,7 @@ fn values_and_edits_on_a_removed_bone_come_back_with_it() {
     let (without, report) = again(&before, &human().rig(true));
     assert_eq!(report.removed_bones, ["tail0", "tail1"]);
     assert_eq!(report.unplaced, ["tail0", "tail1"]);
-    assert_eq!(without.project.tuning.ragdoll.bodies.len(), 17);
+    assert_eq!(without.project.tuning.ragdoll.bodies.len(), 19);
     let (restored, report) = again(&without, &tailed);
     assert_eq!(report.new_bodies, ["tail0", "tail1"]);
     assert_eq!(muscles(&restored), muscles(&before));

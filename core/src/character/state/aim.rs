@@ -37,6 +37,7 @@ impl State {
             yields: &self.yields,
             limits: &self.limits,
             slop: 0.0,
+            lifts: lying == 0.0,
             anchors: None,
         };
         let targets = &mut self.targets;

@@ -49,6 +49,8 @@ impl State {
         {
             return false;
         }
+        self.sound_keys.0.copy_from_slice(step.pose);
+        self.sound_keys.1 = step.root;
         self.binding.place_bodies(&self.world_from_bones, &mut self.keyed);
         to_joints(&self.binding, &self.keyed, &mut self.keyed_joints);
         self.root = Rigid::of(&affine(&step.root));

@@ -49,6 +49,7 @@ impl State {
             yields: &self.yields,
             limits: &self.limits,
             slop: DRAWN_SLOP * self.binding.size,
+            lifts: true,
             anchors: Some((&self.mixer.values, &self.keyed)),
         };
         self.drawn_push.solve(&around, self.seconds, joints, &mut self.drawn);

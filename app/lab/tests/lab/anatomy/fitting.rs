@@ -50,10 +50,9 @@ fn shapes_cover_the_skin_without_bloating_in_any_pose() {
 fn soles_are_level_on_the_floor_and_reach_the_toes() {
     for skinned in [true, false] {
         let fitted = Fitted::new(human().rig(skinned));
-        let foot = fitted.body(Role::Sided(Side::Left, Part::Foot));
-        let corners: Vec<Vec3> =
-            foot.shape.corners().0.iter().map(|&at| at + Vec3::from(foot.rest)).collect();
-        assert_eq!(corners.iter().filter(|corner| corner.y.abs() < 1e-3).count(), 4, "{corners:?}");
+        let parts = [Part::Foot, Part::Toes].map(|part| fitted.body(Role::Sided(Side::Left, part)));
+        let corners: Vec<Vec3> = parts.iter().flat_map(|body| body.shape.corners().0.into_iter().map(|at| at + Vec3::from(body.rest))).collect();
+        assert_eq!(corners.iter().filter(|corner| corner.y.abs() < 1e-3).count(), 8, "{corners:?}");
         assert!(corners.iter().any(|corner| corner.z > 0.15));
     }
 }
@@ -62,7 +61,7 @@ fn soles_are_level_on_the_floor_and_reach_the_toes() {
 fn a_symmetric_rig_gets_symmetric_bodies() {
     let ragdoll = Fitted::new(a_pose(human()).rig(true)).ragdoll;
     let opposites = mirror_bodies(&ragdoll);
-    assert_eq!(opposites.iter().enumerate().filter(|(body, other)| body != *other).count(), 12);
+    assert_eq!(opposites.iter().enumerate().filter(|(body, other)| body != *other).count(), 14);
     for (body, other) in ragdoll.bodies.iter().zip(opposites) {
         let other = &ragdoll.bodies[other];
         let ((own, radius), (others, other_radius)) = (body.shape.corners(), other.shape.corners());
@@ -181,7 +180,7 @@ fn exactly_the_bodies_that_touch_at_rest_do_not_collide() {
 #[test]
 fn groups_divide_the_body() {
     let ragdoll = Fitted::new(human().rig(false)).ragdoll;
-    assert_eq!(GROUPS.map(|name| group(&ragdoll, name).unwrap().len()), [17, 6, 6, 2, 2, 0, 10, 7]);
+    assert_eq!(GROUPS.map(|name| group(&ragdoll, name).unwrap().len()), [19, 6, 8, 2, 2, 0, 10, 9]);
     assert_eq!(group(&ragdoll, "wings"), None);
 }
 
@@ -195,7 +194,8 @@ fn hair_that_is_given_the_chain_role_swings_and_leaves_the_other_shapes_alone() 
     let overrides = bones.map(|(name, ..)| (name, "chain".to_owned())).into();
     let ragdoll = fit_ragdoll(&rig, &find_roles(&rig, &overrides)).unwrap();
     assert_eq!(group(&ragdoll, "head").unwrap().len(), 4);
-    for (body, before) in ragdoll.bodies.iter().zip(&bald.bodies) {
+    for before in &bald.bodies {
+let body = &ragdoll.bodies[ragdoll.find(&before.bone).unwrap()];
         let [now, before] = [body, before].map(|body| Convex::new(&body.shape).unwrap().volume());
         assert!((now / before - 1.0).abs() < 0.2, "{}: {now} against {before}", body.bone);
     }

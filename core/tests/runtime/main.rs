@@ -1,0 +1,7 @@
+//! The runtime through its public API alone, as a game uses it.
+
+mod files;
+mod game;
+mod hosts;
+mod motion;
+mod profiles;
