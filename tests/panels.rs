@@ -6,3 +6,4 @@ mod files;
 mod importing;
 mod painting;
 mod playing;
+mod reacting;

@@ -2,17 +2,24 @@
 
 pub mod anatomy;
 pub mod chain;
+pub mod block;
+pub mod bodies;
+pub mod clipboard;
 pub mod clips;
 mod document;
 mod error;
+mod groups;
 mod history;
+pub mod keying;
 pub mod library;
 pub mod paint;
 pub mod profiles;
 pub mod project;
+pub mod references;
 pub mod reimport;
 pub mod save;
 pub mod scenario;
+pub mod sliders;
 pub mod take;
 
 pub use document::Document;

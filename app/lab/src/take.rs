@@ -1,6 +1,9 @@
 //! One simulated scenario. A take is a pure function of its shot: it stores bodies, and derives bones on demand.
 
+mod causes;
+mod clip_place;
 mod cues;
+mod dragging;
 mod keys;
 mod metrics;
 mod recoil;
@@ -12,6 +15,7 @@ mod stage;
 mod trace;
 mod walls;
 
+pub use clip_place::ClipPlace;
 pub use metrics::{Metrics, PoseHash};
 pub use recoil::Recoil;
 pub use recording::ProfileSwitch;

@@ -2,14 +2,23 @@
 
 mod body;
 mod bones;
+mod bones_field;
+mod chain;
 mod channels;
 mod clip;
 mod clips;
+mod named_list;
+mod profile;
 mod profiles;
+mod reactions;
+mod response;
 mod rig;
+mod rules;
+mod solver;
 pub mod status;
 mod tabs;
 
+pub use reactions::Reactions;
 pub use tabs::Tab;
 
 use super::{State, theme};
@@ -21,8 +30,13 @@ type Section = fn(&mut Ui, &mut State);
 const INSPECTOR: &[(Tab, Section)] = &[
     (Tab::Body, channels::show),
     (Tab::Body, body::show),
+    (Tab::Body, chain::show),
+    (Tab::Profile, profile::show),
+    (Tab::Profile, rules::show),
+    (Tab::Reactions, reactions::show),
     (Tab::Rig, clip::show),
     (Tab::Rig, rig::show),
+    (Tab::Rig, solver::show),
 ];
 
 /// What the project holds: clips, profiles and bones.

@@ -2,9 +2,11 @@
 //! stays on show until the next one has reached the playhead.
 
 mod analysis;
+mod trial;
 mod worker;
 
-pub use analysis::Analysis;
+pub use analysis::{Analysis, Reading};
+pub use trial::{SIDES, Trial};
 
 use crate::staging::Staged;
 use eframe::egui::Context;
@@ -13,29 +15,33 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use tonus_lab::History;
 use tonus_lab::take::TakeRequest;
-use worker::{Order, Progress, Worker};
+use worker::{Order, Outbox, Progress, Worker};
 
 pub struct Simulator {
     orders: Sender<Order>,
     progress: Receiver<(u64, Progress)>,
     /// The bits of the playhead's seconds.
     playhead: Arc<AtomicU32>,
-    /// The revision and request of the newest order, and its number.
-    wanted: Option<(u64, TakeRequest)>,
+    /// The revision, request and trial of the newest order, and its number.
+    wanted: Option<(u64, TakeRequest, Option<Trial>)>,
     newest: u64,
     /// Each with the number of the order that it answers.
     staged: Option<(u64, Arc<Staged>)>,
-    analysis: Option<(u64, Analysis)>,
+    analysis: Option<(u64, Arc<Analysis>)>,
     failure: Option<(u64, String)>,
 }
 
 impl Simulator {
-    /// The thread ends when the simulator is dropped.
+    /// The threads end when the simulator is dropped.
     pub fn new(context: &Context) -> Self {
-        let ((orders, inbox), (outbox, progress), playhead) = (channel(), channel(), Arc::default());
-        let worker = Worker::new(inbox, outbox, Arc::clone(&playhead), context.clone());
+        let ((orders, inbox), (sender, progress), playhead) = (channel(), channel(), Arc::default());
+        let (outbox, (analyst, takes)) = (Outbox { sender, window: context.clone() }, channel());
+        let worker = Worker::new(inbox, outbox.clone(), analyst, Arc::clone(&playhead));
         // With no thread the first order cannot be sent, and is reported.
         let _ = std::thread::Builder::new().name("simulator".into()).spawn(|| worker.run());
+        let _ = std::thread::Builder::new()
+            .name("analyst".into())
+            .spawn(move || analysis::serve(&takes, &outbox));
         Self {
             orders,
             progress,
@@ -49,12 +55,12 @@ impl Simulator {
     }
 
     /// Orders a take, unless it is the one that was ordered last.
-    pub fn want(&mut self, history: &History, request: TakeRequest, playhead: f32) {
+    pub fn want(&mut self, history: &History, request: TakeRequest, trial: Option<Trial>, playhead: f32) {
         self.playhead.store(playhead.to_bits(), Ordering::Relaxed);
-        let wanted = Some((history.revision(), request.clone()));
+        let wanted = Some((history.revision(), request.clone(), trial.clone()));
         if self.wanted != wanted {
             (self.wanted, self.newest) = (wanted, self.newest + 1);
-            let order = Order { number: self.newest, document: history.document().clone(), request };
+            let order = Order { number: self.newest, document: history.document().clone(), request, trial };
             if self.orders.send(order).is_err() {
                 self.failure = Some((self.newest, super::job::Crashed.to_string()));
             }
@@ -67,7 +73,8 @@ impl Simulator {
             match progress {
                 Progress::Take(staged) => self.staged = Some((number, staged)),
                 Progress::Analysis(analysis) => self.analysis = Some((number, analysis)),
-                Progress::Failure(message) => self.failure = Some((number, message)),
+                // The two threads answer in any order.
+                Progress::Failure(message) => self.failure = self.failure.take().max(Some((number, message))),
             }
         }
     }
@@ -77,7 +84,7 @@ impl Simulator {
     }
 
     /// Of the last take that was simulated to its end.
-    pub fn analysis(&self) -> Option<&Analysis> {
+    pub fn analysis(&self) -> Option<&Arc<Analysis>> {
         self.analysis.as_ref().map(|(_, analysis)| analysis)
     }
 

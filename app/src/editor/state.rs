@@ -47,6 +47,7 @@ pub struct State {
     pub(super) painting: Painting,
     /// The inspector's.
     pub(super) tab: super::panels::Tab,
+    pub(super) reactions: super::panels::Reactions,
     /// What the camera should bring into view, once there is a take.
     pub(super) framing: Option<Framing>,
     /// To be performed on the next frame.
@@ -72,6 +73,7 @@ impl State {
             channel: Channel::Muscle,
             painting: Painting::default(),
             tab: Default::default(),
+            reactions: Default::default(),
             framing: None,
             asked: Vec::new(),
             changes: VecDeque::new(),
@@ -193,6 +195,7 @@ impl State {
             self.shot.clip = motion.map(|motion| motion.origin().name.clone()).or(self.shot.clip.take());
             self.shot.profile = scenario.profile.unwrap_or(self.shot.profile.clone());
         }
+        self.reactions.trial = None;
         (self.shot.scenario, self.playback.time, self.framing) = (name, 0.0, Some(Framing::Shot));
     }
 
@@ -216,6 +219,7 @@ impl State {
             self.shot.profile = fallback.map_or(BASE, String::as_str).to_owned();
         }
         self.selection.keep_to(self.project.binding());
+        self.reactions.keep_to(self.project.binding());
     }
 
     fn simulate(&mut self) {
@@ -224,7 +228,7 @@ impl State {
             (Some(self.shot.scenario.clone()), self.motion().map(|motion| motion.name().to_owned()));
         let request =
             TakeRequest { scenario, clip, profile: self.profile().map(str::to_owned), ..Default::default() };
-        self.simulator.want(self.project.history(), request, self.playback.time);
+        self.simulator.want(self.project.history(), request, self.reactions.trial.clone(), self.playback.time);
     }
 
     /// The framing that was asked for, once the take on show is the one that it was asked for.

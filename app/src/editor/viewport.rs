@@ -4,6 +4,7 @@ pub mod captions;
 mod graphics;
 mod header;
 mod navigation;
+mod notices;
 
 pub use graphics::Graphics;
 
@@ -136,6 +137,7 @@ impl Viewport {
                 continue;
             }
             captions::title(&painter, rect, color, state.tool.doing.unwrap_or(name), &state.shot.profile);
+            notices::comparisons(ui, state, rect, camera, &moment);
             if state.shows_heat() {
                 let value = pointed.and_then(|bone| {
                     Some(state.value(state.project.binding().body_of(bone)?, state.channel))
@@ -143,6 +145,7 @@ impl Viewport {
                 captions::legend(&painter, rect, state.channel, value);
             }
         }
+        notices::events(ui, state, area, &staged.take);
         if ui.input(|input| !input.raw.hovered_files.is_empty()) {
             captions::invitation(ui.painter(), area, "Drop a project, a rig or clips");
         }

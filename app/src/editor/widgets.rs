@@ -1,8 +1,10 @@
 //! The controls that panels are made of. None of them knows the project.
 
+pub mod form;
 pub mod icons;
 mod list_row;
 mod name_field;
+pub mod plot;
 mod value_bar;
 
 pub use list_row::ListRow;

@@ -52,23 +52,20 @@ pub fn show(ui: &mut Ui, state: &mut State) {
     });
 }
 
-/// Changes a clip's settings. Scenarios that name the clip follow it to a new name.
+/// Changes a clip's settings. What names the clip follows it to a new name.
 pub fn change(
     state: &mut State,
     motion: &Motion,
     label: &'static str,
     edit: impl Fn(&mut ClipSettings) + Send + Sync + 'static,
 ) {
-    let (key, old_name) = (motion.origin().name.clone(), motion.name().to_owned());
+    let key = motion.origin().name.clone();
     state.changes.push_back(Change::new(label, move |document| {
+        let earlier = document.library.clone();
         edit(document.project.clips.entry(key.clone()).or_default());
         document.project.clips.retain(|_, settings| *settings != ClipSettings::default());
         document.rebuild_library();
-        let changed = document.library.motions.iter().find(|motion| motion.origin().name == key);
-        for scenario in document.project.scenarios.iter_mut().filter(|it| it.clip.as_ref() == Some(&old_name))
-        {
-            scenario.clip = changed.map(|motion| motion.name().to_owned());
-        }
+        tonus_lab::references::follow_clips(document, &earlier);
         Ok(Report::default())
     }));
 }

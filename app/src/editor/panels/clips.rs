@@ -35,7 +35,9 @@ pub fn show(ui: &mut Ui, state: &mut State) {
             (button(added_file.is_some(), icons::DELETE, "Remove clip file", help), added_file.cloned())
         {
             state.changes.push_back(Change::new("Remove clip file", move |document| {
+                let earlier = document.library.clone();
                 document.remove_clip_file(&file);
+                tonus_lab::references::follow_clips(document, &earlier);
                 Ok(Report::default())
             }));
         }

@@ -1,37 +1,103 @@
-//! What the timeline shows of a whole take.
+//! What the timeline and the viewport show of a whole take. It has a thread of its own, so that it never holds
+//! up the next take.
 
-use tonus_lab::take::{Frame, Metrics, Take};
+use super::worker::{Outbox, Progress};
+use crate::editor::job::Crashed;
+use crate::staging::Staged;
+use glam::Vec3;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::mpsc::Receiver;
+use tonus_lab::Error;
+use tonus_lab::scenario::Action;
+use tonus_lab::take::{Frame, Metrics, Recoil};
 
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub struct Analysis {
+    /// The take that it is of.
+    pub staged: Arc<Staged>,
     pub metrics: Metrics,
+    /// If the take has a hit.
+    pub recoil: Option<Recoil>,
+    /// Of each of the scenario's comparisons.
+    pub comparisons: Vec<Metrics>,
     pub fps: f32,
-    bodies: usize,
-    /// Degrees from the ghost: every body on the first frame, then on the second, and so on.
-    deviations: Vec<f32>,
+    /// Every body on the first frame, then on the second, and so on.
+    readings: Vec<Reading>,
+}
+
+/// One body on one frame.
+#[derive(Debug, Clone, Copy)]
+pub struct Reading {
+    /// Degrees from the ghost.
+    pub deviation: f32,
+    /// Its middle, as drawn and in the ghost.
+    pub drawn: Vec3,
+    pub keyed: Vec3,
+    /// Whether it stands on the ground as a foot, and whether it presses on anything otherwise.
+    pub stands: bool,
+    pub touches: bool,
+    pub at_limit: bool,
+    pub saturated: bool,
+}
+
+/// Analyses the newest take that has arrived, until there can be no more.
+pub fn serve(takes: &Receiver<(u64, Arc<Staged>)>, outbox: &Outbox) {
+    while let Some((number, staged)) = takes.try_iter().last().or_else(|| takes.recv().ok()) {
+        let progress = match catch_unwind(AssertUnwindSafe(|| Analysis::of(staged))) {
+            Ok(Ok(analysis)) => Progress::Analysis(analysis.into()),
+            Ok(Err(error)) => Progress::Failure(error.to_string()),
+            Err(_) => Progress::Failure(Crashed.to_string()),
+        };
+        outbox.send(number, progress);
+    }
 }
 
 impl Analysis {
-    /// `None` once `is_abandoned` says so.
-    pub fn of(take: &Take, mut is_abandoned: impl FnMut() -> bool) -> Option<Self> {
-        let (mut frame, mut deviations) = (Frame::default(), Vec::new());
+    fn of(staged: Arc<Staged>) -> Result<Self, Error> {
+        let (take, mut frame, mut readings) = (&staged.take, Frame::default(), Vec::new());
+        let binding = &take.binding;
         for time in take.frame_times() {
-            if is_abandoned() {
-                return None;
-            }
             take.frame(time, &mut frame);
-            deviations.extend(frame.deviations());
+            let (detail, first) = (frame.detail(), readings.len());
+            readings.extend(frame.deviations().enumerate().map(|(body, deviation)| Reading {
+                deviation,
+                drawn: detail.bodies[body].point(binding.bodies[body].center),
+                keyed: detail.ghost_bodies[body].point(binding.bodies[body].center),
+                stands: false,
+                touches: false,
+                at_limit: detail.states[body].at_limit,
+                saturated: detail.states[body].saturated,
+            }));
+            for contact in take.contacts(time) {
+                if let Some(reading) =
+                    binding.body_of(contact.bone).and_then(|it| readings.get_mut(first + it))
+                {
+                    *(if take.is_footing(contact) { &mut reading.stands } else { &mut reading.touches }) =
+                        true;
+                }
+            }
         }
-        Some(Self {
+        let scenario = &take.shot.scenario;
+        let is_hit = scenario.cues.iter().any(|cue| matches!(cue.action, Action::React { .. }));
+        let compared = take.others.iter().filter(|_| scenario.carrier.is_none());
+        Ok(Self {
             metrics: take.metrics(),
+            recoil: is_hit.then(|| take.recoil()).transpose()?,
+            comparisons: compared.map(|other| other.take.metrics()).collect(),
             fps: take.shot.fps as f32,
-            bodies: take.binding.bodies.len(),
-            deviations,
+            readings,
+            staged,
         })
     }
 
-    /// Per frame, each body's angle from the ghost in degrees.
-    pub fn frames(&self) -> std::slice::Chunks<'_, f32> {
-        self.deviations.chunks(self.bodies)
+    /// Per frame, each body's reading.
+    pub fn frames(&self) -> std::slice::Chunks<'_, Reading> {
+        self.readings.chunks(self.staged.take.binding.bodies.len())
+    }
+
+    /// The number of the frame nearest to a time.
+    pub fn frame_at(&self, time: f32) -> usize {
+        ((time * self.fps).round() as usize).min(self.frames().len().saturating_sub(1))
     }
 }

@@ -1,6 +1,6 @@
 //! The simulator's thread.
 
-use super::Analysis;
+use super::{Analysis, Trial};
 use crate::editor::job::Crashed;
 use crate::staging::{Models, Staged};
 use eframe::egui::Context;
@@ -20,20 +20,38 @@ pub struct Order {
     pub number: u64,
     pub document: Document,
     pub request: TakeRequest,
+    pub trial: Option<Trial>,
 }
 
 pub enum Progress {
     /// The take so far, or all of it.
     Take(Arc<Staged>),
-    Analysis(Analysis),
+    Analysis(Arc<Analysis>),
     Failure(String),
+}
+
+/// The way back to the window.
+#[derive(Clone)]
+pub struct Outbox {
+    pub sender: Sender<(u64, Progress)>,
+    pub window: Context,
+}
+
+impl Outbox {
+    /// Answers the order with this number.
+    pub fn send(&self, number: u64, progress: Progress) {
+        if self.sender.send((number, progress)).is_ok() {
+            self.window.request_repaint();
+        }
+    }
 }
 
 pub struct Worker {
     inbox: Receiver<Order>,
-    outbox: Sender<(u64, Progress)>,
+    outbox: Outbox,
+    /// Takes each whole take.
+    analyst: Sender<(u64, Arc<Staged>)>,
     playhead: Arc<AtomicU32>,
-    window: Context,
     /// The newest order that has not been started.
     next: Option<Order>,
     models: Models,
@@ -42,34 +60,39 @@ pub struct Worker {
 impl Worker {
     pub fn new(
         inbox: Receiver<Order>,
-        outbox: Sender<(u64, Progress)>,
+        outbox: Outbox,
+        analyst: Sender<(u64, Arc<Staged>)>,
         playhead: Arc<AtomicU32>,
-        window: Context,
     ) -> Self {
-        Self { inbox, outbox, playhead, window, next: None, models: Models::default() }
+        Self { inbox, outbox, analyst, playhead, next: None, models: Models::default() }
     }
 
     pub fn run(mut self) {
         while let Some(order) =
             self.inbox.try_iter().last().or(self.next.take()).or_else(|| self.inbox.recv().ok())
         {
-            match catch_unwind(AssertUnwindSafe(|| self.simulate(&order))) {
+            let number = order.number;
+            match catch_unwind(AssertUnwindSafe(|| self.simulate(order))) {
                 Ok(Ok(())) => {}
-                Ok(Err(error)) => self.send(&order, Progress::Failure(error.to_string())),
-                Err(_) => self.send(&order, Progress::Failure(Crashed.to_string())),
+                Ok(Err(error)) => self.outbox.send(number, Progress::Failure(error.to_string())),
+                Err(_) => self.outbox.send(number, Progress::Failure(Crashed.to_string())),
             }
         }
     }
 
-    fn simulate(&mut self, order: &Order) -> Result<(), Error> {
+    fn simulate(&mut self, order: Order) -> Result<(), Error> {
+        let Order { number, mut document, request, trial } = order;
         let (started, mut next_showing) = (Instant::now(), GRACE);
-        let mut simulation = Simulation::new(Shot::new(&order.document, &order.request)?)?;
+        if let Some((trial, scenario)) = trial.zip(request.scenario.as_ref()) {
+            trial.stage(&mut document.project, scenario)?;
+        }
+        let mut simulation = Simulation::new(Shot::new(&document, &request)?)?;
         while simulation.advance()? {
             let (take, spent) = (simulation.take(), started.elapsed());
             let playhead = f32::from_bits(self.playhead.load(Ordering::Relaxed));
             if spent > next_showing && take.duration() >= playhead.into() {
                 let staged = self.models.stage(take.clone());
-                self.send(order, Progress::Take(staged.into()));
+                self.outbox.send(number, Progress::Take(staged.into()));
                 // Each showing copies the take, so they grow rarer as it grows.
                 next_showing = spent.mul_f32(1.5);
             }
@@ -78,11 +101,9 @@ impl Worker {
             }
         }
         let staged = Arc::new(self.models.stage(simulation.into_take()));
-        self.send(order, Progress::Take(staged.clone()));
-        if let Some(analysis) =
-            Analysis::of(&staged.take, || started.elapsed() > GRACE && self.is_superseded())
-        {
-            self.send(order, Progress::Analysis(analysis));
+        self.outbox.send(number, Progress::Take(staged.clone()));
+        if self.analyst.send((number, staged)).is_err() {
+            self.outbox.send(number, Progress::Failure(Crashed.to_string()));
         }
         Ok(())
     }
@@ -95,11 +116,5 @@ impl Worker {
             Err(TryRecvError::Empty) => {}
         }
         self.next.is_some()
-    }
-
-    fn send(&self, order: &Order, progress: Progress) {
-        if self.outbox.send((order.number, progress)).is_ok() {
-            self.window.request_repaint();
-        }
     }
 }

@@ -17,8 +17,8 @@ struct Spread {
     worst: (f32, usize),
 }
 
-fn spread(angles: &[f32], bodies: &[usize]) -> Option<Spread> {
-    let chosen = || bodies.iter().filter_map(|&body| Some((*angles.get(body)?, body)));
+fn spread(readings: &[crate::editor::simulator::Reading], bodies: &[usize]) -> Option<Spread> {
+    let chosen = || bodies.iter().filter_map(|&body| Some((readings.get(body)?.deviation, body)));
     let worst = chosen().max_by(|a, b| a.0.total_cmp(&b.0))?;
     Some(Spread { mean: chosen().map(|(angle, _)| angle).sum::<f32>() / bodies.len() as f32, worst })
 }

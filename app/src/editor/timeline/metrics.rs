@@ -1,20 +1,39 @@
-//! The take's figures, beside the timeline.
+//! The take's figures, beside the timeline. With a pinned take, both takes' figures.
 
+use crate::editor::simulator::Analysis;
 use crate::editor::{State, theme};
-use eframe::egui::{Align2, Role, Sense, Ui, WidgetInfo, vec2};
+use eframe::egui::{Align2, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 
 /// Points.
 pub const WIDTH: f32 = 164.0;
 const ROW_HEIGHT: f32 = 19.0;
 
-pub fn show(ui: &mut Ui, state: &State) {
-    let Some(metrics) = state.simulator.analysis().map(|analysis| &analysis.metrics) else { return };
+/// Each figure's name, its value with its unit, and its tooltip.
+fn figures(analysis: &Analysis) -> Vec<(&'static str, String, String)> {
+    let metrics = &analysis.metrics;
     let centimetres = |metres: f32| format!("{:.1} cm", metres * 100.0);
     let worst = format!("{} strays most, by {:.1}°", metrics.worst_bone, metrics.worst_bone_deg);
     let tracking = format!("How far the bodies turn from the keyframes, on average; {worst}.");
-    ui.spacing_mut().item_spacing.y = 0.0;
-    ui.add_space(2.0);
-    for (name, figure, help) in [
+    let of_hit = analysis.recoil.into_iter().flat_map(|recoil| {
+        [
+            (
+                "Peak",
+                format!("{:.1}°", recoil.peak_deg),
+                "The furthest that the hit turns any body, against the same take without it.",
+            ),
+            (
+                "Recovers in",
+                format!("{:.2} s", recoil.recover_s),
+                "From the hit until every body stays within 2° of the take without it.",
+            ),
+            (
+                "Overshoot",
+                format!("{:.0}%", 100.0 * recoil.overshoot),
+                "How far that body swings back past its place, as a share of the peak.",
+            ),
+        ]
+    });
+    let of_take = [
         ("Tracking", format!("{:.1}°", metrics.tracking_deg), tracking.as_str()),
         (
             "Foot slide",
@@ -36,23 +55,22 @@ pub fn show(ui: &mut Ui, state: &State) {
             centimetres(metrics.jitter_mps) + "/s",
             "How fast the bodies move in the last half second: near 0 if they have come to rest.",
         ),
-    ] {
-        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::hover());
-        response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{name} {figure}")));
-        ui.painter().text(
-            rect.left_center() + vec2(12.0, 0.0),
-            Align2::LEFT_CENTER,
-            name,
-            theme::body(),
-            theme::WEAK,
-        );
-        ui.painter().text(
-            rect.right_center() - vec2(2.0, 0.0),
-            Align2::RIGHT_CENTER,
-            figure,
-            theme::body(),
-            theme::STRONG,
-        );
-        response.on_hover_text(help);
-    }
+    ];
+    of_hit.chain(of_take).map(|(name, figure, help)| (name, figure, help.to_owned())).collect()
+}
+
+pub fn show(ui: &mut Ui, state: &State) {
+    let Some(analysis) = state.simulator.analysis() else { return };
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
+        for (name, figure, help) in figures(analysis) {
+            let (rect, response) =
+                ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::hover());
+            response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{name} {figure}")));
+            let (left, right) = (rect.left_center() + vec2(12.0, 0.0), rect.right_center() - vec2(2.0, 0.0));
+            ui.painter().text(left, Align2::LEFT_CENTER, name, theme::body(), theme::WEAK);
+            ui.painter().text(right, Align2::RIGHT_CENTER, figure, theme::body(), theme::STRONG);
+            response.on_hover_text(help);
+        }
+    });
 }

@@ -1,0 +1,33 @@
+//! From a take's time to its clip's.
+
+use super::Take;
+
+impl Take {
+    /// Where a clip is at a time in the take. The instant at which a loop wraps counts as its end.
+    pub fn clip_at(&self, time: f64) -> ClipPlace<'_> {
+        let passage = self.keys.at(&self.shot, time);
+        let (duration, played) = (passage.motion.duration(), (time - passage.clip_start) as f32);
+        let laps = if passage.motion.is_loop() && duration > 0.0 {
+            ((played - crate::keying::SAME_TIME) / duration).floor().max(0.0)
+        } else {
+            0.0
+        };
+        ClipPlace {
+            name: passage.motion.name(),
+            start: passage.clip_start as f32 + laps * duration,
+            duration,
+            time: (played - laps * duration).clamp(0.0, duration),
+        }
+    }
+}
+
+/// One pass through a clip, in a take. All in seconds.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct ClipPlace<'a> {
+    pub name: &'a str,
+    /// The take's time at which the pass began.
+    pub start: f32,
+    pub duration: f32,
+    /// Into the clip.
+    pub time: f32,
+}

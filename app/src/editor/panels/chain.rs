@@ -1,0 +1,34 @@
+//! Make chain, for the one selected bone.
+
+use crate::editor::dialog::Report;
+use crate::editor::files::Change;
+use crate::editor::{State, widgets};
+use eframe::egui::Ui;
+use tonus_lab::anatomy::Role;
+use tonus_lab::chain::{Preset, make_chain};
+
+pub fn show(ui: &mut Ui, state: &mut State) {
+    let Some(name) = state.selection.only().map(str::to_owned) else { return };
+    let Some(bone) = state.project.binding().skeleton.find(&name) else { return };
+    let is_main_body = state.project.role(bone).is_some_and(Role::is_unique)
+        && state.project.tuning().ragdoll.find(&name).is_some();
+    if is_main_body {
+        return;
+    }
+    ui.separator();
+    let help = "Makes this bone and those below it swing on their own, without disturbing the character.";
+    widgets::field(ui, "Make chain", help, |ui| {
+        let presets = Preset::ALL.map(|preset| (preset, preset.name(), preset.help()));
+        let (response, preset) = widgets::segmented(ui, ui.available_width(), None, &presets);
+        if let Some(preset) = preset {
+            state.changes.push_back(Change::new("Make chain", move |document| {
+                let chain = make_chain(document, &name, preset)?;
+                let bodies = widgets::count(chain.bones.len(), "body", "bodies");
+                let title =
+                    format!("Made a chain of {bodies}. Choose the profile \"{}\" to tune it", chain.profile);
+                Ok(Report { title, ..Report::default() })
+            }));
+        }
+        response
+    });
+}

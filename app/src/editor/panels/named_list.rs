@@ -1,0 +1,151 @@
+//! A list of named things of which one is chosen, with buttons to add, copy, rename and delete.
+
+use crate::editor::theme;
+use crate::editor::widgets::{self, ListRow, icons, icons::Icon};
+use eframe::egui::{Button, ScrollArea, Ui};
+
+pub struct NamedList<'a> {
+    pub title: &'a str,
+    /// What one of them is called.
+    pub noun: &'a str,
+    pub icon: Icon,
+    /// Each name, with a detail.
+    pub rows: Vec<(String, &'a str)>,
+    pub chosen: &'a str,
+    /// The tooltip of the button that adds one.
+    pub new_help: &'a str,
+    /// So many must stay.
+    pub least: usize,
+    /// A further item of each row's menu.
+    pub extra: Option<&'a str>,
+}
+
+/// What the user asked of the list, or of the chosen row.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Asked {
+    Choose(String),
+    New,
+    Duplicate,
+    Rename(String),
+    Delete,
+    Extra,
+}
+
+/// What the list remembers between frames.
+#[derive(Clone, Default)]
+struct Memory {
+    is_renaming: bool,
+    /// The chosen name that was last scrolled into view.
+    revealed: String,
+}
+
+/// `wanted`, or `wanted 2` and so on if it is taken.
+pub fn free_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let numbered = (2..).map(|number| format!("{wanted} {number}"));
+    std::iter::once(wanted.to_owned()).chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
+}
+
+impl NamedList<'_> {
+    /// It fills what is left of `ui`.
+    pub fn show(&self, ui: &mut Ui) -> Option<Asked> {
+        let id = ui.make_persistent_id(self.title);
+        let mut memory: Memory = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+        let mut asked = None;
+        widgets::heading(ui, self.title, |ui| asked = self.buttons(ui, &mut memory));
+        widgets::well(ui, |ui| {
+            let reveal =
+                self.rows.iter().position(|(name, _)| name == self.chosen && *name != memory.revealed);
+            self.chosen.clone_into(&mut memory.revealed);
+            widgets::revealing(ScrollArea::vertical(), ui, reveal).show(ui, |ui| {
+                for (name, detail) in &self.rows {
+                    asked = self.row(ui, name, detail, &mut memory).or(asked.take());
+                }
+            });
+        });
+        memory.is_renaming |= matches!(asked, Some(Asked::New | Asked::Duplicate));
+        ui.data_mut(|data| data.insert_temp(id, memory));
+        asked
+    }
+
+    fn buttons(&self, ui: &mut Ui, memory: &mut Memory) -> Option<Asked> {
+        let (noun, has_rows) = (self.noun, !self.rows.is_empty());
+        let mut button = |is_enabled, icon, verb: &str, help: &str| {
+            let button =
+                |ui: &mut Ui| widgets::icon_button(ui, icon, &format!("{verb} {noun}"), false, theme::ROW);
+            ui.add_enabled(is_enabled, button).on_hover_text(help).clicked()
+        };
+        let can_delete = self.rows.len() > self.least;
+        let delete = button(can_delete, icons::DELETE, "Delete", &format!("Deletes this {noun}."));
+        memory.is_renaming |= button(has_rows, icons::RENAME, "Rename", &format!("Renames this {noun}."));
+        let copy = button(has_rows, icons::DUPLICATE, "Duplicate", &format!("Makes a copy of this {noun}."));
+        let new = button(true, icons::ADD, "New", self.new_help);
+        delete.then_some(Asked::Delete).or(copy.then_some(Asked::Duplicate)).or(new.then_some(Asked::New))
+    }
+
+    fn row(&self, ui: &mut Ui, name: &str, detail: &str, memory: &mut Memory) -> Option<Asked> {
+        let is_chosen = name == self.chosen;
+        if is_chosen && memory.is_renaming {
+            let typed = widgets::name_field(ui, name)?;
+            memory.is_renaming = false;
+            return (!typed.is_empty() && typed != name).then_some(Asked::Rename(typed));
+        }
+        let (row, mut asked) = (ListRow::new(self.icon, name, detail, is_chosen).show(ui), None);
+        if row.clicked() || row.secondary_clicked() {
+            name.clone_into(&mut memory.revealed);
+            asked = Some(Asked::Choose(name.to_owned()));
+        }
+        memory.is_renaming |= row.double_clicked();
+        row.context_menu(|ui| {
+            memory.is_renaming |= ui.button("Rename").clicked();
+            for (item, label, is_allowed) in [
+                (Asked::Duplicate, Some("Duplicate"), true),
+                (Asked::Extra, self.extra, true),
+                (Asked::Delete, Some("Delete"), self.rows.len() > self.least),
+            ] {
+                if label.is_some_and(|label| ui.add_enabled(is_allowed, Button::new(label)).clicked()) {
+                    asked = Some(item);
+                }
+            }
+        });
+        asked
+    }
+}
+
+/// A list of unnamed things, each a title and a detail, with buttons to add and delete. `chosen` is kept on a row.
+pub fn entries(
+    ui: &mut Ui,
+    [title, noun, new_help]: [&str; 3],
+    rows: &[(Icon, String, String)],
+    chosen: &mut usize,
+) -> Option<Asked> {
+    let mut asked = None;
+    ui.separator();
+    widgets::heading(ui, title, |ui| {
+        let delete = |ui: &mut Ui| {
+            widgets::icon_button(ui, icons::DELETE, &format!("Delete {noun}"), false, theme::ROW)
+        };
+        if ui.add_enabled(!rows.is_empty(), delete).on_hover_text(format!("Deletes this {noun}.")).clicked() {
+            asked = Some(Asked::Delete);
+        }
+        let new = widgets::icon_button(ui, icons::ADD, &format!("New {noun}"), false, theme::ROW);
+        if new.on_hover_text(new_help).clicked() {
+            asked = Some(Asked::New);
+        }
+    });
+    *chosen = (*chosen).min(rows.len().saturating_sub(1));
+    if rows.is_empty() {
+        widgets::note(ui, new_help);
+        return asked;
+    }
+    let size = eframe::egui::vec2(ui.available_width(), rows.len() as f32 * ListRow::HEIGHT + 4.0);
+    ui.allocate_ui(size, |ui| {
+        widgets::well(ui, |ui| {
+            for (index, (icon, name, detail)) in rows.iter().enumerate() {
+                if ListRow::new(icon, name, detail, index == *chosen).show(ui).clicked() {
+                    *chosen = index;
+                }
+            }
+        });
+    });
+    asked
+}

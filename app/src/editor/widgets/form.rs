@@ -1,0 +1,83 @@
+//! Rows of a form that edit a value in place: a label, a tooltip and a control.
+
+use super::{ValueBar, drop_down, field, segmented};
+use eframe::egui::{Key, TextEdit, Ui};
+use std::ops::RangeInclusive;
+
+/// The values that a number may take.
+pub struct Scale {
+    pub allowed: RangeInclusive<f32>,
+    /// The value that fills the bar; typed ones may go on.
+    pub full: f32,
+    pub unit: &'static str,
+}
+
+pub const SHARE: Scale = Scale { allowed: 0.0..=1.0, full: 1.0, unit: "" };
+pub const SECONDS: Scale = Scale { allowed: 0.0..=600.0, full: 2.0, unit: "s" };
+
+pub fn number(ui: &mut Ui, label: &str, help: &str, scale: Scale, value: &mut f32) {
+    let bar = ValueBar { full: scale.full, ..ValueBar::new(*value, scale.allowed, scale.unit) };
+    field(ui, label, help, |ui| bar.edit(ui, value));
+}
+
+/// A whole number. It gives the value that it has after this frame.
+pub fn whole(ui: &mut Ui, label: &str, help: &str, scale: Scale, value: f32) -> f32 {
+    let mut edited = value;
+    number(ui, label, help, scale, &mut edited);
+    if edited == value { value } else { edited.round() }
+}
+
+/// One of a few values, each with its label and tooltip.
+pub fn choice<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    label: &str,
+    help: &str,
+    options: &[(T, &str, &str)],
+    value: &mut T,
+) {
+    field(ui, label, help, |ui| {
+        let (response, chosen) = segmented(ui, ui.available_width(), Some(*value), options);
+        *value = chosen.unwrap_or(*value);
+        response
+    });
+}
+
+pub fn switch(ui: &mut Ui, label: &str, help: &str, value: &mut bool) {
+    field(ui, label, help, |ui| ui.checkbox(value, ""));
+}
+
+/// One of any number of values, each with its label, from a drop-down list.
+pub fn pick<T: PartialEq>(
+    ui: &mut Ui,
+    label: &str,
+    help: &str,
+    options: impl IntoIterator<Item = (T, String)>,
+    value: &mut T,
+) {
+    let options: Vec<(T, String)> = options.into_iter().collect();
+    let current = options.iter().find(|(option, _)| option == value).map(|(_, text)| text.clone());
+    field(ui, label, help, |ui| {
+        drop_down(ui, label, ui.available_width(), &current.unwrap_or_default(), |ui| {
+            for (option, text) in options {
+                if ui.selectable_label(option == *value, text).clicked() {
+                    *value = option;
+                }
+            }
+        })
+    });
+}
+
+/// A name. It changes when the user leaves the field, unless they emptied it or pressed Escape.
+pub fn text(ui: &mut Ui, label: &str, help: &str, value: &mut String) {
+    let id = ui.make_persistent_id(("text", label));
+    let mut draft = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_else(|| value.clone());
+    let response = field(ui, label, help, |ui| {
+        ui.add(TextEdit::singleline(&mut draft).id(id).desired_width(f32::INFINITY))
+    });
+    if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, draft));
+    } else if response.lost_focus() && !draft.trim().is_empty() && !ui.input(|it| it.key_pressed(Key::Escape))
+    {
+        draft.trim().clone_into(value);
+    }
+}
