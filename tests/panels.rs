@@ -3,7 +3,10 @@
 mod bench;
 mod editing;
 mod files;
+mod habits;
 mod importing;
 mod painting;
 mod playing;
+mod recording;
+mod safety;
 mod reacting;

@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod desktop;
+mod recovery;
 
 use desktop::Desktop;
 use tonus_core::Tuning;

@@ -2,5 +2,6 @@
 
 pub mod cli;
 pub mod editor;
+mod film;
 pub mod samples;
 mod staging;

@@ -4,9 +4,10 @@ use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2, Role};
 use egui_kittest::kittest::Queryable;
 use egui_kittest::{Harness, Node};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
-use tonus::editor::{Editor, State};
+use tonus::editor::{Editor, Home, State};
 use tonus_core::authoring::{Channel, TuningFile};
 use tonus_formats::Rig;
 
@@ -15,7 +16,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Bench {
     pub harness: Harness<'static, Editor>,
-    folder: TempDir,
+    folder: Rc<TempDir>,
 }
 
 #[derive(Debug)]
@@ -46,10 +47,37 @@ impl Bench {
     pub fn started_with(arguments: &[&str]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let paths = arguments.iter().map(|name| folder.path().join(name)).collect();
+        Self::start(folder.into(), paths, false)
+    }
+
+    /// As a user starts it, with its preferences and drafts in the bench's `home` folder.
+    pub fn at_home() -> Self {
+        Self::start(tempfile::tempdir().unwrap().into(), Vec::new(), true)
+    }
+
+    /// A second editor of the same user.
+    pub fn beside(&self) -> Self {
+        Self::start(self.folder.clone(), Vec::new(), true)
+    }
+
+    /// Ends the editor with no warning, and starts another.
+    pub fn reopen(&mut self) {
+        *self.harness.state_mut() = Editor::new(&egui::Context::default(), Vec::new(), true);
+        *self = self.beside();
+    }
+
+    /// Ends the editor as closing its window does, and starts another.
+    pub fn restart(&mut self) {
+        eframe::App::on_exit(self.harness.state_mut(), None);
+        self.reopen();
+    }
+
+    fn start(folder: Rc<TempDir>, paths: Vec<PathBuf>, has_home: bool) -> Self {
+        let home = Some(folder.path().join("home")).filter(|_| has_home).map(|home| Home::within(&home, &home));
         let builder =
             Harness::builder().with_size([1280.0, 720.0]).with_step_dt(1.0 / 60.0).allow_missing_glyphs();
         let mut bench = Self {
-            harness: builder.build_eframe(|creation| Editor::new(&creation.egui_ctx, paths, true)),
+            harness: builder.build_eframe(|creation| Editor::at_home(&creation.egui_ctx, paths, true, home)),
             folder,
         };
         bench.settle();

@@ -16,8 +16,10 @@ struct Owned(Child);
 
 impl Drop for Owned {
     fn drop(&mut self) {
-        // SIGTERM lets the X server remove its socket.
-        let _ = Command::new("kill").arg(self.0.id().to_string()).status();
+        if matches!(self.0.try_wait(), Ok(None)) {
+            // SIGTERM lets the X server remove its socket.
+            let _ = Command::new("kill").arg(self.0.id().to_string()).status();
+        }
         let _ = self.0.wait();
     }
 }
@@ -26,12 +28,12 @@ pub struct Desktop {
     editor: Owned,
     _server: Owned,
     display: String,
-    framebuffer: PathBuf,
+    folder: PathBuf,
     window: String,
 }
 
 impl Desktop {
-    /// Starts the editor in `folder`, which also takes the server's framebuffer.
+    /// Starts the editor in `folder`, which also takes its preferences, its drafts and the server's framebuffer.
     pub fn start(folder: &Path) -> Self {
         let server = Command::new("Xvfb")
             .args([
@@ -54,22 +56,40 @@ impl Desktop {
         BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
         assert!(!number.trim().is_empty(), "Xvfb did not start");
         let display = format!(":{}", number.trim());
-        let editor = Command::new(env!("CARGO_BIN_EXE_tonus"))
-            .current_dir(folder)
-            .envs([
-                ("DISPLAY", display.as_str()),
-                ("TONUS_TYPED_PATHS", "1"),
-                ("WINIT_X11_SCALE_FACTOR", "1"),
-            ])
-            .env_remove("WAYLAND_DISPLAY")
-            .spawn();
-        let (editor, framebuffer) = (Owned(editor.unwrap()), folder.join("Xvfb_screen0"));
-        let mut desktop = Self { editor, _server: server, display, framebuffer, window: String::new() };
-        desktop.window = desktop.wait_for("the window", |desktop| {
-            desktop.xdotool(&["search", "--onlyvisible", "--name", "Tonus"]).lines().next().map(str::to_owned)
-        });
-        desktop.xdotool(&["windowmove", &desktop.window, "0", "0", "windowfocus", "--sync", &desktop.window]);
+        let preferences = folder.join("config/tonus/preferences.json");
+        tonus_lab::save::write_bytes(&preferences, br#"{"start_screen": false}"#).unwrap();
+        let (editor, folder) = (launch(folder, &display), folder.to_owned());
+        let mut desktop = Self { editor, _server: server, display, folder, window: String::new() };
+        desktop.find_window();
         desktop
+    }
+
+    /// Ends the editor as `kill -9` does, and starts another.
+    pub fn kill_and_restart(&mut self) {
+        self.editor.0.kill().unwrap();
+        self.editor.0.wait().unwrap();
+        self.editor = launch(&self.folder, &self.display);
+        self.find_window();
+    }
+
+    fn find_window(&mut self) {
+        let process = self.editor.0.id().to_string();
+        self.window = self.wait_for("the window", |desktop| {
+            let found =
+                desktop.xdotool(&["search", "--all", "--onlyvisible", "--pid", &process, "--name", "Tonus"]);
+            found.lines().next().map(str::to_owned)
+        });
+        self.xdotool(&["windowmove", &self.window, "0", "0", "windowfocus", "--sync", &self.window]);
+    }
+
+    /// Waits until a dialog dims the window, or until none does.
+    #[track_caller]
+    pub fn wait_for_dialog(&mut self, is_open: bool) {
+        let blues = if is_open { 1..28 } else { 28..u8::MAX };
+        let what = if is_open { "a dialog" } else { "no dialog" };
+        self.wait_for(what, |desktop| {
+            blues.contains(&desktop.screen().pixel([WIDTH / 2, 3])[2]).then_some(())
+        });
     }
 
     pub fn xdotool(&self, arguments: &[&str]) -> String {
@@ -91,10 +111,9 @@ impl Desktop {
 
     /// Presses the shortcut of a dialog that asks for a path, and answers it.
     pub fn answer(&mut self, shortcut: &str, path: &str) {
-        let is_dimmed = |desktop: &Self| desktop.screen().pixel([WIDTH / 2, 3])[2] < 28;
-        self.wait_for("no dialog", |desktop| (!is_dimmed(desktop)).then_some(()));
+        self.wait_for_dialog(false);
         self.key(shortcut);
-        self.wait_for("the dialog", |desktop| is_dimmed(desktop).then_some(()));
+        self.wait_for_dialog(true);
         self.xdotool(&["type", "--", path]);
         self.key("Return");
     }
@@ -121,9 +140,19 @@ impl Desktop {
 
     pub fn screen(&self) -> Screen {
         // The server keeps the file as an XWD image, whose pixels come last.
-        let mut bytes = std::fs::read(&self.framebuffer).unwrap();
+        let mut bytes = std::fs::read(self.folder.join("Xvfb_screen0")).unwrap();
         Screen(bytes.split_off(bytes.len() - 4 * WIDTH * HEIGHT))
     }
+}
+
+fn launch(folder: &Path, display: &str) -> Owned {
+    let editor = Command::new(env!("CARGO_BIN_EXE_tonus"))
+        .current_dir(folder)
+        .envs([("DISPLAY", display), ("TONUS_TYPED_PATHS", "1"), ("WINIT_X11_SCALE_FACTOR", "1")])
+        .envs([("XDG_CONFIG_HOME", folder.join("config")), ("XDG_DATA_HOME", folder.join("data"))])
+        .env_remove("WAYLAND_DISPLAY")
+        .spawn();
+    Owned(editor.unwrap())
 }
 
 pub struct Screen(Vec<u8>);

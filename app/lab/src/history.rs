@@ -14,6 +14,15 @@ struct State {
     revision: u64,
 }
 
+/// A line of the history.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Step<'a> {
+    /// Empty for the document as it was opened.
+    pub label: &'a str,
+    /// Whether it is what the file holds.
+    pub is_saved: bool,
+}
+
 /// A document and its past.
 #[derive(Debug, Clone)]
 pub struct History {
@@ -60,13 +69,20 @@ impl History {
     pub fn continue_gesture(&mut self, label: &str, change: impl FnOnce(&mut Document)) {
         let mut document = self.present.document.clone();
         change(&mut document);
-        if document.project == self.document().project
-            && Arc::ptr_eq(&document.library, &self.document().library)
-        {
+        let holds_it = |state: &State| {
+            document.project == state.document.project
+                && Arc::ptr_eq(&document.library, &state.document.library)
+        };
+        if holds_it(&self.present) {
+            return;
+        }
+        let joins = self.gesture_open && self.present.label == label;
+        // A gesture that comes back to where it began leaves no step.
+        if let Some(beginning) = self.past.pop_if(|state| joins && holds_it(state)) {
+            (self.present, self.gesture_open) = (beginning, false);
             return;
         }
         self.last_revision += 1;
-        let joins = self.gesture_open && self.present.label == label;
         let earlier = std::mem::replace(
             &mut self.present,
             State { label: label.to_owned(), document, revision: self.last_revision },
@@ -105,6 +121,23 @@ impl History {
         if let Some(later) = self.future.pop() {
             self.past.push(std::mem::replace(&mut self.present, later));
         }
+    }
+
+    /// Every state that undo and redo can reach, oldest first.
+    pub fn steps(&self) -> impl Iterator<Item = Step<'_>> {
+        let states = self.past.iter().chain([&self.present]).chain(self.future.iter().rev());
+        states.map(|state| Step { label: &state.label, is_saved: state.revision == self.saved })
+    }
+
+    /// The present's place among the [`steps`](Self::steps).
+    pub fn position(&self) -> usize {
+        self.past.len()
+    }
+
+    /// Undoes or redoes as far as one of the [`steps`](Self::steps).
+    pub fn go_to(&mut self, position: usize) {
+        (position..self.position()).for_each(|_| self.undo());
+        (self.position()..position.min(self.past.len() + self.future.len())).for_each(|_| self.redo());
     }
 
     pub fn mark_saved(&mut self) {

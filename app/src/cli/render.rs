@@ -1,21 +1,21 @@
-//! `tonus render`: a picture or a filmstrip of a take.
-
-mod caption;
+//! `tonus render`: a picture, a filmstrip, an animated GIF or the frames of a take.
 
 use super::Failure;
 use super::take::TakeArgs;
-use crate::staging::{Layer, Layout, Marks, Models, Moment, Staged};
-use caption::Captions;
+use crate::film::{Captions, Dress, Film, GAP, GAP_COLOR, Reel};
+use crate::staging::{Layout, Marks, Models, Moment, Staged};
 use glam::Vec3;
 use image::{RgbaImage, imageops};
+use std::io::IsTerminal;
 use std::path::PathBuf;
+use std::sync::Arc;
+use tonus_lab::Document;
 use tonus_render::{Camera, Headless, Look};
 
 /// Pixels a side. The upper limit is a quarter of a gigabyte of picture.
 const SIDES: std::ops::RangeInclusive<u32> = 16..=8192;
-/// Pixels between panes, and their colour.
-const GAP: u32 = 2;
-const GAP_COLOR: [u8; 4] = [14, 15, 18, 255];
+const PICTURE_SIZE: [u32; 2] = [1600, 900];
+const GIF_SIZE: [u32; 2] = [800, 450];
 /// The share of a pane that the motion fills.
 const FILL: f32 = 0.9;
 /// Character heights. A character that travels further is followed, so that it stays large.
@@ -31,6 +31,9 @@ pub struct RenderArgs {
     /// Draw a filmstrip of this many moments, from the first frame to the last
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     strip: Option<u16>,
+    /// Write every frame, numbered: -o shot.png gives shot_0000.png and onward
+    #[arg(long, conflicts_with_all = ["time", "strip"])]
+    frames: bool,
     /// How to compare the keyframes and the simulation
     #[arg(long, value_enum, default_value = "overlay")]
     view: Layout,
@@ -39,14 +42,14 @@ pub struct RenderArgs {
     /// Draw the character in plain grey, against which the ghost always reads
     #[arg(long)]
     clay: bool,
-    /// The whole picture's size in pixels
-    #[arg(long, value_name = "WxH", default_value = "1600x900", value_parser = parse_size)]
-    size: [u32; 2],
+    /// The whole picture's size in pixels [default: 1600x900, or 800x450 for a GIF]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<[u32; 2]>,
     /// Where the camera stands: 0 is in front, 90 at the character's left [default: 35, or along a wall]
     #[arg(long, value_name = "DEG", allow_negative_numbers = true, value_parser = parse_angle)]
     yaw: Option<f32>,
-    /// The picture to write
-    #[arg(short, long, value_name = "P.png")]
+    /// The picture to write. A name that ends in .gif gives the whole take, animated
+    #[arg(short, long, value_name = "P.png|P.gif")]
     output: PathBuf,
 }
 
@@ -66,9 +69,7 @@ fn parse_angle(text: &str) -> Result<f32, &'static str> {
 pub fn run(args: RenderArgs) -> Result<(), Failure> {
     let (document, take) = args.take.simulate()?;
     document.refuse_overwriting(&args.output)?;
-    if !args.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-        return Err(Failure(format!("{}: the picture's name must end in .png", args.output.display())));
-    }
+    let reel = args.reel()?;
     let (time, duration) = (args.time.unwrap_or(0.0), take.duration());
     // Half a frame of grace takes a rounded duration as the end.
     if !(0.0..=duration + 0.5 / take.shot.fps).contains(&time) {
@@ -77,6 +78,9 @@ pub fn run(args: RenderArgs) -> Result<(), Failure> {
     }
     let staged = Models::default().stage(take);
     staged.model.warnings.iter().for_each(|warning| super::tell(format_args!("warning: {warning}")));
+    if let Some(reel) = reel {
+        return args.record(&document, staged.into(), &reel);
+    }
     let moments = match args.strip {
         Some(count) => staged.moments(count.into()).collect(),
         None => vec![staged.moment(time)],
@@ -89,52 +93,102 @@ pub fn run(args: RenderArgs) -> Result<(), Failure> {
 }
 
 impl RenderArgs {
-    fn draw(&self, staged: &Staged, moments: &[Moment]) -> Result<RgbaImage, Failure> {
-        let carries = carries(moments, staged.height());
-        let outlines = moments
-            .iter()
-            .zip(&carries)
-            .flat_map(|(moment, carry)| moment.outline().into_iter().map(move |point| point - carry));
-        let points: Vec<Vec3> = outlines.collect();
+    /// Where the frames go, unless one picture is asked for.
+    fn reel(&self) -> Result<Option<Reel>, Failure> {
+        let ends_in = |ending| self.output.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending));
+        let refusal = |reason| Err(Failure(format!("{}: {reason}", self.output.display())));
+        if ends_in("png") {
+            Ok(self.frames.then(|| Reel::Frames(self.output.clone())))
+        } else if !ends_in("gif") {
+            refusal("the picture's name must end in .png, or in .gif for an animation")
+        } else if self.frames || self.time.is_some() || self.strip.is_some() {
+            refusal("a GIF holds the whole take. For --time, --strip or --frames, end the name in .png")
+        } else {
+            Ok(Some(Reel::Gif(self.output.clone())))
+        }
+    }
+
+    fn dress(&self) -> Dress {
+        let look = if self.clay { Look::Clay } else { Look::Materials };
+        Dress { marks: self.marks, look, captions: Captions::new() }
+    }
+
+    /// The best grid of `cells` cells for a camera that sees all the moments, each from its carry.
+    fn grid(
+        &self,
+        staged: &Staged,
+        shots: &[(&Moment, Vec3)],
+        cells: usize,
+        size: [u32; 2],
+    ) -> Result<Grid, Failure> {
+        let carried =
+            |&(moment, carry): &(&Moment, Vec3)| room_for(moment).into_iter().map(move |it| it - carry);
+        let points: Vec<Vec3> = shots.iter().flat_map(carried).collect();
         let yaw = self.yaw.map(f32::to_radians).or(staged.side_on_yaw());
         let camera = Camera { yaw: yaw.unwrap_or(Camera::default().yaw), ..Camera::default() };
-        let layers = self.view.layers();
-        let grid = Grid::best(moments.len() as u32, layers.len() as u32, self.size, camera, &points)
-            .ok_or_else(|| {
-                Failure::new("the picture is too small for so many moments. Give a larger --size")
-            })?;
+        Grid::best(cells as u32, self.view.layers().len() as u32, size, camera, &points)
+            .ok_or_else(|| Failure::new("the picture is too small for so many panes. Give a larger --size"))
+    }
 
-        let (mut headless, mut captions) = (Headless::new()?, Captions::new());
-        let mut sheet = RgbaImage::from_pixel(self.size[0], self.size[1], GAP_COLOR.into());
-        let panes =
-            moments.iter().zip(carries).flat_map(|shot| layers.iter().map(move |&layer| (shot, layer)));
+    fn draw(&self, staged: &Staged, moments: &[Moment]) -> Result<RgbaImage, Failure> {
+        let (shots, size) = (carried(moments, travels(moments)), self.size.unwrap_or(PICTURE_SIZE));
+        let grid = self.grid(staged, &shots, moments.len(), size)?;
+        let (mut headless, mut dress) = (Headless::new()?, self.dress());
+        let mut sheet = RgbaImage::from_pixel(size[0], size[1], GAP_COLOR.into());
+        let panes = shots.iter().flat_map(|shot| self.view.layers().iter().map(move |&layer| (shot, layer)));
         for (index, ((moment, carry), layer)) in (0..).zip(panes) {
-            let mut scene = moment.scene(layer, self.marks, &[]);
-            scene
-                .characters
-                .iter_mut()
-                .filter(|_| self.clay)
-                .for_each(|character| character.look = Look::Clay);
             let camera = Camera { target: grid.camera.target + carry, ..grid.camera };
-            let mut pane = headless.picture(&scene, &camera, grid.pane)?;
-            let subject = match layer {
-                Layer::Ghost => "keyframes",
-                Layer::Simulation | Layer::Both => staged.take.shot.profile.as_deref().unwrap_or_default(),
-            };
-            captions.write(&mut pane, &format!("{:.2} s   {subject}", moment.time));
+            let pane = dress.pane(moment, layer, &camera, grid.pane, &mut |scene, camera, size| {
+                headless.picture(scene, camera, size)
+            })?;
             let [x, y] =
                 [index % grid.columns * (grid.pane[0] + GAP), index / grid.columns * (grid.pane[1] + GAP)];
             imageops::replace(&mut sheet, &pane, x.into(), y.into());
         }
         Ok(sheet)
     }
+
+    fn record(&self, document: &Document, staged: Arc<Staged>, reel: &Reel) -> Result<(), Failure> {
+        let size = self.size.unwrap_or(if matches!(reel, Reel::Gif(_)) { GIF_SIZE } else { PICTURE_SIZE });
+        let survey: Vec<Moment> = staged.survey().collect();
+        let (follows, fps) = (travels(&survey), reel.fps(staged.take.shot.fps));
+        let camera = self.grid(&staged, &carried(&survey, follows), 1, size)?.camera;
+        let layers = self.view.layers().to_vec();
+        let mut film =
+            Film { staged: staged.clone(), layers, dress: self.dress(), camera, follows, size, rate: fps };
+        let (count, mut headless) = (film.frame_count(), Headless::new()?);
+        reel.check(document, count)?;
+        let frame = |index: usize| {
+            if std::io::stderr().is_terminal() && index % (count / 10).max(1) == 0 {
+                super::tell(format_args!("frame {} of {count}", index + 1));
+            }
+            film.frame(index, &mut |scene, camera, size| headless.picture(scene, camera, size))
+                .map_err(std::io::Error::other)
+        };
+        reel.write(fps, (0..count).map(frame))?;
+        super::tell(format_args!("wrote {}", reel.describe(count)));
+        Ok(())
+    }
 }
 
-/// How far the camera is carried at each moment.
-fn carries(moments: &[Moment], height: f32) -> Vec<Vec3> {
-    let anchors: Vec<Vec3> = moments.iter().map(Moment::anchor).collect();
-    let travels = anchors.iter().any(|anchor| anchor.distance(anchors[0]) > STILL_CAMERA_TRAVEL * height);
-    if travels { anchors } else { vec![Vec3::ZERO; anchors.len()] }
+/// Points that the camera must see. Drawn bones are far thinner than their bodies, and a fallen character is
+/// small, so the shapes count too, and so does the room to stand up.
+fn room_for(moment: &Moment) -> Vec<Vec3> {
+    let shapes = moment.body_outline(&(0..moment.binding().bodies.len()).collect::<Vec<_>>());
+    let lowest = shapes.iter().map(|point| point.y).fold(f32::INFINITY, f32::min);
+    let middle = shapes.iter().sum::<Vec3>() / shapes.len() as f32;
+    [moment.outline(), shapes, vec![middle.with_y(lowest + moment.staged.ragdoll().height)]].concat()
+}
+
+fn travels(moments: &[Moment]) -> bool {
+    let is_far =
+        |it: &Moment| it.anchor().distance(moments[0].anchor()) > STILL_CAMERA_TRAVEL * it.staged.height();
+    moments.iter().any(is_far)
+}
+
+/// Each moment, with how far the camera is carried at it.
+fn carried<'a>(moments: &'a [Moment<'a>], follows: bool) -> Vec<(&'a Moment<'a>, Vec3)> {
+    moments.iter().map(|moment| (moment, if follows { moment.anchor() } else { Vec3::ZERO })).collect()
 }
 
 /// Panes in rows, and the camera that frames the motion in one of them.

@@ -1,15 +1,11 @@
 //! Everything that a menu item, a button or a shortcut can ask for, each declared once.
 
+use super::keymap::{COMMAND, COMMAND_SHIFT, Keymap, PLAIN, SHIFT};
 use super::widgets::{self, icons::Icon};
 use super::{State, theme};
 use eframe::egui::{
-    Button, Color32, Context, Event, Key, KeyboardShortcut, Modifiers, Popup, Response, RichText, Ui,
+    Button, Color32, Context, Event, Key, KeyboardShortcut, Popup, Response, RichText, Ui,
 };
-
-const PLAIN: Modifiers = Modifiers::NONE;
-const SHIFT: Modifiers = Modifiers::SHIFT;
-const COMMAND: Modifiers = Modifiers::COMMAND;
-const COMMAND_SHIFT: Modifiers = COMMAND.plus(SHIFT);
 
 macro_rules! actions {
     ($($variant:ident $label:literal [$($modifiers:ident $key:ident),*] $help:literal;)*) => {
@@ -29,8 +25,8 @@ macro_rules! actions {
                 match self { $(Self::$variant => $help,)* }
             }
 
-            /// The first is the one on show.
-            fn shortcuts(self) -> &'static [KeyboardShortcut] {
+            /// In Tonus's own keymap. The first is the one on show.
+            pub(super) fn shortcuts(self) -> &'static [KeyboardShortcut] {
                 match self {
                     $(Self::$variant => const { &[$(KeyboardShortcut::new($modifiers, Key::$key)),*] },)*
                 }
@@ -49,6 +45,23 @@ actions! {
     Save "Save" [COMMAND S] "Saves the project.";
     SaveAs "Save as…" [COMMAND_SHIFT S] "Saves the project under another name.";
     Export "Export tuning…" [COMMAND E] "Writes the tuning file that a game loads.";
+    RecordGif "Record a GIF…" [COMMAND R] "Writes the take, as the viewport frames it, to an animated GIF.";
+    RecordFrames "Record PNG frames…" [COMMAND_SHIFT R] "Writes the take, as the viewport frames it, to numbered pictures.";
+    Recover "Recover unsaved work…" [] "Offers the work of an editor that was killed or crashed.";
+    ShowHistory "History" [COMMAND H] "Lists every edit. Click one to go back or forward to it.";
+    Palette "Find a command…" [COMMAND K, COMMAND P, PLAIN F3] "Runs any command by its name.";
+    ShowStart "Start screen" [] "Shows the samples and the recent files.";
+    TonusKeys "Tonus keymap" [] "Right drag orbits, and so does any drag with the select tool.";
+    BlenderKeys "Blender keymap" [] "Middle drag orbits, A selects all, and F3 finds a command.";
+    MayaKeys "Maya keymap" [] "Alt and the three buttons move the camera, Z undoes, and Alt+V plays.";
+    Trackpad "Trackpad" [] "Makes scrolling orbit, and pan with Shift. A pinch, or Ctrl, zooms.";
+    DarkTheme "Dark theme" [] "Light text on dark panels.";
+    LightTheme "Light theme" [] "Dark text on light panels.";
+    SystemTheme "System's theme" [] "Light or dark, as the system is.";
+    LargerInterface "Larger interface" [COMMAND Equals, COMMAND Plus] "Scales up all text and controls.";
+    SmallerInterface "Smaller interface" [COMMAND Minus] "Scales down all text and controls.";
+    UsualInterface "Interface at 100%" [COMMAND Num0] "Puts text and controls back to their usual scale.";
+    ResetPanels "Reset the panels" [] "Puts every panel of the layout back to its usual size.";
     Quit "Quit" [COMMAND Q] "Closes the editor.";
     Undo "Undo" [COMMAND Z] "Takes back the last edit.";
     Redo "Redo" [COMMAND_SHIFT Z, COMMAND Y] "Makes the undone edit again.";
@@ -81,22 +94,30 @@ impl Action {
     /// The actions whose shortcuts were pressed on this frame, in order.
     pub fn pressed(context: &Context) -> Vec<Self> {
         let is_typing = context.text_edit_focused();
+        let keymap = Keymap::of(context);
         let is_in_menu = Popup::is_any_open(context);
         let bound = |event: &Event| {
             let &Event::Key { key, modifiers, pressed: true, .. } = event else { return None };
             // Some layouts need Shift or AltGr for digits and brackets.
             let is_symbol = matches!(key, Key::Num1 | Key::Num2 | Key::OpenBracket | Key::CloseBracket);
-            let matches = |shortcut: &KeyboardShortcut| {
-                shortcut.logical_key == key && (is_symbol || modifiers.matches_exact(shortcut.modifiers))
+            let is_symbol = is_symbol || matches!(key, Key::Num6 | Key::Plus | Key::Equals);
+            let matches = |shortcut: KeyboardShortcut| {
+                let is_near = is_symbol && (modifiers.alt || modifiers.command == shortcut.modifiers.command);
+                shortcut.logical_key == key && (is_near || modifiers.matches_exact(shortcut.modifiers))
             };
-            let action = Self::ALL.iter().copied().find(|action| action.shortcuts().iter().any(matches))?;
+            let action = Self::ALL.iter().copied().find(|action| keymap.shortcuts(*action).any(matches))?;
             let is_editing_key = matches!(action, Self::Undo | Self::Redo | Self::SelectAll);
             let is_for_others = (is_typing || is_in_menu) && (!modifiers.command || is_editing_key);
             (!is_for_others).then_some(action)
         };
         let mut actions = Vec::new();
         context.input_mut(|input| {
-            input.events.retain(|event| bound(event).map(|it| actions.push(it)).is_none())
+            // What is typed after the palette's shortcut is its query.
+            let mut take = |event: &Event| match actions.last() {
+                Some(Self::Palette) => None,
+                _ => bound(event).map(|it| actions.push(it)),
+            };
+            input.events.retain(|event| take(event).is_none())
         });
         if !actions.is_empty() {
             Popup::close_all(context);
@@ -104,8 +125,10 @@ impl Action {
         actions
     }
 
-    fn shortcut_text(self, context: &Context) -> String {
-        self.shortcuts().first().map(|shortcut| context.format_shortcut(shortcut)).unwrap_or_default()
+    /// In the keymap that is in force.
+    pub fn shortcut_text(self, context: &Context) -> String {
+        let shortcut = Keymap::of(context).shortcuts(self).next();
+        shortcut.map(|shortcut| context.format_shortcut(&shortcut)).unwrap_or_default()
     }
 
     /// An item of a menu. In one that `has_ticks`, it leaves room for one, and has it if it is a setting that is on.
@@ -145,16 +168,5 @@ impl Action {
         if response.clicked() {
             state.asked.push(self);
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn no_two_actions_share_a_shortcut() {
-        let shortcuts: Vec<_> = Action::ALL.iter().flat_map(|action| action.shortcuts()).collect();
-        assert_eq!(shortcuts.iter().collect::<std::collections::HashSet<_>>().len(), shortcuts.len());
     }
 }

@@ -35,8 +35,17 @@ impl State {
             SideBySide => Some(self.display.layout == Layout::Split),
             ShowHeat => Some(self.shows_heat()),
             _ if TOOLS.iter().any(|tool| tool.action == action) => Some(self.tool.action == action),
-            _ => switch(&mut { self.display }, action).copied(),
+            _ => switch(&mut { self.display }, action).copied().or(self.habits.is_on(action)),
         }
+    }
+
+    /// The view's settings that are remembered between runs, and whether each is on.
+    pub(super) fn view_switches(&self) -> Vec<(Action, bool)> {
+        let is_on = |action| match action {
+            Overlay | SideBySide => self.is_on(action),
+            _ => switch(&mut { self.display }, action).copied(),
+        };
+        Action::ALL.iter().filter_map(|&action| Some((action, is_on(action)?))).collect()
     }
 
     /// The edit that undoing or redoing would act on.
@@ -59,6 +68,10 @@ impl State {
 
     fn travel(&mut self, action: Action, step: fn(&mut History)) {
         self.notice = format!("{}: {}", action.label(), self.subject_of(action).unwrap_or_default());
+        self.move_in_history(step);
+    }
+
+    pub(super) fn move_in_history(&mut self, step: impl FnOnce(&mut History)) {
         self.painting.stroke = None;
         if let Err(error) = self.project.travel(step) {
             self.refuse("The edit cannot be restored", error);
@@ -85,6 +98,13 @@ fn perform_one(context: &Context, state: &mut State, files: &mut Files, action: 
         CopyTuning => files.choose_tuning(context, state),
         Save | SaveAs => files.save(context, state, action == SaveAs),
         Export => files.choose_export(context, state),
+        RecordGif | RecordFrames => files.choose_recording(context, state, action == RecordGif),
+        Recover if files.offer_recovery() => {}
+        Recover => state.notice = "There is no unsaved work to recover".into(),
+        ShowHistory | Palette | ShowStart | TonusKeys | BlenderKeys | MayaKeys | Trackpad | DarkTheme
+        | LightTheme | SystemTheme | LargerInterface | SmallerInterface | UsualInterface | ResetPanels => {
+            state.notice = state.habits.perform(context, action).unwrap_or_default()
+        }
         Quit => files.quit(context, state),
         Undo => state.travel(action, History::undo),
         Redo => state.travel(action, History::redo),

@@ -3,8 +3,7 @@
 use super::theme;
 use super::widgets::{self, icons};
 use eframe::egui::{
-    Align, Color32, Context, Event, Frame, Id, Key, Layout, Modal, RichText, ScrollArea, Sense, Ui, Vec2,
-    vec2,
+    Align, Context, Event, Frame, Id, Key, Layout, Modal, RichText, ScrollArea, Sense, Ui, Vec2, vec2,
 };
 
 const WIDTH: f32 = 480.0;
@@ -17,9 +16,7 @@ pub fn show<T>(
     contents: impl FnOnce(&mut Ui) -> Option<T>,
 ) -> Option<T> {
     let frame = Frame::popup(&context.global_style()).inner_margin(18).corner_radius(2 * theme::RADIUS);
-    let modal = Modal::new(Id::unique("dialog").with(title))
-        .frame(frame)
-        .backdrop_color(Color32::from_black_alpha(130));
+    let modal = Modal::new(Id::unique("dialog").with(title)).frame(frame).backdrop_color(theme::BACKDROP);
     let answer = modal.show(context, |ui| {
         ui.set_width(WIDTH);
         ui.spacing_mut().item_spacing.y = 10.0;

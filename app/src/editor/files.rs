@@ -1,11 +1,14 @@
 //! Opening, saving, importing and exporting. Nothing here drops work without asking, or blocks the window.
 
+mod autosave;
 mod change;
 mod chooser;
+mod draft;
 mod imports;
 mod opening;
 mod prompt;
 mod watcher;
+mod writing;
 
 pub use change::Change;
 pub use opening::Opening;
@@ -14,9 +17,12 @@ use super::State;
 use super::dialog::Report;
 use super::job::Job;
 use super::open_project::OpenProject;
+use super::recorder::Recorder;
 use crate::samples::Sample;
+use autosave::Autosave;
 use change::Changing;
 use chooser::{Answer, Chooser, Question, Wanted};
+use draft::Orphan;
 use eframe::egui::{Context, ViewportCommand};
 use opening::Lost;
 use prompt::{Leaving, Prompt};
@@ -24,9 +30,9 @@ use std::path::{Path, PathBuf};
 use tonus_lab::Project;
 use tonus_lab::project::EXTENSION;
 use watcher::Watcher;
+use writing::Output;
 
-const TUNING_SUFFIX: &str = "tuning.json";
-
+#[derive(Default)]
 pub struct Files {
     typed_paths: bool,
     chooser: Option<(Chooser, Purpose)>,
@@ -38,6 +44,10 @@ pub struct Files {
     /// Where this project's tuning last went.
     exported: Option<PathBuf>,
     may_close: bool,
+    pub recorder: Recorder,
+    autosave: Option<Autosave>,
+    /// To be offered one after another, from the last.
+    orphans: Vec<Orphan>,
 }
 
 /// What a path is asked for.
@@ -46,9 +56,7 @@ enum Purpose {
     Locate(Box<Lost>),
     AddClips,
     CopyTuning,
-    /// And then what the save was holding up.
-    Save(Option<Leaving>),
-    Export,
+    Write(Output),
 }
 
 pub fn file_name(path: &Path) -> String {
@@ -56,16 +64,26 @@ pub fn file_name(path: &Path) -> String {
 }
 
 impl Files {
-    pub fn new(typed_paths: bool) -> Self {
+    /// Unsaved work is kept in the `recovery` folder, if there is one.
+    pub fn new(context: &Context, typed_paths: bool, recovery: Option<PathBuf>) -> Self {
         Self {
             typed_paths,
-            chooser: None,
-            prompt: None,
-            opening: None,
-            changing: None,
-            watcher: None,
-            exported: None,
-            may_close: false,
+            autosave: recovery.map(|folder| Autosave::new(context, folder)),
+            ..Self::default()
+        }
+    }
+
+    /// Asks about the work of editors that ended without saving. It says whether there is any.
+    pub fn offer_recovery(&mut self) -> bool {
+        self.orphans.extend(self.autosave.iter().flat_map(Autosave::orphans));
+        !self.orphans.is_empty()
+    }
+
+    /// Has this frame's edits kept against a crash.
+    pub fn keep_draft(&mut self, state: &mut State) {
+        let autosave = self.autosave.as_mut().filter(|_| !self.may_close);
+        if let Some(error) = autosave.and_then(|autosave| autosave.follow(&state.project)) {
+            state.notice = format!("Autosave failed, so save your work. {error}");
         }
     }
 
@@ -101,6 +119,9 @@ impl Files {
             state.changes.push_back(Change::reimport());
         }
         change::work(context, state, &mut self.changing);
+        if !self.is_asking() {
+            self.prompt = self.orphans.pop().map(Prompt::Recover);
+        }
         if context.input(|input| input.viewport().close_requested())
             && !self.may_close
             && state.project.has_unsaved_work()
@@ -129,23 +150,14 @@ impl Files {
             Answer::Cancelled => return,
         };
         let Some(first) = paths.first().cloned() else { return };
-        let (file, suffix, usual) = match purpose {
-            Purpose::Open => return self.open(context, paths),
+        match purpose {
+            Purpose::Open => self.open(context, paths),
             Purpose::Locate(lost) => {
-                return self.start_opening(context, &file_name(&first), move || lost.found_at(&first));
+                self.start_opening(context, &file_name(&first), move || lost.found_at(&first))
             }
-            Purpose::AddClips => return state.changes.push_back(Change::add_clips(paths)),
-            Purpose::CopyTuning => return state.changes.push_back(Change::copy_tuning(first)),
-            Purpose::Save(_) => {
-                (Project::is_project(&first).then_some(&first), EXTENSION, state.project.file())
-            }
-            Purpose::Export => (first.extension().map(|_| &first), TUNING_SUFFIX, self.exported.as_deref()),
-        };
-        let file = file.cloned().unwrap_or_else(|| first.with_added_extension(suffix));
-        if file.exists() && Some(file.as_path()) != usual && !(has_warned && file == first) {
-            self.prompt = Some(Prompt::Replace(file, purpose));
-        } else {
-            self.write(context, state, &file, purpose);
+            Purpose::AddClips => state.changes.push_back(Change::add_clips(paths)),
+            Purpose::CopyTuning => state.changes.push_back(Change::copy_tuning(first)),
+            Purpose::Write(output) => self.take_destination(context, state, first, has_warned, output),
         }
     }
 
@@ -196,44 +208,6 @@ impl Files {
         self.choose(context, question, Purpose::CopyTuning);
     }
 
-    pub fn choose_export(&mut self, context: &Context, state: &State) {
-        let start = self.exported.clone().unwrap_or_else(|| suggestion(&state.project, TUNING_SUFFIX));
-        let hint = "Where to write the tuning that a game loads.";
-        self.choose(
-            context,
-            Question::new("Export the tuning", hint, "Write", Wanted::Destination, &["json"], start),
-            Purpose::Export,
-        );
-    }
-
-    pub fn save(&mut self, context: &Context, state: &mut State, is_renamed: bool) {
-        self.save_then(context, state, is_renamed, None);
-    }
-
-    fn save_then(&mut self, context: &Context, state: &mut State, is_renamed: bool, next: Option<Leaving>) {
-        if let Some(file) = state.project.file().filter(|_| !is_renamed).map(Path::to_owned) {
-            return self.write(context, state, &file, Purpose::Save(next));
-        }
-        let (hint, start) = ("Where to save the project.", suggestion(&state.project, EXTENSION));
-        let question =
-            Question::new("Save the project", hint, "Save", Wanted::Destination, &[EXTENSION], start);
-        self.choose(context, question, Purpose::Save(next));
-    }
-
-    fn write(&mut self, context: &Context, state: &mut State, file: &Path, purpose: Purpose) {
-        if let Purpose::Save(next) = purpose {
-            if let Err(error) = state.project.save(file) {
-                return state.refuse("The project was not saved", error);
-            }
-            state.notice = format!("Saved {}", file.display());
-            next.into_iter().for_each(|leaving| self.leave(context, state, leaving));
-        } else if let Err(error) = state.document().export(file) {
-            state.refuse("The tuning was not exported", error);
-        } else {
-            (state.notice, self.exported) = (format!("Exported {}", file.display()), Some(file.to_owned()));
-        }
-    }
-
     /// Opens a project, or a rig and clips.
     pub fn open(&mut self, context: &Context, paths: Vec<PathBuf>) {
         let name = paths.first().map(|path| file_name(path)).unwrap_or_default();
@@ -256,7 +230,11 @@ impl Files {
     /// The open project is given up only now, when the next one is known to be good.
     pub fn take_opening(&mut self, context: &Context, state: &mut State, opening: Opening) {
         match opening {
-            Opening::Done(project) => self.leave_if_saved(context, state, Leaving::Open(project)),
+            Opening::Done(project) => self.leave_if_saved(context, state, Leaving::Open(project, None)),
+            Opening::Reloaded(project) => self.leave(context, state, Leaving::Open(project, None)),
+            Opening::Recovered(project, draft) => {
+                self.leave_if_saved(context, state, Leaving::Open(project, Some(draft)))
+            }
             Opening::Lost(lost) => self.prompt = Some(Prompt::Locate(lost)),
             Opening::Failed(message) => {
                 state.reports.push_back(Report::failure("The file was not opened", message))
@@ -298,10 +276,15 @@ impl Files {
     }
 
     fn leave(&mut self, context: &Context, state: &mut State, leaving: Leaving) {
+        self.autosave.iter_mut().for_each(Autosave::clear);
         match leaving {
-            Leaving::Open(project) => {
-                *self = Self::new(self.typed_paths);
+            Leaving::Open(project, draft) => {
+                let Self { typed_paths, recorder, mut autosave, .. } = std::mem::take(self);
+                autosave.iter_mut().zip(draft).for_each(|(autosave, draft)| autosave.adopt(draft));
+                *self = Self { typed_paths, recorder, autosave, ..Self::default() };
                 state.replace_project(context, *project);
+                state.habits.shows_start = false;
+                add_to_recent(state);
             }
             Leaving::Quit => {
                 self.may_close = true;
@@ -311,7 +294,8 @@ impl Files {
     }
 }
 
-/// A file beside the project, named after it.
-fn suggestion(project: &OpenProject, suffix: &str) -> PathBuf {
-    project.folder().join(project.name()).with_added_extension(suffix)
+pub fn add_to_recent(state: &mut State) {
+    if let Some(file) = state.project.reopens_from() {
+        state.habits.preferences.add_recent(file);
+    }
 }

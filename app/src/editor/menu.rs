@@ -1,7 +1,7 @@
 //! The menu bar.
 
 use super::action::Action::{self, *};
-use super::files::Files;
+use super::files::{Files, file_name};
 use super::{State, theme, widgets};
 use eframe::egui::{Align, Label, Layout, MenuBar, RichText, Ui};
 
@@ -10,13 +10,15 @@ const MENUS: &[(&str, &[&[Action]])] = &[
     (
         "File",
         &[
-            &[Open, OpenPath, Revert],
+            &[Open, OpenPath],
+            &[Revert, Recover],
             &[AddClips, AddClipFolder, CopyTuning],
             &[Save, SaveAs, Export],
+            &[RecordGif, RecordFrames],
             &[Quit],
         ],
     ),
-    ("Edit", &[&[Undo, Redo], &[SelectAll, SelectNone, SelectChain, SelectMirror]]),
+    ("Edit", &[&[Undo, Redo, ShowHistory], &[Palette], &[SelectAll, SelectNone, SelectChain, SelectMirror]]),
     ("Tools", &[&[SelectTool, PaintTool], &[SmallerBrush, LargerBrush]]),
     (
         "View",
@@ -28,6 +30,16 @@ const MENUS: &[(&str, &[&[Action]])] = &[
         ],
     ),
     ("Playback", &[&[Play], &[StepBack, StepForward, ToStart, ToEnd]]),
+    (
+        "Preferences",
+        &[
+            &[TonusKeys, BlenderKeys, MayaKeys],
+            &[Trackpad],
+            &[DarkTheme, LightTheme, SystemTheme],
+            &[LargerInterface, SmallerInterface, UsualInterface],
+            &[ResetPanels, ShowStart],
+        ],
+    ),
 ];
 
 pub fn show(ui: &mut Ui, state: &mut State, files: &mut Files) {
@@ -45,6 +57,9 @@ pub fn show(ui: &mut Ui, state: &mut State, files: &mut Files) {
                     }
                     group.iter().for_each(|action| action.menu_item(ui, state, has_ticks));
                     if group.contains(&Open) {
+                        ui.add_enabled_ui(!state.habits.preferences.recent.is_empty(), |ui| {
+                            ui.menu_button("Open recent", |ui| recent(ui, state, files))
+                        });
                         ui.menu_button("Open sample", |ui| samples(ui, files));
                     }
                 }
@@ -59,6 +74,19 @@ pub fn show(ui: &mut Ui, state: &mut State, files: &mut Files) {
             ui.add(Label::new(RichText::new(state.project.name()).font(theme::bold())).truncate());
         });
     });
+}
+
+fn recent(ui: &mut Ui, state: &mut State, files: &mut Files) {
+    let recent = &mut state.habits.preferences.recent;
+    for file in recent.iter() {
+        if ui.button(file_name(file)).on_hover_text(file.display().to_string()).clicked() {
+            files.open(ui.ctx(), vec![file.clone()]);
+        }
+    }
+    ui.separator();
+    if ui.button("Clear the list").clicked() {
+        recent.clear();
+    }
 }
 
 fn samples(ui: &mut Ui, files: &mut Files) {

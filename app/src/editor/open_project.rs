@@ -1,6 +1,8 @@
 //! The project in the window: its history, its file, and its tuning bound to its rig.
 
 use crate::samples::Sample;
+use serde::{Deserialize, Serialize};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use tonus_core::authoring::{Binding, TuningFile};
@@ -17,6 +19,23 @@ pub struct OpenProject {
     sample: Option<Sample>,
     /// Whether it differed from its file from the start, which no undo can mend.
     began_unsaved: bool,
+    /// Of its file, as it was opened or last saved.
+    fingerprint: Option<u64>,
+    /// What it was called before it was recovered.
+    earlier_name: Option<String>,
+}
+
+/// What a recovered project needs to know of the one that it was.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Origin {
+    pub name: String,
+    pub file: Option<PathBuf>,
+    pub fingerprint: Option<u64>,
+}
+
+/// Stands for a file's bytes, if it can be read. Its time would not do: a checkout touches files that it leaves alone.
+pub fn fingerprint(file: &Path) -> Option<u64> {
+    Some(BuildHasherDefault::<DefaultHasher>::new().hash_one(tonus_formats::read_file(file).ok()?))
 }
 
 fn bind(document: &Document) -> Result<Arc<Binding>, Error> {
@@ -24,18 +43,50 @@ fn bind(document: &Document) -> Result<Arc<Binding>, Error> {
 }
 
 impl OpenProject {
-    pub fn new(document: Document, file: Option<&Path>) -> Result<Self, Error> {
+    /// A project that has no file yet.
+    pub fn new(document: Document) -> Result<Self, Error> {
         Ok(Self {
             binding: bind(&document)?,
             history: History::new(document),
-            file: file.map(absolute),
+            file: None,
             sample: None,
             began_unsaved: false,
+            fingerprint: None,
+            earlier_name: None,
         })
     }
 
+    /// A project that was read from a file which then had this fingerprint.
+    pub fn of_file(document: Document, file: &Path, fingerprint: Option<u64>) -> Result<Self, Error> {
+        Ok(Self { file: Some(absolute(file)), fingerprint, ..Self::new(document)? })
+    }
+
+    pub fn recovered(document: Document, Origin { name, file, fingerprint }: Origin) -> Result<Self, Error> {
+        Ok(Self { file, fingerprint, earlier_name: Some(name), began_unsaved: true, ..Self::new(document)? })
+    }
+
+    pub fn origin(&self) -> Origin {
+        Origin { name: self.name(), file: self.file.clone(), fingerprint: self.fingerprint }
+    }
+
+    /// Whether saving as `file` would overwrite what something else has written to the project's own file.
+    pub fn would_lose_changes_in(&self, file: &Path) -> bool {
+        self.file() == Some(&absolute(file))
+            && fingerprint(file).is_some_and(|now| Some(now) != self.fingerprint)
+    }
+
+    /// The file that opens it again: its own, or else its rig's. An unsaved sample has none.
+    pub fn reopens_from(&self) -> Option<&Path> {
+        let source = &self.document().library.source;
+        self.file().or(source.unsaved.is_none().then_some(&source.path))
+    }
+
+    pub fn sample_name(&self) -> Option<&'static str> {
+        self.sample.map(|sample| sample.name)
+    }
+
     pub fn sample(sample: &Sample) -> Result<Self, Error> {
-        Ok(Self { sample: Some(*sample), ..Self::new(sample.document()?, None)? })
+        Ok(Self { sample: Some(*sample), ..Self::new(sample.document()?)? })
     }
 
     pub fn history(&self) -> &History {
@@ -61,8 +112,9 @@ impl OpenProject {
 
     /// Its file's name without the extension; until it has one, its sample's or its rig's.
     pub fn name(&self) -> String {
-        let path = self.file().or(self.sample.map(|sample| Path::new(sample.name))).unwrap_or(&self.document().project.rig);
-        path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+        let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let name = self.file().map(stem).or(self.sample_name().map(Into::into)).or(self.earlier_name.clone());
+        name.unwrap_or_else(|| stem(&self.document().project.rig))
     }
 
     /// Where dialogs start.
@@ -112,7 +164,7 @@ impl OpenProject {
     }
 
     /// Moves through the history, as by [`History::undo`].
-    pub fn travel(&mut self, step: fn(&mut History)) -> Result<(), Error> {
+    pub fn travel(&mut self, step: impl FnOnce(&mut History)) -> Result<(), Error> {
         step(&mut self.history);
         self.binding = bind(self.document())?;
         Ok(())
@@ -121,6 +173,7 @@ impl OpenProject {
     pub fn save(&mut self, file: &Path) -> Result<(), Error> {
         self.document().save(file)?;
         (self.file, self.began_unsaved) = (Some(absolute(file)), false);
+        self.fingerprint = fingerprint(file);
         self.history.mark_saved();
         Ok(())
     }

@@ -50,6 +50,7 @@ pub struct State {
     pub(super) reactions: super::panels::Reactions,
     /// What the camera should bring into view, once there is a take.
     pub(super) framing: Option<Framing>,
+    pub(super) habits: super::habits::Habits,
     /// To be performed on the next frame.
     pub(super) asked: Vec<Action>,
     /// Edits too slow for a frame, to be made in order on another thread.
@@ -75,6 +76,7 @@ impl State {
             tab: Default::default(),
             reactions: Default::default(),
             framing: None,
+            habits: Default::default(),
             asked: Vec::new(),
             changes: VecDeque::new(),
             reports: VecDeque::new(),
@@ -91,9 +93,11 @@ impl State {
 
     /// Puts another project in the window. How the user likes to work stays.
     pub(super) fn replace_project(&mut self, context: &Context, project: OpenProject) {
+        let habits = std::mem::take(&mut self.habits);
         let (reports, painting) = (std::mem::take(&mut self.reports), std::mem::take(&mut self.painting));
         let Self { display, tool, channel, .. } = *self;
         *self = Self { display, tool, channel, reports, painting, ..Self::new(context, project) };
+        self.habits = habits;
     }
 
     pub fn document(&self) -> &Document {

@@ -1,4 +1,10 @@
 //! Colours, type and spacing. Blue means "yours": selected, set here, or being dragged. Orange is the ghost's.
+//!
+//! The named colours are the dark theme's. Each needs a twin in [`light`].
+
+mod light;
+#[cfg(test)]
+mod tests;
 
 use eframe::egui::{
     self, Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, FontTweak, IconData,
@@ -8,6 +14,8 @@ use eframe::egui::{
 /// Behind lists, fields and the timeline.
 pub const WELL: Color32 = Color32::from_rgb(19, 20, 24);
 pub const PANEL: Color32 = Color32::from_rgb(28, 30, 35);
+/// Menus, tooltips and dialogs.
+pub const POPUP: Color32 = Color32::from_rgb(34, 36, 43);
 pub const RAISED: Color32 = Color32::from_rgb(41, 44, 52);
 pub const HOVERED: Color32 = Color32::from_rgb(54, 58, 68);
 pub const LINE: Color32 = Color32::from_rgb(47, 50, 58);
@@ -26,6 +34,8 @@ pub const WARNING: Color32 = Color32::from_rgb(236, 196, 92);
 pub const ERROR: Color32 = Color32::from_rgb(255, 122, 116);
 /// Behind text that lies over the viewport.
 pub const SCRIM: Color32 = Color32::from_rgba_premultiplied(14, 15, 18, 200);
+/// Over the window, behind a dialog.
+pub const BACKDROP: Color32 = Color32::from_black_alpha(130);
 
 /// Points. Every row and control is this tall.
 pub const ROW: f32 = 22.0;
@@ -65,7 +75,8 @@ pub fn install(context: &Context) {
     }
     context.set_fonts(fonts);
     context.set_theme(Theme::Dark);
-    context.style_mut_of(Theme::Dark, |style| {
+    context.add_plugin(light::Lighten);
+    context.all_styles_mut(|style| {
         let heading = FontId { size: 15.0, ..bold() };
         style.text_styles.extend([
             (TextStyle::Body, body()),
@@ -101,11 +112,11 @@ pub fn icon() -> IconData {
 
 fn color(visuals: &mut egui::Visuals) {
     visuals.panel_fill = PANEL;
-    visuals.window_fill = Color32::from_rgb(34, 36, 43);
+    visuals.window_fill = POPUP;
     visuals.window_stroke = Stroke::new(1.0, HOVERED);
     visuals.window_corner_radius = CornerRadius::same(2 * RADIUS);
-    visuals.popup_shadow =
-        Shadow { offset: [0, 6], blur: 18, spread: 0, color: Color32::from_black_alpha(110) };
+    let shade = Color32::from_black_alpha(if visuals.dark_mode { 110 } else { 45 });
+    visuals.popup_shadow = Shadow { offset: [0, 6], blur: 18, spread: 0, color: shade };
     visuals.extreme_bg_color = WELL;
     visuals.weak_text_color = Some(WEAK);
     visuals.warn_fg_color = WARNING;

@@ -3,7 +3,7 @@
 pub mod captions;
 mod graphics;
 mod header;
-mod navigation;
+pub mod navigation;
 mod notices;
 
 pub use graphics::Graphics;

@@ -1,12 +1,16 @@
 //! Loading a project, or making one from a rig. It runs off the window's thread.
 
-use crate::editor::open_project::OpenProject;
+use super::draft::{Draft, Orphan};
+use crate::editor::open_project::{OpenProject, fingerprint};
 use std::path::{Path, PathBuf};
 use tonus_lab::project::absolute;
 use tonus_lab::{Document, Error, Project};
 
 pub enum Opening {
     Done(Box<OpenProject>),
+    /// To take the open project's place with no further question.
+    Reloaded(Box<OpenProject>),
+    Recovered(Box<OpenProject>, Draft),
     Lost(Box<Lost>),
     Failed(String),
 }
@@ -16,6 +20,7 @@ pub struct Lost {
     project: Project,
     /// The project's own file.
     pub file: PathBuf,
+    fingerprint: Option<u64>,
     pub missing: PathBuf,
 }
 
@@ -29,26 +34,42 @@ impl Opening {
     /// Opens a project or a rig. Any further paths are clips.
     pub fn of(paths: Vec<PathBuf>) -> Self {
         match &paths[..] {
-            [file] if Project::is_project(file) => match Project::read(file) {
-                Ok(project) => Self::of_project(project, file),
-                Err(error) => Err(error).into(),
+            [file] if Project::is_project(file) => match (fingerprint(file), Project::read(file)) {
+                (fingerprint, Ok(project)) => Self::of_project(project, file, fingerprint),
+                (_, Err(error)) => Err(error).into(),
             },
             [file, ..] if Project::is_project(file) => {
                 Self::Failed("Open a project by itself, and then use Add clips.".into())
             }
-            [rig, clips @ ..] => {
-                Document::from_files(rig, clips).and_then(|document| OpenProject::new(document, None)).into()
-            }
+            [rig, clips @ ..] => Document::from_files(rig, clips).and_then(OpenProject::new).into(),
             [] => Self::Failed("No file was given.".into()),
         }
     }
 
-    fn of_project(mut project: Project, file: &Path) -> Self {
+    pub fn reload(file: PathBuf) -> Self {
+        match Self::of(vec![file]) {
+            Self::Done(project) => Self::Reloaded(project),
+            trouble => trouble,
+        }
+    }
+
+    pub fn recover(orphan: Orphan) -> Self {
+        match orphan.open() {
+            Ok(project) => Self::Recovered(project.into(), orphan.draft),
+            Err(error) => {
+                Self::Failed(format!("{error}. The unsaved work stays in {}", orphan.draft.file().display()))
+            }
+        }
+    }
+
+    fn of_project(mut project: Project, file: &Path, fingerprint: Option<u64>) -> Self {
         let opened = Document::from_project(project.clone(), file)
-            .and_then(|document| OpenProject::new(document, Some(file)));
+            .and_then(|document| OpenProject::of_file(document, file, fingerprint));
         let missing = project.paths_mut().find(|path| !path.exists()).map(|path| path.clone());
         match (opened, missing) {
-            (Err(_), Some(missing)) => Self::Lost(Lost { project, file: file.to_owned(), missing }.into()),
+            (Err(_), Some(missing)) => {
+                Self::Lost(Lost { project, file: file.to_owned(), fingerprint, missing }.into())
+            }
             (opened, _) => opened.into(),
         }
     }
@@ -66,7 +87,7 @@ impl Lost {
                 *path = beside;
             }
         }
-        let mut opening = Opening::of_project(self.project, &self.file);
+        let mut opening = Opening::of_project(self.project, &self.file, self.fingerprint);
         if let Opening::Done(project) = &mut opening {
             project.mark_unsaved();
         }

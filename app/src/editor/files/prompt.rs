@@ -1,56 +1,65 @@
 //! Questions with a few fixed answers.
 
 use super::chooser::{Question, Wanted};
-use super::opening::Lost;
-use super::{Change, Files, Purpose, file_name};
+use super::draft::{Draft, Orphan};
+use super::opening::{Lost, Opening};
+use super::{Change, Files, Output, Purpose, file_name};
 use crate::editor::open_project::OpenProject;
 use crate::editor::{State, dialog, widgets};
-use eframe::egui::{Button, Context};
+use eframe::egui::Context;
 use std::path::PathBuf;
 
 /// What would drop the open project.
 pub enum Leaving {
-    Open(Box<OpenProject>),
+    /// With its draft, if it was recovered.
+    Open(Box<OpenProject>, Option<Draft>),
     Quit,
 }
 
 pub(super) enum Prompt {
     Unsaved(Leaving),
     /// A file that a save or an export would replace.
-    Replace(PathBuf, Purpose),
+    Replace(PathBuf, Output),
     /// A file that could be a new rig or more clips.
     Dropped(PathBuf),
     Locate(Box<Lost>),
+    /// The project's own file, which something else has changed, and what the save is holding up.
+    ChangedOnDisk(PathBuf, Option<Leaving>),
+    Recover(Orphan),
 }
 
 #[derive(PartialEq)]
 enum Reply {
     /// The blue button, or Enter.
     Usual,
-    Other,
+    /// One of the other buttons, from the right.
+    Other(usize),
     Cancel,
 }
 
 impl Prompt {
-    /// Its title, its text, and the buttons for the usual and the other reply.
-    fn wording(&self, state: &State) -> (String, String, &'static str, Option<&'static str>) {
+    /// Its title, its text, and the buttons for the usual reply and the others.
+    fn wording(&self, state: &State) -> (String, String, &'static str, &'static [&'static str]) {
         match self {
             Self::Unsaved(_) => {
                 let text = "Your changes will be lost if you do not save them.".into();
-                (format!("Save the changes to {}?", state.project.name()), text, "Save", Some("Discard"))
+                (format!("Save the changes to {}?", state.project.name()), text, "Save", &["Discard"])
             }
-            Self::Replace(file, _) => (
-                format!("Replace {}?", file_name(file)),
-                format!("{} exists already.", file.display()),
-                "Replace",
-                None,
-            ),
+            Self::Replace(name, output) => {
+                let file = output.first_file(name);
+                (
+                    format!("Replace {}?", file_name(&file)),
+                    format!("{} exists already.", file.display()),
+                    "Replace",
+                    &[],
+                )
+            }
             Self::Dropped(file) => {
                 let text = format!(
                     "Add its clips to {}, or start a new project from its rig?",
                     state.project.name()
                 );
-                (file_name(file), text, "Add clips", Some("Open as a rig"))
+                (file_name(file), text, "Add clips", &["Open as a rig"])
             }
             Self::Locate(lost) => {
                 let text = format!(
@@ -58,24 +67,41 @@ impl Prompt {
                     file_name(&lost.file),
                     lost.missing.display()
                 );
-                (format!("Where is {}?", file_name(&lost.missing)), text, "Locate…", None)
+                (format!("Where is {}?", file_name(&lost.missing)), text, "Locate…", &[])
+            }
+            Self::ChangedOnDisk(file, _) => {
+                let text = "Something else has changed it since you opened or saved it. \
+                            Reload drops your changes, and Overwrite drops theirs. Save as keeps both.";
+                (
+                    format!("{} has changed on disk", file_name(file)),
+                    text.into(),
+                    "Save as…",
+                    &["Overwrite", "Reload"],
+                )
+            }
+            Self::Recover(orphan) => {
+                let place = orphan.origin.file.as_ref().map_or("It was never saved.".into(), |file| {
+                    format!("{} stays as it is until you save.", file.display())
+                });
+                let text = format!("Tonus ended {} with changes that were not saved. {place}", orphan.when());
+                (format!("Recover your work on {}?", orphan.origin.name), text, "Recover", &["Discard"])
             }
         }
     }
 
     /// Shows the prompt and acts on the reply. With none yet, it puts itself back.
     pub fn ask(self, context: &Context, state: &mut State, files: &mut Files) {
-        let (title, text, usual, other) = self.wording(state);
+        let (title, text, usual, others) = self.wording(state);
         let reply = dialog::show(context, &title, Reply::Cancel, |ui| {
             ui.label(text);
             dialog::buttons(ui, |ui| {
                 let usual = ui.add(widgets::primary_button(usual)).clicked();
-                let other = other.is_some_and(|other| ui.add(Button::new(other)).clicked());
-                let cancel = ui.button("Cancel").clicked();
-                let entered = dialog::is_entered(ui);
-                let replies =
-                    [(cancel, Reply::Cancel), (other, Reply::Other), (usual || entered, Reply::Usual)];
-                replies.into_iter().find_map(|(is_given, reply)| is_given.then_some(reply))
+                let clicks: Vec<bool> = others.iter().map(|other| ui.button(*other).clicked()).collect();
+                let other = clicks.into_iter().position(|is_clicked| is_clicked).map(Reply::Other);
+                let cancel =
+                    ui.button(if matches!(self, Self::Recover(_)) { "Later" } else { "Cancel" }).clicked();
+                let usual = (usual || dialog::is_entered(ui)).then_some(Reply::Usual);
+                cancel.then_some(Reply::Cancel).or(other).or(usual)
             })
         });
         let Some(reply) = reply else {
@@ -84,12 +110,24 @@ impl Prompt {
         };
         context.request_repaint();
         match (self, reply) {
+            (Self::Recover(orphan), Reply::Usual) => {
+                files.orphans.clear();
+                files.start_opening(context, &orphan.origin.name.clone(), move || Opening::recover(orphan));
+            }
+            (Self::Recover(orphan), Reply::Other(_)) => orphan.draft.remove(),
             (_, Reply::Cancel) => {}
+            (Self::ChangedOnDisk(_, next), Reply::Usual) => files.save_then(context, state, true, next),
+            (Self::ChangedOnDisk(file, next), Reply::Other(0)) => {
+                files.write_project(context, state, &file, next)
+            }
+            (Self::ChangedOnDisk(file, _), Reply::Other(_)) => {
+                files.start_opening(context, &file_name(&file), move || Opening::reload(file));
+            }
             (Self::Unsaved(leaving), Reply::Usual) => files.save_then(context, state, false, Some(leaving)),
-            (Self::Unsaved(leaving), Reply::Other) => files.leave(context, state, leaving),
-            (Self::Replace(file, purpose), _) => files.write(context, state, &file, purpose),
+            (Self::Unsaved(leaving), Reply::Other(_)) => files.leave(context, state, leaving),
+            (Self::Replace(file, output), _) => files.write(context, state, file, output),
             (Self::Dropped(file), Reply::Usual) => state.changes.push_back(Change::add_clips(vec![file])),
-            (Self::Dropped(file), Reply::Other) => files.open(context, vec![file]),
+            (Self::Dropped(file), Reply::Other(_)) => files.open(context, vec![file]),
             (Self::Locate(lost), _) => {
                 let (hint, start) =
                     ("The path that it has now.", lost.file.parent().map(Into::into).unwrap_or_default());

@@ -2,14 +2,16 @@
 
 use crate::editor::dialog::Report;
 use crate::editor::files::Files;
+use crate::editor::viewport::navigation;
 use crate::editor::widgets::{self, icons};
 use crate::editor::{State, theme};
-use eframe::egui::{Align, Button, Label, Layout, RichText, Spinner, Ui};
+use eframe::egui::{Align, Button, Label, Layout, ProgressBar, RichText, Spinner, Ui};
 
 pub fn show(ui: &mut Ui, state: &mut State, files: &mut Files) {
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             warnings(ui, state);
+            recording(ui, files);
             let streaming =
                 state.take().map(|take| take.duration() / take.shot.seconds).filter(|&share| share < 1.0);
             if let Some(activity) = files.activity(state) {
@@ -26,7 +28,7 @@ pub fn show(ui: &mut Ui, state: &mut State, files: &mut Files) {
             }
             let (text, color) = match state.simulator.failure() {
                 Some(failure) => (format!("This take cannot be simulated: {failure}"), theme::ERROR),
-                None if state.notice.is_empty() => (state.tool.hint.to_owned(), theme::WEAK),
+                None if state.notice.is_empty() => (hint(ui, state), theme::WEAK),
                 None => (state.notice.clone(), theme::STRONG),
             };
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
@@ -34,6 +36,27 @@ pub fn show(ui: &mut Ui, state: &mut State, files: &mut Files) {
             });
         });
     });
+}
+
+/// What the tool does with the mouse, and then what the camera does.
+fn hint(ui: &Ui, state: &State) -> String {
+    const APART: &str = "     ";
+    // Only the keymap knows the camera's gestures.
+    let is_tools = |part: &&str| ![": orbit", ": pan", ": zoom"].iter().any(|ending| part.ends_with(ending));
+    let parts = state.tool.hint.split(APART).filter(is_tools);
+    parts.chain([navigation::hint(ui, state.tool.is_passive)]).collect::<Vec<_>>().join(APART)
+}
+
+fn recording(ui: &mut Ui, files: &mut Files) {
+    let Some(share) = files.recorder.progress() else { return };
+    if widgets::icon_button(ui, icons::CLOSE, "Cancel recording", false, 18.0)
+        .on_hover_text("Cancel")
+        .clicked()
+    {
+        files.recorder.cancel();
+    }
+    ui.add(ProgressBar::new(share).desired_width(120.0).desired_height(6.0).fill(theme::ACCENT));
+    ui.label(RichText::new(format!("Recording {:.0}%", 100.0 * share)).small());
 }
 
 /// A button that lists what was skipped, repaired or guessed in the source files.

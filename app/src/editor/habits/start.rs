@@ -1,0 +1,98 @@
+//! The start screen. It stands in the inspector's place, so the sample plays in full view, and it makes way as
+//! soon as there is something to inspect.
+
+use crate::editor::action::Action;
+use crate::editor::files::{Files, file_name};
+use crate::editor::keymap::Keymap;
+use crate::editor::panels::Tab;
+use crate::editor::widgets::{self, ListRow, icons};
+use crate::editor::{State, theme};
+use eframe::egui::{Align, Button, Frame, Layout, Margin, RichText, ScrollArea, Ui, vec2};
+
+/// The project's revision, the tool, the inspector's tab and the selected bone.
+pub type Doing = (u64, Action, Tab, Option<String>);
+
+/// Closes it on Escape, and when the user begins to work.
+pub fn make_way(state: &mut State) {
+    let selected = state.selection.active().map(str::to_owned);
+    let doing = (state.project.history().revision(), state.tool.action, state.tab, selected);
+    let has_begun = state.habits.doing.replace(doing.clone()).is_some_and(|earlier| earlier != doing);
+    state.habits.shows_start &= !has_begun && !state.asked.contains(&Action::SelectNone);
+}
+
+pub fn show(ui: &mut Ui, state: &mut State, files: &mut Files) {
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        Frame::new().inner_margin(Margin::symmetric(14, 10)).show(ui, |ui| {
+            welcome(ui, state);
+            recent(ui, state, files);
+            title(ui, "Samples");
+            list(ui, |ui| {
+                for sample in crate::samples::ALL {
+                    let is_open = state.project.sample_name() == Some(sample.name);
+                    let row =
+                        ListRow::new(icons::PLAY, sample.name, if is_open { "open" } else { "" }, false);
+                    if row.show(ui).on_hover_text(sample.about).clicked() {
+                        files.open_sample(ui.ctx(), *sample);
+                    }
+                }
+            });
+            habits(ui, state);
+        });
+    });
+}
+
+fn title(ui: &mut Ui, text: &str) {
+    ui.add_space(10.0);
+    widgets::heading(ui, text, |_| {});
+}
+
+fn list(ui: &mut Ui, rows: impl FnOnce(&mut Ui)) {
+    ui.allocate_ui(vec2(ui.available_width(), ListRow::HEIGHT), |ui| widgets::well(ui, rows));
+}
+
+fn welcome(ui: &mut Ui, state: &mut State) {
+    ui.horizontal(|ui| {
+        ui.heading(RichText::new("Welcome to Tonus").color(theme::STRONG));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let close = widgets::icon_button(ui, icons::CLOSE, "Close the start screen", false, theme::ROW);
+            Action::ShowStart.ask_if_clicked(&close.on_hover_text("Close, and show the inspector."), state);
+        });
+    });
+    ui.weak("The orange ghost plays the keyframes. The solid character plays them with physics.");
+    ui.add_space(6.0);
+    let size = [ui.available_width(), 28.0];
+    let open = ui.add_sized(size, widgets::primary_button("Open a rig or a project…"));
+    Action::Open.ask_if_clicked(&Action::Open.explain(open), state);
+    let stay = ui.add_sized(size, Button::new(format!("Tune {}", state.project.name())));
+    Action::ShowStart.ask_if_clicked(&stay, state);
+    widgets::note(ui, "Or drop a glTF, VRM, FBX or BVH file here.");
+}
+
+fn recent(ui: &mut Ui, state: &State, files: &mut Files) {
+    const MOST_SHOWN: usize = 5;
+    let recent = &state.habits.preferences.recent;
+    if recent.is_empty() {
+        return;
+    }
+    title(ui, "Recent");
+    list(ui, |ui| {
+        for file in recent.iter().take(MOST_SHOWN) {
+            let row = ListRow::new(icons::PROFILE, &file_name(file), "", false).show(ui);
+            if row.on_hover_text(file.display().to_string()).clicked() {
+                files.open(ui.ctx(), vec![file.clone()]);
+            }
+        }
+    });
+}
+
+fn habits(ui: &mut Ui, state: &mut State) {
+    title(ui, "Keys and mouse as in");
+    let keymaps = Keymap::ALL.map(|(_, action, name)| (action, name, action.help()));
+    let current = keymaps.iter().map(|keymap| keymap.0).find(|&action| state.is_on(action) == Some(true));
+    let (_, chosen) = widgets::segmented(ui, ui.available_width(), current, &keymaps);
+    state.asked.extend(chosen);
+    let preferences = &mut state.habits.preferences;
+    ui.checkbox(&mut preferences.trackpad, "I use a trackpad").on_hover_text(Action::Trackpad.help());
+    ui.checkbox(&mut preferences.start_screen, "Show this at start");
+    widgets::note(ui, format!("{} finds any command by name.", Action::Palette.shortcut_text(ui.ctx())));
+}

@@ -1,0 +1,59 @@
+//! An animated GIF in which each frame holds only what moved. That keeps it small, and its background still.
+
+use color_quant::NeuQuant;
+use gif::{DisposalMethod, Encoder, Frame, Repeat};
+use image::RgbaImage;
+use std::io::{self, Write};
+
+/// The palette's last entry, which leaves the earlier frame's pixel on show.
+const UNCHANGED: u8 = u8::MAX;
+/// The palette learns from one pixel in this many.
+const SAMPLING: i32 = 10;
+/// How many times over a pixel that moved counts toward the palette: the character matters more than the floor.
+const MOTION_WEIGHT: usize = 3;
+/// Hundredths of a second. Viewers slow down any frame that is shorter.
+const SHORTEST_DELAY: u16 = 2;
+
+pub struct GifWriter<'a> {
+    encoder: Encoder<&'a mut dyn Write>,
+    size: [u16; 2],
+    earlier: RgbaImage,
+}
+
+impl<'a> GifWriter<'a> {
+    pub fn write_all(
+        out: &'a mut dyn Write,
+        fps: f64,
+        mut frames: impl Iterator<Item = io::Result<RgbaImage>>,
+    ) -> io::Result<()> {
+        let first = frames.next().ok_or_else(|| io::Error::other("there are no frames"))??;
+        let side = |pixels: u32| u16::try_from(pixels).map_err(io::Error::other);
+        let size = [side(first.width())?, side(first.height())?];
+        let mut encoder = Encoder::new(out, size[0], size[1], &[]).map_err(io::Error::other)?;
+        encoder.set_repeat(Repeat::Infinite).map_err(io::Error::other)?;
+        let mut writer = Self { encoder, size, earlier: RgbaImage::default() };
+        // Rounding each frame's start, and not its length, keeps the whole as long as the take.
+        let start = |frame: usize| (100.0 * frame as f64 / fps).round();
+        for (index, picture) in std::iter::once(Ok(first)).chain(frames).enumerate() {
+            writer.add(picture?, ((start(index + 1) - start(index)) as u16).max(SHORTEST_DELAY))?;
+        }
+        writer.encoder.into_inner().map(drop).map_err(io::Error::other)
+    }
+
+    fn add(&mut self, picture: RgbaImage, delay: u16) -> io::Result<()> {
+        let (pixels, earlier) = (picture.as_chunks::<4>().0, self.earlier.as_chunks::<4>().0);
+        let moved: Vec<usize> =
+            (0..pixels.len()).filter(|&at| earlier.get(at) != Some(&pixels[at])).collect();
+        let of_motion: Vec<[u8; 4]> = moved.iter().map(|&at| pixels[at]).collect();
+        let lessons = [picture.as_raw().as_slice(), &of_motion.as_flattened().repeat(MOTION_WEIGHT)].concat();
+        let palette = NeuQuant::new(SAMPLING, UNCHANGED.into(), &lessons);
+        let mut indices = vec![UNCHANGED; pixels.len()];
+        moved.into_iter().for_each(|at| indices[at] = palette.index_of(&pixels[at]) as u8);
+        let colors = [palette.color_map_rgb(), vec![0; 3]].concat();
+        let whole = Frame::from_palette_pixels(self.size[0], self.size[1], indices, colors, Some(UNCHANGED));
+        self.earlier = picture;
+        self.encoder
+            .write_frame(&Frame { delay, dispose: DisposalMethod::Keep, ..whole })
+            .map_err(io::Error::other)
+    }
+}
