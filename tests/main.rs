@@ -1,6 +1,7 @@
 //! End to end: the binary, the real window and real rigs.
 
 mod command_line;
+mod documents;
 mod following;
 mod harness;
 mod limp;
@@ -11,4 +12,5 @@ mod real_rigs;
 mod runtime;
 mod stress;
 mod walls;
+mod samples;
 mod window;

@@ -8,7 +8,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 use std::marker::PhantomData;
 
 /// An object or list that holds no other and fits this many bytes is written on one line.
-const INLINE_WIDTH: usize = 120;
+/// It holds every channel of a body, so that painting one more never spreads the line out.
+const INLINE_WIDTH: usize = 400;
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object with \"format\" and \"version\"")]

@@ -1,5 +1,6 @@
 //! The runtime through its public API alone, as a game uses it.
 
+mod allocation;
 mod files;
 mod game;
 mod hosts;
