@@ -96,8 +96,9 @@ impl Document {
             .map_err(|source| Error::Fit { file: rig.clone(), source })?;
         let mut tuning = TuningFile::new(ragdoll);
         profiles::add_stock(&mut tuning);
-        let (scenarios, fitted) = (Vec::new(), FitRecord::default());
-        let mut project = Project { rig, placement, roles, clip_files, clips, scenarios, tuning, fitted };
+        let (scenarios, groups, fitted) = (Vec::new(), BTreeMap::new(), FitRecord::default());
+        let mut project =
+            Project { rig, placement, roles, clip_files, clips, scenarios, groups, tuning, fitted };
         project.fitted = FitRecord::new(&project, &library);
         Ok(Self { project, library: Arc::new(library) })
     }

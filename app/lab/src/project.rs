@@ -36,6 +36,9 @@ pub struct Project {
     /// The project's own. The stock ones are always there too, after these.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub scenarios: Vec<Scenario>,
+    /// The user's named groups of bodies, by bone.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub groups: BTreeMap<String, Vec<String>>,
     pub tuning: TuningFile,
     /// What the ragdoll was fitted to, so that a new export of the rig keeps the tuning.
     #[serde(default, skip_serializing_if = "FitRecord::is_empty")]
@@ -90,6 +93,12 @@ impl Project {
             && self.placement.lift.is_finite())
         {
             return Err(invalid("placement", "its scale must be above 0, and its lift a number"));
+        }
+        self.groups.keys().try_for_each(|name| crate::groups::check_name(name))?;
+        for (index, scenario) in self.scenarios.iter().enumerate() {
+            if scenario.name.is_empty() || self.scenarios[..index].iter().any(|it| it.name == scenario.name) {
+                return Err(invalid(format!("scenario {}", index + 1), "give it a name that no other has"));
+            }
         }
         self.scenarios.iter().try_for_each(Scenario::check)
     }

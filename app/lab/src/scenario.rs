@@ -1,14 +1,20 @@
 //! A shot to test on. Lengths are metres, in the world.
 
 mod cue;
+mod items;
+mod list;
 mod path;
+mod placing;
 mod stock;
 mod things;
 
 pub use cue::{Action, Cue};
+pub use items::{Addition, Item, Mover, usual_reaction};
+pub use list::free_name;
 pub use path::{PathKey, RootPath};
+pub use placing::Placed;
 pub use stock::{STOCK, stock};
-pub use things::{Carrier, Comparison, Held, Platform, Prop, Scenery, Static};
+pub use things::{Carrier, Comparison, Held, Platform, Prop, Scenery, Stairs, Static};
 
 use crate::error::invalid;
 use serde::{Deserialize, Serialize};
@@ -18,6 +24,10 @@ use tonus_core::authoring::{along, check_shape};
 
 /// Metres, m/s or degrees: beyond any real shot, and well within what the solver resolves.
 const LARGEST: f32 = 10_000.0;
+/// Metres: half the thinnest thing.
+const LEAST_HALF: f32 = 1e-4;
+/// Each is a collider of its own.
+pub const MAX_STEPS: u32 = 64;
 /// Each is a whole take of its own.
 const MAX_COMPARISONS: usize = 16;
 
@@ -45,6 +55,8 @@ pub struct Scenario {
     /// Besides the floor.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub statics: Vec<Static>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stairs: Vec<Stairs>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub scenery: Vec<Scenery>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -93,7 +105,7 @@ pub struct Wind {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Length {
-    /// The clip once, and this many seconds more.
+    /// To the end of the last clip, played once, and this many seconds more.
     ClipPlus(f32),
     Seconds(f32),
 }
@@ -131,7 +143,15 @@ impl Scenario {
         }
         for block in &self.statics {
             check_numbers(&place(&block.name), [block.center, block.turn].as_flattened(), -LARGEST)?;
-            check_numbers(&place(&format!("{}, half", block.name)), &block.half, 1e-4)?;
+            check_numbers(&place(&format!("{}, half", block.name)), &block.half, LEAST_HALF)?;
+        }
+        for stairs in &self.stairs {
+            check_numbers(&place(&stairs.name), [stairs.center, stairs.turn].as_flattened(), -LARGEST)?;
+            check_numbers(&place(&format!("{}, half", stairs.name)), &stairs.half, LEAST_HALF)?;
+            if !(1..=MAX_STEPS).contains(&stairs.steps) {
+                let reason = format!("it has {} steps, and must have from 1 to {MAX_STEPS}", stairs.steps);
+                return Err(invalid(place(&stairs.name), reason));
+            }
         }
         self.scenery.iter().try_for_each(|scenery| check_shape(&place("scenery"), &scenery.shape))?;
         for prop in &self.props {
@@ -145,20 +165,21 @@ impl Scenario {
         }
         if let Some(platform) = &self.platform {
             platform.path.check(&place("platform"))?;
-            check_numbers(&place("platform half"), &platform.half, 1e-4)?;
+            check_numbers(&place("platform half"), &platform.half, LEAST_HALF)?;
         }
         if let Some(wind) = &self.wind {
             check_numbers(&place("wind"), &[&wind.velocity[..], &[wind.gusts]].concat(), -LARGEST)?;
         }
         for (name, points) in &self.parameters {
             check_numbers(&place(name), points.as_flattened(), -LARGEST)?;
-            if !points.is_sorted_by(|a, b| a[0] < b[0]) {
-                return Err(invalid(place(name), "its points must be in order of time"));
+            if points.is_empty() || !points.is_sorted_by(|a, b| a[0] < b[0]) {
+                return Err(invalid(place(name), "it needs at least one point, and all in order of time"));
             }
         }
-        for cue in &self.cues {
-            check_numbers(&place("a cue's time"), &[cue.time], 0.0)?;
-            check_numbers(&place(cue.action.kind()), &cue.action.numbers(), -LARGEST)?;
+        for (index, cue) in self.cues.iter().enumerate() {
+            let place = place(&format!("cue {} ({})", index + 1, cue.action.kind()));
+            check_numbers(&format!("{place}, time"), &[cue.time], 0.0)?;
+            cue.action.check(&place)?;
         }
         if let Some(carrier) = &self.carrier {
             check_numbers(&place("carrier"), [carrier.offset, carrier.turn].as_flattened(), -LARGEST)?;

@@ -12,11 +12,11 @@ use std::f32::consts::FRAC_PI_2;
 use tonus_core::authoring::Shape;
 
 /// Of the rig's height: 2.5 cm on a human. Skin this near to a shape counts as covered.
-const TOLERANCE: f32 = 0.014;
+pub(super) const TOLERANCE: f32 = 0.014;
 /// Of the rig's height: how far two sides may differ and be given one shape.
 const SYMMETRY: f32 = 0.012;
 /// Fewer points than this do not outline anything.
-const LEAST_POINTS: usize = 12;
+pub(super) const LEAST_POINTS: usize = 12;
 /// How many times the room of a box or a hull a capsule may take, and still be chosen for being smoother and
 /// cheaper. A box's corners matter little on the trunk, and catch on things at the extremities.
 const CORNER_HANDICAP: f32 = 1.4;
@@ -152,7 +152,7 @@ fn above_floor(shape: Shape, plan: &Plan, segment: &Segment) -> Shape {
 }
 
 /// The shape's image in the plane x = `middle`.
-fn mirrored(shape: &Shape, middle: f32) -> Shape {
+pub(crate) fn mirrored(shape: &Shape, middle: f32) -> Shape {
     let point = |&[x, y, z]: &[f32; 3]| [2.0 * middle - x, y, z];
     match shape {
         Shape::Capsule { a, b, radius } => Shape::Capsule { a: point(a), b: point(b), radius: *radius },

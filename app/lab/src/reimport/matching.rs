@@ -44,6 +44,8 @@ impl Renames {
     /// Renames the bones in everything that a project keeps by bone, but for its ragdoll.
     pub fn apply(&self, project: &mut Project) {
         self.rename_keys(&mut project.roles);
+        project.groups.values_mut().flatten().for_each(|bone| self.rename(bone));
+        project.scenarios.iter_mut().flat_map(|it| it.bones_mut()).for_each(|bone| self.rename(bone));
         self.rename_keys(&mut project.tuning.base.bodies);
         bone_lists(&mut project.tuning).flatten().for_each(|bone| self.rename(bone));
         project.tuning.profiles.values_mut().for_each(|profile| self.rename_keys(&mut profile.values.bodies));

@@ -26,6 +26,38 @@ impl Static {
     }
 }
 
+/// A flight of even steps that fills a box, and rises along its +Z.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Stairs {
+    pub name: String,
+    pub center: [f32; 3],
+    /// Yaw, pitch and roll in degrees.
+    #[serde(default)]
+    pub turn: [f32; 3],
+    pub half: [f32; 3],
+    pub steps: u32,
+}
+
+impl Stairs {
+    /// Each step, down to the ground.
+    pub fn statics(&self) -> impl Iterator<Item = Static> {
+        let (frame, [width, height, depth]) =
+            (Rigid::new(self.center.into(), rotation_of(self.turn)), self.half);
+        (1..=self.steps).map(move |step| {
+            let (rise, tread) = (height * step as f32 / self.steps as f32, depth / self.steps as f32);
+            let middle = glam::Vec3::new(0.0, rise - height, tread * (2 * step - 1) as f32 - depth);
+            Static {
+                name: format!("{} step {step}", self.name),
+                center: frame.point(middle).into(),
+                turn: self.turn,
+                half: [width, rise, tread.max(super::LEAST_HALF)].map(|half| half.max(super::LEAST_HALF)),
+                triangles: false,
+            }
+        })
+    }
+}
+
 /// Something that is only seen, as the bars that hands are keyed around.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

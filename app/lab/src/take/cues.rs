@@ -16,12 +16,7 @@ pub(super) fn fire<Host>(
 ) -> Result<bool, Error> {
     let shot = std::sync::Arc::clone(&take.shot);
     let (now, mut jumps) = (step as f64 / shot.step_hz(), false);
-    for cue in shot
-        .scenario
-        .cues
-        .iter()
-        .filter(|cue| (f64::from(cue.time) * shot.step_hz()).round() as isize == step)
-    {
+    for cue in shot.scenario.cues.iter().filter(|cue| shot.step_of(cue.time) == step) {
         let mut pose = Vec::new();
         let root = take.keys.latest().sample(&shot, now, &mut pose);
         match &cue.action {
@@ -37,6 +32,19 @@ pub(super) fn fire<Host>(
                     *scale,
                 )?;
             }
+            Action::Poke { reaction, bone, point, direction, scale } => {
+                let (bone, inside) = (shot.named_bone(bone)?, inside(character));
+                let body = &inside.bodies[inside.binding.body_of(bone).unwrap_or(0)];
+                let (point, direction) =
+                    (body.simulated.point((*point).into()), root.rotation * Vec3::from(*direction));
+                character.react(reaction, bone, point.to_array(), direction.to_array(), *scale)?;
+            }
+            // A drag acts in every step that it lasts, and a throw acts on the stage.
+            Action::Drag { .. } | Action::Throw { .. } => {}
+            Action::Play { clip, fade_s } => {
+                let motion = shot.library.motion(Some(clip))?;
+                take.keys.begin(take.keys.latest().then(&shot, motion, now, f64::from(*fade_s)));
+            }
             Action::Profile { name, fade_s } => character.set_profile(name, *fade_s)?,
             Action::Signal { name } => character.signal(name),
             Action::Limp { fade_s } => character.go_limp(*fade_s),
@@ -44,7 +52,7 @@ pub(super) fn fire<Host>(
                 let motion =
                     shot.library.motion(Some(if character.is_face_up() { face_up } else { face_down }))?;
                 let mut passage =
-                    Passage { from: now, motion, clip_start: now, shift: Rigid::IDENTITY, on_path: false };
+                    Passage { from: now, motion, clip_start: now, on_path: false, ..Passage::first(&shot) };
                 passage.sample(&shot, now, &mut pose);
                 passage.shift = Rigid::from(&character.root_under(&pose)?);
                 character.get_up(*fade_s);
@@ -65,5 +73,6 @@ pub(super) fn fire<Host>(
             }
         }
     }
+    super::dragging::pull(character, &shot, now)?;
     Ok(jumps)
 }

@@ -2,7 +2,6 @@
 
 use super::{Frame, Take};
 use crate::Error;
-use crate::scenario::Action;
 use glam::Vec3;
 use serde::Serialize;
 
@@ -24,7 +23,7 @@ impl Take {
     /// The same shot without its reactions, if it has any.
     pub fn control(&self) -> Result<Option<Take>, Error> {
         let mut shot = (*self.shot).clone();
-        shot.scenario.cues.retain(|cue| !matches!(cue.action, Action::React { .. }));
+        shot.scenario.cues.retain(|cue| !cue.action.is_hit());
         (shot.scenario.cues.len() < self.shot.scenario.cues.len()).then(|| Take::simulate(shot)).transpose()
     }
 
@@ -55,7 +54,7 @@ impl Take {
         let Some((frame, body, peak)) = peak.filter(|peak| peak.2 != Vec3::ZERO) else {
             return Ok(Recoil::default());
         };
-        let hits = self.shot.scenario.cues.iter().filter(|cue| matches!(cue.action, Action::React { .. }));
+        let hits = self.shot.scenario.cues.iter().filter(|cue| cue.action.is_hit());
         let hit_time = hits.map(|cue| cue.time).fold(f32::MAX, f32::min);
         let last_out =
             turns.iter().rposition(|turns| turns.iter().any(|turn| turn.length() >= RECOVERED_DEG));

@@ -1,5 +1,6 @@
 //! Which take is wanted: the command line's `TAKE`, and the editor's choice.
 
+use crate::Project;
 use crate::anatomy::{GROUPS, group};
 use crate::error::{invalid, unknown};
 use crate::paint::values_mut;
@@ -48,6 +49,25 @@ impl FromStr for Assignment {
 }
 
 impl Assignment {
+    /// [`apply`](Self::apply), where `bodies` may also be one of the project's own groups.
+    pub fn apply_in(
+        &self,
+        project: &Project,
+        tuning: &mut TuningFile,
+        profile: Option<&str>,
+    ) -> Result<(), Error> {
+        let Some(bones) = project.groups.get(&self.bodies) else {
+            return self.apply(tuning, profile).map_err(|mut error| {
+                if let Error::UnknownName { known, .. } = &mut error {
+                    known.splice(0..0, project.groups.keys().cloned());
+                }
+                error
+            });
+        };
+        bones.iter().for_each(|bone| values_mut(tuning, profile).set(bone, self.channel, self.value));
+        Ok(())
+    }
+
     /// Writes the value into a profile, or into the base values.
     pub fn apply(&self, tuning: &mut TuningFile, profile: Option<&str>) -> Result<(), Error> {
         let bodies = self.find_bodies(&tuning.ragdoll)?;

@@ -4,11 +4,11 @@ use super::{Assignment, TakeRequest};
 use crate::anatomy::Role;
 use crate::clips::Motion;
 use crate::error::{invalid, unknown};
-use crate::scenario::{Carrier, Comparison, Length, Scenario, rotation_of};
-use crate::{Document, Error, Library};
+use crate::scenario::{Action, Carrier, Comparison, Cue, Length, Prop, Scenario, rotation_of};
+use crate::{Document, Error, Library, Project};
 use glam::Vec3;
 use std::sync::Arc;
-use tonus_core::authoring::{Binding, BodyState, Ragdoll, Rigid, file, rest_from_bones};
+use tonus_core::authoring::{Binding, BodyState, Ragdoll, Rigid, Shape, file, rest_from_bones};
 use tonus_core::{Drawn, Tuning};
 
 /// The name of the endless floor at height 0, which every scenario has.
@@ -40,7 +40,7 @@ pub struct Shot {
     pub library: Arc<Library>,
     /// With the request's assignments in it.
     pub tuning: Tuning,
-    /// With its wall placed, and its root raised for a release.
+    /// With its wall and its stairs among the statics, its balls after the props, and its root raised for a release.
     pub scenario: Scenario,
     pub motion: Arc<Motion>,
     pub profile: Option<String>,
@@ -69,17 +69,22 @@ impl Shot {
             return Err(unknown("profile", name, tuning.profiles.keys()).into());
         }
         for assignment in &request.assignments {
-            assignment.apply(&mut tuning, profile.as_deref())?;
+            assignment.apply_in(project, &mut tuning, profile.as_deref())?;
         }
         let fps = request.fps.unwrap_or(60.0);
         if !(1.0..=1000.0).contains(&fps) {
             return Err(invalid("fps", format!("it is {fps}, and must be from 1 to 1000")).into());
         }
-        let seconds = request.seconds.unwrap_or(match scenario.length {
-            Length::ClipPlus(extra) if motion.duration() > 0.0 => {
-                f64::from(motion.duration()) + f64::from(extra)
+        let mut last = (0.0, motion.duration());
+        for cue in &scenario.cues {
+            if let Action::Play { clip, .. } = &cue.action {
+                let duration = document.library.motion(Some(clip))?.duration();
+                last = if cue.time >= last.0 { (cue.time, duration) } else { last };
             }
-            Length::ClipPlus(extra) => STILL_SECONDS + f64::from(extra),
+        }
+        let clips_end = f64::from(last.0) + if last.1 > 0.0 { f64::from(last.1) } else { STILL_SECONDS };
+        let seconds = request.seconds.unwrap_or(match scenario.length {
+            Length::ClipPlus(extra) => clips_end + f64::from(extra),
             Length::Seconds(seconds) => f64::from(seconds),
         });
         let bytes_per_second =
@@ -105,8 +110,12 @@ impl Shot {
             seat: None,
         };
         shot.place(&Binding::new(&shot.tuning, &shot.library.rig.skeleton)?);
-        let comparisons: Vec<_> =
-            shot.scenario.comparisons.iter().map(|other| shot.compared(other)).collect::<Result<_, _>>()?;
+        let comparisons: Vec<_> = shot
+            .scenario
+            .comparisons
+            .iter()
+            .map(|other| shot.compared(project, other))
+            .collect::<Result<_, _>>()?;
         if let Some(carrier) = shot.scenario.carrier.clone() {
             shot.mount(&carrier)?;
         } else {
@@ -115,11 +124,11 @@ impl Shot {
         Ok(shot)
     }
 
-    fn compared(&self, comparison: &Comparison) -> Result<(String, Arc<Self>), Error> {
+    fn compared(&self, project: &Project, comparison: &Comparison) -> Result<(String, Arc<Self>), Error> {
         let (mut other, mut tuning) = (self.clone(), file(&self.tuning).clone());
         tuning.solver = comparison.solver;
         for setting in &comparison.set {
-            setting.parse::<Assignment>()?.apply(&mut tuning, self.profile.as_deref())?;
+            setting.parse::<Assignment>()?.apply_in(project, &mut tuning, self.profile.as_deref())?;
         }
         other.tuning = tuning.checked()?;
         other.scenario.comparisons.clear();
@@ -190,6 +199,27 @@ impl Shot {
         found.ok_or_else(|| unknown("bone or role", name_or_role, bodies.iter().map(|body| &body.bone)))
     }
 
+    /// As [`bone`](Self::bone), but a bone that is called `chest` is that bone.
+    pub fn named_bone(&self, name_or_role: &str) -> Result<usize, tonus_core::Error> {
+        self.library.rig.skeleton.find(name_or_role).map_or_else(|| self.bone(name_or_role), Ok)
+    }
+
+    /// Each throw, with its ball's place among the props.
+    pub(super) fn throws(&self) -> impl Iterator<Item = (usize, &Cue)> {
+        let throws = self.scenario.cues.iter().filter(|cue| matches!(cue.action, Action::Throw { .. }));
+        (0..self.scenario.props.len()).rev().zip(throws.rev())
+    }
+
+    /// Whether a prop is on the stage at `time`: a ball is not until it is thrown.
+    pub fn shows_prop(&self, prop: usize, time: f64) -> bool {
+        self.throws().all(|(ball, cue)| ball != prop || f64::from(cue.time) <= time)
+    }
+
+    /// The step that starts nearest to a time.
+    pub(super) fn step_of(&self, time: f32) -> isize {
+        (f64::from(time) * self.step_hz()).round() as isize
+    }
+
     pub fn step_hz(&self) -> f64 {
         f64::from(file(&self.tuning).world.step_hz)
     }
@@ -206,6 +236,15 @@ impl Shot {
     }
 
     fn place(&mut self, binding: &Binding) {
+        let scenario = &mut self.scenario;
+        scenario.statics.extend(std::mem::take(&mut scenario.stairs).iter().flat_map(|it| it.statics()));
+        // A companion's world has no loose things in it.
+        for cue in scenario.cues.iter().filter(|_| scenario.carrier.is_none()) {
+            if let Action::Throw { from: position, radius, mass, .. } = cue.action {
+                let shape = Shape::Capsule { a: [0.0; 3], b: [0.0; 3], radius };
+                scenario.props.push(Prop { name: "ball".to_owned(), shape, position, turn: [0.0; 3], mass });
+            }
+        }
         if let Some(release) = self.scenario.release {
             self.scenario.path.start[1] += release.height + self.reach(binding, 0.0, &[Vec3::NEG_Y])[0];
         }

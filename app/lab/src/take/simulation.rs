@@ -129,6 +129,7 @@ impl Player {
                 if self.step == 0 {
                     take.record_props(stage);
                 }
+                stage.throw(&take.shot, self.step);
                 cues::fire(character, take, self.step)?
             }
             Home::Riding(character) => cues::fire(character, take, self.step)?,
@@ -139,8 +140,7 @@ impl Player {
         let keyed_root = passage.sample(&shot, time, &mut self.pose);
         self.root = seat(&shot, &self.others)?.unwrap_or(keyed_root);
 
-        let (clips, parameters) =
-            ([(passage.motion.name(), passage.clip_time(time))], scenario.parameters_at(time));
+        let (clips, parameters) = (passage.playing(time), scenario.parameters_at(time));
         let mut step = Step::new(&self.pose, self.root.to_transform())
             .playing(&clips)
             .with_parameters(&parameters)

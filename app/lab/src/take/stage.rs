@@ -1,7 +1,7 @@
 //! Builds the world of a shot.
 
 use super::Shot;
-use crate::scenario::{Static, rotation_of};
+use crate::scenario::{Action, Static, rotation_of};
 use glam::Vec3;
 use rapier3d::prelude::*;
 use tonus_core::authoring::{Rigid, Shape as TunedShape, collider_for, preview_world, solid};
@@ -42,7 +42,8 @@ impl Stage {
             let placed = Pose::from_parts(prop.position.into(), rotation_of(prop.turn));
             world.insert(RigidBodyBuilder::dynamic().pose(placed), collider).0
         });
-        let props = props.collect();
+        let props: Vec<_> = props.collect();
+        shot.throws().for_each(|(prop, _)| world.bodies[props[prop]].set_enabled(false));
         let platform = scenario.platform.as_ref().map(|platform| {
             let mut collider = collider_for(&platform.shape());
             collider.set_friction(1.0);
@@ -54,6 +55,19 @@ impl Stage {
                 .0
         });
         Self { world, props, platform }
+    }
+
+    /// Lets fly the balls that are thrown in the step that starts at `step`.
+    pub fn throw(&mut self, shot: &Shot, step: isize) {
+        for (prop, cue) in shot.throws().filter(|(_, cue)| shot.step_of(cue.time) == step) {
+            let Action::Throw { from, to, flight_s, .. } = cue.action else { continue };
+            let velocity = (Vec3::from(to) - Vec3::from(from)) / flight_s
+                - Vec3::from(shot.tuning.gravity()) * flight_s / 2.0;
+            let ball = &mut self.world.bodies[self.props[prop]];
+            ball.set_enabled(true);
+            ball.enable_ccd(true);
+            ball.set_linvel(velocity, true);
+        }
     }
 }
 
