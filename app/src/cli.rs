@@ -5,6 +5,7 @@ mod inspect;
 mod render;
 mod simulate;
 mod take;
+mod tune;
 
 use clap::{Parser, Subcommand};
 use std::io::Write;
@@ -14,6 +15,14 @@ use tonus_lab::{Document, Project};
 
 /// The exit status for bad input or usage.
 const BAD_INPUT: u8 = 2;
+
+/// How a command ended that ran to its end. Each is its exit status.
+#[derive(Debug, Clone, Copy)]
+enum Verdict {
+    Passed = 0,
+    /// `check` found errors, or `tune` missed its goal.
+    Failed = 1,
+}
 
 /// Why a command stopped: one message with the cause and the remedy.
 #[derive(Debug)]
@@ -78,6 +87,8 @@ enum Command {
     Simulate(simulate::SimulateArgs),
     /// Draw a picture or a filmstrip of a take
     Render(render::RenderArgs),
+    /// Find the values that reach some goals
+    Tune(tune::TuneArgs),
     /// Write the tuning that a game loads
     Export {
         #[arg(value_name = "X.tonus")]
@@ -91,8 +102,8 @@ enum Command {
 /// Runs the program on its arguments.
 pub fn run() -> ExitCode {
     let Cli { files, command } = Cli::parse();
-    match command.map_or_else(|| crate::editor::run(files), Command::run) {
-        Ok(()) => ExitCode::SUCCESS,
+    match command.map_or_else(|| crate::editor::run(files).map(|()| Verdict::Passed), Command::run) {
+        Ok(verdict) => ExitCode::from(verdict as u8),
         Err(failure) => {
             tell(format_args!("error: {failure}"));
             ExitCode::from(BAD_INPUT)
@@ -101,8 +112,8 @@ pub fn run() -> ExitCode {
 }
 
 impl Command {
-    fn run(self) -> Result<(), Failure> {
-        match self {
+    fn run(self) -> Result<Verdict, Failure> {
+        let done = match self {
             Self::Samples { folder } => {
                 for sample in crate::samples::ALL {
                     let file = folder.join(sample.name).with_extension(tonus_lab::project::EXTENSION);
@@ -138,7 +149,9 @@ impl Command {
                 tell(format_args!("wrote {}", output.display()));
                 Ok(())
             }
-        }
+            Self::Tune(args) => return tune::run(&args),
+        };
+        done.map(|()| Verdict::Passed)
     }
 }
 

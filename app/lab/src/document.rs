@@ -97,8 +97,9 @@ impl Document {
         let mut tuning = TuningFile::new(ragdoll);
         profiles::add_stock(&mut tuning);
         let (scenarios, groups, fitted) = (Vec::new(), BTreeMap::new(), FitRecord::default());
+        let locks = crate::tune::Locks::default();
         let mut project =
-            Project { rig, placement, roles, clip_files, clips, scenarios, groups, tuning, fitted };
+            Project { rig, placement, roles, clip_files, clips, scenarios, groups, locks, tuning, fitted };
         project.fitted = FitRecord::new(&project, &library);
         Ok(Self { project, library: Arc::new(library) })
     }

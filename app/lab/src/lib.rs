@@ -1,6 +1,7 @@
 //! Projects, automatic ragdolls, scenarios, takes and metrics. No interface and no GPU.
 
 pub mod anatomy;
+pub mod balance;
 pub mod chain;
 pub mod block;
 pub mod bodies;
@@ -11,6 +12,7 @@ mod error;
 mod groups;
 mod history;
 pub mod keying;
+pub mod layers;
 pub mod library;
 pub mod paint;
 pub mod profiles;
@@ -21,6 +23,7 @@ pub mod save;
 pub mod scenario;
 pub mod sliders;
 pub mod take;
+pub mod tune;
 
 pub use document::Document;
 pub use error::Error;

@@ -52,12 +52,43 @@ pub fn values_mut<'a>(tuning: &'a mut TuningFile, profile: Option<&str>) -> &'a 
     }
 }
 
+/// What is painted on.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Canvas {
+    /// A channel of a profile, or of the base values for `None`.
+    Profile(Option<String>),
+    /// The mask of the layer with this name, whatever the channel.
+    Mask(String),
+}
+
+impl Canvas {
+    pub fn value(&self, tuning: &TuningFile, bone: &str, channel: Channel) -> f32 {
+        match self {
+            Self::Profile(profile) => tuning.value(profile.as_deref(), bone, channel),
+            Self::Mask(name) => {
+                tuning.layers.iter().find(|layer| layer.name == *name).map_or(0.0, |layer| layer.mask.of(bone))
+            }
+        }
+    }
+
+    fn set(&self, tuning: &mut TuningFile, bone: &str, channel: Channel, value: f32) {
+        match self {
+            Self::Profile(profile) => values_mut(tuning, profile.as_deref()).set(bone, channel, value),
+            Self::Mask(name) => {
+                if let Some(layer) = tuning.layers.iter_mut().find(|layer| layer.name == *name) {
+                    layer.mask.bones.insert(bone.to_owned(), value.clamp(0.0, 1.0));
+                }
+            }
+        }
+    }
+}
+
 /// One press, drag and release. Going over a body again does not build up, so the result does not depend on
 /// the speed of the hand or of the machine.
 #[derive(Debug, Clone)]
 pub struct Stroke {
     brush: Brush,
-    profile: Option<String>,
+    canvas: Canvas,
     /// Per body: the value before the stroke, the value at full effect, and the most coverage so far.
     before: Vec<f32>,
     goal: Vec<f32>,
@@ -66,10 +97,10 @@ pub struct Stroke {
 }
 
 impl Stroke {
-    pub fn begin(brush: Brush, tuning: &TuningFile, profile: Option<&str>) -> Self {
+    pub fn begin(brush: Brush, tuning: &TuningFile, canvas: Canvas) -> Self {
         let ragdoll = &tuning.ragdoll;
         let before: Vec<f32> =
-            ragdoll.bodies.iter().map(|body| tuning.value(profile, &body.bone, brush.channel)).collect();
+            ragdoll.bodies.iter().map(|body| canvas.value(tuning, &body.bone, brush.channel)).collect();
         let goal = |body: usize| match brush.mode {
             BrushMode::Set => brush.value,
             BrushMode::Add => before[body] + brush.value,
@@ -88,7 +119,7 @@ impl Stroke {
             goal: (0..before.len()).map(goal).collect(),
             coverage: vec![0.0; before.len()],
             opposites: mirror_bodies(ragdoll),
-            profile: profile.map(str::to_owned),
+            canvas,
             before,
             brush,
         }
@@ -105,7 +136,7 @@ impl Stroke {
                     let (before, goal) = (self.before[painted], self.goal[painted]);
                     let value = tidy(before + (goal - before) * reached * self.brush.strength);
                     let bone = tuning.ragdoll.bodies[painted].bone.clone();
-                    values_mut(tuning, self.profile.as_deref()).set(&bone, self.brush.channel, value);
+                    self.canvas.set(tuning, &bone, self.brush.channel, value);
                 }
             }
         }
@@ -146,7 +177,7 @@ pub fn chain_between(ragdoll: &Ragdoll, from: usize, to: usize) -> Vec<usize> {
 /// Sets evenly stepped values along a chain of bodies.
 pub fn ramp(
     tuning: &mut TuningFile,
-    profile: Option<&str>,
+    canvas: &Canvas,
     channel: Channel,
     chain: &[usize],
     ends: [f32; 2],
@@ -158,13 +189,13 @@ pub fn ramp(
         let opposite = opposites.get(body).copied().filter(|opposite| mirror && !chain.contains(opposite));
         for painted in opposite.into_iter().chain([body]) {
             if let Some(bone) = tuning.ragdoll.bodies.get(painted).map(|body| body.bone.clone()) {
-                values_mut(tuning, profile).set(&bone, channel, value);
+                canvas.set(tuning, &bone, channel, value);
             }
         }
     }
 }
 
 /// Three decimals: finer than anyone can see, and easy to read in a diff.
-fn tidy(value: f32) -> f32 {
+pub(crate) fn tidy(value: f32) -> f32 {
     (value * 1000.0).round() / 1000.0
 }

@@ -39,6 +39,9 @@ pub struct Project {
     /// The user's named groups of bodies, by bone.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub groups: BTreeMap<String, Vec<String>>,
+    /// What auto-tuning leaves alone.
+    #[serde(default, skip_serializing_if = "crate::tune::Locks::is_empty")]
+    pub locks: crate::tune::Locks,
     pub tuning: TuningFile,
     /// What the ragdoll was fitted to, so that a new export of the rig keeps the tuning.
     #[serde(default, skip_serializing_if = "FitRecord::is_empty")]
@@ -113,7 +116,8 @@ impl Project {
     /// The project's own scenarios, then the stock ones that they do not replace.
     pub fn scenario_names(&self) -> Vec<&str> {
         let own = || self.scenarios.iter().map(|scenario| scenario.name.as_str());
-        own().chain(scenario::STOCK.into_iter().filter(|stock| own().all(|name| name != *stock))).collect()
+        let stand = crate::profiles::is_biped(&self.tuning.ragdoll).then_some(scenario::STAND);
+        own().chain(scenario::STOCK.into_iter().chain(stand).filter(|stock| own().all(|name| name != *stock))).collect()
     }
 
     pub fn scenario(&self, name: &str) -> Result<Scenario, tonus_core::Error> {

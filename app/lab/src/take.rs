@@ -1,11 +1,14 @@
 //! One simulated scenario. A take is a pure function of its shot: it stores bodies, and derives bones on demand.
 
+mod bout;
+mod acting;
 mod causes;
 mod clip_place;
 mod cues;
 mod dragging;
 mod keys;
 mod metrics;
+mod orders;
 mod recoil;
 mod recording;
 mod request;
@@ -15,8 +18,12 @@ mod stage;
 mod trace;
 mod walls;
 
+pub use bout::{RIVAL, Verdict};
+pub use acting::Sight;
 pub use clip_place::ClipPlace;
 pub use metrics::{Metrics, PoseHash};
+pub(crate) use recoil::RECOVERED_DEG;
+pub use orders::weapon_of;
 pub use recoil::Recoil;
 pub use recording::ProfileSwitch;
 pub use request::{Assignment, TakeRequest};
@@ -41,6 +48,7 @@ pub struct Take {
     /// The bodies at the start of each step in which they were teleported or reset.
     jumps: Vec<(usize, Box<[BodyState]>)>,
     keys: Keys,
+    controlled: orders::Controlled,
     /// Every prop at time 0, then after each step.
     props: Vec<Rigid>,
     /// The profiles that are on at time 0, then each change.
@@ -148,6 +156,7 @@ impl Take {
             .as_ref()
             .zip(frame.others.first())
             .map_or(keyed_root, |(seat, carrier)| seat.on(&carrier.drawn));
+        self.pose_ghost(step, share, frame);
         authoring::draw(&self.binding, steps, &frame.pose, &frame.root.to_transform(), &mut frame.drawn);
 
         let count = self.props.len() / (self.steps() + 1);

@@ -8,7 +8,7 @@ use tonus_lab::take::{Assignment, Shot, Take, TakeRequest};
 #[derive(Debug, clap::Args)]
 pub struct TakeArgs {
     #[arg(value_name = "X.tonus")]
-    project: PathBuf,
+    pub project: PathBuf,
     /// The shot to test on [default: the project's first]
     #[arg(long, value_name = "NAME")]
     scenario: Option<String>,
@@ -30,18 +30,27 @@ pub struct TakeArgs {
 }
 
 impl TakeArgs {
-    pub fn simulate(&self) -> Result<(Document, Take), Failure> {
+    pub fn open(&self) -> Result<Document, Failure> {
         let document = Document::open(&self.project)?;
         super::warn(&document);
-        let request = TakeRequest {
+        Ok(document)
+    }
+
+    pub fn request(&self) -> TakeRequest {
+        TakeRequest {
             scenario: self.scenario.clone(),
             clip: self.clip.clone(),
             profile: self.profile.clone(),
             fps: self.fps,
             seconds: self.seconds,
             assignments: self.assignments.clone(),
-        };
-        let take = Shot::new(&document, &request).and_then(Take::simulate);
+            solo: None,
+        }
+    }
+
+    pub fn simulate(&self) -> Result<(Document, Take), Failure> {
+        let document = self.open()?;
+        let take = Shot::new(&document, &self.request()).and_then(Take::simulate);
         Ok((document, take.map_err(|error| Failure(format!("{}: {error}", self.project.display())))?))
     }
 }

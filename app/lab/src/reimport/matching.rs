@@ -44,9 +44,13 @@ impl Renames {
     /// Renames the bones in everything that a project keeps by bone, but for its ragdoll.
     pub fn apply(&self, project: &mut Project) {
         self.rename_keys(&mut project.roles);
+        self.rename_keys(&mut project.locks.bodies);
         project.groups.values_mut().flatten().for_each(|bone| self.rename(bone));
         project.scenarios.iter_mut().flat_map(|it| it.bones_mut()).for_each(|bone| self.rename(bone));
         self.rename_keys(&mut project.tuning.base.bodies);
+        project.tuning.layers.iter_mut().for_each(|layer| self.rename_keys(&mut layer.mask.bones));
+        crate::layers::embedded_poses(&mut project.tuning).for_each(|pose| self.rename_keys(pose));
+        crate::layers::aim_bones(&mut project.tuning).for_each(|bone| self.rename(bone));
         bone_lists(&mut project.tuning).flatten().for_each(|bone| self.rename(bone));
         project.tuning.profiles.values_mut().for_each(|profile| self.rename_keys(&mut profile.values.bodies));
     }

@@ -61,9 +61,15 @@ impl PoseHash {
 
 impl Take {
     pub fn metrics(&self) -> Metrics {
+        self.metrics_of(|_| true)
+    }
+
+    /// With tracking and penetration over only some bodies.
+    pub(crate) fn metrics_of(&self, is_chosen: impl Fn(usize) -> bool) -> Metrics {
         let ragdoll = self.shot.ragdoll();
         let props = self.binding.props.iter().map(|prop| (prop.body, &prop.shape));
         let shapes = ragdoll.bodies.iter().map(|body| &body.shape).enumerate().chain(props);
+        let shapes = shapes.filter(|(body, _)| is_chosen(*body));
         let colliders: Vec<(usize, Collider)> =
             shapes.map(|(body, shape)| (body, collider_for(shape))).collect();
         let feet = feet(ragdoll);
@@ -92,11 +98,12 @@ impl Take {
             earlier.clear();
             earlier.extend_from_slice(bodies);
         }
-        let worst =
-            (0..deviations.len()).rev().max_by(|&a, &b| deviations[a].total_cmp(&deviations[b])).unwrap_or(0);
+        let chosen = || (0..deviations.len()).filter(|&body| is_chosen(body));
+        let worst = chosen().rev().max_by(|&a, &b| deviations[a].total_cmp(&deviations[b])).unwrap_or(0);
+        let sum: f64 = chosen().map(|body| deviations[body]).sum();
         Metrics {
             hash: hash.text(),
-            tracking_deg: (deviations.iter().sum::<f64>() / (frames * deviations.len()) as f64) as f32,
+            tracking_deg: (sum / (frames * chosen().count()) as f64) as f32,
             worst_bone: ragdoll.bodies[worst].bone.clone(),
             worst_bone_deg: (deviations[worst] / frames as f64) as f32,
             jitter_mps: speeds.iter().fold(0.0, |sum, speed| sum + speed) / speeds.len().max(1) as f32,

@@ -6,7 +6,7 @@ use glam::Vec3;
 use serde::Serialize;
 
 /// Degrees within which a body counts as back.
-const RECOVERED_DEG: f32 = 2.0;
+pub(crate) const RECOVERED_DEG: f32 = 2.0;
 
 /// All 0 for a scenario with no hit.
 #[derive(Debug, Clone, Copy, PartialEq, Default, Serialize)]
@@ -45,20 +45,23 @@ impl Take {
 
     /// This simulates the control take.
     pub fn recoil(&self) -> Result<Recoil, Error> {
-        let Some(control) = self.control()? else { return Ok(Recoil::default()) };
-        let turns = self.turns_from(&control);
+        Ok(self.control()?.map_or_else(Recoil::default, |control| self.recoil_in(&self.turns_from(&control))))
+    }
+
+    /// From [`turns_from`](Self::turns_from), of all bodies or some.
+    pub(crate) fn recoil_in(&self, turns: &[Vec<Vec3>]) -> Recoil {
         let all = turns.iter().enumerate().flat_map(|(frame, turns)| {
             turns.iter().enumerate().map(move |(body, turn)| (frame, body, *turn))
         });
         let peak = all.max_by(|a, b| a.2.length().total_cmp(&b.2.length()));
         let Some((frame, body, peak)) = peak.filter(|peak| peak.2 != Vec3::ZERO) else {
-            return Ok(Recoil::default());
+            return Recoil::default();
         };
         let hits = self.shot.scenario.cues.iter().filter(|cue| cue.action.is_hit());
         let hit_time = hits.map(|cue| cue.time).fold(f32::MAX, f32::min);
         let last_out =
             turns.iter().rposition(|turns| turns.iter().any(|turn| turn.length() >= RECOVERED_DEG));
-        Ok(Recoil {
+        Recoil {
             peak_deg: peak.length(),
             recover_s: last_out
                 .map_or(0.0, |frame| ((frame + 1) as f32 / self.shot.fps as f32 - hit_time).max(0.0)),
@@ -66,6 +69,6 @@ impl Take {
                 .iter()
                 .map(|turns| -turns[body].dot(peak) / peak.length_squared())
                 .fold(0.0, f32::max),
-        })
+        }
     }
 }

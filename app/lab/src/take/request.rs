@@ -20,6 +20,8 @@ pub struct TakeRequest {
     pub seconds: Option<f64>,
     /// Laid over the profile, for this take only.
     pub assignments: Vec<Assignment>,
+    /// The only layer that plays, with no aim.
+    pub solo: Option<String>,
 }
 
 /// `BODIES.CHANNEL=VALUE`.
@@ -29,6 +31,13 @@ pub struct Assignment {
     pub bodies: String,
     pub channel: Channel,
     pub value: f32,
+}
+
+impl Project {
+    /// The bodies of a group, a bone, or `bone:NAME`.
+    pub fn bodies_named(&self, text: &str) -> Result<Vec<usize>, Error> {
+        self.group(text).map_or_else(|| Assignment::find_bodies(text, &self.tuning.ragdoll), Ok)
+    }
 }
 
 impl FromStr for Assignment {
@@ -70,17 +79,17 @@ impl Assignment {
 
     /// Writes the value into a profile, or into the base values.
     pub fn apply(&self, tuning: &mut TuningFile, profile: Option<&str>) -> Result<(), Error> {
-        let bodies = self.find_bodies(&tuning.ragdoll)?;
+        let bodies = Self::find_bodies(&self.bodies, &tuning.ragdoll)?;
         let bones: Vec<String> =
             bodies.into_iter().map(|body| tuning.ragdoll.bodies[body].bone.clone()).collect();
         bones.iter().for_each(|bone| values_mut(tuning, profile).set(bone, self.channel, self.value));
         Ok(())
     }
 
-    fn find_bodies(&self, ragdoll: &Ragdoll) -> Result<Vec<usize>, Error> {
-        let forced = self.bodies.strip_prefix("bone:");
-        let by_group = if forced.is_none() { group(ragdoll, &self.bodies) } else { None };
-        let name = forced.unwrap_or(&self.bodies);
+    fn find_bodies(text: &str, ragdoll: &Ragdoll) -> Result<Vec<usize>, Error> {
+        let forced = text.strip_prefix("bone:");
+        let by_group = if forced.is_none() { group(ragdoll, text) } else { None };
+        let name = forced.unwrap_or(text);
         by_group.or_else(|| Some(vec![ragdoll.find(name)?])).ok_or_else(|| {
             let bones = ragdoll.bodies.iter().map(|body| body.bone.as_str());
             unknown("group or bone with a body", name, GROUPS.into_iter().chain(bones))

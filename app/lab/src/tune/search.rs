@@ -1,0 +1,186 @@
+//! Levenberg–Marquardt over the knobs. Its slopes are measured on all cores and gathered in order, so the number of
+//! threads changes nothing.
+
+use super::Stopped;
+use super::judging::{Judge, Rank};
+use super::knobs::Knobs;
+use super::measuring::{Bench, Measured};
+use levenberg_marquardt::{LeastSquaresProblem, LevenbergMarquardt};
+use nalgebra::{DMatrix, DVector, Dyn, Owned};
+use rayon::prelude::*;
+use std::cell::RefCell;
+use std::sync::atomic::Ordering::Relaxed;
+use tonus_core::authoring::TuningFile;
+
+/// The most sets of values that a search simulates before it settles for the nearest.
+pub(super) const MOST_TRIALS: usize = 240;
+/// The first descent is from the present values, and the others from near the best so far.
+const MOST_DESCENTS: usize = 5;
+/// Turns by which each knob is moved at random for a new descent.
+const SCATTER: f64 = 0.4;
+/// Turns over which a slope is measured: wide enough to see past the noise of contacts.
+const SLOPE_STEP: f64 = 0.08;
+/// Turns: the longest first step.
+const FIRST_STEP: f64 = 1.0;
+/// What a turn of 1 costs, as a miss of a goal would. It makes the smallest change win.
+const RESTRAINT: f64 = 0.02;
+/// A descent ends when a step gains less than this share of the squared residuals, or moves by less than this share.
+const LEAST_GAIN: f64 = 0.05;
+const LEAST_MOVE: f64 = 0.02;
+
+/// Knobs turned and simulated.
+#[derive(Clone)]
+struct Trial {
+    turns: Vec<f64>,
+    measured: Measured,
+    rank: Rank,
+}
+
+/// The best tuning found, measured on whole takes.
+pub(super) fn search(
+    bench: &Bench,
+    knobs: &Knobs,
+    judge: &Judge,
+    before: &Measured,
+    seed: u64,
+) -> Result<(TuningFile, Measured), Stopped> {
+    let whole = Course { bench, knobs, judge };
+    let mut best =
+        Trial { turns: vec![0.0; knobs.len()], measured: before.clone(), rank: judge.rank(&before.figures) };
+    bench.progress.miss.store(best.rank.miss.to_bits(), Relaxed);
+    let (mut random, mut shortened) = (fastrand::Rng::with_seed(seed), bench.shortened(&before.figures));
+    for descent in 0..MOST_DESCENTS {
+        let is_done = if descent == 0 { best.rank.is_on_aim() } else { best.rank.is_met() };
+        if is_done || whole.is_spent() {
+            break;
+        }
+        let scatter = if descent == 0 { 0.0 } else { SCATTER };
+        let from = best.turns.iter().map(|turn| turn + scatter * (2.0 * random.f64() - 1.0)).collect();
+        // If the goals cannot be had with every body near its keys, the goals come first.
+        let mut found =
+            Course { bench: shortened.as_ref().unwrap_or(bench), ..whole }.descend(from, descent == 0)?;
+        if shortened.is_some() {
+            let confirmed = whole.trial(found.turns, None)?;
+            if found.rank.is_met() && !confirmed.rank.is_met() {
+                shortened = None;
+            }
+            found = confirmed;
+        }
+        if found.rank < best.rank {
+            best = found;
+        }
+    }
+    Ok((knobs.turned(&best.turns), best.measured))
+}
+
+#[derive(Clone, Copy)]
+struct Course<'a> {
+    bench: &'a Bench<'a>,
+    knobs: &'a Knobs<'a>,
+    judge: &'a Judge<'a>,
+}
+
+impl Course<'_> {
+    fn is_spent(&self) -> bool {
+        self.bench.progress.trials() + self.knobs.len() >= MOST_TRIALS
+    }
+
+    fn trial(&self, turns: Vec<f64>, twin: Option<&Measured>) -> Result<Trial, Stopped> {
+        let measured = self.bench.measure(&self.knobs.turned(&turns), twin)?;
+        Ok(Trial { turns, rank: self.judge.rank(&measured.figures), measured })
+    }
+
+    /// The trial one slope step along a knob: forward, or back if its values are at their top.
+    fn beside(&self, here: &Trial, knob: usize) -> Result<(Trial, f64), Stopped> {
+        let moved = |step: f64| {
+            let mut turns = here.turns.clone();
+            turns[knob] += step;
+            turns
+        };
+        let is_at_top = self.knobs.turned(&moved(SLOPE_STEP)) == self.knobs.turned(&here.turns);
+        let step = if is_at_top { -SLOPE_STEP } else { SLOPE_STEP };
+        let twin = self.knobs.is_of_reaction(knob).then_some(&here.measured);
+        Ok((self.trial(moved(step), twin)?, step))
+    }
+
+    /// The best trial on the way down from `from`.
+    fn descend(self, from: Vec<f64>, is_even: bool) -> Result<Trial, Stopped> {
+        let here = self.trial(from.clone(), None)?;
+        let descent = Descent { course: self, is_even, from, best: RefCell::new(Ok(here.clone())), here };
+        let optimiser = LevenbergMarquardt::new()
+            .with_scale_diag(false)
+            .with_stepbound(FIRST_STEP)
+            .with_ftol(LEAST_GAIN)
+            .with_xtol(LEAST_MOVE);
+        optimiser.minimize(descent).0.best.into_inner()
+    }
+}
+
+/// The optimiser's view. Its parameters are the turns since `from`, and it stops when it is given no residuals.
+struct Descent<'a> {
+    course: Course<'a>,
+    is_even: bool,
+    from: Vec<f64>,
+    here: Trial,
+    best: RefCell<Result<Trial, Stopped>>,
+}
+
+impl Descent<'_> {
+    /// Keeps what is best or what went wrong, and passes the rest through.
+    fn note(&self, trial: Result<Trial, Stopped>) -> Option<Trial> {
+        let mut best = self.best.borrow_mut();
+        let trial = trial.map_err(|stopped| *best = Err(stopped)).ok()?;
+        if best.as_ref().is_ok_and(|best| trial.rank < best.rank) {
+            // The bits of positive floats are in the floats' own order.
+            self.course.bench.progress.miss.fetch_min(trial.rank.miss.to_bits(), Relaxed);
+            *best = Ok(trial.clone());
+        }
+        Some(trial)
+    }
+
+    fn goes_on(&self) -> bool {
+        self.best.borrow().as_ref().is_ok_and(|best| !best.rank.is_on_aim())
+    }
+
+    fn residuals_of(&self, trial: &Trial) -> DVector<f64> {
+        let goals = self.course.judge.residuals(&trial.measured, self.is_even).into_iter().map(f64::from);
+        DVector::from_vec(goals.chain(trial.turns.iter().map(|turn| RESTRAINT * turn)).collect())
+    }
+}
+
+impl LeastSquaresProblem<f64, Dyn, Dyn> for Descent<'_> {
+    type ResidualStorage = Owned<f64, Dyn>;
+    type JacobianStorage = Owned<f64, Dyn, Dyn>;
+    type ParameterStorage = Owned<f64, Dyn>;
+
+    fn set_params(&mut self, moves: &DVector<f64>) {
+        let turns = self.from.iter().zip(moves.iter()).map(|(from, moved)| from + moved).collect();
+        if let Some(trial) = self.note(self.course.trial(turns, None)) {
+            self.here = trial;
+        }
+    }
+
+    fn params(&self) -> DVector<f64> {
+        DVector::from_vec(self.here.turns.iter().zip(&self.from).map(|(turn, from)| turn - from).collect())
+    }
+
+    fn residuals(&self) -> Option<DVector<f64>> {
+        self.goes_on().then(|| self.residuals_of(&self.here))
+    }
+
+    fn jacobian(&self) -> Option<DMatrix<f64>> {
+        let Self { course, here, .. } = self;
+        if course.is_spent() {
+            return None;
+        }
+        let beside: Vec<_> =
+            (0..course.knobs.len()).into_par_iter().map(|knob| course.beside(here, knob)).collect();
+        let (level, mut slopes) = (self.residuals_of(here), Vec::new());
+        for result in beside {
+            let step = result.as_ref().map_or(SLOPE_STEP, |(_, step)| *step);
+            let trial = self.note(result.map(|(trial, _)| trial))?;
+            slopes.push((self.residuals_of(&trial) - &level) / step);
+        }
+        self.goes_on().then(|| DMatrix::from_columns(&slopes))
+    }
+}

@@ -1,0 +1,160 @@
+//! `tonus tune`: values that reach some goals.
+
+use super::take::TakeArgs;
+use super::{Failure, Verdict, print, print_json, tell};
+use serde::Serialize;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
+use tonus_core::authoring::Channel;
+use tonus_lab::take::TakeRequest;
+use tonus_lab::tune::{Goal, Outcome, Progress, Scope, Stopped, tune};
+use tonus_lab::{Document, Project};
+
+/// Between lines of progress.
+const PROGRESS_PERIOD: Duration = Duration::from_secs(1);
+
+#[derive(Debug, clap::Args)]
+pub struct TuneArgs {
+    #[command(flatten)]
+    take: TakeArgs,
+    /// tracking_deg, peak_deg, recover_s, overshoot or penetration_m; METRIC<=VALUE is a ceiling; or solver=cheapest
+    #[arg(long = "goal", value_name = "METRIC=VALUE", required = true, num_args = 1..)]
+    goals: Vec<Goal>,
+    /// Vary and measure only this group or bone, and its other side [default: all]
+    #[arg(long, value_name = "BODIES")]
+    bodies: Vec<String>,
+    /// The channels to vary [default: muscle,damping,assist]
+    #[arg(long, value_name = "CHANNEL,…", value_delimiter = ',', value_parser = channel_named)]
+    vary: Vec<Channel>,
+    /// Leave alone BODIES.CHANNEL, BODIES, reaction.VALUE or reaction, besides the project's locks and each --set
+    #[arg(long = "lock", value_name = "WHAT")]
+    locks: Vec<String>,
+    /// Tune on this clip too; a goal is then for the take with the largest figure
+    #[arg(long, value_name = "NAME|INDEX")]
+    also_clip: Vec<String>,
+    /// Tune in this scenario too, with every clip
+    #[arg(long, value_name = "NAME")]
+    also_scenario: Vec<String>,
+    /// Chooses where to look again if the first search misses
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Write the values into the project as this profile, with any change to a reaction or the solver
+    #[arg(long, value_name = "PROFILE")]
+    save: Option<String>,
+    /// Print one JSON value
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    #[serde(flatten)]
+    outcome: &'a Outcome,
+    saved: bool,
+    seed: u64,
+}
+
+fn channel_named(name: &str) -> Result<Channel, String> {
+    let known = || Channel::ALL.map(|channel| channel.spec().name).join(", ");
+    Channel::from_name(name).ok_or_else(|| format!("the channels are {}", known()))
+}
+
+pub fn run(args: &TuneArgs) -> Result<Verdict, Failure> {
+    let file = &args.take.project;
+    if args.save.is_some() && !Project::is_project(file) {
+        return Err(Failure(format!(
+            "{}: --save needs a project. Make one with `tonus new`",
+            file.display()
+        )));
+    }
+    let mut document = args.take.open()?;
+    let outcome = args.search(&document).map_err(|error| Failure(format!("{}: {error}", file.display())))?;
+    if args.save.is_some() {
+        document.project.tuning = outcome.tuning.clone();
+        document.save(file)?;
+    }
+    if args.json {
+        print_json(&Report { outcome: &outcome, saved: args.save.is_some(), seed: args.seed })?;
+    } else {
+        print_outcome(&outcome)?;
+    }
+    for missed in outcome.goals.iter().filter(|goal| !goal.met) {
+        let (name, goal, nearest) = (missed.metric.name(), missed.goal, missed.after);
+        tell(format_args!(
+            "missed {name}={goal}: the nearest, with no more sag or foot slide, is {nearest:.4}. \
+             Ask for less, unlock something, or vary more channels with --vary"
+        ));
+    }
+    match &args.save {
+        Some(profile) => tell(format_args!("wrote profile \"{profile}\" to {}", file.display())),
+        None => tell(format_args!("nothing was written; --save PROFILE keeps these values")),
+    }
+    outcome.notes.iter().for_each(|note| tell(format_args!("note: {note}")));
+    Ok(if outcome.met { Verdict::Passed } else { Verdict::Failed })
+}
+
+impl TuneArgs {
+    fn scope(&self, project: &Project) -> Result<Scope, tonus_core::Error> {
+        let first = self.take.request();
+        let with = |own: &Option<String>, more: &[String]| -> Vec<Option<String>> {
+            std::iter::once(own.clone()).chain(more.iter().cloned().map(Some)).collect()
+        };
+        let mut scope = Scope { takes: Vec::new(), profile: self.save.clone(), ..Scope::of(first.clone()) };
+        for scenario in with(&first.scenario, &self.also_scenario) {
+            let take = |clip| TakeRequest { scenario: scenario.clone(), clip, ..first.clone() };
+            scope.takes.extend(with(&first.clip, &self.also_clip).into_iter().map(take));
+        }
+        for name in &self.bodies {
+            let bodies = project.bodies_named(name)?;
+            if bodies.is_empty() {
+                let reason = "this ragdoll has no bodies in it. Choose another".to_owned();
+                return Err(tonus_core::Error::Invalid { place: format!("group \"{name}\""), reason });
+            }
+            scope.bodies.extend(bodies);
+        }
+        self.locks.iter().try_for_each(|lock| scope.locks.add(project, lock))?;
+        if !self.vary.is_empty() {
+            scope.channels.clone_from(&self.vary);
+        }
+        Ok(scope)
+    }
+
+    /// Searches, with a line of progress every second. Ctrl+C cancels it, and nothing is written before the end.
+    fn search(&self, document: &Document) -> Result<Outcome, Stopped> {
+        let (scope, progress) = (self.scope(&document.project)?, &Progress::default());
+        std::thread::scope(|threads| {
+            let (_searching, ended) = channel::<()>();
+            threads.spawn(move || {
+                while ended.recv_timeout(PROGRESS_PERIOD) == Err(RecvTimeoutError::Timeout) {
+                    if progress.trials() > 1 {
+                        let (trials, miss) = (progress.trials(), 100.0 * progress.miss());
+                        tell(format_args!("tuning: {trials} tried, the best is {miss:.0}% off"));
+                    }
+                }
+            });
+            tune(document, &scope, &self.goals, self.seed, progress)
+        })
+    }
+}
+
+fn print_outcome(outcome: &Outcome) -> Result<(), Failure> {
+    for result in &outcome.goals {
+        let (name, verdict) = (result.metric.name(), if result.met { "met" } else { "missed" });
+        print(format_args!(
+            "{name:<16}{:.4} -> {:.4}  goal {}, {verdict}",
+            result.before, result.after, result.goal
+        ))?;
+    }
+    let (before, after) = (&outcome.before, &outcome.after);
+    print(format_args!("{:<16}{:.4} -> {:.4}", "sag_m", before.sag_m, after.sag_m))?;
+    print(format_args!("{:<16}{:.4} -> {:.4}\n", "foot_slide_m", before.foot_slide_m, after.foot_slide_m))?;
+    if outcome.changes.is_empty() {
+        return print("no value changes");
+    }
+    let places: Vec<String> = outcome.changes.iter().map(|change| change.place.to_string()).collect();
+    let width = places.iter().map(|place| place.chars().count()).max().unwrap_or(0);
+    let mut lines = places.iter().zip(&outcome.changes);
+    lines.try_for_each(|(place, change)| {
+        print(format_args!("{place:<width$}  {} -> {}", change.before, change.after))
+    })
+}
