@@ -2,6 +2,8 @@
 #![cfg(target_os = "linux")]
 
 mod desktop;
+mod gizmo;
+mod keying;
 mod recovery;
 
 use desktop::Desktop;

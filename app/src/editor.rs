@@ -8,6 +8,7 @@ mod files;
 mod habits;
 mod job;
 mod keymap;
+mod keys;
 mod menu;
 mod open_project;
 mod panels;
@@ -197,8 +198,8 @@ impl eframe::App for Editor {
         let timeline = Panel::bottom("timeline")
             .frame(theme::panel(8, 6))
             .resizable(true)
-            .default_size(156.0)
-            .size_range(140.0..=400.0);
+            .default_size(208.0)
+            .size_range(170.0..=560.0);
         timeline.show(ui, |ui| timeline::show(ui, state));
         let central = CentralPanel::no_frame().frame(Frame::NONE).show(ui, |ui| {
             self.viewport.show(ui, state);
@@ -206,6 +207,8 @@ impl eframe::App for Editor {
         });
         let panes = central.inner;
         self.files.recorder.work(&context, state, self.viewport.camera, panes.size());
+        panels::clipboard::listen(&context, state);
+        panels::table::show(&context, state);
         if state.habits.shows_history {
             history::show(&context, state, panes);
         }
@@ -233,6 +236,10 @@ impl eframe::App for Editor {
             self.title.clone_from(&title);
             context.send_viewport_cmd(ViewportCommand::Title(title));
         }
+    }
+
+    fn clear_color(&self, visuals: &eframe::egui::Visuals) -> [f32; 4] {
+        theme::clear_color(visuals)
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {

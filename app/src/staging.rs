@@ -1,15 +1,18 @@
 //! From a take to the renderer's scenes. The viewport and `tonus render` both go through here.
 
+mod balance;
 mod marks;
 mod models;
+mod targets;
 mod things;
 
 pub use marks::Marks;
 pub use models::Models;
+pub use targets::target_color;
 
 use glam::{Affine3A, Vec3};
 use std::sync::Arc;
-use tonus_core::authoring::{Binding, Ragdoll, Rigid};
+use tonus_core::authoring::{Binding, Ragdoll, Rigid, piece_bones};
 use tonus_lab::take::{Frame, Take};
 use tonus_render::{Camera, Figure, Ghost, Model, Scene};
 
@@ -83,6 +86,18 @@ impl Staged {
         self.moments(SURVEY_MOMENTS)
     }
 
+    /// Points around all the motion. For a camera that `follows`, they are from each moment's anchor.
+    pub fn extent(&self, follows: bool) -> Vec<Vec3> {
+        let every_body: Vec<usize> = (0..self.take.binding.bodies.len()).collect();
+        let carried = |moment: Moment| {
+            let anchor = if follows { moment.anchor() } else { Vec3::ZERO };
+            // A swung prop may leave the view: the character matters more.
+            let points = if moment.time == 0.0 { moment.outline() } else { moment.body_outline(&every_body) };
+            points.into_iter().map(move |point| point - anchor)
+        };
+        self.survey().flat_map(carried).collect()
+    }
+
     pub fn ragdoll(&self) -> &Ragdoll {
         self.take.shot.ragdoll()
     }
@@ -125,7 +140,16 @@ impl Moment<'_> {
     }
 
     pub fn drawn(&self) -> Figure {
-        Figure { model: self.staged.model.clone(), world_from_bones: self.frame.detail().bones.to_vec() }
+        self.piece(0)
+    }
+
+    fn piece(&self, piece: usize) -> Figure {
+        let world_from_bones = piece_bones(self.binding(), &self.frame.drawn, piece).collect();
+        Figure { model: self.staged.model.clone(), world_from_bones }
+    }
+
+    fn severed_limbs(&self) -> impl Iterator<Item = Figure> {
+        self.frame.drawn.pieces().skip(1).map(|piece| self.piece(piece))
     }
 
     pub fn ghost(&self) -> Figure {
@@ -166,6 +190,7 @@ impl Moment<'_> {
     pub fn outline(&self) -> Vec<Vec3> {
         let mut points: Vec<Vec3> = self.drawn().outline().collect();
         self.others(Layer::Simulation).for_each(|other| points.extend(other.outline()));
+        points.extend(self.near_targets());
         let reach = GHOST_FRAMED_WITHIN * self.staged.ragdoll().height;
         if self.bodies(Layer::Ghost).first().is_some_and(|root| root.position.distance(self.hips()) < reach) {
             points.extend(self.ghost().outline());
@@ -189,16 +214,19 @@ impl Moment<'_> {
     pub fn scene(&self, layer: Layer, marks: Marks, selected: &[usize]) -> Scene {
         let mut scene = Scene::new(self.staged.height());
         scene.solids = self.solids(layer);
+        scene.solids.extend(self.ring());
         if layer != Layer::Simulation {
             scene.ghosts.push(Ghost { figure: self.ghost(), color: Ghost::ORANGE });
         }
         if layer != Layer::Ghost {
             scene.characters.push(self.drawn().into());
-            scene.characters.extend(self.others(layer).map(Into::into));
+            scene.characters.extend(self.others(layer).chain(self.severed_limbs()).map(Into::into));
             scene.overlay = marks.overlay(self, selected);
+            self.mark_swings(&mut scene.overlay);
         } else {
             scene.ghosts.extend(self.others(layer).map(|figure| Ghost { figure, color: Ghost::ORANGE }));
         }
+        self.add_targets(layer, &mut scene);
         scene
     }
 }

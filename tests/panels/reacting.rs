@@ -1,7 +1,8 @@
 //! Reactions, curves, rules and the solver, through their controls.
 
 use super::bench::Bench;
-use eframe::egui::{Key, vec2};
+use eframe::egui::{self, Key, Role, vec2};
+use egui_kittest::kittest::Queryable;
 use tonus_core::authoring::{Channel, Input, Recovery, SelfCollision, Trigger, file};
 use tonus_lab::scenario::{Action, Comparison, Scenario};
 
@@ -11,9 +12,14 @@ fn on_tab(tab: &str) -> Bench {
     bench
 }
 
-fn choose(bench: &mut Bench, list: &str, option: &str) {
+/// The option is found by its role, since a row of the outliner may have its name.
+pub fn choose(bench: &mut Bench, list: &str, option: &str) {
     bench.click(list);
-    bench.click(option);
+    bench.harness.get_all_by_role_and_label(Role::Button, option).last().unwrap().click_accesskit();
+    bench.settle();
+    if egui::Popup::is_any_open(&bench.harness.ctx) {
+        bench.press(Key::Escape);
+    }
 }
 
 fn peak(bench: &Bench) -> f32 {
@@ -216,6 +222,8 @@ fn a_bone_with_no_body_is_made_into_a_chain_in_one_undo_step() {
     bench.answer(Key::L, "plaited.glb");
     let before = bench.tuning().clone();
     bench.click("All");
+    bench.click("Search bones");
+    bench.enter("plait");
     bench.click("plait0");
     bench.click("hair");
     let ragdoll = &bench.tuning().ragdoll;

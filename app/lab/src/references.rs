@@ -41,6 +41,7 @@ pub fn follow_clips(document: &mut Document, earlier: &Library) {
         Trigger::Clip { name, .. } => follow(name),
         _ => true,
     });
+    crate::layers::follow_clips(tuning, follow);
     for profile in tuning.profiles.values_mut() {
         profile.curves.retain_mut(|curve| keeps(&mut curve.response));
         profile.weight.take_if(|weight| !keeps(weight));
@@ -48,6 +49,7 @@ pub fn follow_clips(document: &mut Document, earlier: &Library) {
     for scenario in scenarios {
         scenario.clip.take_if(|name| !follow(name));
         scenario.cues.retain_mut(|cue| match &mut cue.action {
+            Action::Play { clip, .. } => follow(clip),
             Action::GetUp { face_up, face_down, .. } => follow(face_up) && follow(face_down),
             _ => true,
         });
@@ -80,7 +82,7 @@ fn repoint_reaction(project: &mut Project, from: &str, to: Option<&str>) {
     for earlier in &every {
         let mut scenario = earlier.clone();
         scenario.cues.retain_mut(|cue| match &mut cue.action {
-            Action::React { reaction, .. } => renames.follow(reaction),
+            Action::React { reaction, .. } | Action::Poke { reaction, .. } => renames.follow(reaction),
             _ => true,
         });
         if scenario == *earlier {

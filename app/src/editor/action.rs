@@ -71,6 +71,17 @@ actions! {
     SelectMirror "Select other side" [PLAIN M] "Adds the bodies opposite the selected ones.";
     SelectTool "Select" [PLAIN V] "Click a body to select it; Shift adds. Drag to orbit.";
     PaintTool "Paint" [PLAIN B] "Drag over the character to paint a channel.";
+    ShapeTool "Shape" [PLAIN S] "Moves, turns and sizes the shapes that collide.";
+    LimitTool "Limit" [PLAIN J] "Drags a joint's cone or hinge, with the clips' range drawn inside it.";
+    PokeTool "Poke" [PLAIN X] "Pokes, drags and throws things at the character, and keeps that in the scenario.";
+    StageTool "Stage" [PLAIN D] "Places the scenario's walls, props, path and hits.";
+    AimTool "Aim" [PLAIN I] "Drags the targets that the hands aim at.";
+    MoveMode "Gizmo moves" [PLAIN W] "The gizmo's arrows move what it holds.";
+    TurnMode "Gizmo turns" [PLAIN E] "The gizmo's rings turn what it holds.";
+    SizeMode "Gizmo sizes" [PLAIN R] "The gizmo's knobs size what it holds.";
+    CopyValues "Copy values" [COMMAND C] "Copies every channel of the selected bodies.";
+    PasteValues "Paste values" [COMMAND V] "Gives the selected bodies the copied values, in this profile.";
+    ShowTable "Table of values" [SHIFT V] "Lists every body by every channel.";
     SmallerBrush "Smaller brush" [PLAIN OpenBracket] "Makes the brush smaller.";
     LargerBrush "Larger brush" [PLAIN CloseBracket] "Makes the brush larger.";
     Overlay "Overlay" [PLAIN Num1] "Shows the simulation and its ghost in one place.";
@@ -88,6 +99,12 @@ actions! {
     StepForward "Next frame" [PLAIN ArrowRight] "Pauses one frame later.";
     ToStart "Go to start" [PLAIN Home] "Moves the playhead to the first frame.";
     ToEnd "Go to end" [PLAIN End] "Pauses on the last frame.";
+    SetKey "Set key" [PLAIN K] "Keys the chosen channel of the selected bodies at the playhead.";
+    RemoveKey "Remove key" [SHIFT K] "Removes the chosen channel's key at the playhead from the selected bodies.";
+    PinTake "Pin take" [SHIFT P] "Keeps this take as A, to compare with B as you go on editing.";
+    ShowTrails "Motion trails" [SHIFT T] "Draws the paths of the selected bodies: white as simulated, orange as keyed.";
+    ShowOnionSkins "Onion skins" [SHIFT O] "Shows the pose a moment earlier in blue, and a moment later in green.";
+    ContactSheet "Contact sheet" [SHIFT S] "Plays this profile and scenario on every clip at once, worst first.";
 }
 
 impl Action {
@@ -106,7 +123,7 @@ impl Action {
                 shortcut.logical_key == key && (is_near || modifiers.matches_exact(shortcut.modifiers))
             };
             let action = Self::ALL.iter().copied().find(|action| keymap.shortcuts(*action).any(matches))?;
-            let is_editing_key = matches!(action, Self::Undo | Self::Redo | Self::SelectAll);
+            let is_editing_key = matches!(action, Self::Undo | Self::Redo | Self::SelectAll | Self::CopyValues | Self::PasteValues);
             let is_for_others = (is_typing || is_in_menu) && (!modifiers.command || is_editing_key);
             (!is_for_others).then_some(action)
         };
@@ -128,7 +145,13 @@ impl Action {
     /// In the keymap that is in force.
     pub fn shortcut_text(self, context: &Context) -> String {
         let shortcut = Keymap::of(context).shortcuts(self).next();
-        shortcut.map(|shortcut| context.format_shortcut(&shortcut)).unwrap_or_default()
+        let text = |shortcut: KeyboardShortcut| {
+            // A mark reads better as itself than by its name: "Ctrl+=", not "Ctrl+Equals".
+            let key = shortcut.logical_key;
+            let mark = Some(key.symbol_or_name()).filter(|mark| mark.is_ascii() || key == Key::Minus);
+            context.format_shortcut(&shortcut).replace(key.name(), mark.unwrap_or(key.name()))
+        };
+        shortcut.map(text).unwrap_or_default()
     }
 
     /// An item of a menu. In one that `has_ticks`, it leaves room for one, and has it if it is a setting that is on.

@@ -3,7 +3,7 @@
 use super::State;
 use super::action::Action::{self, *};
 use super::files::Files;
-use super::tools::TOOLS;
+use super::tools::{self, TOOLS};
 use super::viewport::{Display, Framing};
 use crate::staging::Layout;
 use eframe::egui::Context;
@@ -34,8 +34,10 @@ impl State {
             Overlay => Some(self.display.layout == Layout::Overlay),
             SideBySide => Some(self.display.layout == Layout::Split),
             ShowHeat => Some(self.shows_heat()),
+            ShowTable => Some(self.handwork.shows_table),
+            MoveMode | TurnMode | SizeMode => Some(self.handwork.mode.action() == action),
             _ if TOOLS.iter().any(|tool| tool.action == action) => Some(self.tool.action == action),
-            _ => switch(&mut { self.display }, action).copied().or(self.habits.is_on(action)),
+            _ => switch(&mut { self.display }, action).copied().or(self.habits.is_on(action)).or(self.review.is_on(action)),
         }
     }
 
@@ -60,6 +62,7 @@ impl State {
     pub(super) fn allows(&self, action: Action) -> bool {
         match action {
             Undo | Redo => self.subject_of(action).is_some(),
+            PasteValues => !self.handwork.copied.is_empty(),
             Revert => self.project.file().is_some(),
             SelectNone | SelectChain | SelectMirror => !self.selection.is_empty(),
             _ => true,
@@ -72,7 +75,7 @@ impl State {
     }
 
     pub(super) fn move_in_history(&mut self, step: impl FnOnce(&mut History)) {
-        self.painting.stroke = None;
+        (self.painting.stroke, self.handwork.grip, self.handwork.poking.press) = (None, None, None);
         if let Err(error) = self.project.travel(step) {
             self.refuse("The edit cannot be restored", error);
         }
@@ -118,9 +121,11 @@ fn perform_one(context: &Context, state: &mut State, files: &mut Files, action: 
             let opposites = mirror_bodies(&state.project.tuning().ragdoll);
             state.selection.add_bodies(&binding, selected.iter().map(|&body| opposites[body]));
         }
-        SelectTool | PaintTool => {
-            state.tool = TOOLS.iter().find(|tool| tool.action == action).unwrap_or(state.tool)
-        }
+        SelectTool | PaintTool | ShapeTool | LimitTool | PokeTool | StageTool | AimTool => tools::choose(state, action),
+        MoveMode | TurnMode | SizeMode => tools::choose_mode(state, action),
+        CopyValues => super::panels::clipboard::copy(context, state),
+        PasteValues => super::panels::clipboard::paste(state),
+        ShowTable => state.handwork.shows_table ^= true,
         SmallerBrush => state.painting.scale_radius(1.0 / BRUSH_STEP),
         LargerBrush => state.painting.scale_radius(BRUSH_STEP),
         Overlay => state.display.layout = Layout::Overlay,
@@ -128,6 +133,9 @@ fn perform_one(context: &Context, state: &mut State, files: &mut Files, action: 
         ShowGhost | ShowMaterials | ShowHeat | ShowBodies | ShowJoints | ShowContacts | Follow => {
             switch(&mut state.display, action).into_iter().for_each(|is_on| *is_on = !*is_on);
         }
+        SetKey => state.set_key(None),
+        RemoveKey => state.remove_key(),
+        PinTake | ShowTrails | ShowOnionSkins | ContactSheet => super::viewport::toggle(state, action),
         Frame => state.framing = Some(Framing::Selection),
         Play => state.playback.playing = !state.playback.playing,
         StepBack => state.playback.step(-1.0, fps, duration),

@@ -18,18 +18,19 @@ const MENUS: &[(&str, &[&[Action]])] = &[
             &[Quit],
         ],
     ),
-    ("Edit", &[&[Undo, Redo, ShowHistory], &[Palette], &[SelectAll, SelectNone, SelectChain, SelectMirror]]),
-    ("Tools", &[&[SelectTool, PaintTool], &[SmallerBrush, LargerBrush]]),
+    ("Edit", &[&[Undo, Redo, ShowHistory], &[Palette], &[CopyValues, PasteValues, ShowTable], &[SelectAll, SelectNone, SelectChain, SelectMirror]]),
+    ("Tools", &[&[SelectTool, PaintTool, ShapeTool, LimitTool, PokeTool, StageTool, AimTool], &[MoveMode, TurnMode, SizeMode], &[SmallerBrush, LargerBrush]]),
     (
         "View",
         &[
             &[Overlay, SideBySide],
             &[ShowGhost, ShowMaterials, ShowHeat],
             &[ShowBodies, ShowJoints, ShowContacts],
+            &[PinTake, ShowTrails, ShowOnionSkins, ContactSheet],
             &[Follow, Frame],
         ],
     ),
-    ("Playback", &[&[Play], &[StepBack, StepForward, ToStart, ToEnd]]),
+    ("Playback", &[&[Play], &[StepBack, StepForward, ToStart, ToEnd], &[SetKey, RemoveKey]]),
     (
         "Preferences",
         &[

@@ -1,12 +1,14 @@
 //! The side panels. Each is a function of the state, in a file of its own; list a new one here.
 
-mod body;
+pub mod body;
 mod bones;
 mod bones_field;
 mod chain;
 mod channels;
 mod clip;
 mod clips;
+mod keys;
+mod layers;
 mod named_list;
 mod profile;
 mod profiles;
@@ -14,12 +16,16 @@ mod reactions;
 mod response;
 mod rig;
 mod rules;
+mod scenario;
 mod solver;
 pub mod status;
 mod tabs;
 
+pub use channels::{clipboard, table};
+pub use layers::Layering;
 pub use reactions::Reactions;
-pub use tabs::Tab;
+pub use response::label as input_label;
+pub use tabs::{TABS, Tab};
 
 use super::{State, theme};
 use eframe::egui::{Frame, Margin, Panel, ScrollArea, Ui};
@@ -29,11 +35,15 @@ type Section = fn(&mut Ui, &mut State);
 /// The inspector's sections, each with its tab, from the top. The tool's settings are above them on every tab.
 const INSPECTOR: &[(Tab, Section)] = &[
     (Tab::Body, channels::show),
+    (Tab::Body, keys::show),
     (Tab::Body, body::show),
     (Tab::Body, chain::show),
     (Tab::Profile, profile::show),
     (Tab::Profile, rules::show),
     (Tab::Reactions, reactions::show),
+    (Tab::Layers, layers::show),
+    (Tab::Layers, layers::aim::show),
+    (Tab::Scenario, scenario::show),
     (Tab::Rig, clip::show),
     (Tab::Rig, rig::show),
     (Tab::Rig, solver::show),

@@ -45,9 +45,13 @@ pub struct State {
     /// What the brush paints and the heat map shows.
     pub(super) channel: Channel,
     pub(super) painting: Painting,
+    pub(super) handwork: super::tools::Handwork,
     /// The inspector's.
     pub(super) tab: super::panels::Tab,
     pub(super) reactions: super::panels::Reactions,
+    pub(super) layering: super::panels::Layering,
+    pub(super) timeline: super::timeline::Timeline,
+    pub(super) review: super::viewport::Review,
     /// What the camera should bring into view, once there is a take.
     pub(super) framing: Option<Framing>,
     pub(super) habits: super::habits::Habits,
@@ -73,8 +77,12 @@ impl State {
             tool: &TOOLS[0],
             channel: Channel::Muscle,
             painting: Painting::default(),
+            handwork: Default::default(),
             tab: Default::default(),
             reactions: Default::default(),
+            layering: Default::default(),
+            timeline: Default::default(),
+            review: Default::default(),
             framing: None,
             habits: Default::default(),
             asked: Vec::new(),
@@ -151,10 +159,7 @@ impl State {
 
     /// Where the body on a bone is on the heat map.
     pub(super) fn heat(&self, bone: &str) -> f32 {
-        super::viewport::captions::heat_of(
-            self.channel,
-            self.project.tuning().value(self.profile(), bone, self.channel),
-        )
+        super::viewport::captions::heat_of(self.heat_channel().0, self.painted_value(bone))
     }
 
     /// Edits the project. All edits with one label while a button is held are one undo step.
@@ -210,6 +215,7 @@ impl State {
 
     /// Replaces each choice that an edit or an undo has taken away.
     fn reconcile(&mut self) {
+        self.follow_scenario_copy();
         let Document { project, library } = self.project.document();
         let scenarios = project.scenario_names();
         if !scenarios.contains(&self.shot.scenario.as_str()) {
@@ -224,6 +230,7 @@ impl State {
         }
         self.selection.keep_to(self.project.binding());
         self.reactions.keep_to(self.project.binding());
+        self.layering.keep_to(&self.project.tuning().layers);
     }
 
     fn simulate(&mut self) {
@@ -232,6 +239,7 @@ impl State {
             (Some(self.shot.scenario.clone()), self.motion().map(|motion| motion.name().to_owned()));
         let request =
             TakeRequest { scenario, clip, profile: self.profile().map(str::to_owned), ..Default::default() };
+        let request = TakeRequest { solo: self.layering.soloed(), ..request };
         self.simulator.want(self.project.history(), request, self.reactions.trial.clone(), self.playback.time);
     }
 

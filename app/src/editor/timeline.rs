@@ -1,21 +1,57 @@
 //! The timeline: the transport, then a ruler and lanes that share one time axis.
 
 mod deviation;
+mod digest;
+mod heat_strip;
+mod key_controls;
+mod key_lane;
+mod marks;
 mod metrics;
 mod ruler;
 mod transport;
+mod why;
 
 use super::{State, theme};
-use eframe::egui::{Panel, Rangef, Rect, Role, Sense, Shape, Stroke, Ui, WidgetInfo, emath, pos2};
+use digest::Digest;
+use eframe::egui::{Align2, Panel, Rangef, Rect, Role, Sense, Shape, Stroke, Ui, WidgetInfo, emath, pos2};
 
 /// Points.
 const RULER_HEIGHT: f32 = 20.0;
-const AXIS_MARGIN: f32 = 12.0;
+const AXIS_MARGIN: f32 = 10.0;
+/// The column of the lanes' names.
+const GUTTER: f32 = 58.0;
 
-/// The lanes from the top, each with its share of the height; list a new one here.
-const LANES: &[(Lane, f32)] = &[(deviation::lane, 1.0)];
+/// What the lanes are about.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum View {
+    #[default]
+    Deviation,
+    Keys,
+}
+
+#[derive(Default)]
+pub struct Timeline {
+    pub view: View,
+    /// Whether keys go to the profile's weight, and not to the chosen channel.
+    pub keys_weight: bool,
+    digest: Option<Digest>,
+}
 
 type Lane = fn(&mut Ui, &mut State, Rect, TimeAxis);
+
+impl View {
+    /// Its lanes from the top, each with its own points and its share of the rest; list a new one here.
+    fn lanes(self) -> &'static [(Lane, f32, f32)] {
+        match self {
+            Self::Deviation => &[
+                (deviation::lane, 10.0, 0.55),
+                (heat_strip::lane, 0.0, 0.45),
+                (marks::lane, marks::HEIGHT, 0.0),
+            ],
+            Self::Keys => &[(deviation::lane, 20.0, 0.2), (key_lane::lane, 0.0, 0.8)],
+        }
+    }
+}
 
 /// Between seconds and points.
 #[derive(Debug, Clone, Copy)]
@@ -37,13 +73,18 @@ impl TimeAxis {
 pub fn show(ui: &mut Ui, state: &mut State) {
     ui.horizontal(|ui| transport::show(ui, state));
     let side = Panel::right("metrics").resizable(false).show_separator_line(false).frame(theme::panel(0, 0));
-    side.exact_size(metrics::WIDTH).show(ui, |ui| metrics::show(ui, state));
+    side.exact_size(metrics::width(state)).show(ui, |ui| match state.timeline.view {
+        View::Deviation => metrics::show(ui, state),
+        View::Keys => key_controls::show(ui, state),
+    });
 
-    let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
+    let (whole, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
+    let rect = whole.with_min_x(whole.left() + GUTTER);
+    let response = ui.interact(rect, ui.make_persistent_id("playhead"), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Playhead"));
-    ui.painter().rect_filled(rect, theme::RADIUS, theme::WELL);
+    ui.painter().rect_filled(whole, theme::RADIUS, theme::WELL);
     let duration = state.duration();
-    if duration <= 0.0 {
+    if duration <= 0.0 || rect.width() <= 3.0 * AXIS_MARGIN {
         return;
     }
     let axis = TimeAxis { span: rect.x_range().shrink(AXIS_MARGIN), duration };
@@ -52,11 +93,18 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         state.playback.step(0.0, state.fps(), duration);
     }
     ruler::paint(ui.painter(), rect, RULER_HEIGHT, axis);
-    let (mut top, shares) = (rect.top() + RULER_HEIGHT, LANES.iter().map(|(_, share)| share).sum::<f32>());
-    for (lane, share) in LANES {
-        let bottom = top + (rect.height() - RULER_HEIGHT) * share / shares;
+    digest::refresh(ui.ctx(), state);
+    let (mut top, lanes) = (rect.top() + RULER_HEIGHT, state.timeline.view.lanes());
+    let spare = (rect.bottom() - top - lanes.iter().map(|(_, points, _)| points).sum::<f32>()).max(0.0);
+    for (lane, points, share) in lanes {
+        let bottom = top + points + spare * share;
+        ui.painter().hline(whole.x_range(), top, (1.0, theme::PANEL));
         lane(ui, state, Rect::from_x_y_ranges(axis.span, top..=bottom), axis);
         top = bottom;
+    }
+    if let Some(simulated) = state.take().map(|take| take.duration() as f32).filter(|&it| it < duration) {
+        let still_to_come = rect.with_min_x(axis.x(simulated)).with_min_y(rect.top() + RULER_HEIGHT);
+        ui.painter().rect_filled(still_to_come, 0, theme::SCRIM);
     }
 
     let (x, top) = (axis.x(state.playback.time), rect.top() + 3.0);
@@ -66,12 +114,10 @@ pub fn show(ui: &mut Ui, state: &mut State) {
     ui.painter().add(Shape::convex_polygon(head, theme::ACCENT, Stroke::NONE));
 }
 
-/// The least of 1, 2, 5, 10, 20… times a power of ten that is at least `value`.
-fn round_up(value: f32) -> f32 {
-    let power = 10.0_f32.powf(value.log10().floor());
-    [1.0, 2.0, 5.0]
-        .into_iter()
-        .map(|digit| digit * power)
-        .find(|&round| round >= value)
-        .unwrap_or(10.0 * power)
+/// Writes a name in the gutter, beside a row of a lane.
+fn name_row(ui: &Ui, row: Rect, name: &str, help: &str) {
+    let gutter = Rect::from_x_y_ranges(row.left() - AXIS_MARGIN - GUTTER..=row.left() - 2.0, row.y_range());
+    let place = pos2(gutter.left() + 7.0, gutter.center().y);
+    ui.painter().text(place, Align2::LEFT_CENTER, name, theme::small(), theme::WEAK);
+    ui.interact(gutter, ui.make_persistent_id(("lane", name)), Sense::hover()).on_hover_text(help);
 }

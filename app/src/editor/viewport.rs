@@ -1,12 +1,15 @@
-//! The viewport: one pane, or two with the same camera.
+//! The viewport: one pane, or up to three with the same camera.
 
 pub mod captions;
 mod graphics;
 mod header;
 pub mod navigation;
 mod notices;
+mod review;
+mod sheet;
 
 pub use graphics::Graphics;
+pub use review::{PINNED, Review, toggle};
 
 use super::dialog::Report;
 use super::{State, theme, tools};
@@ -14,7 +17,7 @@ use crate::staging::{Layer, Layout, Moment};
 use eframe::egui::{Panel, Pos2, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
 use glam::{Vec2, Vec3};
 use tonus_core::Transform;
-use tonus_render::{Camera, Figure, Hit, Look, Scene, Surface};
+use tonus_render::{Camera, Figure, Ghost, Hit, Look, Scene, Surface};
 
 /// Points between two panes.
 const GAP: f32 = 2.0;
@@ -89,11 +92,24 @@ impl Viewport {
         Panel::top("viewport header").frame(theme::panel(8, 5)).show(ui, |ui| header::show(ui, state));
         let bar = Panel::left("tools").frame(theme::panel(4, 6)).resizable(false);
         bar.exact_size(tools::BUTTON_SIDE + 9.0).show(ui, |ui| tools::bar(ui, state));
+        if let Some(sheet) = state.review.sheet.take() {
+            state.review.sheet = self.show_sheet(ui, state, sheet);
+            return;
+        }
         let area = ui.available_rect_before_wrap();
         ui.painter().rect_filled(area, 0, theme::WELL);
         let Some(staged) = state.staged().cloned() else { return };
         let moment = staged.moment(state.playback.time.into());
-        let layers = state.display.layout.layers();
+        let pinned = state.review.pinned.clone();
+        let pinned_moment = pinned.as_ref().map(|pinned| pinned.staged.moment(state.playback.time.into()));
+        // `None` is the pinned take's pane.
+        let layers: Vec<Option<Layer>> = match (state.display.layout, &pinned) {
+            (Layout::Split, Some(_)) if state.display.ghost => {
+                vec![Some(Layer::Ghost), None, Some(Layer::Simulation)]
+            }
+            (Layout::Split, Some(_)) => vec![None, Some(Layer::Simulation)],
+            (layout, _) => layout.layers().iter().copied().map(Some).collect(),
+        };
         let width = (area.width() + GAP) / layers.len() as f32 - GAP;
         if width < 1.0 || area.height() < 1.0 {
             return;
@@ -111,7 +127,11 @@ impl Viewport {
             })
             .collect();
         let mut pointed = None;
-        for (index, (response, &layer)) in panes.into_iter().zip(layers).enumerate() {
+        for (index, (response, layer)) in panes.into_iter().zip(layers).enumerate() {
+            let Some(layer) = layer else {
+                pinned_moment.iter().for_each(|it| self.show_pinned(ui, state, index, &response, it));
+                continue;
+            };
             let (rect, camera) = (response.rect, self.camera);
             let (name, color) = if layer == Layer::Ghost {
                 ("Keyframes", theme::GHOST)
@@ -119,36 +139,80 @@ impl Viewport {
                 ("Simulation", theme::ACCENT)
             };
             response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, name));
-            let scene = dressed(state, &moment, layer);
+            let mut scene = dressed(state, &moment, layer);
+            if layer != Layer::Ghost {
+                review::echo(state, &moment, state.simulator.analysis(), &mut scene);
+            }
+            let overlaid = pinned_moment.as_ref().filter(|_| layer == Layer::Both);
+            scene.ghosts.extend(overlaid.map(|it| Ghost { figure: it.drawn(), color: PINNED.to_array() }));
             let figure = if layer == Layer::Ghost { moment.ghost() } else { moment.drawn() };
             let mut pane =
                 Pane { response, camera, layer, moment: &moment, scene, figure, surface: &mut self.surface };
             pointed = pointed.or((state.tool.work)(ui, state, &mut pane));
 
-            let drawn =
-                self.graphics.as_mut().map(|graphics| graphics.paint(ui, index, rect, pane.scene, camera));
-            if let Some(Err(error)) = drawn {
-                self.graphics = None;
-                state.reports.push_back(Report::failure("The viewport cannot be drawn", error));
-            }
+            let scene = pane.scene;
+            self.paint(ui, state, index, rect, scene, camera);
             let painter = ui.painter_at(rect);
             if layer == Layer::Ghost {
                 captions::title(&painter, rect, color, name, "ghost");
                 continue;
             }
-            captions::title(&painter, rect, color, state.tool.doing.unwrap_or(name), &state.shot.profile);
+            let name = state.tool.doing.unwrap_or(if pinned.is_some() { "B" } else { name });
+            let title = captions::title(&painter, rect, color, name, &state.pane_detail());
+            if let Some(pinned) = overlaid {
+                captions::title(
+                    &painter,
+                    rect.with_min_x(title.right() - 6.0),
+                    PINNED,
+                    "A",
+                    &pinned_name(pinned),
+                );
+            }
             notices::comparisons(ui, state, rect, camera, &moment);
             if state.shows_heat() {
                 let value = pointed.and_then(|bone| {
-                    Some(state.value(state.project.binding().body_of(bone)?, state.channel))
+                    Some(state.painted_value(state.project.bone_of(state.project.binding().body_of(bone)?)))
                 });
-                captions::legend(&painter, rect, state.channel, value);
+                captions::legend(&painter, rect, state.heat_channel(), value);
             }
         }
         notices::events(ui, state, area, &staged.take);
         if ui.input(|input| !input.raw.hovered_files.is_empty()) {
             captions::invitation(ui.painter(), area, "Drop a project, a rig or clips");
         }
+    }
+
+    /// Draws a scene on the picture with this number.
+    fn paint(
+        &mut self,
+        ui: &Ui,
+        state: &mut State,
+        picture: usize,
+        rect: Rect,
+        scene: Scene,
+        camera: Camera,
+    ) {
+        if let Some(Err(error)) = self.graphics.as_mut().map(|it| it.paint(ui, picture, rect, scene, camera))
+        {
+            self.graphics = None;
+            state.reports.push_back(Report::failure("The viewport cannot be drawn", error));
+        }
+    }
+
+    /// The pinned take's pane. No tool acts on it, and a camera that follows goes with its own character.
+    fn show_pinned(&mut self, ui: &Ui, state: &mut State, picture: usize, pane: &Response, moment: &Moment) {
+        pane.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Pinned take"));
+        let mut camera = self.camera;
+        if state.display.follow {
+            camera.target += moment.anchor() - self.anchor;
+        }
+        let mut scene = moment.scene(Layer::Simulation, state.display.marks, &[]);
+        if let Some(character) = scene.characters.first_mut().filter(|_| !state.display.materials) {
+            character.look = Look::Clay;
+        }
+        review::echo(state, moment, state.review.pinned.as_ref(), &mut scene);
+        self.paint(ui, state, picture, pane.rect, scene, camera);
+        captions::title(&ui.painter_at(pane.rect), pane.rect, PINNED, "A", &pinned_name(moment));
     }
 
     /// Carries the camera along with the character, and frames what was asked for.
@@ -163,17 +227,8 @@ impl Viewport {
             state.framing.get_or_insert(Framing::Shot);
         }
         let Some(framing) = state.take_framing() else { return };
-        let every_body: Vec<usize> = (0..moment.binding().bodies.len()).collect();
-        let whole_take = || -> Vec<Vec3> {
-            let carried = |other: Moment| {
-                let carry = if follows { anchor - other.anchor() } else { Vec3::ZERO };
-                // A swung prop may leave the view: the character matters more.
-                let points =
-                    if other.time == 0.0 { other.outline() } else { other.body_outline(&every_body) };
-                points.into_iter().map(move |point| point + carry)
-            };
-            moment.staged.survey().flat_map(carried).collect()
-        };
+        let carry = if follows { anchor } else { Vec3::ZERO };
+        let whole_take = || moment.staged.extent(follows).into_iter().map(|point| point + carry).collect();
         let selected = state.selection.bodies(moment.binding());
         let (points, fill) = match framing {
             Framing::Selection if selected.is_empty() => (moment.outline(), FILL),
@@ -191,6 +246,10 @@ impl Viewport {
             self.camera = self.camera.framing(&points, aspect, fill);
         }
     }
+}
+
+fn pinned_name(moment: &Moment) -> String {
+    format!("{}, pinned", moment.staged.take.shot.profile.as_deref().unwrap_or("base"))
 }
 
 /// A moment's scene, with the heat map and the selection on its character.

@@ -11,6 +11,11 @@ use tonus_render::Model;
 pub struct Models(Vec<(Arc<Rig>, Arc<Model>)>);
 
 impl Models {
+    /// Starts from the model of a take that is staged already.
+    pub fn of(staged: &Staged) -> Self {
+        Self(vec![(staged.take.shot.library.source.rig.clone(), staged.model.clone())])
+    }
+
     pub fn stage(&mut self, take: Take) -> Staged {
         let earlier = std::mem::take(&mut self.0);
         let mut model_of = |take: &Take| {

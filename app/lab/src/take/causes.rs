@@ -4,7 +4,7 @@ use super::{FLOOR, Frame, Take};
 use crate::anatomy::{Part, Role, Side};
 use crate::scenario::Action;
 use glam::Vec3;
-use tonus_core::authoring::{Rigid, Shape, file};
+use tonus_core::authoring::{Ragdoll, Rigid, Shape, file};
 use tonus_core::{Contact, Event};
 
 /// Degrees under which a body looks as if it is on its keyframes.
@@ -16,19 +16,23 @@ const TOUCH_DISTANCE: f32 = 0.1;
 /// Of each kind of cause, so that the answer stays one line.
 const MOST_OF_A_KIND: usize = 2;
 
+/// A body as an animator calls it, "left forearm", and its joint, "left elbow".
+pub(crate) fn body_words(ragdoll: &Ragdoll, body: usize) -> (String, String) {
+    let Some(body) = ragdoll.bodies.get(body) else { return Default::default() };
+    let (side, (part, joint)) = match body.role.as_deref().and_then(Role::from_name) {
+        Some(Role::Sided(side, part)) => {
+            (if side == Side::Left { "left " } else { "right " }, part_words(part))
+        }
+        Some(Role::UpperChest) => ("", ("upper chest", "upper chest")),
+        Some(role) if Role::TRUNK.contains(&role) => ("", (role.name(), role.name())),
+        _ => ("", (body.bone.as_str(), body.bone.as_str())),
+    };
+    (format!("{side}{part}"), format!("{side}{joint}"))
+}
+
 impl Take {
-    /// A body as an animator calls it, "left forearm", and its joint, "left elbow".
     fn words(&self, body: usize) -> (String, String) {
-        let Some(body) = self.shot.ragdoll().bodies.get(body) else { return Default::default() };
-        let (side, (part, joint)) = match body.role.as_deref().and_then(Role::from_name) {
-            Some(Role::Sided(side, part)) => {
-                (if side == Side::Left { "left " } else { "right " }, part_words(part))
-            }
-            Some(Role::UpperChest) => ("", ("upper chest", "upper chest")),
-            Some(role) if Role::TRUNK.contains(&role) => ("", (role.name(), role.name())),
-            _ => ("", (body.bone.as_str(), body.bone.as_str())),
-        };
-        (format!("{side}{part}"), format!("{side}{joint}"))
+        body_words(self.shot.ragdoll(), body)
     }
 
     /// Whether a contact is a foot's with the ground, which is rarely news.
@@ -84,7 +88,7 @@ impl Take {
         for cue in cues {
             let then = f64::from(cue.time);
             match &cue.action {
-                Action::React { reaction: name, bone, .. } => {
+                Action::React { reaction: name, bone, .. } | Action::Poke { reaction: name, bone, .. } => {
                     let lasts = file(&self.shot.tuning).reactions.get(name).is_some_and(|reaction| {
                         since(then, f64::from(reaction.hold_s + reaction.recovery_s) + RECENT_SECONDS)
                             || (reaction.collapse.is_some() && is_still_down(then))
@@ -93,6 +97,9 @@ impl Take {
                     if lasts {
                         told.push(format!("hit on the {} ({name})", self.words(body.unwrap_or(0)).0));
                     }
+                }
+                Action::Drag { bone, .. } if since(then, cue.action.seconds().into()) => {
+                    told.push(format!("{bone} is dragged"));
                 }
                 Action::Limp { .. } if is_still_down(then) => told.push("gone limp".to_owned()),
                 Action::GetUp { fade_s, .. } if since(then, f64::from(*fade_s)) => {

@@ -1,7 +1,7 @@
 //! The reactions: their list, a way to try one, and its values.
 
 use super::bones_field;
-use super::named_list::{Asked, NamedList, free_name};
+use super::named_list::{Asked, NamedList};
 use crate::editor::simulator::{SIDES, Trial};
 use crate::editor::viewport::Framing;
 use crate::editor::widgets::form::{self, SECONDS, SHARE, Scale};
@@ -10,6 +10,7 @@ use crate::editor::{State, theme};
 use eframe::egui::{Ui, vec2};
 use tonus_core::authoring::{Binding, Collapse, Reaction, Recovery};
 use tonus_lab::references::{remove_reaction, rename_reaction};
+use tonus_lab::scenario::free_name;
 
 /// The list shows this many at once.
 const ROWS: f32 = 4.0;

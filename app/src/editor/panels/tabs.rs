@@ -9,14 +9,16 @@ pub enum Tab {
     Body,
     Profile,
     Reactions,
+    Layers,
     Scenario,
     Rig,
 }
 
-const TABS: [(Tab, &str, &str); 5] = [
+pub const TABS: [(Tab, &str, &str); 6] = [
     (Tab::Body, "Body", "The selected bodies: their channels, shapes and joints."),
     (Tab::Profile, "Profile", "The chosen profile: what it follows, and the rules that switch it on."),
     (Tab::Reactions, "Reactions", "What a hit does to the character."),
+    (Tab::Layers, "Layers", "Clips and poses laid over the keyframes, and the hands' aim."),
     (Tab::Scenario, "Scenario", "The shot that the character is tested in."),
     (Tab::Rig, "Rig", "The clip, the rig's file and the solver."),
 ];

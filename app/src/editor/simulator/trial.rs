@@ -56,7 +56,7 @@ impl Trial {
         };
         let action =
             Action::React { reaction: self.reaction.clone(), bone: self.bone.clone(), direction, scale: 1.0 };
-        scenario.cues.retain(|cue| !matches!(cue.action, Action::React { .. }));
+        scenario.cues.retain(|cue| !cue.action.is_hit());
         scenario.cues.push(Cue { time: LEAD_IN, action });
         scenario.length = Length::Seconds((LEAD_IN + lasts).min(LONGEST));
         project.scenarios.insert(0, scenario);

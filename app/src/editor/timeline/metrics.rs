@@ -1,12 +1,14 @@
 //! The take's figures, beside the timeline. With a pinned take, both takes' figures.
 
 use crate::editor::simulator::Analysis;
+use crate::editor::viewport::PINNED;
 use crate::editor::{State, theme};
-use eframe::egui::{Align2, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
+use eframe::egui::{Align2, Response, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 
 /// Points.
-pub const WIDTH: f32 = 164.0;
-const ROW_HEIGHT: f32 = 19.0;
+const WIDTH: f32 = 156.0;
+const COLUMN: f32 = 62.0;
+const ROW_HEIGHT: f32 = 18.0;
 
 /// Each figure's name, its value with its unit, and its tooltip.
 fn figures(analysis: &Analysis) -> Vec<(&'static str, String, String)> {
@@ -59,18 +61,39 @@ fn figures(analysis: &Analysis) -> Vec<(&'static str, String, String)> {
     of_hit.chain(of_take).map(|(name, figure, help)| (name, figure, help.to_owned())).collect()
 }
 
+/// Points, with a second column for a pinned take.
+pub fn width(state: &State) -> f32 {
+    if state.review.pinned.is_some() { WIDTH + COLUMN } else { WIDTH }
+}
+
 pub fn show(ui: &mut Ui, state: &State) {
     let Some(analysis) = state.simulator.analysis() else { return };
+    let pinned = state.review.pinned.as_deref().map(figures);
     ui.spacing_mut().item_spacing.y = 0.0;
     ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
+        if pinned.is_some() {
+            row(ui, "Take", Some("A"), "B").on_hover_text("A is the pinned take, and B follows your edits.");
+        }
         for (name, figure, help) in figures(analysis) {
-            let (rect, response) =
-                ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::hover());
-            response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{name} {figure}")));
-            let (left, right) = (rect.left_center() + vec2(12.0, 0.0), rect.right_center() - vec2(2.0, 0.0));
-            ui.painter().text(left, Align2::LEFT_CENTER, name, theme::body(), theme::WEAK);
-            ui.painter().text(right, Align2::RIGHT_CENTER, figure, theme::body(), theme::STRONG);
-            response.on_hover_text(help);
+            let earlier = pinned.iter().flatten().find(|(found, ..)| *found == name);
+            row(ui, name, earlier.map(|(_, figure, _)| figure.as_str()), &figure).on_hover_text(help);
         }
     });
+}
+
+fn row(ui: &mut Ui, name: &str, pinned: Option<&str>, figure: &str) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::hover());
+    let was = pinned.map(|pinned| format!(", pinned {pinned}")).unwrap_or_default();
+    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{name} {figure}{was}")));
+    let (painter, right) = (ui.painter(), rect.right_center() - vec2(2.0, 0.0));
+    painter.text(rect.left_center() + vec2(10.0, 0.0), Align2::LEFT_CENTER, name, theme::body(), theme::WEAK);
+    painter.text(right, Align2::RIGHT_CENTER, figure, theme::body(), theme::STRONG);
+    painter.text(
+        right - vec2(COLUMN + 6.0, 0.0),
+        Align2::RIGHT_CENTER,
+        pinned.unwrap_or(""),
+        theme::body(),
+        PINNED,
+    );
+    response
 }

@@ -1,7 +1,8 @@
 //! The seconds along the top of the timeline.
 
-use super::{TimeAxis, round_up};
+use super::TimeAxis;
 use crate::editor::theme;
+use crate::editor::widgets::plot::round_up;
 use crate::editor::widgets::quantity;
 use eframe::egui::{Align2, Painter, Rect, pos2};
 

@@ -1,15 +1,21 @@
-//! Play, step and slow down.
+//! Play, step and slow down; and the ways to look at the take.
 
+use super::View;
 use crate::editor::action::Action;
 use crate::editor::widgets::{self, icons};
 use crate::editor::{State, theme};
-use eframe::egui::{Align2, Role, Sense, Ui, WidgetInfo, vec2};
+use eframe::egui::{Align, Align2, Layout, Role, Sense, Ui, WidgetInfo, vec2};
 
 const SPEEDS: [(f32, &str, &str); 4] = [
     (0.1, "0.1×", "Plays at a tenth of the speed."),
     (0.25, "0.25×", "Plays at a quarter of the speed."),
     (0.5, "0.5×", "Plays at half speed."),
     (1.0, "1×", "Plays in real time."),
+];
+
+const VIEWS: [(View, &str, &str); 2] = [
+    (View::Deviation, "Deviation", "Shows where the simulation leaves the keyframes, and why."),
+    (View::Keys, "Keys", "Shows the keys of a channel, or of the profile's weight, over the clip."),
 ];
 
 pub fn show(ui: &mut Ui, state: &mut State) {
@@ -23,26 +29,46 @@ pub fn show(ui: &mut Ui, state: &mut State) {
     ] {
         action.icon_button(ui, state, icon, theme::ROW + 2.0);
     }
-    ui.add_space(10.0);
-    let (_, speed) = widgets::segmented(ui, 176.0, Some(state.playback.speed), &SPEEDS);
-    state.playback.speed = speed.unwrap_or(state.playback.speed);
+    ui.add_space(6.0);
+    let speeds = widgets::drop_down(ui, "Speed", 68.0, &widgets::quantity(state.playback.speed, "×"), |ui| {
+        for (speed, label, help) in SPEEDS {
+            ui.selectable_value(&mut state.playback.speed, speed, label).on_hover_text(help);
+        }
+    });
+    speeds.on_hover_text("How fast the take plays.");
+    clock(ui, state);
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        let (_, view) = widgets::segmented(ui, 122.0, Some(state.timeline.view), &VIEWS);
+        state.timeline.view = view.unwrap_or(state.timeline.view);
+        ui.add_space(8.0);
+        for (action, icon) in [
+            (Action::ContactSheet, icons::SHEET),
+            (Action::ShowOnionSkins, icons::ONION_SKINS),
+            (Action::ShowTrails, icons::TRAILS),
+            (Action::PinTake, icons::PIN),
+        ] {
+            action.icon_button(ui, state, icon, theme::ROW + 2.0);
+        }
+    });
+}
 
+fn clock(ui: &mut Ui, state: &State) {
     // Each figure is anchored by its right end, so that nothing shifts as the digits change.
     let time = state.playback.time.min(state.duration());
-    let (rect, clock) = ui.allocate_exact_size(vec2(230.0, theme::ROW), Sense::hover());
+    let (rect, clock) = ui.allocate_exact_size(vec2(168.0, theme::ROW), Sense::hover());
     let frame = format!("frame {}", (time * state.fps()).round());
     clock.widget_info(|| WidgetInfo::labeled(Role::Label, true, &frame));
     let (painter, at) = (ui.painter(), |x: f32| rect.left_center() + vec2(x, 0.0));
-    painter.text(at(56.0), Align2::RIGHT_CENTER, format!("{time:.2}"), theme::bold(), theme::STRONG);
+    painter.text(at(44.0), Align2::RIGHT_CENTER, format!("{time:.2}"), theme::bold(), theme::STRONG);
     let total = painter.text(
-        at(60.0),
+        at(48.0),
         Align2::LEFT_CENTER,
         format!("/ {:.2} s", state.duration()),
         theme::body(),
         theme::WEAK,
     );
     painter.text(
-        total.right_center() + vec2(16.0, 0.0),
+        total.right_center() + vec2(10.0, 0.0),
         Align2::LEFT_CENTER,
         &frame,
         theme::body(),

@@ -11,8 +11,8 @@ const INSET: f32 = 10.0;
 /// Fine enough to fall on every stop of the heat map.
 const LEGEND_BANDS: u32 = 16;
 
-/// A pane's name at its top left, after a dot of its colour.
-pub fn title(painter: &Painter, pane: Rect, color: Color32, name: &str, detail: &str) {
+/// A pane's name at its top left, after a dot of its colour. It gives the room that it took.
+pub fn title(painter: &Painter, pane: Rect, color: Color32, name: &str, detail: &str) -> Rect {
     let name = painter.layout_no_wrap(name.into(), theme::bold(), theme::STRONG);
     let detail = painter.layout_no_wrap(detail.into(), theme::body(), theme::WEAK);
     let size = vec2(name.size().x + detail.size().x + 40.0, theme::ROW + 2.0);
@@ -22,6 +22,7 @@ pub fn title(painter: &Painter, pane: Rect, color: Color32, name: &str, detail: 
     let start = plate.left_center() + vec2(23.0, -name.size().y / 2.0);
     painter.galley(start + vec2(name.size().x + 7.0, 0.0), detail, theme::WEAK);
     painter.galley(start, name, theme::STRONG);
+    plate
 }
 
 /// A call to drop files, over the whole viewport.
@@ -31,14 +32,14 @@ pub fn invitation(painter: &Painter, area: Rect, text: &str) {
 }
 
 /// The heat map's scale at the bottom left. `pointed` is the value under the pointer.
-pub fn legend(painter: &Painter, pane: Rect, channel: Channel, pointed: Option<f32>) {
+pub fn legend(painter: &Painter, pane: Rect, (channel, label): (Channel, &str), pointed: Option<f32>) {
     let spec = channel.spec();
     let plate = Rect::from_min_size(pane.left_bottom() + vec2(INSET, -INSET - 58.0), vec2(170.0, 58.0));
     painter.rect_filled(plate, theme::RADIUS, theme::SCRIM);
     let inner = plate.shrink2(vec2(10.0, 6.0));
     let written =
         |value: f32| spec.choices.get(value as usize).map_or(quantity(value, spec.unit), |&name| name.into());
-    painter.text(inner.left_top(), Align2::LEFT_TOP, spec.label, theme::bold(), theme::STRONG);
+    painter.text(inner.left_top(), Align2::LEFT_TOP, label, theme::bold(), theme::STRONG);
     painter.text(inner.left_bottom(), Align2::LEFT_BOTTOM, written(spec.min), theme::small(), theme::TEXT);
     painter.text(
         inner.right_bottom(),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tonus_render::{Camera, Canvas, RenderError, Renderer, Scene};
 
 /// The most panes on show at once. A window takes over a texture for good, so they are made once.
-const PANES: usize = 2;
+pub const PANES: usize = 12;
 
 pub struct Graphics {
     renderer: Renderer,

@@ -1,0 +1,126 @@
+//! How the editor keeps up: the time from an edit to the whole new take, and its own work on a frame.
+//!
+//! `cargo bench -p tonus --bench editor`. With `TONUS_RIGS` set, it also runs a rig of 840 bones. There is no window,
+//! so a frame is the interface, the scene and the tessellation, and not the graphics driver's work.
+
+use eframe::App;
+use eframe::egui::{Context, Event, Key, Modifiers, Pos2, RawInput, Rect, vec2};
+use std::error::Error;
+use std::path::Path;
+use std::time::{Duration, Instant};
+use tonus::editor::Editor;
+use tonus_lab::Document;
+use tonus_lab::scenario::{Length, Scenario};
+use tonus_lab::take::{Shot, Take, TakeRequest};
+
+const SECONDS: f32 = 5.0;
+/// The median of this many is reported.
+const EDITS: usize = 21;
+const FRAMES: usize = 301;
+/// Between frames while waiting: far less than a take needs, and enough to leave the simulator a core.
+const NAP: Duration = Duration::from_millis(1);
+
+struct Session {
+    context: Context,
+    editor: Editor,
+}
+
+impl Session {
+    /// The editor on a document whose first scenario is five seconds on the floor.
+    fn open(mut document: Document, folder: &Path) -> Result<Self, Box<dyn Error>> {
+        let (length, file) = (Length::Seconds(SECONDS), folder.join("bench.tonus"));
+        document.project.scenarios = vec![Scenario { name: "floor".into(), length, ..Scenario::default() }];
+        document.save(&file)?;
+        let context = Context::default();
+        let mut session = Self { editor: Editor::new(&context, vec![file], true), context };
+        session.wait_until(Editor::is_settled);
+        Ok(session)
+    }
+
+    fn frame(&mut self, keys: &[(Modifiers, Key)]) -> Duration {
+        let press = |&(modifiers, key): &(Modifiers, Key)| Event::Key {
+            key,
+            physical_key: None,
+            pressed: true,
+            repeat: false,
+            modifiers,
+        };
+        let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1920.0, 1080.0)));
+        let input = RawInput { screen_rect, events: keys.iter().map(press).collect(), ..RawInput::default() };
+        let started = Instant::now();
+        let mut output =
+            self.context.run_ui(input, |ui| self.editor.ui(ui, &mut eframe::Frame::_new_kittest()));
+        std::hint::black_box(self.context.tessellate(std::mem::take(&mut output.shapes), 1.0));
+        let spent = started.elapsed();
+        output.textures_delta.clear();
+        spent
+    }
+
+    fn wait_until(&mut self, is_done: impl Fn(&Editor) -> bool) {
+        while !is_done(&self.editor) {
+            std::thread::sleep(NAP);
+            self.frame(&[]);
+        }
+    }
+
+    /// Sets a key or undoes it, and gives the time until the whole take is on show, and until its curves are.
+    fn edit(&mut self, undoes: bool) -> [Duration; 2] {
+        let started = Instant::now();
+        self.frame(&[if undoes { (Modifiers::COMMAND, Key::Z) } else { (Modifiers::NONE, Key::K) }]);
+        self.wait_until(|editor| {
+            let Some((state, take)) = editor.state().and_then(|state| Some((state, state.take()?))) else {
+                return false;
+            };
+            take.duration() == take.shot.seconds
+                && *tonus_core::authoring::file(&take.shot.tuning) == state.document().project.tuning
+        });
+        let whole = started.elapsed();
+        self.wait_until(Editor::is_settled);
+        [whole, started.elapsed()]
+    }
+}
+
+fn median_ms(times: impl Iterator<Item = Duration>) -> f64 {
+    let mut times: Vec<Duration> = times.collect();
+    times.sort();
+    times[times.len() / 2].as_secs_f64() * 1e3
+}
+
+fn report(name: &str, document: Document) -> Result<(), Box<dyn Error>> {
+    let (bones, bodies) =
+        (document.library.rig.skeleton.bone_count(), document.project.tuning.ragdoll.bodies.len());
+    let request = TakeRequest { seconds: Some(SECONDS.into()), ..TakeRequest::default() };
+    let alone = |_| {
+        let started = Instant::now();
+        Take::simulate(Shot::new(&document, &request)?).map(|_| started.elapsed())
+    };
+    let alone = median_ms((0..EDITS).map(alone).collect::<Result<Vec<_>, _>>()?.into_iter());
+    let folder = tempfile::tempdir()?;
+    let mut session = Session::open(document, folder.path())?;
+    let mut frames = |keys: &[(Modifiers, Key)]| {
+        session.frame(keys);
+        median_ms((0..FRAMES).map(|_| session.frame(&[])))
+    };
+    let echoes = [(Modifiers::SHIFT, Key::T), (Modifiers::SHIFT, Key::O)];
+    let (plain, with_echoes) = (frames(&[]), frames(&echoes));
+    session.frame(&[echoes[0], echoes[1], (Modifiers::NONE, Key::Space)]);
+    let edits: Vec<_> = (0..EDITS).map(|edit| session.edit(edit % 2 == 1)).collect();
+    let [take, curves] = [0, 1].map(|part| median_ms(edits.iter().map(|times| times[part])));
+    println!("{name}: {bones} bones, {bodies} bodies");
+    println!(
+        "  edit to the whole take  {take:8.1} ms, {:.2}× the simulation alone ({alone:.1} ms)",
+        take / alone
+    );
+    println!("  edit to its curves      {curves:8.1} ms");
+    println!("  a frame, playing        {plain:8.2} ms; with trails and onion skins {with_echoes:.2} ms");
+    Ok(())
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    report("mannequin", tonus::samples::ALL[0].document()?)?;
+    if let Some(folder) = std::env::var_os("TONUS_RIGS") {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder);
+        report("many bones", Document::open(&folder.join("gltf/recursive_skeletons.glb"))?)?;
+    }
+    Ok(())
+}

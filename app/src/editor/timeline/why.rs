@@ -1,0 +1,51 @@
+//! Says in words why the take is as it is under the pointer.
+
+use super::TimeAxis;
+use super::digest::Spread;
+use crate::editor::simulator::Analysis;
+use crate::editor::theme;
+use eframe::egui::{PopupAnchor, Pos2, Rect, RichText, Role, Sense, Tooltip, Ui, WidgetInfo};
+
+/// Points from the pointer within which a spike or a mark counts as pointed at.
+pub const REACH: f32 = 4.0;
+
+/// The pointer, if it rests on a lane. `name` is what a screen reader calls the lane.
+pub fn pointer(ui: &Ui, lane: Rect, name: &str) -> Option<Pos2> {
+    let response = ui.interact(lane, ui.make_persistent_id(name), Sense::hover());
+    response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, name));
+    let is_free = ui.is_enabled() && !ui.any_popup_open() && !ui.input(|input| input.pointer.any_down());
+    ui.pointer_hover_pos().filter(|_| is_free && ui.rect_contains_pointer(lane))
+}
+
+/// The frame near `x` on which these bodies are furthest from the ghost.
+pub fn spike(analysis: &Analysis, bodies: &[usize], axis: TimeAxis, x: f32) -> usize {
+    let [first, last] = [x - REACH, x + REACH].map(|x| analysis.frame_at(axis.time(x)));
+    let near = analysis.frames().enumerate().skip(first).take(last - first + 1);
+    let angles = near.filter_map(|(frame, readings)| Some((frame, Spread::of(readings, bodies)?.worst.0)));
+    angles.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(first, |(frame, _)| frame)
+}
+
+pub fn tell(ui: &Ui, analysis: &Analysis, bodies: &[usize], frame: usize, lane: Rect, axis: TimeAxis) {
+    let Some(spread) = analysis.frames().nth(frame).and_then(|readings| Spread::of(readings, bodies)) else {
+        return;
+    };
+    let (time, (angle, body)) = (frame as f64 / f64::from(analysis.fps), spread.worst);
+    ui.painter().vline(axis.x(time as f32), lane.y_range(), (1.0, theme::TEXT));
+    let title = format!("{} is {angle:.1}° off at {time:.2} s", analysis.bone_of(body));
+    say(ui, &title, &analysis.staged.take.explain(time, bodies));
+}
+
+/// A tooltip that follows the pointer with no delay.
+pub fn say(ui: &Ui, title: &str, words: &str) {
+    let tooltip = Tooltip::always_open(
+        ui.ctx().clone(),
+        ui.layer_id(),
+        ui.make_persistent_id("why"),
+        PopupAnchor::Pointer,
+    );
+    tooltip.gap(14.0).show(|ui| {
+        ui.set_max_width(ui.spacing().tooltip_width);
+        ui.label(RichText::new(title).small().color(theme::WEAK));
+        ui.label(RichText::new(words).color(theme::STRONG));
+    });
+}

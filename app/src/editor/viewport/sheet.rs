@@ -1,0 +1,201 @@
+//! The contact sheet: the chosen profile and scenario on every clip at once, worst first.
+
+mod run;
+
+use super::{GAP, Viewport, graphics::PANES};
+use crate::editor::widgets::{self, count, icons};
+use crate::editor::{State, theme};
+use crate::staging::Layer;
+use eframe::egui::{
+    Align, Align2, Layout, Panel, ProgressBar, Rect, Role, Sense, StrokeKind, Ui, WidgetInfo, vec2,
+};
+use run::{Run, Tile};
+use tonus_lab::take::{Metrics, TakeRequest};
+
+/// Points that a tile wants on each side, and the height of its caption.
+const TILE_SIDE: f32 = 165.0;
+const CAPTION: f32 = 20.0;
+/// The share of a tile that its motion fills.
+const FILL: f32 = 0.86;
+
+/// A figure to sort by: its name, its value in its unit, and that unit.
+type Measure = (&'static str, fn(&Metrics) -> f32, &'static str);
+
+const MEASURES: [Measure; 4] = [
+    ("tracking", |metrics| metrics.tracking_deg, "°"),
+    ("foot slide", |metrics| 100.0 * metrics.foot_slide_m, " cm"),
+    ("penetration", |metrics| 100.0 * metrics.penetration_m, " cm"),
+    ("stretch", |metrics| 100.0 * metrics.stretch_m, " cm"),
+];
+
+#[derive(Default)]
+pub struct Sheet {
+    /// The revision and the request that were last run.
+    wanted: Option<(u64, TakeRequest)>,
+    run: Option<Run>,
+    /// Of the present run. Those of an earlier one stay until they are replaced, so that an edit does not blink.
+    arrived: Vec<String>,
+    tiles: Vec<Tile>,
+    measure: usize,
+    page: usize,
+    /// Seconds. Each tile goes round its own take.
+    clock: f64,
+}
+
+impl Sheet {
+    fn keep_up(&mut self, ui: &Ui, state: &State) {
+        let (scenario, profile) = (Some(state.shot.scenario.clone()), state.profile().map(str::to_owned));
+        let wanted =
+            (state.project.history().revision(), TakeRequest { scenario, profile, ..Default::default() });
+        let motions = &state.document().library.motions;
+        if self.wanted.as_ref() != Some(&wanted) {
+            self.run = None;
+            // The take on show comes first, and a drag would start a run on every frame.
+            if state.simulator.is_settled() && !ui.input(|input| input.pointer.any_down()) {
+                self.run = Some(Run::start(ui.ctx(), state, wanted.1.clone()));
+                (self.wanted, self.arrived) = (Some(wanted), Vec::new());
+                self.tiles.retain(|tile| motions.iter().any(|motion| motion.name() == tile.clip));
+            } else {
+                self.wanted = None;
+            }
+        }
+        let (arrivals, is_over) = self.run.as_ref().map(Run::arrivals).unwrap_or_default();
+        for tile in arrivals {
+            self.arrived.push(tile.clip.clone());
+            self.tiles.retain(|other| other.clip != tile.clip);
+            self.tiles.push(tile);
+        }
+        if is_over {
+            self.stop();
+        }
+        let badness = |tile: &Tile| {
+            tile.outcome.as_ref().map_or(f32::INFINITY, |it| MEASURES[self.measure].1(&it.metrics))
+        };
+        self.tiles.sort_by(|a, b| badness(b).total_cmp(&badness(a)));
+        if state.playback.playing {
+            self.clock += f64::from(ui.input(|input| input.stable_dt) * state.playback.speed);
+        }
+    }
+
+    /// Ends the run. What it has not reached would be out of date, and goes.
+    fn stop(&mut self) {
+        self.run = None;
+        self.tiles.retain(|tile| self.arrived.contains(&tile.clip));
+    }
+
+    /// It says whether the sheet stays open.
+    fn bar(&mut self, ui: &mut Ui, state: &State, pages: usize) -> bool {
+        let total = state.document().library.motions.len();
+        ui.weak("Worst first by");
+        widgets::drop_down(ui, "Sort by", 104.0, MEASURES[self.measure].0, |ui| {
+            for (index, (name, ..)) in MEASURES.iter().enumerate() {
+                ui.selectable_value(&mut self.measure, index, *name);
+            }
+        });
+        let progress = format!("{} of {}", self.arrived.len(), count(total, "clip", "clips"));
+        if self.run.is_some() {
+            let share = self.arrived.len() as f32 / total.max(1) as f32;
+            ui.add(ProgressBar::new(share).desired_width(110.0).corner_radius(theme::RADIUS).text(progress));
+            if ui
+                .button("Cancel")
+                .on_hover_text("Stops simulating, and keeps the clips that are done.")
+                .clicked()
+            {
+                self.stop();
+            }
+        } else {
+            widgets::note(ui, format!("{} on {progress}", state.shot.profile));
+            if self.arrived.len() < total && self.wanted.is_some() && ui.button("Run again").clicked() {
+                self.wanted = None;
+            }
+        }
+        let buttons = |ui: &mut Ui| {
+            let mut button = |is_enabled, icon, label| {
+                let button = |ui: &mut Ui| widgets::icon_button(ui, icon, label, false, theme::ROW);
+                ui.add_enabled(is_enabled, button).on_hover_text(label).clicked()
+            };
+            let is_closed = button(true, icons::CLOSE, "Close the contact sheet");
+            self.page += usize::from(button(self.page + 1 < pages, icons::RIGHT, "Next page"));
+            self.page -= usize::from(button(self.page > 0, icons::LEFT, "Previous page"));
+            widgets::note(ui, format!("page {} of {pages}", self.page + 1));
+            !is_closed
+        };
+        ui.with_layout(Layout::right_to_left(Align::Center), buttons).inner
+    }
+}
+
+impl Viewport {
+    /// Shows the sheet in what is left of `ui`. It gives it back, unless it was closed.
+    pub(super) fn show_sheet(&mut self, ui: &mut Ui, state: &mut State, mut sheet: Sheet) -> Option<Sheet> {
+        sheet.keep_up(ui, state);
+        let room = ui.available_size() - vec2(0.0, theme::ROW + 10.0);
+        let columns = ((room.x / TILE_SIDE) as usize).clamp(1, 4);
+        let rows = ((room.y / TILE_SIDE) as usize).clamp(1, PANES / columns).min(3);
+        let pages = sheet.tiles.len().div_ceil(columns * rows).max(1);
+        sheet.page = sheet.page.min(pages - 1);
+        let bar = Panel::top("sheet bar").frame(theme::panel(8, 5));
+        let mut is_open = bar.show(ui, |ui| ui.horizontal(|ui| sheet.bar(ui, state, pages)).inner).inner;
+        let area = ui.available_rect_before_wrap();
+        ui.painter().rect_filled(area, 0, theme::WELL);
+        let pitch = (area.size() + vec2(GAP, GAP)) / vec2(columns as f32, rows as f32);
+        for (index, tile) in
+            sheet.tiles.iter().skip(sheet.page * columns * rows).take(columns * rows).enumerate()
+        {
+            let corner = area.min + pitch * vec2((index % columns) as f32, (index / columns) as f32);
+            let rect = Rect::from_min_size(corner, pitch - vec2(GAP, GAP));
+            if rect.height() > 2.0 * CAPTION && self.tile(ui, state, &sheet, tile, index, rect) {
+                state
+                    .document()
+                    .library
+                    .motion(Some(&tile.clip))
+                    .inspect(|motion| state.choose_clip(motion))
+                    .ok();
+                is_open = false;
+            }
+        }
+        is_open.then_some(sheet)
+    }
+
+    /// It says whether the tile was clicked.
+    fn tile(
+        &mut self,
+        ui: &Ui,
+        state: &mut State,
+        sheet: &Sheet,
+        tile: &Tile,
+        index: usize,
+        rect: Rect,
+    ) -> bool {
+        let (picture, caption) = rect.split_top_bottom_at_y(rect.bottom() - CAPTION);
+        let (name, measure, unit) = MEASURES[sheet.measure];
+        let (figure, help) = match &tile.outcome {
+            Ok(played) => {
+                let moment =
+                    played.staged.moment(sheet.clock % played.staged.take.duration().max(f64::EPSILON));
+                let mut camera = played.camera.framing(&played.extent, picture.aspect_ratio(), FILL);
+                camera.target += moment.anchor();
+                let layer = if state.display.ghost { Layer::Both } else { Layer::Simulation };
+                self.paint(ui, state, index, picture, moment.scene(layer, Default::default(), &[]), camera);
+                let help = format!(
+                    "Its {name}; {} strays most. Click to open this clip.",
+                    played.metrics.worst_bone
+                );
+                (format!("{:.1}{unit}", measure(&played.metrics)), help)
+            }
+            Err(failure) => ("failed".to_owned(), failure.clone()),
+        };
+        let (painter, inner) = (ui.painter_at(rect), caption.shrink2(vec2(7.0, 0.0)));
+        painter.rect_filled(caption, 0, theme::RAISED);
+        let written =
+            painter.text(inner.right_center(), Align2::RIGHT_CENTER, &figure, theme::small(), theme::STRONG);
+        let for_name = painter.with_clip_rect(caption.with_max_x(written.left() - 4.0));
+        for_name.text(inner.left_center(), Align2::LEFT_CENTER, &tile.clip, theme::small(), theme::TEXT);
+        let response = ui.interact(rect, ui.make_persistent_id(("tile", index)), Sense::click());
+        response
+            .widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Tile {}: {figure}", tile.clip)));
+        if response.hovered() || response.has_focus() {
+            painter.rect_stroke(rect, 0, (2.0, theme::ACCENT), StrokeKind::Inside);
+        }
+        response.on_hover_text(format!("{}\n{help}", tile.clip)).clicked()
+    }
+}

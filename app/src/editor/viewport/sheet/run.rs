@@ -1,0 +1,104 @@
+//! Simulates every clip for the contact sheet, one after another, on a thread of its own.
+
+use crate::editor::State;
+use crate::editor::job::Crashed;
+use crate::staging::{Models, Staged};
+use eframe::egui::Context;
+use glam::Vec3;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
+use std::sync::{Arc, Weak};
+use tonus_lab::take::{Metrics, Shot, Simulation, TakeRequest};
+use tonus_lab::{Document, Error};
+use tonus_render::Camera;
+
+/// Seconds of each clip, at most: a library of long captures must fit in memory all at once.
+const LONGEST: f32 = 30.0;
+
+pub struct Tile {
+    pub clip: String,
+    pub outcome: Result<Played, String>,
+}
+
+pub struct Played {
+    pub staged: Staged,
+    pub metrics: Metrics,
+    /// The direction to see it from.
+    pub camera: Camera,
+    /// The corners of the box that its motion needs, from its anchor.
+    pub extent: [Vec3; 8],
+}
+
+/// Dropping it cancels it, within a step.
+pub struct Run {
+    tiles: Receiver<Tile>,
+    _wanted: Arc<()>,
+}
+
+impl Run {
+    pub fn start(context: &Context, state: &State, request: TakeRequest) -> Self {
+        let (document, context) = (state.document().clone(), context.clone());
+        let mut models = state.staged().map(|staged| Models::of(staged)).unwrap_or_default();
+        let ((sender, tiles), wanted) = (channel(), Arc::new(()));
+        let watch = Arc::downgrade(&wanted);
+        // With no thread the sender is dropped, and the run is over with no tiles.
+        let _ = std::thread::Builder::new().name("contact sheet".into()).spawn(move || {
+            for motion in &document.library.motions {
+                let (clip, seconds) =
+                    (motion.name().to_owned(), (motion.duration() > LONGEST).then_some(LONGEST.into()));
+                let request = TakeRequest { clip: Some(clip.clone()), seconds, ..request.clone() };
+                let outcome =
+                    match catch_unwind(AssertUnwindSafe(|| play(&document, &request, &mut models, &watch))) {
+                        Ok(Ok(Some(played))) => Ok(played),
+                        Ok(Ok(None)) => return,
+                        Ok(Err(error)) => Err(error.to_string()),
+                        Err(_) => Err(Crashed.to_string()),
+                    };
+                if sender.send(Tile { clip, outcome }).is_err() {
+                    return;
+                }
+                context.request_repaint();
+            }
+            drop(sender);
+            context.request_repaint();
+        });
+        Self { tiles, _wanted: wanted }
+    }
+
+    /// The tiles that are done since it was last asked, and whether they are the last.
+    pub fn arrivals(&self) -> (Vec<Tile>, bool) {
+        let mut tiles = Vec::new();
+        loop {
+            match self.tiles.try_recv() {
+                Ok(tile) => tiles.push(tile),
+                Err(error) => return (tiles, error == TryRecvError::Disconnected),
+            }
+        }
+    }
+}
+
+/// `None` if it was cancelled.
+fn play(
+    document: &Document,
+    request: &TakeRequest,
+    models: &mut Models,
+    watch: &Weak<()>,
+) -> Result<Option<Played>, Error> {
+    let mut simulation = Simulation::new(Shot::new(document, request)?)?;
+    while simulation.advance()? {
+        if watch.strong_count() == 0 {
+            return Ok(None);
+        }
+    }
+    let staged = models.stage(simulation.into_take());
+    let mut camera = Camera::default();
+    camera.yaw = staged.side_on_yaw().unwrap_or(camera.yaw);
+    // The box is in the camera's axes, where it wastes least of the tile.
+    let seen = staged.extent(true).into_iter().map(|point| camera.rotation().conjugate() * point);
+    let (low, high) =
+        seen.fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(low, high), it| (low.min(it), high.max(it)));
+    let corner =
+        |index: usize| Vec3::select(glam::BVec3::new(index & 1 > 0, index & 2 > 0, index & 4 > 0), low, high);
+    let extent = std::array::from_fn(|index| camera.rotation() * corner(index));
+    Ok(Some(Played { metrics: staged.take.metrics(), staged, camera, extent }))
+}
