@@ -4,9 +4,11 @@ mod cast;
 mod chain;
 mod companion;
 mod footing;
+mod gunslinger;
 mod hanging;
 mod impacts;
 mod set;
+mod standing;
 mod tail;
 
 use tonus_lab::{Document, Error};
@@ -44,6 +46,7 @@ pub const ALL: &[Sample] = &[
     Sample::new("death-by-a-wall", impacts::death_by_a_wall, "A death clip and a baton slide along a wall."),
     Sample::new("force-pull", impacts::force_pull, "Dragged through the air, and through crates."),
     Sample::new("get-up", impacts::get_up, "Staggered, felled, and up again from the back or the front."),
+    Sample::new("gunslinger", gunslinger::gunslinger, "Runs, aims two pistols at two targets, and is shot."),
     Sample::new("ledge-hang", hanging::ledge_hang, "The arms keep their keys, and the rest is physics."),
     Sample::new("climb", hanging::climb, "The body sways between hands that keep their keys."),
     Sample::new("rope-swing", hanging::rope_swing, "The body and the legs trail through a swing."),
@@ -55,5 +58,7 @@ pub const ALL: &[Sample] = &[
     Sample::new("platform", footing::platform, "A moving platform and a teleport disturb nothing."),
     Sample::new("tail", tail::tail, "A tail and ears from Make chain loosen with speed."),
     Sample::new("companion", companion::companion, "A droid rides on the mannequin's back."),
+    Sample::new("sumo", standing::sumo, "Two wrestlers with no clips. Take one over from the keyboard."),
+    Sample::new("sword", standing::sword, "A sword follows a drawn path, and an arm is severed."),
     Sample::new("chain", chain::chain, "The settings that calm joints, side by side."),
 ];

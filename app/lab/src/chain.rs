@@ -11,6 +11,8 @@ use tonus_core::authoring::{Body, ChannelCurve, Input, Profile, Ragdoll, Respons
 const LEAST_PRIORITY: i32 = 10;
 /// m/s for a 1.8 m character: the speed at which a chain is at its loosest.
 const LOOSEST_SPEED: f32 = 6.0;
+/// Joints in a row add their give, so with more links than this each is stiffer, and the chain feels the same.
+const USUAL_LINKS: f32 = 4.0;
 
 /// A kind of chain.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -23,7 +25,7 @@ pub enum Preset {
 
 /// How a preset moves. A pair is the value at the chain's root and at its tip.
 struct Feel {
-    /// For a 1.8 m character; a smaller one is quicker, as a shorter pendulum is.
+    /// For [`USUAL_LINKS`] on a 1.8 m character; a smaller one is quicker, as a shorter pendulum is.
     muscle: [f32; 2],
     max_drift: [f32; 2],
     damping: f32,
@@ -70,9 +72,9 @@ impl Preset {
 
     fn feel(self) -> Feel {
         let (muscle, max_drift, damping, drag, assist) = match self {
-            Self::Tail => ([3.0, 1.8], [20.0, 40.0], 0.5, 1.0, [1.0, 0.0]),
-            Self::Ear => ([4.0, 3.0], [20.0, 30.0], 0.35, 0.5, [1.0, 0.0]),
-            Self::Hair => ([1.8, 1.2], [35.0, 60.0], 0.6, 2.0, [0.5, 0.0]),
+            Self::Tail => ([1.8, 1.3], [20.0, 35.0], 0.5, 0.4, [1.0, 0.0]),
+            Self::Ear => ([4.0, 3.2], [20.0, 30.0], 0.35, 0.5, [1.0, 0.0]),
+            Self::Hair => ([1.5, 1.0], [35.0, 60.0], 0.6, 2.0, [0.5, 0.0]),
         };
         Feel { muscle, max_drift, damping, drag, assist }
     }
@@ -211,14 +213,13 @@ fn release_from_chains(project: &mut Project, run: &[String]) {
 /// `support` is left to the profile below, so that the chain keeps its shape on the living and hangs on the limp.
 fn ramp(ragdoll: &Ragdoll, bones: &[String], preset: Preset) -> Profile {
     let (feel, size, links) = (preset.feel(), ragdoll.size(), ragdoll.find_or_all(bones));
-    let from_root = |link: usize| -> f32 {
+    let way_up = |link: usize| -> Vec<Vec3> {
         let lineage = std::iter::successors(Some(link), |&body| ragdoll.parent_of(body));
-        let places: Vec<Vec3> = lineage
-            .take_while(|body| links.contains(body))
-            .map(|body| ragdoll.bodies[body].rest.into())
-            .collect();
-        places.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
+        lineage.take_while(|body| links.contains(body)).map(|body| ragdoll.bodies[body].rest.into()).collect()
     };
+    let from_root = |link| way_up(link).windows(2).map(|pair| pair[0].distance(pair[1])).sum::<f32>();
+    let in_a_row = links.iter().map(|&link| way_up(link).len()).fold(1, usize::max);
+    let pace = (in_a_row as f32 / USUAL_LINKS / size).sqrt();
     let length = links.iter().map(|&link| from_root(link)).fold(f32::MIN_POSITIVE, f32::max);
     let hundredths = |value: f32| (value * 100.0).round() / 100.0;
     let mut profile = Profile::default();
@@ -226,7 +227,7 @@ fn ramp(ragdoll: &Ragdoll, bones: &[String], preset: Preset) -> Profile {
         let here = |[root, tip]: [f32; 2]| root + (tip - root) * from_root(link) / length;
         let settings = [
             (Influence, 1.0),
-            (Muscle, hundredths(here(feel.muscle) / size.sqrt())),
+            (Muscle, hundredths(here(feel.muscle) * pace)),
             (Damping, feel.damping),
             (Pin, 0.0),
             (Friction, 0.0),

@@ -5,33 +5,29 @@ use super::set::course;
 use tonus_assets::chain::{ANCHOR, LINK_LENGTH, LINK_RADIUS, LINKS};
 use tonus_core::authoring::Channel::*;
 use tonus_core::authoring::{Body, Profile, Ragdoll, SelfCollision, Shape, Solver, TuningFile};
-use tonus_lab::scenario::{Comparison, Held, Length, Scenario};
+use tonus_lab::scenario::{Comparison, Held, Length, RootPath, Scenario};
 use tonus_lab::{Document, Error};
 
 const PROFILE: &str = "hanging";
 /// Metres between the chains.
 const SPACING: f32 = 0.55;
+/// Metres: enough to keep the weight of a stretched chain off the floor.
+const RAISED: f32 = 0.9;
 
 pub(super) fn chain() -> Result<Document, Error> {
     let mut document = project_of("chain", &tonus_assets::chain::chain())?;
     let project = &mut document.project;
     let plain = Solver { self_collision: SelfCollision::Off, max_mass_ratio: 0.0, ..Solver::default() };
     let mut hanging = Profile::default();
-    hanging.values.all.0.extend([
-        (Muscle, 0.0),
-        (Assist, 0.0),
-        (Support, 0.0),
-        (RootInertia, 1.0),
-        (JointFriction, 0.0),
-    ]);
+    hanging.values.all.0.extend([(Muscle, 0.0), (Assist, 0.0), (Support, 0.0), (RootInertia, 1.0)]);
     hanging.values.set(ANCHOR, Mode, 0.0);
     project.tuning = TuningFile {
-        solver: Solver { substeps: 16, rope: true, reduced_coordinates: true, ..plain },
+        solver: Solver { substeps: 16, rope: true, ..plain },
         profiles: [(PROFILE.to_owned(), hanging)].into(),
         default_profile: Some(PROFILE.to_owned()),
         ..TuningFile::new(links(&project.tuning.ragdoll))
     };
-    project.scenarios = vec![yank(10.0, 0.09, plain), yank(100.0, 0.17, plain)];
+    project.scenarios = vec![yank(10.0, 0.1, plain), yank(100.0, 0.17, plain)];
     Ok(document)
 }
 
@@ -57,7 +53,7 @@ fn yank(kilograms: f32, radius: f32, plain: Solver) -> Scenario {
         ("8 iterations", Solver { iterations: 8, ..plain }, None),
         ("32 substeps", Solver { substeps: 32, ..plain }, None),
         ("inertia × 25", plain, Some("all.inertia=25")),
-        ("mass ratio 2", Solver { max_mass_ratio: 2.0, ..plain }, None),
+        ("mass ratio 1.2", Solver { max_mass_ratio: 1.2, ..plain }, None),
         ("rope", Solver { rope: true, ..plain }, None),
         ("projection", Solver { projection: true, ..plain }, None),
         ("reduced coordinates", Solver { reduced_coordinates: true, ..plain }, None),
@@ -73,8 +69,11 @@ fn yank(kilograms: f32, radius: f32, plain: Solver) -> Scenario {
         about: format!(
             "The anchor moves 2 m in a quarter of a second, with {kilograms} kg on the chain's end."
         ),
-        length: Length::Seconds(3.0),
-        path: course(&[[0.5, 0.0, 0.0], [0.625, 16.0, 0.0], [0.75, 0.0, 0.0]]),
+        length: Length::Seconds(2.5),
+        path: RootPath {
+            start: [0.0, RAISED, 0.0],
+            ..course(&[[0.25, 0.0, 0.0], [0.375, 16.0, 0.0], [0.5, 0.0, 0.0]])
+        },
         held: vec![Held { bone: LINKS[LINKS.len() - 1].to_owned(), shape: ball, mass: kilograms }],
         comparisons: (1..).zip(settings).map(compare).collect(),
         ..Scenario::default()

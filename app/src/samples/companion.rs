@@ -33,7 +33,10 @@ pub(super) fn companion() -> Result<Document, Error> {
             offset: [-0.05, 0.0, -0.215],
             turn: [0.0; 3],
         }),
-        path: course(&[[1.0, speed, 0.0], [1.5, speed, 90.0], [2.5, speed, 90.0], [3.0, speed, 0.0]]),
+        // Away from where the camera first stands, so that the carrier's back is in view.
+        path: course(
+            &[[0.8, 130.0], [1.3, 200.0], [2.3, 200.0], [2.8, 130.0]].map(|[time, yaw]| [time, speed, yaw]),
+        ),
         // The perch, and its struts.
         scenery: [slab([-0.085, -0.014, -0.045], [0.085, 0.0, 0.06])]
             .into_iter()

@@ -9,6 +9,8 @@ use tonus_lab::{Document, Error};
 
 pub(super) fn slide() -> Result<Document, Error> {
     const TILT: [f32; 3] = [0.0, 10.0, 0.0];
+    /// Metres: the soles glide over the slope, and do not graze it.
+    const SOLE_CLEARANCE: f32 = 0.002;
     const HALF: [f32; 3] = [1.3, 1.0, 5.2];
     // The slope's lower edge is on the floor, at the origin.
     let on_slope = |down: f32, back: f32| (rotation_of(TILT) * Vec3::new(0.0, -down, -back)).to_array();
@@ -31,7 +33,7 @@ pub(super) fn slide() -> Result<Document, Error> {
     };
     let about = "The trunk and the arms are thrown by each swerve, and by the stop.";
     mannequin_in([Scenario {
-        path: RootPath { start: on_slope(0.0, 8.6), keys },
+        path: RootPath { start: on_slope(-SOLE_CLEARANCE, 8.6), keys },
         statics: vec![slope],
         ..scenario("slide", "slide", "slide", 3.2, about)
     }])

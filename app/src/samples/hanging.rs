@@ -26,14 +26,10 @@ pub(super) fn ledge_hang() -> Result<Document, Error> {
 }
 
 pub(super) fn climb() -> Result<Document, Error> {
-    let course_of_stone = |level: u8| {
-        let y = 0.336 * f32::from(level);
-        bar([-1.0, y, CLIMB_WALL_Z], [1.0, y, CLIMB_WALL_Z], 0.01)
-    };
     mannequin_in([Scenario {
         path: steady([0.0; 3], [0.0, CLIMB_SPEED, 0.0]),
         statics: vec![block("wall", [-1.0, 0.0, CLIMB_WALL_Z], [1.0, 3.8, CLIMB_WALL_Z + 0.3])],
-        scenery: (1..=11).map(course_of_stone).collect(),
+
         ..scenario(
             "climb",
             "climb",
@@ -64,11 +60,11 @@ pub(super) fn rope_swing() -> Result<Document, Error> {
     };
     let start = (pivot - rotation_of(key(0).turn) * pivot).into();
     let end = |x: f32| pivot.with_x(x);
-    let mut scenery = vec![
+    let scenery = vec![
         carried(bar(pivot.into(), grip.with_y(grip.y - 0.25).into(), 0.016)),
-        bar(end(-1.3).into(), end(1.3).into(), 0.05),
+        bar(end(-1.3).into(), end(0.2).into(), 0.05),
+        bar(end(-1.3).into(), end(-1.3).with_y(0.0).into(), 0.05),
     ];
-    scenery.extend([-1.3, 1.3].map(|x| bar(end(x).into(), end(x).with_y(0.0).into(), 0.05)));
     mannequin_in([Scenario {
         path: RootPath { start, keys: (0..=2 * KEYS_PER_SWING).map(key).collect() },
         scenery,
@@ -84,7 +80,7 @@ pub(super) fn rope_swing() -> Result<Document, Error> {
 
 pub(super) fn monkey_bars() -> Result<Document, Error> {
     let (y, z_of) = (MONKEY_BAR_HEIGHT, |rung: i8| MONKEY_BAR_FIRST_Z + MONKEY_BAR_SPACING * f32::from(rung));
-    let (first, last) = (-2, 7);
+    let (first, last) = (-2, 9);
     let rungs = (first..=last).map(|rung| bar([-0.5, y, z_of(rung)], [0.5, y, z_of(rung)], 0.016));
     let frame = [-0.5, 0.5].into_iter().flat_map(|x| {
         let post = |rung| bar([x, 0.0, z_of(rung)], [x, y, z_of(rung)], 0.028);

@@ -6,7 +6,7 @@ use glam::Vec3;
 use tonus_assets::mannequin::RIGHT_GRIP;
 use tonus_core::authoring::Channel::*;
 use tonus_core::authoring::{Profile, Rule, Shape, Trigger};
-use tonus_lab::scenario::{Action, Cue, Held, Prop, Scenario};
+use tonus_lab::scenario::{Action, Cue, Held, Prop, Scenario, Static};
 use tonus_lab::{Document, Error};
 
 pub(super) fn death_by_a_wall() -> Result<Document, Error> {
@@ -14,7 +14,10 @@ pub(super) fn death_by_a_wall() -> Result<Document, Error> {
     let baton = Shape::Capsule { a: along_baton(-0.08), b: along_baton(0.45), radius: 0.018 };
     let about = "The clip puts an arm and a baton through the wall. They slide along it, and a rule lets go at the end.";
     let mut document = mannequin_in([Scenario {
-        statics: vec![block("wall", [-0.75, 0.0, -2.6], [-0.5, 2.2, 0.9])],
+        statics: vec![Static {
+            turn: [-9.0, 0.0, 0.0],
+            ..block("wall", [-0.58, 0.0, -2.6], [-0.34, 2.2, 0.9])
+        }],
         held: vec![Held { bone: "rightHand".to_owned(), shape: baton, mass: 0.6 }],
         ..scenario("death-by-a-wall", "death", "natural", 3.5, about)
     }])?;
@@ -25,7 +28,7 @@ pub(super) fn death_by_a_wall() -> Result<Document, Error> {
 
 pub(super) fn force_pull() -> Result<Document, Error> {
     const SIDE: f32 = 0.4;
-    let stacks = [(0.42, 1.6, 4), (-0.36, 2.9, 3), (0.3, 4.2, 3), (-0.45, 5.3, 4)];
+    let stacks = [(-0.5, 1.5, 4), (0.22, 2.7, 2), (-0.38, 3.7, 3), (0.2, 4.7, 2), (-0.5, 5.5, 4)];
     let places =
         stacks.into_iter().flat_map(|(x, z, count)| (0..count).map(move |level| (x, level as f32, z)));
     let crate_at = |(number, (x, level, z)): (usize, (f32, f32, f32))| Prop {
@@ -33,7 +36,7 @@ pub(super) fn force_pull() -> Result<Document, Error> {
         shape: cuboid([0.0; 3], [SIDE / 2.0; 3]),
         position: [x, SIDE * (level + 0.5), z],
         turn: [(number * 17 % 40) as f32 - 20.0, 0.0, 0.0],
-        mass: 6.0,
+        mass: 15.0,
     };
     let about = "Limbs knock crates over and are knocked back. A contact rule pins the hips, or the body would corkscrew.";
     let mut document = mannequin_in([Scenario {
@@ -45,14 +48,16 @@ pub(super) fn force_pull() -> Result<Document, Error> {
     let mut pulled = Profile::default();
     // Without friction a limb slips off a crate, and does not snag.
     pulled.values.all.0.extend([
-        (Muscle, 3.0),
-        (Damping, 0.7),
         (Friction, 0.0),
-        (RootInertia, 0.2),
-        (Snap, 0.02),
+        (Muscle, 1.8),
+        (Damping, 0.7),
+        (RootInertia, 0.1),
+        (MaxDrift, 40.0),
     ]);
+    // The velocity drive hauls the chest, and nothing else holds the body until it touches something.
+    pulled.values.set("upperChest", Snap, 0.2);
     let mut hips_pinned = Profile { priority: 2, ..Profile::default() };
-    hips_pinned.values.set("hips", Pin, 10.0);
+    hips_pinned.values.set("hips", Pin, 6.0);
     let tuning = &mut document.project.tuning;
     tuning.profiles.extend([("pulled".to_owned(), pulled), ("hips-pinned".to_owned(), hips_pinned)]);
     let when = Trigger::Contact { bodies: Vec::new(), ground: false, hold_s: 0.6 };
@@ -65,10 +70,10 @@ pub(super) fn get_up() -> Result<Document, Error> {
         let (face_up, face_down) = ("get_up_back".to_owned(), "get_up_front".to_owned());
         let cues = vec![
             hit(0.4, "stagger", "chest", direction, 1.0),
-            hit(1.8, "death", "chest", direction, 1.5),
-            Cue { time: 4.0, action: Action::GetUp { face_up, face_down, fade_s: 0.5 } },
+            hit(1.8, "death", "chest", direction, 2.5),
+            Cue { time: 3.5, action: Action::GetUp { face_up, face_down, fade_s: 0.5 } },
         ];
-        Scenario { cues, ..scenario(name, "idle", "natural", 7.5, about) }
+        Scenario { cues, ..scenario(name, "idle", "natural", 7.0, about) }
     };
     mannequin_in([
         felled(

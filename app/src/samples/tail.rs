@@ -7,6 +7,9 @@ use tonus_lab::chain::{Preset, make_chain};
 use tonus_lab::scenario::Scenario;
 use tonus_lab::{Document, Error};
 
+/// Degrees: a heading that shows the tail from where the camera first stands.
+const SIDE_ON: f32 = 110.0;
+
 pub(super) fn tail() -> Result<Document, Error> {
     let mut document = quadruped()?;
     for (bone, preset) in [("tail1", Preset::Tail), ("leftEar1", Preset::Ear), ("rightEar1", Preset::Ear)] {
@@ -15,11 +18,11 @@ pub(super) fn tail() -> Result<Document, Error> {
     let zigzag = [[0.5, 0.0], [0.8, 60.0], [1.5, 60.0], [1.9, -40.0], [2.6, -40.0], [2.9, 0.0]];
     document.project.scenarios = vec![
         Scenario {
-            path: course(&[[0.0, 0.0, 0.0], [3.0, RUN_SPEED, 0.0]]),
-            ..scenario("gallop", "run", "tight", 4.0, "The tail and the ears swing more as the speed grows.")
+            path: course(&[[0.0, 0.0, SIDE_ON], [3.0, RUN_SPEED, SIDE_ON]]),
+            ..scenario("gallop", "run", "tight", 3.8, "The tail and the ears swing more as the speed grows.")
         },
         Scenario {
-            path: course(&zigzag.map(|[time, yaw]| [time, RUN_SPEED, yaw])),
+            path: course(&zigzag.map(|[time, yaw]| [time, RUN_SPEED, SIDE_ON + yaw])),
             ..scenario("zigzag", "run", "tight", 3.6, "The tail swings wide in each turn.")
         },
     ];

@@ -11,13 +11,20 @@ const PRIORITY: i32 = 1;
 /// m/s² for a 1.8 m character: below the first the motion is steady, and from the second it is a start, a stop
 /// or a turn.
 const UNSTEADY: [f32; 2] = [0.5, 3.0];
+/// A head that sags with the rest looks unconscious.
+const HEAD_UP: [(Channel, f32); 2] = [(Muscle, 3.0), (Support, 1.0)];
+
+/// Whether it stands on two legs and nothing else.
+pub fn is_biped(ragdoll: &Ragdoll) -> bool {
+    let legs = Biped(ragdoll).group("legs");
+    let tops = legs.iter().filter(|&&leg| ragdoll.parent_of(leg).is_none_or(|above| !legs.contains(&above)));
+    tops.count() == 2 && feet(ragdoll).iter().all(|foot| legs.contains(foot))
+}
 
 /// None for a rig that does not stand on two legs, and no hanging moves for one without arms.
 pub fn presets(ragdoll: &Ragdoll) -> Vec<(&'static str, Profile)> {
     let biped = Biped(ragdoll);
-    let (legs, feet) = (biped.group("legs"), feet(ragdoll));
-    let tops = legs.iter().filter(|&&leg| ragdoll.parent_of(leg).is_none_or(|above| !legs.contains(&above)));
-    if tops.count() != 2 || feet.iter().any(|foot| !legs.contains(foot)) {
+    if !is_biped(ragdoll) {
         return Vec::new();
     }
     let mut presets = vec![
@@ -29,7 +36,7 @@ pub fn presets(ragdoll: &Ragdoll) -> Vec<(&'static str, Profile)> {
     if !biped.group("arms").is_empty() {
         presets.extend([
             ("climb", preset(biped.climb())),
-            ("rope", preset(biped.hanging(0.4))),
+            ("rope", preset(biped.rope())),
             ("monkey-bars", preset(biped.monkey_bars())),
             ("ledge-hang", preset(biped.hanging(1.0))),
         ]);
@@ -77,15 +84,15 @@ impl Biped<'_> {
         Profile { curves, ..preset(self.loose_above(0.0, 2.0)) }
     }
 
-    /// The hands keep their keys and the feet their pins, and the rest sags between them.
+    /// The hands and the feet are pinned, and the rest sags between them.
     fn climb(&self) -> Values {
-        let (mut values, arms) = (self.loose_above(0.4, 1.5), self.group("arms"));
+        let (mut values, arms) = (self.loose_above(0.4, 1.0), self.group("arms"));
         let is_end = |&body: &usize| arms.iter().all(|&other| self.0.parent_of(other) != Some(body));
         let hands: Vec<usize> = arms.iter().copied().filter(is_end).collect();
-        values.all.0.extend([(Muscle, 1.5), (Assist, 0.3), (Support, 0.4)]);
-        set(&mut values, self.0, &[0], &[(Pin, 1.0), (Damping, 0.4)]);
-        set(&mut values, self.0, &hands, &[(Mode, 0.0)]);
-        values
+        values.all.0.extend([(Muscle, 1.0), (Assist, 0.0), (Support, 0.3)]);
+        set(&mut values, self.0, &[0], &[(Pin, 0.5), (Damping, 0.4)]);
+        set(&mut values, self.0, &hands, &[(Pin, 15.0), (Damping, 1.0), (Assist, 1.0)]);
+        self.with(values, "head", &HEAD_UP)
     }
 
     /// The arms keep their keys, and the rest hangs from them by its own weight.
@@ -103,13 +110,24 @@ impl Biped<'_> {
             (Drag, 0.5),
         ]);
         let values = self.with(values, "arms", &[(Mode, 0.0)]);
-        let values = self.with(values, "head", &[(Muscle, 3.0), (Support, 1.0)]);
+        let values = self.with(values, "head", &HEAD_UP);
         self.with(values, "legs", &[(Muscle, 1.2)])
+    }
+
+    /// A swing can be in step with the body's own, so a weak pin keeps the two from building up.
+    fn rope(&self) -> Values {
+        let mut values = self.hanging(0.4);
+        values.set_all(Damping, 0.8);
+        set(&mut values, self.0, &[0], &[(Pin, 0.4)]);
+        values
     }
 
     /// Only the hips swing. The spine bends to let them, and the legs keep their keys and go with them.
     fn monkey_bars(&self) -> Values {
-        let values = self.with(self.hanging(0.5), "legs", &[(Influence, 0.0), (Muscle, 6.0)]);
-        self.with(values, "head", &[(Mode, 0.0)])
+        let firm = [(Muscle, 8.0), (Damping, 1.0), (Assist, 1.0), (Support, 1.0), (Mode, 1.0)];
+        let values = self.with(self.with(self.hanging(0.5), "head", &firm), "arms", &firm);
+        let values = self.with(values, "arms", &[(Pin, 20.0)]);
+        let values = self.with(values, "spine", &[(Muscle, 0.7), (Damping, 0.3)]);
+        self.with(values, "legs", &[(Influence, 0.0), (Muscle, 6.0), (Assist, 0.0)])
     }
 }

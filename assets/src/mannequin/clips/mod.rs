@@ -4,6 +4,7 @@ mod aloft;
 mod floor;
 mod footing;
 mod gaits;
+mod gunplay;
 mod sheet;
 mod strikes;
 
@@ -52,5 +53,7 @@ pub(super) fn bake_all(armature: &Armature) -> Vec<Clip> {
         looping("beam", BEAM.seconds, footing::beam),
         once("get_up_back", floor::GET_UP_SECONDS, floor::get_up_back),
         once("get_up_front", floor::GET_UP_SECONDS, floor::get_up_front),
+        looping("pistols", 3.0, gunplay::pistols),
+        once("damage", gunplay::DAMAGE_SECONDS, gunplay::damage),
     ]
 }
