@@ -8,6 +8,7 @@ use crate::anatomy::Role;
 use glam::Vec3;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use tonus_core::authoring::Footage;
 use tonus_core::{Clip, Transform};
 use tonus_formats::Rig;
 
@@ -126,6 +127,24 @@ impl Motion {
         };
         self.travel.shift(pose, shift);
         Transform::from_translation(root.to_array())
+    }
+}
+
+impl Footage for Motion {
+    fn name(&self) -> &str {
+        self.name()
+    }
+
+    fn duration(&self) -> f32 {
+        self.duration()
+    }
+
+    fn key_times(&self) -> Vec<f32> {
+        self.clip.key_times().into_iter().map(|time| time - self.trim.start()).collect()
+    }
+
+    fn sample(&self, time: f32, pose: &mut [Transform]) {
+        self.sample(time.into(), pose);
     }
 }
 

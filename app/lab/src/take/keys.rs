@@ -102,7 +102,9 @@ impl Passage {
             Some(platform) => platform.path.at(time) * shot.scenario.path.at(time),
             None => shot.scenario.path.at(time),
         };
-        self.shift * placed * travel
+        let root = self.shift * placed * travel;
+        shot.act(time, &root, pose);
+        root
     }
 
     /// Seconds into the clip, as a game would report them.

@@ -12,15 +12,17 @@ pub enum Tab {
     Layers,
     Scenario,
     Rig,
+    Tune,
 }
 
-pub const TABS: [(Tab, &str, &str); 6] = [
+pub const TABS: [(Tab, &str, &str); 7] = [
     (Tab::Body, "Body", "The selected bodies: their channels, shapes and joints."),
     (Tab::Profile, "Profile", "The chosen profile: what it follows, and the rules that switch it on."),
     (Tab::Reactions, "Reactions", "What a hit does to the character."),
     (Tab::Layers, "Layers", "Clips and poses laid over the keyframes, and the hands' aim."),
     (Tab::Scenario, "Scenario", "The shot that the character is tested in."),
     (Tab::Rig, "Rig", "The clip, the rig's file and the solver."),
+    (Tab::Tune, "Tune", "Auto-tune: say what you want, or choose by eye, and Tonus finds the values."),
 ];
 
 pub fn strip(ui: &mut Ui, current: &mut Tab) {
@@ -43,7 +45,7 @@ pub fn strip(ui: &mut Ui, current: &mut Tab) {
         let color = if is_lit { theme::STRONG } else { theme::WEAK };
         ui.painter().galley(rect.center() - galley.size() / 2.0, galley, color);
         if is_chosen {
-            ui.painter().hline(rect.x_range().shrink(6.0), whole.bottom() - 1.0, (2.0, theme::ACCENT));
+            ui.painter().hline(rect.x_range().shrink(padding / 4.0), whole.bottom() - 1.0, (2.0, theme::ACCENT));
         }
     }
 }

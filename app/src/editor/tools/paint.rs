@@ -84,7 +84,7 @@ impl Painting {
 }
 
 fn work(ui: &Ui, state: &mut State, pane: &mut Pane) -> Option<usize> {
-    let brush = state.painting.brush(state.channel, state.project.tuning().ragdoll.height);
+    let brush = state.painting.brush(state.heat_channel().0, state.project.tuning().ragdoll.height);
     // Going by events keeps a stroke whole even if it was pressed, moved and released within one slow frame.
     for event in ui.input(|input| input.events.clone()) {
         match event {
@@ -92,7 +92,7 @@ fn work(ui: &Ui, state: &mut State, pane: &mut Pane) -> Option<usize> {
                 if !modifiers.alt && pane.is_exposed_at(ui, pos) =>
             {
                 state.project.end_gesture();
-                let stroke = Stroke::begin(brush, state.project.tuning(), state.profile());
+                let stroke = Stroke::begin(brush, state.project.tuning(), state.canvas());
                 state.painting.stroke = Some(Underway { stroke, pane: pane.layer, pointer: pos, ends: None });
                 drag_to(state, pane, pos);
             }
@@ -133,7 +133,7 @@ fn drag_to(state: &mut State, pane: &mut Pane, pointer: Pos2) {
         (1..=dabs).filter_map(|dab| pane.pick(from.lerp(pointer, dab as f32 / dabs as f32))).collect();
     let (binding, frames) = (pane.moment.binding(), pane.moment.bodies(pane.layer));
     if state.painting.mode.is_some() {
-        state.edit(&format!("Paint {}", state.channel.spec().label.to_lowercase()), |project| {
+        state.edit(&format!("Paint {}", state.heat_channel().1.to_lowercase()), |project| {
             for hit in &hits {
                 underway.stroke.dab(&mut project.tuning, frames, hit.point, binding.body_of(hit.bone));
             }
@@ -156,11 +156,10 @@ fn ramp_chain(state: &State) -> Option<Vec<usize>> {
 
 fn finish(state: &mut State) {
     if let Some(chain) = ramp_chain(state) {
-        let (channel, mirror, profile) =
-            (state.channel, state.painting.mirror, state.profile().map(str::to_owned));
+        let ((channel, label), mirror, canvas) = (state.heat_channel(), state.painting.mirror, state.canvas());
         let ends = *state.painting.values(channel);
-        state.edit(&format!("Ramp {}", channel.spec().label.to_lowercase()), |project| {
-            paint::ramp(&mut project.tuning, profile.as_deref(), channel, &chain, ends, mirror);
+        state.edit(&format!("Ramp {}", label.to_lowercase()), |project| {
+            paint::ramp(&mut project.tuning, &canvas, channel, &chain, ends, mirror);
         });
     }
     state.painting.stroke = None;

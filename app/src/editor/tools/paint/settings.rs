@@ -16,20 +16,26 @@ const MODES: [(Option<BrushMode>, &str, &str); 5] = [
 ];
 
 pub fn show(ui: &mut Ui, state: &mut State) {
+    let (mask, mut painted) = (state.masked_layer().map(str::to_owned), state.heat_channel().0);
     let State { painting, channel, project, .. } = state;
+    let channel = if mask.is_some() { &mut painted } else { channel };
     widgets::heading(ui, "Brush", |ui| {
         let mirror = ui.add(Button::new("Mirror").selected(painting.mirror));
         painting.mirror ^= mirror.on_hover_text("Paints the other side of the character too.").clicked();
     });
     painting.mode =
         widgets::segmented(ui, ui.available_width(), Some(painting.mode), &MODES).1.unwrap_or(painting.mode);
-    widgets::field(ui, "Channel", channel.spec().help, |ui| {
-        widgets::drop_down(ui, "Channel", ui.available_width(), channel.spec().label, |ui| {
-            for option in Channel::ALL {
-                ui.selectable_value(channel, option, option.spec().label).on_hover_text(option.spec().help);
-            }
-        })
-    });
+    if let Some(layer) = mask {
+        widgets::fact(ui, "Mask of", "The brush paints the chosen layer's mask while the Layers tab is open.", &layer);
+    } else {
+        widgets::field(ui, "Channel", channel.spec().help, |ui| {
+            widgets::drop_down(ui, "Channel", ui.available_width(), channel.spec().label, |ui| {
+                for option in Channel::ALL {
+                    ui.selectable_value(channel, option, option.spec().label).on_hover_text(option.spec().help);
+                }
+            })
+        });
+    }
     let fields: &[(&str, &str)] = match painting.mode {
         Some(BrushMode::Set) => &[("Value", "What the brush paints.")],
         Some(BrushMode::Add | BrushMode::Subtract) => &[("Amount", "How much one stroke changes the value.")],

@@ -1,0 +1,83 @@
+//! Points each hand at its target. The trunk turns first, and each arm is then solved against it.
+//!
+//! The pose is a continuous function of the targets alone, so nothing has to remember which way round a target went.
+
+pub(crate) mod arm;
+mod poses;
+mod posing;
+
+use super::acting::{Acting, Hand};
+use super::constants::TRUNK_UNWINDS_FROM;
+use super::footage::Sources;
+use super::layer::ease;
+use crate::transform::math::Rigid;
+use crate::tuning::aim::Aim;
+use crate::{Error, Skeleton, Transform};
+use arm::Arm;
+use glam::{Quat, Vec3};
+use posing::{Posing, Segment};
+use std::f32::consts::PI;
+
+#[derive(Debug, Clone)]
+pub(crate) struct BoundAim {
+    pub arms: Vec<(Hand, Arm)>,
+    trunk: Vec<usize>,
+    trunk_share: f32,
+    /// With its own share of the whole turn.
+    head: Option<(usize, f32)>,
+}
+
+fn find(skeleton: &Skeleton, name: &String) -> Result<usize, Error> {
+    skeleton.find(name).ok_or_else(|| Error::MissingBones(vec![name.clone()]))
+}
+
+impl BoundAim {
+    pub(super) fn new(aim: &Aim, sources: &Sources) -> Result<Self, Error> {
+        let skeleton = sources.skeleton;
+        let trunk: Vec<usize> =
+            aim.trunk.iter().map(|name| find(skeleton, name)).collect::<Result<_, _>>()?;
+        let head = aim.head.as_ref().map(|name| find(skeleton, name)).transpose()?;
+        let mut rest_pose = skeleton.rest_pose().to_vec();
+        let rest = Posing { skeleton, pose: &mut rest_pose };
+        let chest = trunk.last().map(|&bone| Segment::new(&rest, bone, Quat::IDENTITY));
+        let mut arms = Vec::new();
+        for (&hand, arm) in &aim.arms {
+            let mut arm = Arm::new(arm, chest, &rest)?;
+            arm.samples = poses::samples(&arm, hand, aim, sources)?;
+            arms.push((hand, arm));
+        }
+        let trunk_share = if trunk.is_empty() { 0.0 } else { aim.trunk_share };
+        let head = head.map(|bone| (bone, aim.head_share * (1.0 - trunk_share)));
+        Ok(Self { arms, trunk, trunk_share, head })
+    }
+
+    pub(super) fn apply(&self, skeleton: &Skeleton, acting: &Acting, pose: &mut [Transform]) {
+        let (mut posing, root_from_world) = (Posing { skeleton, pose }, Rigid::from(&acting.root).inverse());
+        let aiming = self.arms.iter().filter_map(|(hand, arm)| {
+            acting.targets[*hand as usize]
+                .map(|(target, weight)| (arm, root_from_world.point(target), weight))
+        });
+        let (mut turn, mut weights) = (Vec3::ZERO, 0.0_f32);
+        for (arm, target, weight) in aiming.clone() {
+            turn += turn_toward(target - posing.frame(arm.shoulder()).position, arm.length) * weight;
+            weights += weight;
+        }
+        if weights == 0.0 {
+            return;
+        }
+        let each = self.trunk_share / self.trunk.len().max(1) as f32;
+        for (bone, share) in self.trunk.iter().map(|&bone| (bone, each)).chain(self.head) {
+            posing.turn(bone, Quat::from_scaled_axis(turn * share / weights.max(1.0)));
+        }
+        aiming.for_each(|(arm, target, weight)| arm.point(&mut posing, target, weight));
+    }
+}
+
+/// The twist and the lean that would face a target, as an axis times an angle. It fades to nothing straight behind,
+/// above and below, and within `near` metres, where the way to turn would otherwise jump.
+fn turn_toward(offset: Vec3, near: f32) -> Vec3 {
+    let direction = offset / offset.length().max(near);
+    let (level, yaw) = (direction.with_y(0.0), direction.x.atan2(direction.z));
+    let unwound = 1.0 - ease((yaw.abs() - TRUNK_UNWINDS_FROM) / (PI - TRUNK_UNWINDS_FROM));
+    Vec3::Y * (yaw * unwound * level.length()) + level.cross(Vec3::Y) * direction.y
+}

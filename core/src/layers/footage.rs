@@ -1,0 +1,97 @@
+//! Finds the clips and poses that a tuning names.
+
+use crate::transform::math::Rigid;
+use crate::tuning::layer::Source;
+use crate::{Clip, Error, Keys, Skeleton, Transform};
+use glam::{Affine3A, Quat};
+use std::collections::BTreeMap;
+
+/// What a layer needs of a clip. The editor's clips are renamed and trimmed, and so are not plain [`Clip`]s.
+pub trait Footage {
+    /// What a tuning calls it.
+    fn name(&self) -> &str;
+    /// Seconds.
+    fn duration(&self) -> f32;
+    /// The times at which its curves may have corners, in any order.
+    fn key_times(&self) -> Vec<f32>;
+    /// Writes the pose at `time` over a copy of the rest pose.
+    fn sample(&self, time: f32, pose: &mut [Transform]);
+}
+
+impl Footage for Clip {
+    fn name(&self) -> &str {
+        self.name()
+    }
+
+    fn duration(&self) -> f32 {
+        self.duration()
+    }
+
+    fn key_times(&self) -> Vec<f32> {
+        let times = self.tracks().iter().flat_map(|track| match &track.keys {
+            Keys::Translation(curve) | Keys::Scale(curve) => curve.times(),
+            Keys::Rotation(curve) => curve.times(),
+        });
+        times.copied().collect()
+    }
+
+    fn sample(&self, time: f32, pose: &mut [Transform]) {
+        self.sample(time, pose);
+    }
+}
+
+pub(super) struct Sources<'a> {
+    pub skeleton: &'a Skeleton,
+    pub clips: &'a [&'a dyn Footage],
+}
+
+impl Sources<'_> {
+    /// `place` says who wants it.
+    pub fn clip(&self, place: &str, name: &str) -> Result<&dyn Footage, Error> {
+        self.clips.iter().copied().find(|clip| clip.name() == name).ok_or_else(|| {
+            let known: Vec<String> = self.clips.iter().map(|clip| clip.name().to_owned()).collect();
+            Error::invalid(place, Error::unknown("clip", name, known.iter()).to_string())
+        })
+    }
+
+    pub fn pose(&self, place: &str, source: &Source) -> Result<Vec<Transform>, Error> {
+        let mut pose = self.skeleton.rest_pose().to_vec();
+        match source {
+            Source::Rest => {}
+            Source::Clip(clip) => self.clip(place, clip)?.sample(0.0, &mut pose),
+            Source::Frame { clip, time_s } => {
+                let clip = self.clip(place, clip)?;
+                clip.sample(time_s.min(clip.duration()), &mut pose);
+            }
+            Source::Pose(turns) => {
+                let axes = rest_axes(self.skeleton);
+                for (bone, turn) in
+                    turns.iter().filter_map(|(name, turn)| Some((self.skeleton.find(name)?, turn)))
+                {
+                    let own = axes[bone].conjugate() * Quat::from_array(*turn) * axes[bone];
+                    pose[bone].rotation =
+                        (Quat::from_array(pose[bone].rotation) * own).normalize().to_array();
+                }
+            }
+        }
+        Ok(pose)
+    }
+}
+
+/// A pose's rotations, as a tuning embeds them.
+pub fn embedded(skeleton: &Skeleton, pose: &[Transform]) -> Source {
+    let bones = skeleton.names().iter().zip(rest_axes(skeleton)).zip(skeleton.rest_pose().iter().zip(pose));
+    let turns = bones.filter(|(_, (rest, posed))| rest.rotation != posed.rotation).map(
+        |((name, axes), (rest, posed))| {
+            let own = Quat::from_array(rest.rotation).conjugate() * Quat::from_array(posed.rotation);
+            (name.clone(), (axes * own * axes.conjugate()).normalize().to_array())
+        },
+    );
+    Source::Pose(turns.collect::<BTreeMap<_, _>>())
+}
+
+fn rest_axes(skeleton: &Skeleton) -> Vec<Quat> {
+    let mut rest_from_bones = Vec::new();
+    skeleton.world_from_bones(skeleton.rest_pose(), Affine3A::IDENTITY, &mut rest_from_bones);
+    rest_from_bones.iter().map(|bone| Rigid::of(bone).rotation).collect()
+}
