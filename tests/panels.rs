@@ -7,6 +7,7 @@ mod habits;
 mod handling;
 mod importing;
 mod keying;
+mod layers;
 mod painting;
 mod playing;
 mod recording;

@@ -246,6 +246,7 @@ impl eframe::App for Editor {
         if let Err(error) = self.memory.write() {
             crate::cli::tell(format_args!("warning: the preferences were not saved. {error}"));
         }
+        self.files.recorder.abandon();
         // The GL objects in these must go while their context lives. Dropping the files also waits for autosave.
         (self.viewport.graphics, self.files) = (None, Files::default());
     }

@@ -3,17 +3,21 @@
 mod cue;
 mod items;
 mod list;
+mod order;
 mod path;
 mod placing;
 mod stock;
+mod target;
 mod things;
 
 pub use cue::{Action, Cue};
 pub use items::{Addition, Item, Mover, usual_reaction};
 pub use list::free_name;
+pub use order::{Balancing, Order, Swing};
 pub use path::{PathKey, RootPath};
 pub use placing::Placed;
-pub use stock::{STOCK, stock};
+pub use stock::{STAND, STOCK, stock};
+pub use target::{DamageTwin, Target};
 pub use things::{Carrier, Comparison, Held, Platform, Prop, Scenery, Stairs, Static};
 
 use crate::error::invalid;
@@ -26,6 +30,8 @@ use tonus_core::authoring::{along, check_shape};
 const LARGEST: f32 = 10_000.0;
 /// Metres: half the thinnest thing.
 const LEAST_HALF: f32 = 1e-4;
+/// Kilograms, of a prop or a ball.
+pub const MASSES: std::ops::RangeInclusive<f32> = 1e-6..=LARGEST;
 /// Each is a collider of its own.
 pub const MAX_STEPS: u32 = 64;
 /// Each is a whole take of its own.
@@ -49,6 +55,9 @@ pub struct Scenario {
     /// Lets the character go at the start.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub release: Option<Release>,
+    /// Makes the character stand by itself, with no clip.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub balance: Option<Balancing>,
     /// Puts a wall where the clip reaches furthest.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub wall_in_reach: Option<WallKind>,
@@ -76,6 +85,15 @@ pub struct Scenario {
     pub carrier: Option<Carrier>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub comparisons: Vec<Comparison>,
+    /// What `tonus check` holds its take to: bounds by metric, and a take to stay like.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub expect: BTreeMap<String, crate::lint::Bound>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub approved: Option<crate::lint::Approved>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub targets: BTreeMap<tonus_core::Hand, Target>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub damage_twin: Option<DamageTwin>,
 }
 
 /// The wall that is put in a clip's way.
@@ -137,9 +155,17 @@ impl Scenario {
         let (Length::ClipPlus(seconds) | Length::Seconds(seconds)) = self.length;
         check_numbers(&place("length"), &[seconds], 0.0)?;
         self.path.check(&place("path"))?;
+        crate::lint::check_promises(self)?;
+        self.check_targets()?;
         if let Some(release) = &self.release {
             check_numbers(&place("release height"), &[release.height], 0.0)?;
             check_numbers(&place("release velocity"), &release.velocity, -LARGEST)?;
+        }
+        if let Some(balancing) = &self.balance {
+            balancing.check(&place("balance"))?;
+            if self.carrier.is_some() {
+                return Err(invalid(place("balance"), "a companion cannot stand by itself. Remove the carrier"));
+            }
         }
         for block in &self.statics {
             check_numbers(&place(&block.name), [block.center, block.turn].as_flattened(), -LARGEST)?;

@@ -63,6 +63,7 @@ impl State {
         match action {
             Undo | Redo => self.subject_of(action).is_some(),
             PasteValues => !self.handwork.copied.is_empty(),
+            RecordGif | RecordFrames => self.is_on(ContactSheet) != Some(true),
             Revert => self.project.file().is_some(),
             SelectNone | SelectChain | SelectMirror => !self.selection.is_empty(),
             _ => true,
@@ -135,7 +136,7 @@ fn perform_one(context: &Context, state: &mut State, files: &mut Files, action: 
         }
         SetKey => state.set_key(None),
         RemoveKey => state.remove_key(),
-        PinTake | ShowTrails | ShowOnionSkins | ContactSheet => super::viewport::toggle(state, action),
+        PinTake | ShowTrails | ShowOnionSkins | ContactSheet | Variations => super::viewport::toggle(state, action),
         Frame => state.framing = Some(Framing::Selection),
         Play => state.playback.playing = !state.playback.playing,
         StepBack => state.playback.step(-1.0, fps, duration),

@@ -28,6 +28,18 @@ const BLENDER: Bindings = &[
     (SelectChain, PLAIN, Key::L),
     (SelectMirror, COMMAND_SHIFT, Key::M),
     (SelectTool, PLAIN, Key::W),
+    (MoveMode, PLAIN, Key::G),
+    (TurnMode, PLAIN, Key::R),
+    (SizeMode, PLAIN, Key::S),
+    (ShapeTool, PLAIN, Key::E),
+    (ShowGhost, SHIFT, Key::G),
+    (MoveMode, PLAIN, Key::G),
+    (TurnMode, PLAIN, Key::R),
+    (SizeMode, PLAIN, Key::S),
+    (ShapeTool, PLAIN, Key::E),
+    (ShowGhost, SHIFT, Key::G),
+    (SetKey, PLAIN, Key::I),
+    (RemoveKey, ALT, Key::I),
     (Frame, PLAIN, Key::Period),
     (Frame, PLAIN, Key::Home),
     (ToStart, SHIFT, Key::ArrowLeft),
@@ -42,6 +54,8 @@ const MAYA: Bindings = &[
     (SelectAll, COMMAND_SHIFT, Key::A),
     (SelectNone, ALT, Key::D),
     (SelectTool, PLAIN, Key::Q),
+    (SetKey, PLAIN, Key::S),
+    (ShapeTool, PLAIN, Key::F8),
     (Frame, PLAIN, Key::F),
     (Frame, PLAIN, Key::A),
     (ShowMaterials, PLAIN, Key::Num6),
@@ -90,10 +104,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn in_no_keymap_do_two_actions_share_a_shortcut() {
+    fn in_no_keymap_does_an_action_share_a_shortcut_or_lose_its_only_one() {
         for (keymap, ..) in Keymap::ALL {
             let mut owners = std::collections::HashMap::new();
             for &action in Action::ALL {
+                let has_one = keymap.shortcuts(action).next().is_some();
+                assert!(has_one || action.shortcuts().is_empty(), "{action:?} in {keymap:?}");
                 for shortcut in keymap.shortcuts(action) {
                     assert_eq!(owners.insert(shortcut, action), None, "{action:?} in {keymap:?}");
                 }

@@ -26,7 +26,7 @@ const MENUS: &[(&str, &[&[Action]])] = &[
             &[Overlay, SideBySide],
             &[ShowGhost, ShowMaterials, ShowHeat],
             &[ShowBodies, ShowJoints, ShowContacts],
-            &[PinTake, ShowTrails, ShowOnionSkins, ContactSheet],
+            &[PinTake, ShowTrails, ShowOnionSkins, ContactSheet, Variations],
             &[Follow, Frame],
         ],
     ),

@@ -1,5 +1,6 @@
 //! The side panels. Each is a function of the state, in a file of its own; list a new one here.
 
+mod auto_tune;
 pub mod body;
 mod bones;
 mod bones_field;
@@ -21,6 +22,7 @@ mod solver;
 pub mod status;
 mod tabs;
 
+pub use auto_tune::AutoTune;
 pub use channels::{clipboard, table};
 pub use layers::Layering;
 pub use reactions::Reactions;
@@ -44,6 +46,7 @@ const INSPECTOR: &[(Tab, Section)] = &[
     (Tab::Layers, layers::show),
     (Tab::Layers, layers::aim::show),
     (Tab::Scenario, scenario::show),
+    (Tab::Tune, auto_tune::show),
     (Tab::Rig, clip::show),
     (Tab::Rig, rig::show),
     (Tab::Rig, solver::show),

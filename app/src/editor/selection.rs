@@ -64,6 +64,12 @@ impl Selection {
         bodies.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
+    /// The body that a gizmo holds: that of the bone chosen last, or else the first.
+    pub fn leading_body(&self, binding: &Binding) -> Option<usize> {
+        let active = self.active().and_then(|bone| binding.body_of(binding.skeleton.find(bone)?));
+        active.or_else(|| self.bodies(binding).first().copied())
+    }
+
     /// The bodies that a typed value goes to: the selected ones, or all if nothing is selected.
     pub fn bodies_or_all(&self, binding: &Binding) -> Vec<usize> {
         if self.is_empty() { (0..binding.bodies.len()).collect() } else { self.bodies(binding) }

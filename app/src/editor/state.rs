@@ -49,6 +49,7 @@ pub struct State {
     /// The inspector's.
     pub(super) tab: super::panels::Tab,
     pub(super) reactions: super::panels::Reactions,
+    pub(super) auto_tune: super::panels::AutoTune,
     pub(super) layering: super::panels::Layering,
     pub(super) timeline: super::timeline::Timeline,
     pub(super) review: super::viewport::Review,
@@ -80,6 +81,7 @@ impl State {
             handwork: Default::default(),
             tab: Default::default(),
             reactions: Default::default(),
+            auto_tune: Default::default(),
             layering: Default::default(),
             timeline: Default::default(),
             review: Default::default(),

@@ -1,12 +1,21 @@
 //! The tools. Each is a [`Tool`] in a file of its own; list a new one in [`TOOLS`].
 
+mod aim;
+mod gizmo;
+mod handwork;
+mod limit;
 mod paint;
+mod poke;
 mod select;
+mod shape;
+mod stage;
 
+pub use handwork::Handwork;
 pub use paint::Painting;
 
 use super::State;
 use super::action::Action;
+use super::panels::Tab;
 use super::viewport::Pane;
 use super::widgets::icons::Icon;
 use eframe::egui::Ui;
@@ -15,7 +24,7 @@ use eframe::egui::Ui;
 pub const BUTTON_SIDE: f32 = 28.0;
 
 /// From the top of the tool bar. The editor starts with the first.
-pub const TOOLS: &[Tool] = &[select::TOOL, paint::TOOL];
+pub const TOOLS: &[Tool] = &[select::TOOL, paint::TOOL, shape::TOOL, limit::TOOL, poke::TOOL, stage::TOOL, aim::TOOL];
 
 pub struct Tool {
     /// Chooses it, and gives its name, shortcut and tooltip.
@@ -33,6 +42,29 @@ pub struct Tool {
     pub work: fn(&Ui, &mut State, &mut Pane) -> Option<usize>,
     /// Its section at the top of the inspector.
     settings: Option<fn(&mut Ui, &mut State)>,
+}
+
+/// Takes up a tool, and shows the tab that goes with it.
+pub fn choose(state: &mut State, action: Action) {
+    state.tool = TOOLS.iter().find(|tool| tool.action == action).unwrap_or(state.tool);
+    (state.handwork.grip, state.handwork.poking.press) = (None, None);
+    match action {
+        Action::ShapeTool | Action::LimitTool => state.tab = Tab::Body,
+        Action::StageTool => state.tab = Tab::Scenario,
+        Action::AimTool => state.tab = Tab::Layers,
+        _ => {}
+    }
+}
+
+/// Sets what the gizmo does, and takes up a tool that has one.
+pub fn choose_mode(state: &mut State, action: Action) {
+    let mode = gizmo::Mode::ALL.into_iter().find(|mode| mode.action() == action).unwrap_or_default();
+    (state.handwork.mode, state.handwork.grip) = (mode, None);
+    match state.tool.action {
+        Action::LimitTool => state.handwork.aims_limit = mode == gizmo::Mode::Turn,
+        Action::ShapeTool | Action::StageTool => {}
+        _ => choose(state, if state.tab == Tab::Scenario { Action::StageTool } else { Action::ShapeTool }),
+    }
 }
 
 pub fn bar(ui: &mut Ui, state: &mut State) {

@@ -7,7 +7,7 @@ use tonus_render::{Color, Solid};
 const STATIC: Color = [84, 87, 94, 255];
 const SCENERY: Color = [132, 138, 150, 255];
 const PROP: Color = [112, 146, 138, 255];
-const HELD: Color = [176, 184, 198, 255];
+const HELD: Color = [78, 128, 176, 255];
 
 impl Moment<'_> {
     pub(super) fn solids(&self, layer: Layer) -> Vec<Solid> {
@@ -35,7 +35,8 @@ impl Moment<'_> {
             .map(|it| loose(&it.shape, if it.carried { self.frame.root } else { Rigid::IDENTITY }, SCENERY));
         // Keyframes push nothing, so their pane has no props.
         let props = scenario.props.iter().zip(&self.frame.props).filter(|_| layer != Layer::Ghost);
-        let props = props.map(|(prop, frame)| loose(&prop.shape, *frame, PROP));
+        let props = props.enumerate().filter(|(prop, _)| self.staged.take.shot.shows_prop(*prop, self.time));
+        let props = props.map(|(_, shown)| shown).map(|(prop, frame)| loose(&prop.shape, *frame, PROP));
         let others = self.staged.take.others.iter().map(|other| &other.take).zip(&self.frame.others);
         let held = [(&self.staged.take, &self.frame)].into_iter().chain(others).flat_map(|(take, frame)| {
             let bones = layer.bones(frame);

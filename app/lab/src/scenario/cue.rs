@@ -65,6 +65,8 @@ pub enum Action {
     Limp { fade_s: f32 },
     /// Comes back from a ragdoll, by one of two clips.
     GetUp { face_up: String, face_down: String, fade_s: f32 },
+    /// Tells a self-balancing character what to do.
+    Order(super::Order),
     /// Jumps the root.
     Teleport {
         by: [f32; 3],
@@ -86,6 +88,7 @@ impl Action {
             Self::Signal { .. } => "signal",
             Self::Limp { .. } => "limp",
             Self::GetUp { .. } => "get-up",
+            Self::Order(order) => order.kind(),
             Self::Teleport { .. } => "teleport",
         }
     }
@@ -119,6 +122,7 @@ impl Action {
         match self {
             Self::Drag { path, .. } => path.last().map_or(0.0, |point| point[0]),
             Self::Throw { flight_s, .. } => *flight_s,
+            Self::Order(order) => order.seconds(),
             _ => 0.0,
         }
     }
@@ -136,6 +140,7 @@ impl Action {
             Self::Signal { name } => format!("signal {name}"),
             Self::Limp { .. } => "go limp".to_owned(),
             Self::GetUp { .. } => "get up".to_owned(),
+            Self::Order(order) => order.kind().replace('-', " "),
             Self::Teleport { .. } => "teleport".to_owned(),
         }
     }
@@ -168,6 +173,7 @@ impl Action {
             | Self::Limp { fade_s }
             | Self::GetUp { fade_s, .. } => at_least(0.0, "fade_s", &[*fade_s]),
             Self::Signal { .. } => Ok(()),
+            Self::Order(order) => order.check(place),
             Self::Teleport { by, yaw } => any("by", by).and(any("yaw", &[*yaw])),
         }
     }

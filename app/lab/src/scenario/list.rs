@@ -47,7 +47,7 @@ impl Project {
     }
 
     pub fn rename_scenario(&mut self, from: &str, to: &str) -> Result<(), Error> {
-        if to.trim().is_empty() || (to != from && (self.owns_scenario(to) || STOCK.contains(&to))) {
+        if to.trim().is_empty() || (to != from && (self.owns_scenario(to) || STOCK.contains(&to) || to == super::STAND)) {
             return Err(invalid(format!("scenario \"{to}\""), "the name is empty or taken. Choose another"));
         }
         let own = self.scenarios.iter_mut().find(|scenario| scenario.name == from);
@@ -73,6 +73,7 @@ impl Scenario {
             // There `chest` is the top of the trunk, whatever the bones are called.
             Action::React { bone, .. } => (bone != "chest").then_some(bone),
             Action::Poke { bone, .. } | Action::Drag { bone, .. } => Some(bone),
+            Action::Order(super::Order::Sever { bone }) => Some(bone),
             _ => None,
         });
         struck.chain(self.held.iter_mut().map(|held| &mut held.bone))

@@ -19,6 +19,9 @@ pub const STOCK: [&str; 13] = [
     "turn",
 ];
 
+/// The stock scenario that only a biped has.
+pub const STAND: &str = "stand";
+
 /// A stock scenario for a character of this size against a 1.8 m human.
 pub fn stock(name: &str, size: f32) -> Option<Scenario> {
     let scenario = |about: &str, length| Scenario {
@@ -88,6 +91,11 @@ pub fn stock(name: &str, size: f32) -> Option<Scenario> {
         "turn" => Scenario {
             path: path(&[(1.0, 4.0, 0.0), (1.3, 4.0, 90.0)]),
             ..scenario("The character runs, and turns a sharp corner.", Length::Seconds(3.0))
+        },
+        STAND => Scenario {
+            balance: Some(super::Balancing::default()),
+            cues: vec![Cue { time: 2.0, action: Action::Order(super::Order::Shove { velocity: [0.0, 0.0, 0.9 * size.sqrt()] }) }],
+            ..scenario("The character stands by itself, with no clip, and is shoved from behind.", Length::Seconds(5.0))
         },
         _ => return None,
     })

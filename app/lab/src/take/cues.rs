@@ -58,6 +58,8 @@ pub(super) fn fire<Host>(
                 character.get_up(*fade_s);
                 take.keys.begin(passage);
             }
+            // Most orders last, so all are given in every step.
+            Action::Order(_) => {}
             Action::Teleport { by, yaw } => {
                 let arrival = Rigid::new(
                     root.position + Vec3::from(*by),

@@ -49,6 +49,8 @@ pub struct Shot {
     /// The carrier, then the comparisons, each with its label.
     pub(super) others: Vec<(String, Arc<Shot>)>,
     pub(super) seat: Option<Seat>,
+    /// `None` if the tuning has no layers and no aim.
+    pub(super) layers: Option<Arc<tonus_core::Layers>>,
 }
 
 impl Shot {
@@ -63,6 +65,7 @@ impl Shot {
         scenario.check()?;
         let project = &document.project;
         let motion = document.library.motion(request.clip.as_deref().or(scenario.clip.as_deref()))?;
+        let motion = if scenario.balance.is_some() { Arc::new(Motion::rest()) } else { motion };
         let mut tuning = project.tuning.clone();
         let profile = request.profile.clone().or(scenario.profile.clone()).or(tuning.default_profile.clone());
         if let Some(name) = profile.as_deref().filter(|name| !tuning.profiles.contains_key(*name)) {
@@ -71,6 +74,7 @@ impl Shot {
         for assignment in &request.assignments {
             assignment.apply_in(project, &mut tuning, profile.as_deref())?;
         }
+        request.solo.iter().for_each(|layer| super::acting::solo(&mut tuning, layer));
         let fps = request.fps.unwrap_or(60.0);
         if !(1.0..=1000.0).contains(&fps) {
             return Err(invalid("fps", format!("it is {fps}, and must be from 1 to 1000")).into());
@@ -108,7 +112,9 @@ impl Shot {
             seconds,
             others: Vec::new(),
             seat: None,
+            layers: None,
         };
+        shot.bind_layers()?;
         shot.place(&Binding::new(&shot.tuning, &shot.library.rig.skeleton)?);
         let comparisons: Vec<_> = shot
             .scenario
@@ -119,7 +125,7 @@ impl Shot {
         if let Some(carrier) = shot.scenario.carrier.clone() {
             shot.mount(&carrier)?;
         } else {
-            shot.others = comparisons;
+            shot.others = comparisons.into_iter().chain(shot.damage_twin()).collect();
         }
         Ok(shot)
     }
@@ -134,6 +140,8 @@ impl Shot {
         other.scenario.comparisons.clear();
         other.scenario.path.start =
             (Vec3::from(other.scenario.path.start) + Vec3::from(comparison.offset)).into();
+        other.scenario.damage_twin = None;
+        other.shift_targets(comparison.offset.into());
         Ok((comparison.label.clone(), Arc::new(other)))
     }
 
@@ -158,6 +166,7 @@ impl Shot {
             clip: carrier.clip.clone(),
             profile: carrier.profile.clone(),
             wall_in_reach: None,
+            damage_twin: None,
             release: None,
             ..own
         };
@@ -236,6 +245,9 @@ impl Shot {
     }
 
     fn place(&mut self, binding: &Binding) {
+        if self.scenario.balance.is_some_and(|balancing| balancing.bout.is_some()) {
+            self.take_corner();
+        }
         let scenario = &mut self.scenario;
         scenario.statics.extend(std::mem::take(&mut scenario.stairs).iter().flat_map(|it| it.statics()));
         // A companion's world has no loose things in it.

@@ -1,5 +1,6 @@
 //! Steps a shot, through the same calls that a game makes.
 
+use super::bout::Bout;
 use super::keys::Keys;
 use super::stage::{Stage, mirror_statics, to_pose};
 use super::{Other, Shot, Take, cues};
@@ -58,6 +59,7 @@ struct Player {
     home: Home,
     /// In the order of the take's others.
     others: Vec<Player>,
+    bout: Option<Bout>,
     pose: Vec<Transform>,
     root: Rigid,
     /// The last step taken. The one that ends at time 0 is number 0.
@@ -107,7 +109,10 @@ impl Player {
         };
         let mut take = Take::empty(shot, binding, keys, other_takes);
         let mut player =
-            Self { home, others, pose, root, step: first_step, first_step, spent: Duration::ZERO };
+            Self { home, others, bout: None, pose, root, step: first_step, first_step, spent: Duration::ZERO };
+        if let (Home::Stage(stage, _), Some(seed)) = (&mut player.home, take.shot.scenario.balance.and_then(|it| it.bout)) {
+            player.bout = Some(Bout::start(&mut stage.world, &mut take, seed)?);
+        }
         while player.step < until {
             player.advance(&mut take)?;
         }
@@ -159,14 +164,22 @@ impl Player {
                 if let Some((handle, platform)) = stage.platform.zip(platform) {
                     stage.world.bodies[handle].set_next_kinematic_position(to_pose(&platform));
                 }
+                match &mut self.bout {
+                    Some(bout) => bout.before_step(&mut stage.world, character, take, self.step - 1)?,
+                    None => super::orders::give(character, &shot, self.step - 1, Default::default(), None)?,
+                }
                 character.before_step(&mut stage.world, step)?;
                 stage.world.step();
                 character.after_step(&mut stage.world)?;
+                if let Some(bout) = &mut self.bout {
+                    bout.after_step(&mut stage.world, character, (self.step > 0).then_some(&mut *take))?;
+                }
             }
             Home::Riding(character) => {
                 if let Some(Home::Stage(_, carrier)) = self.others.first().map(|other| &other.home) {
                     character.ride(carrier);
                 }
+                super::orders::give(character, &shot, self.step - 1, Default::default(), None)?;
                 character.step(step)?;
             }
         }
@@ -188,6 +201,9 @@ impl Player {
 fn prepare<Host>(character: &mut Character<Host>, shot: &Shot) -> Result<Arc<authoring::Binding>, Error> {
     if let Some(profile) = &shot.profile {
         character.set_profile(profile, 0.0)?;
+    }
+    if shot.scenario.balance.is_some() {
+        character.start_balancing()?;
     }
     if let Some(release) = shot.scenario.release {
         character.release();

@@ -1,5 +1,6 @@
 //! The lab, through its public API.
 
 mod anatomy;
+mod editing;
 mod reimport;
 mod sketch;

@@ -1,14 +1,61 @@
-//! The one selected bone: its role, and its body's figures.
+//! The selected bodies' shapes, joints and collisions, and the one selected bone's role.
+
+mod collisions;
+pub mod joint;
+pub mod shape;
 
 use crate::editor::State;
+use crate::editor::action::Action;
 use crate::editor::files::Change;
-use crate::editor::widgets::{self, quantity};
-use eframe::egui::Ui;
-use tonus_core::authoring::Shape;
+use crate::editor::widgets;
+use eframe::egui::{Button, Ui};
 use tonus_lab::anatomy::{NO_ROLE, Role};
 use tonus_lab::reimport::correct_role;
 
 pub fn show(ui: &mut Ui, state: &mut State) {
+    role(ui, state);
+    if state.selection.is_empty() {
+        return;
+    }
+    // A tool shows its own form above the channels.
+    if state.tool.action != Action::ShapeTool {
+        widgets::section(ui, "Shape and mass", false, |ui| {
+            mirror(ui, state);
+            shape::show(ui, state);
+        });
+    }
+    if state.selection.leading_body(state.project.binding()).is_some() {
+        if state.tool.action != Action::LimitTool {
+            widgets::section(ui, "Joint limit", false, |ui| {
+                mirror(ui, state);
+                joint::show(ui, state);
+            });
+        }
+        widgets::section(ui, "Collides with", false, |ui| {
+            mirror(ui, state);
+            collisions::show(ui, state);
+        });
+    }
+}
+
+const MIRROR_HELP: &str =
+    "Makes each edit to a shape, a mass, a limit or a pair on the other side of the character too.";
+
+fn mirror(ui: &mut Ui, state: &mut State) {
+    ui.checkbox(&mut state.handwork.mirror, "Mirror edits").on_hover_text(MIRROR_HELP);
+}
+
+/// A tool's title, with the body that it holds and the switch for mirroring.
+pub fn heading(ui: &mut Ui, state: &mut State, title: &str) {
+    let body = state.selection.leading_body(state.project.binding());
+    let title = body.map_or(title.to_owned(), |body| format!("{title} of {}", state.project.bone_of(body)));
+    widgets::heading(ui, &title, |ui| {
+        let mirror = ui.add(Button::new("Mirror").selected(state.handwork.mirror));
+        state.handwork.mirror ^= mirror.on_hover_text(MIRROR_HELP).clicked();
+    });
+}
+
+fn role(ui: &mut Ui, state: &mut State) {
     let Some(name) = state.selection.only().map(str::to_owned) else { return };
     let Some(bone) = state.project.binding().skeleton.find(&name) else { return };
     widgets::section(ui, "Bone", true, |ui| {
@@ -29,21 +76,5 @@ pub fn show(ui: &mut Ui, state: &mut State) {
                 }
             })
         });
-        let ragdoll = &state.project.tuning().ragdoll;
-        let own = ragdoll.find(&name).map(|body| &ragdoll.bodies[body]);
-        let summary = match (own, state.project.binding().body_of(bone)) {
-            (Some(body), _) => {
-                let shape = match body.shape {
-                    Shape::Capsule { a, b, .. } if a == b => "sphere",
-                    Shape::Capsule { .. } => "capsule",
-                    Shape::Box { .. } => "box",
-                    Shape::Hull { .. } => "hull",
-                };
-                format!("{shape}, {}", quantity(body.mass, "kg"))
-            }
-            (None, Some(carrier)) => format!("rides on {}", state.project.bone_of(carrier)),
-            (None, None) => "none".to_owned(),
-        };
-        widgets::fact(ui, "Body", "What moves this bone in the simulation.", &summary);
     });
 }

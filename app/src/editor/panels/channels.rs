@@ -1,19 +1,34 @@
 //! The channels of the selected bodies, a row for each entry of the channel table.
 
+pub mod clipboard;
 mod effect;
+mod groups;
+mod sliders;
 mod source;
+pub mod table;
 
-use crate::editor::widgets::{self, icons};
+use crate::editor::action::Action;
+use crate::editor::widgets::{self, icons, icons::Icon, icons::Part};
 use crate::editor::{State, theme};
 use eframe::egui::{Button, Color32, Label, RichText, Sense, Ui, UiBuilder, vec2};
 use source::Source;
 use tonus_core::authoring::Channel;
-use tonus_lab::anatomy::{GROUPS, group};
+use tonus_lab::sliders::Slider;
 
 /// Points.
 const SOURCE_WIDTH: f32 = 38.0;
 const RESET_WIDTH: f32 = 18.0;
 const IDLE_OPACITY: f32 = 0.45;
+const TABLE: Icon = &[
+    Part::Outline(&[(2.5, 3.5), (13.5, 3.5), (13.5, 12.5), (2.5, 12.5)]),
+    Part::Line(&[(2.5, 6.5), (13.5, 6.5)]),
+    Part::Line(&[(2.5, 9.5), (13.5, 9.5)]),
+    Part::Line(&[(6.5, 3.5), (6.5, 12.5)]),
+];
+const PASTE: Icon = &[
+    Part::Outline(&[(3.5, 3.5), (12.5, 3.5), (12.5, 13.5), (3.5, 13.5)]),
+    Part::Fill(&[(5.5, 1.8), (10.5, 1.8), (10.5, 5.5), (5.5, 5.5)]),
+];
 
 pub fn show(ui: &mut Ui, state: &mut State) {
     let binding = state.project.binding().clone();
@@ -25,21 +40,21 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         _ => format!("{} bodies", bodies.len()),
     };
     widgets::heading(ui, &title, |ui| {
-        let groups = widgets::drop_down(ui, "Select a group", 74.0, "Group", |ui| {
-            for name in GROUPS {
-                let members = group(&state.project.tuning().ragdoll, name).unwrap_or_default();
-                if !members.is_empty() && ui.selectable_label(members == bodies, name).clicked() {
-                    state.selection.clear();
-                    state.selection.add_bodies(&binding, members);
-                }
-            }
+        groups::picker(ui, state, &bodies);
+        ui.add_space(4.0);
+        Action::ShowTable.icon_button(ui, state, TABLE, theme::ROW);
+        ui.add_enabled_ui(state.allows(Action::PasteValues), |ui| {
+            Action::PasteValues.icon_button(ui, state, PASTE, theme::ROW)
         });
-        groups.on_hover_text("Selects a group of bodies.");
+        Action::CopyValues.icon_button(ui, state, icons::DUPLICATE, theme::ROW);
     });
+    groups::name_field(ui, state);
     if bodies.is_empty() {
         widgets::note(ui, "No body moves this bone, so it keeps its keyframes.");
         return;
     }
+    Slider::ALL.into_iter().for_each(|slider| sliders::show(ui, state, slider, &bodies));
+    ui.add_space(4.0);
     let rows = |ui: &mut Ui, state: &mut State, advanced: bool| {
         for channel in Channel::ALL.into_iter().filter(|channel| channel.spec().advanced == advanced) {
             ui.horizontal(|ui| Row::of(state, channel, &bodies).show(ui, state));

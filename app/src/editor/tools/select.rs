@@ -18,7 +18,7 @@ pub const TOOL: Tool = Tool {
     settings: None,
 };
 
-fn work(ui: &Ui, state: &mut State, pane: &mut Pane) -> Option<usize> {
+pub fn work(ui: &Ui, state: &mut State, pane: &mut Pane) -> Option<usize> {
     let is_clicked = pane.response.clicked();
     // Picking skins the whole mesh, so it waits for a click unless the legend wants the value.
     let pointer = pane.response.hover_pos().filter(|_| is_clicked || state.shows_heat())?;

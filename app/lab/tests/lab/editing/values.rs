@@ -1,0 +1,69 @@
+//! The plain sliders, groups, and copy and paste.
+
+use super::{body, frame, mannequin, take};
+use tonus_core::authoring::{Channel::*, file};
+use tonus_lab::clipboard::CopiedValues;
+use tonus_lab::sliders::Slider;
+use tonus_lab::take::{Shot, TakeRequest};
+
+const NATURAL: Option<&str> = Some("natural");
+
+#[test]
+fn each_slider_reads_back_where_it_was_put_and_moves_no_other() {
+    let mut tuning = mannequin().project.tuning;
+    for (slider, body) in Slider::ALL.into_iter().flat_map(|slider| [(slider, 0), (slider, 5)]) {
+        for position in [0.0, 0.2, 0.5, 0.85, 1.0] {
+            let expected = Slider::ALL
+                .map(|it| if it == slider { position } else { it.position(&tuning, NATURAL, body) });
+            slider.set(&mut tuning, NATURAL, &[body], position);
+            for (it, expected) in Slider::ALL.into_iter().zip(expected) {
+                assert!(
+                    (it.position(&tuning, NATURAL, body) - expected).abs() < 0.005,
+                    "{slider:?} {it:?} {position}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn looser_and_heavier_arms_stray_further_from_their_keyframes() {
+    let strayed = |slider: Slider, position| {
+        let mut document = mannequin();
+        let (arms, hand) = (document.project.group("arms").unwrap(), body(&document, "rightHand"));
+        slider.set(&mut document.project.tuning, NATURAL, &arms, position);
+        let take = take(&document, "floor", "punch", None);
+        take.frame_times().map(|time| frame(&take, time).deviations().nth(hand).unwrap()).sum::<f32>()
+    };
+    assert!(strayed(Slider::LooseToTight, 0.1) > 2.0 * strayed(Slider::LooseToTight, 0.9));
+    assert!(strayed(Slider::LightToHeavy, 0.9) > 2.0 * strayed(Slider::LightToHeavy, 0.1));
+}
+
+#[test]
+fn a_named_group_takes_a_set_and_cannot_hide_a_stock_one() {
+    let mut document = mannequin();
+    let hands = ["leftHand", "rightHand"].map(|bone| body(&document, bone));
+    document.project.set_group("my.hands", &hands).unwrap();
+    assert!(document.project.set_group("Arms", &hands).is_err());
+    let shot = |text: &str| {
+        Shot::new(&document, &TakeRequest { assignments: vec![text.parse().unwrap()], ..Default::default() })
+    };
+    let tuning = shot("my.hands.muscle=1.25").unwrap().tuning;
+    let muscles =
+        ["leftHand", "rightHand", "head"].map(|bone| file(&tuning).value(NATURAL, bone, Muscle) == 1.25);
+    assert_eq!(muscles, [true, true, false]);
+    assert!(shot("feet.muscle=1").unwrap_err().to_string().contains("my.hands"));
+}
+
+#[test]
+fn values_pasted_on_the_other_side_go_to_the_opposite_bodies() {
+    let document = mannequin();
+    let [left, right] = [["leftUpperArm", "leftHand"], ["rightHand", "rightUpperArm"]]
+        .map(|it| it.map(|bone| body(&document, bone)));
+    let mut tuning = document.project.tuning;
+    tuning.profiles.get_mut("natural").unwrap().values.set("leftHand", Friction, 1.5);
+    CopiedValues::of(&tuning, NATURAL, &left).paste(&mut tuning, Some("tight"), &right);
+    let values = &tuning.profiles["tight"].values;
+    assert_eq!([values.own("rightHand", Friction), values.own("rightUpperArm", Friction)], [Some(1.5), None]);
+    assert_eq!(values.own("rightUpperArm", Muscle), Some(tuning.value(NATURAL, "leftUpperArm", Muscle)));
+}

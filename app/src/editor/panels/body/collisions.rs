@@ -1,0 +1,39 @@
+//! Which of the character's other bodies the leading body collides with.
+
+use crate::editor::{State, widgets};
+use eframe::egui::Ui;
+use tonus_lab::anatomy::touching_pairs;
+use tonus_lab::bodies;
+
+pub fn show(ui: &mut Ui, state: &mut State) {
+    let Some(body) = state.selection.leading_body(state.project.binding()) else { return };
+    let (ragdoll, bone) = (state.project.tuning().ragdoll.clone(), state.project.bone_of(body).to_owned());
+    widgets::note(
+        ui,
+        format!("{bone} passes through those that are not ticked, and those that it is joined to."),
+    );
+    let touching = touching_pairs(&ragdoll);
+    for other in ragdoll.bodies.iter().map(|other| &other.bone) {
+        let Some(mut collides) = bodies::collides(&ragdoll, [&bone, other]) else { continue };
+        ui.horizontal(|ui| {
+            let tick = ui.checkbox(&mut collides, other);
+            widgets::name(&tick, &format!("Collides with {other}"));
+            if touching.iter().any(|pair| pair.contains(&bone) && pair.contains(other)) {
+                let help = "They touch in the rest pose, so colliding would push them off their keyframes.";
+                widgets::note(ui, "overlaps").on_hover_text(help);
+            }
+            if tick.changed() {
+                let across =
+                    [&bone, other].map(|bone| bodies::opposite(&ragdoll, bone).unwrap_or(bone.clone()));
+                let mirror = state.handwork.mirror;
+                state.edit_ragdoll("Set collision", |ragdoll, _| {
+                    bodies::set_collides(ragdoll, [&bone, other], collides);
+                    if mirror {
+                        bodies::set_collides(ragdoll, [&across[0], &across[1]], collides);
+                    }
+                    Ok(())
+                });
+            }
+        });
+    }
+}

@@ -1,0 +1,78 @@
+//! The form of a cue.
+
+use super::fields;
+use crate::editor::State;
+use crate::editor::widgets::{self, form, form::Scale};
+use eframe::egui::Ui;
+use tonus_lab::scenario::{Action, Cue};
+
+pub fn show(ui: &mut Ui, state: &State, cue: &mut Cue) {
+    let size = state.project.tuning().ragdoll.size();
+    let fade = |ui: &mut Ui, seconds: &mut f32| {
+        form::number(ui, "Fade", "How long the change takes.", form::SECONDS, seconds)
+    };
+    form::number(
+        ui,
+        "Time",
+        "When it happens.",
+        Scale { full: state.duration().max(1.0), ..fields::TIME },
+        &mut cue.time,
+    );
+    let seconds = cue.action.seconds();
+    match &mut cue.action {
+        Action::React { reaction, bone, direction, scale }
+        | Action::Poke { reaction, bone, direction, scale, .. } => {
+            form::pick(ui, "Reaction", "The reaction that it fires.", fields::reactions(state), reaction);
+            fields::bone(ui, state, "Where the character is hit.", bone);
+            let help = "Which way it pushes, in the character's axes: Z is forward.";
+            fields::vector(ui, "Direction", help, fields::DIRECTION, direction);
+            let strength = Scale { allowed: 0.0..=10.0, full: 3.0, unit: "×" };
+            form::number(ui, "Strength", "Multiplies the reaction's push.", strength, scale);
+        }
+        Action::Drag { bone, .. } => {
+            fields::bone(ui, state, "What is pulled.", bone);
+            widgets::fact(ui, "Held for", "How long it is pulled.", &widgets::quantity(seconds, "s"));
+        }
+        Action::Throw { from, to, flight_s, radius, mass } => {
+            fields::vector(ui, "From", "Where the ball is thrown from.", fields::place(size), from);
+            fields::vector(ui, "To", "Where it is aimed.", fields::place(size), to);
+            let flight = Scale { allowed: 0.05..=10.0, full: 1.0, unit: "s" };
+            form::number(ui, "Flight", "How long it takes to get there: less is faster.", flight, flight_s);
+            let scale = Scale { allowed: 0.001..=100.0, full: 0.5 * size, unit: "m" };
+            form::number(ui, "Radius", "How large the ball is.", scale, radius);
+            fields::mass(ui, size, mass);
+        }
+        Action::Play { clip, fade_s } => {
+            form::pick(ui, "Clip", "The clip that plays from then on.", fields::clips(state), clip);
+            fade(ui, fade_s);
+        }
+        Action::Profile { name, fade_s } => {
+            form::pick(ui, "Switch to", "The profile that fades in.", fields::profiles(state), name);
+            fade(ui, fade_s);
+        }
+        Action::Signal { name } => form::text(ui, "Event", "The name that a rule waits for.", name),
+        Action::Limp { fade_s } => fade(ui, fade_s),
+        Action::GetUp { face_up, face_down, fade_s } => {
+            form::pick(ui, "Face up", "The clip that gets up from the back.", fields::clips(state), face_up);
+            form::pick(
+                ui,
+                "Face down",
+                "The clip that gets up from the front.",
+                fields::clips(state),
+                face_down,
+            );
+            fade(ui, fade_s);
+        }
+        Action::Order(_) => {}
+        Action::Teleport { by, yaw } => {
+            fields::vector(ui, "By", "How far the root jumps.", fields::place(size), by);
+            form::number(
+                ui,
+                "Turning",
+                "How far it turns as it jumps.",
+                Scale { allowed: -180.0..=180.0, full: 180.0, unit: "°" },
+                yaw,
+            );
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! The form of the chosen part of a scenario.
+
+use super::{cue, fields};
+use crate::editor::State;
+use crate::editor::widgets::{self, form, form::Scale, icons};
+use eframe::egui::{DragValue, Ui};
+use glam::Vec3;
+use tonus_core::authoring::Shape;
+use tonus_lab::anatomy::ShapeKind;
+use tonus_lab::block::{Block, Nudge, nudged};
+use tonus_lab::scenario::{Addition, Item, MAX_STEPS, Mover, RootPath, Scenario};
+
+/// Seconds that stay between a key or a point and its neighbours.
+const LEAST_GAP: f32 = 0.01;
+
+/// It gives the item to choose next, if the edit has made or moved one.
+pub fn show(ui: &mut Ui, state: &State, scenario: &mut Scenario, item: Item) -> Option<Item> {
+    let size = state.project.tuning().ragdoll.size();
+    let placing = |ui: &mut Ui, name: &mut String, place: &mut [f32; 3], turn: &mut [f32; 3]| {
+        form::text(ui, "Name", "What it is called here, and in a trace.", name);
+        fields::vector(ui, "Position", "Where its middle is.", fields::place(size), place);
+        fields::vector(ui, "Turn", "How it is turned.", fields::TURN, turn);
+    };
+    match item {
+        Item::Start => {
+            let help = "Where the character's root starts.";
+            fields::vector(ui, "Position", help, fields::place(size), &mut scenario.path.start);
+        }
+        Item::Key(mover, index) => key(ui, size, scenario.path_of_mut(mover)?, index)?,
+        Item::Static(index) => {
+            let block = scenario.statics.get_mut(index)?;
+            placing(ui, &mut block.name, &mut block.center, &mut block.turn);
+            fields::extent(ui, size, &mut block.half);
+            form::switch(
+                ui,
+                "Triangles",
+                "Collides as a mesh of small triangles, as a game's level does.",
+                &mut block.triangles,
+            );
+        }
+        Item::Stairs(index) => {
+            let stairs = scenario.stairs.get_mut(index)?;
+            placing(ui, &mut stairs.name, &mut stairs.center, &mut stairs.turn);
+            fields::extent(ui, size, &mut stairs.half);
+            let scale = Scale { allowed: 1.0..=MAX_STEPS as f32, full: 20.0, unit: "" };
+            stairs.steps =
+                form::whole(ui, "Steps", "How many steps share its height.", scale, stairs.steps as f32)
+                    as u32;
+        }
+        Item::Prop(index) => {
+            let prop = scenario.props.get_mut(index)?;
+            placing(ui, &mut prop.name, &mut prop.position, &mut prop.turn);
+            shape(ui, size, &mut prop.shape);
+            fields::mass(ui, size, &mut prop.mass);
+        }
+        Item::Held(index) => {
+            let held = scenario.held.get_mut(index)?;
+            fields::bone(ui, state, "The bone that carries it.", &mut held.bone);
+            shape(ui, size, &mut held.shape);
+            fields::mass(ui, size, &mut held.mass);
+        }
+        Item::Platform => {
+            let platform = scenario.platform.as_mut()?;
+            let help = "Where the middle of its top starts.";
+            fields::vector(ui, "Position", help, fields::place(size), &mut platform.path.start);
+            fields::extent(ui, size, &mut platform.half);
+            if ui
+                .button("Add platform key")
+                .on_hover_text("Gives it another speed and heading, later on.")
+                .clicked()
+            {
+                return scenario.add(Addition::Key(Mover::Platform), state.document(), Vec3::ZERO, 0.0);
+            }
+        }
+        Item::Wind => {
+            let wind = scenario.wind.as_mut()?;
+            fields::vector(
+                ui,
+                "Velocity",
+                "The air's mean velocity.",
+                fields::velocity(size),
+                &mut wind.velocity,
+            );
+            form::number(
+                ui,
+                "Gusts",
+                "How far gusts swing its strength and direction.",
+                form::SHARE,
+                &mut wind.gusts,
+            );
+            widgets::note(
+                ui,
+                "Wind only moves bodies whose Drag is above 0. It is under Advanced on the Body tab.",
+            );
+        }
+        Item::Parameter(index) => return parameter(ui, scenario, index),
+        Item::Cue(index) => cue::show(ui, state, scenario.cues.get_mut(index)?),
+    }
+    None
+}
+
+/// The times that a list's entry may take and stay in order.
+fn between(times: &[f32], index: usize) -> std::ops::RangeInclusive<f32> {
+    let earlier = index.checked_sub(1).map_or(0.0, |earlier| times[earlier] + LEAST_GAP);
+    let later = times.get(index + 1).map_or(*fields::TIME.allowed.end(), |later| later - LEAST_GAP);
+    earlier.min(times[index])..=later.max(times[index])
+}
+
+fn key(ui: &mut Ui, size: f32, path: &mut RootPath, index: usize) -> Option<()> {
+    let times: Vec<f32> = path.keys.iter().map(|key| key.time).collect();
+    let key = path.keys.get_mut(index)?;
+    let allowed = between(&times, index);
+    let scale = Scale { full: allowed.end().min(allowed.start() + fields::TIME.full), allowed, unit: "s" };
+    form::number(
+        ui,
+        "Time",
+        "When it has this velocity and turn. They change evenly between keys.",
+        scale,
+        &mut key.time,
+    );
+    fields::vector(
+        ui,
+        "Velocity",
+        "In its own axes: Z is forward.",
+        fields::velocity(size),
+        &mut key.velocity,
+    );
+    fields::vector(ui, "Turn", "Which way it faces.", fields::TURN, &mut key.turn);
+    Some(())
+}
+
+fn shape(ui: &mut Ui, size: f32, shape: &mut Shape) {
+    let mut kind = ShapeKind::of(shape);
+    let kinds = [
+        (ShapeKind::Box, "Box", "A box."),
+        (ShapeKind::Capsule, "Capsule", "A rod."),
+        (ShapeKind::Sphere, "Sphere", "A ball."),
+    ];
+    form::choice(ui, "Shape", "What it collides as.", &kinds, &mut kind);
+    *shape = kind.like(shape);
+    let before = Block::around(shape).half;
+    let mut half = before.to_array();
+    fields::extent(ui, size, &mut half);
+    if half != before.to_array() {
+        *shape = nudged(shape, Nudge::Grow(Vec3::from(half) - before));
+    }
+}
+
+fn parameter(ui: &mut Ui, scenario: &mut Scenario, index: usize) -> Option<Item> {
+    let (name, points) = scenario.parameters.iter_mut().nth(index)?;
+    let (name, mut typed) = (name.clone(), name.clone());
+    form::text(ui, "Name", "What the game calls it, and curves follow it by.", &mut typed);
+    let (times, mut removed): (Vec<f32>, _) = (points.iter().map(|point| point[0]).collect(), None);
+    for (index, [time, value]) in points.iter_mut().enumerate() {
+        widgets::field(ui, &format!("Point {}", index + 1), "A time, and the value then.", |ui| {
+            for (number, allowed, unit) in
+                [(time, between(&times, index), " s"), (value, -5000.0..=5000.0, "")]
+            {
+                let before = *number;
+                let field = DragValue::new(number)
+                    .range(allowed)
+                    .clamp_existing_to_range(false)
+                    .speed(0.01)
+                    .suffix(unit);
+                ui.add_sized([66.0, crate::editor::theme::ROW], field.update_while_editing(false));
+                *number = if number.is_finite() { *number } else { before };
+            }
+            let remove = |ui: &mut Ui| widgets::icon_button(ui, icons::CLOSE, "Remove point", false, 18.0);
+            let remove = ui.add_enabled(times.len() > 1, remove);
+            removed = removed.or(remove.clicked().then_some(index));
+            remove
+        });
+    }
+    removed.map(|index| points.remove(index));
+    if ui.button("Add point").clicked() {
+        points.extend(points.last().map(|&[time, value]| [time + 1.0, value]));
+    }
+    if scenario.parameters.contains_key(&typed) {
+        return None;
+    }
+    let points = scenario.parameters.remove(&name)?;
+    scenario.parameters.insert(typed.clone(), points);
+    scenario.parameters.keys().position(|name| *name == typed).map(Item::Parameter)
+}
