@@ -62,6 +62,17 @@ fn tight_tracks_even_when_self_collision_overrules_the_keys() {
 }
 
 #[test]
+#[cfg_attr(not(real_rigs), ignore = "needs TONUS_RIGS")]
+fn tight_keeps_feet_planted_between_steps_too() {
+    for clip in UAL_CLIPS {
+        let request =
+            tonus_lab::take::TakeRequest { fps: Some(144.0), ..request("floor", clip, "tight", &[]) };
+        let found = simulate(&ual(), &request).metrics();
+        assert!(found.foot_slide_m < 0.01, "{clip}: {found:?}");
+    }
+}
+
+#[test]
 fn zero_influence_draws_exactly_the_keyframes() {
     for (scenario, profile) in [("floor", "natural"), ("wall", "natural"), ("drop", "limp")] {
         let mut request = request(scenario, "punch", profile, &["all.influence=0"]);

@@ -57,6 +57,8 @@ pub const CONTACT_LOOKAHEAD: f32 = 0.5;
 pub const CROSSING_DEPTH: f32 = 0.01;
 /// m: how deep a drawn shape may lie in an obstacle. Resting contacts stay within it, so they are left alone.
 pub const DRAWN_SLOP: f32 = 0.004;
+/// rad: a joint this near its keys follows their way between steps; at twice this, not at all.
+pub const FOLLOWING_ANGLE: f32 = 10.0_f32.to_radians();
 /// Below this influence a body fades out of pushing, so that fading influence to 0 does not pop.
 pub const FULL_PUSH_INFLUENCE: f32 = 0.05;
 /// m: deeper than this, the ground lifts the whole character, where bending would contort it.

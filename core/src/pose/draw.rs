@@ -4,7 +4,7 @@ use super::{to_joints, to_world};
 use crate::Transform;
 use crate::binding::{Binding, Follows};
 use crate::transform::math::{Rigid, affine, from_affine, slerp};
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 
 /// All that drawing needs of one body after one step.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -17,11 +17,19 @@ pub struct BodyState {
     pub at_limit: bool,
     /// Whether its motor was at `max_torque`.
     pub saturated: bool,
+    /// Whether its joint was cut.
+    pub cut: bool,
+    /// Whether its joint, or one above it, was cut.
+    pub severed: bool,
     /// 1 once the body is limp and the bones on it have stopped following the clip.
     pub(crate) slack: f32,
     /// The same for its joint's place on the parent body, and where that stopped.
     pub(crate) anchor_slack: f32,
     pub(crate) held_anchor: Vec3,
+    /// Its keyed joint, and from 0 to 1 how closely it follows that. Between steps it takes that share of the
+    /// keys' way, where a straight line would cut the corner at a key.
+    pub(crate) keyed: Rigid,
+    pub(crate) following: f32,
     /// What keeps the drawn body out of obstacles, in its parent's frame.
     pub(crate) push: Rigid,
 }
@@ -34,6 +42,8 @@ impl BodyState {
             influence: mix(self.influence, next.influence),
             slack: mix(self.slack, next.slack),
             anchor_slack: mix(self.anchor_slack, next.anchor_slack),
+            keyed: self.keyed.lerp(&next.keyed, share),
+            following: if share < 1.0 { self.following.min(next.following) } else { 0.0 },
             push: self.push.lerp(&next.push, share),
             ..*next
         }
@@ -85,14 +95,34 @@ impl Drawn {
         binding.skeleton.world_from_bones(pose, affine(root), &mut self.world_from_keyed_bones);
         binding.place_bodies(&self.world_from_keyed_bones, &mut self.keyed_bodies);
         self.states.clear();
-        self.states.extend(earlier.iter().zip(later).map(|(earlier, later)| earlier.lerp(later, share)));
+        for (index, body) in binding.bodies.iter().enumerate() {
+            let mut state = earlier[index].lerp(&later[index], share);
+            // Clips interpolate joint by joint. Doing otherwise would slide the feet between steps.
+            if let Some(parent) = body.parent.filter(|_| share < 1.0) {
+                let [from, to] = [earlier, later]
+                    .map(|step| step[parent].simulated.rotation.conjugate() * step[index].simulated.rotation);
+                state.simulated.rotation = self.states[parent].simulated.rotation * slerp(from, to, share);
+            }
+            self.states.push(state);
+        }
 
         to_joints(binding, &self.keyed_bodies, &mut self.joints);
+        for (index, (state, keyed)) in self.states.iter_mut().zip(&self.joints).enumerate() {
+            let share = state.following * state.influence;
+            if share > 0.0 {
+                state.push.rotation *= slerp(Quat::IDENTITY, keyed.turn_from(&state.keyed), share);
+                state.push.position +=
+                    (keyed.position - state.keyed.position) * if index == 0 { share } else { 0.0 };
+            }
+        }
         blend(binding, &self.states, &mut self.joints);
         for (joint, state) in self.joints.iter_mut().zip(&self.states) {
             *joint = Rigid::new(joint.position + state.push.position, state.push.rotation * joint.rotation);
         }
         to_world(binding, &self.joints, &mut self.bodies);
+        for (body, state) in self.bodies.iter_mut().zip(&self.states).filter(|(_, state)| state.severed) {
+            *body = state.simulated;
+        }
         self.pose_bones(binding, pose, held_pose, affine(root) * affine(&binding.skeleton.placement()));
     }
 

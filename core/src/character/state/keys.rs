@@ -98,7 +98,8 @@ impl State {
         self.lying_joints[0] = new_from_old * self.lying_joints[0];
         self.target_push.turn_world(new_from_old.rotation);
         self.drawn_push.turn_world(new_from_old.rotation);
-        self.bodies[0].push.position = new_from_old.rotation * self.bodies[0].push.position;
+        self.bodies[0].keyed = new_from_old * self.bodies[0].keyed;
+self.bodies[0].push.position = new_from_old.rotation * self.bodies[0].push.position;
         for state in &mut self.bodies {
             state.simulated = new_from_old * state.simulated;
         }
@@ -127,6 +128,7 @@ impl State {
                 (state.slack + if values[index].is_limp() { change } else { -change }).clamp(0.0, 1.0);
             state.anchor_slack = if body.attached { parent_slack } else { parent_slack.max(state.slack) };
             state.influence = values[index][Channel::Influence];
+            state.severed = self.mixer.severed[index];
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The end of a step: what must be added to the blend of keys and simulation to give the drawn pose.
 
 use super::State;
-use crate::constants::{DRAWN_SLOP, FULL_PUSH_INFLUENCE};
+use crate::constants::{DRAWN_SLOP, FOLLOWING_ANGLE, FULL_PUSH_INFLUENCE};
 use crate::pose::draw::blend;
 use crate::pose::push_out::Surroundings;
 use crate::transform::math::{Rigid, slerp, turn_vector};
@@ -53,7 +53,15 @@ impl State {
             anchors: Some((&self.mixer.values, &self.keyed)),
         };
         self.drawn_push.solve(&around, self.seconds, joints, &mut self.drawn);
-        for (state, joint) in self.bodies.iter_mut().zip(&*joints) {
+        // The keys' way between steps may lead through a wall.
+        let is_clear = self.held && self.planes.iter().all(|plane| plane.is_ground);
+        for ((state, joint), keyed) in self.bodies.iter_mut().zip(&*joints).zip(&self.keyed_joints) {
+            state.keyed = *keyed;
+            state.following = if is_clear {
+                (1.0 - state.slack) * (2.0 - joint.angle_to(keyed) / FOLLOWING_ANGLE).clamp(0.0, 1.0)
+            } else {
+                0.0
+            };
             state.push = Rigid::new(joint.position - state.push.position, joint.turn_from(&state.push));
         }
     }
