@@ -17,8 +17,9 @@ use tonus_render::{Camera, Look, RenderError, Scene};
 pub const GAP: u32 = 2;
 pub const GAP_COLOR: [u8; 4] = [14, 15, 18, 255];
 
-/// Draws a scene at a size in pixels, in whatever OpenGL context there is.
-pub type Draw<'a> = dyn FnMut(&Scene, &Camera, [u32; 2]) -> Result<RgbaImage, RenderError> + 'a;
+/// Draws a column's scene at a size in pixels, in whatever OpenGL context there is. It may add to the scene first.
+pub type Draw<'a> =
+    dyn FnMut(&Moment, Layer, Scene, &Camera, [u32; 2]) -> Result<RgbaImage, RenderError> + 'a;
 
 /// How each pane is dressed.
 pub struct Dress {
@@ -29,30 +30,32 @@ pub struct Dress {
 }
 
 impl Dress {
-    /// One pane of one moment, captioned with its time and what it shows.
-    pub fn pane(
-        &mut self,
-        moment: &Moment,
-        layer: Layer,
-        camera: &Camera,
-        size: [u32; 2],
-        draw: &mut Draw,
-    ) -> Result<RgbaImage, RenderError> {
+    pub fn scene(&self, moment: &Moment, layer: Layer) -> Scene {
         let mut scene = moment.scene(layer, self.marks, &[]);
         let dressed = if self.look == Look::Clay { usize::MAX } else { 1 };
         scene.characters.iter_mut().take(dressed).for_each(|character| character.look = self.look.clone());
-        let mut pane = draw(&scene, camera, size)?;
+        scene
+    }
+
+    /// Writes a pane's time on it, and what it shows after a `prefix`.
+    pub fn caption(&mut self, pane: &mut RgbaImage, moment: &Moment, layer: Layer, prefix: &str) {
         let profile = moment.staged.take.shot.profile.as_deref().unwrap_or_default();
         let subject = if layer == Layer::Ghost { "keyframes" } else { profile };
-        self.captions.write(&mut pane, &format!("{:.2} s   {subject}", moment.time));
-        Ok(pane)
+        self.captions.write(pane, &format!("{:.2} s   {prefix}{subject}", moment.time));
     }
 }
 
-/// A whole take through one camera, with its panes in a row.
-pub struct Film {
+/// One pane of a film.
+pub struct Column {
     pub staged: Arc<Staged>,
-    pub layers: Vec<Layer>,
+    pub layer: Layer,
+    /// Tells one take from another in the caption.
+    pub prefix: &'static str,
+}
+
+/// Whole takes through one camera, with their panes in a row. It is as long as the last pane's take.
+pub struct Film {
+    pub columns: Vec<Column>,
     pub dress: Dress,
     /// If it `follows`, its target is relative to each moment's anchor.
     pub camera: Camera,
@@ -68,24 +71,28 @@ impl Film {
     pub fn frame_count(&self) -> usize {
         // Keeps a frame that falls on the end from being rounded away.
         const GRACE: f64 = 1e-3;
-        (self.staged.take.duration() * self.rate + GRACE) as usize + 1
+        let seconds = self.columns.last().map_or(0.0, |column| column.staged.take.duration());
+        (seconds * self.rate + GRACE) as usize + 1
     }
 
     pub fn frame(&mut self, index: usize, draw: &mut Draw) -> Result<RgbaImage, RenderError> {
-        let moment = self.staged.moment(index as f64 / self.rate);
-        let carry = if self.follows { moment.anchor() } else { Vec3::ZERO };
-        let camera = Camera { target: self.camera.target + carry, ..self.camera };
         let [width, height] = self.size;
-        let stride = (width + GAP) / self.layers.len().max(1) as u32;
-        let mut picture = RgbaImage::from_pixel(width, height, GAP_COLOR.into());
-        for (column, &layer) in (0..).zip(&self.layers) {
-            let pane =
-                self.dress.pane(&moment, layer, &camera, [stride.saturating_sub(GAP), height], draw)?;
-            if pane.dimensions() == picture.dimensions() {
+        let stride = (width + GAP) / self.columns.len().max(1) as u32;
+        let mut picture = None;
+        for (place, &Column { ref staged, layer, prefix }) in (0..).zip(&self.columns) {
+            let moment = staged.moment(index as f64 / self.rate);
+            let carry = if self.follows { moment.anchor() } else { Vec3::ZERO };
+            let camera = Camera { target: self.camera.target + carry, ..self.camera };
+            let scene = self.dress.scene(&moment, layer);
+            let mut pane = draw(&moment, layer, scene, &camera, [stride.saturating_sub(GAP), height])?;
+            self.dress.caption(&mut pane, &moment, layer, prefix);
+            if self.columns.len() == 1 {
                 return Ok(pane);
             }
-            imageops::replace(&mut picture, &pane, (column * stride).into(), 0);
+            let picture =
+                picture.get_or_insert_with(|| RgbaImage::from_pixel(width, height, GAP_COLOR.into()));
+            imageops::replace(picture, &pane, (place * stride).into(), 0);
         }
-        Ok(picture)
+        Ok(picture.unwrap_or_default())
     }
 }

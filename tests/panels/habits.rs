@@ -20,12 +20,19 @@ impl Bench {
     /// Whether the camera orbited, panned and zoomed while these events came, over the viewport.
     fn camera_moves(&mut self, modifiers: Modifiers, events: Vec<Event>) -> [bool; 3] {
         self.harness.event(Event::PointerMoved(pos2(400.0, 200.0)));
-        self.harness.run_steps(2);
+        self.harness.step();
         let before = self.harness.state().camera();
         self.harness.event(Event::ModifiersChanged(modifiers));
         events.into_iter().for_each(|event| self.harness.event(event));
         self.harness.event(Event::ModifiersChanged(Modifiers::NONE));
-        self.harness.run_steps(30);
+        self.harness.step();
+        while self
+            .harness
+            .ctx
+            .input(|input| input.smooth_scroll_delta() != Vec2::ZERO || input.zoom_delta() != 1.0)
+        {
+            self.harness.step();
+        }
         let after = self.harness.state().camera();
         [after.yaw != before.yaw, after.target != before.target, after.distance != before.distance]
     }
@@ -205,7 +212,7 @@ fn a_paused_editor_asks_for_no_more_frames_after_an_edit_is_kept() {
     bench.press(Key::Escape);
     bench.set("Friction", "1.25");
     bench.command(Key::H);
-    bench.harness.run_steps(90);
+    bench.harness.run_steps(45);
     let delay = bench.harness.output().viewport_output[&egui::ViewportId::ROOT].repaint_delay;
     assert_eq!(delay, std::time::Duration::MAX);
 }

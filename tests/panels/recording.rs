@@ -19,6 +19,7 @@ fn gif_frames(file: &Path) -> Vec<(f64, f64)> {
 #[test]
 fn the_editor_records_a_gif_as_long_as_the_take_while_editing_goes_on() {
     let mut bench = Bench::new();
+    bench.run("pin take");
     bench.command(Key::R);
     bench.harness.event(Event::Text(bench.path("review").display().to_string()));
     bench.harness.key_press(Key::Enter);
@@ -74,6 +75,7 @@ fn a_fallen_rig_with_no_mesh_is_drawn_no_larger_than_a_standing_one() {
             .filter(|(_, y, pixel)| *y > 28 && pixel.0.iter().all(|&part| part > 110))
             .count()
     };
-    let (standing, fallen) = (bone_pixels(""), bone_pixels("--scenario drop --profile limp --time 5"));
+    let (standing, fallen) =
+        (bone_pixels("--time 0"), bone_pixels("--scenario drop --profile limp --time 5"));
     assert!(fallen > standing / 8 && fallen < standing * 3 / 2, "{fallen} against {standing}");
 }

@@ -24,7 +24,7 @@ fn a_drag_is_one_line_of_the_history_and_a_click_goes_back_or_forward_to_a_line(
     let mut bench = Bench::new();
     let opened = bench.state().document().project.clone();
     bench.control("Friction").scroll_to_me();
-    bench.harness.run_steps(30);
+    bench.harness.run_steps(20);
     let bar = bench.number("Friction").rect().center();
     bench.drag(&[0.0, 10.0, 20.0, 30.0].map(|right| bar + vec2(right, 0.0)));
     let dragged = bench.natural("head", Friction);

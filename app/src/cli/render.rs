@@ -2,7 +2,7 @@
 
 use super::Failure;
 use super::take::TakeArgs;
-use crate::film::{Captions, Dress, Film, GAP, GAP_COLOR, Reel};
+use crate::film::{Captions, Column, Dress, Film, GAP, GAP_COLOR, Reel};
 use crate::staging::{Layout, Marks, Models, Moment, Staged};
 use glam::Vec3;
 use image::{RgbaImage, imageops};
@@ -138,9 +138,8 @@ impl RenderArgs {
         let panes = shots.iter().flat_map(|shot| self.view.layers().iter().map(move |&layer| (shot, layer)));
         for (index, ((moment, carry), layer)) in (0..).zip(panes) {
             let camera = Camera { target: grid.camera.target + carry, ..grid.camera };
-            let pane = dress.pane(moment, layer, &camera, grid.pane, &mut |scene, camera, size| {
-                headless.picture(scene, camera, size)
-            })?;
+            let mut pane = headless.picture(&dress.scene(moment, layer), &camera, grid.pane)?;
+            dress.caption(&mut pane, moment, layer, "");
             let [x, y] =
                 [index % grid.columns * (grid.pane[0] + GAP), index / grid.columns * (grid.pane[1] + GAP)];
             imageops::replace(&mut sheet, &pane, x.into(), y.into());
@@ -153,16 +152,16 @@ impl RenderArgs {
         let survey: Vec<Moment> = staged.survey().collect();
         let (follows, fps) = (travels(&survey), reel.fps(staged.take.shot.fps));
         let camera = self.grid(&staged, &carried(&survey, follows), 1, size)?.camera;
-        let layers = self.view.layers().to_vec();
-        let mut film =
-            Film { staged: staged.clone(), layers, dress: self.dress(), camera, follows, size, rate: fps };
+        let column = |&layer| Column { staged: staged.clone(), layer, prefix: "" };
+        let columns = self.view.layers().iter().map(column).collect();
+        let mut film = Film { columns, dress: self.dress(), camera, follows, size, rate: fps };
         let (count, mut headless) = (film.frame_count(), Headless::new()?);
         reel.check(document, count)?;
         let frame = |index: usize| {
-            if std::io::stderr().is_terminal() && index % (count / 10).max(1) == 0 {
+            if std::io::stderr().is_terminal() && index.is_multiple_of((count / 10).max(1)) {
                 super::tell(format_args!("frame {} of {count}", index + 1));
             }
-            film.frame(index, &mut |scene, camera, size| headless.picture(scene, camera, size))
+            film.frame(index, &mut |_, _, scene, camera, size| headless.picture(&scene, camera, size))
                 .map_err(std::io::Error::other)
         };
         reel.write(fps, (0..count).map(frame))?;

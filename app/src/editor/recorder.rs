@@ -3,13 +3,15 @@
 
 use super::State;
 use super::job::Job;
-use crate::film::{Captions, Dress, Film, Reel};
-use crate::staging::Layer;
+use super::simulator::Analysis;
+use super::viewport::{PINNED, echo};
+use crate::film::{Captions, Column, Dress, Film, Reel};
+use crate::staging::{Layer, Layout, Moment};
 use eframe::egui::{Context, Vec2};
 use image::RgbaImage;
 use std::sync::Arc;
 use std::sync::mpsc::{SyncSender, TrySendError, sync_channel};
-use tonus_render::{Camera, Canvas, Headless, Look, RenderError, Renderer, Scene};
+use tonus_render::{Camera, Canvas, Ghost, Headless, Look, RenderError, Renderer, Scene};
 
 /// Pixels. A GIF is for a chat or a ticket, where a larger one is too heavy.
 const WIDEST_GIF: f32 = 960.0;
@@ -35,6 +37,9 @@ enum Easel {
 
 struct Recording {
     film: Film,
+    /// Of the take, and of the pinned one.
+    analysis: Arc<Analysis>,
+    pinned: Option<Arc<Analysis>>,
     /// Dropping it before the last frame cancels the writing.
     frames: SyncSender<RgbaImage>,
     sent: usize,
@@ -71,6 +76,15 @@ impl Recorder {
         (self.asked, self.recording) = (None, None);
     }
 
+    /// Cancels, and waits the moment that the encoder needs to remove its unfinished files.
+    pub fn abandon(&mut self) {
+        let Some(Recording { frames, writing, .. }) = self.recording.take() else { return };
+        drop(frames);
+        while writing.poll().is_none() {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+    }
+
     /// The share that is done, while there is a recording.
     pub fn progress(&self) -> Option<f32> {
         let share = self.recording.as_ref().map(|it| it.sent as f32 / it.film.frame_count() as f32);
@@ -91,7 +105,7 @@ impl Recorder {
             Some(Ok(Ok(written))) => state.notice = format!("Recorded {written}"),
             Some(Ok(Err(error))) => state.refuse(FAILURE, error),
             Some(Err(crashed)) => state.refuse(FAILURE, crashed),
-            None => match self.feed(context, &mut recording) {
+            None => match self.feed(context, state, &mut recording) {
                 Ok(()) => return self.recording = Some(recording),
                 Err(error) => state.refuse(FAILURE, error),
             },
@@ -99,16 +113,32 @@ impl Recorder {
         context.request_repaint();
     }
 
-    fn feed(&mut self, context: &Context, recording: &mut Recording) -> Result<(), RenderError> {
+    fn feed(
+        &mut self,
+        context: &Context,
+        state: &State,
+        recording: &mut Recording,
+    ) -> Result<(), RenderError> {
         if recording.sent == recording.film.frame_count() {
             return Ok(());
         }
         let easel = self.easel.take().map_or_else(|| Easel::new(self.gl.clone()), Ok)?;
         let easel = self.easel.insert(easel);
-        let draw = || {
-            recording.film.frame(recording.sent, &mut |scene, camera, size| easel.draw(scene, camera, size))
+        let Recording { film, analysis, pinned, sent, .. } = recording;
+        let mut draw = |moment: &Moment, layer, mut scene: Scene, camera: &Camera, size| {
+            if layer != Layer::Ghost {
+                let of_moment = pinned.as_ref().filter(|it| std::ptr::eq(&*it.staged, moment.staged));
+                echo(state, moment, of_moment.or(Some(analysis)), &mut scene);
+            }
+            let overlaid = pinned
+                .iter()
+                .filter(|_| layer == Layer::Both)
+                .map(|it| it.staged.moment(moment.time).drawn());
+            scene.ghosts.extend(overlaid.map(|figure| Ghost { figure, color: PINNED.to_array() }));
+            easel.draw(&scene, camera, size)
         };
-        match recording.frames.try_send(recording.held.take().map_or_else(draw, Ok)?) {
+        let frame = recording.held.take().map_or_else(|| film.frame(*sent, &mut draw), Ok)?;
+        match recording.frames.try_send(frame) {
             Ok(()) => {
                 recording.sent += 1;
                 context.request_repaint();
@@ -122,6 +152,22 @@ impl Recorder {
     }
 }
 
+/// The viewport's panes: the keyframes, take A and take B, as far as each is on show.
+fn columns(state: &State, analysis: &Analysis) -> Vec<Column> {
+    let (has_ghost, pinned) = (state.display.ghost, state.review.pinned.as_deref());
+    let column = |of: &Analysis, layer, prefix| Column { staged: of.staged.clone(), layer, prefix };
+    if state.display.layout == Layout::Overlay {
+        return vec![column(analysis, if has_ghost { Layer::Both } else { Layer::Simulation }, "")];
+    }
+    let keyframes = (has_ghost || pinned.is_none()).then(|| column(analysis, Layer::Ghost, ""));
+    let simulation = column(analysis, Layer::Simulation, if pinned.is_some() { "B: " } else { "" });
+    keyframes
+        .into_iter()
+        .chain(pinned.map(|it| column(it, Layer::Simulation, "A: ")))
+        .chain([simulation])
+        .collect()
+}
+
 impl Recording {
     fn start(
         context: &Context,
@@ -130,16 +176,15 @@ impl Recording {
         camera: Camera,
         size: Vec2,
     ) -> Result<Self, String> {
-        let staged = state.staged().filter(|_| state.simulator.is_current()).cloned();
-        let staged = staged.ok_or("There is no take to record. The status bar says why")?;
+        let analysis = state.simulator.analysis().filter(|_| state.simulator.failure().is_none()).cloned();
+        let analysis = analysis.ok_or("There is no take to record. The status bar says why")?;
+        let (staged, pinned) = (&analysis.staged, state.review.pinned.clone());
         let (display, moment) = (state.display, staged.moment(state.time().into()));
         let camera = if display.follow {
             Camera { target: camera.target - moment.anchor(), ..camera }
         } else {
             camera
         };
-        let without_ghost =
-            |&layer| if layer == Layer::Both && !display.ghost { Layer::Simulation } else { layer };
         let (binding, names) = (moment.binding(), moment.binding().skeleton.names());
         let heat =
             |bone| binding.body_of(bone).map_or(0.0, |body| state.heat(&names[binding.bodies[body].bone]));
@@ -154,8 +199,7 @@ impl Recording {
         }
         let fps = reel.fps(staged.take.shot.fps);
         let film = Film {
-            staged,
-            layers: display.layout.layers().iter().map(without_ghost).collect(),
+            columns: columns(state, &analysis),
             dress: Dress { marks: display.marks, look, captions: Captions::new() },
             camera,
             follows: display.follow,
@@ -170,6 +214,6 @@ impl Recording {
             let next = |_| inbox.recv().inspect(|_| window.request_repaint()).map_err(std::io::Error::other);
             reel.write(fps, (0..count).map(next)).map(|()| reel.describe(count))
         });
-        Ok(Self { film, frames, sent: 0, held: None, writing })
+        Ok(Self { film, analysis, pinned, frames, sent: 0, held: None, writing })
     }
 }

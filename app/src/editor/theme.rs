@@ -97,6 +97,11 @@ pub fn install(context: &Context) {
     });
 }
 
+/// What shows between panels where a scale leaves a hairline.
+pub fn clear_color(visuals: &egui::Visuals) -> [f32; 4] {
+    if visuals.dark_mode { LINE } else { light::twin(LINE) }.to_normalized_gamma_f32()
+}
+
 /// The window's icon: a pale disc that has moved off its orange ghost.
 pub fn icon() -> IconData {
     const SIDE: u32 = 64;

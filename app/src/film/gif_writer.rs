@@ -7,8 +7,8 @@ use std::io::{self, Write};
 
 /// The palette's last entry, which leaves the earlier frame's pixel on show.
 const UNCHANGED: u8 = u8::MAX;
-/// The palette learns from one pixel in this many.
-const SAMPLING: i32 = 10;
+/// About how many pixels a palette learns from. More cost time and show no difference.
+const LESSONS: usize = 16_000;
 /// How many times over a pixel that moved counts toward the palette: the character matters more than the floor.
 const MOTION_WEIGHT: usize = 3;
 /// Hundredths of a second. Viewers slow down any frame that is shorter.
@@ -46,7 +46,8 @@ impl<'a> GifWriter<'a> {
             (0..pixels.len()).filter(|&at| earlier.get(at) != Some(&pixels[at])).collect();
         let of_motion: Vec<[u8; 4]> = moved.iter().map(|&at| pixels[at]).collect();
         let lessons = [picture.as_raw().as_slice(), &of_motion.as_flattened().repeat(MOTION_WEIGHT)].concat();
-        let palette = NeuQuant::new(SAMPLING, UNCHANGED.into(), &lessons);
+        let sampling = (lessons.len() / 4 / LESSONS).max(1) as i32;
+        let palette = NeuQuant::new(sampling, UNCHANGED.into(), &lessons);
         let mut indices = vec![UNCHANGED; pixels.len()];
         moved.into_iter().for_each(|at| indices[at] = palette.index_of(&pixels[at]) as u8);
         let colors = [palette.color_map_rgb(), vec![0; 3]].concat();

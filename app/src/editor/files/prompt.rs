@@ -80,9 +80,10 @@ impl Prompt {
                 )
             }
             Self::Recover(orphan) => {
-                let place = orphan.origin.file.as_ref().map_or("It was never saved.".into(), |file| {
-                    format!("{} stays as it is until you save.", file.display())
-                });
+                let place =
+                    orphan.origin.file.as_ref().map_or("The project has no file yet.".into(), |file| {
+                        format!("{} stays as it is until you save.", file.display())
+                    });
                 let text = format!("Tonus ended {} with changes that were not saved. {place}", orphan.when());
                 (format!("Recover your work on {}?", orphan.origin.name), text, "Recover", &["Discard"])
             }

@@ -24,7 +24,7 @@ pub fn show(context: &Context, state: &mut State, viewport: Rect) {
             is_closed =
                 widgets::icon_button(ui, icons::CLOSE, "Close the history", false, theme::ROW).clicked();
         });
-        ui.allocate_ui(vec2(WIDTH, MOST_ROWS as f32 * ListRow::HEIGHT + 4.0), |ui| {
+        ui.allocate_ui(vec2(WIDTH, steps.len().min(MOST_ROWS) as f32 * ListRow::HEIGHT + 4.0), |ui| {
             widgets::well(ui, |ui| {
                 let shown = Id::unique("step on show");
                 let earlier = ui.data_mut(|data| data.get_temp_mut_or(shown, None).replace(present));

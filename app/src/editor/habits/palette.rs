@@ -2,6 +2,7 @@
 
 use crate::editor::action::Action;
 use crate::editor::files::{Files, file_name};
+use crate::editor::panels::{TABS, Tab};
 use crate::editor::widgets::{self, ListRow, icons};
 use crate::editor::{State, dialog, theme};
 use crate::samples::Sample;
@@ -26,6 +27,8 @@ pub struct Palette {
 
 enum Target {
     Action(Action),
+    /// With its tooltip.
+    Tab(Tab, &'static str),
     Clip(Arc<Motion>),
     Profile,
     Scenario,
@@ -47,6 +50,7 @@ fn entries(state: &State) -> Vec<Entry> {
     let actions = Action::ALL.iter().filter(|&&action| action != Action::Palette && state.allows(action));
     let (motions, recent) = (document.library.motions.iter(), state.habits.preferences.recent.iter());
     (actions.map(|&action| entry("", action.label(), Target::Action(action))))
+        .chain(TABS.map(|(tab, name, help)| entry("", &format!("{name} tab"), Target::Tab(tab, help))))
         .chain(motions.map(|motion| entry("clip", motion.name(), Target::Clip(motion.clone()))))
         .chain(tuning.profiles.keys().map(|name| entry("profile", name, Target::Profile)))
         .chain(
@@ -81,6 +85,7 @@ impl Entry {
     fn run(self, context: &Context, state: &mut State, files: &mut Files) {
         match self.target {
             Target::Action(action) => state.asked.push(action),
+            Target::Tab(tab, _) => (state.tab, state.habits.shows_start) = (tab, false),
             Target::Clip(motion) => state.choose_clip(&motion),
             Target::Profile => state.shot.profile = self.name,
             Target::Scenario => state.choose_scenario(self.name),
@@ -93,6 +98,7 @@ impl Entry {
     fn row(&self, ui: &mut Ui, is_chosen: bool) -> bool {
         let (icon, detail) = match self.target {
             Target::Action(action) => (icons::RIGHT, action.shortcut_text(ui.ctx())),
+            Target::Tab(..) => (icons::RIGHT, String::new()),
             Target::Clip(_) => (icons::CLIP, self.kind.into()),
             Target::Profile | Target::Recent(_) => (icons::PROFILE, self.kind.into()),
             Target::Body => (icons::BODY, self.kind.into()),
@@ -104,6 +110,7 @@ impl Entry {
     fn about(&self) -> String {
         match &self.target {
             Target::Action(action) => action.help().into(),
+            Target::Tab(_, help) => (*help).into(),
             Target::Sample(sample) => sample.about.into(),
             Target::Recent(file) => file.display().to_string(),
             Target::Body => "Selects this body.".into(),

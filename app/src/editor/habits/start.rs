@@ -25,17 +25,7 @@ pub fn show(ui: &mut Ui, state: &mut State, files: &mut Files) {
         Frame::new().inner_margin(Margin::symmetric(14, 10)).show(ui, |ui| {
             welcome(ui, state);
             recent(ui, state, files);
-            title(ui, "Samples");
-            list(ui, |ui| {
-                for sample in crate::samples::ALL {
-                    let is_open = state.project.sample_name() == Some(sample.name);
-                    let row =
-                        ListRow::new(icons::PLAY, sample.name, if is_open { "open" } else { "" }, false);
-                    if row.show(ui).on_hover_text(sample.about).clicked() {
-                        files.open_sample(ui.ctx(), *sample);
-                    }
-                }
-            });
+            samples(ui, state, files);
             habits(ui, state);
         });
     });
@@ -69,7 +59,7 @@ fn welcome(ui: &mut Ui, state: &mut State) {
 }
 
 fn recent(ui: &mut Ui, state: &State, files: &mut Files) {
-    const MOST_SHOWN: usize = 5;
+    const MOST_SHOWN: usize = 4;
     let recent = &state.habits.preferences.recent;
     if recent.is_empty() {
         return;
@@ -82,6 +72,25 @@ fn recent(ui: &mut Ui, state: &State, files: &mut Files) {
                 files.open(ui.ctx(), vec![file.clone()]);
             }
         }
+    });
+}
+
+fn samples(ui: &mut Ui, state: &State, files: &mut Files) {
+    let samples = crate::samples::ALL;
+    title(ui, "Samples");
+    list(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        ui.columns_const(|columns: &mut [Ui; 2]| {
+            for (ui, half) in columns.iter_mut().zip(samples.chunks(samples.len().div_ceil(2))) {
+                for sample in half {
+                    let is_open = state.project.sample_name() == Some(sample.name);
+                    let row = ListRow::new(icons::PLAY, sample.name, "", is_open).show(ui);
+                    if row.on_hover_text(sample.about).clicked() {
+                        files.open_sample(ui.ctx(), *sample);
+                    }
+                }
+            }
+        });
     });
 }
 

@@ -19,7 +19,7 @@ pub(super) const TWINS: &[(Color32, Color32)] = &[
     (FAINT, Color32::from_rgb(135, 142, 155)),
     (ACCENT, Color32::from_rgb(17, 95, 200)),
     (ACCENT_FILL, Color32::from_rgb(168, 202, 250)),
-    (GHOST, Color32::from_rgb(184, 78, 0)),
+    (GHOST, Color32::from_rgb(176, 74, 0)),
     (WARNING, Color32::from_rgb(138, 94, 0)),
     (ERROR, Color32::from_rgb(190, 36, 32)),
 ];
@@ -61,6 +61,9 @@ pub(super) fn twin(color: Color32) -> Color32 {
     }
     if color == SCRIM {
         return twin(PANEL).gamma_multiply_u8(alpha);
+    }
+    if color == BACKDROP {
+        return Color32::from_black_alpha(alpha / 2);
     }
     if red == green && green == blue {
         // A shadow stays one, and a white wash becomes one.
