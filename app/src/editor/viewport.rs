@@ -9,7 +9,7 @@ mod review;
 mod sheet;
 
 pub use graphics::Graphics;
-pub use review::{PINNED, Review, toggle};
+pub use review::{PINNED, Review, echo, toggle};
 
 use super::dialog::Report;
 use super::{State, theme, tools};
@@ -92,6 +92,10 @@ impl Viewport {
         Panel::top("viewport header").frame(theme::panel(8, 5)).show(ui, |ui| header::show(ui, state));
         let bar = Panel::left("tools").frame(theme::panel(4, 6)).resizable(false);
         bar.exact_size(tools::BUTTON_SIDE + 9.0).show(ui, |ui| tools::bar(ui, state));
+        if let Some(grid) = state.review.grid.take() {
+            state.review.grid = self.show_grid(ui, state, grid);
+            return;
+        }
         if let Some(sheet) = state.review.sheet.take() {
             state.review.sheet = self.show_sheet(ui, state, sheet);
             return;
