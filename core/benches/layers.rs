@@ -14,9 +14,10 @@ const BONES: usize = 60;
 const LAYERS: usize = 10;
 /// Of each clip, over one second.
 const KEYS: u8 = 30;
-/// The median of this many runs, of this many frames each, is reported.
-const RUNS: usize = 41;
-const FRAMES: u16 = 500;
+/// The median of this many runs, of this many frames each, is reported. A run is short, so that few
+/// are interrupted on a busy machine.
+const RUNS: usize = 801;
+const FRAMES: u16 = 61;
 
 fn main() -> Result<(), Error> {
     let bone = |bone: usize| Bone {

@@ -60,14 +60,14 @@ fn fitted_aim(library: &Library) -> Result<Aim, Error> {
     })
 }
 
-/// The default profile, with a trunk and arms firm enough to shoot from.
+/// The default profile, with a trunk and arms firm enough to shoot from. Pinned hands would hide a hit.
 fn aiming_profile(tuning: &TuningFile) -> Profile {
     let mut values = tuning.profiles.get(profiles::DEFAULT).map(|it| it.values.clone()).unwrap_or_default();
     let (ragdoll, bodies) = (&tuning.ragdoll, |name| group(&tuning.ragdoll, name).unwrap_or_default());
     let steady = [(Assist, 1.0), (RootInertia, 0.0), (Damping, 1.0)];
     set(&mut values, ragdoll, &[bodies("spine"), bodies("arms")].concat(), &steady);
-    set(&mut values, ragdoll, &bodies("spine"), &[(Muscle, 8.0)]);
-    set(&mut values, ragdoll, &bodies("arms"), &[(Muscle, 14.0), (Pin, 8.0), (Friction, 0.0)]);
+    set(&mut values, ragdoll, &[bodies("spine"), bodies("head")].concat(), &[(Muscle, 6.0)]);
+    set(&mut values, ragdoll, &bodies("arms"), &[(Muscle, 12.0), (Friction, 0.0)]);
     Profile { values, ..Profile::default() }
 }
 

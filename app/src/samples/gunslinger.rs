@@ -55,8 +55,8 @@ fn scenarios() -> [Scenario; 4] {
         held: [Hand::Left, Hand::Right].map(pistol).concat(),
         targets: [(Hand::Left, circling(left)), (Hand::Right, circling(right))].into(),
         cues: vec![
-            hit(1.6, "flinch", "chest", [0.0, 0.0, -1.0], 1.0),
-            hit(3.4, "flinch", "chest", [0.7, 0.0, -0.7], 1.0),
+            hit(1.6, "flinch", "chest", [0.0, 0.0, -1.0], 1.5),
+            hit(3.4, "flinch", "chest", [0.7, 0.0, -0.7], 1.5),
         ],
         ..scenario("gunslinger", "run", AIMING, 5.0, about)
     };
@@ -103,13 +103,16 @@ pub(super) fn gunslinger() -> Result<Document, Error> {
     }
     let hands = Mask { all: 0.0, bones: ["leftHand", "rightHand"].map(|bone| (bone.to_owned(), 1.0)).into() };
     let steadied = Layer { source: Source::Clip("pistols".to_owned()), weight: 0.6, ..Layer::default() };
+    // The clip's arms hang, so all of their swing would throw outstretched ones about.
+    let mut flinching = group_mask(&tuning.ragdoll, "upper");
+    flinching.bones.extend(group_mask(&tuning.ragdoll, "arms").bones.into_keys().map(|bone| (bone, 0.3)));
     tuning.layers = vec![
         Layer { name: "steady".to_owned(), mask: group_mask(&tuning.ragdoll, "spine"), ..steadied },
         Layer { name: "grip".to_owned(), source: grip, mask: hands, ..Layer::default() },
         Layer {
-            weight: 0.7,
+            weight: 0.5,
             event: Some(SHOT.to_owned()),
-            mask: group_mask(&tuning.ragdoll, "upper"),
+            mask: flinching,
             over_aim: true,
             ..additive("damage", "damage")
         },

@@ -4,10 +4,10 @@
 //! timeline means one search per layer, whatever curves the clip had.
 
 use super::constants::{MOST_DIFFERENCES, MOST_HALVINGS, NO_DIFFERENCE, RESAMPLING_ERROR};
-use super::turns;
+use super::turns::{Rotations, Turns};
 use crate::Transform;
 use crate::transform::math::turn_vector;
-use glam::{Quat, Vec3A};
+use glam::{Quat, Vec3A, Vec4};
 use std::f32::consts::{PI, TAU};
 
 /// Writes a pose at a time, over the rest pose.
@@ -19,6 +19,18 @@ struct Column {
     bone: usize,
     /// The bone's share of the layer.
     mask: f32,
+}
+
+/// Four columns of rotations. The last group repeats its last bone to fill up.
+#[derive(Debug, Clone, Copy)]
+struct Group {
+    bones: [usize; 4],
+    masks: Vec4,
+    base: Rotations,
+}
+
+fn lanes<T, U>(chunk: &[T], part: impl Fn(&T) -> U) -> [U; 4] {
+    std::array::from_fn(|lane| part(&chunk[lane.min(chunk.len() - 1)]))
 }
 
 /// What a layer's differences are worked out from.
@@ -38,9 +50,12 @@ pub(super) struct Differences {
     base: Vec<Transform>,
     /// Of rotations, translations and scales.
     columns: [Vec<Column>; 3],
+    groups: Vec<Group>,
     /// Each span's start, then the last one's end.
     times: Vec<f32>,
-    /// Per span and column: the difference at the span's start, and its change to the end.
+    /// Per span and group: the differences at the span's start, and their change to the end.
+    turn_lines: Vec<[Turns; 2]>,
+    /// The same per span and column of translations and scales.
     lines: Vec<[Vec3A; 2]>,
 }
 
@@ -66,11 +81,21 @@ impl Differences {
                 }
             }
         }
-        let columns = [0, 1, 2].map(|property| {
+        let columns: [Vec<Column>; 3] = [0, 1, 2].map(|property| {
             let bones = (0..base.len()).filter(|&bone| mask[bone] > 0.0 && wanted[bone][property]);
             bones.map(|bone| Column { bone, mask: mask[bone] }).collect()
         });
-        let mut differences = Self { base, columns, times: vec![0.0], lines: Vec::new() };
+        let group = |chunk: &[Column]| {
+            let bones = lanes(chunk, |column| column.bone);
+            Group {
+                bones,
+                masks: lanes(chunk, |column| column.mask).into(),
+                base: Rotations::read(&base, &bones),
+            }
+        };
+        let groups = columns[0].chunks(4).map(group).collect();
+        let mut differences =
+            Self { base, columns, groups, times: vec![0.0], turn_lines: Vec::new(), lines: Vec::new() };
         let room = MOST_DIFFERENCES / (key_times.len() * differences.width()).max(1);
         let halvings = room.max(1).ilog2().min(MOST_HALVINGS);
         for span in key_times.windows(2) {
@@ -121,57 +146,77 @@ impl Differences {
             self.add_spans(sample, [start, middle], halvings - 1);
             self.add_spans(sample, [middle, end], halvings - 1);
         } else {
-            self.lines.extend(from.iter().zip(&to).map(|(&from, &to)| [from, to - from]));
+            let lines: Vec<[Vec3A; 2]> = from.iter().zip(&to).map(|(&from, &to)| [from, to - from]).collect();
+            let (turns, others) = lines.split_at(self.columns[0].len());
+            let grouped = |chunk: &[[Vec3A; 2]]| {
+                [0, 1].map(|end| [0, 1, 2].map(|axis| Vec4::from(lanes(chunk, |line| line[end][axis]))))
+            };
+            self.turn_lines.extend(turns.chunks(4).map(grouped));
+            self.lines.extend_from_slice(others);
             self.times.push(end);
         }
     }
 
-    /// For each property: its bones, each with its weight and its difference at `time`.
-    #[inline]
-    fn at(&self, time: f32, weight: f32) -> [impl Iterator<Item = (usize, f32, Vec3A)>; 3] {
+    /// The span that `time` is in, and how far through it.
+    fn place_of(&self, time: f32) -> (usize, f32) {
         let span = self.times[1..self.times.len() - 1].partition_point(|&start| start <= time);
         let seconds = self.times[span + 1] - self.times[span];
-        let share = if seconds > 0.0 { ((time - self.times[span]) / seconds).clamp(0.0, 1.0) } else { 0.0 };
-        let mut lines = &self.lines[span * self.width()..];
-        self.columns.each_ref().map(|columns| {
-            let own;
-            (own, lines) = lines.split_at(columns.len());
-            let pairs = columns.iter().zip(own);
-            pairs.map(move |(column, &[from, change])| {
-                (column.bone, column.mask * weight, from + change * share)
-            })
+        (span, if seconds > 0.0 { ((time - self.times[span]) / seconds).clamp(0.0, 1.0) } else { 0.0 })
+    }
+
+    #[inline(always)]
+    fn turns(&self, (span, share): (usize, f32)) -> impl Iterator<Item = (&Group, Turns)> {
+        let lines = self.groups.iter().zip(&self.turn_lines[span * self.groups.len()..]);
+        lines.map(move |(group, &[[x, y, z], by])| {
+            (group, [x + by[0] * share, y + by[1] * share, z + by[2] * share])
+        })
+    }
+
+    /// The columns of translations and of scales, each with its difference.
+    #[inline(always)]
+    fn changes(&self, (span, share): (usize, f32)) -> [impl Iterator<Item = (&Column, Vec3A)>; 2] {
+        let [_, translations, scales] = &self.columns;
+        let first = span * (translations.len() + scales.len());
+        [(translations, first), (scales, first + translations.len())].map(|(columns, first)| {
+            columns
+                .iter()
+                .zip(&self.lines[first..])
+                .map(move |(column, &[from, by])| (column, from + by * share))
         })
     }
 
     /// Adds the differences to a pose.
     pub fn add(&self, time: f32, weight: f32, pose: &mut [Transform]) {
-        let [rotations, translations, scales] = self.at(time, weight);
-        for (bone, weight, turn) in rotations {
-            let rotation = &mut pose[bone].rotation;
-            *rotation = (Quat::from_array(*rotation) * turns::rotation(turn * weight)).to_array();
+        let place = self.place_of(time);
+        for (Group { bones, masks, .. }, turns) in self.turns(place) {
+            (Rotations::read(pose, bones) * Rotations::of(turns, *masks * weight)).write(pose, bones);
         }
-        let add = |value: &mut [f32; 3], change: Vec3A| *value = (Vec3A::from(*value) + change).to_array();
-        translations.for_each(|(bone, weight, change)| add(&mut pose[bone].translation, change * weight));
-        scales.for_each(|(bone, weight, change)| add(&mut pose[bone].scale, change * weight));
+        let add = |value: &mut [f32; 3], change: Vec3A, mask: f32| {
+            *value = (Vec3A::from(*value) + change * (mask * weight)).to_array();
+        };
+        let [translations, scales] = self.changes(place);
+        translations
+            .for_each(|(column, change)| add(&mut pose[column.bone].translation, change, column.mask));
+        scales.for_each(|(column, change)| add(&mut pose[column.bone].scale, change, column.mask));
     }
 
     /// Moves a pose toward the base plus the differences.
     pub fn replace(&self, time: f32, weight: f32, pose: &mut [Transform]) {
-        let [rotations, translations, scales] = self.at(time, weight);
-        for (bone, weight, turn) in rotations {
-            let goal = Quat::from_array(self.base[bone].rotation) * turns::rotation(turn);
-            let under = Quat::from_array(pose[bone].rotation);
-            let partly = || under * turns::rotation(turns::shortest(under.conjugate() * goal) * weight);
-            pose[bone].rotation = if weight == 1.0 { goal } else { partly() }.to_array();
+        let place = self.place_of(time);
+        for (Group { bones, masks, base }, turns) in self.turns(place) {
+            let (under, goal) = (Rotations::read(pose, bones), *base * Rotations::of(turns, Vec4::ONE));
+            (under * Rotations::of((under.inverse() * goal).shortest_turns(), *masks * weight))
+                .write(pose, bones);
         }
-        let mix = |value: &mut [f32; 3], base: [f32; 3], change: Vec3A, weight: f32| {
-            *value = Vec3A::from(*value).lerp(Vec3A::from(base) + change, weight).to_array();
+        let mix = |value: &mut [f32; 3], base: [f32; 3], change: Vec3A, mask: f32| {
+            *value = Vec3A::from(*value).lerp(Vec3A::from(base) + change, mask * weight).to_array();
         };
-        for (bone, weight, change) in translations {
-            mix(&mut pose[bone].translation, self.base[bone].translation, change, weight);
+        let [translations, scales] = self.changes(place);
+        for (&Column { bone, mask }, change) in translations {
+            mix(&mut pose[bone].translation, self.base[bone].translation, change, mask);
         }
-        for (bone, weight, change) in scales {
-            mix(&mut pose[bone].scale, self.base[bone].scale, change, weight);
+        for (&Column { bone, mask }, change) in scales {
+            mix(&mut pose[bone].scale, self.base[bone].scale, change, mask);
         }
     }
 }

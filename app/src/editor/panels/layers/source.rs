@@ -68,7 +68,7 @@ pub fn edit_or(
             );
         }
         let help = "Copies the pose's rotations into the tuning, so that the game does not need the clip.";
-        if ui.small_button(format!("Embed “{clip}”")).on_hover_text(help).clicked() {
+        if ui.button(format!("Embed “{clip}”")).on_hover_text(help).clicked() {
             match embed(&library, source) {
                 Ok(pose) => *source = pose,
                 Err(error) => state.refuse("The pose was not embedded", error),
