@@ -11,7 +11,7 @@ use tonus_core::Error;
 const BALL_RANGE: f32 = 2.5;
 const BALL_FLIGHT: f32 = 0.25;
 const BALL_RADIUS: f32 = 0.11;
-const BALL_MASS: f32 = 4.0;
+const BALL_MASS: f32 = 8.0;
 /// Seconds: about a step.
 const LEAST_FLIGHT: f32 = 0.02;
 

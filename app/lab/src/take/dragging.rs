@@ -9,9 +9,9 @@ use tonus_core::authoring::{BodyState, inside};
 
 /// Radians a second: the spring's frequency on the body alone. Per step it is held under `STABLE_TURN` radians,
 /// beyond which a spring that is applied once a step rings.
-const FREQUENCY: f32 = 46.0;
-const STABLE_TURN: f32 = 0.77;
-const DAMPING_RATIO: f32 = 0.35;
+const FREQUENCY: f32 = 72.0;
+const STABLE_TURN: f32 = 1.2;
+const DAMPING_RATIO: f32 = 0.3;
 /// m/s² at size 1, times the whole character's mass: the hardest pull. It can lift the character, and cannot
 /// tear a joint.
 const STRONGEST: f32 = 20.0;

@@ -115,7 +115,7 @@ fn shot(ui: &mut Ui, state: &State, scenario: &mut Scenario) {
         (true, "A set time", "It lasts so many seconds."),
     ];
     form::choice(ui, "Lasts", "What decides its length.", &options, &mut is_fixed);
-    let (label, least) = if is_fixed { ("Seconds", 0.1) } else { ("And then", 0.0) };
+    let (label, least) = if is_fixed { ("Seconds", 0.1) } else { ("Extra time", 0.0) };
     let help = "Its length, or how long it goes on after its last clip.";
     form::number(ui, label, help, Scale { allowed: least..=600.0, full: 10.0, unit: "s" }, &mut seconds);
     scenario.length = match (was_fixed, is_fixed) {

@@ -13,7 +13,7 @@ use tonus_lab::block::Block;
 use tonus_lab::bodies;
 use tonus_render::Color;
 
-const SHAPE: Color = [70, 222, 190, 130];
+const SHAPE: Color = [70, 222, 190, 80];
 const SELECTED: Color = [110, 178, 255, 255];
 const ICON: Icon = &[
     Part::Outline(&[(3.5, 3.5), (12.5, 3.5), (12.5, 12.5), (3.5, 12.5)]),

@@ -43,7 +43,8 @@ fn contents(ui: &mut Ui, state: &mut State) {
     let channels = Channel::ALL.chunks(COLUMNS).nth(page).unwrap_or_default();
     ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
     ui.horizontal(|ui| {
-        ui.allocate_exact_size(vec2(NAME_WIDTH, theme::ROW), Sense::hover());
+        // Each title is centred over its value, and not over that and the arrow.
+        ui.allocate_exact_size(vec2(NAME_WIDTH - RESET_WIDTH / 2.0 - 1.0, theme::ROW), Sense::hover());
         for spec in channels.iter().map(|channel| channel.spec()) {
             let title = Label::new(RichText::new(spec.label).small()).truncate();
             ui.add_sized([VALUE_WIDTH + RESET_WIDTH + 2.0, theme::ROW], title).on_hover_text(spec.help);
