@@ -15,7 +15,7 @@ const BRUSH_VALUE: f32 = 1.5;
 
 /// The part of the heat map that `natural` muscles are in.
 fn is_teal([red, green, blue]: [i32; 3]) -> bool {
-    green > red + 35 && blue > red + 35
+    green > red + 20 && blue > red + 35
 }
 
 /// The part of the heat map that [`BRUSH_VALUE`] is in.

@@ -13,6 +13,7 @@ mod menu;
 mod open_project;
 mod panels;
 mod playback;
+mod problems;
 mod recorder;
 mod selection;
 mod simulator;
@@ -116,6 +117,7 @@ impl Editor {
     /// Whether nothing is being loaded, simulated or recorded.
     pub fn is_settled(&self) -> bool {
         self.files.recorder.progress().is_none()
+            && self.state().is_some_and(|state| !state.problems.is_checking())
             && self
                 .state()
                 .is_some_and(|state| state.simulator.is_settled() && self.files.activity(state).is_none())
@@ -201,6 +203,7 @@ impl eframe::App for Editor {
             .default_size(208.0)
             .size_range(170.0..=560.0);
         timeline.show(ui, |ui| timeline::show(ui, state));
+        problems::show(ui, state);
         let central = CentralPanel::no_frame().frame(Frame::NONE).show(ui, |ui| {
             self.viewport.show(ui, state);
             ui.available_rect_before_wrap()

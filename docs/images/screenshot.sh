@@ -17,10 +17,10 @@ viewport_top=68
 viewport_height=$((height - 25 - timeline - viewport_top))
 viewport_x=$(((outliner + 37 + width - inspector) / 2))
 field_x=$((width - 100))
-impulse_y=263 recovery_y=429 looseness_y=112
+impulse_y=198 recovery_y=364 looseness_y=47 # below the tabs
 
 scratch=$(mktemp -d)
-trap 'kill $(jobs -p); wait; rm -r "$scratch"' EXIT
+trap 'kill $(jobs -p | tac); wait; rm -r "$scratch"' EXIT
 cd "$scratch"
 "$tonus" samples . 2>/dev/null
 mkdir -p config/tonus
@@ -71,6 +71,13 @@ go_to_frame() {
 shoot() {
     import -silent -window root -strip +dither -colors 256 -quality 95 "PNG8:$out/$1.png"
 }
+# Clicks in the inspector, this far below the line under its tabs, which may take one row or two.
+click_inspector() {
+    local top=36 line
+    line=$(import -silent -window root -crop "1x90+$((width - 2))+$top" -depth 8 gray:- | od -An -v -tu1 -w1 |
+        awk 'NR == 1 { panel = $1 } $1 != panel && !found { found = NR } END { print found - 1 }')
+    act mousemove "$1" $((top + line + $2)) click 1
+}
 rest_pointer() {
     act mousemove $((width / 2)) 14
 }
@@ -91,9 +98,9 @@ act mousemove $viewport_x $((viewport_top + 20)) mousedown 3
 act mousemove_relative -- -90 0
 act mouseup 3
 run 'reactions tab'
-act mousemove $field_x $impulse_y click 1
+click_inspector $field_x $impulse_y
 enter 6
-act mousemove $field_x $recovery_y click 1
+click_inspector $field_x $recovery_y
 enter 0.6
 go_to_frame 74
 rest_pointer
@@ -102,7 +109,7 @@ shoot tutorial-reaction
 run 'body tab'
 run 'body leftUpperArm'
 act key c m
-act mousemove $((width - 200)) $looseness_y click 1
+click_inspector $((width - 200)) $looseness_y
 rest_pointer
 shoot tutorial-arms
 

@@ -210,10 +210,11 @@ impl Grid {
             let (columns, rows) = (cells_across * panes_per_cell, cells.div_ceil(cells_across));
             let pane =
                 [(size[0] + GAP) / columns, (size[1] + GAP) / rows].map(|side| side.saturating_sub(GAP));
+            pane.iter().all(|side| SIDES.contains(side)).then_some(())?;
             let camera = camera.framing(points, pane[0] as f32 / pane[1] as f32, FILL);
             let fullness = cells as f32 / (cells_across * rows) as f32;
             let score = pane[1] as f32 / camera.distance * fullness * fullness;
-            pane.iter().all(|side| SIDES.contains(side)).then_some((score, Self { columns, pane, camera }))
+            Some((score, Self { columns, pane, camera }))
         };
         (1..=cells).filter_map(scored).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, grid)| grid)
     }

@@ -32,7 +32,7 @@ const BLENDER: Bindings = &[
     (TurnMode, PLAIN, Key::R),
     (SizeMode, PLAIN, Key::S),
     (ShapeTool, PLAIN, Key::E),
-    (ShowGhost, SHIFT, Key::G),
+    (ShowGhost, ALT, Key::G),
     (MoveMode, PLAIN, Key::G),
     (TurnMode, PLAIN, Key::R),
     (SizeMode, PLAIN, Key::S),
