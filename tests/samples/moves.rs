@@ -72,6 +72,7 @@ fn every_move_shows_and_holds_together_on_other_bipeds() {
         for name in MOVES.map(|(name, _)| name).into_iter().chain(["start-stop-turn"]) {
             let mut scenario = sample(name).project.scenarios.remove(0);
             scenario.statics.clear();
+            scenario.cues.retain(|cue| cue.action.kind() != "play");
             // A walk has no swing of its own, so the root supplies one, clear of the floor.
             scenario.path = stock("start-stop", 0.5).unwrap().path;
             scenario.path.start[1] = 1.0;

@@ -74,7 +74,13 @@ pub(super) fn start_stop_turn() -> Result<Document, Error> {
     ]);
     let about =
         "The upper body lags in the start, the turn and the stop. Between them it is exactly the keyframes.";
-    mannequin_in([Scenario { path, ..scenario("start-stop-turn", "run", "start-stop-turn", 6.6, about) }])
+    let play = |time, clip: &str| Cue { time, action: Action::Play { clip: clip.to_owned(), fade_s: 0.3 } };
+    let cues = vec![play(0.4, "run"), play(5.4, "idle")];
+    mannequin_in([Scenario {
+        path,
+        cues,
+        ..scenario("start-stop-turn", "idle", "start-stop-turn", 6.6, about)
+    }])
 }
 
 pub(super) fn platform() -> Result<Document, Error> {

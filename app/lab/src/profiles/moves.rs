@@ -79,8 +79,8 @@ impl Biped<'_> {
     fn start_stop_turn(&self) -> Profile {
         let [steady, unsteady] = UNSTEADY.map(|acceleration| acceleration * self.0.size());
         let response = Response { input: Input::Acceleration, points: vec![[steady, 0.0], [unsteady, 0.4]] };
-        let bodies = self.group("upper").into_iter().map(|body| self.0.bodies[body].bone.clone()).collect();
-        let curves = vec![ChannelCurve { channel: Influence, bodies, response }];
+        // The legs too: a cross-fade between clips can key the feet into the floor.
+        let curves = vec![ChannelCurve { channel: Influence, bodies: Vec::new(), response }];
         Profile { curves, ..preset(self.loose_above(0.0, 2.0)) }
     }
 
