@@ -14,10 +14,10 @@ use tonus_lab::scenario::{Length, Scenario};
 use tonus_lab::take::{Shot, Take, TakeRequest};
 
 const SECONDS: f32 = 5.0;
-/// The median of this many is reported.
+/// Of each.
 const EDITS: usize = 21;
 const FRAMES: usize = 301;
-/// Between frames while waiting: far less than a take needs, and enough to leave the simulator a core.
+/// Between looks at whether the editor wants a frame, as a window would give it one.
 const NAP: Duration = Duration::from_millis(1);
 
 struct Session {
@@ -59,7 +59,9 @@ impl Session {
     fn wait_until(&mut self, is_done: impl Fn(&Editor) -> bool) {
         while !is_done(&self.editor) {
             std::thread::sleep(NAP);
-            self.frame(&[]);
+            if self.context.has_requested_repaint() {
+                self.frame(&[]);
+            }
         }
     }
 
@@ -80,10 +82,11 @@ impl Session {
     }
 }
 
-fn median_ms(times: impl Iterator<Item = Duration>) -> f64 {
+/// The median and the fastest, in milliseconds. On a busy machine only the fastest means much.
+fn summary(times: impl Iterator<Item = Duration>) -> [f64; 2] {
     let mut times: Vec<Duration> = times.collect();
     times.sort();
-    times[times.len() / 2].as_secs_f64() * 1e3
+    [times[times.len() / 2], times[0]].map(|time| time.as_secs_f64() * 1e3)
 }
 
 fn report(name: &str, document: Document) -> Result<(), Box<dyn Error>> {
@@ -94,25 +97,29 @@ fn report(name: &str, document: Document) -> Result<(), Box<dyn Error>> {
         let started = Instant::now();
         Take::simulate(Shot::new(&document, &request)?).map(|_| started.elapsed())
     };
-    let alone = median_ms((0..EDITS).map(alone).collect::<Result<Vec<_>, _>>()?.into_iter());
+    let alone = summary((0..EDITS).map(alone).collect::<Result<Vec<_>, _>>()?.into_iter());
     let folder = tempfile::tempdir()?;
     let mut session = Session::open(document, folder.path())?;
     let mut frames = |keys: &[(Modifiers, Key)]| {
         session.frame(keys);
-        median_ms((0..FRAMES).map(|_| session.frame(&[])))
+        summary((0..FRAMES).map(|_| session.frame(&[])))
     };
     let echoes = [(Modifiers::SHIFT, Key::T), (Modifiers::SHIFT, Key::O)];
     let (plain, with_echoes) = (frames(&[]), frames(&echoes));
     session.frame(&[echoes[0], echoes[1], (Modifiers::NONE, Key::Space)]);
     let edits: Vec<_> = (0..EDITS).map(|edit| session.edit(edit % 2 == 1)).collect();
-    let [take, curves] = [0, 1].map(|part| median_ms(edits.iter().map(|times| times[part])));
-    println!("{name}: {bones} bones, {bodies} bodies");
-    println!(
-        "  edit to the whole take  {take:8.1} ms, {:.2}× the simulation alone ({alone:.1} ms)",
-        take / alone
-    );
-    println!("  edit to its curves      {curves:8.1} ms");
-    println!("  a frame, playing        {plain:8.2} ms; with trails and onion skins {with_echoes:.2} ms");
+    let [take, curves] = [0, 1].map(|part| summary(edits.iter().map(|times| times[part])));
+    println!("{name}: {bones} bones, {bodies} bodies\n  {:<32}{:>10}{:>12}", "", "median ms", "fastest ms");
+    for (what, [median, fastest]) in [
+        ("the simulation alone", alone),
+        ("an edit to the whole take", take),
+        ("an edit to its curves", curves),
+        ("a frame, playing", plain),
+        ("with trails and onion skins", with_echoes),
+    ] {
+        println!("  {what:<32}{median:>10.2}{fastest:>12.2}");
+    }
+    println!("  an edit takes {:.2} times the simulation alone", take[1] / alone[1]);
     Ok(())
 }
 

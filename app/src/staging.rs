@@ -6,6 +6,7 @@ mod models;
 mod targets;
 mod things;
 
+pub use balance::ORDER_COLOR;
 pub use marks::Marks;
 pub use models::Models;
 pub use targets::target_color;
@@ -153,10 +154,7 @@ impl Moment<'_> {
     }
 
     pub fn ghost(&self) -> Figure {
-        Figure {
-            model: self.staged.model.clone(),
-            world_from_bones: self.frame.detail().ghost_bones.to_vec(),
-        }
+        Figure { model: self.staged.model.clone(), world_from_bones: self.ghost_bones() }
     }
 
     /// The further characters, in the pose that a pane is about.

@@ -196,41 +196,25 @@ fn giving_up_is_told_and_comparisons_are_labelled() {
     document.save(&bench.path("pair.tonus")).unwrap();
     bench.answer(Key::L, "pair.tonus");
     let stretch = 100.0 * bench.state().take().unwrap().others[0].take.metrics().stretch_share;
-    assert!(bench.shows(&format!("twin\n{stretch:.1}% stretch")) && bench.shows("this tuning"));
+    assert!(bench.shows(&format!("2  twin: {stretch:.1}% stretch")) && bench.shows("this tuning"));
 }
 
 #[test]
-fn a_bone_with_no_body_is_made_into_a_chain_in_one_undo_step() {
+fn the_selected_bone_is_made_into_a_chain_in_one_undo_step() {
     let mut bench = Bench::new();
-    let mut rig = tonus_assets::mannequin();
-    let skeleton = &rig.skeleton;
-    let mut bones: Vec<tonus_core::Bone> = (0..skeleton.bone_count())
-        .map(|bone| tonus_core::Bone {
-            name: skeleton.names()[bone].clone(),
-            parent: skeleton.parents()[bone],
-            rest: skeleton.rest_pose()[bone],
-        })
-        .collect();
-    for link in 0..4 {
-        let parent = if link == 0 { skeleton.find("head") } else { Some(bones.len() - 1) };
-        let rest = tonus_core::Transform::from_translation([0.0, 0.02, -0.15]);
-        bones.push(tonus_core::Bone { name: format!("plait{link}"), parent, rest });
-    }
-    rig.skeleton = tonus_core::Skeleton::new(bones).unwrap();
-    rig.meshes.clear();
-    bench.write_rig("plaited.glb", &rig);
-    bench.answer(Key::L, "plaited.glb");
+    bench.click("head");
+    assert!(!bench.shows("Make chain"), "a head is no tail");
+    let sample = tonus::samples::ALL.iter().find(|sample| sample.name == "tail").unwrap();
+    sample.document().unwrap().save(&bench.path("tailed.tonus")).unwrap();
+    bench.answer(Key::L, "tailed.tonus");
     let before = bench.tuning().clone();
-    bench.click("All");
+    let first = before.ragdoll.bodies.iter().find(|body| body.role.as_deref() == Some("tail")).unwrap();
     bench.click("Search bones");
-    bench.enter("plait");
-    bench.click("plait0");
+    bench.enter(&first.bone);
+    bench.harness.get_all_by_role_and_label(Role::ListItem, &first.bone).last().unwrap().click();
+    bench.settle();
     bench.click("hair");
-    let ragdoll = &bench.tuning().ragdoll;
-    assert!(
-        ragdoll.bodies[ragdoll.find("plait0").unwrap()].passenger
-            && bench.tuning().profiles.contains_key("hair")
-    );
+    assert!(bench.tuning().profiles["hair"].values.bodies.contains_key(&first.bone));
     bench.command(Key::Z);
     assert_eq!(*bench.tuning(), before);
 }

@@ -172,7 +172,7 @@ impl Viewport {
                     &pinned_name(pinned),
                 );
             }
-            notices::comparisons(ui, state, rect, camera, &moment);
+            notices::comparisons(ui, state, [area, rect], camera, &moment);
             if state.shows_heat() {
                 let value = pointed.and_then(|bone| {
                     Some(state.painted_value(state.project.bone_of(state.project.binding().body_of(bone)?)))

@@ -9,7 +9,7 @@ use tonus_core::{Contact, Event};
 
 /// Degrees under which a body looks as if it is on its keyframes.
 const NOTICEABLE_DEG: f32 = 2.0;
-/// Seconds for which a switch of profile or a reset still explains what is seen.
+/// Seconds for which a switch of profile, a reset or a contact still explains what is seen.
 const RECENT_SECONDS: f64 = 0.3;
 /// Metres at size 1. A contact further than this from everything known is with something else.
 const TOUCH_DISTANCE: f32 = 0.1;
@@ -160,6 +160,15 @@ impl Take {
             return causes.join("; ");
         }
         let subject = self.words(worst).0;
+        let recent = self.events().filter(|(then, _)| (0.0..=RECENT_SECONDS).contains(&(time - then)));
+        let knocks = recent.filter_map(|(then, event)| match event {
+            Event::Contact(contact) if !self.is_footing(contact) => Some((then, contact)),
+            _ => None,
+        });
+        if let Some((then, contact)) = knocks.last().filter(|_| angle >= NOTICEABLE_DEG) {
+            self.frame(then, &mut frame);
+            return format!("{subject} springs back after the {}", self.touched(contact, &frame, then));
+        }
         match (angle < NOTICEABLE_DEG, self.shot.scenario.wind.is_some()) {
             (true, _) => "on its keyframes".to_owned(),
             (false, true) => format!("nothing in the way: {subject} swings in the wind"),

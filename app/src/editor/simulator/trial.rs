@@ -40,7 +40,7 @@ pub struct Trial {
 
 impl Trial {
     /// Makes the hit the scenario's only one, and the scenario just long enough for it.
-    pub(super) fn stage(&self, project: &mut Project, scenario: &str) -> Result<(), Error> {
+    pub fn stage(&self, project: &mut Project, scenario: &str) -> Result<(), Error> {
         let mut scenario = project.scenario(scenario)?;
         let lasts =
             project.tuning.reactions.get(&self.reaction).map_or(0.0, |reaction| match &reaction.collapse {

@@ -4,11 +4,19 @@ use crate::editor::simulator::Analysis;
 use crate::editor::viewport::PINNED;
 use crate::editor::{State, theme};
 use eframe::egui::{Align2, Response, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
+use tonus_lab::take::Take;
 
 /// Points.
 const WIDTH: f32 = 156.0;
 const COLUMN: f32 = 62.0;
 const ROW_HEIGHT: f32 = 18.0;
+
+/// A recovery that the take's end cuts short is only a lower bound.
+fn recovery(take: &Take, seconds: f32) -> String {
+    let hits = take.shot.scenario.cues.iter().filter(|cue| cue.action.is_hit());
+    let left = take.duration() as f32 - hits.map(|cue| cue.time).fold(f32::MAX, f32::min);
+    if seconds < left { format!("{seconds:.2} s") } else { format!("> {:.1} s", left.max(0.0)) }
+}
 
 /// Each figure's name, its value with its unit, and its tooltip.
 fn figures(analysis: &Analysis) -> Vec<(&'static str, String, String)> {
@@ -25,7 +33,7 @@ fn figures(analysis: &Analysis) -> Vec<(&'static str, String, String)> {
             ),
             (
                 "Recovers in",
-                format!("{:.2} s", recoil.recover_s),
+                recovery(&analysis.staged.take, recoil.recover_s),
                 "From the hit until every body stays within 2° of the take without it.",
             ),
             (

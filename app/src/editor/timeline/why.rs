@@ -4,7 +4,9 @@ use super::TimeAxis;
 use super::digest::Spread;
 use crate::editor::simulator::Analysis;
 use crate::editor::theme;
-use eframe::egui::{PopupAnchor, Pos2, Rect, RichText, Role, Sense, Tooltip, Ui, WidgetInfo};
+use eframe::egui::{
+    PopupAnchor, Pos2, Rect, RectAlign, RichText, Role, Sense, Tooltip, Ui, WidgetInfo, pos2,
+};
 
 /// Points from the pointer within which a spike or a mark counts as pointed at.
 pub const REACH: f32 = 4.0;
@@ -35,15 +37,14 @@ pub fn tell(ui: &Ui, analysis: &Analysis, bodies: &[usize], frame: usize, lane: 
     say(ui, &title, &analysis.staged.take.explain(time, bodies));
 }
 
-/// A tooltip that follows the pointer with no delay.
+/// A tooltip with no delay. It follows the pointer from above the timeline, where it hides no lane.
 pub fn say(ui: &Ui, title: &str, words: &str) {
-    let tooltip = Tooltip::always_open(
-        ui.ctx().clone(),
-        ui.layer_id(),
-        ui.make_persistent_id("why"),
-        PopupAnchor::Pointer,
-    );
-    tooltip.gap(14.0).show(|ui| {
+    let Some(pointer) = ui.pointer_hover_pos() else { return };
+    let place = PopupAnchor::Position(pos2(pointer.x, ui.max_rect().top() + theme::ROW));
+    let mut tooltip =
+        Tooltip::always_open(ui.ctx().clone(), ui.layer_id(), ui.make_persistent_id("why"), place);
+    tooltip.popup = tooltip.popup.align(RectAlign::TOP);
+    tooltip.gap(0.0).show(|ui| {
         ui.set_max_width(ui.spacing().tooltip_width);
         ui.label(RichText::new(title).small().color(theme::WEAK));
         ui.label(RichText::new(words).color(theme::STRONG));

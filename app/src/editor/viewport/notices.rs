@@ -4,7 +4,7 @@ use crate::editor::simulator::SIDES;
 use crate::editor::widgets::quantity;
 use crate::editor::{State, theme};
 use crate::staging::Moment;
-use eframe::egui::{Align2, Color32, Pos2, Rect, Role, Sense, Ui, WidgetInfo, vec2};
+use eframe::egui::{Align2, Color32, Pos2, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use glam::Vec3;
 use tonus_core::Event;
 use tonus_lab::take::{Frame, Take};
@@ -15,27 +15,29 @@ const PADDING: f32 = 5.0;
 /// Points kept clear at the top of a pane, for its title.
 const TITLE_ROOM: f32 = 40.0;
 
-/// Text on a plate, wrapped to the pane. `fit` moves it from where its anchor puts it.
-fn plate(
-    ui: &Ui,
-    pane: Rect,
-    (at, anchor): (Pos2, Align2),
-    text: &str,
-    color: Color32,
-    fit: impl Fn(Rect) -> Rect,
-) -> Rect {
-    let painter = ui.painter_at(pane);
-    let galley = painter.layout(text.into(), theme::small(), color, pane.width() - 6.0 * PADDING);
-    let rect = fit(anchor.anchor_size(at, galley.size() + vec2(2.0, 2.0) * PADDING));
-    let label = ui.interact(rect, ui.make_persistent_id(("plate", text, at.x.to_bits())), Sense::hover());
+/// Points. A row of the comparisons' table, the width of each of its two figures, and a number's badge.
+const ROW: f32 = 14.0;
+const FIGURE: f32 = 52.0;
+const BADGE: f32 = 8.0;
+
+fn announce(ui: &Ui, rect: Rect, text: &str) {
+    let label = ui.interact(rect, ui.make_persistent_id(("notice", text)), Sense::hover());
     label.widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
+}
+
+/// Text on a plate whose bottom right is at `corner`, wrapped to the area.
+fn plate(ui: &Ui, area: Rect, corner: Pos2, text: &str, color: Color32) -> Rect {
+    let painter = ui.painter_at(area);
+    let galley = painter.layout(text.into(), theme::small(), color, area.width() - 6.0 * PADDING);
+    let rect = Align2::RIGHT_BOTTOM.anchor_size(corner, galley.size() + vec2(2.0, 2.0) * PADDING);
+    announce(ui, rect, text);
     painter.rect_filled(rect, theme::RADIUS, theme::SCRIM);
     painter.galley(rect.min + vec2(PADDING, PADDING), galley, color);
     rect
 }
 
-/// Names each character of a scenario with comparisons, over its head.
-pub fn comparisons(ui: &Ui, state: &State, pane: Rect, camera: Camera, moment: &Moment) {
+/// Numbers each character of a scenario with comparisons in `pane`, and lists their figures at the left of `area`.
+pub fn comparisons(ui: &Ui, state: &State, [area, pane]: [Rect; 2], camera: Camera, moment: &Moment) {
     let take = &moment.staged.take;
     let Some(analysis) = state.simulator.analysis().filter(|it| !it.comparisons.is_empty()) else { return };
     if take.shot.scenario.carrier.is_some() || take.others.len() != analysis.comparisons.len() {
@@ -43,34 +45,47 @@ pub fn comparisons(ui: &Ui, state: &State, pane: Rect, camera: Camera, moment: &
     }
     let others = take.others.iter().zip(&moment.frame.others).zip(&analysis.comparisons);
     let others = others.map(|((other, frame), metrics)| (other.label.as_str(), &other.take, frame, metrics));
-    let mut placed: Vec<Rect> = Vec::new();
-    for (label, take, frame, metrics) in
-        [("this tuning", take, &moment.frame, &analysis.metrics)].into_iter().chain(others)
-    {
-        let Some(seen) = camera.project(crown(take, frame), pane.aspect_ratio()) else { continue };
-        let at = pane.center() + vec2(seen.x, -seen.y) * pane.size() / 2.0;
-        if !pane.x_range().contains(at.x) {
-            continue;
+    let mut rows = vec![[String::new(), "stretch".into(), "a step".into()]];
+    let everyone = [("this tuning", take, &moment.frame, &analysis.metrics)].into_iter().chain(others);
+    for (number, (label, take, frame, metrics)) in (1..).zip(everyone) {
+        let (stretch, cost) =
+            (format!("{:.1}%", 100.0 * metrics.stretch_share), format!("{:.0} µs", take.step_us));
+        rows.push([format!("{number}  {label}"), stretch, cost]);
+        if let Some(seen) = camera.project(crown(take, frame), pane.aspect_ratio()) {
+            let at = pane.center() + vec2(seen.x, -seen.y) * pane.size() / 2.0 - vec2(0.0, 2.0 * BADGE);
+            let (painter, at) =
+                (ui.painter_at(pane), at.max(pos2(f32::MIN, pane.top() + TITLE_ROOM + BADGE)));
+            painter.circle_filled(at, BADGE, theme::SCRIM);
+            painter.text(at, Align2::CENTER_CENTER, number, theme::small(), theme::STRONG);
         }
-        let text =
-            format!("{label}\n{:.1}% stretch\n{:.0} µs a step", 100.0 * metrics.stretch_share, take.step_us);
-        let clear_of_others = |rect: Rect| {
-            let inside = (pane.left() - rect.left()).max(0.0) + (pane.right() - rect.right()).min(0.0);
-            let mut rect = rect.translate(vec2(inside, (pane.top() + TITLE_ROOM - rect.top()).max(0.0)));
-            while let Some(other) = placed.iter().find(|other| other.intersects(rect)) {
-                rect = rect.translate(vec2(0.0, other.bottom() + 2.0 - rect.top()));
-            }
-            rect
-        };
-        let rect = plate(
-            ui,
-            pane,
-            (at - vec2(0.0, PADDING), Align2::CENTER_BOTTOM),
-            &text,
-            theme::TEXT,
-            clear_of_others,
-        );
-        placed.push(rect);
+    }
+    table(ui, area, &rows);
+}
+
+/// The first row is the heading.
+fn table(ui: &Ui, area: Rect, rows: &[[String; 3]]) {
+    let painter = ui.painter_at(area);
+    let width_of =
+        |row: &[String; 3]| painter.layout_no_wrap(row[0].clone(), theme::small(), theme::TEXT).size().x;
+    let size = vec2(rows.iter().map(width_of).fold(0.0, f32::max) + 2.0 * FIGURE, rows.len() as f32 * ROW);
+    let inner = Rect::from_min_size(area.min + vec2(3.0 * PADDING, TITLE_ROOM + PADDING), size);
+    painter.rect_filled(inner.expand(PADDING), theme::RADIUS, theme::SCRIM);
+    for (index, [name, stretch, cost]) in rows.iter().enumerate() {
+        let row = Rect::from_min_size(inner.min + vec2(0.0, index as f32 * ROW), vec2(size.x, ROW));
+        let color = if index == 0 { theme::WEAK } else { theme::STRONG };
+        painter.text(row.left_center(), Align2::LEFT_CENTER, name, theme::small(), theme::TEXT);
+        for (figure, inset) in [(stretch, FIGURE), (cost, 0.0)] {
+            painter.text(
+                row.right_center() - vec2(inset, 0.0),
+                Align2::RIGHT_CENTER,
+                figure,
+                theme::small(),
+                color,
+            );
+        }
+        if index > 0 {
+            announce(ui, row, &format!("{name}: {stretch} stretch, {cost} a step"));
+        }
     }
 }
 
@@ -100,6 +115,6 @@ pub fn events(ui: &Ui, state: &State, area: Rect, take: &Take) {
     });
     let mut corner = area.right_bottom() - vec2(2.0, 2.0) * PADDING;
     for (text, color) in [trial, gave_up, reset].into_iter().flatten() {
-        corner.y = plate(ui, area, (corner, Align2::RIGHT_BOTTOM), &text, color, |rect| rect).top() - PADDING;
+        corner.y = plate(ui, area, corner, &text, color).top() - PADDING;
     }
 }

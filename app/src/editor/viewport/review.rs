@@ -1,6 +1,6 @@
 //! Ways to look at a take: against a pinned one, with trails and onion skins, and on every clip at once.
 
-use super::sheet::Sheet;
+use super::sheet::{Grid, Sheet};
 use crate::editor::State;
 use crate::editor::action::Action;
 use crate::editor::simulator::Analysis;
@@ -18,7 +18,7 @@ const LATER: Color = [110, 220, 130, 255];
 /// Seconds of trail on each side of the playhead.
 const TRAIL_SECONDS: f32 = 0.4;
 /// Each onion skin's seconds from the playhead, and its opacity.
-const SKINS: [(f64, u8); 4] = [(-0.2, 70), (0.2, 70), (-0.1, 130), (0.1, 130)];
+const SKINS: [(f64, u8); 4] = [(-0.2, 100), (0.2, 100), (-0.1, 170), (0.1, 170)];
 
 #[derive(Default)]
 pub struct Review {
@@ -27,6 +27,7 @@ pub struct Review {
     trails: bool,
     onion_skins: bool,
     pub(super) sheet: Option<Sheet>,
+    pub(super) grid: Option<Grid>,
 }
 
 impl Review {
@@ -37,6 +38,7 @@ impl Review {
             Action::ShowTrails => self.trails,
             Action::ShowOnionSkins => self.onion_skins,
             Action::ContactSheet => self.sheet.is_some(),
+            Action::Variations => self.grid.is_some(),
             _ => return None,
         })
     }
@@ -52,7 +54,13 @@ pub fn toggle(state: &mut State, action: Action) {
         }
         Action::ShowTrails => review.trails ^= true,
         Action::ShowOnionSkins => review.onion_skins ^= true,
-        Action::ContactSheet => review.sheet = review.sheet.is_none().then(Sheet::default),
+        Action::ContactSheet => {
+            (review.sheet, review.grid) = (review.sheet.is_none().then(Sheet::default), None)
+        }
+        Action::Variations => {
+            (review.grid, review.sheet) = (review.grid.is_none().then(Grid::default), None);
+            state.tab = crate::editor::panels::Tab::Tune;
+        }
         _ => {}
     }
 }

@@ -1,6 +1,9 @@
 //! The contact sheet: the chosen profile and scenario on every clip at once, worst first.
 
+mod grid;
 mod run;
+
+pub use grid::Grid;
 
 use super::{GAP, Viewport, graphics::PANES};
 use crate::editor::widgets::{self, count, icons};
@@ -40,6 +43,8 @@ pub struct Sheet {
     page: usize,
     /// Seconds. Each tile goes round its own take.
     clock: f64,
+    /// Where the paused playhead last was. Moving it sets the clock.
+    playhead: f32,
 }
 
 impl Sheet {
@@ -73,7 +78,10 @@ impl Sheet {
         };
         self.tiles.sort_by(|a, b| badness(b).total_cmp(&badness(a)));
         if state.playback.playing {
+            self.playhead = state.playback.time;
             self.clock += f64::from(ui.input(|input| input.stable_dt) * state.playback.speed);
+        } else if std::mem::replace(&mut self.playhead, state.playback.time) != state.playback.time {
+            self.clock = state.playback.time.into();
         }
     }
 
@@ -143,7 +151,9 @@ impl Viewport {
         {
             let corner = area.min + pitch * vec2((index % columns) as f32, (index / columns) as f32);
             let rect = Rect::from_min_size(corner, pitch - vec2(GAP, GAP));
-            if rect.height() > 2.0 * CAPTION && self.tile(ui, state, &sheet, tile, index, rect) {
+            if rect.height() > 2.0 * CAPTION
+                && self.tile(ui, state, &sheet, (tile, "Click to open this clip."), index, rect)
+            {
                 state
                     .document()
                     .library
@@ -162,7 +172,7 @@ impl Viewport {
         ui: &Ui,
         state: &mut State,
         sheet: &Sheet,
-        tile: &Tile,
+        (tile, click): (&Tile, &str),
         index: usize,
         rect: Rect,
     ) -> bool {
@@ -176,10 +186,7 @@ impl Viewport {
                 camera.target += moment.anchor();
                 let layer = if state.display.ghost { Layer::Both } else { Layer::Simulation };
                 self.paint(ui, state, index, picture, moment.scene(layer, Default::default(), &[]), camera);
-                let help = format!(
-                    "Its {name}; {} strays most. Click to open this clip.",
-                    played.metrics.worst_bone
-                );
+                let help = format!("Its {name}; {} strays most. {click}", played.metrics.worst_bone);
                 (format!("{:.1}{unit}", measure(&played.metrics)), help)
             }
             Err(failure) => ("failed".to_owned(), failure.clone()),

@@ -1,8 +1,12 @@
 //! Rows of a form that edit a value in place: a label, a tooltip and a control.
 
 use super::{ValueBar, drop_down, field, segmented};
-use eframe::egui::{Key, TextEdit, Ui};
+use crate::editor::theme;
+use eframe::egui::{Key, Role, Sense, TextEdit, Ui, WidgetInfo, pos2, vec2};
 use std::ops::RangeInclusive;
+
+/// Points.
+const SWITCH_WIDTH: f32 = 30.0;
 
 /// The values that a number may take.
 pub struct Scale {
@@ -43,7 +47,21 @@ pub fn choice<T: Copy + PartialEq>(
 }
 
 pub fn switch(ui: &mut Ui, label: &str, help: &str, value: &mut bool) {
-    field(ui, label, help, |ui| ui.checkbox(value, ""));
+    field(ui, label, help, |ui| {
+        let (rect, response) = ui.allocate_exact_size(vec2(SWITCH_WIDTH, theme::ROW), Sense::click());
+        *value ^= response.clicked();
+        response.widget_info(|| WidgetInfo::selected(Role::CheckBox, ui.is_enabled(), *value, label));
+        let track = rect.shrink2(vec2(0.0, 3.0));
+        let (radius, is_lit) = (track.height() / 2.0, response.hovered() || response.has_focus());
+        let (fill, x) = match *value {
+            true => (theme::ACCENT_FILL, track.right() - radius),
+            false => (theme::HOVERED, track.left() + radius),
+        };
+        ui.painter().rect_filled(track, radius, fill);
+        let knob = if *value || is_lit { theme::STRONG } else { theme::WEAK };
+        ui.painter().circle_filled(pos2(x, track.center().y), radius - 3.0, knob);
+        response
+    });
 }
 
 /// One of any number of values, each with its label, from a drop-down list.

@@ -37,16 +37,24 @@ pub struct Run {
 
 impl Run {
     pub fn start(context: &Context, state: &State, request: TakeRequest) -> Self {
-        let (document, context) = (state.document().clone(), context.clone());
+        let document = state.document();
+        let order = |motion: &Arc<tonus_lab::clips::Motion>| {
+            let (clip, seconds) =
+                (motion.name().to_owned(), (motion.duration() > LONGEST).then_some(LONGEST.into()));
+            (clip.clone(), document.clone(), TakeRequest { clip: Some(clip), seconds, ..request.clone() })
+        };
+        Self::of(context, state, document.library.motions.iter().map(order).collect())
+    }
+
+    /// Any takes, each with its tile's name.
+    pub fn of(context: &Context, state: &State, orders: Vec<(String, Document, TakeRequest)>) -> Self {
+        let context = context.clone();
         let mut models = state.staged().map(|staged| Models::of(staged)).unwrap_or_default();
         let ((sender, tiles), wanted) = (channel(), Arc::new(()));
         let watch = Arc::downgrade(&wanted);
         // With no thread the sender is dropped, and the run is over with no tiles.
         let _ = std::thread::Builder::new().name("contact sheet".into()).spawn(move || {
-            for motion in &document.library.motions {
-                let (clip, seconds) =
-                    (motion.name().to_owned(), (motion.duration() > LONGEST).then_some(LONGEST.into()));
-                let request = TakeRequest { clip: Some(clip.clone()), seconds, ..request.clone() };
+            for (clip, document, request) in orders {
                 let outcome =
                     match catch_unwind(AssertUnwindSafe(|| play(&document, &request, &mut models, &watch))) {
                         Ok(Ok(Some(played))) => Ok(played),
