@@ -13,8 +13,8 @@ fn dragging_an_arrow_lifts_a_wall_in_one_undo_step() {
     let folder = tempfile::tempdir().unwrap();
     let source = tonus_lab::library::Source::generated("hero", &tonus_assets::mannequin()).unwrap();
     let mut document = tonus_lab::Document::from_sources(source, Vec::new()).unwrap();
-    // It stands between the character and the camera, so that a click in the middle finds it.
-    let wall = r#"{"name": "yard", "clip": "idle", "statics": [{"name": "wall", "center": [0, 0.9, 0], "half": [0.7, 0.7, 0.7]}]}"#;
+    // It runs behind the character's shins, so that a click there finds it.
+    let wall = r#"{"name": "yard", "clip": "idle", "statics": [{"name": "wall", "center": [0, 0.4, -1], "half": [3, 0.4, 0.4]}]}"#;
     document.project.scenarios.push(serde_json::from_str(wall).unwrap());
     let file = folder.path().join("hero.tonus");
     document.save(&file).unwrap();
@@ -28,22 +28,25 @@ fn dragging_an_arrow_lifts_a_wall_in_one_undo_step() {
     desktop.xdotool(&["key", "space", "1", "d"]);
     let arrow = desktop.wait_for("the gizmo", |desktop| {
         let arrow = desktop.screen().find(is_green);
-        if arrow.len() < 60 {
-            desktop.point_at([620, 320]);
+        if arrow.is_empty() {
+            desktop.point_at([620, 340]);
             desktop.xdotool(&["click", "1"]);
         }
-        arrow.get(30).copied().filter(|_| arrow.len() >= 60)
+        arrow.get(arrow.len() / 2).copied()
     });
     desktop.point_at(arrow);
     desktop.xdotool(&["mousedown", "1"]);
     desktop.point_at([arrow[0], arrow[1] - 20]);
     desktop.wait_for_title("hero* - Tonus");
     desktop.point_at([arrow[0], arrow[1] - 60]);
+    desktop.wait_for("the arrow to follow", |desktop| {
+        desktop.screen().find(is_green).last().filter(|foot| foot[1] < arrow[1]).map(|_| ())
+    });
     desktop.xdotool(&["mouseup", "1"]);
     desktop.key("ctrl+z");
     desktop.wait_for_title("hero - Tonus");
     desktop.key("ctrl+shift+z");
     desktop.wait_for_title("hero* - Tonus");
     desktop.key("ctrl+s");
-    desktop.wait_for("the lifted wall in the file", |_| (height() > 1.05).then_some(()));
+    desktop.wait_for("the lifted wall in the file", |_| (height() > 0.55).then_some(()));
 }

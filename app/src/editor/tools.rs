@@ -1,6 +1,7 @@
 //! The tools. Each is a [`Tool`] in a file of its own; list a new one in [`TOOLS`].
 
 mod aim;
+mod direct;
 mod gizmo;
 mod handwork;
 mod limit;
@@ -10,6 +11,7 @@ mod select;
 mod shape;
 mod stage;
 
+pub use direct::{Directing, give_order, pick_limb};
 pub use handwork::Handwork;
 pub use paint::Painting;
 
@@ -24,7 +26,7 @@ use eframe::egui::Ui;
 pub const BUTTON_SIDE: f32 = 28.0;
 
 /// From the top of the tool bar. The editor starts with the first.
-pub const TOOLS: &[Tool] = &[select::TOOL, paint::TOOL, shape::TOOL, limit::TOOL, poke::TOOL, stage::TOOL, aim::TOOL];
+pub const TOOLS: &[Tool] = &[select::TOOL, paint::TOOL, shape::TOOL, limit::TOOL, poke::TOOL, stage::TOOL, aim::TOOL, direct::TOOL];
 
 pub struct Tool {
     /// Chooses it, and gives its name, shortcut and tooltip.
@@ -51,6 +53,7 @@ pub fn choose(state: &mut State, action: Action) {
     match action {
         Action::ShapeTool | Action::LimitTool => state.tab = Tab::Body,
         Action::StageTool => state.tab = Tab::Scenario,
+        Action::DirectTool => state.tab = Tab::Balance,
         Action::AimTool => state.tab = Tab::Layers,
         _ => {}
     }

@@ -123,6 +123,7 @@ impl Scenario {
                     path.last().and_then(|&[_, x, y, z]| boxed([x, y, z], [0.0; 3], [0.0; 3]))
                 }
                 Action::Throw { to, radius, .. } => boxed(*to, [0.0; 3], [*radius; 3]),
+                Action::Order(order) => boxed(*order.clone().points_mut().first()?, [0.0; 3], [0.0; 3]),
                 Action::Teleport { by, yaw } => {
                     boxed((frame.root.position + Vec3::from(*by)).into(), [*yaw, 0.0, 0.0], [0.0; 3])
                 }
@@ -205,6 +206,7 @@ fn nudge_cue(action: &mut Action, nudge: Nudge, take: &Take, frame: &Frame) -> O
         (Action::Throw { radius, .. }, Nudge::Grow(by)) => {
             *radius = (*radius + by.element_sum()).max(super::LEAST_HALF)
         }
+        (Action::Order(order), Nudge::Move(by)) => order.points_mut().iter_mut().for_each(|it| shift(it, by)),
         (Action::Teleport { by: offset, .. }, Nudge::Move(by)) => shift(offset, by),
         (Action::Teleport { yaw, .. }, Nudge::Turn(by)) => *yaw = turned([*yaw, 0.0, 0.0], by)[0],
         _ => {}

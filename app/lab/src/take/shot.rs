@@ -65,7 +65,12 @@ impl Shot {
         scenario.check()?;
         let project = &document.project;
         let motion = document.library.motion(request.clip.as_deref().or(scenario.clip.as_deref()))?;
-        let motion = if scenario.balance.is_some() { Arc::new(Motion::rest()) } else { motion };
+        // Balancing leaves a clip only the bones that have no body, as the fingers on a grip.
+        let motion = match (scenario.balance, &scenario.clip) {
+            (None, _) => motion,
+            (Some(_), None) => Arc::new(Motion::rest()),
+            (Some(_), Some(clip)) => document.library.motion(Some(clip))?,
+        };
         let mut tuning = project.tuning.clone();
         let profile = request.profile.clone().or(scenario.profile.clone()).or(tuning.default_profile.clone());
         if let Some(name) = profile.as_deref().filter(|name| !tuning.profiles.contains_key(*name)) {

@@ -4,6 +4,7 @@ mod contents;
 mod cue;
 mod fields;
 mod item;
+mod order;
 
 use super::named_list::{Asked, NamedList};
 use crate::editor::State;

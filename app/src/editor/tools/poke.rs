@@ -130,7 +130,7 @@ fn keep(state: &mut State, label: &str, cue: Cue, place: Option<usize>) -> usize
 }
 
 /// The playhead, to a millisecond.
-fn now(state: &State) -> f32 {
+pub(super) fn now(state: &State) -> f32 {
     (state.playback.time.min(state.duration()) * 1000.0).round() / 1000.0
 }
 

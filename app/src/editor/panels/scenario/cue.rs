@@ -63,7 +63,7 @@ pub fn show(ui: &mut Ui, state: &State, cue: &mut Cue) {
             );
             fade(ui, fade_s);
         }
-        Action::Order(_) => {}
+        Action::Order(order) => super::order::show(ui, state, order),
         Action::Teleport { by, yaw } => {
             fields::vector(ui, "By", "How far the root jumps.", fields::place(size), by);
             form::number(

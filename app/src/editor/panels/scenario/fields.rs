@@ -43,7 +43,9 @@ pub fn vector(ui: &mut Ui, label: &str, help: &str, measure: Measure, values: &m
                 let mut draft = *value;
                 let number = DragValue::new(&mut draft).range(allowed.clone()).clamp_existing_to_range(false);
                 let number = number.speed(step).update_while_editing(false);
-                let number = number.custom_formatter(|value, _| widgets::quantity((value as f32 * 1000.0).round() / 1000.0 + 0.0, ""));
+                let number = number.custom_formatter(|value, _| {
+                    widgets::quantity((value as f32 * 1000.0).round() / 1000.0 + 0.0, "")
+                });
                 let response = ui.add_sized([width, theme::ROW], number);
                 widgets::name(&response, &format!("{label} {part}"));
                 if response.changed() && draft.is_finite() {
