@@ -27,8 +27,10 @@ pub(crate) struct BoundAim {
     head: Option<(usize, f32)>,
 }
 
-fn find(skeleton: &Skeleton, name: &String) -> Result<usize, Error> {
-    skeleton.find(name).ok_or_else(|| Error::MissingBones(vec![name.clone()]))
+fn find(skeleton: &Skeleton, name: &str) -> Result<usize, Error> {
+    let remedy = "Use the rig that was tuned, or switch the aim off and on in the Layers tab";
+    let missing = || Error::invalid("aim", format!("the skeleton has no bone named \"{name}\". {remedy}"));
+    skeleton.find(name).ok_or_else(missing)
 }
 
 impl BoundAim {

@@ -22,7 +22,7 @@ const SERIES: [[Vec4; 2]; TERMS] = {
     series
 };
 
-/// acos(c) / √(1 - c) for c from 0 to 1, from the highest power; right to 2e-8.
+/// acos(c) / √(1 - c) for c from 0 to 1, from the highest power; right to 2e-7.
 const ARCCOSINE: [f32; 8] = [
     -0.001_262_491,
     0.006_670_09,
@@ -31,7 +31,7 @@ const ARCCOSINE: [f32; 8] = [
     -0.050_174_303,
     0.088_978_99,
     -0.214_598_8,
-    1.570_796_3,
+    std::f32::consts::FRAC_PI_2,
 ];
 
 /// The X, Y, Z and W of four quaternions.

@@ -18,13 +18,13 @@ const GENERATED: [Angles; 7] = [
     [0.0, 0.0, 0.0, 15.0, 0.0],
     [0.0, 45.0, 0.0, 15.0, 0.0],
     [0.0, -45.0, 0.0, 15.0, -8.0],
-    [90.0, 0.0, 10.0, 62.0, 12.0],
+    [90.0, 0.0, 20.0, 70.0, 24.0],
     [-90.0, 0.0, -85.0, 12.0, 0.0],
-    [135.0, 0.0, -32.0, 55.0, 45.0],
+    [135.0, 0.0, -40.0, 80.0, 54.0],
     [-135.0, 0.0, -90.0, 35.0, 5.0],
 ];
 /// Back over its own shoulder: the way between the two generated poses behind.
-const GENERATED_BEHIND: Angles = [180.0, 0.0, -42.0, 55.0, 18.0];
+const GENERATED_BEHIND: Angles = [180.0, 0.0, -44.0, 55.0, 24.0];
 
 /// One pose of one arm, in the chest's axes.
 #[derive(Debug, Clone)]
