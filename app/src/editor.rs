@@ -165,6 +165,7 @@ impl eframe::App for Editor {
         // A report made during this frame waits for the next, so that the Enter that caused it cannot dismiss it.
         let has_report = !state.reports.is_empty();
         if !has_report && !self.files.is_asking() && state.habits.palette.is_none() {
+            panels::balance::steering::listen(&context, state);
             state.asked.extend(Action::pressed(&context));
         }
         start::make_way(state);

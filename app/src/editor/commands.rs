@@ -34,6 +34,7 @@ impl State {
             Overlay => Some(self.display.layout == Layout::Overlay),
             SideBySide => Some(self.display.layout == Layout::Split),
             ShowHeat => Some(self.shows_heat()),
+            ShowProblems => Some(self.problems.is_open),
             ShowTable => Some(self.handwork.shows_table),
             MoveMode | TurnMode | SizeMode => Some(self.handwork.mode.action() == action),
             _ if TOOLS.iter().any(|tool| tool.action == action) => Some(self.tool.action == action),
@@ -63,7 +64,7 @@ impl State {
         match action {
             Undo | Redo => self.subject_of(action).is_some(),
             PasteValues => !self.handwork.copied.is_empty(),
-            RecordGif | RecordFrames => self.is_on(ContactSheet) != Some(true),
+            RecordGif | RecordFrames => ![ContactSheet, Variations].map(|it| self.is_on(it)).contains(&Some(true)),
             Revert => self.project.file().is_some(),
             SelectNone | SelectChain | SelectMirror => !self.selection.is_empty(),
             _ => true,
@@ -109,6 +110,7 @@ fn perform_one(context: &Context, state: &mut State, files: &mut Files, action: 
         | LightTheme | SystemTheme | LargerInterface | SmallerInterface | UsualInterface | ResetPanels => {
             state.notice = state.habits.perform(context, action).unwrap_or_default()
         }
+        ShowProblems => super::problems::toggle(context, state),
         Quit => files.quit(context, state),
         Undo => state.travel(action, History::undo),
         Redo => state.travel(action, History::redo),
@@ -122,7 +124,7 @@ fn perform_one(context: &Context, state: &mut State, files: &mut Files, action: 
             let opposites = mirror_bodies(&state.project.tuning().ragdoll);
             state.selection.add_bodies(&binding, selected.iter().map(|&body| opposites[body]));
         }
-        SelectTool | PaintTool | ShapeTool | LimitTool | PokeTool | StageTool | AimTool => tools::choose(state, action),
+        SelectTool | PaintTool | ShapeTool | LimitTool | PokeTool | StageTool | AimTool | DirectTool => tools::choose(state, action),
         MoveMode | TurnMode | SizeMode => tools::choose_mode(state, action),
         CopyValues => super::panels::clipboard::copy(context, state),
         PasteValues => super::panels::clipboard::paste(state),
