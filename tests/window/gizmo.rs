@@ -8,6 +8,11 @@ fn is_green([red, green, blue]: [i32; 3]) -> bool {
     green > 200 && red < 150 && blue < 100
 }
 
+/// The handle that is held.
+fn is_yellow([red, green, blue]: [i32; 3]) -> bool {
+    red > 240 && green > 220 && blue < 150
+}
+
 #[test]
 fn dragging_an_arrow_lifts_a_wall_in_one_undo_step() {
     let folder = tempfile::tempdir().unwrap();
@@ -40,7 +45,7 @@ fn dragging_an_arrow_lifts_a_wall_in_one_undo_step() {
     desktop.wait_for_title("hero* - Tonus");
     desktop.point_at([arrow[0], arrow[1] - 60]);
     desktop.wait_for("the arrow to follow", |desktop| {
-        desktop.screen().find(is_green).last().filter(|foot| foot[1] < arrow[1]).map(|_| ())
+        desktop.screen().find(is_yellow).first().filter(|tip| tip[1] + 50 < arrow[1]).map(|_| ())
     });
     desktop.xdotool(&["mouseup", "1"]);
     desktop.key("ctrl+z");
