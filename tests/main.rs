@@ -1,9 +1,12 @@
 //! End to end: the binary, the real window and real rigs.
 
+mod balance;
+mod check;
 mod command_line;
 mod documents;
 mod following;
 mod harness;
+mod layers;
 mod limp;
 mod panels;
 mod rendering;
@@ -11,6 +14,7 @@ mod reactions;
 mod real_rigs;
 mod runtime;
 mod stress;
+mod tune;
 mod walls;
 mod samples;
 mod window;

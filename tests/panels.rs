@@ -1,5 +1,6 @@
 //! The editor's panels, driven with no window and no GL.
 
+mod balance;
 mod bench;
 mod editing;
 mod files;
@@ -10,7 +11,9 @@ mod keying;
 mod layers;
 mod painting;
 mod playing;
+mod problems;
 mod recording;
 mod safety;
 mod reacting;
 mod reviewing;
+mod tune;

@@ -47,6 +47,19 @@ impl Scope {
         let channels = USUAL_CHANNELS.to_vec();
         Self { takes: vec![take], bodies: Vec::new(), channels, locks: Locks::default(), profile: None }
     }
+
+    /// Adds each take with these clips in place of its own, and then all of them in these scenarios.
+    pub fn widen(&mut self, clips: &[String], scenarios: &[String]) {
+        for take in self.takes.clone() {
+            self.takes
+                .extend(clips.iter().map(|clip| TakeRequest { clip: Some(clip.clone()), ..take.clone() }));
+        }
+        for take in self.takes.clone() {
+            self.takes.extend(
+                scenarios.iter().map(|name| TakeRequest { scenario: Some(name.clone()), ..take.clone() }),
+            );
+        }
+    }
 }
 
 /// Lets another thread follow a search, and cancel it.

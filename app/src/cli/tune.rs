@@ -6,7 +6,6 @@ use serde::Serialize;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 use tonus_core::authoring::Channel;
-use tonus_lab::take::TakeRequest;
 use tonus_lab::tune::{Goal, Outcome, Progress, Scope, Stopped, tune};
 use tonus_lab::{Document, Project};
 
@@ -95,15 +94,8 @@ pub fn run(args: &TuneArgs) -> Result<Verdict, Failure> {
 
 impl TuneArgs {
     fn scope(&self, project: &Project) -> Result<Scope, tonus_core::Error> {
-        let first = self.take.request();
-        let with = |own: &Option<String>, more: &[String]| -> Vec<Option<String>> {
-            std::iter::once(own.clone()).chain(more.iter().cloned().map(Some)).collect()
-        };
-        let mut scope = Scope { takes: Vec::new(), profile: self.save.clone(), ..Scope::of(first.clone()) };
-        for scenario in with(&first.scenario, &self.also_scenario) {
-            let take = |clip| TakeRequest { scenario: scenario.clone(), clip, ..first.clone() };
-            scope.takes.extend(with(&first.clip, &self.also_clip).into_iter().map(take));
-        }
+        let mut scope = Scope { profile: self.save.clone(), ..Scope::of(self.take.request()) };
+        scope.widen(&self.also_clip, &self.also_scenario);
         for name in &self.bodies {
             let bodies = project.bodies_named(name)?;
             if bodies.is_empty() {

@@ -49,6 +49,7 @@ actions! {
     RecordFrames "Record PNG frames…" [COMMAND_SHIFT R] "Writes the take, as the viewport frames it, to numbered pictures.";
     Recover "Recover unsaved work…" [] "Offers the work of an editor that was killed or crashed.";
     ShowHistory "History" [COMMAND H] "Lists every edit. Click one to go back or forward to it.";
+    ShowProblems "Problems" [COMMAND_SHIFT M] "Finds what is wrong with the ragdoll and its takes, and offers fixes.";
     Palette "Find a command…" [COMMAND K, COMMAND P, PLAIN F3] "Runs any command by its name.";
     ShowStart "Start screen" [] "Shows the samples and the recent files.";
     TonusKeys "Tonus keymap" [] "Right drag orbits, and so does any drag with the select tool.";
@@ -76,6 +77,7 @@ actions! {
     PokeTool "Poke" [PLAIN X] "Pokes, drags and throws things at the character, and keeps that in the scenario.";
     StageTool "Stage" [PLAIN D] "Places the scenario's walls, props, path and hits.";
     AimTool "Aim" [PLAIN I] "Drags the targets that the hands aim at.";
+    DirectTool "Direct" [PLAIN U] "Gives a character that stands by itself goals, strikes and a weapon's path.";
     MoveMode "Gizmo moves" [PLAIN W] "The gizmo's arrows move what it holds.";
     TurnMode "Gizmo turns" [PLAIN E] "The gizmo's rings turn what it holds.";
     SizeMode "Gizmo sizes" [PLAIN R] "The gizmo's knobs size what it holds.";
@@ -104,7 +106,7 @@ actions! {
     PinTake "Pin take" [SHIFT P] "Keeps this take as A, to compare with B as you go on editing.";
     ShowTrails "Motion trails" [SHIFT T] "Draws the paths of the selected bodies: white as simulated, orange as keyed.";
     ShowOnionSkins "Onion skins" [SHIFT O] "Shows the pose a moment earlier in blue, and a moment later in green.";
-    Variations "Grid of variations" [SHIFT V] "Plays nine variations around the present values, to choose from by eye.";
+    Variations "Grid of variations" [] "Plays nine variations around the present values, to choose from by eye.";
     ContactSheet "Contact sheet" [SHIFT S] "Plays this profile and scenario on every clip at once, worst first.";
 }
 

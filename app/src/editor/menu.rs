@@ -19,7 +19,7 @@ const MENUS: &[(&str, &[&[Action]])] = &[
         ],
     ),
     ("Edit", &[&[Undo, Redo, ShowHistory], &[Palette], &[CopyValues, PasteValues, ShowTable], &[SelectAll, SelectNone, SelectChain, SelectMirror]]),
-    ("Tools", &[&[SelectTool, PaintTool, ShapeTool, LimitTool, PokeTool, StageTool, AimTool], &[MoveMode, TurnMode, SizeMode], &[SmallerBrush, LargerBrush]]),
+    ("Tools", &[&[SelectTool, PaintTool, ShapeTool, LimitTool, PokeTool, StageTool, AimTool, DirectTool], &[MoveMode, TurnMode, SizeMode], &[SmallerBrush, LargerBrush]]),
     (
         "View",
         &[
@@ -28,6 +28,7 @@ const MENUS: &[(&str, &[&[Action]])] = &[
             &[ShowBodies, ShowJoints, ShowContacts],
             &[PinTake, ShowTrails, ShowOnionSkins, ContactSheet, Variations],
             &[Follow, Frame],
+            &[ShowProblems],
         ],
     ),
     ("Playback", &[&[Play], &[StepBack, StepForward, ToStart, ToEnd], &[SetKey, RemoveKey]]),
@@ -69,6 +70,8 @@ pub fn show(ui: &mut Ui, state: &mut State, files: &mut Files) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 10.0;
             Export.ask_if_clicked(&Export.explain(ui.add(widgets::primary_button("Export"))), state);
+            let problems = ui.selectable_label(state.problems.is_open, ShowProblems.label());
+            ShowProblems.ask_if_clicked(&ShowProblems.explain(problems), state);
             if state.project.has_unsaved_work() {
                 widgets::note(ui, "not saved");
             }

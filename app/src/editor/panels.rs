@@ -1,6 +1,7 @@
 //! The side panels. Each is a function of the state, in a file of its own; list a new one here.
 
 mod auto_tune;
+pub mod balance;
 pub mod body;
 mod bones;
 mod bones_field;
@@ -45,7 +46,9 @@ const INSPECTOR: &[(Tab, Section)] = &[
     (Tab::Reactions, reactions::show),
     (Tab::Layers, layers::show),
     (Tab::Layers, layers::aim::show),
+    (Tab::Balance, balance::show),
     (Tab::Scenario, scenario::show),
+    (Tab::Scenario, balance::switch),
     (Tab::Tune, auto_tune::show),
     (Tab::Rig, clip::show),
     (Tab::Rig, rig::show),

@@ -20,7 +20,11 @@ const SHARE_PER_TURN: f32 = 0.4;
 const AMOUNT_OFFSET: f32 = 0.03;
 /// The share of a change that reaches the neighbour of a locked body, so that no step forms at the lock.
 const BESIDE_LOCK: f32 = 0.5;
-/// The groups whose muscle may change toward their tips by itself.
+/// The joints above the hips over which a change to the upper body fades in.
+const WAIST_JOINTS: f32 = 2.0;
+/// Every channel has the first slopes: above the legs, and along the arms, which lag most. Only muscle has the rest.
+const SHARED_SLOPES: usize = 2;
+/// The groups whose values may change toward their tips by themselves.
 const LIMBS: [&str; 4] = ["arms", "legs", "head", "tail"];
 
 /// Whether a search may vary a channel. Less influence, or an animated body, would meet any goal by showing no physics.
@@ -45,13 +49,16 @@ impl<'a> Knobs<'a> {
     pub fn new(start: &'a Start, channels: &[Channel], with_reactions: bool) -> Result<Self, Error> {
         let ragdoll = &start.tuning.ragdoll;
         let limbs = LIMBS.map(|limb| along_limb(start, &group(ragdoll, limb).unwrap_or_default()));
-        let all_limbs: Vec<f32> =
-            (0..ragdoll.bodies.len()).map(|body| limbs.iter().map(|limb| limb[body]).sum()).collect();
+        let above: Vec<usize> =
+            ["upper", "tail"].iter().filter_map(|name| group(ragdoll, name)).flatten().collect();
+        // It lets the legs stay as they are, and with them the feet.
+        let above_legs =
+            depths(start, &above).into_iter().map(|depth| (depth / WAIST_JOINTS).min(1.0)).collect();
+        let slopes: Vec<Vec<f32>> = std::iter::once(above_legs).chain(limbs).collect();
         let mut knobs = Vec::new();
         for &channel in channels.iter().collect::<BTreeSet<_>>() {
             let level = freedom(start, channel)?;
-            let slopes =
-                if channel == Channel::Muscle { &limbs[..] } else { std::slice::from_ref(&all_limbs) };
+            let slopes = if channel == Channel::Muscle { &slopes[..] } else { &slopes[..SHARED_SLOPES] };
             let slopes = slopes.iter().map(|slope| slope.iter().zip(&level).map(|(a, b)| a * b).collect());
             let mut shapes: Vec<Vec<f32>> = std::iter::once(level.clone()).chain(slopes).collect();
             shapes.retain(|shape| shape.iter().any(|&share| share > 0.0));
@@ -156,11 +163,17 @@ fn freedom(start: &Start, channel: Channel) -> Result<Vec<f32>, Error> {
 
 /// Per body: 0 outside these limbs, and rising evenly along them to 1 at the furthest tip.
 fn along_limb(start: &Start, limb: &[usize]) -> Vec<f32> {
+    let depths = depths(start, limb);
+    let deepest = depths.iter().copied().fold(1.0, f32::max);
+    depths.into_iter().map(|depth| depth / deepest).collect()
+}
+
+/// Per body: how many joints it is into a part of the ragdoll, the same for both sides.
+fn depths(start: &Start, part: &[usize]) -> Vec<f32> {
     let ragdoll = &start.tuning.ragdoll;
     let depth = |body: usize| {
         let up = std::iter::successors(Some(body), |&body| ragdoll.parent_of(body));
-        up.take_while(|body| limb.contains(body)).count() as f32
+        up.take_while(|body| part.contains(body)).count()
     };
-    let deepest = limb.iter().map(|&body| depth(body)).fold(1.0, f32::max);
-    (0..ragdoll.bodies.len()).map(|body| depth(body).max(depth(start.opposites[body])) / deepest).collect()
+    (0..ragdoll.bodies.len()).map(|body| depth(body).max(depth(start.opposites[body])) as f32).collect()
 }

@@ -13,11 +13,15 @@ use std::sync::atomic::Ordering::Relaxed;
 use tonus_core::authoring::TuningFile;
 
 /// The most sets of values that a search simulates before it settles for the nearest.
-pub(super) const MOST_TRIALS: usize = 240;
-/// The first descent is from the present values, and the others from near the best so far.
+pub(super) const MOST_TRIALS: usize = 200;
+/// The first descent is from the present values, the second from a survey, and the others from near the best so far.
 const MOST_DESCENTS: usize = 5;
+/// After this many, goals that are only just met will do.
+const AIMED_DESCENTS: usize = 3;
 /// Turns by which each knob is moved at random for a new descent.
 const SCATTER: f64 = 0.4;
+/// Turns of every channel at once, from much looser to much tighter.
+const SURVEY_LEVELS: [f64; 8] = [-1.0, -0.7, -0.5, -0.3, 0.4, 0.8, 1.5, 3.0];
 /// Turns over which a slope is measured: wide enough to see past the noise of contacts.
 const SLOPE_STEP: f64 = 0.08;
 /// Turns: the longest first step.
@@ -50,15 +54,18 @@ pub(super) fn search(
     bench.progress.miss.store(best.rank.miss.to_bits(), Relaxed);
     let (mut random, mut shortened) = (fastrand::Rng::with_seed(seed), bench.shortened(&before.figures));
     for descent in 0..MOST_DESCENTS {
-        let is_done = if descent == 0 { best.rank.is_on_aim() } else { best.rank.is_met() };
+        let is_done = if descent < AIMED_DESCENTS { best.rank.is_on_aim() } else { best.rank.is_met() };
         if is_done || whole.is_spent() {
             break;
         }
-        let scatter = if descent == 0 { 0.0 } else { SCATTER };
-        let from = best.turns.iter().map(|turn| turn + scatter * (2.0 * random.f64() - 1.0)).collect();
+        let course = Course { bench: shortened.as_ref().unwrap_or(bench), ..whole };
+        let from = match descent {
+            0 => course.trial(best.turns.clone(), None)?,
+            1 if !best.rank.is_met() => course.survey(&mut random)?,
+            _ => course.trial(scattered(&best.turns, SCATTER, &mut random), None)?,
+        };
         // If the goals cannot be had with every body near its keys, the goals come first.
-        let mut found =
-            Course { bench: shortened.as_ref().unwrap_or(bench), ..whole }.descend(from, descent == 0)?;
+        let mut found = course.descend(from, descent == 0 || best.rank.is_met())?;
         if shortened.is_some() {
             let confirmed = whole.trial(found.turns, None)?;
             if found.rank.is_met() && !confirmed.rank.is_met() {
@@ -71,6 +78,10 @@ pub(super) fn search(
         }
     }
     Ok((knobs.turned(&best.turns), best.measured))
+}
+
+fn scattered(turns: &[f64], reach: f64, random: &mut fastrand::Rng) -> Vec<f64> {
+    turns.iter().map(|turn| turn + reach * (2.0 * random.f64() - 1.0)).collect()
 }
 
 #[derive(Clone, Copy)]
@@ -103,9 +114,25 @@ impl Course<'_> {
         Ok((self.trial(moved(step), twin)?, step))
     }
 
-    /// The best trial on the way down from `from`.
-    fn descend(self, from: Vec<f64>, is_even: bool) -> Result<Trial, Stopped> {
-        let here = self.trial(from.clone(), None)?;
+    /// The most promising of some trials far from the present values, which may lie on a plateau: a tight profile
+    /// must be loosened a long way before anything shows.
+    fn survey(&self, random: &mut fastrand::Rng) -> Result<Trial, Stopped> {
+        let place = |level: f64| {
+            let turn = |knob| if self.knobs.is_of_reaction(knob) { 0.0 } else { level };
+            scattered(&(0..self.knobs.len()).map(turn).collect::<Vec<_>>(), SCATTER, random)
+        };
+        let trials = SURVEY_LEVELS.map(place).into_par_iter().map(|turns| self.trial(turns, None));
+        let mut trials = trials.collect::<Result<Vec<_>, _>>()?;
+        let cost = |trial: &Trial| -> f32 {
+            self.judge.residuals(&trial.measured, false).iter().map(|residual| residual * residual).sum()
+        };
+        trials.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
+        Ok(trials.swap_remove(0))
+    }
+
+    /// The best trial on the way down from `here`.
+    fn descend(self, here: Trial, is_even: bool) -> Result<Trial, Stopped> {
+        let from = here.turns.clone();
         let descent = Descent { course: self, is_even, from, best: RefCell::new(Ok(here.clone())), here };
         let optimiser = LevenbergMarquardt::new()
             .with_scale_diag(false)

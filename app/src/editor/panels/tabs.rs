@@ -31,23 +31,19 @@ pub const TABS: [(Tab, &str, &str); 8] = [
 /// Points between two tabs' names, at least. With less, the tabs take two rows.
 const LEAST_GAP: f32 = 14.0;
 
-/// A character that `balances` has no clip to layer, so Balance takes the place of Layers.
-pub fn strip(ui: &mut Ui, current: &mut Tab, balances: bool) {
-    let shows_balance = *current == Tab::Balance || balances && *current != Tab::Layers;
-    let hidden = if shows_balance { Tab::Layers } else { Tab::Balance };
-    let tabs: Vec<_> = TABS.into_iter().filter(|(tab, ..)| *tab != hidden).collect();
+pub fn strip(ui: &mut Ui, current: &mut Tab) {
     let widths = TABS.iter().map(|(_, label, _)| text(ui, label).size().x + LEAST_GAP);
     let rows = if widths.sum::<f32>() > ui.available_width() { 2 } else { 1 };
     let height = theme::ROW + if rows == 1 { 10.0 } else { 3.0 };
     let (whole, _) = ui.allocate_exact_size(vec2(ui.available_width(), rows as f32 * height), Sense::hover());
     ui.painter().hline(whole.x_range(), whole.bottom(), (1.0, theme::LINE));
-    let per_row = tabs.len().div_ceil(rows);
+    let per_row = TABS.len().div_ceil(rows);
     let galleys = TABS.map(|(_, label, _)| text(ui, label));
     // Tabs in one column share the width of its widest name.
     let column =
         |index: usize| galleys.iter().skip(index).step_by(per_row).map(|it| it.size().x).fold(0.0, f32::max);
     let padding = (whole.width() - (0..per_row).map(column).sum::<f32>()) / per_row as f32;
-    for (index, ((tab, label, help), galley)) in tabs.into_iter().zip(&galleys).enumerate() {
+    for (index, ((tab, label, help), galley)) in TABS.into_iter().zip(&galleys).enumerate() {
         let left: f32 = (0..index % per_row).map(|before| column(before) + padding).sum();
         let corner = whole.min + vec2(left, (index / per_row) as f32 * height);
         let rect = Rect::from_min_size(corner, vec2(column(index % per_row) + padding, height));

@@ -1,0 +1,91 @@
+//! What a search found, to apply or discard.
+
+use super::goals::ROWS;
+use crate::editor::widgets::{self, count, quantity};
+use crate::editor::{State, theme};
+use eframe::egui::{Frame, RichText, Ui};
+use tonus_lab::tune::{Change, Outcome, Place};
+
+pub fn show(ui: &mut Ui, state: &mut State) {
+    let Some((revision, found)) = state.auto_tune.found.take() else { return };
+    let frame = Frame::new().fill(theme::WELL).corner_radius(theme::RADIUS).inner_margin(6);
+    let stays = frame.show(ui, |ui| {
+        ui.set_min_width(ui.available_width());
+        match &found {
+            Ok(outcome) => card(ui, state, outcome, revision),
+            Err(reason) => {
+                ui.colored_label(theme::ERROR, reason);
+                !ui.button("Dismiss").clicked()
+            }
+        }
+    });
+    state.auto_tune.found = stays.inner.then_some((revision, found));
+}
+
+/// It says whether the result stays on show.
+fn card(ui: &mut Ui, state: &mut State, outcome: &Outcome, revision: u64) -> bool {
+    let (title, color) = match (outcome.met, outcome.changes.is_empty()) {
+        (true, true) => ("Nothing needs to change", theme::STRONG),
+        (true, false) => ("Goals met", theme::STRONG),
+        (false, _) => ("Out of reach; this is the nearest", theme::WARNING),
+    };
+    ui.label(RichText::new(title).font(theme::bold()).color(color));
+    for goal in &outcome.goals {
+        let Some(row) = ROWS.iter().find(|row| row.metric == goal.metric) else { continue };
+        let [before, after, wanted] =
+            [goal.before, goal.after, goal.goal].map(|it| quantity(it * row.scale, row.unit));
+        let color = if goal.met { theme::TEXT } else { theme::WARNING };
+        ui.colored_label(color, format!("{}: {after}, was {before}, goal {wanted}", row.label));
+    }
+    if !outcome.met {
+        widgets::note(ui, "Sag and sliding feet are not allowed. Ask for less, or let more change below.");
+    }
+    if outcome.changes.is_empty() {
+        return !ui.button("Dismiss").clicked();
+    }
+    outcome.notes.iter().for_each(|note| drop(widgets::note(ui, note)));
+    if revision != state.project.history().revision() {
+        widgets::note(ui, "You have edited the project since, so the figures may differ.");
+    }
+    let buttons = |ui: &mut Ui| {
+        let help = "Writes these values into the project, as one undo step.";
+        let is_applied = ui.add(widgets::primary_button("Apply")).on_hover_text(help).clicked();
+        if is_applied {
+            state.edit("Auto-tune", |project| outcome.apply(&mut project.tuning));
+        }
+        let is_discarded = ui.button("Discard").clicked();
+        let summary = format!(
+            "{} in {}",
+            count(outcome.changes.len(), "value", "values"),
+            outcome.profile.as_deref().unwrap_or("base")
+        );
+        widgets::note(ui, summary).on_hover_ui(|ui| drop(ui.label(details(&outcome.changes))));
+        !is_applied && !is_discarded
+    };
+    ui.horizontal(buttons).inner
+}
+
+/// A line for each channel with its range over the bodies, and one for each other value.
+fn details(changes: &[Change]) -> String {
+    let channel =
+        |change: &Change| if let Place::Body { channel, .. } = change.place { Some(channel) } else { None };
+    let line = |run: &[Change]| {
+        let first = run.first()?;
+        let Some(spec) = channel(first).map(|channel| channel.spec()) else {
+            return Some(format!(
+                "{}: {}, was {}",
+                first.place,
+                quantity(first.after, ""),
+                quantity(first.before, "")
+            ));
+        };
+        let range = |value: fn(&Change) -> f32| {
+            let (least, most) =
+                run.iter().map(value).fold((f32::MAX, f32::MIN), |(a, b), it| (a.min(it), b.max(it)));
+            format!("{} to {}", quantity(least, ""), quantity(most, spec.unit))
+        };
+        Some(format!("{}: {}, was {}", spec.label, range(|it| it.after), range(|it| it.before)))
+    };
+    let runs = changes.chunk_by(|a, b| channel(a).is_some() && channel(a) == channel(b));
+    runs.filter_map(line).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,130 @@
+//! The grid of variations: the take on show nine times over, with a little less and more of two channels.
+
+use super::run::Run;
+use super::{CAPTION, GAP, Sheet, Viewport};
+use crate::editor::widgets::{self, icons, quantity};
+use crate::editor::{State, theme};
+use eframe::egui::{Align, Label, Layout, Panel, Rect, RichText, StrokeKind, Ui, vec2};
+use tonus_lab::tune::{Axis, Scope, Variation, variations};
+
+/// Tiles along each side.
+const SIDE: f32 = 3.0;
+/// The share of its box that a take is framed by. The corners are empty, and these tiles have no room to spare.
+const TIGHTNESS: f32 = 0.86;
+
+#[derive(Default)]
+pub struct Grid {
+    /// The revision, the scope and the axes that were last run.
+    wanted: Option<(u64, Scope, [Axis; 2])>,
+    variations: Vec<Variation>,
+    /// Why there are none.
+    refusal: Option<String>,
+    /// Its tiles are in the order of the variations.
+    sheet: Sheet,
+}
+
+impl Grid {
+    fn keep_up(&mut self, ui: &Ui, state: &State) -> Result<(), tonus_lab::Error> {
+        let (document, scope) = state.tuning_scope()?;
+        let axes = state.auto_tune.axes;
+        let wanted = (state.project.history().revision(), scope.clone(), axes);
+        if self.wanted.as_ref() != Some(&wanted) {
+            (self.wanted, self.sheet.run) = (None, None);
+            // A drag would start a run on every frame.
+            if !ui.input(|input| input.pointer.any_down()) {
+                (self.wanted, self.refusal) = (Some(wanted), None);
+                self.variations = variations(&document, &scope, axes)?;
+                let order = |variation: &Variation| {
+                    let mut document = document.clone();
+                    document.project.tuning = variation.tuning.clone();
+                    let value = |axis: usize| {
+                        let spec = axes[axis].channel.spec();
+                        format!(
+                            "{} {}",
+                            spec.label.to_lowercase(),
+                            quantity(variation.means[axis], spec.unit)
+                        )
+                    };
+                    Some((format!("{}, {}", value(0), value(1)), document, scope.takes.first()?.clone()))
+                };
+                self.sheet.run =
+                    Some(Run::of(ui.ctx(), state, self.variations.iter().filter_map(order).collect()));
+                self.sheet.arrived.clear();
+            }
+        }
+        let (arrivals, is_over) = self.sheet.run.as_ref().map(Run::arrivals).unwrap_or_default();
+        // Each replaces the tile in its place, so that an edit does not blink.
+        for mut tile in arrivals {
+            let (tiles, index) = (&mut self.sheet.tiles, self.sheet.arrived.len());
+            self.sheet.arrived.push(tile.clip.clone());
+            // One view for all, so that only the motion differs.
+            if let (Ok(played), Some(Ok(first))) =
+                (&mut tile.outcome, tiles[..index].first().map(|it| &it.outcome))
+            {
+                (played.camera, played.extent) = (first.camera, first.extent);
+            } else if let Ok(played) = &mut tile.outcome {
+                let middle = played.extent[0].midpoint(played.extent[7]);
+                played.extent = played.extent.map(|corner| middle.lerp(corner, TIGHTNESS));
+            }
+            tiles.splice(index..tiles.len().min(index + 1), [tile]);
+        }
+        self.sheet.run.take_if(|_| is_over);
+        self.sheet.clock = f64::from(state.playback.time.min(state.duration().next_down()).max(0.0));
+        Ok(())
+    }
+}
+
+/// It says whether the grid stays open.
+fn bar(ui: &mut Ui, state: &State) -> bool {
+    let [across, down] = state.auto_tune.axes.map(|axis| axis.channel.spec().label.to_lowercase());
+    let closing = |ui: &mut Ui| {
+        let label = "Close the grid";
+        let is_closed =
+            widgets::icon_button(ui, icons::CLOSE, label, false, theme::ROW).on_hover_text(label).clicked();
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            let text =
+                format!("More {across} to the right, more {down} below. The middle is what you have; click another to take it.");
+            ui.add(Label::new(RichText::new(text).color(theme::WEAK)).truncate());
+        });
+        !is_closed
+    };
+    ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), closing).inner).inner
+}
+
+impl Viewport {
+    /// Shows the grid in what is left of `ui`. It gives it back, unless it was closed.
+    pub(in crate::editor::viewport) fn show_grid(
+        &mut self,
+        ui: &mut Ui,
+        state: &mut State,
+        mut grid: Grid,
+    ) -> Option<Grid> {
+        if let Err(error) = grid.keep_up(ui, state) {
+            (grid.refusal, grid.sheet) = (Some(error.to_string()), Sheet::default());
+        }
+        let is_open = Panel::top("grid bar").frame(theme::panel(8, 5)).show(ui, |ui| bar(ui, state)).inner;
+        let area = ui.available_rect_before_wrap();
+        ui.painter().rect_filled(area, 0, theme::WELL);
+        if let Some(refusal) = &grid.refusal {
+            ui.put(area, Label::new(RichText::new(refusal).color(theme::WARNING)));
+        }
+        let pitch = (area.size() + vec2(GAP, GAP)) / SIDE;
+        for (index, (tile, variation)) in grid.sheet.tiles.iter().zip(&grid.variations).enumerate() {
+            let [across, down] = variation.place.map(|place| f32::from(place + 1));
+            let rect = Rect::from_min_size(area.min + pitch * vec2(across, down), pitch - vec2(GAP, GAP));
+            let is_present = variation.place == [0, 0];
+            let click =
+                if is_present { "These are the present values." } else { "Click to take these values." };
+            let is_clicked = rect.height() > 2.0 * CAPTION
+                && self.tile(ui, state, &grid.sheet, (tile, click), index, rect);
+            // A tile of an earlier run does not show what a click on it would give.
+            if is_clicked && !is_present && grid.wanted.is_some() && index < grid.sheet.arrived.len() {
+                state.edit("Choose a variation", |project| project.tuning = variation.tuning.clone());
+            }
+            if is_present {
+                ui.painter().rect_stroke(rect, 0, (1.0, theme::WEAK), StrokeKind::Inside);
+            }
+        }
+        is_open.then_some(grid)
+    }
+}
