@@ -196,7 +196,7 @@ fn giving_up_is_told_and_comparisons_are_labelled() {
     document.save(&bench.path("pair.tonus")).unwrap();
     bench.answer(Key::L, "pair.tonus");
     let stretch = 100.0 * bench.state().take().unwrap().others[0].take.metrics().stretch_share;
-    assert!(bench.shows(&format!("2  twin: {stretch:.1}% stretch")) && bench.shows("this tuning"));
+    assert!(bench.shows(&format!("2.  twin: {stretch:.1}% stretch")) && bench.shows("this tuning"));
 }
 
 #[test]

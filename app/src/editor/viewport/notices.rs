@@ -50,7 +50,7 @@ pub fn comparisons(ui: &Ui, state: &State, [area, pane]: [Rect; 2], camera: Came
     for (number, (label, take, frame, metrics)) in (1..).zip(everyone) {
         let (stretch, cost) =
             (format!("{:.1}%", 100.0 * metrics.stretch_share), format!("{:.0} µs", take.step_us));
-        rows.push([format!("{number}  {label}"), stretch, cost]);
+        rows.push([format!("{number}.  {label}"), stretch, cost]);
         if let Some(seen) = camera.project(crown(take, frame), pane.aspect_ratio()) {
             let at = pane.center() + vec2(seen.x, -seen.y) * pane.size() / 2.0 - vec2(0.0, 2.0 * BADGE);
             let (painter, at) =
