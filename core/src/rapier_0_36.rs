@@ -151,6 +151,12 @@ fn to_pose(frame: &Rigid) -> Pose {
     Pose::from_parts(frame.position, frame.rotation)
 }
 
+/// Rapier takes a quaternion that has only changed its sign for a full turn within the step.
+fn move_kinematic(body: &mut RigidBody, frame: &Rigid) {
+    let rotation = if frame.rotation.dot(*body.rotation()) < 0.0 { -frame.rotation } else { frame.rotation };
+    body.set_next_kinematic_position(Pose::from_parts(frame.position, rotation));
+}
+
 fn to_rigid(pose: &Pose) -> Rigid {
     Rigid::new(pose.translation, pose.rotation)
 }

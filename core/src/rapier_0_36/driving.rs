@@ -1,7 +1,7 @@
 //! Hands one step's drives to rapier.
 
 use super::bodies::{Bodies, mass_properties, set_velocity, velocity_of};
-use super::{Sets, to_pose, to_rigid};
+use super::{Sets, move_kinematic, to_pose, to_rigid};
 use crate::character::state::{Move, State};
 use crate::constants::LEAST_SLIDE;
 use crate::drive::targets::Velocity;
@@ -40,7 +40,7 @@ impl Bodies {
                 body.wake_up(true);
             }
             if body.is_kinematic() {
-                body.set_next_kinematic_position(to_pose(&state.targets.end[index]));
+                move_kinematic(body, &state.targets.end[index]);
             } else {
                 set_velocity(body, *velocity);
             }
@@ -51,7 +51,7 @@ impl Bodies {
                 let next = velocity.carry(frame, state.binding.bodies[parent].center, state.seconds);
                 sets.bodies[holder].set_position(to_pose(frame), false);
                 if wake || !sets.bodies[self.parts[parent].body].is_sleeping() {
-                    sets.bodies[holder].set_next_kinematic_position(to_pose(&next));
+                    move_kinematic(&mut sets.bodies[holder], &next);
                 }
             }
         }
@@ -72,7 +72,7 @@ impl Bodies {
                 velocity = if state.held { state.targets.motion[index].total() } else { Velocity::default() };
                 state.bodies[index].simulated = frame;
                 state.earlier[index] = state.bodies[index];
-            } else if let Some(parent) = state.binding.bodies[index].parent.filter(|_| !body.is_kinematic()) {
+            } else if let Some(parent) = state.binding.bodies[index].parent.filter(|_| !body.is_kinematic() && !state.bodies[index].cut) {
                 let (before, after) = (&state.bodies[parent].simulated, &self.launches[parent].0);
                 frame.position = if state.binding.boards_at(index) {
                     after.point(anchor)

@@ -162,9 +162,13 @@ impl Sweep<'_> {
 
     fn nearest_face(&self, pose: &Pose, convex: &dyn Shape) -> Option<Face> {
         let range = self.path[0].distance(self.path[1]) + self.lookahead;
-        let contact = query::contact(pose, convex, &self.from, self.shape, range).ok()??;
+        // Between shapes that just touch the normal is noise, so the body is backed off a little first.
+        let outward = self.path[0] - convex.project_point(pose, self.path[0], true).point;
+        let backing = outward.normalize_or_zero() * (0.25 * self.margin);
+        let backed_off = Pose::from_parts(self.from.translation + backing, self.from.rotation);
+        let contact = query::contact(pose, convex, &backed_off, self.shape, range).ok()??;
         contact.normal1.is_normalized().then_some(Face {
-            distance: contact.dist,
+            distance: contact.dist - backing.dot(contact.normal1),
             point: contact.point1,
             normal: contact.normal1,
         })

@@ -1,6 +1,6 @@
 //! The rapier world behind a private world.
 
-use super::{Sets, collider_for, to_pose};
+use super::{Sets, collider_for, move_kinematic, to_pose};
 use crate::Tuning;
 use crate::transform::math::Rigid;
 use crate::tuning::ragdoll::Shape as TunedShape;
@@ -46,7 +46,7 @@ impl Sandbox {
             if jump {
                 body.set_position(to_pose(frame), true);
             }
-            body.set_next_kinematic_position(to_pose(frame));
+            move_kinematic(body, frame);
         }
     }
 

@@ -177,3 +177,37 @@ fn a_clock_keeps_time_at_any_frame_rate_and_never_spirals() {
     assert_eq!([f32::NAN, -1.0].map(|seconds| clock.advance(seconds)), [0, 0]);
     assert!((23..=24).contains(&clock.advance(f32::INFINITY)));
 }
+
+#[test]
+fn animated_bodies_turn_full_circles_without_a_kick() {
+    let mut game = with_forearm(json!({"muscle": 4}));
+    let leans = (1..=400).map(|step| {
+        game.root.rotation = Quat::from_rotation_y(step as f32 / 30.0).to_array();
+        game.run(1);
+        game.lean("leftHand")
+    });
+    let worst = leans.fold(0.0, f32::max);
+    assert!(worst < 1.0, "{worst}");
+}
+
+#[test]
+fn soles_that_lie_exactly_on_a_slope_lift_nothing() {
+    use rapier3d::prelude::{ColliderBuilder, Pose};
+    for degrees in 1..25 {
+        let (mut game, slope) = (Game::new(&tuning()), Quat::from_rotation_x((degrees as f32).to_radians()));
+        let top = Vec3::Y * 5.0;
+        game.world.insert_collider(
+            ColliderBuilder::cuboid(4.0, 0.5, 9.0)
+                .position(Pose::from_parts(top - slope * Vec3::Y * 0.5, slope)),
+            None,
+        );
+        let hips = game.position("hips");
+        for step in 0..40 {
+            let root = top + slope * Vec3::Z * (0.05 * step as f32);
+            game.root = Transform::new(root.to_array(), slope.to_array());
+            game.step_with(|told| if step == 0 { told.teleported() } else { told });
+            let lift = (slope.conjugate() * (game.position("hips") - root)).y - hips.y;
+            assert!(lift.abs() < 0.01, "{lift} m on {degrees}°");
+        }
+    }
+}
