@@ -1,13 +1,20 @@
 //! What the Tonus editor needs beyond a game's API. It changes with the editor and promises nothing.
 
+pub use crate::balance::constants::HUMAN_LEG;
+pub use crate::balance::gauges::{Gauge, Gauges};
 pub use crate::binding::{Binding, BoundBody, HeldProp};
+pub use crate::character::sever::piece_bones;
 pub use crate::drive::values::BodyValues;
+pub use crate::layers::footage::{Footage, embedded};
 pub use crate::pose::draw::{BodyState, Steps};
 pub use crate::rapier_0_36::sandbox::preview_world;
 pub use crate::transform::math::{Rigid, affine, from_affine, turn_vector};
+pub use crate::tuning::aim::{Aim, AimArm, AimPose};
+pub use crate::tuning::balance::{Balance, BalanceSetting};
 pub use crate::tuning::channel::{Channel, ChannelSpec};
 pub use crate::tuning::file::{SelfCollision, Solver, TUNING_VERSION, TuningFile, World};
 pub use crate::tuning::json::{parse_versioned, to_diffable_json};
+pub use crate::tuning::layer::{Blend, LAYER_WEIGHTS, Layer, Mask, Source};
 pub use crate::tuning::profile::{ChannelValues, Profile, Values};
 pub use crate::tuning::ragdoll::{Body, Limit, Ragdoll, Shape};
 pub use crate::tuning::reaction::{Collapse, Reaction, Recovery};
@@ -100,7 +107,31 @@ pub fn profile_weights<Host>(character: &Character<Host>) -> impl Iterator<Item 
     character.state.mixer.profiles.in_force()
 }
 
+/// What a balancing character's controllers did in the last step, and the bodies in the pose that they made.
+pub fn controlled<Host>(character: &Character<Host>) -> Option<(Gauges, &[Rigid])> {
+    Some((character.state.balancer.as_ref()?.gauges, &character.state.keyed))
+}
+
+/// Metres from hip to ankle, or why this character cannot stand by itself.
+pub fn biped_leg(binding: &Binding) -> Result<f32, crate::Error> {
+    Ok(crate::balance::figure::Figure::new(binding)?.leg)
+}
+
 /// A shape as a game passes one.
 pub fn solid(shape: Shape) -> crate::Solid {
     crate::Solid(shape)
+}
+
+/// [`Layers::new`](crate::Layers::new) from the editor's clips.
+pub fn layers(
+    tuning: &Tuning,
+    skeleton: &Skeleton,
+    clips: &[&dyn Footage],
+) -> Result<crate::Layers, crate::Error> {
+    crate::Layers::from_footage(tuning, skeleton, clips)
+}
+
+/// Each aiming hand's bone, and in that bone's frame its muzzle, with Z along the barrel.
+pub fn barrels(layers: &crate::Layers) -> impl Iterator<Item = (crate::Hand, usize, Rigid)> {
+    layers.aim.iter().flat_map(|aim| &aim.arms).map(|(hand, arm)| (*hand, arm.barrel().0, arm.barrel().1))
 }

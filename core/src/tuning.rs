@@ -1,8 +1,11 @@
 //! The tuning: what the editor exports and a game loads.
 
+pub(crate) mod aim;
+pub(crate) mod balance;
 pub(crate) mod channel;
 pub(crate) mod file;
 pub(crate) mod json;
+pub(crate) mod layer;
 pub(crate) mod profile;
 pub(crate) mod ragdoll;
 pub(crate) mod reaction;

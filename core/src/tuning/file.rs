@@ -1,6 +1,9 @@
 //! The tuning as it is written.
 
+use super::aim::Aim;
+use super::balance::Balance;
 use super::channel::Channel;
+use super::layer::Layer;
 use super::profile::{Profile, Values};
 use super::ragdoll::Ragdoll;
 use super::reaction::Reaction;
@@ -39,6 +42,15 @@ pub struct TuningFile {
     /// By name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub reactions: BTreeMap<String, Reaction>,
+    /// What is laid over the game's pose, from the lowest.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub layers: Vec<Layer>,
+    /// How the hands are pointed at targets.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub aim: Option<Aim>,
+    /// The gains with which it stands by itself. Without them it has the default ones.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub balance: Option<Balance>,
     /// Other tools' data, kept as it is.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub extensions: BTreeMap<String, serde_json::Value>,
@@ -56,6 +68,9 @@ impl TuningFile {
             profiles: BTreeMap::new(),
             rules: Vec::new(),
             reactions: BTreeMap::new(),
+            layers: Vec::new(),
+            aim: None,
+            balance: None,
             extensions: BTreeMap::new(),
         }
     }

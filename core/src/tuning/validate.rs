@@ -50,6 +50,9 @@ impl TuningFile {
             self.check_profile_name(&place, reaction.next_profile.as_ref())?;
             check_reaction(&place, reaction)?;
         }
+        super::layer::check_layers(&self.layers)?;
+        self.aim.iter().try_for_each(|aim| aim.check())?;
+        self.balance.map_or(Ok(()), |balance| balance.check())?;
         Ok(Tuning(Arc::new(self)))
     }
 
@@ -124,7 +127,7 @@ fn check_reaction(place: &str, reaction: &Reaction) -> Result<(), Error> {
         .try_for_each(|(field, value, range)| within(&format!("{place}, {field}"), value, range))
 }
 
-fn within(place: &str, value: f32, range: RangeInclusive<f32>) -> Result<(), Error> {
+pub(super) fn within(place: &str, value: f32, range: RangeInclusive<f32>) -> Result<(), Error> {
     if range.contains(&value) {
         return Ok(());
     }
@@ -138,7 +141,7 @@ fn check_point(place: &str, point: &[f32; 3]) -> Result<(), Error> {
     point.iter().try_for_each(|&part| within(place, part, -MAX_LENGTH..=MAX_LENGTH))
 }
 
-fn check_rotation(place: &str, rotation: [f32; 4]) -> Result<(), Error> {
+pub(super) fn check_rotation(place: &str, rotation: [f32; 4]) -> Result<(), Error> {
     within(&format!("{place}, the quaternion's length"), Vec4::from(rotation).length(), 0.9..=1.1)
 }
 

@@ -4,8 +4,10 @@ use super::{FLOOR, Frame, Take};
 use glam::{Affine3A, Quat, Vec3};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
+use std::collections::BTreeMap;
 use std::io::Write;
 use tonus_core::Event;
+use tonus_core::Hand;
 use tonus_core::authoring::{Rigid, Shape};
 
 /// Metres at size 1: half the side of the box that stands for the endless floor.
@@ -35,6 +37,8 @@ struct TraceFrame {
     simulated: Vec<Flat>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     props: Vec<Flat>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    targets: BTreeMap<Hand, [f32; 3]>,
 }
 
 /// Written one at a time, because a long take's frames would not fit in memory.
@@ -57,6 +61,7 @@ impl Serialize for Frames<'_> {
                 drawn: bones(detail.bones),
                 simulated: simulated.collect(),
                 props: frame.props.iter().map(flat).collect(),
+                targets: take.shot.targets(time, &frame.root).map(|(hand, at)| (hand, at.into())).collect(),
             }
         }))
     }
@@ -85,6 +90,13 @@ impl Take {
             "held": held.collect::<Value>(),
             "events": self.trace_events(),
         });
+        let barrel = |(hand, bone, barrel): (Hand, usize, Rigid)| {
+            let direction = (barrel.rotation * Vec3::Z).to_array();
+            json!({"hand": hand, "bone": bone, "muzzle": barrel.position.to_array(), "barrel": direction})
+        };
+        if self.shot.barrels().next().is_some() {
+            header["aim"] = self.shot.barrels().map(barrel).collect();
+        }
         if let Some(label) = label {
             header["label"] = label.into();
         }
@@ -123,6 +135,9 @@ impl Take {
         let names = self.binding.skeleton.names();
         let happened = self.events().filter_map(|(time, event)| match event {
             Event::GaveUp => Some(json!({"time": time, "kind": "gave-up"})),
+            Event::Fell => Some(json!({"time": time, "kind": "fell"})),
+            Event::GotUp => Some(json!({"time": time, "kind": "got-up"})),
+            Event::LeftRing => Some(json!({"time": time, "kind": "left-ring"})),
             Event::Reset => Some(json!({"time": time, "kind": "reset"})),
             Event::Contact(contact) if contact.began => {
                 Some(json!({"time": time, "kind": "contact", "bone": names[contact.bone], "point": contact.point, "impulse": contact.impulse}))
