@@ -1,6 +1,7 @@
 //! The command line. Results go to stdout, and messages to stderr.
 
 mod chain;
+mod check;
 mod inspect;
 mod render;
 mod simulate;
@@ -87,6 +88,8 @@ enum Command {
     Simulate(simulate::SimulateArgs),
     /// Draw a picture or a filmstrip of a take
     Render(render::RenderArgs),
+    /// Find what is wrong with a project, and fix it
+    Check(check::CheckArgs),
     /// Find the values that reach some goals
     Tune(tune::TuneArgs),
     /// Write the tuning that a game loads
@@ -149,6 +152,7 @@ impl Command {
                 tell(format_args!("wrote {}", output.display()));
                 Ok(())
             }
+            Self::Check(args) => return check::run(&args),
             Self::Tune(args) => return tune::run(&args),
         };
         done.map(|()| Verdict::Passed)

@@ -194,17 +194,20 @@ impl eframe::App for Editor {
         });
         let outliner =
             Panel::left("outliner").frame(theme::panel(8, 6)).default_size(224.0).size_range(190.0..=480.0);
-        outliner.show(ui, |ui| {
-            Memory::keep_panels(ui, &mut state.habits.preferences, &["clips", "profiles"]);
-            panels::outliner(ui, state);
-        });
+        if state.problems.is_open {
+            problems::show(ui, state);
+        } else {
+            outliner.show(ui, |ui| {
+                Memory::keep_panels(ui, &mut state.habits.preferences, &["clips", "profiles"]);
+                panels::outliner(ui, state);
+            });
+        }
         let timeline = Panel::bottom("timeline")
             .frame(theme::panel(8, 6))
             .resizable(true)
             .default_size(208.0)
             .size_range(170.0..=560.0);
         timeline.show(ui, |ui| timeline::show(ui, state));
-        problems::show(ui, state);
         let central = CentralPanel::no_frame().frame(Frame::NONE).show(ui, |ui| {
             self.viewport.show(ui, state);
             ui.available_rect_before_wrap()

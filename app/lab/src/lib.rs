@@ -14,6 +14,7 @@ mod history;
 pub mod keying;
 pub mod layers;
 pub mod library;
+pub mod lint;
 pub mod paint;
 pub mod profiles;
 pub mod project;

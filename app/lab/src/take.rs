@@ -20,6 +20,7 @@ mod walls;
 
 pub use bout::{RIVAL, Verdict};
 pub use acting::Sight;
+pub(crate) use causes::body_words;
 pub use clip_place::ClipPlace;
 pub use metrics::{Metrics, PoseHash};
 pub(crate) use recoil::RECOVERED_DEG;

@@ -70,6 +70,12 @@ impl FitRecord {
         self.bodies.get(&body.bone) != Some(&body_prints(body))
     }
 
+    /// Whether its shape, its mass and its limit do, each.
+    pub fn hand_edited_parts(&self, body: &Body) -> [bool; 3] {
+        let prints = body_prints(body);
+        [0, 1, 2].map(|part| self.bodies.get(&body.bone).is_none_or(|fitted| fitted[part] != prints[part]))
+    }
+
     /// Whether the skin, and every joint that is left, is where it was.
     pub(super) fn has_build_of(&self, rig: &Rig, ragdoll: &Ragdoll) -> bool {
         let (rest, tolerance) = (rest_from_bones(&rig.skeleton), UNMOVED * ragdoll.height);

@@ -111,7 +111,7 @@ impl Take {
         }
     }
 
-    fn penetration(&self, frames: &[Rigid], colliders: &[(usize, Collider)]) -> f32 {
+    pub(crate) fn penetration(&self, frames: &[Rigid], colliders: &[(usize, Collider)]) -> f32 {
         let mut deepest = 0.0_f32;
         for (body, collider) in colliders {
             let (body, frame) = (&self.binding.bodies[*body], &frames[*body]);
@@ -134,18 +134,15 @@ impl Take {
     }
 
     fn stretch(&self, frame: &Frame) -> f32 {
+        (0..self.binding.bodies.len()).filter_map(|body| self.gap(frame, body)).fold(0.0, f32::max)
+    }
+
+    /// In a body's simulated joint, if it has one.
+    pub(crate) fn gap(&self, frame: &Frame, body: usize) -> Option<f32> {
         let detail = frame.detail();
-        let gap = |body: usize| {
-            let parent = self.binding.bodies[body].parent?;
-            let anchor = detail.bodies[parent].inverse().point(detail.bodies[body].position);
-            Some(
-                detail.states[parent]
-                    .simulated
-                    .point(anchor)
-                    .distance(detail.states[body].simulated.position),
-            )
-        };
-        (0..detail.bodies.len()).filter_map(gap).fold(0.0, f32::max)
+        let parent = self.binding.bodies[body].parent.filter(|_| !detail.states[body].cut)?;
+        let anchor = detail.bodies[parent].inverse().point(detail.bodies[body].position);
+        Some(detail.states[parent].simulated.point(anchor).distance(detail.states[body].simulated.position))
     }
 
     fn stretch_share(&self, frame: &Frame) -> f32 {
@@ -167,7 +164,7 @@ impl Take {
         gained / longest
     }
 
-    fn foot_slide(&self, frame: &Frame, feet: &[usize]) -> f32 {
+    pub(crate) fn foot_slide(&self, frame: &Frame, feet: &[usize]) -> f32 {
         let detail = frame.detail();
         let planted = |&&foot: &&usize| {
             self.binding.bodies[foot].deepest_point(&detail.ghost_bodies[foot], Vec3::Y).y

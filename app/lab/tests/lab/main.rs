@@ -2,5 +2,6 @@
 
 mod anatomy;
 mod editing;
+mod lint;
 mod reimport;
 mod sketch;

@@ -1,0 +1,121 @@
+//! Bounds that a scenario sets on its take's metrics.
+
+use super::Rule;
+use super::finding::Reading;
+use crate::error::{invalid, unknown};
+use crate::scenario::Scenario;
+use crate::take::Take;
+use serde::{Deserialize, Serialize};
+use std::str::FromStr;
+use tonus_core::Error;
+
+/// What can be bounded, under the names that `tonus simulate` prints.
+pub const METRICS: [&str; 10] = [
+    "tracking_deg",
+    "worst_bone_deg",
+    "penetration_m",
+    "stretch_m",
+    "stretch_share",
+    "foot_slide_m",
+    "jitter_mps",
+    "peak_deg",
+    "recover_s",
+    "overshoot",
+];
+
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Bound {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at_least: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at_most: Option<f32>,
+}
+
+impl Bound {
+    fn admits(&self, value: f32) -> bool {
+        self.at_least.is_none_or(|least| value >= least) && self.at_most.is_none_or(|most| value <= most)
+    }
+
+    fn check(&self, metric: &str, place: &str) -> Result<(), Error> {
+        if !METRICS.contains(&metric) {
+            return Err(invalid(place, unknown("metric", metric, METRICS).to_string()));
+        }
+        let mut ends = self.at_least.iter().chain(&self.at_most).peekable();
+        if ends.peek().is_none() || !ends.all(|end| end.is_finite() && self.admits(*end)) {
+            return Err(invalid(
+                place,
+                format!("give {metric} a number at_least, at_most, or both in order"),
+            ));
+        }
+        Ok(())
+    }
+}
+
+impl std::fmt::Display for Bound {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let ends = [
+            self.at_least.map(|it| format!("at least {it}")),
+            self.at_most.map(|it| format!("at most {it}")),
+        ];
+        formatter.write_str(&Vec::from_iter(ends.into_iter().flatten()).join(" and "))
+    }
+}
+
+/// `METRIC<=VALUE` or `METRIC>=VALUE`.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Expectation {
+    metric: String,
+    bound: Bound,
+}
+
+impl Expectation {
+    /// The metric's other end stays.
+    pub fn add_to(&self, scenario: &mut Scenario) {
+        let bound = scenario.expect.entry(self.metric.clone()).or_default();
+        *bound = Bound {
+            at_least: self.bound.at_least.or(bound.at_least),
+            at_most: self.bound.at_most.or(bound.at_most),
+        };
+    }
+}
+
+impl FromStr for Expectation {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let end = |sign: &str| text.split_once(sign).and_then(|(_, value)| value.trim().parse().ok());
+        let bound = Bound { at_least: end(">="), at_most: end("<=") };
+        let metric = text.split_once(['<', '>']).filter(|_| bound != Bound::default());
+        let (metric, _) =
+            metric.ok_or_else(|| invalid(text, "write it like 'penetration_m<=0.01' or 'peak_deg>=10'"))?;
+        bound.check(metric.trim(), text)?;
+        Ok(Self { metric: metric.trim().to_owned(), bound })
+    }
+}
+
+/// Refuses expectations and an approved take that could not be compared with anything.
+pub(crate) fn check_promises(scenario: &Scenario) -> Result<(), Error> {
+    let place = |part: &str| format!("scenario \"{}\", {part}", scenario.name);
+    scenario.expect.iter().try_for_each(|(metric, bound)| bound.check(metric, &place("expect")))?;
+    scenario.approved.iter().try_for_each(|approved| approved.check(&place("approved")))
+}
+
+pub(super) fn read(take: &Take) -> Result<Option<Reading>, crate::Error> {
+    let expected = &take.shot.scenario.expect;
+    if expected.is_empty() {
+        return Ok(None);
+    }
+    let metrics = take.metrics();
+    let figures = serde_json::json!([&metrics, take.recoil()?]);
+    let miss = |(metric, bound): (&String, &Bound)| {
+        let value = figures[0][metric].as_f64().or(figures[1][metric].as_f64()).unwrap_or(f64::NAN) as f32;
+        (!bound.admits(value)).then(|| format!("{metric} is {value:.4}, and should be {bound}"))
+    };
+    let misses: Vec<String> = expected.iter().filter_map(miss).collect();
+    let tell = || (format!("The take misses what its scenario expects: {}.", misses.join("; ")), Vec::new());
+    let is_of_a_bone =
+        misses.iter().any(|miss| miss.starts_with("tracking_deg") || miss.starts_with("worst_bone_deg"));
+    let bone = is_of_a_bone.then_some(metrics.worst_bone.as_str());
+    Ok(Some(Reading::new(Rule::Expectation, bone, misses.len() as f32, 1.0, tell)))
+}

@@ -1,0 +1,175 @@
+//! `tonus check`: what is wrong with a project, for a person or for a studio's CI.
+
+mod filmstrip;
+mod html;
+mod junit;
+mod markup;
+mod plot;
+
+use super::{Failure, Verdict, print, print_json, tell};
+use serde_json::{Map, Value, json};
+use std::path::PathBuf;
+use tonus_lab::lint::{
+    self, Case, Diagnosis, Expectation, Finding, Outcome, Plan, Progress, Severity, Shard,
+};
+use tonus_lab::{Document, Project, save};
+
+#[derive(Debug, clap::Args)]
+pub struct CheckArgs {
+    #[arg(value_name = "X.tonus")]
+    project: PathBuf,
+    /// Check one take, in this scenario [default: the project's own, every clip, and the stock trials]
+    #[arg(long, value_name = "NAME")]
+    scenario: Option<String>,
+    /// Check one take, of this clip
+    #[arg(long, value_name = "NAME|INDEX")]
+    clip: Option<String>,
+    /// Check one take, in this profile
+    #[arg(long, value_name = "NAME")]
+    profile: Option<String>,
+    /// Apply the fixes that make nothing else worse and change no value that you set, and save
+    #[arg(long)]
+    fix: bool,
+    /// Save the take as the one to stay like; with no take named, every one that was approved before
+    #[arg(long, conflicts_with = "fix")]
+    approve: bool,
+    /// Save a bound on the take, like 'penetration_m<=0.01' or 'peak_deg>=10'
+    #[arg(long, value_name = "METRIC<=VALUE")]
+    expect: Vec<Expectation>,
+    /// Check only the Ith of N parts, so that N machines can share the work
+    #[arg(long, value_name = "I/N", conflicts_with_all = ["fix", "approve", "expect"])]
+    shard: Option<Shard>,
+    /// Write a report with plots and filmstrips, in one file
+    #[arg(long, value_name = "R.html")]
+    html: Option<PathBuf>,
+    /// Write JUnit XML
+    #[arg(long, value_name = "R.xml")]
+    junit: Option<PathBuf>,
+    /// Print one JSON value
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &CheckArgs) -> Result<Verdict, Failure> {
+    let (file, progress) = (&args.project, Progress::default());
+    if (args.fix || args.approve || !args.expect.is_empty()) && !Project::is_project(file) {
+        return Err(Failure(format!(
+            "{}: it is not a project, so nothing can be saved in it. Make one with `tonus new`",
+            file.display()
+        )));
+    }
+    let mut document = Document::open(file)?;
+    super::warn(&document);
+    args.html.iter().chain(&args.junit).try_for_each(|output| document.refuse_overwriting(output))?;
+    let opened = document.project.clone();
+    let plan =
+        args.prepare(&mut document).map_err(|error| Failure(format!("{}: {error}", file.display())))?;
+    let (fixed, diagnosis) = if args.fix {
+        let repair = lint::repair(&document, &plan, &progress)?;
+        document = repair.document;
+        (repair.fixed, repair.diagnosis)
+    } else {
+        (Vec::new(), lint::diagnose(&document, &plan, &progress)?)
+    };
+    if document.project != opened {
+        document.save(file)?;
+        tell(format_args!("wrote {}", file.display()));
+    }
+    let name = file.file_stem().unwrap_or_default().to_string_lossy();
+    let junit = args.junit.iter().map(|output| (output, junit::report(&name, &diagnosis)));
+    for (output, text) in
+        junit.chain(args.html.iter().map(|output| (output, html::report(&name, &document, &diagnosis))))
+    {
+        save::write_bytes(output, text.as_bytes())?;
+        tell(format_args!("wrote {}", output.display()));
+    }
+    if args.json {
+        let takes = diagnosis.outcomes.iter().map(take_json).collect::<Vec<_>>();
+        // Written field by field, as a `Value` would give each figure a double's digits.
+        #[derive(serde::Serialize)]
+        struct Report<'a> {
+            findings: &'a [Finding],
+            fixed: &'a [Finding],
+            setup: bool,
+            takes: Vec<Value>,
+        }
+        print_json(&Report {
+            findings: &diagnosis.findings,
+            fixed: &fixed,
+            setup: diagnosis.has_setup,
+            takes,
+        })?;
+    } else {
+        print_findings(&fixed, &diagnosis)?;
+    }
+    Ok(if diagnosis.count(Severity::Error) > 0 { Verdict::Failed } else { Verdict::Passed })
+}
+
+impl CheckArgs {
+    /// Puts the approvals and expectations that are asked for into the document, and says what to check.
+    fn prepare(&self, document: &mut Document) -> Result<Plan, tonus_lab::Error> {
+        let own_case = |document: &Document, name: &str| Case::new(document, Some(name), None, None);
+        let is_one = self.scenario.is_some() || self.clip.is_some() || self.profile.is_some();
+        let mut case =
+            Case::new(document, self.scenario.as_deref(), self.clip.as_deref(), self.profile.as_deref());
+        if is_one {
+            case.shot(document)?;
+        }
+        if !self.expect.is_empty() {
+            let name = lint::own_scenario(document, &case, |it| {
+                self.expect.iter().for_each(|bound| bound.add_to(it))
+            })?;
+            case = own_case(document, &name);
+        }
+        if self.approve {
+            let earlier =
+                document.project.scenarios.iter().filter(|scenario| scenario.approved.is_some() && !is_one);
+            let earlier: Vec<Case> = earlier.map(|scenario| own_case(document, &scenario.name)).collect();
+            for approved in if earlier.is_empty() { vec![case.clone()] } else { earlier } {
+                let name = lint::approve(document, &approved)?;
+                tell(format_args!("approved the take of scenario \"{name}\""));
+                case = own_case(document, &name);
+            }
+        }
+        let plan = if is_one { Plan::only(case) } else { Plan::whole(document) };
+        Ok(match self.shard {
+            Some(shard) => plan.shard(shard),
+            None => plan,
+        })
+    }
+}
+
+fn take_json(outcome: &Outcome) -> Value {
+    let tidy = |value: f32| (f64::from(value) * 1e4).round() / 1e4;
+    let figures: Map<String, Value> =
+        outcome.figures().map(|(rule, value)| (rule.name().to_owned(), tidy(value).into())).collect();
+    let Case { scenario, clip, profile } = &outcome.case;
+    json!({"scenario": scenario, "clip": clip, "profile": profile, "seconds": tidy(outcome.seconds), "figures": figures})
+}
+
+/// A finding in three lines or so: where, what, and the fix.
+fn describe(finding: &Finding) -> String {
+    let mut lines = vec![
+        format!("{}[{}] {}", finding.severity.name(), finding.rule.name(), finding.place()),
+        finding.message.clone(),
+    ];
+    lines.extend(
+        finding.fix.iter().flat_map(|fix| {
+            [format!("Fix: {} ({}).", fix.action, fix.effect)].into_iter().chain(fix.caveat())
+        }),
+    );
+    lines.join("\n    ")
+}
+
+fn print_findings(fixed: &[Finding], diagnosis: &Diagnosis) -> Result<(), Failure> {
+    for fix in fixed.iter().filter_map(|finding| finding.fix.as_ref()) {
+        print(format_args!("fixed: {} ({})", fix.action, fix.effect))?;
+    }
+    for (worst, rest) in diagnosis.groups().filter_map(<[Finding]>::split_first) {
+        print(describe(worst))?;
+        if !rest.is_empty() {
+            print(format_args!("    It shows in {} takes, and is worst in this one.", rest.len() + 1))?;
+        }
+    }
+    print(format_args!("{}.", diagnosis.summary()))
+}

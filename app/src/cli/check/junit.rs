@@ -1,0 +1,38 @@
+//! JUnit XML: a test case for the set-up and for each take. An error fails it, and a warning is its output.
+
+use super::describe;
+use super::markup::Text;
+use tonus_lab::lint::{Case, Diagnosis, Finding, Severity};
+
+pub fn report(project: &str, diagnosis: &Diagnosis) -> String {
+    let setup = diagnosis.has_setup.then_some(None);
+    let cases: Vec<Option<&Case>> =
+        setup.into_iter().chain(diagnosis.outcomes.iter().map(|it| Some(&it.case))).collect();
+    let (project, mut failures, mut body) = (Text(project), 0, String::new());
+    for &case in &cases {
+        let (errors, warnings): (Vec<_>, Vec<_>) =
+            diagnosis.found_in(case).partition(|it| it.severity == Severity::Error);
+        let listed = |findings: &[&Finding]| {
+            Text(findings.iter().map(|it| describe(it)).collect::<Vec<_>>().join("\n"))
+        };
+        let name = Text(case.map_or("set-up".to_owned(), Case::to_string));
+        body += &format!("    <testcase classname=\"{project}\" name=\"{name}\">\n");
+        if let Some(first) = errors.first() {
+            let (message, rule) = (Text(&first.message), first.rule.name());
+            body += &format!(
+                "      <failure message=\"{message}\" type=\"{rule}\">{}</failure>\n",
+                listed(&errors)
+            );
+            failures += 1;
+        }
+        if !warnings.is_empty() {
+            body += &format!("      <system-out>{}</system-out>\n", listed(&warnings));
+        }
+        body += "    </testcase>\n";
+    }
+    let counts = format!("tests=\"{}\" failures=\"{failures}\" errors=\"0\"", cases.len());
+    format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"tonus check\" {counts}>\n  \
+         <testsuite name=\"{project}\" {counts}>\n{body}  </testsuite>\n</testsuites>\n"
+    )
+}
