@@ -38,6 +38,7 @@ const BLENDER: Bindings = &[
     (SizeMode, PLAIN, Key::S),
     (ShapeTool, PLAIN, Key::E),
     (ShowGhost, SHIFT, Key::G),
+    (ShowProblems, SHIFT, Key::I),
     (SetKey, PLAIN, Key::I),
     (RemoveKey, ALT, Key::I),
     (Frame, PLAIN, Key::Period),
