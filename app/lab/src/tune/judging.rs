@@ -37,7 +37,7 @@ pub(super) struct Judge<'a> {
 pub(super) struct Rank {
     cheats: bool,
     misses: bool,
-    /// The largest share by which a goal is missed, or the worst body passes its bound.
+    /// The largest share by which a goal is missed, and a little more if the worst body passes its bound.
     pub miss: f32,
 }
 
@@ -77,13 +77,11 @@ impl<'a> Judge<'a> {
     pub fn rank(&self, figures: &Figures) -> Rank {
         let misses = self.targets.iter().map(|target| target.miss(figures.of(target.metric)).abs());
         let miss = misses.fold(0.0, f32::max);
-        let uneven = self.unevenness(figures, 1.0);
-        Rank {
-            cheats: !self.loads(figures).iter().all(|&load| load <= 1.0),
-            misses: !self.targets.iter().all(|target| is_met(target, figures)),
-            // A bound has no tolerance, so any excess is off the aim. It never outweighs a goal that is missed.
-            miss: miss.max(if uneven > 0.0 { AIM + uneven.tanh() * (TOLERANCE - AIM) } else { 0.0 }),
-        }
+        let misses = !self.targets.iter().all(|target| is_met(target, figures));
+        // A bound has no tolerance, so any excess is off the aim. It counts only among results that meet the goals.
+        let excess = self.unevenness(figures, 1.0);
+        let uneven = if excess > 0.0 && !misses { AIM + excess.tanh() * (TOLERANCE - AIM) } else { 0.0 };
+        Rank { cheats: !self.loads(figures).iter().all(|&load| load <= 1.0), misses, miss: miss + uneven }
     }
 
     /// All 0 where the goals are met. `is_even` adds the worst body's bound.
