@@ -148,6 +148,20 @@ fn the_reports_are_well_formed_and_keep_names_as_text() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn with_no_opengl_the_report_has_its_plots_and_a_note() {
+    let folder = folder_with(|_| {});
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_tonus"));
+    command.args("check m.tonus --clip run --html r.html".split(' ')).current_dir(folder.path());
+    // EGL then finds no driver.
+    assert!(command.env("__EGL_VENDOR_LIBRARY_FILENAMES", "none.json").output().unwrap().status.success());
+    let html = std::fs::read_to_string(folder.path().join("r.html")).unwrap();
+    assert!(
+        html.contains("This report has no filmstrips") && html.contains("<svg") && !html.contains("<img")
+    );
+}
+
+#[test]
 fn shards_report_together_what_the_whole_check_does() {
     let folder = folder_with(|_| {});
     let takes = |flags: &str| {

@@ -16,6 +16,9 @@ pub(super) const MOST_SUBSTEPS: u32 = 32;
 /// Seconds: a cross-fade that hides a difference of a limb's length.
 const CALM_FADE: f32 = 0.3;
 
+/// A bone, a channel and its new value.
+pub(super) type Setting = (String, Channel, f32);
+
 #[derive(Clone)]
 pub(super) struct Remedy {
     pub action: String,
@@ -52,8 +55,7 @@ impl Remedy {
         })
     }
 
-    /// Each value is a bone, a channel and what it becomes.
-    pub fn values(action: String, profile: Option<&str>, values: Vec<(String, Channel, f32)>) -> Self {
+    pub fn values(action: String, profile: Option<&str>, values: Vec<Setting>) -> Self {
         let profile = profile.map(str::to_owned);
         Self::new(format!("{action} in {}", profile_words(profile.as_deref())), move |project| {
             for (bone, channel, value) in &values {
@@ -247,7 +249,7 @@ impl Site<'_> {
         let stock = &self.reference.stock;
         let model =
             self.profile().filter(|name| stock.profiles.contains_key(*name)).or(Some(profiles::DEFAULT));
-        let back = |channel: Channel| -> Vec<(String, Channel, f32)> {
+        let back = |channel: Channel| -> Vec<Setting> {
             let bones = self.take.binding.chain(self.body).map(|body| self.bone(body));
             let changed = bones.filter(|bone| is_users(self.tuning(), stock, self.profile(), bone, channel));
             changed.map(|bone| (bone.clone(), channel, stock.value(model, bone, channel))).collect()

@@ -9,7 +9,7 @@ mod values;
 use super::Rule;
 use super::finding::Reading;
 use super::reference::Reference;
-use super::remedies::{Remedy, part_words};
+use super::remedies::{Remedy, Setting, part_words};
 use crate::{Document, Project};
 use tonus_core::authoring::{Body, Channel, Ragdoll, TuningFile};
 
@@ -65,7 +65,7 @@ impl Setup<'_> {
         profile: Option<&str>,
         channel: Channel,
         better: f32,
-    ) -> Option<(String, Vec<(String, Channel, f32)>)> {
+    ) -> Option<(String, Vec<Setting>)> {
         let value = |body: usize| self.tuning.value(profile, &self.body(body).bone, channel);
         // The root has no joint, and so no muscle.
         let all = usize::from(channel == Channel::Muscle)..self.ragdoll.bodies.len();

@@ -10,8 +10,11 @@ use crate::lint::ownership::is_users;
 use crate::lint::remedies::{Remedy, profile_words};
 use tonus_core::authoring::{Body, Channel};
 
-/// In the order of a body's edits: each part's name, and the size that stands for it.
-const PARTS: [(&str, fn(&Body) -> f32); 3] = [
+/// The one figure that stands for a part of a body.
+type Size = fn(&Body) -> f32;
+
+/// In the order of a body's edits.
+const PARTS: [(&str, Size); 3] = [
     ("shape", |body| volume(&body.shape).sqrt()),
     ("mass", |body| body.mass),
     ("range of motion", |body| body.limit.map_or(720.0, |it| 2.0 * it.swing + it.twist[1] - it.twist[0])),
