@@ -80,7 +80,7 @@ pub struct Binding {
     pub props: Vec<HeldProp>,
     pub(crate) follows: Vec<Follows>,
     /// The frames of the bodies' bones in the rest pose.
-    rest: Vec<Rigid>,
+    pub(crate) rest: Vec<Rigid>,
 }
 
 impl Binding {

@@ -3,6 +3,7 @@
 pub(crate) mod event;
 mod handover;
 mod react;
+pub(crate) mod sever;
 pub(crate) mod state;
 pub(crate) mod step;
 

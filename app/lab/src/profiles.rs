@@ -3,6 +3,8 @@
 mod moves;
 mod reactions;
 
+pub use moves::is_biped;
+
 use crate::anatomy::{Part, Role, group};
 use crate::error::{invalid, unknown};
 use crate::scenario::Action;
@@ -30,6 +32,7 @@ pub fn add_stock(tuning: &mut TuningFile) {
         .reactions
         .extend(reactions::stock(&tuning.ragdoll).map(|(name, reaction)| (name.to_owned(), reaction)));
     tuning.default_profile = Some(DEFAULT.to_owned());
+    tuning.balance = is_biped(&tuning.ragdoll).then(Default::default);
 }
 
 /// The bodies that the rig stands on: a biped's feet, and all of a quadruped's paws.
@@ -107,11 +110,7 @@ fn limp() -> Values {
 
 /// `wanted`, or `wanted 2` and so on if it is taken.
 pub fn free_name(tuning: &TuningFile, wanted: &str) -> String {
-    let numbered = (2..).map(|number| format!("{wanted} {number}"));
-    std::iter::once(wanted.to_owned())
-        .chain(numbered)
-        .find(|name| !tuning.profiles.contains_key(name))
-        .unwrap_or_default()
+    crate::scenario::free_name(wanted, |name| tuning.profiles.contains_key(name))
 }
 
 /// Renames a profile, and all that refers to it.

@@ -30,7 +30,7 @@ fn standing(
 
 pub(super) fn sumo() -> Result<Document, Error> {
     let about = "Two wrestlers push and slap until one falls or leaves the ring. The Balance tab lets you take one over.";
-    let mut bout = standing("sumo", 12.0, about, []);
+    let mut bout = standing("sumo", 10.0, about, []);
     bout.balance = Some(Balancing { ring: Some(RING), bout: Some(1), stays_down: false });
     bout.path.start = [-0.9, 0.0, 0.0];
     let felled = |name, speed: f32| {
@@ -78,7 +78,12 @@ pub(super) fn sword() -> Result<Document, Error> {
         ),
         standing("severed", 4.0, "A forearm falls free, and the rest carries on.", severed),
     ];
-    let mut document = mannequin_in(scenarios.map(|scenario| Scenario { held: sword.clone(), ..scenario }))?;
+    // All that is left of the clip is its closed fingers.
+    let mut document = mannequin_in(scenarios.map(|scenario| Scenario {
+        held: sword.clone(),
+        clip: Some("pistols".to_owned()),
+        ..scenario
+    }))?;
     document.project.tuning.balance =
         Some(Balance { hip_height: 0.93, stance_width: 0.2, lean: 5.0, ..Balance::default() });
     Ok(document)

@@ -8,6 +8,12 @@ pub enum Event {
     GaveUp,
     /// A pose, a root or a body was not a number, so the character was put back on its last good keyframes.
     Reset,
+    /// A self-balancing character has lost its feet.
+    Fell,
+    /// It is standing again after a fall.
+    GotUp,
+    /// It has stepped, or been thrown, out of its [`Intent::ring`](crate::Intent::ring).
+    LeftRing,
     /// A body presses on something that is not part of the character. One per pair, on every step that it lasts.
     Contact(Contact),
 }

@@ -74,7 +74,9 @@ impl<Host> Character<Host> {
         let simulated: Vec<Rigid> = state.bodies.iter().map(|body| body.simulated).collect();
         to_joints(&state.binding, &simulated, &mut state.lying_joints);
         state.getting_up = true;
+        state.balancer = None;
         let mixer = &mut state.mixer;
+        mixer.tones.clear();
         for fade in mixer.limp.iter_mut().chain([&mut mixer.released]) {
             fade.start(0.0, GET_UP_GRIP_SECONDS);
         }

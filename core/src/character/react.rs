@@ -62,7 +62,8 @@ impl<Host> Character<Host> {
         for (index, (body, kick)) in binding.bodies.iter().zip(&mut state.kicks).enumerate() {
             // A hit on a hand must not move the chest as fast as it moves the forearm.
             let lighter = (REACTION_MASS_RATIO * target.mass / body.mass).min(1.0);
-            if index != struck && body.passenger == target.passenger {
+            let is_joined = state.mixer.severed[index] == state.mixer.severed[struck];
+            if index != struck && body.passenger == target.passenger && is_joined {
                 kick.linear += velocity * (reach(binding, reaction, struck, index) * lighter);
             }
         }

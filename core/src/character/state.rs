@@ -1,9 +1,11 @@
 //! A character apart from the physics engine. A step is `read_keys`, `aim`, the host's step, and `settle`.
 
 mod aim;
+mod balancing;
 mod keys;
 mod settle;
 
+use crate::balance::Balancer;
 use crate::binding::Binding;
 use crate::constants::PLANES_PER_BODY;
 use crate::drive::bounce::Landing;
@@ -46,6 +48,8 @@ pub(crate) struct State {
     pub planes: Vec<Plane>,
     /// Velocities to add at the next step's start.
     pub kicks: Vec<Velocity>,
+    /// Present while the character stands by itself.
+    pub balancer: Option<Box<Balancer>>,
     pub landing: Landing,
     pub events: Vec<Event>,
     pub bodies: Vec<BodyState>,
@@ -98,6 +102,7 @@ impl State {
             lying_joints: frames.clone(),
             planes: Vec::with_capacity(count * PLANES_PER_BODY),
             kicks: vec![Velocity::default(); count],
+            balancer: None,
             landing: Landing::default(),
             events: Vec::with_capacity(count * PLANES_PER_BODY),
             bodies: vec![BodyState::default(); count],
@@ -147,6 +152,7 @@ impl State {
         Drives {
             binding,
             values: &mixer.values,
+            severed: &mixer.severed,
             inertias,
             targets,
             seconds: *seconds,
@@ -180,7 +186,7 @@ impl State {
         self.drawn_push.reset();
         for (index, state) in self.bodies.iter_mut().enumerate() {
             let (simulated, held_anchor) = (self.keyed[index], self.keyed_joints[index].position);
-            *state = BodyState { simulated, held_anchor, ..BodyState::default() };
+            *state = BodyState { simulated, held_anchor, cut: state.cut, ..BodyState::default() };
         }
         self.earlier.copy_from_slice(&self.bodies);
         for (limit, joint) in self.limits.iter_mut().zip(&self.keyed_joints) {

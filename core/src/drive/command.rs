@@ -53,6 +53,7 @@ pub(crate) struct Pin {
 pub(crate) struct Drives<'a> {
     pub binding: &'a Binding,
     pub values: &'a [BodyValues],
+    pub severed: &'a [bool],
     pub inertias: &'a [Inertia],
     pub targets: &'a Targets,
     pub seconds: f32,

@@ -86,7 +86,7 @@ impl Drives<'_> {
         let (spin, pivot) =
             ((-excess / self.seconds).clamp_length_max(DRIFT_CORRECTION_SPEED), bodies[body].0.position);
         for (below, (frame, velocity)) in bodies.iter_mut().enumerate().skip(body) {
-            if self.binding.chain(below).any(|above| above == body) {
+            if !self.severed[below] && self.binding.chain(below).any(|above| above == body) {
                 *velocity = *velocity
                     + Velocity {
                         linear: spin.cross(frame.point(bound[below].center) - pivot),

@@ -34,6 +34,10 @@ pub(crate) struct Mixer {
     pub takeover: Fade,
     /// How far the targets still are the pose in which the character lay.
     pub lying: Fade,
+    /// Per body, while the character balances: the muscle and the friction that replace its profiles'.
+    pub tones: Vec<Option<[f32; 2]>>,
+    /// Per body: whether it is in a limb that was cut off.
+    pub severed: Vec<bool>,
     pub values: Vec<BodyValues>,
     mixed: Vec<BodyValues>,
     /// Set by whoever changes a weight between steps.
@@ -52,6 +56,8 @@ impl Mixer {
             limp: vec![Fade::default(); base.len()],
             takeover: Fade::default(),
             lying: Fade::default(),
+            tones: Vec::new(),
+            severed: vec![false; base.len()],
             values: base.clone(),
             mixed: base.clone(),
             base,
@@ -89,6 +95,14 @@ impl Mixer {
         }
         self.mixed.copy_from_slice(&self.base);
         self.profiles.stack(&mut self.mixed, &self.senses, step);
+        for (values, tone) in self.mixed.iter_mut().zip(&self.tones) {
+            if let Some([muscle, friction]) = *tone {
+                (values[Channel::Muscle], values[Channel::Friction]) = (muscle, friction);
+                for channel in [Channel::Damping, Channel::MaxTorque] {
+                    values[channel] = channel.spec().default;
+                }
+            }
+        }
         self.reactions.apply(binding, &mut self.mixed);
         self.let_go();
         std::mem::swap(&mut self.values, &mut self.mixed);
@@ -96,14 +110,15 @@ impl Mixer {
     }
 
     fn let_go(&mut self) {
-        let released = self.released.value();
-        for (values, limp) in self.mixed.iter_mut().zip(&self.limp) {
+        for ((values, limp), &severed) in self.mixed.iter_mut().zip(&self.limp).zip(&self.severed) {
+            let [released, limp, takeover] =
+                [&self.released, limp, &self.takeover].map(|fade| if severed { 1.0 } else { fade.value() });
             for (channel, value) in RELEASED {
                 values.move_toward(channel, value, released);
             }
             values.move_toward(Channel::MaxDrift, Channel::MaxDrift.spec().max, released);
-            values.move_toward(Channel::Muscle, 0.0, limp.value());
-            values.move_toward(Channel::Influence, 1.0, self.takeover.value());
+            values.move_toward(Channel::Muscle, 0.0, limp);
+            values.move_toward(Channel::Influence, 1.0, takeover);
         }
     }
 }

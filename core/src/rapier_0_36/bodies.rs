@@ -125,6 +125,12 @@ impl Bodies {
         }
         let movement = state.read_keys(step, seconds, sets.gravity)?;
         self.find_obstacles(sets, state);
+        if state.balancer.is_some() {
+            for (part, (_, velocity)) in self.parts.iter().zip(&mut self.launches) {
+                *velocity = velocity_of(&sets.bodies[part.body]);
+            }
+            state.balance(&mut self.launches, sets.gravity, movement);
+        }
         state.aim();
         self.drive(sets, state, movement);
         Ok(())

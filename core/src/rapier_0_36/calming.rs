@@ -66,6 +66,7 @@ fn gap(state: &State, body: usize) -> Vec3 {
     let held = |parent: usize| state.bodies[parent].simulated.point(state.targets.end_joints[body].position);
     state.binding.bodies[body]
         .parent
+        .filter(|_| !state.bodies[body].cut)
         .map_or(Vec3::ZERO, |parent| held(parent) - state.bodies[body].simulated.position)
 }
 
@@ -87,7 +88,7 @@ impl Calming {
                 state.bodies[parent].simulated.rotation * state.targets.end_joints[index].position
             };
             Link {
-                parent: body.parent,
+                parent: body.parent.filter(|_| !state.bodies[index].cut),
                 mass: body.mass * factor,
                 inertia: axes * Mat3::from_diagonal(state.inertias[index].own * factor) * axes.transpose(),
                 to_center: rotation * body.center,

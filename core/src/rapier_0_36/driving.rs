@@ -72,7 +72,10 @@ impl Bodies {
                 velocity = if state.held { state.targets.motion[index].total() } else { Velocity::default() };
                 state.bodies[index].simulated = frame;
                 state.earlier[index] = state.bodies[index];
-            } else if let Some(parent) = state.binding.bodies[index].parent.filter(|_| !body.is_kinematic() && !state.bodies[index].cut) {
+            } else if let Some(parent) = state.binding.bodies[index]
+                .parent
+                .filter(|_| !body.is_kinematic() && !state.bodies[index].cut)
+            {
                 let (before, after) = (&state.bodies[parent].simulated, &self.launches[parent].0);
                 frame.position = if state.binding.boards_at(index) {
                     after.point(anchor)

@@ -28,6 +28,21 @@ struct BodyJoints {
     pin: Option<ImpulseJointHandle>,
 }
 
+impl BodyJoints {
+    /// Lets go of what a cut parts. A joint with no axes stays, so that the limb does not burst from its stump.
+    fn part(&mut self, sets: &mut Sets, state: &State, body: usize) {
+        let rope = self.rope.take_if(|_| state.mixer.severed[body]);
+        let limit = self.limit.take_if(|_| state.bodies[body].cut).map(|(handle, _)| handle);
+        for handle in [rope, limit].into_iter().flatten() {
+            sets.impulse_joints.remove(handle, true);
+        }
+        let motor = self.motor.take_if(|_| state.bodies[body].cut);
+        if let Some(joint) = motor.and_then(|handle| sets.impulse_joints.get_mut(handle, true)) {
+            joint.data = GenericJoint { contacts_enabled: false, ..GenericJoint::default() };
+        }
+    }
+}
+
 #[derive(Debug, Clone)]
 pub(super) struct Joints {
     of_body: Vec<BodyJoints>,
@@ -64,6 +79,7 @@ impl Joints {
         launches: &[(Rigid, Velocity)],
     ) {
         for (index, joints) in self.of_body.iter_mut().enumerate() {
+            joints.part(sets, state, index);
             if let (Some(handle), Some(parent)) = (joints.motor, state.binding.bodies[index].parent)
                 && let Some(joint) = sets.impulse_joints.get_mut(handle, false)
             {

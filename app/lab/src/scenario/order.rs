@@ -86,7 +86,8 @@ impl Swing {
         let at = |piece: usize| {
             let (span, t) = (piece / PIECES, (piece % PIECES) as f32 / PIECES as f32);
             let point = |index: usize| self.path.get(index.min(last)).copied().map(Vec3::from);
-            let (a, b, c, d) = (point(span.saturating_sub(1))?, point(span)?, point(span + 1)?, point(span + 2)?);
+            let (a, b, c, d) =
+                (point(span.saturating_sub(1))?, point(span)?, point(span + 1)?, point(span + 2)?);
             Some(b + 0.5 * t * (c - a + t * (2.0 * a - 5.0 * b + 4.0 * c - d + t * (3.0 * (b - c) + d - a))))
         };
         (0..=last * PIECES).filter_map(at).collect()
@@ -98,7 +99,9 @@ impl Swing {
 
     /// Where the tip should be this long after the cue. It waits at either end.
     pub fn at(&self, seconds: f32) -> Vec3 {
-        let ramp = |time: f32| time.clamp(0.0, RAMP_SECONDS).powi(2) / (2.0 * RAMP_SECONDS) + (time - RAMP_SECONDS).max(0.0);
+        let ramp = |time: f32| {
+            time.clamp(0.0, RAMP_SECONDS).powi(2) / (2.0 * RAMP_SECONDS) + (time - RAMP_SECONDS).max(0.0)
+        };
         let mut left = self.speed * (ramp(seconds) - ramp(seconds - self.seconds() + RAMP_SECONDS));
         let curve = self.curve();
         for pair in curve.windows(2) {
@@ -146,7 +149,9 @@ impl Order {
     /// The places in the world that it names.
     pub fn points_mut(&mut self) -> &mut [[f32; 3]] {
         match self {
-            Self::WalkTo { point } | Self::LookAt { point } | Self::Reach { point, .. } => std::slice::from_mut(point),
+            Self::WalkTo { point } | Self::LookAt { point } | Self::Reach { point, .. } => {
+                std::slice::from_mut(point)
+            }
             Self::Strike { point, .. } => point.as_mut_slice(),
             Self::Swing(swing) => &mut swing.path,
             _ => &mut [],
@@ -154,7 +159,9 @@ impl Order {
     }
 
     pub(super) fn check(&self, place: &str) -> Result<(), Error> {
-        let at_least = |least: f32, field: &str, numbers: &[f32]| check_numbers(&format!("{place}, {field}"), numbers, least);
+        let at_least = |least: f32, field: &str, numbers: &[f32]| {
+            check_numbers(&format!("{place}, {field}"), numbers, least)
+        };
         at_least(-LARGEST, "point", self.clone().points_mut().as_flattened())?;
         match self {
             Self::Steer { way } => at_least(-LARGEST, "way", way),

@@ -94,8 +94,14 @@ pub fn stock(name: &str, size: f32) -> Option<Scenario> {
         },
         STAND => Scenario {
             balance: Some(super::Balancing::default()),
-            cues: vec![Cue { time: 2.0, action: Action::Order(super::Order::Shove { velocity: [0.0, 0.0, 0.9 * size.sqrt()] }) }],
-            ..scenario("The character stands by itself, with no clip, and is shoved from behind.", Length::Seconds(5.0))
+            cues: vec![Cue {
+                time: 2.0,
+                action: Action::Order(super::Order::Shove { velocity: [0.0, 0.0, 0.9 * size.sqrt()] }),
+            }],
+            ..scenario(
+                "The character stands by itself, with no clip, and is shoved from behind.",
+                Length::Seconds(5.0),
+            )
         },
         _ => return None,
     })

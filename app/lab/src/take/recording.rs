@@ -24,6 +24,7 @@ impl Take {
             props: Vec::new(),
             events: Vec::new(),
             switches: Vec::new(),
+            controlled: Default::default(),
             step_us: 0.0,
             shot,
             binding,
@@ -42,6 +43,7 @@ impl Take {
             self.jumps.push((step, inside.earlier.into()));
         }
         self.states.extend_from_slice(inside.bodies);
+        self.record_control(character);
         if self.held_poses.last().is_none_or(|(_, held)| **held != *inside.held_pose) {
             self.held_poses.push((step, inside.held_pose.into()));
         }

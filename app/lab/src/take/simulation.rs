@@ -108,9 +108,19 @@ impl Player {
             (Home::Stage(stage, character), binding)
         };
         let mut take = Take::empty(shot, binding, keys, other_takes);
-        let mut player =
-            Self { home, others, bout: None, pose, root, step: first_step, first_step, spent: Duration::ZERO };
-        if let (Home::Stage(stage, _), Some(seed)) = (&mut player.home, take.shot.scenario.balance.and_then(|it| it.bout)) {
+        let mut player = Self {
+            home,
+            others,
+            bout: None,
+            pose,
+            root,
+            step: first_step,
+            first_step,
+            spent: Duration::ZERO,
+        };
+        if let (Home::Stage(stage, _), Some(seed)) =
+            (&mut player.home, take.shot.scenario.balance.and_then(|it| it.bout))
+        {
             player.bout = Some(Bout::start(&mut stage.world, &mut take, seed)?);
         }
         while player.step < until {

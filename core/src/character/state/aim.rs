@@ -9,6 +9,8 @@ use crate::tuning::channel::Channel;
 impl State {
     /// Call once the host has found the planes.
     pub fn aim(&mut self) {
+        // A severed limb is drawn where it lies, and must not push the rest about.
+        self.planes.retain(|plane| !self.mixer.severed[plane.body]);
         let lying = self.mixer.lying.value();
         for (index, values) in self.mixer.values.iter().enumerate() {
             let (state, mut joint) = (&self.bodies[index], self.keyed_joints[index]);
