@@ -326,13 +326,13 @@ fn gains_that_are_warned_of_launch_the_character_and_their_fix_does_not() {
     let overshoots = |balance: Balance| {
         let mut document = harness::mannequin();
         document.project.tuning.balance = Some(balance);
-        let orders = [Order::Damage { amount: 1.0 }, Order::Shove { velocity: [0.0, 0.0, -1.0] }];
+        let orders = [Order::Damage { amount: 1.0 }, Order::Shove { velocity: [1.0, 0.0, 0.0] }];
         let take = play(&document, standing(8.0, orders.map(|order| (0.2, order))));
         take.gauges().iter().any(|it| it.height.value > take.gauges()[0].height.target + 0.03)
     };
     let usual = Balance::default();
     assert!(launch_risks(&usual).is_empty() && !overshoots(usual));
-    let wound_up = Balance { height_p: 4.0, height_i: 600.0, height_d: 0.5, windup: 5.0, ..usual };
+    let wound_up = Balance { height_i: 1000.0, windup: 4.0, ..usual };
     for mut balance in [wound_up, Balance { carry: 1.5, ..usual }] {
         assert!(overshoots(balance), "{balance:?}");
         launch_risks(&balance)[0].fix(&mut balance);

@@ -36,7 +36,7 @@ fn a_click_places_a_goal_and_a_drag_draws_a_swing() {
     let middle = bench.harness.ctx.content_rect().center();
     bench.drag(&[pos2(middle.x + 120.0, middle.y + 60.0)]);
     bench.drag(
-        &[-200.0, -100.0, 0.0, 100.0].map(|right| pos2(middle.x + right, middle.y - 100.0 + right / 4.0)),
+        &[60.0, 120.0, 180.0, 240.0].map(|right| pos2(middle.x + right, middle.y - 100.0 + right / 4.0)),
     );
     let given = orders(&bench);
     let [Order::WalkTo { point }, Order::Swing(swing)] = &given[..] else { panic!("{given:?}") };

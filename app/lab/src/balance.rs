@@ -36,17 +36,15 @@ pub fn launch_risks(balance: &Balance) -> Vec<LaunchRisk> {
         );
         return vec![risk("carry", usual.carry, message)];
     }
-    let mut risks = Vec::new();
     // Routh's criterion for the hips as a free mass under the controller.
     let most_integral = GRAVITY / HUMAN_LEG * balance.height_p * balance.height_d;
     let spare = 1.0 - balance.carry;
-    if balance.windup > spare && balance.height_i > most_integral {
-        let safe = (most_integral / 2.0).floor().min(usual.height_i);
-        let message = format!(
-            "After a dip, as in getting up, Integral keeps lifting and throws the character into the air. Keep it under \
-             {most_integral:.0}, or Windup limit under {spare:.2}."
-        );
-        risks.push(risk("height_i", safe, message));
+    if balance.windup <= spare || balance.height_i <= most_integral {
+        return Vec::new();
     }
-    risks
+    let message = format!(
+        "After a dip, as in getting up, Integral keeps lifting and throws the character into the air. \
+         Keep Windup limit under {spare:.2}."
+    );
+    vec![risk("windup", usual.windup.min(spare / 2.0), message)]
 }
