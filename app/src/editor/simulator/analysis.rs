@@ -123,7 +123,8 @@ impl Analysis {
             .flat_map(|frames| (0..bodies).map(move |body| worst_of(frames, body)));
         let (columns, scenario): (Vec<Reading>, _) = (columns.collect(), &take.shot.scenario);
         let is_hit = scenario.cues.iter().any(|cue| cue.action.is_hit());
-        let compared = take.others.iter().filter(|_| scenario.carrier.is_none());
+        let compared =
+            take.others.iter().take(scenario.comparisons.len()).filter(|_| scenario.carrier.is_none());
         Ok(Self {
             metrics: take.metrics(),
             recoil: is_hit.then(|| take.recoil()).transpose()?,
