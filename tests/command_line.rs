@@ -154,3 +154,16 @@ fn no_output_replaces_a_source_file_or_a_project() {
     }
     assert!(before == read());
 }
+
+#[test]
+fn new_keeps_a_different_project_that_it_replaces() {
+    let folder = folder_with_mannequin();
+    for tuned in ["first", "second"] {
+        fs::write(folder.path().join("x.tonus"), tuned).unwrap();
+        succeed(folder.path(), "new mannequin.glb -o x.tonus");
+    }
+    succeed(folder.path(), "new mannequin.glb -o x.tonus");
+    let kept = ["bak", "2.bak", "3.bak"]
+        .map(|ending| fs::read_to_string(folder.path().join(format!("x.tonus.{ending}"))).ok());
+    assert_eq!(kept, [Some("first".into()), Some("second".into()), None]);
+}

@@ -23,6 +23,18 @@ fn a_version_1_project_opens_whole_and_is_saved_the_same() {
 }
 
 #[test]
+fn version_1_projects_with_every_kind_of_scenario_read_and_are_saved_the_same() {
+    for name in ["chain", "companion", "gunslinger", "platform", "sumo", "sword"] {
+        let file = in_repository(&format!("tests/fixtures/version_1/{name}.tonus"));
+        assert_eq!(
+            Project::read(&file).unwrap().to_json(&file),
+            std::fs::read_to_string(&file).unwrap(),
+            "{name}"
+        );
+    }
+}
+
+#[test]
 fn one_edit_changes_one_line_of_the_project() {
     let (mut project, file) = (mannequin().project, Path::new("x.tonus"));
     let before = project.to_json(file);

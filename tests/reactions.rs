@@ -227,3 +227,22 @@ fn a_ragdoll_gets_up_from_its_back_or_its_front_without_a_pop() {
     }
     assert_eq!(fronts, [true, false]);
 }
+
+#[test]
+fn a_character_teleported_on_a_platform_still_rides_it() {
+    use tonus_lab::scenario::{PathKey, Platform, RootPath};
+    let mut document = mannequin();
+    let path = RootPath {
+        start: [0.0, 1.0, 0.0],
+        keys: vec![PathKey { velocity: [2.0, 0.0, 0.0], ..PathKey::default() }],
+    };
+    document.project.scenarios.push(Scenario {
+        name: "ride".into(),
+        length: Length::Seconds(1.5),
+        platform: Some(Platform { path, half: [2.0, 0.1, 2.0] }),
+        cues: vec![Cue { time: 0.5, action: Action::Teleport { by: [0.0, 0.0, 1.0], yaw: 90.0 } }],
+        ..Scenario::default()
+    });
+    let roots = per_frame(&take(&document, "ride", "idle", "natural", &[]), |frame| frame.root.position);
+    assert!(roots[90].distance(Vec3::new(3.0, 1.0, 1.0)) < 1e-4, "{}", roots[90]);
+}

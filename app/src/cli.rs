@@ -120,7 +120,7 @@ impl Command {
             Self::Samples { folder } => {
                 for sample in crate::samples::ALL {
                     let file = folder.join(sample.name).with_extension(tonus_lab::project::EXTENSION);
-                    sample.document()?.save(&file)?;
+                    replace_project(&sample.document()?, &file)?;
                     tell(format_args!("wrote {}", file.display()));
                 }
                 Ok(())
@@ -136,7 +136,7 @@ impl Command {
                 }
                 let document = Document::from_files(&rig, &clips)?;
                 warn(&document);
-                document.save(&output)?;
+                replace_project(&document, &output)?;
                 let (bodies, clips) =
                     (document.project.tuning.ragdoll.bodies.len(), document.library.motions.len());
                 tell(format_args!("wrote {} (bodies: {bodies}, clips: {clips})", output.display()));
@@ -162,6 +162,21 @@ impl Command {
 /// A message for the user. There is nowhere to report that stderr is closed.
 pub(crate) fn tell(message: std::fmt::Arguments) {
     writeln!(std::io::stderr(), "{message}").ok();
+}
+
+/// Saves a fresh project. A different one of that name may hold hours of tuning, so it is kept beside it.
+fn replace_project(document: &Document, file: &std::path::Path) -> Result<(), Failure> {
+    let old = tonus_formats::read_file(file).ok();
+    document.save(file)?;
+    if let Some(old) = old.filter(|old| tonus_formats::read_file(file).is_ok_and(|new| new != *old)) {
+        let numbered = (2..).map(|number| format!("{number}.bak"));
+        let mut names =
+            std::iter::once("bak".to_owned()).chain(numbered).map(|ending| file.with_added_extension(ending));
+        let backup = names.find(|name| !name.exists()).unwrap_or_default();
+        tonus_lab::save::write_bytes(&backup, &old)?;
+        tell(format_args!("warning: {} existed, and is kept as {}", file.display(), backup.display()));
+    }
+    Ok(())
 }
 
 fn warn(document: &Document) {

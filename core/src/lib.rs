@@ -1,4 +1,26 @@
-//! The Tonus runtime.
+//! The Tonus runtime: it plays physics over a game's keyframed animation, as an animator tuned it in the editor.
+//!
+//! Load a [`Tuning`], bind it to a [`Skeleton`] as a [`Character`], give it a [`Step`] before each physics step,
+//! and [`draw`](Character::draw) it each frame. Units are metres, kilograms and seconds, with Y up and the
+//! character facing +Z.
+//!
+//! ```
+//! use tonus_core::{Drawn, Step, Transform, Tuning, private_world::Character};
+//!
+//! let tuning = Tuning::from_json(include_str!("../examples/mannequin.tuning.json"))?;
+//! let skeleton = tuning.skeleton();
+//! let (pose, root) = (skeleton.rest_pose(), Transform::IDENTITY);
+//! let mut character = Character::new(&tuning, &skeleton, Step::new(pose, root))?;
+//! character.add_floor(Transform::IDENTITY)?;
+//!
+//! let mut drawn = Drawn::default();
+//! character.step(Step::new(pose, root))?;
+//! character.draw(1.0, pose, root, &mut drawn)?;
+//! assert_eq!(drawn.local().len(), skeleton.bone_count());
+//! # Ok::<(), tonus_core::Error>(())
+//! ```
+//!
+//! That character has a [`private_world`]. One of [`rapier_0_36`] lives in the game's own.
 #![warn(missing_docs)]
 #![cfg_attr(not(feature = "authoring"), allow(dead_code))]
 

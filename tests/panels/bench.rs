@@ -73,7 +73,8 @@ impl Bench {
     }
 
     fn start(folder: Rc<TempDir>, paths: Vec<PathBuf>, has_home: bool) -> Self {
-        let home = Some(folder.path().join("home")).filter(|_| has_home).map(|home| Home::within(&home, &home));
+        let home =
+            Some(folder.path().join("home")).filter(|_| has_home).map(|home| Home::within(&home, &home));
         let builder =
             Harness::builder().with_size([1280.0, 720.0]).with_step_dt(1.0 / 60.0).allow_missing_glyphs();
         let mut bench = Self {

@@ -145,7 +145,7 @@ impl Document {
     /// Guards an output against a slip of the hand: it may replace neither a source file nor a project.
     pub fn refuse_overwriting(&self, output: &Path) -> Result<(), Error> {
         if Project::is_project(output) {
-            return Err(refusal(output, "it is named as a project is"));
+            return Err(refusal(output, "a name that ends in .tonus is only for a project"));
         }
         self.refuse_source(output)
     }

@@ -2,9 +2,9 @@
 
 pub mod anatomy;
 pub mod balance;
-pub mod chain;
 pub mod block;
 pub mod bodies;
+pub mod chain;
 pub mod clipboard;
 pub mod clips;
 mod document;

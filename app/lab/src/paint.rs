@@ -65,9 +65,11 @@ impl Canvas {
     pub fn value(&self, tuning: &TuningFile, bone: &str, channel: Channel) -> f32 {
         match self {
             Self::Profile(profile) => tuning.value(profile.as_deref(), bone, channel),
-            Self::Mask(name) => {
-                tuning.layers.iter().find(|layer| layer.name == *name).map_or(0.0, |layer| layer.mask.of(bone))
-            }
+            Self::Mask(name) => tuning
+                .layers
+                .iter()
+                .find(|layer| layer.name == *name)
+                .map_or(0.0, |layer| layer.mask.of(bone)),
         }
     }
 

@@ -117,7 +117,9 @@ impl Project {
     pub fn scenario_names(&self) -> Vec<&str> {
         let own = || self.scenarios.iter().map(|scenario| scenario.name.as_str());
         let stand = crate::profiles::is_biped(&self.tuning.ragdoll).then_some(scenario::STAND);
-        own().chain(scenario::STOCK.into_iter().chain(stand).filter(|stock| own().all(|name| name != *stock))).collect()
+        own()
+            .chain(scenario::STOCK.into_iter().chain(stand).filter(|stock| own().all(|name| name != *stock)))
+            .collect()
     }
 
     pub fn scenario(&self, name: &str) -> Result<Scenario, tonus_core::Error> {

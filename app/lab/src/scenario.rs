@@ -164,7 +164,10 @@ impl Scenario {
         if let Some(balancing) = &self.balance {
             balancing.check(&place("balance"))?;
             if self.carrier.is_some() {
-                return Err(invalid(place("balance"), "a companion cannot stand by itself. Remove the carrier"));
+                return Err(invalid(
+                    place("balance"),
+                    "a companion cannot stand by itself. Remove the carrier",
+                ));
             }
         }
         for block in &self.statics {

@@ -1,7 +1,7 @@
 //! One simulated scenario. A take is a pure function of its shot: it stores bodies, and derives bones on demand.
 
-mod bout;
 mod acting;
+mod bout;
 mod causes;
 mod clip_place;
 mod cues;
@@ -18,13 +18,13 @@ mod stage;
 mod trace;
 mod walls;
 
-pub use bout::{RIVAL, Verdict};
 pub use acting::Sight;
+pub use bout::{RIVAL, Verdict};
 pub(crate) use causes::body_words;
 pub use clip_place::ClipPlace;
 pub use metrics::{Metrics, PoseHash};
-pub(crate) use recoil::RECOVERED_DEG;
 pub use orders::weapon_of;
+pub(crate) use recoil::RECOVERED_DEG;
 pub use recoil::Recoil;
 pub use recording::ProfileSwitch;
 pub use request::{Assignment, TakeRequest};

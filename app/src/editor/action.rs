@@ -3,9 +3,7 @@
 use super::keymap::{COMMAND, COMMAND_SHIFT, Keymap, PLAIN, SHIFT};
 use super::widgets::{self, icons::Icon};
 use super::{State, theme};
-use eframe::egui::{
-    Button, Color32, Context, Event, Key, KeyboardShortcut, Popup, Response, RichText, Ui,
-};
+use eframe::egui::{Button, Color32, Context, Event, Key, KeyboardShortcut, Popup, Response, RichText, Ui};
 
 macro_rules! actions {
     ($($variant:ident $label:literal [$($modifiers:ident $key:ident),*] $help:literal;)*) => {
@@ -126,7 +124,10 @@ impl Action {
                 shortcut.logical_key == key && (is_near || modifiers.matches_exact(shortcut.modifiers))
             };
             let action = Self::ALL.iter().copied().find(|action| keymap.shortcuts(*action).any(matches))?;
-            let is_editing_key = matches!(action, Self::Undo | Self::Redo | Self::SelectAll | Self::CopyValues | Self::PasteValues);
+            let is_editing_key = matches!(
+                action,
+                Self::Undo | Self::Redo | Self::SelectAll | Self::CopyValues | Self::PasteValues
+            );
             let is_for_others = (is_typing || is_in_menu) && (!modifiers.command || is_editing_key);
             (!is_for_others).then_some(action)
         };

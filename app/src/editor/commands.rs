@@ -38,7 +38,10 @@ impl State {
             ShowTable => Some(self.handwork.shows_table),
             MoveMode | TurnMode | SizeMode => Some(self.handwork.mode.action() == action),
             _ if TOOLS.iter().any(|tool| tool.action == action) => Some(self.tool.action == action),
-            _ => switch(&mut { self.display }, action).copied().or(self.habits.is_on(action)).or(self.review.is_on(action)),
+            _ => switch(&mut { self.display }, action)
+                .copied()
+                .or(self.habits.is_on(action))
+                .or(self.review.is_on(action)),
         }
     }
 
@@ -64,7 +67,9 @@ impl State {
         match action {
             Undo | Redo => self.subject_of(action).is_some(),
             PasteValues => !self.handwork.copied.is_empty(),
-            RecordGif | RecordFrames => ![ContactSheet, Variations].map(|it| self.is_on(it)).contains(&Some(true)),
+            RecordGif | RecordFrames => {
+                ![ContactSheet, Variations].map(|it| self.is_on(it)).contains(&Some(true))
+            }
             Revert => self.project.file().is_some(),
             SelectNone | SelectChain | SelectMirror => !self.selection.is_empty(),
             _ => true,
@@ -124,7 +129,9 @@ fn perform_one(context: &Context, state: &mut State, files: &mut Files, action: 
             let opposites = mirror_bodies(&state.project.tuning().ragdoll);
             state.selection.add_bodies(&binding, selected.iter().map(|&body| opposites[body]));
         }
-        SelectTool | PaintTool | ShapeTool | LimitTool | PokeTool | StageTool | AimTool | DirectTool => tools::choose(state, action),
+        SelectTool | PaintTool | ShapeTool | LimitTool | PokeTool | StageTool | AimTool | DirectTool => {
+            tools::choose(state, action)
+        }
         MoveMode | TurnMode | SizeMode => tools::choose_mode(state, action),
         CopyValues => super::panels::clipboard::copy(context, state),
         PasteValues => super::panels::clipboard::paste(state),
@@ -138,7 +145,9 @@ fn perform_one(context: &Context, state: &mut State, files: &mut Files, action: 
         }
         SetKey => state.set_key(None),
         RemoveKey => state.remove_key(),
-        PinTake | ShowTrails | ShowOnionSkins | ContactSheet | Variations => super::viewport::toggle(state, action),
+        PinTake | ShowTrails | ShowOnionSkins | ContactSheet | Variations => {
+            super::viewport::toggle(state, action)
+        }
         Frame => state.framing = Some(Framing::Selection),
         Play => state.playback.playing = !state.playback.playing,
         StepBack => state.playback.step(-1.0, fps, duration),

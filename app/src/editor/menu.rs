@@ -18,8 +18,23 @@ const MENUS: &[(&str, &[&[Action]])] = &[
             &[Quit],
         ],
     ),
-    ("Edit", &[&[Undo, Redo, ShowHistory], &[Palette], &[CopyValues, PasteValues, ShowTable], &[SelectAll, SelectNone, SelectChain, SelectMirror]]),
-    ("Tools", &[&[SelectTool, PaintTool, ShapeTool, LimitTool, PokeTool, StageTool, AimTool, DirectTool], &[MoveMode, TurnMode, SizeMode], &[SmallerBrush, LargerBrush]]),
+    (
+        "Edit",
+        &[
+            &[Undo, Redo, ShowHistory],
+            &[Palette],
+            &[CopyValues, PasteValues, ShowTable],
+            &[SelectAll, SelectNone, SelectChain, SelectMirror],
+        ],
+    ),
+    (
+        "Tools",
+        &[
+            &[SelectTool, PaintTool, ShapeTool, LimitTool, PokeTool, StageTool, AimTool, DirectTool],
+            &[MoveMode, TurnMode, SizeMode],
+            &[SmallerBrush, LargerBrush],
+        ],
+    ),
     (
         "View",
         &[

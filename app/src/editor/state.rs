@@ -246,7 +246,12 @@ impl State {
         let request =
             TakeRequest { scenario, clip, profile: self.profile().map(str::to_owned), ..Default::default() };
         let request = TakeRequest { solo: self.layering.soloed(), ..request };
-        self.simulator.want(self.project.history(), request, self.reactions.trial.clone(), self.playback.time);
+        self.simulator.want(
+            self.project.history(),
+            request,
+            self.reactions.trial.clone(),
+            self.playback.time,
+        );
     }
 
     /// The framing that was asked for, once the take on show is the one that it was asked for.

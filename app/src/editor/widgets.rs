@@ -200,14 +200,30 @@ pub fn note(ui: &mut Ui, text: impl Into<String>) -> Response {
     ui.label(RichText::new(text).small().color(theme::WEAK))
 }
 
-/// Paints one line from the left of `rect`, cut short with an ellipsis. It says whether it was cut.
+/// Paints one line from the left of `rect`. A long one loses its middle, because the names of clips and bones
+/// tend to differ at the end. It says whether it was cut.
 fn paint_cut_text(ui: &Ui, rect: Rect, text: &str, font: FontId, color: Color32) -> bool {
-    let mut job = LayoutJob::simple_singleline(text.into(), font, color);
-    job.wrap = TextWrapping::truncate_at_width(rect.width().max(0.0));
-    let galley = ui.painter().layout_job(job);
-    let elided = galley.elided;
-    ui.painter().galley(rect.left_center() - vec2(0.0, galley.size().y / 2.0), galley, color);
-    elided
+    /// Letters kept from the end.
+    const ENDING: usize = 7;
+    let lay_out = |text: &str, width: f32| {
+        let mut job = LayoutJob::simple_singleline(text.into(), font.clone(), color);
+        job.wrap = TextWrapping::truncate_at_width(width.max(0.0));
+        ui.painter().layout_job(job)
+    };
+    let whole = lay_out(text, rect.width());
+    let (is_cut, mut corner) = (whole.elided, rect.left_center() - vec2(0.0, whole.size().y / 2.0));
+    match text.char_indices().nth_back(ENDING - 1).filter(|_| is_cut) {
+        Some((split, _)) => {
+            let ending = lay_out(&text[split..], rect.width() / 2.0);
+            for part in [lay_out(&text[..split], rect.width() - ending.size().x), ending] {
+                let width = part.size().x;
+                ui.painter().galley(corner, part, color);
+                corner.x += width;
+            }
+        }
+        None => ui.painter().galley(corner, whole, color),
+    }
+    is_cut
 }
 
 /// "1 bone", "2 bones".

@@ -27,7 +27,7 @@ impl Bodies {
         }
         if solver.reduced_coordinates {
             for _ in 0..REDUCED_PASSES {
-                self.calming.solve(state, |_| Velocity::default(), |state, body| gap(state, body));
+                self.calming.solve(state, |_| Velocity::default(), gap);
                 for (body, link) in state.bodies.iter_mut().zip(&self.calming.links) {
                     let turn = Quat::from_scaled_axis(link.velocity.angular.clamp_length_max(0.5));
                     body.simulated.position += link.velocity.linear + link.to_center - turn * link.to_center;

@@ -10,6 +10,8 @@ fn a_version_1_tuning_opens_whole_and_is_written_back_the_same() {
     assert!(["limp", "natural", "tight"].iter().all(|name| tuning.profiles().any(|found| found == *name)));
     assert_eq!(tuning.reactions().collect::<Vec<_>>(), ["death", "flinch", "stagger"]);
     assert_eq!(tuning.to_json(), VERSION_1);
+    let with_layers = include_str!("../fixtures/version_1_with_layers.tuning.json");
+    assert_eq!(Tuning::from_json(with_layers).unwrap().to_json(), with_layers);
 }
 
 #[test]

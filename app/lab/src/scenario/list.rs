@@ -47,7 +47,9 @@ impl Project {
     }
 
     pub fn rename_scenario(&mut self, from: &str, to: &str) -> Result<(), Error> {
-        if to.trim().is_empty() || (to != from && (self.owns_scenario(to) || STOCK.contains(&to) || to == super::STAND)) {
+        if to.trim().is_empty()
+            || (to != from && (self.owns_scenario(to) || STOCK.contains(&to) || to == super::STAND))
+        {
             return Err(invalid(format!("scenario \"{to}\""), "the name is empty or taken. Choose another"));
         }
         let own = self.scenarios.iter_mut().find(|scenario| scenario.name == from);

@@ -39,7 +39,12 @@ impl Take {
     pub fn is_footing(&self, contact: &Contact) -> bool {
         let role = self.shot.library.roles.get(contact.bone).copied().flatten();
         let is_from_below = contact.normal[1] > std::f32::consts::FRAC_1_SQRT_2;
-        is_from_below && matches!(role, Some(Role::Sided(_, Part::Foot | Part::Toes)))
+        let is_paw = || {
+            self.binding
+                .body_of(contact.bone)
+                .is_some_and(|body| crate::profiles::feet(self.shot.ragdoll()).contains(&body))
+        };
+        is_from_below && (matches!(role, Some(Role::Sided(_, Part::Foot | Part::Toes))) || is_paw())
     }
 
     /// The name of what is nearest to a contact.

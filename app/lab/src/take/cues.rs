@@ -66,9 +66,10 @@ pub(super) fn fire<Host>(
                     rotation_of([*yaw, 0.0, 0.0]) * root.rotation,
                 );
                 let earlier = take.keys.latest().clone();
+                let platform = earlier.platform(&shot, now).unwrap_or_default();
                 take.keys.begin(Passage {
                     from: now,
-                    shift: arrival * root.inverse() * earlier.shift,
+                    shift: platform.inverse() * arrival * root.inverse() * platform * earlier.shift,
                     ..earlier
                 });
                 jumps = true;

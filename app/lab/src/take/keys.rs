@@ -97,14 +97,16 @@ impl Passage {
     /// Writes the pose at `time`, and returns the root.
     pub fn sample(&self, shot: &Shot, time: f64, pose: &mut Vec<Transform>) -> Rigid {
         let travel = Rigid::new(self.blend(shot, time, pose, MOST_FADING), glam::Quat::IDENTITY);
-        let placed = match &shot.scenario.platform {
-            _ if !self.on_path => Rigid::IDENTITY,
-            Some(platform) => platform.path.at(time) * shot.scenario.path.at(time),
-            None => shot.scenario.path.at(time),
-        };
+        let placed = if self.on_path { shot.scenario.path.at(time) } else { Rigid::IDENTITY };
         let root = self.shift * placed * travel;
+        let root = self.platform(shot, time).map_or(root, |platform| platform * root);
         shot.act(time, &root, pose);
         root
+    }
+
+    /// The frame of the platform that carries the root, which `shift` is within.
+    pub fn platform(&self, shot: &Shot, time: f64) -> Option<Rigid> {
+        shot.scenario.platform.as_ref().filter(|_| self.on_path).map(|platform| platform.path.at(time))
     }
 
     /// Seconds into the clip, as a game would report them.

@@ -37,6 +37,8 @@ struct Memory {
     is_renaming: bool,
     /// The chosen name that was last scrolled into view.
     revealed: String,
+    /// The rows there were then. With others, the same name is somewhere else.
+    row_count: usize,
 }
 
 impl NamedList<'_> {
@@ -47,6 +49,9 @@ impl NamedList<'_> {
         let mut asked = None;
         widgets::heading(ui, self.title, |ui| asked = self.buttons(ui, &mut memory));
         widgets::well(ui, |ui| {
+            if std::mem::replace(&mut memory.row_count, self.rows.len()) != self.rows.len() {
+                memory.revealed.clear();
+            }
             let reveal =
                 self.rows.iter().position(|(name, _)| name == self.chosen && *name != memory.revealed);
             self.chosen.clone_into(&mut memory.revealed);

@@ -61,7 +61,7 @@ fn figures(analysis: &Analysis) -> Vec<(&'static str, String, String)> {
             "The widest that a joint is pulled apart. The mesh never shows it.",
         ),
         (
-            "Jitter",
+            "End speed",
             centimetres(metrics.jitter_mps) + "/s",
             "How fast the bodies move in the last half second: near 0 if they have come to rest.",
         ),

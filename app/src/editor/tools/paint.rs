@@ -156,7 +156,8 @@ fn ramp_chain(state: &State) -> Option<Vec<usize>> {
 
 fn finish(state: &mut State) {
     if let Some(chain) = ramp_chain(state) {
-        let ((channel, label), mirror, canvas) = (state.heat_channel(), state.painting.mirror, state.canvas());
+        let ((channel, label), mirror, canvas) =
+            (state.heat_channel(), state.painting.mirror, state.canvas());
         let ends = *state.painting.values(channel);
         state.edit(&format!("Ramp {}", label.to_lowercase()), |project| {
             paint::ramp(&mut project.tuning, &canvas, channel, &chain, ends, mirror);

@@ -99,7 +99,7 @@ impl State {
         self.target_push.turn_world(new_from_old.rotation);
         self.drawn_push.turn_world(new_from_old.rotation);
         self.bodies[0].keyed = new_from_old * self.bodies[0].keyed;
-self.bodies[0].push.position = new_from_old.rotation * self.bodies[0].push.position;
+        self.bodies[0].push.position = new_from_old.rotation * self.bodies[0].push.position;
         for state in &mut self.bodies {
             state.simulated = new_from_old * state.simulated;
         }

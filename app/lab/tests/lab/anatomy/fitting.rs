@@ -51,7 +51,10 @@ fn soles_are_level_on_the_floor_and_reach_the_toes() {
     for skinned in [true, false] {
         let fitted = Fitted::new(human().rig(skinned));
         let parts = [Part::Foot, Part::Toes].map(|part| fitted.body(Role::Sided(Side::Left, part)));
-        let corners: Vec<Vec3> = parts.iter().flat_map(|body| body.shape.corners().0.into_iter().map(|at| at + Vec3::from(body.rest))).collect();
+        let corners: Vec<Vec3> = parts
+            .iter()
+            .flat_map(|body| body.shape.corners().0.into_iter().map(|at| at + Vec3::from(body.rest)))
+            .collect();
         assert_eq!(corners.iter().filter(|corner| corner.y.abs() < 1e-3).count(), 8, "{corners:?}");
         assert!(corners.iter().any(|corner| corner.z > 0.15));
     }
@@ -195,7 +198,7 @@ fn hair_that_is_given_the_chain_role_swings_and_leaves_the_other_shapes_alone() 
     let ragdoll = fit_ragdoll(&rig, &find_roles(&rig, &overrides)).unwrap();
     assert_eq!(group(&ragdoll, "head").unwrap().len(), 4);
     for before in &bald.bodies {
-let body = &ragdoll.bodies[ragdoll.find(&before.bone).unwrap()];
+        let body = &ragdoll.bodies[ragdoll.find(&before.bone).unwrap()];
         let [now, before] = [body, before].map(|body| Convex::new(&body.shape).unwrap().volume());
         assert!((now / before - 1.0).abs() < 0.2, "{}: {now} against {before}", body.bone);
     }

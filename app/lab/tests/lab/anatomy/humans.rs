@@ -105,7 +105,7 @@ fn twist_and_ik_bones_get_no_role_and_no_body() {
         }
         assert_roles(&a_pose(human.clone()), &format!("in line: {in_line}"));
         assert_eq!(Fitted::new(human.rig(true)).ragdoll.bodies.len(), 19);
-}
+    }
 }
 
 #[test]

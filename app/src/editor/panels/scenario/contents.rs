@@ -10,8 +10,10 @@ use tonus_lab::scenario::{Item, Mover, Scenario};
 
 /// The most that are in view at once.
 const ROWS: f32 = 6.5;
+/// What a menu entry adds, its label and its tooltip.
+type Entry = (Addition, &'static str, &'static str);
 /// The menu's columns.
-const ADDITIONS: [(&str, &[(Addition, &str, &str)]); 2] = [
+const ADDITIONS: [(&str, &[Entry]); 2] = [
     (
         "On the stage",
         &[

@@ -26,12 +26,18 @@ pub fn show(ui: &mut Ui, state: &mut State) {
     painting.mode =
         widgets::segmented(ui, ui.available_width(), Some(painting.mode), &MODES).1.unwrap_or(painting.mode);
     if let Some(layer) = mask {
-        widgets::fact(ui, "Mask of", "The brush paints the chosen layer's mask while the Layers tab is open.", &layer);
+        widgets::fact(
+            ui,
+            "Mask of",
+            "The brush paints the chosen layer's mask while the Layers tab is open.",
+            &layer,
+        );
     } else {
         widgets::field(ui, "Channel", channel.spec().help, |ui| {
             widgets::drop_down(ui, "Channel", ui.available_width(), channel.spec().label, |ui| {
                 for option in Channel::ALL {
-                    ui.selectable_value(channel, option, option.spec().label).on_hover_text(option.spec().help);
+                    ui.selectable_value(channel, option, option.spec().label)
+                        .on_hover_text(option.spec().help);
                 }
             })
         });
