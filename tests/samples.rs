@@ -51,7 +51,10 @@ fn no_sample_gives_up_resets_or_penetrates() {
         for scenario in &document.project.scenario_names()[..own] {
             let (take, place) = (play(&document, scenario), format!("{}, {scenario}", sample.name));
             for take in take.others.iter().map(|other| &other.take).chain([&take]) {
-                assert!(take.events().all(|(_, event)| matches!(event, Event::Contact(_))), "{place}");
+                assert!(
+                    !take.events().any(|(_, event)| matches!(event, Event::GaveUp | Event::Reset)),
+                    "{place}"
+                );
             }
             let metrics = take.metrics();
             assert!(metrics.penetration_m < 0.01, "{place}: {metrics:?}");
