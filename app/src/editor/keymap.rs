@@ -31,7 +31,7 @@ const BLENDER: Bindings = &[
     (TurnMode, PLAIN, Key::R),
     (SizeMode, PLAIN, Key::S),
     (ShapeTool, PLAIN, Key::E),
-    (ShowGhost, SHIFT, Key::G),
+    (ShowGhost, ALT, Key::G),
     (AimTool, SHIFT, Key::I),
     (SetKey, PLAIN, Key::I),
     (RemoveKey, ALT, Key::I),
