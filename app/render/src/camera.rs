@@ -8,6 +8,9 @@ const FIELD_OF_VIEW: f32 = 30.0_f32.to_radians();
 /// The clip planes, in orbit distances. Their ratio leaves a 24-bit depth buffer far finer than a pixel.
 const NEAR: f32 = 0.05;
 const FAR: f32 = 200.0;
+/// Metres. Outdoors the far plane is beyond any stage, and the near one is never so far out as to cut a hill.
+const OUTDOOR_FAR: f32 = 8000.0;
+const OUTDOOR_NEAR: f32 = 4.0;
 /// Radians. Straight down, the view would have no up.
 const MAX_PITCH: f32 = 89.0_f32.to_radians();
 /// Metres. Beyond these `f32` no longer tells the eye from the target, or one pixel from the next.
@@ -56,8 +59,12 @@ impl Camera {
         self.target + self.rotation() * Vec3::Z * self.distance
     }
 
-    pub(crate) fn clip_from_world(&self, aspect: f32) -> Mat4 {
-        opengl::perspective(FIELD_OF_VIEW, aspect, NEAR * self.distance, FAR * self.distance)
+    pub(crate) fn clip_from_world(&self, aspect: f32, is_outdoors: bool) -> Mat4 {
+        let (near, far) = (NEAR * self.distance, FAR * self.distance);
+        // So deep a view needs its near plane further out, or distant shores would flicker.
+        let (near, far) =
+            if is_outdoors { ((2.0 * near).min(OUTDOOR_NEAR), far.max(OUTDOOR_FAR)) } else { (near, far) };
+        opengl::perspective(FIELD_OF_VIEW, aspect, near, far)
             * view::look_to_mat4(self.eye(), self.rotation() * Vec3::NEG_Z, Vec3::Y)
     }
 
@@ -144,7 +151,7 @@ mod tests {
     #[test]
     fn a_ray_passes_through_the_point_that_is_drawn_there() {
         let (camera, point) = (Camera::default(), Vec3::new(0.4, 1.5, -0.2));
-        let drawn = camera.clip_from_world(1.5).project_point3(point).truncate();
+        let drawn = camera.clip_from_world(1.5, false).project_point3(point).truncate();
         assert!(drawn.distance(camera.project(point, 1.5).unwrap()) < 1e-4);
         let ray = camera.ray(drawn, 1.5);
         assert!((point - ray.origin).reject_from(ray.direction).length() < 1e-4);

@@ -2,21 +2,31 @@
 
 mod backdrop;
 mod canvas;
+mod cascade;
+mod fragments;
+mod lens;
 mod marks;
+mod palette;
 mod shadow;
 mod skin;
 mod solids;
+mod surfaces;
+mod uploads;
 mod view;
 
 pub use canvas::Canvas;
 
+use crate::bounds::Bounds;
 use crate::{Camera, Look, RenderError, Scene};
 use backdrop::Backdrop;
+use fragments::Fragments;
 use marks::Marks;
 use shadow::Shadow;
 use skin::Skins;
 use solids::Solids;
+use std::cell::Cell;
 use std::sync::Arc;
+use surfaces::Surfaces;
 use three_d::Context;
 use view::View;
 
@@ -35,7 +45,10 @@ pub struct Renderer {
     shadow: Shadow,
     skins: Skins,
     solids: Solids,
+    surfaces: Surfaces,
+    fragments: Fragments,
     marks: Marks,
+    draw_calls: Cell<u32>,
 }
 
 impl Renderer {
@@ -47,9 +60,22 @@ impl Renderer {
             shadow: Shadow::new(&context),
             skins: Skins::new(&context)?,
             solids: Solids::new(&context)?,
+            surfaces: Surfaces::new(&context),
+            fragments: Fragments::new(&context),
             marks: Marks::new(&context)?,
+            draw_calls: Cell::new(0),
             context,
         })
+    }
+
+    /// Those of the last picture, in all its passes.
+    pub fn draw_calls(&self) -> u32 {
+        self.draw_calls.get()
+    }
+
+    /// How many geometries and lists of instances it holds for patches, batches, cloths and waters.
+    pub fn uploads(&self) -> usize {
+        self.surfaces.uploads()
     }
 
     /// Draws a picture of `size` pixels on a canvas.
@@ -62,48 +88,61 @@ impl Renderer {
         pixels_per_point: f32,
     ) -> Result<(), RenderError> {
         canvas.resize(size)?;
-        self.skins.upload(scene);
-        let skins = &self.skins;
-        let characters: Vec<_> = scene
-            .characters
-            .iter()
-            .filter_map(|it| skins.pose(&it.figure, &it.look, &it.highlight))
-            .collect();
-        let ghosts: Vec<_> = scene
-            .ghosts
-            .iter()
-            .filter_map(|it| Some((skins.pose(&it.figure, &Look::Clay, &[])?, it.color)))
-            .collect();
+        self.draw_calls.set(0);
+        self.shadow.prepare(scene.shadows);
+        self.backdrop.prepare(scene)?;
+        self.surfaces.prepare(scene)?;
+        self.fragments.prepare(scene)?;
+        let (skins, surfaces, fragments) = (&self.skins, &self.surfaces, &self.fragments);
+        let (characters, ghosts) = skins.pose(scene);
+        let debris = fragments.pose(scene);
         let solids = self.solids.upload(scene, camera);
         let props = || solids.iter().filter(|it| it.solid.is_prop);
         let statics = || solids.iter().filter(|it| !it.solid.is_prop && !it.is_glass);
         let shows_heat = scene.characters.iter().any(|character| matches!(character.look, Look::Heat(_)));
         let is_ghost_behind = shows_heat || characters.is_empty();
-        let view = View::new(scene, camera, size, &self.shadow);
 
-        self.shadow.cast(|| {
-            characters.iter().for_each(|character| skins.draw_depth(character, view.light));
-            for (ghost, _) in ghosts.iter().filter(|_| characters.is_empty()) {
-                skins.draw_depth(ghost, view.light);
-            }
-            self.solids.draw_depth(props(), view.light);
+        let casting_skins = if characters.is_empty() { &ghosts } else { &characters };
+        let casting_solids =
+            || solids.iter().filter(|it| it.solid.is_prop || (scene.outdoors.is_some() && !it.is_glass));
+        let casters = (casting_skins.iter().map(|troop| troop.bounds()))
+            .chain(casting_solids().map(|solid| solid.bounds))
+            .chain([debris.opaque_bounds(), surfaces::casters(scene, camera)]);
+        let view = View::new(scene, camera, size, casters.collect(), &self.shadow, &self.draw_calls);
+
+        self.shadow.cast(&view, |light| {
+            casting_skins.iter().for_each(|troop| skins.draw_depth(troop, light));
+            self.solids.draw_depth(casting_solids(), light);
+            surfaces.draw_shadows(&view, light);
+            fragments.draw_depth(&debris, light);
         });
         canvas.paint(|depth| {
-            let draw_ghosts = |share: f32| {
-                ghosts.iter().for_each(|(ghost, color)| skins.draw_ghost(ghost, *color, share, &view));
-            };
+            let draw_ghosts = |share| ghosts.iter().for_each(|troop| skins.draw_ghosts(troop, share, &view));
             self.backdrop.draw(&view);
             self.solids.draw_opaque(statics(), &view);
-            if is_ghost_behind {
-                draw_ghosts(GHOST_BEHIND);
+            fragments.draw_opaque(&debris, &view);
+            surfaces.draw_land(&view);
+            if !ghosts.is_empty() {
+                if is_ghost_behind {
+                    draw_ghosts(GHOST_BEHIND);
+                }
+                // The depth that this layer wipes must be drawn again, so on a stage it wipes only what it needs.
+                let haunted: Bounds = ghosts.iter().map(|troop| troop.bounds()).collect();
+                let has_land = !(scene.patches.is_empty() && scene.batches.is_empty());
+                let lens = if has_land { view.lens.narrowed_to(haunted) } else { view.lens };
+                depth.clear(lens);
+                draw_ghosts(GHOST_THROUGH_STATICS);
+                depth.clear(lens);
+                self.backdrop.draw_depth(&view);
+                self.solids.draw_depth(statics(), lens);
+                fragments.draw_depth(&debris, lens);
+                surfaces.draw_land_depth(&view, lens);
             }
-            depth.clear();
-            draw_ghosts(GHOST_THROUGH_STATICS);
-            depth.clear();
-            self.backdrop.draw_depth(&view);
-            self.solids.draw_depth(statics(), view.lens);
             self.solids.draw_opaque(props(), &view);
-            characters.iter().for_each(|character| skins.draw_lit(character, &view));
+            characters.iter().for_each(|troop| skins.draw_lit(troop, &view));
+            surfaces.draw_cloths(&view);
+            surfaces.draw_waters(&view);
+            fragments.draw_glass(&debris, &view);
             if !is_ghost_behind {
                 draw_ghosts(GHOST_OVER_CHARACTERS);
             }

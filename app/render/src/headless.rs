@@ -27,8 +27,23 @@ impl Headless {
         camera: &Camera,
         size: [u32; 2],
     ) -> Result<RgbaImage, RenderError> {
-        self.renderer.draw(scene, camera, &mut self.canvas, size, 1.0)?;
+        self.draw(scene, camera, size)?;
         Ok(self.canvas.read())
+    }
+
+    /// Draws a picture as a viewport does, and does not read it back.
+    pub fn draw(&mut self, scene: &Scene, camera: &Camera, size: [u32; 2]) -> Result<(), RenderError> {
+        self.renderer.draw(scene, camera, &mut self.canvas, size, 1.0)
+    }
+
+    /// Those of the last picture.
+    pub fn draw_calls(&self) -> u32 {
+        self.renderer.draw_calls()
+    }
+
+    /// As [`Renderer::uploads`].
+    pub fn uploads(&self) -> usize {
+        self.renderer.uploads()
     }
 }
 

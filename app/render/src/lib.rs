@@ -3,7 +3,9 @@
 //! Prepare a [`Model`] once per rig, describe each frame as a [`Scene`], and have a [`Renderer`] draw it on a
 //! [`Canvas`]. [`Headless`] does the last step with no display.
 
+mod bounds;
 mod camera;
+mod geometry;
 mod gpu;
 mod headless;
 mod heat;
@@ -14,13 +16,16 @@ mod scene;
 mod tessellation;
 
 pub use camera::{Camera, Ray};
+pub use geometry::{Geometry, Instance, Instances};
 pub use gpu::{Canvas, Renderer};
 pub use headless::Headless;
 pub use heat::heat_color;
 pub use model::Model;
 pub use overlay::{Color, Overlay};
 pub use picking::{Hit, Surface};
-pub use scene::{Character, Figure, Ghost, Look, Scene, Solid};
+pub use scene::{
+    Batch, Character, Figure, Fragment, Ghost, Look, Outdoors, Patch, Scene, Shadows, Solid, Water,
+};
 
 /// Why nothing could be drawn.
 #[derive(Debug, thiserror::Error)]

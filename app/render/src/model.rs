@@ -1,5 +1,6 @@
 //! A rig made ready to draw. This is the slow part, and needs no GL, so it can run on any thread.
 
+use crate::bounds::Bounds;
 use glam::{Affine3A, Vec3};
 use image::RgbaImage;
 use std::collections::BTreeMap;
@@ -75,8 +76,8 @@ pub(crate) fn box_corners(low: Vec3, high: Vec3) -> [Vec3; 8] {
 
 /// The least and greatest corner of the box around some points.
 pub(crate) fn bounds(points: impl IntoIterator<Item = Vec3>) -> Option<(Vec3, Vec3)> {
-    let points = points.into_iter().filter(|point| point.is_finite());
-    points.map(|point| (point, point)).reduce(|(low, high), (point, _)| (low.min(point), high.max(point)))
+    let bounds: Bounds = points.into_iter().collect();
+    (!bounds.is_empty()).then_some((bounds.low, bounds.high))
 }
 
 /// An octahedron from each joint to each of its children, as animation tools draw bones.

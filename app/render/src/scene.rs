@@ -1,6 +1,7 @@
 //! What one frame shows, as plain data. Equal scenes give equal pictures, so a caller can skip a redraw.
 
-use crate::{Color, Model, Overlay};
+use crate::bounds::Bounds;
+use crate::{Color, Geometry, Instances, Model, Overlay};
 use glam::{Affine3A, Vec3};
 use std::sync::Arc;
 use tonus_core::authoring::{Rigid, Shape};
@@ -15,6 +16,18 @@ pub struct Scene {
     pub characters: Vec<Character>,
     pub ghosts: Vec<Ghost>,
     pub solids: Vec<Solid>,
+    pub patches: Vec<Patch>,
+    pub batches: Vec<Batch>,
+    pub fragments: Vec<Fragment>,
+    /// Capes and flags, in world space: lit on both sides, and casting shadows. Make each anew on every frame, with
+    /// no normals, so that they follow its folds.
+    pub cloths: Vec<Arc<Geometry>>,
+    pub waters: Vec<Water>,
+    /// `None` is the studio, whose lights turn with the camera.
+    pub outdoors: Option<Outdoors>,
+    /// Seconds. It moves ripples and sways plants; leave it at 0 where there are none, to spare redraws.
+    pub time: f32,
+    pub shadows: Shadows,
     pub overlay: Overlay,
 }
 
@@ -27,6 +40,14 @@ impl Scene {
             characters: Vec::new(),
             ghosts: Vec::new(),
             solids: Vec::new(),
+            patches: Vec::new(),
+            batches: Vec::new(),
+            fragments: Vec::new(),
+            cloths: Vec::new(),
+            waters: Vec::new(),
+            outdoors: None,
+            time: 0.0,
+            shadows: Shadows::default(),
             overlay: Overlay::default(),
         }
     }
@@ -49,6 +70,13 @@ impl Figure {
         })
     }
 
+    pub(crate) fn bounds(&self) -> Bounds {
+        let moved = |(bone, corners): &(usize, [Vec3; 8])| {
+            Bounds { low: corners[0], high: corners[7] }.moved(&self.world_from_bone(*bone))
+        };
+        self.model.bone_boxes.iter().map(moved).collect()
+    }
+
     pub(crate) fn world_from_bone(&self, bone: usize) -> Affine3A {
         self.world_from_bones.get(bone).copied().unwrap_or_default()
     }
@@ -60,7 +88,7 @@ impl PartialEq for Figure {
     }
 }
 
-/// A lit figure that casts a shadow.
+/// A lit figure that casts a shadow. All those of one model and kind of look are drawn together.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Character {
     pub figure: Figure,
@@ -105,6 +133,93 @@ pub struct Solid {
     pub world_from_shape: Rigid,
     pub color: Color,
     /// A prop casts a shadow. A static, which would put the whole character in shade, casts none, carries the
-    /// grid, and turns to glass when it hides what the camera looks at.
+    /// grid, and turns to glass when it hides what the camera looks at. Outdoors it has a shadow and no grid.
     pub is_prop: bool,
+}
+
+/// Something that stands still, in world space: a tile of terrain, a road, a fence, a wire. It is one draw call, and
+/// none when it is out of view. Both sides are drawn, lit as the front.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Patch {
+    pub geometry: Arc<Geometry>,
+    /// How mottled and rough it is, at every scale from metres to a centimetre: 0 for paint, 1 for soil and rock.
+    pub grain: f32,
+    pub casts_shadow: bool,
+}
+
+/// Many copies of one geometry in one draw call, and none when all are out of view or out of reach.
+///
+/// For plants and rocks, keep one list for each kind and tile, and pass the same `Arc`s on every frame. For
+/// particles, collect a new list on every frame. Both sides are drawn, lit as the front, so give blades of grass
+/// normals that point up.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Batch {
+    pub geometry: Arc<Geometry>,
+    pub instances: Arc<Instances>,
+    /// Metres from the eye, which may be infinite. Copies shrink away over the last fifth of it.
+    pub draw_distance: f32,
+    /// As a [`Patch`]'s.
+    pub grain: f32,
+    /// Metres that a point a metre above a copy's origin waves in the breeze: 0 for a rock, 0.1 for grass.
+    pub sway: f32,
+    pub casts_shadow: bool,
+}
+
+/// A rigid piece with a shape of its own, as of a broken wall. All the opaque ones of a scene are drawn together,
+/// and so are all the glass ones. Moving them is cheap; changing the list's geometries uploads them all again.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Fragment {
+    /// Closed, and facing outward.
+    pub geometry: Arc<Geometry>,
+    pub world_from_geometry: Rigid,
+    /// Glass is clear face on, mirrors at a glance, and casts no shadow. Its colours' alpha is how milky it is.
+    pub is_glass: bool,
+}
+
+/// The translucent surface of a river or a lake. Keep it and clone it: it is uploaded as a [`Geometry`] is.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Water(pub(crate) Arc<Geometry>);
+
+impl Water {
+    /// Each of `positions`, in world space, has a depth in metres down to the bed, and a flow in m/s along X and Z.
+    /// Deep water is darker and hides more, and at a depth of 0 or less there is none, which draws the shore.
+    /// Ripples drift with the flow, and a fast one foams. A missing depth is 1, and a missing flow is still.
+    pub fn new(positions: Vec<[f32; 3]>, depths: &[f32], flows: &[[f32; 2]], indices: Vec<u32>) -> Self {
+        // Water makes its own normals, so their place carries these. `water.frag` agrees.
+        let flow_and_depth = |vertex: usize| {
+            let [x, z] = flows.get(vertex).copied().unwrap_or_default();
+            [x, depths.get(vertex).copied().unwrap_or(1.0), z]
+        };
+        let normals = (0..positions.len()).map(flow_and_depth).collect();
+        Self(Geometry::new(positions, normals, Vec::new(), indices).into())
+    }
+}
+
+/// Daylight: a sky, a sun that stays put, haze, and a view of kilometres from any distance. The floor, if the scene
+/// keeps it, is a meadow with no grid.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Outdoors {
+    /// Of any length. A sun below 6° is raised to that.
+    pub to_sun: Vec3,
+    /// Metres at which haze has taken about two thirds of a colour. A camera that stands far off sees further.
+    pub visibility: f32,
+}
+
+impl Default for Outdoors {
+    /// A clear afternoon, with the sun over the default camera's left shoulder.
+    fn default() -> Self {
+        Self { to_sun: Vec3::new(-0.35, 0.66, 0.66), visibility: 900.0 }
+    }
+}
+
+/// How much work goes into shadows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Shadows {
+    Off,
+    /// Two cascades of 1,024 texels a side, and 4 taps.
+    Low,
+    /// Two cascades of 2,048 texels a side, and 16 taps.
+    #[default]
+    High,
 }

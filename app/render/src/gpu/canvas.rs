@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::Renderer;
+use super::lens::Lens;
 use crate::RenderError;
 use image::RgbaImage;
 use std::convert::Infallible;
@@ -126,9 +127,12 @@ impl Canvas {
 pub(super) struct Depth<'a>(&'a Context);
 
 impl Depth<'_> {
-    pub fn clear(&self) {
+    /// Clears the part that a lens looks at.
+    pub fn clear(&self, lens: Lens) {
+        self.0.set_scissor(lens.scissor());
         self.0.set_write_mask(WriteMask::DEPTH);
         // SAFETY: the context is current, with the canvas bound.
         unsafe { self.0.clear(gl::DEPTH_BUFFER_BIT) };
+        self.0.set_scissor(lens.viewport.into());
     }
 }

@@ -45,7 +45,7 @@ impl Marks {
             self.glass.use_vertex_attribute("position", &positions);
             self.glass.use_vertex_attribute("normal", &normals);
             self.glass.use_vertex_attribute("color", &colors);
-            self.glass.draw_arrays(ON_TOP, viewport, positions.vertex_count());
+            view.lens.draw(&self.glass, ON_TOP, positions.vertex_count(), 1);
         }
         if !overlay.lines.is_empty() {
             let lines = overlay.lines.iter().map(|line| {
@@ -64,7 +64,7 @@ impl Marks {
                 .use_uniform("half_size", three_d::vec2(viewport.width as f32, viewport.height as f32) / 2.0);
             self.lines.use_vertex_attribute("corner", &self.ribbon);
             buffers.iter().for_each(|(name, buffer)| self.lines.use_instance_attribute(name, buffer));
-            self.lines.draw_arrays_instanced(ON_TOP, viewport, 6, overlay.lines.len() as u32);
+            view.lens.draw(&self.lines, ON_TOP, 6, overlay.lines.len() as u32);
         }
     }
 }

@@ -1,28 +1,33 @@
-//! The key light's shadow map, fitted to the characters and props on every frame.
+//! The key light's shadow map: two cascades, side by side in one texture.
+#![allow(unsafe_code)]
 
-use super::view::Lens;
-use crate::Scene;
-use crate::model::bounds;
-use glam::Vec3;
-use glam::camera::rh::{proj::opengl, view};
+use super::cascade::Cascade;
+use super::lens::Lens;
+use super::view::{View, matrix};
+use crate::Shadows;
 use std::convert::Infallible;
 use three_d::context::{self as gl, HasContext};
-use three_d::{ClearState, Context, DepthTexture2D, Viewport, Wrapping};
-
-/// Texels a side. The shadows are soft, so more would not show.
-const MAP_SIDE: u32 = 768;
-/// Room around the casters for the soft edge.
-const MARGIN: f32 = 1.08;
+use three_d::{ClearState, Context, DepthTexture2D, Program, Wrapping, f16};
 
 pub(super) struct Shadow {
-    pub map: DepthTexture2D,
+    context: Context,
+    quality: Shadows,
+    map: DepthTexture2D,
 }
 
 impl Shadow {
-    #[allow(unsafe_code)]
     pub fn new(context: &Context) -> Self {
+        Self::of_quality(context, Shadows::Off)
+    }
+
+    fn of_quality(context: &Context, quality: Shadows) -> Self {
+        let side = match quality {
+            Shadows::Off => 1,
+            Shadows::Low => 1024,
+            Shadows::High => 2048,
+        };
         let clamp = Wrapping::ClampToEdge;
-        let map = DepthTexture2D::new::<f32>(context, MAP_SIDE, MAP_SIDE, clamp, clamp);
+        let map = DepthTexture2D::new::<f16>(context, 2 * side, side, clamp, clamp);
         for (parameter, value) in [
             (gl::TEXTURE_COMPARE_MODE, gl::COMPARE_REF_TO_TEXTURE),
             (gl::TEXTURE_MIN_FILTER, gl::LINEAR),
@@ -31,36 +36,49 @@ impl Shadow {
             // SAFETY: the context is current, and the new texture is still bound.
             unsafe { context.tex_parameter_i32(gl::TEXTURE_2D, parameter, value as i32) };
         }
-        Self { map }
+        Self { context: context.clone(), quality, map }
     }
 
-    /// The middle and radius of a sphere around all that casts a shadow.
-    pub fn casters(scene: &Scene) -> (Vec3, f32) {
-        let lone_ghosts =
-            scene.ghosts.iter().filter(|_| scene.characters.is_empty()).map(|ghost| &ghost.figure);
-        let figures = scene.characters.iter().map(|character| &character.figure).chain(lone_ghosts);
-        let skins = figures.flat_map(|figure| figure.outline());
-        let props = scene.solids.iter().filter(|solid| solid.is_prop).flat_map(|prop| {
-            let (corners, radius) = prop.shape.moved(&prop.world_from_shape).corners();
-            corners.into_iter().flat_map(move |corner| [corner - radius, corner + radius])
-        });
-        let (low, high) = bounds(skins.chain(props)).unwrap_or_default();
-        (low.midpoint(high), (low.distance(high) / 2.0).max(scene.height / 2.0) * MARGIN)
-    }
-
-    pub fn lens((middle, radius): (Vec3, f32), to_key: Vec3) -> Lens {
-        let clip_from_light = opengl::orthographic(-radius, radius, -radius, radius, -radius, radius);
-        Lens {
-            clip_from_world: clip_from_light * view::look_to_mat4(middle, -to_key, Vec3::Y),
-            viewport: Viewport::new_at_origo(MAP_SIDE, MAP_SIDE),
+    pub fn prepare(&mut self, quality: Shadows) {
+        if quality != self.quality {
+            *self = Self::of_quality(&self.context, quality);
         }
     }
 
-    /// Fills the map with the depths that `draw` writes.
-    pub fn cast(&self, draw: impl FnOnce()) {
+    /// Texels along one cascade.
+    pub fn side(&self) -> u32 {
+        self.map.height()
+    }
+
+    /// Fills each cascade that is used with the depths that `draw` writes through its lens.
+    pub fn cast(&self, view: &View, draw: impl Fn(Lens)) {
+        if view.lights().next().is_none() {
+            return;
+        }
         let Ok(_) = self.map.as_depth_target().clear(ClearState::depth(1.0)).write::<Infallible>(|| {
-            draw();
+            self.clamp_depth(true);
+            view.lights().for_each(draw);
+            self.clamp_depth(false);
             Ok(())
         });
+    }
+
+    /// Flattens a far cliff onto the light's near plane, where it would otherwise be cut away. OpenGL ES cannot.
+    fn clamp_depth(&self, is_on: bool) {
+        let context = &self.context;
+        if !context.version().is_embedded {
+            // SAFETY: the context is current, and has had this switch since OpenGL 3.2.
+            unsafe { if is_on { context.enable(gl::DEPTH_CLAMP) } else { context.disable(gl::DEPTH_CLAMP) } }
+        }
+    }
+
+    /// Sets the uniforms of `shadow.glsl`, where the first `used` cascades have been drawn.
+    pub fn bind(&self, program: &Program, cascades: &[Cascade; 2], used: usize) {
+        program.use_depth_texture("shadow_map", &self.map);
+        program.use_uniform_array("cascade_from_world", &cascades.map(|it| matrix(it.clip_from_world)));
+        program.use_uniform("cascade_texels", three_d::Vec2::from(cascades.map(|it| it.texel)));
+        program.use_uniform("cascade_side", self.side() as f32);
+        program.use_uniform("cascades_used", used as i32);
+        program.use_uniform("has_many_taps", i32::from(self.quality == Shadows::High));
     }
 }

@@ -1,19 +1,24 @@
-//! Skinned meshes: lit, as ghosts, and as depth alone.
+//! Skinned meshes: lit, as ghosts, and as depth alone. Figures that look alike are drawn together, by instancing.
 
-use super::view::{DEPTH_ONLY, Lens, OPAQUE, TRANSLUCENT, View, program, unit_color};
+mod uploaded;
+
+use super::lens::Lens;
+use super::palette::{self, Palette};
+use super::uploads::Uploads;
+use super::view::{DEPTH_ONLY, OPAQUE, TRANSLUCENT, View, program, unit_color};
+use crate::bounds::Bounds;
 use crate::heat::HEAT_STOPS;
 use crate::{Color, Figure, Look, Model, RenderError, Scene};
 use image::RgbaImage;
-use std::sync::{Arc, Weak};
-use three_d::{
-    Context, ElementBuffer, Interpolation, Mipmap, Program, RenderStates, Texture2D, VertexBuffer, Wrapping,
-};
-use tonus_formats::{Material, Mesh};
+use std::rc::Rc;
+use std::sync::Arc;
+use three_d::{Context, InstanceBuffer, Program, RenderStates, Texture2D};
+use uploaded::{Part, Uploaded, texture};
 
-/// A joint takes four texels: three rows of its matrix, then its heat and highlight. `skin.vert` agrees.
-const JOINTS_PER_ROW: usize = 64;
 /// How far a ghost is pushed from the eye, in character heights, so that a character in the same place wins.
 const GHOST_SETBACK: f32 = 0.006;
+/// Character heights around a figure's box, for skin that weak influences carry out of it.
+const BOUNDS_MARGIN: f32 = 0.05;
 
 pub(super) struct Skins {
     context: Context,
@@ -22,36 +27,44 @@ pub(super) struct Skins {
     depth: Program,
     cutout_depth: Program,
     white: Texture2D,
-    models: Vec<Uploaded>,
+    models: Uploads<Model, Uploaded>,
 }
 
-struct Uploaded {
-    model: Weak<Model>,
-    parts: Vec<Part>,
-    textures: Vec<Option<Texture2D>>,
+/// What the figures of a troop share, besides their model.
+#[derive(Clone, Copy, PartialEq)]
+enum Dress {
+    Materials,
+    Clay,
+    Heat,
+    Ghost(Color),
 }
 
-struct Part {
-    positions: VertexBuffer<[f32; 3]>,
-    normals: VertexBuffer<[f32; 3]>,
-    uvs: VertexBuffer<[f32; 2]>,
-    /// Colours, then the joints and weights in two halves each.
-    quads: [(&'static str, VertexBuffer<[f32; 4]>); 5],
-    indices: ElementBuffer<u32>,
-    material: Material,
+struct Member<'a> {
+    figure: &'a Figure,
+    dress: Dress,
+    heat: &'a [f32],
+    highlight: &'a [f32],
 }
 
-/// An uploaded model with one pose's joints.
-pub(super) struct Posed<'a> {
-    uploaded: &'a Uploaded,
+/// Posed figures that take one draw call for each part of their model.
+pub(super) struct Troop {
+    uploaded: Rc<Uploaded>,
+    dress: Dress,
+    /// The joints of each figure in turn.
     joints: Texture2D,
-    shows_materials: bool,
-    shows_heat: bool,
+    boxes: Vec<Bounds>,
+}
+
+impl Troop {
+    pub fn bounds(&self) -> Bounds {
+        self.boxes.iter().copied().collect()
+    }
 }
 
 impl Skins {
     pub fn new(context: &Context) -> Result<Self, RenderError> {
-        let skinned = |fragment: &str| program(context, include_str!("../shaders/skin.vert"), fragment);
+        let vertex = palette::with_palette(include_str!("../shaders/skin.vert"));
+        let skinned = |fragment: &str| program(context, &vertex, fragment);
         let with_material = |main: &str| skinned(&[include_str!("../shaders/material.glsl"), main].concat());
         Ok(Self {
             context: context.clone(),
@@ -60,175 +73,123 @@ impl Skins {
             depth: skinned(include_str!("../shaders/depth.frag"))?,
             cutout_depth: with_material("void main() { base_color(); }")?,
             white: texture(context, &RgbaImage::from_pixel(1, 1, [255; 4].into())),
-            models: Vec::new(),
+            models: Uploads::default(),
         })
     }
 
-    /// Uploads the scene's new models, and frees those that nobody holds any more.
-    pub fn upload(&mut self, scene: &Scene) {
-        self.models.retain(|uploaded| uploaded.model.strong_count() > 0);
-        let characters = scene.characters.iter().map(|character| &character.figure);
-        for Figure { model, .. } in characters.chain(scene.ghosts.iter().map(|ghost| &ghost.figure)) {
-            if self.find(model).is_none() {
-                self.models.push(Uploaded::new(&self.context, model));
+    /// The scene's characters, and its ghosts.
+    pub fn pose(&self, scene: &Scene) -> (Vec<Troop>, Vec<Troop>) {
+        self.models.free_dropped();
+        let characters = scene.characters.iter().map(|it| {
+            let (dress, heat) = match &it.look {
+                Look::Materials => (Dress::Materials, &[][..]),
+                Look::Heat(heat) if !heat.is_empty() => (Dress::Heat, &heat[..]),
+                Look::Clay | Look::Heat(_) => (Dress::Clay, &[][..]),
+            };
+            Member { figure: &it.figure, dress, heat, highlight: &it.highlight }
+        });
+        let ghosts = (scene.ghosts.iter()).map(|it| Member {
+            figure: &it.figure,
+            dress: Dress::Ghost(it.color),
+            heat: &[],
+            highlight: &[],
+        });
+        let margin = BOUNDS_MARGIN * scene.height;
+        (self.troops(characters, margin), self.troops(ghosts, margin))
+    }
+
+    fn troops<'a>(&self, members: impl Iterator<Item = Member<'a>>, margin: f32) -> Vec<Troop> {
+        let mut groups: Vec<Vec<Member>> = Vec::new();
+        for member in members {
+            let is_like =
+                |it: &Member| it.dress == member.dress && Arc::ptr_eq(&it.figure.model, &member.figure.model);
+            match groups.iter_mut().find(|group| is_like(&group[0])) {
+                Some(group) => group.push(member),
+                None => groups.push(vec![member]),
             }
         }
-    }
-
-    fn find(&self, model: &Arc<Model>) -> Option<&Uploaded> {
-        self.models.iter().find(|uploaded| uploaded.model.as_ptr() == Arc::as_ptr(model))
-    }
-
-    pub fn pose(&self, figure: &Figure, look: &Look, highlight: &[f32]) -> Option<Posed<'_>> {
-        let heat = if let Look::Heat(heat) = look { heat.as_slice() } else { &[] };
-        let mut texels: Vec<[f32; 4]> = Vec::new();
-        for joint in figure.model.meshes.iter().flat_map(|mesh| &mesh.skin) {
-            let columns = (figure.world_from_bone(joint.bone) * joint.bone_from_mesh).to_cols_array_2d();
-            texels.extend([0, 1, 2].map(|row| columns.map(|column| column[row])));
-            let of_bone = |values: &[f32]| values.get(joint.bone).copied().unwrap_or_default();
-            texels.push([of_bone(heat), of_bone(highlight), 0.0, 0.0]);
+        let mut troops = Vec::new();
+        for group in groups {
+            let uploaded = self.models.of(&group[0].figure.model, |it| Uploaded::new(&self.context, it));
+            for members in group.chunks((Palette::MOST / uploaded.joints.len().max(1)).max(1)) {
+                let mut palette = Palette::with_room(members.len() * uploaded.joints.len());
+                for Member { figure, heat, highlight, .. } in members {
+                    for joint in &uploaded.joints {
+                        let of_bone = |values: &[f32]| values.get(joint.bone).copied().unwrap_or_default();
+                        let world_from_mesh = figure.world_from_bone(joint.bone) * joint.bone_from_mesh;
+                        palette.push(&world_from_mesh, [of_bone(heat), of_bone(highlight)]);
+                    }
+                }
+                troops.push(Troop {
+                    uploaded: uploaded.clone(),
+                    dress: members[0].dress,
+                    joints: palette.upload(&self.context),
+                    boxes: members.iter().map(|it| it.figure.bounds().grown(margin)).collect(),
+                });
+            }
         }
-        let width = 4 * JOINTS_PER_ROW;
-        let rows = texels.len().div_ceil(width).max(1);
-        texels.resize(rows * width, [0.0; 4]);
-        let (nearest, clamp) = (Interpolation::Nearest, Wrapping::ClampToEdge);
-        let (width, rows) = (width as u32, rows as u32);
-        let joints = Texture2D::new_empty::<[f32; 4]>(
-            &self.context,
-            width,
-            rows,
-            nearest,
-            nearest,
-            None,
-            clamp,
-            clamp,
-        );
-        joints.fill(&texels);
-        Some(Posed {
-            uploaded: self.find(&figure.model)?,
-            joints,
-            shows_materials: *look == Look::Materials,
-            shows_heat: !heat.is_empty(),
-        })
+        troops
     }
 
-    pub fn draw_lit(&self, posed: &Posed, view: &View) {
+    pub fn draw_lit(&self, troop: &Troop, view: &View) {
         view.bind(&self.lit);
         let stops = HEAT_STOPS.map(|stop| three_d::Vec3::from(stop.map(|part| f32::from(part) / 255.0)));
         self.lit.use_uniform_array("heat_stops", &stops);
-        self.lit.use_uniform("heat_share", f32::from(posed.shows_heat));
-        self.lit.use_uniform("material_share", f32::from(posed.shows_materials));
-        posed
-            .uploaded
-            .parts
-            .iter()
-            .for_each(|part| self.draw_part(&self.lit, posed, part, OPAQUE, view.lens));
+        self.lit.use_uniform("heat_share", f32::from(troop.dress == Dress::Heat));
+        self.lit.use_uniform("material_share", f32::from(troop.dress == Dress::Materials));
+        self.draw(troop, |_| &self.lit, OPAQUE, view.lens);
     }
 
-    pub fn draw_depth(&self, posed: &Posed, lens: Lens) {
-        for part in &posed.uploaded.parts {
-            let program = if part.material.alpha_cutoff.is_some() { &self.cutout_depth } else { &self.depth };
-            self.draw_part(program, posed, part, DEPTH_ONLY, lens);
-        }
+    pub fn draw_depth(&self, troop: &Troop, lens: Lens) {
+        let program =
+            |part: &Part| if part.material.alpha_cutoff.is_some() { &self.cutout_depth } else { &self.depth };
+        self.draw(troop, program, DEPTH_ONLY, lens);
     }
 
-    /// Depth goes first, so that only the ghost's nearest surface is tinted.
-    pub fn draw_ghost(&self, posed: &Posed, color: Color, share: f32, view: &View) {
+    /// Depth goes first, so that only the nearest surface is tinted.
+    pub fn draw_ghosts(&self, troop: &Troop, share: f32, view: &View) {
+        let Dress::Ghost(color) = troop.dress else { return };
         view.bind(&self.ghost);
         let [red, green, blue, alpha] = unit_color(color);
         self.ghost.use_uniform("tint", three_d::vec4(red, green, blue, alpha * share));
         self.ghost.use_uniform("setback", GHOST_SETBACK * view.scene.height);
         for states in [DEPTH_ONLY, TRANSLUCENT] {
-            posed
-                .uploaded
-                .parts
-                .iter()
-                .for_each(|part| self.draw_part(&self.ghost, posed, part, states, view.lens));
+            self.draw(troop, |_| &self.ghost, states, view.lens);
         }
     }
 
-    fn draw_part(&self, program: &Program, posed: &Posed, part: &Part, states: RenderStates, lens: Lens) {
-        lens.bind(program);
-        program.use_texture("joint_texels", &posed.joints);
-        let material = &part.material;
-        if program.requires_uniform("material_image") {
-            let image =
-                material.base_color_image.and_then(|index| posed.uploaded.textures.get(index)?.as_ref());
-            program.use_texture("material_image", image.unwrap_or(&self.white));
-            program.use_uniform("material_color", three_d::Vec4::from(material.base_color));
-            program.use_uniform("alpha_cutoff", material.alpha_cutoff.unwrap_or(-1.0));
+    /// Draws the figures that a lens sees.
+    fn draw<'a>(
+        &self,
+        troop: &Troop,
+        program: impl Fn(&Part) -> &'a Program,
+        states: RenderStates,
+        lens: Lens,
+    ) {
+        let seen = troop.boxes.iter().enumerate().filter(|(_, bounds)| lens.sees(**bounds));
+        let first_joints: Vec<f32> =
+            seen.map(|(figure, _)| (figure * troop.uploaded.joints.len()) as f32).collect();
+        if first_joints.is_empty() {
+            return;
         }
-        program.use_uniform_if_required("metallic", material.metallic);
-        program.use_uniform_if_required("roughness", material.roughness);
-        program.use_uniform_if_required("emissive", three_d::Vec3::from(material.emissive));
-        program.use_vertex_attribute("position", &part.positions);
-        if program.requires_attribute("normal") {
-            program.use_vertex_attribute("normal", &part.normals);
-        }
-        if program.requires_attribute("uv") {
-            program.use_vertex_attribute("uv", &part.uvs);
-        }
-        for (name, buffer) in part.quads.iter().filter(|(name, _)| program.requires_attribute(name)) {
-            program.use_vertex_attribute(name, buffer);
-        }
-        program.draw_elements(states, lens.viewport, &part.indices);
-    }
-}
-
-impl Uploaded {
-    fn new(context: &Context, model: &Arc<Model>) -> Self {
-        let mut first_joint = 0;
-        let parts = model.meshes.iter().map(|mesh| {
-            let material = mesh.material.and_then(|index| model.materials.get(index));
-            let part = Part::new(context, mesh, first_joint, material.cloned().unwrap_or_default());
-            first_joint += mesh.skin.len();
-            part
-        });
-        Self {
-            model: Arc::downgrade(model),
-            parts: parts.collect(),
-            textures: model.images.iter().map(|image| Some(texture(context, image.as_ref()?))).collect(),
+        let first_joints = InstanceBuffer::new_with_data(&self.context, &first_joints);
+        for part in &troop.uploaded.parts {
+            let (program, material) = (program(part), &part.material);
+            lens.bind(program);
+            program.use_texture("palette", &troop.joints);
+            if program.requires_uniform("material_image") {
+                let image =
+                    material.base_color_image.and_then(|index| troop.uploaded.textures.get(index)?.as_ref());
+                program.use_texture("material_image", image.unwrap_or(&self.white));
+                program.use_uniform("material_color", three_d::Vec4::from(material.base_color));
+                program.use_uniform("alpha_cutoff", material.alpha_cutoff.unwrap_or(-1.0));
+            }
+            program.use_uniform_if_required("metallic", material.metallic);
+            program.use_uniform_if_required("roughness", material.roughness);
+            program.use_uniform_if_required("emissive", three_d::Vec3::from(material.emissive));
+            part.bind(program);
+            program.use_instance_attribute("first_joint", &first_joints);
+            lens.draw_indexed(program, states, &part.indices, first_joints.instance_count());
         }
     }
-}
-
-impl Part {
-    fn new(context: &Context, mesh: &Mesh, first_joint: usize, material: Material) -> Self {
-        let count = mesh.positions.len();
-        let quads = |of_vertex: &dyn Fn(usize) -> [f32; 4]| {
-            VertexBuffer::new_with_data(context, &(0..count).map(of_vertex).collect::<Vec<_>>())
-        };
-        let joints = |from: usize| {
-            let joint =
-                |vertex: usize, slot: usize| first_joint + usize::from(mesh.joints[vertex][from + slot]);
-            quads(&|vertex| std::array::from_fn(|slot| joint(vertex, slot) as f32))
-        };
-        let weights =
-            |from: usize| quads(&|vertex| std::array::from_fn(|slot| mesh.weights[vertex][from + slot]));
-        let mut uvs = mesh.uvs.clone();
-        uvs.resize(count, [0.0; 2]);
-        Self {
-            positions: VertexBuffer::new_with_data(context, &mesh.positions),
-            normals: VertexBuffer::new_with_data(context, &mesh.normals),
-            uvs: VertexBuffer::new_with_data(context, &uvs),
-            quads: [
-                ("color", quads(&|vertex| mesh.colors.get(vertex).copied().unwrap_or([1.0; 4]))),
-                ("strong_joints", joints(0)),
-                ("weak_joints", joints(4)),
-                ("strong_weights", weights(0)),
-                ("weak_weights", weights(4)),
-            ],
-            indices: ElementBuffer::new_with_data(context, &mesh.indices),
-            material,
-        }
-    }
-}
-
-fn texture(context: &Context, image: &RgbaImage) -> Texture2D {
-    let (linear, repeat, mipmap) = (Interpolation::Linear, Wrapping::Repeat, Some(Mipmap::default()));
-    let (width, height) = image.dimensions();
-    let texture =
-        Texture2D::new_empty::<[u8; 4]>(context, width, height, linear, linear, mipmap, repeat, repeat);
-    texture.fill(image.as_raw().as_chunks::<4>().0);
-    texture
 }

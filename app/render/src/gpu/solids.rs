@@ -1,6 +1,8 @@
 //! Statics and props.
 
-use super::view::{DEPTH_ONLY, Lens, OPAQUE, TRANSLUCENT, View, program, unit_color};
+use super::lens::Lens;
+use super::view::{DEPTH_ONLY, OPAQUE, TRANSLUCENT, View, program, unit_color};
+use crate::bounds::Bounds;
 use crate::tessellation::triangles;
 use crate::{Camera, RenderError, Scene, Solid};
 use glam::{Mat4, Vec3};
@@ -20,6 +22,7 @@ pub(super) struct Uploaded<'a> {
     positions: VertexBuffer<[f32; 3]>,
     normals: VertexBuffer<[f32; 3]>,
     pub is_glass: bool,
+    pub bounds: Bounds,
 }
 
 impl Solids {
@@ -44,6 +47,10 @@ impl Solids {
                 positions: VertexBuffer::new_with_data(&self.context, &positions),
                 normals: VertexBuffer::new_with_data(&self.context, &normals),
                 is_glass: !solid.is_prop && crosses(sight, &vertices),
+                bounds: vertices
+                    .iter()
+                    .map(|(position, _)| solid.world_from_shape.point(*position))
+                    .collect(),
             })
         };
         scene.solids.iter().filter_map(upload).collect()
@@ -51,7 +58,7 @@ impl Solids {
 
     pub fn draw_depth<'a>(&self, solids: impl Iterator<Item = &'a Uploaded<'a>>, lens: Lens) {
         lens.bind(&self.depth);
-        solids.for_each(|solid| solid.draw(&self.depth, DEPTH_ONLY, lens));
+        solids.filter(|it| lens.sees(it.bounds)).for_each(|solid| solid.draw(&self.depth, DEPTH_ONLY, lens));
     }
 
     pub fn draw_opaque<'a>(&self, solids: impl Iterator<Item = &'a Uploaded<'a>>, view: &View) {
@@ -68,7 +75,8 @@ impl Solids {
         view.bind(&self.lit);
         let [red, green, blue, _] = unit_color(uploaded.solid.color);
         self.lit.use_uniform("tint", three_d::vec4(red, green, blue, opacity));
-        self.lit.use_uniform("is_static", if uploaded.solid.is_prop { 0.0_f32 } else { 1.0 });
+        self.lit
+            .use_uniform("is_static", f32::from(!uploaded.solid.is_prop && view.scene.outdoors.is_none()));
         self.lit.use_vertex_attribute("normal", &uploaded.normals);
         uploaded.draw(&self.lit, RenderStates { cull: Cull::Back, ..states }, view.lens);
     }
@@ -79,7 +87,7 @@ impl Uploaded<'_> {
         let world_from_shape = Mat4::from(self.solid.world_from_shape.to_affine());
         program.use_uniform("world_from_shape", three_d::Mat4::from(world_from_shape.to_cols_array_2d()));
         program.use_vertex_attribute("position", &self.positions);
-        program.draw_arrays(states, lens.viewport, self.positions.vertex_count());
+        lens.draw(program, states, self.positions.vertex_count(), 1);
     }
 }
 

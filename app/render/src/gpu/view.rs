@@ -1,12 +1,18 @@
 //! What every pass of one frame shares: the camera, the lights and the draw states.
 
+use super::cascade::Cascade;
+use super::lens::Lens;
 use super::shadow::Shadow;
-use crate::{Camera, Color, RenderError, Scene};
+use crate::bounds::Bounds;
+use crate::{Camera, Color, RenderError, Scene, Shadows};
 use glam::{Mat4, Quat, Vec3};
+use std::cell::Cell;
 use three_d::{Blend, Context, Cull, DepthTest, Program, RenderStates, Viewport, WriteMask};
 
 /// Toward the key light, for a camera on +Z. The lights turn with the camera, so no side is ever dark.
 const KEY_LIGHT: Vec3 = Vec3::new(-0.48, 0.78, 0.5);
+/// The sine of the sun's least height. A lower one would throw shadows without end.
+const LOWEST_SUN: f32 = 0.105;
 
 /// The canvas stays opaque, so no pass writes alpha.
 pub(super) const OPAQUE: RenderStates = RenderStates {
@@ -23,10 +29,15 @@ pub(super) const TRANSLUCENT: RenderStates = RenderStates {
 };
 pub(super) const ON_TOP: RenderStates = RenderStates { depth_test: DepthTest::Always, ..TRANSLUCENT };
 
-/// Links two shaders, each after `studio.glsl`.
+/// Links two shaders, each after `studio.glsl`, and the second after the shadows and the lights too.
 pub(super) fn program(context: &Context, vertex: &str, fragment: &str) -> Result<Program, RenderError> {
-    let whole = |source: &str| [include_str!("../shaders/studio.glsl"), source].concat();
-    Ok(Program::from_source(context, &whole(vertex), &whole(fragment))?)
+    let studio = include_str!("../shaders/studio.glsl");
+    let lights = [include_str!("../shaders/shadow.glsl"), include_str!("../shaders/light.glsl")].concat();
+    Ok(Program::from_source(context, &[studio, vertex].concat(), &[studio, &lights, fragment].concat())?)
+}
+
+pub(super) fn with_grain(fragment: &str) -> String {
+    [include_str!("../shaders/grain.glsl"), fragment].concat()
 }
 
 pub(super) fn vector(vector: Vec3) -> three_d::Vec3 {
@@ -37,58 +48,81 @@ pub(super) fn unit_color(color: Color) -> [f32; 4] {
     color.map(|part| f32::from(part) / 255.0)
 }
 
-fn matrix(matrix: Mat4) -> three_d::Mat4 {
+pub(super) fn matrix(matrix: Mat4) -> three_d::Mat4 {
     matrix.to_cols_array_2d().into()
-}
-
-/// A projection onto a target: the camera's or the key light's.
-#[derive(Clone, Copy)]
-pub(super) struct Lens {
-    pub clip_from_world: Mat4,
-    pub viewport: Viewport,
-}
-
-impl Lens {
-    pub fn bind(&self, program: &Program) {
-        program.use_uniform_if_required("clip_from_world", matrix(self.clip_from_world));
-    }
 }
 
 pub(super) struct View<'a> {
     pub scene: &'a Scene,
     pub camera: &'a Camera,
-    pub lens: Lens,
-    pub light: Lens,
-    /// The middle and radius of the sphere around all that casts a shadow.
-    pub casters: (Vec3, f32),
+    pub lens: Lens<'a>,
+    /// Around all that casts a shadow.
+    pub casters: Bounds,
     pub to_key: Vec3,
+    cascades: [Cascade; 2],
+    /// How many of the cascades are drawn: the second only if the first misses something.
+    cascades_used: usize,
     shadow: &'a Shadow,
 }
 
 impl<'a> View<'a> {
-    pub fn new(scene: &'a Scene, camera: &'a Camera, [width, height]: [u32; 2], shadow: &'a Shadow) -> Self {
+    pub fn new(
+        scene: &'a Scene,
+        camera: &'a Camera,
+        [width, height]: [u32; 2],
+        casters: Bounds,
+        shadow: &'a Shadow,
+        draw_calls: &'a Cell<u32>,
+    ) -> Self {
         let viewport = Viewport::new_at_origo(width, height);
-        let lens = Lens { clip_from_world: camera.clip_from_world(viewport.aspect()), viewport };
-        let to_key = Quat::from_rotation_y(camera.yaw) * KEY_LIGHT.normalize();
-        let casters = Shadow::casters(scene);
-        Self { scene, camera, lens, light: Shadow::lens(casters, to_key), casters, to_key, shadow }
+        let clip_from_world = camera.clip_from_world(viewport.aspect(), scene.outdoors.is_some());
+        let to_key = match scene.outdoors {
+            Some(outdoors) => {
+                let to_sun = outdoors.to_sun.normalize_or(Vec3::Y);
+                to_sun.with_y(to_sun.y.max(LOWEST_SUN)).normalize()
+            }
+            None => Quat::from_rotation_y(camera.yaw) * KEY_LIGHT.normalize(),
+        };
+        let cascades = Cascade::pair(camera, scene.height, to_key, shadow.side());
+        let cascades_used = if scene.shadows == Shadows::Off || casters.is_empty() {
+            0
+        } else if cascades[0].holds(casters) {
+            1
+        } else {
+            2
+        };
+        let lens = Lens::new(clip_from_world, viewport, draw_calls);
+        Self { scene, camera, lens, casters, to_key, cascades, cascades_used, shadow }
     }
 
-    /// Sets those uniforms of `studio.glsl` that a program uses.
+    /// The key light's view of each cascade that is drawn. They lie side by side in the map.
+    pub fn lights(&self) -> impl Iterator<Item = Lens<'a>> {
+        let side = self.shadow.side();
+        (0..).zip(&self.cascades[..self.cascades_used]).map(move |(index, cascade)| {
+            let viewport = Viewport { x: index * side as i32, y: 0, width: side, height: side };
+            self.lens.of_light(cascade.clip_from_world, viewport)
+        })
+    }
+
+    /// Sets those uniforms of `studio.glsl` and `shadow.glsl` that a program uses.
     pub fn bind(&self, program: &Program) {
+        let scene = self.scene;
         self.lens.bind(program);
         program.use_uniform_if_required("eye", vector(self.camera.eye()));
         program.use_uniform_if_required("focus", vector(self.camera.target));
         program.use_uniform_if_required("to_key", vector(self.to_key));
-        program.use_uniform_if_required("height", self.scene.height);
-        program.use_uniform_if_required("haze_radius", 2.0 * self.scene.height + 1.2 * self.camera.distance);
+        program.use_uniform_if_required("height", scene.height);
+        program.use_uniform_if_required("time", scene.time);
+        program.use_uniform_if_required("daylight", f32::from(scene.outdoors.is_some()));
+        let haze_radius = match scene.outdoors {
+            Some(outdoors) => outdoors.visibility.max(1.0) + 3.0 * self.camera.distance,
+            None => 2.0 * scene.height + 1.2 * self.camera.distance,
+        };
+        program.use_uniform_if_required("haze_radius", haze_radius);
         // A metre for a human, and the nearest power of ten for a mouse or a giant.
-        program
-            .use_uniform_if_required("grid_cell", 10.0_f32.powf((self.scene.height / 1.8).log10().round()));
+        program.use_uniform_if_required("grid_cell", 10.0_f32.powf((scene.height / 1.8).log10().round()));
         if program.requires_uniform("shadow_map") {
-            program.use_depth_texture("shadow_map", &self.shadow.map);
-            program.use_uniform("light_from_world", matrix(self.light.clip_from_world));
-            program.use_uniform("shadow_radius", self.casters.1);
+            self.shadow.bind(program, &self.cascades, self.cascades_used);
         }
     }
 }

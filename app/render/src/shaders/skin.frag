@@ -26,7 +26,7 @@ void main() {
     vec3 normal = normalize(gl_FrontFacing ? surface_normal : -surface_normal);
     vec3 albedo = mix(CLAY, base_color(), material_share);
     vec3 light = studio_light(point, normal, albedo, metallic * material_share, mix(0.6, roughness, material_share));
-    vec3 color = tone_map(light + emissive * material_share);
+    vec3 color = hazed(tone_map(light + emissive * material_share), point);
     // Heat takes only light and shade from the studio, so that its hue matches the legend.
     color = mix(color, heat_color(heat_and_highlight.x) * (0.28 + 1.1 * color.g * sqrt(color.g)), heat_share);
 

@@ -1,5 +1,6 @@
-uniform highp sampler2D joint_texels;
 uniform float setback;
+// Where this figure's joints start in the palette.
+in float first_joint;
 in vec3 position;
 in vec3 normal;
 in vec2 uv;
@@ -14,15 +15,9 @@ out vec2 image_place;
 out vec4 vertex_color;
 out vec2 heat_and_highlight;
 
-const int JOINTS_PER_ROW = 64;
-
-// Columns 0 to 2 are the rows of the joint's matrix; column 3 holds its heat and highlight.
+// Column 3 holds the joint's heat and highlight.
 mat4 joint(float number) {
-    int index = int(number);
-    // Rows are uploaded top first.
-    ivec2 at = ivec2(4 * (index % JOINTS_PER_ROW), textureSize(joint_texels, 0).y - 1 - index / JOINTS_PER_ROW);
-    return mat4(texelFetch(joint_texels, at, 0), texelFetch(joint_texels, at + ivec2(1, 0), 0),
-                texelFetch(joint_texels, at + ivec2(2, 0), 0), texelFetch(joint_texels, at + ivec2(3, 0), 0));
+    return palette_entry(int(first_joint + number));
 }
 
 mat4 blend(vec4 joints, vec4 weights) {

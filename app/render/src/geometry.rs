@@ -1,0 +1,107 @@
+//! Triangles and lists of copies that never change, so that the renderer uploads each once.
+
+use crate::Color;
+use crate::bounds::Bounds;
+use crate::tessellation::triangles;
+use glam::{Quat, Vec3};
+use tonus_core::authoring::Shape;
+
+const WHITE: Color = [255; 4];
+
+/// Coloured triangles. Keep one in an `Arc` from frame to frame: it is uploaded when it is first seen, and freed
+/// once the last `Arc` is dropped. Making one needs no GL, so it can be done on any thread.
+#[derive(Debug)]
+pub struct Geometry {
+    pub(crate) positions: Vec<[f32; 3]>,
+    pub(crate) normals: Vec<[f32; 3]>,
+    pub(crate) colors: Vec<Color>,
+    pub(crate) indices: Vec<u32>,
+    pub(crate) bounds: Bounds,
+}
+
+impl Geometry {
+    /// `indices` are three to a triangle, anticlockwise from the front; a triangle with a missing vertex is left
+    /// out. Unless there is a normal for each position, smooth ones are made. Missing colours are white.
+    pub fn new(
+        positions: Vec<[f32; 3]>,
+        normals: Vec<[f32; 3]>,
+        mut colors: Vec<Color>,
+        indices: Vec<u32>,
+    ) -> Self {
+        let is_whole = |corners: &&[u32; 3]| corners.iter().all(|&it| (it as usize) < positions.len());
+        let indices: Vec<u32> = indices.as_chunks().0.iter().filter(is_whole).flatten().copied().collect();
+        let normals =
+            if normals.len() == positions.len() { normals } else { smooth_normals(&positions, &indices) };
+        colors.resize(positions.len(), WHITE);
+        let bounds = positions.iter().map(|&position| Vec3::from(position)).collect();
+        Self { positions, normals, colors, indices, bounds }
+    }
+
+    /// A box, capsule or hull in one colour.
+    pub fn of_shape(shape: &Shape, color: Color) -> Self {
+        let (positions, normals): (Vec<_>, Vec<_>) = triangles(shape)
+            .iter()
+            .map(|(position, normal)| (position.to_array(), normal.to_array()))
+            .unzip();
+        let count = positions.len();
+        Self::new(positions, normals, vec![color; count], (0..count as u32).collect())
+    }
+}
+
+impl PartialEq for Geometry {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+            || (&self.positions, &self.normals, &self.colors, &self.indices)
+                == (&other.positions, &other.normals, &other.colors, &other.indices)
+    }
+}
+
+/// Each triangle counts by its area.
+fn smooth_normals(positions: &[[f32; 3]], indices: &[u32]) -> Vec<[f32; 3]> {
+    let mut sums = vec![Vec3::ZERO; positions.len()];
+    for corners in indices.as_chunks::<3>().0 {
+        let [a, b, c] = corners.map(|corner| Vec3::from(positions[corner as usize]));
+        corners.iter().for_each(|&corner| sums[corner as usize] += (b - a).cross(c - a));
+    }
+    sums.into_iter().map(|sum| sum.normalize_or(Vec3::Y).to_array()).collect()
+}
+
+/// One copy of a geometry: scaled, then turned, then moved.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Instance {
+    pub position: Vec3,
+    pub rotation: Quat,
+    /// Above 0 on each axis.
+    pub scale: Vec3,
+    /// Multiplies the geometry's colours.
+    pub tint: Color,
+}
+
+impl Instance {
+    /// The geometry as it is.
+    pub const PLAIN: Self =
+        Self { position: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE, tint: WHITE };
+}
+
+/// A list of copies, collected from an iterator of [`Instance`]s. It is uploaded and freed as a [`Geometry`] is.
+#[derive(Debug)]
+pub struct Instances {
+    pub(crate) list: Vec<Instance>,
+    /// Around their positions.
+    pub(crate) bounds: Bounds,
+    pub(crate) largest_scale: f32,
+}
+
+impl FromIterator<Instance> for Instances {
+    fn from_iter<List: IntoIterator<Item = Instance>>(list: List) -> Self {
+        let list: Vec<Instance> = list.into_iter().collect();
+        let largest_scale = list.iter().map(|it| it.scale.max_element()).fold(0.0, f32::max);
+        Self { bounds: list.iter().map(|it| it.position).collect(), largest_scale, list }
+    }
+}
+
+impl PartialEq for Instances {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || self.list == other.list
+    }
+}

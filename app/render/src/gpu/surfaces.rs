@@ -1,0 +1,157 @@
+//! Patches, batches, cloths and waters. Each is some copies of a geometry: for all but a batch, one plain copy.
+
+use super::lens::Lens;
+use super::uploads::{Copies, Triangles, Uploads};
+use super::view::{DEPTH_ONLY, OPAQUE, TRANSLUCENT, View, program, with_grain};
+use crate::bounds::Bounds;
+use crate::{Camera, Geometry, Instance, Instances, RenderError, Scene};
+use std::sync::Arc;
+use three_d::{Context, Program, RenderStates};
+
+/// Metres: a draw distance that stands for none, and is finite for the shader's sake.
+const ENDLESS: f32 = 1e9;
+
+pub(super) struct Surfaces {
+    context: Context,
+    /// Most scenes need none of the programs, so each is made when it is first needed.
+    lit_and_depth: Option<[Program; 2]>,
+    water: Option<Program>,
+    geometries: Uploads<Geometry, Triangles>,
+    lists: Uploads<Instances, Copies>,
+    plain: Copies,
+}
+
+/// One draw call.
+struct Surface<'a> {
+    geometry: &'a Arc<Geometry>,
+    instances: Option<&'a Arc<Instances>>,
+    bounds: Bounds,
+    draw_distance: f32,
+    grain: f32,
+    sway: f32,
+    casts_shadow: bool,
+}
+
+impl<'a> Surface<'a> {
+    fn plain(geometry: &'a Arc<Geometry>) -> Self {
+        let (bounds, draw_distance) = (geometry.bounds, ENDLESS);
+        Self { geometry, instances: None, bounds, draw_distance, grain: 0.0, sway: 0.0, casts_shadow: true }
+    }
+}
+
+/// The batches that are within reach, then the patches, which they partly hide.
+fn land<'a>(scene: &'a Scene, camera: &Camera) -> impl Iterator<Item = Surface<'a>> {
+    let eye = camera.eye();
+    let near = scene.batches.iter().filter(move |it| it.instances.bounds.distance(eye) < it.draw_distance);
+    let batches = near.map(|batch| {
+        let reach = batch.geometry.bounds.reach() * batch.instances.largest_scale;
+        Surface {
+            geometry: &batch.geometry,
+            instances: Some(&batch.instances),
+            bounds: batch.instances.bounds.grown(reach * (1.0 + batch.sway.abs())),
+            draw_distance: batch.draw_distance.min(ENDLESS),
+            grain: batch.grain,
+            sway: batch.sway,
+            casts_shadow: batch.casts_shadow,
+        }
+    });
+    batches.chain(scene.patches.iter().map(|patch| Surface {
+        grain: patch.grain,
+        casts_shadow: patch.casts_shadow,
+        ..Surface::plain(&patch.geometry)
+    }))
+}
+
+fn casting<'a>(scene: &'a Scene, camera: &Camera) -> impl Iterator<Item = Surface<'a>> {
+    land(scene, camera).filter(|it| it.casts_shadow).chain(scene.cloths.iter().map(Surface::plain))
+}
+
+/// Around those that cast a shadow.
+pub(super) fn casters(scene: &Scene, camera: &Camera) -> Bounds {
+    casting(scene, camera).map(|surface| surface.bounds).collect()
+}
+
+impl Surfaces {
+    pub fn new(context: &Context) -> Self {
+        Self {
+            context: context.clone(),
+            lit_and_depth: None,
+            water: None,
+            geometries: Uploads::default(),
+            lists: Uploads::default(),
+            plain: Copies::new(context, &[Instance::PLAIN]),
+        }
+    }
+
+    pub fn uploads(&self) -> usize {
+        self.geometries.count() + self.lists.count()
+    }
+
+    pub fn prepare(&mut self, scene: &Scene) -> Result<(), RenderError> {
+        self.geometries.free_dropped();
+        self.lists.free_dropped();
+        let link = |fragment: &str| program(&self.context, include_str!("../shaders/surface.vert"), fragment);
+        if self.lit_and_depth.is_none() && scene.patches.len() + scene.batches.len() + scene.cloths.len() > 0
+        {
+            let lit = link(&with_grain(include_str!("../shaders/surface.frag")))?;
+            self.lit_and_depth = Some([lit, link(include_str!("../shaders/depth.frag"))?]);
+        }
+        if self.water.is_none() && !scene.waters.is_empty() {
+            self.water = Some(link(&with_grain(include_str!("../shaders/water.frag")))?);
+        }
+        Ok(())
+    }
+
+    pub fn draw_shadows(&self, view: &View, light: Lens) {
+        let Some([_, depth]) = &self.lit_and_depth else { return };
+        self.draw(depth, casting(view.scene, view.camera), DEPTH_ONLY, view, light);
+    }
+
+    pub fn draw_land(&self, view: &View) {
+        let Some([lit, _]) = &self.lit_and_depth else { return };
+        lit.use_uniform("is_cloth", 0.0_f32);
+        self.draw(lit, land(view.scene, view.camera), OPAQUE, view, view.lens);
+    }
+
+    pub fn draw_land_depth(&self, view: &View, lens: Lens) {
+        let Some([_, depth]) = &self.lit_and_depth else { return };
+        self.draw(depth, land(view.scene, view.camera), DEPTH_ONLY, view, lens);
+    }
+
+    pub fn draw_cloths(&self, view: &View) {
+        let Some([lit, _]) = &self.lit_and_depth else { return };
+        lit.use_uniform("is_cloth", 1.0_f32);
+        self.draw(lit, view.scene.cloths.iter().map(Surface::plain), OPAQUE, view, view.lens);
+    }
+
+    pub fn draw_waters(&self, view: &View) {
+        let Some(water) = &self.water else { return };
+        let waters = view.scene.waters.iter().map(|water| Surface::plain(&water.0));
+        self.draw(water, waters, TRANSLUCENT, view, view.lens);
+    }
+
+    /// What a lens does not see is not even uploaded.
+    fn draw<'a>(
+        &self,
+        program: &Program,
+        surfaces: impl Iterator<Item = Surface<'a>>,
+        states: RenderStates,
+        view: &View,
+        lens: Lens,
+    ) {
+        view.bind(program);
+        lens.bind(program);
+        for surface in surfaces.filter(|it| !it.geometry.indices.is_empty() && lens.sees(it.bounds)) {
+            let triangles = self.geometries.of(surface.geometry, |it| Triangles::new(&self.context, it));
+            let list =
+                surface.instances.map(|it| self.lists.of(it, |it| Copies::new(&self.context, &it.list)));
+            let copies = list.as_deref().unwrap_or(&self.plain);
+            program.use_uniform("draw_distance", surface.draw_distance);
+            program.use_uniform("sway", surface.sway);
+            program.use_uniform_if_required("grain", surface.grain);
+            triangles.bind(program);
+            copies.bind(program);
+            lens.draw_indexed(program, states, &triangles.indices, copies.count());
+        }
+    }
+}
