@@ -1,0 +1,83 @@
+"""The comparison at matched accuracy, and the targets that are ratios of Tonus to itself."""
+
+from dataclasses import asdict, replace
+
+from .stopwatch import Json, Point, Setting, Stopwatch, engine_of
+from .sweep import best_value, matching
+
+# Per layout.
+Curves = dict[str, list[Point]]
+# The most characters at which every point of every curve is timed again, unless all are asked for.
+CURVES_UP_TO = 100
+
+
+def repeats_for(characters: int) -> int:
+    """A step of a thousand characters is already a mean of many."""
+    return 3 if characters <= 100 else 1
+
+
+def choose(curves: Curves) -> dict[str, Setting]:
+    """Jolt's best-value setting, and each other layout's cheapest that is as accurate."""
+    if "jolt" not in curves:
+        return {layout: best_value(curve).setting for layout, curve in curves.items()}
+    bar = best_value(curves["jolt"])
+    return {layout: matching(curve, bar.deg).setting for layout, curve in curves.items()} | {"jolt_shared": bar.setting}
+
+
+def row(stopwatch: Stopwatch, case: str, characters: int, threads: int, curves: Curves) -> Json:
+    chosen = choose(curves)
+    if threads > 1:
+        # One rapier world steps on one thread. Dealt into a world a thread, Jolt's would only repeat its other layout.
+        chosen = {layout: setting for layout, setting in chosen.items() if layout == engine_of(layout)}
+    points = dict(zip(chosen, stopwatch.race(case, characters, list(chosen.items()), threads, repeats_for(characters))))
+    result: Json = {"name": case, "characters": characters, "threads": threads}
+    if "tonus" in points:
+        result["tonus_host"] = "a rapier world a heap" if case == "pile" else "private"
+    if "jolt_shared" in points:
+        points["jolt_small"] = points["jolt"]
+        points["jolt"] = min(points["jolt"], points["jolt_shared"], key=lambda point: point.us)
+    for layout, point in points.items():
+        result |= {f"{layout}_us": round(point.us, 2), f"{layout}_deg": round(point.deg, 3)}
+    if "tonus" in points and "jolt" in points:
+        result["ratio"] = round(points["tonus"].us / points["jolt"].us, 3)
+        result["matched"] = points["tonus"].deg <= points["jolt"].deg
+    result["details"] = {layout: point.details | {"setting": asdict(point.setting)} for layout, point in points.items()}
+    return result
+
+
+def curves_at(stopwatch: Stopwatch, case: str, characters: int, threads: int, curves: Curves) -> Json:
+    """Every point of the sweep's curves, timed again at this count."""
+    entrants = [(layout, point.setting) for layout, curve in curves.items() for point in curve]
+    entrants = [(layout, setting) for layout, setting in entrants if threads == 1 or layout == engine_of(layout)]
+    timed: Json = {}
+    for (layout, _), point in zip(entrants, stopwatch.race(case, characters, entrants, threads)):
+        timed.setdefault(layout, []).append(point.json())
+    return timed
+
+
+def targets(stopwatch: Stopwatch, rows: list[Json], curves: dict[str, Curves]) -> Json:
+    """Each is left out if the run lacks a row that it needs."""
+    found: Json = {}
+    follow = {(row["characters"], row["threads"]): row for row in rows if row["name"] == "follow" and "tonus_us" in row}
+    if (1000, 1) in follow and (10, 1) in follow:
+        for layout in ("tonus", "tonus_shared"):
+            found[f"{layout}_1000_against_10"] = round(follow[1000, 1][f"{layout}_us"] / follow[10, 1][f"{layout}_us"], 3)
+    if not follow:
+        return found
+    chosen = choose(curves["follow"])
+    tonus = [("tonus", chosen["tonus"])]
+    [one], [two] = (stopwatch.race("follow", 100, tonus, threads, 3) for threads in (1, 2))
+    found["two_threads_speedup"] = round(one.us / two.us, 3)
+    found["two_threads_same_bits"] = one.details["hash"] == two.details["hash"]
+    found["bytes_per_character"] = round(one.details["bytes"])
+    found["allocations_per_step_with_rapier"] = round(one.details["allocations"], 3)
+    for layout in ("tonus", "tonus_shared"):
+        setting = chosen[layout]
+        full, keyed = stopwatch.race("follow", 30, [(layout, setting), (layout, replace(setting, influence=0.0))], 1, 3)
+        # At the tuning's default effort, with which a fallen body comes to rest.
+        [asleep] = stopwatch.race("asleep", 30, [(layout, Setting(steps=8, iterations=2))])
+        found[f"{layout}_influence_0_share"] = round(keyed.us / full.us, 3)
+        found[f"{layout}_asleep_share"] = round(asleep.us / full.us, 3)
+    # In the game's world, rapier's step is not ours and is not counted.
+    found["allocations_per_step"] = round(full.details["allocations"], 3)
+    return found

@@ -1,0 +1,87 @@
+"""Finds each engine's curve of error against cost, and the settings at which the engines are compared."""
+
+from dataclasses import replace
+from itertools import product
+from typing import Any, Iterable
+
+from .stopwatch import Point, Setting, Stopwatch
+
+# The sweep runs crowds of this many, on one thread.
+CHARACTERS = 10
+# What costs nothing, and is the same for every engine. Stiffer or heavier than this is a kinematic body, which
+# follows any clip and which no hit can move.
+DRIVEN_GAINS: dict[str, list[Any]] = {
+    "muscle": [5.0, 10.0, 20.0],
+    "inertia": [0.3, 1.0, 3.0],
+    "damping": [0.5, 1.0],
+    "feed_forward": [True, False],
+}
+LIMP_GAINS: dict[str, list[Any]] = {"inertia": [1.0, 3.0]}
+# MuJoCo's integrators.
+EULER, DISCRETE = 0, 4
+# A point must have this share of a cheaper one's error, or less, to be on the curve.
+WORTHWHILE = 0.97
+
+
+def efforts(engine: str, case: str) -> list[tuple[int, int, int]]:
+    """Steps, iterations and variant, from the least work to the most."""
+    limp = case == "pile"
+    if engine == "tonus":
+        return [*product([1, 2, 3, 4, 8] if limp else [1, 2, 3, 4], [1, 2], [0])]
+    if engine == "jolt":
+        # Friction needs two velocity passes.
+        single = product([1], [2, 4, 10] if limp else [1, 2, 4, 10], [1, 2] if limp else [0, 1, 2])
+        return [*single, (2, 2, 1), (2, 4, 2), (3, 2, 1), (4, 2, 1), (4, 4, 2)]
+    return [(1, 10, EULER), (2, 10, EULER)] if limp else [(1, 2, DISCRETE), *product([1, 2], [10], [EULER, DISCRETE])]
+
+
+def sweep(stopwatch: Stopwatch, case: str, layout: str, engine: str) -> list[Point]:
+    """Tries every gain in turn at a low and a high effort, then every effort with the best gains of each."""
+    tried: dict[Setting, Point] = {}
+
+    def best(settings: Iterable[Setting]) -> Setting:
+        wanted = list(dict.fromkeys(settings))
+        new = [(layout, setting) for setting in wanted if setting not in tried]
+        tried.update((point.setting, point) for point in stopwatch.race(case, CHARACTERS, new))
+        return min(wanted, key=lambda setting: tried[setting].deg)
+
+    levels = efforts(engine, case)
+    winners = []
+    for level in dict.fromkeys([levels[1], levels[-2]]) if engine != "mujoco" else levels[:1]:
+        winner = Setting(*level)
+        for gain, values in (LIMP_GAINS if case == "pile" else DRIVEN_GAINS).items():
+            winner = best(replace(winner, **{gain: value}) for value in values)
+        winners.append(winner)
+    best(
+        replace(winner, steps=steps, iterations=iterations, variant=variant)
+        for winner, (steps, iterations, variant) in product(winners, levels)
+    )
+    # One timing is too noisy to rank neighbours by, so the contenders run again.
+    contenders = [point for point in tried.values() if not any(outclasses(other, point) for other in tried.values())]
+    return front(stopwatch.race(case, CHARACTERS, [(layout, point.setting) for point in contenders], repeats=2))
+
+
+def outclasses(winner: Point, loser: Point) -> bool:
+    same_effort = all(
+        getattr(winner.setting, name) == getattr(loser.setting, name) for name in ("steps", "iterations", "variant")
+    )
+    return winner.deg < loser.deg and (winner.us < 0.9 * loser.us or same_effort and winner.us < 1.1 * loser.us)
+
+
+def front(points: Iterable[Point]) -> list[Point]:
+    """The points that are more accurate than all cheaper ones, cheapest first."""
+    kept: list[Point] = []
+    for point in sorted(points, key=lambda point: point.us):
+        if not kept or point.deg < WORTHWHILE * kept[-1].deg:
+            kept.append(point)
+    return kept
+
+
+def best_value(curve: list[Point]) -> Point:
+    """Past this point, halving the error takes more than twice the time."""
+    return min(curve, key=lambda point: point.us * point.deg)
+
+
+def matching(curve: list[Point], deg: float) -> Point:
+    """The cheapest point with no more error than `deg`; failing that, the most accurate."""
+    return next((point for point in curve if point.deg <= deg), curve[-1])

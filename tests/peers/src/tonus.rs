@@ -1,0 +1,137 @@
+//! Tonus in both of its hosts, through the calls that a game makes.
+
+use crate::scene::{HIP_HERTZ, MAX_TORQUE, Part, Scene, WALL_HALF};
+use crate::{Entrant, Result, World};
+use serde_json::json;
+use tonus_core::rapier_0_36::rapier3d::prelude::{ColliderBuilder, PhysicsWorld, SharedShape, Vector};
+use tonus_core::{Drawn, Solid, Step, Transform, Tuning, private_world, rapier_0_36};
+
+pub fn worlds<'a>(
+    scene: Scene<'a>,
+    entrant: &Entrant,
+    parts: &[Vec<Part<'a>>],
+) -> Result<Vec<Box<dyn World + 'a>>> {
+    let tuning = tuning(scene, entrant)?;
+    let world = |parts: &Vec<Part<'a>>| -> Result<Box<dyn World + 'a>> {
+        Ok(match parts[..] {
+            [part] if !entrant.shared => Box::new(Private::new(scene, &tuning, part)?),
+            _ => Box::new(Shared::new(scene, &tuning, entrant, parts)?),
+        })
+    };
+    parts.iter().map(world).collect()
+}
+
+/// The fitted ragdoll with no profiles: joint motors, the hip constraint and nothing else.
+fn tuning(Scene { cast, case, self_collision }: Scene, entrant: &Entrant) -> Result<Tuning> {
+    let bodies = &cast.ragdoll().bodies;
+    let mut ragdoll = cast.tuning["ragdoll"].clone();
+    let pairs = (0..bodies.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
+    let exempt = pairs.filter(|(a, b)| !cast.collides[a * bodies.len() + b]);
+    ragdoll["no_collision"] = exempt.map(|(a, b)| json!([bodies[a].bone, bodies[b].bone])).collect();
+    let driven = f32::from(!case.is_limp());
+    let all = json!({
+        "influence": entrant.influence,
+        "muscle": entrant.muscle * driven,
+        "damping": entrant.damping,
+        "inertia": entrant.inertia,
+        "assist": f32::from(entrant.feed_forward) * driven,
+        "support": driven,
+        "root_inertia": 1.0 - driven,
+        "max_torque": MAX_TORQUE,
+        "friction": case.friction(),
+        "snap": 0.0,
+    });
+    let file = json!({
+        "format": cast.tuning["format"],
+        "version": cast.tuning["version"],
+        "solver": {
+            "substeps": entrant.steps,
+            "limp_substeps": entrant.steps,
+            "iterations": entrant.iterations,
+            "self_collision": if self_collision { "always" } else { "off" },
+        },
+        "ragdoll": ragdoll,
+        "base": {"all": all, "bodies": {&bodies[0].bone: {"pin": HIP_HERTZ * driven, "damping": 1.0}}},
+    });
+    Ok(Tuning::from_json(&file.to_string())?)
+}
+
+fn keys<'a>(part: &Part<'a>, frame: usize) -> Step<'a> {
+    Step::new(part.pose(frame), part.root(frame).to_transform())
+}
+
+struct Private<'a> {
+    part: Part<'a>,
+    character: private_world::Character,
+    drawn: Drawn,
+}
+
+impl<'a> Private<'a> {
+    fn new(scene: Scene, tuning: &Tuning, part: Part<'a>) -> Result<Self> {
+        let mut character =
+            private_world::Character::new(tuning, &scene.cast.binding.skeleton, keys(&part, 0))?;
+        character.add_floor(Transform::IDENTITY)?;
+        if let Some(wall) = part.wall {
+            let solid = Solid::cuboid([0.0; 3], WALL_HALF.to_array());
+            character.add_obstacle(&solid, Transform::from_translation(wall.to_array()))?;
+        }
+        Ok(Self { part, character, drawn: Drawn::default() })
+    }
+}
+
+impl World for Private<'_> {
+    fn step(&mut self, frame: usize) -> Result<()> {
+        let (pose, root) = (self.part.pose(frame), self.part.root(frame).to_transform());
+        self.character.step(Step::new(pose, root))?;
+        Ok(self.character.draw(1.0, pose, root, &mut self.drawn)?)
+    }
+
+    fn pose(&self, _: usize) -> &[Transform] {
+        self.drawn.local()
+    }
+}
+
+struct Shared<'a> {
+    world: PhysicsWorld,
+    characters: Vec<(Part<'a>, rapier_0_36::Character, Drawn)>,
+}
+
+impl<'a> Shared<'a> {
+    fn new(scene: Scene, tuning: &Tuning, entrant: &Entrant, parts: &[Part<'a>]) -> Result<Self> {
+        let mut world = PhysicsWorld::new();
+        // A character never runs fewer substeps than its world.
+        world.integration_parameters.num_solver_iterations = entrant.steps as usize;
+        world.integration_parameters.num_internal_pgs_iterations = entrant.iterations as usize;
+        world.insert_collider(ColliderBuilder::new(SharedShape::halfspace(Vector::Y)).friction(1.0), None);
+        let mut characters = Vec::new();
+        for part in parts {
+            if let Some(wall) = part.wall {
+                let solid = ColliderBuilder::cuboid(WALL_HALF.x, WALL_HALF.y, WALL_HALF.z);
+                world.insert_collider(solid.translation(wall).friction(1.0), None);
+            }
+            let skeleton = &scene.cast.binding.skeleton;
+            let character = rapier_0_36::Character::spawn(&mut world, tuning, skeleton, keys(part, 0))?;
+            characters.push((*part, character, Drawn::default()));
+        }
+        Ok(Self { world, characters })
+    }
+}
+
+impl World for Shared<'_> {
+    fn step(&mut self, frame: usize) -> Result<()> {
+        for (part, character, _) in &mut self.characters {
+            character.before_step(&mut self.world, keys(part, frame))?;
+        }
+        // Rapier's own allocations are the game's, and are not counted here.
+        allocation_counter::opt_out(|| self.world.step());
+        for (part, character, drawn) in &mut self.characters {
+            character.after_step(&mut self.world)?;
+            character.draw(1.0, part.pose(frame), part.root(frame).to_transform(), drawn)?;
+        }
+        Ok(())
+    }
+
+    fn pose(&self, character: usize) -> &[Transform] {
+        self.characters[character].2.local()
+    }
+}
