@@ -12,6 +12,7 @@ pub(crate) mod intent;
 mod limb;
 mod posture;
 mod reaching;
+mod retune;
 mod sensing;
 mod stance;
 

@@ -1,5 +1,7 @@
 //! A tuning bound to a skeleton: all that stays the same from step to step.
 
+pub(crate) mod kin;
+pub(crate) mod misfit;
 mod weigh;
 
 use crate::constants::SIZE_MISMATCH;

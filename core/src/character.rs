@@ -3,6 +3,7 @@
 pub(crate) mod event;
 mod handover;
 mod react;
+pub(crate) mod reading;
 pub(crate) mod sever;
 pub(crate) mod state;
 pub(crate) mod step;
@@ -16,6 +17,9 @@ use state::State;
 ///
 /// Each physics step, call the host's `before_step`, step the world, and call `after_step`. Each frame, call
 /// [`draw`](Self::draw).
+///
+/// A clone is a snapshot for rollback: stepping it gives the same bits. In a private world it holds everything. In
+/// a game's world it holds only handles, so [copy that world](crate::rapier_0_36::copy_world) with it.
 #[derive(Debug, Clone)]
 pub struct Character<Host> {
     pub(crate) state: State,

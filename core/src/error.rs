@@ -34,7 +34,8 @@ pub enum Error {
         /// What is wrong, and what is allowed.
         reason: String,
     },
-    /// The tuning has bodies on bones that the skeleton lacks.
+    /// The tuning has bodies on bones that the skeleton lacks: all of these.
+    /// [`Tuning::misfits`](crate::Tuning::misfits) tells how the others differ.
     #[error("the skeleton has no bone named {}. Use the rig that was tuned, or export the tuning again", .0.join(", "))]
     MissingBones(Vec<String>),
     /// The skeleton is not the size at which it was tuned.
@@ -64,6 +65,14 @@ pub enum Error {
         expected: usize,
         /// The pose's length.
         found: usize,
+    },
+    /// A file that a [`Watcher`](crate::Watcher) watches cannot be read, or is not a sound tuning.
+    #[error("{}: {reason}", .path.display())]
+    File {
+        /// As it was given.
+        path: std::path::PathBuf,
+        /// What is wrong, where in the file, and the remedy.
+        reason: String,
     },
 }
 

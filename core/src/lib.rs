@@ -40,10 +40,13 @@ mod skeleton;
 mod solid;
 mod transform;
 mod tuning;
+mod watcher;
 
 pub use balance::intent::{Intent, Limb, Stance, Wield};
+pub use binding::misfit::{Misfit, MisfitKind};
 pub use character::Character;
 pub use character::event::{Contact, Event};
+pub use character::reading::BodyMotion;
 pub use character::step::Step;
 pub use clip::{Clip, Curve, Interpolation, Keys, Track};
 pub use clock::Clock;
@@ -51,10 +54,17 @@ pub use error::Error;
 pub use layers::Layers;
 pub use layers::acting::{Acting, Hand};
 pub use pose::draw::Drawn;
+pub use skeleton::order::BoneOrder;
 pub use skeleton::{Bone, Skeleton};
 pub use solid::Solid;
 pub use transform::Transform;
 pub use tuning::Tuning;
+pub use watcher::Watcher;
+
+/// Compiles the README's code.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
 
 #[cfg(feature = "authoring")]
 #[doc(hidden)]

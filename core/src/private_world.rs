@@ -3,20 +3,26 @@
 //! This serves engines with other physics, and companions, which must not disturb the character they ride.
 //! Obstacles push the character, and it never pushes them.
 
+mod terrain;
+
 use crate::rapier_0_36::{self, Sandbox};
 use crate::transform::math::Rigid;
 use crate::tuning::validate::check_shape;
-use crate::{Error, Skeleton, Solid, Step, Transform, Tuning};
+use crate::{Contact, Error, Skeleton, Solid, Step, Transform, Tuning};
+use std::sync::Arc;
 
 /// A character that steps itself.
 pub type Character = crate::Character<PrivateWorld>;
 
 /// A character's own world, with the step and gravity that its tuning was previewed with.
+#[derive(Clone)]
 pub struct PrivateWorld {
     sandbox: Sandbox,
     bodies: rapier_0_36::Bodies,
     /// The stand-ins for the bodies of the character that this one rides.
     carrier: Vec<Obstacle>,
+    /// The tuning that they have their shapes from.
+    carrier_tuning: Option<Tuning>,
 }
 
 impl std::fmt::Debug for PrivateWorld {
@@ -47,7 +53,10 @@ impl Character {
         let mut sandbox = Sandbox::new(tuning);
         let rapier_0_36::Character { state, host } =
             rapier_0_36::Character::spawn(sandbox.sets(), tuning, skeleton, start)?;
-        Ok(Self { state, host: PrivateWorld { sandbox, bodies: host, carrier: Vec::new() } })
+        Ok(Self {
+            state,
+            host: PrivateWorld { sandbox, bodies: host, carrier: Vec::new(), carrier_tuning: None },
+        })
     }
 
     /// Takes one physics step of [`Tuning::step_seconds`].
@@ -59,6 +68,19 @@ impl Character {
         bodies.before_step(&mut sandbox.sets(), &mut self.state, &step)?;
         sandbox.step();
         bodies.after_step(&mut sandbox.sets(), &mut self.state)
+    }
+
+    /// Carries on under another tuning, as [`rapier_0_36::Character::retune`] does. The obstacles stay, and the world
+    /// takes the new tuning's gravity and [step](Tuning::step_seconds).
+    ///
+    /// # Errors
+    /// If the tuning does not fit the skeleton, or a balancing character would no longer be a biped. Nothing has
+    /// then changed.
+    pub fn retune(&mut self, tuning: &Tuning) -> Result<(), Error> {
+        let PrivateWorld { sandbox, bodies, .. } = &mut self.host;
+        bodies.retune(&mut sandbox.sets(), &mut self.state, tuning)?;
+        sandbox.retune(tuning);
+        Ok(())
     }
 
     /// Adds an endless floor: everything below the XZ plane of `placed`.
@@ -92,12 +114,19 @@ impl Character {
         self.host.sandbox.remove(obstacle.0);
     }
 
+    /// The obstacle that one of this character's contacts is with. `None` if that has been removed, or is a body of
+    /// the character that this one [rides](Self::ride).
+    pub fn obstacle_of(&self, contact: &Contact) -> Option<Obstacle> {
+        self.host.sandbox.owner(contact.other).map(Obstacle).filter(|it| !self.host.carrier.contains(it))
+    }
+
     /// Makes the drawn shapes of `carrier` obstacles. Call it after the carrier's step and before this one's,
     /// always with the same carrier.
     pub fn ride<Host>(&mut self, carrier: &crate::Character<Host>) {
-        let PrivateWorld { sandbox, carrier: stand_ins, .. } = &mut self.host;
+        let PrivateWorld { sandbox, carrier: stand_ins, carrier_tuning, .. } = &mut self.host;
         let (shapes, frames) = (&carrier.state.binding.tuning.0.ragdoll.bodies, &carrier.state.drawn);
-        if stand_ins.len() != frames.len() {
+        if !carrier_tuning.as_ref().is_some_and(|known| Arc::ptr_eq(&known.0, &carrier.tuning().0)) {
+            *carrier_tuning = Some(carrier.tuning().clone());
             stand_ins.drain(..).for_each(|obstacle| sandbox.remove(obstacle.0));
             stand_ins.extend(
                 shapes

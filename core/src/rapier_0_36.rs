@@ -10,14 +10,17 @@ mod driving;
 mod joints;
 mod obstacles;
 mod props;
+mod retune;
 pub(crate) mod sandbox;
 mod self_collision;
+mod snapshot;
 
 pub use bodies::Bodies;
 pub(crate) use colliders::collider_for;
 /// The version of rapier that this module is built on.
 pub use rapier3d;
 pub(crate) use sandbox::Sandbox;
+pub use snapshot::copy_world;
 
 use crate::binding::Binding;
 use crate::character::state::State;

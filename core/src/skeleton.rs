@@ -1,5 +1,7 @@
 //! A skeleton: flat, with parents before children.
 
+pub(crate) mod order;
+
 use crate::transform::math::affine;
 use crate::{Error, Transform};
 use glam::Affine3A;
@@ -30,7 +32,8 @@ impl Skeleton {
     /// Builds a skeleton. The second bone called `NAME` becomes `NAME#2`, and so on.
     ///
     /// # Errors
-    /// If a bone comes before its parent, or its rest transform is not finite.
+    /// If a bone comes before its parent (see [`in_any_order`](Self::in_any_order)), or its rest transform is not
+    /// finite.
     pub fn new(bones: impl IntoIterator<Item = Bone>) -> Result<Self, Error> {
         let mut skeleton = Self {
             names: Vec::new(),

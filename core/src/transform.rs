@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// Scale, then rotation, then translation. The arrays convert to and from glam, nalgebra and mint types.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Transform {
     /// In the parent's units; metres in world space.

@@ -6,11 +6,14 @@ pub(crate) mod channel;
 pub(crate) mod file;
 pub(crate) mod json;
 pub(crate) mod layer;
+mod names;
 pub(crate) mod profile;
 pub(crate) mod ragdoll;
 pub(crate) mod reaction;
 pub(crate) mod response;
 pub(crate) mod rule;
+#[cfg(feature = "schema")]
+mod schema;
 pub(crate) mod validate;
 
 use crate::{Bone, Error, Skeleton, Transform};

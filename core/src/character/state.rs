@@ -3,6 +3,7 @@
 mod aim;
 mod balancing;
 mod keys;
+mod retune;
 mod settle;
 
 use crate::balance::Balancer;

@@ -1,5 +1,7 @@
 //! The profiles' weights, as the game and the rules set them, and how the profiles stack.
 
+mod retune;
+
 use super::fade::Fade;
 use super::senses::{Senses, lookup};
 use super::values::BodyValues;

@@ -1,5 +1,7 @@
 //! Reactions in progress: the push that each gives, and the weakness that follows.
 
+mod retune;
+
 use super::fade::ease;
 use super::values::BodyValues;
 use crate::binding::Binding;

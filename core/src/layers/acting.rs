@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// The character's own left or right hand.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Hand {
     /// On the side of +X in rest space.

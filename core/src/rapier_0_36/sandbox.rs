@@ -1,6 +1,6 @@
 //! The rapier world behind a private world.
 
-use super::{Sets, collider_for, move_kinematic, to_pose};
+use super::{Sets, collider_for, copy_world, move_kinematic, to_pose};
 use crate::Tuning;
 use crate::transform::math::Rigid;
 use crate::tuning::ragdoll::Shape as TunedShape;
@@ -11,15 +11,29 @@ pub(crate) struct Sandbox(Box<PhysicsWorld>);
 /// Rapier's default world, with the step, gravity and unit of length that a tuning was previewed with.
 pub fn preview_world(tuning: &Tuning) -> PhysicsWorld {
     let mut world = PhysicsWorld::new();
+    set_parameters(&mut world, tuning);
+    world
+}
+
+fn set_parameters(world: &mut PhysicsWorld, tuning: &Tuning) {
     world.gravity = tuning.gravity().into();
     world.integration_parameters.dt = tuning.step_seconds();
     world.integration_parameters.length_unit = tuning.length_unit();
-    world
+}
+
+impl Clone for Sandbox {
+    fn clone(&self) -> Self {
+        Self(Box::new(copy_world(&self.0)))
+    }
 }
 
 impl Sandbox {
     pub fn new(tuning: &Tuning) -> Self {
         Self(Box::new(preview_world(tuning)))
+    }
+
+    pub fn retune(&mut self, tuning: &Tuning) {
+        set_parameters(&mut self.0, tuning);
     }
 
     pub fn sets(&mut self) -> Sets<'_> {
@@ -34,6 +48,42 @@ impl Sandbox {
     pub fn add(&mut self, shape: Option<&TunedShape>, frame: &Rigid) -> (u32, u32) {
         let collider =
             shape.map_or_else(|| ColliderBuilder::new(SharedShape::halfspace(Vector::Y)), collider_for);
+        self.insert(collider, frame)
+    }
+
+    /// The error is the reason.
+    pub fn add_mesh(
+        &mut self,
+        vertices: &[[f32; 3]],
+        triangles: &[[u32; 3]],
+        frame: &Rigid,
+    ) -> Result<(u32, u32), String> {
+        let vertices = vertices.iter().copied().map(Vector::from).collect();
+        ColliderBuilder::trimesh_with_flags(vertices, triangles.to_vec(), TriMeshFlags::FIX_INTERNAL_EDGES)
+            .map(|collider| self.insert(collider, frame))
+            .map_err(|error| error.to_string())
+    }
+
+    pub fn add_heightfield(
+        &mut self,
+        heights: &[f32],
+        columns: usize,
+        [x, z]: [f32; 2],
+        frame: &Rigid,
+    ) -> (u32, u32) {
+        let grid =
+            Array2::from_fn(heights.len() / columns, columns, |row, column| heights[row * columns + column]);
+        let flags = rapier3d::parry::shape::HeightFieldFlags::FIX_INTERNAL_EDGES;
+        self.insert(ColliderBuilder::heightfield_with_flags(grid, Vector::new(x, 1.0, z), flags), frame)
+    }
+
+    /// The obstacle that has this collider.
+    pub fn owner(&self, (index, generation): (u32, u32)) -> Option<(u32, u32)> {
+        let collider = self.0.colliders.get(ColliderHandle::from_raw_parts(index, generation))?;
+        Some(collider.parent()?.into_raw_parts())
+    }
+
+    fn insert(&mut self, collider: ColliderBuilder, frame: &Rigid) -> (u32, u32) {
         self.0
             .insert(RigidBodyBuilder::fixed().pose(to_pose(frame)), collider.friction(1.0))
             .0

@@ -2,6 +2,8 @@
 //!
 //! A joint with no axes and no contacts turns one pair off. Collision groups and hooks stay the game's.
 
+mod retune;
+
 use super::Sets;
 use super::bodies::Bodies;
 use super::colliders::{collider_pose, refresh_contacts};

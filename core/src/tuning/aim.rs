@@ -11,6 +11,7 @@ const FURTHEST_MUZZLE: f32 = 1000.0;
 
 /// The arms that aim, the poses that they aim from, and the trunk's part.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Aim {
     /// One or both.
@@ -31,6 +32,7 @@ pub struct Aim {
 
 /// An arm's bones, each below the one before, and the line that it aims.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct AimArm {
     /// The upper arm, the lower arm and the hand.
@@ -44,6 +46,7 @@ pub struct AimArm {
 
 /// The poses that an animator may author. Left and right are the character's own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum AimPose {
     /// Level and ahead.

@@ -32,6 +32,7 @@ macro_rules! settings {
        $help:literal;)*) => {
         /// The gains of a character that stands by itself.
         #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
         #[serde(default, deny_unknown_fields)]
         pub struct Balance {
             $(#[doc = $help] pub $name: f32,)*

@@ -17,6 +17,7 @@ pub const TUNING_VERSION: u32 = 1;
 
 /// A tuning's contents, open for editing and not yet checked.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct TuningFile {
     /// What it was previewed with.
@@ -84,6 +85,7 @@ impl TuningFile {
 
 /// The world that a tuning was previewed in. The runtime never imposes it on a game's world.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct World {
     /// Physics steps per second.
@@ -100,6 +102,7 @@ impl Default for World {
 
 /// Per-character solver settings.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Solver {
     /// The fewest substeps per step. A world that runs more keeps its own count.
@@ -138,6 +141,7 @@ impl Default for Solver {
 
 /// Whether a character's bodies collide with each other.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum SelfCollision {
     /// They never do.

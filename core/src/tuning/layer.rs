@@ -15,6 +15,7 @@ const SECONDS: RangeInclusive<f32> = 0.0..=36_000.0;
 
 /// One layer. A later one lies over an earlier one.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Layer {
     /// What the game calls it.
@@ -62,6 +63,7 @@ impl Default for Layer {
 
 /// How a layer meets what is under it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Blend {
     /// Takes its place.
@@ -75,6 +77,7 @@ pub enum Blend {
 
 /// A clip or a single pose. Where a pose is needed, a clip gives its first.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Source {
     /// The rest pose.
@@ -116,6 +119,7 @@ impl Source {
 /// The share of a layer, from 0 to 1, that each bone takes. A bone with no body and no value of its own goes with
 /// the bone that it rides on.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Mask {
     /// For every body that has no value of its own.

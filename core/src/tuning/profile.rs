@@ -48,6 +48,7 @@ impl<'de> Deserialize<'de> for ChannelValues {
 
 /// Channel values for a ragdoll. A body's own value wins over `all`; what neither sets falls through.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Values {
     /// For every body.
@@ -96,6 +97,7 @@ impl Values {
 
 /// A named, sparse set of channel values.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Profile {
     /// A higher one lies over a lower one. Profiles of equal priority cross-fade.

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 /// The bodies of a rig, and which of them pass through each other.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Ragdoll {
     /// The rest pose's height in metres, of the skin if there is one. Tolerances scale by it.
@@ -50,6 +51,7 @@ impl Ragdoll {
 
 /// A rigid body on a bone, with the joint to its parent body at the bone's origin.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Body {
     /// The bone's name.
@@ -79,6 +81,7 @@ pub struct Body {
 
 /// A convex shape in its body's frame, in metres.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Shape {
     /// All points within `radius` of the line from `a` to `b`; a sphere if they are equal.
@@ -141,6 +144,7 @@ impl Shape {
 /// A ball joint has X along the bone. A hinge has X along the hinge, a narrow cone, and its bend as the twist.
 /// The joint's turn from the middle of its range is `(center · frame)⁻¹ · parent⁻¹ · child · frame`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Limit {
     /// The joint's axes in the body's frame, as a quaternion.

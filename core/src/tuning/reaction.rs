@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// A push, a spell of weakness, and the way back.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Reaction {
     /// The impulse, as the speed in m/s that it gives the struck body of a 1.8 m character. Stated so, it reads
@@ -50,6 +51,7 @@ impl Default for Reaction {
 
 /// The curve along which a reaction ebbs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Recovery {
     /// Slow, fast, slow.
@@ -74,6 +76,7 @@ impl Recovery {
 
 /// Going limp, some bodies before the rest.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Collapse {
     /// By bone: the bodies that go first, usually the legs.

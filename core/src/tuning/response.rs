@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// What a response follows.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Input {
     /// Of the root, in m/s, apart from a platform that it stands on.
@@ -21,6 +22,7 @@ pub enum Input {
 
 /// Straight lines through some points, level beyond the ends.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Response {
     /// What it follows.
@@ -48,6 +50,7 @@ pub fn along(points: &[[f32; 2]], x: f32) -> f32 {
 
 /// A channel of some bodies that follows a response, over the profile's plain values.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct ChannelCurve {
     /// What it sets.

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// While `when` holds, `profile` is on, and the others of its priority are off.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Rule {
     /// What switches it on.
@@ -16,6 +17,7 @@ pub struct Rule {
 
 /// What a rule waits for.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Trigger {
     /// Nothing: the profile is always on, as a tail's is.

@@ -14,13 +14,13 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 /// Ten times a detailed biped. Self-collision is checked per pair, so cost grows with its square.
-const MAX_BODIES: usize = 256;
+pub(super) const MAX_BODIES: usize = 256;
 /// Per hull; more would only slow contacts.
 const MAX_HULL_POINTS: usize = 256;
 /// Metres. Beyond this `f32` no longer resolves a millimetre.
 const MAX_LENGTH: f32 = 10_000.0;
-const SHARE: RangeInclusive<f32> = 0.0..=1.0;
-const SECONDS: RangeInclusive<f32> = 0.0..=36_000.0;
+pub(super) const SHARE: RangeInclusive<f32> = 0.0..=1.0;
+pub(super) const SECONDS: RangeInclusive<f32> = 0.0..=36_000.0;
 const THICKNESS: RangeInclusive<f32> = 1e-6..=MAX_LENGTH;
 
 impl TuningFile {

@@ -6,7 +6,7 @@ use rapier3d::prelude::*;
 use tonus_core::rapier_0_36::Character;
 use tonus_core::{Bone, Drawn, Error, Event, Skeleton, Solid, Step, Transform, private_world};
 
-fn bones_of(skeleton: &Skeleton) -> Vec<Bone> {
+pub fn bones_of(skeleton: &Skeleton) -> Vec<Bone> {
     let bone = |index: usize| Bone {
         name: skeleton.names()[index].clone(),
         parent: skeleton.parents()[index],

@@ -1,8 +1,11 @@
 //! The runtime through its public API alone, as a game uses it.
 
+mod adopting;
 mod allocation;
 mod files;
 mod game;
 mod hosts;
 mod motion;
 mod profiles;
+mod retuning;
+mod rollback;

@@ -1,0 +1,56 @@
+//! Which bodies of two bindings to one skeleton stand for each other.
+
+use super::{Binding, HeldProp};
+use crate::transform::math::Rigid;
+use crate::{Error, Tuning};
+use glam::Affine3A;
+
+/// Where a body of the new binding comes from.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Kin {
+    /// The old body that moved its bone, or the old root if none did.
+    pub from: usize,
+    /// Whether that body was on the same bone.
+    pub is_kept: bool,
+    /// Whether it also hung from the same bone.
+    pub keeps_joint: bool,
+}
+
+impl Binding {
+    /// Another tuning on the same skeleton, holding the same props. `bones` is the present keyed pose.
+    pub(crate) fn retuned(&self, tuning: &Tuning, bones: &[Affine3A]) -> Result<Self, Error> {
+        let mut new = Self::new(tuning, &self.skeleton)?;
+        let (mut old_frames, mut new_frames) = (Vec::<Rigid>::new(), Vec::new());
+        self.place_bodies(bones, &mut old_frames);
+        new.place_bodies(bones, &mut new_frames);
+        let handed_over = |prop: &HeldProp| {
+            let body = new.body_of(prop.bone)?;
+            let shape = if new.bodies[body].bone == self.bodies[prop.body].bone {
+                prop.shape.clone()
+            } else {
+                prop.shape.moved(&(new_frames[body].inverse() * old_frames[prop.body]))
+            };
+            Some(HeldProp { body, shape, ..*prop })
+        };
+        let held = self.props.iter().filter_map(handed_over).collect();
+        new.change_props(|props| *props = held);
+        Ok(new)
+    }
+
+    /// One per body of this binding.
+    pub(crate) fn kin_in(&self, old: &Self) -> Vec<Kin> {
+        let parent_bone =
+            |binding: &Self, body: usize| binding.bodies[body].parent.map(|it| binding.bodies[it].bone);
+        let kin = |body: usize| {
+            let from = old.body_of(self.bodies[body].bone).unwrap_or(0);
+            let is_kept = old.bodies[from].bone == self.bodies[body].bone;
+            Kin { from, is_kept, keeps_joint: is_kept && parent_bone(old, from) == parent_bone(self, body) }
+        };
+        (0..self.bodies.len()).map(kin).collect()
+    }
+}
+
+/// Per new body: the value of the old one that it comes from.
+pub(crate) fn inherit<T: Copy>(kin: &[Kin], old: &[T]) -> Vec<T> {
+    kin.iter().map(|kin| old[kin.from]).collect()
+}

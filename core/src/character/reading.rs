@@ -1,0 +1,49 @@
+//! What a game may read of the simulation, whatever is drawn.
+
+use super::Character;
+use crate::drive::targets;
+use crate::transform::math::Rigid;
+use crate::{Skeleton, Transform, Tuning};
+use glam::Vec3;
+
+/// Where a simulated body is after the last step, and how it moved in that step. All is in the world.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct BodyMotion {
+    /// The index of the body's bone in the skeleton.
+    pub bone: usize,
+    /// That bone's frame without scale, before `influence` blends it with the keyframes.
+    pub frame: Transform,
+    /// Of that frame's origin, in m/s.
+    pub velocity: [f32; 3],
+    /// The axis of its turn, times rad/s.
+    pub angular_velocity: [f32; 3],
+}
+
+impl<Host> Character<Host> {
+    /// The body that moves `bone`, if any does: for a dropped weapon's velocity, or to tell that a corpse is still.
+    pub fn body(&self, bone: usize) -> Option<BodyMotion> {
+        let state = &self.state;
+        let index = state.binding.body_of(bone)?;
+        let (body, frame) = (&state.binding.bodies[index], state.bodies[index].simulated);
+        let moved =
+            targets::Velocity::between(&state.earlier[index].simulated, &frame, Vec3::ZERO, state.seconds);
+        Some(BodyMotion {
+            bone: body.bone,
+            frame: Rigid::new(frame.position, frame.rotation * body.bone_from_body.conjugate())
+                .to_transform(),
+            velocity: moved.linear.into(),
+            angular_velocity: moved.angular.into(),
+        })
+    }
+
+    /// The tuning in force.
+    pub fn tuning(&self) -> &Tuning {
+        &self.state.binding.tuning
+    }
+
+    /// The skeleton that it was made with.
+    pub fn skeleton(&self) -> &Skeleton {
+        &self.state.binding.skeleton
+    }
+}

@@ -1,0 +1,85 @@
+//! Gives a living character another tuning.
+
+use super::bodies::{Bodies, set_velocity, velocity_of};
+use super::colliders::body_collider;
+use super::{Character, Sets, to_pose};
+use crate::binding::kin::Kin;
+use crate::character::state::State;
+use crate::{Error, Tuning};
+use rapier3d::prelude::*;
+
+impl Character {
+    /// Carries on under another tuning of the same skeleton. Call it between steps.
+    ///
+    /// It keeps its pose, velocities, props, cuts and collision groups, whether it is limp or balancing, and the
+    /// profiles and running reactions whose names remain. The default profile replaces one that is gone. A new body
+    /// starts where its bone was. If the ragdoll or the solver changed, its colliders have new handles afterward.
+    ///
+    /// # Errors
+    /// If the tuning does not fit the skeleton, a balancing character would no longer be a biped, or the character
+    /// is not in this world. Nothing has then changed.
+    pub fn retune<'a>(&mut self, world: impl Into<Sets<'a>>, tuning: &Tuning) -> Result<(), Error> {
+        self.host.retune(&mut world.into(), &mut self.state, tuning)
+    }
+}
+
+impl Bodies {
+    pub(crate) fn retune(
+        &mut self,
+        sets: &mut Sets,
+        state: &mut State,
+        tuning: &Tuning,
+    ) -> Result<(), Error> {
+        self.check_present(sets)?;
+        let (new, kin) = state.retuned(tuning)?;
+        let before = &state.binding.tuning.0;
+        // Most edits are of values, and bodies that stay keep their contacts warm.
+        if before.ragdoll != tuning.0.ragdoll || before.solver != tuning.0.solver {
+            let rebuilt = self.rebuilt(sets, state, &new, &kin);
+            std::mem::replace(self, rebuilt).remove(sets);
+        }
+        *state = new;
+        Ok(())
+    }
+
+    fn rebuilt(&self, sets: &mut Sets, old: &State, state: &State, kin: &[Kin]) -> Self {
+        let mut new = Self::insert(sets, state);
+        for (index, (part, kin)) in new.parts.iter().zip(kin).enumerate() {
+            let before = self.parts[kin.from];
+            let velocity = state.velocity_from(old, kin.from, index, velocity_of(&sets.bodies[before.body]));
+            let user_data = sets.bodies[before.body].user_data;
+            let body = &mut sets.bodies[part.body];
+            body.set_position(to_pose(&state.bodies[index].simulated), true);
+            body.user_data = user_data;
+            set_velocity(body, velocity);
+            copy_filters(sets.colliders, before.collider, part.collider);
+        }
+        for prop in &state.binding.props {
+            let part = new.parts[prop.body];
+            let collider =
+                sets.colliders.insert_with_parent(body_collider(&prop.shape), part.body, sets.bodies);
+            copy_filters(sets.colliders, part.collider, collider);
+            new.props.push((prop.bone, prop.body, collider));
+        }
+        new.resume_pairs(sets, self, kin);
+        // A contact that lasts must not begin again.
+        for &(own, other) in &self.touching[1] {
+            for body in (0..kin.len()).filter(|&body| Some(kin[body].from) == self.body_of(own)) {
+                let pairs: Vec<_> = new.colliders_of(body).map(|own| (own, other)).collect();
+                new.touching[1].extend(pairs);
+            }
+        }
+        new
+    }
+}
+
+/// What a game may have set on a character's collider.
+fn copy_filters(colliders: &mut ColliderSet, from: ColliderHandle, to: ColliderHandle) {
+    let from = colliders[from].clone();
+    let to = &mut colliders[to];
+    to.set_collision_groups(from.collision_groups());
+    to.set_solver_groups(from.solver_groups());
+    to.set_active_events(from.active_events());
+    to.set_active_hooks(from.active_hooks());
+    to.user_data = from.user_data;
+}
