@@ -17,6 +17,8 @@ DRIVEN_GAINS: dict[str, list[Any]] = {
     "feed_forward": [True, False],
 }
 LIMP_GAINS: dict[str, list[Any]] = {"inertia": [1.0, 3.0]}
+# The efforts at which Jolt's gains are sought: driven, and limp.
+JOLT_PROBES = [[(1, 2, 0), (1, 4, 2)], [(1, 4, 2), (2, 4, 2)]]
 # MuJoCo's integrators.
 EULER, DISCRETE = 0, 4
 # A point must have this share of a cheaper one's error, or less, to be on the curve.
@@ -30,13 +32,13 @@ def efforts(engine: str, case: str) -> list[tuple[int, int, int]]:
         return [*product([1, 2, 3, 4, 8] if limp else [1, 2, 3, 4], [1, 2], [0])]
     if engine == "jolt":
         # Friction needs two velocity passes.
-        single = product([1], [2, 4, 10] if limp else [1, 2, 4, 10], [1, 2] if limp else [0, 1, 2])
-        return [*single, (2, 2, 1), (2, 4, 2), (3, 2, 1), (4, 2, 1), (4, 4, 2)]
+        single = product([1], [2, 4, 6, 10] if limp else [1, 2, 3, 4, 6, 10], [1, 2] if limp else [0, 1, 2])
+        return [*single, (2, 2, 1), (2, 4, 2), (3, 2, 1), (4, 4, 2)]
     return [(1, 10, EULER), (2, 10, EULER)] if limp else [(1, 2, DISCRETE), *product([1, 2], [10], [EULER, DISCRETE])]
 
 
 def sweep(stopwatch: Stopwatch, case: str, layout: str, engine: str) -> list[Point]:
-    """Tries every gain in turn at a low and a high effort, then every effort with the best gains of each."""
+    """Finds the best gains at a fixed effort, then tries every effort with them."""
     tried: dict[Setting, Point] = {}
 
     def best(settings: Iterable[Setting]) -> Setting:
@@ -45,13 +47,17 @@ def sweep(stopwatch: Stopwatch, case: str, layout: str, engine: str) -> list[Poi
         tried.update((point.setting, point) for point in stopwatch.race(case, CHARACTERS, new))
         return min(wanted, key=lambda setting: tried[setting].deg)
 
-    levels = efforts(engine, case)
-    winners = []
-    for level in dict.fromkeys([levels[1], levels[-2]]) if engine != "mujoco" else levels[:1]:
-        winner = Setting(*level)
-        for gain, values in (LIMP_GAINS if case == "pile" else DRIVEN_GAINS).items():
-            winner = best(replace(winner, **{gain: value}) for value in values)
-        winners.append(winner)
+    levels, gains = efforts(engine, case), LIMP_GAINS if case == "pile" else DRIVEN_GAINS
+    if engine == "jolt":
+        # It sets the bar, so it gets every combination, at a low and a high effort.
+        springs = {gain: values for gain, values in gains.items() if gain != "feed_forward"}
+        combinations = [dict(zip(springs, values)) for values in product(*springs.values())]
+        winners = [best(Setting(*level, **each) for each in combinations) for level in JOLT_PROBES[case == "pile"]]
+        winners[0] = best(replace(winners[0], feed_forward=value) for value in gains.get("feed_forward", [True]))
+    else:
+        winners = [Setting(*levels[2 if engine == "tonus" else 0])]
+        for gain, values in gains.items():
+            winners = [best(replace(winners[0], **{gain: value}) for value in values)]
     best(
         replace(winner, steps=steps, iterations=iterations, variant=variant)
         for winner, (steps, iterations, variant) in product(winners, levels)

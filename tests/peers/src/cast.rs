@@ -29,6 +29,22 @@ pub struct Clip {
     pub poses: Vec<Vec<Transform>>,
     /// Per step: the bodies, with the character at the origin.
     pub bodies: Vec<Vec<Rigid>>,
+    /// Per step, in metres: what raises the keys out of the floor, which real clips enter. Tonus would do so by
+    /// itself, and a peer would fight the floor and be blamed for it.
+    pub lifts: Vec<f32>,
+}
+
+impl Clip {
+    fn new(binding: &Binding, poses: Vec<Vec<Transform>>) -> Self {
+        let bodies: Vec<Vec<Rigid>> =
+            poses.iter().map(|pose| bodies_of(binding, pose, &Transform::IDENTITY)).collect();
+        let lift = |frames: &Vec<Rigid>| {
+            let depths =
+                binding.bodies.iter().zip(frames).map(|(body, at)| -body.deepest_point(at, Vec3::Y).y);
+            depths.fold(0.0, f32::max)
+        };
+        Self { lifts: bodies.iter().map(lift).collect(), poses, bodies }
+    }
 }
 
 pub struct Cast {
@@ -81,10 +97,7 @@ impl Cast {
         let skeleton = Skeleton::new(bones.map(|((name, parent), rest)| Bone { name, parent, rest }))?;
         let binding =
             Binding::new(&Tuning::from_json(&tuning.to_string())?, &skeleton.with_placement(placement))?;
-        let clip = |poses: Vec<Vec<Transform>>| Clip {
-            bodies: poses.iter().map(|pose| bodies_of(&binding, pose, &Transform::IDENTITY)).collect(),
-            poses,
-        };
+        let clip = |poses| Clip::new(&binding, poses);
         let shapes = authoring::file(&binding.tuning).ragdoll.bodies.iter().map(|body| &body.shape);
         let mut cast = Self {
             colliders: shapes.map(authoring::collider_for).collect(),

@@ -105,7 +105,8 @@ impl<'a> Part<'a> {
     pub fn root(&self, frame: usize) -> Rigid {
         let left = 1.0 - (frame as f32 / WARM_UP as f32).min(1.0);
         let back = self.approach * left * left * (3.0 - 2.0 * left);
-        Rigid::new(self.root.position - Vec3::X * back, self.root.rotation)
+        let lift = self.clip.lifts[self.step_of(frame)];
+        Rigid::new(self.root.position + Vec3::new(-back, lift, 0.0), self.root.rotation)
     }
 
     /// A body's keyed frame in the world.
