@@ -1,7 +1,7 @@
 //! The real window, with a real mouse and keyboard.
 #![cfg(target_os = "linux")]
 
-mod desktop;
+pub mod desktop;
 mod gizmo;
 mod keying;
 mod recovery;

@@ -12,7 +12,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 const POLL: Duration = Duration::from_millis(40);
 
 /// A process that ends with the test, however the test ends.
-struct Owned(Child);
+pub struct Owned(Child);
 
 impl Drop for Owned {
     fn drop(&mut self) {
@@ -35,27 +35,7 @@ pub struct Desktop {
 impl Desktop {
     /// Starts the editor in `folder`, which also takes its preferences, its drafts and the server's framebuffer.
     pub fn start(folder: &Path) -> Self {
-        let server = Command::new("Xvfb")
-            .args([
-                "-displayfd",
-                "1",
-                "-nolisten",
-                "tcp",
-                "-noreset",
-                "-screen",
-                "0",
-                &format!("{WIDTH}x{HEIGHT}x24"),
-                "-fbdir",
-            ])
-            .arg(folder)
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn();
-        let mut server = Owned(server.expect("the window tests need Xvfb (Debian: xvfb)"));
-        let mut number = String::new();
-        BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
-        assert!(!number.trim().is_empty(), "Xvfb did not start");
-        let display = format!(":{}", number.trim());
+        let (server, display) = start_server(folder);
         let preferences = folder.join("config/tonus/preferences.json");
         tonus_lab::save::write_bytes(&preferences, br#"{"start_screen": false}"#).unwrap();
         let (editor, folder) = (launch(folder, &display), folder.to_owned());
@@ -143,6 +123,31 @@ impl Desktop {
         let mut bytes = std::fs::read(self.folder.join("Xvfb_screen0")).unwrap();
         Screen(bytes.split_off(bytes.len() - 4 * WIDTH * HEIGHT))
     }
+}
+
+/// An X server with its framebuffer in `folder`, and its display.
+pub fn start_server(folder: &Path) -> (Owned, String) {
+    let server = Command::new("Xvfb")
+        .args([
+            "-displayfd",
+            "1",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+            "-screen",
+            "0",
+            &format!("{WIDTH}x{HEIGHT}x24"),
+            "-fbdir",
+        ])
+        .arg(folder)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn();
+    let mut server = Owned(server.expect("the window tests need Xvfb (Debian: xvfb)"));
+    let mut number = String::new();
+    BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
+    assert!(!number.trim().is_empty(), "Xvfb did not start");
+    (server, format!(":{}", number.trim()))
 }
 
 fn launch(folder: &Path, display: &str) -> Owned {
