@@ -38,11 +38,11 @@ def arguments() -> argparse.Namespace:
     add("--engines", nargs="+", choices=ENGINES, default=list(ENGINES))
     add("--keep", nargs="+", choices=ENGINES, default=[], help="take these engines' settings from their last sweep")
     add("--quick", action="store_true", help="only the rows: no curves at each count, and no targets")
-    add("--all-curves", action="store_true", help="time the curves in every row, which takes many minutes")
+    add("--everything", action="store_true", help="every engine and curve in every row, which takes many minutes")
     add("--no-self-collision", dest="self_collision", action="store_false", help="in every engine")
     add("--no-build", dest="build", action="store_false", help="use the Tonus of the last run")
     options = parser.parse_args()
-    if options.quick and (options.plot or options.docs or options.all_curves):
+    if options.quick and (options.plot or options.docs or options.everything):
         parser.error("--quick times no curves. Leave it out to draw them")
     if options.plot and not options.plot.parent.is_dir():
         parser.error(f"--plot: there is no folder {options.plot.parent}")
@@ -62,8 +62,8 @@ def sweep_case(stopwatch: Stopwatch, case: str, options: argparse.Namespace) -> 
             key = f"{stopwatch.cast['rig']} {case} {layout} {options.self_collision}"
             if layout == "tonus_shared" and case == "pile":
                 # Both of its layouts use the same host here.
-                kept[key] = [point.json() for point in curves["tonus"]]
-            elif engine not in options.keep or key not in kept:
+                continue
+            if engine not in options.keep or key not in kept:
                 install.say(f"{case}: sweeping {layout}")
                 kept[key] = [point.json() for point in sweep.sweep(stopwatch, case, layout, engine)]
             curves[layout] = [Point(Setting(**point["setting"]), point["us"], point["deg"], {}) for point in kept[key]]
@@ -82,10 +82,10 @@ def measure(options: argparse.Namespace) -> Json:
         for threads in sorted(set(options.threads)):
             for characters in sorted(set(options.characters)):
                 install.say(f"{case}: {characters} on {threads}")
-                row = rows.row(stopwatch, case, characters, threads, curves[case])
+                row = rows.row(stopwatch, case, characters, threads, curves[case], options.everything)
                 if characters == sweep.CHARACTERS and threads == 1:
                     row["curves"] = {key: [point.json() for point in curve] for key, curve in curves[case].items()}
-                elif options.all_curves or not options.quick and threads == 1 and characters <= rows.CURVES_UP_TO:
+                elif options.everything or not options.quick and threads == 1 and characters <= rows.LARGE_CROWD:
                     row["curves"] = rows.curves_at(stopwatch, case, characters, threads, curves[case])
                 results.append(row)
     return {

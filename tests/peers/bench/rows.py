@@ -2,34 +2,44 @@
 
 from dataclasses import asdict, replace
 
-from .stopwatch import Json, Point, Setting, Stopwatch, engine_of
+from .stopwatch import LAYOUTS, Json, Point, Setting, Stopwatch, engine_of
 from .sweep import best_value, matching
 
 # Per layout.
 Curves = dict[str, list[Point]]
-# The most characters at which every point of every curve is timed again, unless all are asked for.
-CURVES_UP_TO = 100
+# To keep a run to minutes, a crowd of more than this has no curves, and outside `follow` only Tonus and Jolt.
+LARGE_CROWD = 100
+# The most points of a curve that are timed again at another count, beside the one in the row.
+CURVE_POINTS = 3
 
 
-def repeats_for(characters: int) -> int:
-    """A step of a thousand characters is already a mean of many."""
-    return 3 if characters <= 100 else 1
+def repeats_for(case: str, characters: int) -> int:
+    """The shorter a step, the more a disturbance shows."""
+    return 3 if case == "follow" and characters <= LARGE_CROWD else 1
 
 
 def choose(curves: Curves) -> dict[str, Setting]:
     """Jolt's best-value setting, and each other layout's cheapest that is as accurate."""
-    if "jolt" not in curves:
-        return {layout: best_value(curve).setting for layout, curve in curves.items()}
-    bar = best_value(curves["jolt"])
-    return {layout: matching(curve, bar.deg).setting for layout, curve in curves.items()} | {"jolt_shared": bar.setting}
+    if "jolt" in curves:
+        bar = best_value(curves["jolt"])
+        chosen = {layout: matching(curve, bar.deg).setting for layout, curve in curves.items()}
+    else:
+        chosen = {layout: best_value(curve).setting for layout, curve in curves.items()}
+    # A layout that differs only in how many share a world has no sweep of its own.
+    for engine in chosen.keys() & {"tonus", "jolt"}:
+        chosen.setdefault(f"{engine}_shared", chosen[engine])
+    return {layout: chosen[layout] for layout in LAYOUTS if layout in chosen}
 
 
-def row(stopwatch: Stopwatch, case: str, characters: int, threads: int, curves: Curves) -> Json:
+def row(stopwatch: Stopwatch, case: str, characters: int, threads: int, curves: Curves, everything: bool) -> Json:
     chosen = choose(curves)
     if threads > 1:
         # One rapier world steps on one thread. Dealt into a world a thread, Jolt's would only repeat its other layout.
         chosen = {layout: setting for layout, setting in chosen.items() if layout == engine_of(layout)}
-    points = dict(zip(chosen, stopwatch.race(case, characters, list(chosen.items()), threads, repeats_for(characters))))
+    if case != "follow" and characters > LARGE_CROWD and not everything:
+        chosen = {layout: setting for layout, setting in chosen.items() if layout in ("tonus", "jolt")} or chosen
+    timed = stopwatch.race(case, characters, list(chosen.items()), threads, repeats_for(case, characters))
+    points = dict(zip(chosen, timed))
     result: Json = {"name": case, "characters": characters, "threads": threads}
     if "tonus" in points:
         result["tonus_host"] = "a rapier world a heap" if case == "pile" else "private"
@@ -46,8 +56,12 @@ def row(stopwatch: Stopwatch, case: str, characters: int, threads: int, curves: 
 
 
 def curves_at(stopwatch: Stopwatch, case: str, characters: int, threads: int, curves: Curves) -> Json:
-    """Every point of the sweep's curves, timed again at this count."""
-    entrants = [(layout, point.setting) for layout, curve in curves.items() for point in curve]
+    """The ends and the middle of each of the sweep's curves, and the row's point, timed again at this count."""
+    chosen, entrants = choose(curves), []
+    for layout, curve in curves.items():
+        spread = {round(place * (len(curve) - 1) / (CURVE_POINTS - 1)) for place in range(CURVE_POINTS)}
+        settings = [point.setting for point in curve]
+        entrants += [(layout, each) for place, each in enumerate(settings) if place in spread or each == chosen[layout]]
     entrants = [(layout, setting) for layout, setting in entrants if threads == 1 or layout == engine_of(layout)]
     timed: Json = {}
     for (layout, _), point in zip(entrants, stopwatch.race(case, characters, entrants, threads)):

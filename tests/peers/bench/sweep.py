@@ -18,7 +18,7 @@ DRIVEN_GAINS: dict[str, list[Any]] = {
 }
 LIMP_GAINS: dict[str, list[Any]] = {"inertia": [1.0, 3.0]}
 # The efforts at which Jolt's gains are sought: driven, and limp.
-JOLT_PROBES = [[(1, 2, 0), (1, 4, 2)], [(1, 4, 2), (2, 4, 2)]]
+JOLT_PROBES = [[(1, 2, 0), (1, 6, 2)], [(1, 4, 2), (2, 4, 2)]]
 # MuJoCo's integrators.
 EULER, DISCRETE = 0, 4
 # A point must have this share of a cheaper one's error, or less, to be on the curve.
@@ -26,14 +26,14 @@ WORTHWHILE = 0.97
 
 
 def efforts(engine: str, case: str) -> list[tuple[int, int, int]]:
-    """Steps, iterations and variant, from the least work to the most."""
+    """Steps, iterations and variant. Jolt's go well past its best value, so that their end does not decide it."""
     limp = case == "pile"
     if engine == "tonus":
-        return [*product([1, 2, 3, 4, 8] if limp else [1, 2, 3, 4], [1, 2], [0])]
+        usual = [*product([1, 2, 3, 4], [1, 2], [0])]
+        return [*usual, (3, 4, 0), (4, 4, 0), (6, 2, 0), (8, 2, 0), (12, 2, 0)] if limp else usual
     if engine == "jolt":
-        # Friction needs two velocity passes.
-        single = product([1], [2, 4, 6, 10] if limp else [1, 2, 3, 4, 6, 10], [1, 2] if limp else [0, 1, 2])
-        return [*single, (2, 2, 1), (2, 4, 2), (3, 2, 1), (4, 4, 2)]
+        single = product([1], [4, 10] if limp else [1, 2, 3, 6, 10], [1, 2] if limp else [0, 1, 2])
+        return [*single, (2, 2, 1), (2, 4, 2), (3, 4, 2), (4, 4, 2), *[(4, 2, 1), (6, 2, 2), (8, 2, 2)] * limp]
     return [(1, 10, EULER), (2, 10, EULER)] if limp else [(1, 2, DISCRETE), *product([1, 2], [10], [EULER, DISCRETE])]
 
 
@@ -62,9 +62,10 @@ def sweep(stopwatch: Stopwatch, case: str, layout: str, engine: str) -> list[Poi
         replace(winner, steps=steps, iterations=iterations, variant=variant)
         for winner, (steps, iterations, variant) in product(winners, levels)
     )
-    # One timing is too noisy to rank neighbours by, so the contenders run again.
+    # One timing is too noisy to rank neighbours by, so the contenders run again, by turns.
     contenders = [point for point in tried.values() if not any(outclasses(other, point) for other in tried.values())]
-    return front(stopwatch.race(case, CHARACTERS, [(layout, point.setting) for point in contenders], repeats=2))
+    repeats = 3 if case == "follow" else 1
+    return front(stopwatch.race(case, CHARACTERS, [(layout, point.setting) for point in contenders], repeats=repeats))
 
 
 def outclasses(winner: Point, loser: Point) -> bool:
