@@ -42,6 +42,8 @@ pub enum Fault {
     Extension(String),
     #[error("\"{0}\" is not a local file, and Tonus reads no others. Embed it, or give it a relative path")]
     NotLocal(String),
+    #[error("it has changed since it was opened. Open the project again")]
+    Changed,
     /// A file that this one refers to.
     #[error("it needs {0}")]
     Neighbour(Box<Error>),

@@ -3,6 +3,11 @@
 mod binary;
 mod clips;
 mod meshes;
+mod original;
+mod repack;
+mod tree;
+
+pub use original::Glb;
 
 use crate::gltf::container;
 use crate::hierarchy::unit_rotation;

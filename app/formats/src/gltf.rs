@@ -11,6 +11,7 @@ mod materials;
 mod meshes;
 mod meshopt;
 mod nodes;
+pub(crate) mod parts;
 
 use crate::error::Parsed;
 use crate::files::Neighbours;
@@ -24,6 +25,8 @@ pub(crate) fn read(bytes: &[u8], neighbours: &mut Neighbours) -> Parsed<Rig> {
     let (mut rig, hierarchy) = hierarchy::build(&scene.nodes, scene.placement)?;
     rig.humanoid = roles.into_iter().filter_map(|(node, role)| Some((hierarchy.bone(node)?, role))).collect();
     rig.humanoid.sort();
+    let is_baked = |animation: &document::Animation| animation.extras[document::BAKED] == true;
+    rig.is_baked = !document.animations.is_empty() && document.animations.iter().all(is_baked);
     let views = buffers::Views::read(&document, binary, neighbours)?;
     let accessors = accessors::Accessors { document: &document, views: &views };
     clips::read(&accessors, &hierarchy, &mut rig)?;

@@ -1,6 +1,7 @@
-//! Reads rigs and clips, and writes glTF.
+//! Reads rigs and clips, and writes glTF and BVH.
 
 mod bvh;
+mod bvh_writer;
 mod error;
 mod fbx;
 mod files;
@@ -13,8 +14,10 @@ mod rig;
 mod surface;
 mod text;
 
+pub use bvh_writer::write_bvh;
 pub use error::{Error, Fault};
 pub use files::read_file;
-pub use glb_writer::write_glb;
+pub use glb_writer::{Glb, write_glb};
 pub use load::{EXTENSIONS, load, load_bytes};
 pub use rig::{BoneKind, Image, MAX_INFLUENCES, Material, Mesh, Rig, SkinJoint};
+pub use text::decode as decode_text;

@@ -28,15 +28,23 @@ pub fn load_bytes(name: &Path, bytes: &[u8]) -> Result<Rig, Error> {
     Ok(rig)
 }
 
+fn opening(bytes: &[u8]) -> String {
+    text::decode(&bytes[..bytes.len().min(OPENING_BYTES)]).trim_start().to_ascii_lowercase()
+}
+
+pub(crate) fn is_gltf(bytes: &[u8]) -> bool {
+    bytes.starts_with(gltf::container::MAGIC) || opening(bytes).starts_with('{')
+}
+
 fn reader(name: &Path, bytes: &[u8]) -> Parsed<Reader> {
     limits::BYTES.check(bytes.len())?;
-    let opening = text::decode(&bytes[..bytes.len().min(OPENING_BYTES)]).trim_start().to_ascii_lowercase();
+    let opening = opening(bytes);
     let opens_with = |words: &[&str]| words.iter().any(|word| opening.starts_with(word));
     let extension = name.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     match extension.as_str() {
         _ if bytes.is_empty() => Err(Fault::Empty),
         _ if opens_with(&["version https://git-lfs"]) => Err(Fault::LfsPointer),
-        _ if bytes.starts_with(gltf::container::MAGIC) || opens_with(&["{"]) => Ok(gltf::read),
+        _ if is_gltf(bytes) => Ok(gltf::read),
         _ if bytes.starts_with(fbx::MAGIC) || opens_with(&["; fbx", "fbxheaderextension"]) => Ok(fbx::read),
         _ if opens_with(&["hierarchy"]) => Ok(bvh::read),
         "gltf" => Ok(gltf::read),

@@ -26,6 +26,8 @@ pub struct Rig {
     pub warnings: Vec<String>,
     /// Every file that was read: the rig's own first, then its buffers and textures.
     pub files: Vec<PathBuf>,
+    /// Whether Tonus baked it from takes, so that it stands and starts as it should, and nothing needs guessing.
+    pub is_baked: bool,
 }
 
 impl Rig {
@@ -41,6 +43,7 @@ impl Rig {
             humanoid: Vec::new(),
             warnings: Vec::new(),
             files: Vec::new(),
+            is_baked: false,
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 /// Decodes UTF-8 or UTF-16, with or without a byte order mark. Anything else is taken as Latin-1.
-pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
         Cow::Owned(String::from_utf16_lossy(&units))

@@ -57,7 +57,7 @@ impl Project {
     /// Reads a project without its source files.
     pub fn read(file: &Path) -> Result<Self, Error> {
         let bytes = tonus_formats::read_file(file)?;
-        Self::from_json(&decode(&bytes), file)
+        Self::from_json(&tonus_formats::decode_text(&bytes), file)
             .map_err(|source| Error::Project { file: file.to_owned(), source })
     }
 
@@ -126,18 +126,6 @@ impl Project {
         let own = self.scenarios.iter().find(|scenario| scenario.name == name).cloned();
         let stock = || scenario::stock(name, self.tuning.ragdoll.size());
         own.or_else(stock).ok_or_else(|| unknown("scenario", name, self.scenario_names()))
-    }
-}
-
-/// UTF-8, or the UTF-16 that Windows' editors and shells save.
-fn decode(bytes: &[u8]) -> String {
-    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes).into_owned(),
     }
 }
 

@@ -139,6 +139,7 @@ impl<'a> Sculpture<'a> {
             humanoid: Vec::new(),
             warnings: Vec::new(),
             files: Vec::new(),
+            is_baked: false,
         }
     }
 }

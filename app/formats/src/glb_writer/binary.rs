@@ -21,13 +21,19 @@ pub(super) struct Binary {
 }
 
 impl Binary {
+    /// Adds bytes with no view, and gives their offset.
+    pub(super) fn append(&mut self, bytes: &[u8]) -> usize {
+        let offset = self.bytes.len();
+        self.bytes.extend(bytes);
+        self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
+        offset
+    }
+
     pub(super) fn view(&mut self, bytes: &[u8], target: Option<u32>) -> usize {
-        let mut view = json!({"buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len()});
+        let mut view = json!({"buffer": 0, "byteOffset": self.append(bytes), "byteLength": bytes.len()});
         if let Some(target) = target {
             view["target"] = target.into();
         }
-        self.bytes.extend(bytes);
-        self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
         self.views.push(view);
         self.views.len() - 1
     }

@@ -1,6 +1,6 @@
 //! Buffers, from wherever they are kept, and the views into them.
 
-use super::document::Document;
+use super::document::{Document, Meshopt};
 use super::meshopt;
 use crate::error::{Fault, Parsed, item};
 use crate::files::Neighbours;
@@ -62,6 +62,11 @@ impl<'a> Views<'a> {
             }
         }
         Ok(views)
+    }
+
+    /// The compressed bytes of a view of the document that was read.
+    pub(super) fn packed(&self, view: &Meshopt) -> &[u8] {
+        &self.buffers[view.buffer][view.byte_offset..][..view.byte_length]
     }
 
     pub(super) fn get(&self, view: usize, place: &str) -> Parsed<&[u8]> {

@@ -21,6 +21,9 @@ const HARMLESS_EXTENSIONS: [&str; 11] = [
     "VRM",
 ];
 
+/// In the extras of an animation that Tonus baked with its rig standing as in the take.
+pub(crate) const BAKED: &str = "tonusBaked";
+
 /// Declares JSON objects in which every member may be left out.
 macro_rules! objects {
     ($($name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? })*) => {$(
@@ -74,7 +77,7 @@ objects! {
     }
     PrimitiveExtensions { #[serde(rename = "KHR_draco_mesh_compression")] draco: Option<Draco> }
     Draco { buffer_view: usize, attributes: BTreeMap<String, u32> }
-    Animation { name: Option<String>, channels: Vec<Channel>, samplers: Vec<Sampler> }
+    Animation { name: Option<String>, channels: Vec<Channel>, samplers: Vec<Sampler>, extras: Value }
     Channel { sampler: usize, target: Target }
     Target { node: Option<usize>, path: String }
     Sampler { input: usize, output: usize, interpolation: Option<String> }
@@ -112,9 +115,20 @@ pub(crate) fn present(index: Option<i64>) -> Option<usize> {
     usize::try_from(index?).ok()
 }
 
+pub(super) fn is_harmless(extension: &str) -> bool {
+    HARMLESS_EXTENSIONS.iter().any(|prefix| extension.starts_with(prefix))
+}
+
+/// Parses a JSON chunk, without the padding that some exporters end it with.
+pub(super) fn with_text<T>(json: &[u8], parse: impl FnOnce(&str) -> T) -> T {
+    parse(text::decode(json).trim_end_matches(['\0', '\u{1a}']))
+}
+
 pub(crate) fn parse(json: &[u8]) -> Parsed<Document> {
-    let text = text::decode(json);
-    let text = text.trim_end_matches(['\0', '\u{1a}']);
+    with_text(json, parse_text)
+}
+
+fn parse_text(text: &str) -> Parsed<Document> {
     let document: Document = serde_json::from_str(text).map_err(|error| {
         // Another version has another shape, and the version is the better explanation.
         let version =
@@ -122,7 +136,6 @@ pub(crate) fn parse(json: &[u8]) -> Parsed<Document> {
         version.unwrap_or_else(|| syntax_fault(text, &error))
     })?;
     check_version(document.asset.as_ref().ok_or(Fault::UnknownFormat)?)?;
-    let is_harmless = |name: &&String| HARMLESS_EXTENSIONS.iter().any(|prefix| name.starts_with(prefix));
     if let Some(name) = document.extensions_required.iter().find(|name| !is_harmless(name)) {
         return Err(Fault::Extension(name.clone()));
     }

@@ -110,6 +110,9 @@ pub struct PlacementGuess {
 
 /// The placement of a rig as its file declares it. What is plausible is left alone.
 pub fn guess_placement(rig: &Rig, roles: &[Option<Role>]) -> PlacementGuess {
+    if rig.is_baked {
+        return PlacementGuess { placement: Placement::default(), notes: Vec::new() };
+    }
     let figure = Figure::new(rig);
     let roles = &roles[..roles.len().min(figure.at.len())];
     let clips = figure.sample_clips();

@@ -29,7 +29,7 @@ pub struct Origin {
 
 impl Origin {
     pub(super) fn of(file: &Path, rig: &Rig, take: &Clip) -> Self {
-        let lead_in = keys::lead_in(take, &rig.skeleton);
+        let lead_in = if rig.is_baked { 0.0 } else { keys::lead_in(take, &rig.skeleton) };
         Self { file: file.to_owned(), name: take.name().to_owned(), duration: take.duration(), lead_in }
     }
 }

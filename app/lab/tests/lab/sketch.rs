@@ -195,6 +195,7 @@ pub fn bare_rig(skeleton: Skeleton) -> Rig {
         humanoid: Vec::new(),
         warnings: Vec::new(),
         files: Vec::new(),
+        is_baked: false,
     }
 }
 

@@ -1,0 +1,167 @@
+//! A rig's own glTF document, written again as one GLB with other clips or further nodes.
+
+use super::binary::{Binary, VERTICES};
+use super::tree::{index, indices, items, member, push, put, remove};
+use super::{clips, node, repack, write_glb};
+use crate::error::{Error, Fault};
+use crate::files::{Neighbours, read_file};
+use crate::gltf::container;
+use crate::gltf::document::BAKED;
+use crate::gltf::parts::Parts;
+use crate::{Rig, load};
+use serde_json::{Value, json};
+use std::collections::HashSet;
+use std::path::Path;
+use tonus_core::{Clip, Transform};
+
+/// A rig's file with its buffers and images embedded and its animations removed. Nodes keep their indices.
+pub struct Glb {
+    parts: Parts,
+    binary: Binary,
+    /// What could not be kept, a sentence each.
+    pub warnings: Vec<String>,
+}
+
+impl Glb {
+    /// The file from which `rig` was loaded; `unsaved` is its content if it is not on disk. An FBX or BVH file is
+    /// converted by [`write_glb`].
+    pub fn of(rig: &Rig, file: &Path, unsaved: Option<&[u8]>) -> Result<Self, Error> {
+        let mut bytes = unsaved.map_or_else(|| read_file(file), |bytes| Ok(bytes.to_vec()))?;
+        let is_converted = !load::is_gltf(&bytes);
+        if is_converted {
+            bytes = write_glb(&Rig { clips: Vec::new(), ..rig.clone() });
+        }
+        let mut parts = Parts::read(&bytes, &mut Neighbours::of(file)).map_err(|fault| fault.of(file))?;
+        if !is_converted && parts.skeleton != rig.skeleton {
+            return Err(Fault::Changed.of(file));
+        }
+        let mut warnings = Vec::new();
+        let binary = repack::repack(&mut parts, &mut warnings);
+        Ok(Self { parts, binary, warnings })
+    }
+
+    /// Gives the skeleton this placement, in a node above the scene. None is added if it has it already.
+    pub fn place(&mut self, placement: Transform) {
+        if placement == self.parts.skeleton.placement() {
+            return;
+        }
+        let Some(existing) = self.parts.placement_node else { return self.add_placement(placement) };
+        set_transform(&mut items(&mut self.parts.json, "nodes")[existing], &placement);
+    }
+
+    fn add_placement(&mut self, placement: Transform) {
+        let json = &mut self.parts.json;
+        let nodes = json["nodes"].as_array().map_or(&[][..], Vec::as_slice);
+        let children: HashSet<usize> = nodes.iter().flat_map(|node| indices(&node["children"])).collect();
+        let shown: HashSet<usize> =
+            indices(&json["scenes"][index(&json["scene"]).unwrap_or(0)]["nodes"]).collect();
+        // A skin follows its joints wherever its own node is, and validators want that node at the top.
+        let is_only_skin = |at: usize| {
+            nodes[at].get("skin").is_some()
+                && nodes[at].get("children").is_none()
+                && !self.parts.nodes.contains(&at)
+        };
+        let is_moved = |&at: &usize| {
+            !children.contains(&at) && (shown.is_empty() || shown.contains(&at)) && !is_only_skin(at)
+        };
+        let moved: Vec<usize> = (0..nodes.len()).filter(is_moved).collect();
+        let mut parent = node("Placement", &placement, &moved);
+        parent["extras"]["tonusKind"] = "placement".into();
+        let parent = push(json, "nodes", parent);
+        for scene in items(json, "scenes") {
+            let mut seen = HashSet::new();
+            let roots =
+                indices(&scene["nodes"]).map(|at| if moved.binary_search(&at).is_ok() { parent } else { at });
+            let roots = roots.filter(|&at| seen.insert(at)).map(Value::from).collect();
+            put(scene, "nodes", roots);
+        }
+    }
+
+    /// Adds a clip. One that `is_as_placed` shows the rig just as it is meant to stand, and tells Tonus so.
+    pub fn add_clip(&mut self, clip: &Clip, is_as_placed: bool) {
+        let mut animation = clips::write(clip, &self.parts.skeleton, &mut self.binary);
+        for channel in items(&mut animation, "channels") {
+            let target = &mut channel["target"]["node"];
+            let Some(bone) = index(target) else { continue };
+            *target = self.parts.nodes[bone].into();
+            let node = &mut items(&mut self.parts.json, "nodes")[self.parts.nodes[bone]];
+            // glTF animates no node that has a matrix.
+            if node.get("matrix").is_some() {
+                set_transform(node, &self.parts.skeleton.rest_pose()[bone]);
+            }
+        }
+        if is_as_placed {
+            animation["extras"][BAKED] = true.into();
+        }
+        push(&mut self.parts.json, "animations", animation);
+    }
+
+    /// The index of a bone's node.
+    pub fn node_of(&self, bone: usize) -> usize {
+        self.parts.nodes[bone]
+    }
+
+    /// Adds a node under another, and gives its index.
+    pub fn add_child(&mut self, parent: usize, name: &str, transform: &Transform) -> usize {
+        let child = push(&mut self.parts.json, "nodes", node(name, transform, &[]));
+        push(&mut items(&mut self.parts.json, "nodes")[parent], "children", child.into());
+        child
+    }
+
+    /// Adds a mesh on a node that is in no scene, and gives the indices of the mesh and the node.
+    pub fn add_unseen_mesh(&mut self, name: &str, points: &[[f32; 3]], triangles: &[[u32; 3]]) -> [usize; 2] {
+        let (points, corners) =
+            (self.binary.bounded(points, VERTICES), self.binary.indices(triangles.as_flattened()));
+        let mesh =
+            json!({"name": name, "primitives": [{"attributes": {"POSITION": points}, "indices": corners}]});
+        let mesh = push(&mut self.parts.json, "meshes", mesh);
+        [mesh, push(&mut self.parts.json, "nodes", json!({"name": name, "mesh": mesh}))]
+    }
+
+    pub fn uses(&self, extension: &str) -> bool {
+        self.parts.json["extensionsUsed"].as_array().is_some_and(|used| used.contains(&extension.into()))
+    }
+
+    fn declare(&mut self, extension: &str) {
+        if !self.uses(extension) {
+            push(&mut self.parts.json, "extensionsUsed", extension.into());
+        }
+    }
+
+    /// Sets one property of an extension on a node.
+    pub fn extend_node(&mut self, node: usize, extension: &str, property: &str, value: Value) {
+        self.declare(extension);
+        let node = &mut items(&mut self.parts.json, "nodes")[node];
+        *member(member(member(node, "extensions"), extension), property) = value;
+    }
+
+    /// The index of `item` in a list of one of the document's extensions. It is added unless it is there.
+    pub fn share(&mut self, extension: &str, list: &str, item: Value) -> usize {
+        self.declare(extension);
+        let extension = member(member(&mut self.parts.json, "extensions"), extension);
+        let found = items(extension, list).iter().position(|other| *other == item);
+        found.unwrap_or_else(|| push(extension, list, item))
+    }
+
+    pub fn into_bytes(self) -> Vec<u8> {
+        let (mut json, binary) = (self.parts.json, self.binary);
+        put(&mut json, "accessors", binary.accessors);
+        put(&mut json, "bufferViews", binary.views);
+        if items(&mut json, "animations").is_empty() {
+            remove(&mut json, "animations");
+        }
+        match items(&mut json, "buffers").first_mut().filter(|_| !binary.bytes.is_empty()) {
+            Some(chunk) => *member(chunk, "byteLength") = binary.bytes.len().into(),
+            None => drop(remove(&mut json, "buffers")),
+        }
+        container::join(json.to_string().as_bytes(), &binary.bytes)
+    }
+}
+
+fn set_transform(target: &mut Value, transform: &Transform) {
+    remove(target, "matrix");
+    let mut written = node("", transform, &[]);
+    for property in ["translation", "rotation", "scale"] {
+        *member(target, property) = written[property].take();
+    }
+}
