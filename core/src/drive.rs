@@ -1,6 +1,7 @@
 //! Turns keyed poses and channel values into what each body should do in the next step. No physics engine here.
 
 pub(crate) mod articulation;
+pub(crate) mod at_rest;
 pub(crate) mod bounce;
 pub(crate) mod command;
 pub(crate) mod fade;

@@ -33,6 +33,34 @@ impl Spring {
     }
 }
 
+/// The spring of a joint whose subtree has this `inertia`, whose keys turn at `velocity`, and which turns at `spin`.
+pub(super) fn joint_spring(
+    binding: &Binding,
+    body: usize,
+    values: &BodyValues,
+    inertia: f32,
+    velocity: Vec3,
+    spin: f32,
+) -> Spring {
+    let holding_torque = binding.bodies[body].subtree_moment * STANDARD_GRAVITY;
+    // Under gravity a body's natural pace goes with the square root of its size.
+    let viscosity = values[Channel::JointFriction] * JOINT_VISCOSITY / binding.size.sqrt() * inertia;
+    if values[Channel::Muscle] > 0.0 {
+        let max_torque = values[Channel::MaxTorque] * holding_torque;
+        let muscle =
+            Spring::tuned(inertia, values[Channel::Muscle], values[Channel::Damping], velocity, max_torque);
+        // Friction takes over only as the muscle fades, so that it never drags on a tense joint.
+        let fading = (1.0 - values[Channel::Muscle]).max(0.0);
+        let damping = muscle.damping + viscosity * fading;
+        let share = if damping > 0.0 { muscle.damping / damping } else { 0.0 };
+        Spring { damping, velocity: velocity * share, ..muscle }
+    } else {
+        let max_force =
+            values[Channel::JointFriction] * JOINT_DRY_FRICTION * holding_torque + viscosity * spin;
+        Spring { stiffness: 0.0, damping: JOINT_GRIP * inertia, velocity: Vec3::ZERO, max_force }
+    }
+}
+
 /// The joint motor.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Motor {
@@ -73,29 +101,8 @@ impl Drives<'_> {
     pub fn motor(&self, body: usize, spin: f32) -> Motor {
         let (values, inertia) = (&self.values[body], self.inertias[body].subtree);
         let (start, end) = (&self.targets.start_joints[body], &self.targets.end_joints[body]);
-        let holding_torque = self.binding.bodies[body].subtree_moment * STANDARD_GRAVITY;
-        // Under gravity a body's natural pace goes with the square root of its size.
-        let viscosity = values[Channel::JointFriction] * JOINT_VISCOSITY / self.binding.size.sqrt() * inertia;
-        let spring = if values[Channel::Muscle] > 0.0 {
-            let velocity = turn_vector(end.rotation * start.rotation.conjugate()) / self.seconds;
-            let max_torque = values[Channel::MaxTorque] * holding_torque;
-            let muscle = Spring::tuned(
-                inertia,
-                values[Channel::Muscle],
-                values[Channel::Damping],
-                velocity,
-                max_torque,
-            );
-            // Friction takes over only as the muscle fades, so that it never drags on a tense joint.
-            let fading = (1.0 - values[Channel::Muscle]).max(0.0);
-            let damping = muscle.damping + viscosity * fading;
-            let share = if damping > 0.0 { muscle.damping / damping } else { 0.0 };
-            Spring { damping, velocity: velocity * share, ..muscle }
-        } else {
-            let max_force =
-                values[Channel::JointFriction] * JOINT_DRY_FRICTION * holding_torque + viscosity * spin;
-            Spring { stiffness: 0.0, damping: JOINT_GRIP * inertia, velocity: Vec3::ZERO, max_force }
-        };
+        let velocity = turn_vector(end.rotation * start.rotation.conjugate()) / self.seconds;
+        let spring = joint_spring(self.binding, body, values, inertia, velocity, spin);
         Motor { target: start.lerp(end, self.spring_time()), spring }
     }
 
