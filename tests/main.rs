@@ -1,11 +1,15 @@
 //! End to end: the binary, the real window and real rigs.
 
+mod baking;
 mod balance;
 mod check;
 mod command_line;
+mod crowd;
 mod documents;
 mod following;
+mod handing_over;
 mod harness;
+mod installing;
 mod layers;
 mod limp;
 mod panels;

@@ -1,7 +1,9 @@
 //! The editor's panels, driven with no window and no GL.
 
+mod baking;
 mod balance;
 mod bench;
+mod crowd;
 mod editing;
 mod files;
 mod habits;
@@ -9,6 +11,7 @@ mod handling;
 mod importing;
 mod keying;
 mod layers;
+mod live_export;
 mod painting;
 mod playing;
 mod problems;

@@ -1,14 +1,16 @@
 //! The command line. Results go to stdout, and messages to stderr.
 
+mod bake;
 mod chain;
 mod check;
+mod help;
 mod inspect;
 mod render;
 mod simulate;
 mod take;
 mod tune;
 
-use clap::{Parser, Subcommand};
+use clap::{FromArgMatches, Parser, Subcommand};
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -92,19 +94,32 @@ enum Command {
     Check(check::CheckArgs),
     /// Find the values that reach some goals
     Tune(tune::TuneArgs),
-    /// Write the tuning that a game loads
+    /// Write takes as ordinary clips, to GLB or BVH, for any engine
+    Bake(bake::BakeArgs),
+    /// Write the ragdoll as glTF rigid bodies (KHR_physics_rigid_bodies)
+    ExportRagdoll(bake::RagdollArgs),
+    /// Print the JSON Schema of a tuning file
+    Schema,
+    /// Write the tuning that a game loads, and a handoff page for its programmer
     Export {
+        /// The project
         #[arg(value_name = "X.tonus")]
         project: PathBuf,
         /// The tuning to write
         #[arg(short, long, value_name = "X.tuning.json")]
         output: PathBuf,
     },
+    /// Print a script that makes a shell complete commands and flags
+    Completions {
+        /// The shell to write it for
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Runs the program on its arguments.
 pub fn run() -> ExitCode {
-    let Cli { files, command } = Cli::parse();
+    let Cli { files, command } =
+        Cli::from_arg_matches(&help::command().get_matches()).unwrap_or_else(|error| error.exit());
     match command.map_or_else(|| crate::editor::run(files).map(|()| Verdict::Passed), Command::run) {
         Ok(verdict) => ExitCode::from(verdict as u8),
         Err(failure) => {
@@ -142,6 +157,8 @@ impl Command {
                 tell(format_args!("wrote {} (bodies: {bodies}, clips: {clips})", output.display()));
                 Ok(())
             }
+            Self::Bake(args) => bake::bake(&args),
+            Self::ExportRagdoll(args) => bake::export_ragdoll(&args),
             Self::Chain(args) => chain::run(&args),
             Self::Simulate(args) => simulate::run(&args),
             Self::Render(args) => render::run(args),
@@ -150,8 +167,14 @@ impl Command {
                 warn(&document);
                 document.export(&output)?;
                 tell(format_args!("wrote {}", output.display()));
+                match document.export_handoff(&output) {
+                    Ok(page) => tell(format_args!("wrote {}", page.display())),
+                    Err(error) => tell(format_args!("warning: {error}")),
+                }
                 Ok(())
             }
+            Self::Schema => print(tonus_core::Tuning::json_schema().trim_end()),
+            Self::Completions { shell } => help::completions(shell),
             Self::Check(args) => return check::run(&args),
             Self::Tune(args) => return tune::run(&args),
         };

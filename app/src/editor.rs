@@ -23,6 +23,7 @@ mod timeline;
 mod tools;
 mod viewport;
 mod widgets;
+mod window;
 
 pub use habits::Home;
 pub use state::State;
@@ -47,7 +48,6 @@ pub fn run(files: Vec<PathBuf>) -> Result<(), Failure> {
     let preferences = home.as_ref().map(|home| Preferences::read(&home.preferences)).unwrap_or_default();
     let window = ViewportBuilder::default()
         .with_app_id("tonus")
-        .with_icon(theme::icon())
         .with_inner_size(SMALLEST_WINDOW.max(preferences.window.into()))
         .with_maximized(preferences.maximized)
         .with_min_inner_size(SMALLEST_WINDOW);
@@ -55,10 +55,7 @@ pub fn run(files: Vec<PathBuf>) -> Result<(), Failure> {
     let typed_paths = std::env::var_os(TYPED_PATHS_VARIABLE).is_some();
     let create: eframe::AppCreator =
         Box::new(move |creation| Ok(Box::new(Editor::at_home(&creation.egui_ctx, files, typed_paths, home))));
-    eframe::run_native("Tonus", options, create).map_err(|error| {
-        let remedy = "It needs a display and OpenGL 3.3; the commands in `tonus --help` need no display";
-        Failure::new(format!("the editor's window cannot be opened: {error}. {remedy}"))
-    })
+    window::run(options, create)
 }
 
 pub struct Editor {
@@ -117,6 +114,7 @@ impl Editor {
     /// Whether nothing is being loaded, simulated or recorded.
     pub fn is_settled(&self) -> bool {
         self.files.recorder.progress().is_none()
+            && self.files.baking.progress().is_none()
             && self.state().is_some_and(|state| !state.problems.is_checking())
             && self
                 .state()
@@ -232,6 +230,7 @@ impl eframe::App for Editor {
         }
         state.end_frame(&context);
         self.files.keep_draft(state);
+        self.files.keep_exported(&context, state);
         self.memory.keep(&context, state);
 
         let title = format!(

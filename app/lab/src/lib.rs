@@ -1,6 +1,7 @@
 //! Projects, automatic ragdolls, scenarios, takes and metrics. No interface and no GPU.
 
 pub mod anatomy;
+pub mod bake;
 pub mod balance;
 pub mod block;
 pub mod bodies;
@@ -10,6 +11,7 @@ pub mod clips;
 mod document;
 mod error;
 mod groups;
+mod handoff;
 mod history;
 pub mod keying;
 pub mod layers;

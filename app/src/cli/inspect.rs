@@ -8,6 +8,9 @@ use tonus_core::{Skeleton, Transform};
 use tonus_lab::library::find_clip;
 use tonus_lab::{Document, Project};
 
+/// Seconds. A time this near a clip's end is that end, rounded, and not the start of a loop's next turn.
+const AT_THE_END: f64 = 1e-4;
+
 #[derive(Debug, clap::Args)]
 pub struct InspectArgs {
     /// A rig, a clip file or a project
@@ -147,7 +150,10 @@ pub fn pose(args: &PoseArgs) -> Result<(), Failure> {
         let mut pose = library.rig.skeleton.rest_pose().to_vec();
         let motion =
             args.clip.as_deref().map(|wanted| library.motion(Some(wanted))).transpose().map_err(in_file)?;
-        let root = motion.map_or(Transform::IDENTITY, |motion| motion.sample(args.time, &mut pose));
+        let root = motion.map_or(Transform::IDENTITY, |motion| {
+            let end = f64::from(motion.duration());
+            motion.sample(if (args.time - end).abs() < AT_THE_END { end } else { args.time }, &mut pose)
+        });
         Positions::of(&library.rig.skeleton, &pose, &root)
     };
     if args.json {

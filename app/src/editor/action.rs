@@ -42,7 +42,10 @@ actions! {
     CopyTuning "Copy tuning from…" [] "Takes the profiles of another project, matching bodies by role.";
     Save "Save" [COMMAND S] "Saves the project.";
     SaveAs "Save as…" [COMMAND_SHIFT S] "Saves the project under another name.";
-    Export "Export tuning…" [COMMAND E] "Writes the tuning file that a game loads.";
+    Export "Export tuning…" [COMMAND E] "Writes the tuning file that a game loads, and a page for its programmer.";
+    ExportOnChange "Export on change" [] "Exports the tuning after every edit, so that a running game follows along.";
+    Bake "Bake to clips…" [COMMAND B] "Writes takes as ordinary keyframes, to GLB or BVH, for any engine.";
+    ExportRagdoll "Export ragdoll…" [] "Writes the rig with its bodies and joints as glTF physics, for any engine.";
     RecordGif "Record a GIF…" [COMMAND R] "Writes the take, as the viewport frames it, to an animated GIF.";
     RecordFrames "Record PNG frames…" [COMMAND_SHIFT R] "Writes the take, as the viewport frames it, to numbered pictures.";
     Recover "Recover unsaved work…" [] "Offers the work of an editor that was killed or crashed.";
@@ -57,6 +60,9 @@ actions! {
     DarkTheme "Dark theme" [] "Light text on dark panels.";
     LightTheme "Light theme" [] "Dark text on light panels.";
     SystemTheme "System's theme" [] "Light or dark, as the system is.";
+    FineShadows "Fine shadows" [] "Draws soft, detailed shadows.";
+    FastShadows "Fast shadows" [] "Draws coarser shadows, for a slow graphics card or none.";
+    NoShadows "No shadows" [] "Draws no shadows, which is fastest.";
     LargerInterface "Larger interface" [COMMAND Equals, COMMAND Plus] "Scales up all text and controls.";
     SmallerInterface "Smaller interface" [COMMAND Minus] "Scales down all text and controls.";
     UsualInterface "Interface at 100%" [COMMAND Num0] "Puts text and controls back to their usual scale.";

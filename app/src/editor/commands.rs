@@ -2,7 +2,7 @@
 
 use super::State;
 use super::action::Action::{self, *};
-use super::files::Files;
+use super::files::{Files, Product};
 use super::tools::{self, TOOLS};
 use super::viewport::{Display, Framing};
 use crate::staging::Layout;
@@ -34,6 +34,7 @@ impl State {
             Overlay => Some(self.display.layout == Layout::Overlay),
             SideBySide => Some(self.display.layout == Layout::Split),
             ShowHeat => Some(self.shows_heat()),
+            ExportOnChange => Some(self.exports_on_change.is_some()),
             ShowProblems => Some(self.problems.is_open),
             ShowTable => Some(self.handwork.shows_table),
             MoveMode | TurnMode | SizeMode => Some(self.handwork.mode.action() == action),
@@ -107,12 +108,19 @@ fn perform_one(context: &Context, state: &mut State, files: &mut Files, action: 
         AddClips | AddClipFolder => files.choose_clips(context, state, action == AddClipFolder),
         CopyTuning => files.choose_tuning(context, state),
         Save | SaveAs => files.save(context, state, action == SaveAs),
+        ExportOnChange => files.toggle_live_export(context, state),
         Export => files.choose_export(context, state),
+        Bake | ExportRagdoll if files.baking.progress().is_some() => {
+            state.notice = "Wait for the file that is being written, or cancel it".into();
+        }
+        Bake => files.baking.is_asking = true,
+        ExportRagdoll => files.choose_product(context, state, Product::Ragdoll),
         RecordGif | RecordFrames => files.choose_recording(context, state, action == RecordGif),
         Recover if files.offer_recovery() => {}
         Recover => state.notice = "There is no unsaved work to recover".into(),
         ShowHistory | Palette | ShowStart | TonusKeys | BlenderKeys | MayaKeys | Trackpad | DarkTheme
-        | LightTheme | SystemTheme | LargerInterface | SmallerInterface | UsualInterface | ResetPanels => {
+        | LightTheme | SystemTheme | LargerInterface | SmallerInterface | UsualInterface | ResetPanels
+        | FineShadows | FastShadows | NoShadows => {
             state.notice = state.habits.perform(context, action).unwrap_or_default()
         }
         ShowProblems => super::problems::toggle(context, state),

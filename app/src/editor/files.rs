@@ -1,15 +1,18 @@
 //! Opening, saving, importing and exporting. Nothing here drops work without asking, or blocks the window.
 
 mod autosave;
+mod baking;
 mod change;
 mod chooser;
 mod draft;
 mod imports;
+mod live_export;
 mod opening;
 mod prompt;
 mod watcher;
 mod writing;
 
+pub use baking::Product;
 pub use change::Change;
 pub use opening::Opening;
 
@@ -43,8 +46,10 @@ pub struct Files {
     watcher: Option<Watcher>,
     /// Where this project's tuning last went.
     exported: Option<PathBuf>,
+    live: live_export::LiveExport,
     may_close: bool,
     pub recorder: Recorder,
+    pub baking: baking::Baking,
     autosave: Option<Autosave>,
     /// To be offered one after another, from the last.
     orphans: Vec<Orphan>,
@@ -89,7 +94,7 @@ impl Files {
 
     /// Whether a question is waiting for the user.
     pub fn is_asking(&self) -> bool {
-        self.chooser.is_some() || self.prompt.is_some()
+        self.chooser.is_some() || self.prompt.is_some() || self.baking.is_asking
     }
 
     /// What is being done in the background.
@@ -119,6 +124,7 @@ impl Files {
             state.changes.push_back(Change::reimport());
         }
         change::work(context, state, &mut self.changing);
+        self.baking.work(context, state);
         if !self.is_asking() {
             self.prompt = self.orphans.pop().map(Prompt::Recover);
         }
@@ -135,6 +141,9 @@ impl Files {
     pub fn ask(&mut self, context: &Context, state: &mut State) {
         if let Some(prompt) = self.prompt.take() {
             return prompt.ask(context, state, self);
+        }
+        if self.baking.is_asking {
+            return self.ask_how_to_bake(context, state);
         }
         let Some((mut chooser, purpose)) = self.chooser.take() else { return };
         let Some(answer) = chooser.show(context) else {

@@ -58,6 +58,8 @@ pub struct State {
     /// What the camera should bring into view, once there is a take.
     pub(super) framing: Option<Framing>,
     pub(super) habits: super::habits::Habits,
+    /// The file that every edit is exported to.
+    pub(super) exports_on_change: Option<std::path::PathBuf>,
     /// To be performed on the next frame.
     pub(super) asked: Vec<Action>,
     /// Edits too slow for a frame, to be made in order on another thread.
@@ -91,6 +93,7 @@ impl State {
             review: Default::default(),
             framing: None,
             habits: Default::default(),
+            exports_on_change: None,
             asked: Vec::new(),
             changes: VecDeque::new(),
             reports: VecDeque::new(),
@@ -241,17 +244,22 @@ impl State {
 
     fn simulate(&mut self) {
         self.reconcile();
-        let (scenario, clip) =
-            (Some(self.shot.scenario.clone()), self.motion().map(|motion| motion.name().to_owned()));
-        let request =
-            TakeRequest { scenario, clip, profile: self.profile().map(str::to_owned), ..Default::default() };
-        let request = TakeRequest { solo: self.layering.soloed(), ..request };
+        let request = self.request();
         self.simulator.want(
             self.project.history(),
             request,
             self.reactions.trial.clone(),
             self.playback.time,
         );
+    }
+
+    /// What asks for the take on show.
+    pub(super) fn request(&self) -> TakeRequest {
+        let (scenario, clip) =
+            (Some(self.shot.scenario.clone()), self.motion().map(|motion| motion.name().to_owned()));
+        let request =
+            TakeRequest { scenario, clip, profile: self.profile().map(str::to_owned), ..Default::default() };
+        TakeRequest { solo: self.layering.soloed(), ..request }
     }
 
     /// The framing that was asked for, once the take on show is the one that it was asked for.

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-/// Shared between a check and whoever waits for it.
+/// Shared between a check or a bake, and whoever waits for it.
 #[derive(Debug, Default)]
 pub struct Progress {
     done: AtomicUsize,
@@ -25,15 +25,15 @@ impl Progress {
         self.cancelled.store(true, Relaxed);
     }
 
-    pub(super) fn proceed(&self) -> Result<(), Cancelled> {
+    pub(crate) fn proceed(&self) -> Result<(), Cancelled> {
         if self.cancelled.load(Relaxed) { Err(Cancelled) } else { Ok(()) }
     }
 
-    pub(super) fn expect_more(&self, count: usize) {
+    pub(crate) fn expect_more(&self, count: usize) {
         self.expected.fetch_add(count, Relaxed);
     }
 
-    pub(super) fn finish_one(&self) {
+    pub(crate) fn finish_one(&self) {
         self.done.fetch_add(1, Relaxed);
     }
 }

@@ -19,6 +19,7 @@ pub enum Output {
     Tuning,
     Gif,
     Frames,
+    Product(super::Product),
 }
 
 impl Output {
@@ -29,6 +30,11 @@ impl Output {
             Self::Tuning => TUNING_SUFFIX,
             Self::Gif => "gif",
             Self::Frames => "png",
+            Self::Product(product) => {
+                let given = given.extension().unwrap_or_default();
+                let allowed = product.extensions();
+                allowed.iter().find(|ending| given.eq_ignore_ascii_case(ending)).unwrap_or(&allowed[0])
+            }
         };
         let is_right =
             |ending: &std::ffi::OsStr| matches!(self, Self::Tuning) || ending.eq_ignore_ascii_case(suffix);
@@ -47,6 +53,7 @@ impl Output {
 
 impl Files {
     pub fn choose_export(&mut self, context: &Context, state: &State) {
+        self.live.awaits_file = false;
         let start = self.exported.clone().unwrap_or_else(|| suggestion(&state.project, TUNING_SUFFIX));
         let hint = "Where to write the tuning that a game loads.";
         let question =
@@ -105,7 +112,7 @@ impl Files {
         let usual = match output {
             Output::Project(_) => state.project.file(),
             Output::Tuning => self.exported.as_deref(),
-            Output::Gif | Output::Frames => None,
+            Output::Gif | Output::Frames | Output::Product(_) => None,
         };
         if file.exists() && Some(file.as_path()) != usual && !(has_warned && file == given) {
             self.prompt = Some(Prompt::Replace(name, output));
@@ -122,10 +129,18 @@ impl Files {
             Output::Project(next) => self.write_project(context, state, &file, next),
             Output::Tuning => match state.document().export(&file) {
                 Ok(()) => {
-                    (state.notice, self.exported) = (format!("Exported {}", file.display()), Some(file))
+                    state.notice = match state.document().export_handoff(&file) {
+                        Ok(page) => format!("Exported {}, with {}", file.display(), super::file_name(&page)),
+                        Err(error) => format!("Exported {}. {error}", file.display()),
+                    };
+                    if std::mem::take(&mut self.live.awaits_file) {
+                        state.exports_on_change = Some(file.clone());
+                    }
+                    self.exported = Some(file);
                 }
                 Err(error) => state.refuse("The tuning was not exported", error),
             },
+            Output::Product(product) => self.baking.start(context, state, file, product),
             Output::Gif => self.recorder.ask(Reel::Gif(file)),
             Output::Frames => self.recorder.ask(Reel::Frames(file)),
         }
@@ -148,6 +163,6 @@ impl Files {
 }
 
 /// A file beside the project, named after it.
-fn suggestion(project: &OpenProject, suffix: &str) -> PathBuf {
+pub(super) fn suggestion(project: &OpenProject, suffix: &str) -> PathBuf {
     project.folder().join(project.name()).with_added_extension(suffix)
 }

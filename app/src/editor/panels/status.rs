@@ -10,8 +10,14 @@ use eframe::egui::{Align, Button, Label, Layout, ProgressBar, RichText, Spinner,
 pub fn show(ui: &mut Ui, state: &mut State, files: &mut Files) {
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            files.show_live_export(ui, state);
             warnings(ui, state);
-            recording(ui, files);
+            if files.recorder.progress().is_some_and(|share| progress(ui, "Recording", share)) {
+                files.recorder.cancel();
+            }
+            if files.baking.progress().is_some_and(|(doing, share)| progress(ui, doing, share)) {
+                files.baking.cancel();
+            }
             let streaming =
                 state.take().map(|take| take.duration() / take.shot.seconds).filter(|&share| share < 1.0);
             if let Some(activity) = files.activity(state) {
@@ -47,16 +53,14 @@ fn hint(ui: &Ui, state: &State) -> String {
     parts.chain([navigation::hint(ui, state.tool.is_passive)]).collect::<Vec<_>>().join(APART)
 }
 
-fn recording(ui: &mut Ui, files: &mut Files) {
-    let Some(share) = files.recorder.progress() else { return };
-    if widgets::icon_button(ui, icons::CLOSE, "Cancel recording", false, 18.0)
-        .on_hover_text("Cancel")
-        .clicked()
-    {
-        files.recorder.cancel();
-    }
+/// A bar for work that is `doing` something. It says whether the user cancels it.
+fn progress(ui: &mut Ui, doing: &str, share: f32) -> bool {
+    let label = format!("Cancel {}", doing.to_lowercase());
+    let cancels =
+        widgets::icon_button(ui, icons::CLOSE, &label, false, 18.0).on_hover_text("Cancel").clicked();
     ui.add(ProgressBar::new(share).desired_width(120.0).desired_height(6.0).fill(theme::ACCENT));
-    ui.label(RichText::new(format!("Recording {:.0}%", 100.0 * share)).small());
+    ui.label(RichText::new(format!("{doing} {:.0}%", 100.0 * share)).small());
+    cancels
 }
 
 /// A button that lists what was skipped, repaired or guessed in the source files.

@@ -1,0 +1,65 @@
+//! A take's drawn frames, as the local transforms that a clip holds.
+
+use crate::take::{Frame, Take};
+use glam::{Affine3A, Quat, Vec3};
+use tonus_core::authoring::{Rigid, affine};
+use tonus_core::{Skeleton, Transform};
+
+/// Metres. A bone this near its place is left as it is, so that a still track stays still.
+pub(super) const ROUNDING: f32 = 1e-5;
+
+pub(super) struct Poses {
+    /// Per frame, relative to the character's root.
+    pub poses: Vec<Vec<Transform>>,
+    roots: Vec<Rigid>,
+}
+
+impl Poses {
+    pub(super) fn of(take: &Take, times: &[f64]) -> Self {
+        let mut frame = Frame::default();
+        let sample = |&time: &f64| {
+            take.frame(time, &mut frame);
+            let mut pose = frame.drawn.local().to_vec();
+            // A local transform cannot hold the shear below an unevenly scaled bone, but can still end in the right place.
+            let places = frame.detail().bones.iter().map(|bone| Vec3::from(bone.translation));
+            move_bones(&take.binding.skeleton, &mut pose, &frame.root, places);
+            (pose, frame.root)
+        };
+        let (poses, roots) = times.iter().map(sample).unzip();
+        Self { poses, roots }
+    }
+
+    /// The poses, with the root's travel in the topmost bones.
+    pub(super) fn with_roots(mut self, skeleton: &Skeleton) -> Vec<Vec<Transform>> {
+        let placement = affine(&skeleton.placement());
+        let travelling = self.poses.iter_mut().zip(&self.roots).filter(|(_, root)| **root != Rigid::IDENTITY);
+        for (pose, root) in travelling {
+            let carried = Rigid::of(&(placement.inverse() * root.to_affine() * placement));
+            for (bone, _) in pose.iter_mut().zip(skeleton.parents()).filter(|(_, parent)| parent.is_none()) {
+                bone.translation = carried.point(bone.translation.into()).into();
+                bone.rotation = (carried.rotation * Quat::from_array(bone.rotation)).normalize().to_array();
+            }
+        }
+        self.poses
+    }
+}
+
+/// Changes a pose's translations so that each bone is at its place in the world.
+pub(super) fn move_bones(
+    skeleton: &Skeleton,
+    pose: &mut [Transform],
+    root: &Rigid,
+    places: impl Iterator<Item = Vec3>,
+) {
+    let world_from_model = root.to_affine() * affine(&skeleton.placement());
+    let mut world: Vec<Affine3A> = Vec::with_capacity(pose.len());
+    for ((bone, parent), place) in pose.iter_mut().zip(skeleton.parents()).zip(places) {
+        let world_from_parent = parent.map_or(world_from_model, |parent| world[parent]);
+        let miss = place - world_from_parent.transform_point3(bone.translation.into());
+        let step = world_from_parent.inverse().transform_vector3(miss);
+        if miss.length() > ROUNDING && step.is_finite() {
+            bone.translation = (Vec3::from(bone.translation) + step).into();
+        }
+        world.push(world_from_parent * affine(bone));
+    }
+}

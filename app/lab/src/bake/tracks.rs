@@ -1,0 +1,83 @@
+//! From kept keys to clips.
+
+use super::takes::Baked;
+use glam::Vec4;
+use std::collections::{BTreeMap, BTreeSet};
+use tonus_core::{Clip, Curve, Error, Interpolation, Keys, Track, Transform};
+use tonus_formats::Rig;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Property {
+    Translation,
+    Rotation,
+    Scale,
+}
+
+impl Property {
+    pub(super) const ALL: [Self; 3] = [Self::Translation, Self::Rotation, Self::Scale];
+
+    pub(super) fn of(self, bone: &Transform) -> Vec4 {
+        let padded = |[x, y, z]: [f32; 3]| Vec4::new(x, y, z, 0.0);
+        match self {
+            Self::Translation => padded(bone.translation),
+            Self::Rotation => bone.rotation.into(),
+            Self::Scale => padded(bone.scale),
+        }
+    }
+
+    pub(super) fn set(self, bone: &mut Transform, value: Vec4) {
+        match self {
+            Self::Translation => bone.translation = value.truncate().into(),
+            Self::Rotation => bone.rotation = value.into(),
+            Self::Scale => bone.scale = value.truncate().into(),
+        }
+    }
+
+    fn keys(self, times: Vec<f32>, values: Vec<Vec4>) -> Result<Keys, Error> {
+        let vectors = |times| {
+            Curve::new(
+                Interpolation::Linear,
+                times,
+                values.iter().map(|value| value.truncate().into()).collect(),
+            )
+        };
+        match self {
+            Self::Translation => vectors(times).map(Keys::Translation),
+            Self::Scale => vectors(times).map(Keys::Scale),
+            Self::Rotation => {
+                // Not every player takes the short way round by itself.
+                let mut last = Vec4::W;
+                let nearest = values.iter().map(|&value| {
+                    last = if value.dot(last) < 0.0 { -value } else { value };
+                    last.to_array()
+                });
+                Curve::new(Interpolation::Linear, times, nearest.collect()).map(Keys::Rotation)
+            }
+        }
+    }
+}
+
+/// Players leave a bone as the last clip had it, so each clip also holds at rest whatever the others move, and the
+/// rotation of every bone that the `source`'s own clips key. The first bone's is always among them, as glTF
+/// has no empty clips.
+pub(super) fn clips(source: &Rig, baked: &[Baked]) -> Result<Vec<Clip>, Error> {
+    let keyed = source.clips.iter().flat_map(Clip::tracks).map(|track| (track.bone, Property::Rotation));
+    let moved = baked.iter().flat_map(|take| &take.lanes).map(|lane| (lane.bone, lane.property));
+    let wanted: BTreeSet<(usize, Property)> = keyed.chain(moved).chain([(0, Property::Rotation)]).collect();
+    let clip = |take: &Baked| {
+        let lanes: BTreeMap<_, _> =
+            take.lanes.iter().map(|lane| ((lane.bone, lane.property), &lane.keys)).collect();
+        let track = |&(bone, property): &(usize, Property)| {
+            let at_rest = vec![(0, property.of(&source.skeleton.rest_pose()[bone]))];
+            let keys = lanes.get(&(bone, property)).copied().unwrap_or(&at_rest);
+            let (times, values) = keys.iter().map(|&(frame, value)| (take.times[frame], value)).unzip();
+            Ok(Track { bone, keys: property.keys(times, values)? })
+        };
+        Ok(Clip::new(
+            &take.report.name,
+            take.report.seconds,
+            wanted.iter().map(track).collect::<Result<_, Error>>()?,
+        ))
+    };
+    baked.iter().map(clip).collect()
+}

@@ -1,0 +1,86 @@
+//! `tonus bake` and `tonus export-ragdoll`: files for engines that do not run Tonus.
+
+use super::take::TakeArgs;
+use super::{Failure, print, print_json, tell, warn};
+use std::path::PathBuf;
+use tonus_lab::Document;
+use tonus_lab::bake::{self, Options, USUAL_TOLERANCE_MM};
+use tonus_lab::lint::Progress;
+
+#[derive(Debug, clap::Args)]
+pub struct BakeArgs {
+    #[command(flatten)]
+    take: TakeArgs,
+    /// The file to write: .glb (or .vrm) for the rig with the take as its only clip, .bvh for the motion alone
+    #[arg(short, long, value_name = "B.glb")]
+    output: PathBuf,
+    /// Bake every clip, as the clips of one GLB or as a BVH file each
+    #[arg(long, visible_alias = "all-clips", conflicts_with = "clip")]
+    all: bool,
+    /// Bake every scenario; with --all, every clip in every scenario
+    #[arg(long, conflicts_with = "scenario")]
+    all_scenarios: bool,
+    /// The furthest, in millimetres, that dropping keys may move a bone or the skin on any frame; 0 keeps them all
+    #[arg(long, value_name = "MM", default_value_t = USUAL_TOLERANCE_MM, allow_negative_numbers = true)]
+    tolerance: f32,
+    /// Bend the take so that it ends as it begins, in pose and speed; of several, those whose clips are loops
+    #[arg(long = "loop")]
+    closes_loops: bool,
+    /// Keep the file's own size and facing, where the project has resized or turned the rig
+    #[arg(long)]
+    as_declared: bool,
+    /// Print one JSON value
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn bake(args: &BakeArgs) -> Result<(), Failure> {
+    let options = Options {
+        every_clip: args.all,
+        every_scenario: args.all_scenarios,
+        tolerance_mm: args.tolerance,
+        closes_loops: args.closes_loops,
+        as_declared: args.as_declared,
+    };
+    let document = args.take.open()?;
+    let report = bake::bake(&document, &args.take.request(), &options, &args.output, &Progress::default())
+        .map_err(|error| Failure(format!("{}: {error}", args.take.project.display())))?
+        .ok_or_else(|| Failure::new("the bake was cancelled"))?;
+    report.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+    report.files.iter().for_each(|file| tell(format_args!("wrote {}", file.display())));
+    if args.json { print_json(&report) } else { report.clips.iter().try_for_each(print) }
+}
+
+#[derive(Debug, clap::Args)]
+pub struct RagdollArgs {
+    #[arg(value_name = "X.tonus")]
+    project: PathBuf,
+    /// The file to write: the rig at rest, with its bodies, shapes and joints
+    #[arg(short, long, value_name = "R.glb")]
+    output: PathBuf,
+    /// The profile that gives the motors and materials their values [default: the project's, natural in a new one]
+    #[arg(long, value_name = "NAME")]
+    profile: Option<String>,
+    /// Print one JSON value
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn export_ragdoll(args: &RagdollArgs) -> Result<(), Failure> {
+    let document = Document::open(&args.project)?;
+    warn(&document);
+    let report = bake::export_ragdoll(&document, args.profile.as_deref(), &args.output)
+        .map_err(|error| Failure(format!("{}: {error}", args.project.display())))?;
+    report.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+    tell(format_args!(
+        "wrote {} (bodies: {}, joints: {})",
+        args.output.display(),
+        report.bodies,
+        report.joints
+    ));
+    if args.json {
+        return print_json(&report);
+    }
+    print("KHR_physics_rigid_bodies cannot carry these:")?;
+    report.not_carried.iter().try_for_each(|loss| print(format_args!("  {loss}")))
+}

@@ -1,0 +1,35 @@
+//! Baking and exporting the ragdoll from the File menu.
+
+use super::bench::Bench;
+use eframe::egui::Key;
+
+#[test]
+fn the_take_on_show_is_baked_with_the_forms_values_and_a_file_is_replaced_only_after_asking() {
+    let mut bench = Bench::new();
+    bench.command(Key::B);
+    bench.set("Tolerance", "3");
+    bench.click("Close loops");
+    bench.click("Bake");
+    bench.enter_path("take");
+    assert!(bench.shows("Baked take.glb") && bench.shows("closing the loop"));
+    bench.click("OK");
+    let rig = tonus_formats::load(&bench.path("take.glb")).unwrap();
+    assert!(
+        rig.clips.len() == 1
+            && rig.clips[0].name().starts_with(bench.state().take().unwrap().shot.motion.name())
+    );
+
+    bench.command(Key::B);
+    bench.click("BVH");
+    bench.press(Key::Enter);
+    bench.enter_path("take");
+    bench.click("OK");
+    assert!(tonus_formats::load(&bench.path("take.bvh")).unwrap().meshes.is_empty());
+
+    bench.click("File");
+    bench.click("Export ragdoll…");
+    bench.enter_path("take.glb");
+    bench.click("Replace");
+    assert!(bench.shows("cannot carry") && bench.shows("Reactions: "));
+    assert!(tonus_formats::load(&bench.path("take.glb")).unwrap().clips.is_empty());
+}
