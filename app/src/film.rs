@@ -11,7 +11,7 @@ use crate::staging::{Layer, Marks, Moment, Staged};
 use glam::Vec3;
 use image::{RgbaImage, imageops};
 use std::sync::Arc;
-use tonus_render::{Camera, Look, RenderError, Scene};
+use tonus_render::{Camera, Look, RenderError, Scene, Shadows};
 
 /// Pixels between panes, and their colour.
 pub const GAP: u32 = 2;
@@ -26,12 +26,14 @@ pub struct Dress {
     pub marks: Marks,
     /// The main character's skin.
     pub look: Look,
+    pub shadows: Shadows,
     pub captions: Captions,
 }
 
 impl Dress {
     pub fn scene(&self, moment: &Moment, layer: Layer) -> Scene {
         let mut scene = moment.scene(layer, self.marks, &[]);
+        scene.shadows = self.shadows;
         let dressed = if self.look == Look::Clay { usize::MAX } else { 1 };
         scene.characters.iter_mut().take(dressed).for_each(|character| character.look = self.look.clone());
         scene

@@ -4,4 +4,4 @@ pub mod cli;
 pub mod editor;
 mod film;
 pub mod samples;
-mod staging;
+pub mod staging;

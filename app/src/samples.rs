@@ -3,6 +3,7 @@
 mod cast;
 mod chain;
 mod companion;
+mod crowd;
 mod footing;
 mod gunslinger;
 mod hanging;
@@ -60,5 +61,6 @@ pub const ALL: &[Sample] = &[
     Sample::new("companion", companion::companion, "A droid rides on the mannequin's back."),
     Sample::new("sumo", standing::sumo, "Two wrestlers with no clips. Take one over from the keyboard."),
     Sample::new("sword", standing::sword, "A sword follows a drawn path, and an arm is severed."),
+    Sample::new("crowd", crowd::crowd, "A hundred characters, each with physics of its own."),
     Sample::new("chain", chain::chain, "The settings that calm joints, side by side."),
 ];

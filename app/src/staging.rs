@@ -1,6 +1,7 @@
 //! From a take to the renderer's scenes. The viewport and `tonus render` both go through here.
 
 mod balance;
+mod crowd;
 mod marks;
 mod models;
 mod targets;
@@ -12,7 +13,7 @@ pub use models::Models;
 pub use targets::target_color;
 
 use glam::{Affine3A, Vec3};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use tonus_core::authoring::{Binding, Ragdoll, Rigid, piece_bones};
 use tonus_lab::take::{Frame, Take};
 use tonus_render::{Camera, Figure, Ghost, Model, Scene};
@@ -73,7 +74,7 @@ impl Staged {
     pub fn moment(&self, time: f64) -> Moment<'_> {
         let (mut frame, time) = (Frame::default(), time.clamp(0.0, self.take.duration()));
         self.take.frame(time, &mut frame);
-        Moment { staged: self, time, frame }
+        Moment { staged: self, time, frame, crowd_frames: OnceLock::new() }
     }
 
     /// `count` evenly spaced moments from the first frame to the last.
@@ -133,6 +134,7 @@ pub struct Moment<'a> {
     /// Seconds.
     pub time: f64,
     pub frame: Frame,
+    crowd_frames: OnceLock<Vec<Frame>>,
 }
 
 impl Moment<'_> {
@@ -188,7 +190,7 @@ impl Moment<'_> {
     pub fn outline(&self) -> Vec<Vec3> {
         let mut points: Vec<Vec3> = self.drawn().outline().collect();
         self.others(Layer::Simulation).for_each(|other| points.extend(other.outline()));
-        points.extend(self.near_targets());
+        points.extend(self.near_targets().chain(self.crowd_outline()));
         let reach = GHOST_FRAMED_WITHIN * self.staged.ragdoll().height;
         if self.bodies(Layer::Ghost).first().is_some_and(|root| root.position.distance(self.hips()) < reach) {
             points.extend(self.ghost().outline());
@@ -224,6 +226,7 @@ impl Moment<'_> {
         } else {
             scene.ghosts.extend(self.others(layer).map(|figure| Ghost { figure, color: Ghost::ORANGE }));
         }
+        self.add_crowd(layer, &mut scene);
         self.add_targets(layer, &mut scene);
         scene
     }

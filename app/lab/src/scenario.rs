@@ -1,5 +1,6 @@
 //! A shot to test on. Lengths are metres, in the world.
 
+mod crowd;
 mod cue;
 mod items;
 mod list;
@@ -10,6 +11,7 @@ mod stock;
 mod target;
 mod things;
 
+pub use crowd::{Crowd, Member};
 pub use cue::{Action, Cue};
 pub use items::{Addition, Item, Mover, usual_reaction};
 pub use list::free_name;
@@ -94,6 +96,8 @@ pub struct Scenario {
     pub targets: BTreeMap<tonus_core::Hand, Target>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub damage_twin: Option<DamageTwin>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub crowd: Option<Crowd>,
 }
 
 /// The wall that is put in a clip's way.
@@ -157,6 +161,7 @@ impl Scenario {
         self.path.check(&place("path"))?;
         crate::lint::check_promises(self)?;
         self.check_targets()?;
+        self.check_crowd()?;
         if let Some(release) = &self.release {
             check_numbers(&place("release height"), &[release.height], 0.0)?;
             check_numbers(&place("release velocity"), &release.velocity, -LARGEST)?;

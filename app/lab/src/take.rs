@@ -4,6 +4,7 @@ mod acting;
 mod bout;
 mod causes;
 mod clip_place;
+mod crowd;
 mod cues;
 mod dragging;
 mod keys;
@@ -56,6 +57,8 @@ pub struct Take {
     pub switches: Vec<ProfileSwitch>,
     /// The carrier that the character rides, if it does, then the comparisons.
     pub others: Vec<Other>,
+    /// The rest of the scenario's crowd, if [`Simulation::with_crowd`] made the take.
+    pub crowd: Vec<Take>,
     /// The held pose, from each step at which it changed.
     held_poses: Vec<(usize, Arc<[Transform]>)>,
     /// With the step at whose end each happened.
@@ -98,11 +101,9 @@ impl Frame {
 }
 
 impl Take {
-    /// Simulates a whole shot. [`Simulation`] does it in pieces.
+    /// Simulates a whole shot, without its crowd. [`Simulation`] does it in pieces.
     pub fn simulate(shot: Shot) -> Result<Self, crate::Error> {
-        let mut simulation = Simulation::new(shot)?;
-        while simulation.advance()? {}
-        Ok(simulation.into_take())
+        Simulation::new(shot)?.finish()
     }
 
     /// The steps simulated so far, without the pre-roll.

@@ -10,7 +10,7 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::sync::Arc;
 use tonus_lab::Document;
-use tonus_render::{Camera, Headless, Look};
+use tonus_render::{Camera, Headless, Look, Shadows};
 
 /// Pixels a side. The upper limit is a quarter of a gigabyte of picture.
 const SIDES: std::ops::RangeInclusive<u32> = 16..=8192;
@@ -42,6 +42,9 @@ pub struct RenderArgs {
     /// Draw the character in plain grey, against which the ghost always reads
     #[arg(long)]
     clay: bool,
+    /// The quality of shadows; lower is faster with no GPU
+    #[arg(long, value_name = "high|low|off", default_value = "high", value_parser = parse_shadows)]
+    shadows: Shadows,
     /// The whole picture's size in pixels [default: 1600x900, or 800x450 for a GIF]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<[u32; 2]>,
@@ -60,6 +63,10 @@ fn parse_size(text: &str) -> Result<[u32; 2], String> {
     size.ok_or_else(|| {
         format!("write it as 1280x720, with each side from {} to {}", SIDES.start(), SIDES.end())
     })
+}
+
+fn parse_shadows(text: &str) -> Result<Shadows, &'static str> {
+    serde_json::from_value(text.into()).map_err(|_| "write high, low or off")
 }
 
 fn parse_angle(text: &str) -> Result<f32, &'static str> {
@@ -110,7 +117,7 @@ impl RenderArgs {
 
     fn dress(&self) -> Dress {
         let look = if self.clay { Look::Clay } else { Look::Materials };
-        Dress { marks: self.marks, look, captions: Captions::new() }
+        Dress { marks: self.marks, look, shadows: self.shadows, captions: Captions::new() }
     }
 
     /// The best grid of `cells` cells for a camera that sees all the moments, each from its carry.
@@ -126,6 +133,7 @@ impl RenderArgs {
         let points: Vec<Vec3> = shots.iter().flat_map(carried).collect();
         let yaw = self.yaw.map(f32::to_radians).or(staged.side_on_yaw());
         let camera = Camera { yaw: yaw.unwrap_or(Camera::default().yaw), ..Camera::default() };
+        let camera = Camera { pitch: staged.pitch_from(camera.pitch), ..camera };
         Grid::best(cells as u32, self.view.layers().len() as u32, size, camera, &points)
             .ok_or_else(|| Failure::new("the picture is too small for so many panes. Give a larger --size"))
     }

@@ -33,6 +33,15 @@ struct Report<'a> {
     recoil: Recoil,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     others: Vec<OtherReport<'a>>,
+    #[serde(flatten)]
+    crowd: Option<CrowdReport>,
+}
+
+/// Both count the first character too.
+#[derive(Serialize)]
+struct CrowdReport {
+    crowd_count: usize,
+    crowd_step_us: f32,
 }
 
 #[derive(Serialize)]
@@ -67,6 +76,10 @@ pub fn run(args: &SimulateArgs) -> Result<(), Failure> {
                 metrics: other.take.metrics(),
             })
             .collect(),
+        crowd: (!take.crowd.is_empty()).then(|| CrowdReport {
+            crowd_count: 1 + take.crowd.len(),
+            crowd_step_us: take.crowd.iter().chain([&take]).map(|member| member.step_us as f32).sum(),
+        }),
     };
     if args.json {
         return print_json(&report);

@@ -3,10 +3,11 @@
 use super::Failure;
 use std::path::PathBuf;
 use tonus_lab::Document;
-use tonus_lab::take::{Assignment, Shot, Take, TakeRequest};
+use tonus_lab::take::{Assignment, Shot, Simulation, Take, TakeRequest};
 
 #[derive(Debug, clap::Args)]
 pub struct TakeArgs {
+    /// The project
     #[arg(value_name = "X.tonus")]
     pub project: PathBuf,
     /// The shot to test on [default: the project's first]
@@ -50,7 +51,8 @@ impl TakeArgs {
 
     pub fn simulate(&self) -> Result<(Document, Take), Failure> {
         let document = self.open()?;
-        let take = Shot::new(&document, &self.request()).and_then(Take::simulate);
+        let started = Shot::new(&document, &self.request()).and_then(Simulation::with_crowd);
+        let take = started.and_then(Simulation::finish);
         Ok((document, take.map_err(|error| Failure(format!("{}: {error}", self.project.display())))?))
     }
 }

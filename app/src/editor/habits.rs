@@ -16,6 +16,7 @@ use super::keymap::Keymap;
 use super::viewport::navigation;
 use eframe::egui::{Context, ThemePreference, Vec2, vec2};
 use preferences::Appearance;
+use tonus_render::Shadows;
 
 /// The steps of the interface's scale.
 const SCALES: [f32; 9] = [0.75, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5];
@@ -23,6 +24,8 @@ const SCALES: [f32; 9] = [0.75, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5];
 pub const SMALLEST_WINDOW: Vec2 = vec2(1120.0, 600.0);
 const APPEARANCES: [(Action, Appearance); 3] =
     [(DarkTheme, Appearance::Dark), (LightTheme, Appearance::Light), (SystemTheme, Appearance::System)];
+const SHADOWS: [(Action, Shadows); 3] =
+    [(FineShadows, Shadows::High), (FastShadows, Shadows::Low), (NoShadows, Shadows::Off)];
 
 #[derive(Default)]
 pub struct Habits {
@@ -41,6 +44,7 @@ impl Habits {
             Trackpad => Some(preferences.trackpad),
             ShowHistory => Some(self.shows_history),
             ShowStart => Some(self.shows_start),
+            FineShadows | FastShadows | NoShadows => Some(shadows_of(action) == Some(preferences.shadows)),
             _ => keymap_of(action)
                 .map(|keymap| keymap == preferences.keymap)
                 .or(appearance_of(action).map(|appearance| appearance == preferences.theme)),
@@ -52,6 +56,7 @@ impl Habits {
         let preferences = &mut self.preferences;
         preferences.keymap = keymap_of(action).unwrap_or(preferences.keymap);
         preferences.theme = appearance_of(action).unwrap_or(preferences.theme);
+        preferences.shadows = shadows_of(action).unwrap_or(preferences.shadows);
         match action {
             Palette => self.palette = Some(Default::default()),
             ShowHistory => self.shows_history ^= true,
@@ -105,6 +110,10 @@ fn keymap_of(action: Action) -> Option<Keymap> {
 
 fn appearance_of(action: Action) -> Option<Appearance> {
     APPEARANCES.into_iter().find(|appearance| appearance.0 == action).map(|appearance| appearance.1)
+}
+
+fn shadows_of(action: Action) -> Option<Shadows> {
+    SHADOWS.into_iter().find(|shadows| shadows.0 == action).map(|shadows| shadows.1)
 }
 
 /// The window's size at a scale of 1.

@@ -200,7 +200,12 @@ impl Recording {
         let fps = reel.fps(staged.take.shot.fps);
         let film = Film {
             columns: columns(state, &analysis),
-            dress: Dress { marks: display.marks, look, captions: Captions::new() },
+            dress: Dress {
+                marks: display.marks,
+                look,
+                shadows: state.habits.preferences.shadows,
+                captions: Captions::new(),
+            },
             camera,
             follows: display.follow,
             // Video encoders take only even sides.

@@ -193,9 +193,10 @@ impl Viewport {
         state: &mut State,
         picture: usize,
         rect: Rect,
-        scene: Scene,
+        mut scene: Scene,
         camera: Camera,
     ) {
+        scene.shadows = state.habits.preferences.shadows;
         if let Some(Err(error)) = self.graphics.as_mut().map(|it| it.paint(ui, picture, rect, scene, camera))
         {
             self.graphics = None;
@@ -244,6 +245,9 @@ impl Viewport {
         }
         let wall_yaw = moment.staged.side_on_yaw().filter(|_| framing != Framing::Selection);
         self.camera.yaw = wall_yaw.unwrap_or(self.camera.yaw);
+        if matches!(framing, Framing::Shot | Framing::Rig) {
+            self.camera.pitch = moment.staged.pitch_from(self.camera.pitch);
+        }
         let is_in_view =
             |point: &Vec3| self.camera.project(*point, aspect).is_some_and(|at| at.abs().max_element() < 1.0);
         if framing != Framing::Clip || !points.iter().all(is_in_view) {

@@ -38,6 +38,7 @@ impl Moment<'_> {
         let props = props.enumerate().filter(|(prop, _)| self.staged.take.shot.shows_prop(*prop, self.time));
         let props = props.map(|(_, shown)| shown).map(|(prop, frame)| loose(&prop.shape, *frame, PROP));
         let others = self.staged.take.others.iter().map(|other| &other.take).zip(&self.frame.others);
+        let others = others.chain(self.crowd());
         let held = [(&self.staged.take, &self.frame)].into_iter().chain(others).flat_map(|(take, frame)| {
             let bones = layer.bones(frame);
             take.shot.scenario.held.iter().filter_map(|held| {

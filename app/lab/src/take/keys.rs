@@ -38,7 +38,7 @@ impl Passage {
         Self {
             from: f64::MIN,
             motion: Arc::clone(&shot.motion),
-            clip_start: 0.0,
+            clip_start: shot.clip_start,
             shift: Rigid::IDENTITY,
             on_path: true,
             carried: Vec3::ZERO,

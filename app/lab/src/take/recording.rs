@@ -19,6 +19,7 @@ impl Take {
     pub(super) fn empty(shot: Arc<Shot>, binding: Arc<Binding>, keys: Keys, others: Vec<Other>) -> Self {
         Self {
             states: Vec::with_capacity((shot.steps() + 1) * binding.bodies.len()),
+            crowd: Vec::new(),
             jumps: Vec::new(),
             held_poses: Vec::new(),
             props: Vec::new(),

@@ -49,6 +49,8 @@ pub struct Shot {
     /// The carrier, then the comparisons, each with its label.
     pub(super) others: Vec<(String, Arc<Shot>)>,
     pub(super) seat: Option<Seat>,
+    /// The time at which the first clip is at its start: 0, except for a member of a crowd.
+    pub(super) clip_start: f64,
     /// `None` if the tuning has no layers and no aim.
     pub(super) layers: Option<Arc<tonus_core::Layers>>,
 }
@@ -98,7 +100,13 @@ impl Shot {
         });
         let bytes_per_second =
             (tuning.ragdoll.bodies.len() * size_of::<BodyState>()) as f64 * f64::from(tuning.world.step_hz);
-        let longest = (MEMORY_BUDGET / bytes_per_second).floor();
+        let characters = scenario.crowd.map_or(1, |crowd| crowd.count);
+        let longest = (MEMORY_BUDGET / bytes_per_second / f64::from(characters)).floor();
+        if characters > 1 && seconds > longest {
+            let holds = format!("a take of a crowd of {characters} holds 0 to {longest}");
+            let reason = format!("it is {seconds}, and {holds}. Shorten it, or make the crowd smaller");
+            return Err(invalid("seconds", reason).into());
+        }
         if !(0.0..=longest).contains(&seconds) {
             return Err(invalid(
                 "seconds",
@@ -117,6 +125,7 @@ impl Shot {
             seconds,
             others: Vec::new(),
             seat: None,
+            clip_start: 0.0,
             layers: None,
         };
         shot.bind_layers()?;

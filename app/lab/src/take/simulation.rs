@@ -5,6 +5,7 @@ use super::keys::Keys;
 use super::stage::{Stage, mirror_statics, to_pose};
 use super::{Other, Shot, Take, cues};
 use crate::Error;
+use rayon::prelude::*;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tonus_core::authoring::{self, Rigid, inside, solid};
@@ -14,6 +15,8 @@ use tonus_core::{Character, Drawn, Step, Transform, private_world, rapier_0_36};
 pub struct Simulation {
     take: Take,
     player: Player,
+    /// In the order of the take's crowd.
+    crowd: Vec<Player>,
 }
 
 impl Simulation {
@@ -21,11 +24,29 @@ impl Simulation {
     pub fn new(shot: Shot) -> Result<Self, Error> {
         let first_step = -(shot.pre_roll_steps() as isize);
         let (player, take) = Player::start(Arc::new(shot), first_step)?;
-        let mut simulation = Self { take, player };
+        let mut simulation = Self { take, player, crowd: Vec::new() };
         while simulation.player.step < 1 {
             simulation.advance()?;
         }
         Ok(simulation)
+    }
+
+    /// The same with the scenario's crowd, whose members step in parallel. Nothing that they do reaches the first
+    /// character, so what only measures it has no need of them.
+    pub fn with_crowd(shot: Shot) -> Result<Self, Error> {
+        let mut simulation = Self::new(shot)?;
+        let (members, step) = (simulation.take.shot.members(), simulation.player.step);
+        if !members.is_empty() {
+            let started = members.into_par_iter().map(|shot| Player::start(shot.into(), step));
+            (simulation.crowd, simulation.take.crowd) = started.collect::<Result<_, _>>()?;
+        }
+        Ok(simulation)
+    }
+
+    /// Simulates all that is left.
+    pub fn finish(mut self) -> Result<Take, Error> {
+        while self.advance()? {}
+        Ok(self.take)
     }
 
     /// Simulates one more step. Returns false when there was none left.
@@ -33,6 +54,11 @@ impl Simulation {
         let more = self.player.step < self.take.shot.steps() as isize;
         if more {
             self.player.advance(&mut self.take)?;
+        }
+        // Without a crowd, the pool's threads are not even started.
+        if more && !self.crowd.is_empty() {
+            let members = self.crowd.par_iter_mut().zip(&mut self.take.crowd);
+            members.try_for_each(|(player, take)| player.advance(take))?;
         }
         Ok(more)
     }

@@ -64,6 +64,11 @@ impl<'a> Lens<'a> {
             && planes.iter().all(|plane| plane.dot(middle) + plane.xyz().abs().dot(half) >= 0.0)
     }
 
+    /// Metres across one of a light's texels.
+    pub fn texel(&self) -> f32 {
+        2.0 / (self.clip_from_world.row(0).xyz().length() * self.size().x)
+    }
+
     pub fn bind(&self, program: &Program) {
         program.use_uniform_if_required("clip_from_world", matrix(self.clip_from_world));
     }

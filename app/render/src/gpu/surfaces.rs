@@ -10,6 +10,8 @@ use three_d::{Context, Program, RenderStates};
 
 /// Metres: a draw distance that stands for none, and is finite for the shader's sake.
 const ENDLESS: f32 = 1e9;
+/// Texels. The blur would leave almost nothing of a smaller copy's shadow, so it casts none.
+const LEAST_CASTER: f32 = 3.0;
 
 pub(super) struct Surfaces {
     context: Context,
@@ -26,6 +28,8 @@ struct Surface<'a> {
     geometry: &'a Arc<Geometry>,
     instances: Option<&'a Arc<Instances>>,
     bounds: Bounds,
+    /// Metres from a copy's origin to its furthest point, at most.
+    reach: f32,
     draw_distance: f32,
     grain: f32,
     sway: f32,
@@ -34,8 +38,17 @@ struct Surface<'a> {
 
 impl<'a> Surface<'a> {
     fn plain(geometry: &'a Arc<Geometry>) -> Self {
-        let (bounds, draw_distance) = (geometry.bounds, ENDLESS);
-        Self { geometry, instances: None, bounds, draw_distance, grain: 0.0, sway: 0.0, casts_shadow: true }
+        let (bounds, reach, draw_distance) = (geometry.bounds, ENDLESS, ENDLESS);
+        Self {
+            geometry,
+            instances: None,
+            bounds,
+            reach,
+            draw_distance,
+            grain: 0.0,
+            sway: 0.0,
+            casts_shadow: true,
+        }
     }
 }
 
@@ -49,6 +62,7 @@ fn land<'a>(scene: &'a Scene, camera: &Camera) -> impl Iterator<Item = Surface<'
             geometry: &batch.geometry,
             instances: Some(&batch.instances),
             bounds: batch.instances.bounds.grown(reach * (1.0 + batch.sway.abs())),
+            reach,
             draw_distance: batch.draw_distance.min(ENDLESS),
             grain: batch.grain,
             sway: batch.sway,
@@ -104,7 +118,14 @@ impl Surfaces {
 
     pub fn draw_shadows(&self, view: &View, light: Lens) {
         let Some([_, depth]) = &self.lit_and_depth else { return };
-        self.draw(depth, casting(view.scene, view.camera), DEPTH_ONLY, view, light);
+        let least = LEAST_CASTER * light.texel();
+        self.draw(
+            depth,
+            casting(view.scene, view.camera).filter(|it| it.reach > least),
+            DEPTH_ONLY,
+            view,
+            light,
+        );
     }
 
     pub fn draw_land(&self, view: &View) {

@@ -41,7 +41,7 @@ vec3 sky_color(vec3 sight) {
     const vec3 LOW = vec3(0.79, 0.85, 0.90), HIGH = vec3(0.27, 0.48, 0.80), GLARE = vec3(1.0, 0.95, 0.84);
     float glare = max(dot(sight, to_key), 0.0);
     glare *= glare;
-    return mix(mix(HIGH, LOW, exp(-5.0 * max(sight.y, 0.0))), GLARE, 0.55 * glare * glare * glare);
+    return mix(mix(HIGH, LOW, exp(-8.0 * max(sight.y, 0.0))), GLARE, 0.55 * glare * glare * glare);
 }
 
 // What is left of a point's sRGB colour at the eye.

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use tonus_render::Shadows;
 
 const MOST_RECENT: usize = 10;
 /// Points. No screen is larger, and a window that is cannot be drawn.
@@ -25,6 +26,7 @@ pub struct Preferences {
     pub trackpad: bool,
     pub theme: Appearance,
     pub scale: f32,
+    pub shadows: Shadows,
     pub start_screen: bool,
     /// Projects and rigs, newest first.
     pub recent: Vec<PathBuf>,
@@ -35,6 +37,8 @@ pub struct Preferences {
     pub panels: BTreeMap<String, [f32; 2]>,
     /// The view's switches, by their actions' names.
     pub view: BTreeMap<String, bool>,
+    /// By project: the file that its edits are exported to.
+    pub exports_on_change: BTreeMap<String, String>,
 }
 
 impl Default for Preferences {
@@ -44,12 +48,14 @@ impl Default for Preferences {
             trackpad: false,
             theme: Appearance::Dark,
             scale: 1.0,
+            shadows: Shadows::default(),
             start_screen: true,
             recent: Vec::new(),
             window: [1500.0, 900.0],
             maximized: false,
             panels: BTreeMap::new(),
             view: BTreeMap::new(),
+            exports_on_change: BTreeMap::new(),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The scenario editor: the list of scenarios, and the shot and the parts of the chosen one.
 
 mod contents;
+mod crowd;
 mod cue;
 mod fields;
 mod item;
@@ -25,6 +26,7 @@ pub fn show(ui: &mut Ui, state: &mut State) {
     widgets::section(ui, "Shot", true, |ui| {
         let mut scenario = before.clone();
         shot(ui, state, &mut scenario);
+        crowd::show(ui, state.project.tuning().ragdoll.size(), &mut scenario);
         if scenario != before {
             let plays_other = (&scenario.clip, &scenario.profile) != (&before.clip, &before.profile);
             state.edit_scenario("Edit scenario", |it| *it = scenario);

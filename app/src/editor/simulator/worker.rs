@@ -86,7 +86,7 @@ impl Worker {
         if let Some((trial, scenario)) = trial.zip(request.scenario.as_ref()) {
             trial.stage(&mut document.project, scenario)?;
         }
-        let mut simulation = Simulation::new(Shot::new(&document, &request)?)?;
+        let mut simulation = Simulation::with_crowd(Shot::new(&document, &request)?)?;
         while simulation.advance()? {
             let (take, spent) = (simulation.take(), started.elapsed());
             let playhead = f32::from_bits(self.playhead.load(Ordering::Relaxed));
