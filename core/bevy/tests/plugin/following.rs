@@ -83,14 +83,26 @@ fn so_does_a_scaled_and_turned_armature_with_repeated_names_and_an_arm_that_no_c
         document["nodes"].as_array_mut().unwrap().push(armature);
     });
     set_up(folder.path());
-    assert_follows(folder.path(), "walk", true, placement(folder.path()));
+    let stand = placement(folder.path());
+    assert!(stand.scale.x < 0.1 && stand.rotation.w.abs() < 0.1, "{stand:?}");
+    assert_follows(folder.path(), "walk", true, stand);
+}
+
+#[test]
+#[cfg_attr(not(real_rigs), ignore = "needs TONUS_RIGS")]
+fn so_does_a_real_rig_whose_meshes_have_the_names_of_its_bones() {
+    let rigs =
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(std::env::var_os("TONUS_RIGS").unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::copy(rigs.join("gltf/robot_expressive.glb"), folder.path().join("hero.glb")).unwrap();
+    set_up(folder.path());
+    assert_follows(folder.path(), "Walking", true, placement(folder.path()));
 }
 
 /// How the editor stood the rig up.
 fn placement(folder: &Path) -> Transform {
     let text = std::fs::read_to_string(folder.join("hero.tuning.json")).unwrap();
     let placement = bevy_tonus::tonus_core::Tuning::from_json(&text).unwrap().placement();
-    assert!(placement.scale[0] < 0.1 && placement.rotation[3].abs() < 0.1, "{placement:?}");
     Transform {
         translation: placement.translation.into(),
         rotation: bevy_math::Quat::from_array(placement.rotation),
