@@ -21,6 +21,14 @@
 //! ```
 //!
 //! That character has a [`private_world`]. One of [`rapier_0_36`] lives in the game's own.
+//!
+//! | To | See |
+//! |---|---|
+//! | Bind the game's bones | [`Skeleton::new`], [`Skeleton::in_any_order`], [`Tuning::misfits`] |
+//! | Learn what a tuning expects | [`Tuning::profiles`], [`Tuning::reactions`], [`Tuning::events`], [`Tuning::parameters`] |
+//! | Hit, kill and revive | [`Character::react`], [`Character::go_limp`], [`Character::get_up`] |
+//! | Follow the editor while the game runs | [`Watcher`], and each host's `retune` |
+//! | Roll back | A clone of the [`Character`], and [`rapier_0_36::copy_world`] |
 #![warn(missing_docs)]
 #![cfg_attr(not(feature = "authoring"), allow(dead_code))]
 

@@ -68,6 +68,16 @@ impl<Host> Character<Host> {
 
     /// Takes the character back from a ragdoll. From the next step on, pass the new clip at
     /// [`root_under`](Self::root_under): over `seconds` the body is drawn from where it lies into that clip.
+    ///
+    /// ```
+    /// # use tonus_core::{Error, Step, Transform, private_world::Character};
+    /// # fn rise(character: &mut Character, from_back: &[Transform], from_front: &[Transform]) -> Result<(), Error> {
+    /// let first_pose = if character.is_face_up() { from_back } else { from_front };
+    /// let root = character.root_under(first_pose)?;
+    /// character.get_up(0.5);
+    /// character.step(Step::new(first_pose, root))
+    /// # }
+    /// ```
     pub fn get_up(&mut self, seconds: f32) {
         let seconds = seconds.max(GET_UP_LEAST_SECONDS);
         let state = &mut self.state;

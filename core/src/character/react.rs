@@ -28,6 +28,13 @@ impl<Host> Character<Host> {
     /// Fires one of the tuning's reactions on the body that moves `bone`. `point` is where it was hit and
     /// `direction` which way, both in the world; `scale` multiplies the impulse, and is 1 as tuned.
     ///
+    /// ```
+    /// # fn shoot(character: &mut tonus_core::private_world::Character) -> Result<(), tonus_core::Error> {
+    /// let head = character.skeleton().find("head").unwrap_or(0);
+    /// character.react("flinch", head, [0.0, 1.7, 0.1], [0.0, 0.0, -1.0], 1.0)
+    /// # }
+    /// ```
+    ///
     /// # Errors
     /// If the tuning has no such reaction, the skeleton no such bone, or a number is not finite.
     pub fn react(

@@ -106,11 +106,14 @@ impl Default for World {
 #[serde(default, deny_unknown_fields)]
 pub struct Solver {
     /// The fewest substeps per step. A world that runs more keeps its own count.
+    #[serde(deserialize_with = "super::json::whole")]
     pub substeps: u32,
     /// The fewest substeps while the character is limp or released, when contacts carry its weight.
     /// A character smaller than a human gets more, by the square root of its size.
+    #[serde(deserialize_with = "super::json::whole")]
     pub limp_substeps: u32,
     /// The fewest solver passes per substep.
+    #[serde(deserialize_with = "super::json::whole")]
     pub iterations: u32,
     /// Whether the character's bodies collide with each other.
     pub self_collision: SelfCollision,

@@ -84,6 +84,13 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for WithoutHeader<A> {
     }
 }
 
+/// Reads a whole number, also as `4.0`: JSON Schema counts that as one, and some languages write no other.
+pub(super) fn whole<'de, D: Deserializer<'de>, T: TryFrom<i64>>(deserializer: D) -> Result<T, D::Error> {
+    let number = f64::deserialize(deserializer)?;
+    let whole = T::try_from(number as i64).ok().filter(|_| number.fract() == 0.0);
+    whole.ok_or_else(|| serde::de::Error::custom(format!("{number} is not a whole number in range")))
+}
+
 /// Writes `format`, `version` and the body's fields in a fixed order, with vectors and small objects on one
 /// line each, so that one edit changes one line.
 pub fn to_diffable_json<T: Serialize>(body: &T, format: &str, version: u32) -> String {

@@ -101,6 +101,7 @@ impl Values {
 #[serde(default, deny_unknown_fields)]
 pub struct Profile {
     /// A higher one lies over a lower one. Profiles of equal priority cross-fade.
+    #[serde(deserialize_with = "super::json::whole")]
     pub priority: i32,
     /// What it sets.
     pub values: Values,

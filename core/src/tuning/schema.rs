@@ -1,12 +1,14 @@
 //! The tuning's JSON Schema, generated from the types that read it.
 
 use super::Tuning;
+use super::aim::AimPose;
 use super::balance::Balance;
 use super::channel::Channel;
 use super::file::{TUNING_FORMAT, TUNING_VERSION, TuningFile};
 use super::layer::LAYER_WEIGHTS;
 use super::profile::ChannelValues;
 use super::validate::{MAX_BODIES, SECONDS, SHARE};
+use crate::Hand;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Map, Value, json};
 use std::borrow::Cow;
@@ -49,6 +51,10 @@ impl Tuning {
         let definitions = &mut schema["$defs"];
         let bodies = &mut definitions["Ragdoll"]["properties"]["bodies"];
         (bodies["minItems"], bodies["maxItems"]) = (json!(1), json!(MAX_BODIES));
+        // Schemars leaves out a map's keys when they are documented.
+        let (aim, generator) = (&mut definitions["Aim"]["properties"], &mut SchemaGenerator::default());
+        aim["arms"]["propertyNames"] = Hand::json_schema(generator).to_value();
+        aim["poses"]["propertyNames"] = AimPose::json_schema(generator).to_value();
         for (definition, fields, range) in RANGES {
             fields.iter().for_each(|field| bound(&mut definitions[definition], field, range));
         }

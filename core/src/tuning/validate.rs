@@ -169,10 +169,9 @@ fn check_ragdoll(ragdoll: &Ragdoll) -> Result<(), Error> {
         }
         let parent_is_earlier = ragdoll.parent_of(index).is_some_and(|parent| parent < index);
         if if index == 0 { body.parent.is_some() } else { !parent_is_earlier } {
-            return Err(Error::invalid(
-                place,
-                "the first body has no parent, and every other names an earlier body",
-            ));
+            let parent = body.parent.as_ref().map_or("missing".into(), |parent| format!("{parent:?}"));
+            let rule = "the first body has no parent, and every other names an earlier body";
+            return Err(Error::invalid(place, format!("its parent is {parent}, but {rule}")));
         }
         check_body(&place, body)?;
     }

@@ -27,6 +27,7 @@ fn ordinary_spellings_read_the_same() {
         VERSION_1.replace('\n', "\r\n\r\n"),
         VERSION_1.replace("  ", "\t"),
         changed(|_| {}),
+        VERSION_1.replace("steps\": 4", "steps\": 4.0").replace("priority\": 1", "priority\": 1.0"),
     ] {
         assert_eq!(Tuning::from_json(&text).unwrap(), tuning());
     }
@@ -51,6 +52,8 @@ fn a_bad_value_is_named_with_its_place_and_what_is_allowed() {
         ("/world/step_hz", json!(10), "world.step_hz: it is 10, and must be from 30 to 240"),
         ("/ragdoll/bodies/1/mass", json!(0), "body \"spine\", mass"),
         ("/ragdoll/bodies/1/parent", json!("head"), "names an earlier body"),
+        ("/ragdoll/bodies/1/parent", json!("Hips"), "its parent is \"Hips\""),
+        ("/solver/substeps", json!(2.5), "2.5 is not a whole number"),
         ("/ragdoll/bodies/2/bone", json!("spine"), "two bodies"),
         (
             "/ragdoll/bodies/1/shape",

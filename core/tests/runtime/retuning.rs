@@ -78,7 +78,7 @@ fn assert_carries_on(before: &Tuning, after: &Tuning) -> f32 {
         let (moved, apart) = (furthest(&twins, &vec![Vec3::ZERO; twins.len()]), furthest(&twins, &own));
         let jump = furthest(&starts[0], &starts[1]);
         println!("{reaction}: jumped {jump} m, then strayed {apart} m in moving {moved} m");
-        assert!(moved > 0.03 && apart < 0.35 * moved);
+        assert!(moved > 0.03 && apart < 0.2 * moved);
         game.run(110);
         assert_eq!(game.character.is_limp(), reaction == "death");
         assert_eq!(game.position("head").y < 0.5, reaction == "death");
@@ -100,7 +100,7 @@ fn pose_and_velocity_carry_on_when_bodies_are_added() {
 /// A bone that loses its body is drawn on its keys from then on, which moves those below it a little.
 #[test]
 fn pose_and_velocity_carry_on_when_bodies_are_removed() {
-    assert!(assert_carries_on(&tuning(), &fewer()) < 0.1);
+    assert!(assert_carries_on(&tuning(), &fewer()) < 0.03);
 }
 
 #[test]
