@@ -7,8 +7,8 @@ mod light;
 mod tests;
 
 use eframe::egui::{
-    self, Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, FontTweak, IconData,
-    Margin, Shadow, Stroke, TextStyle, Theme, epaint::text::VariationCoords, vec2,
+    self, Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, FontTweak, Margin,
+    Shadow, Stroke, TextStyle, Theme, epaint::text::VariationCoords, vec2,
 };
 
 /// Behind lists, fields and the timeline.
@@ -100,19 +100,6 @@ pub fn install(context: &Context) {
 /// What shows between panels where a scale leaves a hairline.
 pub fn clear_color(visuals: &egui::Visuals) -> [f32; 4] {
     if visuals.dark_mode { LINE } else { light::twin(LINE) }.to_normalized_gamma_f32()
-}
-
-/// The window's icon: a pale disc that has moved off its orange ghost.
-pub fn icon() -> IconData {
-    const SIDE: u32 = 64;
-    let pixel = |index: u32| {
-        let place = vec2((index % SIDE) as f32, (index / SIDE) as f32);
-        let disc = |color: Color32, x: f32, y: f32| {
-            color.gamma_multiply((22.0 - (place - vec2(x, y)).length()).clamp(0.0, 1.0))
-        };
-        disc(GHOST, 24.0, 24.0).blend(disc(TEXT, 39.0, 39.0)).to_srgba_unmultiplied()
-    };
-    IconData { rgba: (0..SIDE * SIDE).flat_map(pixel).collect(), width: SIDE, height: SIDE }
 }
 
 fn color(visuals: &mut egui::Visuals) {
