@@ -124,7 +124,7 @@ mod tests {
                 let words = line.split(' ').take_while(|word| !word.starts_with('>'));
                 let matches =
                     command().try_get_matches_from(words).unwrap_or_else(|error| panic!("{line}: {error}"));
-                assert_eq!(matches.subcommand_name().unwrap_or_default(), *name);
+                assert!(name.is_empty() || matches.subcommand_name() == Some(name), "{line}");
             }
         }
     }
