@@ -70,6 +70,12 @@ impl Figure {
         })
     }
 
+    /// Those of a box around the skin, along the world's axes.
+    pub fn box_corners(&self) -> [Vec3; 8] {
+        let Bounds { low, high } = self.bounds();
+        crate::model::box_corners(low, high)
+    }
+
     pub(crate) fn bounds(&self) -> Bounds {
         let moved = |(bone, corners): &(usize, [Vec3; 8])| {
             Bounds { low: corners[0], high: corners[7] }.moved(&self.world_from_bone(*bone))

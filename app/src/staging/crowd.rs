@@ -27,24 +27,22 @@ impl Moment<'_> {
         members.iter().zip(self.crowd_frames.get_or_init(|| members.iter().map(frame_of).collect()))
     }
 
-    /// Each member's hips, with the floor under it and the room to stand over it.
+    fn member(&self, frame: &Frame, layer: Layer) -> Figure {
+        Figure { model: self.staged.model.clone(), world_from_bones: layer.bones(frame).to_vec() }
+    }
+
+    /// The corners of a box around each member: whole outlines would be too many points to frame.
     pub(super) fn crowd_outline(&self) -> impl Iterator<Item = Vec3> {
-        let half = Vec3::Y * self.staged.ragdoll().height / 2.0;
-        let hips = self.crowd().filter_map(|(_, frame)| Some(frame.detail().bodies.first()?.position));
-        hips.flat_map(move |hips| [hips - half, hips + half])
+        self.crowd().flat_map(|(_, frame)| self.member(frame, Layer::Simulation).box_corners())
     }
 
     pub(super) fn add_crowd(&self, layer: Layer, scene: &mut Scene) {
         for (_, frame) in self.crowd() {
-            let figure = |layer: Layer| Figure {
-                model: self.staged.model.clone(),
-                world_from_bones: layer.bones(frame).to_vec(),
-            };
             if layer != Layer::Ghost {
-                scene.characters.push(figure(Layer::Simulation).into());
+                scene.characters.push(self.member(frame, Layer::Simulation).into());
             }
             if layer != Layer::Simulation {
-                scene.ghosts.push(Ghost { figure: figure(Layer::Ghost), color: Ghost::ORANGE });
+                scene.ghosts.push(Ghost { figure: self.member(frame, Layer::Ghost), color: Ghost::ORANGE });
             }
         }
     }

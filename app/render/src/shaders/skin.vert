@@ -21,15 +21,8 @@ mat4 joint(float number) {
 }
 
 mat4 blend(vec4 joints, vec4 weights) {
-    mat4 rows = joint(joints.x) * weights.x;
-    // Most vertices have one or two joints, and reading joints is most of a crowd's cost with no GPU.
-    if (weights.y > 0.0) {
-        rows += joint(joints.y) * weights.y;
-    }
-    if (weights.z + weights.w > 0.0) {
-        rows += joint(joints.z) * weights.z + joint(joints.w) * weights.w;
-    }
-    return rows;
+    return joint(joints.x) * weights.x + joint(joints.y) * weights.y
+         + joint(joints.z) * weights.z + joint(joints.w) * weights.w;
 }
 
 void main() {

@@ -1,0 +1,83 @@
+//! Ground, water, cloth and daylight.
+
+use super::*;
+
+const DOWNHILL: Camera = Camera { target: Vec3::ZERO, yaw: 0.0, pitch: 0.9, distance: 2.0 };
+
+/// The mean difference in green between pixels side by side.
+fn roughness(picture: &RgbaImage) -> f32 {
+    let greens: Vec<u8> = picture.pixels().map(|pixel| pixel[1]).collect();
+    greens.windows(2).map(|pair| f32::from(pair[0].abs_diff(pair[1]))).sum::<f32>() / greens.len() as f32
+}
+
+#[test]
+fn grain_roughens_near_ground_and_fades_before_it_would_sparkle() {
+    let (mut headless, mut scene) = (Headless::new().unwrap(), outdoors());
+    let plain = roughness(&headless.picture(&scene, &DOWNHILL, [SIDE; 2]).unwrap());
+    scene.patches[0].grain = 1.0;
+    let [near, far] = [2.0, 1000.0].map(|distance| {
+        roughness(&headless.picture(&scene, &Camera { distance, ..DOWNHILL }, [SIDE; 2]).unwrap())
+    });
+    assert!(plain < 0.2 && near > 1.0 && far < 0.2, "{plain}, {near}, {far}");
+}
+
+#[test]
+fn water_darkens_with_depth_ends_at_the_shore_and_ripples_with_time() {
+    let (mut headless, mut scene) = (Headless::new().unwrap(), outdoors());
+    let camera = Camera { distance: 12.0, ..DOWNHILL };
+    let dry = headless.picture(&scene, &camera, [SIDE; 2]).unwrap();
+    let corners = vec![[-3.0, 0.1, -3.0], [-3.0, 0.1, 3.0], [3.0, 0.1, 3.0], [3.0, 0.1, -3.0]];
+    scene.waters.push(Water::new(corners, &[-2.0, -2.0, 4.0, 4.0], &[[1.0, 0.0]; 4], vec![0, 1, 2, 0, 2, 3]));
+    let [first, again, later] = [0.0, 0.0, 0.5]
+        .map(|time| headless.picture(&Scene { time, ..scene.clone() }, &camera, [SIDE; 2]).unwrap());
+    let [land, shallow, deep] = [-2.0, -0.6, 2.5].map(|x| seen(&first, &camera, Vec3::X * x)[0]);
+    assert_eq!(land, seen(&dry, &camera, Vec3::X * -2.0)[0]);
+    assert!(land > shallow + 20 && shallow > deep + 20, "{land}, {shallow}, {deep}");
+    assert!(first == again && first != later);
+}
+
+#[test]
+fn cloth_is_lit_alike_whichever_side_faces_the_camera() {
+    let [front, back] = [Vec3::X, Vec3::NEG_X].map(|along| {
+        at(&picture(|scene| scene.cloths.push(square(Vec3::Y, along, Vec3::Y, [200, 30, 30, 255]))), Vec3::Y)
+    });
+    assert!(front == back && front[0] > 150 && front[1] < 60, "{front:?}, {back:?}");
+}
+
+#[test]
+fn outdoors_a_camera_a_metre_from_its_target_sees_a_hill_a_kilometre_off_in_haze() {
+    let (mut scene, camera) = (outdoors(), Camera { distance: 1.0, ..FRONT });
+    let places = [Vec3::new(-0.1, 1.0, 0.3), Vec3::new(100.0, 100.0, -1000.0)];
+    for (middle, half) in places.into_iter().zip([0.03, 60.0]) {
+        let geometry = square(middle, Vec3::X * half, Vec3::Y * half, [200, 0, 0, 255]);
+        scene.patches.push(Patch { geometry, grain: 0.0, casts_shadow: false });
+    }
+    let drawn = Headless::new().unwrap().picture(&scene, &camera, [SIDE; 2]).unwrap();
+    let [near, far, sky] = [places[0], places[1], Vec3::new(-100.0, 200.0, -1000.0)].map(|point| {
+        let [red, _, blue, _] = seen(&drawn, &camera, point);
+        red - blue
+    });
+    assert!(near > 150 && (20..100).contains(&far) && sky < -30, "{near}, {far}, {sky}");
+}
+
+#[test]
+fn land_stays_behind_a_lone_ghost_and_hides_a_character_behind_it() {
+    let wall = |z: f32| Patch {
+        geometry: square(Vec3::new(0.0, 1.0, z), Vec3::X * 3.0, Vec3::Y * 3.0, [90, 90, 90, 255]),
+        grain: 0.0,
+        casts_shadow: false,
+    };
+    let [red, _, blue, _] = at(
+        &picture(|scene| (scene.patches, scene.ghosts) = (vec![wall(-1.0)], vec![ghost(slab())])),
+        Vec3::Y,
+    );
+    assert!(red - blue > 80, "{red}, {blue}");
+
+    let haunted = |characters| {
+        picture(|scene| {
+            (scene.patches, scene.characters) = (vec![wall(1.0)], characters);
+            (scene.ghosts, scene.shadows) = (vec![ghost(slab())], Shadows::Off);
+        })
+    };
+    assert!(haunted(vec![slab().into()]) == haunted(Vec::new()));
+}
