@@ -6,6 +6,7 @@ import os
 import platform
 import re
 import subprocess
+from itertools import product
 from pathlib import Path
 
 from . import install, plot, rows, sweep, table
@@ -54,18 +55,18 @@ def processor() -> str:
     return name[1] if name else platform.machine()
 
 
-def sweep_case(stopwatch: Stopwatch, case: str, options: argparse.Namespace) -> rows.Curves:
+def sweep_case(stopwatch: Stopwatch, case: str, characters: int, options: argparse.Namespace) -> rows.Curves:
     kept: Json = json.loads(SWEEPS.read_text()) if SWEEPS.exists() else {}
     curves: rows.Curves = {}
     for engine in (engine for engine in ENGINES if engine in options.engines):
         for layout in ENGINES[engine]:
-            key = f"{stopwatch.cast['rig']} {case} {layout} {options.self_collision}"
+            key = f"{stopwatch.cast['rig']} {case} {layout} {options.self_collision}" + " alone" * (characters == 1)
             if layout == "tonus_shared" and case == "pile":
                 # Both of its layouts use the same host here.
                 continue
             if engine not in options.keep or key not in kept:
                 install.say(f"{case}: sweeping {layout}")
-                kept[key] = [point.json() for point in sweep.sweep(stopwatch, case, layout, engine)]
+                kept[key] = [point.json() for point in sweep.sweep(stopwatch, case, characters, layout, engine)]
             curves[layout] = [Point(Setting(**point["setting"]), point["us"], point["deg"], {}) for point in kept[key]]
     SWEEPS.write_text(json.dumps(kept))
     return curves
@@ -76,24 +77,28 @@ def measure(options: argparse.Namespace) -> Json:
     libraries = {engine: build() for engine, build in peers.items() if engine in options.engines}
     stopwatch = Stopwatch(install.stopwatch(options.build), install.cast(), libraries, options.self_collision)
     install.say(f"The {stopwatch.cast['rig']} rig, playing {', '.join(stopwatch.cast['clips'])}")
-    results, curves = [], {}
-    for case in (case for case in CASES if case in options.cases):
-        curves[case] = sweep_case(stopwatch, case, options)
-        for threads in sorted(set(options.threads)):
-            for characters in sorted(set(options.characters)):
-                install.say(f"{case}: {characters} on {threads}")
-                row = rows.row(stopwatch, case, characters, threads, curves[case], options.everything)
-                if characters == sweep.CHARACTERS and threads == 1:
-                    row["curves"] = {key: [point.json() for point in curve] for key, curve in curves[case].items()}
-                elif options.everything or not options.quick and threads == 1 and characters <= rows.LARGE_CROWD:
-                    row["curves"] = rows.curves_at(stopwatch, case, characters, threads, curves[case])
-                results.append(row)
+    results: list[Json] = []
+    sweeps: dict[tuple[str, int], rows.Curves] = {}
+    cases = [case for case in CASES if case in options.cases]
+    for case, threads, characters in product(cases, sorted(set(options.threads)), sorted(set(options.characters))):
+        swept = sweep.swept_at(case, characters)
+        if (case, swept) not in sweeps:
+            sweeps[case, swept] = sweep_case(stopwatch, case, swept, options)
+        curves = sweeps[case, swept]
+        install.say(f"{case}: {characters} on {threads}")
+        row = rows.row(stopwatch, case, characters, threads, curves, options.everything)
+        if characters == swept and threads == 1:
+            row["curves"] = {layout: [point.json() for point in curve] for layout, curve in curves.items()}
+        elif options.everything or not options.quick and threads == 1 and characters <= rows.LARGE_CROWD:
+            row["curves"] = rows.curves_at(stopwatch, case, characters, threads, curves)
+        results.append(row)
+    follow = sweeps.get(("follow", sweep.swept_at("follow", 1)), {})
     return {
         "cases": results,
-        "targets": {} if options.quick else rows.targets(stopwatch, results, curves),
+        "targets": {} if options.quick else rows.targets(stopwatch, results, follow),
         "cast": stopwatch.cast,
         "self_collision": options.self_collision,
-        "machine": {"processor": processor(), "cores": CORES},
+        "machine": {"processor": processor(), "cores": CORES, "load": round(os.getloadavg()[1], 1)},
         "flags": {"rust": ["-C opt-level=3", "-C lto=thin", *install.RUST_FLAGS], "c++": install.CXX_FLAGS},
     }
 

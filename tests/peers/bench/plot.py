@@ -9,7 +9,7 @@ from .table import COLUMNS
 # Told apart with any colour vision.
 COLOURS = {"tonus": "#d55e00", "tonus_shared": "#e6a700", "jolt": "#0072b2", "mujoco": "#009e73"}
 # Pixels: a panel with its labels, the margins of its frame, and the legend above all.
-WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM, LEGEND = 310, 235, 54, 14, 28, 42, 34
+WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM, LEGEND = 310, 235, 62, 14, 28, 42, 34
 TICKS = [digit * 10.0**power for power in range(-3, 6) for digit in (1, 2, 5)]
 # Degrees: a setting that is this wrong has blown up, and would squash the rest of the panel.
 BLOWN_UP = 60.0
@@ -39,12 +39,15 @@ def panel(row: Json, same_case: list[Json]) -> list[str]:
     y_ticks, y = axis([point["deg"] for point in shown], bottom, TOP)
     parts = [text(LEFT, TOP - 9, title(row), 'font-weight="bold" font-size="12"')]
     for tick in x_ticks:
-        parts += [f'<path d="M{x(tick):.1f} {TOP}V{bottom}" stroke="#e4e4e4"/>', text(x(tick), bottom + 14, f"{tick:g}")]
+        parts += [
+            f'<path d="M{x(tick):.1f} {TOP}V{bottom}" stroke="#e4e4e4"/>',
+            text(x(tick), bottom + 14, f"{tick:g}"),
+        ]
     for tick in y_ticks:
         parts.append(f'<path d="M{LEFT} {y(tick):.1f}H{right}" stroke="#e4e4e4"/>')
         parts.append(text(LEFT - 5, y(tick) + 4, f"{tick:g}°", 'text-anchor="end"'))
     parts.append(text((LEFT + right) / 2, HEIGHT - 12, "µs per character and frame"))
-    parts.append(text(-(TOP + bottom) / 2, 16, "error", 'text-anchor="middle" transform="rotate(-90)"'))
+    parts.append(text(-(TOP + bottom) / 2, 14, "error", 'text-anchor="middle" transform="rotate(-90)"'))
     for layout, curve in row["curves"].items():
         colour, points = COLOURS[layout], [point for point in curve if point in shown]
         line = " ".join(f"{x(point['us']):.1f},{y(point['deg']):.1f}" for point in points)
@@ -59,7 +62,7 @@ def panel(row: Json, same_case: list[Json]) -> list[str]:
 
 def title(row: Json) -> str:
     characters = f"{row['characters']:,} character" + "s" * (row["characters"] > 1)
-    return f"{row['name']}: {characters}, {row['threads']} thread" + "s" * (row["threads"] > 1)
+    return f"{row['name']}: {characters}, {row['threads']} thread" + ("s" if row["threads"] > 1 else "")
 
 
 def svg(run: Json) -> str:

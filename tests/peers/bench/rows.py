@@ -52,6 +52,10 @@ def row(stopwatch: Stopwatch, case: str, characters: int, threads: int, curves: 
         result["ratio"] = round(points["tonus"].us / points["jolt"].us, 3)
         result["matched"] = points["tonus"].deg <= points["jolt"].deg
     result["details"] = {layout: point.details | {"setting": asdict(point.setting)} for layout, point in points.items()}
+    for layout, details in result["details"].items():
+        # Only Rust's heap is counted, on one thread, and a shared world's leaves out what rapier's step allocates.
+        if layout != "tonus" or case == "pile" or threads > 1:
+            del details["bytes"], details["allocations"]
     return result
 
 
@@ -69,16 +73,18 @@ def curves_at(stopwatch: Stopwatch, case: str, characters: int, threads: int, cu
     return timed
 
 
-def targets(stopwatch: Stopwatch, rows: list[Json], curves: dict[str, Curves]) -> Json:
-    """Each is left out if the run lacks a row that it needs."""
+def targets(stopwatch: Stopwatch, rows: list[Json], curves: Curves) -> Json:
+    """`curves` are those of `follow`. Each ratio is left out if the run lacks a row that it needs."""
     found: Json = {}
     follow = {(row["characters"], row["threads"]): row for row in rows if row["name"] == "follow" and "tonus_us" in row}
     if (1000, 1) in follow and (10, 1) in follow:
         for layout in ("tonus", "tonus_shared"):
-            found[f"{layout}_1000_against_10"] = round(follow[1000, 1][f"{layout}_us"] / follow[10, 1][f"{layout}_us"], 3)
+            found[f"{layout}_1000_against_10"] = round(
+                follow[1000, 1][f"{layout}_us"] / follow[10, 1][f"{layout}_us"], 3
+            )
     if not follow:
         return found
-    chosen = choose(curves["follow"])
+    chosen = choose(curves)
     tonus = [("tonus", chosen["tonus"])]
     [one], [two] = (stopwatch.race("follow", 100, tonus, threads, 3) for threads in (1, 2))
     found["two_threads_speedup"] = round(one.us / two.us, 3)

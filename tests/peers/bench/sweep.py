@@ -6,8 +6,6 @@ from typing import Any, Iterable
 
 from .stopwatch import Point, Setting, Stopwatch
 
-# The sweep runs crowds of this many, on one thread.
-CHARACTERS = 10
 # What costs nothing, and is the same for every engine. Stiffer or heavier than this is a kinematic body, which
 # follows any clip and which no hit can move.
 DRIVEN_GAINS: dict[str, list[Any]] = {
@@ -25,6 +23,11 @@ EULER, DISCRETE = 0, 4
 WORTHWHILE = 0.97
 
 
+def swept_at(case: str, characters: int) -> int:
+    """The crowd whose sweep serves this count. A pile of one is an easier case than a heap, and has its own."""
+    return 1 if case == "pile" and characters == 1 else 10
+
+
 def efforts(engine: str, case: str) -> list[tuple[int, int, int]]:
     """Steps, iterations and variant. Jolt's go well past its best value, so that their end does not decide it."""
     limp = case == "pile"
@@ -37,14 +40,14 @@ def efforts(engine: str, case: str) -> list[tuple[int, int, int]]:
     return [(1, 10, EULER), (2, 10, EULER)] if limp else [(1, 2, DISCRETE), *product([1, 2], [10], [EULER, DISCRETE])]
 
 
-def sweep(stopwatch: Stopwatch, case: str, layout: str, engine: str) -> list[Point]:
+def sweep(stopwatch: Stopwatch, case: str, characters: int, layout: str, engine: str) -> list[Point]:
     """Finds the best gains at a fixed effort, then tries every effort with them."""
     tried: dict[Setting, Point] = {}
 
     def best(settings: Iterable[Setting]) -> Setting:
         wanted = list(dict.fromkeys(settings))
         new = [(layout, setting) for setting in wanted if setting not in tried]
-        tried.update((point.setting, point) for point in stopwatch.race(case, CHARACTERS, new))
+        tried.update((point.setting, point) for point in stopwatch.race(case, characters, new))
         return min(wanted, key=lambda setting: tried[setting].deg)
 
     levels, gains = efforts(engine, case), LIMP_GAINS if case == "pile" else DRIVEN_GAINS
@@ -65,7 +68,7 @@ def sweep(stopwatch: Stopwatch, case: str, layout: str, engine: str) -> list[Poi
     # One timing is too noisy to rank neighbours by, so the contenders run again, by turns.
     contenders = [point for point in tried.values() if not any(outclasses(other, point) for other in tried.values())]
     repeats = 3 if case == "follow" else 1
-    return front(stopwatch.race(case, CHARACTERS, [(layout, point.setting) for point in contenders], repeats=repeats))
+    return front(stopwatch.race(case, characters, [(layout, point.setting) for point in contenders], repeats=repeats))
 
 
 def outclasses(winner: Point, loser: Point) -> bool:

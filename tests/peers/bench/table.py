@@ -44,21 +44,26 @@ def markdown(run: Json) -> str:
     rows = run["cases"]
     layouts = [layout for layout in COLUMNS if any(f"{layout}_us" in row for row in rows)]
     names = [COLUMNS[layout] for layout in layouts]
-    costs, settings = [], {}
+    costs: list[list[str]] = []
+    settings: dict[str, list[str]] = {}
     for row in rows:
         ratio = f"**{row['ratio']:.2f}**" + ("" if row["matched"] else ", less accurate") if "ratio" in row else ""
         ran = {layout: row["details"][layout] for layout in layouts if layout in row["details"]}
         cells = [f"{row[f'{key}_us']:.1f} µs, {row[f'{key}_deg']:.2f}°" if key in ran else "" for key in layouts]
         costs.append([f"`{row['name']}`", f"{row['characters']:,}", str(row["threads"]), ratio, *cells])
         chosen = [describe(row["name"], key, Setting(**ran[key]["setting"])) if key in ran else "" for key in layouts]
-        settings.setdefault(row["name"], [f"`{row['name']}`", *chosen])
+        case = f"`{row['name']}`" + ", alone" * (row["name"] == "pile" and row["characters"] == 1)
+        settings.setdefault(case, [case, *chosen])
     found = run["targets"]
     targets = [[name, figure(found[key]), goal] for key, (name, goal) in TARGETS.items() if key in found]
     cast, machine = run["cast"], run["machine"]
     return "\n\n".join(
         [
             f"The {cast['rig']} rig: {cast['bones']} bones, {cast['bodies']} bodies and {len(cast['clips'])} clips, with "
-            f"self-collision {'on' if run['self_collision'] else 'off'}. {machine['processor']}, {machine['cores']} cores.",
+            f"self-collision {'on' if run['self_collision'] else 'off'}. "
+            f"{machine['processor']}, {machine['cores']} cores, at a load of {machine['load']}."
+            + " With every core busy, times on several threads say nothing."
+            * (machine["load"] > machine["cores"]),
             grid(["Case", "Characters", "Threads", "Tonus ÷ Jolt", *names], costs),
             "The settings, as substeps × solver passes, and for Jolt + position passes:",
             grid(["Case", *names], list(settings.values())),
