@@ -82,7 +82,18 @@ pub struct DrawnDetail<'a> {
     pub states: &'a [BodyState],
 }
 
-/// Looks inside a drawn pose.
+/// [`Character::draw`] at the last step's end, with all that [`detail`] shows worked out.
+pub fn draw_in_detail<Host>(
+    character: &Character<Host>,
+    pose: &[Transform],
+    root: &Transform,
+    drawn: &mut Drawn,
+) {
+    let Inside { binding, earlier, bodies, held_pose, .. } = inside(character);
+    drawn.fill(binding, Steps { earlier, later: bodies, share: 1.0, held_pose }, pose, root);
+}
+
+/// Looks inside a pose that was drawn by this module.
 pub fn detail(drawn: &Drawn) -> DrawnDetail<'_> {
     DrawnDetail {
         ghost_bones: &drawn.world_from_keyed_bones,

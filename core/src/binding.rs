@@ -5,10 +5,17 @@ pub(crate) mod misfit;
 mod weigh;
 
 use crate::constants::SIZE_MISMATCH;
-use crate::transform::math::Rigid;
+use crate::drive::profiles::Stack;
+use crate::pose::clearance::Sleeve;
+use crate::pose::push_out::Plane;
+use crate::transform::math::{Rigid, affine, rotate};
+use crate::tuning::file::{SelfCollision, TuningFile};
 use crate::tuning::ragdoll::{Ragdoll, Shape};
-use crate::{Error, Skeleton, Tuning};
+use crate::{Error, Skeleton, Transform, Tuning};
 use glam::{Affine3A, Quat, Vec3};
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashSet};
+use std::sync::{Arc, Weak};
 
 /// A body, with its names resolved and its shape measured.
 #[derive(Debug, Clone, Default)]
@@ -25,6 +32,9 @@ pub struct BoundBody {
     pub corners: Vec<(Vec3, f32)>,
     /// The radius of a sphere about `center` that holds the shape.
     pub reach: f32,
+    /// The same about its joint.
+    pub(crate) span: f32,
+    pub(crate) sleeve: Sleeve,
     /// Kilograms, with its props, and raised if a child would outweigh it too far.
     pub mass: f32,
     /// Whether it hangs from the character without pulling on it.
@@ -80,7 +90,12 @@ pub struct Binding {
     pub size: f32,
     /// What it holds.
     pub props: Vec<HeldProp>,
+    /// The pairs of bodies that may collide, in order of the later body and then the earlier.
+    pub(crate) colliding: Vec<[u16; 2]>,
+    pub(crate) stack: Arc<Stack>,
     pub(crate) follows: Vec<Follows>,
+    /// The bones that have a body at or below them, in order.
+    carriers: Vec<usize>,
     /// The frames of the bodies' bones in the rest pose.
     pub(crate) rest: Vec<Rigid>,
 }
@@ -114,10 +129,44 @@ impl Binding {
                 ..BoundBody::default()
             });
         }
+        let above = |&bone: &usize| std::iter::successors(Some(bone), |&bone| skeleton.parents()[bone]);
+        let carriers = bones.iter().flat_map(above).collect::<BTreeSet<_>>().into_iter().collect();
         let (tuning, skeleton, size) = (tuning.clone(), skeleton.clone(), ragdoll.size());
-        let mut binding = Self { tuning, skeleton, bodies, size, props: Vec::new(), follows, rest };
+        let (colliding, stack) = (colliding_pairs(&tuning.0, &bodies), Arc::new(Stack::new(&tuning.0)));
+        let mut binding = Self {
+            tuning,
+            skeleton,
+            bodies,
+            size,
+            props: Vec::new(),
+            colliding,
+            stack,
+            follows,
+            carriers,
+            rest,
+        };
         binding.weigh();
         Ok(binding)
+    }
+
+    /// The same, but shared with the last character that this thread made from them, so that a crowd has one.
+    pub(crate) fn shared(tuning: &Tuning, skeleton: &Skeleton) -> Result<Arc<Self>, Error> {
+        thread_local! {
+            static LAST: RefCell<Weak<Binding>> = RefCell::default();
+        }
+        let fits = |last: &Arc<Self>| {
+            Arc::ptr_eq(&last.tuning.0, &tuning.0) && last.skeleton == *skeleton && last.props.is_empty()
+        };
+        if let Some(last) = LAST.with_borrow(Weak::upgrade).filter(fits) {
+            return Ok(last);
+        }
+        let binding = Arc::new(Self::new(tuning, skeleton)?);
+        LAST.set(Arc::downgrade(&binding));
+        Ok(binding)
+    }
+
+    pub(crate) fn colliding_pairs(&self) -> impl Iterator<Item = [usize; 2]> {
+        self.colliding.iter().map(|&[first, second]| [first.into(), second.into()])
     }
 
     pub(crate) fn change_props(&mut self, change: impl FnOnce(&mut Vec<HeldProp>)) {
@@ -156,13 +205,25 @@ impl Binding {
         std::iter::successors(Some(body), |&body| self.bodies[body].parent)
     }
 
+    /// The matrices that [`place_bodies`](Self::place_bodies) needs. Those of fingers and faces are left as they were.
+    pub(crate) fn place_carriers(
+        &self,
+        pose: &[Transform],
+        world_from_root: Affine3A,
+        bones: &mut Vec<Affine3A>,
+    ) {
+        let world_from_model = world_from_root * affine(&self.skeleton.placement());
+        bones.resize(pose.len().max(bones.len()), Affine3A::IDENTITY);
+        for &bone in &self.carriers {
+            let parent = self.skeleton.parents()[bone].map_or(&world_from_model, |parent| &bones[parent]);
+            bones[bone] = *parent * affine(&pose[bone]);
+        }
+    }
+
     /// Each body's frame, from its bone's matrix.
     pub fn place_bodies(&self, world_from_bones: &[Affine3A], out: &mut Vec<Rigid>) {
         out.clear();
-        out.extend(self.bodies.iter().map(|body| {
-            let bone = Rigid::of(&world_from_bones[body.bone]);
-            Rigid::new(bone.position, bone.rotation * body.bone_from_body)
-        }));
+        out.extend(self.bodies.iter().map(|body| body.frame(&world_from_bones[body.bone])));
     }
 
     pub(crate) fn total_mass(&self) -> f32 {
@@ -180,9 +241,20 @@ impl Follows {
 }
 
 impl BoundBody {
+    #[inline]
+    pub(crate) fn frame(&self, world_from_bone: &Affine3A) -> Rigid {
+        let bone = Rigid::of(world_from_bone);
+        Rigid::new(bone.position, bone.rotation * self.bone_from_body)
+    }
+
+    /// Whether it is over `gap` from a plane however it is turned.
+    pub(crate) fn is_clear_of(&self, plane: &Plane, frame: &Rigid, gap: f32) -> bool {
+        plane.normal.dot(frame.position) - plane.offset > self.span + gap
+    }
     /// The point of its shapes that lies furthest against `normal`, with the body at `frame`.
+    #[inline]
     pub fn deepest_point(&self, frame: &Rigid, normal: Vec3) -> Vec3 {
-        let local_normal = frame.rotation.conjugate() * normal;
+        let local_normal = Vec3::from(rotate(frame.rotation.conjugate(), normal.into()));
         let (mut deepest, mut least) = (self.center, f32::MAX);
         for &(corner, radius) in &self.corners {
             let height = corner.dot(local_normal) - radius;
@@ -211,6 +283,19 @@ fn assign_bones(ragdoll: &Ragdoll, skeleton: &Skeleton, bones: &[usize]) -> Vec<
         }
     }
     follows
+}
+
+fn colliding_pairs(tuning: &TuningFile, bodies: &[BoundBody]) -> Vec<[u16; 2]> {
+    let ragdoll = &tuning.ragdoll;
+    let listed = ragdoll.no_collision.iter().filter_map(|[a, b]| ragdoll.find(a).zip(ragdoll.find(b)));
+    let listed: HashSet<[usize; 2]> = listed.map(|(a, b)| [a.min(b), a.max(b)]).collect();
+    let pairs = (0..bodies.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
+    let collides = |pair: &[usize; 2]| {
+        tuning.solver.self_collision != SelfCollision::Off
+            && bodies[pair[1]].parent != Some(pair[0])
+            && !listed.contains(pair)
+    };
+    pairs.filter(collides).map(|pair| pair.map(|body| body as u16)).collect()
 }
 
 fn check_size(ragdoll: &Ragdoll, rest: &[Rigid]) -> Result<(), Error> {

@@ -1,5 +1,6 @@
 //! A character, as far as it is the same in every host.
 
+pub(crate) mod detail;
 pub(crate) mod event;
 mod handover;
 mod react;
@@ -78,10 +79,14 @@ impl<Host> Character<Host> {
     ) -> Result<(), Error> {
         let State { binding, earlier, bodies, held_pose, sound_keys, .. } = &self.state;
         self.state.check_length(pose)?;
-        let is_sound = root.is_finite() && pose.iter().all(Transform::is_finite);
+        let is_sound = root.is_finite() && Transform::are_finite(pose);
         let (pose, root) = if is_sound { (pose, root) } else { (&sound_keys.0[..], sound_keys.1) };
         let share = if share.is_nan() { 1.0 } else { share.clamp(0.0, 1.0) };
-        drawn.fill(binding, Steps { earlier, later: bodies, share, held_pose }, pose, &root);
+        if self.state.pace == state::Pace::OnKeys {
+            drawn.fill_with_keys(binding, pose, &root);
+        } else {
+            drawn.fill(binding, Steps { earlier, later: bodies, share, held_pose }, pose, &root);
+        }
         Ok(())
     }
 }

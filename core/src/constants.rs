@@ -142,3 +142,31 @@ pub const CLOSED_GAP: f32 = 0.0002;
 pub const REDUCED_PASSES: usize = 4;
 /// How much heavier than itself an animated body counts in reduced coordinates: in effect immovable.
 pub const ANIMATED_MASS_FACTOR: f32 = 1e6;
+
+/// Hz: below this muscle, joint friction and the limits shape the motion, and rapier solves the character.
+pub const SOLO_LEAST_MUSCLE: f32 = 1.0;
+/// Solves of one step, each with the stops that the last ran into, before the step goes to rapier.
+pub const SOLO_PASSES: usize = 4;
+/// s: how long rapier keeps a character after it was last needed. Changing hands costs several steps' time.
+pub const SOLO_RETRY_SECONDS: f32 = 0.1;
+/// The share of a spring that acts on the step's end, and as much on the last one's start. Under a quarter, a
+/// light body on a stiff spring is unstable.
+pub const SPRING_SMOOTHING: f32 = 0.3;
+/// The most of a damper that acts on the last step's motion, as a share of the inertia that it was sized for.
+/// With more, a light body rings from step to step.
+pub const SPRING_LOOK_BACK: f32 = 0.3;
+/// How much firmer a limit or the ground is than the mass that it stops: it gives way by about the inverse.
+pub const STOP_FIRMNESS: f32 = 200.0;
+/// m: a keyed foot this deep in the ground is held up. Less would solve most steps twice for nothing visible.
+pub const GROUND_STOP_DEPTH: f32 = 0.002;
+/// rad: the same for a joint past its limit.
+pub const LIMIT_STOP_ANGLE: f32 = 0.5_f32.to_radians();
+/// m: a body that would end a step this deep in a wall needs a push from it, which is rapier's to solve. One whose
+/// target was bent out of the wall only grazes it.
+pub const WALL_PRESS_DEPTH: f32 = 0.002;
+/// m: a body this near an obstacle is reported as touching it.
+pub const TOUCHING_GAP: f32 = 0.001;
+/// m: anything that moves, and comes this near a body within a step, brings rapier in.
+pub const COMPANY_MARGIN: f32 = 0.05;
+/// s: how long the simulation takes to fade out of the drawn pose, or in, when the level of detail changes.
+pub const DETAIL_FADE_SECONDS: f32 = 0.2;

@@ -1,5 +1,6 @@
 //! Poses of a ragdoll: in joint space, pushed out of obstacles, and drawn.
 
+pub(crate) mod clearance;
 pub(crate) mod draw;
 pub(crate) mod limits;
 pub(crate) mod push_out;
@@ -12,7 +13,7 @@ pub(crate) fn to_joints(binding: &Binding, world: &[Rigid], joints: &mut Vec<Rig
     joints.clear();
     let bodies = binding.bodies.iter().zip(world);
     joints.extend(
-        bodies.map(|(body, &frame)| body.parent.map_or(frame, |parent| world[parent].inverse() * frame)),
+        bodies.map(|(body, &frame)| body.parent.map_or(frame, |parent| world[parent].seeing(&frame))),
     );
 }
 

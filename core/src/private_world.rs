@@ -5,6 +5,8 @@
 
 mod terrain;
 
+use crate::binding::Binding;
+use crate::character::state::State;
 use crate::rapier_0_36::{self, Sandbox};
 use crate::transform::math::Rigid;
 use crate::tuning::validate::check_shape;
@@ -51,12 +53,9 @@ impl Character {
     /// If the skeleton lacks a tuned bone or is the wrong size, or the pose is not finite or does not fit it.
     pub fn new(tuning: &Tuning, skeleton: &Skeleton, start: Step) -> Result<Self, Error> {
         let mut sandbox = Sandbox::new(tuning);
-        let rapier_0_36::Character { state, host } =
-            rapier_0_36::Character::spawn(sandbox.sets(), tuning, skeleton, start)?;
-        Ok(Self {
-            state,
-            host: PrivateWorld { sandbox, bodies: host, carrier: Vec::new(), carrier_tuning: None },
-        })
+        let state = State::new(Binding::shared(tuning, skeleton)?, &start)?;
+        let bodies = rapier_0_36::Bodies::insert(&mut sandbox.sets(), &state, false);
+        Ok(Self { state, host: PrivateWorld { sandbox, bodies, carrier: Vec::new(), carrier_tuning: None } })
     }
 
     /// Takes one physics step of [`Tuning::step_seconds`].
@@ -66,7 +65,7 @@ impl Character {
     pub fn step(&mut self, step: Step) -> Result<(), Error> {
         let PrivateWorld { sandbox, bodies, .. } = &mut self.host;
         bodies.before_step(&mut sandbox.sets(), &mut self.state, &step)?;
-        sandbox.step();
+        sandbox.step(bodies.needs_rapier(&self.state));
         bodies.after_step(&mut sandbox.sets(), &mut self.state)
     }
 
@@ -124,19 +123,20 @@ impl Character {
     /// always with the same carrier.
     pub fn ride<Host>(&mut self, carrier: &crate::Character<Host>) {
         let PrivateWorld { sandbox, carrier: stand_ins, carrier_tuning, .. } = &mut self.host;
-        let (shapes, frames) = (&carrier.state.binding.tuning.0.ragdoll.bodies, &carrier.state.drawn);
+        let shapes = &carrier.state.binding.tuning.0.ragdoll.bodies;
+        let frames = || (0..shapes.len()).map(|body| carrier.state.drawn_body(body));
         if !carrier_tuning.as_ref().is_some_and(|known| Arc::ptr_eq(&known.0, &carrier.tuning().0)) {
             *carrier_tuning = Some(carrier.tuning().clone());
             stand_ins.drain(..).for_each(|obstacle| sandbox.remove(obstacle.0));
             stand_ins.extend(
                 shapes
                     .iter()
-                    .zip(frames)
-                    .map(|(body, frame)| Obstacle(sandbox.add(Some(&body.shape), frame))),
+                    .zip(frames())
+                    .map(|(body, frame)| Obstacle(sandbox.add(Some(&body.shape), &frame))),
             );
         }
-        for (obstacle, frame) in stand_ins.iter().zip(frames) {
-            sandbox.move_to(obstacle.0, frame, carrier.state.jumped);
+        for (obstacle, frame) in stand_ins.iter().zip(frames()) {
+            sandbox.move_to(obstacle.0, &frame, carrier.state.jumped);
         }
     }
 

@@ -8,7 +8,9 @@ mod colliders;
 mod contacts;
 mod driving;
 mod joints;
+mod nearby;
 mod obstacles;
+mod parking;
 mod props;
 mod retune;
 pub(crate) mod sandbox;
@@ -27,7 +29,6 @@ use crate::character::state::State;
 use crate::transform::math::Rigid;
 use crate::{Contact, Error, Skeleton, Solid, Step, Tuning};
 use rapier3d::prelude::*;
-use std::sync::Arc;
 
 /// A character in a rapier world.
 pub type Character = crate::Character<Bodies>;
@@ -84,8 +85,8 @@ impl Character {
         skeleton: &Skeleton,
         start: Step,
     ) -> Result<Self, Error> {
-        let state = State::new(Arc::new(Binding::new(tuning, skeleton)?), &start)?;
-        Ok(Self { host: Bodies::insert(&mut world.into(), &state), state })
+        let state = State::new(Binding::shared(tuning, skeleton)?, &start)?;
+        Ok(Self { host: Bodies::insert(&mut world.into(), &state, true), state })
     }
 
     /// Aims the drives at the keyframes of the coming step's end.

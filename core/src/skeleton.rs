@@ -106,6 +106,14 @@ impl Skeleton {
         self.index_by_name.get(name).copied()
     }
 
+    /// One bone's matrix, with the same bits as `world_from_bones` gives it.
+    pub(crate) fn world_from_bone(&self, pose: &[Transform], root: &Transform, bone: usize) -> Affine3A {
+        // Parents come first, so each bone's way down from its root is found without a stack.
+        let chain = || std::iter::successors(Some(bone), |&bone| self.parents[bone]);
+        let from_root = (0..chain().count()).rev().filter_map(|height| chain().nth(height));
+        from_root.fold(affine(root) * affine(&self.placement), |parent, bone| parent * affine(&pose[bone]))
+    }
+
     pub(crate) fn world_from_bones(
         &self,
         pose: &[Transform],

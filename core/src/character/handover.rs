@@ -28,7 +28,7 @@ impl<Host> Character<Host> {
 
     /// Whether the root body's front is toward the sky, for choosing a clip to get up with.
     pub fn is_face_up(&self) -> bool {
-        (self.state.drawn[0].rotation * Vec3::Z).dot(self.state.up) > 0.0
+        (self.state.drawn_body(0).rotation * Vec3::Z).dot(self.state.up) > 0.0
     }
 
     /// The root at which `pose`, the first of a clip to get up with, lies nearest to where the character does.
@@ -52,15 +52,15 @@ impl<Host> Character<Host> {
         let middle = |frames: &[Rigid]| {
             (0..frames.len()).map(|index| level(frames, index) * share(index)).sum::<Vec3>()
         };
-        let (keyed_middle, lying_middle) = (middle(&keyed), middle(&self.state.drawn));
+        let lying: Vec<Rigid> = (0..keyed.len()).map(|body| self.state.drawn_body(body)).collect();
+        let (keyed_middle, lying_middle) = (middle(&keyed), middle(&lying));
         // The turn that fits the one set of points to the other by least squares.
         let (mut sine, mut cosine, mut ground) = (0.0_f32, 0.0_f32, f32::MAX);
         for (index, body) in binding.bodies.iter().enumerate() {
-            let (from, to) =
-                (level(&keyed, index) - keyed_middle, level(&self.state.drawn, index) - lying_middle);
+            let (from, to) = (level(&keyed, index) - keyed_middle, level(&lying, index) - lying_middle);
             sine += from.cross(to).dot(up) * share(index);
             cosine += from.dot(to) * share(index);
-            ground = ground.min(body.deepest_point(&self.state.drawn[index], up).dot(up));
+            ground = ground.min(body.deepest_point(&lying[index], up).dot(up));
         }
         let turn = Quat::from_axis_angle(up, sine.atan2(cosine));
         Ok(Rigid::new(lying_middle - turn * keyed_middle + up * ground, turn * upright).to_transform())
@@ -81,6 +81,7 @@ impl<Host> Character<Host> {
     pub fn get_up(&mut self, seconds: f32) {
         let seconds = seconds.max(GET_UP_LEAST_SECONDS);
         let state = &mut self.state;
+        state.leave_keys();
         let simulated: Vec<Rigid> = state.bodies.iter().map(|body| body.simulated).collect();
         to_joints(&state.binding, &simulated, &mut state.lying_joints);
         state.getting_up = true;

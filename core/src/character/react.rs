@@ -89,6 +89,7 @@ impl<Host> Character<Host> {
 
 impl State {
     fn strike(&mut self, body: usize, point: Vec3, impulse: Vec3) {
+        self.leave_keys();
         let bound = &self.binding.bodies[body];
         let arm = (point - self.bodies[body].simulated.point(bound.center)).clamp_length_max(bound.reach);
         self.kicks[body].linear += impulse / bound.mass;

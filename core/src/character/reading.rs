@@ -1,7 +1,8 @@
 //! What a game may read of the simulation, whatever is drawn.
 
 use super::Character;
-use crate::drive::targets;
+use super::state::Pace;
+use crate::drive::targets::Velocity;
 use crate::transform::math::Rigid;
 use crate::{Skeleton, Transform, Tuning};
 use glam::Vec3;
@@ -22,12 +23,19 @@ pub struct BodyMotion {
 
 impl<Host> Character<Host> {
     /// The body that moves `bone`, if any does: for a dropped weapon's velocity, or to tell that a corpse is still.
+    /// While only the keys are drawn, it is on them and has the root's velocity.
     pub fn body(&self, bone: usize) -> Option<BodyMotion> {
         let state = &self.state;
         let index = state.binding.body_of(bone)?;
-        let (body, frame) = (&state.binding.bodies[index], state.bodies[index].simulated);
-        let moved =
-            targets::Velocity::between(&state.earlier[index].simulated, &frame, Vec3::ZERO, state.seconds);
+        let (body, simulated) = (&state.binding.bodies[index], state.bodies[index].simulated);
+        let (frame, moved) = if state.pace == Pace::OnKeys {
+            (state.drawn_body(index), Velocity { linear: state.mixer.senses.velocity, angular: Vec3::ZERO })
+        } else {
+            (
+                simulated,
+                Velocity::between(&state.earlier[index].simulated, &simulated, Vec3::ZERO, state.seconds),
+            )
+        };
         Some(BodyMotion {
             bone: body.bone,
             frame: Rigid::new(frame.position, frame.rotation * body.bone_from_body.conjugate())

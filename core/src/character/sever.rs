@@ -39,17 +39,20 @@ impl<Host> Character<Host> {
 impl Drawn {
     /// The pieces that the character is in: 0 for the one with its root, then a number for each severed limb.
     pub fn pieces(&self) -> impl Iterator<Item = usize> {
-        (0..self.states.len()).filter(|&body| body == 0 || self.states[body].cut)
+        let whole = (!self.local().is_empty()).then_some(0);
+        whole.into_iter().chain((1..self.states.len()).filter(|&body| self.states[body].cut))
     }
 }
 
 /// The matrices of [`Character::draw_piece`]. There are none if `drawn` is not this character's.
 pub fn piece_bones(binding: &Binding, drawn: &Drawn, piece: usize) -> impl Iterator<Item = Affine3A> {
-    let fits = drawn.states.len() == binding.bodies.len() && piece < binding.bodies.len();
-    let bones = drawn.world_from_bones.iter().enumerate().filter(move |_| fits);
-    bones.map(move |(bone, matrix)| {
-        let cuts =
-            binding.chain(binding.body_of(bone).unwrap_or(0)).filter(|&it| it == 0 || drawn.states[it].cut);
+    let is_whole = drawn.states.is_empty() && piece == 0;
+    let fits = drawn.local().len() == binding.skeleton.bone_count()
+        && (is_whole || drawn.states.len() == binding.bodies.len() && piece < binding.bodies.len());
+    (0..drawn.local().len()).filter(move |_| fits).map(move |bone| {
+        let matrix = &drawn.world_from_bone(bone);
+        let is_cut = |&body: &usize| body == 0 || drawn.states.get(body).is_some_and(|state| state.cut);
+        let cuts = binding.chain(binding.body_of(bone).unwrap_or(0)).filter(is_cut);
         let below = cuts.take_while(|&cut| cut != piece).last();
         let place = match below.map(|cut| (cut, binding.bodies[cut].parent)) {
             None => return *matrix,

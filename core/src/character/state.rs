@@ -2,9 +2,12 @@
 
 mod aim;
 mod balancing;
+mod idle;
 mod keys;
 mod retune;
 mod settle;
+
+pub(crate) use idle::Pace;
 
 use crate::balance::Balancer;
 use crate::binding::Binding;
@@ -19,8 +22,8 @@ use crate::pose::limits::LiveLimit;
 use crate::pose::push_out::{Plane, PushOut, Yield};
 use crate::transform::math::Rigid;
 use crate::tuning::ragdoll::Body;
-use crate::{Error, Event, Step, Transform};
-use glam::{Affine3A, Vec3};
+use crate::{Detail, Error, Event, Step, Transform};
+use glam::Vec3;
 use std::sync::Arc;
 
 /// What the host must do to its bodies before it applies the drives.
@@ -62,6 +65,10 @@ pub(crate) struct State {
     pub sound_keys: (Vec<Transform>, Transform),
     /// The next step starts afresh, as the first does.
     pub restart: bool,
+    /// The next step starts the bodies on the keys, after steps that left them out.
+    pub resumed: bool,
+    pub pace: Pace,
+    pub detail: Detail,
     /// The next step's keys have nothing to do with the last's, and the bodies stay where they lie.
     pub getting_up: bool,
     /// Whether the bodies were teleported in this step.
@@ -83,7 +90,7 @@ pub(crate) struct State {
     target_push: PushOut,
     drawn_push: PushOut,
     yields: Vec<Yield>,
-    world_from_bones: Vec<Affine3A>,
+
     scratch_joints: Vec<Rigid>,
 }
 
@@ -94,7 +101,7 @@ impl State {
         let frames = vec![Rigid::IDENTITY; count];
         let limit = |body: &Body| body.parent.as_ref().and(body.limit.as_ref()).map(LiveLimit::new);
         let mut state = Self {
-            mixer: Mixer::new(tuning),
+            mixer: Mixer::new(&binding),
             inertias: vec![Inertia::default(); count],
             limits: tuning.ragdoll.bodies.iter().map(limit).collect(),
             targets: Targets::new(count),
@@ -112,6 +119,9 @@ impl State {
             held_pose: start.pose.to_vec(),
             sound_keys: (start.pose.to_vec(), start.root),
             restart: true,
+            resumed: false,
+            pace: Pace::Simulated,
+            detail: Detail::Full,
             getting_up: false,
             jumped: false,
             values_changed: true,
@@ -127,7 +137,7 @@ impl State {
             target_push: PushOut::new(count),
             drawn_push: PushOut::new(count),
             yields: vec![Yield::default(); count],
-            world_from_bones: Vec::new(),
+
             scratch_joints: frames,
             binding,
         };
@@ -165,7 +175,7 @@ impl State {
 
     /// A bone's keyed frame at the last step's end.
     pub fn keyed_bone(&self, bone: usize) -> Rigid {
-        Rigid::of(&self.world_from_bones[bone])
+        Rigid::of(&self.binding.skeleton.world_from_bone(&self.sound_keys.0, &self.sound_keys.1, bone))
     }
 
     /// Puts the character back on its last good keyframes, and tells the game.

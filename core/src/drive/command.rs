@@ -5,6 +5,7 @@ use super::targets::{Targets, Velocity};
 use super::values::BodyValues;
 use crate::binding::Binding;
 use crate::constants::*;
+use crate::pose::push_out::Plane;
 use crate::transform::math::{Rigid, turn_vector};
 use crate::tuning::channel::Channel;
 use glam::Vec3;
@@ -22,19 +23,19 @@ pub(crate) struct Spring {
 
 impl Spring {
     /// k = Iω², c = 2ζIω: `hertz` is then the natural frequency, whatever the mass.
-    fn tuned(inertia: f32, hertz: f32, damping_ratio: f32, velocity: Vec3, max_force: f32) -> Self {
+    fn tuned(inertia: f32, hertz: f32, damping_ratio: f32, max_force: f32) -> Self {
         let omega = TAU * hertz;
         Self {
             stiffness: inertia * omega * omega,
             damping: 2.0 * damping_ratio * inertia * omega,
-            velocity,
+            velocity: Vec3::ZERO,
             max_force,
         }
     }
 }
 
 /// The spring of a joint whose subtree has this `inertia`, whose keys turn at `velocity`, and which turns at `spin`.
-pub(super) fn joint_spring(
+pub(crate) fn joint_spring(
     binding: &Binding,
     body: usize,
     values: &BodyValues,
@@ -47,8 +48,7 @@ pub(super) fn joint_spring(
     let viscosity = values[Channel::JointFriction] * JOINT_VISCOSITY / binding.size.sqrt() * inertia;
     if values[Channel::Muscle] > 0.0 {
         let max_torque = values[Channel::MaxTorque] * holding_torque;
-        let muscle =
-            Spring::tuned(inertia, values[Channel::Muscle], values[Channel::Damping], velocity, max_torque);
+        let muscle = Spring::tuned(inertia, values[Channel::Muscle], values[Channel::Damping], max_torque);
         // Friction takes over only as the muscle fades, so that it never drags on a tense joint.
         let fading = (1.0 - values[Channel::Muscle]).max(0.0);
         let damping = muscle.damping + viscosity * fading;
@@ -97,6 +97,17 @@ impl Drives<'_> {
         (self.substeps - 1) as f32 / (2 * self.substeps) as f32
     }
 
+    /// Whether the keys put a driven body on the ground. It has no friction there: keys slide feet over the
+    /// floor, and a foot that grips it sticks and rolls.
+    pub fn is_keyed_on(&self, plane: &Plane) -> bool {
+        let lowest =
+            || self.binding.bodies[plane.body].deepest_point(&self.targets.end[plane.body], plane.normal);
+        self.held
+            && plane.is_ground
+            && !self.values[plane.body].is_limp()
+            && plane.normal.dot(lowest()) - plane.offset < OBSTACLE_MARGIN * self.binding.size
+    }
+
     /// `spin` is the joint's present angular speed, in rad/s.
     pub fn motor(&self, body: usize, spin: f32) -> Motor {
         let (values, inertia) = (&self.values[body], self.inertias[body].subtree);
@@ -106,23 +117,28 @@ impl Drives<'_> {
         Motor { target: start.lerp(end, self.spring_time()), spring }
     }
 
-    pub fn pin(&self, body: usize) -> Option<Pin> {
+    /// A body's pin, at rest: along the world's axes, and about them.
+    pub fn pin_springs(&self, body: usize) -> Option<[Spring; 2]> {
         let values = &self.values[body];
         if values[Channel::Pin] <= 0.0 || values.is_animated() {
             return None;
         }
-        let (start, end) = (&self.targets.start[body], &self.targets.end[body]);
-        let velocity = Velocity::between(start, end, Vec3::ZERO, self.seconds);
         let mass = self.pinned_mass(body);
         let max_force = mass * (STANDARD_GRAVITY + PIN_ACCELERATION * self.binding.size);
         let max_torque = max_force * PIN_LEVER * self.binding.size;
-        let spring = |inertia, velocity, cap| {
-            Spring::tuned(inertia, values[Channel::Pin], values[Channel::Damping], velocity, cap)
-        };
+        let spring =
+            |inertia, cap| Spring::tuned(inertia, values[Channel::Pin], values[Channel::Damping], cap);
+        Some([spring(mass, max_force), spring(self.inertias[body].subtree, max_torque)])
+    }
+
+    pub fn pin(&self, body: usize) -> Option<Pin> {
+        let [along, about] = self.pin_springs(body)?;
+        let (start, end) = (&self.targets.start[body], &self.targets.end[body]);
+        let velocity = Velocity::between(start, end, Vec3::ZERO, self.seconds);
         Some(Pin {
             target: start.lerp(end, self.spring_time()),
-            linear: spring(mass, velocity.linear, max_force),
-            angular: spring(self.inertias[body].subtree, velocity.angular, max_torque),
+            linear: Spring { velocity: velocity.linear, ..along },
+            angular: Spring { velocity: velocity.angular, ..about },
         })
     }
 

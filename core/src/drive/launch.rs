@@ -4,9 +4,9 @@ use super::command::Drives;
 use super::targets::Velocity;
 use crate::constants::{DRIFT_CORRECTION_SPEED, LIMIT_NEAR, MAX_SPIN};
 use crate::pose::limits::LiveLimit;
-use crate::transform::math::{Rigid, turn_vector};
+use crate::transform::math::{Rigid, turn_of, turn_vector};
 use crate::tuning::channel::Channel;
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
 impl Drives<'_> {
     /// Changes the velocities in `bodies`, which hold each body's frame and velocity at the step's start.
@@ -19,7 +19,9 @@ impl Drives<'_> {
                 // The kick comes last, because the velocity drive would erase it.
                 self.snap(body, frame, self.drag(body, *velocity + self.feed_forward(body))) + *kick
             };
-            velocity.angular = velocity.angular.clamp_length_max(MAX_SPIN.max(keyed.angular.length()));
+            if velocity.angular.length_squared() > MAX_SPIN * MAX_SPIN {
+                velocity.angular = velocity.angular.clamp_length_max(MAX_SPIN.max(keyed.angular.length()));
+            }
         }
         (0..bodies.len()).for_each(|body| self.limit_drift(body, bodies));
     }
@@ -68,7 +70,7 @@ impl Drives<'_> {
         let turn = to_parent * (velocity.angular - parent_velocity.angular) * self.seconds;
         let start = to_parent * child.rotation;
         let room = limit.room(start) - LIMIT_NEAR;
-        room < 0.0 || turn.length() > room && limit.room(Quat::from_scaled_axis(turn) * start) < LIMIT_NEAR
+        room < 0.0 || turn.length() > room && limit.room(turn_of(turn) * start) < LIMIT_NEAR
     }
 
     /// If a joint is about to stray too far, turns its whole subtree so that it ends the step at the bound.
@@ -76,7 +78,7 @@ impl Drives<'_> {
         let (values, bound) = (&self.values[body], &self.binding.bodies);
         let limited = values[Channel::MaxDrift] < Channel::MaxDrift.spec().max && !values.is_animated();
         let Some(parent) = bound[body].parent.filter(|_| limited) else { return };
-        let ending = |body: usize| bodies[body].1.carry(&bodies[body].0, Vec3::ZERO, self.seconds).rotation;
+        let ending = |body: usize| turn_of(bodies[body].1.angular * self.seconds) * bodies[body].0.rotation;
         let drift =
             turn_vector(ending(body) * (ending(parent) * self.targets.end_joints[body].rotation).conjugate());
         let excess = drift - drift.clamp_length_max(values[Channel::MaxDrift].to_radians());

@@ -8,7 +8,6 @@ use super::values::BodyValues;
 use crate::Step;
 use crate::binding::Binding;
 use crate::tuning::channel::Channel;
-use crate::tuning::file::TuningFile;
 
 /// What outside forces become when a character is released.
 const RELEASED: [(Channel, f32); 6] = [
@@ -22,7 +21,6 @@ const RELEASED: [(Channel, f32); 6] = [
 
 #[derive(Debug, Clone)]
 pub(crate) struct Mixer {
-    base: Vec<BodyValues>,
     pub profiles: Profiles,
     pub reactions: Reactions,
     pub senses: Senses,
@@ -34,6 +32,8 @@ pub(crate) struct Mixer {
     pub takeover: Fade,
     /// How far the targets still are the pose in which the character lay.
     pub lying: Fade,
+    /// How far the level of detail has faded the simulation out.
+    pub hidden: Fade,
     /// Per body, while the character balances: the muscle and the friction that replace its profiles'.
     pub tones: Vec<Option<[f32; 2]>>,
     /// Per body: whether it is in a limb that was cut off.
@@ -42,26 +42,28 @@ pub(crate) struct Mixer {
     mixed: Vec<BodyValues>,
     /// Set by whoever changes a weight between steps.
     pub stale: bool,
+    /// Whether nothing was moving in the last step.
+    settled: bool,
 }
 
 impl Mixer {
-    pub fn new(tuning: &TuningFile) -> Self {
-        let of_body = |bone: &str| BodyValues(Channel::ALL.map(|channel| tuning.value(None, bone, channel)));
-        let base: Vec<BodyValues> = tuning.ragdoll.bodies.iter().map(|body| of_body(&body.bone)).collect();
+    pub fn new(binding: &Binding) -> Self {
+        let base = &binding.stack.base;
         Self {
-            profiles: Profiles::new(tuning, &base),
+            profiles: Profiles::new(&binding.tuning.0, &binding.stack),
             reactions: Reactions::new(),
             senses: Senses::default(),
             released: Fade::default(),
             limp: vec![Fade::default(); base.len()],
             takeover: Fade::default(),
             lying: Fade::default(),
+            hidden: Fade::default(),
             tones: Vec::new(),
             severed: vec![false; base.len()],
             values: base.clone(),
             mixed: base.clone(),
-            base,
             stale: true,
+            settled: false,
         }
     }
 
@@ -77,6 +79,11 @@ impl Mixer {
         self.stale = true;
     }
 
+    /// Whether [`advance`](Self::advance) would do nothing at all.
+    pub fn is_steady(&self, step: &Step) -> bool {
+        self.settled && !self.stale && !self.reactions.is_running() && self.profiles.is_steady(step)
+    }
+
     /// Moves everything on by one step. Returns whether any value changed.
     pub fn advance(&mut self, binding: &Binding, step: &Step, seconds: f32, first: bool) -> bool {
         let Self { profiles, reactions, .. } = self;
@@ -87,13 +94,19 @@ impl Mixer {
             }
         });
         stale |= profiles.advance(step, seconds, first) | std::mem::take(&mut self.stale);
-        for fade in self.limp.iter_mut().chain([&mut self.released, &mut self.takeover, &mut self.lying]) {
+        for fade in self.limp.iter_mut().chain([
+            &mut self.released,
+            &mut self.takeover,
+            &mut self.lying,
+            &mut self.hidden,
+        ]) {
             stale |= fade.advance(seconds);
         }
+        self.settled = !stale;
         if !stale {
             return false;
         }
-        self.mixed.copy_from_slice(&self.base);
+        self.mixed.copy_from_slice(&binding.stack.base);
         self.profiles.stack(&mut self.mixed, &self.senses, step);
         for (values, tone) in self.mixed.iter_mut().zip(&self.tones) {
             if let Some([muscle, friction]) = *tone {
@@ -113,6 +126,7 @@ impl Mixer {
         for ((values, limp), &severed) in self.mixed.iter_mut().zip(&self.limp).zip(&self.severed) {
             let [released, limp, takeover] =
                 [&self.released, limp, &self.takeover].map(|fade| if severed { 1.0 } else { fade.value() });
+            values.move_toward(Channel::Influence, 0.0, self.hidden.value() * (1.0 - released));
             for (channel, value) in RELEASED {
                 values.move_toward(channel, value, released);
             }

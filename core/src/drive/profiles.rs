@@ -87,16 +87,37 @@ impl Layer {
     }
 }
 
-impl Profiles {
-    pub fn new(tuning: &TuningFile, base: &[BodyValues]) -> Self {
+/// The first rule that turns a layer on in this step.
+fn active_rule<'a>(
+    rules: &'a [BoundRule],
+    holds: &[Option<f32>],
+    layer: usize,
+    step: &Step,
+) -> Option<&'a Rule> {
+    let mut rules = rules.iter().zip(holds).filter(|(bound, _)| bound.layer == layer);
+    let active = rules.find(|(bound, hold)| match &bound.rule.when {
+        Trigger::Always => true,
+        Trigger::Clip { name, range_s } => lookup(step.clips, name)
+            .is_some_and(|time| range_s.is_none_or(|[from, to]| (from..=to).contains(&time))),
+        Trigger::Event { .. } | Trigger::Contact { .. } => hold.is_some(),
+    });
+    active.map(|(bound, _)| &bound.rule)
+}
+
+/// A tuning's profiles and rules with their names resolved, which all its characters share.
+#[derive(Debug)]
+pub(crate) struct Stack {
+    /// What a body has where no profile says otherwise.
+    pub base: Vec<BodyValues>,
+    layers: Arc<[Layer]>,
+    rules: Arc<[BoundRule]>,
+}
+
+impl Stack {
+    pub fn new(tuning: &TuningFile) -> Self {
         let mut layers: Vec<Layer> =
             tuning.profiles.iter().map(|(name, profile)| Layer::new(tuning, name, profile)).collect();
         layers.sort_by_key(|layer| layer.priority);
-        let weight = |layer: &Layer| {
-            let mut weight = Weight::default();
-            weight.by_game.start(f32::from(tuning.default_profile.as_ref() == Some(&layer.name)), 0.0);
-            weight
-        };
         let bind = |rule: &Rule| {
             let bodies = if let Trigger::Contact { bodies, .. } = &rule.when {
                 tuning.ragdoll.find_or_all(bodies)
@@ -109,15 +130,41 @@ impl Profiles {
                 bodies,
             })
         };
-        let rules: Arc<[BoundRule]> = tuning.rules.iter().filter_map(bind).collect();
+        let rules = tuning.rules.iter().filter_map(bind).collect();
+        let of_body = |bone: &str| BodyValues(Channel::ALL.map(|channel| tuning.value(None, bone, channel)));
+        let base = tuning.ragdoll.bodies.iter().map(|body| of_body(&body.bone)).collect();
+        Self { base, layers: layers.into(), rules }
+    }
+}
+
+impl Profiles {
+    pub fn new(tuning: &TuningFile, Stack { base, layers, rules }: &Stack) -> Self {
+        let weight = |layer: &Layer| {
+            let mut weight = Weight::default();
+            weight.by_game.start(f32::from(tuning.default_profile.as_ref() == Some(&layer.name)), 0.0);
+            weight
+        };
         Self {
             weights: layers.iter().map(weight).collect(),
-            layers: layers.into(),
+            layers: Arc::clone(layers),
             holds: vec![None; rules.len()],
-            rules,
-            below: base.to_vec(),
-            own: base.to_vec(),
+            rules: Arc::clone(rules),
+            below: base.clone(),
+            own: base.clone(),
         }
+    }
+
+    pub fn waits_for_contact(&self) -> bool {
+        self.rules.iter().any(|bound| matches!(bound.rule.when, Trigger::Contact { .. }))
+    }
+
+    /// Whether no rule starts or ends in this step, or is counting down.
+    pub fn is_steady(&self, step: &Step) -> bool {
+        let stays = |bound: &BoundRule| {
+            let is_on = active_rule(&self.rules, &self.holds, bound.layer, step).is_some();
+            f32::from(is_on) == self.weights[bound.layer].by_rules.goal
+        };
+        self.holds.iter().all(Option::is_none) && self.rules.iter().all(stays)
     }
 
     fn find(&self, name: &str) -> Result<usize, Error> {
@@ -174,15 +221,9 @@ impl Profiles {
     pub fn advance(&mut self, step: &Step, seconds: f32, first: bool) -> bool {
         let mut changed = false;
         for (index, (layer, weight)) in self.layers.iter().zip(&mut self.weights).enumerate() {
-            let mut rules = self.rules.iter().zip(&self.holds).filter(|(bound, _)| bound.layer == index);
-            let active = rules.find(|(bound, hold)| match &bound.rule.when {
-                Trigger::Always => true,
-                Trigger::Clip { name, range_s } => lookup(step.clips, name)
-                    .is_some_and(|time| range_s.is_none_or(|[from, to]| (from..=to).contains(&time))),
-                Trigger::Event { .. } | Trigger::Contact { .. } => hold.is_some(),
-            });
-            if let Some((bound, _)) = active {
-                weight.rule_seconds = bound.rule.fade_s;
+            let active = active_rule(&self.rules, &self.holds, index, step);
+            if let Some(rule) = active {
+                weight.rule_seconds = rule.fade_s;
             }
             let goal = f32::from(active.is_some());
             changed |= goal != weight.by_rules.goal;

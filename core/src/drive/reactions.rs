@@ -32,6 +32,10 @@ impl Reactions {
         Self(Vec::with_capacity(MAX_REACTIONS))
     }
 
+    pub fn is_running(&self) -> bool {
+        !self.0.is_empty()
+    }
+
     pub fn start(&mut self, reaction: usize, body: usize, scale: f32) {
         if self.0.len() == MAX_REACTIONS {
             self.0.remove(0);

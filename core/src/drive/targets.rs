@@ -2,8 +2,8 @@
 
 use crate::binding::Binding;
 use crate::pose::to_world;
-use crate::transform::math::{Rigid, turn_vector};
-use glam::{Quat, Vec3};
+use crate::transform::math::{Rigid, rotate, turn_of, turn_vector};
+use glam::{Quat, Vec3, Vec3A};
 use std::ops::{Add, Mul, Sub};
 
 /// Of a body's centre of mass, in the world: m/s and rad/s.
@@ -20,7 +20,7 @@ impl Velocity {
 
     /// Where a frame whose point `center` has this velocity is after `seconds`.
     pub fn carry(&self, frame: &Rigid, center: Vec3, seconds: f32) -> Rigid {
-        let rotation = (Quat::from_scaled_axis(self.angular * seconds) * frame.rotation).normalize();
+        let rotation = (turn_of(self.angular * seconds) * frame.rotation).normalize();
         Rigid::new(
             frame.position + self.linear * seconds + (frame.rotation * center - rotation * center),
             rotation,
@@ -28,12 +28,14 @@ impl Velocity {
     }
 
     /// What takes the point `center` of a frame from one place to another in `seconds`.
+    #[inline]
     pub fn between(from: &Rigid, to: &Rigid, center: Vec3, seconds: f32) -> Self {
         // Subtracting like terms first keeps precision far from the world's origin.
-        let travel = (to.position - from.position) + (to.rotation * center - from.rotation * center);
+        let swing = rotate(to.rotation, center.into()) - rotate(from.rotation, center.into());
+        let (travel, rate) = (Vec3A::from(to.position - from.position) + swing, seconds.recip());
         Self {
-            linear: travel / seconds,
-            angular: turn_vector(to.rotation * from.rotation.conjugate()) / seconds,
+            linear: (travel * rate).into(),
+            angular: turn_vector(to.rotation * from.rotation.conjugate()) * rate,
         }
     }
 }

@@ -3,8 +3,9 @@
 use super::{to_joints, to_world};
 use crate::Transform;
 use crate::binding::{Binding, Follows};
-use crate::transform::math::{Rigid, affine, from_affine, slerp};
+use crate::transform::math::{Rigid, affine, renormalize, slerp};
 use glam::{Affine3A, Quat, Vec3};
+use std::sync::Arc;
 
 /// All that drawing needs of one body after one step.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -21,6 +22,8 @@ pub struct BodyState {
     pub cut: bool,
     /// Whether its joint, or one above it, was cut.
     pub severed: bool,
+    /// Whether the step was left out, so that `simulated` is wherever the keys are.
+    pub(crate) on_keys: bool,
     /// 1 once the body is limp and the bones on it have stopped following the clip.
     pub(crate) slack: f32,
     /// The same for its joint's place on the parent body, and where that stopped.
@@ -76,6 +79,9 @@ pub struct Drawn {
     pub(crate) bodies: Vec<Rigid>,
     /// Per bone: whether it is anywhere but at its keys.
     moved: Vec<bool>,
+    /// If only the keys are drawn: the skeleton and the root, from which the few bones that a game asks for are
+    /// placed. Nothing but `local` is filled in then.
+    unplaced: Option<(Arc<Binding>, Transform)>,
 }
 
 impl Drawn {
@@ -86,12 +92,31 @@ impl Drawn {
 
     /// A bone's place in the world, without scale. A mirrored bone has its X negated first.
     pub fn world(&self, bone: usize) -> Option<Transform> {
-        self.world_from_bones.get(bone).map(|matrix| Rigid::of(matrix).to_transform())
+        (bone < self.local.len()).then(|| Rigid::of(&self.world_from_bone(bone)).to_transform())
+    }
+
+    pub(crate) fn world_from_bone(&self, bone: usize) -> Affine3A {
+        match &self.unplaced {
+            Some((binding, root)) => binding.skeleton.world_from_bone(&self.local, root, bone),
+            None => self.world_from_bones[bone],
+        }
+    }
+
+    /// Draws a character of which nothing is simulated.
+    pub(crate) fn fill_with_keys(&mut self, binding: &Arc<Binding>, pose: &[Transform], root: &Transform) {
+        self.local.clear();
+        self.local.extend_from_slice(pose);
+        self.states.clear();
+        match &mut self.unplaced {
+            Some((kept, kept_root)) if Arc::ptr_eq(kept, binding) => *kept_root = *root,
+            unplaced => *unplaced = Some((Arc::clone(binding), *root)),
+        }
     }
 
     /// Draws `share` of the way from one step's states to the next's, over the keyed `pose` of that instant.
     pub(crate) fn fill(&mut self, binding: &Binding, steps: Steps, pose: &[Transform], root: &Transform) {
         let Steps { earlier, later, share, held_pose } = steps;
+        self.unplaced = None;
         binding.skeleton.world_from_bones(pose, affine(root), &mut self.world_from_keyed_bones);
         binding.place_bodies(&self.world_from_keyed_bones, &mut self.keyed_bodies);
         self.states.clear();
@@ -102,6 +127,9 @@ impl Drawn {
                 let [from, to] = [earlier, later]
                     .map(|step| step[parent].simulated.rotation.conjugate() * step[index].simulated.rotation);
                 state.simulated.rotation = self.states[parent].simulated.rotation * slerp(from, to, share);
+            }
+            if state.on_keys {
+                state.simulated = self.keyed_bodies[index];
             }
             self.states.push(state);
         }
@@ -145,13 +173,13 @@ impl Drawn {
                 {
                     let drawn_from_keyed = self.bodies[body] * self.keyed_bodies[body].inverse();
                     let drawn_from_keyed =
-                        Rigid { rotation: drawn_from_keyed.rotation.normalize(), ..drawn_from_keyed };
+                        Rigid { rotation: renormalize(drawn_from_keyed.rotation), ..drawn_from_keyed };
                     let world_from_bone = drawn_from_keyed.to_affine() * self.world_from_keyed_bones[bone];
                     (local_under(&world_from_parent, &world_from_bone, &pose[bone]), world_from_bone, true)
                 }
                 Follows::Parent(body) if parent_moved => {
-                    let local = pose[bone]
-                        .lerp(&held_pose[bone], self.states[body].slack * self.states[body].influence);
+                    let held = self.states[body].slack * self.states[body].influence;
+                    let local = if held > 0.0 { pose[bone].lerp(&held_pose[bone], held) } else { pose[bone] };
                     (local, world_from_parent * affine(&local), true)
                 }
                 _ => (pose[bone], self.world_from_keyed_bones[bone], false),
@@ -178,8 +206,11 @@ pub struct Steps<'a> {
 
 /// The local transform, with the keyed scale, that puts a bone at `world_from_bone`.
 fn local_under(world_from_parent: &Affine3A, world_from_bone: &Affine3A, keyed: &Transform) -> Transform {
-    let unscale = Affine3A::from_scale(Vec3::from(keyed.scale).recip());
-    let local = world_from_parent.inverse() * *world_from_bone * unscale;
+    let mut local = world_from_parent.inverse() * *world_from_bone;
+    let unscale = Vec3::from(keyed.scale).recip();
+    local.matrix3.y_axis *= unscale.y;
+    local.matrix3.z_axis *= unscale.z;
     // A bone that its clip hides by scaling to zero has no rotation to find.
-    if local.is_finite() { Transform { scale: keyed.scale, ..from_affine(&local) } } else { *keyed }
+    let is_sound = unscale.is_finite() && local.is_finite();
+    if is_sound { Transform { scale: keyed.scale, ..Rigid::of(&local).to_transform() } } else { *keyed }
 }

@@ -1,6 +1,7 @@
 //! Joint limits that give way to the keyframes. Real clips break anatomy, and fixed limits would fight them.
 
 use crate::constants::{HINGE_SWING, LIMIT_CLOSING_SPEED, LIMIT_MARGIN, TWIST_FREE_ANGLE, TWIST_FREE_SWING};
+use crate::transform::math::{arctangent_ratio, turn_of};
 use crate::tuning::ragdoll::Limit;
 use glam::{Quat, Vec3};
 use std::f32::consts::PI;
@@ -47,8 +48,7 @@ impl LiveLimit {
 
     /// Opens far enough to hold this rotation of the child in its parent's frame.
     pub fn admit(&mut self, rotation: Quat) {
-        let (swing, twist) = self.split(rotation);
-        let swing = swing_angle(swing);
+        let (swing, twist) = angles(self.turn(rotation));
         let open = &mut self.open;
         open.swing = open.swing.max(swing + LIMIT_MARGIN).min(PI);
         // A twist that passes half a turn comes back from the other side, through any stop that is left there.
@@ -64,34 +64,57 @@ impl LiveLimit {
 
     /// How far a rotation is inside the open range, in radians; negative outside.
     pub fn room(&self, rotation: Quat) -> f32 {
-        let (swing, twist) = self.split(rotation);
+        let (swing, twist) = angles(self.turn(rotation));
         let [least, most] = self.open.twist;
         let twist_room = if most - least < 2.0 * PI { (twist - least).min(most - twist) } else { PI };
-        twist_room.min(self.open.swing - swing_angle(swing))
+        twist_room.min(self.open.swing - swing)
+    }
+
+    /// For the swing and for the twist, if it is out by over `slack` radians: how fast a turn about each of the
+    /// parent's axes brings it back, and how far out it is.
+    pub fn excesses(&self, rotation: Quat, slack: f32) -> impl Iterator<Item = (Vec3, f32)> {
+        let turn = self.turn(rotation);
+        let (swing, twist) = angles(turn);
+        let (over_swing, over_twist) =
+            (swing - self.open.swing, twist - twist.clamp(self.open.twist[0], self.open.twist[1]));
+        let swung = (over_swing > slack).then(|| (-swing_of(turn).xyz().normalize_or(Vec3::Y), over_swing));
+        let twisted = (over_twist.abs() > slack).then(|| {
+            let axis = turn * Vec3::X;
+            ((axis + Vec3::X) / (1.0 + axis.x).max(0.1) * -over_twist.signum(), over_twist.abs())
+        });
+        swung.into_iter().chain(twisted).map(|(back, excess)| (self.parent_from_limit * back, excess))
     }
 
     /// The nearest rotation inside the open range, if this one is outside.
     pub fn clamp(&self, rotation: Quat) -> Option<Quat> {
-        let (swing, twist) = self.split(rotation);
-        let angle = swing_angle(swing);
+        let turn = self.turn(rotation);
+        let (angle, twist) = angles(turn);
         let allowed_twist = twist.clamp(self.open.twist[0], self.open.twist[1]);
         if angle <= self.open.swing && allowed_twist == twist {
             return None;
         }
-        let swing = Quat::from_axis_angle(swing.xyz().normalize_or(Vec3::Y), angle.min(self.open.swing));
-        let turn = swing * Quat::from_rotation_x(allowed_twist);
+        let swing = turn_of(swing_of(turn).xyz().normalize_or(Vec3::Y) * angle.min(self.open.swing));
+        let turn = swing * turn_of(Vec3::X * allowed_twist);
         Some((self.parent_from_limit * turn * self.child_from_limit.conjugate()).normalize())
     }
 
-    /// The turn from the middle of the range, as a swing after a twist angle.
-    fn split(&self, rotation: Quat) -> (Quat, f32) {
+    /// The shortest turn from the middle of the range.
+    fn turn(&self, rotation: Quat) -> Quat {
         let turn = self.parent_from_limit.conjugate() * rotation * self.child_from_limit;
-        let turn = if turn.w < 0.0 { -turn } else { turn };
-        let twist = glam::Vec2::new(turn.x, turn.w).normalize_or(glam::Vec2::Y);
-        (turn * Quat::from_xyzw(-twist.x, 0.0, 0.0, twist.y), 2.0 * twist.x.atan2(twist.y))
+        turn * 1.0_f32.copysign(turn.w)
     }
 }
 
-fn swing_angle(swing: Quat) -> f32 {
-    2.0 * swing.xyz().length().atan2(swing.w)
+/// A turn's swing, which comes after its twist about X.
+fn swing_of(turn: Quat) -> Quat {
+    let twist = glam::Vec2::new(turn.x, turn.w).normalize_or(glam::Vec2::Y);
+    turn * Quat::from_xyzw(-twist.x, 0.0, 0.0, twist.y)
+}
+
+/// The angles of a turn's swing and twist, by the tangents of their quarters.
+fn angles(turn: Quat) -> (f32, f32) {
+    let (sine, cosine) =
+        ((turn.y * turn.y + turn.z * turn.z).sqrt(), (turn.x * turn.x + turn.w * turn.w).sqrt());
+    let angle = |tangent: f32| 4.0 * tangent * arctangent_ratio(tangent * tangent);
+    (angle(sine / (1.0 + cosine)), angle(turn.x / (cosine + turn.w).max(f32::MIN_POSITIVE)))
 }

@@ -8,7 +8,7 @@ use super::to_world;
 use crate::binding::Binding;
 use crate::constants::*;
 use crate::drive::values::BodyValues;
-use crate::transform::math::{Rigid, turn_vector};
+use crate::transform::math::{Rigid, turn_of, turn_vector};
 use glam::{Quat, Vec3};
 
 /// The face of an obstacle near one body.
@@ -20,6 +20,8 @@ pub(crate) struct Plane {
     /// `normal · point` for points on the face.
     pub offset: f32,
     pub is_ground: bool,
+    /// The obstacle, as the host knows it.
+    pub source: (u32, u32),
 }
 
 /// How a body takes part in pushing.
@@ -109,6 +111,19 @@ impl PushOut {
         self.apply_remainder(around, seconds, joints);
         to_world(around.binding, joints, world);
 
+        let is_inside = |plane: &Plane| depth_in(around, plane, world).1 > 0.0;
+        let has_anchors =
+            around.anchors.is_some_and(|(values, _)| values.iter().any(BodyValues::is_animated));
+        if has_anchors || around.planes.iter().any(is_inside) {
+            self.push(around, joints, world);
+        }
+        self.shift = joints[0].position - self.unpushed[0].position;
+        for ((turn, pushed), unpushed) in self.turns.iter_mut().zip(&*joints).zip(&self.unpushed) {
+            *turn = pushed.turn_from(unpushed);
+        }
+    }
+
+    fn push(&mut self, around: &Surroundings, joints: &mut [Rigid], world: &mut Vec<Rigid>) {
         shift_root(
             around,
             |plane| plane.is_ground && around.lifts,
@@ -142,11 +157,6 @@ impl PushOut {
                 break;
             }
         }
-
-        self.shift = joints[0].position - self.unpushed[0].position;
-        for ((turn, pushed), unpushed) in self.turns.iter_mut().zip(&*joints).zip(&self.unpushed) {
-            *turn = pushed.turn_from(unpushed);
-        }
     }
 
     /// Starts from what is left of the last step's correction. It lets go by small steps, which the solver
@@ -169,13 +179,12 @@ impl PushOut {
             if around.yields[index].share == 0.0 {
                 continue;
             }
-            // Where the pose has come toward the corrected one, that much less correction is needed.
-            let (turn, to_stay) =
-                (turn_vector(self.turns[index]), turn_vector(self.turns[index] * earlier.turn_from(joint)));
-            if turn.length() > 0.2 * PUSH_TOLERANCE {
+            let turn = turn_vector(self.turns[index]);
+            if turn.length_squared() > (0.2 * PUSH_TOLERANCE).powi(2) {
+                // Where the pose has come toward the corrected one, that much less correction is needed.
+                let to_stay = turn_vector(self.turns[index] * earlier.turn_from(joint));
                 let needed = turn * (to_stay.dot(turn) / turn.length_squared()).clamp(0.0, 1.0);
-                joint.rotation =
-                    Quat::from_scaled_axis(remainder(needed, PUSH_RELEASE_SPIN)) * joint.rotation;
+                joint.rotation = turn_of(remainder(needed, PUSH_RELEASE_SPIN)) * joint.rotation;
             }
             if index == 0 && self.shift.length() > 0.1 * PUSH_TOLERANCE * around.binding.size {
                 joint.position += remainder(self.shift, PUSH_RELEASE_SPEED * around.binding.size);
@@ -260,7 +269,7 @@ impl PushOut {
         for (body, parent) in bending() {
             let (turn, outward) = response(&self.stopped, body, parent);
             if outward > 0.0 {
-                let turn = Quat::from_scaled_axis(world[parent].rotation.conjugate() * (turn * effort));
+                let turn = turn_of(world[parent].rotation.conjugate() * (turn * effort));
                 let turned = (turn * joints[body].rotation).normalize();
                 let clamped = around.limits[body].and_then(|limit| limit.clamp(turned));
                 self.stopped[body] = clamped.is_some()
@@ -277,7 +286,11 @@ impl PushOut {
 
 /// The deepest point of a plane's body, and how far it has to come out.
 fn depth_in(around: &Surroundings, plane: &Plane, world: &[Rigid]) -> (Vec3, f32) {
-    let point = around.binding.bodies[plane.body].deepest_point(&world[plane.body], plane.normal);
+    let (body, frame) = (&around.binding.bodies[plane.body], &world[plane.body]);
+    if body.is_clear_of(plane, frame, 0.0) {
+        return (frame.position, 0.0);
+    }
+    let point = body.deepest_point(frame, plane.normal);
     let slop = if plane.is_ground { around.slop } else { 0.25 * around.slop };
     (point, (plane.offset - plane.normal.dot(point) - slop) * around.yields[plane.body].share)
 }

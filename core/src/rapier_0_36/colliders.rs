@@ -1,9 +1,9 @@
 //! Shapes as rapier colliders, and their materials.
 
-use super::bodies::Bodies;
+use super::bodies::{Bodies, Part};
 use super::{Sets, to_pose};
 use crate::character::state::State;
-use crate::constants::{CONTACT_LOOKAHEAD, CROSSING_DEPTH, OBSTACLE_MARGIN};
+use crate::constants::{CONTACT_LOOKAHEAD, CROSSING_DEPTH};
 use crate::pose::push_out::Plane;
 use crate::transform::math::Rigid;
 use crate::tuning::channel::Channel;
@@ -51,11 +51,19 @@ pub(super) fn refresh_contacts(collider: &mut Collider) {
     collider.set_shape(collider.shared_shape().clone());
 }
 
+/// A body's own collider, then its props'.
+pub(super) fn colliders_of(
+    parts: &[Part],
+    props: &[(usize, usize, ColliderHandle)],
+    body: usize,
+) -> impl Iterator<Item = ColliderHandle> + Clone {
+    let props = props.iter().filter(move |(_, holder, _)| *holder == body);
+    std::iter::once(parts[body].collider).chain(props.map(|(.., collider)| *collider))
+}
+
 impl Bodies {
-    /// A body's own collider, then its props'.
     pub(super) fn colliders_of(&self, body: usize) -> impl Iterator<Item = ColliderHandle> + Clone {
-        let props = self.props.iter().filter(move |(_, holder, _)| *holder == body);
-        std::iter::once(self.parts[body].collider).chain(props.map(|(.., collider)| *collider))
+        colliders_of(&self.parts, &self.props, body)
     }
 
     pub(super) fn body_of(&self, collider: ColliderHandle) -> Option<usize> {
@@ -81,13 +89,7 @@ impl Bodies {
             0.0
         });
 
-        // Keys slide feet over the floor, and a foot that grips it there sticks and rolls.
-        let keyed_on_ground = state.held
-            && !values.is_limp()
-            && planes().any(|plane| {
-                let lowest = binding.bodies[index].deepest_point(&state.targets.end[index], plane.normal);
-                plane.is_ground && plane.normal.dot(lowest) - plane.offset < OBSTACLE_MARGIN * binding.size
-            });
+        let keyed_on_ground = planes().any(|plane| state.drives().is_keyed_on(plane));
         let friction = if keyed_on_ground { 0.0 } else { values[Channel::Friction] };
         for handle in self.colliders_of(index) {
             let collider = &sets.colliders[handle];

@@ -2,6 +2,7 @@
 
 use super::bodies::{Bodies, mass_properties, set_velocity, velocity_of};
 use super::{Sets, move_kinematic, to_pose, to_rigid};
+use crate::Detail;
 use crate::character::state::{Move, State};
 use crate::constants::LEAST_SLIDE;
 use crate::drive::targets::Velocity;
@@ -11,21 +12,13 @@ use rapier3d::prelude::*;
 
 impl Bodies {
     pub(super) fn drive(&mut self, sets: &mut Sets, state: &mut State, movement: Move) {
-        let at_ease = |values: &crate::drive::values::BodyValues| {
-            values.is_limp()
-                && values[Channel::Assist] == 0.0
-                && (values[Channel::Drag] == 0.0 || state.wind == Vector::ZERO)
-        };
         let kicked = state.kicks.iter().any(|kick| *kick != Velocity::default());
         // Waking a limp character would keep it from ever coming to rest.
-        let wake = movement != Move::None
-            || state.values_changed
-            || kicked
-            || !state.mixer.values.iter().all(at_ease);
+        let wake = movement != Move::None || state.values_changed || kicked || !state.is_at_ease();
         if !wake && self.parts.iter().all(|part| sets.bodies[part.body].is_sleeping()) {
             return;
         }
-        state.substeps = self.set_solver(sets, state);
+        self.set_solver(sets, state);
         if state.values_changed {
             (0..self.parts.len()).for_each(|index| self.apply_values(sets, state, index));
         }
@@ -69,7 +62,11 @@ impl Bodies {
             let anchor = state.targets.end_joints[index].position;
             if movement == Move::Restart {
                 frame = state.targets.start[index];
-                velocity = if state.held { state.targets.motion[index].total() } else { Velocity::default() };
+                velocity = if state.held || state.resumed {
+                    state.targets.motion[index].total()
+                } else {
+                    Velocity::default()
+                };
                 state.bodies[index].simulated = frame;
                 state.earlier[index] = state.bodies[index];
             } else if let Some(parent) = state.binding.bodies[index]
@@ -100,24 +97,19 @@ impl Bodies {
         }
     }
 
-    /// Returns the substeps that the step will have.
-    fn set_solver(&self, sets: &mut Sets, state: &State) -> u32 {
-        let (solver, world) = (&state.binding.tuning.0.solver, sets.integration_parameters);
-        // A small body falls through its own height sooner, and needs finer steps to land as calmly.
-        let limp_substeps =
-            (solver.limp_substeps as f32 / state.binding.size.sqrt().clamp(0.25, 1.0)).round() as u32;
-        let wanted = if state.held { solver.substeps } else { limp_substeps.max(solver.substeps) } as usize;
-        let extra_substeps = wanted.saturating_sub(world.num_solver_iterations);
-        let extra_passes = (solver.iterations as usize).saturating_sub(world.num_internal_pgs_iterations);
+    fn set_solver(&self, sets: &mut Sets, state: &State) {
+        let world = sets.integration_parameters;
+        let passes = if state.detail == Detail::Full { state.binding.tuning.0.solver.iterations } else { 1 };
+        let extra_substeps = (state.substeps as usize).saturating_sub(world.num_solver_iterations);
+        let extra_passes = (passes as usize).saturating_sub(world.num_internal_pgs_iterations);
         for part in &self.parts {
             let body = &mut sets.bodies[part.body];
             body.set_additional_solver_iterations(extra_substeps);
             body.set_additional_pgs_iterations(extra_passes);
         }
-        wanted.max(world.num_solver_iterations) as u32
     }
 
-    fn apply_values(&self, sets: &mut Sets, state: &State, index: usize) {
+    pub(super) fn apply_values(&self, sets: &mut Sets, state: &State, index: usize) {
         let (values, body) = (&state.mixer.values[index], &mut sets.bodies[self.parts[index].body]);
         let kind =
             if values.is_animated() { RigidBodyType::KinematicPositionBased } else { RigidBodyType::Dynamic };

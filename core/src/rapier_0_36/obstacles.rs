@@ -6,9 +6,11 @@
 use super::Sets;
 use super::bodies::Bodies;
 use super::colliders::collider_pose;
+use super::nearby::Nearby;
 use crate::character::state::State;
 use crate::constants::{CONTACT_LOOKAHEAD, GROUND_COSINE, OBSTACLE_MARGIN, PLANES_PER_BODY, PUSH_TOLERANCE};
 use crate::pose::push_out::Plane;
+use crate::transform::math::Rigid;
 use glam::Vec3;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query;
@@ -28,8 +30,12 @@ struct Face {
 /// Buffers that are kept between steps.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Obstacles {
-    nearby: Vec<ColliderHandle>,
+    pub nearby: Vec<Nearby>,
     faces: Vec<Face>,
+    /// The obstacle that each face is of.
+    sourced: Vec<(Face, ColliderHandle)>,
+    /// Per body: the sphere that holds it, swept through the step.
+    pub paths: Vec<[Vec3; 2]>,
 }
 
 /// One body's way from where it is to where its keys want it.
@@ -50,103 +56,68 @@ struct Sweep<'a> {
 }
 
 impl Bodies {
-    pub(super) fn find_obstacles(&mut self, sets: &Sets, state: &mut State) {
+    /// Fills the state's planes. Returns whether the character is in company: see `sort_nearby`.
+    pub(super) fn find_obstacles(&mut self, sets: &Sets, state: &mut State) -> bool {
         let mut obstacles = std::mem::take(&mut self.obstacles);
-        let State { binding, bodies, keyed, planes, seconds, restart, held, up, jumped, .. } = state;
+        obstacles.nearby.clear();
+        obstacles.paths.clear();
+        obstacles.paths.extend(state.binding.bodies.iter().enumerate().map(|(index, bound)| {
+            let from = state.bodies[index].simulated.point(bound.center);
+            if state.held {
+                [from, state.keyed[index].point(bound.center)]
+            } else {
+                [from, from + self.velocity(sets, index).linear * state.seconds]
+            }
+        }));
+        let in_company = self.sort_nearby(sets, state, &mut obstacles);
+
+        let State { binding, bodies, keyed, planes, seconds, held, up, .. } = state;
+        let Obstacles { nearby, faces, sourced, paths } = &mut obstacles;
+        let lookahead = CONTACT_LOOKAHEAD * binding.size;
         let sweep = |index: usize, collider: ColliderHandle| {
             let (bound, simulated) = (&binding.bodies[index], &bodies[index].simulated);
-            let (part, mut goal) = (&self.parts[index], keyed[index]);
-            let velocity = sets.bodies[part.body].linvel();
-            if !*held {
-                goal = *simulated;
-                goal.position += velocity * *seconds;
-            }
-            let collider = &sets.colliders[collider];
+            let (velocity, collider) = (self.velocity(sets, index).linear, &sets.colliders[collider]);
+            let coasting = Rigid { position: simulated.position + velocity * *seconds, ..*simulated };
             Sweep {
                 shape: collider.shape(),
                 from: collider_pose(collider, simulated),
-                to: collider_pose(collider, &goal),
-                path: [simulated.point(bound.center), goal.point(bound.center)],
+                to: collider_pose(collider, if *held { &keyed[index] } else { &coasting }),
+                path: paths[index],
                 velocity,
-                parent: bound.parent.map_or(simulated.point(bound.center), |parent| {
-                    bodies[parent].simulated.point(binding.bodies[parent].center)
-                }),
+                parent: paths[bound.parent.unwrap_or(index)][0],
                 reach: bound.reach,
                 margin: OBSTACLE_MARGIN * binding.size,
-                lookahead: CONTACT_LOOKAHEAD * binding.size,
+                lookahead,
             }
         };
-        let bounds = (0..self.parts.len()).fold(Aabb::new_invalid(), |bounds, index| {
-            bounds.merged(&sweep(index, self.parts[index].collider).bounds())
-        });
-
-        let groups = sets.colliders[self.parts[0].collider].collision_groups();
-        let filter = QueryFilter::exclude_dynamic().exclude_sensors().groups(groups);
-        let Obstacles { nearby, faces } = &mut obstacles;
-        nearby.clear();
-        if *restart || *jumped {
-            // The broad phase has not seen colliders that were added since the last step.
-            let all = sets
-                .colliders
-                .iter_enabled()
-                .filter(|(handle, collider)| filter.test(sets.bodies, *handle, collider));
-            nearby.extend(
-                all.filter(|(_, collider)| collider.compute_aabb().intersects(&bounds))
-                    .map(|(handle, _)| handle),
-            );
-        } else {
-            let queries = sets.broad_phase.as_query_pipeline(
-                sets.narrow_phase.query_dispatcher(),
-                sets.bodies,
-                sets.colliders,
-                filter,
-            );
-            nearby.extend(queries.intersect_aabb_conservative(bounds).map(|(handle, _)| handle));
-        }
-        nearby.retain(|&handle| self.body_of(handle).is_none());
-        nearby.sort_unstable_by_key(|handle| handle.into_raw_parts());
-
         planes.clear();
-        for index in 0..if nearby.is_empty() { 0 } else { self.parts.len() } {
-            faces.clear();
-            for obstacle in nearby.iter().map(|&handle| &sets.colliders[handle]) {
-                let moved =
-                    obstacle.parent().map(|body| &sets.bodies[body]).filter(|body| body.is_kinematic());
-                let pose = moved.map_or(*obstacle.position(), |body| {
-                    let by_position = body.body_type() == RigidBodyType::KinematicPositionBased;
-                    let next = if by_position {
-                        *body.next_position()
-                    } else {
-                        body.predict_position_using_velocity(*seconds)
-                    };
-                    next * body.position().inverse() * *obstacle.position()
-                });
-                self.colliders_of(index)
-                    .for_each(|own| sweep(index, own).collect(&pose, obstacle.shape(), faces));
+        for (index, bound) in binding.bodies.iter().enumerate().filter(|_| !nearby.is_empty()) {
+            sourced.clear();
+            let (path, range) = (paths[index], bound.reach + lookahead);
+            for Nearby { handle, pose, bounds, flat } in &*nearby {
+                if let Some((point, normal)) = *flat {
+                    let (from, to) = ((path[0] - point).dot(normal), (path[1] - point).dot(normal));
+                    if from.min(to) < range {
+                        let face =
+                            Face { distance: from - bound.reach, point: path[0] - normal * from, normal };
+                        sourced.push((face, *handle));
+                    }
+                } else if bounds.intersects(&Aabb::from_points(path).loosened(range)) {
+                    faces.clear();
+                    let obstacle = sets.colliders[*handle].shape();
+                    self.colliders_of(index).for_each(|own| sweep(index, own).collect(pose, obstacle, faces));
+                    sourced.extend(faces.iter().map(|face| (*face, *handle)));
+                }
             }
-            keep_nearest(index, faces, *up, 3.0 * PUSH_TOLERANCE * binding.size, planes);
+            keep_nearest(index, sourced, *up, 3.0 * PUSH_TOLERANCE * binding.size, planes);
         }
         self.obstacles = obstacles;
+        in_company
     }
 }
 
 impl Sweep<'_> {
-    fn bounds(&self) -> Aabb {
-        Aabb::from_points(self.path).loosened(self.reach + self.lookahead)
-    }
-
     fn collect(&self, pose: &Pose, obstacle: &dyn Shape, faces: &mut Vec<Face>) {
-        if let Some(half_space) = obstacle.as_halfspace() {
-            let normal = pose.rotation * half_space.normal;
-            let [from, to] = self.path.map(|point| (point - pose.translation).dot(normal));
-            if from.min(to) < self.reach + self.lookahead {
-                faces.push(Face { distance: from - self.reach, point: self.path[0] - normal * from, normal });
-            }
-            return;
-        }
-        if !obstacle.compute_aabb(pose).intersects(&self.bounds()) {
-            return;
-        }
         if obstacle.is_convex() {
             faces.extend(
                 self.nearest_face(pose, obstacle).filter(|face| self.is_in_the_way(face, pose, obstacle)),
@@ -231,16 +202,28 @@ fn cast(pose: &Pose, obstacle: &dyn Shape, from: Vec3, toward: Vec3, range: f32)
 }
 
 /// Drops faces that lie on or behind a nearer one, as the inner edges of a mesh do.
-fn keep_nearest(body: usize, faces: &mut [Face], up: Vec3, tolerance: f32, planes: &mut Vec<Plane>) {
-    faces.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance));
+fn keep_nearest(
+    body: usize,
+    faces: &mut [(Face, ColliderHandle)],
+    up: Vec3,
+    tolerance: f32,
+    planes: &mut Vec<Plane>,
+) {
+    faces.sort_unstable_by(|a, b| a.0.distance.total_cmp(&b.0.distance));
     let first = planes.len();
-    for face in faces {
+    for (face, source) in faces {
         let hidden = planes[first..].iter().any(|plane| {
             plane.normal.dot(face.point) - plane.offset < tolerance && plane.normal.dot(face.normal) > 0.1
         });
         if !hidden && planes.len() - first < PLANES_PER_BODY {
             let is_ground = face.normal.dot(up) > GROUND_COSINE;
-            planes.push(Plane { body, normal: face.normal, offset: face.normal.dot(face.point), is_ground });
+            planes.push(Plane {
+                body,
+                normal: face.normal,
+                offset: face.normal.dot(face.point),
+                is_ground,
+                source: source.into_raw_parts(),
+            });
         }
     }
 }

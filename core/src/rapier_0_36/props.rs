@@ -24,6 +24,7 @@ impl Bodies {
         let body = body.ok_or_else(|| {
             Error::invalid("a prop", "it needs a mass above 0, and a bone that a body moves")
         })?;
+        state.leave_keys();
         let body_from_bone: Rigid = state.keyed[body].inverse() * state.keyed_bone(bone);
         let shape = solid.0.moved(&body_from_bone);
         let groups = sets.colliders[self.parts[body].collider].collision_groups();

@@ -1,6 +1,6 @@
 //! Gives a living character another tuning.
 
-use super::bodies::{Bodies, set_velocity, velocity_of};
+use super::bodies::Bodies;
 use super::colliders::body_collider;
 use super::{Character, Sets, to_pose};
 use crate::binding::kin::Kin;
@@ -31,6 +31,7 @@ impl Bodies {
         tuning: &Tuning,
     ) -> Result<(), Error> {
         self.check_present(sets)?;
+        state.leave_keys();
         let (new, kin) = state.retuned(tuning)?;
         let before = &state.binding.tuning.0;
         // Most edits are of values, and bodies that stay keep their contacts warm.
@@ -43,15 +44,16 @@ impl Bodies {
     }
 
     fn rebuilt(&self, sets: &mut Sets, old: &State, state: &State, kin: &[Kin]) -> Self {
-        let mut new = Self::insert(sets, state);
+        let mut new = Self::insert(sets, state, self.is_shared);
         for (index, (part, kin)) in new.parts.iter().zip(kin).enumerate() {
             let before = self.parts[kin.from];
-            let velocity = state.velocity_from(old, kin.from, index, velocity_of(&sets.bodies[before.body]));
+            new.solo.outcomes[index].velocity =
+                state.velocity_from(old, kin.from, index, self.velocity(sets, kin.from));
             let user_data = sets.bodies[before.body].user_data;
             let body = &mut sets.bodies[part.body];
             body.set_position(to_pose(&state.bodies[index].simulated), true);
             body.user_data = user_data;
-            set_velocity(body, velocity);
+
             copy_filters(sets.colliders, before.collider, part.collider);
         }
         for prop in &state.binding.props {
@@ -61,7 +63,7 @@ impl Bodies {
             copy_filters(sets.colliders, part.collider, collider);
             new.props.push((prop.bone, prop.body, collider));
         }
-        new.resume_pairs(sets, self, kin);
+        new.solo_wait = self.solo_wait;
         // A contact that lasts must not begin again.
         for &(own, other) in &self.touching[1] {
             for body in (0..kin.len()).filter(|&body| Some(kin[body].from) == self.body_of(own)) {

@@ -6,7 +6,11 @@ use crate::transform::math::Rigid;
 use crate::tuning::ragdoll::Shape as TunedShape;
 use rapier3d::prelude::*;
 
-pub(crate) struct Sandbox(Box<PhysicsWorld>);
+pub(crate) struct Sandbox {
+    world: Box<PhysicsWorld>,
+    /// Whether the obstacles have, since rapier last stepped.
+    has_changed: bool,
+}
 
 /// Rapier's default world, with the step, gravity and unit of length that a tuning was previewed with.
 pub fn preview_world(tuning: &Tuning) -> PhysicsWorld {
@@ -23,25 +27,34 @@ fn set_parameters(world: &mut PhysicsWorld, tuning: &Tuning) {
 
 impl Clone for Sandbox {
     fn clone(&self) -> Self {
-        Self(Box::new(copy_world(&self.0)))
+        Self { world: Box::new(copy_world(&self.world)), has_changed: self.has_changed }
     }
 }
 
 impl Sandbox {
     pub fn new(tuning: &Tuning) -> Self {
-        Self(Box::new(preview_world(tuning)))
+        // A copy has none of the spare room that a new world reserves for joints and contacts.
+        let mut world = copy_world(&preview_world(tuning));
+        // With room for the pins' anchor and a floor. Left to double, the sets would be half empty.
+        let count = tuning.0.ragdoll.bodies.len();
+        (world.bodies, world.colliders) =
+            (RigidBodySet::with_capacity(count + 2), ColliderSet::with_capacity(count + 1));
+        Self { world: Box::new(world), has_changed: true }
     }
 
     pub fn retune(&mut self, tuning: &Tuning) {
-        set_parameters(&mut self.0, tuning);
+        set_parameters(&mut self.world, tuning);
     }
 
     pub fn sets(&mut self) -> Sets<'_> {
-        (&mut *self.0).into()
+        (&mut *self.world).into()
     }
 
-    pub fn step(&mut self) {
-        self.0.step();
+    /// Unless rapier has a character to move, it steps only to take in changed obstacles.
+    pub fn step(&mut self, has_character: bool) {
+        if std::mem::take(&mut self.has_changed) || has_character {
+            self.world.step();
+        }
     }
 
     /// Adds a shape, or a half-space for `None`. It stays fixed until it is first moved.
@@ -79,19 +92,21 @@ impl Sandbox {
 
     /// The obstacle that has this collider.
     pub fn owner(&self, (index, generation): (u32, u32)) -> Option<(u32, u32)> {
-        let collider = self.0.colliders.get(ColliderHandle::from_raw_parts(index, generation))?;
+        let collider = self.world.colliders.get(ColliderHandle::from_raw_parts(index, generation))?;
         Some(collider.parent()?.into_raw_parts())
     }
 
     fn insert(&mut self, collider: ColliderBuilder, frame: &Rigid) -> (u32, u32) {
-        self.0
+        self.has_changed = true;
+        self.world
             .insert(RigidBodyBuilder::fixed().pose(to_pose(frame)), collider.friction(1.0))
             .0
             .into_raw_parts()
     }
 
     pub fn move_to(&mut self, (index, generation): (u32, u32), frame: &Rigid, jump: bool) {
-        if let Some(body) = self.0.bodies.get_mut(RigidBodyHandle::from_raw_parts(index, generation)) {
+        self.has_changed = true;
+        if let Some(body) = self.world.bodies.get_mut(RigidBodyHandle::from_raw_parts(index, generation)) {
             body.set_body_type(RigidBodyType::KinematicPositionBased, true);
             if jump {
                 body.set_position(to_pose(frame), true);
@@ -101,6 +116,7 @@ impl Sandbox {
     }
 
     pub fn remove(&mut self, (index, generation): (u32, u32)) {
-        self.0.remove_body(RigidBodyHandle::from_raw_parts(index, generation));
+        self.has_changed = true;
+        self.world.remove_body(RigidBodyHandle::from_raw_parts(index, generation));
     }
 }

@@ -125,6 +125,10 @@ pub struct Solver {
     pub projection: bool,
     /// After each step, finds the nearest pose and velocities that the joints allow, by true mass.
     pub reduced_coordinates: bool,
+    /// Has rapier solve every step. Otherwise a driven character that presses on nothing but the ground under its
+    /// keyed feet is solved exactly and far more cheaply, and its bodies are kinematic meanwhile.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub always_full: bool,
 }
 
 impl Default for Solver {
@@ -138,6 +142,7 @@ impl Default for Solver {
             rope: false,
             projection: false,
             reduced_coordinates: false,
+            always_full: false,
         }
     }
 }

@@ -256,6 +256,6 @@ fn seat(shot: &Shot, others: &[Player]) -> Result<Option<Rigid>, Error> {
         return Ok(None);
     };
     let mut drawn = Drawn::default();
-    carrier.draw(1.0, pose, root.to_transform(), &mut drawn)?;
+    authoring::draw_in_detail(carrier, pose, &root.to_transform(), &mut drawn);
     Ok(Some(seat.on(&drawn)))
 }

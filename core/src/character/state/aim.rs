@@ -4,6 +4,7 @@ use super::State;
 use crate::Event;
 use crate::constants::{GIVE_UP_DISTANCE, GIVE_UP_FADE_SECONDS};
 use crate::pose::push_out::{Plane, Surroundings, Yield};
+use crate::transform::math::slerp;
 use crate::tuning::channel::Channel;
 
 impl State {
@@ -14,7 +15,7 @@ impl State {
         let lying = self.mixer.lying.value();
         for (index, values) in self.mixer.values.iter().enumerate() {
             let (state, mut joint) = (&self.bodies[index], self.keyed_joints[index]);
-            joint.rotation = joint.lerp(&self.lying_joints[index], lying).rotation;
+            joint.rotation = slerp(joint.rotation, self.lying_joints[index].rotation, lying);
             let (rest, share) = if index == 0 {
                 (self.lying_joints[0].position, lying)
             } else {
@@ -43,14 +44,14 @@ impl State {
             anchors: None,
         };
         let targets = &mut self.targets;
-        if self.restart {
+        if self.restart || self.resumed {
             self.target_push.solve(&around, self.seconds, &mut targets.end_joints, &mut targets.end);
         }
         targets.begin_step();
         targets.end_joints.copy_from_slice(&self.scratch_joints);
         self.target_push.solve(&around, self.seconds, &mut targets.end_joints, &mut targets.end);
         targets.measure(&self.binding, self.root, self.platform_carry, self.seconds);
-        if self.restart {
+        if self.restart || self.resumed {
             targets.earlier_motion.copy_from_slice(&targets.motion);
         }
 

@@ -1,7 +1,7 @@
 //! The start of a step: what the game passed in becomes keyed frames and channel values.
 
-use super::{Move, State};
-use crate::binding::Follows;
+use super::{Move, Pace, State};
+use crate::binding::{BoundBody, Follows};
 use crate::constants::{FURTHEST_KEY, SLACK_SECONDS, TELEPORT_SPEED};
 use crate::drive::inertia;
 use crate::drive::senses::Senses;
@@ -10,12 +10,21 @@ use crate::pose::to_joints;
 use crate::transform::math::{Rigid, affine};
 use crate::tuning::channel::Channel;
 use crate::{Error, Step, Transform};
-use glam::Vec3;
+use glam::{Affine3A, BVec3A, Vec3, Vec3A};
+use std::cell::RefCell;
+
+thread_local! {
+    /// Bones' matrices, on the way to the bodies' frames.
+    static BONES: RefCell<Vec<Affine3A>> = RefCell::default();
+}
 
 impl State {
     pub fn read_keys(&mut self, step: &Step, seconds: f32, gravity: Vec3) -> Result<Move, Error> {
         self.check_length(step.pose)?;
+        self.leave_keys();
+        self.pace = Pace::Simulated;
         self.events.clear();
+        let step_changed = seconds != self.seconds;
         (self.seconds, self.up) = (seconds, -gravity.normalize_or(Vec3::NEG_Y));
         self.wind =
             Some(Vec3::from(step.wind)).filter(|wind| wind.length() < FURTHEST_KEY).unwrap_or_default();
@@ -28,7 +37,8 @@ impl State {
         self.jumped = teleport.is_some();
 
         let changed = self.mixer.advance(&self.binding, step, seconds, self.restart);
-        self.values_changed = changed | self.restart | std::mem::take(&mut self.masses_changed);
+        self.values_changed =
+            changed | step_changed | self.restart | self.resumed | std::mem::take(&mut self.masses_changed);
         if self.values_changed {
             inertia::compute(&self.binding, &self.mixer.values, &mut self.inertias);
             let bodies = self.binding.bodies.iter().zip(&self.mixer.values);
@@ -36,29 +46,55 @@ impl State {
         }
         self.earlier.copy_from_slice(&self.bodies);
         self.follow_slack(usable.then_some(step.pose));
-        Ok(if self.restart { Move::Restart } else { teleport.map_or(Move::None, Move::Teleport) })
+        Ok(if self.restart || self.resumed {
+            Move::Restart
+        } else {
+            teleport.map_or(Move::None, Move::Teleport)
+        })
     }
 
     /// Takes the bodies' keyed frames from a pose, unless it is not finite.
     pub(super) fn place_keys(&mut self, step: &Step) -> bool {
-        self.binding.skeleton.world_from_bones(step.pose, affine(&step.root), &mut self.world_from_bones);
-        if !self
-            .world_from_bones
-            .iter()
-            .all(|bone| bone.is_finite() && bone.translation.length() < FURTHEST_KEY)
-        {
+        let usable = self.place_bodies(step.pose, &step.root);
+        if usable {
+            self.sound_keys.0.copy_from_slice(step.pose);
+            self.sound_keys.1 = step.root;
+        }
+        usable
+    }
+
+    pub(super) fn place_bodies(&mut self, pose: &[Transform], root: &Transform) -> bool {
+        let world_from_root = affine(root);
+        let usable = BONES.with_borrow_mut(|bones| {
+            self.binding.place_carriers(pose, world_from_root, bones);
+            let size = |bone: &Affine3A| {
+                (bone.matrix3.x_axis + bone.matrix3.y_axis + bone.matrix3.z_axis) * 0.0
+                    + bone.translation.abs()
+            };
+            let is_near =
+                |all, body: &BoundBody| all & size(&bones[body.bone]).cmplt(Vec3A::splat(FURTHEST_KEY));
+            let usable =
+                Transform::are_finite(pose) && self.binding.bodies.iter().fold(BVec3A::TRUE, is_near).all();
+            if usable {
+                self.binding.place_bodies(bones, &mut self.keyed);
+            }
+            usable
+        });
+        if !usable {
             return false;
         }
-        self.sound_keys.0.copy_from_slice(step.pose);
-        self.sound_keys.1 = step.root;
-        self.binding.place_bodies(&self.world_from_bones, &mut self.keyed);
         to_joints(&self.binding, &self.keyed, &mut self.keyed_joints);
-        self.root = Rigid::of(&affine(&step.root));
+        self.root = Rigid::of(&world_from_root);
         true
     }
 
+    /// Whether a root that went this far in a step was teleported.
+    pub(super) fn is_too_far(&self, travel: f32, seconds: f32) -> bool {
+        travel > TELEPORT_SPEED * self.binding.size.max(1.0) * seconds
+    }
+
     /// Tells real motion of the root from jumps and from its platform's. Returns a teleport, if there was one.
-    fn follow_root(&mut self, step: &Step, earlier_root: Rigid) -> Option<Rigid> {
+    pub(super) fn follow_root(&mut self, step: &Step, earlier_root: Rigid) -> Option<Rigid> {
         let platform =
             step.platform.filter(Transform::is_finite).map(|platform| Rigid::of(&affine(&platform)));
         let earlier_platform = std::mem::replace(&mut self.platform, platform);
@@ -70,8 +106,7 @@ impl State {
         }
         let travel = self.root.position.distance(earlier_root.position);
         // A game may move the root of a limp character as it likes: nothing ties the bodies to it.
-        let too_fast = travel > TELEPORT_SPEED * self.binding.size.max(1.0) * self.seconds
-            && (self.held || self.restart);
+        let too_fast = self.is_too_far(travel, self.seconds) && (self.held || self.restart);
         if step.teleported || too_fast {
             self.platform_carry = None;
             return Some(self.teleport_from(&earlier_root));

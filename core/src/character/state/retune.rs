@@ -69,6 +69,7 @@ impl State {
         (new.restart, new.getting_up, new.held) = (self.restart, self.getting_up, self.held);
         (new.landing, new.seconds, new.up, new.platform) =
             (self.landing, self.seconds, self.up, self.platform);
+        (new.detail, new.resumed) = (self.detail, self.resumed);
         new.held_pose.clone_from(&self.held_pose);
 
         let in_full = |state: &BodyState| BodyState { influence: 1.0, push: Rigid::IDENTITY, ..*state };
@@ -113,11 +114,11 @@ impl State {
     }
 
     fn resume_mixer(&mut self, old: &Self, kin: &[Kin]) {
-        let (mut mixer, before) = (Mixer::new(&self.binding.tuning.0), &old.mixer);
+        let (mut mixer, before) = (Mixer::new(&self.binding), &old.mixer);
         mixer.profiles.resume(&before.profiles);
         mixer.reactions.resume(&before.reactions, &old.binding, &self.binding);
         (mixer.released, mixer.takeover, mixer.lying) = (before.released, before.takeover, before.lying);
-        mixer.senses = before.senses;
+        (mixer.senses, mixer.hidden) = (before.senses, before.hidden);
         mixer.limp = inherit(kin, &before.limp);
         mixer.values = inherit(kin, &before.values);
         mixer.severed.clone_from(&self.mixer.severed);

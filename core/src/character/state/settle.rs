@@ -11,7 +11,7 @@ use glam::Quat;
 impl State {
     /// Call once the host has written each body's simulated frame.
     pub fn settle(&mut self) {
-        self.restart = false;
+        (self.restart, self.resumed) = (false, false);
         let joints = &mut self.scratch_joints;
         joints.copy_from_slice(&self.keyed_joints);
         blend(&self.binding, &self.bodies, joints);
@@ -36,7 +36,7 @@ impl State {
             let max_drift = self.mixer.values[index][Channel::MaxDrift];
             if index > 0 && max_drift < Channel::MaxDrift.spec().max {
                 let drift = turn_vector(joint.turn_from(&target));
-                if drift.length() > max_drift.to_radians() {
+                if drift.length_squared() > max_drift.to_radians().powi(2) {
                     joint.rotation = Quat::from_scaled_axis(drift.clamp_length_max(max_drift.to_radians()))
                         * target.rotation;
                 }
