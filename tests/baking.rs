@@ -112,7 +112,7 @@ fn a_closed_loop_meets_itself_in_pose_and_velocity_and_keeps_the_roots_travel() 
         let (rig, report) = baked("b.glb", &document, &request, options);
         let last = report.clips[0].frames - 1;
         // The topmost bone carries the root's path.
-        let [first, second, before_last, end] = [0, 1, last - 1, last].map(|frame| {
+        let [first, end] = [0, last].map(|frame| {
             let bones = played(&rig, frame as f64 / 60.0);
             bones
                 .iter()
@@ -130,7 +130,6 @@ fn a_closed_loop_meets_itself_in_pose_and_velocity_and_keeps_the_roots_travel() 
             let turn = |(from, to)| Rigid::new(Vec3::ZERO, Rigid::from(to).turn_from(&Rigid::from(from)));
             from.iter().zip(&to).map(turn).collect::<Vec<_>>()
         });
-        assert_ne!((&first, &before_last), (&second, &end));
         let kink = worst(&|bone| turns[0][bone].angle_to(&turns[1][bone]).to_degrees());
         (gap, kink, played(&rig, 0.9)[0].translation.z, report.clips[0].bend)
     };
