@@ -3,7 +3,7 @@
 use super::action::Action::{self, *};
 use super::files::{Files, file_name};
 use super::{State, theme, widgets};
-use eframe::egui::{Align, Label, Layout, MenuBar, RichText, Ui};
+use eframe::egui::{Align, Color32, Label, Layout, MenuBar, RichText, Ui};
 
 /// Each menu's title and its groups of items.
 const MENUS: &[(&str, &[&[Action]])] = &[
@@ -77,9 +77,9 @@ pub fn show(ui: &mut Ui, state: &mut State, files: &mut Files) {
                     group.iter().for_each(|action| action.menu_item(ui, state, has_ticks));
                     if group.contains(&Open) {
                         ui.add_enabled_ui(!state.habits.preferences.recent.is_empty(), |ui| {
-                            ui.menu_button("Open recent", |ui| recent(ui, state, files))
+                            submenu(ui, "Open recent", |ui| recent(ui, state, files))
                         });
-                        ui.menu_button("Open sample", |ui| samples(ui, files));
+                        submenu(ui, "Open sample", |ui| samples(ui, files));
                     }
                 }
             });
@@ -95,6 +95,12 @@ pub fn show(ui: &mut Ui, state: &mut State, files: &mut Files) {
             ui.add(Label::new(RichText::new(state.project.name()).font(theme::bold())).truncate());
         });
     });
+}
+
+/// In line with the items that have room for a tick.
+fn submenu(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui)) {
+    let room = RichText::new("✓").color(Color32::TRANSPARENT);
+    widgets::name(&ui.menu_button((room, label), contents).response, label);
 }
 
 fn recent(ui: &mut Ui, state: &mut State, files: &mut Files) {
