@@ -129,7 +129,7 @@ pub fn tune(
     let judge = Judge::new(&targets, &before, start.tuning.ragdoll.size());
     let (mut tuning, mut after) = search::search(&bench, &knobs, &judge, &before, seed)?;
     if goals.contains(&Goal::CheapestSolver) {
-        (tuning, after) = thrift::cheapen(&bench, &judge, tuning, after)?;
+        (tuning, after) = thrift::cheapen(&bench, &judge, tuning)?;
     }
     Ok(Outcome::new(document, &start, tuning, &judge, [before.figures, after.figures], progress.trials()))
 }

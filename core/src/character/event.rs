@@ -14,7 +14,7 @@ pub enum Event {
     GotUp,
     /// It has stepped, or been thrown, out of its [`Intent::ring`](crate::Intent::ring).
     LeftRing,
-    /// A body presses on something that is not part of the character. One per pair, on every step that it lasts.
+    /// A body touches something that is not part of the character. One per pair, on every step that it lasts.
     Contact(Contact),
 }
 
@@ -28,7 +28,7 @@ pub struct Contact {
     pub point: [f32; 3],
     /// Toward the body, of unit length.
     pub normal: [f32; 3],
-    /// How hard, in N·s.
+    /// How hard, in N·s. It is 0 where a driven body rests on an obstacle without pressing.
     pub impulse: f32,
     /// Whether this is the first step of the contact.
     pub began: bool,

@@ -163,8 +163,7 @@ impl Bodies {
             return Ok(true);
         }
         let is_seen = self.is_shared && state.detail != Detail::KeysOnly;
-        let is_needed = is_seen && (self.mover == Mover::Rapier || self.solo_wait > 0.0);
-        if is_needed || !state.may_stay_on_keys(step, seconds) {
+        if !state.may_stay_on_keys(step, seconds) {
             return Ok(false);
         }
         if is_seen || self.mover != Mover::Nobody || !sets.bodies.contains(self.parts[0].body) {

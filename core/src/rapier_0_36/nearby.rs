@@ -22,7 +22,7 @@ pub(super) struct Nearby {
 
 impl Bodies {
     /// Lists the obstacles near the bodies' paths. Returns whether the character is in company: about to touch
-    /// something that it can move, or that the game watches through a sensor, a hook or rapier's events.
+    /// something that moves or that it can move, or that the game watches through a sensor, a hook or rapier's events.
     pub(super) fn sort_nearby(&self, sets: &Sets, state: &State, found: &mut Obstacles) -> bool {
         let (binding, Obstacles { nearby, paths, .. }) = (&state.binding, found);
         let swept = || {
@@ -35,23 +35,27 @@ impl Bodies {
         let extent = swept().fold(Aabb::new_invalid(), |all, one| all.merged(&one));
         let mut in_company = false;
         let sort = |(handle, collider): (ColliderHandle, &Collider)| {
-            let body = collider.parent().and_then(|body| sets.bodies.get(body));
-            let is_obstacle =
-                !collider.is_sensor() && body.is_none_or(|body| !body.is_dynamic() && !is_parked(body));
-            let is_watched = !collider.active_hooks().is_empty() || !collider.active_events().is_empty();
             if self.body_of(handle).is_some() {
                 return;
             }
-            if (!is_obstacle || is_watched) && !in_company {
-                let speed = body.map_or(0.0, |body| body.velocity_at_point(collider.translation()).length());
-                let bounds = collider.compute_aabb().loosened(speed * state.seconds);
-                in_company = bounds.intersects(&extent) && swept().any(|own| own.intersects(&bounds));
-            }
+            let body = collider.parent().and_then(|body| sets.bodies.get(body));
+            let is_obstacle =
+                !collider.is_sensor() && body.is_none_or(|body| !body.is_dynamic() && !is_parked(body));
+            let mut is_company =
+                !is_obstacle || !collider.active_hooks().is_empty() || !collider.active_events().is_empty();
             if is_obstacle {
                 let pose = body.map_or(*collider.position(), |body| next_pose(collider, body, state.seconds));
                 let flat = only_face(collider.shape(), &pose, &extent, paths);
                 let bounds = if flat.is_some() { extent } else { collider.shape().compute_aabb(&pose) };
+                // A face found before the step says little of where a moving shape will meet the body.
+                is_company |=
+                    flat.is_none() && body.is_some_and(|body| body.is_kinematic() && body.is_moving());
                 nearby.push(Nearby { handle, pose, bounds, flat });
+            }
+            if is_company && !in_company {
+                let speed = body.map_or(0.0, |body| body.velocity_at_point(collider.translation()).length());
+                let bounds = collider.compute_aabb().loosened(speed * state.seconds);
+                in_company = bounds.intersects(&extent) && swept().any(|own| own.intersects(&bounds));
             }
         };
 

@@ -158,7 +158,7 @@ impl Bodies {
 
     /// Carries the parked bodies along their keys.
     pub(super) fn follow_keys(&mut self, sets: &mut Sets, state: &State) {
-        let jumps = self.mover == Mover::Nobody;
+        let jumps = self.mover != Mover::Character;
         self.park(sets, Mover::Character);
         for (part, frame) in self.parts.iter().zip(&state.keyed) {
             let body = &mut sets.bodies[part.body];

@@ -9,3 +9,4 @@ mod motion;
 mod profiles;
 mod retuning;
 mod rollback;
+mod shortcuts;

@@ -11,13 +11,15 @@ const SAME_LOOK_DEG: f32 = 1.0;
 /// Metres at size 1 by which stretch and penetration may grow.
 const SAME_DEPTH: f32 = 0.005;
 
-/// Lowers each setting in turn, as far as every take still looks as it did in `reference`.
+/// Lowers each setting in turn, as far as every take still looks as it did.
 pub(super) fn cheapen(
     bench: &Bench,
     judge: &Judge,
     mut tuning: TuningFile,
-    reference: Measured,
 ) -> Result<(TuningFile, Measured), Stopped> {
+    // The settings are rapier's, so it is made to solve even the steps in which nothing is touched.
+    let always_full = std::mem::replace(&mut tuning.solver.always_full, true);
+    let reference = bench.measure(&tuning, None)?;
     // The preview's world runs this many substeps anyway, so fewer would be untested.
     let floor = preview_world(&tuning.clone().checked()?).integration_parameters.num_solver_iterations as u32;
     let settings: [&dyn Fn(Solver) -> Vec<Solver>; 6] = [
@@ -47,6 +49,8 @@ pub(super) fn cheapen(
             (tuning.solver, measured) = cheapest;
         }
     }
+    tuning.solver.always_full = always_full;
+    let measured = bench.measure(&tuning, None)?;
     Ok((tuning, measured))
 }
 

@@ -103,6 +103,11 @@ fn edit_solver(ui: &mut Ui, solver: &mut Solver) {
             "Reduced coordinates: joints never part, whatever hangs on them, at a higher cost.",
             &mut solver.reduced_coordinates,
         ),
+        (
+            "Always full",
+            "Uses these settings on every step. Otherwise a driven character that touches nothing takes a shortcut that looks the same and costs a tenth.",
+            &mut solver.always_full,
+        ),
     ] {
         form::switch(ui, label, help, value);
     }

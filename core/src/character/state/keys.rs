@@ -22,7 +22,7 @@ impl State {
     pub fn read_keys(&mut self, step: &Step, seconds: f32, gravity: Vec3) -> Result<Move, Error> {
         self.check_length(step.pose)?;
         self.leave_keys();
-        self.pace = Pace::Simulated;
+        let was_asleep = std::mem::replace(&mut self.pace, Pace::Simulated) == Pace::Asleep;
         self.events.clear();
         let step_changed = seconds != self.seconds;
         (self.seconds, self.up) = (seconds, -gravity.normalize_or(Vec3::NEG_Y));
@@ -32,6 +32,10 @@ impl State {
         let usable = self.place_keys(step);
         if !usable {
             self.reset();
+        }
+        if was_asleep {
+            // The keys have played on meanwhile, which is no motion of this step.
+            self.targets.stand_at(&self.keyed_joints, earlier_root);
         }
         let teleport = self.follow_root(step, earlier_root);
         self.jumped = teleport.is_some();
