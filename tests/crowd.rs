@@ -3,7 +3,7 @@
 use crate::harness::{mannequin, simulate};
 use glam::Vec3;
 use tonus_lab::Document;
-use tonus_lab::scenario::{Crowd, Length, Scenario};
+use tonus_lab::scenario::{Crowd, Detail, Length, Scenario};
 use tonus_lab::take::{Frame, Shot, Simulation, Take, TakeRequest};
 
 const FEW: Crowd = Crowd { count: 5, ..Crowd::USUAL };
@@ -70,4 +70,23 @@ fn a_crowd_that_is_too_large_or_outlasts_the_memory_of_a_take_is_refused() {
         let refusal = Shot::new(&running(crowd, seconds), &TakeRequest::default()).unwrap_err().to_string();
         assert!(refusal.contains(cause), "{refusal}");
     }
+}
+
+#[test]
+fn detail_falls_with_distance_and_a_request_can_lower_it_for_all() {
+    let document = running(Crowd { count: 8, spacing: 1.0, full_within: Some(0.7), ..FEW }, 0.2);
+    let mut near_and_far = document.clone();
+    near_and_far.project.scenarios[0].crowd.as_mut().unwrap().full_within = Some(1.3);
+    let levels = |take: &Take| take.crowd.iter().map(|it| it.shot.scenario.detail).collect::<Vec<_>>();
+    let [tight, wide] = [&document, &near_and_far].map(|it| with_crowd(it, &TakeRequest::default()));
+    assert_eq!(
+        (levels(&wide)[0], levels(&wide)[6], levels(&tight)[6]),
+        (Detail::Full, Detail::Reduced, Detail::Keys)
+    );
+
+    let keys =
+        with_crowd(&near_and_far, &TakeRequest { detail: Some(Detail::Keys), ..TakeRequest::default() });
+    let strays = |take: &Take| take.metrics().tracking_deg > 0.1;
+    assert!(strays(&wide) && strays(&wide.crowd[0]) && strays(&wide.crowd[6]));
+    assert!(!strays(&tight.crowd[6]) && !strays(&keys) && !keys.crowd.iter().any(strays));
 }

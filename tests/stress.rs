@@ -41,6 +41,7 @@ fn random_request(document: &Document, random: &mut fastrand::Rng) -> TakeReques
         fps: Some(30.0),
         assignments: (0..random.usize(1..12)).map(|_| assignment(random)).collect(),
         solo: None,
+        detail: None,
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod crowd;
 mod cue;
+mod detail;
 mod items;
 mod list;
 mod order;
@@ -13,6 +14,7 @@ mod things;
 
 pub use crowd::{Crowd, Member};
 pub use cue::{Action, Cue};
+pub use detail::Detail;
 pub use items::{Addition, Item, Mover, usual_reaction};
 pub use list::free_name;
 pub use order::{Balancing, Order, Swing};
@@ -98,6 +100,8 @@ pub struct Scenario {
     pub damage_twin: Option<DamageTwin>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub crowd: Option<Crowd>,
+    #[serde(skip_serializing_if = "Detail::is_full")]
+    pub detail: Detail,
 }
 
 /// The wall that is put in a clip's way.

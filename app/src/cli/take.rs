@@ -3,6 +3,7 @@
 use super::Failure;
 use std::path::PathBuf;
 use tonus_lab::Document;
+use tonus_lab::scenario::Detail;
 use tonus_lab::take::{Assignment, Shot, Simulation, Take, TakeRequest};
 
 #[derive(Debug, clap::Args)]
@@ -25,9 +26,16 @@ pub struct TakeArgs {
     /// The take's length [default: the scenario's]
     #[arg(long, value_name = "S")]
     seconds: Option<f64>,
+    /// The level of detail, as a game would choose it [default: the scenario's, else full]
+    #[arg(long, value_name = "full|reduced|keys", value_parser = parse_detail)]
+    detail: Option<Detail>,
     /// Override a channel on all, a group (arms, legs, spine, head, tail, upper, lower) or a bone
     #[arg(long = "set", value_name = "BODIES.CHANNEL=VALUE")]
     assignments: Vec<Assignment>,
+}
+
+fn parse_detail(text: &str) -> Result<Detail, &'static str> {
+    serde_json::from_value(text.into()).map_err(|_| "write full, reduced or keys")
 }
 
 impl TakeArgs {
@@ -46,6 +54,7 @@ impl TakeArgs {
             seconds: self.seconds,
             assignments: self.assignments.clone(),
             solo: None,
+            detail: self.detail,
         }
     }
 

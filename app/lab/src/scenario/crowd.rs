@@ -1,6 +1,6 @@
 //! Many of the character around the first, each in a place, a direction and a phase of its own.
 
-use super::{Scenario, check_numbers};
+use super::{Detail, Scenario, check_numbers};
 use crate::error::invalid;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -24,6 +24,9 @@ pub struct Crowd {
     /// The most degrees that a member faces to either side of the first.
     pub turn: f32,
     pub seed: u32,
+    /// Metres. A member that starts further from the first character is reduced, and at twice this has keys only.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub full_within: Option<f32>,
 }
 
 impl Default for Crowd {
@@ -43,9 +46,17 @@ pub struct Member {
 }
 
 impl Crowd {
-    pub const USUAL: Self = Self { count: 25, spacing: 1.8, turn: 20.0, seed: 0 };
+    pub const USUAL: Self = Self { count: 25, spacing: 1.8, turn: 20.0, seed: 0, full_within: None };
     /// Each member has a physics world of its own while it is simulated.
     pub const COUNTS: RangeInclusive<u32> = 2..=1000;
+
+    pub fn detail_of(&self, member: &Member) -> Detail {
+        match self.full_within {
+            Some(reach) if member.offset.length() > 2.0 * reach => Detail::Keys,
+            Some(reach) if member.offset.length() > reach => Detail::Reduced,
+            _ => Detail::Full,
+        }
+    }
 
     /// All but the first character, from the middle outward. A larger count only adds to them.
     pub fn members(&self) -> impl Iterator<Item = Member> + use<> {
@@ -80,6 +91,7 @@ impl Scenario {
             return Err(invalid(place, "a companion or a bout cannot have one. Remove the one or the other"));
         }
         check_numbers(&format!("{place} spacing"), &[crowd.spacing], 0.0)?;
+        check_numbers(&format!("{place} full_within"), crowd.full_within.as_slice(), 0.0)?;
         check_numbers(&format!("{place} turn"), &[crowd.turn], 0.0)
     }
 

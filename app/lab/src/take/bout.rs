@@ -93,6 +93,7 @@ impl Bout {
             &shot.library.rig.skeleton,
             Step::new(&pose, root.to_transform()),
         )?;
+        rival.set_detail(shot.scenario.detail.into());
         rival.start_balancing()?;
         let other = Take::empty(Arc::new(shot), Arc::clone(inside(&rival).binding), keys, Vec::new());
         take.others.push(Other { label: RIVAL.to_owned(), take: other });

@@ -20,7 +20,12 @@ impl Shot {
         // Loose things, and what is aimed at the first character's place, are its alone.
         scenario.props.clear();
         scenario.cues.retain(|cue| !matches!(cue.action, Action::Throw { .. } | Action::Drag { .. }));
-        crowd.members().map(|member| plain.clone().moved_to(member)).collect()
+        let shot_of = |member| {
+            let mut shot = plain.clone().moved_to(member);
+            shot.scenario.detail = shot.scenario.detail.max(crowd.detail_of(&member));
+            shot
+        };
+        crowd.members().map(shot_of).collect()
     }
 
     fn moved_to(mut self, member: Member) -> Self {

@@ -22,6 +22,7 @@ pub struct TakeRequest {
     pub assignments: Vec<Assignment>,
     /// The only layer that plays, with no aim.
     pub solo: Option<String>,
+    pub detail: Option<crate::scenario::Detail>,
 }
 
 /// `BODIES.CHANNEL=VALUE`.

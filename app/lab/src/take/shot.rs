@@ -65,6 +65,7 @@ impl Shot {
 
     fn of_scenario(document: &Document, scenario: Scenario, request: &TakeRequest) -> Result<Self, Error> {
         scenario.check()?;
+        let scenario = Scenario { detail: request.detail.unwrap_or(scenario.detail), ..scenario };
         let project = &document.project;
         let motion = document.library.motion(request.clip.as_deref().or(scenario.clip.as_deref()))?;
         // Balancing leaves a clip only the bones that have no body, as the fingers on a grip.

@@ -233,8 +233,9 @@ impl Player {
     }
 }
 
-/// Sets the profile and the release, and returns what the character is bound to.
+/// Sets the detail, the profile and the release, and returns what the character is bound to.
 fn prepare<Host>(character: &mut Character<Host>, shot: &Shot) -> Result<Arc<authoring::Binding>, Error> {
+    character.set_detail(shot.scenario.detail.into());
     if let Some(profile) = &shot.profile {
         character.set_profile(profile, 0.0)?;
     }
