@@ -1,0 +1,225 @@
+//! Values at whole metres. Throughout the crate, a 2D vector's `y` is the world's Z.
+
+use glam::{IVec2, Vec2};
+use rayon::prelude::*;
+
+/// A rectangle of points, both ends included.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Area {
+    pub low: IVec2,
+    pub high: IVec2,
+}
+
+impl Area {
+    pub const EMPTY: Self = Self { low: IVec2::splat(1 << 20), high: IVec2::splat(-(1 << 20)) };
+
+    pub fn of_stage(size: u32) -> Self {
+        let high = IVec2::splat(size as i32 / 2);
+        Self { low: -high, high }
+    }
+
+    /// Holds everything within `reach` of `places`.
+    pub fn around(places: impl IntoIterator<Item = Vec2>, reach: f32) -> Self {
+        let area =
+            |it: Vec2| Self { low: (it - reach).floor().as_ivec2(), high: (it + reach).ceil().as_ivec2() };
+        places.into_iter().map(area).fold(Self::EMPTY, Self::union)
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.low.cmpgt(self.high).any()
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+
+    pub fn within(self, other: Self) -> Self {
+        let common = Self { low: self.low.max(other.low), high: self.high.min(other.high) };
+        if common.is_empty() { Self::EMPTY } else { common }
+    }
+
+    pub fn grown(self, margin: i32) -> Self {
+        Self { low: self.low - margin, high: self.high + margin }
+    }
+
+    pub fn count(self) -> usize {
+        let sides = (self.high - self.low + 1).max(IVec2::ZERO);
+        sides.x as usize * sides.y as usize
+    }
+
+    /// Row by row.
+    pub fn points(self) -> impl Iterator<Item = IVec2> {
+        (self.low.y..=self.high.y)
+            .flat_map(move |z| (self.low.x..=self.high.x).map(move |x| IVec2::new(x, z)))
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Grid<T> {
+    pub area: Area,
+    /// Row by row.
+    pub values: Vec<T>,
+}
+
+impl<T> Grid<T> {
+    pub fn new(area: Area, value: impl FnMut(IVec2) -> T) -> Self {
+        let mut values = Vec::with_capacity(area.count());
+        values.extend(area.points().map(value));
+        Self { area, values }
+    }
+
+    pub fn in_parallel(area: Area, value: impl Fn(IVec2) -> T + Sync) -> Self
+    where
+        T: Send,
+    {
+        let width = area.high.x - area.low.x + 1;
+        let point = |index: i32| area.low + IVec2::new(index % width, index / width);
+        Self { area, values: (0..area.count() as i32).into_par_iter().map(|it| value(point(it))).collect() }
+    }
+
+    fn offset(&self, point: IVec2) -> usize {
+        let inside = point.clamp(self.area.low, self.area.high) - self.area.low;
+        (inside.y * (self.area.high.x - self.area.low.x + 1) + inside.x) as usize
+    }
+
+    /// The cell that holds `place`, or the nearest, and how far across it that is.
+    fn cell(&self, place: Vec2) -> (IVec2, Vec2) {
+        let cell = place.floor().as_ivec2().clamp(self.area.low, self.area.high - 1);
+        (cell, (place - cell.as_vec2()).max(Vec2::ZERO).min(Vec2::ONE))
+    }
+
+    /// The corners of the drawn triangle at `place`, anticlockwise from above, and their weights there.
+    pub fn triangle(&self, place: Vec2) -> [(IVec2, f32); 3] {
+        let (cell, Vec2 { x, y }) = self.cell(place);
+        if x + y <= 1.0 {
+            [(cell, 1.0 - x - y), (cell + IVec2::Y, y), (cell + IVec2::X, x)]
+        } else {
+            [(cell + IVec2::Y, 1.0 - x), (cell + 1, x + y - 1.0), (cell + IVec2::X, 1.0 - y)]
+        }
+    }
+
+    /// `field` across the drawn triangle.
+    pub fn blend<V>(&self, place: Vec2, field: impl Fn(&T) -> V) -> V
+    where
+        V: std::ops::Mul<f32, Output = V> + std::ops::Add<Output = V>,
+    {
+        let [a, b, c] = self.triangle(place).map(|(corner, weight)| field(&self[corner]) * weight);
+        a + b + c
+    }
+
+    /// The four corners of the cell at `place`, and their bilinear weights.
+    pub fn square(&self, place: Vec2) -> [(IVec2, f32); 4] {
+        let (cell, Vec2 { x, y }) = self.cell(place);
+        [
+            (cell, (1.0 - x) * (1.0 - y)),
+            (cell + IVec2::X, x * (1.0 - y)),
+            (cell + IVec2::Y, (1.0 - x) * y),
+            (cell + 1, x * y),
+        ]
+    }
+}
+
+impl Grid<f32> {
+    pub fn bilinear(&self, place: Vec2) -> f32 {
+        self.square(place).iter().map(|&(corner, weight)| self[corner] * weight).sum()
+    }
+
+    /// The rise per point along each axis, between those `reach` to either side.
+    pub fn gradient(&self, point: IVec2, reach: i32) -> Vec2 {
+        let rise = |axis: IVec2| self[point + axis * reach] - self[point - axis * reach];
+        Vec2::new(rise(IVec2::X), rise(IVec2::Y)) / (2 * reach) as f32
+    }
+
+    /// The mean of the square within `reach`, over `area`. Each is summed afresh, so it is the same for any area.
+    pub fn blurred(&self, area: Area, reach: i32) -> Self {
+        let mean = |grid: &Self, point: IVec2, axis: IVec2| {
+            (-reach..=reach).map(|step| grid[point + axis * step]).sum::<f32>() / (2 * reach + 1) as f32
+        };
+        let rows = Self::new(area.grown(reach), |point| mean(self, point, IVec2::X));
+        Self::new(area, |point| mean(&rows, point, IVec2::Y))
+    }
+
+    /// Whether both hold the same bits throughout `area`. They must cover the same points.
+    pub fn agrees(&self, other: &Self, area: Area) -> bool {
+        (area.low.y..=area.high.y).all(|z| {
+            let row = self.offset(area.low.with_y(z))..=self.offset(area.high.with_y(z));
+            let pairs = self.values[row.clone()].iter().zip(&other.values[row]);
+            pairs.fold(0, |differing, (a, b)| differing | (a.to_bits() ^ b.to_bits())) == 0
+        })
+    }
+}
+
+/// A point outside reads as the nearest inside.
+impl<T> std::ops::Index<IVec2> for Grid<T> {
+    type Output = T;
+
+    fn index(&self, point: IVec2) -> &T {
+        &self.values[self.offset(point)]
+    }
+}
+
+impl<T> std::ops::IndexMut<IVec2> for Grid<T> {
+    fn index_mut(&mut self, point: IVec2) -> &mut T {
+        let offset = self.offset(point);
+        &mut self.values[offset]
+    }
+}
+
+/// How a stage divides into tiles, which are counted row by row.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Tiling {
+    pub stage: Area,
+    pub across: i32,
+}
+
+impl Tiling {
+    const SIDE: i32 = crate::TILE as i32;
+
+    pub fn new(size: u32) -> Self {
+        Self { stage: Area::of_stage(size), across: size as i32 / Self::SIDE }
+    }
+
+    pub fn count(self) -> usize {
+        (self.across * self.across) as usize
+    }
+
+    pub fn column_and_row(self, tile: usize) -> IVec2 {
+        IVec2::new(tile as i32 % self.across, tile as i32 / self.across)
+    }
+
+    pub fn area(self, tile: usize) -> Area {
+        let low = self.stage.low + self.column_and_row(tile) * Self::SIDE;
+        Area { low, high: low + Self::SIDE }
+    }
+
+    fn nearest(self, point: IVec2) -> IVec2 {
+        (point.clamp(self.stage.low, self.stage.high - 1) - self.stage.low) / Self::SIDE
+    }
+
+    /// The tile under `place`, or the nearest.
+    pub fn at(self, place: Vec2) -> usize {
+        let tile = self.nearest(place.floor().as_ivec2());
+        (tile.y * self.across + tile.x) as usize
+    }
+
+    /// Those that share a point with `area`, and perhaps some that are a metre off.
+    pub fn touching(self, area: Area) -> impl Iterator<Item = usize> {
+        let area = area.within(self.stage);
+        let tiles = Area { low: self.nearest(area.low - 1), high: self.nearest(area.high) };
+        let tiles = if area.is_empty() { Area::EMPTY } else { tiles };
+        tiles.points().map(move |tile| (tile.y * self.across + tile.x) as usize)
+    }
+
+    /// For each tile, the items whose area touches it, in their order.
+    pub fn share_out<T: Clone>(
+        self,
+        items: impl IntoIterator<Item = T>,
+        area: impl Fn(&T) -> Area,
+    ) -> Vec<Vec<T>> {
+        let mut shares = vec![Vec::new(); self.count()];
+        for item in items {
+            self.touching(area(&item)).for_each(|tile| shares[tile].push(item.clone()));
+        }
+        shares
+    }
+}

@@ -1,0 +1,218 @@
+//! Where plants grow and rocks lie. Each cell throws its own dice, so an edit moves nothing outside itself.
+
+use crate::grid::{Area, Grid};
+use crate::ground::{Ground, lifted};
+use crate::mesh::{opaque, rgb};
+use crate::noise::{Noise, dice, mix, ramp};
+use crate::{Brush, Color, Kind, Recipe, Stroke, TILE};
+use fastrand::Rng;
+use glam::{IVec2, Quat, Vec2, Vec3};
+use std::sync::Arc;
+
+/// Metres between the cells that may each hold a tree, and a rock or bush.
+const TREE_CELL: i32 = 4;
+const ROCK_CELL: i32 = 2;
+/// Metres that a plant's root is above any water, at least.
+const DRY: f32 = 0.03;
+/// How far up the ground must face, as the cosine of its slope: 35° for a tree, and 45° for the rest.
+const TREE_UP: f32 = 0.82;
+const HERB_UP: f32 = 0.7;
+/// Tries that the plant brush adds to each square metre.
+const BRUSH_TRIES: f32 = 2.0;
+
+/// All of one kind on a tile.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Scatter {
+    pub kind: Kind,
+    pub instances: Vec<Instance>,
+}
+
+/// A kind's mesh: scaled, then turned, then moved.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Instance {
+    /// On the ground.
+    pub position: Vec3,
+    pub rotation: Quat,
+    pub scale: Vec3,
+    /// Multiplies the mesh's colours.
+    pub tint: Color,
+}
+
+/// What, besides its ground, decides what is scattered on a tile.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Tending {
+    /// Those that plant and clear.
+    pub strokes: Vec<Arc<Stroke>>,
+    /// The middles and radii of the room that fences and wires need.
+    pub clearings: Vec<(Vec2, f32)>,
+}
+
+/// A place that something may stand on.
+struct Spot {
+    place: Vec2,
+    dice: Rng,
+    /// The share of what nature put here that the brushes have left, and how much they have planted.
+    kept: f32,
+    planted: f32,
+}
+
+struct Sower<'a> {
+    recipe: &'a Recipe,
+    ground: &'a Ground,
+    clearings: &'a [(Vec2, f32)],
+    noise: Noise,
+    /// A spot's `kept` and `planted`.
+    brushed: Grid<Vec2>,
+    sown: [Vec<Instance>; Kind::ALL.len()],
+}
+
+/// Of `recipe`, it reads only `plants` and what `ground` was made from.
+pub(crate) fn scatter(recipe: &Recipe, ground: &Ground, tending: &Tending) -> Vec<Scatter> {
+    let area = ground.points.area;
+    let mut brushed = Grid::new(area, |_| Vec2::X);
+    for stroke in &tending.strokes {
+        let weights = stroke.weights(area);
+        for point in weights.area.points() {
+            let goal = if stroke.brush == Brush::Plant { brushed[point].with_y(1.0) } else { Vec2::ZERO };
+            brushed[point] = brushed[point].lerp(goal, weights[point]);
+        }
+    }
+    let (noise, clearings) = (Noise::new(recipe.seed), &tending.clearings);
+    let mut sower = Sower { recipe, ground, clearings, noise, brushed, sown: Default::default() };
+    sower.each_cell(TREE_CELL, 0, 0.15, Sower::tree);
+    sower.each_cell(ROCK_CELL, 1, 0.02, Sower::rock);
+    sower.each_cell(ROCK_CELL, 2, 0.02, Sower::bush);
+    let is_planted = tending.strokes.iter().any(|it| it.brush == Brush::Plant);
+    for round in 0..(recipe.plants + if is_planted { BRUSH_TRIES } else { 0.0 }).ceil() as u8 {
+        sower.each_cell(1, 3 + round, 0.01, |sower, spot| sower.herb(spot, round));
+    }
+    let kinds = Kind::ALL.into_iter().zip(sower.sown).filter(|(_, instances)| !instances.is_empty());
+    kinds.map(|(kind, instances)| Scatter { kind, instances: instances.into_boxed_slice().into() }).collect()
+}
+
+impl Sower<'_> {
+    /// Visits one spot in each cell of `side` metres, at least `inset` of the side from its edges.
+    fn each_cell(&mut self, side: i32, purpose: u8, inset: f32, visit: impl Fn(&mut Self, Spot)) {
+        let cells = Area { low: IVec2::ZERO, high: IVec2::splat(TILE as i32 / side - 1) };
+        for cell in cells.points() {
+            let corner = self.ground.points.area.low + cell * side;
+            let mut dice = dice(self.recipe.seed, purpose, corner);
+            let within = Vec2::new(dice.f32(), dice.f32()) * (1.0 - 2.0 * inset) + inset;
+            let place = corner.as_vec2() + within * side as f32;
+            let [kept, planted] = self.brushed.blend(place, |it| *it).to_array();
+            visit(self, Spot { place, dice, kept, planted });
+        }
+    }
+
+    /// Whether soil faces `up`, and is dry and `room` metres from any road.
+    fn is_fertile(&self, place: Vec2, up: f32, room: f32) -> bool {
+        let points = &self.ground.points;
+        points.blend(place, |it| it.height - it.surface) > DRY
+            && points.blend(place, |it| it.road) > room
+            && points.blend(place, |it| it.rock) < 0.0
+            && self.ground.normal_at(place).y > up
+    }
+
+    fn has_room(&self, place: Vec2) -> bool {
+        self.clearings.iter().all(|(middle, radius)| middle.distance_squared(place) > radius * radius)
+    }
+
+    /// `lean` is the share of the ground's slope that it tilts by.
+    fn put(&mut self, kind: Kind, spot: &mut Spot, scale: Vec3, lean: f32, tint: Vec3) {
+        let up = Vec3::Y.lerp(self.ground.normal_at(spot.place), lean).normalize();
+        self.sown[kind as usize].push(Instance {
+            position: lifted(spot.place, self.ground.height_at(spot.place)),
+            rotation: Quat::from_rotation_arc(Vec3::Y, up)
+                * Quat::from_rotation_y(spot.dice.f32() * std::f32::consts::TAU),
+            scale,
+            tint: opaque(tint),
+        });
+    }
+
+    fn tree(&mut self, mut spot: Spot) {
+        let (place, point) = (spot.place, self.ground.points[spot.place.round().as_ivec2()]);
+        let wild = 0.6 * point.wood + 0.02 * self.recipe.woods;
+        let grows = spot.dice.f32() < wild * spot.kept + 0.7 * spot.planted;
+        if !(grows && point.shore > 3.0 && self.is_fertile(place, TREE_UP, 2.5) && self.has_room(place)) {
+            return;
+        }
+        // Pines take the heights and the slopes, and birches the waterside.
+        let upland =
+            ramp(10.0, 80.0, point.height) + 3.0 * (1.0 - point.normal.y) + 0.7 * self.noise.at(place, 170.0);
+        let birches = 0.15 + 0.5 * ramp(20.0, 5.0, point.shore);
+        let kind = match (spot.dice.f32() < ramp(0.0, 0.7, upland), spot.dice.f32() < birches) {
+            (true, _) => Kind::Pine,
+            (false, true) => Kind::Birch,
+            (false, false) => Kind::Oak,
+        };
+        let scale = mix(0.65, 1.2, spot.dice.f32()) * Vec3::new(1.0, mix(0.9, 1.15, spot.dice.f32()), 1.0);
+        let tint = leaf_tint(&mut spot.dice);
+        self.put(kind, &mut spot, scale, 0.08, tint);
+    }
+
+    fn bush(&mut self, mut spot: Spot) {
+        let (place, point) = (spot.place, self.ground.points[spot.place.round().as_ivec2()]);
+        let (wood_edge, ledge) = (4.0 * point.wood * (1.0 - point.wood), ramp(-22.0, -6.0, point.rock));
+        let wild =
+            (0.003 + 0.05 * wood_edge + 0.02 * point.wood + 0.07 * ledge) * self.recipe.plants.min(1.5);
+        let grows = spot.dice.f32() < wild * spot.kept + 0.12 * spot.planted;
+        if grows && point.shore > 2.0 && self.is_fertile(place, HERB_UP, 1.5) && self.has_room(place) {
+            let scale = Vec3::splat(mix(0.55, 1.3, spot.dice.f32()));
+            let tint = leaf_tint(&mut spot.dice);
+            self.put(Kind::Bush, &mut spot, scale, 0.6, tint);
+        }
+    }
+
+    fn rock(&mut self, mut spot: Spot) {
+        let (place, point) = (spot.place, self.ground.points[spot.place.round().as_ivec2()]);
+        let scree = 0.5 * ramp(0.15, 1.0, point.sediment);
+        let shingle = 0.2 * ramp(2.5, 1.0, point.shore.abs());
+        let lies = spot.dice.f32() < (0.012 * self.recipe.erosion + scree + shingle) * spot.kept;
+        if !(lies && point.road > 1.0 && self.ground.normal_at(place).y > HERB_UP) {
+            return;
+        }
+        let is_boulder = spot.dice.f32() < 0.16 && point.road > 3.0 && self.has_room(place);
+        let (kind, size) = match is_boulder {
+            true => (Kind::Boulder, mix(0.3, 1.3, spot.dice.f32().powi(3))),
+            false => (Kind::Stone, mix(0.6, 1.5, spot.dice.f32())),
+        };
+        let scale = size * (Vec3::new(spot.dice.f32(), spot.dice.f32(), spot.dice.f32()) * 0.5 + 0.75);
+        let tint = rgb(255, 244, 228).lerp(rgb(222, 224, 228), spot.dice.f32());
+        self.put(kind, &mut spot, scale, 1.0, tint);
+    }
+
+    /// Each `round` is one more try in every square metre.
+    fn herb(&mut self, mut spot: Spot, round: u8) {
+        let (place, point) = (spot.place, self.ground.points[spot.place.round().as_ivec2()]);
+        let tries = self.recipe.plants * spot.kept + BRUSH_TRIES * spot.planted;
+        let lushness = self.noise.at(place, 9.0);
+        let chance = (tries - f32::from(round)).min(1.0) * (0.82 + 0.25 * lushness - 0.2 * point.wood);
+        if !(spot.dice.f32() < chance && self.is_fertile(place, HERB_UP, 0.45)) {
+            return;
+        }
+        let scale = Vec3::splat(mix(0.75, 1.2, spot.dice.f32()) + 0.2 * lushness);
+        if point.shore < 2.2 {
+            if lushness > 0.35 && spot.dice.f32() < 0.6 {
+                self.put(Kind::Reeds, &mut spot, scale, 0.0, Vec3::splat(255.0));
+            }
+            return;
+        }
+        let drift = ramp(0.3, 0.8, self.noise.at(place, 27.0)) * (1.0 - point.wood);
+        if spot.dice.f32() < 0.015 + 0.4 * drift {
+            let kind = match self.noise.at(place, 61.0) + 0.5 * (spot.dice.f32() - 0.5) {
+                ..-0.35 => Kind::Lupins,
+                ..0.35 => Kind::Daisies,
+                _ => Kind::Poppies,
+            };
+            self.put(kind, &mut spot, scale, 0.7, Vec3::splat(255.0));
+        } else {
+            // Its roots match the ground, and its tips are lighter.
+            let tint = point.color * Vec3::new(1.14, 1.2, 1.1) * mix(0.94, 1.06, spot.dice.f32());
+            self.put(Kind::Grass, &mut spot, scale, 1.0, tint);
+        }
+    }
+}
+
+fn leaf_tint(dice: &mut Rng) -> Vec3 {
+    rgb(255, 246, 214).lerp(rgb(214, 242, 255), dice.f32()) * mix(0.86, 1.0, dice.f32())
+}

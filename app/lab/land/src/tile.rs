@@ -1,0 +1,159 @@
+//! The squares that a stage is drawn, collided with and regenerated in.
+
+use crate::grid::{Area, Tiling};
+use crate::ground::Ground;
+use crate::models::BOULDER;
+use crate::structures::Rod;
+use crate::{Detail, Instance, Kind, Mesh, Scatter, TILE, WaterMesh};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use std::sync::Arc;
+
+/// A square of 64 m. Everything in it is in world space.
+#[derive(PartialEq)]
+pub struct Tile {
+    /// Along X.
+    pub column: u32,
+    /// Along Z.
+    pub row: u32,
+    /// Its lowest X and Z.
+    pub corner: Vec2,
+    /// Of its ground.
+    pub height_range: [f32; 2],
+    pub water: Option<WaterMesh>,
+    /// One for each kind that it has.
+    pub scatter: Vec<Scatter>,
+    /// Fences and power lines.
+    pub structures: Mesh,
+    pub(crate) ground: Arc<Ground>,
+    pub(crate) rods: Vec<Rod>,
+}
+
+/// A square of 256 m, or less at the stage's far edges.
+#[derive(Debug, PartialEq)]
+pub struct Region {
+    pub column: u32,
+    pub row: u32,
+    pub tiles: Vec<Arc<Tile>>,
+}
+
+/// Something besides the ground that a body can hit.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Obstacle {
+    pub part: Part,
+    pub shape: Shape,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    Rock,
+    Trunk,
+    Post,
+    Rail,
+    Pole,
+    Wire,
+}
+
+/// In world space.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Shape {
+    Capsule { a: Vec3, b: Vec3, radius: f32 },
+    Hull { points: Vec<Vec3> },
+}
+
+impl Shape {
+    /// Metres from above to its nearest part; for a hull, perhaps fewer.
+    pub(crate) fn distance(&self, place: Vec2) -> f32 {
+        match self {
+            Self::Capsule { a, b, radius } => crate::spline::nearest([a.xz(), b.xz()], place).1 - radius,
+            Self::Hull { points } => {
+                let middle = points.iter().sum::<Vec3>().xz() / points.len() as f32;
+                middle.distance(place) - points.iter().map(|it| it.xz().distance(middle)).fold(0.0, f32::max)
+            }
+        }
+    }
+}
+
+impl Tile {
+    pub(crate) fn new(
+        tiling: Tiling,
+        index: usize,
+        ground: Arc<Ground>,
+        rods: Vec<Rod>,
+        scatter: Vec<Scatter>,
+    ) -> Self {
+        let [column, row] = tiling.column_and_row(index).as_uvec2().to_array();
+        let height_range = span(ground.points.values.iter().map(|it| it.height));
+        let mut structures = Mesh::default();
+        rods.iter().for_each(|rod| rod.draw(&mut structures));
+        let (corner, water) = (ground.points.area.low.as_vec2(), ground.water_mesh());
+        Self { column, row, corner, height_range, water, scatter, structures, ground, rods }
+    }
+
+    pub fn center(&self) -> Vec2 {
+        self.corner + TILE as f32 / 2.0
+    }
+
+    /// [`TILE_POINTS`](crate::TILE_POINTS) squared, at index `x * TILE_POINTS + z`. That is the order of parry's
+    /// height field: give it a scale of (64, 1, 64), put it at [`Self::center`], and its triangles are the drawn ones.
+    pub fn heights(&self) -> Vec<f32> {
+        let (points, whole) =
+            (&self.ground.points, Area { low: IVec2::ZERO, high: IVec2::splat(TILE as i32) });
+        whole.points().map(|it| points[points.area.low + IVec2::new(it.y, it.x)].height).collect()
+    }
+
+    /// Its ground and roads, built on each call. Skirts hide the cracks between tiles of different detail.
+    pub fn mesh(&self, detail: Detail) -> Mesh {
+        self.ground.mesh(detail)
+    }
+
+    /// Those whose middle is on this tile, built on each call.
+    pub fn obstacles(&self) -> Vec<Obstacle> {
+        let rods = self.rods.iter().map(|&Rod { part, ends: [a, b], radius }| Obstacle {
+            part,
+            shape: Shape::Capsule { a, b, radius },
+        });
+        let solid = self.scatter.iter().filter(|it| it.kind.is_tree() || it.kind == Kind::Boulder);
+        solid
+            .flat_map(|it| it.instances.iter().map(|instance| obstacle(it.kind, instance)))
+            .chain(rods)
+            .collect()
+    }
+}
+
+fn obstacle(kind: Kind, instance: &Instance) -> Obstacle {
+    let placed = |point: Vec3| instance.position + instance.rotation * (point * instance.scale);
+    match kind.trunk() {
+        Some((height, radius)) => {
+            let shape = Shape::Capsule {
+                a: instance.position,
+                b: placed(Vec3::Y * height),
+                radius: radius * instance.scale.x,
+            };
+            Obstacle { part: Part::Trunk, shape }
+        }
+        None => Obstacle {
+            part: Part::Rock,
+            shape: Shape::Hull { points: BOULDER.iter().copied().map(placed).collect() },
+        },
+    }
+}
+
+/// The least and the most.
+pub(crate) fn span(values: impl Iterator<Item = f32>) -> [f32; 2] {
+    values.fold([f32::INFINITY, f32::NEG_INFINITY], |[low, high], it| [low.min(it), high.max(it)])
+}
+
+impl std::fmt::Debug for Tile {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "Tile({}, {})", self.column, self.row)
+    }
+}
+
+impl Region {
+    /// Its tiles' meshes as one, built on each call.
+    pub fn mesh(&self, detail: Detail) -> Mesh {
+        let mut mesh = Mesh::default();
+        self.tiles.iter().for_each(|tile| mesh.append(tile.mesh(detail)));
+        mesh
+    }
+}

@@ -1,0 +1,185 @@
+//! The levels of rivers and lakes, and the beds and banks that they carve.
+
+use crate::Recipe;
+use crate::grid::{Area, Grid};
+use crate::noise::{Noise, mix, ramp};
+use crate::spline::{evened, nearest, stations};
+use glam::Vec2;
+
+/// Metres between a river's stations.
+const SPACING: f32 = 2.0;
+/// Metres that water lies below the ground beside it.
+const FREEBOARD: f32 = 0.45;
+/// The steepest rapids, in metres a metre. Above a greater drop, a river cuts back into the ground.
+const STEEPEST: f32 = 0.3;
+/// Metres from the shore beyond which the ground is left alone.
+const BANK: f32 = 26.0;
+/// Metres from the shore within which the ground is kept above the water, and the water's level is known.
+pub(crate) const LEVEE: f32 = 3.0;
+/// Metres by which noise moves a river's shore, at most.
+const WANDER: f32 = 1.0;
+const SHORE_SAMPLES: u32 = 48;
+
+/// A lake, or a place on a river.
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct Station {
+    place: Vec2,
+    radius: f32,
+    level: f32,
+    depth: f32,
+    speed: f32,
+    /// The index of its river. A lake has none.
+    river: Option<usize>,
+}
+
+/// A river from one station to the next, or a lake, whose ends are the same.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Reach {
+    ends: [Vec2; 2],
+    levels: [f32; 2],
+    radius: f32,
+    depth: f32,
+    current: Vec2,
+    is_lake: bool,
+}
+
+impl Reach {
+    pub fn area(&self) -> Area {
+        Area::around(self.ends, self.radius + BANK + WANDER)
+    }
+}
+
+pub(crate) fn reaches(recipe: &Recipe, heights: &Grid<f32>) -> Vec<Reach> {
+    let mut all = Vec::new();
+    for (index, river) in recipe.rivers.iter().enumerate() {
+        let (line, radius) = (stations(&river.points, SPACING), river.width / 2.0);
+        let ground: Vec<f32> = line.iter().map(|&place| lowest(heights, place, radius, 8)).collect();
+        all.extend(line.iter().zip(evened(&ground, 4)).map(|(&place, ground)| Station {
+            place,
+            radius,
+            level: ground - FREEBOARD,
+            depth: river.depth,
+            speed: river.speed,
+            river: Some(index),
+        }));
+    }
+    all.extend(recipe.lakes.iter().map(|lake| {
+        let (place, radius) = (lake.center.into(), lake.radius);
+        let level = lowest(heights, place, radius * 0.8, SHORE_SAMPLES) - FREEBOARD;
+        Station { place, radius, level, depth: lake.depth, speed: 0.0, river: None }
+    }));
+    settle(&mut all);
+    let lakes = all.iter().filter(|it| it.river.is_none()).map(|it| [it, it]);
+    let rivers = all.windows(2).filter(|it| it[0].river.is_some() && it[0].river == it[1].river);
+    let reach = |[from, to]: [&Station; 2]| {
+        let hurry = 1.0 + ramp(0.0, STEEPEST, (from.level - to.level) / SPACING) * 1.5;
+        Reach {
+            ends: [from.place, to.place],
+            levels: [from.level, to.level],
+            radius: from.radius,
+            depth: from.depth,
+            current: (to.place - from.place).normalize_or_zero() * from.speed * hurry,
+            is_lake: from.river.is_none(),
+        }
+    };
+    rivers.map(|it| [&it[0], &it[1]]).chain(lakes).map(reach).collect()
+}
+
+/// Of `samples` places on a circle.
+fn lowest(heights: &Grid<f32>, center: Vec2, radius: f32, samples: u32) -> f32 {
+    let place =
+        |it: u32| center + Vec2::from_angle(it as f32 / samples as f32 * std::f32::consts::TAU) * radius;
+    (0..samples).map(|it| heights.bilinear(place(it))).fold(f32::INFINITY, f32::min)
+}
+
+/// Lowers levels as little as will make no river rise, none fall too steeply, and waters that meet agree.
+/// Those are shortest paths, so this is Dijkstra's method: the lowest station that is left is final.
+fn settle(stations: &mut [Station]) {
+    let mut open: Vec<usize> = (0..stations.len()).collect();
+    while let Some(at) =
+        (0..open.len()).min_by(|&a, &b| stations[open[a]].level.total_cmp(&stations[open[b]].level))
+    {
+        let index = open.swap_remove(at);
+        let low = stations[index];
+        for &other in &open {
+            let it = &mut stations[other];
+            let touch = low.radius + it.radius + 2.0 * (LEVEE + WANDER);
+            // A river meets itself only where it has looped back.
+            let is_nearby_stretch = low.river.is_some()
+                && low.river == it.river
+                && index.abs_diff(other) as f32 * SPACING < 2.0 * touch;
+            if is_nearby_stretch {
+                let rise = index.saturating_sub(other) as f32 * SPACING * STEEPEST;
+                it.level = it.level.min(low.level + rise);
+            } else if low.place.distance_squared(it.place) < touch * touch {
+                it.level = low.level;
+            }
+        }
+    }
+}
+
+/// How a place lies to the water around it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Waterside {
+    /// Metres to the nearest shore; negative in the water.
+    pub shore: f32,
+    pub level: f32,
+    pub depth: f32,
+    pub current: Vec2,
+}
+
+impl Waterside {
+    const DRY: Self = Self { shore: BANK, level: 0.0, depth: 0.0, current: Vec2::ZERO };
+
+    /// Reaches that are too far to matter change no bit of it, so tiles with different lists agree on their edges.
+    pub fn at(reaches: &[Reach], noise: &Noise, place: Vec2) -> Self {
+        if reaches.is_empty() {
+            return Self::DRY;
+        }
+        let wander = noise.at(place, 17.0) * WANDER;
+        let (mut side, mut levels, mut weights, mut stillness) = (Self::DRY, 0.0, 0.0, 0.0_f32);
+        for reach in reaches {
+            if place.distance_squared(reach.ends[0]) > (reach.radius + BANK + WANDER + SPACING).powi(2) {
+                continue;
+            }
+            let (share, distance) = nearest(reach.ends, place);
+            let radius = match reach.is_lake {
+                true => reach.radius * (0.82 + 0.16 * noise.at(place, reach.radius * 1.7)),
+                false => reach.radius + wander * (reach.radius / 6.0).min(1.0),
+            };
+            let (shore, level) = (distance - radius, mix(reach.levels[0], reach.levels[1], share));
+            if shore >= BANK {
+                continue;
+            }
+            let weight = ((BANK - shore) / (shore.max(0.0) + 2.0)).powi(3);
+            (levels, weights) = (levels + level * weight, weights + weight);
+            let inward = (1.0 - (distance / radius).powi(2)).max(0.0);
+            side.depth = side.depth.max(reach.depth * inward);
+            if reach.is_lake {
+                stillness = stillness.max(ramp(0.0, -6.0, shore));
+            }
+            if shore < side.shore {
+                side = Self { shore, level, current: reach.current * mix(0.35, 1.0, inward), ..side };
+            }
+        }
+        if weights > 0.0 {
+            // The nearest level jumps between two arms of a bend, which would crease the bank.
+            side.level = mix(side.level, levels / weights, ramp(LEVEE, 3.0 * LEVEE, side.shore));
+        }
+        Self { current: side.current * (1.0 - stillness), ..side }
+    }
+
+    /// What becomes of ground at `height`. The further that is from the water's level, the wider the bank.
+    pub fn carve(&self, height: f32) -> f32 {
+        if self.shore >= BANK {
+            return height;
+        }
+        if self.shore <= 0.0 {
+            return self.level - self.depth;
+        }
+        let beach = self.level + FREEBOARD * (1.0 - (1.0 - (self.shore / LEVEE).min(1.0)).powi(2));
+        let width = (9.0 + 1.3 * (height - self.level).abs()).min(BANK);
+        let start = if height < beach { LEVEE } else { 0.5 };
+        mix(beach, height, ramp(start, width, self.shore))
+    }
+}
