@@ -170,3 +170,6 @@ pub const TOUCHING_GAP: f32 = 0.001;
 pub const COMPANY_MARGIN: f32 = 0.05;
 /// s: how long the simulation takes to fade out of the drawn pose, or in, when the level of detail changes.
 pub const DETAIL_FADE_SECONDS: f32 = 0.2;
+/// Contacts that a new character has room for: feet and toes, or paws. It makes room for all that it can report
+/// when rapier first solves it, which most of a crowd never need.
+pub const STANDING_CONTACTS: usize = 8;

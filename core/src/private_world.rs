@@ -54,7 +54,7 @@ impl Character {
     pub fn new(tuning: &Tuning, skeleton: &Skeleton, start: Step) -> Result<Self, Error> {
         let mut sandbox = Sandbox::new(tuning);
         let state = State::new(Binding::shared(tuning, skeleton)?, &start)?;
-        let bodies = rapier_0_36::Bodies::insert(&mut sandbox.sets(), &state, false);
+        let bodies = sandbox.with_sets(|sets| rapier_0_36::Bodies::insert(sets, &state, false));
         Ok(Self { state, host: PrivateWorld { sandbox, bodies, carrier: Vec::new(), carrier_tuning: None } })
     }
 
@@ -64,9 +64,9 @@ impl Character {
     /// If the pose does not have one transform per bone.
     pub fn step(&mut self, step: Step) -> Result<(), Error> {
         let PrivateWorld { sandbox, bodies, .. } = &mut self.host;
-        bodies.before_step(&mut sandbox.sets(), &mut self.state, &step)?;
+        sandbox.with_sets(|sets| bodies.before_step(sets, &mut self.state, &step))?;
         sandbox.step(bodies.needs_rapier(&self.state));
-        bodies.after_step(&mut sandbox.sets(), &mut self.state)
+        sandbox.with_sets(|sets| bodies.after_step(sets, &mut self.state))
     }
 
     /// Carries on under another tuning, as [`rapier_0_36::Character::retune`] does. The obstacles stay, and the world
@@ -77,7 +77,7 @@ impl Character {
     /// then changed.
     pub fn retune(&mut self, tuning: &Tuning) -> Result<(), Error> {
         let PrivateWorld { sandbox, bodies, .. } = &mut self.host;
-        bodies.retune(&mut sandbox.sets(), &mut self.state, tuning)?;
+        sandbox.with_sets(|sets| bodies.retune(sets, &mut self.state, tuning))?;
         sandbox.retune(tuning);
         Ok(())
     }
@@ -145,11 +145,11 @@ impl Character {
     /// # Errors
     /// If no body moves the bone, the shape has no volume, or the mass is not above 0.
     pub fn attach(&mut self, bone: usize, solid: &Solid, mass: f32) -> Result<(), Error> {
-        self.host.bodies.attach(&mut self.host.sandbox.sets(), &mut self.state, bone, solid, mass)
+        self.host.sandbox.with_sets(|sets| self.host.bodies.attach(sets, &mut self.state, bone, solid, mass))
     }
 
     /// Removes every prop on a bone.
     pub fn detach(&mut self, bone: usize) {
-        self.host.bodies.detach(&mut self.host.sandbox.sets(), &mut self.state, bone);
+        self.host.sandbox.with_sets(|sets| self.host.bodies.detach(sets, &mut self.state, bone));
     }
 }

@@ -74,6 +74,13 @@ impl<'a> From<&'a mut PhysicsWorld> for Sets<'a> {
     }
 }
 
+impl Sets<'_> {
+    fn remove_body(&mut self, body: RigidBodyHandle) {
+        let Self { bodies, islands, colliders, impulse_joints, multibody_joints, soft_bodies, .. } = self;
+        bodies.remove(body, islands, colliders, impulse_joints, multibody_joints, soft_bodies, true);
+    }
+}
+
 impl Character {
     /// Adds a character to the world, standing on the keyframes of `start`, in the tuning's default profile.
     ///

@@ -1,4 +1,4 @@
-//! What one character costs: a physics step against a 60 Hz frame, and a whole take against real time.
+//! What one character costs: a physics step against a 60 Hz frame, and a whole take with its metrics against real time.
 //!
 //! `cargo bench -p tonus-lab --bench step`. With `TONUS_RIGS` set, it also runs a real rig.
 
@@ -47,7 +47,9 @@ fn report(rig: &str, document: &Document, [run, strike]: [&str; 2]) -> Result<()
         let (mut steps, mut takes) = (Vec::new(), Vec::new());
         for _ in 0..RUNS {
             let started = Instant::now();
-            steps.push(Take::simulate(Shot::new(document, &request)?)?.step_us);
+            let take = Take::simulate(Shot::new(document, &request)?)?;
+            std::hint::black_box(take.metrics());
+            steps.push(take.step_us);
             takes.push(started.elapsed().as_secs_f64());
         }
         let [step, take] = [steps, takes].map(|mut runs| {

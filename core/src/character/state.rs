@@ -11,7 +11,7 @@ pub(crate) use idle::Pace;
 
 use crate::balance::Balancer;
 use crate::binding::Binding;
-use crate::constants::PLANES_PER_BODY;
+use crate::constants::STANDING_CONTACTS;
 use crate::drive::bounce::Landing;
 use crate::drive::command::Drives;
 use crate::drive::inertia::{self, Inertia};
@@ -108,11 +108,11 @@ impl State {
             keyed: frames.clone(),
             keyed_joints: frames.clone(),
             lying_joints: frames.clone(),
-            planes: Vec::with_capacity(count * PLANES_PER_BODY),
+            planes: Vec::with_capacity(count),
             kicks: vec![Velocity::default(); count],
             balancer: None,
             landing: Landing::default(),
-            events: Vec::with_capacity(count * PLANES_PER_BODY),
+            events: Vec::with_capacity(STANDING_CONTACTS),
             bodies: vec![BodyState::default(); count],
             earlier: vec![BodyState::default(); count],
             drawn: frames.clone(),

@@ -8,6 +8,7 @@ use super::values::BodyValues;
 use crate::Step;
 use crate::binding::Binding;
 use crate::tuning::channel::Channel;
+use std::cell::RefCell;
 
 /// What outside forces become when a character is released.
 const RELEASED: [(Channel, f32); 6] = [
@@ -39,7 +40,6 @@ pub(crate) struct Mixer {
     /// Per body: whether it is in a limb that was cut off.
     pub severed: Vec<bool>,
     pub values: Vec<BodyValues>,
-    mixed: Vec<BodyValues>,
     /// Set by whoever changes a weight between steps.
     pub stale: bool,
     /// Whether nothing was moving in the last step.
@@ -61,7 +61,6 @@ impl Mixer {
             tones: Vec::new(),
             severed: vec![false; base.len()],
             values: base.clone(),
-            mixed: base.clone(),
             stale: true,
             settled: false,
         }
@@ -106,9 +105,21 @@ impl Mixer {
         if !stale {
             return false;
         }
-        self.mixed.copy_from_slice(&binding.stack.base);
-        self.profiles.stack(&mut self.mixed, &self.senses, step);
-        for (values, tone) in self.mixed.iter_mut().zip(&self.tones) {
+        thread_local! {
+            static MIXED: RefCell<Vec<BodyValues>> = RefCell::default();
+        }
+        MIXED.with_borrow_mut(|mixed| {
+            mixed.clone_from(&binding.stack.base);
+            self.mix(binding, step, mixed);
+            let changed = self.values != *mixed;
+            self.values.copy_from_slice(mixed);
+            changed
+        })
+    }
+
+    fn mix(&mut self, binding: &Binding, step: &Step, mixed: &mut [BodyValues]) {
+        self.profiles.stack(mixed, &self.senses, step);
+        for (values, tone) in mixed.iter_mut().zip(&self.tones) {
             if let Some([muscle, friction]) = *tone {
                 (values[Channel::Muscle], values[Channel::Friction]) = (muscle, friction);
                 for channel in [Channel::Damping, Channel::MaxTorque] {
@@ -116,14 +127,12 @@ impl Mixer {
                 }
             }
         }
-        self.reactions.apply(binding, &mut self.mixed);
-        self.let_go();
-        std::mem::swap(&mut self.values, &mut self.mixed);
-        self.values != self.mixed
+        self.reactions.apply(binding, mixed);
+        self.let_go(mixed);
     }
 
-    fn let_go(&mut self) {
-        for ((values, limp), &severed) in self.mixed.iter_mut().zip(&self.limp).zip(&self.severed) {
+    fn let_go(&self, mixed: &mut [BodyValues]) {
+        for ((values, limp), &severed) in mixed.iter_mut().zip(&self.limp).zip(&self.severed) {
             let [released, limp, takeover] =
                 [&self.released, limp, &self.takeover].map(|fade| if severed { 1.0 } else { fade.value() });
             values.move_toward(Channel::Influence, 0.0, self.hidden.value() * (1.0 - released));

@@ -11,6 +11,7 @@ use crate::tuning::profile::Profile;
 use crate::tuning::response::Response;
 use crate::tuning::rule::{Rule, Trigger};
 use crate::{Error, Step};
+use std::cell::RefCell;
 use std::sync::Arc;
 
 /// A profile with its names resolved.
@@ -49,8 +50,6 @@ pub(crate) struct Profiles {
     rules: Arc<[BoundRule]>,
     /// Per rule: seconds for which an event or a contact still keeps it on.
     holds: Vec<Option<f32>>,
-    below: Vec<BodyValues>,
-    own: Vec<BodyValues>,
 }
 
 impl Layer {
@@ -138,7 +137,7 @@ impl Stack {
 }
 
 impl Profiles {
-    pub fn new(tuning: &TuningFile, Stack { base, layers, rules }: &Stack) -> Self {
+    pub fn new(tuning: &TuningFile, Stack { layers, rules, .. }: &Stack) -> Self {
         let weight = |layer: &Layer| {
             let mut weight = Weight::default();
             weight.by_game.start(f32::from(tuning.default_profile.as_ref() == Some(&layer.name)), 0.0);
@@ -149,8 +148,6 @@ impl Profiles {
             layers: Arc::clone(layers),
             holds: vec![None; rules.len()],
             rules: Arc::clone(rules),
-            below: base.clone(),
-            own: base.clone(),
         }
     }
 
@@ -241,6 +238,23 @@ impl Profiles {
     /// Lays the profiles over `values`. Those of one priority share the weight, so that a cross-fade never
     /// shows what lies below them, and a rule's profile displaces the game's.
     pub fn stack(&mut self, values: &mut [BodyValues], senses: &Senses, step: &Step) {
+        thread_local! {
+            /// The values below a priority, and those with one profile of it over them.
+            static BLENDING: RefCell<[Vec<BodyValues>; 2]> = RefCell::default();
+        }
+        BLENDING.with_borrow_mut(|buffers| {
+            buffers.iter_mut().for_each(|buffer| values.clone_into(buffer));
+            self.blend(values, senses, step, buffers);
+        });
+    }
+
+    fn blend(
+        &mut self,
+        values: &mut [BodyValues],
+        senses: &Senses,
+        step: &Step,
+        [below, own]: &mut [Vec<BodyValues>; 2],
+    ) {
         let mut weights = &mut self.weights[..];
         for peers in self.layers.chunk_by(|a, b| a.priority == b.priority) {
             let Some(of_peers) = weights.split_off_mut(..peers.len()) else { break };
@@ -260,16 +274,16 @@ impl Profiles {
                     * (weight.by_rules.value() + weight.by_game.value() * (1.0 - ruled).max(0.0));
             }
             let total: f32 = of_peers.iter().map(|weight| weight.in_force).sum();
-            self.below.copy_from_slice(values);
+            below.copy_from_slice(values);
             for (layer, weight) in peers.iter().zip(of_peers).filter(|(_, weight)| weight.in_force > 0.0) {
                 weight.in_force /= total.max(1.0);
                 if weight.in_force >= 1.0 {
                     layer.write(values, senses, step);
                     continue;
                 }
-                self.own.copy_from_slice(&self.below);
-                layer.write(&mut self.own, senses, step);
-                for ((value, own), below) in values.iter_mut().zip(&self.own).zip(&self.below) {
+                own.copy_from_slice(below);
+                layer.write(own, senses, step);
+                for ((value, own), below) in values.iter_mut().zip(&*own).zip(&*below) {
                     for channel in Channel::ALL {
                         value[channel] = (value[channel] + (own[channel] - below[channel]) * weight.in_force)
                             .max(channel.spec().min);

@@ -55,12 +55,11 @@ impl Bodies {
     /// The bodies start parked.
     pub(crate) fn insert(sets: &mut Sets, state: &State, is_shared: bool) -> Self {
         let world_anchor = sets.bodies.insert(RigidBodyBuilder::fixed());
-        let (mut parts, mut helpers) = (Vec::<Part>::new(), vec![world_anchor]);
+        let (mut parts, mut helpers) = (Vec::<Part>::with_capacity(state.bodies.len()), vec![world_anchor]);
         for (index, bound) in state.binding.bodies.iter().enumerate() {
             let body = RigidBodyBuilder::kinematic_position_based()
                 .enabled(is_shared)
                 .pose(to_pose(&state.keyed[index]))
-                .additional_mass_properties(mass_properties(state, index))
                 .dominance_group(PARKED_MARK)
                 // A sword swing turns more than the 45° a step that rapier otherwise allows.
                 .allow_fast_rotation(true)
@@ -99,8 +98,7 @@ impl Bodies {
 
     pub(super) fn remove(self, sets: &mut Sets) {
         for body in self.parts.iter().map(|part| part.body).chain(self.helpers) {
-            let Sets { bodies, islands, colliders, impulse_joints, multibody_joints, soft_bodies, .. } = sets;
-            bodies.remove(body, islands, colliders, impulse_joints, multibody_joints, soft_bodies, true);
+            sets.remove_body(body);
         }
     }
 

@@ -35,9 +35,6 @@ impl Bodies {
         let extent = swept().fold(Aabb::new_invalid(), |all, one| all.merged(&one));
         let mut in_company = false;
         let sort = |(handle, collider): (ColliderHandle, &Collider)| {
-            if self.body_of(handle).is_some() {
-                return;
-            }
             let body = collider.parent().and_then(|body| sets.bodies.get(body));
             let is_obstacle =
                 !collider.is_sensor() && body.is_none_or(|body| !body.is_dynamic() && !is_parked(body));
@@ -61,7 +58,7 @@ impl Bodies {
 
         let bounds = extent.loosened(CONTACT_LOOKAHEAD * binding.size);
         let filter = QueryFilter::new().groups(sets.colliders[self.parts[0].collider].collision_groups());
-        nearby_colliders(sets, filter, bounds, state.restart || state.jumped, sort);
+        self.visit_others(sets, filter, bounds, state.restart || state.jumped, sort);
         nearby.sort_unstable_by_key(|obstacle| obstacle.handle.into_raw_parts());
         in_company
     }
@@ -80,26 +77,36 @@ impl Bodies {
         self.obstacles = obstacles;
         in_company
     }
-}
 
-/// The broad phase has not seen colliders that were added since the last step, so a fresh start searches them all.
-fn nearby_colliders(
-    sets: &Sets,
-    filter: QueryFilter,
-    bounds: Aabb,
-    is_fresh: bool,
-    visit: impl FnMut((ColliderHandle, &Collider)),
-) {
-    if is_fresh {
-        let all = sets
-            .colliders
-            .iter_enabled()
-            .filter(|(handle, collider)| filter.test(sets.bodies, *handle, collider));
-        all.filter(|(_, collider)| collider.compute_aabb().intersects(&bounds)).for_each(visit);
-    } else {
+    /// The broad phase has not seen colliders that were added since the last step, so a fresh start searches them
+    /// all, apart from a crowd's.
+    fn visit_others(
+        &self,
+        sets: &Sets,
+        filter: QueryFilter,
+        bounds: Aabb,
+        is_fresh: bool,
+        visit: impl FnMut((ColliderHandle, &Collider)),
+    ) {
+        let counts = |(handle, collider): &(ColliderHandle, &Collider)| {
+            filter.test(sets.bodies, *handle, collider) && self.body_of(*handle).is_none()
+        };
+        if is_fresh {
+            let is_near = |(_, collider): &(ColliderHandle, &Collider)| {
+                !collider.parent().and_then(|body| sets.bodies.get(body)).is_some_and(is_parked)
+                    && collider.compute_aabb().intersects(&bounds)
+            };
+            return sets.colliders.iter_enabled().filter(is_near).filter(counts).for_each(visit);
+        }
         let dispatcher = sets.narrow_phase.query_dispatcher();
-        let queries = sets.broad_phase.as_query_pipeline(dispatcher, sets.bodies, sets.colliders, filter);
-        queries.intersect_aabb_conservative(bounds).for_each(visit);
+        let tree = sets.broad_phase.as_query_pipeline(dispatcher, sets.bodies, sets.colliders, filter).bvh;
+        // Most of what is found is its own, which an index tells without fetching the collider.
+        let is_other = |leaf: &u32| self.parts.iter().all(|part| part.collider.into_raw_parts().0 != *leaf);
+        let found = tree
+            .intersect_aabb(&bounds)
+            .filter(is_other)
+            .filter_map(|leaf| sets.colliders.get_unknown_gen(leaf));
+        found.map(|(collider, handle)| (handle, collider)).filter(counts).for_each(visit);
     }
 }
 
@@ -112,9 +119,14 @@ fn next_pose(collider: &Collider, body: &RigidBody, seconds: f32) -> Pose {
     next * body.position().inverse() * *collider.position()
 }
 
-/// A half-space's face, or that of a box which is wider than the character and has all of it in front. Most
-/// floors and walls are one or the other, and a plane needs no query.
-fn only_face(shape: &dyn Shape, pose: &Pose, extent: &Aabb, paths: &[[Vec3; 2]]) -> Option<(Vec3, Vec3)> {
+/// A half-space's face, or that of a box which is wider than `extent` and has all of `paths` starting in front.
+/// Most floors and walls are one or the other, and a plane needs no query.
+pub(super) fn only_face(
+    shape: &dyn Shape,
+    pose: &Pose,
+    extent: &Aabb,
+    paths: &[[Vec3; 2]],
+) -> Option<(Vec3, Vec3)> {
     if let Some(half_space) = shape.as_halfspace() {
         return Some((pose.translation, pose.rotation * half_space.normal));
     }

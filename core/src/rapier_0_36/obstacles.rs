@@ -6,7 +6,7 @@
 use super::Sets;
 use super::bodies::Bodies;
 use super::colliders::collider_pose;
-use super::nearby::Nearby;
+use super::nearby::{Nearby, only_face};
 use crate::character::state::State;
 use crate::constants::{CONTACT_LOOKAHEAD, GROUND_COSINE, OBSTACLE_MARGIN, PLANES_PER_BODY, PUSH_TOLERANCE};
 use crate::pose::push_out::Plane;
@@ -95,17 +95,22 @@ impl Bodies {
             sourced.clear();
             let (path, range) = (paths[index], bound.reach + lookahead);
             for Nearby { handle, pose, bounds, flat } in &*nearby {
-                if let Some((point, normal)) = *flat {
+                let swept = || Aabb::new(path[0].min(path[1]), path[0].max(path[1]));
+                if flat.is_none() && !bounds.intersects(&swept().loosened(range)) {
+                    continue;
+                }
+                let shape = || sets.colliders[*handle].shape();
+                let own_face = || only_face(shape(), pose, &swept().loosened(bound.reach), &[path]);
+                if let Some((point, normal)) = flat.or_else(own_face) {
                     let (from, to) = ((path[0] - point).dot(normal), (path[1] - point).dot(normal));
                     if from.min(to) < range {
                         let face =
                             Face { distance: from - bound.reach, point: path[0] - normal * from, normal };
                         sourced.push((face, *handle));
                     }
-                } else if bounds.intersects(&Aabb::from_points(path).loosened(range)) {
+                } else {
                     faces.clear();
-                    let obstacle = sets.colliders[*handle].shape();
-                    self.colliders_of(index).for_each(|own| sweep(index, own).collect(pose, obstacle, faces));
+                    self.colliders_of(index).for_each(|own| sweep(index, own).collect(pose, shape(), faces));
                     sourced.extend(faces.iter().map(|face| (*face, *handle)));
                 }
             }

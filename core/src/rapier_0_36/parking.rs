@@ -190,7 +190,7 @@ impl Bodies {
     }
 
     /// Gives the bodies back to rapier as the last step left them.
-    pub(super) fn unpark(&mut self, sets: &mut Sets, state: &State, movement: Move) {
+    pub(super) fn unpark(&mut self, sets: &mut Sets, state: &mut State, movement: Move) {
         if std::mem::replace(&mut self.mover, Mover::Rapier) == Mover::Rapier {
             return;
         }
@@ -208,6 +208,10 @@ impl Bodies {
         } else {
             self.joints.insert(sets, state, &self.parts);
             self.waive_exempt(sets, state);
+            let most = self.parts.len() * PLANES_PER_BODY;
+            state.events.reserve(most);
+            state.planes.reserve(most);
+            self.touching.iter_mut().for_each(|pairs| pairs.reserve(most));
         }
         let frames = |body: usize| {
             if movement == Move::Restart { state.targets.start[body] } else { state.bodies[body].simulated }

@@ -1,59 +1,129 @@
 //! The rapier world behind a private world.
 
-use super::{Sets, collider_for, copy_world, move_kinematic, to_pose};
+use super::{Sets, collider_for, move_kinematic, to_pose};
 use crate::Tuning;
 use crate::transform::math::Rigid;
 use crate::tuning::ragdoll::Shape as TunedShape;
 use rapier3d::prelude::*;
+use std::cell::RefCell;
+
+/// Steps without rapier after which its working memory, several times the character's own, is given back.
+const IDLE_STEPS: u32 = 300;
 
 pub(crate) struct Sandbox {
-    world: Box<PhysicsWorld>,
+    world: Box<World>,
+    /// Made when it is needed. A new one steps to the same bits.
+    solver: Option<Box<(PhysicsPipeline, CCDSolver)>>,
+    /// Since rapier last stepped; `None` before it has.
+    idle_steps: Option<u32>,
     /// Whether the obstacles have, since rapier last stepped.
     has_changed: bool,
 }
 
-/// Rapier's default world, with the step, gravity and unit of length that a tuning was previewed with.
-pub fn preview_world(tuning: &Tuning) -> PhysicsWorld {
-    let mut world = PhysicsWorld::new();
-    set_parameters(&mut world, tuning);
-    world
+/// A [`PhysicsWorld`] without its pipelines and the sets that a character never uses.
+#[derive(Clone, Default)]
+struct World {
+    gravity: Vector,
+    parameters: IntegrationParameters,
+    islands: IslandManager,
+    broad_phase: BroadPhaseBvh,
+    narrow_phase: NarrowPhase,
+    bodies: RigidBodySet,
+    colliders: ColliderSet,
+    impulse_joints: ImpulseJointSet,
 }
 
-fn set_parameters(world: &mut PhysicsWorld, tuning: &Tuning) {
-    world.gravity = tuning.gravity().into();
-    world.integration_parameters.dt = tuning.step_seconds();
-    world.integration_parameters.length_unit = tuning.length_unit();
+thread_local! {
+    /// Rapier wants these sets, which stay empty and take 5 kB, so a thread's private worlds share them.
+    static UNUSED: RefCell<(MultibodyJointSet, SoftBodySet)> = RefCell::default();
+}
+
+/// Rapier's default world, with the step, gravity and unit of length that a tuning was previewed with.
+pub fn preview_world(tuning: &Tuning) -> PhysicsWorld {
+    PhysicsWorld {
+        gravity: tuning.gravity().into(),
+        integration_parameters: parameters(tuning),
+        ..PhysicsWorld::new()
+    }
+}
+
+fn parameters(tuning: &Tuning) -> IntegrationParameters {
+    IntegrationParameters {
+        dt: tuning.step_seconds(),
+        length_unit: tuning.length_unit(),
+        ..Default::default()
+    }
 }
 
 impl Clone for Sandbox {
     fn clone(&self) -> Self {
-        Self { world: Box::new(copy_world(&self.world)), has_changed: self.has_changed }
+        Self { world: self.world.clone(), solver: None, ..*self }
     }
 }
 
 impl Sandbox {
     pub fn new(tuning: &Tuning) -> Self {
-        // A copy has none of the spare room that a new world reserves for joints and contacts.
-        let mut world = copy_world(&preview_world(tuning));
+        // A copy has none of the spare room that new sets reserve for joints and contacts.
+        let mut world = Box::new(World::default().clone());
         // With room for the pins' anchor and a floor. Left to double, the sets would be half empty.
         let count = tuning.0.ragdoll.bodies.len();
         (world.bodies, world.colliders) =
             (RigidBodySet::with_capacity(count + 2), ColliderSet::with_capacity(count + 1));
-        Self { world: Box::new(world), has_changed: true }
+        let mut sandbox = Self { world, solver: None, idle_steps: None, has_changed: true };
+        sandbox.retune(tuning);
+        sandbox
     }
 
     pub fn retune(&mut self, tuning: &Tuning) {
-        set_parameters(&mut self.world, tuning);
+        (self.world.gravity, self.world.parameters) = (tuning.gravity().into(), parameters(tuning));
     }
 
-    pub fn sets(&mut self) -> Sets<'_> {
-        (&mut *self.world).into()
+    pub fn with_sets<T>(&mut self, work: impl FnOnce(&mut Sets) -> T) -> T {
+        let world = &mut *self.world;
+        UNUSED.with_borrow_mut(|(multibody_joints, soft_bodies)| {
+            work(&mut Sets {
+                integration_parameters: &world.parameters,
+                gravity: world.gravity,
+                bodies: &mut world.bodies,
+                colliders: &mut world.colliders,
+                impulse_joints: &mut world.impulse_joints,
+                multibody_joints,
+                soft_bodies,
+                islands: &mut world.islands,
+                broad_phase: &world.broad_phase,
+                narrow_phase: &world.narrow_phase,
+            })
+        })
     }
 
     /// Unless rapier has a character to move, it steps only to take in changed obstacles.
     pub fn step(&mut self, has_character: bool) {
-        if std::mem::take(&mut self.has_changed) || has_character {
-            self.world.step();
+        if !std::mem::take(&mut self.has_changed) && !has_character {
+            self.idle_steps = self.idle_steps.map(|steps| steps.saturating_add(1));
+            self.solver.take_if(|_| self.idle_steps > Some(IDLE_STEPS));
+            return;
+        }
+        let (world, (pipeline, ccd)) = (&mut *self.world, &mut **self.solver.get_or_insert_default());
+        UNUSED.with_borrow_mut(|(multibody_joints, soft_bodies)| {
+            pipeline.step(
+                world.gravity,
+                &world.parameters,
+                &mut world.islands,
+                &mut world.broad_phase,
+                &mut world.narrow_phase,
+                &mut world.bodies,
+                &mut world.colliders,
+                &mut world.impulse_joints,
+                multibody_joints,
+                soft_bodies,
+                ccd,
+                &(),
+                &(),
+            )
+        });
+        // The first step takes in the level, and may be the only one.
+        if self.idle_steps.replace(0).is_none() && !has_character {
+            self.solver = None;
         }
     }
 
@@ -98,10 +168,10 @@ impl Sandbox {
 
     fn insert(&mut self, collider: ColliderBuilder, frame: &Rigid) -> (u32, u32) {
         self.has_changed = true;
-        self.world
-            .insert(RigidBodyBuilder::fixed().pose(to_pose(frame)), collider.friction(1.0))
-            .0
-            .into_raw_parts()
+        let World { bodies, colliders, .. } = &mut *self.world;
+        let body = bodies.insert(RigidBodyBuilder::fixed().pose(to_pose(frame)));
+        colliders.insert_with_parent(collider.friction(1.0), body, bodies);
+        body.into_raw_parts()
     }
 
     pub fn move_to(&mut self, (index, generation): (u32, u32), frame: &Rigid, jump: bool) {
@@ -117,6 +187,6 @@ impl Sandbox {
 
     pub fn remove(&mut self, (index, generation): (u32, u32)) {
         self.has_changed = true;
-        self.world.remove_body(RigidBodyHandle::from_raw_parts(index, generation));
+        self.with_sets(|sets| sets.remove_body(RigidBodyHandle::from_raw_parts(index, generation)));
     }
 }

@@ -30,7 +30,7 @@ type Shapes<'a> = (&'a [Part], &'a [(usize, usize, ColliderHandle)], &'a Collide
 
 impl Pairs {
     pub fn new(body_count: usize) -> Self {
-        Self { waivers: Vec::with_capacity(body_count), sleeves: Vec::with_capacity(body_count) }
+        Self { waivers: Vec::new(), sleeves: Vec::with_capacity(body_count) }
     }
 
     fn is_waived(&self, pair: Pair) -> bool {
@@ -103,7 +103,8 @@ impl Pairs {
 
 impl Bodies {
     /// Lets through, for good, the pairs that never collide.
-    pub(super) fn waive_exempt(&self, sets: &mut Sets, state: &State) {
+    pub(super) fn waive_exempt(&mut self, sets: &mut Sets, state: &State) {
+        self.pairs.waivers.reserve(self.parts.len());
         let mut colliding = state.binding.colliding_pairs().peekable();
         for pair in (0..self.parts.len()).flat_map(|second| (0..second).map(move |first| [first, second])) {
             // A motor's joint already parts its two bodies.

@@ -12,7 +12,7 @@ TARGETS = {
     "tonus_shared_influence_0_share": ("The same in one world", "≤ 0.05"),
     "tonus_asleep_share": ("Cost asleep, against `follow`", "≤ 0.05"),
     "tonus_shared_asleep_share": ("The same in one world", "≤ 0.05"),
-    "bytes_per_character": ("Bytes per character, with its private world and its `Drawn`", "≤ 65,536"),
+    "bytes_per_character": ("Bytes per character, with its private world and its drawn pose", "≤ 65,536"),
     "allocations_per_step": ("Allocations per character and step, in Tonus", "0"),
     "allocations_per_step_with_rapier": ("The same in a private world, with rapier's", ""),
 }

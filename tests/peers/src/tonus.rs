@@ -3,8 +3,9 @@
 use crate::scene::{HIP_HERTZ, MAX_TORQUE, Part, Scene, WALL_HALF};
 use crate::{Entrant, Result, World};
 use serde_json::json;
+use std::cell::RefCell;
 use tonus_core::rapier_0_36::rapier3d::prelude::{ColliderBuilder, PhysicsWorld, SharedShape, Vector};
-use tonus_core::{Drawn, Solid, Step, Transform, Tuning, private_world, rapier_0_36};
+use tonus_core::{Character, Drawn, Solid, Step, Transform, Tuning, private_world, rapier_0_36};
 
 pub fn worlds<'a>(
     scene: Scene<'a>,
@@ -60,10 +61,30 @@ fn keys<'a>(part: &Part<'a>, frame: usize) -> Step<'a> {
     Step::new(part.pose(frame), part.root(frame).to_transform())
 }
 
+/// Draws into the thread's one `Drawn`, and copies the pose to the game's skeleton. A sleeper's stays as it is.
+fn show<Host>(
+    character: &Character<Host>,
+    pose: &[Transform],
+    root: Transform,
+    shown: &mut Vec<Transform>,
+) -> Result<()> {
+    thread_local! {
+        static DRAWN: RefCell<Drawn> = RefCell::default();
+    }
+    if character.is_asleep() {
+        return Ok(());
+    }
+    DRAWN.with_borrow_mut(|drawn| {
+        character.draw(1.0, pose, root, drawn)?;
+        drawn.local().clone_into(shown);
+        Ok(())
+    })
+}
+
 struct Private<'a> {
     part: Part<'a>,
     character: private_world::Character,
-    drawn: Drawn,
+    shown: Vec<Transform>,
 }
 
 impl<'a> Private<'a> {
@@ -75,7 +96,7 @@ impl<'a> Private<'a> {
             let solid = Solid::cuboid([0.0; 3], WALL_HALF.to_array());
             character.add_obstacle(&solid, Transform::from_translation(wall.to_array()))?;
         }
-        Ok(Self { part, character, drawn: Drawn::default() })
+        Ok(Self { part, character, shown: Vec::new() })
     }
 }
 
@@ -83,17 +104,17 @@ impl World for Private<'_> {
     fn step(&mut self, frame: usize) -> Result<()> {
         let (pose, root) = (self.part.pose(frame), self.part.root(frame).to_transform());
         self.character.step(Step::new(pose, root))?;
-        Ok(self.character.draw(1.0, pose, root, &mut self.drawn)?)
+        show(&self.character, pose, root, &mut self.shown)
     }
 
     fn pose(&self, _: usize) -> &[Transform] {
-        self.drawn.local()
+        &self.shown
     }
 }
 
 struct Shared<'a> {
     world: PhysicsWorld,
-    characters: Vec<(Part<'a>, rapier_0_36::Character, Drawn)>,
+    characters: Vec<(Part<'a>, rapier_0_36::Character, Vec<Transform>)>,
 }
 
 impl<'a> Shared<'a> {
@@ -113,7 +134,7 @@ impl<'a> Shared<'a> {
             }
             let skeleton = &scene.cast.binding.skeleton;
             let character = rapier_0_36::Character::spawn(&mut world, tuning, skeleton, keys(part, 0))?;
-            characters.push((*part, character, Drawn::default()));
+            characters.push((*part, character, Vec::new()));
         }
         Ok(Self { world, characters })
     }
@@ -126,14 +147,14 @@ impl World for Shared<'_> {
         }
         // Rapier's own allocations are the game's, and are not counted here.
         allocation_counter::opt_out(|| self.world.step());
-        for (part, character, drawn) in &mut self.characters {
+        for (part, character, shown) in &mut self.characters {
             character.after_step(&mut self.world)?;
-            character.draw(1.0, part.pose(frame), part.root(frame).to_transform(), drawn)?;
+            show(character, part.pose(frame), part.root(frame).to_transform(), shown)?;
         }
         Ok(())
     }
 
     fn pose(&self, character: usize) -> &[Transform] {
-        self.characters[character].2.local()
+        &self.characters[character].2
     }
 }
