@@ -23,10 +23,8 @@ impl<Host> Character<Host> {
     /// second, so a change does not show; before the first step it is immediate.
     pub fn set_detail(&mut self, detail: Detail) {
         let state = &mut self.state;
-        if detail != state.detail {
-            let seconds = if state.restart { 0.0 } else { DETAIL_FADE_SECONDS };
-            state.mixer.hidden.start(f32::from(detail == Detail::KeysOnly), seconds);
-            (state.detail, state.mixer.stale) = (detail, true);
+        if std::mem::replace(&mut state.detail, detail) != detail {
+            state.follow_detail(if state.restart { 0.0 } else { DETAIL_FADE_SECONDS });
         }
     }
 

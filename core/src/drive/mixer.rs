@@ -78,6 +78,12 @@ impl Mixer {
         self.stale = true;
     }
 
+    /// Whether the level of detail has faded all of the simulation out, and nothing brings it back.
+    pub fn is_hidden(&self) -> bool {
+        let is_at = |fade: &Fade, value: f32| fade.goal == value && fade.value() == value;
+        is_at(&self.hidden, 1.0) && is_at(&self.released, 0.0) && is_at(&self.takeover, 0.0)
+    }
+
     /// Whether [`advance`](Self::advance) would do nothing at all.
     pub fn is_steady(&self, step: &Step) -> bool {
         self.settled && !self.stale && !self.reactions.is_running() && self.profiles.is_steady(step)

@@ -9,7 +9,7 @@ mod posing;
 use super::acting::{Acting, Hand};
 use super::constants::TRUNK_UNWINDS_FROM;
 use super::footage::Sources;
-use super::layer::ease;
+use super::layer::smoothstep;
 use crate::transform::math::Rigid;
 use crate::tuning::aim::Aim;
 use crate::{Error, Skeleton, Transform};
@@ -80,6 +80,6 @@ impl BoundAim {
 fn turn_toward(offset: Vec3, near: f32) -> Vec3 {
     let direction = offset / offset.length().max(near);
     let (level, yaw) = (direction.with_y(0.0), direction.x.atan2(direction.z));
-    let unwound = 1.0 - ease((yaw.abs() - TRUNK_UNWINDS_FROM) / (PI - TRUNK_UNWINDS_FROM));
+    let unwound = 1.0 - smoothstep((yaw.abs() - TRUNK_UNWINDS_FROM) / (PI - TRUNK_UNWINDS_FROM));
     Vec3::Y * (yaw * unwound * level.length()) + level.cross(Vec3::Y) * direction.y
 }

@@ -19,7 +19,7 @@ pub(super) fn base_of(layer: &Layer) -> Option<&Source> {
 }
 
 /// From 0 to 1 as `share` goes from 0 to 1, with no speed at either end.
-pub(super) fn ease(share: f32) -> f32 {
+pub(super) fn smoothstep(share: f32) -> f32 {
     let share = share.clamp(0.0, 1.0);
     share * share * (3.0 - 2.0 * share)
 }
@@ -82,7 +82,12 @@ impl BoundLayer {
         {
             play(
                 since,
-                weight * if layer.fade_s > 0.0 { ease(since.min(lasts - since) / layer.fade_s) } else { 1.0 },
+                weight
+                    * if layer.fade_s > 0.0 {
+                        smoothstep(since.min(lasts - since) / layer.fade_s)
+                    } else {
+                        1.0
+                    },
             );
         }
     }

@@ -5,7 +5,7 @@ use crate::Tuning;
 use crate::transform::math::Rigid;
 use crate::tuning::ragdoll::Shape as TunedShape;
 use rapier3d::prelude::*;
-use std::cell::RefCell;
+use std::cell::Cell;
 
 /// Steps without rapier after which its working memory, several times the character's own, is given back.
 const IDLE_STEPS: u32 = 300;
@@ -33,9 +33,16 @@ struct World {
     impulse_joints: ImpulseJointSet,
 }
 
-thread_local! {
-    /// Rapier wants these sets, which stay empty and take 5 kB, so a thread's private worlds share them.
-    static UNUSED: RefCell<(MultibodyJointSet, SoftBodySet)> = RefCell::default();
+/// Lends the sets that rapier wants, which stay empty and take 5 kB, so that a thread's private worlds share them.
+fn with_unused<T>(work: impl FnOnce(&mut (MultibodyJointSet, SoftBodySet)) -> T) -> T {
+    thread_local! {
+        static UNUSED: Cell<Option<Box<(MultibodyJointSet, SoftBodySet)>>> = const { Cell::new(None) };
+    }
+    // Taken, not borrowed: with rapier's `parallel` feature, a thread that waits in one step may start another.
+    let mut unused = UNUSED.take().unwrap_or_default();
+    let result = work(&mut unused);
+    UNUSED.set(Some(unused));
+    result
 }
 
 /// Rapier's default world, with the step, gravity and unit of length that a tuning was previewed with.
@@ -80,7 +87,7 @@ impl Sandbox {
 
     pub fn with_sets<T>(&mut self, work: impl FnOnce(&mut Sets) -> T) -> T {
         let world = &mut *self.world;
-        UNUSED.with_borrow_mut(|(multibody_joints, soft_bodies)| {
+        with_unused(|(multibody_joints, soft_bodies)| {
             work(&mut Sets {
                 integration_parameters: &world.parameters,
                 gravity: world.gravity,
@@ -104,7 +111,7 @@ impl Sandbox {
             return;
         }
         let (world, (pipeline, ccd)) = (&mut *self.world, &mut **self.solver.get_or_insert_default());
-        UNUSED.with_borrow_mut(|(multibody_joints, soft_bodies)| {
+        with_unused(|(multibody_joints, soft_bodies)| {
             pipeline.step(
                 world.gravity,
                 &world.parameters,

@@ -194,3 +194,16 @@ fn reduced_detail_takes_a_hit_without_rapier_and_recovers() {
     game.run(120);
     assert!(game.lean("upperChest") < 0.5);
 }
+
+#[test]
+fn keys_only_holds_under_a_profile_that_keeps_changing_and_yields_to_a_limp_one() {
+    let mut game = Game::new(&tuning());
+    game.character.set_detail(Detail::KeysOnly);
+    game.character.set_profile("tight", 1.0).unwrap();
+    game.run(30);
+    assert_eq!(game.bone_hit_at(game.position("head") + Vec3::Y * 0.08), None);
+
+    game.character.set_profile("limp", 0.1).unwrap();
+    game.run(240);
+    assert!(game.position("head").y < 0.5, "{}", game.position("head"));
+}

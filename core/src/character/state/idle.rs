@@ -16,14 +16,13 @@ pub(crate) enum Pace {
 }
 
 impl State {
-    /// Whether the step would change no value and push no body.
-    fn is_steady(&self, step: &Step) -> bool {
+    /// Whether the step would push no body.
+    fn is_undisturbed(&self, step: &Step) -> bool {
         !self.restart
             && !self.getting_up
             && !self.masses_changed
             && !step.teleported
             && self.balancer.is_none()
-            && self.mixer.is_steady(step)
             && self.kicks.iter().all(|kick| *kick == Default::default())
             && step.pose.len() == self.sound_keys.0.len()
     }
@@ -31,10 +30,15 @@ impl State {
     /// Whether the step may be left out because only the keys are drawn.
     pub fn may_stay_on_keys(&self, step: &Step, seconds: f32) -> bool {
         let is_hidden = || self.mixer.values.iter().all(|values| values[Channel::Influence] == 0.0);
-        let is_watched = self.detail != Detail::KeysOnly && self.mixer.profiles.waits_for_contact();
-        (self.pace == Pace::OnKeys || self.held && is_hidden())
-            && !is_watched
-            && self.is_steady(step)
+        let is_off = self.detail == Detail::KeysOnly && self.mixer.is_hidden();
+        let stays_hidden = || {
+            (self.pace == Pace::OnKeys || is_hidden())
+                && !self.mixer.profiles.waits_for_contact()
+                && self.mixer.is_steady(step)
+        };
+        self.held
+            && (is_off || stays_hidden())
+            && self.is_undisturbed(step)
             && Transform::are_finite(step.pose)
             && step.root.is_finite()
             && glam::Vec3::from(step.root.translation).length() < FURTHEST_KEY
@@ -53,6 +57,9 @@ impl State {
         self.sound_keys.1 = step.root;
         let earlier_root = std::mem::replace(&mut self.root, Rigid::of(&affine(&step.root)));
         self.follow_root(step, earlier_root);
+        if !self.mixer.is_steady(step) {
+            self.mix_values(step);
+        }
     }
 
     /// Works out where the last keys put the bodies.
@@ -93,7 +100,8 @@ impl State {
             && (self.pace == Pace::Asleep || is_still() && is_shown() && self.is_at_ease())
             && glam::Vec3::from(step.wind) == self.wind
             && !self.mixer.profiles.waits_for_contact()
-            && self.is_steady(step)
+            && self.mixer.is_steady(step)
+            && self.is_undisturbed(step)
             && step.root.is_finite()
     }
 

@@ -2,14 +2,14 @@
 
 use super::{Move, Pace, State};
 use crate::binding::{BoundBody, Follows};
-use crate::constants::{FURTHEST_KEY, SLACK_SECONDS, TELEPORT_SPEED};
+use crate::constants::{DETAIL_FADE_SECONDS, FURTHEST_KEY, SLACK_SECONDS, TELEPORT_SPEED};
 use crate::drive::inertia;
 use crate::drive::senses::Senses;
 use crate::drive::targets::Velocity;
 use crate::pose::to_joints;
 use crate::transform::math::{Rigid, affine};
 use crate::tuning::channel::Channel;
-use crate::{Error, Step, Transform};
+use crate::{Detail, Error, Step, Transform};
 use glam::{Affine3A, BVec3A, Vec3, Vec3A};
 use std::cell::RefCell;
 
@@ -40,14 +40,8 @@ impl State {
         let teleport = self.follow_root(step, earlier_root);
         self.jumped = teleport.is_some();
 
-        let changed = self.mixer.advance(&self.binding, step, seconds, self.restart);
-        self.values_changed =
-            changed | step_changed | self.restart | self.resumed | std::mem::take(&mut self.masses_changed);
-        if self.values_changed {
-            inertia::compute(&self.binding, &self.mixer.values, &mut self.inertias);
-            let bodies = self.binding.bodies.iter().zip(&self.mixer.values);
-            self.held = bodies.filter(|(body, _)| !body.passenger).any(|(_, values)| values.is_held());
-        }
+        self.masses_changed |= step_changed;
+        self.mix_values(step);
         self.earlier.copy_from_slice(&self.bodies);
         self.follow_slack(usable.then_some(step.pose));
         Ok(if self.restart || self.resumed {
@@ -55,6 +49,27 @@ impl State {
         } else {
             teleport.map_or(Move::None, Move::Teleport)
         })
+    }
+
+    pub(super) fn mix_values(&mut self, step: &Step) {
+        let changed = self.mixer.advance(&self.binding, step, self.seconds, self.restart);
+        self.values_changed =
+            changed | self.restart | self.resumed | std::mem::take(&mut self.masses_changed);
+        if self.values_changed {
+            inertia::compute(&self.binding, &self.mixer.values, &mut self.inertias);
+            let bodies = self.binding.bodies.iter().zip(&self.mixer.values);
+            self.held = bodies.filter(|(body, _)| !body.passenger).any(|(_, values)| values.is_held());
+            self.follow_detail(DETAIL_FADE_SECONDS);
+        }
+    }
+
+    /// Only a character that is held at its keys can be drawn as them.
+    pub fn follow_detail(&mut self, seconds: f32) {
+        let hidden = f32::from(self.detail == Detail::KeysOnly && (self.held || seconds == 0.0));
+        if hidden != self.mixer.hidden.goal {
+            self.mixer.hidden.start(hidden, seconds);
+            self.mixer.stale = true;
+        }
     }
 
     /// Takes the bodies' keyed frames from a pose, unless it is not finite.
