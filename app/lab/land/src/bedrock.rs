@@ -1,17 +1,18 @@
 //! The ground before any stroke: hills or a heightmap, escarpments, and erosion. Rain runs any distance, so this is
 //! the one step that is made whole.
 
+use crate::erosion::Erosion;
 use crate::generate::Meter;
 use crate::grid::{Area, Grid};
 use crate::noise::{Noise, mix, ramp};
 use crate::spline::{nearest, stations};
-use crate::{Error, Escarpment, Recipe, erosion, heightmap};
+use crate::{Error, Escarpment, Recipe, heightmap};
 use glam::Vec2;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 /// Metres across a cliff for each metre up it, which leaves room for ledges on a grid of one metre.
-const CLIFF_RUN: f32 = 0.95;
+const CLIFF_RUN: f32 = 0.8;
 /// Metres that a valley's floor falls for each along X.
 const VALLEY_FALL: f32 = 0.012;
 /// Metres of earth that the stage's sides show below its lowest point.
@@ -52,8 +53,7 @@ impl Source {
 pub(crate) struct Bedrock {
     pub source: Source,
     pub heights: Grid<f32>,
-    /// Metres that erosion has added, or taken if negative.
-    pub sediment: Grid<f32>,
+    pub erosion: Erosion,
     /// Where the stage's sides end.
     pub bottom: f32,
 }
@@ -70,10 +70,10 @@ impl Bedrock {
             meter.report(0.1)?;
             raise(&mut heights, escarpment, &noise);
         }
-        let sediment = erosion::sediment(&heights, recipe, |done| meter.report(mix(0.15, 0.4, done)))?;
-        heights.values.iter_mut().zip(&sediment.values).for_each(|(height, added)| *height += added);
+        let erosion = Erosion::new(&heights, recipe, |done| meter.report(mix(0.15, 0.6, done)))?;
+        let heights = Grid::in_parallel(stage, |point| heights[point] + erosion.sediment(point.as_vec2()));
         let bottom = heights.values.iter().copied().fold(f32::INFINITY, f32::min) - PLINTH;
-        Ok(Self { source, heights, sediment, bottom })
+        Ok(Self { source, heights, erosion, bottom })
     }
 }
 
@@ -103,7 +103,7 @@ fn hills(recipe: &Recipe, noise: &Noise, place: Vec2) -> f32 {
 
 /// Metres by which buttresses and bays move a cliff's face.
 fn ragged(noise: &Noise, place: Vec2) -> f32 {
-    2.6 * noise.at(place, 31.0) + 0.9 * noise.at(place, 11.0)
+    2.6 * noise.at(place, 31.0) + 1.1 * noise.at(place, 11.0)
 }
 
 /// The ground's rise at `inland` metres behind the middle of a cliff's face. A tenth of it is a slope of scree.

@@ -74,11 +74,11 @@ fn build(recipe: &Recipe, folder: &Path, old: Option<&Land>, meter: &Meter) -> R
         None => Arc::new(Bedrock::new(source, folder, meter)?),
     };
     let before = old.map(|old| (&old.inputs.sculpted, old.recipe().strokes.as_slice()));
-    let sculpted = strokes::sculpted(&bedrock.heights, &recipe.strokes, before, || meter.report(0.4))?;
+    let sculpted = strokes::sculpted(&bedrock.heights, &recipe.strokes, before, || meter.report(0.6))?;
     let courses = courses(recipe, tiling, &sculpted);
 
     let old = old.filter(|old| old.recipe().woods == recipe.woods);
-    let grounds = meter.each_tile(tiling, [0.4, 0.75], |tile| {
+    let grounds = meter.each_tile(tiling, [0.6, 0.85], |tile| {
         let area = tiling.area(tile);
         let kept = old.map(|old| (&old.inputs, &old.tiles[tile].ground));
         if let Some((inputs, ground)) = kept
@@ -102,7 +102,7 @@ fn build(recipe: &Recipe, folder: &Path, old: Option<&Land>, meter: &Meter) -> R
     rods.iter().for_each(|rod| own_rods[tiling.at(rod.middle())].push(*rod));
 
     let old = old.filter(|old| old.recipe().plants == recipe.plants);
-    let tiles = meter.each_tile(tiling, [0.75, 1.0], |tile| {
+    let tiles = meter.each_tile(tiling, [0.85, 1.0], |tile| {
         let (ground, rods, tending) = (&grounds[tile], &own_rods[tile], &tendings[tile]);
         if let Some(old) = old
             && Arc::ptr_eq(&old.tiles[tile].ground, ground)

@@ -28,8 +28,8 @@ pub(crate) struct Point {
     pub rock: f32,
     /// Its height, counted in strata.
     pub stratum: f32,
-    /// Metres that erosion has added, or taken if negative.
-    pub sediment: f32,
+    /// How much of it is under fallen rock, 0 to 1.
+    pub rubble: f32,
     /// 0 in the open, and 1 in a wood.
     pub wood: f32,
     /// Of whatever is neither rock nor road.
@@ -79,9 +79,9 @@ impl Ground {
                 return height;
             }
             let within = (height / cliffs.strata + buckle[point]).rem_euclid(1.0);
-            let ledge = (ramp(0.18, 0.82, within) - within) * cliffs.strata;
-            let unbroken = ramp(-0.9, -0.2, noise.at(point.as_vec2(), 19.0));
-            height + share * (ledge * unbroken + 0.16 * noise.at(point.as_vec2(), 3.7))
+            let ledge = (ramp(0.25, 0.75, within) - within) * cliffs.strata;
+            let unbroken = ramp(-1.0, -0.45, noise.at(point.as_vec2(), 19.0));
+            height + share * (ledge * unbroken + 0.4 * noise.at(point.as_vec2(), 4.7))
         });
         let points = Grid::new(area, |point| {
             let (place, height, (water, road)) = (point.as_vec2(), heights[point], &sides[point]);
@@ -97,11 +97,11 @@ impl Ground {
                 road: road.edge + 0.18 * mottle,
                 rock: degrees(gradient) - cliffs.slope + 3.0 * mottle,
                 stratum: height / cliffs.strata + buckle[point],
-                sediment: bedrock.sediment[point],
+                rubble: bedrock.erosion.rubble(place),
                 wood: ramp(tree_line - 0.08, tree_line + 0.08, woodland) * ramp(0.0, 0.05, recipe.woods),
                 color: Vec3::ZERO,
             };
-            it.color = palette::soil(&it, &noise, place, mottle);
+            it.color = palette::soil(&it, &noise, place, mottle, bedrock.erosion.sediment(place));
             it
         });
         Self { points, stage, bottom: bedrock.bottom }

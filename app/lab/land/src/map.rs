@@ -64,7 +64,7 @@ impl Land {
         let color = points.blend(place, |it| it.color);
         let color = color.lerp(palette::band(band), ramp(-3.0, 3.0, points.blend(place, |it| it.rock)));
         let color = color.lerp(palette::road(road) * 1.1, ramp(0.3, -0.3, road));
-        let lit = color * (0.55 + 0.75 * points.blend(place, |it| it.normal).dot(TO_SUN).max(0.0));
+        let lit = color * (0.72 + 0.6 * points.blend(place, |it| it.normal).dot(TO_SUN).max(0.0));
         ground.water_at(place).map_or(lit, |water| {
             lit.lerp(SHALLOWS.lerp(DEEPS, ramp(0.0, 2.5, water.depth)), ramp(0.0, 0.3, water.depth))
         })

@@ -18,9 +18,9 @@ const NEEDLES: [Vec3; 2] = [rgb(40, 82, 60), rgb(78, 126, 76)];
 const OAK_LEAVES: [Vec3; 2] = [rgb(62, 106, 54), rgb(126, 164, 70)];
 const BIRCH_LEAVES: [Vec3; 2] = [rgb(108, 142, 58), rgb(184, 196, 88)];
 const BUSH_LEAVES: [Vec3; 2] = [rgb(58, 98, 54), rgb(108, 148, 68)];
-const ROCK: [Vec3; 2] = [rgb(128, 122, 114), rgb(172, 164, 150)];
+const ROCK: [Vec3; 2] = [rgb(112, 110, 106), rgb(156, 154, 146)];
 /// Grass is grey, and takes its colour from the ground it grows on.
-const BLADE: [Vec3; 2] = [rgb(196, 200, 196), rgb(255, 255, 240)];
+const BLADE: [Vec3; 2] = [rgb(186, 192, 190), rgb(255, 255, 240)];
 
 /// The corners of a boulder, whose hull is both drawn and collided with.
 pub(crate) static BOULDER: LazyLock<Vec<Vec3>> =
@@ -58,7 +58,7 @@ fn model(kind: Kind, is_far: bool) -> Mesh {
             foliage(it, &lump(Vec3::Y * 5.9, Vec3::new(2.0, 1.6, 2.0), 20, 0.14, dice), OAK_LEAVES, dice);
         }
         (Kind::Oak, true) => {
-            foliage(it, &lump(Vec3::Y * 5.0, Vec3::new(3.4, 2.6, 3.4), 12, 0.1, dice), OAK_LEAVES, dice)
+            foliage(it, &lump(Vec3::Y * 5.0, Vec3::new(3.1, 2.7, 3.1), 18, 0.06, dice), OAK_LEAVES, dice)
         }
         (Kind::Birch, false) => {
             for bough in 0..3 {
@@ -68,7 +68,7 @@ fn model(kind: Kind, is_far: bool) -> Mesh {
             foliage(it, &lump(Vec3::Y * 6.3, Vec3::new(1.15, 1.7, 1.15), 16, 0.14, dice), BIRCH_LEAVES, dice);
         }
         (Kind::Birch, true) => {
-            foliage(it, &lump(Vec3::Y * 5.3, Vec3::new(1.8, 2.8, 1.8), 10, 0.1, dice), BIRCH_LEAVES, dice)
+            foliage(it, &lump(Vec3::Y * 5.3, Vec3::new(1.7, 2.8, 1.7), 14, 0.06, dice), BIRCH_LEAVES, dice)
         }
         (Kind::Bush, false) => {
             for clump in 0..4 {
@@ -90,7 +90,7 @@ fn model(kind: Kind, is_far: bool) -> Mesh {
                         center + out * 0.04,
                         out * height * mix(0.2, 0.7, dice.f32()),
                         height,
-                        0.017,
+                        0.022,
                         BLADE,
                     );
                 }

@@ -93,7 +93,7 @@ pub struct Cliffs {
 
 impl Default for Cliffs {
     fn default() -> Self {
-        Self { height: 0.0, slope: 40.0, strata: 5.0 }
+        Self { height: 0.0, slope: 40.0, strata: 6.0 }
     }
 }
 

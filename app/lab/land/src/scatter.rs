@@ -131,7 +131,7 @@ impl Sower<'_> {
 
     fn tree(&mut self, mut spot: Spot) {
         let (place, point) = (spot.place, self.ground.points[spot.place.round().as_ivec2()]);
-        let wild = 0.6 * point.wood + 0.02 * self.recipe.woods;
+        let wild = 0.6 * point.wood * (1.0 - point.rubble) + 0.02 * self.recipe.woods;
         let grows = spot.dice.f32() < wild * spot.kept + 0.7 * spot.planted;
         if !(grows && point.shore > 3.0 && self.is_fertile(place, TREE_UP, 2.5) && self.has_room(place)) {
             return;
@@ -165,19 +165,19 @@ impl Sower<'_> {
 
     fn rock(&mut self, mut spot: Spot) {
         let (place, point) = (spot.place, self.ground.points[spot.place.round().as_ivec2()]);
-        let scree = 0.5 * ramp(0.15, 1.0, point.sediment);
+        let scree = 1.3 * point.rubble;
         let shingle = 0.2 * ramp(2.5, 1.0, point.shore.abs());
-        let lies = spot.dice.f32() < (0.012 * self.recipe.erosion + scree + shingle) * spot.kept;
+        let lies = spot.dice.f32() < (0.02 * self.recipe.erosion + scree + shingle) * spot.kept;
         if !(lies && point.road > 1.0 && self.ground.normal_at(place).y > HERB_UP) {
             return;
         }
-        let is_boulder = spot.dice.f32() < 0.16 && point.road > 3.0 && self.has_room(place);
+        let is_boulder = spot.dice.f32() < 0.22 && point.road > 3.0 && self.has_room(place);
         let (kind, size) = match is_boulder {
             true => (Kind::Boulder, mix(0.3, 1.3, spot.dice.f32().powi(3))),
             false => (Kind::Stone, mix(0.6, 1.5, spot.dice.f32())),
         };
         let scale = size * (Vec3::new(spot.dice.f32(), spot.dice.f32(), spot.dice.f32()) * 0.5 + 0.75);
-        let tint = rgb(255, 244, 228).lerp(rgb(222, 224, 228), spot.dice.f32());
+        let tint = rgb(255, 250, 236).lerp(rgb(222, 224, 228), spot.dice.f32());
         self.put(kind, &mut spot, scale, 1.0, tint);
     }
 
@@ -186,7 +186,8 @@ impl Sower<'_> {
         let (place, point) = (spot.place, self.ground.points[spot.place.round().as_ivec2()]);
         let tries = self.recipe.plants * spot.kept + BRUSH_TRIES * spot.planted;
         let lushness = self.noise.at(place, 9.0);
-        let chance = (tries - f32::from(round)).min(1.0) * (0.82 + 0.25 * lushness - 0.2 * point.wood);
+        let chance = (tries - f32::from(round)).min(1.0)
+            * (0.88 + 0.25 * lushness - 0.2 * point.wood - 0.6 * point.rubble);
         if !(spot.dice.f32() < chance && self.is_fertile(place, HERB_UP, 0.45)) {
             return;
         }
@@ -207,7 +208,7 @@ impl Sower<'_> {
             self.put(kind, &mut spot, scale, 0.7, Vec3::splat(255.0));
         } else {
             // Its roots match the ground, and its tips are lighter.
-            let tint = point.color * Vec3::new(1.14, 1.2, 1.1) * mix(0.94, 1.06, spot.dice.f32());
+            let tint = point.color * Vec3::new(1.24, 1.22, 1.16) * mix(0.94, 1.06, spot.dice.f32());
             self.put(Kind::Grass, &mut spot, scale, 1.0, tint);
         }
     }

@@ -91,7 +91,7 @@ impl Ground {
                         mesh.indices.push(index);
                     }
                 } else {
-                    let shade = mix(0.96, 1.04, dice(0, half as u8, low + cell * step).f32());
+                    let shade = mix(0.95, 1.05, dice(0, half as u8, low + cell * step).f32());
                     paint(&mut mesh, triangle.map(|at| corners[at]), shade);
                 }
             }

@@ -144,7 +144,7 @@ impl Waterside {
             }
             let (share, distance) = nearest(reach.ends, place);
             let radius = match reach.is_lake {
-                true => reach.radius * (0.82 + 0.16 * noise.at(place, reach.radius * 1.7)),
+                true => reach.radius * (0.8 + 0.15 * noise.fractal(place, reach.radius * 1.7, 3, 0.4)),
                 false => reach.radius + wander * (reach.radius / 6.0).min(1.0),
             };
             let (shore, level) = (distance - radius, mix(reach.levels[0], reach.levels[1], share));

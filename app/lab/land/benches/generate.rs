@@ -1,0 +1,96 @@
+//! The time and memory of the largest stage, and the share of that time that a brush stroke takes.
+//!
+//! `cargo bench -p tonus-land --bench generate`. Processor time and memory are read from Linux's `/proc`.
+
+use rayon::prelude::*;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Instant;
+use tonus_land::{Brush, Detail, Land, MAX_SIZE, Mesh, Preset, Stroke};
+
+const THREADS: usize = 2;
+/// Strokes that are on the stage before the timed one.
+const EARLIER_STROKES: usize = 200;
+/// Runs of each edit, because `/proc` counts in hundredths of a second.
+const RUNS: u32 = 10;
+
+type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
+
+/// Seconds of every thread so far.
+fn processor_time() -> Fallible<f64> {
+    let stat = std::fs::read_to_string("/proc/self/stat")?;
+    let fields = stat.rsplit(')').next().unwrap_or_default().split_whitespace();
+    let ticks: Result<f64, _> = fields.skip(11).take(2).map(str::parse::<f64>).sum();
+    Ok(ticks? / 100.0)
+}
+
+/// The last result, and the mean seconds of the processor and of the clock.
+fn timed<T>(runs: u32, work: impl Fn() -> Fallible<T>) -> Fallible<(T, [f64; 2])> {
+    let (processor, clock) = (processor_time()?, Instant::now());
+    (1..runs).try_for_each(|_| work().map(drop))?;
+    let result = work()?;
+    let seconds = [processor_time()? - processor, clock.elapsed().as_secs_f64()];
+    Ok((result, seconds.map(|it| it / f64::from(runs))))
+}
+
+/// In full detail, of the tiles that `old` does not share.
+fn meshes(land: &Land, old: Option<&Land>) -> Vec<Mesh> {
+    let is_new = |tile: &_| old.is_none_or(|old| !old.tiles().iter().any(|it| Arc::ptr_eq(it, tile)));
+    let new: Vec<_> = land.tiles().iter().filter(|tile| is_new(tile)).collect();
+    new.into_par_iter().map(|tile| tile.mesh(Detail::Full)).collect()
+}
+
+/// 40 m long and 32 m wide.
+fn stroke(brush: Brush, [x, z]: [f32; 2]) -> Stroke {
+    let points = (-10..=10).map(|step| [x + 2.0 * step as f32, z]).collect();
+    Stroke { brush, points, radius: 16.0, strength: 0.5 }
+}
+
+fn main() -> Fallible<()> {
+    rayon::ThreadPoolBuilder::new().num_threads(THREADS).build_global()?;
+    let (folder, mut dice) = (Path::new(""), fastrand::Rng::with_seed(1));
+    let mut recipe = Preset::Countryside.recipe(MAX_SIZE, 1);
+    for index in 0..EARLIER_STROKES {
+        let place = [0; 2].map(|_| (dice.f32() - 0.5) * MAX_SIZE as f32);
+        recipe.strokes.push(Stroke { strength: 0.2, ..stroke(Brush::ALL[index % Brush::ALL.len()], place) });
+    }
+    let ((land, all_meshes), [whole, clock]) = timed(1, || {
+        let land = Land::generate(&recipe, folder, &|_| true)?;
+        let meshes = meshes(&land, None);
+        Ok((land, meshes))
+    })?;
+    let status = std::fs::read_to_string("/proc/self/status")?;
+    let peak = status.lines().find(|line| line.starts_with("VmHWM")).unwrap_or_default();
+    let triangles: usize = all_meshes.iter().map(|mesh| mesh.indices.len() / 3).sum();
+    println!("{MAX_SIZE} m, {} plants, {triangles} triangles of ground", land.plant_count());
+    println!("{whole:.2} s of processor, {clock:.2} s on {THREADS} threads; {peak}\n");
+
+    println!("{:<32} {:>5} {:>13} {:>7} {:>7}", "edit", "tiles", "processor ms", "share", "undo");
+    // Each place is a corner of four tiles.
+    let places =
+        [("on a hill", [-192.0, -256.0]), ("over the river", [0.0, 0.0]), ("over the road", [0.0, 64.0])];
+    let mut strokes = Vec::new();
+    for (name, place) in places {
+        strokes.extend(Brush::ALL.map(|brush| (format!("{} {name}", brush.name()), stroke(brush, place))));
+    }
+    let largest = |brush, place| Stroke { radius: 64.0, strength: 1.0, ..stroke(brush, place) };
+    strokes.push(("The largest brush, on a hill".into(), largest(Brush::Raise, places[0].1)));
+    // The worst case: the whole river sinks.
+    strokes
+        .push(("A 32 m pit at the river's source".into(), largest(Brush::Lower, recipe.rivers[0].points[0])));
+    for (label, stroke) in strokes {
+        let mut edited = recipe.clone();
+        edited.strokes.push(stroke);
+        let edit = |from: &Land, recipe| {
+            timed(RUNS, || {
+                let land = from.regenerate(recipe, folder, &|_| true)?;
+                Ok((meshes(&land, Some(from)).len(), land))
+            })
+        };
+        let ((tiles, after), [seconds, _]) = edit(&land, &edited)?;
+        let (_, [undoing, _]) = edit(&after, &recipe)?;
+        let [share, undo] = [seconds, undoing].map(|it| it / whole * 100.0);
+        println!("{label:<32} {tiles:>5} {:>13.0} {share:>6.1}% {undo:>6.1}%", seconds * 1e3);
+    }
+    Ok(())
+}
