@@ -5,9 +5,11 @@ mod clips;
 mod meshes;
 mod original;
 mod repack;
+mod scenery;
 mod tree;
 
 pub use original::Glb;
+pub use scenery::{SceneryPart, write_scenery};
 
 use crate::gltf::container;
 use crate::hierarchy::unit_rotation;

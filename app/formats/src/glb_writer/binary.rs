@@ -63,8 +63,8 @@ impl Binary {
         accessor
     }
 
-    pub(super) fn joints(&mut self, items: &[[u16; 4]]) -> usize {
-        let bytes: Vec<u8> = items.as_flattened().iter().flat_map(|joint| joint.to_le_bytes()).collect();
+    pub(super) fn shorts(&mut self, items: &[[u16; 4]]) -> usize {
+        let bytes: Vec<u8> = items.as_flattened().iter().flat_map(|value| value.to_le_bytes()).collect();
         self.accessor(&bytes, VERTICES, UNSIGNED_SHORT, 4, items.len())
     }
 

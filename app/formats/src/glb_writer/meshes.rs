@@ -104,7 +104,7 @@ fn primitive(mesh: &Mesh, slots: &[u16], is_textured: bool, binary: &mut Binary)
             .iter()
             .map(|vertex| (vertex.joints.as_chunks().0[set], vertex.weights.as_chunks().0[set]))
             .unzip();
-        attributes[format!("JOINTS_{set}")] = binary.joints(&joints).into();
+        attributes[format!("JOINTS_{set}")] = binary.shorts(&joints).into();
         attributes[format!("WEIGHTS_{set}")] = binary.floats(&weights, VERTICES).into();
     }
     let mut primitive = json!({"attributes": attributes, "indices": binary.indices(&mesh.indices)});
