@@ -1,0 +1,137 @@
+//! Position-based dynamics in small steps, with a tether from each point to the seam.
+
+use crate::air::Air;
+use crate::contact::{self, Ground};
+use crate::frame::Frame;
+use crate::pattern::{Link, Pattern};
+use glam::Vec3A;
+
+/// A sprinter's heel goes about 2 cm in one: less than the usual gap.
+const SUBSTEPS_PER_SECOND: f32 = 480.0;
+/// Of its length. While any thread is stretched more, a substep passes over them again, and then over the bodies.
+const TOLERATED_STRETCH: f32 = 0.03;
+const MOST_PASSES: usize = 12;
+const MOST_ROUNDS: usize = 6;
+/// 1/s at size 1: the rub of its own folds, which takes away its speed against its bone.
+const CALMING: f32 = 1.0;
+
+/// Something's frame at a step's start and at its end.
+pub(crate) type Way = [Frame; 2];
+
+/// Positions are from the mount's place at the step's end: a kilometre from the world's origin, a substep's fall
+/// would be lost in rounding.
+#[derive(Debug, Clone)]
+pub(crate) struct Solver {
+    pub positions: Vec<Vec3A>,
+    pub velocities: Vec<Vec3A>,
+    pub air: Air,
+    before: Vec<Vec3A>,
+}
+
+impl Solver {
+    pub fn new(pattern: &Pattern) -> Self {
+        let zeros = vec![Vec3A::ZERO; pattern.points.len()];
+        Self {
+            air: Air::new(zeros.len()),
+            positions: zeros.clone(),
+            velocities: zeros.clone(),
+            before: zeros,
+        }
+    }
+
+    /// The bodies go `share` of their way.
+    pub fn step(
+        &mut self,
+        pattern: &Pattern,
+        mount: Way,
+        bodies: &[Way],
+        share: f32,
+        ground: Option<Ground>,
+        seconds: f32,
+    ) {
+        let substeps = (seconds * SUBSTEPS_PER_SECOND).round().max(1.0);
+        let (host, tick) = (&pattern.host, seconds / substeps);
+        let travel = (mount[1].position - mount[0].position) / seconds;
+        let calming = (CALMING / host.size.sqrt()).min(1.0 / tick);
+        self.air.stir(pattern, self.air.wind.distance(travel), seconds);
+        for substep in 1..=substeps as usize {
+            let now = |[from, to]: &Way| from.lerp(to, share * substep as f32 / substeps);
+            self.air.blow(pattern, &self.positions, &mut self.velocities, tick);
+            self.before.copy_from_slice(&self.positions);
+            for (position, velocity) in self.positions.iter_mut().zip(&self.velocities) {
+                let pull = host.gravity + (travel - *velocity) * calming;
+                *position += (*velocity + pull * tick) * tick;
+            }
+            self.hold(pattern, &now(&mount));
+            self.straighten(pattern, tick);
+            pull(&pattern.diagonals, &mut self.positions);
+            for _ in 0..MOST_ROUNDS {
+                (0..MOST_PASSES).find(|_| pull(&pattern.threads, &mut self.positions) < TOLERATED_STRETCH);
+                contact::push_out(pattern, bodies.iter().map(now), pattern.sheet.gap, &mut self.positions);
+                // Threads have the last word, at the cost of some of the gap.
+                if pull(&pattern.threads, &mut self.positions) < TOLERATED_STRETCH {
+                    break;
+                }
+            }
+            if let Some(ground) = ground {
+                ground.hold_up(pattern, &mut self.positions, &mut self.before);
+            }
+            for ((velocity, position), before) in
+                self.velocities.iter_mut().zip(&self.positions).zip(&self.before)
+            {
+                *velocity = (*position - *before) / tick;
+            }
+        }
+    }
+
+    /// Puts held points in their places, and brings the others within their tethers and leashes.
+    fn hold(&mut self, pattern: &Pattern, mount: &Frame) {
+        let within = |at: Vec3A, from: Vec3A, reach: f32| from + (at - from).clamp_length_max(reach);
+        for (index, point) in pattern.points.iter().enumerate() {
+            let seam = self.positions[index % pattern.sheet.columns];
+            let position = &mut self.positions[index];
+            if point.mobility == 0.0 {
+                *position = mount.point(point.rest);
+                continue;
+            }
+            *position = within(*position, seam, point.tether);
+            if point.leash.is_finite() {
+                *position = within(*position, mount.point(point.rest), point.leash);
+            }
+        }
+    }
+
+    fn straighten(&mut self, pattern: &Pattern, tick: f32) {
+        for fold in &pattern.folds {
+            let [before, middle, after] = fold.points;
+            let out = self.positions[middle] - self.positions[before].midpoint(self.positions[after]);
+            let height = out.length();
+            if height > fold.height {
+                let mobility = fold.points.map(|point| pattern.points[point].mobility);
+                let (spring, total) =
+                    (fold.rate_squared * tick * tick, mobility[1] + (mobility[0] + mobility[2]) / 4.0);
+                let shift = out * ((1.0 - fold.height / height) * spring / (1.0 + spring * total));
+                self.positions[before] += shift * (mobility[0] / 2.0);
+                self.positions[middle] -= shift * mobility[1];
+                self.positions[after] += shift * (mobility[2] / 2.0);
+            }
+        }
+    }
+}
+
+/// One pass over some links. It gives the most that it found any stretched, as a share of its length.
+fn pull(links: &[Link], positions: &mut [Vec3A]) -> f32 {
+    let mut most = 0.0_f32;
+    for &Link { ends: [first, second], lengths: [least, greatest], shares } in links {
+        let span = positions[second] - positions[first];
+        let squared = span.length_squared();
+        if squared > greatest * greatest || (squared < least * least && squared > 0.0) {
+            let length = squared.sqrt();
+            let excess = 1.0 - length.clamp(least, greatest) / length;
+            positions[first] += span * (excess * shares[0]);
+            positions[second] -= span * (excess * shares[1]);
+            most = most.max(excess);
+        }
+    }
+    most
+}
