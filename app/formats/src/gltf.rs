@@ -12,6 +12,7 @@ mod meshes;
 mod meshopt;
 mod nodes;
 pub(crate) mod parts;
+mod springs;
 
 use crate::error::Parsed;
 use crate::files::Neighbours;
@@ -25,6 +26,7 @@ pub(crate) fn read(bytes: &[u8], neighbours: &mut Neighbours) -> Parsed<Rig> {
     let (mut rig, hierarchy) = hierarchy::build(&scene.nodes, scene.placement)?;
     rig.humanoid = roles.into_iter().filter_map(|(node, role)| Some((hierarchy.bone(node)?, role))).collect();
     rig.humanoid.sort();
+    springs::read(&document, &hierarchy, &mut rig);
     let is_baked = |animation: &document::Animation| animation.extras[document::BAKED] == true;
     rig.is_baked = !document.animations.is_empty() && document.animations.iter().all(is_baked);
     let views = buffers::Views::read(&document, binary, neighbours)?;

@@ -22,6 +22,8 @@ pub struct Rig {
     pub clips: Vec<Clip>,
     /// The file's own humanoid map: bone index and VRM 1.0 role name.
     pub humanoid: Vec<(usize, String)>,
+    /// A VRM's, in the order of their bones.
+    pub springs: Vec<SpringBone>,
     /// What was skipped or repaired, a sentence each.
     pub warnings: Vec<String>,
     /// Every file that was read: the rig's own first, then its buffers and textures.
@@ -41,11 +43,27 @@ impl Rig {
             images: Vec::new(),
             clips: Vec::new(),
             humanoid: Vec::new(),
+            springs: Vec::new(),
             warnings: Vec::new(),
             files: Vec::new(),
             is_baked: false,
         }
     }
+}
+
+/// A bone that swings by itself, with VRM's settings.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct SpringBone {
+    pub bone: usize,
+    /// m/s at which its tip is pulled toward its keys, and downward.
+    pub stiffness: f32,
+    pub gravity: f32,
+    /// The share of its tip's speed that it loses in a frame.
+    pub drag: f32,
+    /// In the file's units.
+    pub radius: f32,
+    /// Whether it has a centre that moves with the character.
+    pub ignores_travel: bool,
 }
 
 /// Why a node of the file is in the skeleton.

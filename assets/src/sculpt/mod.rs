@@ -137,6 +137,7 @@ impl<'a> Sculpture<'a> {
             images: Vec::new(),
             clips,
             humanoid: Vec::new(),
+            springs: Vec::new(),
             warnings: Vec::new(),
             files: Vec::new(),
             is_baked: false,

@@ -193,6 +193,7 @@ pub fn bare_rig(skeleton: Skeleton) -> Rig {
         images: Vec::new(),
         clips: Vec::new(),
         humanoid: Vec::new(),
+        springs: Vec::new(),
         warnings: Vec::new(),
         files: Vec::new(),
         is_baked: false,

@@ -30,6 +30,7 @@ fn rig(meshes: Vec<Mesh>) -> Rig {
         images: Vec::new(),
         clips: Vec::new(),
         humanoid: Vec::new(),
+        springs: Vec::new(),
         files: Vec::new(),
         is_baked: false,
         warnings: Vec::new(),
