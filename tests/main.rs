@@ -2,7 +2,9 @@
 
 mod baking;
 mod balance;
+mod breakables;
 mod check;
+mod cloth;
 mod command_line;
 mod crowd;
 mod documents;
@@ -18,7 +20,9 @@ mod real_rigs;
 mod rendering;
 mod runtime;
 mod samples;
+mod stage_files;
 mod stress;
+mod sweeping;
 mod tune;
 mod walls;
 mod window;

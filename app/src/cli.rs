@@ -3,10 +3,13 @@
 mod bake;
 mod chain;
 mod check;
+mod cloth;
 mod help;
 mod inspect;
 mod render;
 mod simulate;
+mod stage;
+mod sweep;
 mod take;
 mod tune;
 
@@ -23,7 +26,7 @@ const BAD_INPUT: u8 = 2;
 #[derive(Debug, Clone, Copy)]
 enum Verdict {
     Passed = 0,
-    /// `check` found errors, or `tune` missed its goal.
+    /// `check` found errors, `sweep` found failures, or `tune` missed its goal.
     Failed = 1,
 }
 
@@ -86,16 +89,22 @@ enum Command {
     },
     /// Turn a bone and those below it into a tail, an ear or hair
     Chain(chain::ChainArgs),
+    /// Add, change or remove a cape or a flag
+    Cloth(cloth::ClothArgs),
     /// Simulate a take and print its metrics
     Simulate(simulate::SimulateArgs),
     /// Draw a picture or a filmstrip of a take
     Render(render::RenderArgs),
     /// Find what is wrong with a project, and fix it
     Check(check::CheckArgs),
+    /// Run a scenario at many places on its stage, and list where it fails
+    Sweep(sweep::SweepArgs),
     /// Find the values that reach some goals
     Tune(tune::TuneArgs),
     /// Write takes as ordinary clips, to GLB or BVH, for any engine
     Bake(bake::BakeArgs),
+    /// Write a scenario's stage as GLB tiles, with its heightmap and its map
+    Stage(stage::StageArgs),
     /// Write the ragdoll as glTF rigid bodies (KHR_physics_rigid_bodies)
     ExportRagdoll(bake::RagdollArgs),
     /// Print the JSON Schema of a tuning file
@@ -158,8 +167,10 @@ impl Command {
                 Ok(())
             }
             Self::Bake(args) => bake::bake(&args),
+            Self::Stage(args) => stage::run(&args),
             Self::ExportRagdoll(args) => bake::export_ragdoll(&args),
             Self::Chain(args) => chain::run(&args),
+            Self::Cloth(args) => cloth::run(&args),
             Self::Simulate(args) => simulate::run(&args),
             Self::Render(args) => render::run(args),
             Self::Export { project, output } => {
@@ -176,6 +187,7 @@ impl Command {
             Self::Schema => print(tonus_core::Tuning::json_schema().trim_end()),
             Self::Completions { shell } => help::completions(shell),
             Self::Check(args) => return check::run(&args),
+            Self::Sweep(args) => return sweep::run(&args),
             Self::Tune(args) => return tune::run(&args),
         };
         done.map(|()| Verdict::Passed)

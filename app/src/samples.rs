@@ -1,5 +1,7 @@
 //! The built-in sample projects. The first scenario of each shows what it is about.
 
+mod breakables;
+mod cape;
 mod cast;
 mod chain;
 mod companion;
@@ -8,6 +10,7 @@ mod footing;
 mod gunslinger;
 mod hanging;
 mod impacts;
+mod outdoors;
 mod set;
 mod standing;
 mod tail;
@@ -46,6 +49,7 @@ pub const ALL: &[Sample] = &[
     Sample::new("quadruped", cast::quadruped, "Our quadruped, with the stock profiles.").opening_on("run"),
     Sample::new("death-by-a-wall", impacts::death_by_a_wall, "A death clip and a baton slide along a wall."),
     Sample::new("force-pull", impacts::force_pull, "Dragged through the air, and through crates."),
+    Sample::new("through-the-window", breakables::through_the_window, "Glass, wood and concrete break."),
     Sample::new("get-up", impacts::get_up, "Staggered, felled, and up again from the back or the front."),
     Sample::new("gunslinger", gunslinger::gunslinger, "Runs, aims two pistols at two targets, and is shot."),
     Sample::new("ledge-hang", hanging::ledge_hang, "The arms keep their keys, and the rest is physics."),
@@ -58,7 +62,10 @@ pub const ALL: &[Sample] = &[
     Sample::new("start-stop-turn", footing::start_stop_turn, "Physics only while speed or heading changes."),
     Sample::new("platform", footing::platform, "A moving platform and a teleport disturb nothing."),
     Sample::new("tail", tail::tail, "A tail and ears from Make chain loosen with speed."),
+    Sample::new("cape-in-the-wind", cape::cape_in_the_wind, "A cape billows in gusts, and streams in a run."),
     Sample::new("companion", companion::companion, "A droid rides on the mannequin's back."),
+    Sample::new("cliff-tumble", outdoors::cliff_tumble, "A run goes over a cliff, and tumbles down it."),
+    Sample::new("river", outdoors::river, "Knocked into a river, and carried away among crates."),
     Sample::new("sumo", standing::sumo, "Two wrestlers with no clips. Take one over from the keyboard."),
     Sample::new("sword", standing::sword, "A sword follows a drawn path, and an arm is severed."),
     Sample::new("crowd", crowd::crowd, "A hundred characters, each with physics of its own."),

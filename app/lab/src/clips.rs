@@ -16,6 +16,7 @@ mod tests;
 
 pub use adding::{Added, clip_files};
 pub use motion::{Motion, Origin};
+pub(crate) use retarget::bend_knee;
 pub use settings::{ClipSettings, RootMotion};
 
 use crate::anatomy::{Placement, Role};

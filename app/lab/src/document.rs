@@ -101,6 +101,9 @@ impl Document {
         let mut project =
             Project { rig, placement, roles, clip_files, clips, scenarios, groups, locks, tuning, fitted };
         project.fitted = FitRecord::new(&project, &library);
+        // After the record, so that a later fit keeps these bodies as it keeps those added by hand.
+        let springs = crate::chain::add_springs(&mut project.tuning, &library);
+        library.warnings.extend(springs);
         Ok(Self { project, library: Arc::new(library) })
     }
 
@@ -152,8 +155,10 @@ impl Document {
 
     fn refuse_source(&self, output: &Path) -> Result<(), Error> {
         let Ok(target) = output.canonicalize() else { return Ok(()) };
-        let mut files = self.sources().flat_map(|source| source.rig.files.iter().chain([&source.path]));
-        if files.any(|file| file.canonicalize().is_ok_and(|file| file == target)) {
+        let files = self.sources().flat_map(|source| source.rig.files.iter().chain([&source.path]));
+        let stages = self.project.scenarios.iter().filter_map(|scenario| scenario.stage.as_ref());
+        let heightmaps = stages.filter_map(|stage| Some(&stage.recipe.heightmap.as_ref()?.path));
+        if files.chain(heightmaps).any(|file| file.canonicalize().is_ok_and(|file| file == target)) {
             return Err(refusal(output, "it is one of the project's source files"));
         }
         Ok(())

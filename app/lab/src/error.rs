@@ -18,6 +18,8 @@ pub enum Error {
     #[error("{}: it cannot be written: {source}. Check the folder, its permissions and the free space", file.display())]
     Write { file: PathBuf, source: std::io::Error },
     #[error(transparent)]
+    Stage(#[from] crate::land::Error),
+    #[error(transparent)]
     Runtime(#[from] tonus_core::Error),
 }
 

@@ -29,7 +29,9 @@ pub use repair::{Repair, repair};
 pub use rule::Rule;
 pub use survey::{Curve, Outcome};
 
-pub(crate) use expectation::check_promises;
+pub(crate) use expectation::{check_promises, missed_expectations};
+pub(crate) use signals::Track;
+pub(crate) use watch::{envelope, peak};
 
 use crate::Document;
 use reference::Reference;

@@ -91,6 +91,7 @@ impl Project {
 
     fn check(&self) -> Result<(), tonus_core::Error> {
         self.tuning.clone().checked()?;
+        crate::cloth::sheets(&self.tuning)?;
         if !(self.placement.scale > 0.0
             && self.placement.scale.is_finite()
             && self.placement.lift.is_finite())
@@ -106,11 +107,13 @@ impl Project {
         self.scenarios.iter().try_for_each(Scenario::check)
     }
 
-    /// The rig's path, then the clip files', then the carriers'.
+    /// The rig's path, then the clip files', then the scenarios' carriers and heightmaps.
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        let carriers =
-            self.scenarios.iter_mut().filter_map(|scenario| Some(&mut scenario.carrier.as_mut()?.file));
-        std::iter::once(&mut self.rig).chain(&mut self.clip_files).chain(carriers)
+        let others = self.scenarios.iter_mut().flat_map(|Scenario { carrier, stage, .. }| {
+            let heightmap = stage.as_mut().and_then(|stage| stage.recipe.heightmap.as_mut());
+            carrier.iter_mut().map(|it| &mut it.file).chain(heightmap.map(|it| &mut it.path))
+        });
+        std::iter::once(&mut self.rig).chain(&mut self.clip_files).chain(others)
     }
 
     /// The project's own scenarios, then the stock ones that they do not replace.

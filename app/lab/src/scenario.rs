@@ -1,5 +1,6 @@
 //! A shot to test on. Lengths are metres, in the world.
 
+mod breakables;
 mod crowd;
 mod cue;
 mod detail;
@@ -8,10 +9,12 @@ mod list;
 mod order;
 mod path;
 mod placing;
+mod setting;
 mod stock;
 mod target;
 mod things;
 
+pub use breakables::Fragile;
 pub use crowd::{Crowd, Member};
 pub use cue::{Action, Cue};
 pub use detail::Detail;
@@ -20,6 +23,7 @@ pub use list::free_name;
 pub use order::{Balancing, Order, Swing};
 pub use path::{PathKey, RootPath};
 pub use placing::Placed;
+pub use setting::{Place, Setting};
 pub use stock::{STAND, STOCK, stock};
 pub use target::{DamageTwin, Target};
 pub use things::{Carrier, Comparison, Held, Platform, Prop, Scenery, Stairs, Static};
@@ -65,6 +69,9 @@ pub struct Scenario {
     /// Puts a wall where the clip reaches furthest.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub wall_in_reach: Option<WallKind>,
+    /// Takes the place of the floor.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stage: Option<Setting>,
     /// Besides the floor.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub statics: Vec<Static>,
@@ -166,6 +173,7 @@ impl Scenario {
         crate::lint::check_promises(self)?;
         self.check_targets()?;
         self.check_crowd()?;
+        self.check_stage()?;
         if let Some(release) = &self.release {
             check_numbers(&place("release height"), &[release.height], 0.0)?;
             check_numbers(&place("release velocity"), &release.velocity, -LARGEST)?;
@@ -197,6 +205,7 @@ impl Scenario {
             check_numbers(&place(&prop.name), [prop.position, prop.turn].as_flattened(), -LARGEST)?;
             check_numbers(&place(&format!("{}, mass", prop.name)), &[prop.mass], 1e-6)?;
         }
+        self.check_breakables()?;
         for held in &self.held {
             check_shape(&place("held"), &held.shape)?;
             check_numbers(&place("held mass"), &[held.mass], 1e-6)?;

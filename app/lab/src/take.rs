@@ -2,8 +2,10 @@
 
 mod acting;
 mod bout;
+mod breaking;
 mod causes;
 mod clip_place;
+mod cloth;
 mod crowd;
 mod cues;
 mod dragging;
@@ -15,6 +17,7 @@ mod recording;
 mod request;
 mod shot;
 mod simulation;
+mod site;
 mod stage;
 mod trace;
 mod walls;
@@ -31,6 +34,7 @@ pub use recording::ProfileSwitch;
 pub use request::{Assignment, TakeRequest};
 pub use shot::{FLOOR, Shot};
 pub use simulation::Simulation;
+pub use site::Site;
 pub(crate) use stage::to_pose;
 
 use keys::Keys;
@@ -53,6 +57,9 @@ pub struct Take {
     controlled: orders::Controlled,
     /// Every prop at time 0, then after each step.
     props: Vec<Rigid>,
+    wreck: tonus_shatter::Wreck,
+    /// One for each of the shot's cloths.
+    cloths: Vec<cloth::Shapes>,
     /// The profiles that are on at time 0, then each change.
     pub switches: Vec<ProfileSwitch>,
     /// The carrier that the character rides, if it does, then the comparisons.
@@ -83,6 +90,8 @@ pub struct Frame {
     pub drawn: Drawn,
     /// The frame of each of the scenario's props.
     pub props: Vec<Rigid>,
+    /// Each cloth's points in the world.
+    pub cloths: Vec<Vec<[f32; 3]>>,
     /// The same instant of each further character.
     pub others: Vec<Frame>,
 }
@@ -160,6 +169,7 @@ impl Take {
             .map_or(keyed_root, |(seat, carrier)| seat.on(&carrier.drawn));
         self.pose_ghost(step, share, frame);
         authoring::draw(&self.binding, steps, &frame.pose, &frame.root.to_transform(), &mut frame.drawn);
+        self.draw_cloths(step, share, frame);
 
         let count = self.props.len() / (self.steps() + 1);
         let props_after = |step: usize| &self.props[step * count..][..count];

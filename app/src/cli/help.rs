@@ -23,6 +23,13 @@ const EXAMPLES: &[(&str, &[(&str, &str)])] = &[
     ("new", &[("A rig with a folder of clips", "tonus new hero.fbx clips/ -o hero.tonus")]),
     ("chain", &[("Let a ponytail swing", "tonus chain hero.tonus ponytail_01 --preset hair")]),
     (
+        "cloth",
+        &[
+            ("A cape that fits the rig", "tonus cloth hero.tonus cape"),
+            ("A blue pennant on a pole", "tonus cloth hero.tonus flag --flare 0.1 --color 2850b4"),
+        ],
+    ),
+    (
         "simulate",
         &[
             (
@@ -53,6 +60,13 @@ const EXAMPLES: &[(&str, &[(&str, &str)])] = &[
         ],
     ),
     (
+        "sweep",
+        &[(
+            "Two hundred falls on the stage of the scenario hills",
+            "tonus sweep hero.tonus --scenario drop --profile limp --stage hills --map falls.png",
+        )],
+    ),
+    (
         "tune",
         &[(
             "A hit that bends the body by 20° and is over in 0.6 s",
@@ -66,6 +80,7 @@ const EXAMPLES: &[(&str, &[(&str, &str)])] = &[
             ("Every clip in one file", "tonus bake hero.tonus --all -o baked.glb"),
         ],
     ),
+    ("stage", &[("A hillside for an engine", "tonus stage hero.tonus --scenario hillside -o hillside/")]),
     (
         "export-ragdoll",
         &[(
@@ -87,7 +102,7 @@ const EXAMPLES: &[(&str, &[(&str, &str)])] = &[
 ];
 
 const MORE: &str = "`tonus COMMAND --help` has each command's options and examples.\n\
-                    Exit status: 0 on success, 1 when `check` finds errors or `tune` misses its goal, 2 on bad input.";
+                    Exit status: 0 on success, 1 when `check` or `sweep` finds errors or `tune` misses its goal, 2 on bad input.";
 
 /// The command line, with its examples.
 pub fn command() -> clap::Command {

@@ -3,7 +3,7 @@
 use super::Failure;
 use std::path::PathBuf;
 use tonus_lab::Document;
-use tonus_lab::scenario::Detail;
+use tonus_lab::scenario::{Detail, Place};
 use tonus_lab::take::{Assignment, Shot, Simulation, Take, TakeRequest};
 
 #[derive(Debug, clap::Args)]
@@ -29,6 +29,12 @@ pub struct TakeArgs {
     /// The level of detail, as a game would choose it [default: the scenario's, else full]
     #[arg(long, value_name = "full|reduced|keys", value_parser = parse_detail)]
     detail: Option<Detail>,
+    /// Play on the stage of this other scenario
+    #[arg(long, value_name = "NAME")]
+    stage: Option<String>,
+    /// Where on the stage, in metres and degrees [default: the scenario's]
+    #[arg(long, value_name = "X,Z[,FACING]", allow_hyphen_values = true)]
+    at: Option<Place>,
     /// Override a channel on all, a group (arms, legs, spine, head, tail, upper, lower) or a bone
     #[arg(long = "set", value_name = "BODIES.CHANNEL=VALUE")]
     assignments: Vec<Assignment>,
@@ -54,6 +60,8 @@ impl TakeArgs {
             seconds: self.seconds,
             assignments: self.assignments.clone(),
             solo: None,
+            stage_of: self.stage.clone(),
+            place: self.at,
             detail: self.detail,
         }
     }

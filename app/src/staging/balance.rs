@@ -20,11 +20,16 @@ impl Moment<'_> {
     /// A rope that is half sunk in the floor. It is only seen.
     pub(super) fn ring(&self) -> impl Iterator<Item = Solid> {
         let radius = self.staged.take.shot.scenario.balance.and_then(|balancing| balancing.ring);
-        radius.into_iter().flat_map(|radius| {
+        let shot = &self.staged.take.shot;
+        radius.into_iter().flat_map(move |radius| {
             let turn = |piece: usize| Quat::from_rotation_y(TAU * piece as f32 / ROPE_PIECES as f32);
-            let [a, b] = [0, 1].map(|piece| (turn(piece) * Vec3::Z * radius).into());
+            // In the frame of a piece, so that all pieces have one shape on the floor.
+            let end = move |piece: usize, end: usize| {
+                let height = shot.ground_under(turn(piece + end) * Vec3::Z * radius);
+                (turn(end) * Vec3::Z * radius).with_y(height).into()
+            };
             (0..ROPE_PIECES).map(move |piece| Solid {
-                shape: Shape::Capsule { a, b, radius: ROPE_THICKNESS * radius },
+                shape: Shape::Capsule { a: end(piece, 0), b: end(piece, 1), radius: ROPE_THICKNESS * radius },
                 world_from_shape: Rigid::new(Vec3::ZERO, turn(piece)),
                 color: ROPE,
                 is_prop: true,

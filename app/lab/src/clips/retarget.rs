@@ -14,10 +14,12 @@ mod by_role;
 mod feet;
 mod floor;
 mod geometry;
+mod knee;
 mod posture;
 mod twist;
 
 pub(super) use actor::Actor;
+pub(crate) use knee::bend_knee;
 
 use crate::anatomy::{Placement, Role, find_roles, guess_placement};
 use glam::Quat;

@@ -101,6 +101,11 @@ pub(crate) fn check_promises(scenario: &Scenario) -> Result<(), Error> {
     scenario.approved.iter().try_for_each(|approved| approved.check(&place("approved")))
 }
 
+/// The sentence on what a take misses, if it misses anything.
+pub(crate) fn missed_expectations(take: &Take) -> Result<Option<String>, crate::Error> {
+    Ok(read(take)?.and_then(|reading| Some(reading.finding?.message)))
+}
+
 pub(super) fn read(take: &Take) -> Result<Option<Reading>, crate::Error> {
     let expected = &take.shot.scenario.expect;
     if expected.is_empty() {

@@ -23,7 +23,7 @@ const ADRIFT: f32 = 0.3;
 
 /// One body on one frame.
 #[derive(Clone, Copy)]
-pub(super) struct Sample {
+pub(crate) struct Sample {
     pub drawn: Rigid,
     pub ghost: Rigid,
     simulated: Rigid,
@@ -34,7 +34,7 @@ pub(super) struct Sample {
 }
 
 /// A take, frame by frame.
-pub(super) struct Track<'a> {
+pub(crate) struct Track<'a> {
     pub take: &'a Take,
     /// Per body and frame.
     pub samples: Vec<Vec<Sample>>,
@@ -61,7 +61,7 @@ impl<'a> Track<'a> {
                     ghost: detail.ghost_bodies[body],
                     simulated: detail.states[body].simulated,
                     saturated: detail.states[body].saturated,
-                    penetration: take.penetration(detail.bodies, &colliders[body]),
+                    penetration: take.penetration(time, detail.bodies, &colliders[body]),
                     gap: take.gap(&frame, body).unwrap_or(0.0),
                     slide: if feet.contains(&body) { take.foot_slide(&frame, &[body]) } else { 0.0 },
                 });
@@ -108,11 +108,15 @@ impl<'a> Track<'a> {
         self.while_undisturbed(sustained(&lags.collect::<Vec<_>>(), STRAIN_FRAMES))
     }
 
-    /// Metres by which a body is past the far face of a static that it has gone through.
+    /// Metres by which a body is past the far face of a static that it has gone through, or under the ground.
     pub fn tunnelling(&self, body: usize) -> Vec<f32> {
         let (center, mut beyond) = (self.take.binding.bodies[body].center, vec![0.0_f32; self.frames()]);
+        if let Some(site) = &self.take.shot.site {
+            beyond = self.each(body, |it| site.burial(&self.take.binding.bodies[body], &it.drawn));
+        }
         let jumps = self.jumps();
-        for block in &self.take.shot.scenario.statics {
+        let statics = self.take.shot.scenario.statics.iter().enumerate();
+        for (_, block) in statics.filter(|(index, _)| !self.take.breaks_static(*index)) {
             let (half, block_from_world) = (Vec3::from(block.half), block.frame().inverse());
             let thin = half.min_position();
             let path: Vec<Vec3> =
@@ -188,6 +192,11 @@ impl<'a> Track<'a> {
         from_rest.zip(winding(self.joint_errors(body), axis)).map(|(a, b)| a.min(b)).collect()
     }
 
+    /// Whether it ends as a free ragdoll on land, with nothing to keep it moving.
+    pub fn is_limp_and_dry(&self) -> bool {
+        is_passive(self.take) && self.take.first_wet().is_none()
+    }
+
     /// The height in metres that the energy which a free, limp character has gained would lift it by. It is laid
     /// on the body that is fastest against the rest.
     pub fn energy_gains(&self) -> Vec<Vec<f32>> {
@@ -212,7 +221,9 @@ impl<'a> Track<'a> {
                 .max_by(|&a, &b| motions[a].1.distance(drift).total_cmp(&motions[b].1.distance(drift)));
             (motions.iter().map(|it| it.0 * it.2).sum::<f32>() / gravity.length(), fastest.unwrap_or(0))
         };
-        let energies: Vec<(f32, usize)> = (1..self.frames()).map(measure).collect();
+        // Water lifts and carries.
+        let dry = self.take.first_wet().map_or(self.frames(), |time| (time * self.take.shot.fps) as usize);
+        let energies: Vec<(f32, usize)> = (1..dry).map(measure).collect();
         let speed =
             Vec3::from(self.take.shot.scenario.release.unwrap_or_default().velocity).length_squared() / 2.0;
         let heights = bodies
@@ -243,7 +254,11 @@ fn first_disturbance(take: &Take) -> f64 {
         .filter(|(_, event)| !matches!(event, Event::Contact(contact) if take.is_footing(contact)));
     let start =
         (is_loose || shot.scenario.release.is_some() || shot.scenario.balance.is_some()).then_some(0.0);
-    cues.chain(events.map(|(time, _)| time)).chain(start).fold(f64::INFINITY, f64::min)
+    cues.chain(events.map(|(time, _)| time))
+        .chain(start)
+        .chain(take.first_wet())
+        .chain(take.breaks().map(|(time, ..)| time))
+        .fold(f64::INFINITY, f64::min)
 }
 
 /// Whether nothing but gravity does work on the character.

@@ -24,7 +24,7 @@ pub(super) fn read(take: &Take, reference: &Reference, outcome: &mut Outcome) {
     let tunnelling = per_body(&|body| track.tunnelling(body));
     let penetration = per_body(&|body| track.each(body, |it| it.penetration));
     let is_rammed = Site { take, body: 0, reference }.value(0, Channel::Mode) == 0.0
-        && !take.shot.scenario.statics.is_empty()
+        && (take.shot.site.is_some() || !take.shot.scenario.statics.is_empty())
         && Rule::Penetration.judge(peak(&penetration).2, take.binding.size).is_some();
     let gives_up = take.events().any(|(_, event)| *event == Event::GaveUp);
     let crashes = gives_up || is_rammed || peak(&tunnelling).2 > 0.0;
@@ -75,7 +75,7 @@ pub(super) fn read(take: &Take, reference: &Reference, outcome: &mut Outcome) {
 }
 
 /// The first body and frame with the highest figure, and that figure.
-pub(super) fn peak(signal: &[Vec<f32>]) -> (usize, usize, f32) {
+pub(crate) fn peak(signal: &[Vec<f32>]) -> (usize, usize, f32) {
     let all = signal
         .iter()
         .enumerate()
@@ -84,7 +84,7 @@ pub(super) fn peak(signal: &[Vec<f32>]) -> (usize, usize, f32) {
 }
 
 /// The highest figure of each frame.
-pub(super) fn envelope(signal: &[Vec<f32>]) -> Vec<f32> {
+pub(crate) fn envelope(signal: &[Vec<f32>]) -> Vec<f32> {
     let frames = signal.first().map_or(0, Vec::len);
     (0..frames).map(|frame| signal.iter().map(|body| body[frame]).fold(0.0, f32::max)).collect()
 }
@@ -97,7 +97,10 @@ fn message(rule: Rule, site: &Site, value: f32, time: f64) -> String {
     let blocked = || site.keyed_cause().unwrap_or_else(|| take.explain(time, &[site.body]));
     match rule {
         Rule::Penetration => format!("The {part} sinks {amount} into the stage: {}.", blocked()),
-        Rule::Tunnelling => format!("The {part} passes right through a wall: {}.", blocked()),
+        Rule::Tunnelling => {
+            let solid = if take.shot.site.is_some() { "the stage" } else { "a wall" };
+            format!("The {part} passes right through {solid}: {}.", blocked())
+        }
         Rule::WeakMotor => format!(
             "The {joint} falls {amount} behind the clip: with a {}, it is already at full strength.",
             setting(Channel::MaxTorque)

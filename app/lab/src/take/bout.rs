@@ -169,6 +169,7 @@ impl Bout {
             wrestler.blow.take_if(|(until, _)| *until < now);
             give(character, shot, step, intent, Some(foe_chest))?;
         }
+        shot.site.iter().for_each(|site| site.float_character(&mut self.rival));
         let step = Step::new(shot.library.rig.skeleton.rest_pose(), self.root.to_transform());
         Ok(self.rival.before_step(world, step)?)
     }

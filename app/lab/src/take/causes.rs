@@ -68,7 +68,8 @@ impl Take {
         let platform =
             scenario.platform.iter().map(|it| ("platform", from_shape(it.path.at(time), &it.shape())));
         let unknown = if scenario.carrier.is_some() { "carrier" } else { "stage" };
-        let others = [(FLOOR, point.y.abs()), (unknown, TOUCH_DISTANCE * self.binding.size)];
+        let ground = self.shot.site.as_ref().map_or((FLOOR, point.y.abs()), |site| site.nearest(point));
+        let others = [ground, (unknown, TOUCH_DISTANCE * self.binding.size)];
         let things = statics.chain(props).chain(platform).chain(others);
         things.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(unknown, |(name, _)| name)
     }

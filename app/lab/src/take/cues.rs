@@ -53,8 +53,15 @@ pub(super) fn fire<Host>(
                     shot.library.motion(Some(if character.is_face_up() { face_up } else { face_down }))?;
                 let mut passage =
                     Passage { from: now, motion, clip_start: now, on_path: false, ..Passage::first(&shot) };
-                passage.sample(&shot, now, &mut pose);
+                let level = passage.on_the_floor(&shot, now, &mut pose);
+                shot.act(now, &level, &mut pose);
                 passage.shift = Rigid::from(&character.root_under(&pose)?);
+                if let Some(site) = shot.site.as_ref().filter(|_| shot.footing.is_some()) {
+                    // The root is keyed from the ground, and the character may lie on something above it.
+                    let inside = inside(character);
+                    let lying: Vec<Rigid> = inside.bodies.iter().map(|body| body.simulated).collect();
+                    passage.shift.position.y = site.least_clearance(inside.binding, &lying).max(0.0);
+                }
                 character.get_up(*fade_s);
                 take.keys.begin(passage);
             }

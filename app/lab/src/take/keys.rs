@@ -96,12 +96,20 @@ impl Passage {
 
     /// Writes the pose at `time`, and returns the root.
     pub fn sample(&self, shot: &Shot, time: f64, pose: &mut Vec<Transform>) -> Rigid {
+        let mut root = self.on_the_floor(shot, time, pose);
+        if let (Some(footing), Some(site), None) = (&shot.footing, &shot.site, self.platform(shot, time)) {
+            root = footing.follow(site, &root, pose);
+        }
+        shot.act(time, &root, pose);
+        root
+    }
+
+    /// The same before the ground, the layers and the aim have their say.
+    pub fn on_the_floor(&self, shot: &Shot, time: f64, pose: &mut Vec<Transform>) -> Rigid {
         let travel = Rigid::new(self.blend(shot, time, pose, MOST_FADING), glam::Quat::IDENTITY);
         let placed = if self.on_path { shot.scenario.path.at(time) } else { Rigid::IDENTITY };
         let root = self.shift * placed * travel;
-        let root = self.platform(shot, time).map_or(root, |platform| platform * root);
-        shot.act(time, &root, pose);
-        root
+        self.platform(shot, time).map_or(root, |platform| platform * root)
     }
 
     /// The frame of the platform that carries the root, which `shift` is within.

@@ -9,7 +9,7 @@ use serde::Serialize;
 use tonus_core::Drawn;
 use tonus_core::authoring::{Rigid, collider_for};
 
-/// Metres at size 1: a foot of the ghost this near the floor is planted.
+/// Metres at size 1: a foot of the ghost this near the ground is planted.
 const PLANTED_HEIGHT: f32 = 0.03;
 /// Seconds at a take's end over which jitter is measured.
 const JITTER_SECONDS: f64 = 0.5;
@@ -23,7 +23,7 @@ pub struct Metrics {
     /// The bone whose body has the largest mean, and that mean.
     pub worst_bone: String,
     pub worst_bone_deg: f32,
-    /// The deepest that any shape is inside a static.
+    /// The deepest that any shape is inside the ground, a static, or a part of the stage.
     pub penetration_m: f32,
     /// The widest gap in a simulated joint.
     pub stretch_m: f32,
@@ -33,6 +33,11 @@ pub struct Metrics {
     pub foot_slide_m: f32,
     /// The mean speed over the last half second.
     pub jitter_mps: f32,
+    /// The most that any thread of a cloth is longer than at rest, as a share, and the deepest that one is in a body.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cloth_stretch_share: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cloth_depth_m: Option<f32>,
 }
 
 /// FNV-1a over the bits of drawn transforms.
@@ -48,9 +53,14 @@ impl Default for PoseHash {
 impl PoseHash {
     pub fn add(&mut self, drawn: &Drawn) {
         for transform in (0..drawn.local().len()).filter_map(|bone| drawn.world(bone)) {
-            for number in transform.translation.into_iter().chain(transform.rotation) {
-                self.0 = (self.0 ^ u64::from(number.to_bits())).wrapping_mul(0x0100_0000_01b3);
-            }
+            self.add_numbers(&transform.translation);
+            self.add_numbers(&transform.rotation);
+        }
+    }
+
+    pub fn add_numbers(&mut self, numbers: &[f32]) {
+        for number in numbers {
+            self.0 = (self.0 ^ u64::from(number.to_bits())).wrapping_mul(0x0100_0000_01b3);
         }
     }
 
@@ -82,8 +92,13 @@ impl Take {
             self.frame(time, &mut frame);
             let bodies = frame.detail().bodies;
             hash.add(&frame.drawn);
+            frame.cloths.iter().for_each(|points| hash.add_numbers(points.as_flattened()));
+            if let Some([stretch, depth]) = self.cloth_faults(&frame) {
+                metrics.cloth_stretch_share = Some(stretch.max(metrics.cloth_stretch_share.unwrap_or(0.0)));
+                metrics.cloth_depth_m = Some(depth.max(metrics.cloth_depth_m.unwrap_or(0.0)));
+            }
             deviations.iter_mut().zip(frame.deviations()).for_each(|(sum, angle)| *sum += f64::from(angle));
-            metrics.penetration_m = metrics.penetration_m.max(self.penetration(bodies, &colliders));
+            metrics.penetration_m = metrics.penetration_m.max(self.penetration(time, bodies, &colliders));
             metrics.stretch_m = metrics.stretch_m.max(self.stretch(&frame));
             metrics.stretch_share = metrics.stretch_share.max(self.stretch_share(&frame));
             metrics.foot_slide_m = metrics.foot_slide_m.max(self.foot_slide(&frame, &feet));
@@ -111,12 +126,16 @@ impl Take {
         }
     }
 
-    pub(crate) fn penetration(&self, frames: &[Rigid], colliders: &[(usize, Collider)]) -> f32 {
+    pub(crate) fn penetration(&self, time: f64, frames: &[Rigid], colliders: &[(usize, Collider)]) -> f32 {
         let mut deepest = 0.0_f32;
         for (body, collider) in colliders {
             let (body, frame) = (&self.binding.bodies[*body], &frames[*body]);
-            deepest = deepest.max(-body.deepest_point(frame, Vec3::Y).y);
-            for block in &self.shot.scenario.statics {
+            deepest = deepest.max(match &self.shot.site {
+                Some(site) => site.depth(body, frame, collider),
+                None => -body.deepest_point(frame, Vec3::Y).y,
+            });
+            deepest = deepest.max(self.depth_in_breakables(time, frame, collider));
+            for block in self.shot.scenario.statics.iter().filter(|block| block.breakable.is_none()) {
                 let block_from_body = block.frame().inverse() * *frame;
                 let half = Vec3::from(block.half);
                 if (block_from_body.point(body.center).abs() - half).max_element() > body.reach {
@@ -167,8 +186,8 @@ impl Take {
     pub(crate) fn foot_slide(&self, frame: &Frame, feet: &[usize]) -> f32 {
         let detail = frame.detail();
         let planted = |&&foot: &&usize| {
-            self.binding.bodies[foot].deepest_point(&detail.ghost_bodies[foot], Vec3::Y).y
-                < PLANTED_HEIGHT * self.binding.size
+            let sole = self.binding.bodies[foot].deepest_point(&detail.ghost_bodies[foot], Vec3::Y);
+            sole.y - self.shot.ground_under(sole) < PLANTED_HEIGHT * self.binding.size
         };
         let strayed = |&foot: &usize| {
             (detail.bodies[foot].position - detail.ghost_bodies[foot].position).with_y(0.0).length()

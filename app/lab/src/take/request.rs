@@ -4,6 +4,7 @@ use crate::Project;
 use crate::anatomy::{GROUPS, group};
 use crate::error::{invalid, unknown};
 use crate::paint::values_mut;
+use crate::scenario::Scenario;
 use std::str::FromStr;
 use tonus_core::Error;
 use tonus_core::authoring::{Channel, Ragdoll, TuningFile};
@@ -22,7 +23,28 @@ pub struct TakeRequest {
     pub assignments: Vec<Assignment>,
     /// The only layer that plays, with no aim.
     pub solo: Option<String>,
+    /// Another scenario, whose stage it plays on.
+    pub stage_of: Option<String>,
+    /// Where on the stage.
+    pub place: Option<crate::scenario::Place>,
     pub detail: Option<crate::scenario::Detail>,
+}
+
+impl TakeRequest {
+    /// The scenario that it asks for, on the stage and at the place that it asks for.
+    pub(super) fn scenario_in(&self, project: &Project) -> Result<Scenario, Error> {
+        let mut scenario =
+            project.scenario(self.scenario.as_deref().unwrap_or(project.scenario_names()[0]))?;
+        let no_stage =
+            |name: &str| invalid(format!("scenario \"{name}\""), "it has no stage. Choose one that has");
+        if let Some(name) = &self.stage_of {
+            scenario.stage = Some(project.scenario(name)?.stage.ok_or_else(|| no_stage(name))?);
+        }
+        if let Some(place) = self.place {
+            scenario.stage.as_mut().ok_or_else(|| no_stage(&scenario.name))?.place = place;
+        }
+        Ok(scenario)
+    }
 }
 
 /// `BODIES.CHANNEL=VALUE`.

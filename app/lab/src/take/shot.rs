@@ -1,6 +1,7 @@
 //! A request resolved against a document: everything that a take depends on.
 
-use super::{Assignment, TakeRequest};
+use super::site::Footing;
+use super::{Assignment, Site, TakeRequest};
 use crate::anatomy::Role;
 use crate::clips::Motion;
 use crate::error::{invalid, unknown};
@@ -11,7 +12,7 @@ use std::sync::Arc;
 use tonus_core::authoring::{Binding, BodyState, Ragdoll, Rigid, Shape, file, rest_from_bones};
 use tonus_core::{Drawn, Tuning};
 
-/// The name of the endless floor at height 0, which every scenario has.
+/// The name of the endless floor at height 0, which every scenario without a stage has.
 pub const FLOOR: &str = "floor";
 /// Bytes of body states in one take: an hour and a half of one biped.
 const MEMORY_BUDGET: f64 = 512.0 * 1024.0 * 1024.0;
@@ -46,6 +47,10 @@ pub struct Shot {
     pub profile: Option<String>,
     pub fps: f64,
     pub seconds: f64,
+    /// The scenario's stage, if it has one.
+    pub site: Option<Arc<Site>>,
+    /// `None` on the floor, and for a companion, whose feet are not on the ground.
+    pub(super) footing: Option<Arc<Footing>>,
     /// The carrier, then the comparisons, each with its label.
     pub(super) others: Vec<(String, Arc<Shot>)>,
     pub(super) seat: Option<Seat>,
@@ -53,18 +58,34 @@ pub struct Shot {
     pub(super) clip_start: f64,
     /// `None` if the tuning has no layers and no aim.
     pub(super) layers: Option<Arc<tonus_core::Layers>>,
+    /// Before their first step.
+    pub(super) cloths: Vec<crate::cloth::Cloth>,
 }
 
 impl Shot {
+    /// It generates the scenario's stage if need be, which can take seconds.
     pub fn new(document: &Document, request: &TakeRequest) -> Result<Self, Error> {
-        let project = &document.project;
-        let scenario =
-            project.scenario(request.scenario.as_deref().unwrap_or(project.scenario_names()[0]))?;
-        Self::of_scenario(document, scenario, request)
+        Self::with_progress(document, request, &|_| true)
     }
 
-    fn of_scenario(document: &Document, scenario: Scenario, request: &TakeRequest) -> Result<Self, Error> {
+    /// The same, with a way to follow and to cancel the generating.
+    pub fn with_progress(
+        document: &Document,
+        request: &TakeRequest,
+        progress: crate::land::Progress,
+    ) -> Result<Self, Error> {
+        let scenario = request.scenario_in(&document.project)?;
         scenario.check()?;
+        let site = scenario.stage.as_ref().map(|stage| Site::of(stage, progress)).transpose()?;
+        Self::of_scenario(document, scenario, site, request)
+    }
+
+    fn of_scenario(
+        document: &Document,
+        scenario: Scenario,
+        site: Option<Arc<Site>>,
+        request: &TakeRequest,
+    ) -> Result<Self, Error> {
         let scenario = Scenario { detail: request.detail.unwrap_or(scenario.detail), ..scenario };
         let project = &document.project;
         let motion = document.library.motion(request.clip.as_deref().or(scenario.clip.as_deref()))?;
@@ -99,8 +120,9 @@ impl Shot {
             Length::ClipPlus(extra) => clips_end + f64::from(extra),
             Length::Seconds(seconds) => f64::from(seconds),
         });
-        let bytes_per_second =
-            (tuning.ragdoll.bodies.len() * size_of::<BodyState>()) as f64 * f64::from(tuning.world.step_hz);
+        let points: usize = crate::cloth::sheets(&tuning)?.iter().map(|it| it.columns * it.rows).sum();
+        let bytes = tuning.ragdoll.bodies.len() * size_of::<BodyState>() + points * size_of::<[f32; 3]>();
+        let bytes_per_second = bytes as f64 * f64::from(tuning.world.step_hz);
         let characters = scenario.crowd.map_or(1, |crowd| crowd.count);
         let longest = (MEMORY_BUDGET / bytes_per_second / f64::from(characters)).floor();
         if characters > 1 && seconds > longest {
@@ -124,12 +146,16 @@ impl Shot {
             profile,
             fps,
             seconds,
+            site,
+            footing: None,
             others: Vec::new(),
             seat: None,
             clip_start: 0.0,
             layers: None,
+            cloths: Vec::new(),
         };
         shot.bind_layers()?;
+        shot.cloths = crate::cloth::bind(&shot.tuning, &shot.library.rig.skeleton)?;
         shot.place(&Binding::new(&shot.tuning, &shot.library.rig.skeleton)?);
         let comparisons: Vec<_> = shot
             .scenario
@@ -187,7 +213,10 @@ impl Shot {
         };
         let request =
             TakeRequest { fps: Some(self.fps), seconds: Some(self.seconds), ..TakeRequest::default() };
-        let shot = Self::of_scenario(&document, own, &request)?;
+        let mut shot = Self::of_scenario(&document, own, self.site.clone(), &request)?;
+        // These were on the ground already.
+        let Scenario { statics, scenery, props, .. } = self.scenario.clone();
+        (shot.scenario.statics, shot.scenario.scenery, shot.scenario.props) = (statics, scenery, props);
         let bone = shot.bone(&carrier.bone)?;
         let axes = Rigid::new(
             Vec3::ZERO,
@@ -264,19 +293,28 @@ impl Shot {
             self.take_corner();
         }
         let scenario = &mut self.scenario;
+        self.site.iter().for_each(|site| site.settle(scenario));
         scenario.statics.extend(std::mem::take(&mut scenario.stairs).iter().flat_map(|it| it.statics()));
         // A companion's world has no loose things in it.
         for cue in scenario.cues.iter().filter(|_| scenario.carrier.is_none()) {
             if let Action::Throw { from: position, radius, mass, .. } = cue.action {
                 let shape = Shape::Capsule { a: [0.0; 3], b: [0.0; 3], radius };
-                scenario.props.push(Prop { name: "ball".to_owned(), shape, position, turn: [0.0; 3], mass });
+                let name = "ball".to_owned();
+                scenario.props.push(Prop { name, shape, position, turn: [0.0; 3], mass, breakable: None });
             }
         }
         if let Some(release) = self.scenario.release {
             self.scenario.path.start[1] += release.height + self.reach(binding, 0.0, &[Vec3::NEG_Y])[0];
         }
+        if self.site.is_some() && self.scenario.carrier.is_none() {
+            self.footing = Some(Arc::new(Footing::new(binding)));
+            self.clear_the_ground(binding);
+        }
         if let Some(kind) = self.scenario.wall_in_reach {
-            let walls = self.walls_in_reach(binding, kind);
+            let mut walls = self.walls_in_reach(binding, kind);
+            if let Some(site) = &self.site {
+                walls.iter_mut().for_each(|wall| site.seat(wall, wall.center));
+            }
             self.scenario.statics.extend(walls);
         }
     }

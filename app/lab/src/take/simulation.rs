@@ -1,7 +1,9 @@
 //! Steps a shot, through the same calls that a game makes.
 
 use super::bout::Bout;
+use super::cloth::{Stepped, Wardrobe};
 use super::keys::Keys;
+use super::site::Reached;
 use super::stage::{Stage, mirror_statics, to_pose};
 use super::{Other, Shot, Take, cues};
 use crate::Error;
@@ -86,6 +88,9 @@ struct Player {
     /// In the order of the take's others.
     others: Vec<Player>,
     bout: Option<Bout>,
+    wreckage: Option<tonus_shatter::Wreckage>,
+    wardrobe: Wardrobe,
+    reached: Reached,
     pose: Vec<Transform>,
     root: Rigid,
     /// The last step taken. The one that ends at time 0 is number 0.
@@ -138,6 +143,9 @@ impl Player {
             home,
             others,
             bout: None,
+            wreckage: None,
+            wardrobe: Wardrobe::new(&take),
+            reached: Reached::default(),
             pose,
             root,
             step: first_step,
@@ -148,6 +156,9 @@ impl Player {
             (&mut player.home, take.shot.scenario.balance.and_then(|it| it.bout))
         {
             player.bout = Some(Bout::start(&mut stage.world, &mut take, seed)?);
+        }
+        if let Home::Stage(stage, _) = &mut player.home {
+            player.wreckage = super::breaking::start(stage, &mut take)?;
         }
         while player.step < until {
             player.advance(&mut take)?;
@@ -194,6 +205,22 @@ impl Player {
             step = step.teleported();
         }
 
+        if let Some(site) = &shot.site {
+            let keys = (&self.pose[..], &self.root.to_transform());
+            match &mut self.home {
+                Home::Stage(stage, character) => {
+                    let debris = self.wreckage.iter().flat_map(|it| it.moving_debris());
+                    self.reached.furnish(site, &mut stage.world, character, keys, debris);
+                    site.float_props(&mut stage.world, &stage.props);
+                    site.float_character(character);
+                }
+                Home::Riding(character) => {
+                    self.reached.mirror(site, character, keys)?;
+                    site.float_character(character);
+                }
+            }
+        }
+
         let started = Instant::now();
         match &mut self.home {
             Home::Stage(stage, character) => {
@@ -204,8 +231,16 @@ impl Player {
                     Some(bout) => bout.before_step(&mut stage.world, character, take, self.step - 1)?,
                     None => super::orders::give(character, &shot, self.step - 1, Default::default(), None)?,
                 }
+                // Nothing breaks in the pre-roll.
+                let mut wreckage = self.wreckage.as_mut().filter(|_| self.step > 0);
+                if let Some(wreckage) = &mut wreckage {
+                    let mass = |it| Some(take.binding.bodies[take.binding.body_of(character.bone_of(it)?)?].mass);
+                    let slowing = wreckage.before_step(&mut stage.world, mass, &mut take.wreck);
+                    character.add_velocity(slowing.to_array());
+                }
                 character.before_step(&mut stage.world, step)?;
                 stage.world.step();
+                wreckage.into_iter().for_each(|it| it.after_step(&stage.world, &mut take.wreck));
                 character.after_step(&mut stage.world)?;
                 if let Some(bout) = &mut self.bout {
                     bout.after_step(&mut stage.world, character, (self.step > 0).then_some(&mut *take))?;
@@ -218,6 +253,12 @@ impl Player {
                 super::orders::give(character, &shot, self.step - 1, Default::default(), None)?;
                 character.step(step)?;
             }
+        }
+        let stepped =
+            Stepped { number: self.step, pose: &self.pose, root: self.root.to_transform(), jumps, stage: None };
+        match &self.home {
+            Home::Stage(stage, it) => self.wardrobe.follow(it, Stepped { stage: Some(stage), ..stepped }, take)?,
+            Home::Riding(it) => self.wardrobe.follow(it, stepped, take)?,
         }
         self.spent += started.elapsed();
         take.step_us = self.spent.as_secs_f64() * 1e6 / (self.step - self.first_step) as f64;

@@ -28,8 +28,11 @@ impl Stage {
     pub fn new(shot: &Shot, time: f64) -> Self {
         let (mut world, scenario) = (preview_world(&shot.tuning), &shot.scenario);
         // A box as large as a floor sometimes blows a ragdoll apart.
-        world.insert_collider(ColliderBuilder::new(SharedShape::halfspace(Vector::Y)).friction(1.0), None);
-        for block in &scenario.statics {
+        if shot.site.is_none() {
+            let floor = ColliderBuilder::new(SharedShape::halfspace(Vector::Y));
+            world.insert_collider(floor.friction(1.0), None);
+        }
+        for block in scenario.statics.iter().filter(|block| block.breakable.is_none()) {
             let [x, y, z] = block.half;
             let meshed = block.triangles.then(|| triangles_of(block, shot.ragdoll().size())).flatten();
             let collider = meshed.unwrap_or_else(|| ColliderBuilder::cuboid(x, y, z));
@@ -71,13 +74,15 @@ impl Stage {
     }
 }
 
-/// Gives a companion's private world the floor and the statics.
+/// Gives a companion's private world the floor and the statics that cannot break.
 pub(super) fn mirror_statics(
     shot: &Shot,
     companion: &mut private_world::Character,
 ) -> Result<(), tonus_core::Error> {
-    companion.add_floor(Transform::IDENTITY)?;
-    for block in &shot.scenario.statics {
+    if shot.site.is_none() {
+        companion.add_floor(Transform::IDENTITY)?;
+    }
+    for block in shot.scenario.statics.iter().filter(|block| block.breakable.is_none()) {
         let shape = TunedShape::Box { center: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0], half: block.half };
         companion.add_obstacle(&solid(shape), block.frame().to_transform())?;
     }

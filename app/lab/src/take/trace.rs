@@ -15,7 +15,7 @@ const FLOOR_HALF: f32 = 50.0;
 
 type Flat = [f32; 7];
 
-fn flat(frame: &Rigid) -> Flat {
+pub(super) fn flat(frame: &Rigid) -> Flat {
     let ([x, y, z], [qx, qy, qz, qw]) = (frame.position.to_array(), frame.rotation.to_array());
     [x, y, z, qx, qy, qz, qw]
 }
@@ -37,8 +37,12 @@ struct TraceFrame {
     simulated: Vec<Flat>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     props: Vec<Flat>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pieces: Vec<super::breaking::TracedPiece>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     targets: BTreeMap<Hand, [f32; 3]>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    cloths: Vec<super::cloth::Traced>,
 }
 
 /// Written one at a time, because a long take's frames would not fit in memory.
@@ -61,6 +65,8 @@ impl Serialize for Frames<'_> {
                 drawn: bones(detail.bones),
                 simulated: simulated.collect(),
                 props: frame.props.iter().map(flat).collect(),
+                pieces: take.trace_pieces(time),
+                cloths: take.trace_cloths(&frame),
                 targets: take.shot.targets(time, &frame.root).map(|(hand, at)| (hand, at.into())).collect(),
             }
         }))
@@ -97,6 +103,16 @@ impl Take {
         if self.shot.barrels().next().is_some() {
             header["aim"] = self.shot.barrels().map(barrel).collect();
         }
+        if let Some(stage) = self.trace_stage() {
+            header["stage"] = stage;
+        }
+        let cloth = |it: &crate::cloth::Cloth| json!({"name": it.name(), "bone": it.bone(), "triangles": it.triangles()});
+        if !self.cloths.is_empty() {
+            header["cloths"] = self.shot.cloths.iter().map(cloth).collect();
+        }
+        if !self.wreck.fractures.is_empty() {
+            header["breakables"] = self.trace_breakables().into();
+        }
         if let Some(label) = label {
             header["label"] = label.into();
         }
@@ -128,7 +144,7 @@ impl Take {
         let blocks = self.shot.scenario.statics.iter();
         let blocks = blocks
             .map(|block| json!({"name": block.name, "transform": flat(&block.frame()), "half": block.half}));
-        std::iter::once(floor).chain(blocks).collect()
+        self.shot.site.is_none().then_some(floor).into_iter().chain(blocks).collect()
     }
 
     fn trace_events(&self) -> Vec<Value> {
@@ -150,7 +166,7 @@ impl Take {
         let switched = switches.map(|switch| {
             json!({"time": switch.time, "kind": if switch.on { "profile-on" } else { "profile-off" }, "profile": switch.profile})
         });
-        let mut events: Vec<Value> = cued.chain(switched).chain(happened).collect();
+        let mut events: Vec<Value> = cued.chain(switched).chain(happened).chain(self.trace_breaks()).collect();
         events.sort_by(|a, b| {
             a["time"].as_f64().unwrap_or_default().total_cmp(&b["time"].as_f64().unwrap_or_default())
         });
@@ -159,7 +175,7 @@ impl Take {
 }
 
 /// Adds a shape, turned into its bone's axes, to an object.
-fn with_shape(mut described: Value, shape: &Shape, bone_from_body: Quat) -> Value {
+pub(super) fn with_shape(mut described: Value, shape: &Shape, bone_from_body: Quat) -> Value {
     match shape.moved(&Rigid::new(Vec3::ZERO, bone_from_body)) {
         Shape::Capsule { a, b, radius } => described["capsule"] = json!({"a": a, "b": b, "radius": radius}),
         Shape::Box { center, rotation, half } => {

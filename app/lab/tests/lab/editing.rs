@@ -10,7 +10,7 @@ use tonus_lab::Document;
 use tonus_lab::library::Source;
 use tonus_lab::take::{Frame, Shot, Take, TakeRequest};
 
-fn mannequin() -> Document {
+pub(crate) fn mannequin() -> Document {
     static MANNEQUIN: LazyLock<Document> = LazyLock::new(|| {
         Document::from_sources(
             Source::generated("mannequin", &tonus_assets::mannequin()).unwrap(),
@@ -31,7 +31,7 @@ fn take(document: &Document, scenario: &str, clip: &str, seconds: Option<f64>) -
     Take::simulate(Shot::new(document, &request).unwrap()).unwrap()
 }
 
-fn frame(take: &Take, time: f64) -> Frame {
+pub(crate) fn frame(take: &Take, time: f64) -> Frame {
     let mut frame = Frame::default();
     take.frame(time, &mut frame);
     frame

@@ -5,3 +5,4 @@ mod editing;
 mod lint;
 mod reimport;
 mod sketch;
+mod terrain;

@@ -2,15 +2,12 @@
 
 use super::feet::Foot;
 use super::floor::Footing;
-use super::geometry::arc;
+use super::knee::bend_knee;
 use super::posture::Posture;
 use super::{Actor, Pair};
 use crate::anatomy::{Part, Role, Side};
 use glam::Vec3;
 use tonus_core::authoring::Rigid;
-
-/// Of a leg's length: how far ahead a straight knee counts as being, so that it bends the right way.
-const KNEE_BIAS: f32 = 0.02;
 
 pub(super) struct Body {
     /// In the source, then in the rig: the bones whose middle is the pelvis.
@@ -154,30 +151,12 @@ impl Body {
             let is_lying =
                 !theirs.is_measured && ankle.position.y < theirs.ankle_height && theirs.ankle_height > 0.0;
             let standing = if is_lying { ankle.position.y.max(0.0) / theirs.ankle_height } else { 1.0 };
-            leg.reach(along.with_y(ankle.position.y - origin.y + standing * rise + dips), goals);
+            let wanted = along.with_y(ankle.position.y - origin.y + standing * rise + dips);
+            bend_knee(leg.bones, leg.knee_ahead, wanted, goals);
         }
     }
 }
 
 fn middle(frames: &[Rigid], [left, right]: [usize; 2]) -> Vec3 {
     frames[left].position.midpoint(frames[right].position)
-}
-
-impl Leg {
-    /// Bends the knee in its own plane to bring the ankle as near to `wanted` as it goes.
-    fn reach(&self, wanted: Vec3, goals: &mut [Rigid]) {
-        let [upper, lower, foot] = self.bones;
-        let [hip, knee, ankle] = self.bones.map(|bone| goals[bone].position);
-        let (thigh, shin) = (hip.distance(knee), knee.distance(ankle));
-        let Some(toward) = (wanted - hip).try_normalize().filter(|_| thigh * shin > 0.0) else { return };
-        let distance = hip.distance(wanted).min(thigh + shin).max((thigh - shin).abs());
-        let pointing = knee - hip + goals[upper].rotation * self.knee_ahead * KNEE_BIAS * (thigh + shin);
-        let ahead = (arc(ankle - hip, toward) * pointing).reject_from_normalized(toward).normalize_or_zero();
-        let along = (distance * distance + thigh * thigh - shin * shin) / (2.0 * distance);
-        let new_knee = hip + toward * along + ahead * (thigh * thigh - along * along).max(0.0).sqrt();
-        let new_ankle = hip + toward * distance;
-        goals[upper].rotation = arc(knee - hip, new_knee - hip) * goals[upper].rotation;
-        goals[lower] = Rigid::new(new_knee, arc(ankle - knee, new_ankle - new_knee) * goals[lower].rotation);
-        goals[foot].position = new_ankle;
-    }
 }

@@ -1,0 +1,68 @@
+//! Sweeps.
+
+use super::*;
+use tonus_lab::land::Cliffs;
+use tonus_lab::lint::{Bound, Progress};
+use tonus_lab::scenario::{PathKey, RootPath};
+use tonus_lab::sweep::{Cause, Plan, Sweep, sweep};
+
+fn swept(document: &Document, places: u32) -> Sweep {
+    sweep(document, &TakeRequest::default(), Plan { places, seed: 0 }, &Progress::default()).unwrap().unwrap()
+}
+
+fn crags() -> Recipe {
+    let cliffs = Cliffs { height: 12.0, ..Cliffs::default() };
+    Recipe { size: 128, relief: 60.0, roughness: 1.0, erosion: 1.0, cliffs, ..Recipe::default() }
+}
+
+#[test]
+fn no_limp_drop_on_rough_terrain_falls_through_or_gains_energy() {
+    let sweep = swept(&with(mannequin(), dropped(crags(), 2.0, 2.0)), 24);
+    assert!(sweep.failures().next().is_none(), "{:?}", Vec::from_iter(sweep.failures()));
+    assert!(sweep.visits.len() == 24 && sweep.visits.iter().all(|visit| visit.energy_gain_m < 0.02));
+}
+
+#[test]
+fn a_sweep_is_the_same_on_any_number_of_threads_and_each_place_opens_as_its_take() {
+    let document = with(mannequin(), dropped(hills(), 0.2, 0.5));
+    let [one, three] = [(1, 3), (3, 5)].map(|(threads, places)| {
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap()
+            .install(|| swept(&document, places))
+    });
+    assert!(one.visits == three.visits[..3] && one.visits[0].hash != one.visits[1].hash);
+    let place = Some(one.visits[2].place.to_string().parse().unwrap());
+    assert_eq!(
+        simulate(&document, &TakeRequest { place, ..Default::default() }).metrics().hash,
+        one.visits[2].hash
+    );
+}
+
+#[test]
+fn a_failure_has_its_cause() {
+    let causes =
+        |scenario| swept(&with(mannequin(), scenario), 1).causes().map(|it| it.0).collect::<Vec<_>>();
+    // A root that is keyed below the ground starts every body on the wrong side of it.
+    let path = RootPath { start: [0.0, -3.0, 0.0], keys: Vec::new() };
+    assert!(causes(Scenario { path, ..on(hillside(0.0), "idle", 0.2) }).contains(&Cause::FellThrough));
+    let path = RootPath {
+        start: [0.0; 3],
+        keys: vec![PathKey { velocity: [0.0, 0.0, 80.0], ..Default::default() }],
+    };
+    let level = Setting { recipe: plain(), place: Place::default() };
+    assert!(causes(Scenario { path, ..on(level.clone(), "idle", 1.2) }).contains(&Cause::LeftStage));
+    let expect = [("tracking_deg".into(), Bound { at_least: Some(90.0), at_most: None })].into();
+    assert_eq!(causes(Scenario { expect, ..on(level, "idle", 0.2) }), [Cause::MissedExpectation]);
+}
+
+#[test]
+fn a_sweep_can_be_cancelled_and_refuses_a_scenario_with_no_stage() {
+    let (request, progress) = (TakeRequest::default(), Progress::default());
+    let refusal = sweep(&mannequin(), &request, Plan::USUAL, &progress).unwrap_err().to_string();
+    assert!(refusal.contains("\"floor\"") && refusal.contains("no stage"), "{refusal}");
+    progress.cancel();
+    let document = with(mannequin(), dropped(hills(), 1.0, 5.0));
+    assert!(sweep(&document, &request, Plan::USUAL, &progress).unwrap().is_none());
+}

@@ -1,0 +1,122 @@
+//! `tonus sweep`: one scenario at many places on its stage.
+
+use super::take::TakeArgs;
+use super::{Failure, Verdict, print, print_json, tell};
+use image::{Rgba, RgbaImage};
+use serde::Serialize;
+use std::collections::BTreeMap;
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
+use tonus_lab::lint::Progress;
+use tonus_lab::sweep::{Cause, Plan, Sweep, Visit, sweep};
+
+const TELL_EVERY: Duration = Duration::from_secs(2);
+const MAP_PIXELS: u32 = 1024;
+/// A mark's radius in pixels and its colour. Failures differ in size too, for those who see no red.
+const PASSED: (f32, [u8; 4]) = (3.0, [255, 255, 255, 255]);
+const FAILED: (f32, [u8; 4]) = (7.0, [235, 50, 40, 255]);
+const OUTLINE: (f32, [u8; 4]) = (1.5, [20, 20, 20, 255]);
+
+#[derive(Debug, clap::Args)]
+pub struct SweepArgs {
+    #[command(flatten)]
+    take: TakeArgs,
+    /// How many places to try
+    #[arg(long, value_name = "N", default_value_t = Plan::USUAL.places)]
+    places: u32,
+    /// Chooses the places
+    #[arg(long, value_name = "N", default_value_t = Plan::USUAL.seed)]
+    seed: u32,
+    /// Write the stage from above, with the failures in red
+    #[arg(long, value_name = "P.png")]
+    map: Option<PathBuf>,
+    /// Print one JSON value
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    seed: u32,
+    failed: usize,
+    causes: BTreeMap<Cause, usize>,
+    places: &'a [Visit],
+}
+
+pub(super) fn run(args: &SweepArgs) -> Result<Verdict, Failure> {
+    let (document, request, progress) = (args.take.open()?, args.take.request(), Progress::default());
+    if request.place.is_some() {
+        return Err(Failure::new("a sweep chooses its own places. Give --at to simulate or render"));
+    }
+    args.map.iter().try_for_each(|file| document.refuse_overwriting(file))?;
+    let plan = Plan { places: args.places, seed: args.seed };
+    let swept = counting(&progress, || sweep(&document, &request, plan, &progress))
+        .map_err(|error| Failure(format!("{}: {error}", args.take.project.display())))?
+        .ok_or_else(|| Failure::new("the sweep was cancelled"))?;
+    if let Some(file) = &args.map {
+        let mut png = std::io::Cursor::new(Vec::new());
+        map_of(&swept).write_to(&mut png, image::ImageFormat::Png)?;
+        tonus_lab::save::write_bytes(file, png.get_ref())?;
+    }
+    let failed = swept.failures().count();
+    if args.json {
+        print_json(&Report {
+            seed: plan.seed,
+            failed,
+            causes: swept.causes().collect(),
+            places: &swept.visits,
+        })?;
+    } else {
+        print_failures(&swept)?;
+    }
+    Ok(if failed == 0 { Verdict::Passed } else { Verdict::Failed })
+}
+
+/// Tells a terminal how far the work has come.
+fn counting<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
+    let (working, ended) = channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            while std::io::stderr().is_terminal()
+                && ended.recv_timeout(TELL_EVERY) == Err(RecvTimeoutError::Timeout)
+            {
+                let [done, expected] = progress.counts();
+                tell(format_args!("{done} of {expected} places"));
+            }
+        });
+        let _working = working;
+        work()
+    })
+}
+
+fn print_failures(swept: &Sweep) -> Result<(), Failure> {
+    for visit in swept.failures() {
+        print(format_args!("--at {}", visit.place))?;
+        for fault in &visit.faults {
+            print(format_args!("  {} at {:.2} s. {}", fault.cause.title(), fault.time, fault.message))?;
+        }
+    }
+    print(swept.summary())?;
+    swept.causes().try_for_each(|(cause, count)| print(format_args!("{count:>6}  {}", cause.title())))
+}
+
+fn map_of(swept: &Sweep) -> RgbaImage {
+    let mut map = swept.land.map(MAP_PIXELS);
+    let passed = swept.visits.iter().filter(|visit| visit.faults.is_empty());
+    for (visit, (radius, color)) in
+        passed.map(|it| (it, PASSED)).chain(swept.failures().map(|it| (it, FAILED)))
+    {
+        let [x, y] = visit.place.at.map(|along| (along / swept.land.size() + 0.5) * MAP_PIXELS as f32);
+        let outer = radius + OUTLINE.0;
+        let span = |middle: f32| (middle - outer) as u32..((middle + outer) as u32 + 1).min(MAP_PIXELS);
+        for (column, row) in span(x).flat_map(|column| span(y).map(move |row| (column, row))) {
+            let distance = (column as f32 + 0.5 - x).hypot(row as f32 + 0.5 - y);
+            if distance <= outer {
+                map.put_pixel(column, row, Rgba(if distance <= radius { color } else { OUTLINE.1 }));
+            }
+        }
+    }
+    map
+}
