@@ -28,6 +28,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 use surfaces::Surfaces;
 use three_d::Context;
+use three_d::context::HasContext;
 use view::View;
 
 /// A ghost is two layers of these strengths. In the open both show; inside a wall only the first, and in front
@@ -37,6 +38,9 @@ const GHOST_OVER_CHARACTERS: f32 = 0.55;
 /// The second layer where there is no character, or a heat map whose colours it would falsify. It then goes
 /// behind, where it can be stronger.
 const GHOST_BEHIND: f32 = 1.0;
+/// Parts of their names.
+const SOFTWARE_DRIVERS: [&str; 5] =
+    ["llvmpipe", "softpipe", "SwiftShader", "Basic Render", "Software Renderer"];
 
 /// Draws scenes in one OpenGL context. It uploads a model when it first meets it, and frees it once dropped.
 pub struct Renderer {
@@ -66,6 +70,14 @@ impl Renderer {
             draw_calls: Cell::new(0),
             context,
         })
+    }
+
+    /// Whether the driver draws with no GPU.
+    #[allow(unsafe_code)]
+    pub fn is_software(&self) -> bool {
+        // SAFETY: the context is current, and this only reads its name.
+        let name = unsafe { self.context.get_parameter_string(three_d::context::RENDERER) };
+        SOFTWARE_DRIVERS.iter().any(|driver| name.contains(driver))
     }
 
     /// Those of the last picture, in all its passes.
@@ -128,7 +140,8 @@ impl Renderer {
                 }
                 // The depth that this layer wipes must be drawn again, so on a stage it wipes only what it needs.
                 let haunted: Bounds = ghosts.iter().map(|troop| troop.bounds()).collect();
-                let has_land = !(scene.patches.is_empty() && scene.batches.is_empty());
+                let has_land =
+                    !(scene.patches.is_empty() && scene.plants.is_empty() && scene.batches.is_empty());
                 let lens = if has_land { view.lens.narrowed_to(haunted) } else { view.lens };
                 depth.clear(lens);
                 draw_ghosts(GHOST_THROUGH_STATICS);

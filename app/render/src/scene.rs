@@ -17,6 +17,10 @@ pub struct Scene {
     pub ghosts: Vec<Ghost>,
     pub solids: Vec<Solid>,
     pub patches: Vec<Patch>,
+    /// Batches that stand on the land, and move with it.
+    pub plants: Vec<Batch>,
+    /// Where the patches, plants and waters are. It may turn only about Y.
+    pub world_from_land: Rigid,
     pub batches: Vec<Batch>,
     pub fragments: Vec<Fragment>,
     /// Capes and flags, in world space: lit on both sides, and casting shadows. Make each anew on every frame, with
@@ -41,6 +45,8 @@ impl Scene {
             ghosts: Vec::new(),
             solids: Vec::new(),
             patches: Vec::new(),
+            plants: Vec::new(),
+            world_from_land: Rigid::IDENTITY,
             batches: Vec::new(),
             fragments: Vec::new(),
             cloths: Vec::new(),
@@ -143,7 +149,7 @@ pub struct Solid {
     pub is_prop: bool,
 }
 
-/// Something that stands still, in world space: a tile of terrain, a road, a fence, a wire. It is one draw call, and
+/// Something that stands still, in the land's space: a tile of terrain, a road, a fence, a wire. It is one draw call, and
 /// none when it is out of view. Both sides are drawn, lit as the front.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Patch {
@@ -187,7 +193,7 @@ pub struct Fragment {
 pub struct Water(pub(crate) Arc<Geometry>);
 
 impl Water {
-    /// Each of `positions`, in world space, has a depth in metres down to the bed, and a flow in m/s along X and Z.
+    /// Each of `positions`, in the land's space, has a depth in metres down to the bed, and a flow in m/s along X and Z.
     /// Deep water is darker and hides more, and at a depth of 0 or less there is none, which draws the shore.
     /// Ripples drift with the flow, and a fast one foams. A missing depth is 1, and a missing flow is still.
     pub fn new(positions: Vec<[f32; 3]>, depths: &[f32], flows: &[[f32; 2]], indices: Vec<u32>) -> Self {

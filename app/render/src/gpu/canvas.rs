@@ -71,7 +71,7 @@ impl Canvas {
                 no_data,
             );
             for filter in [gl::TEXTURE_MIN_FILTER, gl::TEXTURE_MAG_FILTER] {
-                context.tex_parameter_i32(gl::TEXTURE_2D, filter, gl::NEAREST as i32);
+                context.tex_parameter_i32(gl::TEXTURE_2D, filter, gl::LINEAR as i32);
             }
             context.bind_framebuffer(gl::FRAMEBUFFER, Some(self.framebuffer));
             let texture = Some(self.texture);

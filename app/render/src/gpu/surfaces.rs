@@ -2,9 +2,10 @@
 
 use super::lens::Lens;
 use super::uploads::{Copies, Triangles, Uploads};
-use super::view::{DEPTH_ONLY, OPAQUE, TRANSLUCENT, View, program, with_grain};
+use super::view::{DEPTH_ONLY, OPAQUE, TRANSLUCENT, View, matrix, program, with_grain};
 use crate::bounds::Bounds;
-use crate::{Camera, Geometry, Instance, Instances, RenderError, Scene};
+use crate::{Batch, Camera, Geometry, Instance, Instances, RenderError, Scene};
+use glam::Affine3A;
 use std::sync::Arc;
 use three_d::{Context, Program, RenderStates};
 
@@ -27,6 +28,8 @@ pub(super) struct Surfaces {
 struct Surface<'a> {
     geometry: &'a Arc<Geometry>,
     instances: Option<&'a Arc<Instances>>,
+    world_from_copies: Affine3A,
+    /// In the world.
     bounds: Bounds,
     /// Metres from a copy's origin to its furthest point, at most.
     reach: f32,
@@ -42,6 +45,7 @@ impl<'a> Surface<'a> {
         Self {
             geometry,
             instances: None,
+            world_from_copies: Affine3A::IDENTITY,
             bounds,
             reach,
             draw_distance,
@@ -50,16 +54,10 @@ impl<'a> Surface<'a> {
             casts_shadow: true,
         }
     }
-}
 
-/// The batches that are within reach, then the patches, which they partly hide.
-fn land<'a>(scene: &'a Scene, camera: &Camera) -> impl Iterator<Item = Surface<'a>> {
-    let eye = camera.eye();
-    let near = scene.batches.iter().filter(move |it| it.instances.bounds.distance(eye) < it.draw_distance);
-    let batches = near.map(|batch| {
+    fn of_batch(batch: &'a Batch) -> Self {
         let reach = batch.geometry.bounds.reach() * batch.instances.largest_scale;
-        Surface {
-            geometry: &batch.geometry,
+        Self {
             instances: Some(&batch.instances),
             bounds: batch.instances.bounds.grown(reach * (1.0 + batch.sway.abs())),
             reach,
@@ -67,13 +65,32 @@ fn land<'a>(scene: &'a Scene, camera: &Camera) -> impl Iterator<Item = Surface<'
             grain: batch.grain,
             sway: batch.sway,
             casts_shadow: batch.casts_shadow,
+            ..Self::plain(&batch.geometry)
         }
-    });
-    batches.chain(scene.patches.iter().map(|patch| Surface {
+    }
+
+    fn on_land(self, scene: &Scene) -> Self {
+        let world_from_copies = scene.world_from_land.to_affine();
+        Self { world_from_copies, bounds: self.bounds.moved(&world_from_copies), ..self }
+    }
+}
+
+/// The batches that are within reach, then the patches, which they partly hide.
+fn land<'a>(scene: &'a Scene, camera: &Camera) -> impl Iterator<Item = Surface<'a>> {
+    let eye = camera.eye();
+    let near = |batches: &'a [Batch], eye| {
+        batches
+            .iter()
+            .filter(move |it| it.instances.bounds.distance(eye) < it.draw_distance)
+            .map(Surface::of_batch)
+    };
+    let patches = scene.patches.iter().map(|patch| Surface {
         grain: patch.grain,
         casts_shadow: patch.casts_shadow,
         ..Surface::plain(&patch.geometry)
-    }))
+    });
+    let plants = near(&scene.plants, scene.world_from_land.inverse().point(eye));
+    near(&scene.batches, eye).chain(plants.chain(patches).map(|surface| surface.on_land(scene)))
 }
 
 fn casting<'a>(scene: &'a Scene, camera: &Camera) -> impl Iterator<Item = Surface<'a>> {
@@ -105,8 +122,8 @@ impl Surfaces {
         self.geometries.free_dropped();
         self.lists.free_dropped();
         let link = |fragment: &str| program(&self.context, include_str!("../shaders/surface.vert"), fragment);
-        if self.lit_and_depth.is_none() && scene.patches.len() + scene.batches.len() + scene.cloths.len() > 0
-        {
+        let lit = scene.patches.len() + scene.plants.len() + scene.batches.len() + scene.cloths.len();
+        if self.lit_and_depth.is_none() && lit > 0 {
             let lit = link(&with_grain(include_str!("../shaders/surface.frag")))?;
             self.lit_and_depth = Some([lit, link(include_str!("../shaders/depth.frag"))?]);
         }
@@ -147,7 +164,7 @@ impl Surfaces {
 
     pub fn draw_waters(&self, view: &View) {
         let Some(water) = &self.water else { return };
-        let waters = view.scene.waters.iter().map(|water| Surface::plain(&water.0));
+        let waters = view.scene.waters.iter().map(|water| Surface::plain(&water.0).on_land(view.scene));
         self.draw(water, waters, TRANSLUCENT, view, view.lens);
     }
 
@@ -167,6 +184,7 @@ impl Surfaces {
             let list =
                 surface.instances.map(|it| self.lists.of(it, |it| Copies::new(&self.context, &it.list)));
             let copies = list.as_deref().unwrap_or(&self.plain);
+            program.use_uniform("world_from_copies", matrix(surface.world_from_copies.into()));
             program.use_uniform("draw_distance", surface.draw_distance);
             program.use_uniform("sway", surface.sway);
             program.use_uniform_if_required("grain", surface.grain);
