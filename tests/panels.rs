@@ -3,6 +3,8 @@
 mod baking;
 mod balance;
 mod bench;
+mod breakables;
+mod cloth;
 mod crowd;
 mod editing;
 mod files;
@@ -19,4 +21,5 @@ mod reacting;
 mod recording;
 mod reviewing;
 mod safety;
+mod stages;
 mod tune;

@@ -9,6 +9,7 @@ mod habits;
 mod job;
 mod keymap;
 mod keys;
+mod landscaping;
 mod menu;
 mod open_project;
 mod panels;
@@ -115,7 +116,7 @@ impl Editor {
     pub fn is_settled(&self) -> bool {
         self.files.recorder.progress().is_none()
             && self.files.baking.progress().is_none()
-            && self.state().is_some_and(|state| !state.problems.is_checking())
+            && self.state().is_some_and(|state| !state.problems.is_checking() && state.landscaping.errands.is_empty())
             && self
                 .state()
                 .is_some_and(|state| state.simulator.is_settled() && self.files.activity(state).is_none())
@@ -160,6 +161,7 @@ impl eframe::App for Editor {
             return;
         };
         self.files.work(&context, state);
+        landscaping::work(&context, state);
         // A report made during this frame waits for the next, so that the Enter that caused it cannot dismiss it.
         let has_report = !state.reports.is_empty();
         if !has_report && !self.files.is_asking() && state.habits.palette.is_none() {

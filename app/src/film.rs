@@ -31,8 +31,9 @@ pub struct Dress {
 }
 
 impl Dress {
-    pub fn scene(&self, moment: &Moment, layer: Layer) -> Scene {
+    pub fn scene(&self, moment: &Moment, layer: Layer, camera: &Camera) -> Scene {
         let mut scene = moment.scene(layer, self.marks, &[]);
+        moment.add_stage(&mut scene, camera);
         scene.shadows = self.shadows;
         let dressed = if self.look == Look::Clay { usize::MAX } else { 1 };
         scene.characters.iter_mut().take(dressed).for_each(|character| character.look = self.look.clone());
@@ -43,7 +44,8 @@ impl Dress {
     pub fn caption(&mut self, pane: &mut RgbaImage, moment: &Moment, layer: Layer, prefix: &str) {
         let profile = moment.staged.take.shot.profile.as_deref().unwrap_or_default();
         let subject = if layer == Layer::Ghost { "keyframes" } else { profile };
-        self.captions.write(pane, &format!("{:.2} s   {prefix}{subject}", moment.time));
+        let text = format!("{:.2} s   {prefix}{subject}", moment.time);
+        self.captions.write(pane, &text, moment.staged.site().is_some());
     }
 }
 
@@ -84,8 +86,8 @@ impl Film {
         for (place, &Column { ref staged, layer, prefix }) in (0..).zip(&self.columns) {
             let moment = staged.moment(index as f64 / self.rate);
             let carry = if self.follows { moment.anchor() } else { Vec3::ZERO };
-            let camera = Camera { target: self.camera.target + carry, ..self.camera };
-            let scene = self.dress.scene(&moment, layer);
+            let camera = staged.clear_view(Camera { target: self.camera.target + carry, ..self.camera });
+            let scene = self.dress.scene(&moment, layer, &camera);
             let mut pane = draw(&moment, layer, scene, &camera, [stride.saturating_sub(GAP), height])?;
             self.dress.caption(&mut pane, &moment, layer, prefix);
             if self.columns.len() == 1 {

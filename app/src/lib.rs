@@ -4,4 +4,5 @@ pub mod cli;
 pub mod editor;
 mod film;
 pub mod samples;
+mod stage_files;
 pub mod staging;

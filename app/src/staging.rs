@@ -1,9 +1,15 @@
 //! From a take to the renderer's scenes. The viewport and `tonus render` both go through here.
 
 mod balance;
+mod cloth;
 mod crowd;
+mod debris;
+mod landscape;
 mod marks;
 mod models;
+mod outdoors;
+mod planting;
+mod sight;
 mod targets;
 mod things;
 
@@ -68,6 +74,8 @@ pub struct Staged {
     pub model: Arc<Model>,
     /// One for each of the take's further characters.
     other_models: Vec<Arc<Model>>,
+    piece_models: debris::PieceModels,
+    landscape: Option<Arc<landscape::Landscape>>,
 }
 
 impl Staged {
@@ -95,6 +103,7 @@ impl Staged {
             let anchor = if follows { moment.anchor() } else { Vec3::ZERO };
             // A swung prop may leave the view: the character matters more.
             let points = if moment.time == 0.0 { moment.outline() } else { moment.body_outline(&every_body) };
+            let points: Vec<Vec3> = points.into_iter().chain(moment.cloth_outline()).collect();
             points.into_iter().map(move |point| point - anchor)
         };
         self.survey().flat_map(carried).collect()
@@ -110,8 +119,12 @@ impl Staged {
         others.fold(self.ragdoll().height, f32::max)
     }
 
-    /// The camera yaw that looks along the face of the nearest wall, if there is one.
+    /// The camera yaw that looks along the nearest wall, or else past a stage's hills and trees.
     pub fn side_on_yaw(&self) -> Option<f32> {
+        self.wall_yaw().or_else(|| self.open_yaw())
+    }
+
+    fn wall_yaw(&self) -> Option<f32> {
         let start = self.moment(0.0).hips();
         let statics = self.take.shot.scenario.statics.iter();
         let walls = statics.filter(|block| block.center[1] + block.half[1] > start.y);
@@ -119,7 +132,7 @@ impl Staged {
             .min_by(|a, b| start.distance(a.center.into()).total_cmp(&start.distance(b.center.into())))?;
         let thin_axis = wall.frame().rotation * if wall.half[0] < wall.half[2] { Vec3::X } else { Vec3::Z };
         let out = thin_axis * thin_axis.dot(start - Vec3::from(wall.center)).signum();
-        let turn = std::f32::consts::FRAC_PI_2 - WALL_GLANCE;
+        let turn = std::f32::consts::FRAC_PI_2 - wall.breakable.map_or(WALL_GLANCE, debris::glance_at);
         let nearness = |yaw: &f32| (yaw - Camera::default().yaw).cos();
         [turn, -turn]
             .map(|turn| out.x.atan2(out.z) + turn)
@@ -177,27 +190,28 @@ impl Moment<'_> {
         self.bodies(Layer::Simulation).first().map_or(Vec3::ZERO, |root| root.position)
     }
 
-    /// The point on the floor that a following camera is carried with. It depends on this moment alone, so
+    /// The point on the ground that a following camera is carried with. It depends on this moment alone, so
     /// scrubbing shows the same view as playing.
     pub fn anchor(&self) -> Vec3 {
         // A companion's root bobs with its carrier's every step.
         let carrier = self.frame.others.first().filter(|_| self.staged.take.shot.scenario.carrier.is_some());
         let (root, hips) = (carrier.unwrap_or(&self.frame).root.position, self.hips().with_y(0.0));
-        hips + (root.with_y(0.0) - hips).clamp_length_max(FOLLOW_SLACK * self.staged.height())
+        let place = hips + (root.with_y(0.0) - hips).clamp_length_max(FOLLOW_SLACK * self.staged.height());
+        place.with_y(self.anchor_height(place))
     }
 
-    /// Points around the characters, the ghost, and the floor under them.
+    /// Points around the characters, the ghost, and the ground under them.
     pub fn outline(&self) -> Vec<Vec3> {
         let mut points: Vec<Vec3> = self.drawn().outline().collect();
         self.others(Layer::Simulation).for_each(|other| points.extend(other.outline()));
-        points.extend(self.near_targets().chain(self.crowd_outline()));
+        points.extend(self.near_targets().chain(self.near_breakables()).chain(self.crowd_outline()).chain(self.cloth_outline()));
         let reach = GHOST_FRAMED_WITHIN * self.staged.ragdoll().height;
         if self.bodies(Layer::Ghost).first().is_some_and(|root| root.position.distance(self.hips()) < reach) {
             points.extend(self.ghost().outline());
         }
-        if self.hips().y < reach {
-            points.push(self.hips().with_y(0.0));
-        }
+        let ground = self.hips().with_y(self.staged.take.shot.ground_under(self.hips()));
+        points.extend((self.hips().y - ground.y < reach).then_some(ground));
+        points.extend(self.surroundings());
         points
     }
 
@@ -226,7 +240,9 @@ impl Moment<'_> {
         } else {
             scene.ghosts.extend(self.others(layer).map(|figure| Ghost { figure, color: Ghost::ORANGE }));
         }
+        self.add_breakables(layer, &mut scene);
         self.add_crowd(layer, &mut scene);
+        self.add_cloths(layer, &mut scene);
         self.add_targets(layer, &mut scene);
         scene
     }

@@ -48,9 +48,12 @@ pub struct RenderArgs {
     /// The whole picture's size in pixels [default: 1600x900, or 800x450 for a GIF]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<[u32; 2]>,
-    /// Where the camera stands: 0 is in front, 90 at the character's left [default: 35, or along a wall]
+    /// Where the camera stands: 0 is in front, 90 at the character's left [default: 35, along a wall, or clear of hills]
     #[arg(long, value_name = "DEG", allow_negative_numbers = true, value_parser = parse_angle)]
     yaw: Option<f32>,
+    /// How much closer the camera is than usual: 0.25 shows four times as much around the character
+    #[arg(long, value_name = "TIMES", default_value_t = 1.0, value_parser = parse_zoom)]
+    zoom: f32,
     /// The picture to write. A name that ends in .gif gives the whole take, animated
     #[arg(short, long, value_name = "P.png|P.gif")]
     output: PathBuf,
@@ -71,6 +74,10 @@ fn parse_shadows(text: &str) -> Result<Shadows, &'static str> {
 
 fn parse_angle(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|degrees: &f32| degrees.is_finite()).ok_or("write it as a number of degrees")
+}
+
+fn parse_zoom(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|times| (0.001..=10.0).contains(times)).ok_or("write a number from 0.001 to 10")
 }
 
 pub fn run(args: RenderArgs) -> Result<(), Failure> {
@@ -134,8 +141,12 @@ impl RenderArgs {
         let yaw = self.yaw.map(f32::to_radians).or(staged.side_on_yaw());
         let camera = Camera { yaw: yaw.unwrap_or(Camera::default().yaw), ..Camera::default() };
         let camera = Camera { pitch: staged.pitch_from(camera.pitch), ..camera };
-        Grid::best(cells as u32, self.view.layers().len() as u32, size, camera, &points)
-            .ok_or_else(|| Failure::new("the picture is too small for so many panes. Give a larger --size"))
+        let mut grid = Grid::best(cells as u32, self.view.layers().len() as u32, size, camera, &points)
+            .ok_or_else(|| {
+                Failure::new("the picture is too small for so many panes. Give a larger --size")
+            })?;
+        grid.camera.zoom(self.zoom);
+        Ok(grid)
     }
 
     fn draw(&self, staged: &Staged, moments: &[Moment]) -> Result<RgbaImage, Failure> {
@@ -145,8 +156,8 @@ impl RenderArgs {
         let mut sheet = RgbaImage::from_pixel(size[0], size[1], GAP_COLOR.into());
         let panes = shots.iter().flat_map(|shot| self.view.layers().iter().map(move |&layer| (shot, layer)));
         for (index, ((moment, carry), layer)) in (0..).zip(panes) {
-            let camera = Camera { target: grid.camera.target + carry, ..grid.camera };
-            let mut pane = headless.picture(&dress.scene(moment, layer), &camera, grid.pane)?;
+            let camera = staged.clear_view(Camera { target: grid.camera.target + carry, ..grid.camera });
+            let mut pane = headless.picture(&dress.scene(moment, layer, &camera), &camera, grid.pane)?;
             dress.caption(&mut pane, moment, layer, "");
             let [x, y] =
                 [index % grid.columns * (grid.pane[0] + GAP), index / grid.columns * (grid.pane[1] + GAP)];

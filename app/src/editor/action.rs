@@ -46,6 +46,8 @@ actions! {
     ExportOnChange "Export on change" [] "Exports the tuning after every edit, so that a running game follows along.";
     Bake "Bake to clips…" [COMMAND B] "Writes takes as ordinary keyframes, to GLB or BVH, for any engine.";
     ExportRagdoll "Export ragdoll…" [] "Writes the rig with its bodies and joints as glTF physics, for any engine.";
+    BakeStage "Bake the stage…" [] "Writes the stage as GLB tiles, with its heightmap and its map.";
+    UseHeightmap "Stage from a heightmap…" [] "Takes the ground of this scenario's stage from a 16-bit grey PNG.";
     RecordGif "Record a GIF…" [COMMAND R] "Writes the take, as the viewport frames it, to an animated GIF.";
     RecordFrames "Record PNG frames…" [COMMAND_SHIFT R] "Writes the take, as the viewport frames it, to numbered pictures.";
     Recover "Recover unsaved work…" [] "Offers the work of an editor that was killed or crashed.";
@@ -79,9 +81,11 @@ actions! {
     ShapeTool "Shape" [PLAIN S] "Moves, turns and sizes the shapes that collide.";
     LimitTool "Limit" [PLAIN J] "Drags a joint's cone or hinge, with the clips' range drawn inside it.";
     PokeTool "Poke" [PLAIN X] "Pokes, drags and throws things at the character, and keeps that in the scenario.";
-    StageTool "Stage" [PLAIN D] "Places the scenario's walls, props, path and hits.";
+    StageTool "Place" [PLAIN D] "Places the scenario's walls, props, path and hits.";
     AimTool "Aim" [PLAIN I] "Drags the targets that the hands aim at.";
     DirectTool "Direct" [PLAIN U] "Gives a character that stands by itself goals, strikes and a weapon's path.";
+    LandscapeTool "Landscape" [PLAIN N] "Raises, lowers, smooths, plants and clears the stage.";
+    Sweep "Sweep the stage" [] "Plays this take at many places on the stage, and marks where it goes wrong.";
     MoveMode "Gizmo moves" [PLAIN W] "The gizmo's arrows move what it holds.";
     TurnMode "Gizmo turns" [PLAIN E] "The gizmo's rings turn what it holds.";
     SizeMode "Gizmo sizes" [PLAIN R] "The gizmo's knobs size what it holds.";
@@ -100,6 +104,7 @@ actions! {
     ShowContacts "Contacts" [SHIFT C] "Shows where the character presses on something.";
     Follow "Follow" [SHIFT F] "Keeps the camera with the character as it travels.";
     Frame "Frame" [PLAIN F] "Brings the selection, or the whole character, into view.";
+    FrameStage "Frame the stage" [SHIFT N] "Brings the whole stage into the viewport. F goes back to the character.";
     Play "Play or pause" [PLAIN Space] "Starts or stops the take.";
     StepBack "Previous frame" [PLAIN ArrowLeft] "Pauses one frame earlier.";
     StepForward "Next frame" [PLAIN ArrowRight] "Pauses one frame later.";

@@ -72,6 +72,8 @@ impl State {
                 ![ContactSheet, Variations].map(|it| self.is_on(it)).contains(&Some(true))
             }
             Revert => self.project.file().is_some(),
+            BakeStage | Sweep | FrameStage => self.stage().is_some(),
+            SelectNone if self.landscaping.drawing.is_some() => true,
             SelectNone | SelectChain | SelectMirror => !self.selection.is_empty(),
             _ => true,
         }
@@ -84,6 +86,7 @@ impl State {
 
     pub(super) fn move_in_history(&mut self, step: impl FnOnce(&mut History)) {
         (self.painting.stroke, self.handwork.grip, self.handwork.poking.press) = (None, None, None);
+        self.landscaping.sculpting.stroke = None;
         if let Err(error) = self.project.travel(step) {
             self.refuse("The edit cannot be restored", error);
         }
@@ -115,6 +118,9 @@ fn perform_one(context: &Context, state: &mut State, files: &mut Files, action: 
         }
         Bake => files.baking.is_asking = true,
         ExportRagdoll => files.choose_product(context, state, Product::Ragdoll),
+        BakeStage => files.choose_stage_folder(context, state),
+        UseHeightmap => files.choose_heightmap(context, state),
+        Sweep => state.sweep_stage(context),
         RecordGif | RecordFrames => files.choose_recording(context, state, action == RecordGif),
         Recover if files.offer_recovery() => {}
         Recover => state.notice = "There is no unsaved work to recover".into(),
@@ -128,6 +134,7 @@ fn perform_one(context: &Context, state: &mut State, files: &mut Files, action: 
         Undo => state.travel(action, History::undo),
         Redo => state.travel(action, History::redo),
         SelectAll => state.selection.add_bodies(&binding, every_body),
+        SelectNone if state.landscaping.drawing.is_some() => state.landscaping.drawing = None,
         SelectNone => state.selection.clear(),
         SelectChain => {
             let below = every_body.filter(|&body| binding.chain(body).any(|above| selected.contains(&above)));
@@ -140,12 +147,13 @@ fn perform_one(context: &Context, state: &mut State, files: &mut Files, action: 
         SelectTool | PaintTool | ShapeTool | LimitTool | PokeTool | StageTool | AimTool | DirectTool => {
             tools::choose(state, action)
         }
+        LandscapeTool => tools::choose(state, action),
         MoveMode | TurnMode | SizeMode => tools::choose_mode(state, action),
         CopyValues => super::panels::clipboard::copy(context, state),
         PasteValues => super::panels::clipboard::paste(state),
         ShowTable => state.handwork.shows_table ^= true,
-        SmallerBrush => state.painting.scale_radius(1.0 / BRUSH_STEP),
-        LargerBrush => state.painting.scale_radius(BRUSH_STEP),
+        SmallerBrush => tools::scale_brush(state, 1.0 / BRUSH_STEP),
+        LargerBrush => tools::scale_brush(state, BRUSH_STEP),
         Overlay => state.display.layout = Layout::Overlay,
         SideBySide => state.display.layout = Layout::Split,
         ShowGhost | ShowMaterials | ShowHeat | ShowBodies | ShowJoints | ShowContacts | Follow => {
@@ -157,6 +165,7 @@ fn perform_one(context: &Context, state: &mut State, files: &mut Files, action: 
             super::viewport::toggle(state, action)
         }
         Frame => state.framing = Some(Framing::Selection),
+        FrameStage => state.framing = Some(Framing::Stage),
         Play => state.playback.playing = !state.playback.playing,
         StepBack => state.playback.step(-1.0, fps, duration),
         StepForward => state.playback.step(1.0, fps, duration),

@@ -9,6 +9,7 @@ mod imports;
 mod live_export;
 mod opening;
 mod prompt;
+mod stages;
 mod watcher;
 mod writing;
 
@@ -61,6 +62,8 @@ enum Purpose {
     Locate(Box<Lost>),
     AddClips,
     CopyTuning,
+    Heightmap,
+    BakeStage,
     Write(Output),
 }
 
@@ -166,6 +169,8 @@ impl Files {
             }
             Purpose::AddClips => state.changes.push_back(Change::add_clips(paths)),
             Purpose::CopyTuning => state.changes.push_back(Change::copy_tuning(first)),
+            Purpose::Heightmap => stages::use_heightmap(context, state, &first),
+            Purpose::BakeStage => state.bake_stage(context, first),
             Purpose::Write(output) => self.take_destination(context, state, first, has_warned, output),
         }
     }

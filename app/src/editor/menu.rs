@@ -12,9 +12,9 @@ const MENUS: &[(&str, &[&[Action]])] = &[
         &[
             &[Open, OpenPath],
             &[Revert, Recover],
-            &[AddClips, AddClipFolder, CopyTuning],
+            &[AddClips, AddClipFolder, CopyTuning, UseHeightmap],
             &[Save, SaveAs, Export, ExportOnChange],
-            &[Bake, ExportRagdoll],
+            &[Bake, BakeStage, ExportRagdoll],
             &[RecordGif, RecordFrames],
             &[Quit],
         ],
@@ -32,6 +32,7 @@ const MENUS: &[(&str, &[&[Action]])] = &[
         "Tools",
         &[
             &[SelectTool, PaintTool, ShapeTool, LimitTool, PokeTool, StageTool, AimTool, DirectTool],
+            &[LandscapeTool, Sweep],
             &[MoveMode, TurnMode, SizeMode],
             &[SmallerBrush, LargerBrush],
         ],
@@ -43,7 +44,7 @@ const MENUS: &[(&str, &[&[Action]])] = &[
             &[ShowGhost, ShowMaterials, ShowHeat],
             &[ShowBodies, ShowJoints, ShowContacts],
             &[PinTake, ShowTrails, ShowOnionSkins, ContactSheet, Variations],
-            &[Follow, Frame],
+            &[Follow, Frame, FrameStage],
             &[ShowProblems],
         ],
     ),

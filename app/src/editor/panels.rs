@@ -9,6 +9,7 @@ mod chain;
 mod channels;
 mod clip;
 mod clips;
+mod cloth;
 mod keys;
 mod layers;
 mod named_list;
@@ -20,14 +21,17 @@ mod rig;
 mod rules;
 mod scenario;
 mod solver;
+mod stage;
 pub mod status;
 mod tabs;
 
 pub use auto_tune::AutoTune;
 pub use channels::{clipboard, table};
+pub use cloth::Tailoring;
 pub use layers::Layering;
 pub use reactions::Reactions;
 pub use response::label as input_label;
+pub use stage::Map;
 pub use tabs::{TABS, Tab};
 
 use super::{State, theme};
@@ -47,8 +51,10 @@ const INSPECTOR: &[(Tab, Section)] = &[
     (Tab::Layers, layers::show),
     (Tab::Layers, layers::aim::show),
     (Tab::Balance, balance::show),
+    (Tab::Cloth, cloth::show),
     (Tab::Scenario, scenario::show),
     (Tab::Scenario, balance::switch),
+    (Tab::Stage, stage::show),
     (Tab::Tune, auto_tune::show),
     (Tab::Rig, clip::show),
     (Tab::Rig, rig::show),

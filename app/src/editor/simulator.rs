@@ -11,9 +11,10 @@ pub use trial::{SIDES, Trial};
 use crate::staging::Staged;
 use eframe::egui::Context;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use tonus_lab::History;
+use tonus_lab::land::Recipe;
 use tonus_lab::take::TakeRequest;
 use worker::{Order, Outbox, Progress, Worker};
 
@@ -25,6 +26,11 @@ pub struct Simulator {
     /// The revision, request and trial of the newest order, and its number.
     wanted: Option<(u64, TakeRequest, Option<Trial>)>,
     newest: u64,
+    /// The newest order's stage, and the number of the first order that had it. Older ones need not be generated.
+    recipe: Option<Recipe>,
+    recipe_since: Arc<AtomicU64>,
+    /// The share of a slow stage that has been generated.
+    generating: Option<f32>,
     /// Each with the number of the order that it answers.
     staged: Option<(u64, Arc<Staged>)>,
     analysis: Option<(u64, Arc<Analysis>)>,
@@ -36,7 +42,9 @@ impl Simulator {
     pub fn new(context: &Context) -> Self {
         let ((orders, inbox), (sender, progress), playhead) = (channel(), channel(), Arc::default());
         let (outbox, (analyst, takes)) = (Outbox { sender, window: context.clone() }, channel());
-        let worker = Worker::new(inbox, outbox.clone(), analyst, Arc::clone(&playhead));
+        let recipe_since = Arc::default();
+        let worker =
+            Worker::new(inbox, outbox.clone(), analyst, Arc::clone(&playhead), Arc::downgrade(&recipe_since));
         // With no thread the first order cannot be sent, and is reported.
         let _ = std::thread::Builder::new().name("simulator".into()).spawn(|| worker.run());
         let _ = std::thread::Builder::new()
@@ -48,6 +56,9 @@ impl Simulator {
             playhead,
             wanted: None,
             newest: 0,
+            recipe: None,
+            recipe_since,
+            generating: None,
             staged: None,
             analysis: None,
             failure: None,
@@ -60,6 +71,13 @@ impl Simulator {
         let wanted = Some((history.revision(), request.clone(), trial.clone()));
         if self.wanted != wanted {
             (self.wanted, self.newest) = (wanted, self.newest + 1);
+            let mut own = history.document().project.scenarios.iter();
+            let stage =
+                own.find(|it| Some(&it.name) == request.scenario.as_ref()).and_then(|it| it.stage.as_ref());
+            if stage.map(|stage| &stage.recipe) != self.recipe.as_ref() {
+                self.recipe = stage.map(|stage| stage.recipe.clone());
+                self.recipe_since.store(self.newest, Ordering::Relaxed);
+            }
             let order = Order { number: self.newest, document: history.document().clone(), request, trial };
             if self.orders.send(order).is_err() {
                 self.failure = Some((self.newest, super::job::Crashed.to_string()));
@@ -71,6 +89,7 @@ impl Simulator {
     pub fn receive(&mut self) {
         for (number, progress) in self.progress.try_iter() {
             match progress {
+                Progress::Generating(share) => self.generating = share,
                 Progress::Take(staged) => self.staged = Some((number, staged)),
                 Progress::Analysis(analysis) => self.analysis = Some((number, analysis)),
                 // The two threads answer in any order.
@@ -81,6 +100,10 @@ impl Simulator {
 
     pub fn staged(&self) -> Option<&Arc<Staged>> {
         self.staged.as_ref().map(|(_, staged)| staged)
+    }
+
+    pub fn generating(&self) -> Option<f32> {
+        self.generating.filter(|_| !self.is_settled())
     }
 
     /// Of the last take that was simulated to its end.

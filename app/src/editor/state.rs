@@ -47,12 +47,14 @@ pub struct State {
     pub(super) painting: Painting,
     pub(super) handwork: super::tools::Handwork,
     pub(super) directing: super::tools::Directing,
+    pub(super) landscaping: super::landscaping::Landscaping,
     /// The inspector's.
     pub(super) tab: super::panels::Tab,
     pub(super) problems: super::problems::Problems,
     pub(super) reactions: super::panels::Reactions,
     pub(super) auto_tune: super::panels::AutoTune,
     pub(super) layering: super::panels::Layering,
+    pub(super) tailoring: super::panels::Tailoring,
     pub(super) timeline: super::timeline::Timeline,
     pub(super) review: super::viewport::Review,
     /// What the camera should bring into view, once there is a take.
@@ -84,11 +86,13 @@ impl State {
             painting: Painting::default(),
             handwork: Default::default(),
             directing: Default::default(),
+            landscaping: Default::default(),
             tab: Default::default(),
             problems: Default::default(),
             reactions: Default::default(),
             auto_tune: Default::default(),
             layering: Default::default(),
+            tailoring: Default::default(),
             timeline: Default::default(),
             review: Default::default(),
             framing: None,
@@ -163,7 +167,7 @@ impl State {
     }
 
     pub(super) fn shows_heat(&self) -> bool {
-        self.display.heat || self.tool.shows_heat
+        (self.display.heat || self.tool.shows_heat) && self.painted_cloth().is_none()
     }
 
     /// Where the body on a bone is on the heat map.
@@ -214,6 +218,7 @@ impl State {
             self.shot.profile = scenario.profile.unwrap_or(self.shot.profile.clone());
         }
         self.reactions.trial = None;
+        self.landscaping.leave_scenario();
         (self.shot.scenario, self.playback.time, self.framing) = (name, 0.0, Some(Framing::Shot));
     }
 
@@ -259,7 +264,7 @@ impl State {
             (Some(self.shot.scenario.clone()), self.motion().map(|motion| motion.name().to_owned()));
         let request =
             TakeRequest { scenario, clip, profile: self.profile().map(str::to_owned), ..Default::default() };
-        TakeRequest { solo: self.layering.soloed(), ..request }
+        TakeRequest { solo: self.layering.soloed(), place: self.visit().map(|visit| visit.place), ..request }
     }
 
     /// The framing that was asked for, once the take on show is the one that it was asked for.

@@ -4,6 +4,7 @@ mod aim;
 mod direct;
 mod gizmo;
 mod handwork;
+mod landscape;
 mod limit;
 mod paint;
 mod poke;
@@ -13,6 +14,7 @@ mod stage;
 
 pub use direct::{Directing, give_order, pick_limb};
 pub use handwork::Handwork;
+pub use landscape::Sculpting;
 pub use paint::Painting;
 
 use super::State;
@@ -27,7 +29,7 @@ pub const BUTTON_SIDE: f32 = 28.0;
 
 /// From the top of the tool bar. The editor starts with the first.
 pub const TOOLS: &[Tool] =
-    &[select::TOOL, paint::TOOL, shape::TOOL, limit::TOOL, poke::TOOL, stage::TOOL, aim::TOOL, direct::TOOL];
+    &[select::TOOL, paint::TOOL, shape::TOOL, limit::TOOL, poke::TOOL, stage::TOOL, aim::TOOL, direct::TOOL, landscape::TOOL];
 
 pub struct Tool {
     /// Chooses it, and gives its name, shortcut and tooltip.
@@ -55,6 +57,7 @@ pub fn choose(state: &mut State, action: Action) {
         Action::ShapeTool | Action::LimitTool => state.tab = Tab::Body,
         Action::StageTool => state.tab = Tab::Scenario,
         Action::DirectTool => state.tab = Tab::Balance,
+        Action::LandscapeTool => state.tab = Tab::Stage,
         Action::AimTool => state.tab = Tab::Layers,
         _ => {}
     }
@@ -68,6 +71,15 @@ pub fn choose_mode(state: &mut State, action: Action) {
         Action::LimitTool => state.handwork.aims_limit = mode == gizmo::Mode::Turn,
         Action::ShapeTool | Action::StageTool => {}
         _ => choose(state, if state.tab == Tab::Scenario { Action::StageTool } else { Action::ShapeTool }),
+    }
+}
+
+/// Sizes the brush of the tool in hand.
+pub fn scale_brush(state: &mut State, factor: f32) {
+    if state.tool.action == Action::LandscapeTool {
+        state.landscaping.sculpting.scale_radius(factor);
+    } else {
+        state.painting.scale_radius(factor);
     }
 }
 

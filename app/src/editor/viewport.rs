@@ -14,7 +14,7 @@ pub use review::{PINNED, Review, echo, toggle};
 use super::dialog::Report;
 use super::{State, theme, tools};
 use crate::staging::{Layer, Layout, Moment};
-use eframe::egui::{Panel, Pos2, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
+use eframe::egui::{Panel, PointerButton, Pos2, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
 use glam::{Vec2, Vec3};
 use tonus_core::Transform;
 use tonus_render::{Camera, Figure, Ghost, Hit, Look, Scene, Surface};
@@ -24,6 +24,8 @@ const GAP: f32 = 2.0;
 /// The share of a pane that framing fills.
 const FILL: f32 = 0.84;
 const SELECTION_FILL: f32 = 0.55;
+/// Radians that the camera looks down on a whole stage.
+const STAGE_PITCH: f32 = 38.0_f32.to_radians();
 
 /// What the viewport remembers between frames.
 #[derive(Default)]
@@ -32,6 +34,8 @@ pub struct Viewport {
     pub camera: Camera,
     /// The anchor that the camera was last carried to.
     anchor: Vec3,
+    /// To go back to when the character is framed again.
+    pitch_before_stage: Option<f32>,
     /// The placement of the rig that was last shown. A rig that is resized or turned is framed again.
     placement: Transform,
     /// The skin that was last picked, kept while its pose holds.
@@ -42,6 +46,8 @@ pub struct Viewport {
 pub enum Framing {
     /// The selected bodies, or the whole character, as they are now.
     Selection,
+    /// All of the stage, from above.
+    Stage,
     /// A new clip: the camera moves only if the motion would leave the view.
     Clip,
     /// A new scenario: all its motion, and its walls from the side.
@@ -130,13 +136,21 @@ impl Viewport {
                 response
             })
             .collect();
+        // A camera that has had to climb a hill comes down again, unless the user has taken it from there.
+        let camera = staged.clear_view(self.camera);
+        if panes
+            .iter()
+            .any(|pane| pane.dragged() && (state.tool.is_passive || !pane.dragged_by(PointerButton::Primary)))
+        {
+            self.camera = camera;
+        }
         let mut pointed = None;
         for (index, (response, layer)) in panes.into_iter().zip(layers).enumerate() {
             let Some(layer) = layer else {
                 pinned_moment.iter().for_each(|it| self.show_pinned(ui, state, index, &response, it));
                 continue;
             };
-            let (rect, camera) = (response.rect, self.camera);
+            let rect = response.rect;
             let (name, color) = if layer == Layer::Ghost {
                 ("Keyframes", theme::GHOST)
             } else {
@@ -144,6 +158,7 @@ impl Viewport {
             };
             response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, name));
             let mut scene = dressed(state, &moment, layer);
+            moment.add_stage(&mut scene, &camera);
             if layer != Layer::Ghost {
                 review::echo(state, &moment, state.simulator.analysis(), &mut scene);
             }
@@ -178,6 +193,8 @@ impl Viewport {
                     Some(state.painted_value(state.project.bone_of(state.project.binding().body_of(bone)?)))
                 });
                 captions::legend(&painter, rect, state.heat_channel(), value);
+            } else if state.painted_cloth().is_some() {
+                captions::legend(&painter, rect, state.heat_channel(), None);
             }
         }
         notices::events(ui, state, area, &staged.take);
@@ -211,7 +228,9 @@ impl Viewport {
         if state.display.follow {
             camera.target += moment.anchor() - self.anchor;
         }
+        let camera = moment.staged.clear_view(camera);
         let mut scene = moment.scene(Layer::Simulation, state.display.marks, &[]);
+        moment.add_stage(&mut scene, &camera);
         if let Some(character) = scene.characters.first_mut().filter(|_| !state.display.materials) {
             character.look = Look::Clay;
         }
@@ -238,13 +257,20 @@ impl Viewport {
         let (points, fill) = match framing {
             Framing::Selection if selected.is_empty() => (moment.outline(), FILL),
             Framing::Selection => (moment.body_outline(&selected), SELECTION_FILL),
+            Framing::Stage => (moment.staged.stage_corners(), 1.0),
             Framing::Clip | Framing::Shot | Framing::Rig => (whole_take(), FILL),
         };
         if framing == Framing::Rig {
             self.camera = Camera::default();
         }
-        let wall_yaw = moment.staged.side_on_yaw().filter(|_| framing != Framing::Selection);
-        self.camera.yaw = wall_yaw.unwrap_or(self.camera.yaw);
+        if framing == Framing::Stage {
+            self.pitch_before_stage.get_or_insert(std::mem::replace(&mut self.camera.pitch, STAGE_PITCH));
+        } else if let Some(pitch) = self.pitch_before_stage.take() {
+            self.camera.pitch = pitch;
+        }
+        if !matches!(framing, Framing::Selection | Framing::Stage) {
+            self.camera.yaw = moment.staged.side_on_yaw().unwrap_or(self.camera.yaw);
+        }
         if matches!(framing, Framing::Shot | Framing::Rig) {
             self.camera.pitch = moment.staged.pitch_from(self.camera.pitch);
         }
@@ -252,6 +278,11 @@ impl Viewport {
             |point: &Vec3| self.camera.project(*point, aspect).is_some_and(|at| at.abs().max_element() < 1.0);
         if framing != Framing::Clip || !points.iter().all(is_in_view) {
             self.camera = self.camera.framing(&points, aspect, fill);
+        }
+        // The same picture, turning about the ground at its middle.
+        let middle = (framing == Framing::Stage).then(|| self.camera.ray(Vec2::ZERO, aspect));
+        if let Some(target) = middle.and_then(|ray| moment.staged.ground_along(ray)) {
+            self.camera = Camera { target, distance: target.distance(self.camera.eye()), ..self.camera };
         }
     }
 }
@@ -272,6 +303,9 @@ fn dressed(state: &State, moment: &Moment, layer: Layer) -> Scene {
             .map(|bone| binding.body_of(bone).map_or(0.0, |body| bodies[body]))
             .collect()
     };
+    if let Some(sheet) = state.painted_cloth() {
+        moment.heat_cloth(&sheet.name, &state.tailoring.paint.values(&sheet), &mut scene);
+    }
     if let Some(character) = scene.characters.first_mut() {
         character.highlight = per_bone(&|body| f32::from(selected.contains(&body)));
         if state.shows_heat() {

@@ -7,6 +7,7 @@ use image::{Pixel, Rgba, RgbaImage};
 /// Pixels.
 const TEXT_SIZE: f32 = 14.0;
 const INSET: f32 = 8.0;
+const PLATE: Rgba<u8> = Rgba([14, 15, 18, 170]);
 
 pub struct Captions(Fonts);
 
@@ -20,13 +21,20 @@ impl Captions {
         Self(Fonts::new(TextOptions::default(), fonts))
     }
 
-    /// Writes one line at a picture's top left.
-    pub fn write(&mut self, picture: &mut RgbaImage, text: &str) {
+    /// Writes one line at a picture's top left: on a dark plate, if the picture `is_bright`.
+    pub fn write(&mut self, picture: &mut RgbaImage, text: &str, is_bright: bool) {
         let line = self.0.with_pixels_per_point(1.0).layout_no_wrap(
             text.into(),
             FontId::proportional(TEXT_SIZE),
             Color32::WHITE,
         );
+        let plate = if is_bright { line.size() + vec2(2.0, 2.0) * INSET } else { vec2(0.0, 0.0) };
+        for (x, y) in (0..plate.y as u32).flat_map(|y| (0..plate.x as u32).map(move |x| (x, y))) {
+            if let Some(pixel) = picture.get_pixel_mut_checked(x, y) {
+                pixel.blend(&PLATE);
+                pixel[3] = u8::MAX;
+            }
+        }
         let atlas = self.0.image();
         for glyph in line.rows.iter().flat_map(|row| &row.glyphs) {
             let corner = (glyph.pos + glyph.uv_rect.offset + vec2(INSET, INSET)).round();

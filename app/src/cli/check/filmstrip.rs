@@ -47,9 +47,10 @@ impl Studio {
             let moment = staged.moment(time);
             let every_body: Vec<usize> = (0..moment.binding().bodies.len()).collect();
             let room = [moment.outline(), moment.body_outline(&every_body)].concat();
-            let camera = camera.framing(&room, PANE[0] as f32 / PANE[1] as f32, FILL);
-            let scene =
+            let camera = staged.clear_view(camera.framing(&room, PANE[0] as f32 / PANE[1] as f32, FILL));
+            let mut scene =
                 moment.scene(Layer::Both, Marks { bodies: mark.is_some(), ..Marks::default() }, &body);
+            moment.add_stage(&mut scene, &camera);
             let mut jpeg = Vec::new();
             JpegEncoder::new_with_quality(&mut jpeg, QUALITY)
                 .encode_image(&self.headless.picture(&scene, &camera, PANE)?)?;

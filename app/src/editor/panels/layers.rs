@@ -65,6 +65,9 @@ impl State {
 
     /// The channel whose range the brush and the heat map have, and what they call it.
     pub(in crate::editor) fn heat_channel(&self) -> (Channel, &'static str) {
+        if self.painted_cloth().is_some() {
+            return (Channel::Influence, self.tailoring.paint.label());
+        }
         self.masked_layer()
             .map_or((self.channel, self.channel.spec().label), |_| (Channel::Influence, "Mask"))
     }
@@ -75,9 +78,13 @@ impl State {
 
     /// What a pane says that it is about: the profile, a mask or a solo.
     pub(in crate::editor) fn pane_detail(&self) -> String {
+        if let Some(sheet) = self.painted_cloth() {
+            return sheet.name;
+        }
         match self.masked_layer().filter(|_| self.shows_heat()) {
             Some(layer) => format!("mask of {layer}"),
             None if self.layering.is_solo => format!("{}, solo {}", self.shot.profile, self.layering.chosen),
+            None if self.visit().is_some() => format!("{}, at a swept place", self.shot.profile),
             None => self.shot.profile.clone(),
         }
     }

@@ -18,6 +18,12 @@ pub fn show(ui: &mut Ui, state: &mut State, files: &mut Files) {
             if files.baking.progress().is_some_and(|(doing, share)| progress(ui, doing, share)) {
                 files.baking.cancel();
             }
+            let errands: Vec<_> = state.landscaping.errands.iter().map(|it| (it.task, it.share())).collect();
+            for (task, share) in errands {
+                if progress(ui, task.doing(), share) {
+                    state.cancel_errand(task);
+                }
+            }
             let streaming =
                 state.take().map(|take| take.duration() / take.shot.seconds).filter(|&share| share < 1.0);
             if let Some(activity) = files.activity(state) {
@@ -29,6 +35,8 @@ pub fn show(ui: &mut Ui, state: &mut State, files: &mut Files) {
                 }
                 ui.label(RichText::new(activity).small());
                 ui.add(Spinner::new().size(12.0));
+            } else if let Some(share) = state.simulator.generating() {
+                bar(ui, "Generating the stage", share);
             } else if let Some(share) = streaming.filter(|_| !state.simulator.is_settled()) {
                 widgets::note(ui, format!("Simulating {:.0}%", share * 100.0));
             }
@@ -58,9 +66,13 @@ fn progress(ui: &mut Ui, doing: &str, share: f32) -> bool {
     let label = format!("Cancel {}", doing.to_lowercase());
     let cancels =
         widgets::icon_button(ui, icons::CLOSE, &label, false, 18.0).on_hover_text("Cancel").clicked();
+    bar(ui, doing, share);
+    cancels
+}
+
+fn bar(ui: &mut Ui, doing: &str, share: f32) {
     ui.add(ProgressBar::new(share).desired_width(120.0).desired_height(6.0).fill(theme::ACCENT));
     ui.label(RichText::new(format!("{doing} {:.0}%", 100.0 * share)).small());
-    cancels
 }
 
 /// A button that lists what was skipped, repaired or guessed in the source files.

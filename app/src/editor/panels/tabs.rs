@@ -12,18 +12,22 @@ pub enum Tab {
     Reactions,
     Layers,
     Balance,
+    Cloth,
     Scenario,
+    Stage,
     Rig,
     Tune,
 }
 
-pub const TABS: [(Tab, &str, &str); 8] = [
+pub const TABS: [(Tab, &str, &str); 10] = [
     (Tab::Body, "Body", "The selected bodies: their channels, shapes and joints."),
     (Tab::Profile, "Profile", "The chosen profile: what it follows, and the rules that switch it on."),
     (Tab::Reactions, "Reactions", "What a hit does to the character."),
     (Tab::Layers, "Layers", "Clips and poses laid over the keyframes, and the hands' aim."),
     (Tab::Balance, "Balance", "How the character stands by itself: its controllers and their gains."),
+    (Tab::Cloth, "Cloth", "Capes and flags: their cut, their fabric, and what is painted on them."),
     (Tab::Scenario, "Scenario", "The shot that the character is tested in."),
+    (Tab::Stage, "Stage", "The ground that the scenario plays on: its map, and the sweep over it."),
     (Tab::Rig, "Rig", "The clip, the rig's file and the solver."),
     (Tab::Tune, "Tune", "Auto-tune: say what you want, or choose by eye, and Tonus finds the values."),
 ];

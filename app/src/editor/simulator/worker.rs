@@ -5,16 +5,18 @@ use crate::editor::job::Crashed;
 use crate::staging::{Models, Staged};
 use eframe::egui::Context;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, Sender, TryRecvError};
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 use tonus_lab::take::{Shot, Simulation, TakeRequest};
-use tonus_lab::{Document, Error};
+use tonus_lab::{Document, Error, land};
 
 /// How long a take goes on after a newer one is ordered. With none, a drag would show nothing until it stopped.
 /// It is also how long a take runs before its first frames are shown.
 const GRACE: Duration = Duration::from_millis(120);
+/// The same for generating a stage: longer than a brush stroke takes, so that one shows as it is drawn.
+const STAGE_GRACE: Duration = Duration::from_millis(700);
 
 pub struct Order {
     pub number: u64,
@@ -24,6 +26,8 @@ pub struct Order {
 }
 
 pub enum Progress {
+    /// The share of the stage that is done, until all of it is.
+    Generating(Option<f32>),
     /// The take so far, or all of it.
     Take(Arc<Staged>),
     Analysis(Arc<Analysis>),
@@ -52,6 +56,8 @@ pub struct Worker {
     /// Takes each whole take.
     analyst: Sender<(u64, Arc<Staged>)>,
     playhead: Arc<AtomicU32>,
+    /// The number of the first order with the newest stage. It goes with the simulator.
+    recipe_since: Weak<AtomicU64>,
     /// The newest order that has not been started.
     next: Option<Order>,
     models: Models,
@@ -63,8 +69,9 @@ impl Worker {
         outbox: Outbox,
         analyst: Sender<(u64, Arc<Staged>)>,
         playhead: Arc<AtomicU32>,
+        recipe_since: Weak<AtomicU64>,
     ) -> Self {
-        Self { inbox, outbox, analyst, playhead, next: None, models: Models::default() }
+        Self { inbox, outbox, analyst, playhead, recipe_since, next: None, models: Models::default() }
     }
 
     pub fn run(mut self) {
@@ -73,7 +80,7 @@ impl Worker {
         {
             let number = order.number;
             match catch_unwind(AssertUnwindSafe(|| self.simulate(order))) {
-                Ok(Ok(())) => {}
+                Ok(Ok(()) | Err(Error::Stage(land::Error::Cancelled))) => {}
                 Ok(Err(error)) => self.outbox.send(number, Progress::Failure(error.to_string())),
                 Err(_) => self.outbox.send(number, Progress::Failure(Crashed.to_string())),
             }
@@ -82,11 +89,12 @@ impl Worker {
 
     fn simulate(&mut self, order: Order) -> Result<(), Error> {
         let Order { number, mut document, request, trial } = order;
-        let (started, mut next_showing) = (Instant::now(), GRACE);
         if let Some((trial, scenario)) = trial.zip(request.scenario.as_ref()) {
             trial.stage(&mut document.project, scenario)?;
         }
-        let mut simulation = Simulation::with_crowd(Shot::new(&document, &request)?)?;
+        let shot = self.shot(number, &document, &request)?;
+        let (started, mut next_showing) = (Instant::now(), GRACE);
+        let mut simulation = Simulation::with_crowd(shot)?;
         while simulation.advance()? {
             let (take, spent) = (simulation.take(), started.elapsed());
             let playhead = f32::from_bits(self.playhead.load(Ordering::Relaxed));
@@ -106,6 +114,24 @@ impl Worker {
             self.outbox.send(number, Progress::Failure(Crashed.to_string()));
         }
         Ok(())
+    }
+
+    /// Generates the stage if that has not been done, and tells how far it has come if that is slow.
+    fn shot(&self, number: u64, document: &Document, request: &TakeRequest) -> Result<Shot, Error> {
+        let (started, told) = (Instant::now(), AtomicU32::new(0));
+        let (outbox, recipe_since) = (&self.outbox, &self.recipe_since);
+        let shot = Shot::with_progress(document, request, &|share| {
+            let (spent, percent) = (started.elapsed(), (100.0 * share) as u32);
+            if spent > GRACE && told.fetch_max(percent, Ordering::Relaxed) < percent {
+                outbox.send(number, Progress::Generating(Some(share)));
+            }
+            spent < STAGE_GRACE
+                || recipe_since.upgrade().is_some_and(|it| it.load(Ordering::Relaxed) <= number)
+        });
+        if told.into_inner() > 0 {
+            outbox.send(number, Progress::Generating(None));
+        }
+        shot
     }
 
     /// Whether there is a newer order, or nobody left to give one.

@@ -193,10 +193,7 @@ fn finish(state: &mut State, pane: &mut Pane) -> Option<()> {
             let speed = (SWING_SPEED * pace * 10.0).round() / 10.0;
             Order::Swing(Swing { limb, path: path.into_iter().map(tidy).collect(), speed })
         }
-        Kind::Walk => {
-            let distance = Some(-ray.origin.y / ray.direction.y).filter(|distance| *distance > 0.0)?;
-            Order::WalkTo { point: tidy(ray.origin + ray.direction * distance) }
-        }
+        Kind::Walk => Order::WalkTo { point: tidy(pane.moment.staged.ground_along(ray)?) },
         Kind::Look => Order::LookAt { point: reached? },
         Kind::Strike => Order::Strike { limb, point: reached },
         Kind::Reach => Order::Reach { limb, point: reached?, seconds: REACH_SECONDS },

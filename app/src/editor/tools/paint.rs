@@ -1,5 +1,6 @@
 //! Painting a channel onto the character.
 
+mod cloth;
 mod settings;
 
 use super::Tool;
@@ -12,6 +13,7 @@ use eframe::egui::{CursorIcon, Event, PointerButton, Pos2, Ui};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use tonus_core::authoring::Channel;
+use tonus_lab::cloth::{ClothStroke, Sheet};
 use tonus_lab::paint::{self, Brush, BrushMode, Stroke};
 use tonus_render::{Color, Hit};
 
@@ -20,9 +22,9 @@ const RADII: RangeInclusive<f32> = 0.005..=0.5;
 /// Points between the dabs of a stroke, and the most on one frame: each one picks the mesh.
 const DAB_SPACING: f32 = 10.0;
 const MOST_DABS: usize = 12;
-const CURSOR: Color = [255, 255, 255, 240];
+pub const CURSOR: Color = [255, 255, 255, 240];
 const CURSOR_CORE: Color = [255, 255, 255, 110];
-const CURSOR_EDGE: Color = [12, 13, 16, 150];
+pub const CURSOR_EDGE: Color = [12, 13, 16, 150];
 
 pub const TOOL: Tool = Tool {
     action: Action::PaintTool,
@@ -51,6 +53,8 @@ pub struct Painting {
 
 pub struct Underway {
     stroke: Stroke,
+    /// What is painted in place of the bodies, if a cloth is.
+    on_cloth: Option<ClothStroke>,
     /// The pane that it began on.
     pane: Layer,
     /// Where the pointer was when the last frame ended.
@@ -84,6 +88,9 @@ impl Painting {
 }
 
 fn work(ui: &Ui, state: &mut State, pane: &mut Pane) -> Option<usize> {
+    let sheet = state.painted_cloth();
+    // A ramp goes from body to body.
+    state.painting.mode = state.painting.mode.or(sheet.as_ref().map(|_| BrushMode::Set));
     let brush = state.painting.brush(state.heat_channel().0, state.project.tuning().ragdoll.height);
     // Going by events keeps a stroke whole even if it was pressed, moved and released within one slow frame.
     for event in ui.input(|input| input.events.clone()) {
@@ -93,7 +100,9 @@ fn work(ui: &Ui, state: &mut State, pane: &mut Pane) -> Option<usize> {
             {
                 state.project.end_gesture();
                 let stroke = Stroke::begin(brush, state.project.tuning(), state.canvas());
-                state.painting.stroke = Some(Underway { stroke, pane: pane.layer, pointer: pos, ends: None });
+                let on_cloth = sheet.as_ref().map(|it| ClothStroke::begin(brush, state.tailoring.paint, it));
+                state.painting.stroke =
+                    Some(Underway { stroke, on_cloth, pane: pane.layer, pointer: pos, ends: None });
                 drag_to(state, pane, pos);
             }
             Event::PointerButton { pos, button: PointerButton::Primary, pressed: false, .. }
@@ -115,9 +124,16 @@ fn work(ui: &Ui, state: &mut State, pane: &mut Pane) -> Option<usize> {
         _ => {}
     }
     ui.set_cursor_icon(CursorIcon::Crosshair);
-    let hit = pane.pick(pointer);
+    let hit = pick(pane, sheet.as_ref(), pointer);
     mark(state, pane, &brush, hit);
     hit.map(|hit| hit.bone)
+}
+
+fn pick(pane: &mut Pane, sheet: Option<&Sheet>, pointer: Pos2) -> Option<Hit> {
+    match sheet {
+        Some(sheet) => cloth::pick(pane, sheet, pointer),
+        None => pane.pick(pointer),
+    }
 }
 
 fn stroke_on<'a>(state: &'a State, pane: &Pane) -> Option<&'a Underway> {
@@ -129,10 +145,13 @@ fn drag_to(state: &mut State, pane: &mut Pane, pointer: Pos2) {
     let Some(mut underway) = state.painting.stroke.take() else { return };
     let from = std::mem::replace(&mut underway.pointer, pointer);
     let dabs = ((from.distance(pointer) / DAB_SPACING).ceil() as usize).clamp(1, MOST_DABS);
-    let hits: Vec<Hit> =
-        (1..=dabs).filter_map(|dab| pane.pick(from.lerp(pointer, dab as f32 / dabs as f32))).collect();
+    let (sheet, way) =
+        (state.painted_cloth(), (1..=dabs).map(|dab| from.lerp(pointer, dab as f32 / dabs as f32)));
+    let hits: Vec<Hit> = way.filter_map(|point| pick(pane, sheet.as_ref(), point)).collect();
     let (binding, frames) = (pane.moment.binding(), pane.moment.bodies(pane.layer));
-    if state.painting.mode.is_some() {
+    if let Some(stroke) = &mut underway.on_cloth {
+        cloth::dab(state, pane, stroke, &hits);
+    } else if state.painting.mode.is_some() {
         state.edit(&format!("Paint {}", state.heat_channel().1.to_lowercase()), |project| {
             for hit in &hits {
                 underway.stroke.dab(&mut project.tuning, frames, hit.point, binding.body_of(hit.bone));

@@ -12,6 +12,7 @@ use eframe::egui::{Pos2, Ui};
 use glam::Vec3;
 use tonus_lab::block::Block;
 use tonus_lab::scenario::{self, Item, Mover, Placed, Scenario};
+use tonus_lab::take::Take;
 use tonus_render::{Color, Overlay};
 
 const CHOSEN: Color = [110, 178, 255, 255];
@@ -44,10 +45,10 @@ fn work(ui: &Ui, state: &mut State, pane: &mut Pane) -> Option<usize> {
     let placed: Vec<(Item, Placed)> = scenario
         .items()
         .into_iter()
-        .filter_map(|item| Some((item, scenario.place_of(item, take, frame)?)))
+        .filter_map(|item| Some((item, grounded(take, item, scenario.place_of(item, take, frame)?))))
         .collect();
     if pane.layer != Layer::Ghost {
-        draw_paths(&mut pane.scene.overlay, &scenario, take.shot.seconds);
+        draw_paths(&mut pane.scene.overlay, &scenario, take);
         for (item, place) in &placed {
             draw(
                 &mut pane.scene.overlay,
@@ -81,6 +82,18 @@ fn work(ui: &Ui, state: &mut State, pane: &mut Pane) -> Option<usize> {
     None
 }
 
+/// On a stage, what a scenario gives as if on the floor stands on the ground under it.
+fn grounded(take: &Take, item: Item, mut place: Placed) -> Placed {
+    let is_grounded = match item {
+        Item::Start | Item::Key(Mover::Root, _) => take.shot.scenario.platform.is_none(),
+        _ => matches!(item, Item::Static(_) | Item::Stairs(_) | Item::Prop(_)),
+    };
+    if is_grounded {
+        place.world_from_parent.position.y += take.shot.ground_under(place.in_world().frame.position);
+    }
+    place
+}
+
 /// The marker at the pointer, or else the nearest solid behind it.
 fn under(pane: &Pane, placed: &[(Item, Placed)], pointer: Pos2) -> Option<Item> {
     let ray = gizmo::ray_through(pane, pointer);
@@ -95,15 +108,16 @@ fn under(pane: &Pane, placed: &[(Item, Placed)], pointer: Pos2) -> Option<Item> 
     placed.iter().filter_map(distance).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(item, _)| item)
 }
 
-fn draw_paths(overlay: &mut Overlay, scenario: &Scenario, seconds: f64) {
+fn draw_paths(overlay: &mut Overlay, scenario: &Scenario, take: &Take) {
     for mover in [Mover::Root, Mover::Platform] {
         let Some(path) = scenario.path_of(mover).filter(|path| !path.keys.is_empty()) else { continue };
-        let seconds = path.keys.iter().map(|key| f64::from(key.time)).fold(seconds, f64::max);
+        let seconds = path.keys.iter().map(|key| f64::from(key.time)).fold(take.shot.seconds, f64::max);
         let at = |piece: usize| {
             let time = seconds * piece as f64 / PATH_PIECES as f64;
             let (place, ground) =
                 (path.at(time).position, scenario.platform.as_ref().filter(|_| mover == Mover::Root));
-            ground.map_or(place, |platform| platform.path.at(time).point(place))
+            let lift = if mover == Mover::Root { take.shot.ground_under(place) } else { 0.0 };
+            ground.map_or(place + Vec3::Y * lift, |platform| platform.path.at(time).point(place))
         };
         overlay.path(&(0..=PATH_PIECES).map(at).collect::<Vec<_>>(), 1.5, MARK);
     }

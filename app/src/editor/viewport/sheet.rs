@@ -185,7 +185,10 @@ impl Viewport {
                 let mut camera = played.camera.framing(&played.extent, picture.aspect_ratio(), FILL);
                 camera.target += moment.anchor();
                 let layer = if state.display.ghost { Layer::Both } else { Layer::Simulation };
-                self.paint(ui, state, index, picture, moment.scene(layer, Default::default(), &[]), camera);
+                let (mut scene, camera) =
+                    (moment.scene(layer, Default::default(), &[]), played.staged.clear_view(camera));
+                moment.add_stage(&mut scene, &camera);
+                self.paint(ui, state, index, picture, scene, camera);
                 let help = format!("Its {name}; {} strays most. {click}", played.metrics.worst_bone);
                 (format!("{:.1}{unit}", measure(&played.metrics)), help)
             }

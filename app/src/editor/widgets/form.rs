@@ -24,6 +24,16 @@ pub fn number(ui: &mut Ui, label: &str, help: &str, scale: Scale, value: &mut f3
     field(ui, label, help, |ui| bar.edit(ui, value));
 }
 
+/// A number that changes only once it is typed or its drag ends: for edits too slow to follow a drag.
+pub fn settled(ui: &mut Ui, label: &str, help: &str, scale: Scale, value: &mut f32) {
+    let bar = ValueBar { full: scale.full, ..ValueBar::new(*value, scale.allowed, scale.unit) };
+    field(ui, label, help, |ui| {
+        let (response, set) = bar.show_settled(ui, ui.available_width());
+        *value = set.unwrap_or(*value);
+        response
+    });
+}
+
 /// A whole number. It gives the value that it has after this frame.
 pub fn whole(ui: &mut Ui, label: &str, help: &str, scale: Scale, value: f32) -> f32 {
     let mut edited = value;

@@ -1,0 +1,103 @@
+//! The list of a stage's rivers, lakes, cliffs, roads and lines, and the form of the chosen one.
+
+use super::ground::metres;
+use crate::editor::State;
+use crate::editor::landscaping::{Drawn, Feature};
+use crate::editor::widgets::form::{Scale, settled};
+use crate::editor::widgets::{self, ListRow, icons};
+use eframe::egui::Ui;
+use tonus_lab::land::Recipe;
+use tonus_lab::scenario::Setting;
+
+pub fn show(ui: &mut Ui, state: &mut State, stage: &Setting) {
+    let all: Vec<Drawn> = Drawn::all(&stage.recipe).collect();
+    if all.is_empty() {
+        widgets::note(ui, "Nothing yet. Draw… is above the map.");
+    }
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for &drawn in &all {
+            let (name, is_chosen) = (drawn.name(), state.landscaping.chosen == Some(drawn));
+            let icon = if drawn.feature == Feature::Lake { icons::BODY } else { icons::CURVE };
+            let icon_color = Some(super::map::color_of(drawn.feature));
+            if (ListRow { icon_color, ..ListRow::new(icon, &name, "", is_chosen) }).show(ui).clicked() {
+                state.landscaping.chosen = Some(drawn).filter(|_| !is_chosen);
+            }
+        }
+    });
+    let Some(drawn) = state.landscaping.chosen.filter(|chosen| all.contains(chosen)) else { return };
+    let (mut recipe, name, mut verb) = (stage.recipe.clone(), drawn.feature.name(), "Edit");
+    ui.push_id(drawn.name(), |ui| form(ui, &mut recipe, drawn));
+    ui.horizontal(|ui| {
+        if ui.button(format!("Delete {name}")).clicked() {
+            drawn.edit(&mut recipe, Vec::clear);
+            (verb, state.landscaping.chosen) = ("Delete", None);
+        }
+        let help = match drawn.feature {
+            Feature::River => "Makes it run the other way.",
+            Feature::Escarpment => "Swaps its high and low sides.",
+            _ => return,
+        };
+        if ui.button("Reverse").on_hover_text(help).clicked() {
+            drawn.edit(&mut recipe, |points| points.reverse());
+        }
+    });
+    if recipe != stage.recipe {
+        state.edit_stage(&format!("{verb} {name}"), |stage| stage.recipe = recipe);
+    }
+}
+
+/// `drawn` is in the recipe.
+fn form(ui: &mut Ui, recipe: &mut Recipe, Drawn { feature, index }: Drawn) {
+    match feature {
+        Feature::River => {
+            let river = &mut recipe.rivers[index];
+            settled(ui, "Width", "From bank to bank.", metres(3.0, 60.0, 40.0), &mut river.width);
+            settled(ui, "Depth", "In midstream.", metres(0.2, 10.0, 5.0), &mut river.depth);
+            let scale = Scale { allowed: 0.0..=10.0, full: 6.0, unit: "m/s" };
+            let help = "In midstream where it is level. It runs faster where it falls.";
+            settled(ui, "Current", help, scale, &mut river.speed);
+        }
+        Feature::Lake => {
+            let lake = &mut recipe.lakes[index];
+            settled(
+                ui,
+                "Reach",
+                "The shore wanders within this radius.",
+                metres(3.0, 256.0, 100.0),
+                &mut lake.radius,
+            );
+            settled(ui, "Depth", "In the middle.", metres(0.2, 30.0, 10.0), &mut lake.depth);
+        }
+        Feature::Escarpment => {
+            let height = &mut recipe.escarpments[index].height;
+            settled(ui, "Height", "From its foot to its brink.", metres(1.0, 100.0, 60.0), height);
+        }
+        Feature::Road => {
+            settled(
+                ui,
+                "Width",
+                "From verge to verge.",
+                metres(2.0, 20.0, 20.0),
+                &mut recipe.roads[index].width,
+            );
+        }
+        Feature::Fence => {
+            settled(ui, "Height", "Of its posts.", metres(0.3, 4.0, 4.0), &mut recipe.fences[index].height);
+        }
+        Feature::PowerLine => {
+            let line = &mut recipe.power_lines[index];
+            settled(ui, "Height", "Of its poles.", metres(2.0, 40.0, 20.0), &mut line.height);
+            line.sag = line.sag.min(line.height / 2.0);
+            settled(
+                ui,
+                "Span",
+                "The most from one pole to the next.",
+                metres(5.0, 120.0, 60.0),
+                &mut line.span,
+            );
+            let help = "How far the middle of a wire hangs below its ends.";
+            settled(ui, "Sag", help, metres(0.0, line.height / 2.0, line.height / 2.0), &mut line.sag);
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! The stage from above, with the character, what is drawn and a sweep's places on it.
+
+mod gesture;
+mod marks;
+
+pub use marks::color_of;
+
+use crate::editor::action::Action;
+use crate::editor::job::Job;
+use crate::editor::landscaping::Feature;
+use crate::editor::widgets::{self, icons};
+use crate::editor::{State, dialog, theme};
+use eframe::egui::{
+    Align, Align2, Button, Color32, ColorImage, Context, Layout, PointerButton, Pos2, Rect, Response, Role,
+    Sense, TextureHandle, TextureOptions, Ui, Vec2, WidgetInfo, pos2, vec2,
+};
+use gesture::Press;
+use std::sync::Arc;
+use tonus_lab::land::Land;
+use tonus_lab::scenario::Setting;
+
+/// Pixels a side of the picture, which is drawn again after every edit.
+const PIXELS: u32 = 768;
+/// Metres across the closest view, and what a zoom button scales by.
+const CLOSEST: f32 = 32.0;
+const ZOOM_STEP: f32 = 2.0;
+const ZOOM_OUT: icons::Icon = &[icons::Part::Line(&[(3.0, 8.0), (13.0, 8.0)])];
+
+#[derive(Default)]
+pub struct Map {
+    /// The stage's X and Z at the middle of the view, and the metres across it; `None` shows it all.
+    window: Option<(Vec2, f32)>,
+    picture: Option<(Arc<Land>, TextureHandle)>,
+    /// The land whose picture was last asked for, and the job if it is not done.
+    ordered: Option<(Arc<Land>, Option<Job<ColorImage>>)>,
+    press: Option<Press>,
+}
+
+/// Between a stage's X and Z, and the window.
+#[derive(Clone, Copy)]
+struct Lens {
+    rect: Rect,
+    middle: Vec2,
+    /// Metres across the view, and across the stage.
+    span: f32,
+    size: f32,
+}
+
+impl Lens {
+    /// It never looks beyond the stage.
+    fn new(rect: Rect, window: Option<(Vec2, f32)>, size: f32) -> Self {
+        let (middle, span) = window.unwrap_or((Vec2::ZERO, size));
+        let span = span.max(CLOSEST).min(size);
+        let slack = Vec2::splat((size - span) / 2.0);
+        Self { rect, middle: middle.clamp(-slack, slack), span, size }
+    }
+
+    fn points_per_metre(self) -> f32 {
+        self.rect.width() / self.span
+    }
+
+    fn on_screen(self, at: [f32; 2]) -> Pos2 {
+        self.rect.center() + (Vec2::from(at) - self.middle) * self.points_per_metre()
+    }
+
+    fn under(self, pointer: Pos2) -> Vec2 {
+        self.middle + (pointer - self.rect.center()) / self.points_per_metre()
+    }
+
+    /// The nearest point of the stage.
+    fn within(self, at: Vec2) -> Vec2 {
+        at.clamp(Vec2::splat(-self.size / 2.0), Vec2::splat(self.size / 2.0))
+    }
+
+    fn tidy(self, at: Vec2) -> [f32; 2] {
+        decimetres(self.within(at))
+    }
+}
+
+/// Rounded, and never -0, so that the project's file reads well.
+fn decimetres(at: Vec2) -> [f32; 2] {
+    [at.x, at.y].map(|along| (along * 10.0).round() / 10.0 + 0.0)
+}
+
+impl Map {
+    /// Keeps the picture up with a land. The last one stays until the next is ready.
+    fn follow(&mut self, context: &Context, land: &Arc<Land>) {
+        if let Some((of, job)) = &mut self.ordered
+            && let Some(ended) = job.as_ref().and_then(Job::poll)
+        {
+            *job = None;
+            let texture =
+                |image| (of.clone(), context.load_texture("stage map", image, TextureOptions::LINEAR));
+            self.picture = ended.ok().map(texture);
+        }
+        if self.ordered.as_ref().is_none_or(|(of, job)| job.is_none() && !Arc::ptr_eq(of, land)) {
+            let drawn = land.clone();
+            let draw = move || ColorImage::from_rgba_premultiplied([PIXELS as usize; 2], &drawn.map(PIXELS));
+            self.ordered = Some((land.clone(), Some(Job::spawn(context, draw))));
+        }
+    }
+
+    fn navigate(&mut self, ui: &Ui, response: &Response, lens: Lens) {
+        if response.dragged_by(PointerButton::Secondary) || response.dragged_by(PointerButton::Middle) {
+            self.window = Some((lens.middle - response.drag_delta() / lens.points_per_metre(), lens.span));
+        }
+        let zoom = ui.input(|input| input.zoom_delta());
+        if let Some(pointer) = response.hover_pos().filter(|_| zoom != 1.0) {
+            let (held, span) = (lens.under(pointer), (lens.span / zoom).max(CLOSEST));
+            self.window = Some((held + (lens.middle - held) * span / lens.span, span));
+        }
+    }
+}
+
+pub fn show(ui: &mut Ui, state: &mut State, stage: &Setting) {
+    let (rect, response) =
+        ui.allocate_exact_size(Vec2::splat(ui.available_width()), Sense::CLICK | Sense::DRAG);
+    response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Map"));
+    let shot = state.take().map(|take| &take.shot).filter(|shot| shot.scenario.name == state.shot.scenario);
+    let land = shot.and_then(|shot| shot.land()).cloned();
+    let (map, size) = (&mut state.landscaping.map, stage.recipe.size as f32);
+    land.iter().for_each(|land| map.follow(ui.ctx(), land));
+    map.navigate(ui, &response, Lens::new(rect, map.window, size));
+    let (lens, painter) = (Lens::new(rect, map.window, size), ui.painter_at(rect));
+
+    painter.rect_filled(rect, 0, theme::WELL);
+    if let Some((land, texture)) = &map.picture {
+        let [low, high] = [-0.5, 0.5].map(|side| lens.on_screen([side * land.size(); 2]));
+        let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+        painter.image(texture.id(), Rect::from_min_max(low, high), whole, Color32::WHITE);
+    } else {
+        let text = if state.simulator.failure().is_some() {
+            "No map: see the status bar"
+        } else {
+            "Drawing the map…"
+        };
+        painter.text(
+            rect.center() - vec2(0.0, 40.0),
+            Align2::CENTER_CENTER,
+            text,
+            theme::body(),
+            theme::WEAK,
+        );
+    }
+    let draft = gesture::work(ui, state, &response, lens, stage);
+    marks::paint(&painter, state, lens, draft.as_ref().unwrap_or(stage), response.hover_pos());
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| footer(ui, state, lens, stage))
+    });
+}
+
+fn footer(ui: &mut Ui, state: &mut State, lens: Lens, stage: &Setting) {
+    ui.spacing_mut().item_spacing.x = 2.0;
+    let hint: String = if let Some((feature, points)) = &state.landscaping.drawing {
+        let (feature, is_enough) = (*feature, points.len() >= feature.least_points());
+        if ui.button("Cancel").clicked() {
+            state.landscaping.drawing = None;
+        }
+        let is_lake = feature == Feature::Lake;
+        let is_done = !is_lake && ui.add_enabled(is_enough, Button::new("Done")).clicked();
+        if is_done || (is_enough && dialog::is_entered(ui)) {
+            state.finish_drawing();
+        }
+        if is_lake { "Click the lake's middle".into() } else { format!("Click along the {}", feature.name()) }
+    } else {
+        Action::FrameStage.icon_button(ui, state, icons::FRAME, theme::ROW);
+        for (icon, label, factor) in
+            [(icons::ADD, "Zoom in", ZOOM_STEP), (ZOOM_OUT, "Zoom out", 1.0 / ZOOM_STEP)]
+        {
+            let help = "Ctrl+scroll zooms too, and a right drag pans.";
+            if widgets::icon_button(ui, icon, label, false, theme::ROW).on_hover_text(help).clicked() {
+                let place = state.visit().map_or(stage.place, |visit| visit.place);
+                state.landscaping.map.window = Some((place.at.into(), lens.span / factor));
+            }
+        }
+        let is_chosen = state.landscaping.chosen.is_some();
+        if is_chosen {
+            "Drag a dot, or the line, to move it"
+        } else {
+            "Click: place the character   Drag: turn"
+        }
+        .into()
+    };
+    ui.with_layout(Layout::left_to_right(Align::Center), |ui| widgets::note(ui, hint));
+}

@@ -1,0 +1,126 @@
+//! A take on a stage: its land in the scene, and a camera that can see the character there.
+
+use super::planting::species;
+use super::sight::{Sight, over_ground};
+use super::{Moment, Staged};
+use glam::Vec3;
+use std::f32::consts::TAU;
+use std::sync::Arc;
+use tonus_lab::land::Land;
+use tonus_lab::take::Site;
+use tonus_render::{Camera, Color, Outdoors, Ray, Scene};
+
+/// Character heights from the hips down to the anchor, at most: a little more than when standing.
+const ANCHOR_DROP: f32 = 0.65;
+/// Character heights around the character that are framed too, so that a picture shows where it is.
+const SURROUNDINGS: f32 = 1.25;
+/// A take that climbs or falls shows this share of that height around it instead, up to so many character heights.
+const FALL_SHOWN: f32 = 0.3;
+const WIDEST_SURROUNDINGS: f32 = 2.5;
+/// Character heights. From further off the stage is the subject, and no plant is left out for the character's sake.
+const CLOSE_UP: f32 = 20.0;
+/// Character heights from which the character is a speck, and gets a dot.
+const SPECK: f32 = 80.0;
+const MARKER: Color = [70, 150, 255, 255];
+/// The directions, and the moments, from which the usual view is chosen; and its distance in character heights.
+const YAWS: usize = 24;
+const MOMENTS: usize = 8;
+const USUAL_DISTANCE: f32 = 6.0;
+/// What counts against a view, as radians of climbing over the ground: a plant in the way, and a radian of turning.
+const PLANT_COST: f32 = 0.1;
+const TURN_COST: f32 = 0.06;
+
+impl Staged {
+    pub fn site(&self) -> Option<&Arc<Site>> {
+        self.take.shot.site.as_ref()
+    }
+
+    /// Where a ray meets the ground or the floor.
+    pub fn ground_along(&self, Ray { origin, direction }: Ray) -> Option<Vec3> {
+        let Some(site) = self.site() else {
+            return Some(-origin.y / direction.y).filter(|it| *it > 0.0).map(|it| origin + direction * it);
+        };
+        let from_world = site.stage_from_world;
+        let hit = site.land.cast_ray(from_world.point(origin), from_world.rotation * direction)?;
+        Some(site.world_from_stage.point(hit))
+    }
+
+    /// The camera, raised if a hill is in its way.
+    pub fn clear_view(&self, camera: Camera) -> Camera {
+        self.site().map_or(camera, |site| over_ground(site, camera))
+    }
+
+    /// The corners of a box around the stage's ground, if there is a stage.
+    pub fn stage_corners(&self) -> Vec<Vec3> {
+        let Some(site) = self.site() else { return Vec::new() };
+        let (half, [low, high]) = (site.land.size() / 2.0, site.land.height_range());
+        let corners = [[-half, -half], [-half, half], [half, -half], [half, half]].into_iter();
+        corners
+            .flat_map(|[x, z]| [low, high].map(|y| site.world_from_stage.point(Vec3::new(x, y, z))))
+            .collect()
+    }
+
+    /// On a stage, the camera yaw near the usual one from which the least hides the character.
+    pub(super) fn open_yaw(&self) -> Option<f32> {
+        let (site, height) = (self.site()?, self.height());
+        let subjects: Vec<Vec3> = self.moments(MOMENTS).map(|moment| moment.hips()).collect();
+        let usual = Camera::default().yaw;
+        let cost = |turn: f32| {
+            let at = |&target: &Vec3| {
+                let low = Camera {
+                    target,
+                    yaw: usual + turn,
+                    distance: USUAL_DISTANCE * height,
+                    ..Camera::default()
+                };
+                let raised = over_ground(site, low);
+                let plants = plants_in(&site.land, &Sight::new(site, raised.eye(), target, height));
+                raised.pitch - low.pitch + PLANT_COST * plants as f32
+            };
+            subjects.iter().map(at).sum::<f32>() / MOMENTS as f32 + TURN_COST * turn.abs()
+        };
+        let turns = (0..YAWS).map(|index| TAU * (index as f32 / YAWS as f32 - 0.5));
+        turns.map(|turn| (cost(turn), usual + turn)).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, yaw)| yaw)
+    }
+}
+
+fn plants_in(land: &Land, sight: &Sight) -> usize {
+    let scatters = land.tiles().iter().filter(|tile| sight.passes(tile)).flat_map(|tile| &tile.scatter);
+    let tall = scatters.filter_map(|it| Some((species(it.kind).silhouette.as_ref()?, &it.instances)));
+    tall.map(|(shape, plants)| plants.iter().filter(|plant| sight.is_hidden_by(shape, plant)).count()).sum()
+}
+
+impl Moment<'_> {
+    /// Puts a scene on the take's stage, if it has one, in the detail that a camera sees.
+    pub fn add_stage(&self, scene: &mut Scene, camera: &Camera) {
+        let Some((landscape, site)) = self.staged.landscape.as_ref().zip(self.staged.site()) else { return };
+        scene.world_from_land = site.world_from_stage;
+        (scene.floor, scene.outdoors, scene.time) = (None, Some(Outdoors::default()), self.time as f32);
+        let sight = Sight::new(site, camera.eye(), self.hips(), self.staged.height());
+        let is_close = sight.eye.distance(sight.subject) < CLOSE_UP * sight.height;
+        landscape.add_to(scene, sight.eye, is_close.then_some(&sight));
+        if camera.eye().distance(self.hips()) > SPECK * sight.height {
+            scene.overlay.dot(self.hips(), 8.0, MARKER);
+        }
+    }
+
+    /// The anchor's height over a place: on the ground, but never far below a character that falls or floats.
+    pub(super) fn anchor_height(&self, place: Vec3) -> f32 {
+        let Some(site) = self.staged.site() else { return 0.0 };
+        let hips = self.hips().y;
+        site.height(place).max(hips - ANCHOR_DROP * self.staged.height()).min(hips)
+    }
+
+    /// Points that leave room to see the stage.
+    pub(super) fn surroundings(&self) -> Vec<Vec3> {
+        if self.staged.site().is_none() {
+            return Vec::new();
+        }
+        let (anchor, height) = (self.anchor(), self.staged.height());
+        let [first, last] = [0.0, self.staged.take.duration()].map(|time| self.staged.moment(time).hips().y);
+        let reach =
+            (FALL_SHOWN * (first - last).abs()).max(SURROUNDINGS * height).min(WIDEST_SURROUNDINGS * height);
+        let sides = [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::Z, Vec3::NEG_Z].map(|side| anchor + side * reach);
+        sides.into()
+    }
+}

@@ -1,0 +1,156 @@
+//! The Stage tab, its map and the landscape brush, on a small stage.
+
+use super::bench::Bench;
+use crate::stage_files::project_on;
+use eframe::egui::{Key, Pos2, vec2};
+use std::sync::Arc;
+use tonus_lab::land::{Brush, Land, Recipe};
+use tonus_lab::scenario::{Scenario, Setting};
+
+/// Metres a side.
+const SIZE: f32 = 128.0;
+
+impl Bench {
+    /// Paused on a short scenario with level ground, with the Stage tab open.
+    fn on_stage(change: impl FnOnce(&mut Scenario)) -> Self {
+        let mut bench = Self::new();
+        let recipe = Recipe { size: SIZE as u32, relief: 0.0, erosion: 0.0, woods: 0.0, ..Recipe::default() };
+        let mut document = project_on(recipe);
+        change(&mut document.project.scenarios[0]);
+        document.save(&bench.path("staged.tonus")).unwrap();
+        bench.drop_files(&["staged.tonus"]);
+        bench.press(Key::Space);
+        bench.click("Stage tab");
+        bench
+    }
+
+    fn setting(&self) -> &Setting {
+        self.state().document().project.scenarios.iter().find_map(|it| it.stage.as_ref()).unwrap()
+    }
+
+    fn land(&self) -> Arc<Land> {
+        self.state().take().unwrap().shot.land().unwrap().clone()
+    }
+
+    fn on_map(&mut self, [x, z]: [f32; 2]) -> Pos2 {
+        self.control("Map").scroll_to_me();
+        self.harness.run_steps(20);
+        let map = self.control("Map").rect();
+        map.center() + vec2(x, z) * map.width() / SIZE
+    }
+
+    fn drag_on_map<const N: usize>(&mut self, places: [[f32; 2]; N]) {
+        let points = places.map(|place| self.on_map(place));
+        self.drag(&points);
+    }
+}
+
+#[test]
+fn a_stock_scenario_gets_a_stage_with_a_dry_start_and_undo_brings_back_the_floor() {
+    let mut bench = Bench::new();
+    bench.click("Stage tab");
+    bench.click("River valley");
+    let (land, [x, z]) = (bench.land(), bench.setting().place.at);
+    assert!(land.water_at(0.0, 0.0).is_some() && land.water_at(x, z).is_none());
+    bench.command(Key::Z);
+    assert!(bench.state().take().unwrap().shot.land().is_none() && bench.shows("flat floor"));
+}
+
+#[test]
+fn a_click_on_the_map_places_the_character_and_a_drag_turns_it() {
+    let mut bench = Bench::on_stage(|_| {});
+    bench.drag_on_map([[20.0, -30.0]]);
+    assert_eq!((bench.setting().place.at, bench.setting().place.facing), ([20.0, -30.0], 0.0));
+    bench.drag_on_map([[21.0, -30.0], [40.0, -30.0]]);
+    assert_eq!((bench.setting().place.at, bench.setting().place.facing), ([20.0, -30.0], 90.0));
+    let site = bench.state().take().unwrap().shot.site.clone().unwrap();
+    assert!(
+        site.stage_from_world.point(glam::Vec3::Z).with_y(0.0).distance(glam::vec3(21.0, 0.0, -30.0)) < 1e-3
+    );
+}
+
+#[test]
+fn a_river_is_drawn_moved_widened_and_deleted_in_one_undo_step_each() {
+    let mut bench = Bench::on_stage(|_| {});
+    bench.click("Draw…");
+    bench.click("River");
+    for place in [[-50.0, 20.0], [50.0, 20.0], [50.0, 20.0]] {
+        bench.drag_on_map([place]);
+    }
+    assert!(bench.land().water_at(0.0, 20.0).is_some());
+    bench.drag_on_map([[0.0, 20.0], [0.0, 30.0], [0.0, 45.0]]);
+    bench.drag_on_map([[50.0, 45.0], [55.0, 45.0], [60.0, 45.0]]);
+    assert_eq!(bench.setting().recipe.rivers[0].points, [[-50.0, 45.0], [60.0, 45.0]]);
+    assert!(bench.land().water_at(0.0, 20.0).is_none() && bench.land().water_at(0.0, 45.0).is_some());
+    bench.set("Width", "20");
+    assert_eq!(bench.land().recipe().rivers[0].width, 20.0);
+    bench.click("Delete river");
+    assert!(bench.land().water_at(0.0, 45.0).is_none());
+    (0..4).for_each(|_| bench.command(Key::Z));
+    assert_eq!(bench.setting().recipe.rivers[0].points, [[-50.0, 20.0], [50.0, 20.0]]);
+}
+
+#[test]
+fn a_stroke_raises_the_ground_under_it_and_is_one_undo_step() {
+    let mut bench = Bench::on_stage(|scenario| scenario.stage.as_mut().unwrap().place.at = [-40.0, -40.0]);
+    let before = bench.land();
+    bench.press(Key::N);
+    bench.set("Radius", "1.5");
+    let pane = bench.control("Simulation").rect();
+    bench.drag(&[-0.4, -0.1, 0.2, 0.4].map(|share| pane.center() + vec2(share, 0.3) * pane.size()));
+    let (after, [stroke]) = (bench.land(), &bench.setting().recipe.strokes[..]) else { panic!("one stroke") };
+    let [x, z] = stroke.points[0];
+    assert!(stroke.brush == Brush::Raise && stroke.points.len() > 1 && (x + 40.0).hypot(z + 40.0) < 8.0);
+    assert!(after.height_at(x, z) > before.height_at(x, z) + 0.15);
+    bench.command(Key::Z);
+    assert_eq!(bench.land(), before);
+}
+
+#[test]
+fn a_failure_of_a_sweep_opens_from_the_map_as_a_take_without_an_edit() {
+    let impossible = serde_json::json!({"tracking_deg": {"at_least": 1000.0}});
+    let mut bench = Bench::on_stage(|scenario| scenario.expect = serde_json::from_value(impossible).unwrap());
+    let project = bench.state().document().project.clone();
+    let plan = tonus_lab::sweep::Plan { places: 3, seed: 0 };
+    let swept =
+        tonus_lab::sweep::sweep(bench.state().document(), &Default::default(), plan, &Default::default());
+    let visit = swept.unwrap().unwrap().visits.remove(1);
+    bench.set("Places", "3");
+    bench.click("Run the sweep");
+    assert!(bench.shows("3 of 3 places failed") && bench.shows("Missed its expectations"));
+    bench.drag_on_map([visit.place.at]);
+    assert_eq!(bench.state().take().unwrap().metrics().hash, visit.hash);
+    assert_eq!(bench.state().document().project, project);
+    bench.click("Keep this place");
+    assert!(bench.setting().place == visit.place && bench.shows("Run the sweep again"));
+}
+
+#[test]
+fn a_sweep_can_be_cancelled() {
+    let mut bench = Bench::on_stage(|_| {});
+    bench.set("Places", "10000");
+    bench.control("Run the sweep").click();
+    bench.wait_until(|bench| bench.shows("Cancel sweeping"));
+    bench.click("Cancel sweeping");
+    assert!(!bench.shows("10000 places") && bench.shows("Run the sweep"));
+}
+
+#[test]
+fn a_baked_heightmap_becomes_the_ground_and_a_bad_one_changes_nothing() {
+    let mut bench = Bench::on_stage(|scenario| scenario.stage.as_mut().unwrap().recipe.relief = 20.0);
+    bench.click("Bake…");
+    bench.enter_path("out");
+    assert!(bench.shows("Baked the stage"));
+    bench.press(Key::Enter);
+    bench.run("from a heightmap");
+    bench.enter_path("out/hillside-stage/stage.json");
+    assert!(bench.shows("The stage was not made") && bench.setting().recipe.heightmap.is_none());
+    bench.press(Key::Enter);
+    bench.run("from a heightmap");
+    bench.enter_path("out/hillside-stage/heightmap.png");
+    bench.number("Hills").scroll_to_me();
+    bench.harness.run_steps(30);
+    bench.set("Hills", "5");
+    let [low, high] = bench.land().height_range();
+    assert!(bench.land().recipe().heightmap.is_some() && (high - low - 5.0).abs() < 0.5, "{low} to {high}");
+}
