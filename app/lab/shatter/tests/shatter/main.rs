@@ -1,0 +1,5 @@
+//! Fracture and debris, with no character.
+
+mod breaking;
+mod cutting;
+mod yard;
