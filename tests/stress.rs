@@ -40,8 +40,7 @@ fn random_request(document: &Document, random: &mut fastrand::Rng) -> TakeReques
         seconds: Some(1.4),
         fps: Some(30.0),
         assignments: (0..random.usize(1..12)).map(|_| assignment(random)).collect(),
-        solo: None,
-        detail: None,
+        ..TakeRequest::default()
     }
 }
 

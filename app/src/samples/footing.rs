@@ -29,7 +29,7 @@ pub(super) fn slide() -> Result<Document, Error> {
         center: on_slope(HALF[1], HALF[2]),
         turn: TILT,
         half: HALF,
-        triangles: false,
+        ..Static::default()
     };
     let about = "The trunk and the arms are thrown by each swerve, and by the stop.";
     mannequin_in([Scenario {

@@ -37,6 +37,7 @@ pub(super) fn force_pull() -> Result<Document, Error> {
         position: [x, SIDE * (level + 0.5), z],
         turn: [(number * 17 % 40) as f32 - 20.0, 0.0, 0.0],
         mass: 15.0,
+        breakable: None,
     };
     let about = "Limbs knock crates over and are knocked back. A contact rule pins the hips, or the body would corkscrew.";
     let mut document = mannequin_in([Scenario {

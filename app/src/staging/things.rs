@@ -21,7 +21,7 @@ impl Moment<'_> {
             is_prop: true,
         };
 
-        let statics = scenario.statics.iter().map(|block| {
+        let statics = scenario.statics.iter().filter(|block| block.breakable.is_none()).map(|block| {
             fixed(
                 Shape::Box { center: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0], half: block.half },
                 block.frame(),
@@ -36,7 +36,8 @@ impl Moment<'_> {
         // Keyframes push nothing, so their pane has no props.
         let props = scenario.props.iter().zip(&self.frame.props).filter(|_| layer != Layer::Ghost);
         let props = props.enumerate().filter(|(prop, _)| self.staged.take.shot.shows_prop(*prop, self.time));
-        let props = props.map(|(_, shown)| shown).map(|(prop, frame)| loose(&prop.shape, *frame, PROP));
+        let props = props.map(|(_, shown)| shown).filter(|(prop, _)| prop.breakable.is_none());
+        let props = props.map(|(prop, frame)| loose(&prop.shape, *frame, PROP));
         let others = self.staged.take.others.iter().map(|other| &other.take).zip(&self.frame.others);
         let others = others.chain(self.crowd());
         let held = [(&self.staged.take, &self.frame)].into_iter().chain(others).flat_map(|(take, frame)| {

@@ -8,6 +8,7 @@ use crate::anatomy::{Part, Role, Side};
 use crate::block::tidy;
 use glam::Vec3;
 use tonus_core::authoring::Shape;
+use tonus_shatter::Material;
 
 /// Seconds that a new cue fades over, and that a new key comes after the last.
 const FADE: f32 = 0.25;
@@ -43,6 +44,9 @@ pub enum Addition {
     Stairs,
     Slope,
     Crate,
+    Pane,
+    WoodenCrate,
+    ConcreteWall,
     Held,
     Platform,
     Wind,
@@ -149,7 +153,16 @@ impl Scenario {
                     Addition::Wall => (name("wall"), ahead(1.0, 0.8), 0.0, sized(1.0, 1.0, 0.1)),
                     _ => (name("slope"), ahead(0.3, 1.5), -20.0, sized(0.8, 0.1, 1.2)),
                 };
-                let block = Static { name, center, turn: [0.0, pitch, 0.0], half, triangles: false };
+                let block = Static { name, center, turn: [0.0, pitch, 0.0], half, ..Static::default() };
+                Item::Static(pushed(&mut self.statics, block))
+            }
+            Addition::Pane | Addition::ConcreteWall => {
+                let (name, half, material) = match addition {
+                    Addition::Pane => (name("window pane"), sized(0.9, 1.1, 0.004), Material::Glass),
+                    _ => (name("concrete wall"), sized(1.2, 1.1, 0.08), Material::Concrete),
+                };
+                let (center, breakable) = (ahead(1.1, 0.8), Some(material.into()));
+                let block = Static { name, center, half, breakable, ..Static::default() };
                 Item::Static(pushed(&mut self.statics, block))
             }
             Addition::Stairs => {
@@ -159,7 +172,7 @@ impl Scenario {
                     Stairs { name, center, turn: [0.0; 3], half, steps: 5 },
                 ))
             }
-            Addition::Crate => {
+            Addition::Crate | Addition::WoodenCrate => {
                 let shape = Shape::Box {
                     center: [0.0; 3],
                     rotation: [0.0, 0.0, 0.0, 1.0],
@@ -171,6 +184,7 @@ impl Scenario {
                     position: ahead(0.2, 0.7),
                     turn: [0.0; 3],
                     mass: mass(5.0),
+                    breakable: (addition == Addition::WoodenCrate).then(|| Material::Wood.into()),
                 };
                 Item::Prop(pushed(&mut self.props, prop))
             }

@@ -4,6 +4,7 @@ use super::{RootPath, rotation_of};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use tonus_core::authoring::{Rigid, Shape, Solver};
+use tonus_shatter::Breakable;
 
 /// A fixed box, with friction 1 and restitution 0.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
@@ -18,6 +19,8 @@ pub struct Static {
     /// Collides as a mesh of small triangles, as a game's level does, and not as one solid.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub triangles: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub breakable: Option<Breakable>,
 }
 
 impl Static {
@@ -52,7 +55,7 @@ impl Stairs {
                 center: frame.point(middle).into(),
                 turn: self.turn,
                 half: [width, rise, tread.max(super::LEAST_HALF)].map(|half| half.max(super::LEAST_HALF)),
-                triangles: false,
+                ..Static::default()
             }
         })
     }
@@ -82,6 +85,8 @@ pub struct Prop {
     pub turn: [f32; 3],
     /// Kilograms.
     pub mass: f32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub breakable: Option<Breakable>,
 }
 
 /// An object in the character's hand.

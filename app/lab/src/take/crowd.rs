@@ -17,8 +17,9 @@ impl Shot {
         let scenario = &mut plain.scenario;
         (scenario.crowd, scenario.damage_twin) = (None, None);
         scenario.comparisons.clear();
-        // Loose things, and what is aimed at the first character's place, are its alone.
+        // Loose and breakable things, and what is aimed at the first character's place, are its alone.
         scenario.props.clear();
+        scenario.statics.retain(|block| block.breakable.is_none());
         scenario.cues.retain(|cue| !matches!(cue.action, Action::Throw { .. } | Action::Drag { .. }));
         let shot_of = |member| {
             let mut shot = plain.clone().moved_to(member);

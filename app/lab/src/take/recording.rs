@@ -23,6 +23,8 @@ impl Take {
             jumps: Vec::new(),
             held_poses: Vec::new(),
             props: Vec::new(),
+            wreck: Default::default(),
+            cloths: Vec::new(),
             events: Vec::new(),
             switches: Vec::new(),
             controlled: Default::default(),

@@ -234,7 +234,8 @@ impl Player {
                 // Nothing breaks in the pre-roll.
                 let mut wreckage = self.wreckage.as_mut().filter(|_| self.step > 0);
                 if let Some(wreckage) = &mut wreckage {
-                    let mass = |it| Some(take.binding.bodies[take.binding.body_of(character.bone_of(it)?)?].mass);
+                    let mass =
+                        |it| Some(take.binding.bodies[take.binding.body_of(character.bone_of(it)?)?].mass);
                     let slowing = wreckage.before_step(&mut stage.world, mass, &mut take.wreck);
                     character.add_velocity(slowing.to_array());
                 }
@@ -254,10 +255,17 @@ impl Player {
                 character.step(step)?;
             }
         }
-        let stepped =
-            Stepped { number: self.step, pose: &self.pose, root: self.root.to_transform(), jumps, stage: None };
+        let stepped = Stepped {
+            number: self.step,
+            pose: &self.pose,
+            root: self.root.to_transform(),
+            jumps,
+            stage: None,
+        };
         match &self.home {
-            Home::Stage(stage, it) => self.wardrobe.follow(it, Stepped { stage: Some(stage), ..stepped }, take)?,
+            Home::Stage(stage, it) => {
+                self.wardrobe.follow(it, Stepped { stage: Some(stage), ..stepped }, take)?
+            }
             Home::Riding(it) => self.wardrobe.follow(it, stepped, take)?,
         }
         self.spent += started.elapsed();

@@ -166,7 +166,8 @@ impl Take {
         let switched = switches.map(|switch| {
             json!({"time": switch.time, "kind": if switch.on { "profile-on" } else { "profile-off" }, "profile": switch.profile})
         });
-        let mut events: Vec<Value> = cued.chain(switched).chain(happened).chain(self.trace_breaks()).collect();
+        let mut events: Vec<Value> =
+            cued.chain(switched).chain(happened).chain(self.trace_breaks()).collect();
         events.sort_by(|a, b| {
             a["time"].as_f64().unwrap_or_default().total_cmp(&b["time"].as_f64().unwrap_or_default())
         });

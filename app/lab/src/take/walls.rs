@@ -51,6 +51,7 @@ impl Shot {
                 turn: [yaw(index), 0.0, 0.0],
                 half: half.into(),
                 triangles,
+                breakable: None,
             }
         };
         let best = (0..DIRECTIONS).rev().max_by(|&a, &b| gains[a].total_cmp(&gains[b])).unwrap_or(0);

@@ -1,5 +1,6 @@
 //! The scenario editor: the list of scenarios, and the shot and the parts of the chosen one.
 
+mod breakable;
 mod contents;
 mod crowd;
 mod cue;

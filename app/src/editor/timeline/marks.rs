@@ -51,7 +51,7 @@ pub fn lane(ui: &mut Ui, state: &mut State, rect: Rect, axis: TimeAxis) {
             why::tell(ui, &digest.analysis, &digest.bodies, digest.analysis.frame_at(time), rect, axis);
         }
     }
-    name_row(ui, row(3), "Events", "Hits and other cues, profiles that switch, giving up and resets.");
+    name_row(ui, row(3), "Events", "Cues, profiles that switch, things that break, giving up and resets.");
     events(ui, &digest.happenings, row(3), axis);
 }
 
@@ -73,7 +73,8 @@ pub fn happenings(take: &Take) -> Vec<Happening> {
             theme::ACCENT,
         )
     });
-    let mut moments: Vec<_> = told.chain(cues).chain(switches).collect();
+    let breaks = take.breaks().map(|(time, it, _)| (time as f32, format!("{} breaks", it.name), theme::TEXT));
+    let mut moments: Vec<_> = told.chain(cues).chain(switches).chain(breaks).collect();
     moments.sort_by(|a, b| a.0.total_cmp(&b.0));
     moments
 }

@@ -1,6 +1,6 @@
 //! The form of the chosen part of a scenario.
 
-use super::{cue, fields};
+use super::{breakable, cue, fields};
 use crate::editor::State;
 use crate::editor::widgets::{self, form, form::Scale, icons};
 use eframe::egui::{DragValue, Ui};
@@ -31,12 +31,12 @@ pub fn show(ui: &mut Ui, state: &State, scenario: &mut Scenario, item: Item) -> 
             let block = scenario.statics.get_mut(index)?;
             placing(ui, &mut block.name, &mut block.center, &mut block.turn);
             fields::extent(ui, size, &mut block.half);
-            form::switch(
-                ui,
-                "Triangles",
-                "Collides as a mesh of small triangles, as a game's level does.",
-                &mut block.triangles,
-            );
+            breakable::show(ui, size, block.extent(), None, &mut block.breakable);
+            block.triangles &= block.breakable.is_none();
+            if block.breakable.is_none() {
+                let help = "Collides as a mesh of small triangles, as a game's level does.";
+                form::switch(ui, "Triangles", help, &mut block.triangles);
+            }
         }
         Item::Stairs(index) => {
             let stairs = scenario.stairs.get_mut(index)?;
@@ -52,6 +52,7 @@ pub fn show(ui: &mut Ui, state: &State, scenario: &mut Scenario, item: Item) -> 
             placing(ui, &mut prop.name, &mut prop.position, &mut prop.turn);
             shape(ui, size, &mut prop.shape);
             fields::mass(ui, size, &mut prop.mass);
+            breakable::show(ui, size, prop.extent(), Some(prop.mass), &mut prop.breakable);
         }
         Item::Held(index) => {
             let held = scenario.held.get_mut(index)?;

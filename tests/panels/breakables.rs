@@ -1,0 +1,25 @@
+//! Things that break, as the editor offers them.
+
+use super::bench::Bench;
+use tonus_lab::shatter::{Breakable, Material};
+
+#[test]
+fn breakables_are_added_and_edited_and_their_break_is_marked_on_the_timeline() {
+    let mut bench = Bench::new();
+    bench.click("Scenario tab");
+    ["Add…", "Window pane"].into_iter().for_each(|label| bench.click(label));
+    bench.set("Strength", "0.5");
+    ["Add…", "Path key"].into_iter().for_each(|label| bench.click(label));
+    bench.settle();
+    let time = bench.state().take().unwrap().breaks().next().unwrap().0;
+    assert!(bench.shows(&format!("window pane breaks at {time:.2} s")));
+
+    for label in ["Add…", "Wooden crate", "Add…", "Concrete wall", "Wood"] {
+        bench.click(label);
+    }
+    bench.settle();
+    let scenario = &bench.state().take().unwrap().shot.scenario;
+    let pane = Breakable { strength: Some(0.5), ..Material::Glass.into() };
+    let settings: Vec<Breakable> = scenario.breakables().map(|it| it.settings).collect();
+    assert_eq!(settings, [pane, Material::Wood.into(), Material::Wood.into()]);
+}
