@@ -1,11 +1,17 @@
 //! Make chain: turns a bone and the bones below it into a tail, an ear or hair that swings on its own.
 
+mod springs;
+
+pub(crate) use springs::add_springs;
+
 use crate::anatomy::{Role, fit_ragdoll, touching_pairs};
 use crate::error::{invalid, unknown};
 use crate::{Document, Error, Project, profiles, reimport};
 use glam::Vec3;
 use tonus_core::authoring::Channel::*;
-use tonus_core::authoring::{Body, ChannelCurve, Input, Profile, Ragdoll, Response, Rule, Trigger};
+use tonus_core::authoring::{
+    Body, ChannelCurve, Input, Profile, Ragdoll, Response, Rule, Trigger, TuningFile,
+};
 
 /// The least priority of a chain's profile: above the stock profiles and the moves, with room between.
 const LEAST_PRIORITY: i32 = 10;
@@ -105,16 +111,22 @@ pub fn make_chain(document: &mut Document, bone: &str, preset: Preset) -> Result
     replace_bodies(&mut next.project.tuning.ragdoll, &run, links);
     release_from_chains(&mut next.project, &run);
 
-    let tuning = &mut next.project.tuning;
-    // Profiles of one priority share their weight, so each chain has its own.
-    let above = tuning.profiles.values().map(|profile| profile.priority.saturating_add(1));
-    let priority = above.fold(LEAST_PRIORITY, i32::max);
-    let profile = profiles::free_name(tuning, preset.name());
-    tuning.profiles.insert(profile.clone(), Profile { priority, ..ramp(&tuning.ragdoll, &bones, preset) });
-    tuning.rules.push(Rule { when: Trigger::Always, profile: profile.clone(), fade_s: 0.0 });
+    let values = ramp(&next.project.tuning.ragdoll, &bones, preset);
+    let profile = drive_always(&mut next.project.tuning, preset.name(), values);
     next.tuning()?;
     *document = next;
     Ok(Chain { profile, bones })
+}
+
+/// Adds a profile that is always on, and gives the name that it got.
+fn drive_always(tuning: &mut TuningFile, name: &str, profile: Profile) -> String {
+    // Profiles of one priority share their weight, so each chain has its own.
+    let above = tuning.profiles.values().map(|profile| profile.priority.saturating_add(1));
+    let priority = above.fold(LEAST_PRIORITY, i32::max);
+    let name = profiles::free_name(tuning, name);
+    tuning.profiles.insert(name.clone(), Profile { priority, ..profile });
+    tuning.rules.push(Rule { when: Trigger::Always, profile: name.clone(), fade_s: 0.0 });
+    name
 }
 
 /// The bone and all below it, but for props.
