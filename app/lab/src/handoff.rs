@@ -30,6 +30,7 @@ impl Document {
 
 fn page(tuning: &Tuning, file_name: &str) -> String {
     let contents = file(tuning);
+    let cloths = crate::cloth::sheets(contents).unwrap_or_default();
     let sections = [
         setting_up(tuning, file_name),
         section("Profiles", "character.set_profile(NAME, 0.2)?;", profiles(contents)),
@@ -61,6 +62,13 @@ fn page(tuning: &Tuning, file_name: &str) -> String {
             "Clips to load for layers and aim",
             "Clip::new(NAME, duration, tracks)",
             tuning.layer_clips().map(|name| (name, vec!["Pass it to `Layers::new`".into()])).collect(),
+        ),
+        section(
+            "Cloths",
+            "let mut cloths = tonus_cloth::Cloth::all(&tuning, &skeleton)?;\n\
+             cloth.step(ClothStep::new(&drawn).in_wind(wind).on_ground(point, normal))?;\n\
+             cloth.draw(share, &drawn, &mut points)?;",
+            cloths.iter().map(|it| (it.name.as_str(), vec![format!("{} points, on {}", it.columns * it.rows, code(&it.bone))])).collect(),
         ),
         contents.aim.as_ref().map_or(String::new(), |aim| {
             let calls = aim.arms.keys().map(|hand| format!("acting.aiming(Hand::{hand:?}, target, 1.0);\n"));

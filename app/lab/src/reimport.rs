@@ -136,6 +136,8 @@ fn fit_and_merge(
     let old = handiwork.ragdoll;
     project.tuning.ragdoll = merged.ragdoll.clone();
     copy::seed_new_bodies(&mut project.tuning, &old, report);
+    let growth = project.tuning.ragdoll.height / old.height;
+    report.notes.extend(crate::cloth::refit(&mut project.tuning, &library.rig.skeleton, growth)?);
     project.tuning.clone().checked()?;
     project.fitted = FitRecord::after_merge(project, library, merged);
     Ok(())

@@ -91,12 +91,12 @@ fn print_fields(fields: &Value) -> Result<(), Failure> {
     for (name, value) in fields.as_object().into_iter().flatten() {
         match value {
             Value::Null => {}
-            Value::String(text) => print(format_args!("{name:<16}{text}"))?,
+            Value::String(text) => print(format_args!("{name:<15} {text}"))?,
             Value::Array(others) => {
                 others.iter().try_for_each(|other| print("").and_then(|()| print_fields(other)))?
             }
             number if number.is_f64() => {
-                print(format_args!("{name:<16}{:.4}", number.as_f64().unwrap_or_default()))?
+                print(format_args!("{name:<15} {:.4}", number.as_f64().unwrap_or_default()))?
             }
             other => print(format_args!("{name:<16}{other}"))?,
         }

@@ -18,7 +18,8 @@ const DRAPING_STEPS: usize = 30;
 /// The share of its speed that it keeps after each of them.
 const DRAPING_CALM: f32 = 0.9;
 /// The share of its gap that it keeps between steps: little, so that frames at steps and between them agree.
-const DRAWN_GAP: f32 = 0.3;
+const DRAWN_GAP: f32 = 0.4;
+const DRAWN_PASSES: usize = 2;
 /// Metres at size 1.
 const POLE_RADIUS: f32 = 0.011;
 
@@ -190,8 +191,8 @@ impl Cloth {
             |(&from, &to): (&[f32; 3], &[f32; 3])| mount.point(Vec3A::from(from).lerp(to.into(), share));
         points.clear();
         points.extend(shapes[0].iter().zip(shapes[1]).map(|pair| placed(pair).to_array()));
-        if share < 1.0 {
-            // Cloth that slid round a limb in this step would cut the corner.
+        // Cloth that slid round a limb in this step would cut the corner.
+        for _ in (0..DRAWN_PASSES).filter(|_| share < 1.0) {
             let frames = self.pattern.host.bodies.iter().map(|(body, _)| body.frame(drawn));
             contact::push_out(
                 &self.pattern,

@@ -59,8 +59,8 @@ impl Solver {
             self.air.blow(pattern, &self.positions, &mut self.velocities, tick);
             self.before.copy_from_slice(&self.positions);
             for (position, velocity) in self.positions.iter_mut().zip(&self.velocities) {
-                let pull = host.gravity + (travel - *velocity) * calming;
-                *position += (*velocity + pull * tick) * tick;
+                let acceleration = host.gravity + (travel - *velocity) * calming;
+                *position += (*velocity + acceleration * tick) * tick;
             }
             self.hold(pattern, &now(&mount));
             self.straighten(pattern, tick);
@@ -68,13 +68,13 @@ impl Solver {
             for _ in 0..MOST_ROUNDS {
                 (0..MOST_PASSES).find(|_| pull(&pattern.threads, &mut self.positions) < TOLERATED_STRETCH);
                 contact::push_out(pattern, bodies.iter().map(now), pattern.sheet.gap, &mut self.positions);
+                if let Some(ground) = ground {
+                    ground.hold_up(pattern, &mut self.positions, &mut self.before);
+                }
                 // Threads have the last word, at the cost of some of the gap.
                 if pull(&pattern.threads, &mut self.positions) < TOLERATED_STRETCH {
                     break;
                 }
-            }
-            if let Some(ground) = ground {
-                ground.hold_up(pattern, &mut self.positions, &mut self.before);
             }
             for ((velocity, position), before) in
                 self.velocities.iter_mut().zip(&self.positions).zip(&self.before)

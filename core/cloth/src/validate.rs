@@ -4,7 +4,7 @@ use crate::file::{Map, Sheet};
 use std::ops::RangeInclusive;
 use tonus_core::Error;
 
-/// Points each way. The most cost about 20 times the default.
+/// Points each way. The most are 17 times the usual points.
 pub const POINTS: RangeInclusive<usize> = 2..=64;
 /// kg/m²: from gauze to chain mail.
 pub const WEIGHTS: RangeInclusive<f32> = 0.02..=10.0;

@@ -7,7 +7,7 @@ use crate::profiles;
 use glam::Vec3;
 use tonus_core::authoring::{Ragdoll, TuningFile};
 
-/// Gives `to` the profiles, rules, reactions and settings of `from`, each body taking the values of the body
+/// Gives `to` the profiles, rules, reactions, cloths and settings of `from`, each body taking the values of the body
 /// with its role. Its ragdoll stays, and so do its profiles and reactions of other names.
 pub fn copy_tuning(from: &TuningFile, to: &mut TuningFile) -> Report {
     let sources: Vec<Option<usize>> =
@@ -37,6 +37,12 @@ pub fn copy_tuning(from: &TuningFile, to: &mut TuningFile) -> Report {
     to.base = copy.base;
     to.default_profile = from.default_profile.clone().or(to.default_profile.take());
     (to.solver, to.world) = (from.solver, from.world);
+    let own = to.ragdoll.clone();
+    let own_bone = |bone: &str| {
+        Some(own.bodies[counterpart(&from.ragdoll, from.ragdoll.find(bone)?, &own)?].bone.clone())
+    };
+    let cloths = crate::cloth::copy(from, to, own_bone)
+        .unwrap_or_else(|error| vec![format!("Not every cloth was copied: {error}.")]);
 
     let unused = from
         .ragdoll
@@ -57,7 +63,7 @@ pub fn copy_tuning(from: &TuningFile, to: &mut TuningFile) -> Report {
     ];
     let notes =
         lists.iter().filter(|(_, names)| !names.is_empty()).map(|(lead, names)| sentence(lead, names));
-    Report { notes: notes.collect(), ..Report::default() }
+    Report { notes: notes.chain(cloths).collect(), ..Report::default() }
 }
 
 fn is_painted(tuning: &TuningFile, bone: &str) -> bool {

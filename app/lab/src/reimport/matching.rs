@@ -48,6 +48,7 @@ impl Renames {
         project.groups.values_mut().flatten().for_each(|bone| self.rename(bone));
         project.scenarios.iter_mut().flat_map(|it| it.bones_mut()).for_each(|bone| self.rename(bone));
         self.rename_keys(&mut project.tuning.base.bodies);
+        crate::cloth::rename_bones(&mut project.tuning, |bone| self.rename(bone));
         project.tuning.layers.iter_mut().for_each(|layer| self.rename_keys(&mut layer.mask.bones));
         crate::layers::embedded_poses(&mut project.tuning).for_each(|pose| self.rename_keys(pose));
         crate::layers::aim_bones(&mut project.tuning).for_each(|bone| self.rename(bone));

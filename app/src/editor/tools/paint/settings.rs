@@ -5,6 +5,7 @@ use crate::editor::State;
 use crate::editor::widgets::{self, ValueBar};
 use eframe::egui::{Button, Ui};
 use tonus_core::authoring::Channel;
+use tonus_lab::cloth::Paint;
 use tonus_lab::paint::BrushMode;
 
 const MODES: [(Option<BrushMode>, &str, &str); 5] = [
@@ -17,15 +18,21 @@ const MODES: [(Option<BrushMode>, &str, &str); 5] = [
 
 pub fn show(ui: &mut Ui, state: &mut State) {
     let (mask, mut painted) = (state.masked_layer().map(str::to_owned), state.heat_channel().0);
-    let State { painting, channel, project, .. } = state;
-    let channel = if mask.is_some() { &mut painted } else { channel };
+    let is_on_cloth = state.painted_cloth().is_some();
+    let State { painting, channel, project, tailoring, .. } = state;
+    let channel = if mask.is_some() || is_on_cloth { &mut painted } else { channel };
     widgets::heading(ui, "Brush", |ui| {
         let mirror = ui.add(Button::new("Mirror").selected(painting.mirror));
         painting.mirror ^= mirror.on_hover_text("Paints the other side of the character too.").clicked();
     });
+    let modes = &MODES[..MODES.len() - usize::from(is_on_cloth)];
     painting.mode =
-        widgets::segmented(ui, ui.available_width(), Some(painting.mode), &MODES).1.unwrap_or(painting.mode);
-    if let Some(layer) = mask {
+        widgets::segmented(ui, ui.available_width(), Some(painting.mode), modes).1.unwrap_or(painting.mode);
+    if is_on_cloth {
+        let paints = Paint::ALL.map(|paint| (paint, paint.label(), paint.help()));
+        let help = "The brush paints the chosen cloth while the Cloth tab is open.";
+        widgets::form::choice(ui, "Paints", help, &paints, &mut tailoring.paint);
+    } else if let Some(layer) = mask {
         widgets::fact(
             ui,
             "Mask of",
