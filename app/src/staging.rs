@@ -204,7 +204,8 @@ impl Moment<'_> {
     pub fn outline(&self) -> Vec<Vec3> {
         let mut points: Vec<Vec3> = self.drawn().outline().collect();
         self.others(Layer::Simulation).for_each(|other| points.extend(other.outline()));
-        points.extend(self.near_targets().chain(self.near_breakables()).chain(self.crowd_outline()).chain(self.cloth_outline()));
+        points.extend(self.near_targets().chain(self.crowd_outline()).chain(self.cloth_outline()));
+        points.extend(self.near_breakables());
         let reach = GHOST_FRAMED_WITHIN * self.staged.ragdoll().height;
         if self.bodies(Layer::Ghost).first().is_some_and(|root| root.position.distance(self.hips()) < reach) {
             points.extend(self.ghost().outline());
