@@ -1,6 +1,7 @@
 //! Sweeps.
 
 use super::*;
+use tonus_core::authoring::{SelfCollision, Shape};
 use tonus_lab::land::Cliffs;
 use tonus_lab::lint::{Bound, Progress};
 use tonus_lab::scenario::{PathKey, RootPath};
@@ -55,6 +56,16 @@ fn a_failure_has_its_cause() {
     assert!(causes(Scenario { path, ..on(level.clone(), "idle", 1.2) }).contains(&Cause::LeftStage));
     let expect = [("tracking_deg".into(), Bound { at_least: Some(90.0), at_most: None })].into();
     assert_eq!(causes(Scenario { expect, ..on(level, "idle", 0.2) }), [Cause::MissedExpectation]);
+}
+
+#[test]
+fn a_body_that_is_thrown_out_of_the_others_fails_as_a_gain_of_energy() {
+    let mut document = with(mannequin(), dropped(plain(), 1.8, 0.5));
+    let tuning = &mut document.project.tuning;
+    let hand = tuning.ragdoll.bodies.iter_mut().find(|body| body.bone == "leftHand").unwrap();
+    (hand.shape, hand.mass) = (Shape::Capsule { a: [0.0; 3], b: [0.0; 3], radius: 0.7 }, 20.0);
+    tuning.solver.self_collision = SelfCollision::Always;
+    assert!(swept(&document, 1).causes().any(|(cause, _)| cause == Cause::GainedEnergy));
 }
 
 #[test]
