@@ -116,7 +116,9 @@ impl Editor {
     pub fn is_settled(&self) -> bool {
         self.files.recorder.progress().is_none()
             && self.files.baking.progress().is_none()
-            && self.state().is_some_and(|state| !state.problems.is_checking() && state.landscaping.errands.is_empty())
+            && self
+                .state()
+                .is_some_and(|state| !state.problems.is_checking() && state.landscaping.errands.is_empty())
             && self
                 .state()
                 .is_some_and(|state| state.simulator.is_settled() && self.files.activity(state).is_none())

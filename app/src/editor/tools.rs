@@ -28,8 +28,17 @@ use eframe::egui::Ui;
 pub const BUTTON_SIDE: f32 = 28.0;
 
 /// From the top of the tool bar. The editor starts with the first.
-pub const TOOLS: &[Tool] =
-    &[select::TOOL, paint::TOOL, shape::TOOL, limit::TOOL, poke::TOOL, stage::TOOL, aim::TOOL, direct::TOOL, landscape::TOOL];
+pub const TOOLS: &[Tool] = &[
+    select::TOOL,
+    paint::TOOL,
+    shape::TOOL,
+    limit::TOOL,
+    poke::TOOL,
+    stage::TOOL,
+    aim::TOOL,
+    direct::TOOL,
+    landscape::TOOL,
+];
 
 pub struct Tool {
     /// Chooses it, and gives its name, shortcut and tooltip.

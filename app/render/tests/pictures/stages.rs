@@ -81,3 +81,23 @@ fn land_stays_behind_a_lone_ghost_and_hides_a_character_behind_it() {
     };
     assert!(haunted(vec![slab().into()]) == haunted(Vec::new()));
 }
+
+#[test]
+fn patches_and_plants_move_with_the_land_and_other_batches_do_not() {
+    let card = |middle, color| square(middle, Vec3::Z * 0.2, Vec3::Y * 0.2, color);
+    let drawn = picture(|scene| {
+        // A quarter turn takes the land's +Z to the world's +X. Unmoved, all of it is out of view and out of reach.
+        let turn = glam::Quat::from_rotation_y(std::f32::consts::FRAC_PI_2);
+        scene.world_from_land = Rigid::new(Vec3::new(-100.0, 1.0, 0.0), turn);
+        let geometry = card(Vec3::Z * 99.3, [200, 0, 0, 255]);
+        scene.patches.push(Patch { geometry, grain: 0.0, casts_shadow: false });
+        let plant = batch(card(Vec3::ZERO, [0, 200, 0, 255]), [Vec3::Z * 100.0]);
+        scene.plants.push(Batch { draw_distance: 20.0, ..plant });
+        let particle = square(Vec3::ZERO, Vec3::X * 0.2, Vec3::Y * 0.2, [0, 0, 200, 255]);
+        scene.batches.push(batch(particle, [Vec3::new(0.7, 1.0, 0.0)]));
+    });
+    for (part, x) in [-0.7, 0.0, 0.7].into_iter().enumerate() {
+        let pixel = at(&drawn, Vec3::new(x, 1.0, 0.0));
+        assert!(pixel[part] > pixel[(part + 1) % 3] + 40, "{pixel:?} at {x}");
+    }
+}

@@ -36,8 +36,12 @@ impl Feature {
         (Self::PowerLine, "Power line", "Poles and sagging wires that a body can hang on."),
     ];
 
+    pub fn label(self) -> &'static str {
+        Self::ALL[self as usize].1
+    }
+
     pub fn name(self) -> String {
-        Self::ALL[self as usize].1.to_lowercase()
+        self.label().to_lowercase()
     }
 
     pub fn least_points(self) -> usize {

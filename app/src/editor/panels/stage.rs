@@ -25,12 +25,16 @@ pub fn show(ui: &mut Ui, state: &mut State) {
     };
     widgets::heading(ui, "Stage", |ui| buttons(ui, state));
     map::show(ui, state, &stage);
+    drawn::chosen(ui, state, &stage);
     widgets::section(ui, "Sweep", true, |ui| sweep::show(ui, state));
-    widgets::section(ui, "Drawn on it", true, |ui| drawn::show(ui, state, &stage));
+    widgets::section(ui, "Drawn on it", true, |ui| drawn::list(ui, state, &stage));
     let mut edited = stage.clone();
     widgets::section(ui, "Ground", true, |ui| ground::shape(ui, state, &mut edited));
     widgets::section(ui, "Plants", true, |ui| ground::plants(ui, &mut edited.recipe));
     widgets::section(ui, "Character", true, |ui| ground::place(ui, &mut edited));
+    if edited.place != stage.place {
+        state.open_visit(None);
+    }
     if edited != stage {
         state.edit_stage("Edit stage", |it| *it = edited);
     }

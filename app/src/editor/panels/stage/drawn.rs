@@ -1,19 +1,20 @@
 //! The list of a stage's rivers, lakes, cliffs, roads and lines, and the form of the chosen one.
 
 use super::ground::metres;
-use crate::editor::State;
 use crate::editor::landscaping::{Drawn, Feature};
 use crate::editor::widgets::form::{Scale, settled};
 use crate::editor::widgets::{self, ListRow, icons};
-use eframe::egui::Ui;
+use crate::editor::{State, theme};
+use eframe::egui::{Align, Ui};
 use tonus_lab::land::Recipe;
 use tonus_lab::scenario::Setting;
 
-pub fn show(ui: &mut Ui, state: &mut State, stage: &Setting) {
+pub fn list(ui: &mut Ui, state: &mut State, stage: &Setting) {
     let all: Vec<Drawn> = Drawn::all(&stage.recipe).collect();
     if all.is_empty() {
         widgets::note(ui, "Nothing yet. Draw… is above the map.");
     }
+    let top = ui.min_rect();
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         for &drawn in &all {
@@ -22,10 +23,23 @@ pub fn show(ui: &mut Ui, state: &mut State, stage: &Setting) {
             let icon_color = Some(super::map::color_of(drawn.feature));
             if (ListRow { icon_color, ..ListRow::new(icon, &name, "", is_chosen) }).show(ui).clicked() {
                 state.landscaping.chosen = Some(drawn).filter(|_| !is_chosen);
+                // Its handles are on the map, and its form is under that.
+                ui.scroll_to_rect(top, Some(Align::TOP));
             }
         }
     });
-    let Some(drawn) = state.landscaping.chosen.filter(|chosen| all.contains(chosen)) else { return };
+}
+
+pub fn chosen(ui: &mut Ui, state: &mut State, stage: &Setting) {
+    let Some(drawn) = state.landscaping.chosen.filter(|it| it.points(&stage.recipe).is_some()) else {
+        return;
+    };
+    ui.separator();
+    widgets::heading(ui, &format!("{} {}", drawn.feature.label(), drawn.index + 1), |ui| {
+        if widgets::icon_button(ui, icons::CLOSE, "Let go of it", false, theme::ROW).clicked() {
+            state.landscaping.chosen = None;
+        }
+    });
     let (mut recipe, name, mut verb) = (stage.recipe.clone(), drawn.feature.name(), "Edit");
     ui.push_id(drawn.name(), |ui| form(ui, &mut recipe, drawn));
     ui.horizontal(|ui| {

@@ -19,7 +19,7 @@ use std::sync::Arc;
 use tonus_lab::land::Land;
 use tonus_lab::scenario::Setting;
 
-/// Pixels a side of the picture, which is drawn again after every edit.
+/// Pixels a side of the picture, which is drawn again after every edit: more on a stage of over half this many metres.
 const PIXELS: u32 = 768;
 /// Metres across the closest view, and what a zoom button scales by.
 const CLOSEST: f32 = 32.0;
@@ -94,8 +94,9 @@ impl Map {
             self.picture = ended.ok().map(texture);
         }
         if self.ordered.as_ref().is_none_or(|(of, job)| job.is_none() && !Arc::ptr_eq(of, land)) {
-            let drawn = land.clone();
-            let draw = move || ColorImage::from_rgba_premultiplied([PIXELS as usize; 2], &drawn.map(PIXELS));
+            let (drawn, side) =
+                (land.clone(), land.recipe().size.saturating_mul(2).clamp(PIXELS, 2 * PIXELS));
+            let draw = move || ColorImage::from_rgba_premultiplied([side as usize; 2], &drawn.map(side));
             self.ordered = Some((land.clone(), Some(Job::spawn(context, draw))));
         }
     }
@@ -175,7 +176,7 @@ fn footer(ui: &mut Ui, state: &mut State, lens: Lens, stage: &Setting) {
         }
         let is_chosen = state.landscaping.chosen.is_some();
         if is_chosen {
-            "Drag a dot, or the line, to move it"
+            "Drag a square, or the line, to move it"
         } else {
             "Click: place the character   Drag: turn"
         }

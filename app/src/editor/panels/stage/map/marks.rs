@@ -3,7 +3,7 @@
 use super::Lens;
 use crate::editor::landscaping::{Drawn, Feature};
 use crate::editor::{State, theme};
-use eframe::egui::{Align2, Color32, Painter, Pos2, Shape, Vec2, vec2};
+use eframe::egui::{Align2, Color32, Painter, Pos2, Rect, Shape, StrokeKind, Vec2, vec2};
 use tonus_lab::land::spline;
 use tonus_lab::scenario::{Place, Setting};
 
@@ -11,9 +11,9 @@ const EDGE: Color32 = Color32::from_black_alpha(190);
 const PLAIN: Color32 = Color32::from_rgb(253, 253, 254);
 const CHARACTER: Color32 = Color32::from_rgb(70, 150, 255);
 const FAILED: Color32 = Color32::from_rgb(255, 72, 64);
-/// Points: the arrow of the character, a handle's radius, and the least between two points of a curve.
+/// Points: the arrow of the character, a handle's side, and the least between two points of a curve.
 const ARROW: f32 = 9.0;
-const HANDLE: f32 = 3.5;
+const HANDLE: f32 = 6.0;
 const CURVE_GAP: f32 = 3.0;
 
 pub fn color_of(feature: Feature) -> Color32 {
@@ -43,7 +43,7 @@ pub fn paint(painter: &Painter, state: &State, lens: Lens, stage: &Setting, poin
         if is_chosen {
             line(painter, lens, drawn.feature, drawn.points(recipe).unwrap_or_default());
         } else if let Some((_, at)) = drawn.handles(recipe, false).next() {
-            painter.circle(lens.on_screen(at), HANDLE, color_of(drawn.feature), (1.0, EDGE));
+            handle(painter, lens.on_screen(at), color_of(drawn.feature));
         }
     }
     if let Some((feature, points)) = &state.landscaping.drawing {
@@ -75,8 +75,13 @@ fn line(painter: &Painter, lens: Lens, feature: Feature, points: &[[f32; 2]]) {
         painter.line(curve, (1.8, color_of(feature)));
     }
     for &point in points {
-        painter.circle(lens.on_screen(point), HANDLE, PLAIN, (1.0, EDGE));
+        handle(painter, lens.on_screen(point), PLAIN);
     }
+}
+
+/// Square, where a sweep's places are round.
+fn handle(painter: &Painter, at: Pos2, color: Color32) {
+    painter.rect(Rect::from_center_size(at, Vec2::splat(HANDLE)), 1, color, (1.0, EDGE), StrokeKind::Outside);
 }
 
 fn arrow(painter: &Painter, lens: Lens, place: Place, color: Color32) {
