@@ -16,6 +16,7 @@ mod retune;
 pub(crate) mod sandbox;
 mod self_collision;
 mod snapshot;
+mod stepping;
 
 pub use bodies::Bodies;
 pub(crate) use colliders::collider_for;

@@ -1,7 +1,8 @@
 //! Joint limits, and the ground under keyed feet: one-way springs that join a step when it runs into them.
 
+use super::Scene;
 use super::tree::{Node, outer};
-use super::{Scene, Work};
+use super::work::Work;
 use crate::constants::*;
 use crate::pose::push_out::Plane;
 use glam::Vec3A;
