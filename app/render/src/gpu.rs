@@ -38,6 +38,8 @@ const GHOST_OVER_CHARACTERS: f32 = 0.55;
 /// The second layer where there is no character, or a heat map whose colours it would falsify. It then goes
 /// behind, where it can be stronger.
 const GHOST_BEHIND: f32 = 1.0;
+/// A further layer over the water where there is no character, so that a deep river does not leave the pane empty.
+const GHOST_THROUGH_WATER: f32 = 0.6;
 /// Parts of their names.
 const SOFTWARE_DRIVERS: [&str; 5] =
     ["llvmpipe", "softpipe", "SwiftShader", "Basic Render", "Software Renderer"];
@@ -154,9 +156,21 @@ impl Renderer {
             self.solids.draw_opaque(props(), &view);
             characters.iter().for_each(|troop| skins.draw_lit(troop, &view));
             surfaces.draw_cloths(&view);
-            surfaces.draw_waters(&view);
+            let has_water = !scene.waters.is_empty();
+            if has_water {
+                // Water goes after the ghosts and against their depth, so that it covers only what is under it.
+                if is_ghost_behind {
+                    ghosts.iter().for_each(|troop| skins.draw_ghost_depth(troop, &view));
+                } else {
+                    draw_ghosts(GHOST_OVER_CHARACTERS);
+                }
+                surfaces.draw_waters(&view);
+                if characters.is_empty() {
+                    draw_ghosts(GHOST_THROUGH_WATER);
+                }
+            }
             fragments.draw_glass(&debris, &view);
-            if !is_ghost_behind {
+            if !is_ghost_behind && !has_water {
                 draw_ghosts(GHOST_OVER_CHARACTERS);
             }
             self.solids.draw_glass(&solids, &view);

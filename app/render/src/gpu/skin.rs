@@ -148,12 +148,21 @@ impl Skins {
 
     /// Depth goes first, so that only the nearest surface is tinted.
     pub fn draw_ghosts(&self, troop: &Troop, share: f32, view: &View) {
+        self.draw_ghost_passes(troop, share, &[DEPTH_ONLY, TRANSLUCENT], view);
+    }
+
+    /// Set back as a ghost is, unlike [`draw_depth`](Self::draw_depth).
+    pub fn draw_ghost_depth(&self, troop: &Troop, view: &View) {
+        self.draw_ghost_passes(troop, 0.0, &[DEPTH_ONLY], view);
+    }
+
+    fn draw_ghost_passes(&self, troop: &Troop, share: f32, passes: &[RenderStates], view: &View) {
         let Dress::Ghost(color) = troop.dress else { return };
         view.bind(&self.ghost);
         let [red, green, blue, alpha] = unit_color(color);
         self.ghost.use_uniform("tint", three_d::vec4(red, green, blue, alpha * share));
         self.ghost.use_uniform("setback", GHOST_SETBACK * view.scene.height);
-        for states in [DEPTH_ONLY, TRANSLUCENT] {
+        for &states in passes {
             self.draw(troop, |_| &self.ghost, states, view.lens);
         }
     }

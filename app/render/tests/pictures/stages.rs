@@ -37,6 +37,27 @@ fn water_darkens_with_depth_ends_at_the_shore_and_ripples_with_time() {
 }
 
 #[test]
+fn water_covers_only_the_ghost_that_is_under_it_and_never_hides_a_lone_one() {
+    let (mut headless, camera) = (Headless::new().unwrap(), Camera { pitch: 0.6, ..FRONT });
+    let mut middle = |characters: usize, level: Option<f32>| {
+        let mut scene = Scene { ghosts: vec![ghost(slab())], ..outdoors() };
+        scene.characters.resize_with(characters, || slab_at(&slab(), Vec3::X * 50.0).into());
+        scene.waters.extend(level.map(|y| {
+            let corners = vec![[-9.0, y, -9.0], [-9.0, y, 9.0], [9.0, y, 9.0], [9.0, y, -9.0]];
+            Water::new(corners, &[4.0; 4], &[[0.0; 2]; 4], vec![0, 1, 2, 0, 2, 3])
+        }));
+        let [red, _, blue, _] =
+            seen(&headless.picture(&scene, &camera, [SIDE; 2]).unwrap(), &camera, Vec3::Y);
+        red - blue
+    };
+    let [lone, overlaid] = [0, 1].map(|count| [None, Some(0.1), Some(2.5)].map(|level| middle(count, level)));
+    for [dry, above, under] in [lone, overlaid] {
+        assert!(above >= dry - 2 && under < dry - 40, "{dry}, {above}, {under}");
+    }
+    assert!(lone[2] > overlaid[2] + 30, "{lone:?}, {overlaid:?}");
+}
+
+#[test]
 fn cloth_is_lit_alike_whichever_side_faces_the_camera() {
     let [front, back] = [Vec3::X, Vec3::NEG_X].map(|along| {
         at(&picture(|scene| scene.cloths.push(square(Vec3::Y, along, Vec3::Y, [200, 30, 30, 255]))), Vec3::Y)
