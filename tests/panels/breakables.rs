@@ -23,3 +23,16 @@ fn breakables_are_added_and_edited_and_their_break_is_marked_on_the_timeline() {
     let settings: Vec<Breakable> = scenario.breakables().map(|it| it.settings).collect();
     assert_eq!(settings, [pane, Material::Wood.into(), Material::Wood.into()]);
 }
+
+#[test]
+fn a_pane_that_holds_says_how_to_break_it_and_the_gizmo_stays_on_its_tab() {
+    let mut bench = Bench::new();
+    for label in ["Scenario tab", "Add…", "Window pane", "Add…", "Path key"] {
+        bench.click(label);
+    }
+    assert!(bench.shows("\"window pane\" held") && bench.shows("Gizmo"));
+    bench.set("Velocity Z", "4");
+    assert!(bench.shows("window pane breaks") && !bench.shows("Gave up"));
+    bench.click("Cloth tab");
+    assert!(!bench.shows("Gizmo"));
+}

@@ -200,3 +200,18 @@ fn a_save_that_fails_part_way_leaves_the_old_file_whole_and_nothing_beside_it() 
         (b"old".into(), 1)
     );
 }
+
+#[test]
+fn reopening_keeps_the_chosen_clip_and_scenario() {
+    let mut bench = Bench::new();
+    bench.answer(Key::S, "kept.tonus");
+    for label in ["Choose a scenario", "thin-wall", "punch", "File"] {
+        bench.click(label);
+    }
+    let shot = bench.state().take().unwrap().shot.clone();
+    bench.click("Reopen");
+    let again = &bench.state().take().unwrap().shot;
+    assert!(!std::sync::Arc::ptr_eq(&shot, again));
+    assert_eq!((again.scenario.name.as_str(), again.seconds), ("thin-wall", shot.seconds));
+    assert_eq!(again.scenario.clip, shot.scenario.clip);
+}

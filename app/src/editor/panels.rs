@@ -39,7 +39,7 @@ use eframe::egui::{Frame, Margin, Panel, ScrollArea, Ui};
 
 type Section = fn(&mut Ui, &mut State);
 
-/// The inspector's sections, each with its tab, from the top. The tool's settings are above them on every tab.
+/// The inspector's sections, each with its tab, from the top. The tool's settings are above them.
 const INSPECTOR: &[(Tab, Section)] = &[
     (Tab::Body, channels::show),
     (Tab::Body, keys::show),

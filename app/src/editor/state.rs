@@ -112,13 +112,20 @@ impl State {
         state
     }
 
-    /// Puts another project in the window. How the user likes to work stays.
+    /// Puts another project in the window. How the user likes to work stays, and so does the chosen take if it is
+    /// the same file again.
     pub(super) fn replace_project(&mut self, context: &Context, project: OpenProject) {
         let habits = std::mem::take(&mut self.habits);
         let (reports, painting) = (std::mem::take(&mut self.reports), std::mem::take(&mut self.painting));
+        let is_same_file = project.file().is_some() && project.file() == self.project.file();
+        let shot = is_same_file.then(|| self.shot.clone());
         let Self { display, tool, channel, .. } = *self;
         *self = Self { display, tool, channel, reports, painting, ..Self::new(context, project) };
         self.habits = habits;
+        if let Some(shot) = shot {
+            self.shot = shot;
+            self.reconcile();
+        }
     }
 
     pub fn document(&self) -> &Document {

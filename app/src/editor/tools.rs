@@ -62,13 +62,18 @@ pub struct Tool {
 pub fn choose(state: &mut State, action: Action) {
     state.tool = TOOLS.iter().find(|tool| tool.action == action).unwrap_or(state.tool);
     (state.handwork.grip, state.handwork.poking.press) = (None, None);
-    match action {
-        Action::ShapeTool | Action::LimitTool => state.tab = Tab::Body,
-        Action::StageTool => state.tab = Tab::Scenario,
-        Action::DirectTool => state.tab = Tab::Balance,
-        Action::LandscapeTool => state.tab = Tab::Stage,
-        Action::AimTool => state.tab = Tab::Layers,
-        _ => {}
+    state.tab = tab_of(action).unwrap_or(state.tab);
+}
+
+/// The one tab that shows a tool's settings. Those of a tool with none are on every tab.
+fn tab_of(tool: Action) -> Option<Tab> {
+    match tool {
+        Action::ShapeTool | Action::LimitTool => Some(Tab::Body),
+        Action::StageTool => Some(Tab::Scenario),
+        Action::DirectTool => Some(Tab::Balance),
+        Action::LandscapeTool => Some(Tab::Stage),
+        Action::AimTool => Some(Tab::Layers),
+        _ => None,
     }
 }
 
@@ -97,7 +102,8 @@ pub fn bar(ui: &mut Ui, state: &mut State) {
 }
 
 pub fn settings(ui: &mut Ui, state: &mut State) {
-    if let Some(settings) = state.tool.settings {
+    let belongs = tab_of(state.tool.action).is_none_or(|tab| tab == state.tab);
+    if let Some(settings) = state.tool.settings.filter(|_| belongs) {
         settings(ui, state);
         ui.separator();
     }

@@ -108,7 +108,7 @@ impl Viewport {
         }
         let area = ui.available_rect_before_wrap();
         ui.painter().rect_filled(area, 0, theme::WELL);
-        let Some(staged) = state.staged().cloned() else { return };
+        let Some(staged) = state.staged().cloned() else { return notices::why_empty(ui, state, area) };
         let moment = staged.moment(state.playback.time.into());
         let pinned = state.review.pinned.clone();
         let pinned_moment = pinned.as_ref().map(|pinned| pinned.staged.moment(state.playback.time.into()));

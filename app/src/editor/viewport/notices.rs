@@ -1,4 +1,5 @@
-//! What the viewport says of the take: each comparison's figures, and that the character gave up or was reset.
+//! What the viewport says of the take: why there is none, each comparison's figures, and that the character gave up
+//! or was reset.
 
 use crate::editor::simulator::SIDES;
 use crate::editor::widgets::quantity;
@@ -7,6 +8,7 @@ use crate::staging::Moment;
 use eframe::egui::{Align2, Color32, Pos2, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use glam::Vec3;
 use tonus_core::Event;
+use tonus_lab::scenario::Static;
 use tonus_lab::take::{Frame, Take};
 use tonus_render::Camera;
 
@@ -14,6 +16,10 @@ use tonus_render::Camera;
 const PADDING: f32 = 5.0;
 /// Points kept clear at the top of a pane, for its title.
 const TITLE_ROOM: f32 = 40.0;
+/// Points. The longest line of a message in the middle of an empty viewport.
+const MESSAGE_WIDTH: f32 = 460.0;
+/// Character heights. A wall that stops a limb is no further than this from the hips.
+const WALL_REACH: f32 = 0.5;
 
 /// Points. A row of the comparisons' table, the width of each of its two figures, and a number's badge.
 const ROW: f32 = 14.0;
@@ -34,6 +40,25 @@ fn plate(ui: &Ui, area: Rect, corner: Pos2, text: &str, color: Color32) -> Rect 
     painter.rect_filled(rect, theme::RADIUS, theme::SCRIM);
     painter.galley(rect.min + vec2(PADDING, PADDING), galley, color);
     rect
+}
+
+/// Why the take that was asked for is not on show, if it failed or its stage is slow.
+fn hindrance(state: &State) -> Option<(String, Color32)> {
+    let failure =
+        state.simulator.failure().map(|why| (format!("This take cannot be simulated: {why}"), theme::ERROR));
+    let generating = |share: f32| (format!("Generating the stage {:.0}%", 100.0 * share), theme::TEXT);
+    failure.or(state.simulator.generating().map(generating))
+}
+
+/// Says, in the middle of a viewport that has no take, why it has none.
+pub fn why_empty(ui: &Ui, state: &State, area: Rect) {
+    let waiting = || state.stage().map(|_| ("Generating the stage".into(), theme::TEXT));
+    let Some((text, color)) = hindrance(state).or_else(waiting) else { return };
+    let (painter, width) = (ui.painter_at(area), MESSAGE_WIDTH.min(area.width() - 6.0 * PADDING));
+    let galley = painter.layout(text.clone(), theme::body(), color, width);
+    let rect = Rect::from_center_size(area.center(), galley.size());
+    announce(ui, rect, &text);
+    painter.galley(rect.min, galley, color);
 }
 
 /// Numbers each character of a scenario with comparisons in `pane`, and lists their figures at the left of `area`.
@@ -95,18 +120,35 @@ fn crown(take: &Take, frame: &Frame) -> Vec3 {
     root.with_y(root.y.max(frame.root.position.y + take.shot.ragdoll().height))
 }
 
-/// Says, at the bottom right, what a game would be told and whether a hit is being tried.
+/// The static that is nearest the hips at `time`, if it is within reach, breakable and still whole.
+fn breakable_that_held(take: &Take, time: f64) -> Option<&Static> {
+    let mut frame = Frame::default();
+    take.frame(time, &mut frame);
+    let hips = frame.detail().bodies.first()?.position;
+    let gap = |block: &Static| {
+        (block.frame().inverse().point(hips).abs() - Vec3::from(block.half)).max(Vec3::ZERO).length()
+    };
+    let nearest = take.shot.scenario.statics.iter().min_by(|a, b| gap(a).total_cmp(&gap(b)))?;
+    let is_near = gap(nearest) < WALL_REACH * take.shot.ragdoll().height;
+    let is_whole = !take.breaks().any(|(at, thing, _)| at <= time && thing.name == nearest.name);
+    (is_near && is_whole && nearest.breakable.is_some()).then_some(nearest)
+}
+
+/// Says, at the bottom right, what a game would be told, whether a hit is being tried, and why the take is an old one.
 pub fn events(ui: &Ui, state: &State, area: Rect, take: &Take) {
     let first = |wanted: Event| {
-        take.events().find(|(_, event)| **event == wanted).map(|it| quantity(it.0 as f32, "s"))
+        take.events().find(|(_, event)| **event == wanted).map(|(at, _)| (at, quantity(at as f32, "s")))
     };
-    let gave_up = first(Event::GaveUp).map(|time| {
-        (
-            format!("Gave up at {time}: the keyframes take the hips through a wall, so it went limp."),
-            theme::WARNING,
-        )
+    let gave_up = first(Event::GaveUp).map(|(at, time)| {
+        let why = match breakable_that_held(take, at) {
+            Some(Static { name, .. }) => {
+                format!("\"{name}\" held. To break it, raise the path's speed or lower its Strength.")
+            }
+            None => "the keyframes take the hips through a wall, so it went limp.".into(),
+        };
+        (format!("Gave up at {time}: {why}"), theme::WARNING)
     });
-    let reset = first(Event::Reset).map(|time| {
+    let reset = first(Event::Reset).map(|(_, time)| {
         (format!("Reset at {time}: a pose was not a number, or the simulation blew up."), theme::ERROR)
     });
     let trial = state.reactions.trial.as_ref().map(|trial| {
@@ -114,7 +156,7 @@ pub fn events(ui: &Ui, state: &State, area: Rect, take: &Take) {
         (format!("Trying {} on {} ({})", trial.reaction, trial.bone, side.to_lowercase()), theme::TEXT)
     });
     let mut corner = area.right_bottom() - vec2(2.0, 2.0) * PADDING;
-    for (text, color) in [trial, gave_up, reset].into_iter().flatten() {
+    for (text, color) in [trial, gave_up, reset, hindrance(state)].into_iter().flatten() {
         corner.y = plate(ui, area, corner, &text, color).top() - PADDING;
     }
 }
