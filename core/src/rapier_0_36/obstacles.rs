@@ -190,11 +190,6 @@ impl Sweep<'_> {
             .filter_map(Vec3::try_normalize)
         {
             let Some(face) = cast(pose, obstacle, from, toward, range) else { continue };
-            // The plane of a further triangle may cut through the body where it lies, as on a ridge.
-            let nearest = self.shape.as_support_map().map(|it| it.support_point(&self.from, -face.normal));
-            if nearest.is_some_and(|point| (point - face.point).dot(face.normal) < 0.0) {
-                continue;
-            }
             // Never nearer than a touching piece, whose face is the more exact.
             let face = Face { distance: (face.distance - self.reach).max(self.margin), ..face };
             if self.is_in_the_way(&face, pose, obstacle) {
