@@ -176,6 +176,9 @@ fn cloth_from_the_command_line_gives_a_game_the_editors_hash_and_is_traced() {
     assert!(
         std::fs::read_to_string(folder.join("x.handoff.md")).unwrap().contains("tonus_cloth::Cloth::all")
     );
+    assert!(
+        succeed(folder, "export-ragdoll mannequin.tonus -o r.glb").contains("Capes and flags: cape, flag.")
+    );
 }
 
 #[test]
@@ -188,6 +191,7 @@ fn bad_cloth_is_refused_with_its_cause_and_removing_cloth_leaves_no_trace() {
         ("--weight NaN", "weight: it is NaN"),
         ("--resolution 500", "columns: it is 500, and must be from 2 to 64"),
         ("--bone wing", "no bone named \"wing\""),
+        ("--pole 2", "for a flag"),
         ("--remove", "no cloth named \"cape\""),
     ] {
         let message = refusal(folder, &format!("cloth mannequin.tonus cape {flags}"));

@@ -125,6 +125,9 @@ pub fn bake(
     document.refuse_overwriting(output)?;
     let glb = (!is_bvh).then(|| open_glb(document, options.as_declared)).transpose()?;
     let mut warnings = Vec::new();
+    if crate::cloth::sheets(&document.project.tuning).is_ok_and(|sheets| !sheets.is_empty()) {
+        warnings.push("capes and flags are not baked, because they have no bones".to_owned());
+    }
     let planned = takes::plan(document, request, options, &mut warnings)?;
     progress.expect_more(planned.iter().map(takes::Planned::work).sum());
     let probes = probes::Probes::of(&document.library.rig, document.project.tuning.ragdoll.size());

@@ -11,7 +11,7 @@ use tonus_lab::lint::Progress;
 pub struct BakeArgs {
     #[command(flatten)]
     take: TakeArgs,
-    /// The file to write: .glb (or .vrm) for the rig with the take as its only clip, .bvh for the motion alone
+    /// The file to write: .glb (or .vrm, .vrma) for the rig with the take as its only clip, .bvh for the motion alone
     #[arg(short, long, value_name = "B.glb")]
     output: PathBuf,
     /// Bake every clip, as the clips of one GLB or as a BVH file each
@@ -20,7 +20,7 @@ pub struct BakeArgs {
     /// Bake every scenario; with --all, every clip in every scenario
     #[arg(long, conflicts_with = "scenario")]
     all_scenarios: bool,
-    /// The furthest, in millimetres, that dropping keys may move a bone or the skin on any frame; 0 keeps them all
+    /// The furthest, in millimetres, that dropping keys may move a bone or the skin on any frame; 0 drops only keys that change nothing
     #[arg(long, value_name = "MM", default_value_t = USUAL_TOLERANCE_MM, allow_negative_numbers = true)]
     tolerance: f32,
     /// Bend the take so that it ends as it begins, in pose and speed; of several, those whose clips are loops

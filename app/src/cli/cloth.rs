@@ -83,6 +83,11 @@ pub fn run(args: &ClothArgs) -> Result<(), Failure> {
     if !Project::is_project(&args.project) {
         return Err(Failure(format!("{file}: a cloth is saved in a project. Make one with `tonus new`")));
     }
+    if matches!(args.kind, KindArg::Cape) && (args.pole.is_some() || args.turn.is_some()) {
+        return Err(Failure(format!(
+            "{file}: --pole and --turn are for a flag. A cape is moved with --offset"
+        )));
+    }
     let mut document = Document::open(&args.project)?;
     warn(&document);
     let done = change(&mut document, args).map_err(|error| Failure(format!("{file}: {error}")))?;

@@ -50,6 +50,11 @@ pub(super) fn run(args: &SweepArgs) -> Result<Verdict, Failure> {
     if request.place.is_some() {
         return Err(Failure::new("a sweep chooses its own places. Give --at to simulate or render"));
     }
+    if let Some(file) =
+        args.map.as_ref().filter(|file| !file.extension().is_some_and(|it| it.eq_ignore_ascii_case("png")))
+    {
+        return Err(Failure(format!("{}: the map's name must end in .png", file.display())));
+    }
     args.map.iter().try_for_each(|file| document.refuse_overwriting(file))?;
     let plan = Plan { places: args.places, seed: args.seed };
     let swept = counting(&progress, || sweep(&document, &request, plan, &progress))

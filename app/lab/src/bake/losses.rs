@@ -25,7 +25,9 @@ pub(super) fn not_carried(tuning: &TuningFile, profile: Option<&str>) -> Vec<Str
     let own = profile.and_then(|name| tuning.profiles.get(name));
     let passengers = bodies.iter().filter(|body| body.passenger).map(|body| body.bone.as_str());
     let riders = bodies.iter().flat_map(|body| &body.riders).map(String::as_str);
-    let lists: [(&str, Vec<&str>); 6] = [
+    let cloths = crate::cloth::sheets(tuning).unwrap_or_default();
+    let lists: [(&str, Vec<&str>); 7] = [
+        ("Capes and flags", cloths.iter().map(|sheet| sheet.name.as_str()).collect()),
         ("Channels that hold the character to its keys or change how it is drawn", channels.collect()),
         ("The other profiles", profiles.collect()),
         ("Reactions", tuning.reactions.keys().map(String::as_str).collect()),

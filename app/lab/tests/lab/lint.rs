@@ -203,6 +203,8 @@ fn a_heavy_hand_on_a_light_arm_stretches() {
         |project| {
             (body(project, "rightHand").mass, body(project, "rightLowerArm").mass) = (60.0, 0.05);
             project.tuning.solver.max_mass_ratio = 0.0;
+            // Only rapier leaves gaps in joints.
+            project.tuning.solver.always_full = true;
         },
     );
 }
