@@ -24,7 +24,8 @@ fn a_version_1_project_opens_whole_and_is_saved_the_same() {
 
 #[test]
 fn version_1_projects_with_every_kind_of_scenario_read_and_are_saved_the_same() {
-    for name in ["chain", "companion", "gunslinger", "platform", "sumo", "sword"] {
+    let staged = ["cape-in-the-wind", "cliff-tumble", "crowd", "river", "through-the-window"];
+    for name in ["chain", "companion", "gunslinger", "platform", "sumo", "sword"].into_iter().chain(staged) {
         let file = in_repository(&format!("tests/fixtures/version_1/{name}.tonus"));
         assert_eq!(
             Project::read(&file).unwrap().to_json(&file),
