@@ -1,6 +1,7 @@
 """The comparison at matched accuracy, and the targets that are ratios of Tonus to itself."""
 
 from dataclasses import asdict, replace
+from statistics import median
 
 from .stopwatch import LAYOUTS, Json, Point, Setting, Stopwatch, engine_of
 from .sweep import best_value, matching
@@ -77,14 +78,15 @@ def targets(stopwatch: Stopwatch, rows: list[Json], curves: Curves) -> Json:
     """`curves` are those of `follow`. Each ratio is left out if the run lacks a row that it needs."""
     found: Json = {}
     follow = {(row["characters"], row["threads"]): row for row in rows if row["name"] == "follow" and "tonus_us" in row}
-    if (1000, 1) in follow and (10, 1) in follow:
-        for layout in ("tonus", "tonus_shared"):
-            found[f"{layout}_1000_against_10"] = round(
-                follow[1000, 1][f"{layout}_us"] / follow[10, 1][f"{layout}_us"], 3
-            )
     if not follow:
         return found
     chosen = choose(curves)
+    if (1000, 1) in follow and (10, 1) in follow:
+        # Timed again and by turns, because a shared machine's speed drifts between one row and the next.
+        for layout in ("tonus", "tonus_shared"):
+            entrant = [(layout, chosen[layout])]
+            rounds = [[stopwatch.race("follow", count, entrant)[0].us for count in (10, 1000)] for _ in range(3)]
+            found[f"{layout}_1000_against_10"] = round(median(many / few for few, many in rounds), 3)
     tonus = [("tonus", chosen["tonus"])]
     [one], [two] = (stopwatch.race("follow", 100, tonus, threads, 3) for threads in (1, 2))
     found["two_threads_speedup"] = round(one.us / two.us, 3)

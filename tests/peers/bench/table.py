@@ -13,8 +13,8 @@ TARGETS = {
     "tonus_asleep_share": ("Cost asleep, against `follow`", "≤ 0.05"),
     "tonus_shared_asleep_share": ("The same in one world", "≤ 0.05"),
     "bytes_per_character": ("Bytes per character, with its private world and its drawn pose", "≤ 65,536"),
-    "allocations_per_step": ("Allocations per character and step, in Tonus", "0"),
-    "allocations_per_step_with_rapier": ("The same in a private world, with rapier's", ""),
+    "allocations_per_step": ("Allocations per character and step in one world, within Tonus's calls", "0"),
+    "allocations_per_step_with_rapier": ("The same in a private world, rapier's included", "0"),
 }
 
 
