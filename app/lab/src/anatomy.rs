@@ -27,6 +27,7 @@ mod toes;
 mod trunk;
 
 pub use fit::{FitError, fit_ragdoll, touching_pairs};
+pub(crate) use groups::role_of;
 pub use groups::{GROUPS, group, mirror_bodies};
 pub use placement::{Axis, Placement, PlacementGuess, declared_height, guess_placement};
 pub use refit::{ShapeKind, refit_shapes};

@@ -9,7 +9,7 @@ use tonus_core::authoring::{Body, Ragdoll};
 /// The groups that every ragdoll has, though some may be empty.
 pub const GROUPS: [&str; 8] = ["all", "arms", "legs", "spine", "head", "tail", "upper", "lower"];
 
-fn role_of(body: &Body) -> Option<Role> {
+pub(crate) fn role_of(body: &Body) -> Option<Role> {
     Role::from_name(body.role.as_deref()?)
 }
 

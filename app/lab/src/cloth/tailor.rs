@@ -1,9 +1,9 @@
 //! Fits a cape or a flag to a ragdoll's shapes. All is in rest space.
 
 use super::cut::rounded;
-use super::trunk::{Shapes, Trunk, chest, role_of};
+use super::trunk::{Shapes, Trunk, chest};
 use super::{Cut, Kind, Sheet};
-use crate::anatomy::{Part, Role};
+use crate::anatomy::{Part, Role, role_of};
 use crate::scenario::rotation_of;
 use glam::Vec3;
 use std::f32::consts::{FRAC_PI_2, TAU};

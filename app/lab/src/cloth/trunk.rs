@@ -1,13 +1,9 @@
 //! Measures a ragdoll's trunk in its rest pose, for cloth to be fitted to.
 
-use crate::anatomy::{Part, Role, group};
+use crate::anatomy::{Part, Role, group, role_of};
 use glam::Vec3;
 use rapier3d::prelude::{Collider, Ray};
 use tonus_core::authoring::{Body, Ragdoll, Rigid, collider_for};
-
-pub(super) fn role_of(body: &Body) -> Option<Role> {
-    Role::from_name(body.role.as_deref()?)
-}
 
 /// The last body of the spine, or else the root.
 pub(super) fn chest(ragdoll: &Ragdoll) -> &Body {

@@ -2,7 +2,7 @@
 
 use super::matching::bone_lists;
 use super::report::{Report, sentence};
-use crate::anatomy::Role;
+use crate::anatomy::{Role, role_of};
 use crate::profiles;
 use glam::Vec3;
 use tonus_core::authoring::{Ragdoll, TuningFile};
@@ -104,9 +104,9 @@ pub(super) fn seed_new_bodies(tuning: &mut TuningFile, old: &Ragdoll, report: &m
 
 /// The body of `other` that is to it what `body` is to `ragdoll`.
 fn counterpart(ragdoll: &Ragdoll, body: usize, other: &Ragdoll) -> Option<usize> {
-    let role = role_of(ragdoll, body)?;
+    let role = role_of(&ragdoll.bodies[body])?;
     let with_role =
-        |role: Role| (0..other.bodies.len()).filter(move |&body| role_of(other, body) == Some(role));
+        |role: Role| (0..other.bodies.len()).filter(move |&body| role_of(&other.bodies[body]) == Some(role));
     let stand_ins: &[Role] = match role {
         Role::Spine => &[Role::Chest, Role::UpperChest],
         Role::Chest => &[Role::UpperChest, Role::Spine],
@@ -126,14 +126,10 @@ fn counterpart(ragdoll: &Ragdoll, body: usize, other: &Ragdoll) -> Option<usize>
     with_role(role).min_by(|a, b| miss(a).total_cmp(&miss(b)))
 }
 
-fn role_of(ragdoll: &Ragdoll, body: usize) -> Option<Role> {
-    Role::from_name(ragdoll.bodies[body].role.as_deref()?)
-}
-
 /// How far along its tail, ear or chain a body is, from 0 to 1, and where that starts, in heights from the root.
 fn place_in_run(ragdoll: &Ragdoll, body: usize) -> (f32, Vec3) {
-    let (count, role) = (ragdoll.bodies.len(), role_of(ragdoll, body));
-    let alike = |other: &usize| role_of(ragdoll, *other) == role;
+    let (count, role) = (ragdoll.bodies.len(), role_of(&ragdoll.bodies[body]));
+    let alike = |other: &usize| role_of(&ragdoll.bodies[*other]) == role;
     let before: Vec<usize> = std::iter::successors(Some(body), |&body| ragdoll.parent_of(body).filter(alike))
         .take(count)
         .collect();

@@ -3,7 +3,7 @@
 use super::Report;
 use super::record::UNMOVED;
 use crate::Project;
-use crate::anatomy::Role;
+use crate::anatomy::{Role, role_of};
 use glam::Vec3;
 use std::collections::{BTreeMap, BTreeSet};
 use tonus_core::Skeleton;
@@ -131,7 +131,6 @@ pub(super) fn match_bones(
     let mut matcher =
         Matcher { new, taken: vec![false; new.len()], open: old.collect(), found: BTreeMap::new() };
     let distance = |body: &Body, bone: usize| at[bone].distance(body.rest.into()) / ragdoll.height;
-    let role_of = |body: &Body| body.role.as_deref().and_then(Role::from_name);
 
     for old in matcher.open.clone().into_iter().filter(|old| !is_numbered(old)) {
         matcher.pair(old, skeleton.find(old));
