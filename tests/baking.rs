@@ -185,3 +185,34 @@ fn the_command_bakes_every_clip_and_refuses_what_it_cannot_do() {
     assert!(!folder.join("b.glb").exists());
     assert_eq!(std::fs::read(folder.join("mannequin.glb")).unwrap(), source);
 }
+
+#[test]
+fn a_bake_replaces_an_earlier_bake_but_nobody_elses_model_or_clip() {
+    let folder = folder_with_mannequin();
+    let (folder, read) = (folder.path(), |name: &str| std::fs::read(folder.path().join(name)).unwrap());
+    let bake = |output: &str| format!("bake mannequin.tonus --seconds 0.1 -o {output}");
+    for output in ["b.glb --as-declared", "b.glb", "b.bvh", "b.bvh"] {
+        succeed(folder, &bake(output));
+    }
+    succeed(folder, "export-ragdoll mannequin.tonus -o b.glb");
+    succeed(folder, &bake("b.glb"));
+
+    let mut edited = read("b.glb");
+    *edited.last_mut().unwrap() ^= 1;
+    let (rig, clip) = (read("mannequin.glb"), include_bytes!("fixtures/version_1/arm.bvh").to_vec());
+    for (name, bytes, line) in [
+        ("other.glb", &rig, bake("other.glb")),
+        ("edited.glb", &edited, bake("edited.glb")),
+        ("cut.vrm", &rig[..99].to_vec(), bake("cut.vrm")),
+        ("walk.bvh", &clip, bake("walk.bvh")),
+        ("all_run.bvh", &clip, bake("all.bvh --all")),
+        ("other.glb", &rig, "export-ragdoll mannequin.tonus -o other.glb".to_owned()),
+        ("other.rig", &rig, "export mannequin.tonus -o other.rig".to_owned()),
+    ] {
+        std::fs::write(folder.join(name), bytes).unwrap();
+        let message = refusal(folder, &line);
+        assert!(message.contains(name) && message.contains("Choose another name"), "{line}: {message}");
+        assert!(read(name) == *bytes, "{line}");
+    }
+    assert!(!folder.join("all_idle.bvh").exists());
+}

@@ -110,7 +110,15 @@ fn refuse_harm(document: &Document, folder: &Path, files: &[PathBuf]) -> Result<
     if folder.exists() && !folder.is_dir() {
         return Err(Failure::new(format!("{}: it is a file. Name a folder for the stage", folder.display())));
     }
-    Ok(files.iter().try_for_each(|file| document.refuse_overwriting(file))?)
+    files.iter().try_for_each(|file| document.refuse_overwriting(file))?;
+    // A painted heightmap is likely to have just this name.
+    match [HEIGHTMAP, MAP].map(|name| folder.join(name)).iter().find(|picture| picture.exists()) {
+        Some(picture) if !folder.join(MANIFEST).exists() => Err(Failure::new(format!(
+            "{}: it is no part of a baked stage, and would be lost. Choose another folder, or move it away first",
+            picture.display()
+        ))),
+        _ => Ok(()),
+    }
 }
 
 fn png(picture: DynamicImage) -> Result<Vec<u8>, Failure> {

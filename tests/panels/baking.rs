@@ -32,4 +32,12 @@ fn the_take_on_show_is_baked_with_the_forms_values_and_a_file_is_replaced_only_a
     bench.click("Replace");
     assert!(bench.shows("cannot carry") && bench.shows("Reactions: "));
     assert!(tonus_formats::load(&bench.path("take.glb")).unwrap().clips.is_empty());
+    bench.click("OK");
+
+    let rig = tonus_formats::write_glb(&tonus_assets::quadruped());
+    std::fs::write(bench.path("dog.glb"), &rig).unwrap();
+    bench.click("File");
+    bench.click("Export ragdoll…");
+    bench.enter_path("dog.glb");
+    assert!(bench.shows("Tonus did not bake") && std::fs::read(bench.path("dog.glb")).unwrap() == rig);
 }

@@ -2,6 +2,7 @@
 //!
 //! BVH has neither scale nor rest rotations, so every joint has the world's axes in the rest pose.
 
+use crate::product::BVH_MARK;
 use crate::{BoneKind, Rig};
 use glam::{DQuat, DVec3, EulerRot, Vec3};
 use std::collections::HashSet;
@@ -37,7 +38,7 @@ pub fn write_bvh(rig: &Rig, poses: &[Vec<Transform>], frame_time: f64, out: &mut
     let (joints, root) = joints(rig, poses);
     writeln!(out, "HIERARCHY")?;
     let columns = write_hierarchy(&joints, root, out)?;
-    writeln!(out, "MOTION\nFrames: {}\nFrame Time: {frame_time:.10}", poses.len())?;
+    writeln!(out, "MOTION\nFrames: {}\nFrame Time: {frame_time:.10}{BVH_MARK}", poses.len())?;
     let mut angles = vec![DVec3::ZERO; joints.len()];
     for frame in 0..poses.len() {
         let mut values = Vec::new();

@@ -145,12 +145,19 @@ impl Document {
         save::write_bytes(file, self.tuning()?.to_json().as_bytes())
     }
 
-    /// Guards an output against a slip of the hand: it may replace neither a source file nor a project.
+    /// Guards an output against a slip of the hand: it may replace no project, none of this one's source files,
+    /// and no model or clip that Tonus cannot make again.
     pub fn refuse_overwriting(&self, output: &Path) -> Result<(), Error> {
-        if Project::is_project(output) {
+        if Project::is_project(output) || output.canonicalize().is_ok_and(|file| Project::is_project(&file)) {
             return Err(refusal(output, "a name that ends in .tonus is only for a project"));
         }
-        self.refuse_source(output)
+        self.refuse_source(output)?;
+        if tonus_formats::is_source_model(output) {
+            let reason = "it holds a model or a clip that Tonus did not bake, and replacing it would lose that. \
+                          Choose another name, or move that file away first";
+            return Err(crate::error::invalid(output.display().to_string(), reason).into());
+        }
+        Ok(())
     }
 
     fn refuse_source(&self, output: &Path) -> Result<(), Error> {

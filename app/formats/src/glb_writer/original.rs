@@ -8,6 +8,7 @@ use crate::files::{Neighbours, read_file};
 use crate::gltf::container;
 use crate::gltf::document::BAKED;
 use crate::gltf::parts::Parts;
+use crate::product::{SEAL, seal};
 use crate::{Rig, load};
 use serde_json::{Value, json};
 use std::collections::HashSet;
@@ -143,6 +144,7 @@ impl Glb {
         found.unwrap_or_else(|| push(extension, list, item))
     }
 
+    /// The file, sealed as one that Tonus may replace.
     pub fn into_bytes(self) -> Vec<u8> {
         let (mut json, binary) = (self.parts.json, self.binary);
         put(&mut json, "accessors", binary.accessors);
@@ -154,6 +156,7 @@ impl Glb {
             Some(chunk) => *member(chunk, "byteLength") = binary.bytes.len().into(),
             None => drop(remove(&mut json, "buffers")),
         }
+        *member(member(&mut json, "extras"), SEAL) = seal(&binary.bytes);
         container::join(json.to_string().as_bytes(), &binary.bytes)
     }
 }

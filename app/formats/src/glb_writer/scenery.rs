@@ -3,6 +3,7 @@
 use super::binary::{Binary, VERTICES};
 use crate::gltf::container;
 use crate::hierarchy::unit_rotation;
+use crate::product::{SEAL, seal};
 use glam::Vec3;
 use serde_json::{Value, json};
 use tonus_core::Transform;
@@ -38,6 +39,7 @@ pub fn write_scenery(parts: &[SceneryPart]) -> Vec<u8> {
         meshes.push(json!({"name": part.name, "primitives": [primitive(part, &linear, &mut binary)]}));
     }
     let mut document = json!({"asset": {"version": "2.0", "generator": "Tonus"}});
+    document["extras"][SEAL] = seal(&binary.bytes);
     if nodes.iter().any(|node| node.get("extensions").is_some()) {
         document["extensionsUsed"] = json!([INSTANCING]);
     }

@@ -114,7 +114,10 @@ impl Files {
             Output::Tuning => self.exported.as_deref(),
             Output::Gif | Output::Frames | Output::Product(_) => None,
         };
-        if file.exists() && Some(file.as_path()) != usual && !(has_warned && file == given) {
+        // Writing reports a refusal, and it would be misleading to ask first.
+        let is_refused =
+            || !matches!(output, Output::Project(_)) && state.document().refuse_overwriting(&file).is_err();
+        if file.exists() && Some(file.as_path()) != usual && !(has_warned && file == given) && !is_refused() {
             self.prompt = Some(Prompt::Replace(name, output));
         } else {
             self.write(context, state, name, output);
