@@ -129,12 +129,47 @@ fn a_bad_file_is_named_with_its_fault_and_the_old_project_stays() {
         (project[..project.len() / 2].to_owned(), "cut short"),
         (project.replace(r#""version": 1"#, r#""version": 99, "novelty": 1"#), "Update Tonus"),
         (project.replace(r#""muscle": 10.0"#, r#""muscle": -1"#), "from 0 to 60"),
+        (project.replace(r#""substeps": 4"#, r#""substeps": -4"#), "tuning.solver.substeps: -4"),
         (project.replace("mannequin.glb", "moved.glb"), "moved.glb"),
         ("[]".to_owned(), "line 1"),
     ] {
         fs::write(path("bad.tonus"), text).unwrap();
         let message = refusal(folder.path(), "simulate bad.tonus");
         assert!(message.contains("bad.tonus") && message.contains(fault), "{message}");
+    }
+}
+
+#[test]
+fn a_value_of_the_wrong_kind_is_refused_by_the_name_of_its_field() {
+    let file = std::path::Path::new("x.tonus");
+    let project = crate::harness::mannequin().project.to_json(file);
+    for (scenario, fault) in [
+        (r#""crowd": {"count": -5}"#, "crowd.count: it is -5, and must be a whole number from 0 to"),
+        (
+            r#""stage": {"recipe": {"relief": "high"}}"#,
+            r#"stage.recipe.relief: it is the text "high", and must be a number"#,
+        ),
+        (
+            r#""stage": {"recipe": {"rivers": {}}}"#,
+            "stage.recipe.rivers: it is an object, and must be a list",
+        ),
+        (
+            r#""statics": [{"breakable": {"seed": 1.5}}]"#,
+            "statics[0].breakable.seed: it is 1.5, and must be a whole",
+        ),
+        (
+            r#""statics": [{"breakable": {"material": "ice"}}]"#,
+            "statics[0].breakable.material: unknown variant `ice`",
+        ),
+        (r#""statics": [{"half": [1, 2]}]"#, "statics[0].half: it is a list of 2, and must be a list of 3"),
+        (r#""statics": [{"half": [1, 2, 3, 4]}]"#, "statics[0].half: the list has too many items"),
+        (r#""statics": [{"walkable": null}]"#, "statics[0].walkable: it is null, and must be true or false"),
+        (r#""stairs": [{}]"#, "stairs[0]: it needs the field `name`"),
+    ] {
+        let text = project.replacen('{', &format!("{{\n\"scenarios\": [{{{scenario}}}],"), 1);
+        let message = tonus_lab::Project::from_json(&text, file).unwrap_err().to_string();
+        assert!(message.starts_with(&format!("scenarios[0].{fault}")), "{message}");
+        assert!(message.contains(", at line 2 column") && message.contains("Correct it there"), "{message}");
     }
 }
 

@@ -1,11 +1,14 @@
 //! `X.tonus`: the tuning, the scenarios, and where the source files are.
 
+mod misfits;
+
 use crate::anatomy::Placement;
 use crate::clips::ClipSettings;
 use crate::error::{invalid, unknown};
 use crate::reimport::FitRecord;
 use crate::scenario::{self, Scenario};
 use crate::{Error, save};
+use misfits::Located;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
@@ -63,7 +66,7 @@ impl Project {
 
     /// Parses the text of the project at `file`.
     pub fn from_json(text: &str, file: &Path) -> Result<Self, tonus_core::Error> {
-        let mut project: Self = parse_versioned(text, FORMAT, VERSION)?;
+        let Located::<Self>(mut project) = parse_versioned(text, FORMAT, VERSION)?;
         project.check()?;
         let folder = folder_of(file);
         for path in project.paths_mut() {
