@@ -4,8 +4,11 @@ use crate::ClothStep;
 use crate::contact::{self, Ground};
 use crate::frame::Frame;
 use crate::host::Host;
+use crate::obstacle::Obstacles;
 use crate::pattern::Pattern;
-use crate::solver::{Solver, Way};
+use crate::seam::{FURTHEST, Give};
+use crate::solver::{Solver, Surroundings, Way, take_in};
+use crate::water::Water;
 use glam::Vec3A;
 use std::f32::consts::FRAC_PI_2;
 use std::sync::Arc;
@@ -19,7 +22,8 @@ const DRAPING_STEPS: usize = 30;
 const DRAPING_CALM: f32 = 0.9;
 /// The share of its gap that it keeps between steps: little, so that frames at steps and between them agree.
 const DRAWN_GAP: f32 = 0.4;
-const DRAWN_PASSES: usize = 2;
+/// The fewest and the most times that it is then pushed out.
+const DRAWN_PASSES: [usize; 2] = [2, 6];
 /// Metres at size 1.
 const POLE_RADIUS: f32 = 0.011;
 
@@ -74,6 +78,13 @@ impl Cloth {
         self.pattern.mount.bone
     }
 
+    /// Metres: the furthest from that bone that it can touch anything.
+    pub fn reach(&self) -> f32 {
+        let Pattern { host, points, sheet, length, .. } = &*self.pattern;
+        let seam = points[..sheet.columns].iter().map(|point| point.rest.length()).fold(0.0, f32::max);
+        seam + FURTHEST * host.size + length + sheet.gap
+    }
+
     /// sRGB.
     pub fn color(&self) -> [u8; 3] {
         self.pattern.sheet.color
@@ -116,6 +127,11 @@ impl Cloth {
                 [Frame { position: way[1].position + shift, ..way[1] }, from_mount(body.frame(step.drawn))];
         }
         let ground = step.ground.map(|ground| Ground { point: ground.point - mount.position, ..ground });
+        let obstacles =
+            Obstacles { all: step.obstacles, origin: mount.position, have_arrived: last.is_none() };
+        let around = Surroundings { ground, obstacles };
+        self.solver.air.water =
+            step.water.map(|water| Water { surface: water.surface - mount.position, ..water });
         let (mount, furthest) = (from_mount(mount), TELEPORT * host.size);
         let is_jump = |last: &Frame| {
             step.is_teleport
@@ -124,14 +140,15 @@ impl Cloth {
         };
         self.solver.air.wind = step.wind;
         match last {
-            None => self.drape(mount, ground),
+            None => self.drape(mount, around),
             Some(last) if is_jump(&last) => {
                 let (turn, solver) = (mount.rotation * last.rotation.conjugate(), &mut self.solver);
                 solver.positions.iter_mut().chain(&mut solver.velocities).for_each(|it| *it = turn * *it);
+                around.obstacles.lay_out(&self.pattern, &mut solver.positions);
             }
             Some(last) => {
                 self.solver.positions.iter_mut().for_each(|position| *position += shift);
-                self.solver.step(&self.pattern, [last, mount], &self.bodies, 1.0, ground, seconds);
+                self.solver.step(&self.pattern, [last, mount], &self.bodies, 1.0, around, seconds);
             }
         }
         if !self.solver.positions.iter().all(|position| position.is_finite()) {
@@ -147,21 +164,23 @@ impl Cloth {
     }
 
     /// Starts from the rest pose, where the cloth is known to be on the right side of every limb.
-    fn drape(&mut self, mount: Frame, ground: Option<Ground>) {
+    fn drape(&mut self, mount: Frame, around: Surroundings) {
         let Self { pattern, solver, bodies, .. } = self;
         solver
             .positions
             .iter_mut()
             .zip(&pattern.points)
             .for_each(|(at, point)| *at = mount.point(point.rest));
+        around.obstacles.lay_out(pattern, &mut solver.positions);
         solver.velocities.fill(Vec3A::ZERO);
+        solver.give = Give::default();
         for (way, (body, _)) in bodies.iter_mut().zip(&pattern.host.bodies) {
             way[0] = Frame { position: mount.point(body.rest - pattern.mount.rest), ..mount };
         }
         let seconds = pattern.host.size.sqrt().min(1.0) / 60.0;
         for step in 0..DRAPING_STEPS {
             let share = 1.0 / (DRAPING_STEPS / 2).saturating_sub(step).max(1) as f32;
-            solver.step(pattern, [mount; 2], bodies, share, ground, seconds);
+            solver.step(pattern, [mount; 2], bodies, share, around, seconds);
             bodies.iter_mut().for_each(|way| way[0] = way[0].lerp(&way[1], share));
             solver.velocities.iter_mut().for_each(|velocity| *velocity *= DRAPING_CALM);
         }
@@ -192,7 +211,7 @@ impl Cloth {
         points.clear();
         points.extend(shapes[0].iter().zip(shapes[1]).map(|pair| placed(pair).to_array()));
         // Cloth that slid round a limb in this step would cut the corner.
-        for _ in (0..DRAWN_PASSES).filter(|_| share < 1.0) {
+        for pass in (1..=DRAWN_PASSES[1]).filter(|_| share < 1.0) {
             let frames = self.pattern.host.bodies.iter().map(|(body, _)| body.frame(drawn));
             contact::push_out(
                 &self.pattern,
@@ -200,6 +219,9 @@ impl Cloth {
                 DRAWN_GAP * self.pattern.sheet.gap,
                 points.as_mut_slice(),
             );
+            if !take_in(&self.pattern, points) && pass >= DRAWN_PASSES[0] {
+                break;
+            }
         }
     }
 

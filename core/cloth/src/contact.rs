@@ -2,11 +2,14 @@
 
 use crate::frame::Frame;
 use crate::pattern::Pattern;
+use crate::seam::SEAM_GAPS;
 use crate::solid::{Solid, bounds};
 use crate::validate::POINTS;
 use glam::Vec3A;
 
 const GROUND_FRICTION: f32 = 0.6;
+/// Gaps from the seam, over which the cloth's distance from the bodies grows from the seam's to the whole gap.
+const EASING: f32 = 4.0;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Ground {
@@ -19,21 +22,28 @@ impl Ground {
     /// `before` is where the points were at the substep's start.
     pub fn hold_up(&self, pattern: &Pattern, positions: &mut [Vec3A], before: &mut [Vec3A]) {
         for ((position, before), point) in positions.iter_mut().zip(before).zip(&pattern.points) {
-            let depth_of = |at: Vec3A| pattern.sheet.gap / 2.0 - (at - self.point).dot(self.normal);
-            let depth = depth_of(*position);
-            if depth > 0.0 && point.mobility > 0.0 {
-                // Ground that has risen, as at a stair, lifts the cloth and does not throw it.
-                let risen = depth_of(*before).max(0.0);
-                *before += self.normal * risen;
-                let slide = (*position - *before).reject_from_normalized(self.normal);
-                let grip = GROUND_FRICTION * (depth - risen).max(0.0);
-                *position += self.normal * depth - slide.clamp_length_max(grip);
+            if point.mobility > 0.0 {
+                self.hold(pattern.sheet.gap, Vec3A::ZERO, position, before);
             }
+        }
+    }
+
+    /// Keeps one point half of `gap` above it. It has itself moved by `carried` in the substep.
+    pub fn hold(&self, gap: f32, carried: Vec3A, position: &mut Vec3A, before: &mut Vec3A) {
+        let depth_of = |at: Vec3A| gap / 2.0 - (at - self.point).dot(self.normal);
+        let depth = depth_of(*position);
+        if depth > 0.0 {
+            // Ground that has risen, as at a stair, lifts the cloth and does not throw it.
+            let risen = depth_of(*before + carried).max(0.0);
+            *before += self.normal * risen;
+            let slide = (*position - *before - carried).reject_from_normalized(self.normal);
+            let grip = GROUND_FRICTION * (depth - risen).max(0.0);
+            *position += self.normal * depth - slide.clamp_length_max(grip);
         }
     }
 }
 
-fn overlap([low, high]: [Vec3A; 2], [other_low, other_high]: [Vec3A; 2]) -> bool {
+pub(crate) fn overlap([low, high]: [Vec3A; 2], [other_low, other_high]: [Vec3A; 2]) -> bool {
     (low.cmple(other_high) & other_low.cmple(high)).all()
 }
 
@@ -51,21 +61,21 @@ pub(crate) fn push_out<Point: Copy + From<Vec3A> + Into<Vec3A>>(
         *strip = bounds(points[above * columns..][..2 * columns].iter().map(|&point| point.into()));
     }
     for ((_, solid), frame) in pattern.host.bodies.iter().zip(frames) {
-        let obstacle = Obstacle { solid, frame, gap, around: solid.bounds(&frame, gap) };
-        for row in (1..rows).filter(|&row| overlap(obstacle.around, strips[row])) {
-            obstacle.push_row(pattern, row, points);
+        let body = Body { solid, frame, gap, around: solid.bounds(&frame, gap) };
+        for row in (1..rows).filter(|&row| overlap(body.around, strips[row])) {
+            body.push_row(pattern, row, points);
         }
     }
 }
 
-struct Obstacle<'a> {
+struct Body<'a> {
     solid: &'a Solid,
     frame: Frame,
     gap: f32,
     around: [Vec3A; 2],
 }
 
-impl Obstacle<'_> {
+impl Body<'_> {
     fn distance(&self, at: Vec3A) -> (f32, Vec3A) {
         let (distance, way) = self.solid.distance(self.frame.local(at));
         (distance, self.frame.rotation * way)
@@ -83,18 +93,23 @@ impl Obstacle<'_> {
             let at: Vec3A = points[point].into();
             points[point] = Point::from(at + by * pattern.points[point].mobility);
         };
+        let gap_in = |row: usize| {
+            let eased = pattern.points[row * columns + columns / 2].tether / (EASING * pattern.sheet.gap);
+            self.gap * (SEAM_GAPS[1] + (1.0 - SEAM_GAPS[1]) * eased.min(1.0))
+        };
+        let (gap, gap_above) = (gap_in(row), gap_in(row - 1));
         for point in row * columns..(row + 1) * columns {
             let at: Vec3A = points[point].into();
             if overlap(self.around, [at; 2]) {
                 let (distance, way) = self.distance(at);
-                shift(points, point, way * (self.gap - distance).max(0.0));
+                shift(points, point, way * (gap - distance).max(0.0));
             }
         }
         for point in row * columns + 1..(row + 1) * columns {
             let cell = [point - columns - 1, point - columns, point - 1, point];
             let corners: [Vec3A; 4] = cell.map(|corner| points[corner].into());
             if overlap(self.around, bounds(corners.into_iter()))
-                && let Some((weights, push)) = cell_push(corners, self.gap, |at| self.distance(at))
+                && let Some((weights, push)) = cell_push(corners, gap_above, |at| self.distance(at))
             {
                 cell.into_iter()
                     .zip(weights)

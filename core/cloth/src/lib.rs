@@ -1,7 +1,8 @@
 //! Capes and flags for [`tonus_core`] characters, as an animator made them in the Tonus editor.
 //!
-//! A [`Cloth`] hangs from a bone. It is kept out of the character's drawn bodies and the ground, feels the wind, and
-//! pushes nothing back. [`step`](Cloth::step) it after its character, and [`draw`](Cloth::draw) it each frame.
+//! A [`Cloth`] hangs from a bone. It is kept out of the character's drawn bodies, the ground and any [`Obstacle`],
+//! feels wind and water, and pushes nothing back. [`step`](Cloth::step) it after its character, and
+//! [`draw`](Cloth::draw) it each frame.
 //!
 //! ```
 //! use tonus_cloth::{Cloth, ClothStep};
@@ -30,13 +31,17 @@ mod contact;
 mod file;
 mod frame;
 mod host;
+mod obstacle;
 mod pattern;
+mod seam;
 mod solid;
 mod solver;
 mod step;
 mod validate;
+mod water;
 
 pub use cloth::{Cloth, Pole};
+pub use obstacle::Obstacle;
 pub use step::ClothStep;
 pub use tonus_core::Error;
 

@@ -2,6 +2,7 @@
 
 use crate::file::{Sheet, between};
 use crate::host::{Host, Mount};
+use crate::seam;
 use glam::Vec3A;
 use std::sync::Arc;
 use tonus_core::Error;
@@ -61,6 +62,8 @@ pub(crate) struct Pattern {
     pub uvs: Vec<[f32; 2]>,
     /// From the seam to the hem.
     pub length: f32,
+    /// See [`seam::clearances`].
+    pub clearances: Vec<Vec<f32>>,
 }
 
 impl Pattern {
@@ -114,7 +117,8 @@ impl Pattern {
         }
         folds.retain(|fold| fold.points.iter().any(|&point| points[point].mobility > 0.0));
         let length = points.iter().map(|point| point.tether).fold(f32::MIN_POSITIVE, f32::max);
-        Ok(Self { host, sheet, mount, points, threads, diagonals, folds, triangles, uvs, length })
+        let clearances = seam::clearances(&host, &sheet, &mount, &points[..columns]);
+        Ok(Self { host, sheet, mount, points, threads, diagonals, folds, triangles, uvs, length, clearances })
     }
 }
 

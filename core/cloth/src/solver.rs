@@ -3,20 +3,33 @@
 use crate::air::Air;
 use crate::contact::{self, Ground};
 use crate::frame::Frame;
+use crate::obstacle::Obstacles;
 use crate::pattern::{Link, Pattern};
+use crate::seam::Give;
 use glam::Vec3A;
 
 /// A sprinter's heel goes about 2 cm in one: less than the usual gap.
 const SUBSTEPS_PER_SECOND: f32 = 480.0;
 /// Of its length. While any thread is stretched more, a substep passes over them again, and then over the bodies.
 const TOLERATED_STRETCH: f32 = 0.03;
+/// The same at a step's end, which is drawn. A pass moves short threads that it has already measured, so it is less.
+const DRAWN_STRETCH: f32 = 0.015;
 const MOST_PASSES: usize = 12;
+/// Cloth that is taut round a limb needs many, and seldom.
+const MOST_LAST_PASSES: usize = 48;
 const MOST_ROUNDS: usize = 6;
 /// 1/s at size 1: the rub of its own folds, which takes away its speed against its bone.
 const CALMING: f32 = 1.0;
 
 /// Something's frame at a step's start and at its end.
 pub(crate) type Way = [Frame; 2];
+
+/// What cloth lies on and hangs against.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Surroundings<'a> {
+    pub ground: Option<Ground>,
+    pub obstacles: Obstacles<'a>,
+}
 
 /// Positions are from the mount's place at the step's end: a kilometre from the world's origin, a substep's fall
 /// would be lost in rounding.
@@ -25,6 +38,7 @@ pub(crate) struct Solver {
     pub positions: Vec<Vec3A>,
     pub velocities: Vec<Vec3A>,
     pub air: Air,
+    pub give: Give,
     before: Vec<Vec3A>,
 }
 
@@ -33,6 +47,7 @@ impl Solver {
         let zeros = vec![Vec3A::ZERO; pattern.points.len()];
         Self {
             air: Air::new(zeros.len()),
+            give: Give::default(),
             positions: zeros.clone(),
             velocities: zeros.clone(),
             before: zeros,
@@ -46,35 +61,40 @@ impl Solver {
         mount: Way,
         bodies: &[Way],
         share: f32,
-        ground: Option<Ground>,
+        Surroundings { ground, obstacles }: Surroundings,
         seconds: f32,
     ) {
         let substeps = (seconds * SUBSTEPS_PER_SECOND).round().max(1.0);
         let (host, tick) = (&pattern.host, seconds / substeps);
         let travel = (mount[1].position - mount[0].position) / seconds;
         let calming = (CALMING / host.size.sqrt()).min(1.0 / tick);
-        self.air.stir(pattern, self.air.wind.distance(travel), seconds);
+        self.air.stir(pattern, travel, seconds);
         for substep in 1..=substeps as usize {
             let now = |[from, to]: &Way| from.lerp(to, share * substep as f32 / substeps);
+            let shares = [substep - 1, substep].map(|substep| substep as f32 / substeps);
             self.air.blow(pattern, &self.positions, &mut self.velocities, tick);
             self.before.copy_from_slice(&self.positions);
             for (position, velocity) in self.positions.iter_mut().zip(&self.velocities) {
                 let acceleration = host.gravity + (travel - *velocity) * calming;
                 *position += (*velocity + acceleration * tick) * tick;
             }
-            self.hold(pattern, &now(&mount));
+            let seam = self.give.step(pattern, now(&mount), bodies.iter().map(now), tick);
+            self.hold(pattern, &seam);
             self.straighten(pattern, tick);
             pull(&pattern.diagonals, &mut self.positions);
-            for _ in 0..MOST_ROUNDS {
+            let is_caught = (0..MOST_ROUNDS).all(|_| {
                 (0..MOST_PASSES).find(|_| pull(&pattern.threads, &mut self.positions) < TOLERATED_STRETCH);
                 contact::push_out(pattern, bodies.iter().map(now), pattern.sheet.gap, &mut self.positions);
                 if let Some(ground) = ground {
                     ground.hold_up(pattern, &mut self.positions, &mut self.before);
                 }
+                obstacles.stop(pattern, shares, &mut self.positions, &mut self.before);
                 // Threads have the last word, at the cost of some of the gap.
-                if pull(&pattern.threads, &mut self.positions) < TOLERATED_STRETCH {
-                    break;
-                }
+                pull(&pattern.threads, &mut self.positions) >= TOLERATED_STRETCH
+            });
+            // Cloth that is pinched between limbs, or snagged on a post, slips.
+            if is_caught || substep == substeps as usize {
+                (0..MOST_LAST_PASSES).find(|_| pull(&pattern.threads, &mut self.positions) < DRAWN_STRETCH);
             }
             for ((velocity, position), before) in
                 self.velocities.iter_mut().zip(&self.positions).zip(&self.before)
@@ -117,6 +137,24 @@ impl Solver {
             }
         }
     }
+}
+
+/// Shortens the threads of a drawn cloth that are stretched more than is tolerated, and says whether any was.
+pub(crate) fn take_in(pattern: &Pattern, points: &mut [[f32; 3]]) -> bool {
+    let pass = |_: &usize| {
+        let mut was_stretched = false;
+        for &Link { ends: [first, second], lengths: [_, greatest], shares } in &pattern.threads {
+            let [from, to] = [first, second].map(|end| Vec3A::from(points[end]));
+            if from.distance_squared(to) > (greatest * (1.0 + TOLERATED_STRETCH)).powi(2) {
+                let excess = (to - from) * (1.0 - greatest * (1.0 + DRAWN_STRETCH) / from.distance(to));
+                (points[first], points[second]) =
+                    ((from + excess * shares[0]).into(), (to - excess * shares[1]).into());
+                was_stretched = true;
+            }
+        }
+        was_stretched
+    };
+    (0..MOST_PASSES).take_while(pass).count() > 0
 }
 
 /// One pass over some links. It gives the most that it found any stretched, as a share of its length.

@@ -1,6 +1,8 @@
 //! What a game tells a cloth in each step.
 
+use crate::Obstacle;
 use crate::contact::Ground;
+use crate::water::Water;
 use glam::Vec3A;
 use tonus_core::Drawn;
 
@@ -18,6 +20,8 @@ pub struct ClothStep<'a> {
     pub(crate) drawn: &'a Drawn,
     pub(crate) wind: Vec3A,
     pub(crate) ground: Option<Ground>,
+    pub(crate) obstacles: &'a [Obstacle],
+    pub(crate) water: Option<Water>,
     pub(crate) seconds: Option<f32>,
     pub(crate) is_teleport: bool,
 }
@@ -25,13 +29,37 @@ pub struct ClothStep<'a> {
 impl<'a> ClothStep<'a> {
     /// A step of the tuning's length, in still air, with no ground. `drawn` is the character as drawn with a share of 1.
     pub fn new(drawn: &'a Drawn) -> Self {
-        Self { drawn, wind: Vec3A::ZERO, ground: None, seconds: None, is_teleport: false }
+        Self {
+            drawn,
+            wind: Vec3A::ZERO,
+            ground: None,
+            obstacles: &[],
+            water: None,
+            seconds: None,
+            is_teleport: false,
+        }
     }
 
     /// The air's velocity in the world, in m/s.
     pub fn in_wind(self, velocity: impl Into<mint::Vector3<f32>>) -> Self {
-        let wind = vector(velocity).clamp_length_max(FASTEST_WIND);
-        Self { wind: if wind.is_finite() { wind } else { Vec3A::ZERO }, ..self }
+        Self { wind: flow(velocity), ..self }
+    }
+
+    /// Water under or around the cloth: a point on its level surface, and its velocity in the world, in m/s. Cloth below
+    /// the surface feels no wind, drifts with the current, and sinks slowly.
+    pub fn in_water(
+        self,
+        surface: impl Into<mint::Vector3<f32>>,
+        current: impl Into<mint::Vector3<f32>>,
+    ) -> Self {
+        let (surface, current) = (vector(surface), flow(current));
+        Self { water: surface.is_finite().then_some(Water { surface, current }), ..self }
+    }
+
+    /// Walls, props and the like. Those that are further from [`Cloth::bone`](crate::Cloth::bone) than
+    /// [`Cloth::reach`](crate::Cloth::reach) may be left out.
+    pub fn among(self, obstacles: &'a [Obstacle]) -> Self {
+        Self { obstacles, ..self }
     }
 
     /// The ground under the cloth, as a plane. On uneven ground, cast a ray down from [`Cloth::bone`](crate::Cloth::bone).
@@ -54,6 +82,10 @@ impl<'a> ClothStep<'a> {
     pub fn teleported(self) -> Self {
         Self { is_teleport: true, ..self }
     }
+}
+
+fn flow(velocity: impl Into<mint::Vector3<f32>>) -> Vec3A {
+    Some(vector(velocity).clamp_length_max(FASTEST_WIND)).filter(|it| it.is_finite()).unwrap_or_default()
 }
 
 fn vector(value: impl Into<mint::Vector3<f32>>) -> Vec3A {
