@@ -14,8 +14,16 @@ use tonus_core::authoring::Ragdoll;
 const RIB_POINTS: usize = 15;
 /// Degrees above level from which the collar is laid on: behind the neck, and at its ends on the shoulders.
 const COLLAR_SLOPES: [f32; 2] = [30.0, 62.0];
+/// How fast each of those falls as the collar is lowered. It levels out, or it would sag across a broad back.
+const COLLAR_LOWERING: [f32; 2] = [0.7, 1.2];
+/// Quarters of the gap by which a collar may be lifted over a corner of the trunk.
+const MOST_LIFTS: usize = 8;
 /// Degrees by which a collar is lowered, or a pole leant back, until it is clear of the head.
 const LEANS: [f32; 7] = [0.0, 10.0, 20.0, 30.0, 40.0, 50.0, 60.0];
+/// Of the height.
+const NARROWEST_COLLAR: f32 = 0.12;
+/// From a short figure's, whose legs a fuller cape would bury, to a slender one's.
+const USUAL_FLARES: [f32; 2] = [2.5, 4.2];
 /// Of the trunk's length: how far below the collar a cape crosses the shoulder blades.
 const BLADES: f32 = 0.3;
 /// Pleats across the hem, and their depth as a share of its width. They tell the hanging cloth where to fold.
@@ -46,7 +54,21 @@ pub(super) fn usual(ragdoll: &Ragdoll, kind: Kind, sheet: &mut Sheet) -> Cut {
             (3.0 * trunk.barrel().1, trunk.length, 1.6, 0.0)
         }
         // Clear of the arms' joints, which a run pulls back, and down to the calves.
-        Kind::Cape => (0.66 * trunk.span, 0.76 * trunk.shoulders.y, 4.2, 0.0),
+        Kind::Cape => {
+            let [low, high] = trunk.shapes.bounds();
+            // Some rigs have their arms' joints close to the neck, and a ribbon would hang from between those.
+            let width = (0.66 * trunk.span).max(0.55 * (high.x - low.x)).max(NARROWEST_COLLAR * height);
+            // A motion capture's rest pose has its hips at the origin.
+            let soles = trunk.others.bounds()[0].y.min(low.y);
+            let length = 0.76 * (trunk.shoulders.y - soles);
+            // A hem about as wide as the cape is long, in tenths.
+            (
+                width,
+                length,
+                ((10.0 * length / width).floor() / 10.0).clamp(USUAL_FLARES[0], USUAL_FLARES[1]),
+                0.0,
+            )
+        }
     };
     let sizes = Cut::sizes(ragdoll);
     let [width, length] = [width, length].map(|it| rounded(it).clamp(*sizes.start(), *sizes.end()));
@@ -79,8 +101,8 @@ pub(super) fn cape(ragdoll: &Ragdoll, cut: &Cut, gap: f32) -> Ribs {
 /// `lowered` is in degrees down the back.
 fn collar(trunk: &Trunk, cut: &Cut, gap: f32, lowered: f32) -> Vec<Vec3> {
     let way = |side: f32| {
-        let slope =
-            (COLLAR_SLOPES[0] + (COLLAR_SLOPES[1] - COLLAR_SLOPES[0]) * side * side - lowered).to_radians();
+        let [middle, end] = [0, 1].map(|place| COLLAR_SLOPES[place] - COLLAR_LOWERING[place] * lowered);
+        let slope = (middle + (end - middle) * side * side).to_radians();
         Vec3::new(0.0, slope.sin(), -slope.cos())
     };
     let under = |side: f32| trunk.shoulders + Vec3::X * (side * cut.width / 2.0);
@@ -90,7 +112,9 @@ fn collar(trunk: &Trunk, cut: &Cut, gap: f32, lowered: f32) -> Vec<Vec3> {
     let curve = |side: f32| middle + (end - middle) * side * side;
     let short = [-0.75, -0.5, -0.25, 0.25, 0.5, 0.75].map(|side| reach(side) - curve(side));
     let lift = short.into_iter().fold(0.0, f32::max) + gap / 2.0;
-    rib(|side| under(side) + way(side) * (curve(side) + lift))
+    let lifted =
+        |times: usize| rib(|side| under(side) + way(side) * (curve(side) + lift + times as f32 * gap / 4.0));
+    lifted((0..MOST_LIFTS).find(|&times| trunk.shapes.clearance(&lifted(times)) >= gap / 4.0).unwrap_or(0))
 }
 
 /// The first of the [`LEANS`] that is clear by `enough`, or else the clearest.

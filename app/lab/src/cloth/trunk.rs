@@ -57,9 +57,15 @@ pub(super) struct Trunk {
 impl Trunk {
     pub(super) fn of(ragdoll: &Ragdoll) -> Self {
         let spine = group(ragdoll, "spine").unwrap_or_default();
+        // On some rigs the arms hang from the neck, whose shape then covers the shoulders.
+        let parent = |body: &&Body| Some(&ragdoll.bodies[ragdoll.find(body.parent.as_ref()?)?]);
+        let arms =
+            ragdoll.bodies.iter().filter(|it| matches!(role_of(it), Some(Role::Sided(_, Part::UpperArm))));
+        let yoke: Vec<&Body> = arms.flat_map(|arm| std::iter::successors(parent(&arm), parent)).collect();
         let is_trunk = |(index, body): &(usize, &Body)| {
             let is_girdle = matches!(role_of(body), Some(Role::Sided(_, Part::Shoulder)));
-            *index == 0 || is_girdle || (spine.contains(index) && !body.passenger)
+            let carries_an_arm = yoke.iter().any(|it| it.bone == body.bone);
+            *index == 0 || is_girdle || carries_an_arm || (spine.contains(index) && !body.passenger)
         };
         let shapes = Shapes::of(ragdoll.bodies.iter().enumerate().filter(is_trunk).map(|(_, body)| body));
         let others = ragdoll.bodies.iter().enumerate().filter(|it| !is_trunk(it) && !it.1.passenger);
