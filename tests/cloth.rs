@@ -5,11 +5,13 @@ mod hair;
 use crate::harness::*;
 use glam::Vec3;
 use rapier3d::prelude::*;
+use serde_json::json;
 use tonus_cloth::{Cloth, ClothStep};
+use tonus_core::authoring::Shape;
 use tonus_core::{Bone, Drawn, Skeleton, Step, Transform, Tuning, rapier_0_36::Character};
 use tonus_lab::cloth::{self, Cut, Kind};
 use tonus_lab::library::Source;
-use tonus_lab::scenario::{Action, Cue, Length, PathKey, RootPath, Scenario};
+use tonus_lab::scenario::{Action, Cue, Length, PathKey, RootPath, Scenario, Wind};
 use tonus_lab::take::{Frame, PoseHash, Take, TakeRequest};
 use tonus_lab::{Document, reimport};
 
@@ -58,11 +60,12 @@ fn frame_at(take: &Take, time: f64) -> Frame {
 }
 
 fn assert_sprints_in_a_cape(document: Document, clip: &str) {
-    let take = sprint(wearing(document, Kind::Cape), clip, 8.0, Vec::new());
+    let size = document.project.tuning.ragdoll.size();
+    let take = sprint(wearing(document, Kind::Cape), clip, 8.0 * size, Vec::new());
     assert_sound(&take);
     let frame = frame_at(&take, 1.4);
     let behind = |point: &[f32; 3]| frame.detail().bodies[0].position.z - point[2];
-    assert!(frame.cloths[0].iter().map(behind).fold(0.0, f32::max) > 0.5, "it streams behind");
+    assert!(frame.cloths[0].iter().map(behind).fold(0.0, f32::max) > 0.5 * size, "it streams behind");
 }
 
 #[test]
@@ -74,6 +77,79 @@ fn a_cape_on_the_sprinting_mannequin_stretches_under_5_percent_and_stays_outside
 #[cfg_attr(not(real_rigs), ignore = "needs TONUS_RIGS")]
 fn a_cape_on_a_sprinting_real_rig_stretches_under_5_percent_and_stays_outside_it() {
     assert_sprints_in_a_cape(ual(), "Sprint_Loop");
+}
+
+#[test]
+#[cfg_attr(not(real_rigs), ignore = "needs TONUS_RIGS")]
+fn a_cape_fits_large_heads_narrow_shoulders_and_arms_that_hang_from_the_neck() {
+    for (rig, clips, clip) in [
+        ("gltf/cesium_man.glb", Some(UAL), "Sprint_Loop"),
+        ("gltf/kaykit_knight.glb", None, "Running_B"),
+        ("gltf/robot_expressive.glb", None, "Running"),
+        ("fbx/pab_skeleton.fbx", Some("fbx/pab_locomotions.fbx"), "run"),
+        ("bvh/cmu_02_01_walk.bvh", Some(UAL), "Sprint_Loop"),
+    ] {
+        let document = Document::from_files(&real_rig(rig), &Vec::from_iter(clips.map(real_rig))).unwrap();
+        assert_sprints_in_a_cape(document, clip);
+    }
+}
+
+#[test]
+fn a_cape_stays_outside_a_head_that_overhangs_the_collar() {
+    let mut document = mannequin();
+    let ragdoll = &mut document.project.tuning.ragdoll;
+    let head = ragdoll.find("head").unwrap();
+    ragdoll.bodies[head].shape = Shape::Capsule { a: [-0.1, 0.12, 0.0], b: [0.1, 0.12, 0.0], radius: 0.2 };
+    assert_sprints_in_a_cape(document, "run");
+}
+
+#[test]
+fn walls_panes_and_props_stop_a_cape() {
+    let (center, half) = ([0.0, 1.0, -0.9], [1.0, 1.0, 0.5]);
+    let prop = json!({"name": "crate", "position": center, "mass": 500, "shape": {"box": {
+        "center": [0, 0, 0], "rotation": [0, 0, 0, 1], "half": half}}});
+    for things in [
+        json!({"statics": [{"name": "wall", "center": center, "half": half}]}),
+        json!({"statics": [{"name": "wall", "center": center, "half": half, "triangles": true}]}),
+        json!({"statics": [{"name": "pane", "center": [0, 1, -0.405], "half": [1, 1, 0.005], "breakable": {"material": "glass"}}]}),
+        json!({"props": [prop]}),
+    ] {
+        let (mut document, scenario) =
+            (wearing(mannequin(), Kind::Cape), serde_json::from_value(things.clone()));
+        let wind = Some(Wind { velocity: [0.0, 0.0, -12.0], gusts: 0.5 });
+        document.project.scenarios =
+            vec![Scenario { name: "gale".into(), wind, length: Length::Seconds(0.5), ..scenario.unwrap() }];
+        let take = take(&document, "gale", "idle", "natural", &[]);
+        assert_sound(&take);
+        let least =
+            per_frame(&take, |frame| frame.cloths[0].iter().map(|point| point[2]).fold(0.0, f32::min));
+        assert!(least.iter().all(|z| (-0.4..-0.37).contains(z)), "{things}: {least:?}");
+    }
+}
+
+#[test]
+fn a_cape_in_a_river_drifts_and_does_not_flap_in_the_wind() {
+    let mut document = wearing(sample("river"), Kind::Cape);
+    document.project.scenarios[0].wind = Some(Wind { velocity: [0.0, 0.0, 6.0], gusts: 0.5 });
+    let take = simulate(&document, &TakeRequest { seconds: Some(4.1), ..TakeRequest::default() });
+    let ([earlier, later], site) =
+        ([4.0, 4.1].map(|time| frame_at(&take, time)), take.shot.site.as_ref().unwrap());
+    let through_the_water = |(from, to): (&[f32; 3], &[f32; 3])| {
+        let water = site.water((*from).into()).filter(|water| from[1] < water.surface - 0.05)?;
+        Some(((Vec3::from(*to) - Vec3::from(*from)) / 0.1).distance(water.current))
+    };
+    let speeds: Vec<f32> =
+        earlier.cloths[0].iter().zip(&later.cloths[0]).filter_map(through_the_water).collect();
+    let mean = speeds.iter().sum::<f32>() / speeds.len() as f32;
+    assert!(speeds.len() > 20 && mean < 0.25, "{} points, at {mean} m/s", speeds.len());
+}
+
+#[test]
+fn a_control_take_has_no_cloth_and_the_same_figures() {
+    let request = TakeRequest { seconds: Some(1.3), ..request("hit", "idle", "natural", &[]) };
+    let [bare, caped] = [mannequin(), wearing(mannequin(), Kind::Cape)]
+        .map(|document| simulate(&document, &request).control().unwrap().unwrap().metrics());
+    assert_eq!(bare, caped);
 }
 
 #[test]
@@ -112,7 +188,8 @@ fn cloth_leaves_the_character_alone_and_scrubs_in_any_order() {
     let [bare, caped] =
         [mannequin(), wearing(mannequin(), Kind::Cape)].map(|it| take(&it, "shove", "run", "limp", &[]));
     assert_eq!(frame_at(&bare, 2.0).drawn.local(), frame_at(&caped, 2.0).drawn.local());
-    assert_ne!(bare.metrics().hash, caped.metrics().hash);
+    let [without, with] = [&bare, &caped].map(Take::metrics);
+    assert!(without.hash == with.hash && without.cloth_hash.is_none() && with.cloth_hash.is_some());
     let mut scrubbed = frame_at(&caped, 3.0);
     assert!(scrubbed.cloths[0].iter().all(|point| point[1] > -0.005), "it lies on the floor");
     caped.frame(0.4321, &mut scrubbed);
@@ -120,7 +197,7 @@ fn cloth_leaves_the_character_alone_and_scrubs_in_any_order() {
 }
 
 /// Plays the run as a game would: its own world, the exported file, and the public API alone.
-fn play_in_a_game(folder: &std::path::Path, frames: i32) -> String {
+fn play_in_a_game(folder: &std::path::Path, frames: i32) -> [String; 2] {
     let rig = tonus_formats::load(&folder.join("mannequin.glb")).unwrap();
     let clip = rig.clips.iter().find(|clip| clip.name() == "run").unwrap();
     let tuning = Tuning::from_json(&std::fs::read_to_string(folder.join("x.tuning.json")).unwrap()).unwrap();
@@ -135,7 +212,8 @@ fn play_in_a_game(folder: &std::path::Path, frames: i32) -> String {
     let mut character =
         Character::spawn(&mut world, &tuning, &skeleton, Step::new(&pose_at(-60), root)).unwrap();
     let mut cloths = Cloth::all(&tuning, &skeleton).unwrap();
-    let (mut drawn, mut points, mut hash) = (Drawn::default(), Vec::new(), PoseHash::default());
+    let (mut drawn, mut points) = (Drawn::default(), Vec::new());
+    let [mut hash, mut cloth_hash] = [PoseHash::default(); 2];
     for step in -59..=frames {
         let pose = pose_at(step);
         character.before_step(&mut world, Step::new(&pose, root)).unwrap();
@@ -149,11 +227,11 @@ fn play_in_a_game(folder: &std::path::Path, frames: i32) -> String {
             hash.add(&drawn);
             for cloth in &cloths {
                 cloth.draw(1.0, &drawn, &mut points).unwrap();
-                hash.add_numbers(points.as_flattened());
+                cloth_hash.add_numbers(points.as_flattened());
             }
         }
     }
-    hash.text()
+    [hash.text(), cloth_hash.text()]
 }
 
 #[test]
@@ -164,7 +242,7 @@ fn cloth_from_the_command_line_gives_a_game_the_editors_hash_and_is_traced() {
     succeed(folder, "cloth mannequin.tonus flag --bone rightHand --turn 0 -20 0 --color 2850b4");
     succeed(folder, "export mannequin.tonus -o x.tuning.json");
     let report = json(folder, "simulate mannequin.tonus --clip run --seconds 0.6 --trace t.json --json");
-    assert_eq!(report["hash"], play_in_a_game(folder, 36));
+    assert_eq!(["hash", "cloth_hash"].map(|it| report[it].clone()), play_in_a_game(folder, 36));
     let trace: serde_json::Value =
         serde_json::from_slice(&std::fs::read(folder.join("t.json")).unwrap()).unwrap();
     let frames = trace["frames"].as_array().unwrap().iter().flat_map(|it| it["cloths"].as_array().unwrap());

@@ -66,7 +66,7 @@ fn page(tuning: &Tuning, file_name: &str) -> String {
         section(
             "Cloths",
             "let mut cloths = tonus_cloth::Cloth::all(&tuning, &skeleton)?;\n\
-             cloth.step(ClothStep::new(&drawn).in_wind(wind).on_ground(point, normal))?;\n\
+             cloth.step(ClothStep::new(&drawn).in_wind(wind).on_ground(point, normal).among(&obstacles))?;\n\
              cloth.draw(share, &drawn, &mut points)?;",
             cloths.iter().map(|it| (it.name.as_str(), vec![format!("{} points, on {}", it.columns * it.rows, code(&it.bone))])).collect(),
         ),

@@ -110,7 +110,7 @@ pub fn sweep(
             return Ok(None);
         }
         let request = TakeRequest { place: Some(place), ..request.clone() };
-        let mut simulation = Simulation::new(Shot::new(&document, &request)?)?;
+        let mut simulation = Simulation::new(Shot::new(&document, &request)?.without_cloth())?;
         while simulation.advance()? {
             if progress.proceed().is_err() {
                 return Ok(None);

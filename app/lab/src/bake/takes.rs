@@ -103,7 +103,7 @@ impl Planned {
         progress: &Progress,
     ) -> Result<Option<Baked>, Error> {
         let Self { name, shot, is_closed } = self;
-        let mut simulation = Simulation::new(shot)?;
+        let mut simulation = Simulation::new(shot.without_cloth())?;
         while simulation.advance()? {
             progress.finish_one();
             if progress.proceed().is_err() {

@@ -130,7 +130,8 @@ pub fn own_scenario(
 pub fn approve(document: &mut Document, case: &Case) -> Result<String, Error> {
     let mut approving = document.clone();
     let name = own_scenario(&mut approving, case, |_| {})?;
-    let take = Take::simulate(Case::new(&approving, Some(&name), None, None).shot(&approving)?)?;
+    let take =
+        Take::simulate(Case::new(&approving, Some(&name), None, None).shot(&approving)?.without_cloth())?;
     approving.project.edit_scenario(&name, |scenario| scenario.approved = Some(Approved::of(&take)))?;
     *document = approving;
     Ok(name)

@@ -146,8 +146,8 @@ impl Bench<'_> {
     fn cost_us(&self, finding: &Finding, remedy: &Remedy) -> Result<f32, Error> {
         let (case, mut edited) = (self.case(finding), self.document.clone());
         remedy.apply(&mut edited.project);
-        let (mut before, mut after) =
-            (Simulation::new(case.shot(self.document)?)?, Simulation::new(case.shot(&edited)?)?);
+        let start = |document| Simulation::new(case.shot(document)?.without_cloth());
+        let (mut before, mut after) = (start(self.document)?, start(&edited)?);
         let timed = |simulation: &mut Simulation| {
             let started = Instant::now();
             simulation.advance().ok()?.then(|| started.elapsed().as_secs_f32() * 1e6)

@@ -48,7 +48,7 @@ impl Outcome {
     }
 
     fn read(&mut self, document: &Document, reference: &Reference, progress: &Progress) -> Result<(), Error> {
-        let mut simulation = Simulation::new(self.case.shot(document)?)?;
+        let mut simulation = Simulation::new(self.case.shot(document)?.without_cloth())?;
         while simulation.advance()? {
             if progress.proceed().is_err() {
                 return Ok(());

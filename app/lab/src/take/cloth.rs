@@ -1,9 +1,13 @@
 //! A take's cloths: stepped after their character, recorded, drawn and measured.
 
+mod surroundings;
+
 use super::stage::Stage;
-use super::{Frame, Take};
+use super::{Frame, Shot, Take};
 use glam::Vec3;
-use rapier3d::prelude::{Collider, QueryFilter, Ray};
+use rapier3d::prelude::ColliderHandle;
+use std::sync::Arc;
+use surroundings::{Surroundings, ground_under};
 use tonus_cloth::{Cloth, ClothStep, authoring};
 use tonus_core::{Character, Drawn, Error, Transform};
 
@@ -22,6 +26,7 @@ pub(super) struct Traced {
 pub(super) struct Wardrobe {
     cloths: Vec<Cloth>,
     drawn: Drawn,
+    surroundings: Surroundings,
 }
 
 /// The step that the character has just taken.
@@ -30,13 +35,19 @@ pub(super) struct Stepped<'a> {
     pub pose: &'a [Transform],
     pub root: Transform,
     pub jumps: bool,
-    /// A companion has none, and its ground is level.
+    /// A companion's is its carrier's.
     pub stage: Option<&'a Stage>,
+    /// Whether a collider of the stage is the character's, or is held by it.
+    pub is_own: &'a dyn Fn(ColliderHandle) -> bool,
 }
 
 impl Wardrobe {
     pub fn new(take: &Take) -> Self {
-        Self { cloths: take.shot.cloths.clone(), drawn: Drawn::default() }
+        Self {
+            cloths: take.shot.cloths.clone(),
+            drawn: Drawn::default(),
+            surroundings: Surroundings::default(),
+        }
     }
 
     pub fn follow<Host>(
@@ -51,12 +62,24 @@ impl Wardrobe {
         character.draw(1.0, step.pose, step.root, &mut self.drawn)?;
         let wind = take.shot.scenario.wind_at(step.number as f64 / take.shot.step_hz());
         take.cloths.resize_with(self.cloths.len(), Shapes::new);
+        let bone_of =
+            |cloth: &Cloth| Vec3::from(self.drawn.world(cloth.bone()).unwrap_or_default().translation);
+        if let Some(stage) = step.stage {
+            let center = bone_of(&self.cloths[0]);
+            let reaches = self.cloths.iter().map(|cloth| bone_of(cloth).distance(center) + cloth.reach());
+            self.surroundings.gather(stage, center, reaches.fold(0.0, f32::max), step.is_own);
+        }
         for (cloth, recorded) in self.cloths.iter_mut().zip(&mut take.cloths) {
-            let from: Vec3 = self.drawn.world(cloth.bone()).unwrap_or_default().translation.into();
+            let from = bone_of(cloth);
             let level = [Vec3::Y * take.shot.ground_under(from), Vec3::Y];
             let [point, normal] = step.stage.and_then(|it| ground_under(it, from)).unwrap_or(level);
-            let next =
-                ClothStep::new(&self.drawn).in_wind(wind).on_ground(point.to_array(), normal.to_array());
+            let mut next = ClothStep::new(&self.drawn)
+                .in_wind(wind)
+                .on_ground(point.to_array(), normal.to_array())
+                .among(&self.surroundings.obstacles);
+            if let Some(water) = take.shot.site.as_ref().and_then(|site| site.water(from)) {
+                next = next.in_water(from.with_y(water.surface).to_array(), water.current.to_array());
+            }
             cloth.step(if step.jumps { next.teleported() } else { next })?;
             let [earlier, later] = authoring::shapes(cloth);
             recorded.extend(earlier.iter().filter(|_| step.number == 1));
@@ -66,17 +89,15 @@ impl Wardrobe {
     }
 }
 
-/// The point and the normal of the first static, terrain or platform below.
-fn ground_under(stage: &Stage, from: Vec3) -> Option<[Vec3; 2]> {
-    let is_ground = |_, collider: &Collider| {
-        collider
-            .parent()
-            .is_none_or(|body| stage.world.bodies[body].is_fixed() || Some(body) == stage.platform)
-    };
-    let (ray, filter) =
-        (Ray::new(from, Vec3::NEG_Y), QueryFilter::new().exclude_sensors().predicate(&is_ground));
-    let (_, hit) = stage.world.cast_ray_and_get_normal(&ray, f32::MAX, true, filter)?;
-    (hit.normal.y > 0.0).then(|| [ray.point_at(hit.time_of_impact), hit.normal])
+impl Shot {
+    /// For what only measures the character, which cloth does not push. It often costs more than the ragdoll.
+    pub(crate) fn without_cloth(mut self) -> Self {
+        self.cloths.clear();
+        let others = self.others.into_iter();
+        self.others =
+            others.map(|(label, shot)| (label, Arc::unwrap_or_clone(shot).without_cloth().into())).collect();
+        self
+    }
 }
 
 impl Take {

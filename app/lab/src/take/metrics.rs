@@ -38,6 +38,9 @@ pub struct Metrics {
     pub cloth_stretch_share: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cloth_depth_m: Option<f32>,
+    /// Of the bits of every cloth's points. It is apart from `hash`, which is the same with and without cloth.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cloth_hash: Option<String>,
 }
 
 /// FNV-1a over the bits of drawn transforms.
@@ -84,6 +87,7 @@ impl Take {
             shapes.map(|(body, shape)| (body, collider_for(shape))).collect();
         let feet = feet(ragdoll);
         let (mut metrics, mut hash, mut frame) = (Metrics::default(), PoseHash::default(), Frame::default());
+        let mut cloth_hash = PoseHash::default();
         let mut deviations = vec![0.0_f64; ragdoll.bodies.len()];
         let (mut earlier, mut speeds): (Vec<Rigid>, Vec<f32>) = (Vec::new(), Vec::new());
         let frames = self.frame_times().len();
@@ -92,7 +96,7 @@ impl Take {
             self.frame(time, &mut frame);
             let bodies = frame.detail().bodies;
             hash.add(&frame.drawn);
-            frame.cloths.iter().for_each(|points| hash.add_numbers(points.as_flattened()));
+            frame.cloths.iter().for_each(|points| cloth_hash.add_numbers(points.as_flattened()));
             if let Some([stretch, depth]) = self.cloth_faults(&frame) {
                 metrics.cloth_stretch_share = Some(stretch.max(metrics.cloth_stretch_share.unwrap_or(0.0)));
                 metrics.cloth_depth_m = Some(depth.max(metrics.cloth_depth_m.unwrap_or(0.0)));
@@ -118,6 +122,7 @@ impl Take {
         let sum: f64 = chosen().map(|body| deviations[body]).sum();
         Metrics {
             hash: hash.text(),
+            cloth_hash: (!self.cloths.is_empty()).then(|| cloth_hash.text()),
             tracking_deg: (sum / (frames * chosen().count()) as f64) as f32,
             worst_bone: ragdoll.bodies[worst].bone.clone(),
             worst_bone_deg: (deviations[worst] / frames as f64) as f32,

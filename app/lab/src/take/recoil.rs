@@ -20,9 +20,9 @@ pub struct Recoil {
 }
 
 impl Take {
-    /// The same shot without its reactions, if it has any.
+    /// The same shot without its cloth and its reactions, if it has any.
     pub fn control(&self) -> Result<Option<Take>, Error> {
-        let mut shot = (*self.shot).clone();
+        let mut shot = (*self.shot).clone().without_cloth();
         shot.scenario.cues.retain(|cue| !cue.action.is_hit());
         (shot.scenario.cues.len() < self.shot.scenario.cues.len()).then(|| Take::simulate(shot)).transpose()
     }

@@ -261,12 +261,20 @@ impl Player {
             root: self.root.to_transform(),
             jumps,
             stage: None,
+            is_own: &|_| false,
         };
         match &self.home {
             Home::Stage(stage, it) => {
-                self.wardrobe.follow(it, Stepped { stage: Some(stage), ..stepped }, take)?
+                let is_own = &|collider| it.bone_of(collider).is_some();
+                self.wardrobe.follow(it, Stepped { stage: Some(stage), is_own, ..stepped }, take)?
             }
-            Home::Riding(it) => self.wardrobe.follow(it, stepped, take)?,
+            Home::Riding(it) => {
+                let stage = self.others.first().and_then(|carrier| match &carrier.home {
+                    Home::Stage(stage, _) => Some(&**stage),
+                    Home::Riding(_) => None,
+                });
+                self.wardrobe.follow(it, Stepped { stage, ..stepped }, take)?
+            }
         }
         self.spent += started.elapsed();
         take.step_us = self.spent.as_secs_f64() * 1e6 / (self.step - self.first_step) as f64;

@@ -15,6 +15,8 @@ const PROP_FRICTION: f32 = 0.6;
 
 pub(super) struct Stage {
     pub world: PhysicsWorld,
+    /// Those that cannot break.
+    pub statics: Vec<ColliderHandle>,
     pub props: Vec<RigidBodyHandle>,
     pub platform: Option<RigidBodyHandle>,
 }
@@ -32,12 +34,13 @@ impl Stage {
             let floor = ColliderBuilder::new(SharedShape::halfspace(Vector::Y));
             world.insert_collider(floor.friction(1.0), None);
         }
-        for block in scenario.statics.iter().filter(|block| block.breakable.is_none()) {
+        let statics = scenario.statics.iter().filter(|block| block.breakable.is_none()).map(|block| {
             let [x, y, z] = block.half;
             let meshed = block.triangles.then(|| triangles_of(block, shot.ragdoll().size())).flatten();
             let collider = meshed.unwrap_or_else(|| ColliderBuilder::cuboid(x, y, z));
-            world.insert_collider(collider.position(to_pose(&block.frame())).friction(1.0), None);
-        }
+            world.insert_collider(collider.position(to_pose(&block.frame())).friction(1.0), None)
+        });
+        let statics = statics.collect();
         let props = scenario.props.iter().map(|prop| {
             let mut collider = collider_for(&prop.shape);
             collider.set_mass(prop.mass);
@@ -57,7 +60,7 @@ impl Stage {
                 )
                 .0
         });
-        Self { world, props, platform }
+        Self { world, statics, props, platform }
     }
 
     /// Lets fly the balls that are thrown in the step that starts at `step`.

@@ -153,7 +153,7 @@ impl<'a> Bench<'a> {
     }
 
     fn simulate(&self, shot: Shot) -> Result<Arc<Take>, Stopped> {
-        let mut simulation = Simulation::new(shot)?;
+        let mut simulation = Simulation::new(shot.without_cloth())?;
         while !self.progress.cancelled.load(Relaxed) {
             if !simulation.advance()? {
                 return Ok(Arc::new(simulation.into_take()));
