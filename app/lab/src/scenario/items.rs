@@ -153,7 +153,9 @@ impl Scenario {
                     Addition::Wall => (name("wall"), ahead(1.0, 0.8), 0.0, sized(1.0, 1.0, 0.1)),
                     _ => (name("slope"), ahead(0.3, 1.5), -20.0, sized(0.8, 0.1, 1.2)),
                 };
-                let block = Static { name, center, turn: [0.0, pitch, 0.0], half, ..Static::default() };
+                let walkable = addition == Addition::Slope;
+                let block =
+                    Static { name, center, turn: [0.0, pitch, 0.0], half, walkable, ..Static::default() };
                 Item::Static(pushed(&mut self.statics, block))
             }
             Addition::Pane | Addition::ConcreteWall => {
@@ -169,7 +171,7 @@ impl Scenario {
                 let (name, center, half) = (name("stairs"), ahead(0.45, 1.25), sized(0.7, 0.45, 0.75));
                 Item::Stairs(pushed(
                     &mut self.stairs,
-                    Stairs { name, center, turn: [0.0; 3], half, steps: 5 },
+                    Stairs { name, center, turn: [0.0; 3], half, steps: 5, walkable: true },
                 ))
             }
             Addition::Crate | Addition::WoodenCrate => {

@@ -19,11 +19,18 @@ pub struct Static {
     /// Collides as a mesh of small triangles, as a game's level does, and not as one solid.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub triangles: bool,
+    /// The keyframes climb onto it. Otherwise it is an obstacle, as a breakable one always is.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub walkable: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub breakable: Option<Breakable>,
 }
 
 impl Static {
+    pub(crate) fn is_walkable(&self) -> bool {
+        self.walkable && self.breakable.is_none()
+    }
+
     pub fn frame(&self) -> Rigid {
         Rigid::new(self.center.into(), rotation_of(self.turn))
     }
@@ -40,6 +47,9 @@ pub struct Stairs {
     pub turn: [f32; 3],
     pub half: [f32; 3],
     pub steps: u32,
+    /// The keyframes climb it. Otherwise it is an obstacle.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub walkable: bool,
 }
 
 impl Stairs {
@@ -55,6 +65,7 @@ impl Stairs {
                 center: frame.point(middle).into(),
                 turn: self.turn,
                 half: [width, rise, tread.max(super::LEAST_HALF)].map(|half| half.max(super::LEAST_HALF)),
+                walkable: self.walkable,
                 ..Static::default()
             }
         })

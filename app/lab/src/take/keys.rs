@@ -1,5 +1,6 @@
 //! The keyframes of a take at any time. Further clips, getting up and teleporting change them as the take goes on.
 
+use super::site::Ticks;
 use super::{STEP_SNAP, Shot};
 use crate::clips::Motion;
 use glam::Vec3;
@@ -28,6 +29,7 @@ pub(super) struct Passage {
     pub carried: Vec3,
     /// The passage that it fades in over, from `clip_start`, and for how many seconds.
     pub fade: Option<(Arc<Passage>, f64)>,
+    pub ticks: Ticks,
 }
 
 #[derive(Debug, Clone)]
@@ -43,6 +45,7 @@ impl Passage {
             on_path: true,
             carried: Vec3::ZERO,
             fade: None,
+            ticks: Ticks::default(),
         }
     }
 
@@ -97,8 +100,8 @@ impl Passage {
     /// Writes the pose at `time`, and returns the root.
     pub fn sample(&self, shot: &Shot, time: f64, pose: &mut Vec<Transform>) -> Rigid {
         let mut root = self.on_the_floor(shot, time, pose);
-        if let (Some(footing), Some(site), None) = (&shot.footing, &shot.site, self.platform(shot, time)) {
-            root = footing.follow(site, &root, pose);
+        if let (Some(footing), None) = (&shot.footing, self.platform(shot, time)) {
+            root = footing.follow(shot, self, time, &root, pose);
         }
         shot.act(time, &root, pose);
         root

@@ -1,11 +1,12 @@
 //! A request resolved against a document: everything that a take depends on.
 
+use super::keys::Passage;
 use super::site::Footing;
 use super::{Assignment, Site, TakeRequest};
 use crate::anatomy::Role;
 use crate::clips::Motion;
 use crate::error::{invalid, unknown};
-use crate::scenario::{Action, Carrier, Comparison, Cue, Length, Prop, Scenario, rotation_of};
+use crate::scenario::{Action, Carrier, Comparison, Cue, Length, Prop, Scenario, Static, rotation_of};
 use crate::{Document, Error, Library, Project};
 use glam::Vec3;
 use std::sync::Arc;
@@ -49,7 +50,7 @@ pub struct Shot {
     pub seconds: f64,
     /// The scenario's stage, if it has one.
     pub site: Option<Arc<Site>>,
-    /// `None` on the floor, and for a companion, whose feet are not on the ground.
+    /// `None` on a floor with nothing to climb, and for a companion, whose feet are not on the ground.
     pub(super) footing: Option<Arc<Footing>>,
     /// The carrier, then the comparisons, each with its label.
     pub(super) others: Vec<(String, Arc<Shot>)>,
@@ -285,7 +286,11 @@ impl Shot {
     /// The steps before time 0.
     pub fn pre_roll_steps(&self) -> usize {
         let seconds = if self.motion.is_loop() { LOOP_PRE_ROLL } else { HOLD_PRE_ROLL };
-        if self.scenario.release.is_some() { 0 } else { (seconds * self.step_hz()).round() as usize }
+        if self.scenario.release.is_some() {
+            0
+        } else {
+            self.clear_run_up((seconds * self.step_hz()).round() as usize)
+        }
     }
 
     fn place(&mut self, binding: &Binding) {
@@ -304,9 +309,11 @@ impl Shot {
             }
         }
         if let Some(release) = self.scenario.release {
-            self.scenario.path.start[1] += release.height + self.reach(binding, 0.0, &[Vec3::NEG_Y])[0];
+            self.scenario.path.start[1] +=
+                release.height + self.reach(binding, &Passage::first(self), 0.0, &[Vec3::NEG_Y])[0];
         }
-        if self.site.is_some() && self.scenario.carrier.is_none() {
+        let is_uneven = self.site.is_some() || self.scenario.statics.iter().any(Static::is_walkable);
+        if is_uneven && self.scenario.carrier.is_none() {
             self.footing = Some(Arc::new(Footing::new(binding)));
             self.clear_the_ground(binding);
         }

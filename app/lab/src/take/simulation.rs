@@ -189,7 +189,8 @@ impl Player {
         self.step += 1;
         let (shot, passage) = (Arc::clone(&take.shot), take.keys.latest().clone());
         let (scenario, time) = (&shot.scenario, self.step as f64 / shot.step_hz());
-        let keyed_root = passage.sample(&shot, time, &mut self.pose);
+        // Not through the copy, which would have to read the ground around this time afresh.
+        let keyed_root = take.keys.latest().sample(&shot, time, &mut self.pose);
         self.root = seat(&shot, &self.others)?.unwrap_or(keyed_root);
 
         let (clips, parameters) = (passage.playing(time), scenario.parameters_at(time));

@@ -1,12 +1,15 @@
 //! A stage as a take meets it: moved under the scenario, so that every length here is in the take's world.
 
 mod cell;
+mod climbing;
 mod footing;
 mod reach;
+mod run_up;
 mod settling;
 mod tracing;
 mod water;
 
+pub(super) use climbing::Ticks;
 pub(super) use footing::Footing;
 pub(super) use reach::Reached;
 

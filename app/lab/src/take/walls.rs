@@ -12,9 +12,15 @@ const MAX_SAMPLES: f64 = 3600.0;
 
 impl Shot {
     /// How far the ghost's shapes reach along each direction at `time`.
-    pub(super) fn reach(&self, binding: &Binding, time: f64, directions: &[Vec3]) -> Vec<f32> {
+    pub(super) fn reach(
+        &self,
+        binding: &Binding,
+        passage: &Passage,
+        time: f64,
+        directions: &[Vec3],
+    ) -> Vec<f32> {
         let (mut pose, mut frames) = (Vec::new(), Vec::new());
-        let root = Passage::first(self).sample(self, time, &mut pose).to_transform();
+        let root = passage.sample(self, time, &mut pose).to_transform();
         binding.place_bodies(&world_from_bones(&binding.skeleton, &pose, &root), &mut frames);
         let along = |&direction: &Vec3| {
             let bodies = binding.bodies.iter().zip(&frames);
@@ -31,12 +37,13 @@ impl Shot {
         let yaw = |index: usize| index as f32 * 360.0 / DIRECTIONS as f32;
         let directions: Vec<Vec3> =
             (0..DIRECTIONS).map(|index| rotation_of([yaw(index), 0.0, 0.0]) * Vec3::Z).collect();
-        let first = self.reach(binding, 0.0, &directions);
+        let passage = Passage::first(self);
+        let first = self.reach(binding, &passage, 0.0, &directions);
         let mut gains = vec![0.0_f32; DIRECTIONS];
         let duration = f64::from(self.motion.duration());
         let interval = (1.0 / self.step_hz()).max(duration / MAX_SAMPLES);
         for sample in 1..=(duration / interval).ceil() as usize {
-            let reach = self.reach(binding, (sample as f64 * interval).min(duration), &directions);
+            let reach = self.reach(binding, &passage, (sample as f64 * interval).min(duration), &directions);
             for ((gain, reach), first) in gains.iter_mut().zip(reach).zip(&first) {
                 *gain = gain.max(reach - first);
             }
@@ -51,7 +58,7 @@ impl Shot {
                 turn: [yaw(index), 0.0, 0.0],
                 half: half.into(),
                 triangles,
-                breakable: None,
+                ..Static::default()
             }
         };
         let best = (0..DIRECTIONS).rev().max_by(|&a, &b| gains[a].total_cmp(&gains[b])).unwrap_or(0);

@@ -1,5 +1,6 @@
 //! Takes on stages.
 
+mod climbing;
 mod files;
 mod footing;
 mod solids;

@@ -11,6 +11,8 @@ use tonus_core::authoring::{Shape, collider_for};
 /// Metres, and so squares of the ground's grid, along a side. It divides a tile.
 const SIDE: u32 = 16;
 
+pub(super) const ROCK: &str = "rock";
+
 /// Along the stage's X and Z, in sides from its middle.
 pub(super) type CellIndex = [i32; 2];
 
@@ -85,7 +87,7 @@ impl Site {
         let mut collider = collider_for(&shape);
         collider.set_friction(1.0);
         let name = match part {
-            Part::Rock => "rock",
+            Part::Rock => ROCK,
             Part::Trunk => "tree",
             Part::Post | Part::Rail => "fence",
             Part::Pole => "pole",

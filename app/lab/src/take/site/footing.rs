@@ -1,10 +1,14 @@
-//! Carries keyframes that were made on a floor over a stage's ground. The root rides it, and each leg bends so that
-//! its foot keeps the clearance that it was keyed with. It depends on the pose alone, so a take scrubs through it.
+//! Carries keyframes that were made on a floor over a stage's ground, and over what can be climbed. The root rides it,
+//! and each leg bends so that its foot keeps the clearance that it was keyed with. It depends on the keys alone, so a
+//! take scrubs through it.
 
 use super::Site;
+use super::climbing::Rise;
 use crate::anatomy::{Part, Role};
 use crate::clips::bend_knee;
 use crate::profiles::feet;
+use crate::take::Shot;
+use crate::take::keys::Passage;
 use glam::{Quat, Vec3};
 use std::ops::Range;
 use tonus_core::Transform;
@@ -14,7 +18,7 @@ use tonus_core::authoring::{Binding, Ragdoll, Rigid, affine, file, from_affine, 
 const FIGURE_REACH: f32 = 0.45;
 const FOOT_REACH: f32 = 0.1;
 /// Rise over run: 40°. Steeper ground is a wall or a drop, and no footing.
-const STEEPEST: f32 = 0.84;
+pub(super) const STEEPEST: f32 = 0.84;
 /// Metres at size 1 of keyed clearance, over which a foot ceases to care for the ground: in a kick or a leap.
 const AIRBORNE: Range<f32> = 0.3..0.6;
 /// The hips' height as a share of their standing height, over which a figure goes from lying on a slope to upright.
@@ -28,22 +32,22 @@ const BENT: f32 = 0.05;
 
 #[derive(Debug)]
 pub(in crate::take) struct Footing {
-    binding: Binding,
-    legs: Vec<Leg>,
+    pub(super) binding: Binding,
+    pub(super) legs: Vec<Leg>,
 }
 
 /// Of bodies, whose axes at rest are the rig's.
 #[derive(Debug)]
-struct Leg {
-    upper: usize,
-    lower: usize,
+pub(super) struct Leg {
+    pub upper: usize,
+    pub lower: usize,
     /// The next below, and the one that stands. Both are `lower` where a leg has only two bodies.
-    end: usize,
-    foot: usize,
+    pub end: usize,
+    pub foot: usize,
     /// They keep their keys under the foot.
     toes: Vec<usize>,
     /// Where the lower part ends, in the frame of `end`.
-    ankle: Vec3,
+    pub ankle: Vec3,
     knee_ahead: Vec3,
     length: f32,
 }
@@ -71,6 +75,24 @@ impl Leg {
         let knee_ahead = if bend.length() > BENT * length { bend.normalize() } else { usual };
         Some(Self { upper, lower, end, foot, toes: Vec::new(), ankle, knee_ahead, length })
     }
+
+    /// How far the hip can be above an ankle that is `span` from it, seen from above.
+    fn tallest(&self, level: &[Rigid], span: Vec3) -> f32 {
+        let keyed = level[self.upper].position.distance(level[self.end].point(self.ankle));
+        let longest = keyed.max(STRAIGHTEST * self.length);
+        (longest * longest - span.with_y(0.0).length_squared()).max(0.0).sqrt()
+    }
+
+    /// How much lower than keyed its foot can reach.
+    pub fn slack(&self, level: &[Rigid]) -> f32 {
+        let span = level[self.upper].position - level[self.end].point(self.ankle);
+        (self.tallest(level, span) - span.y).max(0.0)
+    }
+
+    /// The foot and its toes.
+    pub fn soles(&self) -> impl Iterator<Item = usize> {
+        std::iter::once(self.foot).chain(self.toes.iter().copied())
+    }
 }
 
 impl Footing {
@@ -87,21 +109,37 @@ impl Footing {
     }
 
     /// Bends the legs of `pose`, and returns the root on the ground.
-    pub fn follow(&self, site: &Site, root: &Rigid, pose: &mut [Transform]) -> Rigid {
+    pub fn follow(
+        &self,
+        shot: &Shot,
+        passage: &Passage,
+        time: f64,
+        root: &Rigid,
+        pose: &mut [Transform],
+    ) -> Rigid {
+        // A character that gets up has left the path, and is keyed from whatever it lies on.
+        let (site, climb) =
+            (shot.site.as_deref(), passage.on_path.then(|| self.climb(shot, passage, time)).flatten());
+        if site.is_none() && climb.is_none() {
+            return *root;
+        }
+        let climb = climb.unwrap_or_default();
         let (binding, mut level) = (&self.binding, Vec::new());
         binding.place_bodies(&world_from_bones(&binding.skeleton, pose, &root.to_transform()), &mut level);
         let standing = file(&binding.tuning).ragdoll.bodies[0].rest[1].max(f32::EPSILON);
         let upright = eased(RISING, level[0].position.y / standing);
-        let mut carry = self.ride(site, root, &level, upright);
+        let mut carry = self.ride(site, climb.figure, root, &level, upright);
 
-        let goals: Vec<(Vec3, Quat)> =
-            self.legs.iter().map(|leg| self.tread(site, leg, &level, &carry)).collect();
+        let rises = climb.feet.into_iter().chain(std::iter::repeat(Rise::default()));
+        let goals: Vec<(Vec3, Quat)> = self
+            .legs
+            .iter()
+            .zip(rises)
+            .map(|(leg, rise)| self.tread(site, rise, leg, &level, &carry))
+            .collect();
         let sinking = self.legs.iter().zip(&goals).map(|(leg, (wanted, _))| {
-            let hip = level[leg.upper].position;
-            let longest = hip.distance(level[leg.end].point(leg.ankle)).max(STRAIGHTEST * leg.length);
-            let span = carry.point(hip) - *wanted;
-            let tallest = (longest * longest - span.with_y(0.0).length_squared()).max(0.0).sqrt();
-            (span.y - tallest).min(MOST_SINKING * leg.length)
+            let span = carry.point(level[leg.upper].position) - *wanted;
+            (span.y - leg.tallest(&level, span)).min(MOST_SINKING * leg.length)
         });
         carry.position.y -= upright * sinking.fold(0.0, f32::max);
 
@@ -139,38 +177,64 @@ impl Footing {
         root
     }
 
-    /// From the floor to the ground under the figure. One that lies tilts with it, and one on all fours pitches.
-    fn ride(&self, site: &Site, root: &Rigid, level: &[Rigid], upright: f32) -> Rigid {
+    /// Between the hip joints.
+    pub(super) fn middle(&self, level: &[Rigid]) -> Vec3 {
         let hips = self.legs.iter().map(|leg| level[leg.upper].position);
-        let middle =
-            hips.reduce(|sum, hip| sum + hip).map_or(level[0].position, |sum| sum / self.legs.len() as f32);
-        let (pivot, ahead) = (middle.with_y(0.0), (root.rotation * Vec3::Z).with_y(0.0).normalize_or_zero());
-        let (height, slope) = site.plane_at(pivot, FIGURE_REACH * self.binding.size);
+        hips.reduce(|sum, hip| sum + hip).map_or(level[0].position, |sum| sum / self.legs.len() as f32)
+    }
+
+    /// From the floor to the ground under the figure. One that lies tilts with it, and one on all fours pitches.
+    fn ride(&self, site: Option<&Site>, rise: Rise, root: &Rigid, level: &[Rigid], upright: f32) -> Rigid {
+        let (pivot, ahead) =
+            (self.middle(level).with_y(0.0), (root.rotation * Vec3::Z).with_y(0.0).normalize_or_zero());
+        let (height, slope) =
+            site.map(|site| site.plane_at(pivot, FIGURE_REACH * self.binding.size)).unwrap_or_default();
+        let (height, slope) = (height + rise.height, slope + rise.slope);
         let standing = if self.legs.len() > 2 { ahead * slope.dot(ahead) } else { Vec3::ZERO };
         let tilt = tilt_of(slope.lerp(standing, upright));
         Rigid::new(pivot.with_y(height) - tilt * pivot, tilt)
     }
 
     /// Where a leg's ankle should be, and its foot's rotation.
-    fn tread(&self, site: &Site, leg: &Leg, level: &[Rigid], carry: &Rigid) -> (Vec3, Quat) {
+    fn tread(
+        &self,
+        site: Option<&Site>,
+        rise: Rise,
+        leg: &Leg,
+        level: &[Rigid],
+        carry: &Rigid,
+    ) -> (Vec3, Quat) {
         let (bodies, keyed, size) = (&self.binding.bodies, level[leg.foot], self.binding.size);
-        let least =
-            |of: &dyn Fn(usize) -> f32| leg.toes.iter().map(|&toes| of(toes)).fold(of(leg.foot), f32::min);
+        let least = |of: &dyn Fn(usize) -> f32| leg.soles().map(of).fold(f32::MAX, f32::min);
         let (clearance, mut foot) =
             (least(&|it| bodies[it].deepest_point(&level[it], Vec3::Y).y), *carry * keyed);
         let share = 1.0 - eased(AIRBORNE, clearance / size);
+        let mut turn = foot.rotation;
         if leg.foot != leg.lower {
-            let (_, slope) = site.plane_at(foot.point(bodies[leg.foot].center), FOOT_REACH * size);
-            foot.rotation = carry.rotation.lerp(tilt_of(slope), share) * keyed.rotation;
+            let under = foot.point(bodies[leg.foot].center);
+            let slope = site.map_or(Vec3::ZERO, |site| site.slope_underfoot(under, size));
+            [foot.rotation, turn] = [slope, slope + rise.slope]
+                .map(|slope| carry.rotation.lerp(tilt_of(slope), share) * keyed.rotation);
         }
         let most = MOST_SHIFT * leg.length;
-        let found = least(&|it| site.clearance(&bodies[it], &(foot * keyed.inverse() * level[it])));
-        let shift = (clearance - found).clamp(-most, most) * share;
-        (carry.point(level[leg.end].point(leg.ankle)) + Vec3::Y * shift, foot.rotation)
+        let found = least(&|it| {
+            let frame = foot * keyed.inverse() * level[it];
+            site.map_or_else(
+                || bodies[it].deepest_point(&frame, Vec3::Y).y,
+                |site| site.clearance(&bodies[it], &frame),
+            )
+        });
+        let shift = (clearance + rise.height - found).clamp(-most, most) * share;
+        (carry.point(level[leg.end].point(leg.ankle)) + Vec3::Y * shift, turn)
     }
 }
 
 impl Site {
+    /// What a foot lies on, for a figure of this size.
+    pub(super) fn slope_underfoot(&self, point: Vec3, size: f32) -> Vec3 {
+        self.plane_at(point, FOOT_REACH * size).1
+    }
+
     /// The ground within `reach` of a point, evened out: its height, and its rise per metre along X and Z.
     fn plane_at(&self, point: Vec3, reach: f32) -> (f32, Vec3) {
         let (middle, most) = (self.height(point), STEEPEST * reach);

@@ -133,3 +133,24 @@ fn a_take_on_a_stage_hashes_the_same_after_any_edit_and_scrubs_both_ways() {
         assert_eq!(reused.drawn.local(), frame(&take, time).drawn.local());
     }
 }
+
+#[test]
+fn a_fast_root_starts_on_its_keyframes_whatever_lies_behind_it() {
+    let recipe = Recipe { size: 128, relief: 45.0, roughness: 1.0, plants: 2.0, woods: 0.5, ..plain() };
+    let land = land(&recipe);
+    let is_open = |&[x, z]: &[f32; 2]| {
+        let around = [[-1.5, 0.0], [1.5, 0.0], [0.0, -1.5], [0.0, 1.5], [0.0, 0.0]];
+        around.iter().all(|[east, south]| land.normal_at(x + east, z + south).y > 0.9)
+            && land.obstacles_near(x, z, 2.0).is_empty()
+    };
+    let places = (-12..=12).flat_map(|x| (-8..=8).map(move |z| [x as f32 * 4.0, z as f32 * 5.0]));
+    let places: Vec<_> = places.filter(is_open).take(8).collect();
+    assert_eq!(places.len(), 8);
+    for at in places {
+        let stage = Some(Setting { recipe: recipe.clone(), place: Place { at, facing: 0.0 } });
+        let thin_wall = tonus_lab::scenario::stock("thin-wall", 1.0).unwrap();
+        let take = take_of(Scenario { stage, length: Length::Seconds(0.05), ..thin_wall });
+        let keyed = frame(&take, 0.0).detail().ghost_bodies[0].position;
+        assert!(hips(&take, 0.0).distance(keyed) < 0.3, "{at:?}: {} and {keyed}", hips(&take, 0.0));
+    }
+}

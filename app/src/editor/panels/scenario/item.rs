@@ -12,6 +12,7 @@ use tonus_lab::scenario::{Addition, Item, MAX_STEPS, Mover, RootPath, Scenario};
 
 /// Seconds that stay between a key or a point and its neighbours.
 const LEAST_GAP: f32 = 0.01;
+const WALKABLE: &str = "The keyframes climb onto it, feet included. Otherwise it is an obstacle to run into.";
 
 /// It gives the item to choose next, if the edit has made or moved one.
 pub fn show(ui: &mut Ui, state: &State, scenario: &mut Scenario, item: Item) -> Option<Item> {
@@ -36,6 +37,7 @@ pub fn show(ui: &mut Ui, state: &State, scenario: &mut Scenario, item: Item) -> 
             if block.breakable.is_none() {
                 let help = "Collides as a mesh of small triangles, as a game's level does.";
                 form::switch(ui, "Triangles", help, &mut block.triangles);
+                form::switch(ui, "Walkable", WALKABLE, &mut block.walkable);
             }
         }
         Item::Stairs(index) => {
@@ -46,6 +48,7 @@ pub fn show(ui: &mut Ui, state: &State, scenario: &mut Scenario, item: Item) -> 
             stairs.steps =
                 form::whole(ui, "Steps", "How many steps share its height.", scale, stairs.steps as f32)
                     as u32;
+            form::switch(ui, "Walkable", WALKABLE, &mut stairs.walkable);
         }
         Item::Prop(index) => {
             let prop = scenario.props.get_mut(index)?;
