@@ -109,3 +109,14 @@ fn the_drawn_pose_keeps_the_keyed_bone_lengths() {
     });
     assert!(stretch.iter().all(|&metres| metres < 1e-4), "{stretch:?}");
 }
+
+#[test]
+fn the_slide_that_the_editor_shows_leaves_out_a_limp_character() {
+    let document = mannequin();
+    let metrics = |scenario, profile| simulate(&document, &request(scenario, "idle", profile, &[])).metrics();
+    let [standing, shoved, crashed] =
+        ["floor", "shove", "thin-wall"].map(|scenario| metrics(scenario, "natural"));
+    assert_eq!(standing.following_slide_m, Some(standing.foot_slide_m));
+    assert_eq!([shoved.following_slide_m, metrics("floor", "limp").following_slide_m], [None; 2]);
+    assert!(crashed.foot_slide_m > 20.0 && crashed.following_slide_m.unwrap() < 0.5, "{crashed:?}");
+}

@@ -1,6 +1,6 @@
 //! Why a take leaves its keyframes, in an animator's words.
 
-use super::{FLOOR, Frame, Take};
+use super::{FLOOR, Frame, RIVAL, Take};
 use crate::anatomy::{Part, Role, Side};
 use crate::scenario::Action;
 use glam::Vec3;
@@ -67,7 +67,8 @@ impl Take {
         let props = props.map(|(prop, frame)| (prop.name.as_str(), from_shape(*frame, &prop.shape)));
         let platform =
             scenario.platform.iter().map(|it| ("platform", from_shape(it.path.at(time), &it.shape())));
-        let unknown = if scenario.carrier.is_some() { "carrier" } else { "stage" };
+        let rival = self.others.iter().any(|other| other.label == RIVAL).then_some(RIVAL);
+        let unknown = scenario.carrier.as_ref().map(|_| "carrier").or(rival).unwrap_or("stage");
         let ground = self.shot.site.as_ref().map_or((FLOOR, point.y.abs()), |site| site.nearest(point));
         let others = [ground, (unknown, TOUCH_DISTANCE * self.binding.size)];
         let things = statics.chain(props).chain(platform).chain(others);
@@ -193,7 +194,7 @@ fn part_words(part: Part) -> (&'static str, &'static str) {
         Part::UpperLeg => ("thigh", "hip"),
         Part::LowerLeg => ("shin", "knee"),
         Part::Foot => ("foot", "ankle"),
-        Part::Toes => ("toes", "toes"),
+        Part::Toes => ("toes", "toe joint"),
         Part::Eye => ("eye", "eye"),
     }
 }

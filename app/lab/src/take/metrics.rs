@@ -31,6 +31,9 @@ pub struct Metrics {
     pub stretch_share: f32,
     /// How far a foot that is planted in the ghost strays from it, along the ground.
     pub foot_slide_m: f32,
+    /// The same while the character follows its keyframes, and is not limp or let go. `None` if it never does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub following_slide_m: Option<f32>,
     /// The mean speed over the last half second.
     pub jitter_mps: f32,
     /// The most that any thread of a cloth is longer than at rest, as a share, and the deepest that one is in a body.
@@ -105,7 +108,11 @@ impl Take {
             metrics.penetration_m = metrics.penetration_m.max(self.penetration(time, bodies, &colliders));
             metrics.stretch_m = metrics.stretch_m.max(self.stretch(&frame));
             metrics.stretch_share = metrics.stretch_share.max(self.stretch_share(&frame));
-            metrics.foot_slide_m = metrics.foot_slide_m.max(self.foot_slide(&frame, &feet));
+            let slide = self.foot_slide(&frame, &feet);
+            metrics.foot_slide_m = metrics.foot_slide_m.max(slide);
+            if metrics.following_slide_m.is_none_or(|most| slide > most) && self.is_following(time, &frame) {
+                metrics.following_slide_m = Some(slide);
+            }
             if index >= first_jitter_frame {
                 speeds.extend(
                     bodies
@@ -192,7 +199,7 @@ impl Take {
         let detail = frame.detail();
         let planted = |&&foot: &&usize| {
             let sole = self.binding.bodies[foot].deepest_point(&detail.ghost_bodies[foot], Vec3::Y);
-            sole.y - self.shot.ground_under(sole) < PLANTED_HEIGHT * self.binding.size
+            sole.y - self.shot.tread_under(sole) < PLANTED_HEIGHT * self.binding.size
         };
         let strayed = |&foot: &usize| {
             (detail.bodies[foot].position - detail.ghost_bodies[foot].position).with_y(0.0).length()

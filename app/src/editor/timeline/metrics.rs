@@ -47,8 +47,8 @@ fn figures(analysis: &Analysis) -> Vec<(&'static str, String, String)> {
         ("Tracking", format!("{:.1}°", metrics.tracking_deg), tracking.as_str()),
         (
             "Foot slide",
-            centimetres(metrics.foot_slide_m),
-            "The furthest that a planted foot strays from its keyframes.",
+            metrics.following_slide_m.map_or("–".to_owned(), centimetres),
+            "The furthest that a planted foot strays from its keyframes. It is not measured while the character is limp, let go or balancing.",
         ),
         (
             "Penetration",

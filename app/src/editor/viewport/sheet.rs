@@ -26,7 +26,7 @@ type Measure = (&'static str, fn(&Metrics) -> f32, &'static str);
 
 const MEASURES: [Measure; 4] = [
     ("tracking", |metrics| metrics.tracking_deg, "°"),
-    ("foot slide", |metrics| 100.0 * metrics.foot_slide_m, " cm"),
+    ("foot slide", |metrics| 100.0 * metrics.following_slide_m.unwrap_or(0.0), " cm"),
     ("penetration", |metrics| 100.0 * metrics.penetration_m, " cm"),
     ("stretch", |metrics| 100.0 * metrics.stretch_m, " cm"),
 ];
