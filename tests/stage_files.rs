@@ -85,6 +85,9 @@ fn baking_is_refused_with_no_stage_into_a_file_and_over_its_own_heightmap() {
     let message = refusal(folder, "stage x.tonus --scenario drop -o out");
     assert!(message.contains("\"drop\" has no stage. These have one: hillside"), "{message}");
     assert!(refusal(folder, "stage x.tonus -o mannequin.glb").contains("it is a file"));
+    std::fs::write(folder.join("heightmap.png"), "painted").unwrap();
+    assert!(refusal(folder, "stage x.tonus -o .").contains("heightmap.png: it is no part of a baked stage"));
+    succeed(folder, "stage x.tonus -o out");
     assert_eq!(json(folder, "stage x.tonus -o out --json")["size"], 64);
     let heightmap = Some(Heightmap { path: folder.join("out/heightmap.png"), low: 0.0, high: 9.0 });
     project_on(Recipe { heightmap, ..recipe }).save(&folder.join("x.tonus")).unwrap();
@@ -134,4 +137,13 @@ fn a_picture_of_a_stage_has_green_land_under_the_character_wherever_it_is_placed
     let green =
         picture.pixels().skip(96 * 48).filter(|pixel| i32::from(pixel[1]) > i32::from(pixel[2]) + 15).count();
     assert!(green > 96 * 48 * 3 / 4, "{green}");
+}
+
+#[test]
+fn the_keyframes_pane_stays_with_a_ghost_that_the_character_has_left() {
+    let request = crate::harness::request("shove", "idle", "limp", &[]);
+    let staged = Models::default().stage(simulate(&mannequin(), &request));
+    let [first, last] = [0.0, 3.0].map(|time| staged.moment(time));
+    assert_eq!(first.anchor_in(Layer::Ghost), first.anchor());
+    assert!(last.anchor_in(Layer::Ghost).distance(first.anchor()) < 0.05 && last.anchor().z > 0.5);
 }

@@ -207,8 +207,8 @@ impl eframe::App for Editor {
         let timeline = Panel::bottom("timeline")
             .frame(theme::panel(8, 6))
             .resizable(true)
-            .default_size(208.0)
-            .size_range(170.0..=560.0);
+            .default_size(222.0)
+            .size_range(184.0..=560.0);
         timeline.show(ui, |ui| timeline::show(ui, state));
         let central = CentralPanel::no_frame().frame(Frame::NONE).show(ui, |ui| {
             self.viewport.show(ui, state);

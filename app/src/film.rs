@@ -85,7 +85,7 @@ impl Film {
         let mut picture = None;
         for (place, &Column { ref staged, layer, prefix }) in (0..).zip(&self.columns) {
             let moment = staged.moment(index as f64 / self.rate);
-            let carry = if self.follows { moment.anchor() } else { Vec3::ZERO };
+            let carry = if self.follows { moment.anchor_in(layer) } else { Vec3::ZERO };
             let camera = staged.clear_view(Camera { target: self.camera.target + carry, ..self.camera });
             let scene = self.dress.scene(&moment, layer, &camera);
             let mut pane = draw(&moment, layer, scene, &camera, [stride.saturating_sub(GAP), height])?;

@@ -187,17 +187,26 @@ impl Moment<'_> {
     }
 
     fn hips(&self) -> Vec3 {
-        self.bodies(Layer::Simulation).first().map_or(Vec3::ZERO, |root| root.position)
+        self.hips_in(Layer::Simulation)
+    }
+
+    fn hips_in(&self, layer: Layer) -> Vec3 {
+        self.bodies(layer).first().map_or(Vec3::ZERO, |root| root.position)
     }
 
     /// The point on the ground that a following camera is carried with. It depends on this moment alone, so
     /// scrubbing shows the same view as playing.
     pub fn anchor(&self) -> Vec3 {
+        self.anchor_in(Layer::Simulation)
+    }
+
+    /// The same for one pane. The keyframes' pane stays with the ghost when the character leaves it behind.
+    pub fn anchor_in(&self, layer: Layer) -> Vec3 {
         // A companion's root bobs with its carrier's every step.
         let carrier = self.frame.others.first().filter(|_| self.staged.take.shot.scenario.carrier.is_some());
-        let (root, hips) = (carrier.unwrap_or(&self.frame).root.position, self.hips().with_y(0.0));
+        let (root, hips) = (carrier.unwrap_or(&self.frame).root.position, self.hips_in(layer).with_y(0.0));
         let place = hips + (root.with_y(0.0) - hips).clamp_length_max(FOLLOW_SLACK * self.staged.height());
-        place.with_y(self.anchor_height(place))
+        place.with_y(self.anchor_height(place, self.hips_in(layer).y))
     }
 
     /// Points around the characters, the ghost, and the ground under them.

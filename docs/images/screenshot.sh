@@ -12,7 +12,7 @@ width=${size%x*}
 height=${size#*x}
 
 # All else is reached by keys and the command palette. The panels' sizes are set here, so these places follow.
-outliner=224 inspector=306 timeline=208
+outliner=224 inspector=306 timeline=222
 viewport_top=68
 viewport_height=$((height - 25 - timeline - viewport_top))
 viewport_x=$(((outliner + 37 + width - inspector) / 2))

@@ -122,6 +122,14 @@ impl RenderArgs {
         }
     }
 
+    /// Whether the subject of any pane gets too far from where the character starts for one still camera.
+    fn follows(&self, moments: &[Moment]) -> bool {
+        let is_far = |it: &Moment, layer| {
+            it.anchor_in(layer).distance(moments[0].anchor()) > STILL_CAMERA_TRAVEL * it.staged.height()
+        };
+        moments.iter().any(|it| self.view.layers().iter().any(|&layer| is_far(it, layer)))
+    }
+
     fn dress(&self) -> Dress {
         let look = if self.clay { Look::Clay } else { Look::Materials };
         Dress { marks: self.marks, look, shadows: self.shadows, captions: Captions::new() }
@@ -150,12 +158,14 @@ impl RenderArgs {
     }
 
     fn draw(&self, staged: &Staged, moments: &[Moment]) -> Result<RgbaImage, Failure> {
-        let (shots, size) = (carried(moments, travels(moments)), self.size.unwrap_or(PICTURE_SIZE));
-        let grid = self.grid(staged, &shots, moments.len(), size)?;
+        let follows = self.follows(moments);
+        let size = self.size.unwrap_or(PICTURE_SIZE);
+        let grid = self.grid(staged, &carried(moments, follows), moments.len(), size)?;
         let (mut headless, mut dress) = (Headless::new()?, self.dress());
         let mut sheet = RgbaImage::from_pixel(size[0], size[1], GAP_COLOR.into());
-        let panes = shots.iter().flat_map(|shot| self.view.layers().iter().map(move |&layer| (shot, layer)));
-        for (index, ((moment, carry), layer)) in (0..).zip(panes) {
+        let panes = moments.iter().flat_map(|it| self.view.layers().iter().map(move |&layer| (it, layer)));
+        for (index, (moment, layer)) in (0..).zip(panes) {
+            let carry = if follows { moment.anchor_in(layer) } else { Vec3::ZERO };
             let camera = staged.clear_view(Camera { target: grid.camera.target + carry, ..grid.camera });
             let mut pane = headless.picture(&dress.scene(moment, layer, &camera), &camera, grid.pane)?;
             dress.caption(&mut pane, moment, layer, "");
@@ -169,7 +179,7 @@ impl RenderArgs {
     fn record(&self, document: &Document, staged: Arc<Staged>, reel: &Reel) -> Result<(), Failure> {
         let size = self.size.unwrap_or(if matches!(reel, Reel::Gif(_)) { GIF_SIZE } else { PICTURE_SIZE });
         let survey: Vec<Moment> = staged.survey().collect();
-        let (follows, fps) = (travels(&survey), reel.fps(staged.take.shot.fps));
+        let (follows, fps) = (self.follows(&survey), reel.fps(staged.take.shot.fps));
         let camera = self.grid(&staged, &carried(&survey, follows), 1, size)?.camera;
         let column = |&layer| Column { staged: staged.clone(), layer, prefix: "" };
         let columns = self.view.layers().iter().map(column).collect();
@@ -196,12 +206,6 @@ fn room_for(moment: &Moment) -> Vec<Vec3> {
     let lowest = shapes.iter().map(|point| point.y).fold(f32::INFINITY, f32::min);
     let middle = shapes.iter().sum::<Vec3>() / shapes.len() as f32;
     [moment.outline(), shapes, vec![middle.with_y(lowest + moment.staged.ragdoll().height)]].concat()
-}
-
-fn travels(moments: &[Moment]) -> bool {
-    let is_far =
-        |it: &Moment| it.anchor().distance(moments[0].anchor()) > STILL_CAMERA_TRAVEL * it.staged.height();
-    moments.iter().any(is_far)
 }
 
 /// Each moment, with how far the camera is carried at it.

@@ -157,6 +157,12 @@ impl Viewport {
                 ("Simulation", theme::ACCENT)
             };
             response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, name));
+            let camera = if layer == Layer::Ghost && state.display.follow {
+                let target = self.camera.target + moment.anchor_in(layer) - self.anchor;
+                staged.clear_view(Camera { target, ..self.camera })
+            } else {
+                camera
+            };
             let mut scene = dressed(state, &moment, layer);
             moment.add_stage(&mut scene, &camera);
             if layer != Layer::Ghost {

@@ -2,7 +2,7 @@
 
 use super::planting::species;
 use super::sight::{Sight, over_ground};
-use super::{Moment, Staged};
+use super::{Layer, Moment, Staged};
 use glam::Vec3;
 use std::f32::consts::TAU;
 use std::sync::Arc;
@@ -96,19 +96,23 @@ impl Moment<'_> {
         let Some((landscape, site)) = self.staged.landscape.as_ref().zip(self.staged.site()) else { return };
         scene.world_from_land = site.world_from_stage;
         (scene.floor, scene.outdoors, scene.time) = (None, Some(Outdoors::default()), self.time as f32);
-        let sight = Sight::new(site, camera.eye(), self.hips(), self.staged.height());
+        let subject =
+            self.hips_in(if scene.characters.is_empty() { Layer::Ghost } else { Layer::Simulation });
+        let sight = Sight::new(site, camera.eye(), subject, self.staged.height());
         let is_close = sight.eye.distance(sight.subject) < CLOSE_UP * sight.height;
         landscape.add_to(scene, sight.eye, is_close.then_some(&sight));
-        if camera.eye().distance(self.hips()) > SPECK * sight.height {
-            scene.overlay.dot(self.hips(), 8.0, MARKER);
+        if camera.eye().distance(subject) > SPECK * sight.height {
+            scene.overlay.dot(subject, 8.0, MARKER);
         }
     }
 
-    /// The anchor's height over a place: on the ground, but never far below a character that falls or floats.
-    pub(super) fn anchor_height(&self, place: Vec3) -> f32 {
-        let Some(site) = self.staged.site() else { return 0.0 };
-        let hips = self.hips().y;
-        site.height(place).max(hips - ANCHOR_DROP * self.staged.height()).min(hips)
+    /// The anchor's height over a place: on the ground, but never far below `hips` that fall, float or climb.
+    pub(super) fn anchor_height(&self, place: Vec3, hips: f32) -> f32 {
+        let shot = &self.staged.take.shot;
+        if shot.site.is_none() && !shot.scenario.statics.iter().any(|block| block.walkable) {
+            return 0.0;
+        }
+        shot.ground_under(place).max(hips - ANCHOR_DROP * self.staged.height()).min(hips)
     }
 
     /// Points that leave room to see the stage.

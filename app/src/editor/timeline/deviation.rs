@@ -60,7 +60,7 @@ pub fn lane(ui: &mut Ui, state: &mut State, rect: Rect, axis: TimeAxis) {
         };
         if digest.bodies.len() > 1 {
             write(7.0, format!("mean {mean:.1}°"), theme::GHOST);
-            write(79.0, format!("most {angle:.1}° at {}", analysis.bone_of(body)), theme::WEAK);
+            write(85.0, format!("most {angle:.1}° at {}", analysis.bone_of(body)), theme::WEAK);
         } else {
             write(7.0, format!("{angle:.1}° at {}", analysis.bone_of(body)), theme::GHOST);
         }

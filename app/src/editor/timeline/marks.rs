@@ -8,7 +8,7 @@ use tonus_core::Event;
 use tonus_lab::take::Take;
 
 /// Points.
-const ROW: f32 = 12.0;
+const ROW: f32 = 15.0;
 pub const HEIGHT: f32 = 4.0 * ROW + 5.0;
 const BAR: f32 = 6.0;
 
@@ -79,10 +79,11 @@ pub fn happenings(take: &Take) -> Vec<Happening> {
     moments
 }
 
-/// Moments that fall on one spot share a mark, which is named if there is room.
+/// Moments that fall on one spot share a mark, which is named on whichever side has room.
 fn events(ui: &Ui, moments: &[Happening], row: Rect, axis: TimeAxis) {
     let moments = moments.get(..moments.partition_point(|it| it.0 <= axis.duration)).unwrap_or_default();
     let mut spots = moments.chunk_by(|a, b| axis.x(b.0) - axis.x(a.0) < 1.0).peekable();
+    let mut free_from = row.left();
     while let Some(spot @ [(time, _, color), ..]) = spots.next() {
         let words = spot.iter().map(|(_, words, _)| words.as_str()).collect::<Vec<_>>().join(", ");
         let x = axis.x(*time);
@@ -90,10 +91,15 @@ fn events(ui: &Ui, moments: &[Happening], row: Rect, axis: TimeAxis) {
         ui.painter().circle_filled(pos2(x, row.center().y), BAR / 2.0, *color);
         let text = ui.painter().layout_no_wrap(words.clone(), theme::small(), *color);
         let mut area = Rect::from_x_y_ranges(x - why::REACH..=x + why::REACH, row.y_range());
-        if x + text.size().x + 2.0 * BAR < next {
-            area.max.x += text.size().x;
-            ui.painter().galley(pos2(x + BAR, row.center().y - text.size().y / 2.0), text, *color);
+        let (width, top) = (text.size().x, row.center().y - text.size().y / 2.0);
+        if x + width + 2.0 * BAR < next {
+            area.max.x += width;
+            ui.painter().galley(pos2(x + BAR, top), text, *color);
+        } else if x - width - 2.0 * BAR > free_from {
+            area.min.x -= width;
+            ui.painter().galley(pos2(x - BAR - width, top), text, *color);
         }
+        free_from = area.right() + BAR;
         let mark = ui.interact(area, ui.make_persistent_id(("event", time.to_bits())), Sense::hover());
         mark.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{words} at {time:.2} s")));
         if mark.contains_pointer() && !ui.input(|input| input.pointer.any_down()) {

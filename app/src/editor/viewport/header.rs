@@ -5,11 +5,15 @@ use crate::editor::widgets::{self, icons};
 use crate::editor::{State, theme};
 use eframe::egui::{Align, Layout, Ui};
 
+/// Points that the layouts and the icons need.
+const BESIDE_PICKER: f32 = 440.0;
+
 pub fn show(ui: &mut Ui, state: &mut State) {
     ui.horizontal(|ui| {
         ui.weak("Scenario");
         let current = state.shot.scenario.clone();
-        let picker = widgets::drop_down(ui, "Choose a scenario", 116.0, &current, |ui| {
+        let width = (ui.available_width() - BESIDE_PICKER).clamp(116.0, 170.0);
+        let picker = widgets::drop_down(ui, "Choose a scenario", width, &current, |ui| {
             let project = &state.document().project;
             let scenarios =
                 project.scenario_names().into_iter().filter_map(|name| project.scenario(name).ok());
