@@ -61,16 +61,6 @@ fn no_sample_has_an_error() {
 }
 
 #[test]
-fn a_fitted_limit_that_a_clip_passes_and_a_chain_that_a_run_swings_are_no_findings() {
-    for (name, scenario) in [("mannequin", "floor"), ("tail", "zigzag"), ("companion", "run")] {
-        let document = sample(name);
-        let plan = Plan::only(lint::Case::new(&document, Some(scenario), None, None));
-        let findings = lint::diagnose(&document, &plan, &Progress::default()).unwrap().findings;
-        assert!(findings.is_empty(), "{name}: {findings:?}");
-    }
-}
-
-#[test]
 #[cfg_attr(not(real_rigs), ignore = "needs TONUS_RIGS")]
 fn no_fresh_project_of_a_real_biped_has_an_error() {
     let bipeds = [

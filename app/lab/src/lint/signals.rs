@@ -1,6 +1,5 @@
 //! Each fault of a take as a figure for every body on every frame.
 
-use crate::anatomy::Role;
 use crate::scenario::Action;
 use crate::take::{ADRIFT, Frame, Take};
 use glam::{Quat, Vec3};
@@ -19,12 +18,6 @@ const STRAIN_FRAMES: usize = 4;
 const TWIST_LOST: f32 = 0.5;
 /// A body's moment of inertia over its mass times its reach squared: between a rod's and a ball's.
 const GYRATION: f32 = 0.3;
-/// In weights of the character: a blow this hard on anything but its soles is a hard landing, for so many frames
-/// on either side.
-const HARD_LANDING: f32 = 5.0;
-const LANDING_FRAMES: usize = 3;
-/// m/s at size 1. A body that moves faster than this swings the tail, ear or hair that hangs from it.
-const STIRRING: f32 = 0.3;
 
 /// One body on one frame.
 #[derive(Clone, Copy)]
@@ -90,21 +83,6 @@ impl<'a> Track<'a> {
     pub fn while_undisturbed(&self, mut figures: Vec<f32>) -> Vec<f32> {
         figures.iter_mut().skip(self.undisturbed).for_each(|figure| *figure = 0.0);
         figures
-    }
-
-    /// For each frame, whether the character is landing hard.
-    pub fn hard_landings(&self) -> Vec<bool> {
-        let Take { shot, binding, .. } = self.take;
-        let mass: f32 = binding.bodies.iter().map(|body| body.mass).sum();
-        let hard = HARD_LANDING * mass * Vec3::from(shot.tuning.gravity()).length() / shot.step_hz() as f32;
-        let is_hard = |time| {
-            let blows = self.take.contacts(time).filter(|contact| !self.take.is_footing(contact));
-            blows.map(|contact| contact.impulse).sum::<f32>() > hard
-        };
-        let blows: Vec<bool> = self.take.frame_times().map(is_hard).collect();
-        let around =
-            |frame: usize| frame.saturating_sub(LANDING_FRAMES)..blows.len().min(frame + LANDING_FRAMES + 1);
-        (0..blows.len()).map(|frame| blows[around(frame)].contains(&true)).collect()
     }
 
     /// A body's rotation in its parent's frame.
@@ -183,25 +161,9 @@ impl<'a> Track<'a> {
         let drawn = wasted(&|it| it.drawn.rotation);
         let against_keys = wasted(&|it| it.ghost.rotation.conjugate() * it.drawn.rotation);
         let keyed = wasted(&|it| it.ghost.rotation);
-        let own = |frame: usize| match self.is_swung(body, frame) {
-            true => 0.0,
-            false => (drawn[frame] - keyed[frame]).min(against_keys[frame]).max(0.0),
-        };
-        sustained(&(0..self.frames()).map(own).collect::<Vec<_>>(), SHAKING_FRAMES)
-    }
-
-    /// Whether a body is there to dangle, and what it hangs from is on the move.
-    fn is_swung(&self, body: usize, frame: usize) -> bool {
-        let dangles = |body: usize| {
-            let role = self.take.shot.ragdoll().bodies[body].role.as_deref().and_then(Role::from_name);
-            matches!(role, Some(Role::Tail | Role::Ear | Role::Chain))
-        };
-        let host = self.take.binding.chain(body).find(|&it| !dangles(it)).filter(|&host| host != body);
-        host.is_some_and(|host| {
-            let [from, to] =
-                [frame.saturating_sub(1), frame].map(|frame| self.samples[host][frame].drawn.position);
-            from.distance(to) * self.take.shot.fps as f32 > STIRRING * self.take.binding.size
-        })
+        let own =
+            (0..self.frames()).map(|frame| (drawn[frame] - keyed[frame]).min(against_keys[frame]).max(0.0));
+        sustained(&own.collect::<Vec<_>>(), SHAKING_FRAMES)
     }
 
     /// Metres that a body jumps in one frame, where its keyframes do not. A hit changes its speed, and is no jump.
@@ -213,12 +175,10 @@ impl<'a> Track<'a> {
             (during.length() - before.length().max(after.length())).max(0.0)
         };
         let mut pops = vec![0.0; self.frames()];
-        let steps = (2..).zip(self.samples[body].windows(4));
-        for (frame, frames) in steps.filter(|(frame, _)| !self.is_swung(body, *frame)) {
+        for (pop, frames) in pops.iter_mut().skip(2).zip(self.samples[body].windows(4)) {
             let drawn =
                 spike(frames, &|it| it.drawn.point(center)) - spike(frames, &|it| it.ghost.point(center));
-            pops[frame] =
-                drawn.min(spike(frames, &|it| it.drawn.point(center) - it.ghost.point(center))).max(0.0);
+            *pop = drawn.min(spike(frames, &|it| it.drawn.point(center) - it.ghost.point(center))).max(0.0);
         }
         pops
     }

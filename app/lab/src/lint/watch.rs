@@ -36,21 +36,11 @@ pub(super) fn read(take: &Take, reference: &Reference, outcome: &mut Outcome) {
     ];
     // A crash is meant to be violent. The character need only stay out of the wall.
     if !crashes {
-        // The same goes for the instant of a hard landing, short of an error.
-        let landings = track.hard_landings();
-        let between_landings = |rule: Rule, mut figures: Vec<f32>| {
-            for (figure, _) in figures.iter_mut().zip(&landings).filter(|(_, is_landing)| **is_landing) {
-                if rule.judge(*figure, take.binding.size) == Some(Severity::Warning) {
-                    *figure = 0.0;
-                }
-            }
-            figures
-        };
         signals.extend([
             (Rule::FootSlide, per_body(&|body| track.while_undisturbed(track.each(body, |it| it.slide)))),
-            (Rule::Stretch, per_body(&|body| between_landings(Rule::Stretch, track.each(body, |it| it.gap)))),
+            (Rule::Stretch, per_body(&|body| track.each(body, |it| it.gap))),
             (Rule::Jitter, per_body(&|body| track.shake(body))),
-            (Rule::Pop, per_body(&|body| between_landings(Rule::Pop, track.pop(body)))),
+            (Rule::Pop, per_body(&|body| track.pop(body))),
             (Rule::Corkscrew, per_body(&|body| track.twist(body))),
         ]);
     }

@@ -11,9 +11,6 @@ use tonus_core::authoring::Limit;
 
 /// Degrees of swing past which a joint's twist means nothing.
 const TWIST_LOST_DEG: f32 = 110.0;
-/// Degrees. A fitted limit is the range of a limp joint, which real clips often pass. It closes by this much in the
-/// second that a fall takes, so a smaller excess is never seen.
-const CLOSED_IN_A_FALL_DEG: f32 = 60.0;
 const STOPS: [Stop; 3] = [Stop::Swing, Stop::LeastTwist, Stop::GreatestTwist];
 
 /// The degrees by which a turn passes each of [`STOPS`].
@@ -30,7 +27,6 @@ impl Setup<'_> {
         let worst =
             poses.map(|pose| (pose, excesses(&limit, pose.turns[body]).into_iter().fold(0.0, f32::max)));
         let (pose, excess) = worst.max_by(|a, b| a.1.total_cmp(&b.1))?;
-        let excess = if excess > CLOSED_IN_A_FALL_DEG || self.edits(body)[2] { excess } else { 0.0 };
         let case = self.reference.case_of(pose);
         let reading = self.reading(Rule::ClipLimit, body, excess, || {
             let (joint, clip) = (body_words(self.ragdoll, body).1, case.clip.as_deref().unwrap_or_default());
