@@ -6,7 +6,7 @@ mod weigh;
 
 use crate::constants::SIZE_MISMATCH;
 use crate::drive::profiles::Stack;
-use crate::pose::clearance::Sleeve;
+use crate::pose::clearance::{Brick, Sleeve};
 use crate::pose::push_out::Plane;
 use crate::transform::math::{Rigid, affine, rotate};
 use crate::tuning::file::{SelfCollision, TuningFile};
@@ -35,6 +35,7 @@ pub struct BoundBody {
     /// The same about its joint.
     pub(crate) span: f32,
     pub(crate) sleeve: Sleeve,
+    pub(crate) brick: Brick,
     /// Kilograms, with its props, and raised if a child would outweigh it too far.
     pub mass: f32,
     /// Whether it hangs from the character without pulling on it.

@@ -85,6 +85,17 @@ pub const PUSH_PASSES: usize = 12;
 pub const PUSH_MAX_TURN: f32 = 0.25;
 /// m: a depth that pushing does not bother with.
 pub const PUSH_TOLERANCE: f32 = 0.0003;
+/// m: the room that a limb bent by a wall keeps from the rest of the body, so that the bodies that follow it do
+/// not touch.
+pub const PARTING_ROOM: f32 = 0.006;
+/// m: a gap that has less than this to spare is watched while others are opened.
+pub const PARTING_NEAR: f32 = 0.02;
+/// Solves of one step for all such gaps together.
+pub const PARTING_ROUNDS: usize = 4;
+/// rad: the most that one of them turns a joint.
+pub const PARTING_MAX_TURN: f32 = 0.15;
+/// The share of its depth that a gap may be left with, which keeps two that oppose each other solvable.
+pub const PARTING_GIVE: f32 = 0.002;
 
 /// m: when a wall keeps the hips this far from their keys, the character gives up and goes limp.
 pub const GIVE_UP_DISTANCE: f32 = 0.25;

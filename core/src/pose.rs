@@ -3,6 +3,7 @@
 pub(crate) mod clearance;
 pub(crate) mod draw;
 pub(crate) mod limits;
+mod parting;
 pub(crate) mod push_out;
 
 use crate::binding::Binding;

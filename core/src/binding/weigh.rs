@@ -1,7 +1,7 @@
 //! Masses and moments of the bodies, with their props, and of the subtrees that joints carry.
 
 use super::{Binding, BoundBody};
-use crate::pose::clearance::Sleeve;
+use crate::pose::clearance::{Brick, Sleeve};
 use crate::tuning::ragdoll::Shape;
 use glam::{Quat, Vec3};
 
@@ -60,6 +60,7 @@ impl BoundBody {
             .fold(0.0, f32::max);
         self.span = self.corners.iter().map(|(corner, radius)| corner.length() + radius).fold(0.0, f32::max);
         self.sleeve = Sleeve::around(&self.corners, self.inertia.1);
+        self.brick = Brick::around(&self.corners, self.inertia.1);
         (self.subtree_mass, self.subtree_moment, self.subtree_point_inertia) = (0.0, 0.0, 0.0);
     }
 }

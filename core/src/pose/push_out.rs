@@ -4,7 +4,7 @@
 //! blending and joint gaps would otherwise leave inside one.
 
 use super::limits::LiveLimit;
-use super::to_world;
+use super::{parting, to_world};
 use crate::binding::Binding;
 use crate::constants::*;
 use crate::drive::values::BodyValues;
@@ -45,6 +45,30 @@ pub(crate) struct Surroundings<'a> {
     pub lifts: bool,
     /// The values and the keyed frames, to hold animated bodies on their keys below simulated ones.
     pub anchors: Option<(&'a [BodyValues], &'a [Rigid])>,
+    /// Near a wall, the keyed frames: the bodies must not be bent further into each other than they are there.
+    pub parted_as: Option<&'a [Rigid]>,
+}
+
+impl Surroundings<'_> {
+    /// How readily a joint gives way, from 0 to 1.
+    pub(super) fn mobility(&self, body: usize) -> f32 {
+        let carried = self.binding.bodies[body].subtree_mass / self.binding.total_mass();
+        self.yields[body].share * (FREE_JOINT_MASS_SHARE / carried).min(1.0)
+    }
+
+    /// How fast a turn of a joint about each of the world's axes moves a point along a direction.
+    pub(super) fn lever(
+        &self,
+        world: &[Rigid],
+        body: usize,
+        parent: usize,
+        point: Vec3,
+        direction: Vec3,
+    ) -> Vec3 {
+        let lever = (point - world[body].position).cross(direction);
+        let hinge = self.limits[body].as_ref().and_then(LiveLimit::hinge_axis);
+        hinge.map_or(lever, |axis| lever.project_onto_normalized(world[parent].rotation * axis))
+    }
 }
 
 /// A point of a body that has to move.
@@ -80,6 +104,7 @@ pub(crate) struct PushOut {
 
 impl PushOut {
     pub fn new(body_count: usize) -> Self {
+        parting::reserve(body_count);
         Self {
             turns: vec![Quat::IDENTITY; body_count],
             shift: Vec3::ZERO,
@@ -114,7 +139,9 @@ impl PushOut {
         let is_inside = |plane: &Plane| depth_in(around, plane, world).1 > 0.0;
         let has_anchors =
             around.anchors.is_some_and(|(values, _)| values.iter().any(BodyValues::is_animated));
-        if has_anchors || around.planes.iter().any(is_inside) {
+        // On its way back, too, a limb must go round the body.
+        let is_letting_go = around.parted_as.is_some() && *joints != *self.unpushed;
+        if has_anchors || is_letting_go || around.planes.iter().any(is_inside) {
             self.push(around, joints, world);
         }
         self.shift = joints[0].position - self.unpushed[0].position;
@@ -150,6 +177,9 @@ impl PushOut {
             if !moved {
                 break;
             }
+        }
+        if let Some(keyed) = around.parted_as {
+            parting::part(around, keyed, joints, world, &mut self.bent);
         }
         // Three rounds settle a corner whose planes are not at right angles.
         for _ in 0..3 {
@@ -244,12 +274,8 @@ impl PushOut {
             if stopped[body] {
                 return (Vec3::ZERO, 0.0);
             }
-            let mut lever = (point - world[body].position).cross(direction);
-            if let Some(axis) = around.limits[body].and_then(|limit| limit.hinge_axis()) {
-                lever = lever.project_onto_normalized(world[parent].rotation * axis);
-            }
-            let carried = binding.bodies[body].subtree_mass / binding.total_mass();
-            let mobility = around.yields[body].share * (FREE_JOINT_MASS_SHARE / carried).min(1.0);
+            let (lever, mobility) =
+                (around.lever(world, body, parent, point, direction), around.mobility(body));
             (lever * mobility, lever.length_squared() * mobility)
         };
 

@@ -79,6 +79,22 @@ fn changing_hands_again_and_again_does_not_show() {
 }
 
 #[test]
+fn a_wall_that_squeezes_an_arm_against_the_trunk_needs_no_rapier() {
+    let mut game = Game::with(|tuning| tuning["solver"]["self_collision"] = "always".into());
+    game.character.set_profile("tight", 0.0).unwrap();
+    let (arm, mut solved) = (game.bone("leftUpperArm"), 0);
+    let wall = ColliderBuilder::cuboid(0.5, 3.0, 3.0).translation(Vec3::X * 1.5);
+    game.world.insert_collider(wall, None);
+    for step in 0..150 {
+        game.pose[arm].rotation = Quat::from_rotation_z(-1.3 * (step as f32 / 30.0).min(1.0)).to_array();
+        game.root.translation[0] = 0.8 * (step as f32 / 90.0).min(1.0);
+        game.run(1);
+        solved += usize::from(game.is_solved_by_rapier());
+    }
+    assert!(game.lean("upperChest") > 3.0 && solved == 0, "{}°, {solved} steps", game.lean("upperChest"));
+}
+
+#[test]
 fn rays_find_a_character_that_rapier_does_not_solve() {
     for mut game in [Game::new(&tuning()), hidden()] {
         game.root = Transform::from_translation([0.5, 0.0, 0.0]);

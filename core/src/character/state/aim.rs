@@ -42,6 +42,7 @@ impl State {
             slop: 0.0,
             lifts: lying == 0.0,
             anchors: None,
+            parted_as: (lying == 0.0 && planes.iter().any(|plane| !plane.is_ground)).then_some(&self.keyed),
         };
         let targets = &mut self.targets;
         if self.restart || self.resumed {

@@ -51,6 +51,7 @@ impl State {
             slop: DRAWN_SLOP * self.binding.size,
             lifts: true,
             anchors: Some((&self.mixer.values, &self.keyed)),
+            parted_as: None,
         };
         self.drawn_push.solve(&around, self.seconds, joints, &mut self.drawn);
         // The keys' way between steps may lead through a wall.
