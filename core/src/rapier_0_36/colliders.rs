@@ -71,7 +71,7 @@ impl Bodies {
         self.parts.iter().position(|part| part.collider == collider).or_else(prop)
     }
 
-    pub(super) fn set_material(&self, sets: &mut Sets, state: &State, index: usize) {
+    pub(super) fn set_material(&self, sets: &mut Sets, state: &State, index: usize, in_company: bool) {
         let (values, binding) = (&state.mixer.values[index], &state.binding);
         let planes = || state.planes.iter().filter(|plane| plane.body == index);
         // Looking ahead makes rapier snag on a mesh's inner edges, so a body that the keys slide along a face
@@ -82,7 +82,9 @@ impl Bodies {
             plane.offset - plane.normal.dot(binding.bodies[index].deepest_point(&ending, plane.normal))
                 > CROSSING_DEPTH * binding.size
         };
-        let looks_ahead = planes().any(|plane| !state.held || is_crossing(plane));
+        // Things that move give no planes, and a falling body would be a step deep in one before rapier saw it.
+        let looks_ahead =
+            if state.held { planes().any(is_crossing) } else { in_company || planes().next().is_some() };
         sets.bodies[self.parts[index].body].set_soft_ccd_prediction(if looks_ahead {
             CONTACT_LOOKAHEAD * binding.size
         } else {

@@ -11,7 +11,7 @@ use crate::tuning::channel::Channel;
 use rapier3d::prelude::*;
 
 impl Bodies {
-    pub(super) fn drive(&mut self, sets: &mut Sets, state: &mut State, movement: Move) {
+    pub(super) fn drive(&mut self, sets: &mut Sets, state: &mut State, movement: Move, in_company: bool) {
         let kicked = state.kicks.iter().any(|kick| *kick != Velocity::default());
         // Waking a limp character would keep it from ever coming to rest.
         let wake = movement != Move::None || state.values_changed || kicked || !state.is_at_ease();
@@ -27,7 +27,7 @@ impl Bodies {
         let drives = state.drives();
         drives.launch(&mut self.launches, &state.kicks);
         for (index, (part, (_, velocity))) in self.parts.iter().zip(&self.launches).enumerate() {
-            self.set_material(sets, state, index);
+            self.set_material(sets, state, index, in_company);
             let body = &mut sets.bodies[part.body];
             if wake {
                 body.wake_up(true);

@@ -35,7 +35,7 @@ impl Bodies {
         state.substeps = substeps(sets, state);
         if !self.step_solo(sets, state, movement, in_company) {
             self.unpark(sets, state, movement);
-            self.drive(sets, state, movement);
+            self.drive(sets, state, movement, in_company);
         }
         Ok(())
     }

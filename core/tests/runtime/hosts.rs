@@ -159,6 +159,25 @@ fn a_prop_pushes_back_and_the_game_learns_which_it_was() {
 }
 
 #[test]
+fn a_falling_character_stops_at_the_face_of_a_loose_thing() {
+    let mut game = Game::new(&tuning());
+    // The floor is too far below for its planes to have rapier look ahead.
+    let slab = RigidBodyBuilder::dynamic().translation(Vec3::Y * 3.0).locked_axes(LockedAxes::all());
+    let (_, slab) = game.world.insert(slab, ColliderBuilder::cuboid(3.0, 0.5, 3.0));
+    game.root.translation[1] = 6.0;
+    game.run(5);
+    game.character.go_limp(0.0);
+    let mut lowest = f32::MAX;
+    for _ in 0..60 {
+        game.run(1);
+        let own = game.world.colliders.iter().filter(|(handle, _)| game.character.bone_of(*handle).is_some());
+        lowest = own.map(|(_, collider)| collider.compute_aabb().mins.y).fold(lowest, f32::min);
+    }
+    let depth = game.world.colliders[slab].compute_aabb().maxs.y - lowest;
+    assert!((-0.01..0.02).contains(&depth), "{depth} m deep");
+}
+
+#[test]
 fn a_ray_finds_the_bone_that_it_hit() {
     let mut game = Game::new(&tuning());
     game.run(1);
