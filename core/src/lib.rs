@@ -42,6 +42,7 @@ mod drive;
 mod error;
 mod layers;
 mod pose;
+mod prefetch;
 pub mod private_world;
 pub mod rapier_0_36;
 mod skeleton;

@@ -14,6 +14,7 @@ use crate::drive::command::{Drives, joint_spring};
 use crate::drive::targets::Velocity;
 use crate::pose::limits::LiveLimit;
 use crate::pose::push_out::Plane;
+use crate::prefetch::prefetch;
 use crate::transform::math::Rigid;
 use crate::tuning::channel::Channel;
 use glam::{Vec3, Vec3A};
@@ -78,6 +79,11 @@ impl Solo {
             has_history: false,
             outcomes: vec![Outcome::default(); body_count],
         }
+    }
+
+    pub fn prefetch(&self) {
+        prefetch(&self.links);
+        prefetch(&self.outcomes);
     }
 
     /// Call when the channel values, the masses or the step have changed.

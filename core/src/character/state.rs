@@ -20,6 +20,7 @@ use crate::drive::targets::{Targets, Velocity};
 use crate::pose::draw::BodyState;
 use crate::pose::limits::LiveLimit;
 use crate::pose::push_out::{Plane, PushOut, Yield};
+use crate::prefetch::prefetch;
 use crate::transform::math::Rigid;
 use crate::tuning::ragdoll::Body;
 use crate::{Detail, Error, Event, Step, Transform};
@@ -151,6 +152,29 @@ impl State {
         inertia::compute(&state.binding, &state.mixer.values, &mut state.inertias);
         state.stand_on_keys();
         Ok(state)
+    }
+
+    /// The buffers that every simulated step reads.
+    pub fn prefetch(&self) {
+        let Self { mixer, targets, .. } = self;
+        prefetch(&self.sound_keys.0);
+        prefetch(&mixer.values);
+        prefetch(&mixer.limp);
+        prefetch(&mixer.severed);
+        prefetch(&self.kicks);
+        prefetch(&self.bodies);
+        prefetch(&self.earlier);
+        let own = [&self.keyed, &self.keyed_joints, &self.lying_joints, &self.scratch_joints, &self.drawn];
+        let aimed = [&targets.start_joints, &targets.start, &targets.end_joints, &targets.end];
+        own.into_iter().chain(aimed).for_each(|frames| prefetch(frames));
+        prefetch(&self.planes);
+        prefetch(&self.limits);
+        prefetch(&self.yields);
+        prefetch(&targets.motion);
+        prefetch(&targets.earlier_motion);
+        prefetch(&self.inertias);
+        self.target_push.prefetch();
+        self.drawn_push.prefetch();
     }
 
     pub fn check_length(&self, pose: &[Transform]) -> Result<(), Error> {

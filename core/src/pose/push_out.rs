@@ -8,6 +8,7 @@ use super::{parting, to_world};
 use crate::binding::Binding;
 use crate::constants::*;
 use crate::drive::values::BodyValues;
+use crate::prefetch::prefetch;
 use crate::transform::math::{Rigid, turn_of, turn_vector};
 use glam::{Quat, Vec3};
 
@@ -113,6 +114,14 @@ impl PushOut {
             bent: vec![false; body_count],
             restlessness: vec![1.0; body_count],
         }
+    }
+
+    pub fn prefetch(&self) {
+        prefetch(&self.turns);
+        prefetch(&self.unpushed);
+        prefetch(&self.stopped);
+        prefetch(&self.bent);
+        prefetch(&self.restlessness);
     }
 
     pub fn reset(&mut self) {

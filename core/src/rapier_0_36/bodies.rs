@@ -10,6 +10,7 @@ use super::{Sets, to_pose};
 use crate::Error;
 use crate::character::state::State;
 use crate::drive::targets::Velocity;
+use crate::prefetch::prefetch;
 use crate::solo::Solo;
 use crate::transform::math::Rigid;
 use glam::Vec3;
@@ -99,6 +100,14 @@ impl Bodies {
         for body in self.parts.iter().map(|part| part.body).chain(self.helpers) {
             sets.remove_body(body);
         }
+    }
+
+    pub(super) fn prefetch(&self) {
+        prefetch(&self.parts);
+        prefetch(&self.obstacles.paths);
+        prefetch(&self.launches);
+        self.solo.prefetch();
+        self.pairs.prefetch();
     }
 
     /// After this, indexing the sets with the character's handles cannot panic.

@@ -57,7 +57,9 @@ impl Bodies {
         };
 
         let bounds = extent.loosened(CONTACT_LOOKAHEAD * binding.size);
-        let filter = QueryFilter::new().groups(sets.colliders[self.parts[0].collider].collision_groups());
+        // A private world has no groups, and fetching the collider would cost a large crowd a wait for memory.
+        let groups = self.is_shared.then(|| sets.colliders[self.parts[0].collider].collision_groups());
+        let filter = QueryFilter { groups, ..QueryFilter::new() };
         self.visit_others(sets, filter, bounds, state.restart || state.jumped, sort);
         nearby.sort_unstable_by_key(|obstacle| obstacle.handle.into_raw_parts());
         in_company

@@ -9,6 +9,7 @@ use crate::character::state::State;
 use crate::constants::KEYED_OVERLAP_MARGIN;
 use crate::drive::targets::Velocity;
 use crate::pose::clearance::{self, Sleeve};
+use crate::prefetch::prefetch;
 use crate::transform::math::Rigid;
 use crate::tuning::file::SelfCollision;
 use rapier3d::parry::query;
@@ -31,6 +32,10 @@ type Shapes<'a> = (&'a [Part], &'a [(usize, usize, ColliderHandle)], &'a Collide
 impl Pairs {
     pub fn new(body_count: usize) -> Self {
         Self { waivers: Vec::new(), sleeves: Vec::with_capacity(body_count) }
+    }
+
+    pub fn prefetch(&self) {
+        prefetch(&self.sleeves);
     }
 
     fn is_waived(&self, pair: Pair) -> bool {

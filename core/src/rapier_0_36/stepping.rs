@@ -22,6 +22,8 @@ impl Bodies {
         if self.skip_step(sets, state, step)? {
             return Ok(());
         }
+        state.prefetch();
+        self.prefetch();
         self.check_present(sets)?;
         let movement = state.read_keys(step, seconds, sets.gravity)?;
         let in_company = self.find_obstacles(sets, state);
@@ -87,7 +89,7 @@ impl Bodies {
             Pace::Simulated => {}
         }
         if self.mover != Mover::Rapier {
-            if !sets.bodies.contains(self.parts[0].body) {
+            if self.is_shared && !sets.bodies.contains(self.parts[0].body) {
                 self.check_present(sets)?;
             }
             self.finish_solo(state);
