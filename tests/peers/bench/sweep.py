@@ -33,7 +33,7 @@ def efforts(engine: str, case: str) -> list[tuple[int, int, int]]:
     limp = case == "pile"
     if engine == "tonus":
         usual = [*product([1, 2, 3, 4], [1, 2], [0])]
-        return [*usual, (3, 4, 0), (4, 4, 0), (6, 2, 0), (8, 2, 0), (12, 2, 0)] if limp else usual
+        return [*usual, (2, 4, 0), (3, 3, 0), (3, 4, 0), (4, 4, 0), (6, 2, 0), (8, 2, 0)] if limp else usual
     if engine == "jolt":
         single = product([1], [4, 10] if limp else [1, 2, 3, 6, 10], [1, 2] if limp else [0, 1, 2])
         return [*single, (2, 2, 1), (2, 4, 2), (3, 4, 2), (4, 4, 2), *[(4, 2, 1), (6, 2, 2), (8, 2, 2)] * limp]

@@ -112,8 +112,9 @@ struct World {
         PhysicsSettings physics;
         physics.mNumVelocitySteps = world.iterations;
         physics.mNumPositionSteps = world.variant;
-        // Its default lets bodies rest 2 cm deep, which would count as error.
-        physics.mPenetrationSlop = 0.002f;
+        // Its defaults let bodies rest 2 cm deep, and undo a fifth of a depth in a pass, which would count as error.
+        physics.mPenetrationSlop = 0.0005f;
+        physics.mBaumgarte = 0.8f;
         // Both only serve a world that is stepped by several threads.
         physics.mDeterministicSimulation = physics.mUseLargeIslandSplitter = false;
         system.SetPhysicsSettings(physics);

@@ -123,8 +123,8 @@ impl<'a> Shared<'a> {
         // A character never runs fewer substeps than its world.
         world.integration_parameters.num_solver_iterations = entrant.steps as usize;
         world.integration_parameters.num_internal_pgs_iterations = entrant.iterations as usize;
-        // The slop that Jolt is given.
-        world.integration_parameters.normalized_allowed_linear_error = 0.002;
+        // Firm contacts, as Jolt is given. By default those between moving bodies are soft, at 30 Hz.
+        world.integration_parameters.contact_softness.natural_frequency = 120.0;
         world.insert_collider(ColliderBuilder::new(SharedShape::halfspace(Vector::Y)).friction(1.0), None);
         let mut characters = Vec::new();
         for part in parts {
