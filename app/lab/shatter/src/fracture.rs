@@ -49,6 +49,12 @@ impl Fracture {
     /// What a blow leaves of a piece, each with how hard it felt it. Blows are in strengths, and `point` is in the
     /// unbroken shape's frame. A piece that is `doomed` splits however little it feels.
     pub(crate) fn split(&self, index: usize, point: Vec3, blow: f32, doomed: bool) -> Vec<(usize, f32)> {
+        let mut left = Vec::new();
+        self.split_into(&mut left, index, point, blow, doomed);
+        left
+    }
+
+    fn split_into(&self, left: &mut Vec<(usize, f32)>, index: usize, point: Vec3, blow: f32, doomed: bool) {
         let (piece, traits) = (&self.pieces[index], self.material.traits());
         let distance = piece.distance_to(point) / (traits.reach * self.chunk_size);
         let felt = 2.0 * blow.min(HARDEST_BLOW) / (1.0 + distance * distance);
@@ -58,9 +64,9 @@ impl Fracture {
             Stage::Shard | Stage::Grit => traits.splits_at[1],
         };
         if piece.children.is_empty() || felt < splits_at && !doomed {
-            return vec![(index, felt)];
+            return left.push((index, felt));
         }
-        piece.children.clone().flat_map(|child| self.split(child, point, blow, false)).collect()
+        piece.children.clone().for_each(|child| self.split_into(left, child, point, blow, false));
     }
 
     /// Whether a piece of a fixed thing is held by more than its neighbours: by the ground under its foot, or, for

@@ -27,6 +27,8 @@ struct Thing {
     /// The sudden change of speed, in m/s, that breaks a loose piece.
     breaking_speed: f32,
     standing: Vec<Solid>,
+    /// For the whole and each chunk: its collider as a body, unless it can only be debris.
+    colliders: Vec<Option<ColliderBuilder>>,
 }
 
 /// A piece that has a collider.
@@ -88,8 +90,10 @@ impl Wreckage {
         may_stand.for_each(|piece| _ = piece.shape());
         let solid = Solid { thing, piece: 0, life, collider };
         self.bodies.extend(is_loose.then_some(solid));
+        let density = mass.map_or(traits.density, |mass| mass / fracture.pieces[0].volume);
         self.things.push(Thing {
-            density: mass.map_or(traits.density, |mass| mass / fracture.pieces[0].volume),
+            density,
+            colliders: loose::colliders(&fracture, density, world.integration_parameters.length_unit),
             breaking_speed: mass.map_or(traits.breaking_speed * size.sqrt(), |mass| strength / mass),
             standing: (!is_loose).then_some(solid).into_iter().collect(),
             fracture: Arc::clone(&fracture),

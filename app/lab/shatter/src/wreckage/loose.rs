@@ -1,8 +1,8 @@
 //! Sets pieces loose, and breaks loose ones further when they are hit or land hard.
 
-use super::{Debris, PIECE_MARK, Solid, Wreckage, shifted};
+use super::{Debris, PIECE_MARK, Solid, Thing, Wreckage, shifted};
 use crate::tumble::{Motion, Tumbler};
-use crate::{Material, Stage, Wreck};
+use crate::{Fracture, Material, Piece, Stage, Wreck};
 use glam::Vec3;
 use rapier3d::prelude::*;
 
@@ -19,6 +19,22 @@ const SCATTER: f32 = 0.22;
 const TUMBLE: f32 = 0.45;
 const FASTEST_SPIN: f32 = 22.0;
 
+/// A thing's `colliders`. Finding hulls and their inertia would be a third of the step that frees the chunks.
+pub(super) fn colliders(fracture: &Fracture, density: f32, size: f32) -> Vec<Option<ColliderBuilder>> {
+    let collider = |piece: &Piece| {
+        let mass = piece.volume * density;
+        let is_body = piece.stage == Stage::Chunk
+            && fracture.material != Material::Glass
+            && mass >= LEAST_BODY_MASS * size.powi(3);
+        let shrunk = || piece.corners.iter().map(|corner| *corner * BODY_SCALE).collect::<Vec<_>>();
+        let collider = is_body.then(|| ColliderBuilder::convex_hull(&shrunk()))??;
+        let mut inertia = collider.shape.mass_properties(1.0);
+        inertia.set_mass(mass, true);
+        Some(collider.mass_properties(inertia).friction(fracture.material.traits().friction))
+    };
+    fracture.pieces.iter().take_while(|piece| piece.stage <= Stage::Chunk).map(collider).collect()
+}
+
 impl Wreckage {
     /// `burst` is the point of the blow, and the speed with which it scatters pieces.
     pub(super) fn release(
@@ -29,23 +45,18 @@ impl Wreckage {
         world: &mut PhysicsWorld,
         wreck: &mut Wreck,
     ) {
-        let (fracture, density) = (&self.things[thing].fracture, self.things[thing].density);
+        let Thing { fracture, colliders, .. } = &mut self.things[thing];
         let (piece, life) = (&fracture.pieces[index], wreck.begin(thing, index, false, &motion.pose));
         let mut any_way = || Vec3::from_array([(); 3].map(|()| 2.0 * self.random.f32() - 1.0));
         let outward = (motion.pose.translation - point).normalize_or_zero();
         motion.velocity += (outward * OUTWARD + any_way() * SCATTER) * burst;
         motion.spin += any_way() * (TUMBLE * burst / piece.radius).min(FASTEST_SPIN);
 
-        let mass = piece.volume * density;
-        let is_body = piece.stage == Stage::Chunk
-            && fracture.material != Material::Glass
-            && mass >= LEAST_BODY_MASS * world.integration_parameters.length_unit.powi(3)
-            && self.bodies.len() < MAX_BODIES;
-        let shrunk = || piece.corners.iter().map(|corner| *corner * BODY_SCALE).collect::<Vec<_>>();
-        if let Some(collider) = is_body.then(|| ColliderBuilder::convex_hull(&shrunk())).flatten() {
+        if self.bodies.len() < MAX_BODIES
+            && let Some(collider) = colliders.get_mut(index).and_then(Option::take)
+        {
             let body =
                 RigidBodyBuilder::dynamic().pose(motion.pose).linvel(motion.velocity).angvel(motion.spin);
-            let collider = collider.mass(mass).friction(fracture.material.traits().friction);
             let (_, collider) = world.insert(body, collider.user_data(PIECE_MARK + thing as u128));
             self.bodies.push(Solid { thing, piece: index, life, collider });
         } else {
