@@ -11,7 +11,7 @@ pub(crate) use idle::Pace;
 
 use crate::balance::Balancer;
 use crate::binding::Binding;
-use crate::constants::STANDING_CONTACTS;
+use crate::constants::{PLANES_PER_BODY, STANDING_CONTACTS};
 use crate::drive::bounce::Landing;
 use crate::drive::command::Drives;
 use crate::drive::inertia::{self, Inertia};
@@ -175,6 +175,11 @@ impl State {
         prefetch(&self.inertias);
         self.target_push.prefetch();
         self.drawn_push.prefetch();
+    }
+
+    /// One place among the events stays free for giving up or a reset.
+    pub fn has_room_for_contact(&self) -> bool {
+        self.events.len() + 1 < self.bodies.len() * PLANES_PER_BODY
     }
 
     pub fn check_length(&self, pose: &[Transform]) -> Result<(), Error> {

@@ -3,7 +3,7 @@
 use super::Sets;
 use super::bodies::Bodies;
 use crate::character::state::State;
-use crate::constants::{GROUND_COSINE, PLANES_PER_BODY};
+use crate::constants::GROUND_COSINE;
 use crate::tuning::channel::Channel;
 use crate::{Contact, Event};
 use glam::Vec3;
@@ -21,9 +21,7 @@ impl Bodies {
             {
                 let other = if pair.collider1 == own { pair.collider2 } else { pair.collider1 };
                 let impulse = pair.total_impulse_magnitude();
-                // One place stays free for giving up or a reset.
-                let full = state.events.len() + 1 >= state.bodies.len() * PLANES_PER_BODY;
-                if impulse > 0.0 && !full && self.body_of(other).is_none() {
+                if impulse > 0.0 && state.has_room_for_contact() && self.body_of(other).is_none() {
                     touching.push((own, other));
                     note(sets, state, pair, body, [own, other], !earlier.contains(&(own, other)));
                 }

@@ -139,8 +139,7 @@ impl Bodies {
                 self.parts[plane.body].collider,
                 ColliderHandle::from_raw_parts(plane.source.0, plane.source.1),
             );
-            // One place stays free for giving up or a reset.
-            let has_room = state.events.len() + 1 < state.bodies.len() * PLANES_PER_BODY;
+            let has_room = state.has_room_for_contact();
             if plane.normal.dot(point) - plane.offset < gap && has_room && !touching.contains(&pair) {
                 touching.push(pair);
                 state.mixer.profiles.touch(plane.body, plane.is_ground);

@@ -16,10 +16,9 @@ use glam::{Quat, Vec3, Vec3A};
 pub(super) struct Flight {
     start: Quat,
     end: Quat,
-    /// How far its centre of mass and its joint move, and how far it turns.
+    /// How far its centre of mass and its joint move.
     travel: Vec3A,
     joint_travel: Vec3A,
-    turn: Vec3A,
     /// From its joint to its centre of mass, and from its parent's joint to its own, at the start.
     center: Vec3A,
     arm: Vec3A,
@@ -66,7 +65,7 @@ impl Work {
                 (Vec3A::from(velocity.linear + falling) * seconds, Vec3A::from(velocity.angular) * seconds);
             let (start, end) = (frame.rotation, turn_of(turn) * frame.rotation);
             let (center, end_center) = (rotate(start, body.center.into()), rotate(end, body.center.into()));
-            (flight.start, flight.end, flight.travel, flight.turn) = (start, end, travel, turn);
+            (flight.start, flight.end, flight.travel) = (start, end, travel);
             (flight.center, flight.mean_center) = (center, 0.5 * (center + end_center));
             flight.joint_travel = travel + center - end_center;
             flight.pulls = Default::default();

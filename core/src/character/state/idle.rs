@@ -10,7 +10,7 @@ use crate::{Detail, Step, Transform};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Pace {
     Simulated,
-    /// It only noted the keyframes. The bodies' frames are out of date until `stand_on_last_keys`.
+    /// It only noted the keyframes. The bodies' frames are out of date until `place_last_keys`.
     OnKeys,
     Asleep,
 }
