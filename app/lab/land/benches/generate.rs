@@ -1,6 +1,7 @@
 //! The time and memory of the largest stage, and the share of that time that a brush stroke takes.
 //!
-//! `cargo bench -p tonus-land --bench generate`. Processor time and memory are read from Linux's `/proc`.
+//! `cargo bench -p tonus-land --bench generate [PART OF AN EDIT'S NAME]`.
+//! Processor time and memory are read from Linux's `/proc`.
 
 use rayon::prelude::*;
 use std::path::Path;
@@ -11,26 +12,34 @@ use tonus_land::{Brush, Detail, Land, MAX_SIZE, Mesh, Preset, Stroke};
 const THREADS: usize = 2;
 /// Strokes that are on the stage before the timed one.
 const EARLIER_STROKES: usize = 200;
-/// Runs of each edit, because `/proc` counts in hundredths of a second.
-const RUNS: u32 = 10;
+/// Every run is the same, so the least time is the one that other work disturbed least.
+const RUNS: u32 = 9;
 
 type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
 
 /// Seconds of every thread so far.
 fn processor_time() -> Fallible<f64> {
-    let stat = std::fs::read_to_string("/proc/self/stat")?;
-    let fields = stat.rsplit(')').next().unwrap_or_default().split_whitespace();
-    let ticks: Result<f64, _> = fields.skip(11).take(2).map(str::parse::<f64>).sum();
-    Ok(ticks? / 100.0)
+    // A running thread's count is brought up to date when it yields.
+    std::thread::yield_now();
+    let mut nanoseconds = 0.0;
+    for thread in std::fs::read_dir("/proc/self/task")? {
+        let stat = std::fs::read_to_string(thread?.path().join("schedstat"))?;
+        nanoseconds += stat.split_whitespace().next().unwrap_or_default().parse::<f64>()?;
+    }
+    Ok(nanoseconds / 1e9)
 }
 
-/// The last result, and the mean seconds of the processor and of the clock.
-fn timed<T>(runs: u32, work: impl Fn() -> Fallible<T>) -> Fallible<(T, [f64; 2])> {
-    let (processor, clock) = (processor_time()?, Instant::now());
-    (1..runs).try_for_each(|_| work().map(drop))?;
-    let result = work()?;
-    let seconds = [processor_time()? - processor, clock.elapsed().as_secs_f64()];
-    Ok((result, seconds.map(|it| it / f64::from(runs))))
+/// The last result, and the least seconds of the processor and of the clock.
+fn timed<T>(work: impl Fn() -> Fallible<T>) -> Fallible<(T, [f64; 2])> {
+    let mut least = [f64::MAX; 2];
+    let mut run = || -> Fallible<T> {
+        let (processor, clock) = (processor_time()?, Instant::now());
+        let result = work()?;
+        least = [least[0].min(processor_time()? - processor), least[1].min(clock.elapsed().as_secs_f64())];
+        Ok(result)
+    };
+    (1..RUNS).try_for_each(|_| run().map(drop))?;
+    Ok((run()?, least))
 }
 
 /// In full detail, of the tiles that `old` does not share.
@@ -54,7 +63,7 @@ fn main() -> Fallible<()> {
         let place = [0; 2].map(|_| (dice.f32() - 0.5) * MAX_SIZE as f32);
         recipe.strokes.push(Stroke { strength: 0.2, ..stroke(Brush::ALL[index % Brush::ALL.len()], place) });
     }
-    let ((land, all_meshes), [whole, clock]) = timed(1, || {
+    let ((land, all_meshes), [whole, clock]) = timed(|| {
         let land = Land::generate(&recipe, folder, &|_| true)?;
         let meshes = meshes(&land, None);
         Ok((land, meshes))
@@ -75,14 +84,30 @@ fn main() -> Fallible<()> {
     }
     let largest = |brush, place| Stroke { radius: 64.0, strength: 1.0, ..stroke(brush, place) };
     strokes.push(("The largest brush, on a hill".into(), largest(Brush::Raise, places[0].1)));
-    // The worst case: the whole river sinks.
-    strokes
-        .push(("A 32 m pit at the river's source".into(), largest(Brush::Lower, recipe.rivers[0].points[0])));
+    strokes.push(("The largest smoothing brush".into(), largest(Brush::Smooth, places[1].1)));
+    strokes.push(("The largest planting brush".into(), largest(Brush::Plant, places[0].1)));
+    let (river, lake) = (&recipe.rivers[0].points, recipe.lakes[0].center);
+    strokes.push(("A 32 m dam across the river".into(), largest(Brush::Raise, river[4])));
+    strokes.push(("The lake's bed raised by 32 m".into(), largest(Brush::Raise, lake)));
+    strokes.push(("A 32 m pit on the road".into(), largest(Brush::Lower, places[2].1)));
+    // The worst cases: all of the river below them sinks, and the lake with it.
+    strokes.push(("A 32 m pit in the lake".into(), largest(Brush::Lower, lake)));
+    strokes.push((
+        "An 8 m pit at the river's source".into(),
+        Stroke { strength: 1.0, ..stroke(Brush::Lower, river[0]) },
+    ));
+    strokes.push((
+        "A 16 m pit at the river's source".into(),
+        Stroke { strength: 0.5, ..largest(Brush::Lower, river[0]) },
+    ));
+    strokes.push(("A 32 m pit at the river's source".into(), largest(Brush::Lower, river[0])));
+    let wanted = std::env::args().skip(1).find(|it| !it.starts_with('-')).unwrap_or_default();
+    strokes.retain(|(label, _)| label.contains(&wanted));
     for (label, stroke) in strokes {
         let mut edited = recipe.clone();
         edited.strokes.push(stroke);
         let edit = |from: &Land, recipe| {
-            timed(RUNS, || {
+            timed(|| {
                 let land = from.regenerate(recipe, folder, &|_| true)?;
                 Ok((meshes(&land, Some(from)).len(), land))
             })

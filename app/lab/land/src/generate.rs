@@ -2,7 +2,8 @@
 
 use crate::bedrock::{Bedrock, Source};
 use crate::grid::{Area, Grid, Tiling};
-use crate::ground::{Courses, Ground, MARGIN};
+use crate::ground::{Courses, Ground, MARGIN, Makings};
+use crate::lanes::Places;
 use crate::noise::{Noise, mix};
 use crate::scatter::{Tending, scatter};
 use crate::structures::{Footing, Rod};
@@ -74,21 +75,19 @@ fn build(recipe: &Recipe, folder: &Path, old: Option<&Land>, meter: &Meter) -> R
         None => Arc::new(Bedrock::new(source, folder, meter)?),
     };
     let before = old.map(|old| (&old.inputs.sculpted, old.recipe().strokes.as_slice()));
-    let sculpted = strokes::sculpted(&bedrock.heights, &recipe.strokes, before, || meter.report(0.6))?;
+    let (sculpted, brushed) =
+        strokes::sculpted(&bedrock.heights, &recipe.strokes, before, || meter.report(0.6))?;
     let courses = courses(recipe, tiling, &sculpted);
 
     let old = old.filter(|old| old.recipe().woods == recipe.woods);
     let grounds = meter.each_tile(tiling, [0.6, 0.85], |tile| {
         let area = tiling.area(tile);
-        let kept = old.map(|old| (&old.inputs, &old.tiles[tile].ground));
-        if let Some((inputs, ground)) = kept
-            && inputs.courses[tile] == courses[tile]
-            && inputs.sculpted.agrees(&sculpted, area.grown(MARGIN))
-        {
-            return ground.clone();
-        }
-        let ground = Ground::new(area, recipe, &bedrock, &sculpted, &courses[tile]);
-        kept.filter(|(_, old)| ***old == ground).map_or_else(|| Arc::new(ground), |(_, old)| old.clone())
+        let makings = Makings { recipe, sculpted: &sculpted, courses: &courses[tile] };
+        let Some(old) = old else { return Arc::new(Ground::new(area, &bedrock, &makings)) };
+        let moved = old.inputs.sculpted.difference(&sculpted, area.grown(MARGIN).within(brushed));
+        let (edited, ground) =
+            (moved.union(old.inputs.courses[tile].difference(&courses[tile])), &old.tiles[tile].ground);
+        ground.remade(edited, &makings).map_or_else(|| ground.clone(), Arc::new)
     })?;
 
     let rods = structures::rods(recipe, &|place: Vec2| {
@@ -104,13 +103,16 @@ fn build(recipe: &Recipe, folder: &Path, old: Option<&Land>, meter: &Meter) -> R
     let old = old.filter(|old| old.recipe().plants == recipe.plants);
     let tiles = meter.each_tile(tiling, [0.85, 1.0], |tile| {
         let (ground, rods, tending) = (&grounds[tile], &own_rods[tile], &tendings[tile]);
-        if let Some(old) = old
-            && Arc::ptr_eq(&old.tiles[tile].ground, ground)
-            && (&old.tiles[tile].rods, &old.inputs.tendings[tile]) == (rods, tending)
+        let tended_alike =
+            old.filter(|old| old.inputs.tendings[tile] == *tending).map(|old| &old.tiles[tile]);
+        if let Some(old) = tended_alike
+            && Arc::ptr_eq(&old.ground, ground)
+            && old.rods == *rods
         {
-            return old.tiles[tile].clone();
+            return old.clone();
         }
-        Arc::new(Tile::new(tiling, tile, ground.clone(), rods.clone(), scatter(recipe, ground, tending)))
+        let sown = scatter(recipe, ground, tending, tended_alike.map(Arc::as_ref));
+        Arc::new(Tile::new(tiling, tile, ground.clone(), rods.clone(), sown))
     })?;
     meter.report(1.0)?;
     let regions = regions(recipe.size, &tiles, old);
@@ -122,7 +124,7 @@ fn courses(recipe: &Recipe, tiling: Tiling, sculpted: &Grid<f32>) -> Vec<Courses
     let noise = Noise::new(recipe.seed);
     let reaches = tiling.share_out(waters::reaches(recipe, sculpted), |it| it.area().grown(MARGIN));
     let stretches = roads::stretches(recipe, |place| {
-        let water = Waterside::at(&reaches[tiling.at(place)], &noise, place);
+        let [water, ..] = Waterside::at(&reaches[tiling.at(place)], &noise, Places::splat(place));
         Waterside { depth: 0.0, ..water }.carve(sculpted.bilinear(place))
     });
     let stretches = tiling.share_out(stretches, |it| it.area().grown(MARGIN));

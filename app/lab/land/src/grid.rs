@@ -38,6 +38,14 @@ impl Area {
         if common.is_empty() { Self::EMPTY } else { common }
     }
 
+    #[inline]
+    pub fn meets(self, other: Self) -> bool {
+        self.low.x <= other.high.x
+            && other.low.x <= self.high.x
+            && self.low.y <= other.high.y
+            && other.low.y <= self.high.y
+    }
+
     pub fn grown(self, margin: i32) -> Self {
         Self { low: self.low - margin, high: self.high + margin }
     }
@@ -45,6 +53,10 @@ impl Area {
     pub fn count(self) -> usize {
         let sides = (self.high - self.low + 1).max(IVec2::ZERO);
         sides.x as usize * sides.y as usize
+    }
+
+    pub fn row_starts(self) -> impl Iterator<Item = IVec2> {
+        (self.low.y..=self.high.y).map(move |z| self.low.with_y(z))
     }
 
     /// Row by row.
@@ -62,9 +74,11 @@ pub(crate) struct Grid<T> {
 }
 
 impl<T> Grid<T> {
-    pub fn new(area: Area, value: impl FnMut(IVec2) -> T) -> Self {
+    pub fn new(area: Area, mut value: impl FnMut(IVec2) -> T) -> Self {
         let mut values = Vec::with_capacity(area.count());
-        values.extend(area.points().map(value));
+        for z in area.low.y..area.high.y + 1 {
+            values.extend((area.low.x..area.high.x + 1).map(|x| value(IVec2::new(x, z))));
+        }
         Self { area, values }
     }
 
@@ -77,9 +91,33 @@ impl<T> Grid<T> {
         Self { area, values: (0..area.count() as i32).into_par_iter().map(|it| value(point(it))).collect() }
     }
 
+    #[inline]
     fn offset(&self, point: IVec2) -> usize {
-        let inside = point.clamp(self.area.low, self.area.high) - self.area.low;
-        (inside.y * (self.area.high.x - self.area.low.x + 1) + inside.x) as usize
+        let Area { low, high } = self.area;
+        let [x, z] =
+            [point.x.min(high.x).max(low.x).abs_diff(low.x), point.y.min(high.y).max(low.y).abs_diff(low.y)];
+        z as usize * (high.x.abs_diff(low.x) as usize + 1) + x as usize
+    }
+
+    /// The values from `start` to the end of its row.
+    pub fn row(&self, start: IVec2) -> &[T] {
+        &self.values[self.offset(start)..=self.offset(start.with_x(self.area.high.x))]
+    }
+
+    pub fn row_mut(&mut self, start: IVec2) -> &mut [T] {
+        let row = self.offset(start)..=self.offset(start.with_x(self.area.high.x));
+        &mut self.values[row]
+    }
+
+    /// Copies `patch` over the points that it covers, which must all be here.
+    pub fn paste(&mut self, patch: &Self)
+    where
+        T: Copy,
+    {
+        for start in patch.area.row_starts() {
+            let row = patch.row(start);
+            self.row_mut(start)[..row.len()].copy_from_slice(row);
+        }
     }
 
     /// The cell that holds `place`, or the nearest, and how far across it that is.
@@ -89,7 +127,8 @@ impl<T> Grid<T> {
     }
 
     /// The corners of the drawn triangle at `place`, anticlockwise from above, and their weights there.
-    pub fn triangle(&self, place: Vec2) -> [(IVec2, f32); 3] {
+    #[inline]
+    fn triangle(&self, place: Vec2) -> [(IVec2, f32); 3] {
         let (cell, Vec2 { x, y }) = self.cell(place);
         if x + y <= 1.0 {
             [(cell, 1.0 - x - y), (cell + IVec2::Y, y), (cell + IVec2::X, x)]
@@ -98,13 +137,22 @@ impl<T> Grid<T> {
         }
     }
 
+    /// The drawn triangle at `place`, in any grid of this area.
+    pub fn facet(&self, place: Vec2) -> Facet {
+        let [a, b, c] = self.triangle(place);
+        Facet {
+            points: [a.0, b.0, c.0],
+            offsets: [self.offset(a.0), self.offset(b.0), self.offset(c.0)],
+            weights: [a.1, b.1, c.1],
+        }
+    }
+
     /// `field` across the drawn triangle.
     pub fn blend<V>(&self, place: Vec2, field: impl Fn(&T) -> V) -> V
     where
         V: std::ops::Mul<f32, Output = V> + std::ops::Add<Output = V>,
     {
-        let [a, b, c] = self.triangle(place).map(|(corner, weight)| field(&self[corner]) * weight);
-        a + b + c
+        self.facet(place).blend(self, field)
     }
 
     /// The four corners of the cell at `place`, and their bilinear weights.
@@ -119,15 +167,45 @@ impl<T> Grid<T> {
     }
 }
 
+/// A place's triangle, found once to be read many times.
+pub(crate) struct Facet {
+    /// Anticlockwise from above.
+    pub points: [IVec2; 3],
+    offsets: [usize; 3],
+    weights: [f32; 3],
+}
+
+impl Facet {
+    #[inline]
+    pub fn corners<'a, T>(&self, grid: &'a Grid<T>) -> [&'a T; 3] {
+        let [a, b, c] = self.offsets;
+        [&grid.values[a], &grid.values[b], &grid.values[c]]
+    }
+
+    #[inline]
+    pub fn blend<T, V>(&self, grid: &Grid<T>, field: impl Fn(&T) -> V) -> V
+    where
+        V: std::ops::Mul<f32, Output = V> + std::ops::Add<Output = V>,
+    {
+        let [a, b, c] = self.corners(grid);
+        field(a) * self.weights[0] + field(b) * self.weights[1] + field(c) * self.weights[2]
+    }
+}
+
 impl Grid<f32> {
     pub fn bilinear(&self, place: Vec2) -> f32 {
         self.square(place).iter().map(|&(corner, weight)| self[corner] * weight).sum()
     }
 
     /// The rise per point along each axis, between those `reach` to either side.
+    #[inline]
     pub fn gradient(&self, point: IVec2, reach: i32) -> Vec2 {
-        let rise = |axis: IVec2| self[point + axis * reach] - self[point - axis * reach];
-        Vec2::new(rise(IVec2::X), rise(IVec2::Y)) / (2 * reach) as f32
+        let (low, high) = (point - reach, point + reach);
+        let rise = Vec2::new(
+            self[point.with_x(high.x)] - self[point.with_x(low.x)],
+            self[point.with_y(high.y)] - self[point.with_y(low.y)],
+        );
+        rise / (2 * reach) as f32
     }
 
     /// The mean of the square within `reach`, over `area`. Each is summed afresh, so it is the same for any area.
@@ -139,13 +217,18 @@ impl Grid<f32> {
         Self::new(area, |point| mean(&rows, point, IVec2::Y))
     }
 
-    /// Whether both hold the same bits throughout `area`. They must cover the same points.
-    pub fn agrees(&self, other: &Self, area: Area) -> bool {
-        (area.low.y..=area.high.y).all(|z| {
+    /// Holds the points of `area` at which the two have different bits. They must cover the same points.
+    pub fn difference(&self, other: &Self, area: Area) -> Area {
+        let area = area.within(self.area);
+        let in_row = |z: i32| {
             let row = self.offset(area.low.with_y(z))..=self.offset(area.high.with_y(z));
             let pairs = self.values[row.clone()].iter().zip(&other.values[row]);
-            pairs.fold(0, |differing, (a, b)| differing | (a.to_bits() ^ b.to_bits())) == 0
-        })
+            let differs = |(a, b): (&f32, &f32)| a.to_bits() != b.to_bits();
+            let ends = [pairs.clone().position(differs)?, pairs.clone().rposition(differs)?];
+            let [low, high] = ends.map(|it| IVec2::new(area.low.x + it as i32, z));
+            Some(Area { low, high })
+        };
+        (area.low.y..=area.high.y).filter_map(in_row).fold(Area::EMPTY, Area::union)
     }
 }
 
@@ -153,12 +236,14 @@ impl Grid<f32> {
 impl<T> std::ops::Index<IVec2> for Grid<T> {
     type Output = T;
 
+    #[inline]
     fn index(&self, point: IVec2) -> &T {
         &self.values[self.offset(point)]
     }
 }
 
 impl<T> std::ops::IndexMut<IVec2> for Grid<T> {
+    #[inline]
     fn index_mut(&mut self, point: IVec2) -> &mut T {
         let offset = self.offset(point);
         &mut self.values[offset]

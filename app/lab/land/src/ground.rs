@@ -1,12 +1,15 @@
 //! A tile's finished ground: carved by water, evened by roads, and stepped into strata where it is steep.
 
 use crate::bedrock::Bedrock;
-use crate::grid::{Area, Grid};
+use crate::grid::{Area, Facet, Grid};
+use crate::lanes::survey;
+use crate::native::{Native, natives};
 use crate::noise::{Noise, mix, ramp};
 use crate::roads::{Roadside, Stretch};
 use crate::waters::{LEVEE, Reach, Waterside};
 use crate::{Recipe, Water, palette};
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use std::sync::Arc;
 
 /// Points around a tile that it reads: two for the slope that makes a cliff, and one more for normals.
 pub(crate) const MARGIN: i32 = 3;
@@ -28,10 +31,6 @@ pub(crate) struct Point {
     pub rock: f32,
     /// Its height, counted in strata.
     pub stratum: f32,
-    /// How much of it is under fallen rock, 0 to 1.
-    pub rubble: f32,
-    /// 0 in the open, and 1 in a wood.
-    pub wood: f32,
     /// Of whatever is neither rock nor road.
     pub color: Vec3,
 }
@@ -39,6 +38,8 @@ pub(crate) struct Point {
 #[derive(Debug, PartialEq)]
 pub(crate) struct Ground {
     pub points: Grid<Point>,
+    /// For those, and one more all round.
+    pub natives: Arc<Grid<Native>>,
     pub stage: Area,
     /// Where the stage's sides end.
     pub bottom: f32,
@@ -51,60 +52,91 @@ pub(crate) struct Courses {
     pub stretches: Vec<Stretch>,
 }
 
-impl Ground {
-    /// Of `recipe`, it reads only `woods` and what `bedrock` was made from.
-    pub fn new(
-        area: Area,
-        recipe: &Recipe,
-        bedrock: &Bedrock,
-        sculpted: &Grid<f32>,
-        courses: &Courses,
-    ) -> Self {
+impl Courses {
+    /// Holds every point that the two may carve differently.
+    pub fn difference(&self, other: &Self) -> Area {
+        fn unlike<T: PartialEq>(lists: [&[T]; 2], area: impl Fn(&T) -> Area) -> Area {
+            let pairs = (0..lists[0].len().max(lists[1].len())).map(|at| lists.map(|list| list.get(at)));
+            pairs.filter(|[a, b]| a != b).flatten().flatten().map(area).fold(Area::EMPTY, Area::union)
+        }
+        unlike([&self.reaches, &other.reaches], Reach::area)
+            .union(unlike([&self.stretches, &other.stretches], Stretch::area))
+    }
+}
+
+/// What a tile's ground is made from, besides its natives.
+pub(crate) struct Makings<'a> {
+    /// Only what the bedrock was made from is read, and `woods`.
+    pub recipe: &'a Recipe,
+    pub sculpted: &'a Grid<f32>,
+    pub courses: &'a Courses,
+}
+
+impl Makings<'_> {
+    /// Each is the same for any `area` that holds it.
+    fn points(&self, area: Area, natives: &Grid<Native>) -> Grid<Point> {
+        let &Self { recipe, sculpted, courses } = self;
         let (noise, cliffs, stage) = (Noise::new(recipe.seed), recipe.cliffs, sculpted.area);
         let window = area.grown(MARGIN).within(stage);
-        let sides = Grid::new(window, |point| {
-            let place = point.as_vec2();
-            (Waterside::at(&courses.reaches, &noise, place), Roadside::at(&courses.stretches, place))
-        });
-        let carved = Grid::new(window, |point| carve(sculpted[point], &sides[point].0, &sides[point].1));
-        // Strata dip and buckle, so that no ledge runs level for long.
-        let buckle = Grid::new(area.grown(1).within(stage), |point| {
-            0.7 * noise.at(point.as_vec2(), 83.0) + 0.12 * noise.at(point.as_vec2(), 14.0)
-        });
-        let heights = Grid::new(buckle.area, |point| {
-            let (height, (water, road)) = (carved[point], &sides[point]);
-            let is_cliff = ramp(cliffs.slope - 5.0, cliffs.slope + 5.0, degrees(carved.gradient(point, 2)));
-            let share = is_cliff * ramp(LEVEE, LEVEE + 2.0, water.shore) * ramp(0.5, 3.0, road.edge);
+        let waters =
+            survey(window, (&courses.reaches, Reach::area), |near, at| Waterside::at(near, &noise, at));
+        let roads = survey(window, (&courses.stretches, Stretch::area), Roadside::at);
+        let carved = Grid::new(window, |point| carve(sculpted[point], &waters[point], &roads[point]));
+        // Well short of any cliff, which spares most points their angle.
+        let gentle = (cliffs.slope - 6.0).to_radians().tan();
+        let heights = Grid::new(area.grown(1).within(stage), |point| {
+            let (height, gradient) = (carved[point], carved.gradient(point, 2));
+            if gradient.length_squared() < gentle * gentle {
+                return height;
+            }
+            let is_cliff = ramp(cliffs.slope - 5.0, cliffs.slope + 5.0, degrees(gradient));
+            let share =
+                is_cliff * ramp(LEVEE, LEVEE + 2.0, waters[point].shore) * ramp(0.5, 3.0, roads[point].edge);
             if share == 0.0 {
                 return height;
             }
-            let within = (height / cliffs.strata + buckle[point]).rem_euclid(1.0);
+            let within = (height / cliffs.strata + natives[point].buckle).rem_euclid(1.0);
             let ledge = (ramp(0.25, 0.75, within) - within) * cliffs.strata;
             let unbroken = ramp(-1.0, -0.45, noise.at(point.as_vec2(), 19.0));
             height + share * (ledge * unbroken + 0.4 * noise.at(point.as_vec2(), 4.7))
         });
-        let points = Grid::new(area, |point| {
-            let (place, height, (water, road)) = (point.as_vec2(), heights[point], &sides[point]);
-            let (gradient, mottle) = (heights.gradient(point, 1), noise.at(place, 4.3));
-            let woodland = 0.5 + 0.5 * noise.fractal(place, 140.0, 3, 0.45);
-            let tree_line = mix(1.0, 0.0, recipe.woods.powf(0.8));
+        Grid::new(area, |point| {
+            let (height, water, native) = (heights[point], &waters[point], &natives[point]);
+            let gradient = heights.gradient(point, 1);
             let mut it = Point {
                 height,
                 normal: Vec3::new(-gradient.x, 1.0, -gradient.y).normalize(),
                 surface: if water.shore < LEVEE { water.level } else { height - 1.0 },
                 current: if water.shore < LEVEE { water.current } else { Vec2::ZERO },
                 shore: water.shore,
-                road: road.edge + 0.18 * mottle,
-                rock: degrees(gradient) - cliffs.slope + 3.0 * mottle,
-                stratum: height / cliffs.strata + buckle[point],
-                rubble: bedrock.erosion.rubble(place),
-                wood: ramp(tree_line - 0.08, tree_line + 0.08, woodland) * ramp(0.0, 0.05, recipe.woods),
+                road: roads[point].edge + 0.18 * native.mottle,
+                rock: degrees(gradient) - cliffs.slope + 3.0 * native.mottle,
+                stratum: height / cliffs.strata + native.buckle,
                 color: Vec3::ZERO,
             };
-            it.color = palette::soil(&it, &noise, place, mottle, bedrock.erosion.sediment(place));
+            it.color = palette::soil(&it, native);
             it
-        });
-        Self { points, stage, bottom: bedrock.bottom }
+        })
+    }
+}
+
+impl Ground {
+    pub fn new(area: Area, bedrock: &Bedrock, makings: &Makings) -> Self {
+        let stage = makings.sculpted.area;
+        let natives = Arc::new(natives(area.grown(1).within(stage), makings.recipe, bedrock));
+        Self { points: makings.points(area, &natives), natives, stage, bottom: bedrock.bottom }
+    }
+
+    /// What [`Self::new`] gives for makings that differ from its own only within `edited`; `None` if that is itself.
+    pub fn remade(&self, edited: Area, makings: &Makings) -> Option<Self> {
+        let area = Some(edited.grown(MARGIN).within(self.points.area)).filter(|it| !it.is_empty())?;
+        let patch = makings.points(area, &self.natives);
+        if area.row_starts().all(|start| self.points.row(start).starts_with(patch.row(start))) {
+            return None;
+        }
+        let mut points = self.points.clone();
+        points.paste(&patch);
+        Some(Self { points, natives: self.natives.clone(), ..*self })
     }
 
     pub fn height_at(&self, place: Vec2) -> f32 {
@@ -112,8 +144,13 @@ impl Ground {
     }
 
     pub fn normal_at(&self, place: Vec2) -> Vec3 {
-        let [a, b, c] =
-            self.points.triangle(place).map(|(it, _)| lifted(it.as_vec2(), self.points[it].height));
+        self.normal_of(&self.points.facet(place))
+    }
+
+    pub fn normal_of(&self, facet: &Facet) -> Vec3 {
+        let corners = facet.corners(&self.points);
+        let corner = |at: usize| lifted(facet.points[at].as_vec2(), corners[at].height);
+        let [a, b, c] = [corner(0), corner(1), corner(2)];
         (b - a).cross(c - a).normalize()
     }
 

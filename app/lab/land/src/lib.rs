@@ -3,7 +3,7 @@
 //! A [`Recipe`] becomes a [`Land`] of [`Tile`]s, in steps that each read only those before: the bedrock, the strokes
 //! that move ground, the courses of water and roads, each tile's ground, the structures, and what is scattered on each
 //! tile. A tile's steps are pure functions of inputs that the land keeps, so [`Land::regenerate`] repeats only those
-//! whose inputs differ, and gives what [`Land::generate`] would.
+//! whose inputs differ, over only the part of the tile that they reach, and gives what [`Land::generate`] would.
 //!
 //! Lengths are in metres, Y is up, and the middle of the stage is at X = Z = 0.
 
@@ -17,9 +17,11 @@ mod ground;
 mod heightmap;
 mod kind;
 mod land;
+mod lanes;
 mod map;
 mod mesh;
 mod models;
+mod native;
 mod noise;
 mod palette;
 mod presets;

@@ -15,7 +15,17 @@ pub struct Mesh {
 }
 
 impl Mesh {
+    pub(crate) fn with_room(vertices: usize, indices: usize) -> Self {
+        Self {
+            positions: Vec::with_capacity(vertices),
+            normals: Vec::with_capacity(vertices),
+            colors: Vec::with_capacity(vertices),
+            indices: Vec::with_capacity(indices),
+        }
+    }
+
     /// Returns its index. `color` is sRGB, 0 to 255.
+    #[inline]
     pub(crate) fn vertex(&mut self, position: Vec3, normal: Vec3, color: Vec3) -> u32 {
         self.positions.push(position.to_array());
         self.normals.push(normal.to_array());

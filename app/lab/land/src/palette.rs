@@ -2,8 +2,9 @@
 
 use crate::ground::Point;
 use crate::mesh::rgb;
-use crate::noise::{Noise, ramp};
-use glam::{Vec2, Vec3};
+use crate::native::Native;
+use crate::noise::ramp;
+use glam::Vec3;
 
 const LUSH: Vec3 = rgb(92, 126, 64);
 const MEADOW: Vec3 = rgb(122, 144, 72);
@@ -32,14 +33,14 @@ const BANDS: [Vec3; 11] = [
 /// Bands of colour from one ledge to the next.
 pub(crate) const BANDS_PER_STRATUM: f32 = 5.0;
 
-/// Grass, earth or sand. `mottle` is fine noise, -1 to 1. Gullies and the silt below them are greener.
-pub(crate) fn soil(point: &Point, noise: &Noise, place: Vec2, mottle: f32, sediment: f32) -> Vec3 {
-    let damp = ramp(20.0, 2.0, point.shore) + 0.7 * ramp(0.3, 1.8, sediment.abs());
-    let dryness = 0.65 * noise.at(place, 97.0) + 0.3 * noise.at(place, 23.0) + 0.1 * mottle - 0.5 * damp;
+/// Grass, earth or sand. It is greener by water and on silt.
+pub(crate) fn soil(point: &Point, native: &Native) -> Vec3 {
+    let damp = ramp(20.0, 2.0, point.shore) + 0.7 * native.silt;
+    let (dryness, mottle) = (native.dryness - 0.5 * damp, native.mottle);
     let grass = LUSH.lerp(MEADOW, ramp(-0.8, 0.1, dryness)).lerp(STRAW, ramp(0.1, 1.0, dryness));
-    let grass = grass.lerp(FOREST_FLOOR, point.wood * 0.75);
+    let grass = grass.lerp(FOREST_FLOOR, native.wood * 0.75);
     let bare = 0.6 * ramp(-14.0, 2.0, point.rock) + 0.5 * ramp(1.2, -0.2, point.road);
-    let soil = grass.lerp(SCREE, 0.75 * ramp(0.25, 0.75, point.rubble + 0.12 * mottle)).lerp(EARTH, bare);
+    let soil = grass.lerp(SCREE, 0.75 * ramp(0.25, 0.75, native.rubble + 0.12 * mottle)).lerp(EARTH, bare);
     let beach = soil.lerp(SAND, ramp(2.9, 1.4, point.shore + 0.6 * mottle));
     beach.lerp(BED, ramp(0.5, -0.8, point.shore)) * (1.0 + 0.025 * mottle)
 }

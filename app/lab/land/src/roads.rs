@@ -2,9 +2,10 @@
 
 use crate::Recipe;
 use crate::grid::Area;
-use crate::noise::{mix, ramp};
-use crate::spline::{evened, nearest, stations};
-use glam::Vec2;
+use crate::lanes::Places;
+use crate::noise::ramp;
+use crate::spline::{evened, stations};
+use glam::{Vec2, Vec4};
 
 /// Metres between a road's stations.
 const SPACING: f32 = 2.0;
@@ -51,19 +52,21 @@ pub(crate) struct Roadside {
 }
 
 impl Roadside {
-    pub fn at(stretches: &[Stretch], place: Vec2) -> Self {
-        let (mut edge, mut heights, mut weights) = (VERGE, 0.0, 0.0);
+    pub fn at(stretches: &[Stretch], places: Places) -> [Self; 4] {
+        let (mut edge, mut heights, mut weights) = (Vec4::splat(VERGE), Vec4::ZERO, Vec4::ZERO);
         for stretch in stretches {
-            let (share, distance) = nearest(stretch.ends, place);
+            let (share, distance) = places.nearest(stretch.ends);
             let outside = distance - stretch.half_width;
-            if outside < VERGE {
-                // A mean, so that roads which cross meet at one height.
-                let weight = ((VERGE - outside) / (distance + 1.0)).powi(3);
-                heights += mix(stretch.heights[0], stretch.heights[1], share) * weight;
-                (edge, weights) = (edge.min(outside), weights + weight);
-            }
+            // A mean, so that roads which cross meet at one height. One beyond its verge has no weight.
+            let closeness = (VERGE - outside).max(Vec4::ZERO) / (distance + 1.0);
+            let weight = closeness * closeness * closeness;
+            heights += (stretch.heights[0] + (stretch.heights[1] - stretch.heights[0]) * share) * weight;
+            (edge, weights) = (edge.min(outside), weights + weight);
         }
-        Self { edge, height: if weights > 0.0 { heights / weights } else { 0.0 } }
+        std::array::from_fn(|lane| Self {
+            edge: edge[lane],
+            height: if weights[lane] > 0.0 { heights[lane] / weights[lane] } else { 0.0 },
+        })
     }
 
     /// 1 on the road, down to 0 beyond its verge.

@@ -1,12 +1,13 @@
 //! Where plants grow and rocks lie. Each cell throws its own dice, so an edit moves nothing outside itself.
 
-use crate::grid::{Area, Grid};
-use crate::ground::{Ground, lifted};
+use crate::grid::{Area, Facet, Grid};
+use crate::ground::{Ground, Point, lifted};
 use crate::mesh::{opaque, rgb};
+use crate::native::Native;
 use crate::noise::{Noise, dice, mix, ramp};
-use crate::{Brush, Color, Kind, Recipe, Stroke, TILE};
+use crate::{Brush, Color, Kind, Recipe, Stroke, TILE, TILE_POINTS, Tile};
 use fastrand::Rng;
-use glam::{IVec2, Quat, Vec2, Vec3};
+use glam::{IVec2, Quat, Vec2, Vec3, Vec3Swizzles};
 use std::sync::Arc;
 
 /// Metres between the cells that may each hold a tree, and a rock or bush.
@@ -47,9 +48,14 @@ pub(crate) struct Tending {
     pub clearings: Vec<(Vec2, f32)>,
 }
 
-/// A place that something may stand on.
+/// For each instance of a kind, the number of its spot, in the order in which a tile's are sown.
+pub(crate) type Turns = Vec<u32>;
+
+/// A place that something may stand on. What does depends on the ground of its square metre alone.
 struct Spot {
+    turn: u32,
     place: Vec2,
+    facet: Facet,
     dice: Rng,
     /// The share of what nature put here that the brushes have left, and how much they have planted.
     kept: f32,
@@ -63,11 +69,20 @@ struct Sower<'a> {
     noise: Noise,
     /// A spot's `kept` and `planted`.
     brushed: Grid<Vec2>,
-    sown: [Vec<Instance>; Kind::ALL.len()],
+    /// Whether each square metre is to be sown, or keeps what an earlier tile had on it.
+    fresh: Grid<bool>,
+    turn: u32,
+    sown: [Vec<(u32, Instance)>; Kind::ALL.len()],
 }
 
-/// Of `recipe`, it reads only `plants` and what `ground` was made from.
-pub(crate) fn scatter(recipe: &Recipe, ground: &Ground, tending: &Tending) -> Vec<Scatter> {
+/// Of `recipe`, it reads only `plants` and what `ground` was made from. `old` had the same of those, and the
+/// same `tending`, on other ground, and saves the work wherever the two agree.
+pub(crate) fn scatter(
+    recipe: &Recipe,
+    ground: &Ground,
+    tending: &Tending,
+    old: Option<&Tile>,
+) -> (Vec<Scatter>, Vec<Turns>) {
     let area = ground.points.area;
     let mut brushed = Grid::new(area, |_| Vec2::X);
     for stroke in &tending.strokes {
@@ -78,7 +93,10 @@ pub(crate) fn scatter(recipe: &Recipe, ground: &Ground, tending: &Tending) -> Ve
         }
     }
     let (noise, clearings) = (Noise::new(recipe.seed), &tending.clearings);
-    let mut sower = Sower { recipe, ground, clearings, noise, brushed, sown: Default::default() };
+    let fresh =
+        old.map_or_else(|| Grid::new(area, |_| true), |old| unlike(&old.ground.points, &ground.points));
+    let mut sower =
+        Sower { recipe, ground, clearings, noise, brushed, fresh, turn: 0, sown: Default::default() };
     sower.each_cell(TREE_CELL, 0, 0.15, Sower::tree);
     sower.each_cell(ROCK_CELL, 1, 0.02, Sower::rock);
     sower.each_cell(ROCK_CELL, 2, 0.02, Sower::bush);
@@ -86,31 +104,66 @@ pub(crate) fn scatter(recipe: &Recipe, ground: &Ground, tending: &Tending) -> Ve
     for round in 0..(recipe.plants + if is_planted { BRUSH_TRIES } else { 0.0 }).ceil() as u8 {
         sower.each_cell(1, 3 + round, 0.01, |sower, spot| sower.herb(spot, round));
     }
-    let kinds = Kind::ALL.into_iter().zip(sower.sown).filter(|(_, instances)| !instances.is_empty());
-    kinds.map(|(kind, instances)| Scatter { kind, instances: instances.into_boxed_slice().into() }).collect()
+    for (scatter, turns) in old.into_iter().flat_map(|old| old.scatter.iter().zip(&old.turns)) {
+        let (sown, all) = (
+            &mut sower.sown[scatter.kind as usize],
+            turns.iter().copied().zip(scatter.instances.iter().copied()),
+        );
+        sown.extend(all.filter(|(_, it)| !sower.fresh[it.position.xz().floor().as_ivec2()]));
+        sown.sort_by_key(|(turn, _)| *turn);
+    }
+    let kinds = Kind::ALL.into_iter().zip(sower.sown).filter(|(_, sown)| !sown.is_empty());
+    let parted = |(kind, sown): (Kind, Vec<_>)| {
+        let (turns, instances): (Turns, _) = sown.into_iter().unzip();
+        (Scatter { kind, instances }, turns)
+    };
+    kinds.map(parted).unzip()
 }
 
-impl Sower<'_> {
+/// Whether the two differ at any corner of the square metre that starts at each point.
+fn unlike(old: &Grid<Point>, new: &Grid<Point>) -> Grid<bool> {
+    let mut values: Vec<bool> = old.values.iter().zip(&new.values).map(|(a, b)| a != b).collect();
+    for step in [1, TILE_POINTS] {
+        (step..values.len()).for_each(|at| values[at - step] |= values[at]);
+    }
+    Grid { area: new.area, values }
+}
+
+impl<'a> Sower<'a> {
     /// Visits one spot in each cell of `side` metres, at least `inset` of the side from its edges.
     fn each_cell(&mut self, side: i32, purpose: u8, inset: f32, visit: impl Fn(&mut Self, Spot)) {
         let cells = Area { low: IVec2::ZERO, high: IVec2::splat(TILE as i32 / side - 1) };
         for cell in cells.points() {
             let corner = self.ground.points.area.low + cell * side;
+            self.turn += 1;
+            // Most cells are a square metre, and can be passed over before their dice are thrown.
+            if side == 1 && !self.fresh[corner] {
+                continue;
+            }
             let mut dice = dice(self.recipe.seed, purpose, corner);
             let within = Vec2::new(dice.f32(), dice.f32()) * (1.0 - 2.0 * inset) + inset;
             let place = corner.as_vec2() + within * side as f32;
-            let [kept, planted] = self.brushed.blend(place, |it| *it).to_array();
-            visit(self, Spot { place, dice, kept, planted });
+            if side == 1 || self.fresh[place.floor().as_ivec2()] {
+                let facet = self.brushed.facet(place);
+                let [kept, planted] = facet.blend(&self.brushed, |it| *it).to_array();
+                visit(self, Spot { turn: self.turn, place, facet, dice, kept, planted });
+            }
         }
     }
 
     /// Whether soil faces `up`, and is dry and `room` metres from any road.
-    fn is_fertile(&self, place: Vec2, up: f32, room: f32) -> bool {
+    fn is_fertile(&self, Spot { facet, .. }: &Spot, up: f32, room: f32) -> bool {
         let points = &self.ground.points;
-        points.blend(place, |it| it.height - it.surface) > DRY
-            && points.blend(place, |it| it.road) > room
-            && points.blend(place, |it| it.rock) < 0.0
-            && self.ground.normal_at(place).y > up
+        facet.blend(points, |it| it.height - it.surface) > DRY
+            && facet.blend(points, |it| it.road) > room
+            && facet.blend(points, |it| it.rock) < 0.0
+            && self.ground.normal_of(facet).y > up
+    }
+
+    /// The point that is nearest to a place.
+    fn ground_at(&self, place: Vec2) -> (&'a Point, &'a Native) {
+        let point = place.round().as_ivec2();
+        (&self.ground.points[point], &self.ground.natives[point])
     }
 
     fn has_room(&self, place: Vec2) -> bool {
@@ -119,21 +172,22 @@ impl Sower<'_> {
 
     /// `lean` is the share of the ground's slope that it tilts by.
     fn put(&mut self, kind: Kind, spot: &mut Spot, scale: Vec3, lean: f32, tint: Vec3) {
-        let up = Vec3::Y.lerp(self.ground.normal_at(spot.place), lean).normalize();
-        self.sown[kind as usize].push(Instance {
-            position: lifted(spot.place, self.ground.height_at(spot.place)),
+        let up = Vec3::Y.lerp(self.ground.normal_of(&spot.facet), lean).normalize();
+        let instance = Instance {
+            position: lifted(spot.place, spot.facet.blend(&self.ground.points, |it| it.height)),
             rotation: Quat::from_rotation_arc(Vec3::Y, up)
                 * Quat::from_rotation_y(spot.dice.f32() * std::f32::consts::TAU),
             scale,
             tint: opaque(tint),
-        });
+        };
+        self.sown[kind as usize].push((spot.turn, instance));
     }
 
     fn tree(&mut self, mut spot: Spot) {
-        let (place, point) = (spot.place, self.ground.points[spot.place.round().as_ivec2()]);
-        let wild = 0.6 * point.wood * (1.0 - point.rubble) + 0.02 * self.recipe.woods;
+        let (place, (point, native)) = (spot.place, self.ground_at(spot.place));
+        let wild = 0.6 * native.wood * (1.0 - native.rubble) + 0.02 * self.recipe.woods;
         let grows = spot.dice.f32() < wild * spot.kept + 0.7 * spot.planted;
-        if !(grows && point.shore > 3.0 && self.is_fertile(place, TREE_UP, 2.5) && self.has_room(place)) {
+        if !(grows && point.shore > 3.0 && self.is_fertile(&spot, TREE_UP, 2.5) && self.has_room(place)) {
             return;
         }
         // Pines take the heights and the slopes, and birches the waterside.
@@ -151,12 +205,12 @@ impl Sower<'_> {
     }
 
     fn bush(&mut self, mut spot: Spot) {
-        let (place, point) = (spot.place, self.ground.points[spot.place.round().as_ivec2()]);
-        let (wood_edge, ledge) = (4.0 * point.wood * (1.0 - point.wood), ramp(-22.0, -6.0, point.rock));
+        let (place, (point, native)) = (spot.place, self.ground_at(spot.place));
+        let (wood_edge, ledge) = (4.0 * native.wood * (1.0 - native.wood), ramp(-22.0, -6.0, point.rock));
         let wild =
-            (0.003 + 0.05 * wood_edge + 0.02 * point.wood + 0.07 * ledge) * self.recipe.plants.min(1.5);
+            (0.003 + 0.05 * wood_edge + 0.02 * native.wood + 0.07 * ledge) * self.recipe.plants.min(1.5);
         let grows = spot.dice.f32() < wild * spot.kept + 0.12 * spot.planted;
-        if grows && point.shore > 2.0 && self.is_fertile(place, HERB_UP, 1.5) && self.has_room(place) {
+        if grows && point.shore > 2.0 && self.is_fertile(&spot, HERB_UP, 1.5) && self.has_room(place) {
             let scale = Vec3::splat(mix(0.55, 1.3, spot.dice.f32()));
             let tint = leaf_tint(&mut spot.dice);
             self.put(Kind::Bush, &mut spot, scale, 0.6, tint);
@@ -164,11 +218,11 @@ impl Sower<'_> {
     }
 
     fn rock(&mut self, mut spot: Spot) {
-        let (place, point) = (spot.place, self.ground.points[spot.place.round().as_ivec2()]);
-        let scree = 1.3 * point.rubble;
+        let (place, (point, native)) = (spot.place, self.ground_at(spot.place));
+        let scree = 1.3 * native.rubble;
         let shingle = 0.2 * ramp(2.5, 1.0, point.shore.abs());
         let lies = spot.dice.f32() < (0.02 * self.recipe.erosion + scree + shingle) * spot.kept;
-        if !(lies && point.road > 1.0 && self.ground.normal_at(place).y > HERB_UP) {
+        if !(lies && point.road > 1.0 && self.ground.normal_of(&spot.facet).y > HERB_UP) {
             return;
         }
         let is_boulder = spot.dice.f32() < 0.22 && point.road > 3.0 && self.has_room(place);
@@ -183,12 +237,15 @@ impl Sower<'_> {
 
     /// Each `round` is one more try in every square metre.
     fn herb(&mut self, mut spot: Spot, round: u8) {
-        let (place, point) = (spot.place, self.ground.points[spot.place.round().as_ivec2()]);
+        if !self.is_fertile(&spot, HERB_UP, 0.45) {
+            return;
+        }
+        let (place, (point, native)) = (spot.place, self.ground_at(spot.place));
         let tries = self.recipe.plants * spot.kept + BRUSH_TRIES * spot.planted;
         let lushness = self.noise.at(place, 9.0);
         let chance = (tries - f32::from(round)).min(1.0)
-            * (0.88 + 0.25 * lushness - 0.2 * point.wood - 0.6 * point.rubble);
-        if !(spot.dice.f32() < chance && self.is_fertile(place, HERB_UP, 0.45)) {
+            * (0.88 + 0.25 * lushness - 0.2 * native.wood - 0.6 * native.rubble);
+        if spot.dice.f32() >= chance {
             return;
         }
         let scale = Vec3::splat(mix(0.75, 1.2, spot.dice.f32()) + 0.2 * lushness);
@@ -198,7 +255,7 @@ impl Sower<'_> {
             }
             return;
         }
-        let drift = ramp(0.3, 0.8, self.noise.at(place, 27.0)) * (1.0 - point.wood);
+        let drift = ramp(0.3, 0.8, self.noise.at(place, 27.0)) * (1.0 - native.wood);
         if spot.dice.f32() < 0.015 + 0.4 * drift {
             let kind = match self.noise.at(place, 61.0) + 0.5 * (spot.dice.f32() - 0.5) {
                 ..-0.35 => Kind::Lupins,

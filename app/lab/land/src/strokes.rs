@@ -1,8 +1,8 @@
 //! What brushes do to the ground, and how little of it must be sculpted again after an edit.
 
 use crate::grid::{Area, Grid};
-use crate::noise::{mix, ramp};
-use crate::spline::nearest;
+use crate::lanes::{Places, ramps};
+use crate::noise::mix;
 use crate::{Brush, Error, Stroke};
 use glam::Vec2;
 
@@ -35,9 +35,14 @@ impl Stroke {
         let mut weights = Grid::new(self.area().within(window), |_| 0.0_f32);
         let core = if self.brush.moves_ground() { 0.0 } else { self.radius * CORE };
         for leg in self.legs() {
-            for point in Area::around(leg, self.radius).within(window).points() {
-                let weight = self.strength * ramp(self.radius, core, nearest(leg, point.as_vec2()).1);
-                weights[point] = weights[point].max(weight);
+            let area = Area::around(leg, self.radius).within(window);
+            for start in area.row_starts() {
+                let row = &mut weights.row_mut(start)[..=(area.high.x - start.x) as usize];
+                for (x, four) in (start.x..).step_by(4).zip(row.chunks_mut(4)) {
+                    let distances = Places::row(start.with_x(x)).nearest(leg).1;
+                    let new = self.strength * ramps(self.radius, core, distances);
+                    four.iter_mut().zip(new.to_array()).for_each(|(weight, new)| *weight = weight.max(new));
+                }
             }
         }
         weights
@@ -60,12 +65,13 @@ impl Stroke {
 }
 
 /// `bedrock` after `strokes`. `before` is the same bedrock after some other strokes, and saves most of the work.
+/// The area holds every point at which the result differs from it.
 pub(crate) fn sculpted(
     bedrock: &Grid<f32>,
     strokes: &[Stroke],
     before: Option<(&Grid<f32>, &[Stroke])>,
     carry_on: impl Fn() -> Result<(), Error>,
-) -> Result<Grid<f32>, Error> {
+) -> Result<(Grid<f32>, Area), Error> {
     let (heights, old) = before.unwrap_or((bedrock, &[]));
     let mut heights = heights.clone();
     let [old, new] =
@@ -75,7 +81,7 @@ pub(crate) fn sculpted(
     };
     if let Some(added) = new.strip_prefix(old.as_slice()) {
         apply(added, &mut heights)?;
-        return Ok(heights);
+        return Ok((heights, added.iter().map(|it| it.area()).fold(Area::EMPTY, Area::union)));
     }
     let changed = changed(&old, &new).within(bedrock.area);
     // Smoothing reads around itself, so what it reads must be right too. The rest of the window may come out wrong.
@@ -85,7 +91,7 @@ pub(crate) fn sculpted(
     let mut patch = Grid::new(window, |point| bedrock[point]);
     apply(&new, &mut patch)?;
     changed.points().for_each(|point| heights[point] = patch[point]);
-    Ok(heights)
+    Ok((heights, changed))
 }
 
 /// Where the two lists can leave different heights: under the strokes that differ, and wherever later smoothing

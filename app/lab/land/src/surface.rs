@@ -7,7 +7,8 @@ use crate::grid::{Area, Grid};
 use crate::ground::{Ground, lifted};
 use crate::noise::{dice, mix};
 use crate::palette::{self, BANDS_PER_STRATUM};
-use crate::{Mesh, TILE, WaterMesh};
+use crate::tile::span;
+use crate::{Mesh, TILE, TILE_POINTS, WaterMesh};
 use glam::{IVec2, Vec3};
 
 /// A triangle that crosses more bands than this is one colour, which bounds the mesh of a sheer heightmap.
@@ -53,25 +54,45 @@ impl Corner {
     }
 }
 
-/// The parts of a convex polygon where `field` is below 0, and where it is not.
-fn split(polygon: &[Corner], field: impl Fn(&Corner) -> f32) -> [Vec<Corner>; 2] {
-    let mut parts = [Vec::new(), Vec::new()];
-    for (corner, next) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-        let is_below = field(corner) < 0.0;
-        parts[usize::from(!is_below)].push(*corner);
-        if is_below != (field(next) < 0.0) {
-            // Always from below, so that the triangle across this edge finds the same point.
-            let (low, high) = if is_below { (corner, next) } else { (next, corner) };
-            let cut = low.towards(high, field(low) / (field(low) - field(high)));
-            parts.iter_mut().for_each(|part| part.push(cut));
-        }
-    }
-    parts
+/// A convex polygon, and the room in which it is cut.
+#[derive(Default)]
+struct Cutter {
+    rest: Vec<Corner>,
+    below: Vec<Corner>,
+    spare: Vec<Corner>,
 }
 
-/// A cell's two triangles, as parry's height field divides it.
-fn triangles(cell: IVec2) -> [[IVec2; 3]; 2] {
-    [[cell, cell + IVec2::Y, cell + IVec2::X], [cell + IVec2::Y, cell + 1, cell + IVec2::X]]
+impl Cutter {
+    /// Returns the part where `field` is below 0, and keeps the rest.
+    fn cut(&mut self, field: impl Fn(&Corner) -> f32) -> &[Corner] {
+        self.below.clear();
+        if self.rest.iter().all(|it| field(it) >= 0.0) {
+            return &[];
+        }
+        std::mem::swap(&mut self.rest, &mut self.spare);
+        self.rest.clear();
+        for (at, corner) in self.spare.iter().enumerate() {
+            let (next, is_below) = (self.spare.get(at + 1).unwrap_or(&self.spare[0]), field(corner) < 0.0);
+            if is_below { &mut self.below } else { &mut self.rest }.push(*corner);
+            if is_below != (field(next) < 0.0) {
+                // Always from below, so that the triangle across this edge finds the same point.
+                let (low, high) = if is_below { (corner, next) } else { (next, corner) };
+                let cut = low.towards(high, field(low) / (field(low) - field(high)));
+                self.below.push(cut);
+                self.rest.push(cut);
+            }
+        }
+        &self.below
+    }
+}
+
+/// Each cell and its two triangles, as parry's height field divides it. They index a grid of the cells' corners.
+fn triangles(cells: Area) -> impl Iterator<Item = (IVec2, [[usize; 3]; 2])> {
+    let width = (cells.high.x - cells.low.x + 2) as usize;
+    cells.points().map(move |cell| {
+        let at = (cell.y - cells.low.y) as usize * width + (cell.x - cells.low.x) as usize;
+        (cell, [[at, at + width, at + 1], [at + width, at + width + 1, at + 1]])
+    })
 }
 
 impl Ground {
@@ -80,19 +101,22 @@ impl Ground {
         let cells = Area { low: IVec2::ZERO, high: IVec2::splat(TILE as i32 / step - 1) };
         let corners =
             Grid::new(Area { high: cells.high + 1, ..cells }, |at| self.corner(low + at * step, step));
-        let mut mesh = Mesh::default();
-        let mut shared = Grid::new(corners.area, |_| None);
-        for cell in cells.points() {
-            for (half, triangle) in triangles(cell).into_iter().enumerate() {
-                if triangle.iter().all(|&at| corners[at].rock < 0.0 && corners[at].road >= 0.0) {
-                    for at in triangle {
-                        let Corner { position, normal, color, .. } = corners[at];
-                        let index = *shared[at].get_or_insert_with(|| mesh.vertex(position, normal, color));
-                        mesh.indices.push(index);
-                    }
+        let (mut mesh, mut cutter) =
+            (Mesh::with_room(2 * corners.values.len(), 8 * cells.count()), Cutter::default());
+        let mut shared = vec![None; corners.values.len()];
+        for (cell, halves) in triangles(cells) {
+            for (half, [a, b, c]) in halves.into_iter().enumerate() {
+                let triangle = [&corners.values[a], &corners.values[b], &corners.values[c]];
+                if triangle.iter().all(|it| it.rock < 0.0 && it.road >= 0.0) {
+                    let mut index = |at: usize| {
+                        let Corner { position, normal, color, .. } = &corners.values[at];
+                        *shared[at].get_or_insert_with(|| mesh.vertex(*position, *normal, *color))
+                    };
+                    let indices = [index(a), index(b), index(c)];
+                    mesh.indices.extend_from_slice(&indices);
                 } else {
                     let shade = mix(0.95, 1.05, dice(0, half as u8, low + cell * step).f32());
-                    paint(&mut mesh, triangle.map(|at| corners[at]), shade);
+                    paint(&mut mesh, &mut cutter, triangle, shade);
                 }
             }
         }
@@ -146,44 +170,47 @@ impl Ground {
     }
 
     pub fn water_mesh(&self) -> Option<WaterMesh> {
-        let area = self.points.area;
-        let mut mesh = WaterMesh::default();
-        let mut shared = Grid::new(area, |_| None);
-        let is_wet = |&at: &IVec2| self.points[at].surface > self.points[at].height;
-        let cells = Area { high: area.high - 1, ..area }.points();
-        for at in cells.flat_map(triangles).filter(|it| it.iter().any(is_wet)).flatten() {
+        let Grid { area, values: points } = &self.points;
+        let is_wet: Vec<bool> = points.iter().map(|it| it.surface > it.height).collect();
+        if !is_wet.contains(&true) {
+            return None;
+        }
+        let (mut mesh, mut shared) = (WaterMesh::default(), vec![None; points.len()]);
+        let all = triangles(Area { high: area.high - 1, ..*area }).flat_map(|(_, halves)| halves);
+        all.filter(|&[a, b, c]| is_wet[a] || is_wet[b] || is_wet[c]).flatten().for_each(|at| {
             let index = *shared[at].get_or_insert_with(|| {
-                let point = &self.points[at];
-                mesh.positions.push(lifted(at.as_vec2(), point.surface).to_array());
+                let (point, place) = (
+                    &points[at],
+                    area.low + IVec2::new((at % TILE_POINTS) as i32, (at / TILE_POINTS) as i32),
+                );
+                mesh.positions.push(lifted(place.as_vec2(), point.surface).to_array());
                 mesh.depths.push(point.surface - point.height);
                 mesh.flows.push(point.current.to_array());
                 mesh.positions.len() as u32 - 1
             });
             mesh.indices.push(index);
-        }
-        (!mesh.indices.is_empty()).then_some(mesh)
+        });
+        Some(mesh)
     }
 }
 
 /// A triangle with some road or rock on it. Rock is faceted, and `shade` sets each facet off from the next.
-fn paint(mesh: &mut Mesh, triangle: [Corner; 3], shade: f32) {
-    let [road, rest] = split(&triangle, |it| it.road);
-    mesh.polygon(road.iter().map(|it| [it.position, it.normal, palette::road(it.road)]));
-    let [grass, mut rock] = split(&rest, |it| it.rock);
-    mesh.polygon(grass.iter().map(|it| [it.position, it.normal, it.color]));
-    let [a, b, c] = triangle.map(|it| it.position);
-    let normal = (b - a).cross(c - a).normalize();
-    let bands = rock.iter().map(|it| it.band.floor() as i32);
-    let (Some(first), Some(last)) = (bands.clone().min(), bands.max()) else { return };
+fn paint(mesh: &mut Mesh, cutter: &mut Cutter, [a, b, c]: [&Corner; 3], shade: f32) {
+    cutter.rest.clear();
+    cutter.rest.extend([a, b, c]);
+    mesh.polygon(cutter.cut(|it| it.road).iter().map(|it| [it.position, it.normal, palette::road(it.road)]));
+    mesh.polygon(cutter.cut(|it| it.rock).iter().map(|it| [it.position, it.normal, it.color]));
+    if cutter.rest.is_empty() {
+        return;
+    }
+    let normal = (b.position - a.position).cross(c.position - a.position).normalize();
+    let [first, last] = span(cutter.rest.iter().map(|it| it.band)).map(|it| it.floor() as i32);
     let mut add = |part: &[Corner], band: i32| {
-        mesh.polygon(part.iter().map(|it| [it.position, normal, palette::band(band) * shade]));
+        let color = palette::band(band) * shade;
+        mesh.polygon(part.iter().map(|it| [it.position, normal, color]));
     };
     if last - first <= MOST_BANDS {
-        for band in first..last {
-            let [below, above] = split(&rock, |it| it.band - (band + 1) as f32);
-            add(&below, band);
-            rock = above;
-        }
+        (first..last).for_each(|band| add(cutter.cut(|it| it.band - (band + 1) as f32), band));
     }
-    add(&rock, last);
+    add(&cutter.rest, last);
 }

@@ -3,6 +3,7 @@
 use crate::grid::{Area, Tiling};
 use crate::ground::Ground;
 use crate::models::BOULDER;
+use crate::scatter::Turns;
 use crate::structures::Rod;
 use crate::{Detail, Instance, Kind, Mesh, Scatter, TILE, WaterMesh};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
@@ -26,6 +27,8 @@ pub struct Tile {
     pub structures: Mesh,
     pub(crate) ground: Arc<Ground>,
     pub(crate) rods: Vec<Rod>,
+    /// One list for each of `scatter`.
+    pub(crate) turns: Vec<Turns>,
 }
 
 /// A square of 256 m, or less at the stage's far edges.
@@ -79,14 +82,14 @@ impl Tile {
         index: usize,
         ground: Arc<Ground>,
         rods: Vec<Rod>,
-        scatter: Vec<Scatter>,
+        (scatter, turns): (Vec<Scatter>, Vec<Turns>),
     ) -> Self {
         let [column, row] = tiling.column_and_row(index).as_uvec2().to_array();
         let height_range = span(ground.points.values.iter().map(|it| it.height));
         let mut structures = Mesh::default();
         rods.iter().for_each(|rod| rod.draw(&mut structures));
         let (corner, water) = (ground.points.area.low.as_vec2(), ground.water_mesh());
-        Self { column, row, corner, height_range, water, scatter, structures, ground, rods }
+        Self { column, row, corner, height_range, water, scatter, structures, ground, rods, turns }
     }
 
     pub fn center(&self) -> Vec2 {

@@ -2,9 +2,11 @@
 
 use crate::Recipe;
 use crate::grid::{Area, Grid};
+use crate::lanes::{Places, ramps};
 use crate::noise::{Noise, mix, ramp};
-use crate::spline::{evened, nearest, stations};
-use glam::Vec2;
+use crate::spline::{evened, stations};
+use glam::{Vec2, Vec4};
+use std::cell::LazyCell;
 
 /// Metres between a river's stations.
 const SPACING: f32 = 2.0;
@@ -132,41 +134,59 @@ impl Waterside {
     const DRY: Self = Self { shore: BANK, level: 0.0, depth: 0.0, current: Vec2::ZERO };
 
     /// Reaches that are too far to matter change no bit of it, so tiles with different lists agree on their edges.
-    pub fn at(reaches: &[Reach], noise: &Noise, place: Vec2) -> Self {
+    pub fn at(reaches: &[Reach], noise: &Noise, places: Places) -> [Self; 4] {
         if reaches.is_empty() {
-            return Self::DRY;
+            return [Self::DRY; 4];
         }
-        let wander = noise.at(place, 17.0) * WANDER;
-        let (mut side, mut levels, mut weights, mut stillness) = (Self::DRY, 0.0, 0.0, 0.0_f32);
+        let wander = LazyCell::new(|| places.map(|place| noise.at(place, 17.0) * WANDER));
+        let [mut depth, mut levels, mut weights, mut stillness] = [Vec4::ZERO; 4];
+        // Of the reach whose shore is nearest.
+        let (mut nearest, [mut its_level, mut its_inward, mut flow_x, mut flow_z]) =
+            (Vec4::splat(BANK), [Vec4::ZERO; 4]);
         for reach in reaches {
-            if place.distance_squared(reach.ends[0]) > (reach.radius + BANK + WANDER + SPACING).powi(2) {
+            let range = reach.radius + BANK + WANDER + SPACING;
+            let is_near = places.distance_squared(reach.ends[0]).cmple(Vec4::splat(range * range));
+            if !is_near.any() {
                 continue;
             }
-            let (share, distance) = nearest(reach.ends, place);
+            let (share, distance) = places.nearest(reach.ends);
             let radius = match reach.is_lake {
-                true => reach.radius * (0.8 + 0.15 * noise.fractal(place, reach.radius * 1.7, 3, 0.4)),
-                false => reach.radius + wander * (reach.radius / 6.0).min(1.0),
+                true => places
+                    .map(|it| reach.radius * (0.8 + 0.15 * noise.fractal(it, reach.radius * 1.7, 3, 0.4))),
+                false => reach.radius + *wander * (reach.radius / 6.0).min(1.0),
             };
-            let (shore, level) = (distance - radius, mix(reach.levels[0], reach.levels[1], share));
-            if shore >= BANK {
-                continue;
-            }
-            let weight = ((BANK - shore) / (shore.max(0.0) + 2.0)).powi(3);
+            let (shore, level) =
+                (distance - radius, reach.levels[0] + (reach.levels[1] - reach.levels[0]) * share);
+            let counts = is_near & shore.cmplt(Vec4::splat(BANK));
+            let counted = |value: Vec4| Vec4::select(counts, value, Vec4::ZERO);
+            let closeness = (BANK - shore) / (shore.max(Vec4::ZERO) + 2.0);
+            let weight = counted(closeness * closeness * closeness);
             (levels, weights) = (levels + level * weight, weights + weight);
-            let inward = (1.0 - (distance / radius).powi(2)).max(0.0);
-            side.depth = side.depth.max(reach.depth * inward);
-            if reach.is_lake {
-                stillness = stillness.max(ramp(0.0, -6.0, shore));
+            let mut inward = Vec4::ZERO;
+            if shore.cmplt(Vec4::ZERO).any() {
+                let outward = distance / radius;
+                inward = (1.0 - outward * outward).max(Vec4::ZERO);
+                depth = depth.max(counted(reach.depth * inward));
+                if reach.is_lake {
+                    stillness = stillness.max(counted(ramps(0.0, -6.0, shore)));
+                }
             }
-            if shore < side.shore {
-                side = Self { shore, level, current: reach.current * mix(0.35, 1.0, inward), ..side };
+            let is_nearest = counts & shore.cmplt(nearest);
+            nearest = Vec4::select(is_nearest, shore, nearest);
+            its_level = Vec4::select(is_nearest, level, its_level);
+            its_inward = Vec4::select(is_nearest, inward, its_inward);
+            flow_x = Vec4::select(is_nearest, Vec4::splat(reach.current.x), flow_x);
+            flow_z = Vec4::select(is_nearest, Vec4::splat(reach.current.y), flow_z);
+        }
+        std::array::from_fn(|lane| {
+            let (shore, mut level) = (nearest[lane], its_level[lane]);
+            if weights[lane] > 0.0 {
+                // The nearest level jumps between two arms of a bend, which would crease the bank.
+                level = mix(level, levels[lane] / weights[lane], ramp(LEVEE, 3.0 * LEVEE, shore));
             }
-        }
-        if weights > 0.0 {
-            // The nearest level jumps between two arms of a bend, which would crease the bank.
-            side.level = mix(side.level, levels / weights, ramp(LEVEE, 3.0 * LEVEE, side.shore));
-        }
-        Self { current: side.current * (1.0 - stillness), ..side }
+            let current = Vec2::new(flow_x[lane], flow_z[lane]) * mix(0.35, 1.0, its_inward[lane]);
+            Self { shore, level, depth: depth[lane], current: current * (1.0 - stillness[lane]) }
+        })
     }
 
     /// What becomes of ground at `height`. The further that is from the water's level, the wider the bank.

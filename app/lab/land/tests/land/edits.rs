@@ -31,6 +31,28 @@ fn every_brush_equals_a_full_regeneration_over_rivers_roads_and_tile_corners_and
 }
 
 #[test]
+fn strokes_that_move_a_rivers_level_equal_a_full_regeneration_far_from_them() {
+    let mut recipe = country();
+    let (river, lake, road) =
+        (recipe.rivers[0].points.clone(), recipe.lakes[0].center, recipe.roads[0].points[8]);
+    let mut land = COUNTRY.clone();
+    for (what, stroke) in [
+        ("a wood", dab(Brush::Plant, river[9], 30.0)),
+        ("a dam", dab(Brush::Raise, river[4], 24.0)),
+        ("a raised lake bed", dab(Brush::Raise, lake, 40.0)),
+        ("a pit on the road", dab(Brush::Lower, road, 12.0)),
+        ("a pit at the source", dab(Brush::Lower, river[0], 30.0)),
+    ] {
+        recipe.strokes.push(stroke);
+        land = regenerate(&land, &recipe);
+        assert_same(&land, &generate(&recipe), what);
+    }
+    let surface = |land: &Land| land.water_at(river[15][0], river[15][1]).unwrap().surface;
+    assert!(surface(&land) < surface(&COUNTRY) - 5.0);
+    assert_same(&regenerate(&land, &country()), &COUNTRY, "all undone");
+}
+
+#[test]
 fn adding_and_removing_strokes_anywhere_in_the_list_equals_a_full_regeneration() {
     let mut dice = fastrand::Rng::with_seed(3);
     let mut recipe =
