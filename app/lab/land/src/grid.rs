@@ -121,6 +121,7 @@ impl<T> Grid<T> {
     }
 
     /// The cell that holds `place`, or the nearest, and how far across it that is.
+    #[inline]
     fn cell(&self, place: Vec2) -> (IVec2, Vec2) {
         let cell = place.floor().as_ivec2().clamp(self.area.low, self.area.high - 1);
         (cell, (place - cell.as_vec2()).max(Vec2::ZERO).min(Vec2::ONE))
@@ -138,6 +139,7 @@ impl<T> Grid<T> {
     }
 
     /// The drawn triangle at `place`, in any grid of this area.
+    #[inline]
     pub fn facet(&self, place: Vec2) -> Facet {
         let [a, b, c] = self.triangle(place);
         Facet {

@@ -73,8 +73,8 @@ pub(crate) struct Makings<'a> {
 }
 
 impl Makings<'_> {
-    /// Each is the same for any `area` that holds it.
-    fn points(&self, area: Area, natives: &Grid<Native>) -> Grid<Point> {
+    /// Each is the same for any `area` that holds it. `old` had the same natives, and saves some colouring.
+    fn points(&self, area: Area, natives: &Grid<Native>, old: Option<&Grid<Point>>) -> Grid<Point> {
         let &Self { recipe, sculpted, courses } = self;
         let (noise, cliffs, stage) = (Noise::new(recipe.seed), recipe.cliffs, sculpted.area);
         let window = area.grown(MARGIN).within(stage);
@@ -114,7 +114,8 @@ impl Makings<'_> {
                 stratum: height / cliffs.strata + native.buckle,
                 color: Vec3::ZERO,
             };
-            it.color = palette::soil(&it, native);
+            let alike = old.map(|old| &old[point]).filter(|old| palette::reads(old) == palette::reads(&it));
+            it.color = alike.map_or_else(|| palette::soil(&it, native), |old| old.color);
             it
         })
     }
@@ -124,13 +125,13 @@ impl Ground {
     pub fn new(area: Area, bedrock: &Bedrock, makings: &Makings) -> Self {
         let stage = makings.sculpted.area;
         let natives = Arc::new(natives(area.grown(1).within(stage), makings.recipe, bedrock));
-        Self { points: makings.points(area, &natives), natives, stage, bottom: bedrock.bottom }
+        Self { points: makings.points(area, &natives, None), natives, stage, bottom: bedrock.bottom }
     }
 
     /// What [`Self::new`] gives for makings that differ from its own only within `edited`; `None` if that is itself.
     pub fn remade(&self, edited: Area, makings: &Makings) -> Option<Self> {
         let area = Some(edited.grown(MARGIN).within(self.points.area)).filter(|it| !it.is_empty())?;
-        let patch = makings.points(area, &self.natives);
+        let patch = makings.points(area, &self.natives, Some(&self.points));
         if area.row_starts().all(|start| self.points.row(start).starts_with(patch.row(start))) {
             return None;
         }

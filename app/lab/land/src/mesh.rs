@@ -39,9 +39,20 @@ impl Mesh {
         for [position, normal, color] in corners {
             let latest = self.vertex(position, normal, color);
             if latest >= first + 2 {
-                self.indices.extend([first, latest - 1, latest]);
+                self.indices.extend_from_slice(&[first, latest - 1, latest]);
             }
         }
+    }
+
+    /// A flat convex polygon of one colour.
+    pub(crate) fn plain(&mut self, corners: impl Iterator<Item = Vec3>, normal: Vec3, color: Vec3) {
+        let first = self.positions.len() as u32;
+        self.positions.extend(corners.map(|it| it.to_array()));
+        let count = self.positions.len();
+        self.normals.resize(count, normal.to_array());
+        self.colors.resize(count, opaque(color));
+        (first + 2..count as u32)
+            .for_each(|latest| self.indices.extend_from_slice(&[first, latest - 1, latest]));
     }
 
     /// A flat convex polygon, coloured by position.

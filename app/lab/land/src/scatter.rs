@@ -69,10 +69,8 @@ struct Sower<'a> {
     noise: Noise,
     /// A spot's `kept` and `planted`.
     brushed: Grid<Vec2>,
-    /// Whether each square metre is to be sown, or keeps what an earlier tile had on it.
-    fresh: Grid<bool>,
     turn: u32,
-    sown: [Vec<(u32, Instance)>; Kind::ALL.len()],
+    sown: [Sown; Kind::ALL.len()],
 }
 
 /// Of `recipe`, it reads only `plants` and what `ground` was made from. `old` had the same of those, and the
@@ -93,57 +91,108 @@ pub(crate) fn scatter(
         }
     }
     let (noise, clearings) = (Noise::new(recipe.seed), &tending.clearings);
-    let fresh =
-        old.map_or_else(|| Grid::new(area, |_| true), |old| unlike(&old.ground.points, &ground.points));
-    let mut sower =
-        Sower { recipe, ground, clearings, noise, brushed, fresh, turn: 0, sown: Default::default() };
-    sower.each_cell(TREE_CELL, 0, 0.15, Sower::tree);
-    sower.each_cell(ROCK_CELL, 1, 0.02, Sower::rock);
-    sower.each_cell(ROCK_CELL, 2, 0.02, Sower::bush);
+    // Whether each square metre is sown, or keeps what `old` had on it.
+    let fresh = old.map_or_else(
+        || Grid::new(area, |_| true),
+        |old| {
+            let pairs = old.ground.points.values.iter().zip(&ground.points.values);
+            at_any_corner(area, pairs.map(|(a, b)| a != b))
+        },
+    );
+    let soil = fertile(&fresh, &ground.points);
+    let mut sower = Sower { recipe, ground, clearings, noise, brushed, turn: 0, sown: Default::default() };
+    sower.each_cell(&soil, TREE_CELL, 0, 0.15, Sower::tree);
+    sower.each_cell(&fresh, ROCK_CELL, 1, 0.02, Sower::rock);
+    sower.each_cell(&soil, ROCK_CELL, 2, 0.02, Sower::bush);
     let is_planted = tending.strokes.iter().any(|it| it.brush == Brush::Plant);
     for round in 0..(recipe.plants + if is_planted { BRUSH_TRIES } else { 0.0 }).ceil() as u8 {
-        sower.each_cell(1, 3 + round, 0.01, |sower, spot| sower.herb(spot, round));
+        sower.each_cell(&soil, 1, 3 + round, 0.01, |sower, spot| sower.herb(spot, round));
     }
-    for (scatter, turns) in old.into_iter().flat_map(|old| old.scatter.iter().zip(&old.turns)) {
-        let (sown, all) = (
-            &mut sower.sown[scatter.kind as usize],
-            turns.iter().copied().zip(scatter.instances.iter().copied()),
-        );
-        sown.extend(all.filter(|(_, it)| !sower.fresh[it.position.xz().floor().as_ivec2()]));
-        sown.sort_by_key(|(turn, _)| *turn);
-    }
-    let kinds = Kind::ALL.into_iter().zip(sower.sown).filter(|(_, sown)| !sown.is_empty());
-    let parted = |(kind, sown): (Kind, Vec<_>)| {
-        let (turns, instances): (Turns, _) = sown.into_iter().unzip();
-        (Scatter { kind, instances }, turns)
+    let with_kept = |(kind, sown): (Kind, Sown)| {
+        let before = old.and_then(|old| old.scatter.iter().zip(&old.turns).find(|(it, _)| it.kind == kind));
+        let Sown { instances, turns } = match before {
+            Some((scatter, turns)) => sown.among(&scatter.instances, turns, &fresh),
+            None => sown,
+        };
+        (Scatter { kind, instances: instances.into_boxed_slice().into() }, turns)
     };
-    kinds.map(parted).unzip()
+    Kind::ALL.into_iter().zip(sower.sown).map(with_kept).filter(|(it, _)| !it.instances.is_empty()).unzip()
 }
 
-/// Whether the two differ at any corner of the square metre that starts at each point.
-fn unlike(old: &Grid<Point>, new: &Grid<Point>) -> Grid<bool> {
-    let mut values: Vec<bool> = old.values.iter().zip(&new.values).map(|(a, b)| a != b).collect();
-    for step in [1, TILE_POINTS] {
-        (step..values.len()).for_each(|at| values[at - step] |= values[at]);
+/// From a flag for each point of a tile, one for the square metre that starts there.
+fn at_any_corner(area: Area, flags: impl Iterator<Item = bool>) -> Grid<bool> {
+    let flags: Vec<bool> = flags.collect();
+    let either = |flags: &[bool], step: usize| {
+        let mut merged = flags.to_vec();
+        merged.iter_mut().zip(&flags[step..]).for_each(|(flag, next)| *flag |= next);
+        merged
+    };
+    Grid { area, values: either(&either(&flags, 1), TILE_POINTS) }
+}
+
+/// Those of `squares` that are not wholly under water or bare rock, where a plant need not be tried.
+fn fertile(squares: &Grid<bool>, points: &Grid<Point>) -> Grid<bool> {
+    let mut soil = at_any_corner(points.area, points.values.iter().map(|it| it.rock < 0.1));
+    let dry = at_any_corner(points.area, points.values.iter().map(|it| it.height > it.surface));
+    let others = dry.values.iter().zip(&squares.values);
+    soil.values.iter_mut().zip(others).for_each(|(soil, (dry, chosen))| *soil &= dry & chosen);
+    soil
+}
+
+/// The instances of a kind, in the order of their turns.
+#[derive(Default)]
+struct Sown {
+    instances: Vec<Instance>,
+    turns: Turns,
+}
+
+impl Sown {
+    fn push(&mut self, instance: Instance, turn: u32) {
+        self.instances.push(instance);
+        self.turns.push(turn);
     }
-    Grid { area: new.area, values }
+
+    /// With those of the old instances that stand outside the `fresh` squares.
+    fn among(self, instances: &[Instance], turns: &[u32], fresh: &Grid<bool>) -> Self {
+        let most = self.turns.len() + turns.len();
+        let mut all = Self { instances: Vec::with_capacity(most), turns: Vec::with_capacity(most) };
+        let mut new = self.instances.into_iter().zip(self.turns).peekable();
+        for (&old, &turn) in instances.iter().zip(turns) {
+            if !fresh[old.position.xz().floor().as_ivec2()] {
+                while let Some((instance, turn)) = new.next_if(|it| it.1 < turn) {
+                    all.push(instance, turn);
+                }
+                all.push(old, turn);
+            }
+        }
+        new.for_each(|(instance, turn)| all.push(instance, turn));
+        all
+    }
 }
 
 impl<'a> Sower<'a> {
-    /// Visits one spot in each cell of `side` metres, at least `inset` of the side from its edges.
-    fn each_cell(&mut self, side: i32, purpose: u8, inset: f32, visit: impl Fn(&mut Self, Spot)) {
+    /// Visits one spot in each cell of `side` metres, at least `inset` of the side from its edges, if it is on one
+    /// of `squares`.
+    fn each_cell(
+        &mut self,
+        squares: &Grid<bool>,
+        side: i32,
+        purpose: u8,
+        inset: f32,
+        visit: impl Fn(&mut Self, Spot),
+    ) {
         let cells = Area { low: IVec2::ZERO, high: IVec2::splat(TILE as i32 / side - 1) };
         for cell in cells.points() {
             let corner = self.ground.points.area.low + cell * side;
             self.turn += 1;
             // Most cells are a square metre, and can be passed over before their dice are thrown.
-            if side == 1 && !self.fresh[corner] {
+            if side == 1 && !squares[corner] {
                 continue;
             }
             let mut dice = dice(self.recipe.seed, purpose, corner);
             let within = Vec2::new(dice.f32(), dice.f32()) * (1.0 - 2.0 * inset) + inset;
             let place = corner.as_vec2() + within * side as f32;
-            if side == 1 || self.fresh[place.floor().as_ivec2()] {
+            if side == 1 || squares[place.floor().as_ivec2()] {
                 let facet = self.brushed.facet(place);
                 let [kept, planted] = facet.blend(&self.brushed, |it| *it).to_array();
                 visit(self, Spot { turn: self.turn, place, facet, dice, kept, planted });
@@ -180,7 +229,7 @@ impl<'a> Sower<'a> {
             scale,
             tint: opaque(tint),
         };
-        self.sown[kind as usize].push((spot.turn, instance));
+        self.sown[kind as usize].push(instance, spot.turn);
     }
 
     fn tree(&mut self, mut spot: Spot) {

@@ -108,12 +108,12 @@ impl Ground {
             for (half, [a, b, c]) in halves.into_iter().enumerate() {
                 let triangle = [&corners.values[a], &corners.values[b], &corners.values[c]];
                 if triangle.iter().all(|it| it.rock < 0.0 && it.road >= 0.0) {
-                    let mut index = |at: usize| {
+                    for at in [a, b, c] {
                         let Corner { position, normal, color, .. } = &corners.values[at];
-                        *shared[at].get_or_insert_with(|| mesh.vertex(*position, *normal, *color))
-                    };
-                    let indices = [index(a), index(b), index(c)];
-                    mesh.indices.extend_from_slice(&indices);
+                        let index =
+                            *shared[at].get_or_insert_with(|| mesh.vertex(*position, *normal, *color));
+                        mesh.indices.push(index);
+                    }
                 } else {
                     let shade = mix(0.95, 1.05, dice(0, half as u8, low + cell * step).f32());
                     paint(&mut mesh, &mut cutter, triangle, shade);
@@ -151,11 +151,13 @@ impl Ground {
         for (start, along) in sides {
             let outward = -along.perp();
             let is_outer = start.dot(outward) == self.stage.high.x;
+            let edge: Vec<f32> = (0..=TILE as i32).map(|it| self.points[start + along * it].height).collect();
             let post = |metres: i32| {
                 let at = start + along * metres;
                 let top = self.corner(at, step);
-                let near = (-2 * coarsest..=2 * coarsest).map(|it| self.points[at + along * it].height);
-                let foot = near.fold(f32::INFINITY, f32::min) - 0.25;
+                let near = (metres - 2 * coarsest).max(0) as usize
+                    ..=(metres + 2 * coarsest).min(TILE as i32) as usize;
+                let foot = edge[near].iter().copied().fold(f32::INFINITY, f32::min) - 0.25;
                 if is_outer {
                     let normal = lifted(outward.as_vec2(), 0.0);
                     let foot = top.position.with_y(foot.min(self.bottom));
@@ -198,16 +200,19 @@ impl Ground {
 fn paint(mesh: &mut Mesh, cutter: &mut Cutter, [a, b, c]: [&Corner; 3], shade: f32) {
     cutter.rest.clear();
     cutter.rest.extend([a, b, c]);
-    mesh.polygon(cutter.cut(|it| it.road).iter().map(|it| [it.position, it.normal, palette::road(it.road)]));
-    mesh.polygon(cutter.cut(|it| it.rock).iter().map(|it| [it.position, it.normal, it.color]));
+    if [a, b, c].iter().any(|it| it.road < 0.0 || it.rock < 0.0) {
+        mesh.polygon(
+            cutter.cut(|it| it.road).iter().map(|it| [it.position, it.normal, palette::road(it.road)]),
+        );
+        mesh.polygon(cutter.cut(|it| it.rock).iter().map(|it| [it.position, it.normal, it.color]));
+    }
     if cutter.rest.is_empty() {
         return;
     }
     let normal = (b.position - a.position).cross(c.position - a.position).normalize();
     let [first, last] = span(cutter.rest.iter().map(|it| it.band)).map(|it| it.floor() as i32);
     let mut add = |part: &[Corner], band: i32| {
-        let color = palette::band(band) * shade;
-        mesh.polygon(part.iter().map(|it| [it.position, normal, color]));
+        mesh.plain(part.iter().map(|it| it.position), normal, palette::band(band) * shade);
     };
     if last - first <= MOST_BANDS {
         (first..last).for_each(|band| add(cutter.cut(|it| it.band - (band + 1) as f32), band));

@@ -172,6 +172,9 @@ impl Waterside {
                 }
             }
             let is_nearest = counts & shore.cmplt(nearest);
+            if !is_nearest.any() {
+                continue;
+            }
             nearest = Vec4::select(is_nearest, shore, nearest);
             its_level = Vec4::select(is_nearest, level, its_level);
             its_inward = Vec4::select(is_nearest, inward, its_inward);
