@@ -18,6 +18,8 @@ use rapier3d::prelude::*;
 
 /// Triangles considered per body. Beyond this a mesh is finer than any collider should be.
 const MAX_FACES: usize = 64;
+/// The share of the margin by which a triangle's plane may overstate a body's depth: less than is ever corrected.
+const MESH_FACE_EXCESS: f32 = 0.01;
 
 #[derive(Debug, Clone, Copy)]
 struct Face {
@@ -192,10 +194,25 @@ impl Sweep<'_> {
             let Some(face) = cast(pose, obstacle, from, toward, range) else { continue };
             // Never nearer than a touching piece, whose face is the more exact.
             let face = Face { distance: (face.distance - self.reach).max(self.margin), ..face };
-            if self.is_in_the_way(&face, pose, obstacle) {
+            if self.is_in_the_way(&face, pose, obstacle) && !self.is_cut_in_the_air(&face, pose, obstacle) {
                 faces.push(face);
             }
         }
+    }
+
+    /// Whether a face's plane cuts deeper into the body than the mesh does, as that of a ridge's far side may.
+    fn is_cut_in_the_air(&self, face: &Face, pose: &Pose, obstacle: &dyn Shape) -> bool {
+        // A fast body may meet that triangle within the step, and a jump would not show on it.
+        let is_slow = self.path[0].distance(self.path[1]) < 0.5 * self.margin;
+        self.shape.as_support_map().filter(|_| is_slow).is_some_and(|shape| {
+            let point = shape.support_point(&self.from, -face.normal);
+            let depth = (face.point - point).dot(face.normal);
+            let in_mesh = || {
+                let way_out = cast(pose, obstacle, point, face.normal, depth + self.margin);
+                way_out.map_or(0.0, |out| out.point.distance(point))
+            };
+            depth > 0.0 && depth - in_mesh() > MESH_FACE_EXCESS * self.margin
+        })
     }
 }
 

@@ -251,3 +251,24 @@ fn characters_can_move_between_threads() {
     let guest = Game::new(&tuning).character;
     assert!(!std::thread::spawn(move || private.is_limp() || guest.is_limp()).join().unwrap());
 }
+
+#[test]
+fn a_corpse_on_rough_ground_does_not_twitch() {
+    let (tuning, skeleton) = (tuning(), tuning().skeleton());
+    for seed in 0..6 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let heights: Vec<f32> = (0..15 * 15).map(|_| -0.3 * random.f32()).collect();
+        let keys = Step::new(skeleton.rest_pose(), Transform::IDENTITY);
+        let mut character = private_world::Character::new(&tuning, &skeleton, keys).unwrap();
+        character.add_heightfield(&heights, 15, [6.0, 6.0], Transform::IDENTITY).unwrap();
+        character.go_limp(0.0);
+        let (mut drawn, mut hips) = (Drawn::default(), Vec::new());
+        for _ in 0..210 {
+            character.step(keys).unwrap();
+            character.draw(1.0, skeleton.rest_pose(), Transform::IDENTITY, &mut drawn).unwrap();
+            hips.push(Vec3::from(drawn.world(skeleton.find("hips").unwrap()).unwrap().translation));
+        }
+        let jerk = hips[150..].windows(3).map(|it| (it[0] + it[2]).distance(2.0 * it[1])).fold(0.0, f32::max);
+        assert!(jerk < 0.002, "seed {seed}: {jerk} m");
+    }
+}
