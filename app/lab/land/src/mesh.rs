@@ -15,7 +15,7 @@ pub struct Mesh {
 }
 
 impl Mesh {
-    pub(crate) fn with_room(vertices: usize, indices: usize) -> Self {
+    pub(crate) fn with_room([vertices, indices]: [usize; 2]) -> Self {
         Self {
             positions: Vec::with_capacity(vertices),
             normals: Vec::with_capacity(vertices),

@@ -9,7 +9,7 @@ use crate::noise::{dice, mix};
 use crate::palette::{self, BANDS_PER_STRATUM};
 use crate::tile::span;
 use crate::{Mesh, TILE, TILE_POINTS, WaterMesh};
-use glam::{IVec2, Vec3};
+use glam::{IVec2, Vec3, Vec4};
 
 /// A triangle that crosses more bands than this is one colour, which bounds the mesh of a sheer heightmap.
 const MOST_BANDS: i32 = 8;
@@ -31,7 +31,7 @@ impl Detail {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Corner {
     position: Vec3,
     normal: Vec3,
@@ -41,7 +41,19 @@ struct Corner {
     band: f32,
 }
 
-impl Corner {
+/// What is known at a corner of a polygon, and can be found along its edges.
+trait Between: Copy {
+    fn towards(&self, other: &Self, share: f32) -> Self;
+}
+
+/// A position and a band, which is all that a corner of flat rock needs.
+impl Between for Vec4 {
+    fn towards(&self, other: &Self, share: f32) -> Self {
+        *self + (*other - *self) * share
+    }
+}
+
+impl Between for Corner {
     fn towards(&self, other: &Self, share: f32) -> Self {
         Self {
             position: self.position + (other.position - self.position) * share,
@@ -56,15 +68,15 @@ impl Corner {
 
 /// A convex polygon, and the room in which it is cut.
 #[derive(Default)]
-struct Cutter {
-    rest: Vec<Corner>,
-    below: Vec<Corner>,
-    spare: Vec<Corner>,
+struct Cutter<C> {
+    rest: Vec<C>,
+    below: Vec<C>,
+    spare: Vec<C>,
 }
 
-impl Cutter {
+impl<C: Between> Cutter<C> {
     /// Returns the part where `field` is below 0, and keeps the rest.
-    fn cut(&mut self, field: impl Fn(&Corner) -> f32) -> &[Corner] {
+    fn cut(&mut self, field: impl Fn(&C) -> f32) -> &[C] {
         self.below.clear();
         if self.rest.iter().all(|it| field(it) >= 0.0) {
             return &[];
@@ -101,8 +113,7 @@ impl Ground {
         let cells = Area { low: IVec2::ZERO, high: IVec2::splat(TILE as i32 / step - 1) };
         let corners =
             Grid::new(Area { high: cells.high + 1, ..cells }, |at| self.corner(low + at * step, step));
-        let (mut mesh, mut cutter) =
-            (Mesh::with_room(2 * corners.values.len(), 8 * cells.count()), Cutter::default());
+        let (mut mesh, mut cutters) = (Mesh::with_room(room(&corners)), Default::default());
         let mut shared = vec![None; corners.values.len()];
         for (cell, halves) in triangles(cells) {
             for (half, [a, b, c]) in halves.into_iter().enumerate() {
@@ -116,7 +127,7 @@ impl Ground {
                     }
                 } else {
                     let shade = mix(0.95, 1.05, dice(0, half as u8, low + cell * step).f32());
-                    paint(&mut mesh, &mut cutter, triangle, shade);
+                    paint(&mut mesh, &mut cutters, triangle, shade);
                 }
             }
         }
@@ -197,25 +208,51 @@ impl Ground {
 }
 
 /// A triangle with some road or rock on it. Rock is faceted, and `shade` sets each facet off from the next.
-fn paint(mesh: &mut Mesh, cutter: &mut Cutter, [a, b, c]: [&Corner; 3], shade: f32) {
-    cutter.rest.clear();
-    cutter.rest.extend([a, b, c]);
-    if [a, b, c].iter().any(|it| it.road < 0.0 || it.rock < 0.0) {
+fn paint(
+    mesh: &mut Mesh,
+    (edges, rock): &mut (Cutter<Corner>, Cutter<Vec4>),
+    [a, b, c]: [&Corner; 3],
+    shade: f32,
+) {
+    let banded = |corner: &Corner| corner.position.extend(corner.band);
+    rock.rest.clear();
+    if [a, b, c].iter().all(|it| it.road >= 0.0 && it.rock >= 0.0) {
+        rock.rest.extend_from_slice(&[banded(a), banded(b), banded(c)]);
+    } else {
+        edges.rest.clear();
+        edges.rest.extend_from_slice(&[*a, *b, *c]);
         mesh.polygon(
-            cutter.cut(|it| it.road).iter().map(|it| [it.position, it.normal, palette::road(it.road)]),
+            edges.cut(|it| it.road).iter().map(|it| [it.position, it.normal, palette::road(it.road)]),
         );
-        mesh.polygon(cutter.cut(|it| it.rock).iter().map(|it| [it.position, it.normal, it.color]));
-    }
-    if cutter.rest.is_empty() {
-        return;
+        mesh.polygon(edges.cut(|it| it.rock).iter().map(|it| [it.position, it.normal, it.color]));
+        if edges.rest.is_empty() {
+            return;
+        }
+        rock.rest.extend(edges.rest.iter().map(banded));
     }
     let normal = (b.position - a.position).cross(c.position - a.position).normalize();
-    let [first, last] = span(cutter.rest.iter().map(|it| it.band)).map(|it| it.floor() as i32);
-    let mut add = |part: &[Corner], band: i32| {
-        mesh.plain(part.iter().map(|it| it.position), normal, palette::band(band) * shade);
+    let [first, last] = span(rock.rest.iter().map(|it| it.w)).map(|it| it.floor() as i32);
+    let mut add = |part: &[Vec4], band: i32| {
+        mesh.plain(part.iter().map(|it| it.truncate()), normal, palette::band(band) * shade);
     };
     if last - first <= MOST_BANDS {
-        (first..last).for_each(|band| add(cutter.cut(|it| it.band - (band + 1) as f32), band));
+        (first..last).for_each(|band| add(rock.cut(|it| it.w - (band + 1) as f32), band));
     }
-    add(&cutter.rest, last);
+    add(&rock.rest, last);
+}
+
+/// A little more than the vertices and indices of a mesh. A cliff's are megabytes, which growing would copy.
+fn room(corners: &Grid<Corner>) -> [usize; 2] {
+    let (all, width) = (&corners.values, corners.area.high.x as usize + 1);
+    let (mut painted, mut cuts) = (0, 0.0);
+    for ((corner, beside), ahead) in all.iter().zip(&all[1..]).zip(&all[width..]) {
+        painted += usize::from(corner.rock >= 0.0 || corner.road < 0.0);
+        if corner.rock >= 0.0 {
+            let rise = (beside.band - corner.band).abs() + (ahead.band - corner.band).abs();
+            cuts += rise.min(MOST_BANDS as f32);
+        }
+    }
+    // A cell has two triangles, and a cut adds four vertices and two triangles to one.
+    let (cuts, skirts) = (2 * cuts as usize, 4 * width);
+    [all.len() + 4 * skirts + 12 * painted + 4 * cuts, 6 * (all.len() + skirts + 2 * painted + cuts)]
 }
