@@ -1,6 +1,6 @@
 //! The time and memory of the largest stage, and the share of that time that a brush stroke takes.
 //!
-//! `cargo bench -p tonus-land --bench generate [PART OF AN EDIT'S NAME]`.
+//! `cargo bench -p tonus-land --bench generate -- [PART OF AN EDIT'S NAME]`.
 //! Processor time and memory are read from Linux's `/proc`.
 
 use rayon::prelude::*;

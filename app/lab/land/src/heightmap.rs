@@ -5,8 +5,8 @@ use crate::noise::mix;
 use crate::{Error, Heightmap};
 use glam::{IVec2, UVec2};
 use image::codecs::png::PngDecoder;
-use image::{ColorType, DynamicImage, ImageDecoder, Limits};
-use std::io::BufReader;
+use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, Limits};
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::time::SystemTime;
 
@@ -26,12 +26,22 @@ pub(crate) fn read(heightmap: &Heightmap, folder: &Path, stage: Area) -> Result<
     let path = folder.join(&heightmap.path);
     let refuse = |problem: String| Error::Heightmap { path: path.clone(), problem };
     let unopened = |error: std::io::Error| refuse(format!("cannot be opened: {error}. Check its path"));
-    let unreadable =
-        |error| refuse(format!("is not a whole PNG: {error}. Export it again as a 16-bit grey PNG"));
+    let unreadable = |error: image::ImageError| {
+        let cause = error.to_string();
+        refuse(format!(
+            "is not a whole PNG: {}. Export it again as a 16-bit grey PNG",
+            cause.trim_end_matches('.')
+        ))
+    };
     if !std::fs::metadata(&path).map_err(unopened)?.is_file() {
         return Err(refuse("is not a file. Choose a 16-bit grey PNG".into()));
     }
-    let file = BufReader::new(std::fs::File::open(&path).map_err(unopened)?);
+    let mut file = BufReader::new(std::fs::File::open(&path).map_err(unopened)?);
+    if image::guess_format(file.fill_buf().map_err(unopened)?).ok() != Some(ImageFormat::Png) {
+        return Err(refuse(
+            "is not a PNG. Export it as a 16-bit grey PNG: raw, TIFF and EXR heights are not read".into(),
+        ));
+    }
     let mut limits = Limits::no_limits();
     limits.max_alloc = Some(MOST_BYTES);
     let decoder = PngDecoder::with_limits(file, limits).map_err(unreadable)?;
@@ -43,9 +53,9 @@ pub(crate) fn read(heightmap: &Heightmap, folder: &Path, stage: Area) -> Result<
     }
     let color = decoder.color_type();
     if color != ColorType::L16 {
-        let channels = color.channel_count();
-        let bits = color.bits_per_pixel() / u16::from(channels);
-        let found = if channels == 1 { "grey".into() } else { format!("with {channels} channels") };
+        let bits = color.bits_per_pixel() / u16::from(color.channel_count());
+        let hue = if color.has_color() { "colour" } else { "grey" };
+        let found = format!("{hue}{}", if color.has_alpha() { " with transparency" } else { "" });
         return Err(refuse(format!("is {bits}-bit {found}. Export it as 16-bit grey, with no alpha")));
     }
     let values = DynamicImage::from_decoder(decoder).map_err(unreadable)?.into_luma16().into_raw();

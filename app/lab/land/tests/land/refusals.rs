@@ -62,6 +62,7 @@ fn a_bad_heightmap_is_refused_with_its_file_and_cause() {
     let path = |name: &str| folder.path().join(name);
     image::GrayImage::new(8, 8).save(path("eight.png")).unwrap();
     image::ImageBuffer::from_pixel(8, 8, image::Rgb([0_u16; 3])).save(path("colour.png")).unwrap();
+    image::ImageBuffer::from_pixel(8, 8, image::LumaA([0_u16; 2])).save(path("alpha.png")).unwrap();
     for (name, width) in [("wide.png", 100_000), ("thin.png", 1)] {
         image::ImageBuffer::from_pixel(width, 2, image::Luma([0_u16])).save(path(name)).unwrap();
     }
@@ -75,10 +76,11 @@ fn a_bad_heightmap_is_refused_with_its_file_and_cause() {
     let cases = [
         ("missing.png", "cannot be opened"),
         ("folder", "is not a file"),
-        ("text.png", "is not a whole PNG"),
+        ("text.png", "is not a PNG. Export it as a 16-bit grey PNG"),
         ("cut.png", "is not a whole PNG"),
         ("eight.png", "is 8-bit grey. Export it as 16-bit grey"),
-        ("colour.png", "is 16-bit with 3 channels"),
+        ("colour.png", "is 16-bit colour. Export it as 16-bit grey"),
+        ("alpha.png", "is 16-bit grey with transparency"),
         ("wide.png", "is 100000×2 pixels"),
         ("thin.png", "is 1×2 pixels"),
     ];
