@@ -101,6 +101,9 @@ fn main() -> Fallible<()> {
         Stroke { strength: 0.5, ..largest(Brush::Lower, river[0]) },
     ));
     strokes.push(("A 32 m pit at the river's source".into(), largest(Brush::Lower, river[0])));
+    for (metres, place) in [(64, river[1]), (128, river[2])] {
+        strokes.push((format!("A 32 m pit {metres} m downstream"), largest(Brush::Lower, place)));
+    }
     let wanted = std::env::args().skip(1).find(|it| !it.starts_with('-')).unwrap_or_default();
     strokes.retain(|(label, _)| label.contains(&wanted));
     for (label, stroke) in strokes {
