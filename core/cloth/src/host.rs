@@ -65,10 +65,15 @@ impl Host {
         let Text { ragdoll, extensions } =
             serde_json::from_str(&tuning.to_json()).map_err(|it| Error::Syntax { reason: it.to_string() })?;
         let sheets = extensions.get(EXTENSION).map(file::read).transpose()?.unwrap_or_default();
-        let bones = ragdoll.bodies.iter().map(|body| &body.bone).chain(sheets.iter().map(|it| &it.bone));
+        let bones = ragdoll.bodies.iter().map(|body| &body.bone);
         let missing: Vec<String> = bones.filter(|bone| skeleton.find(bone).is_none()).cloned().collect();
         if !missing.is_empty() {
             return Err(Error::MissingBones(missing));
+        }
+        if let Some(Sheet { name, bone, .. }) = sheets.iter().find(|it| skeleton.find(&it.bone).is_none()) {
+            let reason =
+                format!("the skeleton has no bone named \"{bone}\". Hang the cloth from one that it has");
+            return Err(Error::Invalid { place: format!("cloth \"{name}\", bone"), reason });
         }
         let (mounts, mut bodies, mut passengers) = (mounts(skeleton), Vec::new(), Vec::new());
         for body in &ragdoll.bodies {

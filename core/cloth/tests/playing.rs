@@ -275,7 +275,7 @@ fn bad_settings_are_refused_with_their_cause() {
         ("ribs", json!([[[0, 0, 0], [1, 0, 0]], [[0, 0, 0], [1, 0, 0]]]), "points coincide"),
         ("freedom", json!([[1, 1], [1]]), "freedom: it needs"),
         ("name", json!("flag"), "a name that no other has"),
-        ("bone", json!("wing"), "no bone named wing"),
+        ("bone", json!("wing"), "cloth \"cape\", bone: the skeleton has no bone named \"wing\""),
         ("colour", json!(1), "unknown field `colour`"),
     ] {
         let message = refusal(edited(|it| it["cloths"][CAPE][key] = value)).to_string();

@@ -5,6 +5,7 @@ use serde::de::{
     DeserializeOwned, IgnoredAny, IntoDeserializer, MapAccess, Visitor, value::MapAccessDeserializer,
 };
 use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
 use std::marker::PhantomData;
 
 /// An object or list that holds no other and fits this many bytes is written on one line.
@@ -14,8 +15,9 @@ const INLINE_WIDTH: usize = 400;
 #[derive(Deserialize)]
 #[serde(expecting = "an object with \"format\" and \"version\"")]
 struct Header {
-    format: Option<String>,
-    version: Option<f64>,
+    // Of any type, so that a wrong one is refused by name.
+    format: Option<Value>,
+    version: Option<Value>,
 }
 
 /// Reads a file's body after checking its `format` and `version`, so that a file from a later release is
@@ -31,11 +33,12 @@ pub fn parse_versioned<T: DeserializeOwned>(
         Error::Syntax { reason: format!("{cut}{error}") }
     };
     let header: Header = serde_json::from_str(text).map_err(syntax)?;
-    if !header.format.as_deref().is_some_and(|found| found.eq_ignore_ascii_case(format)) {
-        let found = header.format.map_or("missing".into(), |found| format!("\"{found}\""));
+    if !header.format.as_ref().and_then(Value::as_str).is_some_and(|found| found.eq_ignore_ascii_case(format))
+    {
+        let found = header.format.map_or("missing".into(), |found| found.to_string());
         return Err(Error::WrongFormat { expected: format, found });
     }
-    match header.version {
+    match header.version.as_ref().and_then(Value::as_f64) {
         Some(found) if found > f64::from(newest) => {
             Err(Error::NewerVersion { found: found as u64, supported: newest })
         }

@@ -170,7 +170,10 @@ fn check_ragdoll(ragdoll: &Ragdoll) -> Result<(), Error> {
         let parent_is_earlier = ragdoll.parent_of(index).is_some_and(|parent| parent < index);
         if if index == 0 { body.parent.is_some() } else { !parent_is_earlier } {
             let parent = body.parent.as_ref().map_or("missing".into(), |parent| format!("{parent:?}"));
-            let rule = "the first body has no parent, and every other names an earlier body";
+            let rule = match index {
+                0 => "the first body has none. Remove it",
+                _ => "every body after the first names an earlier body. Correct the name, or the order",
+            };
             return Err(Error::invalid(place, format!("its parent is {parent}, but {rule}")));
         }
         check_body(&place, body)?;

@@ -49,6 +49,8 @@ fn a_newer_version_is_refused_for_that_and_not_for_its_new_fields() {
 fn a_bad_value_is_named_with_its_place_and_what_is_allowed() {
     for (pointer, value, expected) in [
         ("/format", json!("tonus-project"), "tonus-project"),
+        ("/format", json!(7), "\"format\" is 7"),
+        ("/version", json!("1"), "version: it must be a whole number"),
         ("/world/step_hz", json!(10), "world.step_hz: it is 10, and must be from 30 to 240"),
         ("/ragdoll/bodies/1/mass", json!(0), "body \"spine\", mass"),
         ("/ragdoll/bodies/1/parent", json!("head"), "names an earlier body"),
