@@ -88,8 +88,9 @@ def targets(stopwatch: Stopwatch, rows: list[Json], curves: Curves) -> Json:
             rounds = [[stopwatch.race("follow", count, entrant)[0].us for count in (10, 1000)] for _ in range(3)]
             found[f"{layout}_1000_against_10"] = round(median(many / few for few, many in rounds), 3)
     tonus = [("tonus", chosen["tonus"])]
-    [one], [two] = (stopwatch.race("follow", 100, tonus, threads, 3) for threads in (1, 2))
-    found["two_threads_speedup"] = round(one.us / two.us, 3)
+    pairs = [[stopwatch.race("follow", 100, tonus, threads, 3)[0] for threads in (1, 2)] for _ in range(5)]
+    one, two = pairs[0]
+    found["two_threads_speedup"] = round(median(one.us / two.us for one, two in pairs), 3)
     found["two_threads_same_bits"] = one.details["hash"] == two.details["hash"]
     found["bytes_per_character"] = round(one.details["bytes"])
     found["allocations_per_step_with_rapier"] = round(one.details["allocations"], 3)

@@ -67,7 +67,7 @@ def sweep(stopwatch: Stopwatch, case: str, characters: int, layout: str, engine:
     )
     # One timing is too noisy to rank neighbours by, so the contenders run again, by turns.
     contenders = [point for point in tried.values() if not any(outclasses(other, point) for other in tried.values())]
-    repeats = 3 if case == "follow" else 1
+    repeats = 9 if case == "follow" else 3
     return front(stopwatch.race(case, characters, [(layout, point.setting) for point in contenders], repeats=repeats))
 
 
