@@ -147,6 +147,13 @@ pub(crate) struct Gap {
     pub normal: Vec3,
 }
 
+impl Gap {
+    /// What is left of it beyond the distance that must be `kept`.
+    pub fn beyond(self, kept: f32) -> Self {
+        Self { distance: self.distance - kept, ..self }
+    }
+}
+
 /// The gap between two bodies, if it is under `within`. It is exact for a capsule against a capsule or a box,
 /// and otherwise errs on the small side.
 pub(crate) fn gap_between(

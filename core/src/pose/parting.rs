@@ -120,13 +120,7 @@ impl Parting {
                 .map_or(room, |keyed| keyed.distance);
             if gap.distance - kept < near {
                 self.watched.push((pair, kept));
-                self.add_row(
-                    around,
-                    world,
-                    Gap { distance: gap.distance - kept, ..gap },
-                    Some(first),
-                    second,
-                );
+                self.add_row(around, world, gap.beyond(kept), Some(first), second);
             }
         }
     }
@@ -138,13 +132,7 @@ impl Parting {
             let (bound, sleeves) =
                 ([&bodies[first], &bodies[second]], [&self.sleeves[first], &self.sleeves[second]]);
             if let Some(gap) = gap_between(bound, [&world[first], &world[second]], sleeves, kept + near) {
-                self.add_row(
-                    around,
-                    world,
-                    Gap { distance: gap.distance - kept, ..gap },
-                    Some(first),
-                    second,
-                );
+                self.add_row(around, world, gap.beyond(kept), Some(first), second);
             }
         }
     }
