@@ -92,8 +92,8 @@ pub const PARTING_ROOM: f32 = 0.006;
 pub const PARTING_NEAR: f32 = 0.02;
 /// Solves of one step for all such gaps together.
 pub const PARTING_ROUNDS: usize = 4;
-/// rad: the most that one of them turns a joint.
-pub const PARTING_MAX_TURN: f32 = 0.15;
+/// rad: the most that one of them turns a joint. With more, a limb snaps round the body; with less, it lags inside.
+pub const PARTING_MAX_TURN: f32 = 0.05;
 /// The share of its depth that a gap may be left with, which keeps two that oppose each other solvable.
 pub const PARTING_GIVE: f32 = 0.002;
 
