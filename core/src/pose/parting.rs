@@ -9,7 +9,7 @@ use super::clearance::{Gap, Sleeve, gap_between};
 use super::push_out::Surroundings;
 use super::to_world;
 use crate::constants::*;
-use crate::transform::math::{Rigid, turn_of};
+use crate::transform::math::Rigid;
 use efforts::{MOST_ROWS, least_efforts};
 use glam::{Vec3, Vec3A};
 use std::cell::RefCell;
@@ -50,12 +50,14 @@ pub(super) fn part(
         parting.clear(joints.len());
         parting.mobilities.extend((0..joints.len()).map(|body| around.mobility(body)));
         parting.mobilities[0] = (ROOT_RETREAT_LEVER * around.binding.size).powi(2) * around.yields[0].share;
+        parting
+            .sleeves
+            .extend(around.binding.bodies.iter().zip(&*world).map(|(body, at)| body.sleeve.at(at)));
         // Metres that a body may have come toward another since the pairs were searched.
         let mut moved = f32::INFINITY;
         for round in 0..PARTING_ROUNDS {
             parting.depths.clear();
             parting.levers.clear();
-            parting.place(around, world);
             if moved > PARTING_NEAR * around.binding.size {
                 parting.search_pairs(around, keyed, world);
                 moved = 0.0;
@@ -72,9 +74,7 @@ pub(super) fn part(
             }
             parting.bend(around, joints, world, bent);
             to_world(around.binding, joints, world);
-            let placed = parting.sleeves.iter().zip(&around.binding.bodies).zip(&*world);
-            moved +=
-                placed.map(|((was, body), frame)| was.way_to(&body.sleeve.at(frame))).fold(0.0, f32::max);
+            moved += parting.follow(around, world);
         }
     });
 }
@@ -93,10 +93,14 @@ impl Parting {
         self.mobilities.reserve(body_count);
     }
 
-    fn place(&mut self, around: &Surroundings, world: &[Rigid]) {
-        self.sleeves.clear();
-        self.sleeves
-            .extend(around.binding.bodies.iter().zip(world).map(|(body, frame)| body.sleeve.at(frame)));
+    /// Moves the sleeves to the bodies' new frames, and returns the furthest that any went.
+    fn follow(&mut self, around: &Surroundings, world: &[Rigid]) -> f32 {
+        let mut furthest = 0.0_f32;
+        for ((sleeve, body), frame) in self.sleeves.iter_mut().zip(&around.binding.bodies).zip(world) {
+            let earlier = std::mem::replace(sleeve, body.sleeve.at(frame));
+            furthest = furthest.max(earlier.way_to(sleeve));
+        }
+        furthest
     }
 
     fn search_pairs(&mut self, around: &Surroundings, keyed: &[Rigid], world: &[Rigid]) {
@@ -202,25 +206,22 @@ impl Parting {
         }
         let efforts = least_efforts(&coupling, &self.depths);
         let count = joints.len();
-        let response = |levers: &[Vec3A], mobility: f32, body: usize| -> Vec3 {
-            let pulls = levers[body..].iter().step_by(count).zip(efforts);
-            (pulls.map(|(lever, effort)| lever * effort).sum::<Vec3A>() * mobility).into()
+        let response = |body: usize| -> Vec3 {
+            let pulls = self.levers[body..].iter().step_by(count).zip(efforts);
+            (pulls.map(|(lever, effort)| lever * effort).sum::<Vec3A>() * self.mobilities[body]).into()
         };
-        let turns = (1..count).map(|body| response(&self.levers, self.mobilities[body], body).length());
-        let shift = response(&self.levers, self.mobilities[0], 0);
+        let turns = (1..count).map(|body| response(body).length());
+        let shift = response(0);
         let share = (PARTING_MAX_TURN / turns.fold(0.0, f32::max))
             .min(PARTING_NEAR * around.binding.size / shift.length())
             .min(1.0);
         joints[0].position += shift * share;
         for body in 1..count {
-            let turn = response(&self.levers, self.mobilities[body], body) * share;
+            let turn = response(body) * share;
             let Some(parent) = around.binding.bodies[body].parent.filter(|_| turn != Vec3::ZERO) else {
                 continue;
             };
-            let turned =
-                (turn_of(world[parent].rotation.conjugate() * turn) * joints[body].rotation).normalize();
-            joints[body].rotation =
-                around.limits[body].and_then(|limit| limit.clamp(turned)).unwrap_or(turned);
+            around.turn_joint(body, world[parent].rotation.conjugate() * turn, &mut joints[body]);
             (bent[body], bent[0]) = (true, true);
         }
     }

@@ -57,6 +57,14 @@ impl Surroundings<'_> {
         self.yields[body].share * (FREE_JOINT_MASS_SHARE / carried).min(1.0)
     }
 
+    /// Turns a body's joint, in its parent's frame, as far as its limit allows. Returns whether that stopped it.
+    pub(super) fn turn_joint(&self, body: usize, turn: Vec3, joint: &mut Rigid) -> bool {
+        let turned = (turn_of(turn) * joint.rotation).normalize();
+        let clamped = self.limits[body].and_then(|limit| limit.clamp(turned));
+        joint.rotation = clamped.unwrap_or(turned);
+        clamped.is_some()
+    }
+
     /// How fast a turn of a joint about each of the world's axes moves a point along a direction.
     pub(super) fn lever(
         &self,
@@ -304,12 +312,9 @@ impl PushOut {
         for (body, parent) in bending() {
             let (turn, outward) = response(&self.stopped, body, parent);
             if outward > 0.0 {
-                let turn = turn_of(world[parent].rotation.conjugate() * (turn * effort));
-                let turned = (turn * joints[body].rotation).normalize();
-                let clamped = around.limits[body].and_then(|limit| limit.clamp(turned));
-                self.stopped[body] = clamped.is_some()
+                let turn = world[parent].rotation.conjugate() * (turn * effort);
+                self.stopped[body] = around.turn_joint(body, turn, &mut joints[body])
                     && around.limits[body].is_some_and(|limit| limit.hinge_axis().is_some());
-                joints[body].rotation = clamped.unwrap_or(turned);
                 (self.bent[body], self.bent[0]) = (true, true);
             }
         }
