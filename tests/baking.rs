@@ -15,6 +15,7 @@ use tonus_lab::Document;
 use tonus_lab::anatomy::{Axis, Placement};
 use tonus_lab::bake::{Options, Report, bake};
 use tonus_lab::lint::Progress;
+use tonus_lab::output::Consent;
 use tonus_lab::take::TakeRequest;
 
 const MM: f32 = 1e-3;
@@ -24,7 +25,8 @@ fn short(scenario: &str, clip: &str, seconds: f64) -> TakeRequest {
 }
 
 fn bake_to(file: &Path, document: &Document, request: &TakeRequest, options: Options) -> (Rig, Report) {
-    let report = bake(document, request, &options, file, &Progress::default()).unwrap().unwrap();
+    let report =
+        bake(document, request, &options, file, &Consent::Nothing, &Progress::default()).unwrap().unwrap();
     (tonus_formats::load(file).unwrap(), report)
 }
 
@@ -152,7 +154,11 @@ fn a_cancelled_bake_writes_nothing() {
     let (folder, progress) = (tempfile::tempdir().unwrap(), Progress::default());
     progress.cancel();
     let (request, file) = (short("floor", "run", 1.0), folder.path().join("b.glb"));
-    assert!(bake(&mannequin(), &request, &Options::default(), &file, &progress).unwrap().is_none());
+    assert!(
+        bake(&mannequin(), &request, &Options::default(), &file, &Consent::Nothing, &progress)
+            .unwrap()
+            .is_none()
+    );
     assert!(!file.exists());
 }
 

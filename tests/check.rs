@@ -110,7 +110,7 @@ fn a_new_tuning_that_breaks_what_was_approved_or_expected_fails_until_it_is_appr
     for (channel, value) in [(Channel::Muscle, 0.2), (Channel::Support, 0.0), (Channel::MaxDrift, 180.0)] {
         paint(&mut project, "neck", channel, value);
     }
-    project.write(&file).unwrap();
+    std::fs::write(&file, project.to_json(&file)).unwrap();
     let line = "check m.tonus --scenario floor-run-natural --json";
     let found = errors(folder, line);
     assert_eq!([&found[0]["rule"], &found[1]["rule"]], ["expectation", "approved-take"]);

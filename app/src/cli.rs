@@ -11,13 +11,18 @@ mod simulate;
 mod stage;
 mod sweep;
 mod take;
+mod terminal;
 mod tune;
+mod writing;
+
+pub(crate) use terminal::tell;
 
 use clap::{FromArgMatches, Parser, Subcommand};
-use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use terminal::{print, print_json};
 use tonus_lab::{Document, Project};
+use writing::{Force, save_fresh};
 
 /// The exit status for bad input or usage.
 const BAD_INPUT: u8 = 2;
@@ -72,6 +77,8 @@ enum Command {
         /// The folder to write them to
         #[arg(value_name = "DIR")]
         folder: PathBuf,
+        #[command(flatten)]
+        force: Force,
     },
     /// List the bones, clips and warnings of a rig or a project
     Inspect(inspect::InspectArgs),
@@ -86,6 +93,8 @@ enum Command {
         /// The project to write
         #[arg(short, long, value_name = "X.tonus")]
         output: PathBuf,
+        #[command(flatten)]
+        force: Force,
     },
     /// Turn a bone and those below it into a tail, an ear or hair
     Chain(chain::ChainArgs),
@@ -117,6 +126,8 @@ enum Command {
         /// The tuning to write
         #[arg(short, long, value_name = "X.tuning.json")]
         output: PathBuf,
+        #[command(flatten)]
+        force: Force,
     },
     /// Print a script that makes a shell complete commands and flags
     Completions {
@@ -127,8 +138,8 @@ enum Command {
 
 /// Runs the program on its arguments.
 pub fn run() -> ExitCode {
-    let Cli { files, command } =
-        Cli::from_arg_matches(&help::command().get_matches()).unwrap_or_else(|error| error.exit());
+    let parsed = help::command().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches));
+    let Cli { files, command } = parsed.unwrap_or_else(|error| usage_error(error).exit());
     match command.map_or_else(|| crate::editor::run(files).map(|()| Verdict::Passed), Command::run) {
         Ok(verdict) => ExitCode::from(verdict as u8),
         Err(failure) => {
@@ -138,20 +149,28 @@ pub fn run() -> ExitCode {
     }
 }
 
+/// It quotes arguments, and those may be the names of files, so it is made again from the arguments as text.
+fn usage_error(error: clap::Error) -> clap::Error {
+    let arguments = std::env::args_os().map(|argument| terminal::as_text(argument.display()));
+    help::command().try_get_matches_from(arguments).err().unwrap_or_else(|| clap::Error::new(error.kind()))
+}
+
 impl Command {
     fn run(self) -> Result<Verdict, Failure> {
         let done = match self {
-            Self::Samples { folder } => {
+            Self::Samples { folder, force } => {
+                let mut projects = Vec::new();
                 for sample in crate::samples::ALL {
                     let file = folder.join(sample.name).with_extension(tonus_lab::project::EXTENSION);
-                    replace_project(&sample.document()?, &file)?;
-                    tell(format_args!("wrote {}", file.display()));
+                    projects.push((sample.document()?, file));
                 }
+                save_fresh(&projects, &force)?;
+                projects.iter().for_each(|(_, file)| tell(format_args!("wrote {}", file.display())));
                 Ok(())
             }
             Self::Inspect(args) => inspect::inspect(&args),
             Self::Pose(args) => inspect::pose(&args),
-            Self::New { rig, clips, output } => {
+            Self::New { rig, clips, output, force } => {
                 if !Project::is_project(&output) {
                     return Err(Failure(format!(
                         "{}: a project's name must end in .tonus",
@@ -160,9 +179,9 @@ impl Command {
                 }
                 let document = Document::from_files(&rig, &clips)?;
                 warn(&document);
-                replace_project(&document, &output)?;
                 let (bodies, clips) =
                     (document.project.tuning.ragdoll.bodies.len(), document.library.motions.len());
+                save_fresh(&[(document, &output)], &force)?;
                 tell(format_args!("wrote {} (bodies: {bodies}, clips: {clips})", output.display()));
                 Ok(())
             }
@@ -173,18 +192,18 @@ impl Command {
             Self::Cloth(args) => cloth::run(&args),
             Self::Simulate(args) => simulate::run(&args),
             Self::Render(args) => render::run(args),
-            Self::Export { project, output } => {
+            Self::Export { project, output, force } => {
                 let document = Document::open(&project)?;
                 warn(&document);
-                document.export(&output)?;
+                let exported = document.export(&output, &force.consent())?;
                 tell(format_args!("wrote {}", output.display()));
-                match document.export_handoff(&output) {
+                match exported.page {
                     Ok(page) => tell(format_args!("wrote {}", page.display())),
                     Err(error) => tell(format_args!("warning: {error}")),
                 }
                 Ok(())
             }
-            Self::Schema => print(tonus_core::Tuning::json_schema().trim_end()),
+            Self::Schema => tonus_core::Tuning::json_schema().lines().try_for_each(print),
             Self::Completions { shell } => help::completions(shell),
             Self::Check(args) => return check::run(&args),
             Self::Sweep(args) => return sweep::run(&args),
@@ -194,40 +213,6 @@ impl Command {
     }
 }
 
-/// A message for the user. There is nowhere to report that stderr is closed.
-pub(crate) fn tell(message: std::fmt::Arguments) {
-    writeln!(std::io::stderr(), "{message}").ok();
-}
-
-/// Saves a fresh project. A different one of that name may hold hours of tuning, so it is kept beside it.
-fn replace_project(document: &Document, file: &std::path::Path) -> Result<(), Failure> {
-    let old = tonus_formats::read_file(file).ok();
-    document.save(file)?;
-    if let Some(old) = old.filter(|old| tonus_formats::read_file(file).is_ok_and(|new| new != *old)) {
-        let numbered = (2..).map(|number| format!("{number}.bak"));
-        let mut names =
-            std::iter::once("bak".to_owned()).chain(numbered).map(|ending| file.with_added_extension(ending));
-        let backup = names.find(|name| !name.exists()).unwrap_or_default();
-        tonus_lab::save::write_bytes(&backup, &old)?;
-        tell(format_args!("warning: {} existed, and is kept as {}", file.display(), backup.display()));
-    }
-    Ok(())
-}
-
 fn warn(document: &Document) {
     document.library.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
-}
-
-/// A command's result. A reader that stops early, as `head` does, is no failure.
-fn print(result: impl std::fmt::Display) -> Result<(), Failure> {
-    match writeln!(std::io::stdout(), "{result}") {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-            Err(Failure(format!("cannot print: {error}")))
-        }
-        _ => Ok(()),
-    }
-}
-
-fn print_json(result: &impl serde::Serialize) -> Result<(), Failure> {
-    print(serde_json::to_string(result)?)
 }

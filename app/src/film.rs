@@ -5,6 +5,7 @@ mod gif_writer;
 mod reel;
 
 pub use caption::Captions;
+pub use gif_writer::GIF;
 pub use reel::Reel;
 
 use crate::staging::{Layer, Marks, Moment, Staged};

@@ -1,14 +1,13 @@
 //! A stage as files for an engine. `tonus stage` and the editor both go through here.
 
-use crate::cli::Failure;
-use image::{DynamicImage, ImageFormat};
-use serde::Serialize;
-use std::path::{Path, PathBuf};
+use serde::{Deserialize, Serialize};
+use std::path::Path;
 use tonus_core::Transform;
 use tonus_formats::{SceneryPart, write_scenery};
-use tonus_lab::Document;
 use tonus_lab::land::{Detail, Instance, Kind, Land, Mesh, REGION, Region, TILE, Tile, WaterMesh};
-use tonus_lab::save::write_bytes;
+use tonus_lab::output::picture::{PICTURE, write_png};
+use tonus_lab::output::{self, Author, Consent, Outputs};
+use tonus_lab::{Document, Error, bake};
 
 const HEIGHTMAP: &str = "heightmap.png";
 const MAP: &str = "map.png";
@@ -19,21 +18,33 @@ const WATER: [u8; 3] = [52, 104, 122];
 const OPAQUE_DEPTH: f32 = 1.5;
 const WATER_OPACITY: f32 = 0.85;
 
+/// A painted heightmap is likely to have just the name that ours has.
+const STAGE_PICTURE: output::Kind = output::Kind { refusal: "it is no part of a baked stage", ..PICTURE };
+const STAGE_MANIFEST: output::Kind = output::Kind {
+    recognise: |file, _| {
+        let bytes = tonus_formats::read_file(file).unwrap_or_default();
+        Author::tonus_if(serde_json::from_slice::<Manifest>(&bytes).is_ok())
+    },
+    refusal: "it is not a list of a stage's files as Tonus wrote it",
+};
+
 /// What was written, with names from the folder. It is also the folder's `stage.json`.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Manifest {
     /// Metres a side.
     pub size: u32,
     /// The heights of the heightmap's black and white.
     pub height_range: [f32; 2],
     pub plants: usize,
-    pub heightmap: &'static str,
-    pub map: &'static str,
+    pub heightmap: String,
+    pub map: String,
     pub tiles: Vec<Piece>,
     pub regions: Vec<Piece>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Piece {
     pub file: String,
     /// Its lowest X and Z, and its side, in metres.
@@ -63,68 +74,50 @@ impl Manifest {
             size,
             height_range: land.height_range(),
             plants: land.plant_count(),
-            heightmap: HEIGHTMAP,
-            map: MAP,
+            heightmap: HEIGHTMAP.into(),
+            map: MAP.into(),
             tiles: land.tiles().iter().map(|it| piece("tile", TILE, [it.column, it.row])).collect(),
             regions: land.regions().iter().map(|it| piece("region", REGION, [it.column, it.row])).collect(),
         }
     }
-
-    fn files(&self) -> impl Iterator<Item = &str> {
-        self.tiles
-            .iter()
-            .chain(&self.regions)
-            .map(|piece| piece.file.as_str())
-            .chain([HEIGHTMAP, MAP, MANIFEST])
-    }
 }
 
-/// Writes a land into `folder`. `proceed` hears the share that is done; once it says no, there is no manifest.
+/// Writes a land into `folder`. `proceed` hears the share that is done; once it says no, nothing is written.
 pub fn bake(
     document: &Document,
     land: &Land,
     folder: &Path,
+    consent: &Consent,
     proceed: &dyn Fn(f32) -> bool,
-) -> Result<Option<Manifest>, Failure> {
-    let manifest = Manifest::of(land);
-    let files: Vec<PathBuf> = manifest.files().map(|name| folder.join(name)).collect();
-    refuse_harm(document, folder, &files)?;
+) -> Result<Option<Manifest>, Error> {
+    if folder.exists() && !folder.is_dir() {
+        let (place, reason) =
+            (folder.display().to_string(), "it is a file. Name a folder for the stage".into());
+        return Err(tonus_core::Error::Invalid { place, reason }.into());
+    }
+    let (manifest, mut outputs) = (Manifest::of(land), Outputs::new(document, consent));
+    let pieces: Vec<_> =
+        manifest.tiles.iter().chain(&manifest.regions).map(|it| folder.join(&it.file)).collect();
+    let [heightmap, map, list] = [HEIGHTMAP, MAP, MANIFEST].map(|name| folder.join(name));
+    let others = [(&heightmap, &STAGE_PICTURE), (&map, &STAGE_PICTURE), (&list, &STAGE_MANIFEST)];
+    outputs.plan(pieces.iter().map(|file| (file, &bake::TILE)).chain(others))?;
+
     let shapes = Kind::ALL.map(|kind| [kind.mesh(), kind.far_mesh()]);
-    let tiles = land.tiles().iter().map(|tile| Ok(tile_glb(tile, &shapes)));
-    let regions = land.regions().iter().map(|region| Ok(region_glb(region, &shapes)));
-    let others = [HEIGHTMAP, MAP, MANIFEST].into_iter().map(|name| match name {
-        HEIGHTMAP => png(land.heightmap().into()),
-        MAP => png(land.map(MAP_PIXELS_PER_METRE * manifest.size).into()),
-        _ => Ok(serde_json::to_vec_pretty(&manifest)?),
-    });
-    for (index, (file, bytes)) in files.iter().zip(tiles.chain(regions).chain(others)).enumerate() {
-        if !proceed(index as f32 / files.len() as f32) {
+    let tiles = land.tiles().iter().map(|tile| tile_glb(tile, &shapes));
+    let regions = land.regions().iter().map(|region| region_glb(region, &shapes));
+    for (index, (file, bytes)) in pieces.iter().zip(tiles.chain(regions)).enumerate() {
+        if !proceed(index as f32 / pieces.len() as f32) {
             return Ok(None);
         }
-        write_bytes(file, &bytes?)?;
+        outputs.write(file, &bytes)?;
     }
-    Ok(Some(manifest))
-}
-
-fn refuse_harm(document: &Document, folder: &Path, files: &[PathBuf]) -> Result<(), Failure> {
-    if folder.exists() && !folder.is_dir() {
-        return Err(Failure::new(format!("{}: it is a file. Name a folder for the stage", folder.display())));
+    outputs.write_with(&heightmap, |out| write_png(land.heightmap(), out))?;
+    outputs.write_with(&map, |out| write_png(land.map(MAP_PIXELS_PER_METRE * manifest.size), out))?;
+    outputs.write_with(&list, |out| Ok(serde_json::to_writer_pretty(out, &manifest)?))?;
+    if !proceed(1.0) {
+        return Ok(None);
     }
-    files.iter().try_for_each(|file| document.refuse_overwriting(file))?;
-    // A painted heightmap is likely to have just this name.
-    match [HEIGHTMAP, MAP].map(|name| folder.join(name)).iter().find(|picture| picture.exists()) {
-        Some(picture) if !folder.join(MANIFEST).exists() => Err(Failure::new(format!(
-            "{}: it is no part of a baked stage, and would be lost. Choose another folder, or move it away first",
-            picture.display()
-        ))),
-        _ => Ok(()),
-    }
-}
-
-fn png(picture: DynamicImage) -> Result<Vec<u8>, Failure> {
-    let mut bytes = std::io::Cursor::new(Vec::new());
-    picture.write_to(&mut bytes, ImageFormat::Png)?;
-    Ok(bytes.into_inner())
+    outputs.commit().map(|_| Some(manifest))
 }
 
 /// Each kind's near and far mesh.

@@ -94,8 +94,14 @@ fn a_rig_that_has_changed_on_disk_is_not_baked_with_the_old_bones() {
     std::fs::write(&source, tonus_formats::write_glb(&tonus_assets::mannequin())).unwrap();
     let document = Document::open(&source).unwrap();
     std::fs::write(&source, tonus_formats::write_glb(&tonus_assets::quadruped())).unwrap();
-    let result =
-        bake(&document, &short("floor", "run", 0.1), &Options::default(), &file, &Progress::default());
+    let result = bake(
+        &document,
+        &short("floor", "run", 0.1),
+        &Options::default(),
+        &file,
+        &Default::default(),
+        &Progress::default(),
+    );
     assert!(result.unwrap_err().to_string().contains("rig.glb: it has changed"));
 }
 

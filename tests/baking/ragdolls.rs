@@ -16,7 +16,9 @@ struct Exported(Value);
 impl Exported {
     fn of(document: &Document, profile: &str) -> (Self, Vec<String>) {
         let folder = tempfile::tempdir().unwrap();
-        let report = export_ragdoll(document, Some(profile), &folder.path().join("r.glb")).unwrap();
+        let report =
+            export_ragdoll(document, Some(profile), &folder.path().join("r.glb"), &Default::default())
+                .unwrap();
         (Self(split(&std::fs::read(folder.path().join("r.glb")).unwrap()).0), report.not_carried)
     }
 

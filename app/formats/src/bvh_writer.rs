@@ -2,7 +2,7 @@
 //!
 //! BVH has neither scale nor rest rotations, so every joint has the world's axes in the rest pose.
 
-use crate::product::BVH_MARK;
+use crate::product::{BLANK, BVH_DECIMALS, seal_bvh};
 use crate::{BoneKind, Rig};
 use glam::{DQuat, DVec3, EulerRot, Vec3};
 use std::collections::HashSet;
@@ -33,12 +33,14 @@ impl Joint {
     }
 }
 
-/// Writes the rig's placed skeleton in these poses, which are `frame_time` seconds apart.
-pub fn write_bvh(rig: &Rig, poses: &[Vec<Transform>], frame_time: f64, out: &mut dyn Write) -> Result<()> {
-    let (joints, root) = joints(rig, poses);
+/// Writes the rig's placed skeleton in these poses, which are `frame_time` seconds apart, and seals the file.
+pub fn write_bvh(rig: &Rig, poses: &[Vec<Transform>], frame_time: f64, file: &mut dyn Write) -> Result<()> {
+    let ((joints, root), mut out) = (joints(rig, poses), Vec::new());
     writeln!(out, "HIERARCHY")?;
-    let columns = write_hierarchy(&joints, root, out)?;
-    writeln!(out, "MOTION\nFrames: {}\nFrame Time: {frame_time:.10}{BVH_MARK}", poses.len())?;
+    let columns = write_hierarchy(&joints, root, &mut out)?;
+    write!(out, "MOTION\nFrames: {}\nFrame Time: {frame_time:.BVH_DECIMALS$}", poses.len())?;
+    let seal_at = out.len();
+    writeln!(out, "{BLANK}")?;
     let mut angles = vec![DVec3::ZERO; joints.len()];
     for frame in 0..poses.len() {
         let mut values = Vec::new();
@@ -53,7 +55,8 @@ pub fn write_bvh(rig: &Rig, poses: &[Vec<Transform>], frame_time: f64, out: &mut
         let words: Vec<String> = values.iter().map(|value| format!("{value:.6}")).collect();
         writeln!(out, "{}", words.join(" "))?;
     }
-    Ok(())
+    seal_bvh(&mut out, seal_at);
+    file.write_all(&out)
 }
 
 /// One per bone, and the root's index. Several root bones get one more above them, as readers expect a single one.

@@ -31,6 +31,13 @@ pub(crate) fn read(bytes: &[u8], neighbours: &mut Neighbours) -> Parsed<Rig> {
     rig.clips = takes.into_iter().map(|take| take.into_clip(&hierarchy)).collect();
     meshes::read(&order, &hierarchy, &mut rig)?;
     materials::read(&scene, neighbours, &mut rig);
+    for path in
+        scene.textures.iter().flat_map(|it| [&it.relative_filename, &it.filename, &it.absolute_filename])
+    {
+        let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+        let (below, beside) = (format!("textures/{name}"), format!("../textures/{name}"));
+        rig.links.extend(neighbours.paths(&[path, name, &below, &beside]));
+    }
     rig.warnings.extend(
         scene.metadata.warnings.iter().filter_map(|warning| sentence(warning.type_, scene.metadata.version)),
     );

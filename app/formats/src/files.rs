@@ -59,6 +59,12 @@ impl Neighbours {
         Ok(bytes)
     }
 
+    /// The paths that these spellings stand for, whether or not they exist.
+    pub(crate) fn paths(&self, spellings: &[&str]) -> Vec<PathBuf> {
+        let paths = spellings.iter().map(|path| path.replace('\\', "/"));
+        paths.filter(|path| !path.is_empty() && is_local(path)).map(|path| self.folder.join(path)).collect()
+    }
+
     fn in_any_case(&self, relative: &str) -> Option<PathBuf> {
         relative.split('/').try_fold(self.folder.clone(), |folder, part| {
             if folder.join(part).exists() {

@@ -17,6 +17,7 @@ mod springs;
 use crate::error::Parsed;
 use crate::files::Neighbours;
 use crate::{Rig, hierarchy};
+use percent_encoding::percent_decode_str;
 
 pub(crate) fn read(bytes: &[u8], neighbours: &mut Neighbours) -> Parsed<Rig> {
     let (json, binary) = container::split(bytes)?;
@@ -34,5 +35,9 @@ pub(crate) fn read(bytes: &[u8], neighbours: &mut Neighbours) -> Parsed<Rig> {
     clips::read(&accessors, &hierarchy, &mut rig)?;
     meshes::read(&accessors, &hierarchy, &scene.shown, &mut rig)?;
     materials::read(&document, &views, neighbours, &mut rig);
+    let uris = document.buffers.iter().map(|it| &it.uri).chain(document.images.iter().map(|it| &it.uri));
+    for uri in uris.flatten().filter(|uri| buffers::data_of(uri).is_none()) {
+        rig.links.extend(neighbours.paths(&[&percent_decode_str(uri).decode_utf8_lossy(), uri]));
+    }
     Ok(rig)
 }

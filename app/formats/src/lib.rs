@@ -20,6 +20,6 @@ pub use error::{Error, Fault};
 pub use files::read_file;
 pub use glb_writer::{Glb, SceneryPart, write_glb, write_scenery};
 pub use load::{EXTENSIONS, load, load_bytes};
-pub use product::is_source_model;
+pub use product::Seal;
 pub use rig::{BoneKind, Image, MAX_INFLUENCES, Material, Mesh, Rig, SkinJoint, SpringBone};
 pub use text::decode as decode_text;

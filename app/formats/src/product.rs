@@ -1,44 +1,108 @@
-//! Tells the model files that Tonus can make again from those that hold somebody's work.
+//! Seals the GLB and BVH files that Tonus writes, so that it can tell them from those that hold somebody's work.
 
 use crate::gltf::container;
-use crate::{EXTENSIONS, fbx, read_file};
 use serde_json::Value;
-use std::path::Path;
 
-/// The member of a GLB's `extras` that holds its [`seal`].
+/// The member of a GLB's `extras` that holds its seal.
 pub(crate) const SEAL: &str = "tonusProduct";
-/// BVH has no comments, so its mark is these digits after the frame time's tenth decimal, where they change no time.
-pub(crate) const BVH_MARK: &str = "86687001";
+/// What stands in a seal's place while the file is hashed.
+pub(crate) const BLANK: &str = "0000000000000000";
+/// BVH has no comments, so its seal follows this many decimals of the frame time, where it changes no time.
+pub(crate) const BVH_DECIMALS: usize = 10;
+/// What Tonus 0.1.0 wrote there, whatever the file held.
+const FIXED_BVH_MARK: &[u8] = b"86687001";
 
-/// FNV-1a of a GLB's padded binary chunk. A program that edits the file may keep its extras, but not these bytes.
-pub(crate) fn seal(binary: &[u8]) -> Value {
-    let padded = binary.iter().chain(&[0; 3]).take(binary.len().next_multiple_of(4));
+/// What a file's seal says of it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Seal {
+    /// Every byte is as Tonus wrote it.
+    Whole,
+    /// Tonus 0.1.0 wrote it, and no edit shows. Its seal leaves out a GLB's JSON, which names these clips, and all
+    /// of a BVH file.
+    Partial {
+        clips: Vec<String>,
+    },
+    /// Tonus wrote it, and something has changed it since.
+    Broken,
+    Absent,
+}
+
+/// FNV-1a, in which any one changed byte shows.
+fn hash<'a>(bytes: impl IntoIterator<Item = &'a u8>) -> u64 {
     let step = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x0100_0000_01b3);
-    format!("{:016x}", padded.fold(0xcbf2_9ce4_8422_2325, step)).into()
+    bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, step)
 }
 
-/// Whether a file is a model or a clip, by its name or its content, and not a bake, a ragdoll or a stage's tile as
-/// Tonus wrote it. A damaged or unreadable one counts; a missing or empty one has nothing to lose.
-pub fn is_source_model(file: &Path) -> bool {
-    let Ok(file) = file.canonicalize() else { return false };
-    if !file.metadata().is_ok_and(|it| it.is_file() && it.len() > 0) {
-        return false;
+/// Of a file whose seal starts `at` this byte.
+fn hash_around(file: &[u8], at: usize) -> u64 {
+    hash(file[..at].iter().chain(BLANK.as_bytes()).chain(&file[at + BLANK.len()..]))
+}
+
+fn hexadecimal(hash: u64) -> String {
+    format!("{hash:016x}")
+}
+
+fn decimal(hash: u64) -> String {
+    format!("{:016}", hash % 10_u64.pow(16))
+}
+
+/// The GLB of a document whose `extras` have a [`BLANK`] seal.
+pub(crate) fn sealed_glb(mut json: Value, binary: &[u8]) -> Vec<u8> {
+    let blank = hash(&container::join(json.to_string().as_bytes(), binary));
+    json["extras"][SEAL] = hexadecimal(blank).into();
+    container::join(json.to_string().as_bytes(), binary)
+}
+
+/// Fills in the [`BLANK`] seal that starts `at` this byte.
+pub(crate) fn seal_bvh(file: &mut [u8], at: usize) {
+    let seal = decimal(hash_around(file, at));
+    file[at..][..BLANK.len()].copy_from_slice(seal.as_bytes());
+}
+
+impl Seal {
+    pub fn of_glb(file: &[u8]) -> Self {
+        let Ok((text, binary)) = container::split(file) else { return Self::Absent };
+        let json = serde_json::from_slice::<Value>(text).unwrap_or_default();
+        let Some(seal) = json["extras"][SEAL].as_str() else { return Self::Absent };
+        let at = file.windows(BLANK.len()).position(|it| it == seal.as_bytes());
+        if at.is_some_and(|at| hexadecimal(hash_around(file, at)) == seal) {
+            Self::Whole
+        } else if hexadecimal(hash(binary)) == seal
+            && container::join(json.to_string().as_bytes(), binary) == file
+        {
+            let clips = json["animations"].as_array().into_iter().flatten();
+            Self::Partial { clips: clips.map(|clip| clip["name"].as_str().unwrap_or("").into()).collect() }
+        } else {
+            Self::Broken
+        }
     }
-    let extension = file.extension().unwrap_or_default();
-    let is_named = EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
-    let Ok(bytes) = read_file(&file) else { return is_named };
-    let is_model =
-        [container::MAGIC.as_slice(), fbx::MAGIC, b"HIERARCHY"].iter().any(|magic| bytes.starts_with(magic));
-    (is_named || is_model) && !is_sealed_glb(&bytes) && !is_marked_bvh(&bytes)
+
+    pub fn of_bvh(file: &[u8]) -> Self {
+        const LEAD: &[u8] = b"\nFrame Time: ";
+        let digits_from = |at: usize| file[at..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let Some(lead) = file.windows(LEAD.len()).position(|it| it == LEAD) else { return Self::Absent };
+        let point = lead + LEAD.len() + digits_from(lead + LEAD.len());
+        if file.get(point) != Some(&b'.') {
+            return Self::Absent;
+        }
+        let at = point + 1 + BVH_DECIMALS;
+        match file.get(at..point + 1 + digits_from(point + 1)) {
+            Some(FIXED_BVH_MARK) if has_its_written_layout(file) => Self::Partial { clips: Vec::new() },
+            Some(FIXED_BVH_MARK) => Self::Broken,
+            Some(seal) if seal.len() != BLANK.len() => Self::Absent,
+            Some(seal) if seal == decimal(hash_around(file, at)).as_bytes() => Self::Whole,
+            Some(_) => Self::Broken,
+            None => Self::Absent,
+        }
+    }
 }
 
-fn is_sealed_glb(bytes: &[u8]) -> bool {
-    container::split(bytes).is_ok_and(|(json, binary)| {
-        serde_json::from_slice::<Value>(json).is_ok_and(|json| json["extras"][SEAL] == seal(binary))
-    })
-}
-
-fn is_marked_bvh(bytes: &[u8]) -> bool {
-    let frame_time = bytes.split(|&byte| byte == b'\n').find(|line| line.starts_with(b"Frame Time:"));
-    frame_time.is_some_and(|line| line.trim_ascii_end().ends_with(BVH_MARK.as_bytes()))
+/// Whether a BVH file has as many frames as it states, with six decimals to each number. Few edits keep that.
+fn has_its_written_layout(file: &[u8]) -> bool {
+    let motion = str::from_utf8(file).ok().and_then(|text| text.rsplit_once("\nMOTION\nFrames: "));
+    let mut lines = motion.map_or("", |(_, motion)| motion).split_terminator('\n');
+    let stated = lines.next().and_then(|count| count.parse::<usize>().ok());
+    let frames = lines.skip(1);
+    let is_written = |number: &str| number.split_once('.').is_some_and(|(_, decimals)| decimals.len() == 6);
+    stated == Some(frames.clone().count()) && frames.flat_map(|frame| frame.split(' ')).all(is_written)
 }

@@ -28,6 +28,8 @@ pub struct Rig {
     pub warnings: Vec<String>,
     /// Every file that was read: the rig's own first, then its buffers and textures.
     pub files: Vec<PathBuf>,
+    /// Every path at which the file may mean a buffer or a texture, also those that Tonus has no use for.
+    pub links: Vec<PathBuf>,
     /// Whether Tonus baked it from takes, so that it stands and starts as it should, and nothing needs guessing.
     pub is_baked: bool,
 }
@@ -46,6 +48,7 @@ impl Rig {
             springs: Vec::new(),
             warnings: Vec::new(),
             files: Vec::new(),
+            links: Vec::new(),
             is_baked: false,
         }
     }

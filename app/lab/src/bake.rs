@@ -1,6 +1,7 @@
 //! For engines without the runtime: takes as ordinary clips, and the ragdoll as glTF rigid bodies.
 
 mod closing;
+mod files;
 mod losses;
 mod poses;
 mod probes;
@@ -10,16 +11,17 @@ mod takes;
 mod tracks;
 
 pub use closing::Bend;
+pub use files::{BVH, GLB, TILE};
 pub use rigid_bodies::{RagdollReport, export_ragdoll};
 
 use crate::error::invalid;
 use crate::library::Source;
 use crate::lint::Progress;
+use crate::output::{Consent, Outputs};
 use crate::take::TakeRequest;
-use crate::{Document, Error, save};
+use crate::{Document, Error};
 use rayon::prelude::*;
 use serde::Serialize;
-use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use takes::Baked;
@@ -109,6 +111,7 @@ pub fn bake(
     request: &TakeRequest,
     options: &Options,
     output: &Path,
+    consent: &Consent,
     progress: &Progress,
 ) -> Result<Option<Report>, Error> {
     let is_bvh = has_extension(output, &[BVH_EXTENSION]);
@@ -122,13 +125,19 @@ pub fn bake(
             format!("it is {}, and must be from 0 to {} mm", options.tolerance_mm, TOLERANCES_MM.end());
         return Err(invalid("tolerance", reason).into());
     }
-    document.refuse_overwriting(output)?;
     let glb = (!is_bvh).then(|| open_glb(document, options.as_declared)).transpose()?;
     let mut warnings = Vec::new();
     if crate::cloth::sheets(&document.project.tuning).is_ok_and(|sheets| !sheets.is_empty()) {
         warnings.push("capes and flags are not baked, because they have no bones".to_owned());
     }
     let planned = takes::plan(document, request, options, &mut warnings)?;
+    let files = if is_bvh && options.is_several() {
+        files::bvh_files(output, planned.iter().map(|take| take.name.as_str()))
+    } else {
+        vec![output.to_owned()]
+    };
+    let mut outputs = Outputs::new(document, consent);
+    outputs.plan(files.iter().map(|file| (file, if is_bvh { &BVH } else { &GLB })))?;
     progress.expect_more(planned.iter().map(takes::Planned::work).sum());
     let probes = probes::Probes::of(&document.library.rig, document.project.tuning.ragdoll.size());
     let reduction = (!is_bvh).then_some((&probes, options.tolerance_mm));
@@ -136,7 +145,7 @@ pub fn bake(
         planned.into_par_iter().map(|take| take.bake(reduction, progress)).collect();
     let Some(mut baked) = baked?.filter(|_| progress.proceed().is_ok()) else { return Ok(None) };
 
-    let files = if let Some(mut glb) = glb {
+    if let Some(mut glb) = glb {
         for (clip, take) in tracks::clips(&document.library.source.rig, &baked)?.iter().zip(&mut baked) {
             let held_at_rest = clip.tracks().len() - take.lanes.len();
             take.report.keys_before += held_at_rest;
@@ -144,11 +153,15 @@ pub fn bake(
             glb.add_clip(clip, !options.as_declared);
         }
         warnings.append(&mut glb.warnings);
-        save::write_bytes(output, &glb.into_bytes())?;
-        vec![output.to_owned()]
+        outputs.write(output, &glb.into_bytes())?;
     } else {
-        write_bvh_files(document, &baked, options, output)?
-    };
+        let rig = if options.as_declared { &document.library.source.rig } else { &document.library.rig };
+        for (file, take) in files.iter().zip(&baked) {
+            outputs
+                .write_with(file, |out| tonus_formats::write_bvh(rig, &take.poses, take.frame_time, out))?;
+        }
+    }
+    warnings.extend(outputs.commit()?.iter().map(|backup| format!("{backup}.")));
     warnings.extend(baked.iter().flat_map(|take| take.warnings.clone()));
     let clips: Vec<ClipReport> = baked.into_iter().map(|take| take.report).collect();
     Ok(Some(Report {
@@ -173,33 +186,4 @@ fn open_glb(document: &Document, as_declared: bool) -> Result<Glb, Error> {
         glb.place(document.library.rig.skeleton.placement());
     }
     Ok(glb)
-}
-
-/// A BVH file holds one clip, so several takes go to `NAME_TAKE.bvh`.
-fn write_bvh_files(
-    document: &Document,
-    baked: &[Baked],
-    options: &Options,
-    output: &Path,
-) -> Result<Vec<PathBuf>, Error> {
-    let (stem, mut taken) = (output.file_stem().unwrap_or_default().to_string_lossy(), HashSet::new());
-    let mut own_file = |take: &Baked| {
-        let mut name =
-            take.report.name.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_");
-        // Some file systems ignore letter case.
-        while !taken.insert(name.to_lowercase()) {
-            name.push('_');
-        }
-        output.with_file_name(format!("{stem}_{name}.{BVH_EXTENSION}"))
-    };
-    let files: Vec<PathBuf> = baked
-        .iter()
-        .map(|take| if options.is_several() { own_file(take) } else { output.to_owned() })
-        .collect();
-    files.iter().try_for_each(|file| document.refuse_overwriting(file))?;
-    let rig = if options.as_declared { &document.library.source.rig } else { &document.library.rig };
-    for (file, take) in files.iter().zip(baked) {
-        save::write_with(file, |out| tonus_formats::write_bvh(rig, &take.poses, take.frame_time, out))?;
-    }
-    Ok(files)
 }

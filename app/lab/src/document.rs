@@ -2,9 +2,11 @@
 
 use crate::anatomy::{find_roles, fit_ragdoll, guess_placement};
 use crate::library::{Choices, Library, Source};
-use crate::project::{Project, absolute};
+use crate::output::{Consent, Protected, Sources};
+use crate::project::{Project, resolved};
 use crate::reimport::{self, FitRecord};
-use crate::{Error, profiles, save};
+use crate::save::{self, Batch, OldFile};
+use crate::{Error, profiles};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -120,76 +122,81 @@ impl Document {
         std::iter::once(&self.library.source).chain(&self.library.clip_sources).chain(carriers)
     }
 
-    /// Saves the project. A built-in sample's rig is written beside it, and never over a different file.
+    /// Every file that the project, its rigs and its carriers name, whether or not Tonus reads it.
+    pub(crate) fn referred_files(&self) -> Vec<PathBuf> {
+        let on_disk = self.sources().filter(|source| source.unsaved.is_none());
+        let of_rigs = on_disk.flat_map(|it| it.rig.files.iter().chain(&it.rig.links));
+        let mut files: Vec<PathBuf> = of_rigs.cloned().collect();
+        // A built-in sample's rig has only a name.
+        files.extend(self.project.clone().paths_mut().filter(|it| it.is_absolute()).map(|it| it.clone()));
+        files.extend(self.library.carriers.values().flat_map(Self::referred_files));
+        files
+    }
+
+    /// Saves the project over whatever project is there.
     pub fn save(&self, file: &Path) -> Result<(), Error> {
+        self.save_over(file, OldFile::Replace, &Consent::Nothing).map(drop)
+    }
+
+    /// Saves the project, and gives its file's new [fingerprint](save::fingerprint).
+    pub fn save_over(&self, file: &Path, old: OldFile, consent: &Consent) -> Result<u64, Error> {
+        let mut batch = Batch::default();
+        let fingerprint = self.draft(&mut batch, file, old, consent)?;
+        batch.commit().map(|_| fingerprint)
+    }
+
+    /// The same, as part of a batch. A built-in sample's rig is written beside it, and never over a different file.
+    pub fn draft(
+        &self,
+        batch: &mut Batch,
+        file: &Path,
+        old: OldFile,
+        consent: &Consent,
+    ) -> Result<u64, Error> {
+        // A project may ride itself, or one that rides it, and is still saved to the file that it came from.
+        let is_own_file = matches!(old, OldFile::ReplaceIfStill(_));
+        if !is_own_file
+            && file.exists()
+            && Sources::of(self).include(&resolved(file))
+            && !consent.covers(file)
+        {
+            return Err(Error::Protected(vec![Protected::source(file)]));
+        }
         let mut project = self.project.clone();
         for path in project.paths_mut() {
             if let Some(Source { unsaved: Some(bytes), .. }) =
                 self.sources().find(|source| source.path == *path)
             {
-                *path = write_beside(file, path, bytes)?;
+                *path = draft_beside(batch, file, path, bytes)?;
             }
         }
-        self.refuse_source(file)?;
-        project.write(file)
+        let text = project.to_checked_json(file)?;
+        batch.add(file, old, |out| out.write_all(text.as_bytes()))?;
+        Ok(save::fingerprint_of(text.as_bytes()))
     }
 
     /// The tuning as a game gets it.
     pub fn tuning(&self) -> Result<Tuning, Error> {
         Ok(self.project.tuning.clone().checked()?)
     }
-
-    /// Writes `X.tuning.json`.
-    pub fn export(&self, file: &Path) -> Result<(), Error> {
-        self.refuse_overwriting(file)?;
-        save::write_bytes(file, self.tuning()?.to_json().as_bytes())
-    }
-
-    /// Guards an output against a slip of the hand: it may replace no project, none of this one's source files,
-    /// and no model or clip that Tonus cannot make again.
-    pub fn refuse_overwriting(&self, output: &Path) -> Result<(), Error> {
-        if Project::is_project(output) || output.canonicalize().is_ok_and(|file| Project::is_project(&file)) {
-            return Err(refusal(output, "a name that ends in .tonus is only for a project"));
-        }
-        self.refuse_source(output)?;
-        if tonus_formats::is_source_model(output) {
-            let reason = "it holds a model or a clip that Tonus did not bake, and replacing it would lose that. \
-                          Choose another name, or move that file away first";
-            return Err(crate::error::invalid(output.display().to_string(), reason).into());
-        }
-        Ok(())
-    }
-
-    fn refuse_source(&self, output: &Path) -> Result<(), Error> {
-        let Ok(target) = output.canonicalize() else { return Ok(()) };
-        let files = self.sources().flat_map(|source| source.rig.files.iter().chain([&source.path]));
-        let stages = self.project.scenarios.iter().filter_map(|scenario| scenario.stage.as_ref());
-        let heightmaps = stages.filter_map(|stage| Some(&stage.recipe.heightmap.as_ref()?.path));
-        if files.chain(heightmaps).any(|file| file.canonicalize().is_ok_and(|file| file == target)) {
-            return Err(refusal(output, "it is one of the project's source files"));
-        }
-        Ok(())
-    }
-}
-
-fn refusal(file: &Path, reason: &str) -> Error {
-    crate::error::invalid(file.display().to_string(), format!("{reason}. Choose another name")).into()
 }
 
 fn choices(project: &Project) -> Choices<'_> {
     Choices { placement: project.placement, roles: &project.roles, clips: &project.clips }
 }
 
-/// Writes `bytes` into the project's folder as `name`, or as `name-2` and so on if that is another file.
-pub(crate) fn write_beside(project: &Path, name: &Path, bytes: &[u8]) -> Result<PathBuf, Error> {
+/// Drafts `bytes` in the project's folder as `name`, or as `name-2` and so on if that is another file.
+fn draft_beside(batch: &mut Batch, project: &Path, name: &Path, bytes: &[u8]) -> Result<PathBuf, Error> {
     let stem = name.file_stem().unwrap_or_default().to_string_lossy();
-    let mut path = absolute(project).with_file_name(name);
+    let mut path = resolved(project).with_file_name(name);
     for copy in 2.. {
-        if !path.exists() {
-            save::write_bytes(&path, bytes)?;
-        } else if tonus_formats::read_file(&path).ok().as_deref() != Some(bytes) {
-            path.set_file_name(format!("{stem}-{copy}.glb"));
-            continue;
+        match batch.content_of(&path) {
+            None => batch.add(&path, OldFile::Replace, |out| out.write_all(bytes))?,
+            Some(content) if tonus_formats::read_file(&content).is_ok_and(|it| it == bytes) => {}
+            Some(_) => {
+                path.set_file_name(format!("{stem}-{copy}.glb"));
+                continue;
+            }
         }
         break;
     }

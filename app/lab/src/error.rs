@@ -1,5 +1,6 @@
 //! Why the lab refused something.
 
+use crate::output::Protected;
 use std::path::PathBuf;
 
 /// Each displays as one message with the file or value, the cause and the remedy.
@@ -17,6 +18,10 @@ pub enum Error {
     Fit { file: PathBuf, source: crate::anatomy::FitError },
     #[error("{}: it cannot be written: {source}. Check the folder, its permissions and the free space", file.display())]
     Write { file: PathBuf, source: std::io::Error },
+    #[error("{}. Choose another name, or give --force to write over it", Protected::describe(.0))]
+    Protected(Vec<Protected>),
+    #[error("{}: something else has changed it since it was read, so nothing was saved. Run the command again", file.display())]
+    Changed { file: PathBuf },
     #[error(transparent)]
     Stage(#[from] crate::land::Error),
     #[error(transparent)]

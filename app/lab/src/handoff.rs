@@ -1,34 +1,18 @@
 //! The page that goes with an exported tuning, and tells a programmer what it expects of the game.
 
-use crate::{Document, Error, save};
-use std::path::{Path, PathBuf};
+use crate::output::{Author, Kind, opening};
 use tonus_core::Tuning;
 use tonus_core::authoring::{Input, Trigger, TuningFile, file};
 
-/// The first line. A file that starts otherwise is somebody's own, and is never replaced.
+/// The first line. A file that starts otherwise is somebody's own.
 const MARK: &str = "<!-- Tonus writes this page at each export. Edits are lost. -->";
 
-impl Document {
-    /// Writes `X.handoff.md` beside the exported `X.tuning.json`, and gives its path.
-    pub fn export_handoff(&self, tuning_file: &Path) -> Result<PathBuf, Error> {
-        let name = tuning_file.file_name().unwrap_or_default().to_string_lossy();
-        let stem = name.trim_end_matches(".json").trim_end_matches(".tuning");
-        let (path, text) =
-            (tuning_file.with_file_name(format!("{stem}.handoff.md")), page(&self.tuning()?, &name));
-        match tonus_formats::read_file(&path).ok() {
-            Some(old) if old == text.as_bytes() => {}
-            Some(old) if !old.starts_with(MARK.as_bytes()) => {
-                let reason =
-                    "Tonus did not write it, so it was left as it is. Move it away to get the handoff page";
-                return Err(crate::error::invalid(path.display().to_string(), reason).into());
-            }
-            _ => save::write_bytes(&path, text.as_bytes())?,
-        }
-        Ok(path)
-    }
-}
+pub(crate) const PAGE: Kind = Kind {
+    recognise: |file, _| Author::tonus_if(opening(file).starts_with(MARK.as_bytes())),
+    refusal: "Tonus did not write it",
+};
 
-fn page(tuning: &Tuning, file_name: &str) -> String {
+pub(crate) fn page(tuning: &Tuning, file_name: &str) -> String {
     let contents = file(tuning);
     let cloths = crate::cloth::sheets(contents).unwrap_or_default();
     let sections = [
@@ -88,7 +72,7 @@ fn setting_up(tuning: &Tuning, file_name: &str) -> String {
     let mass: f32 = ragdoll.bodies.iter().map(|body| body.mass).sum();
     format!(
         "```rust\n\
-         let tuning = Tuning::from_json(&std::fs::read_to_string({file_name:?})?)?;\n\
+         let tuning = Tuning::from_json(&std::fs::read_to_string({})?)?;\n\
          let skeleton = Skeleton::new(bones)?.with_placement(tuning.placement());\n\
          let mut character = Character::spawn(&mut world, &tuning, &skeleton, Step::new(&pose, root))?;\n\
          ```\n\n\
@@ -99,6 +83,7 @@ fn setting_up(tuning: &Tuning, file_name: &str) -> String {
          | Character | {:.2} m tall, {mass:.1} kg |\n\
          | Bones with bodies | {} |\n\n\
          `tuning.mismatch(dt, gravity)` and `tuning.misfits(&skeleton)` say where the game differs.\n",
+        literal(file_name),
         world.step_hz,
         world.gravity,
         tuning.length_unit(),
@@ -113,7 +98,7 @@ type Row<'a> = (&'a str, Vec<String>);
 /// Nothing if there are no rows. `NAME` in the calls becomes the first row's.
 fn section(title: &str, calls: &str, rows: Vec<Row>) -> String {
     let Some((first, _)) = rows.first() else { return String::new() };
-    let calls = calls.replace("NAME", &format!("{first:?}"));
+    let calls = calls.replace("NAME", &literal(first));
     let lines = rows.iter().map(|(name, notes)| format!("| {} | {} |\n", code(name), notes.join(". ")));
     format!(
         "## {title}\n\n```rust\n{calls}\n```\n\n| Name | Notes |\n|---|---|\n{}",
@@ -121,10 +106,28 @@ fn section(title: &str, calls: &str, rows: Vec<Row>) -> String {
     )
 }
 
-/// A name as code that cannot break out of a table's cell.
+/// Whether a character moves the cursor, begins an escape sequence, or changes the order in which text is shown.
+pub fn steers_display(letter: char) -> bool {
+    letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// A name as Rust spells it between quotes, with nothing left in it that Markdown or HTML could act on.
+fn escaped(name: &str) -> String {
+    let escape = |letter: char| match letter {
+        '\\' | '"' => format!("\\{letter}"),
+        _ if steers_display(letter) || "`<".contains(letter) => letter.escape_unicode().to_string(),
+        _ => letter.to_string(),
+    };
+    name.chars().map(escape).collect()
+}
+
+fn literal(name: &str) -> String {
+    format!("\"{}\"", escaped(name))
+}
+
+/// A name as code that cannot break out of a table's cell. Two backticks alone would open a longer span.
 fn code(name: &str) -> String {
-    let name = name.replace('|', "\\|").replace(['\n', '\r'], " ");
-    if name.contains('`') { format!("`` {name} ``") } else { format!("`{name}`") }
+    format!("`{}`", if name.is_empty() { literal(name) } else { escaped(name).replace('|', "\\|") })
 }
 
 fn profiles(tuning: &TuningFile) -> Vec<Row<'_>> {

@@ -1,17 +1,20 @@
 //! `X.tonus`: the tuning, the scenarios, and where the source files are.
 
 mod misfits;
+mod paths;
 
+pub use paths::{absolute, resolved};
+
+use crate::Error;
 use crate::anatomy::Placement;
 use crate::clips::ClipSettings;
 use crate::error::{invalid, unknown};
 use crate::reimport::FitRecord;
 use crate::scenario::{self, Scenario};
-use crate::{Error, save};
 use misfits::Located;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use tonus_core::authoring::{TuningFile, parse_versioned, to_diffable_json};
 
 /// A project file's extension.
@@ -68,28 +71,23 @@ impl Project {
     pub fn from_json(text: &str, file: &Path) -> Result<Self, tonus_core::Error> {
         let Located::<Self>(mut project) = parse_versioned(text, FORMAT, VERSION)?;
         project.check()?;
-        let folder = folder_of(file);
         for path in project.paths_mut() {
-            *path = absolute(&folder.join(path.to_string_lossy().replace('\\', "/")));
+            *path = paths::from_stored(path, file);
         }
         Ok(project)
     }
 
     /// The text that the project has when it is saved at `file`.
     pub fn to_json(&self, file: &Path) -> String {
-        let (mut saved, folder) = (self.clone(), folder_of(file));
-        for path in saved.paths_mut() {
-            // There is no relative path to another drive.
-            let relative = pathdiff::diff_paths(&*path, &folder).unwrap_or_else(|| path.clone());
-            *path = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/").into();
-        }
+        let mut saved = self.clone();
+        saved.paths_mut().for_each(|path| *path = paths::to_stored(path, file));
         to_diffable_json(&saved, FORMAT, VERSION)
     }
 
-    /// Saves it atomically, unless it could not be read back.
-    pub fn write(&self, file: &Path) -> Result<(), Error> {
+    /// The same, unless it could not be read back.
+    pub(crate) fn to_checked_json(&self, file: &Path) -> Result<String, Error> {
         self.check().map_err(|source| Error::Project { file: file.to_owned(), source })?;
-        save::write_bytes(file, self.to_json(file).as_bytes())
+        Ok(self.to_json(file))
     }
 
     fn check(&self) -> Result<(), tonus_core::Error> {
@@ -133,21 +131,4 @@ impl Project {
         let stock = || scenario::stock(name, self.tuning.ragdoll.size());
         own.or_else(stock).ok_or_else(|| unknown("scenario", name, self.scenario_names()))
     }
-}
-
-fn folder_of(file: &Path) -> PathBuf {
-    absolute(file).parent().map(Path::to_owned).unwrap_or_default()
-}
-
-/// A path from the root with no `.` or `..` in it. Links are not followed, so paths stay as the user knows them.
-pub fn absolute(path: &Path) -> PathBuf {
-    let mut clean = PathBuf::new();
-    for part in std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir => drop(clean.pop()),
-            other => clean.push(other),
-        }
-    }
-    clean
 }

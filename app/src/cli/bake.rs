@@ -1,7 +1,7 @@
 //! `tonus bake` and `tonus export-ragdoll`: files for engines that do not run Tonus.
 
 use super::take::TakeArgs;
-use super::{Failure, print, print_json, tell, warn};
+use super::{Failure, Force, print, print_json, tell, warn};
 use std::path::PathBuf;
 use tonus_lab::Document;
 use tonus_lab::bake::{self, Options, USUAL_TOLERANCE_MM};
@@ -29,6 +29,8 @@ pub struct BakeArgs {
     /// Keep the file's own size and facing, where the project has resized or turned the rig
     #[arg(long)]
     as_declared: bool,
+    #[command(flatten)]
+    force: Force,
     /// Print one JSON value
     #[arg(long)]
     json: bool,
@@ -42,8 +44,8 @@ pub fn bake(args: &BakeArgs) -> Result<(), Failure> {
         closes_loops: args.closes_loops,
         as_declared: args.as_declared,
     };
-    let document = args.take.open()?;
-    let report = bake::bake(&document, &args.take.request(), &options, &args.output, &Progress::default())
+    let (document, request, consent) = (args.take.open()?, args.take.request(), args.force.consent());
+    let report = bake::bake(&document, &request, &options, &args.output, &consent, &Progress::default())
         .map_err(|error| Failure(format!("{}: {error}", args.take.project.display())))?
         .ok_or_else(|| Failure::new("the bake was cancelled"))?;
     report.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
@@ -61,6 +63,8 @@ pub struct RagdollArgs {
     /// The profile that gives the motors and materials their values [default: the project's, natural in a new one]
     #[arg(long, value_name = "NAME")]
     profile: Option<String>,
+    #[command(flatten)]
+    force: Force,
     /// Print one JSON value
     #[arg(long)]
     json: bool,
@@ -69,8 +73,9 @@ pub struct RagdollArgs {
 pub fn export_ragdoll(args: &RagdollArgs) -> Result<(), Failure> {
     let document = Document::open(&args.project)?;
     warn(&document);
-    let report = bake::export_ragdoll(&document, args.profile.as_deref(), &args.output)
-        .map_err(|error| Failure(format!("{}: {error}", args.project.display())))?;
+    let report =
+        bake::export_ragdoll(&document, args.profile.as_deref(), &args.output, &args.force.consent())
+            .map_err(|error| Failure(format!("{}: {error}", args.project.display())))?;
     report.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
     tell(format_args!(
         "wrote {} (bodies: {}, joints: {})",

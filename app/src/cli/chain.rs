@@ -1,10 +1,11 @@
 //! `tonus chain`: Make chain, for scripts.
 
-use super::{Failure, tell, warn};
+use super::writing::Revision;
+use super::{Failure, tell};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use std::path::PathBuf;
+use tonus_lab::Project;
 use tonus_lab::chain::{Preset, make_chain};
-use tonus_lab::{Document, Project};
 
 #[derive(Debug, clap::Args)]
 pub struct ChainArgs {
@@ -28,11 +29,10 @@ pub fn run(ChainArgs { project, bone, preset }: &ChainArgs) -> Result<(), Failur
     if !Project::is_project(project) {
         return Err(Failure(format!("{file}: a chain is saved in a project. Make one with `tonus new`")));
     }
-    let mut document = Document::open(project)?;
-    warn(&document);
+    let (revision, mut document) = Revision::open(project)?;
     let chain =
         make_chain(&mut document, bone, *preset).map_err(|error| Failure(format!("{file}: {error}")))?;
-    document.save(project)?;
+    revision.save(&document)?;
     tell(format_args!("wrote {file} (profile: {}, bodies: {})", chain.profile, chain.bones.join(", ")));
     Ok(())
 }

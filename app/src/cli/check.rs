@@ -6,13 +6,15 @@ mod junit;
 mod markup;
 mod plot;
 
-use super::{Failure, Verdict, print, print_json, tell};
+use super::writing::Revision;
+use super::{Failure, Force, Verdict, print, print_json, tell};
 use serde_json::{Map, Value, json};
 use std::path::PathBuf;
 use tonus_lab::lint::{
     self, Case, Diagnosis, Expectation, Finding, Outcome, Plan, Progress, Severity, Shard,
 };
-use tonus_lab::{Document, Project, save};
+use tonus_lab::output::Outputs;
+use tonus_lab::{Document, Project};
 
 #[derive(Debug, clap::Args)]
 pub struct CheckArgs {
@@ -45,6 +47,8 @@ pub struct CheckArgs {
     /// Write JUnit XML
     #[arg(long, value_name = "R.xml")]
     junit: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Print one JSON value
     #[arg(long)]
     json: bool,
@@ -58,10 +62,10 @@ pub fn run(args: &CheckArgs) -> Result<Verdict, Failure> {
             file.display()
         )));
     }
-    let mut document = Document::open(file)?;
-    super::warn(&document);
-    args.html.iter().chain(&args.junit).try_for_each(|output| document.refuse_overwriting(output))?;
-    let opened = document.project.clone();
+    let ((revision, opened), consent) = (Revision::open(file)?, args.force.consent());
+    let (mut document, mut reports) = (opened.clone(), Outputs::new(&opened, &consent));
+    let junit = args.junit.iter().map(|output| (output, &junit::REPORT));
+    reports.plan(junit.chain(args.html.iter().map(|output| (output, &html::REPORT))))?;
     let plan =
         args.prepare(&mut document).map_err(|error| Failure(format!("{}: {error}", file.display())))?;
     let (fixed, diagnosis) = if args.fix {
@@ -71,18 +75,19 @@ pub fn run(args: &CheckArgs) -> Result<Verdict, Failure> {
     } else {
         (Vec::new(), lint::diagnose(&document, &plan, &progress)?)
     };
-    if document.project != opened {
-        document.save(file)?;
-        tell(format_args!("wrote {}", file.display()));
-    }
     let name = file.file_stem().unwrap_or_default().to_string_lossy();
     let junit = args.junit.iter().map(|output| (output, junit::report(&name, &diagnosis)));
     for (output, text) in
         junit.chain(args.html.iter().map(|output| (output, html::report(&name, &document, &diagnosis))))
     {
-        save::write_bytes(output, text.as_bytes())?;
-        tell(format_args!("wrote {}", output.display()));
+        reports.write(output, text.as_bytes())?;
     }
+    if document.project != opened.project {
+        revision.save(&document)?;
+        tell(format_args!("wrote {}", file.display()));
+    }
+    reports.commit()?;
+    args.junit.iter().chain(&args.html).for_each(|output| tell(format_args!("wrote {}", output.display())));
     if args.json {
         let takes = diagnosis.outcomes.iter().map(take_json).collect::<Vec<_>>();
         // Written field by field, as a `Value` would give each figure a double's digits.
@@ -148,7 +153,7 @@ fn take_json(outcome: &Outcome) -> Value {
 }
 
 /// A finding in three lines or so: where, what, and the fix.
-fn describe(finding: &Finding) -> String {
+fn describe(finding: &Finding) -> Vec<String> {
     let mut lines = vec![
         format!("{}[{}] {}", finding.severity.name(), finding.rule.name(), finding.place()),
         finding.message.clone(),
@@ -158,7 +163,8 @@ fn describe(finding: &Finding) -> String {
             [format!("Fix: {} ({}).", fix.action, fix.effect)].into_iter().chain(fix.caveat())
         }),
     );
-    lines.join("\n    ")
+    lines[1..].iter_mut().for_each(|line| line.insert_str(0, "    "));
+    lines
 }
 
 fn print_findings(fixed: &[Finding], diagnosis: &Diagnosis) -> Result<(), Failure> {
@@ -166,7 +172,7 @@ fn print_findings(fixed: &[Finding], diagnosis: &Diagnosis) -> Result<(), Failur
         print(format_args!("fixed: {} ({})", fix.action, fix.effect))?;
     }
     for (worst, rest) in diagnosis.groups().filter_map(<[Finding]>::split_first) {
-        print(describe(worst))?;
+        describe(worst).iter().try_for_each(print)?;
         if !rest.is_empty() {
             print(format_args!("    It shows in {} takes, and is worst in this one.", rest.len() + 1))?;
         }

@@ -1,6 +1,7 @@
 //! `tonus cloth`: adds, changes and removes capes and flags, for scripts.
 
-use super::{Failure, tell, warn};
+use super::writing::Revision;
+use super::{Failure, tell};
 use std::path::PathBuf;
 use tonus_lab::cloth::{self, Cut, Kind};
 use tonus_lab::{Document, Project};
@@ -88,10 +89,9 @@ pub fn run(args: &ClothArgs) -> Result<(), Failure> {
             "{file}: --pole and --turn are for a flag. A cape is moved with --offset"
         )));
     }
-    let mut document = Document::open(&args.project)?;
-    warn(&document);
+    let (revision, mut document) = Revision::open(&args.project)?;
     let done = change(&mut document, args).map_err(|error| Failure(format!("{file}: {error}")))?;
-    document.save(&args.project)?;
+    revision.save(&document)?;
     tell(format_args!("wrote {file} ({done})"));
     Ok(())
 }

@@ -125,7 +125,7 @@ pub fn completions(shell: clap_complete::Shell) -> Result<(), Failure> {
     // The generator panics if it cannot write.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "tonus", &mut script);
-    super::print(String::from_utf8_lossy(&script).trim_end())
+    String::from_utf8_lossy(&script).trim_end().lines().try_for_each(super::print)
 }
 
 #[cfg(test)]

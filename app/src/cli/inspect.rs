@@ -88,7 +88,8 @@ fn print_contents(contents: &Contents) -> Result<(), Failure> {
     }
     for (heading, names) in [("scenarios", &contents.scenarios), ("profiles", &contents.profiles)] {
         if let Some(names) = names {
-            print(format_args!("{heading}\n  {}", names.join(", ")))?;
+            print(heading)?;
+            print(format_args!("  {}", names.join(", ")))?;
         }
     }
     contents.warnings.iter().try_for_each(|warning| print(format_args!("warning: {warning}")))

@@ -1,7 +1,7 @@
 //! `tonus render`: a picture, a filmstrip, an animated GIF or the frames of a take.
 
-use super::Failure;
 use super::take::TakeArgs;
+use super::{Failure, Force};
 use crate::film::{Captions, Column, Dress, Film, GAP, GAP_COLOR, Reel};
 use crate::staging::{Layout, Marks, Models, Moment, Staged};
 use glam::Vec3;
@@ -10,6 +10,8 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::sync::Arc;
 use tonus_lab::Document;
+use tonus_lab::output::Outputs;
+use tonus_lab::output::picture::{PICTURE, write_png};
 use tonus_render::{Camera, Headless, Look, Shadows};
 
 /// Pixels a side. The upper limit is a quarter of a gigabyte of picture.
@@ -57,6 +59,8 @@ pub struct RenderArgs {
     /// The picture to write. A name that ends in .gif gives the whole take, animated
     #[arg(short, long, value_name = "P.png|P.gif")]
     output: PathBuf,
+    #[command(flatten)]
+    force: Force,
 }
 
 fn parse_size(text: &str) -> Result<[u32; 2], String> {
@@ -82,7 +86,6 @@ fn parse_zoom(text: &str) -> Result<f32, &'static str> {
 
 pub fn run(args: RenderArgs) -> Result<(), Failure> {
     let (document, take) = args.take.simulate()?;
-    document.refuse_overwriting(&args.output)?;
     let reel = args.reel()?;
     let (time, duration) = (args.time.unwrap_or(0.0), take.duration());
     // Half a frame of grace takes a rounded duration as the end.
@@ -99,9 +102,12 @@ pub fn run(args: RenderArgs) -> Result<(), Failure> {
         Some(count) => staged.moments(count.into()).collect(),
         None => vec![staged.moment(time)],
     };
-    let mut png = std::io::Cursor::new(Vec::new());
-    args.draw(&staged, &moments)?.write_to(&mut png, image::ImageFormat::Png)?;
-    tonus_lab::save::write_bytes(&args.output, png.get_ref())?;
+    let consent = args.force.consent();
+    let mut outputs = Outputs::new(&document, &consent);
+    outputs.plan([(&args.output, &PICTURE)])?;
+    let picture = args.draw(&staged, &moments)?;
+    outputs.write_with(&args.output, |out| write_png(picture, out))?;
+    outputs.commit()?;
     super::tell(format_args!("wrote {}", args.output.display()));
     Ok(())
 }
@@ -185,7 +191,6 @@ impl RenderArgs {
         let columns = self.view.layers().iter().map(column).collect();
         let mut film = Film { columns, dress: self.dress(), camera, follows, size, rate: fps };
         let (count, mut headless) = (film.frame_count(), Headless::new()?);
-        reel.check(document, count)?;
         let frame = |index: usize| {
             if std::io::stderr().is_terminal() && index.is_multiple_of((count / 10).max(1)) {
                 super::tell(format_args!("frame {} of {count}", index + 1));
@@ -193,7 +198,7 @@ impl RenderArgs {
             film.frame(index, &mut |_, _, scene, camera, size| headless.picture(&scene, camera, size))
                 .map_err(std::io::Error::other)
         };
-        reel.write(fps, (0..count).map(frame))?;
+        reel.write(document, &self.force.consent(), fps, (0..count).map(frame))?;
         super::tell(format_args!("wrote {}", reel.describe(count)));
         Ok(())
     }

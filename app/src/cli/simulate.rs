@@ -1,11 +1,22 @@
 //! `tonus simulate`: a take's metrics, and its trace.
 
 use super::take::TakeArgs;
-use super::{Failure, print, print_json};
+use super::{Failure, Force, print, print_json};
 use serde::Serialize;
 use serde_json::Value;
 use std::path::PathBuf;
+use tonus_lab::output::{Author, Kind, Outputs, opening};
 use tonus_lab::take::{Metrics, Recoil};
+
+/// A trace may be too large to read, so it is known by its first two members.
+const TRACE: Kind = Kind {
+    recognise: |file, _| {
+        let opening = opening(file);
+        let second = opening.split(|&byte| byte == b',').nth(1).unwrap_or_default();
+        Author::tonus_if(opening.starts_with(b"{\"fps\":") && second.starts_with(b"\"step_hz\":"))
+    },
+    refusal: "it is not a trace that Tonus wrote",
+};
 
 #[derive(Debug, clap::Args)]
 pub struct SimulateArgs {
@@ -14,6 +25,8 @@ pub struct SimulateArgs {
     /// Write every frame of the take to this file
     #[arg(long, value_name = "T.json")]
     trace: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Print one JSON value
     #[arg(long)]
     json: bool,
@@ -55,8 +68,11 @@ struct OtherReport<'a> {
 pub fn run(args: &SimulateArgs) -> Result<(), Failure> {
     let (document, take) = args.take.simulate()?;
     if let Some(file) = &args.trace {
-        document.refuse_overwriting(file)?;
-        tonus_lab::save::write_with(file, |out| take.write_trace(out))?;
+        let consent = args.force.consent();
+        let mut outputs = Outputs::new(&document, &consent);
+        outputs.plan([(file, &TRACE)])?;
+        outputs.write_with(file, |out| take.write_trace(out))?;
+        outputs.commit()?;
     }
     let report = Report {
         scenario: &take.shot.scenario.name,

@@ -1,6 +1,6 @@
 //! `tonus stage`: a scenario's stage as files for an engine.
 
-use super::{Failure, print, print_json, tell, warn};
+use super::{Failure, Force, print, print_json, tell, warn};
 use crate::stage_files;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -21,6 +21,8 @@ pub struct StageArgs {
     /// The folder for the tiles, the heightmap, the map and stage.json
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
+    #[command(flatten)]
+    force: Force,
     /// Print one JSON value
     #[arg(long)]
     json: bool,
@@ -32,8 +34,9 @@ pub fn run(args: &StageArgs) -> Result<(), Failure> {
     let in_project = |failure: Failure| Failure(format!("{}: {failure}", args.project.display()));
     let recipe = recipe_of(&document.project, args.scenario.as_deref()).map_err(in_project)?;
     let land = lands::land_of(&recipe, &progress("generating")).map_err(|error| in_project(error.into()))?;
-    let manifest = stage_files::bake(&document, &land, &args.output, &progress("writing"))?
-        .ok_or_else(|| Failure::new("the bake was cancelled"))?;
+    let manifest =
+        stage_files::bake(&document, &land, &args.output, &args.force.consent(), &progress("writing"))?
+            .ok_or_else(|| Failure::new("the bake was cancelled"))?;
     tell(format_args!("wrote {}", args.output.display()));
     if args.json { print_json(&manifest) } else { print(manifest) }
 }

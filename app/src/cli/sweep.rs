@@ -1,7 +1,7 @@
 //! `tonus sweep`: one scenario at many places on its stage.
 
 use super::take::TakeArgs;
-use super::{Failure, Verdict, print, print_json, tell};
+use super::{Failure, Force, Verdict, print, print_json, tell};
 use image::{Rgba, RgbaImage};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -10,6 +10,8 @@ use std::path::PathBuf;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 use tonus_lab::lint::Progress;
+use tonus_lab::output::Outputs;
+use tonus_lab::output::picture::{PICTURE, write_png};
 use tonus_lab::sweep::{Cause, Plan, Sweep, Visit, sweep};
 
 const TELL_EVERY: Duration = Duration::from_secs(2);
@@ -32,6 +34,8 @@ pub struct SweepArgs {
     /// Write the stage from above, with the failures in red
     #[arg(long, value_name = "P.png")]
     map: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Print one JSON value
     #[arg(long)]
     json: bool,
@@ -55,16 +59,17 @@ pub(super) fn run(args: &SweepArgs) -> Result<Verdict, Failure> {
     {
         return Err(Failure(format!("{}: the map's name must end in .png", file.display())));
     }
-    args.map.iter().try_for_each(|file| document.refuse_overwriting(file))?;
+    let consent = args.force.consent();
+    let mut outputs = Outputs::new(&document, &consent);
+    outputs.plan(args.map.iter().map(|file| (file, &PICTURE)))?;
     let plan = Plan { places: args.places, seed: args.seed };
     let swept = counting(&progress, || sweep(&document, &request, plan, &progress))
         .map_err(|error| Failure(format!("{}: {error}", args.take.project.display())))?
         .ok_or_else(|| Failure::new("the sweep was cancelled"))?;
     if let Some(file) = &args.map {
-        let mut png = std::io::Cursor::new(Vec::new());
-        map_of(&swept).write_to(&mut png, image::ImageFormat::Png)?;
-        tonus_lab::save::write_bytes(file, png.get_ref())?;
+        outputs.write_with(file, |out| write_png(map_of(&swept), out))?;
     }
+    outputs.commit()?;
     let failed = swept.failures().count();
     if args.json {
         print_json(&Report {

@@ -1,6 +1,7 @@
 //! `tonus tune`: values that reach some goals.
 
 use super::take::TakeArgs;
+use super::writing::Revision;
 use super::{Failure, Verdict, print, print_json, tell};
 use serde::Serialize;
 use std::sync::mpsc::{RecvTimeoutError, channel};
@@ -66,11 +67,11 @@ pub fn run(args: &TuneArgs) -> Result<Verdict, Failure> {
             file.display()
         )));
     }
-    let mut document = args.take.open()?;
+    let (revision, mut document) = Revision::open(file)?;
     let outcome = args.search(&document).map_err(|error| Failure(format!("{}: {error}", file.display())))?;
     if args.save.is_some() {
         document.project.tuning = outcome.tuning.clone();
-        document.save(file)?;
+        revision.save(&document)?;
     }
     if args.json {
         print_json(&Report { outcome: &outcome, saved: args.save.is_some(), seed: args.seed })?;
@@ -139,7 +140,8 @@ fn print_outcome(outcome: &Outcome) -> Result<(), Failure> {
     }
     let (before, after) = (&outcome.before, &outcome.after);
     print(format_args!("{:<16}{:.4} -> {:.4}", "sag_m", before.sag_m, after.sag_m))?;
-    print(format_args!("{:<16}{:.4} -> {:.4}\n", "foot_slide_m", before.foot_slide_m, after.foot_slide_m))?;
+    print(format_args!("{:<16}{:.4} -> {:.4}", "foot_slide_m", before.foot_slide_m, after.foot_slide_m))?;
+    print("")?;
     if outcome.changes.is_empty() {
         return print("no value changes");
     }

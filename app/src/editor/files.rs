@@ -16,6 +16,7 @@ mod writing;
 pub use baking::Product;
 pub use change::Change;
 pub use opening::Opening;
+pub use writing::{Obstacle, Output};
 
 use super::State;
 use super::dialog::Report;
@@ -32,9 +33,9 @@ use opening::Lost;
 use prompt::{Leaving, Prompt};
 use std::path::{Path, PathBuf};
 use tonus_lab::Project;
+use tonus_lab::output::Consent;
 use tonus_lab::project::EXTENSION;
 use watcher::Watcher;
-use writing::Output;
 
 #[derive(Default)]
 pub struct Files {
@@ -129,7 +130,8 @@ impl Files {
         change::work(context, state, &mut self.changing);
         self.baking.work(context, state);
         if !self.is_asking() {
-            self.prompt = self.orphans.pop().map(Prompt::Recover);
+            let obstacle = state.obstacles.pop_front().map(Prompt::Protected);
+            self.prompt = obstacle.or_else(|| self.orphans.pop().map(Prompt::Recover));
         }
         if context.input(|input| input.viewport().close_requested())
             && !self.may_close
@@ -170,7 +172,10 @@ impl Files {
             Purpose::AddClips => state.changes.push_back(Change::add_clips(paths)),
             Purpose::CopyTuning => state.changes.push_back(Change::copy_tuning(first)),
             Purpose::Heightmap => stages::use_heightmap(context, state, &first),
-            Purpose::BakeStage => state.bake_stage(context, first),
+            Purpose::BakeStage => {
+                let folder = stages::folder_within(&first, state);
+                self.write(context, state, folder, Output::Stage, Consent::Nothing)
+            }
             Purpose::Write(output) => self.take_destination(context, state, first, has_warned, output),
         }
     }

@@ -2,12 +2,13 @@
 
 use crate::samples::Sample;
 use serde::{Deserialize, Serialize};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use tonus_core::authoring::{Binding, TuningFile};
 use tonus_lab::anatomy::Role;
-use tonus_lab::project::absolute;
+use tonus_lab::output::Consent;
+use tonus_lab::project::{absolute, resolved};
+use tonus_lab::save::OldFile;
 use tonus_lab::{Document, Error, History};
 
 pub struct OpenProject {
@@ -31,11 +32,6 @@ pub struct Origin {
     pub name: String,
     pub file: Option<PathBuf>,
     pub fingerprint: Option<u64>,
-}
-
-/// Stands for a file's bytes, if it can be read. Its time would not do: a checkout touches files that it leaves alone.
-pub fn fingerprint(file: &Path) -> Option<u64> {
-    Some(BuildHasherDefault::<DefaultHasher>::new().hash_one(tonus_formats::read_file(file).ok()?))
 }
 
 fn bind(document: &Document) -> Result<Arc<Binding>, Error> {
@@ -69,10 +65,9 @@ impl OpenProject {
         Origin { name: self.name(), file: self.file.clone(), fingerprint: self.fingerprint }
     }
 
-    /// Whether saving as `file` would overwrite what something else has written to the project's own file.
-    pub fn would_lose_changes_in(&self, file: &Path) -> bool {
-        self.file() == Some(&absolute(file))
-            && fingerprint(file).is_some_and(|now| Some(now) != self.fingerprint)
+    /// Whether `file` is the project's own, under any name.
+    pub fn is_kept_in(&self, file: &Path) -> bool {
+        self.file().is_some_and(|own| resolved(own) == resolved(file))
     }
 
     /// The file that opens it again: its own, or else its rig's. An unsaved sample has none.
@@ -170,10 +165,12 @@ impl OpenProject {
         Ok(())
     }
 
-    pub fn save(&mut self, file: &Path) -> Result<(), Error> {
-        self.document().save(file)?;
+    /// What something else has written to the project's own file is overwritten only with `consent`.
+    pub fn save(&mut self, file: &Path, consent: &Consent) -> Result<(), Error> {
+        let is_guarded = self.is_kept_in(file) && !consent.covers(file);
+        let old = if is_guarded { OldFile::ReplaceIfStill(self.fingerprint) } else { OldFile::Replace };
+        self.fingerprint = Some(self.document().save_over(file, old, consent)?);
         (self.file, self.began_unsaved) = (Some(absolute(file)), false);
-        self.fingerprint = fingerprint(file);
         self.history.mark_saved();
         Ok(())
     }

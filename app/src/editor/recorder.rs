@@ -2,6 +2,7 @@
 //! thread encodes them, so work goes on meanwhile. What is recorded is the take and the view as they were.
 
 use super::State;
+use super::files::Output;
 use super::job::Job;
 use super::simulator::Analysis;
 use super::viewport::{PINNED, echo};
@@ -11,6 +12,7 @@ use eframe::egui::{Context, Vec2};
 use image::RgbaImage;
 use std::sync::Arc;
 use std::sync::mpsc::{SyncSender, TrySendError, sync_channel};
+use tonus_lab::output::Consent;
 use tonus_render::{Camera, Canvas, Ghost, Headless, Look, RenderError, Renderer, Scene};
 
 /// Pixels. A GIF is for a chat or a ticket, where a larger one is too heavy.
@@ -26,7 +28,7 @@ pub struct Recorder {
     /// Made for the first recording, and kept: a canvas's texture lasts as long as its context.
     easel: Option<Easel>,
     /// What was asked for, until the take is whole.
-    asked: Option<Reel>,
+    asked: Option<(Reel, Consent)>,
     recording: Option<Recording>,
 }
 
@@ -36,6 +38,7 @@ enum Easel {
 }
 
 struct Recording {
+    reel: Reel,
     film: Film,
     /// Of the take, and of the pinned one.
     analysis: Arc<Analysis>,
@@ -68,8 +71,8 @@ impl Easel {
 }
 
 impl Recorder {
-    pub fn ask(&mut self, reel: Reel) {
-        self.asked = Some(reel);
+    pub fn ask(&mut self, reel: Reel, consent: Consent) {
+        self.asked = Some((reel, consent));
     }
 
     pub fn cancel(&mut self) {
@@ -94,8 +97,8 @@ impl Recorder {
     /// Does this frame's share of the work. The viewport has this camera, and this size in points.
     pub fn work(&mut self, context: &Context, state: &mut State, camera: Camera, size: Vec2) {
         let is_ready = self.recording.is_none() && state.simulator.is_settled();
-        if let Some(reel) = self.asked.take_if(|_| is_ready) {
-            match Recording::start(context, state, reel, camera, size) {
+        if let Some((reel, consent)) = self.asked.take_if(|_| is_ready) {
+            match Recording::start(context, state, reel, consent, camera, size) {
                 Ok(recording) => self.recording = Some(recording),
                 Err(reason) => state.refuse(FAILURE, reason),
             }
@@ -103,7 +106,10 @@ impl Recorder {
         let Some(mut recording) = self.recording.take() else { return };
         match recording.writing.poll() {
             Some(Ok(Ok(written))) => state.notice = format!("Recorded {written}"),
-            Some(Ok(Err(error))) => state.refuse(FAILURE, error),
+            Some(Ok(Err(error))) => match recording.reel {
+                Reel::Gif(name) => state.refuse_output(FAILURE, error, name, Output::Gif),
+                Reel::Frames(name) => state.refuse_output(FAILURE, error, name, Output::Frames),
+            },
             Some(Err(crashed)) => state.refuse(FAILURE, crashed),
             None => match self.feed(context, state, &mut recording) {
                 Ok(()) => return self.recording = Some(recording),
@@ -173,6 +179,7 @@ impl Recording {
         context: &Context,
         state: &State,
         reel: Reel,
+        consent: Consent,
         camera: Camera,
         size: Vec2,
     ) -> Result<Self, String> {
@@ -212,13 +219,12 @@ impl Recording {
             size: [size.x, size.y].map(|side| 2 * (side / 2.0).round() as u32),
             rate: fps / f64::from(state.playback.speed),
         };
-        let count = film.frame_count();
-        reel.check(state.document(), count).map_err(|error| error.to_string())?;
+        let (count, document, target) = (film.frame_count(), state.document().clone(), reel.clone());
         let ((frames, inbox), window) = (sync_channel(QUEUE), context.clone());
         let writing = Job::spawn(context, move || {
             let next = |_| inbox.recv().inspect(|_| window.request_repaint()).map_err(std::io::Error::other);
-            reel.write(fps, (0..count).map(next)).map(|()| reel.describe(count))
+            target.write(&document, &consent, fps, (0..count).map(next)).map(|()| target.describe(count))
         });
-        Ok(Self { film, analysis, pinned, frames, sent: 0, held: None, writing })
+        Ok(Self { reel, film, analysis, pinned, frames, sent: 0, held: None, writing })
     }
 }

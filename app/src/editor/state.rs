@@ -2,7 +2,7 @@
 
 use super::action::Action;
 use super::dialog::Report;
-use super::files::Change;
+use super::files::{Change, Obstacle};
 use super::open_project::OpenProject;
 use super::playback::Playback;
 use super::selection::Selection;
@@ -68,6 +68,8 @@ pub struct State {
     pub(super) changes: VecDeque<Change>,
     /// To be shown one after another.
     pub(super) reports: VecDeque<Report>,
+    /// Outputs that wait for the user to say whether they may replace some files.
+    pub(super) obstacles: VecDeque<Obstacle>,
     /// The last thing done that left no other sign, for the status bar.
     pub(super) notice: String,
 }
@@ -101,6 +103,7 @@ impl State {
             asked: Vec::new(),
             changes: VecDeque::new(),
             reports: VecDeque::new(),
+            obstacles: VecDeque::new(),
             notice: String::new(),
         };
         let opening =

@@ -4,6 +4,7 @@ use color_quant::NeuQuant;
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use image::RgbaImage;
 use std::io::{self, Write};
+use tonus_lab::output::{Author, Kind, opening};
 
 /// The palette's last entry, which leaves the earlier frame's pixel on show.
 const UNCHANGED: u8 = u8::MAX;
@@ -13,6 +14,17 @@ const LESSONS: usize = 16_000;
 const MOTION_WEIGHT: usize = 3;
 /// Hundredths of a second. Viewers slow down any frame that is shorter.
 const SHORTEST_DELAY: u16 = 2;
+
+/// What follows the picture's size in our GIFs: an empty shared palette, an endless loop, and the first frame's kind.
+const AFTER_SIZE: &[u8] = b"\x80\0\0\0\0\0\0\0\0\x21\xff\x0bNETSCAPE2.0\x03\x01\0\0\0\x21\xf9\x04\x05";
+const SIZE_END: usize = 10;
+
+pub const GIF: Kind = Kind {
+    recognise: |file, _| {
+        Author::tonus_if(opening(file).get(SIZE_END..).is_some_and(|it| it.starts_with(AFTER_SIZE)))
+    },
+    refusal: "it is not a GIF as Tonus wrote it",
+};
 
 pub struct GifWriter<'a> {
     encoder: Encoder<&'a mut dyn Write>,

@@ -1,11 +1,12 @@
 //! Where a film's frames go: an animated GIF, or numbered PNG files.
 
-use super::gif_writer::GifWriter;
-use image::{ImageFormat, RgbaImage};
+use super::gif_writer::{GIF, GifWriter};
+use image::RgbaImage;
 use std::io;
-use std::path::{Path, PathBuf};
-use tonus_lab::project::absolute;
-use tonus_lab::{Document, Error, save};
+use std::path::PathBuf;
+use tonus_lab::output::picture::{PICTURE, write_png};
+use tonus_lab::output::{Consent, Outputs};
+use tonus_lab::{Document, Error};
 
 /// A GIF counts time in hundredths of a second, which this divides, and every viewer keeps up with it.
 const GIF_FPS: f64 = 25.0;
@@ -43,36 +44,24 @@ impl Reel {
         }
     }
 
-    /// Refuses a name under which some frame would replace a source file, such as a numbered texture.
-    pub fn check(&self, document: &Document, count: usize) -> Result<(), Error> {
-        let files = if matches!(self, Self::Gif(_)) { 1 } else { count };
-        (0..files).try_for_each(|frame| document.refuse_overwriting(&self.file(frame)))
-    }
-
     /// Writes every frame. If one is an error, such as a cancellation, no file is made or changed.
-    pub fn write(&self, fps: f64, frames: impl Iterator<Item = io::Result<RgbaImage>>) -> Result<(), Error> {
-        match self {
-            Self::Gif(file) => save::write_with(file, |out| GifWriter::write_all(out, fps, frames)),
-            Self::Frames(name) => {
-                self.write_frames(name, frames).map_err(|source| Error::Write { file: name.clone(), source })
+    pub fn write(
+        &self,
+        document: &Document,
+        consent: &Consent,
+        fps: f64,
+        frames: impl ExactSizeIterator<Item = io::Result<RgbaImage>>,
+    ) -> Result<(), Error> {
+        let mut outputs = Outputs::new(document, consent);
+        if let Self::Gif(file) = self {
+            outputs.plan([(file, &GIF)])?;
+            outputs.write_with(file, |out| GifWriter::write_all(out, fps, frames))?;
+        } else {
+            outputs.plan((0..frames.len()).map(|index| (self.file(index), &PICTURE)))?;
+            for (index, frame) in frames.enumerate() {
+                outputs.write_with(&self.file(index), |out| write_png(frame?, out))?;
             }
         }
-    }
-
-    fn write_frames(
-        &self,
-        name: &Path,
-        frames: impl Iterator<Item = io::Result<RgbaImage>>,
-    ) -> io::Result<()> {
-        let folder = absolute(name).with_file_name("");
-        std::fs::create_dir_all(&folder)?;
-        let drafts = tempfile::Builder::new().prefix(".tonus-").tempdir_in(folder)?;
-        let draft = |frame: usize| drafts.path().join(frame.to_string());
-        let mut count = 0;
-        for frame in frames {
-            frame?.save_with_format(draft(count), ImageFormat::Png).map_err(io::Error::other)?;
-            count += 1;
-        }
-        (0..count).try_for_each(|frame| std::fs::rename(draft(frame), self.file(frame)))
+        outputs.commit().map(drop)
     }
 }

@@ -140,6 +140,7 @@ impl<'a> Sculpture<'a> {
             springs: Vec::new(),
             warnings: Vec::new(),
             files: Vec::new(),
+            links: Vec::new(),
             is_baked: false,
         }
     }

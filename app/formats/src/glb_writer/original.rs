@@ -5,10 +5,9 @@ use super::tree::{index, indices, items, member, push, put, remove};
 use super::{clips, node, repack, write_glb};
 use crate::error::{Error, Fault};
 use crate::files::{Neighbours, read_file};
-use crate::gltf::container;
 use crate::gltf::document::BAKED;
 use crate::gltf::parts::Parts;
-use crate::product::{SEAL, seal};
+use crate::product::{BLANK, SEAL, sealed_glb};
 use crate::{Rig, load};
 use serde_json::{Value, json};
 use std::collections::HashSet;
@@ -156,8 +155,8 @@ impl Glb {
             Some(chunk) => *member(chunk, "byteLength") = binary.bytes.len().into(),
             None => drop(remove(&mut json, "buffers")),
         }
-        *member(member(&mut json, "extras"), SEAL) = seal(&binary.bytes);
-        container::join(json.to_string().as_bytes(), &binary.bytes)
+        *member(member(&mut json, "extras"), SEAL) = BLANK.into();
+        sealed_glb(json, &binary.bytes)
     }
 }
 

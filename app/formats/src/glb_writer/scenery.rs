@@ -1,9 +1,8 @@
 //! Things that stand still, such as a tile of a stage: coloured meshes, once each or as many copies.
 
 use super::binary::{Binary, VERTICES};
-use crate::gltf::container;
 use crate::hierarchy::unit_rotation;
-use crate::product::{SEAL, seal};
+use crate::product::{BLANK, SEAL, sealed_glb};
 use glam::Vec3;
 use serde_json::{Value, json};
 use tonus_core::Transform;
@@ -39,7 +38,7 @@ pub fn write_scenery(parts: &[SceneryPart]) -> Vec<u8> {
         meshes.push(json!({"name": part.name, "primitives": [primitive(part, &linear, &mut binary)]}));
     }
     let mut document = json!({"asset": {"version": "2.0", "generator": "Tonus"}});
-    document["extras"][SEAL] = seal(&binary.bytes);
+    document["extras"][SEAL] = BLANK.into();
     if nodes.iter().any(|node| node.get("extensions").is_some()) {
         document["extensionsUsed"] = json!([INSTANCING]);
     }
@@ -56,7 +55,7 @@ pub fn write_scenery(parts: &[SceneryPart]) -> Vec<u8> {
             document[name] = list.into();
         }
     }
-    container::join(document.to_string().as_bytes(), &binary.bytes)
+    sealed_glb(document, &binary.bytes)
 }
 
 fn material(name: &str, roughness: f32, alpha: &str) -> Value {

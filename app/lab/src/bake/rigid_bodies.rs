@@ -3,10 +3,11 @@
 //! A body is its bone's node. Its shape and the ends of its joints are on added nodes that undo the bone's scale, so
 //! their numbers are in metres whatever the file's units.
 
-use super::{GLB_EXTENSIONS, has_extension, losses, open_glb};
+use super::{GLB, GLB_EXTENSIONS, has_extension, losses, open_glb};
 use crate::anatomy::touching_pairs;
 use crate::error::{invalid, unknown};
-use crate::{Document, Error, save};
+use crate::output::{Consent, Outputs};
+use crate::{Document, Error};
 use glam::{Affine3A, Quat, Vec3};
 use rapier3d::parry::transformation::try_convex_hull;
 use serde::Serialize;
@@ -42,11 +43,13 @@ pub fn export_ragdoll(
     document: &Document,
     profile: Option<&str>,
     output: &Path,
+    consent: &Consent,
 ) -> Result<RagdollReport, Error> {
     if !has_extension(output, &GLB_EXTENSIONS) {
         return Err(invalid(output.display().to_string(), "a ragdoll's file name must end in .glb").into());
     }
-    document.refuse_overwriting(output)?;
+    let mut outputs = Outputs::new(document, consent);
+    outputs.plan([(output, &GLB)])?;
     let tuning = &document.project.tuning;
     let profile = profile.or(tuning.default_profile.as_deref());
     if let Some(name) = profile.filter(|name| !tuning.profiles.contains_key(*name)) {
@@ -67,7 +70,8 @@ pub fn export_ragdoll(
         writer.add_collider(body, filter)?;
         writer.add_joint(body, at_rest);
     }
-    save::write_bytes(output, &writer.glb.into_bytes())?;
+    outputs.write(output, &writer.glb.into_bytes())?;
+    warnings.extend(outputs.commit()?.iter().map(|backup| format!("{backup}.")));
     Ok(RagdollReport {
         bodies: binding.bodies.len(),
         joints: binding.bodies.len() - 1,

@@ -21,7 +21,7 @@ const SLIVER: f64 = 0.05;
 const VISIBLE_BEND_MM: f32 = 50.0;
 
 pub(super) struct Planned {
-    name: String,
+    pub name: String,
     shot: Shot,
     is_closed: bool,
 }
@@ -50,13 +50,17 @@ pub(super) fn plan(
     };
     let clip_names = document.library.motions.iter().map(|motion| motion.name()).collect();
     let clips = each(options.every_clip, clip_names, &request.clip);
-    let (mut planned, mut names, mut refusals) = (Vec::new(), HashSet::new(), Vec::new());
+    let (mut planned, mut refusals) = (Vec::new(), Vec::new());
     for scenario in each(options.every_scenario, document.project.scenario_names(), &request.scenario) {
         for clip in &clips {
             let request = TakeRequest { scenario: scenario.clone(), clip: clip.clone(), ..request.clone() };
             match Shot::new(document, &request).and_then(|shot| Planned::new(shot, options)) {
                 // A scenario in which the character balances plays the same whatever the clip.
-                Ok(take) => planned.extend(names.insert(take.name.clone()).then_some(take)),
+                Ok(take) if take.shot.scenario.balance.is_some() => {
+                    planned.push(take);
+                    break;
+                }
+                Ok(take) => planned.push(take),
                 Err(error) => refusals.push((request, error)),
             }
         }
@@ -68,7 +72,22 @@ pub(super) fn plan(
         let take = [clip, scenario].into_iter().flatten().collect::<Vec<_>>().join(" in ");
         warnings.push(format!("The take of {take} is left out: {error}."));
     }
+    number_repeats(&mut planned, warnings);
     Ok(planned)
+}
+
+/// `jump` at the `wall` and `jump_wall` on the floor come to one name, so the later becomes `jump_wall#2`.
+fn number_repeats(takes: &mut [Planned], warnings: &mut Vec<String>) {
+    let mut taken: HashSet<String> = takes.iter().map(|take| take.name.clone()).collect();
+    let mut seen = HashSet::new();
+    for Planned { name, shot, .. } in takes.iter_mut().filter(|take| !seen.insert(take.name.clone())) {
+        let mut numbered = (2..).map(|number| format!("{name}#{number}"));
+        let own = numbered.find(|name| taken.insert(name.clone())).unwrap_or_default();
+        let (clip, scenario) = (shot.motion.name(), &shot.scenario.name);
+        warnings
+            .push(format!("The take of {clip} in {scenario} is called {own}, because another is {name}."));
+        *name = own;
+    }
 }
 
 impl Planned {

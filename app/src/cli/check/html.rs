@@ -6,10 +6,17 @@ use super::plot;
 use crate::cli::tell;
 use tonus_lab::Document;
 use tonus_lab::lint::{Diagnosis, Finding, Outcome, Severity};
+use tonus_lab::output::{Author, Kind, opening};
 
 /// Takes with a filmstrip, which keeps a large library's report to a few megabytes.
 const MOST_STRIPS: usize = 24;
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
+const TITLE_END: &str = ": Tonus check</title>";
+
+pub const REPORT: Kind = Kind {
+    recognise: |file, _| Author::tonus_if(String::from_utf8_lossy(&opening(file)).contains(TITLE_END)),
+    refusal: "it is not a report that Tonus wrote",
+};
 
 pub fn report(project: &str, document: &Document, diagnosis: &Diagnosis) -> String {
     let shown_in =
@@ -50,7 +57,7 @@ pub fn report(project: &str, document: &Document, diagnosis: &Diagnosis) -> Stri
         "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"/>\
          <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\"/>\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"/>\
-         <title>{project}: Tonus check</title><style>\n{style}</style></head>\n\
+         <title>{project}{TITLE_END}<style>\n{style}</style></head>\n\
          <body><h1>{project}</h1><p>{verdict}{}.</p>{}\n{problems}<h2>Takes</h2><main>\n{takes}</main></body></html>\n",
         diagnosis.summary(),
         no_pictures.unwrap_or_default()

@@ -3,6 +3,14 @@
 use super::describe;
 use super::markup::Text;
 use tonus_lab::lint::{Case, Diagnosis, Finding, Severity};
+use tonus_lab::output::{Author, Kind, opening};
+
+const OPENING: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"tonus check\"";
+
+pub const REPORT: Kind = Kind {
+    recognise: |file, _| Author::tonus_if(opening(file).starts_with(OPENING.as_bytes())),
+    refusal: "it is not a JUnit report that Tonus wrote",
+};
 
 pub fn report(project: &str, diagnosis: &Diagnosis) -> String {
     let setup = diagnosis.has_setup.then_some(None);
@@ -13,7 +21,7 @@ pub fn report(project: &str, diagnosis: &Diagnosis) -> String {
         let (errors, warnings): (Vec<_>, Vec<_>) =
             diagnosis.found_in(case).partition(|it| it.severity == Severity::Error);
         let listed = |findings: &[&Finding]| {
-            Text(findings.iter().map(|it| describe(it)).collect::<Vec<_>>().join("\n"))
+            Text(findings.iter().flat_map(|it| describe(it)).collect::<Vec<_>>().join("\n"))
         };
         let name = Text(case.map_or("set-up".to_owned(), Case::to_string));
         body += &format!("    <testcase classname=\"{project}\" name=\"{name}\">\n");
@@ -32,7 +40,7 @@ pub fn report(project: &str, diagnosis: &Diagnosis) -> String {
     }
     let counts = format!("tests=\"{}\" failures=\"{failures}\" errors=\"0\"", cases.len());
     format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"tonus check\" {counts}>\n  \
+        "{OPENING} {counts}>\n  \
          <testsuite name=\"{project}\" {counts}>\n{body}  </testsuite>\n</testsuites>\n"
     )
 }

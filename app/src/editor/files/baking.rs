@@ -15,6 +15,7 @@ use tonus_lab::Error;
 use tonus_lab::anatomy::Placement;
 use tonus_lab::bake::{self, BVH_EXTENSION, GLB_EXTENSIONS, Options, TOLERANCES_MM};
 use tonus_lab::lint::Progress;
+use tonus_lab::output::Consent;
 
 /// How often the progress bar is drawn while nothing else wakes the window.
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
@@ -46,6 +47,7 @@ pub struct Baking {
 }
 
 struct Running {
+    file: PathBuf,
     product: Product,
     progress: Arc<Progress>,
     /// It gives no report if it was cancelled.
@@ -72,35 +74,44 @@ impl Baking {
     }
 
     /// What is written is the project as it is now, whatever is edited meanwhile.
-    pub(super) fn start(&mut self, context: &Context, state: &State, file: PathBuf, product: Product) {
+    pub(super) fn start(
+        &mut self,
+        context: &Context,
+        state: &State,
+        file: PathBuf,
+        product: Product,
+        consent: Consent,
+    ) {
         let (document, request, options) = (state.document().clone(), state.request(), self.options);
         let progress = Arc::new(Progress::default());
-        let shared = Arc::clone(&progress);
+        let (shared, target) = (Arc::clone(&progress), file.clone());
         let job = Job::spawn(context, move || {
-            let name = file_name(&file);
+            let name = file_name(&target);
             if product == Product::Ragdoll {
-                let report = bake::export_ragdoll(&document, request.profile.as_deref(), &file)?;
+                let report = bake::export_ragdoll(&document, request.profile.as_deref(), &target, &consent)?;
                 return Ok(Some(tell_of_ragdoll(&name, report)));
             }
-            let report = bake::bake(&document, &request, &options, &file, &shared)?;
+            let report = bake::bake(&document, &request, &options, &target, &consent, &shared)?;
             Ok(report.map(|report| Report {
                 title: format!("Baked {name}"),
                 lines: report.clips.iter().map(ToString::to_string).collect(),
                 warnings: report.warnings,
             }))
         });
-        self.running = Some(Running { product, progress, job });
+        self.running = Some(Running { file, product, progress, job });
     }
 
     /// Takes in the finished work.
     pub(super) fn work(&mut self, context: &Context, state: &mut State) {
-        let Some(Running { product, job, .. }) = &self.running else { return };
+        let Some(Running { file, product, job, .. }) = &self.running else { return };
         let failure =
             if *product == Product::Ragdoll { "The ragdoll was not exported" } else { "Nothing was baked" };
         match job.poll() {
             None => return context.request_repaint_after(PROGRESS_EVERY),
             Some(Ok(Ok(report))) => state.reports.extend(report),
-            Some(Ok(Err(error))) => state.refuse(failure, error),
+            Some(Ok(Err(error))) => {
+                state.refuse_output(failure, error, file.clone(), Output::Product(*product))
+            }
             Some(Err(crashed)) => state.refuse(failure, crashed),
         }
         self.running = None;

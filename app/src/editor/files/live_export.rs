@@ -1,5 +1,6 @@
 //! Export on change: keeps a running game's tuning file in step with the project.
 
+use super::writing::explain;
 use super::{Files, file_name};
 use crate::editor::job::Job;
 use crate::editor::{State, theme};
@@ -7,6 +8,7 @@ use eframe::egui::{Button, Context, RichText, Ui};
 use std::path::{Path, PathBuf};
 use tonus_core::Tuning;
 use tonus_lab::Document;
+use tonus_lab::output::Consent;
 
 /// Seconds from an edit to its export. Further edits do not put it off, so a game follows a drag while it lasts.
 const WAIT: f64 = 0.25;
@@ -45,8 +47,7 @@ impl Files {
         let (live, now) = (&mut self.live, context.input(|input| input.time));
         if let Some(result) = live.job.as_ref().and_then(Job::poll) {
             live.job = None;
-            live.failure =
-                result.map_or_else(|it| Some(it.to_string()), |it| it.err().map(|it| it.to_string()));
+            live.failure = result.map_or_else(|it| Some(it.to_string()), |it| it.err().as_ref().map(explain));
             if live.failure.is_some() {
                 (live.sent, live.due) = (None, Some(now + RETRY));
             }
@@ -104,10 +105,10 @@ impl Files {
 
 /// Opening a project must not touch a file that is up to date.
 fn export_if_changed(document: &Document, file: &Path) -> Result<(), tonus_lab::Error> {
-    if tonus_formats::read_file(file).ok() != Some(document.tuning()?.to_json().into_bytes()) {
-        document.export(file)?;
-    }
     // The game needs only the tuning, and a plain export says why the page was not written.
-    document.export_handoff(file).ok();
-    Ok(())
+    if tonus_formats::read_file(file).ok() == Some(document.tuning()?.to_json().into_bytes()) {
+        document.export_handoff(file).ok();
+        return Ok(());
+    }
+    document.export(file, &Consent::Nothing).map(drop)
 }

@@ -1,9 +1,10 @@
 //! Loading a project, or making one from a rig. It runs off the window's thread.
 
 use super::draft::{Draft, Orphan};
-use crate::editor::open_project::{OpenProject, fingerprint};
+use crate::editor::open_project::OpenProject;
 use std::path::{Path, PathBuf};
 use tonus_lab::project::absolute;
+use tonus_lab::save::fingerprint;
 use tonus_lab::{Document, Error, Project};
 
 pub enum Opening {

@@ -3,11 +3,15 @@
 use super::chooser::{Question, Wanted};
 use super::draft::{Draft, Orphan};
 use super::opening::{Lost, Opening};
-use super::{Change, Files, Output, Purpose, file_name};
+use super::{Change, Files, Obstacle, Output, Purpose, file_name};
 use crate::editor::open_project::OpenProject;
 use crate::editor::{State, dialog, widgets};
 use eframe::egui::Context;
 use std::path::PathBuf;
+use tonus_lab::output::Consent;
+
+/// Of the files that are in an output's way.
+const MOST_LISTED: usize = 5;
 
 /// What would drop the open project.
 pub enum Leaving {
@@ -20,6 +24,7 @@ pub(super) enum Prompt {
     Unsaved(Leaving),
     /// A file that a save or an export would replace.
     Replace(PathBuf, Output),
+    Protected(Obstacle),
     /// A file that could be a new rig or more clips.
     Dropped(PathBuf),
     Locate(Box<Lost>),
@@ -53,6 +58,28 @@ impl Prompt {
                     "Replace",
                     &[],
                 )
+            }
+            Self::Protected(Obstacle { files, output, .. }) => {
+                let (what, them) = match &files[..] {
+                    [only] => (file_name(&only.file), "it holds"),
+                    _ => (format!("{} files", files.len()), "they hold"),
+                };
+                let listed = files.iter().take(MOST_LISTED);
+                let mut lines: Vec<_> =
+                    listed.map(|it| format!("{}: {}.", file_name(&it.file), it.reason)).collect();
+                lines.extend(
+                    (files.len() > MOST_LISTED).then(|| format!("And {} more.", files.len() - MOST_LISTED)),
+                );
+                let text = format!(
+                    "{}\n\nWhat {them} now would be lost, and Undo cannot bring it back.",
+                    lines.join("\n")
+                );
+                let elsewhere = if matches!(output, Output::Stage) {
+                    "Choose another folder…"
+                } else {
+                    "Choose another name…"
+                };
+                (format!("Replace {what}?"), text, elsewhere, &["Replace"])
             }
             Self::Dropped(file) => {
                 let text = format!(
@@ -119,14 +146,21 @@ impl Prompt {
             (_, Reply::Cancel) => {}
             (Self::ChangedOnDisk(_, next), Reply::Usual) => files.save_then(context, state, true, next),
             (Self::ChangedOnDisk(file, next), Reply::Other(0)) => {
-                files.write_project(context, state, &file, next)
+                files.write(context, state, file.clone(), Output::Project(next), Consent::Files(vec![file]))
             }
             (Self::ChangedOnDisk(file, _), Reply::Other(_)) => {
                 files.start_opening(context, &file_name(&file), move || Opening::reload(file));
             }
             (Self::Unsaved(leaving), Reply::Usual) => files.save_then(context, state, false, Some(leaving)),
             (Self::Unsaved(leaving), Reply::Other(_)) => files.leave(context, state, leaving),
-            (Self::Replace(file, output), _) => files.write(context, state, file, output),
+            (Self::Replace(file, output), _) => files.write(context, state, file, output, Consent::Nothing),
+            (Self::Protected(Obstacle { output, .. }), Reply::Usual) => {
+                files.choose_again(context, state, output)
+            }
+            (Self::Protected(Obstacle { files: shown, name, output }), Reply::Other(_)) => {
+                let consent = Consent::Files(shown.into_iter().map(|it| it.file).collect());
+                files.write(context, state, name, output, consent);
+            }
             (Self::Dropped(file), Reply::Usual) => state.changes.push_back(Change::add_clips(vec![file])),
             (Self::Dropped(file), Reply::Other(_)) => files.open(context, vec![file]),
             (Self::Locate(lost), _) => {

@@ -4,7 +4,7 @@ use super::chooser::{Question, Wanted};
 use super::{Files, Purpose};
 use crate::editor::State;
 use eframe::egui::Context;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use tonus_lab::land::{Heightmap, Recipe};
 use tonus_lab::project::absolute;
 
@@ -22,6 +22,12 @@ impl Files {
             Question::new("Bake the stage", hint, "Bake", Wanted::Folder, &[], state.project.folder());
         self.choose(context, question, Purpose::BakeStage);
     }
+}
+
+/// Where the stage on show is baked to.
+pub(super) fn folder_within(parent: &Path, state: &State) -> PathBuf {
+    let name = state.shot.scenario.replace(|letter: char| !letter.is_alphanumeric(), "-");
+    parent.join(format!("{name}-stage"))
 }
 
 /// What is drawn on the scenario's stage, if it has one, stays on the new ground.

@@ -5,10 +5,14 @@ use super::prompt::{Leaving, Prompt};
 use super::{Files, Purpose, add_to_recent};
 use crate::editor::State;
 use crate::editor::open_project::OpenProject;
-use crate::film::Reel;
+use crate::film::{GIF, Reel};
 use eframe::egui::Context;
 use std::path::{Path, PathBuf};
+use tonus_lab::export::TUNING;
+use tonus_lab::output::picture::PICTURE;
+use tonus_lab::output::{Consent, Kind, Outputs, Protected};
 use tonus_lab::project::EXTENSION;
+use tonus_lab::{Error, bake};
 
 const TUNING_SUFFIX: &str = "tuning.json";
 
@@ -20,6 +24,39 @@ pub enum Output {
     Gif,
     Frames,
     Product(super::Product),
+    Stage,
+}
+
+/// Files that an output replaces only if the user confirms it.
+pub struct Obstacle {
+    pub(super) files: Vec<Protected>,
+    /// The name that the output was given.
+    pub(super) name: PathBuf,
+    pub(super) output: Output,
+}
+
+impl State {
+    /// Says why an output was not written, or asks about the files that are in its way.
+    pub(in crate::editor) fn refuse_output(
+        &mut self,
+        title: &str,
+        error: Error,
+        name: PathBuf,
+        output: Output,
+    ) {
+        match error {
+            Error::Protected(files) => self.obstacles.push_back(Obstacle { files, name, output }),
+            other => self.refuse(title, other),
+        }
+    }
+}
+
+/// An error without the remedy that only the command line has.
+pub(super) fn explain(error: &Error) -> String {
+    match error {
+        Error::Protected(files) => format!("{}, so it is left as it is", Protected::describe(files)),
+        other => other.to_string(),
+    }
 }
 
 impl Output {
@@ -30,6 +67,7 @@ impl Output {
             Self::Tuning => TUNING_SUFFIX,
             Self::Gif => "gif",
             Self::Frames => "png",
+            Self::Stage => return given.to_owned(),
             Self::Product(product) => {
                 let given = given.extension().unwrap_or_default();
                 let allowed = product.extensions();
@@ -42,6 +80,18 @@ impl Output {
             given.to_owned()
         } else {
             given.with_added_extension(suffix)
+        }
+    }
+
+    /// Of its first file, unless that is a project or a folder.
+    fn kind(&self) -> Option<&'static Kind> {
+        match self {
+            Self::Project(_) | Self::Stage => None,
+            Self::Tuning => Some(&TUNING),
+            Self::Gif => Some(&GIF),
+            Self::Frames => Some(&PICTURE),
+            Self::Product(super::Product::Bvh) => Some(&bake::BVH),
+            Self::Product(_) => Some(&bake::GLB),
         }
     }
 
@@ -90,12 +140,28 @@ impl Files {
         next: Option<Leaving>,
     ) {
         if let Some(file) = state.project.file().filter(|_| !is_renamed).map(Path::to_owned) {
-            return self.write(context, state, file, Output::Project(next));
+            return self.write(context, state, file, Output::Project(next), Consent::Nothing);
         }
         let (hint, start) = ("Where to save the project.", suggestion(&state.project, EXTENSION));
         let question =
             Question::new("Save the project", hint, "Save", Wanted::Destination, &[EXTENSION], start);
         self.choose(context, question, Purpose::Write(Output::Project(next)));
+    }
+
+    /// Asks anew where an output should go.
+    pub(super) fn choose_again(&mut self, context: &Context, state: &mut State, output: Output) {
+        match output {
+            Output::Project(next) => self.save_then(context, state, true, next),
+            Output::Tuning => {
+                let awaits_file = self.live.awaits_file;
+                self.choose_export(context, state);
+                self.live.awaits_file = awaits_file;
+            }
+            Output::Gif => self.choose_recording(context, state, true),
+            Output::Frames => self.choose_recording(context, state, false),
+            Output::Product(product) => self.choose_product(context, state, product),
+            Output::Stage => self.choose_stage_folder(context, state),
+        }
     }
 
     /// Writes where the user has said, asking first if that replaces a file and no system dialog `has_warned`.
@@ -109,59 +175,61 @@ impl Files {
     ) {
         let name = output.complete(&given);
         let file = output.first_file(&name);
-        let usual = match output {
-            Output::Project(_) => state.project.file(),
-            Output::Tuning => self.exported.as_deref(),
-            Output::Gif | Output::Frames | Output::Product(_) => None,
+        let is_usual = match output {
+            Output::Project(_) => state.project.is_kept_in(&file),
+            Output::Tuning => self.exported.as_ref() == Some(&file),
+            _ => false,
         };
-        // Writing reports a refusal, and it would be misleading to ask first.
-        let is_refused =
-            || !matches!(output, Output::Project(_)) && state.document().refuse_overwriting(&file).is_err();
-        if file.exists() && Some(file.as_path()) != usual && !(has_warned && file == given) && !is_refused() {
+        // Writing then asks a graver question, or reports why it cannot be done.
+        let is_refused = || {
+            let first = output.kind().map(|kind| (&file, kind));
+            Outputs::new(state.document(), &Consent::Nothing).plan(first).is_err()
+        };
+        if file.exists() && !is_usual && !(has_warned && file == given) && !is_refused() {
             self.prompt = Some(Prompt::Replace(name, output));
         } else {
-            self.write(context, state, name, output);
+            self.write(context, state, name, output, Consent::Nothing);
         }
     }
 
-    pub(super) fn write(&mut self, context: &Context, state: &mut State, file: PathBuf, output: Output) {
+    pub(super) fn write(
+        &mut self,
+        context: &Context,
+        state: &mut State,
+        file: PathBuf,
+        output: Output,
+        consent: Consent,
+    ) {
         match output {
-            Output::Project(next) if state.project.would_lose_changes_in(&file) => {
-                self.prompt = Some(Prompt::ChangedOnDisk(file, next));
-            }
-            Output::Project(next) => self.write_project(context, state, &file, next),
-            Output::Tuning => match state.document().export(&file) {
+            Output::Project(next) => match state.project.save(&file, &consent) {
                 Ok(()) => {
-                    state.notice = match state.document().export_handoff(&file) {
+                    state.notice = format!("Saved {}", file.display());
+                    add_to_recent(state);
+                    next.into_iter().for_each(|leaving| self.leave(context, state, leaving));
+                }
+                Err(Error::Changed { .. }) => self.prompt = Some(Prompt::ChangedOnDisk(file, next)),
+                Err(error) => {
+                    state.refuse_output("The project was not saved", error, file, Output::Project(next))
+                }
+            },
+            Output::Tuning => match state.document().export(&file, &consent) {
+                Ok(exported) => {
+                    state.notice = match exported.page {
                         Ok(page) => format!("Exported {}, with {}", file.display(), super::file_name(&page)),
-                        Err(error) => format!("Exported {}. {error}", file.display()),
+                        Err(error) => format!("Exported {}. {}", file.display(), explain(&error)),
                     };
                     if std::mem::take(&mut self.live.awaits_file) {
                         state.exports_on_change = Some(file.clone());
                     }
                     self.exported = Some(file);
                 }
-                Err(error) => state.refuse("The tuning was not exported", error),
+                Err(error) => state.refuse_output("The tuning was not exported", error, file, output),
             },
-            Output::Product(product) => self.baking.start(context, state, file, product),
-            Output::Gif => self.recorder.ask(Reel::Gif(file)),
-            Output::Frames => self.recorder.ask(Reel::Frames(file)),
+            Output::Product(product) => self.baking.start(context, state, file, product, consent),
+            Output::Gif => self.recorder.ask(Reel::Gif(file), consent),
+            Output::Frames => self.recorder.ask(Reel::Frames(file), consent),
+            Output::Stage => state.bake_stage(context, file, consent),
         }
-    }
-
-    pub(super) fn write_project(
-        &mut self,
-        context: &Context,
-        state: &mut State,
-        file: &Path,
-        next: Option<Leaving>,
-    ) {
-        if let Err(error) = state.project.save(file) {
-            return state.refuse("The project was not saved", error);
-        }
-        state.notice = format!("Saved {}", file.display());
-        add_to_recent(state);
-        next.into_iter().for_each(|leaving| self.leave(context, state, leaving));
     }
 }
 

@@ -4,6 +4,7 @@ use super::Swept;
 use crate::cli::Failure;
 use crate::editor::State;
 use crate::editor::dialog::Report;
+use crate::editor::files::Output;
 use crate::editor::job::Job;
 use crate::stage_files;
 use eframe::egui::Context;
@@ -14,6 +15,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 use tonus_lab::land::{Land, Recipe};
 use tonus_lab::lint::Progress;
+use tonus_lab::output::Consent;
 use tonus_lab::scenario::{Place, Setting};
 use tonus_lab::take::TakeRequest;
 use tonus_lab::{lands, sweep};
@@ -79,6 +81,8 @@ enum Outcome {
     Stage(String, Setting),
     Swept(Swept),
     Baked(Report),
+    /// Why the stage is not in this folder.
+    Unwritten(PathBuf, tonus_lab::Error),
 }
 
 impl Errand {
@@ -139,14 +143,16 @@ impl State {
         });
     }
 
-    /// Into a folder within `parent` that is named after the scenario.
-    pub(in crate::editor) fn bake_stage(&mut self, context: &Context, parent: PathBuf) {
+    pub(in crate::editor) fn bake_stage(&mut self, context: &Context, folder: PathBuf, consent: Consent) {
         let Some(recipe) = self.stage().map(|stage| stage.recipe.clone()) else { return };
-        let name = self.shot.scenario.replace(|letter: char| !letter.is_alphanumeric(), "-");
-        let (document, folder) = (self.document().clone(), parent.join(format!("{name}-stage")));
+        let document = self.document().clone();
         self.start_errand(context, Task::Baking, move |watch| {
             let land = lands::land_of(&recipe, &|_| watch.proceed(0.0))?;
-            let manifest = stage_files::bake(&document, &land, &folder, &|share| watch.proceed(share))?;
+            let manifest =
+                match stage_files::bake(&document, &land, &folder, &consent, &|it| watch.proceed(it)) {
+                    Ok(manifest) => manifest,
+                    Err(error) => return Ok(Some(Outcome::Unwritten(folder, error))),
+                };
             Ok(manifest.map(|manifest| {
                 let lines =
                     vec![format!("It is {manifest}."), format!("The files are in {}.", folder.display())];
@@ -179,6 +185,9 @@ pub fn work(context: &Context, state: &mut State) {
                 state.landscaping.swept = Some(swept);
             }
             Ok(Some(Outcome::Baked(report))) => state.reports.push_back(report),
+            Ok(Some(Outcome::Unwritten(folder, error))) => {
+                state.refuse_output(errand.task.failure(), error, folder, Output::Stage)
+            }
             Ok(None) => {}
             Err(failure) => state.refuse(errand.task.failure(), failure),
         }

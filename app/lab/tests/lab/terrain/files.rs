@@ -22,7 +22,7 @@ fn a_heightmap_is_relative_to_the_project_survives_save_as_and_is_read_again_whe
     assert_ne!(earlier, hash(&second));
 
     let document = Document::open(&second).unwrap();
-    assert!(document.refuse_overwriting(&path).is_err());
+    assert!(document.export(&path, &Default::default()).unwrap_err().to_string().contains("source files"));
     std::fs::remove_file(&path).unwrap();
     assert!(Shot::new(&document, &TakeRequest::default()).unwrap_err().to_string().contains("ground.png"));
 }
