@@ -26,3 +26,4 @@ mod sweeping;
 mod tune;
 mod walls;
 mod window;
+mod writing;

@@ -35,9 +35,9 @@ fn reaches_tracking_and_a_hit(folder: &Path, project: &str, [run, idle]: [&str; 
         tune_and_confirm(folder, &take, "--goal peak_deg=20 --goal recover_s=0.6", "struck");
     assert_within_a_tenth(&metrics, "peak_deg", 20.0);
     assert_within_a_tenth(&metrics, "recover_s", 0.6);
-    assert_eq!(report["notes"], serde_json::json!(["Reaction \"flinch\" changes, in every profile."]));
+    assert_eq!(report["notes"], serde_json::json!([]));
     for change in report["changes"].as_array().unwrap() {
-        let channel = change["channel"].as_str().unwrap_or("muscle");
+        let channel = change["channel"].as_str().unwrap();
         assert!(["muscle", "damping", "assist"].contains(&channel), "{change}");
     }
 }
@@ -66,8 +66,38 @@ fn the_mannequin_reaches_its_tracking_and_its_hit_and_keeps_its_other_profiles()
     let (saved, before) =
         (Project::read(&folder.path().join("mannequin.tonus")).unwrap().tuning, mannequin().project.tuning);
     assert_eq!(saved.profiles["natural"], before.profiles["natural"]);
-    assert_eq!(saved.reactions["stagger"], before.reactions["stagger"]);
-    assert_eq!(saved.reactions["flinch"].influence, before.reactions["flinch"].influence);
+    assert_eq!(saved.reactions, before.reactions);
+}
+
+#[test]
+fn the_reaction_that_fires_is_tuned_for_every_profile_when_that_is_asked_for() {
+    let folder = folder_with_mannequin();
+    let (take, goals) = ("mannequin.tonus --clip idle --scenario hit", "--goal peak_deg=20 recover_s=0.6");
+    let (report, _) = tune_and_confirm(folder.path(), take, &format!("{goals} --vary-reactions"), "struck");
+    assert_eq!(report["notes"], serde_json::json!(["Reaction \"flinch\" changes, in every profile."]));
+    let saved = Project::read(&folder.path().join("mannequin.tonus")).unwrap().tuning.reactions;
+    let before = mannequin().project.tuning.reactions;
+    assert_eq!(
+        (&saved["stagger"], saved["flinch"].influence),
+        (&before["stagger"], before["flinch"].influence)
+    );
+}
+
+#[test]
+fn saving_replaces_another_profiles_values_only_by_force() {
+    let folder = folder_with_mannequin();
+    let folder = folder.path();
+    let profile =
+        |name: &str| Project::read(&folder.join("mannequin.tonus")).unwrap().tuning.profiles[name].clone();
+    let (tune, tight) =
+        ("tune mannequin.tonus --clip run --seconds 0.5 --goal tracking_deg=4", profile("tight"));
+    let message = refusal(folder, &format!("{tune} --save tight"));
+    assert!(message.contains("\"tight\" has values of its own") && message.contains("--force"), "{message}");
+    assert_eq!(profile("tight"), tight);
+    for again in ["running", "running", "tight --force", "natural"] {
+        succeed(folder, &format!("{tune} --save {again}"));
+    }
+    assert!(profile("tight") == profile("running") && profile("natural") == profile("running"));
 }
 
 #[test]
@@ -123,7 +153,7 @@ fn locked_values_stay_on_both_sides_whether_the_project_or_the_command_locks_the
     let (folder, mut document) = (tempfile::tempdir().unwrap(), mannequin());
     document.project.locks.set("leftLowerArm", Channel::Muscle, true);
     document.save(&folder.path().join("x.tonus")).unwrap();
-    let line = "tune x.tonus --scenario hit --goal peak_deg=30 --lock legs --lock all.assist --lock reaction.impulse --json";
+    let line = "tune x.tonus --scenario hit --goal peak_deg=30 --vary-reactions --lock legs --lock all.assist --lock reaction.impulse --json";
     let report = json(folder.path(), line);
     let text = |change: &Value, key: &str| change[key].as_str().unwrap_or_default().to_owned();
     let changes = report["changes"].as_array().unwrap().iter();

@@ -40,4 +40,6 @@ fn the_take_on_show_is_baked_with_the_forms_values_and_a_file_is_replaced_only_a
     bench.click("Export ragdoll…");
     bench.enter_path("dog.glb");
     assert!(bench.shows("Tonus did not bake") && std::fs::read(bench.path("dog.glb")).unwrap() == rig);
+    bench.click("Replace");
+    assert!(bench.shows("Exported dog.glb") && std::fs::read(bench.path("dog.glb")).unwrap() != rig);
 }

@@ -86,6 +86,43 @@ fn an_export_replaces_another_file_only_after_asking() {
 }
 
 #[test]
+fn enter_keeps_a_source_file_that_is_in_an_exports_way_and_asks_for_another_name() {
+    let mut bench = edited();
+    bench.answer(Key::S, "hero.tonus");
+    let rig = std::fs::read(bench.path("mannequin.glb")).unwrap();
+    bench.answer(Key::L, "hero.tonus");
+    bench.answer(Key::E, "mannequin.glb");
+    assert!(bench.shows("Replace mannequin.glb?") && bench.shows("one of the project's source files"));
+    bench.press(Key::Enter);
+    bench.enter_path("game");
+    assert!(
+        bench.path("game.tuning.json").exists() && std::fs::read(bench.path("mannequin.glb")).unwrap() == rig
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn save_as_through_a_linked_folder_keeps_the_rig_and_notices_a_change_to_the_projects_own_file() {
+    let mut bench = edited();
+    std::fs::create_dir_all(bench.path("disk/deep/work")).unwrap();
+    std::os::unix::fs::symlink("disk/deep/work", bench.path("work")).unwrap();
+    bench.answer(Key::S, "first.tonus");
+    bench.answer(Key::L, "first.tonus");
+    let save_as = |bench: &mut Bench, name| {
+        bench.click("File");
+        bench.click("Save as…");
+        bench.enter_path(name);
+    };
+    save_as(&mut bench, "work/hero.tonus");
+    let real = bench.path("disk/deep/work/hero.tonus");
+    assert_eq!(tonus_lab::Document::open(&real).unwrap().project.rig, bench.path("mannequin.glb"));
+
+    std::fs::write(&real, "theirs").unwrap();
+    save_as(&mut bench, "disk/deep/work/hero.tonus");
+    assert!(bench.shows("hero.tonus has changed on disk") && std::fs::read(real).unwrap() == b"theirs");
+}
+
+#[test]
 fn a_rig_dropped_on_the_untouched_sample_opens() {
     let mut bench = Bench::new();
     bench.write_rig("beast.glb", &tonus_assets::quadruped());

@@ -48,6 +48,17 @@ fn a_cancelled_recording_leaves_no_file() {
 }
 
 #[test]
+fn a_recording_replaces_somebody_elses_gif_only_once_that_is_confirmed() {
+    let mut bench = Bench::new();
+    std::fs::write(bench.path("cat.gif"), "GIF89a of a cat").unwrap();
+    bench.answer(Key::R, "cat.gif");
+    assert!(bench.shows("not a GIF as Tonus wrote it"));
+    assert_eq!(std::fs::read(bench.path("cat.gif")).unwrap(), b"GIF89a of a cat");
+    bench.click("Replace");
+    assert!(gif_frames(&bench.path("cat.gif")).len() > 1);
+}
+
+#[test]
 fn a_script_gets_a_gif_or_a_picture_of_every_frame() {
     let folder = folder_with_mannequin();
     let render = "render mannequin.tonus --clip run --seconds 0.4 --size 160x90";

@@ -136,6 +136,20 @@ fn a_sweep_can_be_cancelled() {
 }
 
 #[test]
+fn a_stage_is_baked_over_somebody_elses_files_only_once_that_is_confirmed() {
+    let mut bench = Bench::on_stage(|_| {});
+    let files = ["stage.json", "map.png"].map(|name| bench.path("out/hillside-stage").join(name));
+    files.iter().for_each(|file| tonus_lab::save::write_bytes(file, b"mine").unwrap());
+    for (reply, is_kept) in [("Cancel", true), ("Replace", false)] {
+        bench.click("Bake…");
+        bench.enter_path("out");
+        assert!(bench.shows("Replace 2 files?"));
+        bench.click(reply);
+        assert!(files.iter().all(|file| (std::fs::read(file).unwrap() == b"mine") == is_kept));
+    }
+}
+
+#[test]
 fn a_baked_heightmap_becomes_the_ground_and_a_bad_one_changes_nothing() {
     let mut bench = Bench::on_stage(|scenario| scenario.stage.as_mut().unwrap().recipe.relief = 20.0);
     bench.click("Bake…");

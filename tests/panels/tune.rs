@@ -52,6 +52,26 @@ fn goals_for_a_hit_offer_a_hit_and_a_search_can_be_cancelled() {
 }
 
 #[test]
+fn a_goal_for_a_hit_changes_the_reaction_only_if_that_is_switched_on() {
+    let mut bench = tuning_a_run();
+    let before = bench.tuning().reactions.clone();
+    bench.click("Play one");
+    bench.click("Aim for Tracking");
+    bench.click("Aim for Peak");
+    for varies in [false, true] {
+        if varies {
+            bench.command(Key::Z);
+            bench.click("What may change");
+            bench.click("Vary reactions");
+        }
+        bench.click("Find values");
+        bench.wait_until(|bench| bench.shows("Apply"));
+        bench.click("Apply");
+        assert_eq!(bench.tuning().reactions != before, varies);
+    }
+}
+
+#[test]
 fn a_click_in_the_grid_takes_that_variation_for_the_selection_as_one_undo_step() {
     let mut bench = tuning_a_run();
     let before = bench.tuning().clone();

@@ -11,7 +11,7 @@ use std::fs::{self, File};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use tempfile::TempPath;
+use tempfile::{TempDir, TempPath};
 
 const DRAFT_PREFIX: &str = ".tonus-";
 
@@ -71,6 +71,8 @@ pub struct Batch {
     drafts: Vec<Draft>,
     /// Each draft's index, by its [`folded`] place.
     places: HashMap<String, usize>,
+    /// By folder. All drafts but the first are in these, so that a program that is killed leaves no scatter of them.
+    hidden_folders: HashMap<PathBuf, TempDir>,
     /// Outermost first.
     made_folders: Vec<PathBuf>,
 }
@@ -98,8 +100,8 @@ impl Batch {
         }
         let exists = check_place(file)?;
         let content = self
-            .make_folder(folder_of(&place))
-            .and_then(|()| draft(folder_of(&place), exists.then_some(&place), fill))
+            .folder_for_draft(folder_of(&place))
+            .and_then(|folder| draft(&folder, exists.then_some(&place), fill))
             .map_err(unwritten(file))?;
         self.places.insert(folded(&place), self.drafts.len());
         self.drafts.push(Draft { name: file.to_owned(), place, content, old });
@@ -113,10 +115,14 @@ impl Batch {
         drafted.or_else(|| file.symlink_metadata().is_ok().then(|| file.to_owned()))
     }
 
-    fn make_folder(&mut self, folder: &Path) -> io::Result<()> {
+    fn folder_for_draft(&mut self, folder: &Path) -> io::Result<PathBuf> {
         let missing: Vec<&Path> = folder.ancestors().take_while(|folder| !folder.exists()).collect();
         self.made_folders.extend(missing.into_iter().rev().map(Path::to_owned));
-        fs::create_dir_all(folder)
+        fs::create_dir_all(folder)?;
+        if !self.drafts.is_empty() && !self.hidden_folders.contains_key(folder) {
+            self.hidden_folders.insert(folder.to_owned(), TempDir::with_prefix_in(DRAFT_PREFIX, folder)?);
+        }
+        Ok(self.hidden_folders.get(folder).map_or(folder, TempDir::path).to_owned())
     }
 
     /// Puts every draft in its place, in the order in which they were added.
@@ -153,6 +159,7 @@ impl Batch {
 impl Drop for Batch {
     fn drop(&mut self) {
         self.drafts.clear();
+        self.hidden_folders.clear();
         // Only an empty folder can be removed.
         self.made_folders.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
     }

@@ -35,6 +35,8 @@ pub struct Scope {
     /// The bodies that are varied and measured, with their opposites. None means all.
     pub bodies: Vec<usize>,
     pub channels: Vec<Channel>,
+    /// Whether a goal for a hit may change the reactions that fire, which every profile shares.
+    pub varies_reactions: bool,
     /// Besides the project's own.
     pub locks: Locks,
     /// The profile that gets the values, if it is not the one that plays.
@@ -44,8 +46,15 @@ pub struct Scope {
 impl Scope {
     /// The whole body and the usual channels, in one take.
     pub fn of(take: TakeRequest) -> Self {
-        let channels = USUAL_CHANNELS.to_vec();
-        Self { takes: vec![take], bodies: Vec::new(), channels, locks: Locks::default(), profile: None }
+        let (channels, locks) = (USUAL_CHANNELS.to_vec(), Locks::default());
+        Self {
+            takes: vec![take],
+            bodies: Vec::new(),
+            channels,
+            varies_reactions: false,
+            locks,
+            profile: None,
+        }
     }
 
     /// Adds each take with these clips in place of its own, and then all of them in these scenarios.
@@ -120,9 +129,12 @@ pub fn tune(
     let start = Start::new(document, scope)?;
     goal::check(goals, &start.shots)?;
     let targets: Vec<_> = goals.iter().filter_map(Goal::target).collect();
-    let knobs = knobs::Knobs::new(&start, &scope.channels, targets.iter().any(|it| it.metric.needs_hit()))?;
+    let has_hit = targets.iter().any(|it| it.metric.needs_hit());
+    let knobs = knobs::Knobs::new(&start, &scope.channels, has_hit && scope.varies_reactions)?;
     if knobs.is_empty() && !targets.is_empty() {
-        return Err(invalid("auto-tuning", "everything that it may vary is locked. Unlock something").into());
+        let or_else = if has_hit && !scope.varies_reactions { ", or let it vary the reactions" } else { "" };
+        let reason = format!("everything that it may vary is locked. Unlock something{or_else}");
+        return Err(invalid("auto-tuning", reason).into());
     }
     let bench = Bench::new(&start, &targets, progress);
     let before = bench.measure(&start.tuning, None)?;

@@ -26,6 +26,9 @@ pub struct TuneArgs {
     /// The channels to vary [default: muscle,damping,assist]
     #[arg(long, value_name = "CHANNEL,…", value_delimiter = ',', value_parser = channel_named)]
     vary: Vec<Channel>,
+    /// Let a goal for a hit change the reactions that fire, in every profile
+    #[arg(long)]
+    vary_reactions: bool,
     /// Leave alone BODIES.CHANNEL, BODIES, reaction.VALUE or reaction, besides the project's locks and each --set
     #[arg(long = "lock", value_name = "WHAT")]
     locks: Vec<String>,
@@ -41,6 +44,9 @@ pub struct TuneArgs {
     /// Write the values into the project as this profile, with any change to a reaction or the solver
     #[arg(long, value_name = "PROFILE")]
     save: Option<String>,
+    /// Let --save replace a profile other than the one that plays
+    #[arg(long)]
+    force: bool,
     /// Print one JSON value
     #[arg(long)]
     json: bool,
@@ -69,7 +75,14 @@ pub fn run(args: &TuneArgs) -> Result<Verdict, Failure> {
     }
     let (revision, mut document) = Revision::open(file)?;
     let outcome = args.search(&document).map_err(|error| Failure(format!("{}: {error}", file.display())))?;
-    if args.save.is_some() {
+    if let Some(profile) = &args.save {
+        if outcome.replaces_another_profile && !args.force {
+            return Err(Failure(format!(
+                "{}: profile \"{profile}\" has values of its own, and saving would replace them with another's. \
+                 Save under a new name, tune that profile itself with --profile, or give --force",
+                file.display()
+            )));
+        }
         document.project.tuning = outcome.tuning.clone();
         revision.save(&document)?;
     }
@@ -82,7 +95,7 @@ pub fn run(args: &TuneArgs) -> Result<Verdict, Failure> {
         let (name, goal, nearest) = (missed.metric.name(), missed.goal, missed.after);
         tell(format_args!(
             "missed {name}={goal}: the nearest, with no more sag or foot slide, is {nearest:.4}. \
-             Ask for less, unlock something, or vary more channels with --vary"
+             Ask for less, unlock something, or vary more with --vary or --vary-reactions"
         ));
     }
     match &args.save {
@@ -95,7 +108,11 @@ pub fn run(args: &TuneArgs) -> Result<Verdict, Failure> {
 
 impl TuneArgs {
     fn scope(&self, project: &Project) -> Result<Scope, tonus_core::Error> {
-        let mut scope = Scope { profile: self.save.clone(), ..Scope::of(self.take.request()) };
+        let mut scope = Scope {
+            profile: self.save.clone(),
+            varies_reactions: self.vary_reactions,
+            ..Scope::of(self.take.request())
+        };
         scope.widen(&self.also_clip, &self.also_scenario);
         for name in &self.bodies {
             let bodies = project.bodies_named(name)?;

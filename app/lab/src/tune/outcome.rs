@@ -23,6 +23,9 @@ pub struct Outcome {
     pub notes: Vec<String>,
     /// How many sets of values were simulated.
     pub trials: usize,
+    /// Whether keeping it drops the values of a profile other than the one that played.
+    #[serde(skip)]
+    pub replaces_another_profile: bool,
     /// The whole tuning that gives `after`.
     #[serde(skip)]
     pub tuning: TuningFile,
@@ -86,7 +89,17 @@ impl Outcome {
             after: after.of(target.metric),
             met: is_met(target, &after),
         });
+        let differs = |name: &String| {
+            document
+                .project
+                .tuning
+                .profiles
+                .get(name)
+                .is_some_and(|old| Some(old) != tuning.profiles.get(name))
+        };
         Self {
+            replaces_another_profile: start.profile != start.source
+                && start.profile.as_ref().is_some_and(differs),
             met: judge.rank(&after).is_met(),
             goals: goals.collect(),
             profile: start.profile.clone(),

@@ -29,6 +29,7 @@ pub struct AutoTune {
     clips: BTreeSet<String>,
     scenarios: BTreeSet<String>,
     channels: BTreeSet<Channel>,
+    varies_reactions: bool,
     seed: u64,
     /// Of the grid of variations: across, then down.
     pub axes: [Axis; 2],
@@ -44,6 +45,7 @@ impl Default for AutoTune {
             clips: BTreeSet::new(),
             scenarios: BTreeSet::new(),
             channels: USUAL_CHANNELS.into(),
+            varies_reactions: false,
             seed: 0,
             axes: [Channel::Muscle, Channel::Damping].map(|channel| Axis { channel, step: USUAL_STEP }),
             search: None,
@@ -134,6 +136,7 @@ fn start(context: &Context, state: &mut State) {
     };
     let AutoTune { goals, clips, scenarios, channels, seed, .. } = &state.auto_tune;
     scope.channels = channels.iter().copied().collect();
+    scope.varies_reactions = state.auto_tune.varies_reactions;
     scope.widen(&Vec::from_iter(clips.clone()), &Vec::from_iter(scenarios.clone()));
     let (goals, seed, progress) = (goals.wanted(goals::has_hit(state)), *seed, Arc::<Progress>::default());
     let shared = Arc::clone(&progress);

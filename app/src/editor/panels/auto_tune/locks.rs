@@ -38,6 +38,17 @@ pub fn show(ui: &mut Ui, state: &mut State) {
             }
         })
     });
+    let help = "Lets a goal for a hit change the reactions that fire. Every profile shares them.";
+    form::switch(ui, "Vary reactions", help, &mut state.auto_tune.varies_reactions);
+    if state.auto_tune.varies_reactions {
+        reaction_locks(ui, state);
+    }
+    let help =
+        "Chooses where to look again when a search misses. The same seed always gives the same values.";
+    state.auto_tune.seed = form::whole(ui, "Seed", help, SEED, state.auto_tune.seed as f32) as u64;
+}
+
+fn reaction_locks(ui: &mut Ui, state: &mut State) {
     widgets::note(ui, "Locked in reactions");
     ui.columns(2, |columns| {
         for (index, (value, label)) in REACTION_LABELS.into_iter().enumerate() {
@@ -53,9 +64,6 @@ pub fn show(ui: &mut Ui, state: &mut State) {
             }
         }
     });
-    let help =
-        "Chooses where to look again when a search misses. The same seed always gives the same values.";
-    state.auto_tune.seed = form::whole(ui, "Seed", help, SEED, state.auto_tune.seed as f32) as u64;
 }
 
 fn channel_lock(ui: &mut Ui, state: &mut State, channel: Channel, bones: &[String]) {
