@@ -196,6 +196,7 @@ pub fn bare_rig(skeleton: Skeleton) -> Rig {
         springs: Vec::new(),
         warnings: Vec::new(),
         files: Vec::new(),
+        links: Vec::new(),
         is_baked: false,
     }
 }

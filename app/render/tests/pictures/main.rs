@@ -32,6 +32,7 @@ fn rig(meshes: Vec<Mesh>) -> Rig {
         humanoid: Vec::new(),
         springs: Vec::new(),
         files: Vec::new(),
+        links: Vec::new(),
         is_baked: false,
         warnings: Vec::new(),
     }
