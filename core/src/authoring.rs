@@ -22,6 +22,7 @@ pub use crate::tuning::reaction::{Collapse, Reaction, Recovery};
 pub use crate::tuning::response::{ChannelCurve, Input, Response, along};
 pub use crate::tuning::rule::{Rule, Trigger};
 pub use crate::tuning::validate::check_shape;
+pub use crate::version_control::{check_bytes, check_text};
 
 use crate::{Character, Drawn, Skeleton, Transform, Tuning};
 use glam::Affine3A;

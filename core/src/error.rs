@@ -10,6 +10,15 @@ pub enum Error {
         /// What was found, with its line and column.
         reason: String,
     },
+    /// The file is only Git LFS's note of where its content is.
+    #[error("it is a Git LFS pointer, not the file itself. Run `git lfs pull`")]
+    LfsPointer,
+    /// The file holds a merge that was not finished.
+    #[error("line {line} is a merge conflict marker. Finish the merge, or check out one side of it")]
+    MergeMarker {
+        /// The first marker's, from 1.
+        line: usize,
+    },
     /// The text is JSON, but another kind of file.
     #[error("its \"format\" is {found}, not \"{expected}\". Choose a file that Tonus wrote as {expected}")]
     WrongFormat {

@@ -50,6 +50,7 @@ mod solid;
 mod solo;
 mod transform;
 mod tuning;
+mod version_control;
 mod watcher;
 
 pub use balance::intent::{Intent, Limb, Stance, Wield};

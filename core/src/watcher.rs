@@ -66,8 +66,11 @@ impl Watcher {
 }
 
 fn read(path: &Path) -> Result<String, Error> {
-    std::fs::read_to_string(path).map_err(|error| Error::File {
-        path: path.to_owned(),
-        reason: format!("{error}. Export the tuning to that path"),
+    let refusal = |reason: String| Error::File { path: path.to_owned(), reason };
+    let bytes =
+        std::fs::read(path).map_err(|error| refusal(format!("{error}. Export the tuning to that path")))?;
+    String::from_utf8(bytes).map_err(|error| {
+        let line = error.as_bytes()[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count();
+        refusal(format!("line {line} is not UTF-8 text. Save it as UTF-8, or export the tuning again"))
     })
 }

@@ -28,6 +28,7 @@ pub fn parse_versioned<T: DeserializeOwned>(
     newest: u32,
 ) -> Result<T, Error> {
     let text = text.trim_start_matches('\u{feff}');
+    crate::version_control::check_text(text)?;
     let syntax = |error: serde_json::Error| {
         let cut = if error.is_eof() { "the file is empty or cut short: " } else { "" };
         Error::Syntax { reason: format!("{cut}{error}") }

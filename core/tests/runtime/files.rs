@@ -34,6 +34,29 @@ fn ordinary_spellings_read_the_same() {
 }
 
 #[test]
+fn what_version_control_left_is_named_wherever_it_stands() {
+    let pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n";
+    assert_eq!(Tuning::from_json(pointer), Err(Error::LfsPointer));
+    let lines: Vec<&str> = VERSION_1.lines().collect();
+    for marker in ["<<<<<<< HEAD", "||||||| base", "=======\r", ">>>>>>>>>> theirs"] {
+        for at in [0, 9, lines.len()] {
+            let text = [&lines[..at], &[marker], &lines[at..]].concat().join("\n");
+            assert_eq!(Tuning::from_json(&text), Err(Error::MergeMarker { line: at + 1 }));
+        }
+    }
+    let quoted = changed(|json| json["extensions"] = json!({"note": "\n<<<<<<< HEAD\n"}));
+    assert!(Tuning::from_json(&quoted).is_ok());
+}
+
+#[test]
+fn a_watched_file_that_is_not_utf_8_is_refused_with_its_line() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("a.tuning.json");
+    std::fs::write(&file, b"{\n\"format\": \"\xe9\"}").unwrap();
+    assert!(tonus_core::Watcher::open(file).unwrap_err().to_string().contains("line 2 is not UTF-8"));
+}
+
+#[test]
 fn unknown_extensions_are_kept() {
     let text = changed(|json| json["extensions"] = json!({"studio": {"sounds": ["thud", 3]}}));
     assert!(Tuning::from_json(&text).unwrap().to_json().contains(r#"["thud", 3]"#));
