@@ -1,7 +1,11 @@
 //! Baked takes, read back with our own importer. Other programs judge them in `tests/judges`.
 
+mod carrying;
+pub mod cases;
 mod documents;
+mod leaks;
 mod ragdolls;
+mod vrm;
 
 use crate::harness::{
     folder_with_mannequin, json, mannequin, per_frame, refusal, request, simulate, succeed,
@@ -13,7 +17,7 @@ use tonus_core::{Keys, Transform};
 use tonus_formats::Rig;
 use tonus_lab::Document;
 use tonus_lab::anatomy::{Axis, Placement};
-use tonus_lab::bake::{Options, Report, bake};
+use tonus_lab::bake::{Options, Reach, Report, bake};
 use tonus_lab::lint::Progress;
 use tonus_lab::output::Consent;
 use tonus_lab::take::TakeRequest;
@@ -26,7 +30,9 @@ fn short(scenario: &str, clip: &str, seconds: f64) -> TakeRequest {
 
 fn bake_to(file: &Path, document: &Document, request: &TakeRequest, options: Options) -> (Rig, Report) {
     let report =
-        bake(document, request, &options, file, &Consent::Nothing, &Progress::default()).unwrap().unwrap();
+        bake(document, request, &options, file, &Consent::Nothing, &Reach::default(), &Progress::default())
+            .unwrap()
+            .unwrap();
     (tonus_formats::load(file).unwrap(), report)
 }
 
@@ -155,9 +161,17 @@ fn a_cancelled_bake_writes_nothing() {
     progress.cancel();
     let (request, file) = (short("floor", "run", 1.0), folder.path().join("b.glb"));
     assert!(
-        bake(&mannequin(), &request, &Options::default(), &file, &Consent::Nothing, &progress)
-            .unwrap()
-            .is_none()
+        bake(
+            &mannequin(),
+            &request,
+            &Options::default(),
+            &file,
+            &Consent::Nothing,
+            &Reach::default(),
+            &progress
+        )
+        .unwrap()
+        .is_none()
     );
     assert!(!file.exists());
 }
@@ -209,7 +223,7 @@ fn a_bake_replaces_an_earlier_bake_but_nobody_elses_model_or_clip() {
     for (name, bytes, line) in [
         ("other.glb", &rig, bake("other.glb")),
         ("edited.glb", &edited, bake("edited.glb")),
-        ("cut.vrm", &rig[..99].to_vec(), bake("cut.vrm")),
+        ("cut.vrma", &rig[..99].to_vec(), bake("cut.vrma")),
         ("walk.bvh", &clip, bake("walk.bvh")),
         ("all_run.bvh", &clip, bake("all.bvh --all")),
         ("other.glb", &rig, "export-ragdoll mannequin.tonus -o other.glb".to_owned()),

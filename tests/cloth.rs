@@ -89,7 +89,9 @@ fn a_cape_fits_large_heads_narrow_shoulders_and_arms_that_hang_from_the_neck() {
         ("fbx/pab_skeleton.fbx", Some("fbx/pab_locomotions.fbx"), "run"),
         ("bvh/cmu_02_01_walk.bvh", Some(UAL), "Sprint_Loop"),
     ] {
-        let document = Document::from_files(&real_rig(rig), &Vec::from_iter(clips.map(real_rig))).unwrap();
+        let document =
+            Document::from_files(&real_rig(rig), &Vec::from_iter(clips.map(real_rig)), &Default::default())
+                .unwrap();
         assert_sprints_in_a_cape(document, clip);
     }
 }

@@ -127,7 +127,7 @@ fn a_bad_file_is_named_with_its_fault_and_the_old_project_stays() {
 
     for (text, fault) in [
         (project[..project.len() / 2].to_owned(), "cut short"),
-        (project.replace(r#""version": 1"#, r#""version": 99, "novelty": 1"#), "Update Tonus"),
+        (project.replace(r#""version": 2"#, r#""version": 99, "novelty": 1"#), "Update Tonus"),
         (project.replace(r#""muscle": 10.0"#, r#""muscle": -1"#), "from 0 to 60"),
         (project.replace(r#""substeps": 4"#, r#""substeps": -4"#), "tuning.solver.substeps: -4"),
         (project.replace("mannequin.glb", "moved.glb"), "moved.glb"),

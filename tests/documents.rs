@@ -10,12 +10,16 @@ fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
 }
 
+fn as_version_2(file: &Path) -> String {
+    std::fs::read_to_string(file).unwrap().replacen("\"version\": 1,", "\"version\": 2,", 1)
+}
+
 #[test]
-fn a_version_1_project_opens_whole_and_is_saved_the_same() {
+fn a_version_1_project_opens_whole_and_is_saved_the_same_but_for_its_version() {
     let file = in_repository("tests/fixtures/version_1/arm.tonus");
     let document = Document::open(&file).unwrap();
     assert_eq!(document.library.warnings, [""; 0]);
-    assert_eq!(document.project.to_json(&file), std::fs::read_to_string(&file).unwrap());
+    assert_eq!(document.project.to_json(&file), as_version_2(&file));
     assert_eq!(document.project.tuning.value(Some("natural"), "Elbow", Channel::Muscle), 2.5);
     let take = simulate(&document, &TakeRequest::default());
     assert_eq!((take.shot.scenario.name.as_str(), take.shot.motion.name()), ("knocked", "wave"));
@@ -23,15 +27,11 @@ fn a_version_1_project_opens_whole_and_is_saved_the_same() {
 }
 
 #[test]
-fn version_1_projects_with_every_kind_of_scenario_read_and_are_saved_the_same() {
+fn version_1_projects_with_every_kind_of_scenario_read_and_are_saved_the_same_but_for_their_version() {
     let staged = ["cape-in-the-wind", "cliff-tumble", "crowd", "river", "through-the-window"];
     for name in ["chain", "companion", "gunslinger", "platform", "sumo", "sword"].into_iter().chain(staged) {
         let file = in_repository(&format!("tests/fixtures/version_1/{name}.tonus"));
-        assert_eq!(
-            Project::read(&file).unwrap().to_json(&file),
-            std::fs::read_to_string(&file).unwrap(),
-            "{name}"
-        );
+        assert_eq!(Project::read(&file).unwrap().to_json(&file), as_version_2(&file), "{name}");
     }
 }
 

@@ -16,6 +16,7 @@ mod layers;
 mod limp;
 mod panels;
 mod reactions;
+mod reading;
 mod real_rigs;
 mod rendering;
 mod runtime;

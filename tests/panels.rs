@@ -7,6 +7,7 @@ mod breakables;
 mod cloth;
 mod crowd;
 mod editing;
+mod encodings;
 mod files;
 mod habits;
 mod handling;

@@ -6,6 +6,7 @@ mod check;
 mod cloth;
 mod help;
 mod inspect;
+mod reading;
 mod render;
 mod simulate;
 mod stage;
@@ -18,6 +19,7 @@ mod writing;
 pub(crate) use terminal::tell;
 
 use clap::{FromArgMatches, Parser, Subcommand};
+use reading::Reading;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use terminal::{print, print_json};
@@ -94,6 +96,8 @@ enum Command {
         #[arg(short, long, value_name = "X.tonus")]
         output: PathBuf,
         #[command(flatten)]
+        reading: Reading,
+        #[command(flatten)]
         force: Force,
     },
     /// Turn a bone and those below it into a tail, an ear or hair
@@ -126,6 +130,8 @@ enum Command {
         /// The tuning to write
         #[arg(short, long, value_name = "X.tuning.json")]
         output: PathBuf,
+        #[command(flatten)]
+        reading: Reading,
         #[command(flatten)]
         force: Force,
     },
@@ -170,14 +176,14 @@ impl Command {
             }
             Self::Inspect(args) => inspect::inspect(&args),
             Self::Pose(args) => inspect::pose(&args),
-            Self::New { rig, clips, output, force } => {
+            Self::New { rig, clips, output, reading, force } => {
                 if !Project::is_project(&output) {
                     return Err(Failure(format!(
                         "{}: a project's name must end in .tonus",
                         output.display()
                     )));
                 }
-                let document = Document::from_files(&rig, &clips)?;
+                let document = Document::from_files(&rig, &clips, &reading.encodings(&rig, &clips)?)?;
                 warn(&document);
                 let (bodies, clips) =
                     (document.project.tuning.ragdoll.bodies.len(), document.library.motions.len());
@@ -192,8 +198,8 @@ impl Command {
             Self::Cloth(args) => cloth::run(&args),
             Self::Simulate(args) => simulate::run(&args),
             Self::Render(args) => render::run(args),
-            Self::Export { project, output, force } => {
-                let document = Document::open(&project)?;
+            Self::Export { project, output, reading, force } => {
+                let document = reading.open(&project)?;
                 warn(&document);
                 let exported = document.export(&output, &force.consent())?;
                 tell(format_args!("wrote {}", output.display()));

@@ -100,6 +100,7 @@ fn a_rig_that_has_changed_on_disk_is_not_baked_with_the_old_bones() {
         &Options::default(),
         &file,
         &Default::default(),
+        &Default::default(),
         &Progress::default(),
     );
     assert!(result.unwrap_err().to_string().contains("rig.glb: it has changed"));
@@ -125,4 +126,25 @@ fn compressed_and_converted_rigs_keep_their_meshes_and_follow_the_take() {
             assert_same_surfaces(&rig, &document.library.rig);
         }
     }
+}
+
+#[test]
+fn whole_numbers_that_are_written_with_a_point_bake_the_same() {
+    fn with_points(json: &Value) -> Value {
+        match json {
+            Value::Array(list) => list.iter().map(with_points).collect(),
+            Value::Object(members) => {
+                members.iter().map(|(name, it)| (name.clone(), with_points(it))).collect()
+            }
+            other => other.as_f64().map_or(other.clone(), Value::from),
+        }
+    }
+    let mut yard = super::cases::Yard::with("other_channels.gltf");
+    let [plain, pointed] = [yard.gltf.clone(), with_points(&yard.gltf)].map(|gltf| {
+        yard.gltf = gltf;
+        yard.make_project("", json!({}));
+        yard.output("bake", "out.glb").bytes
+    });
+    assert!(split(&plain).1 == split(&pointed).1);
+    assert_eq!(with_points(&split(&plain).0["nodes"]), with_points(&split(&pointed).0["nodes"]));
 }

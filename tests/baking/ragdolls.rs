@@ -16,9 +16,14 @@ struct Exported(Value);
 impl Exported {
     fn of(document: &Document, profile: &str) -> (Self, Vec<String>) {
         let folder = tempfile::tempdir().unwrap();
-        let report =
-            export_ragdoll(document, Some(profile), &folder.path().join("r.glb"), &Default::default())
-                .unwrap();
+        let report = export_ragdoll(
+            document,
+            Some(profile),
+            &folder.path().join("r.glb"),
+            &Default::default(),
+            &Default::default(),
+        )
+        .unwrap();
         (Self(split(&std::fs::read(folder.path().join("r.glb")).unwrap()).0), report.not_carried)
     }
 

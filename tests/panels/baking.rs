@@ -43,3 +43,31 @@ fn the_take_on_show_is_baked_with_the_forms_values_and_a_file_is_replaced_only_a
     bench.click("Replace");
     assert!(bench.shows("Exported dog.glb") && std::fs::read(bench.path("dog.glb")).unwrap() != rig);
 }
+
+#[test]
+fn data_from_outside_is_embedded_only_after_its_folder_is_allowed_and_is_then_named() {
+    let mut yard = crate::baking::cases::Yard::with("avatar.vrm");
+    let buffer = yard.write("../vault/body.bin", std::fs::read(yard.home().join("own.bin")).unwrap());
+    yard.gltf["buffers"][0]["uri"] = "../vault/body.bin".into();
+    let rig = yard.write("rig.gltf", yard.gltf.to_string());
+    let mut bench = Bench::started_with(&[rig.to_str().unwrap()]);
+    for (answer, is_written) in [("Do not embed", false), ("Allow this folder", true)] {
+        bench.command(Key::B);
+        bench.click("VRM");
+        bench.click("Bake");
+        bench.enter_path("take");
+        assert!(bench.shows("Embed body.bin?"));
+        bench.click(answer);
+        assert_eq!(bench.path("take.vrm").exists(), is_written);
+    }
+    assert!(bench.shows(&format!("It holds {}", buffer.display())));
+    bench.click("OK");
+    bench.command(Key::B);
+    bench.click("VRMA");
+    bench.click("Bake");
+    bench.enter_path("take");
+    assert_eq!(
+        tonus_formats::load(&bench.path("take.vrma")).unwrap().vrm,
+        Some(tonus_formats::Vrm::Animation)
+    );
+}

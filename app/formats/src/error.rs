@@ -1,5 +1,6 @@
 //! Why a file was refused.
 
+use crate::Undecodable;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
@@ -24,8 +25,12 @@ pub enum Fault {
     EmptyFolder,
     #[error("it is empty. Export or copy it again")]
     Empty,
-    #[error("it is a Git LFS pointer, not the file itself. Run `git lfs pull`")]
-    LfsPointer,
+    #[error(
+        "line {}, column {} is not {} text, so the file has another encoding. Name it with `--encoding FILE=NAME`, or \
+         in the project as `\"encodings\": {{\"FILE\": \"NAME\"}}`: Shift_JIS, windows-1252 or UTF-16LE, for example",
+        .0.line, .0.column, .0.encoding
+    )]
+    Undecodable(Box<Undecodable>),
     #[error("its format is unknown. Export it as glTF, GLB, VRM, VRMA, FBX or BVH")]
     UnknownFormat,
     #[error("it is truncated: {0}. Export or copy it again")]
@@ -44,13 +49,21 @@ pub enum Fault {
     NotLocal(String),
     #[error("it has changed since it was opened. Open the project again")]
     Changed,
+    /// With its links resolved.
+    #[error(
+        "it takes data from {}, which is outside its folder and the project's. Move that file beside it or, if it is \
+         meant to be shared, allow its folder with `--allow-folder`",
+        .0.display()
+    )]
+    Outside(PathBuf),
     /// A file that this one refers to.
     #[error("it needs {0}")]
     Neighbour(Box<Error>),
     #[error("{place}: {reason}. Correct it there, or export the file again")]
     Invalid { place: String, reason: String },
+    /// A bad skeleton, a Git LFS pointer or a merge marker.
     #[error("{0}")]
-    Skeleton(#[from] tonus_core::Error),
+    Runtime(#[from] tonus_core::Error),
 }
 
 pub(crate) type Parsed<T> = Result<T, Fault>;
@@ -60,7 +73,7 @@ impl Fault {
         Self::Invalid { place: place.to_string(), reason: reason.to_string() }
     }
 
-    pub(crate) fn of(self, file: &Path) -> Error {
+    pub fn of(self, file: &Path) -> Error {
         Error { file: file.to_owned(), fault: self }
     }
 }

@@ -7,7 +7,7 @@ mod takes;
 
 use crate::error::{Fault, Parsed};
 use crate::files::Neighbours;
-use crate::{Rig, hierarchy, limits, text};
+use crate::{Encoding, Rig, hierarchy, limits, text};
 use ufbx::{ErrorType, WarningType};
 
 pub(crate) const MAGIC: &[u8] = b"Kaydara FBX Binary";
@@ -18,8 +18,8 @@ const NEWEST_VERSION: u32 = 7700;
 const MEMORY: limits::Limit =
     limits::Limit { what: "bytes or more once unpacked", most: 2 * limits::BYTES.most };
 
-pub(crate) fn read(bytes: &[u8], neighbours: &mut Neighbours) -> Parsed<Rig> {
-    let scene = parse(bytes)?;
+pub(crate) fn read(bytes: &[u8], encoding: Encoding, neighbours: &mut Neighbours) -> Parsed<Rig> {
+    let scene = parse(bytes, encoding)?;
     limits::NODES.check(scene.nodes.len())?;
     limits::CLIPS.check(scene.anim_stacks.len())?;
     let order = nodes::Order::of(&scene);
@@ -42,6 +42,19 @@ pub(crate) fn read(bytes: &[u8], neighbours: &mut Neighbours) -> Parsed<Rig> {
         scene.metadata.warnings.iter().filter_map(|warning| sentence(warning.type_, scene.metadata.version)),
     );
     rig.warnings.dedup();
+    let clip_names = rig.clips.iter().map(|clip| clip.name());
+    let mut names = rig.skeleton.names().iter().map(String::as_str).chain(clip_names);
+    if let Some(name) = names.find(|name| name.contains(char::REPLACEMENT_CHARACTER)) {
+        rig.warnings.push(format!(
+            "Names such as \"{name}\" are not UTF-8, and a binary FBX can be read in no other encoding. Export it \
+             as ASCII and name its encoding, or rename them."
+        ));
+    }
+    rig.unread
+        .extend((!scene.blend_shapes.is_empty()).then(|| "its blend shapes and their tracks".to_owned()));
+    let adrift =
+        nodes.iter().enumerate().filter(|(index, node)| node.animated && hierarchy.bone(*index).is_none());
+    rig.unread.extend(adrift.map(|(_, node)| format!("the motion of \"{}\"", node.name)));
     Ok(rig)
 }
 
@@ -49,7 +62,7 @@ fn allocator() -> ufbx::AllocatorOpts {
     ufbx::AllocatorOpts { memory_limit: MEMORY.most, ..Default::default() }
 }
 
-fn parse(bytes: &[u8]) -> Parsed<ufbx::SceneRoot> {
+fn parse(bytes: &[u8], encoding: Encoding) -> Parsed<ufbx::SceneRoot> {
     let options = ufbx::LoadOpts {
         temp_allocator: allocator(),
         result_allocator: allocator(),
@@ -62,7 +75,11 @@ fn parse(bytes: &[u8]) -> Parsed<ufbx::SceneRoot> {
         ..Default::default()
     };
     if !bytes.starts_with(MAGIC) {
-        let text = text::decode(bytes);
+        let mut text = text::decode(bytes, encoding)?;
+        // To ufbx only a line feed ends a comment.
+        if !text.contains('\n') {
+            text = text.replace('\r', "\n").into();
+        }
         check_closed(&text)?;
         return ufbx::load_memory(text.as_bytes(), options).map_err(|error| fault(&error));
     }

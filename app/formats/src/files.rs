@@ -4,6 +4,7 @@ use crate::error::{Error, Fault, Parsed};
 use crate::limits;
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use tonus_core::authoring::check_bytes;
 
 /// Reads an ordinary file. Folders, devices, pipes and files over [`limits::BYTES`] are refused unopened.
 pub fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
@@ -42,7 +43,7 @@ impl Neighbours {
 
     /// Reads the first of several spellings of a path that exists. Letter case is ignored as a last resort,
     /// because rigs made on Windows and macOS rely on that.
-    pub(crate) fn read(&mut self, spellings: &[&str]) -> Parsed<Vec<u8>> {
+    pub(crate) fn read(&mut self, spellings: &[&str]) -> Parsed<(PathBuf, Vec<u8>)> {
         let local: Vec<String> =
             spellings.iter().map(|path| path.replace('\\', "/")).filter(|path| is_local(path)).collect();
         let Some(first) = local.first() else {
@@ -54,9 +55,10 @@ impl Neighbours {
         let bytes = read_file(&path).map_err(|error| Fault::Neighbour(Box::new(error)))?;
         limits::BYTES.spend(&mut self.bytes, bytes.len())?;
         if !self.read.contains(&path) {
-            self.read.push(path);
+            self.read.push(path.clone());
         }
-        Ok(bytes)
+        check_bytes(&bytes).map_err(|left| Fault::Neighbour(Box::new(Fault::from(left).of(&path))))?;
+        Ok((path, bytes))
     }
 
     /// The paths that these spellings stand for, whether or not they exist.

@@ -7,9 +7,12 @@ mod original;
 mod repack;
 mod scenery;
 mod tree;
+mod unsimulated;
+mod vrm_animation;
 
 pub use original::Glb;
 pub use scenery::{SceneryPart, write_scenery};
+pub use unsimulated::{Carried, Target};
 
 use crate::gltf::container;
 use crate::hierarchy::unit_rotation;

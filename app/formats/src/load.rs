@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Fault, Parsed};
 use crate::files::{Neighbours, read_file};
-use crate::{Rig, bvh, fbx, gltf, limits, text};
+use crate::{Encoding, Rig, bvh, fbx, gltf, limits, text};
 use std::path::Path;
 
 /// The file extensions of everything that [`load`] reads, in lower case.
@@ -11,40 +11,63 @@ pub const EXTENSIONS: &[&str] = &["glb", "gltf", "vrm", "vrma", "fbx", "bvh"];
 /// How far into a text file its first word is looked for.
 const OPENING_BYTES: usize = 4096;
 
-type Reader = fn(&[u8], &mut Neighbours) -> Parsed<Rig>;
+type Reader = fn(&[u8], Encoding, &mut Neighbours) -> Parsed<Rig>;
 
-/// Reads a rig as its file declares it.
+/// Reads a rig as its file declares it. Its text is UTF-8, unless a byte order mark says otherwise.
 pub fn load(path: &Path) -> Result<Rig, Error> {
-    load_bytes(path, &read_file(path)?)
+    load_as(path, Encoding::UTF_8)
+}
+
+/// The same, for text in any encoding.
+pub fn load_as(path: &Path, encoding: Encoding) -> Result<Rig, Error> {
+    parse(path, &read_file(path)?, encoding)
 }
 
 /// Reads a rig from memory. `name` is for messages and for finding buffers and textures beside it. The content
 /// decides the format; the extension only chooses whose complaint a damaged file gets.
 pub fn load_bytes(name: &Path, bytes: &[u8]) -> Result<Rig, Error> {
+    parse(name, bytes, Encoding::UTF_8)
+}
+
+/// Decodes a rig's text, and reads no further.
+pub fn check_encoding(path: &Path, encoding: Encoding) -> Result<(), Error> {
+    let bytes = read_file(path)?;
+    if bytes.starts_with(fbx::MAGIC) {
+        return Ok(());
+    }
+    let decoded = gltf::container::split(&bytes).and_then(|(text, _)| text::decode(text, encoding));
+    decoded.map(drop).map_err(|fault| fault.of(path))
+}
+
+fn parse(name: &Path, bytes: &[u8], encoding: Encoding) -> Result<Rig, Error> {
     let mut neighbours = Neighbours::of(name);
-    let mut rig =
-        reader(name, bytes).and_then(|read| read(bytes, &mut neighbours)).map_err(|fault| fault.of(name))?;
-    rig.files = std::iter::once(name.to_owned()).chain(neighbours.read).collect();
-    Ok(rig)
+    let read = reader(name, bytes, encoding).and_then(|read| read(bytes, encoding, &mut neighbours));
+    let rig = read.map_err(|fault| fault.of(name))?;
+    Ok(Rig { files: std::iter::once(name.to_owned()).chain(neighbours.read).collect(), encoding, ..rig })
 }
 
-fn opening(bytes: &[u8]) -> String {
-    text::decode(&bytes[..bytes.len().min(OPENING_BYTES)]).trim_start().to_ascii_lowercase()
+/// Without NULs, so that UTF-16 with no mark reaches its reader, which asks for the encoding.
+fn opening(bytes: &[u8], encoding: Encoding) -> String {
+    encoding
+        .glance(&bytes[..bytes.len().min(OPENING_BYTES)])
+        .replace('\0', "")
+        .trim_start()
+        .to_ascii_lowercase()
 }
 
-pub(crate) fn is_gltf(bytes: &[u8]) -> bool {
-    bytes.starts_with(gltf::container::MAGIC) || opening(bytes).starts_with('{')
+pub(crate) fn is_gltf(bytes: &[u8], encoding: Encoding) -> bool {
+    bytes.starts_with(gltf::container::MAGIC) || opening(bytes, encoding).starts_with('{')
 }
 
-fn reader(name: &Path, bytes: &[u8]) -> Parsed<Reader> {
+fn reader(name: &Path, bytes: &[u8], encoding: Encoding) -> Parsed<Reader> {
     limits::BYTES.check(bytes.len())?;
-    let opening = opening(bytes);
+    tonus_core::authoring::check_bytes(bytes)?;
+    let opening = opening(bytes, encoding);
     let opens_with = |words: &[&str]| words.iter().any(|word| opening.starts_with(word));
     let extension = name.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     match extension.as_str() {
         _ if bytes.is_empty() => Err(Fault::Empty),
-        _ if opens_with(&["version https://git-lfs"]) => Err(Fault::LfsPointer),
-        _ if is_gltf(bytes) => Ok(gltf::read),
+        _ if is_gltf(bytes, encoding) => Ok(gltf::read),
         _ if bytes.starts_with(fbx::MAGIC) || opens_with(&["; fbx", "fbxheaderextension"]) => Ok(fbx::read),
         _ if opens_with(&["hierarchy"]) => Ok(bvh::read),
         "gltf" => Ok(gltf::read),
@@ -53,6 +76,9 @@ fn reader(name: &Path, bytes: &[u8]) -> Parsed<Reader> {
         _ if gltf::container::MAGIC.starts_with(bytes) || fbx::MAGIC.starts_with(bytes) => {
             Err(Fault::Truncated("it ends inside its header".to_owned()))
         }
-        _ => Err(Fault::UnknownFormat),
+        _ => {
+            Err(tonus_core::authoring::check_text(&opening)
+                .map_or_else(Fault::from, |()| Fault::UnknownFormat))
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! A rig as every format delivers it.
 
+use crate::Encoding;
 use glam::{Affine3A, Vec3};
 use std::path::PathBuf;
 use tonus_core::{Clip, Skeleton};
@@ -24,6 +25,12 @@ pub struct Rig {
     pub humanoid: Vec<(usize, String)>,
     /// A VRM's, in the order of their bones.
     pub springs: Vec<SpringBone>,
+    /// Which kind of VRM its file is, if it is one.
+    pub vrm: Option<Vrm>,
+    /// What an FBX file has that no bake of it can keep, a noun each.
+    pub unread: Vec<String>,
+    /// The one that was named for its file. A byte order mark outranks it.
+    pub encoding: Encoding,
     /// What was skipped or repaired, a sentence each.
     pub warnings: Vec<String>,
     /// Every file that was read: the rig's own first, then its buffers and textures.
@@ -46,12 +53,24 @@ impl Rig {
             clips: Vec::new(),
             humanoid: Vec::new(),
             springs: Vec::new(),
+            vrm: None,
+            unread: Vec::new(),
+            encoding: Encoding::UTF_8,
             warnings: Vec::new(),
             files: Vec::new(),
             links: Vec::new(),
             is_baked: false,
         }
     }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Vrm {
+    /// An avatar that faces −Z.
+    Version0,
+    /// An avatar that faces +Z.
+    Version1,
+    Animation,
 }
 
 /// A bone that swings by itself, with VRM's settings.
@@ -172,4 +191,6 @@ impl Default for Material {
 pub struct Image {
     pub name: String,
     pub encoded: Vec<u8>,
+    /// Unless it is inside the rig's own file or one of its buffers.
+    pub file: Option<PathBuf>,
 }

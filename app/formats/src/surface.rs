@@ -4,6 +4,7 @@ use crate::error::{Fault, Parsed};
 use crate::{Image, MAX_INFLUENCES, Mesh, SkinJoint, limits};
 use glam::Vec3;
 use std::io::Cursor;
+use std::path::PathBuf;
 
 /// The strongest influences on one vertex.
 #[derive(Debug, Clone, Copy, Default)]
@@ -96,13 +97,13 @@ fn area_normals(positions: &[[f32; 3]], indices: &[u32]) -> Vec<Vec3> {
 
 impl Image {
     /// Checks the header, so that the renderer meets no surprise of format or size.
-    pub(crate) fn checked(name: String, encoded: Vec<u8>) -> Parsed<Self> {
+    pub(crate) fn checked(name: String, encoded: Vec<u8>, file: Option<PathBuf>) -> Parsed<Self> {
         let reader = image::ImageReader::new(Cursor::new(&encoded)).with_guessed_format().ok();
         let Some((width, height)) = reader.and_then(|reader| reader.into_dimensions().ok()) else {
             return Err(Fault::invalid("its data", "it is not a whole PNG or JPEG"));
         };
         limits::IMAGE_SIDE.check(width.max(height) as usize)?;
-        Ok(Self { name, encoded })
+        Ok(Self { name, encoded, file })
     }
 }
 

@@ -1,38 +1,43 @@
 //! For engines without the runtime: takes as ordinary clips, and the ragdoll as glTF rigid bodies.
 
+mod carrying;
 mod closing;
+mod extras;
 mod files;
+mod format;
+mod humanoid;
 mod losses;
+mod playlist;
 mod poses;
 mod probes;
 mod reduction;
+mod retiming;
 mod rigid_bodies;
 mod takes;
 mod tracks;
 
 pub use closing::Bend;
 pub use files::{BVH, GLB, TILE};
+pub use format::{Format, Reach};
 pub use rigid_bodies::{RagdollReport, export_ragdoll};
 
 use crate::error::invalid;
-use crate::library::Source;
 use crate::lint::Progress;
 use crate::output::{Consent, Outputs};
 use crate::take::TakeRequest;
 use crate::{Document, Error};
+use carrying::{Cargo, Hold};
+use humanoid::Humanoid;
 use rayon::prelude::*;
 use serde::Serialize;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use takes::Baked;
-use tonus_formats::Glb;
+use tonus_formats::{Glb, Rig};
 
 /// Millimetres. Nobody can see it, and it leaves room under 1 mm for another program's rounding.
 pub const USUAL_TOLERANCE_MM: f32 = 0.25;
 pub const TOLERANCES_MM: RangeInclusive<f32> = 0.0..=1000.0;
-/// VRM files are GLB files.
-pub const GLB_EXTENSIONS: [&str; 3] = ["glb", "vrm", "vrma"];
-pub const BVH_EXTENSION: &str = "bvh";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Options {
@@ -73,6 +78,8 @@ pub struct Report {
     pub keys_before: usize,
     pub keys_after: usize,
     pub clips: Vec<ClipReport>,
+    /// Those from outside the rig's and the project's folders whose data it holds.
+    pub outside_files: Vec<PathBuf>,
     /// A sentence each.
     pub warnings: Vec<String>,
 }
@@ -104,7 +111,7 @@ impl std::fmt::Display for ClipReport {
     }
 }
 
-/// Simulates takes and writes them to `output`, whose extension chooses GLB or BVH. `None` if it was cancelled, and
+/// Simulates takes and writes them to `output`, whose extension chooses the [`Format`]. `None` if it was cancelled, and
 /// then nothing is written.
 pub fn bake(
     document: &Document,
@@ -112,20 +119,26 @@ pub fn bake(
     options: &Options,
     output: &Path,
     consent: &Consent,
+    reach: &Reach,
     progress: &Progress,
 ) -> Result<Option<Report>, Error> {
-    let is_bvh = has_extension(output, &[BVH_EXTENSION]);
-    if !is_bvh && !has_extension(output, &GLB_EXTENSIONS) {
-        return Err(
-            invalid(output.display().to_string(), "a baked file's name must end in .glb or .bvh").into()
-        );
-    }
+    let Some(format) = Format::of(output) else {
+        let reason = "a baked file's name must end in .glb or .bvh, or for VRM in .vrm or .vrma";
+        return Err(invalid(output.display().to_string(), reason).into());
+    };
+    let (is_bvh, library, mut fence) = (format == Format::Bvh, &document.library, reach.fence(document));
     if !TOLERANCES_MM.contains(&options.tolerance_mm) {
         let reason =
             format!("it is {}, and must be from 0 to {} mm", options.tolerance_mm, TOLERANCES_MM.end());
         return Err(invalid("tolerance", reason).into());
     }
-    let glb = (!is_bvh).then(|| open_glb(document, options.as_declared)).transpose()?;
+    let humanoid = (format == Format::Vrma).then(|| Humanoid::of(document, output)).transpose()?;
+    let mut glb = match &humanoid {
+        Some(humanoid) => Some(Glb::vrm_animation(&humanoid.rig, output)?),
+        None => (!is_bvh)
+            .then(|| format::open_rig(document, output, options.as_declared, &mut fence))
+            .transpose()?,
+    };
     let mut warnings = Vec::new();
     if crate::cloth::sheets(&document.project.tuning).is_ok_and(|sheets| !sheets.is_empty()) {
         warnings.push("capes and flags are not baked, because they have no bones".to_owned());
@@ -139,23 +152,25 @@ pub fn bake(
     let mut outputs = Outputs::new(document, consent);
     outputs.plan(files.iter().map(|file| (file, if is_bvh { &BVH } else { &GLB })))?;
     progress.expect_more(planned.iter().map(takes::Planned::work).sum());
-    let probes = probes::Probes::of(&document.library.rig, document.project.tuning.ragdoll.size());
+    let keyed_rig = |own| humanoid.as_ref().map_or(own, |humanoid| &humanoid.rig);
+    let probes = probes::Probes::of(keyed_rig(&*library.rig), document.project.tuning.ragdoll.size());
     let reduction = (!is_bvh).then_some((&probes, options.tolerance_mm));
     let baked: Result<Option<Vec<Baked>>, Error> =
-        planned.into_par_iter().map(|take| take.bake(reduction, progress)).collect();
+        planned.into_par_iter().map(|take| take.bake(reduction, humanoid.as_ref(), progress)).collect();
     let Some(mut baked) = baked?.filter(|_| progress.proceed().is_ok()) else { return Ok(None) };
 
+    let hold = Hold { glb: glb.as_mut(), format };
+    let cargo = Cargo::load(library, &baked, options.every_clip, hold, &mut fence, &mut warnings)?;
+    if humanoid.is_some() && baked.len() > 1 {
+        warnings.push("Many players load only the first clip of a VRM animation.".to_owned());
+    }
     if let Some(mut glb) = glb {
-        for (clip, take) in tracks::clips(&document.library.source.rig, &baked)?.iter().zip(&mut baked) {
-            let held_at_rest = clip.tracks().len() - take.lanes.len();
-            take.report.keys_before += held_at_rest;
-            take.report.keys_after += held_at_rest;
-            glb.add_clip(clip, !options.as_declared);
-        }
+        let is_as_placed = humanoid.is_some() || !(options.as_declared || format.faces_back(document));
+        add_clips(&mut glb, keyed_rig(&*library.source.rig), &mut baked, cargo, is_as_placed)?;
         warnings.append(&mut glb.warnings);
         outputs.write(output, &glb.into_bytes())?;
     } else {
-        let rig = if options.as_declared { &document.library.source.rig } else { &document.library.rig };
+        let rig = if options.as_declared { &library.source.rig } else { &library.rig };
         for (file, take) in files.iter().zip(&baked) {
             outputs
                 .write_with(file, |out| tonus_formats::write_bvh(rig, &take.poses, take.frame_time, out))?;
@@ -170,20 +185,27 @@ pub fn bake(
         keys_before: clips.iter().map(|clip| clip.keys_before).sum(),
         keys_after: clips.iter().map(|clip| clip.keys_after).sum(),
         clips,
+        outside_files: fence.embedded(),
         warnings,
     }))
 }
 
-fn has_extension(file: &Path, extensions: &[&str]) -> bool {
-    file.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
-}
-
-/// The rig's own file, standing as it does in a take unless it is wanted `as_declared`.
-fn open_glb(document: &Document, as_declared: bool) -> Result<Glb, Error> {
-    let Source { path, rig, unsaved } = &document.library.source;
-    let mut glb = Glb::of(rig, path, unsaved.as_deref())?;
-    if !as_declared {
-        glb.place(document.library.rig.skeleton.placement());
+/// Adds each take with what its clips carry, and then the clips that have no take.
+fn add_clips(
+    glb: &mut Glb,
+    rig: &Rig,
+    baked: &mut [Baked],
+    cargo: Cargo,
+    is_as_placed: bool,
+) -> Result<(), Error> {
+    for (clip, take) in tracks::clips(rig, baked)?.iter().zip(&mut *baked) {
+        let held_at_rest = clip.tracks().len() - take.lanes.len();
+        take.report.keys_before += held_at_rest;
+        take.report.keys_after += held_at_rest;
+        let (carried, mut warnings) = cargo.of_take(take, glb);
+        take.warnings.append(&mut warnings);
+        glb.add_clip(clip, carried, is_as_placed);
     }
-    Ok(glb)
+    cargo.into_boneless().for_each(|(clip, carried)| glb.add_clip(&clip, carried, is_as_placed));
+    Ok(())
 }

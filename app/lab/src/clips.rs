@@ -16,7 +16,7 @@ mod tests;
 
 pub use adding::{Added, clip_files};
 pub use motion::{Motion, Origin};
-pub(crate) use retarget::bend_knee;
+pub(crate) use retarget::{bend_knee, rest_from_t_pose};
 pub use settings::{ClipSettings, RootMotion};
 
 use crate::anatomy::{Placement, Role};

@@ -3,7 +3,7 @@
 use crate::anatomy::{find_roles, fit_ragdoll, guess_placement};
 use crate::library::{Choices, Library, Source};
 use crate::output::{Consent, Protected, Sources};
-use crate::project::{Project, resolved};
+use crate::project::{Encodings, Project, resolved};
 use crate::reimport::{self, FitRecord};
 use crate::save::{self, Batch, OldFile};
 use crate::{Error, profiles};
@@ -24,10 +24,15 @@ pub struct Document {
 impl Document {
     /// Opens a project, or makes a new one from a rig.
     pub fn open(file: &Path) -> Result<Self, Error> {
+        Self::open_as(file, &Encodings::default())
+    }
+
+    /// The same, with encodings that the user has `named` for its files. The project keeps them.
+    pub fn open_as(file: &Path, named: &Encodings) -> Result<Self, Error> {
         if Project::is_project(file) {
-            Self::from_project(Project::read(file)?, file)
+            Self::from_project(Project::read_as(file, named)?, file)
         } else {
-            Self::from_files(file, &[])
+            Self::from_files(file, &[], named)
         }
     }
 
@@ -49,9 +54,9 @@ impl Document {
     pub fn load_carrier(&mut self, file: &Path) -> Result<(), Error> {
         if !self.library.carriers.contains_key(file) {
             let carrier = if Project::is_project(file) {
-                Self::without_carriers(Project::read(file)?, file)?
+                Self::without_carriers(Project::read_as(file, &self.project.encodings)?, file)?
             } else {
-                Self::from_files(file, &[])?
+                Self::from_files(file, &[], &self.project.encodings)?
             };
             Arc::make_mut(&mut self.library).carriers.insert(file.to_owned(), carrier);
         }
@@ -60,7 +65,8 @@ impl Document {
 
     fn without_carriers(project: Project, file: &Path) -> Result<Self, Error> {
         let load = |path: &PathBuf| {
-            Source::load(path).map_err(|source| Error::Source { project: file.to_owned(), source })
+            Source::load(path, project.encodings.of(path))
+                .map_err(|source| Error::Source { project: file.to_owned(), source })
         };
         let clip_sources = project.clip_files.iter().map(load).collect::<Result<_, _>>()?;
         let library = Arc::new(Library::new(load(&project.rig)?, clip_sources, choices(&project)));
@@ -74,15 +80,13 @@ impl Document {
     }
 
     /// A new project with a fitted ragdoll and the stock profiles.
-    pub fn from_files(rig: &Path, clip_files: &[PathBuf]) -> Result<Self, Error> {
-        let source = Source::load(rig)?;
-        Self::from_sources(
-            source,
-            crate::clips::clip_files(clip_files)?
-                .iter()
-                .map(|path| Source::load(path))
-                .collect::<Result<_, _>>()?,
-        )
+    pub fn from_files(rig: &Path, clip_files: &[PathBuf], named: &Encodings) -> Result<Self, Error> {
+        let load = |path: &Path| Source::load(path, named.of(path));
+        let (source, clip_files) = (load(rig)?, crate::clips::clip_files(clip_files)?);
+        let clip_sources = clip_files.iter().map(|path| load(path)).collect::<Result<_, _>>()?;
+        let mut document = Self::from_sources(source, clip_sources)?;
+        document.project.encodings = named.clone();
+        Ok(document)
     }
 
     /// The same, from files that are already loaded.
@@ -100,8 +104,19 @@ impl Document {
         profiles::add_stock(&mut tuning);
         let (scenarios, groups, fitted) = (Vec::new(), BTreeMap::new(), FitRecord::default());
         let locks = crate::tune::Locks::default();
-        let mut project =
-            Project { rig, placement, roles, clip_files, clips, scenarios, groups, locks, tuning, fitted };
+        let mut project = Project {
+            rig,
+            placement,
+            roles,
+            clip_files,
+            encodings: Encodings::default(),
+            clips,
+            scenarios,
+            groups,
+            locks,
+            tuning,
+            fitted,
+        };
         project.fitted = FitRecord::new(&project, &library);
         // After the record, so that a later fit keeps these bodies as it keeps those added by hand.
         let springs = crate::chain::add_springs(&mut project.tuning, &library);

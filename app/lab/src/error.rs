@@ -28,6 +28,16 @@ pub enum Error {
     Runtime(#[from] tonus_core::Error),
 }
 
+impl Error {
+    /// The file that could not be read and why, if that is what went wrong.
+    pub fn unread(&self) -> Option<&tonus_formats::Error> {
+        match self {
+            Self::File(source) | Self::Source { source, .. } => Some(source),
+            _ => None,
+        }
+    }
+}
+
 /// A value that is out of range or contradicts another.
 pub(crate) fn invalid(place: impl Into<String>, reason: impl Into<String>) -> tonus_core::Error {
     tonus_core::Error::Invalid { place: place.into(), reason: reason.into() }

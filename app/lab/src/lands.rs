@@ -4,6 +4,7 @@ use crate::land::{Error, Land, Progress, Recipe};
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
+use tonus_core::authoring::check_bytes;
 
 /// Enough for an edit, its undo and another scenario. Lands that differ by a stroke share nearly all their memory.
 const KEPT: usize = 4;
@@ -27,6 +28,7 @@ pub fn land_of(recipe: &Recipe, progress: Progress) -> Result<Arc<Land>, Error> 
     if let Some(land) = kept(recipe, stamp) {
         return Ok(land);
     }
+    recipe.heightmap.iter().try_for_each(|heightmap| check_heightmap(&heightmap.path))?;
     let earlier = nearest(recipe, stamp);
     // A project's paths are absolute in memory.
     let folder = Path::new("");
@@ -38,6 +40,15 @@ pub fn land_of(recipe: &Recipe, progress: Progress) -> Result<Arc<Land>, Error> 
     recent.insert(0, (stamp, Arc::clone(&land)));
     recent.truncate(KEPT);
     Ok(land)
+}
+
+/// Names what version control left in a heightmap. Generating finds all else that can be wrong with it.
+fn check_heightmap(path: &Path) -> Result<(), Error> {
+    let checked = tonus_formats::read_file(path).map_or(Ok(()), |bytes| check_bytes(&bytes));
+    checked.map_err(|left| Error::Heightmap {
+        path: path.to_owned(),
+        problem: format!("cannot be read: {left}"),
+    })
 }
 
 /// Runs parallel work in a pool of its own. The shared pool's threads may all be waiting for their turn, and one that

@@ -8,7 +8,7 @@ use crate::project::absolute;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use tonus_formats::Rig;
+use tonus_formats::{Encoding, Rig};
 
 /// A rig or clip file, as it declares itself.
 #[derive(Debug, Clone)]
@@ -20,8 +20,12 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn load(path: &Path) -> Result<Self, tonus_formats::Error> {
-        Ok(Self { rig: Arc::new(tonus_formats::load(path)?), path: absolute(path), unsaved: None })
+    pub fn load(path: &Path, encoding: Encoding) -> Result<Self, tonus_formats::Error> {
+        Ok(Self {
+            rig: Arc::new(tonus_formats::load_as(path, encoding)?),
+            path: absolute(path),
+            unsaved: None,
+        })
     }
 
     /// A generated rig. It goes through GLB, so that it is the same to the bit once it is saved and reopened.

@@ -1,8 +1,11 @@
 //! `X.tonus`: the tuning, the scenarios, and where the source files are.
 
+mod encodings;
 mod misfits;
 mod paths;
+mod version_1;
 
+pub use encodings::Encodings;
 pub use paths::{absolute, resolved};
 
 use crate::Error;
@@ -16,11 +19,12 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use tonus_core::authoring::{TuningFile, parse_versioned, to_diffable_json};
+use tonus_formats::{Fault, decode_text};
 
 /// A project file's extension.
 pub const EXTENSION: &str = "tonus";
 const FORMAT: &str = "tonus-project";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// Everything that is saved. Paths are absolute in memory, and relative to the project in its file.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -36,6 +40,9 @@ pub struct Project {
     /// Files that add clips.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub clip_files: Vec<PathBuf>,
+    /// Of the files whose text is not UTF-8.
+    #[serde(default, skip_serializing_if = "Encodings::is_empty")]
+    pub encodings: Encodings,
     /// By the name that a clip has before it is renamed.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub clips: BTreeMap<String, ClipSettings>,
@@ -62,9 +69,25 @@ impl Project {
 
     /// Reads a project without its source files.
     pub fn read(file: &Path) -> Result<Self, Error> {
+        Self::read_as(file, &Encodings::default())
+    }
+
+    /// The same, with encodings that the user has `named` for it or for its files. They outrank its own.
+    pub fn read_as(file: &Path, named: &Encodings) -> Result<Self, Error> {
         let bytes = tonus_formats::read_file(file)?;
-        Self::from_json(&tonus_formats::decode_text(&bytes), file)
-            .map_err(|source| Error::Project { file: file.to_owned(), source })
+        let as_version_1 = |fault: Fault| {
+            let text = version_1::encoding_then(&fault).and_then(|then| decode_text(&bytes, then).ok());
+            text.filter(|text| version_1::is_version_1(text)).ok_or_else(|| fault.of(file))
+        };
+        let text = decode_text(&bytes, named.of(file)).or_else(as_version_1)?;
+        let mut project = Self::from_json(&text, file)
+            .map_err(|source| Error::Project { file: file.to_owned(), source })?;
+        if version_1::is_version_1(&text) {
+            version_1::migrate(&mut project);
+        }
+        project.encodings.extend(named);
+        project.encodings.forget(file);
+        Ok(project)
     }
 
     /// Parses the text of the project at `file`.
@@ -108,13 +131,16 @@ impl Project {
         self.scenarios.iter().try_for_each(Scenario::check)
     }
 
-    /// The rig's path, then the clip files', then the scenarios' carriers and heightmaps.
+    /// The rig's path, then the clip files', then the scenarios' carriers and heightmaps, then those with encodings.
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let others = self.scenarios.iter_mut().flat_map(|Scenario { carrier, stage, .. }| {
             let heightmap = stage.as_mut().and_then(|stage| stage.recipe.heightmap.as_mut());
             carrier.iter_mut().map(|it| &mut it.file).chain(heightmap.map(|it| &mut it.path))
         });
-        std::iter::once(&mut self.rig).chain(&mut self.clip_files).chain(others)
+        std::iter::once(&mut self.rig)
+            .chain(&mut self.clip_files)
+            .chain(others)
+            .chain(self.encodings.paths_mut())
     }
 
     /// The project's own scenarios, then the stock ones that they do not replace.

@@ -25,7 +25,11 @@ use std::sync::Arc;
 /// Reads the document's source files again, and carries its tuning over to what they hold now.
 pub fn reload(document: &Document) -> Result<(Document, Report), Error> {
     let again = |source: &Source| {
-        if source.unsaved.is_some() { Ok(source.clone()) } else { Source::load(&source.path) }
+        if source.unsaved.is_some() {
+            Ok(source.clone())
+        } else {
+            Source::load(&source.path, document.project.encodings.of(&source.path))
+        }
     };
     let clip_sources = document.library.clip_sources.iter().map(again).collect::<Result<_, _>>()?;
     reimport(document, again(&document.library.source)?, clip_sources)

@@ -1,17 +1,45 @@
 //! `tonus bake` and `tonus export-ragdoll`: files for engines that do not run Tonus.
 
 use super::take::TakeArgs;
-use super::{Failure, Force, print, print_json, tell, warn};
-use std::path::PathBuf;
+use super::{Failure, Force, Reading, print, print_json, tell, warn};
+use std::path::{Path, PathBuf};
 use tonus_lab::Document;
-use tonus_lab::bake::{self, Options, USUAL_TOLERANCE_MM};
+use tonus_lab::bake::{self, Options, Reach, USUAL_TOLERANCE_MM};
 use tonus_lab::lint::Progress;
+
+#[derive(Debug, clap::Args)]
+struct Embedding {
+    /// Let the file hold data from this folder too, which is outside the rig's and the project's
+    #[arg(long = "allow-folder", value_name = "DIR")]
+    allowed_folders: Vec<PathBuf>,
+}
+
+impl Embedding {
+    fn reach(&self, project: &Path) -> Result<Reach, Failure> {
+        match self.allowed_folders.iter().find(|folder| !folder.is_dir()) {
+            Some(folder) => Err(Failure(format!("--allow-folder: {} is not a folder", folder.display()))),
+            None => Ok(Reach {
+                project_file: Some(project.to_owned()),
+                allowed_folders: self.allowed_folders.clone(),
+            }),
+        }
+    }
+}
+
+/// Without the warnings that opening the document gave already.
+fn tell_of_contents(document: &Document, warnings: &[String], outside_files: &[PathBuf]) {
+    let is_new = |warning: &&String| !document.library.warnings.contains(warning);
+    warnings.iter().filter(is_new).for_each(|warning| tell(format_args!("warning: {warning}")));
+    for file in outside_files {
+        tell(format_args!("embedded {}, from outside the rig's and the project's folders", file.display()));
+    }
+}
 
 #[derive(Debug, clap::Args)]
 pub struct BakeArgs {
     #[command(flatten)]
     take: TakeArgs,
-    /// The file to write: .glb (or .vrm, .vrma) for the rig with the take as its only clip, .bvh for the motion alone
+    /// The file to write: .glb (or .vrm, for a VRM) for the rig with the take as its only clip, .vrma or .bvh for the motion alone
     #[arg(short, long, value_name = "B.glb")]
     output: PathBuf,
     /// Bake every clip, as the clips of one GLB or as a BVH file each
@@ -30,6 +58,8 @@ pub struct BakeArgs {
     #[arg(long)]
     as_declared: bool,
     #[command(flatten)]
+    embedding: Embedding,
+    #[command(flatten)]
     force: Force,
     /// Print one JSON value
     #[arg(long)]
@@ -45,10 +75,12 @@ pub fn bake(args: &BakeArgs) -> Result<(), Failure> {
         as_declared: args.as_declared,
     };
     let (document, request, consent) = (args.take.open()?, args.take.request(), args.force.consent());
-    let report = bake::bake(&document, &request, &options, &args.output, &consent, &Progress::default())
-        .map_err(|error| Failure(format!("{}: {error}", args.take.project.display())))?
-        .ok_or_else(|| Failure::new("the bake was cancelled"))?;
-    report.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+    let reach = args.embedding.reach(&args.take.project)?;
+    let report =
+        bake::bake(&document, &request, &options, &args.output, &consent, &reach, &Progress::default())
+            .map_err(|error| Failure(format!("{}: {error}", args.take.project.display())))?
+            .ok_or_else(|| Failure::new("the bake was cancelled"))?;
+    tell_of_contents(&document, &report.warnings, &report.outside_files);
     report.files.iter().for_each(|file| tell(format_args!("wrote {}", file.display())));
     if args.json { print_json(&report) } else { report.clips.iter().try_for_each(print) }
 }
@@ -64,6 +96,10 @@ pub struct RagdollArgs {
     #[arg(long, value_name = "NAME")]
     profile: Option<String>,
     #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    embedding: Embedding,
+    #[command(flatten)]
     force: Force,
     /// Print one JSON value
     #[arg(long)]
@@ -71,12 +107,13 @@ pub struct RagdollArgs {
 }
 
 pub fn export_ragdoll(args: &RagdollArgs) -> Result<(), Failure> {
-    let document = Document::open(&args.project)?;
+    let document = args.reading.open(&args.project)?;
+    let reach = args.embedding.reach(&args.project)?;
     warn(&document);
     let report =
-        bake::export_ragdoll(&document, args.profile.as_deref(), &args.output, &args.force.consent())
+        bake::export_ragdoll(&document, args.profile.as_deref(), &args.output, &args.force.consent(), &reach)
             .map_err(|error| Failure(format!("{}: {error}", args.project.display())))?;
-    report.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+    tell_of_contents(&document, &report.warnings, &report.outside_files);
     tell(format_args!(
         "wrote {} (bodies: {}, joints: {})",
         args.output.display(),

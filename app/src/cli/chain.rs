@@ -1,7 +1,7 @@
 //! `tonus chain`: Make chain, for scripts.
 
 use super::writing::Revision;
-use super::{Failure, tell};
+use super::{Failure, Reading, tell};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use std::path::PathBuf;
 use tonus_lab::Project;
@@ -17,6 +17,8 @@ pub struct ChainArgs {
     /// How it moves
     #[arg(long, default_value = Preset::default().name(), ignore_case = true, value_parser = presets())]
     preset: Preset,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 fn presets() -> impl TypedValueParser<Value = Preset> {
@@ -24,12 +26,12 @@ fn presets() -> impl TypedValueParser<Value = Preset> {
         .map(|name| Preset::from_name(&name).unwrap_or_default())
 }
 
-pub fn run(ChainArgs { project, bone, preset }: &ChainArgs) -> Result<(), Failure> {
+pub fn run(ChainArgs { project, bone, preset, reading }: &ChainArgs) -> Result<(), Failure> {
     let file = project.display();
     if !Project::is_project(project) {
         return Err(Failure(format!("{file}: a chain is saved in a project. Make one with `tonus new`")));
     }
-    let (revision, mut document) = Revision::open(project)?;
+    let (revision, mut document) = Revision::open(project, reading)?;
     let chain =
         make_chain(&mut document, bone, *preset).map_err(|error| Failure(format!("{file}: {error}")))?;
     revision.save(&document)?;

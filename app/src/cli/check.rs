@@ -7,7 +7,7 @@ mod markup;
 mod plot;
 
 use super::writing::Revision;
-use super::{Failure, Force, Verdict, print, print_json, tell};
+use super::{Failure, Force, Reading, Verdict, print, print_json, tell};
 use serde_json::{Map, Value, json};
 use std::path::PathBuf;
 use tonus_lab::lint::{
@@ -48,6 +48,8 @@ pub struct CheckArgs {
     #[arg(long, value_name = "R.xml")]
     junit: Option<PathBuf>,
     #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
     force: Force,
     /// Print one JSON value
     #[arg(long)]
@@ -62,7 +64,7 @@ pub fn run(args: &CheckArgs) -> Result<Verdict, Failure> {
             file.display()
         )));
     }
-    let ((revision, opened), consent) = (Revision::open(file)?, args.force.consent());
+    let ((revision, opened), consent) = (Revision::open(file, &args.reading)?, args.force.consent());
     let (mut document, mut reports) = (opened.clone(), Outputs::new(&opened, &consent));
     let junit = args.junit.iter().map(|output| (output, &junit::REPORT));
     reports.plan(junit.chain(args.html.iter().map(|output| (output, &html::REPORT))))?;

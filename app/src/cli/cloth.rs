@@ -1,7 +1,7 @@
 //! `tonus cloth`: adds, changes and removes capes and flags, for scripts.
 
 use super::writing::Revision;
-use super::{Failure, tell};
+use super::{Failure, Reading, tell};
 use std::path::PathBuf;
 use tonus_lab::cloth::{self, Cut, Kind};
 use tonus_lab::{Document, Project};
@@ -70,6 +70,8 @@ pub struct ClothArgs {
     /// Its colour
     #[arg(long, value_name = "RRGGBB", value_parser = parse_color)]
     color: Option<[u8; 3]>,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 fn parse_color(text: &str) -> Result<[u8; 3], &'static str> {
@@ -89,7 +91,7 @@ pub fn run(args: &ClothArgs) -> Result<(), Failure> {
             "{file}: --pole and --turn are for a flag. A cape is moved with --offset"
         )));
     }
-    let (revision, mut document) = Revision::open(&args.project)?;
+    let (revision, mut document) = Revision::open(&args.project, &args.reading)?;
     let done = change(&mut document, args).map_err(|error| Failure(format!("{file}: {error}")))?;
     revision.save(&document)?;
     tell(format_args!("wrote {file} ({done})"));

@@ -20,7 +20,16 @@ const EXAMPLES: &[(&str, &[(&str, &str)])] = &[
     ),
     ("inspect", &[("See which bones and clips were read", "tonus inspect hero.fbx")]),
     ("pose", &[("The bones half a second into a clip", "tonus pose hero.glb --clip run --time 0.5 --json")]),
-    ("new", &[("A rig with a folder of clips", "tonus new hero.fbx clips/ -o hero.tonus")]),
+    (
+        "new",
+        &[
+            ("A rig with a folder of clips", "tonus new hero.fbx clips/ -o hero.tonus"),
+            (
+                "A capture with Japanese names",
+                "tonus new hero.vrm dance.bvh --encoding dance.bvh=Shift_JIS -o hero.tonus",
+            ),
+        ],
+    ),
     ("chain", &[("Let a ponytail swing", "tonus chain hero.tonus ponytail_01 --preset hair")]),
     (
         "cloth",
@@ -78,6 +87,7 @@ const EXAMPLES: &[(&str, &[(&str, &str)])] = &[
         &[
             ("A run with its physics, as a loop", "tonus bake hero.tonus --clip run --loop -o run.glb"),
             ("Every clip in one file", "tonus bake hero.tonus --all -o baked.glb"),
+            ("A fall for any VRM avatar", "tonus bake hero.tonus --scenario shove -o fall.vrma"),
         ],
     ),
     ("stage", &[("A hillside for an engine", "tonus stage hero.tonus --scenario hillside -o hillside/")]),

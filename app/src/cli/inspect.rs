@@ -1,6 +1,6 @@
 //! `tonus inspect` and `tonus pose`: what a file holds.
 
-use super::{Failure, print, print_json};
+use super::{Failure, Reading, print, print_json};
 use serde::{Serialize, Serializer};
 use std::path::PathBuf;
 use tonus_core::authoring::world_from_bones;
@@ -15,6 +15,8 @@ const AT_THE_END: f64 = 1e-4;
 pub struct InspectArgs {
     /// A rig, a clip file or a project
     file: PathBuf,
+    #[command(flatten)]
+    reading: Reading,
     /// Print one JSON value
     #[arg(long)]
     json: bool,
@@ -48,7 +50,7 @@ struct ClipRow<'a> {
 }
 
 pub fn inspect(args: &InspectArgs) -> Result<(), Failure> {
-    let Document { project, library } = Document::open(&args.file)?;
+    let Document { project, library } = args.reading.open(&args.file)?;
     let (skeleton, is_project) = (&library.rig.skeleton, Project::is_project(&args.file));
     let bone = |index: usize| BoneRow {
         name: &skeleton.names()[index],
@@ -108,6 +110,8 @@ pub struct PoseArgs {
     /// Keep the file's own size, facing, clips and root motion
     #[arg(long)]
     as_declared: bool,
+    #[command(flatten)]
+    reading: Reading,
     /// Print one JSON value
     #[arg(long)]
     json: bool,
@@ -137,9 +141,11 @@ pub fn pose(args: &PoseArgs) -> Result<(), Failure> {
     }
     let in_file = |error: tonus_core::Error| Failure(format!("{}: {error}", args.file.display()));
     let positions = if args.as_declared {
-        let path =
-            if Project::is_project(&args.file) { Project::read(&args.file)?.rig } else { args.file.clone() };
-        let rig = tonus_formats::load(&path)?;
+        let (mut path, mut encodings) = (args.file.clone(), args.reading.encodings(&args.file, &[])?);
+        if Project::is_project(&path) {
+            Project { rig: path, encodings, .. } = Project::read_as(&path, &encodings)?;
+        }
+        let rig = tonus_formats::load_as(&path, encodings.of(&path))?;
         let mut pose = rig.skeleton.rest_pose().to_vec();
         if let Some(wanted) = &args.clip {
             let index = find_clip(rig.clips.iter().map(|clip| clip.name()), wanted).map_err(in_file)?;
@@ -147,7 +153,7 @@ pub fn pose(args: &PoseArgs) -> Result<(), Failure> {
         }
         Positions::of(&rig.skeleton, &pose, &Transform::IDENTITY)
     } else {
-        let library = Document::open(&args.file)?.library;
+        let library = args.reading.open(&args.file)?.library;
         let mut pose = library.rig.skeleton.rest_pose().to_vec();
         let motion =
             args.clip.as_deref().map(|wanted| library.motion(Some(wanted))).transpose().map_err(in_file)?;

@@ -1,11 +1,11 @@
 //! `tonus stage`: a scenario's stage as files for an engine.
 
-use super::{Failure, Force, print, print_json, tell, warn};
+use super::{Failure, Force, Reading, print, print_json, tell, warn};
 use crate::stage_files;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU32, Ordering};
 use tonus_lab::land::Recipe;
-use tonus_lab::{Document, Project, lands};
+use tonus_lab::{Project, lands};
 
 /// Percent between two lines of progress.
 const PROGRESS_STEP: u32 = 20;
@@ -22,6 +22,8 @@ pub struct StageArgs {
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
     #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
     force: Force,
     /// Print one JSON value
     #[arg(long)]
@@ -29,7 +31,7 @@ pub struct StageArgs {
 }
 
 pub fn run(args: &StageArgs) -> Result<(), Failure> {
-    let document = Document::open(&args.project)?;
+    let document = args.reading.open(&args.project)?;
     warn(&document);
     let in_project = |failure: Failure| Failure(format!("{}: {failure}", args.project.display()));
     let recipe = recipe_of(&document.project, args.scenario.as_deref()).map_err(in_project)?;

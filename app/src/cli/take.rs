@@ -1,6 +1,6 @@
 //! `X.tonus TAKE`: the arguments that choose a take.
 
-use super::Failure;
+use super::{Failure, Reading};
 use std::path::PathBuf;
 use tonus_lab::Document;
 use tonus_lab::scenario::{Detail, Place};
@@ -38,6 +38,8 @@ pub struct TakeArgs {
     /// Override a channel on all, a group (arms, legs, spine, head, tail, upper, lower) or a bone
     #[arg(long = "set", value_name = "BODIES.CHANNEL=VALUE")]
     assignments: Vec<Assignment>,
+    #[command(flatten)]
+    pub reading: Reading,
 }
 
 fn parse_detail(text: &str) -> Result<Detail, &'static str> {
@@ -46,7 +48,7 @@ fn parse_detail(text: &str) -> Result<Detail, &'static str> {
 
 impl TakeArgs {
     pub fn open(&self) -> Result<Document, Failure> {
-        let document = Document::open(&self.project)?;
+        let document = self.reading.open(&self.project)?;
         super::warn(&document);
         Ok(document)
     }

@@ -73,7 +73,7 @@ pub fn run(args: &TuneArgs) -> Result<Verdict, Failure> {
             file.display()
         )));
     }
-    let (revision, mut document) = Revision::open(file)?;
+    let (revision, mut document) = Revision::open(file, &args.take.reading)?;
     let outcome = args.search(&document).map_err(|error| Failure(format!("{}: {error}", file.display())))?;
     if let Some(profile) = &args.save {
         if outcome.replaces_another_profile && !args.force {

@@ -1,6 +1,6 @@
 //! What the commands that write have in common.
 
-use super::{Failure, tell};
+use super::{Failure, Reading, tell};
 use std::path::Path;
 use tonus_lab::Document;
 use tonus_lab::output::Consent;
@@ -26,10 +26,10 @@ pub struct Revision<'a> {
 }
 
 impl<'a> Revision<'a> {
-    pub fn open(file: &'a Path) -> Result<(Self, Document), Failure> {
+    pub fn open(file: &'a Path, reading: &Reading) -> Result<(Self, Document), Failure> {
         // Taken first, so that a change between the two reads counts as one.
         let read = fingerprint(file);
-        let document = Document::open(file)?;
+        let document = reading.open(file)?;
         super::warn(&document);
         Ok((Self { file, read }, document))
     }

@@ -5,6 +5,7 @@ mod baking;
 mod change;
 mod chooser;
 mod draft;
+pub mod encoding;
 mod imports;
 mod live_export;
 mod opening;
@@ -29,6 +30,7 @@ use change::Changing;
 use chooser::{Answer, Chooser, Question, Wanted};
 use draft::Orphan;
 use eframe::egui::{Context, ViewportCommand};
+use encoding::Undecoded;
 use opening::Lost;
 use prompt::{Leaving, Prompt};
 use std::path::{Path, PathBuf};
@@ -42,6 +44,7 @@ pub struct Files {
     typed_paths: bool,
     chooser: Option<(Chooser, Purpose)>,
     prompt: Option<Prompt>,
+    undecoded: Option<Box<Undecoded>>,
     /// With what the status bar says of it.
     opening: Option<(Job<Opening>, String)>,
     changing: Option<Changing>,
@@ -98,7 +101,7 @@ impl Files {
 
     /// Whether a question is waiting for the user.
     pub fn is_asking(&self) -> bool {
-        self.chooser.is_some() || self.prompt.is_some() || self.baking.is_asking
+        self.chooser.is_some() || self.prompt.is_some() || self.undecoded.is_some() || self.baking.is_asking
     }
 
     /// What is being done in the background.
@@ -127,8 +130,12 @@ impl Files {
         if self.watcher.get_or_insert_with(|| Watcher::new(context)).has_news(&state.document().library) {
             state.changes.push_back(Change::reimport());
         }
-        change::work(context, state, &mut self.changing);
-        self.baking.work(context, state);
+        if let Some(undecoded) = change::work(context, state, &mut self.changing) {
+            self.undecoded = Some(undecoded);
+        }
+        if !self.is_asking() {
+            self.prompt = self.baking.work(context, state).map(Prompt::Outside);
+        }
         if !self.is_asking() {
             let obstacle = state.obstacles.pop_front().map(Prompt::Protected);
             self.prompt = obstacle.or_else(|| self.orphans.pop().map(Prompt::Recover));
@@ -146,6 +153,10 @@ impl Files {
     pub fn ask(&mut self, context: &Context, state: &mut State) {
         if let Some(prompt) = self.prompt.take() {
             return prompt.ask(context, state, self);
+        }
+        if let Some(undecoded) = self.undecoded.take() {
+            self.undecoded = undecoded.ask(context, state, self);
+            return;
         }
         if self.baking.is_asking {
             return self.ask_how_to_bake(context, state);
@@ -255,6 +266,7 @@ impl Files {
                 self.leave_if_saved(context, state, Leaving::Open(project, Some(draft)))
             }
             Opening::Lost(lost) => self.prompt = Some(Prompt::Locate(lost)),
+            Opening::Undecoded(undecoded) => self.undecoded = Some(undecoded),
             Opening::Failed(message) => {
                 state.reports.push_back(Report::failure("The file was not opened", message))
             }

@@ -10,7 +10,7 @@ use crate::spline::ease;
 use glam::{Affine3A, Vec3};
 use grid::Grid;
 use tonus_core::Clip;
-use tonus_formats::{BoneKind, MAX_INFLUENCES, Material, Mesh, Rig, SkinJoint};
+use tonus_formats::{MAX_INFLUENCES, Material, Mesh, Rig, SkinJoint};
 
 /// The materials that all the characters share. None is orange, which is the ghost's colour.
 #[derive(Clone, Copy)]
@@ -130,18 +130,10 @@ impl<'a> Sculpture<'a> {
 
     pub fn into_rig(self, clips: Vec<Clip>) -> Rig {
         Rig {
-            skeleton: self.armature.skeleton.clone(),
-            bone_kinds: vec![BoneKind::Joint; self.armature.joints.len()],
             meshes: self.meshes.into(),
             materials: Finish::ALL.map(Finish::material).into(),
-            images: Vec::new(),
             clips,
-            humanoid: Vec::new(),
-            springs: Vec::new(),
-            warnings: Vec::new(),
-            files: Vec::new(),
-            links: Vec::new(),
-            is_baked: false,
+            ..Rig::new(self.armature.skeleton.clone())
         }
     }
 }

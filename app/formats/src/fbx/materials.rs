@@ -17,8 +17,7 @@ pub(super) fn read(scene: &ufbx::Scene, neighbours: &mut Neighbours, rig: &mut R
             let path: &str = path.into_iter().find(|path| !path.is_empty()).map_or("", |path| path);
             *images.entry(path).or_insert_with(|| {
                 let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
-                let image = bytes(texture, path, name, neighbours)
-                    .and_then(|bytes| Image::checked(name.to_owned(), bytes));
+                let image = read_image(texture, path, name, neighbours);
                 rig.images
                     .push(image.map_err(|fault| rig.warnings.push(skipped_texture(name, &fault))).ok()?);
                 Some(rig.images.len() - 1)
@@ -43,11 +42,13 @@ pub(super) fn image_from_uv(material: Option<&ufbx::Material>) -> Affine3A {
 }
 
 /// The stored path is often from the artist's machine, so the usual places near the file are tried too.
-fn bytes(texture: &ufbx::Texture, path: &str, name: &str, neighbours: &mut Neighbours) -> Parsed<Vec<u8>> {
+fn read_image(texture: &ufbx::Texture, path: &str, name: &str, neighbours: &mut Neighbours) -> Parsed<Image> {
     if texture.content.size > 0 {
-        return Ok(texture.content.to_vec());
+        return Image::checked(name.to_owned(), texture.content.to_vec(), None);
     }
-    neighbours.read(&[path, name, &format!("textures/{name}"), &format!("../textures/{name}")])
+    let (file, bytes) =
+        neighbours.read(&[path, name, &format!("textures/{name}"), &format!("../textures/{name}")])?;
+    Image::checked(name.to_owned(), bytes, Some(file))
 }
 
 fn material(declared: &ufbx::Material, base_color_image: Option<usize>) -> Material {

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 pub(super) const VERTICES: Option<u32> = Some(34_962);
 const INDICES: Option<u32> = Some(34_963);
 
+const UNSIGNED_BYTE: u32 = 5121;
 const UNSIGNED_SHORT: u32 = 5123;
 const UNSIGNED_INT: u32 = 5125;
 const FLOAT: u32 = 5126;
@@ -39,8 +40,19 @@ impl Binary {
     }
 
     pub(super) fn floats<const N: usize>(&mut self, items: &[[f32; N]], target: Option<u32>) -> usize {
-        let bytes: Vec<u8> = items.as_flattened().iter().flat_map(|value| value.to_le_bytes()).collect();
-        self.accessor(&bytes, target, FLOAT, N, items.len())
+        self.numbers(items.as_flattened(), N, target)
+    }
+
+    /// Items of `width` numbers each.
+    pub(super) fn numbers(&mut self, numbers: &[f32], width: usize, target: Option<u32>) -> usize {
+        let bytes: Vec<u8> = numbers.iter().flat_map(|value| value.to_le_bytes()).collect();
+        self.accessor(&bytes, target, FLOAT, width, numbers.len() / width)
+    }
+
+    /// On or off, for each number.
+    pub(super) fn switches(&mut self, numbers: &[f32]) -> usize {
+        let bytes: Vec<u8> = numbers.iter().map(|&value| u8::from(value != 0.0)).collect();
+        self.accessor(&bytes, None, UNSIGNED_BYTE, 1, bytes.len())
     }
 
     /// With the bounds that glTF demands of positions and key times.

@@ -70,16 +70,24 @@ fn sampler<const N: usize>(
             values.push(values[last]);
         }
     }
-    // Times must start at 0 or later and strictly increase.
+    let interpolation = name_of(curve.interpolation());
+    json!({"input": input(times, binary), "output": binary.floats(&values, None), "interpolation": interpolation})
+}
+
+/// The accessor of a sampler's times, which must start at 0 or later and strictly increase.
+pub(super) fn input(mut times: Vec<f32>, binary: &mut Binary) -> usize {
     let mut earliest = 0.0f32;
     for time in &mut times {
         *time = time.max(earliest);
         earliest = time.next_up().max(f32::MIN_POSITIVE);
     }
-    let interpolation = match curve.interpolation() {
+    binary.times(&times)
+}
+
+pub(super) fn name_of(interpolation: Interpolation) -> &'static str {
+    match interpolation {
         Interpolation::Step => "STEP",
         Interpolation::Cubic => "CUBICSPLINE",
         _ => "LINEAR",
-    };
-    json!({"input": binary.times(&times), "output": binary.floats(&values, None), "interpolation": interpolation})
+    }
 }

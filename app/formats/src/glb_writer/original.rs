@@ -2,47 +2,83 @@
 
 use super::binary::{Binary, VERTICES};
 use super::tree::{index, indices, items, member, push, put, remove};
-use super::{clips, node, repack, write_glb};
+use super::{Carried, clips, node, repack, write_glb};
 use crate::error::{Error, Fault};
 use crate::files::{Neighbours, read_file};
+use crate::gltf::buffers::Linked;
 use crate::gltf::document::BAKED;
 use crate::gltf::parts::Parts;
 use crate::product::{BLANK, SEAL, sealed_glb};
-use crate::{Rig, load};
+use crate::{Encoding, Fence, Rig, load};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use std::collections::HashSet;
 use std::path::Path;
+use tonus_core::authoring::affine;
 use tonus_core::{Clip, Transform};
+
+/// Two placements that differ by no more than this in any number are the same but for rounding.
+const ROUNDING: f32 = 1e-6;
 
 /// A rig's file with its buffers and images embedded and its animations removed. Nodes keep their indices.
 pub struct Glb {
-    parts: Parts,
-    binary: Binary,
+    pub(super) parts: Parts,
+    pub(super) binary: Binary,
     /// What could not be kept, a sentence each.
     pub warnings: Vec<String>,
 }
 
 impl Glb {
     /// The file from which `rig` was loaded; `unsaved` is its content if it is not on disk. An FBX or BVH file is
-    /// converted by [`write_glb`].
-    pub fn of(rig: &Rig, file: &Path, unsaved: Option<&[u8]>) -> Result<Self, Error> {
-        let mut bytes = unsaved.map_or_else(|| read_file(file), |bytes| Ok(bytes.to_vec()))?;
-        let is_converted = !load::is_gltf(&bytes);
-        if is_converted {
-            bytes = write_glb(&Rig { clips: Vec::new(), ..rig.clone() });
+    /// converted by [`write_glb`]. It fails if a mesh or a skin has data in a file beyond the `fence`.
+    pub fn of(rig: &Rig, file: &Path, unsaved: Option<&[u8]>, fence: &mut Fence) -> Result<Self, Error> {
+        let bytes = unsaved.map_or_else(|| read_file(file), |bytes| Ok(bytes.to_vec()))?;
+        if !load::is_gltf(&bytes, rig.encoding) {
+            return Self::converted(rig, file, fence);
         }
-        let mut parts = Parts::read(&bytes, &mut Neighbours::of(file)).map_err(|fault| fault.of(file))?;
-        if !is_converted && parts.skeleton != rig.skeleton {
+        let parts =
+            Parts::read(&bytes, rig.encoding, &mut Neighbours::of(file)).map_err(|fault| fault.of(file))?;
+        if parts.skeleton != rig.skeleton {
             return Err(Fault::Changed.of(file));
         }
-        let mut warnings = Vec::new();
-        let binary = repack::repack(&mut parts, &mut warnings);
+        Self::repacked(parts, file, fence, Vec::new())
+    }
+
+    /// What reading the rig left out, this lacks too.
+    pub(super) fn converted(rig: &Rig, file: &Path, fence: &mut Fence) -> Result<Self, Error> {
+        let mut bare = Rig { clips: Vec::new(), ..rig.clone() };
+        for (number, material) in bare.materials.iter_mut().enumerate() {
+            material
+                .base_color_image
+                .take_if(|_| rig.meshes.iter().all(|mesh| mesh.material != Some(number)));
+        }
+        let parts = Parts::read(&write_glb(&bare), Encoding::UTF_8, &mut Neighbours::of(file));
+        let mut parts = parts.map_err(|fault| fault.of(file))?;
+        // A texture from another file is a link again, so that it meets the fence as a glTF's does.
+        let images =
+            items(&mut parts.json, "images").iter_mut().zip(&mut parts.linked_images).zip(bare.images);
+        for ((written, linked), image) in images.filter(|(_, image)| image.file.is_some()) {
+            let uri = utf8_percent_encode(&image.name, NON_ALPHANUMERIC).to_string();
+            *written = json!({"name": image.name, "uri": uri});
+            *linked = Some(Ok(Linked { bytes: image.encoded, file: image.file }));
+        }
+        Self::repacked(parts, file, fence, bare.warnings)
+    }
+
+    fn repacked(
+        mut parts: Parts,
+        file: &Path,
+        fence: &mut Fence,
+        mut warnings: Vec<String>,
+    ) -> Result<Self, Error> {
+        let binary =
+            repack::repack(&mut parts, file, fence, &mut warnings).map_err(|fault| fault.of(file))?;
         Ok(Self { parts, binary, warnings })
     }
 
     /// Gives the skeleton this placement, in a node above the scene. None is added if it has it already.
     pub fn place(&mut self, placement: Transform) {
-        if placement == self.parts.skeleton.placement() {
+        if affine(&placement).abs_diff_eq(affine(&self.parts.skeleton.placement()), ROUNDING) {
             return;
         }
         let Some(existing) = self.parts.placement_node else { return self.add_placement(placement) };
@@ -78,8 +114,11 @@ impl Glb {
     }
 
     /// Adds a clip. One that `is_as_placed` shows the rig just as it is meant to stand, and tells Tonus so.
-    pub fn add_clip(&mut self, clip: &Clip, is_as_placed: bool) {
-        let mut animation = clips::write(clip, &self.parts.skeleton, &mut self.binary);
+    pub fn add_clip(&mut self, clip: &Clip, carried: Carried, is_as_placed: bool) {
+        let mut animation = match clip.tracks().is_empty() && !carried.tracks.is_empty() {
+            true => json!({"name": clip.name()}),
+            false => clips::write(clip, &self.parts.skeleton, &mut self.binary),
+        };
         for channel in items(&mut animation, "channels") {
             let target = &mut channel["target"]["node"];
             let Some(bone) = index(target) else { continue };
@@ -89,6 +128,13 @@ impl Glb {
             if node.get("matrix").is_some() {
                 set_transform(node, &self.parts.skeleton.rest_pose()[bone]);
             }
+        }
+        carried.tracks.iter().for_each(|(target, keys)| self.add_channel(&mut animation, target, keys));
+        match carried.extras {
+            Value::Null => {}
+            // Only an object has room for the mark below.
+            extras if extras.is_object() => animation["extras"] = extras,
+            extras => animation["extras"]["source"] = extras,
         }
         if is_as_placed {
             animation["extras"][BAKED] = true.into();
@@ -122,7 +168,7 @@ impl Glb {
         self.parts.json["extensionsUsed"].as_array().is_some_and(|used| used.contains(&extension.into()))
     }
 
-    fn declare(&mut self, extension: &str) {
+    pub(super) fn declare(&mut self, extension: &str) {
         if !self.uses(extension) {
             push(&mut self.parts.json, "extensionsUsed", extension.into());
         }
@@ -160,7 +206,7 @@ impl Glb {
     }
 }
 
-fn set_transform(target: &mut Value, transform: &Transform) {
+pub(super) fn set_transform(target: &mut Value, transform: &Transform) {
     remove(target, "matrix");
     let mut written = node("", transform, &[]);
     for property in ["translation", "rotation", "scale"] {

@@ -41,10 +41,28 @@ pub(super) fn push(object: &mut Value, name: &str, item: Value) -> usize {
     index
 }
 
+/// glTF lets it be written as `3.0`.
 pub(super) fn index(value: &Value) -> Option<usize> {
-    usize::try_from(value.as_u64()?).ok()
+    value.as_f64().filter(|number| *number >= 0.0 && number.fract() == 0.0).map(|number| number as usize)
 }
 
 pub(super) fn indices(list: &Value) -> impl Iterator<Item = usize> {
     list.as_array().into_iter().flatten().filter_map(index)
+}
+
+/// Every value at the end of any of these paths. `*` is every item of a list, or member of an object.
+pub(super) fn find<'a>(value: &'a mut Value, paths: &[&[&str]]) -> Vec<&'a mut Value> {
+    if paths.iter().any(|path| path.is_empty()) {
+        return vec![value];
+    }
+    let onward = |name: &str, child: &'a mut Value| {
+        let matching = paths.iter().filter(|path| path[0] == "*" || path[0] == name);
+        let rests: Vec<&[&str]> = matching.map(|path| &path[1..]).collect();
+        if rests.is_empty() { Vec::new() } else { find(child, &rests) }
+    };
+    match value {
+        Value::Array(list) => list.iter_mut().flat_map(|item| onward("*", item)).collect(),
+        Value::Object(members) => members.iter_mut().flat_map(|(name, child)| onward(name, child)).collect(),
+        _ => Vec::new(),
+    }
 }

@@ -10,17 +10,28 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use percent_encoding::percent_decode_str;
 use std::borrow::Cow;
 use std::ops::Range;
+use std::path::PathBuf;
 
 /// The bytes of every buffer view, unpacked.
 pub(super) struct Views<'a> {
     buffers: Vec<Cow<'a, [u8]>>,
     /// A buffer, and a range that is inside it.
     spans: Vec<(usize, Range<usize>)>,
+    /// Per view, the other file that its bytes are from, if there is one.
+    pub files: Vec<Option<PathBuf>>,
+}
+
+/// What a URI holds, and its file unless it is a data URI.
+pub(crate) struct Linked {
+    pub bytes: Vec<u8>,
+    pub file: Option<PathBuf>,
 }
 
 impl<'a> Views<'a> {
     pub(super) fn read(document: &Document, binary: &'a [u8], neighbours: &mut Neighbours) -> Parsed<Self> {
-        let mut views = Self { buffers: vec![Cow::Borrowed(&[]); document.buffers.len()], spans: Vec::new() };
+        let buffers = vec![Cow::Borrowed(&[][..]); document.buffers.len()];
+        let mut views = Self { buffers, spans: Vec::new(), files: Vec::new() };
+        let mut files = vec![None; document.buffers.len()];
         // A compressed file's fallback buffer need not exist, so each is read only when a view needs it.
         let mut is_read = vec![false; document.buffers.len()];
         let packed_views = document.buffer_views.iter().filter_map(|view| view.extensions.meshopt.as_ref());
@@ -40,9 +51,14 @@ impl<'a> Views<'a> {
             if !std::mem::replace(&mut is_read[buffer], true) {
                 views.buffers[buffer] = match uri.as_deref() {
                     None | Some("") => Cow::Borrowed(binary),
-                    Some(uri) => Cow::Owned(read_uri(uri, neighbours)?),
+                    Some(uri) => {
+                        let linked = read_uri(uri, neighbours)?;
+                        files[buffer] = linked.file;
+                        Cow::Owned(linked.bytes)
+                    }
                 };
             }
+            views.files.push(files[buffer].clone());
             let range = start..start.saturating_add(length);
             let Some(bytes) = views.buffers[buffer].get(range.clone()) else {
                 let file = uri.as_ref().filter(|uri| data_of(uri).is_none());
@@ -81,18 +97,20 @@ pub(super) fn data_of(uri: &str) -> Option<&str> {
 }
 
 /// The bytes of a data URI or a local file.
-pub(super) fn read_uri(uri: &str, neighbours: &mut Neighbours) -> Parsed<Vec<u8>> {
+pub(super) fn read_uri(uri: &str, neighbours: &mut Neighbours) -> Parsed<Linked> {
     let Some(data) = data_of(uri) else {
-        return neighbours.read(&[&percent_decode_str(uri).decode_utf8_lossy(), uri]);
+        let (file, bytes) = neighbours.read(&[&percent_decode_str(uri).decode_utf8_lossy(), uri])?;
+        return Ok(Linked { bytes, file: Some(file) });
     };
     let (kind, payload) =
         data.split_once(',').ok_or_else(|| Fault::invalid("a data URI", "it has no comma"))?;
     let mut payload: Vec<u8> = percent_decode_str(payload).collect();
     if !kind.to_ascii_lowercase().ends_with("base64") {
-        return Ok(payload);
+        return Ok(Linked { bytes: payload, file: None });
     }
     payload.retain(|byte| !byte.is_ascii_whitespace() && *byte != b'=');
     STANDARD_NO_PAD
         .decode(payload)
+        .map(|bytes| Linked { bytes, file: None })
         .map_err(|_| Fault::invalid("a data URI", "it is truncated, or is not Base64"))
 }

@@ -5,6 +5,7 @@ use super::document::{Animation, Sampler};
 use crate::error::{Fault, Parsed, item};
 use crate::hierarchy::Hierarchy;
 use crate::{Rig, limits};
+use std::collections::BTreeSet;
 use tonus_core::{Clip, Curve, Interpolation, Keys, Track};
 
 pub(super) fn read(accessors: &Accessors, hierarchy: &Hierarchy, rig: &mut Rig) -> Parsed<()> {
@@ -43,12 +44,17 @@ pub(super) fn read(accessors: &Accessors, hierarchy: &Hierarchy, rig: &mut Rig) 
         }
         rig.clips.push(Clip::new(animation.name.clone().unwrap_or_default(), duration, tracks));
     }
-    if animations
-        .iter()
-        .flat_map(|animation| &animation.channels)
-        .any(|channel| channel.target.path == "weights")
-    {
-        rig.warnings.push("Morph target tracks are left out: only bones are animated.".to_owned());
+    let channels = animations.iter().flat_map(|animation| &animation.channels);
+    for path in channels.map(|channel| channel.target.path.as_str()).collect::<BTreeSet<_>>() {
+        rig.warnings.extend(match path {
+            "translation" | "rotation" | "scale" | "pointer" => None,
+            "weights" => {
+                Some("Morph target tracks are not shown in Tonus. A bake to GLB keeps them.".to_owned())
+            }
+            _ => Some(format!(
+                "Tracks of {path:?} are left out: glTF animates translation, rotation, scale and weights."
+            )),
+        });
     }
     Ok(())
 }
@@ -66,12 +72,15 @@ fn curve<const N: usize>(
     times: Vec<f32>,
     place: &str,
 ) -> Parsed<Curve<N>> {
-    let interpolation = match sampler.interpolation.as_deref().map(str::to_ascii_uppercase).as_deref() {
-        None | Some("LINEAR") => Interpolation::Linear,
-        Some("STEP") => Interpolation::Step,
-        Some("CUBICSPLINE") => Interpolation::Cubic,
-        Some(other) => return Err(Fault::invalid(place, format!("\"{other}\" is not an interpolation"))),
-    };
-    Curve::new(interpolation, times, accessors.floats(sampler.output, place)?)
+    Curve::new(interpolation(sampler, place)?, times, accessors.floats(sampler.output, place)?)
         .map_err(|error| Fault::invalid(place, error))
+}
+
+pub(super) fn interpolation(sampler: &Sampler, place: &str) -> Parsed<Interpolation> {
+    match sampler.interpolation.as_deref().map(str::to_ascii_uppercase).as_deref() {
+        None | Some("LINEAR") => Ok(Interpolation::Linear),
+        Some("STEP") => Ok(Interpolation::Step),
+        Some("CUBICSPLINE") => Ok(Interpolation::Cubic),
+        Some(other) => Err(Fault::invalid(place, format!("\"{other}\" is not an interpolation"))),
+    }
 }

@@ -1,7 +1,7 @@
 //! The part of glTF's JSON that Tonus uses. The `gltf` crate refuses whole files over parts that we skip.
 
 use crate::error::{Fault, Parsed};
-use crate::{limits, text};
+use crate::{Encoding, limits, text};
 use serde::Deserialize;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -66,7 +66,7 @@ objects! {
         extras: Value,
     }
     Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize> }
-    Mesh { name: Option<String>, primitives: Vec<Primitive> }
+    Mesh { name: Option<String>, primitives: Vec<Primitive>, extras: Value }
     // Old VRM exporters write -1 for a member that should have been left out.
     Primitive {
         attributes: BTreeMap<String, i64>,
@@ -79,7 +79,7 @@ objects! {
     Draco { buffer_view: usize, attributes: BTreeMap<String, u32> }
     Animation { name: Option<String>, channels: Vec<Channel>, samplers: Vec<Sampler>, extras: Value }
     Channel { sampler: usize, target: Target }
-    Target { node: Option<usize>, path: String }
+    Target { node: Option<usize>, path: String, extensions: Value }
     Sampler { input: usize, output: usize, interpolation: Option<String> }
     Accessor {
         buffer_view: Option<usize>,
@@ -115,21 +115,31 @@ pub(crate) fn present(index: Option<i64>) -> Option<usize> {
     usize::try_from(index?).ok()
 }
 
-pub(super) fn is_harmless(extension: &str) -> bool {
+pub(crate) fn is_harmless(extension: &str) -> bool {
     HARMLESS_EXTENSIONS.iter().any(|prefix| extension.starts_with(prefix))
 }
 
 /// Parses a JSON chunk, without the padding that some exporters end it with.
-pub(super) fn with_text<T>(json: &[u8], parse: impl FnOnce(&str) -> T) -> T {
-    parse(text::decode(json).trim_end_matches(['\0', '\u{1a}']))
+fn with_text<T>(json: &[u8], encoding: Encoding, parse: impl FnOnce(&str) -> Parsed<T>) -> Parsed<T> {
+    parse(text::decode(json, encoding)?.trim_end_matches(['\0', '\u{1a}']))
 }
 
-pub(crate) fn parse(json: &[u8]) -> Parsed<Document> {
-    with_text(json, parse_text)
+pub(crate) fn parse(json: &[u8], encoding: Encoding) -> Parsed<Document> {
+    with_text(json, encoding, parse_text)
+}
+
+/// All of it, with nothing interpreted.
+pub(super) fn parse_whole(json: &[u8], encoding: Encoding) -> Parsed<Value> {
+    with_text(json, encoding, |text| text.parse().map_err(|error| syntax_fault(text, &error)))
 }
 
 fn parse_text(text: &str) -> Parsed<Document> {
-    let document: Document = serde_json::from_str(text).map_err(|error| {
+    let with_whole_numbers = |error: serde_json::Error| {
+        let mut json = text.parse().ok().filter(|_| error.is_data());
+        json.iter_mut().for_each(drop_zero_fractions);
+        json.and_then(|json| serde_json::from_value(json).ok()).ok_or(error)
+    };
+    let document: Document = serde_json::from_str(text).or_else(with_whole_numbers).map_err(|error| {
         // Another version has another shape, and the version is the better explanation.
         let version =
             serde_json::from_str(text).ok().and_then(|header: Header| check_version(&header.asset).err());
@@ -142,6 +152,19 @@ fn parse_text(text: &str) -> Parsed<Document> {
     limits::NODES.check(document.nodes.len())?;
     limits::CLIPS.check(document.animations.len())?;
     Ok(document)
+}
+
+/// glTF lets a whole number be written as `3.0`, and some languages write no other.
+fn drop_zero_fractions(json: &mut Value) {
+    match json {
+        Value::Array(list) => list.iter_mut().for_each(drop_zero_fractions),
+        Value::Object(members) => members.values_mut().for_each(drop_zero_fractions),
+        number => {
+            if let Some(whole) = number.as_f64().filter(|&it| it as i64 as f64 == it) {
+                *number = (whole as i64).into();
+            }
+        }
+    }
 }
 
 fn syntax_fault(text: &str, error: &serde_json::Error) -> Fault {

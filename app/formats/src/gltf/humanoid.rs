@@ -1,8 +1,15 @@
 //! The humanoid maps of VRM 0.x, VRM 1.0 and VRMA, and of our own GLB files.
 
 use super::document::Document;
+use crate::Vrm;
 use crate::error::{Fault, Parsed, item};
 use serde_json::Value;
+
+/// Which kind of VRM a document is, if it is one.
+pub(super) fn kind(document: &Document) -> Option<Vrm> {
+    let kinds = [("VRMC_vrm", Vrm::Version1), ("VRM", Vrm::Version0), ("VRMC_vrm_animation", Vrm::Animation)];
+    kinds.into_iter().find(|(name, _)| document.extensions[name].is_object()).map(|(_, kind)| kind)
+}
 
 /// Nodes and their VRM 1.0 role names.
 pub(super) fn roles(document: &Document) -> Parsed<Vec<(usize, String)>> {

@@ -1,6 +1,6 @@
 //! Materials and their colour textures. Nothing here is worth refusing a rig for.
 
-use super::buffers::{Views, data_of, read_uri};
+use super::buffers::{Linked, Views, data_of, read_uri};
 use super::document::{Document, present};
 use crate::error::{Fault, Parsed, item};
 use crate::files::Neighbours;
@@ -22,9 +22,9 @@ pub(super) fn read(document: &Document, views: &Views, neighbours: &mut Neighbou
             let source = document.textures.get(texture as usize).and_then(|texture| present(texture.source));
             *images.entry(source).or_insert_with(|| {
                 let name = image_name(document, source).unwrap_or_else(|| format!("#{texture}"));
-                let image = image_bytes(document, source, views, neighbours).and_then(|encoded| {
-                    limits::BYTES.spend(&mut bytes, encoded.len())?;
-                    Image::checked(name.clone(), encoded)
+                let image = image_bytes(document, source, views, neighbours).and_then(|linked| {
+                    limits::BYTES.spend(&mut bytes, linked.bytes.len())?;
+                    Image::checked(name.clone(), linked.bytes, linked.file)
                 });
                 rig.images
                     .push(image.map_err(|fault| rig.warnings.push(skipped_texture(&name, &fault))).ok()?);
@@ -101,11 +101,11 @@ fn image_bytes(
     source: Option<usize>,
     views: &Views,
     neighbours: &mut Neighbours,
-) -> Parsed<Vec<u8>> {
+) -> Parsed<Linked> {
     let absent = || Fault::invalid("its source", "there is no PNG or JPEG");
     let image = item(&document.images, source.ok_or_else(absent)?, "image", "its source")?;
     match (image.buffer_view, &image.uri) {
-        (Some(view), _) => Ok(views.get(view, "its image")?.to_vec()),
+        (Some(view), _) => Ok(Linked { bytes: views.get(view, "its image")?.to_vec(), file: None }),
         (None, Some(uri)) => read_uri(uri, neighbours),
         (None, None) => Err(absent()),
     }

@@ -97,8 +97,12 @@ fn shown(document: &Document) -> Vec<bool> {
 /// Our own files hold the skeleton's placement in a node above everything that is not a skinned mesh.
 fn take_placement(document: &Document, nodes: &mut [Node]) -> Transform {
     let is_unused = |node: &Node| node.kind.is_none() && !node.animated && !node.has_rigid_mesh;
-    let is_skinned_leaf =
-        |index: usize| is_unused(&nodes[index]) && document.nodes[index].children.is_empty();
+    // A skin stays at the top even where a clip keys its node, which moves nothing.
+    let is_skinned_leaf = |index: usize| {
+        let (node, declared) = (&nodes[index], &document.nodes[index]);
+        let is_only_skin = declared.skin.is_some() && node.kind.is_none() && !node.has_rigid_mesh;
+        (is_unused(node) || is_only_skin) && declared.children.is_empty()
+    };
     let roots: Vec<usize> =
         (0..nodes.len()).filter(|&index| nodes[index].parent.is_none() && !is_skinned_leaf(index)).collect();
     match roots[..] {

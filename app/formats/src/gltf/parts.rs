@@ -1,44 +1,49 @@
 //! A glTF file taken apart with nothing interpreted, so that it can be put together again.
 
-use super::buffers::{Views, read_uri};
+use super::buffers::{Linked, Views, read_uri};
 use super::{container, document, humanoid, nodes};
-use crate::error::{Fault, Parsed};
+use crate::error::Parsed;
 use crate::files::Neighbours;
-use crate::{hierarchy, limits};
+use crate::{Encoding, hierarchy, limits};
 use serde_json::Value;
-use tonus_core::Skeleton;
+use std::path::PathBuf;
+use tonus_core::{Skeleton, Transform};
 
 pub(crate) struct Parts {
     pub json: Value,
     pub skeleton: Skeleton,
     /// Per bone.
     pub nodes: Vec<usize>,
+    /// Per node of the file.
+    pub rests: Vec<Transform>,
     /// The node that holds the skeleton's placement, in one of our own files.
     pub placement_node: Option<usize>,
     /// Per buffer view.
     pub views: Vec<ViewBytes>,
     /// Per image: what its URI holds, unless it is in a buffer view.
-    pub linked_images: Vec<Option<Parsed<Vec<u8>>>>,
-    /// Whether every extension in use is known to refer to no accessor or buffer view behind our back.
-    pub is_understood: bool,
+    pub linked_images: Vec<Option<Parsed<Linked>>>,
 }
 
+#[derive(Default)]
 pub(crate) struct ViewBytes {
     pub plain: Vec<u8>,
     /// As meshoptimizer compressed them.
     pub packed: Option<Vec<u8>>,
+    /// The other file that they are from, if there is one.
+    pub file: Option<PathBuf>,
 }
 
 impl Parts {
-    pub(crate) fn read(bytes: &[u8], neighbours: &mut Neighbours) -> Parsed<Self> {
+    pub(crate) fn read(bytes: &[u8], encoding: Encoding, neighbours: &mut Neighbours) -> Parsed<Self> {
         let (json, binary) = container::split(bytes)?;
-        let document = document::parse(json)?;
+        let document = document::parse(json, encoding)?;
         let scene = nodes::read(&document, &humanoid::roles(&document)?)?;
         let (rig, hierarchy) = hierarchy::build(&scene.nodes, scene.placement)?;
         let mut nodes = vec![0; rig.skeleton.bone_count()];
         for node in 0..scene.nodes.len() {
             hierarchy.bone(node).into_iter().for_each(|bone| nodes[bone] = node);
         }
+        let rests = scene.nodes.iter().map(|node| node.rest).collect();
         // Every other ancestor of a bone is a bone.
         let placement_node = document.nodes.iter().position(|node| node.children.contains(&nodes[0]));
 
@@ -48,16 +53,13 @@ impl Parts {
             let plain = stored.get(index, "its buffer views")?;
             limits::BYTES.spend(&mut total, plain.len())?;
             let packed = view.extensions.meshopt.as_ref().map(|packed| stored.packed(packed).to_vec());
-            views.push(ViewBytes { plain: plain.to_vec(), packed });
+            views.push(ViewBytes { plain: plain.to_vec(), packed, file: stored.files[index].clone() });
         }
         let uris =
             document.images.iter().map(|image| image.uri.as_ref().filter(|_| image.buffer_view.is_none()));
         let linked_images = uris.map(|uri| Some(read_uri(uri?, neighbours))).collect();
 
-        let json = document::with_text(json, str::parse::<Value>)
-            .map_err(|error| Fault::invalid("its JSON", error))?;
-        let mut used = json["extensionsUsed"].as_array().into_iter().flatten().filter_map(Value::as_str);
-        let is_understood = used.all(document::is_harmless);
-        Ok(Self { json, skeleton: rig.skeleton, nodes, placement_node, views, linked_images, is_understood })
+        let json = document::parse_whole(json, encoding)?;
+        Ok(Self { json, skeleton: rig.skeleton, nodes, rests, placement_node, views, linked_images })
     }
 }

@@ -5,7 +5,7 @@ const INCH: f32 = 0.0254;
 
 #[test]
 fn units_axes_pivots_and_take_times_are_converted_in_both_encodings() {
-    for file in spellings(FBX).into_iter().chain([binary_fbx()]) {
+    for file in spellings(FBX).into_iter().chain([FBX.replace('\n', "\r").into_bytes(), binary_fbx()]) {
         let rig = open("a.fbx", file);
         assert_eq!(rig.skeleton.names(), ["Root", "Arm"]);
         assert_near(positions(&rig, None)[1], [0.0, 10.0 * INCH, 0.0]);
@@ -14,6 +14,16 @@ fn units_axes_pivots_and_take_times_are_converted_in_both_encodings() {
         assert_eq!((rig.meshes[0].positions.len(), rig.meshes[0].indices.len()), (4, 6));
         assert_near(vertices(&rig)[0], [20.0 * INCH, 10.0 * INCH, 0.0]);
     }
+}
+
+#[test]
+fn a_binary_files_names_in_another_encoding_are_named_in_a_warning() {
+    let mut binary = binary_fbx();
+    let name = binary.windows(4).position(|window| window == b"Arm\0").unwrap();
+    binary[name] = 0xC4;
+    assert!(
+        open("a.fbx", binary).warnings.iter().any(|warning| warning.contains("\u{fffd}rm\" are not UTF-8"))
+    );
 }
 
 #[test]

@@ -17,6 +17,13 @@ fn every_ordinary_spelling_reads_the_same() {
 }
 
 #[test]
+fn a_track_of_an_unknown_property_is_named_in_a_warning() {
+    let mut gltf = Gltf::new();
+    gltf.json["animations"][0]["channels"][0]["target"]["path"] = "Rotation".into();
+    assert!(read(&gltf).warnings[0].contains("\"Rotation\" are left out"));
+}
+
+#[test]
 fn sparse_values_replace_the_base() {
     let mut gltf = Gltf::new();
     let (indices, values) =

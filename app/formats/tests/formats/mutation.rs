@@ -4,7 +4,7 @@ use crate::samples::{BVH, FBX, Gltf, binary_fbx};
 use crate::{open, vertices};
 use fastrand::Rng;
 use serde_json::{Value, json};
-use tonus_formats::{load_bytes, write_glb};
+use tonus_formats::{Carried, Fence, Glb, Rig, Unsimulated, load_bytes, write_glb};
 
 const SEEDS: u64 = 1500;
 const AWKWARD_WORDS: [&str; 10] =
@@ -51,11 +51,34 @@ fn damage_value(mut value: &mut Value, rng: &mut Rng) {
     *value = rng.choice(awkward).unwrap();
 }
 
+/// The file as a bake writes it, with its clips as they are.
+fn rewritten(rig: &Rig, name: &std::path::Path, bytes: &[u8]) -> Option<Vec<u8>> {
+    let (mut fence, all) = (Fence::default(), Vec::from_iter(0..rig.clips.len()));
+    let mut glb = Glb::of(rig, name, Some(bytes), &mut fence).ok()?;
+    for (clip, read) in
+        rig.clips.iter().zip(Unsimulated::read(rig, name, Some(bytes), &all, &mut fence).ok()?)
+    {
+        let tracks =
+            read.tracks.into_iter().filter_map(|track| Some((glb.target_of(&track, true)?, track.keys)));
+        let carried = Carried { tracks: tracks.collect(), extras: read.extras };
+        glb.add_clip(clip, carried, true);
+    }
+    Some(glb.into_bytes())
+}
+
 fn survives(name: &str, file: impl Fn(&mut Rng) -> Vec<u8>) {
     let mut opened = 0;
     for seed in 0..SEEDS {
-        let Ok(rig) = load_bytes(name.as_ref(), &file(&mut Rng::with_seed(seed))) else { continue };
+        let bytes = file(&mut Rng::with_seed(seed));
+        let Ok(rig) = load_bytes(name.as_ref(), &bytes) else { continue };
         opened += 1;
+        if let Some(baked) = rewritten(&rig, name.as_ref(), &bytes) {
+            let positions =
+                |rig: &Rig| rig.meshes.iter().flat_map(|mesh| mesh.positions.clone()).collect::<Vec<_>>();
+            let again = load_bytes("baked.glb".as_ref(), &baked)
+                .unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+            assert_eq!(positions(&again), positions(&rig), "seed {seed}");
+        }
         for mesh in &rig.meshes {
             assert!(mesh.indices.iter().all(|&index| (index as usize) < mesh.positions.len()), "seed {seed}");
             assert!(

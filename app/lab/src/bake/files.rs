@@ -1,6 +1,6 @@
 //! The files of a bake: what they are called, and which ones Tonus can make again.
 
-use super::BVH_EXTENSION;
+use super::Format;
 use crate::Document;
 use crate::output::{Author, Kind};
 use crate::save::folded;
@@ -55,15 +55,16 @@ fn names_a_take(name: &str, document: &Document) -> bool {
 /// A BVH file holds one clip, so several takes go to `NAME_TAKE.bvh`, under names that differ on any file system.
 pub(super) fn bvh_files<'a>(output: &Path, takes: impl Iterator<Item = &'a str>) -> Vec<PathBuf> {
     let (stem, mut taken) = (output.file_stem().unwrap_or_default().to_string_lossy(), HashSet::new());
+    let extension = Format::Bvh.extension();
     let own_file = |take: &str| {
         let plain = take.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_");
         let whole = format!("{stem}_{plain}");
         let name = |clashes: usize| {
-            let name = format!("{whole}{}.{BVH_EXTENSION}", "_".repeat(clashes));
+            let name = format!("{whole}{}.{extension}", "_".repeat(clashes));
             if name.len() <= LONGEST_NAME {
                 return name;
             }
-            let ending = format!("_{}.{BVH_EXTENSION}", clashes + 1);
+            let ending = format!("_{}.{extension}", clashes + 1);
             format!("{}{ending}", &whole[..whole.floor_char_boundary(LONGEST_NAME - ending.len())])
         };
         output.with_file_name(

@@ -3,7 +3,7 @@
 //! A body is its bone's node. Its shape and the ends of its joints are on added nodes that undo the bone's scale, so
 //! their numbers are in metres whatever the file's units.
 
-use super::{GLB, GLB_EXTENSIONS, has_extension, losses, open_glb};
+use super::{Format, GLB, Reach, format, losses};
 use crate::anatomy::touching_pairs;
 use crate::error::{invalid, unknown};
 use crate::output::{Consent, Outputs};
@@ -13,7 +13,7 @@ use rapier3d::parry::transformation::try_convex_hull;
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use tonus_core::authoring::{
     Binding, BodyAtRest, Channel, Rigid, SelfCollision, Shape, TuningFile, bodies_at_rest, from_affine,
     rest_from_bones,
@@ -35,6 +35,8 @@ pub struct RagdollReport {
     pub profile: Option<String>,
     /// What this tuning has and the file cannot hold, a sentence each.
     pub not_carried: Vec<String>,
+    /// Those from outside the rig's and the project's folders whose data it holds.
+    pub outside_files: Vec<PathBuf>,
     pub warnings: Vec<String>,
 }
 
@@ -44,9 +46,12 @@ pub fn export_ragdoll(
     profile: Option<&str>,
     output: &Path,
     consent: &Consent,
+    reach: &Reach,
 ) -> Result<RagdollReport, Error> {
-    if !has_extension(output, &GLB_EXTENSIONS) {
-        return Err(invalid(output.display().to_string(), "a ragdoll's file name must end in .glb").into());
+    if !matches!(Format::of(output), Some(Format::Glb | Format::Vrm)) {
+        return Err(
+            invalid(output.display().to_string(), "a ragdoll's file name must end in .glb or .vrm").into()
+        );
     }
     let mut outputs = Outputs::new(document, consent);
     outputs.plan([(output, &GLB)])?;
@@ -57,7 +62,8 @@ pub fn export_ragdoll(
     }
     let skeleton = &document.library.rig.skeleton;
     let binding = Binding::new(&document.tuning()?, skeleton)?;
-    let mut glb = open_glb(document, false)?;
+    let mut fence = reach.fence(document);
+    let mut glb = format::open_rig(document, output, false, &mut fence)?;
     let mut warnings = std::mem::take(&mut glb.warnings);
     if glb.uses(PHYSICS) {
         warnings
@@ -77,6 +83,7 @@ pub fn export_ragdoll(
         joints: binding.bodies.len() - 1,
         profile: profile.map(str::to_owned),
         not_carried: losses::not_carried(tuning, profile),
+        outside_files: fence.embedded(),
         warnings,
     })
 }

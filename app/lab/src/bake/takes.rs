@@ -1,5 +1,7 @@
 //! Which takes are baked, and the work on each.
 
+use super::humanoid::Humanoid;
+use super::playlist::Playlist;
 use super::poses::Poses;
 use super::probes::Probes;
 use super::reduction::{self, Lane};
@@ -20,6 +22,9 @@ const SLIVER: f64 = 0.05;
 /// Millimetres at size 1. Bending a take further to close it is easily seen.
 const VISIBLE_BEND_MM: f32 = 50.0;
 
+/// Of a bone's scale. Exporters key changes this small by rounding.
+const UNSEEN_SCALE: f32 = 1e-3;
+
 pub(super) struct Planned {
     pub name: String,
     shot: Shot,
@@ -34,6 +39,7 @@ pub(super) struct Baked {
     /// Every frame, `frame_time` seconds apart, if keys were not reduced.
     pub poses: Vec<Vec<Transform>>,
     pub frame_time: f64,
+    pub playlist: Playlist,
     pub warnings: Vec<String>,
 }
 
@@ -115,10 +121,12 @@ impl Planned {
         2 * self.shot.steps()
     }
 
-    /// Keys are reduced to a tolerance in millimetres, if there is a `reduction`. `None` if it was cancelled.
+    /// Keys are reduced to a tolerance in millimetres, if there is a `reduction`, and are the `humanoid`'s if there is
+    /// one. `None` if it was cancelled.
     pub(super) fn bake(
         self,
         reduction: Option<(&Probes, f32)>,
+        humanoid: Option<&Humanoid>,
         progress: &Progress,
     ) -> Result<Option<Baked>, Error> {
         let Self { name, shot, is_closed } = self;
@@ -158,6 +166,15 @@ impl Planned {
         let (mut poses, times) = (sampled.with_roots(skeleton), times.iter().map(|&time| time as f32));
         let times: Vec<f32> = times.collect();
         let frames = times.len();
+        if let Some(humanoid) = humanoid {
+            poses = humanoid.follow(skeleton, &poses, &name, &mut warnings);
+        }
+        let skeleton = humanoid.map_or(skeleton, |humanoid| &humanoid.rig.skeleton);
+        if reduction.is_none() && poses.iter().any(|pose| is_rescaled(pose, skeleton.rest_pose())) {
+            warnings.push(format!(
+                "BVH cannot keep the scale tracks of {name}. Its joints are still in their places."
+            ));
+        }
         let (lanes, error_mm, keys_before, keys_after) = if let Some((probes, tolerance_mm)) = reduction {
             let poses = std::mem::take(&mut poses);
             let Some((lanes, error_mm)) =
@@ -174,6 +191,11 @@ impl Planned {
         (0..take.steps()).for_each(|_| progress.finish_one());
         let seconds = times[frames - 1];
         let report = ClipReport { name, seconds, frames, keys_before, keys_after, error_mm, bend };
-        Ok(Some(Baked { report, times, lanes, poses, frame_time, warnings }))
+        Ok(Some(Baked { report, times, lanes, poses, frame_time, playlist: Playlist::of(&take), warnings }))
     }
+}
+
+fn is_rescaled(pose: &[Transform], rest: &[Transform]) -> bool {
+    let mut scales = pose.iter().zip(rest).flat_map(|(bone, rest)| bone.scale.into_iter().zip(rest.scale));
+    scales.any(|(scale, rest)| (scale - rest).abs() > UNSEEN_SCALE * rest.abs())
 }

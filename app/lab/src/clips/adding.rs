@@ -77,7 +77,10 @@ impl Document {
             .collect();
         for file in files.iter().map(|file| absolute(file)) {
             if file != self.library.source.path && sources.iter().all(|source| source.path != file) {
-                sources.extend(Source::load(&file).map_err(|error| added.refused.push(error)));
+                sources.extend(
+                    Source::load(&file, self.project.encodings.of(&file))
+                        .map_err(|error| added.refused.push(error)),
+                );
             }
         }
         let before = self.library.motions.len();
@@ -89,6 +92,7 @@ impl Document {
 
     /// Takes a clip file, and so its clips, out of the project. Their settings stay, in case it comes back.
     pub fn remove_clip_file(&mut self, file: &Path) {
+        self.project.encodings.forget(file);
         self.set_clip_sources(
             self.library.clip_sources.iter().filter(|source| source.path != file).cloned().collect(),
         );

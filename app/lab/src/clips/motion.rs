@@ -19,6 +19,8 @@ const LOOP_GAP: (f32, f32) = (0.1, 0.02);
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Origin {
     pub file: PathBuf,
+    /// Its place among that file's clips.
+    pub index: usize,
     /// Its name before any renaming, and so its key in the project's clip settings.
     pub name: String,
     /// Seconds, untrimmed.
@@ -30,7 +32,14 @@ pub struct Origin {
 impl Origin {
     pub(super) fn of(file: &Path, rig: &Rig, take: &Clip) -> Self {
         let lead_in = if rig.is_baked { 0.0 } else { keys::lead_in(take, &rig.skeleton) };
-        Self { file: file.to_owned(), name: take.name().to_owned(), duration: take.duration(), lead_in }
+        let index = rig.clips.element_offset(take).unwrap_or_default();
+        Self {
+            file: file.to_owned(),
+            index,
+            name: take.name().to_owned(),
+            duration: take.duration(),
+            lead_in,
+        }
     }
 }
 

@@ -31,6 +31,11 @@ use tonus_formats::{BoneKind, Rig};
 /// Bones that a report names before it only counts them.
 const NAMED_IN_REPORT: usize = 8;
 
+/// Per bone, the world rotation that takes its part of the body from a T-pose to the rig's rest pose.
+pub(crate) fn rest_from_t_pose(rig: &Rig, roles: &[Option<Role>], placement: Placement) -> Vec<Quat> {
+    posture::Posture::of(&Actor::new(rig, roles, placement)).rest_from_t_pose
+}
+
 /// The bone of the clip file that a bone of the rig follows.
 #[derive(Debug, Clone, Copy)]
 struct Pair {

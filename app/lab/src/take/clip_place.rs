@@ -1,8 +1,16 @@
 //! From a take's time to its clip's.
 
 use super::Take;
+use crate::clips::Motion;
+use std::sync::Arc;
 
 impl Take {
+    /// The newest clip at a time in the take, the take's time at which it started, and its fade's seconds.
+    pub(crate) fn cued_at(&self, time: f64) -> (&Arc<Motion>, f64, f64) {
+        let passage = self.keys.at(&self.shot, time);
+        (&passage.motion, passage.clip_start, passage.fade.as_ref().map_or(0.0, |(_, seconds)| *seconds))
+    }
+
     /// Where a clip is at a time in the take. The instant at which a loop wraps counts as its end.
     pub fn clip_at(&self, time: f64) -> ClipPlace<'_> {
         let passage = self.keys.at(&self.shot, time);

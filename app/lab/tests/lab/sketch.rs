@@ -3,7 +3,7 @@
 use glam::{Affine3A, Quat, Vec3, vec3};
 use tonus_core::authoring::{Rigid, rest_from_bones};
 use tonus_core::{Bone, Skeleton};
-use tonus_formats::{BoneKind, MAX_INFLUENCES, Mesh, Rig, SkinJoint};
+use tonus_formats::{MAX_INFLUENCES, Mesh, Rig, SkinJoint};
 use tonus_lab::anatomy::{Part, Role, Side};
 
 #[derive(Clone)]
@@ -151,7 +151,7 @@ impl Sketch {
             parent: joint.parent,
             rest: joint.parent.map_or(*frame, |parent| frames[parent].inverse() * *frame).to_transform(),
         };
-        let mut rig = bare_rig(Skeleton::new(self.joints.iter().zip(&frames).map(bone)).unwrap());
+        let mut rig = Rig::new(Skeleton::new(self.joints.iter().zip(&frames).map(bone)).unwrap());
         rig.meshes.extend(skinned.then(|| self.tubes(&rest_from_bones(&rig.skeleton))));
         rig
     }
@@ -180,24 +180,6 @@ impl Sketch {
             }
         }
         mesh
-    }
-}
-
-/// A rig of joints alone.
-pub fn bare_rig(skeleton: Skeleton) -> Rig {
-    Rig {
-        bone_kinds: vec![BoneKind::Joint; skeleton.bone_count()],
-        skeleton,
-        meshes: Vec::new(),
-        materials: Vec::new(),
-        images: Vec::new(),
-        clips: Vec::new(),
-        humanoid: Vec::new(),
-        springs: Vec::new(),
-        warnings: Vec::new(),
-        files: Vec::new(),
-        links: Vec::new(),
-        is_baked: false,
     }
 }
 

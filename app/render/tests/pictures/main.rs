@@ -9,7 +9,7 @@ use image::RgbaImage;
 use std::sync::Arc;
 use tonus_core::authoring::{Rigid, Shape};
 use tonus_core::{Bone, Skeleton, Transform};
-use tonus_formats::{BoneKind, Mesh, Rig, SkinJoint};
+use tonus_formats::{Mesh, Rig, SkinJoint};
 use tonus_render::*;
 
 const SIDE: u32 = 64;
@@ -22,20 +22,7 @@ fn rig(meshes: Vec<Mesh>) -> Rig {
         parent: index.checked_sub(1),
         rest: Transform::from_translation([0.0, 0.25, 0.0]),
     };
-    Rig {
-        skeleton: Skeleton::new((0..8).map(bone)).unwrap(),
-        bone_kinds: vec![BoneKind::Joint; 8],
-        meshes,
-        materials: Vec::new(),
-        images: Vec::new(),
-        clips: Vec::new(),
-        humanoid: Vec::new(),
-        springs: Vec::new(),
-        files: Vec::new(),
-        links: Vec::new(),
-        is_baked: false,
-        warnings: Vec::new(),
-    }
+    Rig { meshes, ..Rig::new(Skeleton::new((0..8).map(bone)).unwrap()) }
 }
 
 /// A metre square at the middle of the picture. All eight bones move it, bone 0 most and bone 7 by a tenth.

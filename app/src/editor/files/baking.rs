@@ -11,9 +11,10 @@ use eframe::egui::{Context, Ui};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
+use tonus_formats::Fault;
 use tonus_lab::Error;
 use tonus_lab::anatomy::Placement;
-use tonus_lab::bake::{self, BVH_EXTENSION, GLB_EXTENSIONS, Options, TOLERANCES_MM};
+use tonus_lab::bake::{self, Format, Options, Reach, TOLERANCES_MM};
 use tonus_lab::lint::Progress;
 use tonus_lab::output::Consent;
 
@@ -23,15 +24,20 @@ const PROGRESS_EVERY: Duration = Duration::from_millis(100);
 /// What is written for another engine.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Product {
-    Glb,
-    Bvh,
+    Bake(Format),
     Ragdoll,
 }
 
 impl Product {
     /// The first is the usual one.
     pub(super) fn extensions(self) -> &'static [&'static str] {
-        if self == Self::Bvh { &[BVH_EXTENSION] } else { &GLB_EXTENSIONS }
+        match self {
+            Self::Bake(Format::Glb) => &["glb", "vrm", "vrma"],
+            Self::Bake(Format::Vrm) => &["vrm"],
+            Self::Bake(Format::Vrma) => &["vrma"],
+            Self::Bake(Format::Bvh) => &["bvh"],
+            Self::Ragdoll => &["glb", "vrm"],
+        }
     }
 }
 
@@ -40,7 +46,9 @@ pub struct Baking {
     /// Whether the form is on show. It keeps its values from one bake to the next.
     pub is_asking: bool,
     options: Options,
-    wants_bvh: bool,
+    format: Format,
+    /// Those that the user has let outputs embed files from, until the project is closed.
+    allowed_folders: Vec<PathBuf>,
     /// Whether the tolerance was being typed on the last frame, so that its Enter is not the form's.
     was_typing: bool,
     running: Option<Running>,
@@ -49,9 +57,18 @@ pub struct Baking {
 struct Running {
     file: PathBuf,
     product: Product,
+    consent: Consent,
     progress: Arc<Progress>,
     /// It gives no report if it was cancelled.
     job: Job<Result<Option<Report>, Error>>,
+}
+
+/// A file that an output would embed, from a folder that the user has not allowed.
+pub struct Outsider {
+    pub file: PathBuf,
+    /// The rig or clip file that refers to it.
+    pub owner: PathBuf,
+    output: (PathBuf, Product, Consent),
 }
 
 impl Drop for Running {
@@ -85,29 +102,59 @@ impl Baking {
         let (document, request, options) = (state.document().clone(), state.request(), self.options);
         let progress = Arc::new(Progress::default());
         let (shared, target) = (Arc::clone(&progress), file.clone());
+        let project_file = state.project.file().map(Into::into);
+        let (reach, given) =
+            (Reach { project_file, allowed_folders: self.allowed_folders.clone() }, consent.clone());
         let job = Job::spawn(context, move || {
             let name = file_name(&target);
             if product == Product::Ragdoll {
-                let report = bake::export_ragdoll(&document, request.profile.as_deref(), &target, &consent)?;
+                let report =
+                    bake::export_ragdoll(&document, request.profile.as_deref(), &target, &given, &reach)?;
                 return Ok(Some(tell_of_ragdoll(&name, report)));
             }
-            let report = bake::bake(&document, &request, &options, &target, &consent, &shared)?;
+            let report = bake::bake(&document, &request, &options, &target, &given, &reach, &shared)?;
             Ok(report.map(|report| Report {
                 title: format!("Baked {name}"),
                 lines: report.clips.iter().map(ToString::to_string).collect(),
-                warnings: report.warnings,
+                warnings: with_outside_files(report.warnings, &report.outside_files),
             }))
         });
-        self.running = Some(Running { file, product, progress, job });
+        self.running = Some(Running { file, product, consent, progress, job });
     }
 
-    /// Takes in the finished work.
-    pub(super) fn work(&mut self, context: &Context, state: &mut State) {
-        let Some(Running { file, product, job, .. }) = &self.running else { return };
+    /// Allows a file's folder, and starts again.
+    pub(super) fn allow(
+        &mut self,
+        context: &Context,
+        state: &State,
+        Outsider { file, output, .. }: Outsider,
+    ) {
+        self.allowed_folders.extend(file.parent().map(Into::into));
+        let (file, product, consent) = output;
+        self.start(context, state, file, product, consent);
+    }
+
+    /// Takes in the finished work. It gives the file that the user must be asked about, if one stopped it.
+    pub(super) fn work(&mut self, context: &Context, state: &mut State) -> Option<Outsider> {
+        let Running { file, product, consent, job, .. } = self.running.as_ref()?;
         let failure =
             if *product == Product::Ragdoll { "The ragdoll was not exported" } else { "Nothing was baked" };
+        let mut outsider = None;
         match job.poll() {
-            None => return context.request_repaint_after(PROGRESS_EVERY),
+            None => {
+                context.request_repaint_after(PROGRESS_EVERY);
+                return None;
+            }
+            Some(Ok(Err(Error::File(tonus_formats::Error {
+                file: owner,
+                fault: Fault::Outside(outside),
+            })))) => {
+                outsider = Some(Outsider {
+                    file: outside,
+                    owner,
+                    output: (file.clone(), *product, consent.clone()),
+                });
+            }
             Some(Ok(Ok(report))) => state.reports.extend(report),
             Some(Ok(Err(error))) => {
                 state.refuse_output(failure, error, file.clone(), Output::Product(*product))
@@ -116,11 +163,7 @@ impl Baking {
         }
         self.running = None;
         context.request_repaint();
-    }
-
-    /// A BVH file holds one take.
-    fn product(&self) -> Product {
-        if self.wants_bvh && !self.options.is_several() { Product::Bvh } else { Product::Glb }
+        outsider
     }
 
     fn form(&mut self, ui: &mut Ui, state: &State) {
@@ -142,15 +185,19 @@ impl Baking {
         form::choice(ui, "Takes", "Which takes become clips.", &takes, &mut chosen);
         (self.options.every_clip, self.options.every_scenario) = chosen;
         let formats = [
-            (false, "GLB", "The rig's meshes, materials and bones, with the motion."),
-            (true, "BVH", "The skeleton and the motion of one take, with a key on every frame."),
+            (Format::Glb, "GLB", "The rig's meshes, materials and bones, with the motion."),
+            (Format::Vrm, "VRM", "This avatar, with the motion."),
+            (Format::Vrma, "VRMA", "One take of the humanoid's motion, which any VRM avatar can play."),
+            (Format::Bvh, "BVH", "The skeleton and the motion of one take, with a key on every frame."),
         ];
-        let (mut is_bvh, has_choice) = (self.product() == Product::Bvh, !self.options.is_several());
-        ui.add_enabled_ui(has_choice, |ui| {
-            form::choice(ui, "Format", "The kind of file to write.", &formats, &mut is_bvh)
-        });
-        self.wants_bvh = is_bvh;
-        ui.add_enabled_ui(!is_bvh, |ui| {
+        let is_offered = |format: Format| {
+            format.suits(state.document())
+                && (matches!(format, Format::Glb | Format::Vrm) || !self.options.is_several())
+        };
+        let formats: Vec<_> = formats.into_iter().filter(|(format, ..)| is_offered(*format)).collect();
+        self.format = if is_offered(self.format) { self.format } else { Format::Glb };
+        form::choice(ui, "Format", "The kind of file to write.", &formats, &mut self.format);
+        ui.add_enabled_ui(self.format != Format::Bvh, |ui| {
             let help =
                 "The furthest that dropping keys may move a bone or the skin. More gives a smaller file.";
             let scale = form::Scale { allowed: TOLERANCES_MM, full: 5.0, unit: "mm" };
@@ -159,12 +206,18 @@ impl Baking {
         let help =
             "Bends a take so that it ends as it begins. Of several takes, only those whose clips are loops.";
         form::switch(ui, "Close loops", help, &mut self.options.closes_loops);
-        if state.document().project.placement != Placement::default() {
+        if state.document().project.placement != Placement::default() && self.format != Format::Vrma {
             let help =
                 "The project has resized, turned or raised this rig. This writes it as its own file has it.";
             form::switch(ui, "Original size", help, &mut self.options.as_declared);
         }
     }
+}
+
+fn with_outside_files(warnings: Vec<String>, files: &[PathBuf]) -> Vec<String> {
+    let embedded =
+        |file: &PathBuf| format!("It holds {}, from outside the project's folders.", file.display());
+    warnings.into_iter().chain(files.iter().map(embedded)).collect()
 }
 
 fn tell_of_ragdoll(name: &str, report: bake::RagdollReport) -> Report {
@@ -176,7 +229,7 @@ fn tell_of_ragdoll(name: &str, report: bake::RagdollReport) -> Report {
     Report {
         title: format!("Exported {name}"),
         lines: std::iter::once(lead).chain(losses).collect(),
-        warnings: report.warnings,
+        warnings: with_outside_files(report.warnings, &report.outside_files),
     }
 }
 
@@ -196,7 +249,7 @@ impl Files {
         self.baking.is_asking = false;
         context.request_repaint();
         if accepts {
-            self.choose_product(context, state, self.baking.product());
+            self.choose_product(context, state, Product::Bake(self.baking.format));
         }
     }
 
@@ -207,7 +260,7 @@ impl Files {
                 "Where to write the rig with its bodies, shapes and joints.",
                 "ragdoll",
             ),
-            Product::Glb | Product::Bvh => ("Write the bake", "Where to write the baked motion.", "baked"),
+            Product::Bake(_) => ("Write the bake", "Where to write the baked motion.", "baked"),
         };
         let start = suggestion(&state.project, &format!("{word}.{}", product.extensions()[0]));
         let question = Question::new(title, hint, "Write", Wanted::Destination, product.extensions(), start);

@@ -4,6 +4,7 @@ use super::Change;
 use crate::editor::dialog::Report;
 use crate::editor::widgets::count;
 use std::path::PathBuf;
+use tonus_formats::Fault;
 use tonus_lab::{Document, Project, reimport};
 
 /// Runs `change`, and gives the library's warnings that it brought.
@@ -16,28 +17,28 @@ fn new_warnings<T>(document: &mut Document, change: impl FnOnce(&mut Document) -
 impl Change {
     /// Adds the clips of files and folders.
     pub(super) fn add_clips(paths: Vec<PathBuf>) -> Self {
-        Self::new("Add clips", move |document| {
+        Self::partial("Add clips", move |document| {
             let before = document.clone();
             let (added, unmatched) = new_warnings(document, |document| document.add_clips(&paths));
-            let warnings: Vec<String> =
-                added.refused.iter().map(ToString::to_string).chain(unmatched).collect();
+            // A file that only needs its encoding named gets a question instead.
+            let refused = added.refused.iter().filter(|error| !matches!(error.fault, Fault::Undecodable(_)));
+            let warnings: Vec<String> = refused.map(ToString::to_string).chain(unmatched).collect();
             if added.clips.is_empty() {
                 *document = before;
-                let lines = warnings.is_empty().then(|| "The project has these files already.".to_owned());
-                return Ok(Report {
-                    title: "No clips were added".into(),
-                    lines: lines.into_iter().collect(),
-                    warnings,
-                });
+                let is_known = warnings.is_empty() && added.refused.is_empty();
+                let lines =
+                    Vec::from_iter(is_known.then(|| "The project has these files already.".to_owned()));
+                return Ok((Report { title: "No clips were added".into(), lines, warnings }, added.refused));
             }
             let title = format!("Added {}", count(added.clips.len(), "clip", "clips"));
-            Ok(Report { title, lines: vec![added.clips.join(", ")], warnings })
+            Ok((Report { title, lines: vec![added.clips.join(", ")], warnings }, added.refused))
         })
     }
 
     pub(super) fn copy_tuning(file: PathBuf) -> Self {
         Self::new("Copy tuning", move |document| {
-            let from = Project::read(&file)?.tuning;
+            let from = Project::read_as(&file, &document.project.encodings)?.tuning;
+            document.project.encodings.forget(&file);
             let copied =
                 format!("Profiles: {}.", from.profiles.keys().cloned().collect::<Vec<_>>().join(", "));
             let lines =
@@ -53,7 +54,16 @@ impl Change {
 
     /// Reads the source files again after one has changed on disk.
     pub(super) fn reimport() -> Self {
-        Self::new("Reimport", |document| {
+        Self::reload("Reimport", "A source file changed, and was reloaded")
+    }
+
+    /// The same, after the user has changed a file's encoding.
+    pub(super) fn read_again() -> Self {
+        Self::reload("Set encoding", "The file was read again")
+    }
+
+    fn reload(label: &'static str, title: &'static str) -> Self {
+        Self::new(label, move |document| {
             let clip_names = |document: &Document| -> Vec<String> {
                 document.library.motions.iter().map(|motion| motion.name().to_owned()).collect()
             };
@@ -71,7 +81,7 @@ impl Change {
                     these.iter().filter(|name| !those.contains(name)).map(String::as_str).collect();
                 lines.extend((!only.is_empty()).then(|| format!("{lead}: {}.", only.join(", "))));
             }
-            Ok(Report { title: "A source file changed, and was reloaded".into(), lines, warnings })
+            Ok(Report { title: title.into(), lines, warnings })
         })
     }
 }

@@ -1,9 +1,11 @@
 //! Loading a project, or making one from a rig. It runs off the window's thread.
 
 use super::draft::{Draft, Orphan};
+use super::encoding::{Retry, Undecoded};
 use crate::editor::open_project::OpenProject;
 use std::path::{Path, PathBuf};
-use tonus_lab::project::absolute;
+use tonus_formats::Encoding;
+use tonus_lab::project::{Encodings, absolute};
 use tonus_lab::save::fingerprint;
 use tonus_lab::{Document, Error, Project};
 
@@ -13,6 +15,7 @@ pub enum Opening {
     Reloaded(Box<OpenProject>),
     Recovered(Box<OpenProject>, Draft),
     Lost(Box<Lost>),
+    Undecoded(Box<Undecoded>),
     Failed(String),
 }
 
@@ -34,17 +37,47 @@ impl From<Result<OpenProject, Error>> for Opening {
 impl Opening {
     /// Opens a project or a rig. Any further paths are clips.
     pub fn of(paths: Vec<PathBuf>) -> Self {
-        match &paths[..] {
-            [file] if Project::is_project(file) => match (fingerprint(file), Project::read(file)) {
-                (fingerprint, Ok(project)) => Self::of_project(project, file, fingerprint),
-                (_, Err(error)) => Err(error).into(),
-            },
-            [file, ..] if Project::is_project(file) => {
-                Self::Failed("Open a project by itself, and then use Add clips.".into())
+        Self::read_as(paths, Encodings::default())
+    }
+
+    fn read_as(paths: Vec<PathBuf>, mut named: Encodings) -> Self {
+        let opened = match &paths[..] {
+            [file] if Project::is_project(file) => {
+                match (fingerprint(file), Project::read_as(file, &named)) {
+                    (fingerprint, Ok(project)) => return Self::of_project(project, file, fingerprint),
+                    (_, Err(error)) => Err(error),
+                }
             }
-            [rig, clips @ ..] => Document::from_files(rig, clips).and_then(OpenProject::new).into(),
-            [] => Self::Failed("No file was given.".into()),
+            [file, ..] if Project::is_project(file) => {
+                return Self::Failed("Open a project by itself, and then use Add clips.".into());
+            }
+            [rig, clips @ ..] => Document::from_files(rig, clips, &named).and_then(OpenProject::new),
+            [] => return Self::Failed("No file was given.".into()),
+        };
+        Self::or_ask(opened, move |file, encoding| {
+            named.set(file, encoding);
+            Self::read_as(paths, named)
+        })
+    }
+
+    /// Where a file's encoding is what failed, the question whose answer goes to `retry`. The answer is a change to
+    /// the project.
+    fn or_ask(
+        opened: Result<OpenProject, Error>,
+        retry: impl FnOnce(&Path, Encoding) -> Self + Send + 'static,
+    ) -> Self {
+        let retry = Retry::Opening(Box::new(|file, encoding| retry(file, encoding).unsaved()));
+        let undecoded = Undecoded::among(opened.as_ref().err().and_then(Error::unread), retry);
+        undecoded.map_or_else(|| opened.into(), Self::Undecoded)
+    }
+
+    fn unsaved(mut self) -> Self {
+        if let Self::Done(project) = &mut self
+            && project.file().is_some()
+        {
+            project.mark_unsaved();
         }
+        self
     }
 
     pub fn reload(file: PathBuf) -> Self {
@@ -71,7 +104,13 @@ impl Opening {
             (Err(_), Some(missing)) => {
                 Self::Lost(Lost { project, file: file.to_owned(), fingerprint, missing }.into())
             }
-            (opened, _) => opened.into(),
+            (opened, _) => {
+                let own_file = file.to_owned();
+                Self::or_ask(opened, move |file, encoding| {
+                    project.encodings.set(file, encoding);
+                    Self::of_project(project, &own_file, fingerprint)
+                })
+            }
         }
     }
 }
@@ -88,11 +127,7 @@ impl Lost {
                 *path = beside;
             }
         }
-        let mut opening = Opening::of_project(self.project, &self.file, self.fingerprint);
-        if let Opening::Done(project) = &mut opening {
-            project.mark_unsaved();
-        }
-        opening
+        Opening::of_project(self.project, &self.file, self.fingerprint).unsaved()
     }
 }
 

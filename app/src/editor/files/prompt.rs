@@ -1,5 +1,6 @@
 //! Questions with a few fixed answers.
 
+use super::baking::Outsider;
 use super::chooser::{Question, Wanted};
 use super::draft::{Draft, Orphan};
 use super::opening::{Lost, Opening};
@@ -25,6 +26,7 @@ pub(super) enum Prompt {
     /// A file that a save or an export would replace.
     Replace(PathBuf, Output),
     Protected(Obstacle),
+    Outside(Outsider),
     /// A file that could be a new rig or more clips.
     Dropped(PathBuf),
     Locate(Box<Lost>),
@@ -81,6 +83,15 @@ impl Prompt {
                 };
                 (format!("Replace {what}?"), text, elsewhere, &["Replace"])
             }
+            Self::Outside(Outsider { file, owner, .. }) => {
+                let text = format!(
+                    "{} takes data from a file outside its own folder and the project's:\n\n{}\n\nWhoever gets what you \
+                     write now could read that data. Allow its folder only if it is meant to be shared.",
+                    file_name(owner),
+                    file.display()
+                );
+                (format!("Embed {}?", file_name(file)), text, "Do not embed", &["Allow this folder"])
+            }
             Self::Dropped(file) => {
                 let text = format!(
                     "Add its clips to {}, or start a new project from its rig?",
@@ -126,8 +137,8 @@ impl Prompt {
                 let usual = ui.add(widgets::primary_button(usual)).clicked();
                 let clicks: Vec<bool> = others.iter().map(|other| ui.button(*other).clicked()).collect();
                 let other = clicks.into_iter().position(|is_clicked| is_clicked).map(Reply::Other);
-                let cancel =
-                    ui.button(if matches!(self, Self::Recover(_)) { "Later" } else { "Cancel" }).clicked();
+                let cancel = !matches!(self, Self::Outside(_))
+                    && ui.button(if matches!(self, Self::Recover(_)) { "Later" } else { "Cancel" }).clicked();
                 let usual = (usual || dialog::is_entered(ui)).then_some(Reply::Usual);
                 cancel.then_some(Reply::Cancel).or(other).or(usual)
             })
@@ -143,7 +154,8 @@ impl Prompt {
                 files.start_opening(context, &orphan.origin.name.clone(), move || Opening::recover(orphan));
             }
             (Self::Recover(orphan), Reply::Other(_)) => orphan.draft.remove(),
-            (_, Reply::Cancel) => {}
+            (_, Reply::Cancel) | (Self::Outside(_), Reply::Usual) => {}
+            (Self::Outside(outsider), Reply::Other(_)) => files.baking.allow(context, state, outsider),
             (Self::ChangedOnDisk(_, next), Reply::Usual) => files.save_then(context, state, true, next),
             (Self::ChangedOnDisk(file, next), Reply::Other(0)) => {
                 files.write(context, state, file.clone(), Output::Project(next), Consent::Files(vec![file]))

@@ -90,7 +90,7 @@ impl Output {
             Self::Tuning => Some(&TUNING),
             Self::Gif => Some(&GIF),
             Self::Frames => Some(&PICTURE),
-            Self::Product(super::Product::Bvh) => Some(&bake::BVH),
+            Self::Product(super::Product::Bake(bake::Format::Bvh)) => Some(&bake::BVH),
             Self::Product(_) => Some(&bake::GLB),
         }
     }

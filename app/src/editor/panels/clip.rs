@@ -2,7 +2,7 @@
 
 use crate::editor::State;
 use crate::editor::dialog::Report;
-use crate::editor::files::Change;
+use crate::editor::files::{Change, encoding};
 use crate::editor::widgets::{self, ValueBar};
 use eframe::egui::Ui;
 use tonus_lab::clips::{ClipSettings, Motion, RootMotion};
@@ -49,6 +49,9 @@ pub fn show(ui: &mut Ui, state: &mut State) {
             }
             response
         });
+        if state.document().project.clip_files.contains(&motion.origin().file) {
+            encoding::field(ui, state, &motion.origin().file);
+        }
     });
 }
 

@@ -1,7 +1,7 @@
 //! The rig's file, and how it is brought to life size and stood up.
 
 use crate::editor::State;
-use crate::editor::files::{Change, file_name};
+use crate::editor::files::{Change, encoding, file_name};
 use crate::editor::widgets::{self, ValueBar, count, quantity};
 use eframe::egui::Ui;
 use std::ops::RangeInclusive;
@@ -20,6 +20,7 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         let (placement, height) = (project.placement, project.tuning.ragdoll.height);
         let summary = format!("{}, {}", file_name(&project.rig), count(bones, "bone", "bones"));
         widgets::fact(ui, "File", &project.rig.display().to_string(), &summary);
+        encoding::field(ui, state, &project.rig.clone());
 
         let help = format!(
             "How tall it is; its file makes it {}. Physics needs life size.",

@@ -2,10 +2,11 @@
 
 use super::humans::{a_pose, running};
 use super::{Fitted, within};
-use crate::sketch::{MIXAMO, SIDES, Sketch, bare_rig};
+use crate::sketch::{MIXAMO, SIDES, Sketch};
 use glam::{Quat, Vec3, vec3};
 use tonus_core::authoring::{Shape, rest_from_bones};
 use tonus_core::{Bone, Clip, Curve, Interpolation, Keys, Skeleton, Track, Transform};
+use tonus_formats::Rig;
 use tonus_lab::anatomy::{Convex, GROUPS, Part, Role, Side, find_roles, fit_ragdoll, group, mirror_bodies};
 
 const LEFT_KNEE: Role = Role::Sided(Side::Left, Part::LowerLeg);
@@ -156,7 +157,7 @@ fn a_capture_with_every_bone_along_one_axis_is_fitted_on_its_first_frame() {
         bones.push(Bone { name: joint.name.clone(), parent: joint.parent, rest });
         tracks.push(turning(bone, vec![above.inverse() * turn(bone)]));
     }
-    let mut rig = bare_rig(Skeleton::new(bones).unwrap());
+    let mut rig = Rig::new(Skeleton::new(bones).unwrap());
     rig.clips.push(Clip::new("stand", 1.0, tracks));
     let fitted = Fitted::new(rig);
     assert!(fitted.guess.notes.is_empty(), "{:?}", fitted.guess.notes);

@@ -1,10 +1,11 @@
 //! What is no character, or barely a rig.
 
 use super::Fitted;
-use crate::sketch::{MIXAMO, Sketch, bare_rig};
+use crate::sketch::{MIXAMO, Sketch};
 use glam::Vec3;
 use std::collections::BTreeMap;
 use tonus_core::{Bone, Skeleton, Transform};
+use tonus_formats::Rig;
 use tonus_lab::anatomy::{FitError, Role, find_roles, fit_ragdoll, guess_placement};
 
 fn chain(links: usize, rest: Transform) -> Skeleton {
@@ -14,16 +15,16 @@ fn chain(links: usize, rest: Transform) -> Skeleton {
 
 #[test]
 fn no_bones_is_an_error_and_bones_with_no_size_get_one_body() {
-    assert_eq!(fit_ragdoll(&bare_rig(chain(0, Transform::IDENTITY)), &[]), Err(FitError::NoBones));
+    assert_eq!(fit_ragdoll(&Rig::new(chain(0, Transform::IDENTITY)), &[]), Err(FitError::NoBones));
     let flattened = Transform { scale: [0.0; 3], ..Transform::from_translation([0.0, 1.0, 0.0]) };
     for skeleton in [chain(1, Transform::IDENTITY), chain(9, Transform::IDENTITY), chain(9, flattened)] {
-        assert_eq!(Fitted::new(bare_rig(skeleton)).ragdoll.bodies.len(), 1);
+        assert_eq!(Fitted::new(Rig::new(skeleton)).ragdoll.bodies.len(), 1);
     }
 }
 
 #[test]
 fn a_very_deep_chain_gets_evenly_spaced_bodies() {
-    let ragdoll = Fitted::new(bare_rig(chain(20_000, Transform::from_translation([0.0, 1e-4, 0.0])))).ragdoll;
+    let ragdoll = Fitted::new(Rig::new(chain(20_000, Transform::from_translation([0.0, 1e-4, 0.0])))).ragdoll;
     assert!((25..=40).contains(&ragdoll.bodies.len()), "{}", ragdoll.bodies.len());
     let gaps: Vec<f32> =
         ragdoll.bodies[1..].windows(2).map(|pair| pair[1].rest[1] - pair[0].rest[1]).collect();

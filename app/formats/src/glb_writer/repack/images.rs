@@ -1,0 +1,103 @@
+//! Which images are kept, and how one that is a link is embedded.
+
+use super::references::{self, Numbering};
+use crate::error::{Fault, Parsed};
+use crate::glb_writer::binary::Binary;
+use crate::glb_writer::tree::{member, put, remove, take};
+use crate::gltf::buffers::Linked;
+use crate::limits;
+use serde_json::{Value, json};
+use std::io::Cursor;
+use std::path::Path;
+
+/// What an image file has at a given byte, and its media type.
+const KINDS: [(usize, &[u8], &str); 5] = [
+    (0, b"\x89PNG\r\n\x1a\n", "image/png"),
+    (0, b"\xff\xd8\xff", "image/jpeg"),
+    (8, b"WEBPVP8", "image/webp"),
+    (0, b"\xabKTX 20\xbb\r\n\x1a\n", "image/ktx2"),
+    (4, b"ftypavif", "image/avif"),
+];
+/// A PNG of one clear pixel.
+const BLANK: &str = "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAAC0lEQVR4nGNgAAIAAAUAAXpeqz8AAAAASUVORK5CYII=";
+
+/// An image, and what its URI holds unless it is in a buffer view.
+type Image = (Value, Option<Parsed<Linked>>);
+
+/// Takes the images out of a document, and gives those that are used and how many were not.
+pub(super) fn used(
+    json: &mut Value,
+    linked: Vec<Option<Parsed<Linked>>>,
+    numbering: Numbering,
+) -> (Vec<Image>, usize) {
+    let mut images: Vec<Image> = take(json, "images").into_iter().zip(linked).collect();
+    let mut textures = take(json, "textures");
+    let unused_textures = numbering.drop_unused(&mut textures, references::to_textures(json), || json!({}));
+    let mut to_images = references::to_thumbnail_image(json);
+    to_images.extend(textures.iter_mut().flat_map(references::images_of_texture));
+    let unused = numbering.drop_unused(&mut images, to_images, || (json!({"uri": BLANK}), None));
+    put(json, "textures", textures);
+    (images, unused.len() + unused_textures.len())
+}
+
+/// The error is a sentence on why it stays a link.
+pub(super) fn embed(
+    image: &mut Value,
+    linked: Parsed<Linked>,
+    admit: impl FnOnce(&Path, &[u8]) -> Parsed<()>,
+    binary: &mut Binary,
+) -> Result<(), String> {
+    let stays = |fault: Fault| format!("An image stays a link, and is not embedded: {fault}.");
+    let Linked { bytes, file } = linked.map_err(stays)?;
+    let Some(kind) = kind_of(&bytes) else {
+        let Some(file) = file else { return Ok(()) };
+        return Err(format!(
+            "{} stays a link, and is not embedded: it is no PNG, JPEG, WebP, KTX2 or AVIF image.",
+            file.display()
+        ));
+    };
+    file.map_or(Ok(()), |file| admit(&file, &bytes)).map_err(stays)?;
+    remove(image, "uri");
+    *member(image, "mimeType") = kind.into();
+    *member(image, "bufferView") = binary.view(&bytes, None).into();
+    Ok(())
+}
+
+fn kind_of(bytes: &[u8]) -> Option<&'static str> {
+    let fits = |(at, mark, _): &&(usize, &[u8], _)| bytes.get(*at..).is_some_and(|it| it.starts_with(mark));
+    KINDS.iter().find(fits).map(|kind| kind.2)
+}
+
+/// Whether a PNG or a JPEG decodes. Tonus has no decoder for the other kinds, whose headers must state their length.
+pub(super) fn is_valid(bytes: &[u8]) -> bool {
+    let number = |at: usize, width: usize, is_big_endian: bool| {
+        let mut digits = bytes.get(at..at.checked_add(width)?)?.to_vec();
+        if !is_big_endian {
+            digits.reverse();
+        }
+        digits.into_iter().try_fold(0usize, |sum, digit| sum.checked_mul(256)?.checked_add(digit.into()))
+    };
+    match kind_of(bytes) {
+        None => false,
+        Some("image/webp") => bytes.starts_with(b"RIFF") && number(4, 4, false) == Some(bytes.len() - 8),
+        // The first level in the index is the last in the file.
+        Some("image/ktx2") => {
+            number(80, 8, false)
+                .zip(number(88, 8, false))
+                .and_then(|(start, length)| start.checked_add(length))
+                == Some(bytes.len())
+        }
+        Some("image/avif") => {
+            let next_box = |&at: &usize| at.checked_add(number(at, 4, true).filter(|length| *length >= 8)?);
+            std::iter::successors(Some(0), next_box).last() == Some(bytes.len())
+        }
+        Some(_) => {
+            image::ImageReader::new(Cursor::new(bytes)).with_guessed_format().is_ok_and(|mut reader| {
+                let mut most = image::Limits::default();
+                most.max_alloc = Some(2 * limits::BYTES.most as u64);
+                reader.limits(most);
+                reader.decode().is_ok()
+            })
+        }
+    }
+}

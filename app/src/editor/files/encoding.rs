@@ -1,0 +1,122 @@
+//! Asks which encoding a file is in, by showing what each would make of it.
+
+use super::opening::Opening;
+use super::{Change, Files, file_name};
+use crate::editor::widgets::{self, count};
+use crate::editor::{State, dialog, theme};
+use eframe::egui::{Context, Grid, Label, RichText, Ui};
+use std::path::{Path, PathBuf};
+use tonus_formats::{Encoding, Fault, Undecodable};
+
+/// Letters of a file that a row shows.
+const PREVIEW_LETTERS: usize = 28;
+
+/// Files that are not text in the encoding that they were read in.
+pub struct Undecoded {
+    /// At least one. The answer holds for all of them.
+    files: Vec<PathBuf>,
+    /// In the first.
+    place: Undecodable,
+    chosen: Option<Encoding>,
+    retry: Retry,
+}
+
+type Reopen = dyn FnOnce(&Path, Encoding) -> Opening + Send;
+
+/// What is tried again with the answer.
+pub(super) enum Retry {
+    Opening(Box<Reopen>),
+    Change(Change),
+}
+
+impl Undecoded {
+    /// `None` unless one of the errors is about an encoding.
+    pub(super) fn among<'a>(
+        errors: impl IntoIterator<Item = &'a tonus_formats::Error>,
+        retry: Retry,
+    ) -> Option<Box<Self>> {
+        let undecodable = |error: &'a tonus_formats::Error| match &error.fault {
+            Fault::Undecodable(place) => Some((error.file.clone(), &**place)),
+            _ => None,
+        };
+        let (files, places): (Vec<_>, Vec<_>) = errors.into_iter().filter_map(undecodable).unzip();
+        Some(Box::new(Self { files, place: (*places.first()?).clone(), chosen: None, retry }))
+    }
+
+    /// Shows the question and acts on its answer. With none yet, it gives itself back.
+    pub(super) fn ask(
+        mut self: Box<Self>,
+        context: &Context,
+        state: &mut State,
+        files: &mut Files,
+    ) -> Option<Box<Self>> {
+        let name = file_name(&self.files[0]);
+        let reply = dialog::show(context, &format!("Which encoding is {name} in?"), None, |ui| {
+            self.form(ui);
+            dialog::buttons(ui, |ui| {
+                let opens = ui.add_enabled(self.chosen.is_some(), widgets::primary_button("Open")).clicked();
+                let cancels = ui.button("Cancel").clicked().then_some(None);
+                cancels.or(self.chosen.filter(|_| opens || dialog::is_entered(ui)).map(Some))
+            })
+        });
+        let Some(answer) = reply else { return Some(self) };
+        context.request_repaint();
+        let (encoding, Self { files: mut named, retry, .. }) = (answer?, *self);
+        match retry {
+            Retry::Opening(open) => {
+                files.start_opening(context, &name, move || open(&named.remove(0), encoding))
+            }
+            Retry::Change(change) => state.changes.push_back(change.reading(named, encoding)),
+        }
+        None
+    }
+
+    fn form(&mut self, ui: &mut Ui) {
+        let Undecodable { encoding: tried, line, excerpt, .. } = &self.place;
+        let also = match self.files.len() - 1 {
+            0 => String::new(),
+            others => format!(" It also holds for {} like it.", count(others, "other file", "other files")),
+        };
+        ui.label(format!(
+            "Line {line} is not {tried} text. Choose the row in which it reads right. The project remembers your choice.{also}"
+        ));
+        let is_wide = excerpt.contains(&0);
+        let fits = |(encoding, _): &(Encoding, &str)| {
+            encoding != tried && is_wide == [Encoding::UTF_16LE, Encoding::UTF_16BE].contains(encoding)
+        };
+        Grid::new("encodings").spacing([24.0, 4.0]).show(ui, |ui| {
+            for (encoding, region) in Encoding::COMMON.into_iter().filter(fits) {
+                ui.radio_value(&mut self.chosen, Some(encoding), format!("{region} ({encoding})"));
+                let color = if self.chosen == Some(encoding) { theme::STRONG } else { theme::WEAK };
+                ui.add(Label::new(RichText::new(preview(excerpt, encoding)).color(color)).truncate());
+                ui.end_row();
+            }
+        });
+    }
+}
+
+/// The start of the line or the quotation, as an encoding reads it.
+fn preview(excerpt: &[u8], encoding: Encoding) -> String {
+    let text = encoding.glance(excerpt);
+    let line = text.trim_start().split(['\n', '\r']).next().unwrap_or_default();
+    let quotation = line.split('"').next().filter(|part| !part.is_empty()).unwrap_or(line);
+    let shown = |letter: char| if letter.is_control() { char::REPLACEMENT_CHARACTER } else { letter };
+    quotation.chars().take(PREVIEW_LETTERS).map(shown).collect()
+}
+
+/// The row of a form that changes a source file's encoding. It shows only where one has been named.
+pub fn field(ui: &mut Ui, state: &mut State, file: &Path) {
+    let named = state.document().project.encodings.of(file);
+    if named == Encoding::UTF_8 {
+        return;
+    }
+    let is_rare = Encoding::COMMON.iter().all(|(common, _)| *common != named);
+    let options = Encoding::COMMON.map(|(encoding, region)| (encoding, format!("{region} ({encoding})")));
+    let options = options.into_iter().chain(is_rare.then(|| (named, named.to_string())));
+    let help = format!("How the names in {} are spelled. Change it if they look garbled.", file_name(file));
+    let mut chosen = named;
+    widgets::form::pick(ui, "Encoding", &help, options, &mut chosen);
+    if chosen != named {
+        state.changes.push_back(Change::read_again().reading(vec![file.to_owned()], chosen));
+    }
+}
