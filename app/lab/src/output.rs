@@ -18,7 +18,7 @@ const OPENING: u64 = 4096;
 pub struct Kind {
     /// Looks at a file that is in the way, for a project.
     pub recognise: fn(&Path, &Document) -> Author,
-    /// Why somebody else's is not replaced.
+    /// Why somebody else's is not replaced, as a clause in which "it" is that file.
     pub refusal: &'static str,
 }
 

@@ -67,8 +67,9 @@ impl Prompt {
                     _ => (format!("{} files", files.len()), "they hold"),
                 };
                 let listed = files.iter().take(MOST_LISTED);
-                let mut lines: Vec<_> =
-                    listed.map(|it| format!("{}: {}.", file_name(&it.file), it.reason)).collect();
+                let mut lines: Vec<_> = listed
+                    .map(|it| format!("{} {}.", file_name(&it.file), it.reason.trim_start_matches("it ")))
+                    .collect();
                 lines.extend(
                     (files.len() > MOST_LISTED).then(|| format!("And {} more.", files.len() - MOST_LISTED)),
                 );

@@ -185,7 +185,8 @@ impl Files {
             let first = output.kind().map(|kind| (&file, kind));
             Outputs::new(state.document(), &Consent::Nothing).plan(first).is_err()
         };
-        if file.exists() && !is_usual && !(has_warned && file == given) && !is_refused() {
+        let is_expected = is_usual || (has_warned && file == given);
+        if file.exists() && !is_expected && !is_refused() {
             self.prompt = Some(Prompt::Replace(name, output));
         } else {
             self.write(context, state, name, output, Consent::Nothing);
