@@ -151,6 +151,20 @@ fn what_a_format_cannot_hold_is_in_the_reports_warnings() {
 }
 
 #[test]
+fn what_a_layer_leaves_of_its_clip_is_named() {
+    let mut yard = Yard::with("other_channels.gltf");
+    add_bow(&mut yard);
+    yard.make_project("", json!({}));
+    let mut tuning =
+        tonus_lab::Project::read(&yard.home().join("x.tonus")).map(|it| json!(it.tuning)).unwrap();
+    tuning["layers"] =
+        json!([{"name": "greeting", "source": {"clip": "wave"}, "blend": "override", "weight": 1}]);
+    yard.make_project("", json!({"tuning": tuning}));
+    let output = yard.output("bake --clip bow", "out.glb");
+    assert!(output.warns("The layer greeting moves only bones, without these of wave: the morph track"));
+}
+
+#[test]
 fn extras_of_any_shape_survive_and_times_that_cannot_be_moved_are_named() {
     for extras in [json!("note"), json!([1, 2]), json!({"marks": [{"time": 24}]})] {
         let mut yard = Yard::with("other_channels.gltf");

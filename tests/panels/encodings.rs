@@ -3,8 +3,9 @@
 use super::bench::Bench;
 use crate::baking::cases::case;
 use eframe::egui::Key;
+use egui_kittest::kittest::Queryable;
 
-const JAPANESE: &str = "Japanese (Shift_JIS)";
+const JAPANESE: &str = "ROOT センター Japanese (Shift_JIS)";
 
 fn first_bone(bench: &Bench) -> &str {
     &bench.state().document().library.rig.skeleton.names()[0]
@@ -13,8 +14,9 @@ fn first_bone(bench: &Bench) -> &str {
 #[test]
 fn a_rig_opens_in_the_encoding_that_is_chosen_from_a_preview_and_the_project_remembers_it() {
     let mut bench = Bench::started_with(&[case("sjis.bvh").to_str().unwrap()]);
-    assert!(bench.shows("Which encoding is sjis.bvh in?") && bench.shows("ROOT センター"));
-    bench.click("Korean (EUC-KR)");
+    assert!(bench.shows("Which encoding is sjis.bvh in?"));
+    bench.harness.get_by_label_contains("Korean (EUC-KR)").click();
+    bench.settle();
     bench.click("Open");
     assert!(bench.shows("is not EUC-KR text"));
     bench.click(JAPANESE);
@@ -45,7 +47,7 @@ fn the_garbled_names_of_a_version_1_project_are_mended_in_the_rig_panel() {
     bench.click("Rig tab");
     bench.click("Rig");
     bench.click("Encoding");
-    bench.click(JAPANESE);
+    bench.click("Japanese (Shift_JIS)");
     assert_eq!((first_bone(&bench), &*bench.tuning().ragdoll.bodies[0].bone), ("センター", "センター"));
     assert_eq!(bench.tuning().ragdoll.bodies.len(), bodies);
 }

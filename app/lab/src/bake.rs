@@ -161,6 +161,7 @@ pub fn bake(
 
     let hold = Hold { glb: glb.as_mut(), format };
     let cargo = Cargo::load(library, &baked, options.every_clip, hold, &mut fence, &mut warnings)?;
+    warnings.extend(carrying::left_by_layers(document, &mut fence)?);
     if humanoid.is_some() && baked.len() > 1 {
         warnings.push("Many players load only the first clip of a VRM animation.".to_owned());
     }

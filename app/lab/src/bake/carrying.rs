@@ -6,7 +6,7 @@ use super::retiming::Retiming;
 use super::takes::Baked;
 use crate::clips::Motion;
 use crate::library::Source;
-use crate::{Error, Library};
+use crate::{Document, Error, Library};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -54,16 +54,13 @@ impl Cargo {
         let motions: Vec<&Motion> = baked.iter().flat_map(|take| take.playlist.motions()).collect();
         for (number, source) in std::iter::once(&library.source).chain(&library.clip_sources).enumerate() {
             let Source { path, rig, unsaved } = source;
-            let origins = motions
-                .iter()
-                .filter(|motion| [Some(path), rig.files.first()].contains(&Some(&motion.origin().file)));
+            let origins = motions.iter().filter(|motion| is_from(motion, source));
             let mut wanted: BTreeMap<usize, Option<&Motion>> =
                 origins.map(|motion| (motion.origin().index, Some(*motion))).collect();
             let boneless =
                 (0..rig.clips.len()).filter(|&clip| every_clip && rig.clips[clip].tracks().is_empty());
             wanted.extend(boneless.map(|clip| (clip, None)));
-            if every_clip && number > 0 && library.motions.iter().all(|motion| motion.origin().file != *path)
-            {
+            if every_clip && number > 0 && !library.motions.iter().any(|motion| is_from(motion, source)) {
                 warnings
                     .push(format!("{} has no clip that moves this rig, so it has no take.", path.display()));
             }
@@ -153,12 +150,8 @@ enum Relation {
 impl Hold<'_> {
     /// What it can keep of a clip of `rig`, and a noun for each thing that it cannot.
     fn take(&mut self, read: Unsimulated, clip: &Clip, rig: &Rig, relation: Relation) -> (Kept, Vec<String>) {
+        let Some(glb) = &mut self.glb else { return (Kept::default(), nouns(read)) };
         let (mut kept, mut lost) = (Kept::default(), read.unread);
-        let Some(glb) = &mut self.glb else {
-            lost.extend(read.tracks.iter().filter(|it| moves(&it.keys)).map(|it| it.subject.to_string()));
-            lost.extend((!read.extras.is_null()).then(|| "its extras".to_owned()));
-            return (kept, lost);
-        };
         // A node is a bone in the file that animates it, and may be none in the rig's.
         for track in clip.tracks().iter().filter(|_| relation == Relation::SameSkeleton) {
             let track = OtherTrack::of_bone(&rig.skeleton.names()[track.bone], track);
@@ -174,6 +167,42 @@ impl Hold<'_> {
         }
         (Kept { extras: read.extras, ..kept }, lost)
     }
+}
+
+/// A layer moves only bones. This gives a warning for each whose clip has more.
+pub(super) fn left_by_layers(document: &Document, fence: &mut Fence) -> Result<Vec<String>, Error> {
+    let (library, mut warnings) = (&document.library, Vec::new());
+    for layer in document.project.tuning.layers.iter().filter(|layer| !layer.muted) {
+        let Some(motion) = layer.source.clip().and_then(|clip| library.motion(Some(clip)).ok()) else {
+            continue;
+        };
+        let mut sources = std::iter::once(&library.source).chain(&library.clip_sources);
+        let Some(Source { path, rig, unsaved }) = sources.find(|source| is_from(&motion, source)) else {
+            continue;
+        };
+        let read = Unsimulated::read(rig, path, unsaved.as_deref(), &[motion.origin().index], fence)?;
+        let lost: Vec<String> = read.into_iter().flat_map(nouns).collect();
+        if !lost.is_empty() {
+            let (layer, clip) = (&layer.name, motion.name());
+            warnings.push(format!(
+                "The layer {layer} moves only bones, without these of {clip}: {}.",
+                listed(&lost)
+            ));
+        }
+    }
+    Ok(warnings)
+}
+
+/// One for each thing in it that would be missed.
+fn nouns(Unsimulated { tracks, extras, mut unread }: Unsimulated) -> Vec<String> {
+    unread.extend(tracks.iter().filter(|track| moves(&track.keys)).map(|track| track.subject.to_string()));
+    unread.extend((!extras.is_null()).then(|| "its extras".to_owned()));
+    unread
+}
+
+/// A rig's own clips know its file by the name that it was opened with.
+fn is_from(motion: &Motion, source: &Source) -> bool {
+    [Some(&source.path), source.rig.files.first()].contains(&Some(&motion.origin().file))
 }
 
 fn key_of(motion: &Motion) -> (PathBuf, usize) {

@@ -4,12 +4,14 @@ use super::opening::Opening;
 use super::{Change, Files, file_name};
 use crate::editor::widgets::{self, count};
 use crate::editor::{State, dialog, theme};
-use eframe::egui::{Context, Grid, Label, RichText, Ui};
+use eframe::egui::{Button, Context, RichText, Ui, vec2};
 use std::path::{Path, PathBuf};
 use tonus_formats::{Encoding, Fault, Undecodable};
 
 /// Letters of a file that a row shows.
 const PREVIEW_LETTERS: usize = 28;
+/// Points.
+const ROW_HEIGHT: f32 = 26.0;
 
 /// Files that are not text in the encoding that they were read in.
 pub struct Undecoded {
@@ -84,12 +86,21 @@ impl Undecoded {
         let fits = |(encoding, _): &(Encoding, &str)| {
             encoding != tried && is_wide == [Encoding::UTF_16LE, Encoding::UTF_16BE].contains(encoding)
         };
-        Grid::new("encodings").spacing([24.0, 4.0]).show(ui, |ui| {
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
             for (encoding, region) in Encoding::COMMON.into_iter().filter(fits) {
-                ui.radio_value(&mut self.chosen, Some(encoding), format!("{region} ({encoding})"));
-                let color = if self.chosen == Some(encoding) { theme::STRONG } else { theme::WEAK };
-                ui.add(Label::new(RichText::new(preview(excerpt, encoding)).color(color)).truncate());
-                ui.end_row();
+                let is_chosen = self.chosen == Some(encoding);
+                let name = RichText::new(format!("{region} ({encoding})"));
+                let row = Button::selectable(
+                    is_chosen,
+                    RichText::new(preview(excerpt, encoding)).color(theme::STRONG),
+                )
+                .right_text(name.color(if is_chosen { theme::STRONG } else { theme::WEAK }))
+                .frame_when_inactive(true)
+                .min_size(vec2(ui.available_width(), ROW_HEIGHT));
+                if ui.add(row.truncate()).clicked() {
+                    self.chosen = Some(encoding);
+                }
             }
         });
     }
