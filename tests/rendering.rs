@@ -43,7 +43,7 @@ fn a_time_outside_the_take_and_an_output_that_is_no_picture_are_refused() {
     for (options, cause) in [
         ("--time 99 -o p.png", "runs from 0 to"),
         ("--time NaN -o p.png", "runs from 0 to"),
-        ("-o mannequin.glb", "source files"),
+        ("-o mannequin.glb", "must end in .png"),
         ("-o p.jpg", "must end in .png"),
         ("--size 0x10 -o p.png", "each side"),
         ("--strip 200 --size 64x64 -o p.png", "larger --size"),

@@ -4,6 +4,7 @@ mod calming;
 mod chains;
 mod companion;
 mod moves;
+mod reference_takes;
 
 use crate::harness::{per_frame, sample, simulate};
 use glam::Vec3;

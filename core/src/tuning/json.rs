@@ -121,7 +121,10 @@ fn join_leaves(pretty: &str) -> String {
         } else if let Some(start) = leaf_start.take_if(|_| text.starts_with([']', '}'])) {
             let items: Vec<&str> = lines[start + 1..].iter().map(|item| item.trim_start()).collect();
             let joined = format!("{}{}{text}", lines[start], items.join(" "));
-            if joined.len() <= INLINE_WIDTH {
+            // A long list of numbers, as an approved take is, would otherwise take thousands of lines.
+            let is_numbers =
+                items.iter().all(|item| item.starts_with(|it: char| it == '-' || it.is_ascii_digit()));
+            if joined.len() <= INLINE_WIDTH || is_numbers {
                 lines.truncate(start);
                 lines.push(joined);
                 continue;

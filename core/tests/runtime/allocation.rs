@@ -1,22 +1,27 @@
-//! A step allocates nothing in the runtime's own calls.
+//! A step allocates nothing of its own.
 
 use crate::game::*;
-
-use tonus_core::{Drawn, Step};
+use allocation_counter::measure;
+use tonus_core::{Drawn, Step, Transform, private_world};
 
 #[test]
-fn a_warm_character_steps_reacts_and_draws_without_allocating() {
+fn in_a_games_world_a_warm_character_allocates_only_rapiers_list_of_changed_bodies() {
     let (mut game, mut drawn) = (Game::new(&tuning()), Drawn::default());
     let chest = game.bone("upperChest");
-    let mut allocations = [0, 0];
-    // The first round lets rapier's own lists grow to their working size.
-    for count in &mut allocations {
+    // Rapier drops that list in every step, and whoever next moves bodies grows a new one. This is what any
+    // program pays to move as many.
+    game.run(1);
+    let handles: Vec<_> = game.world.bodies.iter().map(|(handle, _)| handle).collect();
+    game.world.step();
+    let list = measure(|| handles.iter().for_each(|&it| assert!(game.world.bodies.get_mut(it).is_some())));
+    game.world.step();
+
+    let mut most = [0, 0];
+    // The first round lets rapier's other lists grow to their working size.
+    for most in &mut most {
         for step in 0..120 {
             let Game { world, character, pose, root, .. } = &mut game;
-            // Rapier starts its list of changed bodies afresh every step, so that is grown here.
-            let handles: Vec<_> = world.bodies.iter().map(|(handle, _)| handle).collect();
-            handles.into_iter().for_each(|handle| assert!(world.bodies.get_mut(handle).is_some()));
-            *count += allocation_counter::measure(|| {
+            let before = measure(|| {
                 match step {
                     5 => character.react("flinch", chest, [0.0, 1.4, 0.0], [0.0, 0.0, -1.0], 1.0).unwrap(),
                     60 => character.set_profile("tight", 0.2).unwrap(),
@@ -24,15 +29,33 @@ fn a_warm_character_steps_reacts_and_draws_without_allocating() {
                     _ => {}
                 }
                 character.before_step(&mut *world, Step::new(pose, *root)).unwrap();
-            })
-            .count_total;
+            });
             world.step();
-            *count += allocation_counter::measure(|| {
+            let after = measure(|| {
                 character.after_step(&mut *world).unwrap();
                 character.draw(0.5, pose, *root, &mut drawn).unwrap();
-            })
-            .count_total;
+            });
+            *most = (before.count_total + after.count_total).max(*most);
         }
     }
-    assert!(allocations[0] > 0 && allocations[1] == 0, "{allocations:?}");
+    assert!(most[0] > list.count_total && most[1] == list.count_total, "{most:?} against {list:?}");
+}
+
+#[test]
+fn in_a_private_world_a_character_that_follows_its_clip_allocates_nothing() {
+    let (tuning, mut drawn) = (tuning(), Drawn::default());
+    let (skeleton, pose) = (tuning.skeleton(), tuning.skeleton().rest_pose().to_vec());
+    let mut character =
+        private_world::Character::new(&tuning, &skeleton, Step::new(&pose, Transform::IDENTITY)).unwrap();
+    character.add_floor(Transform::IDENTITY).unwrap();
+    let [cold, warm] = [0, 120].map(|first| {
+        measure(|| {
+            for step in first..first + 120 {
+                let root = Transform::from_translation([0.0, 0.0, 0.05 - 0.05 * (step as f32 / 10.0).cos()]);
+                character.step(Step::new(&pose, root)).unwrap();
+                character.draw(0.5, &pose, root, &mut drawn).unwrap();
+            }
+        })
+    });
+    assert!(cold.count_total > 0 && warm.count_total == 0, "{cold:?}, then {warm:?}");
 }
