@@ -117,8 +117,7 @@ fn assert_keeps_its_arm_out_of_its_trunk(mut document: Document, [idle, walk]: [
         "statics": [{"name": "wall", "center": [0.3, 1.2, 0], "turn": [90, 0, 0], "half": [2, 1.2, 0.1]}],
     });
     document.project.scenarios.push(serde_json::from_value(squeeze).unwrap());
-    // Not a soft walk, whose hand may lag into a thigh that its keys have brushed, and then passes through it.
-    for (clip, profile) in [(idle, "tight"), (idle, "natural"), (walk, "tight")] {
+    for (clip, profile) in [(idle, "tight"), (idle, "natural"), (walk, "tight"), (walk, "natural")] {
         let take = take(&document, "squeeze", clip, profile, &[]);
         let (inside, (ghost, _), metrics) =
             (deepest_in_itself(&take), ghost_and_skin_depth(&take), take.metrics());

@@ -4,6 +4,7 @@ pub use crate::balance::constants::HUMAN_LEG;
 pub use crate::balance::gauges::{Gauge, Gauges};
 pub use crate::binding::{Binding, BoundBody, HeldProp};
 pub use crate::character::sever::piece_bones;
+pub use crate::constants::LONG_RUN;
 pub use crate::drive::at_rest::{BodyAtRest, bodies_at_rest};
 pub use crate::drive::values::BodyValues;
 pub use crate::layers::footage::{Footage, embedded};

@@ -227,6 +227,17 @@ impl Binding {
         out.extend(self.bodies.iter().map(|body| body.frame(&world_from_bones[body.bone])));
     }
 
+    /// The mean of a vector over the character's mass, without its passengers and what is `severed`.
+    pub(crate) fn mean_by_mass(&self, severed: &[bool], of_body: impl Fn(usize) -> Vec3) -> Vec3 {
+        let (mut sum, mut mass) = (Vec3::ZERO, 0.0);
+        for (index, body) in self.bodies.iter().enumerate() {
+            if index == 0 || !body.passenger && !severed[index] {
+                (sum, mass) = (sum + of_body(index) * body.mass, mass + body.mass);
+            }
+        }
+        sum / mass
+    }
+
     pub(crate) fn total_mass(&self) -> f32 {
         self.bodies[0].subtree_mass
     }

@@ -63,6 +63,8 @@ pub const FOLLOWING_ANGLE: f32 = 10.0_f32.to_radians();
 pub const FULL_PUSH_INFLUENCE: f32 = 0.05;
 /// m: deeper than this, the ground lifts the whole character, where bending would contort it.
 pub const GROUND_BEND_DEPTH: f32 = 0.05;
+/// Joints in a row from the root. A limb has fewer; what has more is a snake, or a dragon's tail.
+pub const LONG_RUN: usize = 10;
 /// m per radian: how readily the root rises from the ground, against a free joint's turn.
 pub const ROOT_LIFT_LEVER: f32 = 0.3;
 /// m per radian: how readily the root backs from a wall. Small, so that limbs give first and feet stay put.
@@ -92,6 +94,8 @@ pub const PARTING_ROOM: f32 = 0.006;
 pub const PARTING_NEAR: f32 = 0.02;
 /// Solves of one step for all such gaps together.
 pub const PARTING_ROUNDS: usize = 4;
+/// How readily any joint gives way, from 0 to 1, in as many further solves of the drawn pose: about as a waist does.
+pub const WEDGED_MOBILITY: f32 = 0.03;
 /// rad: the most that one of them turns a joint. With more, a limb snaps round the body; with less, it lags inside.
 pub const PARTING_MAX_TURN: f32 = 0.05;
 /// The share of its depth that a gap may be left with, which keeps two that oppose each other solvable.
@@ -115,6 +119,31 @@ pub const KEYED_OVERLAP_MARGIN: f32 = 0.003;
 pub const MAX_SPIN: f32 = 60.0;
 /// rad/s: the most by which `max_drift` changes a joint's speed in a step, so that contacts can overrule it.
 pub const DRIFT_CORRECTION_SPEED: f32 = 20.0;
+
+/// m/s: `max_drift` may give the character's mass at most the energy of this speed in a step, against its keys' motion.
+/// Each joint turns its whole subtree, so along a snake the corrections would otherwise whip each other up.
+pub const DRIFT_ENERGY_SPEED: f32 = 1.0;
+/// The share of `max_drift` that a limit on each of a joint's three axes allows, so that together they about make it up.
+pub const DRIFT_AXIS_SHARE: f32 = 0.75;
+/// Hz: a softer muscle counts as this one in foreseeing lag, so that softening a joint still shows.
+pub const LAG_LEAST_MUSCLE: f32 = 3.5;
+/// Hz: what hangs from a softer joint has no say in `max_lag`.
+pub const SLACK_MUSCLE: f32 = 1.0;
+/// s: how far ahead `max_lag` looks at most, for a body that nothing would stop.
+pub const LONGEST_COASTING: f32 = 0.5;
+
+/// Hz: pins that hold the whole character's mass at least this firmly get it all of its help. Less only drags it along.
+pub const FIRM_HOLD: f32 = 0.25;
+/// m: help fades out as the centre of mass rises from the first of these above its targets to the second.
+pub const HELP_RISE: [f32; 2] = [0.2, 0.35];
+/// rad: the same for the root body's turn. Help is given along the keys' axes, which a toppled character has left.
+pub const HELP_TURN: [f32; 2] = [70.0_f32.to_radians(), 110.0_f32.to_radians()];
+/// m: how far above its targets a held character's own drives may take its centre of mass.
+pub const HELD_HEADROOM: f32 = 0.35;
+/// m: how high the muscles of a character that nothing holds may make it hop.
+pub const LOOSE_HEADROOM: f32 = 0.15;
+/// m: a character's muscles fade out as it stands from the first of these taller than its targets to the second.
+pub const REARING: [f32; 2] = [0.35, 0.55];
 
 /// s: how fast a sensed speed, acceleration or turn rate follows a rise. It smooths a root that moves in jerks.
 pub const SENSE_RISE_SECONDS: f32 = 0.04;

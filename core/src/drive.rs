@@ -3,8 +3,10 @@
 pub(crate) mod articulation;
 pub(crate) mod at_rest;
 pub(crate) mod bounce;
+pub(crate) mod ceiling;
 pub(crate) mod command;
 pub(crate) mod fade;
+pub(crate) mod help;
 pub(crate) mod inertia;
 pub(crate) mod launch;
 pub(crate) mod mixer;

@@ -89,7 +89,7 @@ impl Solo {
     /// Call when the channel values, the masses or the step have changed.
     pub fn tune(&mut self, drives: &Drives) {
         let Drives { binding, values, inertias, seconds, substeps, .. } = *drives;
-        self.is_able = drives.held && !drives.severed.contains(&true);
+        self.is_able = drives.held && drives.hold == 1.0 && !drives.severed.contains(&true);
         for (index, (link, body)) in self.links.iter_mut().zip(&binding.bodies).enumerate() {
             let inertia = inertias[index].subtree;
             link.hold = match body.parent {

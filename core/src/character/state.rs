@@ -2,6 +2,7 @@
 
 mod aim;
 mod balancing;
+mod grounding;
 mod idle;
 mod keys;
 mod retune;
@@ -13,6 +14,7 @@ use crate::balance::Balancer;
 use crate::binding::Binding;
 use crate::constants::{PLANES_PER_BODY, STANDING_CONTACTS};
 use crate::drive::bounce::Landing;
+use crate::drive::ceiling::Ceiling;
 use crate::drive::command::Drives;
 use crate::drive::inertia::{self, Inertia};
 use crate::drive::mixer::Mixer;
@@ -84,6 +86,14 @@ pub(crate) struct State {
     pub wind: Vec3,
     /// Against gravity.
     pub up: Vec3,
+    gravity: Vec3,
+    /// Whether it touched anything in the last step.
+    was_touching: bool,
+    ceiling: Ceiling,
+    /// See [`Drives`].
+    top_speed: f32,
+    nearness: f32,
+    strength: f32,
     root: Rigid,
     platform: Option<Rigid>,
     /// How the platform moves during this step, if the character stood on it in the last one too.
@@ -132,6 +142,12 @@ impl State {
             substeps: 1,
             wind: Vec3::ZERO,
             up: Vec3::Y,
+            gravity: Vec3::ZERO,
+            was_touching: false,
+            ceiling: Ceiling::default(),
+            top_speed: f32::INFINITY,
+            nearness: 1.0,
+            strength: 1.0,
             root: Rigid::IDENTITY,
             platform: start.platform.filter(Transform::is_finite).map(|platform| Rigid::from(&platform)),
             platform_carry: None,
@@ -199,6 +215,11 @@ impl State {
             substeps: *substeps,
             wind: *wind,
             held: *held,
+            hold: mixer.hold,
+            nearness: self.nearness,
+            strength: self.strength,
+            top_speed: self.top_speed,
+            gravity: self.gravity,
         }
     }
 

@@ -89,6 +89,15 @@ pub(crate) struct Drives<'a> {
     pub wind: Vec3,
     /// Whether anything outside the character keeps it at its keys.
     pub held: bool,
+    /// From 0 to 1: how firmly. The values' help is already rationed by it.
+    pub hold: f32,
+    /// The share of that help which is left this far from the targets.
+    pub nearness: f32,
+    /// The share of `max_torque` that is left.
+    pub strength: f32,
+    /// m/s: the fastest that the centre of mass may start the step rising.
+    pub top_speed: f32,
+    pub gravity: Vec3,
 }
 
 impl Drives<'_> {
@@ -114,6 +123,7 @@ impl Drives<'_> {
         let (start, end) = (&self.targets.start_joints[body], &self.targets.end_joints[body]);
         let velocity = turn_vector(end.rotation * start.rotation.conjugate()) / self.seconds;
         let spring = joint_spring(self.binding, body, values, inertia, velocity, spin);
+        let spring = Spring { max_force: spring.max_force * self.strength, ..spring };
         Motor { target: start.lerp(end, self.spring_time()), spring }
     }
 

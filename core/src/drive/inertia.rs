@@ -2,9 +2,12 @@
 
 use super::values::BodyValues;
 use crate::binding::Binding;
-use crate::constants::{DRIVEN_INERTIA_FLOOR, LEAST_INERTIA, LIMP_INERTIA_FLOOR};
+use crate::constants::{
+    DRIVEN_INERTIA_FLOOR, LAG_LEAST_MUSCLE, LEAST_INERTIA, LIMP_INERTIA_FLOOR, LONGEST_COASTING,
+};
 use crate::tuning::channel::Channel;
 use glam::Vec3;
+use std::f32::consts::TAU;
 
 /// kg·m².
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -15,6 +18,8 @@ pub(crate) struct Inertia {
     pub subtree: f32,
     /// The part of `subtree` that is the bodies' own moments.
     turning: f32,
+    /// Seconds for which the body coasts before its pin and all the joints above it have stopped it.
+    pub coasting: f32,
 }
 
 pub(crate) fn compute(binding: &Binding, values: &[BodyValues], out: &mut [Inertia]) {
@@ -29,9 +34,18 @@ pub(crate) fn compute(binding: &Binding, values: &[BodyValues], out: &mut [Inert
         let own = shape.max(Vec3::splat(least.max(floor * (below + shape.max_element()))))
             * values[index][Channel::Inertia];
         let turning = out[index].turning + own.max_element();
-        out[index] = Inertia { own, subtree: below + own.max_element(), turning };
+        out[index] = Inertia { own, subtree: below + own.max_element(), turning, coasting: 0.0 };
         if let Some(parent) = body.parent.filter(|_| !binding.boards_at(index)) {
             out[parent].turning += turning;
         }
+    }
+    // Springs in a row add the squares of their periods, and springs side by side those of their frequencies.
+    for (index, (body, values)) in binding.bodies.iter().zip(values).enumerate() {
+        let squared = |hertz: f32| (TAU * hertz).powi(2);
+        let muscle = squared(values[Channel::Muscle].max(LAG_LEAST_MUSCLE));
+        let by_joints =
+            body.parent.map_or(0.0, |parent| (out[parent].coasting.powi(2) + muscle.recip()).recip());
+        let coasting = (by_joints + squared(values[Channel::Pin])).sqrt().recip().min(LONGEST_COASTING);
+        out[index].coasting = if values.is_animated() { 0.0 } else { coasting };
     }
 }

@@ -1,34 +1,50 @@
 //! The velocities with which the bodies start a step: feed-forward, drag, the velocity drive and `max_drift`.
 
+mod drift;
+mod lag;
+
 use super::command::Drives;
 use super::targets::Velocity;
-use crate::constants::{DRIFT_CORRECTION_SPEED, LIMIT_NEAR, MAX_SPIN};
+use crate::constants::{LIMIT_NEAR, MAX_SPIN};
 use crate::pose::limits::LiveLimit;
-use crate::transform::math::{Rigid, turn_of, turn_vector};
+use crate::transform::math::{Rigid, turn_of};
 use crate::tuning::channel::Channel;
 use glam::Vec3;
 
 impl Drives<'_> {
     /// Changes the velocities in `bodies`, which hold each body's frame and velocity at the step's start.
     pub fn launch(&self, bodies: &mut [(Rigid, Velocity)], kicks: &[Velocity]) {
+        let lag = self.lag_allowed(bodies);
         for (body, ((frame, velocity), kick)) in bodies.iter_mut().zip(kicks).enumerate() {
             let keyed = self.targets.motion[body].total();
             *velocity = if self.values[body].is_animated() {
                 keyed
             } else {
                 // The kick comes last, because the velocity drive would erase it.
-                self.snap(body, frame, self.drag(body, *velocity + self.feed_forward(body))) + *kick
+                self.snap(body, frame, self.drag(body, *velocity + self.help(body, lag))) + *kick
             };
             if velocity.angular.length_squared() > MAX_SPIN * MAX_SPIN {
                 velocity.angular = velocity.angular.clamp_length_max(MAX_SPIN.max(keyed.angular.length()));
             }
         }
-        (0..bodies.len()).for_each(|body| self.limit_drift(body, bodies));
+        self.limit_drifts(bodies);
+        self.hold_down(bodies);
+    }
+
+    /// The feed-forward, as far as the character is near enough to its targets for any help.
+    fn help(&self, body: usize, lag: f32) -> Velocity {
+        let feed_forward = self.feed_forward(body, lag);
+        if self.nearness == 1.0 {
+            return feed_forward;
+        }
+        let carried = self.gravity * (self.values[body][Channel::Support] * self.seconds);
+        feed_forward * self.nearness
+            + Velocity { linear: carried, angular: Vec3::ZERO } * (1.0 - self.nearness)
     }
 
     /// The target's change of velocity is given all at once, not as a force: a body that was on its keys then
-    /// ends the step on them, with no need for the pose a step later.
-    fn feed_forward(&self, body: usize) -> Velocity {
+    /// ends the step on them, with no need for the pose a step later. `lag` is from `lag_allowed`.
+    fn feed_forward(&self, body: usize, lag: f32) -> Velocity {
         let (values, now, earlier) =
             (&self.values[body], &self.targets.motion[body], &self.targets.earlier_motion[body]);
         let of_root = now.root - earlier.root;
@@ -39,7 +55,29 @@ impl Drives<'_> {
             // Stepping on or off, there is no telling the platform's share.
             _ => Velocity::default(),
         };
-        (now.clip - earlier.clip) * values[Channel::Assist] + (of_root - felt * values[Channel::RootInertia])
+        (now.clip - earlier.clip) * self.assist(body, lag) + (of_root - felt * values[Channel::RootInertia])
+    }
+
+    /// Takes off the speed with which the character would rise above its [ceiling](super::ceiling).
+    fn hold_down(&self, bodies: &mut [(Rigid, Velocity)]) {
+        let up = -self.gravity.normalize_or_zero();
+        let rising = self.binding.mean_by_mass(self.severed, |body| bodies[body].1.linear).dot(up);
+        if rising <= self.top_speed {
+            return;
+        }
+        // A pin would put back what was taken off all bodies alike, so a held character is braked as a whole.
+        let keyed = self.binding.mean_by_mass(self.severed, |body| self.targets.motion[body].total().linear);
+        let (carried, keyed) = (keyed.dot(up), Velocity { linear: keyed, angular: Vec3::ZERO });
+        for (body, (_, velocity)) in bodies.iter_mut().enumerate() {
+            if self.severed[body] || self.values[body].is_animated() {
+                continue;
+            }
+            if self.held {
+                *velocity = keyed + (*velocity - keyed) * ((self.top_speed - carried) / (rising - carried));
+            } else {
+                velocity.linear -= up * (rising - self.top_speed);
+            }
+        }
     }
 
     fn drag(&self, body: usize, velocity: Velocity) -> Velocity {
@@ -71,30 +109,5 @@ impl Drives<'_> {
         let start = to_parent * child.rotation;
         let room = limit.room(start) - LIMIT_NEAR;
         room < 0.0 || turn.length() > room && limit.room(turn_of(turn) * start) < LIMIT_NEAR
-    }
-
-    /// If a joint is about to stray too far, turns its whole subtree so that it ends the step at the bound.
-    fn limit_drift(&self, body: usize, bodies: &mut [(Rigid, Velocity)]) {
-        let (values, bound) = (&self.values[body], &self.binding.bodies);
-        let limited = values[Channel::MaxDrift] < Channel::MaxDrift.spec().max && !values.is_animated();
-        let Some(parent) = bound[body].parent.filter(|_| limited) else { return };
-        let ending = |body: usize| turn_of(bodies[body].1.angular * self.seconds) * bodies[body].0.rotation;
-        let drift =
-            turn_vector(ending(body) * (ending(parent) * self.targets.end_joints[body].rotation).conjugate());
-        let excess = drift - drift.clamp_length_max(values[Channel::MaxDrift].to_radians());
-        if excess == Vec3::ZERO {
-            return;
-        }
-        let (spin, pivot) =
-            ((-excess / self.seconds).clamp_length_max(DRIFT_CORRECTION_SPEED), bodies[body].0.position);
-        for (below, (frame, velocity)) in bodies.iter_mut().enumerate().skip(body) {
-            if !self.severed[below] && self.binding.chain(below).any(|above| above == body) {
-                *velocity = *velocity
-                    + Velocity {
-                        linear: spin.cross(frame.point(bound[below].center) - pivot),
-                        angular: spin,
-                    };
-            }
-        }
     }
 }

@@ -1,6 +1,7 @@
 //! Stacks the values in force: base, then profiles, then reactions, then going limp.
 
 use super::fade::Fade;
+use super::help;
 use super::profiles::Profiles;
 use super::reactions::Reactions;
 use super::senses::Senses;
@@ -40,6 +41,8 @@ pub(crate) struct Mixer {
     /// Per body: whether it is in a limb that was cut off.
     pub severed: Vec<bool>,
     pub values: Vec<BodyValues>,
+    /// From 0 to 1: how firmly the values hold the character at its keys.
+    pub hold: f32,
     /// Set by whoever changes a weight between steps.
     pub stale: bool,
     /// Whether nothing was moving in the last step.
@@ -61,6 +64,7 @@ impl Mixer {
             tones: Vec::new(),
             severed: vec![false; base.len()],
             values: base.clone(),
+            hold: 0.0,
             stale: true,
             settled: false,
         }
@@ -134,6 +138,10 @@ impl Mixer {
             }
         }
         self.reactions.apply(binding, mixed);
+        // Before letting go, which fades the help out by itself.
+        let hold = help::hold(binding, mixed);
+        help::ration(mixed, hold);
+        self.hold = if self.released.value() < 1.0 { hold } else { 0.0 };
         self.let_go(mixed);
     }
 
@@ -145,7 +153,9 @@ impl Mixer {
             for (channel, value) in RELEASED {
                 values.move_toward(channel, value, released);
             }
-            values.move_toward(Channel::MaxDrift, Channel::MaxDrift.spec().max, released);
+            for limit in [Channel::MaxDrift, Channel::MaxLag] {
+                values.move_toward(limit, limit.spec().max, released);
+            }
             values.move_toward(Channel::Muscle, 0.0, limp);
             values.move_toward(Channel::Influence, 1.0, takeover);
         }

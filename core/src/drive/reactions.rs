@@ -5,7 +5,7 @@ mod retune;
 use super::fade::ease;
 use super::values::BodyValues;
 use crate::binding::Binding;
-use crate::constants::{MAX_REACTIONS, REACTION_ONSET_SECONDS};
+use crate::constants::{FULL_PUSH_INFLUENCE, MAX_REACTIONS, REACTION_ONSET_SECONDS};
 use crate::tuning::channel::Channel;
 use crate::tuning::reaction::Reaction;
 
@@ -69,7 +69,12 @@ impl Reactions {
         if self.0.is_empty() {
             return;
         }
+        // A character that is all on its keys waits to be hit. In any other, a body on its keys was painted so.
+        let shown_share = |values: &BodyValues| (values[Channel::Influence] / FULL_PUSH_INFLUENCE).min(1.0);
+        let own = binding.bodies.iter().zip(&*values).filter(|(body, _)| !body.passenger);
+        let waiting = 1.0 - own.map(|(_, values)| shown_share(values)).fold(0.0, f32::max);
         for (body, values) in values.iter_mut().enumerate() {
+            let may_show = shown_share(values).max(waiting);
             let (mut weakening, mut unpinning, mut influence) =
                 (0.0_f32, 0.0_f32, values[Channel::Influence]);
             for active in &self.0 {
@@ -87,7 +92,7 @@ impl Reactions {
                 // Influence outlasts the weakness, so that the way back is seen and not faded out.
                 let shown = ease(active.age / REACTION_ONSET_SECONDS) * (1.0 - ease(progress - 1.0));
                 let resting = values[Channel::Influence];
-                influence = influence.max(resting + (reaction.influence - resting) * shown);
+                influence = influence.max(resting + (reaction.influence - resting) * shown * may_show);
             }
             values[Channel::Influence] = influence;
             values[Channel::Muscle] *= 1.0 - weakening;

@@ -55,7 +55,13 @@ pub(super) fn part(
             .extend(around.binding.bodies.iter().zip(&*world).map(|(body, at)| body.sleeve.at(at)));
         // Metres that a body may have come toward another since the pairs were searched.
         let mut moved = f32::INFINITY;
-        for round in 0..PARTING_ROUNDS {
+        // What is drawn has no later step to be mended in.
+        let rounds = PARTING_ROUNDS * if around.anchors.is_some() { 2 } else { 1 };
+        for round in 0..rounds {
+            if round == PARTING_ROUNDS {
+                // A limb that is still inside is wedged, so what it is wedged against must give as readily.
+                parting.mobilities[1..].iter_mut().for_each(|it| *it = it.min(WEDGED_MOBILITY));
+            }
             parting.depths.clear();
             parting.levers.clear();
             if moved > PARTING_NEAR * around.binding.size {

@@ -51,6 +51,13 @@ pub(crate) struct Surroundings<'a> {
 }
 
 impl Surroundings<'_> {
+    /// Whether a plane lifts the whole character. Small gaps in a snake's joints add up to a drawn tail that is deep
+    /// in the ground, and that bends out instead.
+    fn is_lifted_by(&self, plane: &Plane) -> bool {
+        let is_far_end = || self.binding.chain(plane.body).nth(LONG_RUN + 1).is_some();
+        self.lifts && plane.is_ground && !(self.anchors.is_some() && is_far_end())
+    }
+
     /// How readily a joint gives way, from 0 to 1.
     pub(super) fn mobility(&self, body: usize) -> f32 {
         let carried = self.binding.bodies[body].subtree_mass / self.binding.total_mass();
@@ -157,8 +164,10 @@ impl PushOut {
         let has_anchors =
             around.anchors.is_some_and(|(values, _)| values.iter().any(BodyValues::is_animated));
         // On its way back, too, a limb must go round the body.
-        let is_letting_go = around.parted_as.is_some() && *joints != *self.unpushed;
-        if has_anchors || is_letting_go || around.planes.iter().any(is_inside) {
+        // And the simulation may leave a drawn one inside it.
+        let may_overlap =
+            around.parted_as.is_some() && (around.anchors.is_some() || *joints != *self.unpushed);
+        if has_anchors || may_overlap || around.planes.iter().any(is_inside) {
             self.push(around, joints, world);
         }
         self.shift = joints[0].position - self.unpushed[0].position;
@@ -170,7 +179,7 @@ impl PushOut {
     fn push(&mut self, around: &Surroundings, joints: &mut [Rigid], world: &mut Vec<Rigid>) {
         shift_root(
             around,
-            |plane| plane.is_ground && around.lifts,
+            |plane| around.is_lifted_by(plane),
             GROUND_BEND_DEPTH * around.binding.size,
             joints,
             world,
@@ -179,7 +188,7 @@ impl PushOut {
             let mut moved = self.hold_anchors(around, joints, world);
             for plane in around.planes {
                 let (point, depth) = depth_in(around, plane, world);
-                let lifts = plane.is_ground && around.lifts;
+                let lifts = around.is_lifted_by(plane);
                 let root_lever = if lifts { ROOT_LIFT_LEVER } else { ROOT_RETREAT_LEVER };
                 let push = Push {
                     body: plane.body,

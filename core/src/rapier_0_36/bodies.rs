@@ -43,6 +43,8 @@ pub struct Bodies {
     pub(super) touching: [Vec<(ColliderHandle, ColliderHandle)>; 2],
     /// Per body: its frame and its velocity at the step's start.
     pub(super) launches: Vec<(Rigid, Velocity)>,
+    /// The character's velocity after a step of rapier's, by which a game's own push on its bodies is noticed.
+    pub(super) left_moving: Option<Vec3>,
     pub(super) solo: Solo,
     /// Seconds until the character's own solver is tried again.
     pub(super) solo_wait: f32,
@@ -83,6 +85,7 @@ impl Bodies {
             joints: Joints::new(world_anchor),
             pairs: Pairs::new(parts.len()),
             solo: Solo::new(parts.len()),
+            left_moving: None,
             solo_wait: 0.0,
             mover: if is_shared { Mover::Character } else { Mover::Nobody },
             is_shared,

@@ -108,6 +108,7 @@ impl Joints {
                     .angvel()
                     .distance(sets.bodies[parts[parent].body].angvel());
                 aim_motor(&mut joint.data, &drives.motor(index, spin));
+                set_stops(&mut joint.data, drives.drift_stop(index));
             }
             if let Some(joint) = joints.rope.and_then(|handle| sets.impulse_joints.get_mut(handle, false)) {
                 // Clips may key the bones' lengths.
@@ -185,6 +186,16 @@ fn aim_motor(joint: &mut GenericJoint, motor: &Motor) {
     let powered = motor.spring.max_force > 0.0 && motor.spring.stiffness + motor.spring.damping > 0.0;
     joint.motor_axes = if powered { JointAxesMask::ANG_AXES } else { JointAxesMask::empty() };
     set_springs(joint, ANGULAR, &motor.spring);
+}
+
+/// Keeps the second frame within `angle` of the first, about each axis.
+fn set_stops(joint: &mut GenericJoint, angle: Option<f32>) {
+    joint.limit_axes = JointAxesMask::empty();
+    if let Some(angle) = angle {
+        for axis in [JointAxis::AngX, JointAxis::AngY, JointAxis::AngZ] {
+            joint.set_limits(axis, [-angle, angle]);
+        }
+    }
 }
 
 /// Sets three motors to pull the second frame onto the first.

@@ -24,7 +24,7 @@ impl Bodies {
     /// Lists the obstacles near the bodies' paths. Returns whether the character is in company: about to touch
     /// something that moves or that it can move, or that the game watches through a sensor, a hook or rapier's events.
     pub(super) fn sort_nearby(&self, sets: &Sets, state: &State, found: &mut Obstacles) -> bool {
-        let (binding, Obstacles { nearby, paths, .. }) = (&state.binding, found);
+        let (binding, Obstacles { nearby, any_moves, paths, .. }) = (&state.binding, found);
         let swept = || {
             let reaches = binding.bodies.iter().map(|body| body.reach + COMPANY_MARGIN * binding.size);
             paths
@@ -34,6 +34,7 @@ impl Bodies {
         };
         let extent = swept().fold(Aabb::new_invalid(), |all, one| all.merged(&one));
         let mut in_company = false;
+        *any_moves = false;
         let sort = |(handle, collider): (ColliderHandle, &Collider)| {
             let body = collider.parent().and_then(|body| sets.bodies.get(body));
             let is_obstacle =
@@ -45,8 +46,9 @@ impl Bodies {
                 let flat = only_face(collider.shape(), &pose, &extent, paths);
                 let bounds = if flat.is_some() { extent } else { collider.shape().compute_aabb(&pose) };
                 // A face found before the step says little of where a moving shape will meet the body.
-                is_company |=
-                    flat.is_none() && body.is_some_and(|body| body.is_kinematic() && body.is_moving());
+                let moves = body.is_some_and(|body| body.is_kinematic() && body.is_moving());
+                is_company |= flat.is_none() && moves;
+                *any_moves |= moves;
                 nearby.push(Nearby { handle, pose, bounds, flat });
             }
             if is_company && !in_company {

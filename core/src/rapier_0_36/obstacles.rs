@@ -33,6 +33,8 @@ struct Face {
 #[derive(Debug, Clone, Default)]
 pub(super) struct Obstacles {
     pub nearby: Vec<Nearby>,
+    /// Whether any of them moves.
+    pub any_moves: bool,
     faces: Vec<Face>,
     /// The obstacle that each face is of.
     sourced: Vec<(Face, ColliderHandle)>,
@@ -74,7 +76,7 @@ impl Bodies {
         let in_company = self.sort_nearby(sets, state, &mut obstacles);
 
         let State { binding, bodies, keyed, planes, seconds, held, up, .. } = state;
-        let Obstacles { nearby, faces, sourced, paths } = &mut obstacles;
+        let Obstacles { nearby, faces, sourced, paths, .. } = &mut obstacles;
         let lookahead = CONTACT_LOOKAHEAD * binding.size;
         let sweep = |index: usize, collider: ColliderHandle| {
             let (bound, simulated) = (&binding.bodies[index], &bodies[index].simulated);

@@ -53,7 +53,8 @@ impl Bodies {
         let is_exact = state.detail == Detail::Full;
         let is_kicked = is_exact && state.kicks.iter().any(|kick| *kick != Velocity::default());
         let solver = &state.binding.tuning.0.solver;
-        if in_company || is_kicked || !self.solo.is_able || state.balancer.is_some() || solver.always_full {
+        let is_able = self.solo.is_able && state.drives().strength == 1.0;
+        if in_company || is_kicked || !is_able || state.balancer.is_some() || solver.always_full {
             self.solo_wait = SOLO_RETRY_SECONDS;
             return false;
         }

@@ -34,6 +34,9 @@ impl Bodies {
             state.balance(&mut self.launches, sets.gravity, movement);
         }
         state.aim();
+        let velocity = state.mean_by_mass(|body| self.velocity(sets, body).linear);
+        let was_pushed = self.left_moving.take().is_some_and(|left| left != velocity);
+        state.keep_grounded(velocity, sets.gravity, in_company || self.obstacles.any_moves || was_pushed);
         state.substeps = substeps(sets, state);
         if !self.step_solo(sets, state, movement, in_company) {
             self.unpark(sets, state, movement);
@@ -108,6 +111,7 @@ impl Bodies {
             self.calm(sets, state);
             self.joints.note_strain(sets, state);
             self.report_contacts(sets, state);
+            self.left_moving = Some(state.mean_by_mass(|body| self.velocity(sets, body).linear));
             state.settle();
         } else {
             state.reset();

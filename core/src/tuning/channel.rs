@@ -76,6 +76,8 @@ channels! {
         "How much the body is left behind when the whole character starts, stops or turns.";
     MaxDrift "max_drift" "Max drift" "°" 0.0..=180.0, slider 180.0, default 180.0, advanced true, &[],
         "The furthest that the joint may stray from its keyframe: 180 is no limit.";
+    MaxLag "max_lag" "Max lag" "cm" 0.0..=200.0, slider 50.0, default 200.0, advanced true, &[],
+        "How far a fast move of the clip may leave the body behind, on a character 1.8 m tall: 200 is no limit.";
     JointFriction "joint_friction" "Joint friction" "×" 0.0..=100.0, slider 5.0, default 1.0, advanced true, &[],
         "The stiffness left in a limp joint: 0 swings like a puppet, 1 falls like a body.";
     Drag "drag" "Drag" "1/s" 0.0..=100.0, slider 10.0, default 0.0, advanced true, &[],

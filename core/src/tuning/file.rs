@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 
 pub(crate) const TUNING_FORMAT: &str = "tonus-tuning";
 /// The newest tuning format that this release reads, and the one that it writes.
-pub const TUNING_VERSION: u32 = 1;
+pub const TUNING_VERSION: u32 = 2;
 
 /// A tuning's contents, open for editing and not yet checked.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

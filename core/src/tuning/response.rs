@@ -61,3 +61,10 @@ pub struct ChannelCurve {
     /// Its value.
     pub response: Response,
 }
+
+impl ChannelCurve {
+    /// Whether it sets this channel of this bone's body.
+    pub fn drives(&self, bone: &str, channel: Channel) -> bool {
+        self.channel == channel && (self.bodies.is_empty() || self.bodies.iter().any(|it| it == bone))
+    }
+}

@@ -5,13 +5,16 @@ use serde_json::json;
 use tonus_core::{Error, Tuning};
 
 #[test]
-fn a_version_1_tuning_opens_whole_and_is_written_back_the_same() {
+fn a_tuning_of_each_version_opens_whole_and_is_written_back_as_the_newest() {
     let tuning = tuning();
     assert!(["limp", "natural", "tight"].iter().all(|name| tuning.profiles().any(|found| found == *name)));
     assert_eq!(tuning.reactions().collect::<Vec<_>>(), ["death", "flinch", "stagger"]);
-    assert_eq!(tuning.to_json(), VERSION_1);
+    let newest = |text: &str| text.replacen("\"version\": 1", "\"version\": 2", 1);
+    assert_eq!(tuning.to_json(), newest(VERSION_1));
     let with_layers = include_str!("../fixtures/version_1_with_layers.tuning.json");
-    assert_eq!(Tuning::from_json(with_layers).unwrap().to_json(), with_layers);
+    assert_eq!(Tuning::from_json(with_layers).unwrap().to_json(), newest(with_layers));
+    let version_2 = include_str!("../fixtures/version_2.tuning.json");
+    assert!(version_2.contains("max_lag") && Tuning::from_json(version_2).unwrap().to_json() == version_2);
 }
 
 #[test]
@@ -64,8 +67,8 @@ fn unknown_extensions_are_kept() {
 
 #[test]
 fn a_newer_version_is_refused_for_that_and_not_for_its_new_fields() {
-    let text = changed(|json| (json["version"], json["novelty"]) = (json!(2), json!(true)));
-    assert_eq!(Tuning::from_json(&text), Err(Error::NewerVersion { found: 2, supported: 1 }));
+    let text = changed(|json| (json["version"], json["novelty"]) = (json!(3), json!(true)));
+    assert_eq!(Tuning::from_json(&text), Err(Error::NewerVersion { found: 3, supported: 2 }));
 }
 
 #[test]

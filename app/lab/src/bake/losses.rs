@@ -3,7 +3,7 @@
 use tonus_core::authoring::{Channel, SelfCollision, TuningFile};
 
 /// The channels that have no counterpart, each with the value at which a plain ragdoll does the same.
-const LOST_CHANNELS: [(Channel, f32); 8] = [
+const LOST_CHANNELS: [(Channel, f32); 9] = [
     (Channel::Influence, 1.0),
     (Channel::Pin, 0.0),
     (Channel::Snap, 0.0),
@@ -11,6 +11,7 @@ const LOST_CHANNELS: [(Channel, f32); 8] = [
     (Channel::Support, 0.0),
     (Channel::RootInertia, 1.0),
     (Channel::MaxDrift, 180.0),
+    (Channel::MaxLag, 200.0),
     (Channel::Drag, 0.0),
 ];
 

@@ -42,7 +42,7 @@ impl State {
             slop: 0.0,
             lifts: lying == 0.0,
             anchors: None,
-            parted_as: (lying == 0.0 && planes.iter().any(|plane| !plane.is_ground)).then_some(&self.keyed),
+            parted_as: self.is_beside_a_wall().then_some(&self.keyed),
         };
         let targets = &mut self.targets;
         if self.restart || self.resumed {
@@ -61,6 +61,11 @@ impl State {
             self.mixer.go_limp(GIVE_UP_FADE_SECONDS, |_| GIVE_UP_FADE_SECONDS);
             self.mixer.released.start(1.0, 0.0);
         }
+    }
+
+    /// Whether it follows its keys near something that may press a limb into its own body.
+    pub(super) fn is_beside_a_wall(&self) -> bool {
+        self.held && self.mixer.lying.value() == 0.0 && self.planes.iter().any(|plane| !plane.is_ground)
     }
 
     /// Whether the keys put the hips beyond a wall, or walls hold the hips too far from their keys.

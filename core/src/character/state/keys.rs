@@ -23,6 +23,7 @@ impl State {
         self.check_length(step.pose)?;
         self.leave_keys();
         let was_asleep = std::mem::replace(&mut self.pace, Pace::Simulated) == Pace::Asleep;
+        self.note_footing();
         self.events.clear();
         let step_changed = seconds != self.seconds;
         (self.seconds, self.up) = (seconds, -gravity.normalize_or(Vec3::NEG_Y));

@@ -69,7 +69,7 @@ impl State {
         (new.restart, new.getting_up, new.held) = (self.restart, self.getting_up, self.held);
         (new.landing, new.seconds, new.up, new.platform) =
             (self.landing, self.seconds, self.up, self.platform);
-        (new.detail, new.resumed) = (self.detail, self.resumed);
+        (new.detail, new.resumed, new.ceiling) = (self.detail, self.resumed, self.ceiling);
         new.held_pose.clone_from(&self.held_pose);
 
         let in_full = |state: &BodyState| BodyState { influence: 1.0, push: Rigid::IDENTITY, ..*state };
@@ -118,7 +118,7 @@ impl State {
         mixer.profiles.resume(&before.profiles);
         mixer.reactions.resume(&before.reactions, &old.binding, &self.binding);
         (mixer.released, mixer.takeover, mixer.lying) = (before.released, before.takeover, before.lying);
-        (mixer.senses, mixer.hidden) = (before.senses, before.hidden);
+        (mixer.senses, mixer.hidden, mixer.hold) = (before.senses, before.hidden, before.hold);
         mixer.limp = inherit(kin, &before.limp);
         mixer.values = inherit(kin, &before.values);
         mixer.severed.clone_from(&self.mixer.severed);

@@ -12,6 +12,7 @@ impl State {
     /// Call once the host has written each body's simulated frame.
     pub fn settle(&mut self) {
         (self.restart, self.resumed) = (false, false);
+        let is_beside_a_wall = self.is_beside_a_wall();
         let joints = &mut self.scratch_joints;
         joints.copy_from_slice(&self.keyed_joints);
         blend(&self.binding, &self.bodies, joints);
@@ -51,7 +52,7 @@ impl State {
             slop: DRAWN_SLOP * self.binding.size,
             lifts: true,
             anchors: Some((&self.mixer.values, &self.keyed)),
-            parted_as: None,
+            parted_as: is_beside_a_wall.then_some(&self.keyed),
         };
         self.drawn_push.solve(&around, self.seconds, joints, &mut self.drawn);
         // The keys' way between steps may lead through a wall.
