@@ -13,27 +13,25 @@ fn metrics(document: &Document, clip: &str, profile: &str) -> Metrics {
     take(document, "floor", clip, profile, &[]).metrics()
 }
 
-fn assert_tight(document: &Document, clips: &[&str]) {
-    let mut sum = 0.0;
+/// `most` is in degrees: for the mean, and for the worst body.
+fn assert_tight(document: &Document, clips: &[&str], most: [f32; 2]) {
     for clip in clips {
         let found = metrics(document, clip, "tight");
-        assert!(found.tracking_deg < 2.0 && found.worst_bone_deg < 6.0, "{clip}: {found:?}");
-        assert!(found.foot_slide_m < 0.01 && found.penetration_m < 0.01, "{clip}: {found:?}");
-        sum += found.tracking_deg;
+        assert!(found.tracking_deg < most[0] && found.worst_bone_deg < most[1], "{clip}: {found:?}");
+        assert!(found.foot_slide_m < 0.005 && found.penetration_m < 0.005, "{clip}: {found:?}");
     }
-    assert!(sum / (clips.len() as f32) < 1.0);
 }
 
 fn assert_natural(document: &Document, clips: &[&str], lively: &[&str]) {
     for clip in clips {
         let found = metrics(document, clip, "natural");
-        assert!(found.foot_slide_m < 0.02, "{clip}: {found:?}");
+        assert!(found.foot_slide_m < 0.006, "{clip}: {found:?}");
         if *clip == clips[0] {
-            assert!(found.tracking_deg < 1.0 && found.worst_bone_deg < 3.0, "{clip}: {found:?}");
+            assert!(found.tracking_deg < 0.1 && found.worst_bone_deg < 0.4, "{clip}: {found:?}");
         }
         if lively.contains(clip) {
             assert!(
-                (2.0..10.0).contains(&found.tracking_deg) && found.worst_bone_deg < 30.0,
+                (2.0..3.0).contains(&found.tracking_deg) && found.worst_bone_deg < 12.0,
                 "{clip}: {found:?}"
             );
         }
@@ -42,14 +40,14 @@ fn assert_natural(document: &Document, clips: &[&str], lively: &[&str]) {
 
 #[test]
 fn the_mannequin_tracks_when_tight_and_follows_through_when_natural() {
-    assert_tight(&mannequin(), &MANNEQUIN_CLIPS);
+    assert_tight(&mannequin(), &MANNEQUIN_CLIPS, [0.05, 0.3]);
     assert_natural(&mannequin(), &MANNEQUIN_CLIPS, &["run"]);
 }
 
 #[test]
 #[cfg_attr(not(real_rigs), ignore = "needs TONUS_RIGS")]
 fn a_real_rig_tracks_when_tight_and_follows_through_when_natural() {
-    assert_tight(&ual(), &UAL_CLIPS);
+    assert_tight(&ual(), &UAL_CLIPS, [0.035, 0.3]);
     assert_natural(&ual(), &UAL_CLIPS, &["Sprint_Loop", "Sword_Attack"]);
 }
 
@@ -58,7 +56,7 @@ fn a_real_rig_tracks_when_tight_and_follows_through_when_natural() {
 fn tight_tracks_even_when_self_collision_overrules_the_keys() {
     let mut document = ual();
     document.project.tuning.solver.self_collision = SelfCollision::Always;
-    assert_tight(&document, &UAL_CLIPS);
+    assert_tight(&document, &UAL_CLIPS, [0.25, 1.5]);
 }
 
 #[test]

@@ -237,6 +237,7 @@ impl Moment<'_> {
     /// One pane's scene. The marks of `selected` bodies stand out.
     pub fn scene(&self, layer: Layer, marks: Marks, selected: &[usize]) -> Scene {
         let mut scene = Scene::new(self.staged.height());
+        scene.floor = Some(self.staged.take.shot.floor.seen);
         scene.solids = self.solids(layer);
         scene.solids.extend(self.ring());
         if layer != Layer::Simulation {

@@ -2,7 +2,7 @@
 
 use super::{body, deviations, greatest};
 use crate::harness::{per_frame, real_rig, refusal, sample, succeed, take};
-use tonus_core::authoring::{Channel, Trigger};
+use tonus_core::authoring::{Channel, Rigid, Trigger};
 use tonus_lab::Document;
 use tonus_lab::chain::{Preset, make_chain};
 use tonus_lab::library::Source;
@@ -124,4 +124,87 @@ fn the_command_makes_a_chain_and_a_refusal_changes_nothing() {
     let document = Document::open(&file).unwrap();
     assert_eq!(passengers(&document), ["leftEar1"]);
     assert!(document.project.tuning.profiles.contains_key("ear"));
+}
+
+/// The mean angle of the tip of a tail against its keys, apart from what its host does.
+fn swing(document: &Document, [first, tip]: [&str; 2], clip: &str, settings: &[&str]) -> f32 {
+    let take = take(document, "no-hit", clip, "natural", settings);
+    let host = take.binding.bodies[take.shot.ragdoll().parent_of(body(&take, first)).unwrap()].bone;
+    let tip = take.binding.skeleton.find(tip).unwrap();
+    let angles = per_frame(&take, |frame| {
+        let [drawn, keyed] = [frame.detail().bones, frame.detail().ghost_bones]
+            .map(|bones| Rigid::of(&bones[host]).inverse() * Rigid::of(&bones[tip]));
+        drawn.angle_to(&keyed).to_degrees()
+    });
+    angles.iter().sum::<f32>() / angles.len() as f32
+}
+
+fn assert_swings_more_than_before(document: &Document, bones: [&str; 2], clips: [&str; 2]) {
+    for (preset, clip) in Preset::ALL.into_iter().flat_map(|preset| clips.map(|clip| (preset, clip))) {
+        let mut chained = document.clone();
+        make_chain(&mut chained, bones[0], preset).unwrap();
+        let [before, after] = [document, &chained].map(|document| swing(document, bones, clip, &[]));
+        assert!(after > 1.2 * before, "{preset:?}, {clip}: {before}° before, and {after}° after");
+    }
+}
+
+#[test]
+fn a_chain_swings_more_than_before_on_a_clip_that_runs_on_the_spot() {
+    assert_swings_more_than_before(&sample("quadruped"), ["tail1", "tail6"], ["walk", "run"]);
+}
+
+#[test]
+#[cfg_attr(not(real_rigs), ignore = "needs TONUS_RIGS")]
+fn so_does_a_real_foxs() {
+    let fox = Document::open(&real_rig("gltf/fox.glb")).unwrap();
+    assert_swings_more_than_before(&fox, ["b_Tail01_012", "b_Tail03_014"], ["Walk", "Run"]);
+}
+
+#[test]
+fn a_set_reaches_a_chains_values_and_its_curve() {
+    let swing = |settings: &[&str]| swing(&sample("tail"), ["tail1", "tail6"], "run", settings);
+    let plain = swing(&[]);
+    assert!(swing(&["tail.muscle=12"]) < 0.3 * plain && swing(&["tail.assist=1"]) < 0.5 * plain);
+    assert!(swing(&["all.influence=0"]) < 0.01);
+}
+
+#[test]
+fn tuning_reaches_a_chain_that_is_asked_for_and_no_other() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, file, before) =
+        (folder.path(), folder.path().join("t.tonus"), sample("tail").project.tuning);
+    sample("tail").save(&file).unwrap();
+    let saved = || Document::open(&file).unwrap().project.tuning;
+    succeed(
+        folder,
+        "tune t.tonus --scenario floor --clip run --bodies tail --goal tracking_deg=3 --save natural",
+    );
+    assert!(
+        saved().profiles["tail"] != before.profiles["tail"]
+            && saved().profiles["ear"] == before.profiles["ear"]
+    );
+
+    let chain = saved().profiles["tail"].clone();
+    succeed(folder, "tune t.tonus --scenario floor --clip run --goal tracking_deg=3 --save natural");
+    assert_eq!(saved().profiles["tail"], chain);
+}
+
+#[test]
+fn making_a_chain_again_keeps_what_was_edited_in_it() {
+    let mut document = sample("tail");
+    let tuning = &mut document.project.tuning;
+    let profile = tuning.profiles.get_mut("tail").unwrap();
+    profile.values.set("tail2", Channel::Muscle, 7.5);
+    profile.curves[0].response.points[0][1] = 0.9;
+    tonus_lab::bodies::on(&mut tuning.ragdoll, "tail3").unwrap().mass = 0.77;
+    let edited = document.project.tuning.clone();
+    assert_eq!(make_chain(&mut document, "tail1", Preset::Tail).unwrap().kept, 2);
+    assert_eq!(document.project.tuning, edited);
+
+    make_chain(&mut document, "tail1", Preset::Hair).unwrap();
+    let (tuning, old) = (&document.project.tuning, &edited.profiles["tail"]);
+    let hair = &tuning.profiles["hair"];
+    assert_eq!((hair.values.own("tail2", Channel::Muscle), &hair.curves), (Some(7.5), &old.curves));
+    assert_ne!(hair.values.own("tail2", Channel::Drag), old.values.own("tail2", Channel::Drag));
+    assert_eq!(tuning.ragdoll.bodies[tuning.ragdoll.find("tail3").unwrap()].mass, 0.77);
 }

@@ -1,5 +1,6 @@
 //! Make chain: turns a bone and the bones below it into a tail, an ear or hair that swings on its own.
 
+mod edits;
 mod springs;
 
 pub(crate) use springs::add_springs;
@@ -7,6 +8,7 @@ pub(crate) use springs::add_springs;
 use crate::anatomy::{Role, fit_ragdoll, touching_pairs};
 use crate::error::{invalid, unknown};
 use crate::{Document, Error, Project, profiles, reimport};
+use edits::Edits;
 use glam::Vec3;
 use tonus_core::authoring::Channel::*;
 use tonus_core::authoring::{
@@ -19,6 +21,8 @@ const LEAST_PRIORITY: i32 = 10;
 const LOOSEST_SPEED: f32 = 6.0;
 /// Joints in a row add their give, so with more links than this each is stiffer, and the chain feels the same.
 const USUAL_LINKS: f32 = 4.0;
+/// The most by which links and smallness multiply a muscle. With more, a chain would be stiffer than `natural` was.
+const QUICKEST_PACE: f32 = 1.6;
 
 /// A kind of chain.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -78,9 +82,9 @@ impl Preset {
 
     fn feel(self) -> Feel {
         let (muscle, max_drift, damping, drag, assist) = match self {
-            Self::Tail => ([1.8, 1.3], [20.0, 35.0], 0.5, 0.4, [1.0, 0.0]),
-            Self::Ear => ([4.0, 3.2], [20.0, 30.0], 0.35, 0.5, [1.0, 0.0]),
-            Self::Hair => ([1.5, 1.0], [35.0, 60.0], 0.6, 2.0, [0.5, 0.0]),
+            Self::Tail => ([2.5, 1.8], [20.0, 35.0], 0.3, 0.8, [0.66, 0.0]),
+            Self::Ear => ([3.6, 3.0], [20.0, 30.0], 0.35, 0.5, [0.2, 0.0]),
+            Self::Hair => ([1.5, 1.0], [35.0, 60.0], 0.6, 2.0, [0.3, 0.0]),
         };
         Feel { muscle, max_drift, damping, drag, assist }
     }
@@ -93,29 +97,62 @@ pub struct Chain {
     pub profile: String,
     /// The bones that got bodies, parents first. A bone too short for a body rides along.
     pub bones: Vec<String>,
+    /// How many values and curves that had been edited in an earlier chain were kept.
+    pub kept: usize,
 }
 
 /// Gives `bone` and the bones below it bodies that never disturb the rest, and a profile that is always on.
-/// It replaces any chain that they were part of. On an error the document is as it was.
+/// It replaces any chain that they were part of, and keeps what was edited there. On an error the document is as
+/// it was.
 pub fn make_chain(document: &mut Document, bone: &str, preset: Preset) -> Result<Chain, Error> {
     let run = run_from(document, bone)?;
+    let edits = Edits::of(&document.project.tuning, &run);
     let mut next = document.clone();
     next.project.roles.extend(run.iter().map(|bone| (bone.clone(), preset.role().name().to_owned())));
     reimport::refit(&mut next)?;
-    let links = fit_links(&next, &run, preset)?;
+    let mut links = fit_links(&next, &run, preset)?;
     if links.is_empty() {
         let reason = "it and the bones below it are too short to swing. Choose a bone higher up";
         return Err(invalid(format!("bone \"{bone}\""), reason).into());
     }
     let bones: Vec<String> = links.iter().map(|link| link.bone.clone()).collect();
-    replace_bodies(&mut next.project.tuning.ragdoll, &run, links);
-    release_from_chains(&mut next.project, &run);
+    edits.keep_bodies(&mut links);
+    let ragdoll = &mut next.project.tuning.ragdoll;
+    if links.iter().all(|link| edits.has_link(link)) && bones.iter().all(|bone| ragdoll.find(bone).is_some())
+    {
+        for link in links {
+            let body = crate::bodies::on(ragdoll, &link.bone)?;
+            *body = link;
+        }
+    } else {
+        replace_bodies(ragdoll, &run, links);
+    }
+    let home = release_from_chains(&mut next.project, &run);
 
-    let values = ramp(&next.project.tuning.ragdoll, &bones, preset);
-    let profile = drive_always(&mut next.project.tuning, preset.name(), values);
+    let mut made = ramp(&next.project.tuning.ragdoll, &bones, preset);
+    let kept = edits.keep_values(&mut made);
+    let profile = match home {
+        Some(home) => move_back_in(&mut next.project, home, preset, made)?,
+        None => drive_always(&mut next.project.tuning, preset.name(), made),
+    };
     next.tuning()?;
     *document = next;
-    Ok(Chain { profile, bones })
+    Ok(Chain { profile, bones, kept })
+}
+
+/// Fills the profile that drove the chain before, which keeps its priority, and its name unless that is another
+/// preset's. Gives that name.
+fn move_back_in(project: &mut Project, name: String, preset: Preset, made: Profile) -> Result<String, Error> {
+    if let Some(profile) = project.tuning.profiles.get_mut(&name) {
+        (profile.values.bodies, profile.curves) = (made.values.bodies, made.curves);
+    }
+    let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim_end();
+    if Preset::from_name(stem).is_none_or(|earlier| earlier == preset) {
+        return Ok(name);
+    }
+    let new_name = profiles::free_name(&project.tuning, preset.name());
+    profiles::rename(project, &name, &new_name)?;
+    Ok(new_name)
 }
 
 /// Adds a profile that is always on, and gives the name that it got.
@@ -204,10 +241,11 @@ fn replace_bodies(ragdoll: &mut Ragdoll, run: &[String], links: Vec<Body>) {
     ragdoll.no_collision.extend(touching_pairs(ragdoll).into_iter().filter(involves_run));
 }
 
-/// Takes the bones out of the profiles that are always on, and removes those that drove nothing else.
-fn release_from_chains(project: &mut Project, run: &[String]) {
-    let always = project.tuning.rules.iter().filter(|rule| rule.when == Trigger::Always);
-    for name in always.map(|rule| rule.profile.clone()).collect::<Vec<_>>() {
+/// Takes the bones out of the profiles that are always on. Of those that drove nothing else, it gives the first and
+/// removes the rest.
+fn release_from_chains(project: &mut Project, run: &[String]) -> Option<String> {
+    let mut home = None;
+    for name in profiles::always_on(&project.tuning).map(str::to_owned).collect::<Vec<_>>() {
         let Some(profile) = project.tuning.profiles.get_mut(&name) else { continue };
         let drove_them = run.iter().any(|bone| profile.values.bodies.contains_key(bone));
         profile.values.bodies.retain(|bone, _| !run.contains(bone));
@@ -217,9 +255,13 @@ fn release_from_chains(project: &mut Project, run: &[String]) {
             is_for_all || !curve.bodies.is_empty()
         });
         if drove_them && profile.values == Default::default() && profile.curves.is_empty() {
-            profiles::remove(project, &name);
+            match home {
+                None => home = Some(name),
+                Some(_) => profiles::remove(project, &name),
+            }
         }
     }
+    home
 }
 
 /// `support` is left to the profile below, so that the chain keeps its shape on the living and hangs on the limp.
@@ -231,7 +273,7 @@ fn ramp(ragdoll: &Ragdoll, bones: &[String], preset: Preset) -> Profile {
     };
     let from_root = |link| way_up(link).windows(2).map(|pair| pair[0].distance(pair[1])).sum::<f32>();
     let in_a_row = links.iter().map(|&link| way_up(link).len()).fold(1, usize::max);
-    let pace = (in_a_row as f32 / USUAL_LINKS / size).sqrt();
+    let pace = (in_a_row as f32 / USUAL_LINKS / size).sqrt().min(QUICKEST_PACE);
     let length = links.iter().map(|&link| from_root(link)).fold(f32::MIN_POSITIVE, f32::max);
     let hundredths = |value: f32| (value * 100.0).round() / 100.0;
     let mut profile = Profile::default();
@@ -242,9 +284,11 @@ fn ramp(ragdoll: &Ragdoll, bones: &[String], preset: Preset) -> Profile {
             (Muscle, hundredths(here(feel.muscle) * pace)),
             (Damping, feel.damping),
             (Pin, 0.0),
+            (Snap, 0.0),
             (Friction, 0.0),
             (RootInertia, 1.0),
             (MaxDrift, here(feel.max_drift).round()),
+            (MaxLag, MaxLag.spec().max),
             (Drag, feel.drag),
             (Mode, 1.0),
         ];

@@ -85,13 +85,13 @@ impl Library {
         }
     }
 
-    /// A clip by its name or index; with neither, the first, or else the rest pose.
+    /// A clip by its name or index; with neither, the opening one, or else the rest pose.
     pub fn motion(&self, name_or_index: Option<&str>) -> Result<Arc<Motion>, tonus_core::Error> {
         match name_or_index {
             Some(wanted) => Ok(Arc::clone(
                 &self.motions[find_clip(self.motions.iter().map(|motion| motion.name()), wanted)?],
             )),
-            None => Ok(self.motions.first().cloned().unwrap_or_else(|| Arc::new(Motion::rest()))),
+            None => Ok(self.opening_motion().cloned().unwrap_or_else(|| Arc::new(Motion::rest()))),
         }
     }
 }

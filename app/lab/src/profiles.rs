@@ -1,8 +1,10 @@
 //! The stock profiles, for any ragdoll, and the edits to a tuning's list of profiles.
 
+mod in_play;
 mod moves;
 mod reactions;
 
+pub use in_play::{always_on, in_play, last_word, like, set_in_play, value_in_play, value_through};
 pub use moves::is_biped;
 
 use crate::anatomy::{Part, Role, group};
@@ -11,7 +13,7 @@ use crate::scenario::Action;
 use glam::Vec3;
 use tonus_core::Error;
 use tonus_core::authoring::Channel::{self, *};
-use tonus_core::authoring::{Profile, Ragdoll, TuningFile, Values};
+use tonus_core::authoring::{LONG_RUN, Profile, Ragdoll, TuningFile, Values};
 
 /// The profile that a new tuning starts in.
 pub const DEFAULT: &str = "natural";
@@ -63,6 +65,39 @@ fn standing_chain(ragdoll: &Ragdoll) -> Vec<usize> {
     bodies.into_iter().collect()
 }
 
+/// The bodies on the way to each end that is more than [`LONG_RUN`] joints from the root, but for the trunk's and a
+/// chain's. So long a run cannot keep its shape by its muscles alone.
+fn long_runs(ragdoll: &Ragdoll) -> Vec<usize> {
+    let way_up = |body| Vec::from_iter(std::iter::successors(Some(body), |&body| ragdoll.parent_of(body)));
+    let is_long = |run: &Vec<usize>| {
+        run.len() > LONG_RUN + 1 && run.iter().all(|&body| !ragdoll.bodies[body].passenger)
+    };
+    let is_trunk = |body: usize| {
+        ragdoll.bodies[body].role.as_deref().and_then(Role::from_name).is_some_and(Role::is_unique)
+    };
+    let bodies =
+        (0..ragdoll.bodies.len()).map(way_up).filter(is_long).flatten().filter(|&body| !is_trunk(body));
+    bodies.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+}
+
+/// Gives a snake's `natural` and `tight` the `snap` and `max_lag` that they now start with, unless they were edited.
+pub(crate) fn hold_long_runs(tuning: &mut TuningFile) {
+    let (ragdoll, runs) = (&tuning.ragdoll, long_runs(&tuning.ragdoll));
+    for (name, stock) in [("tight", tight(ragdoll)), (DEFAULT, natural(ragdoll))] {
+        let Some(Profile { values, .. }) = tuning.profiles.get_mut(name) else { continue };
+        let is_stock = |bone: &str| {
+            values.get(bone, Snap).is_none()
+                && [Muscle, Pin, Assist].iter().all(|&it| values.get(bone, it) == stock.get(bone, it))
+        };
+        let bones = || runs.iter().map(|&body| ragdoll.bodies[body].bone.as_str());
+        if bones().all(is_stock) {
+            for (bone, channel) in bones().flat_map(|bone| [(bone, Snap), (bone, MaxLag)]) {
+                stock.get(bone, channel).into_iter().for_each(|value| values.set(bone, channel, value));
+            }
+        }
+    }
+}
+
 pub(crate) fn for_all(settings: &[(Channel, f32)]) -> Values {
     let mut values = Values::default();
     values.all.0.extend(settings.iter().copied());
@@ -81,14 +116,26 @@ pub(crate) fn set(values: &mut Values, ragdoll: &Ragdoll, bodies: &[usize], sett
 fn tight(ragdoll: &Ragdoll) -> Values {
     let mut values = for_all(&[(Muscle, 10.0)]);
     set(&mut values, ragdoll, &[0], &[(Pin, 10.0)]);
+    set(&mut values, ragdoll, &long_runs(ragdoll), &[(Snap, 0.5)]);
     set(&mut values, ragdoll, &feet(ragdoll), &[(Pin, 12.0)]);
     values
 }
 
 /// Weight and follow-through above legs that stay planted.
 fn natural(ragdoll: &Ragdoll) -> Values {
-    let mut values =
-        for_all(&[(Muscle, 3.6), (Damping, 0.7), (Assist, 0.55), (RootInertia, 1.0), (MaxDrift, 25.0)]);
+    let mut values = for_all(&[
+        (Muscle, 3.6),
+        (Damping, 0.7),
+        (Assist, 0.55),
+        (RootInertia, 1.0),
+        (MaxDrift, 25.0),
+        (MaxLag, 15.0),
+    ]);
+    if !is_biped(ragdoll) && !feet(ragdoll).is_empty() {
+        // A head that swings far out on a level neck drags the forefeet off their marks.
+        values.set_all(RootInertia, 0.6);
+    }
+    set(&mut values, ragdoll, &long_runs(ragdoll), &[(Snap, 0.15)]);
     set(&mut values, ragdoll, &standing_chain(ragdoll), &[(Muscle, 6.0), (Assist, 1.0), (RootInertia, 0.0)]);
     set(&mut values, ragdoll, &[0], &[(Pin, 6.0)]);
     set(&mut values, ragdoll, &feet(ragdoll), &[(Pin, 12.0), (Damping, 1.0)]);

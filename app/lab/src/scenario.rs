@@ -69,6 +69,9 @@ pub struct Scenario {
     /// Puts a wall where the clip reaches furthest.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub wall_in_reach: Option<WallKind>,
+    /// Lowers the floor for a clip that is keyed below it, as a swim may be.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub floor_gives_way: bool,
     /// Takes the place of the floor.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stage: Option<Setting>,

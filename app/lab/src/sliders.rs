@@ -1,19 +1,29 @@
-//! The three plain sliders. Each sets a few channels, and reads its position back from the first of them, so
-//! nothing is stored but the channels.
+//! The three plain sliders. Each moves a few channels from where they are, so that bodies keep their differences. It
+//! reads its position back from the first of them, so nothing is stored but the channels.
 
-use crate::paint::values_mut;
+use crate::paint::{tidy, values_mut};
+use crate::profiles::value_through;
 use tonus_core::authoring::Channel::{self, *};
 use tonus_core::authoring::TuningFile;
 
 /// Hz, at the loose and the tight end. Looser than this is limp, which is a profile's job.
 const FREQUENCY: [f32; 2] = [1.0, 15.0];
-/// Degrees of `max_drift` from the middle to the tight end; toward the loose end it opens fully.
-const DRIFT: f32 = 25.0;
 /// The damping ratio at the bouncy and the dead end.
 const DAMPING: [f32; 2] = [0.2, 2.0];
 const BOUNCIEST: f32 = 0.7;
 /// What is left of `support` at the heavy end.
 const LEAST_SUPPORT: f32 = 0.5;
+/// The share of their differences that bodies keep when a value from 0 to 1 is pushed to an end.
+const LEAST_SPREAD: f32 = 0.1;
+
+/// How a slider changes a channel.
+#[derive(Clone, Copy)]
+enum Shift {
+    /// By this factor. 0 stays 0, and no limit stays none.
+    Times(f32),
+    /// As a mean of the first would become the second, with 0 and 1 as the ends.
+    Squeezed(f32, f32),
+}
 
 /// Each runs from 0 at its first word to 1 at its second.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -37,61 +47,115 @@ impl Slider {
     pub fn help(self) -> &'static str {
         match self {
             Self::LooseToTight => {
-                "How closely it keeps to your keyframes. It sets muscle and max drift, and the root body's pin."
+                "How closely it keeps to your keyframes. It moves muscle, max drift and max lag, and the root body's pin."
             }
             Self::LightToHeavy => {
-                "How much it lags, follows through and sags. It sets assist, root inertia and support."
+                "How much it lags, follows through and sags. It moves assist, root inertia and support."
             }
-            Self::BouncyToDead => "How long it wobbles and rebounds. It sets damping and restitution.",
+            Self::BouncyToDead => "How long it wobbles and rebounds. It moves damping and restitution.",
         }
     }
 
-    /// What it sets at a position. The root body has no joint, so its pin stands for its muscle.
-    fn settings(self, position: f32, is_root: bool) -> Vec<(Channel, f32)> {
-        let (lower_half, upper_half) = ((2.0 * position).min(1.0), (2.0 * position - 1.0).max(0.0));
-        let frequency = FREQUENCY[0] + (FREQUENCY[1] - FREQUENCY[0]) * position * position;
+    /// The value that it reads on a body. The root body has no joint, so its pin stands for its muscle.
+    fn lead(self, body: usize) -> Channel {
         match self {
-            Self::LooseToTight if is_root => vec![(Pin, frequency), (Muscle, frequency)],
-            Self::LooseToTight => {
-                vec![
-                    (Muscle, frequency),
-                    (MaxDrift, (DRIFT + (180.0 - DRIFT) * (1.0 - lower_half).powi(2)).round()),
-                ]
-            }
-            Self::LightToHeavy => vec![
-                (Assist, 1.0 - position),
-                (RootInertia, lower_half),
-                (Support, 1.0 - (1.0 - LEAST_SUPPORT) * upper_half),
-            ],
-            Self::BouncyToDead => vec![
-                (Damping, DAMPING[0] * (DAMPING[1] / DAMPING[0]).powf(position)),
-                (Restitution, BOUNCIEST * (1.0 - lower_half)),
-            ],
+            Self::LooseToTight if body == 0 => Pin,
+            Self::LooseToTight => Muscle,
+            Self::LightToHeavy => Assist,
+            Self::BouncyToDead => Damping,
         }
     }
 
-    /// Where it stands for one body, in a profile or in the base values.
-    pub fn position(self, tuning: &TuningFile, profile: Option<&str>, body: usize) -> f32 {
-        let bone = tuning.ragdoll.bodies.get(body).map_or("", |body| &body.bone);
-        let value = |channel| tuning.value(profile, bone, channel);
+    fn lead_at(self, position: f32) -> f32 {
+        match self {
+            Self::LooseToTight => FREQUENCY[0] + (FREQUENCY[1] - FREQUENCY[0]) * position * position,
+            Self::LightToHeavy => 1.0 - position,
+            Self::BouncyToDead => DAMPING[0] * (DAMPING[1] / DAMPING[0]).powf(position),
+        }
+    }
+
+    fn position_at(self, lead: f32) -> f32 {
         let position = match self {
-            Self::LooseToTight => {
-                let frequency = value(if body == 0 { Pin } else { Muscle });
-                ((frequency - FREQUENCY[0]).max(0.0) / (FREQUENCY[1] - FREQUENCY[0])).sqrt()
-            }
-            Self::LightToHeavy => 1.0 - value(Assist),
-            Self::BouncyToDead => (value(Damping) / DAMPING[0]).ln() / (DAMPING[1] / DAMPING[0]).ln(),
+            Self::LooseToTight => ((lead - FREQUENCY[0]).max(0.0) / (FREQUENCY[1] - FREQUENCY[0])).sqrt(),
+            Self::LightToHeavy => 1.0 - lead,
+            Self::BouncyToDead => (lead / DAMPING[0]).ln() / (DAMPING[1] / DAMPING[0]).ln(),
         };
         position.clamp(0.0, 1.0)
     }
 
+    fn mean_lead(self, tuning: &TuningFile, profile: Option<&str>, bodies: &[usize]) -> f32 {
+        let lead = |&body: &usize| {
+            Some(value_through(tuning, profile, &tuning.ragdoll.bodies.get(body)?.bone, self.lead(body)))
+        };
+        bodies.iter().filter_map(lead).sum::<f32>() / bodies.len().max(1) as f32
+    }
+
+    /// Where it stands for some bodies together, in a profile or in the base values.
+    pub fn position(self, tuning: &TuningFile, profile: Option<&str>, bodies: &[usize]) -> f32 {
+        self.position_at(self.mean_lead(tuning, profile, bodies))
+    }
+
+    /// What takes bodies whose mean is `lead` to a position.
+    fn shifts(self, lead: f32, position: f32) -> Vec<(Channel, Shift)> {
+        let (positions, goal) = ([self.position_at(lead), position], self.lead_at(position));
+        let lower_half = positions.map(|position| (2.0 * position).min(1.0));
+        let squeezed = |[from, to]: [f32; 2]| Shift::Squeezed(from, to);
+        match self {
+            Self::LooseToTight => {
+                let room = Shift::Times((lead.max(FREQUENCY[0]) / goal).sqrt());
+                vec![
+                    (Muscle, Shift::Times(goal / lead)),
+                    (Pin, Shift::Times(goal / lead)),
+                    (MaxDrift, room),
+                    (MaxLag, room),
+                ]
+            }
+            Self::LightToHeavy => {
+                let support = |position: f32| 1.0 - (1.0 - LEAST_SUPPORT) * (2.0 * position - 1.0).max(0.0);
+                vec![
+                    (Assist, Shift::Squeezed(lead, goal)),
+                    (RootInertia, squeezed(lower_half)),
+                    (Support, squeezed(positions.map(support))),
+                    (MaxLag, Shift::Times((1.0 + position) / (1.0 + positions[0]))),
+                ]
+            }
+            Self::BouncyToDead => vec![
+                (Damping, Shift::Times(goal / lead)),
+                (Restitution, squeezed(lower_half.map(|half| BOUNCIEST * (1.0 - half)))),
+            ],
+        }
+    }
+
+    /// Moves it to a position for these bodies together.
     pub fn set(self, tuning: &mut TuningFile, profile: Option<&str>, bodies: &[usize], position: f32) {
-        for &body in bodies {
-            let Some(bone) = tuning.ragdoll.bodies.get(body).map(|body| body.bone.clone()) else { continue };
-            for (channel, value) in self.settings(position.clamp(0.0, 1.0), body == 0) {
-                let value = (value * 1000.0).round() / 1000.0;
-                if tuning.value(profile, &bone, channel) != value {
-                    values_mut(tuning, profile).set(&bone, channel, value);
+        let (lead, position) = (self.mean_lead(tuning, profile, bodies), position.clamp(0.0, 1.0));
+        for (channel, shift) in self.shifts(lead, position) {
+            let reached = bodies.iter().filter(|&&body| match channel {
+                Pin | Muscle => channel == self.lead(body),
+                _ => true,
+            });
+            let bones = reached.filter_map(|&body| Some(tuning.ragdoll.bodies.get(body)?.bone.clone()));
+            let values: Vec<_> =
+                bones.map(|bone| (value_through(tuning, profile, &bone, channel), bone)).collect();
+            let least = if values.iter().all(|it| it.0 == values[0].0) { 0.0 } else { LEAST_SPREAD };
+            for (value, bone) in values {
+                let moved = match shift {
+                    Shift::Times(_)
+                        if matches!(channel, MaxDrift | MaxLag) && value == channel.spec().max =>
+                    {
+                        value
+                    }
+                    Shift::Times(factor) if factor.is_finite() => value * factor,
+                    // All are 0, so there are no differences to keep.
+                    Shift::Times(_) => self.lead_at(position),
+                    Shift::Squeezed(from, to) if to < from => value * (to / from).max(least),
+                    Shift::Squeezed(from, to) if to > from => {
+                        1.0 - (1.0 - value) * ((1.0 - to) / (1.0 - from)).max(least)
+                    }
+                    Shift::Squeezed(..) => value,
+                };
+                if tidy(moved) != tidy(value) {
+                    values_mut(tuning, profile).set(&bone, channel, tidy(moved));
                 }
             }
         }

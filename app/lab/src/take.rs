@@ -9,9 +9,11 @@ mod cloth;
 mod crowd;
 mod cues;
 mod dragging;
+mod floor;
 mod following;
 mod keys;
 mod metrics;
+mod opening;
 mod orders;
 mod recoil;
 mod recording;
@@ -27,6 +29,7 @@ pub use acting::Sight;
 pub use bout::{RIVAL, Verdict};
 pub(crate) use causes::body_words;
 pub use clip_place::ClipPlace;
+pub use floor::Floor;
 pub(crate) use following::ADRIFT;
 pub use metrics::{Metrics, PoseHash};
 pub use orders::weapon_of;
@@ -108,6 +111,16 @@ impl Frame {
     pub fn deviations(&self) -> impl Iterator<Item = f32> {
         let detail = self.detail();
         detail.bodies.iter().zip(detail.ghost_bodies).map(|(drawn, keyed)| drawn.angle_to(keyed).to_degrees())
+    }
+
+    /// Per body: the metres between its drawn and its keyed place.
+    pub fn distances(&self) -> impl Iterator<Item = f32> {
+        let detail = self.detail();
+        detail
+            .bodies
+            .iter()
+            .zip(detail.ghost_bodies)
+            .map(|(drawn, keyed)| drawn.position.distance(keyed.position))
     }
 }
 

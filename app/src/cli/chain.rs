@@ -36,5 +36,8 @@ pub fn run(ChainArgs { project, bone, preset, reading }: &ChainArgs) -> Result<(
         make_chain(&mut document, bone, *preset).map_err(|error| Failure(format!("{file}: {error}")))?;
     revision.save(&document)?;
     tell(format_args!("wrote {file} (profile: {}, bodies: {})", chain.profile, chain.bones.join(", ")));
+    if chain.kept > 0 {
+        tell(format_args!("kept what was edited in the chain (values and curves: {})", chain.kept));
+    }
     Ok(())
 }

@@ -14,7 +14,7 @@ pub struct TakeArgs {
     /// The shot to test on [default: the project's first]
     #[arg(long, value_name = "NAME")]
     scenario: Option<String>,
-    /// The clip to play [default: the scenario's, else the first]
+    /// The clip to play [default: the scenario's, else the first that moves]
     #[arg(long, value_name = "NAME|INDEX")]
     clip: Option<String>,
     /// The profile to play it in [default: the scenario's, else natural]

@@ -246,7 +246,7 @@ impl State {
             self.shot.scenario = scenarios.first().copied().unwrap_or_default().to_owned();
         }
         if self.motion().is_none() {
-            self.shot.clip = library.motions.first().map(|motion| motion.origin().name.clone());
+            self.shot.clip = library.opening_motion().map(|motion| motion.origin().name.clone());
         }
         if self.profile().is_none() {
             let fallback = project.tuning.default_profile.as_ref().or(project.tuning.profiles.keys().next());

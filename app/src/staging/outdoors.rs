@@ -38,7 +38,9 @@ impl Staged {
     /// Where a ray meets the ground or the floor.
     pub fn ground_along(&self, Ray { origin, direction }: Ray) -> Option<Vec3> {
         let Some(site) = self.site() else {
-            return Some(-origin.y / direction.y).filter(|it| *it > 0.0).map(|it| origin + direction * it);
+            return Some((self.take.shot.floor.seen - origin.y) / direction.y)
+                .filter(|it| *it > 0.0)
+                .map(|it| origin + direction * it);
         };
         let from_world = site.stage_from_world;
         let hit = site.land.cast_ray(from_world.point(origin), from_world.rotation * direction)?;
@@ -110,7 +112,7 @@ impl Moment<'_> {
     pub(super) fn anchor_height(&self, place: Vec3, hips: f32) -> f32 {
         let shot = &self.staged.take.shot;
         if shot.site.is_none() && !shot.scenario.statics.iter().any(|block| block.walkable) {
-            return 0.0;
+            return shot.floor.seen;
         }
         shot.ground_under(place).max(hips - ANCHOR_DROP * self.staged.height()).min(hips)
     }

@@ -139,7 +139,7 @@ fn strands(library: &Library, size: f32) -> Vec<Strand<'_>> {
 
 /// In each frame VRM moves a bone's tip by its stiffness and its gravity times the frame's length, and takes its drag
 /// off the tip's speed. These are the same accelerations, for a link `length` long in the file's units.
-fn settings(spring: &SpringBone, length: f32, gravity: f32) -> [(Channel, f32); 11] {
+fn settings(spring: &SpringBone, length: f32, gravity: f32) -> [(Channel, f32); 13] {
     let hundredths = |value: f32| (value * 100.0).round() / 100.0;
     let muscle = ((VRM_RATE * spring.stiffness / length).sqrt() / TAU).clamp(MUSCLES[0], MUSCLES[1]);
     let decay = Drag.clamp(-VRM_RATE * (1.0 - spring.drag).max(f32::EPSILON).ln());
@@ -156,7 +156,9 @@ fn settings(spring: &SpringBone, length: f32, gravity: f32) -> [(Channel, f32); 
         (RootInertia, f32::from(!spring.ignores_travel)),
         (Assist, 0.0),
         (Pin, 0.0),
+        (Snap, 0.0),
         (Friction, 0.0),
         (MaxDrift, MAX_DRIFT),
+        (MaxLag, MaxLag.spec().max),
     ]
 }

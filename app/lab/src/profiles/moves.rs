@@ -11,6 +11,8 @@ const PRIORITY: i32 = 1;
 /// m/s² for a 1.8 m character: below the first the motion is steady, and from the second it is a start, a stop
 /// or a turn.
 const UNSTEADY: [f32; 2] = [0.5, 3.0];
+/// These moves are meant to trail further than `natural` lets them.
+const FREE_LAG: (Channel, f32) = (MaxLag, MaxLag.spec().max);
 /// A head that sags with the rest looks unconscious.
 const HEAD_UP: [(Channel, f32); 2] = [(Muscle, 3.0), (Support, 1.0)];
 
@@ -63,7 +65,7 @@ impl Biped<'_> {
     /// A soft trunk and arms, over legs that are as the profile below has them.
     fn loose_above(&self, share: f32, muscle: f32) -> Values {
         let soft = [(Muscle, muscle), (Damping, 0.5), (Assist, 0.4), (RootInertia, 1.0), (MaxDrift, 35.0)];
-        self.with(for_all(&[(Influence, share)]), "upper", &soft)
+        self.with(for_all(&[(Influence, share), FREE_LAG]), "upper", &soft)
     }
 
     fn headwind(&self) -> Values {
@@ -107,6 +109,7 @@ impl Biped<'_> {
             (Support, 0.6),
             (RootInertia, 1.0),
             (MaxDrift, 45.0),
+            FREE_LAG,
             (Drag, 0.5),
         ]);
         let values = self.with(values, "arms", &[(Mode, 0.0)]);

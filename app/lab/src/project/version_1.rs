@@ -24,7 +24,9 @@ pub(super) fn encoding_then(fault: &Fault) -> Option<Encoding> {
 }
 
 /// Records that encoding for each rig and clip file that needs one, so that the bone names in the project still match.
+/// A snake, which then flew, gets the hold that it lacked.
 pub(super) fn migrate(project: &mut Project) {
+    crate::profiles::hold_long_runs(&mut project.tuning);
     let carriers = project.scenarios.iter().filter_map(|scenario| Some(&scenario.carrier.as_ref()?.file));
     let rigs = carriers.filter(|file| !Project::is_project(file)).chain([&project.rig]);
     for file in rigs.chain(&project.clip_files).cloned().collect::<Vec<PathBuf>>() {

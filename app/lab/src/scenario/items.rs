@@ -243,7 +243,7 @@ fn body_with(document: &Document, roles: &[Role]) -> Option<String> {
 fn new_action(addition: Addition, document: &Document, near: Vec3) -> Option<Action> {
     let tuning = &document.project.tuning;
     let (size, clip) =
-        (tuning.ragdoll.size(), document.library.motions.first().map(|motion| motion.name().to_owned()));
+        (tuning.ragdoll.size(), document.library.opening_motion().map(|motion| motion.name().to_owned()));
     Some(match addition {
         Addition::Clip => Action::Play { clip: clip?, fade_s: FADE },
         Addition::Hit => {

@@ -28,6 +28,7 @@ pub fn stock(name: &str, size: f32) -> Option<Scenario> {
         name: name.to_owned(),
         about: about.to_owned(),
         length,
+        floor_gives_way: true,
         ..Scenario::default()
     };
     // Each key is a time, a forward speed and a heading.

@@ -27,6 +27,11 @@ pub struct Static {
 }
 
 impl Static {
+    /// Whether it is upright, and reaches to within 2 mm of height 0.
+    pub(crate) fn stands_on_floor(&self) -> bool {
+        self.turn[1..] == [0.0; 2] && self.center[1] - self.half[1] < 0.002
+    }
+
     pub(crate) fn is_walkable(&self) -> bool {
         self.walkable && self.breakable.is_none()
     }

@@ -69,7 +69,11 @@ impl Take {
             scenario.platform.iter().map(|it| ("platform", from_shape(it.path.at(time), &it.shape())));
         let rival = self.others.iter().any(|other| other.label == RIVAL).then_some(RIVAL);
         let unknown = scenario.carrier.as_ref().map(|_| "carrier").or(rival).unwrap_or("stage");
-        let ground = self.shot.site.as_ref().map_or((FLOOR, point.y.abs()), |site| site.nearest(point));
+        let ground = self
+            .shot
+            .site
+            .as_ref()
+            .map_or((FLOOR, (point.y - self.shot.floor.solid).abs()), |site| site.nearest(point));
         let others = [ground, (unknown, TOUCH_DISTANCE * self.binding.size)];
         let things = statics.chain(props).chain(platform).chain(others);
         things.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(unknown, |(name, _)| name)

@@ -23,6 +23,11 @@ pub struct Metrics {
     /// The bone whose body has the largest mean, and that mean.
     pub worst_bone: String,
     pub worst_bone_deg: f32,
+    /// The mean distance between a drawn and a keyed body.
+    pub tracking_m: f32,
+    /// The bone whose body is ever furthest from its keys, and that distance.
+    pub stray_bone: String,
+    pub stray_m: f32,
     /// The deepest that any shape is inside the ground, a static, or a part of the stage.
     pub penetration_m: f32,
     /// The widest gap in a simulated joint.
@@ -92,6 +97,7 @@ impl Take {
         let (mut metrics, mut hash, mut frame) = (Metrics::default(), PoseHash::default(), Frame::default());
         let mut cloth_hash = PoseHash::default();
         let mut deviations = vec![0.0_f64; ragdoll.bodies.len()];
+        let (mut distances, mut furthest) = (0.0_f64, 0);
         let (mut earlier, mut speeds): (Vec<Rigid>, Vec<f32>) = (Vec::new(), Vec::new());
         let frames = self.frame_times().len();
         let first_jitter_frame = frames.saturating_sub((JITTER_SECONDS * self.shot.fps).ceil() as usize);
@@ -105,6 +111,12 @@ impl Take {
                 metrics.cloth_depth_m = Some(depth.max(metrics.cloth_depth_m.unwrap_or(0.0)));
             }
             deviations.iter_mut().zip(frame.deviations()).for_each(|(sum, angle)| *sum += f64::from(angle));
+            for (body, distance) in frame.distances().enumerate().filter(|(body, _)| is_chosen(*body)) {
+                distances += f64::from(distance);
+                if distance > metrics.stray_m {
+                    (furthest, metrics.stray_m) = (body, distance);
+                }
+            }
             metrics.penetration_m = metrics.penetration_m.max(self.penetration(time, bodies, &colliders));
             metrics.stretch_m = metrics.stretch_m.max(self.stretch(&frame));
             metrics.stretch_share = metrics.stretch_share.max(self.stretch_share(&frame));
@@ -133,6 +145,8 @@ impl Take {
             tracking_deg: (sum / (frames * chosen().count()) as f64) as f32,
             worst_bone: ragdoll.bodies[worst].bone.clone(),
             worst_bone_deg: (deviations[worst] / frames as f64) as f32,
+            tracking_m: (distances / (frames * chosen().count()) as f64) as f32,
+            stray_bone: ragdoll.bodies[furthest].bone.clone(),
             jitter_mps: speeds.iter().fold(0.0, |sum, speed| sum + speed) / speeds.len().max(1) as f32,
             ..metrics
         }
@@ -144,7 +158,7 @@ impl Take {
             let (body, frame) = (&self.binding.bodies[*body], &frames[*body]);
             deepest = deepest.max(match &self.shot.site {
                 Some(site) => site.depth(body, frame, collider),
-                None => -body.deepest_point(frame, Vec3::Y).y,
+                None => self.shot.floor.solid - body.deepest_point(frame, Vec3::Y).y,
             });
             deepest = deepest.max(self.depth_in_breakables(time, frame, collider));
             for block in self.shot.scenario.statics.iter().filter(|block| block.breakable.is_none()) {

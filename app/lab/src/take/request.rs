@@ -3,7 +3,7 @@
 use crate::Project;
 use crate::anatomy::{GROUPS, group};
 use crate::error::{invalid, unknown};
-use crate::paint::values_mut;
+use crate::profiles::set_in_play;
 use crate::scenario::Scenario;
 use std::str::FromStr;
 use tonus_core::Error;
@@ -96,16 +96,16 @@ impl Assignment {
                 error
             });
         };
-        bones.iter().for_each(|bone| values_mut(tuning, profile).set(bone, self.channel, self.value));
+        bones.iter().for_each(|bone| set_in_play(tuning, profile, bone, self.channel, self.value));
         Ok(())
     }
 
-    /// Writes the value into a profile, or into the base values.
+    /// Writes the value into a profile or the base values, or into the chain's profile that lies over them.
     pub fn apply(&self, tuning: &mut TuningFile, profile: Option<&str>) -> Result<(), Error> {
         let bodies = Self::find_bodies(&self.bodies, &tuning.ragdoll)?;
         let bones: Vec<String> =
             bodies.into_iter().map(|body| tuning.ragdoll.bodies[body].bone.clone()).collect();
-        bones.iter().for_each(|bone| values_mut(tuning, profile).set(bone, self.channel, self.value));
+        bones.iter().for_each(|bone| set_in_play(tuning, profile, bone, self.channel, self.value));
         Ok(())
     }
 

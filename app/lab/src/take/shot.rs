@@ -2,7 +2,7 @@
 
 use super::keys::Passage;
 use super::site::Footing;
-use super::{Assignment, Site, TakeRequest};
+use super::{Assignment, Floor, Site, TakeRequest};
 use crate::anatomy::Role;
 use crate::clips::Motion;
 use crate::error::{invalid, unknown};
@@ -13,7 +13,7 @@ use std::sync::Arc;
 use tonus_core::authoring::{Binding, BodyState, Ragdoll, Rigid, Shape, file, rest_from_bones};
 use tonus_core::{Drawn, Tuning};
 
-/// The name of the endless floor at height 0, which every scenario without a stage has.
+/// The name of the endless floor, which every scenario without a stage has.
 pub const FLOOR: &str = "floor";
 /// Bytes of body states in one take: an hour and a half of one biped.
 const MEMORY_BUDGET: f64 = 512.0 * 1024.0 * 1024.0;
@@ -50,6 +50,8 @@ pub struct Shot {
     pub seconds: f64,
     /// The scenario's stage, if it has one.
     pub site: Option<Arc<Site>>,
+    /// If it has none.
+    pub floor: Floor,
     /// `None` on a floor with nothing to climb, and for a companion, whose feet are not on the ground.
     pub(super) footing: Option<Arc<Footing>>,
     /// The carrier, then the comparisons, each with its label.
@@ -148,6 +150,7 @@ impl Shot {
             fps,
             seconds,
             site,
+            floor: Floor::default(),
             footing: None,
             others: Vec::new(),
             seat: None,
@@ -227,6 +230,7 @@ impl Shot {
             bone,
             bone_from_root: axes * Rigid::new(carrier.offset.into(), rotation_of(carrier.turn)),
         });
+        self.floor = shot.floor;
         self.others = vec![("carrier".to_owned(), Arc::new(shot))];
         Ok(())
     }
@@ -324,5 +328,6 @@ impl Shot {
             }
             self.scenario.statics.extend(walls);
         }
+        self.lay_floor(binding);
     }
 }

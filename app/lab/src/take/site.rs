@@ -52,7 +52,7 @@ impl Shot {
 
     /// The height of the stage's ground under or over a point, or of the floor.
     pub fn ground_under(&self, point: Vec3) -> f32 {
-        self.site.as_ref().map_or(0.0, |site| site.height(point))
+        self.site.as_ref().map_or(self.floor.solid, |site| site.height(point))
     }
 }
 

@@ -32,7 +32,7 @@ impl Stage {
         // A box as large as a floor sometimes blows a ragdoll apart.
         if shot.site.is_none() {
             let floor = ColliderBuilder::new(SharedShape::halfspace(Vector::Y));
-            world.insert_collider(floor.friction(1.0), None);
+            world.insert_collider(floor.translation(Vec3::Y * shot.floor.solid).friction(1.0), None);
         }
         let statics = scenario.statics.iter().filter(|block| block.breakable.is_none()).map(|block| {
             let [x, y, z] = block.half;
@@ -83,7 +83,7 @@ pub(super) fn mirror_statics(
     companion: &mut private_world::Character,
 ) -> Result<(), tonus_core::Error> {
     if shot.site.is_none() {
-        companion.add_floor(Transform::IDENTITY)?;
+        companion.add_floor(Transform::from_translation([0.0, shot.floor.solid, 0.0]))?;
     }
     for block in shot.scenario.statics.iter().filter(|block| block.breakable.is_none()) {
         let shape = TunedShape::Box { center: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0], half: block.half };

@@ -140,7 +140,7 @@ impl Take {
     fn trace_statics(&self) -> Vec<Value> {
         let size = self.binding.size.max(1.0);
         let half = Vec3::new(FLOOR_HALF, 0.5, FLOOR_HALF) * size;
-        let floor = json!({"name": FLOOR, "transform": flat(&Rigid::new(Vec3::NEG_Y * half.y, Quat::IDENTITY)), "half": half.to_array()});
+        let floor = json!({"name": FLOOR, "transform": flat(&Rigid::new(Vec3::Y * (self.shot.floor.solid - half.y), Quat::IDENTITY)), "half": half.to_array()});
         let blocks = self.shot.scenario.statics.iter();
         let blocks = blocks
             .map(|block| json!({"name": block.name, "transform": flat(&block.frame()), "half": block.half}));

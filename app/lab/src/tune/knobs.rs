@@ -2,10 +2,11 @@
 //! at 0 give the start, so what was painted keeps its shape.
 
 use super::ReactionValue;
-use super::start::{Start, value_in_play};
+use super::start::Start;
 use crate::anatomy::group;
 use crate::error::invalid;
-use crate::paint::{tidy, values_mut};
+use crate::paint::tidy;
+use crate::profiles::{set_in_play, value_in_play};
 use std::collections::BTreeSet;
 use tonus_core::Error;
 use tonus_core::authoring::{Channel, TuningFile};
@@ -108,7 +109,7 @@ impl<'a> Knobs<'a> {
                 let (spec, value) = (channel.spec(), value_in_play(before, profile, &body.bone, channel));
                 let moved = channel.clamp(moved(value, turn.sum(), spec.slider_max, spec.max));
                 if moved != value {
-                    values_mut(&mut tuning, profile).set(&body.bone, channel, moved);
+                    set_in_play(&mut tuning, profile, &body.bone, channel, moved);
                 }
             }
         }
@@ -153,7 +154,10 @@ fn freedom(start: &Start, channel: Channel) -> Result<Vec<f32>, Error> {
             |&other: &usize| ragdoll.parent_of(other) == Some(body) || ragdoll.parent_of(body) == Some(other);
         bodies.clone().filter(joined).any(|other| start.is_locked(other, channel))
     };
-    let share = |body: usize| match start.bodies.contains(&body) && !start.is_locked(body, channel) {
+    let share = |body: usize| match start.bodies.contains(&body)
+        && start.reaches(body, channel)
+        && !start.is_locked(body, channel)
+    {
         false => 0.0,
         true if is_beside_lock(body) || is_beside_lock(start.opposites[body]) => BESIDE_LOCK,
         true => 1.0,

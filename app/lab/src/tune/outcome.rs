@@ -1,10 +1,10 @@
 //! What a search found, and everything that keeping it would change.
 
 use super::judging::{Judge, is_met};
-use super::start::{Start, value_in_play};
+use super::start::Start;
 use super::{Figures, Metric, ReactionValue};
 use crate::Document;
-use crate::paint::values_mut;
+use crate::profiles::{always_on, set_in_play, value_in_play};
 use serde::{Serialize, Serializer};
 use tonus_core::authoring::{Channel, Solver, TuningFile};
 
@@ -124,7 +124,7 @@ impl Outcome {
         }
         for Change { place, after, .. } in &self.changes {
             match place {
-                Place::Body { bone, channel } => values_mut(tuning, name).set(bone, *channel, *after),
+                Place::Body { bone, channel } => set_in_play(tuning, name, bone, *channel, *after),
                 Place::Reaction { reaction, value } => {
                     if let Some(reaction) = tuning.reactions.get_mut(reaction) {
                         *value.of(reaction) = *after;
@@ -184,6 +184,14 @@ fn notes(original: &TuningFile, start: &Start, tuning: &TuningFile) -> Vec<Strin
             ));
         }
     }
+    let is_changed = |name: &&str| {
+        Some(*name) != start.profile.as_deref() && original.profiles.get(*name) != tuning.profiles.get(*name)
+    };
+    notes.extend(
+        always_on(tuning)
+            .filter(is_changed)
+            .map(|name| format!("Profile \"{name}\" changes, and it is on under every other.")),
+    );
     let changed =
         tuning.reactions.iter().filter(|(name, later)| original.reactions.get(*name) != Some(later));
     notes.extend(changed.map(|(name, _)| format!("Reaction \"{name}\" changes, in every profile.")));

@@ -3,6 +3,7 @@
 use super::{Locks, Scope};
 use crate::anatomy::mirror_bodies;
 use crate::error::invalid;
+use crate::profiles::{always_on, last_word};
 use crate::take::{Shot, TakeRequest};
 use crate::{Document, Error};
 use std::collections::BTreeSet;
@@ -19,6 +20,8 @@ pub(super) struct Start {
     /// In order, with their opposites.
     pub bodies: Vec<usize>,
     pub opposites: Vec<usize>,
+    /// Whether the bodies were asked for by name.
+    are_bodies_named: bool,
     /// The project's, the scope's and the assignments'.
     pub locks: Locks,
 }
@@ -46,9 +49,12 @@ impl Start {
         }
         if let Some(name) = &profile {
             let made = standing_in(&tuning, source.as_deref(), name);
-            // The assignments were for this take only, so the source keeps none of them.
+            // The assignments were for this take only, so the source keeps none of them. A chain has no other place.
             if source.is_some() {
+                let chains = always_on(&tuning).filter_map(|name| tuning.profiles.get_key_value(name));
+                let chains: Vec<_> = chains.map(|(name, chain)| (name.clone(), chain.clone())).collect();
                 tuning = document.project.tuning.clone();
+                tuning.profiles.extend(chains);
             }
             tuning.profiles.insert(name.clone(), made);
         }
@@ -73,7 +79,26 @@ impl Start {
         if bodies.is_empty() {
             return Err(invalid("auto-tuning", "the ragdoll has none of these bodies. Choose others").into());
         }
-        Ok(Self { tuning, profile, source, shots, bodies, opposites, locks })
+        Ok(Self {
+            tuning,
+            profile,
+            source,
+            shots,
+            bodies,
+            opposites,
+            are_bodies_named: !chosen.is_empty(),
+            locks,
+        })
+    }
+
+    /// Whether a search can change a body's value. A chain's profile plays under every other, so it changes only for
+    /// bodies that were asked for, and a value that follows a curve never does.
+    pub fn reaches(&self, body: usize, channel: Channel) -> bool {
+        let bone = &self.tuning.ragdoll.bodies[body].bone;
+        let owner = last_word(&self.tuning, self.profile.as_deref(), bone, channel);
+        let mut curves =
+            owner.iter().filter_map(|name| self.tuning.profiles.get(name)).flat_map(|it| &it.curves);
+        (self.are_bodies_named || owner == self.profile) && !curves.any(|curve| curve.drives(bone, channel))
     }
 
     /// A lock holds the other side too, so that the two stay alike.
@@ -84,14 +109,7 @@ impl Start {
     }
 }
 
-/// A body's value while `profile` plays: the default profile stays on, unless one of its own priority displaces it.
-pub(super) fn value_in_play(tuning: &TuningFile, profile: Option<&str>, bone: &str, channel: Channel) -> f32 {
-    let layers = layers(tuning, profile);
-    let set = layers.iter().rev().find_map(|layer| layer.values.get(bone, channel));
-    set.unwrap_or_else(|| tuning.value(None, bone, channel))
-}
-
-/// The profiles that are on while `profile` plays, lowest first.
+/// `profile` and the default, unless that is displaced, lowest first.
 fn layers<'a>(tuning: &'a TuningFile, profile: Option<&str>) -> Vec<&'a Profile> {
     let names = [profile, tuning.default_profile.as_deref()];
     let mut layers: Vec<&Profile> = names.into_iter().filter_map(|name| tuning.profiles.get(name?)).collect();

@@ -2,8 +2,9 @@
 
 use super::Scope;
 use super::knobs::Knobs;
-use super::start::{Start, value_in_play};
+use super::start::Start;
 use crate::error::invalid;
+use crate::profiles::value_in_play;
 use crate::{Document, Error};
 use tonus_core::authoring::{Channel, TuningFile};
 
@@ -29,7 +30,12 @@ pub fn variations(document: &Document, scope: &Scope, axes: [Axis; 2]) -> Result
     let start = Start::new(document, scope)?;
     let knobs = Knobs::levels(&start, &axes.map(|axis| axis.channel))?;
     let free = axes.map(|axis| -> Vec<usize> {
-        start.bodies.iter().copied().filter(|&body| !start.is_locked(body, axis.channel)).collect()
+        start
+            .bodies
+            .iter()
+            .copied()
+            .filter(|&body| start.reaches(body, axis.channel) && !start.is_locked(body, axis.channel))
+            .collect()
     });
     if let Some((axis, _)) = axes.iter().zip(&free).find(|(_, bodies)| bodies.is_empty()) {
         let reason = "it is locked on all these bodies. Unlock it, or vary another channel";

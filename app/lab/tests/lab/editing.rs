@@ -5,21 +5,9 @@ mod scenarios;
 mod undoing;
 mod values;
 
-use std::sync::LazyLock;
+pub(crate) use crate::rigs::mannequin;
 use tonus_lab::Document;
-use tonus_lab::library::Source;
 use tonus_lab::take::{Frame, Shot, Take, TakeRequest};
-
-pub(crate) fn mannequin() -> Document {
-    static MANNEQUIN: LazyLock<Document> = LazyLock::new(|| {
-        Document::from_sources(
-            Source::generated("mannequin", &tonus_assets::mannequin()).unwrap(),
-            Vec::new(),
-        )
-        .unwrap()
-    });
-    MANNEQUIN.clone()
-}
 
 fn take(document: &Document, scenario: &str, clip: &str, seconds: Option<f64>) -> Take {
     let request = TakeRequest {

@@ -2,7 +2,10 @@
 
 mod anatomy;
 mod editing;
+mod flying;
+mod keyed;
 mod lint;
 mod reimport;
+mod rigs;
 mod sketch;
 mod terrain;

@@ -26,7 +26,9 @@ pub fn show(ui: &mut Ui, state: &mut State) {
                 let bodies = widgets::count(chain.bones.len(), "body", "bodies");
                 let title =
                     format!("Made a chain of {bodies}. Choose the profile \"{}\" to tune it", chain.profile);
-                Ok(Report { title, ..Report::default() })
+                let kept = widgets::count(chain.kept, "edited value", "edited values");
+                let lines = Vec::from_iter((chain.kept > 0).then(|| format!("It keeps {kept}.")));
+                Ok(Report { title, lines, ..Report::default() })
             }));
         }
         response

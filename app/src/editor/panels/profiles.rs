@@ -20,14 +20,17 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         icon: icons::PROFILE,
         rows: tuning.profiles.keys().map(|name| (name.clone(), detail(name))).collect(),
         chosen: &name,
-        new_help: "Makes an empty profile: what it leaves unset falls through.",
+        new_help: "Makes a profile that plays like the one on show until you edit it.",
         least: 1,
         extra: Some("Start the game in this profile"),
     };
     match list.show(ui) {
         None => {}
         Some(Asked::Choose(chosen)) => state.shot.profile = chosen,
-        Some(Asked::New) => add(state, "New profile", "profile", Profile::default()),
+        Some(Asked::New) => {
+            let same = profiles::like(tuning, state.profile());
+            add(state, "New profile", "profile", same);
+        }
         Some(Asked::Duplicate) => {
             let copy = tuning.profiles.get(&name).cloned().unwrap_or_default();
             add(state, "Duplicate profile", &name, copy);

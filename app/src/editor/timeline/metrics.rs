@@ -24,6 +24,8 @@ fn figures(analysis: &Analysis) -> Vec<(&'static str, String, String)> {
     let centimetres = |metres: f32| format!("{:.1} cm", metres * 100.0);
     let worst = format!("{} strays most, by {:.1}°", metrics.worst_bone, metrics.worst_bone_deg);
     let tracking = format!("How far the bodies turn from the keyframes, on average; {worst}.");
+    let furthest =
+        format!("The furthest that any body gets from its keyframes: here, {}.", metrics.stray_bone);
     let of_hit = analysis.recoil.into_iter().flat_map(|recoil| {
         [
             (
@@ -45,6 +47,7 @@ fn figures(analysis: &Analysis) -> Vec<(&'static str, String, String)> {
     });
     let of_take = [
         ("Tracking", format!("{:.1}°", metrics.tracking_deg), tracking.as_str()),
+        ("Furthest off", centimetres(metrics.stray_m), furthest.as_str()),
         (
             "Foot slide",
             metrics.following_slide_m.map_or("–".to_owned(), centimetres),

@@ -7,7 +7,7 @@ use crate::take::keys::Passage;
 use glam::{Quat, Vec3};
 use tonus_core::authoring::{Binding, Rigid, Shape, collider_for, world_from_bones};
 
-/// Metres within which a thing stands on the floor, and a release is at its height.
+/// Metres within which a release is at its height.
 const TOLERANCE: f32 = 0.002;
 /// Metres at size 1 by which a character is raised at a time to get out of a rock, and how often.
 const NUDGE: f32 = 0.1;
@@ -37,7 +37,7 @@ impl Site {
 
     /// Raises a static by the ground at a point. An upright one that stood on the floor grows down to meet a slope.
     pub(in crate::take) fn seat(&self, block: &mut Static, point: [f32; 3]) {
-        let stands = block.turn[1..] == [0.0; 2] && block.center[1] - block.half[1] < TOLERANCE;
+        let stands = block.stands_on_floor();
         block.center[1] += self.height(point.into());
         let shape =
             Shape::Box { center: block.center, rotation: block.frame().rotation.into(), half: block.half };

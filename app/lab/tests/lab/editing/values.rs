@@ -10,18 +10,48 @@ const NATURAL: Option<&str> = Some("natural");
 
 #[test]
 fn each_slider_reads_back_where_it_was_put_and_moves_no_other() {
-    let mut tuning = mannequin().project.tuning;
-    for (slider, body) in Slider::ALL.into_iter().flat_map(|slider| [(slider, 0), (slider, 5)]) {
-        for position in [0.0, 0.2, 0.5, 0.85, 1.0] {
+    let (mut tuning, all) = (mannequin().project.tuning, mannequin().project.group("all").unwrap());
+    for (slider, bodies) in Slider::ALL.into_iter().flat_map(|it| [(it, &[0][..]), (it, &[5]), (it, &all)]) {
+        // The last tenth of their differences keeps many bodies from the very ends.
+        let ends = if bodies.len() == 1 { [0.0, 1.0] } else { [0.15, 0.7] };
+        for position in [ends[0], 0.2, 0.5, ends[1], 0.6] {
             let expected = Slider::ALL
-                .map(|it| if it == slider { position } else { it.position(&tuning, NATURAL, body) });
-            slider.set(&mut tuning, NATURAL, &[body], position);
+                .map(|it| if it == slider { position } else { it.position(&tuning, NATURAL, bodies) });
+            slider.set(&mut tuning, NATURAL, bodies, position);
             for (it, expected) in Slider::ALL.into_iter().zip(expected) {
+                let found = it.position(&tuning, NATURAL, bodies);
                 assert!(
-                    (it.position(&tuning, NATURAL, body) - expected).abs() < 0.005,
-                    "{slider:?} {it:?} {position}"
+                    (found - expected).abs() < 0.005,
+                    "{slider:?} {it:?} {bodies:?}: {found}, not {expected}"
                 );
             }
+        }
+    }
+}
+
+#[test]
+fn no_slider_flattens_what_was_painted_even_at_its_ends() {
+    let document = mannequin();
+    let all = document.project.group("all").unwrap();
+    for (slider, channel) in Slider::ALL.into_iter().zip([Muscle, Assist, Damping]) {
+        let mut tuning = document.project.tuning.clone();
+        let values = &mut tuning.profiles.get_mut("natural").unwrap().values;
+        [("leftHand", 0.3), ("head", 0.6), ("chest", 0.9)]
+            .into_iter()
+            .for_each(|(bone, it)| values.set(bone, channel, it));
+        values.set("rightHand", Muscle, 0.0);
+        let (before, position) = (tuning.clone(), slider.position(&tuning, NATURAL, &all));
+        slider.set(&mut tuning, NATURAL, &all, position);
+        assert_eq!(tuning, before, "{slider:?}");
+        for position in [1.0, 0.0] {
+            slider.set(&mut tuning, NATURAL, &all, position);
+            let [hand, head, chest] =
+                ["leftHand", "head", "chest"].map(|bone| tuning.value(NATURAL, bone, channel));
+            assert!(
+                hand < head && head < chest && head != 0.6,
+                "{slider:?} at {position}: {hand}, {head}, {chest}"
+            );
+            assert_eq!(tuning.value(NATURAL, "rightHand", Muscle), 0.0);
         }
     }
 }

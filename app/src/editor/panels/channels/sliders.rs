@@ -2,6 +2,8 @@
 
 use crate::editor::{State, theme};
 use eframe::egui::{Align2, CursorIcon, Key, Rect, Sense, Ui, WidgetInfo, lerp, pos2, remap_clamp, vec2};
+use tonus_core::authoring::Values;
+use tonus_lab::paint::values_mut;
 use tonus_lab::sliders::Slider;
 
 /// Points: the room for the word at each end, and the knob's radius.
@@ -13,9 +15,9 @@ const KEY_STEP: f32 = 0.05;
 pub fn show(ui: &mut Ui, state: &mut State, slider: Slider, bodies: &[usize]) {
     let profile = state.profile().map(str::to_owned);
     let positions =
-        || bodies.iter().map(|&body| slider.position(state.project.tuning(), profile.as_deref(), body));
+        || bodies.iter().map(|&body| slider.position(state.project.tuning(), profile.as_deref(), &[body]));
     let (least, most) = (positions().fold(1.0, f32::min), positions().fold(0.0, f32::max));
-    let mean = positions().sum::<f32>() / bodies.len() as f32;
+    let mean = slider.position(state.project.tuning(), profile.as_deref(), bodies);
     let [left, right] = slider.ends();
     let name = format!("{left} to {}", right.to_lowercase());
 
@@ -41,13 +43,20 @@ pub fn show(ui: &mut Ui, state: &mut State, slider: Slider, bodies: &[usize]) {
     let presses = |key| ui.input(|input| input.num_presses(key)) as f32;
     let steps = if response.has_focus() { presses(Key::Plus) - presses(Key::Minus) } else { 0.0 };
     let pointed = response.interact_pointer_pos().map(|pointer| remap_clamp(pointer.x, track, 0.0..=1.0));
+    // A drag starts afresh from the values at its start on every frame, so that going back undoes it exactly.
+    let mut start: Option<Values> = ui.data_mut(|data| data.remove_temp(response.id)).flatten();
     if let Some(position) = pointed.or((steps != 0.0).then_some(mean + steps * KEY_STEP)) {
         state.edit(&format!("Slide {}", name.to_lowercase()), |project| {
+            let values = values_mut(&mut project.tuning, profile.as_deref());
+            *values = start.get_or_insert_with(|| values.clone()).clone();
             slider.set(&mut project.tuning, profile.as_deref(), bodies, position);
         });
     }
+    if response.is_pointer_button_down_on() {
+        ui.data_mut(|data| data.insert_temp(response.id, start));
+    }
     let mixed = if most - least > 0.01 {
-        "\n\nThe bodies differ, over the blue stretch. Moving it makes them alike."
+        "\n\nThe bodies differ, over the blue stretch. They keep their differences as it moves."
     } else {
         ""
     };
