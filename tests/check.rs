@@ -5,7 +5,7 @@ use serde_json::Value;
 use std::path::Path;
 use tonus_core::authoring::Channel;
 use tonus_lab::library::Source;
-use tonus_lab::lint::{self, Plan, Progress, Severity};
+use tonus_lab::lint::{self, Plan, Progress};
 use tonus_lab::{Document, Project};
 
 const HOSTILE: &str = "<script>alert('x')</script>\"&\u{1}]]>";
@@ -31,15 +31,14 @@ fn errors(folder: &Path, line: &str) -> Value {
     serde_json::from_slice::<Value>(&output.stdout).unwrap()["findings"].take()
 }
 
-fn assert_no_errors(name: &str, document: &Document, plan: &Plan) {
+fn findings(name: &str, document: &Document, plan: &Plan) -> Vec<String> {
     let found = lint::diagnose(document, plan, &Progress::default()).unwrap();
-    let errors: Vec<_> = found.findings.iter().filter(|it| it.severity == Severity::Error).collect();
-    assert!(errors.is_empty(), "{name}: {errors:?}");
+    found.findings.iter().map(|it| format!("{name}, {}: {}", it.place(), it.message)).collect()
 }
 
 #[test]
-fn no_sample_has_an_error() {
-    let mut seen = Vec::new();
+fn no_sample_has_a_finding() {
+    let (mut seen, mut found) = (Vec::new(), Vec::new());
     for sample in tonus::samples::ALL {
         let document = sample.document().unwrap();
         let (project, mut plan) = (&document.project, Plan::whole(&document));
@@ -56,14 +55,15 @@ fn no_sample_has_an_error() {
             plan.has_setup = false;
         }
         seen.push(character);
-        assert_no_errors(sample.name, &document, &plan);
+        found.extend(findings(sample.name, &document, &plan));
     }
+    assert!(found.is_empty(), "{}", found.join("\n"));
 }
 
 #[test]
 #[cfg_attr(not(real_rigs), ignore = "needs TONUS_RIGS")]
-fn no_fresh_project_of_a_real_biped_has_an_error() {
-    let bipeds = [
+fn no_fresh_project_of_a_real_character_has_a_finding() {
+    let characters = [
         UAL,
         "gltf/kaykit_knight.glb",
         "gltf/robot_expressive.glb",
@@ -74,11 +74,34 @@ fn no_fresh_project_of_a_real_biped_has_an_error() {
         "fbx/maya_kenney_character_7700_binary.fbx",
         "fbx/maya_human_ik_7400_ascii.fbx",
         "bvh/cmu_02_01_walk.bvh",
+        "bvh/cmu_01_01_jump_turn.bvh",
+        "fbx/pab_skeleton.fbx",
+        "fbx/quaternius_horse.fbx",
+        "gltf/fox.glb",
+        "../models/godette_vrm0.vrm",
+        "../models/m2m_snake.glb",
     ];
-    for name in bipeds {
+    let check = |name| {
         let document = Document::open(&real_rig(name)).unwrap();
-        assert_no_errors(name, &document, &Plan::whole(&document));
-    }
+        findings(name, &document, &Plan::whole(&document))
+    };
+    let found = characters.map(check).concat();
+    assert!(found.is_empty(), "{}", found.join("\n"));
+}
+
+#[test]
+fn a_dismissed_finding_is_neither_reported_nor_fixed_until_it_is_restored() {
+    let folder = folder_with(|project| paint(project, "neck", Channel::Muscle, 55.0));
+    let (folder, file) = (folder.path(), folder.path().join("m.tonus"));
+    let counts = |flags: &str| {
+        let found = json(folder, &format!("check m.tonus --clip run --json{flags}"));
+        ["findings", "dismissed"].map(|list| found[list].as_array().unwrap().len())
+    };
+    assert!(refusal(folder, "check m.tonus --clip run --dismiss fast-muscle:head").contains("no finding"));
+    assert!(refusal(folder, "check m.tonus --dismiss wobble").contains("fast-muscle"));
+    assert_eq!([counts(" --dismiss fast-muscle:neck"), counts(""), counts(" --fix")], [[0, 1]; 3]);
+    assert_eq!(Project::read(&file).unwrap().tuning.solver.substeps, 4);
+    assert_eq!([counts(" --restore fast-muscle"), counts("")], [[1, 0]; 2]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use super::bench::Bench;
 use eframe::egui::Key;
+use egui_kittest::kittest::Queryable;
 use tonus_core::authoring::Channel;
 use tonus_lab::Document;
 use tonus_lab::library::Source;
@@ -24,7 +25,7 @@ fn faulty() -> Bench {
 fn a_finding_leads_to_its_frame_and_a_fix_is_one_undo_step() {
     let mut bench = faulty();
     bench.click("Problems");
-    bench.click("Clip past a limit");
+    bench.click("Limit too narrow");
     assert_eq!(bench.state().take().unwrap().shot.motion.name(), "run");
     assert!(bench.shows(&format!("leftLowerLeg, floor · run · natural at {:.2} s", bench.state().time())));
     bench.click("Raise the substeps to 8");
@@ -34,6 +35,20 @@ fn a_finding_leads_to_its_frame_and_a_fix_is_one_undo_step() {
     // It panics if the editor keeps asking for frames.
     bench.harness.run_steps(120);
     bench.harness.run();
+}
+
+#[test]
+fn a_finding_is_dismissed_and_restored() {
+    let mut bench = faulty();
+    bench.click("Problems");
+    let count = |bench: &Bench| bench.state().document().project.dismissed.len();
+    bench.harness.get_all_by_label("Dismiss").next().unwrap().click();
+    bench.settle();
+    assert!(
+        count(&bench) == 1 && bench.shows("and 1 dismissed") && bench.shows("Limit too narrow, leftLowerLeg")
+    );
+    bench.click("Restore");
+    assert!(count(&bench) == 0 && !bench.shows("dismissed"));
 }
 
 #[test]

@@ -114,6 +114,7 @@ impl Document {
             scenarios,
             groups,
             locks,
+            dismissed: Vec::new(),
             tuning,
             fitted,
         };

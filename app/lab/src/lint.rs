@@ -5,6 +5,8 @@
 
 mod approval;
 mod case;
+mod casting;
+mod dismissal;
 mod expectation;
 mod finding;
 mod fix;
@@ -16,11 +18,13 @@ mod repair;
 mod rule;
 mod setup;
 mod signals;
+mod straying;
 mod survey;
 mod watch;
 
 pub use approval::{Approved, approve, own_scenario};
 pub use case::{Case, Plan, Shard};
+pub use dismissal::{Dismissal, Which};
 pub use expectation::{Bound, Expectation, METRICS};
 pub use finding::{Finding, Severity};
 pub use fix::Fix;
@@ -42,6 +46,8 @@ use survey::Survey;
 pub struct Diagnosis {
     /// Errors first; then by rule and bone, the worst of each first.
     pub findings: Vec<Finding>,
+    /// Those that the project has dismissed, which count for nothing.
+    pub dismissed: Vec<Finding>,
     pub has_setup: bool,
     /// In the plan's order.
     pub outcomes: Vec<Outcome>,
@@ -70,7 +76,12 @@ impl Diagnosis {
             [errors, warnings] => format!("{} and {}", count(errors, "error"), count(warnings, "warning")),
         };
         let setup = if self.has_setup { "the set-up and " } else { "" };
-        format!("{found} in {setup}{}", count(self.outcomes.len(), "take"))
+        let dismissed = if self.dismissed.is_empty() {
+            String::new()
+        } else {
+            format!(", and {} dismissed", self.dismissed.len())
+        };
+        format!("{found} in {setup}{}{dismissed}", count(self.outcomes.len(), "take"))
     }
 }
 
@@ -88,7 +99,8 @@ fn conclude(
     survey: Survey,
     progress: &Progress,
 ) -> Result<Diagnosis, Cancelled> {
-    let mut findings = survey.findings(plan);
+    let (dismissed, mut findings): (Vec<_>, Vec<_>) =
+        survey.findings(plan).into_iter().partition(|it| document.project.has_dismissed(it));
     fix::offer(document, reference, &survey, &mut findings, progress)?;
-    Ok(Diagnosis { findings, has_setup: plan.has_setup, outcomes: survey.outcomes })
+    Ok(Diagnosis { findings, dismissed, has_setup: plan.has_setup, outcomes: survey.outcomes })
 }

@@ -55,6 +55,9 @@ pub struct Project {
     /// What auto-tuning leaves alone.
     #[serde(default, skip_serializing_if = "crate::tune::Locks::is_empty")]
     pub locks: crate::tune::Locks,
+    /// The findings that `tonus check` no longer reports.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dismissed: Vec<crate::lint::Dismissal>,
     pub tuning: TuningFile,
     /// What the ragdoll was fitted to, so that a new export of the rig keeps the tuning.
     #[serde(default, skip_serializing_if = "FitRecord::is_empty")]

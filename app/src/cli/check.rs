@@ -11,7 +11,7 @@ use super::{Failure, Force, Reading, Verdict, print, print_json, tell};
 use serde_json::{Map, Value, json};
 use std::path::PathBuf;
 use tonus_lab::lint::{
-    self, Case, Diagnosis, Expectation, Finding, Outcome, Plan, Progress, Severity, Shard,
+    self, Case, Diagnosis, Expectation, Finding, Outcome, Plan, Progress, Severity, Shard, Which,
 };
 use tonus_lab::output::Outputs;
 use tonus_lab::{Document, Project};
@@ -38,8 +38,14 @@ pub struct CheckArgs {
     /// Save a bound on the take, like 'penetration_m<=0.01' or 'peak_deg>=10'
     #[arg(long, value_name = "METRIC<=VALUE")]
     expect: Vec<Expectation>,
+    /// Stop reporting what this rule finds now, on one bone or on all, and save
+    #[arg(long, value_name = "RULE[:BONE]", conflicts_with = "fix")]
+    dismiss: Vec<Which>,
+    /// Report dismissed findings again, and save
+    #[arg(long, value_name = "RULE[:BONE]")]
+    restore: Vec<Which>,
     /// Check only the Ith of N parts, so that N machines can share the work
-    #[arg(long, value_name = "I/N", conflicts_with_all = ["fix", "approve", "expect"])]
+    #[arg(long, value_name = "I/N", conflicts_with_all = ["fix", "approve", "expect", "dismiss", "restore"])]
     shard: Option<Shard>,
     /// Write a report with plots and filmstrips, in one file
     #[arg(long, value_name = "R.html")]
@@ -58,7 +64,8 @@ pub struct CheckArgs {
 
 pub fn run(args: &CheckArgs) -> Result<Verdict, Failure> {
     let (file, progress) = (&args.project, Progress::default());
-    if (args.fix || args.approve || !args.expect.is_empty()) && !Project::is_project(file) {
+    let has_edits = !(args.expect.is_empty() && args.dismiss.is_empty() && args.restore.is_empty());
+    if (args.fix || args.approve || has_edits) && !Project::is_project(file) {
         return Err(Failure(format!(
             "{}: it is not a project, so nothing can be saved in it. Make one with `tonus new`",
             file.display()
@@ -70,13 +77,26 @@ pub fn run(args: &CheckArgs) -> Result<Verdict, Failure> {
     reports.plan(junit.chain(args.html.iter().map(|output| (output, &html::REPORT))))?;
     let plan =
         args.prepare(&mut document).map_err(|error| Failure(format!("{}: {error}", file.display())))?;
-    let (fixed, diagnosis) = if args.fix {
+    let (fixed, mut diagnosis) = if args.fix {
         let repair = lint::repair(&document, &plan, &progress)?;
         document = repair.document;
         (repair.fixed, repair.diagnosis)
     } else {
         (Vec::new(), lint::diagnose(&document, &plan, &progress)?)
     };
+    for which in &args.dismiss {
+        let findings = diagnosis.findings.iter().chain(&diagnosis.dismissed);
+        let found: Vec<&Finding> = findings.filter(|it| which.is(it.rule, &it.bone)).collect();
+        if found.is_empty() {
+            let remedy = "Check without --dismiss to see the rules and bones that there are";
+            return Err(Failure(format!(
+                "{}: there is no finding \"{which}\" to dismiss. {remedy}",
+                file.display()
+            )));
+        }
+        found.into_iter().for_each(|finding| document.project.dismiss(finding));
+    }
+    diagnosis.set_aside(&document.project);
     let name = file.file_stem().unwrap_or_default().to_string_lossy();
     let junit = args.junit.iter().map(|output| (output, junit::report(&name, &diagnosis)));
     for (output, text) in
@@ -99,12 +119,14 @@ pub fn run(args: &CheckArgs) -> Result<Verdict, Failure> {
             fixed: &'a [Finding],
             setup: bool,
             takes: Vec<Value>,
+            dismissed: &'a [Finding],
         }
         print_json(&Report {
             findings: &diagnosis.findings,
             fixed: &fixed,
             setup: diagnosis.has_setup,
             takes,
+            dismissed: &diagnosis.dismissed,
         })?;
     } else {
         print_findings(&fixed, &diagnosis)?;
@@ -115,6 +137,7 @@ pub fn run(args: &CheckArgs) -> Result<Verdict, Failure> {
 impl CheckArgs {
     /// Puts the approvals and expectations that are asked for into the document, and says what to check.
     fn prepare(&self, document: &mut Document) -> Result<Plan, tonus_lab::Error> {
+        document.project.dismissed.retain(|it| !self.restore.iter().any(|which| which.is(it.rule, &it.bone)));
         let own_case = |document: &Document, name: &str| Case::new(document, Some(name), None, None);
         let is_one = self.scenario.is_some() || self.clip.is_some() || self.profile.is_some();
         let mut case =

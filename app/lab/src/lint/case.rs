@@ -2,20 +2,25 @@
 
 use super::reference::stock_tuning;
 use crate::error::invalid;
+use crate::profiles::value_in_play;
 use crate::take::{Shot, TakeRequest};
 use crate::{Document, Error};
 use serde::Serialize;
 use std::str::FromStr;
+use tonus_core::authoring::{Channel, world_from_bones};
 
 /// The scenario in which every clip is played.
 pub(super) const EVERY_CLIP: &str = "floor";
-/// The stock scenarios in which the first clip is tried, and the profile if it is not the default.
+/// The one in which the hips are carried through a wall.
+const RAMMING: &str = "thin-wall";
+const TURNING: &str = "turn";
+/// The stock scenarios in which the opening clip is tried, and the profile if it is not the default.
 const TRIALS: [(&str, Option<&str>); 7] = [
     ("wall", None),
-    ("thin-wall", None),
+    (RAMMING, None),
     ("hit", None),
     ("start-stop", None),
-    ("turn", None),
+    (TURNING, None),
     ("drop", Some("limp")),
     ("shove", Some("limp")),
 ];
@@ -90,7 +95,12 @@ impl Plan {
             reactions.all(|name| project.tuning.reactions.contains_key(name))
                 && case.profile.as_ref().is_none_or(|name| project.tuning.profiles.contains_key(name))
         };
-        let trials = TRIALS.into_iter().filter(|(name, _)| !project.owns_scenario(name));
+        // Animated hips go through any wall, as they are meant to.
+        let hips = project.tuning.ragdoll.bodies.first().map_or("", |body| &body.bone);
+        let is_keyed = value_in_play(&project.tuning, None, hips, Channel::Mode) == 0.0;
+        // Turning the root would whip a clip that has travelled away from it round a wide arc.
+        let is_fair = |name: &str| !(is_keyed && name == RAMMING || name == TURNING && travels(document));
+        let trials = TRIALS.into_iter().filter(|&(name, _)| !project.owns_scenario(name) && is_fair(name));
         let trials = trials.map(|(name, profile)| case(name, None, profile)).filter(is_possible);
         let stock = stock_tuning(project);
         // One that lies over another means nothing alone, and one that a scenario names is played there.
@@ -119,6 +129,17 @@ impl Plan {
         let dealt = (1..).zip(self.cases).filter(|(place, _)| place % count == index - 1);
         Self { has_setup: self.has_setup && index == 1, cases: dealt.map(|(_, case)| case).collect() }
     }
+}
+
+/// Whether the opening clip has taken the hips further than half the character's height from its root after a second.
+fn travels(Document { project, library }: &Document) -> bool {
+    let (skeleton, ragdoll) = (&library.rig.skeleton, &project.tuning.ragdoll);
+    let hips = ragdoll.bodies.first().and_then(|body| skeleton.find(&body.bone));
+    library.opening_motion().zip(hips).is_some_and(|(motion, hips)| {
+        let mut pose = skeleton.rest_pose().to_vec();
+        let root = motion.sample(1.0, &mut pose);
+        world_from_bones(skeleton, &pose, &root)[hips].translation.with_y(0.0).length() > ragdoll.height / 2.0
+    })
 }
 
 /// `I/N`: the Ith of N parts, from 1.

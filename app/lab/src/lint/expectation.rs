@@ -10,9 +10,11 @@ use std::str::FromStr;
 use tonus_core::Error;
 
 /// What can be bounded, under the names that `tonus simulate` prints.
-pub const METRICS: [&str; 10] = [
+pub const METRICS: [&str; 12] = [
     "tracking_deg",
     "worst_bone_deg",
+    "tracking_m",
+    "stray_m",
     "penetration_m",
     "stretch_m",
     "stretch_share",

@@ -1,5 +1,6 @@
 //! Tries each finding's remedies in simulation, and keeps the best.
 
+use super::casting::Casting;
 use super::finding::Reading;
 use super::ownership::{bares_mesh, overrules};
 use super::reference::Reference;
@@ -92,7 +93,7 @@ pub(super) fn offer(
     findings: &mut [Finding],
     progress: &Progress,
 ) -> Result<(), Cancelled> {
-    let bench = Bench { document, reference, survey, progress };
+    let bench = Bench { document, casting: Casting::new(document), reference, survey, progress };
     progress.expect_more(findings.len());
     findings.par_chunk_by_mut(Finding::is_like).try_for_each(|group| {
         let Some((worst, rest)) = group.split_first_mut() else { return Ok(()) };
@@ -108,8 +109,16 @@ pub(super) fn offer(
     })
 }
 
+/// What a remedy is applied to, and judged against.
+struct Untouched {
+    document: Document,
+    setup: Vec<Reading>,
+    outcome: Outcome,
+}
+
 struct Bench<'a> {
     document: &'a Document,
+    casting: Casting<'a>,
     reference: &'a Reference,
     survey: &'a Survey,
     progress: &'a Progress,
@@ -118,14 +127,10 @@ struct Bench<'a> {
 impl Bench<'_> {
     fn best(&self, finding: &Finding, remedies: &[Remedy]) -> Result<Option<Fix>, Cancelled> {
         let rank = |fix: &Fix| (fix.clears, fix.worsens.is_empty(), !fix.changes_your_value);
-        let (mut best, mut untouched): (Option<Fix>, Option<Outcome>) = (None, None);
-        for remedy in remedies {
-            let before = match untouched.take() {
-                Some(before) => before,
-                None => self.untouched(finding)?,
-            };
-            let fix = self.trial(finding, remedy, &before)?;
-            untouched = Some(before);
+        let mut best: Option<Fix> = None;
+        let before = (!remedies.is_empty()).then(|| self.untouched(finding)).transpose()?;
+        for (remedy, before) in remedies.iter().zip(before.iter().cycle()) {
+            let fix = self.trial(finding, remedy, before)?;
             if fix.as_ref().map(rank) > best.as_ref().map(rank) {
                 best = fix;
             }
@@ -144,10 +149,12 @@ impl Bench<'_> {
 
     /// The two takes are stepped in turn and the median is taken, so that other work on the machine cancels out.
     fn cost_us(&self, finding: &Finding, remedy: &Remedy) -> Result<f32, Error> {
-        let (case, mut edited) = (self.case(finding), self.document.clone());
+        let case = self.case(finding);
+        let document = self.casting.of(&case);
+        let mut edited = document.clone();
         remedy.apply(&mut edited.project);
         let start = |document| Simulation::new(case.shot(document)?.without_cloth());
-        let (mut before, mut after) = (start(self.document)?, start(&edited)?);
+        let (mut before, mut after) = (start(&document)?, start(&edited)?);
         let timed = |simulation: &mut Simulation| {
             let started = Instant::now();
             simulation.advance().ok()?.then(|| started.elapsed().as_secs_f32() * 1e6)
@@ -158,19 +165,31 @@ impl Bench<'_> {
         Ok(added.get(added.len() / 2).map_or(0.0, |median| median.round() + 0.0))
     }
 
-    fn untouched(&self, finding: &Finding) -> Result<Outcome, Cancelled> {
+    /// A fault of a take is tried on what that take plays, and one of the set-up on the whole project.
+    fn untouched(&self, finding: &Finding) -> Result<Untouched, Cancelled> {
         let case = self.case(finding);
         let known = self.survey.outcomes.iter().find(|outcome| outcome.case == case).cloned();
-        known.map_or_else(|| Outcome::of(self.document, self.reference, &case, self.progress), Ok)
+        let cast = self.casting.of(&case);
+        let outcome = known.map_or_else(|| Outcome::of(&cast, self.reference, &case, self.progress), Ok)?;
+        Ok(if finding.rule.is_of_setup() {
+            Untouched { document: self.document.clone(), setup: self.survey.setup.clone(), outcome }
+        } else {
+            Untouched { setup: setup::read(&cast, self.reference), document: cast, outcome }
+        })
     }
 
-    fn trial(&self, finding: &Finding, remedy: &Remedy, before: &Outcome) -> Result<Option<Fix>, Cancelled> {
-        let (project, mut edited) = (&self.document.project, self.document.clone());
+    fn trial(
+        &self,
+        finding: &Finding,
+        remedy: &Remedy,
+        before: &Untouched,
+    ) -> Result<Option<Fix>, Cancelled> {
+        let (project, mut edited) = (&before.document.project, before.document.clone());
         remedy.apply(&mut edited.project);
         if edited.project == *project || bares_mesh(project, &edited.project, self.reference) {
             return Ok(None);
         }
-        let after = [Outcome::of(&edited, self.reference, &before.case, self.progress)?];
+        let after = [Outcome::of(&edited, self.reference, &before.outcome.case, self.progress)?];
         let [Outcome { readings, .. }] = &after;
         let setup = setup::read(&edited, self.reference);
         let reading = setup.iter().chain(readings).find(|it| it.is_of(finding.rule, &finding.bone));
@@ -194,7 +213,7 @@ impl Bench<'_> {
             cost_us: 0.0,
             clears,
             changes_your_value: overrules(project, &edited.project, self.reference),
-            worsens: harms((&self.survey.setup, std::slice::from_ref(before)), (&setup, &after)),
+            worsens: harms((&before.setup, std::slice::from_ref(&before.outcome)), (&setup, &after)),
             remedy: remedy.clone(),
         }))
     }

@@ -5,7 +5,7 @@ use super::ownership::is_users;
 use super::reference::Reference;
 use crate::paint::values_mut;
 use crate::scenario::Action;
-use crate::take::{Take, body_words};
+use crate::take::{Frame, Take, body_words};
 use crate::{Project, bodies, profiles};
 use std::sync::Arc;
 use tonus_core::authoring::Channel::{self, *};
@@ -130,6 +130,7 @@ impl Site<'_> {
             Rule::FootSlide => {
                 vec![self.set_on(&feet, "feet", Pin, 20.0), self.set_on(&feet, "feet", Snap, 0.5)]
             }
+            Rule::Flying | Rule::Stray => self.holds(),
             Rule::Corkscrew => vec![self.set(JointFriction, 3.0), self.set(MaxDrift, 90.0)],
             _ => Vec::new(),
         };
@@ -152,6 +153,40 @@ impl Site<'_> {
             };
             Some(format!("the {} {why}, so it follows its keyframes through anything", self.part(body)))
         })
+    }
+
+    /// Whether the ghost's root body or this one is under the ground.
+    pub fn is_keyed_under_the_floor(&self, time: f64) -> bool {
+        let mut frame = Frame::default();
+        self.take.frame(time, &mut frame);
+        let places = [0, self.body].map(|body| frame.detail().ghost_bodies[body].position);
+        places.into_iter().any(|place| place.y < self.take.shot.ground_under(place))
+    }
+
+    /// What keeps a character near its keyframes.
+    fn holds(&self) -> Vec<Remedy> {
+        let name = self.take.shot.scenario.name.clone();
+        let floor = Remedy::new("Let the floor give way", move |project| {
+            project
+                .scenarios
+                .iter_mut()
+                .filter(|it| it.name == name)
+                .for_each(|it| it.floor_gives_way = true);
+        });
+        let as_natural = |what: &str, channels: &[Channel]| {
+            let bones = self.tuning().ragdoll.bodies.iter().map(|body| &body.bone);
+            let slots = bones.flat_map(|bone| channels.iter().map(move |&channel| (bone, channel)));
+            let stock = &self.reference.stock.profiles[profiles::DEFAULT].values;
+            let values =
+                slots.filter_map(|(bone, channel)| Some((bone.clone(), channel, stock.get(bone, channel)?)));
+            Remedy::values(format!("Set {what} as a new project has it"), self.profile(), values.collect())
+        };
+        vec![
+            floor,
+            as_natural("Pin", &[Pin]),
+            as_natural("Max lag", &[MaxLag]),
+            as_natural("Pin, Snap and Max lag", &[Pin, Snap, MaxLag]),
+        ]
     }
 
     fn tuning(&self) -> &TuningFile {

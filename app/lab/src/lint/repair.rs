@@ -31,6 +31,7 @@ pub fn repair(original: &Document, plan: &Plan, progress: &Progress) -> Result<R
     let (mut fixed, mut tried) = (Vec::new(), Vec::new());
     for _ in 0..MOST_ROUNDS {
         let (mut findings, fixed_before) = (part(&survey).findings(plan), fixed.len());
+        findings.retain(|finding| !document.project.has_dismissed(finding));
         fix::offer(&document, &reference, &survey, &mut findings, progress)?;
         for finding in findings {
             let Some(fix) = finding.fix.as_ref().filter(|fix| fix.is_safe() && !tried.contains(&fix.action))
@@ -44,7 +45,7 @@ pub fn repair(original: &Document, plan: &Plan, progress: &Progress) -> Result<R
             if overrules(&original.project, &edited.project, &reference) {
                 continue;
             }
-            let after = Survey::of(&edited, &reference, &proof, progress)?;
+            let after = survey.after_edit([&document, &edited], &reference, &proof, progress)?;
             let helps = figure(&after, &finding).is_none_or(|after| after < before);
             if helps && harms((&survey.setup, &survey.outcomes), (&after.setup, &after.outcomes)).is_empty() {
                 (document, survey) = (edited, after);

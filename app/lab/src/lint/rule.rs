@@ -59,12 +59,14 @@ rules! {
     TinyInertia "tiny-inertia" "Tiny inertia" "inertia short by" Times 2.0, NEVER;
     Overlap "overlap" "Overlap at rest" "overlap" Metres 0.002, NEVER;
     ShapeFit "shape-fit" "Shape off its mesh" "misfit" Times 3.0, NEVER;
-    ClipLimit "clip-limit" "Clip past a limit" "past the limit" Degrees 25.0, NEVER;
+    ClipLimit "clip-limit" "Limit too narrow" "past the limit" Degrees 25.0, NEVER;
     Asymmetry "asymmetry" "Left and right differ" "difference" Percent 30.0, NEVER;
     FastMuscle "fast-muscle" "Muscle too fast" "muscle over the step's best" Times 1.0, NEVER;
     MissingBone "missing-bone" "Values for a lost bone" "places" Count 0.0, NEVER;
     Launch "launch" "Controller launches" "unsafe gains" Count NEVER, 0.0;
     WeakMotor "weak-motor" "Motor too weak" "lag" Degrees 10.0, NEVER;
+    Flying "flying" "Flying" "rise" Metres NEVER, 0.5;
+    Stray "stray" "Far from the keyframes" "distance" Metres 0.4, 0.6;
     Penetration "penetration" "Penetration" "penetration" Metres 0.02, 0.05;
     Tunnelling "tunnelling" "Tunnelling" "beyond the wall" Metres NEVER, 0.0;
     Stretch "stretch" "Stretch" "stretch" Metres 0.06, 0.2;

@@ -10,6 +10,10 @@ use tonus_core::authoring::{Channel, Rigid, collider_for, file, turn_vector};
 const SHAKE_FRAMES: usize = 8;
 /// Frames for which it must go on shaking. A bounce or a follow-through is over sooner.
 const SHAKING_FRAMES: usize = 24;
+/// Frames after a character's last move for which its light bodies may still rattle.
+const SETTLING_FRAMES: usize = 60;
+/// Metres at size 1: a centre of mass that goes less far in that time is at rest.
+const LEAST_MOVE: f32 = 0.04;
 /// Frames over which the energy of a landing may come back as a bounce.
 const BOUNCE_FRAMES: usize = 15;
 /// Frames for which a motor must stay at full strength. A single jolt of the keyframes is over sooner.
@@ -78,6 +82,39 @@ impl<'a> Track<'a> {
 
     pub fn each(&self, body: usize, figure: impl Fn(&Sample) -> f32) -> Vec<f32> {
         self.samples[body].iter().map(figure).collect()
+    }
+
+    /// The centre of mass on every frame.
+    pub fn centers(&self, frame: fn(&Sample) -> Rigid) -> Vec<Vec3> {
+        let bodies = || self.take.binding.bodies.iter().zip(&self.samples);
+        let mass: f32 = bodies().map(|(body, _)| body.mass).sum();
+        let center = |at: usize| {
+            bodies().map(|(body, it)| frame(&it[at]).point(body.center) * body.mass).sum::<Vec3>()
+        };
+        (0..self.frames()).map(|at| center(at) / mass).collect()
+    }
+
+    /// Per body and frame: whether it is being thrown about, so that a rattle is no fault. All of a character is in
+    /// a landing, a tumble or a bout, and what hangs or rides is whenever its host moves.
+    pub fn jolted(&self) -> Vec<Vec<bool>> {
+        let (take, centers, mut frame) = (self.take, self.centers(|it| it.drawn), Frame::default());
+        let (scenario, least) = (&take.shot.scenario, LEAST_MOVE * take.binding.size);
+        let is_bout = scenario.balance.is_some_and(|it| it.bout.is_some());
+        let judge = |(at, time): (usize, f64)| {
+            let around = &centers[at.saturating_sub(SETTLING_FRAMES)..(at + SHAKE_FRAMES).min(centers.len())];
+            let moves = around.iter().any(|center| center.distance(centers[at]) > least);
+            let tumbles = moves && at >= self.undisturbed && {
+                take.frame(time, &mut frame);
+                !take.is_following(time, &frame)
+            };
+            (moves, tumbles || is_bout)
+        };
+        let frames: Vec<(bool, bool)> = take.frame_times().enumerate().map(judge).collect();
+        let of_body = |body: &tonus_core::authoring::BoundBody| {
+            let is_carried = body.passenger || scenario.carrier.is_some();
+            frames.iter().map(|&(moves, tumbles)| tumbles || moves && is_carried).collect()
+        };
+        take.binding.bodies.iter().map(of_body).collect()
     }
 
     pub fn while_undisturbed(&self, mut figures: Vec<f32>) -> Vec<f32> {

@@ -1,5 +1,6 @@
 //! Reads every rule on a project, with no fixes yet.
 
+use super::casting::Casting;
 use super::finding::Reading;
 use super::reference::Reference;
 use super::{Cancelled, Case, Finding, Plan, Progress, Rule, approval, expectation, setup, watch};
@@ -85,12 +86,41 @@ impl Survey {
         plan: &Plan,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
+        Self::reusing(document, reference, plan, progress, |_, _| None)
+    }
+
+    /// The same of an edited document, playing again only the takes that the edit reaches.
+    pub fn after_edit(
+        &self,
+        [original, edited]: [&Document; 2],
+        reference: &Reference,
+        plan: &Plan,
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
+        let original = Casting::new(original);
+        Self::reusing(edited, reference, plan, progress, |index, cast| {
+            (original.of(&plan.cases[index]).project == cast.project).then(|| self.outcomes[index].clone())
+        })
+    }
+
+    fn reusing(
+        document: &Document,
+        reference: &Reference,
+        plan: &Plan,
+        progress: &Progress,
+        known: impl Fn(usize, &Document) -> Option<Outcome> + Sync,
+    ) -> Result<Self, Cancelled> {
         progress.expect_more(plan.cases.len());
-        let watch =
-            |case| Outcome::of(document, reference, case, progress).inspect(|_| progress.finish_one());
+        let casting = Casting::new(document);
+        let watch = |(index, case)| {
+            let cast = casting.of(case);
+            let outcome =
+                known(index, &cast).map_or_else(|| Outcome::of(&cast, reference, case, progress), Ok);
+            outcome.inspect(|_| progress.finish_one())
+        };
         let (setup, outcomes) = rayon::join(
             || setup::read(document, reference),
-            || plan.cases.par_iter().with_max_len(1).map(watch).collect::<Result<_, _>>(),
+            || plan.cases.par_iter().enumerate().with_max_len(1).map(watch).collect::<Result<_, _>>(),
         );
         Ok(Self { setup, outcomes: outcomes? })
     }

@@ -33,14 +33,25 @@ pub(super) fn read(take: &Take, reference: &Reference, outcome: &mut Outcome) {
         (Rule::Tunnelling, tunnelling),
         (Rule::WeakMotor, per_body(&|body| track.strain(body))),
         (Rule::EnergyGain, track.energy_gains()),
+        (Rule::Flying, vec![track.flight()]),
+        (Rule::Stray, per_body(&|body| track.stray(body))),
     ];
     // A crash is meant to be violent. The character need only stay out of the wall.
     if !crashes {
+        // So is a fall. Its knocks rattle light bodies, and only what a player would call a bug counts.
+        let jolted = track.jolted();
+        let beyond_knocks = |rule: Rule, mut signal: Vec<Vec<f32>>| {
+            let [_, error] = rule.limits(take.binding.size);
+            for (figure, &is_jolted) in signal.iter_mut().flatten().zip(jolted.iter().flatten()) {
+                *figure = if is_jolted && *figure <= error { 0.0 } else { *figure };
+            }
+            (rule, signal)
+        };
         signals.extend([
             (Rule::FootSlide, per_body(&|body| track.while_undisturbed(track.each(body, |it| it.slide)))),
-            (Rule::Stretch, per_body(&|body| track.each(body, |it| it.gap))),
-            (Rule::Jitter, per_body(&|body| track.shake(body))),
-            (Rule::Pop, per_body(&|body| track.pop(body))),
+            beyond_knocks(Rule::Stretch, per_body(&|body| track.each(body, |it| it.gap))),
+            beyond_knocks(Rule::Jitter, per_body(&|body| track.shake(body))),
+            beyond_knocks(Rule::Pop, per_body(&|body| track.pop(body))),
             (Rule::Corkscrew, per_body(&|body| track.twist(body))),
         ]);
     }
@@ -127,6 +138,19 @@ fn message(rule: Rule, site: &Site, value: f32, time: f64) -> String {
         Rule::EnergyGain => format!(
             "The limp character gains enough energy to rise {amount}, starting at the {part}: the solver is throwing bodies apart."
         ),
+        Rule::Flying | Rule::Stray => {
+            let cause = if take.lacks_a_hold() {
+                "no body has a Pin, so nothing holds the character up".to_owned()
+            } else if site.is_keyed_under_the_floor(time) {
+                "the clip is keyed below the floor, which lifts it".to_owned()
+            } else {
+                take.explain(time, &[site.body])
+            };
+            match rule {
+                Rule::Flying => format!("The character rises {amount} above its keyframes: {cause}."),
+                _ => format!("The {part} strays {amount} from its keyframes: {cause}."),
+            }
+        }
         Rule::Pop => {
             let switch =
                 take.switches.iter().find(|it| it.time > 0.0 && (it.time - time).abs() < SWITCH_SECONDS);

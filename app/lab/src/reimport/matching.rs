@@ -45,6 +45,7 @@ impl Renames {
     pub fn apply(&self, project: &mut Project) {
         self.rename_keys(&mut project.roles);
         self.rename_keys(&mut project.locks.bodies);
+        project.dismissed.iter_mut().flat_map(|it| &mut it.bone).for_each(|bone| self.rename(bone));
         project.groups.values_mut().flatten().for_each(|bone| self.rename(bone));
         project.scenarios.iter_mut().flat_map(|it| it.bones_mut()).for_each(|bone| self.rename(bone));
         self.rename_keys(&mut project.tuning.base.bodies);

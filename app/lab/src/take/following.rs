@@ -18,7 +18,7 @@ impl Shot {
 
 impl Take {
     /// False while it is limp, let go, thrown far off, getting up or standing by itself.
-    pub(super) fn is_following(&self, time: f64, frame: &Frame) -> bool {
+    pub(crate) fn is_following(&self, time: f64, frame: &Frame) -> bool {
         let (scenario, tuning, detail) = (&self.shot.scenario, file(&self.shot.tuning), frame.detail());
         let (mut down, mut up) = (scenario.release.map(|_| 0.0), None::<[f64; 2]>);
         for cue in scenario.cues.iter().filter(|cue| f64::from(cue.time) <= time) {

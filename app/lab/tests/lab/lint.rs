@@ -346,3 +346,67 @@ fn a_cancelled_check_gives_no_result() {
     progress.cancel();
     assert!(lint::diagnose(&document, &Plan::whole(&document), &progress).is_err());
 }
+
+#[test]
+fn a_profile_that_nothing_holds_up_is_an_error_that_a_pin_fixes() {
+    let finding = found_and_fixed(
+        Rule::Stray,
+        &["head", "leftHand", "rightHand"],
+        ["no-hit", "idle", "empty"],
+        |project| {
+            project.tuning.profiles.insert("empty".into(), Default::default());
+        },
+    );
+    assert!(finding.severity == Severity::Error && finding.message.contains("nothing holds"), "{finding:?}");
+    assert!(check(&healthy(), ["no-hit", "idle", "limp"]).findings.is_empty());
+}
+
+#[test]
+fn a_floor_that_lifts_a_clip_far_above_its_keys_is_an_error_that_giving_way_fixes() {
+    let mut document = crate::rigs::case("under_a.glb");
+    document.project.scenarios.push(Scenario { name: "pool".into(), ..Scenario::default() });
+    let found = check(&document, ["pool", "fly", "natural"]).findings;
+    let summary = Vec::from_iter(found.iter().map(|it| (it.rule, it.severity)));
+    assert_eq!(summary, [(Rule::Flying, Severity::Error), (Rule::Stray, Severity::Error)]);
+    assert!(found[0].message.contains("keyed below the floor"), "{found:?}");
+    found[0].fix.as_ref().unwrap().apply(&mut document.project);
+    assert!(check(&document, ["pool", "fly", "natural"]).findings.is_empty());
+}
+
+#[test]
+fn a_clip_past_a_fitted_limit_is_no_finding_and_repair_widens_nothing() {
+    let document = crate::rigs::mannequin();
+    let repair = lint::repair(&document, &Plan::whole(&document), &Progress::default()).unwrap();
+    assert!(repair.diagnosis.findings.is_empty(), "{:?}", repair.diagnosis.findings);
+    assert_eq!(repair.document.project, document.project);
+}
+
+#[test]
+fn a_take_is_checked_as_it_plays_whatever_other_profiles_and_rules_there_are() {
+    let document = planted(|project| {
+        let tuning = &mut project.tuning;
+        let rule = |clip: &str, profile: &str| tonus_core::authoring::Rule {
+            when: tonus_core::authoring::Trigger::Clip { name: clip.into(), range_s: None },
+            profile: profile.into(),
+            fade_s: 0.1,
+        };
+        tuning.rules.extend([rule("run", "beam"), rule("punch", "slide")]);
+        let cues = vec![
+            Cue { time: 0.5, action: Action::Play { clip: "punch".into(), fade_s: 0.1 } },
+            Cue { time: 0.9, action: Action::Profile { name: "tight".into(), fade_s: 0.1 } },
+        ];
+        project.scenarios.push(Scenario {
+            name: "mixed".into(),
+            clip: Some("run".into()),
+            cues,
+            ..Scenario::default()
+        });
+    });
+    let (mut document, names) = (document, ["mixed", "run", "natural"]);
+    let mixed = case(&document, names);
+    lint::approve(&mut document, &mixed).unwrap();
+    let approved = document.project.scenarios[0].approved.as_mut().unwrap();
+    (approved.tolerance_m, approved.tolerance_deg) = (0.0002, 0.2);
+    let found = check(&document, names);
+    assert!(found.outcomes[0].figures().any(|(rule, figure)| rule == Rule::Approval && figure < 1.0));
+}

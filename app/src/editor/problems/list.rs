@@ -4,6 +4,7 @@ use super::{is_current, start};
 use crate::editor::widgets::{self, ListRow, icons};
 use crate::editor::{State, theme};
 use eframe::egui::{Button, Label, RichText, ScrollArea, Sense, Ui};
+use std::sync::Arc;
 use tonus_lab::lint::{Finding, Fix, Severity};
 
 pub fn show(ui: &mut Ui, state: &mut State) {
@@ -13,6 +14,7 @@ pub fn show(ui: &mut Ui, state: &mut State) {
             ui.push_id(index, |ui| card(ui, state, index, group));
             ui.separator();
         }
+        dismissed(ui, state);
     });
 }
 
@@ -37,10 +39,38 @@ fn card(ui: &mut Ui, state: &mut State, index: usize, group: &[Finding]) {
     if let Some(fix) = &finding.fix {
         offer(ui, state, fix);
     }
+    let help = "Stops reporting this on this bone, here and in tonus check. A warning that becomes an error comes back.";
+    if ui.add_enabled(is_current(state), Button::new("Dismiss").small()).on_hover_text(help).clicked() {
+        state.edit("Dismiss a finding", |project| project.dismiss(finding));
+        // No take has changed, so the rest of the check still holds.
+        let (revision, project) = (state.project.history().revision(), state.document().project.clone());
+        if let Some((checked, diagnosis)) = &mut state.problems.found {
+            Arc::make_mut(diagnosis).set_aside(&project);
+            (*checked, state.problems.visited) = (revision, None);
+        }
+    }
     if let Some(take) = wanted {
         state.problems.visited = Some((index, take));
         go_to(state, &group[take]);
         ui.ctx().request_repaint();
+    }
+}
+
+/// What the project has dismissed, each with a way back.
+fn dismissed(ui: &mut Ui, state: &mut State) {
+    let dismissed = state.document().project.dismissed.clone();
+    if !dismissed.is_empty() {
+        widgets::heading(ui, "Dismissed", |_| {});
+    }
+    for dismissal in dismissed {
+        ui.horizontal(|ui| {
+            if ui.small_button("Restore").on_hover_text("Reports it again.").clicked() {
+                state.edit("Restore a finding", |project| project.dismissed.retain(|it| *it != dismissal));
+                start(ui.ctx(), state, false);
+            }
+            let bone = dismissal.bone.iter().map(|bone| format!(", {bone}")).collect::<String>();
+            widgets::note(ui, format!("{}{bone}", dismissal.rule.title()));
+        });
     }
 }
 

@@ -136,6 +136,8 @@ impl Setup<'_> {
     pub(super) fn shape_fit(&self, body: usize) -> Option<Reading> {
         let (skin, own) = (self.reference.skin(body)?, self.body(body));
         let kept = (skin.covered_by(&own.shape) + 1.0) / (skin.covered_by(&skin.fitted) + 1.0);
+        // A strand of hair is a thin line through its mesh on purpose.
+        let kept = if self.is_passenger(body) { 1.0 } else { kept };
         let bulk = volume(&own.shape) / volume(&skin.fitted);
         Some(self.reading(Rule::ShapeFit, body, bulk.max(BARE_WEIGHT / kept), || {
             let part = self.part(body);
