@@ -1,8 +1,9 @@
 //! The three plain sliders. Each moves a few channels from where they are, so that bodies keep their differences. It
-//! reads its position back from the first of them, so nothing is stored but the channels.
+//! reads its position back from the first of them, so a project stores nothing but the channels.
 
 use crate::paint::{tidy, values_mut};
 use crate::profiles::value_through;
+use std::collections::VecDeque;
 use tonus_core::authoring::Channel::{self, *};
 use tonus_core::authoring::TuningFile;
 
@@ -15,6 +16,34 @@ const BOUNCIEST: f32 = 0.7;
 const LEAST_SUPPORT: f32 = 0.5;
 /// The share of their differences that bodies keep when a value from 0 to 1 is pushed to an end.
 const LEAST_SPREAD: f32 = 0.1;
+/// A slider that comes this near to where a run of moves began is back there. It is under a point of its track.
+const DETENT: f32 = 0.004;
+/// The most steps that a [`Trail`] keeps.
+const LONGEST_TRAIL: usize = 256;
+
+/// Where the sliders' moves came from. A move can squeeze values against the end of their range, which no later move
+/// could undo, so each move of a run starts from the values that the run began with.
+#[derive(Debug, Clone, Default)]
+pub struct Trail(VecDeque<Step>);
+
+/// One channel after a move. A run goes on from any step whose `left` is found again, as it is after an undo.
+#[derive(Debug, Clone)]
+struct Step {
+    left: Stand,
+    origin: Stand,
+}
+
+/// One channel of some bodies, as a slider finds it.
+#[derive(Debug, Clone, PartialEq)]
+struct Stand {
+    slider: Slider,
+    profile: Option<String>,
+    channel: Channel,
+    /// The mean of the slider's first channel.
+    lead: f32,
+    /// Each bone, with the value that is set for it alone and the one that it has.
+    values: Vec<(String, Option<f32>, f32)>,
+}
 
 /// How a slider changes a channel.
 #[derive(Clone, Copy)]
@@ -50,7 +79,7 @@ impl Slider {
                 "How closely it keeps to your keyframes. It moves muscle, max drift and max lag, and the root body's pin."
             }
             Self::LightToHeavy => {
-                "How much it lags, follows through and sags. It moves assist, root inertia and support."
+                "How much it lags, follows through and sags. It moves assist, root inertia, support and max lag."
             }
             Self::BouncyToDead => "How long it wobbles and rebounds. It moves damping and restitution.",
         }
@@ -126,20 +155,47 @@ impl Slider {
         }
     }
 
-    /// Moves it to a position for these bodies together.
-    pub fn set(self, tuning: &mut TuningFile, profile: Option<&str>, bodies: &[usize], position: f32) {
-        let (lead, position) = (self.mean_lead(tuning, profile, bodies), position.clamp(0.0, 1.0));
-        for (channel, shift) in self.shifts(lead, position) {
-            let reached = bodies.iter().filter(|&&body| match channel {
-                Pin | Muscle => channel == self.lead(body),
-                _ => true,
-            });
-            let bones = reached.filter_map(|&body| Some(tuning.ragdoll.bodies.get(body)?.bone.clone()));
-            let values: Vec<_> =
-                bones.map(|bone| (value_through(tuning, profile, &bone, channel), bone)).collect();
-            let least = if values.iter().all(|it| it.0 == values[0].0) { 0.0 } else { LEAST_SPREAD };
-            for (value, bone) in values {
+    fn stand(self, tuning: &TuningFile, profile: Option<&str>, bodies: &[usize], channel: Channel) -> Stand {
+        let own = profile.and_then(|name| tuning.profiles.get(name)).map_or(&tuning.base, |it| &it.values);
+        let reached =
+            bodies.iter().filter(|&&body| !matches!(channel, Pin | Muscle) || channel == self.lead(body));
+        let bones = reached.filter_map(|&body| Some(&tuning.ragdoll.bodies.get(body)?.bone));
+        let values = bones.map(|bone| {
+            (bone.clone(), own.own(bone, channel), value_through(tuning, profile, bone, channel))
+        });
+        Stand {
+            slider: self,
+            profile: profile.map(str::to_owned),
+            channel,
+            lead: self.mean_lead(tuning, profile, bodies),
+            values: values.collect(),
+        }
+    }
+
+    /// Moves it to a position for these bodies together. With the same `trail`, moving it back restores their values.
+    pub fn set(
+        self,
+        tuning: &mut TuningFile,
+        profile: Option<&str>,
+        bodies: &[usize],
+        position: f32,
+        trail: &mut Trail,
+    ) {
+        let position = position.clamp(0.0, 1.0);
+        let origin_of = |(channel, _)| {
+            let now = self.stand(tuning, profile, bodies, channel);
+            trail.0.iter().rfind(|step| step.left == now).map_or(now, |step| step.origin.clone())
+        };
+        let shifts = self.shifts(self.mean_lead(tuning, profile, bodies), position);
+        let origins: Vec<Stand> = shifts.into_iter().map(origin_of).collect();
+        for (number, origin) in origins.iter().enumerate() {
+            let (channel, shift) = self.shifts(origin.lead, position)[number];
+            let is_back = (position - self.position_at(origin.lead)).abs() < DETENT;
+            let least =
+                if origin.values.iter().all(|it| it.2 == origin.values[0].2) { 0.0 } else { LEAST_SPREAD };
+            for &(ref bone, own, value) in &origin.values {
                 let moved = match shift {
+                    _ if is_back => value,
                     Shift::Times(_)
                         if matches!(channel, MaxDrift | MaxLag) && value == channel.spec().max =>
                     {
@@ -154,10 +210,15 @@ impl Slider {
                     }
                     Shift::Squeezed(..) => value,
                 };
-                if tidy(moved) != tidy(value) {
-                    values_mut(tuning, profile).set(&bone, channel, tidy(moved));
+                match Some(tidy(moved)).filter(|&moved| moved != tidy(value)).or(own) {
+                    Some(value) => values_mut(tuning, profile).set(bone, channel, value),
+                    None => values_mut(tuning, profile).unset(bone, channel),
                 }
             }
         }
+        for origin in origins {
+            trail.0.push_back(Step { left: self.stand(tuning, profile, bodies, origin.channel), origin });
+        }
+        trail.0.drain(..trail.0.len().saturating_sub(LONGEST_TRAIL));
     }
 }

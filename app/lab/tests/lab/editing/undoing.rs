@@ -62,7 +62,13 @@ fn edit_at_random(document: &mut Document, random: &mut Rng, shown: &Take) {
                 None,
             );
         }
-        1 => pick(random, &Slider::ALL).set(&mut project.tuning, Some(profile), &[0, body], random.f32()),
+        1 => pick(random, &Slider::ALL).set(
+            &mut project.tuning,
+            Some(profile),
+            &[0, body],
+            random.f32(),
+            &mut Default::default(),
+        ),
         2 => project.set_group(&format!("at {bone}"), &[body]).unwrap(),
         3 if random.bool() => {
             profiles::rename(project, profile, &profiles::free_name(tuning, "renamed")).unwrap()

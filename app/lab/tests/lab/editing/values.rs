@@ -3,7 +3,7 @@
 use super::{body, frame, mannequin, take};
 use tonus_core::authoring::{Channel::*, file};
 use tonus_lab::clipboard::CopiedValues;
-use tonus_lab::sliders::Slider;
+use tonus_lab::sliders::{Slider, Trail};
 use tonus_lab::take::{Shot, TakeRequest};
 
 const NATURAL: Option<&str> = Some("natural");
@@ -17,7 +17,7 @@ fn each_slider_reads_back_where_it_was_put_and_moves_no_other() {
         for position in [ends[0], 0.2, 0.5, ends[1], 0.6] {
             let expected = Slider::ALL
                 .map(|it| if it == slider { position } else { it.position(&tuning, NATURAL, bodies) });
-            slider.set(&mut tuning, NATURAL, bodies, position);
+            slider.set(&mut tuning, NATURAL, bodies, position, &mut Trail::default());
             for (it, expected) in Slider::ALL.into_iter().zip(expected) {
                 let found = it.position(&tuning, NATURAL, bodies);
                 assert!(
@@ -41,10 +41,10 @@ fn no_slider_flattens_what_was_painted_even_at_its_ends() {
             .for_each(|(bone, it)| values.set(bone, channel, it));
         values.set("rightHand", Muscle, 0.0);
         let (before, position) = (tuning.clone(), slider.position(&tuning, NATURAL, &all));
-        slider.set(&mut tuning, NATURAL, &all, position);
+        slider.set(&mut tuning, NATURAL, &all, position, &mut Trail::default());
         assert_eq!(tuning, before, "{slider:?}");
         for position in [1.0, 0.0] {
-            slider.set(&mut tuning, NATURAL, &all, position);
+            slider.set(&mut tuning, NATURAL, &all, position, &mut Trail::default());
             let [hand, head, chest] =
                 ["leftHand", "head", "chest"].map(|bone| tuning.value(NATURAL, bone, channel));
             assert!(
@@ -57,11 +57,55 @@ fn no_slider_flattens_what_was_painted_even_at_its_ends() {
 }
 
 #[test]
+fn a_slider_that_goes_there_and_back_by_any_way_restores_every_value() {
+    let document = mannequin();
+    let (all, arms) = (document.project.group("all").unwrap(), document.project.group("arms").unwrap());
+    let mut before = document.project.tuning;
+    let values = &mut before.profiles.get_mut("natural").unwrap().values;
+    for (channel, value) in
+        [(Assist, 0.2), (RootInertia, 0.6), (Support, 0.3), (Restitution, 0.4), (Muscle, 40.0)]
+    {
+        values.set("leftHand", channel, value);
+    }
+    let ways: [&[f32]; 5] = [&[0.5], &[0.0], &[1.0], &[0.0, 1.0, 0.3], &[1.0, 0.0, 0.8]];
+    for (slider, bodies) in Slider::ALL.into_iter().flat_map(|it| [(it, &all[..]), (it, &arms), (it, &[0])]) {
+        for way in ways {
+            let (mut tuning, trail) = (before.clone(), &mut Trail::default());
+            let home = slider.position(&tuning, NATURAL, bodies);
+            way.iter().for_each(|&position| slider.set(&mut tuning, NATURAL, bodies, position, trail));
+            // A pointer finds the place only to within half a point.
+            slider.set(&mut tuning, NATURAL, bodies, home + 0.002, trail);
+            assert!(tuning == before, "{slider:?} of {bodies:?} by way of {way:?}");
+        }
+    }
+}
+
+#[test]
+fn a_slider_finds_its_way_back_after_an_undo_and_keeps_what_was_edited_meanwhile() {
+    let (document, slider, trail) = (mannequin(), Slider::LightToHeavy, &mut Trail::default());
+    let (all, mut before) = (document.project.group("all").unwrap(), document.project.tuning);
+    let (mut tuning, home) = (before.clone(), slider.position(&before, NATURAL, &all));
+    slider.set(&mut tuning, NATURAL, &all, 0.5, trail);
+    slider.set(&mut tuning.clone(), NATURAL, &all, 1.0, trail);
+    for tuning in [&mut tuning, &mut before] {
+        tuning.profiles.get_mut("natural").unwrap().values.set("head", Friction, 1.5);
+    }
+    slider.set(&mut tuning, NATURAL, &all, home, trail);
+    assert!(tuning == before);
+
+    slider.set(&mut tuning, NATURAL, &all, 0.4, trail);
+    tuning.profiles.get_mut("natural").unwrap().values.set("head", RootInertia, 0.0);
+    slider.set(&mut tuning, NATURAL, &all, home, trail);
+    assert_eq!(tuning.value(NATURAL, "head", RootInertia), 0.0);
+    assert_eq!(tuning.value(NATURAL, "head", Assist), before.value(NATURAL, "head", Assist));
+}
+
+#[test]
 fn looser_and_heavier_arms_stray_further_from_their_keyframes() {
     let strayed = |slider: Slider, position| {
         let mut document = mannequin();
         let (arms, hand) = (document.project.group("arms").unwrap(), body(&document, "rightHand"));
-        slider.set(&mut document.project.tuning, NATURAL, &arms, position);
+        slider.set(&mut document.project.tuning, NATURAL, &arms, position, &mut Trail::default());
         let take = take(&document, "floor", "punch", None);
         take.frame_times().map(|time| frame(&take, time).deviations().nth(hand).unwrap()).sum::<f32>()
     };

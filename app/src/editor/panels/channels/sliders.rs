@@ -1,10 +1,10 @@
 //! The three plain sliders.
 
 use crate::editor::{State, theme};
-use eframe::egui::{Align2, CursorIcon, Key, Rect, Sense, Ui, WidgetInfo, lerp, pos2, remap_clamp, vec2};
+use eframe::egui::{Align2, CursorIcon, Id, Key, Rect, Sense, Ui, WidgetInfo, lerp, pos2, remap_clamp, vec2};
 use tonus_core::authoring::Values;
 use tonus_lab::paint::values_mut;
-use tonus_lab::sliders::Slider;
+use tonus_lab::sliders::{Slider, Trail};
 
 /// Points: the room for the word at each end, and the knob's radius.
 const WORD_WIDTH: f32 = 50.0;
@@ -43,14 +43,17 @@ pub fn show(ui: &mut Ui, state: &mut State, slider: Slider, bodies: &[usize]) {
     let presses = |key| ui.input(|input| input.num_presses(key)) as f32;
     let steps = if response.has_focus() { presses(Key::Plus) - presses(Key::Minus) } else { 0.0 };
     let pointed = response.interact_pointer_pos().map(|pointer| remap_clamp(pointer.x, track, 0.0..=1.0));
-    // A drag starts afresh from the values at its start on every frame, so that going back undoes it exactly.
-    let mut start: Option<Values> = ui.data_mut(|data| data.remove_temp(response.id)).flatten();
+    // A drag starts afresh on every frame, so that it leaves one move on the trail.
+    let mut start: Option<(Values, Trail)> = ui.data_mut(|data| data.remove_temp(response.id)).flatten();
     if let Some(position) = pointed.or((steps != 0.0).then_some(mean + steps * KEY_STEP)) {
+        let trail_id = Id::unique("slider trail");
+        let mut trail: Trail = ui.data_mut(|data| data.remove_temp(trail_id)).unwrap_or_default();
         state.edit(&format!("Slide {}", name.to_lowercase()), |project| {
             let values = values_mut(&mut project.tuning, profile.as_deref());
-            *values = start.get_or_insert_with(|| values.clone()).clone();
-            slider.set(&mut project.tuning, profile.as_deref(), bodies, position);
+            (*values, trail) = start.get_or_insert_with(|| (values.clone(), trail.clone())).clone();
+            slider.set(&mut project.tuning, profile.as_deref(), bodies, position, &mut trail);
         });
+        ui.data_mut(|data| data.insert_temp(trail_id, trail));
     }
     if response.is_pointer_button_down_on() {
         ui.data_mut(|data| data.insert_temp(response.id, start));
