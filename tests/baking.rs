@@ -214,8 +214,6 @@ fn a_bake_replaces_an_earlier_bake_but_nobody_elses_model_or_clip() {
     for output in ["b.glb --as-declared", "b.glb", "b.bvh", "b.bvh"] {
         succeed(folder, &bake(output));
     }
-    succeed(folder, "export-ragdoll mannequin.tonus -o b.glb");
-    succeed(folder, &bake("b.glb"));
 
     let mut edited = read("b.glb");
     *edited.last_mut().unwrap() ^= 1;

@@ -59,11 +59,14 @@ fn data_that_nothing_uses_stays_out_wherever_it_is_and_whatever_extensions_are_d
             extension.into_iter().for_each(|name| yard.gltf["extensionsUsed"] = json!([name]));
             yard.make_project("", json!({}));
             for command in ["bake", "export-ragdoll"] {
-                let output = yard.output(command, "out.glb");
+                let output = yard.output(command, &format!("{command}.glb"));
                 assert!(!output.holds(b"SECRET"), "way {number}, {uri}, {extension:?}, {command}");
                 assert_eq!(output.report["outside_files"], json!([]));
                 assert_eq!(output.warns("ACME_x"), extension.is_some() && (1..5).contains(&number));
-                assert_eq!(tonus_formats::load(&yard.home().join("out.glb")).unwrap().meshes.len(), 1);
+                assert_eq!(
+                    tonus_formats::load(&yard.home().join(format!("{command}.glb"))).unwrap().meshes.len(),
+                    1
+                );
             }
         }
     }
@@ -181,6 +184,38 @@ fn an_outside_texture_is_embedded_and_named_only_if_it_is_a_whole_image() {
         let said =
             String::from_utf8(tonus(&yard.home(), ["bake", "x.tonus", "-o", "out.glb"]).stderr).unwrap();
         assert!(said.contains(file.to_str().unwrap()), "{said}");
+    }
+}
+
+#[test]
+fn what_follows_the_end_of_an_image_stays_out() {
+    let mut jpeg = std::io::Cursor::new(Vec::new());
+    let noise =
+        image::RgbImage::from_fn(64, 64, |x, y| [(x * y * 37) as u8, (x * 91) as u8, (y * 53) as u8].into());
+    noise.write_to(&mut jpeg, image::ImageFormat::Jpeg).unwrap();
+    let jpeg = jpeg.into_inner();
+    // A comment that holds the mark of an end, as a thumbnail does.
+    let commented = [&jpeg[..2], b"\xff\xfe\0\x04\xff\xd9", &jpeg[2..]].concat();
+    for picture in [png(3), jpeg, commented] {
+        for (uri, is_in_a_buffer) in [("../skin", false), ("../skin", true), ("skin", false)] {
+            let mut yard = Yard::with("plain.gltf");
+            // It ends as an image does, so a search from the back would keep it.
+            let bytes = [&picture[..], &secret(), &picture[picture.len() - 12..]].concat();
+            yard.write(uri, &bytes);
+            let image = match is_in_a_buffer {
+                true => json!({"bufferView": yard.view(uri, bytes.len()), "mimeType": "image/png"}),
+                false => json!({"uri": uri}),
+            };
+            use_in_material(&mut yard, image);
+            yard.make_project("", json!({}));
+            for command in ["bake", "export-ragdoll"] {
+                let output = yard.output(command, &format!("{command}.glb"));
+                assert!(
+                    output.holds(&picture) && !output.holds(b"SECRET"),
+                    "{uri}, {is_in_a_buffer}, {command}"
+                );
+            }
+        }
     }
 }
 

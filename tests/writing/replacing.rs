@@ -141,6 +141,29 @@ fn a_stage_replaces_no_stage_json_of_another_program_and_no_tile_that_was_edited
 }
 
 #[test]
+fn a_bake_a_ragdoll_and_a_piece_of_a_stage_replace_each_other_only_by_force() {
+    let folder = folder_with_stage();
+    let (folder, file) = (folder.path(), folder.path().join("region_00_00.glb"));
+    let kinds = [
+        ("stage x.tonus -o .", "a piece of a stage"),
+        ("bake x.tonus --scenario floor --seconds 0.1 -o region_00_00.glb", "a bake"),
+        ("export-ragdoll x.tonus -o region_00_00.glb", "an exported ragdoll"),
+    ];
+    for (first, kind) in kinds {
+        succeed(folder, &format!("{first} --force"));
+        succeed(folder, first);
+        assert!(file.exists());
+        for (second, _) in kinds.into_iter().filter(|(second, _)| *second != first) {
+            let message = harmless_refusal(folder, second);
+            assert!(message.contains(kind) && message.contains("--force"), "{second}: {message}");
+        }
+    }
+
+    let old = folder_with(&["version_1/arm.tonus", "version_1/arm.bvh", "version_1/outputs/old.glb"]);
+    assert!(harmless_refusal(old.path(), "export-ragdoll arm.tonus -o old.glb").contains("a bake"));
+}
+
+#[test]
 fn a_file_that_appears_while_an_output_is_made_is_kept() {
     let (folder, document) = (tempfile::tempdir().unwrap(), mannequin());
     let (file, mut outputs) = (folder.path().join("b.glb"), Outputs::new(&document, &Consent::Nothing));

@@ -23,7 +23,7 @@ pub use fence::Fence;
 pub use files::read_file;
 pub use glb_writer::{Carried, Glb, SceneryPart, Target, write_glb, write_scenery};
 pub use load::{EXTENSIONS, check_encoding, load, load_as, load_bytes};
-pub use product::Seal;
+pub use product::{Product, Seal};
 pub use rig::{BoneKind, Image, MAX_INFLUENCES, Material, Mesh, Rig, SkinJoint, SpringBone, Vrm};
 pub use text::{Encoding, Undecodable, decode as decode_text};
 pub use unsimulated::{Kind, OtherKeys, OtherTrack, Subject, Unsimulated};

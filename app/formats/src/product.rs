@@ -27,6 +27,29 @@ pub enum Seal {
     Absent,
 }
 
+/// What a sealed GLB was written as.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Product {
+    Bake,
+    Ragdoll,
+    Scenery,
+}
+
+impl Product {
+    /// Only a bake has clips. It may have rigid bodies too, from its rig's file.
+    pub fn of_glb(file: &[u8]) -> Self {
+        let text = container::split(file).map_or(&[][..], |(text, _)| text);
+        let json = serde_json::from_slice::<Value>(text).unwrap_or_default();
+        if json["animations"].is_array() {
+            Self::Bake
+        } else if json["extensions"]["KHR_physics_rigid_bodies"].is_object() {
+            Self::Ragdoll
+        } else {
+            Self::Scenery
+        }
+    }
+}
+
 /// FNV-1a, in which any one changed byte shows.
 fn hash<'a>(bytes: impl IntoIterator<Item = &'a u8>) -> u64 {
     let step = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x0100_0000_01b3);

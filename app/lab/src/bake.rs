@@ -17,7 +17,7 @@ mod takes;
 mod tracks;
 
 pub use closing::Bend;
-pub use files::{BVH, GLB, TILE};
+pub use files::{BVH, GLB, RAGDOLL, TILE};
 pub use format::{Format, Reach};
 pub use rigid_bodies::{RagdollReport, export_ragdoll};
 

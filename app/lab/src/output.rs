@@ -30,6 +30,8 @@ pub enum Author {
     LikelyTonus,
     /// Tonus wrote it, and somebody has changed it since.
     Editor,
+    /// Tonus wrote it as another kind, which this clause names.
+    TonusAs(&'static str),
     Other,
 }
 
@@ -158,6 +160,7 @@ impl<'a> Outputs<'a> {
                 Author::Tonus => Ok(OldFile::Replace),
                 Author::LikelyTonus => Ok(OldFile::BackUp),
                 Author::Editor => protected("it was edited after Tonus wrote it"),
+                Author::TonusAs(reason) => protected(reason),
                 Author::Other => protected(kind.refusal),
             }
         })

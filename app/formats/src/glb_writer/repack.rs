@@ -58,13 +58,20 @@ pub(super) fn repack(
     }
 
     let pictures: HashSet<usize> = images.iter().filter_map(|image| index(&image["bufferView"])).collect();
-    for (number, (_, bytes)) in views.iter().enumerate() {
+    let mut whole: HashSet<usize> =
+        references::to_draco_views(json).into_iter().filter_map(|view| index(view)).collect();
+    let read = accessors.iter_mut().flat_map(references::views_of_accessor).filter_map(|view| index(view));
+    let geometry: HashSet<usize> = read.chain(whole.iter().copied()).collect();
+    for (number, (_, bytes)) in views.iter_mut().enumerate() {
+        let is_only_a_picture = pictures.contains(&number) && !geometry.contains(&number);
+        if let Some(bytes) = bytes.as_mut().filter(|bytes| is_only_a_picture && bytes.packed.is_none()) {
+            images::trim(&mut bytes.plain);
+        }
         if let Some((bytes, source)) = bytes.as_ref().and_then(|bytes| Some((bytes, bytes.file.as_ref()?))) {
             fence.admit(source, file, || pictures.contains(&number) && images::is_valid(&bytes.plain))?;
         }
     }
-    let mut whole = pictures;
-    whole.extend(references::to_draco_views(json).into_iter().filter_map(|view| index(view)));
+    whole.extend(pictures);
     let mut binary = Binary::default();
     views::store(json, views, &whole, &mut accessors, &mut binary);
     binary.accessors = accessors;

@@ -6,23 +6,34 @@ use crate::output::{Author, Kind};
 use crate::save::folded;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use tonus_formats::Seal;
+use tonus_formats::{Product, Seal};
 
 const REFUSAL: &str = "it holds a model, a clip or other work that Tonus did not bake";
 /// Bytes in a file's name. Most file systems allow no more.
 const LONGEST_NAME: usize = 255;
 
-/// A bake or an exported ragdoll.
-pub const GLB: Kind = Kind { recognise: |file, it| author(Seal::of_glb(&read(file)), it), refusal: REFUSAL };
+/// A bake.
+pub const GLB: Kind = Kind { recognise: |file, it| glb_author(file, it, Product::Bake), refusal: REFUSAL };
 pub const BVH: Kind = Kind { recognise: |file, it| author(Seal::of_bvh(&read(file)), it), refusal: REFUSAL };
-/// A piece of a stage. Its JSON only lays out its binary data, so a seal on that will do.
-pub const TILE: Kind = Kind {
-    recognise: |file, document| match Seal::of_glb(&read(file)) {
-        Seal::Partial { clips } if clips.is_empty() => Author::Tonus,
-        seal => author(seal, document),
-    },
-    refusal: REFUSAL,
-};
+pub const RAGDOLL: Kind =
+    Kind { recognise: |file, it| glb_author(file, it, Product::Ragdoll), refusal: REFUSAL };
+/// A piece of a stage.
+pub const TILE: Kind =
+    Kind { recognise: |file, it| glb_author(file, it, Product::Scenery), refusal: REFUSAL };
+
+fn glb_author(file: &Path, document: &Document, wanted: Product) -> Author {
+    let bytes = read(file);
+    match (Seal::of_glb(&bytes), Product::of_glb(&bytes)) {
+        (Seal::Whole | Seal::Partial { .. }, found) if found != wanted => Author::TonusAs(match found {
+            Product::Bake => "it is another kind of output, a bake",
+            Product::Ragdoll => "it is another kind of output, an exported ragdoll",
+            Product::Scenery => "it is another kind of output, a piece of a stage",
+        }),
+        // Its JSON only lays out its binary data, so a seal on that will do.
+        (Seal::Partial { .. }, Product::Scenery) => Author::Tonus,
+        (seal, _) => author(seal, document),
+    }
+}
 
 fn read(file: &Path) -> Vec<u8> {
     tonus_formats::read_file(file).unwrap_or_default()

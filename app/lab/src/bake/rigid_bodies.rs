@@ -3,7 +3,7 @@
 //! A body is its bone's node. Its shape and the ends of its joints are on added nodes that undo the bone's scale, so
 //! their numbers are in metres whatever the file's units.
 
-use super::{Format, GLB, Reach, format, losses};
+use super::{Format, RAGDOLL, Reach, format, losses};
 use crate::anatomy::touching_pairs;
 use crate::error::{invalid, unknown};
 use crate::output::{Consent, Outputs};
@@ -54,7 +54,7 @@ pub fn export_ragdoll(
         );
     }
     let mut outputs = Outputs::new(document, consent);
-    outputs.plan([(output, &GLB)])?;
+    outputs.plan([(output, &RAGDOLL)])?;
     let tuning = &document.project.tuning;
     let profile = profile.or(tuning.default_profile.as_deref());
     if let Some(name) = profile.filter(|name| !tuning.profiles.contains_key(*name)) {

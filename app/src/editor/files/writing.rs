@@ -91,7 +91,8 @@ impl Output {
             Self::Gif => Some(&GIF),
             Self::Frames => Some(&PICTURE),
             Self::Product(super::Product::Bake(bake::Format::Bvh)) => Some(&bake::BVH),
-            Self::Product(_) => Some(&bake::GLB),
+            Self::Product(super::Product::Bake(_)) => Some(&bake::GLB),
+            Self::Product(super::Product::Ragdoll) => Some(&bake::RAGDOLL),
         }
     }
 

@@ -48,7 +48,8 @@ pub(super) fn embed(
     binary: &mut Binary,
 ) -> Result<(), String> {
     let stays = |fault: Fault| format!("An image stays a link, and is not embedded: {fault}.");
-    let Linked { bytes, file } = linked.map_err(stays)?;
+    let Linked { mut bytes, file } = linked.map_err(stays)?;
+    trim(&mut bytes);
     let Some(kind) = kind_of(&bytes) else {
         let Some(file) = file else { return Ok(()) };
         return Err(format!(
@@ -68,7 +69,47 @@ fn kind_of(bytes: &[u8]) -> Option<&'static str> {
     KINDS.iter().find(fits).map(|kind| kind.2)
 }
 
-/// Whether a PNG or a JPEG decodes. Tonus has no decoder for the other kinds, whose headers must state their length.
+/// Drops whatever follows the end of a PNG or a JPEG.
+pub(super) fn trim(bytes: &mut Vec<u8>) {
+    bytes.truncate(end_of(bytes).unwrap_or(bytes.len()));
+}
+
+/// The length of the PNG or JPEG that the bytes start with, if it ends.
+fn end_of(bytes: &[u8]) -> Option<usize> {
+    match kind_of(bytes)? {
+        "image/png" => end_of_png(bytes),
+        "image/jpeg" => end_of_jpeg(bytes),
+        _ => None,
+    }
+}
+
+/// After the signature, each chunk is a length, a name, that much data and a checksum.
+fn end_of_png(bytes: &[u8]) -> Option<usize> {
+    let mut at = 8;
+    loop {
+        let chunk = bytes.get(at..)?.first_chunk::<12>()?;
+        if chunk.starts_with(b"\0\0\0\0IEND") {
+            return Some(at + chunk.len());
+        }
+        at = (at + chunk.len()).checked_add(u32::from_be_bytes(*chunk.first_chunk()?) as usize)?;
+    }
+}
+
+/// Segments are skipped whole, since one may hold a thumbnail with an end of its own.
+fn end_of_jpeg(bytes: &[u8]) -> Option<usize> {
+    let mut at = 2;
+    loop {
+        at += match *bytes.get(at..)? {
+            [0xff, 0xd9, ..] => return Some(at + 2),
+            [0xff, 0xc0..=0xcf | 0xda..=0xfe, high, low, ..] => {
+                2 + usize::from(u16::from_be_bytes([high, low]))
+            }
+            _ => 1,
+        };
+    }
+}
+
+/// Whether a PNG or a JPEG decodes, and nothing follows it. Tonus has no decoder for the other kinds, whose headers must state their length.
 pub(super) fn is_valid(bytes: &[u8]) -> bool {
     let number = |at: usize, width: usize, is_big_endian: bool| {
         let mut digits = bytes.get(at..at.checked_add(width)?)?.to_vec();
@@ -91,6 +132,7 @@ pub(super) fn is_valid(bytes: &[u8]) -> bool {
             let next_box = |&at: &usize| at.checked_add(number(at, 4, true).filter(|length| *length >= 8)?);
             std::iter::successors(Some(0), next_box).last() == Some(bytes.len())
         }
+        Some(_) if end_of(bytes) != Some(bytes.len()) => false,
         Some(_) => {
             image::ImageReader::new(Cursor::new(bytes)).with_guessed_format().is_ok_and(|mut reader| {
                 let mut most = image::Limits::default();
