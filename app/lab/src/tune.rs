@@ -39,7 +39,7 @@ pub struct Scope {
     pub varies_reactions: bool,
     /// Besides the project's own.
     pub locks: Locks,
-    /// The profile that gets the values, if it is not the one that plays.
+    /// The profile that gets the values, if it is not the one that plays. One that is always on is tuned in place.
     pub profile: Option<String>,
 }
 
@@ -117,6 +117,14 @@ impl From<tonus_core::Error> for Stopped {
     }
 }
 
+/// The profiles that a search would change besides the one that it is for, as it does a chain's for the chain's bodies.
+pub fn other_profiles(document: &Document, scope: &Scope) -> Result<Vec<String>, Error> {
+    Ok(Start::new(document, scope)?
+        .other_profiles(&document.project.tuning, &scope.channels)
+        .into_iter()
+        .collect())
+}
+
 /// Finds values that reach the goals, or come nearest. It runs on all cores, and the outcome depends only on
 /// the arguments. `seed` chooses where to look again if the way from the present values leads nowhere.
 pub fn tune(
@@ -133,7 +141,12 @@ pub fn tune(
     let knobs = knobs::Knobs::new(&start, &scope.channels, has_hit && scope.varies_reactions)?;
     if knobs.is_empty() && !targets.is_empty() {
         let or_else = if has_hit && !scope.varies_reactions { ", or let it vary the reactions" } else { "" };
-        let reason = format!("everything that it may vary is locked. Unlock something{or_else}");
+        let reason = match &start.chain {
+            Some(name) => format!(
+                "profile \"{name}\" is always on, and has no unlocked value to vary on these bodies. Choose its own bodies, or another profile"
+            ),
+            None => format!("everything that it may vary is locked. Unlock something{or_else}"),
+        };
         return Err(invalid("auto-tuning", reason).into());
     }
     let bench = Bench::new(&start, &targets, progress);

@@ -7,7 +7,7 @@ use serde::Serialize;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 use tonus_core::authoring::Channel;
-use tonus_lab::tune::{Goal, Outcome, Progress, Scope, Stopped, tune};
+use tonus_lab::tune::{Goal, Outcome, Progress, Scope, Stopped, other_profiles, tune};
 use tonus_lab::{Document, Project};
 
 /// Between lines of progress.
@@ -44,7 +44,7 @@ pub struct TuneArgs {
     /// Write the values into the project as this profile, with any change to a reaction or the solver
     #[arg(long, value_name = "PROFILE")]
     save: Option<String>,
-    /// Let --save replace a profile other than the one that plays
+    /// Let --save replace a profile other than the one that plays, or change a chain's as well
     #[arg(long)]
     force: bool,
     /// Print one JSON value
@@ -132,6 +132,15 @@ impl TuneArgs {
     /// Searches, with a line of progress every second. Ctrl+C cancels it, and nothing is written before the end.
     fn search(&self, document: &Document) -> Result<Outcome, Stopped> {
         let (scope, progress) = (self.scope(&document.project)?, &Progress::default());
+        if let Some(saved) = self.save.as_ref().filter(|_| !self.force)
+            && let Some(other) = other_profiles(document, &scope)?.first()
+        {
+            let reason = format!(
+                "it would also change profile \"{other}\", which holds values of these bodies. \
+                 Tune that one by itself with --save {other}, leave its bodies out of --bodies and --set, or give --force"
+            );
+            return Err(tonus_core::Error::Invalid { place: format!("--save {saved}"), reason }.into());
+        }
         std::thread::scope(|threads| {
             let (_searching, ended) = channel::<()>();
             threads.spawn(move || {

@@ -176,6 +176,13 @@ impl State {
         self.project.tuning().value(self.profile(), self.project.bone_of(body), channel)
     }
 
+    /// The profile that is always on and sets a value over the chosen one, as a chain's does.
+    pub(super) fn overruling(&self, body: usize, channel: Channel) -> Option<String> {
+        let bone = self.project.bone_of(body);
+        tonus_lab::profiles::last_word(self.project.tuning(), self.profile(), bone, channel)
+            .filter(|name| Some(name.as_str()) != self.profile())
+    }
+
     pub(super) fn shows_heat(&self) -> bool {
         (self.display.heat || self.tool.shows_heat) && self.painted_cloth().is_none()
     }

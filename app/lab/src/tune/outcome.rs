@@ -1,7 +1,7 @@
 //! What a search found, and everything that keeping it would change.
 
 use super::judging::{Judge, is_met};
-use super::start::Start;
+use super::start::{Start, changed_profiles};
 use super::{Figures, Metric, ReactionValue};
 use crate::Document;
 use crate::profiles::{always_on, set_in_play, value_in_play};
@@ -26,6 +26,9 @@ pub struct Outcome {
     /// Whether keeping it drops the values of a profile other than the one that played.
     #[serde(skip)]
     pub replaces_another_profile: bool,
+    /// Every profile that keeping it changes.
+    #[serde(skip)]
+    pub changed_profiles: Vec<String>,
     /// The whole tuning that gives `after`.
     #[serde(skip)]
     pub tuning: TuningFile,
@@ -102,7 +105,8 @@ impl Outcome {
                 && start.profile.as_ref().is_some_and(differs),
             met: judge.rank(&after).is_met(),
             goals: goals.collect(),
-            profile: start.profile.clone(),
+            profile: start.home().cloned(),
+            changed_profiles: changed_profiles(&document.project.tuning, &tuning),
             changes: changes(start, &tuning),
             notes: notes(&document.project.tuning, start, &tuning),
             before,

@@ -14,6 +14,8 @@ pub(super) struct Start {
     pub tuning: TuningFile,
     /// The profile that gets the values; `None` is the base values, in a project with no profiles.
     pub profile: Option<String>,
+    /// The profile that is always on and alone gets the values, if one was asked for. `profile` then only plays.
+    pub chain: Option<String>,
     /// The profile that it was made from.
     pub source: Option<String>,
     pub shots: Vec<Shot>,
@@ -31,7 +33,11 @@ impl Start {
         let first =
             scope.takes.first().ok_or_else(|| invalid("auto-tuning", "it has no take. Choose one"))?;
         let source = Shot::new(document, first)?.profile;
-        let profile = scope.profile.clone().or(source.clone());
+        let is_chain = |name: &String| {
+            source.as_ref() != Some(name) && always_on(&document.project.tuning).any(|on| on == name)
+        };
+        let chain = scope.profile.clone().filter(is_chain);
+        let profile = scope.profile.clone().filter(|_| chain.is_none()).or(source.clone());
         if profile.as_ref().is_some_and(|name| name.trim().is_empty()) {
             return Err(invalid("the profile to save", "its name is empty. Give it one").into());
         }
@@ -47,7 +53,7 @@ impl Start {
                 locks.set(&tuning.ragdoll.bodies[body].bone, assignment.channel, true);
             }
         }
-        if let Some(name) = &profile {
+        if let Some(name) = profile.as_ref().filter(|_| chain.is_none()) {
             let made = standing_in(&tuning, source.as_deref(), name);
             // The assignments were for this take only, so the source keeps none of them. A chain has no other place.
             if source.is_some() {
@@ -82,6 +88,7 @@ impl Start {
         Ok(Self {
             tuning,
             profile,
+            chain,
             source,
             shots,
             bodies,
@@ -98,7 +105,30 @@ impl Start {
         let owner = last_word(&self.tuning, self.profile.as_deref(), bone, channel);
         let mut curves =
             owner.iter().filter_map(|name| self.tuning.profiles.get(name)).flat_map(|it| &it.curves);
-        (self.are_bodies_named || owner == self.profile) && !curves.any(|curve| curve.drives(bone, channel))
+        let is_open = match self.chain {
+            Some(_) => owner == self.chain,
+            None => self.are_bodies_named || owner == self.profile,
+        };
+        is_open && !curves.any(|curve| curve.drives(bone, channel))
+    }
+
+    /// The profile that is meant to get the values.
+    pub fn home(&self) -> Option<&String> {
+        self.chain.as_ref().or(self.profile.as_ref())
+    }
+
+    /// The profiles besides that one which the assignments have changed, or a search of these channels may.
+    pub fn other_profiles(&self, original: &TuningFile, channels: &[Channel]) -> BTreeSet<String> {
+        let slots = self.bodies.iter().flat_map(|&body| channels.iter().map(move |&channel| (body, channel)));
+        let free =
+            slots.filter(|&(body, channel)| self.reaches(body, channel) && !self.is_locked(body, channel));
+        let owners = free.filter_map(|(body, channel)| {
+            last_word(&self.tuning, self.profile.as_deref(), &self.tuning.ragdoll.bodies[body].bone, channel)
+        });
+        owners
+            .chain(changed_profiles(original, &self.tuning))
+            .filter(|name| Some(name) != self.home())
+            .collect()
     }
 
     /// A lock holds the other side too, so that the two stay alike.
@@ -107,6 +137,11 @@ impl Start {
             .iter()
             .any(|&body| self.locks.holds(&self.tuning.ragdoll.bodies[body].bone, channel))
     }
+}
+
+pub(super) fn changed_profiles(before: &TuningFile, after: &TuningFile) -> Vec<String> {
+    let changed = after.profiles.iter().filter(|(name, profile)| before.profiles.get(*name) != Some(profile));
+    changed.map(|(name, _)| name.clone()).collect()
 }
 
 /// `profile` and the default, unless that is displaced, lowest first.

@@ -92,6 +92,14 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         selected => format!("{} selected, on both sides", count(selected, "body", "bodies")),
     };
     widgets::note(ui, format!("Tunes the profile “{}” for {bodies}.", state.shot.profile));
+    let selected = state.selection.bodies(state.project.binding());
+    let slots = selected.iter().flat_map(|&body| state.auto_tune.channels.iter().map(move |&it| (body, it)));
+    for chain in slots.filter_map(|(body, channel)| state.overruling(body, channel)).collect::<BTreeSet<_>>()
+    {
+        let text =
+            format!("The selection's values in “{chain}” change too, and that is on with every profile.");
+        ui.label(RichText::new(text).small().color(theme::WARNING));
+    }
     ui.add_enabled_ui(state.auto_tune.search.is_none(), |ui| goals::show(ui, state));
     ui.add_space(2.0);
     controls(ui, state);

@@ -54,11 +54,11 @@ fn card(ui: &mut Ui, state: &mut State, outcome: &Outcome, revision: u64) -> boo
             state.edit("Auto-tune", |project| outcome.apply(&mut project.tuning));
         }
         let is_discarded = ui.button("Discard").clicked();
-        let summary = format!(
-            "{} in {}",
-            count(outcome.changes.len(), "value", "values"),
-            outcome.profile.as_deref().unwrap_or("base")
-        );
+        let places = match &outcome.changed_profiles[..] {
+            [] => outcome.profile.as_deref().unwrap_or("base").to_owned(),
+            names => names.join(" and "),
+        };
+        let summary = format!("{} in {places}", count(outcome.changes.len(), "value", "values"));
         widgets::note(ui, summary).on_hover_ui(|ui| drop(ui.label(details(&outcome.changes))));
         !is_applied && !is_discarded
     };
