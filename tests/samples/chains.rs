@@ -80,7 +80,7 @@ fn a_chain_survives_saving_a_refit_and_a_reimport_with_renamed_bones() {
     let (next, _) = reimport(&opened, Source::generated("next", &rig).unwrap(), Vec::new()).unwrap();
     assert_eq!(passengers(&next), ["brush1", "leftEar1", "rightEar1"]);
     let profile = &next.project.tuning.profiles["tail"];
-    assert!(profile.values.own("brush6", Channel::Muscle) < profile.values.own("brush1", Channel::Muscle));
+    assert!(profile.values.own("brush6", Channel::Muscle) > profile.values.own("brush1", Channel::Muscle));
     assert!(profile.curves[0].bodies.iter().all(|bone| next.project.tuning.ragdoll.find(bone).is_some()));
 }
 
@@ -139,12 +139,28 @@ fn swing(document: &Document, [first, tip]: [&str; 2], clip: &str, settings: &[&
     angles.iter().sum::<f32>() / angles.len() as f32
 }
 
+/// The mean distance of a bone from its keys.
+fn distance(document: &Document, bone: &str, clip: &str) -> f32 {
+    let take = take(document, "no-hit", clip, "natural", &[]);
+    let bone = take.binding.skeleton.find(bone).unwrap();
+    let distances = per_frame(&take, |frame| {
+        let [drawn, keyed] =
+            [frame.detail().bones, frame.detail().ghost_bones].map(|it| Rigid::of(&it[bone]));
+        drawn.position.distance(keyed.position)
+    });
+    distances.iter().sum::<f32>() / distances.len() as f32
+}
+
 fn assert_swings_more_than_before(document: &Document, bones: [&str; 2], clips: [&str; 2]) {
     for (preset, clip) in Preset::ALL.into_iter().flat_map(|preset| clips.map(|clip| (preset, clip))) {
         let mut chained = document.clone();
         make_chain(&mut chained, bones[0], preset).unwrap();
         let [before, after] = [document, &chained].map(|document| swing(document, bones, clip, &[]));
         assert!(after > 1.2 * before, "{preset:?}, {clip}: {before}° before, and {after}° after");
+        if preset == Preset::Tail {
+            let [before, after] = [document, &chained].map(|document| distance(document, bones[1], clip));
+            assert!(after > 1.5 * before, "{clip}: {before} m before, and {after} m after");
+        }
     }
 }
 
@@ -175,14 +191,31 @@ fn tuning_reaches_a_chain_that_is_asked_for_and_no_other() {
         (folder.path(), folder.path().join("t.tonus"), sample("tail").project.tuning);
     sample("tail").save(&file).unwrap();
     let saved = || Document::open(&file).unwrap().project.tuning;
-    succeed(
-        folder,
-        "tune t.tonus --scenario floor --clip run --bodies tail --goal tracking_deg=3 --save natural",
-    );
-    assert!(
-        saved().profiles["tail"] != before.profiles["tail"]
-            && saved().profiles["ear"] == before.profiles["ear"]
-    );
+    let tune = "tune t.tonus --scenario floor --clip run --goal tracking_deg=3";
+    for flags in
+        ["--bodies tail --save calm", "--bodies tail --save natural", "--set tail.drag=3 --save calm"]
+    {
+        let message = refusal(folder, &format!("{tune} {flags}"));
+        assert!(message.contains("--save tail") && message.contains("--force"), "{message}");
+        assert!(!message.contains("tried") && saved() == before, "{flags}");
+    }
+    assert!(refusal(folder, &format!("{tune} --bodies legs --save tail")).contains("its own bodies"));
+
+    let changed = || {
+        let profiles = saved().profiles.into_iter();
+        Vec::from_iter(profiles.filter(|(name, it)| before.profiles.get(name) != Some(it)).map(|it| it.0))
+    };
+    for (flags, profiles) in [
+        ("--save calm --force", &["calm", "tail"][..]),
+        ("--save tail --profile tight", &["tail"]),
+        ("--save tail", &["tail"]),
+    ] {
+        sample("tail").save(&file).unwrap();
+        succeed(folder, &format!("{tune} --bodies tail {flags}"));
+        assert_eq!(changed(), profiles, "{flags}");
+        let (old, new) = (&before.profiles["tail"], &saved().profiles["tail"]);
+        assert!(new.values.bodies.keys().eq(old.values.bodies.keys()) && new.priority == old.priority);
+    }
 
     let chain = saved().profiles["tail"].clone();
     succeed(folder, "tune t.tonus --scenario floor --clip run --goal tracking_deg=3 --save natural");

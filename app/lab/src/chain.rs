@@ -59,9 +59,7 @@ impl Preset {
     /// One sentence in an animator's words.
     pub fn help(self) -> &'static str {
         match self {
-            Self::Tail => {
-                "Firm at the root and loose at the tip, it whips more the faster the character goes."
-            }
+            Self::Tail => "It swings from its root, and whips more the faster the character goes.",
             Self::Ear => "Short and springy, it flicks with each step and stands straight up again.",
             Self::Hair => "Soft and light, it trails behind every move and streams in the wind.",
         }
@@ -82,7 +80,8 @@ impl Preset {
 
     fn feel(self) -> Feel {
         let (muscle, max_drift, damping, drag, assist) = match self {
-            Self::Tail => ([2.5, 1.8], [20.0, 35.0], 0.3, 0.8, [0.66, 0.0]),
+            // Only the joints near the root carry the tip far. Loose ones near the tip would just curl it.
+            Self::Tail => ([1.35, 3.5], [30.0, 30.0], 0.25, 0.1, [0.42, 0.0]),
             Self::Ear => ([3.6, 3.0], [20.0, 30.0], 0.35, 0.5, [0.2, 0.0]),
             Self::Hair => ([1.5, 1.0], [35.0, 60.0], 0.6, 2.0, [0.3, 0.0]),
         };
