@@ -38,15 +38,17 @@ fn changes_a_setting<Settings: Serialize + Default>(old: Settings, new: Settings
     old.as_object().into_iter().flatten().any(|(name, value)| *value != new[name] && *value != stock[name])
 }
 
-/// A value that is locked against auto-tuning is the user's too.
+/// A value that is locked against auto-tuning is the user's too. One that is set nowhere is nobody's.
 fn changes_a_value(project: &Project, new: &TuningFile, stock: &TuningFile) -> bool {
     let old = &project.tuning;
     let sets = std::iter::once(&old.base).chain(old.profiles.values().map(|profile| &profile.values));
     let bodies = old.ragdoll.bodies.iter().map(|body| &body.bone);
     let bones: BTreeSet<&String> = sets.flat_map(|values| values.bodies.keys()).chain(bodies).collect();
     let changes = |profile: Option<&str>, bone: &str, channel| {
+        let own = profile.and_then(|name| old.profiles.get(name)?.values.get(bone, channel));
+        let is_set = own.or(old.base.get(bone, channel)).is_some();
         old.value(profile, bone, channel) != new.value(profile, bone, channel)
-            && (is_users(old, stock, profile, bone, channel) || project.locks.holds(bone, channel))
+            && (is_set && is_users(old, stock, profile, bone, channel) || project.locks.holds(bone, channel))
     };
     let mut profiles = old.profiles.keys().map(|name| Some(name.as_str())).chain([None]);
     profiles

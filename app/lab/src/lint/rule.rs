@@ -61,7 +61,7 @@ rules! {
     ShapeFit "shape-fit" "Shape off its mesh" "misfit" Times 3.0, NEVER;
     ClipLimit "clip-limit" "Limit too narrow" "past the limit" Degrees 25.0, NEVER;
     Asymmetry "asymmetry" "Left and right differ" "difference" Percent 30.0, NEVER;
-    FastMuscle "fast-muscle" "Muscle too fast" "muscle over the step's best" Times 1.0, NEVER;
+    FastMuscle "fast-muscle" "Muscle too fast" "muscle compared with the solver's limit" Times 1.0, NEVER;
     MissingBone "missing-bone" "Values for a lost bone" "places" Count 0.0, NEVER;
     Launch "launch" "Controller launches" "unsafe gains" Count NEVER, 0.0;
     WeakMotor "weak-motor" "Motor too weak" "lag" Degrees 10.0, NEVER;

@@ -144,7 +144,7 @@ fn message(rule: Rule, site: &Site, value: f32, time: f64) -> String {
             } else if site.is_keyed_under_the_floor(time) {
                 "the clip is keyed below the floor, which lifts it".to_owned()
             } else {
-                take.explain(time, &[site.body])
+                take.explain_after((rule == Rule::Stray).then_some(site.body), time, &[site.body])
             };
             match rule {
                 Rule::Flying => format!("The character rises {amount} above its keyframes: {cause}."),

@@ -129,6 +129,11 @@ impl Take {
 
     /// Why the worst of these bodies is where it is at `time`: "left hand on the wall; left elbow at full strength".
     pub fn explain(&self, time: f64, bodies: &[usize]) -> String {
+        self.explain_after(None, time, bodies)
+    }
+
+    /// The same, to follow a clause whose subject is the body `named`.
+    pub(crate) fn explain_after(&self, named: Option<usize>, time: f64, bodies: &[usize]) -> String {
         let mut frame = Frame::default();
         self.frame(time, &mut frame);
         let angles: Vec<f32> = frame.deviations().collect();
@@ -170,7 +175,7 @@ impl Take {
         if !causes.is_empty() {
             return causes.join("; ");
         }
-        let subject = self.words(worst).0;
+        let subject = if named == Some(worst) { "it".to_owned() } else { self.words(worst).0 };
         let recent = self.events().filter(|(then, _)| (0.0..=RECENT_SECONDS).contains(&(time - then)));
         let knocks = recent.filter_map(|(then, event)| match event {
             Event::Contact(contact) if !self.is_footing(contact) => Some((then, contact)),
@@ -182,8 +187,10 @@ impl Take {
         }
         match (angle < NOTICEABLE_DEG, self.shot.scenario.wind.is_some()) {
             (true, _) => "on its keyframes".to_owned(),
-            (false, true) => format!("nothing in the way: {subject} swings in the wind"),
-            (false, false) => format!("nothing in the way: {subject} lags or swings with its own weight"),
+            (false, true) => format!("{subject} swings in the wind, and nothing is in its way"),
+            (false, false) => {
+                format!("{subject} lags or swings with its own weight, and nothing is in its way")
+            }
         }
     }
 }

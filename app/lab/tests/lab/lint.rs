@@ -410,3 +410,21 @@ fn a_take_is_checked_as_it_plays_whatever_other_profiles_and_rules_there_are() {
     let found = check(&document, names);
     assert!(found.outcomes[0].figures().any(|(rule, figure)| rule == Rule::Approval && figure < 1.0));
 }
+
+#[test]
+fn a_fix_may_add_a_value_that_is_set_nowhere_but_not_change_one_that_is() {
+    let stray = |max_lag: Option<f32>| {
+        let document = planted(|project| {
+            let all = &mut values_mut(&mut project.tuning, Some("natural")).all.0;
+            all.extend([(Muscle, 1.0), (Assist, 0.0), (MaxDrift, 180.0)]);
+            all.remove(&MaxLag);
+            all.extend(max_lag.map(|value| (MaxLag, value)));
+        });
+        let found = check(&document, ["floor", "punch", "natural"]).findings;
+        found.iter().find(|it| it.rule == Rule::Stray).unwrap_or_else(|| panic!("{found:?}")).clone()
+    };
+    let unset = stray(None);
+    assert!(unset.fix.as_ref().unwrap().action.contains("Max lag") && !is_users(&unset), "{unset:?}");
+    assert_eq!(unset.message.matches(':').count(), 1, "{}", unset.message);
+    assert!(is_users(&stray(Some(150.0))));
+}

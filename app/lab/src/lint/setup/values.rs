@@ -24,7 +24,7 @@ impl Setup<'_> {
         Some(self.reading(Rule::FastMuscle, body, muscle / best, || {
             let place = profile_words(profile);
             (
-                format!("In {place}, Muscle is {muscle} Hz on the {part}. The step can follow only {best} Hz, so it is softer than it says."),
+                format!("In {place}, Muscle is {muscle} Hz on the {part}. The solver can follow only {best} Hz, so it is softer than it says."),
                 vec![
                     Remedy::substeps(((muscle / per_substep).ceil() as u32).min(MOST_SUBSTEPS)),
                     Remedy::values(format!("Set Muscle to {best} on the {part}"), profile, lowered),
