@@ -30,7 +30,7 @@ fn text_in_another_encoding_is_refused_with_the_setting_and_is_right_once_that_i
     let folder = with_copies(&["sjis.bvh"]);
     let folder = folder.path();
     let message = refusal(folder, "new sjis.bvh -o x.tonus");
-    for part in ["sjis.bvh: line 2, column 6 is not UTF-8", "--encoding", "\"encodings\""] {
+    for part in ["sjis.bvh: line 2, column 6 is not UTF-8", "sjis.bvh=NAME", "\"encodings\""] {
         assert!(message.contains(part), "{message}");
     }
     for flag in ["shift_jis", "sjis.bvh=Shift_JIS", "./=sjis"] {

@@ -59,6 +59,34 @@ fn dragging_a_bar_is_one_undo_step() {
 }
 
 #[test]
+fn a_slider_dragged_there_and_back_in_separate_drags_restores_the_values() {
+    let mut bench = Bench::new();
+    let (before, all) = (bench.tuning().clone(), bench.state().document().project.group("all").unwrap());
+    let home = tonus_lab::sliders::Slider::LightToHeavy.position(&before, Some("natural"), &all);
+    // The track lies between the words at its ends.
+    let track = bench.control("Light to heavy").rect().shrink2(vec2(56.5, 0.0));
+    let at = |position: f32| (track.left_center() + vec2(position * track.width(), 0.0)).round();
+    for way in [[home, 0.5], [0.5, 1.0], [1.0, 0.0]] {
+        bench.drag(&way.map(at));
+        assert!(*bench.tuning() != before);
+    }
+    bench.drag(&[0.0, home].map(at));
+    assert!(*bench.tuning() == before);
+}
+
+#[test]
+fn long_values_under_advanced_leave_the_inspector_as_wide_as_it_was() {
+    let mut bench = Bench::new();
+    let track = |bench: &Bench| bench.control("Light to heavy").rect();
+    let before = track(&bench);
+    bench.click("Advanced");
+    for right in [-31.0, 7.0, 43.0] {
+        bench.drag(&[before.center(), before.center() + vec2(right, 0.0)]);
+        assert_eq!(track(&bench).x_range(), before.x_range());
+    }
+}
+
+#[test]
 fn advanced_channels_start_hidden_and_one_with_no_effect_says_why() {
     let mut bench = Bench::new();
     assert!(!bench.shows("Max torque"));

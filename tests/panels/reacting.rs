@@ -217,4 +217,20 @@ fn the_selected_bone_is_made_into_a_chain_in_one_undo_step() {
     assert!(bench.tuning().profiles["hair"].values.bodies.contains_key(&first.bone));
     bench.command(Key::Z);
     assert_eq!(*bench.tuning(), before);
+
+    bench.click("Tune tab");
+    assert!(bench.shows("values in “tail” change too"));
+    bench.click("Body tab");
+    bench.number("Muscle").hover();
+    bench.wait_until(|bench| bench.shows("No effect now: “tail” is always on"));
+    bench.click("Edit “tail”");
+    assert!(!bench.shows("overrules"));
+    bench.set("Muscle", "7");
+    assert_eq!(bench.tuning().value(Some("tail"), &first.bone, Channel::Muscle), 7.0);
+    bench.harness.get_by_role_and_label(Role::RadioButton, "tail").scroll_to_me();
+    bench.harness.run_steps(30);
+    bench.harness.get_by_role_and_label(Role::RadioButton, "tail").click();
+    bench.settle();
+    assert!(bench.shows("It keeps 1 edited value."));
+    assert!(bench.shows("Made a chain of 6 bodies, in the profile “tail”"));
 }

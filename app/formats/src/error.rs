@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 /// A refused file. It displays as one message: the file, the place, the cause and the remedy.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
-#[error("{}: {fault}", file.display())]
+#[error("{}: {fault}{}", file.display(), fault.remedy_for(file))]
 pub struct Error {
     pub file: PathBuf,
     pub fault: Fault,
@@ -26,8 +26,7 @@ pub enum Fault {
     #[error("it is empty. Export or copy it again")]
     Empty,
     #[error(
-        "line {}, column {} is not {} text, so the file has another encoding. Name it with `--encoding FILE=NAME`, or \
-         in the project as `\"encodings\": {{\"FILE\": \"NAME\"}}`: Shift_JIS, windows-1252 or UTF-16LE, for example",
+        "line {}, column {} is not {} text, so the file has another encoding",
         .0.line, .0.column, .0.encoding
     )]
     Undecodable(Box<Undecodable>),
@@ -71,6 +70,17 @@ pub(crate) type Parsed<T> = Result<T, Fault>;
 impl Fault {
     pub(crate) fn invalid(place: impl Display, reason: impl Display) -> Self {
         Self::Invalid { place: place.to_string(), reason: reason.to_string() }
+    }
+
+    /// The end of a message whose remedy names the file.
+    fn remedy_for(&self, file: &Path) -> String {
+        let Self::Undecodable(_) = self else { return String::new() };
+        let file = file.display().to_string();
+        let quote = if file.contains(' ') { "\"" } else { "" };
+        format!(
+            ". Name it with `--encoding {quote}{file}=NAME{quote}`, or under \"encodings\" in the project. \
+             NAME is Shift_JIS, windows-1252 or UTF-16LE, for example"
+        )
     }
 
     pub fn of(self, file: &Path) -> Error {

@@ -24,8 +24,7 @@ pub fn show(ui: &mut Ui, state: &mut State) {
             state.changes.push_back(Change::new("Make chain", move |document| {
                 let chain = make_chain(document, &name, preset)?;
                 let bodies = widgets::count(chain.bones.len(), "body", "bodies");
-                let title =
-                    format!("Made a chain of {bodies}. Choose the profile \"{}\" to tune it", chain.profile);
+                let title = format!("Made a chain of {bodies}, in the profile “{}”", chain.profile);
                 let kept = widgets::count(chain.kept, "edited value", "edited values");
                 let lines = Vec::from_iter((chain.kept > 0).then(|| format!("It keeps {kept}.")));
                 Ok(Report { title, lines, ..Report::default() })

@@ -53,7 +53,19 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         widgets::note(ui, "No body moves this bone, so it keeps its keyframes.");
         return;
     }
-    Slider::ALL.into_iter().for_each(|slider| sliders::show(ui, state, slider, &bodies));
+    let chain = overruling(state, Channel::Damping, &bodies);
+    if let Some(chain) = &chain {
+        widgets::note(ui, format!("The profile “{chain}” is always on, and overrules the greyed values."));
+        if ui.add(Button::new(format!("Edit “{chain}”")).truncate()).clicked() {
+            state.shot.profile.clone_from(chain);
+        }
+    }
+    ui.scope(|ui| {
+        if chain.is_some() {
+            ui.multiply_opacity(IDLE_OPACITY);
+        }
+        Slider::ALL.into_iter().for_each(|slider| sliders::show(ui, state, slider, &bodies));
+    });
     ui.add_space(4.0);
     let rows = |ui: &mut Ui, state: &mut State, advanced: bool| {
         for channel in Channel::ALL.into_iter().filter(|channel| channel.spec().advanced == advanced) {
@@ -62,6 +74,12 @@ pub fn show(ui: &mut Ui, state: &mut State) {
     };
     rows(ui, state, false);
     widgets::section(ui, "Advanced", false, |ui| rows(ui, state, true));
+}
+
+/// The profile that overrules the chosen one for the first of these bodies, if each of them is overruled.
+fn overruling(state: &State, channel: Channel, bodies: &[usize]) -> Option<String> {
+    let names: Option<Vec<String>> = bodies.iter().map(|&body| state.overruling(body, channel)).collect();
+    names?.into_iter().next()
 }
 
 /// One channel of some bodies.
@@ -73,7 +91,7 @@ struct Row<'a> {
     /// The lowest and the highest layer that the values come from.
     sources: [Source; 2],
     /// Why it has no effect on any of the bodies.
-    idle: Option<&'static str>,
+    idle: Option<String>,
 }
 
 impl<'a> Row<'a> {
@@ -95,13 +113,16 @@ impl<'a> Row<'a> {
             reasons.push(effect::why_idle(channel, body == 0, |other| state.value(body, other)));
         }
         // The root comes first and has reasons of its own, so the last body speaks for the group.
-        row.idle = reasons.into_iter().collect::<Option<Vec<_>>>().and_then(|mut reasons| reasons.pop());
+        let reason = reasons.into_iter().collect::<Option<Vec<_>>>().and_then(|mut reasons| reasons.pop());
+        row.idle = overruling(state, channel, bodies)
+            .map(|name| format!("“{name}” is always on, and sets it. Choose that profile to change it"))
+            .or(reason.map(str::to_owned));
         row
     }
 
     fn show(&self, ui: &mut Ui, state: &mut State) {
         let spec = self.channel.spec();
-        let help = match self.idle {
+        let help = match &self.idle {
             Some(reason) => format!("{}\n\nNo effect now: {reason}.", spec.help),
             None => spec.help.to_owned(),
         };

@@ -146,7 +146,7 @@ fn shot(ui: &mut Ui, state: &State, scenario: &mut Scenario) {
     );
     if scenario.stage.is_none() {
         let help = "Lowers the floor for a clip that is keyed below it, as a swim or a flight may be.";
-        form::switch(ui, "Floor gives way", help, &mut scenario.floor_gives_way);
+        form::switch(ui, "Floor yields", help, &mut scenario.floor_gives_way);
     }
     let mut is_released = scenario.release.is_some();
     form::switch(ui, "Let go", "Starts as a free ragdoll, with nothing holding it up.", &mut is_released);

@@ -19,7 +19,7 @@ fn suffix(unit: &str) -> String {
 }
 
 pub struct ValueBar<'a> {
-    /// The least and greatest of the values shown. If they differ the bar says "Mixed".
+    /// The least and greatest of the values shown. If they differ the bar shows both, and "Mixed" if it has room.
     pub values: [f32; 2],
     pub allowed: RangeInclusive<f32>,
     /// The value that fills the bar.
@@ -64,9 +64,14 @@ impl<'a> ValueBar<'a> {
             let filled = rect.with_max_x(rect.left() + share * width);
             ui.painter().with_clip_rect(filled).rect_filled(rect, theme::RADIUS, fill);
         }
+        let range = || format!("{} to {}", quantity(least, ""), quantity(most, self.unit));
+        let fits = |text: &String| {
+            ui.painter().layout_no_wrap(text.clone(), theme::body(), Color32::PLACEHOLDER).size().x
+                <= width - 6.0
+        };
         let shown = match least == most {
             true => quantity(most, self.unit),
-            false => format!("Mixed  {} to {}", quantity(least, ""), quantity(most, self.unit)),
+            false => Some(format!("Mixed  {}", range())).filter(fits).unwrap_or_else(range),
         };
         let mut value = least.midpoint(most);
         let number = DragValue::new(&mut value)
@@ -79,6 +84,8 @@ impl<'a> ValueBar<'a> {
             // Leaving the text as it was must not round the value to what is shown.
             .custom_parser(|text| if text == shown { None } else { parse(text, self.unit) });
         let response = ui.scope(|ui| {
+            // With padding, a long text would widen the bar and its panel.
+            ui.spacing_mut().button_padding.x = 0.0;
             let widgets = &mut ui.visuals_mut().widgets;
             widgets.inactive.weak_bg_fill = Color32::TRANSPARENT;
             widgets.noninteractive.weak_bg_fill = Color32::TRANSPARENT;
