@@ -1,18 +1,18 @@
 //! What the Tonus editor needs beyond a game's API. It changes with the editor and promises nothing.
 
-pub use crate::balance::constants::HUMAN_LEG;
-pub use crate::balance::gauges::{Gauge, Gauges};
+pub use crate::behaviours::balance::constants::HUMAN_LEG;
+pub use crate::behaviours::balance::gauges::{Gauge, Gauges};
 pub use crate::binding::{Binding, BoundBody, HeldProp};
 pub use crate::character::sever::piece_bones;
 pub use crate::constants::LONG_RUN;
-pub use crate::drive::at_rest::{BodyAtRest, bodies_at_rest};
-pub use crate::drive::values::BodyValues;
+pub use crate::draw::{BodyState, Steps};
 pub use crate::layers::footage::{Footage, embedded};
-pub use crate::pose::draw::{BodyState, Steps};
+pub use crate::math::{Rigid, affine, from_affine, turn_vector};
 pub use crate::rapier_0_36::sandbox::preview_world;
-pub use crate::transform::math::{Rigid, affine, from_affine, turn_vector};
+pub use crate::solver::at_rest::{BodyAtRest, bodies_at_rest};
 pub use crate::tuning::aim::{Aim, AimArm, AimPose};
 pub use crate::tuning::balance::{Balance, BalanceSetting};
+pub use crate::tuning::body_values::BodyValues;
 pub use crate::tuning::channel::{Channel, ChannelSpec};
 pub use crate::tuning::file::{SelfCollision, Solver, TUNING_VERSION, TuningFile, World};
 pub use crate::tuning::json::{parse_versioned, to_diffable_json};
@@ -128,7 +128,7 @@ pub fn controlled<Host>(character: &Character<Host>) -> Option<(Gauges, &[Rigid]
 
 /// Metres from hip to ankle, or why this character cannot stand by itself.
 pub fn biped_leg(binding: &Binding) -> Result<f32, crate::Error> {
-    Ok(crate::balance::figure::Figure::new(binding)?.leg)
+    Ok(crate::behaviours::balance::figure::Figure::new(binding)?.leg)
 }
 
 /// A shape as a game passes one.

@@ -1,18 +1,23 @@
 //! A tuning bound to a skeleton: all that stays the same from step to step.
 
+pub(crate) mod bounds;
+pub(crate) mod geometry;
+pub(crate) mod joints;
 pub(crate) mod kin;
+pub(crate) mod limits;
 pub(crate) mod misfit;
+pub(crate) mod stack;
 mod weigh;
 
 use crate::constants::SIZE_MISMATCH;
-use crate::drive::profiles::Stack;
-use crate::pose::clearance::{Brick, Sleeve};
-use crate::pose::push_out::Plane;
-use crate::transform::math::{Rigid, affine, rotate};
+use crate::math::{Rigid, affine, rotate};
 use crate::tuning::file::{SelfCollision, TuningFile};
 use crate::tuning::ragdoll::{Ragdoll, Shape};
 use crate::{Error, Skeleton, Transform, Tuning};
+use bounds::{Brick, Sleeve};
+use geometry::Geometry;
 use glam::{Affine3A, Quat, Vec3};
+use stack::Stack;
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashSet};
 use std::sync::{Arc, Weak};
@@ -36,6 +41,8 @@ pub struct BoundBody {
     pub(crate) span: f32,
     pub(crate) sleeve: Sleeve,
     pub(crate) brick: Brick,
+    /// Its own shape, then its props'.
+    pub(crate) geometry: Vec<Geometry>,
     /// Kilograms, with its props, and raised if a child would outweigh it too far.
     pub mass: f32,
     /// Whether it hangs from the character without pulling on it.
@@ -259,10 +266,6 @@ impl BoundBody {
         Rigid::new(bone.position, bone.rotation * self.bone_from_body)
     }
 
-    /// Whether it is over `gap` from a plane however it is turned.
-    pub(crate) fn is_clear_of(&self, plane: &Plane, frame: &Rigid, gap: f32) -> bool {
-        plane.normal.dot(frame.position) - plane.offset > self.span + gap
-    }
     /// The point of its shapes that lies furthest against `normal`, with the body at `frame`.
     #[inline]
     pub fn deepest_point(&self, frame: &Rigid, normal: Vec3) -> Vec3 {

@@ -1,17 +1,15 @@
 //! A character, as far as it is the same in every host.
 
-pub(crate) mod detail;
-pub(crate) mod event;
+mod balancing;
+mod detail;
 mod handover;
 mod react;
 pub(crate) mod reading;
 pub(crate) mod sever;
-pub(crate) mod state;
-pub(crate) mod step;
 
-use crate::pose::draw::Steps;
+use crate::draw::Steps;
+use crate::step::{Pace, State};
 use crate::{Drawn, Error, Event, Transform};
-use state::State;
 
 /// A physical character. `Host` is where its bodies live: see [`rapier_0_36`](crate::rapier_0_36)
 /// and [`private_world`](crate::private_world).
@@ -82,7 +80,7 @@ impl<Host> Character<Host> {
         let is_sound = root.is_finite() && Transform::are_finite(pose);
         let (pose, root) = if is_sound { (pose, root) } else { (&sound_keys.0[..], sound_keys.1) };
         let share = if share.is_nan() { 1.0 } else { share.clamp(0.0, 1.0) };
-        if self.state.pace == state::Pace::OnKeys {
+        if self.state.pace == Pace::OnKeys {
             drawn.fill_with_keys(binding, pose, &root);
         } else {
             drawn.fill(binding, Steps { earlier, later: bodies, share, held_pose }, pose, &root);

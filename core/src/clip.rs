@@ -1,6 +1,6 @@
 //! Keyframed motion and its sampler. A game with its own animation system needs none of this.
 
-use crate::transform::math::slerp;
+use crate::math::slerp;
 use crate::{Error, Transform};
 use glam::Quat;
 

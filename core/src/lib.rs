@@ -32,45 +32,52 @@
 #![warn(missing_docs)]
 #![cfg_attr(not(feature = "authoring"), allow(dead_code))]
 
-mod balance;
+mod behaviours;
 mod binding;
 mod character;
 mod clip;
 mod clock;
+mod collision;
 mod constants;
-mod drive;
+mod detail;
+mod draw;
 mod error;
+mod event;
+mod input;
 mod layers;
-mod pose;
+mod math;
 mod prefetch;
 pub mod private_world;
 pub mod rapier_0_36;
 mod skeleton;
 mod solid;
-mod solo;
-mod transform;
+mod solver;
+mod step;
+mod targets;
 mod tuning;
+mod values;
 mod version_control;
 mod watcher;
 
-pub use balance::intent::{Intent, Limb, Stance, Wield};
+pub use behaviours::balance::intent::{Intent, Limb, Stance, Wield};
 pub use binding::misfit::{Misfit, MisfitKind};
 pub use character::Character;
-pub use character::detail::Detail;
-pub use character::event::{Contact, Event};
 pub use character::reading::BodyMotion;
-pub use character::step::Step;
 pub use clip::{Clip, Curve, Interpolation, Keys, Track};
 pub use clock::Clock;
+pub use detail::Detail;
+pub use draw::Drawn;
 pub use error::Error;
+pub use event::{Contact, Event};
+pub use input::Step;
 pub use layers::Layers;
-pub use layers::acting::{Acting, Hand};
-pub use pose::draw::Drawn;
+pub use layers::acting::Acting;
+pub use math::Transform;
 pub use skeleton::order::BoneOrder;
 pub use skeleton::{Bone, Skeleton};
 pub use solid::Solid;
-pub use transform::Transform;
 pub use tuning::Tuning;
+pub use tuning::aim::Hand;
 pub use watcher::Watcher;
 
 /// Compiles the README's code.

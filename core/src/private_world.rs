@@ -6,9 +6,9 @@
 mod terrain;
 
 use crate::binding::Binding;
-use crate::character::state::State;
+use crate::math::Rigid;
 use crate::rapier_0_36::{self, Sandbox};
-use crate::transform::math::Rigid;
+use crate::step::State;
 use crate::tuning::validate::check_shape;
 use crate::{Contact, Error, Skeleton, Solid, Step, Transform, Tuning};
 use std::sync::Arc;
@@ -38,7 +38,7 @@ impl std::fmt::Debug for PrivateWorld {
 pub struct Obstacle(pub(crate) (u32, u32));
 
 fn finite_frame(placed: &Transform) -> Result<Rigid, Error> {
-    let frame = Rigid::of(&crate::transform::math::affine(placed));
+    let frame = Rigid::of(&crate::math::affine(placed));
     if placed.is_finite() {
         Ok(frame)
     } else {

@@ -26,8 +26,8 @@ pub(crate) use sandbox::Sandbox;
 pub use snapshot::copy_world;
 
 use crate::binding::Binding;
-use crate::character::state::State;
-use crate::transform::math::Rigid;
+use crate::math::Rigid;
+use crate::step::State;
 use crate::{Contact, Error, Skeleton, Solid, Step, Tuning};
 use rapier3d::prelude::*;
 

@@ -2,7 +2,7 @@
 
 pub(crate) mod order;
 
-use crate::transform::math::affine;
+use crate::math::affine;
 use crate::{Error, Transform};
 use glam::Affine3A;
 use std::collections::HashMap;

@@ -2,6 +2,7 @@
 
 pub(crate) mod aim;
 pub(crate) mod balance;
+pub(crate) mod body_values;
 pub(crate) mod channel;
 pub(crate) mod file;
 pub(crate) mod json;

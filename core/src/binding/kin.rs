@@ -1,7 +1,7 @@
 //! Which bodies of two bindings to one skeleton stand for each other.
 
 use super::{Binding, HeldProp};
-use crate::transform::math::Rigid;
+use crate::math::Rigid;
 use crate::{Error, Tuning};
 use glam::Affine3A;
 

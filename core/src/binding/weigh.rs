@@ -1,7 +1,8 @@
 //! Masses and moments of the bodies, with their props, and of the subtrees that joints carry.
 
+use super::bounds::{Brick, Sleeve};
+use super::geometry::Geometry;
 use super::{Binding, BoundBody};
-use crate::pose::clearance::{Brick, Sleeve};
 use crate::tuning::ragdoll::Shape;
 use glam::{Quat, Vec3};
 
@@ -41,6 +42,7 @@ impl BoundBody {
     fn measure(&mut self, parts: &[(&Shape, f32)]) {
         self.mass = parts.iter().map(|(_, mass)| mass).sum();
         self.center = parts.iter().map(|(shape, mass)| middle(shape) * (mass / self.mass)).sum();
+        self.geometry = parts.iter().map(|(shape, _)| Geometry::new(shape)).collect();
         self.corners.clear();
         for (place, &(shape, mass)) in parts.iter().enumerate() {
             let (corners, radius) = shape.corners();

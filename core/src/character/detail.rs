@@ -1,22 +1,8 @@
-//! Levels of detail, which a game chooses by distance or importance.
+//! Setting a level of detail.
 
 use super::Character;
+use crate::Detail;
 use crate::constants::DETAIL_FADE_SECONDS;
-
-/// How much work a character gets.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
-#[non_exhaustive]
-pub enum Detail {
-    /// As the animator tuned it.
-    #[default]
-    Full,
-    /// The same springs, hits and obstacles. While it touches nothing, its limbs may pass through each other
-    /// and past their limits; in contact, it gets fewer substeps and solver passes.
-    Reduced,
-    /// The keyframes, at almost no cost, with its colliders out of the world. A character that is limp, released
-    /// or balancing has no keys to show, and is [`Reduced`](Self::Reduced) meanwhile.
-    KeysOnly,
-}
 
 impl<Host> Character<Host> {
     /// Sets the level of detail. The simulation fades out of the drawn pose and back in over a fifth of a
@@ -36,6 +22,6 @@ impl<Host> Character<Host> {
     /// Whether it lies limp and still. Its drawn pose then stays as it is in the world, so a game that leaves
     /// its root alone need not [`draw`](Self::draw) it again.
     pub fn is_asleep(&self) -> bool {
-        self.state.pace == super::state::Pace::Asleep
+        self.state.pace == crate::step::Pace::Asleep
     }
 }

@@ -1,9 +1,9 @@
 //! From a clip to a ragdoll, and back.
 
 use super::Character;
+use crate::binding::joints::to_joints;
 use crate::constants::{GET_UP_GRIP_SECONDS, GET_UP_LEAST_SECONDS};
-use crate::pose::to_joints;
-use crate::transform::math::Rigid;
+use crate::math::Rigid;
 use crate::{Error, Transform};
 use glam::{Affine3A, Quat, Vec3};
 

@@ -1,10 +1,10 @@
 //! Hitting and pushing a character.
 
 use super::Character;
-use super::state::State;
 use crate::Error;
 use crate::constants::{MAX_REACTION_SCALE, REACTION_MASS_RATIO};
-use crate::drive::reactions::reach;
+use crate::step::State;
+use crate::values::reactions::reach;
 use glam::Vec3;
 
 impl<Host> Character<Host> {

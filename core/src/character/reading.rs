@@ -1,9 +1,9 @@
 //! What a game may read of the simulation, whatever is drawn.
 
 use super::Character;
-use super::state::Pace;
-use crate::drive::targets::Velocity;
-use crate::transform::math::Rigid;
+use crate::math::Rigid;
+use crate::math::Velocity;
+use crate::step::Pace;
 use crate::{Skeleton, Transform, Tuning};
 use glam::Vec3;
 

@@ -2,7 +2,7 @@
 
 use super::Character;
 use crate::binding::Binding;
-use crate::transform::math::from_affine;
+use crate::math::from_affine;
 use crate::{Drawn, Error, Transform};
 use glam::Affine3A;
 

@@ -1,19 +1,7 @@
 //! What a game tells the layers about one instant.
 
-use crate::Transform;
+use crate::{Hand, Transform};
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
-
-/// The character's own left or right hand.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
-pub enum Hand {
-    /// On the side of +X in rest space.
-    Left,
-    /// On the side of -X.
-    Right,
-}
 
 /// What a character is doing at one instant, for [`Layers::apply`](crate::Layers::apply). A number that is not
 /// finite counts as absent.

@@ -6,13 +6,13 @@ pub(crate) mod arm;
 mod poses;
 mod posing;
 
-use super::acting::{Acting, Hand};
+use super::acting::Acting;
 use super::constants::TRUNK_UNWINDS_FROM;
 use super::footage::Sources;
 use super::layer::smoothstep;
-use crate::transform::math::Rigid;
+use crate::math::Rigid;
 use crate::tuning::aim::Aim;
-use crate::{Error, Skeleton, Transform};
+use crate::{Error, Hand, Skeleton, Transform};
 use arm::Arm;
 use glam::{Quat, Vec3};
 use posing::{Posing, Segment};

@@ -6,7 +6,7 @@
 use super::constants::{MOST_DIFFERENCES, MOST_HALVINGS, NO_DIFFERENCE, RESAMPLING_ERROR};
 use super::turns::{Rotations, Turns};
 use crate::Transform;
-use crate::transform::math::turn_vector;
+use crate::math::turn_vector;
 use glam::{Quat, Vec3A, Vec4};
 use std::f32::consts::{PI, TAU};
 

@@ -1,6 +1,6 @@
 //! Finds the clips and poses that a tuning names.
 
-use crate::transform::math::Rigid;
+use crate::math::Rigid;
 use crate::tuning::layer::Source;
 use crate::{Clip, Error, Keys, Skeleton, Transform};
 use glam::{Affine3A, Quat};

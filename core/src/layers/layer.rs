@@ -4,7 +4,7 @@ use super::acting::Acting;
 use super::differences::{Differences, Recipe};
 use super::footage::Sources;
 use crate::binding::{Binding, Follows};
-use crate::drive::senses::lookup;
+use crate::input::lookup;
 use crate::tuning::layer::{Blend, LAYER_WEIGHTS, Layer, Mask, Source};
 use crate::{Error, Transform};
 

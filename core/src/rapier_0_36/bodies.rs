@@ -8,11 +8,11 @@ use super::parking::{Mover, PARKED_MARK};
 use super::self_collision::Pairs;
 use super::{Sets, to_pose};
 use crate::Error;
-use crate::character::state::State;
-use crate::drive::targets::Velocity;
+use crate::math::Rigid;
+use crate::math::Velocity;
 use crate::prefetch::prefetch;
-use crate::solo::Solo;
-use crate::transform::math::Rigid;
+use crate::solver::solo::Solo;
+use crate::step::State;
 use glam::Vec3;
 use rapier3d::prelude::*;
 

@@ -2,10 +2,10 @@
 
 use super::bodies::{Bodies, set_velocity, velocity_of};
 use super::{Sets, to_pose};
-use crate::character::state::State;
 use crate::constants::{ANIMATED_MASS_FACTOR, CLOSED_GAP, REDUCED_PASSES};
-use crate::drive::articulation::{Link, Subtree, project};
-use crate::drive::targets::Velocity;
+use crate::math::Velocity;
+use crate::solver::articulation::{Link, Subtree, project};
+use crate::step::State;
 use glam::{Mat3, Quat, Vec3};
 
 /// Buffers that are kept between steps.

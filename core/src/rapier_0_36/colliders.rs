@@ -2,35 +2,18 @@
 
 use super::bodies::{Bodies, Part};
 use super::{Sets, to_pose};
-use crate::character::state::State;
+use crate::binding::geometry::Geometry;
+use crate::collision::Plane;
 use crate::constants::{CONTACT_LOOKAHEAD, CROSSING_DEPTH};
-use crate::pose::push_out::Plane;
-use crate::transform::math::Rigid;
+use crate::math::Rigid;
+use crate::step::State;
 use crate::tuning::channel::Channel;
 use crate::tuning::ragdoll::Shape as TunedShape;
-use glam::{Quat, Vec3};
 use rapier3d::prelude::*;
 
 pub(crate) fn collider_for(shape: &TunedShape) -> ColliderBuilder {
-    match shape {
-        TunedShape::Capsule { a, b, radius } if a == b => {
-            ColliderBuilder::ball(*radius).translation(Vec3::from(*a))
-        }
-        TunedShape::Capsule { a, b, radius } => {
-            ColliderBuilder::capsule_from_endpoints(Vec3::from(*a), Vec3::from(*b), *radius)
-        }
-        TunedShape::Box { center, rotation, half } => ColliderBuilder::cuboid(half[0], half[1], half[2])
-            .position(Pose::from_parts(Vec3::from(*center), Quat::from_array(*rotation).normalize())),
-        TunedShape::Hull { .. } => {
-            let (points, _) = shape.corners();
-            // A checked hull is not flat; should parry still refuse one, its bounds stand in.
-            ColliderBuilder::convex_hull(&points).unwrap_or_else(|| {
-                let bounds = Aabb::from_points(points);
-                let half = bounds.half_extents();
-                ColliderBuilder::cuboid(half.x, half.y, half.z).translation(bounds.center())
-            })
-        }
-    }
+    let Geometry { shape, offset } = Geometry::new(shape);
+    ColliderBuilder::new(shape).position(offset)
 }
 
 /// A collider of a character's body, whose mass is set on the body.

@@ -2,8 +2,8 @@
 
 use super::Sets;
 use super::bodies::Bodies;
-use crate::character::state::State;
 use crate::constants::GROUND_COSINE;
+use crate::step::State;
 use crate::tuning::channel::Channel;
 use crate::{Contact, Event};
 use glam::Vec3;

@@ -3,10 +3,10 @@
 use super::bodies::{Bodies, mass_properties, set_velocity, velocity_of};
 use super::{Sets, move_kinematic, to_pose, to_rigid};
 use crate::Detail;
-use crate::character::state::{Move, State};
 use crate::constants::LEAST_SLIDE;
-use crate::drive::targets::Velocity;
-use crate::transform::math::Rigid;
+use crate::math::Rigid;
+use crate::math::Velocity;
+use crate::step::{Move, State};
 use crate::tuning::channel::Channel;
 use rapier3d::prelude::*;
 

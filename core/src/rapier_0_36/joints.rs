@@ -2,11 +2,11 @@
 
 use super::bodies::Part;
 use super::{Sets, to_pose};
-use crate::character::state::State;
-use crate::drive::command::{Drives, Motor, Spring};
-use crate::drive::targets::Velocity;
-use crate::pose::limits::{LiveLimit, Range};
-use crate::transform::math::Rigid;
+use crate::binding::limits::{LiveLimit, Range};
+use crate::math::Rigid;
+use crate::math::Velocity;
+use crate::solver::command::{Drives, Motor, Spring};
+use crate::step::State;
 use glam::Vec3;
 use rapier3d::prelude::*;
 

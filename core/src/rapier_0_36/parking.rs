@@ -5,11 +5,11 @@
 
 use super::bodies::{Bodies, set_velocity, velocity_of};
 use super::{Sets, move_kinematic, to_pose};
-use crate::character::state::{Move, State};
 use crate::constants::{PLANES_PER_BODY, SOLO_RETRY_SECONDS, TOUCHING_GAP};
-use crate::drive::targets::Velocity;
-use crate::solo::Scene;
-use crate::transform::math::Rigid;
+use crate::math::Rigid;
+use crate::math::Velocity;
+use crate::solver::solo::Scene;
+use crate::step::{Move, State};
 use crate::{Contact, Detail, Event};
 use rapier3d::prelude::*;
 

@@ -3,8 +3,8 @@
 use super::bodies::Bodies;
 use super::{Sets, colliders::body_collider};
 use crate::binding::HeldProp;
-use crate::character::state::State;
-use crate::transform::math::Rigid;
+use crate::math::Rigid;
+use crate::step::State;
 use crate::tuning::validate::check_shape;
 use crate::{Error, Solid};
 use std::sync::Arc;

@@ -4,7 +4,7 @@ use super::bodies::Bodies;
 use super::colliders::body_collider;
 use super::{Character, Sets, to_pose};
 use crate::binding::kin::Kin;
-use crate::character::state::State;
+use crate::step::State;
 use crate::{Error, Tuning};
 use rapier3d::prelude::*;
 

@@ -2,7 +2,7 @@
 
 use super::{Sets, collider_for, move_kinematic, to_pose};
 use crate::Tuning;
-use crate::transform::math::Rigid;
+use crate::math::Rigid;
 use crate::tuning::ragdoll::Shape as TunedShape;
 use rapier3d::prelude::*;
 use std::cell::Cell;

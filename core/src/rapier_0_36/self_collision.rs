@@ -5,12 +5,13 @@
 use super::Sets;
 use super::bodies::{Bodies, Part};
 use super::colliders::{collider_pose, colliders_of, refresh_contacts};
-use crate::character::state::State;
+use crate::binding::bounds::Sleeve;
+use crate::collision::clearance;
 use crate::constants::KEYED_OVERLAP_MARGIN;
-use crate::drive::targets::Velocity;
-use crate::pose::clearance::{self, Sleeve};
+use crate::math::Rigid;
+use crate::math::Velocity;
 use crate::prefetch::prefetch;
-use crate::transform::math::Rigid;
+use crate::step::State;
 use crate::tuning::file::SelfCollision;
 use rapier3d::parry::query;
 use rapier3d::prelude::*;

@@ -3,8 +3,8 @@
 use super::bodies::Bodies;
 use super::parking::Mover;
 use super::{Sets, to_rigid};
-use crate::character::state::{Pace, State};
 use crate::constants::FURTHEST_KEY;
+use crate::step::{Pace, State};
 use crate::{Detail, Error, Step};
 use rapier3d::prelude::*;
 

@@ -2,12 +2,23 @@
 
 use super::layer::Source;
 use super::validate::within;
-use crate::{Error, Hand};
+use crate::Error;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// Metres from a wrist: beyond any weapon.
 const FURTHEST_MUZZLE: f32 = 1000.0;
+
+/// The character's own left or right hand.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Hand {
+    /// On the side of +X in rest space.
+    Left,
+    /// On the side of -X.
+    Right,
+}
 
 /// The arms that aim, the poses that they aim from, and the trunk's part.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]

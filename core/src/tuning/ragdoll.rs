@@ -4,7 +4,7 @@
 //! rig is in its rest pose. Shapes and limits are in that frame, so a bone's own axes never matter.
 
 use crate::Transform;
-use crate::transform::math::Rigid;
+use crate::math::Rigid;
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 

@@ -8,7 +8,7 @@ use super::reaction::Reaction;
 use super::response::Response;
 use super::rule::{Rule, Trigger};
 use crate::Error;
-use crate::transform::math::affine;
+use crate::math::affine;
 use glam::Vec4;
 use std::ops::RangeInclusive;
 use std::sync::Arc;

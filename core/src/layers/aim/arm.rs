@@ -5,7 +5,7 @@ use super::poses::{Sample, unrolled};
 use super::posing::{Posing, Segment};
 use crate::Error;
 use crate::layers::constants::NEAREST_TARGET;
-use crate::transform::math::{Rigid, slerp};
+use crate::math::{Rigid, slerp};
 use crate::tuning::aim::AimArm;
 use glam::{Mat3, Quat, Vec3, Vec4};
 

@@ -1,6 +1,6 @@
 //! Reads and turns bones in the root's space, with no buffer, whatever their axes, scale and mirroring.
 
-use crate::transform::math::{Rigid, affine};
+use crate::math::{Rigid, affine};
 use crate::{Skeleton, Transform};
 use glam::{Affine3A, Quat, Vec3A};
 

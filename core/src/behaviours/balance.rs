@@ -1,0 +1,164 @@
+//! A character that stands by itself. No physics engine here: the controllers read the bodies, and answer with
+//! changes of velocity and with a pose for the joint motors.
+//!
+//! They work in level space, which is the world turned so that gravity is along −Y.
+
+pub(crate) mod constants;
+pub(crate) mod figure;
+mod forces;
+mod gait;
+pub(crate) mod gauges;
+pub(crate) mod intent;
+mod limb;
+mod posture;
+mod reaching;
+mod retune;
+mod sensing;
+mod stance;
+
+use crate::Event;
+use crate::binding::Binding;
+use crate::collision::Plane;
+use crate::math::Rigid;
+use crate::math::Velocity;
+use crate::tuning::balance::Balance;
+use figure::Figure;
+use gait::Gait;
+use gauges::Gauges;
+use glam::{Quat, Vec3};
+use intent::{Intent, Stance};
+use reaching::Effort;
+use sensing::Sensed;
+use stance::{Damage, Rise};
+
+/// What the controllers are told of one step, in the world.
+pub(crate) struct Situation<'a> {
+    pub binding: &'a Binding,
+    /// Each body's frame and velocity at the step's start.
+    pub bodies: &'a [(Rigid, Velocity)],
+    pub severed: &'a [bool],
+    pub planes: &'a [Plane],
+    pub gravity: Vec3,
+    pub seconds: f32,
+    /// Whether the game has let it go limp.
+    pub limp: bool,
+    /// How what it stands on was carried, by a platform or a teleport.
+    pub carried: Option<Rigid>,
+    /// Whether that was a teleport.
+    pub jumped: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Balancer {
+    pub intent: Intent,
+    pub stance: Stance,
+    pub damage: Damage,
+    pub gauges: Gauges,
+    /// The pose for the motors, in joint space.
+    pub joints: Vec<Rigid>,
+    /// Per body: its muscle in hertz and its friction, unless its profile keeps them.
+    pub tones: Vec<Option<[f32; 2]>>,
+    /// In the order of [`intent::Limb`].
+    pub efforts: [Effort; 4],
+    pub settings: Balance,
+    figure: Figure,
+    sensed: Sensed,
+    gait: Gait,
+    /// Seconds in this stance.
+    age: f32,
+    rise: Rise,
+    /// The joints from which the pose is blended in, when balancing starts and when getting up does.
+    earlier_joints: Vec<Quat>,
+    /// Weights: the integral term of the lift.
+    integral: f32,
+    /// The head's yaw and pitch from the chest, in radians.
+    gaze: glam::Vec2,
+    in_ring: bool,
+    /// Whether it has yet to find its feet.
+    fresh: bool,
+    /// In level space.
+    kicks: Vec<Velocity>,
+}
+
+impl Balancer {
+    pub fn new(binding: &Binding) -> Result<Self, crate::Error> {
+        let (figure, count) = (Figure::new(binding)?, binding.bodies.len());
+        Ok(Self {
+            intent: Intent::default(),
+            stance: Stance::Standing,
+            damage: Damage::default(),
+            gauges: Gauges::default(),
+            joints: figure.rest_joints.clone(),
+            tones: vec![None; count],
+            efforts: Default::default(),
+            settings: binding.tuning.0.balance.unwrap_or_default(),
+            figure,
+            sensed: Sensed::new(count),
+            gait: Gait::default(),
+            age: 0.0,
+            rise: Rise::default(),
+            earlier_joints: vec![Quat::IDENTITY; count],
+            integral: 0.0,
+            gaze: glam::Vec2::ZERO,
+            in_ring: true,
+            fresh: true,
+            kicks: vec![Velocity::default(); count],
+        })
+    }
+
+    /// Runs the controllers for one step. It adds to `kicks` and `events`, and leaves the pose in `joints`.
+    pub fn step(&mut self, situation: &Situation, kicks: &mut [Velocity], events: &mut Vec<Event>) {
+        self.sensed.read(&self.figure, situation, kicks);
+        if std::mem::take(&mut self.fresh) {
+            self.find_feet(situation.binding);
+        } else if let Some(carried) = situation.carried {
+            let level = Rigid::new(Vec3::ZERO, self.sensed.level_from_world);
+            self.gait.carry(&(level * carried * level.inverse()));
+        }
+        self.kicks.fill(Velocity::default());
+        self.gauges = Gauges::default();
+        self.judge(situation, events);
+        if self.stance == Stance::Fallen {
+            self.slacken(situation.binding);
+        } else if self.rise_progress()[0] >= 1.0 {
+            self.walk();
+        }
+        if self.stance != Stance::Fallen {
+            let hips = self.wanted_hips();
+            self.lift(hips.position.y);
+            self.brace();
+            self.turn_upright(hips.rotation);
+            self.pose(situation.binding, &hips);
+        }
+        self.set_tones(situation.binding);
+        self.cap_spin();
+        let world_from_level = self.sensed.level_from_world.conjugate();
+        self.joints[0] = situation.bodies[0].0;
+        for (kick, own) in kicks.iter_mut().zip(&self.kicks) {
+            *kick = *kick + own.turned(world_from_level);
+        }
+    }
+
+    /// A point of the intent in level space, unless it is absent or not a number.
+    fn level(&self, point: Option<[f32; 3]>) -> Option<Vec3> {
+        let point = point.map(Vec3::from).filter(|point| point.length() < crate::constants::FURTHEST_KEY)?;
+        Some(self.sensed.level_from_world * point)
+    }
+}
+
+/// The acceleration of a critically damped spring, solved implicitly so that no gain makes it unstable.
+fn spring(error: Vec3, velocity: Vec3, hertz: f32, seconds: f32) -> Vec3 {
+    let omega = std::f32::consts::TAU * hertz;
+    (error * omega * omega - velocity * omega * (2.0 + omega * seconds)) / (1.0 + omega * seconds).powi(2)
+}
+
+/// The heading of a rotation: its turn about Y once it is tipped upright.
+fn yaw_of(rotation: Quat) -> f32 {
+    wrapped(2.0 * rotation.y.atan2(rotation.w))
+}
+
+/// The same angle, from −π to π.
+fn wrapped(angle: f32) -> f32 {
+    use std::f32::consts::{PI, TAU};
+    (angle + PI).rem_euclid(TAU) - PI
+}

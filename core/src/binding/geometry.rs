@@ -1,0 +1,47 @@
+//! Tuned shapes as parry's, for exact queries.
+
+use crate::math::Rigid;
+use crate::tuning::ragdoll::Shape;
+use glam::{Quat, Vec3};
+use rapier3d::parry::bounding_volume::Aabb;
+use rapier3d::parry::math::Pose;
+use rapier3d::parry::shape::SharedShape;
+
+/// A shape, and its place on its body.
+#[derive(Debug, Clone)]
+pub(crate) struct Geometry {
+    pub shape: SharedShape,
+    pub offset: Pose,
+}
+
+impl Geometry {
+    pub fn new(shape: &Shape) -> Self {
+        let cuboid = |half: Vec3| SharedShape::cuboid(half.x, half.y, half.z);
+        let (shape, offset) = match shape {
+            Shape::Capsule { a, b, radius } if a == b => {
+                (SharedShape::ball(*radius), Pose::from_translation(Vec3::from(*a)))
+            }
+            Shape::Capsule { a, b, radius } => {
+                (SharedShape::capsule(Vec3::from(*a), Vec3::from(*b), *radius), Pose::IDENTITY)
+            }
+            Shape::Box { center, rotation, half } => (
+                cuboid(Vec3::from(*half)),
+                Pose::from_parts(Vec3::from(*center), Quat::from_array(*rotation).normalize()),
+            ),
+            Shape::Hull { .. } => {
+                let (points, _) = shape.corners();
+                // A checked hull is not flat; should parry still refuse one, its bounds stand in.
+                SharedShape::convex_hull(&points).map(|hull| (hull, Pose::IDENTITY)).unwrap_or_else(|| {
+                    let bounds = Aabb::from_points(points);
+                    (cuboid(bounds.half_extents()), Pose::from_translation(bounds.center()))
+                })
+            }
+        };
+        Self { shape, offset }
+    }
+
+    /// Where the shape is with its body at `frame`.
+    pub fn pose_at(&self, frame: &Rigid) -> Pose {
+        Pose::from_parts(frame.position, frame.rotation) * self.offset
+    }
+}

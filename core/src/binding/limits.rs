@@ -1,0 +1,120 @@
+//! Joint limits that give way to the keyframes. Real clips break anatomy, and fixed limits would fight them.
+
+use crate::constants::{HINGE_SWING, LIMIT_CLOSING_SPEED, LIMIT_MARGIN, TWIST_FREE_ANGLE, TWIST_FREE_SWING};
+use crate::math::{arctangent_ratio, turn_of};
+use crate::tuning::ragdoll::Limit;
+use glam::{Quat, Vec3};
+use std::f32::consts::PI;
+
+/// A cone and a range of twist, in radians.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Range {
+    pub swing: f32,
+    pub twist: [f32; 2],
+}
+
+/// A joint's limit, and how far it is open now.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct LiveLimit {
+    /// The middle of the range, in the parent body's frame.
+    pub parent_from_limit: Quat,
+    pub child_from_limit: Quat,
+    tuned: Range,
+    pub open: Range,
+}
+
+impl LiveLimit {
+    pub fn new(limit: &Limit) -> Self {
+        let child_from_limit = Quat::from_array(limit.frame).normalize();
+        let parent_from_limit = (Quat::from_array(limit.center) * child_from_limit).normalize();
+        let tuned = Range { swing: limit.swing.to_radians(), twist: limit.twist.map(f32::to_radians) };
+        Self { parent_from_limit, child_from_limit, tuned, open: tuned }
+    }
+
+    /// The hinge's axis in the parent body's frame, if this is a hinge.
+    pub fn hinge_axis(&self) -> Option<Vec3> {
+        (self.tuned.swing < HINGE_SWING).then(|| self.parent_from_limit * Vec3::X)
+    }
+
+    /// Closes toward the tuned range for `seconds`.
+    pub fn close(&mut self, seconds: f32) {
+        let closing = LIMIT_CLOSING_SPEED * seconds;
+        self.open.swing = (self.open.swing - closing).max(self.tuned.swing);
+        if self.open.swing < TWIST_FREE_SWING {
+            self.open.twist[0] = (self.open.twist[0] + closing).min(self.tuned.twist[0]);
+            self.open.twist[1] = (self.open.twist[1] - closing).max(self.tuned.twist[1]);
+        }
+    }
+
+    /// Opens far enough to hold this rotation of the child in its parent's frame.
+    pub fn admit(&mut self, rotation: Quat) {
+        let (swing, twist) = angles(self.turn(rotation));
+        let open = &mut self.open;
+        open.swing = open.swing.max(swing + LIMIT_MARGIN).min(PI);
+        // A twist that passes half a turn comes back from the other side, through any stop that is left there.
+        open.twist = if swing > TWIST_FREE_SWING || twist.abs() > TWIST_FREE_ANGLE {
+            [-PI, PI]
+        } else {
+            [
+                open.twist[0].min(twist - LIMIT_MARGIN).max(-PI),
+                open.twist[1].max(twist + LIMIT_MARGIN).min(PI),
+            ]
+        };
+    }
+
+    /// How far a rotation is inside the open range, in radians; negative outside.
+    pub fn room(&self, rotation: Quat) -> f32 {
+        let (swing, twist) = angles(self.turn(rotation));
+        let [least, most] = self.open.twist;
+        let twist_room = if most - least < 2.0 * PI { (twist - least).min(most - twist) } else { PI };
+        twist_room.min(self.open.swing - swing)
+    }
+
+    /// For the swing and for the twist, if it is out by over `slack` radians: how fast a turn about each of the
+    /// parent's axes brings it back, and how far out it is.
+    pub fn excesses(&self, rotation: Quat, slack: f32) -> impl Iterator<Item = (Vec3, f32)> {
+        let turn = self.turn(rotation);
+        let (swing, twist) = angles(turn);
+        let (over_swing, over_twist) =
+            (swing - self.open.swing, twist - twist.clamp(self.open.twist[0], self.open.twist[1]));
+        let swung = (over_swing > slack).then(|| (-swing_of(turn).xyz().normalize_or(Vec3::Y), over_swing));
+        let twisted = (over_twist.abs() > slack).then(|| {
+            let axis = turn * Vec3::X;
+            ((axis + Vec3::X) / (1.0 + axis.x).max(0.1) * -over_twist.signum(), over_twist.abs())
+        });
+        swung.into_iter().chain(twisted).map(|(back, excess)| (self.parent_from_limit * back, excess))
+    }
+
+    /// The nearest rotation inside the open range, if this one is outside.
+    pub fn clamp(&self, rotation: Quat) -> Option<Quat> {
+        let turn = self.turn(rotation);
+        let (angle, twist) = angles(turn);
+        let allowed_twist = twist.clamp(self.open.twist[0], self.open.twist[1]);
+        if angle <= self.open.swing && allowed_twist == twist {
+            return None;
+        }
+        let swing = turn_of(swing_of(turn).xyz().normalize_or(Vec3::Y) * angle.min(self.open.swing));
+        let turn = swing * turn_of(Vec3::X * allowed_twist);
+        Some((self.parent_from_limit * turn * self.child_from_limit.conjugate()).normalize())
+    }
+
+    /// The shortest turn from the middle of the range.
+    fn turn(&self, rotation: Quat) -> Quat {
+        let turn = self.parent_from_limit.conjugate() * rotation * self.child_from_limit;
+        turn * 1.0_f32.copysign(turn.w)
+    }
+}
+
+/// A turn's swing, which comes after its twist about X.
+fn swing_of(turn: Quat) -> Quat {
+    let twist = glam::Vec2::new(turn.x, turn.w).normalize_or(glam::Vec2::Y);
+    turn * Quat::from_xyzw(-twist.x, 0.0, 0.0, twist.y)
+}
+
+/// The angles of a turn's swing and twist, by the tangents of their quarters.
+fn angles(turn: Quat) -> (f32, f32) {
+    let (sine, cosine) =
+        ((turn.y * turn.y + turn.z * turn.z).sqrt(), (turn.x * turn.x + turn.w * turn.w).sqrt());
+    let angle = |tangent: f32| 4.0 * tangent * arctangent_ratio(tangent * tangent);
+    (angle(sine / (1.0 + cosine)), angle(turn.x / (cosine + turn.w).max(f32::MIN_POSITIVE)))
+}

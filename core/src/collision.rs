@@ -1,0 +1,27 @@
+//! What a character's bodies may meet: the faces of obstacles, and each other. Parry does the geometry.
+
+pub(crate) mod clearance;
+
+use crate::binding::BoundBody;
+use crate::math::Rigid;
+use glam::Vec3;
+
+/// The face of an obstacle near one body.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Plane {
+    pub body: usize,
+    /// Out of the obstacle.
+    pub normal: Vec3,
+    /// `normal · point` for points on the face.
+    pub offset: f32,
+    pub is_ground: bool,
+    /// The obstacle, as the host knows it.
+    pub source: (u32, u32),
+}
+
+impl BoundBody {
+    /// Whether it is over `gap` from a plane however it is turned.
+    pub(crate) fn is_clear_of(&self, plane: &Plane, frame: &Rigid, gap: f32) -> bool {
+        plane.normal.dot(frame.position) - plane.offset > self.span + gap
+    }
+}

@@ -1,0 +1,163 @@
+//! The motor and the constraint of one body for one step. The velocity drive is in `launch`.
+
+use super::inertia::Inertia;
+use crate::binding::Binding;
+use crate::collision::Plane;
+use crate::constants::*;
+use crate::math::Velocity;
+use crate::math::{Rigid, turn_vector};
+use crate::targets::Targets;
+use crate::tuning::body_values::BodyValues;
+use crate::tuning::channel::Channel;
+use glam::Vec3;
+use std::f32::consts::TAU;
+
+/// A capped spring and damper on three axes, in newtons or newton-metres.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub(crate) struct Spring {
+    pub stiffness: f32,
+    pub damping: f32,
+    /// The velocity that the damper pulls toward, in the frame that the spring's target is in.
+    pub velocity: Vec3,
+    pub max_force: f32,
+}
+
+impl Spring {
+    /// k = Iω², c = 2ζIω: `hertz` is then the natural frequency, whatever the mass.
+    fn tuned(inertia: f32, hertz: f32, damping_ratio: f32, max_force: f32) -> Self {
+        let omega = TAU * hertz;
+        Self {
+            stiffness: inertia * omega * omega,
+            damping: 2.0 * damping_ratio * inertia * omega,
+            velocity: Vec3::ZERO,
+            max_force,
+        }
+    }
+}
+
+/// The spring of a joint whose subtree has this `inertia`, whose keys turn at `velocity`, and which turns at `spin`.
+pub(crate) fn joint_spring(
+    binding: &Binding,
+    body: usize,
+    values: &BodyValues,
+    inertia: f32,
+    velocity: Vec3,
+    spin: f32,
+) -> Spring {
+    let holding_torque = binding.bodies[body].subtree_moment * STANDARD_GRAVITY;
+    // Under gravity a body's natural pace goes with the square root of its size.
+    let viscosity = values[Channel::JointFriction] * JOINT_VISCOSITY / binding.size.sqrt() * inertia;
+    if values[Channel::Muscle] > 0.0 {
+        let max_torque = values[Channel::MaxTorque] * holding_torque;
+        let muscle = Spring::tuned(inertia, values[Channel::Muscle], values[Channel::Damping], max_torque);
+        // Friction takes over only as the muscle fades, so that it never drags on a tense joint.
+        let fading = (1.0 - values[Channel::Muscle]).max(0.0);
+        let damping = muscle.damping + viscosity * fading;
+        let share = if damping > 0.0 { muscle.damping / damping } else { 0.0 };
+        Spring { damping, velocity: velocity * share, ..muscle }
+    } else {
+        let max_force =
+            values[Channel::JointFriction] * JOINT_DRY_FRICTION * holding_torque + viscosity * spin;
+        Spring { stiffness: 0.0, damping: JOINT_GRIP * inertia, velocity: Vec3::ZERO, max_force }
+    }
+}
+
+/// The joint motor.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Motor {
+    /// In the parent body's frame.
+    pub target: Rigid,
+    pub spring: Spring,
+}
+
+/// The constraint to the keyed pose in the world.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Pin {
+    pub target: Rigid,
+    pub linear: Spring,
+    pub angular: Spring,
+}
+
+/// What the drives of every body are computed from.
+pub(crate) struct Drives<'a> {
+    pub binding: &'a Binding,
+    pub values: &'a [BodyValues],
+    pub severed: &'a [bool],
+    pub inertias: &'a [Inertia],
+    pub targets: &'a Targets,
+    pub seconds: f32,
+    pub substeps: u32,
+    pub wind: Vec3,
+    /// Whether anything outside the character keeps it at its keys.
+    pub held: bool,
+    /// From 0 to 1: how firmly. The values' help is already rationed by it.
+    pub hold: f32,
+    /// The share of that help which is left this far from the targets.
+    pub nearness: f32,
+    /// The share of `max_torque` that is left.
+    pub strength: f32,
+    /// m/s: the fastest that the centre of mass may start the step rising.
+    pub top_speed: f32,
+    pub gravity: Vec3,
+}
+
+impl Drives<'_> {
+    /// A spring's target stands still through a step's substeps, so it is put where they see it on average.
+    fn spring_time(&self) -> f32 {
+        (self.substeps - 1) as f32 / (2 * self.substeps) as f32
+    }
+
+    /// Whether the keys put a driven body on the ground. It has no friction there: keys slide feet over the
+    /// floor, and a foot that grips it sticks and rolls.
+    pub fn is_keyed_on(&self, plane: &Plane) -> bool {
+        let lowest =
+            || self.binding.bodies[plane.body].deepest_point(&self.targets.end[plane.body], plane.normal);
+        self.held
+            && plane.is_ground
+            && !self.values[plane.body].is_limp()
+            && plane.normal.dot(lowest()) - plane.offset < OBSTACLE_MARGIN * self.binding.size
+    }
+
+    /// `spin` is the joint's present angular speed, in rad/s.
+    pub fn motor(&self, body: usize, spin: f32) -> Motor {
+        let (values, inertia) = (&self.values[body], self.inertias[body].subtree);
+        let (start, end) = (&self.targets.start_joints[body], &self.targets.end_joints[body]);
+        let velocity = turn_vector(end.rotation * start.rotation.conjugate()) / self.seconds;
+        let spring = joint_spring(self.binding, body, values, inertia, velocity, spin);
+        let spring = Spring { max_force: spring.max_force * self.strength, ..spring };
+        Motor { target: start.lerp(end, self.spring_time()), spring }
+    }
+
+    /// A body's pin, at rest: along the world's axes, and about them.
+    pub fn pin_springs(&self, body: usize) -> Option<[Spring; 2]> {
+        let values = &self.values[body];
+        if values[Channel::Pin] <= 0.0 || values.is_animated() {
+            return None;
+        }
+        let mass = self.pinned_mass(body);
+        let max_force = mass * (STANDARD_GRAVITY + PIN_ACCELERATION * self.binding.size);
+        let max_torque = max_force * PIN_LEVER * self.binding.size;
+        let spring =
+            |inertia, cap| Spring::tuned(inertia, values[Channel::Pin], values[Channel::Damping], cap);
+        Some([spring(mass, max_force), spring(self.inertias[body].subtree, max_torque)])
+    }
+
+    pub fn pin(&self, body: usize) -> Option<Pin> {
+        let [along, about] = self.pin_springs(body)?;
+        let (start, end) = (&self.targets.start[body], &self.targets.end[body]);
+        let velocity = Velocity::between(start, end, Vec3::ZERO, self.seconds);
+        Some(Pin {
+            target: start.lerp(end, self.spring_time()),
+            linear: Spring { velocity: velocity.linear, ..along },
+            angular: Spring { velocity: velocity.angular, ..about },
+        })
+    }
+
+    /// A pin moves its subtree, and about half of the limb above it.
+    fn pinned_mass(&self, body: usize) -> f32 {
+        let bodies = &self.binding.bodies;
+        let in_limb = |&above: &usize| bodies[above].subtree_mass < 0.3 * self.binding.total_mass();
+        let limb = self.binding.pulled_chain(body).take_while(in_limb).last().unwrap_or(body);
+        0.5 * (bodies[body].subtree_mass + bodies[limb].subtree_mass)
+    }
+}

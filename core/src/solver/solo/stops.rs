@@ -1,0 +1,129 @@
+//! Joint limits, and the ground under keyed feet: one-way springs that join a step when it runs into them.
+
+use super::Scene;
+use super::tree::{Node, outer};
+use super::work::Work;
+use crate::collision::Plane;
+use crate::constants::*;
+use glam::Vec3A;
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Stop {
+    pub body: usize,
+    /// The ground's plane. Without one it is the body's joint limit.
+    pub plane: Option<usize>,
+    /// The move and the turn that it opposes going back along, and how far along them the body has to go.
+    along: Vec3A,
+    about: Vec3A,
+    distance: f32,
+    firmness: f32,
+}
+
+impl Stop {
+    pub fn add_to(&self, nodes: &mut [Node]) {
+        let (node, along, about) = (&mut nodes[self.body], self.along, self.about);
+        let (firm_along, firm_about) = (along * self.firmness, about * self.firmness);
+        if self.plane.is_some() {
+            node.linear += outer(firm_along, along);
+            node.mixed += outer(firm_along, about);
+            node.angular += outer(firm_about, about);
+            node.force += firm_along * self.distance;
+            node.torque += firm_about * self.distance;
+        } else {
+            node.joint += outer(firm_about, about);
+            node.joint_torque += firm_about * self.distance;
+        }
+    }
+
+    fn gone(&self, nodes: &[Node]) -> f32 {
+        let node = &nodes[self.body];
+        let turn = if self.plane.is_some() { node.turn } else { node.turn - nodes[node.parent].turn };
+        self.along.dot(node.shift) + self.about.dot(turn)
+    }
+
+    /// Times the step squared. Below 0 it is holding the body in, which a stop must not.
+    pub fn push(&self, nodes: &[Node]) -> f32 {
+        (self.distance - self.gone(nodes)) * self.firmness
+    }
+}
+
+/// How a solution stands to the stops.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Fit {
+    Clear,
+    /// Better solved again, and good enough if there is no pass left.
+    Close,
+    Outside,
+    /// It touches something that only rapier can solve.
+    Touching,
+}
+
+impl Work {
+    /// Adds a stop wherever the solution has gone too far.
+    pub(super) fn find_stops(&mut self, scene: &Scene) -> Fit {
+        let mut fit = Fit::Clear;
+        for (index, plane) in scene.planes.iter().enumerate() {
+            fit = fit.max(self.meet_plane(scene, index, plane));
+        }
+        for body in (1..self.nodes.len()).filter(|_| scene.is_exact) {
+            fit = fit.max(self.meet_limit(scene, body));
+        }
+        fit
+    }
+
+    fn meet_plane(&mut self, scene: &Scene, index: usize, plane: &Plane) -> Fit {
+        let (binding, body) = (scene.drives.binding, plane.body);
+        let (bound, frame) = (&binding.bodies[body], &self.ends[body].0);
+        if scene.drives.values[body].is_animated() || bound.is_clear_of(plane, frame, 0.0) {
+            return Fit::Clear;
+        }
+        let point = bound.deepest_point(frame, plane.normal);
+        let depth = (plane.offset - plane.normal.dot(point)) / binding.size;
+        if !plane.is_ground {
+            return if depth > WALL_PRESS_DEPTH { Fit::Touching } else { Fit::Clear };
+        }
+        if depth < GROUND_STOP_DEPTH || !scene.is_exact {
+            return Fit::Clear;
+        }
+        if !scene.drives.is_keyed_on(plane) {
+            return Fit::Touching;
+        }
+        let along = Vec3A::from(plane.normal);
+        let about = Vec3A::from(point - frame.position).cross(along);
+        let firmness = STOP_FIRMNESS * bound.subtree_mass;
+        self.add_stop(Stop {
+            body,
+            plane: Some(index),
+            along,
+            about,
+            distance: depth * binding.size,
+            firmness,
+        });
+        if depth < DRAWN_SLOP { Fit::Close } else { Fit::Outside }
+    }
+
+    fn meet_limit(&mut self, scene: &Scene, body: usize) -> Fit {
+        let (node, Some(limit)) = (&self.nodes[body], &scene.limits[body]) else { return Fit::Clear };
+        let strayed = self.flights[body].strayed + node.turn - self.nodes[node.parent].turn;
+        // A limit is always open that far around the keys.
+        if strayed.length_squared() < (0.5 * LIMIT_MARGIN).powi(2) {
+            return Fit::Clear;
+        }
+        let (parent, mut fit) = (self.ends[node.parent].0.rotation, Fit::Clear);
+        for (back, excess) in
+            limit.excesses(parent.conjugate() * self.ends[body].0.rotation, LIMIT_STOP_ANGLE)
+        {
+            let firmness = STOP_FIRMNESS * scene.drives.inertias[body].subtree;
+            let about = Vec3A::from(parent * back);
+            self.add_stop(Stop { body, plane: None, along: Vec3A::ZERO, about, distance: excess, firmness });
+            fit = fit.max(if excess < LIMIT_NEAR { Fit::Close } else { Fit::Outside });
+        }
+        fit
+    }
+
+    /// `stop` has its distance from the present solution.
+    fn add_stop(&mut self, mut stop: Stop) {
+        stop.distance += stop.gone(&self.nodes);
+        self.stops.push(stop);
+    }
+}

@@ -1,0 +1,53 @@
+//! Between `read_keys` and `aim`: a self-balancing character's controllers replace its keys.
+
+use super::{Move, State};
+use crate::behaviours::balance::Situation;
+use crate::binding::joints::to_world;
+use crate::math::Rigid;
+use crate::math::Velocity;
+use glam::Vec3;
+
+impl State {
+    /// `bodies` holds each body's velocity; their frames are filled in here.
+    pub fn balance(&mut self, bodies: &mut [(Rigid, Velocity)], gravity: Vec3, movement: Move) {
+        let Some(mut balancer) = self.balancer.take() else { return };
+        if self.restart {
+            balancer.stand_on(&self.root, self.up);
+            self.take_for_keys(&balancer.joints);
+            self.stand_on_keys();
+        }
+        let teleport = if let Move::Teleport(carried) = movement { Some(carried) } else { None };
+        for ((frame, velocity), state) in bodies.iter_mut().zip(&self.bodies) {
+            *frame = state.simulated;
+            *velocity = velocity.turned(teleport.unwrap_or_default().rotation) * f32::from(!self.restart);
+        }
+        let situation = Situation {
+            binding: &self.binding,
+            bodies,
+            severed: &self.mixer.severed,
+            planes: &self.planes,
+            gravity,
+            seconds: self.seconds,
+            limp: self.mixer.is_limp(),
+            carried: teleport.or(self.platform_carry),
+            jumped: self.jumped,
+        };
+        balancer.step(&situation, &mut self.kicks, &mut self.events);
+        self.take_for_keys(&balancer.joints);
+        // The joints are drawn where they are simulated, whatever a clip does to the bones' lengths.
+        for (state, joint) in self.bodies.iter_mut().zip(&balancer.joints).skip(1) {
+            (state.held_anchor, state.anchor_slack) = (joint.position, 1.0);
+        }
+        if self.restart {
+            self.earlier.copy_from_slice(&self.bodies);
+        }
+        self.mixer.stale |= self.mixer.tones != balancer.tones;
+        self.mixer.tones.copy_from_slice(&balancer.tones);
+        self.balancer = Some(balancer);
+    }
+
+    fn take_for_keys(&mut self, joints: &[Rigid]) {
+        self.keyed_joints.copy_from_slice(joints);
+        to_world(&self.binding, joints, &mut self.keyed);
+    }
+}

@@ -1,0 +1,133 @@
+//! Steps in which there is nothing to simulate: none of it is drawn, or it lies asleep.
+
+use super::State;
+use crate::constants::FURTHEST_KEY;
+use crate::math::{Rigid, affine};
+use crate::tuning::channel::Channel;
+use crate::{Detail, Step, Transform};
+
+/// How the last step was spent.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pace {
+    Simulated,
+    /// It only noted the keyframes. The bodies' frames are out of date until `place_last_keys`.
+    OnKeys,
+    Asleep,
+}
+
+impl State {
+    /// Whether the step would push no body.
+    fn is_undisturbed(&self, step: &Step) -> bool {
+        !self.restart
+            && !self.getting_up
+            && !self.masses_changed
+            && !step.teleported
+            && self.balancer.is_none()
+            && self.kicks.iter().all(|kick| *kick == Default::default())
+            && step.pose.len() == self.sound_keys.0.len()
+    }
+
+    /// Whether the step may be left out because only the keys are drawn.
+    pub fn may_stay_on_keys(&self, step: &Step, seconds: f32) -> bool {
+        let is_hidden = || self.mixer.values.iter().all(|values| values[Channel::Influence] == 0.0);
+        let is_off = self.detail == Detail::KeysOnly && self.mixer.is_hidden();
+        let stays_hidden = || {
+            (self.pace == Pace::OnKeys || is_hidden())
+                && !self.mixer.profiles.waits_for_contact()
+                && self.mixer.is_steady(step)
+        };
+        self.held
+            && (is_off || stays_hidden())
+            && self.is_undisturbed(step)
+            && Transform::are_finite(step.pose)
+            && step.root.is_finite()
+            && glam::Vec3::from(step.root.translation).length() < FURTHEST_KEY
+            && !self.is_too_far(self.root.position.distance(step.root.translation.into()), seconds)
+    }
+
+    /// The whole of a step on the keys.
+    pub fn stay_on_keys(&mut self, step: &Step, seconds: f32) {
+        if std::mem::replace(&mut self.pace, Pace::OnKeys) != Pace::OnKeys {
+            self.events.clear();
+            self.bodies.iter_mut().for_each(|body| body.on_keys = true);
+            self.earlier.copy_from_slice(&self.bodies);
+        }
+        self.seconds = seconds;
+        self.sound_keys.0.copy_from_slice(step.pose);
+        self.sound_keys.1 = step.root;
+        let earlier_root = std::mem::replace(&mut self.root, Rigid::of(&affine(&step.root)));
+        self.follow_root(step, earlier_root);
+        if !self.mixer.is_steady(step) {
+            self.mix_values(step);
+        }
+    }
+
+    /// Works out where the last keys put the bodies.
+    pub fn place_last_keys(&mut self) {
+        let (pose, root) = (std::mem::take(&mut self.sound_keys.0), self.sound_keys.1);
+        self.place_bodies(&pose, &root);
+        self.sound_keys.0 = pose;
+        self.drawn.copy_from_slice(&self.keyed);
+        self.bodies.iter_mut().zip(&self.keyed).for_each(|(body, keyed)| body.simulated = *keyed);
+    }
+
+    /// Ends a spell on the keys: the bodies start the next step on them, moving as they do.
+    pub fn leave_keys(&mut self) {
+        if self.pace == Pace::OnKeys {
+            self.place_last_keys();
+            self.held_pose.copy_from_slice(&self.sound_keys.0);
+            self.stand_on_keys();
+            (self.pace, self.restart, self.resumed) = (Pace::Simulated, false, true);
+        }
+    }
+
+    /// A body's drawn frame at the last step's end.
+    pub fn drawn_body(&self, body: usize) -> Rigid {
+        if self.pace != Pace::OnKeys {
+            return self.drawn[body];
+        }
+        let ((pose, root), bound) = (&self.sound_keys, &self.binding.bodies[body]);
+        bound.frame(&self.binding.skeleton.world_from_bone(pose, root, bound.bone))
+    }
+
+    /// Whether the step may be left out if the host finds the bodies asleep.
+    pub fn may_sleep(&self, step: &Step) -> bool {
+        let is_shown = || self.bodies.iter().all(|body| body.influence == 1.0 && body.slack == 1.0);
+        // Sleep is entered only after a step that moved nothing, so that the last two steps are the same.
+        let is_still =
+            || self.bodies.iter().zip(&self.earlier).all(|(now, then)| now.simulated == then.simulated);
+        !self.held
+            && (self.pace == Pace::Asleep || is_still() && is_shown() && self.is_at_ease())
+            && glam::Vec3::from(step.wind) == self.wind
+            && !self.mixer.profiles.waits_for_contact()
+            && self.mixer.is_steady(step)
+            && self.is_undisturbed(step)
+            && step.root.is_finite()
+    }
+
+    /// The whole of a step asleep. Its contacts stay as they are.
+    pub fn sleep(&mut self, step: &Step) {
+        if std::mem::replace(&mut self.pace, Pace::Asleep) != Pace::Asleep {
+            self.earlier.copy_from_slice(&self.bodies);
+        }
+        if step.root != self.sound_keys.1 {
+            (self.sound_keys.1, self.root) = (step.root, Rigid::of(&affine(&step.root)));
+            self.targets.root = self.root;
+        }
+    }
+
+    /// Something woke the bodies during a step that was left out.
+    pub fn wake(&mut self) {
+        self.pace = Pace::Simulated;
+        self.events.clear();
+    }
+
+    /// Whether nothing acts on it but gravity and contacts.
+    pub fn is_at_ease(&self) -> bool {
+        self.mixer.values.iter().all(|values| {
+            values.is_limp()
+                && values[Channel::Assist] == 0.0
+                && (values[Channel::Drag] == 0.0 || self.wind == glam::Vec3::ZERO)
+        })
+    }
+}

@@ -1,0 +1,189 @@
+//! The start of a step: what the game passed in becomes keyed frames and channel values.
+
+use super::{Move, Pace, State};
+use crate::binding::joints::to_joints;
+use crate::binding::{BoundBody, Follows};
+use crate::constants::{DETAIL_FADE_SECONDS, FURTHEST_KEY, SLACK_SECONDS, TELEPORT_SPEED};
+use crate::math::Velocity;
+use crate::math::{Rigid, affine};
+use crate::solver::inertia;
+use crate::tuning::channel::Channel;
+use crate::values::senses::Senses;
+use crate::{Detail, Error, Step, Transform};
+use glam::{Affine3A, BVec3A, Vec3, Vec3A};
+use std::cell::RefCell;
+
+thread_local! {
+    /// Bones' matrices, on the way to the bodies' frames.
+    static BONES: RefCell<Vec<Affine3A>> = RefCell::default();
+}
+
+impl State {
+    pub fn read_keys(&mut self, step: &Step, seconds: f32, gravity: Vec3) -> Result<Move, Error> {
+        self.check_length(step.pose)?;
+        self.leave_keys();
+        let was_asleep = std::mem::replace(&mut self.pace, Pace::Simulated) == Pace::Asleep;
+        self.note_footing();
+        self.events.clear();
+        let step_changed = seconds != self.seconds;
+        (self.seconds, self.up) = (seconds, -gravity.normalize_or(Vec3::NEG_Y));
+        self.wind =
+            Some(Vec3::from(step.wind)).filter(|wind| wind.length() < FURTHEST_KEY).unwrap_or_default();
+        let earlier_root = self.root;
+        let usable = self.place_keys(step);
+        if !usable {
+            self.reset();
+        }
+        if was_asleep {
+            // The keys have played on meanwhile, which is no motion of this step.
+            self.targets.stand_at(&self.keyed_joints, earlier_root);
+        }
+        let teleport = self.follow_root(step, earlier_root);
+        self.jumped = teleport.is_some();
+
+        self.masses_changed |= step_changed;
+        self.mix_values(step);
+        self.earlier.copy_from_slice(&self.bodies);
+        self.follow_slack(usable.then_some(step.pose));
+        Ok(if self.restart || self.resumed {
+            Move::Restart
+        } else {
+            teleport.map_or(Move::None, Move::Teleport)
+        })
+    }
+
+    pub(super) fn mix_values(&mut self, step: &Step) {
+        let changed = self.mixer.advance(&self.binding, step, self.seconds, self.restart);
+        self.values_changed =
+            changed | self.restart | self.resumed | std::mem::take(&mut self.masses_changed);
+        if self.values_changed {
+            inertia::compute(&self.binding, &self.mixer.values, &mut self.inertias);
+            let bodies = self.binding.bodies.iter().zip(&self.mixer.values);
+            self.held = bodies.filter(|(body, _)| !body.passenger).any(|(_, values)| values.is_held());
+            self.follow_detail(DETAIL_FADE_SECONDS);
+        }
+    }
+
+    /// Only a character that is held at its keys can be drawn as them.
+    pub fn follow_detail(&mut self, seconds: f32) {
+        let hidden = f32::from(self.detail == Detail::KeysOnly && (self.held || seconds == 0.0));
+        if hidden != self.mixer.hidden.goal {
+            self.mixer.hidden.start(hidden, seconds);
+            self.mixer.stale = true;
+        }
+    }
+
+    /// Takes the bodies' keyed frames from a pose, unless it is not finite.
+    pub(super) fn place_keys(&mut self, step: &Step) -> bool {
+        let usable = self.place_bodies(step.pose, &step.root);
+        if usable {
+            self.sound_keys.0.copy_from_slice(step.pose);
+            self.sound_keys.1 = step.root;
+        }
+        usable
+    }
+
+    pub(super) fn place_bodies(&mut self, pose: &[Transform], root: &Transform) -> bool {
+        let world_from_root = affine(root);
+        let usable = BONES.with_borrow_mut(|bones| {
+            self.binding.place_carriers(pose, world_from_root, bones);
+            let size = |bone: &Affine3A| {
+                (bone.matrix3.x_axis + bone.matrix3.y_axis + bone.matrix3.z_axis) * 0.0
+                    + bone.translation.abs()
+            };
+            let is_near =
+                |all, body: &BoundBody| all & size(&bones[body.bone]).cmplt(Vec3A::splat(FURTHEST_KEY));
+            let usable =
+                Transform::are_finite(pose) && self.binding.bodies.iter().fold(BVec3A::TRUE, is_near).all();
+            if usable {
+                self.binding.place_bodies(bones, &mut self.keyed);
+            }
+            usable
+        });
+        if !usable {
+            return false;
+        }
+        to_joints(&self.binding, &self.keyed, &mut self.keyed_joints);
+        self.root = Rigid::of(&world_from_root);
+        true
+    }
+
+    /// Whether a root that went this far in a step was teleported.
+    pub(super) fn is_too_far(&self, travel: f32, seconds: f32) -> bool {
+        travel > TELEPORT_SPEED * self.binding.size.max(1.0) * seconds
+    }
+
+    /// Tells real motion of the root from jumps and from its platform's. Returns a teleport, if there was one.
+    pub(super) fn follow_root(&mut self, step: &Step, earlier_root: Rigid) -> Option<Rigid> {
+        let platform =
+            step.platform.filter(Transform::is_finite).map(|platform| Rigid::of(&affine(&platform)));
+        let earlier_platform = std::mem::replace(&mut self.platform, platform);
+        self.platform_carry = platform.zip(earlier_platform).map(|(now, earlier)| now * earlier.inverse());
+        if std::mem::take(&mut self.getting_up) {
+            self.targets.stand_at(&self.lying_joints, self.root);
+            self.target_push.reset();
+            return None;
+        }
+        let travel = self.root.position.distance(earlier_root.position);
+        // A game may move the root of a limp character as it likes: nothing ties the bodies to it.
+        let too_fast = self.is_too_far(travel, self.seconds) && (self.held || self.restart);
+        if step.teleported || too_fast {
+            self.platform_carry = None;
+            return Some(self.teleport_from(&earlier_root));
+        }
+        let carried = self.platform_carry.map_or(earlier_root, |carry| carry * earlier_root);
+        let velocity = Velocity::between(&carried, &self.root, Vec3::ZERO, self.seconds);
+        if self.restart {
+            self.mixer.senses = Senses::moving_at(velocity);
+        }
+        self.mixer.senses.update(velocity, self.seconds);
+        None
+    }
+
+    /// Carries the last step to where the root would have come from at its present velocity.
+    fn teleport_from(&mut self, earlier_root: &Rigid) -> Rigid {
+        let mut new_from_old = self.root * earlier_root.inverse();
+        new_from_old.rotation = new_from_old.rotation.normalize();
+        if !self.restart {
+            new_from_old.position -=
+                new_from_old.rotation * self.targets.motion[0].root.linear * self.seconds;
+        }
+        self.targets.carry(&new_from_old);
+        self.mixer.senses.velocity = new_from_old.rotation * self.mixer.senses.velocity;
+        self.lying_joints[0] = new_from_old * self.lying_joints[0];
+        self.target_push.turn_world(new_from_old.rotation);
+        self.drawn_push.turn_world(new_from_old.rotation);
+        self.bodies[0].keyed = new_from_old * self.bodies[0].keyed;
+        self.bodies[0].push.position = new_from_old.rotation * self.bodies[0].push.position;
+        for state in &mut self.bodies {
+            state.simulated = new_from_old * state.simulated;
+        }
+        new_from_old
+    }
+
+    /// A limp body's fingers, and the shoulder between it and the next body, stop playing the clip.
+    fn follow_slack(&mut self, pose: Option<&[Transform]>) {
+        let values = &self.mixer.values;
+        if let Some(pose) = pose.filter(|_| self.values_changed && !self.restart) {
+            for (bone, follows) in self.binding.follows.iter().enumerate() {
+                if matches!(*follows, Follows::Parent(body) if self.bodies[body].slack == 0.0 && values[body].is_limp())
+                {
+                    self.held_pose[bone] = pose[bone];
+                }
+            }
+        }
+        let change = if self.restart { 1.0 } else { self.seconds / SLACK_SECONDS };
+        for (index, body) in self.binding.bodies.iter().enumerate() {
+            let parent_slack = body.parent.map_or(0.0, |parent| self.bodies[parent].slack);
+            let state = &mut self.bodies[index];
+            if state.anchor_slack == 0.0 && !self.restart {
+                state.held_anchor = self.keyed_joints[index].position;
+            }
+            state.slack =
+                (state.slack + if values[index].is_limp() { change } else { -change }).clamp(0.0, 1.0);
+            state.anchor_slack = if body.attached { parent_slack } else { parent_slack.max(state.slack) };
+            state.influence = values[index][Channel::Influence];
+            state.severed = self.mixer.severed[index];
+        }
+    }
+}

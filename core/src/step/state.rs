@@ -1,0 +1,251 @@
+//! A character apart from the physics engine. A step is `read_keys`, `aim`, the host's step, and `settle`.
+
+use super::Pace;
+use crate::behaviours::balance::Balancer;
+use crate::binding::Binding;
+use crate::binding::limits::LiveLimit;
+use crate::collision::Plane;
+use crate::constants::{PLANES_PER_BODY, STANDING_CONTACTS};
+use crate::draw::BodyState;
+use crate::math::Rigid;
+use crate::math::Velocity;
+use crate::prefetch::prefetch;
+use crate::solver::bounce::Landing;
+use crate::solver::ceiling::Ceiling;
+use crate::solver::command::Drives;
+use crate::solver::inertia::{self, Inertia};
+use crate::targets::Targets;
+use crate::targets::push_out::{PushOut, Yield};
+use crate::tuning::ragdoll::Body;
+use crate::values::mixer::Mixer;
+use crate::{Detail, Error, Event, Step, Transform};
+use glam::Vec3;
+use std::sync::Arc;
+
+/// What the host must do to its bodies before it applies the drives.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Move {
+    None,
+    /// Put them on the targets' start, moving as the targets do.
+    Restart,
+    /// Carry them by this transform.
+    Teleport(Rigid),
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct State {
+    pub binding: Arc<Binding>,
+    pub mixer: Mixer,
+    pub inertias: Vec<Inertia>,
+    pub limits: Vec<Option<LiveLimit>>,
+    pub targets: Targets,
+    /// The bodies' keyed frames at the step's end, in the world and in joint space.
+    pub keyed: Vec<Rigid>,
+    pub(super) keyed_joints: Vec<Rigid>,
+    /// The joints of the pose from which the character is getting up.
+    pub lying_joints: Vec<Rigid>,
+    /// The host fills these between `read_keys` and `aim`.
+    pub planes: Vec<Plane>,
+    /// Velocities to add at the next step's start.
+    pub kicks: Vec<Velocity>,
+    /// Present while the character stands by itself.
+    pub balancer: Option<Box<Balancer>>,
+    pub landing: Landing,
+    pub events: Vec<Event>,
+    pub bodies: Vec<BodyState>,
+    pub earlier: Vec<BodyState>,
+    /// The bodies' drawn frames at the last step's end.
+    pub drawn: Vec<Rigid>,
+    pub held_pose: Vec<Transform>,
+    /// The last keyframes that were all numbers.
+    pub sound_keys: (Vec<Transform>, Transform),
+    /// The next step starts afresh, as the first does.
+    pub restart: bool,
+    /// The next step starts the bodies on the keys, after steps that left them out.
+    pub resumed: bool,
+    pub pace: Pace,
+    pub detail: Detail,
+    /// The next step's keys have nothing to do with the last's, and the bodies stay where they lie.
+    pub getting_up: bool,
+    /// Whether the bodies were teleported in this step.
+    pub jumped: bool,
+    /// Whether channel values or masses changed in this step, and whether masses have since.
+    pub values_changed: bool,
+    pub masses_changed: bool,
+    /// Whether anything outside the character keeps it at its keys.
+    pub held: bool,
+    pub seconds: f32,
+    pub substeps: u32,
+    pub wind: Vec3,
+    /// Against gravity.
+    pub up: Vec3,
+    pub(super) gravity: Vec3,
+    /// Whether it touched anything in the last step.
+    pub(super) was_touching: bool,
+    pub(super) ceiling: Ceiling,
+    /// See [`Drives`].
+    pub(super) top_speed: f32,
+    pub(super) nearness: f32,
+    pub(super) strength: f32,
+    pub(super) root: Rigid,
+    pub(super) platform: Option<Rigid>,
+    /// How the platform moves during this step, if the character stood on it in the last one too.
+    pub(super) platform_carry: Option<Rigid>,
+    pub(super) target_push: PushOut,
+    pub(super) drawn_push: PushOut,
+    pub(super) yields: Vec<Yield>,
+
+    pub(super) scratch_joints: Vec<Rigid>,
+}
+
+impl State {
+    pub fn new(binding: Arc<Binding>, start: &Step) -> Result<Self, Error> {
+        let count = binding.bodies.len();
+        let tuning = &binding.tuning.0;
+        let frames = vec![Rigid::IDENTITY; count];
+        let limit = |body: &Body| body.parent.as_ref().and(body.limit.as_ref()).map(LiveLimit::new);
+        let mut state = Self {
+            mixer: Mixer::new(&binding),
+            inertias: vec![Inertia::default(); count],
+            limits: tuning.ragdoll.bodies.iter().map(limit).collect(),
+            targets: Targets::new(count),
+            keyed: frames.clone(),
+            keyed_joints: frames.clone(),
+            lying_joints: frames.clone(),
+            planes: Vec::with_capacity(count),
+            kicks: vec![Velocity::default(); count],
+            balancer: None,
+            landing: Landing::default(),
+            events: Vec::with_capacity(STANDING_CONTACTS),
+            bodies: vec![BodyState::default(); count],
+            earlier: vec![BodyState::default(); count],
+            drawn: frames.clone(),
+            held_pose: start.pose.to_vec(),
+            sound_keys: (start.pose.to_vec(), start.root),
+            restart: true,
+            resumed: false,
+            pace: Pace::Simulated,
+            detail: Detail::Full,
+            getting_up: false,
+            jumped: false,
+            values_changed: true,
+            masses_changed: false,
+            held: false,
+            seconds: binding.tuning.step_seconds(),
+            substeps: 1,
+            wind: Vec3::ZERO,
+            up: Vec3::Y,
+            gravity: Vec3::ZERO,
+            was_touching: false,
+            ceiling: Ceiling::default(),
+            top_speed: f32::INFINITY,
+            nearness: 1.0,
+            strength: 1.0,
+            root: Rigid::IDENTITY,
+            platform: start.platform.filter(Transform::is_finite).map(|platform| Rigid::from(&platform)),
+            platform_carry: None,
+            target_push: PushOut::new(count),
+            drawn_push: PushOut::new(count),
+            yields: vec![Yield::default(); count],
+
+            scratch_joints: frames,
+            binding,
+        };
+        state.check_length(start.pose)?;
+        if !state.place_keys(start) {
+            return Err(Error::invalid(
+                "the first pose",
+                "it holds a NaN or an infinity. Pass finite transforms",
+            ));
+        }
+        inertia::compute(&state.binding, &state.mixer.values, &mut state.inertias);
+        state.stand_on_keys();
+        Ok(state)
+    }
+
+    /// The buffers that every simulated step reads.
+    pub fn prefetch(&self) {
+        let Self { mixer, targets, .. } = self;
+        prefetch(&self.sound_keys.0);
+        prefetch(&mixer.values);
+        prefetch(&mixer.limp);
+        prefetch(&mixer.severed);
+        prefetch(&self.kicks);
+        prefetch(&self.bodies);
+        prefetch(&self.earlier);
+        let own = [&self.keyed, &self.keyed_joints, &self.lying_joints, &self.scratch_joints, &self.drawn];
+        let aimed = [&targets.start_joints, &targets.start, &targets.end_joints, &targets.end];
+        own.into_iter().chain(aimed).for_each(|frames| prefetch(frames));
+        prefetch(&self.planes);
+        prefetch(&self.limits);
+        prefetch(&self.yields);
+        prefetch(&targets.motion);
+        prefetch(&targets.earlier_motion);
+        prefetch(&self.inertias);
+        self.target_push.prefetch();
+        self.drawn_push.prefetch();
+    }
+
+    /// One place among the events stays free for giving up or a reset.
+    pub fn has_room_for_contact(&self) -> bool {
+        self.events.len() + 1 < self.bodies.len() * PLANES_PER_BODY
+    }
+
+    pub fn check_length(&self, pose: &[Transform]) -> Result<(), Error> {
+        let expected = self.binding.skeleton.bone_count();
+        if pose.len() == expected { Ok(()) } else { Err(Error::PoseLength { expected, found: pose.len() }) }
+    }
+
+    pub fn drives(&self) -> Drives<'_> {
+        let Self { binding, mixer, inertias, targets, seconds, substeps, wind, held, .. } = self;
+        Drives {
+            binding,
+            values: &mixer.values,
+            severed: &mixer.severed,
+            inertias,
+            targets,
+            seconds: *seconds,
+            substeps: *substeps,
+            wind: *wind,
+            held: *held,
+            hold: mixer.hold,
+            nearness: self.nearness,
+            strength: self.strength,
+            top_speed: self.top_speed,
+            gravity: self.gravity,
+        }
+    }
+
+    /// A bone's keyed frame at the last step's end.
+    pub fn keyed_bone(&self, bone: usize) -> Rigid {
+        Rigid::of(&self.binding.skeleton.world_from_bone(&self.sound_keys.0, &self.sound_keys.1, bone))
+    }
+
+    /// Puts the character back on its last good keyframes, and tells the game.
+    pub fn reset(&mut self) {
+        if !self.events.contains(&Event::Reset) {
+            self.events.push(Event::Reset);
+        }
+        self.kicks.fill(Velocity::default());
+        self.landing = Landing::default();
+        self.stand_on_keys();
+    }
+
+    /// Forgets all motion, and takes the keyed pose for the simulated one.
+    pub(super) fn stand_on_keys(&mut self) {
+        self.targets.stand_at(&self.keyed_joints, self.root);
+        self.targets.end.copy_from_slice(&self.keyed);
+        self.drawn.copy_from_slice(&self.keyed);
+        self.target_push.reset();
+        self.drawn_push.reset();
+        for (index, state) in self.bodies.iter_mut().enumerate() {
+            let (simulated, held_anchor) = (self.keyed[index], self.keyed_joints[index].position);
+            *state = BodyState { simulated, held_anchor, cut: state.cut, ..BodyState::default() };
+        }
+        self.earlier.copy_from_slice(&self.bodies);
+        for (limit, joint) in self.limits.iter_mut().zip(&self.keyed_joints) {
+            limit.iter_mut().for_each(|limit| limit.admit(joint.rotation));
+        }
+        self.restart = true;
+    }
+}

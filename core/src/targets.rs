@@ -1,0 +1,99 @@
+//! Where the keyframes want each body at both ends of a step, and how that changes its velocity.
+
+mod parting;
+pub(crate) mod push_out;
+
+use crate::binding::Binding;
+use crate::binding::joints::to_world;
+use crate::math::{Rigid, Velocity};
+
+/// A target's mean velocity over a step, by cause.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Motion {
+    /// From the clip, within the character.
+    pub clip: Velocity,
+    /// From the root being carried through the world.
+    pub root: Velocity,
+    /// The part of `root` that is the platform's, while there is one.
+    pub platform: Option<Velocity>,
+}
+
+impl Motion {
+    pub fn total(&self) -> Velocity {
+        self.clip + self.root
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Targets {
+    /// At the step's start, but with the anchors of its end: joints cannot slide during a step, so the host
+    /// slides them before it.
+    pub start_joints: Vec<Rigid>,
+    pub start: Vec<Rigid>,
+    pub end_joints: Vec<Rigid>,
+    pub end: Vec<Rigid>,
+    /// The character's root at the step's end.
+    pub root: Rigid,
+    pub motion: Vec<Motion>,
+    pub earlier_motion: Vec<Motion>,
+}
+
+impl Targets {
+    pub fn new(body_count: usize) -> Self {
+        let frames = vec![Rigid::IDENTITY; body_count];
+        let motion = vec![Motion::default(); body_count];
+        Self {
+            start_joints: frames.clone(),
+            start: frames.clone(),
+            end_joints: frames.clone(),
+            end: frames,
+            root: Rigid::IDENTITY,
+            earlier_motion: motion.clone(),
+            motion,
+        }
+    }
+
+    /// Makes the last step's end this one's start.
+    pub fn begin_step(&mut self) {
+        self.start_joints.copy_from_slice(&self.end_joints);
+        self.earlier_motion.copy_from_slice(&self.motion);
+    }
+
+    /// Makes a pose the last step's end, at rest.
+    pub fn stand_at(&mut self, joints: &[Rigid], root: Rigid) {
+        self.end_joints.copy_from_slice(joints);
+        self.motion.fill(Motion::default());
+        self.root = root;
+    }
+
+    /// Measures the step, once `end_joints` and `end` are in place. `platform` is how that moves meanwhile.
+    pub fn measure(&mut self, binding: &Binding, root: Rigid, platform: Option<Rigid>, seconds: f32) {
+        for (start, end) in self.start_joints.iter_mut().zip(&self.end_joints).skip(1) {
+            start.position = end.position;
+        }
+        to_world(binding, &self.start_joints, &mut self.start);
+        let carry = (root != self.root).then(|| root * self.root.inverse());
+        for (index, body) in binding.bodies.iter().enumerate() {
+            let start = &self.start[index];
+            let carried = |carry: Rigid| Velocity::between(start, &(carry * *start), body.center, seconds);
+            let total = Velocity::between(start, &self.end[index], body.center, seconds);
+            let root = carry.map(carried).unwrap_or_default();
+            self.motion[index] = Motion { clip: total - root, root, platform: platform.map(carried) };
+        }
+        self.root = root;
+    }
+
+    /// Moves the last step's end, as a teleport does.
+    pub fn carry(&mut self, new_from_old: &Rigid) {
+        self.end_joints[0] = *new_from_old * self.end_joints[0];
+        self.root = *new_from_old * self.root;
+        for motion in &mut self.motion {
+            let turned = |velocity: Velocity| velocity.turned(new_from_old.rotation);
+            *motion = Motion {
+                clip: turned(motion.clip),
+                root: turned(motion.root),
+                platform: motion.platform.map(turned),
+            };
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! Keeps a limb that a wall has bent out of the character's own body.
+//!
+//! Such a limb is caught between the two, and correcting for one at a time only hands it back and forth. So all
+//! are solved together, and what the limb cannot give comes from the joints above it.
+
+mod efforts;
+
+use super::push_out::Surroundings;
+use crate::binding::bounds::{Gap, Sleeve};
+use crate::binding::joints::to_world;
+use crate::collision::clearance::gap_between;
+use crate::constants::*;
+use crate::math::Rigid;
+use efforts::{MOST_ROWS, least_efforts};
+use glam::{Vec3, Vec3A};
+use std::cell::RefCell;
+
+/// Buffers that a thread's characters share.
+#[derive(Debug, Default)]
+struct Parting {
+    sleeves: Vec<Sleeve>,
+    /// The pairs that are near each other, and the gap that each must keep.
+    watched: Vec<([usize; 2], f32)>,
+    /// Per row: how far it has to open. Below 0, how far it may close.
+    depths: Vec<f32>,
+    /// Per row and body: how fast a turn of that joint opens it, or for the root a shift.
+    levers: Vec<Vec3A>,
+    /// Per body: how readily its joint turns.
+    mobilities: Vec<f32>,
+}
+
+thread_local! {
+    static PARTING: RefCell<Parting> = RefCell::default();
+}
+
+/// Makes room, so that no step allocates.
+pub(super) fn reserve(body_count: usize) {
+    PARTING.with_borrow_mut(|parting| parting.clear(body_count));
+}
+
+/// Bends `joints` until no two bodies are deeper in each other than they are in `keyed`, nor any in a wall.
+/// Marks the joints that it bent.
+pub(super) fn part(
+    around: &Surroundings,
+    keyed: &[Rigid],
+    joints: &mut [Rigid],
+    world: &mut Vec<Rigid>,
+    bent: &mut [bool],
+) {
+    PARTING.with_borrow_mut(|parting| {
+        parting.clear(joints.len());
+        parting.mobilities.extend((0..joints.len()).map(|body| around.mobility(body)));
+        parting.mobilities[0] = (ROOT_RETREAT_LEVER * around.binding.size).powi(2) * around.yields[0].share;
+        parting
+            .sleeves
+            .extend(around.binding.bodies.iter().zip(&*world).map(|(body, at)| body.sleeve.at(at)));
+        // Metres that a body may have come toward another since the pairs were searched.
+        let mut moved = f32::INFINITY;
+        // What is drawn has no later step to be mended in.
+        let rounds = PARTING_ROUNDS * if around.anchors.is_some() { 2 } else { 1 };
+        for round in 0..rounds {
+            if round == PARTING_ROUNDS {
+                // A limb that is still inside is wedged, so what it is wedged against must give as readily.
+                parting.mobilities[1..].iter_mut().for_each(|it| *it = it.min(WEDGED_MOBILITY));
+            }
+            parting.depths.clear();
+            parting.levers.clear();
+            if moved > PARTING_NEAR * around.binding.size {
+                parting.search_pairs(around, keyed, world);
+                moved = 0.0;
+            } else {
+                parting.measure_pairs(around, world);
+            }
+            let is_deep = |depth: &f32| *depth > PUSH_TOLERANCE * around.binding.size;
+            if round == 0 && !parting.depths.iter().any(is_deep) {
+                return;
+            }
+            parting.measure_walls(around, world);
+            if !parting.depths.iter().any(is_deep) {
+                return;
+            }
+            parting.bend(around, joints, world, bent);
+            to_world(around.binding, joints, world);
+            moved += parting.follow(around, world);
+        }
+    });
+}
+
+impl Parting {
+    fn clear(&mut self, body_count: usize) {
+        self.sleeves.clear();
+        self.watched.clear();
+        self.depths.clear();
+        self.levers.clear();
+        self.mobilities.clear();
+        self.sleeves.reserve(body_count);
+        self.watched.reserve(4 * body_count);
+        self.depths.reserve(MOST_ROWS);
+        self.levers.reserve(MOST_ROWS * body_count);
+        self.mobilities.reserve(body_count);
+    }
+
+    /// Moves the sleeves to the bodies' new frames, and returns the furthest that any went.
+    fn follow(&mut self, around: &Surroundings, world: &[Rigid]) -> f32 {
+        let mut furthest = 0.0_f32;
+        for ((sleeve, body), frame) in self.sleeves.iter_mut().zip(&around.binding.bodies).zip(world) {
+            let earlier = std::mem::replace(sleeve, body.sleeve.at(frame));
+            furthest = furthest.max(earlier.way_to(sleeve));
+        }
+        furthest
+    }
+
+    fn search_pairs(&mut self, around: &Surroundings, keyed: &[Rigid], world: &[Rigid]) {
+        let (binding, bodies) = (around.binding, &around.binding.bodies);
+        let (room, near) = (PARTING_ROOM * binding.size, PARTING_NEAR * binding.size);
+        // A passenger must not move its host, and the outline of a body with its prop is too rough.
+        let takes_part =
+            |body: usize| !bodies[body].passenger && binding.props.iter().all(|prop| prop.body != body);
+        self.watched.clear();
+        for pair @ [first, second] in binding.colliding_pairs() {
+            let sleeves = [&self.sleeves[first], &self.sleeves[second]];
+            if sleeves[0].is_far_from(sleeves[1], room + near) || !takes_part(first) || !takes_part(second) {
+                continue;
+            }
+            let bound = [&bodies[first], &bodies[second]];
+            let Some(gap) = gap_between(bound, [&world[first], &world[second]], sleeves, room + near) else {
+                continue;
+            };
+            let keyed_sleeves = [&bound[0].sleeve.at(&keyed[first]), &bound[1].sleeve.at(&keyed[second])];
+            let kept = gap_between(bound, [&keyed[first], &keyed[second]], keyed_sleeves, room)
+                .map_or(room, |keyed| keyed.distance);
+            if gap.distance - kept < near {
+                self.watched.push((pair, kept));
+                self.add_row(around, world, gap.beyond(kept), Some(first), second);
+            }
+        }
+    }
+
+    fn measure_pairs(&mut self, around: &Surroundings, world: &[Rigid]) {
+        let (bodies, near) = (&around.binding.bodies, PARTING_NEAR * around.binding.size);
+        for index in 0..self.watched.len() {
+            let ([first, second], kept) = self.watched[index];
+            let (bound, sleeves) =
+                ([&bodies[first], &bodies[second]], [&self.sleeves[first], &self.sleeves[second]]);
+            if let Some(gap) = gap_between(bound, [&world[first], &world[second]], sleeves, kept + near) {
+                self.add_row(around, world, gap.beyond(kept), Some(first), second);
+            }
+        }
+    }
+
+    fn measure_walls(&mut self, around: &Surroundings, world: &[Rigid]) {
+        let near = PARTING_NEAR * around.binding.size;
+        for plane in around.planes.iter().filter(|plane| !plane.is_ground) {
+            let (body, frame) = (&around.binding.bodies[plane.body], &world[plane.body]);
+            if body.passenger
+                || around.yields[plane.body].share == 0.0
+                || body.is_clear_of(plane, frame, near)
+            {
+                continue;
+            }
+            let point = body.deepest_point(frame, plane.normal);
+            let distance = plane.normal.dot(point) - plane.offset;
+            if distance < near {
+                self.add_row(around, world, Gap { distance, point, normal: plane.normal }, None, plane.body);
+            }
+        }
+    }
+
+    /// A gap that opens when `body` moves along its normal, away from `other` or from a wall. Of too many, the
+    /// deepest are kept.
+    fn add_row(
+        &mut self,
+        around: &Surroundings,
+        world: &[Rigid],
+        gap: Gap,
+        other: Option<usize>,
+        body: usize,
+    ) {
+        let count = world.len();
+        let row = if self.depths.len() < MOST_ROWS {
+            self.depths.push(f32::MIN);
+            self.levers.resize(self.depths.len() * count, Vec3A::ZERO);
+            self.depths.len() - 1
+        } else {
+            (0..MOST_ROWS).min_by(|&a, &b| self.depths[a].total_cmp(&self.depths[b])).unwrap_or(0)
+        };
+        if -gap.distance <= self.depths[row] {
+            return;
+        }
+        self.depths[row] = -gap.distance;
+        let levers = &mut self.levers[row * count..][..count];
+        levers.fill(Vec3A::ZERO);
+        // The joints above both bodies carry them alike, and cancel.
+        for (start, direction) in [(Some(body), gap.normal), (other, -gap.normal)] {
+            for joint in start.into_iter().flat_map(|start| around.binding.chain(start)) {
+                levers[joint] += Vec3A::from(match around.binding.bodies[joint].parent {
+                    Some(parent) => around.lever(world, joint, parent, gap.point, direction),
+                    None => direction,
+                });
+            }
+        }
+    }
+
+    fn bend(&self, around: &Surroundings, joints: &mut [Rigid], world: &[Rigid], bent: &mut [bool]) {
+        let rows = || self.levers.chunks_exact(joints.len());
+        let mut coupling = [[0.0; MOST_ROWS]; MOST_ROWS];
+        for (first, own) in rows().enumerate() {
+            for (second, theirs) in rows().enumerate().take(first + 1) {
+                let shared = own.iter().zip(theirs).zip(&self.mobilities);
+                let sum = shared.map(|((own, theirs), mobility)| own * theirs * *mobility).sum::<Vec3A>();
+                (coupling[first][second], coupling[second][first]) = (sum.element_sum(), sum.element_sum());
+            }
+        }
+        let efforts = least_efforts(&coupling, &self.depths);
+        let count = joints.len();
+        let response = |body: usize| -> Vec3 {
+            let pulls = self.levers[body..].iter().step_by(count).zip(efforts);
+            (pulls.map(|(lever, effort)| lever * effort).sum::<Vec3A>() * self.mobilities[body]).into()
+        };
+        let turns = (1..count).map(|body| response(body).length());
+        let shift = response(0);
+        let share = (PARTING_MAX_TURN / turns.fold(0.0, f32::max))
+            .min(PARTING_NEAR * around.binding.size / shift.length())
+            .min(1.0);
+        joints[0].position += shift * share;
+        for body in 1..count {
+            let turn = response(body) * share;
+            let Some(parent) = around.binding.bodies[body].parent.filter(|_| turn != Vec3::ZERO) else {
+                continue;
+            };
+            around.turn_joint(body, world[parent].rotation.conjugate() * turn, &mut joints[body]);
+            (bent[body], bent[0]) = (true, true);
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Stacks the values in force: base, then profiles, then reactions, then going limp.
+
+use super::fade::Fade;
+use super::help;
+use super::profiles::Profiles;
+use super::reactions::Reactions;
+use super::senses::Senses;
+use crate::Step;
+use crate::binding::Binding;
+use crate::tuning::body_values::BodyValues;
+use crate::tuning::channel::Channel;
+use std::cell::RefCell;
+
+/// What outside forces become when a character is released.
+const RELEASED: [(Channel, f32); 6] = [
+    (Channel::Pin, 0.0),
+    (Channel::Snap, 0.0),
+    (Channel::Assist, 0.0),
+    (Channel::Support, 0.0),
+    (Channel::RootInertia, 1.0),
+    (Channel::Mode, 1.0),
+];
+
+#[derive(Debug, Clone)]
+pub(crate) struct Mixer {
+    pub profiles: Profiles,
+    pub reactions: Reactions,
+    pub senses: Senses,
+    /// How far outside forces are off.
+    pub released: Fade,
+    /// Per body: how far its muscle is off too.
+    pub limp: Vec<Fade>,
+    /// How far the simulation has taken over the drawn pose, as it must when the keys are far away.
+    pub takeover: Fade,
+    /// How far the targets still are the pose in which the character lay.
+    pub lying: Fade,
+    /// How far the level of detail has faded the simulation out.
+    pub hidden: Fade,
+    /// Per body, while the character balances: the muscle and the friction that replace its profiles'.
+    pub tones: Vec<Option<[f32; 2]>>,
+    /// Per body: whether it is in a limb that was cut off.
+    pub severed: Vec<bool>,
+    pub values: Vec<BodyValues>,
+    /// From 0 to 1: how firmly the values hold the character at its keys.
+    pub hold: f32,
+    /// Set by whoever changes a weight between steps.
+    pub stale: bool,
+    /// Whether nothing was moving in the last step.
+    settled: bool,
+}
+
+impl Mixer {
+    pub fn new(binding: &Binding) -> Self {
+        let base = &binding.stack.base;
+        Self {
+            profiles: Profiles::new(&binding.tuning.0, &binding.stack),
+            reactions: Reactions::new(),
+            senses: Senses::default(),
+            released: Fade::default(),
+            limp: vec![Fade::default(); base.len()],
+            takeover: Fade::default(),
+            lying: Fade::default(),
+            hidden: Fade::default(),
+            tones: Vec::new(),
+            severed: vec![false; base.len()],
+            values: base.clone(),
+            hold: 0.0,
+            stale: true,
+            settled: false,
+        }
+    }
+
+    pub fn is_limp(&self) -> bool {
+        self.limp[0].goal > 0.0
+    }
+
+    /// Outside forces go in `release_seconds`, and each body's muscle in its own time.
+    pub fn go_limp(&mut self, release_seconds: f32, muscle_seconds: impl Fn(usize) -> f32) {
+        self.released.start(1.0, release_seconds);
+        self.limp.iter_mut().enumerate().for_each(|(body, fade)| fade.start(1.0, muscle_seconds(body)));
+        self.takeover.start(1.0, release_seconds);
+        self.stale = true;
+    }
+
+    /// Whether the level of detail has faded all of the simulation out, and nothing brings it back.
+    pub fn is_hidden(&self) -> bool {
+        let is_at = |fade: &Fade, value: f32| fade.goal == value && fade.value() == value;
+        is_at(&self.hidden, 1.0) && is_at(&self.released, 0.0) && is_at(&self.takeover, 0.0)
+    }
+
+    /// Whether [`advance`](Self::advance) would do nothing at all.
+    pub fn is_steady(&self, step: &Step) -> bool {
+        self.settled && !self.stale && !self.reactions.is_running() && self.profiles.is_steady(step)
+    }
+
+    /// Moves everything on by one step. Returns whether any value changed.
+    pub fn advance(&mut self, binding: &Binding, step: &Step, seconds: f32, first: bool) -> bool {
+        let Self { profiles, reactions, .. } = self;
+        let mut stale = reactions.advance(binding, seconds, |reaction| {
+            if let Some(next) = &reaction.next_profile {
+                // A checked tuning has this profile.
+                profiles.switch_to(next, reaction.recovery_s).ok();
+            }
+        });
+        stale |= profiles.advance(step, seconds, first) | std::mem::take(&mut self.stale);
+        for fade in self.limp.iter_mut().chain([
+            &mut self.released,
+            &mut self.takeover,
+            &mut self.lying,
+            &mut self.hidden,
+        ]) {
+            stale |= fade.advance(seconds);
+        }
+        self.settled = !stale;
+        if !stale {
+            return false;
+        }
+        thread_local! {
+            static MIXED: RefCell<Vec<BodyValues>> = RefCell::default();
+        }
+        MIXED.with_borrow_mut(|mixed| {
+            mixed.clone_from(&binding.stack.base);
+            self.mix(binding, step, mixed);
+            let changed = self.values != *mixed;
+            self.values.copy_from_slice(mixed);
+            changed
+        })
+    }
+
+    fn mix(&mut self, binding: &Binding, step: &Step, mixed: &mut [BodyValues]) {
+        self.profiles.stack(mixed, &self.senses, step);
+        for (values, tone) in mixed.iter_mut().zip(&self.tones) {
+            if let Some([muscle, friction]) = *tone {
+                (values[Channel::Muscle], values[Channel::Friction]) = (muscle, friction);
+                for channel in [Channel::Damping, Channel::MaxTorque] {
+                    values[channel] = channel.spec().default;
+                }
+            }
+        }
+        self.reactions.apply(binding, mixed);
+        // Before letting go, which fades the help out by itself.
+        let hold = help::hold(binding, mixed);
+        help::ration(mixed, hold);
+        self.hold = if self.released.value() < 1.0 { hold } else { 0.0 };
+        self.let_go(mixed);
+    }
+
+    fn let_go(&self, mixed: &mut [BodyValues]) {
+        for ((values, limp), &severed) in mixed.iter_mut().zip(&self.limp).zip(&self.severed) {
+            let [released, limp, takeover] =
+                [&self.released, limp, &self.takeover].map(|fade| if severed { 1.0 } else { fade.value() });
+            values.move_toward(Channel::Influence, 0.0, self.hidden.value() * (1.0 - released));
+            for (channel, value) in RELEASED {
+                values.move_toward(channel, value, released);
+            }
+            for limit in [Channel::MaxDrift, Channel::MaxLag] {
+                values.move_toward(limit, limit.spec().max, released);
+            }
+            values.move_toward(Channel::Muscle, 0.0, limp);
+            values.move_toward(Channel::Influence, 1.0, takeover);
+        }
+    }
+}

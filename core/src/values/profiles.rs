@@ -1,0 +1,223 @@
+//! The profiles' weights, as the game and the rules set them, and how the profiles stack.
+
+mod retune;
+
+use super::fade::Fade;
+use super::senses::Senses;
+use crate::binding::stack::{BoundProfile, BoundRule, Stack};
+use crate::input::lookup;
+use crate::tuning::body_values::BodyValues;
+use crate::tuning::channel::Channel;
+use crate::tuning::file::TuningFile;
+use crate::tuning::rule::{Rule, Trigger};
+use crate::{Error, Step};
+use std::cell::RefCell;
+use std::sync::Arc;
+
+#[derive(Debug, Clone, Copy, Default)]
+struct Weight {
+    by_game: Fade,
+    by_rules: Fade,
+    /// The fade of the rule that last switched it on.
+    rule_seconds: f32,
+    in_force: f32,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Profiles {
+    /// By rising priority.
+    layers: Arc<[BoundProfile]>,
+    weights: Vec<Weight>,
+    rules: Arc<[BoundRule]>,
+    /// Per rule: seconds for which an event or a contact still keeps it on.
+    holds: Vec<Option<f32>>,
+}
+
+impl BoundProfile {
+    fn write(&self, values: &mut [BodyValues], senses: &Senses, step: &Step) {
+        for &(body, channel, value) in &self.entries {
+            values[body][channel] = value;
+        }
+        for (channel, bodies, response) in &self.curves {
+            if let Some(input) = senses.read(&response.input, step) {
+                let value = Channel::clamp(*channel, response.at(input));
+                bodies.iter().for_each(|&body| values[body][*channel] = value);
+            }
+        }
+    }
+}
+
+/// The first rule that turns a layer on in this step.
+fn active_rule<'a>(
+    rules: &'a [BoundRule],
+    holds: &[Option<f32>],
+    layer: usize,
+    step: &Step,
+) -> Option<&'a Rule> {
+    let mut rules = rules.iter().zip(holds).filter(|(bound, _)| bound.layer == layer);
+    let active = rules.find(|(bound, hold)| match &bound.rule.when {
+        Trigger::Always => true,
+        Trigger::Clip { name, range_s } => lookup(step.clips, name)
+            .is_some_and(|time| range_s.is_none_or(|[from, to]| (from..=to).contains(&time))),
+        Trigger::Event { .. } | Trigger::Contact { .. } => hold.is_some(),
+    });
+    active.map(|(bound, _)| &bound.rule)
+}
+
+impl Profiles {
+    pub fn new(tuning: &TuningFile, Stack { layers, rules, .. }: &Stack) -> Self {
+        let weight = |layer: &BoundProfile| {
+            let mut weight = Weight::default();
+            weight.by_game.start(f32::from(tuning.default_profile.as_ref() == Some(&layer.name)), 0.0);
+            weight
+        };
+        Self {
+            weights: layers.iter().map(weight).collect(),
+            layers: Arc::clone(layers),
+            holds: vec![None; rules.len()],
+            rules: Arc::clone(rules),
+        }
+    }
+
+    pub fn waits_for_contact(&self) -> bool {
+        self.rules.iter().any(|bound| matches!(bound.rule.when, Trigger::Contact { .. }))
+    }
+
+    /// Whether no rule starts or ends in this step, or is counting down.
+    pub fn is_steady(&self, step: &Step) -> bool {
+        let stays = |bound: &BoundRule| {
+            let is_on = active_rule(&self.rules, &self.holds, bound.layer, step).is_some();
+            f32::from(is_on) == self.weights[bound.layer].by_rules.goal
+        };
+        self.holds.iter().all(Option::is_none) && self.rules.iter().all(stays)
+    }
+
+    fn find(&self, name: &str) -> Result<usize, Error> {
+        let names = || self.layers.iter().map(|layer| &layer.name);
+        names().position(|found| found == name).ok_or_else(|| Error::unknown("profile", name, names()))
+    }
+
+    /// Fades one profile in, and the others of its priority out.
+    pub fn switch_to(&mut self, name: &str, seconds: f32) -> Result<(), Error> {
+        let chosen = self.find(name)?;
+        for (index, weight) in self.weights.iter_mut().enumerate() {
+            if self.layers[index].priority == self.layers[chosen].priority {
+                weight.by_game.start(f32::from(index == chosen), seconds);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn set_weight(&mut self, name: &str, weight: f32, seconds: f32) -> Result<(), Error> {
+        let index = self.find(name)?;
+        self.weights[index]
+            .by_game
+            .start(if weight.is_nan() { 0.0 } else { weight.clamp(0.0, 1.0) }, seconds);
+        Ok(())
+    }
+
+    /// Each profile's name and its weight in the last step.
+    pub fn in_force(&self) -> impl Iterator<Item = (&str, f32)> {
+        self.layers.iter().zip(&self.weights).map(|(layer, weight)| (layer.name.as_str(), weight.in_force))
+    }
+
+    pub fn signal(&mut self, event: &str) {
+        for (bound, hold) in self.rules.iter().zip(&mut self.holds) {
+            if let Trigger::Event { name, hold_s } = &bound.rule.when
+                && name == event
+            {
+                *hold = Some(*hold_s);
+            }
+        }
+    }
+
+    pub fn touch(&mut self, body: usize, is_ground: bool) {
+        for (bound, hold) in self.rules.iter().zip(&mut self.holds) {
+            if let Trigger::Contact { ground, hold_s, .. } = bound.rule.when
+                && (ground || !is_ground)
+                && bound.bodies.contains(&body)
+            {
+                *hold = Some(hold_s);
+            }
+        }
+    }
+
+    /// Applies the rules and moves the fades on. Returns whether the stack may have changed.
+    pub fn advance(&mut self, step: &Step, seconds: f32, first: bool) -> bool {
+        let mut changed = false;
+        for (index, (layer, weight)) in self.layers.iter().zip(&mut self.weights).enumerate() {
+            let active = active_rule(&self.rules, &self.holds, index, step);
+            if let Some(rule) = active {
+                weight.rule_seconds = rule.fade_s;
+            }
+            let goal = f32::from(active.is_some());
+            changed |= goal != weight.by_rules.goal;
+            weight.by_rules.start(goal, if first { 0.0 } else { weight.rule_seconds });
+            changed |= weight.by_game.advance(seconds) | weight.by_rules.advance(seconds);
+            let follows = layer.weight.is_some() || !layer.curves.is_empty();
+            changed |= follows && weight.by_game.value() + weight.by_rules.value() > 0.0;
+        }
+        for hold in &mut self.holds {
+            *hold = hold.map(|left| left - seconds).filter(|&left| left > 0.0);
+        }
+        changed
+    }
+
+    /// Lays the profiles over `values`. Those of one priority share the weight, so that a cross-fade never
+    /// shows what lies below them, and a rule's profile displaces the game's.
+    pub fn stack(&mut self, values: &mut [BodyValues], senses: &Senses, step: &Step) {
+        thread_local! {
+            /// The values below a priority, and those with one profile of it over them.
+            static BLENDING: RefCell<[Vec<BodyValues>; 2]> = RefCell::default();
+        }
+        BLENDING.with_borrow_mut(|buffers| {
+            buffers.iter_mut().for_each(|buffer| values.clone_into(buffer));
+            self.blend(values, senses, step, buffers);
+        });
+    }
+
+    fn blend(
+        &mut self,
+        values: &mut [BodyValues],
+        senses: &Senses,
+        step: &Step,
+        [below, own]: &mut [Vec<BodyValues>; 2],
+    ) {
+        let mut weights = &mut self.weights[..];
+        for peers in self.layers.chunk_by(|a, b| a.priority == b.priority) {
+            let Some(of_peers) = weights.split_off_mut(..peers.len()) else { break };
+            let following = |layer: &BoundProfile| {
+                let response = layer.weight.as_ref();
+                response
+                    .and_then(|response| Some(response.at(senses.read(&response.input, step)?)))
+                    .unwrap_or(1.0)
+            };
+            let ruled: f32 = peers
+                .iter()
+                .zip(&*of_peers)
+                .map(|(layer, weight)| weight.by_rules.value() * following(layer))
+                .sum();
+            for (layer, weight) in peers.iter().zip(&mut *of_peers) {
+                weight.in_force = following(layer)
+                    * (weight.by_rules.value() + weight.by_game.value() * (1.0 - ruled).max(0.0));
+            }
+            let total: f32 = of_peers.iter().map(|weight| weight.in_force).sum();
+            below.copy_from_slice(values);
+            for (layer, weight) in peers.iter().zip(of_peers).filter(|(_, weight)| weight.in_force > 0.0) {
+                weight.in_force /= total.max(1.0);
+                if weight.in_force >= 1.0 {
+                    layer.write(values, senses, step);
+                    continue;
+                }
+                own.copy_from_slice(below);
+                layer.write(own, senses, step);
+                for ((value, own), below) in values.iter_mut().zip(&*own).zip(&*below) {
+                    for channel in Channel::ALL {
+                        value[channel] = (value[channel] + (own[channel] - below[channel]) * weight.in_force)
+                            .max(channel.spec().min);
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Reactions in progress: the push that each gives, and the weakness that follows.
+
+mod retune;
+
+use super::fade::ease;
+use crate::binding::Binding;
+use crate::constants::{FULL_PUSH_INFLUENCE, MAX_REACTIONS, REACTION_ONSET_SECONDS};
+use crate::tuning::body_values::BodyValues;
+use crate::tuning::channel::Channel;
+use crate::tuning::reaction::Reaction;
+
+#[derive(Debug, Clone, Copy)]
+struct Active {
+    /// Its place among the tuning's reactions.
+    reaction: usize,
+    body: usize,
+    /// 0 to 1.
+    strength: f32,
+    age: f32,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Reactions(Vec<Active>);
+
+/// The share of a reaction's impulse that reaches a body from the struck one.
+pub(crate) fn reach(binding: &Binding, reaction: &Reaction, struck: usize, body: usize) -> f32 {
+    reaction.spread.powi(binding.joints_between(struck, body) as i32)
+}
+
+impl Reactions {
+    pub fn new() -> Self {
+        Self(Vec::with_capacity(MAX_REACTIONS))
+    }
+
+    pub fn is_running(&self) -> bool {
+        !self.0.is_empty()
+    }
+
+    pub fn start(&mut self, reaction: usize, body: usize, scale: f32) {
+        if self.0.len() == MAX_REACTIONS {
+            self.0.remove(0);
+        }
+        self.0.push(Active { reaction, body, strength: scale.min(1.0), age: 0.0 });
+    }
+
+    /// Ages the reactions, and calls `recovering` for each whose hold has just ended. Returns whether any ran.
+    pub fn advance(
+        &mut self,
+        binding: &Binding,
+        seconds: f32,
+        mut recovering: impl FnMut(&Reaction),
+    ) -> bool {
+        let running = !self.0.is_empty();
+        self.0.retain_mut(|active| {
+            let Some(reaction) = binding.tuning.0.reactions.values().nth(active.reaction) else {
+                return false;
+            };
+            if (active.age..active.age + seconds).contains(&reaction.hold_s) {
+                recovering(reaction);
+            }
+            active.age += seconds;
+            active.age <= reaction.hold_s + reaction.recovery_s * 2.0
+        });
+        running
+    }
+
+    /// Where reactions overlap the strongest counts, so that a burst of hits does not leave the body limp.
+    pub fn apply(&self, binding: &Binding, values: &mut [BodyValues]) {
+        if self.0.is_empty() {
+            return;
+        }
+        // A character that is all on its keys waits to be hit. In any other, a body on its keys was painted so.
+        let shown_share = |values: &BodyValues| (values[Channel::Influence] / FULL_PUSH_INFLUENCE).min(1.0);
+        let own = binding.bodies.iter().zip(&*values).filter(|(body, _)| !body.passenger);
+        let waiting = 1.0 - own.map(|(_, values)| shown_share(values)).fold(0.0, f32::max);
+        for (body, values) in values.iter_mut().enumerate() {
+            let may_show = shown_share(values).max(waiting);
+            let (mut weakening, mut unpinning, mut influence) =
+                (0.0_f32, 0.0_f32, values[Channel::Influence]);
+            for active in &self.0 {
+                let Some(reaction) = binding.tuning.0.reactions.values().nth(active.reaction) else {
+                    continue;
+                };
+                let progress = (active.age - reaction.hold_s) / reaction.recovery_s.max(f32::MIN_POSITIVE);
+                let effect = reaction.recovery.effect(progress) * active.strength;
+                // Weakness carries further toward the root, so that the spine bends when the chest is hit.
+                let carries_it = binding.chain(active.body).any(|above| above == body);
+                let reach =
+                    reach(binding, reaction, active.body, body).powf(if carries_it { 0.25 } else { 1.0 });
+                weakening = weakening.max(reaction.weakening * effect * reach);
+                unpinning = unpinning.max(reaction.unpinning * effect);
+                // Influence outlasts the weakness, so that the way back is seen and not faded out.
+                let shown = ease(active.age / REACTION_ONSET_SECONDS) * (1.0 - ease(progress - 1.0));
+                let resting = values[Channel::Influence];
+                influence = influence.max(resting + (reaction.influence - resting) * shown * may_show);
+            }
+            values[Channel::Influence] = influence;
+            values[Channel::Muscle] *= 1.0 - weakening;
+            // The velocity drive would erase the push.
+            values[Channel::Snap] *= (1.0 - weakening).powi(4);
+            if body == 0 {
+                values[Channel::Pin] *= 1.0 - unpinning;
+            }
+        }
+    }
+}
