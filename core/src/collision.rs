@@ -1,8 +1,12 @@
 //! What a character's bodies may meet: the faces of obstacles, and each other. Parry does the geometry.
 
 pub(crate) mod clearance;
+pub(crate) mod faces;
+pub(crate) mod pairs;
+pub(crate) mod survey;
 
 use crate::binding::BoundBody;
+use crate::event::ObstacleId;
 use crate::math::Rigid;
 use glam::Vec3;
 
@@ -15,8 +19,7 @@ pub(crate) struct Plane {
     /// `normal · point` for points on the face.
     pub offset: f32,
     pub is_ground: bool,
-    /// The obstacle, as the host knows it.
-    pub source: (u32, u32),
+    pub source: ObstacleId,
 }
 
 impl BoundBody {

@@ -1,5 +1,7 @@
 //! The pose that the player sees: the keyframes, blended with the simulation by influence.
 
+pub(crate) mod settle;
+
 use crate::Transform;
 use crate::binding::joints::{to_joints, to_world};
 use crate::binding::{Binding, Follows};
@@ -54,7 +56,7 @@ impl BodyState {
 }
 
 /// Turns keyed joints into blended ones.
-pub(crate) fn blend(binding: &Binding, states: &[BodyState], joints: &mut [Rigid]) {
+fn blend(binding: &Binding, states: &[BodyState], joints: &mut [Rigid]) {
     for ((body, state), joint) in binding.bodies.iter().zip(states).zip(joints) {
         let Some(parent) = body.parent else {
             *joint = joint.lerp(&state.simulated, state.influence);

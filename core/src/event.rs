@@ -32,6 +32,8 @@ pub struct Contact {
     pub impulse: f32,
     /// Whether this is the first step of the contact.
     pub began: bool,
-    /// The host's name for what was touched.
-    pub(crate) other: (u32, u32),
+    pub(crate) other: ObstacleId,
 }
+
+/// A world's name for something in it that can be touched.
+pub(crate) type ObstacleId = (u32, u32);

@@ -58,6 +58,7 @@ mod tuning;
 mod values;
 mod version_control;
 mod watcher;
+mod world;
 
 pub use behaviours::balance::intent::{Intent, Limb, Stance, Wield};
 pub use binding::misfit::{Misfit, MisfitKind};

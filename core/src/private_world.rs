@@ -8,7 +8,7 @@ mod terrain;
 use crate::binding::Binding;
 use crate::math::Rigid;
 use crate::rapier_0_36::{self, Sandbox};
-use crate::step::State;
+use crate::step::{self, Scratch, State};
 use crate::tuning::validate::check_shape;
 use crate::{Contact, Error, Skeleton, Solid, Step, Transform, Tuning};
 use std::sync::Arc;
@@ -53,7 +53,7 @@ impl Character {
     /// If the skeleton lacks a tuned bone or is the wrong size, or the pose is not finite or does not fit it.
     pub fn new(tuning: &Tuning, skeleton: &Skeleton, start: Step) -> Result<Self, Error> {
         let mut sandbox = Sandbox::new(tuning);
-        let state = State::new(Binding::shared(tuning, skeleton)?, &start)?;
+        let state = Scratch::lend(|scratch| State::new(Binding::shared(tuning, skeleton)?, &start, scratch))?;
         let bodies = sandbox.with_sets(|sets| rapier_0_36::Bodies::insert(sets, &state, false));
         Ok(Self { state, host: PrivateWorld { sandbox, bodies, carrier: Vec::new(), carrier_tuning: None } })
     }
@@ -64,9 +64,12 @@ impl Character {
     /// If the pose does not have one transform per bone.
     pub fn step(&mut self, step: Step) -> Result<(), Error> {
         let PrivateWorld { sandbox, bodies, .. } = &mut self.host;
-        sandbox.with_sets(|sets| bodies.before_step(sets, &mut self.state, &step))?;
-        sandbox.step(bodies.needs_rapier(&self.state));
-        sandbox.with_sets(|sets| bodies.after_step(sets, &mut self.state))
+        let state = &mut self.state;
+        Scratch::lend(|scratch| {
+            sandbox.with_sets(|sets| step::begin(state, &mut bodies.within(sets), &step, scratch))?;
+            sandbox.step(bodies.needs_rapier(state));
+            sandbox.with_sets(|sets| step::finish(state, &mut bodies.within(sets), scratch))
+        })
     }
 
     /// Carries on under another tuning, as [`rapier_0_36::Character::retune`] does. The obstacles stay, and the world

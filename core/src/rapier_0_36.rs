@@ -7,16 +7,15 @@ mod calming;
 mod colliders;
 mod contacts;
 mod driving;
+mod hosting;
 mod joints;
 mod nearby;
-mod obstacles;
 mod parking;
 mod props;
 mod retune;
 pub(crate) mod sandbox;
 mod self_collision;
 mod snapshot;
-mod stepping;
 
 pub use bodies::Bodies;
 pub(crate) use colliders::collider_for;
@@ -27,7 +26,7 @@ pub use snapshot::copy_world;
 
 use crate::binding::Binding;
 use crate::math::Rigid;
-use crate::step::State;
+use crate::step::{self, Scratch, State};
 use crate::{Contact, Error, Skeleton, Solid, Step, Tuning};
 use rapier3d::prelude::*;
 
@@ -93,7 +92,7 @@ impl Character {
         skeleton: &Skeleton,
         start: Step,
     ) -> Result<Self, Error> {
-        let state = State::new(Binding::shared(tuning, skeleton)?, &start)?;
+        let state = Scratch::lend(|scratch| State::new(Binding::shared(tuning, skeleton)?, &start, scratch))?;
         Ok(Self { host: Bodies::insert(&mut world.into(), &state, true), state })
     }
 
@@ -102,7 +101,9 @@ impl Character {
     /// # Errors
     /// If the pose does not have one transform per bone, or the character is not in this world.
     pub fn before_step<'a>(&mut self, world: impl Into<Sets<'a>>, step: Step) -> Result<(), Error> {
-        self.host.before_step(&mut world.into(), &mut self.state, &step)
+        Scratch::lend(|scratch| {
+            step::begin(&mut self.state, &mut self.host.within(&mut world.into()), &step, scratch)
+        })
     }
 
     /// Reads the step's result, for [`draw`](Self::draw) and [`events`](Self::events).
@@ -110,7 +111,9 @@ impl Character {
     /// # Errors
     /// If the character is not in this world.
     pub fn after_step<'a>(&mut self, world: impl Into<Sets<'a>>) -> Result<(), Error> {
-        self.host.after_step(&mut world.into(), &mut self.state)
+        Scratch::lend(|scratch| {
+            step::finish(&mut self.state, &mut self.host.within(&mut world.into()), scratch)
+        })
     }
 
     /// Puts a prop in a bone's hand: `solid` is in the bone's frame without its scale, and `mass` in kilograms.

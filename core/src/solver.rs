@@ -3,8 +3,9 @@
 pub(crate) mod articulation;
 pub(crate) mod at_rest;
 pub(crate) mod bounce;
-pub(crate) mod ceiling;
+mod ceiling;
 pub(crate) mod command;
+pub(crate) mod grounding;
 pub(crate) mod inertia;
 pub(crate) mod launch;
 pub(crate) mod solo;

@@ -1,11 +1,14 @@
 //! Where the keyframes want each body at both ends of a step, and how that changes its velocity.
 
+pub(crate) mod bending;
 mod parting;
 pub(crate) mod push_out;
 
 use crate::binding::Binding;
 use crate::binding::joints::to_world;
 use crate::math::{Rigid, Velocity};
+use glam::Vec3;
+use push_out::PushOut;
 
 /// A target's mean velocity over a step, by cause.
 #[derive(Debug, Clone, Copy, Default)]
@@ -30,12 +33,16 @@ pub(crate) struct Targets {
     /// slides them before it.
     pub start_joints: Vec<Rigid>,
     pub start: Vec<Rigid>,
+    /// Where the last step had each joint on its parent.
+    pub earlier_anchors: Vec<Vec3>,
     pub end_joints: Vec<Rigid>,
     pub end: Vec<Rigid>,
     /// The character's root at the step's end.
     pub root: Rigid,
     pub motion: Vec<Motion>,
     pub earlier_motion: Vec<Motion>,
+    /// How obstacles have bent them.
+    pub push: PushOut,
 }
 
 impl Targets {
@@ -45,17 +52,23 @@ impl Targets {
         Self {
             start_joints: frames.clone(),
             start: frames.clone(),
+            earlier_anchors: vec![Vec3::ZERO; body_count],
             end_joints: frames.clone(),
             end: frames,
             root: Rigid::IDENTITY,
             earlier_motion: motion.clone(),
             motion,
+            push: PushOut::new(body_count),
         }
     }
 
     /// Makes the last step's end this one's start.
-    pub fn begin_step(&mut self) {
+    fn begin_step(&mut self) {
         self.start_joints.copy_from_slice(&self.end_joints);
+        self.earlier_anchors
+            .iter_mut()
+            .zip(&self.end_joints)
+            .for_each(|(anchor, joint)| *anchor = joint.position);
         self.earlier_motion.copy_from_slice(&self.motion);
     }
 

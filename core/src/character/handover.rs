@@ -4,6 +4,7 @@ use super::Character;
 use crate::binding::joints::to_joints;
 use crate::constants::{GET_UP_GRIP_SECONDS, GET_UP_LEAST_SECONDS};
 use crate::math::Rigid;
+use crate::step::Scratch;
 use crate::{Error, Transform};
 use glam::{Affine3A, Quat, Vec3};
 
@@ -81,7 +82,7 @@ impl<Host> Character<Host> {
     pub fn get_up(&mut self, seconds: f32) {
         let seconds = seconds.max(GET_UP_LEAST_SECONDS);
         let state = &mut self.state;
-        state.leave_keys();
+        Scratch::lend(|scratch| state.leave_keys(scratch));
         let simulated: Vec<Rigid> = state.bodies.iter().map(|body| body.simulated).collect();
         to_joints(&state.binding, &simulated, &mut state.lying_joints);
         state.getting_up = true;

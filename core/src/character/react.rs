@@ -3,7 +3,7 @@
 use super::Character;
 use crate::Error;
 use crate::constants::{MAX_REACTION_SCALE, REACTION_MASS_RATIO};
-use crate::step::State;
+use crate::step::{Scratch, State};
 use crate::values::reactions::reach;
 use glam::Vec3;
 
@@ -89,7 +89,7 @@ impl<Host> Character<Host> {
 
 impl State {
     fn strike(&mut self, body: usize, point: Vec3, impulse: Vec3) {
-        self.leave_keys();
+        Scratch::lend(|scratch| self.leave_keys(scratch));
         let bound = &self.binding.bodies[body];
         let arm = (point - self.bodies[body].simulated.point(bound.center)).clamp_length_max(bound.reach);
         self.kicks[body].linear += impulse / bound.mass;

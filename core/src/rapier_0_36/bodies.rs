@@ -3,15 +3,11 @@
 use super::calming::Calming;
 use super::colliders::body_collider;
 use super::joints::Joints;
-use super::obstacles::Obstacles;
 use super::parking::{Mover, PARKED_MARK};
-use super::self_collision::Pairs;
 use super::{Sets, to_pose};
 use crate::Error;
-use crate::math::Rigid;
+use crate::collision::pairs::Pair;
 use crate::math::Velocity;
-use crate::prefetch::prefetch;
-use crate::solver::solo::Solo;
 use crate::step::State;
 use glam::Vec3;
 use rapier3d::prelude::*;
@@ -36,18 +32,9 @@ pub struct Bodies {
     /// The fixed body that pins hang from, and the stand-ins.
     helpers: Vec<RigidBodyHandle>,
     pub(super) joints: Joints,
-    pub(super) pairs: Pairs,
-    pub(super) obstacles: Obstacles,
+    /// The pairs that pass through each other for now. They are kept up only while rapier solves the character.
+    pub(super) waivers: Vec<(Pair, ImpulseJointHandle)>,
     pub(super) calming: Calming,
-    /// The pairs that pressed on each other in the last step, and in the one before.
-    pub(super) touching: [Vec<(ColliderHandle, ColliderHandle)>; 2],
-    /// Per body: its frame and its velocity at the step's start.
-    pub(super) launches: Vec<(Rigid, Velocity)>,
-    /// The character's velocity after a step of rapier's, by which a game's own push on its bodies is noticed.
-    pub(super) left_moving: Option<Vec3>,
-    pub(super) solo: Solo,
-    /// Seconds until the character's own solver is tried again.
-    pub(super) solo_wait: f32,
     pub(super) mover: Mover,
     /// Whether anything but the character can see or remove its bodies.
     pub(super) is_shared: bool,
@@ -83,17 +70,11 @@ impl Bodies {
         }
         Self {
             joints: Joints::new(world_anchor),
-            pairs: Pairs::new(parts.len()),
-            solo: Solo::new(parts.len()),
-            left_moving: None,
-            solo_wait: 0.0,
+            waivers: Vec::new(),
             mover: if is_shared { Mover::Character } else { Mover::Nobody },
             is_shared,
             props: Vec::new(),
-            obstacles: Obstacles::default(),
             calming: Calming::default(),
-            touching: std::array::from_fn(|_| Vec::with_capacity(state.events.capacity())),
-            launches: vec![Default::default(); parts.len()],
             parts,
             helpers,
         }
@@ -103,14 +84,6 @@ impl Bodies {
         for body in self.parts.iter().map(|part| part.body).chain(self.helpers) {
             sets.remove_body(body);
         }
-    }
-
-    pub(super) fn prefetch(&self) {
-        prefetch(&self.parts);
-        prefetch(&self.obstacles.paths);
-        prefetch(&self.launches);
-        self.solo.prefetch();
-        self.pairs.prefetch();
     }
 
     /// After this, indexing the sets with the character's handles cannot panic.

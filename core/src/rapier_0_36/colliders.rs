@@ -1,11 +1,11 @@
 //! Shapes as rapier colliders, and their materials.
 
-use super::bodies::{Bodies, Part};
-use super::{Sets, to_pose};
+use super::Sets;
+use super::bodies::Bodies;
 use crate::binding::geometry::Geometry;
 use crate::collision::Plane;
 use crate::constants::{CONTACT_LOOKAHEAD, CROSSING_DEPTH};
-use crate::math::Rigid;
+use crate::math::{Rigid, Velocity};
 use crate::step::State;
 use crate::tuning::channel::Channel;
 use crate::tuning::ragdoll::Shape as TunedShape;
@@ -24,29 +24,16 @@ pub(super) fn body_collider(shape: &TunedShape) -> ColliderBuilder {
         .restitution_combine_rule(CoefficientCombineRule::Max)
 }
 
-/// Where a collider would be with its body at `frame`.
-pub(super) fn collider_pose(collider: &Collider, frame: &Rigid) -> Pose {
-    collider.position_wrt_parent().map_or(to_pose(frame), |body_from_shape| to_pose(frame) * *body_from_shape)
-}
-
 /// Rapier reuses a pair's contacts, material included, until one of its colliders is marked as changed.
 pub(super) fn refresh_contacts(collider: &mut Collider) {
     collider.set_shape(collider.shared_shape().clone());
 }
 
-/// A body's own collider, then its props'.
-pub(super) fn colliders_of(
-    parts: &[Part],
-    props: &[(usize, usize, ColliderHandle)],
-    body: usize,
-) -> impl Iterator<Item = ColliderHandle> + Clone {
-    let props = props.iter().filter(move |(_, holder, _)| *holder == body);
-    std::iter::once(parts[body].collider).chain(props.map(|(.., collider)| *collider))
-}
-
 impl Bodies {
+    /// A body's own collider, then its props'.
     pub(super) fn colliders_of(&self, body: usize) -> impl Iterator<Item = ColliderHandle> + Clone {
-        colliders_of(&self.parts, &self.props, body)
+        let props = self.props.iter().filter(move |(_, holder, _)| *holder == body);
+        std::iter::once(self.parts[body].collider).chain(props.map(|(.., collider)| *collider))
     }
 
     pub(super) fn body_of(&self, collider: ColliderHandle) -> Option<usize> {
@@ -54,12 +41,18 @@ impl Bodies {
         self.parts.iter().position(|part| part.collider == collider).or_else(prop)
     }
 
-    pub(super) fn set_material(&self, sets: &mut Sets, state: &State, index: usize, in_company: bool) {
+    pub(super) fn set_material(
+        &self,
+        sets: &mut Sets,
+        state: &State,
+        index: usize,
+        (frame, velocity): &(Rigid, Velocity),
+        in_company: bool,
+    ) {
         let (values, binding) = (&state.mixer.values[index], &state.binding);
         let planes = || state.planes.iter().filter(|plane| plane.body == index);
         // Looking ahead makes rapier snag on a mesh's inner edges, so a body that the keys slide along a face
         // does without.
-        let (frame, velocity) = &self.launches[index];
         let is_crossing = |plane: &Plane| {
             let ending = velocity.carry(frame, binding.bodies[index].center, state.seconds);
             plane.offset - plane.normal.dot(binding.bodies[index].deepest_point(&ending, plane.normal))

@@ -3,17 +3,13 @@
 use super::Sets;
 use super::bodies::Bodies;
 use crate::constants::GROUND_COSINE;
-use crate::step::State;
+use crate::step::{State, Touch};
 use crate::tuning::channel::Channel;
-use crate::{Contact, Event};
 use glam::Vec3;
 use rapier3d::prelude::*;
 
 impl Bodies {
-    pub(super) fn report_contacts(&mut self, sets: &Sets, state: &mut State) {
-        let [mut earlier, mut touching] = std::mem::take(&mut self.touching);
-        std::mem::swap(&mut earlier, &mut touching);
-        touching.clear();
+    pub(super) fn report_contacts(&self, sets: &Sets, state: &mut State) {
         for (body, own) in
             (0..self.parts.len()).flat_map(|body| self.colliders_of(body).map(move |own| (body, own)))
         {
@@ -21,13 +17,11 @@ impl Bodies {
             {
                 let other = if pair.collider1 == own { pair.collider2 } else { pair.collider1 };
                 let impulse = pair.total_impulse_magnitude();
-                if impulse > 0.0 && state.has_room_for_contact() && self.body_of(other).is_none() {
-                    touching.push((own, other));
-                    note(sets, state, pair, body, [own, other], !earlier.contains(&(own, other)));
+                if impulse > 0.0 && self.body_of(other).is_none() {
+                    note(sets, state, pair, body, [own, other]);
                 }
             }
         }
-        self.touching = [earlier, touching];
 
         if !state.held && !sets.bodies[self.parts[0].body].is_sleeping() {
             let bodies = self.parts.iter().zip(&state.binding.bodies).filter(|(_, body)| !body.passenger);
@@ -43,14 +37,7 @@ impl Bodies {
     }
 }
 
-fn note(
-    sets: &Sets,
-    state: &mut State,
-    pair: &ContactPair,
-    body: usize,
-    [own, other]: [ColliderHandle; 2],
-    began: bool,
-) {
+fn note(sets: &Sets, state: &mut State, pair: &ContactPair, body: usize, [own, other]: [ColliderHandle; 2]) {
     let (Some((manifold, deepest)), Some(obstacle)) =
         (pair.find_deepest_contact(), sets.colliders.get(other))
     else {
@@ -61,13 +48,12 @@ fn note(
     let (normal, impulse) =
         (manifold.data.normal * if is_first { -1.0 } else { 1.0 }, pair.total_impulse_magnitude());
     let bound = &state.binding.bodies[body];
-    state.mixer.profiles.touch(body, normal.dot(state.up) > GROUND_COSINE);
     let is_fixed =
         obstacle.parent().and_then(|parent| sets.bodies.get(parent)).is_none_or(RigidBody::is_fixed);
     if is_fixed && !state.held && !bound.passenger {
         let restitution = state.mixer.values[body][Channel::Restitution].max(obstacle.restitution());
         state.landing.add_contact(normal * (impulse / state.binding.total_mass()), restitution);
     }
-    let (point, normal, other) = (point.to_array(), normal.to_array(), other.into_raw_parts());
-    state.events.push(Event::Contact(Contact { bone: bound.bone, point, normal, impulse, began, other }));
+    let is_ground = normal.dot(state.up) > GROUND_COSINE;
+    state.report(Touch { body, other: other.into_raw_parts(), point, normal, impulse, is_ground });
 }

@@ -6,12 +6,19 @@ use crate::Detail;
 use crate::constants::LEAST_SLIDE;
 use crate::math::Rigid;
 use crate::math::Velocity;
-use crate::step::{Move, State};
+use crate::step::{Move, Scratch, State};
 use crate::tuning::channel::Channel;
 use rapier3d::prelude::*;
 
 impl Bodies {
-    pub(super) fn drive(&mut self, sets: &mut Sets, state: &mut State, movement: Move, in_company: bool) {
+    pub(super) fn drive(
+        &mut self,
+        sets: &mut Sets,
+        state: &mut State,
+        movement: Move,
+        scratch: &mut Scratch,
+    ) {
+        let Scratch { starts, sleeves, survey, .. } = scratch;
         let kicked = state.kicks.iter().any(|kick| *kick != Velocity::default());
         // Waking a limp character would keep it from ever coming to rest.
         let wake = movement != Move::None || state.values_changed || kicked || !state.is_at_ease();
@@ -22,12 +29,12 @@ impl Bodies {
         if state.values_changed {
             (0..self.parts.len()).for_each(|index| self.apply_values(sets, state, index));
         }
-        self.reposition(sets, state, movement);
+        self.reposition(sets, state, movement, starts);
 
         let drives = state.drives();
-        drives.launch(&mut self.launches, &state.kicks);
-        for (index, (part, (_, velocity))) in self.parts.iter().zip(&self.launches).enumerate() {
-            self.set_material(sets, state, index, in_company);
+        drives.launch(starts, &state.kicks);
+        for (index, (part, (_, velocity))) in self.parts.iter().zip(&*starts).enumerate() {
+            self.set_material(sets, state, index, &starts[index], survey.in_company);
             let body = &mut sets.bodies[part.body];
             if wake {
                 body.wake_up(true);
@@ -40,7 +47,7 @@ impl Bodies {
             if let (true, Some(holder), Some(parent)) =
                 (state.binding.boards_at(index), part.holder, state.binding.bodies[index].parent)
             {
-                let (frame, velocity) = &self.launches[parent];
+                let (frame, velocity) = &starts[parent];
                 let next = velocity.carry(frame, state.binding.bodies[parent].center, state.seconds);
                 sets.bodies[holder].set_position(to_pose(frame), false);
                 if wake || !sets.bodies[self.parts[parent].body].is_sleeping() {
@@ -48,14 +55,19 @@ impl Bodies {
                 }
             }
         }
-        self.joints.drive(sets, state, &drives, &self.parts, &self.launches);
-        self.update_pairs(sets, state);
-        state.kicks.fill(Velocity::default());
+        self.joints.drive(sets, state, &drives, &self.parts, starts);
+        self.update_pairs(sets, state, sleeves);
     }
 
     /// Moves the bodies without giving them velocity, on a restart, a teleport, or when the clip slides joints,
     /// and notes how each then stands and moves.
-    fn reposition(&mut self, sets: &mut Sets, state: &mut State, movement: Move) {
+    fn reposition(
+        &mut self,
+        sets: &mut Sets,
+        state: &mut State,
+        movement: Move,
+        starts: &mut [(Rigid, Velocity)],
+    ) {
         for (index, part) in self.parts.iter_mut().enumerate() {
             let body = &sets.bodies[part.body];
             let (mut frame, mut velocity) = (state.bodies[index].simulated, velocity_of(body));
@@ -73,7 +85,7 @@ impl Bodies {
                 .parent
                 .filter(|_| !body.is_kinematic() && !state.bodies[index].cut)
             {
-                let (before, after) = (&state.bodies[parent].simulated, &self.launches[parent].0);
+                let (before, after) = (&state.bodies[parent].simulated, &starts[parent].0);
                 frame.position = if state.binding.boards_at(index) {
                     after.point(anchor)
                 } else {
@@ -93,7 +105,7 @@ impl Bodies {
                 body.set_enabled(true);
                 body.set_position(to_pose(&frame), false);
             }
-            (part.anchor, self.launches[index]) = (anchor, (frame, velocity));
+            (part.anchor, starts[index]) = (anchor, (frame, velocity));
         }
     }
 

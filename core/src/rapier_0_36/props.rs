@@ -4,7 +4,7 @@ use super::bodies::Bodies;
 use super::{Sets, colliders::body_collider};
 use crate::binding::HeldProp;
 use crate::math::Rigid;
-use crate::step::State;
+use crate::step::{Scratch, State};
 use crate::tuning::validate::check_shape;
 use crate::{Error, Solid};
 use std::sync::Arc;
@@ -24,7 +24,7 @@ impl Bodies {
         let body = body.ok_or_else(|| {
             Error::invalid("a prop", "it needs a mass above 0, and a bone that a body moves")
         })?;
-        state.leave_keys();
+        Scratch::lend(|scratch| state.leave_keys(scratch));
         let body_from_bone: Rigid = state.keyed[body].inverse() * state.keyed_bone(bone);
         let shape = solid.0.moved(&body_from_bone);
         let groups = sets.colliders[self.parts[body].collider].collision_groups();

@@ -4,7 +4,7 @@ use super::bodies::Bodies;
 use super::colliders::body_collider;
 use super::{Character, Sets, to_pose};
 use crate::binding::kin::Kin;
-use crate::step::State;
+use crate::step::{Scratch, State, take_velocities};
 use crate::{Error, Tuning};
 use rapier3d::prelude::*;
 
@@ -31,24 +31,25 @@ impl Bodies {
         tuning: &Tuning,
     ) -> Result<(), Error> {
         self.check_present(sets)?;
-        state.leave_keys();
-        let (new, kin) = state.retuned(tuning)?;
+        take_velocities(state, &self.within(sets));
+        let (new, kin) = Scratch::lend(|scratch| {
+            state.leave_keys(scratch);
+            state.retuned(tuning, scratch)
+        })?;
         let before = &state.binding.tuning.0;
         // Most edits are of values, and bodies that stay keep their contacts warm.
         if before.ragdoll != tuning.0.ragdoll || before.solver != tuning.0.solver {
-            let rebuilt = self.rebuilt(sets, state, &new, &kin);
+            let rebuilt = self.rebuilt(sets, &new, &kin);
             std::mem::replace(self, rebuilt).remove(sets);
         }
         *state = new;
         Ok(())
     }
 
-    fn rebuilt(&self, sets: &mut Sets, old: &State, state: &State, kin: &[Kin]) -> Self {
+    fn rebuilt(&self, sets: &mut Sets, state: &State, kin: &[Kin]) -> Self {
         let mut new = Self::insert(sets, state, self.is_shared);
         for (index, (part, kin)) in new.parts.iter().zip(kin).enumerate() {
             let before = self.parts[kin.from];
-            new.solo.outcomes[index].velocity =
-                state.velocity_from(old, kin.from, index, self.velocity(sets, kin.from));
             let user_data = sets.bodies[before.body].user_data;
             let body = &mut sets.bodies[part.body];
             body.set_position(to_pose(&state.bodies[index].simulated), true);
@@ -62,14 +63,6 @@ impl Bodies {
                 sets.colliders.insert_with_parent(body_collider(&prop.shape), part.body, sets.bodies);
             copy_filters(sets.colliders, part.collider, collider);
             new.props.push((prop.bone, prop.body, collider));
-        }
-        new.solo_wait = self.solo_wait;
-        // A contact that lasts must not begin again.
-        for &(own, other) in &self.touching[1] {
-            for body in (0..kin.len()).filter(|&body| Some(kin[body].from) == self.body_of(own)) {
-                let pairs: Vec<_> = new.colliders_of(body).map(|own| (own, other)).collect();
-                new.touching[1].extend(pairs);
-            }
         }
         new
     }

@@ -19,12 +19,11 @@ use crate::solver::command::{Drives, joint_spring};
 use crate::tuning::channel::Channel;
 use glam::{Vec3, Vec3A};
 use spring::StepSpring;
-use std::cell::RefCell;
 use tree::Hold;
-use work::Work;
+pub(crate) use work::Work;
 
-/// What a step is taken in.
-pub(crate) struct Scene<'a> {
+/// What one step is solved from.
+pub(crate) struct Task<'a> {
     pub drives: Drives<'a>,
     pub limits: &'a [Option<LiveLimit>],
     pub planes: &'a [Plane],
@@ -55,28 +54,26 @@ pub(crate) struct Outcome {
     pub saturated: bool,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Solo {
     links: Vec<Link>,
     /// Whether the drives are of a kind that it can solve.
     pub is_able: bool,
     /// Whether it took the last step too.
     pub has_history: bool,
+    /// Seconds until it is tried again.
+    pub wait: f32,
     /// Of the last step that it took.
     pub outcomes: Vec<Outcome>,
 }
 
-thread_local! {
-    static WORK: RefCell<Work> = RefCell::default();
-}
-
 impl Solo {
     pub fn new(body_count: usize) -> Self {
-        WORK.with_borrow_mut(|work| work.clear(body_count));
         Self {
             links: vec![Link::default(); body_count],
             is_able: false,
             has_history: false,
+            wait: 0.0,
             outcomes: vec![Outcome::default(); body_count],
         }
     }
@@ -116,19 +113,18 @@ impl Solo {
     /// changes nothing, if rapier must take it or `is_apart` refuses the frames at its end.
     pub fn step(
         &mut self,
-        scene: &Scene,
+        task: &Task,
         starts: &[(Rigid, Velocity)],
+        work: &mut Work,
         is_apart: impl FnOnce(&[(Rigid, Velocity)]) -> bool,
     ) -> bool {
-        WORK.with_borrow_mut(|work| {
-            work.clear(starts.len());
-            work.fly(scene, &self.links, starts, !self.has_history);
-            let solved = work.solve(scene, &self.links, starts) && is_apart(&work.ends);
-            if solved {
-                self.keep(work, scene.drives.seconds);
-            }
-            solved
-        })
+        work.clear(starts.len());
+        work.fly(task, &self.links, starts, !self.has_history);
+        let solved = work.solve(task, &self.links, starts) && is_apart(&work.ends);
+        if solved {
+            self.keep(work, task.drives.seconds);
+        }
+        solved
     }
 
     fn keep(&mut self, work: &Work, seconds: f32) {

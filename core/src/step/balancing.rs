@@ -1,15 +1,14 @@
-//! Between `read_keys` and `aim`: a self-balancing character's controllers replace its keys.
+//! Before the targets are made, a self-balancing character's controllers replace its keys.
 
 use super::{Move, State};
 use crate::behaviours::balance::Situation;
 use crate::binding::joints::to_world;
 use crate::math::Rigid;
 use crate::math::Velocity;
-use glam::Vec3;
 
 impl State {
-    /// `bodies` holds each body's velocity; their frames are filled in here.
-    pub fn balance(&mut self, bodies: &mut [(Rigid, Velocity)], gravity: Vec3, movement: Move) {
+    /// `bodies` holds each one's frame and velocity at the last step's end, and follows a restart or a teleport.
+    pub(super) fn balance(&mut self, bodies: &mut [(Rigid, Velocity)], movement: Move) {
         let Some(mut balancer) = self.balancer.take() else { return };
         if self.restart {
             balancer.stand_on(&self.root, self.up);
@@ -26,7 +25,7 @@ impl State {
             bodies,
             severed: &self.mixer.severed,
             planes: &self.planes,
-            gravity,
+            gravity: self.gravity,
             seconds: self.seconds,
             limp: self.mixer.is_limp(),
             carried: teleport.or(self.platform_carry),

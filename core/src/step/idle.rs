@@ -1,6 +1,6 @@
 //! Steps in which there is nothing to simulate: none of it is drawn, or it lies asleep.
 
-use super::State;
+use super::{Scratch, State};
 use crate::constants::FURTHEST_KEY;
 use crate::math::{Rigid, affine};
 use crate::tuning::channel::Channel;
@@ -46,7 +46,7 @@ impl State {
     }
 
     /// The whole of a step on the keys.
-    pub fn stay_on_keys(&mut self, step: &Step, seconds: f32) {
+    pub fn stay_on_keys(&mut self, step: &Step, seconds: f32, scratch: &mut Scratch) {
         if std::mem::replace(&mut self.pace, Pace::OnKeys) != Pace::OnKeys {
             self.events.clear();
             self.bodies.iter_mut().for_each(|body| body.on_keys = true);
@@ -58,23 +58,23 @@ impl State {
         let earlier_root = std::mem::replace(&mut self.root, Rigid::of(&affine(&step.root)));
         self.follow_root(step, earlier_root);
         if !self.mixer.is_steady(step) {
-            self.mix_values(step);
+            self.mix_values(step, scratch);
         }
     }
 
     /// Works out where the last keys put the bodies.
-    pub fn place_last_keys(&mut self) {
+    pub fn place_last_keys(&mut self, scratch: &mut Scratch) {
         let (pose, root) = (std::mem::take(&mut self.sound_keys.0), self.sound_keys.1);
-        self.place_bodies(&pose, &root);
+        self.place_bodies(&pose, &root, &mut scratch.bones);
         self.sound_keys.0 = pose;
-        self.drawn.copy_from_slice(&self.keyed);
+        self.shown.frames.copy_from_slice(&self.keyed);
         self.bodies.iter_mut().zip(&self.keyed).for_each(|(body, keyed)| body.simulated = *keyed);
     }
 
     /// Ends a spell on the keys: the bodies start the next step on them, moving as they do.
-    pub fn leave_keys(&mut self) {
+    pub fn leave_keys(&mut self, scratch: &mut Scratch) {
         if self.pace == Pace::OnKeys {
-            self.place_last_keys();
+            self.place_last_keys(scratch);
             self.held_pose.copy_from_slice(&self.sound_keys.0);
             self.stand_on_keys();
             (self.pace, self.restart, self.resumed) = (Pace::Simulated, false, true);
@@ -84,7 +84,7 @@ impl State {
     /// A body's drawn frame at the last step's end.
     pub fn drawn_body(&self, body: usize) -> Rigid {
         if self.pace != Pace::OnKeys {
-            return self.drawn[body];
+            return self.shown.frames[body];
         }
         let ((pose, root), bound) = (&self.sound_keys, &self.binding.bodies[body]);
         bound.frame(&self.binding.skeleton.world_from_bone(pose, root, bound.bone))

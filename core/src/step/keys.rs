@@ -1,6 +1,6 @@
 //! The start of a step: what the game passed in becomes keyed frames and channel values.
 
-use super::{Move, Pace, State};
+use super::{Move, Pace, Scratch, State};
 use crate::binding::joints::to_joints;
 use crate::binding::{BoundBody, Follows};
 use crate::constants::{DETAIL_FADE_SECONDS, FURTHEST_KEY, SLACK_SECONDS, TELEPORT_SPEED};
@@ -9,28 +9,28 @@ use crate::math::{Rigid, affine};
 use crate::solver::inertia;
 use crate::tuning::channel::Channel;
 use crate::values::senses::Senses;
-use crate::{Detail, Error, Step, Transform};
+use crate::{Detail, Error, Event, Step, Transform};
 use glam::{Affine3A, BVec3A, Vec3, Vec3A};
-use std::cell::RefCell;
-
-thread_local! {
-    /// Bones' matrices, on the way to the bodies' frames.
-    static BONES: RefCell<Vec<Affine3A>> = RefCell::default();
-}
 
 impl State {
-    pub fn read_keys(&mut self, step: &Step, seconds: f32, gravity: Vec3) -> Result<Move, Error> {
+    pub(super) fn read_keys(
+        &mut self,
+        step: &Step,
+        seconds: f32,
+        gravity: Vec3,
+        scratch: &mut Scratch,
+    ) -> Result<Move, Error> {
         self.check_length(step.pose)?;
-        self.leave_keys();
+        self.leave_keys(scratch);
         let was_asleep = std::mem::replace(&mut self.pace, Pace::Simulated) == Pace::Asleep;
-        self.note_footing();
+        self.was_touching = self.events.iter().any(|event| matches!(event, Event::Contact(_)));
         self.events.clear();
         let step_changed = seconds != self.seconds;
-        (self.seconds, self.up) = (seconds, -gravity.normalize_or(Vec3::NEG_Y));
+        (self.seconds, self.gravity, self.up) = (seconds, gravity, -gravity.normalize_or(Vec3::NEG_Y));
         self.wind =
             Some(Vec3::from(step.wind)).filter(|wind| wind.length() < FURTHEST_KEY).unwrap_or_default();
         let earlier_root = self.root;
-        let usable = self.place_keys(step);
+        let usable = self.place_keys(step, scratch);
         if !usable {
             self.reset();
         }
@@ -42,7 +42,7 @@ impl State {
         self.jumped = teleport.is_some();
 
         self.masses_changed |= step_changed;
-        self.mix_values(step);
+        self.mix_values(step, scratch);
         self.earlier.copy_from_slice(&self.bodies);
         self.follow_slack(usable.then_some(step.pose));
         Ok(if self.restart || self.resumed {
@@ -52,8 +52,9 @@ impl State {
         })
     }
 
-    pub(super) fn mix_values(&mut self, step: &Step) {
-        let changed = self.mixer.advance(&self.binding, step, self.seconds, self.restart);
+    pub(super) fn mix_values(&mut self, step: &Step, scratch: &mut Scratch) {
+        let changed =
+            self.mixer.advance(&self.binding, step, self.seconds, self.restart, &mut scratch.mixing);
         self.values_changed =
             changed | self.restart | self.resumed | std::mem::take(&mut self.masses_changed);
         if self.values_changed {
@@ -74,8 +75,8 @@ impl State {
     }
 
     /// Takes the bodies' keyed frames from a pose, unless it is not finite.
-    pub(super) fn place_keys(&mut self, step: &Step) -> bool {
-        let usable = self.place_bodies(step.pose, &step.root);
+    pub(super) fn place_keys(&mut self, step: &Step, scratch: &mut Scratch) -> bool {
+        let usable = self.place_bodies(step.pose, &step.root, &mut scratch.bones);
         if usable {
             self.sound_keys.0.copy_from_slice(step.pose);
             self.sound_keys.1 = step.root;
@@ -83,26 +84,24 @@ impl State {
         usable
     }
 
-    pub(super) fn place_bodies(&mut self, pose: &[Transform], root: &Transform) -> bool {
+    pub(super) fn place_bodies(
+        &mut self,
+        pose: &[Transform],
+        root: &Transform,
+        bones: &mut Vec<Affine3A>,
+    ) -> bool {
         let world_from_root = affine(root);
-        let usable = BONES.with_borrow_mut(|bones| {
-            self.binding.place_carriers(pose, world_from_root, bones);
-            let size = |bone: &Affine3A| {
-                (bone.matrix3.x_axis + bone.matrix3.y_axis + bone.matrix3.z_axis) * 0.0
-                    + bone.translation.abs()
-            };
-            let is_near =
-                |all, body: &BoundBody| all & size(&bones[body.bone]).cmplt(Vec3A::splat(FURTHEST_KEY));
-            let usable =
-                Transform::are_finite(pose) && self.binding.bodies.iter().fold(BVec3A::TRUE, is_near).all();
-            if usable {
-                self.binding.place_bodies(bones, &mut self.keyed);
-            }
-            usable
-        });
+        self.binding.place_carriers(pose, world_from_root, bones);
+        let size = |bone: &Affine3A| {
+            (bone.matrix3.x_axis + bone.matrix3.y_axis + bone.matrix3.z_axis) * 0.0 + bone.translation.abs()
+        };
+        let is_near = |all, body: &BoundBody| all & size(&bones[body.bone]).cmplt(Vec3A::splat(FURTHEST_KEY));
+        let usable =
+            Transform::are_finite(pose) && self.binding.bodies.iter().fold(BVec3A::TRUE, is_near).all();
         if !usable {
             return false;
         }
+        self.binding.place_bodies(bones, &mut self.keyed);
         to_joints(&self.binding, &self.keyed, &mut self.keyed_joints);
         self.root = Rigid::of(&world_from_root);
         true
@@ -121,7 +120,7 @@ impl State {
         self.platform_carry = platform.zip(earlier_platform).map(|(now, earlier)| now * earlier.inverse());
         if std::mem::take(&mut self.getting_up) {
             self.targets.stand_at(&self.lying_joints, self.root);
-            self.target_push.reset();
+            self.targets.push.reset();
             return None;
         }
         let travel = self.root.position.distance(earlier_root.position);
@@ -151,8 +150,8 @@ impl State {
         self.targets.carry(&new_from_old);
         self.mixer.senses.velocity = new_from_old.rotation * self.mixer.senses.velocity;
         self.lying_joints[0] = new_from_old * self.lying_joints[0];
-        self.target_push.turn_world(new_from_old.rotation);
-        self.drawn_push.turn_world(new_from_old.rotation);
+        self.targets.push.turn_world(new_from_old.rotation);
+        self.shown.push.turn_world(new_from_old.rotation);
         self.bodies[0].keyed = new_from_old * self.bodies[0].keyed;
         self.bodies[0].push.position = new_from_old.rotation * self.bodies[0].push.position;
         for state in &mut self.bodies {

@@ -1,6 +1,6 @@
 //! Carries a character's state over to another tuning.
 
-use super::State;
+use super::{Scratch, State};
 use crate::binding::Binding;
 use crate::binding::joints::{to_joints, to_world};
 use crate::binding::kin::{Kin, inherit};
@@ -16,13 +16,16 @@ use std::sync::Arc;
 
 impl State {
     /// This character under `tuning`, and where each of its bodies comes from.
-    pub fn retuned(&self, tuning: &Tuning) -> Result<(Self, Vec<Kin>), Error> {
+    pub fn retuned(&self, tuning: &Tuning, scratch: &mut Scratch) -> Result<(Self, Vec<Kin>), Error> {
         let binding = Arc::new(self.binding.retuned(tuning, &self.sound_bones())?);
         let kin = binding.kin_in(&self.binding);
         let is_same_tree = kin.len() == self.bodies.len()
             && kin.iter().enumerate().all(|(body, kin)| kin.from == body && kin.keeps_joint);
-        let mut new =
-            if is_same_tree { Self { binding, ..self.clone() } } else { self.regrown(binding, &kin)? };
+        let mut new = if is_same_tree {
+            Self { binding, ..self.clone() }
+        } else {
+            self.regrown(binding, &kin, scratch)?
+        };
         if let Some(balancer) = &self.balancer {
             new.balancer = Some(Box::new(balancer.retuned(&new.binding, &kin)?));
         }
@@ -31,8 +34,10 @@ impl State {
         for (body, kin) in kin.iter().enumerate() {
             let Motion { clip, root, platform } = self.targets.motion[kin.from];
             let moved = |velocity| new.velocity_from(self, kin.from, body, velocity);
-            new.targets.motion[body] =
-                Motion { clip: moved(clip), root: moved(root), platform: platform.map(moved) };
+            (new.targets.motion[body], new.velocities[body]) = (
+                Motion { clip: moved(clip), root: moved(root), platform: platform.map(moved) },
+                moved(self.velocities[kin.from]),
+            );
         }
         inertia::compute(&new.binding, &new.mixer.values, &mut new.inertias);
         new.masses_changed = true;
@@ -40,7 +45,7 @@ impl State {
     }
 
     /// The velocity of `body`'s centre of mass, if it moves with the body `from` of `old`, which has `velocity`.
-    pub fn velocity_from(&self, old: &Self, from: usize, body: usize, velocity: Velocity) -> Velocity {
+    fn velocity_from(&self, old: &Self, from: usize, body: usize, velocity: Velocity) -> Velocity {
         let center =
             |state: &Self, it: usize| state.bodies[it].simulated.point(state.binding.bodies[it].center);
         let arm = center(self, body) - center(old, from);
@@ -63,14 +68,16 @@ impl State {
     }
 
     /// A state for other bodies. A new one starts where the old ones had its bone.
-    fn regrown(&self, binding: Arc<Binding>, kin: &[Kin]) -> Result<Self, Error> {
-        let mut new = Self::new(binding.clone(), &Step::new(&self.sound_keys.0, self.sound_keys.1))?;
+    fn regrown(&self, binding: Arc<Binding>, kin: &[Kin], scratch: &mut Scratch) -> Result<Self, Error> {
+        let mut new = Self::new(binding.clone(), &Step::new(&self.sound_keys.0, self.sound_keys.1), scratch)?;
+        new.touching.resume(&self.touching, kin);
+        new.solo.wait = self.solo.wait;
         new.kicks = inherit(kin, &self.kicks);
         new.events.extend(&self.events);
         (new.restart, new.getting_up, new.held) = (self.restart, self.getting_up, self.held);
         (new.landing, new.seconds, new.up, new.platform) =
             (self.landing, self.seconds, self.up, self.platform);
-        (new.detail, new.resumed, new.ceiling) = (self.detail, self.resumed, self.ceiling);
+        (new.detail, new.resumed, new.grounding) = (self.detail, self.resumed, self.grounding);
         new.held_pose.clone_from(&self.held_pose);
 
         let in_full = |state: &BodyState| BodyState { influence: 1.0, push: Rigid::IDENTITY, ..*state };
@@ -93,7 +100,7 @@ impl State {
         to_joints(&binding, &carried(&lying, as_keyed), &mut new.lying_joints);
         new.targets.end = carried(&self.targets.end, as_keyed);
         to_joints(&binding, &new.targets.end, &mut new.targets.end_joints);
-        new.drawn = carried(&self.drawn, as_simulated);
+        new.shown.frames = carried(&self.shown.frames, as_simulated);
         for (states, old) in [(&mut new.earlier, &self.earlier), (&mut new.bodies, &self.bodies)] {
             let frames: Vec<Rigid> = old.iter().map(|state| state.simulated).collect();
             *states = regrown_states(&binding, kin, old, &carried(&frames, as_simulated));

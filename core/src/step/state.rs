@@ -1,21 +1,23 @@
-//! A character apart from the physics engine. A step is `read_keys`, `aim`, the host's step, and `settle`.
+//! All that a character keeps from step to step. It owns the bodies' frames and velocities.
 
-use super::Pace;
+use super::contacts::Touching;
+use super::{Pace, Scratch};
 use crate::behaviours::balance::Balancer;
 use crate::binding::Binding;
 use crate::binding::limits::LiveLimit;
 use crate::collision::Plane;
-use crate::constants::{PLANES_PER_BODY, STANDING_CONTACTS};
+use crate::constants::STANDING_CONTACTS;
 use crate::draw::BodyState;
+use crate::draw::settle::Shown;
 use crate::math::Rigid;
 use crate::math::Velocity;
 use crate::prefetch::prefetch;
 use crate::solver::bounce::Landing;
-use crate::solver::ceiling::Ceiling;
 use crate::solver::command::Drives;
+use crate::solver::grounding::Grounding;
 use crate::solver::inertia::{self, Inertia};
+use crate::solver::solo::Solo;
 use crate::targets::Targets;
-use crate::targets::push_out::{PushOut, Yield};
 use crate::tuning::ragdoll::Body;
 use crate::values::mixer::Mixer;
 use crate::{Detail, Error, Event, Step, Transform};
@@ -44,7 +46,6 @@ pub(crate) struct State {
     pub(super) keyed_joints: Vec<Rigid>,
     /// The joints of the pose from which the character is getting up.
     pub lying_joints: Vec<Rigid>,
-    /// The host fills these between `read_keys` and `aim`.
     pub planes: Vec<Plane>,
     /// Velocities to add at the next step's start.
     pub kicks: Vec<Velocity>,
@@ -54,8 +55,9 @@ pub(crate) struct State {
     pub events: Vec<Event>,
     pub bodies: Vec<BodyState>,
     pub earlier: Vec<BodyState>,
-    /// The bodies' drawn frames at the last step's end.
-    pub drawn: Vec<Rigid>,
+    /// At the last step's end.
+    pub velocities: Vec<Velocity>,
+    pub shown: Shown,
     pub held_pose: Vec<Transform>,
     /// The last keyframes that were all numbers.
     pub sound_keys: (Vec<Transform>, Transform),
@@ -82,25 +84,19 @@ pub(crate) struct State {
     pub(super) gravity: Vec3,
     /// Whether it touched anything in the last step.
     pub(super) was_touching: bool,
-    pub(super) ceiling: Ceiling,
-    /// See [`Drives`].
-    pub(super) top_speed: f32,
-    pub(super) nearness: f32,
-    pub(super) strength: f32,
+    pub(super) touching: Touching,
+    pub(super) grounding: Grounding,
+    pub(super) solo: Solo,
     pub(super) root: Rigid,
     pub(super) platform: Option<Rigid>,
     /// How the platform moves during this step, if the character stood on it in the last one too.
     pub(super) platform_carry: Option<Rigid>,
-    pub(super) target_push: PushOut,
-    pub(super) drawn_push: PushOut,
-    pub(super) yields: Vec<Yield>,
-
-    pub(super) scratch_joints: Vec<Rigid>,
 }
 
 impl State {
-    pub fn new(binding: Arc<Binding>, start: &Step) -> Result<Self, Error> {
+    pub fn new(binding: Arc<Binding>, start: &Step, scratch: &mut Scratch) -> Result<Self, Error> {
         let count = binding.bodies.len();
+        scratch.reserve(count);
         let tuning = &binding.tuning.0;
         let frames = vec![Rigid::IDENTITY; count];
         let limit = |body: &Body| body.parent.as_ref().and(body.limit.as_ref()).map(LiveLimit::new);
@@ -111,7 +107,7 @@ impl State {
             targets: Targets::new(count),
             keyed: frames.clone(),
             keyed_joints: frames.clone(),
-            lying_joints: frames.clone(),
+            lying_joints: frames,
             planes: Vec::with_capacity(count),
             kicks: vec![Velocity::default(); count],
             balancer: None,
@@ -119,7 +115,8 @@ impl State {
             events: Vec::with_capacity(STANDING_CONTACTS),
             bodies: vec![BodyState::default(); count],
             earlier: vec![BodyState::default(); count],
-            drawn: frames.clone(),
+            velocities: vec![Velocity::default(); count],
+            shown: Shown::new(count),
             held_pose: start.pose.to_vec(),
             sound_keys: (start.pose.to_vec(), start.root),
             restart: true,
@@ -137,22 +134,16 @@ impl State {
             up: Vec3::Y,
             gravity: Vec3::ZERO,
             was_touching: false,
-            ceiling: Ceiling::default(),
-            top_speed: f32::INFINITY,
-            nearness: 1.0,
-            strength: 1.0,
+            touching: Touching::new(),
+            grounding: Grounding::default(),
+            solo: Solo::new(count),
             root: Rigid::IDENTITY,
             platform: start.platform.filter(Transform::is_finite).map(|platform| Rigid::from(&platform)),
             platform_carry: None,
-            target_push: PushOut::new(count),
-            drawn_push: PushOut::new(count),
-            yields: vec![Yield::default(); count],
-
-            scratch_joints: frames,
             binding,
         };
         state.check_length(start.pose)?;
-        if !state.place_keys(start) {
+        if !state.place_keys(start, scratch) {
             return Err(Error::invalid(
                 "the first pose",
                 "it holds a NaN or an infinity. Pass finite transforms",
@@ -173,22 +164,18 @@ impl State {
         prefetch(&self.kicks);
         prefetch(&self.bodies);
         prefetch(&self.earlier);
-        let own = [&self.keyed, &self.keyed_joints, &self.lying_joints, &self.scratch_joints, &self.drawn];
+        let own = [&self.keyed, &self.keyed_joints, &self.lying_joints, &self.shown.frames];
         let aimed = [&targets.start_joints, &targets.start, &targets.end_joints, &targets.end];
         own.into_iter().chain(aimed).for_each(|frames| prefetch(frames));
         prefetch(&self.planes);
         prefetch(&self.limits);
-        prefetch(&self.yields);
+        prefetch(&self.velocities);
         prefetch(&targets.motion);
         prefetch(&targets.earlier_motion);
         prefetch(&self.inertias);
-        self.target_push.prefetch();
-        self.drawn_push.prefetch();
-    }
-
-    /// One place among the events stays free for giving up or a reset.
-    pub fn has_room_for_contact(&self) -> bool {
-        self.events.len() + 1 < self.bodies.len() * PLANES_PER_BODY
+        self.targets.push.prefetch();
+        self.shown.push.prefetch();
+        self.solo.prefetch();
     }
 
     pub fn check_length(&self, pose: &[Transform]) -> Result<(), Error> {
@@ -209,9 +196,9 @@ impl State {
             wind: *wind,
             held: *held,
             hold: mixer.hold,
-            nearness: self.nearness,
-            strength: self.strength,
-            top_speed: self.top_speed,
+            nearness: self.grounding.nearness,
+            strength: self.grounding.strength,
+            top_speed: self.grounding.top_speed,
             gravity: self.gravity,
         }
     }
@@ -235,9 +222,9 @@ impl State {
     pub(super) fn stand_on_keys(&mut self) {
         self.targets.stand_at(&self.keyed_joints, self.root);
         self.targets.end.copy_from_slice(&self.keyed);
-        self.drawn.copy_from_slice(&self.keyed);
-        self.target_push.reset();
-        self.drawn_push.reset();
+        self.shown.frames.copy_from_slice(&self.keyed);
+        self.targets.push.reset();
+        self.shown.push.reset();
         for (index, state) in self.bodies.iter_mut().enumerate() {
             let (simulated, held_anchor) = (self.keyed[index], self.keyed_joints[index].position);
             *state = BodyState { simulated, held_anchor, cut: state.cut, ..BodyState::default() };

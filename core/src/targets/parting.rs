@@ -13,11 +13,9 @@ use crate::constants::*;
 use crate::math::Rigid;
 use efforts::{MOST_ROWS, least_efforts};
 use glam::{Vec3, Vec3A};
-use std::cell::RefCell;
 
-/// Buffers that a thread's characters share.
 #[derive(Debug, Default)]
-struct Parting {
+pub(crate) struct Parting {
     sleeves: Vec<Sleeve>,
     /// The pairs that are near each other, and the gap that each must keep.
     watched: Vec<([usize; 2], f32)>,
@@ -29,31 +27,21 @@ struct Parting {
     mobilities: Vec<f32>,
 }
 
-thread_local! {
-    static PARTING: RefCell<Parting> = RefCell::default();
-}
-
-/// Makes room, so that no step allocates.
-pub(super) fn reserve(body_count: usize) {
-    PARTING.with_borrow_mut(|parting| parting.clear(body_count));
-}
-
-/// Bends `joints` until no two bodies are deeper in each other than they are in `keyed`, nor any in a wall.
-/// Marks the joints that it bent.
-pub(super) fn part(
-    around: &Surroundings,
-    keyed: &[Rigid],
-    joints: &mut [Rigid],
-    world: &mut Vec<Rigid>,
-    bent: &mut [bool],
-) {
-    PARTING.with_borrow_mut(|parting| {
-        parting.clear(joints.len());
-        parting.mobilities.extend((0..joints.len()).map(|body| around.mobility(body)));
-        parting.mobilities[0] = (ROOT_RETREAT_LEVER * around.binding.size).powi(2) * around.yields[0].share;
-        parting
-            .sleeves
-            .extend(around.binding.bodies.iter().zip(&*world).map(|(body, at)| body.sleeve.at(at)));
+impl Parting {
+    /// Bends `joints` until no two bodies are deeper in each other than they are in `keyed`, nor any in a wall.
+    /// Marks the joints that it bent.
+    pub(super) fn part(
+        &mut self,
+        around: &Surroundings,
+        keyed: &[Rigid],
+        joints: &mut [Rigid],
+        world: &mut Vec<Rigid>,
+        bent: &mut [bool],
+    ) {
+        self.clear(joints.len());
+        self.mobilities.extend((0..joints.len()).map(|body| around.mobility(body)));
+        self.mobilities[0] = (ROOT_RETREAT_LEVER * around.binding.size).powi(2) * around.yields[0].share;
+        self.sleeves.extend(around.binding.bodies.iter().zip(&*world).map(|(body, at)| body.sleeve.at(at)));
         // Metres that a body may have come toward another since the pairs were searched.
         let mut moved = f32::INFINITY;
         // What is drawn has no later step to be mended in.
@@ -61,33 +49,32 @@ pub(super) fn part(
         for round in 0..rounds {
             if round == PARTING_ROUNDS {
                 // A limb that is still inside is wedged, so what it is wedged against must give as readily.
-                parting.mobilities[1..].iter_mut().for_each(|it| *it = it.min(WEDGED_MOBILITY));
+                self.mobilities[1..].iter_mut().for_each(|it| *it = it.min(WEDGED_MOBILITY));
             }
-            parting.depths.clear();
-            parting.levers.clear();
+            self.depths.clear();
+            self.levers.clear();
             if moved > PARTING_NEAR * around.binding.size {
-                parting.search_pairs(around, keyed, world);
+                self.search_pairs(around, keyed, world);
                 moved = 0.0;
             } else {
-                parting.measure_pairs(around, world);
+                self.measure_pairs(around, world);
             }
             let is_deep = |depth: &f32| *depth > PUSH_TOLERANCE * around.binding.size;
-            if round == 0 && !parting.depths.iter().any(is_deep) {
+            if round == 0 && !self.depths.iter().any(is_deep) {
                 return;
             }
-            parting.measure_walls(around, world);
-            if !parting.depths.iter().any(is_deep) {
+            self.measure_walls(around, world);
+            if !self.depths.iter().any(is_deep) {
                 return;
             }
-            parting.bend(around, joints, world, bent);
+            self.bend(around, joints, world, bent);
             to_world(around.binding, joints, world);
-            moved += parting.follow(around, world);
+            moved += self.follow(around, world);
         }
-    });
-}
+    }
 
-impl Parting {
-    fn clear(&mut self, body_count: usize) {
+    /// Also makes room, so that no step allocates.
+    pub fn clear(&mut self, body_count: usize) {
         self.sleeves.clear();
         self.watched.clear();
         self.depths.clear();

@@ -3,7 +3,7 @@
 //! It runs twice a step. On the target, so that the drives never fight a wall; and on the drawn pose, which
 //! blending and joint gaps would otherwise leave inside one.
 
-use super::parting;
+use super::parting::Parting;
 use crate::binding::Binding;
 use crate::binding::joints::to_world;
 use crate::binding::limits::LiveLimit;
@@ -21,6 +21,32 @@ pub(crate) struct Yield {
     pub share: f32,
     /// The ground may lift it and turn it, but not move it along: a planted foot.
     pub planted: bool,
+}
+
+/// Buffers for bending one pose.
+#[derive(Debug, Default)]
+pub(crate) struct PushWork {
+    pub joints: Vec<Rigid>,
+    pub yields: Vec<Yield>,
+    pub parting: Parting,
+}
+
+impl PushWork {
+    pub fn reserve(&mut self, body_count: usize) {
+        self.joints.resize(body_count, Rigid::IDENTITY);
+        self.yields.resize(body_count, Yield::default());
+        self.parting.clear(body_count);
+    }
+
+    /// Starts from `joints`, with every simulated body yielding in full.
+    pub fn begin(&mut self, joints: &[Rigid], values: &[BodyValues]) {
+        joints.clone_into(&mut self.joints);
+        self.yields.clear();
+        self.yields.extend(values.iter().enumerate().map(|(index, values)| Yield {
+            share: f32::from(!values.is_animated()),
+            planted: index > 0 && values.is_held(),
+        }));
+    }
 }
 
 /// What to push, and against what.
@@ -109,7 +135,6 @@ pub(crate) struct PushOut {
 
 impl PushOut {
     pub fn new(body_count: usize) -> Self {
-        parting::reserve(body_count);
         Self {
             turns: vec![Quat::IDENTITY; body_count],
             shift: Vec3::ZERO,
@@ -144,6 +169,7 @@ impl PushOut {
         seconds: f32,
         joints: &mut [Rigid],
         world: &mut Vec<Rigid>,
+        parting: &mut Parting,
     ) {
         self.stopped.fill(false);
         self.apply_remainder(around, seconds, joints);
@@ -157,7 +183,7 @@ impl PushOut {
         let may_overlap =
             around.parted_as.is_some() && (around.anchors.is_some() || *joints != *self.unpushed);
         if has_anchors || may_overlap || around.planes.iter().any(is_inside) {
-            self.push(around, joints, world);
+            self.push(around, joints, world, parting);
         }
         self.shift = joints[0].position - self.unpushed[0].position;
         for ((turn, pushed), unpushed) in self.turns.iter_mut().zip(&*joints).zip(&self.unpushed) {
@@ -165,7 +191,13 @@ impl PushOut {
         }
     }
 
-    fn push(&mut self, around: &Surroundings, joints: &mut [Rigid], world: &mut Vec<Rigid>) {
+    fn push(
+        &mut self,
+        around: &Surroundings,
+        joints: &mut [Rigid],
+        world: &mut Vec<Rigid>,
+        parting: &mut Parting,
+    ) {
         shift_root(
             around,
             |plane| around.is_lifted_by(plane),
@@ -194,7 +226,7 @@ impl PushOut {
             }
         }
         if let Some(keyed) = around.parted_as {
-            parting::part(around, keyed, joints, world, &mut self.bent);
+            parting.part(around, keyed, joints, world, &mut self.bent);
         }
         // Three rounds settle a corner whose planes are not at right angles.
         for _ in 0..3 {

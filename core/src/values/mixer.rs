@@ -9,7 +9,6 @@ use crate::Step;
 use crate::binding::Binding;
 use crate::tuning::body_values::BodyValues;
 use crate::tuning::channel::Channel;
-use std::cell::RefCell;
 
 /// What outside forces become when a character is released.
 const RELEASED: [(Channel, f32); 6] = [
@@ -20,6 +19,13 @@ const RELEASED: [(Channel, f32); 6] = [
     (Channel::RootInertia, 1.0),
     (Channel::Mode, 1.0),
 ];
+
+/// Buffers for one step.
+#[derive(Debug, Default)]
+pub(crate) struct MixWork {
+    mixed: Vec<BodyValues>,
+    blending: [Vec<BodyValues>; 2],
+}
 
 #[derive(Debug, Clone)]
 pub(crate) struct Mixer {
@@ -94,7 +100,14 @@ impl Mixer {
     }
 
     /// Moves everything on by one step. Returns whether any value changed.
-    pub fn advance(&mut self, binding: &Binding, step: &Step, seconds: f32, first: bool) -> bool {
+    pub fn advance(
+        &mut self,
+        binding: &Binding,
+        step: &Step,
+        seconds: f32,
+        first: bool,
+        work: &mut MixWork,
+    ) -> bool {
         let Self { profiles, reactions, .. } = self;
         let mut stale = reactions.advance(binding, seconds, |reaction| {
             if let Some(next) = &reaction.next_profile {
@@ -115,20 +128,15 @@ impl Mixer {
         if !stale {
             return false;
         }
-        thread_local! {
-            static MIXED: RefCell<Vec<BodyValues>> = RefCell::default();
-        }
-        MIXED.with_borrow_mut(|mixed| {
-            mixed.clone_from(&binding.stack.base);
-            self.mix(binding, step, mixed);
-            let changed = self.values != *mixed;
-            self.values.copy_from_slice(mixed);
-            changed
-        })
+        work.mixed.clone_from(&binding.stack.base);
+        self.mix(binding, step, work);
+        let changed = self.values != work.mixed;
+        self.values.copy_from_slice(&work.mixed);
+        changed
     }
 
-    fn mix(&mut self, binding: &Binding, step: &Step, mixed: &mut [BodyValues]) {
-        self.profiles.stack(mixed, &self.senses, step);
+    fn mix(&mut self, binding: &Binding, step: &Step, MixWork { mixed, blending }: &mut MixWork) {
+        self.profiles.stack(mixed, &self.senses, step, blending);
         for (values, tone) in mixed.iter_mut().zip(&self.tones) {
             if let Some([muscle, friction]) = *tone {
                 (values[Channel::Muscle], values[Channel::Friction]) = (muscle, friction);

@@ -11,7 +11,6 @@ use crate::tuning::channel::Channel;
 use crate::tuning::file::TuningFile;
 use crate::tuning::rule::{Rule, Trigger};
 use crate::{Error, Step};
-use std::cell::RefCell;
 use std::sync::Arc;
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -165,24 +164,16 @@ impl Profiles {
 
     /// Lays the profiles over `values`. Those of one priority share the weight, so that a cross-fade never
     /// shows what lies below them, and a rule's profile displaces the game's.
-    pub fn stack(&mut self, values: &mut [BodyValues], senses: &Senses, step: &Step) {
-        thread_local! {
-            /// The values below a priority, and those with one profile of it over them.
-            static BLENDING: RefCell<[Vec<BodyValues>; 2]> = RefCell::default();
-        }
-        BLENDING.with_borrow_mut(|buffers| {
-            buffers.iter_mut().for_each(|buffer| values.clone_into(buffer));
-            self.blend(values, senses, step, buffers);
-        });
-    }
-
-    fn blend(
+    /// `below` and `own` are room for the values below a priority, and for those with one profile of it over them.
+    pub fn stack(
         &mut self,
         values: &mut [BodyValues],
         senses: &Senses,
         step: &Step,
         [below, own]: &mut [Vec<BodyValues>; 2],
     ) {
+        values.clone_into(below);
+        values.clone_into(own);
         let mut weights = &mut self.weights[..];
         for peers in self.layers.chunk_by(|a, b| a.priority == b.priority) {
             let Some(of_peers) = weights.split_off_mut(..peers.len()) else { break };

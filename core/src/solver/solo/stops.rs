@@ -1,6 +1,6 @@
 //! Joint limits, and the ground under keyed feet: one-way springs that join a step when it runs into them.
 
-use super::Scene;
+use super::Task;
 use super::tree::{Node, outer};
 use super::work::Work;
 use crate::collision::Plane;
@@ -60,21 +60,21 @@ pub(super) enum Fit {
 
 impl Work {
     /// Adds a stop wherever the solution has gone too far.
-    pub(super) fn find_stops(&mut self, scene: &Scene) -> Fit {
+    pub(super) fn find_stops(&mut self, task: &Task) -> Fit {
         let mut fit = Fit::Clear;
-        for (index, plane) in scene.planes.iter().enumerate() {
-            fit = fit.max(self.meet_plane(scene, index, plane));
+        for (index, plane) in task.planes.iter().enumerate() {
+            fit = fit.max(self.meet_plane(task, index, plane));
         }
-        for body in (1..self.nodes.len()).filter(|_| scene.is_exact) {
-            fit = fit.max(self.meet_limit(scene, body));
+        for body in (1..self.nodes.len()).filter(|_| task.is_exact) {
+            fit = fit.max(self.meet_limit(task, body));
         }
         fit
     }
 
-    fn meet_plane(&mut self, scene: &Scene, index: usize, plane: &Plane) -> Fit {
-        let (binding, body) = (scene.drives.binding, plane.body);
+    fn meet_plane(&mut self, task: &Task, index: usize, plane: &Plane) -> Fit {
+        let (binding, body) = (task.drives.binding, plane.body);
         let (bound, frame) = (&binding.bodies[body], &self.ends[body].0);
-        if scene.drives.values[body].is_animated() || bound.is_clear_of(plane, frame, 0.0) {
+        if task.drives.values[body].is_animated() || bound.is_clear_of(plane, frame, 0.0) {
             return Fit::Clear;
         }
         let point = bound.deepest_point(frame, plane.normal);
@@ -82,10 +82,10 @@ impl Work {
         if !plane.is_ground {
             return if depth > WALL_PRESS_DEPTH { Fit::Touching } else { Fit::Clear };
         }
-        if depth < GROUND_STOP_DEPTH || !scene.is_exact {
+        if depth < GROUND_STOP_DEPTH || !task.is_exact {
             return Fit::Clear;
         }
-        if !scene.drives.is_keyed_on(plane) {
+        if !task.drives.is_keyed_on(plane) {
             return Fit::Touching;
         }
         let along = Vec3A::from(plane.normal);
@@ -102,8 +102,8 @@ impl Work {
         if depth < DRAWN_SLOP { Fit::Close } else { Fit::Outside }
     }
 
-    fn meet_limit(&mut self, scene: &Scene, body: usize) -> Fit {
-        let (node, Some(limit)) = (&self.nodes[body], &scene.limits[body]) else { return Fit::Clear };
+    fn meet_limit(&mut self, task: &Task, body: usize) -> Fit {
+        let (node, Some(limit)) = (&self.nodes[body], &task.limits[body]) else { return Fit::Clear };
         let strayed = self.flights[body].strayed + node.turn - self.nodes[node.parent].turn;
         // A limit is always open that far around the keys.
         if strayed.length_squared() < (0.5 * LIMIT_MARGIN).powi(2) {
@@ -113,7 +113,7 @@ impl Work {
         for (back, excess) in
             limit.excesses(parent.conjugate() * self.ends[body].0.rotation, LIMIT_STOP_ANGLE)
         {
-            let firmness = STOP_FIRMNESS * scene.drives.inertias[body].subtree;
+            let firmness = STOP_FIRMNESS * task.drives.inertias[body].subtree;
             let about = Vec3A::from(parent * back);
             self.add_stop(Stop { body, plane: None, along: Vec3A::ZERO, about, distance: excess, firmness });
             fit = fit.max(if excess < LIMIT_NEAR { Fit::Close } else { Fit::Outside });

@@ -3,7 +3,7 @@
 use super::spring::Pull;
 use super::stops::{Fit, Stop};
 use super::tree::{self, Hold, Node, crossing, diagonal, outer};
-use super::{Link, Scene};
+use super::{Link, Task};
 use crate::constants::SOLO_PASSES;
 use crate::math::Velocity;
 use crate::math::{Rigid, axes_of, renormalize, rotate, turn_of, turn_vector};
@@ -33,13 +33,13 @@ pub(super) struct Flight {
     pub errors: [Vec3A; 3],
 }
 
-/// Buffers for one step. A thread's characters share them, so that a crowd fits the cache.
+/// Buffers for one step.
 #[derive(Debug, Default)]
-pub(super) struct Work {
-    pub flights: Vec<Flight>,
-    pub nodes: Vec<Node>,
-    pub stops: Vec<Stop>,
-    pub ends: Vec<(Rigid, Velocity)>,
+pub(crate) struct Work {
+    pub(super) flights: Vec<Flight>,
+    pub(super) nodes: Vec<Node>,
+    pub(super) stops: Vec<Stop>,
+    pub(super) ends: Vec<(Rigid, Velocity)>,
 }
 
 impl Work {
@@ -52,15 +52,15 @@ impl Work {
         self.stops.reserve(4 * SOLO_PASSES * body_count);
     }
 
-    pub fn fly(&mut self, scene: &Scene, links: &[Link], starts: &[(Rigid, Velocity)], is_first: bool) {
-        let Drives { binding, values, targets, seconds, .. } = scene.drives;
+    pub(super) fn fly(&mut self, task: &Task, links: &[Link], starts: &[(Rigid, Velocity)], is_first: bool) {
+        let Drives { binding, values, targets, seconds, .. } = task.drives;
         for (index, (body, (link, (frame, velocity)))) in
             binding.bodies.iter().zip(links.iter().zip(starts)).enumerate()
         {
             let (above, rest) = self.flights.split_at_mut(index);
             let (flight, weight) = (&mut rest[0], 1.0 - values[index][Channel::Support]);
             let falling =
-                if link.hold == Hold::Fixed { Vec3::ZERO } else { scene.gravity * (weight * seconds) };
+                if link.hold == Hold::Fixed { Vec3::ZERO } else { task.gravity * (weight * seconds) };
             let (travel, turn) =
                 (Vec3A::from(velocity.linear + falling) * seconds, Vec3A::from(velocity.angular) * seconds);
             let (start, end) = (frame.rotation, turn_of(turn) * frame.rotation);
@@ -97,20 +97,20 @@ impl Work {
         }
     }
 
-    pub fn solve(&mut self, scene: &Scene, links: &[Link], starts: &[(Rigid, Velocity)]) -> bool {
+    pub(super) fn solve(&mut self, task: &Task, links: &[Link], starts: &[(Rigid, Velocity)]) -> bool {
         for pass in 1..=SOLO_PASSES {
-            self.assemble(scene, links);
+            self.assemble(task, links);
             tree::solve(&mut self.nodes);
-            if !self.land(scene, starts) {
+            if !self.land(task, starts) {
                 return false;
             }
             let nodes = &self.nodes;
             let stops = self.stops.len();
             self.stops.retain(|stop| stop.push(nodes) >= 0.0);
             let released = if self.stops.len() < stops { Fit::Close } else { Fit::Clear };
-            let capped = if scene.is_exact && self.hold_to_caps() { Fit::Outside } else { Fit::Clear };
+            let capped = if task.is_exact && self.hold_to_caps() { Fit::Outside } else { Fit::Clear };
             let found = self.stops.len();
-            match self.find_stops(scene).max(released).max(capped) {
+            match self.find_stops(task).max(released).max(capped) {
                 Fit::Clear => return true,
                 Fit::Close if pass == SOLO_PASSES => {
                     self.stops.truncate(found);
@@ -123,8 +123,8 @@ impl Work {
         false
     }
 
-    fn assemble(&mut self, scene: &Scene, links: &[Link]) {
-        let bodies = scene.drives.binding.bodies.iter().zip(scene.drives.inertias);
+    fn assemble(&mut self, task: &Task, links: &[Link]) {
+        let bodies = task.drives.binding.bodies.iter().zip(task.drives.inertias);
         for ((node, flight), (link, (body, inertia))) in
             self.nodes.iter_mut().zip(&self.flights).zip(links.iter().zip(bodies))
         {
@@ -147,8 +147,8 @@ impl Work {
     }
 
     /// Turns the bodies as solved, and hangs each from its parent. Returns whether all are numbers.
-    fn land(&mut self, scene: &Scene, starts: &[(Rigid, Velocity)]) -> bool {
-        let Drives { binding, targets, seconds, .. } = scene.drives;
+    fn land(&mut self, task: &Task, starts: &[(Rigid, Velocity)]) -> bool {
+        let Drives { binding, targets, seconds, .. } = task.drives;
         let (rate, mut sum) = (seconds.recip(), Vec3A::ZERO);
         for (index, (body, flight)) in binding.bodies.iter().zip(&self.flights).enumerate() {
             let (node, (start, launched)) = (self.nodes[index].hold, &starts[index]);

@@ -1,20 +1,20 @@
-//! Finds the faces of fixed and kinematic colliders that stand between each body and its keys.
+//! Finds the faces of obstacles that stand between each body and its keys.
 //!
 //! Faces are taken where the simulated body is nearest to them. That body is outside, so the face is on the
 //! right side of even a thin wall that the keyframes have passed through.
 
-use super::Sets;
-use super::bodies::Bodies;
-use super::colliders::collider_pose;
-use super::nearby::{Nearby, only_face};
-use crate::collision::Plane;
+use super::Plane;
+use super::survey::{Obstacle, only_face};
+use crate::binding::Binding;
+use crate::binding::geometry::Geometry;
 use crate::constants::{CONTACT_LOOKAHEAD, GROUND_COSINE, OBSTACLE_MARGIN, PLANES_PER_BODY, PUSH_TOLERANCE};
-use crate::math::Rigid;
-use crate::step::State;
+use crate::event::ObstacleId;
+use crate::math::{Rigid, Velocity};
 use glam::Vec3;
-use rapier3d::parry::bounding_volume::BoundingVolume;
-use rapier3d::parry::query;
-use rapier3d::prelude::*;
+use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
+use rapier3d::parry::math::Pose;
+use rapier3d::parry::query::{self, Ray};
+use rapier3d::parry::shape::Shape;
 
 /// Triangles considered per body. Beyond this a mesh is finer than any collider should be.
 const MAX_FACES: usize = 64;
@@ -29,17 +29,54 @@ struct Face {
     normal: Vec3,
 }
 
-/// Buffers that are kept between steps.
-#[derive(Debug, Clone, Default)]
-pub(super) struct Obstacles {
-    pub nearby: Vec<Nearby>,
-    /// Whether any of them moves.
-    pub any_moves: bool,
+#[derive(Debug, Default)]
+pub(crate) struct Faces {
     faces: Vec<Face>,
     /// The obstacle that each face is of.
-    sourced: Vec<(Face, ColliderHandle)>,
-    /// Per body: the sphere that holds it, swept through the step.
-    pub paths: Vec<[Vec3; 2]>,
+    sourced: Vec<(Face, ObstacleId)>,
+}
+
+/// Where the bodies are and where they are going.
+pub(crate) struct Approach<'a> {
+    pub binding: &'a Binding,
+    /// Each body's frame and velocity at the step's start.
+    pub starts: &'a [(Rigid, Velocity)],
+    /// Their keyed frames at its end, if they are held at those. Otherwise they coast.
+    pub goals: Option<&'a [Rigid]>,
+    pub seconds: f32,
+    pub up: Vec3,
+}
+
+impl Approach<'_> {
+    /// Each body's centre of mass, at the step's start and at its end.
+    pub fn trace(&self, paths: &mut Vec<[Vec3; 2]>) {
+        paths.clear();
+        let bodies = self.binding.bodies.iter().zip(self.starts).enumerate();
+        paths.extend(bodies.map(|(index, (body, (frame, velocity)))| {
+            let from = frame.point(body.center);
+            [
+                from,
+                self.goals
+                    .map_or(from + velocity.linear * self.seconds, |goals| goals[index].point(body.center)),
+            ]
+        }));
+    }
+
+    fn sweep<'a>(&self, paths: &[[Vec3; 2]], index: usize, geometry: &'a Geometry) -> Sweep<'a> {
+        let (bound, (frame, velocity)) = (&self.binding.bodies[index], &self.starts[index]);
+        let coasting = Rigid { position: frame.position + velocity.linear * self.seconds, ..*frame };
+        Sweep {
+            shape: &*geometry.shape,
+            from: geometry.pose_at(frame),
+            to: geometry.pose_at(self.goals.map_or(&coasting, |goals| &goals[index])),
+            path: paths[index],
+            velocity: velocity.linear,
+            parent: paths[bound.parent.unwrap_or(index)][0],
+            reach: bound.reach,
+            margin: OBSTACLE_MARGIN * self.binding.size,
+            lookahead: CONTACT_LOOKAHEAD * self.binding.size,
+        }
+    }
 }
 
 /// One body's way from where it is to where its keys want it.
@@ -59,69 +96,44 @@ struct Sweep<'a> {
     lookahead: f32,
 }
 
-impl Bodies {
-    /// Fills the state's planes. Returns whether the character is in company: see `sort_nearby`.
-    pub(super) fn find_obstacles(&mut self, sets: &Sets, state: &mut State) -> bool {
-        let mut obstacles = std::mem::take(&mut self.obstacles);
-        obstacles.nearby.clear();
-        obstacles.paths.clear();
-        obstacles.paths.extend(state.binding.bodies.iter().enumerate().map(|(index, bound)| {
-            let from = state.bodies[index].simulated.point(bound.center);
-            if state.held {
-                [from, state.keyed[index].point(bound.center)]
-            } else {
-                [from, from + self.velocity(sets, index).linear * state.seconds]
-            }
-        }));
-        let in_company = self.sort_nearby(sets, state, &mut obstacles);
-
-        let State { binding, bodies, keyed, planes, seconds, held, up, .. } = state;
-        let Obstacles { nearby, faces, sourced, paths, .. } = &mut obstacles;
-        let lookahead = CONTACT_LOOKAHEAD * binding.size;
-        let sweep = |index: usize, collider: ColliderHandle| {
-            let (bound, simulated) = (&binding.bodies[index], &bodies[index].simulated);
-            let (velocity, collider) = (self.velocity(sets, index).linear, &sets.colliders[collider]);
-            let coasting = Rigid { position: simulated.position + velocity * *seconds, ..*simulated };
-            Sweep {
-                shape: collider.shape(),
-                from: collider_pose(collider, simulated),
-                to: collider_pose(collider, if *held { &keyed[index] } else { &coasting }),
-                path: paths[index],
-                velocity,
-                parent: paths[bound.parent.unwrap_or(index)][0],
-                reach: bound.reach,
-                margin: OBSTACLE_MARGIN * binding.size,
-                lookahead,
-            }
-        };
+impl Faces {
+    /// Fills `planes`, in the order of the bodies. `paths` are the approach's own.
+    pub fn find<'a>(
+        &mut self,
+        approach: &Approach,
+        paths: &[[Vec3; 2]],
+        obstacles: &[Obstacle],
+        shape_of: impl Fn(ObstacleId) -> &'a dyn Shape,
+        planes: &mut Vec<Plane>,
+    ) {
+        let (Self { faces, sourced }, binding) = (self, approach.binding);
         planes.clear();
-        for (index, bound) in binding.bodies.iter().enumerate().filter(|_| !nearby.is_empty()) {
+        for (index, bound) in binding.bodies.iter().enumerate().filter(|_| !obstacles.is_empty()) {
             sourced.clear();
-            let (path, range) = (paths[index], bound.reach + lookahead);
-            for Nearby { handle, pose, bounds, flat } in &*nearby {
+            let (path, range) = (paths[index], bound.reach + CONTACT_LOOKAHEAD * binding.size);
+            for Obstacle { id, pose, bounds, flat } in obstacles {
                 let swept = || Aabb::new(path[0].min(path[1]), path[0].max(path[1]));
                 if flat.is_none() && !bounds.intersects(&swept().loosened(range)) {
                     continue;
                 }
-                let shape = || sets.colliders[*handle].shape();
-                let own_face = || only_face(shape(), pose, &swept().loosened(bound.reach), &[path]);
+                let own_face = || only_face(shape_of(*id), pose, &swept().loosened(bound.reach), &[path]);
                 if let Some((point, normal)) = flat.or_else(own_face) {
                     let (from, to) = ((path[0] - point).dot(normal), (path[1] - point).dot(normal));
                     if from.min(to) < range {
                         let face =
                             Face { distance: from - bound.reach, point: path[0] - normal * from, normal };
-                        sourced.push((face, *handle));
+                        sourced.push((face, *id));
                     }
                 } else {
                     faces.clear();
-                    self.colliders_of(index).for_each(|own| sweep(index, own).collect(pose, shape(), faces));
-                    sourced.extend(faces.iter().map(|face| (*face, *handle)));
+                    for geometry in &bound.geometry {
+                        approach.sweep(paths, index, geometry).collect(pose, shape_of(*id), faces);
+                    }
+                    sourced.extend(faces.iter().map(|face| (*face, *id)));
                 }
             }
-            keep_nearest(index, sourced, *up, 3.0 * PUSH_TOLERANCE * binding.size, planes);
+            keep_nearest(index, sourced, approach.up, 3.0 * PUSH_TOLERANCE * binding.size, planes);
         }
-        self.obstacles = obstacles;
-        in_company
     }
 }
 
@@ -228,7 +240,7 @@ fn cast(pose: &Pose, obstacle: &dyn Shape, from: Vec3, toward: Vec3, range: f32)
 /// Drops faces that lie on or behind a nearer one, as the inner edges of a mesh do.
 fn keep_nearest(
     body: usize,
-    faces: &mut [(Face, ColliderHandle)],
+    faces: &mut [(Face, ObstacleId)],
     up: Vec3,
     tolerance: f32,
     planes: &mut Vec<Plane>,
@@ -246,7 +258,7 @@ fn keep_nearest(
                 normal: face.normal,
                 offset: face.normal.dot(face.point),
                 is_ground,
-                source: source.into_raw_parts(),
+                source: *source,
             });
         }
     }

@@ -1,0 +1,102 @@
+//! Which of a character's bodies touch each other.
+
+use super::clearance;
+use crate::binding::Binding;
+use crate::binding::bounds::Sleeve;
+use crate::constants::KEYED_OVERLAP_MARGIN;
+use crate::math::{Rigid, Velocity};
+use crate::tuning::file::SelfCollision;
+use rapier3d::parry::query;
+
+/// Two bodies, the earlier first.
+pub(crate) type Pair = [usize; 2];
+
+/// Each body's sleeve in the pose that is being searched.
+#[derive(Debug, Default)]
+pub(crate) struct Sleeves(Vec<Sleeve>);
+
+impl Sleeves {
+    pub fn reserve(&mut self, body_count: usize) {
+        self.0.clear();
+        self.0.reserve(body_count);
+    }
+
+    pub fn place(&mut self, binding: &Binding, frames: impl Fn(usize) -> Rigid) {
+        self.0.clear();
+        self.0.extend(binding.bodies.iter().enumerate().map(|(index, body)| body.sleeve.at(&frames(index))));
+    }
+
+    /// The first test, which parts most pairs.
+    #[inline]
+    pub fn are_far(&self, [first, second]: Pair, gap: f32) -> bool {
+        self.0[first].is_far_from(&self.0[second], gap)
+    }
+
+    /// Whether a pair is within `gap` in the pose that was placed.
+    #[inline]
+    pub fn are_within(
+        &self,
+        binding: &Binding,
+        pair: Pair,
+        frames: impl Fn(usize) -> Rigid,
+        gap: f32,
+    ) -> bool {
+        !self.are_far(pair, gap)
+            && sleeves_are_within(binding, pair, pair.map(frames), pair.map(|body| &self.0[body]), gap)
+    }
+
+    /// Whether no two bodies run into each other in a step that has these `ends`. Those that `were_passing` through
+    /// each other may go on, and so may those that overlap in `targets`.
+    pub fn stay_apart(
+        &mut self,
+        binding: &Binding,
+        targets: &[Rigid],
+        ends: &[(Rigid, Velocity)],
+        were_passing: impl Fn(Pair) -> bool,
+    ) -> bool {
+        let margin = KEYED_OVERLAP_MARGIN * binding.size;
+        let may_pass = binding.tuning.0.solver.self_collision == SelfCollision::UnlessKeyed;
+        let is_on_keys = |body: usize| {
+            let (frame, target) = (&ends[body].0, &targets[body]);
+            let turned = (frame.rotation * target.rotation.conjugate()).xyz().length();
+            frame.position.distance(target.position) + 2.0 * turned * binding.bodies[body].span < 0.5 * margin
+        };
+        // Bodies this near their keys can touch only where the keys overlap.
+        if binding.colliding.is_empty() || may_pass && (0..ends.len()).all(is_on_keys) {
+            return true;
+        }
+        self.place(binding, |body| ends[body].0);
+        let mut touching = binding
+            .colliding_pairs()
+            .filter(|&pair| self.are_within(binding, pair, |body| ends[body].0, 0.0));
+        touching.all(|pair| {
+            may_pass && (were_passing(pair) || are_within(binding, pair, |body| targets[body], margin))
+        })
+    }
+}
+
+/// Whether a pair is within `gap` in a pose that was not placed.
+pub(crate) fn are_within(binding: &Binding, pair: Pair, frames: impl Fn(usize) -> Rigid, gap: f32) -> bool {
+    let frames = pair.map(frames);
+    let [first, second] = [0, 1].map(|side| binding.bodies[pair[side]].sleeve.at(&frames[side]));
+    sleeves_are_within(binding, pair, frames, [&first, &second], gap)
+}
+
+fn sleeves_are_within(
+    binding: &Binding,
+    pair: Pair,
+    frames: [Rigid; 2],
+    sleeves: [&Sleeve; 2],
+    gap: f32,
+) -> bool {
+    let bodies = pair.map(|body| &binding.bodies[body]);
+    clearance::are_within(bodies, frames.each_ref(), sleeves, gap).unwrap_or_else(|| {
+        let placed =
+            |side: usize| bodies[side].geometry.iter().map(move |it| (it.pose_at(&frames[side]), &*it.shape));
+        placed(0).any(|(first_pose, first)| {
+            placed(1).any(|(pose, second)| {
+                query::distance(&first_pose, first, &pose, second).is_ok_and(|found| found.distance <= gap)
+            })
+        })
+    })
+}

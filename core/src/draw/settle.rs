@@ -1,0 +1,88 @@
+//! The end of a step: what must be added to the blend of keys and simulation to give the drawn pose.
+
+use super::{BodyState, blend};
+use crate::binding::limits::LiveLimit;
+use crate::constants::{DRAWN_SLOP, FOLLOWING_ANGLE, FULL_PUSH_INFLUENCE};
+use crate::math::{Rigid, slerp, turn_vector};
+use crate::targets::bending::Wanted;
+use crate::targets::push_out::{PushOut, PushWork, Surroundings};
+use crate::tuning::channel::Channel;
+use glam::Quat;
+
+/// The drawn pose at the last step's end.
+#[derive(Debug, Clone)]
+pub(crate) struct Shown {
+    pub frames: Vec<Rigid>,
+    /// How obstacles have bent it.
+    pub push: PushOut,
+}
+
+impl Shown {
+    pub fn new(body_count: usize) -> Self {
+        Self { frames: vec![Rigid::IDENTITY; body_count], push: PushOut::new(body_count) }
+    }
+
+    /// Completes `bodies`, whose simulated frames are those of the step's end.
+    pub fn settle(
+        &mut self,
+        wanted: &Wanted,
+        target_joints: &[Rigid],
+        limits: &[Option<LiveLimit>],
+        bodies: &mut [BodyState],
+        work: &mut PushWork,
+    ) {
+        let Wanted { binding, values, keyed, keyed_joints, planes, .. } = *wanted;
+        work.begin(keyed_joints, values);
+        let PushWork { joints, yields, parting } = work;
+        blend(binding, bodies, joints);
+        for (index, body) in binding.bodies.iter().enumerate() {
+            let parent = body.parent.map_or(Quat::IDENTITY, |parent| bodies[parent].simulated.rotation);
+            let state = &mut bodies[index];
+            // For now the blended joint, to take the difference from below.
+            state.push = joints[index];
+            yields[index].share *= (state.influence / FULL_PUSH_INFLUENCE).min(1.0);
+            // Obstacles have bent the target already, so the share that is not simulated starts from there.
+            let target = keyed_joints[index].lerp(&target_joints[index], yields[index].share);
+            let joint = &mut joints[index];
+            if target != keyed_joints[index] && state.influence < 1.0 {
+                joint.rotation =
+                    slerp(target.rotation, parent.conjugate() * state.simulated.rotation, state.influence);
+                if index == 0 {
+                    joint.position = target.lerp(&state.simulated, state.influence).position;
+                }
+            }
+            // The drive holds `max_drift` only as well as the solver converges; the drawn pose holds it exactly.
+            let max_drift = values[index][Channel::MaxDrift];
+            if index > 0 && max_drift < Channel::MaxDrift.spec().max {
+                let drift = turn_vector(joint.turn_from(&target));
+                if drift.length_squared() > max_drift.to_radians().powi(2) {
+                    joint.rotation = Quat::from_scaled_axis(drift.clamp_length_max(max_drift.to_radians()))
+                        * target.rotation;
+                }
+            }
+        }
+
+        let around = Surroundings {
+            binding,
+            planes,
+            yields,
+            limits,
+            slop: DRAWN_SLOP * binding.size,
+            lifts: true,
+            anchors: Some((values, keyed)),
+            parted_as: wanted.beside_a_wall(),
+        };
+        self.push.solve(&around, wanted.seconds, joints, &mut self.frames, parting);
+        // The keys' way between steps may lead through a wall.
+        let is_clear = wanted.held && planes.iter().all(|plane| plane.is_ground);
+        for ((state, joint), keyed) in bodies.iter_mut().zip(&*joints).zip(keyed_joints) {
+            state.keyed = *keyed;
+            state.following = if is_clear {
+                (1.0 - state.slack) * (2.0 - joint.angle_to(keyed) / FOLLOWING_ANGLE).clamp(0.0, 1.0)
+            } else {
+                0.0
+            };
+            state.push = Rigid::new(joint.position - state.push.position, joint.turn_from(&state.push));
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! Hands each phase of a step its inputs from the state, and the buffers that it writes.
+
+use super::{Scratch, State};
+use crate::collision::faces::Approach;
+use crate::collision::survey::Search;
+use crate::constants::GIVE_UP_FADE_SECONDS;
+use crate::solver::grounding::Standing;
+use crate::targets::bending::Wanted;
+use crate::world::World;
+use crate::{Detail, Event};
+
+/// Borrows only the fields that it names, which leaves the others to be written.
+macro_rules! wanted {
+    ($state:expr) => {
+        Wanted {
+            binding: &$state.binding,
+            values: &$state.mixer.values,
+            keyed: &$state.keyed,
+            keyed_joints: &$state.keyed_joints,
+            lying: (&$state.lying_joints, $state.mixer.lying.value()),
+            planes: &$state.planes,
+            held: $state.held,
+            seconds: $state.seconds,
+        }
+    };
+}
+
+impl State {
+    /// Each body's frame and velocity at the last step's end.
+    pub(super) fn gather(&self, scratch: &mut Scratch) {
+        scratch.starts.clear();
+        scratch.starts.extend(
+            self.bodies.iter().zip(&self.velocities).map(|(body, velocity)| (body.simulated, *velocity)),
+        );
+    }
+
+    pub(super) fn find_planes(&mut self, world: &impl World, scratch: &mut Scratch) {
+        let Scratch { starts, paths, survey, faces, .. } = scratch;
+        let goals = self.held.then_some(&self.keyed[..]);
+        let approach = Approach { binding: &self.binding, starts, goals, seconds: self.seconds, up: self.up };
+        approach.trace(paths);
+        survey.clear();
+        world.survey(&Search::new(&self.binding, paths, self.restart || self.jumped), survey);
+        faces.find(&approach, paths, &survey.obstacles, |id| world.shape(id), &mut self.planes);
+    }
+
+    pub(super) fn make_targets(&mut self, scratch: &mut Scratch) {
+        // A severed limb is drawn where it lies, and must not push the rest about.
+        self.planes.retain(|plane| !self.mixer.severed[plane.body]);
+        let (wanted, is_first) = (wanted!(self), self.restart || self.resumed);
+        let anchors = |body: usize| (self.bodies[body].held_anchor, self.bodies[body].anchor_slack);
+        let targets = &mut self.targets;
+        targets.advance(&wanted, anchors, is_first, &mut self.limits, &mut scratch.pushing);
+        targets.measure(&self.binding, self.root, self.platform_carry, self.seconds);
+        if is_first {
+            targets.earlier_motion.copy_from_slice(&targets.motion);
+        }
+        if !self.mixer.is_limp() && targets.is_blocked(&wanted) {
+            self.events.push(Event::GaveUp);
+            self.mixer.go_limp(GIVE_UP_FADE_SECONDS, |_| GIVE_UP_FADE_SECONDS);
+            self.mixer.released.start(1.0, 0.0);
+        }
+    }
+
+    /// `is_pushed` is whether the game has changed the bodies' velocities since the last step.
+    pub(super) fn keep_grounded(&mut self, is_pushed: bool, scratch: &Scratch) {
+        let is_pushed = is_pushed || scratch.survey.in_company || scratch.survey.any_moves;
+        self.grounding.update(&Standing {
+            binding: &self.binding,
+            values: &self.mixer.values,
+            severed: &self.mixer.severed,
+            targets: &self.targets,
+            bodies: &scratch.starts,
+            kicks: &self.kicks,
+            gravity: self.gravity,
+            held: self.held,
+            restarts_moving: (self.restart || self.resumed).then_some(self.held || self.resumed),
+            is_moved: is_pushed || self.jumped || self.balancer.is_some() || self.wind.dot(self.up) > 0.0,
+            was_touching: self.was_touching,
+        });
+    }
+
+    /// The substeps that the character wants, or `least` if those are more.
+    pub(super) fn choose_substeps(&mut self, least: u32) {
+        let solver = &self.binding.tuning.0.solver;
+        // A small body falls through its own height sooner, and needs finer steps to land as calmly.
+        let limp = (solver.limp_substeps as f32 / self.binding.size.sqrt().clamp(0.25, 1.0)).round() as u32;
+        let wanted = if self.held { solver.substeps } else { limp.max(solver.substeps) };
+        let wanted = if self.detail == Detail::Full { wanted } else { wanted.div_ceil(2) };
+        self.substeps = wanted.max(least).max(1);
+    }
+
+    pub(super) fn settle(&mut self, scratch: &mut Scratch) {
+        (self.restart, self.resumed) = (false, false);
+        let (wanted, target_joints) = (wanted!(self), &self.targets.end_joints);
+        self.shown.settle(&wanted, target_joints, &self.limits, &mut self.bodies, &mut scratch.pushing);
+    }
+}

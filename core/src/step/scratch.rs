@@ -1,0 +1,48 @@
+//! The buffers that a step works in.
+
+use crate::collision::faces::Faces;
+use crate::collision::pairs::Sleeves;
+use crate::collision::survey::Survey;
+use crate::math::{Rigid, Velocity};
+use crate::solver::solo::Work;
+use crate::targets::push_out::PushWork;
+use crate::values::mixer::MixWork;
+use glam::{Affine3A, Vec3};
+use std::cell::Cell;
+
+/// Nothing in it outlasts one half of a step, so characters share one, and a crowd fits the cache.
+#[derive(Debug, Default)]
+pub(crate) struct Scratch {
+    /// Bones' matrices, on the way to the bodies' frames.
+    pub bones: Vec<Affine3A>,
+    pub mixing: MixWork,
+    /// Per body: its frame and its velocity at the step's start.
+    pub starts: Vec<(Rigid, Velocity)>,
+    pub paths: Vec<[Vec3; 2]>,
+    pub survey: Survey,
+    pub faces: Faces,
+    pub sleeves: Sleeves,
+    pub pushing: PushWork,
+    pub solving: Work,
+}
+
+impl Scratch {
+    /// Lends this thread's, for the public calls that are given none.
+    pub fn lend<T>(work: impl FnOnce(&mut Self) -> T) -> T {
+        thread_local! {
+            static SPARE: Cell<Option<Box<Scratch>>> = const { Cell::new(None) };
+        }
+        // Taken, not borrowed: with rapier's `parallel` feature, a thread that waits in one step may start another.
+        let mut scratch = SPARE.take().unwrap_or_default();
+        let result = work(&mut scratch);
+        SPARE.set(Some(scratch));
+        result
+    }
+
+    /// Makes room in the buffers that only some steps use, so that those allocate nothing.
+    pub(super) fn reserve(&mut self, body_count: usize) {
+        self.sleeves.reserve(body_count);
+        self.pushing.reserve(body_count);
+        self.solving.clear(body_count);
+    }
+}

@@ -1,0 +1,93 @@
+//! This step's targets: the keyframes, as far as obstacles allow.
+
+use super::Targets;
+use super::push_out::{PushWork, Surroundings};
+use crate::binding::Binding;
+use crate::binding::limits::LiveLimit;
+use crate::collision::Plane;
+use crate::constants::GIVE_UP_DISTANCE;
+use crate::math::{Rigid, slerp};
+use crate::tuning::body_values::BodyValues;
+use crate::tuning::channel::Channel;
+use glam::Vec3;
+
+/// What the keys ask of one step, and what stands in their way.
+pub(crate) struct Wanted<'a> {
+    pub binding: &'a Binding,
+    pub values: &'a [BodyValues],
+    /// The bodies' keyed frames at the step's end, in the world and in joint space.
+    pub keyed: &'a [Rigid],
+    pub keyed_joints: &'a [Rigid],
+    /// The joints of the pose that the character lay in, and from 0 to 1 how far they still replace the keys.
+    pub lying: (&'a [Rigid], f32),
+    pub planes: &'a [Plane],
+    /// Whether anything outside the character keeps it at its keys.
+    pub held: bool,
+    pub seconds: f32,
+}
+
+impl Wanted<'_> {
+    /// The keyed frames, if it follows them near something that may press a limb into its own body.
+    pub fn beside_a_wall(&self) -> Option<&[Rigid]> {
+        let is_near = self.planes.iter().any(|plane| !plane.is_ground);
+        (self.held && self.lying.1 == 0.0 && is_near).then_some(self.keyed)
+    }
+}
+
+impl Targets {
+    /// Makes the coming step's end, and opens `limits` to hold it. `anchors` gives the place at which a limp body's
+    /// joint stopped, and how far it has. A step that `is_first` has no motion before it.
+    pub fn advance(
+        &mut self,
+        wanted: &Wanted,
+        anchors: impl Fn(usize) -> (Vec3, f32),
+        is_first: bool,
+        limits: &mut [Option<LiveLimit>],
+        work: &mut PushWork,
+    ) {
+        let Wanted { binding, values, lying: (lying_joints, lying), seconds, .. } = *wanted;
+        work.begin(wanted.keyed_joints, values);
+        let PushWork { joints, yields, parting } = work;
+        for (index, joint) in joints.iter_mut().enumerate() {
+            joint.rotation = slerp(joint.rotation, lying_joints[index].rotation, lying);
+            let (rest, share) = if index == 0 { (lying_joints[0].position, lying) } else { anchors(index) };
+            joint.position += (rest - joint.position) * share;
+            if let Some(limit) = &mut limits[index] {
+                limit.close(seconds);
+                if !values[index].is_limp() {
+                    limit.admit(joint.rotation);
+                }
+            }
+        }
+        let around = Surroundings {
+            binding,
+            planes: if wanted.held { wanted.planes } else { &[] },
+            yields,
+            limits,
+            slop: 0.0,
+            lifts: lying == 0.0,
+            anchors: None,
+            parted_as: wanted.beside_a_wall(),
+        };
+        if is_first {
+            self.push.solve(&around, seconds, &mut self.end_joints, &mut self.end, parting);
+        }
+        self.begin_step();
+        self.end_joints.copy_from_slice(joints);
+        self.push.solve(&around, seconds, &mut self.end_joints, &mut self.end, parting);
+    }
+
+    /// Whether the keys put the hips beyond a wall, or walls hold the hips too far from their keys.
+    pub fn is_blocked(&self, wanted: &Wanted) -> bool {
+        let Wanted { binding, values, .. } = *wanted;
+        let hips = wanted.keyed[0].point(binding.bodies[0].center);
+        let blocks = |wall: &Plane| {
+            wall.body == 0 && wall.normal.dot(hips) < wall.offset
+                || self.push.shift.dot(wall.normal) > GIVE_UP_DISTANCE * binding.size
+        };
+        // With animated hips, or nothing of the simulation drawn, the game has said that the keys win.
+        let may_yield =
+            !values[0].is_animated() && values.iter().any(|values| values[Channel::Influence] > 0.0);
+        wanted.held && may_yield && wanted.planes.iter().filter(|plane| !plane.is_ground).any(blocks)
+    }
+}
