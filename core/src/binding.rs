@@ -9,7 +9,7 @@ pub(crate) mod misfit;
 pub(crate) mod stack;
 mod weigh;
 
-use crate::constants::SIZE_MISMATCH;
+use crate::constants::{LONG_RUN, SIZE_MISMATCH};
 use crate::math::{Rigid, affine, rotate};
 use crate::tuning::file::{SelfCollision, TuningFile};
 use crate::tuning::ragdoll::{Ragdoll, Shape};
@@ -100,6 +100,8 @@ pub struct Binding {
     pub props: Vec<HeldProp>,
     /// The pairs of bodies that may collide, in order of the later body and then the earlier.
     pub(crate) colliding: Vec<[u16; 2]>,
+    /// Whether it has more joints in a row than a limb does, not counting passengers.
+    pub(crate) has_long_run: bool,
     pub(crate) stack: Arc<Stack>,
     pub(crate) follows: Vec<Follows>,
     /// The bones that have a body at or below them, in order.
@@ -148,11 +150,15 @@ impl Binding {
             size,
             props: Vec::new(),
             colliding,
+            has_long_run: false,
             stack,
             follows,
             carriers,
             rest,
         };
+        let is_far =
+            |body: usize| !binding.bodies[body].passenger && binding.chain(body).nth(LONG_RUN + 1).is_some();
+        binding.has_long_run = (0..bones.len()).any(is_far);
         binding.weigh();
         Ok(binding)
     }

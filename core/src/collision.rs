@@ -2,6 +2,7 @@
 
 pub(crate) mod clearance;
 pub(crate) mod faces;
+pub(crate) mod manifolds;
 pub(crate) mod pairs;
 pub(crate) mod survey;
 

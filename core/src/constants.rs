@@ -213,3 +213,7 @@ pub const DETAIL_FADE_SECONDS: f32 = 0.2;
 /// Contacts that a new character has room for: feet and toes, or paws. It makes room for all that it can report
 /// when rapier first solves it, which most of a crowd never need.
 pub const STANDING_CONTACTS: usize = 8;
+/// A piece of an obstacle that lies in or behind a nearer face may still bear a body if their normals' cosine is over this.
+pub const SEAM_COSINE: f32 = 0.87;
+/// m: the room that a character's boxes and hulls keep from each other. An overlap is far harder to measure than a gap.
+pub const HULL_SKIN: f32 = 0.003;

@@ -65,6 +65,7 @@ impl Character {
     pub fn step(&mut self, step: Step) -> Result<(), Error> {
         let PrivateWorld { sandbox, bodies, .. } = &mut self.host;
         let state = &mut self.state;
+        bodies.is_world_unchanged = sandbox.is_unchanged();
         Scratch::lend(|scratch| {
             sandbox.with_sets(|sets| step::begin(state, &mut bodies.within(sets), &step, scratch))?;
             sandbox.step(bodies.needs_rapier(state));

@@ -3,6 +3,7 @@
 mod balancing;
 mod contacts;
 mod engine;
+mod falls;
 mod idle;
 mod keys;
 mod phases;
@@ -45,9 +46,7 @@ pub(crate) fn begin(
     state.make_targets(scratch);
     state.keep_grounded(is_pushed, scratch);
     state.choose_substeps(substeps);
-    if !state.solve(engine, movement, scratch) {
-        engine.drive(state, movement, scratch);
-    }
+    state.solve(engine, movement, scratch);
     state.kicks.fill(Velocity::default());
     Ok(())
 }
@@ -58,7 +57,7 @@ pub(crate) fn finish(
     scratch: &mut Scratch,
 ) -> Result<(), Error> {
     match state.pace {
-        Pace::Asleep if !engine.is_sleeping(state) => state.wake(),
+        Pace::Asleep if engine.is_solving() && !engine.is_sleeping(state) => state.wake(),
         Pace::Asleep | Pace::OnKeys => return Ok(()),
         Pace::Simulated => {}
     }
@@ -70,8 +69,15 @@ pub(crate) fn finish(
             return Ok(());
         }
         take_velocities(state, engine);
+        if !engine.is_sleeping(state) {
+            state.bounce();
+        }
     } else {
         engine.check_world()?;
+        if std::mem::take(&mut state.is_lost) {
+            state.reset();
+            return Ok(());
+        }
         state.touching.begin_step();
         state.take_outcomes();
     }
@@ -96,7 +102,10 @@ fn skip(
     seconds: f32,
     scratch: &mut Scratch,
 ) -> Result<bool, Error> {
-    if engine.is_solving() && state.may_sleep(step) && engine.is_sleeping(state) {
+    if state.may_sleep(step) && is_asleep(state, engine, scratch)? {
+        if state.pace != Pace::Asleep {
+            engine.lull();
+        }
         state.sleep(step);
         return Ok(true);
     }
@@ -122,4 +131,27 @@ fn skip(
     state.place_last_keys(scratch);
     engine.show(|body| state.keyed[body], |body| state.keyed[body], engine.is_solving());
     Ok(true)
+}
+
+/// The engine wakes what it solves. What rests by itself must look around.
+fn is_asleep(state: &State, engine: &impl Engine, scratch: &mut Scratch) -> Result<bool, Error> {
+    if engine.is_solving() || !state.is_resting() {
+        return Ok(engine.is_solving() && engine.is_sleeping(state));
+    }
+    if engine.is_unchanged() {
+        return Ok(true);
+    }
+    engine.check_present()?;
+    let Scratch { paths, survey, .. } = scratch;
+    paths.clear();
+    paths.extend(
+        state
+            .bodies
+            .iter()
+            .zip(&state.binding.bodies)
+            .map(|(body, bound)| [body.simulated.point(bound.center); 2]),
+    );
+    survey.clear();
+    engine.survey(&Search::new(&state.binding, paths, false), survey);
+    Ok(state.rests_among(survey, engine.conditions().gravity))
 }

@@ -17,6 +17,9 @@ pub(crate) struct Conditions {
 pub(crate) trait World {
     fn conditions(&self) -> Conditions;
 
+    /// Whether it knows that nothing in it has changed since the last step.
+    fn is_unchanged(&self) -> bool;
+
     /// Adds to `survey` all that is within its bounds, apart from the character itself.
     fn survey(&self, search: &Search, survey: &mut Survey);
 

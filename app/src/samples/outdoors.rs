@@ -39,10 +39,7 @@ pub(super) fn cliff_tumble() -> Result<Document, Error> {
         release: Some(Release { height: 2.0, velocity: [0.0; 3] }),
         ..scenario("crags", "idle", "limp", 5.0, "A limp drop on rough ground. Sweep it.")
     };
-    let mut document = mannequin_in([tumble, hillside, drop])?;
-    // A landing from this height would otherwise pull the toes off their joints.
-    document.project.tuning.solver.reduced_coordinates = true;
-    Ok(document)
+    mannequin_in([tumble, hillside, drop])
 }
 
 pub(super) fn river() -> Result<Document, Error> {

@@ -1,9 +1,9 @@
 //! Joint limits that give way to the keyframes. Real clips break anatomy, and fixed limits would fight them.
 
 use crate::constants::{HINGE_SWING, LIMIT_CLOSING_SPEED, LIMIT_MARGIN, TWIST_FREE_ANGLE, TWIST_FREE_SWING};
-use crate::math::{arctangent_ratio, turn_of};
+use crate::math::{arctangent_ratio, axes_of, turn_of};
 use crate::tuning::ragdoll::Limit;
-use glam::{Quat, Vec3};
+use glam::{Mat3A, Quat, Vec3, Vec3A};
 use std::f32::consts::PI;
 
 /// A cone and a range of twist, in radians.
@@ -11,6 +11,15 @@ use std::f32::consts::PI;
 pub(crate) struct Range {
     pub swing: f32,
     pub twist: [f32; 2],
+}
+
+/// Coordinates of a joint, in radians, that must stay within `most` of zero.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Bound {
+    pub place: Vec3A,
+    pub most: f32,
+    /// Each column is how fast a turn about the parent's axes changes one coordinate.
+    pub gradients: Mat3A,
 }
 
 /// A joint's limit, and how far it is open now.
@@ -34,6 +43,12 @@ impl LiveLimit {
     /// The hinge's axis in the parent body's frame, if this is a hinge.
     pub fn hinge_axis(&self) -> Option<Vec3> {
         (self.tuned.swing < HINGE_SWING).then(|| self.parent_from_limit * Vec3::X)
+    }
+
+    /// The axis about which a hinge that has this rotation turns toward the middle of its range.
+    pub fn folding_axis(&self, rotation: Quat) -> Option<Vec3> {
+        let middle = 0.5 * (self.tuned.twist[0] + self.tuned.twist[1]);
+        Some(self.hinge_axis()? * (middle - angles(self.turn(rotation)).1).signum())
     }
 
     /// Closes toward the tuned range for `seconds`.
@@ -83,6 +98,33 @@ impl LiveLimit {
             ((axis + Vec3::X) / (1.0 + axis.x).max(0.1) * -over_twist.signum(), over_twist.abs())
         });
         swung.into_iter().chain(twisted).map(|(back, excess)| (self.parent_from_limit * back, excess))
+    }
+
+    /// The swing's bound and the twist's. One that is wide open has no end.
+    pub fn bounds(&self, rotation: Quat) -> [Bound; 2] {
+        let turn = self.turn(rotation);
+        let ((angle, twist), swing, to_parent) =
+            (angles(turn), swing_of(turn), axes_of(self.parent_from_limit));
+        let (axis, sine) = Vec3A::from(swing.xyz()).normalize_and_length();
+        let (axis, tip) = (if sine > 0.0 { axis } else { Vec3A::Y }, swing * Vec3A::X);
+        let round = Vec3A::X.cross(axis);
+        // Going round the cone is a longer way in these coordinates than it is on the sphere.
+        let across = swing * round * (angle / (2.0 * sine * swing.w).max(0.2)).max(1.0);
+        let gradient = |own: usize| axis * axis[own] + across * round[own];
+        let [least, most] = self.open.twist;
+        [
+            Bound {
+                place: axis * angle,
+                most: if self.open.swing < PI { self.open.swing } else { f32::INFINITY },
+                gradients: to_parent * Mat3A::from_cols(Vec3A::ZERO, gradient(1), gradient(2)),
+            },
+            Bound {
+                place: Vec3A::X * (twist - 0.5 * (least + most)),
+                most: if most - least < 2.0 * PI { 0.5 * (most - least) } else { f32::INFINITY },
+                gradients: to_parent
+                    * Mat3A::from_cols((tip + Vec3A::X) / (1.0 + tip.x).max(0.1), Vec3A::ZERO, Vec3A::ZERO),
+            },
+        ]
     }
 
     /// The nearest rotation inside the open range, if this one is outside.

@@ -97,6 +97,13 @@ struct Sweep<'a> {
 }
 
 impl Faces {
+    pub fn reserve(&mut self) {
+        self.faces.clear();
+        self.faces.reserve(MAX_FACES);
+        self.sourced.clear();
+        self.sourced.reserve(MAX_FACES);
+    }
+
     /// Fills `planes`, in the order of the bodies. `paths` are the approach's own.
     pub fn find<'a>(
         &mut self,
@@ -111,7 +118,7 @@ impl Faces {
         for (index, bound) in binding.bodies.iter().enumerate().filter(|_| !obstacles.is_empty()) {
             sourced.clear();
             let (path, range) = (paths[index], bound.reach + CONTACT_LOOKAHEAD * binding.size);
-            for Obstacle { id, pose, bounds, flat } in obstacles {
+            for Obstacle { id, pose, bounds, flat, .. } in obstacles {
                 let swept = || Aabb::new(path[0].min(path[1]), path[0].max(path[1]));
                 if flat.is_none() && !bounds.intersects(&swept().loosened(range)) {
                     continue;

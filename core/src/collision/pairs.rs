@@ -2,11 +2,11 @@
 
 use super::clearance;
 use crate::binding::Binding;
-use crate::binding::bounds::Sleeve;
-use crate::constants::KEYED_OVERLAP_MARGIN;
+use crate::binding::bounds::{Gap, Sleeve};
+use crate::constants::{HULL_SKIN, KEYED_OVERLAP_MARGIN};
 use crate::math::{Rigid, Velocity};
 use crate::tuning::file::SelfCollision;
-use rapier3d::parry::query;
+use rapier3d::parry::query::{self, ClosestPoints};
 
 /// Two bodies, the earlier first.
 pub(crate) type Pair = [usize; 2];
@@ -43,6 +43,46 @@ impl Sleeves {
     ) -> bool {
         !self.are_far(pair, gap)
             && sleeves_are_within(binding, pair, pair.map(frames), pair.map(|body| &self.0[body]), gap)
+    }
+
+    /// Where a pair is nearest in `frames`, which were placed, if that is under `within`.
+    #[inline]
+    pub fn gap(&self, binding: &Binding, pair: Pair, frames: &[Rigid], within: f32) -> Option<Gap> {
+        let (bodies, frames, sleeves) = (
+            pair.map(|body| &binding.bodies[body]),
+            pair.map(|body| &frames[body]),
+            pair.map(|body| &self.0[body]),
+        );
+        let skin = HULL_SKIN * binding.size;
+        let gap = clearance::gap_between(bodies, frames, sleeves, within + skin)?;
+        let is_box =
+            |side: usize| matches!(&bodies[side].geometry[..], [only] if only.shape.as_cuboid().is_some());
+        if [0, 1]
+            .into_iter()
+            .any(|side| sleeves[side].is_exact && (sleeves[1 - side].is_exact || is_box(1 - side)))
+        {
+            return gap.normal.is_normalized().then_some(gap);
+        }
+        let placed =
+            |side: usize| bodies[side].geometry.iter().map(move |it| (it.pose_at(frames[side]), &*it.shape));
+        let mut nearest: Option<Gap> = None;
+        for ((first_pose, first), (pose, second)) in
+            placed(0).flat_map(|first| placed(1).map(move |second| (first, second)))
+        {
+            let found = match query::closest_points(&first_pose, first, &pose, second, within + skin) {
+                Ok(ClosestPoints::WithinMargin(point, other)) if point.distance(other) > 0.1 * skin => {
+                    let (normal, distance) = (other - point).normalize_and_length();
+                    Gap { distance, point, normal }
+                }
+                // Parry would allocate to measure an overlap. The way between their bounds parts them too.
+                Ok(ClosestPoints::WithinMargin(..) | ClosestPoints::Intersecting) => {
+                    Gap { distance: 0.0, ..gap }
+                }
+                _ => continue,
+            };
+            nearest = nearest.filter(|it| it.distance < found.distance).or(Some(found));
+        }
+        Some(nearest.filter(|it| it.normal.is_normalized())?.beyond(skin))
     }
 
     /// Whether no two bodies run into each other in a step that has these `ends`. Those that `were_passing` through

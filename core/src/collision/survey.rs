@@ -38,12 +38,21 @@ impl<'a> Search<'a> {
     }
 }
 
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Material {
+    /// It multiplies the body's.
+    pub friction: f32,
+    /// It counts where it is more than the body's.
+    pub restitution: f32,
+}
+
 /// Something that the character cannot move, as it will be at the step's end.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Obstacle {
     pub id: ObstacleId,
     pub pose: Pose,
     pub bounds: Aabb,
+    pub material: Material,
     /// A point and the normal of its face, if that one face is all that the character can meet.
     pub flat: Option<(Vec3, Vec3)>,
 }
@@ -72,12 +81,13 @@ impl Survey {
         id: ObstacleId,
         shape: &dyn Shape,
         pose: Pose,
+        material: Material,
         moves: bool,
     ) -> bool {
         let flat = only_face(shape, &pose, &search.extent, search.paths);
         let bounds = if flat.is_some() { search.extent } else { shape.compute_aabb(&pose) };
         let place = self.obstacles.partition_point(|other| other.id < id);
-        self.obstacles.insert(place, Obstacle { id, pose, bounds, flat });
+        self.obstacles.insert(place, Obstacle { id, pose, bounds, material, flat });
         self.any_moves |= moves;
         flat.is_some() || !moves
     }

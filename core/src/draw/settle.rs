@@ -52,8 +52,9 @@ impl Shown {
                 }
             }
             // The drive holds `max_drift` only as well as the solver converges; the drawn pose holds it exactly.
+            // What nothing holds has true stops, and where those give way it must be drawn as it lies.
             let max_drift = values[index][Channel::MaxDrift];
-            if index > 0 && max_drift < Channel::MaxDrift.spec().max {
+            if index > 0 && wanted.held && max_drift < Channel::MaxDrift.spec().max {
                 let drift = turn_vector(joint.turn_from(&target));
                 if drift.length_squared() > max_drift.to_radians().powi(2) {
                     joint.rotation = Quat::from_scaled_axis(drift.clamp_length_max(max_drift.to_radians()))

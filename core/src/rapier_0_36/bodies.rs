@@ -38,6 +38,8 @@ pub struct Bodies {
     pub(super) mover: Mover,
     /// Whether anything but the character can see or remove its bodies.
     pub(super) is_shared: bool,
+    /// Only a private world can tell.
+    pub(crate) is_world_unchanged: bool,
 }
 
 impl Bodies {
@@ -73,6 +75,7 @@ impl Bodies {
             waivers: Vec::new(),
             mover: if is_shared { Mover::Character } else { Mover::Nobody },
             is_shared,
+            is_world_unchanged: false,
             props: Vec::new(),
             calming: Calming::default(),
             parts,

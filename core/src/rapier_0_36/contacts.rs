@@ -1,11 +1,9 @@
-//! What a character touched: for the game, for the rules, and for its bounce.
+//! Reads a character's contacts from rapier.
 
 use super::Sets;
 use super::bodies::Bodies;
 use crate::constants::GROUND_COSINE;
 use crate::step::{State, Touch};
-use crate::tuning::channel::Channel;
-use glam::Vec3;
 use rapier3d::prelude::*;
 
 impl Bodies {
@@ -22,18 +20,6 @@ impl Bodies {
                 }
             }
         }
-
-        if !state.held && !sets.bodies[self.parts[0].body].is_sleeping() {
-            let bodies = self.parts.iter().zip(&state.binding.bodies).filter(|(_, body)| !body.passenger);
-            let momentum: Vec3 = bodies.map(|(part, body)| sets.bodies[part.body].linvel() * body.mass).sum();
-            let rebound = state.landing.rebound(
-                momentum / state.binding.total_mass(),
-                sets.gravity,
-                state.binding.size,
-                state.seconds,
-            );
-            state.kicks.iter_mut().for_each(|kick| kick.linear += rebound);
-        }
     }
 }
 
@@ -47,13 +33,17 @@ fn note(sets: &Sets, state: &mut State, pair: &ContactPair, body: usize, [own, o
     let point = sets.colliders[own].position() * if is_first { deepest.local_p1 } else { deepest.local_p2 };
     let (normal, impulse) =
         (manifold.data.normal * if is_first { -1.0 } else { 1.0 }, pair.total_impulse_magnitude());
-    let bound = &state.binding.bodies[body];
     let is_fixed =
         obstacle.parent().and_then(|parent| sets.bodies.get(parent)).is_none_or(RigidBody::is_fixed);
-    if is_fixed && !state.held && !bound.passenger {
-        let restitution = state.mixer.values[body][Channel::Restitution].max(obstacle.restitution());
-        state.landing.add_contact(normal * (impulse / state.binding.total_mass()), restitution);
-    }
+    let restitution = is_fixed.then(|| obstacle.restitution());
     let is_ground = normal.dot(state.up) > GROUND_COSINE;
-    state.report(Touch { body, other: other.into_raw_parts(), point, normal, impulse, is_ground });
+    state.report(Touch {
+        body,
+        other: other.into_raw_parts(),
+        point,
+        normal,
+        impulse,
+        is_ground,
+        restitution,
+    });
 }

@@ -37,6 +37,10 @@ impl World for Hosted<'_, '_> {
         Conditions { seconds: dt, gravity: self.sets.gravity, substeps: num_solver_iterations as u32 }
     }
 
+    fn is_unchanged(&self) -> bool {
+        self.bodies.is_world_unchanged
+    }
+
     fn survey(&self, search: &Search, survey: &mut Survey) {
         self.bodies.survey(self.sets, search, survey);
     }
@@ -88,6 +92,13 @@ impl Engine for Hosted<'_, '_> {
 
     fn show(&mut self, starts: impl Fn(usize) -> Rigid, ends: impl Fn(usize) -> Rigid, jump: bool) {
         self.bodies.carry(self.sets, starts, ends, jump);
+    }
+
+    /// Rounding leaves a kinematic body a trace of spin, with which rapier would never let it sleep.
+    fn lull(&mut self) {
+        for part in self.bodies.parts.iter().filter(|_| self.bodies.mover == Mover::Character) {
+            self.sets.bodies[part.body].sleep();
+        }
     }
 
     fn trace_shown(&self, state: &State, paths: &mut Vec<[Vec3; 2]>) {

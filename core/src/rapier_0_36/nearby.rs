@@ -3,7 +3,7 @@
 use super::Sets;
 use super::bodies::Bodies;
 use super::parking::is_parked;
-use crate::collision::survey::{Search, Survey};
+use crate::collision::survey::{Material, Search, Survey};
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
 
@@ -20,9 +20,17 @@ impl Bodies {
                 !is_obstacle || !collider.active_hooks().is_empty() || !collider.active_events().is_empty();
             if is_obstacle {
                 let pose = body.map_or(*collider.position(), |body| next_pose(collider, body, seconds));
+                let material =
+                    Material { friction: collider.friction(), restitution: collider.restitution() };
                 let moves = body.is_some_and(|body| body.is_kinematic() && body.is_moving());
-                is_company |=
-                    !survey.add_obstacle(search, handle.into_raw_parts(), collider.shape(), pose, moves);
+                is_company |= !survey.add_obstacle(
+                    search,
+                    handle.into_raw_parts(),
+                    collider.shape(),
+                    pose,
+                    material,
+                    moves,
+                );
             }
             if is_company {
                 survey.add_company(search, || {

@@ -82,7 +82,13 @@ impl Sandbox {
     }
 
     pub fn retune(&mut self, tuning: &Tuning) {
+        self.has_changed = true;
         (self.world.gravity, self.world.parameters) = (tuning.gravity().into(), parameters(tuning));
+    }
+
+    /// Rapier finds a new obstacle only after it has stepped with it.
+    pub fn is_unchanged(&self) -> bool {
+        !self.has_changed && self.idle_steps > Some(0)
     }
 
     pub fn with_sets<T>(&mut self, work: impl FnOnce(&mut Sets) -> T) -> T {

@@ -96,6 +96,8 @@ pub(crate) struct Drives<'a> {
     pub nearness: f32,
     /// The share of `max_torque` that is left.
     pub strength: f32,
+    /// How many times their dry friction a settled character's joints have.
+    pub grip: f32,
     /// m/s: the fastest that the centre of mass may start the step rising.
     pub top_speed: f32,
     pub gravity: Vec3,
@@ -124,8 +126,14 @@ impl Drives<'_> {
         let (start, end) = (&self.targets.start_joints[body], &self.targets.end_joints[body]);
         let velocity = turn_vector(end.rotation * start.rotation.conjugate()) / self.seconds;
         let spring = joint_spring(self.binding, body, values, inertia, velocity, spin);
-        let spring = Spring { max_force: spring.max_force * self.strength, ..spring };
+        let spring = Spring { max_force: spring.max_force * self.strength * self.grip, ..spring };
         Motor { target: start.lerp(end, self.spring_time()), spring }
+    }
+
+    /// N·m: what the joint's muscle can give now.
+    pub fn strongest_torque(&self, body: usize) -> f32 {
+        let holding = self.binding.bodies[body].subtree_moment * STANDARD_GRAVITY;
+        self.values[body][Channel::MaxTorque] * holding * self.strength
     }
 
     /// A body's pin, at rest: along the world's axes, and about them.

@@ -91,7 +91,9 @@ impl Standing<'_> {
         let is_driven = |values: &BodyValues| {
             let is_helped = values[Channel::Support] > 0.0 || values[Channel::Assist] > 0.0;
             let has_stops = values[Channel::MaxDrift] < Channel::MaxDrift.spec().max;
-            !values.is_animated() && (!values.is_limp() || is_helped || has_stops)
+            // Added inertia stores more in a spin than a true body could.
+            let is_flywheel = values[Channel::Inertia] > 1.0;
+            !values.is_animated() && (!values.is_limp() || is_helped || has_stops || is_flywheel)
         };
         if self.is_moved || !self.values.iter().any(is_driven) {
             Footing::Free

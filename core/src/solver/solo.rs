@@ -6,9 +6,10 @@
 
 mod spring;
 mod stops;
-mod tree;
 mod work;
 
+use super::Outcome;
+use super::tree::Hold;
 use crate::binding::limits::LiveLimit;
 use crate::collision::Plane;
 use crate::constants::SOLO_LEAST_MUSCLE;
@@ -19,7 +20,6 @@ use crate::solver::command::{Drives, joint_spring};
 use crate::tuning::channel::Channel;
 use glam::{Vec3, Vec3A};
 use spring::StepSpring;
-use tree::Hold;
 pub(crate) use work::Work;
 
 /// What one step is solved from.
@@ -41,17 +41,6 @@ struct Link {
     pin: Option<[StepSpring; 2]>,
     /// How far the motor, in its parent's frame, and the pin's two springs were off at the last step's start.
     errors: [Vec3A; 3],
-}
-
-/// How one body ended a step.
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Outcome {
-    pub frame: Rigid,
-    pub velocity: Velocity,
-    /// N·s from the ground.
-    pub support: f32,
-    pub at_limit: bool,
-    pub saturated: bool,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -89,12 +78,7 @@ impl Solo {
         self.is_able = drives.held && drives.hold == 1.0 && !drives.severed.contains(&true);
         for (index, (link, body)) in self.links.iter_mut().zip(&binding.bodies).enumerate() {
             let inertia = inertias[index].subtree;
-            link.hold = match body.parent {
-                _ if values[index].is_animated() => Hold::Fixed,
-                None => Hold::Free,
-                Some(_) if binding.boards_at(index) => Hold::Carried,
-                Some(_) => Hold::Joined,
-            };
+            link.hold = if values[index].is_animated() { Hold::Fixed } else { Hold::of(binding, index) };
             self.is_able &= body.parent.is_none_or(|parent| match link.hold {
                 // A body that hangs from an animated hand closes a loop, which a tree cannot.
                 Hold::Fixed => values[parent].is_animated(),

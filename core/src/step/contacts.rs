@@ -4,6 +4,7 @@ use super::State;
 use crate::binding::kin::Kin;
 use crate::constants::{PLANES_PER_BODY, STANDING_CONTACTS};
 use crate::event::ObstacleId;
+use crate::tuning::channel::Channel;
 use crate::{Contact, Event};
 use glam::Vec3;
 
@@ -18,6 +19,8 @@ pub(crate) struct Touch {
     /// N·s.
     pub impulse: f32,
     pub is_ground: bool,
+    /// The obstacle's, if it is one that a falling character bounces off.
+    pub restitution: Option<f32>,
 }
 
 /// The bodies that touched something in the last step, with what; and those of the step before.
@@ -61,7 +64,28 @@ impl State {
         self.touching.earlier.reserve(most);
     }
 
-    pub fn report(&mut self, Touch { body, other, point, normal, impulse, is_ground }: Touch) {
+    /// Ends a step's reports, in which the bodies were awake. A landing is given back at the next one's start.
+    pub(super) fn bounce(&mut self) {
+        if self.held {
+            return;
+        }
+        let bodies = self.velocities.iter().zip(&self.binding.bodies).filter(|(_, body)| !body.passenger);
+        let momentum: Vec3 = bodies.map(|(velocity, body)| velocity.linear * body.mass).sum();
+        let rebound = self.landing.rebound(
+            momentum / self.binding.total_mass(),
+            self.gravity,
+            self.binding.size,
+            self.seconds,
+        );
+        self.kicks.iter_mut().for_each(|kick| kick.linear += rebound);
+    }
+
+    pub fn report(&mut self, Touch { body, other, point, normal, impulse, is_ground, restitution }: Touch) {
+        if let Some(restitution) = restitution.filter(|_| !self.held && !self.binding.bodies[body].passenger)
+        {
+            let restitution = self.mixer.values[body][Channel::Restitution].max(restitution);
+            self.landing.add_contact(normal * (impulse / self.binding.total_mass()), restitution);
+        }
         // One place among the events stays free for giving up or a reset.
         if self.events.len() + 1 >= self.bodies.len() * PLANES_PER_BODY {
             return;

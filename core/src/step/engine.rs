@@ -34,6 +34,9 @@ pub(crate) trait Engine: World {
     /// hidden, and then at `starts`.
     fn show(&mut self, starts: impl Fn(usize) -> Rigid, ends: impl Fn(usize) -> Rigid, jump: bool);
 
+    /// Stops the bodies that it shows, until they are next carried or driven.
+    fn lull(&mut self);
+
     /// Where the centres of the bodies that it shows are, and will be if they coast for this step.
     fn trace_shown(&self, state: &State, paths: &mut Vec<[Vec3; 2]>);
 

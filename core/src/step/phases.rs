@@ -56,6 +56,11 @@ impl State {
             targets.earlier_motion.copy_from_slice(&targets.motion);
         }
         if !self.mixer.is_limp() && targets.is_blocked(&wanted) {
+            if self.restart {
+                // Its targets are still being bent out of the wall, which is no motion to start with.
+                targets.motion.fill(Default::default());
+                targets.earlier_motion.fill(Default::default());
+            }
             self.events.push(Event::GaveUp);
             self.mixer.go_limp(GIVE_UP_FADE_SECONDS, |_| GIVE_UP_FADE_SECONDS);
             self.mixer.released.start(1.0, 0.0);

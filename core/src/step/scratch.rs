@@ -4,7 +4,7 @@ use crate::collision::faces::Faces;
 use crate::collision::pairs::Sleeves;
 use crate::collision::survey::Survey;
 use crate::math::{Rigid, Velocity};
-use crate::solver::solo::Work;
+use crate::solver::{falling, solo};
 use crate::targets::push_out::PushWork;
 use crate::values::mixer::MixWork;
 use glam::{Affine3A, Vec3};
@@ -23,7 +23,8 @@ pub(crate) struct Scratch {
     pub faces: Faces,
     pub sleeves: Sleeves,
     pub pushing: PushWork,
-    pub solving: Work,
+    pub solving: solo::Work,
+    pub falling: falling::Work,
 }
 
 impl Scratch {
@@ -41,8 +42,10 @@ impl Scratch {
 
     /// Makes room in the buffers that only some steps use, so that those allocate nothing.
     pub(super) fn reserve(&mut self, body_count: usize) {
+        self.faces.reserve();
         self.sleeves.reserve(body_count);
         self.pushing.reserve(body_count);
         self.solving.clear(body_count);
+        self.falling.resize(body_count);
     }
 }

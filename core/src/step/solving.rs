@@ -8,12 +8,29 @@ use crate::math::{Rigid, Velocity};
 use crate::solver::solo::Task;
 
 impl State {
-    /// Solves the step, unless something calls for the engine. Returns whether it did.
-    pub(super) fn solve(&mut self, engine: &mut impl Engine, movement: Move, scratch: &mut Scratch) -> bool {
-        let mut solo = std::mem::take(&mut self.solo);
+    /// Chooses who takes the step.
+    pub(super) fn solve(&mut self, engine: &mut impl Engine, movement: Move, scratch: &mut Scratch) {
         if self.values_changed {
+            let mut solo = std::mem::take(&mut self.solo);
             solo.tune(&self.drives());
+            self.solo = solo;
         }
+        self.note_disturbance(movement, engine.is_solving());
+        if self.may_fall(&scratch.survey) {
+            self.solo.wait -= self.seconds;
+            if self.solo.wait <= 0.0 || !engine.is_solving() {
+                return self.fall(engine, movement, scratch);
+            }
+        } else if self.follow(engine, movement, scratch) {
+            return;
+        }
+        engine.drive(self, movement, scratch);
+        self.is_falling = false;
+    }
+
+    /// Solves a firmly held character's step, unless something calls for the engine. Returns whether it did.
+    fn follow(&mut self, engine: &mut impl Engine, movement: Move, scratch: &mut Scratch) -> bool {
+        let mut solo = std::mem::take(&mut self.solo);
         let is_exact = self.detail == Detail::Full;
         let is_kicked = is_exact && self.kicks.iter().any(|kick| *kick != Velocity::default());
         let is_able = solo.is_able
@@ -46,6 +63,17 @@ impl State {
             self.solo.wait = SOLO_RETRY_SECONDS;
             return false;
         }
+        self.is_falling = false;
+        self.show_outcomes(engine, movement, starts);
+        true
+    }
+
+    pub(super) fn show_outcomes(
+        &mut self,
+        engine: &mut impl Engine,
+        movement: Move,
+        starts: &[(Rigid, Velocity)],
+    ) {
         if movement == Move::Restart {
             for (index, (frame, _)) in starts.iter().enumerate() {
                 self.bodies[index].simulated = *frame;
@@ -53,11 +81,10 @@ impl State {
             }
         }
         engine.show(|body| starts[body].0, |body| self.solo.outcomes[body].frame, movement != Move::None);
-        true
     }
 
     /// Each body's frame and velocity as the step starts, with every joint where the keys have slid it.
-    fn close_joints(&self, movement: Move, starts: &mut [(Rigid, Velocity)]) {
+    pub(super) fn close_joints(&self, movement: Move, starts: &mut [(Rigid, Velocity)]) {
         for (index, body) in self.binding.bodies.iter().enumerate() {
             let (mut frame, velocity) = match movement {
                 Move::Restart => (self.targets.start[index], self.targets.motion[index].total()),
@@ -81,6 +108,9 @@ impl State {
             (body.simulated, *velocity) = (outcome.frame, outcome.velocity);
             (body.at_limit, body.saturated) = (outcome.at_limit, outcome.saturated);
         }
+        if self.is_falling {
+            return self.report_fall();
+        }
         let gap = TOUCHING_GAP * self.binding.size;
         for index in 0..self.planes.len() {
             let plane = self.planes[index];
@@ -97,6 +127,7 @@ impl State {
                     normal: plane.normal,
                     impulse: if plane.is_ground { outcome.support } else { 0.0 },
                     is_ground: plane.is_ground,
+                    restitution: None,
                 });
             }
         }

@@ -1,6 +1,7 @@
 //! All that a character keeps from step to step. It owns the bodies' frames and velocities.
 
 use super::contacts::Touching;
+use super::falls::Fall;
 use super::{Pace, Scratch};
 use crate::behaviours::balance::Balancer;
 use crate::binding::Binding;
@@ -87,6 +88,13 @@ pub(crate) struct State {
     pub(super) touching: Touching,
     pub(super) grounding: Grounding,
     pub(super) solo: Solo,
+    /// Made when it first falls, which most of a crowd never do.
+    pub(super) fall: Option<Box<Fall>>,
+    /// Whether that took the last step, and whether it has ended in what is not a number.
+    pub(super) is_falling: bool,
+    pub(super) is_lost: bool,
+    /// See [`Drives`].
+    pub(super) grip: f32,
     pub(super) root: Rigid,
     pub(super) platform: Option<Rigid>,
     /// How the platform moves during this step, if the character stood on it in the last one too.
@@ -137,6 +145,10 @@ impl State {
             touching: Touching::new(),
             grounding: Grounding::default(),
             solo: Solo::new(count),
+            fall: None,
+            is_falling: false,
+            is_lost: false,
+            grip: 1.0,
             root: Rigid::IDENTITY,
             platform: start.platform.filter(Transform::is_finite).map(|platform| Rigid::from(&platform)),
             platform_carry: None,
@@ -198,6 +210,7 @@ impl State {
             hold: mixer.hold,
             nearness: self.grounding.nearness,
             strength: self.grounding.strength,
+            grip: self.grip,
             top_speed: self.grounding.top_speed,
             gravity: self.gravity,
         }

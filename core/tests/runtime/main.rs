@@ -2,6 +2,7 @@
 
 mod adopting;
 mod allocation;
+mod falls;
 mod files;
 mod game;
 mod hosts;

@@ -54,6 +54,14 @@ fn height_gained(take: &Take) -> f32 {
         / take.binding.size
 }
 
+/// m/s.
+fn fastest_body(take: &Take) -> f32 {
+    let places =
+        per_frame(take, |frame| Vec::from_iter(frame.detail().states.iter().map(|it| it.simulated.position)));
+    let ways = places.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1]).map(|(a, b)| a.distance(*b)));
+    60.0 * ways.fold(0.0, f32::max)
+}
+
 fn assert_grounded(documents: &[Document], count: u64) {
     let fly = |seed: u64| {
         let document = &documents[seed as usize % documents.len()];
@@ -100,12 +108,7 @@ fn with_nothing_holding_it_a_character_falls_at_g_whatever_its_help() {
 fn max_drift_stiffens_a_limp_character_and_does_not_throw_it() {
     for clip in ["idle", "run", "punch"] {
         let take = take(&mannequin(), ["no-hit", clip, "limp"], &["all.max_drift=10"]);
-        let places = per_frame(&take, |frame| {
-            Vec::from_iter(frame.detail().states.iter().map(|it| it.simulated.position))
-        });
-        let ways =
-            places.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1]).map(|(a, b)| a.distance(*b)));
-        let fastest = 60.0 * ways.fold(0.0, f32::max);
+        let fastest = fastest_body(&take);
         assert!(
             fastest < 12.0 && height_gained(&take) < 0.15,
             "{clip}: {fastest} m/s, {} m",
@@ -148,6 +151,22 @@ fn assert_snake_stays_down(mut document: Document) {
         takes(document).iter().for_each(|it| assert!(it.metrics().stray_m < 0.12, "{:?}", it.metrics()));
     };
     assert_near_its_keys(&document);
+    for clip in document.library.motions.iter().map(|motion| motion.name()) {
+        for (scenario, profile, settings) in [
+            ("shove", "natural", &[][..]),
+            ("shove", "tight", &[]),
+            ("no-hit", "limp", &["all.max_drift=10"]),
+            ("no-hit", "limp", &["all.max_drift=2"]),
+        ] {
+            let take = take(&document, [scenario, clip, profile], settings);
+            // Its strength ends 55 cm above its keys, and it may hop 15 cm from there.
+            let (gained, fastest) = (height_gained(&take), fastest_body(&take));
+            assert!(
+                gained < 0.7 && fastest < 12.0,
+                "{scenario}, {clip}, {profile}: {gained} m, {fastest} m/s"
+            );
+        }
+    }
 
     // As release 0.1 made it, `natural` holds a snake by its head alone. A game may still have that tuning.
     let values = &mut document.project.tuning.profiles.get_mut("natural").unwrap().values;

@@ -221,7 +221,9 @@ fn an_undamped_neck_jitters() {
 fn a_body_thrown_out_of_the_others_is_a_gain_of_energy() {
     found_and_fixed(Rule::EnergyGain, &["leftHand"], ["drop", "idle", "limp"], |project| {
         (body(project, "leftHand").shape, body(project, "leftHand").mass) = (ball(0.7), 20.0);
-        project.tuning.solver.self_collision = SelfCollision::Always;
+        // The character's own solver eases it out.
+        (project.tuning.solver.self_collision, project.tuning.solver.always_full) =
+            (SelfCollision::Always, true);
     });
 }
 
@@ -262,6 +264,8 @@ fn an_unpinned_foot_slides() {
 #[test]
 fn a_head_with_no_limit_corkscrews() {
     found_and_fixed(Rule::Corkscrew, &["head"], SHOVE, |project| {
+        // In the character's own solver a joint has an inertia of its own, and this shove leaves it short of a half turn.
+        project.tuning.solver.always_full = true;
         body(project, "head").limit = None;
         paint(project, "limp", &["head"], &[(JointFriction, 0.0)]);
     });

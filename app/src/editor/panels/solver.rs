@@ -62,7 +62,7 @@ fn edit_solver(ui: &mut Ui, solver: &mut Solver) {
         ),
         (
             "When limp",
-            "Slices of each step while the character is limp and its joints carry all its weight.",
+            "Slices of each step while a limp character meets something that moves. A fall by itself needs none.",
             SUBSTEPS,
             &mut solver.limp_substeps,
         ),
@@ -105,7 +105,7 @@ fn edit_solver(ui: &mut Ui, solver: &mut Solver) {
         ),
         (
             "Always full",
-            "Uses these settings on every step. Otherwise a driven character that touches nothing takes a shortcut that looks the same and costs a tenth.",
+            "Uses these settings on every step. Otherwise a character that follows its clip or falls by itself is solved exactly, at a fraction of the cost.",
             &mut solver.always_full,
         ),
     ] {

@@ -1,10 +1,10 @@
 //! Joint limits, and the ground under keyed feet: one-way springs that join a step when it runs into them.
 
 use super::Task;
-use super::tree::{Node, outer};
 use super::work::Work;
 use crate::collision::Plane;
 use crate::constants::*;
+use crate::solver::tree::{Node, outer};
 use glam::Vec3A;
 
 #[derive(Debug, Clone, Copy)]

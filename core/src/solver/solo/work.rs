@@ -2,12 +2,12 @@
 
 use super::spring::Pull;
 use super::stops::{Fit, Stop};
-use super::tree::{self, Hold, Node, crossing, diagonal, outer};
 use super::{Link, Task};
 use crate::constants::SOLO_PASSES;
 use crate::math::Velocity;
 use crate::math::{Rigid, axes_of, renormalize, rotate, turn_of, turn_vector};
 use crate::solver::command::Drives;
+use crate::solver::tree::{self, Hold, Node, crossing, diagonal, outer};
 use crate::tuning::channel::Channel;
 use glam::{Quat, Vec3, Vec3A};
 
@@ -100,7 +100,7 @@ impl Work {
     pub(super) fn solve(&mut self, task: &Task, links: &[Link], starts: &[(Rigid, Velocity)]) -> bool {
         for pass in 1..=SOLO_PASSES {
             self.assemble(task, links);
-            tree::solve(&mut self.nodes);
+            tree::solve::<false>(&mut self.nodes);
             if !self.land(task, starts) {
                 return false;
             }

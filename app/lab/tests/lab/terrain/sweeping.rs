@@ -65,7 +65,10 @@ fn a_body_that_is_thrown_out_of_the_others_fails_as_a_gain_of_energy() {
     let hand = tuning.ragdoll.bodies.iter_mut().find(|body| body.bone == "leftHand").unwrap();
     (hand.shape, hand.mass) = (Shape::Capsule { a: [0.0; 3], b: [0.0; 3], radius: 0.7 }, 20.0);
     tuning.solver.self_collision = SelfCollision::Always;
-    assert!(swept(&document, 1).causes().any(|(cause, _)| cause == Cause::GainedEnergy));
+    let gains = |document: &_| swept(document, 1).causes().any(|(cause, _)| cause == Cause::GainedEnergy);
+    assert!(!gains(&document), "the character's own solver eases it out");
+    document.project.tuning.solver.always_full = true;
+    assert!(gains(&document));
 }
 
 #[test]

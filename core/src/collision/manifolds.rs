@@ -1,0 +1,282 @@
+//! The points at which bodies touch obstacles, or soon may.
+
+use super::Plane;
+use super::survey::{Material, Obstacle, only_face};
+use crate::binding::{Binding, BoundBody};
+use crate::constants::{GROUND_COSINE, SEAM_COSINE, TOUCHING_GAP};
+use crate::event::ObstacleId;
+use crate::math::{Rigid, rotate};
+use glam::{Vec3, Vec3A};
+use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
+use rapier3d::parry::math::Pose;
+use rapier3d::parry::query::{ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher, Ray};
+use rapier3d::parry::shape::Shape;
+use std::ops::Range;
+
+/// Pieces of obstacles that one body is held by. More only repeat the nearest ones.
+const MOST_PATCHES: usize = 6;
+/// Pieces that are considered for one body. Beyond this a mesh is finer than any collider should be.
+const MOST_CANDIDATES: usize = 256;
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct ContactPoint {
+    pub body: usize,
+    pub other: ObstacleId,
+    pub material: Material,
+    /// From the body's joint to the point on the body, along the world's axes.
+    pub arm: Vec3A,
+    /// Toward the body.
+    pub normal: Vec3A,
+    /// Metres. Below 0 they overlap.
+    pub gap: f32,
+}
+
+/// The obstacles of one step. Frames are given from `origin`, so that a far place loses no precision.
+pub(crate) struct Terrain<'a> {
+    pub binding: &'a Binding,
+    pub obstacles: &'a [Obstacle],
+    pub shape_of: &'a dyn Fn(ObstacleId) -> &'a dyn Shape,
+    pub planes: &'a [Plane],
+    pub origin: Vec3,
+    pub up: Vec3,
+}
+
+/// A body's points on one convex piece of an obstacle.
+#[derive(Debug, Clone)]
+struct Patch {
+    points: Range<usize>,
+    nearest: ContactPoint,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Manifolds {
+    manifold: ContactManifold<(), ()>,
+    candidates: Vec<ContactPoint>,
+    patches: Vec<Patch>,
+}
+
+/// One body, and how far around it to look.
+struct Probe<'a> {
+    index: usize,
+    body: &'a BoundBody,
+    frame: &'a Rigid,
+    margin: f32,
+}
+
+impl Manifolds {
+    /// Fills `points`, in the order of the bodies, with all that lie within each body's margin.
+    pub fn find(
+        &mut self,
+        terrain: &Terrain,
+        frames: &[Rigid],
+        margins: &[f32],
+        points: &mut Vec<ContactPoint>,
+    ) {
+        points.clear();
+        for (index, body) in terrain.binding.bodies.iter().enumerate() {
+            let probe = Probe { index, body, frame: &frames[index], margin: margins[index] };
+            self.candidates.clear();
+            self.patches.clear();
+            for obstacle in terrain.obstacles {
+                match terrain.single_face(&probe, frames, obstacle) {
+                    Some(Some((point, normal))) => probe.meet_plane(obstacle, point, normal, points),
+                    Some(None) => self.meet_pieces(terrain, &probe, obstacle),
+                    None => {}
+                }
+            }
+            self.keep_true_patches(TOUCHING_GAP * terrain.binding.size, points);
+        }
+    }
+
+    fn meet_pieces(&mut self, terrain: &Terrain, probe: &Probe, obstacle: &Obstacle) {
+        let (shape, pose) = ((terrain.shape_of)(obstacle.id), terrain.pose_of(obstacle));
+        for geometry in &probe.body.geometry {
+            let (own, own_pose) = (&*geometry.shape, geometry.pose_at(probe.frame));
+            let bounds = || own.compute_aabb(&pose.inv_mul(&own_pose)).loosened(probe.margin);
+            let mut meet = |pose: &Pose, piece: &dyn Shape| {
+                self.meet_piece(probe, obstacle, (&own_pose, own), (pose, piece))
+            };
+            if let Some(composite) = shape.as_composite_shape() {
+                for part in composite.bvh().intersect_aabb(&bounds()) {
+                    composite.map_part_at(part, &mut |placed, piece, _| {
+                        meet(&placed.map_or(pose, |placed| pose * *placed), piece)
+                    });
+                }
+            } else if let Some(field) = shape.as_heightfield() {
+                field.map_elements_in_local_aabb(&bounds(), &mut |_, triangle| meet(&pose, triangle));
+            } else {
+                meet(&pose, shape);
+            }
+        }
+    }
+
+    fn meet_piece(
+        &mut self,
+        probe: &Probe,
+        obstacle: &Obstacle,
+        own: (&Pose, &dyn Shape),
+        piece: (&Pose, &dyn Shape),
+    ) {
+        let (manifold, first) = (&mut self.manifold, self.candidates.len());
+        manifold.clear();
+        manifold.local_n1 = Vec3::ZERO;
+        let apart = own.0.inv_mul(piece.0);
+        let is_measured = self.patches.len() < MOST_CANDIDATES
+            && DefaultQueryDispatcher
+                .contact_manifold_convex_convex(&apart, own.1, piece.1, None, None, probe.margin, manifold)
+                .is_ok();
+        if !is_measured || !manifold.local_n1.is_normalized() {
+            return;
+        }
+        let normal = -(own.0.rotation * manifold.local_n1);
+        let near = manifold.points.iter().filter(|point| point.dist < probe.margin);
+        self.candidates.extend(near.map(|point| {
+            probe.point(obstacle, (*own.0 * point.local_p1 - probe.frame.position).into(), normal, point.dist)
+        }));
+        if let Some(&nearest) = self.candidates[first..].iter().min_by(|a, b| a.gap.total_cmp(&b.gap)) {
+            self.patches.push(Patch { points: first..self.candidates.len(), nearest });
+        }
+    }
+
+    /// An edge that lies in or behind a nearer face is a seam between two pieces, which a sliding body must not catch on.
+    fn keep_true_patches(&mut self, tolerance: f32, points: &mut Vec<ContactPoint>) {
+        self.patches.sort_unstable_by(|a, b| {
+            a.nearest.gap.total_cmp(&b.nearest.gap).then(a.points.start.cmp(&b.points.start))
+        });
+        let on_obstacle = |point: &ContactPoint| point.arm - point.normal * point.gap;
+        let mut kept = 0;
+        for index in 0..self.patches.len() {
+            let Patch { points: own, nearest } = self.patches[index].clone();
+            // The nearer face that it lies behind, if any, and whether it lies right in it.
+            let hider = self.patches[..kept].iter().find_map(|Patch { nearest: face, .. }| {
+                let heights = self.candidates[own.clone()]
+                    .iter()
+                    .map(|it| face.normal.dot(on_obstacle(it) - on_obstacle(face)));
+                let highest = heights.fold(f32::MIN, f32::max);
+                let cosine = face.normal.dot(nearest.normal);
+                (highest < tolerance && (cosine > -0.1 || highest > -tolerance)).then_some((
+                    face.normal,
+                    cosine,
+                    highest > -tolerance,
+                ))
+            });
+            let counts = hider.is_none_or(|(_, cosine, is_flush)| {
+                cosine > SEAM_COSINE && (is_flush || nearest.gap < 2.0 * tolerance)
+            });
+            if kept < MOST_PATCHES && counts {
+                points.extend(self.candidates[own].iter().map(|&point| match hider {
+                    Some((normal, cosine, true)) => ContactPoint { normal, gap: point.gap * cosine, ..point },
+                    _ => point,
+                }));
+                self.patches.swap(kept, index);
+                kept += 1;
+            }
+        }
+    }
+}
+
+impl Terrain<'_> {
+    fn pose_of(&self, obstacle: &Obstacle) -> Pose {
+        Pose::from_parts(obstacle.pose.translation - self.origin, obstacle.pose.rotation)
+    }
+
+    /// `None` if the obstacle is out of reach. Otherwise a point and the normal of its face, if one is all that counts.
+    fn single_face(
+        &self,
+        probe: &Probe,
+        frames: &[Rigid],
+        obstacle: &Obstacle,
+    ) -> Option<Option<(Vec3, Vec3)>> {
+        if let Some((point, normal)) = obstacle.flat {
+            return Some(Some((point - self.origin, normal)));
+        }
+        let center = probe.frame.point(probe.body.center);
+        let around = |center: Vec3| Aabb::new(center, center).loosened(probe.body.reach + probe.margin);
+        obstacle.bounds.intersects(&around(center + self.origin)).then(|| {
+            let (shape, pose) = ((self.shape_of)(obstacle.id), self.pose_of(obstacle));
+            let passed = match shape.is_convex() {
+                true => self.way_out(probe, frames, shape, &pose),
+                false => self.face_passed(probe, frames, obstacle),
+            };
+            passed.or_else(|| only_face(shape, &pose, &around(center), &[[center; 2]]))
+        })
+    }
+
+    /// The face by which a body that is inside a convex shape leaves it. Its nearest one may be the bottom, or on the
+    /// far side from the rest of the character.
+    fn way_out(
+        &self,
+        probe: &Probe,
+        frames: &[Rigid],
+        shape: &dyn Shape,
+        pose: &Pose,
+    ) -> Option<(Vec3, Vec3)> {
+        let center = |body: usize| frames[body].point(self.binding.bodies[body].center);
+        let is_inside = |body: usize| shape.contains_point(pose, center(body));
+        if !is_inside(probe.index) {
+            return None;
+        }
+        let mut others = self.binding.chain(probe.index).chain(0..frames.len());
+        let (from, to) = match others.find(|&body| !is_inside(body)) {
+            Some(outside) => (center(outside), center(probe.index)),
+            None => {
+                // All of it is inside. It takes the shortest way that does not lead down, into whatever the shape stands on.
+                let nearest =
+                    (shape.project_point(pose, center(0), false).point - center(0)).normalize_or(self.up);
+                let along_axes =
+                    Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).map(|axis| pose.rotation * axis);
+                let ways = along_axes.chain([nearest]).filter(|way| way.dot(self.up) > -GROUND_COSINE);
+                let ways = ways.filter_map(|way| {
+                    Some((shape.cast_ray(pose, &Ray::new(center(0), way), f32::MAX, false)?, way))
+                });
+                let (distance, way) = ways.min_by(|a, b| a.0.total_cmp(&b.0))?;
+                (center(0) + way * (distance + self.binding.size), center(0))
+            }
+        };
+        let ray = Ray::new(from, to - from);
+        let hit = shape.cast_ray_and_get_normal(pose, &ray, 1.0, true)?;
+        hit.normal.is_normalized().then(|| (ray.point_at(hit.time_of_impact), hit.normal))
+    }
+
+    /// A mesh has no inside, and would hold a body that has got through it on the far side. This is the face to come
+    /// back by. A limb that is bent over a ridge has two faces between it and its parent, not one.
+    fn face_passed(&self, probe: &Probe, frames: &[Rigid], obstacle: &Obstacle) -> Option<(Vec3, Vec3)> {
+        let (center, parent) = (probe.frame.point(probe.body.center), probe.body.parent?);
+        let height = |plane: &Plane, point: Vec3| plane.normal.dot(point + self.origin) - plane.offset;
+        let is_passed = |plane: &&Plane| {
+            plane.body == probe.index && plane.source == obstacle.id && height(plane, center) < 0.0
+        };
+        let (plane, shape) = (self.planes.iter().find(is_passed)?, (self.shape_of)(obstacle.id));
+        let back = Ray::new(center, frames[parent].point(self.binding.bodies[parent].center) - center);
+        let point = back.point_at(shape.cast_ray(&self.pose_of(obstacle), &back, 1.0, false)?);
+        (height(plane, point).abs() < TOUCHING_GAP * self.binding.size).then_some((point, plane.normal))
+    }
+}
+
+impl Probe<'_> {
+    fn point(&self, obstacle: &Obstacle, arm: Vec3A, normal: Vec3, gap: f32) -> ContactPoint {
+        ContactPoint {
+            body: self.index,
+            other: obstacle.id,
+            material: obstacle.material,
+            arm,
+            normal: normal.into(),
+            gap,
+        }
+    }
+
+    fn meet_plane(&self, obstacle: &Obstacle, point: Vec3, normal: Vec3, points: &mut Vec<ContactPoint>) {
+        let height = normal.dot(self.frame.position - point);
+        if height > self.body.span + self.margin {
+            return;
+        }
+        let inward = rotate(self.frame.rotation.conjugate(), normal.into());
+        for &(corner, radius) in &self.body.corners {
+            let gap = height + inward.dot(corner.into()) - radius;
+            if gap < self.margin {
+                let arm = rotate(self.frame.rotation, Vec3A::from(corner) - inward * radius);
+                points.push(self.point(obstacle, arm, normal, gap));
+            }
+        }
+    }
+}

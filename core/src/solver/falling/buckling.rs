@@ -1,0 +1,41 @@
+//! A limp character does not stay propped on straight limbs.
+//!
+//! Exact joints with dry friction would let it stand on locked knees, or sit up on a locked elbow. In a real joint the
+//! load never passes through the very middle, so here it folds the joint too.
+
+use super::constants::{BUCKLING_LEVER, PROPPED_HEIGHT, PROPPED_SPEED};
+use super::work::Work;
+use super::{Falling, Task};
+use crate::math::rotate;
+use glam::{Vec3, Vec3A};
+
+impl Work {
+    /// Whether the centre of mass stays high above what bears it. Call it before the bodies are moved.
+    pub(super) fn is_propped(&self, task: &Task, center: Vec3A, velocity: Vec3A) -> bool {
+        let (up, size) = (Vec3A::from(task.terrain.up), task.drives.binding.size);
+        let (mut load, mut below) = (0.0, 0.0);
+        for row in &self.contacts {
+            let (at, borne) = (&row.at, row.pressure * row.at.normal.dot(up).max(0.0));
+            load += borne;
+            below += borne * (center - Vec3A::from(self.frames[at.body].position) - at.arm).dot(up);
+        }
+        below > load * PROPPED_HEIGHT * size && velocity.dot(up).abs() < PROPPED_SPEED * size.sqrt()
+    }
+
+    pub(super) fn buckle(&mut self, task: &Task, memory: &Falling, seconds: f32) {
+        let (binding, gravity) = (task.drives.binding, Vec3A::from(task.drives.gravity));
+        self.loads.clear();
+        self.loads.extend(binding.bodies.iter().map(|body| gravity * body.mass));
+        memory.contacts.iter().for_each(|contact| self.loads[contact.body] += contact.force);
+        for (index, body) in binding.bodies.iter().enumerate().rev().filter(|(_, body)| !body.passenger) {
+            let (Some(parent), load) = (body.parent, self.loads[index]) else { continue };
+            self.loads[parent] += load;
+            if task.drives.values[index].is_limp() {
+                let hinge = task.limits[index].and_then(|limit| limit.folding_axis(self.joints[index]));
+                let axis = rotate(self.frames[parent].rotation, hinge.unwrap_or(Vec3::X).into());
+                let load = load.length().min(binding.total_mass() * gravity.length());
+                self.free[index].joint_torque += axis * (load * BUCKLING_LEVER * binding.size * seconds);
+            }
+        }
+    }
+}

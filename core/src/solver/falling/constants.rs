@@ -1,0 +1,76 @@
+//! The tolerances of a fall. Lengths and speeds are for a character 1.8 m tall, and are multiplied by its size.
+
+/// Solves of one substep of a fall, each from the last one's impulses: the usual number, and the most.
+pub const FALLING_PASSES: [usize; 2] = [4, 16];
+/// m: a solution that is within the first of these is final at once, and within the second after the usual passes.
+pub const SOLVED_ERROR: [f32; 2] = [0.0001, 0.001];
+/// rad: the most that a falling body should turn in one substep, within which its levers stay true.
+pub const SUBSTEP_TURN: f32 = 0.2;
+/// The most substeps that a step of a fall is cut into.
+pub const MOST_FALLING_SUBSTEPS: u32 = 24;
+/// How much firmer a contact is than the whole character's mass. With more, passes disagree about what touches.
+pub const CONTACT_WEIGHT: f32 = 2.0;
+/// The points of one body that get all of that. More share it.
+pub const FIRM_POINTS: f32 = 2.0;
+/// How much firmer a limit is, against the inertia of the character's heaviest joint.
+pub const LIMIT_WEIGHT: f32 = 10.0;
+/// The inertia that a limp joint has of its own, as a share of a limit's weight. Without it a landing whips hands and feet.
+pub const ROTOR_SHARE: f32 = 1.0 / 600.0;
+/// m/s²: the most that a contact remembers, over its weight. That is about twice the character's own weight.
+pub const REMEMBERED_LOAD: f32 = 10.0;
+/// m: a point this near an obstacle or another body is watched, even at rest.
+pub const CONTACT_MARGIN: f32 = 0.006;
+/// m: the overlap at which bodies rest.
+pub const CONTACT_SLOP: f32 = 0.0005;
+/// The share of a deeper overlap, or of a turn beyond a limit, that one substep undoes.
+pub const OVERLAP_UNDONE: f32 = 0.3;
+/// m/s: the fastest that it is undone, so that a body which starts inside an obstacle is eased out.
+pub const OVERLAP_SPEED: f32 = 0.5;
+/// rad/s: the same for a limit.
+pub const STOP_RETURN_SPIN: f32 = 2.0;
+/// rad: a joint this near a limit is watched, even at rest.
+pub const STOP_MARGIN: f32 = 0.1;
+/// The share of the swiftest body's speed that any other may gain in a substep.
+pub const WHIP_SHARE: f32 = 0.5;
+/// m: the lever by which that speed may become a joint's spin.
+pub const WHIP_LEVER: f32 = 0.15;
+/// Sweeps over the contacts between a character's own bodies, in each pass.
+pub const PAIR_SWEEPS: usize = 2;
+/// The least share of a spring that acts on a substep's end. Under a half, a light body on a stiff one is unstable.
+pub const LEAST_IMPLICIT_SHARE: f32 = 0.7;
+/// m: a character rests when no point of it has moved this far for `REST_SECONDS`. It grows as friction sets
+/// beyond 1, which quiets a jaw that chatters between two others.
+pub const REST_DISTANCE: f32 = 0.003;
+/// s, times the square root of the size.
+pub const REST_SECONDS: f32 = 0.4;
+/// m: the lever by which a joint's error is weighed against a contact's.
+pub const STOP_LEVER: f32 = 0.1;
+/// The firmest that a limit is against its body's own inertia. Beyond that an `f32` loses the body.
+pub const FIRMEST_LIMIT: f32 = 500.0;
+/// m/s, times the square root of the size: a limp character with no faster point is settling.
+pub const SETTLING_SPEED: f32 = 0.5;
+/// s, times the same: how long its friction takes to set.
+pub const SETTLING_SECONDS: f32 = 0.7;
+/// How many times its dry friction a settled joint has. With no more than a moving one, limbs creep for seconds.
+pub const SETTLED_FRICTION: f32 = 6.0;
+/// m: how far off its support the weight of a settled character may lie without rolling it.
+pub const SETTLED_LEVER: f32 = 0.01;
+/// What still creeps goes on setting, up to this many times as far.
+pub const MOST_SETTLED: f32 = 4.0;
+/// 1/s: how fast a settled character's rocking dies away. Its sliding is left alone.
+pub const SETTLED_DAMPING: f32 = 4.0;
+/// s, times the square root of the size: nothing sets this soon after it was last disturbed.
+pub const UNSETTLED_SECONDS: f32 = 1.0;
+/// s, likewise: what is still propped up after this is wedged, and may rest.
+pub const BUCKLING_SECONDS: f32 = 3.0;
+/// m: a centre of mass this far above what bears it is propped up. That of a sitting character is lower.
+pub const PROPPED_HEIGHT: f32 = 0.36;
+/// m/s, times the square root of the size: one that sinks faster is collapsing by itself.
+pub const PROPPED_SPEED: f32 = 0.5;
+/// m: how far from a propped joint's middle its load passes.
+pub const BUCKLING_LEVER: f32 = 0.03;
+/// A snake's joints are sized for all that lies behind them, as if its head were fixed. Let go, it has at most this
+/// torque in any, as a share of its weight times its height: enough to rear, and not to throw itself.
+pub const LONG_RUN_TORQUE: f32 = 0.1;
+/// The same for the inertia of its bodies, as a share of its mass times its height squared.
+pub const LONG_RUN_INERTIA: f32 = 0.004;

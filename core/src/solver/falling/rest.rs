@@ -1,0 +1,79 @@
+//! Noticing that a character has come to lie still.
+
+use super::constants::*;
+use crate::binding::Binding;
+use crate::math::Rigid;
+use glam::Vec3;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Rest {
+    /// The bodies' frames when it last moved, from `origin`.
+    frames: Vec<Rigid>,
+    origin: Vec3,
+    /// Since then, over the square root of its size.
+    seconds: f32,
+    /// Since anything but gravity acted on it, likewise.
+    undisturbed: f32,
+    /// Whether its centre of mass stayed high above its supports in the last substep.
+    pub(super) is_propped: bool,
+    /// How far its friction has set. It has at 1, and goes on to [`MOST_SETTLED`].
+    pub(super) settled: f32,
+}
+
+impl Rest {
+    pub(super) fn begin(&mut self, body_count: usize) {
+        self.is_propped = false;
+        self.frames.resize(body_count, Rigid::IDENTITY);
+        self.seconds = 0.0;
+    }
+
+    pub fn disturb(&mut self) {
+        (self.seconds, self.undisturbed, self.settled) = (0.0, 0.0, 0.0);
+    }
+
+    /// `speed` is that of its fastest point. Anything brisk lets go of the friction far sooner than it set.
+    pub(super) fn settle(&mut self, speed: f32, is_touching: bool, size: f32, seconds: f32) {
+        let (pace, seconds) = (speed / (SETTLING_SPEED * size.sqrt()), seconds / size.sqrt());
+        self.undisturbed += seconds;
+        let sets = is_touching && pace < 1.0 && self.undisturbed > UNSETTLED_SECONDS && !self.is_buckling();
+        let rate = if sets { 1.0 } else { -(1.0 + self.settled) * (pace * pace).max(1.0) };
+        self.settled = (self.settled + rate * seconds / SETTLING_SECONDS).clamp(0.0, MOST_SETTLED);
+    }
+
+    /// The same for a step that rapier takes, in which it sets no further. Without it a corpse would slump when anybody came near.
+    pub fn keep_settled(&mut self, speed: f32, size: f32, seconds: f32) {
+        let before = self.settled;
+        self.settle(speed, true, size, seconds);
+        self.settled = self.settled.min(before);
+    }
+
+    /// How many times their dry friction the joints have.
+    pub fn grip(&self) -> f32 {
+        1.0 + (SETTLED_FRICTION - 1.0) * self.settled
+    }
+
+    pub(super) fn is_buckling(&self) -> bool {
+        self.is_propped && self.undisturbed < BUCKLING_SECONDS
+    }
+
+    pub fn is_still(&self) -> bool {
+        self.seconds > REST_SECONDS
+    }
+
+    /// It goes by distance and not by speed, so that a tremor on the spot keeps nobody awake.
+    pub(super) fn watch(&mut self, binding: &Binding, frames: &[Rigid], origin: Vec3, seconds: f32) {
+        let moved = origin - self.origin;
+        let has_moved =
+            binding.bodies.iter().zip(frames.iter().zip(&self.frames)).any(|(body, (now, then))| {
+                (now.position + moved).distance(then.position) + now.angle_to(then) * body.span
+                    > REST_DISTANCE * binding.size * self.settled.max(1.0)
+            });
+        if has_moved {
+            self.frames.copy_from_slice(frames);
+            self.origin = origin;
+            self.seconds = 0.0;
+        } else {
+            self.seconds += seconds / binding.size.sqrt();
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! Solves a tree of ball joints and springs exactly, in one pass up and one down.
+//!
+//! This is Featherstone's articulated-body algorithm. The unknowns are how far each body's joint moves and how
+//! far the body turns, beyond free flight. All is in world axes, and nothing depends on the world's origin.
+
+use crate::binding::Binding;
+use glam::{Mat3A, Vec3A};
+
+/// How a body depends on its parent.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub(super) enum Hold {
+    /// It has no parent.
+    #[default]
+    Free,
+    /// It pulls on its parent as hard as it is pulled.
+    Joined,
+    /// It hangs from its parent without pulling on it.
+    Carried,
+    /// It is on its keys.
+    Fixed,
+}
+
+impl Hold {
+    /// For a body that is simulated.
+    pub fn of(binding: &Binding, body: usize) -> Self {
+        match binding.bodies[body].parent {
+            None => Self::Free,
+            Some(_) if binding.boards_at(body) => Self::Carried,
+            Some(_) => Self::Joined,
+        }
+    }
+}
+
+/// A body's energy as a quadratic in its joint's move x and its turn θ:
+/// ½ xᵀ`linear`x + xᵀ`mixed`θ + ½ θᵀ`angular`θ − `force`·x − `torque`·θ.
+/// Its joint adds ½ φᵀ`joint`φ − `joint_torque`·φ, where φ is θ less the parent's.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Node {
+    pub linear: Mat3A,
+    pub mixed: Mat3A,
+    pub angular: Mat3A,
+    pub force: Vec3A,
+    pub torque: Vec3A,
+    pub joint: Mat3A,
+    pub joint_torque: Vec3A,
+    /// From the parent's joint to this one.
+    pub arm: Vec3A,
+    /// From where free flight leaves this joint to where it leaves the parent's hold on it.
+    pub gap: Vec3A,
+    /// The results: x and θ.
+    pub shift: Vec3A,
+    pub turn: Vec3A,
+    pub parent: usize,
+    pub hold: Hold,
+}
+
+pub(super) fn diagonal(value: f32) -> Mat3A {
+    Mat3A::from_cols(Vec3A::X * value, Vec3A::Y * value, Vec3A::Z * value)
+}
+
+/// a bᵀ.
+pub(super) fn outer(a: Vec3A, b: Vec3A) -> Mat3A {
+    Mat3A::from_cols(a * b.x, a * b.y, a * b.z)
+}
+
+/// The matrix of `vector ×`.
+pub(super) fn crossing(vector: Vec3A) -> Mat3A {
+    Mat3A::from_cols(vector.cross(Vec3A::X), vector.cross(Vec3A::Y), vector.cross(Vec3A::Z))
+}
+
+fn symmetric(matrix: Mat3A) -> Mat3A {
+    (matrix + matrix.transpose()) * 0.5
+}
+
+/// Scaled first, because the determinant of a mouse's ear is too small for an `f32`.
+fn invert_by_cofactors(matrix: Mat3A) -> Mat3A {
+    let scale = (matrix.x_axis.x + matrix.y_axis.y + matrix.z_axis.z).recip();
+    let Mat3A { x_axis, y_axis, z_axis } = matrix * scale;
+    let cofactors = Mat3A::from_cols(y_axis.cross(z_axis), z_axis.cross(x_axis), x_axis.cross(y_axis));
+    cofactors * (scale / x_axis.dot(cofactors.x_axis))
+}
+
+/// For a symmetric matrix. Cofactors are quicker, but lose twice as many digits when one axis dominates.
+#[inline]
+pub(super) fn invert_by_elimination(Mat3A { x_axis, y_axis, z_axis }: Mat3A) -> Mat3A {
+    let first = x_axis.x.recip();
+    let (yx, zx) = (x_axis.y * first, x_axis.z * first);
+    let (second, across) = ((y_axis.y - yx * x_axis.y).recip(), y_axis.z - yx * x_axis.z);
+    let zy = across * second;
+    let third = (z_axis.z - zx * x_axis.z - zy * across).recip();
+    let (middle, last) = (Vec3A::new(-yx, 1.0, 0.0), Vec3A::new(yx * zy - zx, -zy, 1.0));
+    outer(Vec3A::X * first, Vec3A::X) + outer(middle * second, middle) + outer(last * third, last)
+}
+
+/// Finds every node's `shift` and `turn`, and leaves the rest as a [`Response`] needs it. Parents come before children.
+/// `FIRM` is for springs that are thousands of times firmer along one axis than the bodies are.
+pub(super) fn solve<const FIRM: bool>(nodes: &mut [Node]) {
+    let invert = if FIRM { invert_by_elimination } else { invert_by_cofactors };
+    for index in (0..nodes.len()).rev() {
+        let (above, rest) = nodes.split_at_mut(index);
+        let node = &mut rest[0];
+        if node.hold == Hold::Fixed {
+            continue;
+        }
+        if FIRM {
+            // Rounding leaves them a little lopsided, which would grow from body to body along a snake.
+            (node.linear, node.angular) = (symmetric(node.linear), symmetric(node.angular));
+        }
+        // From here on, θ = `torque` + `joint` · the parent's θ − `mixed` · x.
+        let (spring, mixed) = (node.joint, node.mixed);
+        let yielding = invert(node.angular + spring);
+        node.torque = yielding * (node.torque + node.joint_torque);
+        node.joint = yielding * spring;
+        node.mixed = yielding * mixed.transpose();
+        node.linear -= mixed * node.mixed;
+        node.force -= mixed * node.torque;
+        let angular = std::mem::replace(&mut node.angular, yielding);
+        if node.hold != Hold::Joined {
+            continue;
+        }
+        let (coupling, lever) = (mixed * node.joint, crossing(node.arm));
+        let (levered, coupling_back) = (coupling - node.linear * lever, coupling.transpose());
+        let force = node.force - node.linear * node.gap;
+        let parent = &mut above[node.parent];
+        parent.linear += node.linear;
+        parent.mixed += levered;
+        parent.angular += angular * node.joint + lever * levered - coupling_back * lever;
+        parent.force += force;
+        parent.torque +=
+            spring * node.torque - node.joint_torque - coupling_back * node.gap + node.arm.cross(force);
+    }
+    for index in 0..nodes.len() {
+        let (above, rest) = nodes.split_at_mut(index);
+        let node = &mut rest[0];
+        let (shift, parent_turn) = match node.hold {
+            Hold::Fixed => {
+                (node.shift, node.turn) = (Vec3A::ZERO, Vec3A::ZERO);
+                continue;
+            }
+            Hold::Free => {
+                node.linear = invert(node.linear);
+                (node.linear * node.force, Vec3A::ZERO)
+            }
+            Hold::Joined | Hold::Carried => {
+                let parent = &above[node.parent];
+                (parent.shift + parent.turn.cross(node.arm) + node.gap, parent.turn)
+            }
+        };
+        (node.shift, node.turn) = (shift, node.torque + node.joint * parent_turn - node.mixed * shift);
+    }
+}
+
+/// What further pushes add to a solution. Each costs one walk to the root, and so does reading a body's motion.
+#[derive(Debug, Default)]
+pub(super) struct Response {
+    /// Per body: its turn if its joint stood still. After `add_to`, its whole turn.
+    turns: Vec<Vec3A>,
+    shifts: Vec<Vec3A>,
+}
+
+impl Response {
+    pub fn clear(&mut self, body_count: usize) {
+        for buffer in [&mut self.turns, &mut self.shifts] {
+            buffer.clear();
+            buffer.resize(body_count, Vec3A::ZERO);
+        }
+    }
+
+    /// `torque` is about the body's joint.
+    pub fn push(&mut self, nodes: &[Node], mut body: usize, mut force: Vec3A, mut torque: Vec3A) {
+        while let node = &nodes[body]
+            && node.hold != Hold::Fixed
+        {
+            self.turns[body] += node.angular * torque;
+            force -= node.mixed.transpose() * torque;
+            if node.hold == Hold::Free {
+                self.shifts[body] += node.linear * force;
+            }
+            if node.hold != Hold::Joined {
+                return;
+            }
+            (body, torque) = (node.parent, node.joint.transpose() * torque + node.arm.cross(force));
+        }
+    }
+
+    /// The shift and the turn that the pushes give a body.
+    pub fn motion(&self, nodes: &[Node], body: usize) -> (Vec3A, Vec3A) {
+        self.below(nodes, body, |parent| self.motion(nodes, parent))
+    }
+
+    fn below(
+        &self,
+        nodes: &[Node],
+        body: usize,
+        of_parent: impl FnOnce(usize) -> (Vec3A, Vec3A),
+    ) -> (Vec3A, Vec3A) {
+        let node = &nodes[body];
+        let (shift, parent_turn) = match node.hold {
+            Hold::Fixed => return (Vec3A::ZERO, Vec3A::ZERO),
+            Hold::Free => (self.shifts[body], Vec3A::ZERO),
+            Hold::Joined | Hold::Carried => {
+                let (shift, turn) = of_parent(node.parent);
+                (shift + turn.cross(node.arm), turn)
+            }
+        };
+        (shift, self.turns[body] + node.joint * parent_turn - node.mixed * shift)
+    }
+
+    /// Uses the pushes up.
+    pub fn add_to(&mut self, nodes: &mut [Node]) {
+        for body in 0..nodes.len() {
+            let (shift, turn) = self.below(nodes, body, |parent| (self.shifts[parent], self.turns[parent]));
+            (self.shifts[body], self.turns[body]) = (shift, turn);
+            nodes[body].shift += shift;
+            nodes[body].turn += turn;
+        }
+    }
+}
