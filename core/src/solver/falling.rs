@@ -98,7 +98,7 @@ impl Falling {
         };
         while left > 0 {
             let done = 1.0 - left as f32 / MOST_FALLING_SUBSTEPS as f32;
-            let mut parts = parts_for(work.fastest_spin(), left);
+            let mut parts = parts_for(work.pace(task), left);
             // A landing shows only in the solution how fast it sets the limbs spinning.
             while work.solve(task, self, done, part * parts as f32) * part * parts as f32 > 2.0 * SUBSTEP_TURN
                 && parts > 1

@@ -6,6 +6,8 @@ pub const FALLING_PASSES: [usize; 2] = [4, 16];
 pub const SOLVED_ERROR: [f32; 2] = [0.0001, 0.001];
 /// rad: the most that a falling body should turn in one substep, within which its levers stay true.
 pub const SUBSTEP_TURN: f32 = 0.2;
+/// m: the most that it should travel in one, near a mesh or an edge.
+pub const SUBSTEP_TRAVEL: f32 = 0.09;
 /// The most substeps that a step of a fall is cut into.
 pub const MOST_FALLING_SUBSTEPS: u32 = 24;
 /// How much firmer a contact is than the whole character's mass. With more, passes disagree about what touches.

@@ -147,8 +147,14 @@ impl Work {
         }
     }
 
-    pub(super) fn fastest_spin(&self) -> f32 {
-        self.motions.iter().map(|motion| motion.angular.length_squared()).fold(0.0, f32::max).sqrt()
+    /// rad/s: the fastest spin. Speed counts too where an obstacle is not one flat face, whose points would go stale.
+    pub(super) fn pace(&self, task: &Task) -> f32 {
+        let is_rough = task.terrain.obstacles.iter().any(|obstacle| obstacle.flat.is_none());
+        let per_metre = f32::from(is_rough) * SUBSTEP_TURN / (SUBSTEP_TRAVEL * task.drives.binding.size);
+        let squared = |motion: &Motion| {
+            motion.angular.length_squared().max((motion.linear * per_metre).length_squared())
+        };
+        self.motions.iter().map(squared).fold(0.0, f32::max).sqrt()
     }
 
     /// Finds the velocities for a substep, which starts when the share `done` of the step has passed, and changes
