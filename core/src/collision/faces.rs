@@ -41,6 +41,8 @@ pub(crate) struct Approach<'a> {
     pub binding: &'a Binding,
     /// Each body's frame and velocity at the step's start.
     pub starts: &'a [(Rigid, Velocity)],
+    /// What they are about to be given besides.
+    pub kicks: &'a [Velocity],
     /// Their keyed frames at its end, if they are held at those. Otherwise they coast.
     pub goals: Option<&'a [Rigid]>,
     pub seconds: f32,
@@ -53,7 +55,7 @@ impl Approach<'_> {
         paths.clear();
         let bodies = self.binding.bodies.iter().zip(self.starts).enumerate();
         paths.extend(bodies.map(|(index, (body, (frame, velocity)))| {
-            let from = frame.point(body.center);
+            let (from, velocity) = (frame.point(body.center), *velocity + self.kicks[index]);
             [
                 from,
                 self.goals

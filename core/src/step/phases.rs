@@ -37,7 +37,14 @@ impl State {
     pub(super) fn find_planes(&mut self, world: &impl World, scratch: &mut Scratch) {
         let Scratch { starts, paths, survey, faces, .. } = scratch;
         let goals = self.held.then_some(&self.keyed[..]);
-        let approach = Approach { binding: &self.binding, starts, goals, seconds: self.seconds, up: self.up };
+        let approach = Approach {
+            binding: &self.binding,
+            starts,
+            kicks: &self.kicks,
+            goals,
+            seconds: self.seconds,
+            up: self.up,
+        };
         approach.trace(paths);
         survey.clear();
         world.survey(&Search::new(&self.binding, paths, self.restart || self.jumped), survey);

@@ -15,6 +15,7 @@ impl State {
             solo.tune(&self.drives());
             self.solo = solo;
         }
+        self.is_lost = false;
         self.note_disturbance(movement, engine.is_solving());
         if self.may_fall(&scratch.survey) {
             self.solo.wait -= self.seconds;

@@ -118,6 +118,15 @@ fn a_fall_at_eighty_metres_a_second_lands_dead() {
 }
 
 #[test]
+fn a_throw_does_not_pass_through_a_thin_floor_in_its_first_step() {
+    let mut corpse = Corpse::with(&tuning(), Vec3::Y * 1.2, Quat::from_rotation_x(-90.0_f32.to_radians()));
+    corpse.character.add_obstacle(&Solid::cuboid([0.0; 3], [20.0, 0.01, 20.0]), Transform::IDENTITY).unwrap();
+    corpse.step();
+    corpse.character.add_velocity([0.0, -100.0, 0.0]);
+    corpse.come_to_rest(|corpse| assert!(corpse.joints().all(|joint| joint.y > 0.0)));
+}
+
+#[test]
 fn it_lies_still_seven_kilometres_from_the_origin() {
     let mut random = fastrand::Rng::with_seed(2);
     for _ in 0..5 {
