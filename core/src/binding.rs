@@ -9,7 +9,7 @@ pub(crate) mod misfit;
 pub(crate) mod stack;
 mod weigh;
 
-use crate::constants::{LONG_RUN, SIZE_MISMATCH};
+use crate::constants::{LONG_RUN, SIZE_MISMATCH, STANDARD_GRAVITY};
 use crate::math::{Rigid, affine, rotate};
 use crate::tuning::file::{SelfCollision, TuningFile};
 use crate::tuning::ragdoll::{Ragdoll, Shape};
@@ -156,8 +156,7 @@ impl Binding {
             carriers,
             rest,
         };
-        let is_far =
-            |body: usize| !binding.bodies[body].passenger && binding.chain(body).nth(LONG_RUN + 1).is_some();
+        let is_far = |body: usize| !binding.bodies[body].passenger && binding.is_far_end(body);
         binding.has_long_run = (0..bones.len()).any(is_far);
         binding.weigh();
         Ok(binding)
@@ -186,6 +185,11 @@ impl Binding {
     pub(crate) fn change_props(&mut self, change: impl FnOnce(&mut Vec<HeldProp>)) {
         change(&mut self.props);
         self.weigh();
+    }
+
+    /// Whether a body has more joints above it than any limb has.
+    pub(crate) fn is_far_end(&self, body: usize) -> bool {
+        self.chain(body).nth(LONG_RUN + 1).is_some()
     }
 
     /// Whether a body is the first of a passenger chain.
@@ -266,6 +270,11 @@ impl Follows {
 }
 
 impl BoundBody {
+    /// N·m: what holds its limb out level on Earth.
+    pub(crate) fn holding_torque(&self) -> f32 {
+        self.subtree_moment * STANDARD_GRAVITY
+    }
+
     #[inline]
     pub(crate) fn frame(&self, world_from_bone: &Affine3A) -> Rigid {
         let bone = Rigid::of(world_from_bone);

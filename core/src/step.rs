@@ -13,7 +13,7 @@ mod solving;
 mod state;
 
 pub(crate) use contacts::Touch;
-pub(crate) use engine::Engine;
+pub(crate) use engine::{Engine, is_sound};
 pub(crate) use idle::Pace;
 pub(crate) use scratch::Scratch;
 pub(crate) use state::{Move, State};
@@ -119,7 +119,6 @@ fn skip(
     }
     engine.check_present()?;
     engine.trace_shown(state, &mut scratch.paths);
-    scratch.survey.clear();
     engine.survey(
         &Search::new(&state.binding, &scratch.paths, state.restart || state.jumped),
         &mut scratch.survey,
@@ -151,7 +150,6 @@ fn is_asleep(state: &State, engine: &impl Engine, scratch: &mut Scratch) -> Resu
             .zip(&state.binding.bodies)
             .map(|(body, bound)| [body.simulated.point(bound.center); 2]),
     );
-    survey.clear();
     engine.survey(&Search::new(&state.binding, paths, false), survey);
     Ok(state.rests_among(survey, engine.conditions().gravity))
 }

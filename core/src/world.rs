@@ -20,7 +20,7 @@ pub(crate) trait World {
     /// Whether it knows that nothing in it has changed since the last step.
     fn is_unchanged(&self) -> bool;
 
-    /// Adds to `survey` all that is within its bounds, apart from the character itself.
+    /// Fills `survey` with all that is within its bounds, apart from the character itself.
     fn survey(&self, search: &Search, survey: &mut Survey);
 
     /// The shape of an obstacle that this step's survey found.

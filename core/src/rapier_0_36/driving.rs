@@ -19,9 +19,8 @@ impl Bodies {
         scratch: &mut Scratch,
     ) {
         let Scratch { starts, sleeves, survey, .. } = scratch;
-        let kicked = state.kicks.iter().any(|kick| *kick != Velocity::default());
         // Waking a limp character would keep it from ever coming to rest.
-        let wake = movement != Move::None || state.values_changed || kicked || !state.is_at_ease();
+        let wake = movement != Move::None || state.values_changed || state.is_kicked() || !state.is_at_ease();
         if !wake && self.parts.iter().all(|part| sets.bodies[part.body].is_sleeping()) {
             return;
         }

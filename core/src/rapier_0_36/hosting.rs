@@ -6,10 +6,9 @@ use super::{Sets, to_rigid};
 use crate::Error;
 use crate::collision::pairs::Pair;
 use crate::collision::survey::{Search, Survey};
-use crate::constants::FURTHEST_KEY;
 use crate::event::ObstacleId;
 use crate::math::{Rigid, Velocity};
-use crate::step::{Engine, Move, Pace, Scratch, State};
+use crate::step::{self, Engine, Move, Pace, Scratch, State};
 use crate::world::{Conditions, World};
 use glam::Vec3;
 use rapier3d::prelude::*;
@@ -124,9 +123,7 @@ impl Engine for Hosted<'_, '_> {
         let is_sound = bodies.parts.iter().zip(&mut state.bodies).all(|(part, state)| {
             let body = &sets.bodies[part.body];
             state.simulated = to_rigid(body.position());
-            body.is_enabled()
-                && state.simulated.position.length() < FURTHEST_KEY
-                && state.simulated.rotation.is_finite()
+            body.is_enabled() && step::is_sound(&state.simulated)
         });
         if is_sound {
             bodies.calm(sets, state);

@@ -11,6 +11,7 @@ impl Bodies {
     /// Fixed and kinematic colliders are obstacles. Company is what the character can move, or what the game watches
     /// through a sensor, a hook or rapier's events.
     pub(super) fn survey(&self, sets: &Sets, search: &Search, survey: &mut Survey) {
+        survey.clear();
         let seconds = sets.integration_parameters.dt;
         let sort = |(handle, collider): (ColliderHandle, &Collider)| {
             let body = collider.parent().and_then(|body| sets.bodies.get(body));

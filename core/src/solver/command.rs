@@ -44,7 +44,7 @@ pub(crate) fn joint_spring(
     velocity: Vec3,
     spin: f32,
 ) -> Spring {
-    let holding_torque = binding.bodies[body].subtree_moment * STANDARD_GRAVITY;
+    let holding_torque = binding.bodies[body].holding_torque();
     // Under gravity a body's natural pace goes with the square root of its size.
     let viscosity = values[Channel::JointFriction] * JOINT_VISCOSITY / binding.size.sqrt() * inertia;
     if values[Channel::Muscle] > 0.0 {
@@ -132,8 +132,7 @@ impl Drives<'_> {
 
     /// N·m: what the joint's muscle can give now.
     pub fn strongest_torque(&self, body: usize) -> f32 {
-        let holding = self.binding.bodies[body].subtree_moment * STANDARD_GRAVITY;
-        self.values[body][Channel::MaxTorque] * holding * self.strength
+        self.values[body][Channel::MaxTorque] * self.binding.bodies[body].holding_torque() * self.strength
     }
 
     /// A body's pin, at rest: along the world's axes, and about them.

@@ -4,7 +4,8 @@
 //! far the body turns, beyond free flight. All is in world axes, and nothing depends on the world's origin.
 
 use crate::binding::Binding;
-use glam::{Mat3A, Vec3A};
+use crate::math::axes_of;
+use glam::{Mat3A, Quat, Vec3, Vec3A};
 
 /// How a body depends on its parent.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -61,6 +62,17 @@ pub(super) fn diagonal(value: f32) -> Mat3A {
 /// a bᵀ.
 pub(super) fn outer(a: Vec3A, b: Vec3A) -> Mat3A {
     Mat3A::from_cols(a * b.x, a * b.y, a * b.z)
+}
+
+/// Adds what a body's principal `moments`, along the `axes`, have beyond the first on every axis. The inertia floor makes most
+/// bodies as hard to turn one way as another.
+#[inline]
+pub(super) fn add_uneven(inertia: &mut Mat3A, moments: Vec3, axes: impl FnOnce() -> Quat) {
+    if moments != Vec3::splat(moments.x) {
+        let Mat3A { y_axis, z_axis, .. } = axes_of(axes());
+        *inertia +=
+            outer(y_axis * (moments.y - moments.x), y_axis) + outer(z_axis * (moments.z - moments.x), z_axis);
+    }
 }
 
 /// The matrix of `vector ×`.

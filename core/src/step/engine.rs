@@ -3,9 +3,15 @@
 use super::{Move, Scratch, State};
 use crate::Error;
 use crate::collision::pairs::Pair;
+use crate::constants::FURTHEST_KEY;
 use crate::math::{Rigid, Velocity};
 use crate::world::World;
 use glam::Vec3;
+
+/// Whether a solver has left a body at a place that can be worked with.
+pub(crate) fn is_sound(frame: &Rigid) -> bool {
+    frame.position.length() < FURTHEST_KEY && frame.rotation.is_finite()
+}
 
 /// The engine solves the steps that the character's own solver does not. In the others it only shows the bodies to
 /// the rest of its world.

@@ -1,9 +1,9 @@
 //! The steps of a character that nothing holds.
 
-use super::{Engine, Move, Scratch, State, Touch};
+use super::{Engine, Move, Scratch, State, Touch, is_sound};
 use crate::collision::manifolds::Terrain;
 use crate::collision::survey::Survey;
-use crate::constants::{FURTHEST_KEY, GROUND_COSINE};
+use crate::constants::GROUND_COSINE;
 use crate::event::ObstacleId;
 use crate::math::Velocity;
 use crate::solver::falling::{Falling, Task};
@@ -63,8 +63,7 @@ impl State {
     /// Ends its rest if anything but gravity and contacts acts on it. `by_engine` says who took the last step.
     pub(super) fn note_disturbance(&mut self, movement: Move, by_engine: bool) {
         let Some(mut fall) = self.fall.take() else { return };
-        let is_kicked = self.kicks.iter().any(|kick| *kick != Velocity::default());
-        if movement != Move::None || self.values_changed || is_kicked || !self.is_at_ease() {
+        if movement != Move::None || self.values_changed || self.is_kicked() || !self.is_at_ease() {
             fall.solver.rest.disturb();
         } else if by_engine {
             let bodies = self.binding.bodies.iter().zip(&self.velocities).filter(|(body, _)| !body.passenger);
@@ -120,9 +119,7 @@ impl State {
             };
             fall.solver.step(&Task { drives, limits: &self.limits, terrain }, starts, falling, &mut outcomes);
         }
-        self.is_lost = !outcomes
-            .iter()
-            .all(|it| it.frame.position.length() < FURTHEST_KEY && it.frame.rotation.is_finite());
+        self.is_lost = !outcomes.iter().all(|it| is_sound(&it.frame));
         (self.fall, self.solo.outcomes, self.solo.has_history, self.is_falling) =
             (Some(fall), outcomes, false, true);
         if !self.is_lost {

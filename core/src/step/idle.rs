@@ -23,7 +23,7 @@ impl State {
             && !self.masses_changed
             && !step.teleported
             && self.balancer.is_none()
-            && self.kicks.iter().all(|kick| *kick == Default::default())
+            && !self.is_kicked()
             && step.pose.len() == self.sound_keys.0.len()
     }
 

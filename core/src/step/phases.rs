@@ -46,7 +46,6 @@ impl State {
             up: self.up,
         };
         approach.trace(paths);
-        survey.clear();
         world.survey(&Search::new(&self.binding, paths, self.restart || self.jumped), survey);
         faces.find(&approach, paths, &survey.obstacles, |id| world.shape(id), &mut self.planes);
     }

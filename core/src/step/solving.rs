@@ -33,7 +33,7 @@ impl State {
     fn follow(&mut self, engine: &mut impl Engine, movement: Move, scratch: &mut Scratch) -> bool {
         let mut solo = std::mem::take(&mut self.solo);
         let is_exact = self.detail == Detail::Full;
-        let is_kicked = is_exact && self.kicks.iter().any(|kick| *kick != Velocity::default());
+        let is_kicked = is_exact && self.is_kicked();
         let is_able = solo.is_able
             && self.grounding.strength == 1.0
             && !(scratch.survey.in_company || is_kicked || self.balancer.is_some())

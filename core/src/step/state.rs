@@ -190,6 +190,10 @@ impl State {
         self.solo.prefetch();
     }
 
+    pub fn is_kicked(&self) -> bool {
+        self.kicks.iter().any(|kick| *kick != Velocity::default())
+    }
+
     pub fn check_length(&self, pose: &[Transform]) -> Result<(), Error> {
         let expected = self.binding.skeleton.bone_count();
         if pose.len() == expected { Ok(()) } else { Err(Error::PoseLength { expected, found: pose.len() }) }

@@ -69,8 +69,7 @@ impl Surroundings<'_> {
     /// Whether a plane lifts the whole character. Small gaps in a snake's joints add up to a drawn tail that is deep
     /// in the ground, and that bends out instead.
     fn is_lifted_by(&self, plane: &Plane) -> bool {
-        let is_far_end = || self.binding.chain(plane.body).nth(LONG_RUN + 1).is_some();
-        self.lifts && plane.is_ground && !(self.anchors.is_some() && is_far_end())
+        self.lifts && plane.is_ground && !(self.anchors.is_some() && self.binding.is_far_end(plane.body))
     }
 
     /// How readily a joint gives way, from 0 to 1.

@@ -5,7 +5,7 @@ use super::joints::{Pull, Stop, joint_spin};
 use super::{Falling, Task, contacts, pairs};
 use crate::collision::manifolds::{ContactPoint, Manifolds};
 use crate::collision::pairs::Sleeves;
-use crate::math::{Rigid, Velocity, axes_of, renormalize, rotate, turn_of, turn_vector};
+use crate::math::{Rigid, Velocity, renormalize, rotate, turn_of, turn_vector};
 use crate::solver::Outcome;
 use crate::solver::tree::{self, Hold, Node, Response, crossing, diagonal, outer};
 use crate::tuning::channel::Channel;
@@ -138,12 +138,7 @@ impl Work {
             let (rotation, own, motion) =
                 (self.frames[index].rotation, self.weights[index].own, &mut self.motions[index]);
             (motion.center, motion.inertia) = (rotate(rotation, body.center.into()), diagonal(own.x));
-            // The inertia floor makes most bodies as hard to turn one way as another.
-            if own != Vec3::splat(own.x) {
-                let axes = axes_of(rotation * body.inertia.1);
-                motion.inertia += outer(axes.y_axis * (own.y - own.x), axes.y_axis)
-                    + outer(axes.z_axis * (own.z - own.x), axes.z_axis);
-            }
+            tree::add_uneven(&mut motion.inertia, own, || rotation * body.inertia.1);
         }
     }
 

@@ -5,7 +5,7 @@ use super::stops::{Fit, Stop};
 use super::{Link, Task};
 use crate::constants::SOLO_PASSES;
 use crate::math::Velocity;
-use crate::math::{Rigid, axes_of, renormalize, rotate, turn_of, turn_vector};
+use crate::math::{Rigid, renormalize, rotate, turn_of, turn_vector};
 use crate::solver::command::Drives;
 use crate::solver::tree::{self, Hold, Node, crossing, diagonal, outer};
 use crate::tuning::channel::Channel;
@@ -131,12 +131,7 @@ impl Work {
             let ([motor, along, about], center) = (&flight.pulls, flight.mean_center);
             let mut angular = diagonal(body.mass * center.length_squared() + about.firmness + inertia.own.x)
                 - outer(center * body.mass, center);
-            // The inertia floor makes most bodies as hard to turn one way as another.
-            if inertia.own != Vec3::splat(inertia.own.x) {
-                let axes = axes_of(flight.end * body.inertia.1);
-                angular += outer(axes.y_axis * (inertia.own.y - inertia.own.x), axes.y_axis)
-                    + outer(axes.z_axis * (inertia.own.z - inertia.own.x), axes.z_axis);
-            }
+            tree::add_uneven(&mut angular, inertia.own, || flight.end * body.inertia.1);
             (node.linear, node.mixed) = (diagonal(body.mass + along.firmness), crossing(center * -body.mass));
             (node.angular, node.force, node.torque) = (angular, along.push, about.push);
             (node.joint, node.joint_torque) = (diagonal(motor.firmness), motor.push);
