@@ -31,7 +31,11 @@ fn version_1_projects_with_every_kind_of_scenario_read_and_are_saved_the_same_bu
     let staged = ["cape-in-the-wind", "cliff-tumble", "crowd", "river", "through-the-window"];
     for name in ["chain", "companion", "gunslinger", "platform", "sumo", "sword"].into_iter().chain(staged) {
         let file = in_repository(&format!("tests/fixtures/version_1/{name}.tonus"));
-        assert_eq!(Project::read(&file).unwrap().to_json(&file), as_version_2(&file), "{name}");
+        let saved = Project::read(&file).unwrap().to_json(&file);
+        // The chain's own solver and the 16 that are compared with it stay rapier's.
+        let migrated = r#", "always_full": true"#;
+        assert_eq!(saved.matches(migrated).count(), if name == "chain" { 17 } else { 0 }, "{name}");
+        assert_eq!(saved.replace(migrated, ""), as_version_2(&file), "{name}");
     }
 }
 

@@ -8,6 +8,7 @@ pub use crate::constants::LONG_RUN;
 pub use crate::draw::{BodyState, Steps};
 pub use crate::layers::footage::{Footage, embedded};
 pub use crate::math::{Rigid, affine, from_affine, turn_vector};
+pub use crate::rapier_0_36::bridge::{ShownBodies, give_blow, shape_of};
 pub use crate::rapier_0_36::sandbox::preview_world;
 pub use crate::solver::at_rest::{BodyAtRest, bodies_at_rest};
 pub use crate::tuning::aim::{Aim, AimArm, AimPose};
@@ -113,7 +114,7 @@ pub fn file(tuning: &Tuning) -> &TuningFile {
 
 /// The collider that a body with this shape has.
 pub fn collider_for(shape: &Shape) -> rapier3d::geometry::Collider {
-    crate::rapier_0_36::collider_for(shape).build()
+    crate::rapier_0_36::collider_for(&crate::binding::geometry::Geometry::new(shape)).build()
 }
 
 /// Each profile's name and its weight in the last step.

@@ -7,7 +7,7 @@ pub(crate) mod pairs;
 pub(crate) mod survey;
 
 use crate::binding::BoundBody;
-use crate::event::ObstacleId;
+use crate::event::ThingId;
 use crate::math::Rigid;
 use glam::Vec3;
 
@@ -20,7 +20,7 @@ pub(crate) struct Plane {
     /// `normal · point` for points on the face.
     pub offset: f32,
     pub is_ground: bool,
-    pub source: ObstacleId,
+    pub source: ThingId,
 }
 
 impl BoundBody {

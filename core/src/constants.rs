@@ -180,15 +180,13 @@ pub const BOUNCE_FULL_RESTITUTION: f32 = 0.25;
 pub const CLOSED_GAP: f32 = 0.0002;
 /// Newton steps that close the gaps in reduced coordinates.
 pub const REDUCED_PASSES: usize = 4;
-/// How much heavier than itself an animated body counts in reduced coordinates: in effect immovable.
-pub const ANIMATED_MASS_FACTOR: f32 = 1e6;
+/// How many times the whole character's mass an animated body below a simulated one counts in reduced coordinates.
+pub const ANIMATED_MASS_FACTOR: f32 = 100.0;
 
-/// Hz: below this muscle, joint friction and the limits shape the motion, and rapier solves the character.
-pub const SOLO_LEAST_MUSCLE: f32 = 1.0;
-/// Solves of one step, each with the stops that the last ran into, before the step goes to rapier.
-pub const SOLO_PASSES: usize = 4;
-/// s: how long rapier keeps a character after it was last needed. Changing hands costs several steps' time.
-pub const SOLO_RETRY_SECONDS: f32 = 0.1;
+/// Hz: below this muscle, joint friction and the limits shape the motion, and the general solver takes the step.
+pub const FOLLOWING_LEAST_MUSCLE: f32 = 1.0;
+/// Solves of one step, each with the stops that the last ran into, before it goes to the general solver.
+pub const FOLLOWING_PASSES: usize = 4;
 /// The share of a spring that acts on the step's end, and as much on the last one's start. Under a quarter, a
 /// light body on a stiff spring is unstable.
 pub const SPRING_SMOOTHING: f32 = 0.3;
@@ -201,19 +199,21 @@ pub const STOP_FIRMNESS: f32 = 200.0;
 pub const GROUND_STOP_DEPTH: f32 = 0.002;
 /// rad: the same for a joint past its limit.
 pub const LIMIT_STOP_ANGLE: f32 = 0.5_f32.to_radians();
-/// m: a body that would end a step this deep in a wall needs a push from it, which is rapier's to solve. One whose
+/// m: a body that would end a step this deep in a wall needs a push from it, which is the general solver's to give. One whose
 /// target was bent out of the wall only grazes it.
 pub const WALL_PRESS_DEPTH: f32 = 0.002;
 /// m: a body this near an obstacle is reported as touching it.
 pub const TOUCHING_GAP: f32 = 0.001;
-/// m: anything that moves, and comes this near a body within a step, brings rapier in.
+/// m: anything that moves, and comes this near a body within a step, is company for it.
 pub const COMPANY_MARGIN: f32 = 0.05;
 /// s: how long the simulation takes to fade out of the drawn pose, or in, when the level of detail changes.
 pub const DETAIL_FADE_SECONDS: f32 = 0.2;
 /// Contacts that a new character has room for: feet and toes, or paws. It makes room for all that it can report
-/// when rapier first solves it, which most of a crowd never need.
+/// when it first presses on something, which most of a crowd never need.
 pub const STANDING_CONTACTS: usize = 8;
 /// A piece of an obstacle that lies in or behind a nearer face may still bear a body if their normals' cosine is over this.
 pub const SEAM_COSINE: f32 = 0.87;
 /// m: the room that a character's boxes and hulls keep from each other. An overlap is far harder to measure than a gap.
 pub const HULL_SKIN: f32 = 0.003;
+/// The fewest substeps that a scene counts on, as rapier's default world does.
+pub const SCENE_SUBSTEPS: u32 = 4;

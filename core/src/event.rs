@@ -32,8 +32,8 @@ pub struct Contact {
     pub impulse: f32,
     /// Whether this is the first step of the contact.
     pub began: bool,
-    pub(crate) other: ObstacleId,
+    pub(crate) other: ThingId,
 }
 
 /// A world's name for something in it that can be touched.
-pub(crate) type ObstacleId = (u32, u32);
+pub(crate) type ThingId = (u32, u32);

@@ -20,7 +20,8 @@
 //! # Ok::<(), tonus_core::Error>(())
 //! ```
 //!
-//! That character has a [`private_world`]. One of [`rapier_0_36`] lives in the game's own.
+//! That character has a [`private_world`]. Those of a [`scene`] share a level, meet each other and push the game's
+//! props. One of [`rapier_0_36`] lives in the game's own rapier world.
 //!
 //! | To | See |
 //! |---|---|
@@ -49,6 +50,7 @@ mod math;
 mod prefetch;
 pub mod private_world;
 pub mod rapier_0_36;
+pub mod scene;
 mod skeleton;
 mod solid;
 mod solver;

@@ -3,18 +3,19 @@
 //! It needs neither `user_data` nor hooks, and never changes the world's parameters.
 
 mod bodies;
+#[cfg(feature = "authoring")]
+pub(crate) mod bridge;
 mod calming;
 mod colliders;
 mod contacts;
 mod driving;
-mod hosting;
 mod joints;
 mod nearby;
-mod parking;
 mod props;
 mod retune;
 pub(crate) mod sandbox;
 mod self_collision;
+mod showing;
 mod snapshot;
 
 pub use bodies::Bodies;
@@ -26,7 +27,7 @@ pub use snapshot::copy_world;
 
 use crate::binding::Binding;
 use crate::math::Rigid;
-use crate::step::{self, Scratch, State};
+use crate::step::{self, Pace, Scratch, State};
 use crate::{Contact, Error, Skeleton, Solid, Step, Tuning};
 use rapier3d::prelude::*;
 
@@ -39,11 +40,11 @@ pub struct Sets<'a> {
     pub integration_parameters: &'a IntegrationParameters,
     /// Read for which way is up.
     pub gravity: Vector,
-    /// Gains one body per tuned body, and a fixed one for the pins.
+    /// Gains one body per tuned body. Under `always_full`, also a fixed one for the pins.
     pub bodies: &'a mut RigidBodySet,
     /// Gains one collider per tuned body.
     pub colliders: &'a mut ColliderSet,
-    /// Gains the motors, limits and pins.
+    /// Read for what holds a prop. Under `always_full` it gains the motors, limits and pins.
     pub impulse_joints: &'a mut ImpulseJointSet,
     /// Needed to remove bodies.
     pub multibody_joints: &'a mut MultibodyJointSet,
@@ -53,7 +54,7 @@ pub struct Sets<'a> {
     pub islands: &'a mut IslandManager,
     /// Read for nearby obstacles.
     pub broad_phase: &'a BroadPhaseBvh,
-    /// Read for contacts.
+    /// Read for contacts, under `always_full`.
     pub narrow_phase: &'a NarrowPhase,
 }
 
@@ -93,16 +94,36 @@ impl Character {
         start: Step,
     ) -> Result<Self, Error> {
         let state = Scratch::lend(|scratch| State::new(Binding::shared(tuning, skeleton)?, &start, scratch))?;
-        Ok(Self { host: Bodies::insert(&mut world.into(), &state, true), state })
+        Ok(Self { host: Bodies::insert(&mut world.into(), &state, tuning.0.solver.always_full), state })
     }
 
-    /// Aims the drives at the keyframes of the coming step's end.
+    /// Takes the character toward the keyframes of the coming step's end. Move kinematic obstacles first.
     ///
     /// # Errors
     /// If the pose does not have one transform per bone, or the character is not in this world.
     pub fn before_step<'a>(&mut self, world: impl Into<Sets<'a>>, step: Step) -> Result<(), Error> {
+        let (Self { state, host }, sets) = (self, &mut world.into());
+        let is_idle = host.stays_idle(state);
+        host.check_present(sets, if is_idle { 1 } else { usize::MAX })?;
         Scratch::lend(|scratch| {
-            step::begin(&mut self.state, &mut self.host.within(&mut world.into()), &step, scratch)
+            if host.is_dynamic {
+                let engine = host.report(sets, state);
+                let movement = step::begin(state, &host.within(sets), Some(engine), &step, scratch)?;
+                host.drive(sets, state, movement, scratch);
+                scratch.survey.clear();
+                return Ok(());
+            }
+            let around = host.within(sets);
+            let jumps = step::take(state, &around, &step, scratch)?;
+            let is_watched = around.is_watched.get();
+            if is_idle && !host.stays_idle(state) {
+                host.check_present(sets, usize::MAX)?;
+            }
+            host.show(sets, state, jumps, is_watched);
+            for push in state.pushes().iter().filter(|_| state.pace == Pace::Simulated) {
+                nearby::give(sets, RigidBodyHandle::from_raw_parts(push.body.0, push.body.1), push);
+            }
+            Ok(())
         })
     }
 
@@ -111,9 +132,12 @@ impl Character {
     /// # Errors
     /// If the character is not in this world.
     pub fn after_step<'a>(&mut self, world: impl Into<Sets<'a>>) -> Result<(), Error> {
-        Scratch::lend(|scratch| {
-            step::finish(&mut self.state, &mut self.host.within(&mut world.into()), scratch)
-        })
+        let (Self { state, host }, sets) = (self, &mut world.into());
+        host.check_present(sets, if host.is_dynamic { usize::MAX } else { 1 })?;
+        if host.is_dynamic {
+            Scratch::lend(|scratch| host.finish(sets, state, |handle, _| handle.into_raw_parts(), scratch));
+        }
+        Ok(())
     }
 
     /// Puts a prop in a bone's hand: `solid` is in the bone's frame without its scale, and `mass` in kilograms.

@@ -1,18 +1,25 @@
 //! From values and targets to motors, pins and velocities, and the solve that moves the bodies by them.
 
-pub(crate) mod articulation;
 pub(crate) mod at_rest;
 pub(crate) mod bounce;
 mod ceiling;
 pub(crate) mod command;
-pub(crate) mod falling;
+pub(crate) mod following;
+pub(crate) mod general;
 pub(crate) mod grounding;
 pub(crate) mod inertia;
 pub(crate) mod launch;
-pub(crate) mod solo;
-mod tree;
+pub(crate) mod tree;
 
+use crate::constants::FURTHEST_KEY;
+use crate::event::ThingId;
 use crate::math::{Rigid, Velocity};
+use glam::Vec3;
+
+/// Whether a solver has left a body at a place that can be worked with.
+pub(crate) fn is_sound(frame: &Rigid) -> bool {
+    frame.position.length() < FURTHEST_KEY && frame.rotation.is_finite()
+}
 
 /// How one body ended a step.
 #[derive(Debug, Clone, Copy, Default)]
@@ -24,3 +31,32 @@ pub(crate) struct Outcome {
     pub at_limit: bool,
     pub saturated: bool,
 }
+
+/// How a body pressed on something else in one step.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Touch {
+    pub body: usize,
+    pub other: ThingId,
+    /// In the world.
+    pub point: Vec3,
+    /// Toward the body.
+    pub normal: Vec3,
+    /// N·s.
+    pub impulse: f32,
+    /// The obstacle's, if it is one that a falling character bounces off.
+    pub restitution: Option<f32>,
+}
+
+/// What a character did to a loose body in one step.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Push {
+    pub body: ThingId,
+    /// The point that it acts at, in the world.
+    pub center: Vec3,
+    pub impulse: Impulse,
+    /// The share of it that changed the body's motion. The rest bore its weight, or pressed it on something.
+    pub blow: f32,
+}
+
+/// N·s and N·m·s.
+pub(crate) type Impulse = Velocity;

@@ -96,6 +96,13 @@ impl Targets {
         self.root = root;
     }
 
+    /// For a new origin.
+    pub fn shift(&mut self, by: Vec3) {
+        let roots = [&mut self.start_joints[0], &mut self.end_joints[0], &mut self.root];
+        self.start.iter_mut().chain(&mut self.end).chain(roots).for_each(|frame| frame.position += by);
+        self.push.shift_world(by);
+    }
+
     /// Moves the last step's end, as a teleport does.
     pub fn carry(&mut self, new_from_old: &Rigid) {
         self.end_joints[0] = *new_from_old * self.end_joints[0];

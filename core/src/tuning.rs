@@ -31,7 +31,11 @@ impl Tuning {
     /// # Errors
     /// If the text is not a tuning, is from a later release, or holds a value out of range.
     pub fn from_json(text: &str) -> Result<Self, Error> {
-        json::parse_versioned::<TuningFile>(text, TUNING_FORMAT, TUNING_VERSION)?.checked()
+        let (mut file, version) = json::parse_versioned::<TuningFile>(text, TUNING_FORMAT, TUNING_VERSION)?;
+        if version == 1 {
+            file.solver.migrate_from_version_1();
+        }
+        file.checked()
     }
 
     /// The text of a tuning file that reads back as this tuning, bit for bit.

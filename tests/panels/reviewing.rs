@@ -141,6 +141,7 @@ fn a_contact_sheet_shows_its_progress_and_can_be_cancelled() {
     let mut bench = Bench::new();
     bench.click("Rig tab");
     bench.click("Solver");
+    bench.click("Always full");
     [("Step rate", "240"), ("Substeps", "64")].into_iter().for_each(|(label, value)| bench.set(label, value));
     bench.click("Contact sheet");
     bench.click("Cancel");

@@ -95,12 +95,24 @@ impl Project {
 
     /// Parses the text of the project at `file`.
     pub fn from_json(text: &str, file: &Path) -> Result<Self, tonus_core::Error> {
-        let Located::<Self>(mut project) = parse_versioned(text, FORMAT, VERSION)?;
+        let (Located::<Self>(mut project), version) = parse_versioned(text, FORMAT, VERSION)?;
+        if version == 1 {
+            project.migrate_solvers();
+        }
         project.check()?;
         for path in project.paths_mut() {
             *path = paths::from_stored(path, file);
         }
         Ok(project)
+    }
+
+    /// What is compared with a character that rapier solves stays with rapier too.
+    fn migrate_solvers(&mut self) {
+        self.tuning.solver.migrate_from_version_1();
+        for comparison in self.scenarios.iter_mut().flat_map(|scenario| &mut scenario.comparisons) {
+            comparison.solver.migrate_from_version_1();
+            comparison.solver.always_full |= self.tuning.solver.always_full;
+        }
     }
 
     /// The text that the project has when it is saved at `file`.

@@ -13,6 +13,7 @@ mod floor;
 mod following;
 mod keys;
 mod metrics;
+mod mirror;
 mod opening;
 mod orders;
 mod recoil;

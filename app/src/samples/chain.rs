@@ -17,7 +17,12 @@ const RAISED: f32 = 0.9;
 pub(super) fn chain() -> Result<Document, Error> {
     let mut document = project_of("chain", &tonus_assets::chain::chain())?;
     let project = &mut document.project;
-    let plain = Solver { self_collision: SelfCollision::Off, max_mass_ratio: 0.0, ..Solver::default() };
+    let plain = Solver {
+        self_collision: SelfCollision::Off,
+        max_mass_ratio: 0.0,
+        always_full: true,
+        ..Solver::default()
+    };
     let mut hanging = Profile::default();
     hanging.values.all.0.extend([(Muscle, 0.0), (Assist, 0.0), (Support, 0.0), (RootInertia, 1.0)]);
     hanging.values.set(ANCHOR, Mode, 0.0);

@@ -139,6 +139,25 @@ impl Balancer {
         }
     }
 
+    /// For a new origin.
+    pub fn shift(&mut self, by: Vec3) {
+        let (level, Intent { goal, facing, gaze, reaches, weapons, ring, .. }) =
+            (self.sensed.level_from_world * by, &mut self.intent);
+        let points = [goal, facing, gaze]
+            .into_iter()
+            .chain(reaches)
+            .flatten()
+            .chain(ring.iter_mut().map(|it| &mut it.0));
+        let points = points.chain(weapons.iter_mut().flatten().map(|it| &mut it.target));
+        for point in points.chain(self.efforts.iter_mut().filter_map(|it| Some(&mut it.strike.as_mut()?.0))) {
+            *point = (Vec3::from(*point) + by).into();
+        }
+        let places = self.efforts.iter_mut().map(|it| &mut it.point).chain(&mut self.rise.ankles);
+        places.chain([&mut self.rise.hips.position, &mut self.sensed.hips]).for_each(|place| *place += level);
+        self.gait.carry(&Rigid::new(level, Quat::IDENTITY));
+        self.joints[0].position += by;
+    }
+
     /// A point of the intent in level space, unless it is absent or not a number.
     fn level(&self, point: Option<[f32; 3]>) -> Option<Vec3> {
         let point = point.map(Vec3::from).filter(|point| point.length() < crate::constants::FURTHEST_KEY)?;

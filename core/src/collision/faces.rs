@@ -4,11 +4,11 @@
 //! right side of even a thin wall that the keyframes have passed through.
 
 use super::Plane;
-use super::survey::{Obstacle, only_face};
+use super::survey::{Obstacle, Thing, only_face};
 use crate::binding::Binding;
 use crate::binding::geometry::Geometry;
 use crate::constants::{CONTACT_LOOKAHEAD, GROUND_COSINE, OBSTACLE_MARGIN, PLANES_PER_BODY, PUSH_TOLERANCE};
-use crate::event::ObstacleId;
+use crate::event::ThingId;
 use crate::math::{Rigid, Velocity};
 use glam::Vec3;
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
@@ -33,7 +33,7 @@ struct Face {
 pub(crate) struct Faces {
     faces: Vec<Face>,
     /// The obstacle that each face is of.
-    sourced: Vec<(Face, ObstacleId)>,
+    sourced: Vec<(Face, ThingId)>,
 }
 
 /// Where the bodies are and where they are going.
@@ -107,12 +107,11 @@ impl Faces {
     }
 
     /// Fills `planes`, in the order of the bodies. `paths` are the approach's own.
-    pub fn find<'a>(
+    pub fn find(
         &mut self,
         approach: &Approach,
         paths: &[[Vec3; 2]],
         obstacles: &[Obstacle],
-        shape_of: impl Fn(ObstacleId) -> &'a dyn Shape,
         planes: &mut Vec<Plane>,
     ) {
         let (Self { faces, sourced }, binding) = (self, approach.binding);
@@ -120,12 +119,12 @@ impl Faces {
         for (index, bound) in binding.bodies.iter().enumerate().filter(|_| !obstacles.is_empty()) {
             sourced.clear();
             let (path, range) = (paths[index], bound.reach + CONTACT_LOOKAHEAD * binding.size);
-            for Obstacle { id, pose, bounds, flat, .. } in obstacles {
+            for Obstacle { thing: Thing { id, pose, shape, .. }, bounds, flat, .. } in obstacles {
                 let swept = || Aabb::new(path[0].min(path[1]), path[0].max(path[1]));
                 if flat.is_none() && !bounds.intersects(&swept().loosened(range)) {
                     continue;
                 }
-                let own_face = || only_face(shape_of(*id), pose, &swept().loosened(bound.reach), &[path]);
+                let own_face = || only_face(&**shape, pose, &swept().loosened(bound.reach), &[path]);
                 if let Some((point, normal)) = flat.or_else(own_face) {
                     let (from, to) = ((path[0] - point).dot(normal), (path[1] - point).dot(normal));
                     if from.min(to) < range {
@@ -136,7 +135,7 @@ impl Faces {
                 } else {
                     faces.clear();
                     for geometry in &bound.geometry {
-                        approach.sweep(paths, index, geometry).collect(pose, shape_of(*id), faces);
+                        approach.sweep(paths, index, geometry).collect(pose, &**shape, faces);
                     }
                     sourced.extend(faces.iter().map(|face| (*face, *id)));
                 }
@@ -249,7 +248,7 @@ fn cast(pose: &Pose, obstacle: &dyn Shape, from: Vec3, toward: Vec3, range: f32)
 /// Drops faces that lie on or behind a nearer one, as the inner edges of a mesh do.
 fn keep_nearest(
     body: usize,
-    faces: &mut [(Face, ObstacleId)],
+    faces: &mut [(Face, ThingId)],
     up: Vec3,
     tolerance: f32,
     planes: &mut Vec<Plane>,

@@ -1,10 +1,9 @@
-//! The points at which bodies touch obstacles, or soon may.
+//! The points at which bodies touch what is around them, or soon may.
 
 use super::Plane;
-use super::survey::{Material, Obstacle, only_face};
+use super::survey::{Kind, Obstacle, Survey, only_face};
 use crate::binding::{Binding, BoundBody};
 use crate::constants::{GROUND_COSINE, SEAM_COSINE, TOUCHING_GAP};
-use crate::event::ObstacleId;
 use crate::math::{Rigid, rotate};
 use glam::{Vec3, Vec3A};
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
@@ -18,11 +17,17 @@ const MOST_PATCHES: usize = 6;
 /// Pieces that are considered for one body. Beyond this a mesh is finer than any collider should be.
 const MOST_CANDIDATES: usize = 256;
 
+/// A place in one of a survey's lists.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Source {
+    Obstacle(usize),
+    Company(usize),
+}
+
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct ContactPoint {
     pub body: usize,
-    pub other: ObstacleId,
-    pub material: Material,
+    pub source: Source,
     /// From the body's joint to the point on the body, along the world's axes.
     pub arm: Vec3A,
     /// Toward the body.
@@ -31,14 +36,26 @@ pub(crate) struct ContactPoint {
     pub gap: f32,
 }
 
-/// The obstacles of one step. Frames are given from `origin`, so that a far place loses no precision.
+/// What is around a character in one substep. Frames are given from `origin`, so that a far place loses no precision.
+#[derive(Clone, Copy)]
 pub(crate) struct Terrain<'a> {
     pub binding: &'a Binding,
-    pub obstacles: &'a [Obstacle],
-    pub shape_of: &'a dyn Fn(ObstacleId) -> &'a dyn Shape,
+    pub survey: &'a Survey,
     pub planes: &'a [Plane],
     pub origin: Vec3,
     pub up: Vec3,
+    /// Seconds from the substep's start to its end, and to the step's.
+    pub seconds: f32,
+    pub left: f32,
+}
+
+/// Where a shape of the company is at a substep's start.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Placed {
+    pub pose: Pose,
+    /// They hold it throughout the substep, in which it goes `travel` metres at most.
+    pub bounds: Aabb,
+    pub travel: f32,
 }
 
 /// A body's points on one convex piece of an obstacle.
@@ -56,67 +73,139 @@ pub(crate) struct Manifolds {
 }
 
 /// One body, and how far around it to look.
+#[derive(Clone, Copy)]
 struct Probe<'a> {
     index: usize,
-    body: &'a BoundBody,
     frame: &'a Rigid,
     margin: f32,
+    source: Source,
+}
+
+/// Calls `visit` with each convex piece of a shape that reaches into `bounds`, which are in the shape's frame.
+fn for_pieces(
+    (pose, shape): (&Pose, &dyn Shape),
+    bounds: impl FnOnce() -> Aabb,
+    mut visit: impl FnMut((&Pose, &dyn Shape)),
+) {
+    if let Some(composite) = shape.as_composite_shape() {
+        for part in composite.bvh().intersect_aabb(&bounds()) {
+            composite.map_part_at(part, &mut |placed, piece, _| {
+                visit((&placed.map_or(*pose, |placed| *pose * *placed), piece))
+            });
+        }
+    } else if let Some(field) = shape.as_heightfield() {
+        field.map_elements_in_local_aabb(&bounds(), &mut |_, triangle| visit((pose, triangle)));
+    } else {
+        visit((pose, shape));
+    }
 }
 
 impl Manifolds {
-    /// Fills `points`, in the order of the bodies, with all that lie within each body's margin.
-    pub fn find(
+    pub fn reserve(&mut self) {
+        self.manifold.points.reserve(8);
+        self.candidates.reserve(4 * MOST_PATCHES);
+        self.patches.reserve(2 * MOST_PATCHES);
+    }
+
+    /// Adds a body's points on obstacles, as far as they lie within `margin`.
+    pub fn meet_obstacles(
         &mut self,
         terrain: &Terrain,
-        frames: &[Rigid],
-        margins: &[f32],
+        (frames, index): (&[Rigid], usize),
+        margin: f32,
         points: &mut Vec<ContactPoint>,
     ) {
-        points.clear();
-        for (index, body) in terrain.binding.bodies.iter().enumerate() {
-            let probe = Probe { index, body, frame: &frames[index], margin: margins[index] };
-            self.candidates.clear();
-            self.patches.clear();
-            for obstacle in terrain.obstacles {
-                match terrain.single_face(&probe, frames, obstacle) {
-                    Some(Some((point, normal))) => probe.meet_plane(obstacle, point, normal, points),
-                    Some(None) => self.meet_pieces(terrain, &probe, obstacle),
-                    None => {}
+        let body = &terrain.binding.bodies[index];
+        for (place, obstacle) in terrain.survey.obstacles.iter().enumerate() {
+            let (margin, source) = (margin + obstacle.speed * terrain.seconds, Source::Obstacle(place));
+            let probe = Probe { index, frame: &frames[index], margin, source };
+            match terrain.single_face(&probe, frames, obstacle) {
+                Some(Some((point, normal))) => probe.meet_plane(body, point, normal, points),
+                Some(None) => {
+                    self.meet_body(&probe, body, (&terrain.pose_of(obstacle), &*obstacle.thing.shape))
                 }
-            }
-            self.keep_true_patches(TOUCHING_GAP * terrain.binding.size, points);
-        }
-    }
-
-    fn meet_pieces(&mut self, terrain: &Terrain, probe: &Probe, obstacle: &Obstacle) {
-        let (shape, pose) = ((terrain.shape_of)(obstacle.id), terrain.pose_of(obstacle));
-        for geometry in &probe.body.geometry {
-            let (own, own_pose) = (&*geometry.shape, geometry.pose_at(probe.frame));
-            let bounds = || own.compute_aabb(&pose.inv_mul(&own_pose)).loosened(probe.margin);
-            let mut meet = |pose: &Pose, piece: &dyn Shape| {
-                self.meet_piece(probe, obstacle, (&own_pose, own), (pose, piece))
-            };
-            if let Some(composite) = shape.as_composite_shape() {
-                for part in composite.bvh().intersect_aabb(&bounds()) {
-                    composite.map_part_at(part, &mut |placed, piece, _| {
-                        meet(&placed.map_or(pose, |placed| pose * *placed), piece)
-                    });
-                }
-            } else if let Some(field) = shape.as_heightfield() {
-                field.map_elements_in_local_aabb(&bounds(), &mut |_, triangle| meet(&pose, triangle));
-            } else {
-                meet(&pose, shape);
+                None => {}
             }
         }
+        self.keep_true_patches(terrain, points);
     }
 
-    fn meet_piece(
+    /// The same for its points on the company.
+    pub fn meet_company(
         &mut self,
-        probe: &Probe,
-        obstacle: &Obstacle,
-        own: (&Pose, &dyn Shape),
-        piece: (&Pose, &dyn Shape),
+        terrain: &Terrain,
+        placed: &[Placed],
+        (frames, index): (&[Rigid], usize),
+        margin: f32,
+        points: &mut Vec<ContactPoint>,
     ) {
+        let (body, frame) = (&terrain.binding.bodies[index], &frames[index]);
+        let sleeve = body.sleeve.at(frame);
+        let around = Aabb::from_half_extents(
+            sleeve.middle.into(),
+            (sleeve.half.abs() + sleeve.radius + margin).into(),
+        );
+        for (place, (company, placed)) in terrain.survey.company.iter().zip(placed).enumerate() {
+            if company.is_near && around.intersects(&placed.bounds) {
+                let probe =
+                    Probe { index, frame, margin: margin + placed.travel, source: Source::Company(place) };
+                self.meet_body(&probe, body, (&placed.pose, &*company.thing.shape));
+                self.keep_true_patches(terrain, points);
+            }
+        }
+    }
+
+    /// Adds the points of a loose shape, which is `own` among the company and moves as the body `index`: those on
+    /// obstacles, and those on other loose bodies that bear it.
+    pub fn meet_supports(
+        &mut self,
+        terrain: &Terrain,
+        (placed, own): (&[Placed], usize),
+        (frames, index): (&[Rigid], usize),
+        margin: f32,
+        points: &mut Vec<ContactPoint>,
+    ) {
+        let Survey { obstacles, company, .. } = terrain.survey;
+        let Kind::Loose(loose) = company[own].kind else { return };
+        let (shape, first) = (&*company[own].thing.shape, points.len());
+        let around = placed[own].bounds.loosened(margin);
+        let mut meet = |source, other: (&Pose, &dyn Shape)| {
+            let probe = Probe { index, frame: &frames[index], margin, source };
+            let all = || shape.compute_local_aabb();
+            for_pieces((&placed[own].pose, shape), all, |piece| self.meet_convex(&probe, piece, other));
+        };
+        for (place, obstacle) in obstacles.iter().enumerate() {
+            if obstacle.bounds.intersects(&around.translated(terrain.origin)) || obstacle.flat.is_some() {
+                meet(Source::Obstacle(place), (&terrain.pose_of(obstacle), &*obstacle.thing.shape));
+            }
+        }
+        for (place, (other, placed)) in company.iter().zip(placed).enumerate() {
+            if matches!(other.kind, Kind::Loose(it) if it.body != loose.body)
+                && around.intersects(&placed.bounds)
+            {
+                meet(Source::Company(place), (&placed.pose, &*other.thing.shape));
+            }
+        }
+        self.keep_true_patches(terrain, points);
+        // One that only stands beside it would give way.
+        let is_beside = |point: &mut ContactPoint| {
+            matches!(point.source, Source::Company(_)) && point.normal.dot(terrain.up.into()) < GROUND_COSINE
+        };
+        points.extract_if(first.., is_beside).for_each(drop);
+    }
+
+    fn meet_body(&mut self, probe: &Probe, body: &BoundBody, other: (&Pose, &dyn Shape)) {
+        for geometry in &body.geometry {
+            self.meet_convex(probe, (&geometry.pose_at(probe.frame), &*geometry.shape), other);
+        }
+    }
+
+    fn meet_convex(&mut self, probe: &Probe, own: (&Pose, &dyn Shape), other: (&Pose, &dyn Shape)) {
+        let bounds = || own.1.compute_aabb(&other.0.inv_mul(own.0)).loosened(probe.margin);
+        for_pieces(other, bounds, |piece| self.meet_piece(probe, own, piece));
+    }
+
+    fn meet_piece(&mut self, probe: &Probe, own: (&Pose, &dyn Shape), piece: (&Pose, &dyn Shape)) {
         let (manifold, first) = (&mut self.manifold, self.candidates.len());
         manifold.clear();
         manifold.local_n1 = Vec3::ZERO;
@@ -131,7 +220,7 @@ impl Manifolds {
         let normal = -(own.0.rotation * manifold.local_n1);
         let near = manifold.points.iter().filter(|point| point.dist < probe.margin);
         self.candidates.extend(near.map(|point| {
-            probe.point(obstacle, (*own.0 * point.local_p1 - probe.frame.position).into(), normal, point.dist)
+            probe.point((*own.0 * point.local_p1 - probe.frame.position).into(), normal, point.dist)
         }));
         if let Some(&nearest) = self.candidates[first..].iter().min_by(|a, b| a.gap.total_cmp(&b.gap)) {
             self.patches.push(Patch { points: first..self.candidates.len(), nearest });
@@ -139,7 +228,8 @@ impl Manifolds {
     }
 
     /// An edge that lies in or behind a nearer face is a seam between two pieces, which a sliding body must not catch on.
-    fn keep_true_patches(&mut self, tolerance: f32, points: &mut Vec<ContactPoint>) {
+    fn keep_true_patches(&mut self, terrain: &Terrain, points: &mut Vec<ContactPoint>) {
+        let tolerance = TOUCHING_GAP * terrain.binding.size;
         self.patches.sort_unstable_by(|a, b| {
             a.nearest.gap.total_cmp(&b.nearest.gap).then(a.points.start.cmp(&b.points.start))
         });
@@ -172,12 +262,17 @@ impl Manifolds {
                 kept += 1;
             }
         }
+        self.candidates.clear();
+        self.patches.clear();
     }
 }
 
 impl Terrain<'_> {
-    fn pose_of(&self, obstacle: &Obstacle) -> Pose {
-        Pose::from_parts(obstacle.pose.translation - self.origin, obstacle.pose.rotation)
+    fn pose_of(&self, Obstacle { thing, .. }: &Obstacle) -> Pose {
+        match thing.moves() {
+            true => thing.pose_on(&thing.carrier(-self.left, self.origin)),
+            false => Pose::from_parts(thing.pose.translation - self.origin, thing.pose.rotation),
+        }
     }
 
     /// `None` if the obstacle is out of reach. Otherwise a point and the normal of its face, if one is all that counts.
@@ -187,13 +282,19 @@ impl Terrain<'_> {
         frames: &[Rigid],
         obstacle: &Obstacle,
     ) -> Option<Option<(Vec3, Vec3)>> {
-        if let Some((point, normal)) = obstacle.flat {
-            return Some(Some((point - self.origin, normal)));
+        let (thing, body) = (&obstacle.thing, &self.binding.bodies[probe.index]);
+        match obstacle.flat {
+            Some((point, normal)) if thing.moves() => {
+                let carrier = thing.carrier(-self.left, self.origin);
+                return Some(Some((carrier.point(point - thing.center), carrier.rotation * normal)));
+            }
+            Some((point, normal)) => return Some(Some((point - self.origin, normal))),
+            None => {}
         }
-        let center = probe.frame.point(probe.body.center);
-        let around = |center: Vec3| Aabb::new(center, center).loosened(probe.body.reach + probe.margin);
+        let center = probe.frame.point(body.center);
+        let around = |center: Vec3| Aabb::new(center, center).loosened(body.reach + probe.margin);
         obstacle.bounds.intersects(&around(center + self.origin)).then(|| {
-            let (shape, pose) = ((self.shape_of)(obstacle.id), self.pose_of(obstacle));
+            let (shape, pose) = (&*thing.shape, self.pose_of(obstacle));
             let passed = match shape.is_convex() {
                 true => self.way_out(probe, frames, shape, &pose),
                 false => self.face_passed(probe, frames, obstacle),
@@ -241,12 +342,13 @@ impl Terrain<'_> {
     /// A mesh has no inside, and would hold a body that has got through it on the far side. This is the face to come
     /// back by. A limb that is bent over a ridge has two faces between it and its parent, not one.
     fn face_passed(&self, probe: &Probe, frames: &[Rigid], obstacle: &Obstacle) -> Option<(Vec3, Vec3)> {
-        let (center, parent) = (probe.frame.point(probe.body.center), probe.body.parent?);
+        let body = &self.binding.bodies[probe.index];
+        let (center, parent) = (probe.frame.point(body.center), body.parent?);
         let height = |plane: &Plane, point: Vec3| plane.normal.dot(point + self.origin) - plane.offset;
         let is_passed = |plane: &&Plane| {
-            plane.body == probe.index && plane.source == obstacle.id && height(plane, center) < 0.0
+            plane.body == probe.index && plane.source == obstacle.thing.id && height(plane, center) < 0.0
         };
-        let (plane, shape) = (self.planes.iter().find(is_passed)?, (self.shape_of)(obstacle.id));
+        let (plane, shape) = (self.planes.iter().find(is_passed)?, &obstacle.thing.shape);
         let back = Ray::new(center, frames[parent].point(self.binding.bodies[parent].center) - center);
         let point = back.point_at(shape.cast_ray(&self.pose_of(obstacle), &back, 1.0, false)?);
         (height(plane, point).abs() < TOUCHING_GAP * self.binding.size).then_some((point, plane.normal))
@@ -254,28 +356,21 @@ impl Terrain<'_> {
 }
 
 impl Probe<'_> {
-    fn point(&self, obstacle: &Obstacle, arm: Vec3A, normal: Vec3, gap: f32) -> ContactPoint {
-        ContactPoint {
-            body: self.index,
-            other: obstacle.id,
-            material: obstacle.material,
-            arm,
-            normal: normal.into(),
-            gap,
-        }
+    fn point(&self, arm: Vec3A, normal: Vec3, gap: f32) -> ContactPoint {
+        ContactPoint { body: self.index, source: self.source, arm, normal: normal.into(), gap }
     }
 
-    fn meet_plane(&self, obstacle: &Obstacle, point: Vec3, normal: Vec3, points: &mut Vec<ContactPoint>) {
+    fn meet_plane(&self, body: &BoundBody, point: Vec3, normal: Vec3, points: &mut Vec<ContactPoint>) {
         let height = normal.dot(self.frame.position - point);
-        if height > self.body.span + self.margin {
+        if height > body.span + self.margin {
             return;
         }
         let inward = rotate(self.frame.rotation.conjugate(), normal.into());
-        for &(corner, radius) in &self.body.corners {
+        for &(corner, radius) in &body.corners {
             let gap = height + inward.dot(corner.into()) - radius;
             if gap < self.margin {
                 let arm = rotate(self.frame.rotation, Vec3A::from(corner) - inward * radius);
-                points.push(self.point(obstacle, arm, normal, gap));
+                points.push(self.point(arm, normal, gap));
             }
         }
     }

@@ -1,12 +1,13 @@
-//! What is around a character in one step: obstacles, and company.
+//! What is around a character in one step: obstacles, which it cannot move, and company, which it can.
 
 use crate::binding::Binding;
 use crate::constants::{COMPANY_MARGIN, CONTACT_LOOKAHEAD};
-use crate::event::ObstacleId;
-use glam::Vec3;
+use crate::event::ThingId;
+use crate::math::{Rigid, Velocity, turn_of};
+use glam::{Mat3, Vec3};
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::math::Pose;
-use rapier3d::parry::shape::Shape;
+use rapier3d::parry::shape::{Shape, SharedShape};
 
 /// Where a character's bodies may go in one step.
 pub(crate) struct Search<'a> {
@@ -17,17 +18,28 @@ pub(crate) struct Search<'a> {
     extent: Aabb,
     /// Whether the character has only just come here.
     pub is_fresh: bool,
+    pub seconds: f32,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(binding: &'a Binding, paths: &'a [[Vec3; 2]], is_fresh: bool) -> Self {
-        let search = Self { binding, paths, extent: Aabb::new_invalid(), is_fresh };
+    pub fn new(binding: &'a Binding, paths: &'a [[Vec3; 2]], is_fresh: bool, seconds: f32) -> Self {
+        let search = Self { binding, paths, extent: Aabb::new_invalid(), is_fresh, seconds };
         Self { extent: search.swept().fold(search.extent, |all, one| all.merged(&one)), ..search }
     }
 
     /// All that may matter touches these.
     pub fn bounds(&self) -> Aabb {
         self.extent.loosened(CONTACT_LOOKAHEAD * self.binding.size)
+    }
+
+    /// The first test of [`meets`](Self::meets).
+    pub fn may_meet(&self, bounds: &Aabb) -> bool {
+        bounds.intersects(&self.extent)
+    }
+
+    /// Whether a body may come into these bounds.
+    pub fn meets(&self, bounds: &Aabb) -> bool {
+        self.may_meet(bounds) && self.swept().any(|own| own.intersects(bounds))
     }
 
     fn swept(&self) -> impl Iterator<Item = Aabb> {
@@ -38,7 +50,7 @@ impl<'a> Search<'a> {
     }
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Material {
     /// It multiplies the body's.
     pub friction: f32,
@@ -46,58 +58,138 @@ pub(crate) struct Material {
     pub restitution: f32,
 }
 
-/// Something that the character cannot move, as it will be at the step's end.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Obstacle {
-    pub id: ObstacleId,
-    pub pose: Pose,
-    pub bounds: Aabb,
+/// One shape in a world.
+#[derive(Debug, Clone)]
+pub(crate) struct Thing {
+    pub id: ThingId,
+    pub shape: SharedShape,
     pub material: Material,
+    /// An obstacle's at the step's end, and company's at its start.
+    pub pose: Pose,
+    /// The point that has the velocity, at that same instant.
+    pub center: Vec3,
+    pub velocity: Velocity,
+}
+
+impl Thing {
+    pub fn moves(&self) -> bool {
+        self.velocity != Velocity::default()
+    }
+
+    /// `seconds` from that instant: where its centre is from `origin`, and how far it has turned.
+    pub fn carrier(&self, seconds: f32, origin: Vec3) -> Rigid {
+        let Velocity { linear, angular } = self.velocity * seconds;
+        Rigid::new(self.center - origin + linear, turn_of(angular))
+    }
+
+    pub fn pose_on(&self, carrier: &Rigid) -> Pose {
+        let position = carrier.point(self.pose.translation - self.center);
+        Pose::from_parts(position, carrier.rotation * self.pose.rotation)
+    }
+
+    /// m/s: the fastest that any of it moves within `bounds`.
+    pub fn speed_within(&self, bounds: &Aabb) -> f32 {
+        let Velocity { linear, angular } = self.velocity;
+        (linear + angular.cross(bounds.center() - self.center)).length()
+            + angular.length() * bounds.half_extents().length()
+    }
+}
+
+/// Something that the character cannot move.
+#[derive(Debug, Clone)]
+pub(crate) struct Obstacle {
+    pub thing: Thing,
+    /// They hold it throughout the step.
+    pub bounds: Aabb,
+    /// m/s: the fastest that it moves near the character.
+    pub speed: f32,
     /// A point and the normal of its face, if that one face is all that the character can meet.
     pub flat: Option<(Vec3, Vec3)>,
 }
 
+/// A loose body's resistance, about its centre and along the world's axes.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Loose {
+    /// The same for all the shapes of one body.
+    pub body: ThingId,
+    /// Kilograms. A hinge or a lock makes it far more along some axes.
+    pub mass: Mat3,
+    pub inertia: Mat3,
+    /// m/s²: from gravity, and whatever else is known to pull on it.
+    pub acceleration: Vec3,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Kind {
+    Loose(Loose),
+    /// Another character's simulated body: its kilograms, and those of that whole character.
+    Simulated {
+        mass: f32,
+        whole: f32,
+    },
+    /// Another character's body that stays on its keys.
+    Animated,
+}
+
+/// A shape of a loose body, or of another character.
+#[derive(Debug, Clone)]
+pub(crate) struct Company {
+    pub thing: Thing,
+    pub kind: Kind,
+    /// m/s: the fastest that any of it moves.
+    pub speed: f32,
+    /// Whether the character may touch it. A loose body further off may still bear one that is near.
+    pub is_near: bool,
+}
+
+/// Each list is in the order of its ids, so that no step depends on how a world stores its things.
 #[derive(Debug, Default)]
 pub(crate) struct Survey {
-    /// In the order of their ids.
     pub obstacles: Vec<Obstacle>,
-    /// Whether any of them moves.
+    pub company: Vec<Company>,
+    /// Whether any obstacle moves.
     pub any_moves: bool,
-    /// Whether the character is about to touch something that only the world's own solver can deal with.
+    /// Whether the character may touch something of which planes say too little: company, or a moving edge.
     pub in_company: bool,
 }
 
 impl Survey {
     pub fn clear(&mut self) {
         self.obstacles.clear();
+        self.company.clear();
         (self.any_moves, self.in_company) = (false, false);
     }
 
-    /// Returns whether planes tell all that a step needs of it. A face that is found before the step says little of
-    /// where a moving shape will meet the body.
-    pub fn add_obstacle(
-        &mut self,
-        search: &Search,
-        id: ObstacleId,
-        shape: &dyn Shape,
-        pose: Pose,
-        material: Material,
-        moves: bool,
-    ) -> bool {
-        let flat = only_face(shape, &pose, &search.extent, search.paths);
-        let bounds = if flat.is_some() { search.extent } else { shape.compute_aabb(&pose) };
-        let place = self.obstacles.partition_point(|other| other.id < id);
-        self.obstacles.insert(place, Obstacle { id, pose, bounds, material, flat });
-        self.any_moves |= moves;
-        flat.is_some() || !moves
+    pub fn add_obstacle(&mut self, search: &Search, thing: Thing) {
+        let flat = only_face(&*thing.shape, &thing.pose, &search.extent, search.paths);
+        let speed = if thing.moves() { thing.speed_within(&search.extent) } else { 0.0 };
+        let bounds = match flat {
+            Some(_) => search.extent,
+            None => thing.shape.compute_aabb(&thing.pose).loosened(speed * search.seconds),
+        };
+        self.any_moves |= thing.moves();
+        self.in_company |= thing.moves() && flat.is_none() && search.meets(&bounds);
+        let place = self.obstacles.partition_point(|other| other.thing.id < thing.id);
+        self.obstacles.insert(place, Obstacle { thing, bounds, speed, flat });
     }
 
-    /// `bounds` hold the thing throughout the step.
-    pub fn add_company(&mut self, search: &Search, bounds: impl FnOnce() -> Aabb) {
-        self.in_company = self.in_company || {
-            let bounds = bounds();
-            bounds.intersects(&search.extent) && search.swept().any(|own| own.intersects(&bounds))
-        };
+    pub fn add_company(&mut self, search: &Search, thing: Thing, kind: Kind) {
+        let bounds = thing.shape.compute_aabb(&thing.pose);
+        let speed = thing.speed_within(&bounds);
+        if !speed.is_finite() {
+            return;
+        }
+        let bounds = bounds.loosened(speed * search.seconds);
+        let is_near = search.meets(&bounds);
+        self.in_company |= is_near;
+        if is_near || matches!(kind, Kind::Loose(_)) && bounds.intersects(&search.bounds()) {
+            let place = self.company.partition_point(|other| other.thing.id < thing.id);
+            self.company.insert(place, Company { thing, kind, speed, is_near });
+        }
+    }
+
+    pub fn near_company(&self) -> impl Iterator<Item = &Company> {
+        self.company.iter().filter(|it| it.is_near)
     }
 }
 

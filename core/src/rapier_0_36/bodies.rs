@@ -3,7 +3,7 @@
 use super::calming::Calming;
 use super::colliders::body_collider;
 use super::joints::Joints;
-use super::parking::{Mover, PARKED_MARK};
+use super::showing::Showing;
 use super::{Sets, to_pose};
 use crate::Error;
 use crate::collision::pairs::Pair;
@@ -29,77 +29,84 @@ pub struct Bodies {
     pub(super) parts: Vec<Part>,
     /// The bone, the body and the collider of each prop.
     pub(super) props: Vec<(usize, usize, ColliderHandle)>,
-    /// The fixed body that pins hang from, and the stand-ins.
+    /// Whether rapier solves them. Otherwise they are kinematic, and only show where the character is.
+    pub(super) is_dynamic: bool,
+    pub(super) showing: Showing,
+    /// The rest is for bodies that rapier solves. First the fixed body that pins hang from, and the stand-ins.
     helpers: Vec<RigidBodyHandle>,
     pub(super) joints: Joints,
-    /// The pairs that pass through each other for now. They are kept up only while rapier solves the character.
+    /// The pairs that pass through each other for now.
     pub(super) waivers: Vec<(Pair, ImpulseJointHandle)>,
     pub(super) calming: Calming,
-    pub(super) mover: Mover,
-    /// Whether anything but the character can see or remove its bodies.
-    pub(super) is_shared: bool,
-    /// Only a private world can tell.
-    pub(crate) is_world_unchanged: bool,
 }
 
 impl Bodies {
-    /// The bodies start parked.
-    pub(crate) fn insert(sets: &mut Sets, state: &State, is_shared: bool) -> Self {
-        let world_anchor = sets.bodies.insert(RigidBodyBuilder::fixed());
-        let (mut parts, mut helpers) = (Vec::<Part>::with_capacity(state.bodies.len()), vec![world_anchor]);
+    pub(crate) fn insert(sets: &mut Sets, state: &State, is_dynamic: bool) -> Self {
+        let mut helpers = Vec::from_iter(is_dynamic.then(|| sets.bodies.insert(RigidBodyBuilder::fixed())));
+        let mut parts = Vec::<Part>::with_capacity(state.bodies.len());
+        let placed = |body: usize| {
+            RigidBodyBuilder::kinematic_position_based().pose(to_pose(&state.bodies[body].simulated))
+        };
         for (index, bound) in state.binding.bodies.iter().enumerate() {
-            let body = RigidBodyBuilder::kinematic_position_based()
-                .enabled(is_shared)
-                .pose(to_pose(&state.keyed[index]))
-                .dominance_group(PARKED_MARK)
-                // A sword swing turns more than the 45° a step that rapier otherwise allows.
-                .allow_fast_rotation(true)
-                .gyroscopic_forces_enabled(false);
-            let body = sets.bodies.insert(body);
-            let collider = body_collider(&state.binding.tuning.0.ragdoll.bodies[index].shape);
+            // A sword swing turns more than the 45° a step that rapier otherwise allows.
+            let body =
+                sets.bodies.insert(placed(index).allow_fast_rotation(true).gyroscopic_forces_enabled(false));
+            let collider = body_collider(&bound.geometry[0]);
             let collider = sets.colliders.insert_with_parent(collider, body, sets.bodies);
-            let holder = bound.parent.map(|parent| {
+            let holder = bound.parent.filter(|_| is_dynamic).map(|parent| {
                 if !state.binding.boards_at(index) {
                     return parts[parent].body;
                 }
-                let stand_in = sets
-                    .bodies
-                    .insert(RigidBodyBuilder::kinematic_position_based().pose(to_pose(&state.keyed[parent])));
-                helpers.push(stand_in);
-                stand_in
+                helpers.push(sets.bodies.insert(placed(parent)));
+                helpers[helpers.len() - 1]
             });
             parts.push(Part { body, collider, holder, anchor: state.targets.end_joints[index].position });
         }
-        Self {
-            joints: Joints::new(world_anchor),
-            waivers: Vec::new(),
-            mover: if is_shared { Mover::Character } else { Mover::Nobody },
-            is_shared,
-            is_world_unchanged: false,
-            props: Vec::new(),
-            calming: Calming::default(),
-            parts,
-            helpers,
+        let (props, showing, joints, waivers, calming) = Default::default();
+        let mut bodies = Self { parts, props, is_dynamic, showing, helpers, joints, waivers, calming };
+        (0..state.binding.props.len()).for_each(|prop| bodies.insert_prop(sets, state, prop));
+        if is_dynamic {
+            bodies.hand_to_rapier(sets, state);
+        } else {
+            bodies.describe(sets, state);
         }
+        bodies
     }
 
-    pub(super) fn remove(self, sets: &mut Sets) {
+    fn hand_to_rapier(&mut self, sets: &mut Sets, state: &State) {
+        for (index, part) in self.parts.iter().enumerate() {
+            self.apply_values(sets, state, index);
+            let body = &mut sets.bodies[part.body];
+            // Contacts move a passenger and never what it touches.
+            body.set_dominance_group(-i8::from(state.binding.bodies[index].passenger));
+            set_velocity(body, state.velocities[index]);
+        }
+        self.joints = Joints::insert(sets, state, &self.parts, self.helpers[0]);
+        self.waive_exempt(sets, state);
+        self.waive_overlaps(sets, state, &mut Default::default(), |body| state.bodies[body].simulated);
+    }
+
+    pub(super) fn world_anchor(&self) -> Option<RigidBodyHandle> {
+        self.helpers.first().copied()
+    }
+
+    pub(crate) fn remove(self, sets: &mut Sets) {
         for body in self.parts.iter().map(|part| part.body).chain(self.helpers) {
             sets.remove_body(body);
         }
     }
 
-    /// After this, indexing the sets with the character's handles cannot panic.
-    pub(super) fn check_present(&self, sets: &Sets) -> Result<(), Error> {
-        let mut bodies = self.parts.iter().map(|part| &part.body).chain(&self.helpers);
-        let mut colliders = self
+    /// After this, indexing the sets with the handles of the first `count` bodies cannot panic. A step that touches
+    /// none looks at one, which tells the wrong world.
+    pub(super) fn check_present(&self, sets: &Sets, count: usize) -> Result<(), Error> {
+        let bodies = self.parts.iter().map(|part| &part.body).chain(&self.helpers);
+        let colliders = self
             .parts
             .iter()
             .map(|part| &part.collider)
             .chain(self.props.iter().map(|(.., collider)| collider));
-        if !self.is_shared
-            || bodies.all(|&body| sets.bodies.contains(body))
-                && colliders.all(|&collider| sets.colliders.contains(collider))
+        if bodies.take(count).all(|&body| sets.bodies.contains(body))
+            && colliders.take(count).all(|&collider| sets.colliders.contains(collider))
         {
             return Ok(());
         }

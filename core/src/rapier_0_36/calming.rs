@@ -3,17 +3,14 @@
 use super::bodies::{Bodies, set_velocity, velocity_of};
 use super::{Sets, to_pose};
 use crate::constants::{ANIMATED_MASS_FACTOR, CLOSED_GAP, REDUCED_PASSES};
-use crate::math::Velocity;
-use crate::solver::articulation::{Link, Subtree, project};
+use crate::math::{Velocity, rotate, turn_of};
+use crate::solver::tree::{self, Hold, Node, crossing, diagonal, outer};
 use crate::step::State;
-use glam::{Mat3, Quat, Vec3};
+use glam::{Vec3, Vec3A};
 
 /// Buffers that are kept between steps.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Calming {
-    links: Vec<Link>,
-    subtrees: Vec<Subtree>,
-}
+pub(super) struct Calming(Vec<Node>);
 
 impl Bodies {
     /// Corrects the state's simulated frames, and rapier's bodies with them.
@@ -28,9 +25,13 @@ impl Bodies {
         if solver.reduced_coordinates {
             for _ in 0..REDUCED_PASSES {
                 self.calming.solve(state, |_| Velocity::default(), gap);
-                for (body, link) in state.bodies.iter_mut().zip(&self.calming.links) {
-                    let turn = Quat::from_scaled_axis(link.velocity.angular.clamp_length_max(0.5));
-                    body.simulated.position += link.velocity.linear + link.to_center - turn * link.to_center;
+                for ((body, bound), node) in
+                    state.bodies.iter_mut().zip(&state.binding.bodies).zip(&self.calming.0)
+                {
+                    let (turn, center) =
+                        (turn_of(node.turn.clamp_length_max(0.5)), body.simulated.rotation * bound.center);
+                    body.simulated.position +=
+                        Vec3::from(node.shift + node.turn.cross(center.into())) + center - turn * center;
                     body.simulated.rotation = (turn * body.simulated.rotation).normalize();
                 }
                 if widest(state) < closed {
@@ -54,7 +55,13 @@ impl Bodies {
                 state.bodies[index].simulated.position += gap;
             }
             if solver.reduced_coordinates {
-                set_velocity(body, self.calming.links[index].velocity);
+                let Node { shift, turn, .. } = self.calming.0[index];
+                let center =
+                    rotate(state.bodies[index].simulated.rotation, state.binding.bodies[index].center.into());
+                set_velocity(
+                    body,
+                    Velocity { linear: (shift + turn.cross(center)).into(), angular: turn.into() },
+                );
             }
             body.set_position(to_pose(&state.bodies[index].simulated), false);
         }
@@ -71,32 +78,49 @@ fn gap(state: &State, body: usize) -> Vec3 {
 }
 
 impl Calming {
+    /// Finds the motion nearest to `velocity` in which each joint moves by `closing` against where its parent holds it.
     fn solve(
         &mut self,
         state: &State,
         velocity: impl Fn(usize) -> Velocity,
         closing: impl Fn(&State, usize) -> Vec3,
     ) {
-        self.links.clear();
-        self.links.extend(state.binding.bodies.iter().enumerate().map(|(index, body)| {
-            let rotation = state.bodies[index].simulated.rotation;
-            let mut factor = if state.mixer.values[index].is_animated() { ANIMATED_MASS_FACTOR } else { 1.0 };
-            // A passenger weighs nothing to its host.
-            factor /= if body.passenger { ANIMATED_MASS_FACTOR } else { 1.0 };
-            let axes = Mat3::from_quat(rotation * body.inertia.1);
-            let anchor = |parent: usize| {
-                state.bodies[parent].simulated.rotation * state.targets.end_joints[index].position
-            };
-            Link {
-                parent: body.parent.filter(|_| !state.bodies[index].cut),
-                mass: body.mass * factor,
-                inertia: axes * Mat3::from_diagonal(state.inertias[index].own * factor) * axes.transpose(),
-                to_center: rotation * body.center,
-                from_parent: body.parent.map_or(Vec3::ZERO, anchor),
-                closing: closing(state, index),
-                velocity: velocity(index),
-            }
-        }));
-        project(&mut self.links, &mut self.subtrees);
+        self.0.clear();
+        for (index, body) in state.binding.bodies.iter().enumerate() {
+            let (rotation, is_animated) =
+                (state.bodies[index].simulated.rotation, state.mixer.values[index].is_animated());
+            let above = body.parent.filter(|_| !state.bodies[index].cut);
+            let hold = Hold::of(&state.binding, index, is_animated, above.map(|parent| self.0[parent].hold));
+            let factor =
+                if is_animated { ANIMATED_MASS_FACTOR * state.binding.total_mass() / body.mass } else { 1.0 };
+            let (mass, own, center) = (
+                body.mass * factor,
+                state.inertias[index].own * factor,
+                rotate(rotation, body.center.into()),
+            );
+            let mut inertia = diagonal(own.x);
+            tree::add_uneven(&mut inertia, own, || rotation * body.inertia.1);
+            let (Velocity { linear, angular }, parent) = (velocity(index), body.parent.unwrap_or(0));
+            let (linear, angular) = (Vec3A::from(linear), Vec3A::from(angular));
+            self.0.push(Node {
+                linear: diagonal(mass),
+                mixed: crossing(center * -mass),
+                angular: inertia + diagonal(mass * center.length_squared()) - outer(center * mass, center),
+                force: linear * mass,
+                torque: inertia * angular + center.cross(linear * mass),
+                joint: diagonal(0.0),
+                joint_torque: Vec3A::ZERO,
+                arm: rotate(
+                    state.bodies[parent].simulated.rotation,
+                    state.targets.end_joints[index].position.into(),
+                ),
+                gap: closing(state, index).into(),
+                shift: linear - angular.cross(center),
+                turn: angular,
+                parent,
+                hold,
+            });
+        }
+        tree::solve::<true>(&mut self.0);
     }
 }

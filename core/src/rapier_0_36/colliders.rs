@@ -8,17 +8,15 @@ use crate::constants::{CONTACT_LOOKAHEAD, CROSSING_DEPTH};
 use crate::math::{Rigid, Velocity};
 use crate::step::State;
 use crate::tuning::channel::Channel;
-use crate::tuning::ragdoll::Shape as TunedShape;
 use rapier3d::prelude::*;
 
-pub(crate) fn collider_for(shape: &TunedShape) -> ColliderBuilder {
-    let Geometry { shape, offset } = Geometry::new(shape);
-    ColliderBuilder::new(shape).position(offset)
+pub(crate) fn collider_for(Geometry { shape, offset }: &Geometry) -> ColliderBuilder {
+    ColliderBuilder::new(shape.clone()).position(*offset)
 }
 
-/// A collider of a character's body, whose mass is set on the body.
-pub(super) fn body_collider(shape: &TunedShape) -> ColliderBuilder {
-    collider_for(shape)
+/// A collider of a character's body, whose mass is set apart.
+pub(super) fn body_collider(geometry: &Geometry) -> ColliderBuilder {
+    collider_for(geometry)
         .density(0.0)
         .friction_combine_rule(CoefficientCombineRule::Multiply)
         .restitution_combine_rule(CoefficientCombineRule::Max)
@@ -36,7 +34,7 @@ impl Bodies {
         std::iter::once(self.parts[body].collider).chain(props.map(|(.., collider)| *collider))
     }
 
-    pub(super) fn body_of(&self, collider: ColliderHandle) -> Option<usize> {
+    pub(crate) fn body_of(&self, collider: ColliderHandle) -> Option<usize> {
         let prop = || self.props.iter().find(|(.., found)| *found == collider).map(|(_, body, _)| *body);
         self.parts.iter().position(|part| part.collider == collider).or_else(prop)
     }
@@ -68,7 +66,12 @@ impl Bodies {
         });
 
         let keyed_on_ground = planes().any(|plane| state.drives().is_keyed_on(plane));
-        let friction = if keyed_on_ground { 0.0 } else { values[Channel::Friction] };
+        self.set_friction(sets, state, index, if keyed_on_ground { 0.0 } else { values[Channel::Friction] });
+    }
+
+    /// And the body's restitution.
+    pub(super) fn set_friction(&self, sets: &mut Sets, state: &State, index: usize, friction: f32) {
+        let values = &state.mixer.values[index];
         for handle in self.colliders_of(index) {
             let collider = &sets.colliders[handle];
             if collider.friction() != friction || collider.restitution() != values[Channel::Restitution] {

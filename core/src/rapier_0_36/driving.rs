@@ -1,24 +1,77 @@
-//! Hands one step's drives to rapier.
+//! The steps of a character that rapier solves, under `always_full`.
 
 use super::bodies::{Bodies, mass_properties, set_velocity, velocity_of};
 use super::{Sets, move_kinematic, to_pose, to_rigid};
 use crate::Detail;
 use crate::constants::LEAST_SLIDE;
-use crate::math::Rigid;
-use crate::math::Velocity;
-use crate::step::{Move, Scratch, State};
+use crate::event::ThingId;
+use crate::math::{Rigid, Velocity};
+use crate::solver::is_sound;
+use crate::step::{self, Engine, Move, Pace, Scratch, State};
 use crate::tuning::channel::Channel;
 use rapier3d::prelude::*;
 
 impl Bodies {
+    /// Copies the bodies' velocities to the state, and tells how they are.
+    pub(super) fn report(&self, sets: &Sets, state: &mut State) -> Engine {
+        let mut is_pushed = false;
+        for (part, velocity) in
+            self.parts.iter().zip(&mut state.velocities).filter(|_| state.pace != Pace::OnKeys)
+        {
+            is_pushed |= std::mem::replace(velocity, velocity_of(&sets.bodies[part.body])) != *velocity;
+        }
+        // Joined bodies sleep and wake together, so the root and each severed limb tell for all.
+        let tells = |&body: &usize| body == 0 || state.mixer.severed[body] || state.binding.boards_at(body);
+        let is_asleep =
+            (0..self.parts.len()).filter(tells).all(|body| sets.bodies[self.parts[body].body].is_sleeping());
+        Engine { is_asleep, is_pushed }
+    }
+
+    /// Reads rapier's step back.
+    pub(super) fn finish(
+        &mut self,
+        sets: &mut Sets,
+        state: &mut State,
+        id_of: impl Fn(ColliderHandle, &Collider) -> ThingId,
+        scratch: &mut Scratch,
+    ) {
+        if state.pace == Pace::Asleep && !self.report(sets, state).is_asleep {
+            state.wake();
+        }
+        if state.pace != Pace::Simulated {
+            return;
+        }
+        let is_sound = self.parts.iter().zip(&mut state.bodies).all(|(part, state)| {
+            let body = &sets.bodies[part.body];
+            state.simulated = to_rigid(body.position());
+            body.is_enabled() && is_sound(&state.simulated)
+        });
+        if is_sound {
+            self.calm(sets, state);
+            self.joints.note_strain(sets, state);
+            self.report_contacts(sets, state, id_of);
+            if !self.report(sets, state).is_asleep {
+                state.bounce();
+            }
+        }
+        step::finish(state, is_sound, scratch);
+    }
+
+    /// Hands the coming step's drives to rapier, if the step has any.
     pub(super) fn drive(
         &mut self,
         sets: &mut Sets,
         state: &mut State,
-        movement: Move,
+        movement: Option<Move>,
         scratch: &mut Scratch,
     ) {
+        self.follow_absence(sets, state);
+        let Some(movement) = movement else { return };
         let Scratch { starts, sleeves, survey, .. } = scratch;
+        if movement == Move::Restart {
+            state.reserve_contacts();
+            self.waive_overlaps(sets, state, sleeves, |body| state.targets.start[body]);
+        }
         // Waking a limp character would keep it from ever coming to rest.
         let wake = movement != Move::None || state.values_changed || state.is_kicked() || !state.is_at_ease();
         if !wake && self.parts.iter().all(|part| sets.bodies[part.body].is_sleeping()) {
@@ -56,6 +109,7 @@ impl Bodies {
         }
         self.joints.drive(sets, state, &drives, &self.parts, starts);
         self.update_pairs(sets, state, sleeves);
+        state.kicks.fill(Velocity::default());
     }
 
     /// Moves the bodies without giving them velocity, on a restart, a teleport, or when the clip slides joints,
@@ -73,11 +127,7 @@ impl Bodies {
             let anchor = state.targets.end_joints[index].position;
             if movement == Move::Restart {
                 frame = state.targets.start[index];
-                velocity = if state.held || state.resumed {
-                    state.targets.motion[index].total()
-                } else {
-                    Velocity::default()
-                };
+                velocity = state.restart_velocity(index);
                 state.bodies[index].simulated = frame;
                 state.earlier[index] = state.bodies[index];
             } else if let Some(parent) = state.binding.bodies[index]

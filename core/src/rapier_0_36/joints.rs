@@ -3,8 +3,8 @@
 use super::bodies::Part;
 use super::{Sets, to_pose};
 use crate::binding::limits::{LiveLimit, Range};
-use crate::math::Rigid;
-use crate::math::Velocity;
+use crate::constants::DRIFT_AXIS_SHARE;
+use crate::math::{Rigid, Velocity};
 use crate::solver::command::{Drives, Motor, Spring};
 use crate::step::State;
 use glam::Vec3;
@@ -43,37 +43,15 @@ impl BodyJoints {
     }
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(super) struct Joints {
-    /// Empty until rapier first solves the character, which most of a crowd never need.
     of_body: Vec<BodyJoints>,
     world_anchor: RigidBodyHandle,
 }
 
 impl Joints {
-    pub fn new(world_anchor: RigidBodyHandle) -> Self {
-        Self { of_body: Vec::new(), world_anchor }
-    }
-
-    /// Turns every joint off, or back on. A limit stays off until `drive` wants it.
-    pub fn switch(&mut self, sets: &mut Sets, on: bool) {
-        for joints in &mut self.of_body {
-            let limit = joints.limit.as_mut().and_then(|(handle, range)| range.take().map(|_| *handle));
-            for handle in [joints.motor, joints.rope, joints.pin, limit].into_iter().flatten() {
-                if let Some(joint) = sets.impulse_joints.get_mut(handle, false) {
-                    joint.data.enabled = if on { JointEnabled::Enabled } else { JointEnabled::Disabled };
-                }
-            }
-        }
-    }
-
-    pub fn are_inserted(&self) -> bool {
-        !self.of_body.is_empty()
-    }
-
-    pub fn insert(&mut self, sets: &mut Sets, state: &State, parts: &[Part]) {
-        let of_body = &mut self.of_body;
-        of_body.resize(parts.len(), BodyJoints::default());
+    pub fn insert(sets: &mut Sets, state: &State, parts: &[Part], world_anchor: RigidBodyHandle) -> Self {
+        let mut of_body = vec![BodyJoints::default(); parts.len()];
         for (index, part) in parts.iter().enumerate() {
             let Some(holder) = part.holder else { continue };
             let mut add = |joint: GenericJoint| sets.impulse_joints.insert(holder, part.body, joint, true);
@@ -89,6 +67,7 @@ impl Joints {
                 of_body[index].rope = Some(sets.impulse_joints.insert(from, part.body, rope, true));
             }
         }
+        Self { of_body, world_anchor }
     }
 
     pub fn drive(
@@ -188,12 +167,12 @@ fn aim_motor(joint: &mut GenericJoint, motor: &Motor) {
     set_springs(joint, ANGULAR, &motor.spring);
 }
 
-/// Keeps the second frame within `angle` of the first, about each axis.
+/// Keeps the second frame within `angle` of the first.
 fn set_stops(joint: &mut GenericJoint, angle: Option<f32>) {
     joint.limit_axes = JointAxesMask::empty();
     if let Some(angle) = angle {
         for axis in [JointAxis::AngX, JointAxis::AngY, JointAxis::AngZ] {
-            joint.set_limits(axis, [-angle, angle]);
+            joint.set_limits(axis, [-angle, angle].map(|it| it * DRIFT_AXIS_SHARE));
         }
     }
 }

@@ -1,10 +1,9 @@
 //! Gives a living character another tuning.
 
 use super::bodies::Bodies;
-use super::colliders::body_collider;
-use super::{Character, Sets, to_pose};
+use super::{Character, Sets};
 use crate::binding::kin::Kin;
-use crate::step::{Scratch, State, take_velocities};
+use crate::step::{Scratch, State};
 use crate::{Error, Tuning};
 use rapier3d::prelude::*;
 
@@ -30,12 +29,11 @@ impl Bodies {
         state: &mut State,
         tuning: &Tuning,
     ) -> Result<(), Error> {
-        self.check_present(sets)?;
-        take_velocities(state, &self.within(sets));
-        let (new, kin) = Scratch::lend(|scratch| {
-            state.leave_keys(scratch);
-            state.retuned(tuning, scratch)
-        })?;
+        self.check_present(sets, usize::MAX)?;
+        if self.is_dynamic {
+            self.report(sets, state);
+        }
+        let (new, kin) = Scratch::lend(|scratch| state.retuned(tuning, scratch))?;
         let before = &state.binding.tuning.0;
         // Most edits are of values, and bodies that stay keep their contacts warm.
         if before.ragdoll != tuning.0.ragdoll || before.solver != tuning.0.solver {
@@ -47,22 +45,12 @@ impl Bodies {
     }
 
     fn rebuilt(&self, sets: &mut Sets, state: &State, kin: &[Kin]) -> Self {
-        let mut new = Self::insert(sets, state, self.is_shared);
+        let new = Self::insert(sets, state, state.binding.tuning.0.solver.always_full);
         for (index, (part, kin)) in new.parts.iter().zip(kin).enumerate() {
             let before = self.parts[kin.from];
-            let user_data = sets.bodies[before.body].user_data;
-            let body = &mut sets.bodies[part.body];
-            body.set_position(to_pose(&state.bodies[index].simulated), true);
-            body.user_data = user_data;
-
-            copy_filters(sets.colliders, before.collider, part.collider);
-        }
-        for prop in &state.binding.props {
-            let part = new.parts[prop.body];
-            let collider =
-                sets.colliders.insert_with_parent(body_collider(&prop.shape), part.body, sets.bodies);
-            copy_filters(sets.colliders, part.collider, collider);
-            new.props.push((prop.bone, prop.body, collider));
+            sets.bodies[part.body].user_data = sets.bodies[before.body].user_data;
+            new.colliders_of(index)
+                .for_each(|collider| copy_filters(sets.colliders, before.collider, collider));
         }
         new
     }

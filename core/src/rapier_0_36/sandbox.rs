@@ -1,205 +1,216 @@
-//! The rapier world behind a private world.
+//! The rapier world of one `always_full` character in a scene. It holds copies of what is near, which share their shapes.
 
-use super::{Sets, collider_for, move_kinematic, to_pose};
-use crate::Tuning;
-use crate::math::Rigid;
-use crate::tuning::ragdoll::Shape as TunedShape;
+use super::bodies::{Bodies, set_velocity, velocity_of};
+use super::{Sets, copy_world, move_kinematic, to_rigid};
+use crate::collision::survey::{Kind, Survey, Thing};
+use crate::event::ThingId;
+use crate::math::Velocity;
+use crate::solver::{Impulse, Push};
+use crate::step::{self, Pace, Scratch, State};
+use crate::world::World;
+use crate::{Error, Step, Tuning};
+use glam::Vec3;
 use rapier3d::prelude::*;
-use std::cell::Cell;
 
-/// Steps without rapier after which its working memory, several times the character's own, is given back.
-const IDLE_STEPS: u32 = 300;
+/// m/s: another character's body that is slower is taken to be borne by something, and does not give way.
+const BORNE_SPEED: f32 = 0.5;
 
 pub(crate) struct Sandbox {
-    world: Box<World>,
-    /// Made when it is needed. A new one steps to the same bits.
-    solver: Option<Box<(PhysicsPipeline, CCDSolver)>>,
-    /// Since rapier last stepped; `None` before it has.
-    idle_steps: Option<u32>,
-    /// Whether the obstacles have, since rapier last stepped.
-    has_changed: bool,
-}
-
-/// A [`PhysicsWorld`] without its pipelines and the sets that a character never uses.
-#[derive(Clone, Default)]
-struct World {
-    gravity: Vector,
-    parameters: IntegrationParameters,
-    islands: IslandManager,
-    broad_phase: BroadPhaseBvh,
-    narrow_phase: NarrowPhase,
-    bodies: RigidBodySet,
-    colliders: ColliderSet,
-    impulse_joints: ImpulseJointSet,
-}
-
-/// Lends the sets that rapier wants, which stay empty and take 5 kB, so that a thread's private worlds share them.
-fn with_unused<T>(work: impl FnOnce(&mut (MultibodyJointSet, SoftBodySet)) -> T) -> T {
-    thread_local! {
-        static UNUSED: Cell<Option<Box<(MultibodyJointSet, SoftBodySet)>>> = const { Cell::new(None) };
-    }
-    // Taken, not borrowed: with rapier's `parallel` feature, a thread that waits in one step may start another.
-    let mut unused = UNUSED.take().unwrap_or_default();
-    let result = work(&mut unused);
-    UNUSED.set(Some(unused));
-    result
+    world: PhysicsWorld,
+    bodies: Bodies,
+    /// In the order of their ids.
+    copies: Vec<(ThingId, RigidBodyHandle)>,
+    pub pushes: Vec<Push>,
 }
 
 /// Rapier's default world, with the step, gravity and unit of length that a tuning was previewed with.
 pub fn preview_world(tuning: &Tuning) -> PhysicsWorld {
     PhysicsWorld {
         gravity: tuning.gravity().into(),
-        integration_parameters: parameters(tuning),
+        integration_parameters: IntegrationParameters {
+            dt: tuning.step_seconds(),
+            length_unit: tuning.length_unit(),
+            ..Default::default()
+        },
         ..PhysicsWorld::new()
-    }
-}
-
-fn parameters(tuning: &Tuning) -> IntegrationParameters {
-    IntegrationParameters {
-        dt: tuning.step_seconds(),
-        length_unit: tuning.length_unit(),
-        ..Default::default()
     }
 }
 
 impl Clone for Sandbox {
     fn clone(&self) -> Self {
-        Self { world: self.world.clone(), solver: None, ..*self }
+        let Self { world, bodies, copies, pushes } = self;
+        Self {
+            world: copy_world(world),
+            bodies: bodies.clone(),
+            copies: copies.clone(),
+            pushes: pushes.clone(),
+        }
+    }
+}
+
+impl std::fmt::Debug for Sandbox {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_struct("Sandbox").finish_non_exhaustive()
     }
 }
 
 impl Sandbox {
-    pub fn new(tuning: &Tuning) -> Self {
-        // A copy has none of the spare room that new sets reserve for joints and contacts.
-        let mut world = Box::new(World::default().clone());
-        // With room for the pins' anchor and a floor. Left to double, the sets would be half empty.
-        let count = tuning.0.ragdoll.bodies.len();
-        (world.bodies, world.colliders) =
-            (RigidBodySet::with_capacity(count + 2), ColliderSet::with_capacity(count + 1));
-        let mut sandbox = Self { world, solver: None, idle_steps: None, has_changed: true };
-        sandbox.retune(tuning);
-        sandbox
+    pub fn new(state: &State) -> Self {
+        let mut world = preview_world(&state.binding.tuning);
+        let bodies = Bodies::insert(&mut (&mut world).into(), state, true);
+        Self { world, bodies, copies: Vec::new(), pushes: Vec::new() }
     }
 
-    pub fn retune(&mut self, tuning: &Tuning) {
-        self.has_changed = true;
-        (self.world.gravity, self.world.parameters) = (tuning.gravity().into(), parameters(tuning));
+    pub fn with_bodies<T>(&mut self, work: impl FnOnce(&mut Bodies, &mut Sets) -> T) -> T {
+        work(&mut self.bodies, &mut (&mut self.world).into())
     }
 
-    /// Rapier finds a new obstacle only after it has stepped with it.
-    pub fn is_unchanged(&self) -> bool {
-        !self.has_changed && self.idle_steps > Some(0)
-    }
-
-    pub fn with_sets<T>(&mut self, work: impl FnOnce(&mut Sets) -> T) -> T {
-        let world = &mut *self.world;
-        with_unused(|(multibody_joints, soft_bodies)| {
-            work(&mut Sets {
-                integration_parameters: &world.parameters,
-                gravity: world.gravity,
-                bodies: &mut world.bodies,
-                colliders: &mut world.colliders,
-                impulse_joints: &mut world.impulse_joints,
-                multibody_joints,
-                soft_bodies,
-                islands: &mut world.islands,
-                broad_phase: &world.broad_phase,
-                narrow_phase: &world.narrow_phase,
-            })
-        })
-    }
-
-    /// Unless rapier has a character to move, it steps only to take in changed obstacles.
-    pub fn step(&mut self, has_character: bool) {
-        if !std::mem::take(&mut self.has_changed) && !has_character {
-            self.idle_steps = self.idle_steps.map(|steps| steps.saturating_add(1));
-            self.solver.take_if(|_| self.idle_steps > Some(IDLE_STEPS));
-            return;
-        }
-        let (world, (pipeline, ccd)) = (&mut *self.world, &mut **self.solver.get_or_insert_default());
-        with_unused(|(multibody_joints, soft_bodies)| {
-            pipeline.step(
-                world.gravity,
-                &world.parameters,
-                &mut world.islands,
-                &mut world.broad_phase,
-                &mut world.narrow_phase,
-                &mut world.bodies,
-                &mut world.colliders,
-                &mut world.impulse_joints,
-                multibody_joints,
-                soft_bodies,
-                ccd,
-                &(),
-                &(),
-            )
-        });
-        // The first step takes in the level, and may be the only one.
-        if self.idle_steps.replace(0).is_none() && !has_character {
-            self.solver = None;
-        }
-    }
-
-    /// Adds a shape, or a half-space for `None`. It stays fixed until it is first moved.
-    pub fn add(&mut self, shape: Option<&TunedShape>, frame: &Rigid) -> (u32, u32) {
-        let collider =
-            shape.map_or_else(|| ColliderBuilder::new(SharedShape::halfspace(Vector::Y)), collider_for);
-        self.insert(collider, frame)
-    }
-
-    /// The error is the reason.
-    pub fn add_mesh(
+    /// Returns whether the bodies jumped to where they started the step.
+    pub fn step(
         &mut self,
-        vertices: &[[f32; 3]],
-        triangles: &[[u32; 3]],
-        frame: &Rigid,
-    ) -> Result<(u32, u32), String> {
-        let vertices = vertices.iter().copied().map(Vector::from).collect();
-        ColliderBuilder::trimesh_with_flags(vertices, triangles.to_vec(), TriMeshFlags::FIX_INTERNAL_EDGES)
-            .map(|collider| self.insert(collider, frame))
-            .map_err(|error| error.to_string())
+        state: &mut State,
+        world: &impl World,
+        step: &Step,
+        scratch: &mut Scratch,
+    ) -> Result<bool, Error> {
+        let conditions = world.conditions();
+        let parameters = &mut self.world.integration_parameters;
+        (parameters.dt, parameters.length_unit) = (conditions.seconds, state.binding.tuning.length_unit());
+        self.world.gravity = conditions.gravity;
+        let engine = self.with_bodies(|bodies, sets| bodies.report(sets, state));
+        let movement = step::begin(state, world, Some(engine), step, scratch)?;
+        self.with_bodies(|bodies, sets| bodies.drive(sets, state, movement, scratch));
+        self.pushes.clear();
+        if state.pace == Pace::OnKeys || state.pace == Pace::Asleep && conditions.is_unchanged {
+            return Ok(false);
+        }
+        if state.pace == Pace::Asleep {
+            state.look_around(world, Vec3::ZERO, scratch);
+        }
+        self.copy(&scratch.survey);
+        self.world.step();
+        self.read_pushes(&scratch.survey);
+        scratch.survey.clear();
+        let id_of = |_, copy: &Collider| ((copy.user_data >> 32) as u32, copy.user_data as u32);
+        self.with_bodies(|bodies, sets| bodies.finish(sets, state, id_of, scratch));
+        Ok(movement.is_some_and(|movement| movement != step::Move::None))
     }
 
-    pub fn add_heightfield(
-        &mut self,
-        heights: &[f32],
-        columns: usize,
-        [x, z]: [f32; 2],
-        frame: &Rigid,
-    ) -> (u32, u32) {
-        let grid =
-            Array2::from_fn(heights.len() / columns, columns, |row, column| heights[row * columns + column]);
-        let flags = rapier3d::parry::shape::HeightFieldFlags::FIX_INTERNAL_EDGES;
-        self.insert(ColliderBuilder::heightfield_with_flags(grid, Vector::new(x, 1.0, z), flags), frame)
-    }
-
-    /// The obstacle that has this collider.
-    pub fn owner(&self, (index, generation): (u32, u32)) -> Option<(u32, u32)> {
-        let collider = self.world.colliders.get(ColliderHandle::from_raw_parts(index, generation))?;
-        Some(collider.parent()?.into_raw_parts())
-    }
-
-    fn insert(&mut self, collider: ColliderBuilder, frame: &Rigid) -> (u32, u32) {
-        self.has_changed = true;
-        let World { bodies, colliders, .. } = &mut *self.world;
-        let body = bodies.insert(RigidBodyBuilder::fixed().pose(to_pose(frame)));
-        colliders.insert_with_parent(collider.friction(1.0), body, bodies);
-        body.into_raw_parts()
-    }
-
-    pub fn move_to(&mut self, (index, generation): (u32, u32), frame: &Rigid, jump: bool) {
-        self.has_changed = true;
-        if let Some(body) = self.world.bodies.get_mut(RigidBodyHandle::from_raw_parts(index, generation)) {
-            body.set_body_type(RigidBodyType::KinematicPositionBased, true);
-            if jump {
-                body.set_position(to_pose(frame), true);
+    fn copy(&mut self, survey: &Survey) {
+        let things =
+            || survey.obstacles.iter().map(|it| &it.thing).chain(survey.company.iter().map(|it| &it.thing));
+        let world = &mut self.world;
+        self.copies.retain(|&(id, body)| {
+            // Live tuning may have given another character's body a new shape.
+            let extent = world.colliders[world.bodies[body].colliders()[0]].shape().compute_local_aabb();
+            let stays = things().any(|thing| thing.id == id && thing.shape.compute_local_aabb() == extent);
+            if !stays {
+                Sets::from(&mut *world).remove_body(body);
             }
-            move_kinematic(body, frame);
+            stays
+        });
+        let seconds = self.world.integration_parameters.dt;
+        for thing in survey.obstacles.iter().map(|it| &it.thing) {
+            let kind =
+                if thing.moves() { RigidBodyType::KinematicPositionBased } else { RigidBodyType::Fixed };
+            let start =
+                if thing.moves() { thing.pose_on(&thing.carrier(-seconds, Vec3::ZERO)) } else { thing.pose };
+            let body = self.place(thing, kind, start, None);
+            move_kinematic(body, &to_rigid(&thing.pose));
+        }
+        for company in &survey.company {
+            let (thing, dynamic) = (&company.thing, RigidBodyType::Dynamic);
+            let body = match company.kind {
+                Kind::Loose(loose) => {
+                    self.place(thing, dynamic, thing.pose, Some((loose.mass.x_axis.x, Group::ALL)))
+                }
+                Kind::Simulated { mass, .. } if company.speed > BORNE_SPEED => {
+                    self.place(thing, dynamic, thing.pose, Some((mass, Group::GROUP_1)))
+                }
+                _ => self.place(thing, RigidBodyType::KinematicVelocityBased, thing.pose, None),
+            };
+            let Velocity { linear, angular } = thing.velocity;
+            set_velocity(
+                body,
+                Velocity { linear: linear + angular.cross(body.center_of_mass() - thing.center), angular },
+            );
         }
     }
 
-    pub fn remove(&mut self, (index, generation): (u32, u32)) {
-        self.has_changed = true;
-        self.with_sets(|sets| sets.remove_body(RigidBodyHandle::from_raw_parts(index, generation)));
+    /// `dynamic` is the mass of a copy that gives way, and the groups that it meets. Only the character is in the first.
+    fn place(
+        &mut self,
+        thing: &Thing,
+        kind: RigidBodyType,
+        pose: Pose,
+        dynamic: Option<(f32, Group)>,
+    ) -> &mut RigidBody {
+        let place = self.copies.binary_search_by_key(&thing.id, |(id, _)| *id).unwrap_or_else(|place| {
+            let id = u128::from(thing.id.0) << 32 | u128::from(thing.id.1);
+            let collider = ColliderBuilder::new(thing.shape.clone()).user_data(id);
+            self.copies.insert(
+                place,
+                (thing.id, self.world.insert(RigidBodyBuilder::new(kind).pose(pose), collider).0),
+            );
+            place
+        });
+        let body = &mut self.world.bodies[self.copies[place].1];
+        body.set_body_type(kind, true);
+        if *body.position() != pose {
+            body.set_position(pose, true);
+        }
+        let (handle, (mass, meets)) = (body.colliders()[0], dynamic.unwrap_or((0.0, Group::ALL)));
+        let groups = InteractionGroups::all().with_memberships(Group::GROUP_2).with_filter(meets);
+        let collider = &mut self.world.colliders[handle];
+        collider.set_friction(thing.material.friction);
+        collider.set_restitution(thing.material.restitution);
+        collider.set_collision_groups(groups);
+        collider.set_mass(mass);
+        body
+    }
+
+    /// The game's own physics gives a loose body its weight and its other contacts.
+    fn read_pushes(&mut self, survey: &Survey) {
+        let (world, seconds) = (&self.world, self.world.integration_parameters.dt);
+        for company in survey.near_company() {
+            let (Kind::Loose(loose), thing) = (company.kind, &company.thing) else { continue };
+            let Some(&(_, body)) = self.copies.iter().find(|(id, _)| *id == thing.id) else { continue };
+            let (body, mut push) = (&world.bodies[body], Impulse::default());
+            let (own, mut meets_more) = (body.colliders()[0], false);
+            for pair in
+                world.narrow_phase.contact_pairs_with(own).filter(|it| it.total_impulse_magnitude() > 0.0)
+            {
+                let is_first = pair.collider1 == own;
+                if self.bodies.body_of(if is_first { pair.collider2 } else { pair.collider1 }).is_none() {
+                    meets_more = true;
+                } else if let Some((_, deepest)) = pair.find_deepest_contact() {
+                    let point = thing.pose * if is_first { deepest.local_p1 } else { deepest.local_p2 };
+                    let impulse = pair.total_impulse() * if is_first { -1.0 } else { 1.0 };
+                    (push.linear, push.angular) =
+                        (push.linear + impulse, push.angular + (point - thing.center).cross(impulse));
+                }
+            }
+            // Rapier's contacts do not tell their friction. With nothing else touching, the change of motion does.
+            if !meets_more && push.linear != Vec3::ZERO {
+                let Velocity { linear, angular } = velocity_of(body) - thing.velocity;
+                (push.linear, push.angular) =
+                    (loose.mass * (linear - world.gravity * seconds), loose.inertia * angular);
+            }
+            self.pushes.push(Push {
+                body: loose.body,
+                center: thing.center,
+                impulse: push,
+                ..Push::default()
+            });
+        }
+    }
+
+    /// Moves all that it holds.
+    pub fn shift(&mut self, by: Vec3) {
+        let pins = self.bodies.world_anchor();
+        for (_, body) in self.world.bodies.iter_mut().filter(|(handle, _)| Some(*handle) != pins) {
+            let was_asleep = body.is_sleeping();
+            body.set_translation(body.translation() + by, !was_asleep);
+        }
     }
 }

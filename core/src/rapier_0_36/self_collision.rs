@@ -27,7 +27,7 @@ impl Bodies {
         }
     }
 
-    pub(super) fn is_waived(&self, pair: Pair) -> bool {
+    fn is_waived(&self, pair: Pair) -> bool {
         self.waivers.iter().any(|(waived, _)| *waived == pair)
     }
 
@@ -39,15 +39,7 @@ impl Bodies {
         sleeves: &mut Sleeves,
         frames: impl Fn(usize) -> Rigid,
     ) {
-        if let Some(passing) = state.passing().filter(|_| !state.restart) {
-            // The others rest on each other.
-            for &pair in passing {
-                if !self.is_waived(pair) {
-                    let joint = self.waive(sets, pair);
-                    self.waivers.push((pair, joint));
-                }
-            }
-        } else if state.binding.tuning.0.solver.self_collision == SelfCollision::UnlessKeyed {
+        if state.binding.tuning.0.solver.self_collision == SelfCollision::UnlessKeyed {
             self.waive_near(sets, state, sleeves, frames, 0.0, |_| true);
         }
     }

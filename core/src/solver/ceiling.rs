@@ -25,7 +25,7 @@ pub(crate) enum Footing {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Ceiling {
     /// Metres against gravity: the highest that its centre of mass may coast to.
-    height: f32,
+    pub height: f32,
 }
 
 impl Default for Ceiling {

@@ -47,6 +47,11 @@ impl Default for Grounding {
 }
 
 impl Grounding {
+    /// For a new origin, from which all is this much higher.
+    pub fn shift(&mut self, rise: f32) {
+        self.ceiling.height += rise;
+    }
+
     pub fn update(&mut self, standing: &Standing) {
         let Standing { binding, targets, bodies, gravity, .. } = *standing;
         let (bound, size, up) = (&binding.bodies, binding.size, -gravity.normalize_or(Vec3::NEG_Y));

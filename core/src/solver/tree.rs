@@ -9,22 +9,23 @@ use glam::{Mat3A, Quat, Vec3, Vec3A};
 
 /// How a body depends on its parent.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub(super) enum Hold {
-    /// It has no parent.
+pub(crate) enum Hold {
+    /// It has no parent, or was cut from it.
     #[default]
     Free,
     /// It pulls on its parent as hard as it is pulled.
     Joined,
     /// It hangs from its parent without pulling on it.
     Carried,
-    /// It is on its keys.
+    /// It is on its keys, and keeps the shift and the turn that it is given.
     Fixed,
 }
 
 impl Hold {
-    /// For a body that is simulated.
-    pub fn of(binding: &Binding, body: usize) -> Self {
-        match binding.bodies[body].parent {
+    /// A tree can fix only bodies whose parents are fixed. Any other animated body is joined, and must be pulled to its keys.
+    pub fn of(binding: &Binding, body: usize, is_animated: bool, parent: Option<Self>) -> Self {
+        match parent {
+            None | Some(Self::Fixed) if is_animated => Self::Fixed,
             None => Self::Free,
             Some(_) if binding.boards_at(body) => Self::Carried,
             Some(_) => Self::Joined,
@@ -36,7 +37,7 @@ impl Hold {
 /// ½ xᵀ`linear`x + xᵀ`mixed`θ + ½ θᵀ`angular`θ − `force`·x − `torque`·θ.
 /// Its joint adds ½ φᵀ`joint`φ − `joint_torque`·φ, where φ is θ less the parent's.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Node {
+pub(crate) struct Node {
     pub linear: Mat3A,
     pub mixed: Mat3A,
     pub angular: Mat3A,
@@ -55,19 +56,19 @@ pub(super) struct Node {
     pub hold: Hold,
 }
 
-pub(super) fn diagonal(value: f32) -> Mat3A {
+pub(crate) fn diagonal(value: f32) -> Mat3A {
     Mat3A::from_cols(Vec3A::X * value, Vec3A::Y * value, Vec3A::Z * value)
 }
 
 /// a bᵀ.
-pub(super) fn outer(a: Vec3A, b: Vec3A) -> Mat3A {
+pub(crate) fn outer(a: Vec3A, b: Vec3A) -> Mat3A {
     Mat3A::from_cols(a * b.x, a * b.y, a * b.z)
 }
 
 /// Adds what a body's principal `moments`, along the `axes`, have beyond the first on every axis. The inertia floor makes most
 /// bodies as hard to turn one way as another.
 #[inline]
-pub(super) fn add_uneven(inertia: &mut Mat3A, moments: Vec3, axes: impl FnOnce() -> Quat) {
+pub(crate) fn add_uneven(inertia: &mut Mat3A, moments: Vec3, axes: impl FnOnce() -> Quat) {
     if moments != Vec3::splat(moments.x) {
         let Mat3A { y_axis, z_axis, .. } = axes_of(axes());
         *inertia +=
@@ -76,7 +77,7 @@ pub(super) fn add_uneven(inertia: &mut Mat3A, moments: Vec3, axes: impl FnOnce()
 }
 
 /// The matrix of `vector ×`.
-pub(super) fn crossing(vector: Vec3A) -> Mat3A {
+pub(crate) fn crossing(vector: Vec3A) -> Mat3A {
     Mat3A::from_cols(vector.cross(Vec3A::X), vector.cross(Vec3A::Y), vector.cross(Vec3A::Z))
 }
 
@@ -94,7 +95,7 @@ fn invert_by_cofactors(matrix: Mat3A) -> Mat3A {
 
 /// For a symmetric matrix. Cofactors are quicker, but lose twice as many digits when one axis dominates.
 #[inline]
-pub(super) fn invert_by_elimination(Mat3A { x_axis, y_axis, z_axis }: Mat3A) -> Mat3A {
+pub(crate) fn invert_by_elimination(Mat3A { x_axis, y_axis, z_axis }: Mat3A) -> Mat3A {
     let first = x_axis.x.recip();
     let (yx, zx) = (x_axis.y * first, x_axis.z * first);
     let (second, across) = ((y_axis.y - yx * x_axis.y).recip(), y_axis.z - yx * x_axis.z);
@@ -106,7 +107,7 @@ pub(super) fn invert_by_elimination(Mat3A { x_axis, y_axis, z_axis }: Mat3A) -> 
 
 /// Finds every node's `shift` and `turn`, and leaves the rest as a [`Response`] needs it. Parents come before children.
 /// `FIRM` is for springs that are thousands of times firmer along one axis than the bodies are.
-pub(super) fn solve<const FIRM: bool>(nodes: &mut [Node]) {
+pub(crate) fn solve<const FIRM: bool>(nodes: &mut [Node]) {
     let invert = if FIRM { invert_by_elimination } else { invert_by_cofactors };
     for index in (0..nodes.len()).rev() {
         let (above, rest) = nodes.split_at_mut(index);
@@ -145,10 +146,7 @@ pub(super) fn solve<const FIRM: bool>(nodes: &mut [Node]) {
         let (above, rest) = nodes.split_at_mut(index);
         let node = &mut rest[0];
         let (shift, parent_turn) = match node.hold {
-            Hold::Fixed => {
-                (node.shift, node.turn) = (Vec3A::ZERO, Vec3A::ZERO);
-                continue;
-            }
+            Hold::Fixed => continue,
             Hold::Free => {
                 node.linear = invert(node.linear);
                 (node.linear * node.force, Vec3A::ZERO)
@@ -164,7 +162,7 @@ pub(super) fn solve<const FIRM: bool>(nodes: &mut [Node]) {
 
 /// What further pushes add to a solution. Each costs one walk to the root, and so does reading a body's motion.
 #[derive(Debug, Default)]
-pub(super) struct Response {
+pub(crate) struct Response {
     /// Per body: its turn if its joint stood still. After `add_to`, its whole turn.
     turns: Vec<Vec3A>,
     shifts: Vec<Vec3A>,

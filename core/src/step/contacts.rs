@@ -2,32 +2,19 @@
 
 use super::State;
 use crate::binding::kin::Kin;
-use crate::constants::{PLANES_PER_BODY, STANDING_CONTACTS};
-use crate::event::ObstacleId;
+use crate::collision::Plane;
+use crate::constants::{GROUND_COSINE, PLANES_PER_BODY, STANDING_CONTACTS, TOUCHING_GAP};
+use crate::event::ThingId;
+use crate::solver::{Outcome, Touch};
 use crate::tuning::channel::Channel;
 use crate::{Contact, Event};
 use glam::Vec3;
 
-/// A body against something else, in one step.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Touch {
-    pub body: usize,
-    pub other: ObstacleId,
-    pub point: Vec3,
-    /// Toward the body.
-    pub normal: Vec3,
-    /// N·s.
-    pub impulse: f32,
-    pub is_ground: bool,
-    /// The obstacle's, if it is one that a falling character bounces off.
-    pub restitution: Option<f32>,
-}
-
 /// The bodies that touched something in the last step, with what; and those of the step before.
 #[derive(Debug, Clone)]
-pub(super) struct Touching {
-    now: Vec<(usize, ObstacleId)>,
-    earlier: Vec<(usize, ObstacleId)>,
+pub(crate) struct Touching {
+    now: Vec<(usize, ThingId)>,
+    earlier: Vec<(usize, ThingId)>,
 }
 
 impl Touching {
@@ -40,7 +27,7 @@ impl Touching {
         self.now.clear();
     }
 
-    pub fn has(&self, body: usize, other: ObstacleId) -> bool {
+    pub fn has(&self, body: usize, other: ThingId) -> bool {
         self.now.contains(&(body, other))
     }
 
@@ -64,8 +51,42 @@ impl State {
         self.touching.earlier.reserve(most);
     }
 
+    /// Reports a step that the character solved itself.
+    pub(super) fn report_touches(&mut self, outcomes: &[Outcome]) {
+        self.touching.begin_step();
+        if let Some(general) = self.general.take_if(|_| self.was_general) {
+            for touch in &general.memory.touches {
+                self.report(Touch {
+                    restitution: touch.restitution.filter(|_| !general.is_resting),
+                    ..*touch
+                });
+            }
+            if !general.is_resting {
+                self.bounce();
+            }
+            self.general = Some(general);
+        }
+        if self.is_let_go() {
+            return;
+        }
+        // A driven body may rest on an obstacle without pressing.
+        let gap = TOUCHING_GAP * self.binding.size;
+        for index in 0..self.planes.len() {
+            let Plane { body, normal, offset, is_ground, source: other } = self.planes[index];
+            let (bound, frame) = (&self.binding.bodies[body], &self.bodies[body].simulated);
+            if bound.is_clear_of(&self.planes[index], frame, gap) || self.mixer.values[body].is_animated() {
+                continue;
+            }
+            let point = bound.deepest_point(frame, normal);
+            if normal.dot(point) - offset < gap && !self.touching.has(body, other) {
+                let impulse = if is_ground && !self.was_general { outcomes[body].support } else { 0.0 };
+                self.report(Touch { body, other, point, normal, impulse, restitution: None });
+            }
+        }
+    }
+
     /// Ends a step's reports, in which the bodies were awake. A landing is given back at the next one's start.
-    pub(super) fn bounce(&mut self) {
+    pub fn bounce(&mut self) {
         if self.held {
             return;
         }
@@ -80,7 +101,7 @@ impl State {
         self.kicks.iter_mut().for_each(|kick| kick.linear += rebound);
     }
 
-    pub fn report(&mut self, Touch { body, other, point, normal, impulse, is_ground, restitution }: Touch) {
+    pub fn report(&mut self, Touch { body, other, point, normal, impulse, restitution }: Touch) {
         if let Some(restitution) = restitution.filter(|_| !self.held && !self.binding.bodies[body].passenger)
         {
             let restitution = self.mixer.values[body][Channel::Restitution].max(restitution);
@@ -91,7 +112,7 @@ impl State {
             return;
         }
         self.touching.now.push((body, other));
-        self.mixer.profiles.touch(body, is_ground);
+        self.mixer.profiles.touch(body, normal.dot(self.up) > GROUND_COSINE);
         self.events.push(Event::Contact(Contact {
             bone: self.binding.bodies[body].bone,
             point: point.to_array(),

@@ -45,6 +45,11 @@ impl State {
             && !self.is_too_far(self.root.position.distance(step.root.translation.into()), seconds)
     }
 
+    /// Whether its bodies are out of the world.
+    pub fn is_absent(&self) -> bool {
+        self.pace == Pace::OnKeys && self.detail == Detail::KeysOnly
+    }
+
     /// The whole of a step on the keys.
     pub fn stay_on_keys(&mut self, step: &Step, seconds: f32, scratch: &mut Scratch) {
         if std::mem::replace(&mut self.pace, Pace::OnKeys) != Pace::OnKeys {

@@ -8,6 +8,7 @@ use crate::solver::grounding::Standing;
 use crate::targets::bending::Wanted;
 use crate::world::World;
 use crate::{Detail, Event};
+use glam::Vec3;
 
 /// Borrows only the fields that it names, which leaves the others to be written.
 macro_rules! wanted {
@@ -46,8 +47,23 @@ impl State {
             up: self.up,
         };
         approach.trace(paths);
-        world.survey(&Search::new(&self.binding, paths, self.restart || self.jumped), survey);
-        faces.find(&approach, paths, &survey.obstacles, |id| world.shape(id), &mut self.planes);
+        survey.clear();
+        world.survey(&Search::new(&self.binding, paths, self.restart || self.jumped, self.seconds), survey);
+        faces.find(&approach, paths, &survey.obstacles, &mut self.planes);
+    }
+
+    /// Surveys for a step in which the bodies only coast at this velocity.
+    pub fn look_around(&self, world: &impl World, velocity: Vec3, scratch: &mut Scratch) {
+        let (Scratch { paths, survey, .. }, seconds) = (scratch, world.conditions().seconds);
+        let centers = self
+            .bodies
+            .iter()
+            .zip(&self.binding.bodies)
+            .map(|(body, bound)| body.simulated.point(bound.center));
+        paths.clear();
+        paths.extend(centers.map(|center| [center, center + velocity * seconds]));
+        survey.clear();
+        world.survey(&Search::new(&self.binding, paths, false, seconds), survey);
     }
 
     pub(super) fn make_targets(&mut self, scratch: &mut Scratch) {

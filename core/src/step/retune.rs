@@ -16,7 +16,8 @@ use std::sync::Arc;
 
 impl State {
     /// This character under `tuning`, and where each of its bodies comes from.
-    pub fn retuned(&self, tuning: &Tuning, scratch: &mut Scratch) -> Result<(Self, Vec<Kin>), Error> {
+    pub fn retuned(&mut self, tuning: &Tuning, scratch: &mut Scratch) -> Result<(Self, Vec<Kin>), Error> {
+        self.leave_keys(scratch);
         let binding = Arc::new(self.binding.retuned(tuning, &self.sound_bones())?);
         let kin = binding.kin_in(&self.binding);
         let is_same_tree = kin.len() == self.bodies.len()
@@ -41,6 +42,9 @@ impl State {
         }
         inertia::compute(&new.binding, &new.mixer.values, &mut new.inertias);
         new.masses_changed = true;
+        if tuning.0.solver.always_full {
+            (new.general, new.was_general, new.grip) = (None, false, 1.0);
+        }
         Ok((new, kin))
     }
 
@@ -71,7 +75,6 @@ impl State {
     fn regrown(&self, binding: Arc<Binding>, kin: &[Kin], scratch: &mut Scratch) -> Result<Self, Error> {
         let mut new = Self::new(binding.clone(), &Step::new(&self.sound_keys.0, self.sound_keys.1), scratch)?;
         new.touching.resume(&self.touching, kin);
-        new.solo.wait = self.solo.wait;
         new.kicks = inherit(kin, &self.kicks);
         new.events.extend(&self.events);
         (new.restart, new.getting_up, new.held) = (self.restart, self.getting_up, self.held);

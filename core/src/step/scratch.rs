@@ -4,13 +4,13 @@ use crate::collision::faces::Faces;
 use crate::collision::pairs::Sleeves;
 use crate::collision::survey::Survey;
 use crate::math::{Rigid, Velocity};
-use crate::solver::{falling, solo};
+use crate::solver::{Outcome, following, general};
 use crate::targets::push_out::PushWork;
 use crate::values::mixer::MixWork;
 use glam::{Affine3A, Vec3};
 use std::cell::Cell;
 
-/// Nothing in it outlasts one half of a step, so characters share one, and a crowd fits the cache.
+/// Nothing in it outlasts a call, so characters share one, and a crowd fits the cache.
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
     /// Bones' matrices, on the way to the bodies' frames.
@@ -23,8 +23,9 @@ pub(crate) struct Scratch {
     pub faces: Faces,
     pub sleeves: Sleeves,
     pub pushing: PushWork,
-    pub solving: solo::Work,
-    pub falling: falling::Work,
+    pub following: following::Work,
+    pub general: general::Work,
+    pub outcomes: Vec<Outcome>,
 }
 
 impl Scratch {
@@ -45,7 +46,7 @@ impl Scratch {
         self.faces.reserve();
         self.sleeves.reserve(body_count);
         self.pushing.reserve(body_count);
-        self.solving.clear(body_count);
-        self.falling.resize(body_count);
+        self.following.clear(body_count);
+        self.general.resize(body_count);
     }
 }

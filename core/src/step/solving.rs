@@ -1,136 +1,173 @@
-//! The steps that the character's own solver takes.
+//! The solve: the quick way if that will do, and otherwise the general one.
 
-use super::{Engine, Move, Scratch, State, Touch};
+use super::resting::{Bed, is_calm};
+use super::{Move, Pace, Scratch, State};
 use crate::Detail;
+use crate::collision::manifolds::Terrain;
 use crate::collision::pairs::are_within;
-use crate::constants::{SOLO_RETRY_SECONDS, TOUCHING_GAP};
+use crate::collision::survey::Survey;
 use crate::math::{Rigid, Velocity};
-use crate::solver::solo::Task;
+use crate::solver::general::{self, DRIVEN_SUBSTEPS, Memory};
+use crate::solver::{Push, following, is_sound};
+use crate::tuning::file::SelfCollision;
+
+/// What the general solver's steps leave for each other.
+#[derive(Debug, Clone)]
+pub(super) struct General {
+    pub memory: Memory,
+    /// Whether the last step moved nothing.
+    pub is_resting: bool,
+    pub bed: Bed,
+}
 
 impl State {
-    /// Chooses who takes the step.
-    pub(super) fn solve(&mut self, engine: &mut impl Engine, movement: Move, scratch: &mut Scratch) {
+    /// Moves the bodies and reports what they touch. Returns whether all are at places that can be worked with.
+    pub(super) fn solve(&mut self, movement: Move, scratch: &mut Scratch) -> bool {
         if self.values_changed {
-            let mut solo = std::mem::take(&mut self.solo);
-            solo.tune(&self.drives());
-            self.solo = solo;
+            let mut following = std::mem::take(&mut self.following);
+            following.tune(&self.drives());
+            self.following = following;
         }
-        self.is_lost = false;
-        self.note_disturbance(movement, engine.is_solving());
-        if self.may_fall(&scratch.survey) {
-            self.solo.wait -= self.seconds;
-            if self.solo.wait <= 0.0 || !engine.is_solving() {
-                return self.fall(engine, movement, scratch);
-            }
-        } else if self.follow(engine, movement, scratch) {
-            return;
-        }
-        engine.drive(self, movement, scratch);
-        self.is_falling = false;
-    }
-
-    /// Solves a firmly held character's step, unless something calls for the engine. Returns whether it did.
-    fn follow(&mut self, engine: &mut impl Engine, movement: Move, scratch: &mut Scratch) -> bool {
-        let mut solo = std::mem::take(&mut self.solo);
-        let is_exact = self.detail == Detail::Full;
-        let is_kicked = is_exact && self.is_kicked();
-        let is_able = solo.is_able
-            && self.grounding.strength == 1.0
-            && !(scratch.survey.in_company || is_kicked || self.balancer.is_some())
-            && !self.binding.tuning.0.solver.always_full;
-        solo.wait = if is_able { solo.wait - self.seconds } else { SOLO_RETRY_SECONDS };
-        if solo.wait > 0.0 || is_exact && self.mixer.reactions.is_running() {
-            self.solo = solo;
+        self.note_disturbance(movement);
+        self.close_joints(movement, &mut scratch.starts);
+        self.drives().launch(&mut scratch.starts, &self.kicks);
+        self.kicks.fill(Velocity::default());
+        scratch.outcomes.resize(self.bodies.len(), Default::default());
+        let is_followed = self.follow(movement, scratch);
+        let has_moved = is_followed || self.solve_in_general(movement, scratch);
+        (self.following.has_history, self.was_general) = (is_followed, !is_followed);
+        if !has_moved {
+            self.velocities.fill(Velocity::default());
+        } else if scratch.outcomes.iter().all(|outcome| is_sound(&outcome.frame)) {
+            self.take_outcomes(movement, scratch);
+        } else {
             return false;
         }
-
-        let Scratch { starts, sleeves, solving, .. } = scratch;
-        self.close_joints(movement, starts);
-        let drives = self.drives();
-        drives.launch(starts, &self.kicks);
-        let task =
-            Task { drives, limits: &self.limits, planes: &self.planes, gravity: self.gravity, is_exact };
-        solo.has_history &= !engine.is_solving() && movement == Move::None;
-        let were_passing = |pair| match engine.is_solving() && movement != Move::Restart {
-            true => engine.is_waived(pair),
-            false => are_within(&self.binding, pair, |body| starts[body].0, 0.0),
-        };
-        let is_apart = |ends: &[(Rigid, Velocity)]| {
-            !is_exact || sleeves.stay_apart(&self.binding, &self.targets.end, ends, were_passing)
-        };
-        let is_solved = solo.step(&task, starts, solving, is_apart);
-        self.solo = solo;
-        if !is_solved {
-            self.solo.wait = SOLO_RETRY_SECONDS;
-            return false;
-        }
-        self.is_falling = false;
-        self.show_outcomes(engine, movement, starts);
+        self.report_touches(&scratch.outcomes);
         true
     }
 
-    pub(super) fn show_outcomes(
-        &mut self,
-        engine: &mut impl Engine,
-        movement: Move,
-        starts: &[(Rigid, Velocity)],
-    ) {
-        if movement == Move::Restart {
-            for (index, (frame, _)) in starts.iter().enumerate() {
-                self.bodies[index].simulated = *frame;
-                self.earlier[index] = self.bodies[index];
-            }
+    /// What the last step did to loose bodies.
+    pub fn pushes(&self) -> &[Push] {
+        let general = self.general.as_deref().filter(|_| self.was_general && self.pace != Pace::OnKeys);
+        general.map_or(&[], |it| &it.memory.pushes)
+    }
+
+    /// Whether it is falling or lying, with nothing that holds it up or balances it.
+    pub(super) fn is_let_go(&self) -> bool {
+        (!self.held || self.mixer.released.goal == 1.0) && self.balancer.is_none()
+    }
+
+    /// Ends its rest if anything but gravity and contacts acts on it.
+    fn note_disturbance(&mut self, movement: Move) {
+        let Some(mut general) = self.general.take() else { return };
+        if movement != Move::None || self.values_changed || self.is_kicked() || !self.is_at_ease() {
+            general.memory.rest.disturb();
         }
-        engine.show(|body| starts[body].0, |body| self.solo.outcomes[body].frame, movement != Move::None);
+        (self.grip, self.general) = (general.memory.rest.grip(), Some(general));
     }
 
     /// Each body's frame and velocity as the step starts, with every joint where the keys have slid it.
-    pub(super) fn close_joints(&self, movement: Move, starts: &mut [(Rigid, Velocity)]) {
-        for (index, body) in self.binding.bodies.iter().enumerate() {
+    fn close_joints(&self, movement: Move, starts: &mut [(Rigid, Velocity)]) {
+        for (index, (body, state)) in self.binding.bodies.iter().zip(&self.bodies).enumerate() {
             let (mut frame, velocity) = match movement {
-                Move::Restart => (self.targets.start[index], self.targets.motion[index].total()),
-                Move::Teleport(by) => {
-                    (self.bodies[index].simulated, self.velocities[index].turned(by.rotation))
-                }
-                Move::None => (self.bodies[index].simulated, self.velocities[index]),
+                Move::Restart => (self.targets.start[index], self.restart_velocity(index)),
+                Move::Teleport(by) => (state.simulated, self.velocities[index].turned(by.rotation)),
+                Move::None => (state.simulated, self.velocities[index]),
             };
-            if let Some(parent) = body.parent {
+            if let Some(parent) = body.parent.filter(|_| !state.cut) {
                 frame.position = starts[parent].0.point(self.targets.end_joints[index].position);
             }
             starts[index] = (frame, velocity);
         }
     }
 
-    /// The end of a step that `solve` took.
-    pub(super) fn take_outcomes(&mut self) {
-        for ((body, velocity), outcome) in
-            self.bodies.iter_mut().zip(&mut self.velocities).zip(&self.solo.outcomes)
-        {
-            (body.simulated, *velocity) = (outcome.frame, outcome.velocity);
+    pub fn restart_velocity(&self, body: usize) -> Velocity {
+        if self.held || self.resumed { self.targets.motion[body].total() } else { Velocity::default() }
+    }
+
+    /// Takes the step the quick way, unless something rules that out. Returns whether it did.
+    fn follow(&mut self, movement: Move, scratch: &mut Scratch) -> bool {
+        let Scratch { starts, survey, sleeves, following: work, outcomes, .. } = scratch;
+        let earlier = self.general.as_deref().filter(|_| self.was_general && movement != Move::Restart);
+        let is_pressed = earlier.is_some_and(|it| it.memory.is_pressed);
+        let is_alone = !survey.in_company && !is_pressed;
+        if !(self.following.is_able && self.grounding.strength == 1.0 && is_alone && !self.is_let_go()) {
+            return false;
+        }
+        let (mut following, is_exact) = (std::mem::take(&mut self.following), self.detail == Detail::Full);
+        let (drives, limits, planes) = (self.drives(), &self.limits, &self.planes);
+        let task = following::Task { drives, limits, planes, gravity: self.gravity, is_exact };
+        following.has_history &= movement == Move::None;
+        let were_passing = |pair| match earlier {
+            Some(earlier) => earlier.memory.passing.contains(&pair),
+            None => are_within(&self.binding, pair, |body| starts[body].0, 0.0),
+        };
+        let is_apart = |ends: &[(Rigid, Velocity)]| {
+            !is_exact || sleeves.stay_apart(&self.binding, &self.targets.end, ends, were_passing)
+        };
+        let is_solved = following.step(&task, starts, work, outcomes, is_apart);
+        self.following = following;
+        is_solved
+    }
+
+    /// Returns whether it moved anything, which it does not at rest.
+    fn solve_in_general(&mut self, movement: Move, scratch: &mut Scratch) -> bool {
+        let Scratch { starts, survey, sleeves, general: work, outcomes, .. } = scratch;
+        let mut general = self.general.take().unwrap_or_else(|| {
+            self.reserve_contacts();
+            Box::new(General { memory: Memory::default(), is_resting: false, bed: Bed::new(starts.len()) })
+        });
+        let binding = &*self.binding;
+        if !self.was_general || movement == Move::Restart {
+            let may_pass = binding.tuning.0.solver.self_collision == SelfCollision::UnlessKeyed;
+            sleeves.place(binding, |body| starts[body].0);
+            let passes =
+                |&pair: &_| may_pass && sleeves.are_within(binding, pair, |body| starts[body].0, 0.0);
+            general.memory.begin(starts.len(), binding.colliding_pairs().filter(passes));
+        }
+        self.judge_rest(&mut general, survey);
+        if !general.is_resting {
+            let (is_let_go, origin) = (self.is_let_go(), starts[0].0.position);
+            let (seconds, planes) = (self.seconds, &self.planes);
+            let task = general::Task {
+                drives: self.drives(),
+                limits: &self.limits,
+                terrain: Terrain { binding, survey, planes, origin, up: self.up, seconds, left: seconds },
+                starts,
+                is_cut: &|body| self.bodies[body].cut,
+                is_let_go,
+                least_substeps: if is_let_go || self.detail != Detail::Full { 1 } else { DRIVEN_SUBSTEPS },
+            };
+            general.memory.step(&task, work, outcomes);
+        }
+        !self.general.insert(general).is_resting
+    }
+
+    fn judge_rest(&self, General { memory, is_resting, bed }: &mut General, survey: &Survey) {
+        let size = self.binding.size;
+        if *is_resting && !bed.has_same_obstacles(survey, self.gravity) {
+            memory.rest.disturb();
+        } else if *is_resting && !bed.has_same_company(survey, size) {
+            memory.rest.stir();
+        }
+        let was_resting = std::mem::replace(is_resting, memory.rest.is_still() && is_calm(survey, size));
+        if *is_resting {
+            if !was_resting {
+                bed.note(survey, self.gravity, memory);
+            }
+            bed.bear(survey, &mut memory.pushes);
+        }
+    }
+
+    fn take_outcomes(&mut self, movement: Move, Scratch { starts, outcomes, .. }: &Scratch) {
+        for (index, (body, outcome)) in self.bodies.iter_mut().zip(outcomes).enumerate() {
+            if movement == Move::Restart {
+                body.simulated = starts[index].0;
+                self.earlier[index] = *body;
+            }
+            (body.simulated, self.velocities[index]) = (outcome.frame, outcome.velocity);
             (body.at_limit, body.saturated) = (outcome.at_limit, outcome.saturated);
-        }
-        if self.is_falling {
-            return self.report_fall();
-        }
-        let gap = TOUCHING_GAP * self.binding.size;
-        for index in 0..self.planes.len() {
-            let plane = self.planes[index];
-            let (bound, outcome) = (&self.binding.bodies[plane.body], &self.solo.outcomes[plane.body]);
-            if bound.is_clear_of(&plane, &outcome.frame, gap) || self.mixer.values[plane.body].is_animated() {
-                continue;
-            }
-            let point = bound.deepest_point(&outcome.frame, plane.normal);
-            if plane.normal.dot(point) - plane.offset < gap && !self.touching.has(plane.body, plane.source) {
-                self.report(Touch {
-                    body: plane.body,
-                    other: plane.source,
-                    point,
-                    normal: plane.normal,
-                    impulse: if plane.is_ground { outcome.support } else { 0.0 },
-                    is_ground: plane.is_ground,
-                    restitution: None,
-                });
-            }
         }
     }
 }

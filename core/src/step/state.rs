@@ -1,7 +1,7 @@
 //! All that a character keeps from step to step. It owns the bodies' frames and velocities.
 
 use super::contacts::Touching;
-use super::falls::Fall;
+use super::solving::General;
 use super::{Pace, Scratch};
 use crate::behaviours::balance::Balancer;
 use crate::binding::Binding;
@@ -15,9 +15,9 @@ use crate::math::Velocity;
 use crate::prefetch::prefetch;
 use crate::solver::bounce::Landing;
 use crate::solver::command::Drives;
+use crate::solver::following::Following;
 use crate::solver::grounding::Grounding;
 use crate::solver::inertia::{self, Inertia};
-use crate::solver::solo::Solo;
 use crate::targets::Targets;
 use crate::tuning::ragdoll::Body;
 use crate::values::mixer::Mixer;
@@ -85,14 +85,13 @@ pub(crate) struct State {
     pub(super) gravity: Vec3,
     /// Whether it touched anything in the last step.
     pub(super) was_touching: bool,
-    pub(super) touching: Touching,
+    pub touching: Touching,
     pub(super) grounding: Grounding,
-    pub(super) solo: Solo,
-    /// Made when it first falls, which most of a crowd never do.
-    pub(super) fall: Option<Box<Fall>>,
-    /// Whether that took the last step, and whether it has ended in what is not a number.
-    pub(super) is_falling: bool,
-    pub(super) is_lost: bool,
+    pub(super) following: Following,
+    /// Made when it is first needed, which for most of a crowd is never.
+    pub(super) general: Option<Box<General>>,
+    /// Whether that took the last step.
+    pub(super) was_general: bool,
     /// See [`Drives`].
     pub(super) grip: f32,
     pub(super) root: Rigid,
@@ -144,10 +143,9 @@ impl State {
             was_touching: false,
             touching: Touching::new(),
             grounding: Grounding::default(),
-            solo: Solo::new(count),
-            fall: None,
-            is_falling: false,
-            is_lost: false,
+            following: Following::new(count),
+            general: None,
+            was_general: false,
             grip: 1.0,
             root: Rigid::IDENTITY,
             platform: start.platform.filter(Transform::is_finite).map(|platform| Rigid::from(&platform)),
@@ -187,7 +185,7 @@ impl State {
         prefetch(&self.inertias);
         self.targets.push.prefetch();
         self.shown.push.prefetch();
-        self.solo.prefetch();
+        self.following.prefetch();
     }
 
     pub fn is_kicked(&self) -> bool {

@@ -161,6 +161,10 @@ impl PushOut {
         self.shift = turn * self.shift;
     }
 
+    pub fn shift_world(&mut self, by: Vec3) {
+        self.unpushed[0].position += by;
+    }
+
     /// Corrects `joints`, and writes the bodies' frames to `world`.
     pub fn solve(
         &mut self,

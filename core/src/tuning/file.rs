@@ -125,10 +125,17 @@ pub struct Solver {
     pub projection: bool,
     /// After each step, finds the nearest pose and velocities that the joints allow, by true mass.
     pub reduced_coordinates: bool,
-    /// Has rapier solve every step. Otherwise a driven character that presses on nothing but the ground under its
-    /// keyed feet is solved exactly and far more cheaply, and its bodies are kinematic meanwhile.
+    /// Has rapier solve every step, with dynamic bodies. Only then do `iterations`, `rope`, `projection` and
+    /// `reduced_coordinates` count: the character's own solver is cheaper, and its joints never open.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub always_full: bool,
+}
+
+impl Solver {
+    /// In version 1 these three brought rapier in by themselves.
+    pub fn migrate_from_version_1(&mut self) {
+        self.always_full |= self.rope || self.projection || self.reduced_coordinates;
+    }
 }
 
 impl Default for Solver {

@@ -21,12 +21,12 @@ struct Header {
 }
 
 /// Reads a file's body after checking its `format` and `version`, so that a file from a later release is
-/// refused for that and not for its new fields.
+/// refused for that and not for its new fields. The version comes with it.
 pub fn parse_versioned<T: DeserializeOwned>(
     text: &str,
     format: &'static str,
     newest: u32,
-) -> Result<T, Error> {
+) -> Result<(T, u32), Error> {
     let text = text.trim_start_matches('\u{feff}');
     crate::version_control::check_text(text)?;
     let syntax = |error: serde_json::Error| {
@@ -44,7 +44,8 @@ pub fn parse_versioned<T: DeserializeOwned>(
             Err(Error::NewerVersion { found: found as u64, supported: newest })
         }
         Some(found) if found >= 1.0 && found.fract() == 0.0 => {
-            serde_json::Deserializer::from_str(text).deserialize_map(BodyVisitor(PhantomData)).map_err(syntax)
+            let body = serde_json::Deserializer::from_str(text).deserialize_map(BodyVisitor(PhantomData));
+            Ok((body.map_err(syntax)?, found as u32))
         }
         _ => Err(Error::invalid("version", format!("it must be a whole number from 1 to {newest}"))),
     }

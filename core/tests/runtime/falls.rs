@@ -203,7 +203,7 @@ fn one_that_sleeps_wakes_when_its_floor_goes_or_rises() {
 }
 
 #[test]
-fn a_sleeper_keeps_its_shape_when_a_prop_brings_rapier_in() {
+fn a_sleeper_keeps_its_shape_when_a_prop_wakes_it() {
     let mut game = Game::new(&tuning());
     game.character.go_limp(0.0);
     game.character.add_velocity([1.0, 0.0, 1.0]);
@@ -212,7 +212,7 @@ fn a_sleeper_keeps_its_shape_when_a_prop_brings_rapier_in() {
     let names = game.skeleton.names().to_vec();
     let places = |game: &Game| Vec::from_iter(names.iter().map(|name| game.position(name)));
     let (lying, above) = (places(&game), game.position("hips") + Vec3::Y * 0.25);
-    let feather = RigidBodyBuilder::dynamic().translation(above).gravity_scale(0.0);
+    let feather = RigidBodyBuilder::dynamic().translation(above);
     game.world.insert(feather, ColliderBuilder::ball(0.05).mass(0.01));
     game.run(3);
     assert!(!game.character.is_asleep());

@@ -161,7 +161,6 @@ fn a_prop_pushes_back_and_the_game_learns_which_it_was() {
 #[test]
 fn a_falling_character_stops_at_the_face_of_a_loose_thing() {
     let mut game = Game::new(&tuning());
-    // The floor is too far below for its planes to have rapier look ahead.
     let slab = RigidBodyBuilder::dynamic().translation(Vec3::Y * 3.0).locked_axes(LockedAxes::all());
     let (_, slab) = game.world.insert(slab, ColliderBuilder::cuboid(3.0, 0.5, 3.0));
     game.root.translation[1] = 6.0;

@@ -1,4 +1,4 @@
-//! The cheaper ways to take a step look like the full one, and give way to it.
+//! The cheaper ways to take a step look like the general one, and both like rapier's.
 
 use crate::game::*;
 
@@ -62,40 +62,42 @@ fn an_untouched_character_moves_as_rapier_would_move_it() {
 }
 
 #[test]
-fn changing_hands_again_and_again_does_not_show() {
+fn changing_between_the_quick_solve_and_the_general_one_does_not_show() {
     let (mut calm, mut watched) = (Game::new(&tuning()), Game::new(&tuning()));
-    let sensor = watched.world.insert_collider(ColliderBuilder::ball(2.0).sensor(true), None);
-    let (mut path, mut solvers) = (Vec::new(), Vec::new());
+    // Near enough to be company, and never touched.
+    let hovering = RigidBodyBuilder::dynamic().translation(Vec3::new(0.0, 0.9, 0.2)).gravity_scale(0.0);
+    let (prop, _) = watched.world.insert(hovering, ColliderBuilder::ball(0.02));
+    let mut path = Vec::new();
     for spell in 0..8 {
-        watched.world.colliders[sensor].set_enabled(spell % 2 == 1);
+        watched.world.bodies[prop].set_enabled(spell % 2 == 1);
         path.extend(watched.wave(spell * 15..spell * 15 + 15));
-        solvers.push(watched.is_solved_by_rapier());
     }
-    assert_eq!(solvers, [false, true].repeat(4));
     let calm_path = calm.wave(0..120);
     let offsets: Vec<Vec3> = path.iter().zip(&calm_path).map(|(this, that)| *this - *that).collect();
     let jerk = furthest(&offsets, &offsets[1..]);
-    assert!(jerk < 0.003, "{jerk} m in a step");
+    assert!(jerk > 0.0 && jerk < 0.003, "{jerk} m in a step");
 }
 
 #[test]
-fn a_wall_that_squeezes_an_arm_against_the_trunk_needs_no_rapier() {
+fn a_wall_that_squeezes_an_arm_against_the_trunk_makes_it_lean_and_is_not_pressed_on() {
     let mut game = Game::with(|tuning| tuning["solver"]["self_collision"] = "always".into());
     game.character.set_profile("tight", 0.0).unwrap();
-    let (arm, mut solved) = (game.bone("leftUpperArm"), 0);
+    let (arm, mut pressed) = (game.bone("leftUpperArm"), 0);
     let wall = ColliderBuilder::cuboid(0.5, 3.0, 3.0).translation(Vec3::X * 1.5);
     game.world.insert_collider(wall, None);
     for step in 0..150 {
         game.pose[arm].rotation = Quat::from_rotation_z(-1.3 * (step as f32 / 30.0).min(1.0)).to_array();
         game.root.translation[0] = 0.8 * (step as f32 / 90.0).min(1.0);
         game.run(1);
-        solved += usize::from(game.is_solved_by_rapier());
+        let presses =
+            |event: &Event| matches!(event, Event::Contact(it) if it.normal[0] < -0.9 && it.impulse > 0.0);
+        pressed += usize::from(game.character.events().iter().any(presses));
     }
-    assert!(game.lean("upperChest") > 3.0 && solved == 0, "{}°, {solved} steps", game.lean("upperChest"));
+    assert!(game.lean("upperChest") > 3.0 && pressed == 0, "{}°, {pressed} steps", game.lean("upperChest"));
 }
 
 #[test]
-fn rays_find_a_character_that_rapier_does_not_solve() {
+fn rays_find_a_character_that_solves_itself() {
     for mut game in [Game::new(&tuning()), hidden()] {
         game.root = Transform::from_translation([0.5, 0.0, 0.0]);
         game.wave(0..70);
@@ -132,13 +134,12 @@ fn characters_that_meet_push_each_other() {
         other.before_step(&mut game.world, Step::new(&game.pose, at(step))).unwrap();
         game.run(1);
         other.after_step(&mut game.world).unwrap();
-        assert!(step > 10 || !game.is_solved_by_rapier());
         met |= game.character.events().iter().any(|event| match event {
             Event::Contact(contact) => other.bone_of(game.character.collider_of(contact)).is_some(),
             _ => false,
         });
     }
-    assert!(met && game.is_solved_by_rapier() && !game.character.is_limp());
+    assert!(met && game.position("head").z < -0.03 && !game.character.is_limp(), "{}", game.position("head"));
 }
 
 #[test]
@@ -200,13 +201,13 @@ fn a_sleeping_character_wakes_when_something_lands_on_it() {
 }
 
 #[test]
-fn reduced_detail_takes_a_hit_without_rapier_and_recovers() {
+fn reduced_detail_takes_a_hit_and_recovers() {
     let mut game = Game::new(&tuning());
     game.character.set_detail(Detail::Reduced);
     game.run(10);
     game.hit_chest("flinch");
     game.run(12);
-    assert!(game.lean("upperChest") > 8.0 && !game.is_solved_by_rapier(), "{}°", game.lean("upperChest"));
+    assert!(game.lean("upperChest") > 8.0, "{}°", game.lean("upperChest"));
     game.run(120);
     assert!(game.lean("upperChest") < 0.5);
 }

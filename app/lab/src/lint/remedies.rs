@@ -230,6 +230,9 @@ impl Site<'_> {
 
     fn solver(&self) -> Vec<Remedy> {
         let solver = self.tuning().solver;
+        if !solver.always_full {
+            return Vec::new();
+        }
         let more = |count: u32| [2, 4].map(|times| (count.max(2) * times).min(MOST_SUBSTEPS));
         if self.take.shot.scenario.release.is_none() {
             return more(solver.substeps).map(Remedy::substeps).into();
@@ -242,6 +245,9 @@ impl Site<'_> {
     }
 
     fn joint_closers(&self) -> Vec<Remedy> {
+        if !self.tuning().solver.always_full {
+            return Vec::new();
+        }
         vec![
             Remedy::solver("Turn on the solver's rope", |it| it.rope = true),
             Remedy::solver("Turn on reduced coordinates", |it| it.reduced_coordinates = true),

@@ -1,4 +1,4 @@
-//! Two wrestlers in one world. This plays the part of a sumo game: it picks their moves and scores their blows.
+//! Two wrestlers in one scene. This plays the part of a sumo game: it picks their moves and scores their blows.
 
 use super::keys::Keys;
 use super::orders::{give, middle_of};
@@ -6,11 +6,10 @@ use super::{Other, Shot, Take};
 use crate::Error;
 use crate::scenario::{Order, PathKey, RootPath};
 use glam::{Quat, Vec3};
-use rapier3d::prelude::PhysicsWorld;
 use std::ops::Range;
 use std::sync::Arc;
 use tonus_core::authoring::{Rigid, inside};
-use tonus_core::rapier_0_36::Character;
+use tonus_core::scene::{Scene, Target};
 use tonus_core::{Event, Intent, Limb, Step};
 
 /// The second wrestler's label among a take's others.
@@ -54,7 +53,6 @@ struct Wrestler {
 }
 
 pub(super) struct Bout {
-    rival: Character,
     root: Rigid,
     wrestlers: [Wrestler; 2],
     random: fastrand::Rng,
@@ -79,28 +77,23 @@ fn facing_the_origin(start: Vec3) -> RootPath {
 }
 
 impl Bout {
-    /// Adds the rival to the world, and to the take's others.
-    pub fn start(world: &mut PhysicsWorld, take: &mut Take, seed: u32) -> Result<Self, Error> {
+    /// Adds the rival to the scene, and to the take's others.
+    pub fn start(scene: &mut Scene, take: &mut Take, seed: u32) -> Result<Self, Error> {
         let mut shot = Shot { others: Vec::new(), ..(*take.shot).clone() };
         let scenario = &mut shot.scenario;
         scenario.path = facing_the_origin(Vec3::from(scenario.path.start) * Vec3::new(-1.0, 1.0, -1.0));
         (scenario.cues, scenario.held, scenario.props) = Default::default();
         let (keys, mut pose) = (Keys::new(&shot), Vec::new());
         let root = keys.latest().sample(&shot, 0.0, &mut pose);
-        let mut rival = Character::spawn(
-            world,
-            &shot.tuning,
-            &shot.library.rig.skeleton,
-            Step::new(&pose, root.to_transform()),
-        )?;
+        scene.spawn(&shot.tuning, &shot.library.rig.skeleton, Step::new(&pose, root.to_transform()))?;
+        let rival = &mut scene.characters_mut()[1];
         rival.set_detail(shot.scenario.detail.into());
         rival.start_balancing()?;
-        let other = Take::empty(Arc::new(shot), Arc::clone(inside(&rival).binding), keys, Vec::new());
+        let other = Take::empty(Arc::new(shot), Arc::clone(inside(rival).binding), keys, Vec::new());
         take.others.push(Other { label: RIVAL.to_owned(), take: other });
         let mut random = fastrand::Rng::with_seed(seed.into());
         let charge_time = pick(&mut random, WAIT_SECONDS);
         Ok(Self {
-            rival,
             root,
             wrestlers: Default::default(),
             random,
@@ -110,25 +103,20 @@ impl Bout {
         })
     }
 
-    /// Gives both their orders for the step that starts at `step`, and readies the rival for it.
-    pub fn before_step(
-        &mut self,
-        world: &mut PhysicsWorld,
-        first: &mut Character,
-        take: &Take,
-        step: isize,
-    ) -> Result<(), Error> {
+    /// Gives both their orders for the step that starts at `step`.
+    pub fn before_step(&mut self, scene: &mut Scene, take: &Take, step: isize) -> Result<(), Error> {
+        let [first, rival] = scene.characters_mut() else { return Ok(()) };
         let (shot, Some(other)) = (&take.shot, take.others.last()) else { return Ok(()) };
         let now = (step as f64 / shot.step_hz()) as f32;
         let is_steered = |&(time, order): &(f32, &Order)| {
             matches!(order, Order::Steer { .. }) && shot.step_of(time) <= step
         };
         let taken_over = shot.orders().iter().any(is_steered);
-        let marks = [&*first, &self.rival].map(|it| {
+        let marks = [&*first, &*rival].map(|it| {
             [None, shot.bone("chest").ok(), shot.bone("head").ok()].map(|bone| middle_of(it, bone))
         });
         for (side, (character, shot)) in
-            [(first, shot), (&mut self.rival, &other.take.shot)].into_iter().enumerate()
+            [(first, shot), (&mut *rival, &other.take.shot)].into_iter().enumerate()
         {
             let ([hips, ..], [foe_hips, foe_chest, foe_head]) = (marks[side], marks[1 - side]);
             let (wrestler, height) = (&mut self.wrestlers[side], shot.ragdoll().height);
@@ -169,38 +157,31 @@ impl Bout {
             wrestler.blow.take_if(|(until, _)| *until < now);
             give(character, shot, step, intent, Some(foe_chest))?;
         }
-        shot.site.iter().for_each(|site| site.float_character(&mut self.rival));
-        let step = Step::new(shot.library.rig.skeleton.rest_pose(), self.root.to_transform());
-        Ok(self.rival.before_step(world, step)?)
+        shot.site.iter().for_each(|site| site.float_character(rival));
+        Ok(())
+    }
+
+    pub fn rival_keys<'a>(&self, shot: &'a Shot) -> Step<'a> {
+        Step::new(shot.library.rig.skeleton.rest_pose(), self.root.to_transform())
     }
 
     /// Scores the strikes that landed. The rival's step is recorded in `take`, if there is one.
-    pub fn after_step(
-        &mut self,
-        world: &mut PhysicsWorld,
-        first: &mut Character,
-        take: Option<&mut Take>,
-    ) -> Result<(), Error> {
-        self.rival.after_step(world)?;
+    pub fn after_step(&mut self, scene: &mut Scene, take: Option<&mut Take>) {
+        let events = || scene.characters().iter().flat_map(|it| it.events());
+        let is_on_the_other = |contact| matches!(scene.target_of(contact), Some(Target::Character { .. }));
+        self.is_over |= events().any(loses);
+        self.in_contact = events().any(|event| matches!(event, Event::Contact(it) if is_on_the_other(it)));
+        let [first, rival] = scene.characters_mut() else { return };
         if let Some(other) = take.and_then(|take| take.others.last_mut()) {
-            other.take.record(&self.rival);
+            other.take.record(rival);
         }
-        self.is_over |= first.events().iter().chain(self.rival.events()).any(loses);
-        self.in_contact = presses_on(first, &self.rival);
-        for (side, victim) in [&mut self.rival, first].into_iter().enumerate() {
+        for (side, victim) in [rival, first].into_iter().enumerate() {
             if let Some((_, damage)) = self.wrestlers[side].blow.take_if(|_| self.in_contact && !self.is_over)
             {
                 victim.damage(damage);
             }
         }
-        Ok(())
     }
-}
-
-/// Whether any part of one wrestler presses on the other.
-fn presses_on(striker: &Character, victim: &Character) -> bool {
-    let is_on_victim = |contact| victim.bone_of(striker.collider_of(contact)).is_some();
-    striker.events().iter().any(|event| matches!(event, Event::Contact(contact) if is_on_victim(contact)))
 }
 
 fn loses(event: &Event) -> bool {

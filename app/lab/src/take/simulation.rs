@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tonus_core::authoring::{self, Rigid, inside, solid};
-use tonus_core::{Character, Drawn, Step, Transform, private_world, rapier_0_36};
+use tonus_core::{Character, Drawn, Step, Transform, private_world};
 
 /// A take in the making. It can be looked at after any step, and dropped to cancel it.
 pub struct Simulation {
@@ -77,7 +77,7 @@ impl Simulation {
 
 /// Where a character lives.
 enum Home {
-    Stage(Box<Stage>, rapier_0_36::Character),
+    Stage(Box<Stage>),
     /// On the first of the other players.
     Riding(private_world::Character),
 }
@@ -121,22 +121,19 @@ impl Player {
             for held in &shot.scenario.held {
                 character.attach(shot.bone(&held.bone)?, &solid(held.shape.clone()), held.mass)?;
             }
+            if let Some(Player { home: Home::Stage(stage), .. }) = others.first_mut() {
+                stage.show_characters();
+            }
             let binding = prepare(&mut character, &shot)?;
             (Home::Riding(character), binding)
         } else {
-            let mut stage = Box::new(Stage::new(&shot, time));
-            let mut character =
-                rapier_0_36::Character::spawn(&mut stage.world, &shot.tuning, skeleton, start)?;
+            let mut stage = Box::new(Stage::new(&shot, time, start)?);
+            let character = stage.character_mut();
             for held in &shot.scenario.held {
-                character.attach(
-                    &mut stage.world,
-                    shot.bone(&held.bone)?,
-                    &solid(held.shape.clone()),
-                    held.mass,
-                )?;
+                character.attach(shot.bone(&held.bone)?, &solid(held.shape.clone()), held.mass)?;
             }
-            let binding = prepare(&mut character, &shot)?;
-            (Home::Stage(stage, character), binding)
+            let binding = prepare(character, &shot)?;
+            (Home::Stage(stage), binding)
         };
         let mut take = Take::empty(shot, binding, keys, other_takes);
         let mut player = Self {
@@ -152,13 +149,14 @@ impl Player {
             first_step,
             spent: Duration::ZERO,
         };
-        if let (Home::Stage(stage, _), Some(seed)) =
-            (&mut player.home, take.shot.scenario.balance.and_then(|it| it.bout))
-        {
-            player.bout = Some(Bout::start(&mut stage.world, &mut take, seed)?);
-        }
-        if let Home::Stage(stage, _) = &mut player.home {
+        if let Home::Stage(stage) = &mut player.home {
+            if let Some(seed) = take.shot.scenario.balance.and_then(|it| it.bout) {
+                player.bout = Some(Bout::start(&mut stage.scene, &mut take, seed)?);
+            }
             player.wreckage = super::breaking::start(stage, &mut take)?;
+            if player.bout.is_some() || player.wreckage.is_some() || !stage.props.is_empty() {
+                stage.show_characters();
+            }
         }
         while player.step < until {
             player.advance(&mut take)?;
@@ -167,22 +165,22 @@ impl Player {
     }
 
     fn advance(&mut self, take: &mut Take) -> Result<(), Error> {
-        if let (Home::Riding(character), Some(Home::Stage(_, carrier))) =
+        if let (Home::Riding(character), Some(Home::Stage(carrier))) =
             (&mut self.home, self.others.first().map(|other| &other.home))
             && self.step == self.first_step
         {
-            character.ride(carrier);
+            character.ride(carrier.character());
         }
         for (player, other) in self.others.iter_mut().zip(&mut take.others) {
             player.advance(&mut other.take)?;
         }
         let jumps = match &mut self.home {
-            Home::Stage(stage, character) => {
+            Home::Stage(stage) => {
                 if self.step == 0 {
                     take.record_props(stage);
                 }
                 stage.throw(&take.shot, self.step);
-                cues::fire(character, take, self.step)?
+                cues::fire(stage.character_mut(), take, self.step)?
             }
             Home::Riding(character) => cues::fire(character, take, self.step)?,
         };
@@ -209,11 +207,11 @@ impl Player {
         if let Some(site) = &shot.site {
             let keys = (&self.pose[..], &self.root.to_transform());
             match &mut self.home {
-                Home::Stage(stage, character) => {
+                Home::Stage(stage) => {
                     let debris = self.wreckage.iter().flat_map(|it| it.moving_debris());
-                    self.reached.furnish(site, &mut stage.world, character, keys, debris);
+                    self.reached.furnish(site, &mut stage.world, &stage.scene.characters()[0], keys, debris);
                     site.float_props(&mut stage.world, &stage.props);
-                    site.float_character(character);
+                    site.float_character(stage.character_mut());
                 }
                 Home::Riding(character) => {
                     self.reached.mirror(site, character, keys)?;
@@ -224,33 +222,34 @@ impl Player {
 
         let started = Instant::now();
         match &mut self.home {
-            Home::Stage(stage, character) => {
+            Home::Stage(stage) => {
                 if let Some((handle, platform)) = stage.platform.zip(platform) {
                     stage.world.bodies[handle].set_next_kinematic_position(to_pose(&platform));
                 }
                 match &mut self.bout {
-                    Some(bout) => bout.before_step(&mut stage.world, character, take, self.step - 1)?,
-                    None => super::orders::give(character, &shot, self.step - 1, Default::default(), None)?,
+                    Some(bout) => bout.before_step(&mut stage.scene, take, self.step - 1)?,
+                    None => super::orders::give(
+                        stage.character_mut(),
+                        &shot,
+                        self.step - 1,
+                        Default::default(),
+                        None,
+                    )?,
                 }
                 // Nothing breaks in the pre-roll.
                 let mut wreckage = self.wreckage.as_mut().filter(|_| self.step > 0);
-                if let Some(wreckage) = &mut wreckage {
-                    let mass =
-                        |it| Some(take.binding.bodies[take.binding.body_of(character.bone_of(it)?)?].mass);
-                    let slowing = wreckage.before_step(&mut stage.world, mass, &mut take.wreck);
-                    character.add_velocity(slowing.to_array());
-                }
-                character.before_step(&mut stage.world, step)?;
-                stage.world.step();
+                wreckage.iter_mut().for_each(|it| stage.strike(it, &mut take.wreck));
+                stage.step(
+                    std::iter::once(step).chain(self.bout.as_ref().map(|bout| bout.rival_keys(&shot))),
+                )?;
                 wreckage.into_iter().for_each(|it| it.after_step(&stage.world, &mut take.wreck));
-                character.after_step(&mut stage.world)?;
                 if let Some(bout) = &mut self.bout {
-                    bout.after_step(&mut stage.world, character, (self.step > 0).then_some(&mut *take))?;
+                    bout.after_step(&mut stage.scene, (self.step > 0).then_some(&mut *take));
                 }
             }
             Home::Riding(character) => {
-                if let Some(Home::Stage(_, carrier)) = self.others.first().map(|other| &other.home) {
-                    character.ride(carrier);
+                if let Some(Home::Stage(carrier)) = self.others.first().map(|other| &other.home) {
+                    character.ride(carrier.character());
                 }
                 super::orders::give(character, &shot, self.step - 1, Default::default(), None)?;
                 character.step(step)?;
@@ -265,13 +264,17 @@ impl Player {
             is_own: &|_| false,
         };
         match &self.home {
-            Home::Stage(stage, it) => {
-                let is_own = &|collider| it.bone_of(collider).is_some();
-                self.wardrobe.follow(it, Stepped { stage: Some(stage), is_own, ..stepped }, take)?
+            Home::Stage(stage) => {
+                let is_own = &|collider| stage.body_of(collider).is_some();
+                self.wardrobe.follow(
+                    stage.character(),
+                    Stepped { stage: Some(stage), is_own, ..stepped },
+                    take,
+                )?
             }
             Home::Riding(it) => {
                 let stage = self.others.first().and_then(|carrier| match &carrier.home {
-                    Home::Stage(stage, _) => Some(&**stage),
+                    Home::Stage(stage) => Some(&**stage),
                     Home::Riding(_) => None,
                 });
                 self.wardrobe.follow(it, Stepped { stage, ..stepped }, take)?
@@ -281,8 +284,8 @@ impl Player {
         take.step_us = self.spent.as_secs_f64() * 1e6 / (self.step - self.first_step) as f64;
         match &self.home {
             _ if self.step <= 0 => {}
-            Home::Stage(stage, character) => {
-                take.record(character);
+            Home::Stage(stage) => {
+                take.record(stage.character());
                 take.record_props(stage);
             }
             Home::Riding(character) => take.record(character),
@@ -309,12 +312,12 @@ fn prepare<Host>(character: &mut Character<Host>, shot: &Shot) -> Result<Arc<aut
 
 /// A companion's root, on its carrier as that is drawn now.
 fn seat(shot: &Shot, others: &[Player]) -> Result<Option<Rigid>, Error> {
-    let (Some(seat), Some(Player { home: Home::Stage(_, carrier), pose, root, .. })) =
+    let (Some(seat), Some(Player { home: Home::Stage(carrier), pose, root, .. })) =
         (&shot.seat, others.first())
     else {
         return Ok(None);
     };
     let mut drawn = Drawn::default();
-    authoring::draw_in_detail(carrier, pose, &root.to_transform(), &mut drawn);
+    authoring::draw_in_detail(carrier.character(), pose, &root.to_transform(), &mut drawn);
     Ok(Some(seat.on(&drawn)))
 }

@@ -1,11 +1,16 @@
 //! Builds the world of a shot.
 
 use super::Shot;
+use super::mirror::Mirror;
 use crate::scenario::{Action, Static, rotation_of};
 use glam::Vec3;
 use rapier3d::prelude::*;
-use tonus_core::authoring::{Rigid, Shape as TunedShape, collider_for, preview_world, solid};
-use tonus_core::{Transform, private_world};
+use tonus_core::authoring::{
+    Rigid, Shape as TunedShape, ShownBodies, collider_for, inside, preview_world, solid,
+};
+use tonus_core::scene::{Character, Scene};
+use tonus_core::{Error, Step, Transform, private_world};
+use tonus_shatter::{Wreck, Wreckage};
 
 /// Metres at size 1: the side of a triangle of a meshed static, so that a body spans several.
 const TRIANGLE_SIDE: f32 = 0.25;
@@ -14,7 +19,13 @@ const MAX_TRIANGLES_ACROSS: f32 = 64.0;
 const PROP_FRICTION: f32 = 0.6;
 
 pub(super) struct Stage {
+    /// It holds the scenario's character, and then a bout's rival.
+    pub scene: Scene,
+    /// It moves the props and the debris, and the scene mirrors it.
     pub world: PhysicsWorld,
+    mirror: Mirror,
+    /// The characters in that world, once anything there has to meet them.
+    shown: Vec<ShownBodies>,
     /// Those that cannot break.
     pub statics: Vec<ColliderHandle>,
     pub props: Vec<RigidBodyHandle>,
@@ -26,8 +37,8 @@ pub(crate) fn to_pose(frame: &Rigid) -> Pose {
 }
 
 impl Stage {
-    /// Rapier's default world with the tuning's step and gravity, as it is at `time`.
-    pub fn new(shot: &Shot, time: f64) -> Self {
+    /// As it is at `time`, with the tuning's step and gravity, and the character at `start`.
+    pub fn new(shot: &Shot, time: f64, start: Step) -> Result<Self, Error> {
         let (mut world, scenario) = (preview_world(&shot.tuning), &shot.scenario);
         // A box as large as a floor sometimes blows a ragdoll apart.
         if shot.site.is_none() {
@@ -60,7 +71,52 @@ impl Stage {
                 )
                 .0
         });
-        Self { world, statics, props, platform }
+        let mut scene = Scene::like(&shot.tuning);
+        scene.spawn(&shot.tuning, &shot.library.rig.skeleton, start)?;
+        Ok(Self { scene, world, mirror: Mirror::default(), shown: Vec::new(), statics, props, platform })
+    }
+
+    pub fn character(&self) -> &Character {
+        &self.scene.characters()[0]
+    }
+
+    pub fn character_mut(&mut self) -> &mut Character {
+        &mut self.scene.characters_mut()[0]
+    }
+
+    /// From now on, props, debris and cloth meet the characters.
+    pub fn show_characters(&mut self) {
+        let unshown = self.scene.characters().iter().skip(self.shown.len());
+        self.shown.extend(unshown.map(|character| ShownBodies::new(&mut self.world, character)));
+    }
+
+    /// The scenario's character's body that has this collider.
+    pub fn body_of(&self, collider: ColliderHandle) -> Option<usize> {
+        self.shown.first()?.body_of(collider)
+    }
+
+    /// Breaks what is struck too hard, which slows the character.
+    pub fn strike(&mut self, wreckage: &mut Wreckage, wreck: &mut Wreck) {
+        let bodies = &inside(&self.scene.characters()[0]).binding.bodies;
+        let mass = |collider| Some(bodies[self.shown.first()?.body_of(collider)?].mass);
+        let slowing = wreckage.before_step(&mut self.world, mass, wreck);
+        self.character_mut().add_velocity(slowing.to_array());
+    }
+
+    /// Steps the characters, each toward its keys, and then all else.
+    pub fn step<'a>(&mut self, keys: impl IntoIterator<Item = Step<'a>>) -> Result<(), Error> {
+        let Self { scene, world, mirror, shown, .. } = self;
+        mirror.update(world, scene, |collider| shown.iter().any(|it| it.body_of(collider).is_some()))?;
+        scene.step(|characters, view| {
+            characters.iter_mut().zip(keys).try_for_each(|(it, keys)| it.step(view, keys))
+        })?;
+        shown
+            .iter_mut()
+            .zip(scene.characters())
+            .for_each(|(shown, character)| shown.follow(world, character));
+        mirror.give_blows(world, scene);
+        world.step();
+        Ok(())
     }
 
     /// Lets fly the balls that are thrown in the step that starts at `step`.
@@ -78,10 +134,7 @@ impl Stage {
 }
 
 /// Gives a companion's private world the floor and the statics that cannot break.
-pub(super) fn mirror_statics(
-    shot: &Shot,
-    companion: &mut private_world::Character,
-) -> Result<(), tonus_core::Error> {
+pub(super) fn mirror_statics(shot: &Shot, companion: &mut private_world::Character) -> Result<(), Error> {
     if shot.site.is_none() {
         companion.add_floor(Transform::from_translation([0.0, shot.floor.solid, 0.0]))?;
     }
@@ -117,5 +170,5 @@ fn triangles_of(block: &Static, size: f32) -> Option<ColliderBuilder> {
             }
         }
     }
-    ColliderBuilder::trimesh_with_flags(vertices, indices, TriMeshFlags::FIX_INTERNAL_EDGES).ok()
+    ColliderBuilder::trimesh_with_flags(vertices, indices, TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED).ok()
 }

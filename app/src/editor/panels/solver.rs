@@ -53,28 +53,6 @@ fn edit_world(ui: &mut Ui, world: &mut World) {
 }
 
 fn edit_solver(ui: &mut Ui, solver: &mut Solver) {
-    for (label, help, scale, value) in [
-        (
-            "Substeps",
-            "Slices of each step: more makes joints stretch and shake less, and costs more.",
-            SUBSTEPS,
-            &mut solver.substeps,
-        ),
-        (
-            "When limp",
-            "Slices of each step while a limp character meets something that moves. A fall by itself needs none.",
-            SUBSTEPS,
-            &mut solver.limp_substeps,
-        ),
-        (
-            "Iterations",
-            "Passes over the joints in each slice: raise it when more substeps no longer help.",
-            ITERATIONS,
-            &mut solver.iterations,
-        ),
-    ] {
-        *value = form::whole(ui, label, help, scale, *value as f32) as u32;
-    }
     let help = "Whether the character's limbs bump into each other.";
     form::choice(ui, "Self-collision", help, &SELF_COLLISIONS, &mut solver.self_collision);
     let mut evens = solver.max_mass_ratio > 0.0;
@@ -86,6 +64,36 @@ fn edit_solver(ui: &mut Ui, solver: &mut Solver) {
     if evens {
         let help = "The most that a body may outweigh its parent: lower is calmer, higher is truer.";
         form::number(ui, "Mass ratio", help, MASS_RATIO, &mut solver.max_mass_ratio);
+    }
+    let help = "Has the rapier engine solve the character, as dynamic bodies, for a game that needs them. It costs several times as much, and its joints can stretch.";
+    form::switch(ui, "Always full", help, &mut solver.always_full);
+    if solver.always_full {
+        edit_calming(ui, solver);
+    }
+}
+
+fn edit_calming(ui: &mut Ui, solver: &mut Solver) {
+    for (label, help, scale, value) in [
+        (
+            "Substeps",
+            "Slices of each step: more makes joints stretch and shake less, and costs more.",
+            SUBSTEPS,
+            &mut solver.substeps,
+        ),
+        (
+            "When limp",
+            "Slices of each step while the character is limp, and contacts carry its weight.",
+            SUBSTEPS,
+            &mut solver.limp_substeps,
+        ),
+        (
+            "Iterations",
+            "Passes over the joints in each slice: raise it when more substeps no longer help.",
+            ITERATIONS,
+            &mut solver.iterations,
+        ),
+    ] {
+        *value = form::whole(ui, label, help, scale, *value as f32) as u32;
     }
     for (label, help, value) in [
         (
@@ -102,11 +110,6 @@ fn edit_solver(ui: &mut Ui, solver: &mut Solver) {
             "Exact joints",
             "Reduced coordinates: joints never part, whatever hangs on them, at a higher cost.",
             &mut solver.reduced_coordinates,
-        ),
-        (
-            "Always full",
-            "Uses these settings on every step. Otherwise a character that follows its clip or falls by itself is solved exactly, at a fraction of the cost.",
-            &mut solver.always_full,
         ),
     ] {
         form::switch(ui, label, help, value);

@@ -74,8 +74,9 @@ impl Balancer {
             return;
         }
         let hertz = self.settings.brace / self.figure.pace;
+        let most = self.settings.max_brace * if self.stance == Stance::Rising { RISING_BRACE } else { 1.0 };
         let acceleration = spring(self.off_center(), sensed.velocity - wanted, hertz, sensed.seconds)
-            .clamp_length_max(self.settings.max_brace * sensed.gravity)
+            .clamp_length_max(most * sensed.gravity)
             * self.damage.control();
         self.gauges.brace.output = acceleration.length() / sensed.gravity.max(f32::MIN_POSITIVE);
         self.push_upper_body(acceleration * sensed.seconds, Vec3::ZERO);

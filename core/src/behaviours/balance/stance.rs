@@ -31,8 +31,8 @@ impl Damage {
 /// Where a character lay when it began to get up.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Rise {
-    hips: Rigid,
-    ankles: [Vec3; 2],
+    pub hips: Rigid,
+    pub ankles: [Vec3; 2],
 }
 
 impl Balancer {
@@ -120,14 +120,15 @@ impl Balancer {
     pub(super) fn wanted_hips(&mut self) -> Rigid {
         let (leg, hips) = (self.figure.leg, self.sensed.hips);
         let (floor, standing) = (self.gait.ground + self.figure.ankle_height, self.settings.hip_height * leg);
+        let spans = self.gait.feet.iter().zip(self.figure.legs).map(|(foot, bones)| {
+            let socket = self.sensed.bodies[bones.upper].frame.position;
+            let apart = (foot.place - socket).with_y(0.0).length_squared();
+            (leg * leg - apart).max(0.0).sqrt() + foot.place.y - floor
+        });
+        // As high as the legs reach, which in a stride is less.
+        let standing = spans.fold(standing, f32::min).max(DEEPEST_LUNGE * standing);
         if self.stance == Stance::Standing {
-            let spans = self.gait.feet.iter().zip(self.figure.legs).map(|(foot, bones)| {
-                let socket = self.sensed.bodies[bones.upper].frame.position;
-                let apart = (foot.place - socket).with_y(0.0).length_squared();
-                (leg * leg - apart).max(0.0).sqrt() + foot.place.y - floor
-            });
-            let height = spans.fold(standing, f32::min).max(DEEPEST_LUNGE * standing);
-            return Rigid::new(hips.with_y(floor + height), self.standing_rotation());
+            return Rigid::new(hips.with_y(floor + standing), self.standing_rotation());
         }
         let [gathered, risen] = self.rise_progress();
         if gathered < 1.0 {

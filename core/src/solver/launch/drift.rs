@@ -1,6 +1,6 @@
 //! `max_drift`: turning back the joints that are about to stray too far.
 
-use crate::constants::{DRIFT_AXIS_SHARE, DRIFT_CORRECTION_SPEED, DRIFT_ENERGY_SPEED};
+use crate::constants::{DRIFT_CORRECTION_SPEED, DRIFT_ENERGY_SPEED};
 use crate::math::Velocity;
 use crate::math::{Rigid, turn_of, turn_vector};
 use crate::solver::command::Drives;
@@ -15,10 +15,10 @@ impl Drives<'_> {
         is_limited.then(|| values[Channel::MaxDrift].to_radians())
     }
 
-    /// Radians about each axis of the joint's target at which the solver must stop it. Turning a subtree pushes
+    /// Radians from the joint's target at which the solver must stop it. Turning a subtree pushes
     /// against nothing, so a character that nothing holds firmly gets true stops instead.
     pub fn drift_stop(&self, body: usize) -> Option<f32> {
-        self.max_drift(body).filter(|_| self.hold < 1.0).map(|angle| angle * DRIFT_AXIS_SHARE)
+        self.max_drift(body).filter(|_| self.hold < 1.0)
     }
 
     /// Turns the whole subtree of each such joint, so that it ends the step at its bound.

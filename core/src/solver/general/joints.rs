@@ -2,11 +2,11 @@
 
 use super::constants::*;
 use super::work::Work;
-use super::{Falling, Task};
-use crate::constants::{DRIFT_AXIS_SHARE, JOINT_GRIP, STANDARD_GRAVITY};
+use super::{Memory, Task};
+use crate::constants::{JOINT_GRIP, STANDARD_GRAVITY};
 use crate::math::{axes_of, rotate, turn_vector};
 use crate::solver::command::{Spring, joint_spring};
-use crate::solver::tree::{Node, diagonal, outer};
+use crate::solver::tree::{Hold, Node, diagonal, outer};
 use crate::tuning::channel::Channel;
 use glam::{Mat3A, Vec3A};
 
@@ -15,8 +15,8 @@ use glam::{Mat3A, Vec3A};
 pub(super) struct JointForces {
     /// In the parent's frame.
     friction: Vec3A,
-    /// From what the body lies on, in the world.
-    rolling: Vec3A,
+    /// In the world: the force that held the body on its keys, and the torque that did or that kept it from rolling.
+    pub ties: [Vec3A; 2],
     /// Of the swing's stop, the twist's and that of `max_drift`, each in its own coordinates.
     stops: [Vec3A; 3],
 }
@@ -31,23 +31,40 @@ pub(super) struct Pull {
     share: f32,
     /// Whether it is friction, whose push is its own last impulse.
     is_dry: bool,
+    /// The rate that a dry one holds to.
+    goal: Vec3A,
 }
 
 impl Pull {
-    /// `error` is how far it is off, and the spring's velocity is in the same axes.
-    pub fn new(spring: &Spring, error: Vec3A, velocity: Vec3A, seconds: f32) -> Self {
-        let stiffness = spring.stiffness * seconds;
-        let firmness = (spring.damping * seconds).max(LEAST_IMPLICIT_SHARE * stiffness * seconds);
+    /// `error` is how far it is off, and the spring's velocity is in the same axes. It acts on the error `lead` seconds ahead.
+    pub fn new(spring: &Spring, error: Vec3A, velocity: Vec3A, lead: f32, seconds: f32) -> Self {
+        let (stiffness, damping) = (spring.stiffness * seconds, spring.damping + spring.stiffness * lead);
+        let firmness = (damping * seconds).max(LEAST_IMPLICIT_SHARE * stiffness * seconds);
         Self {
             push: velocity * firmness - error * stiffness,
             firmness,
             cap: spring.max_force * seconds,
             share: 1.0,
-            is_dry: false,
+            ..Self::default()
         }
     }
 
+    /// Dry friction, which last gave this `push`.
+    pub fn grip(push: Vec3A, firmness: f32, cap: f32) -> Self {
+        Self { push: push.clamp_length_max(cap), firmness, cap, share: 1.0, is_dry: true, goal: Vec3A::ZERO }
+    }
+
+    pub fn toward(self, goal: Vec3A) -> Self {
+        Self { goal, ..self }
+    }
+
+    /// How far a rate is from one that a dry pull could still hold it to.
+    pub fn shortfall(&self, rate: Vec3A) -> f32 {
+        if self.is_dry && self.share == 1.0 { rate.distance(self.goal) } else { 0.0 }
+    }
+
     pub fn judge(&mut self, rate: Vec3A, learns: bool) {
+        let rate = rate - self.goal;
         if learns && self.is_dry {
             self.push = ((self.push - rate * self.firmness) * self.share).clamp_length_max(self.cap);
         }
@@ -58,7 +75,7 @@ impl Pull {
 
     pub fn add_to(&self, matrix: &mut Mat3A, push: &mut Vec3A) {
         *matrix += diagonal(self.firmness * self.share);
-        *push += self.push * self.share;
+        *push += (self.push + self.goal * self.firmness) * self.share;
     }
 
     pub fn is_spent(&self) -> bool {
@@ -124,7 +141,7 @@ impl Stop {
 
 impl Work {
     /// `done` is the share of the step that has passed.
-    pub(super) fn tune_joints(&mut self, task: &Task, memory: &Falling, done: f32, seconds: f32) {
+    pub(super) fn tune_joints(&mut self, task: &Task, memory: &Memory, done: f32, seconds: f32) {
         let drives = &task.drives;
         self.stops.clear();
         let most_torque = task.long_run_share(LONG_RUN_TORQUE) * STANDARD_GRAVITY * drives.strength;
@@ -132,7 +149,8 @@ impl Work {
             self.resist_rolling(task, memory, seconds);
         }
         for (body, bound) in drives.binding.bodies.iter().enumerate() {
-            let Some(parent) = bound.parent else { continue };
+            let is_joined = matches!(self.links[body].hold, Hold::Joined | Hold::Carried);
+            let Some(parent) = bound.parent.filter(|_| is_joined) else { continue };
             let (axes, forces) = (self.frames[parent].rotation, &memory.joints[body]);
             let (rotation, spin) =
                 (self.joints[body], self.motions[body].angular - self.motions[parent].angular);
@@ -153,15 +171,16 @@ impl Work {
                 error = turn_vector(rotation * start.lerp(end, done).rotation.conjugate()).into();
                 keyed = (turn_vector(end.turn_from(start)) / drives.seconds).into();
             }
-            let pull =
-                Pull::new(&spring, rotate(axes, error), rotate(axes, keyed) * spring.velocity.x, seconds);
+            let pull = Pull::new(
+                &spring,
+                rotate(axes, error),
+                rotate(axes, keyed) * spring.velocity.x,
+                task.spring_lead(),
+                seconds,
+            );
             self.pulls[body][0] = match spring.stiffness > 0.0 {
                 true => pull,
-                false => Pull {
-                    push: (rotate(axes, forces.friction) * seconds).clamp_length_max(pull.cap),
-                    is_dry: true,
-                    ..pull
-                },
+                false => Pull::grip(rotate(axes, forces.friction) * seconds, pull.firmness, pull.cap),
             };
 
             // Beyond these a stop cannot be reached within the substep.
@@ -197,7 +216,7 @@ impl Work {
                     2,
                     Mat3A::IDENTITY,
                     error,
-                    most / DRIFT_AXIS_SHARE,
+                    most,
                     keyed,
                     drives.strongest_torque(body).min(most_torque) * seconds,
                 );
@@ -206,26 +225,28 @@ impl Work {
     }
 
     /// Round shapes would roll on for ever.
-    fn resist_rolling(&mut self, task: &Task, memory: &Falling, seconds: f32) {
+    fn resist_rolling(&mut self, task: &Task, memory: &Memory, seconds: f32) {
         let drives = &task.drives;
-        for loads in memory.contacts.chunk_by(|a, b| a.body == b.body) {
+        for loads in
+            memory.contacts.chunk_by(|a, b| a.body == b.body).filter(|it| it[0].body < task.starts.len())
+        {
             let (body, load) = (loads[0].body, loads.iter().map(|it| it.force.length()).sum::<f32>());
             let lever = SETTLED_LEVER * drives.binding.size * drives.values[body][Channel::Friction].min(1.0);
             let (cap, push) =
-                (load * lever * memory.rest.settled * seconds, memory.joints[body].rolling * seconds);
+                (load * lever * memory.rest.settled * seconds, memory.joints[body].ties[1] * seconds);
             let firmness = JOINT_GRIP * drives.inertias[body].subtree * seconds;
-            self.pulls[body][2] =
-                Pull { push: push.clamp_length_max(cap), firmness, cap, share: 1.0, is_dry: true };
+            self.pulls[body][2] = Pull::grip(push, firmness, cap);
         }
     }
 
-    pub(super) fn keep_joints(&self, task: &Task, memory: &mut Falling, seconds: f32) {
+    pub(super) fn keep_joints(&self, task: &Task, memory: &mut Memory, seconds: f32) {
         for (index, forces) in memory.joints.iter_mut().enumerate() {
             let dry = |pull: &Pull| if pull.is_dry { pull.push / seconds } else { Vec3A::ZERO };
-            let (parent, [joint, _, about]) =
+            let (parent, [joint, along, about]) =
                 (task.drives.binding.bodies[index].parent.unwrap_or(0), &self.pulls[index]);
             let friction = rotate(self.frames[parent].rotation.conjugate(), dry(joint));
-            *forces = JointForces { friction, rolling: dry(about), stops: [Vec3A::ZERO; 3] };
+            let force = dry(along).clamp_length_max(self.weights[index].contact * REMEMBERED_LOAD);
+            *forces = JointForces { friction, ties: [force, dry(about)], stops: [Vec3A::ZERO; 3] };
         }
         for stop in &self.stops {
             let most = self.weights[stop.body].limit * REMEMBERED_LOAD / task.drives.binding.size;

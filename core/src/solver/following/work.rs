@@ -3,7 +3,7 @@
 use super::spring::Pull;
 use super::stops::{Fit, Stop};
 use super::{Link, Task};
-use crate::constants::SOLO_PASSES;
+use crate::constants::FOLLOWING_PASSES;
 use crate::math::Velocity;
 use crate::math::{Rigid, renormalize, rotate, turn_of, turn_vector};
 use crate::solver::command::Drives;
@@ -49,7 +49,7 @@ impl Work {
         self.ends.resize(body_count, Default::default());
         self.stops.clear();
         // Two limits and two faces of the ground for each body, in each pass.
-        self.stops.reserve(4 * SOLO_PASSES * body_count);
+        self.stops.reserve(4 * FOLLOWING_PASSES * body_count);
     }
 
     pub(super) fn fly(&mut self, task: &Task, links: &[Link], starts: &[(Rigid, Velocity)], is_first: bool) {
@@ -98,7 +98,7 @@ impl Work {
     }
 
     pub(super) fn solve(&mut self, task: &Task, links: &[Link], starts: &[(Rigid, Velocity)]) -> bool {
-        for pass in 1..=SOLO_PASSES {
+        for pass in 1..=FOLLOWING_PASSES {
             self.assemble(task, links);
             tree::solve::<false>(&mut self.nodes);
             if !self.land(task, starts) {
@@ -112,7 +112,7 @@ impl Work {
             let found = self.stops.len();
             match self.find_stops(task).max(released).max(capped) {
                 Fit::Clear => return true,
-                Fit::Close if pass == SOLO_PASSES => {
+                Fit::Close if pass == FOLLOWING_PASSES => {
                     self.stops.truncate(found);
                     return true;
                 }
@@ -137,6 +137,7 @@ impl Work {
             (node.joint, node.joint_torque) = (diagonal(motor.firmness), motor.push);
             (node.arm, node.gap) = (flight.mean_arm, flight.gap);
             (node.parent, node.hold) = (body.parent.unwrap_or(0), link.hold);
+            (node.shift, node.turn) = (Vec3A::ZERO, Vec3A::ZERO);
         }
         self.stops.iter().for_each(|stop| stop.add_to(&mut self.nodes));
     }

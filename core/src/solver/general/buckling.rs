@@ -5,7 +5,7 @@
 
 use super::constants::{BUCKLING_LEVER, PROPPED_HEIGHT, PROPPED_SPEED};
 use super::work::Work;
-use super::{Falling, Task};
+use super::{Memory, Task};
 use crate::math::rotate;
 use glam::{Vec3, Vec3A};
 
@@ -14,7 +14,7 @@ impl Work {
     pub(super) fn is_propped(&self, task: &Task, center: Vec3A, velocity: Vec3A) -> bool {
         let (up, size) = (Vec3A::from(task.terrain.up), task.drives.binding.size);
         let (mut load, mut below) = (0.0, 0.0);
-        for row in &self.contacts {
+        for row in self.contacts.iter().filter(|row| row.at.body < task.starts.len()) {
             let (at, borne) = (&row.at, row.pressure * row.at.normal.dot(up).max(0.0));
             load += borne;
             below += borne * (center - Vec3A::from(self.frames[at.body].position) - at.arm).dot(up);
@@ -22,12 +22,20 @@ impl Work {
         below > load * PROPPED_HEIGHT * size && velocity.dot(up).abs() < PROPPED_SPEED * size.sqrt()
     }
 
-    pub(super) fn buckle(&mut self, task: &Task, memory: &Falling, seconds: f32) {
+    pub(super) fn buckle(&mut self, task: &Task, memory: &Memory, seconds: f32) {
         let (binding, gravity) = (task.drives.binding, Vec3A::from(task.drives.gravity));
         self.loads.clear();
         self.loads.extend(binding.bodies.iter().map(|body| gravity * body.mass));
-        memory.contacts.iter().for_each(|contact| self.loads[contact.body] += contact.force);
-        for (index, body) in binding.bodies.iter().enumerate().rev().filter(|(_, body)| !body.passenger) {
+        for contact in memory.contacts.iter().filter(|contact| contact.body < task.starts.len()) {
+            self.loads[contact.body] += contact.force;
+        }
+        for (index, body) in binding
+            .bodies
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|&(index, body)| !body.passenger && !task.drives.severed[index])
+        {
             let (Some(parent), load) = (body.parent, self.loads[index]) else { continue };
             self.loads[parent] += load;
             if task.drives.values[index].is_limp() {

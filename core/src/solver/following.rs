@@ -1,8 +1,8 @@
-//! Steps a driven character that touches nothing, without a physics engine.
+//! The quick way to step a firmly held character that presses on nothing but the ground under its keyed feet.
 //!
 //! Each body first flies freely with the velocity that it was launched with. One exact solve of the whole tree
-//! then closes the joints and applies the motors and pins, where an iterative solver needs many substeps and
-//! passes. The springs, masses and launch are those that rapier is given, so either can take the next step.
+//! then closes the joints and applies the motors and pins. The springs, masses and launch are those of the
+//! [general](super::general) way, so either can take the next step.
 
 mod spring;
 mod stops;
@@ -12,7 +12,7 @@ use super::Outcome;
 use super::tree::Hold;
 use crate::binding::limits::LiveLimit;
 use crate::collision::Plane;
-use crate::constants::SOLO_LEAST_MUSCLE;
+use crate::constants::FOLLOWING_LEAST_MUSCLE;
 use crate::math::Rigid;
 use crate::math::Velocity;
 use crate::prefetch::prefetch;
@@ -44,46 +44,35 @@ struct Link {
 }
 
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Solo {
+pub(crate) struct Following {
     links: Vec<Link>,
     /// Whether the drives are of a kind that it can solve.
     pub is_able: bool,
     /// Whether it took the last step too.
     pub has_history: bool,
-    /// Seconds until it is tried again.
-    pub wait: f32,
-    /// Of the last step that it took.
-    pub outcomes: Vec<Outcome>,
 }
 
-impl Solo {
+impl Following {
     pub fn new(body_count: usize) -> Self {
-        Self {
-            links: vec![Link::default(); body_count],
-            is_able: false,
-            has_history: false,
-            wait: 0.0,
-            outcomes: vec![Outcome::default(); body_count],
-        }
+        Self { links: vec![Link::default(); body_count], is_able: false, has_history: false }
     }
 
     pub fn prefetch(&self) {
         prefetch(&self.links);
-        prefetch(&self.outcomes);
     }
 
     /// Call when the channel values, the masses or the step have changed.
     pub fn tune(&mut self, drives: &Drives) {
         let Drives { binding, values, inertias, seconds, substeps, .. } = *drives;
         self.is_able = drives.held && drives.hold == 1.0 && !drives.severed.contains(&true);
-        for (index, (link, body)) in self.links.iter_mut().zip(&binding.bodies).enumerate() {
-            let inertia = inertias[index].subtree;
-            link.hold = if values[index].is_animated() { Hold::Fixed } else { Hold::of(binding, index) };
-            self.is_able &= body.parent.is_none_or(|parent| match link.hold {
-                // A body that hangs from an animated hand closes a loop, which a tree cannot.
-                Hold::Fixed => values[parent].is_animated(),
-                _ => values[index][Channel::Muscle] >= SOLO_LEAST_MUSCLE,
-            });
+        for (index, body) in binding.bodies.iter().enumerate() {
+            let (inertia, is_animated) = (inertias[index].subtree, values[index].is_animated());
+            let hold =
+                Hold::of(binding, index, is_animated, body.parent.map(|parent| self.links[parent].hold));
+            let is_firm = !is_animated && values[index][Channel::Muscle] >= FOLLOWING_LEAST_MUSCLE;
+            self.is_able &= matches!(hold, Hold::Fixed | Hold::Free) || is_firm;
+            let link = &mut self.links[index];
+            link.hold = hold;
             let muscle = joint_spring(binding, index, &values[index], inertia, Vec3::ZERO, 0.0);
             link.motor = StepSpring::new(&muscle, inertia, seconds, substeps);
             link.pin = drives.pin_springs(index).map(|[along, about]| {
@@ -94,27 +83,28 @@ impl Solo {
     }
 
     /// Takes a step from `starts`, whose joints are closed and whose velocities are launched. Returns false, and
-    /// changes nothing, if rapier must take it or `is_apart` refuses the frames at its end.
+    /// changes nothing, if it must be taken the general way, or `is_apart` refuses the frames at its end.
     pub fn step(
         &mut self,
         task: &Task,
         starts: &[(Rigid, Velocity)],
         work: &mut Work,
+        outcomes: &mut [Outcome],
         is_apart: impl FnOnce(&[(Rigid, Velocity)]) -> bool,
     ) -> bool {
         work.clear(starts.len());
         work.fly(task, &self.links, starts, !self.has_history);
         let solved = work.solve(task, &self.links, starts) && is_apart(&work.ends);
         if solved {
-            self.keep(work, task.drives.seconds);
+            self.keep(work, outcomes, task.drives.seconds);
         }
         solved
     }
 
-    fn keep(&mut self, work: &Work, seconds: f32) {
+    fn keep(&mut self, work: &Work, outcomes: &mut [Outcome], seconds: f32) {
         self.has_history = true;
         for (((link, outcome), flight), &(frame, velocity)) in
-            self.links.iter_mut().zip(&mut self.outcomes).zip(&work.flights).zip(&work.ends)
+            self.links.iter_mut().zip(&mut *outcomes).zip(&work.flights).zip(&work.ends)
         {
             link.errors = flight.errors;
             *outcome = Outcome {
@@ -126,7 +116,7 @@ impl Solo {
             };
         }
         for stop in &work.stops {
-            let (outcome, push) = (&mut self.outcomes[stop.body], stop.push(&work.nodes).max(0.0));
+            let (outcome, push) = (&mut outcomes[stop.body], stop.push(&work.nodes).max(0.0));
             match stop.plane {
                 Some(_) => outcome.support += push / seconds,
                 None => outcome.at_limit |= push > 0.0,

@@ -1,18 +1,29 @@
-//! Contacts between a character's own bodies. They close loops, which the tree cannot hold, so each is an impulse
-//! that the solved tree answers.
+//! Contacts between a character's own bodies, and with loose ones. The tree cannot hold what joins two of its nodes, so
+//! each is an impulse that the solved tree answers.
 
 use super::constants::*;
-use super::contacts::least_speed;
+use super::contacts::{Law, least_speed};
 use super::work::Work;
-use super::{Falling, Task};
+use super::{Memory, Task};
 use crate::collision::pairs::{Pair, are_within};
 use crate::constants::KEYED_OVERLAP_MARGIN;
 use crate::solver::tree::{Node, Response};
 use crate::tuning::file::SelfCollision;
 use glam::Vec3A;
 
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Role {
+    /// It parts two of the character's bodies.
+    Own,
+    /// It parts a body from a loose one, for the contact at this place.
+    Loose(usize),
+    /// It is that contact's friction along one axis, and comes this many rows after the one that parts them.
+    Friction(usize, usize),
+}
+
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Row {
+    role: Role,
     pair: Pair,
     /// Per body: the force and the torque of a unit of impulse. A body that a passenger presses on feels none of it.
     pushes: [(Vec3A, Vec3A); 2],
@@ -55,7 +66,7 @@ impl Row {
 
 impl Work {
     /// Lets through the pairs that the keys put inside each other, until they part.
-    pub(super) fn update_passing(&mut self, task: &Task, memory: &mut Falling) {
+    pub(super) fn update_passing(&mut self, task: &Task, memory: &mut Memory) {
         let (binding, drives) = (task.drives.binding, &task.drives);
         if binding.tuning.0.solver.self_collision != SelfCollision::UnlessKeyed {
             return;
@@ -76,7 +87,7 @@ impl Work {
         }
     }
 
-    pub(super) fn find_pairs(&mut self, task: &Task, memory: &Falling, seconds: f32) {
+    pub(super) fn find_pairs(&mut self, task: &Task, memory: &Memory, seconds: f32) {
         let binding = task.drives.binding;
         self.pairs.clear();
         self.sleeves.place(binding, |body| self.frames[body]);
@@ -89,7 +100,9 @@ impl Work {
                 .sum();
             let margin =
                 CONTACT_MARGIN * binding.size + (first.linear.distance(second.linear) + turning) * seconds;
-            if memory.passing.contains(&pair) {
+            if memory.passing.contains(&pair)
+                || pair.iter().all(|&body| task.drives.values[body].is_animated())
+            {
                 continue;
             }
             let Some(gap) = self.sleeves.gap(binding, pair, &self.frames, margin) else { continue };
@@ -98,6 +111,7 @@ impl Work {
             };
             let rides = pair.map(|body| binding.bodies[body].passenger);
             self.pairs.push(Row {
+                role: Role::Own,
                 pair,
                 pushes: [push(pair[0], (-gap.normal).into()), push(pair[1], gap.normal.into())],
                 is_felt: [rides[0] || !rides[1], rides[1] || !rides[0]],
@@ -113,21 +127,63 @@ impl Work {
         }
     }
 
-    /// Corrects a solution, which has had the pairs' impulses so far.
-    pub(super) fn part_pairs(&mut self) {
-        let (nodes, response) = (&mut self.nodes, &mut self.response);
+    /// Adds three rows for each contact with a loose body.
+    pub(super) fn pair_with_loose(&mut self, task: &Task) {
+        for (place, contact) in self.contacts.iter().enumerate() {
+            let Law::Paired(node) = contact.law else { continue };
+            let (at, arm) = (contact.at, self.arm_on(node, contact));
+            let (first, second) = at.normal.any_orthonormal_pair();
+            let axes = [
+                (Role::Loose(place), at.normal, contact.least, contact.pressure),
+                (Role::Friction(place, 1), first, 0.0, contact.grip.dot(first)),
+                (Role::Friction(place, 2), second, 0.0, contact.grip.dot(second)),
+            ];
+            self.pairs.extend(axes.map(|(role, axis, least, pressure)| Row {
+                role,
+                pair: [at.body, node],
+                pushes: [(axis, at.arm.cross(axis)), (-axis, axis.cross(arm))],
+                is_felt: [true, !task.drives.binding.bodies[at.body].passenger],
+                least,
+                weight: self.weights[at.body].contact,
+                pressure,
+                yielding: None,
+            }));
+        }
+    }
+
+    /// Corrects a solution, which has had the pairs' impulses so far. Returns the most that a contact with a loose
+    /// body was off before the last correction, in m/s.
+    pub(super) fn part_pairs(&mut self) -> f32 {
+        let (nodes, response, mut off) = (&mut self.nodes, &mut self.response, 0.0_f32);
         let as_solved = |nodes: &[Node], row: &Row| row.parting(|body| (nodes[body].shift, nodes[body].turn));
-        if self.pairs.iter().all(|row| row.pressure == 0.0 && as_solved(nodes, row) >= row.least) {
-            return;
+        let is_idle = |row: &Row| {
+            row.pressure == 0.0
+                && (matches!(row.role, Role::Friction(..)) || as_solved(nodes, row) >= row.least)
+        };
+        if self.pairs.iter().all(is_idle) {
+            return 0.0;
         }
         response.clear(nodes.len());
         for _ in 0..PAIR_SWEEPS {
-            for row in &mut self.pairs {
+            off = 0.0;
+            for index in 0..self.pairs.len() {
+                let grip = match self.pairs[index].role {
+                    Role::Friction(contact, after) => {
+                        Some(self.contacts[contact].friction * self.pairs[index - after].pressure)
+                    }
+                    _ => None,
+                };
+                let row = &mut self.pairs[index];
                 let solved = as_solved(nodes, row);
-                if row.pressure == 0.0 && solved >= row.least {
+                if row.pressure == 0.0
+                    && grip.map_or(solved >= row.least && row.role == Role::Own, |grip| grip == 0.0)
+                {
                     continue;
                 }
                 let answered = row.parting(|body| response.motion(nodes, body));
+                if row.pressure == 0.0 && grip.is_none() && solved + answered >= row.least {
+                    continue;
+                }
                 // A trial push finds how they yield, and is taken back with the true one.
                 let trial = if row.yielding.is_none() { row.weight * 1e-3 } else { 0.0 };
                 let yielding = row.yielding.unwrap_or_else(|| {
@@ -135,17 +191,32 @@ impl Work {
                     ((row.parting(|body| response.motion(nodes, body)) - answered) / trial).max(0.0)
                         + row.weight.recip()
                 });
-                let change = ((row.least - solved - answered) / yielding).max(-row.pressure);
+                let wanted = row.pressure + (row.least - solved - answered) / yielding;
+                let change = grip.map_or(wanted.max(0.0), |grip| wanted.min(grip).max(-grip)) - row.pressure;
+                if matches!(row.role, Role::Loose(_)) {
+                    off = off.max((change * yielding).abs());
+                }
                 row.push(nodes, response, change - trial);
                 (row.pressure, row.yielding) = (row.pressure + change, Some(yielding));
             }
         }
         response.add_to(nodes);
+        off
     }
 
-    pub(super) fn keep_pairs(&self, memory: &mut Falling, seconds: f32) {
+    pub(super) fn keep_pairs(&mut self, memory: &mut Memory, seconds: f32) {
         memory.pressing.clear();
-        let pressing = self.pairs.iter().filter(|row| row.pressure > 0.0);
+        for row in &self.pairs {
+            match row.role {
+                Role::Own => {}
+                Role::Loose(contact) => {
+                    (self.contacts[contact].pressure, self.contacts[contact].grip) =
+                        (row.pressure, Vec3A::ZERO)
+                }
+                Role::Friction(contact, _) => self.contacts[contact].grip += row.pushes[0].0 * row.pressure,
+            }
+        }
+        let pressing = self.pairs.iter().filter(|row| row.role == Role::Own && row.pressure > 0.0);
         memory.pressing.extend(
             pressing.map(|row| (row.pair, (row.pressure / seconds).min(row.weight * REMEMBERED_LOAD))),
         );

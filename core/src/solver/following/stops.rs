@@ -54,7 +54,7 @@ pub(super) enum Fit {
     /// Better solved again, and good enough if there is no pass left.
     Close,
     Outside,
-    /// It touches something that only rapier can solve.
+    /// It touches something that needs the general solver.
     Touching,
 }
 

@@ -9,7 +9,7 @@ use glam::Vec3;
 pub(crate) struct Rest {
     /// The bodies' frames when it last moved, from `origin`.
     frames: Vec<Rigid>,
-    origin: Vec3,
+    pub(super) origin: Vec3,
     /// Since then, over the square root of its size.
     seconds: f32,
     /// Since anything but gravity acted on it, likewise.
@@ -31,6 +31,11 @@ impl Rest {
         (self.seconds, self.undisturbed, self.settled) = (0.0, 0.0, 0.0);
     }
 
+    /// Wakes it, and leaves its friction set. Otherwise a corpse would slump when anybody came near.
+    pub fn stir(&mut self) {
+        self.seconds = 0.0;
+    }
+
     /// `speed` is that of its fastest point. Anything brisk lets go of the friction far sooner than it set.
     pub(super) fn settle(&mut self, speed: f32, is_touching: bool, size: f32, seconds: f32) {
         let (pace, seconds) = (speed / (SETTLING_SPEED * size.sqrt()), seconds / size.sqrt());
@@ -38,13 +43,6 @@ impl Rest {
         let sets = is_touching && pace < 1.0 && self.undisturbed > UNSETTLED_SECONDS && !self.is_buckling();
         let rate = if sets { 1.0 } else { -(1.0 + self.settled) * (pace * pace).max(1.0) };
         self.settled = (self.settled + rate * seconds / SETTLING_SECONDS).clamp(0.0, MOST_SETTLED);
-    }
-
-    /// The same for a step that rapier takes, in which it sets no further. Without it a corpse would slump when anybody came near.
-    pub fn keep_settled(&mut self, speed: f32, size: f32, seconds: f32) {
-        let before = self.settled;
-        self.settle(speed, true, size, seconds);
-        self.settled = self.settled.min(before);
     }
 
     /// How many times their dry friction the joints have.

@@ -1,15 +1,17 @@
-//! The tolerances of a fall. Lengths and speeds are for a character 1.8 m tall, and are multiplied by its size.
+//! The general solver's tolerances. Lengths and speeds are for a character 1.8 m tall, and are multiplied by its size.
 
-/// Solves of one substep of a fall, each from the last one's impulses: the usual number, and the most.
-pub const FALLING_PASSES: [usize; 2] = [4, 16];
+/// Solves of one substep, each from the last one's impulses: the usual number, and the most.
+pub const PASSES: [usize; 2] = [4, 16];
 /// m: a solution that is within the first of these is final at once, and within the second after the usual passes.
 pub const SOLVED_ERROR: [f32; 2] = [0.0001, 0.001];
-/// rad: the most that a falling body should turn in one substep, within which its levers stay true.
+/// rad: the most that a body should turn in one substep, within which its levers stay true.
 pub const SUBSTEP_TURN: f32 = 0.2;
 /// m: the most that it should travel in one, near a mesh or an edge.
 pub const SUBSTEP_TRAVEL: f32 = 0.09;
-/// The most substeps that a step of a fall is cut into.
-pub const MOST_FALLING_SUBSTEPS: u32 = 24;
+/// The most substeps that a step is cut into.
+pub const MOST_SUBSTEPS: u32 = 24;
+/// The fewest for a character that is held or balancing, with which it tracks as it does when it touches nothing.
+pub const DRIVEN_SUBSTEPS: u32 = 3;
 /// How much firmer a contact is than the whole character's mass. With more, passes disagree about what touches.
 pub const CONTACT_WEIGHT: f32 = 2.0;
 /// The points of one body that get all of that. More share it.
@@ -76,3 +78,23 @@ pub const BUCKLING_LEVER: f32 = 0.03;
 pub const LONG_RUN_TORQUE: f32 = 0.1;
 /// The same for the inertia of its bodies, as a share of its mass times its height squared.
 pub const LONG_RUN_INERTIA: f32 = 0.004;
+/// The share of its distance from its keys that an animated body below a simulated one makes up in a substep.
+pub const ANCHOR_CLOSING: f32 = 0.5;
+/// m/s: the fastest that it does.
+pub const ANCHOR_SPEED: f32 = 3.0;
+/// m/s²: the most that it can give the whole character's mass. Keys that are out of reach would take no end of force.
+pub const ANCHOR_ACCELERATION: f32 = 300.0;
+/// How firm a contact between two characters is, against the lighter one's mass: side by side, and one on the other.
+/// It also resists their gaining speed together, which would show in a shove and does not in a heap.
+pub const COMPANY_WEIGHT: [f32; 2] = [1.0, 11.0];
+/// How many times faster than from an obstacle each of them undoes an overlap. Over 1.6, the two together overshoot.
+pub const COMPANY_PARTING: f32 = 1.5;
+/// How many times its own mass another character's body gains for one that lies on it.
+pub const BORNE_MASS: f32 = 30.0;
+/// m/s: a loose body that strikes more slowly does not bounce.
+pub const LOOSE_BOUNCE_SPEED: f32 = 1.0;
+/// m/s, times the square root of the size: company that moves more slowly lets a character sleep. It is less than
+/// one step's fall.
+pub const CALM_SPEED: f32 = 0.1;
+/// m: a sleeper wakes when company that it touches has crept this far.
+pub const WAKING_DISTANCE: f32 = 0.012;

@@ -1,0 +1,140 @@
+//! A character as the others see it during a step: as it ended the last one.
+
+use super::{Character, CharacterId, CollisionLayers};
+use crate::binding::Binding;
+use crate::collision::survey::{Kind, Material, Search, Survey, Thing};
+use crate::event::ThingId;
+use crate::math::{Rigid, Velocity};
+use crate::step::Pace;
+use crate::tuning::channel::Channel;
+use glam::Vec3;
+use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
+use std::sync::Arc;
+
+/// A shape's id starts with this plus its character's, and ends with its body and its place among that body's shapes.
+pub(super) const FIRST_THING: u32 = 1 << 31;
+
+/// The character and the body that a shape's id names, if it is a character's.
+pub(super) fn owner((first, second): ThingId) -> Option<(CharacterId, usize)> {
+    Some((CharacterId(first.checked_sub(FIRST_THING)?), (second >> 16) as usize))
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Limb {
+    frame: Rigid,
+    /// Its mean over the last step.
+    velocity: Velocity,
+    material: Material,
+    is_animated: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Figure {
+    /// They hold it throughout the coming step if it coasts, and what is drawn of it. Invalid while it is absent.
+    pub bounds: Aabb,
+    pub id: CharacterId,
+    pub layers: CollisionLayers,
+    pub binding: Arc<Binding>,
+    limbs: Vec<Limb>,
+    is_still: bool,
+}
+
+impl Figure {
+    pub fn new(character: &Character) -> Self {
+        let (binding, layers) = (Arc::clone(&character.state.binding), character.host.layers);
+        let mut figure = Self {
+            bounds: Aabb::new_invalid(),
+            id: character.id(),
+            layers,
+            binding,
+            limbs: Vec::new(),
+            is_still: false,
+        };
+        figure.follow(character, None, 1.0);
+        figure
+    }
+
+    /// Takes in what the game has changed since the last step. Returns whether it has.
+    pub fn refresh(&mut self, character: &mut Character) -> bool {
+        let has_changed =
+            self.layers != character.host.layers || !Arc::ptr_eq(&self.binding, &character.state.binding);
+        // The game may have put a clone of another in its place.
+        let is_other = std::mem::replace(&mut character.host.id, self.id) != self.id;
+        if is_other || self.limbs.len() != character.state.bodies.len() {
+            *self = Self::new(character);
+        } else if has_changed {
+            (self.layers, self.binding) = (character.host.layers, Arc::clone(&character.state.binding));
+        }
+        has_changed || is_other
+    }
+
+    /// Ends a step of `seconds`. `stepped` is whether the bodies jumped in it, if the character took it. Returns whether
+    /// anything has changed.
+    pub fn follow(&mut self, character: &Character, stepped: Option<bool>, seconds: f32) -> bool {
+        let state = &character.state;
+        let is_still = stepped.is_none() || state.pace == Pace::Asleep || state.is_absent();
+        if std::mem::replace(&mut self.is_still, is_still)
+            && is_still
+            && state.is_absent() == self.is_absent()
+        {
+            return false;
+        }
+        let (jumps, rest) = (stepped == Some(true) || self.is_absent(), Velocity::default());
+        self.bounds = Aabb::new_invalid();
+        let material = Material { friction: 1.0, restitution: 0.0 };
+        self.limbs.resize(
+            state.bodies.len(),
+            Limb { frame: Rigid::IDENTITY, velocity: rest, material, is_animated: false },
+        );
+        for (index, (limb, body)) in
+            self.limbs.iter_mut().zip(&state.binding.bodies).enumerate().filter(|_| !state.is_absent())
+        {
+            let (frame, values) = (state.bodies[index].simulated, &state.mixer.values[index]);
+            let start = if jumps { &state.earlier[index].simulated } else { &limb.frame };
+            let is_unknown = is_still || jumps && state.pace == Pace::OnKeys;
+            let velocity =
+                if is_unknown { rest } else { Velocity::between(start, &frame, body.center, seconds) };
+            let material =
+                Material { friction: values[Channel::Friction], restitution: values[Channel::Restitution] };
+            *limb = Limb { frame, velocity, material, is_animated: values.is_animated() };
+            let (reach, drawn) =
+                (body.span + velocity.linear.length() * seconds, state.shown.frames[index].position);
+            self.bounds
+                .merge(&Aabb::new(frame.position.min(drawn) - reach, frame.position.max(drawn) + reach));
+        }
+        true
+    }
+
+    pub fn is_absent(&self) -> bool {
+        self.bounds.mins.x > self.bounds.maxs.x
+    }
+
+    pub fn add_to(&self, search: &Search, survey: &mut Survey) {
+        let whole = self.binding.total_mass();
+        for (index, (limb, body)) in
+            self.limbs.iter().zip(&self.binding.bodies).enumerate().filter(|(_, (_, it))| !it.passenger)
+        {
+            let Limb { frame, velocity, material, is_animated } = *limb;
+            let (center, reach) =
+                (frame.point(body.center), body.reach + velocity.linear.length() * search.seconds);
+            let kind = if is_animated { Kind::Animated } else { Kind::Simulated { mass: body.mass, whole } };
+            let is_near = search.may_meet(&Aabb::new(center - reach, center + reach));
+            for (place, geometry) in body.geometry.iter().enumerate().filter(|_| is_near) {
+                let (id, shape) =
+                    ((FIRST_THING + self.id.0, (index << 16 | place) as u32), geometry.shape.clone());
+                survey.add_company(
+                    search,
+                    Thing { id, shape, material, pose: geometry.pose_at(&frame), center, velocity },
+                    kind,
+                );
+            }
+        }
+    }
+
+    pub fn shift(&mut self, by: Vec3) {
+        if !self.is_absent() {
+            self.bounds = self.bounds.translated(by);
+        }
+        self.limbs.iter_mut().for_each(|limb| limb.frame.position += by);
+    }
+}

@@ -1,0 +1,205 @@
+//! Mirroring a game's obstacles and loose bodies into a scene.
+
+use super::view::{Entry, Freedom};
+use super::{Scene, Shape, finite};
+use crate::collision::survey;
+use crate::constants::FURTHEST_KEY;
+use crate::event::ThingId;
+use crate::math::{Rigid, Velocity, affine};
+use crate::{Error, Transform};
+
+/// Something that pushes characters and is never pushed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Obstacle(pub(crate) ThingId);
+
+/// A body that the game's own physics moves, and that characters push.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct LooseBody(pub(crate) ThingId);
+
+/// An [`Obstacle`] or a [`LooseBody`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ThingHandle(ThingId);
+
+impl From<Obstacle> for ThingHandle {
+    fn from(obstacle: Obstacle) -> Self {
+        Self(obstacle.0)
+    }
+}
+
+impl From<LooseBody> for ThingHandle {
+    fn from(body: LooseBody) -> Self {
+        Self(body.0)
+    }
+}
+
+/// What a surface is like. The default has friction 1 and restitution 0, and leaves both to the tuning.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Material {
+    /// It multiplies that of the character's body.
+    pub friction: f32,
+    /// From 0 to 1. It counts where it is more than that of the character's body.
+    pub restitution: f32,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self { friction: 1.0, restitution: 0.0 }
+    }
+}
+
+/// One bit for each layer. Two things collide if each is in a layer that the other meets. The default is in all and meets all.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct CollisionLayers {
+    /// The layers that it is in.
+    pub is_in: u32,
+    /// The layers that it collides with.
+    pub meets: u32,
+}
+
+impl Default for CollisionLayers {
+    fn default() -> Self {
+        Self { is_in: u32::MAX, meets: u32::MAX }
+    }
+}
+
+impl CollisionLayers {
+    pub(super) fn collide(self, other: Self) -> bool {
+        self.is_in & other.meets != 0 && other.is_in & self.meets != 0
+    }
+}
+
+/// What all characters did to a loose body in one step, in the world.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[non_exhaustive]
+pub struct Impulse {
+    /// N·s, through its centre of mass.
+    pub linear: [f32; 3],
+    /// N·m·s.
+    pub angular: [f32; 3],
+}
+
+/// A place without its scale.
+pub(crate) fn frame_of(placed: &Transform) -> Result<Rigid, Error> {
+    let frame = Rigid::from(placed);
+    if !placed.is_finite() || frame.position.length() >= FURTHEST_KEY {
+        return Err(Error::invalid("an obstacle's transform", "it must be finite"));
+    }
+    let is_plain = placed.scale == [1.0; 3] && (frame.rotation.length_squared() - 1.0).abs() < 1e-6;
+    Ok(if is_plain { frame } else { Rigid::of(&affine(placed)) })
+}
+
+impl Scene {
+    /// Adds an obstacle. Here and below, the scale of `placed` is ignored.
+    ///
+    /// # Errors
+    /// If `placed` is not finite.
+    pub fn add_obstacle(&mut self, shape: &Shape, placed: Transform) -> Result<Obstacle, Error> {
+        Ok(Obstacle(self.view.insert(Entry::new(shape, frame_of(&placed)?))))
+    }
+
+    /// Moves an obstacle there during the next step, carrying and pushing what it touches. One that was removed is ignored.
+    ///
+    /// # Errors
+    /// If `placed` is not finite.
+    pub fn move_obstacle(&mut self, obstacle: Obstacle, placed: Transform) -> Result<(), Error> {
+        self.view.move_to(obstacle.0, frame_of(&placed)?, false);
+        Ok(())
+    }
+
+    /// Puts an obstacle there at once, sweeping nothing along.
+    ///
+    /// # Errors
+    /// If `placed` is not finite.
+    pub fn teleport_obstacle(&mut self, obstacle: Obstacle, placed: Transform) -> Result<(), Error> {
+        self.view.move_to(obstacle.0, frame_of(&placed)?, true);
+        Ok(())
+    }
+
+    /// Adds a loose body at rest, with `mass` kilograms spread evenly through a [solid](Shape::solid).
+    ///
+    /// # Errors
+    /// If the shape is no solid, the mass is not above 0, or `placed` is not finite.
+    pub fn add_loose_body(
+        &mut self,
+        shape: &Shape,
+        mass: f32,
+        placed: Transform,
+    ) -> Result<LooseBody, Error> {
+        let mut properties = shape.0.shape.mass_properties(1.0).transform_by(&shape.0.offset);
+        if !(shape.0.shape.is_convex() && properties.mass() > 0.0 && mass.is_normal() && mass > 0.0) {
+            return Err(Error::invalid(
+                "a loose body",
+                "it needs a shape that was made from a solid, and a mass above 0",
+            ));
+        }
+        properties.set_mass(mass, true);
+        let freedom = Some(Freedom::new(&properties));
+        Ok(LooseBody(self.view.insert(Entry { freedom, ..Entry::new(shape, frame_of(&placed)?) })))
+    }
+
+    /// Says how a loose body starts the next step: where it is, the m/s of its centre of mass, and its spin as an axis
+    /// times rad/s. The scene never moves it. One that was removed is ignored.
+    ///
+    /// # Errors
+    /// If a number is not finite.
+    pub fn set_loose_body(
+        &mut self,
+        body: LooseBody,
+        placed: Transform,
+        velocity: impl Into<mint::Vector3<f32>>,
+        angular_velocity: impl Into<mint::Vector3<f32>>,
+    ) -> Result<(), Error> {
+        let (linear, angular) =
+            (finite("a loose body's velocity", velocity)?, finite("a loose body's spin", angular_velocity)?);
+        self.view.move_to(body.0, frame_of(&placed)?, true);
+        if let Some(entry) = self.view.change(body.0) {
+            entry.velocity = Velocity { linear, angular };
+        }
+        Ok(())
+    }
+
+    /// What the last step did to a loose body. Give it to the game's body as a force over the same step: the impulse
+    /// divided by [`step_seconds`](Self::step_seconds). Let that body pass through any colliders that stand for the characters.
+    pub fn impulse_on(&self, body: LooseBody) -> Impulse {
+        let push = self
+            .view
+            .entry(body.0)
+            .and_then(|entry| entry.freedom)
+            .map(|it| it.push.impulse)
+            .unwrap_or_default();
+        Impulse { linear: push.linear.into(), angular: push.angular.into() }
+    }
+
+    /// Removes an obstacle or a loose body.
+    pub fn remove_thing(&mut self, thing: impl Into<ThingHandle>) {
+        self.view.remove(thing.into().0);
+    }
+
+    /// Gives a thing another surface.
+    ///
+    /// # Errors
+    /// If the friction is below 0 or the restitution is not from 0 to 1.
+    pub fn set_material(
+        &mut self,
+        thing: impl Into<ThingHandle>,
+        Material { friction, restitution }: Material,
+    ) -> Result<(), Error> {
+        if !((0.0..f32::MAX).contains(&friction) && (0.0..=1.0).contains(&restitution)) {
+            return Err(Error::invalid(
+                "a material",
+                "it needs a friction of 0 or more, and a restitution from 0 to 1",
+            ));
+        }
+        if let Some(entry) = self.view.change(thing.into().0) {
+            entry.material = survey::Material { friction, restitution };
+        }
+        Ok(())
+    }
+
+    /// Chooses which characters meet a thing. They have [their own](super::Character::set_collision_layers).
+    pub fn set_collision_layers(&mut self, thing: impl Into<ThingHandle>, layers: CollisionLayers) {
+        if let Some(entry) = self.view.change(thing.into().0) {
+            entry.layers = layers;
+        }
+    }
+}

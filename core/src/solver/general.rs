@@ -1,0 +1,155 @@
+//! Steps any character among anything.
+//!
+//! The joints are the coordinates, so they cannot open. Contacts, limits and friction enter the tree's solve as
+//! firm springs, each of which remembers its last impulse and so needs less and less give to bear a load.
+
+mod advancing;
+mod buckling;
+mod company;
+mod constants;
+mod contacts;
+mod flight;
+mod joints;
+mod pairs;
+mod rest;
+mod work;
+
+pub(crate) use constants::{CALM_SPEED, DRIVEN_SUBSTEPS, WAKING_DISTANCE};
+pub(crate) use work::Work;
+
+use super::command::Drives;
+use super::{Outcome, Push, Touch};
+use crate::binding::limits::LiveLimit;
+use crate::collision::manifolds::Terrain;
+use crate::collision::pairs::Pair;
+use crate::math::{Rigid, Velocity};
+use constants::{MOST_SUBSTEPS, SUBSTEP_TURN};
+use contacts::Remembered;
+use glam::Vec3;
+use joints::JointForces;
+use rest::Rest;
+
+/// What one step is solved from.
+pub(crate) struct Task<'a> {
+    pub drives: Drives<'a>,
+    pub limits: &'a [Option<LiveLimit>],
+    /// Its origin is the root body's place at the step's start.
+    pub terrain: Terrain<'a>,
+    /// Each body's frame at the step's start, and the velocity that it is launched with.
+    pub starts: &'a [(Rigid, Velocity)],
+    pub is_cut: &'a dyn Fn(usize) -> bool,
+    /// Whether it is falling or lying, with nothing that holds it up or balances it.
+    pub is_let_go: bool,
+    pub least_substeps: u32,
+}
+
+impl Task<'_> {
+    /// This share of its mass times its height if it has a long run of joints and no firm hold, and otherwise no bound.
+    fn long_run_share(&self, share: f32) -> f32 {
+        let binding = self.drives.binding;
+        if binding.has_long_run && (self.is_let_go || self.drives.hold < 1.0) {
+            share * binding.total_mass() * binding.tuning.0.ragdoll.height
+        } else {
+            f32::INFINITY
+        }
+    }
+
+    /// Seconds by which a spring acts ahead. The tuning's substeps set how much a driven character's springs damp.
+    fn spring_lead(&self) -> f32 {
+        if self.is_let_go { 0.0 } else { self.drives.seconds / self.drives.substeps as f32 }
+    }
+}
+
+/// The part of a step that is being solved.
+#[derive(Debug, Clone, Copy)]
+struct Substep {
+    /// The shares of the step that have passed at its start and at its end.
+    from: f32,
+    to: f32,
+    seconds: f32,
+}
+
+/// What one step leaves for the next.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Memory {
+    joints: Vec<JointForces>,
+    contacts: Vec<Remembered>,
+    /// The pairs of bodies that press on each other, and how hard, in newtons.
+    pressing: Vec<(Pair, f32)>,
+    /// The pairs that pass through each other for now.
+    pub passing: Vec<Pair>,
+    /// What rounding took from the root's position. Far from the world's origin it would make a corpse twitch.
+    remainder: Vec3,
+    pub rest: Rest,
+    /// What the bodies pressed on in the last step: one for each body and thing.
+    pub touches: Vec<Touch>,
+    /// One for each loose body that was near.
+    pub pushes: Vec<Push>,
+    /// Whether it ended the step pressing on itself, or on anything but the ground that it is keyed on.
+    pub is_pressed: bool,
+}
+
+impl Memory {
+    /// Forgets all earlier steps.
+    pub fn begin(&mut self, body_count: usize, passing: impl Iterator<Item = Pair>) {
+        self.joints.clear();
+        self.joints.resize(body_count, JointForces::default());
+        self.contacts.clear();
+        self.pressing.clear();
+        self.passing.clear();
+        self.touches.clear();
+        self.pushes.clear();
+        self.reserve(body_count);
+        self.passing.extend(passing);
+        self.remainder = Vec3::ZERO;
+        self.rest.begin(body_count);
+    }
+
+    fn reserve(&mut self, body_count: usize) {
+        self.contacts.reserve(4 * body_count);
+        self.pressing.reserve(2 * body_count);
+        self.passing.reserve(2 * body_count);
+        self.touches.reserve(2 * body_count);
+        self.pushes.reserve(body_count / 2);
+    }
+
+    /// For a new origin.
+    pub fn shift(&mut self, by: Vec3) {
+        self.rest.origin += by;
+        self.touches.iter_mut().for_each(|touch| touch.point += by);
+    }
+
+    /// Takes a step, and writes how each body ends it.
+    pub fn step(&mut self, task: &Task, work: &mut Work, outcomes: &mut [Outcome]) {
+        let whole = task.drives.seconds;
+        work.begin(task, self);
+        self.touches.clear();
+        // In equal parts, of which a substep takes as many as its spin allows.
+        let (part, mut left) = (whole / MOST_SUBSTEPS as f32, MOST_SUBSTEPS);
+        let parts_for = |spin: f32, left: u32| {
+            let substeps = (spin * part * left as f32 / SUBSTEP_TURN).ceil().clamp(1.0, left as f32);
+            left.div_ceil((substeps as u32).max((task.least_substeps * left).div_ceil(MOST_SUBSTEPS)))
+        };
+        while left > 0 {
+            let done = |left: u32| 1.0 - left as f32 / MOST_SUBSTEPS as f32;
+            let substep = |parts: u32| Substep {
+                from: done(left),
+                to: done(left - parts),
+                seconds: part * parts as f32,
+            };
+            let mut parts = parts_for(work.pace(task), left);
+            // A landing shows only in the solution how fast it sets the limbs spinning.
+            while work.solve(task, self, substep(parts)) * part * parts as f32 > 2.0 * SUBSTEP_TURN
+                && parts > 1
+            {
+                parts = parts.div_ceil(3);
+            }
+            work.advance(task, self, substep(parts));
+            left -= parts;
+        }
+        work.weigh_blows(task, self);
+        self.remainder = work.finish(task, outcomes);
+        self.rest.settle(work.swiftest, !self.touches.is_empty(), task.drives.binding.size, whole);
+        self.rest.watch(task.drives.binding, &work.frames[..outcomes.len()], task.terrain.origin, whole);
+    }
+}

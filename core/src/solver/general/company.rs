@@ -1,0 +1,174 @@
+//! Loose bodies and other characters.
+//!
+//! A character solves a copy of each loose body that is near along with itself, and tells the world what it did to
+//! it. Two characters each solve their own side of a contact from how both began the step, so neither waits for the other.
+
+use super::constants::*;
+use super::contacts::{Law, Row, least_speed};
+use super::work::{Motion, Work};
+use super::{Memory, Substep, Task};
+use crate::collision::manifolds::Placed;
+use crate::collision::survey::Kind;
+use crate::math::{Velocity, renormalize, turn_of};
+use crate::solver::tree::Node;
+use crate::solver::{Impulse, Push};
+use crate::tuning::channel::Channel;
+use glam::{Mat3A, Vec3, Vec3A};
+use rapier3d::parry::bounding_volume::BoundingVolume;
+
+impl Work {
+    /// Gives each loose body that is near a node, in the order of `memory.pushes`.
+    pub(super) fn begin_company(&mut self, task: &Task, memory: &mut Memory) {
+        let (survey, count) = (task.terrain.survey, task.starts.len());
+        memory.pushes.clear();
+        for company in survey.near_company() {
+            let (Kind::Loose(loose), thing) = (company.kind, &company.thing) else { continue };
+            if memory.pushes.iter().all(|push| push.body != loose.body) {
+                memory.pushes.push(Push { body: loose.body, center: thing.center, ..Push::default() });
+                self.frames.push(thing.carrier(0.0, task.terrain.origin));
+                let (linear, angular) = (thing.velocity.linear.into(), thing.velocity.angular.into());
+                self.motions.push(Motion {
+                    linear,
+                    angular,
+                    center: Vec3A::ZERO,
+                    inertia: loose.inertia.into(),
+                });
+            }
+        }
+        self.company_nodes.clear();
+        self.company_nodes.extend(survey.company.iter().map(|company| match company.kind {
+            Kind::Loose(loose) => {
+                Some(count + memory.pushes.iter().position(|push| push.body == loose.body)?)
+            }
+            _ => None,
+        }));
+        for nodes in [&mut self.free, &mut self.nodes, &mut self.earlier] {
+            nodes.resize(self.frames.len(), Node::default());
+        }
+    }
+
+    /// Places the company at a substep's start, and sets the loose bodies flying.
+    pub(super) fn fly_company(&mut self, task: &Task, Substep { from, seconds, .. }: Substep) {
+        self.placed.clear();
+        for (company, &node) in task.terrain.survey.company.iter().zip(&self.company_nodes) {
+            let (thing, mut speed) = (&company.thing, company.speed);
+            let mut carrier = thing.carrier(from * task.drives.seconds, task.terrain.origin);
+            if let (Some(node), Kind::Loose(loose)) = (node, company.kind) {
+                let (Motion { linear, angular, inertia, .. }, mass) =
+                    (self.motions[node], Mat3A::from(loose.mass));
+                let falling = linear + Vec3A::from(loose.acceleration) * seconds;
+                self.free[node] = Node {
+                    linear: mass,
+                    mixed: Mat3A::ZERO,
+                    angular: inertia,
+                    force: mass * falling,
+                    torque: inertia * angular,
+                    joint: Mat3A::ZERO,
+                    shift: linear,
+                    turn: angular,
+                    ..Node::default()
+                };
+                (carrier, speed) = (self.frames[node], speed.max(falling.length()));
+            }
+            let (pose, travel) = (thing.pose_on(&carrier), speed * seconds);
+            self.placed.push(Placed {
+                pose,
+                bounds: thing.shape.compute_aabb(&pose).loosened(travel),
+                travel,
+            });
+        }
+    }
+
+    /// Completes the row of a contact with company, which is one of `points` between the same two shapes.
+    pub(super) fn meet_company(
+        &self,
+        task: &Task,
+        row: &mut Row,
+        place: usize,
+        points: usize,
+        substep: Substep,
+    ) {
+        let (drives, at, company) = (&task.drives, row.at, &task.terrain.survey.company[place]);
+        let Some(body) = drives.binding.bodies.get(at.body) else { return };
+        if let Some(node) = self.company_nodes[place] {
+            let (other, arm) = (&self.free[node], self.arm_on(node, row));
+            (row.law, row.surface) = (Law::Paired(node), other.shift + other.turn.cross(arm));
+            let closing = -row.velocity(&self.free).dot(at.normal);
+            let restitution =
+                drives.values[at.body][Channel::Restitution].max(company.thing.material.restitution);
+            if closing > (LOOSE_BOUNCE_SPEED * drives.binding.size.sqrt()).max(-row.least)
+                && restitution > 0.0
+            {
+                row.least = row.least.max(restitution * closing);
+            }
+        } else if let (Kind::Simulated { mass, whole }, false) = (company.kind, body.passenger) {
+            let (frame, velocity) = &task.starts[at.body];
+            let own = Vec3A::from(
+                velocity.linear + velocity.angular.cross(Vec3::from(at.arm) - frame.rotation * body.center),
+            );
+            // What lies below is most likely borne by something, and gives way less than its own mass would.
+            let upness = at.normal.dot(task.terrain.up.into());
+            let mass = mass * (1.0 + BORNE_MASS * upness.max(0.0));
+            // The share of their meeting that this side makes up for.
+            let share = if drives.values[at.body].is_animated() { 0.5 } else { mass / (mass + body.mass) };
+            let (theirs, surface) = (row.surface, own.lerp(row.surface, share));
+            let gap = at.gap - (surface - theirs).dot(at.normal).min(0.0) * substep.from * drives.seconds;
+            let least = least_speed(
+                gap,
+                drives.binding.size,
+                if gap > 0.0 { substep.seconds } else { drives.seconds },
+            );
+            let weight = (COMPANY_WEIGHT[0] + (COMPANY_WEIGHT[1] - COMPANY_WEIGHT[0]) * upness * upness)
+                * whole.min(drives.binding.total_mass())
+                * (substep.to - substep.from);
+            row.least = if least > 0.0 { least * COMPANY_PARTING } else { least * share };
+            (row.law, row.surface, row.weight) = (Law::Shared, surface, weight / points as f32);
+        }
+    }
+
+    /// From a loose body's centre to a row's point.
+    pub(super) fn arm_on(&self, node: usize, row: &Row) -> Vec3A {
+        Vec3A::from(self.frames[row.at.body].position - self.frames[node].position) + row.at.arm
+            - row.at.normal * row.at.gap
+    }
+
+    /// Ends the step: finds how much of each push went into its body's motion, and not through it or against its weight.
+    pub(super) fn weigh_blows(&self, task: &Task, memory: &mut Memory) {
+        for (company, node) in task.terrain.survey.company.iter().zip(&self.company_nodes) {
+            let (Kind::Loose(loose), Some(node)) = (company.kind, *node) else { continue };
+            let (push, Motion { linear, angular, .. }) =
+                (&mut memory.pushes[node - task.starts.len()], self.motions[node]);
+            let work = |change: Velocity| {
+                push.impulse.linear.dot(change.linear) + push.impulse.angular.dot(change.angular)
+            };
+            let freely = Velocity {
+                linear: loose.mass.inverse() * push.impulse.linear,
+                angular: loose.inertia.inverse() * push.impulse.angular,
+            };
+            let truly = Velocity { linear: linear.into(), angular: angular.into() } - company.thing.velocity;
+            push.blow = if work(freely) > 0.0 { (work(truly) / work(freely)).clamp(0.0, 1.0) } else { 0.0 };
+        }
+    }
+
+    /// Adds up what the loose bodies were given, and moves them.
+    pub(super) fn keep_loose(&mut self, task: &Task, memory: &mut Memory, substep: Substep) {
+        let count = task.starts.len();
+        for row in &self.contacts {
+            if let Law::Paired(node) = row.law
+                && !task.drives.binding.bodies[row.at.body].passenger
+            {
+                let (push, linear) =
+                    (&mut memory.pushes[node - count], -(row.at.normal * row.pressure + row.grip));
+                push.impulse = push.impulse
+                    + Impulse { linear: linear.into(), angular: self.arm_on(node, row).cross(linear).into() };
+            }
+        }
+        for ((frame, motion), node) in
+            self.frames.iter_mut().zip(&mut self.motions).zip(&self.nodes).skip(count)
+        {
+            (motion.linear, motion.angular) = (node.shift, node.turn);
+            frame.position += Vec3::from(node.shift * substep.seconds);
+            frame.rotation = renormalize(turn_of(node.turn * substep.seconds) * frame.rotation);
+        }
+    }
+}

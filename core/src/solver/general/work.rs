@@ -1,0 +1,256 @@
+//! One substep: the passes that find the velocities.
+
+use super::advancing::Whole;
+use super::constants::*;
+use super::joints::{Pull, Stop, joint_spin};
+use super::{Memory, Substep, Task, contacts, pairs};
+use crate::collision::manifolds::{ContactPoint, Manifolds, Placed};
+use crate::collision::pairs::Sleeves;
+use crate::math::{Rigid, rotate};
+use crate::solver::tree::{self, Hold, Node, Response, diagonal};
+use glam::{Mat3A, Quat, Vec3, Vec3A};
+
+/// A body at a substep's start.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Motion {
+    /// Of its centre of mass.
+    pub linear: Vec3A,
+    pub angular: Vec3A,
+    /// From its joint to that centre.
+    pub center: Vec3A,
+    /// About that centre.
+    pub inertia: Mat3A,
+}
+
+/// How firm a body's contacts and limits are, against the part of the character that they must bear.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Weights {
+    /// Kilograms.
+    pub contact: f32,
+    /// kg·m².
+    pub limit: f32,
+    /// The body's principal moments.
+    pub own: Vec3,
+    pub rotor: f32,
+}
+
+/// A body's place in the tree.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Link {
+    pub hold: Hold,
+    /// The topmost body that it is still joined to.
+    pub piece: usize,
+}
+
+/// Buffers for one step. Frames are from the task's origin, and the nodes' shifts and turns are velocities.
+/// In `frames`, `motions` and the lists of nodes, the loose bodies that are near follow the character's own.
+#[derive(Debug, Default)]
+pub(crate) struct Work {
+    pub(super) frames: Vec<Rigid>,
+    /// Each body's rotation in its parent's frame.
+    pub(super) joints: Vec<Quat>,
+    pub(super) motions: Vec<Motion>,
+    pub(super) weights: Vec<Weights>,
+    pub(super) links: Vec<Link>,
+    /// Per shape of the company: where it is, and its node if it has one.
+    pub(super) placed: Vec<Placed>,
+    pub(super) company_nodes: Vec<Option<usize>>,
+    /// Unless it is let go: its targets at the substep's start.
+    pub(super) keyed: Vec<Rigid>,
+    /// Per body: metres within which it may meet an obstacle in this substep.
+    pub(super) margins: Vec<f32>,
+    /// m/s: the fastest that any point moves, and the same against the root body.
+    pub(super) swiftest: f32,
+    pub(super) swiftest_limb: f32,
+    /// rad/s that a joint may gain in this substep.
+    pub(super) spin_margin: f32,
+    /// Per body: its muscle or friction, and its pin's two springs. Once it has settled, the last is against rolling.
+    /// An animated body that the tree cannot fix has the last two to hold it on its keys.
+    pub(super) pulls: Vec<[Pull; 3]>,
+    pub(super) stops: Vec<Stop>,
+    pub(super) points: Vec<ContactPoint>,
+    pub(super) contacts: Vec<contacts::Row>,
+    pub(super) pairs: Vec<pairs::Row>,
+    /// The bodies' masses and momenta, which each pass starts from.
+    pub(super) free: Vec<Node>,
+    /// Per body: the force that its joint passes on, in newtons.
+    pub(super) loads: Vec<Vec3A>,
+    pub(super) nodes: Vec<Node>,
+    /// Of the pass before.
+    pub(super) earlier: Vec<Node>,
+    /// Per piece that flies freely: its topmost body, and how it moves.
+    pub(super) wholes: Vec<(usize, Whole)>,
+    pub(super) response: Response,
+    pub(super) manifolds: Manifolds,
+    pub(super) sleeves: Sleeves,
+}
+
+impl Work {
+    /// Also makes room, so that an ordinary step allocates nothing.
+    pub fn resize(&mut self, count: usize) {
+        self.frames.resize(count, Rigid::IDENTITY);
+        self.joints.resize(count, Quat::IDENTITY);
+        self.motions.resize(count, Motion::default());
+        self.weights.resize(count, Weights::default());
+        self.links.resize(count, Link::default());
+        self.margins.resize(count, 0.0);
+        self.pulls.resize(count, Default::default());
+        self.free.resize(count, Node::default());
+        self.nodes.resize(count, Node::default());
+        self.earlier.resize(count, Node::default());
+        self.response.clear(count);
+        self.sleeves.reserve(count);
+        self.manifolds.reserve();
+        make_room(&mut self.loads, count);
+        make_room(&mut self.keyed, count);
+        make_room(&mut self.wholes, count);
+        make_room(&mut self.stops, 3 * count);
+        make_room(&mut self.points, 8 * count);
+        make_room(&mut self.contacts, 8 * count);
+        make_room(&mut self.pairs, 4 * count);
+    }
+
+    pub(super) fn begin(&mut self, task: &Task, memory: &mut Memory) {
+        let (binding, inertias, starts) = (task.drives.binding, task.drives.inertias, task.starts);
+        self.resize(starts.len());
+        let most_inertia = task.long_run_share(LONG_RUN_INERTIA) * binding.tuning.0.ragdoll.height;
+        let heaviest_joint = (1..starts.len()).map(|body| inertias[body].subtree).fold(0.0, f32::max);
+        for (index, (body, (frame, velocity))) in binding.bodies.iter().zip(starts).enumerate() {
+            let (parent, subtree) = (body.parent.unwrap_or(0), inertias[index].subtree);
+            let above = body.parent.filter(|_| !(task.is_cut)(index)).map(|parent| self.links[parent]);
+            let hold =
+                Hold::of(binding, index, task.drives.values[index].is_animated(), above.map(|it| it.hold));
+            self.links[index] = Link { hold, piece: above.map_or(index, |it| it.piece) };
+            self.joints[index] = match above {
+                Some(_) => starts[parent].0.rotation.conjugate() * frame.rotation,
+                None => frame.rotation,
+            };
+            self.frames[index].position = frame.position - task.terrain.origin + memory.remainder;
+            self.motions[index] = Motion {
+                linear: velocity.linear.into(),
+                angular: velocity.angular.into(),
+                ..Motion::default()
+            };
+            let own = |inertia: f32| Weights {
+                contact: CONTACT_WEIGHT * body.subtree_mass,
+                limit: LIMIT_WEIGHT * inertia,
+                ..Weights::default()
+            };
+            let mut weights = match index {
+                0 => own(heaviest_joint),
+                _ if matches!(hold, Hold::Carried | Hold::Free) => own(subtree),
+                _ => self.weights[parent],
+            };
+            // A muscle is tuned for the inertia that the joint has, which has a higher floor for that.
+            let is_limp = task.drives.values[index].is_limp() && hold != Hold::Free;
+            weights.rotor = if is_limp { (ROTOR_SHARE * weights.limit).min(subtree) } else { 0.0 };
+            weights.own = inertias[index].own.min(body.inertia.0.max(Vec3::splat(most_inertia)));
+            self.weights[index] = weights;
+        }
+        self.place(task, 0.0);
+        self.begin_company(task, memory);
+    }
+
+    /// Hangs each body from its parent, when the share `done` of the step has passed.
+    pub(super) fn place(&mut self, task: &Task, done: f32) {
+        let drives = &task.drives;
+        for (index, body) in drives.binding.bodies.iter().enumerate() {
+            let joint = Rigid::new(drives.targets.end_joints[index].position, self.joints[index]);
+            self.frames[index] = match self.links[index].hold {
+                Hold::Free => Rigid { rotation: joint.rotation, ..self.frames[index] },
+                Hold::Joined | Hold::Carried => self.frames[body.parent.unwrap_or(0)] * joint,
+                Hold::Fixed => task.target(index, done),
+            };
+            let (rotation, own, motion) =
+                (self.frames[index].rotation, self.weights[index].own, &mut self.motions[index]);
+            (motion.center, motion.inertia) = (rotate(rotation, body.center.into()), diagonal(own.x));
+            tree::add_uneven(&mut motion.inertia, own, || rotation * body.inertia.1);
+        }
+    }
+
+    /// rad/s: the fastest spin. Speed counts too where an obstacle is not one flat face, whose points would go stale.
+    pub(super) fn pace(&self, task: &Task) -> f32 {
+        let is_rough = task.terrain.survey.obstacles.iter().any(|obstacle| obstacle.flat.is_none());
+        let per_metre = f32::from(is_rough) * SUBSTEP_TURN / (SUBSTEP_TRAVEL * task.drives.binding.size);
+        let squared = |motion: &Motion| {
+            motion.angular.length_squared().max((motion.linear * per_metre).length_squared())
+        };
+        self.motions[..task.starts.len()].iter().map(squared).fold(0.0, f32::max).sqrt()
+    }
+
+    /// Finds the velocities for a substep, and changes nothing else. Returns the fastest spin among them.
+    pub(super) fn solve(&mut self, task: &Task, memory: &mut Memory, substep: Substep) -> f32 {
+        let seconds = substep.seconds;
+        self.fly(task, memory, substep);
+        self.fly_company(task, substep);
+        self.nodes.copy_from_slice(&self.free);
+        if substep.from == 0.0 {
+            self.update_passing(task, memory);
+        }
+        if task.is_let_go && memory.rest.is_buckling() {
+            self.buckle(task, memory, seconds);
+        }
+        self.tune_joints(task, memory, substep.from, seconds);
+        self.find_pairs(task, memory, seconds);
+        self.find_contacts(task, memory, substep);
+        self.pair_with_loose(task);
+        self.judge(false, 0.0);
+        for pass in 1..=PASSES[1] {
+            std::mem::swap(&mut self.nodes, &mut self.earlier);
+            self.nodes.copy_from_slice(&self.free);
+            for (node, [joint, along, about]) in self.nodes.iter_mut().zip(&self.pulls) {
+                joint.add_to(&mut node.joint, &mut node.joint_torque);
+                if task.drives.held || memory.rest.settled > 0.0 {
+                    along.add_to(&mut node.linear, &mut node.force);
+                    about.add_to(&mut node.angular, &mut node.torque);
+                }
+            }
+            self.stops.iter().for_each(|stop| stop.add_to(&mut self.nodes));
+            self.contacts.iter().for_each(|row| row.add_to(&mut self.nodes));
+            self.pairs.iter_mut().for_each(|row| row.add_to(&mut self.nodes));
+            tree::solve::<true>(&mut self.nodes);
+            let unparted = self.part_pairs();
+            let size = task.drives.binding.size;
+            let error = self.judge(true, size).max(unparted) * seconds / size;
+            let is_settled =
+                || error < SOLVED_ERROR[0] && self.change(size) * seconds < SOLVED_ERROR[0] * size;
+            if pass >= PASSES[0] && error < SOLVED_ERROR[1] || is_settled() {
+                break;
+            }
+        }
+        self.nodes[..task.starts.len()]
+            .iter()
+            .map(|node| node.turn.length_squared())
+            .fold(0.0, f32::max)
+            .sqrt()
+    }
+
+    /// m/s: the most by which the last pass changed a body's motion.
+    fn change(&self, size: f32) -> f32 {
+        let change = |(now, then): (&Node, &Node)| {
+            now.shift.distance_squared(then.shift)
+                + now.turn.distance_squared(then.turn) * (STOP_LEVER * size).powi(2)
+        };
+        self.nodes.iter().zip(&self.earlier).map(change).fold(0.0, f32::max).sqrt()
+    }
+
+    /// Returns the furthest that a contact or a stop is from what it asks, in m/s.
+    fn judge(&mut self, learns: bool, size: f32) -> f32 {
+        let (nodes, mut unanchored) = (&self.nodes, 0.0_f32);
+        for (body, [joint, along, about]) in self.pulls.iter_mut().enumerate() {
+            joint.judge(joint_spin(nodes, body), learns);
+            along.judge(nodes[body].shift, learns);
+            about.judge(nodes[body].turn, learns);
+            unanchored = unanchored.max(along.shortfall(nodes[body].shift));
+        }
+        let of_stops = self.stops.iter_mut().map(|stop| stop.judge(nodes, learns) * STOP_LEVER * size);
+        of_stops
+            .chain(self.contacts.iter_mut().map(|row| row.judge(nodes, learns)))
+            .fold(unanchored, f32::max)
+    }
+}
+
+fn make_room<T>(buffer: &mut Vec<T>, count: usize) {
+    buffer.clear();
+    buffer.reserve(count);
+}

@@ -1,0 +1,33 @@
+//! Moving the world's origin under a character, which feels nothing of it.
+
+use super::State;
+use crate::Event;
+use glam::Vec3;
+
+impl State {
+    /// Adds `by` to every place in the world that outlasts a step.
+    pub fn shift(&mut self, by: Vec3) {
+        let in_the_world = [&mut self.keyed, &mut self.shown.frames].into_iter().flatten();
+        let roots = [&mut self.keyed_joints[0], &mut self.lying_joints[0], &mut self.root];
+        in_the_world.chain(roots).chain(&mut self.platform).for_each(|frame| frame.position += by);
+        for states in [&mut self.bodies, &mut self.earlier] {
+            states.iter_mut().for_each(|state| state.simulated.position += by);
+            states[0].keyed.position += by;
+        }
+        let shift = |point: &mut [f32; 3]| *point = (Vec3::from(*point) + by).into();
+        shift(&mut self.sound_keys.1.translation);
+        for event in &mut self.events {
+            if let Event::Contact(contact) = event {
+                shift(&mut contact.point);
+            }
+        }
+        self.targets.shift(by);
+        self.shown.push.shift_world(by);
+        self.grounding.shift(by.dot(self.up));
+        self.balancer.iter_mut().for_each(|balancer| balancer.shift(by));
+        if let Some(general) = &mut self.general {
+            general.memory.shift(by);
+            general.bed.shift(by);
+        }
+    }
+}
