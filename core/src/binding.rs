@@ -6,6 +6,7 @@ pub(crate) mod joints;
 pub(crate) mod kin;
 pub(crate) mod limits;
 pub(crate) mod misfit;
+pub(crate) mod recipe;
 pub(crate) mod stack;
 mod weigh;
 

@@ -1,6 +1,7 @@
 //! A character, as far as it is the same in every host.
 
 mod balancing;
+mod compact;
 mod detail;
 mod handover;
 mod react;
@@ -11,11 +12,10 @@ use crate::draw::Steps;
 use crate::step::{Pace, State};
 use crate::{Drawn, Error, Event, Transform};
 
-/// A physical character. `Host` is where its bodies live: see [`rapier_0_36`](crate::rapier_0_36)
-/// and [`private_world`](crate::private_world).
+/// A physical character. `Host` is where its bodies live: see [`scene`](crate::scene),
+/// [`private_world`](crate::private_world) and [`rapier_0_36`](crate::rapier_0_36).
 ///
-/// Each physics step, call the host's `before_step`, step the world, and call `after_step`. Each frame, call
-/// [`draw`](Self::draw).
+/// Step it as its host says, and [`draw`](Self::draw) it each frame.
 ///
 /// A clone is a snapshot for rollback: stepping it gives the same bits. In a private world it holds everything. In
 /// a game's world it holds only handles, so [copy that world](crate::rapier_0_36::copy_world) with it.

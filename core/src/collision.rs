@@ -10,9 +10,10 @@ use crate::binding::BoundBody;
 use crate::event::ThingId;
 use crate::math::Rigid;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// The face of an obstacle near one body.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Plane {
     pub body: usize,
     /// Out of the obstacle.

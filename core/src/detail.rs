@@ -1,7 +1,9 @@
 //! Levels of detail, which a game chooses by distance or importance.
 
+use serde::{Deserialize, Serialize};
+
 /// How much work a character gets.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Detail {
     /// As the animator tuned it.

@@ -7,10 +7,11 @@ use crate::binding::joints::{to_joints, to_world};
 use crate::binding::{Binding, Follows};
 use crate::math::{Rigid, affine, renormalize, slerp};
 use glam::{Affine3A, Quat, Vec3};
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// All that drawing needs of one body after one step.
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 pub struct BodyState {
     /// The simulated body's frame, before blending.
     pub simulated: Rigid,

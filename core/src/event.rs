@@ -1,7 +1,9 @@
 //! What a character tells the game.
 
+use serde::{Deserialize, Serialize};
+
 /// Something that happened in the last step.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Event {
     /// The keyframes put the hips beyond a wall, so the character has gone limp.
@@ -19,7 +21,7 @@ pub enum Event {
 }
 
 /// Where a body touches something.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Contact {
     /// The index of the body's bone in the skeleton.

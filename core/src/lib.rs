@@ -29,8 +29,11 @@
 //! | Learn what a tuning expects | [`Tuning::profiles`], [`Tuning::reactions`], [`Tuning::events`], [`Tuning::parameters`] |
 //! | Hit, kill and revive | [`Character::react`], [`Character::go_limp`], [`Character::get_up`] |
 //! | Follow the editor while the game runs | [`Watcher`], and each host's `retune` |
-//! | Roll back | A clone of the [`Character`], and [`rapier_0_36::copy_world`] |
+//! | Roll back | A clone of the [`Character`], or [`scene::Scene`], and [`rapier_0_36::copy_world`] |
+//! | Save, and load | [`scene::Scene::to_bytes`], and each host's `to_bytes` |
+//! | Keep another machine's copy near | [`Character::compact_pose`], [`Character::ease_toward`] |
 #![warn(missing_docs)]
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 #![cfg_attr(not(feature = "authoring"), allow(dead_code))]
 
 mod behaviours;
@@ -42,6 +45,7 @@ mod collision;
 mod constants;
 mod detail;
 mod draw;
+mod envelope;
 mod error;
 mod event;
 mod input;
@@ -52,6 +56,7 @@ pub mod private_world;
 pub mod rapier_0_36;
 pub mod scene;
 mod skeleton;
+mod snapshot;
 mod solid;
 mod solver;
 mod step;

@@ -1,12 +1,15 @@
 //! Rigid frames and rotations, in glam's types.
 
+mod portable;
 mod transform;
 mod velocity;
 
+pub(crate) use portable::*;
 pub use transform::Transform;
 pub(crate) use velocity::Velocity;
 
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A, Vec4, Vec4Swizzles};
+use serde::{Deserialize, Serialize};
 use std::ops::Mul;
 
 /// The matrix of a transform.
@@ -76,7 +79,8 @@ pub(crate) fn turn_of(turn: impl Into<Vec3A>) -> Quat {
     let a = half.length_squared();
     // The series is exact in an `f32` up to a turn of one radian.
     if a > 0.25 {
-        return Quat::from_scaled_axis((half * 2.0).into());
+        let (sine, cosine) = libm::sincosf(a.sqrt());
+        return Quat::from_vec4((half * (sine / a.sqrt())).extend(cosine));
     }
     let sine = (1.0 - a * (1.0 / 6.0)) + a * a * (1.0 / 120.0 - a * (1.0 / 5040.0));
     let cosine = (1.0 - a * 0.5) + a * a * (1.0 / 24.0 - a * (1.0 / 720.0 - a * (1.0 / 40320.0)));
@@ -97,12 +101,12 @@ pub(crate) fn slerp(from: Quat, to: Quat, share: f32) -> Quat {
     } else if share >= 1.0 {
         to
     } else {
-        from.slerp(to, share).normalize()
+        (turn_of(turn_vector(to * from.conjugate()) * share) * from).normalize()
     }
 }
 
 /// A position and a rotation.
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 pub struct Rigid {
     /// Metres.
     pub position: Vec3,

@@ -5,21 +5,24 @@
 
 pub use crate::scene::Obstacle;
 
+use crate::binding::geometry::Geometry;
 use crate::scene::{self, Entry, Member, Shape, View, frame_of};
 use crate::{Contact, Error, Skeleton, Solid, Step, Transform, Tuning};
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// A character that steps itself.
 pub type Character = crate::Character<PrivateWorld>;
 
 /// A character's own world, with the step and gravity that its tuning was previewed with.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct PrivateWorld {
     view: View,
     member: Member,
     /// The stand-ins for the bodies of the character that this one rides.
     carrier: Vec<Obstacle>,
-    /// The tuning that they have their shapes from.
+    /// The tuning that they have their shapes from, unless this was read from bytes since.
+    #[serde(skip)]
     carrier_tuning: Option<Tuning>,
 }
 
@@ -148,11 +151,15 @@ impl Character {
         let PrivateWorld { view, carrier: stand_ins, carrier_tuning, .. } = &mut self.host;
         let bodies = &carrier.state.binding.bodies;
         let frames = || (0..bodies.len()).map(|body| carrier.state.drawn_body(body));
-        // One that was read from bytes is a copy.
-        let known = carrier_tuning.replace(carrier.tuning().clone());
-        if !known
-            .is_some_and(|known| Arc::ptr_eq(&known.0, &carrier.tuning().0) || known == *carrier.tuning())
-        {
+        let is_known = carrier_tuning
+            .replace(carrier.tuning().clone())
+            .is_some_and(|it| Arc::ptr_eq(&it.0, &carrier.tuning().0));
+        let outline = |geometry: &Geometry| (geometry.shape.compute_local_aabb(), geometry.offset);
+        let fits = || {
+            let outlines = stand_ins.iter().map(|it| view.entry(it.0).map(|entry| outline(&entry.geometry)));
+            outlines.eq(bodies.iter().map(|body| Some(outline(&body.geometry[0]))))
+        };
+        if !is_known && !fits() {
             stand_ins.drain(..).for_each(|obstacle| view.remove(obstacle.0));
             let entries = bodies
                 .iter()

@@ -41,12 +41,13 @@ use crate::constants::FURTHEST_KEY;
 use crate::{Error, Skeleton, Step, Tuning};
 use figure::Figure;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// A character in a scene.
 pub type Character = crate::Character<Member>;
 
 /// Names a character in its scene. No other ever has the same.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct CharacterId(u32);
 
 /// A level and the characters in it. A clone is a snapshot for rollback, and shares the level's shapes.
@@ -55,7 +56,7 @@ pub struct Scene {
     pub(crate) view: View,
     /// In the order of their ids, as the view's figures are.
     pub(crate) characters: Vec<Character>,
-    next_id: u32,
+    pub(crate) next_id: u32,
 }
 
 impl Scene {

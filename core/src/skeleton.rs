@@ -35,13 +35,7 @@ impl Skeleton {
     /// If a bone comes before its parent (see [`in_any_order`](Self::in_any_order)), or its rest transform is not
     /// finite.
     pub fn new(bones: impl IntoIterator<Item = Bone>) -> Result<Self, Error> {
-        let mut skeleton = Self {
-            names: Vec::new(),
-            parents: Vec::new(),
-            rest_pose: Vec::new(),
-            placement: Transform::IDENTITY,
-            index_by_name: HashMap::new(),
-        };
+        let mut skeleton = Self::empty();
         let mut repeats: HashMap<String, usize> = HashMap::new();
         for (index, bone) in bones.into_iter().enumerate() {
             let place = || format!("bone \"{}\"", bone.name);
@@ -66,6 +60,11 @@ impl Skeleton {
             skeleton.rest_pose.push(bone.rest);
         }
         Ok(skeleton)
+    }
+
+    pub(crate) fn empty() -> Self {
+        let (names, parents, rest_pose, index_by_name) = Default::default();
+        Self { names, parents, rest_pose, placement: Transform::IDENTITY, index_by_name }
     }
 
     /// Sets the transform above the root bones that brings the skeleton to metres, Y up and facing +Z.

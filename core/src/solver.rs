@@ -15,6 +15,7 @@ use crate::constants::FURTHEST_KEY;
 use crate::event::ThingId;
 use crate::math::{Rigid, Velocity};
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// Whether a solver has left a body at a place that can be worked with.
 pub(crate) fn is_sound(frame: &Rigid) -> bool {
@@ -33,7 +34,7 @@ pub(crate) struct Outcome {
 }
 
 /// How a body pressed on something else in one step.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Touch {
     pub body: usize,
     pub other: ThingId,
@@ -48,7 +49,7 @@ pub(crate) struct Touch {
 }
 
 /// What a character did to a loose body in one step.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Push {
     pub body: ThingId,
     /// The point that it acts at, in the world.

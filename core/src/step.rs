@@ -5,6 +5,7 @@
 
 mod balancing;
 mod contacts;
+mod easing;
 mod idle;
 mod keys;
 mod phases;
@@ -16,6 +17,7 @@ mod shifting;
 mod solving;
 mod state;
 
+pub(crate) use easing::Easing;
 pub(crate) use idle::Pace;
 pub(crate) use scratch::Scratch;
 pub(crate) use state::{Move, State};
@@ -65,6 +67,7 @@ pub(crate) fn begin(
     }
     state.prefetch();
     let movement = state.read_keys(step, seconds, gravity, scratch)?;
+    state.ease(&mut scratch.starts);
     state.gather(scratch);
     state.find_planes(world, scratch);
     state.balance(&mut scratch.starts, movement);

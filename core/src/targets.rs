@@ -9,9 +9,10 @@ use crate::binding::joints::to_world;
 use crate::math::{Rigid, Velocity};
 use glam::Vec3;
 use push_out::PushOut;
+use serde::{Deserialize, Serialize};
 
 /// A target's mean velocity over a step, by cause.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Motion {
     /// From the clip, within the character.
     pub clip: Velocity,
@@ -27,7 +28,7 @@ impl Motion {
     }
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Targets {
     /// At the step's start, but with the anchors of its end: joints cannot slide during a step, so the host
     /// slides them before it.

@@ -50,7 +50,7 @@ impl Eddies {
         let strength = EDDY_STRENGTH * pattern.sheet.flutter * speed;
         for (eddy, &[u, v]) in self.speeds.iter_mut().zip(&pattern.uvs) {
             let wave = |(phase, [along, across, share]): (&f32, [f32; 3])| {
-                share * (TAU * (along * v + across * u - phase)).sin()
+                share * libm::sinf(TAU * (along * v + across * u - phase))
             };
             *eddy = strength * v.sqrt() * self.phases.iter().zip(TRAINS).map(wave).sum::<f32>();
         }

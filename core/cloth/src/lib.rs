@@ -23,6 +23,7 @@
 //! # Ok::<(), tonus_cloth::Error>(())
 //! ```
 #![warn(missing_docs)]
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 #![cfg_attr(not(feature = "authoring"), allow(dead_code))]
 
 mod air;

@@ -89,7 +89,8 @@ impl Pattern {
             let [before, here, after] = line.map(|point| points[point].rest);
             let stiffness = sheet.stiffness + (1.0 - sheet.stiffness) * stiffenings[middle];
             let fineness = USUAL_SPACING * host.size / (before.distance(after) / 2.0);
-            let rate = BEND_RATES[0] * (BEND_RATES[1] / BEND_RATES[0]).powf(stiffness) * fineness * fineness;
+            let rate =
+                BEND_RATES[0] * libm::powf(BEND_RATES[1] / BEND_RATES[0], stiffness) * fineness * fineness;
             let height = here.distance(before.midpoint(after));
             Fold { points: line, height, rate_squared: (rate * rate / host.size).min(f32::MAX) }
         };

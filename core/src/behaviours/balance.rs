@@ -19,8 +19,7 @@ mod stance;
 use crate::Event;
 use crate::binding::Binding;
 use crate::collision::Plane;
-use crate::math::Rigid;
-use crate::math::Velocity;
+use crate::math::{Rigid, Velocity, atan2};
 use crate::tuning::balance::Balance;
 use figure::Figure;
 use gait::Gait;
@@ -29,6 +28,7 @@ use glam::{Quat, Vec3};
 use intent::{Intent, Stance};
 use reaching::Effort;
 use sensing::Sensed;
+use serde::{Deserialize, Serialize};
 use stance::{Damage, Rise};
 
 /// What the controllers are told of one step, in the world.
@@ -48,7 +48,7 @@ pub(crate) struct Situation<'a> {
     pub jumped: bool,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Balancer {
     pub intent: Intent,
     pub stance: Stance,
@@ -173,7 +173,7 @@ fn spring(error: Vec3, velocity: Vec3, hertz: f32, seconds: f32) -> Vec3 {
 
 /// The heading of a rotation: its turn about Y once it is tipped upright.
 fn yaw_of(rotation: Quat) -> f32 {
-    wrapped(2.0 * rotation.y.atan2(rotation.w))
+    wrapped(2.0 * atan2(rotation.y, rotation.w))
 }
 
 /// The same angle, from −π to π.

@@ -6,9 +6,10 @@ use glam::{Quat, Vec3};
 use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::math::Pose;
 use rapier3d::parry::shape::SharedShape;
+use serde::{Deserialize, Serialize};
 
 /// A shape, and its place on its body.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Geometry {
     pub shape: SharedShape,
     pub offset: Pose,

@@ -4,10 +4,11 @@ use crate::constants::{HINGE_SWING, LIMIT_CLOSING_SPEED, LIMIT_MARGIN, TWIST_FRE
 use crate::math::{arctangent_ratio, axes_of, turn_of};
 use crate::tuning::ragdoll::Limit;
 use glam::{Mat3A, Quat, Vec3, Vec3A};
+use serde::{Deserialize, Serialize};
 use std::f32::consts::PI;
 
 /// A cone and a range of twist, in radians.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Range {
     pub swing: f32,
     pub twist: [f32; 2],
@@ -23,7 +24,7 @@ pub(crate) struct Bound {
 }
 
 /// A joint's limit, and how far it is open now.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct LiveLimit {
     /// The middle of the range, in the parent body's frame.
     pub parent_from_limit: Quat,

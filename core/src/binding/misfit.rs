@@ -1,5 +1,6 @@
 //! How a skeleton differs from the one that was tuned, bone by bone.
 
+use crate::math::atan2;
 use crate::{Skeleton, Tuning};
 use glam::{Affine3A, Vec3};
 use std::collections::BTreeSet;
@@ -99,7 +100,7 @@ impl Tuning {
             if (tuned.length() - found.length()).abs() > tolerance {
                 note(MisfitKind::Length { tuned: tuned.length(), found: found.length() });
             }
-            let angle = tuned.cross(found).length().atan2(tuned.dot(found));
+            let angle = atan2(tuned.cross(found).length(), tuned.dot(found));
             if angle * tuned.length().min(found.length()) > tolerance {
                 note(MisfitKind::Direction { degrees: angle.to_degrees() });
             }

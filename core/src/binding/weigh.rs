@@ -3,6 +3,7 @@
 use super::bounds::{Brick, Sleeve};
 use super::geometry::Geometry;
 use super::{Binding, BoundBody};
+use crate::math::turn_between;
 use crate::tuning::ragdoll::Shape;
 use glam::{Quat, Vec3};
 
@@ -82,7 +83,7 @@ fn inertia_per_kilogram(shape: &Shape) -> (Vec3, Quat) {
             let across = radius * radius / 4.0 + (axis.length() + 4.0 / 3.0 * radius).powi(2) / 12.0;
             (
                 Vec3::new(0.45 * radius * radius, across, across),
-                Quat::from_rotation_arc(Vec3::X, axis.normalize_or(Vec3::X)),
+                turn_between(Vec3::X, axis.normalize_or(Vec3::X)),
             )
         }
         Shape::Box { rotation, half, .. } => {

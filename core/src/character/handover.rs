@@ -3,10 +3,10 @@
 use super::Character;
 use crate::binding::joints::to_joints;
 use crate::constants::{GET_UP_GRIP_SECONDS, GET_UP_LEAST_SECONDS};
-use crate::math::Rigid;
+use crate::math::{Rigid, atan2, turn_between, turn_of};
 use crate::step::Scratch;
 use crate::{Error, Transform};
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Vec3};
 
 impl<Host> Character<Host> {
     /// Turns off every outside force (`pin`, `snap`, `assist`, `support`) at once and leaves the muscles: the
@@ -39,7 +39,7 @@ impl<Host> Character<Host> {
     pub fn root_under(&self, pose: &[Transform]) -> Result<Transform, Error> {
         self.state.check_length(pose)?;
         let (binding, up) = (&self.state.binding, self.state.up);
-        let upright = Quat::from_rotation_arc(Vec3::Y, up);
+        let upright = turn_between(Vec3::Y, up);
         let (mut bones, mut keyed) = (Vec::new(), Vec::new());
         binding.skeleton.world_from_bones(pose, Affine3A::from_quat(upright), &mut bones);
         binding.place_bodies(&bones, &mut keyed);
@@ -63,7 +63,7 @@ impl<Host> Character<Host> {
             cosine += from.dot(to) * share(index);
             ground = ground.min(body.deepest_point(&lying[index], up).dot(up));
         }
-        let turn = Quat::from_axis_angle(up, sine.atan2(cosine));
+        let turn = turn_of(up * atan2(sine, cosine));
         Ok(Rigid::new(lying_middle - turn * keyed_middle + up * ground, turn * upright).to_transform())
     }
 

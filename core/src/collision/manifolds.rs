@@ -103,8 +103,8 @@ fn for_pieces(
 impl Manifolds {
     pub fn reserve(&mut self) {
         self.manifold.points.reserve(8);
-        self.candidates.reserve(4 * MOST_PATCHES);
-        self.patches.reserve(2 * MOST_PATCHES);
+        self.candidates.reserve(4 * MOST_CANDIDATES);
+        self.patches.reserve(MOST_CANDIDATES);
     }
 
     /// Adds a body's points on obstacles, as far as they lie within `margin`.

@@ -8,6 +8,7 @@ use glam::{Mat3, Vec3};
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::math::Pose;
 use rapier3d::parry::shape::{Shape, SharedShape};
+use serde::{Deserialize, Serialize};
 
 /// Where a character's bodies may go in one step.
 pub(crate) struct Search<'a> {
@@ -50,7 +51,7 @@ impl<'a> Search<'a> {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Material {
     /// It multiplies the body's.
     pub friction: f32,

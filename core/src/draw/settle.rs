@@ -3,14 +3,15 @@
 use super::{BodyState, blend};
 use crate::binding::limits::LiveLimit;
 use crate::constants::{DRAWN_SLOP, FOLLOWING_ANGLE, FULL_PUSH_INFLUENCE};
-use crate::math::{Rigid, slerp, turn_vector};
+use crate::math::{Rigid, slerp, turn_of, turn_vector};
 use crate::targets::bending::Wanted;
 use crate::targets::push_out::{PushOut, PushWork, Surroundings};
 use crate::tuning::channel::Channel;
 use glam::Quat;
+use serde::{Deserialize, Serialize};
 
 /// The drawn pose at the last step's end.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Shown {
     pub frames: Vec<Rigid>,
     /// How obstacles have bent it.
@@ -57,8 +58,8 @@ impl Shown {
             if index > 0 && wanted.held && max_drift < Channel::MaxDrift.spec().max {
                 let drift = turn_vector(joint.turn_from(&target));
                 if drift.length_squared() > max_drift.to_radians().powi(2) {
-                    joint.rotation = Quat::from_scaled_axis(drift.clamp_length_max(max_drift.to_radians()))
-                        * target.rotation;
+                    joint.rotation =
+                        turn_of(drift.clamp_length_max(max_drift.to_radians())) * target.rotation;
                 }
             }
         }

@@ -10,7 +10,7 @@ use super::acting::Acting;
 use super::constants::TRUNK_UNWINDS_FROM;
 use super::footage::Sources;
 use super::layer::smoothstep;
-use crate::math::Rigid;
+use crate::math::{Rigid, atan2, turn_of};
 use crate::tuning::aim::Aim;
 use crate::{Error, Hand, Skeleton, Transform};
 use arm::Arm;
@@ -69,7 +69,7 @@ impl BoundAim {
         }
         let each = self.trunk_share / self.trunk.len().max(1) as f32;
         for (bone, share) in self.trunk.iter().map(|&bone| (bone, each)).chain(self.head) {
-            posing.turn(bone, Quat::from_scaled_axis(turn * share / weights.max(1.0)));
+            posing.turn(bone, turn_of(turn * share / weights.max(1.0)));
         }
         aiming.for_each(|(arm, target, weight)| arm.point(&mut posing, target, weight));
     }
@@ -79,7 +79,7 @@ impl BoundAim {
 /// above and below, and within `near` metres, where the way to turn would otherwise jump.
 fn turn_toward(offset: Vec3, near: f32) -> Vec3 {
     let direction = offset / offset.length().max(near);
-    let (level, yaw) = (direction.with_y(0.0), direction.x.atan2(direction.z));
+    let (level, yaw) = (direction.with_y(0.0), atan2(direction.x, direction.z));
     let unwound = 1.0 - smoothstep((yaw.abs() - TRUNK_UNWINDS_FROM) / (PI - TRUNK_UNWINDS_FROM));
     Vec3::Y * (yaw * unwound * level.length()) + level.cross(Vec3::Y) * direction.y
 }

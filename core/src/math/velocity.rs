@@ -2,10 +2,11 @@
 
 use super::{Rigid, rotate, turn_of, turn_vector};
 use glam::{Quat, Vec3, Vec3A};
+use serde::{Deserialize, Serialize};
 use std::ops::{Add, Mul, Sub};
 
 /// Of a body's centre of mass, in the world: m/s and rad/s.
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 pub(crate) struct Velocity {
     pub linear: Vec3,
     pub angular: Vec3,

@@ -11,8 +11,9 @@ use crate::math::Velocity;
 use crate::step::State;
 use glam::Vec3;
 use rapier3d::prelude::*;
+use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Part {
     pub body: RigidBodyHandle,
     pub collider: ColliderHandle,
@@ -24,7 +25,7 @@ pub(super) struct Part {
 }
 
 /// A character's share of a rapier world. It holds only handles.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Bodies {
     pub(super) parts: Vec<Part>,
     /// The bone, the body and the collider of each prop.
@@ -37,6 +38,7 @@ pub struct Bodies {
     pub(super) joints: Joints,
     /// The pairs that pass through each other for now.
     pub(super) waivers: Vec<(Pair, ImpulseJointHandle)>,
+    #[serde(skip)]
     pub(super) calming: Calming,
 }
 

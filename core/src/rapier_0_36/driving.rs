@@ -50,6 +50,9 @@ impl Bodies {
             self.calm(sets, state);
             self.joints.note_strain(sets, state);
             self.report_contacts(sets, state, id_of);
+            for part in self.parts.iter().filter(|_| state.eased == Some(true) && !state.held) {
+                sets.bodies[part.body].sleep();
+            }
             if !self.report(sets, state).is_asleep {
                 state.bounce();
             }
@@ -73,7 +76,8 @@ impl Bodies {
             self.waive_overlaps(sets, state, sleeves, |body| state.targets.start[body]);
         }
         // Waking a limp character would keep it from ever coming to rest.
-        let wake = movement != Move::None || state.values_changed || state.is_kicked() || !state.is_at_ease();
+        let is_moved = movement != Move::None || state.eased.is_some();
+        let wake = is_moved || state.values_changed || state.is_kicked() || !state.is_at_ease();
         if !wake && self.parts.iter().all(|part| sets.bodies[part.body].is_sleeping()) {
             return;
         }
@@ -147,6 +151,7 @@ impl Bodies {
                 velocity = velocity.turned(rotation);
             }
             if movement != Move::None
+                || state.eased.is_some()
                 || to_rigid(body.position()).position.distance(frame.position)
                     > LEAST_SLIDE * state.binding.size
             {

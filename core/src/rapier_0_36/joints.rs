@@ -9,12 +9,13 @@ use crate::solver::command::{Drives, Motor, Spring};
 use crate::step::State;
 use glam::Vec3;
 use rapier3d::prelude::*;
+use serde::{Deserialize, Serialize};
 
 /// Where the linear and the angular axes start in a joint's arrays.
 const LINEAR: usize = JointAxis::LinX as usize;
 const ANGULAR: usize = JointAxis::AngX as usize;
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 struct BodyJoints {
     /// Holds the body to its parent, and turns it. Its first frame is re-aimed at the target every step and its
     /// motors rest at zero, because motor targets are Euler angles, which fail on large turns.
@@ -43,7 +44,7 @@ impl BodyJoints {
     }
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Joints {
     of_body: Vec<BodyJoints>,
     world_anchor: RigidBodyHandle,

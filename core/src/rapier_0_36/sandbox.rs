@@ -11,10 +11,12 @@ use crate::world::World;
 use crate::{Error, Step, Tuning};
 use glam::Vec3;
 use rapier3d::prelude::*;
+use serde::{Deserialize, Serialize};
 
 /// m/s: another character's body that is slower is taken to be borne by something, and does not give way.
 const BORNE_SPEED: f32 = 0.5;
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Sandbox {
     world: PhysicsWorld,
     bodies: Bodies,
@@ -209,8 +211,7 @@ impl Sandbox {
     pub fn shift(&mut self, by: Vec3) {
         let pins = self.bodies.world_anchor();
         for (_, body) in self.world.bodies.iter_mut().filter(|(handle, _)| Some(*handle) != pins) {
-            let was_asleep = body.is_sleeping();
-            body.set_translation(body.translation() + by, !was_asleep);
+            body.set_translation(body.translation() + by, false);
         }
     }
 }

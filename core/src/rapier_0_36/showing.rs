@@ -8,14 +8,15 @@ use crate::collision::survey::Kind;
 use crate::step::{Pace, State};
 use crate::tuning::channel::Channel;
 use rapier3d::prelude::*;
+use serde::{Deserialize, Serialize};
 
-/// The dominance groups by which other characters tell these bodies from obstacles. They have no effect on a
-/// kinematic body, and leave `user_data` to the game.
-const SIMULATED: i8 = 101;
-const ANIMATED: i8 = 102;
-const PASSENGER: i8 = 103;
+/// The gravity scales by which other characters tell these bodies from obstacles. They have no effect on a kinematic
+/// body, and leave `user_data` to the game. A dominance group would make rapier take the body for one that stands still.
+const SIMULATED: f32 = -101.0;
+const ANIMATED: f32 = -102.0;
+const PASSENGER: f32 = -103.0;
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Showing {
     is_absent: bool,
     is_asleep: bool,
@@ -23,12 +24,12 @@ pub(super) struct Showing {
 }
 
 pub(super) fn is_a_characters(body: &RigidBody) -> bool {
-    (SIMULATED..=PASSENGER).contains(&body.dominance_group()) && body.is_kinematic()
+    [SIMULATED, ANIMATED, PASSENGER].contains(&body.gravity_scale()) && body.is_kinematic()
 }
 
 /// What such a body is to another character. A passenger is nothing to it.
 pub(super) fn kind_of(body: &RigidBody, colliders: &ColliderSet) -> Option<Kind> {
-    match (body.dominance_group(), body.mass_properties().additional_local_mprops.as_deref()?) {
+    match (body.gravity_scale(), body.mass_properties().additional_local_mprops.as_deref()?) {
         (ANIMATED, _) => Some(Kind::Animated),
         (SIMULATED, &RigidBodyAdditionalMassProps::Mass(whole)) => {
             Some(Kind::Simulated { mass: colliders.get(*body.colliders().first()?)?.mass(), whole })
@@ -49,11 +50,12 @@ impl Bodies {
         let whole = state.binding.total_mass();
         for (index, (part, bound)) in self.parts.iter().zip(&state.binding.bodies).enumerate() {
             let (values, body) = (&state.mixer.values[index], &mut sets.bodies[part.body]);
-            body.set_dominance_group(match bound.passenger {
+            let mark = match bound.passenger {
                 true => PASSENGER,
                 false if values.is_animated() => ANIMATED,
                 false => SIMULATED,
-            });
+            };
+            body.set_gravity_scale(mark, false);
             // Rapier allocates to store it.
             if body.mass_properties().additional_local_mprops.as_deref()
                 != Some(&RigidBodyAdditionalMassProps::Mass(whole))

@@ -9,6 +9,7 @@ use crate::step::Pace;
 use crate::tuning::channel::Channel;
 use glam::Vec3;
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// A shape's id starts with this plus its character's, and ends with its body and its place among that body's shapes.
@@ -19,7 +20,7 @@ pub(super) fn owner((first, second): ThingId) -> Option<(CharacterId, usize)> {
     Some((CharacterId(first.checked_sub(FIRST_THING)?), (second >> 16) as usize))
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 struct Limb {
     frame: Rigid,
     /// Its mean over the last step.
@@ -28,12 +29,13 @@ struct Limb {
     is_animated: bool,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Figure {
     /// They hold it throughout the coming step if it coasts, and what is drawn of it. Invalid while it is absent.
     pub bounds: Aabb,
     pub id: CharacterId,
     pub layers: CollisionLayers,
+    #[serde(skip, default = "Binding::unbound")]
     pub binding: Arc<Binding>,
     limbs: Vec<Limb>,
     is_still: bool,

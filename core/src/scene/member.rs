@@ -8,9 +8,10 @@ use crate::solver::Push;
 use crate::step::{self, Scratch, State};
 use crate::{Error, Skeleton, Solid, Step, Tuning};
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// A character's place in a scene.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Member {
     pub(super) id: CharacterId,
     pub(super) layers: CollisionLayers,

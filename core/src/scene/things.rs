@@ -7,13 +7,14 @@ use crate::constants::FURTHEST_KEY;
 use crate::event::ThingId;
 use crate::math::{Rigid, Velocity, affine};
 use crate::{Error, Transform};
+use serde::{Deserialize, Serialize};
 
 /// Something that pushes characters and is never pushed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Obstacle(pub(crate) ThingId);
 
 /// A body that the game's own physics moves, and that characters push.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct LooseBody(pub(crate) ThingId);
 
 /// An [`Obstacle`] or a [`LooseBody`].
@@ -48,7 +49,7 @@ impl Default for Material {
 }
 
 /// One bit for each layer. Two things collide if each is in a layer that the other meets. The default is in all and meets all.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct CollisionLayers {
     /// The layers that it is in.
     pub is_in: u32,

@@ -15,9 +15,10 @@ use rapier3d::data::{Arena, Index};
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::mass_properties::MassProperties;
 use rapier3d::parry::partitioning::Bvh;
+use serde::{Deserialize, Serialize};
 
 /// What only a loose body has.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Freedom {
     mass: f32,
     /// In its own frame.
@@ -37,7 +38,7 @@ impl Freedom {
 }
 
 /// An obstacle or a loose body.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Entry {
     pub geometry: Geometry,
     /// Now, and at the coming step's end.
@@ -71,7 +72,7 @@ impl Entry {
 }
 
 /// What [`Scene::step`](super::Scene::step) lends the game, to step characters with.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct View {
     pub(crate) seconds: f32,
     gravity: Vec3,

@@ -4,10 +4,12 @@
 //! ragdoll lands dead whatever its material. This gives back the share of the whole landing instead.
 
 use crate::constants::*;
+use crate::math::exp;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// The velocity, in m/s, that obstacles have taken from the character lately.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Landing {
     /// In this step, plain and weighted by restitution.
     pushed: Vec3,
@@ -29,7 +31,7 @@ impl Landing {
         let (pushed, pushed_back) = (std::mem::take(&mut self.pushed), std::mem::take(&mut self.pushed_back));
         let holding_up = (-gravity.dot(pushed.normalize_or_zero()) * seconds).max(0.0);
         let beyond_weight = (1.0 - holding_up / pushed.length().max(f32::MIN_POSITIVE)).max(0.0);
-        let kept = (-seconds / BOUNCE_MEMORY_SECONDS).exp();
+        let kept = exp(-seconds / BOUNCE_MEMORY_SECONDS);
         self.lost = self.lost * kept + pushed * beyond_weight;
         self.stored = self.stored * kept + pushed_back * beyond_weight;
 

@@ -3,6 +3,7 @@
 
 use crate::constants::{HELD_HEADROOM, LOOSE_HEADROOM};
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// A centre of mass.
 #[derive(Debug, Clone, Copy, Default)]
@@ -22,7 +23,7 @@ pub(crate) enum Footing {
     Free,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Ceiling {
     /// Metres against gravity: the highest that its centre of mass may coast to.
     pub height: f32,

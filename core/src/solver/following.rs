@@ -19,6 +19,7 @@ use crate::prefetch::prefetch;
 use crate::solver::command::{Drives, joint_spring};
 use crate::tuning::channel::Channel;
 use glam::{Vec3, Vec3A};
+use serde::{Deserialize, Serialize};
 use spring::StepSpring;
 pub(crate) use work::Work;
 
@@ -33,7 +34,7 @@ pub(crate) struct Task<'a> {
 }
 
 /// One body from step to step.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 struct Link {
     hold: Hold,
     motor: StepSpring,
@@ -43,7 +44,7 @@ struct Link {
     errors: [Vec3A; 3],
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Following {
     links: Vec<Link>,
     /// Whether the drives are of a kind that it can solve.

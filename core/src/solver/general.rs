@@ -28,6 +28,7 @@ use contacts::Remembered;
 use glam::Vec3;
 use joints::JointForces;
 use rest::Rest;
+use serde::{Deserialize, Serialize};
 
 /// What one step is solved from.
 pub(crate) struct Task<'a> {
@@ -70,7 +71,7 @@ struct Substep {
 }
 
 /// What one step leaves for the next.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Memory {
     joints: Vec<JointForces>,
     contacts: Vec<Remembered>,

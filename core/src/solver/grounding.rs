@@ -8,6 +8,7 @@ use crate::tuning::body_values::BodyValues;
 use crate::tuning::channel::Channel;
 use crate::values::help::{nearness, strength};
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// What the bounds are worked out from.
 pub(crate) struct Standing<'a> {
@@ -29,7 +30,7 @@ pub(crate) struct Standing<'a> {
 }
 
 /// What a character's drives may do in one step.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Grounding {
     ceiling: Ceiling,
     /// m/s: the fastest that the centre of mass may start the step rising.

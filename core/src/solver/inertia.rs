@@ -7,10 +7,11 @@ use crate::constants::{
 use crate::tuning::body_values::BodyValues;
 use crate::tuning::channel::Channel;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 use std::f32::consts::TAU;
 
 /// kg·m².
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 pub(crate) struct Inertia {
     /// The body's principal moments.
     pub own: Vec3,

@@ -6,8 +6,7 @@ mod lag;
 use super::command::Drives;
 use crate::binding::limits::LiveLimit;
 use crate::constants::{LIMIT_NEAR, MAX_SPIN};
-use crate::math::Velocity;
-use crate::math::{Rigid, turn_of};
+use crate::math::{Rigid, Velocity, exp, powf, turn_of};
 use crate::tuning::channel::Channel;
 use glam::Vec3;
 
@@ -87,7 +86,7 @@ impl Drives<'_> {
         }
         let air = self.targets.motion[body].platform.unwrap_or_default()
             + Velocity { linear: self.wind, angular: Vec3::ZERO };
-        air + (velocity - air) * (-drag * self.seconds).exp()
+        air + (velocity - air) * exp(-drag * self.seconds)
     }
 
     fn snap(&self, body: usize, frame: &Rigid, velocity: Velocity) -> Velocity {
@@ -97,7 +96,7 @@ impl Drives<'_> {
         }
         let arriving =
             Velocity::between(frame, &self.targets.end[body], self.binding.bodies[body].center, self.seconds);
-        velocity + (arriving - velocity) * (1.0 - (1.0 - snap).powf(60.0 * self.seconds))
+        velocity + (arriving - velocity) * (1.0 - powf(1.0 - snap, 60.0 * self.seconds))
     }
 
     /// Whether a joint starts or will end this step close to its limit.

@@ -6,9 +6,10 @@
 use crate::binding::Binding;
 use crate::math::axes_of;
 use glam::{Mat3A, Quat, Vec3, Vec3A};
+use serde::{Deserialize, Serialize};
 
 /// How a body depends on its parent.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 pub(crate) enum Hold {
     /// It has no parent, or was cut from it.
     #[default]

@@ -9,9 +9,10 @@ use crate::solver::{Outcome, Touch};
 use crate::tuning::channel::Channel;
 use crate::{Contact, Event};
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// The bodies that touched something in the last step, with what; and those of the step before.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Touching {
     now: Vec<(usize, ThingId)>,
     earlier: Vec<(usize, ThingId)>,

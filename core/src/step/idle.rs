@@ -5,9 +5,10 @@ use crate::constants::FURTHEST_KEY;
 use crate::math::{Rigid, affine};
 use crate::tuning::channel::Channel;
 use crate::{Detail, Step, Transform};
+use serde::{Deserialize, Serialize};
 
 /// How the last step was spent.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Pace {
     Simulated,
     /// It only noted the keyframes. The bodies' frames are out of date until `place_last_keys`.
@@ -23,6 +24,7 @@ impl State {
             && !self.masses_changed
             && !step.teleported
             && self.balancer.is_none()
+            && self.easing.is_none()
             && !self.is_kicked()
             && step.pose.len() == self.sound_keys.0.len()
     }
@@ -84,6 +86,11 @@ impl State {
             self.stand_on_keys();
             (self.pace, self.restart, self.resumed) = (Pace::Simulated, false, true);
         }
+    }
+
+    /// A body's simulated frame at the last step's end.
+    pub fn simulated_body(&self, body: usize) -> Rigid {
+        if self.pace == Pace::OnKeys { self.drawn_body(body) } else { self.bodies[body].simulated }
     }
 
     /// A body's drawn frame at the last step's end.

@@ -9,8 +9,9 @@ use crate::solver::{Impulse, Push};
 use crate::world::World;
 use glam::Vec3;
 use rapier3d::parry::math::Pose;
+use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Bed {
     obstacles: Vec<(ThingId, Pose)>,
     /// The company that it touches.

@@ -21,6 +21,7 @@ impl State {
                 shift(&mut contact.point);
             }
         }
+        self.easing.iter_mut().flat_map(|easing| &mut easing.goals).for_each(|goal| goal.position += by);
         self.targets.shift(by);
         self.shown.push.shift_world(by);
         self.grounding.shift(by.dot(self.up));

@@ -10,9 +10,10 @@ use crate::math::{Rigid, Velocity};
 use crate::solver::general::{self, DRIVEN_SUBSTEPS, Memory};
 use crate::solver::{Push, following, is_sound};
 use crate::tuning::file::SelfCollision;
+use serde::{Deserialize, Serialize};
 
 /// What the general solver's steps leave for each other.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct General {
     pub memory: Memory,
     /// Whether the last step moved nothing.

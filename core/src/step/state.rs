@@ -2,7 +2,7 @@
 
 use super::contacts::Touching;
 use super::solving::General;
-use super::{Pace, Scratch};
+use super::{Easing, Pace, Scratch};
 use crate::behaviours::balance::Balancer;
 use crate::binding::Binding;
 use crate::binding::limits::LiveLimit;
@@ -23,6 +23,7 @@ use crate::tuning::ragdoll::Body;
 use crate::values::mixer::Mixer;
 use crate::{Detail, Error, Event, Step, Transform};
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// What the host must do to its bodies before it applies the drives.
@@ -35,8 +36,9 @@ pub(crate) enum Move {
     Teleport(Rigid),
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct State {
+    #[serde(skip, default = "Binding::unbound")]
     pub binding: Arc<Binding>,
     pub mixer: Mixer,
     pub inertias: Vec<Inertia>,
@@ -52,6 +54,10 @@ pub(crate) struct State {
     pub kicks: Vec<Velocity>,
     /// Present while the character stands by itself.
     pub balancer: Option<Box<Balancer>>,
+    /// Present while it is brought to another machine's pose.
+    pub easing: Option<Box<Easing>>,
+    /// If that moved the bodies in this step: whether they have now arrived where the other machine's lie still.
+    pub eased: Option<bool>,
     pub landing: Landing,
     pub events: Vec<Event>,
     pub bodies: Vec<BodyState>,
@@ -118,6 +124,8 @@ impl State {
             planes: Vec::with_capacity(count),
             kicks: vec![Velocity::default(); count],
             balancer: None,
+            easing: None,
+            eased: None,
             landing: Landing::default(),
             events: Vec::with_capacity(STANDING_CONTACTS),
             bodies: vec![BodyState::default(); count],

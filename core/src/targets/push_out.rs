@@ -9,10 +9,11 @@ use crate::binding::joints::to_world;
 use crate::binding::limits::LiveLimit;
 use crate::collision::Plane;
 use crate::constants::*;
-use crate::math::{Rigid, turn_of, turn_vector};
+use crate::math::{Rigid, exp, turn_of, turn_vector};
 use crate::prefetch::prefetch;
 use crate::tuning::body_values::BodyValues;
 use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 /// How a body takes part in pushing.
 #[derive(Debug, Clone, Copy, Default)]
@@ -116,7 +117,7 @@ struct Push {
 
 /// The correction in force. Carrying it from step to step keeps a limb sliding to the same side of an
 /// obstacle, where a fresh solution could flip.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct PushOut {
     /// Per body: the turn applied to its joint, in its parent's frame.
     turns: Vec<Quat>,
@@ -242,7 +243,7 @@ impl PushOut {
     /// Starts from what is left of the last step's correction. It lets go by small steps, which the solver
     /// undoes exactly where the obstacle is still there; large ones would never settle.
     fn apply_remainder(&mut self, around: &Surroundings, seconds: f32, joints: &mut [Rigid]) {
-        let share = 1.0 - (-seconds / PUSH_RELEASE_SECONDS).exp();
+        let share = 1.0 - exp(-seconds / PUSH_RELEASE_SECONDS);
         let is_still = joints.iter().zip(&self.unpushed).all(|(now, earlier)| {
             let travel = now.position.distance(earlier.position) / around.binding.size;
             travel.max(now.angle_to(earlier)) < STILL_SPEED * seconds

@@ -1,10 +1,11 @@
 //! The channel values in force on one body.
 
 use super::channel::Channel;
+use serde::{Deserialize, Serialize};
 use std::ops::{Index, IndexMut};
 
 /// Every channel's value for one body.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct BodyValues(pub(crate) [f32; Channel::ALL.len()]);
 
 impl Index<Channel> for BodyValues {

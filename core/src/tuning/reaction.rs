@@ -68,8 +68,8 @@ impl Recovery {
         let t = progress.clamp(0.0, 1.0);
         match self {
             Self::Smooth => 1.0 - t * t * (3.0 - 2.0 * t),
-            Self::Early => (1.0 - t).powi(3),
-            Self::Late => 1.0 - t.powi(3),
+            Self::Early => (1.0 - t) * (1.0 - t).powi(2),
+            Self::Late => 1.0 - t * t * t,
         }
     }
 }

@@ -1,6 +1,8 @@
 //! A weight on its way to a goal.
 
-#[derive(Debug, Clone, Copy, Default)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Fade {
     from: f32,
     pub goal: f32,

@@ -9,6 +9,7 @@ use crate::Step;
 use crate::binding::Binding;
 use crate::tuning::body_values::BodyValues;
 use crate::tuning::channel::Channel;
+use serde::{Deserialize, Serialize};
 
 /// What outside forces become when a character is released.
 const RELEASED: [(Channel, f32); 6] = [
@@ -27,7 +28,7 @@ pub(crate) struct MixWork {
     blending: [Vec<BodyValues>; 2],
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Mixer {
     pub profiles: Profiles,
     pub reactions: Reactions,

@@ -11,9 +11,10 @@ use crate::tuning::channel::Channel;
 use crate::tuning::file::TuningFile;
 use crate::tuning::rule::{Rule, Trigger};
 use crate::{Error, Step};
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 struct Weight {
     by_game: Fade,
     by_rules: Fade,
@@ -22,11 +23,13 @@ struct Weight {
     in_force: f32,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Profiles {
     /// By rising priority.
+    #[serde(skip)]
     layers: Arc<[BoundProfile]>,
     weights: Vec<Weight>,
+    #[serde(skip)]
     rules: Arc<[BoundRule]>,
     /// Per rule: seconds for which an event or a contact still keeps it on.
     holds: Vec<Option<f32>>,
@@ -64,6 +67,11 @@ fn active_rule<'a>(
 }
 
 impl Profiles {
+    /// Gives back what a snapshot leaves out.
+    pub fn rebind(&mut self, stack: &Stack) {
+        (self.layers, self.rules) = (Arc::clone(&stack.layers), Arc::clone(&stack.rules));
+    }
+
     pub fn new(tuning: &TuningFile, Stack { layers, rules, .. }: &Stack) -> Self {
         let weight = |layer: &BoundProfile| {
             let mut weight = Weight::default();

@@ -8,8 +8,9 @@ use crate::constants::{FULL_PUSH_INFLUENCE, MAX_REACTIONS, REACTION_ONSET_SECOND
 use crate::tuning::body_values::BodyValues;
 use crate::tuning::channel::Channel;
 use crate::tuning::reaction::Reaction;
+use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 struct Active {
     /// Its place among the tuning's reactions.
     reaction: usize,
@@ -19,12 +20,12 @@ struct Active {
     age: f32,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Reactions(Vec<Active>);
 
 /// The share of a reaction's impulse that reaches a body from the struck one.
 pub(crate) fn reach(binding: &Binding, reaction: &Reaction, struck: usize, body: usize) -> f32 {
-    reaction.spread.powi(binding.joints_between(struck, body) as i32)
+    (0..binding.joints_between(struck, body)).map(|_| reaction.spread).product()
 }
 
 impl Reactions {
@@ -85,8 +86,8 @@ impl Reactions {
                 let effect = reaction.recovery.effect(progress) * active.strength;
                 // Weakness carries further toward the root, so that the spine bends when the chest is hit.
                 let carries_it = binding.chain(active.body).any(|above| above == body);
-                let reach =
-                    reach(binding, reaction, active.body, body).powf(if carries_it { 0.25 } else { 1.0 });
+                let reach = reach(binding, reaction, active.body, body);
+                let reach = if carries_it { reach.sqrt().sqrt() } else { reach };
                 weakening = weakening.max(reaction.weakening * effect * reach);
                 unpinning = unpinning.max(reaction.unpinning * effect);
                 // Influence outlasts the weakness, so that the way back is seen and not faded out.
@@ -97,7 +98,7 @@ impl Reactions {
             values[Channel::Influence] = influence;
             values[Channel::Muscle] *= 1.0 - weakening;
             // The velocity drive would erase the push.
-            values[Channel::Snap] *= (1.0 - weakening).powi(4);
+            values[Channel::Snap] *= (1.0 - weakening).powi(2).powi(2);
             if body == 0 {
                 values[Channel::Pin] *= 1.0 - unpinning;
             }

@@ -3,11 +3,12 @@
 use crate::Step;
 use crate::constants::{SENSE_FALL_SECONDS, SENSE_RISE_SECONDS};
 use crate::input::lookup;
-use crate::math::Velocity;
+use crate::math::{Velocity, exp};
 use crate::tuning::response::Input;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Senses {
     /// The root's, apart from its platform's.
     pub velocity: Vec3,
@@ -25,7 +26,7 @@ impl Senses {
     pub fn update(&mut self, root: Velocity, seconds: f32) {
         let follow = |sensed: &mut f32, now: f32, fall_seconds: f32| {
             let time = if now > *sensed { SENSE_RISE_SECONDS } else { fall_seconds };
-            *sensed += (now - *sensed) * (1.0 - (-seconds / time).exp());
+            *sensed += (now - *sensed) * (1.0 - exp(-seconds / time));
         };
         follow(&mut self.speed, root.linear.length(), SENSE_RISE_SECONDS);
         follow(&mut self.acceleration, root.linear.distance(self.velocity) / seconds, SENSE_FALL_SECONDS);

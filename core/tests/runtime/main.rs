@@ -2,6 +2,8 @@
 
 mod adopting;
 mod allocation;
+mod compact;
+mod company;
 mod falls;
 mod files;
 mod game;
@@ -10,4 +12,7 @@ mod motion;
 mod profiles;
 mod retuning;
 mod rollback;
+mod scenes;
 mod shortcuts;
+mod snapshots;
+mod yard;

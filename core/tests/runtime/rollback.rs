@@ -1,8 +1,9 @@
 //! Restoring a snapshot and stepping gives the same bits.
 
 use crate::game::*;
+use crate::yard::always_full;
 use rapier3d::prelude::*;
-use tonus_core::rapier_0_36::copy_world;
+use tonus_core::rapier_0_36::{self, copy_world};
 use tonus_core::{Character, Drawn, Event, Solid, Step, Transform, private_world};
 
 const STEPS: usize = 260;
@@ -54,35 +55,46 @@ fn assert_replays<World>(
 }
 
 #[test]
-fn a_copied_world_and_a_cloned_character_step_to_the_same_bits() {
-    let Game { mut world, character, pose, root, .. } = Game::new(&tuning());
-    let behind = RigidBodyBuilder::dynamic().translation(Vector::new(0.0, 0.3, -0.7));
-    world.insert(behind, ColliderBuilder::cuboid(0.3, 0.3, 0.3).mass(10.0));
-    assert_replays(
-        (world, character),
-        |(world, character)| (copy_world(world), character.clone()),
-        |(world, character), step| {
-            act(character, step);
-            character.before_step(&mut *world, Step::new(&pose, root)).unwrap();
-            world.step();
-            character.after_step(&mut *world).unwrap();
-            seen(character)
-        },
-    );
+fn a_copied_world_and_a_character_that_is_cloned_or_read_back_step_to_the_same_bits() {
+    let read_back = |it: &rapier_0_36::Character| rapier_0_36::Character::from_bytes(&it.to_bytes()).unwrap();
+    for (tuning, copy) in
+        [tuning(), always_full()].iter().flat_map(|it| [(it, Clone::clone as fn(&_) -> _), (it, read_back)])
+    {
+        let Game { mut world, character, pose, root, .. } = Game::new(tuning);
+        let behind = RigidBodyBuilder::dynamic().translation(Vector::new(0.0, 0.3, -0.7));
+        world.insert(behind, ColliderBuilder::cuboid(0.3, 0.3, 0.3).mass(10.0));
+        assert_replays(
+            (world, character),
+            |(world, character)| (copy_world(world), copy(character)),
+            |(world, character), step| {
+                act(character, step);
+                character.before_step(&mut *world, Step::new(&pose, root)).unwrap();
+                world.step();
+                character.after_step(&mut *world).unwrap();
+                seen(character)
+            },
+        );
+    }
 }
 
 #[test]
-fn a_cloned_private_character_steps_to_the_same_bits() {
+fn a_private_character_that_is_cloned_or_read_back_steps_to_the_same_bits() {
     let skeleton = tuning().skeleton();
     let keys = Step::new(skeleton.rest_pose(), Transform::IDENTITY);
-    let mut character = private_world::Character::new(&tuning(), &skeleton, keys).unwrap();
-    character.add_floor(Transform::IDENTITY).unwrap();
-    let place = |step: usize| Transform::from_translation([0.9 - 0.002 * step as f32, 0.0, 0.0]);
-    let wall = character.add_obstacle(&Solid::cuboid([0.0; 3], [0.1, 2.0, 2.0]), place(0)).unwrap();
-    assert_replays(character, Clone::clone, |character, step| {
-        act(character, step);
-        character.move_obstacle(wall, place(step)).unwrap();
-        character.step(keys).unwrap();
-        seen(character)
-    });
+    let read_back =
+        |it: &private_world::Character| private_world::Character::from_bytes(&it.to_bytes()).unwrap();
+    for (tuning, copy) in
+        [tuning(), always_full()].iter().flat_map(|it| [(it, Clone::clone as fn(&_) -> _), (it, read_back)])
+    {
+        let mut character = private_world::Character::new(tuning, &skeleton, keys).unwrap();
+        character.add_floor(Transform::IDENTITY).unwrap();
+        let place = |step: usize| Transform::from_translation([0.9 - 0.002 * step as f32, 0.0, 0.0]);
+        let wall = character.add_obstacle(&Solid::cuboid([0.0; 3], [0.1, 2.0, 2.0]), place(0)).unwrap();
+        assert_replays(character, copy, |character, step| {
+            act(character, step);
+            character.move_obstacle(wall, place(step)).unwrap();
+            character.step(keys).unwrap();
+            seen(character)
+        });
+    }
 }

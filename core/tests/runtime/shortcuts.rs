@@ -42,7 +42,7 @@ fn furthest(these: &[Vec3], those: &[Vec3]) -> f32 {
 }
 
 fn always_full() -> Game {
-    Game::with(|tuning| tuning["solver"]["always_full"] = true.into())
+    Game::new(&crate::yard::always_full())
 }
 
 fn hidden() -> Game {

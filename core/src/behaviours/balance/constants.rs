@@ -89,5 +89,5 @@ pub const REACH_SHARE: f32 = 0.6;
 pub const GRIP_COSINE: f32 = -0.55;
 /// The least and the greatest share of the arm's length at which a weapon is held from the shoulder.
 pub const GRIP_RANGE: [f32; 2] = [0.55, 0.97];
-/// How many times `max_brace` it has while it gets up. With no more, it topples off its toes into a lunge.
+/// How many times as fast its bracing acts while it gets up. With no more, it topples off its toes into a lunge.
 pub const RISING_BRACE: f32 = 2.0;

@@ -7,8 +7,9 @@ use crate::binding::Binding;
 use crate::binding::limits::LiveLimit;
 use crate::math::Rigid;
 use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Region {
     Trunk,
     /// Of this side, left first.
@@ -18,7 +19,7 @@ pub(super) enum Region {
     Other,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Figure {
     pub(super) legs: [TwoBones; 2],
     pub(super) arms: [Option<TwoBones>; 2],

@@ -5,8 +5,7 @@ use super::figure::Region;
 use super::gauges::Gauge;
 use super::intent::Stance;
 use super::{Balancer, spring};
-use crate::math::Velocity;
-use crate::math::turn_vector;
+use crate::math::{Velocity, about_y, turn_vector};
 use glam::{Quat, Vec3};
 
 impl Balancer {
@@ -60,8 +59,7 @@ impl Balancer {
     fn off_center(&self) -> Vec3 {
         let [left, right] = self.gait.feet.map(|foot| foot.place);
         let share = 0.5 + 0.5 * (self.efforts[2].share - self.efforts[3].share);
-        let middle =
-            left.lerp(right, share) + Quat::from_rotation_y(self.gait.heading) * Vec3::Z * self.figure.instep;
+        let middle = left.lerp(right, share) + about_y(self.gait.heading) * Vec3::Z * self.figure.instep;
         let is_planted = self.gait.velocity == Vec3::ZERO && self.rise_progress()[0] >= 1.0;
         if is_planted { (middle - self.sensed.center).with_y(0.0) } else { Vec3::ZERO }
     }
@@ -73,8 +71,9 @@ impl Balancer {
         if !self.has_footing() {
             return;
         }
-        let hertz = self.settings.brace / self.figure.pace;
-        let most = self.settings.max_brace * if self.stance == Stance::Rising { RISING_BRACE } else { 1.0 };
+        let firmer = if self.stance == Stance::Rising { RISING_BRACE } else { 1.0 };
+        let (hertz, most) =
+            (self.settings.brace * firmer / self.figure.pace, self.settings.max_brace * firmer * firmer);
         let acceleration = spring(self.off_center(), sensed.velocity - wanted, hertz, sensed.seconds)
             .clamp_length_max(most * sensed.gravity)
             * self.damage.control();

@@ -3,19 +3,20 @@
 use super::constants::*;
 use super::intent::Stance;
 use super::{Balancer, wrapped};
-use crate::math::Rigid;
+use crate::math::{Rigid, about_y, atan2, sin};
 use crate::values::fade::ease;
-use glam::{Quat, Vec3};
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
 use std::f32::consts::PI;
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Foot {
     /// Of the ankle.
     pub place: Vec3,
     pub yaw: f32,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Swing {
     pub side: usize,
     from: Foot,
@@ -23,7 +24,7 @@ pub(super) struct Swing {
     progress: f32,
 }
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Gait {
     pub feet: [Foot; 2],
     pub swing: Option<Swing>,
@@ -59,7 +60,7 @@ impl Balancer {
         let figure = &self.figure;
         let out =
             figure.legs[side].side * (figure.half_width + self.settings.stance_width * figure.leg / 2.0);
-        center + Quat::from_rotation_y(self.gait.heading) * Vec3::new(out, 0.0, -figure.instep)
+        center + about_y(self.gait.heading) * Vec3::new(out, 0.0, -figure.instep)
     }
 
     pub(super) fn walk(&mut self) {
@@ -114,13 +115,13 @@ impl Balancer {
         // A goal that is only a step away is not worth turning for.
         if let Some(front) = facing.or(way.filter(|way| way.length() > LONGEST_STEP * leg)) {
             let most = TURN_SPEED / pace * self.sensed.seconds;
-            let turn = wrapped(front.x.atan2(front.z) - gait.heading).clamp(-most, most);
+            let turn = wrapped(atan2(front.x, front.z) - gait.heading).clamp(-most, most);
             if gait.feet.iter().all(|foot| wrapped(gait.heading - foot.yaw) * turn.signum() < MOST_TWIST) {
                 gait.heading = wrapped(gait.heading + turn);
             }
         }
         gait.velocity = way.map_or(Vec3::ZERO, |way| {
-            let ahead = (Quat::from_rotation_y(gait.heading) * Vec3::Z).dot(way.normalize());
+            let ahead = (about_y(gait.heading) * Vec3::Z).dot(way.normalize());
             let share = SIDESTEP_SPEED + (1.0 - SIDESTEP_SPEED) * ahead.max(0.0).powi(2);
             (way / ARRIVAL_SECONDS).clamp_length_max(self.settings.walk_speed * leg * share) / pace
         });
@@ -141,7 +142,7 @@ impl Balancer {
             (sensed.velocity * self.step_seconds() / 2.0 + catching).clamp_length_max(LONGEST_STEP * leg);
         let landing = self.home(side, sensed.center + sensed.velocity * seconds + lead);
         // Legs that crossed would trip each other.
-        let outward = Quat::from_rotation_y(self.gait.heading) * Vec3::X * self.figure.legs[side].side;
+        let outward = about_y(self.gait.heading) * Vec3::X * self.figure.legs[side].side;
         let gap = (landing - self.gait.feet[1 - side].place).dot(outward);
         let ground = sensed.grounds[side].unwrap_or(self.gait.ground);
         (landing + outward * (1.6 * self.figure.half_width - gap).max(0.0))
@@ -173,7 +174,7 @@ impl Balancer {
         let landing = self.landing(swing.side, (1.0 - swing.progress) * seconds);
         // Eased, so that the foot is up before it travels and has stopped before it is down.
         let share = ease(swing.progress);
-        let lift = self.settings.step_height * self.figure.leg * (PI * swing.progress).sin();
+        let lift = self.settings.step_height * self.figure.leg * sin(PI * swing.progress);
         self.gait.feet[swing.side] = Foot {
             place: swing.from.place.lerp(landing, share) + Vec3::Y * lift,
             yaw: swing.from.yaw + wrapped(self.gait.heading - swing.from.yaw) * share,

@@ -1,7 +1,9 @@
 //! What each controller wanted, found and did in one step, for the editor's plots.
 
+use serde::{Deserialize, Serialize};
+
 /// One controller in one step.
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 pub struct Gauge {
     /// What it aims for.
     pub target: f32,
@@ -12,7 +14,7 @@ pub struct Gauge {
 }
 
 /// Every controller in one step. One that is off reads zero.
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 pub struct Gauges {
     /// The hips above the ground in metres, and the lift in weights.
     pub height: Gauge,

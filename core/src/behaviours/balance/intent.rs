@@ -1,8 +1,10 @@
 //! What a game asks of a character that stands by itself.
 
+use serde::{Deserialize, Serialize};
+
 /// What a self-balancing character is trying to do. Points are in the world, in metres; one that is not a
 /// number counts as absent. The default stands still.
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Intent {
     /// Where to walk to. Its height is ignored.
@@ -23,7 +25,7 @@ pub struct Intent {
 }
 
 /// A held weapon, and where its tip should be at the end of the coming step.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Wield {
     /// In the frame of the hand's bone, without its scale.
     pub tip: [f32; 3],
@@ -32,7 +34,7 @@ pub struct Wield {
 }
 
 /// What reaches and strikes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Limb {
     /// The left arm.
@@ -46,7 +48,7 @@ pub enum Limb {
 }
 
 /// Whether a self-balancing character is on its feet.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Stance {
     /// Standing, stepping, or in the air.

@@ -3,10 +3,11 @@
 use super::constants::{LEAST_BEND, MOST_BEND};
 use crate::binding::Binding;
 use crate::binding::limits::LiveLimit;
-use crate::math::Rigid;
+use crate::math::{Rigid, acos, atan2, turn_of};
 use glam::{Mat3, Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(super) struct TwoBones {
     /// The body that it hangs from.
     pub base: usize,
@@ -46,12 +47,12 @@ impl TwoBones {
     pub fn solve(&self, start: Vec3, target: Vec3, axis: Vec3) -> ([Rigid; 2], Vec3) {
         let ([upper, lower], hinge) = (self.bones, self.hinge);
         let [flat_upper, flat_lower] = self.bones.map(|bone| bone.reject_from_normalized(hinge));
-        let at_rest = flat_upper.cross(flat_lower).dot(hinge).atan2(flat_upper.dot(flat_lower));
+        let at_rest = atan2(flat_upper.cross(flat_lower).dot(hinge), flat_upper.dot(flat_lower));
         let dot = (start.distance_squared(target) - upper.length_squared() - lower.length_squared()) / 2.0;
         let cosine =
             (dot - upper.dot(hinge) * lower.dot(hinge)) / (flat_upper.length() * flat_lower.length());
-        let bend = cosine.clamp(-1.0, 1.0).acos().clamp(LEAST_BEND, MOST_BEND);
-        let fold = Quat::from_axis_angle(hinge, bend - at_rest);
+        let bend = acos(cosine.clamp(-1.0, 1.0)).clamp(LEAST_BEND, MOST_BEND);
+        let fold = turn_of(hinge * (bend - at_rest));
         let chord = upper + fold * lower;
         let turn = (axes(target - start, axis) * axes(chord, hinge).conjugate()).normalize();
         ([Rigid::new(start, turn), Rigid::new(start + turn * upper, turn * fold)], start + turn * chord)

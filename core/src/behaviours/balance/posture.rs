@@ -8,7 +8,7 @@ use super::limb::TwoBones;
 use super::{Balancer, yaw_of};
 use crate::binding::Binding;
 use crate::binding::limits::LiveLimit;
-use crate::math::{Rigid, slerp};
+use crate::math::{Rigid, about_x, about_y, asin, atan2, exp, sin, slerp, turn_between, turn_toward};
 use crate::values::fade::ease;
 use glam::{Quat, Vec2, Vec3};
 use std::f32::consts::TAU;
@@ -16,7 +16,7 @@ use std::f32::consts::TAU;
 impl Balancer {
     /// Writes the pose at ease, standing on `root`, to `joints`.
     pub fn stand_on(&mut self, root: &Rigid, up: Vec3) {
-        let world_from_level = Rigid::new(Vec3::ZERO, Quat::from_rotation_arc(Vec3::Y, up));
+        let world_from_level = Rigid::new(Vec3::ZERO, turn_between(Vec3::Y, up));
         let root = world_from_level.inverse() * *root;
         self.gait.heading = yaw_of(root.rotation);
         let (figure, rotation) = (&self.figure, self.standing_rotation());
@@ -41,7 +41,7 @@ impl Balancer {
 
     /// A flat foot, turned out from `yaw`.
     fn sole(&self, leg: &TwoBones, yaw: f32) -> Quat {
-        Quat::from_rotation_y(yaw + leg.side * (TOE_OUT + self.settings.stance_width))
+        about_y(yaw + leg.side * (TOE_OUT + self.settings.stance_width))
     }
 
     /// A fallen character gives up its pose for the one that it lies in.
@@ -58,7 +58,7 @@ impl Balancer {
 
     /// From the shoulder, in the chest's axes. `forward` is a share of the arm's length.
     pub(super) fn hanging_wrist(&self, arm: &TwoBones, forward: f32) -> Vec3 {
-        let ahead = 0.12 + forward + self.settings.lean.to_radians().sin();
+        let ahead = 0.12 + forward + sin(self.settings.lean.to_radians());
         Vec3::new(arm.side * self.figure.arm_spread, -1.0, ahead).normalize() * 0.97 * arm.length
     }
 
@@ -100,7 +100,7 @@ impl Balancer {
         let sole = slerp(lower.rotation, flat, gathered * (1.0 - effort.share));
         let room =
             binding.tuning.0.ragdoll.bodies[leg.end].limit.map_or(TAU, |limit| limit.swing.to_radians());
-        let sole = lower.rotation.rotate_towards(sole, room);
+        let sole = turn_toward(lower.rotation, sole, room);
         leg.write([base, upper.rotation, lower.rotation, sole], &mut self.joints);
         self.exert(binding, 2 + side, &leg, [lower, Rigid::new(ankle, sole)]);
     }
@@ -112,14 +112,14 @@ impl Balancer {
             return;
         };
         let (chest, head) = (self.sensed.bodies[self.figure.neck_base].frame, self.sensed.bodies[head]);
-        let ahead = Quat::from_rotation_y(self.gait.heading) * Vec3::Z;
+        let ahead = about_y(self.gait.heading) * Vec3::Z;
         let way = self.level(self.intent.gaze).map_or(ahead, |point| point - head.center);
         let way = (chest.rotation.conjugate() * way).normalize_or(Vec3::Z);
-        let wanted = Vec2::new(way.x.atan2(way.z), -way.y.clamp(-1.0, 1.0).asin());
+        let wanted = Vec2::new(atan2(way.x, way.z), -asin(way.y.clamp(-1.0, 1.0)));
         let wanted = wanted.clamp_length_max(self.settings.look_limit.to_radians());
         let rate = TAU * self.settings.look / self.figure.pace;
-        self.gaze += (wanted - self.gaze) * (1.0 - (-rate * self.sensed.seconds).exp());
-        let turn = Quat::from_rotation_y(self.gaze.x) * Quat::from_rotation_x(self.gaze.y);
+        self.gaze += (wanted - self.gaze) * (1.0 - exp(-rate * self.sensed.seconds));
+        let turn = about_y(self.gaze.x) * about_x(self.gaze.y);
         let mut left = turn;
         for &(body, limit) in &self.figure.neck {
             let own = if body == first {
@@ -172,5 +172,5 @@ pub(super) fn elbow_axis(arm: &TwoBones, chest: Quat, way: Vec3) -> Vec3 {
     // Swung from a forward reach, it flips only straight behind the shoulder, where no arm goes.
     let forward = Vec3::new(arm.side * 0.3, -0.3, 1.0).normalize();
     let pole = Vec3::new(arm.side * 0.35, -1.0, -0.4);
-    chest * Quat::from_rotation_arc(forward, way) * pole.cross(forward)
+    chest * turn_between(forward, way) * pole.cross(forward)
 }

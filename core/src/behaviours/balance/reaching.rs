@@ -7,13 +7,13 @@ use super::intent::Stance;
 use super::limb::TwoBones;
 use super::posture::elbow_axis;
 use crate::binding::Binding;
-use crate::math::Velocity;
-use crate::math::{Rigid, slerp};
+use crate::math::{Rigid, Velocity, powf, slerp, turn_between};
 use crate::values::fade::ease;
 use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 /// What one limb is doing besides standing or hanging.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Effort {
     /// Its point in the world, and its age in seconds.
     pub strike: Option<([f32; 3], f32)>,
@@ -70,7 +70,7 @@ impl Balancer {
         let target = hanging.lerp(wanted, share);
         let ([upper, lower], wrist) = arm.solve(shoulder, target, elbow_axis(&arm, chest, target - shoulder));
         let aim = effort.blade.and_then(|blade| {
-            Some(Quat::from_rotation_arc(
+            Some(turn_between(
                 (lower.rotation * blade).try_normalize()?,
                 (effort.point - wrist).try_normalize()?,
             ))
@@ -86,7 +86,7 @@ impl Balancer {
         if effort.share == 0.0 {
             return;
         }
-        let gain = 1.0 - (1.0 - REACH_SHARE).powf(60.0 * sensed.seconds);
+        let gain = 1.0 - powf(1.0 - REACH_SHARE, 60.0 * sensed.seconds);
         let parts = [(limb.lower, frames[0]), (limb.end, frames[1])];
         let parts = &parts[..if limb.end == limb.lower { 1 } else { 2 }];
         let change = |&(body, frame): &(usize, Rigid)| {

@@ -4,11 +4,11 @@ use super::Situation;
 use super::constants::GROUND_GAP;
 use super::figure::{Figure, Region};
 use crate::binding::Binding;
-use crate::math::Rigid;
-use crate::math::Velocity;
+use crate::math::{Rigid, Velocity, turn_between};
 use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct SensedBody {
     pub frame: Rigid,
     pub center: Vec3,
@@ -17,7 +17,7 @@ pub(super) struct SensedBody {
     pub mass: f32,
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Sensed {
     pub level_from_world: Quat,
     pub seconds: f32,
@@ -53,7 +53,7 @@ impl Sensed {
     pub fn read(&mut self, figure: &Figure, situation: &Situation, kicks: &[Velocity]) {
         let Situation { binding, bodies, severed, seconds, gravity, .. } = *situation;
         let is_first = self.seconds == 0.0;
-        self.level_from_world = Quat::from_rotation_arc(gravity.normalize_or(Vec3::NEG_Y), Vec3::NEG_Y);
+        self.level_from_world = turn_between(gravity.normalize_or(Vec3::NEG_Y), Vec3::NEG_Y);
         (self.seconds, self.gravity) = (seconds, gravity.length());
         let level = Rigid::new(Vec3::ZERO, self.level_from_world);
         for (index, (bound, (frame, velocity))) in binding.bodies.iter().zip(bodies).enumerate() {

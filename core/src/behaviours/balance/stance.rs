@@ -6,11 +6,12 @@ use super::intent::Stance;
 use super::{Balancer, Situation, yaw_of};
 use crate::Event;
 use crate::binding::Binding;
-use crate::math::{Rigid, slerp};
+use crate::math::{Rigid, about_x, about_y, exp, powf, slerp};
 use crate::values::fade::ease;
 use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Damage {
     passing: f32,
     lasting: f32,
@@ -29,7 +30,7 @@ impl Damage {
 }
 
 /// Where a character lay when it began to get up.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Rise {
     pub hips: Rigid,
     pub ankles: [Vec3; 2],
@@ -51,7 +52,7 @@ impl Balancer {
     /// Lets damage wear off, and decides whether the character is up.
     pub(super) fn judge(&mut self, situation: &Situation, events: &mut Vec<Event>) {
         let (settings, seconds) = (self.settings, self.sensed.seconds);
-        self.damage.passing *= (-seconds / settings.recovery_s).exp();
+        self.damage.passing *= exp(-seconds / settings.recovery_s);
         self.age += seconds / self.figure.pace;
         let Damage { passing, lasting } = self.damage;
         let control = self.damage.control();
@@ -106,7 +107,7 @@ impl Balancer {
     }
 
     pub(super) fn standing_rotation(&self) -> Quat {
-        Quat::from_rotation_y(self.gait.heading) * Quat::from_rotation_x(self.settings.lean.to_radians())
+        about_y(self.gait.heading) * about_x(self.settings.lean.to_radians())
     }
 
     /// How far a rise has got, from 0 to 1: gathering into a squat, and then standing up from it.
@@ -134,13 +135,13 @@ impl Balancer {
         if gathered < 1.0 {
             // Face down, the hips must be up before the knees can come under them.
             let prone = (self.rise.hips.rotation * Vec3::NEG_Z).y.max(0.0);
-            let drawn_in = gathered.powf(1.0 + PRONE_DELAY * prone);
+            let drawn_in = powf(gathered, 1.0 + PRONE_DELAY * prone);
             for side in 0..2 {
                 let home = self.home(side, self.sensed.center).with_y(floor);
                 self.gait.feet[side].place = self.rise.ankles[side].lerp(home, drawn_in);
             }
         }
-        let squat = Quat::from_rotation_y(self.gait.heading) * Quat::from_rotation_x(SQUAT_LEAN);
+        let squat = about_y(self.gait.heading) * about_x(SQUAT_LEAN);
         let squat = Rigid::new(hips.with_y(floor + SQUAT_HEIGHT * leg), squat);
         let wanted = self.rise.hips.lerp(&squat, gathered);
         let height = wanted.position.y + (floor + standing - wanted.position.y) * risen;

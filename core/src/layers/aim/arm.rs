@@ -5,7 +5,7 @@ use super::poses::{Sample, unrolled};
 use super::posing::{Posing, Segment};
 use crate::Error;
 use crate::layers::constants::NEAREST_TARGET;
-use crate::math::{Rigid, slerp};
+use crate::math::{Rigid, about_z, slerp};
 use crate::tuning::aim::AimArm;
 use glam::{Mat3, Quat, Vec3, Vec4};
 
@@ -94,7 +94,7 @@ impl Arm {
             Quat::from_vec4(sum.normalize_or(Vec4::W))
         });
         let roll = shares.map(|(sample, share)| sample.roll_toward(direction) * share).sum();
-        let hand = chest * unrolled(direction) * Quat::from_rotation_z(roll);
+        let hand = chest * unrolled(direction) * about_z(roll);
         let lower = hand * wrist.conjugate();
         for (segment, axes) in self.segments.into_iter().zip([lower * elbow.conjugate(), lower, hand]) {
             posing.set_axes(segment, axes);

@@ -4,6 +4,7 @@ use super::arm::Arm;
 use super::posing::Posing;
 use crate::layers::constants::POSE_SOFTNESS;
 use crate::layers::footage::Sources;
+use crate::math::{about_x, about_y, about_z, atan2};
 use crate::tuning::aim::{Aim, AimPose};
 use crate::{Error, Hand};
 use glam::{Quat, Vec3, Vec4};
@@ -46,7 +47,7 @@ pub(super) struct Sample {
 /// circle round the character leaves the shoulder with no twist.
 pub(super) fn unrolled(direction: Vec3) -> Quat {
     let swing = Vec3::Y.cross(direction).extend(1.0 + direction.y).normalize_or(Vec4::X);
-    Quat::from_vec4(swing) * Quat::from_rotation_x(-FRAC_PI_2)
+    Quat::from_vec4(swing) * about_x(-FRAC_PI_2)
 }
 
 impl Sample {
@@ -56,7 +57,7 @@ impl Sample {
         let bends = bends.map(|bend| if bend.w < 0.0 { -bend } else { bend });
         Self {
             direction,
-            roll: side.y.atan2(side.x),
+            roll: atan2(side.y, side.x),
             upright: (hand * Vec3::Y).y.max(0.0).powi(2),
             bends,
             extras,
@@ -66,9 +67,9 @@ impl Sample {
     fn generated(angles: Angles, hand: Hand) -> Self {
         let [yaw, pitch, roll, elbow, wrist] = angles.map(f32::to_radians);
         let side = if hand == Hand::Right { 1.0 } else { -1.0 };
-        let direction = Quat::from_rotation_y(side * yaw) * Quat::from_rotation_x(-pitch) * Vec3::Z;
-        let bends = [elbow, wrist].map(|bend| Quat::from_rotation_x(-bend));
-        Self::new(unrolled(direction) * Quat::from_rotation_z(side * roll), bends, Vec::new())
+        let direction = about_y(side * yaw) * about_x(-pitch) * Vec3::Z;
+        let bends = [elbow, wrist].map(|bend| about_x(-bend));
+        Self::new(unrolled(direction) * about_z(side * roll), bends, Vec::new())
     }
 
     fn authored(arm: &Arm, posing: &Posing) -> Self {
@@ -81,7 +82,7 @@ impl Sample {
     /// Its weight, before all are scaled to sum to 1: overwhelming on the pose, and next to nothing opposite it.
     pub fn nearness(&self, direction: Vec3) -> f32 {
         let cosine = self.direction.dot(direction).clamp(-1.0, 1.0);
-        ((1.0 + cosine).powi(3) + POSE_SOFTNESS) / (1.0 - cosine + POSE_SOFTNESS)
+        ((1.0 + cosine) * (1.0 + cosine).powi(2) + POSE_SOFTNESS) / (1.0 - cosine + POSE_SOFTNESS)
     }
 
     /// Its roll, carried to a direction nearby so that an upright hand stays upright.

@@ -3,13 +3,14 @@
 use crate::constants::{SPRING_LOOK_BACK, SPRING_SMOOTHING};
 use crate::solver::command::Spring;
 use glam::Vec3A;
+use serde::{Deserialize, Serialize};
 
 /// A spring's push, times the step squared, is −(`stiffness`·e₀ + `ahead`·(e₁ − e₀) + `behind`·(e₀ − e₋₁)),
 /// for its errors at the last step's start, at this one's start, and at its end.
 ///
 /// Splitting the damper between the two steps makes one step as accurate as several substeps of an implicit
 /// spring, which in one step would add a damping ratio of 0.2 at 4 Hz.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct StepSpring {
     stiffness: f32,
     pub ahead: f32,

@@ -7,8 +7,9 @@ use super::constants::*;
 use super::contacts::{Law, Row, least_speed};
 use super::work::{Motion, Work};
 use super::{Memory, Substep, Task};
-use crate::collision::manifolds::Placed;
+use crate::collision::manifolds::{Placed, Source};
 use crate::collision::survey::Kind;
+use crate::constants::STANDARD_GRAVITY;
 use crate::math::{Velocity, renormalize, turn_of};
 use crate::solver::tree::Node;
 use crate::solver::{Impulse, Push};
@@ -161,6 +162,21 @@ impl Work {
                     (&mut memory.pushes[node - count], -(row.at.normal * row.pressure + row.grip));
                 push.impulse = push.impulse
                     + Impulse { linear: linear.into(), angular: self.arm_on(node, row).cross(linear).into() };
+            }
+        }
+        for (node, push) in (count..).zip(&mut memory.pushes) {
+            // An engine's contacts are as firm as the bodies are heavy, and would let a light one be stamped into the floor.
+            let on_the_level = self
+                .contacts
+                .iter()
+                .filter(|row| row.at.body == node && matches!(row.at.source, Source::Obstacle(_)));
+            let borne = on_the_level.fold(Impulse::default(), |sum, row| {
+                let linear = row.at.normal * row.pressure + row.grip;
+                sum + Impulse { linear: linear.into(), angular: row.at.arm.cross(linear).into() }
+            });
+            let most = MOST_PASSED_ON * self.free[node].linear.x_axis.x * STANDARD_GRAVITY * substep.seconds;
+            if borne.linear.length() > most && push.impulse != Impulse::default() {
+                push.impulse = push.impulse + borne * (1.0 - most / borne.linear.length());
             }
         }
         for ((frame, motion), node) in

@@ -98,3 +98,5 @@ pub const LOOSE_BOUNCE_SPEED: f32 = 1.0;
 pub const CALM_SPEED: f32 = 0.1;
 /// m: a sleeper wakes when company that it touches has crept this far.
 pub const WAKING_DISTANCE: f32 = 0.012;
+/// The most that a character presses a loose body on the level, in the world's own physics, against that body's weight.
+pub const MOST_PASSED_ON: f32 = 4.0;

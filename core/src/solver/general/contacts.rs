@@ -12,9 +12,10 @@ use crate::solver::Touch;
 use crate::solver::tree::{Node, crossing, diagonal, outer};
 use crate::tuning::channel::Channel;
 use glam::{Vec3, Vec3A};
+use serde::{Deserialize, Serialize};
 
 /// A point that bore a load in the last substep.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Remembered {
     pub body: usize,
     /// The company that it was on. Obstacles are all one, because a body slides from one piece of a level to the next.

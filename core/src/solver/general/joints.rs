@@ -9,9 +9,10 @@ use crate::solver::command::{Spring, joint_spring};
 use crate::solver::tree::{Hold, Node, diagonal, outer};
 use crate::tuning::channel::Channel;
 use glam::{Mat3A, Vec3A};
+use serde::{Deserialize, Serialize};
 
 /// N·m in one joint in the last substep.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct JointForces {
     /// In the parent's frame.
     friction: Vec3A,
@@ -193,8 +194,11 @@ impl Work {
                         return;
                     }
                     // What is outside already comes back gently.
-                    let radius =
-                        most.max(out - (OVERLAP_UNDONE * (out - most)).min(STOP_RETURN_SPIN * seconds));
+                    let radius = most.max(
+                        out - memory
+                            .rest
+                            .eased((OVERLAP_UNDONE * (out - most)).min(STOP_RETURN_SPIN * seconds)),
+                    );
                     self.stops.push(Stop {
                         body,
                         kind,

@@ -115,7 +115,7 @@ impl Work {
                 pair,
                 pushes: [push(pair[0], (-gap.normal).into()), push(pair[1], gap.normal.into())],
                 is_felt: [rides[0] || !rides[1], rides[1] || !rides[0]],
-                least: least_speed(gap.distance, binding.size, seconds),
+                least: memory.rest.eased(least_speed(gap.distance, binding.size, seconds)),
                 weight: self.weights[pair[0]].contact.min(self.weights[pair[1]].contact),
                 pressure: memory
                     .pressing

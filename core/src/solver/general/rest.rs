@@ -4,8 +4,9 @@ use super::constants::*;
 use crate::binding::Binding;
 use crate::math::Rigid;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Rest {
     /// The bodies' frames when it last moved, from `origin`.
     frames: Vec<Rigid>,
@@ -36,6 +37,11 @@ impl Rest {
         self.seconds = 0.0;
     }
 
+    /// Has its friction set at least this share of the way, as that of one which has long lain still.
+    pub fn set(&mut self, share: f32) {
+        (self.settled, self.undisturbed) = (self.settled.max(share * MOST_SETTLED), BUCKLING_SECONDS);
+    }
+
     /// `speed` is that of its fastest point. Anything brisk lets go of the friction far sooner than it set.
     pub(super) fn settle(&mut self, speed: f32, is_touching: bool, size: f32, seconds: f32) {
         let (pace, seconds) = (speed / (SETTLING_SPEED * size.sqrt()), seconds / size.sqrt());
@@ -48,6 +54,12 @@ impl Rest {
     /// How many times their dry friction the joints have.
     pub fn grip(&self) -> f32 {
         1.0 + (SETTLED_FRICTION - 1.0) * self.settled
+    }
+
+    /// What is left of a speed at which one of its bodies is moved out of another, or back within its limit. Once it has
+    /// settled, two that are wedged would otherwise keep pushing, and walk it along.
+    pub(super) fn eased(&self, speed: f32) -> f32 {
+        speed.min(speed * (1.0 - self.settled).max(0.0))
     }
 
     pub(super) fn is_buckling(&self) -> bool {
