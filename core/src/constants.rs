@@ -59,7 +59,7 @@ pub const CROSSING_DEPTH: f32 = 0.01;
 pub const DRAWN_SLOP: f32 = 0.004;
 /// rad: a joint this near its keys follows their way between steps; at twice this, not at all.
 pub const FOLLOWING_ANGLE: f32 = 10.0_f32.to_radians();
-/// Below this influence a body fades out of pushing, so that fading influence to 0 does not pop.
+/// While its influence falls below this, a body fades out of pushing, so that fading influence to 0 does not pop.
 pub const FULL_PUSH_INFLUENCE: f32 = 0.05;
 /// m: deeper than this, the ground lifts the whole character, where bending would contort it.
 pub const GROUND_BEND_DEPTH: f32 = 0.05;
@@ -100,6 +100,12 @@ pub const WEDGED_MOBILITY: f32 = 0.03;
 pub const PARTING_MAX_TURN: f32 = 0.05;
 /// The share of its depth that a gap may be left with, which keeps two that oppose each other solvable.
 pub const PARTING_GIVE: f32 = 0.002;
+/// m/s²: how much faster than its keys a drawn body beside a wall may gain speed. At 60 Hz that is 3.3 cm in a step.
+pub const PACING_ACCELERATION: f32 = 120.0;
+/// The share by which it may exceed that, so that holding it back and keeping it out of the wall soon agree.
+pub const PACING_GIVE: f32 = 0.1;
+/// The share of a step's change that a pose keeps each time that all of it is held back.
+pub const PACING_KEPT: f32 = 0.75;
 
 /// m: when a wall keeps the hips this far from their keys, the character gives up and goes limp.
 pub const GIVE_UP_DISTANCE: f32 = 0.25;

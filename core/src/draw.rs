@@ -27,6 +27,8 @@ pub struct BodyState {
     pub severed: bool,
     /// Whether the step was left out, so that `simulated` is wherever the keys are.
     pub(crate) on_keys: bool,
+    /// How far obstacles keep it out. That is 1 at any influence above 0, apart from the ends of a fade.
+    pub(crate) kept_out: f32,
     /// 1 once the body is limp and the bones on it have stopped following the clip.
     pub(crate) slack: f32,
     /// The same for its joint's place on the parent body, and where that stopped.
@@ -57,7 +59,7 @@ impl BodyState {
 }
 
 /// Turns keyed joints into blended ones.
-fn blend(binding: &Binding, states: &[BodyState], joints: &mut [Rigid]) {
+pub(crate) fn blend(binding: &Binding, states: &[BodyState], joints: &mut [Rigid]) {
     for ((body, state), joint) in binding.bodies.iter().zip(states).zip(joints) {
         let Some(parent) = body.parent else {
             *joint = joint.lerp(&state.simulated, state.influence);

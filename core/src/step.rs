@@ -68,6 +68,7 @@ pub(crate) fn begin(
     state.prefetch();
     let movement = state.read_keys(step, seconds, gravity, scratch)?;
     state.ease(&mut scratch.starts);
+    state.find_drawn_planes(world, movement, scratch);
     state.gather(scratch);
     state.find_planes(world, scratch);
     state.balance(&mut scratch.starts, movement);

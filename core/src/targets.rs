@@ -1,6 +1,7 @@
 //! Where the keyframes want each body at both ends of a step, and how that changes its velocity.
 
 pub(crate) mod bending;
+mod pacing;
 mod parting;
 pub(crate) mod push_out;
 

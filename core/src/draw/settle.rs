@@ -2,7 +2,7 @@
 
 use super::{BodyState, blend};
 use crate::binding::limits::LiveLimit;
-use crate::constants::{DRAWN_SLOP, FOLLOWING_ANGLE, FULL_PUSH_INFLUENCE};
+use crate::constants::{DRAWN_SLOP, FOLLOWING_ANGLE};
 use crate::math::{Rigid, slerp, turn_of, turn_vector};
 use crate::targets::bending::Wanted;
 use crate::targets::push_out::{PushOut, PushWork, Surroundings};
@@ -20,7 +20,7 @@ pub(crate) struct Shown {
 
 impl Shown {
     pub fn new(body_count: usize) -> Self {
-        Self { frames: vec![Rigid::IDENTITY; body_count], push: PushOut::new(body_count) }
+        Self { frames: vec![Rigid::IDENTITY; body_count], push: PushOut::with_pacing(body_count) }
     }
 
     /// Completes `bodies`, whose simulated frames are those of the step's end.
@@ -41,7 +41,7 @@ impl Shown {
             let state = &mut bodies[index];
             // For now the blended joint, to take the difference from below.
             state.push = joints[index];
-            yields[index].share *= (state.influence / FULL_PUSH_INFLUENCE).min(1.0);
+            yields[index].share *= state.kept_out;
             // Obstacles have bent the target already, so the share that is not simulated starts from there.
             let target = keyed_joints[index].lerp(&target_joints[index], yields[index].share);
             let joint = &mut joints[index];
@@ -73,6 +73,7 @@ impl Shown {
             lifts: true,
             anchors: Some((values, keyed)),
             parted_as: wanted.beside_a_wall(),
+            paced_as: wanted.paced(),
         };
         self.push.solve(&around, wanted.seconds, joints, &mut self.frames, parting);
         // The keys' way between steps may lead through a wall.

@@ -3,7 +3,7 @@
 use super::{Move, Pace, Scratch, State};
 use crate::binding::joints::to_joints;
 use crate::binding::{BoundBody, Follows};
-use crate::constants::{DETAIL_FADE_SECONDS, FURTHEST_KEY, SLACK_SECONDS, TELEPORT_SPEED};
+use crate::constants::{DETAIL_FADE_SECONDS, FULL_PUSH_INFLUENCE, FURTHEST_KEY, SLACK_SECONDS, TELEPORT_SPEED};
 use crate::math::Velocity;
 use crate::math::{Rigid, affine};
 use crate::solver::inertia;
@@ -181,7 +181,12 @@ impl State {
             state.slack =
                 (state.slack + if values[index].is_limp() { change } else { -change }).clamp(0.0, 1.0);
             state.anchor_slack = if body.attached { parent_slack } else { parent_slack.max(state.slack) };
-            state.influence = values[index][Channel::Influence];
+            let influence = values[index][Channel::Influence];
+            let least = (influence / FULL_PUSH_INFLUENCE).min(1.0);
+            state.kept_out = match influence < std::mem::replace(&mut state.influence, influence) || influence == 0.0 {
+                true => state.kept_out.min(least),
+                false => (state.kept_out + change).clamp(least, 1.0),
+            };
             state.severed = self.mixer.severed[index];
         }
     }

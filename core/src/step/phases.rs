@@ -1,6 +1,9 @@
 //! Hands each phase of a step its inputs from the state, and the buffers that it writes.
 
-use super::{Scratch, State};
+use super::{Move, Scratch, State};
+use crate::binding::joints::to_world;
+use crate::draw::{BodyState, blend};
+use crate::math::Velocity;
 use crate::collision::faces::Approach;
 use crate::collision::survey::Search;
 use crate::constants::GIVE_UP_FADE_SECONDS;
@@ -21,6 +24,7 @@ macro_rules! wanted {
             lying: (&$state.lying_joints, $state.mixer.lying.value()),
             planes: &$state.planes,
             held: $state.held,
+            is_left_alone: $state.is_left_alone,
             seconds: $state.seconds,
         }
     };
@@ -52,6 +56,28 @@ impl State {
         faces.find(&approach, paths, &survey.obstacles, &mut self.planes);
     }
 
+    /// A loose character that is partly drawn as its keys is drawn far from where it is simulated, among other faces.
+    pub(super) fn find_drawn_planes(&mut self, world: &impl World, movement: Move, scratch: &mut Scratch) {
+        let is_blended = |body: &BodyState| body.influence < 1.0;
+        self.is_drawn_apart = !self.held && movement == Move::None && self.bodies.iter().any(is_blended);
+        if !self.is_drawn_apart {
+            return;
+        }
+        let Scratch { starts, goals, paths, survey, faces, pushing, .. } = scratch;
+        self.keyed_joints.clone_into(&mut pushing.joints);
+        blend(&self.binding, &self.bodies, &mut pushing.joints);
+        to_world(&self.binding, &pushing.joints, goals);
+        starts.clear();
+        starts.extend(self.shown.frames.iter().map(|frame| (*frame, Velocity::default())));
+        let (binding, seconds) = (&*self.binding, self.seconds);
+        let approach = Approach { binding, starts, kicks: &self.kicks, goals: Some(goals), seconds, up: self.up };
+        approach.trace(paths);
+        survey.clear();
+        world.survey(&Search::new(binding, paths, false, seconds), survey);
+        faces.find(&approach, paths, &survey.obstacles, &mut self.drawn_planes);
+        self.drawn_planes.retain(|plane| !self.mixer.severed[plane.body]);
+    }
+
     /// Surveys for a step in which the bodies only coast at this velocity.
     pub fn look_around(&self, world: &impl World, velocity: Vec3, scratch: &mut Scratch) {
         let (Scratch { paths, survey, .. }, seconds) = (scratch, world.conditions().seconds);
@@ -69,6 +95,7 @@ impl State {
     pub(super) fn make_targets(&mut self, scratch: &mut Scratch) {
         // A severed limb is drawn where it lies, and must not push the rest about.
         self.planes.retain(|plane| !self.mixer.severed[plane.body]);
+        self.is_left_alone = !(scratch.survey.in_company || scratch.survey.any_moves || self.eased.is_some() || self.is_kicked());
         let (wanted, is_first) = (wanted!(self), self.restart || self.resumed);
         let anchors = |body: usize| (self.bodies[body].held_anchor, self.bodies[body].anchor_slack);
         let targets = &mut self.targets;
@@ -119,7 +146,8 @@ impl State {
 
     pub(super) fn settle(&mut self, scratch: &mut Scratch) {
         (self.restart, self.resumed) = (false, false);
-        let (wanted, target_joints) = (wanted!(self), &self.targets.end_joints);
+        let planes = if self.is_drawn_apart { &self.drawn_planes } else { &self.planes };
+        let (wanted, target_joints) = (Wanted { planes, ..wanted!(self) }, &self.targets.end_joints);
         self.shown.settle(&wanted, target_joints, &self.limits, &mut self.bodies, &mut scratch.pushing);
     }
 }

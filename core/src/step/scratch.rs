@@ -18,6 +18,7 @@ pub(crate) struct Scratch {
     pub mixing: MixWork,
     /// Per body: its frame and its velocity at the step's start.
     pub starts: Vec<(Rigid, Velocity)>,
+    pub goals: Vec<Rigid>,
     pub paths: Vec<[Vec3; 2]>,
     pub survey: Survey,
     pub faces: Faces,

@@ -50,6 +50,9 @@ pub(crate) struct State {
     /// The joints of the pose from which the character is getting up.
     pub lying_joints: Vec<Rigid>,
     pub planes: Vec<Plane>,
+    /// Whether the drawn pose has planes of its own in this step, and those.
+    pub(super) is_drawn_apart: bool,
+    pub(super) drawn_planes: Vec<Plane>,
     /// Velocities to add at the next step's start.
     pub kicks: Vec<Velocity>,
     /// Present while the character stands by itself.
@@ -83,6 +86,8 @@ pub(crate) struct State {
     pub masses_changed: bool,
     /// Whether anything outside the character keeps it at its keys.
     pub held: bool,
+    /// Whether nothing but its keys and still obstacles acts on it in this step.
+    pub(super) is_left_alone: bool,
     pub seconds: f32,
     pub substeps: u32,
     pub wind: Vec3,
@@ -122,6 +127,8 @@ impl State {
             keyed_joints: frames.clone(),
             lying_joints: frames,
             planes: Vec::with_capacity(count),
+            is_drawn_apart: false,
+            drawn_planes: Vec::new(),
             kicks: vec![Velocity::default(); count],
             balancer: None,
             easing: None,
@@ -143,6 +150,7 @@ impl State {
             values_changed: true,
             masses_changed: false,
             held: false,
+            is_left_alone: false,
             seconds: binding.tuning.step_seconds(),
             substeps: 1,
             wind: Vec3::ZERO,

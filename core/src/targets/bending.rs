@@ -5,7 +5,7 @@ use super::push_out::{PushWork, Surroundings};
 use crate::binding::Binding;
 use crate::binding::limits::LiveLimit;
 use crate::collision::Plane;
-use crate::constants::GIVE_UP_DISTANCE;
+use crate::constants::{GIVE_UP_DISTANCE, PACING_ACCELERATION};
 use crate::math::{Rigid, slerp};
 use crate::tuning::body_values::BodyValues;
 use crate::tuning::channel::Channel;
@@ -23,10 +23,18 @@ pub(crate) struct Wanted<'a> {
     pub planes: &'a [Plane],
     /// Whether anything outside the character keeps it at its keys.
     pub held: bool,
+    /// Whether it moves by its keys and the obstacles alone, and nothing else may give it a sudden speed.
+    pub is_left_alone: bool,
     pub seconds: f32,
 }
 
 impl Wanted<'_> {
+    /// For [`Surroundings::paced_as`].
+    pub fn paced(&self) -> Option<(&[Rigid], f32)> {
+        let is_near = self.is_left_alone && self.planes.iter().any(|plane| !plane.is_ground);
+        is_near.then_some((self.keyed, PACING_ACCELERATION * self.binding.size * self.seconds * self.seconds))
+    }
+
     /// The keyed frames, if it follows them near something that may press a limb into its own body.
     pub fn beside_a_wall(&self) -> Option<&[Rigid]> {
         let is_near = self.planes.iter().any(|plane| !plane.is_ground);
@@ -68,6 +76,7 @@ impl Targets {
             lifts: lying == 0.0,
             anchors: None,
             parted_as: wanted.beside_a_wall(),
+            paced_as: None,
         };
         if is_first {
             self.push.solve(&around, seconds, &mut self.end_joints, &mut self.end, parting);

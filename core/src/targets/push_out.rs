@@ -3,6 +3,7 @@
 //! It runs twice a step. On the target, so that the drives never fight a wall; and on the drawn pose, which
 //! blending and joint gaps would otherwise leave inside one.
 
+use super::pacing::Pacing;
 use super::parting::Parting;
 use crate::binding::Binding;
 use crate::binding::joints::to_world;
@@ -64,6 +65,8 @@ pub(crate) struct Surroundings<'a> {
     pub anchors: Option<(&'a [BodyValues], &'a [Rigid])>,
     /// Near a wall, the keyed frames: the bodies must not be bent further into each other than they are there.
     pub parted_as: Option<&'a [Rigid]>,
+    /// Near a wall, the keyed frames and the metres by which a body may outdo them in gaining speed. See [`Pacing`].
+    pub paced_as: Option<(&'a [Rigid], f32)>,
 }
 
 impl Surroundings<'_> {
@@ -131,6 +134,7 @@ pub(crate) struct PushOut {
     /// Per joint, 0 to 1: how readily it lets go. It falls while a still pose is held off, so that the limb
     /// comes to rest and does not creep along the obstacle for ever.
     restlessness: Vec<f32>,
+    pacing: Pacing,
 }
 
 impl PushOut {
@@ -142,7 +146,13 @@ impl PushOut {
             stopped: vec![false; body_count],
             bent: vec![false; body_count],
             restlessness: vec![1.0; body_count],
+            pacing: Pacing::default(),
         }
+    }
+
+    /// For a pose that will be paced.
+    pub fn with_pacing(body_count: usize) -> Self {
+        Self { pacing: Pacing::new(body_count), ..Self::new(body_count) }
     }
 
     pub fn prefetch(&self) {
@@ -156,14 +166,17 @@ impl PushOut {
     pub fn reset(&mut self) {
         self.turns.fill(Quat::IDENTITY);
         self.shift = Vec3::ZERO;
+        self.pacing.forget();
     }
 
     pub fn turn_world(&mut self, turn: Quat) {
         self.shift = turn * self.shift;
+        self.pacing.forget();
     }
 
     pub fn shift_world(&mut self, by: Vec3) {
         self.unpushed[0].position += by;
+        self.pacing.shift(by);
     }
 
     /// Corrects `joints`, and writes the bodies' frames to `world`.
@@ -186,8 +199,12 @@ impl PushOut {
         // And the simulation may leave a drawn one inside it.
         let may_overlap =
             around.parted_as.is_some() && (around.anchors.is_some() || *joints != *self.unpushed);
-        if has_anchors || may_overlap || around.planes.iter().any(is_inside) {
+        if has_anchors || may_overlap || around.planes.iter().any(is_inside) || self.outruns(around, world) {
             self.push(around, joints, world, parting);
+        }
+        match around.paced_as {
+            Some((keyed, _)) => self.pacing.note(joints, world, keyed),
+            None => self.pacing.forget(),
         }
         self.shift = joints[0].position - self.unpushed[0].position;
         for ((turn, pushed), unpushed) in self.turns.iter_mut().zip(&*joints).zip(&self.unpushed) {
@@ -209,35 +226,65 @@ impl PushOut {
             joints,
             world,
         );
+        self.bend_out(around, joints, world);
+        if let Some(keyed) = around.parted_as {
+            parting.part(around, keyed, joints, world, &mut self.bent);
+        }
+        for _ in 0..PUSH_PASSES {
+            if !self.hold_back(around, joints, world) {
+                break;
+            }
+            self.stopped.fill(false);
+            self.bend_out(around, joints, world);
+        }
+        back_away(around, joints, world);
+        // The root does not turn to give way, so what is still too fast has all of its pose held back.
+        for _ in 0..PUSH_PASSES {
+            if !self.outruns(around, world) {
+                break;
+            }
+            self.pacing.hold_back(joints);
+            to_world(around.binding, joints, world);
+            back_away(around, joints, world);
+        }
+    }
+
+    fn bend_out(&mut self, around: &Surroundings, joints: &mut [Rigid], world: &mut Vec<Rigid>) {
         for _ in 0..PUSH_PASSES {
             let mut moved = self.hold_anchors(around, joints, world);
             for plane in around.planes {
                 let (point, depth) = depth_in(around, plane, world);
                 let lifts = around.is_lifted_by(plane);
                 let root_lever = if lifts { ROOT_LIFT_LEVER } else { ROOT_RETREAT_LEVER };
-                let push = Push {
-                    body: plane.body,
-                    point,
-                    direction: plane.normal,
-                    depth,
-                    root_lever,
-                    stop_at_planted: lifts,
-                };
-                moved |= self.bend(around, &push, joints, world);
+                let (body, direction) = (plane.body, plane.normal);
+                moved |= self.bend(around, &Push { body, point, direction, depth, root_lever, stop_at_planted: lifts }, joints, world);
             }
             if !moved {
                 break;
             }
         }
-        if let Some(keyed) = around.parted_as {
-            parting.part(around, keyed, joints, world, &mut self.bent);
-        }
-        // Three rounds settle a corner whose planes are not at right angles.
-        for _ in 0..3 {
-            if !shift_root(around, |_| true, 0.0, joints, world) {
-                break;
+    }
+
+    fn excess(&self, around: &Surroundings, world: &[Rigid], body: usize) -> Option<(Vec3, f32)> {
+        let (keyed, gain) = around.paced_as.filter(|_| around.yields[body].share > 0.0)?;
+        self.pacing.excess(body, world[body].position, keyed, gain).filter(|(_, excess)| *excess > PACING_GIVE * gain)
+    }
+
+    fn outruns(&self, around: &Surroundings, world: &[Rigid]) -> bool {
+        around.paced_as.is_some() && (0..world.len()).any(|body| self.excess(around, world, body).is_some())
+    }
+
+    /// Draws each joint that has gone too far back toward where it was. Returns whether any had.
+    fn hold_back(&mut self, around: &Surroundings, joints: &mut [Rigid], world: &mut Vec<Rigid>) -> bool {
+        let mut moved = false;
+        for (index, body) in around.binding.bodies.iter().enumerate() {
+            if let Some((direction, depth)) = self.excess(around, world, index) {
+                let (body, point) = (body.parent.unwrap_or(0), world[index].position);
+                self.stopped.fill(false);
+                moved |= self.bend(around, &Push { body, point, direction, depth, root_lever: ROOT_RETREAT_LEVER, stop_at_planted: false }, joints, world);
             }
         }
+        moved
     }
 
     /// Starts from what is left of the last step's correction. It lets go by small steps, which the solver
@@ -367,6 +414,15 @@ fn depth_in(around: &Surroundings, plane: &Plane, world: &[Rigid]) -> (Vec3, f32
     let point = body.deepest_point(frame, plane.normal);
     let slop = if plane.is_ground { around.slop } else { 0.25 * around.slop };
     (point, (plane.offset - plane.normal.dot(point) - slop) * around.yields[plane.body].share)
+}
+
+/// Three rounds settle a corner whose planes are not at right angles.
+fn back_away(around: &Surroundings, joints: &mut [Rigid], world: &mut [Rigid]) {
+    for _ in 0..3 {
+        if !shift_root(around, |_| true, 0.0, joints, world) {
+            break;
+        }
+    }
 }
 
 /// Moves the whole pose until no chosen plane is deeper than `allowed`.
