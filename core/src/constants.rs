@@ -189,8 +189,8 @@ pub const REDUCED_PASSES: usize = 4;
 /// How many times the whole character's mass an animated body below a simulated one counts in reduced coordinates.
 pub const ANIMATED_MASS_FACTOR: f32 = 100.0;
 
-/// Hz: below this muscle, joint friction and the limits shape the motion, and the general solver takes the step.
-pub const FOLLOWING_LEAST_MUSCLE: f32 = 1.0;
+/// Hz: below this muscle, a limb swings too freely for one solve a step, and the general solver takes the step.
+pub const FOLLOWING_LEAST_MUSCLE: f32 = 0.3;
 /// Solves of one step, each with the stops that the last ran into, before it goes to the general solver.
 pub const FOLLOWING_PASSES: usize = 4;
 /// The share of a spring that acts on the step's end, and as much on the last one's start. Under a quarter, a

@@ -10,6 +10,7 @@ pub(crate) use velocity::Velocity;
 
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A, Vec4, Vec4Swizzles};
 use serde::{Deserialize, Serialize};
+use std::f32::consts::PI;
 use std::ops::Mul;
 
 /// The matrix of a transform.
@@ -70,6 +71,13 @@ pub fn turn_vector(rotation: Quat) -> Vec3 {
     // The tangent of a quarter of the angle. `acos(w)` would lose every angle under 0.04° to rounding.
     let tangent = Vec3A::from_vec4(rotation.into()) * (1.0 + rotation.w.abs()).recip().copysign(rotation.w);
     (tangent * (4.0 * arctangent_ratio(tangent.length_squared()))).into()
+}
+
+/// A quick test that a unit `rotation` turns by under `angle` radians. It misses those over two thirds of that.
+#[inline]
+pub(crate) fn is_well_within(rotation: Quat, angle: f32) -> bool {
+    // An angle is never over π times the sine of its half.
+    Vec3A::from_vec4(rotation.into()).length_squared() * (PI * PI) < angle * angle
 }
 
 /// The inverse of [`turn_vector`].

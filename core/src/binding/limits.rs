@@ -31,6 +31,9 @@ pub(crate) struct LiveLimit {
     pub child_from_limit: Quat,
     tuned: Range,
     pub open: Range,
+    /// Of rotations that the tuned range holds with its margin: the squared sine of half the most swing, and the tangents
+    /// of half the least and the most twist.
+    well_inside: [f32; 3],
 }
 
 impl LiveLimit {
@@ -38,7 +41,17 @@ impl LiveLimit {
         let child_from_limit = Quat::from_array(limit.frame).normalize();
         let parent_from_limit = (Quat::from_array(limit.center) * child_from_limit).normalize();
         let tuned = Range { swing: limit.swing.to_radians(), twist: limit.twist.map(f32::to_radians) };
-        Self { parent_from_limit, child_from_limit, tuned, open: tuned }
+        let half = |angle: f32| libm::sincosf(0.5 * angle);
+        let swing = half((tuned.swing - LIMIT_MARGIN).clamp(0.0, TWIST_FREE_SWING)).0;
+        let [least, most] = [tuned.twist[0] + LIMIT_MARGIN, tuned.twist[1] - LIMIT_MARGIN]
+            .map(|it| half(it.clamp(-TWIST_FREE_ANGLE, TWIST_FREE_ANGLE)));
+        Self {
+            parent_from_limit,
+            child_from_limit,
+            tuned,
+            open: tuned,
+            well_inside: [swing * swing, least.0 / least.1, most.0 / most.1],
+        }
     }
 
     /// The hinge's axis in the parent body's frame, if this is a hinge.
@@ -64,7 +77,11 @@ impl LiveLimit {
 
     /// Opens far enough to hold this rotation of the child in its parent's frame.
     pub fn admit(&mut self, rotation: Quat) {
-        let (swing, twist) = angles(self.turn(rotation));
+        let (turn, [swing, least, most]) = (self.turn(rotation), self.well_inside);
+        if turn.y * turn.y + turn.z * turn.z < swing && least * turn.w < turn.x && turn.x < most * turn.w {
+            return;
+        }
+        let (swing, twist) = angles(turn);
         let open = &mut self.open;
         open.swing = open.swing.max(swing + LIMIT_MARGIN).min(PI);
         // A twist that passes half a turn comes back from the other side, through any stop that is left there.

@@ -207,8 +207,10 @@ impl Sweep<'_> {
     /// Further off, a mesh has too many triangles to ask, so rays find the faces that matter.
     fn collect_ahead(&self, pose: &Pose, obstacle: &dyn Shape, faces: &mut Vec<Face>) {
         let [from, to] = self.path;
-        let [near_body, near_goal] = self.path.map(|point| obstacle.project_point(pose, point, false).point);
         let range = from.distance(to) + self.reach + self.lookahead;
+        let nearest = |point| Some(obstacle.project_point_with_max_dist(pose, point, false, range)?.point);
+        let Some(near_body) = nearest(from) else { return };
+        let near_goal = if from.distance(to) < self.margin { None } else { nearest(to) }.unwrap_or(from);
         for toward in [to - from, self.velocity, near_body - from, near_goal - from]
             .into_iter()
             .filter_map(Vec3::try_normalize)

@@ -3,7 +3,7 @@
 use super::{BodyState, blend};
 use crate::binding::limits::LiveLimit;
 use crate::constants::{DRAWN_SLOP, FOLLOWING_ANGLE};
-use crate::math::{Rigid, slerp, turn_of, turn_vector};
+use crate::math::{Rigid, is_well_within, slerp, turn_of, turn_vector};
 use crate::targets::bending::Wanted;
 use crate::targets::push_out::{PushOut, PushWork, Surroundings};
 use crate::tuning::channel::Channel;
@@ -55,7 +55,11 @@ impl Shown {
             // The drive holds `max_drift` only as well as the solver converges; the drawn pose holds it exactly.
             // What nothing holds has true stops, and where those give way it must be drawn as it lies.
             let max_drift = values[index][Channel::MaxDrift];
-            if index > 0 && wanted.held && max_drift < Channel::MaxDrift.spec().max {
+            if index > 0
+                && wanted.held
+                && max_drift < Channel::MaxDrift.spec().max
+                && !is_well_within(joint.rotation * target.rotation.conjugate(), max_drift.to_radians())
+            {
                 let drift = turn_vector(joint.turn_from(&target));
                 if drift.length_squared() > max_drift.to_radians().powi(2) {
                     joint.rotation =
@@ -80,11 +84,12 @@ impl Shown {
         let is_clear = wanted.held && planes.iter().all(|plane| plane.is_ground);
         for ((state, joint), keyed) in bodies.iter_mut().zip(&*joints).zip(keyed_joints) {
             state.keyed = *keyed;
-            state.following = if is_clear {
-                (1.0 - state.slack) * (2.0 - joint.angle_to(keyed) / FOLLOWING_ANGLE).clamp(0.0, 1.0)
-            } else {
-                0.0
-            };
+            let nearness =
+                || match is_well_within(joint.rotation * keyed.rotation.conjugate(), FOLLOWING_ANGLE) {
+                    true => 1.0,
+                    false => (2.0 - joint.angle_to(keyed) / FOLLOWING_ANGLE).clamp(0.0, 1.0),
+                };
+            state.following = if is_clear { (1.0 - state.slack) * nearness() } else { 0.0 };
             state.push = Rigid::new(joint.position - state.push.position, joint.turn_from(&state.push));
         }
     }

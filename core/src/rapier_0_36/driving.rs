@@ -77,7 +77,7 @@ impl Bodies {
         }
         // Waking a limp character would keep it from ever coming to rest.
         let is_moved = movement != Move::None || state.eased.is_some();
-        let wake = is_moved || state.values_changed || state.is_kicked() || !state.is_at_ease();
+        let wake = is_moved || state.values_changed || state.was_kicked || !state.is_at_ease();
         if !wake && self.parts.iter().all(|part| sets.bodies[part.body].is_sleeping()) {
             return;
         }

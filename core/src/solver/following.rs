@@ -38,6 +38,8 @@ pub(crate) struct Task<'a> {
 struct Link {
     hold: Hold,
     motor: StepSpring,
+    /// The part of its damping that is friction, which resists the keys' own turn too. Times the step, as the spring's is.
+    friction: f32,
     /// Along, and about.
     pin: Option<[StepSpring; 2]>,
     /// How far the motor, in its parent's frame, and the pin's two springs were off at the last step's start.
@@ -74,7 +76,8 @@ impl Following {
             self.is_able &= matches!(hold, Hold::Fixed | Hold::Free) || is_firm;
             let link = &mut self.links[index];
             link.hold = hold;
-            let muscle = joint_spring(binding, index, &values[index], inertia, Vec3::ZERO, 0.0);
+            let muscle = joint_spring(binding, index, &values[index], inertia, Vec3::ONE, 0.0);
+            link.friction = muscle.damping * (1.0 - muscle.velocity.x) * seconds;
             link.motor = StepSpring::new(&muscle, inertia, seconds, substeps);
             link.pin = drives.pin_springs(index).map(|[along, about]| {
                 [(along, body.subtree_mass), (about, inertia)]

@@ -18,7 +18,7 @@ pub(crate) struct Standing<'a> {
     pub targets: &'a Targets,
     /// Each body's frame and velocity at the last step's end.
     pub bodies: &'a [(Rigid, Velocity)],
-    pub kicks: &'a [Velocity],
+    pub kicks: Option<&'a [Velocity]>,
     pub gravity: Vec3,
     pub held: bool,
     /// If the bodies start afresh on their targets: whether they move as those do.
@@ -69,7 +69,7 @@ impl Grounding {
             (Center { position, velocity }, bodies[0].0.angle_to(&targets.start[0]))
         };
         let footing = standing.footing(target);
-        let kick = standing.mean(|body| standing.kicks[body].linear);
+        let kick = standing.kicks.map_or(Vec3::ZERO, |kicks| standing.mean(|body| kicks[body].linear));
         self.top_speed = self.ceiling.top_speed(center, kick, footing, gravity, size);
         let rise = (center.position - target.position).dot(up);
         let lowest = |place: &dyn Fn(usize) -> Vec3| {

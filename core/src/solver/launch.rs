@@ -59,6 +59,9 @@ impl Drives<'_> {
 
     /// Takes off the speed with which the character would rise above its [ceiling](super::ceiling).
     fn hold_down(&self, bodies: &mut [(Rigid, Velocity)]) {
+        if self.top_speed == f32::INFINITY {
+            return;
+        }
         let up = -self.gravity.normalize_or_zero();
         let rising = self.binding.mean_by_mass(self.severed, |body| bodies[body].1.linear).dot(up);
         if rising <= self.top_speed {

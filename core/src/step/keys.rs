@@ -3,7 +3,9 @@
 use super::{Move, Pace, Scratch, State};
 use crate::binding::joints::to_joints;
 use crate::binding::{BoundBody, Follows};
-use crate::constants::{DETAIL_FADE_SECONDS, FULL_PUSH_INFLUENCE, FURTHEST_KEY, SLACK_SECONDS, TELEPORT_SPEED};
+use crate::constants::{
+    DETAIL_FADE_SECONDS, FULL_PUSH_INFLUENCE, FURTHEST_KEY, SLACK_SECONDS, TELEPORT_SPEED,
+};
 use crate::math::Velocity;
 use crate::math::{Rigid, affine};
 use crate::solver::inertia;
@@ -183,10 +185,11 @@ impl State {
             state.anchor_slack = if body.attached { parent_slack } else { parent_slack.max(state.slack) };
             let influence = values[index][Channel::Influence];
             let least = (influence / FULL_PUSH_INFLUENCE).min(1.0);
-            state.kept_out = match influence < std::mem::replace(&mut state.influence, influence) || influence == 0.0 {
-                true => state.kept_out.min(least),
-                false => (state.kept_out + change).clamp(least, 1.0),
-            };
+            state.kept_out =
+                match influence < std::mem::replace(&mut state.influence, influence) || influence == 0.0 {
+                    true => state.kept_out.min(least),
+                    false => (state.kept_out + change).clamp(least, 1.0),
+                };
             state.severed = self.mixer.severed[index];
         }
     }

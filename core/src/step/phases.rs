@@ -2,11 +2,11 @@
 
 use super::{Move, Scratch, State};
 use crate::binding::joints::to_world;
-use crate::draw::{BodyState, blend};
-use crate::math::Velocity;
 use crate::collision::faces::Approach;
 use crate::collision::survey::Search;
 use crate::constants::GIVE_UP_FADE_SECONDS;
+use crate::draw::{BodyState, blend};
+use crate::math::Velocity;
 use crate::solver::grounding::Standing;
 use crate::targets::bending::Wanted;
 use crate::world::World;
@@ -70,7 +70,8 @@ impl State {
         starts.clear();
         starts.extend(self.shown.frames.iter().map(|frame| (*frame, Velocity::default())));
         let (binding, seconds) = (&*self.binding, self.seconds);
-        let approach = Approach { binding, starts, kicks: &self.kicks, goals: Some(goals), seconds, up: self.up };
+        let approach =
+            Approach { binding, starts, kicks: &self.kicks, goals: Some(goals), seconds, up: self.up };
         approach.trace(paths);
         survey.clear();
         world.survey(&Search::new(binding, paths, false, seconds), survey);
@@ -95,7 +96,11 @@ impl State {
     pub(super) fn make_targets(&mut self, scratch: &mut Scratch) {
         // A severed limb is drawn where it lies, and must not push the rest about.
         self.planes.retain(|plane| !self.mixer.severed[plane.body]);
-        self.is_left_alone = !(scratch.survey.in_company || scratch.survey.any_moves || self.eased.is_some() || self.is_kicked());
+        self.was_kicked = self.is_kicked();
+        self.is_left_alone = !(scratch.survey.in_company
+            || scratch.survey.any_moves
+            || self.eased.is_some()
+            || self.was_kicked);
         let (wanted, is_first) = (wanted!(self), self.restart || self.resumed);
         let anchors = |body: usize| (self.bodies[body].held_anchor, self.bodies[body].anchor_slack);
         let targets = &mut self.targets;
@@ -125,7 +130,7 @@ impl State {
             severed: &self.mixer.severed,
             targets: &self.targets,
             bodies: &scratch.starts,
-            kicks: &self.kicks,
+            kicks: self.was_kicked.then_some(&self.kicks),
             gravity: self.gravity,
             held: self.held,
             restarts_moving: (self.restart || self.resumed).then_some(self.held || self.resumed),

@@ -32,7 +32,9 @@ impl State {
         self.note_disturbance(movement);
         self.close_joints(movement, &mut scratch.starts);
         self.drives().launch(&mut scratch.starts, &self.kicks);
-        self.kicks.fill(Velocity::default());
+        if self.was_kicked {
+            self.kicks.fill(Velocity::default());
+        }
         scratch.outcomes.resize(self.bodies.len(), Default::default());
         let is_followed = self.follow(movement, scratch);
         let has_moved = is_followed || self.solve_in_general(movement, scratch);
@@ -62,7 +64,7 @@ impl State {
     /// Ends its rest if anything but gravity and contacts acts on it.
     fn note_disturbance(&mut self, movement: Move) {
         let Some(mut general) = self.general.take() else { return };
-        if movement != Move::None || self.values_changed || self.is_kicked() || !self.is_at_ease() {
+        if movement != Move::None || self.values_changed || self.was_kicked || !self.is_at_ease() {
             general.memory.rest.disturb();
         }
         (self.grip, self.general) = (general.memory.rest.grip(), Some(general));

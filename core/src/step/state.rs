@@ -55,6 +55,8 @@ pub(crate) struct State {
     pub(super) drawn_planes: Vec<Plane>,
     /// Velocities to add at the next step's start.
     pub kicks: Vec<Velocity>,
+    /// Whether this step has any.
+    pub was_kicked: bool,
     /// Present while the character stands by itself.
     pub balancer: Option<Box<Balancer>>,
     /// Present while it is brought to another machine's pose.
@@ -130,6 +132,7 @@ impl State {
             is_drawn_apart: false,
             drawn_planes: Vec::new(),
             kicks: vec![Velocity::default(); count],
+            was_kicked: false,
             balancer: None,
             easing: None,
             eased: None,

@@ -53,7 +53,10 @@ impl Pacing {
 
     /// Takes a pose part of the way back to the last step's.
     pub fn hold_back(&self, joints: &mut [Rigid]) {
-        joints.iter_mut().zip(&self.joints).for_each(|(joint, earlier)| *joint = earlier.lerp(joint, PACING_KEPT));
+        joints
+            .iter_mut()
+            .zip(&self.joints)
+            .for_each(|(joint, earlier)| *joint = earlier.lerp(joint, PACING_KEPT));
     }
 
     /// Ends a step.
@@ -61,7 +64,9 @@ impl Pacing {
         joints.clone_into(&mut self.joints);
         let places = frames.iter().zip(keyed).map(|(own, keyed)| [own.position, keyed.position]);
         if self.strides.is_empty() {
-            return self.strides.extend(places.map(|places| places.map(|place| Stride { place, length: f32::MAX })));
+            return self
+                .strides
+                .extend(places.map(|places| places.map(|place| Stride { place, length: f32::MAX })));
         }
         for ([own, keys], [place, keyed]) in self.strides.iter_mut().zip(places) {
             (*own, *keys) = (own.to(place), keys.to(keyed));

@@ -257,7 +257,12 @@ impl PushOut {
                 let lifts = around.is_lifted_by(plane);
                 let root_lever = if lifts { ROOT_LIFT_LEVER } else { ROOT_RETREAT_LEVER };
                 let (body, direction) = (plane.body, plane.normal);
-                moved |= self.bend(around, &Push { body, point, direction, depth, root_lever, stop_at_planted: lifts }, joints, world);
+                moved |= self.bend(
+                    around,
+                    &Push { body, point, direction, depth, root_lever, stop_at_planted: lifts },
+                    joints,
+                    world,
+                );
             }
             if !moved {
                 break;
@@ -267,7 +272,9 @@ impl PushOut {
 
     fn excess(&self, around: &Surroundings, world: &[Rigid], body: usize) -> Option<(Vec3, f32)> {
         let (keyed, gain) = around.paced_as.filter(|_| around.yields[body].share > 0.0)?;
-        self.pacing.excess(body, world[body].position, keyed, gain).filter(|(_, excess)| *excess > PACING_GIVE * gain)
+        self.pacing
+            .excess(body, world[body].position, keyed, gain)
+            .filter(|(_, excess)| *excess > PACING_GIVE * gain)
     }
 
     fn outruns(&self, around: &Surroundings, world: &[Rigid]) -> bool {
@@ -281,7 +288,19 @@ impl PushOut {
             if let Some((direction, depth)) = self.excess(around, world, index) {
                 let (body, point) = (body.parent.unwrap_or(0), world[index].position);
                 self.stopped.fill(false);
-                moved |= self.bend(around, &Push { body, point, direction, depth, root_lever: ROOT_RETREAT_LEVER, stop_at_planted: false }, joints, world);
+                moved |= self.bend(
+                    around,
+                    &Push {
+                        body,
+                        point,
+                        direction,
+                        depth,
+                        root_lever: ROOT_RETREAT_LEVER,
+                        stop_at_planted: false,
+                    },
+                    joints,
+                    world,
+                );
             }
         }
         moved

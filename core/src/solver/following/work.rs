@@ -80,6 +80,11 @@ impl Work {
                 let now = off(parent.start.conjugate() * start, targets.start_joints[index].rotation);
                 let then = off(parent.end.conjugate() * end, targets.end_joints[index].rotation);
                 flight.pulls[0] = Pull::new(&link.motor, [earlier(0, now), now, then]);
+                if link.friction > 0.0 {
+                    flight.pulls[0].push -=
+                        off(targets.end_joints[index].rotation, targets.start_joints[index].rotation)
+                            * link.friction;
+                }
                 flight.pulls[0].push = rotate(parent.end, flight.pulls[0].push);
                 (flight.errors[0], flight.strayed) = (now, rotate(parent.end, then));
             }

@@ -2,7 +2,7 @@
 
 use crate::constants::{DRIFT_CORRECTION_SPEED, DRIFT_ENERGY_SPEED};
 use crate::math::Velocity;
-use crate::math::{Rigid, turn_of, turn_vector};
+use crate::math::{Rigid, is_well_within, turn_of, turn_vector};
 use crate::solver::command::Drives;
 use crate::tuning::channel::Channel;
 use glam::Vec3;
@@ -67,8 +67,11 @@ impl Drives<'_> {
     fn correction(&self, body: usize, bodies: &[(Rigid, Velocity)]) -> Option<Vec3> {
         let (most, parent) = (self.max_drift(body)?, self.binding.bodies[body].parent?);
         let ending = |body: usize| turn_of(bodies[body].1.angular * self.seconds) * bodies[body].0.rotation;
-        let drift =
-            turn_vector(ending(body) * (ending(parent) * self.targets.end_joints[body].rotation).conjugate());
+        let off = ending(body) * (ending(parent) * self.targets.end_joints[body].rotation).conjugate();
+        if is_well_within(off, most) {
+            return None;
+        }
+        let drift = turn_vector(off);
         let excess = drift - drift.clamp_length_max(most);
         (excess != Vec3::ZERO).then(|| (-excess / self.seconds).clamp_length_max(DRIFT_CORRECTION_SPEED))
     }
