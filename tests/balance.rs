@@ -343,7 +343,9 @@ fn gains_that_are_warned_of_launch_the_character_and_their_fix_does_not() {
 #[test]
 fn a_bout_replays_and_a_steered_wrestler_walks_itself_out() {
     let document = harness::mannequin();
-    let scenario = bout(&document, 3, 4.0, vec![(0.0, Order::Steer { way: [0.0, 0.0, -1.0] })]);
+    let mut scenario = bout(&document, 3, 4.0, vec![(0.0, Order::Steer { way: [0.0, 0.0, -1.0] })]);
+    // From any nearer, its rival catches up at the edge, and either may be out first.
+    scenario.path.start = [0.0, 0.0, -1.0];
     let [take, again] = [(); 2].map(|()| play(&document, scenario.clone()));
     assert_eq!(take.metrics().hash, again.metrics().hash);
     let verdict = take.verdict().unwrap();

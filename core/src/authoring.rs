@@ -1,5 +1,7 @@
 //! What the Tonus editor needs beyond a game's API. It changes with the editor and promises nothing.
 
+mod bridge;
+
 pub use crate::behaviours::balance::constants::HUMAN_LEG;
 pub use crate::behaviours::balance::gauges::{Gauge, Gauges};
 pub use crate::binding::{Binding, BoundBody, HeldProp};
@@ -8,7 +10,6 @@ pub use crate::constants::LONG_RUN;
 pub use crate::draw::{BodyState, Steps};
 pub use crate::layers::footage::{Footage, embedded};
 pub use crate::math::{Rigid, affine, from_affine, turn_vector};
-pub use crate::rapier_0_36::bridge::{ShownBodies, give_blow, shape_of};
 pub use crate::rapier_0_36::sandbox::preview_world;
 pub use crate::solver::at_rest::{BodyAtRest, bodies_at_rest};
 pub use crate::tuning::aim::{Aim, AimArm, AimPose};
@@ -25,6 +26,7 @@ pub use crate::tuning::response::{ChannelCurve, Input, Response, along};
 pub use crate::tuning::rule::{Rule, Trigger};
 pub use crate::tuning::validate::check_shape;
 pub use crate::version_control::{check_bytes, check_text};
+pub use bridge::{ShownBodies, give_blow, shape_of};
 
 use crate::{Character, Drawn, Skeleton, Transform, Tuning};
 use glam::Affine3A;

@@ -3,8 +3,6 @@
 //! It needs neither `user_data` nor hooks, and never changes the world's parameters.
 
 mod bodies;
-#[cfg(feature = "authoring")]
-pub(crate) mod bridge;
 mod calming;
 mod colliders;
 mod contacts;
@@ -20,6 +18,8 @@ mod snapshot;
 
 pub use bodies::Bodies;
 pub(crate) use colliders::collider_for;
+#[cfg(feature = "authoring")]
+pub(crate) use nearby::give;
 /// The version of rapier that this module is built on.
 pub use rapier3d;
 pub(crate) use sandbox::Sandbox;

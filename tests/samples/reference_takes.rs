@@ -1,4 +1,4 @@
-//! Projects that release 0.1 saved still play as it approved them, apart from five falls, which have a new solver.
+//! Projects that release 0.1 saved play as they were approved: by that release, where nothing presses on the character.
 //!
 //! Each take has its tolerances in its project. [Contributing](../../docs/contributing.md) says how to renew one.
 

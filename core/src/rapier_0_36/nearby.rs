@@ -152,7 +152,7 @@ fn loose_of(sets: &Sets, handle: RigidBodyHandle, body: &RigidBody) -> (Loose, V
 
 /// Passes on a blow. The character's kinematic bodies bear and press the prop by themselves, which lets rapier put it to
 /// sleep on them; but they would meet it a step late, when the blow has already turned them aside.
-pub(super) fn give(sets: &mut Sets, body: RigidBodyHandle, push: &Push) {
+pub(crate) fn give(sets: &mut Sets, body: RigidBodyHandle, push: &Push) {
     let Velocity { linear, angular } = push.impulse * push.blow;
     let least = |body: &RigidBody| LEAST_BLOW * sets.integration_parameters.length_unit.sqrt() * body.mass();
     if sets.bodies.get(body).is_some_and(|body| linear.length() > least(body)) {

@@ -17,6 +17,8 @@ pub(crate) struct Landing {
     /// Over the landing so far, without what only held the character up.
     lost: Vec3,
     stored: Vec3,
+    /// m/s: the fastest that it has gone lately. Obstacles that squeeze it take more than it had.
+    fastest: f32,
 }
 
 impl Landing {
@@ -37,7 +39,8 @@ impl Landing {
 
         let (normal, lost) = self.lost.normalize_and_length();
         let leaving = velocity.dot(normal);
-        let arrival = lost - leaving;
+        self.fastest = velocity.length().max(self.fastest - gravity.length() * seconds);
+        let arrival = (lost - leaving).min(self.fastest + gravity.length() * seconds);
         if arrival < BOUNCE_LEAST_SPEED * size.sqrt() || lost < BOUNCE_LANDED_SHARE * arrival {
             return Vec3::ZERO;
         }

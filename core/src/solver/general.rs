@@ -45,10 +45,10 @@ pub(crate) struct Task<'a> {
 }
 
 impl Task<'_> {
-    /// This share of its mass times its height if it has a long run of joints and no firm hold, and otherwise no bound.
+    /// This share of its mass times its height if it has a long run of joints, and no firm hold or has left its keys.
     fn long_run_share(&self, share: f32) -> f32 {
         let binding = self.drives.binding;
-        if binding.has_long_run && (self.is_let_go || self.drives.hold < 1.0) {
+        if binding.has_long_run && (self.is_let_go || self.drives.hold < 1.0 || self.drives.nearness < 1.0) {
             share * binding.total_mass() * binding.tuning.0.ragdoll.height
         } else {
             f32::INFINITY

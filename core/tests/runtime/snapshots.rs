@@ -19,11 +19,6 @@ fn a_scene_that_is_read_back_steps_to_the_same_bits() {
             assert!(seen(&scene) == seen(&copy));
         }
     }
-    if std::env::var("W1").is_ok() {
-        let (mut s, r) = busy_scene();
-        (0..40).for_each(|_| step_at(&mut s, &r));
-        std::fs::write("tests/fixtures/version_1.snapshot", s.to_bytes()).unwrap();
-    } //DBG
 }
 
 #[test]

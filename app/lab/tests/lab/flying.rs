@@ -11,9 +11,8 @@ use tonus_lab::take::{Assignment, Take, TakeRequest};
 /// The stock scenarios that start on the floor.
 const GROUNDED: [&str; 8] = ["floor", "no-hit", "hit", "wall", "shove", "start-stop", "speed-ramp", "turn"];
 
-/// A take of a random clip, in a stock profile or an empty one, with random values over it.
-fn random_take(document: &Document, seed: u64) -> (Take, TakeRequest) {
-    let (mut random, mut document) = (fastrand::Rng::with_seed(seed), document.clone());
+/// A random clip, in a stock profile or an empty one, with random values over it.
+pub fn random_request(document: &mut Document, random: &mut fastrand::Rng) -> TakeRequest {
     let tuning = &mut document.project.tuning;
     tuning.profiles.insert("empty".into(), Default::default());
     tuning.solver.always_full = random.usize(..8) == 0;
@@ -33,10 +32,10 @@ fn random_take(document: &Document, seed: u64) -> (Take, TakeRequest) {
         };
         Assignment { bodies, channel, value: channel.clamp(value) }
     };
-    let assignments = (0..random.usize(1..12)).map(|_| assignment(&mut random)).collect();
+    let assignments = (0..random.usize(1..12)).map(|_| assignment(random)).collect();
     let mut profiles = ["natural", "tight", "limp", "empty"].map(str::to_owned).to_vec();
     profiles.extend(random.choice(tuning.profiles.keys()).cloned());
-    let request = TakeRequest {
+    TakeRequest {
         scenario: random.choice(GROUNDED).map(str::to_owned),
         clip: random.choice(&document.library.motions).map(|motion| motion.name().to_owned()),
         profile: random.choice(profiles),
@@ -44,8 +43,7 @@ fn random_take(document: &Document, seed: u64) -> (Take, TakeRequest) {
         fps: Some(15.0),
         assignments,
         ..TakeRequest::default()
-    };
-    (simulate(&document, &request), request)
+    }
 }
 
 /// Metres at size 1: the most that the centre of mass gets above its keys'.
@@ -64,8 +62,9 @@ fn fastest_body(take: &Take) -> f32 {
 
 fn assert_grounded(documents: &[Document], count: u64) {
     let fly = |seed: u64| {
-        let document = &documents[seed as usize % documents.len()];
-        let (take, request) = random_take(document, seed);
+        let mut document = documents[seed as usize % documents.len()].clone();
+        let request = random_request(&mut document, &mut fastrand::Rng::with_seed(seed));
+        let take = simulate(&document, &request);
         let (gained, rig) = (height_gained(&take), document.project.rig.display());
         (gained > 1.0 || gained.is_nan()).then(|| format!("seed {seed}, {rig}: {gained} m in {request:?}"))
     };

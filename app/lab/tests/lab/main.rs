@@ -5,6 +5,8 @@ mod editing;
 mod flying;
 mod keyed;
 mod lint;
+mod pops;
+mod random;
 mod reimport;
 mod rigs;
 mod sketch;

@@ -1,8 +1,7 @@
 //! For the editor, whose characters live in a scene and whose props and debris in a rapier world. They meet as they do
 //! in a game's own.
 
-use super::bodies::Bodies;
-use super::nearby::give;
+use crate::rapier_0_36::{Bodies, give};
 use crate::scene::{Character, LooseBody, Scene, Shape};
 use rapier3d::prelude::*;
 
