@@ -1,4 +1,4 @@
-//! What characters can touch, and its copy in each one's private world.
+//! What characters can touch, and its place in each one's private world.
 
 use crate::convert::to_tonus;
 use crate::path::Path;
@@ -9,7 +9,9 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 use bevy_mesh::{Mesh, PrimitiveTopology};
 use bevy_transform::components::Transform;
+use std::sync::{Mutex, PoisonError};
 use tonus_core::private_world::{self, Character};
+use tonus_core::scene::Shape;
 use tonus_core::{Error, Solid};
 
 /// m/s. An obstacle that moves faster has been put somewhere else, and sweeps nothing along.
@@ -20,7 +22,7 @@ const SAME_SCALE: f32 = 1e-4;
 /// A shape that pushes every [`Physical`](crate::Physical) character and is never pushed. It follows its entity's
 /// transform, scale included, and may be moved, changed or removed at any time.
 #[derive(Component, Debug, Clone, PartialEq)]
-#[require(Transform, Path)]
+#[require(Transform, Path, Built)]
 #[non_exhaustive]
 pub enum Obstacle {
     /// Everything below the entity's XZ plane.
@@ -38,7 +40,7 @@ pub enum Obstacle {
     },
     /// The convex hull of 4 to 256 points.
     Hull(Vec<Vec3>),
-    /// A level's surface, which has no inside. Every character holds a copy, so keep it coarse.
+    /// A level's surface, which has no inside. It is solid from both sides.
     Mesh {
         /// Metres.
         vertices: Vec<Vec3>,
@@ -61,11 +63,11 @@ impl Obstacle {
         })
     }
 
-    fn add_to(&self, character: &mut Character, place: &Transform) -> Result<private_world::Obstacle, Error> {
-        let (scale, rigid) = (place.scale.abs(), rigid(place));
-        let scaled = |point: &Vec3| (*point * place.scale).to_array();
-        let solid = match self {
-            Self::Floor => return character.add_floor(rigid),
+    fn shape(&self, signed_scale: Vec3) -> Result<Shape, Error> {
+        let scale = signed_scale.abs();
+        let scaled = |point: &Vec3| (*point * signed_scale).to_array();
+        Shape::solid(&match self {
+            Self::Floor => return Ok(Shape::floor()),
             Self::Cuboid(size) => Solid::cuboid([0.0; 3], (*size * scale / 2.0).to_array()),
             Self::Sphere(radius) => Solid::capsule([0.0; 3], [0.0; 3], radius * scale.max_element()),
             Self::Capsule { radius, length } => {
@@ -74,14 +76,25 @@ impl Obstacle {
             }
             Self::Hull(points) => Solid::hull(points.iter().map(scaled)),
             Self::Mesh { vertices, triangles } => {
-                return character.add_mesh(
-                    &vertices.iter().map(scaled).collect::<Vec<_>>(),
-                    triangles,
-                    rigid,
-                );
+                return Shape::mesh(&vertices.iter().map(scaled).collect::<Vec<_>>(), triangles);
             }
-        };
-        character.add_obstacle(&solid, rigid)
+        })
+    }
+}
+
+/// The shape that all characters share, with the change and the scale that it was built for.
+#[derive(Component, Default)]
+pub(crate) struct Built(Mutex<Option<(Tick, Vec3, Shape)>>);
+
+impl Built {
+    fn shape(&self, obstacle: &Ref<Obstacle>, scale: Vec3) -> Result<Shape, Error> {
+        let mut built = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        match &*built {
+            Some((tick, known, shape)) if (*tick, *known) == (obstacle.last_changed(), scale) => {
+                Ok(shape.clone())
+            }
+            _ => Ok(built.insert((obstacle.last_changed(), scale, obstacle.shape(scale)?)).2.clone()),
+        }
     }
 }
 
@@ -90,7 +103,7 @@ fn rigid(place: &Transform) -> tonus_core::Transform {
 }
 
 pub(crate) type Obstacles<'world, 'state> =
-    Query<'world, 'state, (Entity, Ref<'static, Obstacle>, &'static Path)>;
+    Query<'world, 'state, (Entity, Ref<'static, Obstacle>, &'static Path, &'static Built)>;
 
 /// The obstacles that one character's world holds.
 #[derive(Debug, Default)]
@@ -125,18 +138,21 @@ impl Mirror {
     ) {
         let seconds = character.tuning().step_seconds();
         self.0.retain(|&entity, known| {
-            let found = obstacles.get(entity).ok().and_then(|(_, shape, path)| Some((shape, path.at(time)?)));
+            let found =
+                obstacles.get(entity).ok().and_then(|(_, shape, path, _)| Some((shape, path.at(time)?)));
             let stays = found.is_some_and(|(shape, place)| known.can_become(&shape, &place, seconds));
             if let Some(handle) = known.handle.filter(|_| !stays) {
                 character.remove_obstacle(handle);
             }
             stays
         });
-        for (entity, shape, path) in obstacles {
+        for (entity, shape, path, built) in obstacles {
             let Some(place) = path.at(time) else { continue };
             let mut refuse = |error| troubles.note(format_args!("it ignores the obstacle {entity}: {error}"));
             let known = self.0.entry(entity).or_insert_with(|| {
-                let handle = shape.add_to(character, &place).map_err(&mut refuse).ok();
+                let added =
+                    built.shape(&shape, place.scale).and_then(|it| character.add_shape(&it, rigid(&place)));
+                let handle = added.map_err(&mut refuse).ok();
                 Reflection { shape_changed: shape.last_changed(), scale: place.scale, place, handle }
             });
             if let Some(handle) = known.handle.filter(|_| known.place != place) {

@@ -91,7 +91,8 @@ pub(crate) fn step(
     obstacles: Obstacles,
     mut events: MessageWriter<CharacterEvent>,
 ) {
-    let known_until = obstacles.iter().map(|(.., path)| path.known_until()).fold(f64::INFINITY, f64::min);
+    let known_until =
+        obstacles.iter().map(|(_, _, path, _)| path.known_until()).fold(f64::INFINITY, f64::min);
     for (character, simulation, path) in &mut characters {
         let Simulation { running: Some(running), troubles, .. } = simulation.into_inner() else { continue };
         while let Some(end) = running.next_step(known_until.min(path.known_until())) {
