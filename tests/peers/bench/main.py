@@ -61,9 +61,6 @@ def sweep_case(stopwatch: Stopwatch, case: str, characters: int, options: argpar
     for engine in (engine for engine in ENGINES if engine in options.engines):
         for layout in ENGINES[engine]:
             key = f"{stopwatch.cast['rig']} {case} {layout} {options.self_collision}" + " alone" * (characters == 1)
-            if layout == "tonus_shared" and case == "pile":
-                # Both of its layouts use the same host here.
-                continue
             if engine not in options.keep or key not in kept:
                 install.say(f"{case}: sweeping {layout}")
                 kept[key] = [point.json() for point in sweep.sweep(stopwatch, case, characters, layout, engine)]

@@ -43,7 +43,7 @@ def row(stopwatch: Stopwatch, case: str, characters: int, threads: int, curves: 
     points = dict(zip(chosen, timed))
     result: Json = {"name": case, "characters": characters, "threads": threads}
     if "tonus" in points:
-        result["tonus_host"] = "a rapier world a heap" if case == "pile" else "private"
+        result["tonus_host"] = "a scene a heap" if case == "pile" else "private"
     if "jolt_shared" in points:
         points["jolt_small"] = points["jolt"]
         points["jolt"] = min(points["jolt"], points["jolt_shared"], key=lambda point: point.us)

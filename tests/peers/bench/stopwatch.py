@@ -76,7 +76,7 @@ class Stopwatch:
             | {
                 "library": self.libraries.get(engine_of(layout)),
                 "per_world": per_world(layout, case, characters, threads),
-                "shared": layout.endswith("_shared") or case == "pile",
+                "shared": layout.endswith("_shared"),
             }
             for layout, setting in entrants
         ]

@@ -32,8 +32,8 @@ def efforts(engine: str, case: str) -> list[tuple[int, int, int]]:
     """Steps, iterations and variant. Jolt's go well past its best value, so that their end does not decide it."""
     limp = case == "pile"
     if engine == "tonus":
-        usual = [*product([1, 2, 3, 4], [1, 2], [0])]
-        return [*usual, (2, 4, 0), (3, 3, 0), (3, 4, 0), (4, 4, 0), (6, 2, 0), (8, 2, 0)] if limp else usual
+        # Its solver chooses its own passes, and when limp its substeps too.
+        return [(1, 1, 0)] if limp else [*product([1, 2, 3, 4], [1], [0])]
     if engine == "jolt":
         single = product([1], [4, 10] if limp else [1, 2, 3, 6, 10], [1, 2] if limp else [0, 1, 2])
         return [*single, (2, 2, 1), (2, 4, 2), (3, 4, 2), (4, 4, 2), *[(4, 2, 1), (6, 2, 2), (8, 2, 2)] * limp]
@@ -58,7 +58,7 @@ def sweep(stopwatch: Stopwatch, case: str, characters: int, layout: str, engine:
         winners = [best(Setting(*level, **each) for each in combinations) for level in JOLT_PROBES[case == "pile"]]
         winners[0] = best(replace(winners[0], feed_forward=value) for value in gains.get("feed_forward", [True]))
     else:
-        winners = [Setting(*levels[2 if engine == "tonus" else 0])]
+        winners = [Setting(*levels[1 if engine == "tonus" and case != "pile" else 0])]
         for gain, values in gains.items():
             winners = [best(replace(winners[0], **{gain: value}) for value in values)]
     best(

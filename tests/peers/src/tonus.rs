@@ -1,10 +1,11 @@
-//! Tonus in both of its hosts, through the calls that a game makes.
+//! Tonus in each of its hosts, through the calls that a game makes.
 
 use crate::scene::{HIP_HERTZ, MAX_TORQUE, Part, Scene, WALL_HALF};
 use crate::{Entrant, Result, World};
 use serde_json::json;
 use std::cell::RefCell;
 use tonus_core::rapier_0_36::rapier3d::prelude::{ColliderBuilder, PhysicsWorld, SharedShape, Vector};
+use tonus_core::scene::{self, Shape};
 use tonus_core::{Character, Drawn, Solid, Step, Transform, Tuning, private_world, rapier_0_36};
 
 pub fn worlds<'a>(
@@ -16,6 +17,7 @@ pub fn worlds<'a>(
     let world = |parts: &Vec<Part<'a>>| -> Result<Box<dyn World + 'a>> {
         Ok(match parts[..] {
             [part] if !entrant.shared => Box::new(Private::new(scene, &tuning, part)?),
+            _ if !entrant.shared => Box::new(Heap::new(scene, &tuning, parts)?),
             _ => Box::new(Shared::new(scene, &tuning, entrant, parts)?),
         })
     };
@@ -112,6 +114,37 @@ impl World for Private<'_> {
     }
 }
 
+struct Heap<'a> {
+    scene: scene::Scene,
+    parts: Vec<(Part<'a>, Vec<Transform>)>,
+}
+
+impl<'a> Heap<'a> {
+    fn new(cast: Scene, tuning: &Tuning, parts: &[Part<'a>]) -> Result<Self> {
+        let mut scene = scene::Scene::like(tuning);
+        scene.add_obstacle(&Shape::floor(), Transform::IDENTITY)?;
+        for part in parts {
+            scene.spawn(tuning, &cast.cast.binding.skeleton, keys(part, 0))?;
+        }
+        Ok(Self { scene, parts: parts.iter().map(|part| (*part, Vec::new())).collect() })
+    }
+}
+
+impl World for Heap<'_> {
+    fn step(&mut self, frame: usize) -> Result<()> {
+        self.scene.step(|characters, view| {
+            characters.iter_mut().zip(&mut self.parts).try_for_each(|(character, (part, shown))| {
+                character.step(view, keys(part, frame))?;
+                show(character, part.pose(frame), part.root(frame).to_transform(), shown)
+            })
+        })
+    }
+
+    fn pose(&self, character: usize) -> &[Transform] {
+        &self.parts[character].1
+    }
+}
+
 struct Shared<'a> {
     world: PhysicsWorld,
     characters: Vec<(Part<'a>, rapier_0_36::Character, Vec<Transform>)>,
@@ -120,11 +153,8 @@ struct Shared<'a> {
 impl<'a> Shared<'a> {
     fn new(scene: Scene, tuning: &Tuning, entrant: &Entrant, parts: &[Part<'a>]) -> Result<Self> {
         let mut world = PhysicsWorld::new();
-        // A character never runs fewer substeps than its world.
+        // A character never counts on fewer substeps than its world has.
         world.integration_parameters.num_solver_iterations = entrant.steps as usize;
-        world.integration_parameters.num_internal_pgs_iterations = entrant.iterations as usize;
-        // Firm contacts, as Jolt is given. By default those between moving bodies are soft, at 30 Hz.
-        world.integration_parameters.contact_softness.natural_frequency = 120.0;
         world.insert_collider(ColliderBuilder::new(SharedShape::halfspace(Vector::Y)).friction(1.0), None);
         let mut characters = Vec::new();
         for part in parts {
