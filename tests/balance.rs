@@ -111,7 +111,9 @@ fn it_stands_for_a_minute_within_3_cm_of_its_height(document: &Document) {
     let (heights, centers) = (hip_heights(&take), centers_of_mass(&take));
     println!("hips within {worst} m");
     assert!(worst < 0.03 && heights.iter().all(|height| (height - heights[0]).abs() < 0.03), "{worst} m");
-    println!("crept {} m", centers[0].distance(centers[centers.len() - 1]));
+    let crept = centers[0].distance(centers[centers.len() - 1]);
+    println!("crept {crept} m");
+    assert!(crept < 0.05, "{crept} m");
     assert!(take.gauges().iter().all(|it| it.grounded == [true; 2]), "it took a step");
     assert_eq!(happenings(&take), []);
 }

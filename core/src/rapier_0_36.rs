@@ -17,13 +17,12 @@ mod showing;
 mod snapshot;
 
 pub use bodies::Bodies;
-pub(crate) use colliders::collider_for;
-#[cfg(feature = "authoring")]
-pub(crate) use nearby::give;
 /// The version of rapier that this module is built on.
 pub use rapier3d;
 pub(crate) use sandbox::Sandbox;
 pub use snapshot::copy_world;
+#[cfg(feature = "authoring")]
+pub(crate) use {colliders::collider_for, nearby::give};
 
 use crate::binding::Binding;
 use crate::math::Rigid;

@@ -71,7 +71,7 @@ pub(crate) fn begin(
     state.find_drawn_planes(world, movement, scratch);
     state.gather(scratch);
     state.find_planes(world, scratch);
-    state.balance(&mut scratch.starts, movement);
+    state.balance(movement, scratch);
     state.make_targets(scratch);
     state.keep_grounded(engine.is_some_and(|engine| engine.is_pushed), scratch);
     state.choose_substeps(substeps);

@@ -67,7 +67,7 @@ fn projection_and_reduced_coordinates_close_the_joints_and_only_the_second_keeps
         })
     };
     let finest = weights_path("32 substeps");
-    let [projected, reduced] = ["projection", "reduced coordinates"].map(|label| {
+    let [projected, reduced] = ["projection", "exact joints"].map(|label| {
         assert!(stretch(label) < 0.002, "{label}: {}", stretch(label));
         weights_path(label).iter().zip(&finest).map(|(a, b)| a.distance(*b)).sum::<f32>()
             / finest.len() as f32

@@ -61,7 +61,7 @@ fn yank(kilograms: f32, radius: f32, plain: Solver) -> Scenario {
         ("mass ratio 1.2", Solver { max_mass_ratio: 1.2, ..plain }, None),
         ("rope", Solver { rope: true, ..plain }, None),
         ("projection", Solver { projection: true, ..plain }, None),
-        ("reduced coordinates", Solver { reduced_coordinates: true, ..plain }, None),
+        ("exact joints", Solver { reduced_coordinates: true, ..plain }, None),
     ];
     let compare = |(place, (label, solver, set)): (u8, (&str, Solver, Option<&str>))| Comparison {
         label: label.to_owned(),

@@ -107,7 +107,14 @@ impl Balancer {
     }
 
     /// Runs the controllers for one step. It adds to `kicks` and `events`, and leaves the pose in `joints`.
-    pub fn step(&mut self, situation: &Situation, kicks: &mut [Velocity], events: &mut Vec<Event>) {
+    /// `steady` gets the part of each kick that stands for a force over the whole step.
+    pub fn step(
+        &mut self,
+        situation: &Situation,
+        kicks: &mut [Velocity],
+        steady: &mut Vec<Vec3>,
+        events: &mut Vec<Event>,
+    ) {
         self.sensed.read(&self.figure, situation, kicks);
         if std::mem::take(&mut self.fresh) {
             self.find_feet(situation.binding);
@@ -127,6 +134,8 @@ impl Balancer {
             let hips = self.wanted_hips();
             self.lift(hips.position.y);
             self.brace();
+            steady
+                .extend(self.kicks.iter().map(|kick| self.sensed.level_from_world.conjugate() * kick.linear));
             self.turn_upright(hips.rotation);
             self.pose(situation.binding, &hips);
         }

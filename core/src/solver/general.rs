@@ -38,6 +38,9 @@ pub(crate) struct Task<'a> {
     pub terrain: Terrain<'a>,
     /// Each body's frame at the step's start, and the velocity that it is launched with.
     pub starts: &'a [(Rigid, Velocity)],
+    /// Per body, or empty: the part of that velocity which a steady force gives. All at once, a lift would take the
+    /// feet off the ground for a substep, in which they would slip.
+    pub efforts: &'a [Vec3],
     pub is_cut: &'a dyn Fn(usize) -> bool,
     /// Whether it is falling or lying, with nothing that holds it up or balances it.
     pub is_let_go: bool,

@@ -1,14 +1,14 @@
 //! Before the targets are made, a self-balancing character's controllers replace its keys.
 
-use super::{Move, State};
+use super::{Move, Scratch, State};
 use crate::behaviours::balance::Situation;
 use crate::binding::joints::to_world;
 use crate::math::Rigid;
-use crate::math::Velocity;
 
 impl State {
-    /// `bodies` holds each one's frame and velocity at the last step's end, and follows a restart or a teleport.
-    pub(super) fn balance(&mut self, bodies: &mut [(Rigid, Velocity)], movement: Move) {
+    /// `starts` holds each one's frame and velocity at the last step's end, and follows a restart or a teleport.
+    pub(super) fn balance(&mut self, movement: Move, Scratch { starts: bodies, efforts, .. }: &mut Scratch) {
+        efforts.clear();
         let Some(mut balancer) = self.balancer.take() else { return };
         if self.restart {
             balancer.stand_on(&self.root, self.up);
@@ -31,7 +31,7 @@ impl State {
             carried: teleport.or(self.platform_carry),
             jumped: self.jumped,
         };
-        balancer.step(&situation, &mut self.kicks, &mut self.events);
+        balancer.step(&situation, &mut self.kicks, efforts, &mut self.events);
         self.take_for_keys(&balancer.joints);
         // The joints are drawn where they are simulated, whatever a clip does to the bones' lengths.
         for (state, joint) in self.bodies.iter_mut().zip(&balancer.joints).skip(1) {

@@ -4,7 +4,7 @@ use super::{Move, Scratch, State};
 use crate::binding::joints::to_world;
 use crate::collision::faces::Approach;
 use crate::collision::survey::Search;
-use crate::constants::GIVE_UP_FADE_SECONDS;
+use crate::constants::{GIVE_UP_FADE_SECONDS, MOST_UNBURIED};
 use crate::draw::{BodyState, blend};
 use crate::math::Velocity;
 use crate::solver::grounding::Standing;
@@ -151,8 +151,21 @@ impl State {
 
     pub(super) fn settle(&mut self, scratch: &mut Scratch) {
         (self.restart, self.resumed) = (false, false);
+        if !self.held {
+            self.leave_buried();
+        }
         let planes = if self.is_drawn_apart { &self.drawn_planes } else { &self.planes };
         let (wanted, target_joints) = (Wanted { planes, ..wanted!(self) }, &self.targets.end_joints);
         self.shown.settle(&wanted, target_joints, &self.limits, &mut self.bodies, &mut scratch.pushing);
+    }
+
+    /// A loose body that is being eased out of an obstacle is drawn where it is. Putting it out would be a jump.
+    fn leave_buried(&mut self) {
+        for plane in &mut self.planes {
+            let lowest = self.binding.bodies[plane.body]
+                .deepest_point(&self.bodies[plane.body].simulated, plane.normal);
+            let beyond = plane.offset - plane.normal.dot(lowest) - MOST_UNBURIED * self.binding.size;
+            plane.offset -= 2.0 * beyond.max(0.0);
+        }
     }
 }

@@ -18,6 +18,8 @@ pub(crate) struct Scratch {
     pub mixing: MixWork,
     /// Per body: its frame and its velocity at the step's start.
     pub starts: Vec<(Rigid, Velocity)>,
+    /// Per body: the m/s that lift and bracing add over the step. Empty unless it balances.
+    pub efforts: Vec<Vec3>,
     pub goals: Vec<Rigid>,
     pub paths: Vec<[Vec3; 2]>,
     pub survey: Survey,

@@ -116,7 +116,7 @@ impl State {
 
     /// Returns whether it moved anything, which it does not at rest.
     fn solve_in_general(&mut self, movement: Move, scratch: &mut Scratch) -> bool {
-        let Scratch { starts, survey, sleeves, general: work, outcomes, .. } = scratch;
+        let Scratch { starts, efforts, survey, sleeves, general: work, outcomes, .. } = scratch;
         let mut general = self.general.take().unwrap_or_else(|| {
             self.reserve_contacts();
             Box::new(General { memory: Memory::default(), is_resting: false, bed: Bed::new(starts.len()) })
@@ -138,6 +138,7 @@ impl State {
                 limits: &self.limits,
                 terrain: Terrain { binding, survey, planes, origin, up: self.up, seconds, left: seconds },
                 starts,
+                efforts,
                 is_cut: &|body| self.bodies[body].cut,
                 is_let_go,
                 least_substeps: if is_let_go || self.detail != Detail::Full { 1 } else { DRIVEN_SUBSTEPS },

@@ -5,7 +5,7 @@ use allocation_counter::measure;
 use glam::{Quat, Vec3};
 use rapier3d::prelude::{ColliderBuilder, QueryFilter, Ray, RigidBodyBuilder};
 use tonus_core::private_world::{Character, Obstacle};
-use tonus_core::{Event, Solid, Step, Transform, Tuning};
+use tonus_core::{Drawn, Event, Solid, Step, Transform, Tuning};
 
 struct Corpse {
     character: Character,
@@ -92,7 +92,13 @@ fn one_that_starts_inside_a_box_is_eased_out_on_top() {
     let (solid, placed) =
         (Solid::cuboid([0.0; 3], [2.0, 0.25, 2.0]), Transform::from_translation([0.0, 0.25, 0.0]));
     corpse.character.add_obstacle(&solid, placed).unwrap();
-    corpse.come_to_rest(|corpse| assert!(corpse.fastest() < 5.0, "{} m/s", corpse.fastest()));
+    let mut drawn = Drawn::default();
+    corpse.come_to_rest(|corpse| {
+        assert!(corpse.fastest() < 5.0, "{} m/s", corpse.fastest());
+        corpse.character.draw(1.0, &corpse.pose, corpse.root, &mut drawn).unwrap();
+        let off = corpse.hips().distance(drawn.world(0).unwrap().translation.into());
+        assert!(off < 0.06, "it is drawn {off} m from its bodies");
+    });
     assert!(corpse.joints().all(|joint| joint.y > 0.5));
 }
 

@@ -8,7 +8,7 @@ use tonus_core::{Solid, Step, Transform, Tuning, rapier_0_36};
 
 pub enum Cast {
     Guests(Vec<rapier_0_36::Character>),
-    Scene(Scene, Vec<(RigidBodyHandle, LooseBody)>),
+    Scene(Box<Scene>, Vec<(RigidBodyHandle, LooseBody)>),
 }
 
 pub struct Yard {
@@ -69,7 +69,7 @@ pub fn always_full() -> Tuning {
 
 impl Yard {
     pub fn of_each_host() -> [(&'static str, Self); 2] {
-        [("rapier", Cast::Guests(Vec::new())), ("scene", Cast::Scene(floored_scene(), Vec::new()))]
+        [("rapier", Cast::Guests(Vec::new())), ("scene", Cast::Scene(Box::new(floored_scene()), Vec::new()))]
             .map(|(host, cast)| (host, Self { world: floored_world(), cast, keys: Vec::new() }))
     }
 

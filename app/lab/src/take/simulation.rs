@@ -79,7 +79,7 @@ impl Simulation {
 enum Home {
     Stage(Box<Stage>),
     /// On the first of the other players.
-    Riding(private_world::Character),
+    Riding(Box<private_world::Character>),
 }
 
 /// Plays the part of the game for one character.
@@ -125,7 +125,7 @@ impl Player {
                 stage.show_characters();
             }
             let binding = prepare(&mut character, &shot)?;
-            (Home::Riding(character), binding)
+            (Home::Riding(Box::new(character)), binding)
         } else {
             let mut stage = Box::new(Stage::new(&shot, time, start)?);
             let character = stage.character_mut();
@@ -182,7 +182,7 @@ impl Player {
                 stage.throw(&take.shot, self.step);
                 cues::fire(stage.character_mut(), take, self.step)?
             }
-            Home::Riding(character) => cues::fire(character, take, self.step)?,
+            Home::Riding(character) => cues::fire(&mut **character, take, self.step)?,
         };
         self.step += 1;
         let (shot, passage) = (Arc::clone(&take.shot), take.keys.latest().clone());
@@ -288,7 +288,7 @@ impl Player {
                 take.record(stage.character());
                 take.record_props(stage);
             }
-            Home::Riding(character) => take.record(character),
+            Home::Riding(character) => take.record(&**character),
         }
         Ok(())
     }

@@ -53,6 +53,8 @@ fn edit_world(ui: &mut Ui, world: &mut World) {
 }
 
 fn edit_solver(ui: &mut Ui, solver: &mut Solver) {
+    let help = "More makes very fast muscles crisper. Under Always full it also makes joints stretch less, and costs more.";
+    solver.substeps = form::whole(ui, "Substeps", help, SUBSTEPS, solver.substeps as f32) as u32;
     let help = "Whether the character's limbs bump into each other.";
     form::choice(ui, "Self-collision", help, &SELF_COLLISIONS, &mut solver.self_collision);
     let mut evens = solver.max_mass_ratio > 0.0;
@@ -74,12 +76,6 @@ fn edit_solver(ui: &mut Ui, solver: &mut Solver) {
 
 fn edit_calming(ui: &mut Ui, solver: &mut Solver) {
     for (label, help, scale, value) in [
-        (
-            "Substeps",
-            "Slices of each step: more makes joints stretch and shake less, and costs more.",
-            SUBSTEPS,
-            &mut solver.substeps,
-        ),
         (
             "When limp",
             "Slices of each step while the character is limp, and contacts carry its weight.",

@@ -37,8 +37,11 @@ impl Work {
         let (mut swiftest, root) = (0.0_f32, self.motions[0].linear);
         (self.swiftest, self.swiftest_limb) = (0.0, 0.0);
         for (index, body) in drives.binding.bodies.iter().enumerate() {
-            let (Motion { linear, angular, center, inertia }, parent) =
+            let (Motion { mut linear, angular, center, inertia }, parent) =
                 (self.motions[index], body.parent.unwrap_or(0));
+            if let Some(effort) = task.efforts.get(index) {
+                linear += Vec3A::from(*effort) * (seconds / drives.seconds - f32::from(substep.from == 0.0));
+            }
             let falling =
                 Vec3A::from(drives.gravity) * ((1.0 - drives.values[index][Channel::Support]) * seconds);
             let (momentum, rotor) = ((linear + falling) * body.mass, self.weights[index].rotor);
