@@ -317,7 +317,7 @@ impl Terrain<'_> {
         if !is_inside(probe.index) {
             return None;
         }
-        let mut others = self.binding.chain(probe.index).chain(0..frames.len());
+        let mut others = self.binding.chain(probe.index).chain(0..self.binding.bodies.len());
         let (from, to) = match others.find(|&body| !is_inside(body)) {
             Some(outside) => (center(outside), center(probe.index)),
             None => {

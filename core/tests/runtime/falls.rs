@@ -5,6 +5,7 @@ use allocation_counter::measure;
 use glam::{Quat, Vec3};
 use rapier3d::prelude::{ColliderBuilder, QueryFilter, Ray, RigidBodyBuilder};
 use tonus_core::private_world::{Character, Obstacle};
+use tonus_core::scene::{Scene, Shape};
 use tonus_core::{Drawn, Event, Solid, Step, Transform, Tuning};
 
 struct Corpse {
@@ -100,6 +101,19 @@ fn one_that_starts_inside_a_box_is_eased_out_on_top() {
         assert!(off < 0.06, "it is drawn {off} m from its bodies");
     });
     assert!(corpse.joints().all(|joint| joint.y > 0.5));
+}
+
+#[test]
+fn one_that_is_wholly_inside_a_box_leaves_it_with_a_crate_near() {
+    let (tuning, cube) = (tuning(), |half| Shape::solid(&Solid::cuboid([0.0; 3], [half; 3])).unwrap());
+    let (skeleton, mut scene) = (tuning.skeleton(), Scene::like(&tuning));
+    let keys = Step::new(skeleton.rest_pose(), Transform::IDENTITY);
+    scene.add_obstacle(&cube(2.0), Transform::IDENTITY).unwrap();
+    scene.add_loose_body(&cube(0.2), 1.0, Transform::from_translation([0.0, 1.0, 0.3])).unwrap();
+    scene.spawn(&tuning, &skeleton, keys).unwrap();
+    scene.characters_mut()[0].go_limp(0.0);
+    (0..600).for_each(|_| scene.step(|characters, view| characters[0].step(view, keys)).unwrap());
+    assert!(scene.characters()[0].body(0).unwrap().frame.translation[1] > 2.0);
 }
 
 #[test]

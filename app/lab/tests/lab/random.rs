@@ -5,6 +5,7 @@ use crate::rigs::{every_real_rig, mannequin, per_frame, simulate};
 use glam::Vec3;
 use rayon::prelude::*;
 use serde_json::{from_value, json};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use tonus_core::Event;
 use tonus_core::authoring::{Channel, Rigid, biped_leg};
 use tonus_lab::Document;
@@ -115,8 +116,13 @@ fn assert_sound(documents: &[Document], seeds: std::ops::Range<u64>) {
         let rig = document.project.rig.file_name().unwrap_or_default().display();
         Some(format!("seed {seed}, {rig}, always_full {is_full}: {fault} in {request:?}, {scenario:?}"))
     };
-    let failures: Vec<String> = seeds.into_par_iter().filter_map(test).collect();
-    assert!(failures.is_empty(), "{} failed:\n{}", failures.len(), failures.join("\n"));
+    // A long run shows each as it comes, and outlives a panic.
+    let caught = |seed| {
+        catch_unwind(AssertUnwindSafe(|| test(seed)))
+            .unwrap_or_else(|_| Some(format!("seed {seed} panicked")))
+    };
+    let failures = seeds.into_par_iter().filter_map(caught).inspect(|it| println!("{it}")).count();
+    assert_eq!(failures, 0);
 }
 
 #[test]
