@@ -159,7 +159,7 @@ fn the_solver_is_set_within_its_limits_and_its_cost_is_shown() {
     let mut bench = on_tab("Rig tab");
     bench.click("Solver");
     bench.set("Step rate", "1000");
-    assert!(!bench.shows("Substeps"));
+    assert!(!bench.shows("Iterations"));
     bench.click("Always full");
     bench.set("Substeps", "2.4");
     ["Off", "Even masses", "Rope", "Projection", "Exact joints"]

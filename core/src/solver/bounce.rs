@@ -44,11 +44,29 @@ impl Landing {
         if arrival < BOUNCE_LEAST_SPEED * size.sqrt() || lost < BOUNCE_LANDED_SHARE * arrival {
             return Vec3::ZERO;
         }
-        let restitution = self.stored.length() / lost;
+        // Pushes from two sides cancel in `lost`, and not in `stored` if only one is on a bouncy body.
+        let restitution = (self.stored.dot(normal) / lost).clamp(0.0, 1.0);
         *self = Self::default();
         // A nearly dead body is only cushioned, and goes on crumpling.
         normal
             * (restitution * BOUNCE_KEPT * arrival - leaving).max(0.0)
             * (restitution / BOUNCE_FULL_RESTITUTION).min(1.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_squeeze_gives_back_no_more_speed_than_the_character_had() {
+        for (bouncy, dead) in [(40.0, -30.0), (400.0, 0.0)] {
+            let mut landing = Landing::default();
+            landing.rebound(Vec3::NEG_Y * 10.0, Vec3::ZERO, 1.0, 1.0 / 60.0);
+            landing.add_contact(Vec3::Y * bouncy, 1.0);
+            landing.add_contact(Vec3::Y * dead, 0.0);
+            let speed = landing.rebound(Vec3::ZERO, Vec3::ZERO, 1.0, 1.0 / 60.0).y;
+            assert!((8.0..=10.0).contains(&speed), "{speed} m/s");
+        }
     }
 }

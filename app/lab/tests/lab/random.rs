@@ -55,9 +55,14 @@ fn is_biped(document: &Document) -> bool {
     biped_leg(&tonus_core::authoring::Binding::new(&tuning, &document.library.rig.skeleton).unwrap()).is_ok()
 }
 
-/// Metres at size 1 that its keys' speed could lift it, if it goes limp: in mid-jump, or in a crash.
+/// Metres at size 1 that its keys' speed could lift it, if it goes limp or comes apart: in mid-jump, or in a crash.
 fn coasting(take: &Take) -> f32 {
-    let is_told = take.shot.scenario.cues.iter().any(|cue| matches!(cue.action, Action::Limp { .. }));
+    let is_told = take
+        .shot
+        .scenario
+        .cues
+        .iter()
+        .any(|cue| matches!(cue.action, Action::Limp { .. } | Action::Order(Order::Sever { .. })));
     if !is_told && !take.events().any(|(_, event)| *event == Event::GaveUp) {
         return 0.0;
     }
