@@ -14,7 +14,7 @@ TARGETS = {
     "tonus_shared_asleep_share": ("The same in one world", "≤ 0.05"),
     "bytes_per_character": ("Bytes per character, with its private world and its drawn pose", "≤ 65,536"),
     "allocations_per_step": ("Allocations per character and step in one world, within Tonus's calls", "0"),
-    "allocations_per_step_with_rapier": ("The same in a private world, rapier's included", "0"),
+    "allocations_per_step_with_rapier": ("The same in a private world", "0"),
 }
 
 
@@ -25,6 +25,8 @@ def grid(header: list[str], rows: list[list[str]]) -> str:
 
 def describe(case: str, layout: str, setting: Setting) -> str:
     words = [f"{setting.steps} × {setting.iterations}"]
+    if layout.startswith("tonus"):
+        words = [] if case == "pile" else [f"{setting.steps} substep" + "s" * (setting.steps > 1)]
     if layout == "jolt":
         words[0] += f" + {setting.variant}"
     if layout == "mujoco":
