@@ -151,7 +151,7 @@ impl State {
 
     pub(super) fn settle(&mut self, scratch: &mut Scratch) {
         (self.restart, self.resumed) = (false, false);
-        if !self.held {
+        if self.was_general && !self.held && self.is_let_go() {
             self.leave_buried();
         }
         let planes = if self.is_drawn_apart { &self.drawn_planes } else { &self.planes };
