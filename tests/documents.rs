@@ -108,13 +108,13 @@ fn a_damaged_project_is_refused_or_simulates_without_a_panic() {
 
 #[test]
 fn the_manual_lists_every_channel_as_it_is_declared() {
-    let page = std::fs::read_to_string(in_repository("docs/channels.md")).unwrap();
+    let page = std::fs::read_to_string(in_repository("docs/reference/channels.md")).unwrap();
     for spec in Channel::ALL.map(Channel::spec) {
         let (range, default) = match spec.choices.get(spec.default as usize) {
             Some(default) => (spec.choices.join(" or "), default.to_string()),
             None => (format!("{} to {} {}", spec.min, spec.max, spec.unit), spec.default.to_string()),
         };
         let row = format!("| `{}` | {} | {default} | {} |", spec.name, range.trim(), spec.help);
-        assert!(page.contains(&row), "docs/channels.md needs the row\n{row}");
+        assert!(page.contains(&row), "docs/reference/channels.md needs the row\n{row}");
     }
 }

@@ -9,7 +9,7 @@ use tonus_core::Tuning;
 
 /// The tuning on the format's page, which uses every field.
 fn example() -> serde_json::Value {
-    let page = include_str!("../docs/tuning-format.md");
+    let page = include_str!("../docs/reference/tuning-format.md");
     serde_json::from_str(page.split("```json").nth(1).unwrap().split("```").next().unwrap()).unwrap()
 }
 

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Regenerates the pictures in this folder by following docs/tutorial.md in the real window.
+# Regenerates the pictures in this folder by following docs/animators/tutorial.md in the real window.
 # Usage: [SIZE=1280x720] [THEME=dark|light] [OUT=FOLDER] docs/images/screenshot.sh [PATH/TO/tonus]
 # Needs Xvfb, xdotool and ImageMagick.
 set -euo pipefail
