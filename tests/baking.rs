@@ -16,10 +16,10 @@ use tonus_core::authoring::{Rigid, world_from_bones};
 use tonus_core::{Keys, Transform};
 use tonus_formats::Rig;
 use tonus_lab::Document;
-use tonus_lab::anatomy::{Axis, Placement};
-use tonus_lab::bake::{Options, Reach, Report, bake};
-use tonus_lab::lint::Progress;
-use tonus_lab::output::Consent;
+use tonus_lab::analyse::progress::Progress;
+use tonus_lab::deliver::bake::{Options, Reach, Report, bake};
+use tonus_lab::deliver::output::Consent;
+use tonus_lab::model::anatomy::{Axis, Placement};
 use tonus_lab::take::TakeRequest;
 
 const MM: f32 = 1e-3;

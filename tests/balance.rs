@@ -5,10 +5,12 @@ use glam::{Quat, Vec3};
 use std::sync::LazyLock;
 use tonus_core::authoring::{Balance, Channel, Shape, biped_leg, inside, piece_bones};
 use tonus_core::{Event, Limb, Step, Transform, Tuning, private_world};
-use tonus_lab::balance::launch_risks;
-use tonus_lab::scenario::{Action, Balancing, Cue, Held, Length, Order, Release, Scenario, Swing};
+use tonus_lab::Document;
+use tonus_lab::analyse::balance::launch_risks;
+use tonus_lab::edit::reimport;
+use tonus_lab::model::profiles;
+use tonus_lab::model::scenario::{Action, Balancing, Cue, Held, Length, Order, Release, Scenario, Swing};
 use tonus_lab::take::{Frame, RIVAL, Shot, Simulation, Take, TakeRequest, weapon_of};
-use tonus_lab::{Document, profiles, reimport};
 
 fn knight() -> Document {
     static DOCUMENT: LazyLock<Document> =

@@ -5,7 +5,7 @@ use glam::Vec3;
 use serde_json::{Value, json};
 use tonus_core::Event;
 use tonus_lab::Document;
-use tonus_lab::scenario::{Addition, Length, PathKey, Scenario};
+use tonus_lab::model::scenario::{Addition, Length, PathKey, Scenario};
 use tonus_lab::shatter::Stage;
 use tonus_lab::take::{Take, TakeRequest};
 

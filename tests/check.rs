@@ -4,8 +4,9 @@ use crate::harness::*;
 use serde_json::Value;
 use std::path::Path;
 use tonus_core::authoring::Channel;
-use tonus_lab::library::Source;
-use tonus_lab::lint::{self, Plan, Progress};
+use tonus_lab::analyse::check::{self, Plan};
+use tonus_lab::analyse::progress::Progress;
+use tonus_lab::model::source::Source;
 use tonus_lab::{Document, Project};
 
 const HOSTILE: &str = "<script>alert('x')</script>\"&\u{1}]]>";
@@ -21,7 +22,7 @@ fn folder_with(edit: impl FnOnce(&mut Project)) -> tempfile::TempDir {
 }
 
 fn paint(project: &mut Project, bone: &str, channel: Channel, value: f32) {
-    tonus_lab::paint::values_mut(&mut project.tuning, Some("natural")).set(bone, channel, value);
+    tonus_lab::model::profiles::values_mut(&mut project.tuning, Some("natural")).set(bone, channel, value);
 }
 
 /// The findings of a check that must fail.
@@ -32,7 +33,7 @@ fn errors(folder: &Path, line: &str) -> Value {
 }
 
 fn findings(name: &str, document: &Document, plan: &Plan) -> Vec<String> {
-    let found = lint::diagnose(document, plan, &Progress::default()).unwrap();
+    let found = check::diagnose(document, plan, &Progress::default()).unwrap();
     found.findings.iter().map(|it| format!("{name}, {}: {}", it.place(), it.message)).collect()
 }
 
@@ -147,8 +148,8 @@ fn the_reports_are_well_formed_and_keep_names_as_text() {
     let folder = folder_with(|project| {
         paint(project, HOSTILE, Channel::Muscle, 1.0);
         let mut scenario = project.scenario("floor").unwrap();
-        "tracking_deg<=0".parse::<lint::Expectation>().unwrap().add_to(&mut scenario);
-        project.scenarios.push(tonus_lab::scenario::Scenario { name: HOSTILE.into(), ..scenario });
+        "tracking_deg<=0".parse::<check::Expectation>().unwrap().add_to(&mut scenario);
+        project.scenarios.push(tonus_lab::model::scenario::Scenario { name: HOSTILE.into(), ..scenario });
     });
     let line = "check m.tonus --clip run --json --html r.html --junit r.xml";
     assert!(errors(folder.path(), line)[0]["fix"].is_null());

@@ -8,12 +8,15 @@ use rapier3d::prelude::*;
 use serde_json::json;
 use tonus_cloth::{Cloth, ClothStep};
 use tonus_core::authoring::Shape;
-use tonus_core::{Bone, Drawn, Skeleton, Step, Transform, Tuning, rapier_0_36::Character};
-use tonus_lab::cloth::{self, Cut, Kind};
-use tonus_lab::library::Source;
-use tonus_lab::scenario::{Action, Cue, Length, PathKey, RootPath, Scenario, Wind};
-use tonus_lab::take::{Frame, PoseHash, Take, TakeRequest};
-use tonus_lab::{Document, reimport};
+use tonus_core::rapier_0_36::Character;
+use tonus_core::{Bone, Drawn, Skeleton, Step, Transform, Tuning};
+use tonus_lab::Document;
+use tonus_lab::analyse::metrics::PoseHash;
+use tonus_lab::edit::cloth::{self, Cut, Kind};
+use tonus_lab::edit::reimport;
+use tonus_lab::model::scenario::{Action, Cue, Length, PathKey, RootPath, Scenario, Wind};
+use tonus_lab::model::source::Source;
+use tonus_lab::take::{Frame, Take, TakeRequest};
 
 fn wearing(mut document: Document, kind: Kind) -> Document {
     let sheet = cloth::new_sheet(&document.project.tuning, &document.library.rig.skeleton, kind).unwrap();
@@ -173,7 +176,7 @@ fn a_cape_goes_through_a_teleport_unharmed() {
 fn the_metrics_see_a_cape_that_is_sewn_inside_the_body() {
     let mut document = wearing(mannequin(), Kind::Cape);
     let tuning = &mut document.project.tuning;
-    let mut sheet = cloth::sheets(tuning).unwrap().remove(0);
+    let mut sheet = tonus_lab::model::cloth::sheets(tuning).unwrap().remove(0);
     let sunk = Cut { offset: [0.0, -0.1, 0.08], ..Cut::of(&sheet).unwrap() };
     sunk.apply(&mut sheet, &tuning.ragdoll, &document.library.rig.skeleton).unwrap();
     cloth::put(tuning, sheet).unwrap();
@@ -295,7 +298,8 @@ fn a_cloth_follows_its_bone_through_a_rename_and_grows_with_the_rig() {
     rig.skeleton = Skeleton::new((0..old.bone_count()).map(bone)).unwrap();
     let (mut renamed, _) =
         reimport::reimport(&document, Source::generated("hero", &rig).unwrap(), vec![]).unwrap();
-    let cape = |document: &Document| cloth::sheets(&document.project.tuning).unwrap().remove(0);
+    let cape =
+        |document: &Document| tonus_lab::model::cloth::sheets(&document.project.tuning).unwrap().remove(0);
     assert_eq!(cape(&renamed), cloth::Sheet { bone: "hero:upperChest".into(), ..cape(&document) });
 
     renamed.project.placement.scale *= 2.0;
@@ -309,7 +313,7 @@ fn copying_a_tuning_cuts_its_cape_for_the_other_rig() {
     let (from, mut to) = (wearing(mannequin(), Kind::Cape), sample("quadruped"));
     reimport::copy_tuning(&from.project.tuning, &mut to.project.tuning);
     let [length, copied] = [&from, &to].map(|it| {
-        Cut::of(&cloth::sheets(&it.project.tuning).unwrap()[0]).unwrap().length
+        Cut::of(&tonus_lab::model::cloth::sheets(&it.project.tuning).unwrap()[0]).unwrap().length
             / it.project.tuning.ragdoll.height
     });
     assert!((length - copied).abs() < 1e-3);

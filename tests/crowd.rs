@@ -3,7 +3,7 @@
 use crate::harness::{mannequin, simulate};
 use glam::Vec3;
 use tonus_lab::Document;
-use tonus_lab::scenario::{Crowd, Detail, Length, Scenario};
+use tonus_lab::model::scenario::{Crowd, Detail, Length, Scenario};
 use tonus_lab::take::{Frame, Shot, Simulation, Take, TakeRequest};
 
 const FEW: Crowd = Crowd { count: 5, ..Crowd::USUAL };

@@ -43,7 +43,7 @@ fn version_1_projects_with_every_kind_of_scenario_read_and_are_saved_the_same_bu
 fn one_edit_changes_one_line_of_the_project() {
     let (mut project, file) = (mannequin().project, Path::new("x.tonus"));
     let before = project.to_json(file);
-    tonus_lab::paint::values_mut(&mut project.tuning, Some("natural")).set(
+    tonus_lab::model::profiles::values_mut(&mut project.tuning, Some("natural")).set(
         "leftFoot",
         Channel::Friction,
         0.25,
@@ -72,7 +72,7 @@ fn a_save_that_fails_leaves_the_old_file_whole_and_nothing_beside_it() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("x.tonus");
     std::fs::write(&file, "old").unwrap();
-    let failed = tonus_lab::save::write_with(&file, |out| {
+    let failed = tonus_lab::deliver::save::write_with(&file, |out| {
         out.write_all(&[0; 100_000]).and(Err(std::io::Error::other("the disk is full")))
     });
     assert!(failed.unwrap_err().to_string().contains("x.tonus: it cannot be written: the disk is full"));

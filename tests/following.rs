@@ -3,7 +3,7 @@
 use crate::harness::*;
 use tonus_core::authoring::SelfCollision;
 use tonus_lab::Document;
-use tonus_lab::take::Metrics;
+use tonus_lab::analyse::metrics::Metrics;
 
 const UAL_CLIPS: [&str; 6] =
     ["Idle_Loop", "Walk_Loop", "Sprint_Loop", "Punch_Cross", "Sword_Attack", "Dance_Loop"];

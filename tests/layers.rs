@@ -7,10 +7,11 @@ use glam::{Quat, Vec3};
 use std::sync::LazyLock;
 use tonus_core::authoring::{Blend, Layer, Mask, Source, turn_vector};
 use tonus_core::{Acting, Clip, Curve, Hand, Interpolation, Keys, Layers, Track, Transform, Tuning};
-use tonus_lab::anatomy::Role;
-use tonus_lab::layers::{additive, embed, group_mask};
+use tonus_lab::Document;
+use tonus_lab::edit::layers::{additive, embed, group_mask};
+use tonus_lab::edit::{references, reimport};
+use tonus_lab::model::anatomy::Role;
 use tonus_lab::take::{Frame, Shot, TakeRequest};
-use tonus_lab::{Document, library, references, reimport};
 
 fn knight() -> Document {
     static DOCUMENT: LazyLock<Document> =
@@ -268,7 +269,7 @@ fn layers_and_aim_follow_renamed_clips_and_bones() {
     let bones =
         bones.map(|((name, &parent), &rest)| tonus_core::Bone { name: format!("hero:{name}"), parent, rest });
     rig.skeleton = tonus_core::Skeleton::new(bones).unwrap();
-    let source = library::Source::generated("mannequin", &rig).unwrap();
+    let source = tonus_lab::model::source::Source::generated("mannequin", &rig).unwrap();
     let (renamed, _) = reimport::reimport(&document, source, Vec::new()).unwrap();
     let ghost = |document: &Document| {
         let mut frame = Frame::default();

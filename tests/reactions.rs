@@ -4,7 +4,7 @@ use crate::harness::*;
 use glam::Vec3;
 use tonus_core::authoring::{Channel, Rigid};
 use tonus_lab::Document;
-use tonus_lab::scenario::{Action, Cue, Length, Scenario};
+use tonus_lab::model::scenario::{Action, Cue, Length, Scenario};
 use tonus_lab::take::Take;
 
 fn cued(document: &Document, clip: &str, settings: &[&str], seconds: f32, cues: &[(f32, Action)]) -> Take {
@@ -230,7 +230,7 @@ fn a_ragdoll_gets_up_from_its_back_or_its_front_without_a_pop() {
 
 #[test]
 fn a_character_teleported_on_a_platform_still_rides_it() {
-    use tonus_lab::scenario::{PathKey, Platform, RootPath};
+    use tonus_lab::model::scenario::{PathKey, Platform, RootPath};
     let mut document = mannequin();
     let path = RootPath {
         start: [0.0, 1.0, 0.0],

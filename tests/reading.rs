@@ -144,7 +144,7 @@ fn a_version_1_project_still_opens_in_latin_1_or_unmarked_utf_16_and_so_do_its_f
 
 #[test]
 fn a_version_2_project_opens_whole_and_is_saved_the_same() {
-    let file = tonus_lab::project::absolute(&case("../version_2/sjis.tonus"));
+    let file = tonus_lab::model::paths::absolute(&case("../version_2/sjis.tonus"));
     let document = Document::open(&file).unwrap();
     assert_eq!(document.library.warnings, [""; 0]);
     assert_eq!(document.library.rig.skeleton.names()[0], "センター");

@@ -4,7 +4,7 @@ use crate::harness::*;
 use rapier3d::prelude::*;
 use tonus_core::rapier_0_36::Character;
 use tonus_core::{Drawn, Step, Transform, Tuning};
-use tonus_lab::take::PoseHash;
+use tonus_lab::analyse::metrics::PoseHash;
 
 /// Plays a looping clip as a game would: its own world, the exported file, and the public API alone.
 fn play_in_a_game(rig: &std::path::Path, tuning: &str, clip: &str, frames: i32) -> String {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use tonus::staging::{Layer, Marks, Models, Staged};
 use tonus_lab::Document;
 use tonus_lab::land::{Brush, Heightmap, Land, Preset, Recipe, Stroke};
-use tonus_lab::scenario::{Length, Place, Scenario, Setting};
+use tonus_lab::model::scenario::{Length, Place, Scenario, Setting};
 use tonus_render::{Camera, Scene};
 
 /// The mannequin, whose first scenario is a short one on this stage.

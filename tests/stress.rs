@@ -4,7 +4,7 @@ use crate::harness::*;
 use tonus_core::Event;
 use tonus_core::authoring::Channel;
 use tonus_lab::Document;
-use tonus_lab::anatomy::GROUPS;
+use tonus_lab::model::anatomy::GROUPS;
 use tonus_lab::take::{Assignment, TakeRequest};
 
 const SIZES: [f32; 5] = [0.1, 0.4, 1.0, 3.0, 10.0];
@@ -12,7 +12,7 @@ const SIZES: [f32; 5] = [0.1, 0.4, 1.0, 3.0, 10.0];
 fn resized(document: &Document, size: f32) -> Document {
     let mut document = document.clone();
     document.project.placement.scale *= size;
-    tonus_lab::reimport::refit(&mut document).unwrap();
+    tonus_lab::edit::reimport::refit(&mut document).unwrap();
     document
 }
 
@@ -34,7 +34,7 @@ fn random_request(document: &Document, random: &mut fastrand::Rng) -> TakeReques
         Assignment { bodies: bodies.to_owned(), channel, value: channel.clamp(value) }
     };
     TakeRequest {
-        scenario: random.choice(tonus_lab::scenario::STOCK).map(str::to_owned),
+        scenario: random.choice(tonus_lab::model::scenario::STOCK).map(str::to_owned),
         clip: Some(random.usize(..document.library.motions.len()).to_string()),
         profile: random.choice(document.project.tuning.profiles.keys()).cloned(),
         seconds: Some(1.4),

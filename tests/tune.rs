@@ -4,9 +4,9 @@ use crate::harness::*;
 use serde_json::Value;
 use std::path::Path;
 use tonus_core::authoring::Channel;
-use tonus_lab::anatomy::{group, mirror_bodies};
+use tonus_lab::analyse::tune::{Axis, Goal, Outcome, Place, Progress, Scope, Stopped, tune, variations};
+use tonus_lab::model::anatomy::{group, mirror_bodies};
 use tonus_lab::take::TakeRequest;
-use tonus_lab::tune::{Axis, Goal, Outcome, Place, Progress, Scope, Stopped, tune, variations};
 use tonus_lab::{Document, Project};
 
 /// Tunes and saves, and gives the report and the metrics of a separate `simulate`, which must be of the same take.

@@ -7,7 +7,7 @@ use tonus_core::authoring::{self, Rigid};
 use tonus_core::rapier_0_36::rapier3d::parry::query;
 use tonus_core::rapier_0_36::rapier3d::prelude::Pose;
 use tonus_lab::Document;
-use tonus_lab::scenario::Static;
+use tonus_lab::model::scenario::Static;
 use tonus_lab::take::Take;
 
 /// How far a point is behind the face of a wall that looks toward the origin.

@@ -6,7 +6,7 @@
 use std::error::Error;
 use std::time::{Duration, Instant};
 use tonus::staging::{Layer, Marks, Models};
-use tonus_lab::scenario::Crowd;
+use tonus_lab::model::scenario::Crowd;
 use tonus_lab::take::{Shot, Simulation, TakeRequest};
 use tonus_render::{Camera, Headless};
 

@@ -10,7 +10,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 use tonus::editor::Editor;
 use tonus_lab::Document;
-use tonus_lab::scenario::{Length, Scenario};
+use tonus_lab::model::scenario::{Length, Scenario};
 use tonus_lab::take::{Shot, Take, TakeRequest};
 
 const SECONDS: f32 = 5.0;

@@ -167,7 +167,7 @@ impl Command {
             Self::Samples { folder, force } => {
                 let mut projects = Vec::new();
                 for sample in crate::samples::ALL {
-                    let file = folder.join(sample.name).with_extension(tonus_lab::project::EXTENSION);
+                    let file = folder.join(sample.name).with_extension(tonus_lab::model::project::EXTENSION);
                     projects.push((sample.document()?, file));
                 }
                 save_fresh(&projects, &force)?;

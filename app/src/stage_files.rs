@@ -4,10 +4,11 @@ use serde::{Deserialize, Serialize};
 use std::path::Path;
 use tonus_core::Transform;
 use tonus_formats::{SceneryPart, write_scenery};
+use tonus_lab::deliver::bake;
+use tonus_lab::deliver::output::picture::{PICTURE, write_png};
+use tonus_lab::deliver::output::{self, Author, Consent, Outputs};
 use tonus_lab::land::{Detail, Instance, Kind, Land, Mesh, REGION, Region, TILE, Tile, WaterMesh};
-use tonus_lab::output::picture::{PICTURE, write_png};
-use tonus_lab::output::{self, Author, Consent, Outputs};
-use tonus_lab::{Document, Error, bake};
+use tonus_lab::{Document, Error};
 
 const HEIGHTMAP: &str = "heightmap.png";
 const MAP: &str = "map.png";

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use std::path::Path;
 use tonus_formats::Rig;
 use tonus_lab::Document;
-use tonus_lab::bake::{Options, bake};
-use tonus_lab::lint::Progress;
+use tonus_lab::analyse::progress::Progress;
+use tonus_lab::deliver::bake::{Options, bake};
 
 /// A GLB's JSON and its binary chunk.
 pub(super) fn split(glb: &[u8]) -> (Value, &[u8]) {

@@ -7,7 +7,7 @@ use serde_json::{Value, from_value};
 use tonus_core::Transform;
 use tonus_core::authoring::{Channel, Rigid, Shape, affine};
 use tonus_lab::Document;
-use tonus_lab::bake::export_ragdoll;
+use tonus_lab::deliver::bake::export_ragdoll;
 
 const PHYSICS: &str = "KHR_physics_rigid_bodies";
 

@@ -7,8 +7,8 @@ use glam::Vec3;
 use serde_json::{Value, json};
 use tonus_core::authoring::rest_from_bones;
 use tonus_lab::Document;
-use tonus_lab::anatomy::Role;
-use tonus_lab::bake::Options;
+use tonus_lab::deliver::bake::Options;
+use tonus_lab::model::anatomy::Role;
 
 /// `avatar.vrm` as VRM 0.x has it: facing −Z, with the older extension.
 fn version_0() -> Yard {

@@ -6,8 +6,9 @@ use tonus_core::authoring::Channel::{Drag, Muscle, RootInertia, Support};
 use tonus_core::authoring::Shape;
 use tonus_core::{Bone, Skeleton, Transform};
 use tonus_formats::{BoneKind, Rig};
-use tonus_lab::library::Source;
-use tonus_lab::{Document, reimport};
+use tonus_lab::Document;
+use tonus_lab::edit::reimport;
+use tonus_lab::model::source::Source;
 
 /// The mannequin's bones with strands behind its head, as a VRM. `springs` is given each strand's nodes.
 fn vrm(strands: usize, joints: usize, springs: impl Fn(Vec<Vec<usize>>) -> Value) -> Document {

@@ -7,9 +7,9 @@ use serde_json::Value;
 use tonus_core::authoring::{AimPose, Rigid, Source, barrels, collider_for, world_from_bones};
 use tonus_core::{Hand, Transform};
 use tonus_lab::Document;
-use tonus_lab::anatomy::group;
-use tonus_lab::layers::{AIMING, set_up_aim};
-use tonus_lab::scenario::{Action, Cue, Length, Scenario, Target};
+use tonus_lab::edit::layers::{AIMING, set_up_aim};
+use tonus_lab::model::anatomy::group;
+use tonus_lab::model::scenario::{Action, Cue, Length, Scenario, Target};
 use tonus_lab::take::{Frame, Sight, Take, TakeRequest};
 
 const HANDS: [Hand; 2] = [Hand::Left, Hand::Right];

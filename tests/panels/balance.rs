@@ -2,7 +2,7 @@
 
 use super::bench::Bench;
 use eframe::egui::{Event, Key, Modifiers, pos2};
-use tonus_lab::scenario::{Action, Order};
+use tonus_lab::model::scenario::{Action, Order};
 
 fn standing() -> Bench {
     let mut bench = Bench::new();

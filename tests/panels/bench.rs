@@ -90,7 +90,7 @@ impl Bench {
     }
 
     pub fn write_rig(&self, name: &str, rig: &Rig) {
-        tonus_lab::save::write_bytes(&self.path(name), &tonus_formats::write_glb(rig)).unwrap();
+        tonus_lab::deliver::save::write_bytes(&self.path(name), &tonus_formats::write_glb(rig)).unwrap();
     }
 
     pub fn state(&self) -> &State {

@@ -3,7 +3,8 @@
 use super::bench::Bench;
 use eframe::egui::{Key, Role, vec2};
 use egui_kittest::kittest::Queryable;
-use tonus_lab::cloth::{Cut, Paint, Sheet, sheets};
+use tonus_lab::edit::cloth::{Cut, Paint, Sheet};
+use tonus_lab::model::cloth::sheets;
 
 fn cape(bench: &Bench) -> Sheet {
     sheets(bench.tuning()).unwrap().remove(0)

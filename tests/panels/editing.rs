@@ -62,7 +62,7 @@ fn dragging_a_bar_is_one_undo_step() {
 fn a_slider_dragged_there_and_back_in_separate_drags_restores_the_values() {
     let mut bench = Bench::new();
     let (before, all) = (bench.tuning().clone(), bench.state().document().project.group("all").unwrap());
-    let home = tonus_lab::sliders::Slider::LightToHeavy.position(&before, Some("natural"), &all);
+    let home = tonus_lab::edit::sliders::Slider::LightToHeavy.position(&before, Some("natural"), &all);
     // The track lies between the words at its ends.
     let track = bench.control("Light to heavy").rect().shrink2(vec2(56.5, 0.0));
     let at = |position: f32| (track.left_center() + vec2(position * track.width(), 0.0)).round();

@@ -185,7 +185,7 @@ fn damaged_preferences_cost_only_the_entries_that_are_damaged() {
     let odd =
         r#"{"keymap": "maya", "theme": 7, "scale": 1e30, "panels": {"outliner": [-1, 0]}, "recent": {}}"#;
     for (bytes, is_maya) in [(&b"\xff\x00{"[..], false), (odd.as_bytes(), true)] {
-        tonus_lab::save::write_bytes(&bench.path("home/preferences.json"), bytes).unwrap();
+        tonus_lab::deliver::save::write_bytes(&bench.path("home/preferences.json"), bytes).unwrap();
         bench.reopen();
         assert_eq!((bench.shows("Alt+drag: orbit"), bench.harness.ctx.zoom_factor()), (is_maya, 1.0));
     }

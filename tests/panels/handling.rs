@@ -3,11 +3,12 @@
 use super::bench::Bench;
 use eframe::egui::{Event, Key, Pos2, Role, Vec2, vec2};
 use egui_kittest::kittest::Queryable;
-use tonus_core::authoring::{Body, Channel::*};
+use tonus_core::authoring::Body;
+use tonus_core::authoring::Channel::*;
 use tonus_lab::Project;
-use tonus_lab::anatomy::ShapeKind;
-use tonus_lab::block::Block;
-use tonus_lab::scenario::Action;
+use tonus_lab::edit::fitting::ShapeKind;
+use tonus_lab::model::block::Block;
+use tonus_lab::model::scenario::Action;
 
 /// The mannequin at rest in the middle of one pane.
 fn standing() -> Bench {
@@ -112,7 +113,7 @@ fn a_body_is_refitted_weighed_removed_and_added() {
         (ShapeKind::Hull, 9.0)
     );
     ["Collides with", "Collides with leftHand"].into_iter().for_each(|label| bench.click(label));
-    assert_eq!(tonus_lab::bodies::collides(&bench.tuning().ragdoll, ["head", "leftHand"]), Some(false));
+    assert_eq!(tonus_lab::edit::bodies::collides(&bench.tuning().ragdoll, ["head", "leftHand"]), Some(false));
     bench.click("Remove");
     assert_eq!(bench.tuning().ragdoll.find("head"), None);
     bench.click("Add body");

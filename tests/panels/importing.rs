@@ -10,7 +10,7 @@ fn clip_names(bench: &Bench) -> Vec<String> {
     bench.state().document().library.motions.iter().map(|motion| motion.name().to_owned()).collect()
 }
 
-fn playing(bench: &Bench) -> &tonus_lab::clips::Motion {
+fn playing(bench: &Bench) -> &tonus_lab::model::clips::Motion {
     &bench.state().take().unwrap().shot.motion
 }
 
@@ -54,7 +54,7 @@ fn a_clip_stays_chosen_through_a_rename_and_takes_its_trim_loop_and_root_motion(
     bench.click("Remove");
     let motion = playing(&bench);
     assert_eq!((motion.name(), motion.duration()), ("stroll", 0.5));
-    assert_eq!(motion.root_motion(), tonus_lab::clips::RootMotion::Removed);
+    assert_eq!(motion.root_motion(), tonus_lab::model::clips::RootMotion::Removed);
     let was_loop = motion.is_loop();
     bench.click(if was_loop { "Hold" } else { "Loop" });
     assert_ne!(playing(&bench).is_loop(), was_loop);

@@ -5,7 +5,7 @@ use eframe::egui::Key;
 use egui_kittest::kittest::Queryable;
 use tonus_core::authoring::Channel;
 use tonus_lab::Document;
-use tonus_lab::library::Source;
+use tonus_lab::model::source::Source;
 
 /// On the mannequin with two clips, a muscle that is too fast, and a knee that hardly bends.
 fn faulty() -> Bench {
@@ -13,8 +13,8 @@ fn faulty() -> Bench {
     rig.clips.retain(|clip| ["walk", "run"].contains(&clip.name()));
     let mut document = Document::from_sources(Source::generated("m", &rig).unwrap(), Vec::new()).unwrap();
     let tuning = &mut document.project.tuning;
-    tonus_lab::paint::values_mut(tuning, Some("tight")).set("neck", Channel::Muscle, 55.0);
-    let knee = tonus_lab::bodies::on(&mut tuning.ragdoll, "leftLowerLeg").unwrap();
+    tonus_lab::model::profiles::values_mut(tuning, Some("tight")).set("neck", Channel::Muscle, 55.0);
+    let knee = tonus_lab::edit::bodies::on(&mut tuning.ragdoll, "leftLowerLeg").unwrap();
     knee.limit.as_mut().unwrap().twist[1] = -10.0;
     document.save(&bench.path("m.tonus")).unwrap();
     bench.drop_files(&["m.tonus"]);

@@ -4,7 +4,7 @@ use super::bench::Bench;
 use eframe::egui::{self, Key, Role, vec2};
 use egui_kittest::kittest::Queryable;
 use tonus_core::authoring::{Channel, Input, Recovery, SelfCollision, Trigger, file};
-use tonus_lab::scenario::{Action, Comparison, Scenario};
+use tonus_lab::model::scenario::{Action, Comparison, Scenario};
 
 fn on_tab(tab: &str) -> Bench {
     let mut bench = Bench::new();

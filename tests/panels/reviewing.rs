@@ -86,9 +86,9 @@ fn scrubbing_backward_shows_the_same_bits_as_forward() {
 fn a_long_take_is_on_show_before_it_is_whole() {
     let mut bench = Bench::new();
     let mut document = bench.state().document().clone();
-    let length = tonus_lab::scenario::Length::Seconds(1200.0);
+    let length = tonus_lab::model::scenario::Length::Seconds(1200.0);
     document.project.scenarios =
-        vec![tonus_lab::scenario::Scenario { name: "long".into(), length, ..Default::default() }];
+        vec![tonus_lab::model::scenario::Scenario { name: "long".into(), length, ..Default::default() }];
     document.save(&bench.path("long.tonus")).unwrap();
     bench.command(Key::L);
     bench.harness.event(Event::Text(bench.path("long.tonus").display().to_string()));

@@ -73,7 +73,7 @@ fn any_edits_undone_restore_the_project_byte_for_byte_and_redone_give_the_same_t
                     let spec = channel.spec();
                     let value =
                         (spec.min + share * (spec.slider_max - spec.min)).round().clamp(spec.min, spec.max);
-                    tonus_lab::paint::values_mut(&mut project.tuning, Some("natural"))
+                    tonus_lab::model::profiles::values_mut(&mut project.tuning, Some("natural"))
                         .set(&bone, channel, value);
                 }
             };
@@ -194,7 +194,7 @@ fn a_save_that_fails_part_way_leaves_the_old_file_whole_and_nothing_beside_it() 
     let fill_the_disk = |out: &mut dyn std::io::Write| {
         out.write_all(&[0; 100_000]).and(Err(std::io::ErrorKind::StorageFull.into()))
     };
-    assert!(tonus_lab::save::write_with(&file, fill_the_disk).is_err());
+    assert!(tonus_lab::deliver::save::write_with(&file, fill_the_disk).is_err());
     assert_eq!(
         (std::fs::read(&file).unwrap(), folder.path().read_dir().unwrap().count()),
         (b"old".into(), 1)

@@ -5,7 +5,7 @@ use crate::stage_files::project_on;
 use eframe::egui::{Key, Pos2, vec2};
 use std::sync::Arc;
 use tonus_lab::land::{Brush, Land, Recipe};
-use tonus_lab::scenario::{Scenario, Setting};
+use tonus_lab::model::scenario::{Scenario, Setting};
 
 /// Metres a side.
 const SIZE: f32 = 128.0;
@@ -111,9 +111,13 @@ fn a_failure_of_a_sweep_opens_from_the_map_as_a_take_without_an_edit() {
     let impossible = serde_json::json!({"tracking_deg": {"at_least": 1000.0}});
     let mut bench = Bench::on_stage(|scenario| scenario.expect = serde_json::from_value(impossible).unwrap());
     let project = bench.state().document().project.clone();
-    let plan = tonus_lab::sweep::Plan { places: 3, seed: 0 };
-    let swept =
-        tonus_lab::sweep::sweep(bench.state().document(), &Default::default(), plan, &Default::default());
+    let plan = tonus_lab::analyse::sweep::Plan { places: 3, seed: 0 };
+    let swept = tonus_lab::analyse::sweep::sweep(
+        bench.state().document(),
+        &Default::default(),
+        plan,
+        &Default::default(),
+    );
     let visit = swept.unwrap().unwrap().visits.remove(1);
     bench.set("Places", "3");
     bench.click("Run the sweep");
@@ -139,7 +143,7 @@ fn a_sweep_can_be_cancelled() {
 fn a_stage_is_baked_over_somebody_elses_files_only_once_that_is_confirmed() {
     let mut bench = Bench::on_stage(|_| {});
     let files = ["stage.json", "map.png"].map(|name| bench.path("out/hillside-stage").join(name));
-    files.iter().for_each(|file| tonus_lab::save::write_bytes(file, b"mine").unwrap());
+    files.iter().for_each(|file| tonus_lab::deliver::save::write_bytes(file, b"mine").unwrap());
     for (reply, is_kept) in [("Cancel", true), ("Replace", false)] {
         bench.click("Bake…");
         bench.enter_path("out");

@@ -5,7 +5,7 @@
 
 use serde_json::json;
 use tonus_lab::Document;
-use tonus_lab::library::Source;
+use tonus_lab::model::source::Source;
 
 const UAL_CLIPS: [&str; 6] =
     ["Idle_Loop", "Walk_Loop", "Sprint_Loop", "Punch_Cross", "Sword_Attack", "Dance_Loop"];

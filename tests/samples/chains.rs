@@ -4,9 +4,9 @@ use super::{body, deviations, greatest};
 use crate::harness::{per_frame, real_rig, refusal, sample, succeed, take};
 use tonus_core::authoring::{Channel, Rigid, Trigger};
 use tonus_lab::Document;
-use tonus_lab::chain::{Preset, make_chain};
-use tonus_lab::library::Source;
-use tonus_lab::reimport::{refit, reimport};
+use tonus_lab::edit::chain::{Preset, make_chain};
+use tonus_lab::edit::reimport::{refit, reimport};
+use tonus_lab::model::source::Source;
 
 fn passengers(document: &Document) -> Vec<&str> {
     let bodies = document.project.tuning.ragdoll.bodies.iter();
@@ -229,7 +229,7 @@ fn making_a_chain_again_keeps_what_was_edited_in_it() {
     let profile = tuning.profiles.get_mut("tail").unwrap();
     profile.values.set("tail2", Channel::Muscle, 7.5);
     profile.curves[0].response.points[0][1] = 0.9;
-    tonus_lab::bodies::on(&mut tuning.ragdoll, "tail3").unwrap().mass = 0.77;
+    tonus_lab::edit::bodies::on(&mut tuning.ragdoll, "tail3").unwrap().mass = 0.77;
     let edited = document.project.tuning.clone();
     assert_eq!(make_chain(&mut document, "tail1", Preset::Tail).unwrap().kept, 2);
     assert_eq!(document.project.tuning, edited);

@@ -5,7 +5,7 @@ use crate::harness::{mannequin, per_frame, sample};
 use rapier3d::parry::query;
 use rapier3d::prelude::{Collider, Pose};
 use tonus_core::authoring::{Channel, Rigid, collider_for};
-use tonus_lab::scenario::{Scenario, stock};
+use tonus_lab::model::scenario::{Scenario, stock};
 use tonus_lab::take::{Frame, Take};
 
 /// The least gap between the droid's head and its carrier, in metres; negative inside.

@@ -4,7 +4,7 @@ use super::{body, frame_at, furthest_from_keys, greatest, play};
 use crate::harness::{per_frame, real_rig, sample, simulate, ual};
 use tonus_core::authoring::Channel;
 use tonus_lab::Document;
-use tonus_lab::scenario::stock;
+use tonus_lab::model::scenario::stock;
 use tonus_lab::take::{Take, TakeRequest};
 
 /// Each sample, and its preset's share of physics.

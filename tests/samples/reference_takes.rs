@@ -5,7 +5,9 @@
 use crate::harness::sample;
 use std::path::Path;
 use tonus_lab::Document;
-use tonus_lab::lint::{self, Case, Plan, Progress, Rule};
+use tonus_lab::analyse::check::{self, Case, Plan};
+use tonus_lab::analyse::progress::Progress;
+use tonus_lab::model::rule::Rule;
 
 #[test]
 fn every_reference_take_is_within_its_tolerances() {
@@ -21,7 +23,7 @@ fn every_reference_take_is_within_its_tolerances() {
         let approved = document.project.scenarios.iter().filter(|scenario| scenario.approved.is_some());
         let cases = approved.map(|scenario| Case::new(&document, Some(&scenario.name), None, None)).collect();
         let found =
-            lint::diagnose(&document, &Plan { has_setup: false, cases }, &Progress::default()).unwrap();
+            check::diagnose(&document, &Plan { has_setup: false, cases }, &Progress::default()).unwrap();
         let figures = found.outcomes.iter().flat_map(|outcome| outcome.figures());
         compared += figures.filter(|(rule, _)| *rule == Rule::Approval).count();
         let unlike = found.findings.iter().filter(|finding| finding.rule == Rule::Approval);

@@ -37,7 +37,7 @@ impl Desktop {
     pub fn start(folder: &Path) -> Self {
         let (server, display) = start_server(folder);
         let preferences = folder.join("config/tonus/preferences.json");
-        tonus_lab::save::write_bytes(&preferences, br#"{"start_screen": false}"#).unwrap();
+        tonus_lab::deliver::save::write_bytes(&preferences, br#"{"start_screen": false}"#).unwrap();
         let (editor, folder) = (launch(folder, &display), folder.to_owned());
         let mut desktop = Self { editor, _server: server, display, folder, window: String::new() };
         desktop.find_window();

@@ -16,7 +16,7 @@ fn is_yellow([red, green, blue]: [i32; 3]) -> bool {
 #[test]
 fn dragging_an_arrow_lifts_a_wall_in_one_undo_step() {
     let folder = tempfile::tempdir().unwrap();
-    let source = tonus_lab::library::Source::generated("hero", &tonus_assets::mannequin()).unwrap();
+    let source = tonus_lab::model::source::Source::generated("hero", &tonus_assets::mannequin()).unwrap();
     let mut document = tonus_lab::Document::from_sources(source, Vec::new()).unwrap();
     // It runs behind the character's shins, so that a click there finds it.
     let wall = r#"{"name": "yard", "clip": "idle", "statics": [{"name": "wall", "center": [0, 0.4, -1], "half": [3, 0.4, 0.4]}]}"#;

@@ -41,5 +41,5 @@ fn the_draft_of_a_private_file_is_private_while_it_is_written() {
         assert_eq!(contents(folder.path()).keys().map(|it| access(it).0).collect::<Vec<_>>(), [0o600; 2]);
         Ok(())
     };
-    tonus_lab::save::write_with(&file, look).unwrap();
+    tonus_lab::deliver::save::write_with(&file, look).unwrap();
 }

@@ -3,7 +3,7 @@
 use super::*;
 use crate::harness::*;
 use std::collections::BTreeSet;
-use tonus_lab::save::{Batch, OldFile};
+use tonus_lab::deliver::save::{Batch, OldFile};
 
 #[test]
 fn takes_whose_names_collide_are_all_baked() {

@@ -4,7 +4,7 @@ use super::*;
 use crate::harness::*;
 use tonus_formats::Seal;
 use tonus_lab::Error;
-use tonus_lab::output::{Consent, Outputs};
+use tonus_lab::deliver::output::{Consent, Outputs};
 
 /// Each command that writes one file, up to that file's name; and a name.
 const OUTPUTS: [(&str, &str); 10] = [
@@ -22,7 +22,7 @@ const OUTPUTS: [(&str, &str); 10] = [
 
 /// `x.tonus`, whose first scenario has a small flat stage.
 fn folder_with_stage() -> TempDir {
-    use tonus_lab::scenario::{Scenario, Setting};
+    use tonus_lab::model::scenario::{Scenario, Setting};
     let (folder, mut document) = (tempfile::tempdir().unwrap(), mannequin());
     let recipe =
         tonus_lab::land::Recipe { size: 64, relief: 0.0, woods: 0.0, plants: 0.0, ..Default::default() };
@@ -167,7 +167,7 @@ fn a_bake_a_ragdoll_and_a_piece_of_a_stage_replace_each_other_only_by_force() {
 fn a_file_that_appears_while_an_output_is_made_is_kept() {
     let (folder, document) = (tempfile::tempdir().unwrap(), mannequin());
     let (file, mut outputs) = (folder.path().join("b.glb"), Outputs::new(&document, &Consent::Nothing));
-    outputs.plan([(&file, &tonus_lab::bake::GLB)]).unwrap();
+    outputs.plan([(&file, &tonus_lab::deliver::bake::GLB)]).unwrap();
     outputs.write(&file, b"a long bake").unwrap();
     fs::write(&file, "a model").unwrap();
     assert!(matches!(outputs.commit(), Err(Error::Protected(_))));

@@ -3,7 +3,7 @@
 //! `cargo bench -p tonus-lab --bench step`. With `TONUS_RIGS` set, it also runs a real rig.
 
 use std::time::Instant;
-use tonus_lab::library::Source;
+use tonus_lab::model::source::Source;
 use tonus_lab::take::{Shot, Take, TakeRequest};
 use tonus_lab::{Document, Error};
 

@@ -1,43 +1,18 @@
 //! Projects, automatic ragdolls, scenarios, takes and metrics. No interface and no GPU.
+//!
+//! There are five layers, and each imports only from those before it: [`model`], [`edit`], [`take`], [`analyse`]
+//! and [`deliver`].
 
-pub mod anatomy;
-pub mod bake;
-pub mod balance;
-pub mod block;
-pub mod bodies;
-pub mod chain;
-pub mod clipboard;
-pub mod clips;
-pub mod cloth;
-mod document;
-mod error;
-pub mod export;
-mod groups;
-mod handoff;
-mod history;
-pub mod keying;
-pub mod lands;
-pub mod layers;
-pub mod library;
-pub mod lint;
-pub mod output;
-pub mod paint;
-pub mod profiles;
-pub mod project;
-pub mod references;
-pub mod reimport;
-pub mod save;
-pub mod scenario;
-pub mod sliders;
-pub mod sweep;
+pub mod analyse;
+pub mod deliver;
+pub mod edit;
+pub mod model;
 pub mod take;
-pub mod tune;
 
-pub use document::Document;
-pub use error::Error;
-pub use handoff::steers_display;
-pub use history::History;
-pub use library::Library;
-pub use project::Project;
+pub use deliver::handoff::steers_display;
+pub use edit::history::History;
+pub use model::document::{Document, library::Library};
+pub use model::error::Error;
+pub use model::project::Project;
 pub use tonus_land as land;
 pub use tonus_shatter as shatter;

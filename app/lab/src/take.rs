@@ -3,45 +3,34 @@
 mod acting;
 mod bout;
 mod breaking;
-mod causes;
 mod clip_place;
 mod cloth;
 mod crowd;
 mod cues;
 mod dragging;
 mod floor;
-mod following;
 mod keys;
-mod metrics;
+pub mod lands;
 mod mirror;
-mod opening;
 mod orders;
-mod recoil;
 mod recording;
 mod request;
 mod shot;
 mod simulation;
-mod site;
+pub(crate) mod site;
 mod stage;
-mod trace;
 mod walls;
 
 pub use acting::Sight;
 pub use bout::{RIVAL, Verdict};
-pub(crate) use causes::body_words;
 pub use clip_place::ClipPlace;
 pub use floor::Floor;
-pub(crate) use following::ADRIFT;
-pub use metrics::{Metrics, PoseHash};
 pub use orders::weapon_of;
-pub(crate) use recoil::RECOVERED_DEG;
-pub use recoil::Recoil;
 pub use recording::ProfileSwitch;
 pub use request::{Assignment, TakeRequest};
 pub use shot::{FLOOR, Shot};
 pub use simulation::Simulation;
 pub use site::Site;
-pub(crate) use stage::to_pose;
 
 use keys::Keys;
 use std::sync::Arc;
@@ -56,16 +45,16 @@ pub struct Take {
     pub shot: Arc<Shot>,
     pub binding: Arc<Binding>,
     /// Every body at time 0, then after each step.
-    states: Vec<BodyState>,
+    pub(crate) states: Vec<BodyState>,
     /// The bodies at the start of each step in which they were teleported or reset.
     jumps: Vec<(usize, Box<[BodyState]>)>,
     keys: Keys,
     controlled: orders::Controlled,
     /// Every prop at time 0, then after each step.
     props: Vec<Rigid>,
-    wreck: tonus_shatter::Wreck,
+    pub(crate) wreck: tonus_shatter::Wreck,
     /// One for each of the shot's cloths.
-    cloths: Vec<cloth::Shapes>,
+    pub(crate) cloths: Vec<cloth::Shapes>,
     /// The profiles that are on at time 0, then each change.
     pub switches: Vec<ProfileSwitch>,
     /// The carrier that the character rides, if it does, then the comparisons.

@@ -4,8 +4,8 @@ use super::take::TakeArgs;
 use super::{Failure, Force, Reading, print, print_json, tell, warn};
 use std::path::{Path, PathBuf};
 use tonus_lab::Document;
-use tonus_lab::bake::{self, Options, Reach, USUAL_TOLERANCE_MM};
-use tonus_lab::lint::Progress;
+use tonus_lab::analyse::progress::Progress;
+use tonus_lab::deliver::bake::{self, Options, Reach, USUAL_TOLERANCE_MM};
 
 #[derive(Debug, clap::Args)]
 struct Embedding {

@@ -5,7 +5,7 @@ use super::{Failure, Reading, tell};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use std::path::PathBuf;
 use tonus_lab::Project;
-use tonus_lab::chain::{Preset, make_chain};
+use tonus_lab::edit::chain::{Preset, make_chain};
 
 #[derive(Debug, clap::Args)]
 pub struct ChainArgs {

@@ -10,10 +10,10 @@ use super::writing::Revision;
 use super::{Failure, Force, Reading, Verdict, print, print_json, tell};
 use serde_json::{Map, Value, json};
 use std::path::PathBuf;
-use tonus_lab::lint::{
-    self, Case, Diagnosis, Expectation, Finding, Outcome, Plan, Progress, Severity, Shard, Which,
-};
-use tonus_lab::output::Outputs;
+use tonus_lab::analyse::check::{self, Case, Diagnosis, Expectation, Finding, Outcome, Plan, Shard, Which};
+use tonus_lab::analyse::progress::Progress;
+use tonus_lab::deliver::output::Outputs;
+use tonus_lab::model::rule::Severity;
 use tonus_lab::{Document, Project};
 
 #[derive(Debug, clap::Args)]
@@ -78,11 +78,11 @@ pub fn run(args: &CheckArgs) -> Result<Verdict, Failure> {
     let plan =
         args.prepare(&mut document).map_err(|error| Failure(format!("{}: {error}", file.display())))?;
     let (fixed, mut diagnosis) = if args.fix {
-        let repair = lint::repair(&document, &plan, &progress)?;
+        let repair = check::repair(&document, &plan, &progress)?;
         document = repair.document;
         (repair.fixed, repair.diagnosis)
     } else {
-        (Vec::new(), lint::diagnose(&document, &plan, &progress)?)
+        (Vec::new(), check::diagnose(&document, &plan, &progress)?)
     };
     for which in &args.dismiss {
         let findings = diagnosis.findings.iter().chain(&diagnosis.dismissed);
@@ -146,7 +146,7 @@ impl CheckArgs {
             case.shot(document)?;
         }
         if !self.expect.is_empty() {
-            let name = lint::own_scenario(document, &case, |it| {
+            let name = check::own_scenario(document, &case, |it| {
                 self.expect.iter().for_each(|bound| bound.add_to(it))
             })?;
             case = own_case(document, &name);
@@ -156,7 +156,7 @@ impl CheckArgs {
                 document.project.scenarios.iter().filter(|scenario| scenario.approved.is_some() && !is_one);
             let earlier: Vec<Case> = earlier.map(|scenario| own_case(document, &scenario.name)).collect();
             for approved in if earlier.is_empty() { vec![case.clone()] } else { earlier } {
-                let name = lint::approve(document, &approved)?;
+                let name = check::approve(document, &approved)?;
                 tell(format_args!("approved the take of scenario \"{name}\""));
                 case = own_case(document, &name);
             }

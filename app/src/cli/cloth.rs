@@ -3,7 +3,7 @@
 use super::writing::Revision;
 use super::{Failure, Reading, tell};
 use std::path::PathBuf;
-use tonus_lab::cloth::{self, Cut, Kind};
+use tonus_lab::edit::cloth::{self, Cut, Kind};
 use tonus_lab::{Document, Project};
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
@@ -110,7 +110,7 @@ fn change(document: &mut Document, args: &ClothArgs) -> Result<String, tonus_cor
     }
     let is_same =
         |sheet: &cloth::Sheet| sheet.name == name && Cut::of(sheet).is_some_and(|it| it.kind == kind);
-    let existing = cloth::sheets(tuning)?.into_iter().find(is_same);
+    let existing = tonus_lab::model::cloth::sheets(tuning)?.into_iter().find(is_same);
     let mut sheet = existing.map_or_else(|| cloth::new_sheet(tuning, skeleton, kind), Ok)?;
     name.clone_into(&mut sheet.name);
     sheet.bone = args.bone.clone().unwrap_or(sheet.bone);
@@ -137,5 +137,5 @@ fn change(document: &mut Document, args: &ClothArgs) -> Result<String, tonus_cor
     }
     let done = format!("cloth: {name}, on {}, points: {} × {}", sheet.bone, sheet.columns, sheet.rows);
     cloth::put(tuning, sheet)?;
-    cloth::bind(&tuning.clone().checked()?, skeleton).map(|_| done)
+    tonus_lab::model::cloth::bind(&tuning.clone().checked()?, skeleton).map(|_| done)
 }

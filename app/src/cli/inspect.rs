@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 use std::path::PathBuf;
 use tonus_core::authoring::world_from_bones;
 use tonus_core::{Skeleton, Transform};
-use tonus_lab::library::find_clip;
+use tonus_lab::model::document::library::find_clip;
 use tonus_lab::{Document, Project};
 
 /// Seconds. A time this near a clip's end is that end, rounded, and not the start of a loop's next turn.

@@ -3,7 +3,8 @@
 use super::Failure;
 use std::path::{Path, PathBuf};
 use tonus_formats::Encoding;
-use tonus_lab::project::{Encodings, absolute};
+use tonus_lab::model::paths::absolute;
+use tonus_lab::model::project::Encodings;
 use tonus_lab::{Document, Project};
 
 #[derive(Debug, clap::Args)]

@@ -10,8 +10,8 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::sync::Arc;
 use tonus_lab::Document;
-use tonus_lab::output::Outputs;
-use tonus_lab::output::picture::{PICTURE, write_png};
+use tonus_lab::deliver::output::Outputs;
+use tonus_lab::deliver::output::picture::{PICTURE, write_png};
 use tonus_render::{Camera, Headless, Look, Shadows};
 
 /// Pixels a side. The upper limit is a quarter of a gigabyte of picture.

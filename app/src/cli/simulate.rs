@@ -5,8 +5,9 @@ use super::{Failure, Force, print, print_json};
 use serde::Serialize;
 use serde_json::Value;
 use std::path::PathBuf;
-use tonus_lab::output::{Author, Kind, Outputs, opening};
-use tonus_lab::take::{Metrics, Recoil};
+use tonus_lab::analyse::metrics::Metrics;
+use tonus_lab::analyse::recoil::Recoil;
+use tonus_lab::deliver::output::{Author, Kind, Outputs, opening};
 
 /// A trace may be too large to read, so it is known by its first two members.
 const TRACE: Kind = Kind {

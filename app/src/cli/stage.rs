@@ -4,8 +4,9 @@ use super::{Failure, Force, Reading, print, print_json, tell, warn};
 use crate::stage_files;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU32, Ordering};
+use tonus_lab::Project;
 use tonus_lab::land::Recipe;
-use tonus_lab::{Project, lands};
+use tonus_lab::take::lands;
 
 /// Percent between two lines of progress.
 const PROGRESS_STEP: u32 = 20;

@@ -9,10 +9,10 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
-use tonus_lab::lint::Progress;
-use tonus_lab::output::Outputs;
-use tonus_lab::output::picture::{PICTURE, write_png};
-use tonus_lab::sweep::{Cause, Plan, Sweep, Visit, sweep};
+use tonus_lab::analyse::progress::Progress;
+use tonus_lab::analyse::sweep::{Cause, Plan, Sweep, Visit, sweep};
+use tonus_lab::deliver::output::Outputs;
+use tonus_lab::deliver::output::picture::{PICTURE, write_png};
 
 const TELL_EVERY: Duration = Duration::from_secs(2);
 const MAP_PIXELS: u32 = 1024;

@@ -3,7 +3,7 @@
 use super::{Failure, Reading};
 use std::path::PathBuf;
 use tonus_lab::Document;
-use tonus_lab::scenario::{Detail, Place};
+use tonus_lab::model::scenario::{Detail, Place};
 use tonus_lab::take::{Assignment, Shot, Simulation, Take, TakeRequest};
 
 #[derive(Debug, clap::Args)]

@@ -7,7 +7,7 @@ use serde::Serialize;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 use tonus_core::authoring::Channel;
-use tonus_lab::tune::{Goal, Outcome, Progress, Scope, Stopped, other_profiles, tune};
+use tonus_lab::analyse::tune::{Goal, Outcome, Progress, Scope, Stopped, other_profiles, tune};
 use tonus_lab::{Document, Project};
 
 /// Between lines of progress.

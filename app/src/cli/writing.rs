@@ -3,8 +3,8 @@
 use super::{Failure, Reading, tell};
 use std::path::Path;
 use tonus_lab::Document;
-use tonus_lab::output::Consent;
-use tonus_lab::save::{Batch, OldFile, fingerprint};
+use tonus_lab::deliver::output::Consent;
+use tonus_lab::deliver::save::{Batch, OldFile, fingerprint};
 
 #[derive(Debug, clap::Args)]
 pub struct Force {

@@ -8,7 +8,7 @@ use super::viewport::{Display, Framing};
 use crate::staging::Layout;
 use eframe::egui::Context;
 use tonus_lab::History;
-use tonus_lab::anatomy::mirror_bodies;
+use tonus_lab::model::anatomy::mirror_bodies;
 
 /// One press of a bracket key scales the brush by this much.
 const BRUSH_STEP: f32 = 1.25;

@@ -35,8 +35,8 @@ use opening::Lost;
 use prompt::{Leaving, Prompt};
 use std::path::{Path, PathBuf};
 use tonus_lab::Project;
-use tonus_lab::output::Consent;
-use tonus_lab::project::EXTENSION;
+use tonus_lab::deliver::output::Consent;
+use tonus_lab::model::project::EXTENSION;
 use watcher::Watcher;
 
 #[derive(Default)]

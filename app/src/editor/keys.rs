@@ -4,7 +4,7 @@ use super::State;
 use super::panels::input_label;
 use super::timeline::View;
 use tonus_core::authoring::TuningFile;
-use tonus_lab::keying::{Keyable, Keying, find_key};
+use tonus_lab::edit::keying::{Keyable, Keying, find_key};
 
 /// What a key at the playhead would be.
 #[derive(Debug, Clone)]

@@ -10,8 +10,8 @@ use super::State;
 use super::panels::Map;
 use super::tools::Sculpting;
 use super::viewport::Framing;
-use tonus_lab::scenario::{Place, Setting};
-use tonus_lab::sweep::{Plan, Sweep, Visit};
+use tonus_lab::analyse::sweep::{Plan, Sweep, Visit};
+use tonus_lab::model::scenario::{Place, Setting};
 use tonus_lab::take::TakeRequest;
 
 #[derive(Default)]

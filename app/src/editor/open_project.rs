@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use tonus_core::authoring::{Binding, TuningFile};
-use tonus_lab::anatomy::Role;
-use tonus_lab::output::Consent;
-use tonus_lab::project::{absolute, resolved};
-use tonus_lab::save::OldFile;
+use tonus_lab::deliver::output::Consent;
+use tonus_lab::deliver::save::OldFile;
+use tonus_lab::model::anatomy::Role;
+use tonus_lab::model::paths::{absolute, resolved};
 use tonus_lab::{Document, Error, History};
 
 pub struct OpenProject {

@@ -10,7 +10,8 @@ use super::{State, theme};
 use eframe::egui::{Button, Context, Panel, ProgressBar, Ui};
 use std::sync::Arc;
 use std::time::Duration;
-use tonus_lab::lint::{self, Cancelled, Case, Diagnosis, Plan, Progress, Repair};
+use tonus_lab::analyse::check::{self, Case, Diagnosis, Plan, Repair};
+use tonus_lab::analyse::progress::{Cancelled, Progress};
 
 /// Between two looks at a check's progress.
 const GLANCE: Duration = Duration::from_millis(100);
@@ -62,9 +63,9 @@ fn start(context: &Context, state: &mut State, repairs: bool) {
     let job = Job::spawn(context, move || {
         let plan = Plan::whole(&document);
         if repairs {
-            return lint::repair(&document, &plan, &shared);
+            return check::repair(&document, &plan, &shared);
         }
-        lint::diagnose(&document, &plan, &shared).map(|diagnosis| Repair {
+        check::diagnose(&document, &plan, &shared).map(|diagnosis| Repair {
             document,
             fixed: Vec::new(),
             diagnosis,
@@ -145,7 +146,7 @@ fn controls(ui: &mut Ui, state: &mut State) {
         let mut fixes =
             found.iter().flat_map(|(_, it)| &it.findings).filter_map(|finding| finding.fix.as_ref());
         let help = "Applies each fix that makes nothing else worse and changes no value that you set.";
-        let fix_all = ui.add_enabled(is_current && fixes.any(lint::Fix::is_safe), Button::new("Fix all"));
+        let fix_all = ui.add_enabled(is_current && fixes.any(check::Fix::is_safe), Button::new("Fix all"));
         if fix_all.on_hover_text(help).on_disabled_hover_text(help).clicked() {
             start(ui.ctx(), state, true);
         }
@@ -168,7 +169,7 @@ fn approval(ui: &mut Ui, state: &mut State) {
         let help = "Keeps the take on show in its scenario. A check then fails if a new rig, clip or tuning changes it.";
         if ui.button("Approve this take").on_hover_text(help).clicked() {
             state.changes.push_back(Change::new("Approve the take", move |document| {
-                let title = format!("Approved, in the scenario \"{}\"", lint::approve(document, &case)?);
+                let title = format!("Approved, in the scenario \"{}\"", check::approve(document, &case)?);
                 Ok(Report { title, ..Report::default() })
             }));
         }

@@ -12,7 +12,7 @@ use eframe::egui::{Context, Vec2};
 use image::RgbaImage;
 use std::sync::Arc;
 use std::sync::mpsc::{SyncSender, TrySendError, sync_channel};
-use tonus_lab::output::Consent;
+use tonus_lab::deliver::output::Consent;
 use tonus_render::{Camera, Canvas, Ghost, Headless, Look, RenderError, Renderer, Scene};
 
 /// Pixels. A GIF is for a chat or a ticket, where a larger one is too heavy.

@@ -14,8 +14,8 @@ use eframe::egui::Context;
 use std::collections::VecDeque;
 use std::sync::Arc;
 use tonus_core::authoring::{Channel, Values};
-use tonus_lab::clips::Motion;
-use tonus_lab::paint::values_mut;
+use tonus_lab::model::clips::Motion;
+use tonus_lab::model::profiles::values_mut;
 use tonus_lab::take::{Take, TakeRequest};
 use tonus_lab::{Document, Error, Project};
 
@@ -179,7 +179,7 @@ impl State {
     /// The profile that is always on and sets a value over the chosen one, as a chain's does.
     pub(super) fn overruling(&self, body: usize, channel: Channel) -> Option<String> {
         let bone = self.project.bone_of(body);
-        tonus_lab::profiles::last_word(self.project.tuning(), self.profile(), bone, channel)
+        tonus_lab::model::profiles::last_word(self.project.tuning(), self.profile(), bone, channel)
             .filter(|name| Some(name.as_str()) != self.profile())
     }
 

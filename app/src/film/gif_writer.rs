@@ -4,7 +4,7 @@ use color_quant::NeuQuant;
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use image::RgbaImage;
 use std::io::{self, Write};
-use tonus_lab::output::{Author, Kind, opening};
+use tonus_lab::deliver::output::{Author, Kind, opening};
 
 /// The palette's last entry, which leaves the earlier frame's pixel on show.
 const UNCHANGED: u8 = u8::MAX;

@@ -4,8 +4,8 @@ use super::gif_writer::{GIF, GifWriter};
 use image::RgbaImage;
 use std::io;
 use std::path::PathBuf;
-use tonus_lab::output::picture::{PICTURE, write_png};
-use tonus_lab::output::{Consent, Outputs};
+use tonus_lab::deliver::output::picture::{PICTURE, write_png};
+use tonus_lab::deliver::output::{Consent, Outputs};
 use tonus_lab::{Document, Error};
 
 /// A GIF counts time in hundredths of a second, which this divides, and every viewer keeps up with it.

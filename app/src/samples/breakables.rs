@@ -3,7 +3,7 @@
 use super::cast::mannequin_in;
 use super::set::{block, cuboid, scenario, steady};
 use tonus_assets::mannequin::RUN_SPEED;
-use tonus_lab::scenario::{Action, Cue, PathKey, Prop, Release, RootPath, Scenario, Static};
+use tonus_lab::model::scenario::{Action, Cue, PathKey, Prop, Release, RootPath, Scenario, Static};
 use tonus_lab::shatter::Material;
 use tonus_lab::{Document, Error};
 

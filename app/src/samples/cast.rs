@@ -2,8 +2,8 @@
 
 use std::sync::OnceLock;
 use tonus_formats::Rig;
-use tonus_lab::library::Source;
-use tonus_lab::scenario::Scenario;
+use tonus_lab::model::scenario::Scenario;
+use tonus_lab::model::source::Source;
 use tonus_lab::{Document, Error};
 
 /// `name` is that of the GLB that is written beside the project.

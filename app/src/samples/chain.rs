@@ -5,7 +5,7 @@ use super::set::course;
 use tonus_assets::chain::{ANCHOR, LINK_LENGTH, LINK_RADIUS, LINKS};
 use tonus_core::authoring::Channel::*;
 use tonus_core::authoring::{Body, Profile, Ragdoll, SelfCollision, Shape, Solver, TuningFile};
-use tonus_lab::scenario::{Comparison, Held, Length, RootPath, Scenario};
+use tonus_lab::model::scenario::{Comparison, Held, Length, RootPath, Scenario};
 use tonus_lab::{Document, Error};
 
 const PROFILE: &str = "hanging";

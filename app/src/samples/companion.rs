@@ -6,9 +6,10 @@ use std::sync::Arc;
 use tonus_assets::mannequin::{RUN_SPEED, WALK_SPEED};
 use tonus_core::authoring::Channel::*;
 use tonus_core::authoring::{ChannelCurve, Input, Profile, Ragdoll, Response};
-use tonus_lab::anatomy::group;
-use tonus_lab::scenario::{Carrier, Scenario};
-use tonus_lab::{Document, Error, reimport};
+use tonus_lab::edit::reimport;
+use tonus_lab::model::anatomy::group;
+use tonus_lab::model::scenario::{Carrier, Scenario};
+use tonus_lab::{Document, Error};
 
 const SCALE: f32 = 0.85;
 const PROFILE: &str = "riding";

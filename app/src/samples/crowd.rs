@@ -3,7 +3,7 @@
 use super::cast::mannequin_in;
 use super::set::{hit, scenario, steady};
 use tonus_assets::mannequin::RUN_SPEED;
-use tonus_lab::scenario::{Crowd, Scenario};
+use tonus_lab::model::scenario::{Crowd, Scenario};
 use tonus_lab::{Document, Error};
 
 pub(super) fn crowd() -> Result<Document, Error> {

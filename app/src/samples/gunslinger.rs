@@ -6,8 +6,8 @@ use glam::{Quat, Vec3};
 use tonus_assets::mannequin::{RIGHT_GRIP, RUN_SPEED};
 use tonus_core::Hand;
 use tonus_core::authoring::{AimPose, Layer, Mask, Source};
-use tonus_lab::layers::{self, AIMING, additive, group_mask};
-use tonus_lab::scenario::{Action, Cue, DamageTwin, Held, Scenario, Target};
+use tonus_lab::edit::layers::{self, AIMING, additive, group_mask};
+use tonus_lab::model::scenario::{Action, Cue, DamageTwin, Held, Scenario, Target};
 use tonus_lab::{Document, Error};
 
 /// The event that plays the damage layer.

@@ -6,7 +6,7 @@ use glam::Vec3;
 use tonus_assets::mannequin::RIGHT_GRIP;
 use tonus_core::authoring::Channel::*;
 use tonus_core::authoring::{Profile, Rule, Shape, Trigger};
-use tonus_lab::scenario::{Action, Cue, Held, Prop, Scenario, Static};
+use tonus_lab::model::scenario::{Action, Cue, Held, Prop, Scenario, Static};
 use tonus_lab::{Document, Error};
 
 pub(super) fn death_by_a_wall() -> Result<Document, Error> {

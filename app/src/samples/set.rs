@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use tonus_core::authoring::Shape;
-use tonus_lab::scenario::{Action, Cue, Length, PathKey, RootPath, Scenario, Scenery, Static};
+use tonus_lab::model::scenario::{Action, Cue, Length, PathKey, RootPath, Scenario, Scenery, Static};
 
 pub(super) fn scenario(name: &str, clip: &str, profile: &str, seconds: f32, about: &str) -> Scenario {
     Scenario {

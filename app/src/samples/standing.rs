@@ -6,7 +6,7 @@ use glam::Vec3;
 use tonus_assets::mannequin::RIGHT_GRIP;
 use tonus_core::Limb;
 use tonus_core::authoring::{Balance, Shape};
-use tonus_lab::scenario::{Action, Balancing, Cue, Held, Length, Order, Scenario, Swing};
+use tonus_lab::model::scenario::{Action, Balancing, Cue, Held, Length, Order, Scenario, Swing};
 use tonus_lab::{Document, Error};
 
 /// Metres: the radius of a sumo ring.

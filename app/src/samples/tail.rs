@@ -3,8 +3,8 @@
 use super::cast::quadruped;
 use super::set::{course, scenario};
 use tonus_assets::quadruped::RUN_SPEED;
-use tonus_lab::chain::{Preset, make_chain};
-use tonus_lab::scenario::Scenario;
+use tonus_lab::edit::chain::{Preset, make_chain};
+use tonus_lab::model::scenario::Scenario;
 use tonus_lab::{Document, Error};
 
 /// Degrees: a heading that shows the tail from where the camera first stands.

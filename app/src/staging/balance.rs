@@ -4,7 +4,7 @@ use super::Moment;
 use glam::{Affine3A, Quat, Vec3};
 use std::f32::consts::TAU;
 use tonus_core::authoring::{Rigid, Shape, piece_bones};
-use tonus_lab::scenario::Order;
+use tonus_lab::model::scenario::Order;
 use tonus_render::{Color, Overlay, Solid};
 
 const ROPE: Color = [196, 172, 120, 255];

@@ -4,7 +4,7 @@ use super::{Layer, Moment};
 use glam::Vec3;
 use std::sync::Arc;
 use tonus_core::authoring::{Rigid, Shape};
-use tonus_lab::cloth::Cloth;
+use tonus_lab::model::cloth::Cloth;
 use tonus_lab::take::{Frame, Take};
 use tonus_render::{Color, Geometry, Scene, Solid};
 

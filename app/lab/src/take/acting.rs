@@ -1,7 +1,7 @@
 //! A shot's layers and aim. They depend on the time alone, so a take scrubs through them.
 
 use super::{Frame, Shot, Take};
-use crate::scenario::Action;
+use crate::model::scenario::Action;
 use glam::{Affine3A, Vec3};
 use std::sync::Arc;
 use tonus_core::authoring::{self, Footage, Rigid, TuningFile, file};

@@ -4,7 +4,7 @@ use super::keys::Keys;
 use super::orders::{give, middle_of};
 use super::{Other, Shot, Take};
 use crate::Error;
-use crate::scenario::{Order, PathKey, RootPath};
+use crate::model::scenario::{Order, PathKey, RootPath};
 use glam::{Quat, Vec3};
 use std::ops::Range;
 use std::sync::Arc;

@@ -1,24 +1,14 @@
 //! What breaks in a take: setting it up, and reading the record of it.
 
 use super::Take;
-use super::stage::{Stage, to_pose};
-use super::trace::flat;
-use crate::scenario::{Fragile, Item};
+use super::stage::Stage;
+use crate::model::block::to_pose;
+use crate::model::scenario::{Fragile, Item};
 use rapier3d::parry::query;
 use rapier3d::prelude::*;
-use serde::Serialize;
-use serde_json::{Value, json};
 use tonus_core::Error;
 use tonus_core::authoring::Rigid;
 use tonus_shatter::{Break, Placed, Wreck, Wreckage};
-
-/// A piece of a breakable, on one frame of a trace.
-#[derive(Serialize)]
-pub(super) struct TracedPiece {
-    of: usize,
-    piece: usize,
-    transform: [f32; 7],
-}
 
 /// Adds the breakable statics to a stage, and cuts them and the breakable props. `None` if there are none.
 pub(super) fn start(stage: &mut Stage, take: &mut Take) -> Result<Option<Wreckage>, Error> {
@@ -42,7 +32,7 @@ pub(super) fn start(stage: &mut Stage, take: &mut Take) -> Result<Option<Wreckag
 }
 
 impl Take {
-    /// The record of the scenario's [`breakables`](crate::scenario::Scenario::breakables). A companion's is its
+    /// The record of the scenario's [`breakables`](crate::model::scenario::Scenario::breakables). A companion's is its
     /// carrier's, in whose world they are.
     pub fn wreck(&self) -> &Wreck {
         let carrier = self.others.first().filter(|_| self.shot.seat.is_some());
@@ -72,7 +62,7 @@ impl Take {
     }
 
     /// The deepest that a collider, on a body at `frame`, is inside what stands of the breakable statics.
-    pub(super) fn depth_in_breakables(&self, time: f64, frame: &Rigid, collider: &Collider) -> f32 {
+    pub(crate) fn depth_in_breakables(&self, time: f64, frame: &Rigid, collider: &Collider) -> f32 {
         let pose = to_pose(frame) * *collider.position();
         let bounds = collider.shape().compute_bounding_sphere(&pose);
         let standing = self.wreck().standing(self.step_at(time).0 as u32);
@@ -83,39 +73,5 @@ impl Take {
             Some(-query::contact(&placed.pose, &*shape.0, &pose, collider.shape(), 0.0).ok()??.dist)
         });
         depths.fold(0.0, f32::max)
-    }
-
-    /// With the pieces of each that ever exist.
-    pub(super) fn trace_breakables(&self) -> Vec<Value> {
-        let things = self.shot.scenario.breakables().zip(&self.wreck.fractures).enumerate();
-        let traced = things.map(|(thing, (fragile, fracture))| {
-            let pieces = self.wreck.pieces_seen(thing).into_iter().map(|index| {
-                let piece = &fracture.pieces[index];
-                let hull: Vec<[f32; 3]> = piece.corners.iter().map(|corner| corner.to_array()).collect();
-                json!({"piece": index, "stage": piece.stage, "volume": piece.volume, "hull": hull})
-            });
-            json!({
-                "name": fragile.name,
-                "material": fragile.settings.material,
-                "strength": fragile.settings.strength_for(fragile.mass, self.binding.size),
-                "pieces": pieces.collect::<Value>(),
-            })
-        });
-        traced.collect()
-    }
-
-    pub(super) fn trace_pieces(&self, time: f64) -> Vec<TracedPiece> {
-        let traced = |Placed { thing, piece, pose, .. }| TracedPiece {
-            of: thing,
-            piece,
-            transform: flat(&Rigid::new(pose.translation, pose.rotation)),
-        };
-        self.pieces(time).filter(|_| self.shot.seat.is_none()).map(traced).collect()
-    }
-
-    pub(super) fn trace_breaks(&self) -> impl Iterator<Item = Value> {
-        self.breaks().map(|(time, thing, it)| {
-            json!({"time": time, "kind": "broke", "name": thing.name, "point": it.point.to_array(), "impulse": it.impulse})
-        })
     }
 }

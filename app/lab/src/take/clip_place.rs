@@ -1,7 +1,7 @@
 //! From a take's time to its clip's.
 
 use super::Take;
-use crate::clips::Motion;
+use crate::model::clips::Motion;
 use std::sync::Arc;
 
 impl Take {
@@ -16,7 +16,7 @@ impl Take {
         let passage = self.keys.at(&self.shot, time);
         let (duration, played) = (passage.motion.duration(), (time - passage.clip_start) as f32);
         let laps = if passage.motion.is_loop() && duration > 0.0 {
-            ((played - crate::keying::SAME_TIME) / duration).floor().max(0.0)
+            ((played - crate::edit::keying::SAME_TIME) / duration).floor().max(0.0)
         } else {
             0.0
         };

@@ -12,15 +12,7 @@ use tonus_cloth::{Cloth, ClothStep, authoring};
 use tonus_core::{Character, Drawn, Error, Transform};
 
 /// One cloth's points in its bone's frame: at time 0, then after each step.
-pub(super) type Shapes = Vec<[f32; 3]>;
-
-/// One cloth in one frame of a trace.
-#[derive(serde::Serialize)]
-pub(super) struct Traced {
-    stretch_share: f32,
-    depth_m: f32,
-    points: Vec<[f32; 3]>,
-}
+pub(crate) type Shapes = Vec<[f32; 3]>;
 
 /// The cloths of a character that is being simulated.
 pub(super) struct Wardrobe {
@@ -115,17 +107,8 @@ impl Take {
         }
     }
 
-    pub(super) fn trace_cloths(&self, frame: &Frame) -> Vec<Traced> {
-        let traced = self.cloths(frame).map(|(cloth, points)| Traced {
-            stretch_share: authoring::stretch(cloth, points),
-            depth_m: authoring::depth(cloth, points, &frame.drawn),
-            points: points.to_vec(),
-        });
-        traced.collect()
-    }
-
     /// The most that any cloth is stretched in a frame, as a share, and the deepest that any is in a body.
-    pub(super) fn cloth_faults(&self, frame: &Frame) -> Option<[f32; 2]> {
+    pub(crate) fn cloth_faults(&self, frame: &Frame) -> Option<[f32; 2]> {
         let faults = self.cloths(frame).map(|(cloth, points)| {
             [authoring::stretch(cloth, points), authoring::depth(cloth, points, &frame.drawn)]
         });

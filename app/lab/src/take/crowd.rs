@@ -2,7 +2,7 @@
 
 use super::Shot;
 use super::keys::Passage;
-use crate::scenario::{Action, Member, PathKey};
+use crate::model::scenario::{Action, Member, PathKey};
 use glam::Vec3;
 use tonus_core::authoring::world_from_bones;
 

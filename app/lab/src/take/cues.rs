@@ -3,7 +3,7 @@
 use super::Take;
 use super::keys::Passage;
 use crate::Error;
-use crate::scenario::{Action, rotation_of};
+use crate::model::scenario::{Action, rotation_of};
 use glam::Vec3;
 use tonus_core::Character;
 use tonus_core::authoring::{Rigid, inside};

@@ -2,7 +2,7 @@
 
 use super::Shot;
 use crate::Error;
-use crate::scenario::Action;
+use crate::model::scenario::Action;
 use glam::Vec3;
 use tonus_core::Character;
 use tonus_core::authoring::{BodyState, inside};

@@ -1,9 +1,9 @@
 //! The endless floor, which gives way to a clip that is keyed below it.
 
 use super::Shot;
-use crate::clips::Motion;
-use crate::profiles::feet;
-use crate::scenario::Action;
+use crate::model::clips::Motion;
+use crate::model::profiles::feet;
+use crate::model::scenario::Action;
 use glam::{Affine3A, Vec3};
 use tonus_core::authoring::{Binding, Rigid, rest_from_bones, world_from_bones};
 

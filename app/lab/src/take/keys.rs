@@ -2,7 +2,7 @@
 
 use super::site::Ticks;
 use super::{STEP_SNAP, Shot};
-use crate::clips::Motion;
+use crate::model::clips::Motion;
 use glam::Vec3;
 use std::sync::Arc;
 use tonus_core::Transform;

@@ -2,8 +2,8 @@
 
 use super::{Frame, Shot, Take};
 use crate::Error;
-use crate::anatomy::{Part, Role, Side};
-use crate::scenario::{Action, Order, Swing};
+use crate::model::anatomy::{Part, Role, Side};
+use crate::model::scenario::{Action, Order, Swing};
 use glam::Vec3;
 use tonus_core::authoring::{self, Binding, BodyState, Gauges, Rigid, Steps, inside};
 use tonus_core::{Character, Intent, Limb, Wield};

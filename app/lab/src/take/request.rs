@@ -1,10 +1,10 @@
 //! Which take is wanted: the command line's `TAKE`, and the editor's choice.
 
 use crate::Project;
-use crate::anatomy::{GROUPS, group};
-use crate::error::{invalid, unknown};
-use crate::profiles::set_in_play;
-use crate::scenario::Scenario;
+use crate::model::anatomy::{GROUPS, group};
+use crate::model::error::{invalid, unknown};
+use crate::model::profiles::set_in_play;
+use crate::model::scenario::Scenario;
 use std::str::FromStr;
 use tonus_core::Error;
 use tonus_core::authoring::{Channel, Ragdoll, TuningFile};
@@ -26,8 +26,8 @@ pub struct TakeRequest {
     /// Another scenario, whose stage it plays on.
     pub stage_of: Option<String>,
     /// Where on the stage.
-    pub place: Option<crate::scenario::Place>,
-    pub detail: Option<crate::scenario::Detail>,
+    pub place: Option<crate::model::scenario::Place>,
+    pub detail: Option<crate::model::scenario::Detail>,
 }
 
 impl TakeRequest {

@@ -3,10 +3,10 @@
 use super::keys::Passage;
 use super::site::Footing;
 use super::{Assignment, Floor, Site, TakeRequest};
-use crate::anatomy::Role;
-use crate::clips::Motion;
-use crate::error::{invalid, unknown};
-use crate::scenario::{Action, Carrier, Comparison, Cue, Length, Prop, Scenario, Static, rotation_of};
+use crate::model::anatomy::Role;
+use crate::model::clips::Motion;
+use crate::model::error::{invalid, unknown};
+use crate::model::scenario::{Action, Carrier, Comparison, Cue, Length, Prop, Scenario, Static, rotation_of};
 use crate::{Document, Error, Library, Project};
 use glam::Vec3;
 use std::sync::Arc;
@@ -26,7 +26,7 @@ const STILL_SECONDS: f64 = 1.0;
 
 /// Where a companion sits on its carrier.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Seat {
+pub(crate) struct Seat {
     bone: usize,
     bone_from_root: Rigid,
 }
@@ -56,13 +56,13 @@ pub struct Shot {
     pub(super) footing: Option<Arc<Footing>>,
     /// The carrier, then the comparisons, each with its label.
     pub(super) others: Vec<(String, Arc<Shot>)>,
-    pub(super) seat: Option<Seat>,
+    pub(crate) seat: Option<Seat>,
     /// The time at which the first clip is at its start: 0, except for a member of a crowd.
     pub(super) clip_start: f64,
     /// `None` if the tuning has no layers and no aim.
     pub(super) layers: Option<Arc<tonus_core::Layers>>,
     /// Before their first step.
-    pub(super) cloths: Vec<crate::cloth::Cloth>,
+    pub(crate) cloths: Vec<crate::model::cloth::Cloth>,
 }
 
 impl Shot {
@@ -123,7 +123,7 @@ impl Shot {
             Length::ClipPlus(extra) => clips_end + f64::from(extra),
             Length::Seconds(seconds) => f64::from(seconds),
         });
-        let points: usize = crate::cloth::sheets(&tuning)?.iter().map(|it| it.columns * it.rows).sum();
+        let points: usize = crate::model::cloth::sheets(&tuning)?.iter().map(|it| it.columns * it.rows).sum();
         let bytes = tuning.ragdoll.bodies.len() * size_of::<BodyState>() + points * size_of::<[f32; 3]>();
         let bytes_per_second = bytes as f64 * f64::from(tuning.world.step_hz);
         let characters = scenario.crowd.map_or(1, |crowd| crowd.count);
@@ -159,7 +159,7 @@ impl Shot {
             cloths: Vec::new(),
         };
         shot.bind_layers()?;
-        shot.cloths = crate::cloth::bind(&shot.tuning, &shot.library.rig.skeleton)?;
+        shot.cloths = crate::model::cloth::bind(&shot.tuning, &shot.library.rig.skeleton)?;
         shot.place(&Binding::new(&shot.tuning, &shot.library.rig.skeleton)?);
         let comparisons: Vec<_> = shot
             .scenario

@@ -6,16 +6,16 @@ mod footing;
 mod reach;
 mod run_up;
 mod settling;
-mod tracing;
 mod water;
 
 pub(super) use climbing::Ticks;
 pub(super) use footing::Footing;
-pub(super) use reach::Reached;
+pub(crate) use reach::Reached;
 
-use super::{Shot, to_pose};
+use super::Shot;
 use crate::land::{Error, Land, Progress, Water};
-use crate::scenario::Setting;
+use crate::model::block::to_pose;
+use crate::model::scenario::Setting;
 use cell::{Cell, CellIndex};
 use glam::Vec3;
 use rapier3d::parry::bounding_volume::BoundingVolume;
@@ -58,7 +58,7 @@ impl Shot {
 
 impl Site {
     pub(super) fn of(setting: &Setting, progress: Progress) -> Result<Arc<Self>, Error> {
-        let land = crate::lands::land_of(&setting.recipe, progress)?;
+        let land = super::lands::land_of(&setting.recipe, progress)?;
         let (world_from_stage, cells) = (setting.place.world_from_stage(&land), Mutex::default());
         Ok(Arc::new(Self { land, world_from_stage, stage_from_world: world_from_stage.inverse(), cells }))
     }
@@ -107,7 +107,7 @@ impl Site {
     }
 
     /// How deep a body's collider is in the ground or in anything that stands on it.
-    pub(super) fn depth(&self, body: &BoundBody, frame: &Rigid, collider: &Collider) -> f32 {
+    pub(crate) fn depth(&self, body: &BoundBody, frame: &Rigid, collider: &Collider) -> f32 {
         let (center, pose) = (frame.point(body.center), to_pose(frame) * *collider.position());
         let (bounds, mut deepest) = (Aabb::from_half_extents(center, Vec3::splat(body.reach)), 0.0_f32);
         let cells: Vec<_> = self.cells_near(center, body.reach).map(|index| self.cell(index)).collect();
@@ -137,7 +137,7 @@ impl Site {
     }
 
     /// The name of the part of the stage that is nearest to a point, and how far that is.
-    pub(super) fn nearest(&self, point: Vec3) -> (&'static str, f32) {
+    pub(crate) fn nearest(&self, point: Vec3) -> (&'static str, f32) {
         let mut nearest = ("ground", (point.y - self.height(point)).abs());
         for cell in self.cells_near(point, 0.0).map(|index| self.cell(index)) {
             let ground = cell.ground.as_ref().map(|it| it.distance_to_local_point(point, false).abs());

@@ -2,12 +2,11 @@
 
 use super::Shot;
 use super::mirror::Mirror;
-use crate::scenario::{Action, Static, rotation_of};
+use crate::model::block::to_pose;
+use crate::model::scenario::{Action, Static, rotation_of};
 use glam::Vec3;
 use rapier3d::prelude::*;
-use tonus_core::authoring::{
-    Rigid, Shape as TunedShape, ShownBodies, collider_for, inside, preview_world, solid,
-};
+use tonus_core::authoring::{Shape as TunedShape, ShownBodies, collider_for, inside, preview_world, solid};
 use tonus_core::scene::{Character, Scene};
 use tonus_core::{Error, Step, Transform, private_world};
 use tonus_shatter::{Wreck, Wreckage};
@@ -30,10 +29,6 @@ pub(super) struct Stage {
     pub statics: Vec<ColliderHandle>,
     pub props: Vec<RigidBodyHandle>,
     pub platform: Option<RigidBodyHandle>,
-}
-
-pub(crate) fn to_pose(frame: &Rigid) -> Pose {
-    Pose::from_parts(frame.position, frame.rotation)
 }
 
 impl Stage {

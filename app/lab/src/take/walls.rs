@@ -2,7 +2,7 @@
 
 use super::Shot;
 use super::keys::Passage;
-use crate::scenario::{Static, WallKind, rotation_of};
+use crate::model::scenario::{Static, WallKind, rotation_of};
 use glam::Vec3;
 use tonus_core::authoring::{Binding, world_from_bones};
 

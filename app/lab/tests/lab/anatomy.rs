@@ -11,7 +11,8 @@ use glam::{Quat, Vec3};
 use std::collections::BTreeMap;
 use tonus_core::authoring::{Body, Limit, Ragdoll, Rigid, rest_from_bones};
 use tonus_formats::Rig;
-use tonus_lab::anatomy::{Convex, PlacementGuess, Role, find_roles, fit_ragdoll, guess_placement};
+use tonus_lab::edit::fitting::{Convex, fit_ragdoll};
+use tonus_lab::model::anatomy::{PlacementGuess, Role, find_roles, guess_placement};
 
 /// A rig taken through the whole automatic set-up.
 struct Fitted {

@@ -4,8 +4,8 @@ use crate::rigs::{case, centers_of_mass, every_real_rig, mannequin, per_frame, r
 use rayon::prelude::*;
 use tonus_core::authoring::Channel;
 use tonus_lab::Document;
-use tonus_lab::anatomy::GROUPS;
-use tonus_lab::profiles;
+use tonus_lab::model::anatomy::GROUPS;
+use tonus_lab::model::profiles;
 use tonus_lab::take::{Assignment, Take, TakeRequest};
 
 /// The stock scenarios that start on the floor.

@@ -5,14 +5,14 @@ use glam::Vec3;
 use rayon::prelude::*;
 use tonus_core::Clip;
 use tonus_lab::Document;
-use tonus_lab::library::Source;
-use tonus_lab::lint::Plan;
+use tonus_lab::analyse::check::Plan;
+use tonus_lab::model::source::Source;
 use tonus_lab::take::{Floor, Take, TakeRequest};
 
 const UAL: &str = "gltf/ual/AnimationLibrary_Godot_Standard.gltf";
 
 fn assert_no_body_strays(document: &Document) {
-    let stray = |motion: &std::sync::Arc<tonus_lab::clips::Motion>| {
+    let stray = |motion: &std::sync::Arc<tonus_lab::model::clips::Motion>| {
         let take = take(document, ["floor", motion.name(), "natural"], &[]);
         let (metrics, rig) = (take.metrics(), document.project.rig.display());
         (metrics.stray_m > 0.2 * take.binding.size).then(|| format!("{rig}, {}: {metrics:?}", motion.name()))

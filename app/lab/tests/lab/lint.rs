@@ -3,11 +3,14 @@
 use std::sync::LazyLock;
 use tonus_core::authoring::Channel::{self, *};
 use tonus_core::authoring::{Balance, Body, SelfCollision, Shape};
-use tonus_lab::library::Source;
-use tonus_lab::lint::{self, Case, Diagnosis, Finding, Plan, Progress, Rule, Severity};
-use tonus_lab::paint::values_mut;
-use tonus_lab::scenario::{Action, Cue, Length, PathKey, RootPath, Scenario, Static};
-use tonus_lab::{Document, Project, bodies};
+use tonus_lab::analyse::check::{self, Case, Diagnosis, Finding, Plan};
+use tonus_lab::analyse::progress::Progress;
+use tonus_lab::edit::bodies;
+use tonus_lab::model::profiles::values_mut;
+use tonus_lab::model::rule::{Rule, Severity};
+use tonus_lab::model::scenario::{Action, Cue, Length, PathKey, RootPath, Scenario, Static};
+use tonus_lab::model::source::Source;
+use tonus_lab::{Document, Project};
 
 /// The mannequin, with the few clips that these tests play.
 fn healthy() -> Document {
@@ -49,7 +52,7 @@ fn case(document: &Document, [scenario, clip, profile]: Names) -> Case {
 }
 
 fn check(document: &Document, names: Names) -> Diagnosis {
-    lint::diagnose(document, &Plan::only(case(document, names)), &Progress::default()).unwrap()
+    check::diagnose(document, &Plan::only(case(document, names)), &Progress::default()).unwrap()
 }
 
 /// Gives the finding, once its fix is seen to clear it.
@@ -76,7 +79,7 @@ fn is_users(finding: &Finding) -> bool {
 #[test]
 fn the_project_that_faults_are_planted_in_has_none() {
     let document = healthy();
-    let found = lint::diagnose(&document, &Plan::whole(&document), &Progress::default()).unwrap();
+    let found = check::diagnose(&document, &Plan::whole(&document), &Progress::default()).unwrap();
     assert!(found.findings.is_empty(), "{:?}", found.findings);
 }
 
@@ -278,7 +281,7 @@ fn repair_fixes_what_it_can_and_leaves_the_users_values_and_the_mesh_alone() {
         paint(project, "tight", &["cape"], &[(Muscle, 2.0)]);
         body(project, "leftHand").shape = ball(0.012);
     });
-    let repair = lint::repair(&document, &Plan::only(case(&document, RUN)), &Progress::default()).unwrap();
+    let repair = check::repair(&document, &Plan::only(case(&document, RUN)), &Progress::default()).unwrap();
     let (before, after) = (&document.project.tuning, &repair.document.project.tuning);
     assert!(repair.fixed.iter().any(|it| it.rule == Rule::FastMuscle) && after.solver.substeps == 8);
     assert_eq!((&after.profiles["tight"], &after.ragdoll), (&before.profiles["tight"], &before.ragdoll));
@@ -289,10 +292,10 @@ fn repair_fixes_what_it_can_and_leaves_the_users_values_and_the_mesh_alone() {
 fn repair_refuses_a_fix_that_breaks_an_expectation_in_another_take() {
     let mut document = planted(|project| paint(project, "tight", &["neck"], &[(Muscle, 55.0)]));
     let punch = case(&document, ["wall", "punch", "natural"]);
-    lint::approve(&mut document, &punch).unwrap();
+    check::approve(&mut document, &punch).unwrap();
     let approved = document.project.scenarios[1].approved.as_mut().unwrap();
     (approved.tolerance_m, approved.tolerance_deg) = (0.0002, 0.2);
-    let repair = lint::repair(&document, &Plan::only(case(&document, RUN)), &Progress::default()).unwrap();
+    let repair = check::repair(&document, &Plan::only(case(&document, RUN)), &Progress::default()).unwrap();
     assert!(repair.diagnosis.findings[0].fix.as_ref().unwrap().is_safe());
     assert_eq!(repair.document.project, document.project);
 }
@@ -301,9 +304,9 @@ fn repair_refuses_a_fix_that_breaks_an_expectation_in_another_take() {
 fn an_approved_take_passes_a_small_change_and_names_the_bone_of_a_large_one() {
     let mut document = healthy();
     let punch = case(&document, ["floor", "punch", "natural"]);
-    let name = lint::approve(&mut document, &punch).unwrap();
+    let name = check::approve(&mut document, &punch).unwrap();
     assert_eq!(document.project.scenario_names()[..2], ["floor", "floor-punch-natural"]);
-    assert_eq!(lint::approve(&mut document, &punch).unwrap(), name);
+    assert_eq!(check::approve(&mut document, &punch).unwrap(), name);
     let unlike = |muscle: f32| {
         let mut document = document.clone();
         paint(
@@ -327,7 +330,7 @@ fn a_scenario_whose_clip_is_gone_is_an_error() {
     let lost = Scenario { name: "intro".into(), clip: Some("bow".into()), ..Scenario::default() };
     let document = planted(|project| project.scenarios.push(lost));
     let plan = Plan::only(Plan::whole(&document).cases.remove(0));
-    let finding = lint::diagnose(&document, &plan, &Progress::default()).unwrap().findings.remove(0);
+    let finding = check::diagnose(&document, &plan, &Progress::default()).unwrap().findings.remove(0);
     assert!(finding.rule == Rule::Unplayable && finding.message.contains("bow"), "{finding:?}");
 }
 
@@ -348,7 +351,7 @@ fn shards_together_cover_each_case_exactly_once() {
 fn a_cancelled_check_gives_no_result() {
     let (document, progress) = (healthy(), Progress::default());
     progress.cancel();
-    assert!(lint::diagnose(&document, &Plan::whole(&document), &progress).is_err());
+    assert!(check::diagnose(&document, &Plan::whole(&document), &progress).is_err());
 }
 
 #[test]
@@ -380,7 +383,7 @@ fn a_floor_that_lifts_a_clip_far_above_its_keys_is_an_error_that_giving_way_fixe
 #[test]
 fn a_clip_past_a_fitted_limit_is_no_finding_and_repair_widens_nothing() {
     let document = crate::rigs::mannequin();
-    let repair = lint::repair(&document, &Plan::whole(&document), &Progress::default()).unwrap();
+    let repair = check::repair(&document, &Plan::whole(&document), &Progress::default()).unwrap();
     assert!(repair.diagnosis.findings.is_empty(), "{:?}", repair.diagnosis.findings);
     assert_eq!(repair.document.project, document.project);
 }
@@ -408,7 +411,7 @@ fn a_take_is_checked_as_it_plays_whatever_other_profiles_and_rules_there_are() {
     });
     let (mut document, names) = (document, ["mixed", "run", "natural"]);
     let mixed = case(&document, names);
-    lint::approve(&mut document, &mixed).unwrap();
+    check::approve(&mut document, &mixed).unwrap();
     let approved = document.project.scenarios[0].approved.as_mut().unwrap();
     (approved.tolerance_m, approved.tolerance_deg) = (0.0002, 0.2);
     let found = check(&document, names);

@@ -9,7 +9,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use tonus_core::Event;
 use tonus_core::authoring::{Channel, Rigid, biped_leg};
 use tonus_lab::Document;
-use tonus_lab::scenario::{Action, Cue, Order, STOCK};
+use tonus_lab::model::scenario::{Action, Cue, Order, STOCK};
 use tonus_lab::take::{Frame, Take, TakeRequest};
 
 fn random_take(document: &Document, seed: u64) -> (Take, TakeRequest) {

@@ -9,9 +9,9 @@ use tonus_core::authoring::{Body, Channel, Rule, Shape, Trigger, TuningFile};
 use tonus_core::{Clip, Curve, Interpolation, Keys, Track, Transform};
 use tonus_formats::{Rig, write_glb};
 use tonus_lab::Document;
-use tonus_lab::anatomy::{Part, Role, Side};
-use tonus_lab::library::Source;
-use tonus_lab::reimport::{Report, copy_tuning, correct_role, refit, reimport, reload};
+use tonus_lab::edit::reimport::{Report, copy_tuning, correct_role, refit, reimport, reload};
+use tonus_lab::model::anatomy::{Part, Role, Side};
+use tonus_lab::model::source::Source;
 use tonus_lab::take::{Frame, Shot, Take, TakeRequest};
 
 const LEFT_ARM: Role = Role::Sided(Side::Left, Part::UpperArm);

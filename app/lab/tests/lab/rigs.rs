@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use tonus_core::authoring::Rigid;
 use tonus_lab::Document;
-use tonus_lab::library::Source;
+use tonus_lab::model::source::Source;
 use tonus_lab::take::{Frame, Shot, Take, TakeRequest};
 
 fn generated(name: &str, rig: &tonus_formats::Rig) -> Document {

@@ -4,7 +4,7 @@ use glam::{Affine3A, Quat, Vec3, vec3};
 use tonus_core::authoring::{Rigid, rest_from_bones};
 use tonus_core::{Bone, Skeleton};
 use tonus_formats::{MAX_INFLUENCES, Mesh, Rig, SkinJoint};
-use tonus_lab::anatomy::{Part, Role, Side};
+use tonus_lab::model::anatomy::{Part, Role, Side};
 
 #[derive(Clone)]
 pub struct Joint {

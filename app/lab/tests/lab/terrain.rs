@@ -10,7 +10,7 @@ use crate::editing::{frame, mannequin};
 use glam::Vec3;
 use tonus_lab::Document;
 use tonus_lab::land::{Land, Recipe};
-use tonus_lab::scenario::{Length, Place, Release, Scenario, Setting};
+use tonus_lab::model::scenario::{Length, Place, Release, Scenario, Setting};
 use tonus_lab::take::{Shot, Take, TakeRequest};
 
 /// Level and bare.
@@ -23,7 +23,7 @@ fn hills() -> Recipe {
 }
 
 fn land(recipe: &Recipe) -> std::sync::Arc<Land> {
-    tonus_lab::lands::land_of(recipe, &|_| true).unwrap()
+    tonus_lab::take::lands::land_of(recipe, &|_| true).unwrap()
 }
 
 /// The places in the hills that slope evenly, at about 20°.

@@ -5,7 +5,7 @@ use crate::staging::{Layer, Marks, Models};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use image::codecs::jpeg::JpegEncoder;
 use tonus_lab::Document;
-use tonus_lab::lint::{Case, Finding};
+use tonus_lab::analyse::check::{Case, Finding};
 use tonus_lab::take::Take;
 use tonus_render::{Camera, Headless};
 

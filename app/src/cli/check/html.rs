@@ -5,8 +5,9 @@ use super::markup::Text;
 use super::plot;
 use crate::cli::tell;
 use tonus_lab::Document;
-use tonus_lab::lint::{Diagnosis, Finding, Outcome, Severity};
-use tonus_lab::output::{Author, Kind, opening};
+use tonus_lab::analyse::check::{Diagnosis, Finding, Outcome};
+use tonus_lab::deliver::output::{Author, Kind, opening};
+use tonus_lab::model::rule::Severity;
 
 /// Takes with a filmstrip, which keeps a large library's report to a few megabytes.
 const MOST_STRIPS: usize = 24;

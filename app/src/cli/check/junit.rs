@@ -2,8 +2,9 @@
 
 use super::describe;
 use super::markup::Text;
-use tonus_lab::lint::{Case, Diagnosis, Finding, Severity};
-use tonus_lab::output::{Author, Kind, opening};
+use tonus_lab::analyse::check::{Case, Diagnosis, Finding};
+use tonus_lab::deliver::output::{Author, Kind, opening};
+use tonus_lab::model::rule::Severity;
 
 const OPENING: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"tonus check\"";
 

@@ -1,6 +1,6 @@
 //! A take's curve as inline SVG.
 
-use tonus_lab::lint::Curve;
+use tonus_lab::analyse::check::Curve;
 
 /// The drawing's own units. It is stretched to its place on the page.
 const SIZE: [f32; 2] = [400.0, 100.0];

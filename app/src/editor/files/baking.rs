@@ -13,10 +13,10 @@ use std::sync::Arc;
 use std::time::Duration;
 use tonus_formats::Fault;
 use tonus_lab::Error;
-use tonus_lab::anatomy::Placement;
-use tonus_lab::bake::{self, Format, Options, Reach, TOLERANCES_MM};
-use tonus_lab::lint::Progress;
-use tonus_lab::output::Consent;
+use tonus_lab::analyse::progress::Progress;
+use tonus_lab::deliver::bake::{self, Format, Options, Reach, TOLERANCES_MM};
+use tonus_lab::deliver::output::Consent;
+use tonus_lab::model::anatomy::Placement;
 
 /// How often the progress bar is drawn while nothing else wakes the window.
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);

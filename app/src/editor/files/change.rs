@@ -8,7 +8,8 @@ use eframe::egui::Context;
 use std::path::PathBuf;
 use std::sync::Arc;
 use tonus_formats::Encoding;
-use tonus_lab::{Document, Error, reimport};
+use tonus_lab::edit::reimport;
+use tonus_lab::{Document, Error};
 
 /// With the files that it went on without, because it could not read them.
 type Outcome = (Report, Vec<tonus_formats::Error>);

@@ -7,8 +7,9 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
-use tonus_lab::library::Source;
-use tonus_lab::{Document, Error, save};
+use tonus_lab::deliver::save;
+use tonus_lab::model::source::Source;
+use tonus_lab::{Document, Error};
 
 const LOCK: &str = "lock";
 const PROJECT: &str = "draft.tonus";

@@ -5,7 +5,8 @@ use crate::editor::dialog::Report;
 use crate::editor::widgets::count;
 use std::path::PathBuf;
 use tonus_formats::Fault;
-use tonus_lab::{Document, Project, reimport};
+use tonus_lab::edit::reimport;
+use tonus_lab::{Document, Project};
 
 /// Runs `change`, and gives the library's warnings that it brought.
 fn new_warnings<T>(document: &mut Document, change: impl FnOnce(&mut Document) -> T) -> (T, Vec<String>) {

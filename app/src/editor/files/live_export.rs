@@ -8,7 +8,7 @@ use eframe::egui::{Button, Context, RichText, Ui};
 use std::path::{Path, PathBuf};
 use tonus_core::Tuning;
 use tonus_lab::Document;
-use tonus_lab::output::Consent;
+use tonus_lab::deliver::output::Consent;
 
 /// Seconds from an edit to its export. Further edits do not put it off, so a game follows a drag while it lasts.
 const WAIT: f64 = 0.25;

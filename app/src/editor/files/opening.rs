@@ -5,8 +5,9 @@ use super::encoding::{Retry, Undecoded};
 use crate::editor::open_project::OpenProject;
 use std::path::{Path, PathBuf};
 use tonus_formats::Encoding;
-use tonus_lab::project::{Encodings, absolute};
-use tonus_lab::save::fingerprint;
+use tonus_lab::deliver::save::fingerprint;
+use tonus_lab::model::paths::absolute;
+use tonus_lab::model::project::Encodings;
 use tonus_lab::{Document, Error, Project};
 
 pub enum Opening {

@@ -9,7 +9,7 @@ use crate::editor::open_project::OpenProject;
 use crate::editor::{State, dialog, widgets};
 use eframe::egui::Context;
 use std::path::PathBuf;
-use tonus_lab::output::Consent;
+use tonus_lab::deliver::output::Consent;
 
 /// Of the files that are in an output's way.
 const MOST_LISTED: usize = 5;

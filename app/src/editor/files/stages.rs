@@ -6,7 +6,7 @@ use crate::editor::State;
 use eframe::egui::Context;
 use std::path::{Path, PathBuf};
 use tonus_lab::land::{Heightmap, Recipe};
-use tonus_lab::project::absolute;
+use tonus_lab::model::paths::absolute;
 
 impl Files {
     pub fn choose_heightmap(&mut self, context: &Context, state: &State) {

@@ -8,11 +8,13 @@ use crate::editor::open_project::OpenProject;
 use crate::film::{GIF, Reel};
 use eframe::egui::Context;
 use std::path::{Path, PathBuf};
-use tonus_lab::export::TUNING;
-use tonus_lab::output::picture::PICTURE;
-use tonus_lab::output::{Consent, Kind, Outputs, Protected};
-use tonus_lab::project::EXTENSION;
-use tonus_lab::{Error, bake};
+use tonus_lab::Error;
+use tonus_lab::deliver::bake;
+use tonus_lab::deliver::export::TUNING;
+use tonus_lab::deliver::output::picture::PICTURE;
+use tonus_lab::deliver::output::{Consent, Kind, Outputs};
+use tonus_lab::model::error::Protected;
+use tonus_lab::model::project::EXTENSION;
 
 const TUNING_SUFFIX: &str = "tuning.json";
 

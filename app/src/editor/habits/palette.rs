@@ -9,7 +9,7 @@ use crate::samples::Sample;
 use eframe::egui::{Align2, Context, Event, Frame, Id, Key, Modal, Modifiers, TextEdit, Ui, vec2};
 use std::path::PathBuf;
 use std::sync::Arc;
-use tonus_lab::clips::Motion;
+use tonus_lab::model::clips::Motion;
 
 const WIDTH: f32 = 460.0;
 const ROWS: usize = 14;

@@ -99,7 +99,7 @@ impl Preferences {
         let unchanged = earlier.entries();
         entries
             .extend(merged.entries().into_iter().filter(|(name, value)| unchanged.get(name) != Some(value)));
-        tonus_lab::save::write_bytes(file, format!("{:#}\n", Value::Object(entries)).as_bytes())
+        tonus_lab::deliver::save::write_bytes(file, format!("{:#}\n", Value::Object(entries)).as_bytes())
     }
 
     fn entries(&self) -> Map<String, Value> {

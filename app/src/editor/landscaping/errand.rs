@@ -11,14 +11,15 @@ use eframe::egui::Context;
 use glam::Vec2;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::time::Duration;
+use tonus_lab::analyse::progress::Progress;
+use tonus_lab::analyse::sweep;
+use tonus_lab::deliver::output::Consent;
 use tonus_lab::land::{Land, Recipe};
-use tonus_lab::lint::Progress;
-use tonus_lab::output::Consent;
-use tonus_lab::scenario::{Place, Setting};
-use tonus_lab::take::TakeRequest;
-use tonus_lab::{lands, sweep};
+use tonus_lab::model::scenario::{Place, Setting};
+use tonus_lab::take::{TakeRequest, lands};
 
 /// How often a progress bar is drawn while nothing else wakes the window.
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);

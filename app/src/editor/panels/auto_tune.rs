@@ -14,8 +14,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 use tonus_core::authoring::Channel;
+use tonus_lab::analyse::tune::{self, Axis, Outcome, Progress, Scope, Stopped, USUAL_CHANNELS};
 use tonus_lab::take::TakeRequest;
-use tonus_lab::tune::{self, Axis, Outcome, Progress, Scope, Stopped, USUAL_CHANNELS};
 use tonus_lab::{Document, Error};
 
 /// Between looks at a search's progress, while nothing else redraws the window.

@@ -4,13 +4,14 @@ mod plots;
 pub mod steering;
 
 use crate::editor::action::Action;
+use crate::editor::widgets;
 use crate::editor::widgets::form::{self, Scale};
-use crate::editor::{State, theme, tools, widgets};
+use crate::editor::{State, theme, tools};
 use eframe::egui::{Button, RichText, Ui};
 use tonus_core::Event;
 use tonus_core::authoring::{Balance, biped_leg};
-use tonus_lab::balance::launch_risks;
-use tonus_lab::scenario::{Balancing, Length, Scenario};
+use tonus_lab::analyse::balance::launch_risks;
+use tonus_lab::model::scenario::{Balancing, Length, Scenario};
 
 /// Heights: the radius of a new ring.
 const NEW_RING: f32 = 1.25;

@@ -4,13 +4,12 @@ mod collisions;
 pub mod joint;
 pub mod shape;
 
-use crate::editor::State;
 use crate::editor::action::Action;
 use crate::editor::files::Change;
-use crate::editor::widgets;
+use crate::editor::{State, widgets};
 use eframe::egui::{Button, Ui};
-use tonus_lab::anatomy::{NO_ROLE, Role};
-use tonus_lab::reimport::correct_role;
+use tonus_lab::edit::reimport::correct_role;
+use tonus_lab::model::anatomy::{NO_ROLE, Role};
 
 pub fn show(ui: &mut Ui, state: &mut State) {
     role(ui, state);

@@ -4,7 +4,7 @@ use crate::editor::State;
 use crate::editor::widgets::{self, count};
 use eframe::egui::{Button, Ui};
 use tonus_core::authoring::Ragdoll;
-use tonus_lab::anatomy::{GROUPS, group};
+use tonus_lab::model::anatomy::{GROUPS, group};
 
 /// The bones of the selected bodies; none if nothing is selected.
 pub fn selected(state: &State) -> Vec<String> {

@@ -4,8 +4,8 @@ use crate::editor::dialog::Report;
 use crate::editor::files::Change;
 use crate::editor::{State, widgets};
 use eframe::egui::Ui;
-use tonus_lab::anatomy::Role;
-use tonus_lab::chain::{Preset, make_chain};
+use tonus_lab::edit::chain::{Preset, make_chain};
+use tonus_lab::model::anatomy::Role;
 
 pub fn show(ui: &mut Ui, state: &mut State) {
     let Some(name) = state.selection.only().map(str::to_owned) else { return };

@@ -8,12 +8,13 @@ mod source;
 pub mod table;
 
 use crate::editor::action::Action;
-use crate::editor::widgets::{self, icons, icons::Icon, icons::Part};
+use crate::editor::widgets;
+use crate::editor::widgets::icons::{self, Icon, Part};
 use crate::editor::{State, theme};
 use eframe::egui::{Button, Color32, Label, RichText, Sense, Ui, UiBuilder, vec2};
 use source::Source;
 use tonus_core::authoring::Channel;
-use tonus_lab::sliders::Slider;
+use tonus_lab::edit::sliders::Slider;
 
 /// Points.
 const SOURCE_WIDTH: f32 = 38.0;

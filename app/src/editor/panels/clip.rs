@@ -5,7 +5,7 @@ use crate::editor::dialog::Report;
 use crate::editor::files::{Change, encoding};
 use crate::editor::widgets::{self, ValueBar};
 use eframe::egui::Ui;
-use tonus_lab::clips::{ClipSettings, Motion, RootMotion};
+use tonus_lab::model::clips::{ClipSettings, Motion, RootMotion};
 
 const ROOT_MOTIONS: [(RootMotion, &str, &str); 3] = [
     (RootMotion::Kept, "Keep", "The travel stays in the pose."),
@@ -68,7 +68,7 @@ pub fn change(
         edit(document.project.clips.entry(key.clone()).or_default());
         document.project.clips.retain(|_, settings| *settings != ClipSettings::default());
         document.rebuild_library();
-        tonus_lab::references::follow_clips(document, &earlier);
+        tonus_lab::edit::references::follow_clips(document, &earlier);
         Ok(Report::default())
     }));
 }

@@ -7,7 +7,7 @@ use crate::editor::files::Change;
 use crate::editor::widgets::{self, ListRow, icons};
 use crate::editor::{State, theme};
 use eframe::egui::{Button, ScrollArea, Ui};
-use tonus_lab::clips::Motion;
+use tonus_lab::model::clips::Motion;
 
 /// What the list remembers between frames.
 #[derive(Clone, Default)]
@@ -37,7 +37,7 @@ pub fn show(ui: &mut Ui, state: &mut State) {
             state.changes.push_back(Change::new("Remove clip file", move |document| {
                 let earlier = document.library.clone();
                 document.remove_clip_file(&file);
-                tonus_lab::references::follow_clips(document, &earlier);
+                tonus_lab::edit::references::follow_clips(document, &earlier);
                 Ok(Report::default())
             }));
         }

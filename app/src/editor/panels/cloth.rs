@@ -2,14 +2,16 @@
 
 use super::Tab;
 use super::named_list::{self, Asked};
+use crate::editor::State;
 use crate::editor::action::Action;
+use crate::editor::widgets;
 use crate::editor::widgets::form::{self, SHARE, Scale};
-use crate::editor::widgets::icons::{Icon, Part::Outline};
-use crate::editor::{State, widgets};
+use crate::editor::widgets::icons::Icon;
+use crate::editor::widgets::icons::Part::Outline;
 use eframe::egui::Ui;
 use tonus_core::authoring::TuningFile;
 use tonus_core::{Error, Skeleton};
-use tonus_lab::cloth::{self, Cut, DRAGS, GAPS, Kind, POINTS, Paint, Sheet, WEIGHTS};
+use tonus_lab::edit::cloth::{self, Cut, DRAGS, GAPS, Kind, POINTS, Paint, Sheet, WEIGHTS};
 
 const CAPE: Icon = &[Outline(&[(5.5, 2.5), (8.0, 3.5), (10.5, 2.5), (13.5, 13.0), (8.0, 14.0), (2.5, 13.0)])];
 const FLAG: Icon = &[Outline(&[(3.5, 14.0), (3.5, 2.5), (13.5, 5.5), (3.5, 9.0)])];
@@ -31,7 +33,7 @@ impl State {
         if self.tab != Tab::Cloth || self.tool.action != Action::PaintTool {
             return None;
         }
-        cloth::sheets(self.project.tuning()).ok()?.into_iter().nth(self.tailoring.chosen)
+        tonus_lab::model::cloth::sheets(self.project.tuning()).ok()?.into_iter().nth(self.tailoring.chosen)
     }
 
     /// As [`edit`](Self::edit), for a change that may be refused.
@@ -49,7 +51,7 @@ impl State {
 }
 
 pub fn show(ui: &mut Ui, state: &mut State) {
-    let sheets = cloth::sheets(state.project.tuning()).unwrap_or_default();
+    let sheets = tonus_lab::model::cloth::sheets(state.project.tuning()).unwrap_or_default();
     let row = |sheet: &Sheet| {
         let is_flag = Cut::of(sheet).is_some_and(|cut| cut.kind == Kind::Flag);
         (if is_flag { FLAG } else { CAPE }, sheet.name.clone(), sheet.bone.clone())

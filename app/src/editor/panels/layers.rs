@@ -12,10 +12,11 @@ use crate::editor::{State, theme, tools};
 use eframe::egui::{Button, Ui, vec2};
 use tonus_core::Hand;
 use tonus_core::authoring::{Blend, Channel, LAYER_WEIGHTS, Layer, Source};
-use tonus_lab::anatomy::GROUPS;
-use tonus_lab::layers::{additive, group_mask};
-use tonus_lab::paint::Canvas;
-use tonus_lab::scenario::{self, Cue, DamageTwin, free_name};
+use tonus_lab::edit::layers::{additive, group_mask};
+use tonus_lab::edit::paint::Canvas;
+use tonus_lab::model::anatomy::GROUPS;
+use tonus_lab::model::names::free_name;
+use tonus_lab::model::scenario::{self, Cue, DamageTwin};
 
 /// The list shows this many at once.
 const ROWS: f32 = 4.0;

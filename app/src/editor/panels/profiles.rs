@@ -5,7 +5,7 @@ use crate::editor::State;
 use crate::editor::widgets::icons;
 use eframe::egui::Ui;
 use tonus_core::authoring::Profile;
-use tonus_lab::profiles;
+use tonus_lab::model::profiles;
 
 pub fn show(ui: &mut Ui, state: &mut State) {
     let (tuning, name) = (state.project.tuning(), state.shot.profile.clone());
@@ -36,7 +36,8 @@ pub fn show(ui: &mut Ui, state: &mut State) {
             add(state, "Duplicate profile", &name, copy);
         }
         Some(Asked::Rename(new_name)) => rename(state, &name, new_name),
-        Some(Asked::Delete) => state.edit("Delete profile", |project| profiles::remove(project, &name)),
+        Some(Asked::Delete) => state
+            .edit("Delete profile", |project| tonus_lab::edit::references::remove_profile(project, &name)),
         Some(Asked::Extra) => {
             state.edit("Set default profile", |project| project.tuning.default_profile = Some(name));
         }
@@ -51,7 +52,9 @@ fn add(state: &mut State, label: &str, stem: &str, profile: Profile) {
 
 fn rename(state: &mut State, name: &str, new_name: String) {
     let mut renamed = Ok(());
-    state.edit("Rename profile", |project| renamed = profiles::rename(project, name, &new_name));
+    state.edit("Rename profile", |project| {
+        renamed = tonus_lab::edit::references::rename_profile(project, name, &new_name)
+    });
     match renamed {
         Ok(()) => state.shot.profile = new_name,
         Err(error) => state.refuse("The profile was not renamed", error),

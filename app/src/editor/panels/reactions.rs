@@ -9,8 +9,8 @@ use crate::editor::widgets::{self, ListRow, icons};
 use crate::editor::{State, theme};
 use eframe::egui::{Ui, vec2};
 use tonus_core::authoring::{Binding, Collapse, Reaction, Recovery};
-use tonus_lab::references::{remove_reaction, rename_reaction};
-use tonus_lab::scenario::free_name;
+use tonus_lab::edit::references::{remove_reaction, rename_reaction};
+use tonus_lab::model::names::free_name;
 
 /// The list shows this many at once.
 const ROWS: f32 = 4.0;
@@ -174,7 +174,8 @@ fn aftermath(ui: &mut Ui, state: &mut State, reaction: &mut Reaction) {
         &mut collapses,
     );
     if collapses != reaction.collapse.is_some() {
-        let first = tonus_lab::anatomy::group(&state.project.tuning().ragdoll, "legs").unwrap_or_default();
+        let first =
+            tonus_lab::model::anatomy::group(&state.project.tuning().ragdoll, "legs").unwrap_or_default();
         let first = first.into_iter().map(|body| state.project.bone_of(body).to_owned()).collect();
         reaction.collapse = collapses.then_some(Collapse { first, first_s: 0.15, rest_s: 0.9 });
     }

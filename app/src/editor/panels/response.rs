@@ -6,7 +6,7 @@ use crate::editor::widgets::{self, ValueBar, quantity};
 use crate::editor::{State, theme};
 use eframe::egui::{Align2, Rangef, Sense, Ui, vec2};
 use tonus_core::authoring::{Input, Response};
-use tonus_lab::keying::find_key;
+use tonus_lab::edit::keying::find_key;
 
 /// Points.
 const HEIGHT: f32 = 104.0;

@@ -7,8 +7,8 @@ use eframe::egui::Ui;
 use std::ops::RangeInclusive;
 use tonus_core::authoring::rest_from_bones;
 use tonus_formats::Rig;
-use tonus_lab::anatomy::{Axis, Placement, guess_placement};
-use tonus_lab::reimport::refit;
+use tonus_lab::edit::reimport::refit;
+use tonus_lab::model::anatomy::{Axis, Placement, guess_placement};
 
 /// Metres, from an insect to a tower; and the height that fills the bar.
 const HEIGHTS: RangeInclusive<f32> = 0.01..=200.0;

@@ -10,9 +10,10 @@ mod order;
 
 use super::named_list::{Asked, NamedList};
 use crate::editor::State;
-use crate::editor::widgets::{self, ListRow, form, form::Scale, icons};
+use crate::editor::widgets::form::{self, Scale};
+use crate::editor::widgets::{self, ListRow, icons};
 use eframe::egui::{Ui, vec2};
-use tonus_lab::scenario::{Length, Release, Scenario, WallKind};
+use tonus_lab::model::scenario::{Length, Release, Scenario, WallKind};
 
 /// Of the list of scenarios that are in view at once.
 const LIST_ROWS: f32 = 4.5;

@@ -13,7 +13,7 @@ use crate::editor::widgets::{self, icons};
 use crate::editor::{State, theme};
 use eframe::egui::{Button, Popup, ProgressBar, Ui};
 use tonus_lab::land::{Preset, Recipe};
-use tonus_lab::scenario::Setting;
+use tonus_lab::model::scenario::Setting;
 
 pub fn show(ui: &mut Ui, state: &mut State) {
     let Some(stage) = state.stage().cloned() else {

@@ -5,7 +5,8 @@ use crate::editor::widgets::{self, ListRow, icons};
 use crate::editor::{State, theme};
 use eframe::egui::{Button, Label, RichText, ScrollArea, Sense, Ui};
 use std::sync::Arc;
-use tonus_lab::lint::{Finding, Fix, Severity};
+use tonus_lab::analyse::check::{Finding, Fix};
+use tonus_lab::model::rule::Severity;
 
 pub fn show(ui: &mut Ui, state: &mut State) {
     let Some((_, diagnosis)) = state.problems.found.clone() else { return };

@@ -10,7 +10,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use tonus_lab::Error;
-use tonus_lab::take::{Frame, Metrics, Recoil};
+use tonus_lab::analyse::metrics::Metrics;
+use tonus_lab::analyse::recoil::Recoil;
+use tonus_lab::take::Frame;
 use tonus_render::heat_color;
 
 /// The timeline draws at most this many, so that a long take costs it no more than a short one.

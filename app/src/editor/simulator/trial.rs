@@ -1,6 +1,6 @@
 //! A reaction tried on the shot, without changing the project.
 
-use tonus_lab::scenario::{Action, Cue, Length};
+use tonus_lab::model::scenario::{Action, Cue, Length};
 use tonus_lab::{Error, Project};
 
 /// Seconds before the hit, to see the pose that it breaks.

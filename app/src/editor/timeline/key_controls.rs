@@ -6,7 +6,7 @@ use crate::editor::widgets::{self, ValueBar, count, icons};
 use crate::editor::{State, theme};
 use eframe::egui::{Button, Frame, Margin, Ui};
 use tonus_core::authoring::Channel;
-use tonus_lab::keying::{Keyable, SAME_TIME};
+use tonus_lab::edit::keying::{Keyable, SAME_TIME};
 
 const WEIGHT: &str = "Profile weight";
 

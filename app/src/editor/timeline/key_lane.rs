@@ -5,7 +5,7 @@ use crate::editor::widgets::plot::{self, Plot};
 use crate::editor::widgets::quantity;
 use crate::editor::{State, theme};
 use eframe::egui::{Align2, Rangef, Rect, Shape, Ui, pos2};
-use tonus_lab::keying::{Keyable, Keying, find_key};
+use tonus_lab::edit::keying::{Keyable, Keying, find_key};
 
 /// Points above and below the curves, so that a handle at either end stays inside.
 const MARGIN: f32 = 9.0;

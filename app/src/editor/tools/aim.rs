@@ -12,8 +12,8 @@ use eframe::egui::{Button, Ui};
 use glam::{Quat, Vec3};
 use tonus_core::Hand;
 use tonus_core::authoring::Rigid;
-use tonus_lab::block::{Block, Nudge};
-use tonus_lab::scenario::Target;
+use tonus_lab::model::block::{Block, Nudge};
+use tonus_lab::model::scenario::Target;
 use tonus_lab::take::{Frame, Take};
 
 /// Points from a target within which a click takes it.

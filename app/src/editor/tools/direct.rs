@@ -4,7 +4,8 @@ use super::Tool;
 use super::gizmo::{self, Mode, Subject, ray_through};
 use crate::editor::State;
 use crate::editor::action::Action;
-use crate::editor::panels::balance::{set_standing, steering::Steering};
+use crate::editor::panels::balance::set_standing;
+use crate::editor::panels::balance::steering::Steering;
 use crate::editor::viewport::Pane;
 use crate::editor::widgets::icons::{Icon, Part};
 use crate::editor::widgets::{self, form};
@@ -13,8 +14,8 @@ use eframe::egui::{Button, Event, PointerButton, Pos2, Ui};
 use glam::{Quat, Vec3};
 use tonus_core::Limb;
 use tonus_core::authoring::Rigid;
-use tonus_lab::block::{Block, Nudge, tidy};
-use tonus_lab::scenario::{self, Cue, Item, Order, Swing};
+use tonus_lab::model::block::{Block, Nudge, tidy};
+use tonus_lab::model::scenario::{self, Cue, Item, Order, Swing};
 
 /// Points from a mark within which a press takes it.
 const GRAB: f32 = 10.0;

@@ -11,7 +11,7 @@ use eframe::egui::Ui;
 use glam::{Quat, Vec3};
 use std::f32::consts::TAU;
 use tonus_core::authoring::Rigid;
-use tonus_lab::block::{Block, Nudge};
+use tonus_lab::model::block::{Block, Nudge};
 use tonus_render::Color;
 
 const AXES: [(&str, Color); 3] =

@@ -5,9 +5,10 @@ use super::limit::ClipRanges;
 use super::poke::Poking;
 use crate::editor::State;
 use tonus_core::authoring::Ragdoll;
-use tonus_lab::clipboard::CopiedValues;
-use tonus_lab::scenario::{Item, Scenario};
-use tonus_lab::{Error, Library, bodies};
+use tonus_lab::edit::bodies;
+use tonus_lab::edit::clipboard::CopiedValues;
+use tonus_lab::model::scenario::{Item, Scenario};
+use tonus_lab::{Error, Library};
 
 #[derive(Default)]
 pub struct Handwork {

@@ -16,9 +16,9 @@ use eframe::egui::Ui;
 use glam::{Quat, Vec3};
 use std::f32::consts::FRAC_PI_2;
 use tonus_core::authoring::{Limit, Rigid};
-use tonus_lab::block::{Block, Nudge};
-use tonus_lab::bodies;
-use tonus_lab::bodies::limits::{self, JointKind, Stop};
+use tonus_lab::edit::bodies;
+use tonus_lab::edit::bodies::limits::{self, JointKind, Stop};
+use tonus_lab::model::block::{Block, Nudge};
 use tonus_render::{Color, Ghost};
 
 const LIMIT: Color = [196, 150, 255, 255];

@@ -13,8 +13,8 @@ use eframe::egui::{CursorIcon, Event, PointerButton, Pos2, Ui};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use tonus_core::authoring::Channel;
-use tonus_lab::cloth::{ClothStroke, Sheet};
-use tonus_lab::paint::{self, Brush, BrushMode, Stroke};
+use tonus_lab::edit::cloth::{ClothStroke, Sheet};
+use tonus_lab::edit::paint::{self, Brush, BrushMode, Stroke};
 use tonus_render::{Color, Hit};
 
 /// In character heights, so that the brush suits any rig.

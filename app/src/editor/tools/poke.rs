@@ -5,13 +5,14 @@ use super::gizmo::ray_through;
 use crate::editor::State;
 use crate::editor::action::Action;
 use crate::editor::viewport::Pane;
+use crate::editor::widgets;
+use crate::editor::widgets::form::{self, Scale};
 use crate::editor::widgets::icons::{Icon, Part};
-use crate::editor::widgets::{self, form, form::Scale};
 use crate::staging::Layer;
 use eframe::egui::{Button, CursorIcon, Event, PointerButton, Pos2, Ui};
 use glam::Vec3;
-use tonus_lab::block::tidy;
-use tonus_lab::scenario::{self, Cue, Item, usual_reaction};
+use tonus_lab::model::block::tidy;
+use tonus_lab::model::scenario::{self, Cue, Item, usual_reaction};
 use tonus_render::Color;
 
 /// Points that the pointer moves before a press is a drag.

@@ -9,8 +9,8 @@ use crate::editor::{State, panels, widgets};
 use crate::staging::Layer;
 use eframe::egui::Ui;
 use tonus_core::authoring::Rigid;
-use tonus_lab::block::Block;
-use tonus_lab::bodies;
+use tonus_lab::edit::bodies;
+use tonus_lab::model::block::Block;
 use tonus_render::Color;
 
 const SHAPE: Color = [70, 222, 190, 80];

@@ -10,8 +10,8 @@ use crate::editor::widgets::icons::{Icon, Part};
 use crate::staging::Layer;
 use eframe::egui::{Pos2, Ui};
 use glam::Vec3;
-use tonus_lab::block::Block;
-use tonus_lab::scenario::{self, Item, Mover, Placed, Scenario};
+use tonus_lab::model::block::Block;
+use tonus_lab::model::scenario::{self, Item, Mover, Placed, Scenario};
 use tonus_lab::take::Take;
 use tonus_render::{Color, Overlay};
 

@@ -8,7 +8,7 @@ use crate::staging::Moment;
 use eframe::egui::{Align2, Color32, Pos2, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use glam::Vec3;
 use tonus_core::Event;
-use tonus_lab::scenario::Static;
+use tonus_lab::model::scenario::Static;
 use tonus_lab::take::{Frame, Take};
 use tonus_render::Camera;
 

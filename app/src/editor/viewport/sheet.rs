@@ -5,7 +5,8 @@ mod run;
 
 pub use grid::Grid;
 
-use super::{GAP, Viewport, graphics::PANES};
+use super::graphics::PANES;
+use super::{GAP, Viewport};
 use crate::editor::widgets::{self, count, icons};
 use crate::editor::{State, theme};
 use crate::staging::Layer;
@@ -13,7 +14,8 @@ use eframe::egui::{
     Align, Align2, Layout, Panel, ProgressBar, Rect, Role, Sense, StrokeKind, Ui, WidgetInfo, vec2,
 };
 use run::{Run, Tile};
-use tonus_lab::take::{Metrics, TakeRequest};
+use tonus_lab::analyse::metrics::Metrics;
+use tonus_lab::take::TakeRequest;
 
 /// Points that a tile wants on each side, and the height of its caption.
 const TILE_SIDE: f32 = 165.0;

@@ -2,7 +2,7 @@
 
 use super::Site;
 use crate::land::{self, Obstacle, Part};
-use crate::lands::lock;
+use crate::take::lands::lock;
 use glam::Vec3;
 use rapier3d::prelude::{Aabb, Collider, SharedShape, TriMeshFlags};
 use std::sync::Arc;
@@ -17,7 +17,7 @@ pub(super) const ROCK: &str = "rock";
 pub(super) type CellIndex = [i32; 2];
 
 /// All in the take's world.
-pub(super) struct Cell {
+pub(crate) struct Cell {
     /// The triangles that are drawn.
     pub vertices: Vec<[f32; 3]>,
     pub triangles: Vec<[u32; 3]>,
@@ -26,7 +26,7 @@ pub(super) struct Cell {
     pub solids: Vec<Solid>,
 }
 
-pub(super) struct Solid {
+pub(crate) struct Solid {
     pub name: &'static str,
     pub shape: Shape,
     pub collider: Collider,

@@ -5,9 +5,10 @@
 
 use super::cell::ROCK;
 use super::footing::{Footing, STEEPEST};
-use crate::lands::lock;
+use crate::model::block::to_pose;
+use crate::take::Shot;
 use crate::take::keys::Passage;
-use crate::take::{Shot, to_pose};
+use crate::take::lands::lock;
 use glam::{Vec3, Vec3Swizzles};
 use rapier3d::prelude::{Aabb, Pose, Ray, SharedShape};
 use std::collections::BTreeMap;
@@ -105,7 +106,7 @@ impl<'a> Treads<'a> {
 
 impl Shot {
     /// The height of what a keyed foot would stand on at a point.
-    pub(in crate::take) fn tread_under(&self, point: Vec3) -> f32 {
+    pub(crate) fn tread_under(&self, point: Vec3) -> f32 {
         let rise = self.footing.as_ref().map_or(0.0, |_| Treads::near(self, point, 0.0).height(point));
         self.ground_under(point) + rise
     }

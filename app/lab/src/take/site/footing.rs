@@ -4,9 +4,9 @@
 
 use super::Site;
 use super::climbing::Rise;
-use crate::anatomy::{Part, Role};
-use crate::clips::bend_knee;
-use crate::profiles::feet;
+use crate::model::anatomy::{Part, Role};
+use crate::model::clips::bend_knee;
+use crate::model::profiles::feet;
 use crate::take::Shot;
 use crate::take::keys::Passage;
 use glam::{Quat, Vec3};

@@ -13,7 +13,7 @@ const MARGIN: f32 = 4.0;
 
 /// The part of a stage that a world has.
 #[derive(Default)]
-pub(in crate::take) struct Reached {
+pub(crate) struct Reached {
     cells: BTreeSet<CellIndex>,
     /// By the bits of their bounds.
     solids: BTreeSet<[[u32; 3]; 2]>,
@@ -21,7 +21,7 @@ pub(in crate::take) struct Reached {
 
 impl Reached {
     /// Calls `add` with each new cell near these spheres, and with its new solids.
-    pub(super) fn extend(
+    pub(crate) fn extend(
         &mut self,
         site: &Site,
         spheres: impl IntoIterator<Item = (Vec3, f32)>,

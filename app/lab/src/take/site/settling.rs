@@ -1,7 +1,7 @@
 //! Sets a scenario's things and its release, which are given as if on a floor, on a stage's ground.
 
 use super::Site;
-use crate::scenario::{Release, Scenario, Static, rotation_of};
+use crate::model::scenario::{Release, Scenario, Static, rotation_of};
 use crate::take::Shot;
 use crate::take::keys::Passage;
 use glam::{Quat, Vec3};

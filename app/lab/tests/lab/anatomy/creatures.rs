@@ -4,7 +4,7 @@ use super::{Fitted, assert_roles};
 use crate::sketch::{MIXAMO, SIDES, Sketch};
 use glam::{Vec3, vec3};
 use tonus_core::Transform;
-use tonus_lab::anatomy::{Axis, Part, Placement, Role, Side, group, mirror_bodies};
+use tonus_lab::model::anatomy::{Axis, Part, Placement, Role, Side, group, mirror_bodies};
 
 /// Skinned bones through `points`, each given by name, role and radius.
 fn run(

@@ -7,7 +7,8 @@ use glam::{Quat, Vec3, vec3};
 use tonus_core::authoring::{Shape, rest_from_bones};
 use tonus_core::{Bone, Clip, Curve, Interpolation, Keys, Skeleton, Track, Transform};
 use tonus_formats::Rig;
-use tonus_lab::anatomy::{Convex, GROUPS, Part, Role, Side, find_roles, fit_ragdoll, group, mirror_bodies};
+use tonus_lab::edit::fitting::{Convex, fit_ragdoll};
+use tonus_lab::model::anatomy::{GROUPS, Part, Role, Side, find_roles, group, mirror_bodies};
 
 const LEFT_KNEE: Role = Role::Sided(Side::Left, Part::LowerLeg);
 const LEFT_HAND: Role = Role::Sided(Side::Left, Part::Hand);

@@ -5,7 +5,7 @@ use crate::sketch::{Convention, MIXAMO, SIDES, Sketch};
 use glam::{Quat, Vec3, vec3};
 use std::collections::BTreeMap;
 use tonus_core::Transform;
-use tonus_lab::anatomy::{Axis, Finger, Part, Placement, Role, Side, find_roles};
+use tonus_lab::model::anatomy::{Axis, Finger, Part, Placement, Role, Side, find_roles};
 
 const UNREAL: Convention = Convention {
     sides: ["l", "r"],

@@ -6,7 +6,9 @@ use glam::Vec3;
 use std::collections::BTreeMap;
 use tonus_core::{Bone, Skeleton, Transform};
 use tonus_formats::Rig;
-use tonus_lab::anatomy::{FitError, Role, find_roles, fit_ragdoll, guess_placement};
+use tonus_lab::edit::fitting::fit_ragdoll;
+use tonus_lab::model::anatomy::{Role, find_roles, guess_placement};
+use tonus_lab::model::error::FitError;
 
 fn chain(links: usize, rest: Transform) -> Skeleton {
     Skeleton::new((0..links).map(|link| Bone { name: link.to_string(), parent: link.checked_sub(1), rest }))

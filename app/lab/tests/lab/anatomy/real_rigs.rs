@@ -5,7 +5,7 @@ use crate::sketch::{real_rig, renamed};
 use glam::Quat;
 use std::collections::BTreeMap;
 use tonus_formats::Rig;
-use tonus_lab::anatomy::{Axis, Part, Role, Side, find_roles};
+use tonus_lab::model::anatomy::{Axis, Part, Role, Side, find_roles};
 
 const BIPEDS: [&str; 13] = [
     "gltf/ual/AnimationLibrary_Godot_Standard.gltf",

@@ -5,13 +5,13 @@ use crate::sketch::{real_rig, renamed};
 use glam::{Quat, Vec3};
 use tonus_core::authoring::{Binding, Shape};
 use tonus_lab::Document;
-use tonus_lab::anatomy::{Convex, ShapeKind};
-use tonus_lab::block::{Block, Nudge, nudged};
-use tonus_lab::bodies::limits::{self, JointKind};
-use tonus_lab::bodies::{self, edit};
-use tonus_lab::library::Source;
-use tonus_lab::reimport::reimport;
-use tonus_lab::scenario::Addition;
+use tonus_lab::edit::bodies::limits::{self, JointKind};
+use tonus_lab::edit::bodies::{self, edit};
+use tonus_lab::edit::fitting::{Convex, ShapeKind};
+use tonus_lab::edit::reimport::reimport;
+use tonus_lab::model::block::{Block, Nudge, nudged};
+use tonus_lab::model::scenario::Addition;
+use tonus_lab::model::source::Source;
 
 const KINDS: [ShapeKind; 4] = [ShapeKind::Capsule, ShapeKind::Sphere, ShapeKind::Box, ShapeKind::Hull];
 

@@ -4,8 +4,8 @@ use super::{body, frame, mannequin, take};
 use glam::Vec3;
 use std::path::Path;
 use tonus_core::authoring::{Rule, Trigger};
-use tonus_lab::block::Nudge;
-use tonus_lab::scenario::{Action, Addition, Cue, Item, Mover};
+use tonus_lab::model::block::Nudge;
+use tonus_lab::model::scenario::{Action, Addition, Cue, Item, Mover};
 use tonus_lab::take::Take;
 use tonus_lab::{Document, Project};
 

@@ -5,14 +5,17 @@ use fastrand::Rng;
 use glam::{Quat, Vec3};
 use std::path::Path;
 use tonus_core::authoring::Channel;
-use tonus_lab::anatomy::ShapeKind;
-use tonus_lab::block::Nudge;
-use tonus_lab::bodies::limits::{self, Stop};
-use tonus_lab::paint::{Brush, BrushMode, Canvas, Stroke};
-use tonus_lab::scenario::{Addition::*, Mover};
-use tonus_lab::sliders::Slider;
+use tonus_lab::edit::bodies;
+use tonus_lab::edit::bodies::limits::{self, Stop};
+use tonus_lab::edit::fitting::ShapeKind;
+use tonus_lab::edit::paint::{Brush, BrushMode, Canvas, Stroke};
+use tonus_lab::edit::sliders::Slider;
+use tonus_lab::model::block::Nudge;
+use tonus_lab::model::profiles;
+use tonus_lab::model::scenario::Addition::*;
+use tonus_lab::model::scenario::Mover;
 use tonus_lab::take::Take;
-use tonus_lab::{Document, History, Project, bodies, profiles};
+use tonus_lab::{Document, History, Project};
 
 const SEEDS: u64 = 6;
 const EDITS: usize = 40;
@@ -70,9 +73,12 @@ fn edit_at_random(document: &mut Document, random: &mut Rng, shown: &Take) {
             &mut Default::default(),
         ),
         2 => project.set_group(&format!("at {bone}"), &[body]).unwrap(),
-        3 if random.bool() => {
-            profiles::rename(project, profile, &profiles::free_name(tuning, "renamed")).unwrap()
-        }
+        3 if random.bool() => tonus_lab::edit::references::rename_profile(
+            project,
+            profile,
+            &profiles::free_name(tuning, "renamed"),
+        )
+        .unwrap(),
         3 => _ = project.tuning.profiles.insert(profiles::free_name(tuning, "new"), Default::default()),
         4 | 5 => {
             let addition = pick(

@@ -1,9 +1,10 @@
 //! The plain sliders, groups, and copy and paste.
 
 use super::{body, frame, mannequin, take};
-use tonus_core::authoring::{Channel::*, file};
-use tonus_lab::clipboard::CopiedValues;
-use tonus_lab::sliders::{Slider, Trail};
+use tonus_core::authoring::Channel::*;
+use tonus_core::authoring::file;
+use tonus_lab::edit::clipboard::CopiedValues;
+use tonus_lab::edit::sliders::{Slider, Trail};
 use tonus_lab::take::{Shot, TakeRequest};
 
 const NATURAL: Option<&str> = Some("natural");

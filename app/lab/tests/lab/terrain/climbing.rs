@@ -2,8 +2,8 @@
 
 use super::*;
 use tonus_lab::land::{Part, Shape};
-use tonus_lab::profiles::feet;
-use tonus_lab::scenario::{PathKey, RootPath, Stairs, Static};
+use tonus_lab::model::profiles::feet;
+use tonus_lab::model::scenario::{PathKey, RootPath, Stairs, Static};
 
 fn walk(stage: Option<Setting>, start: f32, seconds: f32) -> Scenario {
     let velocity = [0.0, 0.0, tonus_assets::mannequin::WALK_SPEED];
@@ -57,7 +57,8 @@ fn a_walk_goes_up_and_down_walkable_stairs_without_a_jump() {
 
 #[test]
 fn a_quadruped_pitches_up_and_down_stairs() {
-    let source = tonus_lab::library::Source::generated("quadruped", &tonus_assets::quadruped()).unwrap();
+    let source =
+        tonus_lab::model::source::Source::generated("quadruped", &tonus_assets::quadruped()).unwrap();
     let mut scenario = Scenario { length: Length::Seconds(10.0), ..bridge(true) };
     scenario.path.keys[0].velocity[2] = tonus_assets::quadruped::WALK_SPEED;
     let document = with(Document::from_sources(source, Vec::new()).unwrap(), scenario);

@@ -1,9 +1,9 @@
 //! Clips follow the ground.
 
 use super::*;
-use tonus_lab::library::Source;
-use tonus_lab::profiles::feet;
-use tonus_lab::scenario::{Action, Crowd, Cue, PathKey, RootPath, STAND, STOCK};
+use tonus_lab::model::profiles::feet;
+use tonus_lab::model::scenario::{Action, Crowd, Cue, PathKey, RootPath, STAND, STOCK};
+use tonus_lab::model::source::Source;
 use tonus_lab::take::Simulation;
 
 #[test]
@@ -148,7 +148,7 @@ fn a_fast_root_starts_on_its_keyframes_whatever_lies_behind_it() {
     assert_eq!(places.len(), 8);
     for at in places {
         let stage = Some(Setting { recipe: recipe.clone(), place: Place { at, facing: 0.0 } });
-        let thin_wall = tonus_lab::scenario::stock("thin-wall", 1.0).unwrap();
+        let thin_wall = tonus_lab::model::scenario::stock("thin-wall", 1.0).unwrap();
         let take = take_of(Scenario { stage, length: Length::Seconds(0.05), ..thin_wall });
         let keyed = frame(&take, 0.0).detail().ghost_bodies[0].position;
         assert!(hips(&take, 0.0).distance(keyed) < 0.3, "{at:?}: {} and {keyed}", hips(&take, 0.0));

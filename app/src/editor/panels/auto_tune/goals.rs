@@ -4,7 +4,7 @@ use crate::editor::widgets::{self, ValueBar, count};
 use crate::editor::{State, theme};
 use eframe::egui::{Checkbox, ComboBox, PopupCloseBehavior, Ui, UiBuilder, vec2};
 use std::collections::BTreeSet;
-use tonus_lab::tune::{Goal, Metric};
+use tonus_lab::analyse::tune::{Goal, Metric};
 
 /// The stock scenario that has a hit.
 const HIT: &str = "hit";

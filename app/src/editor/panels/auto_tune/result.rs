@@ -4,7 +4,7 @@ use super::goals::ROWS;
 use crate::editor::widgets::{self, count, quantity};
 use crate::editor::{State, theme};
 use eframe::egui::{Frame, RichText, Ui};
-use tonus_lab::tune::{Change, Outcome, Place};
+use tonus_lab::analyse::tune::{Change, Outcome, Place};
 
 pub fn show(ui: &mut Ui, state: &mut State) {
     let Some((revision, found)) = state.auto_tune.found.take() else { return };

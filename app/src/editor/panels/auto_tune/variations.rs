@@ -5,7 +5,7 @@ use crate::editor::widgets::form::{self, Scale};
 use crate::editor::{State, theme};
 use eframe::egui::{Button, Ui};
 use tonus_core::authoring::Channel;
-use tonus_lab::tune::may_vary;
+use tonus_lab::analyse::tune::may_vary;
 
 const STEP: Scale = Scale { allowed: 1.05..=4.0, full: 3.0, unit: "×" };
 

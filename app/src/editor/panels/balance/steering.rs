@@ -5,8 +5,8 @@ use crate::editor::{State, tools, widgets};
 use eframe::egui::{Context, Event, Key, Ui};
 use glam::{Quat, Vec3};
 use tonus_core::Limb;
-use tonus_lab::block::tidy;
-use tonus_lab::scenario::{self, Cue, Order};
+use tonus_lab::model::block::tidy;
+use tonus_lab::model::scenario::{self, Cue, Order};
 
 /// Each key, with its way on the screen: X is right, and −Z away.
 const WAYS: [([Key; 2], Vec3); 4] = [

@@ -2,8 +2,8 @@
 
 use crate::editor::{State, widgets};
 use eframe::egui::Ui;
-use tonus_lab::anatomy::touching_pairs;
-use tonus_lab::bodies;
+use tonus_lab::edit::bodies;
+use tonus_lab::edit::fitting::touching_pairs;
 
 pub fn show(ui: &mut Ui, state: &mut State) {
     let Some(body) = state.selection.leading_body(state.project.binding()) else { return };

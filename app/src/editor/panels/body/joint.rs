@@ -1,11 +1,12 @@
 //! The limit of the joint by which the leading body hangs.
 
 use crate::editor::State;
-use crate::editor::widgets::{self, form, form::Scale};
+use crate::editor::widgets;
+use crate::editor::widgets::form::{self, Scale};
 use eframe::egui::{Button, Ui};
 use tonus_core::authoring::Limit;
-use tonus_lab::bodies;
-use tonus_lab::bodies::limits::{self, JointKind, Stop};
+use tonus_lab::edit::bodies;
+use tonus_lab::edit::bodies::limits::{self, JointKind, Stop};
 
 const KINDS: [(JointKind, &str, &str); 3] = [
     (JointKind::Cone, "Cone", "It swings every way and twists, as a shoulder does."),

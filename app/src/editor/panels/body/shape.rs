@@ -3,12 +3,13 @@
 use crate::editor::State;
 use crate::editor::dialog::Report;
 use crate::editor::files::Change;
-use crate::editor::widgets::{self, ValueBar, form, form::Scale};
+use crate::editor::widgets::form::{self, Scale};
+use crate::editor::widgets::{self, ValueBar};
 use eframe::egui::{Button, Ui};
 use glam::Vec3;
-use tonus_lab::anatomy::ShapeKind;
-use tonus_lab::block::{Block, Nudge};
-use tonus_lab::bodies;
+use tonus_lab::edit::bodies;
+use tonus_lab::edit::fitting::ShapeKind;
+use tonus_lab::model::block::{Block, Nudge};
 
 const KINDS: [(ShapeKind, &str, &str); 4] = [
     (ShapeKind::Capsule, "Capsule", "A rod with round ends: smooth and cheap, for limbs."),

@@ -4,7 +4,7 @@ use crate::editor::action::Action;
 use crate::editor::{State, widgets};
 use eframe::egui::{Context, Event};
 use tonus_core::authoring::Channel;
-use tonus_lab::clipboard::CopiedValues;
+use tonus_lab::edit::clipboard::CopiedValues;
 
 /// The system's clipboard gets them too, as lines that `--set` takes.
 pub fn copy(context: &Context, state: &mut State) {

@@ -3,7 +3,7 @@
 use crate::editor::widgets::{self, icons};
 use crate::editor::{State, theme};
 use eframe::egui::{Button, Id, Ui};
-use tonus_lab::scenario::free_name;
+use tonus_lab::model::names::free_name;
 
 /// Holds the name of the group that is being renamed.
 fn renaming() -> Id {

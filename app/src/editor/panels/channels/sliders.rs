@@ -3,8 +3,8 @@
 use crate::editor::{State, theme};
 use eframe::egui::{Align2, CursorIcon, Id, Key, Rect, Sense, Ui, WidgetInfo, lerp, pos2, remap_clamp, vec2};
 use tonus_core::authoring::Values;
-use tonus_lab::paint::values_mut;
-use tonus_lab::sliders::{Slider, Trail};
+use tonus_lab::edit::sliders::{Slider, Trail};
+use tonus_lab::model::profiles::values_mut;
 
 /// Points: the room for the word at each end, and the knob's radius.
 const WORD_WIDTH: f32 = 50.0;

@@ -2,13 +2,14 @@
 
 use super::source;
 use crate::editor::action::Action;
+use crate::editor::widgets;
 use crate::editor::widgets::form::{self, SHARE, Scale};
-use crate::editor::{State, tools, widgets};
+use crate::editor::{State, tools};
 use eframe::egui::Ui;
 use glam::Vec3;
 use tonus_core::Hand;
 use tonus_core::authoring::{Aim, AimArm, AimPose};
-use tonus_lab::layers::{AIMING, set_up_aim};
+use tonus_lab::edit::layers::{AIMING, set_up_aim};
 
 const DIRECTION: Scale = Scale { allowed: -1.0..=1.0, full: 1.0, unit: "" };
 /// A barrel shorter than this has no direction to speak of.

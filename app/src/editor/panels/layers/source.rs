@@ -4,7 +4,7 @@ use crate::editor::State;
 use crate::editor::widgets::form::{self, Scale};
 use eframe::egui::Ui;
 use tonus_core::authoring::Source;
-use tonus_lab::layers::embed;
+use tonus_lab::edit::layers::embed;
 
 /// `may_move` offers whole clips, and not only single poses.
 pub fn edit(ui: &mut Ui, state: &mut State, words: [&str; 2], may_move: bool, source: &mut Source) {

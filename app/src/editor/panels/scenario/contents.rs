@@ -5,8 +5,8 @@ use crate::editor::action::Action;
 use crate::editor::widgets::{self, ListRow, icons};
 use crate::editor::{State, theme};
 use eframe::egui::{Popup, ScrollArea, Ui, vec2};
-use tonus_lab::scenario::Addition::{self, *};
-use tonus_lab::scenario::{Item, Mover, Scenario};
+use tonus_lab::model::scenario::Addition::{self, *};
+use tonus_lab::model::scenario::{Item, Mover, Scenario};
 
 /// The most that are in view at once.
 const ROWS: f32 = 6.5;

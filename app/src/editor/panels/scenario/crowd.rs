@@ -1,8 +1,8 @@
 //! The form of a scenario's crowd, and of its level of detail.
 
-use crate::editor::widgets::{form, form::Scale};
+use crate::editor::widgets::form::{self, Scale};
 use eframe::egui::Ui;
-use tonus_lab::scenario::{Crowd, Detail, Scenario};
+use tonus_lab::model::scenario::{Crowd, Detail, Scenario};
 
 /// `size` is the character's, against a human.
 pub fn show(ui: &mut Ui, size: f32, scenario: &mut Scenario) {

@@ -2,9 +2,10 @@
 
 use super::fields;
 use crate::editor::State;
-use crate::editor::widgets::{self, form, form::Scale};
+use crate::editor::widgets;
+use crate::editor::widgets::form::{self, Scale};
 use eframe::egui::Ui;
-use tonus_lab::scenario::{Action, Cue};
+use tonus_lab::model::scenario::{Action, Cue};
 
 pub fn show(ui: &mut Ui, state: &State, cue: &mut Cue) {
     let size = state.project.tuning().ragdoll.size();

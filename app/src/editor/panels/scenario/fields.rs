@@ -1,10 +1,11 @@
 //! Rows and lists of names that the scenario's forms share.
 
-use crate::editor::widgets::{self, form, form::Scale};
+use crate::editor::widgets;
+use crate::editor::widgets::form::{self, Scale};
 use crate::editor::{State, theme};
 use eframe::egui::{DragValue, Ui};
 use std::ops::RangeInclusive;
-use tonus_lab::scenario::MASSES;
+use tonus_lab::model::scenario::MASSES;
 
 /// How some numbers side by side are dragged and shown.
 pub struct Measure {

@@ -2,13 +2,14 @@
 
 use super::{breakable, cue, fields};
 use crate::editor::State;
-use crate::editor::widgets::{self, form, form::Scale, icons};
+use crate::editor::widgets::form::{self, Scale};
+use crate::editor::widgets::{self, icons};
 use eframe::egui::{DragValue, Ui};
 use glam::Vec3;
 use tonus_core::authoring::Shape;
-use tonus_lab::anatomy::ShapeKind;
-use tonus_lab::block::{Block, Nudge, nudged};
-use tonus_lab::scenario::{Addition, Item, MAX_STEPS, Mover, RootPath, Scenario};
+use tonus_lab::edit::fitting::ShapeKind;
+use tonus_lab::model::block::{Block, Nudge, nudged};
+use tonus_lab::model::scenario::{Addition, Item, MAX_STEPS, Mover, RootPath, Scenario};
 
 /// Seconds that stay between a key or a point and its neighbours.
 const LEAST_GAP: f32 = 0.01;

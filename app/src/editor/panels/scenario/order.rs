@@ -5,7 +5,7 @@ use crate::editor::State;
 use crate::editor::tools::pick_limb;
 use crate::editor::widgets::form::{self, Scale};
 use eframe::egui::Ui;
-use tonus_lab::scenario::Order;
+use tonus_lab::model::scenario::Order;
 
 pub fn show(ui: &mut Ui, state: &State, order: &mut Order) {
     let size = state.project.tuning().ragdoll.size();

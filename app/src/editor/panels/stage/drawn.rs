@@ -7,7 +7,7 @@ use crate::editor::widgets::{self, ListRow, icons};
 use crate::editor::{State, theme};
 use eframe::egui::{Align, Ui};
 use tonus_lab::land::Recipe;
-use tonus_lab::scenario::Setting;
+use tonus_lab::model::scenario::Setting;
 
 pub fn list(ui: &mut Ui, state: &mut State, stage: &Setting) {
     let all: Vec<Drawn> = Drawn::all(&stage.recipe).collect();

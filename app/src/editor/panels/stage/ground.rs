@@ -9,7 +9,7 @@ use crate::editor::widgets::{self, count};
 use eframe::egui::{Button, Ui};
 use std::collections::BTreeSet;
 use tonus_lab::land::{MAX_SIZE, Recipe};
-use tonus_lab::scenario::Setting;
+use tonus_lab::model::scenario::Setting;
 
 /// Metres a side.
 const SIZES: [u32; 6] = [64, 128, 256, 512, 768, MAX_SIZE];

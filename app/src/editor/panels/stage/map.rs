@@ -17,7 +17,7 @@ use eframe::egui::{
 use gesture::Press;
 use std::sync::Arc;
 use tonus_lab::land::Land;
-use tonus_lab::scenario::Setting;
+use tonus_lab::model::scenario::Setting;
 
 /// Pixels a side of the picture, which is drawn again after every edit: more on a stage of over half this many metres.
 const PIXELS: u32 = 768;

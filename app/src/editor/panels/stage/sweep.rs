@@ -6,7 +6,7 @@ use crate::editor::widgets::form::{self, Scale};
 use crate::editor::widgets::{self, ListRow, icons};
 use crate::editor::{State, theme};
 use eframe::egui::{RichText, ScrollArea, Ui, vec2};
-use tonus_lab::sweep::{Plan, Visit};
+use tonus_lab::analyse::sweep::{Plan, Visit};
 
 /// The most failures that are in view at once.
 const ROWS: f32 = 4.5;

@@ -6,7 +6,7 @@ use eframe::egui::Context;
 use glam::Quat;
 use std::sync::Arc;
 use tonus_lab::Library;
-use tonus_lab::bodies::limits::turns_in_clips;
+use tonus_lab::edit::bodies::limits::turns_in_clips;
 
 #[derive(Default)]
 pub struct ClipRanges {

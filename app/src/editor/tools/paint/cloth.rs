@@ -5,7 +5,7 @@ use crate::editor::tools::gizmo::ray_through;
 use crate::editor::viewport::Pane;
 use crate::staging::Layer;
 use eframe::egui::Pos2;
-use tonus_lab::cloth::{self, ClothStroke, Sheet};
+use tonus_lab::edit::cloth::{self, ClothStroke, Sheet};
 use tonus_render::Hit;
 
 /// The cloth under a point of the window.

@@ -5,8 +5,8 @@ use crate::editor::State;
 use crate::editor::widgets::{self, ValueBar};
 use eframe::egui::{Button, Ui};
 use tonus_core::authoring::Channel;
-use tonus_lab::cloth::Paint;
-use tonus_lab::paint::BrushMode;
+use tonus_lab::edit::cloth::Paint;
+use tonus_lab::edit::paint::BrushMode;
 
 const MODES: [(Option<BrushMode>, &str, &str); 5] = [
     (Some(BrushMode::Set), "Set", "Paints the value."),

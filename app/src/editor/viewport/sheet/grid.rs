@@ -5,7 +5,7 @@ use super::{CAPTION, GAP, Sheet, Viewport};
 use crate::editor::widgets::{self, icons, quantity};
 use crate::editor::{State, theme};
 use eframe::egui::{Align, Label, Layout, Panel, Rect, RichText, StrokeKind, Ui, vec2};
-use tonus_lab::tune::{Axis, Scope, Variation, variations};
+use tonus_lab::analyse::tune::{Axis, Scope, Variation, variations};
 
 /// Tiles along each side.
 const SIDE: f32 = 3.0;

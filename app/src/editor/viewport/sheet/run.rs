@@ -8,7 +8,8 @@ use glam::Vec3;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::sync::{Arc, Weak};
-use tonus_lab::take::{Metrics, Shot, Simulation, TakeRequest};
+use tonus_lab::analyse::metrics::Metrics;
+use tonus_lab::take::{Shot, Simulation, TakeRequest};
 use tonus_lab::{Document, Error};
 use tonus_render::Camera;
 
@@ -38,7 +39,7 @@ pub struct Run {
 impl Run {
     pub fn start(context: &Context, state: &State, request: TakeRequest) -> Self {
         let document = state.document();
-        let order = |motion: &Arc<tonus_lab::clips::Motion>| {
+        let order = |motion: &Arc<tonus_lab::model::clips::Motion>| {
             let (clip, seconds) =
                 (motion.name().to_owned(), (motion.duration() > LONGEST).then_some(LONGEST.into()));
             (clip.clone(), document.clone(), TakeRequest { clip: Some(clip), seconds, ..request.clone() })

@@ -6,7 +6,7 @@ use crate::editor::landscaping::{Drawn, Feature};
 use crate::editor::panels::stage::sweep::explanation;
 use eframe::egui::{CursorIcon, Event, PointerButton, Pos2, Response, Ui, Vec2};
 use tonus_lab::land::spline;
-use tonus_lab::scenario::{Place, Setting};
+use tonus_lab::model::scenario::{Place, Setting};
 
 /// Points: how near a mark a press takes it, and how far the pointer moves before a press is a drag.
 const GRAB: f32 = 7.0;

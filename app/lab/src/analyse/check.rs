@@ -1,0 +1,104 @@
+//! Diagnosis: what is wrong with a project, and fixes that have been simulated.
+//!
+//! [`diagnose`] reads the set-up and watches a take of each [`Case`], on all cores. [`repair`] applies the fixes
+//! that make nothing worse.
+
+mod approval;
+mod case;
+mod casting;
+mod dismissal;
+mod expectation;
+mod finding;
+mod fix;
+mod ownership;
+mod reference;
+mod remedies;
+mod repair;
+mod setup;
+mod signals;
+mod straying;
+mod survey;
+mod watch;
+
+pub use approval::{approve, own_scenario};
+pub use case::{Case, Plan, Shard};
+pub use dismissal::Which;
+pub use expectation::Expectation;
+pub use finding::Finding;
+pub use fix::Fix;
+pub use repair::{Repair, repair};
+pub use survey::{Curve, Outcome};
+
+pub(crate) use expectation::missed_expectations;
+pub(crate) use signals::Track;
+pub(crate) use watch::{envelope, peak};
+
+use super::progress::{Cancelled, Progress};
+use crate::Document;
+use crate::model::rule::Severity;
+use reference::Reference;
+use survey::Survey;
+
+/// What was checked, and what was found.
+#[derive(Debug, Clone)]
+pub struct Diagnosis {
+    /// Errors first; then by rule and bone, the worst of each first.
+    pub findings: Vec<Finding>,
+    /// Those that the project has dismissed, which count for nothing.
+    pub dismissed: Vec<Finding>,
+    pub has_setup: bool,
+    /// In the plan's order.
+    pub outcomes: Vec<Outcome>,
+}
+
+impl Diagnosis {
+    pub fn count(&self, severity: Severity) -> usize {
+        self.findings.iter().filter(|finding| finding.severity == severity).count()
+    }
+
+    /// The findings of one rule on one bone together: one fault shows in many takes.
+    pub fn groups(&self) -> impl Iterator<Item = &[Finding]> {
+        self.findings.chunk_by(Finding::is_like)
+    }
+
+    /// The findings of a take, or of the set-up.
+    pub fn found_in<'a>(&'a self, case: Option<&'a Case>) -> impl Iterator<Item = &'a Finding> {
+        self.findings.iter().filter(move |finding| finding.watched_case() == case)
+    }
+
+    /// "2 errors and 1 warning in the set-up and 23 takes".
+    pub fn summary(&self) -> String {
+        let count = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+        let found = match [Severity::Error, Severity::Warning].map(|severity| self.count(severity)) {
+            [0, 0] => "No problems".to_owned(),
+            [errors, warnings] => format!("{} and {}", count(errors, "error"), count(warnings, "warning")),
+        };
+        let setup = if self.has_setup { "the set-up and " } else { "" };
+        let dismissed = if self.dismissed.is_empty() {
+            String::new()
+        } else {
+            format!(", and {} dismissed", self.dismissed.len())
+        };
+        format!("{found} in {setup}{}{dismissed}", count(self.outcomes.len(), "take"))
+    }
+}
+
+/// Finds what is wrong, and tries fixes for it.
+pub fn diagnose(document: &Document, plan: &Plan, progress: &Progress) -> Result<Diagnosis, Cancelled> {
+    let reference = Reference::new(document);
+    let survey = Survey::of(document, &reference, plan, progress)?;
+    conclude(document, &reference, plan, survey, progress)
+}
+
+fn conclude(
+    document: &Document,
+    reference: &Reference,
+    plan: &Plan,
+    survey: Survey,
+    progress: &Progress,
+) -> Result<Diagnosis, Cancelled> {
+    let (dismissed, mut findings): (Vec<_>, Vec<_>) =
+        survey.findings(plan).into_iter().partition(|it| document.project.has_dismissed(it));
+    fix::offer(document, reference, &survey, &mut findings, progress)?;
+    Ok(Diagnosis { findings, dismissed, has_setup: plan.has_setup, outcomes: survey.outcomes })
+}

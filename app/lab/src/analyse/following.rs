@@ -1,0 +1,51 @@
+//! Whether a character is still meant to be where its keyframes are.
+
+use crate::model::scenario::Action;
+use crate::take::{Frame, Shot, Take};
+use tonus_core::Event;
+use tonus_core::authoring::{Channel, file};
+
+/// Metres at size 1. With the hips further from their keyframes, the character is not following them.
+pub(crate) const ADRIFT: f32 = 0.3;
+
+impl Shot {
+    /// Whether a profile leaves nothing to hold the hips to their keyframes.
+    pub(crate) fn is_loose(&self, profile: Option<&str>) -> bool {
+        let value = |channel| file(&self.tuning).value(profile, &self.ragdoll().bodies[0].bone, channel);
+        [Channel::Pin, Channel::Snap].map(value) == [0.0; 2] && value(Channel::Mode) > 0.0
+    }
+}
+
+impl Take {
+    /// False while it is limp, let go, thrown far off, getting up or standing by itself.
+    pub(crate) fn is_following(&self, time: f64, frame: &Frame) -> bool {
+        let (scenario, tuning, detail) = (&self.shot.scenario, file(&self.shot.tuning), frame.detail());
+        let (mut down, mut up) = (scenario.release.map(|_| 0.0), None::<[f64; 2]>);
+        for cue in scenario.cues.iter().filter(|cue| f64::from(cue.time) <= time) {
+            let then = f64::from(cue.time);
+            let falls = match &cue.action {
+                Action::React { reaction, .. } | Action::Poke { reaction, .. } => {
+                    tuning.reactions.get(reaction).is_some_and(|it| it.collapse.is_some())
+                }
+                Action::GetUp { fade_s, .. } if up.is_none_or(|[began, _]| began < then) => {
+                    up = Some([then, then + f64::from(*fade_s)]);
+                    false
+                }
+                action => matches!(action, Action::Limp { .. }),
+            };
+            down = if falls { Some(then.max(down.unwrap_or(then))) } else { down };
+        }
+        let gave_up = self.events().filter(|(then, event)| **event == Event::GaveUp && *then <= time);
+        let down = gave_up.map(|(then, _)| then).chain(down).reduce(f64::max);
+        let is_down = down.is_some_and(|down| up.is_none_or(|[began, ended]| began < down || time < ended));
+        // Profiles of priority 0 replace each other, and the rest lie over them.
+        let is_whole = |name: &str| tuning.profiles.get(name).is_some_and(|it| it.priority == 0);
+        let switch = self.switches.iter().rfind(|it| it.on && it.time <= time && is_whole(&it.profile));
+        let profile = switch.map(|it| it.profile.as_str()).or(self.shot.profile.as_deref());
+        let strayed = detail.bodies[0].position.distance(detail.ghost_bodies[0].position);
+        !is_down
+            && scenario.balance.is_none()
+            && !self.shot.is_loose(profile)
+            && strayed <= ADRIFT * self.binding.size
+    }
+}

@@ -1,0 +1,74 @@
+//! How a hit shows, against the same take without it.
+
+use crate::Error;
+use crate::take::{Frame, Take};
+use glam::Vec3;
+use serde::Serialize;
+
+/// Degrees within which a body counts as back.
+pub(crate) const RECOVERED_DEG: f32 = 2.0;
+
+/// All 0 for a scenario with no hit.
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize)]
+pub struct Recoil {
+    /// The worst body's largest angle.
+    pub peak_deg: f32,
+    /// From the first hit until every body stays within 2°.
+    pub recover_s: f32,
+    /// That body's next opposite peak, over its first.
+    pub overshoot: f32,
+}
+
+impl Take {
+    /// The same shot without its cloth and its reactions, if it has any.
+    pub fn control(&self) -> Result<Option<Take>, Error> {
+        let mut shot = (*self.shot).clone().without_cloth();
+        shot.scenario.cues.retain(|cue| !cue.action.is_hit());
+        (shot.scenario.cues.len() < self.shot.scenario.cues.len()).then(|| Take::simulate(shot)).transpose()
+    }
+
+    /// Per frame and body: the turn from the control take's drawn rotation to this one's, as an axis times degrees.
+    pub fn turns_from(&self, control: &Take) -> Vec<Vec<Vec3>> {
+        let (mut hit, mut unhit) = (Frame::default(), Frame::default());
+        let turns = |time| {
+            self.frame(time, &mut hit);
+            control.frame(time, &mut unhit);
+            let pairs = hit.detail().bodies.iter().zip(unhit.detail().bodies);
+            pairs
+                .map(|(hit, unhit)| {
+                    tonus_core::authoring::turn_vector(hit.turn_from(unhit)).map(f32::to_degrees)
+                })
+                .collect()
+        };
+        self.frame_times().map(turns).collect()
+    }
+
+    /// This simulates the control take.
+    pub fn recoil(&self) -> Result<Recoil, Error> {
+        Ok(self.control()?.map_or_else(Recoil::default, |control| self.recoil_in(&self.turns_from(&control))))
+    }
+
+    /// From [`turns_from`](Self::turns_from), of all bodies or some.
+    pub(crate) fn recoil_in(&self, turns: &[Vec<Vec3>]) -> Recoil {
+        let all = turns.iter().enumerate().flat_map(|(frame, turns)| {
+            turns.iter().enumerate().map(move |(body, turn)| (frame, body, *turn))
+        });
+        let peak = all.max_by(|a, b| a.2.length().total_cmp(&b.2.length()));
+        let Some((frame, body, peak)) = peak.filter(|peak| peak.2 != Vec3::ZERO) else {
+            return Recoil::default();
+        };
+        let hits = self.shot.scenario.cues.iter().filter(|cue| cue.action.is_hit());
+        let hit_time = hits.map(|cue| cue.time).fold(f32::MAX, f32::min);
+        let last_out =
+            turns.iter().rposition(|turns| turns.iter().any(|turn| turn.length() >= RECOVERED_DEG));
+        Recoil {
+            peak_deg: peak.length(),
+            recover_s: last_out
+                .map_or(0.0, |frame| ((frame + 1) as f32 / self.shot.fps as f32 - hit_time).max(0.0)),
+            overshoot: turns[frame..]
+                .iter()
+                .map(|turns| -turns[body].dot(peak) / peak.length_squared())
+                .fold(0.0, f32::max),
+        }
+    }
+}

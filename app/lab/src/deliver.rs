@@ -1,0 +1,9 @@
+//! What leaves Tonus: the saved project, the export, bakes and traces, and the one writer of files.
+
+pub mod bake;
+pub mod export;
+pub(crate) mod handoff;
+pub mod output;
+mod project_file;
+pub mod save;
+mod trace;

@@ -1,0 +1,212 @@
+//! For engines without the runtime: takes as ordinary clips, and the ragdoll as glTF rigid bodies.
+
+mod carrying;
+mod closing;
+mod extras;
+mod files;
+mod format;
+mod humanoid;
+mod losses;
+mod playlist;
+mod poses;
+mod probes;
+mod reduction;
+mod retiming;
+mod rigid_bodies;
+mod takes;
+mod tracks;
+
+pub use closing::Bend;
+pub use files::{BVH, GLB, RAGDOLL, TILE};
+pub use format::{Format, Reach};
+pub use rigid_bodies::{RagdollReport, export_ragdoll};
+
+use super::output::{Consent, Outputs};
+use crate::analyse::progress::Progress;
+use crate::model::error::invalid;
+use crate::take::TakeRequest;
+use crate::{Document, Error};
+use carrying::{Cargo, Hold};
+use humanoid::Humanoid;
+use rayon::prelude::*;
+use serde::Serialize;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use takes::Baked;
+use tonus_formats::{Glb, Rig};
+
+/// Millimetres. Nobody can see it, and it leaves room under 1 mm for another program's rounding.
+pub const USUAL_TOLERANCE_MM: f32 = 0.25;
+pub const TOLERANCES_MM: RangeInclusive<f32> = 0.0..=1000.0;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Options {
+    /// A take for each clip, in place of the request's.
+    pub every_clip: bool,
+    /// A take for each scenario, in place of the request's.
+    pub every_scenario: bool,
+    /// The furthest that dropping keys may move a bone or the skin, on any frame.
+    pub tolerance_mm: f32,
+    /// Bends a take so that it ends as it begins. Of several, only those whose clips are loops.
+    pub closes_loops: bool,
+    /// Keeps the file's own size and facing, in place of the take's.
+    pub as_declared: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            every_clip: false,
+            every_scenario: false,
+            tolerance_mm: USUAL_TOLERANCE_MM,
+            closes_loops: false,
+            as_declared: false,
+        }
+    }
+}
+
+impl Options {
+    pub fn is_several(&self) -> bool {
+        self.every_clip || self.every_scenario
+    }
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Report {
+    pub files: Vec<PathBuf>,
+    pub tolerance_mm: f32,
+    pub keys_before: usize,
+    pub keys_after: usize,
+    pub clips: Vec<ClipReport>,
+    /// Those from outside the rig's and the project's folders whose data it holds.
+    pub outside_files: Vec<PathBuf>,
+    /// A sentence each.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct ClipReport {
+    pub name: String,
+    pub seconds: f32,
+    pub frames: usize,
+    /// With a key on every frame of every track that moves.
+    pub keys_before: usize,
+    pub keys_after: usize,
+    /// The furthest that dropping keys moved a bone or the skin.
+    pub error_mm: f32,
+    #[serde(rename = "loop", skip_serializing_if = "Option::is_none")]
+    pub bend: Option<Bend>,
+}
+
+impl std::fmt::Display for ClipReport {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let Self { name, seconds, keys_before, keys_after, error_mm, .. } = self;
+        write!(
+            out,
+            "{name}: {seconds:.2} s, {keys_after} of {keys_before} keys kept, within {error_mm:.2} mm"
+        )?;
+        self.bend.iter().try_for_each(|Bend { bend_mm, bend_deg }| {
+            write!(out, "; closing the loop bent it by up to {bend_mm:.1} mm and {bend_deg:.1}°")
+        })
+    }
+}
+
+/// Simulates takes and writes them to `output`, whose extension chooses the [`Format`]. `None` if it was cancelled, and
+/// then nothing is written.
+pub fn bake(
+    document: &Document,
+    request: &TakeRequest,
+    options: &Options,
+    output: &Path,
+    consent: &Consent,
+    reach: &Reach,
+    progress: &Progress,
+) -> Result<Option<Report>, Error> {
+    let Some(format) = Format::of(output) else {
+        let reason = "a baked file's name must end in .glb or .bvh, or for VRM in .vrm or .vrma";
+        return Err(invalid(output.display().to_string(), reason).into());
+    };
+    let (is_bvh, library, mut fence) = (format == Format::Bvh, &document.library, reach.fence(document));
+    if !TOLERANCES_MM.contains(&options.tolerance_mm) {
+        let reason =
+            format!("it is {}, and must be from 0 to {} mm", options.tolerance_mm, TOLERANCES_MM.end());
+        return Err(invalid("tolerance", reason).into());
+    }
+    let humanoid = (format == Format::Vrma).then(|| Humanoid::of(document, output)).transpose()?;
+    let mut glb = match &humanoid {
+        Some(humanoid) => Some(Glb::vrm_animation(&humanoid.rig, output)?),
+        None => (!is_bvh)
+            .then(|| format::open_rig(document, output, options.as_declared, &mut fence))
+            .transpose()?,
+    };
+    let mut warnings = Vec::new();
+    if crate::model::cloth::sheets(&document.project.tuning).is_ok_and(|sheets| !sheets.is_empty()) {
+        warnings.push("capes and flags are not baked, because they have no bones".to_owned());
+    }
+    let planned = takes::plan(document, request, options, &mut warnings)?;
+    let files = if is_bvh && options.is_several() {
+        files::bvh_files(output, planned.iter().map(|take| take.name.as_str()))
+    } else {
+        vec![output.to_owned()]
+    };
+    let mut outputs = Outputs::new(document, consent);
+    outputs.plan(files.iter().map(|file| (file, if is_bvh { &BVH } else { &GLB })))?;
+    progress.expect_more(planned.iter().map(takes::Planned::work).sum());
+    let keyed_rig = |own| humanoid.as_ref().map_or(own, |humanoid| &humanoid.rig);
+    let probes = probes::Probes::of(keyed_rig(&*library.rig), document.project.tuning.ragdoll.size());
+    let reduction = (!is_bvh).then_some((&probes, options.tolerance_mm));
+    let baked: Result<Option<Vec<Baked>>, Error> =
+        planned.into_par_iter().map(|take| take.bake(reduction, humanoid.as_ref(), progress)).collect();
+    let Some(mut baked) = baked?.filter(|_| progress.proceed().is_ok()) else { return Ok(None) };
+
+    let hold = Hold { glb: glb.as_mut(), format };
+    let cargo = Cargo::load(library, &baked, options.every_clip, hold, &mut fence, &mut warnings)?;
+    warnings.extend(carrying::left_by_layers(document, &mut fence)?);
+    if humanoid.is_some() && baked.len() > 1 {
+        warnings.push("Many players load only the first clip of a VRM animation.".to_owned());
+    }
+    if let Some(mut glb) = glb {
+        let is_as_placed = humanoid.is_some() || !(options.as_declared || format.faces_back(document));
+        add_clips(&mut glb, keyed_rig(&*library.source.rig), &mut baked, cargo, is_as_placed)?;
+        warnings.append(&mut glb.warnings);
+        outputs.write(output, &glb.into_bytes())?;
+    } else {
+        let rig = if options.as_declared { &library.source.rig } else { &library.rig };
+        for (file, take) in files.iter().zip(&baked) {
+            outputs
+                .write_with(file, |out| tonus_formats::write_bvh(rig, &take.poses, take.frame_time, out))?;
+        }
+    }
+    warnings.extend(outputs.commit()?.iter().map(|backup| format!("{backup}.")));
+    warnings.extend(baked.iter().flat_map(|take| take.warnings.clone()));
+    let clips: Vec<ClipReport> = baked.into_iter().map(|take| take.report).collect();
+    Ok(Some(Report {
+        files,
+        tolerance_mm: if is_bvh { 0.0 } else { options.tolerance_mm },
+        keys_before: clips.iter().map(|clip| clip.keys_before).sum(),
+        keys_after: clips.iter().map(|clip| clip.keys_after).sum(),
+        clips,
+        outside_files: fence.embedded(),
+        warnings,
+    }))
+}
+
+/// Adds each take with what its clips carry, and then the clips that have no take.
+fn add_clips(
+    glb: &mut Glb,
+    rig: &Rig,
+    baked: &mut [Baked],
+    cargo: Cargo,
+    is_as_placed: bool,
+) -> Result<(), Error> {
+    for (clip, take) in tracks::clips(rig, baked)?.iter().zip(&mut *baked) {
+        let held_at_rest = clip.tracks().len() - take.lanes.len();
+        take.report.keys_before += held_at_rest;
+        take.report.keys_after += held_at_rest;
+        let (carried, mut warnings) = cargo.of_take(take, glb);
+        take.warnings.append(&mut warnings);
+        glb.add_clip(clip, carried, is_as_placed);
+    }
+    cargo.into_boneless().for_each(|(clip, carried)| glb.add_clip(&clip, carried, is_as_placed));
+    Ok(())
+}

@@ -1,0 +1,114 @@
+//! Which clips a take played and when, for whatever must stay in time with its keys.
+
+use crate::model::clips::Motion;
+use crate::take::Take;
+use std::sync::Arc;
+
+/// Seconds. A time this little past the end of a loop is still that end.
+const SLACK: f64 = 1e-4;
+
+/// A take's clips, in the order in which they came on. There is at least one.
+#[derive(Debug, Clone)]
+pub(super) struct Playlist {
+    entries: Vec<Entry>,
+    seconds: f64,
+    frame_time: f64,
+}
+
+#[derive(Debug, Clone)]
+struct Entry {
+    motion: Arc<Motion>,
+    /// The take's times after which it plays, and at which its clip is at its start.
+    from: f64,
+    clip_start: f64,
+    /// Seconds over which it fades in.
+    fade: f64,
+}
+
+/// One run through a clip or through part of it, in seconds.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Pass<'a> {
+    pub motion: &'a Motion,
+    /// In the take. A clip that does not loop holds its last pose after `end`.
+    pub start: f64,
+    pub end: f64,
+    /// The take's time less the untrimmed clip's.
+    pub delay: f64,
+}
+
+impl Playlist {
+    pub fn of(take: &Take) -> Self {
+        let mut entries: Vec<Entry> = Vec::new();
+        for step in 0..=take.steps() {
+            let (motion, clip_start, fade) = take.cued_at(step as f64 / take.shot.step_hz());
+            if !entries
+                .last()
+                .is_some_and(|last| Arc::ptr_eq(&last.motion, motion) && last.clip_start == clip_start)
+            {
+                entries.push(Entry {
+                    motion: Arc::clone(motion),
+                    from: clip_start.max(0.0),
+                    clip_start,
+                    fade,
+                });
+            }
+        }
+        Self { entries, seconds: take.duration(), frame_time: take.shot.fps.recip() }
+    }
+
+    pub fn motions(&self) -> impl Iterator<Item = &Motion> {
+        self.entries.iter().map(|entry| &*entry.motion)
+    }
+
+    /// The clips that make the pose at `time`, from the oldest. Each has the seconds into its untrimmed self, and its
+    /// share over those before it.
+    pub fn mix_at(&self, time: f64) -> Vec<(&Motion, f64, f32)> {
+        let begun = self.entries.partition_point(|entry| entry.from + SLACK < time).max(1);
+        let mut mix = Vec::new();
+        for entry in self.entries[..begun].iter().rev() {
+            let progress =
+                if entry.fade > 0.0 { ((time - entry.clip_start) / entry.fade).clamp(0.0, 1.0) } else { 1.0 };
+            let trim = entry.motion.trim();
+            let clip_time =
+                (time - self.delay(entry, time)).clamp((*trim.start()).into(), (*trim.end()).into());
+            mix.push((&*entry.motion, clip_time, (progress * progress * (3.0 - 2.0 * progress)) as f32));
+            if progress == 1.0 {
+                break;
+            }
+        }
+        mix.reverse();
+        mix
+    }
+
+    /// Each lap of each clip, until the next clip is cued.
+    pub fn passes(&self) -> Vec<Pass<'_>> {
+        let ends = self.entries.iter().skip(1).map(|next| next.from).chain([self.seconds]);
+        let mut passes = Vec::new();
+        for (entry, until) in self.entries.iter().zip(ends) {
+            let mut start = entry.from;
+            // A clip that is replaced as the take starts never plays.
+            while start + 2.0 * SLACK < until || (passes.is_empty() && until == self.seconds) {
+                let delay = self.delay(entry, start + 2.0 * SLACK);
+                let end = (delay + f64::from(*entry.motion.trim().end())).min(until).max(start);
+                passes.push(Pass { motion: &entry.motion, start, end, delay });
+                if !self.repeats(entry) {
+                    break;
+                }
+                start = end.max(start + SLACK);
+            }
+        }
+        passes
+    }
+
+    /// A loop that is shorter than a frame cannot be shown, and holds.
+    fn repeats(&self, entry: &Entry) -> bool {
+        entry.motion.is_loop() && f64::from(entry.motion.duration()) >= self.frame_time
+    }
+
+    /// That of the pass which holds `time`. The instant at which a loop wraps counts as its end.
+    fn delay(&self, entry: &Entry, time: f64) -> f64 {
+        let (duration, played) = (f64::from(entry.motion.duration()), time - entry.clip_start);
+        let laps = if self.repeats(entry) { ((played - SLACK) / duration).floor().max(0.0) } else { 0.0 };
+        entry.clip_start + laps * duration - f64::from(*entry.motion.trim().start())
+    }
+}

@@ -1,0 +1,201 @@
+//! Which takes are baked, and the work on each.
+
+use super::humanoid::Humanoid;
+use super::playlist::Playlist;
+use super::poses::Poses;
+use super::probes::Probes;
+use super::reduction::{self, Lane};
+use super::{ClipReport, Options, closing};
+use crate::analyse::progress::Progress;
+use crate::model::error::invalid;
+use crate::take::{Shot, Simulation, TakeRequest};
+use crate::{Document, Error};
+use std::collections::HashSet;
+use tonus_core::Transform;
+
+/// The scenario that adds nothing to a clip, and so nothing to its name.
+const PLAIN_SCENARIO: &str = "floor";
+/// Frames times bones in one take: about 400 MB while it is baked, and 20 minutes of a 60-bone rig.
+const MOST_TRANSFORMS: f64 = 4.4e6;
+/// Of a frame. A take that runs less than this past its last whole frame ends there.
+const SLIVER: f64 = 0.05;
+/// Millimetres at size 1. Bending a take further to close it is easily seen.
+const VISIBLE_BEND_MM: f32 = 50.0;
+
+/// Of a bone's scale. Exporters key changes this small by rounding.
+const UNSEEN_SCALE: f32 = 1e-3;
+
+pub(super) struct Planned {
+    pub name: String,
+    shot: Shot,
+    is_closed: bool,
+}
+
+pub(super) struct Baked {
+    pub report: ClipReport,
+    /// Each frame's time, and the tracks that leave the rest pose.
+    pub times: Vec<f32>,
+    pub lanes: Vec<Lane>,
+    /// Every frame, `frame_time` seconds apart, if keys were not reduced.
+    pub poses: Vec<Vec<Transform>>,
+    pub frame_time: f64,
+    pub playlist: Playlist,
+    pub warnings: Vec<String>,
+}
+
+/// Among several takes, one that cannot be set up is left out with a warning.
+pub(super) fn plan(
+    document: &Document,
+    request: &TakeRequest,
+    options: &Options,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Planned>, Error> {
+    let each = |is_every: bool, names: Vec<&str>, one: &Option<String>| match is_every && !names.is_empty() {
+        true => names.into_iter().map(|name| Some(name.to_owned())).collect(),
+        false => vec![one.clone()],
+    };
+    let clip_names = document.library.motions.iter().map(|motion| motion.name()).collect();
+    let clips = each(options.every_clip, clip_names, &request.clip);
+    let (mut planned, mut refusals) = (Vec::new(), Vec::new());
+    for scenario in each(options.every_scenario, document.project.scenario_names(), &request.scenario) {
+        for clip in &clips {
+            let request = TakeRequest { scenario: scenario.clone(), clip: clip.clone(), ..request.clone() };
+            match Shot::new(document, &request).and_then(|shot| Planned::new(shot, options)) {
+                // A scenario in which the character balances plays the same whatever the clip.
+                Ok(take) if take.shot.scenario.balance.is_some() => {
+                    planned.push(take);
+                    break;
+                }
+                Ok(take) => planned.push(take),
+                Err(error) => refusals.push((request, error)),
+            }
+        }
+    }
+    for (TakeRequest { scenario, clip, .. }, error) in refusals {
+        if planned.is_empty() {
+            return Err(error);
+        }
+        let take = [clip, scenario].into_iter().flatten().collect::<Vec<_>>().join(" in ");
+        warnings.push(format!("The take of {take} is left out: {error}."));
+    }
+    number_repeats(&mut planned, warnings);
+    Ok(planned)
+}
+
+/// `jump` at the `wall` and `jump_wall` on the floor come to one name, so the later becomes `jump_wall#2`.
+fn number_repeats(takes: &mut [Planned], warnings: &mut Vec<String>) {
+    let mut taken: HashSet<String> = takes.iter().map(|take| take.name.clone()).collect();
+    let mut seen = HashSet::new();
+    for Planned { name, shot, .. } in takes.iter_mut().filter(|take| !seen.insert(take.name.clone())) {
+        let mut numbered = (2..).map(|number| format!("{name}#{number}"));
+        let own = numbered.find(|name| taken.insert(name.clone())).unwrap_or_default();
+        let (clip, scenario) = (shot.motion.name(), &shot.scenario.name);
+        warnings
+            .push(format!("The take of {clip} in {scenario} is called {own}, because another is {name}."));
+        *name = own;
+    }
+}
+
+impl Planned {
+    fn new(shot: Shot, options: &Options) -> Result<Self, Error> {
+        let longest = (MOST_TRANSFORMS / shot.library.rig.skeleton.bone_count() as f64 / shot.fps).floor();
+        if shot.seconds > longest {
+            let reason = format!(
+                "it is {}, and a bake of this rig at {} frames a second holds {longest}. Shorten it, or lower the rate",
+                shot.seconds, shot.fps
+            );
+            return Err(invalid("seconds", reason).into());
+        }
+        let (clip, scenario) = (shot.motion.name(), shot.scenario.name.as_str());
+        let name = match scenario {
+            _ if shot.scenario.balance.is_some() => scenario.to_owned(),
+            PLAIN_SCENARIO => clip.to_owned(),
+            _ => format!("{clip}_{scenario}"),
+        };
+        let is_closed = options.closes_loops && (shot.motion.is_loop() || !options.is_several());
+        Ok(Self { name, shot, is_closed })
+    }
+
+    /// One unit for each step, and as many again for all that follows.
+    pub(super) fn work(&self) -> usize {
+        2 * self.shot.steps()
+    }
+
+    /// Keys are reduced to a tolerance in millimetres, if there is a `reduction`, and are the `humanoid`'s if there is
+    /// one. `None` if it was cancelled.
+    pub(super) fn bake(
+        self,
+        reduction: Option<(&Probes, f32)>,
+        humanoid: Option<&Humanoid>,
+        progress: &Progress,
+    ) -> Result<Option<Baked>, Error> {
+        let Self { name, shot, is_closed } = self;
+        let mut simulation = Simulation::new(shot.without_cloth())?;
+        while simulation.advance()? {
+            progress.finish_one();
+            if progress.proceed().is_err() {
+                return Ok(None);
+            }
+        }
+        let take = simulation.into_take();
+        let (seconds, mut frame_time) = (take.duration(), take.shot.fps.recip());
+        let mut times: Vec<f64> = take.frame_times().collect();
+        if is_closed {
+            // A loop keeps its period, even where that is no whole number of frames.
+            let gaps = (seconds / frame_time).round().max(1.0);
+            frame_time = if seconds > 0.0 { seconds / gaps } else { frame_time };
+            times = (0..=gaps as usize).map(|frame| frame as f64 * frame_time).collect();
+        } else if reduction.is_some() && seconds - (times.len() - 1) as f64 * frame_time > SLIVER * frame_time
+        {
+            times.push(seconds);
+        }
+
+        let (skeleton, size) = (&take.binding.skeleton, take.binding.size);
+        let mut sampled = Poses::of(&take, &times);
+        let bend = is_closed.then(|| closing::close(&take, &mut sampled, frame_time));
+        let mut warnings = Vec::new();
+        if bend.is_some_and(|bend| bend.bend_mm > VISIBLE_BEND_MM * size) {
+            warnings
+                .push(format!("{name} ends far from how it begins, so closing its loop changes it visibly."));
+        }
+        if !take.others.is_empty() || !take.shot.scenario.props.is_empty() {
+            warnings.push(format!(
+                "{name} holds only this character, without its scenario's props and other characters."
+            ));
+        }
+        let (mut poses, times) = (sampled.with_roots(skeleton), times.iter().map(|&time| time as f32));
+        let times: Vec<f32> = times.collect();
+        let frames = times.len();
+        if let Some(humanoid) = humanoid {
+            poses = humanoid.follow(skeleton, &poses, &name, &mut warnings);
+        }
+        let skeleton = humanoid.map_or(skeleton, |humanoid| &humanoid.rig.skeleton);
+        if reduction.is_none() && poses.iter().any(|pose| is_rescaled(pose, skeleton.rest_pose())) {
+            warnings.push(format!(
+                "BVH cannot keep the scale tracks of {name}. Its joints are still in their places."
+            ));
+        }
+        let (lanes, error_mm, keys_before, keys_after) = if let Some((probes, tolerance_mm)) = reduction {
+            let poses = std::mem::take(&mut poses);
+            let Some((lanes, error_mm)) =
+                reduction::reduce(skeleton, probes, &times, poses, tolerance_mm, progress)
+            else {
+                return Ok(None);
+            };
+            let before = lanes.iter().map(|lane| if lane.keys.len() > 1 { frames } else { 1 }).sum();
+            let after = lanes.iter().map(|lane| lane.keys.len()).sum();
+            (lanes, error_mm, before, after)
+        } else {
+            (Vec::new(), 0.0, frames * skeleton.bone_count(), frames * skeleton.bone_count())
+        };
+        (0..take.steps()).for_each(|_| progress.finish_one());
+        let seconds = times[frames - 1];
+        let report = ClipReport { name, seconds, frames, keys_before, keys_after, error_mm, bend };
+        Ok(Some(Baked { report, times, lanes, poses, frame_time, playlist: Playlist::of(&take), warnings }))
+    }
+}
+
+fn is_rescaled(pose: &[Transform], rest: &[Transform]) -> bool {
+    let mut scales = pose.iter().zip(rest).flat_map(|(bone, rest)| bone.scale.into_iter().zip(rest.scale));
+    scales.any(|(scale, rest)| (scale - rest).abs() > UNSEEN_SCALE * rest.abs())
+}

@@ -1,0 +1,16 @@
+//! Changes to a document: opening it, fitting, painting, chains, reimport, clips and history.
+
+pub mod bodies;
+pub mod chain;
+pub mod clipboard;
+pub mod clips;
+pub mod cloth;
+pub mod fitting;
+pub(crate) mod history;
+pub mod keying;
+pub mod layers;
+mod opening;
+pub mod paint;
+pub mod references;
+pub mod reimport;
+pub mod sliders;

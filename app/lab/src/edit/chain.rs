@@ -1,0 +1,303 @@
+//! Make chain: turns a bone and the bones below it into a tail, an ear or hair that swings on its own.
+
+mod edits;
+mod springs;
+
+pub(crate) use springs::add_springs;
+
+use super::fitting::{fit_ragdoll, touching_pairs};
+use super::reimport;
+use crate::model::anatomy::Role;
+use crate::model::error::{invalid, unknown};
+use crate::model::profiles;
+use crate::{Document, Error, Project};
+use edits::Edits;
+use glam::Vec3;
+use tonus_core::authoring::Channel::*;
+use tonus_core::authoring::{
+    Body, ChannelCurve, Input, Profile, Ragdoll, Response, Rule, Trigger, TuningFile,
+};
+
+/// The least priority of a chain's profile: above the stock profiles and the moves, with room between.
+const LEAST_PRIORITY: i32 = 10;
+/// m/s for a 1.8 m character: the speed at which a chain is at its loosest.
+const LOOSEST_SPEED: f32 = 6.0;
+/// Joints in a row add their give, so with more links than this each is stiffer, and the chain feels the same.
+const USUAL_LINKS: f32 = 4.0;
+/// The most by which links and smallness multiply a muscle. With more, a chain would be stiffer than `natural` was.
+const QUICKEST_PACE: f32 = 1.6;
+
+/// A kind of chain.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Preset {
+    #[default]
+    Tail,
+    Ear,
+    Hair,
+}
+
+/// How a preset moves. A pair is the value at the chain's root and at its tip.
+struct Feel {
+    /// For [`USUAL_LINKS`] on a 1.8 m character; a smaller one is quicker, as a shorter pendulum is.
+    muscle: [f32; 2],
+    max_drift: [f32; 2],
+    damping: f32,
+    drag: f32,
+    /// At rest, and at [`LOOSEST_SPEED`].
+    assist: [f32; 2],
+}
+
+impl Preset {
+    pub const ALL: [Self; 3] = [Self::Tail, Self::Ear, Self::Hair];
+
+    /// On the command line, and as its profile's name.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Tail => "tail",
+            Self::Ear => "ear",
+            Self::Hair => "hair",
+        }
+    }
+
+    /// One sentence in an animator's words.
+    pub fn help(self) -> &'static str {
+        match self {
+            Self::Tail => "It swings from its root, and whips more the faster the character goes.",
+            Self::Ear => "Short and springy, it flicks with each step and stands straight up again.",
+            Self::Hair => "Soft and light, it trails behind every move and streams in the wind.",
+        }
+    }
+
+    /// The preset with this name, in any letter case.
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|preset| preset.name().eq_ignore_ascii_case(name))
+    }
+
+    fn role(self) -> Role {
+        match self {
+            Self::Tail => Role::Tail,
+            Self::Ear => Role::Ear,
+            Self::Hair => Role::Chain,
+        }
+    }
+
+    fn feel(self) -> Feel {
+        let (muscle, max_drift, damping, drag, assist) = match self {
+            // Only the joints near the root carry the tip far. Loose ones near the tip would just curl it.
+            Self::Tail => ([1.35, 3.5], [30.0, 30.0], 0.25, 0.1, [0.42, 0.0]),
+            Self::Ear => ([3.6, 3.0], [20.0, 30.0], 0.35, 0.5, [0.2, 0.0]),
+            Self::Hair => ([1.5, 1.0], [35.0, 60.0], 0.6, 2.0, [0.3, 0.0]),
+        };
+        Feel { muscle, max_drift, damping, drag, assist }
+    }
+}
+
+/// What [`make_chain`] made.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Chain {
+    /// The profile that drives it.
+    pub profile: String,
+    /// The bones that got bodies, parents first. A bone too short for a body rides along.
+    pub bones: Vec<String>,
+    /// How many values and curves that had been edited in an earlier chain were kept.
+    pub kept: usize,
+}
+
+/// Gives `bone` and the bones below it bodies that never disturb the rest, and a profile that is always on.
+/// It replaces any chain that they were part of, and keeps what was edited there. On an error the document is as
+/// it was.
+pub fn make_chain(document: &mut Document, bone: &str, preset: Preset) -> Result<Chain, Error> {
+    let run = run_from(document, bone)?;
+    let edits = Edits::of(&document.project.tuning, &run);
+    let mut next = document.clone();
+    next.project.roles.extend(run.iter().map(|bone| (bone.clone(), preset.role().name().to_owned())));
+    reimport::refit(&mut next)?;
+    let mut links = fit_links(&next, &run, preset)?;
+    if links.is_empty() {
+        let reason = "it and the bones below it are too short to swing. Choose a bone higher up";
+        return Err(invalid(format!("bone \"{bone}\""), reason).into());
+    }
+    let bones: Vec<String> = links.iter().map(|link| link.bone.clone()).collect();
+    edits.keep_bodies(&mut links);
+    let ragdoll = &mut next.project.tuning.ragdoll;
+    if links.iter().all(|link| edits.has_link(link)) && bones.iter().all(|bone| ragdoll.find(bone).is_some())
+    {
+        for link in links {
+            let body = super::bodies::on(ragdoll, &link.bone)?;
+            *body = link;
+        }
+    } else {
+        replace_bodies(ragdoll, &run, links);
+    }
+    let home = release_from_chains(&mut next.project, &run);
+
+    let mut made = ramp(&next.project.tuning.ragdoll, &bones, preset);
+    let kept = edits.keep_values(&mut made);
+    let profile = match home {
+        Some(home) => move_back_in(&mut next.project, home, preset, made)?,
+        None => drive_always(&mut next.project.tuning, preset.name(), made),
+    };
+    next.tuning()?;
+    *document = next;
+    Ok(Chain { profile, bones, kept })
+}
+
+/// Fills the profile that drove the chain before, which keeps its priority, and its name unless that is another
+/// preset's. Gives that name.
+fn move_back_in(project: &mut Project, name: String, preset: Preset, made: Profile) -> Result<String, Error> {
+    if let Some(profile) = project.tuning.profiles.get_mut(&name) {
+        (profile.values.bodies, profile.curves) = (made.values.bodies, made.curves);
+    }
+    let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim_end();
+    if Preset::from_name(stem).is_none_or(|earlier| earlier == preset) {
+        return Ok(name);
+    }
+    let new_name = profiles::free_name(&project.tuning, preset.name());
+    super::references::rename_profile(project, &name, &new_name)?;
+    Ok(new_name)
+}
+
+/// Adds a profile that is always on, and gives the name that it got.
+fn drive_always(tuning: &mut TuningFile, name: &str, profile: Profile) -> String {
+    // Profiles of one priority share their weight, so each chain has its own.
+    let above = tuning.profiles.values().map(|profile| profile.priority.saturating_add(1));
+    let priority = above.fold(LEAST_PRIORITY, i32::max);
+    let name = profiles::free_name(tuning, name);
+    tuning.profiles.insert(name.clone(), Profile { priority, ..profile });
+    tuning.rules.push(Rule { when: Trigger::Always, profile: name.clone(), fade_s: 0.0 });
+    name
+}
+
+/// The bone and all below it, but for props.
+fn run_from(document: &Document, bone: &str) -> Result<Vec<String>, tonus_core::Error> {
+    let (skeleton, roles) = (&document.library.rig.skeleton, &document.library.roles);
+    let first = skeleton.find(bone).ok_or_else(|| unknown("bone", bone, skeleton.names()))?;
+    let mut inside = vec![false; roles.len()];
+    for (index, parent) in skeleton.parents().iter().enumerate() {
+        let below = parent.is_some_and(|parent| inside[parent]);
+        inside[index] = index == first || below && roles[index] != Some(Role::Prop);
+    }
+    let run: Vec<String> = skeleton
+        .names()
+        .iter()
+        .zip(inside)
+        .filter(|(_, inside)| *inside)
+        .map(|(name, _)| name.clone())
+        .collect();
+    let is_main = |body: &&Body| {
+        body.parent.is_none() || body.role.as_deref().and_then(Role::from_name).is_some_and(Role::is_unique)
+    };
+    match document.project.tuning.ragdoll.bodies.iter().filter(is_main).find(|body| run.contains(&body.bone))
+    {
+        Some(body) => Err(invalid(
+            format!("bone \"{bone}\""),
+            format!(
+                "a chain from here would take in the character's {} (\"{}\"). Choose the first bone of a tail, an ear or hair, or correct that bone's role",
+                body.role.as_deref().unwrap_or("root"),
+                body.bone
+            ),
+        )),
+        None => Ok(run),
+    }
+}
+
+/// Bodies for the run, fitted as if it were the rig's only chain: the automatic fit rations them among all.
+fn fit_links(document: &Document, run: &[String], preset: Preset) -> Result<Vec<Body>, Error> {
+    let library = &document.library;
+    let role = |(name, role): (&String, &Option<Role>)| {
+        if run.contains(name) { Some(Role::Chain) } else { *role }
+    };
+    let roles: Vec<_> = library.rig.skeleton.names().iter().zip(&library.roles).map(role).collect();
+    let dense = fit_ragdoll(&library.rig, &roles)
+        .map_err(|source| Error::Fit { file: document.project.rig.clone(), source })?;
+    let host = &document.project.tuning.ragdoll;
+    let link = |index: usize| {
+        let body = &dense.bodies[index];
+        let above = std::iter::successors(dense.parent_of(index), |&above| dense.parent_of(above));
+        let mut bones_above = above.map(|above| &dense.bodies[above].bone);
+        let parent = bones_above.find(|bone| run.contains(bone) || host.find(bone).is_some());
+        let parent = parent.unwrap_or(&host.bodies[0].bone);
+        Body {
+            passenger: !run.contains(parent),
+            parent: Some(parent.clone()),
+            role: Some(preset.role().name().to_owned()),
+            ..body.clone()
+        }
+    };
+    Ok((1..dense.bodies.len()).filter(|&index| run.contains(&dense.bodies[index].bone)).map(link).collect())
+}
+
+/// Puts the links after the other bodies, so that those keep their order.
+fn replace_bodies(ragdoll: &mut Ragdoll, run: &[String], links: Vec<Body>) {
+    let host = links[0].parent.clone();
+    ragdoll.bodies.retain(|body| !run.contains(&body.bone));
+    for body in &mut ragdoll.bodies {
+        body.riders.retain(|rider| !run.contains(rider));
+        if body.parent.as_ref().is_some_and(|parent| run.contains(parent)) {
+            body.parent.clone_from(&host);
+        }
+    }
+    ragdoll.bodies.extend(links);
+    let involves_run = |pair: &[String; 2]| pair.iter().any(|bone| run.contains(bone));
+    ragdoll.no_collision.retain(|pair| !involves_run(pair));
+    ragdoll.no_collision.extend(touching_pairs(ragdoll).into_iter().filter(involves_run));
+}
+
+/// Takes the bones out of the profiles that are always on. Of those that drove nothing else, it gives the first and
+/// removes the rest.
+fn release_from_chains(project: &mut Project, run: &[String]) -> Option<String> {
+    let mut home = None;
+    for name in profiles::always_on(&project.tuning).map(str::to_owned).collect::<Vec<_>>() {
+        let Some(profile) = project.tuning.profiles.get_mut(&name) else { continue };
+        let drove_them = run.iter().any(|bone| profile.values.bodies.contains_key(bone));
+        profile.values.bodies.retain(|bone, _| !run.contains(bone));
+        profile.curves.retain_mut(|curve| {
+            let is_for_all = curve.bodies.is_empty();
+            curve.bodies.retain(|bone| !run.contains(bone));
+            is_for_all || !curve.bodies.is_empty()
+        });
+        if drove_them && profile.values == Default::default() && profile.curves.is_empty() {
+            match home {
+                None => home = Some(name),
+                Some(_) => super::references::remove_profile(project, &name),
+            }
+        }
+    }
+    home
+}
+
+/// `support` is left to the profile below, so that the chain keeps its shape on the living and hangs on the limp.
+fn ramp(ragdoll: &Ragdoll, bones: &[String], preset: Preset) -> Profile {
+    let (feel, size, links) = (preset.feel(), ragdoll.size(), ragdoll.find_or_all(bones));
+    let way_up = |link: usize| -> Vec<Vec3> {
+        let lineage = std::iter::successors(Some(link), |&body| ragdoll.parent_of(body));
+        lineage.take_while(|body| links.contains(body)).map(|body| ragdoll.bodies[body].rest.into()).collect()
+    };
+    let from_root = |link| way_up(link).windows(2).map(|pair| pair[0].distance(pair[1])).sum::<f32>();
+    let in_a_row = links.iter().map(|&link| way_up(link).len()).fold(1, usize::max);
+    let pace = (in_a_row as f32 / USUAL_LINKS / size).sqrt().min(QUICKEST_PACE);
+    let length = links.iter().map(|&link| from_root(link)).fold(f32::MIN_POSITIVE, f32::max);
+    let hundredths = |value: f32| (value * 100.0).round() / 100.0;
+    let mut profile = Profile::default();
+    for &link in &links {
+        let here = |[root, tip]: [f32; 2]| root + (tip - root) * from_root(link) / length;
+        let settings = [
+            (Influence, 1.0),
+            (Muscle, hundredths(here(feel.muscle) * pace)),
+            (Damping, feel.damping),
+            (Pin, 0.0),
+            (Snap, 0.0),
+            (Friction, 0.0),
+            (RootInertia, 1.0),
+            (MaxDrift, here(feel.max_drift).round()),
+            (MaxLag, MaxLag.spec().max),
+            (Drag, feel.drag),
+            (Mode, 1.0),
+        ];
+        profiles::set(&mut profile.values, ragdoll, &[link], &settings);
+    }
+    let points = vec![[0.0, feel.assist[0]], [LOOSEST_SPEED * size, feel.assist[1]]];
+    let response = Response { input: Input::Speed, points };
+    profile.curves.push(ChannelCurve { channel: Assist, bodies: bones.to_vec(), response });
+    profile
+}

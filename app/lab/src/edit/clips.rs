@@ -1,0 +1,106 @@
+//! Adds and removes clip files. The rig is never replaced.
+
+use crate::Document;
+use crate::model::paths::absolute;
+use crate::model::source::Source;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use tonus_formats::{EXTENSIONS, Error, Fault};
+
+/// Levels of folders that are searched: a pack, its categories and their variants.
+const FOLDER_DEPTH: usize = 4;
+
+/// The outcome of [`Document::add_clips`].
+#[derive(Debug, Default)]
+pub struct Added {
+    /// The new clips' names.
+    pub clips: Vec<String>,
+    /// The files that could not be read. The others are added all the same.
+    pub refused: Vec<Error>,
+}
+
+/// The paths, with each folder replaced by the rig and clip files inside it, in order of name.
+///
+/// # Errors
+/// If a folder cannot be read or holds no such file.
+pub fn clip_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
+    let mut files = Vec::new();
+    for path in paths {
+        let before = files.len();
+        if path.is_dir() {
+            search(path, FOLDER_DEPTH, &mut files)?;
+        } else {
+            files.push(path.clone());
+        }
+        if files.len() == before {
+            return Err(Error { file: path.clone(), fault: Fault::EmptyFolder });
+        }
+    }
+    Ok(files)
+}
+
+fn search(folder: &Path, depth: usize, files: &mut Vec<PathBuf>) -> Result<(), Error> {
+    let unreadable = |error: std::io::Error| Error {
+        file: folder.to_owned(),
+        fault: Fault::Unreadable(error.to_string()),
+    };
+    let mut entries =
+        folder.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>).map_err(unreadable)?;
+    // Hidden files include the `._NAME.fbx` that macOS leaves beside each real one.
+    entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    entries.sort_by_key(|entry| (entry.file_name().to_ascii_lowercase(), entry.file_name()));
+    for entry in entries {
+        let path = entry.path();
+        // Links to folders are not followed, so that none can lead in a circle.
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) && depth > 1 {
+            search(&path, depth - 1, files)?;
+        } else if path
+            .extension()
+            .is_some_and(|found| EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
+        {
+            files.push(path);
+        }
+    }
+    Ok(())
+}
+
+impl Document {
+    /// Adds the clips of files and folders. Files that the project already has, its rig included, are passed over.
+    /// What did not match is in the library's warnings.
+    pub fn add_clips(&mut self, paths: &[PathBuf]) -> Added {
+        let mut added = Added::default();
+        let mut sources = self.library.clip_sources.clone();
+        let found = paths.iter().map(|path| clip_files(std::slice::from_ref(path)));
+        let files: Vec<PathBuf> = found
+            .filter_map(|files| files.map_err(|error| added.refused.push(error)).ok())
+            .flatten()
+            .collect();
+        for file in files.iter().map(|file| absolute(file)) {
+            if file != self.library.source.path && sources.iter().all(|source| source.path != file) {
+                sources.extend(
+                    Source::load(&file, self.project.encodings.of(&file))
+                        .map_err(|error| added.refused.push(error)),
+                );
+            }
+        }
+        let before = self.library.motions.len();
+        self.set_clip_sources(sources);
+        added.clips =
+            self.library.motions.iter().skip(before).map(|motion| motion.name().to_owned()).collect();
+        added
+    }
+
+    /// Takes a clip file, and so its clips, out of the project. Their settings stay, in case it comes back.
+    pub fn remove_clip_file(&mut self, file: &Path) {
+        self.project.encodings.forget(file);
+        self.set_clip_sources(
+            self.library.clip_sources.iter().filter(|source| source.path != file).cloned().collect(),
+        );
+    }
+
+    fn set_clip_sources(&mut self, sources: Vec<Source>) {
+        self.project.clip_files = sources.iter().map(|source| source.path.clone()).collect();
+        Arc::make_mut(&mut self.library).clip_sources = sources;
+        self.rebuild_library();
+    }
+}

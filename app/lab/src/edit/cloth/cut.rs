@@ -1,0 +1,106 @@
+//! A cloth's size and place in an animator's terms, from which its shape is made.
+
+use super::{POINTS, Sheet, refusal, tailor};
+use crate::model::error::unknown;
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+use std::ops::RangeInclusive;
+use tonus_cloth::authoring::to_short_value;
+use tonus_core::authoring::Ragdoll;
+use tonus_core::{Error, Skeleton};
+
+/// Lengths are written to a hundredth of a millimetre.
+const STEPS_PER_METRE: f32 = 1e5;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    /// From the shoulders, or over the back of a character whose trunk is level.
+    Cape,
+    /// From a bone, or from a pole on one.
+    Flag,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Cape => "cape",
+            Self::Flag => "flag",
+        }
+    }
+}
+
+/// Lengths are metres.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Cut {
+    pub kind: Kind,
+    /// Along the seam.
+    pub width: f32,
+    /// From the seam to the hem.
+    pub length: f32,
+    /// The hem's width over the seam's.
+    pub flare: f32,
+    /// A flag's; 0 sews it to the bone itself.
+    pub pole: f32,
+    /// From where it is fitted, along the axes of rest space.
+    pub offset: [f32; 3],
+    /// A flag's yaw, pitch and roll about its foot, in degrees.
+    pub turn: [f32; 3],
+}
+
+pub(super) fn rounded(metres: f32) -> f32 {
+    (metres * STEPS_PER_METRE).round() / STEPS_PER_METRE + 0.0
+}
+
+impl Cut {
+    /// Under 1 tapers it to a pennant.
+    pub const FLARES: RangeInclusive<f32> = 0.05..=6.0;
+
+    /// What a width or a length may be on a ragdoll.
+    pub fn sizes(ragdoll: &Ragdoll) -> RangeInclusive<f32> {
+        rounded(0.02 * ragdoll.height)..=rounded(5.0 * ragdoll.height)
+    }
+
+    /// `None` for a cloth whose ribs were written by something else.
+    pub fn of(sheet: &Sheet) -> Option<Self> {
+        Self::deserialize(&sheet.cut).ok()
+    }
+
+    pub(super) fn grown(self, growth: f32) -> Self {
+        let [width, length, pole] = [self.width, self.length, self.pole].map(|it| rounded(it * growth));
+        Self { width, length, pole, offset: self.offset.map(|it| rounded(it * growth)), ..self }
+    }
+
+    /// Gives a cloth this shape, with as many rows as make its cells about square. On an error it is as it was.
+    pub fn apply(&self, sheet: &mut Sheet, ragdoll: &Ragdoll, skeleton: &Skeleton) -> Result<(), Error> {
+        let (sizes, far) = (Self::sizes(ragdoll), *Self::sizes(ragdoll).end());
+        let settings = [
+            ("width", self.width, sizes.clone()),
+            ("length", self.length, sizes),
+            ("flare", self.flare, Self::FLARES),
+            ("pole", self.pole, 0.0..=far),
+        ];
+        let offsets = self.offset.map(|metres| ("offset", metres, -far..=far));
+        let turns = self.turn.map(|degrees| ("turn", degrees, -360.0..=360.0));
+        for (part, value, range) in settings.into_iter().chain(offsets).chain(turns) {
+            if !range.contains(&value) {
+                let reason = format!("it is {value}, and must be from {} to {}", range.start(), range.end());
+                return Err(refusal(sheet, part, reason));
+            }
+        }
+        let bone =
+            skeleton.find(&sheet.bone).ok_or_else(|| unknown("bone", &sheet.bone, skeleton.names()))?;
+        let origin = Vec3::from(tonus_core::authoring::rest_from_bones(skeleton)[bone].translation);
+        let (ribs, pole) = match self.kind {
+            Kind::Cape => (tailor::cape(ragdoll, self, sheet.gap), None),
+            Kind::Flag => tailor::flag(ragdoll, self, sheet, origin),
+        };
+        let written = |point: Vec3| (point + Vec3::from(self.offset) - origin).to_array().map(rounded);
+        sheet.ribs = ribs.into_iter().map(|rib| rib.into_iter().map(written).collect()).collect();
+        sheet.pole = pole.map(|ends| ends.map(written));
+        let spacing = self.width * self.flare.max(1.0) / sheet.columns.saturating_sub(1).max(1) as f32;
+        sheet.rows = ((self.length / spacing).round() as usize).clamp(*POINTS.start(), POINTS.end() - 1) + 1;
+        sheet.cut = to_short_value(self);
+        Ok(())
+    }
+}

@@ -1,0 +1,146 @@
+//! Keeps the rules, curves and cues that name a clip or a reaction right when it is renamed or removed.
+
+use crate::model::error::{invalid, unknown};
+use crate::model::scenario::{Action, Scenario};
+use crate::{Document, Library, Project};
+use std::collections::BTreeMap;
+use std::path::Path;
+use tonus_core::Error;
+use tonus_core::authoring::{Input, Response, Trigger};
+
+/// Old names, each with its new name, or `None` if it is gone.
+struct Renames(BTreeMap<String, Option<String>>);
+
+impl Renames {
+    /// Updates a name. It says whether what holds the name is still needed.
+    fn follow(&self, name: &mut String) -> bool {
+        let Some(fate) = self.0.get(name) else { return true };
+        fate.as_ref().map(|new_name| name.clone_from(new_name)).is_some()
+    }
+}
+
+/// Each clip's name, by its file and its place among that file's clips: the two things that no renaming changes.
+fn clip_names(library: &Library) -> BTreeMap<(&Path, usize), &str> {
+    let files = library.motions.chunk_by(|a, b| a.origin().file == b.origin().file);
+    let motions = files.flat_map(|motions| motions.iter().enumerate());
+    motions.map(|(place, motion)| ((motion.origin().file.as_path(), place), motion.name())).collect()
+}
+
+/// Call it after clips were renamed or removed. What named a clip of `earlier` follows it, or goes with it.
+pub fn follow_clips(document: &mut Document, earlier: &Library) {
+    let now = clip_names(&document.library);
+    let fate = |(clip, name): (_, &str)| (name.to_owned(), now.get(&clip).map(|&name| name.to_owned()));
+    let renames = Renames(clip_names(earlier).into_iter().map(fate).collect());
+    let follow = |name: &mut String| renames.follow(name);
+    let keeps = |response: &mut Response| match &mut response.input {
+        Input::Clip(name) => follow(name),
+        _ => true,
+    };
+    let Project { tuning, scenarios, .. } = &mut document.project;
+    tuning.rules.retain_mut(|rule| match &mut rule.when {
+        Trigger::Clip { name, .. } => follow(name),
+        _ => true,
+    });
+    super::layers::follow_clips(tuning, follow);
+    for profile in tuning.profiles.values_mut() {
+        profile.curves.retain_mut(|curve| keeps(&mut curve.response));
+        profile.weight.take_if(|weight| !keeps(weight));
+    }
+    for scenario in scenarios {
+        scenario.clip.take_if(|name| !follow(name));
+        scenario.cues.retain_mut(|cue| match &mut cue.action {
+            Action::Play { clip, .. } => follow(clip),
+            Action::GetUp { face_up, face_down, .. } => follow(face_up) && follow(face_down),
+            _ => true,
+        });
+    }
+}
+
+/// Renames a reaction, and the cues that fire it.
+pub fn rename_reaction(project: &mut Project, from: &str, to: &str) -> Result<(), Error> {
+    let (to, reactions) = (to.trim(), &mut project.tuning.reactions);
+    if to.is_empty() || (to != from && reactions.contains_key(to)) {
+        return Err(invalid(format!("reaction \"{to}\""), "the name is empty or taken. Choose another"));
+    }
+    let reaction = reactions.remove(from).ok_or_else(|| unknown("reaction", from, reactions.keys()))?;
+    reactions.insert(to.to_owned(), reaction);
+    repoint_reaction(project, from, Some(to));
+    Ok(())
+}
+
+/// Removes a reaction, and the cues that fire it.
+pub fn remove_reaction(project: &mut Project, name: &str) {
+    project.tuning.reactions.remove(name);
+    repoint_reaction(project, name, None);
+}
+
+/// A stock scenario that fires the reaction becomes the project's own, so that it still plays.
+fn repoint_reaction(project: &mut Project, from: &str, to: Option<&str>) {
+    let renames = Renames([(from.to_owned(), to.map(str::to_owned))].into());
+    let every: Vec<Scenario> =
+        project.scenario_names().into_iter().filter_map(|name| project.scenario(name).ok()).collect();
+    for earlier in &every {
+        let mut scenario = earlier.clone();
+        scenario.cues.retain_mut(|cue| match &mut cue.action {
+            Action::React { reaction, .. } | Action::Poke { reaction, .. } => renames.follow(reaction),
+            _ => true,
+        });
+        if scenario == *earlier {
+            continue;
+        }
+        if project.scenarios.is_empty() {
+            // The first scenario is the one that plays by default, and must stay so.
+            project.scenarios.extend(every.first().cloned());
+        }
+        match project.scenarios.iter_mut().find(|own| own.name == scenario.name) {
+            Some(own) => *own = scenario,
+            None => project.scenarios.push(scenario),
+        }
+    }
+}
+
+/// Renames a profile, and all that refers to it.
+pub fn rename_profile(project: &mut Project, from: &str, to: &str) -> Result<(), Error> {
+    let to = to.trim();
+    let profiles = &mut project.tuning.profiles;
+    if to.is_empty() || (to != from && profiles.contains_key(to)) {
+        return Err(invalid(format!("profile \"{to}\""), "the name is empty or taken. Choose another"));
+    }
+    let profile = profiles.remove(from).ok_or_else(|| unknown("profile", from, profiles.keys()))?;
+    profiles.insert(to.to_owned(), profile);
+    follow_profile(project, from, Some(to));
+    Ok(())
+}
+
+/// Removes a profile. What referred to it falls back to the default.
+pub fn remove_profile(project: &mut Project, name: &str) {
+    project.tuning.profiles.remove(name);
+    follow_profile(project, name, None);
+    if project.tuning.default_profile.is_none() {
+        project.tuning.default_profile = project.tuning.profiles.keys().next().cloned();
+    }
+}
+
+fn follow_profile(project: &mut Project, from: &str, to: Option<&str>) {
+    let tuning = &mut project.tuning;
+    // Returns whether what holds the name is still needed.
+    let follow = |name: &mut String| match to {
+        _ if name != from => true,
+        Some(to) => {
+            to.clone_into(name);
+            true
+        }
+        None => false,
+    };
+    tuning.rules.retain_mut(|rule| follow(&mut rule.profile));
+    for scenario in &mut project.scenarios {
+        scenario.cues.retain_mut(|cue| {
+            if let Action::Profile { name, .. } = &mut cue.action { follow(name) } else { true }
+        });
+    }
+    let in_scenarios = project.scenarios.iter_mut().map(|scenario| &mut scenario.profile);
+    let in_reactions = tuning.reactions.values_mut().map(|reaction| &mut reaction.next_profile);
+    for reference in in_scenarios.chain(in_reactions).chain([&mut tuning.default_profile]) {
+        reference.take_if(|name| !follow(name));
+    }
+}

@@ -1,0 +1,150 @@
+//! Keeps a tuning through a re-exported rig, corrected roles, a new placement, or a move to another rig.
+//!
+//! A [`FitRecord`] remembers what the automatic fit made. Whatever differs from it was edited by hand, and is
+//! carried over instead of being fitted again.
+
+mod copy;
+mod matching;
+mod merge;
+mod record;
+mod report;
+mod standing;
+
+pub use copy::copy_tuning;
+pub use report::Report;
+
+use super::fitting::fit_ragdoll;
+use crate::model::anatomy::{NO_ROLE, Role, find_roles, guess_placement};
+use crate::model::document::library::Library;
+use crate::model::fit_record::FitRecord;
+use crate::model::source::Source;
+use crate::{Document, Error};
+use matching::{Renames, match_bones};
+use merge::{Handiwork, merge};
+use record::{choices_print, rig_print};
+use std::sync::Arc;
+
+/// Reads the document's source files again, and carries its tuning over to what they hold now.
+pub fn reload(document: &Document) -> Result<(Document, Report), Error> {
+    let again = |source: &Source| {
+        if source.unsaved.is_some() {
+            Ok(source.clone())
+        } else {
+            Source::load(&source.path, document.project.encodings.of(&source.path))
+        }
+    };
+    let clip_sources = document.library.clip_sources.iter().map(again).collect::<Result<_, _>>()?;
+    reimport(document, again(&document.library.source)?, clip_sources)
+}
+
+/// The document with other source files in place of its own: new exports, or the same files in a new place.
+pub fn reimport(
+    document: &Document,
+    source: Source,
+    clip_sources: Vec<Source>,
+) -> Result<(Document, Report), Error> {
+    let mut next = document.clone();
+    next.project.rig.clone_from(&source.path);
+    next.project.clip_files = clip_sources.iter().map(|source| source.path.clone()).collect();
+    next.library = Arc::new(Library { source, clip_sources, ..(*document.library).clone() });
+    next.rebuild_library();
+    let report = catch_up(&mut next)?;
+    Ok((next, report))
+}
+
+/// Brings the ragdoll up to date with the rig, the roles and the placement, if any has changed since it was
+/// fitted. The library must match the project. On an error the document is as it was.
+pub fn catch_up(document: &mut Document) -> Result<Report, Error> {
+    let (project, rig) = (&document.project, &document.library.source.rig);
+    let has_every_bone =
+        || project.tuning.ragdoll.bodies.iter().all(|body| rig.skeleton.find(&body.bone).is_some());
+    let mut next = document.clone();
+    let report = if project.fitted.is_empty() && has_every_bone() {
+        return Ok(Report::default());
+    } else if project.fitted.rig != rig_print(rig) {
+        follow_rig(&mut next)?
+    } else if project.fitted.choices != choices_print(project) {
+        return refit(document);
+    } else {
+        return Ok(Report::default());
+    };
+    *document = next;
+    Ok(report)
+}
+
+/// Fits the ragdoll again after the project's roles or placement were changed, and rebuilds the library.
+/// Painted values and hand edits are kept. On an error the document is as it was.
+pub fn refit(document: &mut Document) -> Result<Report, Error> {
+    let mut next = document.clone();
+    next.rebuild_library();
+    let mut handiwork = Handiwork::of(&next.project);
+    handiwork.place(next.library.rig.skeleton.placement());
+    let mut report = Report::default();
+    fit_and_merge(&mut next, handiwork, false, &mut report)?;
+    *document = next;
+    Ok(report)
+}
+
+/// Gives a bone a role, or none, takes that role from any bone that it was given to before, and refits.
+pub fn correct_role(document: &mut Document, bone: &str, role: Option<Role>) -> Result<Report, Error> {
+    let mut next = document.clone();
+    let roles = &mut next.project.roles;
+    roles.retain(|_, name| role.is_none_or(|role| !role.is_unique() || Role::from_name(name) != Some(role)));
+    roles.insert(bone.to_owned(), role.map_or(NO_ROLE, Role::name).to_owned());
+    let report = refit(&mut next)?;
+    *document = next;
+    Ok(report)
+}
+
+/// Carries the project over to a rig that has changed.
+fn follow_rig(document: &mut Document) -> Result<Report, Error> {
+    let rig = Arc::clone(&document.library.source.rig);
+    let project = &mut document.project;
+    let mut report = Report::default();
+    let guess = guess_placement(&rig, &document.library.roles).placement;
+    let placement = standing::follow(project, &rig, &document.library.roles, guess, &mut report);
+    let mut handiwork = Handiwork::of(project);
+    let skeleton = rig.skeleton.clone().with_placement(placement.apply(rig.skeleton.placement()));
+    let renames: Renames = match_bones(project, &skeleton, &document.library.roles, &mut report);
+    handiwork.rename(&renames);
+    renames.apply(project);
+
+    let before = (project.placement, document.library.roles.clone());
+    (project.placement, project.fitted.guess) = (placement, guess);
+    // A body keeps its role even if its bone's new name no longer says it.
+    let mut roles = find_roles(&rig, &project.roles);
+    for body in &handiwork.ragdoll.bodies {
+        let role = body.role.as_deref().and_then(Role::from_name);
+        let bone = rig.skeleton.find(&body.bone).filter(|_| !project.roles.contains_key(&body.bone));
+        if let Some((role, bone)) = role.zip(bone).filter(|&(role, bone)| roles[bone] != Some(role)) {
+            project.roles.insert(body.bone.clone(), role.name().to_owned());
+            roles[bone] = Some(role);
+        }
+    }
+    if before != (placement, roles) {
+        document.rebuild_library();
+    }
+    let same_build = document.project.fitted.has_build_of(&document.library.rig, &handiwork.ragdoll);
+    fit_and_merge(document, handiwork, same_build, &mut report)?;
+    Ok(report)
+}
+
+fn fit_and_merge(
+    document: &mut Document,
+    handiwork: Handiwork,
+    same_build: bool,
+    report: &mut Report,
+) -> Result<(), Error> {
+    let (project, library) = (&mut document.project, &document.library);
+    let fresh = fit_ragdoll(&library.rig, &library.roles)
+        .map_err(|source| Error::Fit { file: project.rig.clone(), source })?;
+    let merged = merge(&handiwork, fresh, &library.rig.skeleton, same_build, report);
+    let old = handiwork.ragdoll;
+    project.tuning.ragdoll = merged.ragdoll.clone();
+    copy::seed_new_bodies(&mut project.tuning, &old, report);
+    let growth = project.tuning.ragdoll.height / old.height;
+    report.notes.extend(super::cloth::refit(&mut project.tuning, &library.rig.skeleton, growth)?);
+    project.tuning.clone().checked()?;
+    project.fitted = FitRecord::after_merge(project, library, merged);
+    Ok(())
+}

@@ -1,0 +1,281 @@
+//! Merges a fresh fit with what the user made of the earlier one.
+
+use super::Report;
+use super::matching::Renames;
+use super::record::body_prints;
+use crate::Project;
+use crate::edit::fitting::touching_pairs;
+use crate::model::fit_record::Parts;
+use glam::{Quat, Vec3};
+use std::collections::BTreeMap;
+use tonus_core::authoring::{Body, Limit, Ragdoll, Rigid, Shape, affine, from_affine, rest_from_bones};
+use tonus_core::{Skeleton, Transform};
+
+/// Radians. A bone that points within this of where it did has not been posed differently.
+const UNTURNED: f32 = 0.01;
+/// Stands for a fitted part that has been edited since, so that it stays marked through later fits.
+const EDITED: u32 = 0;
+
+/// The earlier ragdoll, and how it differs from what was fitted.
+pub(super) struct Handiwork {
+    pub ragdoll: Ragdoll,
+    shelved: Vec<Body>,
+    /// Per fitted body, which parts were edited. One that is not in the ragdoll was deleted by hand, and a
+    /// body that is not here was added by hand.
+    edits: BTreeMap<String, Parts<bool>>,
+    fitted_pairs: Vec<[String; 2]>,
+}
+
+pub(super) struct Merged {
+    pub ragdoll: Ragdoll,
+    pub prints: BTreeMap<String, Parts<u32>>,
+    pub fitted_pairs: Vec<[String; 2]>,
+    pub shelved: Vec<Body>,
+}
+
+impl Handiwork {
+    pub fn of(project: &Project) -> Self {
+        let (record, ragdoll) = (&project.fitted, project.tuning.ragdoll.clone());
+        let edits = record.bodies.iter().map(|(bone, fitted)| {
+            let now =
+                ragdoll.bodies.iter().chain(&record.shelved).find(|body| body.bone == *bone).map(body_prints);
+            (bone.clone(), std::array::from_fn(|part| now.is_none_or(|now| now[part] != fitted[part])))
+        });
+        Self {
+            edits: edits.collect(),
+            shelved: record.shelved.clone(),
+            fitted_pairs: record.no_collision.clone(),
+            ragdoll,
+        }
+    }
+
+    fn bodies(&self) -> impl Iterator<Item = &Body> {
+        self.ragdoll.bodies.iter().chain(&self.shelved)
+    }
+
+    fn edits_of(&self, bone: &str) -> Parts<bool> {
+        self.edits.get(bone).copied().unwrap_or([true; 5])
+    }
+
+    fn was_deleted(&self, bone: &str) -> bool {
+        self.edits.contains_key(bone) && self.bodies().all(|body| body.bone != bone)
+    }
+
+    pub fn rename(&mut self, renames: &Renames) {
+        self.ragdoll.bodies.iter_mut().chain(&mut self.shelved).for_each(|body| renames.rename_body(body));
+        let pairs = self.ragdoll.no_collision.iter_mut().chain(&mut self.fitted_pairs);
+        pairs.flatten().for_each(|name| renames.rename(name));
+        renames.rename_keys(&mut self.edits);
+    }
+
+    /// Takes the bodies along when the same rig is given another placement.
+    pub fn place(&mut self, placement: Transform) {
+        if placement == self.ragdoll.placement {
+            return;
+        }
+        let new_from_old = affine(&placement) * affine(&self.ragdoll.placement).inverse();
+        let Transform { rotation, scale: [scale, ..], .. } = from_affine(&new_from_old);
+        let turn = Quat::from_array(rotation);
+        for body in self.ragdoll.bodies.iter_mut().chain(&mut self.shelved) {
+            turn_body(body, turn, turn);
+            body.shape = scaled(&body.shape, scale);
+            body.mass *= scale.powi(3);
+            body.rest = new_from_old.transform_point3(body.rest.into()).into();
+        }
+    }
+
+    /// How far a body's bone has turned in the rest pose, judged by where its first child now is.
+    fn turn_of(&self, bone: &str, at: &impl Fn(&str) -> Option<Vec3>) -> Quat {
+        let bodies = &self.ragdoll.bodies;
+        let lineage = std::iter::successors(self.ragdoll.find(bone), |&body| self.ragdoll.parent_of(body));
+        let turn = |body: &Body| {
+            let child = bodies.iter().find(|child| child.parent.as_ref() == Some(&body.bone))?;
+            let before = (Vec3::from(child.rest) - Vec3::from(body.rest)).try_normalize()?;
+            let now = (at(&child.bone)? - at(&body.bone)?).try_normalize()?;
+            Some(if before.distance(now) < UNTURNED {
+                Quat::IDENTITY
+            } else {
+                Quat::from_rotation_arc(before, now)
+            })
+        };
+        lineage.take(bodies.len()).find_map(|body| turn(&bodies[body])).unwrap_or(Quat::IDENTITY)
+    }
+}
+
+fn turn_body(body: &mut Body, turn: Quat, parents_turn: Quat) {
+    if turn == Quat::IDENTITY && parents_turn == Quat::IDENTITY {
+        return;
+    }
+    body.shape = body.shape.moved(&Rigid::new(Vec3::ZERO, turn));
+    body.limit = body.limit.map(|limit| Limit {
+        frame: (turn * Quat::from_array(limit.frame)).normalize().to_array(),
+        center: (parents_turn * Quat::from_array(limit.center) * turn.conjugate()).normalize().to_array(),
+        ..limit
+    });
+}
+
+fn scaled(shape: &Shape, scale: f32) -> Shape {
+    let grown = |point: &[f32; 3]| point.map(|part| part * scale);
+    match shape {
+        Shape::Capsule { a, b, radius } => {
+            Shape::Capsule { a: grown(a), b: grown(b), radius: radius * scale }
+        }
+        Shape::Box { center, rotation, half } => {
+            Shape::Box { center: grown(center), rotation: *rotation, half: grown(half) }
+        }
+        Shape::Hull { points } => Shape::Hull { points: points.iter().map(grown).collect() },
+    }
+}
+
+/// With `same_build`, the character has not changed shape, and the earlier bodies stay exactly as they are.
+pub(super) fn merge(
+    old: &Handiwork,
+    fresh: Ragdoll,
+    skeleton: &Skeleton,
+    same_build: bool,
+    report: &mut Report,
+) -> Merged {
+    let rest = rest_from_bones(skeleton);
+    let at = |bone: &str| Some(Vec3::from(rest[skeleton.find(bone)?].translation));
+    let fitted = |bone: &str| fresh.find(bone).map(|index| &fresh.bodies[index]);
+    let (mut bodies, mut shelved) = (Vec::new(), Vec::new());
+    for body in old.bodies() {
+        let edits = old.edits_of(&body.bone);
+        let unchanged = same_build && old.ragdoll.find(&body.bone).is_some();
+        let stays = unchanged || fitted(&body.bone).is_some() || !old.edits.contains_key(&body.bone);
+        let Some(position) = at(&body.bone).filter(|_| stays) else {
+            shelved.extend(edits.contains(&true).then(|| body.clone()));
+            continue;
+        };
+        let mut body = body.clone();
+        body.riders.retain(|rider| skeleton.find(rider).is_some());
+        if !unchanged {
+            let parents_turn = body.parent.as_ref().map_or(Quat::IDENTITY, |parent| old.turn_of(parent, &at));
+            let turn = old.turn_of(&body.bone, &at);
+            turn_body(&mut body, turn, parents_turn);
+            body.rest = position.into();
+        }
+        bodies.push(match fitted(&body.bone) {
+            Some(fitted) if unchanged => {
+                Body { riders: if edits[4] { body.riders.clone() } else { fitted.riders.clone() }, ..body }
+            }
+            Some(fitted) => with_edits(fitted.clone(), body, edits),
+            None => body,
+        });
+    }
+    let is_new = |body: &&Body| {
+        let known =
+            bodies.iter().any(|known| known.bone == body.bone || same_build && known.role == body.role);
+        !known && !old.was_deleted(&body.bone)
+    };
+    let new: Vec<Body> = fresh.bodies.iter().filter(is_new).cloned().collect();
+    bodies.extend(new);
+    if !same_build {
+        bodies.sort_by_key(|body| fresh.find(&body.bone).unwrap_or(usize::MAX));
+    }
+    let mut ragdoll = Ragdoll {
+        height: if same_build { old.ragdoll.height } else { fresh.height },
+        placement: fresh.placement,
+        bodies: connected(bodies, &fresh, &old.ragdoll),
+        no_collision: Vec::new(),
+    };
+    let fitted_pairs = merge_pairs(&mut ragdoll, old, &fresh, same_build);
+    describe(&ragdoll, old, report);
+
+    let prints = |body: &Body| {
+        let was_here = old.bodies().any(|earlier| earlier.bone == body.bone);
+        let edits = if was_here { *old.edits.get(&body.bone)? } else { [false; 5] };
+        let prints = body_prints(body);
+        Some((body.bone.clone(), std::array::from_fn(|part| if edits[part] { EDITED } else { prints[part] })))
+    };
+    let deleted =
+        old.edits.keys().filter(|bone| old.was_deleted(bone)).map(|bone| (bone.clone(), [EDITED; 5]));
+    let prints = ragdoll.bodies.iter().chain(&shelved).filter_map(prints).chain(deleted).collect();
+    Merged { ragdoll, prints, fitted_pairs, shelved }
+}
+
+fn with_edits(fitted: Body, edited: Body, [shape, mass, limit, parent, riders]: Parts<bool>) -> Body {
+    Body {
+        shape: if shape { edited.shape } else { fitted.shape },
+        mass: if mass { edited.mass } else { fitted.mass },
+        limit: if limit { edited.limit } else { fitted.limit },
+        parent: if parent { edited.parent } else { fitted.parent },
+        riders: if riders { edited.riders } else { fitted.riders },
+        passenger: edited.passenger,
+        ..fitted
+    }
+}
+
+/// The bodies with the root first and parents before children. One whose parent is gone hangs from the next above.
+fn connected(mut waiting: Vec<Body>, fresh: &Ragdoll, old: &Ragdoll) -> Vec<Body> {
+    let names: Vec<String> = waiting.iter().map(|body| body.bone.clone()).collect();
+    let above = |bone: &String| {
+        [fresh, old].iter().find_map(|ragdoll| ragdoll.bodies[ragdoll.find(bone)?].parent.clone())
+    };
+    for body in &mut waiting {
+        let ancestors =
+            std::iter::successors(body.parent.take(), above).take(fresh.bodies.len() + old.bodies.len());
+        body.parent = ancestors.into_iter().find(|bone| names.contains(bone));
+    }
+    let root = waiting.iter().position(|body| body.bone == fresh.bodies[0].bone);
+    let mut bodies = vec![Body {
+        parent: None,
+        ..root.map_or_else(|| fresh.bodies[0].clone(), |root| waiting.remove(root))
+    }];
+    while !waiting.is_empty() {
+        let is_placed = |body: &Body| bodies.iter().any(|placed| Some(&placed.bone) == body.parent.as_ref());
+        let ready = waiting.iter().position(|body| body.parent.is_none() || is_placed(body));
+        let mut body = waiting.remove(ready.unwrap_or(0));
+        if !is_placed(&body) {
+            body.parent = Some(bodies[0].bone.clone());
+        }
+        bodies.push(body);
+    }
+    bodies
+}
+
+/// Sets the pairs that pass through each other, and returns those that the fit alone would have chosen.
+fn merge_pairs(
+    ragdoll: &mut Ragdoll,
+    old: &Handiwork,
+    fresh: &Ragdoll,
+    same_build: bool,
+) -> Vec<[String; 2]> {
+    let has = |pairs: &[[String; 2]], [a, b]: &[String; 2]| {
+        pairs.iter().any(|pair| pair.contains(a) && pair.contains(b))
+    };
+    let exists = |pair: &[String; 2]| pair.iter().all(|bone| ragdoll.find(bone).is_some());
+    let mut fitted = if same_build { old.fitted_pairs.clone() } else { fresh.no_collision.clone() };
+    // The fresh fit knows nothing of bodies that were edited, and the old one nothing of bodies that are new.
+    let unforeseen = |bone: &String| old.ragdoll.find(bone).is_none() || !same_build && old.edits_of(bone)[0];
+    for pair in touching_pairs(ragdoll) {
+        if pair.iter().any(unforeseen) && !has(&fitted, &pair) {
+            fitted.push(pair);
+        }
+    }
+    fitted.retain(exists);
+    let (chosen, earlier) = (&old.ragdoll.no_collision, &old.fitted_pairs);
+    let kept = chosen.iter().filter(|pair| exists(pair) && (has(&fitted, pair) || !has(earlier, pair)));
+    let added = fitted.iter().filter(|pair| !has(chosen, pair) && !has(earlier, pair));
+    ragdoll.no_collision = kept.chain(added).cloned().collect();
+    fitted
+}
+
+fn describe(ragdoll: &Ragdoll, old: &Handiwork, report: &mut Report) {
+    let names = |bodies: &[Body], keep: &dyn Fn(&Body) -> bool| {
+        bodies.iter().filter(|body| keep(body)).map(|body| body.bone.clone()).collect::<Vec<_>>()
+    };
+    let earlier = |body: &Body| old.ragdoll.find(&body.bone).map(|index| &old.ragdoll.bodies[index]);
+    report.new_bodies = names(&ragdoll.bodies, &|body| earlier(body).is_none());
+    report.lost_bodies = names(&old.ragdoll.bodies, &|body| ragdoll.find(&body.bone).is_none());
+    let reshaped = |body: &Body| {
+        earlier(body).is_some_and(|earlier| body_prints(earlier)[..3] != body_prints(body)[..3])
+    };
+    report.refitted =
+        names(&ragdoll.bodies, &|body| reshaped(body) && old.edits_of(&body.bone)[..3].contains(&false));
+    if !report.refitted.is_empty() {
+        report.kept_edits = names(&ragdoll.bodies, &|body| {
+            earlier(body).is_some() && old.edits_of(&body.bone).contains(&true)
+        });
+    }
+}

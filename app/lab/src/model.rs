@@ -1,0 +1,18 @@
+//! A project and what its files hold: data, and the validation of it.
+
+pub mod anatomy;
+pub mod block;
+pub mod clips;
+pub mod cloth;
+pub mod document;
+pub mod error;
+pub mod fit_record;
+pub(crate) mod groups;
+pub mod locks;
+pub mod names;
+pub mod paths;
+pub mod profiles;
+pub mod project;
+pub mod rule;
+pub mod scenario;
+pub mod source;

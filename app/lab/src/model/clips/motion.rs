@@ -1,0 +1,175 @@
+//! A clip with its settings applied.
+
+use super::keys;
+use super::retarget::Actor;
+use super::settings::{ClipSettings, RootMotion};
+use super::travel::Travel;
+use crate::model::anatomy::Role;
+use glam::Vec3;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use tonus_core::authoring::Footage;
+use tonus_core::{Clip, Transform};
+use tonus_formats::Rig;
+
+/// How near a clip's last pose is to its first if it is a loop: radians, and a share of the rig's size.
+const LOOP_GAP: (f32, f32) = (0.1, 0.02);
+
+/// Where a clip came from.
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct Origin {
+    pub file: PathBuf,
+    /// Its place among that file's clips.
+    pub index: usize,
+    /// Its name before any renaming, and so its key in the project's clip settings.
+    pub name: String,
+    /// Seconds, untrimmed.
+    pub duration: f32,
+    /// Seconds at its start that are a converter's T-pose, and are trimmed unless the user sets a start.
+    pub lead_in: f32,
+}
+
+impl Origin {
+    pub(super) fn of(file: &Path, rig: &Rig, take: &Clip) -> Self {
+        let lead_in = if rig.is_baked { 0.0 } else { keys::lead_in(take, &rig.skeleton) };
+        let index = rig.clips.element_offset(take).unwrap_or_default();
+        Self {
+            file: file.to_owned(),
+            index,
+            name: take.name().to_owned(),
+            duration: take.duration(),
+            lead_in,
+        }
+    }
+}
+
+/// A clip on the project's rig.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Motion {
+    name: String,
+    origin: Origin,
+    /// Untrimmed.
+    clip: Clip,
+    trim: RangeInclusive<f32>,
+    looped: bool,
+    root_motion: RootMotion,
+    travel: Travel,
+}
+
+impl Motion {
+    /// The rest pose, for a rig with no clips.
+    pub fn rest() -> Self {
+        Self {
+            name: "rest pose".to_owned(),
+            origin: Origin::default(),
+            clip: Clip::new("", 0.0, Vec::new()),
+            trim: 0.0..=0.0,
+            looped: false,
+            root_motion: RootMotion::Kept,
+            travel: Travel::default(),
+        }
+    }
+
+    pub(super) fn new(
+        name: String,
+        clip: Clip,
+        origin: Origin,
+        settings: &ClipSettings,
+        actor: &Actor,
+    ) -> Self {
+        // `max` and `min` also put right a NaN, and a trim that a shorter export has left beyond the end.
+        let start = settings.start.unwrap_or(origin.lead_in).max(0.0).min(clip.duration());
+        let end = settings.end.unwrap_or(f32::MAX).min(clip.duration()).max(start);
+        let looped = settings.looped.unwrap_or_else(|| closes(actor, &clip, [start, end]));
+        let root_motion = settings.root_motion;
+        let travel = match root_motion {
+            RootMotion::Kept if !looped => Travel::default(),
+            RootMotion::Kept => Travel::straight(actor, &clip, [start, end]),
+            _ => Travel::of(actor, &clip, [start, end], origin.lead_in, looped),
+        };
+        Self { name, origin, clip, trim: start..=end, looped, root_motion, travel }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn origin(&self) -> &Origin {
+        &self.origin
+    }
+
+    /// The part that plays, in seconds of the untrimmed clip.
+    pub fn trim(&self) -> RangeInclusive<f32> {
+        self.trim.clone()
+    }
+
+    /// Seconds, trimmed.
+    pub fn duration(&self) -> f32 {
+        self.trim.end() - self.trim.start()
+    }
+
+    pub fn is_loop(&self) -> bool {
+        self.looped
+    }
+
+    pub fn root_motion(&self) -> RootMotion {
+        self.root_motion
+    }
+
+    /// Writes the pose at any time, before 0 too, over a copy of the rest pose: a loop repeats from where it got to,
+    /// and another clip holds its ends. Returns how far the clip has carried the character's root by then.
+    pub fn sample(&self, time: f64, pose: &mut [Transform]) -> Transform {
+        let duration = f64::from(self.duration());
+        let wraps = self.looped && duration > 0.0 && !(0.0..=duration).contains(&time);
+        let (cycles, within) = if wraps {
+            (time.div_euclid(duration), time.rem_euclid(duration))
+        } else {
+            (0.0, time.clamp(0.0, duration))
+        };
+        self.clip.sample(self.trim.start() + within as f32, pose);
+        let earlier_cycles = self.travel.stride() * cycles as f32;
+        let along = self.travel.at(if duration > 0.0 { (within / duration) as f32 } else { 0.0 });
+        let (shift, root) = match self.root_motion {
+            RootMotion::Kept => (earlier_cycles, Vec3::ZERO),
+            RootMotion::Extracted => (-along, earlier_cycles + along - self.travel.at(0.0)),
+            RootMotion::Removed => (-along, Vec3::ZERO),
+        };
+        self.travel.shift(pose, shift);
+        Transform::from_translation(root.to_array())
+    }
+}
+
+impl Footage for Motion {
+    fn name(&self) -> &str {
+        self.name()
+    }
+
+    fn duration(&self) -> f32 {
+        self.duration()
+    }
+
+    fn key_times(&self) -> Vec<f32> {
+        self.clip.key_times().into_iter().map(|time| time - self.trim.start()).collect()
+    }
+
+    fn sample(&self, time: f32, pose: &mut [Transform]) {
+        self.sample(time.into(), pose);
+    }
+}
+
+/// Whether the clip ends in the pose in which it began, wherever along the floor it has got to.
+fn closes(actor: &Actor, clip: &Clip, ends: [f32; 2]) -> bool {
+    let [first, last] = ends.map(|time| keys::pose_at(clip, &actor.skeleton, time));
+    if keys::turns(&first, &last).any(|turn| turn >= LOOP_GAP.0) {
+        return false;
+    }
+    let [first, last] = [first, last].map(|pose| actor.frames(&pose));
+    let moved = |bone: usize| last[bone].position - first[bone].position;
+    let travel = actor.find(Role::Hips).map_or(Vec3::ZERO, |hips| moved(hips).with_y(0.0));
+    // A root bone that stays behind is no part of the pose.
+    let allowed = LOOP_GAP.1 * actor.size;
+    (0..first.len()).all(|bone| {
+        moved(bone).distance(travel) <= allowed
+            || (actor.role(bone).is_none() && moved(bone).length() <= allowed)
+    })
+}

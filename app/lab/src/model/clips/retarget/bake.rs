@@ -1,0 +1,201 @@
+//! Samples the source, and keys the rig's bones to follow it.
+
+use super::body::leg_length;
+use super::floor::Floor;
+use super::twist::{self, Twist};
+use super::{Actor, Method, Retarget};
+use crate::model::clips::keys;
+use glam::{Affine3A, Mat3A, Quat, Vec3};
+use tonus_core::authoring::{Rigid, affine};
+use tonus_core::{Clip, Curve, Interpolation, Keys, Track, Transform};
+
+/// What one clip needs done to each bone of the rig.
+pub(super) struct Work {
+    /// Tracks that needed no baking.
+    pub copied: Vec<Track>,
+    /// Per bone, whether its rotation is baked.
+    pub turns: Vec<bool>,
+    /// Per bone, whether its translation is baked.
+    pub places: Vec<bool>,
+}
+
+impl Work {
+    pub(super) fn new(bones: usize) -> Self {
+        Self { copied: Vec::new(), turns: vec![false; bones], places: vec![false; bones] }
+    }
+}
+
+pub(super) fn bake(retarget: &Retarget, clip: &Clip, mut work: Work) -> Clip {
+    let mut twists = twist::find(retarget);
+    twists.retain(|twist| work.turns[twist.end]);
+    twists.iter().for_each(|twist| work.turns[twist.bone] = true);
+    let mut baker = Baker::new(retarget, clip, &work, twists);
+    let times = keys::bake_times(&baker.source.clip);
+    let baked = |wanted: &[bool]| (0..wanted.len()).filter(|&bone| wanted[bone]).collect::<Vec<_>>();
+    let mut rotations: Vec<_> = baked(&work.turns).into_iter().map(|bone| (bone, Vec::new())).collect();
+    let mut translations: Vec<_> = baked(&work.places).into_iter().map(|bone| (bone, Vec::new())).collect();
+    for &time in &times {
+        baker.pose(time);
+        rotations.iter_mut().for_each(|(bone, values)| values.push(baker.target.pose[*bone].rotation));
+        translations.iter_mut().for_each(|(bone, values)| values.push(baker.target.pose[*bone].translation));
+    }
+    // A curve fails only under a parent of zero scale, where the bone may as well rest.
+    let tracks =
+        (rotations
+            .into_iter()
+            .filter_map(|(bone, values)| Some(Track { bone, keys: Keys::Rotation(line(&times, values)?) })))
+        .chain(translations.into_iter().filter_map(|(bone, values)| {
+            Some(Track { bone, keys: Keys::Translation(line(&times, values)?) })
+        }));
+    Clip::new(clip.name(), clip.duration(), work.copied.into_iter().chain(tracks).collect())
+}
+
+fn line<const N: usize>(times: &[f32], values: Vec<[f32; N]>) -> Option<Curve<N>> {
+    Curve::new(Interpolation::Linear, times.to_vec(), values).ok()
+}
+
+/// The part of a skeleton that baking needs, which for two exports of one character is often only its top.
+struct Posed {
+    /// Parents first.
+    bones: Vec<usize>,
+    clip: Clip,
+    pose: Vec<Transform>,
+    matrices: Vec<Affine3A>,
+    frames: Vec<Rigid>,
+}
+
+impl Posed {
+    fn new(actor: &Actor, is_needed: &[bool], tracks: &[Track], duration: f32) -> Self {
+        Self {
+            bones: (0..is_needed.len()).filter(|&bone| is_needed[bone]).collect(),
+            clip: Clip::new(
+                "",
+                duration,
+                tracks.iter().filter(|track| is_needed[track.bone]).cloned().collect(),
+            ),
+            pose: actor.skeleton.rest_pose().to_vec(),
+            matrices: actor.rest_matrices.clone(),
+            frames: actor.rest.clone(),
+        }
+    }
+
+    fn world_from_parent(&self, actor: &Actor, bone: usize) -> Affine3A {
+        actor.parent(bone).map_or_else(|| actor.world_from_model(), |parent| self.matrices[parent])
+    }
+
+    fn settle(&mut self, actor: &Actor, bone: usize) {
+        self.matrices[bone] = self.world_from_parent(actor, bone) * affine(&self.pose[bone]);
+        self.frames[bone] = Rigid::of(&self.matrices[bone]);
+    }
+
+    fn play(&mut self, actor: &Actor, time: f32) {
+        self.clip.sample(time, &mut self.pose);
+        (0..self.bones.len()).for_each(|index| self.settle(actor, self.bones[index]));
+    }
+}
+
+struct Baker<'a> {
+    retarget: &'a Retarget<'a>,
+    work: &'a Work,
+    anchors: Vec<Option<usize>>,
+    twists: Vec<Twist>,
+    source: Posed,
+    target: Posed,
+    /// Per bone of the rig, the world frame that it should have.
+    goals: Vec<Rigid>,
+    /// Where on its floor the source starts.
+    origin: Vec3,
+    floor: Floor,
+}
+
+impl<'a> Baker<'a> {
+    fn new(retarget: &'a Retarget, clip: &Clip, work: &'a Work, twists: Vec<Twist>) -> Self {
+        let ours = retarget.target.leads_to(|bone| work.turns[bone] || work.places[bone]);
+        let mut is_followed = vec![false; retarget.source.rest.len()];
+        let needed_pairs =
+            retarget.pairs.iter().zip(&ours).filter_map(|(pair, &needed)| pair.filter(|_| needed));
+        needed_pairs.for_each(|pair| is_followed[pair.source] = true);
+        let theirs = retarget.source.leads_to(|bone| is_followed[bone]);
+        let mut source = Posed::new(&retarget.source, &theirs, clip.tracks(), clip.duration());
+        source.play(&retarget.source, keys::lead_in(clip, &retarget.source.skeleton));
+        let origin = if let Method::ByRole(body) = &retarget.method {
+            body.ground_point(&source.frames)
+        } else {
+            Vec3::ZERO
+        };
+        let floor = match (&retarget.method, leg_length(&retarget.source)) {
+            (Method::ByRole(body), Some(leg)) if body.has_measured_floor() => {
+                Floor::find(clip.duration(), leg, |time| {
+                    source.play(&retarget.source, time);
+                    body.footing(&source.frames)
+                })
+            }
+            _ => Floor::default(),
+        };
+        let target = Posed::new(retarget.target, &ours, &work.copied, clip.duration());
+        Self {
+            retarget,
+            work,
+            anchors: retarget.anchors(),
+            twists,
+            source,
+            goals: target.frames.clone(),
+            target,
+            origin,
+            floor,
+        }
+    }
+
+    fn pose(&mut self, time: f32) {
+        let Retarget { source, target, pairs, method } = self.retarget;
+        self.source.play(source, time);
+        for &bone in &self.target.bones {
+            if let Some(pair) = pairs[bone] {
+                self.goals[bone] =
+                    self.source.frames[pair.source] * Rigid::new(Vec3::ZERO, pair.source_from_target);
+            }
+        }
+        if let Method::ByRole(body) = method {
+            body.place(&self.source.frames, self.origin.with_y(self.floor.height(time)), &mut self.goals);
+        }
+        for twist in &mut self.twists {
+            self.goals[twist.bone].rotation = twist.rotation(target, &self.goals);
+        }
+        self.target.clip.sample(time, &mut self.target.pose);
+        for index in 0..self.target.bones.len() {
+            let bone = self.target.bones[index];
+            self.follow(bone);
+            self.target.settle(target, bone);
+        }
+    }
+
+    /// Sets what is baked of a bone's local transform. Its parent has settled.
+    fn follow(&mut self, bone: usize) {
+        let (actor, turns, places) = (self.retarget.target, self.work.turns[bone], self.work.places[bone]);
+        if !turns && !places {
+            return;
+        }
+        // An unkeyed anchor holds the rig's rest pose, not the source's, and takes what hangs from it along.
+        let goal = match (&self.retarget.method, self.anchors[bone]) {
+            (Method::ByName { .. }, Some(anchor)) => {
+                self.target.frames[anchor] * self.goals[anchor].inverse() * self.goals[bone]
+            }
+            _ => self.goals[bone],
+        };
+        let parent_from_world = self.target.world_from_parent(actor, bone).inverse();
+        if places {
+            self.target.pose[bone].translation = parent_from_world.transform_point3(goal.position).into();
+        }
+        if turns {
+            // Turning the whole rest matrix, and then taking the bone's own scale off, is right under mirrors too.
+            let turn: Quat = goal.rotation * actor.rest[bone].rotation.inverse();
+            let unscale = Mat3A::from_diagonal(Vec3::from(actor.skeleton.rest_pose()[bone].scale).recip());
+            let matrix3 = parent_from_world.matrix3
+                * Mat3A::from_quat(turn)
+                * actor.rest_matrices[bone].matrix3
+                * unscale;
+            self.target.pose[bone].rotation =
+                Rigid::of(&Affine3A { matrix3, ..Affine3A::IDENTITY }).rotation.to_array();
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! The stock profiles, for any ragdoll.
+
+mod in_play;
+mod moves;
+mod reactions;
+
+pub use in_play::{
+    always_on, in_play, last_word, like, set_in_play, value_in_play, value_through, values_mut,
+};
+pub use moves::is_biped;
+
+use super::anatomy::{Part, Role, group};
+use glam::Vec3;
+use tonus_core::authoring::Channel::{self, *};
+use tonus_core::authoring::{LONG_RUN, Profile, Ragdoll, TuningFile, Values};
+
+/// The profile that a new tuning starts in.
+pub const DEFAULT: &str = "natural";
+/// A limb's end that rests within this share of the height from the floor is a foot.
+const FOOT_HEIGHT: f32 = 0.04;
+
+/// Adds `tight`, `natural` and `limp`, the stock reactions, and for a biped the presets of its moves.
+pub fn add_stock(tuning: &mut TuningFile) {
+    for (name, values) in
+        [("tight", tight(&tuning.ragdoll)), (DEFAULT, natural(&tuning.ragdoll)), ("limp", limp())]
+    {
+        tuning.profiles.insert(name.to_owned(), Profile { values, ..Profile::default() });
+    }
+    tuning
+        .profiles
+        .extend(moves::presets(&tuning.ragdoll).into_iter().map(|(name, preset)| (name.to_owned(), preset)));
+    tuning
+        .reactions
+        .extend(reactions::stock(&tuning.ragdoll).map(|(name, reaction)| (name.to_owned(), reaction)));
+    tuning.default_profile = Some(DEFAULT.to_owned());
+    tuning.balance = is_biped(&tuning.ragdoll).then(Default::default);
+}
+
+/// The bodies that the rig stands on: a biped's feet, and all of a quadruped's paws.
+pub fn feet(ragdoll: &Ragdoll) -> Vec<usize> {
+    let is_foot = |&index: &usize| {
+        let body = &ragdoll.bodies[index];
+        let (corners, radius) = body.shape.corners();
+        let lowest =
+            corners.iter().map(|corner| (Vec3::from(body.rest) + *corner).y).fold(f32::MAX, f32::min)
+                - radius;
+        let is_end = ragdoll.bodies.iter().all(|other| other.parent.as_ref() != Some(&body.bone));
+        match body.role.as_deref().and_then(Role::from_name) {
+            Some(Role::Sided(_, Part::Foot)) => true,
+            Some(Role::Sided(..) | Role::Limb) => is_end && lowest < FOOT_HEIGHT * ragdoll.height,
+            _ => false,
+        }
+    };
+    (1..ragdoll.bodies.len()).filter(is_foot).collect()
+}
+
+/// The feet and every body between them and the root.
+fn standing_chain(ragdoll: &Ragdoll) -> Vec<usize> {
+    let chains = feet(ragdoll)
+        .into_iter()
+        .flat_map(|foot| std::iter::successors(Some(foot), |&body| ragdoll.parent_of(body)));
+    let bodies: std::collections::BTreeSet<usize> =
+        chains.chain(group(ragdoll, "lower").unwrap_or_default()).chain([0]).collect();
+    bodies.into_iter().collect()
+}
+
+/// The bodies on the way to each end that is more than [`LONG_RUN`] joints from the root, but for the trunk's and a
+/// chain's. So long a run cannot keep its shape by its muscles alone.
+fn long_runs(ragdoll: &Ragdoll) -> Vec<usize> {
+    let way_up = |body| Vec::from_iter(std::iter::successors(Some(body), |&body| ragdoll.parent_of(body)));
+    let is_long = |run: &Vec<usize>| {
+        run.len() > LONG_RUN + 1 && run.iter().all(|&body| !ragdoll.bodies[body].passenger)
+    };
+    let is_trunk = |body: usize| {
+        ragdoll.bodies[body].role.as_deref().and_then(Role::from_name).is_some_and(Role::is_unique)
+    };
+    let bodies =
+        (0..ragdoll.bodies.len()).map(way_up).filter(is_long).flatten().filter(|&body| !is_trunk(body));
+    bodies.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+}
+
+/// Gives a snake's `natural` and `tight` the `snap` and `max_lag` that they now start with, unless they were edited.
+pub(crate) fn hold_long_runs(tuning: &mut TuningFile) {
+    let (ragdoll, runs) = (&tuning.ragdoll, long_runs(&tuning.ragdoll));
+    for (name, stock) in [("tight", tight(ragdoll)), (DEFAULT, natural(ragdoll))] {
+        let Some(Profile { values, .. }) = tuning.profiles.get_mut(name) else { continue };
+        let is_stock = |bone: &str| {
+            values.get(bone, Snap).is_none()
+                && [Muscle, Pin, Assist].iter().all(|&it| values.get(bone, it) == stock.get(bone, it))
+        };
+        let bones = || runs.iter().map(|&body| ragdoll.bodies[body].bone.as_str());
+        if bones().all(is_stock) {
+            for (bone, channel) in bones().flat_map(|bone| [(bone, Snap), (bone, MaxLag)]) {
+                stock.get(bone, channel).into_iter().for_each(|value| values.set(bone, channel, value));
+            }
+        }
+    }
+}
+
+pub(crate) fn for_all(settings: &[(Channel, f32)]) -> Values {
+    let mut values = Values::default();
+    values.all.0.extend(settings.iter().copied());
+    values
+}
+
+pub(crate) fn set(values: &mut Values, ragdoll: &Ragdoll, bodies: &[usize], settings: &[(Channel, f32)]) {
+    for &body in bodies {
+        for &(channel, value) in settings {
+            values.set(&ragdoll.bodies[body].bone, channel, value);
+        }
+    }
+}
+
+/// Indistinguishable from the keys until something touches it.
+fn tight(ragdoll: &Ragdoll) -> Values {
+    let mut values = for_all(&[(Muscle, 10.0)]);
+    set(&mut values, ragdoll, &[0], &[(Pin, 10.0)]);
+    set(&mut values, ragdoll, &long_runs(ragdoll), &[(Snap, 0.5)]);
+    set(&mut values, ragdoll, &feet(ragdoll), &[(Pin, 12.0)]);
+    values
+}
+
+/// Weight and follow-through above legs that stay planted.
+fn natural(ragdoll: &Ragdoll) -> Values {
+    let mut values = for_all(&[
+        (Muscle, 3.6),
+        (Damping, 0.7),
+        (Assist, 0.55),
+        (RootInertia, 1.0),
+        (MaxDrift, 25.0),
+        (MaxLag, 15.0),
+    ]);
+    if !is_biped(ragdoll) && !feet(ragdoll).is_empty() {
+        // A head that swings far out on a level neck drags the forefeet off their marks.
+        values.set_all(RootInertia, 0.6);
+    }
+    set(&mut values, ragdoll, &long_runs(ragdoll), &[(Snap, 0.15)]);
+    set(&mut values, ragdoll, &standing_chain(ragdoll), &[(Muscle, 6.0), (Assist, 1.0), (RootInertia, 0.0)]);
+    set(&mut values, ragdoll, &[0], &[(Pin, 6.0)]);
+    set(&mut values, ragdoll, &feet(ragdoll), &[(Pin, 12.0), (Damping, 1.0)]);
+    values
+}
+
+/// No drives.
+fn limp() -> Values {
+    for_all(&[
+        (Muscle, 0.0),
+        (Pin, 0.0),
+        (Snap, 0.0),
+        (Assist, 0.0),
+        (Support, 0.0),
+        (RootInertia, 1.0),
+        (MaxDrift, 180.0),
+    ])
+}
+
+/// `wanted`, or `wanted 2` and so on if it is taken.
+pub fn free_name(tuning: &TuningFile, wanted: &str) -> String {
+    super::names::free_name(wanted, |name| tuning.profiles.contains_key(name))
+}

@@ -1,0 +1,174 @@
+//! `X.tonus`: the tuning, the scenarios, and where the source files are.
+
+mod encodings;
+mod misfits;
+mod version_1;
+
+pub use encodings::Encodings;
+
+use super::anatomy::Placement;
+use super::clips::ClipSettings;
+use super::error::{invalid, unknown};
+use super::fit_record::FitRecord;
+use super::paths;
+use super::scenario::{self, Scenario};
+use crate::Error;
+use misfits::Located;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use tonus_core::authoring::{TuningFile, parse_versioned, to_diffable_json};
+use tonus_formats::{Fault, decode_text};
+
+/// A project file's extension.
+pub const EXTENSION: &str = "tonus";
+const FORMAT: &str = "tonus-project";
+const VERSION: u32 = 2;
+
+/// Everything that is saved. Paths are absolute in memory, and relative to the project in its file.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Project {
+    pub rig: PathBuf,
+    /// How the rig's file is brought to life size and stood up.
+    #[serde(default)]
+    pub placement: Placement,
+    /// Corrections to the roles that are found, by bone.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub roles: BTreeMap<String, String>,
+    /// Files that add clips.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub clip_files: Vec<PathBuf>,
+    /// Of the files whose text is not UTF-8.
+    #[serde(default, skip_serializing_if = "Encodings::is_empty")]
+    pub encodings: Encodings,
+    /// By the name that a clip has before it is renamed.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub clips: BTreeMap<String, ClipSettings>,
+    /// The project's own. The stock ones are always there too, after these.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub scenarios: Vec<Scenario>,
+    /// The user's named groups of bodies, by bone.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub groups: BTreeMap<String, Vec<String>>,
+    /// What auto-tuning leaves alone.
+    #[serde(default, skip_serializing_if = "super::locks::Locks::is_empty")]
+    pub locks: super::locks::Locks,
+    /// The findings that `tonus check` no longer reports.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dismissed: Vec<super::rule::Dismissal>,
+    pub tuning: TuningFile,
+    /// What the ragdoll was fitted to, so that a new export of the rig keeps the tuning.
+    #[serde(default, skip_serializing_if = "FitRecord::is_empty")]
+    pub fitted: FitRecord,
+}
+
+impl Project {
+    /// Whether a path names a project and not a rig.
+    pub fn is_project(path: &Path) -> bool {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION))
+    }
+
+    /// Reads a project without its source files.
+    pub fn read(file: &Path) -> Result<Self, Error> {
+        Self::read_as(file, &Encodings::default())
+    }
+
+    /// The same, with encodings that the user has `named` for it or for its files. They outrank its own.
+    pub fn read_as(file: &Path, named: &Encodings) -> Result<Self, Error> {
+        let bytes = tonus_formats::read_file(file)?;
+        let as_version_1 = |fault: Fault| {
+            let text = version_1::encoding_then(&fault).and_then(|then| decode_text(&bytes, then).ok());
+            text.filter(|text| version_1::is_version_1(text)).ok_or_else(|| fault.of(file))
+        };
+        let text = decode_text(&bytes, named.of(file)).or_else(as_version_1)?;
+        let mut project = Self::from_json(&text, file)
+            .map_err(|source| Error::Project { file: file.to_owned(), source })?;
+        if version_1::is_version_1(&text) {
+            version_1::migrate(&mut project);
+        }
+        project.encodings.extend(named);
+        project.encodings.forget(file);
+        Ok(project)
+    }
+
+    /// Parses the text of the project at `file`.
+    pub fn from_json(text: &str, file: &Path) -> Result<Self, tonus_core::Error> {
+        let (Located::<Self>(mut project), version) = parse_versioned(text, FORMAT, VERSION)?;
+        if version == 1 {
+            project.migrate_solvers();
+        }
+        project.check()?;
+        for path in project.paths_mut() {
+            *path = paths::from_stored(path, file);
+        }
+        Ok(project)
+    }
+
+    /// What is compared with a character that rapier solves stays with rapier too.
+    fn migrate_solvers(&mut self) {
+        self.tuning.solver.migrate_from_version_1();
+        for comparison in self.scenarios.iter_mut().flat_map(|scenario| &mut scenario.comparisons) {
+            comparison.solver.migrate_from_version_1();
+            comparison.solver.always_full |= self.tuning.solver.always_full;
+        }
+    }
+
+    /// The text that the project has when it is saved at `file`.
+    pub fn to_json(&self, file: &Path) -> String {
+        let mut saved = self.clone();
+        saved.paths_mut().for_each(|path| *path = paths::to_stored(path, file));
+        to_diffable_json(&saved, FORMAT, VERSION)
+    }
+
+    /// The same, unless it could not be read back.
+    pub(crate) fn to_checked_json(&self, file: &Path) -> Result<String, Error> {
+        self.check().map_err(|source| Error::Project { file: file.to_owned(), source })?;
+        Ok(self.to_json(file))
+    }
+
+    fn check(&self) -> Result<(), tonus_core::Error> {
+        self.tuning.clone().checked()?;
+        super::cloth::sheets(&self.tuning)?;
+        if !(self.placement.scale > 0.0
+            && self.placement.scale.is_finite()
+            && self.placement.lift.is_finite())
+        {
+            return Err(invalid("placement", "its scale must be above 0, and its lift a number"));
+        }
+        self.groups.keys().try_for_each(|name| super::groups::check_name(name))?;
+        for (index, scenario) in self.scenarios.iter().enumerate() {
+            if scenario.name.is_empty() || self.scenarios[..index].iter().any(|it| it.name == scenario.name) {
+                return Err(invalid(format!("scenario {}", index + 1), "give it a name that no other has"));
+            }
+        }
+        self.scenarios.iter().try_for_each(Scenario::check)
+    }
+
+    /// The rig's path, then the clip files', then the scenarios' carriers and heightmaps, then those with encodings.
+    pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        let others = self.scenarios.iter_mut().flat_map(|Scenario { carrier, stage, .. }| {
+            let heightmap = stage.as_mut().and_then(|stage| stage.recipe.heightmap.as_mut());
+            carrier.iter_mut().map(|it| &mut it.file).chain(heightmap.map(|it| &mut it.path))
+        });
+        std::iter::once(&mut self.rig)
+            .chain(&mut self.clip_files)
+            .chain(others)
+            .chain(self.encodings.paths_mut())
+    }
+
+    /// The project's own scenarios, then the stock ones that they do not replace.
+    pub fn scenario_names(&self) -> Vec<&str> {
+        let own = || self.scenarios.iter().map(|scenario| scenario.name.as_str());
+        let stand = super::profiles::is_biped(&self.tuning.ragdoll).then_some(scenario::STAND);
+        own()
+            .chain(scenario::STOCK.into_iter().chain(stand).filter(|stock| own().all(|name| name != *stock)))
+            .collect()
+    }
+
+    pub fn scenario(&self, name: &str) -> Result<Scenario, tonus_core::Error> {
+        let own = self.scenarios.iter().find(|scenario| scenario.name == name).cloned();
+        let stock = || scenario::stock(name, self.tuning.ragdoll.size());
+        own.or_else(stock).ok_or_else(|| unknown("scenario", name, self.scenario_names()))
+    }
+}

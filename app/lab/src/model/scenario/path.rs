@@ -1,0 +1,95 @@
+//! How a scenario carries the character's root.
+
+use super::{LARGEST, check_numbers, rotation_of};
+use crate::model::error::invalid;
+use glam::{DVec3, Vec3};
+use serde::{Deserialize, Serialize};
+use tonus_core::Error;
+use tonus_core::authoring::Rigid;
+
+/// Slices of Simpson's rule between two keys: a quarter turn is then right to a micrometre per metre.
+const SLICES: usize = 16;
+
+/// The root's motion at one time. It changes evenly to the next key's, and holds beyond the ends.
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct PathKey {
+    pub time: f32,
+    /// m/s, in the character's own axes: +Z is forward.
+    pub velocity: [f32; 3],
+    /// Yaw, pitch and roll in degrees.
+    pub turn: [f32; 3],
+}
+
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct RootPath {
+    /// Where the root is at time 0.
+    pub start: [f32; 3],
+    /// By rising time, from 0.
+    pub keys: Vec<PathKey>,
+}
+
+impl RootPath {
+    pub fn is_still(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// The root at any time, before 0 too.
+    pub fn at(&self, time: f64) -> Rigid {
+        let mut position = Vec3::from(self.start).as_dvec3();
+        let mut from = 0.0;
+        for to in self
+            .keys
+            .iter()
+            .map(|key| f64::from(key.time))
+            .take_while(|&key_time| key_time < time)
+            .chain([time])
+        {
+            position += self.travel(from, to);
+            from = to;
+        }
+        Rigid::new(position.as_vec3(), rotation_of(self.motion_at(time).1.into()))
+    }
+
+    /// The velocity in the character's axes, and the turn.
+    fn motion_at(&self, time: f64) -> (Vec3, Vec3) {
+        let next = self.keys.partition_point(|key| f64::from(key.time) <= time);
+        let Some(earlier) = self.keys.get(next.saturating_sub(1)) else { return (Vec3::ZERO, Vec3::ZERO) };
+        let later = self.keys.get(next).unwrap_or(earlier);
+        let share = if later.time > earlier.time {
+            (time as f32 - earlier.time) / (later.time - earlier.time)
+        } else {
+            0.0
+        };
+        (
+            Vec3::from(earlier.velocity).lerp(later.velocity.into(), share),
+            Vec3::from(earlier.turn).lerp(later.turn.into(), share),
+        )
+    }
+
+    fn travel(&self, from: f64, to: f64) -> DVec3 {
+        if from == to || self.keys.is_empty() {
+            return DVec3::ZERO;
+        }
+        let slice = (to - from) / SLICES as f64;
+        let weighted = |index: usize| {
+            let (velocity, turn) = self.motion_at(from + slice * index as f64);
+            let weight = if index.is_multiple_of(SLICES) { 1 } else { 2 + 2 * (index % 2) };
+            (rotation_of(turn.into()) * velocity).as_dvec3() * weight as f64
+        };
+        (0..=SLICES).map(weighted).sum::<DVec3>() * slice / 3.0
+    }
+
+    pub(super) fn check(&self, place: &str) -> Result<(), Error> {
+        check_numbers(place, &self.start, -LARGEST)?;
+        for key in &self.keys {
+            check_numbers(place, &[key.time], 0.0)?;
+            check_numbers(place, [key.velocity, key.turn].as_flattened(), -LARGEST)?;
+        }
+        if self.keys.windows(2).any(|pair| pair[1].time <= pair[0].time) {
+            return Err(invalid(place, "its keys must be in order of time"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,72 @@
+//! The stage that a scenario plays on, and where on it.
+
+use super::{Scenario, rotation_of};
+use crate::land::{Land, Recipe};
+use crate::model::error::invalid;
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+use std::str::FromStr;
+use tonus_core::Error;
+use tonus_core::authoring::Rigid;
+
+/// A stage in place of the floor.
+///
+/// The scenario's own lengths stay as they are on the floor: the world's origin is the ground at `place`, and its +Z
+/// is the way that `place` faces. The stage is moved under the scenario, by [`Place::world_from_stage`].
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Setting {
+    pub recipe: Recipe,
+    pub place: Place,
+}
+
+/// Where on a stage a scenario's origin is. As text, `X,Z` or `X,Z,FACING`.
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Place {
+    /// Metres along the stage's X and Z, from its middle.
+    pub at: [f32; 2],
+    /// Degrees of yaw: 0 faces the stage's +Z, and 90 its +X.
+    pub facing: f32,
+}
+
+impl Place {
+    /// From the stage's space, in which a [`Land`] is, to a take's world. It only turns about Y.
+    pub fn world_from_stage(&self, land: &Land) -> Rigid {
+        let [x, z] = self.at;
+        Rigid::new(Vec3::new(x, land.height_at(x, z), z), rotation_of([self.facing, 0.0, 0.0])).inverse()
+    }
+}
+
+impl std::fmt::Display for Place {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "{},{},{}", self.at[0], self.at[1], self.facing)
+    }
+}
+
+impl FromStr for Place {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let numbers: Result<Vec<f32>, _> = text.split(',').map(|number| number.trim().parse()).collect();
+        match numbers.as_deref() {
+            Ok(&[x, z]) => Ok(Self { at: [x, z], facing: 0.0 }),
+            Ok(&[x, z, facing]) => Ok(Self { at: [x, z], facing }),
+            _ => Err(invalid(text, "write a place as X,Z or X,Z,FACING, like 12.5,-40,90")),
+        }
+    }
+}
+
+impl Scenario {
+    pub(super) fn check_stage(&self) -> Result<(), Error> {
+        let Some(Setting { recipe, place }) = &self.stage else { return Ok(()) };
+        let scenario = format!("scenario \"{}\"", self.name);
+        recipe.check().map_err(|error| invalid(&scenario, error.to_string()))?;
+        let half = recipe.size as f32 / 2.0;
+        if !(place.at.iter().all(|along| along.abs() <= half) && place.facing.is_finite()) {
+            let reason = format!("it is {place}, and X and Z must be on the stage: from -{half} to {half}");
+            return Err(invalid(format!("{scenario}, stage place"), reason));
+        }
+        Ok(())
+    }
+}

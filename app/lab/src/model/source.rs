@@ -1,0 +1,36 @@
+//! A rig or clip file that has been read.
+
+use super::paths::absolute;
+use crate::Error;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use tonus_formats::{Encoding, Rig};
+
+/// A rig or clip file, as it declares itself.
+#[derive(Debug, Clone)]
+pub struct Source {
+    pub path: PathBuf,
+    pub rig: Arc<Rig>,
+    /// The GLB of a built-in sample, until the project is saved and it is written beside it.
+    pub unsaved: Option<Arc<[u8]>>,
+}
+
+impl Source {
+    pub fn load(path: &Path, encoding: Encoding) -> Result<Self, tonus_formats::Error> {
+        Ok(Self {
+            rig: Arc::new(tonus_formats::load_as(path, encoding)?),
+            path: absolute(path),
+            unsaved: None,
+        })
+    }
+
+    /// A generated rig. It goes through GLB, so that it is the same to the bit once it is saved and reopened.
+    pub fn generated(name: &str, rig: &Rig) -> Result<Self, Error> {
+        let (path, bytes) = (PathBuf::from(format!("{name}.glb")), tonus_formats::write_glb(rig));
+        Ok(Self {
+            rig: Arc::new(tonus_formats::load_bytes(&path, &bytes)?),
+            path,
+            unsaved: Some(bytes.into()),
+        })
+    }
+}
