@@ -14,6 +14,7 @@ mod harness;
 mod installing;
 mod layers;
 mod limp;
+mod manual;
 mod panels;
 mod reactions;
 mod reading;
