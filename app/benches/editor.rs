@@ -70,11 +70,12 @@ impl Session {
         let started = Instant::now();
         self.frame(&[if undoes { (Modifiers::COMMAND, Key::Z) } else { (Modifiers::NONE, Key::K) }]);
         self.wait_until(|editor| {
-            let Some((state, take)) = editor.state().and_then(|state| Some((state, state.take()?))) else {
+            let Some((shared, take)) = editor.shared().and_then(|shared| Some((shared, shared.take()?)))
+            else {
                 return false;
             };
             take.duration() == take.shot.seconds
-                && *tonus_core::authoring::file(&take.shot.tuning) == state.document().project.tuning
+                && *tonus_core::authoring::file(&take.shot.tuning) == shared.document().project.tuning
         });
         let whole = started.elapsed();
         self.wait_until(Editor::is_settled);

@@ -12,17 +12,16 @@ mod simulate;
 mod stage;
 mod sweep;
 mod take;
-mod terminal;
+
 mod tune;
 mod writing;
 
-pub(crate) use terminal::tell;
-
+use crate::terminal::{self, Failure, print, print_json, tell};
 use clap::{FromArgMatches, Parser, Subcommand};
 use reading::Reading;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use terminal::{print, print_json};
+
 use tonus_lab::{Document, Project};
 use writing::{Force, save_fresh};
 
@@ -35,28 +34,6 @@ enum Verdict {
     Passed = 0,
     /// `check` found errors, `sweep` found failures, or `tune` missed its goal.
     Failed = 1,
-}
-
-/// Why a command stopped: one message with the cause and the remedy.
-#[derive(Debug)]
-pub struct Failure(String);
-
-impl Failure {
-    pub fn new(message: impl Into<String>) -> Self {
-        Self(message.into())
-    }
-}
-
-impl std::fmt::Display for Failure {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl<Cause: std::error::Error> From<Cause> for Failure {
-    fn from(cause: Cause) -> Self {
-        Self(cause.to_string())
-    }
 }
 
 /// Tune how physics plays over keyframed clips.

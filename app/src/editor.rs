@@ -1,24 +1,24 @@
-//! The editor's window. Each frame is derived from [`State`]: panels read it, and change it only through
-//! edits that undo can take back and [`Action`]s.
+//! The editor's window. Each frame is derived from [`Shared`] and from each part's own state. A part changes the
+//! project only through edits that undo can take back, and reaches another only by an [`Action`] or a [`Message`].
 
 mod action;
+mod body_forms;
 mod commands;
-mod dialog;
 mod files;
-mod habits;
+mod history;
 mod job;
-mod keymap;
-mod keys;
-mod landscaping;
 mod menu;
-mod open_project;
+mod outliner;
+mod palette;
 mod panels;
-mod playback;
+mod preference_file;
+mod preferences;
 mod problems;
-mod recorder;
-mod selection;
-mod simulator;
-mod state;
+mod review;
+mod shared;
+mod start;
+mod status;
+mod tab;
 mod theme;
 mod timeline;
 mod tools;
@@ -26,19 +26,29 @@ mod viewport;
 mod widgets;
 mod window;
 
-pub use habits::Home;
-pub use state::State;
+pub use preferences::Home;
+pub use shared::Shared;
 
-use crate::cli::Failure;
+use crate::terminal::{Failure, tell};
 use action::Action;
-use dialog::Report;
-use eframe::egui::{CentralPanel, Context, Frame, Panel, Spinner, Ui, ViewportBuilder, ViewportCommand};
+use eframe::egui::{
+    CentralPanel, Context, Frame, Panel, Rect, Spinner, Ui, ViewportBuilder, ViewportCommand,
+};
 use files::{Files, Opening};
-use habits::{Memory, Preferences, SMALLEST_WINDOW, history, palette, start};
 use job::Job;
-use open_project::OpenProject;
+use outliner::Outliner;
+use palette::Palette;
+use panels::Inspector;
+use preference_file::PreferenceFile;
+use preferences::{Preferences, SMALLEST_WINDOW};
+use problems::Problems;
+use shared::{Message, OpenProject};
+use start::StartScreen;
 use std::path::PathBuf;
+use timeline::Timeline;
+use tools::Tools;
 use viewport::{Graphics, Viewport};
+use widgets::dialog::Report;
 
 /// Set to ask for paths as typed text, and never with the system's dialog.
 const TYPED_PATHS_VARIABLE: &str = "TONUS_TYPED_PATHS";
@@ -60,15 +70,29 @@ pub fn run(files: Vec<PathBuf>) -> Result<(), Failure> {
 }
 
 pub struct Editor {
-    /// Until there is a state.
+    /// Until there is a project.
     starting: Option<Job<Start>>,
-    state: Option<State>,
-    files: Files,
-    viewport: Viewport,
+    shared: Option<Shared>,
+    parts: Parts,
     title: String,
-    memory: Memory,
+    preference_file: PreferenceFile,
     /// Whether the start screen is due, if the user wants it.
     is_plain_start: bool,
+}
+
+/// The parts of the window, each with its own state.
+#[derive(Default)]
+struct Parts {
+    files: Files,
+    tools: Tools,
+    inspector: Inspector,
+    outliner: Outliner,
+    problems: Problems,
+    timeline: Timeline,
+    viewport: Viewport,
+    start_screen: StartScreen,
+    /// While it is open.
+    palette: Option<Palette>,
 }
 
 /// The first project, and why it is not the one that was asked for.
@@ -90,38 +114,31 @@ impl Editor {
             Some(Opening::Done(project)) => Ok((*project, None)),
             trouble => Ok((OpenProject::sample(&crate::samples::ALL[0])?, trouble)),
         });
-        let (files, viewport) = (Files::new(context, typed_paths, recovery), Viewport::default());
-        let memory = Memory::new(preferences);
         Self {
             starting: Some(starting),
-            state: None,
-            files,
-            viewport,
+            shared: None,
+            parts: Parts { files: Files::new(context, typed_paths, recovery), ..Parts::default() },
             title: String::new(),
-            memory,
+            preference_file: PreferenceFile::new(preferences),
             is_plain_start,
         }
     }
 
     /// `None` until the first project has loaded.
-    pub fn state(&self) -> Option<&State> {
-        self.state.as_ref()
+    pub fn shared(&self) -> Option<&Shared> {
+        self.shared.as_ref()
     }
 
     pub fn camera(&self) -> tonus_render::Camera {
-        self.viewport.camera
+        self.shared.as_ref().map(|shared| shared.camera).unwrap_or_default()
     }
 
     /// Whether nothing is being loaded, simulated or recorded.
     pub fn is_settled(&self) -> bool {
-        self.files.recorder.progress().is_none()
-            && self.files.baking.progress().is_none()
-            && self
-                .state()
-                .is_some_and(|state| !state.problems.is_checking() && state.landscaping.errands.is_empty())
-            && self
-                .state()
-                .is_some_and(|state| state.simulator.is_settled() && self.files.activity(state).is_none())
+        let (Some(shared), Parts { files, problems, .. }) = (&self.shared, &self.parts) else { return false };
+        let is_busy =
+            files.recorder.progress().is_some() || files.activity(shared).is_some() || problems.is_checking();
+        !is_busy && shared.tasks.is_empty() && shared.messages.is_empty() && shared.simulator.is_settled()
     }
 
     fn start(&mut self, context: &Context, frame: &mut eframe::Frame) {
@@ -130,25 +147,26 @@ impl Editor {
         let (project, trouble) = match started.map_err(Failure::from).and_then(|start| Ok(start?)) {
             Ok(start) => start,
             Err(failure) => {
-                crate::cli::tell(format_args!("error: {failure}"));
+                tell(format_args!("error: {failure}"));
                 return context.send_viewport_cmd(ViewportCommand::Close);
             }
         };
-        let state = self.state.insert(State::new(context, project));
-        self.memory.recall(state);
-        state.habits.shows_start = self.is_plain_start && state.habits.preferences.start_screen;
-        files::add_to_recent(state);
-        self.files.offer_recovery();
-        self.files.recorder.gl = frame.gl().cloned();
+        let preferences = self.preference_file.preferences().clone();
+        let shared = self.shared.insert(Shared::new(context, project, preferences, tools::list()[0]));
+        shared.display.start_screen = self.is_plain_start && shared.preferences.start_screen;
+        commands::preferences::apply(context, &shared.preferences);
+        files::add_to_recent(shared);
+        self.parts.files.offer_recovery();
+        self.parts.files.recorder.gl = frame.gl().cloned();
         if let Some(trouble) = trouble {
             if let Opening::Failed(message) = &trouble {
-                crate::cli::tell(format_args!("error: {message}"));
+                tell(format_args!("error: {message}"));
             }
-            self.files.take_opening(context, state, trouble);
+            self.parts.files.take_opening(context, shared, trouble);
         }
         match frame.gl().cloned().map(|gl| Graphics::new(gl, frame)).transpose() {
-            Ok(graphics) => self.viewport.graphics = graphics,
-            Err(error) => state.reports.push_back(Report::failure("The viewport cannot be drawn", error)),
+            Ok(graphics) => self.parts.viewport.graphics = graphics,
+            Err(error) => shared.reports.push_back(Report::failure("The viewport cannot be drawn", error)),
         }
     }
 }
@@ -157,90 +175,18 @@ impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
         let context = ui.ctx().clone();
         self.start(&context, frame);
-        let Some(state) = &mut self.state else {
+        let Some(shared) = &mut self.shared else {
             CentralPanel::default_margins()
                 .show(ui, |ui| ui.centered_and_justified(|ui| ui.add(Spinner::new().size(24.0))));
             return;
         };
-        self.files.work(&context, state);
-        landscaping::work(&context, state);
-        // A report made during this frame waits for the next, so that the Enter that caused it cannot dismiss it.
-        let has_report = !state.reports.is_empty();
-        if !has_report && !self.files.is_asking() && state.habits.palette.is_none() {
-            panels::balance::steering::listen(&context, state);
-            state.asked.extend(Action::pressed(&context));
-        }
-        start::make_way(state);
-        commands::perform(&context, state, &mut self.files);
-        state.habits.apply(&context);
-        state.begin_frame(&context);
-        if has_report || self.files.is_asking() {
-            // Disabling closes tooltips and fields under the dialog; its backdrop does the dimming.
-            ui.disable();
-            ui.set_opacity(1.0);
-        }
-
-        Memory::keep_panels(ui, &mut state.habits.preferences, &["inspector", "outliner", "timeline"]);
-        Panel::top("menu").frame(theme::panel(8, 5)).show(ui, |ui| menu::show(ui, state, &mut self.files));
-        Panel::bottom("status")
-            .frame(theme::panel(10, 1))
-            .show(ui, |ui| panels::status::show(ui, state, &mut self.files));
-        let inspector =
-            Panel::right("inspector").frame(theme::panel(0, 0)).default_size(306.0).size_range(290.0..=520.0);
-        inspector.show(ui, |ui| {
-            if state.habits.shows_start {
-                start::show(ui, state, &mut self.files)
-            } else {
-                panels::inspector(ui, state)
-            }
-        });
-        let outliner =
-            Panel::left("outliner").frame(theme::panel(8, 6)).default_size(224.0).size_range(190.0..=480.0);
-        if state.problems.is_open {
-            problems::show(ui, state);
-        } else {
-            outliner.show(ui, |ui| {
-                Memory::keep_panels(ui, &mut state.habits.preferences, &["clips", "profiles"]);
-                panels::outliner(ui, state);
-            });
-        }
-        let timeline = Panel::bottom("timeline")
-            .frame(theme::panel(8, 6))
-            .resizable(true)
-            .default_size(222.0)
-            .size_range(184.0..=560.0);
-        timeline.show(ui, |ui| timeline::show(ui, state));
-        let central = CentralPanel::no_frame().frame(Frame::NONE).show(ui, |ui| {
-            self.viewport.show(ui, state);
-            ui.available_rect_before_wrap()
-        });
-        let panes = central.inner;
-        self.files.recorder.work(&context, state, self.viewport.camera, panes.size());
-        panels::clipboard::listen(&context, state);
-        panels::table::show(&context, state);
-        if state.habits.shows_history {
-            history::show(&context, state, panes);
-        }
-
-        if has_report {
-            state.reports.pop_front_if(|report| report.show(&context));
-        } else if self.files.is_asking() {
-            self.files.ask(&context, state);
-        } else {
-            palette::show(&context, state, &mut self.files);
-        }
-        if has_report == state.reports.is_empty() {
-            context.request_repaint();
-        }
-        state.end_frame(&context);
-        self.files.keep_draft(state);
-        self.files.keep_exported(&context, state);
-        self.memory.keep(&context, state);
+        self.parts.show(ui, shared);
+        self.preference_file.keep(&context, shared);
 
         let title = format!(
             "{}{} - Tonus",
-            state.project.name(),
-            if state.project.has_unsaved_work() { "*" } else { "" }
+            shared.project.name(),
+            if shared.project.has_unsaved_work() { "*" } else { "" }
         );
         if title != self.title {
             self.title.clone_from(&title);
@@ -253,11 +199,98 @@ impl eframe::App for Editor {
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
-        if let Err(error) = self.memory.write() {
-            crate::cli::tell(format_args!("warning: the preferences were not saved. {error}"));
+        if let Err(error) = self.preference_file.write() {
+            tell(format_args!("warning: the preferences were not saved. {error}"));
         }
-        self.files.recorder.abandon();
+        self.parts.files.recorder.abandon();
         // The GL objects in these must go while their context lives. Dropping the files also waits for autosave.
-        (self.viewport.graphics, self.files) = (None, Files::default());
+        (self.parts.viewport.graphics, self.parts.files) = (None, Files::default());
+    }
+}
+
+impl Parts {
+    fn show(&mut self, ui: &mut Ui, shared: &mut Shared) {
+        let context = &ui.ctx().clone();
+        self.files.work(context, shared);
+        // A report made during this frame waits for the next, so that the Enter that caused it cannot dismiss it.
+        let has_report = !shared.reports.is_empty();
+        if !has_report && !self.files.is_asking() && self.palette.is_none() {
+            self.inspector.listen(context, shared);
+            shared.asked.extend(Action::pressed(context));
+        }
+        self.start_screen.make_way(shared);
+        commands::perform(context, shared, self);
+        self.deliver_messages(context, shared);
+        commands::preferences::apply(context, &shared.preferences);
+        shared.begin_frame(context);
+        if has_report || self.files.is_asking() {
+            // Disabling closes tooltips and fields under the dialog; its backdrop does the dimming.
+            ui.disable();
+            ui.set_opacity(1.0);
+        }
+
+        let panes = self.lay_out(ui, shared);
+        self.files.record(context, shared, panes.size());
+        commands::clipboard::listen(context, shared);
+        self.inspector.update(context, shared);
+        if shared.display.history {
+            history::show(context, shared, panes);
+        }
+        if has_report {
+            shared.reports.pop_front_if(|report| report.show(context));
+        } else if self.files.is_asking() {
+            self.files.ask(context, shared);
+        } else {
+            palette::show(context, &mut self.palette, shared, &mut self.files, &self.inspector.tabs());
+        }
+        if has_report == shared.reports.is_empty() {
+            context.request_repaint();
+        }
+        shared.end_frame(context);
+        self.files.keep_draft(shared);
+        self.files.keep_exported(context, shared);
+    }
+
+    fn deliver_messages(&mut self, context: &Context, shared: &mut Shared) {
+        for message in std::mem::take(&mut shared.messages) {
+            if matches!(message, Message::ProjectOpened) {
+                (self.inspector, self.problems, self.timeline) = Default::default();
+                self.tools.reset();
+            }
+            self.inspector.receive(context, shared, &message);
+        }
+    }
+
+    /// Shows the docked parts, and gives the room of the viewport's panes.
+    fn lay_out(&mut self, ui: &mut Ui, shared: &mut Shared) -> Rect {
+        PreferenceFile::keep_panels(ui, &mut shared.preferences, &["inspector", "outliner", "timeline"]);
+        Panel::top("menu").frame(theme::panel(8, 5)).show(ui, |ui| menu::show(ui, shared, &mut self.files));
+        Panel::bottom("status")
+            .frame(theme::panel(10, 1))
+            .show(ui, |ui| status::show(ui, shared, &mut self.files));
+        let inspector =
+            Panel::right("inspector").frame(theme::panel(0, 0)).default_size(306.0).size_range(290.0..=520.0);
+        inspector.show(ui, |ui| match shared.display.start_screen {
+            true => start::show(ui, shared, &mut self.files),
+            false => self.inspector.show(ui, shared, &mut self.tools),
+        });
+        let outliner =
+            Panel::left("outliner").frame(theme::panel(8, 6)).default_size(224.0).size_range(190.0..=480.0);
+        if shared.display.problems {
+            self.problems.show(ui, shared);
+        } else {
+            outliner.show(ui, |ui| self.outliner.show(ui, shared));
+        }
+        let timeline = Panel::bottom("timeline")
+            .frame(theme::panel(8, 6))
+            .resizable(true)
+            .default_size(222.0)
+            .size_range(184.0..=560.0);
+        timeline.show(ui, |ui| self.timeline.show(ui, shared));
+        let central = CentralPanel::no_frame().frame(Frame::NONE).show(ui, |ui| {
+            self.viewport.show(ui, shared, &mut self.tools);
+            ui.available_rect_before_wrap()
+        });
+        central.inner
     }
 }

@@ -6,3 +6,4 @@ mod film;
 pub mod samples;
 mod stage_files;
 pub mod staging;
+mod terminal;

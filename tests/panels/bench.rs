@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
-use tonus::editor::{Editor, Home, State};
+use tonus::editor::{Editor, Home, Shared};
 use tonus_core::authoring::{Channel, TuningFile};
 use tonus_formats::Rig;
 
@@ -93,8 +93,8 @@ impl Bench {
         tonus_lab::deliver::save::write_bytes(&self.path(name), &tonus_formats::write_glb(rig)).unwrap();
     }
 
-    pub fn state(&self) -> &State {
-        self.harness.state().state().unwrap()
+    pub fn state(&self) -> &Shared {
+        self.harness.state().shared().unwrap()
     }
 
     pub fn tuning(&self) -> &TuningFile {
@@ -187,10 +187,15 @@ impl Bench {
         self.settle();
     }
 
+    /// Presses or lets go of the main button at a point.
+    pub fn set_button(&mut self, point: Pos2, is_down: bool) {
+        self.harness.event(Event::PointerMoved(point));
+        self.harness.event(button(point, is_down));
+    }
+
     /// Presses at the first point, moves through the others a frame each, and lets go.
     pub fn drag(&mut self, points: &[Pos2]) {
-        self.harness.event(Event::PointerMoved(points[0]));
-        self.harness.event(button(points[0], true));
+        self.set_button(points[0], true);
         points.iter().for_each(|point| self.harness.event(Event::PointerMoved(*point)));
         self.harness.event(button(points[points.len() - 1], false));
         self.settle();

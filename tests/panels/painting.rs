@@ -1,7 +1,7 @@
 //! The brush and the ramp, on the mannequin at rest in the middle of the viewport.
 
 use super::bench::Bench;
-use eframe::egui::{Key, Pos2, Role, vec2};
+use eframe::egui::{Event, Key, Pos2, Role, vec2};
 use egui_kittest::kittest::Queryable;
 use tonus_core::authoring::Channel::Muscle;
 
@@ -84,4 +84,43 @@ fn a_click_selects_the_body_under_it_and_paints_nothing() {
     assert_eq!(bench.tuning(), &before);
     bench.set("Muscle", "2");
     assert_eq!([bench.natural("leftLowerLeg", Muscle), bench.natural("head", Muscle)], [2.0, 8.0]);
+}
+
+/// Begins a stroke on the head, interrupts it, and drags on down the character. It says whether that painted more.
+fn paints_on_after(interrupt: fn(&mut Bench)) -> bool {
+    let mut bench = painter();
+    bench.set_button(head(&bench), true);
+    bench.settle();
+    assert_eq!(bench.natural("head", Muscle), 1.5);
+    interrupt(&mut bench);
+    let interrupted = bench.tuning().clone();
+    for step in -3..=3 {
+        bench.harness.event(Event::PointerMoved(at(&bench, 0.0, 0.1 * step as f32)));
+    }
+    bench.set_button(left_shin(&bench), false);
+    bench.settle();
+    *bench.tuning() != interrupted
+}
+
+#[test]
+fn a_gesture_ends_on_escape_undo_or_a_change_of_tool_and_not_on_other_commands() {
+    assert!(paints_on_after(|bench| bench.press(Key::G)));
+    assert!(!paints_on_after(|bench| bench.press(Key::Escape)));
+    assert!(!paints_on_after(|bench| bench.command(Key::Z)));
+    assert!(!paints_on_after(|bench| [Key::X, Key::B].into_iter().for_each(|key| bench.press(key))));
+}
+
+#[test]
+fn a_gesture_ends_when_its_document_is_replaced() {
+    assert!(!paints_on_after(|bench| {
+        bench.answer(Key::S, "saved.tonus");
+        bench.answer(Key::L, "saved.tonus");
+    }));
+    assert!(!paints_on_after(|bench| {
+        std::fs::create_dir(bench.path("clips")).unwrap();
+        bench.write_rig("clips/more.glb", &tonus_assets::mannequin());
+        bench.drop_files(&["clips"]);
+        assert_eq!(bench.state().document().project.clip_files.len(), 1);
+        bench.press(Key::Enter);
+    }));
 }

@@ -70,6 +70,24 @@ fn a_click_on_the_map_places_the_character_and_a_drag_turns_it() {
 }
 
 #[test]
+fn a_drawing_ends_on_escape_or_when_another_gesture_begins() {
+    let mut bench = Bench::on_stage(|_| {});
+    bench.press(Key::N);
+    let sculpt = |bench: &mut Bench| {
+        bench.drag(&[bench.control("Simulation").rect().center_bottom() - vec2(0.0, 30.0)])
+    };
+    for interrupt in [|bench: &mut Bench| bench.press(Key::Escape), sculpt] {
+        bench.click("Draw…");
+        bench.click("Road");
+        bench.drag_on_map([[-50.0, 20.0]]);
+        assert!(bench.shows("Click along the road"));
+        interrupt(&mut bench);
+        assert!(!bench.shows("Click along the road"));
+    }
+    assert_eq!((bench.setting().recipe.roads.len(), bench.setting().recipe.strokes.len()), (0, 1));
+}
+
+#[test]
 fn a_river_is_drawn_moved_widened_and_deleted_in_one_undo_step_each() {
     let mut bench = Bench::on_stage(|_| {});
     bench.click("Draw…");

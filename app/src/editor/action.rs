@@ -1,35 +1,37 @@
 //! Everything that a menu item, a button or a shortcut can ask for, each declared once.
 
-use super::keymap::{COMMAND, COMMAND_SHIFT, Keymap, PLAIN, SHIFT};
-use super::widgets::{self, icons::Icon};
-use super::{State, theme};
-use eframe::egui::{Button, Color32, Context, Event, Key, KeyboardShortcut, Popup, Response, RichText, Ui};
+pub mod keymap;
+
+use super::tab::Tab;
+use super::theme;
+use super::widgets::icons::Icon;
+use eframe::egui::{Context, Event, Key, KeyboardShortcut, Modifiers, Popup, Response, RichText};
+use keymap::{COMMAND, COMMAND_SHIFT, Keymap, PLAIN, SHIFT};
 
 macro_rules! actions {
     ($($variant:ident $label:literal [$($modifiers:ident $key:ident),*] $help:literal;)*) => {
-        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        #[derive(Debug, Clone, Copy, PartialEq)]
         pub enum Action {
             $(#[doc = $help] $variant,)*
+            /// Takes up a tool.
+            Tool(&'static ToolInfo),
         }
 
         impl Action {
-            pub const ALL: &[Self] = &[$(Self::$variant),*];
+            /// Those that take up a tool are made from the list of tools.
+            pub const BUT_TOOLS: &[Self] = &[$(Self::$variant),*];
 
             pub fn label(self) -> &'static str {
-                match self { $(Self::$variant => $label,)* }
+                match self { $(Self::$variant => $label,)* Self::Tool(tool) => tool.name }
             }
 
             pub fn help(self) -> &'static str {
-                match self { $(Self::$variant => $help,)* }
-            }
-
-            /// In Tonus's own keymap. The first is the one on show.
-            pub(super) fn shortcuts(self) -> &'static [KeyboardShortcut] {
-                match self {
-                    $(Self::$variant => const { &[$(KeyboardShortcut::new($modifiers, Key::$key)),*] },)*
-                }
+                match self { $(Self::$variant => $help,)* Self::Tool(tool) => tool.help }
             }
         }
+
+        /// Tonus's own keymap. An action's first shortcut is the one on show.
+        const SHORTCUTS: &[(Action, Modifiers, Key)] = &[$($((Action::$variant, $modifiers, Key::$key),)*)*];
     };
 }
 
@@ -76,15 +78,6 @@ actions! {
     SelectNone "Select none" [PLAIN Escape] "Clears the selection, so that values apply to every body.";
     SelectChain "Select chain" [PLAIN C] "Adds every body below the selected ones.";
     SelectMirror "Select other side" [PLAIN M] "Adds the bodies opposite the selected ones.";
-    SelectTool "Select" [PLAIN V] "Click a body to select it; Shift adds. Drag to orbit.";
-    PaintTool "Paint" [PLAIN B] "Drag over the character to paint a channel.";
-    ShapeTool "Shape" [PLAIN S] "Moves, turns and sizes the shapes that collide.";
-    LimitTool "Limit" [PLAIN J] "Drags a joint's cone or hinge, with the clips' range drawn inside it.";
-    PokeTool "Poke" [PLAIN X] "Pokes, drags and throws things at the character, and keeps that in the scenario.";
-    StageTool "Place" [PLAIN D] "Places the scenario's walls, props, path and hits.";
-    AimTool "Aim" [PLAIN I] "Drags the targets that the hands aim at.";
-    DirectTool "Direct" [PLAIN U] "Gives a character that stands by itself goals, strikes and a weapon's path.";
-    LandscapeTool "Landscape" [PLAIN N] "Raises, lowers, smooths, plants and clears the stage.";
     Sweep "Sweep the stage" [] "Plays this take at many places on the stage, and marks where it goes wrong.";
     MoveMode "Gizmo moves" [PLAIN W] "The gizmo's arrows move what it holds.";
     TurnMode "Gizmo turns" [PLAIN E] "The gizmo's rings turn what it holds.";
@@ -119,11 +112,53 @@ actions! {
     ContactSheet "Contact sheet" [SHIFT S] "Plays this profile and scenario on every clip at once, worst first.";
 }
 
+/// All that the rest of the editor knows of a tool. Each tool declares its own.
+#[derive(Debug)]
+pub struct ToolInfo {
+    /// No two tools have the same.
+    pub name: &'static str,
+    pub help: &'static str,
+    /// Its shortcut in Tonus's keymap, and in any other that differs.
+    pub keys: &'static [(Keymap, Modifiers, Key)],
+    pub icon: Icon,
+    /// What the mouse does, for the status bar. The keymap adds the camera's part.
+    pub hints: &'static [&'static str],
+    /// The tab that it opens, and the only one that shows its settings. With none, every tab does.
+    pub tab: Option<Tab>,
+    /// What the viewport says is being done.
+    pub doing: Option<&'static str>,
+    /// Whether it leaves dragging with the main button to the camera.
+    pub is_passive: bool,
+    /// Whether it paints values, and so needs the heat map.
+    pub paints: bool,
+}
+
+impl ToolInfo {
+    /// For the fields that a tool leaves out.
+    pub const DEFAULT: Self = Self {
+        name: "",
+        help: "",
+        keys: &[],
+        icon: &[],
+        hints: &[],
+        tab: None,
+        doing: None,
+        is_passive: false,
+        paints: false,
+    };
+}
+
+impl PartialEq for ToolInfo {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
 impl Action {
     /// The actions whose shortcuts were pressed on this frame, in order.
     pub fn pressed(context: &Context) -> Vec<Self> {
         let is_typing = context.text_edit_focused();
-        let keymap = Keymap::of(context);
+        let bindings = keymap::in_force(context);
         let is_in_menu = Popup::is_any_open(context);
         let bound = |event: &Event| {
             let &Event::Key { key, modifiers, pressed: true, .. } = event else { return None };
@@ -134,7 +169,7 @@ impl Action {
                 let is_near = is_symbol && (modifiers.alt || modifiers.command == shortcut.modifiers.command);
                 shortcut.logical_key == key && (is_near || modifiers.matches_exact(shortcut.modifiers))
             };
-            let action = Self::ALL.iter().copied().find(|action| keymap.shortcuts(*action).any(matches))?;
+            let action = bindings.iter().find(|(_, shortcut)| matches(*shortcut))?.0;
             let is_editing_key = matches!(
                 action,
                 Self::Undo | Self::Redo | Self::SelectAll | Self::CopyValues | Self::PasteValues
@@ -159,7 +194,7 @@ impl Action {
 
     /// In the keymap that is in force.
     pub fn shortcut_text(self, context: &Context) -> String {
-        let shortcut = Keymap::of(context).shortcuts(self).next();
+        let shortcut = keymap::in_force(context).iter().find(|(action, _)| *action == self).map(|it| it.1);
         let text = |shortcut: KeyboardShortcut| {
             // A mark reads better as itself than by its name: "Ctrl+=", not "Ctrl+Equals".
             let key = shortcut.logical_key;
@@ -167,28 +202,6 @@ impl Action {
             context.format_shortcut(&shortcut).replace(key.name(), mark.unwrap_or(key.name()))
         };
         shortcut.map(text).unwrap_or_default()
-    }
-
-    /// An item of a menu. In one that `has_ticks`, it leaves room for one, and has it if it is a setting that is on.
-    pub fn menu_item(self, ui: &mut Ui, state: &mut State, has_ticks: bool) {
-        let label =
-            state.subject_of(self).map_or(self.label().into(), |edit| format!("{} {edit}", self.label()));
-        let color = if state.is_on(self) == Some(true) { theme::ACCENT } else { Color32::TRANSPARENT };
-        let button = if has_ticks {
-            Button::new((RichText::new("✓").color(color), &label))
-        } else {
-            Button::new(&label)
-        };
-        let button = button.shortcut_text(self.shortcut_text(ui.ctx()));
-        let response = ui.add_enabled(state.allows(self), button).on_hover_text(self.help());
-        widgets::name(&response, &label);
-        self.ask_if_clicked(&response, state);
-    }
-
-    /// A square button `side` points wide, lit if it is a setting that is on.
-    pub fn icon_button(self, ui: &mut Ui, state: &mut State, icon: Icon, side: f32) {
-        let response = widgets::icon_button(ui, icon, self.label(), state.is_on(self) == Some(true), side);
-        self.ask_if_clicked(&self.explain(response), state);
     }
 
     /// Gives a control this action's tooltip.
@@ -200,11 +213,5 @@ impl Action {
             });
             ui.label(self.help());
         })
-    }
-
-    pub fn ask_if_clicked(self, response: &Response, state: &mut State) {
-        if response.clicked() {
-            state.asked.push(self);
-        }
     }
 }

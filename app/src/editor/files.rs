@@ -9,34 +9,36 @@ pub mod encoding;
 mod imports;
 mod live_export;
 mod opening;
+mod output;
+mod paths;
 mod prompt;
+mod recorder;
 mod stages;
 mod watcher;
 mod writing;
 
-pub use baking::Product;
-pub use change::Change;
+pub use chooser::Wanted;
 pub use opening::Opening;
-pub use writing::{Obstacle, Output};
+pub use output::{Output, Product};
+pub use paths::Purpose;
 
-use super::State;
-use super::dialog::Report;
+use super::Shared;
 use super::job::Job;
-use super::open_project::OpenProject;
-use super::recorder::Recorder;
+use super::shared::{Change, OpenProject};
+use super::widgets::dialog::Report;
 use crate::samples::Sample;
 use autosave::Autosave;
 use change::Changing;
-use chooser::{Answer, Chooser, Question, Wanted};
+use chooser::Chooser;
 use draft::Orphan;
-use eframe::egui::{Context, ViewportCommand};
+use eframe::egui::{Context, Vec2, ViewportCommand};
 use encoding::Undecoded;
-use opening::Lost;
-use prompt::{Leaving, Prompt};
+use opening::Reopen;
+use output::{Conflicts, Leaving};
+use prompt::Prompt;
+use recorder::Recorder;
 use std::path::{Path, PathBuf};
 use tonus_lab::Project;
-use tonus_lab::deliver::output::Consent;
-use tonus_lab::model::project::EXTENSION;
 use watcher::Watcher;
 
 #[derive(Default)]
@@ -44,7 +46,8 @@ pub struct Files {
     typed_paths: bool,
     chooser: Option<(Chooser, Purpose)>,
     prompt: Option<Prompt>,
-    undecoded: Option<Box<Undecoded>>,
+    undecoded: Option<(Undecoded, Retry)>,
+    conflicts: Conflicts,
     /// With what the status bar says of it.
     opening: Option<(Job<Opening>, String)>,
     changing: Option<Changing>,
@@ -55,20 +58,16 @@ pub struct Files {
     may_close: bool,
     pub recorder: Recorder,
     pub baking: baking::Baking,
+    stage_bake: stages::Bake,
     autosave: Option<Autosave>,
     /// To be offered one after another, from the last.
     orphans: Vec<Orphan>,
 }
 
-/// What a path is asked for.
-enum Purpose {
-    Open,
-    Locate(Box<Lost>),
-    AddClips,
-    CopyTuning,
-    Heightmap,
-    BakeStage,
-    Write(Output),
+/// What is tried again once the user has named an encoding.
+enum Retry {
+    Opening(Box<Reopen>),
+    Change(Change),
 }
 
 pub fn file_name(path: &Path) -> String {
@@ -92,10 +91,10 @@ impl Files {
     }
 
     /// Has this frame's edits kept against a crash.
-    pub fn keep_draft(&mut self, state: &mut State) {
+    pub fn keep_draft(&mut self, shared: &mut Shared) {
         let autosave = self.autosave.as_mut().filter(|_| !self.may_close);
-        if let Some(error) = autosave.and_then(|autosave| autosave.follow(&state.project)) {
-            state.notice = format!("Autosave failed, so save your work. {error}");
+        if let Some(error) = autosave.and_then(|autosave| autosave.follow(&shared.project)) {
+            shared.notice = format!("Autosave failed, so save your work. {error}");
         }
     }
 
@@ -105,137 +104,84 @@ impl Files {
     }
 
     /// What is being done in the background.
-    pub fn activity(&self, state: &State) -> Option<String> {
-        let changing = state.changes.front().map(|change| format!("{}…", change.label));
+    pub fn activity(&self, shared: &Shared) -> Option<String> {
+        let changing = shared.changes.front().map(|change| format!("{}…", change.label));
         self.opening.as_ref().map(|(_, activity)| activity.clone()).or(changing)
     }
 
-    pub fn cancel(&mut self, state: &mut State) {
+    pub fn cancel(&mut self, shared: &mut Shared) {
         (self.opening, self.changing) = (None, None);
-        state.changes.clear();
+        shared.changes.clear();
     }
 
     /// Takes in dropped files, finished work, changes on disk and the window's close button.
-    pub fn work(&mut self, context: &Context, state: &mut State) {
+    pub fn work(&mut self, context: &Context, shared: &mut Shared) {
         let dropped: Vec<PathBuf> =
             context.input(|input| input.raw.dropped_files.iter().map(|file| file.path().into()).collect());
-        self.take_drop(context, state, dropped);
+        self.take_drop(context, shared, dropped);
         if let Some(opening) = self.opening.as_ref().and_then(|(job, _)| job.poll()) {
             self.opening = None;
             match opening {
-                Ok(opening) => self.take_opening(context, state, opening),
-                Err(crashed) => state.refuse("The file was not opened", crashed),
+                Ok(opening) => self.take_opening(context, shared, opening),
+                Err(crashed) => shared.refuse("The file was not opened", crashed),
             }
         }
-        if self.watcher.get_or_insert_with(|| Watcher::new(context)).has_news(&state.document().library) {
-            state.changes.push_back(Change::reimport());
+        if self.watcher.get_or_insert_with(|| Watcher::new(context)).has_news(&shared.document().library) {
+            shared.changes.push_back(Change::reimport());
         }
-        if let Some(undecoded) = change::work(context, state, &mut self.changing) {
-            self.undecoded = Some(undecoded);
+        if let Some((undecoded, change)) = change::work(context, shared, &mut self.changing) {
+            self.undecoded = Some((undecoded, Retry::Change(change)));
+        }
+        self.finish_stage_bake(context, shared);
+        if !self.is_asking() {
+            self.prompt = self.baking.work(context, shared, &mut self.conflicts).map(Prompt::Outside);
         }
         if !self.is_asking() {
-            self.prompt = self.baking.work(context, state).map(Prompt::Outside);
-        }
-        if !self.is_asking() {
-            let obstacle = state.obstacles.pop_front().map(Prompt::Protected);
-            self.prompt = obstacle.or_else(|| self.orphans.pop().map(Prompt::Recover));
+            let conflict = self.conflicts.0.pop_front().map(Prompt::Protected);
+            self.prompt = conflict.or_else(|| self.orphans.pop().map(Prompt::Recover));
         }
         if context.input(|input| input.viewport().close_requested())
             && !self.may_close
-            && state.project.has_unsaved_work()
+            && shared.project.has_unsaved_work()
         {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.quit(context, state);
+            self.quit(context, shared);
         }
     }
 
     /// Shows the question that is waiting, and acts on its answer.
-    pub fn ask(&mut self, context: &Context, state: &mut State) {
+    pub fn ask(&mut self, context: &Context, shared: &mut Shared) {
         if let Some(prompt) = self.prompt.take() {
-            return prompt.ask(context, state, self);
+            return prompt.ask(context, shared, self);
         }
-        if let Some(undecoded) = self.undecoded.take() {
-            self.undecoded = undecoded.ask(context, state, self);
-            return;
+        if self.undecoded.is_some() {
+            return self.ask_for_encoding(context, shared);
         }
         if self.baking.is_asking {
-            return self.ask_how_to_bake(context, state);
+            return self.ask_how_to_bake(context, shared);
         }
-        let Some((mut chooser, purpose)) = self.chooser.take() else { return };
-        let Some(answer) = chooser.show(context) else {
-            self.chooser = Some((chooser, purpose));
+        self.ask_for_path(context, shared);
+    }
+
+    fn ask_for_encoding(&mut self, context: &Context, shared: &mut Shared) {
+        let Some(answer) = self.undecoded.as_mut().and_then(|(undecoded, _)| undecoded.ask(context)) else {
             return;
         };
-        // The field would hold the keyboard for one more frame, and swallow a quick shortcut.
-        context.memory_mut(|memory| memory.stop_text_input());
         context.request_repaint();
-        let (paths, has_warned) = match answer {
-            Answer::Chosen(paths) => (paths, true),
-            Answer::Typed(path) => (vec![path], false),
-            Answer::Cancelled => return,
+        let Some(((Undecoded { files, .. }, retry), encoding)) = self.undecoded.take().zip(answer) else {
+            return;
         };
-        let Some(first) = paths.first().cloned() else { return };
-        match purpose {
-            Purpose::Open => self.open(context, paths),
-            Purpose::Locate(lost) => {
-                self.start_opening(context, &file_name(&first), move || lost.found_at(&first))
+        match retry {
+            Retry::Opening(open) => {
+                self.start_opening(context, &file_name(&files[0]), move || open(&files[0], encoding))
             }
-            Purpose::AddClips => state.changes.push_back(Change::add_clips(paths)),
-            Purpose::CopyTuning => state.changes.push_back(Change::copy_tuning(first)),
-            Purpose::Heightmap => stages::use_heightmap(context, state, &first),
-            Purpose::BakeStage => {
-                let folder = stages::folder_within(&first, state);
-                self.write(context, state, folder, Output::Stage, Consent::Nothing)
-            }
-            Purpose::Write(output) => self.take_destination(context, state, first, has_warned, output),
+            Retry::Change(change) => shared.changes.push_back(change.reading(files, encoding)),
         }
     }
 
-    fn choose(&mut self, context: &Context, question: Question, purpose: Purpose) {
-        let chooser =
-            if self.typed_paths { Chooser::typed(question) } else { Chooser::system(context, question) };
-        self.chooser = Some((chooser, purpose));
-    }
-
-    pub fn choose_to_open(&mut self, context: &Context, state: &State, is_typed: bool) {
-        let hint = "The path of a project (.tonus), or of a rig (glTF, GLB, VRM, FBX or BVH).";
-        let extensions = [&[EXTENSION], tonus_formats::EXTENSIONS].concat();
-        let question = Question::new(
-            "Open a project or a rig",
-            hint,
-            "Open",
-            Wanted::File,
-            &extensions,
-            state.project.folder(),
-        );
-        if is_typed {
-            self.chooser = Some((Chooser::typed(question), Purpose::Open));
-        } else {
-            self.choose(context, question, Purpose::Open);
-        }
-    }
-
-    pub fn choose_clips(&mut self, context: &Context, state: &State, is_folder: bool) {
-        let (hint, wanted) = (
-            "The path of a file of clips, or of a folder of them.",
-            if is_folder { Wanted::Folder } else { Wanted::Files },
-        );
-        let question = Question::new(
-            "Add clips",
-            hint,
-            "Add",
-            wanted,
-            tonus_formats::EXTENSIONS,
-            state.project.folder(),
-        );
-        self.choose(context, question, Purpose::AddClips);
-    }
-
-    pub fn choose_tuning(&mut self, context: &Context, state: &State) {
-        let hint = "The path of the project to copy from. Its bodies are matched to these by role.";
-        let question =
-            Question::new("Copy a tuning", hint, "Copy", Wanted::File, &[EXTENSION], state.project.folder());
-        self.choose(context, question, Purpose::CopyTuning);
+    /// Does this frame's share of a recording, of a viewport of this size in points.
+    pub fn record(&mut self, context: &Context, shared: &mut Shared, size: Vec2) {
+        self.recorder.work(context, shared, &mut self.conflicts, size);
     }
 
     /// Opens a project, or a rig and clips.
@@ -258,22 +204,22 @@ impl Files {
     }
 
     /// The open project is given up only now, when the next one is known to be good.
-    pub fn take_opening(&mut self, context: &Context, state: &mut State, opening: Opening) {
+    pub fn take_opening(&mut self, context: &Context, shared: &mut Shared, opening: Opening) {
         match opening {
-            Opening::Done(project) => self.leave_if_saved(context, state, Leaving::Open(project, None)),
-            Opening::Reloaded(project) => self.leave(context, state, Leaving::Open(project, None)),
+            Opening::Done(project) => self.leave_if_saved(context, shared, Leaving::Open(project, None)),
+            Opening::Reloaded(project) => self.leave(context, shared, Leaving::Open(project, None)),
             Opening::Recovered(project, draft) => {
-                self.leave_if_saved(context, state, Leaving::Open(project, Some(draft)))
+                self.leave_if_saved(context, shared, Leaving::Open(project, Some(draft)))
             }
             Opening::Lost(lost) => self.prompt = Some(Prompt::Locate(lost)),
-            Opening::Undecoded(undecoded) => self.undecoded = Some(undecoded),
+            Opening::Undecoded(undecoded, open) => self.undecoded = Some((undecoded, Retry::Opening(open))),
             Opening::Failed(message) => {
-                state.reports.push_back(Report::failure("The file was not opened", message))
+                shared.reports.push_back(Report::failure("The file was not opened", message))
             }
         }
     }
 
-    fn take_drop(&mut self, context: &Context, state: &mut State, paths: Vec<PathBuf>) {
+    fn take_drop(&mut self, context: &Context, shared: &mut Shared, paths: Vec<PathBuf>) {
         match &paths[..] {
             [] => {}
             _ if paths.iter().any(|path| Project::is_project(path)) => {
@@ -284,38 +230,37 @@ impl Files {
             }
             [file]
                 if !file.is_dir()
-                    && state.project.is_untouched_sample()
+                    && shared.project.is_untouched_sample()
                     && !opening::holds_only_clips(file) =>
             {
                 self.open(context, paths)
             }
             [file] if !file.is_dir() => self.prompt = Some(Prompt::Dropped(file.clone())),
-            _ => state.changes.push_back(Change::add_clips(paths)),
+            _ => shared.changes.push_back(Change::add_clips(paths)),
         }
     }
 
-    pub fn quit(&mut self, context: &Context, state: &mut State) {
-        self.leave_if_saved(context, state, Leaving::Quit);
+    pub fn quit(&mut self, context: &Context, shared: &mut Shared) {
+        self.leave_if_saved(context, shared, Leaving::Quit);
     }
 
-    fn leave_if_saved(&mut self, context: &Context, state: &mut State, leaving: Leaving) {
-        if state.project.has_unsaved_work() {
+    fn leave_if_saved(&mut self, context: &Context, shared: &mut Shared, leaving: Leaving) {
+        if shared.project.has_unsaved_work() {
             self.prompt = Some(Prompt::Unsaved(leaving));
         } else {
-            self.leave(context, state, leaving);
+            self.leave(context, shared, leaving);
         }
     }
 
-    fn leave(&mut self, context: &Context, state: &mut State, leaving: Leaving) {
+    fn leave(&mut self, context: &Context, shared: &mut Shared, leaving: Leaving) {
         self.autosave.iter_mut().for_each(Autosave::clear);
         match leaving {
             Leaving::Open(project, draft) => {
                 let Self { typed_paths, recorder, mut autosave, .. } = std::mem::take(self);
                 autosave.iter_mut().zip(draft).for_each(|(autosave, draft)| autosave.adopt(draft));
                 *self = Self { typed_paths, recorder, autosave, ..Self::default() };
-                state.replace_project(context, *project);
-                state.habits.shows_start = false;
-                add_to_recent(state);
+                shared.replace_project(context, *project);
+                add_to_recent(shared);
             }
             Leaving::Quit => {
                 self.may_close = true;
@@ -325,8 +270,8 @@ impl Files {
     }
 }
 
-pub fn add_to_recent(state: &mut State) {
-    if let Some(file) = state.project.reopens_from() {
-        state.habits.preferences.add_recent(file);
+pub fn add_to_recent(shared: &mut Shared) {
+    if let Some(file) = shared.project.reopens_from() {
+        shared.preferences.add_recent(file);
     }
 }

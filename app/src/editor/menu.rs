@@ -2,7 +2,8 @@
 
 use super::action::Action::{self, *};
 use super::files::{Files, file_name};
-use super::{State, theme, widgets};
+use super::tab::Tab;
+use super::{Shared, theme, tools, widgets};
 use eframe::egui::{Align, Color32, Label, Layout, MenuBar, RichText, Ui};
 
 /// Each menu's title and its groups of items.
@@ -28,15 +29,7 @@ const MENUS: &[(&str, &[&[Action]])] = &[
             &[SelectAll, SelectNone, SelectChain, SelectMirror],
         ],
     ),
-    (
-        "Tools",
-        &[
-            &[SelectTool, PaintTool, ShapeTool, LimitTool, PokeTool, StageTool, AimTool, DirectTool],
-            &[LandscapeTool, Sweep],
-            &[MoveMode, TurnMode, SizeMode],
-            &[SmallerBrush, LargerBrush],
-        ],
-    ),
+    ("Tools", &[&[Sweep], &[MoveMode, TurnMode, SizeMode], &[SmallerBrush, LargerBrush]]),
     (
         "View",
         &[
@@ -62,7 +55,7 @@ const MENUS: &[(&str, &[&[Action]])] = &[
     ),
 ];
 
-pub fn show(ui: &mut Ui, state: &mut State, files: &mut Files) {
+pub fn show(ui: &mut Ui, shared: &mut Shared, files: &mut Files) {
     MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.spacing_mut().button_padding.x = 8.0;
@@ -70,15 +63,16 @@ pub fn show(ui: &mut Ui, state: &mut State, files: &mut Files) {
             ui.menu_button(*title, |ui| {
                 ui.set_min_width(230.0);
                 ui.spacing_mut().item_spacing.y = 1.0;
-                let has_ticks = groups.concat().into_iter().any(|action| state.is_on(action).is_some());
+                let groups = with_tools(groups);
+                let has_ticks = groups.concat().into_iter().any(|action| shared.is_on(action).is_some());
                 for (index, group) in groups.iter().enumerate() {
                     if index > 0 {
                         ui.separator();
                     }
-                    group.iter().for_each(|action| action.menu_item(ui, state, has_ticks));
+                    group.iter().for_each(|action| action.menu_item(ui, shared, has_ticks));
                     if group.contains(&Open) {
-                        ui.add_enabled_ui(!state.habits.preferences.recent.is_empty(), |ui| {
-                            submenu(ui, "Open recent", |ui| recent(ui, state, files))
+                        ui.add_enabled_ui(!shared.preferences.recent.is_empty(), |ui| {
+                            submenu(ui, "Open recent", |ui| recent(ui, shared, files))
                         });
                         submenu(ui, "Open sample", |ui| samples(ui, files));
                     }
@@ -87,15 +81,27 @@ pub fn show(ui: &mut Ui, state: &mut State, files: &mut Files) {
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 10.0;
-            Export.ask_if_clicked(&Export.explain(ui.add(widgets::primary_button("Export"))), state);
-            let problems = ui.selectable_label(state.problems.is_open, ShowProblems.label());
-            ShowProblems.ask_if_clicked(&ShowProblems.explain(problems), state);
-            if state.project.has_unsaved_work() {
+            Export.ask_if_clicked(&Export.explain(ui.add(widgets::primary_button("Export"))), shared);
+            let problems = ui.selectable_label(shared.display.problems, ShowProblems.label());
+            ShowProblems.ask_if_clicked(&ShowProblems.explain(problems), shared);
+            if shared.project.has_unsaved_work() {
                 widgets::note(ui, "not saved");
             }
-            ui.add(Label::new(RichText::new(state.project.name()).font(theme::bold())).truncate());
+            ui.add(Label::new(RichText::new(shared.project.name()).font(theme::bold())).truncate());
         });
     });
+}
+
+/// The stage's tools join its sweep, and the others are a group above that.
+fn with_tools(groups: &[&[Action]]) -> Vec<Vec<Action>> {
+    let tools = |of_stage: bool| {
+        tools::list().into_iter().filter(move |tool| (tool.tab == Some(Tab::STAGE)) == of_stage).map(Tool)
+    };
+    let expand = |group: &&[Action]| match group {
+        [Sweep] => vec![tools(false).collect(), tools(true).chain([Sweep]).collect()],
+        _ => vec![group.to_vec()],
+    };
+    groups.iter().flat_map(expand).collect()
 }
 
 /// In line with the items that have room for a tick.
@@ -104,8 +110,8 @@ fn submenu(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui)) {
     widgets::name(&ui.menu_button((room, label), contents).response, label);
 }
 
-fn recent(ui: &mut Ui, state: &mut State, files: &mut Files) {
-    let recent = &mut state.habits.preferences.recent;
+fn recent(ui: &mut Ui, shared: &mut Shared, files: &mut Files) {
+    let recent = &mut shared.preferences.recent;
     for file in recent.iter() {
         if ui.button(file_name(file)).on_hover_text(file.display().to_string()).clicked() {
             files.open(ui.ctx(), vec![file.clone()]);

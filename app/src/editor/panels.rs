@@ -1,20 +1,16 @@
-//! The side panels. Each is a function of the state, in a file of its own; list a new one here.
+//! The inspector's panels. Each has a file of its own; list a new one in [`Inspector::default`].
 
 mod auto_tune;
-pub mod balance;
-pub mod body;
-mod bones;
+mod balance;
+mod body;
 mod bones_field;
 mod chain;
 mod channels;
 mod clip;
-mod clips;
 mod cloth;
 mod keys;
 mod layers;
-mod named_list;
 mod profile;
-mod profiles;
 mod reactions;
 mod response;
 mod rig;
@@ -22,73 +18,90 @@ mod rules;
 mod scenario;
 mod solver;
 mod stage;
-pub mod status;
 mod tabs;
 
-pub use auto_tune::AutoTune;
-pub use channels::{clipboard, table};
-pub use cloth::Tailoring;
-pub use layers::Layering;
-pub use reactions::Reactions;
-pub use response::label as input_label;
-pub use stage::Map;
-pub use tabs::{TABS, Tab};
+use super::Shared;
+use super::shared::Message;
+use super::tab::Tab;
+use super::tools::Tools;
+use eframe::egui::{Context, Frame, Margin, ScrollArea, Ui};
 
-use super::{State, theme};
-use eframe::egui::{Frame, Margin, Panel, ScrollArea, Ui};
+/// A section of the inspector, with its own state. One that has none is a plain function.
+trait Panel {
+    fn show(&mut self, ui: &mut Ui, shared: &mut Shared);
 
-type Section = fn(&mut Ui, &mut State);
+    /// On every frame with no dialog, whichever tab is open, before the shortcuts take their keys.
+    fn listen(&mut self, _: &Context, _: &mut Shared) {}
 
-/// The inspector's sections, each with its tab, from the top. The tool's settings are above them.
-const INSPECTOR: &[(Tab, Section)] = &[
-    (Tab::Body, channels::show),
-    (Tab::Body, keys::show),
-    (Tab::Body, body::show),
-    (Tab::Body, chain::show),
-    (Tab::Profile, profile::show),
-    (Tab::Profile, rules::show),
-    (Tab::Reactions, reactions::show),
-    (Tab::Layers, layers::show),
-    (Tab::Layers, layers::aim::show),
-    (Tab::Balance, balance::show),
-    (Tab::Cloth, cloth::show),
-    (Tab::Scenario, scenario::show),
-    (Tab::Scenario, balance::switch),
-    (Tab::Stage, stage::show),
-    (Tab::Tune, auto_tune::show),
-    (Tab::Rig, clip::show),
-    (Tab::Rig, rig::show),
-    (Tab::Rig, solver::show),
-];
+    /// At the end of every frame, whichever tab is open.
+    fn update(&mut self, _: &Context, _: &mut Shared) {}
 
-/// What the project holds: clips, profiles and bones.
-pub fn outliner(ui: &mut Ui, state: &mut State) {
-    let height = ui.available_height();
-    let part = |name: &'static str, share: f32| {
-        let frame = Frame::new().inner_margin(Margin { bottom: 6, ..Margin::ZERO });
-        let sizes = 3.0 * theme::ROW..=0.45 * height;
-        Panel::top(name)
-            .frame(frame)
-            .resizable(true)
-            .show_separator_line(false)
-            .default_size(share * height)
-            .size_range(sizes)
-    };
-    part("clips", 0.25).show(ui, |ui| clips::show(ui, state));
-    part("profiles", 0.2).show(ui, |ui| profiles::show(ui, state));
-    bones::show(ui, state);
+    fn receive(&mut self, _: &Context, _: &mut Shared, _: &Message) {}
 }
 
-pub fn inspector(ui: &mut Ui, state: &mut State) {
-    tabs::strip(ui, &mut state.tab);
-    let chosen = state.tab;
-    ScrollArea::vertical().id_salt(chosen as u8).auto_shrink(false).show(ui, |ui| {
-        // The margin is inside the scroll area, so that the scroll bar covers no control.
-        Frame::new().inner_margin(Margin::symmetric(10, 6)).show(ui, |ui| {
-            super::tools::settings(ui, state);
-            for (index, (_, section)) in INSPECTOR.iter().enumerate().filter(|(_, (tab, _))| *tab == chosen) {
-                ui.push_id(index, |ui| section(ui, state));
-            }
+impl<F: FnMut(&mut Ui, &mut Shared)> Panel for F {
+    fn show(&mut self, ui: &mut Ui, shared: &mut Shared) {
+        self(ui, shared);
+    }
+}
+
+pub struct Inspector(Vec<(Tab, Box<dyn Panel>)>);
+
+impl Default for Inspector {
+    /// Each panel with its tab, from the top. The tabs are in this order too, so those of one tab stay together.
+    fn default() -> Self {
+        Self(vec![
+            (Tab::BODY, Box::new(channels::ChannelsPanel::default())),
+            (Tab::BODY, Box::new(keys::show)),
+            (Tab::BODY, Box::new(body::show)),
+            (Tab::BODY, Box::new(chain::show)),
+            (Tab::PROFILE, Box::new(profile::show)),
+            (Tab::PROFILE, Box::new(rules::RulesPanel::default())),
+            (reactions::TAB, Box::new(reactions::ReactionsPanel::default())),
+            (Tab::LAYERS, Box::new(layers::show)),
+            (Tab::LAYERS, Box::new(layers::aim::show)),
+            (Tab::BALANCE, Box::new(balance::BalancePanel::default())),
+            (Tab::CLOTH, Box::new(cloth::show)),
+            (Tab::SCENARIO, Box::new(scenario::show)),
+            (Tab::SCENARIO, Box::new(balance::switch)),
+            (Tab::STAGE, Box::new(stage::StagePanel::default())),
+            (Tab::RIG, Box::new(clip::show)),
+            (Tab::RIG, Box::new(rig::show)),
+            (Tab::RIG, Box::new(solver::show)),
+            (Tab::TUNE, Box::new(auto_tune::AutoTune::default())),
+        ])
+    }
+}
+
+impl Inspector {
+    pub fn tabs(&self) -> Vec<Tab> {
+        self.0.chunk_by(|a, b| a.0 == b.0).map(|panels| panels[0].0).collect()
+    }
+
+    /// The chosen tool's settings are above the panels.
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared, tools: &mut Tools) {
+        tabs::strip(ui, &self.tabs(), &mut shared.tab);
+        let chosen = shared.tab;
+        ScrollArea::vertical().id_salt(chosen.name).auto_shrink(false).show(ui, |ui| {
+            // The margin is inside the scroll area, so that the scroll bar covers no control.
+            Frame::new().inner_margin(Margin::symmetric(10, 6)).show(ui, |ui| {
+                tools.settings(ui, shared);
+                for (index, (_, panel)) in self.0.iter_mut().enumerate().filter(|(_, it)| it.0 == chosen) {
+                    ui.push_id(index, |ui| panel.show(ui, shared));
+                }
+            });
         });
-    });
+    }
+
+    pub fn listen(&mut self, context: &Context, shared: &mut Shared) {
+        self.0.iter_mut().for_each(|(_, panel)| panel.listen(context, shared));
+    }
+
+    pub fn update(&mut self, context: &Context, shared: &mut Shared) {
+        self.0.iter_mut().for_each(|(_, panel)| panel.update(context, shared));
+    }
+
+    pub fn receive(&mut self, context: &Context, shared: &mut Shared, message: &Message) {
+        self.0.iter_mut().for_each(|(_, panel)| panel.receive(context, shared, message));
+    }
 }

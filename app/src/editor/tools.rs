@@ -1,110 +1,147 @@
-//! The tools. Each is a [`Tool`] in a file of its own; list a new one in [`TOOLS`].
+//! The tools. Each has a file of its own, with a [`ToolInfo`] and a state that is a [`Tool`]; list a new one in
+//! [`TOOLS`]. Menus, the palette, the keymaps and the tool bar are made from that list.
 
-mod aim;
-mod direct;
+pub mod aim;
+pub mod direct;
 mod gizmo;
-mod handwork;
-mod landscape;
-mod limit;
-mod paint;
+pub mod limit;
+pub mod paint;
+mod pane;
+pub mod place;
 mod poke;
-mod select;
-mod shape;
-mod stage;
+mod sculpt;
+pub mod select;
+pub mod shape;
 
-pub use direct::{Directing, give_order, pick_limb};
-pub use handwork::Handwork;
-pub use landscape::Sculpting;
-pub use paint::Painting;
+pub use pane::Pane;
 
-use super::State;
-use super::action::Action;
-use super::panels::Tab;
-use super::viewport::Pane;
-use super::widgets::icons::Icon;
+use super::Shared;
+use super::action::{Action, ToolInfo};
+use super::shared::GizmoMode;
+use super::tab::Tab;
 use eframe::egui::Ui;
+use std::ops::RangeInclusive;
 
 /// Points a side, on the tool bar.
 pub const BUTTON_SIDE: f32 = 28.0;
 
 /// From the top of the tool bar. The editor starts with the first.
-pub const TOOLS: &[Tool] = &[
-    select::TOOL,
-    paint::TOOL,
-    shape::TOOL,
-    limit::TOOL,
-    poke::TOOL,
-    stage::TOOL,
-    aim::TOOL,
-    direct::TOOL,
-    landscape::TOOL,
+const TOOLS: &[(&ToolInfo, NewTool)] = &[
+    (select::TOOL, new::<select::SelectTool>),
+    (paint::TOOL, new::<paint::PaintTool>),
+    (shape::TOOL, new::<shape::ShapeTool>),
+    (limit::TOOL, new::<limit::LimitTool>),
+    (poke::TOOL, new::<poke::PokeTool>),
+    (place::TOOL, new::<place::PlaceTool>),
+    (aim::TOOL, new::<aim::AimTool>),
+    (direct::TOOL, new::<direct::DirectTool>),
+    (sculpt::TOOL, new::<sculpt::SculptTool>),
 ];
 
-pub struct Tool {
-    /// Chooses it, and gives its name, shortcut and tooltip.
-    pub action: Action,
-    icon: Icon,
-    /// What the viewport says is being done to the profile.
-    pub doing: Option<&'static str>,
-    /// The mouse's buttons, for the status bar.
-    pub hint: &'static str,
-    /// Whether it leaves dragging with the main button to the camera.
-    pub is_passive: bool,
-    /// Whether it needs the heat map.
-    pub shows_heat: bool,
-    /// Acts on one pane for one frame. It gives the bone under the pointer, if it looked.
-    pub work: fn(&Ui, &mut State, &mut Pane) -> Option<usize>,
+type NewTool = fn() -> Box<dyn Tool>;
+
+fn new<T: Tool + Default + 'static>() -> Box<dyn Tool> {
+    Box::<T>::default()
+}
+
+/// A tool's own state. What it does while the button is down goes in the shared gesture, so that it can be ended.
+trait Tool {
+    /// Acts on one pane for one frame, and draws over it. It gives the bone under the pointer, if it looked.
+    fn work(&mut self, ui: &Ui, shared: &mut Shared, pane: &mut Pane) -> Option<usize>;
+
     /// Its section at the top of the inspector.
-    settings: Option<fn(&mut Ui, &mut State)>,
-}
+    fn settings(&mut self, _: &mut Ui, _: &mut Shared) {}
 
-/// Takes up a tool, and shows the tab that goes with it.
-pub fn choose(state: &mut State, action: Action) {
-    state.tool = TOOLS.iter().find(|tool| tool.action == action).unwrap_or(state.tool);
-    (state.handwork.grip, state.handwork.poking.press) = (None, None);
-    state.tab = tab_of(action).unwrap_or(state.tab);
-}
+    /// The size of its brush, if it has one, and the sizes that it may have.
+    fn brush_size(&mut self) -> Option<(&mut f32, RangeInclusive<f32>)> {
+        None
+    }
 
-/// The one tab that shows a tool's settings. Those of a tool with none are on every tab.
-fn tab_of(tool: Action) -> Option<Tab> {
-    match tool {
-        Action::ShapeTool | Action::LimitTool => Some(Tab::Body),
-        Action::StageTool => Some(Tab::Scenario),
-        Action::DirectTool => Some(Tab::Balance),
-        Action::LandscapeTool => Some(Tab::Stage),
-        Action::AimTool => Some(Tab::Layers),
-        _ => None,
+    /// The user has chosen what the gizmo does. It says whether this tool's gizmo follows that.
+    fn follow_gizmo_mode(&mut self, _: GizmoMode) -> bool {
+        false
     }
 }
 
-/// Sets what the gizmo does, and takes up a tool that has one.
-pub fn choose_mode(state: &mut State, action: Action) {
-    let mode = gizmo::Mode::ALL.into_iter().find(|mode| mode.action() == action).unwrap_or_default();
-    (state.handwork.mode, state.handwork.grip) = (mode, None);
-    match state.tool.action {
-        Action::LimitTool => state.handwork.aims_limit = mode == gizmo::Mode::Turn,
-        Action::ShapeTool | Action::StageTool => {}
-        _ => choose(state, if state.tab == Tab::Scenario { Action::StageTool } else { Action::ShapeTool }),
+pub fn list() -> Vec<&'static ToolInfo> {
+    TOOLS.iter().map(|(info, _)| *info).collect()
+}
+
+pub fn bar(ui: &mut Ui, shared: &mut Shared) {
+    TOOLS.iter().for_each(|(info, _)| Action::Tool(info).icon_button(ui, shared, info.icon, BUTTON_SIDE));
+}
+
+/// Each tool's state, in the order of the list.
+pub struct Tools(Vec<Box<dyn Tool>>);
+
+impl Default for Tools {
+    fn default() -> Self {
+        Self(TOOLS.iter().map(|(_, new)| new()).collect())
     }
 }
 
-/// Sizes the brush of the tool in hand.
-pub fn scale_brush(state: &mut State, factor: f32) {
-    if state.tool.action == Action::LandscapeTool {
-        state.landscaping.sculpting.scale_radius(factor);
-    } else {
-        state.painting.scale_radius(factor);
+impl Tools {
+    /// For another project. A paint brush stays as the user has set it.
+    pub fn reset(&mut self) {
+        for (tool, (_, new)) in self.0.iter_mut().zip(TOOLS).filter(|(_, (info, _))| !info.paints) {
+            *tool = new();
+        }
+    }
+
+    fn chosen(&mut self, shared: &Shared) -> &mut dyn Tool {
+        &mut *self.0[TOOLS.iter().position(|(info, _)| *info == shared.tool).unwrap_or_default()]
+    }
+
+    pub fn work(&mut self, ui: &Ui, shared: &mut Shared, pane: &mut Pane) -> Option<usize> {
+        self.chosen(shared).work(ui, shared, pane)
+    }
+
+    pub fn settings(&mut self, ui: &mut Ui, shared: &mut Shared) {
+        let top = ui.cursor().top();
+        if shared.tool.tab.is_none_or(|tab| tab == shared.tab) {
+            self.chosen(shared).settings(ui, shared);
+        }
+        if ui.cursor().top() > top {
+            ui.separator();
+        }
+    }
+
+    /// Sizes the chosen tool's brush, or else the first in the list.
+    pub fn scale_brush(&mut self, shared: &Shared, factor: f32) {
+        let brush = match self.chosen(shared).brush_size().is_some() {
+            true => self.chosen(shared).brush_size(),
+            false => self.0.iter_mut().find_map(|tool| tool.brush_size()),
+        };
+        if let Some((size, sizes)) = brush {
+            *size = (*size * factor).clamp(*sizes.start(), *sizes.end());
+        }
+    }
+
+    /// Sets what the gizmo does, and takes up a tool that has one.
+    pub fn choose_gizmo_mode(&mut self, shared: &mut Shared, mode: GizmoMode) {
+        shared.end_gesture();
+        shared.gizmo_mode = mode;
+        if !self.chosen(shared).follow_gizmo_mode(mode) {
+            shared.choose_tool(if shared.tab == Tab::SCENARIO { place::TOOL } else { shape::TOOL });
+        }
     }
 }
 
-pub fn bar(ui: &mut Ui, state: &mut State) {
-    TOOLS.iter().for_each(|tool| tool.action.icon_button(ui, state, tool.icon, BUTTON_SIDE));
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::editor::action::keymap::Keymap;
 
-pub fn settings(ui: &mut Ui, state: &mut State) {
-    let belongs = tab_of(state.tool.action).is_none_or(|tab| tab == state.tab);
-    if let Some(settings) = state.tool.settings.filter(|_| belongs) {
-        settings(ui, state);
-        ui.separator();
+    #[test]
+    fn in_no_keymap_does_an_action_share_a_shortcut_or_lose_its_only_one() {
+        for (keymap, ..) in Keymap::ALL {
+            let (bindings, mut owners) = (keymap.bindings(&list()), std::collections::HashMap::new());
+            for (action, _) in Keymap::Tonus.bindings(&list()) {
+                assert!(bindings.iter().any(|(bound, _)| *bound == action), "{action:?} in {keymap:?}");
+            }
+            for (action, shortcut) in bindings {
+                assert_eq!(owners.insert(shortcut, action), None, "{action:?} in {keymap:?}");
+            }
+        }
     }
 }

@@ -1,10 +1,13 @@
 //! The controls that panels are made of. None of them knows the project.
 
+pub mod dialog;
 pub mod form;
 pub mod icons;
 mod list_row;
 mod name_field;
+pub mod named_list;
 pub mod plot;
+pub mod pointer;
 mod value_bar;
 
 pub use list_row::ListRow;
@@ -12,9 +15,10 @@ pub use name_field::name_field;
 pub use value_bar::{ValueBar, quantity};
 
 use super::theme;
+use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{
     Align, Button, Color32, ComboBox, FontId, Frame, Label, Layout, Rect, Response, RichText, Role,
-    ScrollArea, Sense, Ui, UiBuilder, Vec2, WidgetInfo, text::LayoutJob, text::TextWrapping, vec2,
+    ScrollArea, Sense, Ui, UiBuilder, Vec2, WidgetInfo, vec2,
 };
 use icons::Icon;
 use tonus_core::authoring::Channel;
@@ -34,6 +38,12 @@ pub fn icon_button(ui: &mut Ui, icon: Icon, label: &str, selected: bool, side: f
     ui.painter().rect_filled(rect, theme::RADIUS, fill);
     icons::paint(ui.painter(), icon, rect.center(), color);
     response
+}
+
+/// An icon button as tall as a row, with a tooltip. It says whether it was clicked.
+pub fn row_button(ui: &mut Ui, is_enabled: bool, icon: Icon, label: &str, help: &str) -> bool {
+    let button = |ui: &mut Ui| icon_button(ui, icon, label, false, theme::ROW);
+    ui.add_enabled(is_enabled, button).on_hover_text(help).clicked()
 }
 
 /// The button that a dialog expects.
@@ -193,6 +203,11 @@ pub fn well(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
         ui.spacing_mut().item_spacing.y = 0.0;
         contents(ui);
     });
+}
+
+/// The same, with room for this many rows.
+pub fn short_well(ui: &mut Ui, rows: f32, contents: impl FnOnce(&mut Ui)) {
+    ui.allocate_ui(vec2(ui.available_width(), rows * ListRow::HEIGHT + 4.0), |ui| well(ui, contents));
 }
 
 /// A remark in small, quiet type.

@@ -1,6 +1,6 @@
 //! Opens the window, and says what the system lacks when it cannot.
 
-use crate::cli::Failure;
+use crate::terminal::Failure;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering};
 

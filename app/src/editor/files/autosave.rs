@@ -1,7 +1,7 @@
 //! Keeps a draft of all unsaved work, on a thread of its own that sleeps until there is an edit.
 
 use super::draft::{Draft, Orphan};
-use crate::editor::open_project::{OpenProject, Origin};
+use crate::editor::shared::{OpenProject, Origin};
 use eframe::egui::Context;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, Sender, channel};

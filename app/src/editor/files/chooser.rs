@@ -1,7 +1,7 @@
 //! Asks for paths: with the system's dialog where there is one, and otherwise as typed text.
 
 use crate::editor::job::Job;
-use crate::editor::{dialog, widgets};
+use crate::editor::widgets::{self, dialog};
 use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{Button, Context, TextEdit};
 use std::path::{Path, PathBuf};
@@ -42,10 +42,10 @@ pub enum Answer {
 
 pub struct Chooser {
     question: Question,
-    stage: Stage,
+    mode: Mode,
 }
 
-enum Stage {
+enum Mode {
     /// `None` if there is no dialog.
     System(Job<Option<Vec<PathBuf>>>),
     Typing {
@@ -57,17 +57,17 @@ enum Stage {
 impl Chooser {
     pub fn system(context: &Context, question: Question) -> Self {
         let asked = question.clone();
-        Self { question, stage: Stage::System(Job::spawn(context, move || asked.put_to_system())) }
+        Self { question, mode: Mode::System(Job::spawn(context, move || asked.put_to_system())) }
     }
 
     pub fn typed(question: Question) -> Self {
-        Self { stage: question.typing(), question }
+        Self { mode: question.typing(), question }
     }
 
     pub fn show(&mut self, context: &Context) -> Option<Answer> {
         let question = &self.question;
-        match &mut self.stage {
-            Stage::System(job) => {
+        match &mut self.mode {
+            Mode::System(job) => {
                 let answer = match job.poll() {
                     None => question.wait(context)?,
                     Some(Ok(Some(paths))) if paths.is_empty() => Some(Answer::Cancelled),
@@ -75,12 +75,12 @@ impl Chooser {
                     Some(Err(_)) => None,
                 };
                 if answer.is_none() {
-                    self.stage = question.typing();
+                    self.mode = question.typing();
                     context.request_repaint();
                 }
                 answer
             }
-            Stage::Typing { text, is_new } => {
+            Mode::Typing { text, is_new } => {
                 dialog::show(context, &question.title, Answer::Cancelled, |ui| {
                     let hint = ui.label(question.hint);
                     let mut field =
@@ -126,9 +126,9 @@ impl Question {
         self.start.parent().filter(|_| self.wanted == Wanted::Destination).unwrap_or(&self.start)
     }
 
-    fn typing(&self) -> Stage {
+    fn typing(&self) -> Mode {
         let start = if self.wanted == Wanted::Destination { self.start.clone() } else { self.start.join("") };
-        Stage::Typing { text: start.display().to_string(), is_new: true }
+        Mode::Typing { text: start.display().to_string(), is_new: true }
     }
 
     /// A way out while the system's dialog is open, hidden or stuck. An inner `None` asks to type instead.

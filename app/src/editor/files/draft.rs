@@ -2,7 +2,7 @@
 //!
 //! The system frees a lock when its process ends in any way. So a draft that can be locked has lost its editor.
 
-use crate::editor::open_project::{OpenProject, Origin};
+use crate::editor::shared::{OpenProject, Origin};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

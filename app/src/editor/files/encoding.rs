@@ -1,9 +1,9 @@
 //! Asks which encoding a file is in, by showing what each would make of it.
 
-use super::opening::Opening;
-use super::{Change, Files, file_name};
-use crate::editor::widgets::{self, count};
-use crate::editor::{State, dialog, theme};
+use super::file_name;
+use crate::editor::shared::Change;
+use crate::editor::widgets::{self, count, dialog};
+use crate::editor::{Shared, theme};
 use eframe::egui::{Button, Context, RichText, Ui, vec2};
 use std::path::{Path, PathBuf};
 use tonus_formats::{Encoding, Fault, Undecodable};
@@ -16,65 +16,38 @@ const ROW_HEIGHT: f32 = 26.0;
 /// Files that are not text in the encoding that they were read in.
 pub struct Undecoded {
     /// At least one. The answer holds for all of them.
-    files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
     /// In the first.
-    place: Undecodable,
+    place: Box<Undecodable>,
     chosen: Option<Encoding>,
-    retry: Retry,
-}
-
-type Reopen = dyn FnOnce(&Path, Encoding) -> Opening + Send;
-
-/// What is tried again with the answer.
-pub(super) enum Retry {
-    Opening(Box<Reopen>),
-    Change(Change),
 }
 
 impl Undecoded {
     /// `None` unless one of the errors is about an encoding.
-    pub(super) fn among<'a>(
-        errors: impl IntoIterator<Item = &'a tonus_formats::Error>,
-        retry: Retry,
-    ) -> Option<Box<Self>> {
+    pub(super) fn among<'a>(errors: impl IntoIterator<Item = &'a tonus_formats::Error>) -> Option<Self> {
         let undecodable = |error: &'a tonus_formats::Error| match &error.fault {
-            Fault::Undecodable(place) => Some((error.file.clone(), &**place)),
+            Fault::Undecodable(place) => Some((error.file.clone(), place)),
             _ => None,
         };
         let (files, places): (Vec<_>, Vec<_>) = errors.into_iter().filter_map(undecodable).unzip();
-        Some(Box::new(Self { files, place: (*places.first()?).clone(), chosen: None, retry }))
+        Some(Self { files, place: (*places.first()?).clone(), chosen: None })
     }
 
-    /// Shows the question and acts on its answer. With none yet, it gives itself back.
-    pub(super) fn ask(
-        mut self: Box<Self>,
-        context: &Context,
-        state: &mut State,
-        files: &mut Files,
-    ) -> Option<Box<Self>> {
+    /// Shows the question. An inner `None` cancels.
+    pub(super) fn ask(&mut self, context: &Context) -> Option<Option<Encoding>> {
         let name = file_name(&self.files[0]);
-        let reply = dialog::show(context, &format!("Which encoding is {name} in?"), None, |ui| {
+        dialog::show(context, &format!("Which encoding is {name} in?"), None, |ui| {
             self.form(ui);
             dialog::buttons(ui, |ui| {
                 let opens = ui.add_enabled(self.chosen.is_some(), widgets::primary_button("Open")).clicked();
                 let cancels = ui.button("Cancel").clicked().then_some(None);
                 cancels.or(self.chosen.filter(|_| opens || dialog::is_entered(ui)).map(Some))
             })
-        });
-        let Some(answer) = reply else { return Some(self) };
-        context.request_repaint();
-        let (encoding, Self { files: mut named, retry, .. }) = (answer?, *self);
-        match retry {
-            Retry::Opening(open) => {
-                files.start_opening(context, &name, move || open(&named.remove(0), encoding))
-            }
-            Retry::Change(change) => state.changes.push_back(change.reading(named, encoding)),
-        }
-        None
+        })
     }
 
     fn form(&mut self, ui: &mut Ui) {
-        let Undecodable { encoding: tried, line, excerpt, .. } = &self.place;
+        let Undecodable { encoding: tried, line, excerpt, .. } = &*self.place;
         let also = match self.files.len() - 1 {
             0 => String::new(),
             others => format!(" It also holds for {} like it.", count(others, "other file", "other files")),
@@ -116,8 +89,8 @@ fn preview(excerpt: &[u8], encoding: Encoding) -> String {
 }
 
 /// The row of a form that changes a source file's encoding. It shows only where one has been named.
-pub fn field(ui: &mut Ui, state: &mut State, file: &Path) {
-    let named = state.document().project.encodings.of(file);
+pub fn field(ui: &mut Ui, shared: &mut Shared, file: &Path) {
+    let named = shared.document().project.encodings.of(file);
     if named == Encoding::UTF_8 {
         return;
     }
@@ -128,6 +101,6 @@ pub fn field(ui: &mut Ui, state: &mut State, file: &Path) {
     let mut chosen = named;
     widgets::form::pick(ui, "Encoding", &help, options, &mut chosen);
     if chosen != named {
-        state.changes.push_back(Change::read_again().reading(vec![file.to_owned()], chosen));
+        shared.changes.push_back(Change::read_again().reading(vec![file.to_owned()], chosen));
     }
 }

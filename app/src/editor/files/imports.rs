@@ -1,8 +1,9 @@
 //! The changes that read other files into the open project.
 
-use super::Change;
-use crate::editor::dialog::Report;
+use super::file_name;
+use crate::editor::shared::Change;
 use crate::editor::widgets::count;
+use crate::editor::widgets::dialog::Report;
 use std::path::PathBuf;
 use tonus_formats::Fault;
 use tonus_lab::edit::reimport;
@@ -45,11 +46,7 @@ impl Change {
             let lines =
                 [vec![copied], reimport::copy_tuning(&from, &mut document.project.tuning).sentences()]
                     .concat();
-            Ok(Report {
-                title: format!("Copied the tuning of {}", super::file_name(&file)),
-                lines,
-                warnings: Vec::new(),
-            })
+            Ok(Report::new(format!("Copied the tuning of {}", file_name(&file)), lines))
         })
     }
 

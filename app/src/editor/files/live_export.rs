@@ -1,9 +1,9 @@
 //! Export on change: keeps a running game's tuning file in step with the project.
 
-use super::writing::explain;
+use super::output::{Output, explain};
 use super::{Files, file_name};
 use crate::editor::job::Job;
-use crate::editor::{State, theme};
+use crate::editor::{Shared, theme};
 use eframe::egui::{Button, Context, RichText, Ui};
 use std::path::{Path, PathBuf};
 use tonus_core::Tuning;
@@ -19,8 +19,6 @@ const RETRY: f64 = 1.0;
 pub struct LiveExport {
     /// Whether the preferences have been asked about this project.
     has_recalled: bool,
-    /// Whether the export that the user is choosing a file for turns it on.
-    pub(super) awaits_file: bool,
     /// What the file holds, or will when the job ends.
     sent: Option<Tuning>,
     due: Option<f64>,
@@ -29,21 +27,20 @@ pub struct LiveExport {
 }
 
 impl Files {
-    pub fn toggle_live_export(&mut self, context: &Context, state: &mut State) {
-        if state.exports_on_change.take().is_some() {
-            state.notice = "Edits are no longer exported".into();
+    pub fn toggle_live_export(&mut self, context: &Context, shared: &mut Shared) {
+        if shared.exports_on_change.take().is_some() {
+            shared.notice = "Edits are no longer exported".into();
         } else if let Some(file) = &self.exported {
-            state.exports_on_change = Some(file.clone());
+            shared.exports_on_change = Some(file.clone());
         } else {
-            self.choose_export(context, state);
-            self.live.awaits_file = true;
+            self.choose_output(context, shared, Output::Tuning { is_live: true });
         }
         (self.live.sent, self.live.due, self.live.failure) = (None, None, None);
     }
 
     /// Has this frame's edits exported, if they should be.
-    pub fn keep_exported(&mut self, context: &Context, state: &mut State) {
-        self.remember_live_export(state);
+    pub fn keep_exported(&mut self, context: &Context, shared: &mut Shared) {
+        self.remember_live_export(shared);
         let (live, now) = (&mut self.live, context.input(|input| input.time));
         if let Some(result) = live.job.as_ref().and_then(Job::poll) {
             live.job = None;
@@ -53,37 +50,37 @@ impl Files {
             }
             context.request_repaint();
         }
-        let tuning = &state.project.binding().tuning;
+        let tuning = &shared.project.binding().tuning;
         let is_behind = live.job.is_none() && live.sent.as_ref() != Some(tuning);
-        let Some(file) = state.exports_on_change.clone().filter(|_| is_behind) else { return };
+        let Some(file) = shared.exports_on_change.clone().filter(|_| is_behind) else { return };
         let wait = *live.due.get_or_insert(now + WAIT) - now;
         if wait > 0.0 {
             return context.request_repaint_after_secs(wait as f32);
         }
         (live.sent, live.due) = (Some(tuning.clone()), None);
-        let document = state.document().clone();
+        let document = shared.document().clone();
         live.job = Some(Job::spawn(context, move || export_if_changed(&document, &file)));
     }
 
     /// It is the user's and not the project's, because the path is one on this machine.
-    fn remember_live_export(&mut self, state: &mut State) {
+    fn remember_live_export(&mut self, shared: &mut Shared) {
         let is_new = !std::mem::replace(&mut self.live.has_recalled, true);
         // JSON has no way to write any other path.
-        let Some(project) = state.project.file().and_then(Path::to_str) else { return };
-        let remembered = &mut state.habits.preferences.exports_on_change;
+        let Some(project) = shared.project.file().and_then(Path::to_str) else { return };
+        let remembered = &mut shared.preferences.exports_on_change;
         if is_new {
-            state.exports_on_change = remembered.get(project).map(PathBuf::from);
-            self.exported.clone_from(&state.exports_on_change);
+            shared.exports_on_change = remembered.get(project).map(PathBuf::from);
+            self.exported.clone_from(&shared.exports_on_change);
         }
-        match state.exports_on_change.as_deref().and_then(Path::to_str) {
+        match shared.exports_on_change.as_deref().and_then(Path::to_str) {
             Some(file) => remembered.insert(project.into(), file.into()),
             None => remembered.remove(project),
         };
     }
 
     /// For the status bar. A click on a failure shows it whole.
-    pub fn show_live_export(&self, ui: &mut Ui, state: &mut State) {
-        let Some(file) = &state.exports_on_change else { return };
+    pub fn show_live_export(&self, ui: &mut Ui, shared: &mut Shared) {
+        let Some(file) = &shared.exports_on_change else { return };
         let is_behind = self.live.job.is_some() || self.live.due.is_some();
         let (text, color, hint) = match &self.live.failure {
             Some(failure) => ("Not exported to", theme::ERROR, format!("{failure}. Tonus keeps trying.")),
@@ -98,7 +95,7 @@ impl Files {
         };
         let text = RichText::new(format!("{text} {}", file_name(file))).small().color(color);
         if ui.add(Button::new(text).frame(false)).on_hover_text(&hint).clicked() {
-            state.notice = hint;
+            shared.notice = hint;
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Loading a project, or making one from a rig. It runs off the window's thread.
 
 use super::draft::{Draft, Orphan};
-use super::encoding::{Retry, Undecoded};
-use crate::editor::open_project::OpenProject;
+use super::encoding::Undecoded;
+use super::file_name;
+use crate::editor::shared::OpenProject;
 use std::path::{Path, PathBuf};
 use tonus_formats::Encoding;
 use tonus_lab::deliver::save::fingerprint;
@@ -10,13 +11,16 @@ use tonus_lab::model::paths::absolute;
 use tonus_lab::model::project::Encodings;
 use tonus_lab::{Document, Error, Project};
 
+/// Opens again, with a file read in an encoding.
+pub type Reopen = dyn FnOnce(&Path, Encoding) -> Opening + Send;
+
 pub enum Opening {
     Done(Box<OpenProject>),
     /// To take the open project's place with no further question.
     Reloaded(Box<OpenProject>),
     Recovered(Box<OpenProject>, Draft),
     Lost(Box<Lost>),
-    Undecoded(Box<Undecoded>),
+    Undecoded(Undecoded, Box<Reopen>),
     Failed(String),
 }
 
@@ -67,9 +71,12 @@ impl Opening {
         opened: Result<OpenProject, Error>,
         retry: impl FnOnce(&Path, Encoding) -> Self + Send + 'static,
     ) -> Self {
-        let retry = Retry::Opening(Box::new(|file, encoding| retry(file, encoding).unsaved()));
-        let undecoded = Undecoded::among(opened.as_ref().err().and_then(Error::unread), retry);
-        undecoded.map_or_else(|| opened.into(), Self::Undecoded)
+        match Undecoded::among(opened.as_ref().err().and_then(Error::unread)) {
+            Some(undecoded) => {
+                Self::Undecoded(undecoded, Box::new(|file, encoding| retry(file, encoding).unsaved()))
+            }
+            None => opened.into(),
+        }
     }
 
     fn unsaved(mut self) -> Self {
@@ -117,6 +124,10 @@ impl Opening {
 }
 
 impl Lost {
+    pub fn question(&self) -> String {
+        format!("Where is {}?", file_name(&self.missing))
+    }
+
     /// Tries again with the missing file at `found`, and any that were lost with it in the same folder.
     pub fn found_at(mut self, found: &Path) -> Opening {
         let found = absolute(found);

@@ -1,12 +1,13 @@
 //! Questions with a few fixed answers.
 
-use super::baking::Outsider;
-use super::chooser::{Question, Wanted};
-use super::draft::{Draft, Orphan};
+use super::draft::Orphan;
 use super::opening::{Lost, Opening};
-use super::{Change, Files, Obstacle, Output, Purpose, file_name};
-use crate::editor::open_project::OpenProject;
-use crate::editor::{State, dialog, widgets};
+use super::output::{Conflict, ExternalFile, Leaving, Output};
+use super::paths::Purpose;
+use super::{Files, file_name};
+use crate::editor::Shared;
+use crate::editor::shared::Change;
+use crate::editor::widgets::{self, dialog};
 use eframe::egui::Context;
 use std::path::PathBuf;
 use tonus_lab::deliver::output::Consent;
@@ -14,19 +15,12 @@ use tonus_lab::deliver::output::Consent;
 /// Of the files that are in an output's way.
 const MOST_LISTED: usize = 5;
 
-/// What would drop the open project.
-pub enum Leaving {
-    /// With its draft, if it was recovered.
-    Open(Box<OpenProject>, Option<Draft>),
-    Quit,
-}
-
 pub(super) enum Prompt {
     Unsaved(Leaving),
     /// A file that a save or an export would replace.
     Replace(PathBuf, Output),
-    Protected(Obstacle),
-    Outside(Outsider),
+    Protected(Conflict),
+    Outside(ExternalFile),
     /// A file that could be a new rig or more clips.
     Dropped(PathBuf),
     Locate(Box<Lost>),
@@ -46,11 +40,11 @@ enum Reply {
 
 impl Prompt {
     /// Its title, its text, and the buttons for the usual reply and the others.
-    fn wording(&self, state: &State) -> (String, String, &'static str, &'static [&'static str]) {
+    fn wording(&self, shared: &Shared) -> (String, String, &'static str, &'static [&'static str]) {
         match self {
             Self::Unsaved(_) => {
                 let text = "Your changes will be lost if you do not save them.".into();
-                (format!("Save the changes to {}?", state.project.name()), text, "Save", &["Discard"])
+                (format!("Save the changes to {}?", shared.project.name()), text, "Save", &["Discard"])
             }
             Self::Replace(name, output) => {
                 let file = output.first_file(name);
@@ -61,7 +55,7 @@ impl Prompt {
                     &[],
                 )
             }
-            Self::Protected(Obstacle { files, output, .. }) => {
+            Self::Protected(Conflict { files, output, .. }) => {
                 let (what, them) = match &files[..] {
                     [only] => (file_name(&only.file), "it holds"),
                     _ => (format!("{} files", files.len()), "they hold"),
@@ -84,7 +78,7 @@ impl Prompt {
                 };
                 (format!("Replace {what}?"), text, elsewhere, &["Replace"])
             }
-            Self::Outside(Outsider { file, owner, .. }) => {
+            Self::Outside(ExternalFile { file, owner, .. }) => {
                 let text = format!(
                     "{} takes data from a file outside its own folder and the project's:\n\n{}\n\nWhoever gets what you \
                      write now could read that data. Allow its folder only if it is meant to be shared.",
@@ -96,7 +90,7 @@ impl Prompt {
             Self::Dropped(file) => {
                 let text = format!(
                     "Add its clips to {}, or start a new project from its rig?",
-                    state.project.name()
+                    shared.project.name()
                 );
                 (file_name(file), text, "Add clips", &["Open as a rig"])
             }
@@ -106,7 +100,7 @@ impl Prompt {
                     file_name(&lost.file),
                     lost.missing.display()
                 );
-                (format!("Where is {}?", file_name(&lost.missing)), text, "Locate…", &[])
+                (lost.question(), text, "Locate…", &[])
             }
             Self::ChangedOnDisk(file, _) => {
                 let text = "Something else has changed it since you opened or saved it. \
@@ -130,8 +124,8 @@ impl Prompt {
     }
 
     /// Shows the prompt and acts on the reply. With none yet, it puts itself back.
-    pub fn ask(self, context: &Context, state: &mut State, files: &mut Files) {
-        let (title, text, usual, others) = self.wording(state);
+    pub fn ask(self, context: &Context, shared: &mut Shared, files: &mut Files) {
+        let (title, text, usual, others) = self.wording(shared);
         let reply = dialog::show(context, &title, Reply::Cancel, |ui| {
             ui.label(text);
             dialog::buttons(ui, |ui| {
@@ -156,33 +150,29 @@ impl Prompt {
             }
             (Self::Recover(orphan), Reply::Other(_)) => orphan.draft.remove(),
             (_, Reply::Cancel) | (Self::Outside(_), Reply::Usual) => {}
-            (Self::Outside(outsider), Reply::Other(_)) => files.baking.allow(context, state, outsider),
-            (Self::ChangedOnDisk(_, next), Reply::Usual) => files.save_then(context, state, true, next),
+            (Self::Outside(external), Reply::Other(_)) => files.baking.allow(context, shared, external),
+            (Self::ChangedOnDisk(_, next), Reply::Usual) => {
+                files.choose_output(context, shared, Output::Project(next))
+            }
             (Self::ChangedOnDisk(file, next), Reply::Other(0)) => {
-                files.write(context, state, file.clone(), Output::Project(next), Consent::Files(vec![file]))
+                files.write(context, shared, file.clone(), Output::Project(next), Consent::Files(vec![file]))
             }
             (Self::ChangedOnDisk(file, _), Reply::Other(_)) => {
                 files.start_opening(context, &file_name(&file), move || Opening::reload(file));
             }
-            (Self::Unsaved(leaving), Reply::Usual) => files.save_then(context, state, false, Some(leaving)),
-            (Self::Unsaved(leaving), Reply::Other(_)) => files.leave(context, state, leaving),
-            (Self::Replace(file, output), _) => files.write(context, state, file, output, Consent::Nothing),
-            (Self::Protected(Obstacle { output, .. }), Reply::Usual) => {
-                files.choose_again(context, state, output)
+            (Self::Unsaved(leaving), Reply::Usual) => files.save(context, shared, Some(leaving)),
+            (Self::Unsaved(leaving), Reply::Other(_)) => files.leave(context, shared, leaving),
+            (Self::Replace(file, output), _) => files.write(context, shared, file, output, Consent::Nothing),
+            (Self::Protected(Conflict { output, .. }), Reply::Usual) => {
+                files.choose_output(context, shared, output)
             }
-            (Self::Protected(Obstacle { files: shown, name, output }), Reply::Other(_)) => {
+            (Self::Protected(Conflict { files: shown, name, output }), Reply::Other(_)) => {
                 let consent = Consent::Files(shown.into_iter().map(|it| it.file).collect());
-                files.write(context, state, name, output, consent);
+                files.write(context, shared, name, output, consent);
             }
-            (Self::Dropped(file), Reply::Usual) => state.changes.push_back(Change::add_clips(vec![file])),
+            (Self::Dropped(file), Reply::Usual) => shared.changes.push_back(Change::add_clips(vec![file])),
             (Self::Dropped(file), Reply::Other(_)) => files.open(context, vec![file]),
-            (Self::Locate(lost), _) => {
-                let (hint, start) =
-                    ("The path that it has now.", lost.file.parent().map(Into::into).unwrap_or_default());
-                let question =
-                    Question::new(&title, hint, "Use", Wanted::File, tonus_formats::EXTENSIONS, start);
-                files.choose(context, question, Purpose::Locate(lost));
-            }
+            (Self::Locate(lost), _) => files.choose(context, shared, Purpose::Locate(lost)),
         }
     }
 }

@@ -1,42 +1,69 @@
 //! The files of a stage: a heightmap in, and a folder of tiles out.
 
-use super::chooser::{Question, Wanted};
-use super::{Files, Purpose};
-use crate::editor::State;
+use super::Files;
+use super::output::Output;
+use crate::editor::Shared;
+use crate::editor::job::Task;
+use crate::editor::shared::Message;
+use crate::editor::widgets::dialog::Report;
+use crate::stage_files;
 use eframe::egui::Context;
 use std::path::{Path, PathBuf};
+use tonus_lab::Error;
+use tonus_lab::deliver::output::Consent;
 use tonus_lab::land::{Heightmap, Recipe};
 use tonus_lab::model::paths::absolute;
+use tonus_lab::take::lands;
+
+/// It gives the folder, with a report unless it was cancelled.
+pub type Bake = Task<(PathBuf, Result<Option<Report>, Error>)>;
 
 impl Files {
-    pub fn choose_heightmap(&mut self, context: &Context, state: &State) {
-        let hint = "The path of a 16-bit grey PNG. It is stretched over the stage, with white the highest.";
-        let question =
-            Question::new("Use a heightmap", hint, "Use", Wanted::File, &["png"], state.project.folder());
-        self.choose(context, question, Purpose::Heightmap);
+    pub(super) fn bake_stage(
+        &mut self,
+        context: &Context,
+        shared: &mut Shared,
+        folder: PathBuf,
+        consent: Consent,
+    ) {
+        let Some(recipe) = shared.stage().map(|stage| stage.recipe.clone()) else { return };
+        let document = shared.document().clone();
+        let tracker = self.stage_bake.start(context, move |tracker| {
+            let manifest =
+                lands::land_of(&recipe, &|_| tracker.proceed(0.0)).map_err(Error::from).and_then(|land| {
+                    stage_files::bake(&document, &land, &folder, &consent, &|it| tracker.proceed(it))
+                });
+            let place = format!("The files are in {}.", folder.display());
+            let report = |manifest| Report::new("Baked the stage", vec![format!("It is {manifest}."), place]);
+            (folder, manifest.map(|manifest| manifest.map(report)))
+        });
+        shared.tasks.push(("Baking the stage", tracker));
     }
 
-    pub fn choose_stage_folder(&mut self, context: &Context, state: &State) {
-        let hint = "The tiles, the heightmap and the map go into a new folder within this one, named after the scenario.";
-        let question =
-            Question::new("Bake the stage", hint, "Bake", Wanted::Folder, &[], state.project.folder());
-        self.choose(context, question, Purpose::BakeStage);
+    pub(super) fn finish_stage_bake(&mut self, context: &Context, shared: &mut Shared) {
+        const FAILURE: &str = "The stage was not baked";
+        match self.stage_bake.poll(context) {
+            None => {}
+            Some(Ok((_, Ok(report)))) => shared.reports.extend(report),
+            Some(Ok((folder, Err(error)))) => {
+                self.conflicts.refuse(shared, FAILURE, error, folder, Output::Stage)
+            }
+            Some(Err(crashed)) => shared.refuse(FAILURE, crashed),
+        }
     }
 }
 
 /// Where the stage on show is baked to.
-pub(super) fn folder_within(parent: &Path, state: &State) -> PathBuf {
-    let name = state.shot.scenario.replace(|letter: char| !letter.is_alphanumeric(), "-");
+pub(super) fn folder_within(parent: &Path, shared: &Shared) -> PathBuf {
+    let name = shared.chosen.scenario.replace(|letter: char| !letter.is_alphanumeric(), "-");
     parent.join(format!("{name}-stage"))
 }
 
 /// What is drawn on the scenario's stage, if it has one, stays on the new ground.
-pub(super) fn use_heightmap(context: &Context, state: &mut State, file: &Path) {
-    let recipe = state.stage().map(|stage| stage.recipe.clone()).unwrap_or_default();
+pub(super) fn use_heightmap(shared: &mut Shared, file: &Path) {
+    let recipe = shared.stage().map(|stage| stage.recipe.clone()).unwrap_or_default();
     let usual = (0.0, Recipe::default().relief);
     let (low, high) = recipe.heightmap.as_ref().map_or(usual, |old| (old.low, old.high));
-    state.make_stage(
-        context,
-        Recipe { heightmap: Some(Heightmap { path: absolute(file), low, high }), ..recipe },
-    );
+    let heightmap = Some(Heightmap { path: absolute(file), low, high });
+    shared.messages.push(Message::MakeStage(Recipe { heightmap, ..recipe }.into()));
 }

@@ -5,23 +5,16 @@ mod locks;
 mod result;
 mod variations;
 
-use crate::editor::job::Job;
+use super::Panel;
+use crate::editor::job::{Job, PROGRESS_PERIOD};
 use crate::editor::widgets::{self, count};
-use crate::editor::{State, theme};
+use crate::editor::{Shared, theme};
 use eframe::egui::{Button, Context, ProgressBar, RichText, Ui};
 use goals::Goals;
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::time::Duration;
 use tonus_core::authoring::Channel;
-use tonus_lab::analyse::tune::{self, Axis, Outcome, Progress, Scope, Stopped, USUAL_CHANNELS};
-use tonus_lab::take::TakeRequest;
-use tonus_lab::{Document, Error};
-
-/// Between looks at a search's progress, while nothing else redraws the window.
-const PROGRESS_PERIOD: Duration = Duration::from_millis(150);
-/// The factor between neighbours in the grid: plain to see, and still the same character.
-const USUAL_STEP: f32 = 1.5;
+use tonus_lab::analyse::tune::{self, Outcome, Progress, Stopped, USUAL_CHANNELS};
 
 pub struct AutoTune {
     goals: Goals,
@@ -31,8 +24,6 @@ pub struct AutoTune {
     channels: BTreeSet<Channel>,
     varies_reactions: bool,
     seed: u64,
-    /// Of the grid of variations: across, then down.
-    pub axes: [Axis; 2],
     search: Option<Search>,
     /// With the revision that it was searched in.
     found: Option<(u64, Result<Outcome, String>)>,
@@ -47,7 +38,6 @@ impl Default for AutoTune {
             channels: USUAL_CHANNELS.into(),
             varies_reactions: false,
             seed: 0,
-            axes: [Channel::Muscle, Channel::Damping].map(|channel| Axis { channel, step: USUAL_STEP }),
             search: None,
             found: None,
         }
@@ -67,95 +57,86 @@ impl Drop for Search {
     }
 }
 
-impl State {
-    /// The selected bodies in the take on show, and a document that has the reaction being tried in its scenario.
-    pub(in crate::editor) fn tuning_scope(&self) -> Result<(Document, Scope), Error> {
-        let mut document = self.document().clone();
-        if let Some(trial) = &self.reactions.trial {
-            trial.stage(&mut document.project, &self.shot.scenario)?;
-        }
-        let take = TakeRequest {
-            scenario: Some(self.shot.scenario.clone()),
-            clip: self.motion().map(|motion| motion.name().to_owned()),
-            profile: self.profile().map(str::to_owned),
-            ..TakeRequest::default()
+impl Panel for AutoTune {
+    fn show(&mut self, ui: &mut Ui, shared: &mut Shared) {
+        self.finish(ui.ctx());
+        widgets::heading(ui, "Auto-tune", |_| {});
+        let bodies = match shared.selection.bodies(shared.project.binding()).len() {
+            0 => "the whole body".to_owned(),
+            selected => format!("{} selected, on both sides", count(selected, "body", "bodies")),
         };
-        Ok((document, Scope { bodies: self.selection.bodies(self.project.binding()), ..Scope::of(take) }))
-    }
-}
-
-pub fn show(ui: &mut Ui, state: &mut State) {
-    receive(ui.ctx(), state);
-    widgets::heading(ui, "Auto-tune", |_| {});
-    let bodies = match state.selection.bodies(state.project.binding()).len() {
-        0 => "the whole body".to_owned(),
-        selected => format!("{} selected, on both sides", count(selected, "body", "bodies")),
-    };
-    widgets::note(ui, format!("Tunes the profile “{}” for {bodies}.", state.shot.profile));
-    let selected = state.selection.bodies(state.project.binding());
-    let slots = selected.iter().flat_map(|&body| state.auto_tune.channels.iter().map(move |&it| (body, it)));
-    for chain in slots.filter_map(|(body, channel)| state.overruling(body, channel)).collect::<BTreeSet<_>>()
-    {
-        let text =
-            format!("The selection's values in “{chain}” change too, and that is on with every profile.");
-        ui.label(RichText::new(text).small().color(theme::WARNING));
-    }
-    ui.add_enabled_ui(state.auto_tune.search.is_none(), |ui| goals::show(ui, state));
-    ui.add_space(2.0);
-    controls(ui, state);
-    result::show(ui, state);
-    widgets::section(ui, "Variations", true, |ui| variations::show(ui, state));
-    widgets::section(ui, "What may change", false, |ui| locks::show(ui, state));
-}
-
-fn controls(ui: &mut Ui, state: &mut State) {
-    let Some(Search { progress, .. }) = &state.auto_tune.search else {
-        let has_goal = !state.auto_tune.goals.wanted(goals::has_hit(state)).is_empty();
-        let button = |ui: &mut Ui| {
-            ui.add_sized([ui.available_width(), theme::ROW], widgets::primary_button("Find values"))
-        };
-        let response = ui.add_enabled_ui(has_goal, button).inner.on_disabled_hover_text("Tick a goal first.");
-        if response
-            .on_hover_text("Tries values until the goals are met. Nothing changes until you apply them.")
-            .clicked()
+        widgets::note(ui, format!("Tunes the profile “{}” for {bodies}.", shared.chosen.profile));
+        let selected = shared.selection.bodies(shared.project.binding());
+        let slots = selected.iter().flat_map(|&body| self.channels.iter().map(move |&it| (body, it)));
+        for chain in
+            slots.filter_map(|(body, channel)| shared.overruling(body, channel)).collect::<BTreeSet<_>>()
         {
-            start(ui.ctx(), state);
+            let text =
+                format!("The selection's values in “{chain}” change too, and that is on with every profile.");
+            ui.label(RichText::new(text).small().color(theme::WARNING));
         }
-        return;
-    };
-    let text = match progress.trials() {
-        0 | 1 => "Measuring".to_owned(),
-        trials => format!("{trials} tried, {:.0}% off", 100.0 * progress.miss()),
-    };
-    let bar =
-        ProgressBar::new(progress.share()).corner_radius(theme::RADIUS).text(RichText::new(text).small());
-    ui.horizontal(|ui| {
-        if ui.add(Button::new("Cancel")).on_hover_text("Stops the search, and changes nothing.").clicked() {
-            state.auto_tune.search = None;
-        }
-        ui.add(bar.desired_height(theme::ROW));
-    });
+        ui.add_enabled_ui(self.search.is_none(), |ui| self.goals(ui, shared));
+        ui.add_space(2.0);
+        self.controls(ui, shared);
+        self.result(ui, shared);
+        widgets::section(ui, "Variations", true, |ui| variations::show(ui, shared));
+        widgets::section(ui, "What may change", false, |ui| self.locks(ui, shared));
+    }
 }
 
-fn start(context: &Context, state: &mut State) {
-    let (document, mut scope) = match state.tuning_scope() {
-        Ok(ready) => ready,
-        Err(error) => return state.refuse("Auto-tuning did not start", error),
-    };
-    let AutoTune { goals, clips, scenarios, channels, seed, .. } = &state.auto_tune;
-    scope.channels = channels.iter().copied().collect();
-    scope.varies_reactions = state.auto_tune.varies_reactions;
-    scope.widen(&Vec::from_iter(clips.clone()), &Vec::from_iter(scenarios.clone()));
-    let (goals, seed, progress) = (goals.wanted(goals::has_hit(state)), *seed, Arc::<Progress>::default());
-    let shared = Arc::clone(&progress);
-    let job = Job::spawn(context, move || tune::tune(&document, &scope, &goals, seed, &shared));
-    state.auto_tune.search = Some(Search { job, progress, revision: state.project.history().revision() });
-    state.auto_tune.found = None;
-}
+impl AutoTune {
+    fn controls(&mut self, ui: &mut Ui, shared: &mut Shared) {
+        let Some(Search { progress, .. }) = &self.search else {
+            let has_goal = !self.goals.wanted(self.has_hit(shared)).is_empty();
+            let button = |ui: &mut Ui| {
+                ui.add_sized([ui.available_width(), theme::ROW], widgets::primary_button("Find values"))
+            };
+            let response =
+                ui.add_enabled_ui(has_goal, button).inner.on_disabled_hover_text("Tick a goal first.");
+            if response
+                .on_hover_text("Tries values until the goals are met. Nothing changes until you apply them.")
+                .clicked()
+            {
+                self.start(ui.ctx(), shared);
+            }
+            return;
+        };
+        let text = match progress.trials() {
+            0 | 1 => "Measuring".to_owned(),
+            trials => format!("{trials} tried, {:.0}% off", 100.0 * progress.miss()),
+        };
+        let bar =
+            ProgressBar::new(progress.share()).corner_radius(theme::RADIUS).text(RichText::new(text).small());
+        ui.horizontal(|ui| {
+            if ui.add(Button::new("Cancel")).on_hover_text("Stops the search, and changes nothing.").clicked()
+            {
+                self.search = None;
+            }
+            ui.add(bar.desired_height(theme::ROW));
+        });
+    }
 
-fn receive(context: &Context, state: &mut State) {
-    let Some(search) = &state.auto_tune.search else { return };
-    let Some(ended) = search.job.poll() else { return context.request_repaint_after(PROGRESS_PERIOD) };
-    let found = ended.map_err(|crash| crash.to_string()).and_then(|it| it.map_err(|stop| stop.to_string()));
-    (state.auto_tune.found, state.auto_tune.search) = (Some((search.revision, found)), None);
+    fn start(&mut self, context: &Context, shared: &mut Shared) {
+        let (document, mut scope) = match shared.tuning_scope() {
+            Ok(ready) => ready,
+            Err(error) => return shared.refuse("Auto-tuning did not start", error),
+        };
+        let AutoTune { goals, clips, scenarios, channels, seed, .. } = &*self;
+        scope.channels = channels.iter().copied().collect();
+        scope.varies_reactions = self.varies_reactions;
+        scope.widen(&Vec::from_iter(clips.clone()), &Vec::from_iter(scenarios.clone()));
+        let (goals, seed, progress) = (goals.wanted(self.has_hit(shared)), *seed, Arc::<Progress>::default());
+        let threads = Arc::clone(&progress);
+        let job = Job::spawn(context, move || tune::tune(&document, &scope, &goals, seed, &threads));
+        self.search = Some(Search { job, progress, revision: shared.project.history().revision() });
+        self.found = None;
+    }
+
+    fn finish(&mut self, context: &Context) {
+        let Some(search) = &self.search else { return };
+        let Some(ended) = search.job.poll() else { return context.request_repaint_after(PROGRESS_PERIOD) };
+        let found =
+            ended.map_err(|crash| crash.to_string()).and_then(|it| it.map_err(|stop| stop.to_string()));
+        (self.found, self.search) = (Some((search.revision, found)), None);
+    }
 }

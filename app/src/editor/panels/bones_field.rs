@@ -1,16 +1,10 @@
 //! A row of a form that names some bodies.
 
-use crate::editor::State;
+use crate::editor::Shared;
 use crate::editor::widgets::{self, count};
 use eframe::egui::{Button, Ui};
 use tonus_core::authoring::Ragdoll;
 use tonus_lab::model::anatomy::{GROUPS, group};
-
-/// The bones of the selected bodies; none if nothing is selected.
-pub fn selected(state: &State) -> Vec<String> {
-    let bodies = state.selection.bodies(state.project.binding());
-    bodies.into_iter().map(|body| state.project.bone_of(body).to_owned()).collect()
-}
 
 /// "leftHand", "arms" or "3 bodies"; `none` for an empty list.
 pub fn summary(ragdoll: &Ragdoll, bones: &[String], none: &str) -> String {
@@ -26,11 +20,11 @@ pub fn summary(ragdoll: &Ragdoll, bones: &[String], none: &str) -> String {
 }
 
 /// `none` says what an empty list means.
-pub fn show(ui: &mut Ui, state: &mut State, [label, help, none]: [&str; 3], bones: &mut Vec<String>) {
-    let current = summary(&state.project.tuning().ragdoll, bones, none);
+pub fn show(ui: &mut Ui, shared: &mut Shared, [label, help, none]: [&str; 3], bones: &mut Vec<String>) {
+    let current = summary(&shared.project.tuning().ragdoll, bones, none);
     widgets::field(ui, label, help, |ui| {
         widgets::drop_down(ui, label, ui.available_width(), &current, |ui| {
-            let (ragdoll, selected) = (&state.project.tuning().ragdoll, selected(state));
+            let (ragdoll, selected) = (&shared.project.tuning().ragdoll, shared.selected_bodies());
             if ui
                 .add_enabled(!selected.is_empty(), Button::selectable(false, "the selected bodies"))
                 .clicked()
@@ -43,13 +37,13 @@ pub fn show(ui: &mut Ui, state: &mut State, [label, help, none]: [&str; 3], bone
             for name in GROUPS.into_iter().filter(|&name| name != "all") {
                 let members = group(ragdoll, name).unwrap_or_default();
                 if !members.is_empty() && ui.selectable_label(name == current, name).clicked() {
-                    *bones = members.into_iter().map(|body| state.project.bone_of(body).to_owned()).collect();
+                    *bones = shared.project.bones_of(members);
                 }
             }
             ui.separator();
             if ui.add_enabled(!bones.is_empty(), Button::selectable(false, "Select these bodies")).clicked() {
-                state.selection.clear();
-                bones.iter().for_each(|bone| state.selection.add(bone));
+                shared.selection.clear();
+                bones.iter().for_each(|bone| shared.selection.add(bone));
             }
         })
     });

@@ -1,17 +1,17 @@
 //! Make chain, for the one selected bone.
 
-use crate::editor::dialog::Report;
-use crate::editor::files::Change;
-use crate::editor::{State, widgets};
+use crate::editor::shared::Change;
+use crate::editor::widgets::dialog::Report;
+use crate::editor::{Shared, widgets};
 use eframe::egui::Ui;
 use tonus_lab::edit::chain::{Preset, make_chain};
 use tonus_lab::model::anatomy::Role;
 
-pub fn show(ui: &mut Ui, state: &mut State) {
-    let Some(name) = state.selection.only().map(str::to_owned) else { return };
-    let Some(bone) = state.project.binding().skeleton.find(&name) else { return };
-    let is_main_body = state.project.role(bone).is_some_and(Role::is_unique)
-        && state.project.tuning().ragdoll.find(&name).is_some();
+pub fn show(ui: &mut Ui, shared: &mut Shared) {
+    let Some(name) = shared.selection.only().map(str::to_owned) else { return };
+    let Some(bone) = shared.project.binding().skeleton.find(&name) else { return };
+    let is_main_body = shared.project.role(bone).is_some_and(Role::is_unique)
+        && shared.project.tuning().ragdoll.find(&name).is_some();
     if is_main_body {
         return;
     }
@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         let presets = Preset::ALL.map(|preset| (preset, preset.name(), preset.help()));
         let (response, preset) = widgets::segmented(ui, ui.available_width(), None, &presets);
         if let Some(preset) = preset {
-            state.changes.push_back(Change::new("Make chain", move |document| {
+            shared.changes.push_back(Change::new("Make chain", move |document| {
                 let chain = make_chain(document, &name, preset)?;
                 let bodies = widgets::count(chain.bones.len(), "body", "bodies");
                 let title = format!("Made a chain of {bodies}, in the profile “{}”", chain.profile);

@@ -1,17 +1,17 @@
 //! The channels of the selected bodies, a row for each entry of the channel table.
 
-pub mod clipboard;
 mod effect;
 mod groups;
 mod sliders;
 mod source;
-pub mod table;
+mod table;
 
+use super::Panel;
 use crate::editor::action::Action;
 use crate::editor::widgets;
 use crate::editor::widgets::icons::{self, Icon, Part};
-use crate::editor::{State, theme};
-use eframe::egui::{Button, Color32, Label, RichText, Sense, Ui, UiBuilder, vec2};
+use crate::editor::{Shared, theme};
+use eframe::egui::{Button, Color32, Context, Label, RichText, Sense, Ui, UiBuilder, vec2};
 use source::Source;
 use tonus_core::authoring::Channel;
 use tonus_lab::edit::sliders::Slider;
@@ -31,55 +31,71 @@ const PASTE: Icon = &[
     Part::Fill(&[(5.5, 1.8), (10.5, 1.8), (10.5, 5.5), (5.5, 5.5)]),
 ];
 
-pub fn show(ui: &mut Ui, state: &mut State) {
-    let binding = state.project.binding().clone();
-    let bodies = state.selection.bodies_or_all(&binding);
-    let title = match bodies[..] {
-        [] => "No body".into(),
-        [body] => state.project.bone_of(body).to_owned(),
-        _ if bodies.len() == binding.bodies.len() => format!("All {} bodies", bodies.len()),
-        _ => format!("{} bodies", bodies.len()),
-    };
-    widgets::heading(ui, &title, |ui| {
-        groups::picker(ui, state, &bodies);
-        ui.add_space(4.0);
-        Action::ShowTable.icon_button(ui, state, TABLE, theme::ROW);
-        ui.add_enabled_ui(state.allows(Action::PasteValues), |ui| {
-            Action::PasteValues.icon_button(ui, state, PASTE, theme::ROW)
+#[derive(Default)]
+pub struct ChannelsPanel {
+    /// The group whose name is being typed.
+    renaming: Option<String>,
+    table_page: usize,
+}
+
+impl Panel for ChannelsPanel {
+    fn show(&mut self, ui: &mut Ui, shared: &mut Shared) {
+        let binding = shared.project.binding().clone();
+        let bodies = shared.selection.bodies_or_all(&binding);
+        let title = match bodies[..] {
+            [] => "No body".into(),
+            [body] => shared.project.bone_of(body).to_owned(),
+            _ if bodies.len() == binding.bodies.len() => format!("All {} bodies", bodies.len()),
+            _ => format!("{} bodies", bodies.len()),
+        };
+        widgets::heading(ui, &title, |ui| {
+            groups::picker(ui, shared, &mut self.renaming, &bodies);
+            ui.add_space(4.0);
+            Action::ShowTable.icon_button(ui, shared, TABLE, theme::ROW);
+            ui.add_enabled_ui(shared.allows(Action::PasteValues), |ui| {
+                Action::PasteValues.icon_button(ui, shared, PASTE, theme::ROW)
+            });
+            Action::CopyValues.icon_button(ui, shared, icons::DUPLICATE, theme::ROW);
         });
-        Action::CopyValues.icon_button(ui, state, icons::DUPLICATE, theme::ROW);
-    });
-    groups::name_field(ui, state);
-    if bodies.is_empty() {
-        widgets::note(ui, "No body moves this bone, so it keeps its keyframes.");
-        return;
+        groups::name_field(ui, shared, &mut self.renaming);
+        if bodies.is_empty() {
+            widgets::note(ui, "No body moves this bone, so it keeps its keyframes.");
+            return;
+        }
+        let chain = overruling(shared, Channel::Damping, &bodies);
+        if let Some(chain) = &chain {
+            widgets::note(
+                ui,
+                format!("The profile “{chain}” is always on, and overrules the greyed values."),
+            );
+            if ui.add(Button::new(format!("Edit “{chain}”")).truncate()).clicked() {
+                shared.chosen.profile.clone_from(chain);
+            }
+        }
+        ui.scope(|ui| {
+            if chain.is_some() {
+                ui.multiply_opacity(IDLE_OPACITY);
+            }
+            Slider::ALL.into_iter().for_each(|slider| sliders::show(ui, shared, slider, &bodies));
+        });
+        ui.add_space(4.0);
+        let rows = |ui: &mut Ui, shared: &mut Shared, advanced: bool| {
+            for channel in Channel::ALL.into_iter().filter(|channel| channel.spec().advanced == advanced) {
+                ui.horizontal(|ui| Row::of(shared, channel, &bodies).show(ui, shared));
+            }
+        };
+        rows(ui, shared, false);
+        widgets::section(ui, "Advanced", false, |ui| rows(ui, shared, true));
     }
-    let chain = overruling(state, Channel::Damping, &bodies);
-    if let Some(chain) = &chain {
-        widgets::note(ui, format!("The profile “{chain}” is always on, and overrules the greyed values."));
-        if ui.add(Button::new(format!("Edit “{chain}”")).truncate()).clicked() {
-            state.shot.profile.clone_from(chain);
-        }
+
+    fn update(&mut self, context: &Context, shared: &mut Shared) {
+        table::show(context, shared, &mut self.table_page);
     }
-    ui.scope(|ui| {
-        if chain.is_some() {
-            ui.multiply_opacity(IDLE_OPACITY);
-        }
-        Slider::ALL.into_iter().for_each(|slider| sliders::show(ui, state, slider, &bodies));
-    });
-    ui.add_space(4.0);
-    let rows = |ui: &mut Ui, state: &mut State, advanced: bool| {
-        for channel in Channel::ALL.into_iter().filter(|channel| channel.spec().advanced == advanced) {
-            ui.horizontal(|ui| Row::of(state, channel, &bodies).show(ui, state));
-        }
-    };
-    rows(ui, state, false);
-    widgets::section(ui, "Advanced", false, |ui| rows(ui, state, true));
 }
 
 /// The profile that overrules the chosen one for the first of these bodies, if each of them is overruled.
-fn overruling(state: &State, channel: Channel, bodies: &[usize]) -> Option<String> {
-    let names: Option<Vec<String>> = bodies.iter().map(|&body| state.overruling(body, channel)).collect();
+fn overruling(shared: &Shared, channel: Channel, bodies: &[usize]) -> Option<String> {
+    let names: Option<Vec<String>> = bodies.iter().map(|&body| shared.overruling(body, channel)).collect();
     names?.into_iter().next()
 }
 
@@ -96,7 +112,7 @@ struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    fn of(state: &State, channel: Channel, bodies: &'a [usize]) -> Self {
+    fn of(shared: &Shared, channel: Channel, bodies: &'a [usize]) -> Self {
         let mut row = Self {
             channel,
             bodies,
@@ -106,22 +122,26 @@ impl<'a> Row<'a> {
         };
         let mut reasons = Vec::new();
         for &body in bodies {
-            let value = state.value(body, channel);
-            let source =
-                Source::of(state.project.tuning(), &state.shot.profile, state.project.bone_of(body), channel);
+            let value = shared.value(body, channel);
+            let source = Source::of(
+                shared.project.tuning(),
+                &shared.chosen.profile,
+                shared.project.bone_of(body),
+                channel,
+            );
             row.values = [row.values[0].min(value), row.values[1].max(value)];
             row.sources = [row.sources[0].min(source), row.sources[1].max(source)];
-            reasons.push(effect::why_idle(channel, body == 0, |other| state.value(body, other)));
+            reasons.push(effect::why_idle(channel, body == 0, |other| shared.value(body, other)));
         }
         // The root comes first and has reasons of its own, so the last body speaks for the group.
         let reason = reasons.into_iter().collect::<Option<Vec<_>>>().and_then(|mut reasons| reasons.pop());
-        row.idle = overruling(state, channel, bodies)
+        row.idle = overruling(shared, channel, bodies)
             .map(|name| format!("“{name}” is always on, and sets it. Choose that profile to change it"))
             .or(reason.map(str::to_owned));
         row
     }
 
-    fn show(&self, ui: &mut Ui, state: &mut State) {
+    fn show(&self, ui: &mut Ui, shared: &mut Shared) {
         let spec = self.channel.spec();
         let help = match &self.idle {
             Some(reason) => format!("{}\n\nNo effect now: {reason}.", spec.help),
@@ -130,41 +150,41 @@ impl<'a> Row<'a> {
         if self.idle.is_some() {
             ui.multiply_opacity(IDLE_OPACITY);
         }
-        let label = self.show_name(ui, state).on_hover_text(&help);
+        let label = self.show_name(ui, shared).on_hover_text(&help);
         ui.spacing_mut().item_spacing.x = 4.0;
         let width = ui.available_width() - SOURCE_WIDTH - RESET_WIDTH - 8.0;
         let is_set_here = self.sources[1] >= Source::Profile;
         let (control, value) = widgets::channel_value(ui, self.channel, self.values, is_set_here, width);
         control.labelled_by(label.id).on_hover_text(&help);
         if let Some(value) = value {
-            self.set(state, value);
+            self.set(shared, value);
         }
-        self.show_source(ui, state);
+        self.show_source(ui, shared);
     }
 
     /// A click on the name chooses the channel for the brush and the heat map.
-    fn show_name(&self, ui: &mut Ui, state: &mut State) -> eframe::egui::Response {
+    fn show_name(&self, ui: &mut Ui, shared: &mut Shared) -> eframe::egui::Response {
         let (rect, _) = ui.allocate_exact_size(vec2(widgets::LABEL_WIDTH, theme::ROW), Sense::hover());
-        let is_chosen = state.shows_heat() && state.channel == self.channel;
+        let is_chosen = shared.shows_heat() && shared.channel == self.channel;
         let text = RichText::new(self.channel.spec().label);
         let text = if is_chosen { text.font(theme::bold()).color(theme::ACCENT) } else { text };
         let response = ui.new_child(UiBuilder::new().max_rect(rect)).add(Button::new(text).frame(false));
         if response.clicked() {
-            state.channel = self.channel;
-            if !state.tool.shows_heat {
-                state.display.heat = !is_chosen;
+            shared.channel = self.channel;
+            if !shared.tool.paints {
+                shared.display.heat = !is_chosen;
             }
         }
         response
     }
 
-    fn show_source(&self, ui: &mut Ui, state: &mut State) {
+    fn show_source(&self, ui: &mut Ui, shared: &mut Shared) {
         let [lowest, highest] = self.sources;
-        let mut explanation = highest.explanation(&state.shot.profile);
+        let mut explanation = highest.explanation(&shared.chosen.profile);
         if lowest != highest {
             explanation = format!(
                 "On some bodies: {explanation}\nOn others: {}",
-                lowest.explanation(&state.shot.profile)
+                lowest.explanation(&shared.chosen.profile)
             );
         }
         let color: Color32 = if highest == Source::Body { theme::ACCENT } else { theme::WEAK };
@@ -174,13 +194,13 @@ impl<'a> Row<'a> {
             .add(tag)
             .on_hover_text(explanation);
 
-        let is_everyone = self.is_everyone(state);
+        let is_everyone = self.is_everyone(shared);
         if highest == Source::Body || (highest == Source::Profile && is_everyone) {
             let label = format!("Reset {}", self.channel.spec().label.to_lowercase());
             let reset = widgets::icon_button(ui, icons::RESET, &label, false, RESET_WIDTH);
             if reset.on_hover_text("Unsets it, so that the value beneath shows through.").clicked() {
-                let bones = self.bones(state);
-                state.edit_profile(&label, |values| {
+                let bones = shared.project.bones_of(self.bodies.iter().copied());
+                shared.edit_profile(&label, |values| {
                     bones.iter().for_each(|bone| values.unset(bone, self.channel));
                     if highest == Source::Profile {
                         values.all.0.remove(&self.channel);
@@ -190,9 +210,10 @@ impl<'a> Row<'a> {
         }
     }
 
-    fn set(&self, state: &mut State, value: f32) {
-        let (bones, is_everyone) = (self.bones(state), self.is_everyone(state));
-        state.edit_profile(&format!("Set {}", self.channel.spec().label.to_lowercase()), |values| {
+    fn set(&self, shared: &mut Shared, value: f32) {
+        let (bones, is_everyone) =
+            (shared.project.bones_of(self.bodies.iter().copied()), self.is_everyone(shared));
+        shared.edit_profile(&format!("Set {}", self.channel.spec().label.to_lowercase()), |values| {
             match is_everyone {
                 true => values.set_all(self.channel, value),
                 false => bones.iter().for_each(|bone| values.set(bone, self.channel, value)),
@@ -200,11 +221,7 @@ impl<'a> Row<'a> {
         });
     }
 
-    fn bones(&self, state: &State) -> Vec<String> {
-        self.bodies.iter().map(|&body| state.project.bone_of(body).to_owned()).collect()
-    }
-
-    fn is_everyone(&self, state: &State) -> bool {
-        self.bodies.len() == state.project.binding().bodies.len()
+    fn is_everyone(&self, shared: &Shared) -> bool {
+        self.bodies.len() == shared.project.binding().bodies.len()
     }
 }

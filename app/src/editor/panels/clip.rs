@@ -1,11 +1,10 @@
 //! The settings of the clip that is playing.
 
-use crate::editor::State;
-use crate::editor::dialog::Report;
-use crate::editor::files::{Change, encoding};
+use crate::editor::Shared;
+use crate::editor::files::encoding;
 use crate::editor::widgets::{self, ValueBar};
 use eframe::egui::Ui;
-use tonus_lab::model::clips::{ClipSettings, Motion, RootMotion};
+use tonus_lab::model::clips::RootMotion;
 
 const ROOT_MOTIONS: [(RootMotion, &str, &str); 3] = [
     (RootMotion::Kept, "Keep", "The travel stays in the pose."),
@@ -13,8 +12,8 @@ const ROOT_MOTIONS: [(RootMotion, &str, &str); 3] = [
     (RootMotion::Removed, "Remove", "The clip plays on the spot."),
 ];
 
-pub fn show(ui: &mut Ui, state: &mut State) {
-    let Some(motion) = state.motion().cloned() else { return };
+pub fn show(ui: &mut Ui, shared: &mut Shared) {
+    let Some(motion) = shared.motion().cloned() else { return };
     widgets::section(ui, "Clip", true, |ui| {
         let (trim, whole) = (motion.trim(), motion.origin().duration);
         widgets::field(ui, "Trim", "The part of the clip that plays: its start and its end.", |ui| {
@@ -24,7 +23,7 @@ pub fn show(ui: &mut Ui, state: &mut State) {
             let (end_response, end) = bar(*trim.end(), *trim.start()..=whole).show_settled(ui, width);
             widgets::name(&end_response.on_hover_text("Where the clip ends."), "Trim end");
             if start.is_some() || end.is_some() {
-                change(state, &motion, "Trim clip", move |settings| {
+                shared.edit_clip(&motion, "Trim clip", move |settings| {
                     (settings.start, settings.end) =
                         (start.or(settings.start), end.or(settings.end).filter(|&end| end < whole));
                 });
@@ -37,7 +36,7 @@ pub fn show(ui: &mut Ui, state: &mut State) {
             let (response, looped) =
                 widgets::segmented(ui, ui.available_width(), Some(motion.is_loop()), &options);
             if looped.is_some() {
-                change(state, &motion, "Set looping", move |settings| settings.looped = looped);
+                shared.edit_clip(&motion, "Set looping", move |settings| settings.looped = looped);
             }
             response
         });
@@ -45,30 +44,12 @@ pub fn show(ui: &mut Ui, state: &mut State) {
             let (response, choice) =
                 widgets::segmented(ui, ui.available_width(), Some(motion.root_motion()), &ROOT_MOTIONS);
             if let Some(choice) = choice {
-                change(state, &motion, "Set root motion", move |settings| settings.root_motion = choice);
+                shared.edit_clip(&motion, "Set root motion", move |settings| settings.root_motion = choice);
             }
             response
         });
-        if state.document().project.clip_files.contains(&motion.origin().file) {
-            encoding::field(ui, state, &motion.origin().file);
+        if shared.document().project.clip_files.contains(&motion.origin().file) {
+            encoding::field(ui, shared, &motion.origin().file);
         }
     });
-}
-
-/// Changes a clip's settings. What names the clip follows it to a new name.
-pub fn change(
-    state: &mut State,
-    motion: &Motion,
-    label: &'static str,
-    edit: impl Fn(&mut ClipSettings) + Send + Sync + 'static,
-) {
-    let key = motion.origin().name.clone();
-    state.changes.push_back(Change::new(label, move |document| {
-        let earlier = document.library.clone();
-        edit(document.project.clips.entry(key.clone()).or_default());
-        document.project.clips.retain(|_, settings| *settings != ClipSettings::default());
-        document.rebuild_library();
-        tonus_lab::edit::references::follow_clips(document, &earlier);
-        Ok(Report::default())
-    }));
 }

@@ -1,16 +1,12 @@
 //! The Cloth tab: capes and flags, their cut and their fabric.
 
-use super::Tab;
-use super::named_list::{self, Asked};
-use crate::editor::State;
-use crate::editor::action::Action;
 use crate::editor::widgets;
 use crate::editor::widgets::form::{self, SHARE, Scale};
 use crate::editor::widgets::icons::Icon;
 use crate::editor::widgets::icons::Part::Outline;
-use eframe::egui::Ui;
-use tonus_core::authoring::TuningFile;
-use tonus_core::{Error, Skeleton};
+use crate::editor::widgets::named_list::{self, Asked};
+use crate::editor::{Shared, tools};
+use eframe::egui::{Button, Ui};
 use tonus_lab::edit::cloth::{self, Cut, DRAGS, GAPS, Kind, POINTS, Paint, Sheet, WEIGHTS};
 
 const CAPE: Icon = &[Outline(&[(5.5, 2.5), (8.0, 3.5), (10.5, 2.5), (13.5, 13.0), (8.0, 14.0), (2.5, 13.0)])];
@@ -20,72 +16,42 @@ const KINDS: [(Kind, &str, &str); 2] = [
     (Kind::Flag, "Flag", "Flies from any bone, or from a pole on it."),
 ];
 
-/// What the Cloth tab remembers.
-#[derive(Default)]
-pub struct Tailoring {
-    chosen: usize,
-    pub paint: Paint,
-}
-
-impl State {
-    /// The cloth that the brush paints, in place of a channel.
-    pub(in crate::editor) fn painted_cloth(&self) -> Option<Sheet> {
-        if self.tab != Tab::Cloth || self.tool.action != Action::PaintTool {
-            return None;
-        }
-        tonus_lab::model::cloth::sheets(self.project.tuning()).ok()?.into_iter().nth(self.tailoring.chosen)
-    }
-
-    /// As [`edit`](Self::edit), for a change that may be refused.
-    pub(in crate::editor) fn edit_cloth(
-        &mut self,
-        label: &str,
-        change: impl FnOnce(&mut TuningFile, &Skeleton) -> Result<(), Error>,
-    ) {
-        let mut tuning = self.project.tuning().clone();
-        match change(&mut tuning, &self.document().library.rig.skeleton) {
-            Ok(()) => self.edit(label, |project| project.tuning = tuning),
-            Err(error) => self.refuse("The edit was not made", error),
-        }
-    }
-}
-
-pub fn show(ui: &mut Ui, state: &mut State) {
-    let sheets = tonus_lab::model::cloth::sheets(state.project.tuning()).unwrap_or_default();
+pub fn show(ui: &mut Ui, shared: &mut Shared) {
+    let sheets = tonus_lab::model::cloth::sheets(shared.project.tuning()).unwrap_or_default();
     let row = |sheet: &Sheet| {
         let is_flag = Cut::of(sheet).is_some_and(|cut| cut.kind == Kind::Flag);
         (if is_flag { FLAG } else { CAPE }, sheet.name.clone(), sheet.bone.clone())
     };
     let rows: Vec<_> = sheets.iter().map(row).collect();
     let words = ["Cloths", "cloth", "Adds a cape that fits the character. It can be made a flag afterwards."];
-    let asked = named_list::entries(ui, words, &rows, &mut state.tailoring.chosen);
-    match (asked, sheets.get(state.tailoring.chosen)) {
+    let asked = named_list::entries(ui, words, &rows, &mut shared.chosen.cloth);
+    match (asked, sheets.get(shared.chosen.cloth)) {
         (Some(Asked::New), _) => {
-            state.edit_cloth("Add cloth", |tuning, skeleton| {
+            shared.edit_cloth("Add cloth", |tuning, skeleton| {
                 cloth::put(tuning, cloth::new_sheet(tuning, skeleton, Kind::Cape)?)
             });
-            state.tailoring.chosen = sheets.len();
+            shared.chosen.cloth = sheets.len();
         }
         (Some(_), Some(sheet)) => {
-            state.edit_cloth("Delete cloth", |tuning, _| cloth::remove(tuning, &sheet.name))
+            shared.edit_cloth("Delete cloth", |tuning, _| cloth::remove(tuning, &sheet.name))
         }
-        (None, Some(sheet)) => settings(ui, state, sheet),
+        (None, Some(sheet)) => settings(ui, shared, sheet),
         _ => {}
     }
 }
 
-fn settings(ui: &mut Ui, state: &mut State, before: &Sheet) {
-    let (mut sheet, mut cut, place) = (before.clone(), Cut::of(before), state.tailoring.chosen);
+fn settings(ui: &mut Ui, shared: &mut Shared, before: &Sheet) {
+    let (mut sheet, mut cut, place) = (before.clone(), Cut::of(before), shared.chosen.cloth);
     form::text(ui, "Name", "What the game's programmer finds it by.", &mut sheet.name);
     if let Some(cut) = &mut cut {
-        shape(ui, state, &mut sheet, cut);
+        shape(ui, shared, &mut sheet, cut);
     }
-    fabric(ui, state.project.tuning().ragdoll.height, &mut sheet);
-    painting(ui, state, &mut sheet);
+    fabric(ui, shared.project.tuning().ragdoll.height, &mut sheet);
+    painting(ui, shared, &mut sheet);
     if sheet == *before && cut == Cut::of(before) {
         return;
     }
-    state.edit_cloth("Change cloth", |tuning, skeleton| {
+    shared.edit_cloth("Change cloth", |tuning, skeleton| {
         let is_moved = (&sheet.bone, sheet.columns, sheet.gap) != (&before.bone, before.columns, before.gap);
         match cut.zip(Cut::of(before)) {
             Some((cut, old)) if cut.kind != old.kind => {
@@ -100,12 +66,12 @@ fn settings(ui: &mut Ui, state: &mut State, before: &Sheet) {
     });
 }
 
-fn shape(ui: &mut Ui, state: &State, sheet: &mut Sheet, cut: &mut Cut) {
-    let ragdoll = &state.project.tuning().ragdoll;
+fn shape(ui: &mut Ui, shared: &Shared, sheet: &mut Sheet, cut: &mut Cut) {
+    let ragdoll = &shared.project.tuning().ragdoll;
     let (sizes, height) = (Cut::sizes(ragdoll), ragdoll.height);
     let size = |least: f32| Scale { allowed: least..=*sizes.end(), full: height, unit: "m" };
     form::choice(ui, "Kind", "Changing it starts the cloth afresh.", &KINDS, &mut cut.kind);
-    let bones = state.project.binding().skeleton.names().iter().map(|bone| (bone.clone(), bone.clone()));
+    let bones = shared.project.binding().skeleton.names().iter().map(|bone| (bone.clone(), bone.clone()));
     form::pick(ui, "Bone", "The bone that carries it.", bones, &mut sheet.bone);
     form::number(ui, "Width", "Along the edge where it is fastened.", size(*sizes.start()), &mut cut.width);
     form::number(ui, "Length", "From that edge to the hem.", size(*sizes.start()), &mut cut.length);
@@ -178,19 +144,19 @@ fn fabric(ui: &mut Ui, height: f32, sheet: &mut Sheet) {
     });
 }
 
-fn painting(ui: &mut Ui, state: &mut State, sheet: &mut Sheet) {
+fn painting(ui: &mut Ui, shared: &mut Shared, sheet: &mut Sheet) {
     ui.separator();
     widgets::heading(ui, "Painting", |_| {});
-    let is_painting = state.tool.action == Action::PaintTool;
+    let is_painting = shared.tool == tools::paint::TOOL;
     for paint in Paint::ALL {
         widgets::field(ui, paint.label(), paint.help(), |ui| {
-            let is_on = is_painting && state.tailoring.paint == paint;
-            let brush = ui.add(eframe::egui::Button::new("Paint").selected(is_on));
+            let is_on = is_painting && shared.chosen.cloth_paint == paint;
+            let brush = ui.add(Button::new("Paint").selected(is_on));
             if brush.clicked() {
-                state.tailoring.paint = paint;
-                state.asked.push(Action::PaintTool);
+                shared.chosen.cloth_paint = paint;
+                shared.choose_tool(tools::paint::TOOL);
             }
-            let clear = ui.add_enabled(!paint.map(sheet).is_empty(), eframe::egui::Button::new("Clear"));
+            let clear = ui.add_enabled(!paint.map(sheet).is_empty(), Button::new("Clear"));
             widgets::name(&clear, &format!("Clear {}", paint.label().to_lowercase()));
             if clear.clicked() {
                 *paint.map(sheet) = Default::default();

@@ -1,19 +1,19 @@
 //! The key button under the channels, and which of them are keyed.
 
-use super::response;
 use crate::editor::action::Action;
-use crate::editor::timeline::View;
+use crate::editor::shared::input_label;
+use crate::editor::tab::Tab;
 use crate::editor::widgets::{self, icons};
-use crate::editor::{State, theme};
+use crate::editor::{Shared, theme};
 use eframe::egui::{Button, RichText, Ui};
 use tonus_core::authoring::{Channel, ChannelCurve, Input};
 
-pub fn show(ui: &mut Ui, state: &mut State) {
-    let Some(clip) = state.motion().map(|motion| motion.name().to_owned()) else { return };
-    let Some(profile) = state.project.tuning().profiles.get(&state.shot.profile) else { return };
-    let bodies = state.selection.bodies_or_all(state.project.binding());
+pub fn show(ui: &mut Ui, shared: &mut Shared) {
+    let Some(clip) = shared.motion().map(|motion| motion.name().to_owned()) else { return };
+    let Some(profile) = shared.project.tuning().profiles.get(&shared.chosen.profile) else { return };
+    let bodies = shared.selection.bodies_or_all(shared.project.binding());
     let applies = |curve: &&ChannelCurve| {
-        let covers = |&body: &usize| curve.bodies.iter().any(|bone| bone == state.project.bone_of(body));
+        let covers = |&body: &usize| curve.bodies.iter().any(|bone| bone == shared.project.bone_of(body));
         !matches!(&curve.response.input, Input::Clip(name) if *name != clip)
             && (curve.bodies.is_empty() || bodies.iter().any(covers))
     };
@@ -33,29 +33,29 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         "Changes a channel of these bodies over the clip, with a key at the playhead.",
         |ui| {
             let width = ui.available_width() - theme::ROW - ui.spacing().item_spacing.x;
-            widgets::drop_down(ui, "Channel to key", width, state.channel.spec().label, |ui| {
+            widgets::drop_down(ui, "Channel to key", width, shared.channel.spec().label, |ui| {
                 for channel in Channel::ALL {
-                    ui.selectable_value(&mut state.channel, channel, channel.spec().label);
+                    ui.selectable_value(&mut shared.channel, channel, channel.spec().label);
                 }
             });
-            let label = format!("Key {}", state.channel.spec().label.to_lowercase());
+            let label = format!("Key {}", shared.channel.spec().label.to_lowercase());
             let button =
                 Action::SetKey.explain(widgets::icon_button(ui, icons::KEY, &label, false, theme::ROW));
             if button.clicked() {
-                state.timeline.keys_weight = false;
-                state.set_key(None);
+                shared.keys_weight = false;
+                shared.set_key(None);
             }
             ui.response()
         },
     );
     for (channel, input) in driven {
-        let text = format!("{} follows {}, not its bar", channel.spec().label, response::label(&input));
+        let text = format!("{} follows {}, not its bar", channel.spec().label, input_label(&input));
         let note = Button::new(RichText::new(text).small().color(theme::ACCENT)).frame(false).truncate();
         if ui.add(note).on_hover_text("Shows the curve.").clicked() {
-            (state.channel, state.timeline.keys_weight) = (channel, false);
+            (shared.channel, shared.keys_weight) = (channel, false);
             match input {
-                Input::Clip(_) => state.timeline.view = View::Keys,
-                _ => state.tab = super::Tab::Profile,
+                Input::Clip(_) => shared.display.keys = true,
+                _ => shared.tab = Tab::PROFILE,
             }
         }
     }

@@ -1,17 +1,18 @@
 //! The chosen profile: its place in the stack, its weight, and its channels that follow something.
 
-use super::named_list::{Asked, entries};
 use super::{bones_field, response};
-use crate::editor::State;
+use crate::editor::Shared;
+use crate::editor::shared::input_label;
 use crate::editor::widgets::form::{self, SHARE, Scale};
+use crate::editor::widgets::named_list::{Asked, entries};
 use crate::editor::widgets::{self, icons};
 use eframe::egui::Ui;
 use tonus_core::authoring::{Channel, ChannelCurve, Input, Profile};
 
 const PRIORITY: Scale = Scale { allowed: 0.0..=1000.0, full: 20.0, unit: "" };
 
-pub fn show(ui: &mut Ui, state: &mut State) {
-    let (name, tuning) = (state.shot.profile.clone(), state.project.tuning());
+pub fn show(ui: &mut Ui, shared: &mut Shared) {
+    let (name, tuning) = (shared.chosen.profile.clone(), shared.project.tuning());
     let Some(before) = tuning.profiles.get(&name).cloned() else {
         widgets::note(ui, "This project has no profiles. Make one in the list on the left.");
         return;
@@ -24,16 +25,16 @@ pub fn show(ui: &mut Ui, state: &mut State) {
     form::switch(ui, "Default", "A character starts the game in this profile.", &mut is_default);
     if is_default != was_default {
         let default = is_default.then(|| name.clone());
-        state.edit("Set default profile", |project| project.tuning.default_profile = default);
+        shared.edit("Set default profile", |project| project.tuning.default_profile = default);
     }
-    ui.push_id("weight", |ui| weight(ui, state, &mut profile));
-    ui.push_id("curves", |ui| curves(ui, state, &mut profile));
+    ui.push_id("weight", |ui| weight(ui, shared, &mut profile));
+    ui.push_id("curves", |ui| curves(ui, shared, &mut profile));
     if profile != before {
-        state.edit("Edit profile", |project| drop(project.tuning.profiles.insert(name, profile)));
+        shared.edit("Edit profile", |project| drop(project.tuning.profiles.insert(name, profile)));
     }
 }
 
-fn weight(ui: &mut Ui, state: &State, profile: &mut Profile) {
+fn weight(ui: &mut Ui, shared: &Shared, profile: &mut Profile) {
     let options = [
         (false, "Full", "While the profile is on, all of it applies."),
         (true, "By a curve", "How much of it applies follows the character's motion or the game."),
@@ -41,22 +42,22 @@ fn weight(ui: &mut Ui, state: &State, profile: &mut Profile) {
     let mut follows = profile.weight.is_some();
     form::choice(ui, "Weight", "How much of the profile applies while it is on.", &options, &mut follows);
     if follows != profile.weight.is_some() {
-        profile.weight = follows.then(|| response::level(state, 1.0));
+        profile.weight = follows.then(|| response::level(shared, 1.0));
     }
     if let Some(weight) = &mut profile.weight {
-        response::show(ui, state, "Weight", weight, SHARE);
+        response::show(ui, shared, "Weight", weight, SHARE);
     }
 }
 
-fn curves(ui: &mut Ui, state: &mut State, profile: &mut Profile) {
-    let id = ui.make_persistent_id(&state.shot.profile);
+fn curves(ui: &mut Ui, shared: &mut Shared, profile: &mut Profile) {
+    let id = ui.make_persistent_id(&shared.chosen.profile);
     let mut chosen: usize = ui.data(|data| data.get_temp(id)).unwrap_or_default();
     let row = |curve: &ChannelCurve| {
-        let bodies = bones_field::summary(&state.project.tuning().ragdoll, &curve.bodies, "every body");
+        let bodies = bones_field::summary(&shared.project.tuning().ragdoll, &curve.bodies, "every body");
         let (icon, follows) = match &curve.response.input {
             Input::Parameter(name) => (icons::CURVE, name.clone()),
-            input @ Input::Clip(_) => (icons::KEY, response::label(input)),
-            input => (icons::CURVE, response::label(input)),
+            input @ Input::Clip(_) => (icons::KEY, input_label(input)),
+            input => (icons::CURVE, input_label(input)),
         };
         (icon, format!("{} of {bodies}", curve.channel.spec().label), follows)
     };
@@ -65,12 +66,12 @@ fn curves(ui: &mut Ui, state: &mut State, profile: &mut Profile) {
         "A curve makes a channel of the selected bodies follow speed, acceleration, turn rate or the game.";
     match entries(ui, ["Curves", "curve", help], &rows, &mut chosen) {
         Some(Asked::New) => {
-            let bodies = bones_field::selected(state);
-            let response = response::level(state, usual_value(state, &bodies, state.channel));
+            let bodies = shared.selected_bodies();
+            let response = response::level(shared, usual_value(shared, &bodies, shared.channel));
             // Keys stay last, over every other curve.
             let is_keys = |curve: &ChannelCurve| matches!(curve.response.input, Input::Clip(_));
             chosen = profile.curves.iter().position(is_keys).unwrap_or(rows.len());
-            profile.curves.insert(chosen, ChannelCurve { channel: state.channel, bodies, response });
+            profile.curves.insert(chosen, ChannelCurve { channel: shared.channel, bodies, response });
         }
         Some(Asked::Delete) if chosen < rows.len() => drop(profile.curves.remove(chosen)),
         _ => {}
@@ -86,19 +87,19 @@ fn curves(ui: &mut Ui, state: &mut State, profile: &mut Profile) {
         &mut curve.channel,
     );
     if curve.channel != earlier {
-        let value = usual_value(state, &curve.bodies, curve.channel);
+        let value = usual_value(shared, &curve.bodies, curve.channel);
         curve.response.points.iter_mut().for_each(|point| point[1] = value);
     }
-    bones_field::show(ui, state, ["On", "The bodies that the curve sets.", "every body"], &mut curve.bodies);
+    bones_field::show(ui, shared, ["On", "The bodies that the curve sets.", "every body"], &mut curve.bodies);
     let spec = curve.channel.spec();
     let scale = Scale { allowed: spec.min..=spec.max, full: spec.slider_max, unit: spec.unit };
-    response::show(ui, state, spec.label, &mut curve.response, scale);
+    response::show(ui, shared, spec.label, &mut curve.response, scale);
 }
 
 /// The median of some bodies' plain values, so that a new curve starts by changing little.
-fn usual_value(state: &State, bones: &[String], channel: Channel) -> f32 {
-    let bodies = state.project.tuning().ragdoll.find_or_all(bones);
-    let mut values: Vec<f32> = bodies.into_iter().map(|body| state.value(body, channel)).collect();
+fn usual_value(shared: &Shared, bones: &[String], channel: Channel) -> f32 {
+    let bodies = shared.project.tuning().ragdoll.find_or_all(bones);
+    let mut values: Vec<f32> = bodies.into_iter().map(|body| shared.value(body, channel)).collect();
     values.sort_by(f32::total_cmp);
     values.get(values.len() / 2).copied().unwrap_or(channel.spec().default)
 }

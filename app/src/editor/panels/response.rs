@@ -1,9 +1,10 @@
 //! The editor of one curve: what it follows, and its points.
 
+use crate::editor::shared::input_label;
 use crate::editor::widgets::form::{self, Scale};
 use crate::editor::widgets::plot::{self, Plot, round_up};
 use crate::editor::widgets::{self, ValueBar, quantity};
-use crate::editor::{State, theme};
+use crate::editor::{Shared, theme};
 use eframe::egui::{Align2, Rangef, Sense, Ui, vec2};
 use tonus_core::authoring::{Input, Response};
 use tonus_lab::edit::keying::find_key;
@@ -15,19 +16,9 @@ const INPUT_LEVELS: f32 = 100.0;
 /// A typed input may be this many times the usual greatest one.
 const INPUT_REACH: f32 = 100.0;
 
-pub fn label(input: &Input) -> String {
-    match input {
-        Input::Speed => "speed".into(),
-        Input::Acceleration => "acceleration".into(),
-        Input::TurnRate => "turn rate".into(),
-        Input::Parameter(_) => "a game parameter".into(),
-        Input::Clip(name) => format!("keys on {name}"),
-    }
-}
-
 /// An input's usual greatest value, and its unit.
-fn extent(state: &State, input: &Input) -> (f32, &'static str) {
-    let size = state.project.tuning().ragdoll.size();
+fn extent(shared: &Shared, input: &Input) -> (f32, &'static str) {
+    let size = shared.project.tuning().ragdoll.size();
     match input {
         Input::Speed => (round_up(8.0 * size), "m/s"),
         Input::Acceleration => (round_up(16.0 * size), "m/s²"),
@@ -35,21 +26,21 @@ fn extent(state: &State, input: &Input) -> (f32, &'static str) {
         Input::Parameter(_) => (1.0, ""),
         Input::Clip(name) => {
             let duration =
-                state.document().library.motion(Some(name)).map_or(0.0, |motion| motion.duration());
+                shared.document().library.motion(Some(name)).map_or(0.0, |motion| motion.duration());
             (if duration > 0.0 { duration } else { 1.0 }, "s")
         }
     }
 }
 
 /// A level line that follows speed, with a point at each end.
-pub fn level(state: &State, value: f32) -> Response {
-    Response { input: Input::Speed, points: vec![[0.0, value], [extent(state, &Input::Speed).0, value]] }
+pub fn level(shared: &Shared, value: f32) -> Response {
+    Response { input: Input::Speed, points: vec![[0.0, value], [extent(shared, &Input::Speed).0, value]] }
 }
 
-pub fn show(ui: &mut Ui, state: &State, name: &str, response: &mut Response, outputs: Scale) {
-    follows(ui, state, response);
+pub fn show(ui: &mut Ui, shared: &Shared, name: &str, response: &mut Response, outputs: Scale) {
+    follows(ui, shared, response);
     let id = ui.make_persistent_id(name);
-    let (widest, unit) = extent(state, &response.input);
+    let (widest, unit) = extent(shared, &response.input);
     let grown = |range: Rangef, axis: usize| {
         let values = response.points.iter().map(|point| point[axis]);
         values.fold(range, |range, value| Rangef::new(range.min.min(value), range.max.max(value)))
@@ -122,7 +113,7 @@ fn input_bar(
 }
 
 /// A new input stretches the points to its own range, so that the curve keeps its shape.
-fn follows(ui: &mut Ui, state: &State, response: &mut Response) {
+fn follows(ui: &mut Ui, shared: &Shared, response: &mut Response) {
     let before = response.input.clone();
     let mut inputs = vec![Input::Speed, Input::Acceleration, Input::TurnRate];
     inputs.push(if let Input::Parameter(_) = before {
@@ -131,11 +122,11 @@ fn follows(ui: &mut Ui, state: &State, response: &mut Response) {
         Input::Parameter("amount".into())
     });
     inputs.extend(matches!(before, Input::Clip(_)).then(|| before.clone()));
-    let options = inputs.into_iter().map(|input| (input.clone(), label(&input)));
+    let options = inputs.into_iter().map(|input| (input.clone(), input_label(&input)));
     let help = "What the curve reads: how the whole character moves, or a number from the game.";
     form::pick(ui, "Follows", help, options, &mut response.input);
     if response.input != before {
-        let stretch = extent(state, &response.input).0 / extent(state, &before).0;
+        let stretch = extent(shared, &response.input).0 / extent(shared, &before).0;
         response.points.iter_mut().for_each(|point| point[0] *= stretch);
     }
     if let Input::Parameter(name) = &mut response.input {

@@ -1,7 +1,8 @@
 //! The rig's file, and how it is brought to life size and stood up.
 
-use crate::editor::State;
-use crate::editor::files::{Change, encoding, file_name};
+use crate::editor::Shared;
+use crate::editor::files::{encoding, file_name};
+use crate::editor::shared::Change;
 use crate::editor::widgets::{self, ValueBar, count, quantity};
 use eframe::egui::Ui;
 use std::ops::RangeInclusive;
@@ -14,13 +15,13 @@ use tonus_lab::model::anatomy::{Axis, Placement, guess_placement};
 const HEIGHTS: RangeInclusive<f32> = 0.01..=200.0;
 const TALL: f32 = 3.0;
 
-pub fn show(ui: &mut Ui, state: &mut State) {
+pub fn show(ui: &mut Ui, shared: &mut Shared) {
     widgets::section(ui, "Rig", false, |ui| {
-        let (project, bones) = (&state.document().project, state.project.binding().skeleton.bone_count());
+        let (project, bones) = (&shared.document().project, shared.project.binding().skeleton.bone_count());
         let (placement, height) = (project.placement, project.tuning.ragdoll.height);
         let summary = format!("{}, {}", file_name(&project.rig), count(bones, "bone", "bones"));
         widgets::fact(ui, "File", &project.rig.display().to_string(), &summary);
-        encoding::field(ui, state, &project.rig.clone());
+        encoding::field(ui, shared, &project.rig.clone());
 
         let help = format!(
             "How tall it is; its file makes it {}. Physics needs life size.",
@@ -32,36 +33,36 @@ pub fn show(ui: &mut Ui, state: &mut State) {
             if let Some(factor) = wanted.map(|wanted| wanted / height) {
                 let resized =
                     Placement { scale: placement.scale * factor, lift: placement.lift * factor, ..placement };
-                place(state, "Set height", move |_| resized);
+                place(shared, "Set height", move |_| resized);
             }
             response
         });
         if let Some(up) =
             axis(ui, "Up", "The direction in the file that points to the sky.", placement.up, None)
         {
-            place(state, "Set up axis", move |rig| on_the_floor(rig, Placement { up, ..placement }));
+            place(shared, "Set up axis", move |rig| on_the_floor(rig, Placement { up, ..placement }));
         }
         let help = "The direction in the file that the character looks in.";
         if let Some(facing) = axis(ui, "Facing", help, placement.facing, Some(placement.up)) {
-            place(state, "Set facing", move |_| Placement { facing, ..placement });
+            place(shared, "Set facing", move |_| Placement { facing, ..placement });
         }
         widgets::field(ui, "Lift", "How far the rig is raised to stand on the floor.", |ui| {
             let reach = 100.0 * height.max(placement.lift.abs());
             let (response, lift) = ValueBar::new(100.0 * placement.lift, -reach..=reach, "cm")
                 .show_settled(ui, ui.available_width());
             if let Some(centimetres) = lift {
-                place(state, "Set lift", move |_| Placement { lift: centimetres / 100.0, ..placement });
+                place(shared, "Set lift", move |_| Placement { lift: centimetres / 100.0, ..placement });
             }
             response
         });
         ui.horizontal(|ui| {
             ui.add_space(widgets::LABEL_WIDTH + ui.spacing().item_spacing.x);
             if ui.button("Guess").on_hover_text("Works out the size and the axes again.").clicked() {
-                let roles = state.document().library.roles.clone();
-                place(state, "Guess placement", move |rig| guess_placement(rig, &roles).placement);
+                let roles = shared.document().library.roles.clone();
+                place(shared, "Guess placement", move |rig| guess_placement(rig, &roles).placement);
             }
             if ui.button("As declared").on_hover_text("Takes the file's own size and axes.").clicked() {
-                place(state, "Place as declared", |_| Placement::default());
+                place(shared, "Place as declared", |_| Placement::default());
             }
         });
     });
@@ -83,8 +84,12 @@ fn axis(ui: &mut Ui, label: &str, help: &str, current: Axis, across: Option<Axis
 }
 
 /// Refits the ragdoll to the placement that `choose` gives for the rig as its file declares it.
-fn place(state: &mut State, label: &'static str, choose: impl Fn(&Rig) -> Placement + Send + Sync + 'static) {
-    state.changes.push_back(Change::refit(label, move |document| {
+fn place(
+    shared: &mut Shared,
+    label: &'static str,
+    choose: impl Fn(&Rig) -> Placement + Send + Sync + 'static,
+) {
+    shared.changes.push_back(Change::refit(label, move |document| {
         document.project.placement = choose(&document.library.source.rig);
         refit(document)
     }));

@@ -1,9 +1,9 @@
 //! The rules that switch profiles on.
 
-use super::bones_field;
-use super::named_list::{Asked, entries};
-use crate::editor::State;
+use super::{Panel, bones_field};
+use crate::editor::Shared;
 use crate::editor::widgets::form::{self, SECONDS, Scale};
+use crate::editor::widgets::named_list::{Asked, entries};
 use crate::editor::widgets::{icons, quantity};
 use eframe::egui::Ui;
 use tonus_core::authoring::{Rule, Trigger};
@@ -41,26 +41,26 @@ impl Kind {
     }
 
     /// A trigger of this kind, on `clip` or else on the clip and the bodies that are chosen.
-    fn trigger(self, state: &State, clip: Option<&str>) -> Trigger {
-        let name = clip.or(state.motion().map(|motion| motion.name())).unwrap_or("clip").to_owned();
+    fn trigger(self, shared: &Shared, clip: Option<&str>) -> Trigger {
+        let name = clip.or(shared.motion().map(|motion| motion.name())).unwrap_or("clip").to_owned();
         match self {
             Self::Always => Trigger::Always,
             Self::Clip => Trigger::Clip { name, range_s: None },
-            Self::PartOfClip => Trigger::Clip { range_s: Some([0.0, duration(state, &name)]), name },
+            Self::PartOfClip => Trigger::Clip { range_s: Some([0.0, duration(shared, &name)]), name },
             Self::Event => Trigger::Event { name: "event".into(), hold_s: HOLD },
             Self::Contact => {
-                Trigger::Contact { bodies: bones_field::selected(state), ground: false, hold_s: HOLD }
+                Trigger::Contact { bodies: shared.selected_bodies(), ground: false, hold_s: HOLD }
             }
         }
     }
 }
 
 /// A second, for a clip that only the game has.
-fn duration(state: &State, clip: &str) -> f32 {
-    state.document().library.motion(Some(clip)).map_or(1.0, |motion| motion.duration())
+fn duration(shared: &Shared, clip: &str) -> f32 {
+    shared.document().library.motion(Some(clip)).map_or(1.0, |motion| motion.duration())
 }
 
-fn summary(state: &State, trigger: &Trigger) -> String {
+fn summary(shared: &Shared, trigger: &Trigger) -> String {
     match trigger {
         Trigger::Always => "always".into(),
         Trigger::Clip { name, range_s: None } => format!("during {name}"),
@@ -71,44 +71,48 @@ fn summary(state: &State, trigger: &Trigger) -> String {
         Trigger::Contact { bodies, .. } => {
             format!(
                 "contact of {}",
-                bones_field::summary(&state.project.tuning().ragdoll, bodies, "any body")
+                bones_field::summary(&shared.project.tuning().ragdoll, bodies, "any body")
             )
         }
     }
 }
 
-pub fn show(ui: &mut Ui, state: &mut State) {
-    let Some(profile) = state.profile().map(str::to_owned) else { return };
-    let id = ui.make_persistent_id("chosen rule");
-    let mut chosen: usize = ui.data(|data| data.get_temp(id)).unwrap_or_default();
-    let mut rules = state.project.tuning().rules.clone();
-    let rows: Vec<_> =
-        rules.iter().map(|it| (icons::PROFILE, it.profile.clone(), summary(state, &it.when))).collect();
-    let help =
-        "A rule switches a profile on for a clip, a game event or a contact, with no code in the game.";
-    let label = match entries(ui, ["Rules", "rule", help], &rows, &mut chosen) {
-        Some(Asked::New) => {
-            chosen = rules.len();
-            rules.push(Rule { when: Kind::Clip.trigger(state, None), profile, fade_s: FADE });
-            "New rule"
+#[derive(Default)]
+pub struct RulesPanel {
+    chosen: usize,
+}
+
+impl Panel for RulesPanel {
+    fn show(&mut self, ui: &mut Ui, shared: &mut Shared) {
+        let Some(profile) = shared.profile().map(str::to_owned) else { return };
+        let mut rules = shared.project.tuning().rules.clone();
+        let rows: Vec<_> =
+            rules.iter().map(|it| (icons::PROFILE, it.profile.clone(), summary(shared, &it.when))).collect();
+        let help =
+            "A rule switches a profile on for a clip, a game event or a contact, with no code in the game.";
+        let label = match entries(ui, ["Rules", "rule", help], &rows, &mut self.chosen) {
+            Some(Asked::New) => {
+                self.chosen = rules.len();
+                rules.push(Rule { when: Kind::Clip.trigger(shared, None), profile, fade_s: FADE });
+                "New rule"
+            }
+            Some(Asked::Delete) if self.chosen < rules.len() => {
+                rules.remove(self.chosen);
+                "Delete rule"
+            }
+            _ => "Edit rule",
+        };
+        if let Some(rule) = rules.get_mut(self.chosen) {
+            edit(ui, shared, rule);
         }
-        Some(Asked::Delete) if chosen < rules.len() => {
-            rules.remove(chosen);
-            "Delete rule"
+        if rules != shared.project.tuning().rules {
+            shared.edit(label, |project| project.tuning.rules = rules);
         }
-        _ => "Edit rule",
-    };
-    ui.data_mut(|data| data.insert_temp(id, chosen));
-    if let Some(rule) = rules.get_mut(chosen) {
-        edit(ui, state, rule);
-    }
-    if rules != state.project.tuning().rules {
-        state.edit(label, |project| project.tuning.rules = rules);
     }
 }
 
-fn edit(ui: &mut Ui, state: &mut State, rule: &mut Rule) {
-    let profiles = state.project.tuning().profiles.keys().map(|name| (name.clone(), name.clone()));
+fn edit(ui: &mut Ui, shared: &mut Shared, rule: &mut Rule) {
+    let profiles = shared.project.tuning().profiles.keys().map(|name| (name.clone(), name.clone()));
     let help = "The profile that comes on, in place of the others of its priority.";
     form::pick(ui, "Switch on", help, profiles, &mut rule.profile);
     let mut kind = Kind::of(&rule.when);
@@ -121,11 +125,11 @@ fn edit(ui: &mut Ui, state: &mut State, rule: &mut Rule) {
     );
     if kind != Kind::of(&rule.when) {
         let clip = if let Trigger::Clip { name, .. } = &rule.when { Some(name.as_str()) } else { None };
-        rule.when = kind.trigger(state, clip);
+        rule.when = kind.trigger(shared, clip);
     }
     match &mut rule.when {
         Trigger::Always => return,
-        Trigger::Clip { name, range_s } => clip(ui, state, name, range_s.as_mut()),
+        Trigger::Clip { name, range_s } => clip(ui, shared, name, range_s.as_mut()),
         Trigger::Event { name, hold_s } => {
             form::text(ui, "Event", "The name that the game signals.", name);
             form::number(ui, "Stays on", "How long the profile stays on after the event.", SECONDS, hold_s);
@@ -133,7 +137,7 @@ fn edit(ui: &mut Ui, state: &mut State, rule: &mut Rule) {
         Trigger::Contact { bodies, ground, hold_s } => {
             bones_field::show(
                 ui,
-                state,
+                shared,
                 ["Touching", "The bodies whose contacts count.", "any body"],
                 bodies,
             );
@@ -161,16 +165,16 @@ fn edit(ui: &mut Ui, state: &mut State, rule: &mut Rule) {
     );
 }
 
-fn clip(ui: &mut Ui, state: &State, name: &mut String, range: Option<&mut [f32; 2]>) {
+fn clip(ui: &mut Ui, shared: &Shared, name: &mut String, range: Option<&mut [f32; 2]>) {
     let mut clips: Vec<String> =
-        state.document().library.motions.iter().map(|it| it.name().to_owned()).collect();
+        shared.document().library.motions.iter().map(|it| it.name().to_owned()).collect();
     if !clips.contains(name) {
         clips.push(name.clone());
     }
     let help = "The clip, by the name that the game gives it too.";
     form::pick(ui, "Clip", help, clips.into_iter().map(|clip| (clip.clone(), clip)), name);
     let Some([from, to]) = range else { return };
-    let full = duration(state, name).max(*to).max(FADE);
+    let full = duration(shared, name).max(*to).max(FADE);
     let scale = || Scale { allowed: 0.0..=full, full, unit: "s" };
     form::number(ui, "From", "The time in the clip at which the profile comes on.", scale(), from);
     *to = to.max(*from);

@@ -8,11 +8,12 @@ mod fields;
 mod item;
 mod order;
 
-use super::named_list::{Asked, NamedList};
-use crate::editor::State;
+use crate::editor::Shared;
 use crate::editor::widgets::form::{self, Scale};
+use crate::editor::widgets::named_list::{Asked, NamedList};
 use crate::editor::widgets::{self, ListRow, icons};
 use eframe::egui::{Ui, vec2};
+use tonus_lab::Project;
 use tonus_lab::model::scenario::{Length, Release, Scenario, WallKind};
 
 /// Of the list of scenarios that are in view at once.
@@ -20,27 +21,27 @@ const LIST_ROWS: f32 = 4.5;
 /// Seconds that a new scenario lasts.
 const NEW_LENGTH: f32 = 4.0;
 
-pub fn show(ui: &mut Ui, state: &mut State) {
-    ui.allocate_ui(vec2(ui.available_width(), (LIST_ROWS + 1.5) * ListRow::HEIGHT), |ui| list(ui, state));
+pub fn show(ui: &mut Ui, shared: &mut Shared) {
+    ui.allocate_ui(vec2(ui.available_width(), (LIST_ROWS + 1.5) * ListRow::HEIGHT), |ui| list(ui, shared));
     ui.separator();
-    contents::show(ui, state);
-    let Some(before) = state.scenario() else { return };
+    contents::show(ui, shared);
+    let Some(before) = shared.scenario() else { return };
     widgets::section(ui, "Shot", true, |ui| {
         let mut scenario = before.clone();
-        shot(ui, state, &mut scenario);
-        crowd::show(ui, state.project.tuning().ragdoll.size(), &mut scenario);
+        shot(ui, shared, &mut scenario);
+        crowd::show(ui, shared.project.tuning().ragdoll.size(), &mut scenario);
         if scenario != before {
             let plays_other = (&scenario.clip, &scenario.profile) != (&before.clip, &before.profile);
-            state.edit_scenario("Edit scenario", |it| *it = scenario);
+            shared.edit_scenario("Edit scenario", |it| *it = scenario);
             if plays_other {
-                state.choose_scenario(state.shot.scenario.clone());
+                shared.choose_scenario(shared.chosen.scenario.clone());
             }
         }
     });
 }
 
-fn list(ui: &mut Ui, state: &mut State) {
-    let (project, name) = (&state.document().project, state.shot.scenario.clone());
+fn list(ui: &mut Ui, shared: &mut Shared) {
+    let (project, name) = (&shared.document().project, shared.chosen.scenario.clone());
     let is_own = project.owns_scenario(&name);
     let row = |name: &str| (name.to_owned(), if project.owns_scenario(name) { "" } else { "stock" });
     let rows: Vec<_> = project.scenario_names().into_iter().map(row).collect();
@@ -57,41 +58,36 @@ fn list(ui: &mut Ui, state: &mut State) {
         extra: None,
     };
     match list.show(ui) {
-        Some(Asked::Choose(chosen)) if chosen != name => state.choose_scenario(chosen),
+        Some(Asked::Choose(chosen)) if chosen != name => shared.choose_scenario(chosen),
         Some(Asked::New) => {
             let scenario = Scenario {
                 name: "scenario".into(),
                 length: Length::Seconds(NEW_LENGTH),
                 ..Scenario::default()
             };
-            add(state, "New scenario", scenario);
+            add(shared, "New scenario", scenario);
         }
-        Some(Asked::Duplicate) => add(state, "Duplicate scenario", state.scenario().unwrap_or_default()),
+        Some(Asked::Duplicate) => add(shared, "Duplicate scenario", shared.scenario().unwrap_or_default()),
         Some(Asked::Rename(new_name)) => {
-            let mut renamed = Ok(());
-            state.edit("Rename scenario", |project| renamed = project.rename_scenario(&name, &new_name));
-            match renamed {
-                Ok(()) => state.shot.scenario = new_name,
-                Err(error) => state.refuse("The scenario was not renamed", error),
+            let rename = |project: &mut Project| project.rename_scenario(&name, &new_name);
+            if shared.try_edit("Rename scenario", "The scenario was not renamed", rename).is_some() {
+                shared.chosen.scenario = new_name;
             }
         }
         Some(Asked::Delete) => {
-            state.edit("Delete scenario", |project| project.scenarios.retain(|it| it.name != name))
+            shared.edit("Delete scenario", |project| project.scenarios.retain(|it| it.name != name))
         }
         _ => {}
     }
 }
 
-fn add(state: &mut State, label: &str, scenario: Scenario) {
-    let mut added = Ok(String::new());
-    state.edit(label, |project| added = project.add_scenario(scenario));
-    match added {
-        Ok(name) => state.choose_scenario(name),
-        Err(error) => state.refuse("The scenario was not made", error),
+fn add(shared: &mut Shared, label: &str, scenario: Scenario) {
+    if let Some(name) = shared.try_edit(label, "The scenario was not made", |it| it.add_scenario(scenario)) {
+        shared.choose_scenario(name);
     }
 }
 
-fn shot(ui: &mut Ui, state: &State, scenario: &mut Scenario) {
+fn shot(ui: &mut Ui, shared: &Shared, scenario: &mut Scenario) {
     let or_chosen = |names: Vec<(String, String)>| {
         [(None, "whichever is chosen".to_owned())]
             .into_iter()
@@ -101,14 +97,14 @@ fn shot(ui: &mut Ui, state: &State, scenario: &mut Scenario) {
         ui,
         "First clip",
         "The clip that it starts with.",
-        or_chosen(fields::clips(state)),
+        or_chosen(fields::clips(shared)),
         &mut scenario.clip,
     );
     form::pick(
         ui,
         "Profile",
         "The profile that it starts in.",
-        or_chosen(fields::profiles(state)),
+        or_chosen(fields::profiles(shared)),
         &mut scenario.profile,
     );
 
@@ -124,7 +120,7 @@ fn shot(ui: &mut Ui, state: &State, scenario: &mut Scenario) {
     let help = "Its length, or how long it goes on after its last clip.";
     form::number(ui, label, help, Scale { allowed: least..=600.0, full: 10.0, unit: "s" }, &mut seconds);
     scenario.length = match (was_fixed, is_fixed) {
-        (false, true) => Length::Seconds(state.duration().ceil().max(1.0)),
+        (false, true) => Length::Seconds(shared.duration().ceil().max(1.0)),
         (true, false) => Length::ClipPlus(0.0),
         (_, true) => Length::Seconds(seconds),
         (_, false) => Length::ClipPlus(seconds),
@@ -153,7 +149,7 @@ fn shot(ui: &mut Ui, state: &State, scenario: &mut Scenario) {
     form::switch(ui, "Let go", "Starts as a free ragdoll, with nothing holding it up.", &mut is_released);
     scenario.release = is_released.then(|| scenario.release.unwrap_or_default());
     if let Some(Release { height, velocity }) = &mut scenario.release {
-        let size = state.project.tuning().ragdoll.size();
+        let size = shared.project.tuning().ragdoll.size();
         let scale = Scale { allowed: 0.0..=1000.0, full: 3.0 * size, unit: "m" };
         form::number(ui, "From height", "How far above the floor it is let go.", scale, height);
         fields::vector(ui, "Thrown at", "Its velocity as it is let go.", fields::velocity(size), velocity);

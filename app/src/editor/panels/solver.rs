@@ -1,6 +1,6 @@
 //! How hard the physics works, the world that it is previewed in, and what a step costs.
 
-use crate::editor::State;
+use crate::editor::Shared;
 use crate::editor::widgets::form::{self, Scale};
 use crate::editor::widgets::{self, quantity};
 use eframe::egui::{Button, Ui};
@@ -17,11 +17,11 @@ const SELF_COLLISIONS: [(SelfCollision, &str, &str); 3] = [
     (SelfCollision::Always, "On", "Limbs collide, even against your keyframes."),
 ];
 
-pub fn show(ui: &mut Ui, state: &mut State) {
+pub fn show(ui: &mut Ui, shared: &mut Shared) {
     widgets::section(ui, "Solver", false, |ui| {
-        let before = (state.project.tuning().world, state.project.tuning().solver);
+        let before = (shared.project.tuning().world, shared.project.tuning().solver);
         let (mut world, mut solver) = before;
-        let cost = state.take().map_or(String::new(), |take| {
+        let cost = shared.take().map_or(String::new(), |take| {
             let share = take.step_us * take.shot.step_hz() / 1e6;
             format!("{:.0} µs a step, {} of a core", take.step_us, quantity(100.0 * share as f32, "%"))
         });
@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, state: &mut State) {
             (world, solver) = usual;
         }
         if (world, solver) != before {
-            state.edit("Edit solver", |project| {
+            shared.edit("Edit solver", |project| {
                 (project.tuning.world, project.tuning.solver) = (world, solver)
             });
         }

@@ -1,11 +1,11 @@
 //! The deviation curve: how far the selected bodies are from the ghost, over the whole take.
 
-use super::digest::Spread;
+use super::summary::{Spread, Summary};
 use super::{TimeAxis, name_row, why};
-use crate::editor::viewport::PINNED;
+use crate::editor::review::PINNED;
 use crate::editor::widgets::plot::round_up;
 use crate::editor::widgets::quantity;
-use crate::editor::{State, theme};
+use crate::editor::{Shared, theme};
 use eframe::egui::{Align2, Mesh, Pos2, Rect, Shape, Ui, pos2, vec2};
 
 /// Degrees. The scale stops here, so that noise under a degree looks as small as it is.
@@ -13,12 +13,12 @@ const LEAST_SCALE: f32 = 2.0;
 /// Points kept clear above the curves, for the readout.
 const READOUT_HEIGHT: f32 = 16.0;
 
-pub fn lane(ui: &mut Ui, state: &mut State, rect: Rect, axis: TimeAxis) {
+pub fn lane(ui: &mut Ui, shared: &mut Shared, summary: Option<&Summary>, rect: Rect, axis: TimeAxis) {
     let help =
         "The angle between the selected bodies and the ghost. Point at a spike to see why it is there.";
     name_row(ui, rect, "Deviation", help);
-    let Some(digest) = &state.timeline.digest else { return };
-    let both = digest.spreads.iter().chain(&digest.pinned_spreads);
+    let Some(summary) = summary else { return };
+    let both = summary.spreads.iter().chain(&summary.pinned_spreads);
     let highest = both.map(|(_, spread)| spread.worst.0).fold(LEAST_SCALE, f32::max);
     let step = round_up(highest / 10.0);
     let scale = (highest / step).ceil() * step;
@@ -38,7 +38,7 @@ pub fn lane(ui: &mut Ui, state: &mut State, rect: Rect, axis: TimeAxis) {
         theme::small(),
         theme::FAINT,
     );
-    let mean = curve(&digest.spreads, |spread| spread.mean);
+    let mean = curve(&summary.spreads, |spread| spread.mean);
     let mut area = Mesh::default();
     for point in &mean {
         area.colored_vertex(*point, theme::GHOST.gamma_multiply(0.28));
@@ -46,19 +46,20 @@ pub fn lane(ui: &mut Ui, state: &mut State, rect: Rect, axis: TimeAxis) {
     }
     (2..area.vertices.len() as u32).for_each(|vertex| area.add_triangle(vertex - 2, vertex - 1, vertex));
     painter.add(Shape::mesh(area));
-    if digest.bodies.len() > 1 {
-        painter.add(Shape::line(curve(&digest.spreads, |spread| spread.worst.0), (1.0, theme::FAINT)));
+    if summary.bodies.len() > 1 {
+        painter.add(Shape::line(curve(&summary.spreads, |spread| spread.worst.0), (1.0, theme::FAINT)));
     }
-    painter.add(Shape::line(curve(&digest.pinned_spreads, |spread| spread.mean), (1.5, PINNED)));
+    painter.add(Shape::line(curve(&summary.pinned_spreads, |spread| spread.mean), (1.5, PINNED)));
     painter.add(Shape::line(mean, (1.5, theme::GHOST)));
 
-    let analysis = &digest.analysis;
-    let now = analysis.frames().nth(analysis.frame_at(state.playback.time));
-    if let Some(Spread { mean, worst: (angle, body) }) = now.and_then(|now| Spread::of(now, &digest.bodies)) {
+    let analysis = &summary.analysis;
+    let now = analysis.frames().nth(analysis.frame_at(shared.playback.time));
+    if let Some(Spread { mean, worst: (angle, body) }) = now.and_then(|now| Spread::of(now, &summary.bodies))
+    {
         let write = |right: f32, text: String, color| {
             painter.text(rect.left_top() + vec2(right, 2.0), Align2::LEFT_TOP, text, theme::small(), color)
         };
-        if digest.bodies.len() > 1 {
+        if summary.bodies.len() > 1 {
             write(7.0, format!("mean {mean:.1}°"), theme::GHOST);
             write(85.0, format!("most {angle:.1}° at {}", analysis.bone_of(body)), theme::WEAK);
         } else {
@@ -69,8 +70,8 @@ pub fn lane(ui: &mut Ui, state: &mut State, rect: Rect, axis: TimeAxis) {
         why::tell(
             ui,
             analysis,
-            &digest.bodies,
-            why::spike(analysis, &digest.bodies, axis, pointer.x),
+            &summary.bodies,
+            why::spike(analysis, &summary.bodies, axis, pointer.x),
             rect,
             axis,
         );

@@ -1,30 +1,30 @@
 //! Beside the keys: what is keyed, its value at the playhead, and the buttons.
 
 use crate::editor::action::Action;
-use crate::editor::keys::KeyPlace;
+use crate::editor::shared::KeyPlace;
 use crate::editor::widgets::{self, ValueBar, count, icons};
-use crate::editor::{State, theme};
+use crate::editor::{Shared, theme};
 use eframe::egui::{Button, Frame, Margin, Ui};
 use tonus_core::authoring::Channel;
 use tonus_lab::edit::keying::{Keyable, SAME_TIME};
 
 const WEIGHT: &str = "Profile weight";
 
-pub fn show(ui: &mut Ui, state: &mut State) {
+pub fn show(ui: &mut Ui, shared: &mut Shared) {
     Frame::new().inner_margin(Margin { left: 10, ..Margin::ZERO }).show(ui, |ui| {
-        let current = if state.timeline.keys_weight { WEIGHT } else { state.channel.spec().label };
+        let current = if shared.keys_weight { WEIGHT } else { shared.channel.spec().label };
         let list = widgets::drop_down(ui, "What to key", ui.available_width(), current, |ui| {
-            state.timeline.keys_weight |= ui.selectable_label(current == WEIGHT, WEIGHT).clicked();
+            shared.keys_weight |= ui.selectable_label(current == WEIGHT, WEIGHT).clicked();
             for channel in Channel::ALL {
                 if ui.selectable_label(current == channel.spec().label, channel.spec().label).clicked() {
-                    (state.channel, state.timeline.keys_weight) = (channel, false);
+                    (shared.channel, shared.keys_weight) = (channel, false);
                 }
             }
         });
         list.on_hover_text("A channel of the selected bodies, or how much of the whole profile applies.");
-        let Ok(place) = state.key_place() else { return };
-        value(ui, state, &place);
-        ui.horizontal(|ui| buttons(ui, state, &place));
+        let Ok(place) = shared.key_place() else { return };
+        value(ui, shared, &place);
+        ui.horizontal(|ui| buttons(ui, shared, &place));
         let whose = match (place.keying.keyable, &place.keying.bones[..]) {
             (Keyable::Weight, _) => place.keying.profile.clone(),
             (_, [bone]) => bone.clone(),
@@ -34,8 +34,8 @@ pub fn show(ui: &mut Ui, state: &mut State) {
     });
 }
 
-fn value(ui: &mut Ui, state: &mut State, place: &KeyPlace) {
-    let (tuning, width) = (state.project.tuning(), ui.available_width());
+fn value(ui: &mut Ui, shared: &mut Shared, place: &KeyPlace) {
+    let (tuning, width) = (shared.project.tuning(), ui.available_width());
     let values = place.keying.values(tuning, place.time);
     let (bar, value) = match place.keying.keyable {
         Keyable::Channel(channel) => widgets::channel_value(
@@ -52,20 +52,17 @@ fn value(ui: &mut Ui, state: &mut State, place: &KeyPlace) {
         "Key value",
     );
     if value.is_some() {
-        state.set_key(value);
+        shared.set_key(value);
     }
 }
 
-fn buttons(ui: &mut Ui, state: &mut State, place: &KeyPlace) {
+fn buttons(ui: &mut Ui, shared: &mut Shared, place: &KeyPlace) {
     ui.spacing_mut().item_spacing.x = 2.0;
-    let (times, has_key) = (place.times(state.project.tuning()), place.has_key(state.project.tuning()));
-    let (end, frame) = (state.duration() - place.start, state.fps().recip());
+    let (times, has_key) = (place.times(shared.project.tuning()), place.has_key(shared.project.tuning()));
+    let (end, frame) = (shared.duration() - place.start, shared.fps().recip());
     let mut go = |ui: &mut Ui, icon, label: &str, time: Option<&f32>| {
-        let button = |ui: &mut Ui| widgets::icon_button(ui, icon, label, false, theme::ROW);
-        if let (true, Some(time)) =
-            (ui.add_enabled(time.is_some(), button).on_hover_text(label).clicked(), time)
-        {
-            (state.playback.time, state.playback.playing) = (place.take_time(*time, frame), false);
+        if let (true, Some(time)) = (widgets::row_button(ui, time.is_some(), icon, label, label), time) {
+            shared.playback.pause_at(place.take_time(*time, frame));
         }
     };
     go(ui, icons::LEFT, "Previous key", times.iter().rfind(|&&time| time < place.time - SAME_TIME));
@@ -78,5 +75,5 @@ fn buttons(ui: &mut Ui, state: &mut State, place: &KeyPlace) {
     let (action, text) =
         if has_key { (Action::RemoveKey, "Remove key") } else { (Action::SetKey, "Set key") };
     let button = ui.add_sized([ui.available_width(), theme::ROW], Button::new(text));
-    action.ask_if_clicked(&action.explain(button), state);
+    action.ask_if_clicked(&action.explain(button), shared);
 }

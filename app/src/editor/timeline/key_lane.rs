@@ -1,21 +1,22 @@
 //! The curve editor: the selection's keys over the pass of the clip that the playhead is in.
 
+use super::summary::Summary;
 use super::{TimeAxis, name_row};
 use crate::editor::widgets::plot::{self, Plot};
 use crate::editor::widgets::quantity;
-use crate::editor::{State, theme};
+use crate::editor::{Shared, theme};
 use eframe::egui::{Align2, Rangef, Rect, Shape, Ui, pos2};
 use tonus_lab::edit::keying::{Keyable, Keying, find_key};
 
 /// Points above and below the curves, so that a handle at either end stays inside.
 const MARGIN: f32 = 9.0;
 
-pub fn lane(ui: &mut Ui, state: &mut State, rect: Rect, axis: TimeAxis) {
+pub fn lane(ui: &mut Ui, shared: &mut Shared, _: Option<&Summary>, rect: Rect, axis: TimeAxis) {
     let hint = |text: &str| {
         let galley = ui.painter().layout(text.into(), theme::small(), theme::WEAK, rect.width());
         ui.painter().galley(rect.center() - galley.size() / 2.0, galley, theme::WEAK);
     };
-    let place = match state.key_place() {
+    let place = match shared.key_place() {
         Ok(place) => place,
         Err(reason) => return hint(&reason),
     };
@@ -26,12 +27,12 @@ pub fn lane(ui: &mut Ui, state: &mut State, rect: Rect, axis: TimeAxis) {
         }
         Keyable::Weight => ("Weight", "", Rangef::new(0.0, 1.0)),
     };
-    let (id, curves) = (ui.make_persistent_id("keys"), place.keying.curves(state.project.tuning()));
-    let plain = place.keying.values(state.project.tuning(), place.time);
+    let (id, curves) = (ui.make_persistent_id("keys"), place.keying.curves(shared.project.tuning()));
+    let plain = place.keying.values(shared.project.tuning(), place.time);
     let highest =
         curves.iter().flat_map(|(_, keys)| keys).map(|key| key[1]).fold(usual.max.max(plain[1]), f32::max);
     let [outputs] = plot::steady(ui, id, [Rangef::new(usual.min, highest)]);
-    let frame = state.fps().recip();
+    let frame = shared.fps().recip();
     let inputs = Rangef::new(0.0, place.duration.min(axis.duration - place.start).max(frame));
     let span = axis.x(place.start)..=axis.x(place.start + inputs.max);
     let area = Rect::from_x_y_ranges(span, rect.y_range().shrink(MARGIN));
@@ -64,18 +65,18 @@ pub fn lane(ui: &mut Ui, state: &mut State, rect: Rect, axis: TimeAxis) {
         ));
     }
     if let Some([time, value]) = plot.background(ui, id.with("background"), "Key curve") {
-        state.edit("Set key", |project| place.keying.set_key(&mut project.tuning, time, Some(value)));
+        shared.edit("Set key", |project| place.keying.set_key(&mut project.tuning, time, Some(value)));
     }
     for (bones, keys) in curves {
         let chosen = find_key(&keys, place.time).ok();
         let handling = plot.curve(ui, id.with(bones.first()), &format!("{name} key"), &keys, chosen);
         let edited = handling.edited.as_ref();
         if let Some(key) = handling.touched.and_then(|index| edited.unwrap_or(&keys).get(index)) {
-            (state.playback.time, state.playback.playing) = (place.take_time(key[0], frame), false);
+            shared.playback.pause_at(place.take_time(key[0], frame));
         }
         if let Some(edited) = edited {
             let keying = Keying { bones, ..place.keying.clone() };
-            state.edit("Edit keys", |project| keying.replace(&mut project.tuning, edited));
+            shared.edit("Edit keys", |project| keying.replace(&mut project.tuning, edited));
         }
     }
 }

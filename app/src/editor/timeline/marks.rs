@@ -1,19 +1,18 @@
 //! Marks for contacts, limits reached and saturated motors, and for what happens to the whole character.
 
+use super::summary::{Marker, Summary};
 use super::{TimeAxis, name_row, why};
-use crate::editor::{State, theme};
+use crate::editor::{Shared, theme};
 use eframe::egui::{Color32, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use std::ops::Range;
-use tonus_core::Event;
-use tonus_lab::take::Take;
 
 /// Points.
 const ROW: f32 = 15.0;
 pub const HEIGHT: f32 = 4.0 * ROW + 5.0;
 const BAR: f32 = 6.0;
 
-pub fn lane(ui: &mut Ui, state: &mut State, rect: Rect, axis: TimeAxis) {
-    let Some(digest) = &state.timeline.digest else { return };
+pub fn lane(ui: &mut Ui, _: &mut Shared, summary: Option<&Summary>, rect: Rect, axis: TimeAxis) {
+    let Some(summary) = summary else { return };
     let row = |index: usize| {
         Rect::from_min_size(rect.min + vec2(0.0, 2.0 + index as f32 * ROW), vec2(rect.width(), ROW))
     };
@@ -24,19 +23,19 @@ pub fn lane(ui: &mut Ui, state: &mut State, rect: Rect, axis: TimeAxis) {
             ui.painter().rect_filled(bar.expand2(vec2(1.0, BAR / 2.0)), 1, color);
         }
     };
-    bars(row(0), &digest.standing, theme::HOVERED);
+    bars(row(0), &summary.standing, theme::HOVERED);
     let rows = [
         (
             "Contacts",
             "When a selected body presses on something. Feet on the ground are grey.",
-            &digest.touching,
+            &summary.touching,
             theme::ERROR,
         ),
-        ("Limits", "When a selected body's joint is at its limit.", &digest.at_limit, theme::TEXT),
+        ("Limits", "When a selected body's joint is at its limit.", &summary.at_limit, theme::TEXT),
         (
             "Strength",
             "When a selected body's joint is at full strength: its max torque holds it back.",
-            &digest.saturated,
+            &summary.saturated,
             theme::WARNING,
         ),
     ];
@@ -48,39 +47,15 @@ pub fn lane(ui: &mut Ui, state: &mut State, rect: Rect, axis: TimeAxis) {
             let nearest = spans.iter().map(|span| time.clamp(span.start, span.end));
             let nearest = nearest.min_by(|a, b| (a - time).abs().total_cmp(&(b - time).abs()));
             let time = nearest.filter(|&it| (axis.x(it) - pointer.x).abs() <= why::REACH).unwrap_or(time);
-            why::tell(ui, &digest.analysis, &digest.bodies, digest.analysis.frame_at(time), rect, axis);
+            why::tell(ui, &summary.analysis, &summary.bodies, summary.analysis.frame_at(time), rect, axis);
         }
     }
     name_row(ui, row(3), "Events", "Cues, profiles that switch, things that break, giving up and resets.");
-    events(ui, &digest.happenings, row(3), axis);
-}
-
-/// Its time, a few words and its colour.
-pub type Happening = (f32, String, Color32);
-
-/// In order of time.
-pub fn happenings(take: &Take) -> Vec<Happening> {
-    let told = take.events().filter_map(|(time, event)| match event {
-        Event::GaveUp => Some((time as f32, "gave up".to_owned(), theme::WARNING)),
-        Event::Reset => Some((time as f32, "reset".to_owned(), theme::ERROR)),
-        _ => None,
-    });
-    let cues = take.shot.scenario.cues.iter().map(|cue| (cue.time, cue.action.summary(), theme::TEXT));
-    let switches = take.switches.iter().filter(|switch| switch.time > 0.0).map(|switch| {
-        (
-            switch.time as f32,
-            format!("{} {}", switch.profile, if switch.on { "on" } else { "off" }),
-            theme::ACCENT,
-        )
-    });
-    let breaks = take.breaks().map(|(time, it, _)| (time as f32, format!("{} breaks", it.name), theme::TEXT));
-    let mut moments: Vec<_> = told.chain(cues).chain(switches).chain(breaks).collect();
-    moments.sort_by(|a, b| a.0.total_cmp(&b.0));
-    moments
+    events(ui, &summary.markers, row(3), axis);
 }
 
 /// Moments that fall on one spot share a mark, which is named on whichever side has room.
-fn events(ui: &Ui, moments: &[Happening], row: Rect, axis: TimeAxis) {
+fn events(ui: &Ui, moments: &[Marker], row: Rect, axis: TimeAxis) {
     let moments = moments.get(..moments.partition_point(|it| it.0 <= axis.duration)).unwrap_or_default();
     let mut spots = moments.chunk_by(|a, b| axis.x(b.0) - axis.x(a.0) < 1.0).peekable();
     let mut free_from = row.left();

@@ -1,8 +1,8 @@
 //! The take's figures, beside the timeline. With a pinned take, both takes' figures.
 
-use crate::editor::simulator::Analysis;
-use crate::editor::viewport::PINNED;
-use crate::editor::{State, theme};
+use crate::editor::review::PINNED;
+use crate::editor::shared::simulator::Analysis;
+use crate::editor::{Shared, theme};
 use eframe::egui::{Align2, Response, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 use tonus_lab::take::Take;
 
@@ -73,13 +73,13 @@ fn figures(analysis: &Analysis) -> Vec<(&'static str, String, String)> {
 }
 
 /// Points, with a second column for a pinned take.
-pub fn width(state: &State) -> f32 {
-    if state.review.pinned.is_some() { WIDTH + COLUMN } else { WIDTH }
+pub fn width(shared: &Shared) -> f32 {
+    if shared.pinned.is_some() { WIDTH + COLUMN } else { WIDTH }
 }
 
-pub fn show(ui: &mut Ui, state: &State) {
-    let Some(analysis) = state.simulator.analysis() else { return };
-    let pinned = state.review.pinned.as_deref().map(figures);
+pub fn show(ui: &mut Ui, shared: &Shared) {
+    let Some(analysis) = shared.simulator.analysis() else { return };
+    let pinned = shared.pinned.as_deref().map(figures);
     ui.spacing_mut().item_spacing.y = 0.0;
     ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
         if pinned.is_some() {

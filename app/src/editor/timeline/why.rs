@@ -1,8 +1,8 @@
 //! Says in words why the take is as it is under the pointer.
 
 use super::TimeAxis;
-use super::digest::Spread;
-use crate::editor::simulator::Analysis;
+use super::summary::Spread;
+use crate::editor::shared::simulator::Analysis;
 use crate::editor::theme;
 use eframe::egui::{
     PopupAnchor, Pos2, Rect, RectAlign, RichText, Role, Sense, Tooltip, Ui, WidgetInfo, pos2,

@@ -1,18 +1,20 @@
 //! Dragging the targets that the hands aim at, and keying them over time.
 
 use super::Tool;
-use super::gizmo::{self, Mode, Subject};
-use crate::editor::State;
-use crate::editor::action::Action;
-use crate::editor::viewport::{Framing, Pane};
+use super::gizmo::{self, Subject};
+use super::pane::Pane;
+use crate::editor::Shared;
+use crate::editor::action::ToolInfo;
+use crate::editor::action::keymap::{Keymap, PLAIN, SHIFT};
+use crate::editor::shared::{Framing, GizmoMode};
+use crate::editor::tab::Tab;
 use crate::editor::widgets::icons::{Icon, Part};
 use crate::editor::widgets::{self, form};
 use crate::staging::{Layer, target_color};
-use eframe::egui::{Button, Ui};
-use glam::{Quat, Vec3};
+use eframe::egui::{Button, Key, Ui};
+use glam::Vec3;
 use tonus_core::Hand;
-use tonus_core::authoring::Rigid;
-use tonus_lab::model::block::{Block, Nudge};
+use tonus_lab::model::block::Nudge;
 use tonus_lab::model::scenario::Target;
 use tonus_lab::take::{Frame, Take};
 
@@ -34,124 +36,134 @@ const ICON: Icon = &[
     Part::Line(&[(11.0, 8.0), (15.0, 8.0)]),
 ];
 
-pub const TOOL: Tool = Tool {
-    action: Action::AimTool,
+pub const TOOL: &ToolInfo = &ToolInfo {
+    name: "Aim",
+    help: "Drags the targets that the hands aim at.",
+    keys: &[(Keymap::Tonus, PLAIN, Key::I), (Keymap::Blender, SHIFT, Key::I)],
     icon: ICON,
-    doing: None,
-    hint: "Click: choose a target     Drag an arrow: move it, or key a moving one     Shift: finely     Right drag: orbit",
-    is_passive: false,
-    shows_heat: false,
-    work,
-    settings: Some(settings),
+    hints: &["Click: choose a target", "Drag an arrow: move it, or key a moving one", "Shift: finely"],
+    tab: Some(Tab::LAYERS),
+    ..ToolInfo::DEFAULT
 };
 
-fn chosen_hand(state: &State) -> Hand {
-    state.layering.hand.unwrap_or(Hand::Right)
+pub struct AimTool {
+    /// The one whose target has the gizmo.
+    hand: Hand,
 }
 
-fn edit_target(state: &mut State, label: &str, change: impl FnOnce(&mut Target)) {
-    let hand = chosen_hand(state);
-    state.edit_scenario(label, |scenario| _ = scenario.targets.get_mut(&hand).map(change));
+impl Default for AimTool {
+    fn default() -> Self {
+        Self { hand: Hand::Right }
+    }
 }
 
-fn work(ui: &Ui, state: &mut State, pane: &mut Pane) -> Option<usize> {
-    let (targets, root, time) = (state.scenario()?.targets, pane.moment.frame.root, state.time());
-    if pane.layer == Layer::Ghost {
-        return None;
+impl AimTool {
+    fn edit_target(&self, shared: &mut Shared, label: &str, change: impl FnOnce(&mut Target)) {
+        shared.edit_scenario(label, |scenario| _ = scenario.targets.get_mut(&self.hand).map(change));
     }
-    for (&hand, target) in targets.iter().filter(|(_, target)| target.keys.len() > 1) {
-        let at = |time: f32| target.world_from_keys(&root).point(target.at(time));
-        let (start, end) = (target.keys.first()?[0], target.keys.last()?[0]);
-        let path =
-            (0..=PATH_PIECES).map(|piece| at(start + (end - start) * piece as f32 / PATH_PIECES as f32));
-        pane.scene.overlay.path(&path.collect::<Vec<_>>(), 1.5, target_color(hand));
-        target.keys.iter().for_each(|key| pane.scene.overlay.dot(at(key[0]), 6.0, target_color(hand)));
-    }
-    if let Some(target) = targets.get(&chosen_hand(state)) {
-        let block = Block { frame: Rigid::new(target.at(time), Quat::IDENTITY), half: Vec3::ZERO };
-        let subject =
-            Subject { world_from_parent: target.world_from_keys(&root), block, has_own_axes: false };
-        let dragged = gizmo::show(ui, state, pane, &subject, Mode::Move);
-        if let Some(Nudge::Move(by)) = dragged.change {
-            edit_target(state, "Move target", |target| target.drag(time, by));
+
+    fn buttons(&self, ui: &mut Ui, shared: &mut Shared, target: &Target) {
+        let (hand, time) = (self.hand, shared.time());
+        let key = target.key_at(time);
+        let mut button = |is_enabled: bool, label: &str, help: &str| {
+            ui.add_enabled(is_enabled, Button::new(label)).on_hover_text(help).clicked()
+        };
+        if button(
+            key.is_none(),
+            "Key target",
+            "Keys it at the playhead. With two keys it moves, and a drag sets a key.",
+        ) {
+            self.edit_target(shared, "Key target", |target| target.set_key(time, target.at(time)));
         }
-        if dragged.has_pointer {
+        if button(key.is_some() && target.keys.len() > 1, "Unkey", "Removes its key at the playhead.") {
+            self.edit_target(shared, "Remove target's key", |target| {
+                _ = key.map(|key| target.keys.remove(key))
+            });
+        }
+        if button(true, "No target", "Takes the target away, so that the arm follows the clip.") {
+            shared.edit_scenario("Remove target", |scenario| drop(scenario.targets.remove(&hand)));
+        }
+    }
+}
+
+impl Tool for AimTool {
+    fn work(&mut self, ui: &Ui, shared: &mut Shared, pane: &mut Pane) -> Option<usize> {
+        let (targets, root, time) = (shared.scenario()?.targets, pane.moment.frame.root, shared.time());
+        if pane.layer == Layer::Ghost {
             return None;
         }
+        for (&hand, target) in targets.iter().filter(|(_, target)| target.keys.len() > 1) {
+            let at = |time: f32| target.world_from_keys(&root).point(target.at(time));
+            let (start, end) = (target.keys.first()?[0], target.keys.last()?[0]);
+            let path =
+                (0..=PATH_PIECES).map(|piece| at(start + (end - start) * piece as f32 / PATH_PIECES as f32));
+            pane.scene.overlay.path(&path.collect::<Vec<_>>(), 1.5, target_color(hand));
+            target.keys.iter().for_each(|key| pane.scene.overlay.dot(at(key[0]), 6.0, target_color(hand)));
+        }
+        if let Some(target) = targets.get(&self.hand) {
+            let subject = Subject::point(target.world_from_keys(&root), target.at(time));
+            let dragged = gizmo::show(ui, shared, pane, &subject, GizmoMode::Move);
+            if let Some(Nudge::Move(by)) = dragged.change {
+                self.edit_target(shared, "Move target", |target| target.drag(time, by));
+            }
+            if dragged.has_pointer {
+                return None;
+            }
+        }
+        let pointer = pane.response.interact_pointer_pos().filter(|_| pane.response.clicked())?;
+        let is_clicked = |target: &Target| {
+            let place = pane.on_screen(target.world_from_keys(&root).point(target.at(time)));
+            place.is_some_and(|place| place.distance(pointer) < REACH)
+        };
+        self.hand = *targets.iter().find(|(_, it)| is_clicked(it))?.0;
+        None
     }
-    let pointer = pane.response.interact_pointer_pos().filter(|_| pane.response.clicked())?;
-    let is_clicked = |target: &Target| {
-        let place = gizmo::on_screen(pane, target.world_from_keys(&root).point(target.at(time)));
-        place.is_some_and(|place| place.distance(pointer) < REACH)
-    };
-    state.layering.hand =
-        targets.iter().find(|(_, it)| is_clicked(it)).map(|(hand, _)| *hand).or(state.layering.hand);
-    None
+
+    fn settings(&mut self, ui: &mut Ui, shared: &mut Shared) {
+        widgets::heading(ui, "Target", |_| {});
+        let clicked = widgets::segmented(ui, ui.available_width(), Some(self.hand), &HANDS).1;
+        self.hand = clicked.unwrap_or(self.hand);
+        let (hand, time) = (self.hand, shared.time());
+        if shared.project.tuning().aim.as_ref().is_none_or(|aim| !aim.arms.contains_key(&hand)) {
+            widgets::note(ui, "This hand does not aim. Switch on “Hands aim” in the Layers tab.");
+            return;
+        }
+        let Some(target) = shared.scenario().and_then(|mut scenario| scenario.targets.remove(&hand)) else {
+            if ui.button("Add target").on_hover_text("Gives this hand a target in this scenario.").clicked() {
+                let side = Vec3::new(if hand == Hand::Left { 1.0 } else { -1.0 }, 1.0, 1.0);
+                let target = Target::still(NEW_TARGET * side * shared.project.tuning().ragdoll.height, true);
+                shared.edit_scenario("Add target", |scenario| drop(scenario.targets.insert(hand, target)));
+                shared.framing = Some(Framing::Shot);
+            }
+            return;
+        };
+        let Some(staged) = shared.staged().cloned() else { return };
+        let (take, mut carried) = (&staged.take, target.carried);
+        form::switch(
+            ui,
+            "Carried",
+            "The target moves with the character's root, in place of staying in the world.",
+            &mut carried,
+        );
+        if carried != target.carried {
+            self.edit_target(shared, "Carry target", |it| {
+                it.set_carried(carried, |time| frame_of(take, time).root)
+            });
+        }
+        let frame = frame_of(take, time);
+        if let Some(sight) =
+            take.sights(time.into(), &frame, frame.detail().bones).iter().find(|it| it.hand == hand)
+        {
+            let help =
+                "How far the drawn barrel points from the target. More muscle and pin in the arm lessen it.";
+            widgets::fact(ui, "Misses by", help, &format!("{:.1}°", sight.miss_deg()));
+        }
+        ui.horizontal(|ui| self.buttons(ui, shared, &target));
+    }
 }
 
 fn frame_of(take: &Take, time: f32) -> Frame {
     let mut frame = Frame::default();
     take.frame(time.into(), &mut frame);
     frame
-}
-
-fn settings(ui: &mut Ui, state: &mut State) {
-    widgets::heading(ui, "Target", |_| {});
-    let clicked = widgets::segmented(ui, ui.available_width(), Some(chosen_hand(state)), &HANDS).1;
-    state.layering.hand = clicked.or(state.layering.hand);
-    let (hand, time) = (chosen_hand(state), state.time());
-    if state.project.tuning().aim.as_ref().is_none_or(|aim| !aim.arms.contains_key(&hand)) {
-        widgets::note(ui, "This hand does not aim. Switch on “Hands aim” in the Layers tab.");
-        return;
-    }
-    let Some(target) = state.scenario().and_then(|mut scenario| scenario.targets.remove(&hand)) else {
-        if ui.button("Add target").on_hover_text("Gives this hand a target in this scenario.").clicked() {
-            let side = Vec3::new(if hand == Hand::Left { 1.0 } else { -1.0 }, 1.0, 1.0);
-            let target = Target::still(NEW_TARGET * side * state.project.tuning().ragdoll.height, true);
-            state.edit_scenario("Add target", |scenario| drop(scenario.targets.insert(hand, target)));
-            state.framing = Some(Framing::Shot);
-        }
-        return;
-    };
-    let Some(staged) = state.staged().cloned() else { return };
-    let (take, mut carried) = (&staged.take, target.carried);
-    form::switch(
-        ui,
-        "Carried",
-        "The target moves with the character's root, in place of staying in the world.",
-        &mut carried,
-    );
-    if carried != target.carried {
-        edit_target(state, "Carry target", |it| it.set_carried(carried, |time| frame_of(take, time).root));
-    }
-    let frame = frame_of(take, time);
-    if let Some(sight) =
-        take.sights(time.into(), &frame, frame.detail().bones).iter().find(|it| it.hand == hand)
-    {
-        let help =
-            "How far the drawn barrel points from the target. More muscle and pin in the arm lessen it.";
-        widgets::fact(ui, "Misses by", help, &format!("{:.1}°", sight.miss_deg()));
-    }
-    ui.horizontal(|ui| buttons(ui, state, &target));
-}
-
-fn buttons(ui: &mut Ui, state: &mut State, target: &Target) {
-    let (hand, time) = (chosen_hand(state), state.time());
-    let key = target.key_at(time);
-    let mut button = |is_enabled: bool, label: &str, help: &str| {
-        ui.add_enabled(is_enabled, Button::new(label)).on_hover_text(help).clicked()
-    };
-    if button(
-        key.is_none(),
-        "Key target",
-        "Keys it at the playhead. With two keys it moves, and a drag sets a key.",
-    ) {
-        edit_target(state, "Key target", |target| target.set_key(time, target.at(time)));
-    }
-    if button(key.is_some() && target.keys.len() > 1, "Unkey", "Removes its key at the playhead.") {
-        edit_target(state, "Remove target's key", |target| _ = key.map(|key| target.keys.remove(key)));
-    }
-    if button(true, "No target", "Takes the target away, so that the arm follows the clip.") {
-        state.edit_scenario("Remove target", |scenario| drop(scenario.targets.remove(&hand)));
-    }
 }

@@ -2,11 +2,11 @@
 
 mod handle;
 
-pub use handle::{Dragged, Grip, Handle, Tip, Travel, drive, metres_per_point, on_screen, ray_through};
+pub use handle::{Dragged, Handle, Tip, Travel, drive};
 
-use crate::editor::action::Action;
-use crate::editor::viewport::Pane;
-use crate::editor::{State, widgets};
+use super::pane::Pane;
+use crate::editor::shared::GizmoMode;
+use crate::editor::{Shared, widgets};
 use eframe::egui::Ui;
 use glam::{Quat, Vec3};
 use std::f32::consts::TAU;
@@ -22,43 +22,15 @@ const RING: f32 = 58.0;
 const LEAST_STALK: f32 = 34.0;
 const RING_PIECES: usize = 48;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub enum Mode {
-    #[default]
-    Move,
-    Turn,
-    Size,
-}
-
-impl Mode {
-    pub const ALL: [Self; 3] = [Self::Move, Self::Turn, Self::Size];
-
-    pub fn action(self) -> Action {
-        match self {
-            Self::Move => Action::MoveMode,
-            Self::Turn => Action::TurnMode,
-            Self::Size => Action::SizeMode,
-        }
-    }
-
-    pub fn verb(self) -> &'static str {
-        match self {
-            Self::Move => "Move",
-            Self::Turn => "Turn",
-            Self::Size => "Size",
-        }
-    }
-}
-
 /// The choice of mode, for a tool's settings.
-pub fn modes(ui: &mut Ui, state: &mut State) {
-    let options = Mode::ALL.map(|mode| (mode, mode.verb(), mode.action().help()));
+pub fn modes(ui: &mut Ui, shared: &mut Shared) {
+    let options = GizmoMode::ALL.map(|mode| (mode, mode.verb(), mode.action().help()));
     widgets::form::choice(
         ui,
         "Gizmo",
         "What dragging in the viewport does.",
         &options,
-        &mut state.handwork.mode,
+        &mut shared.gizmo_mode,
     );
 }
 
@@ -71,13 +43,27 @@ pub struct Subject {
     pub has_own_axes: bool,
 }
 
+impl Subject {
+    /// A point, which can only be moved.
+    pub fn point(world_from_parent: Rigid, at: Vec3) -> Self {
+        let block = Block { frame: Rigid::new(at, Quat::IDENTITY), half: Vec3::ZERO };
+        Self { world_from_parent, block, has_own_axes: false }
+    }
+}
+
 /// Draws the handles of `mode`, and follows the pointer on them. Something with no size is moved instead.
-pub fn show(ui: &Ui, state: &mut State, pane: &mut Pane, subject: &Subject, mode: Mode) -> Dragged<Nudge> {
+pub fn show(
+    ui: &Ui,
+    shared: &mut Shared,
+    pane: &mut Pane,
+    subject: &Subject,
+    mode: GizmoMode,
+) -> Dragged<Nudge> {
     let Subject { world_from_parent, block, has_own_axes } = subject;
-    let mode = if mode == Mode::Size && block.half == Vec3::ZERO { Mode::Move } else { mode };
-    let axes = if *has_own_axes || mode == Mode::Size { block.frame.rotation } else { Quat::IDENTITY };
+    let mode = if mode == GizmoMode::Size && block.half == Vec3::ZERO { GizmoMode::Move } else { mode };
+    let axes = if *has_own_axes || mode == GizmoMode::Size { block.frame.rotation } else { Quat::IDENTITY };
     let middle = world_from_parent.point(block.frame.position);
-    let (point, to_eye) = (metres_per_point(pane, middle), (pane.camera.eye() - middle).normalize_or_zero());
+    let (point, to_eye) = (pane.metres_per_point(middle), (pane.camera.eye() - middle).normalize_or_zero());
     let handle = |(index, (letter, color)): (usize, (&str, Color))| {
         let axis = axes * Vec3::AXES[index];
         let (along, name) = (world_from_parent.rotation * axis, format!("{} {letter}", mode.verb()));
@@ -86,12 +72,12 @@ pub fn show(ui: &Ui, state: &mut State, pane: &mut Pane, subject: &Subject, mode
             Handle { name: name.clone(), knob: line[1], line, tip, color, travel: Travel::Along(along), axis }
         };
         match mode {
-            Mode::Move => straight(ARROW * point, along, Tip::Arrow, axis),
-            Mode::Size => {
+            GizmoMode::Move => straight(ARROW * point, along, Tip::Arrow, axis),
+            GizmoMode::Size => {
                 let outward = if along.dot(to_eye + Vec3::Y * 0.5) < 0.0 { -along } else { along };
                 straight(block.half[index].max(LEAST_STALK * point), outward, Tip::Knob, Vec3::AXES[index])
             }
-            Mode::Turn => {
+            GizmoMode::Turn => {
                 // Only the near half, unless it is seen face on, so that a drag never turns the wrong way.
                 let near =
                     to_eye.reject_from(along).normalize_or(along.any_orthonormal_vector()) * RING * point;
@@ -115,11 +101,11 @@ pub fn show(ui: &Ui, state: &mut State, pane: &mut Pane, subject: &Subject, mode
         }
     };
     let handles: Vec<Handle> = AXES.into_iter().enumerate().map(handle).collect();
-    let Dragged { change, has_pointer } = drive(ui, state, pane, &handles);
+    let Dragged { change, has_pointer } = drive(ui, shared, pane, &handles);
     let nudge = |(_, axis, amount): (usize, Vec3, f32)| match mode {
-        Mode::Move => Nudge::Move(axis * amount),
-        Mode::Turn => Nudge::Turn(Quat::from_axis_angle(axis.normalize(), amount)),
-        Mode::Size => Nudge::Grow(axis * amount),
+        GizmoMode::Move => Nudge::Move(axis * amount),
+        GizmoMode::Turn => Nudge::Turn(Quat::from_axis_angle(axis.normalize(), amount)),
+        GizmoMode::Size => Nudge::Grow(axis * amount),
     };
     Dragged { change: change.map(nudge), has_pointer }
 }

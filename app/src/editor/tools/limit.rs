@@ -1,22 +1,19 @@
 //! Dragging a joint's cone or hinge, with the range that the clips use drawn inside it.
 
-mod ranges;
-
-pub use ranges::ClipRanges;
-
-use super::gizmo::{self, Handle, Mode, Subject, Tip, Travel};
-use super::shape::frame_of;
+use super::gizmo::{self, Handle, Subject, Tip, Travel};
+use super::pane::Pane;
 use super::{Tool, select};
-use crate::editor::action::Action;
-use crate::editor::viewport::Pane;
+use crate::editor::action::ToolInfo;
+use crate::editor::action::keymap::{Keymap, PLAIN};
+use crate::editor::shared::GizmoMode;
+use crate::editor::tab::Tab;
 use crate::editor::widgets::icons::{Icon, Part};
-use crate::editor::{State, panels, widgets};
+use crate::editor::{Shared, body_forms, widgets};
 use crate::staging::Layer;
-use eframe::egui::Ui;
+use eframe::egui::{Key, Ui};
 use glam::{Quat, Vec3};
 use std::f32::consts::FRAC_PI_2;
 use tonus_core::authoring::{Limit, Rigid};
-use tonus_lab::edit::bodies;
 use tonus_lab::edit::bodies::limits::{self, JointKind, Stop};
 use tonus_lab::model::block::{Block, Nudge};
 use tonus_render::{Color, Ghost};
@@ -36,15 +33,14 @@ const ICON: Icon = &[
     Part::Line(&[(8.0, 14.0), (9.2, 6.5)]),
 ];
 
-pub const TOOL: Tool = Tool {
-    action: Action::LimitTool,
+pub const TOOL: &ToolInfo = &ToolInfo {
+    name: "Limit",
+    help: "Drags a joint's cone or hinge, with the clips' range drawn inside it.",
+    keys: &[(Keymap::Tonus, PLAIN, Key::J)],
     icon: ICON,
-    doing: None,
-    hint: "Click: select a body     Drag a knob: open or close its joint     Shift: finely     Right drag: orbit",
-    is_passive: false,
-    shows_heat: false,
-    work,
-    settings: Some(settings),
+    hints: &["Click: select a body", "Drag a knob: open or close its joint", "Shift: finely"],
+    tab: Some(Tab::BODY),
+    ..ToolInfo::DEFAULT
 };
 
 /// A limit where it is drawn.
@@ -59,14 +55,11 @@ struct Joint {
 }
 
 impl Joint {
-    fn of(state: &State, pane: &Pane, body: usize, points: f32) -> Option<Self> {
-        let tuned = state.project.tuning().ragdoll.bodies.get(body)?;
-        let (child, parent) =
-            (frame_of(pane, &tuned.bone)?, frame_of(pane, tuned.parent.as_ref()?)?.rotation);
-        let (limb, length) = (
-            state.project.binding().bodies[body].center,
-            points * gizmo::metres_per_point(pane, child.position),
-        );
+    fn of(shared: &Shared, pane: &Pane, body: usize, points: f32) -> Option<Self> {
+        let tuned = shared.project.tuning().ragdoll.bodies.get(body)?;
+        let (child, parent) = (pane.frame_of(&tuned.bone)?, pane.frame_of(tuned.parent.as_ref()?)?.rotation);
+        let (limb, length) =
+            (shared.project.binding().bodies[body].center, points * pane.metres_per_point(child.position));
         Some(Self { limit: tuned.limit?, parent, child, limb, length })
     }
 
@@ -97,11 +90,11 @@ impl Joint {
 
     fn handles(&self, pane: &mut Pane) -> Vec<(Stop, Handle)> {
         let (apex, middle) = (self.child.position, self.parent * limits::middle(&self.limit));
-        let knob = |name: &str, spoke: Vec3, axis: Vec3, color, line| {
+        let knob = |name: &str, spoke: Vec3, axis: Vec3, color| {
             let travel = Travel::About(apex, middle * axis);
             Handle {
                 name: name.to_owned(),
-                line,
+                line: Vec::new(),
                 knob: apex + middle * spoke,
                 tip: Tip::Knob,
                 color,
@@ -116,7 +109,7 @@ impl Joint {
         let twisted = |degrees: f32| Quat::from_rotation_x(degrees.to_radians()) * spoke;
         let end = |(stop, which): (Stop, &str)| {
             let spoke = twisted(stop.degrees(&self.limit));
-            (stop, knob(&format!("{which} {word} handle"), spoke, Vec3::X, color, Vec::new()))
+            (stop, knob(&format!("{which} {word} handle"), spoke, Vec3::X, color))
         };
         let mut handles = Vec::from([(Stop::LeastTwist, "Least"), (Stop::GreatestTwist, "Most")].map(end));
         if !self.is_hinge() {
@@ -134,74 +127,84 @@ impl Joint {
                     (0..=ARC_PIECES).map(|piece| apex + middle * swung(piece as f32 / ARC_PIECES as f32));
                 pane.scene.overlay.path(&rib.collect::<Vec<_>>(), 1.2, LIMIT);
                 let spoke = swung(1.0);
-                handles.push((Stop::Swing, knob("Swing handle", spoke, axis, LIMIT, Vec::new())));
+                handles.push((Stop::Swing, knob("Swing handle", spoke, axis, LIMIT)));
             }
         }
         handles
     }
 }
 
-fn work(ui: &Ui, state: &mut State, pane: &mut Pane) -> Option<usize> {
-    if pane.layer == Layer::Ghost {
-        return select::work(ui, state, pane);
-    }
-    let leading = state.selection.leading_body(state.project.binding());
-    let chosen = leading.and_then(|body| Some((body, Joint::of(state, pane, body, LENGTH)?)));
-    let Some((body, joint)) = chosen else {
-        for body in (0..state.project.binding().bodies.len()).filter(|_| !state.display.marks.joints) {
-            Joint::of(state, pane, body, OTHER_LENGTH).inspect(|joint| joint.draw(pane, OTHER_LIMIT));
-        }
-        return select::work(ui, state, pane);
-    };
-    joint.draw(pane, LIMIT);
-    joint.draw_range(pane, state.turns_in_clips(ui.ctx(), body).unwrap_or_default());
-    let mut limit = joint.limit;
-    let has_pointer = if state.handwork.aims_limit {
-        let block = Block { frame: Rigid::new(Vec3::ZERO, limits::middle(&limit)), half: Vec3::ZERO };
-        let subject = Subject {
-            world_from_parent: Rigid::new(joint.child.position, joint.parent),
-            block,
-            has_own_axes: true,
-        };
-        let dragged = gizmo::show(ui, state, pane, &subject, Mode::Turn);
-        if let Some(Nudge::Turn(turn)) = dragged.change {
-            limits::aim(&mut limit, turn);
-        }
-        dragged.has_pointer
-    } else {
-        let (stops, handles): (Vec<Stop>, Vec<Handle>) = joint.handles(pane).into_iter().unzip();
-        let dragged = gizmo::drive(ui, state, pane, &handles);
-        if let Some((stop, radians)) =
-            dragged.change.and_then(|(handle, _, radians)| Some((stops.get(handle)?, radians)))
-        {
-            stop.set(&mut limit, stop.degrees(&joint.limit) + radians.to_degrees());
-        }
-        dragged.has_pointer
-    };
-    if limit != joint.limit {
-        let bones = [state.project.bone_of(body).to_owned()];
-        state.edit_bodies("Drag limit", &bones, |ragdoll, _| {
-            bodies::on(ragdoll, &bones[0]).map(|it| it.limit = Some(limit))
-        });
-    }
-    if has_pointer { None } else { select::work(ui, state, pane) }
+#[derive(Default)]
+pub struct LimitTool {
+    /// Whether a drag turns the whole range, in place of moving its ends.
+    turns_range: bool,
 }
 
-fn settings(ui: &mut Ui, state: &mut State) {
-    panels::body::heading(ui, state, "Limit");
-    let options = [
-        (false, "Open or close", "Drag the knobs to move the ends of the range."),
-        (true, "Aim", "Drag the rings to turn the whole range."),
-    ];
-    widgets::form::choice(
-        ui,
-        "Gizmo",
-        "What dragging in the viewport does.",
-        &options,
-        &mut state.handwork.aims_limit,
-    );
-    if state.selection.is_empty() {
-        widgets::note(ui, "Click a body to edit the joint that it hangs by.");
+impl Tool for LimitTool {
+    fn work(&mut self, ui: &Ui, shared: &mut Shared, pane: &mut Pane) -> Option<usize> {
+        if pane.layer == Layer::Ghost {
+            return select::click(ui, shared, pane);
+        }
+        let leading = shared.selection.leading_body(shared.project.binding());
+        let chosen = leading.and_then(|body| Some((body, Joint::of(shared, pane, body, LENGTH)?)));
+        let Some((body, joint)) = chosen else {
+            for body in (0..shared.project.binding().bodies.len()).filter(|_| !shared.display.marks.joints) {
+                Joint::of(shared, pane, body, OTHER_LENGTH).inspect(|joint| joint.draw(pane, OTHER_LIMIT));
+            }
+            return select::click(ui, shared, pane);
+        };
+        joint.draw(pane, LIMIT);
+        joint.draw_range(pane, shared.turns_in_clips(ui.ctx(), body).unwrap_or_default());
+        let mut limit = joint.limit;
+        let has_pointer = if self.turns_range {
+            let block = Block { frame: Rigid::new(Vec3::ZERO, limits::middle(&limit)), half: Vec3::ZERO };
+            let subject = Subject {
+                world_from_parent: Rigid::new(joint.child.position, joint.parent),
+                block,
+                has_own_axes: true,
+            };
+            let dragged = gizmo::show(ui, shared, pane, &subject, GizmoMode::Turn);
+            if let Some(Nudge::Turn(turn)) = dragged.change {
+                limits::aim(&mut limit, turn);
+            }
+            dragged.has_pointer
+        } else {
+            let (stops, handles): (Vec<Stop>, Vec<Handle>) = joint.handles(pane).into_iter().unzip();
+            let dragged = gizmo::drive(ui, shared, pane, &handles);
+            if let Some((stop, radians)) =
+                dragged.change.and_then(|(handle, _, radians)| Some((stops.get(handle)?, radians)))
+            {
+                stop.set(&mut limit, stop.degrees(&joint.limit) + radians.to_degrees());
+            }
+            dragged.has_pointer
+        };
+        if limit != joint.limit {
+            body_forms::joint::set(shared, "Drag limit", body, Some(limit));
+        }
+        if has_pointer { None } else { select::click(ui, shared, pane) }
     }
-    panels::body::joint::show(ui, state);
+
+    fn settings(&mut self, ui: &mut Ui, shared: &mut Shared) {
+        body_forms::heading(ui, shared, "Limit");
+        let options = [
+            (false, "Open or close", "Drag the knobs to move the ends of the range."),
+            (true, "Aim", "Drag the rings to turn the whole range."),
+        ];
+        widgets::form::choice(
+            ui,
+            "Gizmo",
+            "What dragging in the viewport does.",
+            &options,
+            &mut self.turns_range,
+        );
+        if shared.selection.is_empty() {
+            widgets::note(ui, "Click a body to edit the joint that it hangs by.");
+        }
+        body_forms::joint::show(ui, shared);
+    }
+
+    fn follow_gizmo_mode(&mut self, mode: GizmoMode) -> bool {
+        self.turns_range = mode == GizmoMode::Turn;
+        true
+    }
 }

@@ -1,35 +1,45 @@
 //! Selecting bodies by their skin.
 
 use super::Tool;
-use crate::editor::State;
-use crate::editor::action::Action;
-use crate::editor::viewport::Pane;
+use super::pane::Pane;
+use crate::editor::Shared;
+use crate::editor::action::ToolInfo;
+use crate::editor::action::keymap::{Keymap, PLAIN};
 use crate::editor::widgets::icons;
-use eframe::egui::Ui;
+use eframe::egui::{Key, Ui};
 
-pub const TOOL: Tool = Tool {
-    action: Action::SelectTool,
+pub const TOOL: &ToolInfo = &ToolInfo {
+    name: "Select",
+    help: "Click a body to select it; Shift adds. Drag to orbit.",
+    keys: &[(Keymap::Tonus, PLAIN, Key::V), (Keymap::Blender, PLAIN, Key::W), (Keymap::Maya, PLAIN, Key::Q)],
     icon: icons::SELECT,
-    doing: None,
-    hint: "Click: select     Shift+click: add     Drag: orbit     Shift+drag: pan     Scroll: zoom",
+    hints: &["Click: select", "Shift+click: add"],
     is_passive: true,
-    shows_heat: false,
-    work,
-    settings: None,
+    ..ToolInfo::DEFAULT
 };
 
-pub fn work(ui: &Ui, state: &mut State, pane: &mut Pane) -> Option<usize> {
+#[derive(Default)]
+pub struct SelectTool;
+
+impl Tool for SelectTool {
+    fn work(&mut self, ui: &Ui, shared: &mut Shared, pane: &mut Pane) -> Option<usize> {
+        click(ui, shared, pane)
+    }
+}
+
+/// Selects what is clicked, and gives the bone under the pointer if it looked.
+pub fn click(ui: &Ui, shared: &mut Shared, pane: &mut Pane) -> Option<usize> {
     let is_clicked = pane.response.clicked();
     // Picking skins the whole mesh, so it waits for a click unless the legend wants the value.
-    let pointer = pane.response.hover_pos().filter(|_| is_clicked || state.shows_heat())?;
+    let pointer = pane.response.hover_pos().filter(|_| is_clicked || shared.shows_heat())?;
     let bone = pane.pick(pointer).map(|hit| hit.bone);
     if is_clicked {
         let (binding, extend) =
             (pane.moment.binding(), ui.input(|input| input.modifiers.shift || input.modifiers.command));
         match bone.map(|bone| binding.body_of(bone).map_or(bone, |body| binding.bodies[body].bone)) {
-            Some(bone) => state.selection.click(&binding.skeleton.names()[bone], extend),
+            Some(bone) => shared.selection.click(&binding.skeleton.names()[bone], extend),
             None if extend => {}
-            None => state.selection.clear(),
+            None => shared.selection.clear(),
         }
     }
     bone

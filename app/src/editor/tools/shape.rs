@@ -1,14 +1,16 @@
 //! Moving, turning and sizing the shapes that collide.
 
 use super::gizmo::{self, Subject};
+use super::pane::Pane;
 use super::{Tool, select};
-use crate::editor::action::Action;
-use crate::editor::viewport::Pane;
+use crate::editor::action::ToolInfo;
+use crate::editor::action::keymap::{Keymap, PLAIN};
+use crate::editor::shared::GizmoMode;
+use crate::editor::tab::Tab;
 use crate::editor::widgets::icons::{Icon, Part};
-use crate::editor::{State, panels, widgets};
+use crate::editor::{Shared, body_forms, widgets};
 use crate::staging::Layer;
-use eframe::egui::Ui;
-use tonus_core::authoring::Rigid;
+use eframe::egui::{Key, Ui};
 use tonus_lab::edit::bodies;
 use tonus_lab::model::block::Block;
 use tonus_render::Color;
@@ -23,60 +25,67 @@ const ICON: Icon = &[
     Part::Disc(3.5, 12.5, 2.0),
 ];
 
-pub const TOOL: Tool = Tool {
-    action: Action::ShapeTool,
+pub const TOOL: &ToolInfo = &ToolInfo {
+    name: "Shape",
+    help: "Moves, turns and sizes the shapes that collide.",
+    keys: &[(Keymap::Tonus, PLAIN, Key::S), (Keymap::Blender, PLAIN, Key::E), (Keymap::Maya, PLAIN, Key::F8)],
     icon: ICON,
-    doing: None,
-    hint: "Click: select a body     Drag a handle: edit its shape     Shift: finely     Right drag: orbit",
-    is_passive: false,
-    shows_heat: false,
-    work,
-    settings: Some(settings),
+    hints: &["Click: select a body", "Drag a handle: edit its shape", "Shift: finely"],
+    tab: Some(Tab::BODY),
+    ..ToolInfo::DEFAULT
 };
 
-/// Where the body on a bone is drawn. The take on show may be a moment older than the ragdoll, and lack it.
-pub fn frame_of(pane: &Pane, bone: &str) -> Option<Rigid> {
-    pane.moment.bodies(pane.layer).get(pane.moment.staged.ragdoll().find(bone)?).copied()
-}
+#[derive(Default)]
+pub struct ShapeTool;
 
-fn work(ui: &Ui, state: &mut State, pane: &mut Pane) -> Option<usize> {
-    if pane.layer == Layer::Ghost {
-        return select::work(ui, state, pane);
+impl Tool for ShapeTool {
+    fn work(&mut self, ui: &Ui, shared: &mut Shared, pane: &mut Pane) -> Option<usize> {
+        if pane.layer == Layer::Ghost {
+            return select::click(ui, shared, pane);
+        }
+        let (ragdoll, selected) = (&shared.project.tuning().ragdoll, shared.selected_bodies());
+        for body in ragdoll.bodies.iter().filter(|_| !shared.display.marks.bodies) {
+            if let Some(frame) = pane.frame_of(&body.bone) {
+                pane.scene.overlay.shape(
+                    &body.shape,
+                    &frame,
+                    if selected.contains(&body.bone) { SELECTED } else { SHAPE },
+                );
+            }
+        }
+        let body = shared.selection.leading_body(shared.project.binding()).map(|body| &ragdoll.bodies[body]);
+        if let Some((body, world_from_parent)) =
+            body.and_then(|body| Some((body, pane.frame_of(&body.bone)?)))
+        {
+            let subject =
+                Subject { world_from_parent, block: Block::around(&body.shape), has_own_axes: true };
+            let (bones, mode) = ([body.bone.clone()], shared.gizmo_mode);
+            let dragged = gizmo::show(ui, shared, pane, &subject, mode);
+            if let Some(nudge) = dragged.change {
+                let label = format!("{} shape", mode.verb());
+                shared
+                    .edit_bodies(&label, &bones, |ragdoll, _| bodies::nudge_shape(ragdoll, &bones[0], nudge));
+            }
+            if dragged.has_pointer {
+                return None;
+            }
+        }
+        select::click(ui, shared, pane)
     }
-    let (ragdoll, selected) = (&state.project.tuning().ragdoll, state.selected_bodies());
-    for body in ragdoll.bodies.iter().filter(|_| !state.display.marks.bodies) {
-        if let Some(frame) = frame_of(pane, &body.bone) {
-            pane.scene.overlay.shape(
-                &body.shape,
-                &frame,
-                if selected.contains(&body.bone) { SELECTED } else { SHAPE },
+
+    fn settings(&mut self, ui: &mut Ui, shared: &mut Shared) {
+        body_forms::heading(ui, shared, "Shape");
+        gizmo::modes(ui, shared);
+        if shared.selection.is_empty() {
+            widgets::note(
+                ui,
+                "Click a body to edit its shape, or choose a bone under All in the tree to give it one.",
             );
         }
+        body_forms::shape::show(ui, shared);
     }
-    let body = state.selection.leading_body(state.project.binding()).map(|body| &ragdoll.bodies[body]);
-    if let Some((body, world_from_parent)) = body.and_then(|body| Some((body, frame_of(pane, &body.bone)?))) {
-        let subject = Subject { world_from_parent, block: Block::around(&body.shape), has_own_axes: true };
-        let (bones, mode) = ([body.bone.clone()], state.handwork.mode);
-        let dragged = gizmo::show(ui, state, pane, &subject, mode);
-        if let Some(nudge) = dragged.change {
-            let label = format!("{} shape", mode.verb());
-            state.edit_bodies(&label, &bones, |ragdoll, _| bodies::nudge_shape(ragdoll, &bones[0], nudge));
-        }
-        if dragged.has_pointer {
-            return None;
-        }
-    }
-    select::work(ui, state, pane)
-}
 
-fn settings(ui: &mut Ui, state: &mut State) {
-    panels::body::heading(ui, state, "Shape");
-    gizmo::modes(ui, state);
-    if state.selection.is_empty() {
-        widgets::note(
-            ui,
-            "Click a body to edit its shape, or choose a bone under All in the tree to give it one.",
-        );
+    fn follow_gizmo_mode(&mut self, _: GizmoMode) -> bool {
+        true
     }
-    panels::body::shape::show(ui, state);
 }

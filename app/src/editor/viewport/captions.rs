@@ -1,5 +1,6 @@
 //! What is written over the viewport: each pane's name, and the heat map's legend.
 
+use crate::editor::shared::heat_of;
 use crate::editor::theme;
 use crate::editor::widgets::quantity;
 use eframe::egui::{Align2, Color32, Mesh, Painter, Rect, Shape, StrokeKind, pos2, vec2};
@@ -65,10 +66,4 @@ pub fn legend(painter: &Painter, pane: Rect, (channel, label): (Channel, &str), 
         painter.text(inner.right_top(), Align2::RIGHT_TOP, written(value), theme::body(), theme::STRONG);
         painter.vline(along(heat_of(channel, value)), bar.y_range().expand(2.0), (2.0, theme::STRONG));
     }
-}
-
-/// Where a value is on the heat map, from 0 to 1.
-pub fn heat_of(channel: Channel, value: f32) -> f32 {
-    let spec = channel.spec();
-    ((value - spec.min) / (spec.slider_max - spec.min)).clamp(0.0, 1.0)
 }

@@ -1,5 +1,7 @@
 //! The renderer inside the window. Panels work without it, so tests need no GL.
 
+use crate::editor::Shared;
+use crate::editor::widgets::dialog::Report;
 use eframe::egui::{Color32, Rect, TextureId, Ui, emath::GuiRounding, pos2};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -45,7 +47,7 @@ impl Graphics {
     }
 
     /// Paints a scene over `rect`, drawing it again only if it has changed.
-    pub fn paint(
+    fn paint(
         &mut self,
         ui: &Ui,
         pane: usize,
@@ -58,13 +60,13 @@ impl Graphics {
         let size = [rect.width(), rect.height()].map(|side| (side * scale).round() as u32);
         let Some(picture) = self.pictures.get_mut(pane).filter(|_| !size.contains(&0)) else { return Ok(()) };
         let wanted = (scene, camera, size);
-        let (is_new, is_held) =
+        let (is_new, is_down) =
             (picture.shows.as_ref() != Some(&wanted), ui.input(|it| it.pointer.any_down()));
         if is_new && self.is_software && !wanted.0.patches.is_empty() {
             let (size, scale) = (size.map(|side| side.div_ceil(DRAFT_SHRINK)), scale / DRAFT_SHRINK as f32);
             self.renderer.draw(&draft(&wanted.0), &camera, &mut picture.canvas, size, scale)?;
             (picture.shows, picture.drafted) = (Some(wanted), Some(Instant::now()));
-        } else if is_new || picture.drafted.is_some_and(|at| at.elapsed() > DRAFT_PAUSE && !is_held) {
+        } else if is_new || picture.drafted.is_some_and(|at| at.elapsed() > DRAFT_PAUSE && !is_down) {
             self.renderer.draw(&wanted.0, &camera, &mut picture.canvas, size, scale)?;
             (picture.shows, picture.drafted) = (Some(wanted), None);
         }
@@ -84,4 +86,21 @@ fn draft(scene: &Scene) -> Scene {
     scene.plants.iter_mut().for_each(|batch| (batch.grain, batch.casts_shadow) = (0.0, false));
     scene.patches.iter_mut().for_each(|patch| (patch.grain, patch.casts_shadow) = (0.0, false));
     Scene { shadows: if scene.shadows == Shadows::Off { Shadows::Off } else { Shadows::Low }, ..scene }
+}
+
+/// Draws a scene on the picture with this number. Graphics that fail are given up.
+pub fn paint(
+    graphics: &mut Option<Graphics>,
+    ui: &Ui,
+    shared: &mut Shared,
+    picture: usize,
+    rect: Rect,
+    mut scene: Scene,
+    camera: Camera,
+) {
+    scene.shadows = shared.preferences.shadows;
+    if let Some(Err(error)) = graphics.as_mut().map(|it| it.paint(ui, picture, rect, scene, camera)) {
+        *graphics = None;
+        shared.reports.push_back(Report::failure("The viewport cannot be drawn", error));
+    }
 }

@@ -1,9 +1,9 @@
 //! Moving the camera with a mouse or a trackpad, as the keymap has it.
 
-use crate::editor::keymap::Keymap;
+use crate::editor::Shared;
+use crate::editor::action::keymap::Keymap;
 use eframe::egui::{self, Context, Event, Id, Modifiers, MouseWheelUnit, PointerButton, Response, Ui};
 use glam::Vec2;
-use tonus_render::Camera;
 
 const RADIANS_PER_POINT: f32 = 0.008;
 /// Points of scrolling or dragging that double the size of things.
@@ -16,25 +16,14 @@ enum Move {
     Zoom,
 }
 
-/// How scrolling is read.
-#[derive(Debug, Clone, Copy, Default)]
-struct Scrolling {
-    /// The user says that it is two fingers. X11 and Windows report those as a wheel.
-    is_declared_trackpad: bool,
-    /// The last scroll came in points, as only a trackpad's does. Smoothing outlasts the event.
-    was_precise: bool,
-}
+/// Whether the last scroll came in points, as only a trackpad's does. Smoothing outlasts the event.
+#[derive(Debug, Clone, Copy)]
+struct WasPrecise(bool);
 
-fn scrolling<T>(context: &Context, change: impl FnOnce(&mut Scrolling) -> T) -> T {
-    context.data_mut(|data| change(data.get_temp_mut_or_default(Id::NULL)))
-}
-
-pub fn declare_trackpad(context: &Context, is_trackpad: bool) {
-    scrolling(context, |it| it.is_declared_trackpad = is_trackpad);
-}
-
-fn is_trackpad(context: &Context) -> bool {
-    scrolling(context, |it| it.is_declared_trackpad || it.was_precise)
+/// X11 and Windows report two fingers as a wheel, so there the user has to say.
+fn is_trackpad(context: &Context, shared: &Shared) -> bool {
+    shared.preferences.trackpad
+        || matches!(context.data(|data| data.get_temp(Id::NULL)), Some(WasPrecise(true)))
 }
 
 /// What a drag does, if it is the camera's. In every keymap Alt makes one button do it all.
@@ -54,18 +43,21 @@ fn drag_move(keymap: Keymap, button: PointerButton, keys: Modifiers, tool_is_pas
 }
 
 /// The camera's gestures, for the status bar.
-pub fn hint(context: &Context, tool_is_passive: bool) -> &'static str {
-    match Keymap::of(context) {
-        _ if is_trackpad(context) => "Two fingers: orbit     With Shift: pan     Pinch, or with Ctrl: zoom",
-        Keymap::Tonus if tool_is_passive => "Drag: orbit     Shift+drag: pan     Scroll: zoom",
+pub fn hint(context: &Context, shared: &Shared) -> &'static str {
+    match shared.preferences.keymap {
+        _ if is_trackpad(context, shared) => {
+            "Two fingers: orbit     With Shift: pan     Pinch, or with Ctrl: zoom"
+        }
+        Keymap::Tonus if shared.tool.is_passive => "Drag: orbit     Shift+drag: pan     Scroll: zoom",
         Keymap::Tonus => "Right drag: orbit     Shift+right drag: pan     Scroll: zoom",
         Keymap::Blender => "Middle drag: orbit     Shift+middle drag: pan     Scroll: zoom",
         Keymap::Maya => "Alt+drag: orbit     Alt+middle drag: pan     Alt+right drag: zoom",
     }
 }
 
-/// Applies this frame's gestures over a pane. The main button is the camera's only if `tool_is_passive`.
-pub fn navigate(ui: &Ui, pane: &Response, camera: &mut Camera, tool_is_passive: bool) {
+/// Applies this frame's gestures over a pane. The main button is the camera's only if the tool is passive.
+pub fn navigate(ui: &Ui, pane: &Response, shared: &mut Shared) {
+    let (mut camera, keymap, is_passive) = (shared.camera, shared.preferences.keymap, shared.tool.is_passive);
     let (keys, scroll, pinch) =
         ui.input(|input| (input.modifiers, input.smooth_scroll_delta(), input.zoom_delta()));
     let mut apply = |motion: Move, by: egui::Vec2| match motion {
@@ -75,10 +67,11 @@ pub fn navigate(ui: &Ui, pane: &Response, camera: &mut Camera, tool_is_passive: 
     };
     let buttons = [PointerButton::Middle, PointerButton::Secondary, PointerButton::Primary];
     let button = buttons.into_iter().find(|&button| pane.dragged_by(button));
-    if let Some(motion) = button.and_then(|button| drag_move(Keymap::of(ui), button, keys, tool_is_passive)) {
+    if let Some(motion) = button.and_then(|button| drag_move(keymap, button, keys, is_passive)) {
         apply(motion, pane.drag_delta());
     }
     if !pane.hovered() {
+        shared.camera = camera;
         return;
     }
     // The events themselves, because egui turns Shift and a scroll into a sideways one.
@@ -89,14 +82,15 @@ pub fn navigate(ui: &Ui, pane: &Response, camera: &mut Camera, tool_is_passive: 
     let line = ui.options(|options| options.input_options.line_scroll_speed);
     for (unit, delta, keys) in ui.input(|input| input.events.iter().filter_map(turns).collect::<Vec<_>>()) {
         let is_precise = unit == MouseWheelUnit::Point;
-        scrolling(ui, |it| it.was_precise = is_precise);
-        if is_trackpad(ui) && !keys.command {
+        ui.data_mut(|data| data.insert_temp(Id::NULL, WasPrecise(is_precise)));
+        if is_trackpad(ui, shared) && !keys.command {
             apply(
                 if keys.shift { Move::Pan } else { Move::Orbit },
                 delta * if is_precise { 1.0 } else { line },
             );
         }
     }
-    let wheel = if is_trackpad(ui) { 0.0 } else { scroll.y };
+    let wheel = if is_trackpad(ui, shared) { 0.0 } else { scroll.y };
     camera.zoom(pinch * (wheel / POINTS_TO_DOUBLE).exp2());
+    shared.camera = camera;
 }

@@ -1,9 +1,9 @@
 //! What the viewport says of the take: why there is none, each comparison's figures, and that the character gave up
 //! or was reset.
 
-use crate::editor::simulator::SIDES;
+use crate::editor::shared::simulator::SIDES;
 use crate::editor::widgets::quantity;
-use crate::editor::{State, theme};
+use crate::editor::{Shared, theme};
 use crate::staging::Moment;
 use eframe::egui::{Align2, Color32, Pos2, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use glam::Vec3;
@@ -43,17 +43,17 @@ fn plate(ui: &Ui, area: Rect, corner: Pos2, text: &str, color: Color32) -> Rect 
 }
 
 /// Why the take that was asked for is not on show, if it failed or its stage is slow.
-fn hindrance(state: &State) -> Option<(String, Color32)> {
+fn why_delayed(shared: &Shared) -> Option<(String, Color32)> {
     let failure =
-        state.simulator.failure().map(|why| (format!("This take cannot be simulated: {why}"), theme::ERROR));
+        shared.simulator.failure().map(|why| (format!("This take cannot be simulated: {why}"), theme::ERROR));
     let generating = |share: f32| (format!("Generating the stage {:.0}%", 100.0 * share), theme::TEXT);
-    failure.or(state.simulator.generating().map(generating))
+    failure.or(shared.simulator.generating().map(generating))
 }
 
 /// Says, in the middle of a viewport that has no take, why it has none.
-pub fn why_empty(ui: &Ui, state: &State, area: Rect) {
-    let waiting = || state.stage().map(|_| ("Generating the stage".into(), theme::TEXT));
-    let Some((text, color)) = hindrance(state).or_else(waiting) else { return };
+pub fn why_empty(ui: &Ui, shared: &Shared, area: Rect) {
+    let waiting = || shared.stage().map(|_| ("Generating the stage".into(), theme::TEXT));
+    let Some((text, color)) = why_delayed(shared).or_else(waiting) else { return };
     let (painter, width) = (ui.painter_at(area), MESSAGE_WIDTH.min(area.width() - 6.0 * PADDING));
     let galley = painter.layout(text.clone(), theme::body(), color, width);
     let rect = Rect::from_center_size(area.center(), galley.size());
@@ -62,9 +62,9 @@ pub fn why_empty(ui: &Ui, state: &State, area: Rect) {
 }
 
 /// Numbers each character of a scenario with comparisons in `pane`, and lists their figures at the left of `area`.
-pub fn comparisons(ui: &Ui, state: &State, [area, pane]: [Rect; 2], camera: Camera, moment: &Moment) {
+pub fn comparisons(ui: &Ui, shared: &Shared, [area, pane]: [Rect; 2], camera: Camera, moment: &Moment) {
     let take = &moment.staged.take;
-    let Some(analysis) = state.simulator.analysis().filter(|it| !it.comparisons.is_empty()) else { return };
+    let Some(analysis) = shared.simulator.analysis().filter(|it| !it.comparisons.is_empty()) else { return };
     if take.shot.scenario.carrier.is_some() || take.others.len() != analysis.comparisons.len() {
         return;
     }
@@ -76,7 +76,7 @@ pub fn comparisons(ui: &Ui, state: &State, [area, pane]: [Rect; 2], camera: Came
         let (stretch, cost) =
             (format!("{:.1}%", 100.0 * metrics.stretch_share), format!("{:.0} µs", take.step_us));
         rows.push([format!("{number}.  {label}"), stretch, cost]);
-        if let Some(seen) = camera.project(crown(take, frame), pane.aspect_ratio()) {
+        if let Some(seen) = camera.project(badge_place(take, frame), pane.aspect_ratio()) {
             let at = pane.center() + vec2(seen.x, -seen.y) * pane.size() / 2.0 - vec2(0.0, 2.0 * BADGE);
             let (painter, at) =
                 (ui.painter_at(pane), at.max(pos2(f32::MIN, pane.top() + TITLE_ROOM + BADGE)));
@@ -115,13 +115,13 @@ fn table(ui: &Ui, area: Rect, rows: &[[String; 3]]) {
 }
 
 /// Over the keyframes' root body, at the character's height: steady however the simulation swings.
-fn crown(take: &Take, frame: &Frame) -> Vec3 {
+fn badge_place(take: &Take, frame: &Frame) -> Vec3 {
     let root = frame.detail().ghost_bodies.first().map_or(Vec3::ZERO, |body| body.position);
     root.with_y(root.y.max(frame.root.position.y + take.shot.ragdoll().height))
 }
 
 /// The static that is nearest the hips at `time`, if it is within reach, breakable and still whole.
-fn breakable_that_held(take: &Take, time: f64) -> Option<&Static> {
+fn unbroken_wall(take: &Take, time: f64) -> Option<&Static> {
     let mut frame = Frame::default();
     take.frame(time, &mut frame);
     let hips = frame.detail().bodies.first()?.position;
@@ -135,12 +135,12 @@ fn breakable_that_held(take: &Take, time: f64) -> Option<&Static> {
 }
 
 /// Says, at the bottom right, what a game would be told, whether a hit is being tried, and why the take is an old one.
-pub fn events(ui: &Ui, state: &State, area: Rect, take: &Take) {
+pub fn events(ui: &Ui, shared: &Shared, area: Rect, take: &Take) {
     let first = |wanted: Event| {
         take.events().find(|(_, event)| **event == wanted).map(|(at, _)| (at, quantity(at as f32, "s")))
     };
     let gave_up = first(Event::GaveUp).map(|(at, time)| {
-        let why = match breakable_that_held(take, at) {
+        let why = match unbroken_wall(take, at) {
             Some(Static { name, .. }) => {
                 format!("\"{name}\" held. To break it, raise the path's speed or lower its Strength.")
             }
@@ -151,12 +151,12 @@ pub fn events(ui: &Ui, state: &State, area: Rect, take: &Take) {
     let reset = first(Event::Reset).map(|(_, time)| {
         (format!("Reset at {time}: a pose was not a number, or the simulation blew up."), theme::ERROR)
     });
-    let trial = state.reactions.trial.as_ref().map(|trial| {
+    let trial = shared.chosen.trial.as_ref().map(|trial| {
         let side = SIDES.iter().find(|(side, ..)| *side == trial.side).map_or("", |(_, label, _)| label);
         (format!("Trying {} on {} ({})", trial.reaction, trial.bone, side.to_lowercase()), theme::TEXT)
     });
     let mut corner = area.right_bottom() - vec2(2.0, 2.0) * PADDING;
-    for (text, color) in [trial, gave_up, reset, hindrance(state)].into_iter().flatten() {
+    for (text, color) in [trial, gave_up, reset, why_delayed(shared)].into_iter().flatten() {
         corner.y = plate(ui, area, corner, &text, color).top() - PADDING;
     }
 }

@@ -5,10 +5,10 @@ mod run;
 
 pub use grid::Grid;
 
-use super::graphics::PANES;
-use super::{GAP, Viewport};
+use super::GAP;
+use super::graphics::{self, Graphics, PANES};
 use crate::editor::widgets::{self, count, icons};
-use crate::editor::{State, theme};
+use crate::editor::{Shared, theme};
 use crate::staging::Layer;
 use eframe::egui::{
     Align, Align2, Layout, Panel, ProgressBar, Rect, Role, Sense, StrokeKind, Ui, WidgetInfo, vec2,
@@ -50,16 +50,16 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    fn keep_up(&mut self, ui: &Ui, state: &State) {
-        let (scenario, profile) = (Some(state.shot.scenario.clone()), state.profile().map(str::to_owned));
+    fn keep_up(&mut self, ui: &Ui, shared: &Shared) {
+        let (scenario, profile) = (Some(shared.chosen.scenario.clone()), shared.profile().map(str::to_owned));
         let wanted =
-            (state.project.history().revision(), TakeRequest { scenario, profile, ..Default::default() });
-        let motions = &state.document().library.motions;
+            (shared.project.history().revision(), TakeRequest { scenario, profile, ..Default::default() });
+        let motions = &shared.document().library.motions;
         if self.wanted.as_ref() != Some(&wanted) {
             self.run = None;
             // The take on show comes first, and a drag would start a run on every frame.
-            if state.simulator.is_settled() && !ui.input(|input| input.pointer.any_down()) {
-                self.run = Some(Run::start(ui.ctx(), state, wanted.1.clone()));
+            if shared.simulator.is_settled() && !ui.input(|input| input.pointer.any_down()) {
+                self.run = Some(Run::start(ui.ctx(), shared, wanted.1.clone()));
                 (self.wanted, self.arrived) = (Some(wanted), Vec::new());
                 self.tiles.retain(|tile| motions.iter().any(|motion| motion.name() == tile.clip));
             } else {
@@ -79,11 +79,11 @@ impl Sheet {
             tile.outcome.as_ref().map_or(f32::INFINITY, |it| MEASURES[self.measure].1(&it.metrics))
         };
         self.tiles.sort_by(|a, b| badness(b).total_cmp(&badness(a)));
-        if state.playback.playing {
-            self.playhead = state.playback.time;
-            self.clock += f64::from(ui.input(|input| input.stable_dt) * state.playback.speed);
-        } else if std::mem::replace(&mut self.playhead, state.playback.time) != state.playback.time {
-            self.clock = state.playback.time.into();
+        if shared.playback.playing {
+            self.playhead = shared.playback.time;
+            self.clock += f64::from(ui.input(|input| input.stable_dt) * shared.playback.speed);
+        } else if std::mem::replace(&mut self.playhead, shared.playback.time) != shared.playback.time {
+            self.clock = shared.playback.time.into();
         }
     }
 
@@ -94,8 +94,8 @@ impl Sheet {
     }
 
     /// It says whether the sheet stays open.
-    fn bar(&mut self, ui: &mut Ui, state: &State, pages: usize) -> bool {
-        let total = state.document().library.motions.len();
+    fn bar(&mut self, ui: &mut Ui, shared: &Shared, pages: usize) -> bool {
+        let total = shared.document().library.motions.len();
         ui.weak("Worst first by");
         widgets::drop_down(ui, "Sort by", 104.0, MEASURES[self.measure].0, |ui| {
             for (index, (name, ..)) in MEASURES.iter().enumerate() {
@@ -114,16 +114,14 @@ impl Sheet {
                 self.stop();
             }
         } else {
-            widgets::note(ui, format!("{} on {progress}", state.shot.profile));
+            widgets::note(ui, format!("{} on {progress}", shared.chosen.profile));
             if self.arrived.len() < total && self.wanted.is_some() && ui.button("Run again").clicked() {
                 self.wanted = None;
             }
         }
         let buttons = |ui: &mut Ui| {
-            let mut button = |is_enabled, icon, label| {
-                let button = |ui: &mut Ui| widgets::icon_button(ui, icon, label, false, theme::ROW);
-                ui.add_enabled(is_enabled, button).on_hover_text(label).clicked()
-            };
+            let mut button =
+                |is_enabled, icon, label| widgets::row_button(ui, is_enabled, icon, label, label);
             let is_closed = button(true, icons::CLOSE, "Close the contact sheet");
             self.page += usize::from(button(self.page + 1 < pages, icons::RIGHT, "Next page"));
             self.page -= usize::from(button(self.page > 0, icons::LEFT, "Previous page"));
@@ -132,65 +130,60 @@ impl Sheet {
         };
         ui.with_layout(Layout::right_to_left(Align::Center), buttons).inner
     }
-}
 
-impl Viewport {
-    /// Shows the sheet in what is left of `ui`. It gives it back, unless it was closed.
-    pub(super) fn show_sheet(&mut self, ui: &mut Ui, state: &mut State, mut sheet: Sheet) -> Option<Sheet> {
-        sheet.keep_up(ui, state);
+    /// Shows the sheet in what is left of `ui`.
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared, graphics: &mut Option<Graphics>) {
+        self.keep_up(ui, shared);
         let room = ui.available_size() - vec2(0.0, theme::ROW + 10.0);
         let columns = ((room.x / TILE_SIDE) as usize).clamp(1, 4);
         let rows = ((room.y / TILE_SIDE) as usize).clamp(1, PANES / columns).min(3);
-        let pages = sheet.tiles.len().div_ceil(columns * rows).max(1);
-        sheet.page = sheet.page.min(pages - 1);
+        let pages = self.tiles.len().div_ceil(columns * rows).max(1);
+        self.page = self.page.min(pages - 1);
         let bar = Panel::top("sheet bar").frame(theme::panel(8, 5));
-        let mut is_open = bar.show(ui, |ui| ui.horizontal(|ui| sheet.bar(ui, state, pages)).inner).inner;
+        let mut is_open = bar.show(ui, |ui| ui.horizontal(|ui| self.bar(ui, shared, pages)).inner).inner;
         let area = ui.available_rect_before_wrap();
         ui.painter().rect_filled(area, 0, theme::WELL);
         let pitch = (area.size() + vec2(GAP, GAP)) / vec2(columns as f32, rows as f32);
         for (index, tile) in
-            sheet.tiles.iter().skip(sheet.page * columns * rows).take(columns * rows).enumerate()
+            self.tiles.iter().skip(self.page * columns * rows).take(columns * rows).enumerate()
         {
             let corner = area.min + pitch * vec2((index % columns) as f32, (index / columns) as f32);
             let rect = Rect::from_min_size(corner, pitch - vec2(GAP, GAP));
             if rect.height() > 2.0 * CAPTION
-                && self.tile(ui, state, &sheet, (tile, "Click to open this clip."), index, rect)
+                && self.tile(ui, shared, graphics, (tile, "Click to open this clip."), index, rect)
             {
-                state
-                    .document()
-                    .library
-                    .motion(Some(&tile.clip))
-                    .inspect(|motion| state.choose_clip(motion))
-                    .ok();
+                if let Ok(motion) = shared.document().library.motion(Some(&tile.clip)) {
+                    shared.choose_clip(&motion);
+                }
                 is_open = false;
             }
         }
-        is_open.then_some(sheet)
+        shared.display.contact_sheet = is_open;
     }
 
     /// It says whether the tile was clicked.
     fn tile(
-        &mut self,
+        &self,
         ui: &Ui,
-        state: &mut State,
-        sheet: &Sheet,
+        shared: &mut Shared,
+        graphics: &mut Option<Graphics>,
         (tile, click): (&Tile, &str),
         index: usize,
         rect: Rect,
     ) -> bool {
         let (picture, caption) = rect.split_top_bottom_at_y(rect.bottom() - CAPTION);
-        let (name, measure, unit) = MEASURES[sheet.measure];
+        let (name, measure, unit) = MEASURES[self.measure];
         let (figure, help) = match &tile.outcome {
             Ok(played) => {
                 let moment =
-                    played.staged.moment(sheet.clock % played.staged.take.duration().max(f64::EPSILON));
+                    played.staged.moment(self.clock % played.staged.take.duration().max(f64::EPSILON));
                 let mut camera = played.camera.framing(&played.extent, picture.aspect_ratio(), FILL);
                 camera.target += moment.anchor();
-                let layer = if state.display.ghost { Layer::Both } else { Layer::Simulation };
+                let layer = if shared.display.ghost { Layer::Both } else { Layer::Simulation };
                 let (mut scene, camera) =
                     (moment.scene(layer, Default::default(), &[]), played.staged.clear_view(camera));
                 moment.add_stage(&mut scene, &camera);
-                self.paint(ui, state, index, picture, scene, camera);
+                graphics::paint(graphics, ui, shared, index, picture, scene, camera);
                 let help = format!("Its {name}; {} strays most. {click}", played.metrics.worst_bone);
                 (format!("{:.1}{unit}", measure(&played.metrics)), help)
             }

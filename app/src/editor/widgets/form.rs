@@ -74,6 +74,20 @@ pub fn switch(ui: &mut Ui, label: &str, help: &str, value: &mut bool) {
     });
 }
 
+/// A switch for a value that may be absent, and that starts as `usual`. It gives the value while it is on.
+pub fn optional<'a, T>(
+    ui: &mut Ui,
+    label: &str,
+    help: &str,
+    value: &'a mut Option<T>,
+    usual: impl FnOnce() -> T,
+) -> Option<&'a mut T> {
+    let mut is_on = value.is_some();
+    switch(ui, label, help, &mut is_on);
+    *value = is_on.then(|| value.take().unwrap_or_else(usual));
+    value.as_mut()
+}
+
 /// One of any number of values, each with its label, from a drop-down list.
 pub fn pick<T: PartialEq>(
     ui: &mut Ui,

@@ -1,5 +1,6 @@
 //! Icons, as strokes on a 16-point grid, so that they are crisp at any scale.
 
+use Part::{Disc, Fill, Line, Outline, Ring};
 use eframe::egui::{Color32, Painter, Pos2, Shape, Stroke, vec2};
 
 type Points = &'static [(f32, f32)];
@@ -15,7 +16,6 @@ pub enum Part {
     Ring(f32, f32, f32),
     Disc(f32, f32, f32),
 }
-use Part::{Disc, Fill, Line, Outline, Ring};
 
 pub type Icon = &'static [Part];
 

@@ -49,10 +49,10 @@ fn snapped(value: f32, step: f32) -> f32 {
     (value / step).round() / step.recip()
 }
 
-/// `ranges`, or while a button is held what they were when it went down: a scale must not move under a drag.
+/// `ranges`, or while a button is down what they were when it went down: a scale must not move under a drag.
 pub fn steady<const N: usize>(ui: &Ui, id: Id, ranges: [Rangef; N]) -> [Rangef; N] {
-    let is_held = ui.input(|input| input.pointer.any_down());
-    let ranges = ui.data(|data| data.get_temp(id)).filter(|_| is_held).unwrap_or(ranges);
+    let is_down = ui.input(|input| input.pointer.any_down());
+    let ranges = ui.data(|data| data.get_temp(id)).filter(|_| is_down).unwrap_or(ranges);
     ui.data_mut(|data| data.insert_temp(id, ranges));
     ranges
 }

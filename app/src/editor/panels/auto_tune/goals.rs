@@ -1,7 +1,8 @@
 //! What the animator asks for, and in which takes.
 
+use super::AutoTune;
 use crate::editor::widgets::{self, ValueBar, count};
-use crate::editor::{State, theme};
+use crate::editor::{Shared, theme};
 use eframe::egui::{Checkbox, ComboBox, PopupCloseBehavior, Ui, UiBuilder, vec2};
 use std::collections::BTreeSet;
 use tonus_lab::analyse::tune::{Goal, Metric};
@@ -93,29 +94,42 @@ impl Goals {
     }
 }
 
-/// Whether any of the takes to tune on has a hit.
-pub fn has_hit(state: &State) -> bool {
-    let names = state.auto_tune.scenarios.iter().chain([&state.shot.scenario]);
-    let mut scenarios = names.filter_map(|name| state.document().project.scenario(name).ok());
-    state.reactions.trial.is_some() || scenarios.any(|it| it.cues.iter().any(|cue| cue.action.is_hit()))
-}
+impl AutoTune {
+    /// Whether any of the takes to tune on has a hit.
+    pub(super) fn has_hit(&self, shared: &Shared) -> bool {
+        let names = self.scenarios.iter().chain([&shared.chosen.scenario]);
+        let mut scenarios = names.filter_map(|name| shared.document().project.scenario(name).ok());
+        shared.chosen.trial.is_some() || scenarios.any(|it| it.cues.iter().any(|cue| cue.action.is_hit()))
+    }
 
-pub fn show(ui: &mut Ui, state: &mut State) {
-    let has_hit = has_hit(state);
-    for (row, (is_on, value)) in ROWS.iter().zip(&mut state.auto_tune.goals.rows) {
-        ui.add_enabled_ui(has_hit || !row.metric.needs_hit(), |ui| goal(ui, row, is_on, value));
+    pub(super) fn goals(&mut self, ui: &mut Ui, shared: &mut Shared) {
+        let has_hit = self.has_hit(shared);
+        for (row, (is_on, value)) in ROWS.iter().zip(&mut self.goals.rows) {
+            ui.add_enabled_ui(has_hit || !row.metric.needs_hit(), |ui| goal(ui, row, is_on, value));
+        }
+        if !has_hit {
+            ui.horizontal(|ui| {
+                widgets::note(ui, "These three need a hit.");
+                if ui.small_button("Play one").on_hover_text("Switches to the hit scenario.").clicked() {
+                    shared.choose_scenario(HIT.to_owned());
+                }
+            });
+        }
+        ui.checkbox(&mut self.goals.cheapest_solver, "Cheapest solver that keeps the look").on_hover_text(
+            "Lowers the solver's work for as long as no body moves by more than 1° on average.",
+        );
+        self.more_takes(ui, shared);
     }
-    if !has_hit {
-        ui.horizontal(|ui| {
-            widgets::note(ui, "These three need a hit.");
-            if ui.small_button("Play one").on_hover_text("Switches to the hit scenario.").clicked() {
-                state.choose_scenario(HIT.to_owned());
-            }
-        });
+
+    fn more_takes(&mut self, ui: &mut Ui, shared: &mut Shared) {
+        let document = shared.project.document();
+        let clips: Vec<&str> = document.library.motions.iter().map(|motion| motion.name()).collect();
+        let help = "Tunes on these clips too. Each goal is then for the take with the largest figure.";
+        several(ui, ["Also on", "clip", "clips"], help, &clips, &mut self.clips);
+        let help = "Tunes in these scenarios too, with every one of the clips.";
+        let scenarios = document.project.scenario_names();
+        several(ui, ["Also in", "scenario", "scenarios"], help, &scenarios, &mut self.scenarios);
     }
-    ui.checkbox(&mut state.auto_tune.goals.cheapest_solver, "Cheapest solver that keeps the look")
-        .on_hover_text("Lowers the solver's work for as long as no body moves by more than 1° on average.");
-    more_takes(ui, state);
 }
 
 fn goal(ui: &mut Ui, row: &Row, is_on: &mut bool, value: &mut f32) {
@@ -134,16 +148,6 @@ fn goal(ui: &mut Ui, row: &Row, is_on: &mut bool, value: &mut f32) {
         widgets::name(&response, &format!("{} goal", row.label));
         *is_on |= response.changed();
     });
-}
-
-fn more_takes(ui: &mut Ui, state: &mut State) {
-    let document = state.project.document();
-    let clips: Vec<&str> = document.library.motions.iter().map(|motion| motion.name()).collect();
-    let help = "Tunes on these clips too. Each goal is then for the take with the largest figure.";
-    several(ui, ["Also on", "clip", "clips"], help, &clips, &mut state.auto_tune.clips);
-    let help = "Tunes in these scenarios too, with every one of the clips.";
-    let scenarios = document.project.scenario_names();
-    several(ui, ["Also in", "scenario", "scenarios"], help, &scenarios, &mut state.auto_tune.scenarios);
 }
 
 /// A drop-down list of which any number can be ticked. A name that is no longer offered is dropped.

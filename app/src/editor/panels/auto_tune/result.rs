@@ -1,29 +1,32 @@
 //! What a search found, to apply or discard.
 
+use super::AutoTune;
 use super::goals::ROWS;
 use crate::editor::widgets::{self, count, quantity};
-use crate::editor::{State, theme};
+use crate::editor::{Shared, theme};
 use eframe::egui::{Frame, RichText, Ui};
 use tonus_lab::analyse::tune::{Change, Outcome, Place};
 
-pub fn show(ui: &mut Ui, state: &mut State) {
-    let Some((revision, found)) = state.auto_tune.found.take() else { return };
-    let frame = Frame::new().fill(theme::WELL).corner_radius(theme::RADIUS).inner_margin(6);
-    let stays = frame.show(ui, |ui| {
-        ui.set_min_width(ui.available_width());
-        match &found {
-            Ok(outcome) => card(ui, state, outcome, revision),
-            Err(reason) => {
-                ui.colored_label(theme::ERROR, reason);
-                !ui.button("Dismiss").clicked()
+impl AutoTune {
+    pub(super) fn result(&mut self, ui: &mut Ui, shared: &mut Shared) {
+        let Some((revision, found)) = self.found.take() else { return };
+        let frame = Frame::new().fill(theme::WELL).corner_radius(theme::RADIUS).inner_margin(6);
+        let stays = frame.show(ui, |ui| {
+            ui.set_min_width(ui.available_width());
+            match &found {
+                Ok(outcome) => card(ui, shared, outcome, revision),
+                Err(reason) => {
+                    ui.colored_label(theme::ERROR, reason);
+                    !ui.button("Dismiss").clicked()
+                }
             }
-        }
-    });
-    state.auto_tune.found = stays.inner.then_some((revision, found));
+        });
+        self.found = stays.inner.then_some((revision, found));
+    }
 }
 
 /// It says whether the result stays on show.
-fn card(ui: &mut Ui, state: &mut State, outcome: &Outcome, revision: u64) -> bool {
+fn card(ui: &mut Ui, shared: &mut Shared, outcome: &Outcome, revision: u64) -> bool {
     let (title, color) = match (outcome.met, outcome.changes.is_empty()) {
         (true, true) => ("Nothing needs to change", theme::STRONG),
         (true, false) => ("Goals met", theme::STRONG),
@@ -44,14 +47,14 @@ fn card(ui: &mut Ui, state: &mut State, outcome: &Outcome, revision: u64) -> boo
         return !ui.button("Dismiss").clicked();
     }
     outcome.notes.iter().for_each(|note| drop(widgets::note(ui, note)));
-    if revision != state.project.history().revision() {
+    if revision != shared.project.history().revision() {
         widgets::note(ui, "You have edited the project since, so the figures may differ.");
     }
     let buttons = |ui: &mut Ui| {
         let help = "Writes these values into the project, as one undo step.";
         let is_applied = ui.add(widgets::primary_button("Apply")).on_hover_text(help).clicked();
         if is_applied {
-            state.edit("Auto-tune", |project| outcome.apply(&mut project.tuning));
+            shared.edit("Auto-tune", |project| outcome.apply(&mut project.tuning));
         }
         let is_discarded = ui.button("Discard").clicked();
         let places = match &outcome.changed_profiles[..] {

@@ -2,24 +2,24 @@
 
 use crate::editor::action::Action;
 use crate::editor::widgets::form::{self, Scale};
-use crate::editor::{State, theme};
+use crate::editor::{Shared, theme};
 use eframe::egui::{Button, Ui};
 use tonus_core::authoring::Channel;
 use tonus_lab::analyse::tune::may_vary;
 
 const STEP: Scale = Scale { allowed: 1.05..=4.0, full: 3.0, unit: "×" };
 
-pub fn show(ui: &mut Ui, state: &mut State) {
-    let is_shown = state.review.is_on(Action::Variations) == Some(true);
+pub fn show(ui: &mut Ui, shared: &mut Shared) {
+    let is_shown = shared.display.variations;
     let button = Button::new(if is_shown { "Hide the grid" } else { "Choose by eye from a grid" });
     let help = "Plays nine variations around the present values side by side.";
     if ui.add_sized([ui.available_width(), theme::ROW], button).on_hover_text(help).clicked() {
-        state.asked.push(Action::Variations);
+        shared.asked.push(Action::Variations);
     }
     if !is_shown {
         return;
     }
-    let [across, down] = &mut state.auto_tune.axes;
+    let [across, down] = &mut shared.variation_axes;
     let all_but = |taken: Channel| {
         let free = Channel::ALL.into_iter().filter(move |&channel| may_vary(channel) && channel != taken);
         free.map(|channel| (channel, channel.spec().label.to_owned()))

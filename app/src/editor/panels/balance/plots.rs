@@ -2,7 +2,7 @@
 
 use crate::editor::widgets::plot::Plot;
 use crate::editor::widgets::quantity;
-use crate::editor::{State, theme};
+use crate::editor::{Shared, theme};
 use eframe::egui::{Color32, Rangef, RichText, Role, Sense, Shape, Ui, WidgetInfo, vec2};
 use tonus_core::authoring::{Gauge, Gauges};
 
@@ -70,27 +70,27 @@ pub fn has_plots(group: &str) -> bool {
     CONTROLLERS.iter().any(|controller| controller.group == group)
 }
 
-pub fn show(ui: &mut Ui, state: &mut State, group: &str) {
+pub fn show(ui: &mut Ui, shared: &mut Shared, group: &str) {
     for controller in CONTROLLERS.iter().filter(|controller| controller.group == group) {
-        if let Some(time) = plot(ui, state, controller) {
-            (state.playback.time, state.playback.playing) = (time, false);
+        if let Some(time) = plot(ui, shared, controller) {
+            shared.playback.pause_at(time);
         }
     }
 }
 
 /// It gives the time that the pointer was pressed at.
-fn plot(ui: &mut Ui, state: &State, controller: &Controller) -> Option<f32> {
-    let take = state.take()?;
+fn plot(ui: &mut Ui, shared: &Shared, controller: &Controller) -> Option<f32> {
+    let take = shared.take()?;
     let parts = |gauge: Gauge| [gauge.target, gauge.value, gauge.output];
     let steps: Vec<[f32; 3]> = take.gauges().iter().map(controller.gauge).map(parts).collect();
     let step_hz = take.shot.step_hz() as f32;
-    let now = steps.get((state.time() * step_hz).round() as usize).or(steps.last())?;
+    let now = steps.get((shared.time() * step_hz).round() as usize).or(steps.last())?;
     ui.label(RichText::new(controller.title).font(theme::small()).color(theme::WEAK));
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, format!("{} plot", controller.title)));
     ui.painter().rect_filled(rect, theme::RADIUS, theme::WELL);
-    let (rect, inputs) = (rect.shrink(3.0), Rangef::new(0.0, state.duration().max(1.0 / step_hz)));
+    let (rect, inputs) = (rect.shrink(3.0), Rangef::new(0.0, shared.duration().max(1.0 / step_hz)));
     // The value is drawn last, on top. The output has a scale of its own.
     for line in [2, 0, 1] {
         let (scale, lines) = if line == 2 { (1, 2..3) } else { (0, 0..2) };
@@ -112,7 +112,7 @@ fn plot(ui: &mut Ui, state: &State, controller: &Controller) -> Option<f32> {
             .map(|(step, it)| plot.place([step as f32 / step_hz, it[line]]));
         ui.painter().add(Shape::line(points.collect(), (1.2, COLORS[line])));
     }
-    let playhead = rect.left() + rect.width() * (state.time() / inputs.max).min(1.0);
+    let playhead = rect.left() + rect.width() * (shared.time() / inputs.max).min(1.0);
     ui.painter().vline(playhead, rect.y_range(), (1.0, theme::WEAK));
     ui.horizontal_wrapped(|ui| {
         for (line, name) in ["target", "value", "output"].into_iter().enumerate() {

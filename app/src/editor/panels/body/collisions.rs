@@ -1,13 +1,13 @@
 //! Which of the character's other bodies the leading body collides with.
 
-use crate::editor::{State, widgets};
+use crate::editor::{Shared, widgets};
 use eframe::egui::Ui;
 use tonus_lab::edit::bodies;
 use tonus_lab::edit::fitting::touching_pairs;
 
-pub fn show(ui: &mut Ui, state: &mut State) {
-    let Some(body) = state.selection.leading_body(state.project.binding()) else { return };
-    let (ragdoll, bone) = (state.project.tuning().ragdoll.clone(), state.project.bone_of(body).to_owned());
+pub fn show(ui: &mut Ui, shared: &mut Shared) {
+    let Some(body) = shared.selection.leading_body(shared.project.binding()) else { return };
+    let (ragdoll, bone) = (shared.project.tuning().ragdoll.clone(), shared.project.bone_of(body).to_owned());
     widgets::note(
         ui,
         format!("{bone} passes through those that are not ticked, and those that it is joined to."),
@@ -25,8 +25,8 @@ pub fn show(ui: &mut Ui, state: &mut State) {
             if tick.changed() {
                 let across =
                     [&bone, other].map(|bone| bodies::opposite(&ragdoll, bone).unwrap_or(bone.clone()));
-                let mirror = state.handwork.mirror;
-                state.edit_ragdoll("Set collision", |ragdoll, _| {
+                let mirror = shared.mirror;
+                shared.edit_ragdoll("Set collision", |ragdoll, _| {
                     bodies::set_collides(ragdoll, [&bone, other], collides);
                     if mirror {
                         bodies::set_collides(ragdoll, [&across[0], &across[1]], collides);

@@ -1,6 +1,6 @@
 //! The three plain sliders.
 
-use crate::editor::{State, theme};
+use crate::editor::{Shared, theme};
 use eframe::egui::{Align2, CursorIcon, Id, Key, Rect, Sense, Ui, WidgetInfo, lerp, pos2, remap_clamp, vec2};
 use tonus_core::authoring::Values;
 use tonus_lab::edit::sliders::{Slider, Trail};
@@ -12,12 +12,12 @@ const KNOB: f32 = 6.5;
 /// How far an arrow key moves it.
 const KEY_STEP: f32 = 0.05;
 
-pub fn show(ui: &mut Ui, state: &mut State, slider: Slider, bodies: &[usize]) {
-    let profile = state.profile().map(str::to_owned);
+pub fn show(ui: &mut Ui, shared: &mut Shared, slider: Slider, bodies: &[usize]) {
+    let profile = shared.profile().map(str::to_owned);
     let positions =
-        || bodies.iter().map(|&body| slider.position(state.project.tuning(), profile.as_deref(), &[body]));
+        || bodies.iter().map(|&body| slider.position(shared.project.tuning(), profile.as_deref(), &[body]));
     let (least, most) = (positions().fold(1.0, f32::min), positions().fold(0.0, f32::max));
-    let mean = slider.position(state.project.tuning(), profile.as_deref(), bodies);
+    let mean = slider.position(shared.project.tuning(), profile.as_deref(), bodies);
     let [left, right] = slider.ends();
     let name = format!("{left} to {}", right.to_lowercase());
 
@@ -48,7 +48,7 @@ pub fn show(ui: &mut Ui, state: &mut State, slider: Slider, bodies: &[usize]) {
     if let Some(position) = pointed.or((steps != 0.0).then_some(mean + steps * KEY_STEP)) {
         let trail_id = Id::unique("slider trail");
         let mut trail: Trail = ui.data_mut(|data| data.remove_temp(trail_id)).unwrap_or_default();
-        state.edit(&format!("Slide {}", name.to_lowercase()), |project| {
+        shared.edit(&format!("Slide {}", name.to_lowercase()), |project| {
             let values = values_mut(&mut project.tuning, profile.as_deref());
             (*values, trail) = start.get_or_insert_with(|| (values.clone(), trail.clone())).clone();
             slider.set(&mut project.tuning, profile.as_deref(), bodies, position, &mut trail);

@@ -2,7 +2,7 @@
 
 use super::source::Source;
 use crate::editor::widgets::{self, ListRow, icons};
-use crate::editor::{State, theme};
+use crate::editor::{Shared, theme};
 use eframe::egui::{Context, Id, Label, RichText, ScrollArea, Sense, Ui, Window, pos2, vec2};
 use tonus_core::authoring::Channel;
 
@@ -13,34 +13,31 @@ const RESET_WIDTH: f32 = 18.0;
 /// Channels side by side, so that the window fits a small screen.
 const COLUMNS: usize = 6;
 
-pub fn show(context: &Context, state: &mut State) {
-    let mut is_open = state.handwork.shows_table;
+pub fn show(context: &Context, shared: &mut Shared, page: &mut usize) {
+    let mut is_open = shared.display.table;
     let window =
-        Window::new(RichText::new(format!("Values in “{}”", state.shot.profile)).font(theme::bold()))
+        Window::new(RichText::new(format!("Values in “{}”", shared.chosen.profile)).font(theme::bold()))
             .id(Id::unique("channel table"))
             .open(&mut is_open)
             .collapsible(false)
             .resizable([false, true])
             .default_pos(pos2(275.0, 72.0))
             .default_size(vec2(NAME_WIDTH + COLUMNS as f32 * (VALUE_WIDTH + RESET_WIDTH + 4.0), 400.0));
-    window.show(context, |ui| contents(ui, state));
-    state.handwork.shows_table &= is_open;
+    window.show(context, |ui| contents(ui, shared, page));
+    shared.display.table &= is_open;
 }
 
-fn contents(ui: &mut Ui, state: &mut State) {
-    let id = ui.make_persistent_id("page");
-    let mut page: usize = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+fn contents(ui: &mut Ui, shared: &mut Shared, page: &mut usize) {
     ui.horizontal(|ui| {
         let pages = [
             (0, "Main", "The first six channels."),
             (1, "Advanced", "The next six."),
             (2, "More", "The rest."),
         ];
-        page = widgets::segmented(ui, 200.0, Some(page), &pages).1.unwrap_or(page);
+        *page = widgets::segmented(ui, 200.0, Some(*page), &pages).1.unwrap_or(*page);
         widgets::note(ui, "Blue values are set for that body in this profile. The arrow resets one.");
     });
-    ui.data_mut(|data| data.insert_temp(id, page));
-    let channels = Channel::ALL.chunks(COLUMNS).nth(page).unwrap_or_default();
+    let channels = Channel::ALL.chunks(COLUMNS).nth(*page).unwrap_or_default();
     ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
     ui.horizontal(|ui| {
         // Each title is centred over its value, and not over that and the arrow.
@@ -50,41 +47,41 @@ fn contents(ui: &mut Ui, state: &mut State) {
             ui.add_sized([VALUE_WIDTH + RESET_WIDTH + 2.0, theme::ROW], title).on_hover_text(spec.help);
         }
     });
-    let bodies = state.project.binding().bodies.len();
+    let bodies = shared.project.binding().bodies.len();
     ScrollArea::vertical().auto_shrink([false, true]).show_rows(ui, theme::ROW, bodies, |ui, in_view| {
         for body in in_view {
-            let bone = state.project.bone_of(body).to_owned();
+            let bone = shared.project.bone_of(body).to_owned();
             ui.push_id(body, |ui| {
                 ui.horizontal(|ui| {
-                    let name = ListRow::new(icons::BODY, &bone, "", state.selection.contains(&bone));
+                    let name = ListRow::new(icons::BODY, &bone, "", shared.selection.contains(&bone));
                     if ui.allocate_ui(vec2(NAME_WIDTH, theme::ROW), |ui| name.show(ui)).inner.clicked() {
-                        state
+                        shared
                             .selection
                             .click(&bone, ui.input(|input| input.modifiers.command || input.modifiers.shift));
                     }
-                    channels.iter().for_each(|&channel| cell(ui, state, body, &bone, channel));
+                    channels.iter().for_each(|&channel| cell(ui, shared, body, &bone, channel));
                 })
             });
         }
     });
 }
 
-fn cell(ui: &mut Ui, state: &mut State, body: usize, bone: &str, channel: Channel) {
-    let source = Source::of(state.project.tuning(), &state.shot.profile, bone, channel);
+fn cell(ui: &mut Ui, shared: &mut Shared, body: usize, bone: &str, channel: Channel) {
+    let source = Source::of(shared.project.tuning(), &shared.chosen.profile, bone, channel);
     let (is_own, name) = (source == Source::Body, channel.spec().label.to_lowercase());
     let width = if channel.spec().choices.is_empty() { VALUE_WIDTH } else { 2.0 * VALUE_WIDTH };
     let (control, value) =
-        widgets::channel_value(ui, channel, [state.value(body, channel); 2], is_own, width);
+        widgets::channel_value(ui, channel, [shared.value(body, channel); 2], is_own, width);
     widgets::name(&control, &format!("{bone} {name}"));
-    control.on_hover_text(source.explanation(&state.shot.profile));
+    control.on_hover_text(source.explanation(&shared.chosen.profile));
     if let Some(value) = value {
-        state.edit_profile(&format!("Set {name}"), |values| values.set(bone, channel, value));
+        shared.edit_profile(&format!("Set {name}"), |values| values.set(bone, channel, value));
     }
     if !is_own {
         ui.allocate_exact_size(vec2(RESET_WIDTH, RESET_WIDTH), Sense::hover());
     } else if widgets::icon_button(ui, icons::RESET, &format!("Reset {bone} {name}"), false, RESET_WIDTH)
         .clicked()
     {
-        state.edit_profile(&format!("Reset {name}"), |values| values.unset(bone, channel));
+        shared.edit_profile(&format!("Reset {name}"), |values| values.unset(bone, channel));
     }
 }

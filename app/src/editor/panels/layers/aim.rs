@@ -1,10 +1,9 @@
 //! The aim: the trunk's part, the poses and the barrels.
 
 use super::source;
-use crate::editor::action::Action;
 use crate::editor::widgets;
 use crate::editor::widgets::form::{self, SHARE, Scale};
-use crate::editor::{State, tools};
+use crate::editor::{Shared, tools};
 use eframe::egui::Ui;
 use glam::Vec3;
 use tonus_core::Hand;
@@ -15,9 +14,9 @@ const DIRECTION: Scale = Scale { allowed: -1.0..=1.0, full: 1.0, unit: "" };
 /// A barrel shorter than this has no direction to speak of.
 const SHORTEST_BARREL: f32 = 0.05;
 
-pub fn show(ui: &mut Ui, state: &mut State) {
+pub fn show(ui: &mut Ui, shared: &mut Shared) {
     ui.separator();
-    let before = state.project.tuning().aim.clone();
+    let before = shared.project.tuning().aim.clone();
     let mut aims = before.is_some();
     widgets::heading(ui, "Aim", |_| {});
     form::switch(
@@ -27,32 +26,32 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         &mut aims,
     );
     match before {
-        None if aims => set_up(state),
+        None if aims => set_up(shared),
         None => {}
-        Some(_) if !aims => state.edit("Remove aim", |project| project.tuning.aim = None),
+        Some(_) if !aims => shared.edit("Remove aim", |project| project.tuning.aim = None),
         Some(before) => {
             let mut aim = before.clone();
-            values(ui, state, &mut aim);
+            values(ui, shared, &mut aim);
             if aim != before {
-                state.edit("Edit aim", |project| project.tuning.aim = Some(aim));
+                shared.edit("Edit aim", |project| project.tuning.aim = Some(aim));
             }
         }
     }
 }
 
-fn set_up(state: &mut State) {
-    let mut document = state.document().clone();
+fn set_up(shared: &mut Shared) {
+    let mut document = shared.document().clone();
     match set_up_aim(&mut document) {
         Ok(()) => {
-            state.edit("Set up aim", |project| *project = document.project);
-            AIMING.clone_into(&mut state.shot.profile);
-            tools::choose(state, Action::AimTool);
+            shared.edit("Set up aim", |project| *project = document.project);
+            AIMING.clone_into(&mut shared.chosen.profile);
+            shared.choose_tool(tools::aim::TOOL);
         }
-        Err(error) => state.refuse("The aim was not set up", error),
+        Err(error) => shared.refuse("The aim was not set up", error),
     }
 }
 
-fn values(ui: &mut Ui, state: &mut State, aim: &mut Aim) {
+fn values(ui: &mut Ui, shared: &mut Shared, aim: &mut Aim) {
     let help = "How much of the way to the targets the trunk turns. The arms do the rest.";
     form::number(ui, "Trunk share", help, SHARE, &mut aim.trunk_share);
     form::number(
@@ -66,11 +65,11 @@ fn values(ui: &mut Ui, state: &mut State, aim: &mut Aim) {
         for pose in AimPose::ALL {
             let help = "A pose in which the arms point this way. It gives the elbows, wrists and fingers; the aim is exact with any.";
             let mut chosen = aim.poses.remove(&pose);
-            source::edit_or(ui, state, [pose.label(), help], false, Some("generated"), &mut chosen);
+            source::edit_or(ui, shared, [pose.label(), help], false, Some("generated"), &mut chosen);
             aim.poses.extend(chosen.map(|source| (pose, source)));
         }
     });
-    let height = state.project.tuning().ragdoll.height;
+    let height = shared.project.tuning().ragdoll.height;
     widgets::section(ui, "Barrels", false, |ui| {
         aim.arms.iter_mut().for_each(|(hand, arm)| barrel(ui, *hand, arm, height));
     });

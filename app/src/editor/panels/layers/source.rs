@@ -1,28 +1,28 @@
 //! Choosing a clip, one frame of a clip, or an embedded pose.
 
-use crate::editor::State;
+use crate::editor::Shared;
 use crate::editor::widgets::form::{self, Scale};
 use eframe::egui::Ui;
 use tonus_core::authoring::Source;
 use tonus_lab::edit::layers::embed;
 
 /// `may_move` offers whole clips, and not only single poses.
-pub fn edit(ui: &mut Ui, state: &mut State, words: [&str; 2], may_move: bool, source: &mut Source) {
+pub fn edit(ui: &mut Ui, shared: &mut Shared, words: [&str; 2], may_move: bool, source: &mut Source) {
     let mut chosen = Some(source.clone());
-    edit_or(ui, state, words, may_move, None, &mut chosen);
+    edit_or(ui, shared, words, may_move, None, &mut chosen);
     *source = chosen.unwrap_or(Source::Rest);
 }
 
 /// `absent` is what to call having no source, if that is allowed.
 pub fn edit_or(
     ui: &mut Ui,
-    state: &mut State,
+    shared: &mut Shared,
     [label, help]: [&str; 2],
     may_move: bool,
     absent: Option<&str>,
     source: &mut Option<Source>,
 ) {
-    let library = state.document().library.clone();
+    let library = shared.document().library.clone();
     let of_clip = |clip: &str| match &*source {
         Some(current) if current.clip() == Some(clip) => current.clone(),
         _ if may_move => Source::Clip(clip.to_owned()),
@@ -71,7 +71,7 @@ pub fn edit_or(
         if ui.button(format!("Embed “{clip}”")).on_hover_text(help).clicked() {
             match embed(&library, source) {
                 Ok(pose) => *source = pose,
-                Err(error) => state.refuse("The pose was not embedded", error),
+                Err(error) => shared.refuse("The pose was not embedded", error),
             }
         }
     });

@@ -1,9 +1,8 @@
 //! The list of what is in a scenario, and the menu that adds to it.
 
 use super::item;
-use crate::editor::action::Action;
 use crate::editor::widgets::{self, ListRow, icons};
-use crate::editor::{State, theme};
+use crate::editor::{Shared, theme, tools};
 use eframe::egui::{Popup, ScrollArea, Ui, vec2};
 use tonus_lab::model::scenario::Addition::{self, *};
 use tonus_lab::model::scenario::{Item, Mover, Scenario};
@@ -46,32 +45,33 @@ const ADDITIONS: [(&str, &[Entry]); 2] = [
     ),
 ];
 
-pub fn show(ui: &mut Ui, state: &mut State) {
-    let chosen = state.item();
+pub fn show(ui: &mut Ui, shared: &mut Shared) {
+    let chosen = shared.item();
     widgets::heading(ui, "Contents", |ui| {
         let delete = |ui: &mut Ui| widgets::icon_button(ui, icons::DELETE, "Delete part", false, theme::ROW);
         let delete = ui.add_enabled(chosen.is_some_and(|item| item != Item::Start), delete);
         if let Some(item) = chosen.filter(|_| delete.on_hover_text("Deletes the chosen part.").clicked()) {
-            state.edit_scenario("Delete from scenario", |scenario| scenario.remove(item));
-            state.choose_item(None);
+            shared.edit_scenario("Delete from scenario", |scenario| scenario.remove(item));
+            shared.choose_item(None);
         }
         let add = ui.button("Add…").on_hover_text("Adds a thing to the stage, or a cue at the playhead.");
-        Popup::menu(&add).show(|ui| ui.horizontal_top(|ui| menu(ui, state)));
+        Popup::menu(&add).show(|ui| ui.horizontal_top(|ui| menu(ui, shared)));
     });
-    let Some(scenario) = state.scenario() else { return };
-    list(ui, state, &scenario);
-    let Some((item, (name, _))) = state.item().and_then(|item| Some((item, scenario.describe(item)?))) else {
+    let Some(scenario) = shared.scenario() else { return };
+    list(ui, shared, &scenario);
+    let Some((item, (name, _))) = shared.item().and_then(|item| Some((item, scenario.describe(item)?)))
+    else {
         return;
     };
     let mut edited = scenario.clone();
-    let then = ui.push_id(format!("{item:?}"), |ui| item::show(ui, state, &mut edited, item)).inner;
+    let then = ui.push_id(format!("{item:?}"), |ui| item::show(ui, shared, &mut edited, item)).inner;
     if edited != scenario {
-        state.edit_scenario(&format!("Edit {name}"), |it| *it = edited);
-        state.choose_item(then.or(Some(item)));
+        shared.edit_scenario(&format!("Edit {name}"), |it| *it = edited);
+        shared.choose_item(then.or(Some(item)));
     }
 }
 
-fn menu(ui: &mut Ui, state: &mut State) {
+fn menu(ui: &mut Ui, shared: &mut Shared) {
     for (title, additions) in ADDITIONS {
         ui.vertical(|ui| {
             ui.set_width(124.0);
@@ -79,22 +79,22 @@ fn menu(ui: &mut Ui, state: &mut State) {
             widgets::note(ui, title);
             for &(addition, label, help) in additions {
                 if ui.button(label).on_hover_text(help).clicked() {
-                    add(state, addition, label);
+                    add(shared, addition, label);
                 }
             }
         });
     }
 }
 
-fn add(state: &mut State, addition: Addition, label: &str) {
+fn add(shared: &mut Shared, addition: Addition, label: &str) {
     let (time, seconds) =
-        ((state.playback.time.min(state.duration()) * 100.0).round() / 100.0, state.duration());
-    let hips = state
+        ((shared.playback.time.min(shared.duration()) * 100.0).round() / 100.0, shared.duration());
+    let hips = shared
         .staged()
         .and_then(|staged| Some(staged.moment(time.into()).frame.detail().bodies.first()?.position));
-    let Some(mut scenario) = state.scenario() else { return };
-    let Some(item) = scenario.add(addition, state.document(), hips.unwrap_or_default(), time) else {
-        return state.refuse(
+    let Some(mut scenario) = shared.scenario() else { return };
+    let Some(item) = scenario.add(addition, shared.document(), hips.unwrap_or_default(), time) else {
+        return shared.refuse(
             "Nothing was added",
             "The project has no clip, reaction or profile for it to name. Add one first.",
         );
@@ -104,18 +104,18 @@ fn add(state: &mut State, addition: Addition, label: &str) {
     {
         scenario.make_room_for(&cue, seconds);
     }
-    state.edit_scenario(&format!("Add {}", label.to_lowercase()), |it| *it = scenario);
-    choose(state, item);
+    shared.edit_scenario(&format!("Add {}", label.to_lowercase()), |it| *it = scenario);
+    choose(shared, item);
 }
 
 /// Chooses an item, and the tool that places it.
-fn choose(state: &mut State, item: Item) {
-    state.choose_item(Some(item));
-    state.asked.push(Action::StageTool);
+fn choose(shared: &mut Shared, item: Item) {
+    shared.choose_item(Some(item));
+    shared.choose_tool(tools::place::TOOL);
 }
 
-fn list(ui: &mut Ui, state: &mut State, scenario: &Scenario) {
-    let (items, chosen, id) = (scenario.items(), state.item(), ui.make_persistent_id("revealed"));
+fn list(ui: &mut Ui, shared: &mut Shared, scenario: &Scenario) {
+    let (items, chosen, id) = (scenario.items(), shared.item(), ui.make_persistent_id("revealed"));
     let revealed: Option<Item> = ui.data(|data| data.get_temp(id)).flatten();
     ui.data_mut(|data| data.insert_temp(id, chosen));
     let height = (items.len() as f32).min(ROWS) * ListRow::HEIGHT + 4.0;
@@ -129,7 +129,7 @@ fn list(ui: &mut Ui, state: &mut State, scenario: &Scenario) {
                     let icon = if time.is_some() { icons::CLIP } else { icons::BODY };
                     let detail = time.map(|time| widgets::quantity(time, "s")).unwrap_or_default();
                     if ListRow::new(icon, &name, &detail, chosen == Some(item)).show(ui).clicked() {
-                        choose(state, item);
+                        choose(shared, item);
                         ui.data_mut(|data| data.insert_temp(id, Some(item)));
                     }
                 }

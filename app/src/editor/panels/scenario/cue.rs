@@ -1,14 +1,14 @@
 //! The form of a cue.
 
 use super::fields;
-use crate::editor::State;
+use crate::editor::Shared;
 use crate::editor::widgets;
 use crate::editor::widgets::form::{self, Scale};
 use eframe::egui::Ui;
 use tonus_lab::model::scenario::{Action, Cue};
 
-pub fn show(ui: &mut Ui, state: &State, cue: &mut Cue) {
-    let size = state.project.tuning().ragdoll.size();
+pub fn show(ui: &mut Ui, shared: &Shared, cue: &mut Cue) {
+    let size = shared.project.tuning().ragdoll.size();
     let fade = |ui: &mut Ui, seconds: &mut f32| {
         form::number(ui, "Fade", "How long the change takes.", form::SECONDS, seconds)
     };
@@ -16,22 +16,22 @@ pub fn show(ui: &mut Ui, state: &State, cue: &mut Cue) {
         ui,
         "Time",
         "When it happens.",
-        Scale { full: state.duration().max(1.0), ..fields::TIME },
+        Scale { full: shared.duration().max(1.0), ..fields::TIME },
         &mut cue.time,
     );
     let seconds = cue.action.seconds();
     match &mut cue.action {
         Action::React { reaction, bone, direction, scale }
         | Action::Poke { reaction, bone, direction, scale, .. } => {
-            form::pick(ui, "Reaction", "The reaction that it fires.", fields::reactions(state), reaction);
-            fields::bone(ui, state, "Where the character is hit.", bone);
+            form::pick(ui, "Reaction", "The reaction that it fires.", fields::reactions(shared), reaction);
+            fields::bone(ui, shared, "Where the character is hit.", bone);
             let help = "Which way it pushes, in the character's axes: Z is forward.";
             fields::vector(ui, "Direction", help, fields::DIRECTION, direction);
             let strength = Scale { allowed: 0.0..=10.0, full: 3.0, unit: "×" };
             form::number(ui, "Strength", "Multiplies the reaction's push.", strength, scale);
         }
         Action::Drag { bone, .. } => {
-            fields::bone(ui, state, "What is pulled.", bone);
+            fields::bone(ui, shared, "What is pulled.", bone);
             widgets::fact(ui, "Held for", "How long it is pulled.", &widgets::quantity(seconds, "s"));
         }
         Action::Throw { from, to, flight_s, radius, mass } => {
@@ -44,27 +44,27 @@ pub fn show(ui: &mut Ui, state: &State, cue: &mut Cue) {
             fields::mass(ui, size, mass);
         }
         Action::Play { clip, fade_s } => {
-            form::pick(ui, "Clip", "The clip that plays from then on.", fields::clips(state), clip);
+            form::pick(ui, "Clip", "The clip that plays from then on.", fields::clips(shared), clip);
             fade(ui, fade_s);
         }
         Action::Profile { name, fade_s } => {
-            form::pick(ui, "Switch to", "The profile that fades in.", fields::profiles(state), name);
+            form::pick(ui, "Switch to", "The profile that fades in.", fields::profiles(shared), name);
             fade(ui, fade_s);
         }
         Action::Signal { name } => form::text(ui, "Event", "The name that a rule waits for.", name),
         Action::Limp { fade_s } => fade(ui, fade_s),
         Action::GetUp { face_up, face_down, fade_s } => {
-            form::pick(ui, "Face up", "The clip that gets up from the back.", fields::clips(state), face_up);
+            form::pick(ui, "Face up", "The clip that gets up from the back.", fields::clips(shared), face_up);
             form::pick(
                 ui,
                 "Face down",
                 "The clip that gets up from the front.",
-                fields::clips(state),
+                fields::clips(shared),
                 face_down,
             );
             fade(ui, fade_s);
         }
-        Action::Order(order) => super::order::show(ui, state, order),
+        Action::Order(order) => super::order::show(ui, shared, order),
         Action::Teleport { by, yaw } => {
             fields::vector(ui, "By", "How far the root jumps.", fields::place(size), by);
             form::number(

@@ -2,7 +2,7 @@
 
 use crate::editor::widgets;
 use crate::editor::widgets::form::{self, Scale};
-use crate::editor::{State, theme};
+use crate::editor::{Shared, theme};
 use eframe::egui::{DragValue, Ui};
 use std::ops::RangeInclusive;
 use tonus_lab::model::scenario::MASSES;
@@ -80,21 +80,21 @@ fn named<'a>(names: impl Iterator<Item = &'a str>) -> Vec<(String, String)> {
     names.map(|name| (name.to_owned(), name.to_owned())).collect()
 }
 
-pub fn clips(state: &State) -> Vec<(String, String)> {
-    named(state.document().library.motions.iter().map(|motion| motion.name()))
+pub fn clips(shared: &Shared) -> Vec<(String, String)> {
+    named(shared.document().library.motions.iter().map(|motion| motion.name()))
 }
 
-pub fn profiles(state: &State) -> Vec<(String, String)> {
-    named(state.project.tuning().profiles.keys().map(String::as_str))
+pub fn profiles(shared: &Shared) -> Vec<(String, String)> {
+    named(shared.project.tuning().profiles.keys().map(String::as_str))
 }
 
-pub fn reactions(state: &State) -> Vec<(String, String)> {
-    named(state.project.tuning().reactions.keys().map(String::as_str))
+pub fn reactions(shared: &Shared) -> Vec<(String, String)> {
+    named(shared.project.tuning().reactions.keys().map(String::as_str))
 }
 
 /// A bone with a body. One that is named by its role, or has no body, stays on offer.
-pub fn bone(ui: &mut Ui, state: &State, help: &str, bone: &mut String) {
-    let ragdoll = &state.project.tuning().ragdoll;
+pub fn bone(ui: &mut Ui, shared: &Shared, help: &str, bone: &mut String) {
+    let ragdoll = &shared.project.tuning().ragdoll;
     let other = ragdoll.find(bone).is_none().then_some(bone.as_str());
     let bones = named(other.into_iter().chain(ragdoll.bodies.iter().map(|body| body.bone.as_str())));
     form::pick(ui, "Bone", help, bones, bone);

@@ -1,7 +1,7 @@
 //! The form of the chosen part of a scenario.
 
 use super::{breakable, cue, fields};
-use crate::editor::State;
+use crate::editor::Shared;
 use crate::editor::widgets::form::{self, Scale};
 use crate::editor::widgets::{self, icons};
 use eframe::egui::{DragValue, Ui};
@@ -16,8 +16,8 @@ const LEAST_GAP: f32 = 0.01;
 const WALKABLE: &str = "The keyframes climb onto it, feet included. Otherwise it is an obstacle to run into.";
 
 /// It gives the item to choose next, if the edit has made or moved one.
-pub fn show(ui: &mut Ui, state: &State, scenario: &mut Scenario, item: Item) -> Option<Item> {
-    let size = state.project.tuning().ragdoll.size();
+pub fn show(ui: &mut Ui, shared: &Shared, scenario: &mut Scenario, item: Item) -> Option<Item> {
+    let size = shared.project.tuning().ragdoll.size();
     let placing = |ui: &mut Ui, name: &mut String, place: &mut [f32; 3], turn: &mut [f32; 3]| {
         form::text(ui, "Name", "What it is called here, and in a trace.", name);
         fields::vector(ui, "Position", "Where its middle is.", fields::place(size), place);
@@ -60,7 +60,7 @@ pub fn show(ui: &mut Ui, state: &State, scenario: &mut Scenario, item: Item) -> 
         }
         Item::Held(index) => {
             let held = scenario.held.get_mut(index)?;
-            fields::bone(ui, state, "The bone that carries it.", &mut held.bone);
+            fields::bone(ui, shared, "The bone that carries it.", &mut held.bone);
             shape(ui, size, &mut held.shape);
             fields::mass(ui, size, &mut held.mass);
         }
@@ -74,7 +74,7 @@ pub fn show(ui: &mut Ui, state: &State, scenario: &mut Scenario, item: Item) -> 
                 .on_hover_text("Gives it another speed and heading, later on.")
                 .clicked()
             {
-                return scenario.add(Addition::Key(Mover::Platform), state.document(), Vec3::ZERO, 0.0);
+                return scenario.add(Addition::Key(Mover::Platform), shared.document(), Vec3::ZERO, 0.0);
             }
         }
         Item::Wind => {
@@ -99,7 +99,7 @@ pub fn show(ui: &mut Ui, state: &State, scenario: &mut Scenario, item: Item) -> 
             );
         }
         Item::Parameter(index) => return parameter(ui, scenario, index),
-        Item::Cue(index) => cue::show(ui, state, scenario.cues.get_mut(index)?),
+        Item::Cue(index) => cue::show(ui, shared, scenario.cues.get_mut(index)?),
     }
     None
 }

@@ -1,14 +1,14 @@
 //! The form of an order to a balancing character.
 
 use super::fields;
-use crate::editor::State;
-use crate::editor::tools::pick_limb;
+use crate::editor::Shared;
+use crate::editor::tools::direct::pick_limb;
 use crate::editor::widgets::form::{self, Scale};
 use eframe::egui::Ui;
 use tonus_lab::model::scenario::Order;
 
-pub fn show(ui: &mut Ui, state: &State, order: &mut Order) {
-    let size = state.project.tuning().ragdoll.size();
+pub fn show(ui: &mut Ui, shared: &Shared, order: &mut Order) {
+    let size = shared.project.tuning().ragdoll.size();
     if let [point] = order.points_mut() {
         fields::vector(ui, "Point", "Its place in the world.", fields::place(size), point);
     }
@@ -40,6 +40,8 @@ pub fn show(ui: &mut Ui, state: &State, order: &mut Order) {
             let scale = Scale { allowed: 0.0..=10.0, full: 1.0, unit: "" };
             form::number(ui, "Amount", "How much control it takes: 1 is all of it.", scale, amount);
         }
-        Order::Sever { bone } => fields::bone(ui, state, "The first bone of the limb that is cut off.", bone),
+        Order::Sever { bone } => {
+            fields::bone(ui, shared, "The first bone of the limb that is cut off.", bone)
+        }
     }
 }

@@ -1,15 +1,15 @@
 //! The list of a stage's rivers, lakes, cliffs, roads and lines, and the form of the chosen one.
 
+use super::feature::{Drawn, Feature};
 use super::ground::metres;
-use crate::editor::landscaping::{Drawn, Feature};
 use crate::editor::widgets::form::{Scale, settled};
 use crate::editor::widgets::{self, ListRow, icons};
-use crate::editor::{State, theme};
+use crate::editor::{Shared, theme};
 use eframe::egui::{Align, Ui};
 use tonus_lab::land::Recipe;
 use tonus_lab::model::scenario::Setting;
 
-pub fn list(ui: &mut Ui, state: &mut State, stage: &Setting) {
+pub fn list(ui: &mut Ui, chosen: &mut Option<Drawn>, stage: &Setting) {
     let all: Vec<Drawn> = Drawn::all(&stage.recipe).collect();
     if all.is_empty() {
         widgets::note(ui, "Nothing yet. Draw… is above the map.");
@@ -18,11 +18,11 @@ pub fn list(ui: &mut Ui, state: &mut State, stage: &Setting) {
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         for &drawn in &all {
-            let (name, is_chosen) = (drawn.name(), state.landscaping.chosen == Some(drawn));
+            let (name, is_chosen) = (drawn.name(), *chosen == Some(drawn));
             let icon = if drawn.feature == Feature::Lake { icons::BODY } else { icons::CURVE };
             let icon_color = Some(super::map::color_of(drawn.feature));
             if (ListRow { icon_color, ..ListRow::new(icon, &name, "", is_chosen) }).show(ui).clicked() {
-                state.landscaping.chosen = Some(drawn).filter(|_| !is_chosen);
+                *chosen = Some(drawn).filter(|_| !is_chosen);
                 // Its handles are on the map, and its form is under that.
                 ui.scroll_to_rect(top, Some(Align::TOP));
             }
@@ -30,14 +30,14 @@ pub fn list(ui: &mut Ui, state: &mut State, stage: &Setting) {
     });
 }
 
-pub fn chosen(ui: &mut Ui, state: &mut State, stage: &Setting) {
-    let Some(drawn) = state.landscaping.chosen.filter(|it| it.points(&stage.recipe).is_some()) else {
+pub fn chosen(ui: &mut Ui, shared: &mut Shared, chosen: &mut Option<Drawn>, stage: &Setting) {
+    let Some(drawn) = chosen.filter(|it| it.points(&stage.recipe).is_some()) else {
         return;
     };
     ui.separator();
     widgets::heading(ui, &format!("{} {}", drawn.feature.label(), drawn.index + 1), |ui| {
         if widgets::icon_button(ui, icons::CLOSE, "Let go of it", false, theme::ROW).clicked() {
-            state.landscaping.chosen = None;
+            *chosen = None;
         }
     });
     let (mut recipe, name, mut verb) = (stage.recipe.clone(), drawn.feature.name(), "Edit");
@@ -45,7 +45,7 @@ pub fn chosen(ui: &mut Ui, state: &mut State, stage: &Setting) {
     ui.horizontal(|ui| {
         if ui.button(format!("Delete {name}")).clicked() {
             drawn.edit(&mut recipe, Vec::clear);
-            (verb, state.landscaping.chosen) = ("Delete", None);
+            (verb, *chosen) = ("Delete", None);
         }
         let help = match drawn.feature {
             Feature::River => "Makes it run the other way.",
@@ -57,7 +57,7 @@ pub fn chosen(ui: &mut Ui, state: &mut State, stage: &Setting) {
         }
     });
     if recipe != stage.recipe {
-        state.edit_stage(&format!("{verb} {name}"), |stage| stage.recipe = recipe);
+        shared.edit_stage(&format!("{verb} {name}"), |stage| stage.recipe = recipe);
     }
 }
 

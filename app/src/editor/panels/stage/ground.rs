@@ -1,9 +1,9 @@
 //! The forms of a stage's recipe. Each value is set when its drag ends, since most regenerate the whole stage.
 
-use crate::editor::State;
+use super::feature::Drawn;
+use crate::editor::Shared;
 use crate::editor::action::Action;
 use crate::editor::files::file_name;
-use crate::editor::landscaping::Drawn;
 use crate::editor::widgets::form::{self, SHARE, Scale, settled};
 use crate::editor::widgets::{self, count};
 use eframe::egui::{Button, Ui};
@@ -21,7 +21,7 @@ pub fn metres(least: f32, most: f32, full: f32) -> Scale {
     Scale { allowed: least..=most, full, unit: "m" }
 }
 
-pub fn shape(ui: &mut Ui, state: &mut State, stage: &mut Setting) {
+pub fn shape(ui: &mut Ui, shared: &mut Shared, stage: &mut Setting) {
     let mut size = stage.recipe.size;
     let sizes = BTreeSet::from_iter(SIZES.into_iter().chain([size]));
     let help = "The length of a side. What is drawn keeps its place on the map.";
@@ -40,7 +40,7 @@ pub fn shape(ui: &mut Ui, state: &mut State, stage: &mut Setting) {
         let help = format!("{}. Click to choose another.", map.path.display());
         let file =
             widgets::field(ui, "Heightmap", &help, |ui| ui.add(Button::new(file_name(&map.path)).truncate()));
-        Action::UseHeightmap.ask_if_clicked(&file, state);
+        Action::UseHeightmap.ask_if_clicked(&file, shared);
         let help = "The height from the heightmap's black to its white.";
         let mut span = map.high - map.low;
         settled(ui, "Hills", help, metres(LEAST_SPAN, HIGHEST, 150.0), &mut span);

@@ -3,18 +3,19 @@
 mod gesture;
 mod marks;
 
+pub use gesture::Drawing;
 pub use marks::color_of;
 
+use super::StagePanel;
+use super::feature::Feature;
 use crate::editor::action::Action;
 use crate::editor::job::Job;
-use crate::editor::landscaping::Feature;
-use crate::editor::widgets::{self, icons};
-use crate::editor::{State, dialog, theme};
+use crate::editor::widgets::{self, dialog, icons};
+use crate::editor::{Shared, theme};
 use eframe::egui::{
     Align, Align2, Button, Color32, ColorImage, Context, Layout, PointerButton, Pos2, Rect, Response, Role,
     Sense, TextureHandle, TextureOptions, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
-use gesture::Press;
 use std::sync::Arc;
 use tonus_lab::land::Land;
 use tonus_lab::model::scenario::Setting;
@@ -33,12 +34,11 @@ pub struct Map {
     picture: Option<(Arc<Land>, TextureHandle)>,
     /// The land whose picture was last asked for, and the job if it is not done.
     ordered: Option<(Arc<Land>, Option<Job<ColorImage>>)>,
-    press: Option<Press>,
 }
 
 /// Between a stage's X and Z, and the window.
 #[derive(Clone, Copy)]
-struct Lens {
+struct View {
     rect: Rect,
     middle: Vec2,
     /// Metres across the view, and across the stage.
@@ -46,7 +46,7 @@ struct Lens {
     size: f32,
 }
 
-impl Lens {
+impl View {
     /// It never looks beyond the stage.
     fn new(rect: Rect, window: Option<(Vec2, f32)>, size: f32) -> Self {
         let (middle, span) = window.unwrap_or((Vec2::ZERO, size));
@@ -101,36 +101,37 @@ impl Map {
         }
     }
 
-    fn navigate(&mut self, ui: &Ui, response: &Response, lens: Lens) {
+    fn navigate(&mut self, ui: &Ui, response: &Response, view: View) {
         if response.dragged_by(PointerButton::Secondary) || response.dragged_by(PointerButton::Middle) {
-            self.window = Some((lens.middle - response.drag_delta() / lens.points_per_metre(), lens.span));
+            self.window = Some((view.middle - response.drag_delta() / view.points_per_metre(), view.span));
         }
         let zoom = ui.input(|input| input.zoom_delta());
         if let Some(pointer) = response.hover_pos().filter(|_| zoom != 1.0) {
-            let (held, span) = (lens.under(pointer), (lens.span / zoom).max(CLOSEST));
-            self.window = Some((held + (lens.middle - held) * span / lens.span, span));
+            let (fixed, span) = (view.under(pointer), (view.span / zoom).max(CLOSEST));
+            self.window = Some((fixed + (view.middle - fixed) * span / view.span, span));
         }
     }
 }
 
-pub fn show(ui: &mut Ui, state: &mut State, stage: &Setting) {
+pub fn show(ui: &mut Ui, shared: &mut Shared, panel: &mut StagePanel, stage: &Setting) {
     let (rect, response) =
         ui.allocate_exact_size(Vec2::splat(ui.available_width()), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Map"));
-    let shot = state.take().map(|take| &take.shot).filter(|shot| shot.scenario.name == state.shot.scenario);
+    let shot =
+        shared.take().map(|take| &take.shot).filter(|shot| shot.scenario.name == shared.chosen.scenario);
     let land = shot.and_then(|shot| shot.land()).cloned();
-    let (map, size) = (&mut state.landscaping.map, stage.recipe.size as f32);
+    let (map, size) = (&mut panel.map, stage.recipe.size as f32);
     land.iter().for_each(|land| map.follow(ui.ctx(), land));
-    map.navigate(ui, &response, Lens::new(rect, map.window, size));
-    let (lens, painter) = (Lens::new(rect, map.window, size), ui.painter_at(rect));
+    map.navigate(ui, &response, View::new(rect, map.window, size));
+    let (view, painter) = (View::new(rect, map.window, size), ui.painter_at(rect));
 
     painter.rect_filled(rect, 0, theme::WELL);
     if let Some((land, texture)) = &map.picture {
-        let [low, high] = [-0.5, 0.5].map(|side| lens.on_screen([side * land.size(); 2]));
+        let [low, high] = [-0.5, 0.5].map(|side| view.on_screen([side * land.size(); 2]));
         let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
         painter.image(texture.id(), Rect::from_min_max(low, high), whole, Color32::WHITE);
     } else {
-        let text = if state.simulator.failure().is_some() {
+        let text = if shared.simulator.failure().is_some() {
             "No map: see the status bar"
         } else {
             "Drawing the map…"
@@ -143,38 +144,38 @@ pub fn show(ui: &mut Ui, state: &mut State, stage: &Setting) {
             theme::WEAK,
         );
     }
-    let draft = gesture::work(ui, state, &response, lens, stage);
-    marks::paint(&painter, state, lens, draft.as_ref().unwrap_or(stage), response.hover_pos());
+    let draft = gesture::work(ui, shared, panel, &response, view, stage);
+    marks::paint(&painter, shared, panel, view, draft.as_ref().unwrap_or(stage), response.hover_pos());
     ui.horizontal(|ui| {
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| footer(ui, state, lens, stage))
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| footer(ui, shared, panel, view, stage))
     });
 }
 
-fn footer(ui: &mut Ui, state: &mut State, lens: Lens, stage: &Setting) {
+fn footer(ui: &mut Ui, shared: &mut Shared, panel: &mut StagePanel, view: View, stage: &Setting) {
     ui.spacing_mut().item_spacing.x = 2.0;
-    let hint: String = if let Some((feature, points)) = &state.landscaping.drawing {
+    let hint: String = if let Some(Drawing { feature, points, .. }) = shared.gesture.get() {
         let (feature, is_enough) = (*feature, points.len() >= feature.least_points());
         if ui.button("Cancel").clicked() {
-            state.landscaping.drawing = None;
+            shared.end_gesture();
         }
         let is_lake = feature == Feature::Lake;
         let is_done = !is_lake && ui.add_enabled(is_enough, Button::new("Done")).clicked();
         if is_done || (is_enough && dialog::is_entered(ui)) {
-            state.finish_drawing();
+            gesture::finish_drawing(shared, panel);
         }
         if is_lake { "Click the lake's middle".into() } else { format!("Click along the {}", feature.name()) }
     } else {
-        Action::FrameStage.icon_button(ui, state, icons::FRAME, theme::ROW);
+        Action::FrameStage.icon_button(ui, shared, icons::FRAME, theme::ROW);
         for (icon, label, factor) in
             [(icons::ADD, "Zoom in", ZOOM_STEP), (ZOOM_OUT, "Zoom out", 1.0 / ZOOM_STEP)]
         {
             let help = "Ctrl+scroll zooms too, and a right drag pans.";
-            if widgets::icon_button(ui, icon, label, false, theme::ROW).on_hover_text(help).clicked() {
-                let place = state.visit().map_or(stage.place, |visit| visit.place);
-                state.landscaping.map.window = Some((place.at.into(), lens.span / factor));
+            if widgets::row_button(ui, true, icon, label, help) {
+                let place = shared.chosen.place.unwrap_or(stage.place);
+                panel.map.window = Some((place.at.into(), view.span / factor));
             }
         }
-        let is_chosen = state.landscaping.chosen.is_some();
+        let is_chosen = panel.chosen.is_some();
         if is_chosen {
             "Drag a square, or the line, to move it"
         } else {

@@ -1,8 +1,7 @@
 //! The brush on a cloth, while the Cloth tab is open.
 
-use crate::editor::State;
-use crate::editor::tools::gizmo::ray_through;
-use crate::editor::viewport::Pane;
+use crate::editor::Shared;
+use crate::editor::tools::pane::Pane;
 use crate::staging::Layer;
 use eframe::egui::Pos2;
 use tonus_lab::edit::cloth::{self, ClothStroke, Sheet};
@@ -11,15 +10,15 @@ use tonus_render::Hit;
 /// The cloth under a point of the window.
 pub fn pick(pane: &Pane, sheet: &Sheet, point: Pos2) -> Option<Hit> {
     let (_, shown, points) = pane.moment.cloth(&sheet.name).filter(|_| pane.layer != Layer::Ghost)?;
-    let ray = ray_through(pane, point);
+    let ray = pane.ray_through(point);
     let [point, normal] = cloth::pick(shown, points, ray.origin, ray.direction)?;
     Some(Hit { point, normal, bone: shown.bone() })
 }
 
-pub fn dab(state: &mut State, pane: &Pane, stroke: &mut ClothStroke, hits: &[Hit]) {
-    let Some(mut sheet) = state.painted_cloth().filter(|_| !hits.is_empty()) else { return };
+pub fn dab(shared: &mut Shared, pane: &Pane, stroke: &mut ClothStroke, hits: &[Hit]) {
+    let Some(mut sheet) = shared.painted_cloth().filter(|_| !hits.is_empty()) else { return };
     let Some((_, _, points)) = pane.moment.cloth(&sheet.name) else { return };
     hits.iter().for_each(|hit| stroke.dab(&mut sheet, points, hit.point));
-    let label = format!("Paint {}", state.tailoring.paint.label().to_lowercase());
-    state.edit_cloth(&label, |tuning, _| cloth::put(tuning, sheet));
+    let label = format!("Paint {}", shared.chosen.cloth_paint.label().to_lowercase());
+    shared.edit_cloth(&label, |tuning, _| cloth::put(tuning, sheet));
 }

@@ -1,9 +1,10 @@
 //! The grid of variations: the take on show nine times over, with a little less and more of two channels.
 
 use super::run::Run;
-use super::{CAPTION, GAP, Sheet, Viewport};
+use super::{CAPTION, GAP, Sheet};
+use crate::editor::viewport::graphics::Graphics;
 use crate::editor::widgets::{self, icons, quantity};
-use crate::editor::{State, theme};
+use crate::editor::{Shared, theme};
 use eframe::egui::{Align, Label, Layout, Panel, Rect, RichText, StrokeKind, Ui, vec2};
 use tonus_lab::analyse::tune::{Axis, Scope, Variation, variations};
 
@@ -24,10 +25,10 @@ pub struct Grid {
 }
 
 impl Grid {
-    fn keep_up(&mut self, ui: &Ui, state: &State) -> Result<(), tonus_lab::Error> {
-        let (document, scope) = state.tuning_scope()?;
-        let axes = state.auto_tune.axes;
-        let wanted = (state.project.history().revision(), scope.clone(), axes);
+    fn keep_up(&mut self, ui: &Ui, shared: &Shared) -> Result<(), tonus_lab::Error> {
+        let (document, scope) = shared.tuning_scope()?;
+        let axes = shared.variation_axes;
+        let wanted = (shared.project.history().revision(), scope.clone(), axes);
         if self.wanted.as_ref() != Some(&wanted) {
             (self.wanted, self.sheet.run) = (None, None);
             // A drag would start a run on every frame.
@@ -48,7 +49,7 @@ impl Grid {
                     Some((format!("{}, {}", value(0), value(1)), document, scope.takes.first()?.clone()))
                 };
                 self.sheet.run =
-                    Some(Run::of(ui.ctx(), state, self.variations.iter().filter_map(order).collect()));
+                    Some(Run::of(ui.ctx(), shared, self.variations.iter().filter_map(order).collect()));
                 self.sheet.arrived.clear();
             }
         }
@@ -69,18 +70,48 @@ impl Grid {
             tiles.splice(index..tiles.len().min(index + 1), [tile]);
         }
         self.sheet.run.take_if(|_| is_over);
-        self.sheet.clock = f64::from(state.playback.time.min(state.duration().next_down()).max(0.0));
+        self.sheet.clock = f64::from(shared.playback.time.min(shared.duration().next_down()).max(0.0));
         Ok(())
+    }
+
+    /// Shows the grid in what is left of `ui`.
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared, graphics: &mut Option<Graphics>) {
+        if let Err(error) = self.keep_up(ui, shared) {
+            (self.refusal, self.sheet) = (Some(error.to_string()), Sheet::default());
+        }
+        let is_open = Panel::top("grid bar").frame(theme::panel(8, 5)).show(ui, |ui| bar(ui, shared)).inner;
+        let area = ui.available_rect_before_wrap();
+        ui.painter().rect_filled(area, 0, theme::WELL);
+        if let Some(refusal) = &self.refusal {
+            ui.put(area, Label::new(RichText::new(refusal).color(theme::WARNING)));
+        }
+        let pitch = (area.size() + vec2(GAP, GAP)) / SIDE;
+        for (index, (tile, variation)) in self.sheet.tiles.iter().zip(&self.variations).enumerate() {
+            let [across, down] = variation.place.map(|place| f32::from(place + 1));
+            let rect = Rect::from_min_size(area.min + pitch * vec2(across, down), pitch - vec2(GAP, GAP));
+            let is_present = variation.place == [0, 0];
+            let click =
+                if is_present { "These are the present values." } else { "Click to take these values." };
+            let is_clicked = rect.height() > 2.0 * CAPTION
+                && self.sheet.tile(ui, shared, graphics, (tile, click), index, rect);
+            // A tile of an earlier run does not show what a click on it would give.
+            if is_clicked && !is_present && self.wanted.is_some() && index < self.sheet.arrived.len() {
+                shared.edit("Choose a variation", |project| project.tuning = variation.tuning.clone());
+            }
+            if is_present {
+                ui.painter().rect_stroke(rect, 0, (1.0, theme::WEAK), StrokeKind::Inside);
+            }
+        }
+        shared.display.variations = is_open;
     }
 }
 
 /// It says whether the grid stays open.
-fn bar(ui: &mut Ui, state: &State) -> bool {
-    let [across, down] = state.auto_tune.axes.map(|axis| axis.channel.spec().label.to_lowercase());
+fn bar(ui: &mut Ui, shared: &Shared) -> bool {
+    let [across, down] = shared.variation_axes.map(|axis| axis.channel.spec().label.to_lowercase());
     let closing = |ui: &mut Ui| {
         let label = "Close the grid";
-        let is_closed =
-            widgets::icon_button(ui, icons::CLOSE, label, false, theme::ROW).on_hover_text(label).clicked();
+        let is_closed = widgets::row_button(ui, true, icons::CLOSE, label, label);
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             let text =
                 format!("More {across} to the right, more {down} below. The middle is what you have; click another to take it.");
@@ -89,42 +120,4 @@ fn bar(ui: &mut Ui, state: &State) -> bool {
         !is_closed
     };
     ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), closing).inner).inner
-}
-
-impl Viewport {
-    /// Shows the grid in what is left of `ui`. It gives it back, unless it was closed.
-    pub(in crate::editor::viewport) fn show_grid(
-        &mut self,
-        ui: &mut Ui,
-        state: &mut State,
-        mut grid: Grid,
-    ) -> Option<Grid> {
-        if let Err(error) = grid.keep_up(ui, state) {
-            (grid.refusal, grid.sheet) = (Some(error.to_string()), Sheet::default());
-        }
-        let is_open = Panel::top("grid bar").frame(theme::panel(8, 5)).show(ui, |ui| bar(ui, state)).inner;
-        let area = ui.available_rect_before_wrap();
-        ui.painter().rect_filled(area, 0, theme::WELL);
-        if let Some(refusal) = &grid.refusal {
-            ui.put(area, Label::new(RichText::new(refusal).color(theme::WARNING)));
-        }
-        let pitch = (area.size() + vec2(GAP, GAP)) / SIDE;
-        for (index, (tile, variation)) in grid.sheet.tiles.iter().zip(&grid.variations).enumerate() {
-            let [across, down] = variation.place.map(|place| f32::from(place + 1));
-            let rect = Rect::from_min_size(area.min + pitch * vec2(across, down), pitch - vec2(GAP, GAP));
-            let is_present = variation.place == [0, 0];
-            let click =
-                if is_present { "These are the present values." } else { "Click to take these values." };
-            let is_clicked = rect.height() > 2.0 * CAPTION
-                && self.tile(ui, state, &grid.sheet, (tile, click), index, rect);
-            // A tile of an earlier run does not show what a click on it would give.
-            if is_clicked && !is_present && grid.wanted.is_some() && index < grid.sheet.arrived.len() {
-                state.edit("Choose a variation", |project| project.tuning = variation.tuning.clone());
-            }
-            if is_present {
-                ui.painter().rect_stroke(rect, 0, (1.0, theme::WEAK), StrokeKind::Inside);
-            }
-        }
-        is_open.then_some(grid)
-    }
 }

@@ -1,6 +1,6 @@
 //! Simulates every clip for the contact sheet, one after another, on a thread of its own.
 
-use crate::editor::State;
+use crate::editor::Shared;
 use crate::editor::job::Crashed;
 use crate::staging::{Models, Staged};
 use eframe::egui::Context;
@@ -37,20 +37,20 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn start(context: &Context, state: &State, request: TakeRequest) -> Self {
-        let document = state.document();
+    pub fn start(context: &Context, shared: &Shared, request: TakeRequest) -> Self {
+        let document = shared.document();
         let order = |motion: &Arc<tonus_lab::model::clips::Motion>| {
             let (clip, seconds) =
                 (motion.name().to_owned(), (motion.duration() > LONGEST).then_some(LONGEST.into()));
             (clip.clone(), document.clone(), TakeRequest { clip: Some(clip), seconds, ..request.clone() })
         };
-        Self::of(context, state, document.library.motions.iter().map(order).collect())
+        Self::of(context, shared, document.library.motions.iter().map(order).collect())
     }
 
     /// Any takes, each with its tile's name.
-    pub fn of(context: &Context, state: &State, orders: Vec<(String, Document, TakeRequest)>) -> Self {
+    pub fn of(context: &Context, shared: &Shared, orders: Vec<(String, Document, TakeRequest)>) -> Self {
         let context = context.clone();
-        let mut models = state.staged().map(|staged| Models::of(staged)).unwrap_or_default();
+        let mut models = shared.staged().map(|staged| Models::of(staged)).unwrap_or_default();
         let ((sender, tiles), wanted) = (channel(), Arc::new(()));
         let watch = Arc::downgrade(&wanted);
         // With no thread the sender is dropped, and the run is over with no tiles.

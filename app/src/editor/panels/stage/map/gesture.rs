@@ -1,10 +1,12 @@
 //! What the pointer does on the map. A drag is only a draft until it ends, and then it is one edit.
 
-use super::{Lens, decimetres};
-use crate::editor::State;
-use crate::editor::landscaping::{Drawn, Feature};
+use super::{View, decimetres};
+use crate::editor::Shared;
+use crate::editor::panels::stage::feature::{Drawn, Feature};
 use crate::editor::panels::stage::sweep::explanation;
-use eframe::egui::{CursorIcon, Event, PointerButton, Pos2, Response, Ui, Vec2};
+use crate::editor::panels::stage::{StagePanel, open_visit, place_character};
+use crate::editor::widgets::pointer::{self, Pointer};
+use eframe::egui::{CursorIcon, Pos2, Response, Ui, Vec2};
 use tonus_lab::land::spline;
 use tonus_lab::model::scenario::{Place, Setting};
 
@@ -12,15 +14,38 @@ use tonus_lab::model::scenario::{Place, Setting};
 const GRAB: f32 = 7.0;
 const DRAG_AFTER: f32 = 5.0;
 
+/// The gesture of several clicks that draws a feature.
+pub struct Drawing {
+    pub feature: Feature,
+    pub points: Vec<[f32; 2]>,
+    /// Whether the button went down on the map.
+    is_pressed: bool,
+}
+
+impl Drawing {
+    pub fn new(feature: Feature) -> Self {
+        Self { feature, points: Vec::new(), is_pressed: false }
+    }
+
+    /// Adds a point, and says whether that ends the drawing, as the second of a double click does.
+    fn click(&mut self, view: View, pointer: Pos2) -> bool {
+        let Self { feature, points, .. } = self;
+        let is_last = points.last().is_some_and(|&last| view.on_screen(last).distance(pointer) < DRAG_AFTER);
+        points.extend((!is_last).then(|| view.tidy(view.under(pointer))));
+        *feature == Feature::Lake || (is_last && points.len() >= feature.least_points())
+    }
+}
+
+/// The gesture of any other press.
 #[derive(Clone, Copy)]
-pub struct Press {
+struct Press {
     from: Pos2,
-    hold: Hold,
+    target: Target,
     is_drag: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Hold {
+enum Target {
     /// A sweep's visit.
     Failure(usize),
     Point(Drawn, usize),
@@ -31,136 +56,147 @@ enum Hold {
 }
 
 /// Acts on this frame's events, and gives the stage as it would be if the drag under way ended now.
-pub fn work(ui: &Ui, state: &mut State, response: &Response, lens: Lens, stage: &Setting) -> Option<Setting> {
-    let is_exposed_at = |point| {
-        ui.is_enabled()
-            && lens.rect.intersect(ui.clip_rect()).contains(point)
-            && !ui.any_popup_open()
-            && ui.layer_id_at(point).is_none_or(|layer| layer == ui.layer_id())
-    };
-    // Going by events keeps a gesture whole even if it began and ended within one slow frame.
-    for event in ui.input(|input| input.events.clone()) {
-        match event {
-            Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, .. } => {
-                let press = || Press { from: pos, hold: hold_at(state, lens, stage, pos), is_drag: false };
-                state.landscaping.map.press = is_exposed_at(pos).then(press);
+pub fn work(
+    ui: &Ui,
+    shared: &mut Shared,
+    panel: &mut StagePanel,
+    response: &Response,
+    view: View,
+    stage: &Setting,
+) -> Option<Setting> {
+    let in_view = view.rect.intersect(ui.clip_rect());
+    for event in pointer::events(ui, |point, _| ui.is_enabled() && pointer::is_exposed(ui, in_view, point)) {
+        match (event, shared.gesture.get_mut::<Drawing>()) {
+            (Pointer::Press(_), Some(drawing)) => drawing.is_pressed = true,
+            (Pointer::Press(from), None) => {
+                shared.begin_gesture(Press {
+                    from,
+                    target: target_at(shared, panel, view, stage, from),
+                    is_drag: false,
+                });
             }
-            Event::PointerMoved(pos) => {
-                let press = state.landscaping.map.press.iter_mut();
+            (Pointer::Move(pos), _) => {
+                let press = shared.gesture.get_mut::<Press>().into_iter();
                 press.for_each(|press| press.is_drag |= press.from.distance(pos) > DRAG_AFTER);
             }
-            Event::PointerButton { pos, button: PointerButton::Primary, pressed: false, .. } => {
-                if let Some(press) = state.landscaping.map.press.take() {
-                    release(state, lens, press, pos);
+            (Pointer::Release(pos), Some(drawing)) => {
+                if std::mem::take(&mut drawing.is_pressed) && drawing.click(view, pos) {
+                    finish_drawing(shared, panel);
                 }
             }
-            _ => {}
+            (Pointer::Release(pos), None) => _ = release(shared, panel, view, pos),
         }
     }
-    if let Some(press) = state.landscaping.map.press {
+    if let Some(&press) = shared.gesture.get::<Press>() {
         let (pointer, mut draft) = (ui.pointer_latest_pos()?, stage.clone());
-        let is_moving = press.is_drag && state.landscaping.drawing.is_none();
-        return is_moving.then(|| press.apply(lens, pointer, &mut draft)).map(|()| draft);
+        return press.is_drag.then(|| press.apply(view, pointer, &mut draft)).map(|()| draft);
     }
-    hover(ui, state, response, hold_at(state, lens, stage, response.hover_pos()?));
+    hover(ui, shared, panel, response, target_at(shared, panel, view, stage, response.hover_pos()?));
     None
 }
 
-fn hover(ui: &Ui, state: &mut State, response: &Response, hold: Hold) {
-    ui.set_cursor_icon(if hold == Hold::Ground { CursorIcon::Crosshair } else { CursorIcon::PointingHand });
-    let help = match hold {
-        Hold::Failure(index) => state.swept().and_then(|it| it.sweep.visits.get(index)).map(explanation),
-        Hold::Point(drawn, _) if state.landscaping.chosen != Some(drawn) => {
+fn hover(ui: &Ui, shared: &mut Shared, panel: &StagePanel, response: &Response, target: Target) {
+    ui.set_cursor_icon(if target == Target::Ground {
+        CursorIcon::Crosshair
+    } else {
+        CursorIcon::PointingHand
+    });
+    let help = match target {
+        Target::Failure(index) => {
+            panel.sweeper.sweep(shared).and_then(|it| it.visits.get(index)).map(explanation)
+        }
+        Target::Point(drawn, _) if panel.chosen != Some(drawn) => {
             Some(format!("Click to choose {}.", drawn.name()))
         }
-        Hold::Point(drawn, _) => {
+        Target::Point(drawn, _) => {
             Some(format!("A point of {}. Drag to move it; right-click to delete it.", drawn.name()))
         }
-        Hold::Line(_) => Some("Drag to move it all; click to add a point.".to_owned()),
-        Hold::Character | Hold::Ground => None,
+        Target::Line(_) => Some("Drag to move it all; click to add a point.".to_owned()),
+        Target::Character | Target::Ground => None,
     };
     if let Some(help) = help {
         response.clone().on_hover_text_at_pointer(help);
     }
-    if let (Hold::Point(drawn, index), true) = (hold, response.secondary_clicked()) {
-        state.edit_stage("Delete point", |stage| {
+    if let (Target::Point(drawn, index), true) = (target, response.secondary_clicked()) {
+        shared.edit_stage("Delete point", |stage| {
             drawn.edit(&mut stage.recipe, |points| _ = points.remove(index))
         });
     }
 }
 
-fn hold_at(state: &State, lens: Lens, stage: &Setting, pointer: Pos2) -> Hold {
-    if state.landscaping.drawing.is_some() {
-        return Hold::Ground;
+fn target_at(shared: &Shared, panel: &StagePanel, view: View, stage: &Setting, pointer: Pos2) -> Target {
+    if shared.gesture.get::<Drawing>().is_some() {
+        return Target::Ground;
     }
-    let visits = state.swept().into_iter().flat_map(|swept| swept.sweep.visits.iter().enumerate());
-    let failures =
-        visits.filter(|(_, it)| !it.faults.is_empty()).map(|(index, it)| (Hold::Failure(index), it.place.at));
+    let visits = panel.sweeper.sweep(shared).into_iter().flat_map(|sweep| sweep.visits.iter().enumerate());
+    let failures = visits
+        .filter(|(_, it)| !it.faults.is_empty())
+        .map(|(index, it)| (Target::Failure(index), it.place.at));
     let points = Drawn::all(&stage.recipe).flat_map(|drawn| {
-        let handles = drawn.handles(&stage.recipe, state.landscaping.chosen == Some(drawn));
-        handles.map(move |(index, at)| (Hold::Point(drawn, index), at))
+        let handles = drawn.handles(&stage.recipe, panel.chosen == Some(drawn));
+        handles.map(move |(index, at)| (Target::Point(drawn, index), at))
     });
-    let marks = [(Hold::Character, stage.place.at)].into_iter().chain(failures).chain(points);
-    let marks = marks.map(|(hold, at)| (hold, lens.on_screen(at).distance(pointer))).filter(|it| it.1 < GRAB);
+    let marks = [(Target::Character, stage.place.at)].into_iter().chain(failures).chain(points);
+    let marks =
+        marks.map(|(target, at)| (target, view.on_screen(at).distance(pointer))).filter(|it| it.1 < GRAB);
     let is_on_line = |drawn: &Drawn| {
         let curve = drawn.points(&stage.recipe).map(spline).unwrap_or_default();
-        curve.into_iter().any(|at| lens.on_screen(at.into()).distance(pointer) < GRAB)
+        curve.into_iter().any(|at| view.on_screen(at.into()).distance(pointer) < GRAB)
     };
-    let nearest = marks.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(hold, _)| hold);
-    nearest.or_else(|| state.landscaping.chosen.filter(is_on_line).map(Hold::Line)).unwrap_or(Hold::Ground)
+    let nearest = marks.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(target, _)| target);
+    nearest.or_else(|| panel.chosen.filter(is_on_line).map(Target::Line)).unwrap_or(Target::Ground)
 }
 
-fn release(state: &mut State, lens: Lens, press: Press, pointer: Pos2) {
-    state.project.end_gesture();
-    if let Some((feature, points)) = &mut state.landscaping.drawing {
-        // So a double click ends the line.
-        let is_last = points.last().is_some_and(|&last| lens.on_screen(last).distance(pointer) < DRAG_AFTER);
-        points.extend((!is_last).then(|| lens.tidy(lens.under(pointer))));
-        if *feature == Feature::Lake || (is_last && points.len() >= feature.least_points()) {
-            state.finish_drawing();
-        }
-        return;
-    }
-    let Some(mut edited) = state.stage().cloned() else { return };
-    press.apply(lens, pointer, &mut edited);
-    match press.hold {
-        Hold::Failure(index) => state.open_visit(Some(index)),
-        Hold::Point(drawn, _) | Hold::Line(drawn) => {
+/// Adds what has been drawn, and chooses it.
+pub fn finish_drawing(shared: &mut Shared, panel: &mut StagePanel) {
+    let Some(Drawing { feature, points, .. }) = shared.gesture.take() else { return };
+    shared.edit_stage(&format!("Draw {}", feature.name()), |stage| {
+        panel.chosen = Some(feature.add(&mut stage.recipe, points));
+    });
+}
+
+fn release(shared: &mut Shared, panel: &mut StagePanel, view: View, pointer: Pos2) -> Option<()> {
+    let (press, mut edited) = (shared.gesture.take::<Press>()?, shared.stage()?.clone());
+    press.apply(view, pointer, &mut edited);
+    match press.target {
+        Target::Failure(index) => open_visit(shared, panel.sweeper.sweep(shared)?.visits.get(index)),
+        Target::Point(drawn, _) | Target::Line(drawn) => {
             let label =
                 if press.is_drag { format!("Move {}", drawn.feature.name()) } else { "Add point".into() };
-            state.landscaping.chosen = Some(drawn);
-            state.edit_stage(&label, |stage| *stage = edited);
+            panel.chosen = Some(drawn);
+            shared.edit_stage(&label, |stage| *stage = edited);
         }
-        Hold::Character if press.is_drag => state.place_character("Turn character", edited.place),
-        Hold::Character | Hold::Ground => {
-            state.landscaping.chosen = None;
-            state.place_character("Place character", edited.place);
+        Target::Character if press.is_drag => place_character(shared, "Turn character", edited.place),
+        Target::Character | Target::Ground => {
+            panel.chosen = None;
+            place_character(shared, "Place character", edited.place);
         }
     }
+    Some(())
 }
 
 impl Press {
-    fn apply(self, lens: Lens, pointer: Pos2, stage: &mut Setting) {
-        let (from, to) = (lens.under(self.from), lens.under(pointer));
-        let shift = |point: &mut [f32; 2]| *point = decimetres(Vec2::from(*point) + lens.within(to) - from);
+    fn apply(self, view: View, pointer: Pos2, stage: &mut Setting) {
+        let (from, to) = (view.under(self.from), view.under(pointer));
+        let shift = |point: &mut [f32; 2]| *point = decimetres(Vec2::from(*point) + view.within(to) - from);
         let facing_from = |at: [f32; 2]| {
             let way = to - Vec2::from(at);
             Place { at, facing: way.x.atan2(way.y).to_degrees().round().rem_euclid(360.0) + 0.0 }
         };
-        match (self.hold, self.is_drag) {
-            (Hold::Point(drawn, index), true) => {
+        match (self.target, self.is_drag) {
+            (Target::Point(drawn, index), true) => {
                 drawn.edit(&mut stage.recipe, |points| points.get_mut(index).into_iter().for_each(shift))
             }
-            (Hold::Line(drawn), true) => {
+            (Target::Line(drawn), true) => {
                 drawn.edit(&mut stage.recipe, |points| points.iter_mut().for_each(shift))
             }
-            (Hold::Line(drawn), false) => {
-                drawn.edit(&mut stage.recipe, |points| insert(points, lens.tidy(to)))
+            (Target::Line(drawn), false) => {
+                drawn.edit(&mut stage.recipe, |points| insert(points, view.tidy(to)))
             }
-            (Hold::Character, true) => stage.place = facing_from(stage.place.at),
-            (Hold::Ground, true) => stage.place = facing_from(lens.tidy(from)),
-            (Hold::Character | Hold::Ground, false) => stage.place.at = lens.tidy(from),
-            (Hold::Point(..), false) | (Hold::Failure(_), _) => {}
+            (Target::Character, true) => stage.place = facing_from(stage.place.at),
+            (Target::Ground, true) => stage.place = facing_from(view.tidy(from)),
+            (Target::Character | Target::Ground, false) => stage.place.at = view.tidy(from),
+            (Target::Point(..), false) | (Target::Failure(_), _) => {}
         }
     }
 }

@@ -1,8 +1,10 @@
 //! What is painted over the map. Its colours are the same in both themes, as the land's are.
 
-use super::Lens;
-use crate::editor::landscaping::{Drawn, Feature};
-use crate::editor::{State, theme};
+use super::View;
+use super::gesture::Drawing;
+use crate::editor::panels::stage::StagePanel;
+use crate::editor::panels::stage::feature::{Drawn, Feature};
+use crate::editor::{Shared, theme};
 use eframe::egui::{Align2, Color32, Painter, Pos2, Rect, Shape, StrokeKind, Vec2, vec2};
 use tonus_lab::land::spline;
 use tonus_lab::model::scenario::{Place, Setting};
@@ -26,56 +28,63 @@ pub fn color_of(feature: Feature) -> Color32 {
     }
 }
 
-pub fn paint(painter: &Painter, state: &State, lens: Lens, stage: &Setting, pointer: Option<Pos2>) {
+pub fn paint(
+    painter: &Painter,
+    shared: &Shared,
+    panel: &StagePanel,
+    view: View,
+    stage: &Setting,
+    pointer: Option<Pos2>,
+) {
     let recipe = &stage.recipe;
     for drawn in Drawn::all(recipe) {
-        let is_chosen = state.landscaping.chosen == Some(drawn);
+        let is_chosen = panel.chosen == Some(drawn);
         if let Some(lake) =
             recipe.lakes.get(drawn.index).filter(|_| is_chosen && drawn.feature == Feature::Lake)
         {
             painter.circle_stroke(
-                lens.on_screen(lake.center),
-                lake.radius * lens.points_per_metre(),
+                view.on_screen(lake.center),
+                lake.radius * view.points_per_metre(),
                 (1.5, PLAIN),
             );
         }
         // The land's own picture shows a feature, so only the chosen one has its line.
         if is_chosen {
-            line(painter, lens, drawn.feature, drawn.points(recipe).unwrap_or_default());
+            line(painter, view, drawn.feature, drawn.points(recipe).unwrap_or_default());
         } else if let Some((_, at)) = drawn.handles(recipe, false).next() {
-            handle(painter, lens.on_screen(at), color_of(drawn.feature));
+            handle(painter, view.on_screen(at), color_of(drawn.feature));
         }
     }
-    if let Some((feature, points)) = &state.landscaping.drawing {
+    if let Some(Drawing { feature, points, .. }) = shared.gesture.get() {
         let next =
-            pointer.map(|pointer| lens.tidy(lens.under(pointer))).filter(|next| points.last() != Some(next));
-        line(painter, lens, *feature, &points.iter().copied().chain(next).collect::<Vec<_>>());
+            pointer.map(|pointer| view.tidy(view.under(pointer))).filter(|next| points.last() != Some(next));
+        line(painter, view, *feature, &points.iter().copied().chain(next).collect::<Vec<_>>());
     }
-    if let Some(swept) = state.swept() {
-        for visit in swept.sweep.visits.iter().filter(|visit| visit.faults.is_empty()) {
-            painter.circle(lens.on_screen(visit.place.at), 1.6, PLAIN, (0.6, EDGE));
+    if let Some(sweep) = panel.sweeper.sweep(shared) {
+        for visit in sweep.visits.iter().filter(|visit| visit.faults.is_empty()) {
+            painter.circle(view.on_screen(visit.place.at), 1.6, PLAIN, (0.6, EDGE));
         }
-        for visit in swept.sweep.failures() {
-            painter.circle(lens.on_screen(visit.place.at), 4.0, FAILED, (1.0, EDGE));
+        for visit in sweep.failures() {
+            painter.circle(view.on_screen(visit.place.at), 4.0, FAILED, (1.0, EDGE));
         }
     }
-    arrow(painter, lens, stage.place, CHARACTER);
-    if let Some(visit) = state.visit() {
-        arrow(painter, lens, visit.place, FAILED);
+    arrow(painter, view, stage.place, CHARACTER);
+    if let Some(place) = shared.chosen.place {
+        arrow(painter, view, place, FAILED);
     }
-    scale_bar(painter, lens);
+    scale_bar(painter, view);
 }
 
 /// The curve through some points, with a handle on each.
-fn line(painter: &Painter, lens: Lens, feature: Feature, points: &[[f32; 2]]) {
+fn line(painter: &Painter, view: View, feature: Feature, points: &[[f32; 2]]) {
     if points.len() > 1 {
-        let mut curve: Vec<Pos2> = spline(points).into_iter().map(|at| lens.on_screen(at.into())).collect();
+        let mut curve: Vec<Pos2> = spline(points).into_iter().map(|at| view.on_screen(at.into())).collect();
         curve.dedup_by(|next, kept| next.distance(*kept) < CURVE_GAP);
         painter.line(curve.clone(), (3.5, EDGE));
         painter.line(curve, (1.8, color_of(feature)));
     }
     for &point in points {
-        handle(painter, lens.on_screen(point), PLAIN);
+        handle(painter, view.on_screen(point), PLAIN);
     }
 }
 
@@ -84,8 +93,8 @@ fn handle(painter: &Painter, at: Pos2, color: Color32) {
     painter.rect(Rect::from_center_size(at, Vec2::splat(HANDLE)), 1, color, (1.0, EDGE), StrokeKind::Outside);
 }
 
-fn arrow(painter: &Painter, lens: Lens, place: Place, color: Color32) {
-    let (middle, (x, z)) = (lens.on_screen(place.at), place.facing.to_radians().sin_cos());
+fn arrow(painter: &Painter, view: View, place: Place, color: Color32) {
+    let (middle, (x, z)) = (view.on_screen(place.at), place.facing.to_radians().sin_cos());
     let (ahead, side): (Vec2, Vec2) = (vec2(x, z) * ARROW, vec2(z, -x) * 0.62 * ARROW);
     let corners = vec![middle + ahead * 1.2, middle - ahead * 0.7 + side, middle - ahead * 0.7 - side];
     painter.add(Shape::closed_line(corners.clone(), (3.5, EDGE)));
@@ -93,11 +102,11 @@ fn arrow(painter: &Painter, lens: Lens, place: Place, color: Color32) {
 }
 
 /// A round length that is about a fifth of the view.
-fn scale_bar(painter: &Painter, lens: Lens) {
+fn scale_bar(painter: &Painter, view: View) {
     let metres =
-        [200.0, 100.0, 50.0, 20.0, 10.0].into_iter().find(|it| *it < lens.span / 4.0).unwrap_or(5.0_f32);
-    let start = lens.rect.left_bottom() + vec2(8.0, -8.0);
-    let ends = [start, start + vec2(metres * lens.points_per_metre(), 0.0)];
+        [200.0, 100.0, 50.0, 20.0, 10.0].into_iter().find(|it| *it < view.span / 4.0).unwrap_or(5.0_f32);
+    let start = view.rect.left_bottom() + vec2(8.0, -8.0);
+    let ends = [start, start + vec2(metres * view.points_per_metre(), 0.0)];
     for (color, width, shadow) in [(EDGE, 3.5, 1.0), (PLAIN, 1.5, 0.0)] {
         painter.line_segment(ends, (width, color));
         let corner = start + vec2(shadow, shadow - 3.0);

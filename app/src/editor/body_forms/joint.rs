@@ -1,0 +1,80 @@
+//! The limit of the joint by which the leading body hangs.
+
+use crate::editor::Shared;
+use crate::editor::widgets;
+use crate::editor::widgets::form::{self, Scale};
+use eframe::egui::{Button, Ui};
+use tonus_core::authoring::Limit;
+use tonus_lab::edit::bodies;
+use tonus_lab::edit::bodies::limits::{self, JointKind, Stop};
+
+const KINDS: [(JointKind, &str, &str); 3] = [
+    (JointKind::Cone, "Cone", "It swings every way and twists, as a shoulder does."),
+    (JointKind::Hinge, "Hinge", "It bends one way, as a knee does."),
+    (JointKind::Free, "Free", "It has no limit."),
+];
+
+pub fn show(ui: &mut Ui, shared: &mut Shared) {
+    let Some(index) = shared.selection.leading_body(shared.project.binding()) else { return };
+    let body = shared.project.tuning().ragdoll.bodies[index].clone();
+    if body.parent.is_none() {
+        widgets::note(ui, "The root body hangs from nothing, so it has no joint.");
+        return;
+    }
+    let (limb, mut limit) = (shared.project.binding().bodies[index].center, body.limit);
+    let measured = shared.turns_in_clips(ui.ctx(), index);
+    let turns = measured.unwrap_or_default();
+    if let (_, Some(kind)) =
+        widgets::segmented(ui, ui.available_width(), Some(JointKind::of(limit.as_ref())), &KINDS)
+    {
+        limit = kind.limit(limb, turns);
+    }
+    if let Some(limit) = &mut limit {
+        stops(ui, limit);
+        let outside = turns.iter().filter(|&&turn| !limits::admits(limit, turn)).count();
+        let told = match (measured, outside) {
+            (None, _) => "Measuring the clips…".to_owned(),
+            (Some([]), _) => "There are no clips to compare it with.".to_owned(),
+            (_, 0) => "Every pose of the clips (orange dots) is inside the limit.".to_owned(),
+            _ => format!(
+                "{}% of the clips' poses are outside the limit (red dots). It gives way to them as they play.",
+                (100 * outside).div_ceil(turns.len())
+            ),
+        };
+        let fit = ui.add_enabled(!turns.is_empty(), Button::new("Fit to clips"));
+        if fit.on_hover_text("Opens or closes the limit until it just holds every clip.").clicked() {
+            limits::fit_to(limit, turns);
+        }
+        widgets::note(ui, told);
+    }
+    if limit != body.limit {
+        set(shared, "Set limit", index, limit);
+    }
+}
+
+pub fn set(shared: &mut Shared, label: &str, body: usize, limit: Option<Limit>) {
+    let bones = [shared.project.bone_of(body).to_owned()];
+    shared.edit_bodies(label, &bones, |ragdoll, _| bodies::on(ragdoll, &bones[0]).map(|it| it.limit = limit));
+}
+
+fn stops(ui: &mut Ui, limit: &mut Limit) {
+    let rows = match JointKind::of(Some(limit)) {
+        JointKind::Hinge => [
+            (Stop::LeastTwist, "Least bend", "One end of the bend, from the middle of the range."),
+            (Stop::GreatestTwist, "Most bend", "The other end of the bend."),
+            (Stop::Swing, "Play", "How far the hinge gives sideways."),
+        ],
+        _ => [
+            (Stop::Swing, "Swing", "How far it swings from the middle of the cone."),
+            (Stop::LeastTwist, "Least twist", "How far it twists one way about its own length."),
+            (Stop::GreatestTwist, "Most twist", "How far it twists the other way."),
+        ],
+    };
+    for (stop, label, help) in rows {
+        let (mut degrees, least) = (stop.degrees(limit), if stop == Stop::Swing { 0.0 } else { -180.0 });
+        form::number(ui, label, help, Scale { allowed: least..=180.0, full: 180.0, unit: "°" }, &mut degrees);
+        if degrees != stop.degrees(limit) {
+            stop.set(limit, degrees);
+        }
+    }
+}

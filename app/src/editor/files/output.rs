@@ -1,0 +1,148 @@
+//! What can be written, and what can stand in its way.
+
+use super::draft::Draft;
+use crate::editor::Shared;
+use crate::editor::shared::OpenProject;
+use crate::film::{GIF, Reel};
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use tonus_lab::Error;
+use tonus_lab::deliver::bake::{self, Format};
+use tonus_lab::deliver::export::TUNING;
+use tonus_lab::deliver::output::picture::PICTURE;
+use tonus_lab::deliver::output::{Consent, Kind};
+use tonus_lab::model::error::Protected;
+use tonus_lab::model::project::EXTENSION;
+
+pub const TUNING_SUFFIX: &str = "tuning.json";
+
+/// What is to be written.
+pub enum Output {
+    /// And then what the save was holding up.
+    Project(Option<Leaving>),
+    Tuning {
+        /// Whether it turns on export on change.
+        is_live: bool,
+    },
+    Gif,
+    Frames,
+    Product(Product),
+    Stage,
+}
+
+/// What would drop the open project.
+pub enum Leaving {
+    /// With its draft, if it was recovered.
+    Open(Box<OpenProject>, Option<Draft>),
+    Quit,
+}
+
+/// What is written for another engine.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Product {
+    Bake(Format),
+    Ragdoll,
+}
+
+/// Files that an output replaces only if the user confirms it.
+pub struct Conflict {
+    pub files: Vec<Protected>,
+    /// The name that the output was given.
+    pub name: PathBuf,
+    pub output: Output,
+}
+
+/// Those that wait for the user's answer.
+#[derive(Default)]
+pub struct Conflicts(pub VecDeque<Conflict>);
+
+impl Conflicts {
+    /// Says why an output was not written, or has the user asked about the files that are in its way.
+    pub fn refuse(&mut self, shared: &mut Shared, title: &str, error: Error, name: PathBuf, output: Output) {
+        match error {
+            Error::Protected(files) => self.0.push_back(Conflict { files, name, output }),
+            other => shared.refuse(title, other),
+        }
+    }
+}
+
+/// A bake, or an export of the ragdoll.
+#[derive(Clone)]
+pub struct Order {
+    pub file: PathBuf,
+    pub product: Product,
+    pub consent: Consent,
+}
+
+/// A file that an order would embed, from a folder that the user has not allowed.
+pub struct ExternalFile {
+    pub file: PathBuf,
+    /// The rig or clip file that refers to it.
+    pub owner: PathBuf,
+    pub order: Order,
+}
+
+impl Product {
+    /// The first is the usual one.
+    pub fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Bake(Format::Glb) => &["glb", "vrm", "vrma"],
+            Self::Bake(Format::Vrm) => &["vrm"],
+            Self::Bake(Format::Vrma) => &["vrma"],
+            Self::Bake(Format::Bvh) => &["bvh"],
+            Self::Ragdoll => &["glb", "vrm"],
+        }
+    }
+}
+
+impl Output {
+    /// The name that was given, with the ending that it needs.
+    pub fn complete(&self, given: &Path) -> PathBuf {
+        let suffix = match self {
+            Self::Project(_) => EXTENSION,
+            Self::Tuning { .. } => TUNING_SUFFIX,
+            Self::Gif => "gif",
+            Self::Frames => "png",
+            Self::Stage => return given.to_owned(),
+            Self::Product(product) => {
+                let given = given.extension().unwrap_or_default();
+                let allowed = product.extensions();
+                allowed.iter().find(|ending| given.eq_ignore_ascii_case(ending)).unwrap_or(&allowed[0])
+            }
+        };
+        let is_right = |ending: &std::ffi::OsStr| {
+            matches!(self, Self::Tuning { .. }) || ending.eq_ignore_ascii_case(suffix)
+        };
+        if given.extension().is_some_and(is_right) {
+            given.to_owned()
+        } else {
+            given.with_added_extension(suffix)
+        }
+    }
+
+    /// Of its first file, unless that is a project or a folder.
+    pub fn kind(&self) -> Option<&'static Kind> {
+        match self {
+            Self::Project(_) | Self::Stage => None,
+            Self::Tuning { .. } => Some(&TUNING),
+            Self::Gif => Some(&GIF),
+            Self::Frames => Some(&PICTURE),
+            Self::Product(Product::Bake(Format::Bvh)) => Some(&bake::BVH),
+            Self::Product(Product::Bake(_)) => Some(&bake::GLB),
+            Self::Product(Product::Ragdoll) => Some(&bake::RAGDOLL),
+        }
+    }
+
+    /// The first file that writing under this name makes.
+    pub fn first_file(&self, name: &Path) -> PathBuf {
+        if matches!(self, Self::Frames) { Reel::Frames(name.to_owned()).file(0) } else { name.to_owned() }
+    }
+}
+
+/// An error without the remedy that only the command line has.
+pub fn explain(error: &Error) -> String {
+    match error {
+        Error::Protected(files) => format!("{}, so it is left as it is", Protected::describe(files)),
+        other => other.to_string(),
+    }
+}

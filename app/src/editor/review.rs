@@ -1,0 +1,85 @@
+//! How a take is drawn for review, in the viewport and in recordings: its colours, trails and onion skins.
+
+use super::Shared;
+use super::shared::simulator::Analysis;
+use crate::staging::Moment;
+use eframe::egui::Color32;
+use glam::Vec3;
+use std::sync::Arc;
+use tonus_core::authoring::Binding;
+use tonus_render::{Color, Ghost, Look, Scene};
+
+/// The pinned take's, in the viewport and the timeline. It is as far from the ghost's orange as from the blue.
+pub const PINNED: Color32 = Color32::from_rgb(186, 120, 240);
+const TRAIL: Color = [240, 243, 248, 255];
+const EARLIER: Color = [90, 160, 255, 255];
+const LATER: Color = [110, 220, 130, 255];
+/// Seconds of trail on each side of the playhead.
+const TRAIL_SECONDS: f32 = 0.4;
+/// Each onion skin's seconds from the playhead, and its opacity.
+const SKINS: [(f64, u8); 4] = [(-0.2, 100), (0.2, 100), (-0.1, 170), (0.1, 170)];
+
+/// A value for each bone, from that of the body that moves it.
+pub fn per_bone(binding: &Binding, of_body: impl Fn(usize) -> f32) -> Vec<f32> {
+    let bodies: Vec<f32> = (0..binding.bodies.len()).map(of_body).collect();
+    (0..binding.skeleton.bone_count())
+        .map(|bone| binding.body_of(bone).map_or(0.0, |body| bodies[body]))
+        .collect()
+}
+
+pub fn look(shared: &Shared, binding: &Binding) -> Look {
+    let heat = |body: usize| shared.heat(&binding.skeleton.names()[binding.bodies[body].bone]);
+    match (shared.shows_heat(), shared.display.materials) {
+        (true, _) => Look::Heat(per_bone(binding, heat)),
+        (false, true) => Look::Materials,
+        (false, false) => Look::Clay,
+    }
+}
+
+/// Adds the trails and the onion skins that are on to the scene of a moment of `analysis`'s take, or a newer one.
+pub fn add_trails_and_skins(
+    shared: &Shared,
+    moment: &Moment,
+    analysis: Option<&Arc<Analysis>>,
+    scene: &mut Scene,
+) {
+    if shared.display.onion_skins {
+        let whole = 0.0..=moment.staged.take.duration();
+        for (offset, alpha) in SKINS.into_iter().filter(|(offset, _)| whole.contains(&(moment.time + offset)))
+        {
+            let [red, green, blue, _] = if offset < 0.0 { EARLIER } else { LATER };
+            let figure = moment.staged.moment(moment.time + offset).drawn();
+            scene.ghosts.push(Ghost { figure, color: [red, green, blue, alpha] });
+        }
+    }
+    if let Some(analysis) = analysis.filter(|_| shared.display.trails) {
+        trails(shared, analysis, moment.time as f32, scene);
+    }
+}
+
+/// The paths of the selected bodies, or of the ragdoll's ends: as simulated with a dot a frame, and as keyed.
+fn trails(shared: &Shared, analysis: &Analysis, time: f32, scene: &mut Scene) {
+    let binding = &analysis.staged.take.binding;
+    let mut bodies = shared.selection.bodies(binding);
+    if bodies.is_empty() {
+        let is_end = |body: &usize| binding.bodies.iter().all(|other| other.parent != Some(*body));
+        bodies.extend((0..binding.bodies.len()).filter(is_end));
+    }
+    let [first, now, last] =
+        [-TRAIL_SECONDS, 0.0, TRAIL_SECONDS].map(|offset| analysis.frame_at(time + offset));
+    for body in bodies {
+        let readings =
+            analysis.frames().skip(first).take(last - first + 1).filter_map(|frame| frame.get(body));
+        let (drawn, keyed): (Vec<Vec3>, Vec<Vec3>) = readings.map(|it| (it.drawn, it.keyed)).unzip();
+        scene.overlay.path(&keyed, 1.2, Ghost::ORANGE);
+        scene.overlay.path(&drawn, 1.2, TRAIL);
+        for (frame, point) in (first..).zip(drawn) {
+            let (width, color) = match frame.cmp(&now) {
+                std::cmp::Ordering::Less => (3.0, EARLIER),
+                std::cmp::Ordering::Equal => (7.0, TRAIL),
+                std::cmp::Ordering::Greater => (3.0, LATER),
+            };
+            scene.overlay.line(point, point, width, color);
+        }
+    }
+}

@@ -1,0 +1,260 @@
+//! What every panel and tool is given: the project, what is chosen in it, the take on show, and the queues by which
+//! they ask for things. What only one of them needs is in that one's own state.
+
+mod actions;
+mod change;
+mod choice;
+mod clip_ranges;
+mod display;
+mod edits;
+mod gesture;
+mod heat;
+mod keys;
+mod open_project;
+mod playback;
+mod selection;
+pub mod simulator;
+
+pub use change::{Change, Outcome};
+pub use display::{Display, Framing, GizmoMode};
+pub use heat::heat_of;
+pub use keys::{KeyPlace, input_label};
+pub use open_project::{OpenProject, Origin};
+
+use super::action::{Action, ToolInfo};
+use super::job::Tracker;
+use super::preferences::Preferences;
+use super::tab::Tab;
+use super::widgets::dialog::Report;
+use crate::staging::Staged;
+use choice::Choice;
+use clip_ranges::ClipRanges;
+use eframe::egui::Context;
+use gesture::Gesture;
+use playback::Playback;
+use selection::Selection;
+use simulator::{Analysis, Simulator};
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::sync::Arc;
+use tonus_core::authoring::Channel;
+use tonus_lab::Document;
+use tonus_lab::analyse::tune::Axis;
+use tonus_lab::edit::clipboard::CopiedValues;
+use tonus_lab::land::Recipe;
+use tonus_lab::take::Take;
+use tonus_render::Camera;
+
+/// The factor between neighbours in the grid of variations: plain to see, and still the same character.
+const USUAL_STEP: f32 = 1.5;
+/// Frames a second until there is a take to ask.
+const USUAL_FPS: f32 = 60.0;
+
+/// Told to every panel of the inspector before it is next shown.
+pub enum Message {
+    /// The panels that get it are new ones.
+    ProjectOpened,
+    ScenarioChosen,
+    /// For the scenario on show.
+    MakeStage(Box<Recipe>),
+    SweepStage,
+}
+
+pub struct Shared {
+    pub(super) project: OpenProject,
+    pub(super) preferences: Preferences,
+    /// The file that every edit is exported to.
+    pub(super) exports_on_change: Option<PathBuf>,
+
+    pub(super) chosen: Choice,
+    pub(super) selection: Selection,
+    /// What the brush paints, the heat map shows and a key sets.
+    pub(super) channel: Channel,
+    /// Whether keys go to the profile's weight instead.
+    pub(super) keys_weight: bool,
+    /// Whether an edit to a shape, a mass or a limit goes to the other side too.
+    pub(super) mirror: bool,
+    pub(super) clipboard: CopiedValues,
+    pub(super) tab: Tab,
+    pub(super) tool: &'static ToolInfo,
+    pub(super) gizmo_mode: GizmoMode,
+    pub(super) gesture: Gesture,
+
+    pub(super) simulator: Simulator,
+    /// Take A. The one that follows the edits is then B.
+    pub(super) pinned: Option<Arc<Analysis>>,
+    clip_ranges: ClipRanges,
+    pub(super) playback: Playback,
+    pub(super) display: Display,
+    /// Of the grid of variations: across, then down.
+    pub(super) variation_axes: [Axis; 2],
+    pub(super) camera: Camera,
+    /// What the camera should bring into view, once there is a take.
+    pub(super) framing: Option<Framing>,
+
+    /// To be performed on the next frame.
+    pub(super) asked: Vec<Action>,
+    pub(super) messages: Vec<Message>,
+    /// Edits too slow for a frame, to be made in order on another thread.
+    pub(super) changes: VecDeque<Change>,
+    /// The tasks that the status bar lists, each with what it is doing.
+    pub(super) tasks: Vec<(&'static str, Arc<Tracker>)>,
+    /// To be shown one after another.
+    pub(super) reports: VecDeque<Report>,
+    /// The last thing done that left no other sign, for the status bar.
+    pub(super) notice: String,
+}
+
+impl Shared {
+    pub(crate) fn new(
+        context: &Context,
+        project: OpenProject,
+        preferences: Preferences,
+        tool: &'static ToolInfo,
+    ) -> Self {
+        let mut shared = Self {
+            project,
+            display: Display::from_stored(&preferences.view),
+            preferences,
+            exports_on_change: None,
+            chosen: Choice::default(),
+            selection: Selection::default(),
+            channel: Channel::Muscle,
+            keys_weight: false,
+            mirror: false,
+            clipboard: CopiedValues::default(),
+            tab: Tab::BODY,
+            tool,
+            gizmo_mode: GizmoMode::default(),
+            gesture: Gesture::default(),
+            simulator: Simulator::new(context),
+            pinned: None,
+            clip_ranges: ClipRanges::default(),
+            playback: Playback::default(),
+            variation_axes: [Channel::Muscle, Channel::Damping]
+                .map(|channel| Axis { channel, step: USUAL_STEP }),
+            camera: Camera::default(),
+            framing: None,
+            asked: Vec::new(),
+            messages: vec![Message::ProjectOpened],
+            changes: VecDeque::new(),
+            tasks: Vec::new(),
+            reports: VecDeque::new(),
+            notice: String::new(),
+        };
+        let opening =
+            shared.project.opening_clip().and_then(|name| shared.document().library.motion(Some(name)).ok());
+        shared.chosen.clip = opening.map(|motion| motion.origin().name.clone());
+        shared.reconcile();
+        shared.choose_scenario(shared.chosen.scenario.clone());
+        shared.framing = Some(Framing::Rig);
+        shared
+    }
+
+    /// Puts another project in the window. How the user likes to work stays, and so does the chosen take if it is
+    /// the same file again.
+    pub(crate) fn replace_project(&mut self, context: &Context, project: OpenProject) {
+        let preferences = Preferences { view: self.display.stored(), ..self.preferences.clone() };
+        let old = std::mem::replace(self, Self::new(context, project, preferences, self.tool));
+        (self.channel, self.camera, self.reports) = (old.channel, old.camera, old.reports);
+        self.display.history = old.display.history;
+        if self.project.file().is_some() && self.project.file() == old.project.file() {
+            let Choice { scenario, clip, profile, .. } = old.chosen;
+            self.chosen = Choice { scenario, clip, profile, ..Choice::default() };
+            self.reconcile();
+        }
+    }
+
+    /// Takes up a tool, and shows the tab that goes with it.
+    pub(crate) fn choose_tool(&mut self, tool: &'static ToolInfo) {
+        self.end_gesture();
+        (self.tool, self.tab) = (tool, tool.tab.unwrap_or(self.tab));
+    }
+
+    pub fn document(&self) -> &Document {
+        self.project.document()
+    }
+
+    /// The take on show.
+    pub fn take(&self) -> Option<&Take> {
+        self.staged().map(|staged| &staged.take)
+    }
+
+    /// The playhead, in seconds.
+    pub fn time(&self) -> f32 {
+        self.playback.time
+    }
+
+    /// The playhead, to a millisecond.
+    pub(crate) fn cue_time(&self) -> f32 {
+        (self.playback.time.min(self.duration()) * 1000.0).round() / 1000.0
+    }
+
+    pub(crate) fn staged(&self) -> Option<&Arc<Staged>> {
+        self.simulator.staged()
+    }
+
+    /// The whole take's seconds, simulated or not.
+    pub(crate) fn duration(&self) -> f32 {
+        self.take().map_or(0.0, |take| take.shot.seconds as f32)
+    }
+
+    pub(crate) fn fps(&self) -> f32 {
+        self.take().map_or(USUAL_FPS, |take| take.shot.fps as f32)
+    }
+
+    /// The bones of the selected bodies.
+    pub(crate) fn selected_bodies(&self) -> Vec<String> {
+        self.project.bones_of(self.selection.bodies(self.project.binding()))
+    }
+
+    pub(crate) fn value(&self, body: usize, channel: Channel) -> f32 {
+        self.project.tuning().value(self.profile(), self.project.bone_of(body), channel)
+    }
+
+    /// The profile that is always on and sets a value over the chosen one, as a chain's does.
+    pub(crate) fn overruling(&self, body: usize, channel: Channel) -> Option<String> {
+        let bone = self.project.bone_of(body);
+        tonus_lab::model::profiles::last_word(self.project.tuning(), self.profile(), bone, channel)
+            .filter(|name| Some(name.as_str()) != self.profile())
+    }
+
+    pub(crate) fn refuse(&mut self, title: &str, reason: impl ToString) {
+        self.reports.push_back(Report::failure(title, reason));
+    }
+
+    fn simulate(&mut self) {
+        self.reconcile();
+        let request = self.request();
+        self.simulator.want(self.project.history(), request, self.chosen.trial.clone(), self.playback.time);
+    }
+
+    /// The framing that was asked for, once the take on show is the one that it was asked for.
+    pub(crate) fn take_framing(&mut self) -> Option<Framing> {
+        self.framing?;
+        self.simulate();
+        self.framing.take_if(|_| self.simulator.is_current())
+    }
+
+    pub(crate) fn begin_frame(&mut self, context: &Context) {
+        self.simulate();
+        self.simulator.receive();
+        // A take that is still streaming in plays only as far as it has come.
+        let is_starved = self.take().is_some_and(|take| {
+            take.duration() < take.shot.seconds && take.duration() < self.playback.time.into()
+        });
+        if !is_starved {
+            self.playback.advance(context.input(|input| input.stable_dt), self.duration());
+        }
+    }
+
+    pub(crate) fn end_frame(&mut self, context: &Context) {
+        self.end_gesture_on_release(context);
+        self.tasks.retain(|(_, tracker)| !tracker.is_over());
+        self.simulate();
+        let is_moving = self.playback.playing && self.duration() > 0.0;
+        if is_moving || !self.asked.is_empty() || !self.messages.is_empty() || !self.changes.is_empty() {
+            context.request_repaint();
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! What is chosen in the project, and so which take is on show.
+
+use super::display::Framing;
+use super::simulator::Trial;
+use super::{Message, Shared};
+use std::sync::Arc;
+use tonus_lab::analyse::tune::Scope;
+use tonus_lab::edit::cloth::Paint;
+use tonus_lab::model::clips::Motion;
+use tonus_lab::model::scenario::{Item, Place, Scenario, Setting};
+use tonus_lab::take::TakeRequest;
+use tonus_lab::{Document, Error};
+
+/// What stands for the profile in a project that has none.
+const BASE: &str = "base";
+
+/// Each name exists in the project, from one frame to the next.
+#[derive(Debug, Default)]
+pub struct Choice {
+    pub scenario: String,
+    /// By the name that it has before any renaming, so that a rename and its undo keep it chosen.
+    pub clip: Option<String>,
+    /// It is also the one that is edited.
+    pub profile: String,
+    /// Empty if there are no layers.
+    pub layer: String,
+    /// Whether only that layer plays.
+    pub is_solo: bool,
+    /// By its place in the list, with the map of it that the brush paints.
+    pub cloth: usize,
+    pub cloth_paint: Paint,
+    /// The hit that plays in place of the scenario's own.
+    pub trial: Option<Trial>,
+    /// The place of a sweep that is on show, and not the scenario's own start.
+    pub place: Option<Place>,
+    /// A part of a scenario, with that scenario's name.
+    pub(super) item: Option<(String, Item)>,
+    /// The last stock scenario that an edit copied and its copy, and whether the project had that when last seen.
+    pub(super) copy: Option<([String; 2], bool)>,
+}
+
+impl Shared {
+    /// The chosen clip.
+    pub(crate) fn motion(&self) -> Option<&Arc<Motion>> {
+        self.document()
+            .library
+            .motions
+            .iter()
+            .find(|motion| Some(&motion.origin().name) == self.chosen.clip.as_ref())
+    }
+
+    /// The profile being edited; `None` is the base values.
+    pub(crate) fn profile(&self) -> Option<&str> {
+        Some(self.chosen.profile.as_str()).filter(|name| self.project.tuning().profiles.contains_key(*name))
+    }
+
+    pub(crate) fn scenario(&self) -> Option<Scenario> {
+        self.document().project.scenario(&self.chosen.scenario).ok()
+    }
+
+    pub(crate) fn stage(&self) -> Option<&Setting> {
+        self.document().project.scenarios.iter().find(|it| it.name == self.chosen.scenario)?.stage.as_ref()
+    }
+
+    /// The chosen part of the scenario on show.
+    pub(crate) fn item(&self) -> Option<Item> {
+        let (_, item) = self.chosen.item.as_ref().filter(|(name, _)| *name == self.chosen.scenario)?;
+        self.scenario()?.describe(*item).map(|_| *item)
+    }
+
+    pub(crate) fn choose_item(&mut self, item: Option<Item>) {
+        self.chosen.item = item.map(|item| (self.chosen.scenario.clone(), item));
+    }
+
+    /// Plays a scenario from its start, with its own clip and profile if it has them.
+    pub(crate) fn choose_scenario(&mut self, name: String) {
+        if let Ok(scenario) = self.document().project.scenario(&name) {
+            let motion = scenario.clip.and_then(|clip| self.document().library.motion(Some(&clip)).ok());
+            self.chosen.clip = motion.map(|motion| motion.origin().name.clone()).or(self.chosen.clip.take());
+            self.chosen.profile = scenario.profile.unwrap_or(self.chosen.profile.clone());
+        }
+        (self.chosen.trial, self.chosen.place) = (None, None);
+        self.end_gesture();
+        self.messages.push(Message::ScenarioChosen);
+        (self.chosen.scenario, self.playback.time, self.framing) = (name, 0.0, Some(Framing::Shot));
+    }
+
+    pub(crate) fn choose_clip(&mut self, motion: &Motion) {
+        (self.chosen.clip, self.playback.time, self.framing) =
+            (Some(motion.origin().name.clone()), 0.0, Some(Framing::Clip));
+    }
+
+    /// What asks for the take on show.
+    pub(crate) fn request(&self) -> TakeRequest {
+        let (scenario, clip) =
+            (Some(self.chosen.scenario.clone()), self.motion().map(|motion| motion.name().to_owned()));
+        let request =
+            TakeRequest { scenario, clip, profile: self.profile().map(str::to_owned), ..Default::default() };
+        let solo = self.chosen.is_solo.then(|| self.chosen.layer.clone());
+        TakeRequest { solo, place: self.chosen.place, ..request }
+    }
+
+    /// The selected bodies in the take on show, and a document that has the reaction being tried in its scenario.
+    pub(crate) fn tuning_scope(&self) -> Result<(Document, Scope), Error> {
+        let mut document = self.document().clone();
+        if let Some(trial) = &self.chosen.trial {
+            trial.apply(&mut document.project, &self.chosen.scenario)?;
+        }
+        let take = TakeRequest { solo: None, place: None, ..self.request() };
+        Ok((document, Scope { bodies: self.selection.bodies(self.project.binding()), ..Scope::of(take) }))
+    }
+
+    /// Replaces each choice that an edit or an undo has taken away.
+    pub(super) fn reconcile(&mut self) {
+        self.follow_scenario_copy();
+        let Document { project, library } = self.project.document();
+        let scenarios = project.scenario_names();
+        if !scenarios.contains(&self.chosen.scenario.as_str()) {
+            self.chosen.scenario = scenarios.first().copied().unwrap_or_default().to_owned();
+        }
+        if self.motion().is_none() {
+            self.chosen.clip = library.opening_motion().map(|motion| motion.origin().name.clone());
+        }
+        if self.profile().is_none() {
+            let fallback = project.tuning.default_profile.as_ref().or(project.tuning.profiles.keys().next());
+            self.chosen.profile = fallback.map_or(BASE, String::as_str).to_owned();
+        }
+        self.selection.keep_to(self.project.binding());
+        self.chosen.trial.take_if(|trial| !trial.suits(self.project.binding()));
+        let layers = &project.tuning.layers;
+        if layers.iter().all(|layer| layer.name != self.chosen.layer) {
+            self.chosen.layer = layers.last().map(|layer| layer.name.clone()).unwrap_or_default();
+            self.chosen.is_solo = false;
+        }
+    }
+
+    /// Goes back to a stock scenario when its copy is undone, and to the copy when that is redone.
+    fn follow_scenario_copy(&mut self) {
+        let Some(([stock, copy], existed)) = &mut self.chosen.copy else { return };
+        let exists = self.project.document().project.owns_scenario(copy);
+        let (from, to) = if exists { (stock, copy) } else { (copy, stock) };
+        if std::mem::replace(existed, exists) != exists && self.chosen.scenario == *from {
+            self.chosen.scenario.clone_from(to);
+        }
+    }
+}

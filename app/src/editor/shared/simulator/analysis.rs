@@ -1,0 +1,162 @@
+//! What the timeline and the viewport show of a whole take. It has a thread of its own, so that it never holds
+//! up the next take.
+
+use super::{Outbox, Progress};
+use crate::editor::job::Crashed;
+use crate::staging::Staged;
+use eframe::egui::{Color32, ColorImage};
+use glam::Vec3;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::mpsc::Receiver;
+use tonus_lab::Error;
+use tonus_lab::analyse::metrics::Metrics;
+use tonus_lab::analyse::recoil::Recoil;
+use tonus_lab::take::Frame;
+use tonus_render::heat_color;
+
+/// The timeline draws at most this many, so that a long take costs it no more than a short one.
+const MOST_COLUMNS: usize = 1024;
+/// Degrees that the heat strip's hottest colour stands for, at least: a take that tracks well looks cool.
+const LEAST_HOT: f32 = 10.0;
+
+#[derive(Debug)]
+pub struct Analysis {
+    /// The take that it is of.
+    pub staged: Arc<Staged>,
+    pub metrics: Metrics,
+    /// If the take has a hit.
+    pub recoil: Option<Recoil>,
+    /// Of each of the scenario's comparisons.
+    pub comparisons: Vec<Metrics>,
+    pub fps: f32,
+    /// Every body on the first frame, then on the second, and so on.
+    readings: Vec<Reading>,
+    /// The same, with the worst of this many frames in each column, so that no spike is lost.
+    stride: usize,
+    columns: Vec<Reading>,
+    /// A row of pixels for each body, and a pixel for each column.
+    pub heat: Arc<ColorImage>,
+}
+
+/// One body on one frame.
+#[derive(Debug, Clone, Copy)]
+pub struct Reading {
+    /// Degrees from the ghost.
+    pub deviation: f32,
+    /// Its middle, as drawn and in the ghost.
+    pub drawn: Vec3,
+    pub keyed: Vec3,
+    /// Whether it stands on the ground as a foot, and whether it presses on anything otherwise.
+    pub stands: bool,
+    pub touches: bool,
+    pub at_limit: bool,
+    pub saturated: bool,
+}
+
+impl Reading {
+    fn worst(self, other: &Self) -> Self {
+        Self {
+            deviation: self.deviation.max(other.deviation),
+            stands: self.stands || other.stands,
+            touches: self.touches || other.touches,
+            at_limit: self.at_limit || other.at_limit,
+            saturated: self.saturated || other.saturated,
+            ..self
+        }
+    }
+}
+
+fn heat_strip(columns: &[Reading], bodies: usize) -> ColorImage {
+    let hottest = columns.iter().map(|reading| reading.deviation).fold(LEAST_HOT, f32::max);
+    let pixel = |reading: &Reading| {
+        let heat = reading.deviation / hottest;
+        let [red, green, blue] = heat_color(heat);
+        // The coolest quarter fades into the background, so that only trouble stands out.
+        Color32::from_rgb(red, green, blue).gamma_multiply((4.0 * heat).min(1.0))
+    };
+    let rows = (0..bodies).flat_map(|body| columns.iter().skip(body).step_by(bodies).map(pixel));
+    ColorImage::new([columns.len() / bodies, bodies], rows.collect())
+}
+
+/// Analyses the newest take that has arrived, until there can be no more.
+pub(super) fn serve(takes: &Receiver<(u64, Arc<Staged>)>, outbox: &Outbox) {
+    while let Some((number, staged)) = takes.try_iter().last().or_else(|| takes.recv().ok()) {
+        let progress = match catch_unwind(AssertUnwindSafe(|| Analysis::of(staged))) {
+            Ok(Ok(analysis)) => Progress::Analysis(analysis.into()),
+            Ok(Err(error)) => Progress::Failure(error.to_string()),
+            Err(_) => Progress::Failure(Crashed.to_string()),
+        };
+        outbox.send(number, progress);
+    }
+}
+
+impl Analysis {
+    fn of(staged: Arc<Staged>) -> Result<Self, Error> {
+        let (take, mut frame, mut readings) = (&staged.take, Frame::default(), Vec::new());
+        let binding = &take.binding;
+        for time in take.frame_times() {
+            take.frame(time, &mut frame);
+            let (detail, first) = (frame.detail(), readings.len());
+            readings.extend(frame.deviations().enumerate().map(|(body, deviation)| Reading {
+                deviation,
+                drawn: detail.bodies[body].point(binding.bodies[body].center),
+                keyed: detail.ghost_bodies[body].point(binding.bodies[body].center),
+                stands: false,
+                touches: false,
+                at_limit: detail.states[body].at_limit,
+                saturated: detail.states[body].saturated,
+            }));
+            for contact in take.contacts(time) {
+                if let Some(reading) =
+                    binding.body_of(contact.bone).and_then(|it| readings.get_mut(first + it))
+                {
+                    *(if take.is_footing(contact) { &mut reading.stands } else { &mut reading.touches }) =
+                        true;
+                }
+            }
+        }
+        let (bodies, stride) = (binding.bodies.len(), take.frame_times().len().div_ceil(MOST_COLUMNS));
+        let worst_of = |frames: &[Reading], body: usize| {
+            frames.iter().skip(body).step_by(bodies).fold(frames[body], Reading::worst)
+        };
+        let columns = readings
+            .chunks(stride * bodies)
+            .flat_map(|frames| (0..bodies).map(move |body| worst_of(frames, body)));
+        let (columns, scenario): (Vec<Reading>, _) = (columns.collect(), &take.shot.scenario);
+        let is_hit = scenario.cues.iter().any(|cue| cue.action.is_hit());
+        let compared =
+            take.others.iter().take(scenario.comparisons.len()).filter(|_| scenario.carrier.is_none());
+        Ok(Self {
+            metrics: take.metrics(),
+            recoil: is_hit.then(|| take.recoil()).transpose()?,
+            comparisons: compared.map(|other| other.take.metrics()).collect(),
+            fps: take.shot.fps as f32,
+            heat: heat_strip(&columns, bodies).into(),
+            stride,
+            columns,
+            readings,
+            staged,
+        })
+    }
+
+    /// Per frame, each body's reading.
+    pub fn frames(&self) -> std::slice::Chunks<'_, Reading> {
+        self.readings.chunks(self.staged.take.binding.bodies.len())
+    }
+
+    /// Per column of the timeline: its time, and each body's worst reading in it.
+    pub fn columns(&self) -> impl Iterator<Item = (f32, &[Reading])> {
+        let columns = self.columns.chunks(self.staged.take.binding.bodies.len()).enumerate();
+        columns.map(|(column, readings)| ((column * self.stride) as f32 / self.fps, readings))
+    }
+
+    pub fn bone_of(&self, body: usize) -> &str {
+        self.staged.ragdoll().bodies.get(body).map_or("", |body| &body.bone)
+    }
+
+    /// The number of the frame nearest to a time.
+    pub fn frame_at(&self, time: f32) -> usize {
+        ((time * self.fps).round() as usize).min(self.frames().len().saturating_sub(1))
+    }
+}

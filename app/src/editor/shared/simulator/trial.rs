@@ -1,0 +1,75 @@
+//! A reaction tried on the shot, without changing the project.
+
+use tonus_core::authoring::Binding;
+use tonus_lab::model::scenario::{Action, Cue, Length};
+use tonus_lab::{Error, Project};
+
+/// Seconds before the hit, to see the pose that it breaks.
+const LEAD_IN: f32 = 0.5;
+/// Seconds after the recovery, to see it settle; and after a collapse, to see it land.
+const SETTLING: f32 = 1.5;
+const LANDING: f32 = 2.5;
+/// Seconds. A reaction that lasts longer is cut short.
+const LONGEST: f32 = 30.0;
+
+/// Where a hit comes from, as the character sees it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Front,
+    Back,
+    Left,
+    Right,
+    Above,
+}
+
+/// Each with its label and tooltip.
+pub const SIDES: [(Side, &str, &str); 5] = [
+    (Side::Front, "Front", "Hits it from in front, again and again while you tune."),
+    (Side::Back, "Back", "Hits it from behind, again and again while you tune."),
+    (Side::Left, "Left", "Hits it from its own left, again and again while you tune."),
+    (Side::Right, "Right", "Hits it from its own right, again and again while you tune."),
+    (Side::Above, "Above", "Hits it from above, again and again while you tune."),
+];
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Trial {
+    pub reaction: String,
+    /// A bone's name or its role.
+    pub bone: String,
+    pub side: Side,
+}
+
+impl Trial {
+    /// The role that is hit while nothing is selected.
+    pub const USUAL_TARGET: &str = "chest";
+
+    /// Whether its reaction and its bone are still there.
+    pub fn suits(&self, binding: &Binding) -> bool {
+        let has_bone = self.bone == Self::USUAL_TARGET || binding.skeleton.find(&self.bone).is_some();
+        has_bone && binding.tuning.reactions().any(|name| name == self.reaction)
+    }
+
+    /// Makes the hit the scenario's only one, and the scenario just long enough for it.
+    pub fn apply(&self, project: &mut Project, scenario: &str) -> Result<(), Error> {
+        let mut scenario = project.scenario(scenario)?;
+        let lasts =
+            project.tuning.reactions.get(&self.reaction).map_or(0.0, |reaction| match &reaction.collapse {
+                Some(collapse) => collapse.first_s.max(collapse.rest_s) + LANDING,
+                None => reaction.hold_s + reaction.recovery_s + SETTLING,
+            });
+        let direction = match self.side {
+            Side::Front => [0.0, 0.0, -1.0],
+            Side::Back => [0.0, 0.0, 1.0],
+            Side::Left => [-1.0, 0.0, 0.0],
+            Side::Right => [1.0, 0.0, 0.0],
+            Side::Above => [0.0, -1.0, 0.0],
+        };
+        let action =
+            Action::React { reaction: self.reaction.clone(), bone: self.bone.clone(), direction, scale: 1.0 };
+        scenario.cues.retain(|cue| !cue.action.is_hit());
+        scenario.cues.push(Cue { time: LEAD_IN, action });
+        scenario.length = Length::Seconds((LEAD_IN + lasts).min(LONGEST));
+        project.scenarios.insert(0, scenario);
+        Ok(())
+    }
+}
