@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 
 pub const WIDTH: usize = 1280;
 pub const HEIGHT: usize = 720;
+/// Pixels between the places that are searched for a colour.
+const GRID: usize = 3;
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
 const POLL: Duration = Duration::from_millis(40);
@@ -170,7 +172,16 @@ impl Screen {
 
     /// The places in the viewport, on a coarse grid and row by row, whose colour passes a test.
     pub fn find(&self, test: impl Fn([i32; 3]) -> bool) -> Vec<[usize; 2]> {
-        let places = (110..460).step_by(3).flat_map(|y| (300..960).step_by(3).map(move |x| [x, y]));
+        let places = (110..460).step_by(GRID).flat_map(|y| (300..960).step_by(GRID).map(move |x| [x, y]));
         places.filter(|&place| test(self.pixel(place).map(i32::from))).collect()
+    }
+
+    /// The same, less those at the edge of a patch. A pixel there is only partly covered, so a click on it can miss.
+    pub fn find_within(&self, test: impl Fn([i32; 3]) -> bool) -> Vec<[usize; 2]> {
+        let found = self.find(test);
+        let is_surrounded = |&[x, y]: &[usize; 2]| {
+            [[x - GRID, y], [x + GRID, y], [x, y - GRID], [x, y + GRID]].iter().all(|it| found.contains(it))
+        };
+        found.iter().copied().filter(is_surrounded).collect()
     }
 }

@@ -10,9 +10,10 @@ fn a_stroke_that_was_never_saved_survives_a_kill() {
     desktop.wait_for_title("mannequin - Tonus");
     desktop.xdotool(&["key", "space", "1", "b"]);
     let skin = desktop.wait_for("the heat map", |desktop| {
-        Some(desktop.screen().find(super::is_teal)).filter(|skin| skin.len() > 100)
+        let skin = desktop.screen().find_within(super::is_teal);
+        (skin.len() > 100).then(|| skin[skin.len() / 2])
     });
-    desktop.point_at(skin[skin.len() / 2]);
+    desktop.point_at(skin);
     desktop.xdotool(&["click", "1"]);
     desktop.wait_for_title("mannequin* - Tonus");
     let draft = desktop.wait_for("the draft", |_| {
