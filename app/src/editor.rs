@@ -45,10 +45,10 @@ use problems::Problems;
 use shared::{Message, OpenProject};
 use start::StartScreen;
 use std::path::PathBuf;
+use tab::Tab;
 use timeline::Timeline;
 use tools::Tools;
 use viewport::{Graphics, Viewport};
-use widgets::dialog::Report;
 
 /// Set to ask for paths as typed text, and never with the system's dialog.
 const TYPED_PATHS_VARIABLE: &str = "TONUS_TYPED_PATHS";
@@ -151,7 +151,7 @@ impl Editor {
                 return context.send_viewport_cmd(ViewportCommand::Close);
             }
         };
-        let preferences = self.preference_file.preferences().clone();
+        let preferences = self.preference_file.written.clone();
         let shared = self.shared.insert(Shared::new(context, project, preferences, tools::list()[0]));
         shared.display.start_screen = self.is_plain_start && shared.preferences.start_screen;
         commands::preferences::apply(context, &shared.preferences);
@@ -166,7 +166,7 @@ impl Editor {
         }
         match frame.gl().cloned().map(|gl| Graphics::new(gl, frame)).transpose() {
             Ok(graphics) => self.parts.viewport.graphics = graphics,
-            Err(error) => shared.reports.push_back(Report::failure("The viewport cannot be drawn", error)),
+            Err(error) => shared.refuse("The viewport cannot be drawn", error),
         }
     }
 }

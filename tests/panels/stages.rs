@@ -1,4 +1,4 @@
-//! The Stage tab, its map and the landscape brush, on a small stage.
+//! The Stage tab, its map and the brush that sculpts it, on a small stage.
 
 use super::bench::Bench;
 use crate::stage_files::project_on;

@@ -8,7 +8,7 @@ fn is_green([red, green, blue]: [i32; 3]) -> bool {
     green > 200 && red < 150 && blue < 100
 }
 
-/// The handle that is held.
+/// The handle that is being dragged.
 fn is_yellow([red, green, blue]: [i32; 3]) -> bool {
     red > 240 && green > 220 && blue < 150
 }

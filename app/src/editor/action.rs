@@ -1,12 +1,13 @@
 //! Everything that a menu item, a button or a shortcut can ask for, each declared once.
 
-pub mod keymap;
+mod keymap;
 
-use super::tab::Tab;
-use super::theme;
-use super::widgets::icons::Icon;
+pub use keymap::{Keymap, PLAIN, SHIFT};
+
+use super::widgets::Icon;
+use super::{Tab, theme};
 use eframe::egui::{Context, Event, Key, KeyboardShortcut, Modifiers, Popup, Response, RichText};
-use keymap::{COMMAND, COMMAND_SHIFT, Keymap, PLAIN, SHIFT};
+use keymap::{COMMAND, COMMAND_SHIFT};
 
 macro_rules! actions {
     ($($variant:ident $label:literal [$($modifiers:ident $key:ident),*] $help:literal;)*) => {

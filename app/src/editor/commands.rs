@@ -6,9 +6,7 @@ pub mod preferences;
 use super::action::Action::{self, *};
 use super::files::{Output, Product, Purpose, Wanted};
 use super::shared::{Framing, GizmoMode, Message};
-use super::tab::Tab;
-use super::{Parts, Shared};
-use crate::staging::Layout;
+use super::{Parts, Shared, Tab};
 use eframe::egui::Context;
 use tonus_lab::History;
 use tonus_lab::model::anatomy::mirror_bodies;
@@ -84,8 +82,7 @@ fn perform_one(context: &Context, shared: &mut Shared, parts: &mut Parts, action
         LargerBrush => tools.scale_brush(shared, BRUSH_STEP),
         CopyValues => clipboard::copy(context, shared),
         PasteValues => clipboard::paste(shared),
-        Overlay => shared.display.layout = Layout::Overlay,
-        SideBySide => shared.display.layout = Layout::Split,
+        Overlay | SideBySide => shared.display.overlay = action == Overlay,
         ShowGhost | ShowMaterials | ShowHeat | ShowBodies | ShowJoints | ShowContacts | Follow
         | ShowTrails | ShowOnionSkins | ShowTable | ShowHistory | ShowStart => {
             shared.display.switch(action).into_iter().for_each(|is_on| *is_on = !*is_on);

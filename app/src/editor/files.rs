@@ -25,7 +25,6 @@ pub use paths::Purpose;
 use super::Shared;
 use super::job::Job;
 use super::shared::{Change, OpenProject};
-use super::widgets::dialog::Report;
 use crate::samples::Sample;
 use autosave::Autosave;
 use change::Changing;
@@ -127,7 +126,7 @@ impl Files {
             }
         }
         if self.watcher.get_or_insert_with(|| Watcher::new(context)).has_news(&shared.document().library) {
-            shared.changes.push_back(Change::reimport());
+            shared.changes.push_back(Change::reload("Reimport", "A source file changed, and was reloaded"));
         }
         if let Some((undecoded, change)) = change::work(context, shared, &mut self.changing) {
             self.undecoded = Some((undecoded, Retry::Change(change)));
@@ -213,9 +212,7 @@ impl Files {
             }
             Opening::Lost(lost) => self.prompt = Some(Prompt::Locate(lost)),
             Opening::Undecoded(undecoded, open) => self.undecoded = Some((undecoded, Retry::Opening(open))),
-            Opening::Failed(message) => {
-                shared.reports.push_back(Report::failure("The file was not opened", message))
-            }
+            Opening::Failed(message) => shared.refuse("The file was not opened", message),
         }
     }
 

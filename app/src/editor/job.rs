@@ -20,6 +20,16 @@ pub struct Job<T>(Receiver<T>);
 #[error("Tonus met a fault of its own. Your project is as it was; please report what you were doing")]
 pub struct Crashed;
 
+/// Runs work on this thread. A panic in it is a failure like any other, in words.
+pub fn guarded<T, E: ToString>(work: impl FnOnce() -> Result<T, E>) -> Result<T, String> {
+    flatten(catch_unwind(AssertUnwindSafe(work)).map_err(|_| Crashed))
+}
+
+/// The result of work that can fail as well as crash, with the failure in words.
+pub fn flatten<T, E: ToString>(ended: Result<Result<T, E>, Crashed>) -> Result<T, String> {
+    ended.map_err(|crashed| crashed.to_string())?.map_err(|error| error.to_string())
+}
+
 impl<T: Send + 'static> Job<T> {
     pub fn spawn(context: &Context, work: impl FnOnce() -> T + Send + 'static) -> Self {
         let (sender, receiver) = channel();

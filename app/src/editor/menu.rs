@@ -2,8 +2,7 @@
 
 use super::action::Action::{self, *};
 use super::files::{Files, file_name};
-use super::tab::Tab;
-use super::{Shared, theme, tools, widgets};
+use super::{Shared, Tab, theme, tools, widgets};
 use eframe::egui::{Align, Color32, Label, Layout, MenuBar, RichText, Ui};
 
 /// Each menu's title and its groups of items.

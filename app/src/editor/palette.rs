@@ -1,10 +1,8 @@
 //! The command palette: any action, clip, profile, scenario, body, sample or recent file, by a few letters.
 
-use super::action::Action;
 use super::files::{Files, file_name};
-use super::tab::Tab;
 use super::widgets::{self, ListRow, dialog, icons};
-use super::{Shared, theme, tools};
+use super::{Action, Shared, Tab, theme, tools};
 use crate::samples::Sample;
 use eframe::egui::{Align2, Context, Event, Frame, Id, Key, Modal, Modifiers, TextEdit, Ui, vec2};
 use std::path::PathBuf;
@@ -50,18 +48,13 @@ fn entries(shared: &Shared, tabs: &[Tab]) -> Vec<Entry> {
     let place = actions.iter().position(|&action| action == Action::Sweep).unwrap_or_default();
     actions.splice(place..place, tools::list().into_iter().map(Action::Tool));
     actions.retain(|&action| action != Action::Palette && shared.allows(action));
+    let scenarios = document.project.scenario_names();
     let (motions, recent) = (document.library.motions.iter(), shared.preferences.recent.iter());
     (actions.iter().map(|&action| entry("", action.label(), Target::Action(action))))
         .chain(tabs.iter().map(|&tab| entry("", &format!("{} tab", tab.name), Target::Tab(tab))))
         .chain(motions.map(|motion| entry("clip", motion.name(), Target::Clip(motion.clone()))))
         .chain(tuning.profiles.keys().map(|name| entry("profile", name, Target::Profile)))
-        .chain(
-            document
-                .project
-                .scenario_names()
-                .into_iter()
-                .map(|name| entry("scenario", name, Target::Scenario)),
-        )
+        .chain(scenarios.into_iter().map(|name| entry("scenario", name, Target::Scenario)))
         .chain(tuning.ragdoll.bodies.iter().map(|body| entry("body", &body.bone, Target::Body)))
         .chain(crate::samples::ALL.iter().map(|sample| entry("sample", sample.name, Target::Sample(*sample))))
         .chain(recent.map(|file| entry("recent", &file_name(file), Target::Recent(file.clone()))))

@@ -20,10 +20,9 @@ mod solver;
 mod stage;
 mod tabs;
 
-use super::Shared;
 use super::shared::Message;
-use super::tab::Tab;
 use super::tools::Tools;
+use super::{Shared, Tab};
 use eframe::egui::{Context, Frame, Margin, ScrollArea, Ui};
 
 /// A section of the inspector, with its own state. One that has none is a plain function.

@@ -12,7 +12,7 @@ const STILL_FOR: f64 = 0.5;
 pub struct PreferenceFile {
     file: Option<PathBuf>,
     /// As they were read or last written.
-    written: Preferences,
+    pub written: Preferences,
     /// As they last changed, and when.
     pending: Option<(Preferences, f64)>,
 }
@@ -21,10 +21,6 @@ impl PreferenceFile {
     /// With no file nothing outlasts the run.
     pub fn new(file: Option<PathBuf>) -> Self {
         Self { written: file.as_deref().map(Preferences::read).unwrap_or_default(), file, pending: None }
-    }
-
-    pub fn preferences(&self) -> &Preferences {
-        &self.written
     }
 
     /// Call it before showing the panels of these names in `ui`. It restores their sizes, and then notes them.
@@ -40,7 +36,7 @@ impl PreferenceFile {
         }
     }
 
-    /// Notes the window and the view, and writes the file once all has held still.
+    /// Notes the window and the view, and writes the file once all is still.
     pub fn keep(&mut self, context: &Context, shared: &mut Shared) {
         let preferences = &mut shared.preferences;
         preferences.view = shared.display.stored();

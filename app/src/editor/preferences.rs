@@ -5,7 +5,7 @@ mod home;
 pub use home::Home;
 
 use super::action::Action::{self, *};
-use super::action::keymap::Keymap;
+use super::action::Keymap;
 use eframe::egui::{Context, Vec2, vec2};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};

@@ -4,8 +4,7 @@ mod list;
 
 use super::job::Task;
 use super::shared::Change;
-use super::widgets::dialog::Report;
-use super::widgets::{self, icons};
+use super::widgets::{self, Report, icons};
 use super::{Shared, theme};
 use eframe::egui::{Button, Context, Panel, ProgressBar, Ui};
 use std::sync::Arc;

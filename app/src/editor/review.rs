@@ -2,7 +2,7 @@
 
 use super::Shared;
 use super::shared::simulator::Analysis;
-use crate::staging::Moment;
+use crate::staging::{Layer, Moment};
 use eframe::egui::Color32;
 use glam::Vec3;
 use std::sync::Arc;
@@ -18,6 +18,16 @@ const LATER: Color = [110, 220, 130, 255];
 const TRAIL_SECONDS: f32 = 0.4;
 /// Each onion skin's seconds from the playhead, and its opacity.
 const SKINS: [(f64, u8); 4] = [(-0.2, 100), (0.2, 100), (-0.1, 170), (0.1, 170)];
+
+/// What each pane shows, from the left. `None` is the pinned take.
+pub fn panes(shared: &Shared) -> &'static [Option<Layer>] {
+    match (shared.display.overlay, shared.pinned.is_some(), shared.display.ghost) {
+        (true, ..) => &[Some(Layer::Both)],
+        (false, false, _) => &[Some(Layer::Ghost), Some(Layer::Simulation)],
+        (false, true, true) => &[Some(Layer::Ghost), None, Some(Layer::Simulation)],
+        (false, true, false) => &[None, Some(Layer::Simulation)],
+    }
+}
 
 /// A value for each bone, from that of the body that moves it.
 pub fn per_bone(binding: &Binding, of_body: impl Fn(usize) -> f32) -> Vec<f32> {

@@ -21,11 +21,12 @@ pub use heat::heat_of;
 pub use keys::{KeyPlace, input_label};
 pub use open_project::{OpenProject, Origin};
 
-use super::action::{Action, ToolInfo};
+use super::Action;
+use super::action::ToolInfo;
 use super::job::Tracker;
 use super::preferences::Preferences;
 use super::tab::Tab;
-use super::widgets::dialog::Report;
+use super::widgets::Report;
 use crate::staging::Staged;
 use choice::Choice;
 use clip_ranges::ClipRanges;
@@ -220,7 +221,8 @@ impl Shared {
     }
 
     pub(crate) fn refuse(&mut self, title: &str, reason: impl ToString) {
-        self.reports.push_back(Report::failure(title, reason));
+        self.reports
+            .push_back(Report { warnings: vec![reason.to_string()], ..Report::new(title, Vec::new()) });
     }
 
     fn simulate(&mut self) {

@@ -1,12 +1,10 @@
 //! The start screen. It stands in the inspector's place, so the sample plays in full view, and it makes way as
 //! soon as there is something to inspect.
 
-use super::action::keymap::Keymap;
-use super::action::{Action, ToolInfo};
+use super::action::{Keymap, ToolInfo};
 use super::files::{Files, file_name};
-use super::tab::Tab;
 use super::widgets::{self, ListRow, icons};
-use super::{Shared, theme};
+use super::{Action, Shared, Tab, theme};
 use eframe::egui::{Align, Button, Frame, Layout, Margin, RichText, ScrollArea, Ui, vec2};
 
 #[derive(Default)]

@@ -2,48 +2,42 @@
 
 use super::files::Files;
 use super::viewport::navigation;
-use super::widgets::dialog::Report;
-use super::widgets::{self, icons};
+use super::widgets::{self, Report, icons};
 use super::{Shared, theme};
 use eframe::egui::{Align, Button, Label, Layout, ProgressBar, RichText, Spinner, Ui};
 
 pub fn show(ui: &mut Ui, shared: &mut Shared, files: &mut Files) {
-    ui.horizontal(|ui| {
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            files.show_live_export(ui, shared);
-            warnings(ui, shared);
-            if files.recorder.progress().is_some_and(|share| progress(ui, "Recording", share)) {
-                files.recorder.cancel();
+    widgets::from_right(ui, |ui| {
+        files.show_live_export(ui, shared);
+        warnings(ui, shared);
+        if files.recorder.progress().is_some_and(|share| progress(ui, "Recording", share)) {
+            files.recorder.cancel();
+        }
+        for (doing, tracker) in &shared.tasks {
+            if !tracker.is_over() && progress(ui, doing, tracker.share()) {
+                tracker.cancel();
             }
-            for (doing, tracker) in &shared.tasks {
-                if !tracker.is_over() && progress(ui, doing, tracker.share()) {
-                    tracker.cancel();
-                }
+        }
+        let streaming =
+            shared.take().map(|take| take.duration() / take.shot.seconds).filter(|&share| share < 1.0);
+        if let Some(activity) = files.activity(shared) {
+            if cancel(ui, "loading") {
+                files.cancel(shared);
             }
-            let streaming =
-                shared.take().map(|take| take.duration() / take.shot.seconds).filter(|&share| share < 1.0);
-            if let Some(activity) = files.activity(shared) {
-                if widgets::icon_button(ui, icons::CLOSE, "Cancel loading", false, 18.0)
-                    .on_hover_text("Cancel")
-                    .clicked()
-                {
-                    files.cancel(shared);
-                }
-                ui.label(RichText::new(activity).small());
-                ui.add(Spinner::new().size(12.0));
-            } else if let Some(share) = shared.simulator.generating() {
-                bar(ui, "Generating the stage", share);
-            } else if let Some(share) = streaming.filter(|_| !shared.simulator.is_settled()) {
-                widgets::note(ui, format!("Simulating {:.0}%", share * 100.0));
-            }
-            let (text, color) = match shared.simulator.failure() {
-                Some(failure) => (format!("This take cannot be simulated: {failure}"), theme::ERROR),
-                None if shared.notice.is_empty() => (hint(ui, shared), theme::WEAK),
-                None => (shared.notice.clone(), theme::STRONG),
-            };
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.add(Label::new(RichText::new(text).small().color(color)).truncate());
-            });
+            ui.label(RichText::new(activity).small());
+            ui.add(Spinner::new().size(12.0));
+        } else if let Some(share) = shared.simulator.generating() {
+            bar(ui, "Generating the stage", share);
+        } else if let Some(share) = streaming.filter(|_| !shared.simulator.is_settled()) {
+            widgets::note(ui, format!("Simulating {:.0}%", share * 100.0));
+        }
+        let (text, color) = match shared.simulator.failure() {
+            Some(failure) => (format!("This take cannot be simulated: {failure}"), theme::ERROR),
+            None if shared.notice.is_empty() => (hint(ui, shared), theme::WEAK),
+            None => (shared.notice.clone(), theme::STRONG),
+        };
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.add(Label::new(RichText::new(text).small().color(color)).truncate());
         });
     });
 }
@@ -55,11 +49,15 @@ fn hint(ui: &Ui, shared: &Shared) -> String {
 
 /// A bar for work that is `doing` something. It says whether the user cancels it.
 fn progress(ui: &mut Ui, doing: &str, share: f32) -> bool {
-    let label = format!("Cancel {}", doing.to_lowercase());
-    let cancels =
-        widgets::icon_button(ui, icons::CLOSE, &label, false, 18.0).on_hover_text("Cancel").clicked();
+    let cancels = cancel(ui, &doing.to_lowercase());
     bar(ui, doing, share);
     cancels
+}
+
+fn cancel(ui: &mut Ui, doing: &str) -> bool {
+    widgets::icon_button(ui, icons::CLOSE, &format!("Cancel {doing}"), false, 18.0)
+        .on_hover_text("Cancel")
+        .clicked()
 }
 
 fn bar(ui: &mut Ui, doing: &str, share: f32) {

@@ -15,10 +15,9 @@ pub mod shape;
 
 pub use pane::Pane;
 
-use super::Shared;
-use super::action::{Action, ToolInfo};
+use super::action::ToolInfo;
 use super::shared::GizmoMode;
-use super::tab::Tab;
+use super::{Action, Shared, Tab};
 use eframe::egui::Ui;
 use std::ops::RangeInclusive;
 
@@ -130,7 +129,7 @@ impl Tools {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::editor::action::keymap::Keymap;
+    use crate::editor::action::Keymap;
 
     #[test]
     fn in_no_keymap_does_an_action_share_a_shortcut_or_lose_its_only_one() {

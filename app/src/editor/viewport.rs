@@ -13,10 +13,10 @@ pub use graphics::Graphics;
 use super::review::{self, PINNED};
 use super::tools::{self, Pane, Tools};
 use super::{Shared, theme};
-use crate::staging::{Layer, Layout, Moment};
+use crate::staging::{Layer, Moment};
 use eframe::egui::{Panel, PointerButton, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
 use framing::Framer;
-use sheet::{Grid, Sheet};
+use sheet::{ContactSheet, Grid};
 use tonus_render::{Camera, Ghost, Look, Scene, Surface};
 
 /// Points between two panes.
@@ -29,7 +29,7 @@ pub struct Viewport {
     framer: Framer,
     /// The skin that was last picked, kept while its pose holds.
     surface: Option<Surface>,
-    sheet: Sheet,
+    sheet: ContactSheet,
     grid: Grid,
 }
 
@@ -40,7 +40,7 @@ impl Viewport {
         bar.exact_size(tools::BUTTON_SIDE + 9.0).show(ui, |ui| tools::bar(ui, shared));
         // One that is closed stops its takes, and starts afresh the next time.
         if !shared.display.contact_sheet {
-            self.sheet = Sheet::default();
+            self.sheet = ContactSheet::default();
         }
         if !shared.display.variations {
             self.grid = Grid::default();
@@ -61,14 +61,7 @@ impl Viewport {
         let moment = staged.moment(shared.playback.time.into());
         let pinned = shared.pinned.clone();
         let pinned_moment = pinned.as_ref().map(|pinned| pinned.staged.moment(shared.playback.time.into()));
-        // `None` is the pinned take's pane.
-        let layers: Vec<Option<Layer>> = match (shared.display.layout, &pinned) {
-            (Layout::Split, Some(_)) if shared.display.ghost => {
-                vec![Some(Layer::Ghost), None, Some(Layer::Simulation)]
-            }
-            (Layout::Split, Some(_)) => vec![None, Some(Layer::Simulation)],
-            (layout, _) => layout.layers().iter().copied().map(Some).collect(),
-        };
+        let layers = review::panes(shared);
         let width = (area.width() + GAP) / layers.len() as f32 - GAP;
         if width < 1.0 || area.height() < 1.0 {
             return;
@@ -93,7 +86,7 @@ impl Viewport {
             shared.camera = camera;
         }
         let mut pointed = None;
-        for (index, (response, layer)) in panes.into_iter().zip(layers).enumerate() {
+        for (index, (response, &layer)) in panes.into_iter().zip(layers).enumerate() {
             let Some(layer) = layer else {
                 pinned_moment.iter().for_each(|it| self.show_pinned(ui, shared, index, &response, it));
                 continue;
@@ -133,24 +126,15 @@ impl Viewport {
             let name = shared.tool.doing.unwrap_or(if pinned.is_some() { "B" } else { name });
             let title = captions::title(&painter, rect, color, name, &shared.pane_detail());
             if let Some(pinned) = overlaid {
-                captions::title(
-                    &painter,
-                    rect.with_min_x(title.right() - 6.0),
-                    PINNED,
-                    "A",
-                    &pinned_name(pinned),
-                );
+                pinned_title(ui, rect, title.right() - 6.0, pinned);
             }
             notices::comparisons(ui, shared, [area, rect], camera, &moment);
-            if shared.shows_heat() {
-                let value = pointed.and_then(|bone| {
-                    Some(
-                        shared.painted_value(shared.project.bone_of(shared.project.binding().body_of(bone)?)),
-                    )
-                });
+            if shared.shows_heat() || shared.painted_cloth().is_some() {
+                let body = pointed
+                    .filter(|_| shared.shows_heat())
+                    .and_then(|it| shared.project.binding().body_of(it));
+                let value = body.map(|body| shared.painted_value(shared.project.bone_of(body)));
                 captions::legend(&painter, rect, shared.heat_channel(), value);
-            } else if shared.painted_cloth().is_some() {
-                captions::legend(&painter, rect, shared.heat_channel(), None);
             }
         }
         notices::events(ui, shared, area, &staged.take);
@@ -181,12 +165,13 @@ impl Viewport {
         }
         review::add_trails_and_skins(shared, moment, shared.pinned.as_ref(), &mut scene);
         graphics::paint(&mut self.graphics, ui, shared, picture, pane.rect, scene, camera);
-        captions::title(&ui.painter_at(pane.rect), pane.rect, PINNED, "A", &pinned_name(moment));
+        pinned_title(ui, pane.rect, pane.rect.left(), moment);
     }
 }
 
-fn pinned_name(moment: &Moment) -> String {
-    format!("{}, pinned", moment.staged.take.shot.profile.as_deref().unwrap_or("base"))
+fn pinned_title(ui: &Ui, pane: Rect, left: f32, moment: &Moment) {
+    let detail = format!("{}, pinned", moment.staged.take.shot.profile.as_deref().unwrap_or("base"));
+    captions::title(&ui.painter_at(pane), pane.with_min_x(left), PINNED, "A", &detail);
 }
 
 /// A moment's scene, with the heat map and the selection on its character.

@@ -10,8 +10,13 @@ pub mod plot;
 pub mod pointer;
 mod value_bar;
 
+pub use dialog::Report;
+pub use form::Scale;
+pub use icons::{Icon, Part};
 pub use list_row::ListRow;
 pub use name_field::name_field;
+pub use named_list::{Asked, NamedList};
+pub use pointer::Pointer;
 pub use value_bar::{ValueBar, quantity};
 
 use super::theme;
@@ -20,7 +25,6 @@ use eframe::egui::{
     Align, Button, Color32, ComboBox, FontId, Frame, Label, Layout, Rect, Response, RichText, Role,
     ScrollArea, Sense, Ui, UiBuilder, Vec2, WidgetInfo, vec2,
 };
-use icons::Icon;
 use tonus_core::authoring::Channel;
 
 /// Points. The labels of a form share one column.
@@ -40,6 +44,11 @@ pub fn icon_button(ui: &mut Ui, icon: Icon, label: &str, selected: bool, side: f
     response
 }
 
+/// A button with a tooltip. It says whether it was clicked.
+pub fn button(ui: &mut Ui, is_enabled: bool, label: &str, help: &str) -> bool {
+    ui.add_enabled(is_enabled, Button::new(label)).on_hover_text(help).clicked()
+}
+
 /// An icon button as tall as a row, with a tooltip. It says whether it was clicked.
 pub fn row_button(ui: &mut Ui, is_enabled: bool, icon: Icon, label: &str, help: &str) -> bool {
     let button = |ui: &mut Ui| icon_button(ui, icon, label, false, theme::ROW);
@@ -51,15 +60,18 @@ pub fn primary_button(text: &str) -> Button<'static> {
     Button::new(RichText::new(text).color(theme::STRONG)).fill(theme::ACCENT_FILL)
 }
 
+/// A row that is laid out from its right end.
+pub fn from_right<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), contents).inner).inner
+}
+
 /// A section's title, with `buttons` laid out from its right end.
 pub fn heading(ui: &mut Ui, title: &str, buttons: impl FnOnce(&mut Ui)) {
-    ui.horizontal(|ui| {
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.spacing_mut().item_spacing.x = 1.0;
-            buttons(ui);
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.add(Label::new(RichText::new(title).font(theme::bold()).color(theme::STRONG)).truncate());
-            });
+    from_right(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 1.0;
+        buttons(ui);
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.add(Label::new(RichText::new(title).font(theme::bold()).color(theme::STRONG)).truncate());
         });
     });
 }
@@ -127,6 +139,13 @@ pub fn segmented<T: Copy + PartialEq>(
     (response, clicked)
 }
 
+pub fn combo_box<'a>(name: &str, width: f32, current: &'a str) -> ComboBox<'a> {
+    let list = ComboBox::from_id_salt(name).width(width).truncate().selected_text(current);
+    list.icon(|ui, rect, visuals, _| {
+        icons::paint(ui.painter(), icons::UNFOLDED, rect.center(), visuals.text_color())
+    })
+}
+
 /// A drop-down list `width` points wide; `name` is what a screen reader calls it.
 pub fn drop_down(
     ui: &mut Ui,
@@ -135,11 +154,7 @@ pub fn drop_down(
     current: &str,
     options: impl FnOnce(&mut Ui),
 ) -> Response {
-    let list = ComboBox::from_id_salt(name).width(width).truncate().selected_text(current).icon(
-        |ui, rect, visuals, _| {
-            icons::paint(ui.painter(), icons::UNFOLDED, rect.center(), visuals.text_color())
-        },
-    );
+    let list = combo_box(name, width, current);
     let response = ui.allocate_ui(vec2(width, theme::ROW), |ui| list.show_ui(ui, options).response).inner;
     self::name(&response, name);
     response
@@ -213,6 +228,11 @@ pub fn short_well(ui: &mut Ui, rows: f32, contents: impl FnOnce(&mut Ui)) {
 /// A remark in small, quiet type.
 pub fn note(ui: &mut Ui, text: impl Into<String>) -> Response {
     ui.label(RichText::new(text).small().color(theme::WEAK))
+}
+
+/// The same, in the colour of a warning.
+pub fn caution(ui: &mut Ui, text: impl Into<String>) {
+    ui.label(RichText::new(text).small().color(theme::WARNING));
 }
 
 /// Paints one line from the left of `rect`. A long one loses its middle, because the names of clips and bones

@@ -1,9 +1,8 @@
 //! The limit of the joint by which the leading body hangs.
 
 use crate::editor::Shared;
-use crate::editor::widgets;
-use crate::editor::widgets::form::{self, Scale};
-use eframe::egui::{Button, Ui};
+use crate::editor::widgets::{self, Scale, form};
+use eframe::egui::Ui;
 use tonus_core::authoring::Limit;
 use tonus_lab::edit::bodies;
 use tonus_lab::edit::bodies::limits::{self, JointKind, Stop};
@@ -41,8 +40,8 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
                 (100 * outside).div_ceil(turns.len())
             ),
         };
-        let fit = ui.add_enabled(!turns.is_empty(), Button::new("Fit to clips"));
-        if fit.on_hover_text("Opens or closes the limit until it just holds every clip.").clicked() {
+        let help = "Opens or closes the limit until it just holds every clip.";
+        if widgets::button(ui, !turns.is_empty(), "Fit to clips", help) {
             limits::fit_to(limit, turns);
         }
         widgets::note(ui, told);

@@ -2,9 +2,7 @@
 
 use crate::editor::Shared;
 use crate::editor::shared::Change;
-use crate::editor::widgets::dialog::Report;
-use crate::editor::widgets::form::{self, Scale};
-use crate::editor::widgets::{self, ValueBar};
+use crate::editor::widgets::{self, Report, Scale, ValueBar, form};
 use eframe::egui::{Button, Ui};
 use glam::Vec3;
 use tonus_lab::edit::bodies;
@@ -124,9 +122,8 @@ fn buttons(ui: &mut Ui, shared: &mut Shared, bones: Vec<String>) {
                 Ok(Report::default())
             }));
         }
-        let copy = ui.add_enabled(!opposites.is_empty(), Button::new("To other side"));
-        if copy.on_hover_text("Gives the opposite body this one's shape, mass and limit, mirrored.").clicked()
-        {
+        let help = "Gives the opposite body this one's shape, mass and limit, mirrored.";
+        if widgets::button(ui, !opposites.is_empty(), "To other side", help) {
             shared.edit_ragdoll("Mirror body", |ragdoll, _| {
                 bones.iter().try_for_each(|bone| bodies::mirror(ragdoll, bone, None))
             });

@@ -1,7 +1,6 @@
 //! Copying and pasting the selection's values.
 
-use crate::editor::action::Action;
-use crate::editor::{Shared, widgets};
+use crate::editor::{Action, Shared, widgets};
 use eframe::egui::{Context, Event};
 use tonus_core::authoring::Channel;
 use tonus_lab::edit::clipboard::CopiedValues;

@@ -102,8 +102,8 @@ fn serve(inbox: &Receiver<Order>, recovery: &Path, tell: impl Fn(Error)) {
             // The wait is over, or the editor is ending.
             None => {
                 let Some(work) = waiting.take() else { return };
-                let held = draft.take().map_or_else(|| Draft::create(recovery), Ok);
-                held.and_then(|held| draft.insert(held).write(&work.0, &work.1)).unwrap_or_else(&tell);
+                let open = draft.take().map_or_else(|| Draft::create(recovery), Ok);
+                open.and_then(|open| draft.insert(open).write(&work.0, &work.1)).unwrap_or_else(&tell);
                 due = Instant::now() + PACE;
             }
         }

@@ -4,8 +4,7 @@ use super::output::{Conflicts, ExternalFile, Order, Output, Product};
 use super::{Files, file_name};
 use crate::editor::Shared;
 use crate::editor::job::Task;
-use crate::editor::widgets::dialog::{self, Report};
-use crate::editor::widgets::{self, form};
+use crate::editor::widgets::{self, Report, dialog, form};
 use eframe::egui::{Context, Ui};
 use std::path::PathBuf;
 use tonus_formats::Fault;
@@ -163,10 +162,7 @@ impl Files {
             self.baking.form(ui, shared);
             let is_entered = dialog::is_entered(ui) && !self.baking.was_typing;
             self.baking.was_typing = ui.ctx().text_edit_focused();
-            dialog::buttons(ui, |ui| {
-                let accepts = ui.add(widgets::primary_button("Bake")).clicked() || is_entered;
-                (ui.button("Cancel").clicked() || accepts).then_some(accepts)
-            })
+            dialog::accept_or_cancel(ui, "Bake", true, is_entered)
         };
         let Some(accepts) = dialog::show(context, "Bake to clips", false, contents) else { return };
         self.baking.is_asking = false;

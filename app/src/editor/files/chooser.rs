@@ -1,9 +1,9 @@
 //! Asks for paths: with the system's dialog where there is one, and otherwise as typed text.
 
 use crate::editor::job::Job;
-use crate::editor::widgets::{self, dialog};
+use crate::editor::widgets::dialog;
 use eframe::egui::text::{CCursor, CCursorRange};
-use eframe::egui::{Button, Context, TextEdit};
+use eframe::egui::{Context, TextEdit};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -96,14 +96,8 @@ impl Chooser {
                     let entered = dialog::is_entered(ui);
                     ui.memory_mut(|memory| memory.focused().is_none().then(|| memory.request_focus(id)));
                     let path = typed_path(text, question.folder());
-                    dialog::buttons(ui, |ui| {
-                        let accepted =
-                            ui.add_enabled(path.is_some(), widgets::primary_button(question.verb)).clicked();
-                        if ui.add(Button::new("Cancel")).clicked() {
-                            return Some(Answer::Cancelled);
-                        }
-                        path.filter(|_| accepted || entered).map(Answer::Typed)
-                    })
+                    let accepts = dialog::accept_or_cancel(ui, question.verb, path.is_some(), entered)?;
+                    Some(path.filter(|_| accepts).map_or(Answer::Cancelled, Answer::Typed))
                 })
             }
         }

@@ -63,7 +63,7 @@ impl Draft {
 }
 
 impl Orphan {
-    /// Oldest first. Each stays locked while it is held, so no two editors offer the same one.
+    /// Oldest first. Each stays locked while it is kept, so no two editors offer the same one.
     pub fn all_in(recovery: &Path) -> Vec<Self> {
         let folders = recovery.read_dir().into_iter().flatten().flatten();
         let mut orphans: Vec<Self> = folders.filter_map(|entry| Self::claim(entry.path())).collect();

@@ -2,7 +2,7 @@
 
 use super::file_name;
 use crate::editor::shared::Change;
-use crate::editor::widgets::{self, count, dialog};
+use crate::editor::widgets::{count, dialog, form};
 use crate::editor::{Shared, theme};
 use eframe::egui::{Button, Context, RichText, Ui, vec2};
 use std::path::{Path, PathBuf};
@@ -38,11 +38,9 @@ impl Undecoded {
         let name = file_name(&self.files[0]);
         dialog::show(context, &format!("Which encoding is {name} in?"), None, |ui| {
             self.form(ui);
-            dialog::buttons(ui, |ui| {
-                let opens = ui.add_enabled(self.chosen.is_some(), widgets::primary_button("Open")).clicked();
-                let cancels = ui.button("Cancel").clicked().then_some(None);
-                cancels.or(self.chosen.filter(|_| opens || dialog::is_entered(ui)).map(Some))
-            })
+            let accepts =
+                dialog::accept_or_cancel(ui, "Open", self.chosen.is_some(), dialog::is_entered(ui))?;
+            Some(self.chosen.filter(|_| accepts))
         })
     }
 
@@ -99,8 +97,9 @@ pub fn field(ui: &mut Ui, shared: &mut Shared, file: &Path) {
     let options = options.into_iter().chain(is_rare.then(|| (named, named.to_string())));
     let help = format!("How the names in {} are spelled. Change it if they look garbled.", file_name(file));
     let mut chosen = named;
-    widgets::form::pick(ui, "Encoding", &help, options, &mut chosen);
+    form::pick(ui, "Encoding", &help, options, &mut chosen);
     if chosen != named {
-        shared.changes.push_back(Change::read_again().reading(vec![file.to_owned()], chosen));
+        let change = Change::reload("Set encoding", "The file was read again");
+        shared.changes.push_back(change.reading(vec![file.to_owned()], chosen));
     }
 }

@@ -2,8 +2,7 @@
 
 use super::file_name;
 use crate::editor::shared::Change;
-use crate::editor::widgets::count;
-use crate::editor::widgets::dialog::Report;
+use crate::editor::widgets::{Report, count};
 use std::path::PathBuf;
 use tonus_formats::Fault;
 use tonus_lab::edit::reimport;
@@ -50,17 +49,8 @@ impl Change {
         })
     }
 
-    /// Reads the source files again after one has changed on disk.
-    pub(super) fn reimport() -> Self {
-        Self::reload("Reimport", "A source file changed, and was reloaded")
-    }
-
-    /// The same, after the user has changed a file's encoding.
-    pub(super) fn read_again() -> Self {
-        Self::reload("Set encoding", "The file was read again")
-    }
-
-    fn reload(label: &'static str, title: &'static str) -> Self {
+    /// Reads the source files again. The `title` says why.
+    pub(super) fn reload(label: &'static str, title: &'static str) -> Self {
         Self::new(label, move |document| {
             let clip_names = |document: &Document| -> Vec<String> {
                 document.library.motions.iter().map(|motion| motion.name().to_owned()).collect()

@@ -82,41 +82,32 @@ pub struct ExternalFile {
     pub order: Order,
 }
 
-impl Product {
-    /// The first is the usual one.
-    pub fn extensions(self) -> &'static [&'static str] {
+impl Output {
+    /// Those that its file may have. The first is the usual one.
+    pub fn extensions(&self) -> &'static [&'static str] {
         match self {
-            Self::Bake(Format::Glb) => &["glb", "vrm", "vrma"],
-            Self::Bake(Format::Vrm) => &["vrm"],
-            Self::Bake(Format::Vrma) => &["vrma"],
-            Self::Bake(Format::Bvh) => &["bvh"],
-            Self::Ragdoll => &["glb", "vrm"],
+            Self::Project(_) => &[EXTENSION],
+            Self::Tuning { .. } => &["json"],
+            Self::Gif => &["gif"],
+            Self::Frames => &["png"],
+            Self::Stage => &[],
+            Self::Product(Product::Bake(Format::Glb)) => &["glb", "vrm", "vrma"],
+            Self::Product(Product::Bake(Format::Vrm)) => &["vrm"],
+            Self::Product(Product::Bake(Format::Vrma)) => &["vrma"],
+            Self::Product(Product::Bake(Format::Bvh)) => &["bvh"],
+            Self::Product(Product::Ragdoll) => &["glb", "vrm"],
         }
     }
-}
 
-impl Output {
     /// The name that was given, with the ending that it needs.
     pub fn complete(&self, given: &Path) -> PathBuf {
-        let suffix = match self {
-            Self::Project(_) => EXTENSION,
-            Self::Tuning { .. } => TUNING_SUFFIX,
-            Self::Gif => "gif",
-            Self::Frames => "png",
-            Self::Stage => return given.to_owned(),
-            Self::Product(product) => {
-                let given = given.extension().unwrap_or_default();
-                let allowed = product.extensions();
-                allowed.iter().find(|ending| given.eq_ignore_ascii_case(ending)).unwrap_or(&allowed[0])
-            }
-        };
-        let is_right = |ending: &std::ffi::OsStr| {
-            matches!(self, Self::Tuning { .. }) || ending.eq_ignore_ascii_case(suffix)
-        };
-        if given.extension().is_some_and(is_right) {
-            given.to_owned()
-        } else {
-            given.with_added_extension(suffix)
+        let (ending, allowed) = (given.extension(), self.extensions());
+        let is_right = ending.is_some_and(|ending| allowed.iter().any(|it| ending.eq_ignore_ascii_case(it)));
+        match (self, allowed.first()) {
+            (Self::Tuning { .. }, _) if ending.is_none() => given.with_added_extension(TUNING_SUFFIX),
+            (Self::Tuning { .. }, _) => given.to_owned(),
+            (_, Some(usual)) if !is_right => given.with_added_extension(usual),
+            _ => given.to_owned(),
         }
     }
 

@@ -63,45 +63,33 @@ impl Files {
 
     fn destination(&self, project: &OpenProject, output: &Output) -> Question {
         let beside = |suffix: &str| project.folder().join(project.name()).with_added_extension(suffix);
-        let ask = |title, hint, verb, extensions: &[_], start| {
-            Question::new(title, hint, verb, Wanted::Destination, extensions, start)
+        let ask = |title, hint, verb, start| {
+            Question::new(title, hint, verb, Wanted::Destination, output.extensions(), start)
         };
         match output {
             Output::Project(_) => {
-                ask("Save the project", "Where to save the project.", "Save", &[EXTENSION], beside(EXTENSION))
+                ask("Save the project", "Where to save the project.", "Save", beside(EXTENSION))
             }
             Output::Tuning { .. } => {
                 let start = self.exported.clone().unwrap_or_else(|| beside(TUNING_SUFFIX));
-                ask(
-                    "Export the tuning",
-                    "Where to write the tuning that a game loads.",
-                    "Write",
-                    &["json"],
-                    start,
-                )
+                ask("Export the tuning", "Where to write the tuning that a game loads.", "Write", start)
             }
             Output::Gif => {
                 let hint = "Where to write the whole take, at the speed that it is playing.";
-                ask("Record a GIF", hint, "Record", &["gif"], beside("gif"))
+                ask("Record a GIF", hint, "Record", beside("gif"))
             }
             Output::Frames => {
                 let hint =
                     "The frames are numbered after this name: shot.png gives shot_0000.png and onward.";
-                ask("Record PNG frames", hint, "Record", &["png"], beside("png"))
+                ask("Record PNG frames", hint, "Record", beside("png"))
             }
-            Output::Product(product @ Product::Ragdoll) => {
+            Output::Product(Product::Ragdoll) => {
                 let hint = "Where to write the rig with its bodies, shapes and joints.";
-                ask("Export the ragdoll", hint, "Write", product.extensions(), beside("ragdoll.glb"))
+                ask("Export the ragdoll", hint, "Write", beside("ragdoll.glb"))
             }
-            Output::Product(product) => {
-                let start = beside(&format!("baked.{}", product.extensions()[0]));
-                ask(
-                    "Write the bake",
-                    "Where to write the baked motion.",
-                    "Write",
-                    product.extensions(),
-                    start,
-                )
+            Output::Product(_) => {
+                let start = beside(&format!("baked.{}", output.extensions()[0]));
+                ask("Write the bake", "Where to write the baked motion.", "Write", start)
             }
             Output::Stage => {
                 let hint = "The tiles, the heightmap and the map go into a new folder within this one, named after the scenario.";

@@ -7,7 +7,7 @@ use crate::editor::job::Job;
 use crate::editor::review::{self, PINNED};
 use crate::editor::shared::simulator::Analysis;
 use crate::film::{Captions, Column, Dress, Film, Reel};
-use crate::staging::{Layer, Layout, Moment};
+use crate::staging::{Layer, Moment};
 use eframe::egui::{Context, Vec2};
 use glam::Vec3;
 use image::RgbaImage;
@@ -166,18 +166,16 @@ impl Recorder {
 
 /// The viewport's panes: the keyframes, take A and take B, as far as each is on show.
 fn columns(shared: &Shared, analysis: &Analysis) -> Vec<Column> {
-    let (has_ghost, pinned) = (shared.display.ghost, shared.pinned.as_deref());
-    let column = |of: &Analysis, layer, prefix| Column { staged: of.staged.clone(), layer, prefix };
-    if shared.display.layout == Layout::Overlay {
-        return vec![column(analysis, if has_ghost { Layer::Both } else { Layer::Simulation }, "")];
-    }
-    let keyframes = (has_ghost || pinned.is_none()).then(|| column(analysis, Layer::Ghost, ""));
-    let simulation = column(analysis, Layer::Simulation, if pinned.is_some() { "B: " } else { "" });
-    keyframes
-        .into_iter()
-        .chain(pinned.map(|it| column(it, Layer::Simulation, "A: ")))
-        .chain([simulation])
-        .collect()
+    let column = |pane: &Option<Layer>| {
+        let (of, layer, prefix) = match *pane {
+            None => (shared.pinned.as_deref()?, Layer::Simulation, "A: "),
+            Some(Layer::Simulation) if shared.pinned.is_some() => (analysis, Layer::Simulation, "B: "),
+            Some(Layer::Both) if !shared.display.ghost => (analysis, Layer::Simulation, ""),
+            Some(layer) => (analysis, layer, ""),
+        };
+        Some(Column { staged: of.staged.clone(), layer, prefix })
+    };
+    review::panes(shared).iter().filter_map(column).collect()
 }
 
 impl Recording {

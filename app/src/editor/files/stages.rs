@@ -5,7 +5,7 @@ use super::output::Output;
 use crate::editor::Shared;
 use crate::editor::job::Task;
 use crate::editor::shared::Message;
-use crate::editor::widgets::dialog::Report;
+use crate::editor::widgets::Report;
 use crate::stage_files;
 use eframe::egui::Context;
 use std::path::{Path, PathBuf};

@@ -1,11 +1,10 @@
 //! The clips. The chosen one plays.
 
-use crate::editor::action::Action;
 use crate::editor::shared::Change;
-use crate::editor::widgets::dialog::Report;
 use crate::editor::widgets::{self, ListRow, icons};
-use crate::editor::{Shared, theme};
+use crate::editor::{Action, Shared, theme};
 use eframe::egui::{Button, ScrollArea, Ui};
+use tonus_lab::Document;
 use tonus_lab::model::clips::Motion;
 
 #[derive(Default)]
@@ -31,12 +30,8 @@ impl ClipList {
             if let (true, Some(file)) =
                 (button(added_file.is_some(), icons::DELETE, "Remove clip file", help), added_file.cloned())
             {
-                shared.changes.push_back(Change::new("Remove clip file", move |document| {
-                    let earlier = document.library.clone();
-                    document.remove_clip_file(&file);
-                    tonus_lab::edit::references::follow_clips(document, &earlier);
-                    Ok(Report::default())
-                }));
+                let remove = move |document: &mut Document| document.remove_clip_file(&file);
+                shared.changes.push_back(Change::of_clips("Remove clip file", remove));
             }
             if button(chosen.is_some(), icons::RENAME, "Rename clip", "Renames this clip.") {
                 *self = Self { is_renaming: true, revealed: None };
@@ -57,12 +52,9 @@ impl ClipList {
             self.revealed.clone_from(&shared.chosen.clip);
             let scroll = widgets::revealing(ScrollArea::vertical(), ui, reveal);
             scroll.show_rows(ui, ListRow::HEIGHT, library.motions.len(), |ui, in_view| {
-                library
-                    .motions
-                    .get(in_view)
-                    .unwrap_or_default()
-                    .iter()
-                    .for_each(|motion| self.row(ui, shared, motion));
+                for motion in library.motions.get(in_view).unwrap_or_default() {
+                    self.row(ui, shared, motion);
+                }
             });
         });
     }

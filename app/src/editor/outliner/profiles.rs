@@ -1,8 +1,7 @@
 //! The profiles. The chosen one is the one that plays and is edited.
 
 use crate::editor::Shared;
-use crate::editor::widgets::icons;
-use crate::editor::widgets::named_list::{Asked, NamedList};
+use crate::editor::widgets::{Asked, NamedList, icons};
 use eframe::egui::Ui;
 use tonus_core::authoring::Profile;
 use tonus_lab::edit::references;

@@ -6,7 +6,7 @@ mod result;
 mod variations;
 
 use super::Panel;
-use crate::editor::job::{Job, PROGRESS_PERIOD};
+use crate::editor::job::{self, Job, PROGRESS_PERIOD};
 use crate::editor::widgets::{self, count};
 use crate::editor::{Shared, theme};
 use eframe::egui::{Button, Context, ProgressBar, RichText, Ui};
@@ -73,7 +73,7 @@ impl Panel for AutoTune {
         {
             let text =
                 format!("The selection's values in “{chain}” change too, and that is on with every profile.");
-            ui.label(RichText::new(text).small().color(theme::WARNING));
+            widgets::caution(ui, text);
         }
         ui.add_enabled_ui(self.search.is_none(), |ui| self.goals(ui, shared));
         ui.add_space(2.0);
@@ -135,8 +135,6 @@ impl AutoTune {
     fn finish(&mut self, context: &Context) {
         let Some(search) = &self.search else { return };
         let Some(ended) = search.job.poll() else { return context.request_repaint_after(PROGRESS_PERIOD) };
-        let found =
-            ended.map_err(|crash| crash.to_string()).and_then(|it| it.map_err(|stop| stop.to_string()));
-        (self.found, self.search) = (Some((search.revision, found)), None);
+        (self.found, self.search) = (Some((search.revision, job::flatten(ended))), None);
     }
 }

@@ -4,11 +4,9 @@ mod plots;
 mod steering;
 
 use super::Panel;
-use crate::editor::action::Action;
 use crate::editor::tools::direct;
-use crate::editor::widgets;
-use crate::editor::widgets::form::{self, Scale};
-use crate::editor::{Shared, theme};
+use crate::editor::widgets::{self, Scale, form};
+use crate::editor::{Action, Shared, theme};
 use eframe::egui::{Button, Context, RichText, Ui};
 use steering::Steering;
 use tonus_core::Event;
@@ -64,15 +62,13 @@ impl Panel for BalancePanel {
 
 /// Whether the scenario on show is played by a clip or by the controllers.
 pub fn switch(ui: &mut Ui, shared: &mut Shared) {
-    let Some(before) = shared.scenario().map(|scenario| scenario.balance.is_some()) else { return };
-    if !before && biped_leg(shared.project.binding()).is_err() {
+    let Some(mut stands) = shared.scenario().map(|scenario| scenario.balance.is_some()) else { return };
+    if !stands && biped_leg(shared.project.binding()).is_err() {
         return;
     }
-    let mut stands = before;
     let help =
         "The character plays no clip and is not pinned: it keeps its own balance. See the Balance tab.";
-    form::switch(ui, "Stands alone", help, &mut stands);
-    if stands != before {
+    if form::switch(ui, "Stands alone", help, &mut stands) {
         shared.edit_scenario("Stand alone", |scenario| direct::set_standing(scenario, stands));
     }
 }

@@ -1,8 +1,8 @@
 //! Make chain, for the one selected bone.
 
+use crate::editor::Shared;
 use crate::editor::shared::Change;
-use crate::editor::widgets::dialog::Report;
-use crate::editor::{Shared, widgets};
+use crate::editor::widgets::{self, Report};
 use eframe::egui::Ui;
 use tonus_lab::edit::chain::{Preset, make_chain};
 use tonus_lab::model::anatomy::Role;

@@ -7,10 +7,8 @@ mod source;
 mod table;
 
 use super::Panel;
-use crate::editor::action::Action;
-use crate::editor::widgets;
-use crate::editor::widgets::icons::{self, Icon, Part};
-use crate::editor::{Shared, theme};
+use crate::editor::widgets::{self, Icon, Part, icons};
+use crate::editor::{Action, Shared, theme};
 use eframe::egui::{Button, Color32, Context, Label, RichText, Sense, Ui, UiBuilder, vec2};
 use source::Source;
 use tonus_core::authoring::Channel;
@@ -123,12 +121,7 @@ impl<'a> Row<'a> {
         let mut reasons = Vec::new();
         for &body in bodies {
             let value = shared.value(body, channel);
-            let source = Source::of(
-                shared.project.tuning(),
-                &shared.chosen.profile,
-                shared.project.bone_of(body),
-                channel,
-            );
+            let source = Source::of(shared, body, channel);
             row.values = [row.values[0].min(value), row.values[1].max(value)];
             row.sources = [row.sources[0].min(source), row.sources[1].max(source)];
             reasons.push(effect::why_idle(channel, body == 0, |other| shared.value(body, other)));

@@ -2,7 +2,7 @@
 
 use crate::editor::Shared;
 use crate::editor::files::encoding;
-use crate::editor::widgets::{self, ValueBar};
+use crate::editor::widgets::{self, ValueBar, form};
 use eframe::egui::Ui;
 use tonus_lab::model::clips::RootMotion;
 
@@ -30,24 +30,15 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
             }
             response
         });
-        widgets::field(ui, "At its end", "Whether the clip repeats or holds its last pose.", |ui| {
-            let options =
-                [(true, "Loop", "The clip repeats."), (false, "Hold", "The clip holds its last pose.")];
-            let (response, looped) =
-                widgets::segmented(ui, ui.available_width(), Some(motion.is_loop()), &options);
-            if looped.is_some() {
-                shared.edit_clip(&motion, "Set looping", move |settings| settings.looped = looped);
-            }
-            response
-        });
-        widgets::field(ui, "Root motion", "What becomes of the hips' travel along the floor.", |ui| {
-            let (response, choice) =
-                widgets::segmented(ui, ui.available_width(), Some(motion.root_motion()), &ROOT_MOTIONS);
-            if let Some(choice) = choice {
-                shared.edit_clip(&motion, "Set root motion", move |settings| settings.root_motion = choice);
-            }
-            response
-        });
+        let (help, mut loops) = ("Whether the clip repeats or holds its last pose.", motion.is_loop());
+        let options = [(true, "Loop", "The clip repeats."), (false, "Hold", "The clip holds its last pose.")];
+        if form::choice(ui, "At its end", help, &options, &mut loops) {
+            shared.edit_clip(&motion, "Set looping", move |settings| settings.looped = Some(loops));
+        }
+        let (help, mut choice) = ("What becomes of the hips' travel along the floor.", motion.root_motion());
+        if form::choice(ui, "Root motion", help, &ROOT_MOTIONS, &mut choice) {
+            shared.edit_clip(&motion, "Set root motion", move |settings| settings.root_motion = choice);
+        }
         if shared.document().project.clip_files.contains(&motion.origin().file) {
             encoding::field(ui, shared, &motion.origin().file);
         }

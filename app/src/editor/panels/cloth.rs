@@ -1,10 +1,7 @@
 //! The Cloth tab: capes and flags, their cut and their fabric.
 
-use crate::editor::widgets;
-use crate::editor::widgets::form::{self, SHARE, Scale};
-use crate::editor::widgets::icons::Icon;
 use crate::editor::widgets::icons::Part::Outline;
-use crate::editor::widgets::named_list::{self, Asked};
+use crate::editor::widgets::{self, Asked, Icon, Scale, form, named_list};
 use crate::editor::{Shared, tools};
 use eframe::egui::{Button, Ui};
 use tonus_lab::edit::cloth::{self, Cut, DRAGS, GAPS, Kind, POINTS, Paint, Sheet, WEIGHTS};
@@ -112,11 +109,10 @@ fn shape(ui: &mut Ui, shared: &Shared, sheet: &mut Sheet, cut: &mut Cut) {
 fn fabric(ui: &mut Ui, height: f32, sheet: &mut Sheet) {
     ui.separator();
     widgets::heading(ui, "Fabric", |_| {});
-    form::number(
+    form::share(
         ui,
         "Stiffness",
         "How it folds: 0 like silk, 0.5 like leather, 1 like card.",
-        SHARE,
         &mut sheet.stiffness,
     );
     let weight = Scale { allowed: WEIGHTS, full: 2.0, unit: "kg/m²" };
@@ -130,7 +126,7 @@ fn fabric(ui: &mut Ui, height: f32, sheet: &mut Sheet) {
         drag,
         &mut sheet.drag,
     );
-    form::number(ui, "Flutter", "How much it ripples when air passes it.", SHARE, &mut sheet.flutter);
+    form::share(ui, "Flutter", "How much it ripples when air passes it.", &mut sheet.flutter);
     let gap = Scale { allowed: GAPS, full: height / 20.0, unit: "m" };
     form::number(
         ui,

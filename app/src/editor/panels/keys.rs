@@ -1,10 +1,8 @@
 //! The key button under the channels, and which of them are keyed.
 
-use crate::editor::action::Action;
 use crate::editor::shared::input_label;
-use crate::editor::tab::Tab;
 use crate::editor::widgets::{self, icons};
-use crate::editor::{Shared, theme};
+use crate::editor::{Action, Shared, Tab, theme};
 use eframe::egui::{Button, RichText, Ui};
 use tonus_core::authoring::{Channel, ChannelCurve, Input};
 

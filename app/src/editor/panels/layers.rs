@@ -3,9 +3,7 @@
 pub mod aim;
 mod source;
 
-use crate::editor::widgets::form::{self, SECONDS, Scale};
-use crate::editor::widgets::named_list::{Asked, NamedList};
-use crate::editor::widgets::{self, ListRow, icons};
+use crate::editor::widgets::{self, Asked, ListRow, NamedList, Scale, form, icons};
 use crate::editor::{Shared, theme, tools};
 use eframe::egui::{Button, Ui, vec2};
 use tonus_core::authoring::{Blend, LAYER_WEIGHTS, Layer, Source};
@@ -112,10 +110,8 @@ fn switches(
         ] {
             *is_on ^= ui.add(Button::new(label).selected(*is_on)).on_hover_text(help).clicked();
         }
-        let mut button = |label: &str, help: &str, to: Option<usize>| {
-            let button = ui.add_enabled(to.is_some(), Button::new(label)).on_hover_text(help);
-            to.filter(|_| button.clicked())
-        };
+        let mut button =
+            |label, help, to: Option<usize>| widgets::button(ui, to.is_some(), label, help).then_some(to)?;
         let raised =
             button("Raise", "Lays it over the next layer.", Some(place + 1).filter(|&to| to < count));
         raised.or(button("Lower", "Lays it under the layer before.", place.checked_sub(1)))
@@ -131,10 +127,8 @@ fn values(ui: &mut Ui, shared: &mut Shared, layer: &mut Layer) {
         true,
         &mut layer.source,
     );
-    let was_additive = layer.blend != Blend::Override;
-    let mut is_additive = was_additive;
-    form::choice(ui, "Blend", "How the layer meets what is under it.", &BLENDS, &mut is_additive);
-    if is_additive != was_additive {
+    let mut is_additive = layer.blend != Blend::Override;
+    if form::choice(ui, "Blend", "How the layer meets what is under it.", &BLENDS, &mut is_additive) {
         let base = match &layer.source {
             Source::Clip(clip) => Source::Frame { clip: clip.clone(), time_s: 0.0 },
             _ => Source::Rest,
@@ -188,20 +182,12 @@ fn timing(ui: &mut Ui, shared: &mut Shared, layer: &mut Layer) {
     let help = "It plays once each time that the game signals an event, in place of repeating.";
     optional_name(ui, ["On an event", "Event", help], &layer.name, &mut layer.event);
     let Some(event) = layer.event.clone() else { return };
-    form::number(
-        ui,
-        "Fade",
-        "How long it takes to come in, and to go out at its end.",
-        SECONDS,
-        &mut layer.fade_s,
-    );
+    form::seconds(ui, "Fade", "How long it takes to come in, and to go out at its end.", &mut layer.fade_s);
     let twin = shared.scenario().and_then(|scenario| scenario.damage_twin);
-    let was_compared = twin.is_some_and(|twin| twin.event == event);
-    let mut is_compared = was_compared;
+    let mut is_compared = twin.is_some_and(|twin| twin.event == event);
     let help =
         "Stands a twin beside the character, who takes each of the scenario's hits as this layer instead.";
-    form::switch(ui, "Beside hits", help, &mut is_compared);
-    if is_compared != was_compared {
+    if form::switch(ui, "Beside hits", help, &mut is_compared) {
         let offset = [TWIN_APART * shared.project.tuning().ragdoll.height, 0.0, 0.0];
         let twin = is_compared.then(|| DamageTwin { event: event.clone(), offset });
         shared.edit_scenario("Compare damage", |scenario| scenario.damage_twin = twin);

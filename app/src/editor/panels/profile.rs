@@ -3,9 +3,9 @@
 use super::{bones_field, response};
 use crate::editor::Shared;
 use crate::editor::shared::input_label;
-use crate::editor::widgets::form::{self, SHARE, Scale};
-use crate::editor::widgets::named_list::{Asked, entries};
-use crate::editor::widgets::{self, icons};
+use crate::editor::widgets::form::{self, SHARE};
+use crate::editor::widgets::named_list::entries;
+use crate::editor::widgets::{self, Asked, Scale, icons};
 use eframe::egui::Ui;
 use tonus_core::authoring::{Channel, ChannelCurve, Input, Profile};
 
@@ -17,13 +17,11 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
         widgets::note(ui, "This project has no profiles. Make one in the list on the left.");
         return;
     };
-    let (mut profile, was_default) = (before.clone(), tuning.default_profile.as_ref() == Some(&name));
+    let (mut profile, mut is_default) = (before.clone(), tuning.default_profile.as_ref() == Some(&name));
     widgets::heading(ui, &name, |_| {});
     let help = "A higher profile lies over a lower one; those of equal priority cross-fade.";
     profile.priority = form::whole(ui, "Priority", help, PRIORITY, profile.priority as f32) as i32;
-    let mut is_default = was_default;
-    form::switch(ui, "Default", "A character starts the game in this profile.", &mut is_default);
-    if is_default != was_default {
+    if form::switch(ui, "Default", "A character starts the game in this profile.", &mut is_default) {
         let default = is_default.then(|| name.clone());
         shared.edit("Set default profile", |project| project.tuning.default_profile = default);
     }
@@ -39,9 +37,8 @@ fn weight(ui: &mut Ui, shared: &Shared, profile: &mut Profile) {
         (false, "Full", "While the profile is on, all of it applies."),
         (true, "By a curve", "How much of it applies follows the character's motion or the game."),
     ];
-    let mut follows = profile.weight.is_some();
-    form::choice(ui, "Weight", "How much of the profile applies while it is on.", &options, &mut follows);
-    if follows != profile.weight.is_some() {
+    let (help, mut follows) = ("How much of the profile applies while it is on.", profile.weight.is_some());
+    if form::choice(ui, "Weight", help, &options, &mut follows) {
         profile.weight = follows.then(|| response::level(shared, 1.0));
     }
     if let Some(weight) = &mut profile.weight {
@@ -78,7 +75,7 @@ fn curves(ui: &mut Ui, shared: &mut Shared, profile: &mut Profile) {
     }
     ui.data_mut(|data| data.insert_temp(id, chosen));
     let Some(curve) = profile.curves.get_mut(chosen) else { return };
-    let (earlier, channels) = (curve.channel, Channel::ALL.map(|it| (it, it.spec().label.to_owned())));
+    let (earlier, channels) = (curve.channel, Channel::ALL.map(|it| (it, it.spec().label)));
     form::pick(
         ui,
         "Channel",

@@ -3,11 +3,8 @@
 use super::{Panel, bones_field};
 use crate::editor::shared::Framing;
 use crate::editor::shared::simulator::{SIDES, Trial};
-use crate::editor::tab::Tab;
-use crate::editor::widgets::form::{self, SECONDS, SHARE, Scale};
-use crate::editor::widgets::named_list::{Asked, NamedList};
-use crate::editor::widgets::{self, ListRow, icons};
-use crate::editor::{Shared, theme};
+use crate::editor::widgets::{self, Asked, ListRow, NamedList, Scale, form, icons};
+use crate::editor::{Shared, Tab, theme};
 use eframe::egui::{Ui, vec2};
 use tonus_core::authoring::{Collapse, Reaction, Recovery};
 use tonus_lab::edit::references::{remove_reaction, rename_reaction};
@@ -105,7 +102,10 @@ impl ReactionsPanel {
             }
         });
         let current = shared.chosen.trial.as_ref().filter(|trial| trial.bone == bone).map(|trial| trial.side);
-        if let (_, Some(side)) = widgets::segmented(ui, ui.available_width(), current, &SIDES) {
+        let helps = SIDES.map(|side| format!("Hits it from {}, again and again while you tune.", side.words));
+        let sides: Vec<_> =
+            SIDES.iter().zip(&helps).map(|(&side, help)| (side, side.label, &**help)).collect();
+        if let (_, Some(side)) = widgets::segmented(ui, ui.available_width(), current, &sides) {
             shared.chosen.trial = Some(Trial { reaction: self.chosen.clone(), bone, side });
             (shared.playback.time, shared.playback.playing, shared.framing) =
                 (0.0, true, Some(Framing::Clip));
@@ -138,14 +138,14 @@ fn blow(ui: &mut Ui, reaction: &mut Reaction) {
             &mut reaction.influence,
         ),
     ] {
-        form::number(ui, label, help, SHARE, value);
+        form::share(ui, label, help, value);
     }
 }
 
 fn aftermath(ui: &mut Ui, shared: &mut Shared, reaction: &mut Reaction) {
-    form::number(ui, "Hold", "How long the character stays at its weakest.", SECONDS, &mut reaction.hold_s);
+    form::seconds(ui, "Hold", "How long the character stays at its weakest.", &mut reaction.hold_s);
     let help = "How long it then takes to get all its strength back.";
-    form::number(ui, "Recovery", help, SECONDS, &mut reaction.recovery_s);
+    form::seconds(ui, "Recovery", help, &mut reaction.recovery_s);
     form::choice(
         ui,
         "Ease",
@@ -166,7 +166,7 @@ fn aftermath(ui: &mut Ui, shared: &mut Shared, reaction: &mut Reaction) {
     {
         let help = "The bodies that give way first, usually the legs.";
         bones_field::show(ui, shared, ["First to go", help, "none"], first);
-        form::number(ui, "They take", "How long those bodies take to go limp.", SECONDS, first_s);
-        form::number(ui, "The rest take", "How long the other bodies take to go limp.", SECONDS, rest_s);
+        form::seconds(ui, "They take", "How long those bodies take to go limp.", first_s);
+        form::seconds(ui, "The rest take", "How long the other bodies take to go limp.", rest_s);
     }
 }

@@ -1,9 +1,8 @@
 //! The editor of one curve: what it follows, and its points.
 
 use crate::editor::shared::input_label;
-use crate::editor::widgets::form::{self, Scale};
 use crate::editor::widgets::plot::{self, Plot, round_up};
-use crate::editor::widgets::{self, ValueBar, quantity};
+use crate::editor::widgets::{self, Scale, form, quantity};
 use crate::editor::{Shared, theme};
 use eframe::egui::{Align2, Rangef, Sense, Ui, vec2};
 use tonus_core::authoring::{Input, Response};
@@ -80,8 +79,7 @@ pub fn show(ui: &mut Ui, shared: &Shared, name: &str, response: &mut Response, o
         let least = if matches!(response.input, Input::Parameter(_)) { -1.0 } else { 0.0 };
         let reach = if least < 0.0 { INPUT_REACH * INPUT_REACH } else { INPUT_REACH * widest };
         let (left, new_input) = input_bar(ui, input, least * reach..=reach, inputs, unit, width);
-        let bar = ValueBar { full: outputs.full, ..ValueBar::new(output, outputs.allowed, outputs.unit) };
-        let (right, new_output) = bar.show(ui, width);
+        let (right, new_output) = outputs.bar(output).show(ui, width);
         widgets::name(&right.on_hover_text(help), &format!("{name} value"));
         if new_input.is_some() || new_output.is_some() {
             let point = [new_input.unwrap_or(input), new_output.unwrap_or(output)];

@@ -3,17 +3,15 @@
 use crate::editor::Shared;
 use crate::editor::files::{encoding, file_name};
 use crate::editor::shared::Change;
-use crate::editor::widgets::{self, ValueBar, count, quantity};
+use crate::editor::widgets::{self, Scale, count, form, quantity};
 use eframe::egui::Ui;
-use std::ops::RangeInclusive;
 use tonus_core::authoring::rest_from_bones;
 use tonus_formats::Rig;
 use tonus_lab::edit::reimport::refit;
 use tonus_lab::model::anatomy::{Axis, Placement, guess_placement};
 
-/// Metres, from an insect to a tower; and the height that fills the bar.
-const HEIGHTS: RangeInclusive<f32> = 0.01..=200.0;
-const TALL: f32 = 3.0;
+/// From an insect to a tower.
+const HEIGHT: Scale = Scale { allowed: 0.01..=200.0, full: 3.0, unit: "m" };
 
 pub fn show(ui: &mut Ui, shared: &mut Shared) {
     widgets::section(ui, "Rig", false, |ui| {
@@ -27,16 +25,11 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
             "How tall it is; its file makes it {}. Physics needs life size.",
             quantity(height / placement.scale, "m")
         );
-        widgets::field(ui, "Height", &help, |ui| {
-            let (response, wanted) = ValueBar { full: TALL, ..ValueBar::new(height, HEIGHTS, "m") }
-                .show_settled(ui, ui.available_width());
-            if let Some(factor) = wanted.map(|wanted| wanted / height) {
-                let resized =
-                    Placement { scale: placement.scale * factor, lift: placement.lift * factor, ..placement };
-                place(shared, "Set height", move |_| resized);
-            }
-            response
-        });
+        let mut wanted = height;
+        if form::settled(ui, "Height", &help, HEIGHT, &mut wanted) {
+            let [scale, lift] = [placement.scale, placement.lift].map(|it| it * (wanted / height));
+            place(shared, "Set height", move |_| Placement { scale, lift, ..placement });
+        }
         if let Some(up) =
             axis(ui, "Up", "The direction in the file that points to the sky.", placement.up, None)
         {
@@ -46,15 +39,12 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
         if let Some(facing) = axis(ui, "Facing", help, placement.facing, Some(placement.up)) {
             place(shared, "Set facing", move |_| Placement { facing, ..placement });
         }
-        widgets::field(ui, "Lift", "How far the rig is raised to stand on the floor.", |ui| {
-            let reach = 100.0 * height.max(placement.lift.abs());
-            let (response, lift) = ValueBar::new(100.0 * placement.lift, -reach..=reach, "cm")
-                .show_settled(ui, ui.available_width());
-            if let Some(centimetres) = lift {
-                place(shared, "Set lift", move |_| Placement { lift: centimetres / 100.0, ..placement });
-            }
-            response
-        });
+        let (reach, mut centimetres) = (100.0 * height.max(placement.lift.abs()), 100.0 * placement.lift);
+        let scale = Scale { allowed: -reach..=reach, full: reach, unit: "cm" };
+        let help = "How far the rig is raised to stand on the floor.";
+        if form::settled(ui, "Lift", help, scale, &mut centimetres) {
+            place(shared, "Set lift", move |_| Placement { lift: centimetres / 100.0, ..placement });
+        }
         ui.horizontal(|ui| {
             ui.add_space(widgets::LABEL_WIDTH + ui.spacing().item_spacing.x);
             if ui.button("Guess").on_hover_text("Works out the size and the axes again.").clicked() {
@@ -69,18 +59,12 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
 }
 
 /// A choice of direction, without those along `across`. It gives a new one.
-fn axis(ui: &mut Ui, label: &str, help: &str, current: Axis, across: Option<Axis>) -> Option<Axis> {
+fn axis(ui: &mut Ui, label: &str, help: &str, mut current: Axis, across: Option<Axis>) -> Option<Axis> {
     let axes = Axis::ALL
         .into_iter()
         .filter(|axis| across.is_none_or(|across| across.vector().dot(axis.vector()) == 0.0));
     let options: Vec<_> = axes.map(|axis| (axis, axis.name(), help)).collect();
-    let mut chosen = None;
-    widgets::field(ui, label, help, |ui| {
-        let (response, choice) = widgets::segmented(ui, ui.available_width(), Some(current), &options);
-        chosen = choice;
-        response
-    });
-    chosen
+    form::choice(ui, label, help, &options, &mut current).then_some(current)
 }
 
 /// Refits the ragdoll to the placement that `choose` gives for the rig as its file declares it.

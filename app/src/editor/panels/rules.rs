@@ -2,9 +2,8 @@
 
 use super::{Panel, bones_field};
 use crate::editor::Shared;
-use crate::editor::widgets::form::{self, SECONDS, Scale};
-use crate::editor::widgets::named_list::{Asked, entries};
-use crate::editor::widgets::{icons, quantity};
+use crate::editor::widgets::named_list::entries;
+use crate::editor::widgets::{Asked, Scale, form, icons, quantity};
 use eframe::egui::Ui;
 use tonus_core::authoring::{Rule, Trigger};
 
@@ -116,13 +115,7 @@ fn edit(ui: &mut Ui, shared: &mut Shared, rule: &mut Rule) {
     let help = "The profile that comes on, in place of the others of its priority.";
     form::pick(ui, "Switch on", help, profiles, &mut rule.profile);
     let mut kind = Kind::of(&rule.when);
-    form::pick(
-        ui,
-        "When",
-        "What the rule waits for.",
-        KINDS.map(|(kind, text)| (kind, text.into())),
-        &mut kind,
-    );
+    form::pick(ui, "When", "What the rule waits for.", KINDS, &mut kind);
     if kind != Kind::of(&rule.when) {
         let clip = if let Trigger::Clip { name, .. } = &rule.when { Some(name.as_str()) } else { None };
         rule.when = kind.trigger(shared, clip);
@@ -132,7 +125,7 @@ fn edit(ui: &mut Ui, shared: &mut Shared, rule: &mut Rule) {
         Trigger::Clip { name, range_s } => clip(ui, shared, name, range_s.as_mut()),
         Trigger::Event { name, hold_s } => {
             form::text(ui, "Event", "The name that the game signals.", name);
-            form::number(ui, "Stays on", "How long the profile stays on after the event.", SECONDS, hold_s);
+            form::seconds(ui, "Stays on", "How long the profile stays on after the event.", hold_s);
         }
         Trigger::Contact { bodies, ground, hold_s } => {
             bones_field::show(
@@ -147,22 +140,10 @@ fn edit(ui: &mut Ui, shared: &mut Shared, rule: &mut Rule) {
                 "Whether touching the ground counts, and not only walls and props.",
                 ground,
             );
-            form::number(
-                ui,
-                "Stays on",
-                "How long the profile stays on after the contact ends.",
-                SECONDS,
-                hold_s,
-            );
+            form::seconds(ui, "Stays on", "How long the profile stays on after the contact ends.", hold_s);
         }
     }
-    form::number(
-        ui,
-        "Fade",
-        "How long the profile takes to come on, and to go off.",
-        SECONDS,
-        &mut rule.fade_s,
-    );
+    form::seconds(ui, "Fade", "How long the profile takes to come on, and to go off.", &mut rule.fade_s);
 }
 
 fn clip(ui: &mut Ui, shared: &Shared, name: &mut String, range: Option<&mut [f32; 2]>) {

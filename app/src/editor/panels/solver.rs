@@ -1,8 +1,7 @@
 //! How hard the physics works, the world that it is previewed in, and what a step costs.
 
 use crate::editor::Shared;
-use crate::editor::widgets::form::{self, Scale};
-use crate::editor::widgets::{self, quantity};
+use crate::editor::widgets::{self, Scale, form, quantity};
 use eframe::egui::{Button, Ui};
 use tonus_core::authoring::{SelfCollision, Solver, World};
 
@@ -59,8 +58,7 @@ fn edit_solver(ui: &mut Ui, solver: &mut Solver) {
     form::choice(ui, "Self-collision", help, &SELF_COLLISIONS, &mut solver.self_collision);
     let mut evens = solver.max_mass_ratio > 0.0;
     let help = "Makes a light body heavier where it carries a heavy one, which calms their joint.";
-    form::switch(ui, "Even masses", help, &mut evens);
-    if evens != (solver.max_mass_ratio > 0.0) {
+    if form::switch(ui, "Even masses", help, &mut evens) {
         solver.max_mass_ratio = if evens { Solver::default().max_mass_ratio } else { 0.0 };
     }
     if evens {

@@ -8,11 +8,10 @@ mod start;
 mod sweep;
 
 use super::Panel;
-use crate::editor::action::Action;
-use crate::editor::job::Task;
+use crate::editor::job::{self, Task};
 use crate::editor::shared::{Framing, Message};
 use crate::editor::widgets::{self, icons};
-use crate::editor::{Shared, theme};
+use crate::editor::{Action, Shared, theme};
 use eframe::egui::{Button, Context, Popup, ProgressBar, Ui};
 use feature::{Drawn, Feature};
 use map::{Drawing, Map};
@@ -59,17 +58,15 @@ impl Panel for StagePanel {
     }
 
     fn update(&mut self, context: &Context, shared: &mut Shared) {
-        const FAILURE: &str = "The stage was not made";
-        match self.generating.poll(context) {
+        match self.generating.poll(context).map(job::flatten) {
             None => {}
-            Some(Ok(Ok((scenario, stage)))) => {
+            Some(Ok((scenario, stage))) => {
                 if scenario != shared.chosen.scenario {
                     shared.choose_scenario(scenario);
                 }
                 self.replace_stage(shared, "New stage", Some(stage));
             }
-            Some(Ok(Err(error))) => shared.refuse(FAILURE, error),
-            Some(Err(crashed)) => shared.refuse(FAILURE, crashed),
+            Some(Err(reason)) => shared.refuse("The stage was not made", reason),
         }
         self.sweeper.update(context, shared);
     }

@@ -1,7 +1,6 @@
 //! The strip of tabs over the inspector.
 
-use crate::editor::tab::Tab;
-use crate::editor::theme;
+use crate::editor::{Tab, theme};
 use eframe::egui::{Color32, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 
 /// Points between two tabs' names, at least. With less, the tabs take two rows.

@@ -90,7 +90,7 @@ impl Problems {
         let button = ui.add_enabled(self.is_current(shared), Button::new(&fix.action).wrap());
         widgets::note(ui, &fix.effect);
         if let Some(caveat) = fix.caveat() {
-            ui.label(RichText::new(caveat).small().color(theme::WARNING));
+            widgets::caution(ui, caveat);
         }
         if button.on_hover_text("Applies this fix. Undo takes it back.").clicked() {
             shared.edit("Apply a fix", |project| fix.apply(project));

@@ -1,10 +1,9 @@
 //! Whether each action is on and allowed, and the controls that ask for one.
 
-use super::Shared;
+use super::{GizmoMode, Shared};
 use crate::editor::action::Action::{self, *};
-use crate::editor::widgets::icons::Icon;
-use crate::editor::{theme, widgets};
-use crate::staging::Layout;
+use crate::editor::theme;
+use crate::editor::widgets::{self, Icon};
 use eframe::egui::{Button, Color32, Response, RichText, Ui};
 
 impl Shared {
@@ -13,12 +12,11 @@ impl Shared {
         let preferences = &self.preferences;
         Some(match action {
             Tool(tool) => self.tool == tool,
-            Overlay => self.display.layout == Layout::Overlay,
-            SideBySide => self.display.layout == Layout::Split,
+            Overlay | SideBySide => self.display.overlay == (action == Overlay),
             ShowHeat => self.shows_heat(),
             PinTake => self.pinned.is_some(),
             ExportOnChange => self.exports_on_change.is_some(),
-            MoveMode | TurnMode | SizeMode => self.gizmo_mode.action() == action,
+            MoveMode | TurnMode | SizeMode => GizmoMode::ALL[self.gizmo_mode as usize].1 == action,
             TonusKeys | BlenderKeys | MayaKeys | DarkTheme | LightTheme | SystemTheme | FineShadows
             | FastShadows | NoShadows => preferences.has_chosen(action),
             Trackpad => preferences.trackpad,

@@ -1,10 +1,10 @@
 //! Edits that read files or refit the rig. Each is made on a copy, off the window's thread, as one undo step.
 
-use crate::editor::widgets::dialog::Report;
+use crate::editor::widgets::Report;
 use std::path::PathBuf;
 use std::sync::Arc;
 use tonus_formats::Encoding;
-use tonus_lab::edit::reimport;
+use tonus_lab::edit::{references, reimport};
 use tonus_lab::{Document, Error};
 
 /// With the files that it went on without, because it could not read them.
@@ -40,6 +40,16 @@ impl Change {
         Self::partial(self.label, move |document| {
             files.iter().for_each(|file| document.project.encodings.set(file, encoding));
             (self.work)(document)
+        })
+    }
+
+    /// A change to the list of clips. What names a clip follows it to a new name.
+    pub fn of_clips(label: &'static str, work: impl Fn(&mut Document) + Send + Sync + 'static) -> Self {
+        Self::new(label, move |document| {
+            let earlier = document.library.clone();
+            work(document);
+            references::follow_clips(document, &earlier);
+            Ok(Report::default())
         })
     }
 

@@ -1,17 +1,17 @@
 //! What the window shows, and how.
 
 use crate::editor::action::Action::{self, *};
-use crate::staging::{Layout, Marks};
+use crate::staging::Marks;
 use std::collections::BTreeMap;
 
 /// The switches that are remembered between runs, with the layout.
 const REMEMBERED: [Action; 7] =
     [ShowGhost, ShowMaterials, ShowHeat, ShowBodies, ShowJoints, ShowContacts, Follow];
-const LAYOUTS: [(Action, Layout); 2] = [(Overlay, Layout::Overlay), (SideBySide, Layout::Split)];
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct Display {
-    pub layout: Layout,
+    /// Whether the simulation and its ghost are in one pane, and not side by side.
+    pub overlay: bool,
     pub ghost: bool,
     pub materials: bool,
     pub heat: bool,
@@ -55,7 +55,7 @@ impl Display {
 
     /// What the preferences keep of it, by the actions' names.
     pub fn stored(mut self) -> BTreeMap<String, bool> {
-        let layouts = LAYOUTS.map(|(action, layout)| (action, layout == self.layout));
+        let layouts = [(Overlay, self.overlay), (SideBySide, !self.overlay)];
         let switches = REMEMBERED.map(|action| (action, self.switch(action).is_some_and(|is_on| *is_on)));
         layouts.into_iter().chain(switches).map(|(action, is_on)| (format!("{action:?}"), is_on)).collect()
     }
@@ -63,24 +63,8 @@ impl Display {
     /// What is not stored takes its default.
     pub fn from_stored(stored: &BTreeMap<String, bool>) -> Self {
         let stored = |action: Action| stored.get(&format!("{action:?}")).copied();
-        let layout = if stored(Overlay) == Some(true) { Layout::Overlay } else { Layout::Split };
-        let mut display = Self {
-            layout,
-            ghost: true,
-            materials: true,
-            heat: false,
-            marks: Marks::default(),
-            follow: true,
-            trails: false,
-            onion_skins: false,
-            contact_sheet: false,
-            variations: false,
-            keys: false,
-            table: false,
-            history: false,
-            problems: false,
-            start_screen: false,
-        };
+        let overlay = stored(Overlay) == Some(true);
+        let mut display = Self { overlay, ghost: true, materials: true, follow: true, ..Self::default() };
         for action in REMEMBERED {
             if let Some((switch, is_on)) = display.switch(action).zip(stored(action)) {
                 *switch = is_on;
@@ -115,21 +99,11 @@ pub enum GizmoMode {
 }
 
 impl GizmoMode {
-    pub const ALL: [Self; 3] = [Self::Move, Self::Turn, Self::Size];
-
-    pub fn action(self) -> Action {
-        match self {
-            Self::Move => MoveMode,
-            Self::Turn => TurnMode,
-            Self::Size => SizeMode,
-        }
-    }
+    /// Each with the action that chooses it, and its verb.
+    pub const ALL: [(Self, Action, &str); 3] =
+        [(Self::Move, MoveMode, "Move"), (Self::Turn, TurnMode, "Turn"), (Self::Size, SizeMode, "Size")];
 
     pub fn verb(self) -> &'static str {
-        match self {
-            Self::Move => "Move",
-            Self::Turn => "Turn",
-            Self::Size => "Size",
-        }
+        Self::ALL[self as usize].2
     }
 }

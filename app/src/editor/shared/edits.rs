@@ -2,7 +2,6 @@
 
 use super::Shared;
 use super::change::Change;
-use crate::editor::widgets::dialog::Report;
 use std::sync::Arc;
 use tonus_core::Skeleton;
 use tonus_core::authoring::{Ragdoll, TuningFile, Values};
@@ -120,7 +119,7 @@ impl Shared {
         }
     }
 
-    /// Changes a clip's settings. What names the clip follows it to a new name.
+    /// Changes a clip's settings.
     pub(crate) fn edit_clip(
         &mut self,
         motion: &Motion,
@@ -128,13 +127,10 @@ impl Shared {
         edit: impl Fn(&mut ClipSettings) + Send + Sync + 'static,
     ) {
         let key = motion.origin().name.clone();
-        self.changes.push_back(Change::new(label, move |document| {
-            let earlier = document.library.clone();
+        self.changes.push_back(Change::of_clips(label, move |document| {
             edit(document.project.clips.entry(key.clone()).or_default());
             document.project.clips.retain(|_, settings| *settings != ClipSettings::default());
             document.rebuild_library();
-            tonus_lab::edit::references::follow_clips(document, &earlier);
-            Ok(Report::default())
         }));
     }
 

@@ -1,7 +1,7 @@
 //! What the brush paints and the heat map shows: a channel, a layer's mask or a cloth, as the open tab has it.
 
 use super::Shared;
-use crate::editor::tab::Tab;
+use crate::editor::Tab;
 use tonus_core::authoring::Channel;
 use tonus_lab::edit::cloth::Sheet;
 use tonus_lab::edit::paint::Canvas;

@@ -67,13 +67,6 @@ pub fn lane(ui: &mut Ui, shared: &mut Shared, summary: Option<&Summary>, rect: R
         }
     }
     if let Some(pointer) = why::pointer(ui, rect, "Deviation curve") {
-        why::tell(
-            ui,
-            analysis,
-            &summary.bodies,
-            why::spike(analysis, &summary.bodies, axis, pointer.x),
-            rect,
-            axis,
-        );
+        why::spike(ui, analysis, &summary.bodies, pointer.x, rect, axis);
     }
 }

@@ -30,7 +30,7 @@ pub fn lane(ui: &mut Ui, shared: &mut Shared, summary: Option<&Summary>, rect: R
         0,
         theme::STRONG.gamma_multiply(0.2),
     );
-    why::tell(ui, analysis, &[body], why::spike(analysis, &[body], axis, pointer.x), rect, axis);
+    why::spike(ui, analysis, &[body], pointer.x, rect, axis);
     if ui.input(|input| input.pointer.button_double_clicked(eframe::egui::PointerButton::Primary)) {
         shared.selection.click(analysis.bone_of(body), false);
     }

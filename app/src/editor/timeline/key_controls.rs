@@ -1,9 +1,8 @@
 //! Beside the keys: what is keyed, its value at the playhead, and the buttons.
 
-use crate::editor::action::Action;
 use crate::editor::shared::KeyPlace;
 use crate::editor::widgets::{self, ValueBar, count, icons};
-use crate::editor::{Shared, theme};
+use crate::editor::{Action, Shared, theme};
 use eframe::egui::{Button, Frame, Margin, Ui};
 use tonus_core::authoring::Channel;
 use tonus_lab::edit::keying::{Keyable, SAME_TIME};

@@ -98,13 +98,8 @@ fn row(ui: &mut Ui, name: &str, pinned: Option<&str>, figure: &str) -> Response 
     response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{name} {figure}{was}")));
     let (painter, right) = (ui.painter(), rect.right_center() - vec2(2.0, 0.0));
     painter.text(rect.left_center() + vec2(10.0, 0.0), Align2::LEFT_CENTER, name, theme::body(), theme::WEAK);
-    painter.text(right, Align2::RIGHT_CENTER, figure, theme::body(), theme::STRONG);
-    painter.text(
-        right - vec2(COLUMN + 6.0, 0.0),
-        Align2::RIGHT_CENTER,
-        pinned.unwrap_or(""),
-        theme::body(),
-        PINNED,
-    );
+    for (inset, text, color) in [(0.0, figure, theme::STRONG), (COLUMN + 6.0, pinned.unwrap_or(""), PINNED)] {
+        painter.text(right - vec2(inset, 0.0), Align2::RIGHT_CENTER, text, theme::body(), color);
+    }
     response
 }

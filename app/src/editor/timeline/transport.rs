@@ -1,8 +1,7 @@
 //! Play, step and slow down; and the ways to look at the take.
 
-use crate::editor::action::Action;
 use crate::editor::widgets::{self, icons};
-use crate::editor::{Shared, theme};
+use crate::editor::{Action, Shared, theme};
 use eframe::egui::{Align, Align2, Layout, Role, Sense, Ui, WidgetInfo, vec2};
 
 const SPEEDS: [(f32, &str, &str); 4] = [
@@ -60,18 +59,7 @@ fn clock(ui: &mut Ui, shared: &Shared) {
     clock.widget_info(|| WidgetInfo::labeled(Role::Label, true, &frame));
     let (painter, at) = (ui.painter(), |x: f32| rect.left_center() + vec2(x, 0.0));
     painter.text(at(44.0), Align2::RIGHT_CENTER, format!("{time:.2}"), theme::bold(), theme::STRONG);
-    let total = painter.text(
-        at(48.0),
-        Align2::LEFT_CENTER,
-        format!("/ {:.2} s", shared.duration()),
-        theme::body(),
-        theme::WEAK,
-    );
-    painter.text(
-        total.right_center() + vec2(10.0, 0.0),
-        Align2::LEFT_CENTER,
-        &frame,
-        theme::body(),
-        theme::WEAK,
-    );
+    let write = |at, text: &str| painter.text(at, Align2::LEFT_CENTER, text, theme::body(), theme::WEAK);
+    let total = write(at(48.0), &format!("/ {:.2} s", shared.duration()));
+    write(total.right_center() + vec2(10.0, 0.0), &frame);
 }

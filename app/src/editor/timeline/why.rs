@@ -19,12 +19,13 @@ pub fn pointer(ui: &Ui, lane: Rect, name: &str) -> Option<Pos2> {
     ui.pointer_hover_pos().filter(|_| is_free && ui.rect_contains_pointer(lane))
 }
 
-/// The frame near `x` on which these bodies are furthest from the ghost.
-pub fn spike(analysis: &Analysis, bodies: &[usize], axis: TimeAxis, x: f32) -> usize {
+/// Tells of the frame near `x` on which these bodies are furthest from the ghost.
+pub fn spike(ui: &Ui, analysis: &Analysis, bodies: &[usize], x: f32, lane: Rect, axis: TimeAxis) {
     let [first, last] = [x - REACH, x + REACH].map(|x| analysis.frame_at(axis.time(x)));
     let near = analysis.frames().enumerate().skip(first).take(last - first + 1);
     let angles = near.filter_map(|(frame, readings)| Some((frame, Spread::of(readings, bodies)?.worst.0)));
-    angles.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(first, |(frame, _)| frame)
+    let frame = angles.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(first, |(frame, _)| frame);
+    tell(ui, analysis, bodies, frame, lane, axis);
 }
 
 pub fn tell(ui: &Ui, analysis: &Analysis, bodies: &[usize], frame: usize, lane: Rect, axis: TimeAxis) {

@@ -1,17 +1,13 @@
 //! Dragging the targets that the hands aim at, and keying them over time.
 
-use super::Tool;
 use super::gizmo::{self, Subject};
-use super::pane::Pane;
-use crate::editor::Shared;
-use crate::editor::action::ToolInfo;
-use crate::editor::action::keymap::{Keymap, PLAIN, SHIFT};
+use super::{Pane, Tool};
+use crate::editor::action::{Keymap, PLAIN, SHIFT, ToolInfo};
 use crate::editor::shared::{Framing, GizmoMode};
-use crate::editor::tab::Tab;
-use crate::editor::widgets::icons::{Icon, Part};
-use crate::editor::widgets::{self, form};
+use crate::editor::widgets::{self, Icon, Part, form};
+use crate::editor::{Shared, Tab};
 use crate::staging::{Layer, target_color};
-use eframe::egui::{Button, Key, Ui};
+use eframe::egui::{Key, Ui};
 use glam::Vec3;
 use tonus_core::Hand;
 use tonus_lab::model::block::Nudge;
@@ -65,22 +61,18 @@ impl AimTool {
     fn buttons(&self, ui: &mut Ui, shared: &mut Shared, target: &Target) {
         let (hand, time) = (self.hand, shared.time());
         let key = target.key_at(time);
-        let mut button = |is_enabled: bool, label: &str, help: &str| {
-            ui.add_enabled(is_enabled, Button::new(label)).on_hover_text(help).clicked()
-        };
-        if button(
-            key.is_none(),
-            "Key target",
-            "Keys it at the playhead. With two keys it moves, and a drag sets a key.",
-        ) {
+        let help = "Keys it at the playhead. With two keys it moves, and a drag sets a key.";
+        if widgets::button(ui, key.is_none(), "Key target", help) {
             self.edit_target(shared, "Key target", |target| target.set_key(time, target.at(time)));
         }
-        if button(key.is_some() && target.keys.len() > 1, "Unkey", "Removes its key at the playhead.") {
+        let help = "Removes its key at the playhead.";
+        if widgets::button(ui, key.is_some() && target.keys.len() > 1, "Unkey", help) {
             self.edit_target(shared, "Remove target's key", |target| {
                 _ = key.map(|key| target.keys.remove(key))
             });
         }
-        if button(true, "No target", "Takes the target away, so that the arm follows the clip.") {
+        if widgets::button(ui, true, "No target", "Takes the target away, so that the arm follows the clip.")
+        {
             shared.edit_scenario("Remove target", |scenario| drop(scenario.targets.remove(&hand)));
         }
     }
@@ -139,13 +131,8 @@ impl Tool for AimTool {
         };
         let Some(staged) = shared.staged().cloned() else { return };
         let (take, mut carried) = (&staged.take, target.carried);
-        form::switch(
-            ui,
-            "Carried",
-            "The target moves with the character's root, in place of staying in the world.",
-            &mut carried,
-        );
-        if carried != target.carried {
+        let help = "The target moves with the character's root, in place of staying in the world.";
+        if form::switch(ui, "Carried", help, &mut carried) {
             self.edit_target(shared, "Carry target", |it| {
                 it.set_carried(carried, |time| frame_of(take, time).root)
             });

@@ -1,18 +1,13 @@
 //! Giving a balancing character orders in the viewport: goals, strikes, a weapon's path. Each becomes a cue.
 
-use super::Tool;
 use super::gizmo::{self, Subject};
-use super::pane::Pane;
-use crate::editor::Shared;
-use crate::editor::action::ToolInfo;
-use crate::editor::action::keymap::{Keymap, PLAIN};
+use super::{Pane, Tool};
+use crate::editor::action::{Keymap, PLAIN, ToolInfo};
 use crate::editor::shared::GizmoMode;
-use crate::editor::tab::Tab;
-use crate::editor::widgets::icons::{Icon, Part};
-use crate::editor::widgets::pointer::Pointer;
-use crate::editor::widgets::{self, form};
+use crate::editor::widgets::{self, Icon, Part, Pointer, form};
+use crate::editor::{Shared, Tab};
 use crate::staging::{Layer, ORDER_COLOR};
-use eframe::egui::{Button, Key, Pos2, Ui};
+use eframe::egui::{Key, Pos2, Ui};
 use glam::Vec3;
 use tonus_core::Limb;
 use tonus_core::authoring::Rigid;
@@ -160,13 +155,12 @@ impl Tool for DirectTool {
         let is_order = |cue: &Cue| matches!(cue.action, scenario::Action::Order(_));
         let has_orders = shared.scenario().is_some_and(|scenario| scenario.cues.iter().any(is_order));
         widgets::heading(ui, "Direct", |ui| {
-            let clear = ui.add_enabled(has_orders, Button::new("Clear all"));
-            if clear.on_hover_text("Removes every order from the scenario.").clicked() {
+            if widgets::button(ui, has_orders, "Clear all", "Removes every order from the scenario.") {
                 shared.edit_scenario("Clear orders", |scenario| scenario.cues.retain(|cue| !is_order(cue)));
             }
         });
         let help = "The order that a click gives. A drag always draws a swing.";
-        form::pick(ui, "A click", help, KINDS.map(|(kind, text)| (kind, text.to_owned())), &mut self.kind);
+        form::pick(ui, "A click", help, KINDS, &mut self.kind);
         pick_limb(ui, &mut self.limb);
         widgets::note(ui, "Drag to draw the path of the weapon's tip. The Scenario tab lists the orders.");
     }
@@ -233,11 +227,5 @@ impl DirectTool {
 }
 
 pub fn pick_limb(ui: &mut Ui, limb: &mut Limb) {
-    form::pick(
-        ui,
-        "Limb",
-        "What strikes, reaches or swings.",
-        LIMBS.map(|(limb, text)| (limb, text.to_owned())),
-        limb,
-    );
+    form::pick(ui, "Limb", "What strikes, reaches or swings.", LIMBS, limb);
 }

@@ -4,9 +4,10 @@ mod handle;
 
 pub use handle::{Dragged, Handle, Tip, Travel, drive};
 
-use super::pane::Pane;
+use super::Pane;
+use crate::editor::Shared;
 use crate::editor::shared::GizmoMode;
-use crate::editor::{Shared, widgets};
+use crate::editor::widgets::form;
 use eframe::egui::Ui;
 use glam::{Quat, Vec3};
 use std::f32::consts::TAU;
@@ -24,14 +25,8 @@ const RING_PIECES: usize = 48;
 
 /// The choice of mode, for a tool's settings.
 pub fn modes(ui: &mut Ui, shared: &mut Shared) {
-    let options = GizmoMode::ALL.map(|mode| (mode, mode.verb(), mode.action().help()));
-    widgets::form::choice(
-        ui,
-        "Gizmo",
-        "What dragging in the viewport does.",
-        &options,
-        &mut shared.gizmo_mode,
-    );
+    let options = GizmoMode::ALL.map(|(mode, action, verb)| (mode, verb, action.help()));
+    form::choice(ui, "Gizmo", "What dragging in the viewport does.", &options, &mut shared.gizmo_mode);
 }
 
 /// What a gizmo holds.

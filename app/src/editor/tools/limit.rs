@@ -1,14 +1,11 @@
 //! Dragging a joint's cone or hinge, with the range that the clips use drawn inside it.
 
 use super::gizmo::{self, Handle, Subject, Tip, Travel};
-use super::pane::Pane;
-use super::{Tool, select};
-use crate::editor::action::ToolInfo;
-use crate::editor::action::keymap::{Keymap, PLAIN};
+use super::{Pane, Tool, select};
+use crate::editor::action::{Keymap, PLAIN, ToolInfo};
 use crate::editor::shared::GizmoMode;
-use crate::editor::tab::Tab;
-use crate::editor::widgets::icons::{Icon, Part};
-use crate::editor::{Shared, body_forms, widgets};
+use crate::editor::widgets::{self, Icon, Part, form};
+use crate::editor::{Shared, Tab, body_forms};
 use crate::staging::Layer;
 use eframe::egui::{Key, Ui};
 use glam::{Quat, Vec3};
@@ -190,13 +187,7 @@ impl Tool for LimitTool {
             (false, "Open or close", "Drag the knobs to move the ends of the range."),
             (true, "Aim", "Drag the rings to turn the whole range."),
         ];
-        widgets::form::choice(
-            ui,
-            "Gizmo",
-            "What dragging in the viewport does.",
-            &options,
-            &mut self.turns_range,
-        );
+        form::choice(ui, "Gizmo", "What dragging in the viewport does.", &options, &mut self.turns_range);
         if shared.selection.is_empty() {
             widgets::note(ui, "Click a body to edit the joint that it hangs by.");
         }

@@ -3,13 +3,10 @@
 mod cloth;
 mod settings;
 
-use super::Tool;
-use super::pane::Pane;
+use super::{Pane, Tool};
 use crate::editor::Shared;
-use crate::editor::action::ToolInfo;
-use crate::editor::action::keymap::{Keymap, PLAIN};
-use crate::editor::widgets::icons;
-use crate::editor::widgets::pointer::Pointer;
+use crate::editor::action::{Keymap, PLAIN, ToolInfo};
+use crate::editor::widgets::{Pointer, icons};
 use crate::staging::Layer;
 use eframe::egui::{CursorIcon, Key, Pos2, Ui};
 use std::collections::BTreeMap;
@@ -80,21 +77,15 @@ impl Tool for PaintTool {
         let brush = self.brush(shared.heat_channel().0, shared.project.tuning().ragdoll.height);
         for event in pane.pointer_events(ui) {
             match event {
-                Pointer::Press(pos) => {
+                Pointer::Press(pointer) => {
                     let stroke = Stroke::begin(brush, shared.project.tuning(), shared.canvas());
                     let on_cloth =
                         sheet.as_ref().map(|it| ClothStroke::begin(brush, shared.chosen.cloth_paint, it));
-                    shared.begin_gesture(Drag {
-                        stroke,
-                        on_cloth,
-                        pane: pane.layer,
-                        pointer: pos,
-                        ends: None,
-                    });
-                    shared.continue_gesture(|shared, drag| self.drag_to(shared, pane, drag, pos));
+                    shared.begin_gesture(Drag { stroke, on_cloth, pane: pane.layer, pointer, ends: None });
+                    shared.continue_gesture(|shared, drag| self.drag_to(shared, pane, drag, pointer));
                 }
-                Pointer::Release(pos) if drag_on(shared, pane).is_some() => {
-                    shared.continue_gesture(|shared, drag| self.drag_to(shared, pane, drag, pos));
+                Pointer::Release(pointer) if drag_on(shared, pane).is_some() => {
+                    shared.continue_gesture(|shared, drag| self.drag_to(shared, pane, drag, pointer));
                     self.finish(shared);
                 }
                 _ => {}

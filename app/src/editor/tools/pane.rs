@@ -1,6 +1,6 @@
 //! One pane of the viewport on this frame, as a tool sees it.
 
-use crate::editor::widgets::pointer::{self, Pointer};
+use crate::editor::widgets::{Pointer, pointer};
 use crate::staging::{Layer, Moment};
 use eframe::egui::{Pos2, Response, Ui, vec2};
 use glam::Vec3;

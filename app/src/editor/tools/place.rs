@@ -1,14 +1,11 @@
 //! Placing the parts of a scenario in the viewport.
 
-use super::Tool;
 use super::gizmo::{self, Subject};
-use super::pane::Pane;
-use crate::editor::Shared;
-use crate::editor::action::ToolInfo;
-use crate::editor::action::keymap::{Keymap, PLAIN};
+use super::{Pane, Tool};
+use crate::editor::action::{Keymap, PLAIN, ToolInfo};
 use crate::editor::shared::GizmoMode;
-use crate::editor::tab::Tab;
-use crate::editor::widgets::icons::{Icon, Part};
+use crate::editor::widgets::{Icon, Part};
+use crate::editor::{Shared, Tab};
 use crate::staging::Layer;
 use eframe::egui::{Key, Pos2, Ui};
 use glam::Vec3;

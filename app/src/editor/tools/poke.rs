@@ -1,16 +1,11 @@
 //! Poking, dragging and throwing things at the character. Each gesture becomes a cue of the scenario.
 
-use super::Tool;
-use super::pane::Pane;
+use super::{Pane, Tool};
 use crate::editor::Shared;
-use crate::editor::action::ToolInfo;
-use crate::editor::action::keymap::{Keymap, PLAIN};
-use crate::editor::widgets;
-use crate::editor::widgets::form::{self, Scale};
-use crate::editor::widgets::icons::{Icon, Part};
-use crate::editor::widgets::pointer::Pointer;
+use crate::editor::action::{Keymap, PLAIN, ToolInfo};
+use crate::editor::widgets::{self, Icon, Part, Pointer, Scale, form};
 use crate::staging::Layer;
-use eframe::egui::{Button, CursorIcon, Key, Pos2, Ui};
+use eframe::egui::{CursorIcon, Key, Pos2, Ui};
 use glam::Vec3;
 use tonus_lab::model::block::tidy;
 use tonus_lab::model::scenario::{self, Cue, usual_reaction};
@@ -99,18 +94,14 @@ impl Tool for PokeTool {
     }
 
     fn settings(&mut self, ui: &mut Ui, shared: &mut Shared) {
-        let gestures = shared
-            .scenario()
-            .map_or(0, |scenario| scenario.cues.iter().filter(|cue| is_gesture(cue)).count());
+        let gestures =
+            shared.scenario().map_or(0, |scenario| scenario.cues.iter().filter(|cue| is_poke(cue)).count());
         widgets::heading(ui, "Poke", |ui| {
-            let clear = ui.add_enabled(gestures > 0, Button::new("Clear all"));
-            if clear.on_hover_text("Removes every poke, drag and throw from the scenario.").clicked() {
-                shared.edit_scenario("Clear pokes", |scenario| scenario.cues.retain(|cue| !is_gesture(cue)));
+            let help = "Removes every poke, drag and throw from the scenario.";
+            if widgets::button(ui, gestures > 0, "Clear all", help) {
+                shared.edit_scenario("Clear pokes", |scenario| scenario.cues.retain(|cue| !is_poke(cue)));
             }
         });
-        let (current, reactions) =
-            (self.reaction(shared).unwrap_or_default(), shared.project.tuning().reactions.keys());
-        let reactions: Vec<_> = reactions.map(|name| (name.clone(), name.clone())).collect();
         let options = [
             (false, "Pokes", "A click fires a reaction at that point."),
             (true, "Throws", "A click throws a ball at that point."),
@@ -123,7 +114,8 @@ impl Tool for PokeTool {
             &mut self.throws,
         );
         if !self.throws {
-            self.reaction = current;
+            self.reaction = self.reaction(shared).unwrap_or_default();
+            let reactions = shared.project.tuning().reactions.keys().map(|name| (name.clone(), name));
             form::pick(ui, "Reaction", "The reaction that a poke fires.", reactions, &mut self.reaction);
         }
         let scale = Scale { allowed: 0.05..=10.0, full: 3.0, unit: "×" };
@@ -165,18 +157,9 @@ impl PokeTool {
             }
             ("Throw a ball", ball)
         } else if let Some(reaction) = self.reaction(shared) {
-            let (bone, direction) =
-                (press.bone.clone(), tidy(pane.moment.frame.root.rotation.conjugate() * direction));
-            (
-                "Poke",
-                scenario::Action::Poke {
-                    reaction,
-                    bone,
-                    point: tidy(press.point),
-                    direction,
-                    scale: strength,
-                },
-            )
+            let (bone, point) = (press.bone.clone(), tidy(press.point));
+            let direction = tidy(pane.moment.frame.root.rotation.conjugate() * direction);
+            ("Poke", scenario::Action::Poke { reaction, bone, point, direction, scale: strength })
         } else {
             return shared
                 .refuse("Nothing was poked", "The project has no reaction. Make one on the Reactions tab.");
@@ -218,7 +201,7 @@ fn pull(shared: &mut Shared, pane: &mut Pane, press: &mut Press, pointer: Pos2, 
     }
 }
 
-fn is_gesture(cue: &Cue) -> bool {
+fn is_poke(cue: &Cue) -> bool {
     matches!(
         cue.action,
         scenario::Action::Poke { .. } | scenario::Action::Drag { .. } | scenario::Action::Throw { .. }

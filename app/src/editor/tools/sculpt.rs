@@ -1,16 +1,10 @@
 //! Brushing a stage's ground and plants in the viewport.
 
-use super::Tool;
 use super::paint::{CURSOR, CURSOR_EDGE};
-use super::pane::Pane;
-use crate::editor::action::keymap::{Keymap, PLAIN};
-use crate::editor::action::{Action, ToolInfo};
-use crate::editor::tab::Tab;
-use crate::editor::widgets;
-use crate::editor::widgets::form::{self, Scale};
-use crate::editor::widgets::icons::{self, Icon, Part};
-use crate::editor::widgets::pointer::Pointer;
-use crate::editor::{Shared, theme};
+use super::{Pane, Tool};
+use crate::editor::action::{Keymap, PLAIN, ToolInfo};
+use crate::editor::widgets::{self, Icon, Part, Pointer, Scale, form, icons};
+use crate::editor::{Action, Shared, Tab, theme};
 use crate::staging::{Layer, Staged};
 use eframe::egui::{CursorIcon, Key, Pos2, Ui};
 use glam::{Vec2, Vec3, Vec3Swizzles};
@@ -115,7 +109,7 @@ impl Tool for SculptTool {
         self.brush = chosen.unwrap_or(self.brush);
         let scale = Scale { allowed: RADII, full: 32.0, unit: "m" };
         form::number(ui, "Radius", "How far the brush reaches. [ and ] change it.", scale, &mut self.radius);
-        form::number(ui, "Strength", "How much one stroke does.", form::SHARE, &mut self.strength);
+        form::share(ui, "Strength", "How much one stroke does.", &mut self.strength);
     }
 
     fn brush_size(&mut self) -> Option<(&mut f32, RangeInclusive<f32>)> {

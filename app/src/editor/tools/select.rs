@@ -1,10 +1,8 @@
 //! Selecting bodies by their skin.
 
-use super::Tool;
-use super::pane::Pane;
+use super::{Pane, Tool};
 use crate::editor::Shared;
-use crate::editor::action::ToolInfo;
-use crate::editor::action::keymap::{Keymap, PLAIN};
+use crate::editor::action::{Keymap, PLAIN, ToolInfo};
 use crate::editor::widgets::icons;
 use eframe::egui::{Key, Ui};
 

@@ -1,14 +1,11 @@
 //! Moving, turning and sizing the shapes that collide.
 
 use super::gizmo::{self, Subject};
-use super::pane::Pane;
-use super::{Tool, select};
-use crate::editor::action::ToolInfo;
-use crate::editor::action::keymap::{Keymap, PLAIN};
+use super::{Pane, Tool, select};
+use crate::editor::action::{Keymap, PLAIN, ToolInfo};
 use crate::editor::shared::GizmoMode;
-use crate::editor::tab::Tab;
-use crate::editor::widgets::icons::{Icon, Part};
-use crate::editor::{Shared, body_forms, widgets};
+use crate::editor::widgets::{self, Icon, Part};
+use crate::editor::{Shared, Tab, body_forms};
 use crate::staging::Layer;
 use eframe::egui::{Key, Ui};
 use tonus_lab::edit::bodies;

@@ -41,14 +41,9 @@ pub fn legend(painter: &Painter, pane: Rect, (channel, label): (Channel, &str), 
     let written =
         |value: f32| spec.choices.get(value as usize).map_or(quantity(value, spec.unit), |&name| name.into());
     painter.text(inner.left_top(), Align2::LEFT_TOP, label, theme::bold(), theme::STRONG);
-    painter.text(inner.left_bottom(), Align2::LEFT_BOTTOM, written(spec.min), theme::small(), theme::TEXT);
-    painter.text(
-        inner.right_bottom(),
-        Align2::RIGHT_BOTTOM,
-        written(spec.slider_max),
-        theme::small(),
-        theme::TEXT,
-    );
+    for (corner, value) in [(Align2::LEFT_BOTTOM, spec.min), (Align2::RIGHT_BOTTOM, spec.slider_max)] {
+        painter.text(corner.pos_in_rect(&inner), corner, written(value), theme::small(), theme::TEXT);
+    }
 
     let bar = Rect::from_x_y_ranges(inner.x_range(), inner.top() + 21.0..=inner.top() + 29.0);
     let along = |share: f32| bar.left() + share * bar.width();

@@ -1,7 +1,6 @@
 //! The renderer inside the window. Panels work without it, so tests need no GL.
 
 use crate::editor::Shared;
-use crate::editor::widgets::dialog::Report;
 use eframe::egui::{Color32, Rect, TextureId, Ui, emath::GuiRounding, pos2};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -101,6 +100,6 @@ pub fn paint(
     scene.shadows = shared.preferences.shadows;
     if let Some(Err(error)) = graphics.as_mut().map(|it| it.paint(ui, picture, rect, scene, camera)) {
         *graphics = None;
-        shared.reports.push_back(Report::failure("The viewport cannot be drawn", error));
+        shared.refuse("The viewport cannot be drawn", error);
     }
 }

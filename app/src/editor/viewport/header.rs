@@ -1,8 +1,7 @@
 //! The strip over the viewport: the scenario, the layout and what is shown.
 
-use crate::editor::action::Action;
 use crate::editor::widgets::{self, icons};
-use crate::editor::{Shared, theme};
+use crate::editor::{Action, Shared, theme};
 use eframe::egui::{Align, Layout, Ui};
 
 /// Points that the layouts and the icons need.

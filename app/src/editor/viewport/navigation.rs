@@ -1,7 +1,8 @@
 //! Moving the camera with a mouse or a trackpad, as the keymap has it.
 
 use crate::editor::Shared;
-use crate::editor::action::keymap::Keymap;
+use crate::editor::action::Keymap;
+use crate::editor::preferences::Preferences;
 use eframe::egui::{self, Context, Event, Id, Modifiers, MouseWheelUnit, PointerButton, Response, Ui};
 use glam::Vec2;
 
@@ -21,9 +22,8 @@ enum Move {
 struct WasPrecise(bool);
 
 /// X11 and Windows report two fingers as a wheel, so there the user has to say.
-fn is_trackpad(context: &Context, shared: &Shared) -> bool {
-    shared.preferences.trackpad
-        || matches!(context.data(|data| data.get_temp(Id::NULL)), Some(WasPrecise(true)))
+fn is_trackpad(context: &Context, preferences: &Preferences) -> bool {
+    preferences.trackpad || matches!(context.data(|data| data.get_temp(Id::NULL)), Some(WasPrecise(true)))
 }
 
 /// What a drag does, if it is the camera's. In every keymap Alt makes one button do it all.
@@ -45,7 +45,7 @@ fn drag_move(keymap: Keymap, button: PointerButton, keys: Modifiers, tool_is_pas
 /// The camera's gestures, for the status bar.
 pub fn hint(context: &Context, shared: &Shared) -> &'static str {
     match shared.preferences.keymap {
-        _ if is_trackpad(context, shared) => {
+        _ if is_trackpad(context, &shared.preferences) => {
             "Two fingers: orbit     With Shift: pan     Pinch, or with Ctrl: zoom"
         }
         Keymap::Tonus if shared.tool.is_passive => "Drag: orbit     Shift+drag: pan     Scroll: zoom",
@@ -57,7 +57,7 @@ pub fn hint(context: &Context, shared: &Shared) -> &'static str {
 
 /// Applies this frame's gestures over a pane. The main button is the camera's only if the tool is passive.
 pub fn navigate(ui: &Ui, pane: &Response, shared: &mut Shared) {
-    let (mut camera, keymap, is_passive) = (shared.camera, shared.preferences.keymap, shared.tool.is_passive);
+    let Shared { camera, preferences, tool, .. } = shared;
     let (keys, scroll, pinch) =
         ui.input(|input| (input.modifiers, input.smooth_scroll_delta(), input.zoom_delta()));
     let mut apply = |motion: Move, by: egui::Vec2| match motion {
@@ -67,11 +67,12 @@ pub fn navigate(ui: &Ui, pane: &Response, shared: &mut Shared) {
     };
     let buttons = [PointerButton::Middle, PointerButton::Secondary, PointerButton::Primary];
     let button = buttons.into_iter().find(|&button| pane.dragged_by(button));
-    if let Some(motion) = button.and_then(|button| drag_move(keymap, button, keys, is_passive)) {
+    if let Some(motion) =
+        button.and_then(|button| drag_move(preferences.keymap, button, keys, tool.is_passive))
+    {
         apply(motion, pane.drag_delta());
     }
     if !pane.hovered() {
-        shared.camera = camera;
         return;
     }
     // The events themselves, because egui turns Shift and a scroll into a sideways one.
@@ -83,14 +84,13 @@ pub fn navigate(ui: &Ui, pane: &Response, shared: &mut Shared) {
     for (unit, delta, keys) in ui.input(|input| input.events.iter().filter_map(turns).collect::<Vec<_>>()) {
         let is_precise = unit == MouseWheelUnit::Point;
         ui.data_mut(|data| data.insert_temp(Id::NULL, WasPrecise(is_precise)));
-        if is_trackpad(ui, shared) && !keys.command {
+        if is_trackpad(ui, preferences) && !keys.command {
             apply(
                 if keys.shift { Move::Pan } else { Move::Orbit },
                 delta * if is_precise { 1.0 } else { line },
             );
         }
     }
-    let wheel = if is_trackpad(ui, shared) { 0.0 } else { scroll.y };
+    let wheel = if is_trackpad(ui, preferences) { 0.0 } else { scroll.y };
     camera.zoom(pinch * (wheel / POINTS_TO_DOUBLE).exp2());
-    shared.camera = camera;
 }

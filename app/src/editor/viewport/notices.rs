@@ -1,7 +1,6 @@
 //! What the viewport says of the take: why there is none, each comparison's figures, and that the character gave up
 //! or was reset.
 
-use crate::editor::shared::simulator::SIDES;
 use crate::editor::widgets::quantity;
 use crate::editor::{Shared, theme};
 use crate::staging::Moment;
@@ -152,8 +151,8 @@ pub fn events(ui: &Ui, shared: &Shared, area: Rect, take: &Take) {
         (format!("Reset at {time}: a pose was not a number, or the simulation blew up."), theme::ERROR)
     });
     let trial = shared.chosen.trial.as_ref().map(|trial| {
-        let side = SIDES.iter().find(|(side, ..)| *side == trial.side).map_or("", |(_, label, _)| label);
-        (format!("Trying {} on {} ({})", trial.reaction, trial.bone, side.to_lowercase()), theme::TEXT)
+        let side = trial.side.label.to_lowercase();
+        (format!("Trying {} on {} ({side})", trial.reaction, trial.bone), theme::TEXT)
     });
     let mut corner = area.right_bottom() - vec2(2.0, 2.0) * PADDING;
     for (text, color) in [trial, gave_up, reset, why_delayed(shared)].into_iter().flatten() {

@@ -34,7 +34,7 @@ const MEASURES: [Measure; 4] = [
 ];
 
 #[derive(Default)]
-pub struct Sheet {
+pub struct ContactSheet {
     /// The revision and the request that were last run.
     wanted: Option<(u64, TakeRequest)>,
     run: Option<Run>,
@@ -49,7 +49,7 @@ pub struct Sheet {
     playhead: f32,
 }
 
-impl Sheet {
+impl ContactSheet {
     fn keep_up(&mut self, ui: &Ui, shared: &Shared) {
         let (scenario, profile) = (Some(shared.chosen.scenario.clone()), shared.profile().map(str::to_owned));
         let wanted =
@@ -106,11 +106,7 @@ impl Sheet {
         if self.run.is_some() {
             let share = self.arrived.len() as f32 / total.max(1) as f32;
             ui.add(ProgressBar::new(share).desired_width(110.0).corner_radius(theme::RADIUS).text(progress));
-            if ui
-                .button("Cancel")
-                .on_hover_text("Stops simulating, and keeps the clips that are done.")
-                .clicked()
-            {
+            if widgets::button(ui, true, "Cancel", "Stops simulating, and keeps the clips that are done.") {
                 self.stop();
             }
         } else {

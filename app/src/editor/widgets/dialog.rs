@@ -2,9 +2,7 @@
 
 use super::icons;
 use crate::editor::{theme, widgets};
-use eframe::egui::{
-    Align, Context, Event, Frame, Id, Key, Layout, Modal, RichText, ScrollArea, Sense, Ui, Vec2, vec2,
-};
+use eframe::egui::{Context, Event, Frame, Id, Key, Modal, RichText, ScrollArea, Sense, Ui, Vec2, vec2};
 
 const WIDTH: f32 = 480.0;
 
@@ -26,7 +24,7 @@ pub fn show<T>(
     answer.inner.or(context.input(|input| input.key_pressed(Key::Escape)).then_some(escaped))
 }
 
-/// Whether Enter was pressed afresh: one held down must not run through a row of dialogs.
+/// Whether Enter was pressed afresh: one kept down must not run through a row of dialogs.
 pub fn is_entered(ui: &Ui) -> bool {
     let is_enter =
         |event: &Event| matches!(event, Event::Key { key: Key::Enter, pressed: true, repeat: false, .. });
@@ -37,7 +35,15 @@ pub fn is_entered(ui: &Ui) -> bool {
 pub fn buttons<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
     ui.spacing_mut().interact_size = vec2(76.0, 26.0);
     ui.spacing_mut().button_padding.x = 14.0;
-    ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), contents).inner).inner
+    widgets::from_right(ui, contents)
+}
+
+/// The buttons of a form. It gives whether the form was accepted, by its button or by `is_entered`, or cancelled.
+pub fn accept_or_cancel(ui: &mut Ui, verb: &str, can_accept: bool, is_entered: bool) -> Option<bool> {
+    buttons(ui, |ui| {
+        let accepts = ui.add_enabled(can_accept, widgets::primary_button(verb)).clicked() || is_entered;
+        ui.button("Cancel").clicked().then_some(false).or((accepts && can_accept).then_some(true))
+    })
 }
 
 /// Something that the user should read: a failure, or what an import did.
@@ -52,10 +58,6 @@ pub struct Report {
 impl Report {
     pub fn new(title: impl Into<String>, lines: Vec<String>) -> Self {
         Self { title: title.into(), lines, warnings: Vec::new() }
-    }
-
-    pub fn failure(title: impl Into<String>, error: impl ToString) -> Self {
-        Self { title: title.into(), lines: Vec::new(), warnings: vec![error.to_string()] }
     }
 
     /// Shows the report, and says whether the user is done with it.

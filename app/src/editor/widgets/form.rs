@@ -19,19 +19,35 @@ pub struct Scale {
 pub const SHARE: Scale = Scale { allowed: 0.0..=1.0, full: 1.0, unit: "" };
 pub const SECONDS: Scale = Scale { allowed: 0.0..=600.0, full: 2.0, unit: "s" };
 
-pub fn number(ui: &mut Ui, label: &str, help: &str, scale: Scale, value: &mut f32) {
-    let bar = ValueBar { full: scale.full, ..ValueBar::new(*value, scale.allowed, scale.unit) };
-    field(ui, label, help, |ui| bar.edit(ui, value));
+impl Scale {
+    pub fn bar(self, value: f32) -> ValueBar<'static> {
+        ValueBar { full: self.full, ..ValueBar::new(value, self.allowed, self.unit) }
+    }
 }
 
-/// A number that changes only once it is typed or its drag ends: for edits too slow to follow a drag.
-pub fn settled(ui: &mut Ui, label: &str, help: &str, scale: Scale, value: &mut f32) {
-    let bar = ValueBar { full: scale.full, ..ValueBar::new(*value, scale.allowed, scale.unit) };
+pub fn number(ui: &mut Ui, label: &str, help: &str, scale: Scale, value: &mut f32) {
+    field(ui, label, help, |ui| scale.bar(*value).edit(ui, value));
+}
+
+/// A number from 0 to 1.
+pub fn share(ui: &mut Ui, label: &str, help: &str, value: &mut f32) {
+    number(ui, label, help, SHARE, value);
+}
+
+pub fn seconds(ui: &mut Ui, label: &str, help: &str, value: &mut f32) {
+    number(ui, label, help, SECONDS, value);
+}
+
+/// A number that changes only once it is typed or its drag ends: for edits too slow to follow a drag. It says
+/// whether it has changed.
+pub fn settled(ui: &mut Ui, label: &str, help: &str, scale: Scale, value: &mut f32) -> bool {
+    let before = *value;
     field(ui, label, help, |ui| {
-        let (response, set) = bar.show_settled(ui, ui.available_width());
-        *value = set.unwrap_or(*value);
+        let (response, set) = scale.bar(before).show_settled(ui, ui.available_width());
+        *value = set.unwrap_or(before);
         response
     });
+    *value != before
 }
 
 /// A whole number. It gives the value that it has after this frame.
@@ -41,22 +57,25 @@ pub fn whole(ui: &mut Ui, label: &str, help: &str, scale: Scale, value: f32) -> 
     if edited == value { value } else { edited.round() }
 }
 
-/// One of a few values, each with its label and tooltip.
+/// One of a few values, each with its label and tooltip. It says whether the user chose another.
 pub fn choice<T: Copy + PartialEq>(
     ui: &mut Ui,
     label: &str,
     help: &str,
     options: &[(T, &str, &str)],
     value: &mut T,
-) {
+) -> bool {
+    let before = *value;
     field(ui, label, help, |ui| {
-        let (response, chosen) = segmented(ui, ui.available_width(), Some(*value), options);
-        *value = chosen.unwrap_or(*value);
+        let (response, chosen) = segmented(ui, ui.available_width(), Some(before), options);
+        *value = chosen.unwrap_or(before);
         response
     });
+    *value != before
 }
 
-pub fn switch(ui: &mut Ui, label: &str, help: &str, value: &mut bool) {
+/// It says whether it was flipped.
+pub fn switch(ui: &mut Ui, label: &str, help: &str, value: &mut bool) -> bool {
     field(ui, label, help, |ui| {
         let (rect, response) = ui.allocate_exact_size(vec2(SWITCH_WIDTH, theme::ROW), Sense::click());
         *value ^= response.clicked();
@@ -71,7 +90,8 @@ pub fn switch(ui: &mut Ui, label: &str, help: &str, value: &mut bool) {
         let knob = if *value || is_lit { theme::STRONG } else { theme::WEAK };
         ui.painter().circle_filled(pos2(x, track.center().y), radius - 3.0, knob);
         response
-    });
+    })
+    .clicked()
 }
 
 /// A switch for a value that may be absent, and that starts as `usual`. It gives the value while it is on.
@@ -93,10 +113,11 @@ pub fn pick<T: PartialEq>(
     ui: &mut Ui,
     label: &str,
     help: &str,
-    options: impl IntoIterator<Item = (T, String)>,
+    options: impl IntoIterator<Item = (T, impl ToString)>,
     value: &mut T,
 ) {
-    let options: Vec<(T, String)> = options.into_iter().collect();
+    let options: Vec<(T, String)> =
+        options.into_iter().map(|(option, text)| (option, text.to_string())).collect();
     let current = options.iter().find(|(option, _)| option == value).map(|(_, text)| text.clone());
     field(ui, label, help, |ui| {
         drop_down(ui, label, ui.available_width(), &current.unwrap_or_default(), |ui| {

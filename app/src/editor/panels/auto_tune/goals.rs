@@ -3,7 +3,7 @@
 use super::AutoTune;
 use crate::editor::widgets::{self, ValueBar, count};
 use crate::editor::{Shared, theme};
-use eframe::egui::{Checkbox, ComboBox, PopupCloseBehavior, Ui, UiBuilder, vec2};
+use eframe::egui::{Checkbox, PopupCloseBehavior, Ui, UiBuilder, vec2};
 use std::collections::BTreeSet;
 use tonus_lab::analyse::tune::{Goal, Metric};
 
@@ -165,17 +165,8 @@ fn several(
         Some(_) => count(chosen.len(), one, many),
     };
     widgets::field(ui, label, help, |ui| {
-        let list =
-            ComboBox::from_id_salt(label).width(ui.available_width()).truncate().selected_text(current);
-        let list =
-            list.close_behavior(PopupCloseBehavior::CloseOnClickOutside).icon(|ui, rect, visuals, _| {
-                widgets::icons::paint(
-                    ui.painter(),
-                    widgets::icons::UNFOLDED,
-                    rect.center(),
-                    visuals.text_color(),
-                );
-            });
+        let list = widgets::combo_box(label, ui.available_width(), &current)
+            .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
         let options = |ui: &mut Ui| {
             for &name in names {
                 if ui.checkbox(&mut chosen.contains(name), name).changed() && !chosen.remove(name) {

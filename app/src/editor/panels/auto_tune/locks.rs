@@ -2,8 +2,7 @@
 
 use super::AutoTune;
 use crate::editor::Shared;
-use crate::editor::widgets::form::{self, Scale};
-use crate::editor::widgets::{self, count};
+use crate::editor::widgets::{self, Scale, count, form};
 use eframe::egui::{Checkbox, Ui};
 use tonus_core::authoring::Channel;
 use tonus_lab::analyse::tune::{USUAL_CHANNELS, may_vary};

@@ -1,8 +1,7 @@
 //! The settings of the grid of variations.
 
-use crate::editor::action::Action;
-use crate::editor::widgets::form::{self, Scale};
-use crate::editor::{Shared, theme};
+use crate::editor::widgets::{Scale, form};
+use crate::editor::{Action, Shared, theme};
 use eframe::egui::{Button, Ui};
 use tonus_core::authoring::Channel;
 use tonus_lab::analyse::tune::may_vary;
@@ -22,7 +21,7 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
     let [across, down] = &mut shared.variation_axes;
     let all_but = |taken: Channel| {
         let free = Channel::ALL.into_iter().filter(move |&channel| may_vary(channel) && channel != taken);
-        free.map(|channel| (channel, channel.spec().label.to_owned()))
+        free.map(|channel| (channel, channel.spec().label))
     };
     form::pick(
         ui,

@@ -1,6 +1,7 @@
 //! Where a value comes from.
 
-use tonus_core::authoring::{Channel, TuningFile};
+use crate::editor::Shared;
+use tonus_core::authoring::Channel;
 
 /// The layers that a value falls through, from the bottom.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,8 +15,9 @@ pub enum Source {
 }
 
 impl Source {
-    pub fn of(tuning: &TuningFile, profile: &str, bone: &str, channel: Channel) -> Self {
-        let values = tuning.profiles.get(profile).map(|profile| &profile.values);
+    pub fn of(shared: &Shared, body: usize, channel: Channel) -> Self {
+        let (tuning, bone) = (shared.project.tuning(), shared.project.bone_of(body));
+        let values = tuning.profiles.get(&shared.chosen.profile).map(|profile| &profile.values);
         if values.is_some_and(|values| values.own(bone, channel).is_some()) {
             Self::Body
         } else if values.is_some_and(|values| values.get(bone, channel).is_some()) {

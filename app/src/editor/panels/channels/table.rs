@@ -67,7 +67,7 @@ fn contents(ui: &mut Ui, shared: &mut Shared, page: &mut usize) {
 }
 
 fn cell(ui: &mut Ui, shared: &mut Shared, body: usize, bone: &str, channel: Channel) {
-    let source = Source::of(shared.project.tuning(), &shared.chosen.profile, bone, channel);
+    let source = Source::of(shared, body, channel);
     let (is_own, name) = (source == Source::Body, channel.spec().label.to_lowercase());
     let width = if channel.spec().choices.is_empty() { VALUE_WIDTH } else { 2.0 * VALUE_WIDTH };
     let (control, value) =

@@ -1,7 +1,7 @@
 //! Choosing a clip, one frame of a clip, or an embedded pose.
 
 use crate::editor::Shared;
-use crate::editor::widgets::form::{self, Scale};
+use crate::editor::widgets::{Scale, form};
 use eframe::egui::Ui;
 use tonus_core::authoring::Source;
 use tonus_lab::edit::layers::embed;
@@ -31,24 +31,15 @@ pub fn edit_or(
     let clips = library.motions.iter().map(|motion| (Some(of_clip(motion.name())), motion.name()));
     let embedded = matches!(source, Some(Source::Pose(_))).then(|| (source.clone(), "embedded pose"));
     let first = absent.map_or((Some(Source::Rest), "rest pose"), |absent| (None, absent));
-    let options = [first].into_iter().chain(embedded).chain(clips);
-    let options: Vec<_> = options.map(|(source, text)| (source, text.to_owned())).collect();
+    let options: Vec<_> = [first].into_iter().chain(embedded).chain(clips).collect();
     form::pick(ui, label, help, options, source);
 
     let Some(source) = source else { return };
     let Some(clip) = source.clip().map(str::to_owned) else { return };
     ui.push_id(label, |ui| {
-        let was_still = matches!(source, Source::Frame { .. });
-        let mut is_still = was_still;
-        if may_move {
-            form::switch(
-                ui,
-                "One frame",
-                "Holds one frame of the clip, in place of playing it.",
-                &mut is_still,
-            );
-        }
-        if is_still != was_still {
+        let mut is_still = matches!(source, Source::Frame { .. });
+        let help = "Holds one frame of the clip, in place of playing it.";
+        if may_move && form::switch(ui, "One frame", help, &mut is_still) {
             *source = if is_still {
                 Source::Frame { clip: clip.clone(), time_s: 0.0 }
             } else {

@@ -1,9 +1,9 @@
 //! The list of a stage's rivers, lakes, cliffs, roads and lines, and the form of the chosen one.
 
 use super::feature::{Drawn, Feature};
-use super::ground::metres;
-use crate::editor::widgets::form::{Scale, settled};
-use crate::editor::widgets::{self, ListRow, icons};
+use super::ground::length;
+use crate::editor::widgets::form::settled;
+use crate::editor::widgets::{self, ListRow, Scale, icons};
 use crate::editor::{Shared, theme};
 use eframe::egui::{Align, Ui};
 use tonus_lab::land::Recipe;
@@ -66,52 +66,40 @@ fn form(ui: &mut Ui, recipe: &mut Recipe, Drawn { feature, index }: Drawn) {
     match feature {
         Feature::River => {
             let river = &mut recipe.rivers[index];
-            settled(ui, "Width", "From bank to bank.", metres(3.0, 60.0, 40.0), &mut river.width);
-            settled(ui, "Depth", "In midstream.", metres(0.2, 10.0, 5.0), &mut river.depth);
+            length(ui, "Width", "From bank to bank.", [3.0, 60.0, 40.0], &mut river.width);
+            length(ui, "Depth", "In midstream.", [0.2, 10.0, 5.0], &mut river.depth);
             let scale = Scale { allowed: 0.0..=10.0, full: 6.0, unit: "m/s" };
             let help = "In midstream where it is level. It runs faster where it falls.";
             settled(ui, "Current", help, scale, &mut river.speed);
         }
         Feature::Lake => {
             let lake = &mut recipe.lakes[index];
-            settled(
+            length(
                 ui,
                 "Reach",
                 "The shore wanders within this radius.",
-                metres(3.0, 256.0, 100.0),
+                [3.0, 256.0, 100.0],
                 &mut lake.radius,
             );
-            settled(ui, "Depth", "In the middle.", metres(0.2, 30.0, 10.0), &mut lake.depth);
+            length(ui, "Depth", "In the middle.", [0.2, 30.0, 10.0], &mut lake.depth);
         }
         Feature::Escarpment => {
             let height = &mut recipe.escarpments[index].height;
-            settled(ui, "Height", "From its foot to its brink.", metres(1.0, 100.0, 60.0), height);
+            length(ui, "Height", "From its foot to its brink.", [1.0, 100.0, 60.0], height);
         }
         Feature::Road => {
-            settled(
-                ui,
-                "Width",
-                "From verge to verge.",
-                metres(2.0, 20.0, 20.0),
-                &mut recipe.roads[index].width,
-            );
+            length(ui, "Width", "From verge to verge.", [2.0, 20.0, 20.0], &mut recipe.roads[index].width);
         }
         Feature::Fence => {
-            settled(ui, "Height", "Of its posts.", metres(0.3, 4.0, 4.0), &mut recipe.fences[index].height);
+            length(ui, "Height", "Of its posts.", [0.3, 4.0, 4.0], &mut recipe.fences[index].height);
         }
         Feature::PowerLine => {
             let line = &mut recipe.power_lines[index];
-            settled(ui, "Height", "Of its poles.", metres(2.0, 40.0, 20.0), &mut line.height);
+            length(ui, "Height", "Of its poles.", [2.0, 40.0, 20.0], &mut line.height);
             line.sag = line.sag.min(line.height / 2.0);
-            settled(
-                ui,
-                "Span",
-                "The most from one pole to the next.",
-                metres(5.0, 120.0, 60.0),
-                &mut line.span,
-            );
+            length(ui, "Span", "The most from one pole to the next.", [5.0, 120.0, 60.0], &mut line.span);
             let help = "How far the middle of a wire hangs below its ends.";
-            settled(ui, "Sag", help, metres(0.0, line.height / 2.0, line.height / 2.0), &mut line.sag);
+            length(ui, "Sag", help, [0.0, line.height / 2.0, line.height / 2.0], &mut line.sag);
         }
     }
 }

@@ -1,11 +1,10 @@
 //! The forms of a stage's recipe. Each value is set when its drag ends, since most regenerate the whole stage.
 
 use super::feature::Drawn;
-use crate::editor::Shared;
-use crate::editor::action::Action;
 use crate::editor::files::file_name;
-use crate::editor::widgets::form::{self, SHARE, Scale, settled};
-use crate::editor::widgets::{self, count};
+use crate::editor::widgets::form::{self, SHARE, settled};
+use crate::editor::widgets::{self, Scale, count};
+use crate::editor::{Action, Shared};
 use eframe::egui::{Button, Ui};
 use std::collections::BTreeSet;
 use tonus_lab::land::{MAX_SIZE, Recipe};
@@ -17,8 +16,9 @@ const SIZES: [u32; 6] = [64, 128, 256, 512, 768, MAX_SIZE];
 const LEAST_SPAN: f32 = 0.1;
 const HIGHEST: f32 = 1000.0;
 
-pub fn metres(least: f32, most: f32, full: f32) -> Scale {
-    Scale { allowed: least..=most, full, unit: "m" }
+/// A row in metres, with the least, the most, and the value that fills the bar.
+pub fn length(ui: &mut Ui, label: &str, help: &str, [least, most, full]: [f32; 3], value: &mut f32) -> bool {
+    settled(ui, label, help, Scale { allowed: least..=most, full, unit: "m" }, value)
 }
 
 pub fn shape(ui: &mut Ui, shared: &mut Shared, stage: &mut Setting) {
@@ -31,9 +31,7 @@ pub fn shape(ui: &mut Ui, shared: &mut Shared, stage: &mut Setting) {
     }
     let recipe = &mut stage.recipe;
     let (scale, mut seed) = (Scale { allowed: 0.0..=9999.0, full: 100.0, unit: "" }, recipe.seed as f32);
-    settled(ui, "Seed", "Another number gives other hills, rocks and woods.", scale, &mut seed);
-    // A large seed from a file is rounded on its way to the field.
-    if seed != recipe.seed as f32 {
+    if settled(ui, "Seed", "Another number gives other hills, rocks and woods.", scale, &mut seed) {
         recipe.seed = seed.round() as u32;
     }
     if let Some(map) = &mut recipe.heightmap {
@@ -43,28 +41,21 @@ pub fn shape(ui: &mut Ui, shared: &mut Shared, stage: &mut Setting) {
         Action::UseHeightmap.ask_if_clicked(&file, shared);
         let help = "The height from the heightmap's black to its white.";
         let mut span = map.high - map.low;
-        settled(ui, "Hills", help, metres(LEAST_SPAN, HIGHEST, 150.0), &mut span);
-        if span != map.high - map.low {
+        if length(ui, "Hills", help, [LEAST_SPAN, HIGHEST, 150.0], &mut span) {
             map.high = map.low + span;
         }
     } else {
-        settled(
-            ui,
-            "Hills",
-            "From the valleys to the hilltops.",
-            metres(0.0, 300.0, 150.0),
-            &mut recipe.relief,
-        );
+        length(ui, "Hills", "From the valleys to the hilltops.", [0.0, 300.0, 150.0], &mut recipe.relief);
         settled(ui, "Roughness", "0 is rolling, and 1 craggy.", SHARE, &mut recipe.roughness);
         let help = "How far the hills are pressed down into a valley across the middle of the map.";
         settled(ui, "Valley", help, SHARE, &mut recipe.valley);
         let help = "The height of the plateaus that the seed scatters. 0 gives none.";
-        settled(ui, "Plateaus", help, metres(0.0, 100.0, 60.0), &mut recipe.cliffs.height);
+        length(ui, "Plateaus", help, [0.0, 100.0, 60.0], &mut recipe.cliffs.height);
     }
     let scale = Scale { allowed: 20.0..=90.0, full: 90.0, unit: "°" };
     settled(ui, "Rock from", "Ground that is steeper than this is cliff.", scale, &mut recipe.cliffs.slope);
     let help = "The rise from one ledge of a cliff to the next.";
-    settled(ui, "Ledges", help, metres(1.0, 20.0, 20.0), &mut recipe.cliffs.strata);
+    length(ui, "Ledges", help, [1.0, 20.0, 20.0], &mut recipe.cliffs.strata);
     let help = "How deeply rain has cut gullies, and how many rocks it has left below them.";
     settled(ui, "Erosion", help, SHARE, &mut recipe.erosion);
     let help = "What the landscape brush has done. Click to take it all away.";
@@ -97,8 +88,8 @@ pub fn plants(ui: &mut Ui, recipe: &mut Recipe) {
 
 pub fn place(ui: &mut Ui, stage: &mut Setting) {
     let (half, [x, z]) = (stage.recipe.size as f32 / 2.0, &mut stage.place.at);
-    settled(ui, "Starts at X", "From the middle to the right of the map.", metres(-half, half, half), x);
-    settled(ui, "Starts at Z", "From the middle to the bottom of the map.", metres(-half, half, half), z);
+    length(ui, "Starts at X", "From the middle to the right of the map.", [-half, half, half], x);
+    length(ui, "Starts at Z", "From the middle to the bottom of the map.", [-half, half, half], z);
     let scale = Scale { allowed: 0.0..=360.0, full: 360.0, unit: "°" };
     settled(ui, "Facing", "0 is down the map, and 90 to its right.", scale, &mut stage.place.facing);
 }

@@ -8,10 +8,9 @@ pub use marks::color_of;
 
 use super::StagePanel;
 use super::feature::Feature;
-use crate::editor::action::Action;
 use crate::editor::job::Job;
 use crate::editor::widgets::{self, dialog, icons};
-use crate::editor::{Shared, theme};
+use crate::editor::{Action, Shared, theme};
 use eframe::egui::{
     Align, Align2, Button, Color32, ColorImage, Context, Layout, PointerButton, Pos2, Rect, Response, Role,
     Sense, TextureHandle, TextureOptions, Ui, Vec2, WidgetInfo, pos2, vec2,
@@ -146,9 +145,7 @@ pub fn show(ui: &mut Ui, shared: &mut Shared, panel: &mut StagePanel, stage: &Se
     }
     let draft = gesture::work(ui, shared, panel, &response, view, stage);
     marks::paint(&painter, shared, panel, view, draft.as_ref().unwrap_or(stage), response.hover_pos());
-    ui.horizontal(|ui| {
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| footer(ui, shared, panel, view, stage))
-    });
+    widgets::from_right(ui, |ui| footer(ui, shared, panel, view, stage));
 }
 
 fn footer(ui: &mut Ui, shared: &mut Shared, panel: &mut StagePanel, view: View, stage: &Setting) {

@@ -1,12 +1,9 @@
 //! Running a sweep, and the list of the places where it failed.
 
 use super::{open_visit, place_character};
-use crate::editor::action::Action;
-use crate::editor::job::Task;
-use crate::editor::tab::Tab;
-use crate::editor::widgets::form::{self, Scale};
-use crate::editor::widgets::{self, ListRow, icons};
-use crate::editor::{Shared, theme};
+use crate::editor::job::{self, Task};
+use crate::editor::widgets::{self, ListRow, Scale, form, icons};
+use crate::editor::{Action, Shared, Tab, theme};
 use eframe::egui::{Context, RichText, ScrollArea, Ui};
 use tonus_lab::Error;
 use tonus_lab::analyse::sweep::{self, Plan, Sweep, Visit};
@@ -59,11 +56,7 @@ impl Sweeper {
             widgets::note(ui, causes.join("  "));
         }
         if (swept.revision, &swept.request) != (shared.project.history().revision(), &request(shared)) {
-            ui.label(
-                RichText::new("The take has changed since. Run the sweep again.")
-                    .small()
-                    .color(theme::WARNING),
-            );
+            widgets::caution(ui, "The take has changed since. Run the sweep again.");
         }
         let failed =
             sweep.visits.iter().enumerate().filter_map(|(index, it)| Some((it.faults.first()?.cause, index)));
@@ -105,11 +98,7 @@ impl Sweeper {
             if ui.button("Keep this place").on_hover_text("Makes the scenario start here.").clicked() {
                 place_character(shared, "Place character", place);
             }
-            if ui
-                .button("Back to the start")
-                .on_hover_text("Shows the scenario at its own place again.")
-                .clicked()
-            {
+            if widgets::button(ui, true, "Back to the start", "Shows the scenario at its own place again.") {
                 open_visit(shared, None);
             }
         });
@@ -139,12 +128,10 @@ impl Sweeper {
     }
 
     pub fn update(&mut self, context: &Context, shared: &mut Shared) {
-        const FAILURE: &str = "The stage was not swept";
-        match self.task.poll(context) {
-            None | Some(Ok(Ok(None))) => {}
-            Some(Ok(Ok(Some(swept)))) => shared.notice = self.swept.insert(swept).sweep.summary(),
-            Some(Ok(Err(error))) => shared.refuse(FAILURE, error),
-            Some(Err(crashed)) => shared.refuse(FAILURE, crashed),
+        match self.task.poll(context).map(job::flatten) {
+            None | Some(Ok(None)) => {}
+            Some(Ok(Some(swept))) => shared.notice = self.swept.insert(swept).sweep.summary(),
+            Some(Err(reason)) => shared.refuse("The stage was not swept", reason),
         }
         // A place stays on show only while the sweep has it.
         shared.chosen.place = self.visit(shared).map(|visit| visit.place);

@@ -2,11 +2,10 @@
 //! up the next take.
 
 use super::{Outbox, Progress};
-use crate::editor::job::Crashed;
+use crate::editor::job;
 use crate::staging::Staged;
 use eframe::egui::{Color32, ColorImage};
 use glam::Vec3;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use tonus_lab::Error;
@@ -82,12 +81,8 @@ fn heat_strip(columns: &[Reading], bodies: usize) -> ColorImage {
 /// Analyses the newest take that has arrived, until there can be no more.
 pub(super) fn serve(takes: &Receiver<(u64, Arc<Staged>)>, outbox: &Outbox) {
     while let Some((number, staged)) = takes.try_iter().last().or_else(|| takes.recv().ok()) {
-        let progress = match catch_unwind(AssertUnwindSafe(|| Analysis::of(staged))) {
-            Ok(Ok(analysis)) => Progress::Analysis(analysis.into()),
-            Ok(Err(error)) => Progress::Failure(error.to_string()),
-            Err(_) => Progress::Failure(Crashed.to_string()),
-        };
-        outbox.send(number, progress);
+        let analysis = job::guarded(|| Analysis::of(staged).map(Arc::new));
+        outbox.send(number, analysis.map_or_else(Progress::Failure, Progress::Analysis));
     }
 }
 

@@ -13,22 +13,20 @@ const LANDING: f32 = 2.5;
 const LONGEST: f32 = 30.0;
 
 /// Where a hit comes from, as the character sees it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Side {
-    Front,
-    Back,
-    Left,
-    Right,
-    Above,
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Side {
+    pub label: &'static str,
+    /// As a sentence names it.
+    pub words: &'static str,
+    push: [f32; 3],
 }
 
-/// Each with its label and tooltip.
-pub const SIDES: [(Side, &str, &str); 5] = [
-    (Side::Front, "Front", "Hits it from in front, again and again while you tune."),
-    (Side::Back, "Back", "Hits it from behind, again and again while you tune."),
-    (Side::Left, "Left", "Hits it from its own left, again and again while you tune."),
-    (Side::Right, "Right", "Hits it from its own right, again and again while you tune."),
-    (Side::Above, "Above", "Hits it from above, again and again while you tune."),
+pub const SIDES: [Side; 5] = [
+    Side { label: "Front", words: "in front", push: [0.0, 0.0, -1.0] },
+    Side { label: "Back", words: "behind", push: [0.0, 0.0, 1.0] },
+    Side { label: "Left", words: "its own left", push: [-1.0, 0.0, 0.0] },
+    Side { label: "Right", words: "its own right", push: [1.0, 0.0, 0.0] },
+    Side { label: "Above", words: "above", push: [0.0, -1.0, 0.0] },
 ];
 
 #[derive(Debug, Clone, PartialEq)]
@@ -57,15 +55,8 @@ impl Trial {
                 Some(collapse) => collapse.first_s.max(collapse.rest_s) + LANDING,
                 None => reaction.hold_s + reaction.recovery_s + SETTLING,
             });
-        let direction = match self.side {
-            Side::Front => [0.0, 0.0, -1.0],
-            Side::Back => [0.0, 0.0, 1.0],
-            Side::Left => [-1.0, 0.0, 0.0],
-            Side::Right => [1.0, 0.0, 0.0],
-            Side::Above => [0.0, -1.0, 0.0],
-        };
-        let action =
-            Action::React { reaction: self.reaction.clone(), bone: self.bone.clone(), direction, scale: 1.0 };
+        let (reaction, bone) = (self.reaction.clone(), self.bone.clone());
+        let action = Action::React { reaction, bone, direction: self.side.push, scale: 1.0 };
         scenario.cues.retain(|cue| !cue.action.is_hit());
         scenario.cues.push(Cue { time: LEAD_IN, action });
         scenario.length = Length::Seconds((LEAD_IN + lasts).min(LONGEST));

@@ -1,8 +1,8 @@
 //! Marks in the viewport that the pointer can drag along a line or about an axis.
 
 use crate::editor::Shared;
-use crate::editor::tools::pane::Pane;
-use crate::editor::widgets::pointer::Pointer;
+use crate::editor::tools::Pane;
+use crate::editor::widgets::Pointer;
 use eframe::egui::{CursorIcon, Pos2, Rect, Role, Sense, Ui, Vec2, WidgetInfo};
 use glam::Vec3;
 use tonus_render::{Color, Overlay};

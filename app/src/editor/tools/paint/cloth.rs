@@ -1,7 +1,7 @@
 //! The brush on a cloth, while the Cloth tab is open.
 
 use crate::editor::Shared;
-use crate::editor::tools::pane::Pane;
+use crate::editor::tools::Pane;
 use crate::staging::Layer;
 use eframe::egui::Pos2;
 use tonus_lab::edit::cloth::{self, ClothStroke, Sheet};

@@ -2,8 +2,7 @@
 
 use super::{PaintTool, RADII};
 use crate::editor::Shared;
-use crate::editor::widgets::form::{self, SHARE};
-use crate::editor::widgets::{self, ValueBar};
+use crate::editor::widgets::{self, Scale, form};
 use eframe::egui::{Button, Ui};
 use tonus_core::authoring::Channel;
 use tonus_lab::edit::cloth::Paint;
@@ -67,14 +66,13 @@ pub fn show(ui: &mut Ui, shared: &mut Shared, tool: &mut PaintTool) {
         return;
     }
     let to_centimetres = project.tuning().ragdoll.height * 100.0;
-    widgets::field(ui, "Radius", "How far the brush reaches from the skin under the pointer.", |ui| {
-        let radii = RADII.start() * to_centimetres..=RADII.end() * to_centimetres;
-        let bar =
-            ValueBar { full: radii.end() / 2.0, ..ValueBar::new(tool.radius * to_centimetres, radii, "cm") };
-        let (response, radius) = bar.show(ui, ui.available_width());
-        tool.radius = radius.map_or(tool.radius, |radius| radius / to_centimetres);
-        response
-    });
-    form::number(ui, "Strength", "How much of the change one stroke makes.", SHARE, &mut tool.strength);
-    form::number(ui, "Falloff", "How much of the brush is a soft edge: 0 is hard.", SHARE, &mut tool.falloff);
+    let [least, most, shown] = [*RADII.start(), *RADII.end(), tool.radius].map(|it| it * to_centimetres);
+    let (scale, mut radius) = (Scale { allowed: least..=most, full: most / 2.0, unit: "cm" }, shown);
+    let help = "How far the brush reaches from the skin under the pointer.";
+    form::number(ui, "Radius", help, scale, &mut radius);
+    if radius != shown {
+        tool.radius = radius / to_centimetres;
+    }
+    form::share(ui, "Strength", "How much of the change one stroke makes.", &mut tool.strength);
+    form::share(ui, "Falloff", "How much of the brush is a soft edge: 0 is hard.", &mut tool.falloff);
 }

@@ -1,7 +1,7 @@
 //! The grid of variations: the take on show nine times over, with a little less and more of two channels.
 
 use super::run::Run;
-use super::{CAPTION, GAP, Sheet};
+use super::{CAPTION, ContactSheet, GAP};
 use crate::editor::viewport::graphics::Graphics;
 use crate::editor::widgets::{self, icons, quantity};
 use crate::editor::{Shared, theme};
@@ -21,7 +21,7 @@ pub struct Grid {
     /// Why there are none.
     refusal: Option<String>,
     /// Its tiles are in the order of the variations.
-    sheet: Sheet,
+    sheet: ContactSheet,
 }
 
 impl Grid {
@@ -77,7 +77,7 @@ impl Grid {
     /// Shows the grid in what is left of `ui`.
     pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared, graphics: &mut Option<Graphics>) {
         if let Err(error) = self.keep_up(ui, shared) {
-            (self.refusal, self.sheet) = (Some(error.to_string()), Sheet::default());
+            (self.refusal, self.sheet) = (Some(error.to_string()), ContactSheet::default());
         }
         let is_open = Panel::top("grid bar").frame(theme::panel(8, 5)).show(ui, |ui| bar(ui, shared)).inner;
         let area = ui.available_rect_before_wrap();
@@ -109,7 +109,7 @@ impl Grid {
 /// It says whether the grid stays open.
 fn bar(ui: &mut Ui, shared: &Shared) -> bool {
     let [across, down] = shared.variation_axes.map(|axis| axis.channel.spec().label.to_lowercase());
-    let closing = |ui: &mut Ui| {
+    widgets::from_right(ui, |ui| {
         let label = "Close the grid";
         let is_closed = widgets::row_button(ui, true, icons::CLOSE, label, label);
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
@@ -118,6 +118,5 @@ fn bar(ui: &mut Ui, shared: &Shared) -> bool {
             ui.add(Label::new(RichText::new(text).color(theme::WEAK)).truncate());
         });
         !is_closed
-    };
-    ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), closing).inner).inner
+    })
 }

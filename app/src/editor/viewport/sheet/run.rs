@@ -1,13 +1,12 @@
 //! Simulates every clip for the contact sheet, one after another, on a thread of its own.
 
 use crate::editor::Shared;
-use crate::editor::job::Crashed;
+use crate::editor::job::{self, Task, Tracker};
 use crate::staging::{Models, Staged};
 use eframe::egui::Context;
 use glam::Vec3;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
-use std::sync::{Arc, Weak};
 use tonus_lab::analyse::metrics::Metrics;
 use tonus_lab::take::{Shot, Simulation, TakeRequest};
 use tonus_lab::{Document, Error};
@@ -33,7 +32,7 @@ pub struct Played {
 /// Dropping it cancels it, within a step.
 pub struct Run {
     tiles: Receiver<Tile>,
-    _wanted: Arc<()>,
+    _task: Task<()>,
 }
 
 impl Run {
@@ -49,29 +48,19 @@ impl Run {
 
     /// Any takes, each with its tile's name.
     pub fn of(context: &Context, shared: &Shared, orders: Vec<(String, Document, TakeRequest)>) -> Self {
-        let context = context.clone();
         let mut models = shared.staged().map(|staged| Models::of(staged)).unwrap_or_default();
-        let ((sender, tiles), wanted) = (channel(), Arc::new(()));
-        let watch = Arc::downgrade(&wanted);
+        let ((sender, tiles), window, mut task) = (channel(), context.clone(), Task::default());
         // With no thread the sender is dropped, and the run is over with no tiles.
-        let _ = std::thread::Builder::new().name("contact sheet".into()).spawn(move || {
+        task.start(context, move |tracker| {
             for (clip, document, request) in orders {
-                let outcome =
-                    match catch_unwind(AssertUnwindSafe(|| play(&document, &request, &mut models, &watch))) {
-                        Ok(Ok(Some(played))) => Ok(played),
-                        Ok(Ok(None)) => return,
-                        Ok(Err(error)) => Err(error.to_string()),
-                        Err(_) => Err(Crashed.to_string()),
-                    };
-                if sender.send(Tile { clip, outcome }).is_err() {
+                let outcome = job::guarded(|| play(&document, &request, &mut models, tracker)).transpose();
+                if outcome.is_none_or(|outcome| sender.send(Tile { clip, outcome }).is_err()) {
                     return;
                 }
-                context.request_repaint();
+                window.request_repaint();
             }
-            drop(sender);
-            context.request_repaint();
         });
-        Self { tiles, _wanted: wanted }
+        Self { tiles, _task: task }
     }
 
     /// The tiles that are done since it was last asked, and whether they are the last.
@@ -91,11 +80,11 @@ fn play(
     document: &Document,
     request: &TakeRequest,
     models: &mut Models,
-    watch: &Weak<()>,
+    tracker: &Tracker,
 ) -> Result<Option<Played>, Error> {
     let mut simulation = Simulation::new(Shot::new(document, request)?)?;
     while simulation.advance()? {
-        if watch.strong_count() == 0 {
+        if tracker.is_over() {
             return Ok(None);
         }
     }

@@ -5,7 +5,7 @@ use crate::editor::Shared;
 use crate::editor::panels::stage::feature::{Drawn, Feature};
 use crate::editor::panels::stage::sweep::explanation;
 use crate::editor::panels::stage::{StagePanel, open_visit, place_character};
-use crate::editor::widgets::pointer::{self, Pointer};
+use crate::editor::widgets::{Pointer, pointer};
 use eframe::egui::{CursorIcon, Pos2, Response, Ui, Vec2};
 use tonus_lab::land::spline;
 use tonus_lab::model::scenario::{Place, Setting};
