@@ -26,7 +26,7 @@ use crate::analyse::progress::Progress;
 use crate::model::error::invalid;
 use crate::take::TakeRequest;
 use crate::{Document, Error};
-use carrying::{Cargo, Hold};
+use carrying::{Destination, Passthrough};
 use humanoid::Humanoid;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -159,15 +159,16 @@ pub fn bake(
         planned.into_par_iter().map(|take| take.bake(reduction, humanoid.as_ref(), progress)).collect();
     let Some(mut baked) = baked?.filter(|_| progress.proceed().is_ok()) else { return Ok(None) };
 
-    let hold = Hold { glb: glb.as_mut(), format };
-    let cargo = Cargo::load(library, &baked, options.every_clip, hold, &mut fence, &mut warnings)?;
+    let destination = Destination { glb: glb.as_mut(), format };
+    let passthrough =
+        Passthrough::load(library, &baked, options.every_clip, destination, &mut fence, &mut warnings)?;
     warnings.extend(carrying::left_by_layers(document, &mut fence)?);
     if humanoid.is_some() && baked.len() > 1 {
         warnings.push("Many players load only the first clip of a VRM animation.".to_owned());
     }
     if let Some(mut glb) = glb {
         let is_as_placed = humanoid.is_some() || !(options.as_declared || format.faces_back(document));
-        add_clips(&mut glb, keyed_rig(&*library.source.rig), &mut baked, cargo, is_as_placed)?;
+        add_clips(&mut glb, keyed_rig(&*library.source.rig), &mut baked, passthrough, is_as_placed)?;
         warnings.append(&mut glb.warnings);
         outputs.write(output, &glb.into_bytes())?;
     } else {
@@ -196,17 +197,17 @@ fn add_clips(
     glb: &mut Glb,
     rig: &Rig,
     baked: &mut [Baked],
-    cargo: Cargo,
+    passthrough: Passthrough,
     is_as_placed: bool,
 ) -> Result<(), Error> {
     for (clip, take) in tracks::clips(rig, baked)?.iter().zip(&mut *baked) {
-        let held_at_rest = clip.tracks().len() - take.lanes.len();
-        take.report.keys_before += held_at_rest;
-        take.report.keys_after += held_at_rest;
-        let (carried, mut warnings) = cargo.of_take(take, glb);
+        let at_rest = clip.tracks().len() - take.lanes.len();
+        take.report.keys_before += at_rest;
+        take.report.keys_after += at_rest;
+        let (carried, mut warnings) = passthrough.of_take(take, glb);
         take.warnings.append(&mut warnings);
         glb.add_clip(clip, carried, is_as_placed);
     }
-    cargo.into_boneless().for_each(|(clip, carried)| glb.add_clip(&clip, carried, is_as_placed));
+    passthrough.into_boneless().for_each(|(clip, carried)| glb.add_clip(&clip, carried, is_as_placed));
     Ok(())
 }

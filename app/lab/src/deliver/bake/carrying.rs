@@ -2,6 +2,7 @@
 
 use super::Format;
 use super::extras::Extras;
+use super::losses::listed;
 use super::retiming::Retiming;
 use super::takes::Baked;
 use crate::model::clips::Motion;
@@ -13,8 +14,6 @@ use std::path::PathBuf;
 use tonus_core::Clip;
 use tonus_formats::{Carried, Fence, Glb, OtherKeys, OtherTrack, Rig, Target, Unsimulated};
 
-/// Things that a warning names before it only counts them.
-const MOST_NAMED: usize = 6;
 /// Of a bone's length. Two files whose bones agree this well have the same units and axes.
 const SAME_BONE: f32 = 1e-3;
 
@@ -26,7 +25,7 @@ struct Kept {
 }
 
 /// The unsimulated parts of every clip that a bake plays.
-pub(super) struct Cargo {
+pub(super) struct Passthrough {
     /// By the clip's file and its place there.
     played: BTreeMap<(PathBuf, usize), Kept>,
     /// The rig's own clips that move no bone, and so have no take.
@@ -34,23 +33,23 @@ pub(super) struct Cargo {
 }
 
 /// Where a bake's tracks go.
-pub(super) struct Hold<'a> {
+pub(super) struct Destination<'a> {
     /// `None` for BVH.
     pub glb: Option<&'a mut Glb>,
     pub format: Format,
 }
 
-impl Cargo {
+impl Passthrough {
     /// With `every_clip`, the clips that move no bone are loaded too.
     pub(super) fn load(
         library: &Library,
         baked: &[Baked],
         every_clip: bool,
-        mut hold: Hold,
+        mut destination: Destination,
         fence: &mut Fence,
         warnings: &mut Vec<String>,
     ) -> Result<Self, Error> {
-        let mut cargo = Self { played: BTreeMap::new(), boneless: Vec::new() };
+        let mut passthrough = Self { played: BTreeMap::new(), boneless: Vec::new() };
         let motions: Vec<&Motion> = baked.iter().flat_map(|take| take.playlist.motions()).collect();
         for (number, source) in std::iter::once(&library.source).chain(&library.clip_sources).enumerate() {
             let Source { path, rig, unsaved } = source;
@@ -71,7 +70,7 @@ impl Cargo {
                 let name = path.file_name().unwrap_or_default().display();
                 warnings.push(format!(
                     "{} cannot keep these of {name}: {}.",
-                    hold.format.name(),
+                    destination.format.name(),
                     listed(&rig.unread)
                 ));
             }
@@ -84,26 +83,26 @@ impl Cargo {
             };
             for ((index, motion), unsimulated) in wanted.into_iter().zip(read) {
                 let clip = &rig.clips[index];
-                let (kept, lost) = hold.take(unsimulated, clip, rig, relation);
+                let (kept, lost) = destination.take(unsimulated, clip, rig, relation);
                 let name = motion.map_or(clip.name(), Motion::name);
                 if !lost.is_empty() {
                     warnings.push(format!(
                         "{} cannot keep these of {name}: {}.",
-                        hold.format.name(),
+                        destination.format.name(),
                         listed(&lost)
                     ));
                 }
                 match motion {
-                    Some(motion) => drop(cargo.played.entry(key_of(motion)).or_insert(kept)),
+                    Some(motion) => drop(passthrough.played.entry(key_of(motion)).or_insert(kept)),
                     None if kept.tracks.is_empty() => {}
-                    None => cargo.boneless.push((clip.clone(), kept)),
+                    None => passthrough.boneless.push((clip.clone(), kept)),
                 }
             }
         }
-        Ok(cargo)
+        Ok(passthrough)
     }
 
-    /// In time with a take, with warnings. Like a bone, whatever another clip moves is held at rest.
+    /// In time with a take, with warnings. Like a bone, whatever another clip moves stays at rest.
     pub(super) fn of_take(&self, take: &Baked, glb: &Glb) -> (Carried, Vec<String>) {
         let kept = |motion: &Motion| self.played.get(&key_of(motion));
         let all: BTreeMap<&Target, &OtherKeys> = self.played.values().flat_map(|kept| &kept.tracks).collect();
@@ -147,7 +146,7 @@ enum Relation {
     Stranger,
 }
 
-impl Hold<'_> {
+impl Destination<'_> {
     /// What it can keep of a clip of `rig`, and a noun for each thing that it cannot.
     fn take(&mut self, read: Unsimulated, clip: &Clip, rig: &Rig, relation: Relation) -> (Kept, Vec<String>) {
         let Some(glb) = &mut self.glb else { return (Kept::default(), nouns(read)) };
@@ -225,13 +224,4 @@ fn has_same_axes(rig: &Rig, other: &Rig) -> bool {
             .is_some_and(|twin| offset(other, twin).distance(own) <= SAME_BONE * own.length())
     };
     2 * rig.skeleton.names().iter().enumerate().filter(agrees).count() > rig.skeleton.bone_count()
-}
-
-/// The first few, and how many more there are.
-pub(super) fn listed(things: &[impl AsRef<str>]) -> String {
-    let named: Vec<&str> = things.iter().take(MOST_NAMED).map(AsRef::as_ref).collect();
-    match things.len() - named.len() {
-        0 => named.join(", "),
-        more => format!("{} and {more} more", named.join(", ")),
-    }
 }

@@ -1,6 +1,6 @@
 //! A take on VRM's humanoid, as a VRM animation holds it: bones that only turn, from a T-pose with the world's axes.
 
-use super::carrying::listed;
+use super::losses::listed;
 use crate::Document;
 use crate::model::anatomy::{Part, Role, Side};
 use crate::model::clips::rest_from_t_pose;

@@ -1,6 +1,9 @@
-//! What a tuning has that glTF's rigid bodies cannot hold.
+//! Says what an exported file cannot hold.
 
 use tonus_core::authoring::{Channel, SelfCollision, TuningFile};
+
+/// Things that a warning names before it only counts them.
+const MOST_NAMED: usize = 6;
 
 /// The channels that have no counterpart, each with the value at which a plain ragdoll does the same.
 const LOST_CHANNELS: [(Channel, f32); 9] = [
@@ -15,7 +18,7 @@ const LOST_CHANNELS: [(Channel, f32); 9] = [
     (Channel::Drag, 0.0),
 ];
 
-/// A sentence for each thing that this tuning uses.
+/// A sentence for each thing that this tuning uses and glTF's rigid bodies cannot hold.
 pub(super) fn not_carried(tuning: &TuningFile, profile: Option<&str>) -> Vec<String> {
     let bodies = &tuning.ragdoll.bodies;
     let is_used = |(channel, plain): &&(Channel, f32)| {
@@ -51,4 +54,13 @@ pub(super) fn not_carried(tuning: &TuningFile, profile: Option<&str>) -> Vec<Str
     let lists = lists.into_iter().filter(|(_, names)| !names.is_empty());
     let lists = lists.map(|(what, names)| format!("{what}: {}.", names.join(", ")));
     lists.chain(others.into_iter().filter(|(is_used, _)| *is_used).map(|(_, what)| what.to_owned())).collect()
+}
+
+/// The first few, and how many more there are.
+pub(super) fn listed(things: &[impl AsRef<str>]) -> String {
+    let named: Vec<&str> = things.iter().take(MOST_NAMED).map(AsRef::as_ref).collect();
+    match things.len() - named.len() {
+        0 => named.join(", "),
+        more => format!("{} and {more} more", named.join(", ")),
+    }
 }

@@ -5,7 +5,7 @@
 
 use super::poses::ROUNDING;
 use super::probes::Probes;
-use super::tracks::Property;
+
 use crate::analyse::progress::Progress;
 use glam::{Affine3A, Quat, Vec4};
 use std::collections::BTreeMap;
@@ -14,6 +14,34 @@ use tonus_core::{Skeleton, Transform};
 
 /// Of the tolerance: what one track may use alone. More leaves more keys to put back, and those are less well placed.
 const OWN_SHARE: f32 = 0.5;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Property {
+    Translation,
+    Rotation,
+    Scale,
+}
+
+impl Property {
+    pub(super) const ALL: [Self; 3] = [Self::Translation, Self::Rotation, Self::Scale];
+
+    pub(super) fn of(self, bone: &Transform) -> Vec4 {
+        let padded = |[x, y, z]: [f32; 3]| Vec4::new(x, y, z, 0.0);
+        match self {
+            Self::Translation => padded(bone.translation),
+            Self::Rotation => bone.rotation.into(),
+            Self::Scale => padded(bone.scale),
+        }
+    }
+
+    pub(super) fn set(self, bone: &mut Transform, value: Vec4) {
+        match self {
+            Self::Translation => bone.translation = value.truncate().into(),
+            Self::Rotation => bone.rotation = value.into(),
+            Self::Scale => bone.scale = value.truncate().into(),
+        }
+    }
+}
 
 /// A track that leaves the rest pose: its keys' frames and values.
 pub(super) struct Lane {

@@ -1,61 +1,11 @@
 //! From kept keys to clips.
 
+use super::reduction::Property;
 use super::takes::Baked;
 use glam::Vec4;
 use std::collections::{BTreeMap, BTreeSet};
-use tonus_core::{Clip, Curve, Error, Interpolation, Keys, Track, Transform};
+use tonus_core::{Clip, Curve, Error, Interpolation, Keys, Track};
 use tonus_formats::Rig;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Property {
-    Translation,
-    Rotation,
-    Scale,
-}
-
-impl Property {
-    pub(super) const ALL: [Self; 3] = [Self::Translation, Self::Rotation, Self::Scale];
-
-    pub(super) fn of(self, bone: &Transform) -> Vec4 {
-        let padded = |[x, y, z]: [f32; 3]| Vec4::new(x, y, z, 0.0);
-        match self {
-            Self::Translation => padded(bone.translation),
-            Self::Rotation => bone.rotation.into(),
-            Self::Scale => padded(bone.scale),
-        }
-    }
-
-    pub(super) fn set(self, bone: &mut Transform, value: Vec4) {
-        match self {
-            Self::Translation => bone.translation = value.truncate().into(),
-            Self::Rotation => bone.rotation = value.into(),
-            Self::Scale => bone.scale = value.truncate().into(),
-        }
-    }
-
-    fn keys(self, times: Vec<f32>, values: Vec<Vec4>) -> Result<Keys, Error> {
-        let vectors = |times| {
-            Curve::new(
-                Interpolation::Linear,
-                times,
-                values.iter().map(|value| value.truncate().into()).collect(),
-            )
-        };
-        match self {
-            Self::Translation => vectors(times).map(Keys::Translation),
-            Self::Scale => vectors(times).map(Keys::Scale),
-            Self::Rotation => {
-                // Not every player takes the short way round by itself.
-                let mut last = Vec4::W;
-                let nearest = values.iter().map(|&value| {
-                    last = if value.dot(last) < 0.0 { -value } else { value };
-                    last.to_array()
-                });
-                Curve::new(Interpolation::Linear, times, nearest.collect()).map(Keys::Rotation)
-            }
-        }
-    }
-}
 
 /// Players leave a bone as the last clip had it, so each clip also holds at rest whatever the others move, and the
 /// rotation of every bone that the `source`'s own clips key. The first bone's is always among them, as glTF
@@ -71,7 +21,7 @@ pub(super) fn clips(source: &Rig, baked: &[Baked]) -> Result<Vec<Clip>, Error> {
             let at_rest = vec![(0, property.of(&source.skeleton.rest_pose()[bone]))];
             let keys = lanes.get(&(bone, property)).copied().unwrap_or(&at_rest);
             let (times, values) = keys.iter().map(|&(frame, value)| (take.times[frame], value)).unzip();
-            Ok(Track { bone, keys: property.keys(times, values)? })
+            Ok(Track { bone, keys: keys_of(property, times, values)? })
         };
         Ok(Clip::new(
             &take.report.name,
@@ -80,4 +30,23 @@ pub(super) fn clips(source: &Rig, baked: &[Baked]) -> Result<Vec<Clip>, Error> {
         ))
     };
     baked.iter().map(clip).collect()
+}
+
+fn keys_of(property: Property, times: Vec<f32>, values: Vec<Vec4>) -> Result<Keys, Error> {
+    let vectors = |times| {
+        Curve::new(Interpolation::Linear, times, values.iter().map(|value| value.truncate().into()).collect())
+    };
+    match property {
+        Property::Translation => vectors(times).map(Keys::Translation),
+        Property::Scale => vectors(times).map(Keys::Scale),
+        Property::Rotation => {
+            // Not every player takes the short way round by itself.
+            let mut last = Vec4::W;
+            let nearest = values.iter().map(|&value| {
+                last = if value.dot(last) < 0.0 { -value } else { value };
+                last.to_array()
+            });
+            Curve::new(Interpolation::Linear, times, nearest.collect()).map(Keys::Rotation)
+        }
+    }
 }

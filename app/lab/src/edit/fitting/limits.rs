@@ -2,7 +2,7 @@
 
 use super::feet::is_foot;
 use super::plan::{Plan, Segment};
-use super::shapes::trunk_axes;
+use super::proportions::trunk_axes;
 use crate::model::anatomy::role::{Part, Role};
 use glam::{Quat, Vec3};
 use tonus_core::authoring::{Limit, Rigid};

@@ -1,11 +1,11 @@
-//! Shapes from the skeleton alone, for bodies that have no skin.
+//! What the skeleton alone gives: the trunk's axes, and shapes for bodies that have no skin.
 
 use super::feet::{assumed_foot, is_foot};
 use super::plan::{Plan, Segment};
-use super::shapes::trunk_axes;
+
 use super::solids::axes_along;
 use crate::model::anatomy::role::{Part, Role};
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use tonus_core::authoring::Shape;
 
 /// Metres on a 1.8 m human: thigh and shin together, and from the thighs to the shoulders.
@@ -84,4 +84,21 @@ fn torso(plan: &Plan, segment: &Segment, unit: f32) -> Shape {
     let width = if segment.role == Role::Spine { 0.135 } else { 0.15 };
     let half = Vec3::new(width * unit, ((top - bottom).dot(up) / 2.0).max(0.03 * unit), 0.095 * unit);
     Shape::Box { center: bottom.midpoint(top).into(), rotation: axes.to_array(), half: half.into() }
+}
+
+/// The axes of a body of the trunk: Y along the back and X to the left.
+pub(super) fn trunk_axes(plan: &Plan, segment: &Segment) -> Quat {
+    let landmarks = plan.landmarks();
+    let girdle =
+        if matches!(segment.role, Role::Hips | Role::Spine) { Part::UpperLeg } else { Part::UpperArm };
+    let left = landmarks.across(girdle).map(|left| left * left.x.signum());
+    let back = landmarks.back().filter(|_| plan.upright || segment.role == Role::Hips);
+    // A standing rig's slight lean is not worth a tilted shape.
+    let squared = |direction: Vec3, axis: Vec3| {
+        if direction.normalize_or_zero().dot(axis) > 0.985 { axis } else { direction }
+    };
+    axes_along(
+        squared(back.unwrap_or(segment.direction()), Vec3::Y),
+        squared(left.unwrap_or(Vec3::X), Vec3::X),
+    )
 }

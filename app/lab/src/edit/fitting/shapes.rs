@@ -2,7 +2,7 @@
 
 use super::feet::{is_foot, skinned_foot};
 use super::plan::{Plan, Segment};
-use super::proportions::assumed_shape;
+use super::proportions::{assumed_shape, trunk_axes};
 use super::skin::skin_per_segment;
 use super::solids::{Cloud, axes_along, volume};
 use crate::model::anatomy::figure::{Bounds, best};
@@ -64,23 +64,6 @@ pub(super) fn fit_shapes(plan: &Plan, opposites: &[usize]) -> Vec<Shape> {
         shapes.push(above_floor(shape, plan, segment));
     }
     shapes
-}
-
-/// The axes of a body of the trunk: Y along the back and X to the left.
-pub(super) fn trunk_axes(plan: &Plan, segment: &Segment) -> Quat {
-    let landmarks = plan.landmarks();
-    let girdle =
-        if matches!(segment.role, Role::Hips | Role::Spine) { Part::UpperLeg } else { Part::UpperArm };
-    let left = landmarks.across(girdle).map(|left| left * left.x.signum());
-    let back = landmarks.back().filter(|_| plan.upright || segment.role == Role::Hips);
-    // A standing rig's slight lean is not worth a tilted shape.
-    let squared = |direction: Vec3, axis: Vec3| {
-        if direction.normalize_or_zero().dot(axis) > 0.985 { axis } else { direction }
-    };
-    axes_along(
-        squared(back.unwrap_or(segment.direction()), Vec3::Y),
-        squared(left.unwrap_or(Vec3::X), Vec3::X),
-    )
 }
 
 fn skinned_shape(plan: &Plan, segment: &Segment, cloud: &Cloud, central: bool) -> Shape {

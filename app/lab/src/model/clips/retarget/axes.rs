@@ -1,7 +1,7 @@
 //! Works out how the bone axes of two exports of one character differ, even when their rest poses differ too.
 
 use super::Actor;
-use super::by_name::Link;
+
 use super::geometry::{arc, frame, right_angled};
 use glam::{Quat, Vec3};
 
@@ -13,6 +13,13 @@ const FOLLOWS: f32 = 0.35;
 const MAJORITY: f32 = 0.7;
 /// The sine of the least angle between two links that fixes their parent's roll.
 const APART: f32 = 0.3;
+
+/// A paired bone and the paired bone that it hangs from, in both skeletons.
+pub(super) struct Link {
+    /// Parent and child.
+    pub target: [usize; 2],
+    pub source: [usize; 2],
+}
 
 /// Per bone of `target`, its axes in those of its partner in `names`.
 pub(super) fn source_from_target(

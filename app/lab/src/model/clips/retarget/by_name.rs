@@ -1,5 +1,6 @@
 //! Retargeting between two exports of one character.
 
+use super::axes::Link;
 use super::bake::Work;
 use super::{Actor, Method, Pair, Retarget, axes, posture};
 use crate::model::anatomy::{Part, Placement, Role};
@@ -15,13 +16,6 @@ const SAME_LENGTH: f32 = 0.02;
 const SAME_LENGTH_SHARE: f32 = 0.75;
 /// Radians. Bone axes this near are the same, and keys can be copied as they are.
 const SAME_AXES: f32 = 2e-3;
-
-/// A paired bone and the paired bone that it hangs from, in both skeletons.
-pub(super) struct Link {
-    /// Parent and child.
-    pub target: [usize; 2],
-    pub source: [usize; 2],
-}
 
 /// How alike two skeletons are where their names match.
 pub(super) struct Likeness {
