@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use tonus_core::Event;
 use tonus_lab::Document;
 use tonus_lab::model::scenario::{Addition, Length, PathKey, Scenario};
-use tonus_lab::shatter::Stage;
+use tonus_lab::shatter::Tier;
 use tonus_lab::take::{Take, TakeRequest};
 
 const SAMPLE: &str = "through-the-window";
@@ -113,7 +113,7 @@ fn debris_has_the_same_bits_twice_and_scrubs_in_any_order() {
         let at = |take: &Take, time: f64| take.pieces(time).collect::<Vec<_>>();
         let forward: Vec<_> = [0.0, 0.51, 0.733, 2.0].map(|time| at(&first, time)).into();
         assert!([2.0, 0.733, 0.51, 0.0].map(|time| at(&second, time)).iter().eq(forward.iter().rev()));
-        assert!(forward[0].iter().all(|it| first.wreck().piece(it).stage == Stage::Whole));
+        assert!(forward[0].iter().all(|it| first.wreck().piece(it).tier == Tier::Whole));
         assert!(forward[3].len() > 100 && forward[2] != forward[3]);
     }
 }

@@ -238,8 +238,8 @@ impl Moment<'_> {
     pub fn scene(&self, layer: Layer, marks: Marks, selected: &[usize]) -> Scene {
         let mut scene = Scene::new(self.staged.height());
         scene.floor = Some(self.staged.take.shot.floor.seen);
-        scene.solids = self.solids(layer);
-        scene.solids.extend(self.ring());
+        scene.primitives = self.primitives(layer);
+        scene.primitives.extend(self.ring());
         if layer != Layer::Simulation {
             scene.ghosts.push(Ghost { figure: self.ghost(), color: Ghost::ORANGE });
         }

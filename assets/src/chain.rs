@@ -1,7 +1,7 @@
 //! A chain of links that hangs from an anchor: the test piece for calming joints.
 
 use crate::armature::{Armature, Joint};
-use crate::sculpt::{Binding, Finish, Loft, Sculpture, ring};
+use crate::sculpt::{Finish, Loft, Sculpture, Skinning, ring};
 use glam::Vec3;
 use tonus_formats::Rig;
 
@@ -27,9 +27,9 @@ pub fn chain() -> Rig {
     let armature = Armature::new(&joints, &[]);
     let mut skin = Sculpture::new(&armature);
     let block = [TOP + 0.03, TOP + 0.1].map(|y| ring([0.0, y, 0.0], 0.11, 0.11).square(4.0));
-    skin.add(Finish::Joint, &Binding::rigid(ANCHOR), &Loft::upright([0.015; 2], &block).grid(24, 1, 3));
+    skin.add(Finish::Joint, &Skinning::rigid(ANCHOR), &Loft::upright([0.015; 2], &block).grid(24, 1, 3));
     for (link, name) in LINKS.into_iter().enumerate() {
-        let (joint, bone) = (Vec3::Y * height(link), Binding::rigid(name));
+        let (joint, bone) = (Vec3::Y * height(link), Skinning::rigid(name));
         let [top, bottom] = [0.075, LINK_LENGTH - 0.075].map(|down| (joint - Vec3::Y * down).to_array());
         skin.add(Finish::Accent, &bone, &Loft::ball(joint.into(), 0.036).grid(12, 0, 3));
         skin.add(Finish::Shell, &bone, &Loft::rod((bottom, LINK_RADIUS), (top, LINK_RADIUS)).grid(14, 1, 3));

@@ -1,6 +1,8 @@
 //! What the Tonus editor needs beyond a game's API. It changes with the editor and promises nothing.
 
+mod at_rest;
 mod bridge;
+mod editing;
 
 pub use crate::behaviours::balance::constants::HUMAN_LEG;
 pub use crate::behaviours::balance::gauges::{Gauge, Gauges};
@@ -8,10 +10,9 @@ pub use crate::binding::{Binding, BoundBody, HeldProp};
 pub use crate::character::sever::piece_bones;
 pub use crate::constants::LONG_RUN;
 pub use crate::draw::{BodyState, Steps};
-pub use crate::layers::footage::{Footage, embedded};
-pub use crate::math::{Rigid, affine, from_affine, turn_vector};
+pub use crate::layers::footage::Footage;
+pub use crate::math::{Rigid, TwoBones, affine, from_affine, turn_vector};
 pub use crate::rapier_0_36::sandbox::preview_world;
-pub use crate::solver::at_rest::{BodyAtRest, bodies_at_rest};
 pub use crate::tuning::aim::{Aim, AimArm, AimPose};
 pub use crate::tuning::balance::{Balance, BalanceSetting};
 pub use crate::tuning::body_values::BodyValues;
@@ -24,9 +25,11 @@ pub use crate::tuning::ragdoll::{Body, Limit, Ragdoll, Shape};
 pub use crate::tuning::reaction::{Collapse, Reaction, Recovery};
 pub use crate::tuning::response::{ChannelCurve, Input, Response, along};
 pub use crate::tuning::rule::{Rule, Trigger};
-pub use crate::tuning::validate::check_shape;
-pub use crate::version_control::{check_bytes, check_text};
+pub use crate::tuning::validate::validate_shape;
+pub use crate::version_control::{validate_bytes, validate_text};
+pub use at_rest::{BodyAtRest, bodies_at_rest};
 pub use bridge::{ShownBodies, give_blow, shape_of};
+pub use editing::embedded;
 
 use crate::{Character, Drawn, Skeleton, Transform, Tuning};
 use glam::Affine3A;
@@ -34,14 +37,12 @@ use std::sync::Arc;
 
 /// Every bone's exact matrix, shear and mirroring included, for a pose placed at `root`.
 pub fn world_from_bones(skeleton: &Skeleton, pose: &[Transform], root: &Transform) -> Vec<Affine3A> {
-    let mut world_from_bones = Vec::new();
-    skeleton.world_from_bones(pose, affine(root), &mut world_from_bones);
-    world_from_bones
+    skeleton.matrices(pose, affine(root))
 }
 
 /// Every bone's matrix in rest space: the rest pose, with the skeleton's placement applied.
 pub fn rest_from_bones(skeleton: &Skeleton) -> Vec<Affine3A> {
-    world_from_bones(skeleton, skeleton.rest_pose(), &Transform::IDENTITY)
+    skeleton.rest_from_bones()
 }
 
 /// What a take records of a character after each step.
@@ -53,8 +54,8 @@ pub struct Inside<'a> {
     pub earlier: &'a [BodyState],
     /// The bodies at its end.
     pub bodies: &'a [BodyState],
-    /// See [`Steps::held_pose`].
-    pub held_pose: &'a [Transform],
+    /// See [`Steps::frozen_pose`].
+    pub frozen_pose: &'a [Transform],
     /// The channel values in force, per body.
     pub values: &'a [BodyValues],
 }
@@ -62,9 +63,9 @@ pub struct Inside<'a> {
 /// Looks inside a character.
 pub fn inside<Host>(character: &Character<Host>) -> Inside<'_> {
     let state = &character.state;
-    let (binding, earlier, bodies, held_pose) =
-        (&state.binding, &state.earlier, &state.bodies, &state.held_pose);
-    Inside { binding, earlier, bodies, held_pose, values: &state.mixer.values }
+    let (binding, earlier, bodies, frozen_pose) =
+        (&state.binding, &state.earlier, &state.bodies, &state.frozen_pose);
+    Inside { binding, earlier, bodies, frozen_pose, values: &state.mixer.values }
 }
 
 /// [`Character::draw`] from recorded steps.
@@ -94,8 +95,8 @@ pub fn draw_in_detail<Host>(
     root: &Transform,
     drawn: &mut Drawn,
 ) {
-    let Inside { binding, earlier, bodies, held_pose, .. } = inside(character);
-    drawn.fill(binding, Steps { earlier, later: bodies, share: 1.0, held_pose }, pose, root);
+    let Inside { binding, earlier, bodies, frozen_pose, .. } = inside(character);
+    drawn.fill(binding, Steps { earlier, later: bodies, share: 1.0, frozen_pose }, pose, root);
 }
 
 /// Looks inside a pose that was drawn by this module.
@@ -131,7 +132,7 @@ pub fn controlled<Host>(character: &Character<Host>) -> Option<(Gauges, &[Rigid]
 
 /// Metres from hip to ankle, or why this character cannot stand by itself.
 pub fn biped_leg(binding: &Binding) -> Result<f32, crate::Error> {
-    Ok(crate::behaviours::balance::figure::Figure::new(binding)?.leg)
+    Ok(crate::behaviours::balance::biped::Biped::new(binding)?.leg)
 }
 
 /// A shape as a game passes one.

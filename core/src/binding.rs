@@ -3,10 +3,10 @@
 pub(crate) mod bounds;
 pub(crate) mod geometry;
 pub(crate) mod joints;
-pub(crate) mod kin;
 pub(crate) mod limits;
 pub(crate) mod misfit;
 pub(crate) mod recipe;
+pub(crate) mod remap;
 pub(crate) mod stack;
 mod weigh;
 
@@ -15,9 +15,12 @@ use crate::math::{Rigid, affine, rotate};
 use crate::tuning::file::{SelfCollision, TuningFile};
 use crate::tuning::ragdoll::{Ragdoll, Shape};
 use crate::{Error, Skeleton, Transform, Tuning};
-use bounds::{Brick, Sleeve};
+use bounds::{Capsule, OrientedBox};
 use geometry::Geometry;
 use glam::{Affine3A, Quat, Vec3};
+use limits::LiveLimit;
+use rapier3d::parry::math::Pose;
+use rapier3d::parry::shape;
 use stack::Stack;
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashSet};
@@ -40,8 +43,8 @@ pub struct BoundBody {
     pub reach: f32,
     /// The same about its joint.
     pub(crate) span: f32,
-    pub(crate) sleeve: Sleeve,
-    pub(crate) brick: Brick,
+    pub(crate) capsule: Capsule,
+    pub(crate) oriented_box: OrientedBox,
     /// Its own shape, then its props'.
     pub(crate) geometry: Vec<Geometry>,
     /// Kilograms, with its props, and raised if a child would outweigh it too far.
@@ -54,7 +57,7 @@ pub struct BoundBody {
     pub(crate) inertia: (Vec3, Quat),
     /// Its mass and that of every body below it that pulls on it.
     pub(crate) subtree_mass: f32,
-    /// Σ m·d over the subtree, about its joint: times gravity, the torque that holds the limb level.
+    /// Σ m·d over the subtree, about its joint: times gravity, the torque that holds the limb horizontal.
     pub(crate) subtree_moment: f32,
     /// Σ m·d² over the subtree, about its joint.
     pub(crate) subtree_point_inertia: f32,
@@ -121,10 +124,9 @@ impl Binding {
             return Err(Error::MissingBones(missing));
         }
         let bones: Vec<usize> = ragdoll.bodies.iter().filter_map(|body| skeleton.find(&body.bone)).collect();
-        let mut rest_from_bones = Vec::new();
-        skeleton.world_from_bones(skeleton.rest_pose(), Affine3A::IDENTITY, &mut rest_from_bones);
+        let rest_from_bones = skeleton.rest_from_bones();
         let rest: Vec<Rigid> = bones.iter().map(|&bone| Rigid::of(&rest_from_bones[bone])).collect();
-        check_size(ragdoll, &rest)?;
+        validate_size(ragdoll, &rest)?;
 
         let follows = assign_bones(ragdoll, skeleton, &bones);
         let mut bodies: Vec<BoundBody> = Vec::new();
@@ -140,8 +142,8 @@ impl Binding {
                 ..BoundBody::default()
             });
         }
-        let above = |&bone: &usize| std::iter::successors(Some(bone), |&bone| skeleton.parents()[bone]);
-        let carriers = bones.iter().flat_map(above).collect::<BTreeSet<_>>().into_iter().collect();
+        let carriers =
+            Vec::from_iter(BTreeSet::from_iter(bones.iter().flat_map(|&bone| skeleton.chain(bone))));
         let (tuning, skeleton, size) = (tuning.clone(), skeleton.clone(), ragdoll.size());
         let (colliding, stack) = (colliding_pairs(&tuning.0, &bodies), Arc::new(Stack::new(&tuning.0)));
         let mut binding = Self {
@@ -245,6 +247,16 @@ impl Binding {
         out.extend(self.bodies.iter().map(|body| body.frame(&world_from_bones[body.bone])));
     }
 
+    /// The same, as a new list.
+    pub(crate) fn frames(&self, world_from_bones: &[Affine3A]) -> Vec<Rigid> {
+        self.bodies.iter().map(|body| body.frame(&world_from_bones[body.bone])).collect()
+    }
+
+    /// A body's limit as it was tuned.
+    pub(crate) fn limit(&self, body: usize) -> Option<LiveLimit> {
+        self.tuning.0.ragdoll.bodies[body].limit.as_ref().map(LiveLimit::new)
+    }
+
     /// The mean of a vector over the character's mass, without its passengers and what is `severed`.
     pub(crate) fn mean_by_mass(&self, severed: &[bool], of_body: impl Fn(usize) -> Vec3) -> Vec3 {
         let (mut sum, mut mass) = (Vec3::ZERO, 0.0);
@@ -271,7 +283,7 @@ impl Follows {
 }
 
 impl BoundBody {
-    /// N·m: what holds its limb out level on Earth.
+    /// N·m: what holds its limb out horizontal on Earth.
     pub(crate) fn holding_torque(&self) -> f32 {
         self.subtree_moment * STANDARD_GRAVITY
     }
@@ -280,6 +292,11 @@ impl BoundBody {
     pub(crate) fn frame(&self, world_from_bone: &Affine3A) -> Rigid {
         let bone = Rigid::of(world_from_bone);
         Rigid::new(bone.position, bone.rotation * self.bone_from_body)
+    }
+
+    /// Its shapes, each with its place when the body is at `frame`.
+    pub(crate) fn shapes_at(&self, frame: &Rigid) -> impl Iterator<Item = (Pose, &dyn shape::Shape)> {
+        self.geometry.iter().map(|it| (it.pose_at(frame), &*it.shape))
     }
 
     /// The point of its shapes that lies furthest against `normal`, with the body at `frame`.
@@ -329,7 +346,7 @@ fn colliding_pairs(tuning: &TuningFile, bodies: &[BoundBody]) -> Vec<[u16; 2]> {
     pairs.filter(collides).map(|pair| pair.map(|body| body as u16)).collect()
 }
 
-fn check_size(ragdoll: &Ragdoll, rest: &[Rigid]) -> Result<(), Error> {
+fn validate_size(ragdoll: &Ragdoll, rest: &[Rigid]) -> Result<(), Error> {
     let tuned_root = Vec3::from(ragdoll.bodies[0].rest);
     let tuned: f32 = ragdoll.bodies.iter().map(|body| Vec3::from(body.rest).distance(tuned_root)).sum();
     let found: f32 = rest.iter().map(|frame| frame.position.distance(rest[0].position)).sum();

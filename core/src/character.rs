@@ -2,15 +2,17 @@
 
 mod balancing;
 mod compact;
-mod detail;
+
 mod handover;
 mod react;
 pub(crate) mod reading;
 pub(crate) mod sever;
 
+use crate::constants::DETAIL_FADE_SECONDS;
 use crate::draw::Steps;
+use crate::math::from_mint;
 use crate::step::{Pace, State};
-use crate::{Drawn, Error, Event, Transform};
+use crate::{Detail, Drawn, Error, Event, Transform};
 
 /// A physical character. `Host` is where its bodies live: see [`scene`](crate::scene),
 /// [`private_world`](crate::private_world) and [`rapier_0_36`](crate::rapier_0_36).
@@ -51,10 +53,30 @@ impl<Host> Character<Host> {
 
     /// Adds a velocity, in m/s, to every body at the start of the next step.
     pub fn add_velocity(&mut self, velocity: impl Into<mint::Vector3<f32>>) {
-        let velocity = glam::Vec3::from_array(velocity.into().into());
+        let velocity = from_mint(velocity);
         if velocity.is_finite() {
             self.state.kicks.iter_mut().for_each(|kick| kick.linear += velocity);
         }
+    }
+
+    /// Sets the level of detail. The simulation fades out of the drawn pose and back in over a fifth of a
+    /// second, so a change does not show; before the first step it is immediate.
+    pub fn set_detail(&mut self, detail: Detail) {
+        let state = &mut self.state;
+        if std::mem::replace(&mut state.detail, detail) != detail {
+            state.follow_detail(if state.restart { 0.0 } else { DETAIL_FADE_SECONDS });
+        }
+    }
+
+    /// The level that [`set_detail`](Self::set_detail) set.
+    pub fn detail(&self) -> Detail {
+        self.state.detail
+    }
+
+    /// Whether it lies limp and still. Its drawn pose then stays as it is in the world, so a game that leaves
+    /// its root alone need not [`draw`](Self::draw) it again.
+    pub fn is_asleep(&self) -> bool {
+        self.state.pace == Pace::Asleep
     }
 
     /// What happened in the last step.
@@ -75,15 +97,15 @@ impl<Host> Character<Host> {
         root: Transform,
         drawn: &mut Drawn,
     ) -> Result<(), Error> {
-        let State { binding, earlier, bodies, held_pose, sound_keys, .. } = &self.state;
-        self.state.check_length(pose)?;
-        let is_sound = root.is_finite() && Transform::are_finite(pose);
-        let (pose, root) = if is_sound { (pose, root) } else { (&sound_keys.0[..], sound_keys.1) };
+        let State { binding, earlier, bodies, frozen_pose, last_keys, .. } = &self.state;
+        self.state.validate_length(pose)?;
+        let is_valid = root.is_finite() && Transform::are_finite(pose);
+        let (pose, root) = if is_valid { (pose, root) } else { (&last_keys.0[..], last_keys.1) };
         let share = if share.is_nan() { 1.0 } else { share.clamp(0.0, 1.0) };
         if self.state.pace == Pace::OnKeys {
             drawn.fill_with_keys(binding, pose, &root);
         } else {
-            drawn.fill(binding, Steps { earlier, later: bodies, share, held_pose }, pose, &root);
+            drawn.fill(binding, Steps { earlier, later: bodies, share, frozen_pose }, pose, &root);
         }
         Ok(())
     }

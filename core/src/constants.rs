@@ -23,7 +23,7 @@ pub const PIN_LEVER: f32 = 0.25;
 
 /// 1/s: viscous resistance of a joint at `joint_friction` 1, times its subtree's inertia.
 pub const JOINT_VISCOSITY: f32 = 3.0;
-/// Dry friction of a limp joint at `joint_friction` 1, as a share of the torque that holds the limb level.
+/// Dry friction of a limp joint at `joint_friction` 1, as a share of the torque that holds the limb horizontal.
 /// Viscosity alone lets a corpse creep for seconds.
 pub const JOINT_DRY_FRICTION: f32 = 0.06;
 /// 1/s: how fast dry friction stops a joint that it can hold. Far above the step rate, so in effect at once.
@@ -89,22 +89,22 @@ pub const PUSH_MAX_TURN: f32 = 0.25;
 pub const PUSH_TOLERANCE: f32 = 0.0003;
 /// m: the room that a limb bent by a wall keeps from the rest of the body, so that the bodies that follow it do
 /// not touch.
-pub const PARTING_ROOM: f32 = 0.006;
+pub const SEPARATION_ROOM: f32 = 0.006;
 /// m: a gap that has less than this to spare is watched while others are opened.
-pub const PARTING_NEAR: f32 = 0.02;
+pub const SEPARATION_NEAR: f32 = 0.02;
 /// Solves of one step for all such gaps together.
-pub const PARTING_ROUNDS: usize = 4;
+pub const SEPARATION_ROUNDS: usize = 4;
 /// How readily any joint gives way, from 0 to 1, in as many further solves of the drawn pose: about as a waist does.
 pub const WEDGED_MOBILITY: f32 = 0.03;
 /// rad: the most that one of them turns a joint. With more, a limb snaps round the body; with less, it lags inside.
-pub const PARTING_MAX_TURN: f32 = 0.05;
+pub const SEPARATION_MAX_TURN: f32 = 0.05;
 /// The share of its depth that a gap may be left with, which keeps two that oppose each other solvable.
-pub const PARTING_GIVE: f32 = 0.002;
+pub const SEPARATION_GIVE: f32 = 0.002;
 /// m/s²: how much faster than its keys a drawn body beside a wall may gain speed. At 60 Hz that is 3.3 cm in a step.
 pub const PACING_ACCELERATION: f32 = 120.0;
 /// The share by which it may exceed that, so that holding it back and keeping it out of the wall soon agree.
 pub const PACING_GIVE: f32 = 0.1;
-/// The share of a step's change that a pose keeps each time that all of it is held back.
+/// The share of a step's change that a pose keeps each time that all of it is slowed.
 pub const PACING_KEPT: f32 = 0.75;
 
 /// m: when a wall keeps the hips this far from their keys, the character gives up and goes limp.
@@ -139,13 +139,13 @@ pub const SLACK_MUSCLE: f32 = 1.0;
 pub const LONGEST_COASTING: f32 = 0.5;
 
 /// Hz: pins that hold the whole character's mass at least this firmly get it all of its help. Less only drags it along.
-pub const FIRM_HOLD: f32 = 0.25;
+pub const FIRM_PINNING: f32 = 0.25;
 /// m: help fades out as the centre of mass rises from the first of these above its targets to the second.
 pub const HELP_RISE: [f32; 2] = [0.2, 0.35];
 /// rad: the same for the root body's turn. Help is given along the keys' axes, which a toppled character has left.
 pub const HELP_TURN: [f32; 2] = [70.0_f32.to_radians(), 110.0_f32.to_radians()];
-/// m: how far above its targets a held character's own drives may take its centre of mass.
-pub const HELD_HEADROOM: f32 = 0.35;
+/// m: how far above its targets a pinned character's own drives may take its centre of mass.
+pub const PINNED_HEADROOM: f32 = 0.35;
 /// m: how high the muscles of a character that nothing holds may make it hop.
 pub const LOOSE_HEADROOM: f32 = 0.15;
 /// m: a character's muscles fade out as it stands from the first of these taller than its targets to the second.
@@ -204,7 +204,7 @@ pub const SPRING_SMOOTHING: f32 = 0.3;
 pub const SPRING_LOOK_BACK: f32 = 0.3;
 /// How much firmer a limit or the ground is than the mass that it stops: it gives way by about the inverse.
 pub const STOP_FIRMNESS: f32 = 200.0;
-/// m: a keyed foot this deep in the ground is held up. Less would solve most steps twice for nothing visible.
+/// m: a keyed foot this deep in the ground is stopped. Less would solve most steps twice for nothing visible.
 pub const GROUND_STOP_DEPTH: f32 = 0.002;
 /// rad: the same for a joint past its limit.
 pub const LIMIT_STOP_ANGLE: f32 = 0.5_f32.to_radians();
@@ -213,8 +213,8 @@ pub const LIMIT_STOP_ANGLE: f32 = 0.5_f32.to_radians();
 pub const WALL_PRESS_DEPTH: f32 = 0.002;
 /// m: a body this near an obstacle is reported as touching it.
 pub const TOUCHING_GAP: f32 = 0.001;
-/// m: anything that moves, and comes this near a body within a step, is company for it.
-pub const COMPANY_MARGIN: f32 = 0.05;
+/// m: anything that moves, and comes this near a body within a step, is its neighbour.
+pub const NEIGHBOUR_MARGIN: f32 = 0.05;
 /// s: how long the simulation takes to fade out of the drawn pose, or in, when the level of detail changes.
 pub const DETAIL_FADE_SECONDS: f32 = 0.2;
 /// Contacts that a new character has room for: feet and toes, or paws. It makes room for all that it can report

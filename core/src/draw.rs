@@ -33,7 +33,7 @@ pub struct BodyState {
     pub(crate) slack: f32,
     /// The same for its joint's place on the parent body, and where that stopped.
     pub(crate) anchor_slack: f32,
-    pub(crate) held_anchor: Vec3,
+    pub(crate) frozen_anchor: Vec3,
     /// Its keyed joint, and from 0 to 1 how closely it follows that. Between steps it takes that share of the
     /// keys' way, where a straight line would cut the corner at a key.
     pub(crate) keyed: Rigid,
@@ -68,7 +68,7 @@ pub(crate) fn blend(binding: &Binding, states: &[BodyState], joints: &mut [Rigid
         let simulated = states[parent].simulated.rotation.conjugate() * state.simulated.rotation;
         joint.rotation = slerp(joint.rotation, simulated, state.influence);
         joint.position +=
-            (state.held_anchor - joint.position) * (state.anchor_slack * states[parent].influence);
+            (state.frozen_anchor - joint.position) * (state.anchor_slack * states[parent].influence);
     }
 }
 
@@ -120,7 +120,7 @@ impl Drawn {
 
     /// Draws `share` of the way from one step's states to the next's, over the keyed `pose` of that instant.
     pub(crate) fn fill(&mut self, binding: &Binding, steps: Steps, pose: &[Transform], root: &Transform) {
-        let Steps { earlier, later, share, held_pose } = steps;
+        let Steps { earlier, later, share, frozen_pose } = steps;
         self.unplaced = None;
         binding.skeleton.world_from_bones(pose, affine(root), &mut self.world_from_keyed_bones);
         binding.place_bodies(&self.world_from_keyed_bones, &mut self.keyed_bodies);
@@ -156,14 +156,14 @@ impl Drawn {
         for (body, state) in self.bodies.iter_mut().zip(&self.states).filter(|(_, state)| state.severed) {
             *body = state.simulated;
         }
-        self.pose_bones(binding, pose, held_pose, affine(root) * affine(&binding.skeleton.placement()));
+        self.pose_bones(binding, pose, frozen_pose, affine(root) * affine(&binding.skeleton.placement()));
     }
 
     fn pose_bones(
         &mut self,
         binding: &Binding,
         pose: &[Transform],
-        held_pose: &[Transform],
+        frozen_pose: &[Transform],
         world_from_model: Affine3A,
     ) {
         self.local.clear();
@@ -183,8 +183,9 @@ impl Drawn {
                     (local_under(&world_from_parent, &world_from_bone, &pose[bone]), world_from_bone, true)
                 }
                 Follows::Parent(body) if parent_moved => {
-                    let held = self.states[body].slack * self.states[body].influence;
-                    let local = if held > 0.0 { pose[bone].lerp(&held_pose[bone], held) } else { pose[bone] };
+                    let frozen = self.states[body].slack * self.states[body].influence;
+                    let local =
+                        if frozen > 0.0 { pose[bone].lerp(&frozen_pose[bone], frozen) } else { pose[bone] };
                     (local, world_from_parent * affine(&local), true)
                 }
                 _ => (pose[bone], self.world_from_keyed_bones[bone], false),
@@ -206,7 +207,7 @@ pub struct Steps<'a> {
     /// 0 at the earlier step, 1 at the later.
     pub share: f32,
     /// Per bone: the pose at which it stopped following the clip.
-    pub held_pose: &'a [Transform],
+    pub frozen_pose: &'a [Transform],
 }
 
 /// The local transform, with the keyed scale, that puts a bone at `world_from_bone`.
@@ -216,6 +217,6 @@ fn local_under(world_from_parent: &Affine3A, world_from_bone: &Affine3A, keyed: 
     local.matrix3.y_axis *= unscale.y;
     local.matrix3.z_axis *= unscale.z;
     // A bone that its clip hides by scaling to zero has no rotation to find.
-    let is_sound = unscale.is_finite() && local.is_finite();
-    if is_sound { Transform { scale: keyed.scale, ..Rigid::of(&local).to_transform() } } else { *keyed }
+    let is_valid = unscale.is_finite() && local.is_finite();
+    if is_valid { Transform { scale: keyed.scale, ..Rigid::of(&local).to_transform() } } else { *keyed }
 }

@@ -75,7 +75,7 @@ pub enum Error {
         /// The pose's length.
         found: usize,
     },
-    /// A file that a [`Watcher`](crate::Watcher) watches cannot be read, or is not a sound tuning.
+    /// A file that a [`Watcher`](crate::Watcher) watches cannot be read, or is not a valid tuning.
     #[error("{}: {reason}", .path.display())]
     File {
         /// As it was given.
@@ -92,6 +92,11 @@ impl Error {
         known: impl Iterator<Item = &'a String>,
     ) -> Self {
         Self::UnknownName { kind, name: name.to_owned(), known: known.cloned().collect() }
+    }
+
+    pub(crate) fn unless_pose_fits<T>(pose: &[T], bone_count: usize) -> Result<(), Self> {
+        let (expected, found) = (bone_count, pose.len());
+        if found == expected { Ok(()) } else { Err(Self::PoseLength { expected, found }) }
     }
 
     pub(crate) fn invalid(place: impl Into<String>, reason: impl Into<String>) -> Self {

@@ -77,9 +77,7 @@ impl Layers {
     /// If the pose has another length, or a weight is given for a layer that the tuning lacks. The pose is then
     /// left as it was.
     pub fn apply(&self, acting: Acting, pose: &mut [Transform]) -> Result<(), Error> {
-        if pose.len() != self.skeleton.bone_count() {
-            return Err(Error::PoseLength { expected: self.skeleton.bone_count(), found: pose.len() });
-        }
+        Error::unless_pose_fits(pose, self.skeleton.bone_count())?;
         let names = || self.tuning.0.layers.iter().map(|layer| &layer.name);
         if let Some((name, _)) = acting.weights.iter().find(|(name, _)| names().all(|known| known != name)) {
             return Err(Error::unknown("layer", name, names()));

@@ -34,7 +34,6 @@
 //! | Keep another machine's copy near | [`Character::compact_pose`], [`Character::ease_toward`] |
 #![warn(missing_docs)]
 #![cfg_attr(not(test), warn(clippy::disallowed_methods))]
-#![cfg_attr(not(feature = "authoring"), allow(dead_code))]
 
 mod behaviours;
 mod binding;

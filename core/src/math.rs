@@ -2,10 +2,12 @@
 
 mod portable;
 mod transform;
+mod two_bones;
 mod velocity;
 
 pub(crate) use portable::*;
 pub use transform::Transform;
+pub use two_bones::TwoBones;
 pub(crate) use velocity::Velocity;
 
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A, Vec4, Vec4Swizzles};
@@ -140,10 +142,10 @@ impl Rigid {
         let x = axes.y_axis.cross(axes.z_axis);
         let (x, y) = (x / x.length(), axes.y_axis / axes.y_axis.length());
         let rotation = Quat::from_mat3a(&Mat3A::from_cols(x, y, x.cross(y)));
-        let is_sound = (rotation.length_squared() - 1.0).abs() < 0.1;
+        let is_valid = (rotation.length_squared() - 1.0).abs() < 0.1;
         Self {
             position: matrix.translation.into(),
-            rotation: if is_sound { renormalize(rotation) } else { Quat::IDENTITY },
+            rotation: if is_valid { renormalize(rotation) } else { Quat::IDENTITY },
         }
     }
 
@@ -223,4 +225,9 @@ impl Mul for Rigid {
     fn mul(self, child: Self) -> Self {
         Self { position: self.point(child.position), rotation: self.rotation * child.rotation }
     }
+}
+
+/// A vector that a game passed.
+pub(crate) fn from_mint(vector: impl Into<mint::Vector3<f32>>) -> Vec3 {
+    Vec3::from_array(vector.into().into())
 }

@@ -9,7 +9,7 @@ mod contacts;
 mod driving;
 mod joints;
 mod nearby;
-mod props;
+mod part;
 mod retune;
 pub(crate) mod sandbox;
 mod self_collision;
@@ -22,7 +22,7 @@ pub use rapier3d;
 pub(crate) use sandbox::Sandbox;
 pub use snapshot::copy_world;
 #[cfg(feature = "authoring")]
-pub(crate) use {colliders::collider_for, nearby::give};
+pub(crate) use {nearby::give, part::collider_for};
 
 use crate::binding::Binding;
 use crate::math::Rigid;
@@ -103,7 +103,7 @@ impl Character {
     pub fn before_step<'a>(&mut self, world: impl Into<Sets<'a>>, step: Step) -> Result<(), Error> {
         let (Self { state, host }, sets) = (self, &mut world.into());
         let is_idle = host.stays_idle(state);
-        host.check_present(sets, if is_idle { 1 } else { usize::MAX })?;
+        host.validate_present(sets, if is_idle { 1 } else { usize::MAX })?;
         Scratch::lend(|scratch| {
             if host.is_dynamic {
                 let engine = host.report(sets, state);
@@ -116,7 +116,7 @@ impl Character {
             let jumps = step::take(state, &around, &step, scratch)?;
             let is_watched = around.is_watched.get();
             if is_idle && !host.stays_idle(state) {
-                host.check_present(sets, usize::MAX)?;
+                host.validate_present(sets, usize::MAX)?;
             }
             host.show(sets, state, jumps, is_watched);
             for push in state.pushes().iter().filter(|_| state.pace == Pace::Simulated) {
@@ -132,7 +132,7 @@ impl Character {
     /// If the character is not in this world.
     pub fn after_step<'a>(&mut self, world: impl Into<Sets<'a>>) -> Result<(), Error> {
         let (Self { state, host }, sets) = (self, &mut world.into());
-        host.check_present(sets, if host.is_dynamic { usize::MAX } else { 1 })?;
+        host.validate_present(sets, if host.is_dynamic { usize::MAX } else { 1 })?;
         if host.is_dynamic {
             Scratch::lend(|scratch| host.finish(sets, state, |handle, _| handle.into_raw_parts(), scratch));
         }

@@ -21,26 +21,30 @@
 //! # Ok::<(), tonus_core::Error>(())
 //! ```
 
-mod figure;
+mod collision_layers;
 mod member;
+mod proxy;
 mod queries;
 mod shape;
 mod things;
 mod view;
 
+pub use crate::collision::survey::Material;
+pub use collision_layers::CollisionLayers;
 pub use member::Member;
 pub use queries::{Hit, Target};
 pub use shape::Shape;
-pub use things::{CollisionLayers, Impulse, LooseBody, Material, Obstacle, ThingHandle};
+pub use things::{Impulse, LooseBody, Obstacle, ThingHandle};
 pub use view::View;
 
 pub(crate) use things::frame_of;
 pub(crate) use view::Entry;
 
 use crate::constants::FURTHEST_KEY;
+use crate::math::from_mint;
 use crate::{Error, Skeleton, Step, Tuning};
-use figure::Figure;
 use glam::Vec3;
+use proxy::Proxy;
 use serde::{Deserialize, Serialize};
 
 /// A character in a scene.
@@ -54,7 +58,7 @@ pub struct CharacterId(u32);
 #[derive(Debug, Clone)]
 pub struct Scene {
     pub(crate) view: View,
-    /// In the order of their ids, as the view's figures are.
+    /// In the order of their ids, as the view's proxies are.
     pub(crate) characters: Vec<Character>,
     pub(crate) next_id: u32,
 }
@@ -114,11 +118,11 @@ impl Scene {
     /// If the scene has had two thousand million characters.
     pub fn insert(&mut self, mut character: Character) -> Result<CharacterId, Error> {
         let id = CharacterId(self.next_id);
-        if self.next_id == figure::FIRST_THING {
+        if self.next_id == proxy::FIRST_THING {
             return Err(Error::invalid("the scene", "it has run out of ids for characters. Make a new one"));
         }
         (character.host.id, character.host.stepped, self.next_id) = (id, None, self.next_id + 1);
-        self.view.figures.push(Figure::new(&character));
+        self.view.proxies.push(Proxy::new(&character));
         self.view.has_changed = true;
         self.characters.push(character);
         Ok(id)
@@ -127,13 +131,13 @@ impl Scene {
     /// Takes a character out.
     pub fn remove(&mut self, id: CharacterId) -> Option<Character> {
         let place = self.place_of(id)?;
-        self.view.figures.remove(place);
+        self.view.proxies.remove(place);
         self.view.has_changed = true;
         Some(self.characters.remove(place))
     }
 
     fn place_of(&self, id: CharacterId) -> Option<usize> {
-        self.view.figures.binary_search_by_key(&id, |figure| figure.id).ok()
+        self.view.proxies.binary_search_by_key(&id, |proxy| proxy.id).ok()
     }
 
     /// `None` if it has been removed.
@@ -160,8 +164,8 @@ impl Scene {
     /// Takes one step, and returns what `work` does. That calls [`Character::step`] once on each character, in any
     /// order and on any threads: the bits are the same. A character that it leaves out stands still.
     pub fn step<T>(&mut self, work: impl FnOnce(&mut [Character], &View) -> T) -> T {
-        for (figure, character) in self.view.figures.iter_mut().zip(&mut self.characters) {
-            self.view.has_changed |= figure.refresh(character);
+        for (proxy, character) in self.view.proxies.iter_mut().zip(&mut self.characters) {
+            self.view.has_changed |= proxy.refresh(character);
         }
         self.view.begin_step();
         let result = work(&mut self.characters, &self.view);
@@ -172,7 +176,7 @@ impl Scene {
         self.view.finish_step();
         for (place, character) in self.characters.iter_mut().enumerate() {
             let stepped = character.host.stepped.take();
-            self.view.has_changed |= self.view.figures[place].follow(character, stepped, self.view.seconds);
+            self.view.has_changed |= self.view.proxies[place].follow(character, stepped, self.view.seconds);
             character.pushes().iter().filter(|_| stepped.is_some()).for_each(|push| self.view.take(push));
         }
         result
@@ -192,7 +196,7 @@ impl Scene {
 }
 
 fn finite(place: &str, vector: impl Into<mint::Vector3<f32>>) -> Result<Vec3, Error> {
-    let vector = Vec3::from_array(vector.into().into());
+    let vector = from_mint(vector);
     if vector.length() < FURTHEST_KEY {
         Ok(vector)
     } else {

@@ -35,7 +35,8 @@ impl Skeleton {
     /// If a bone comes before its parent (see [`in_any_order`](Self::in_any_order)), or its rest transform is not
     /// finite.
     pub fn new(bones: impl IntoIterator<Item = Bone>) -> Result<Self, Error> {
-        let mut skeleton = Self::empty();
+        let (names, parents, rest_pose, placement, index_by_name) = Default::default();
+        let mut skeleton = Self { names, parents, rest_pose, placement, index_by_name };
         let mut repeats: HashMap<String, usize> = HashMap::new();
         for (index, bone) in bones.into_iter().enumerate() {
             let place = || format!("bone \"{}\"", bone.name);
@@ -60,11 +61,6 @@ impl Skeleton {
             skeleton.rest_pose.push(bone.rest);
         }
         Ok(skeleton)
-    }
-
-    pub(crate) fn empty() -> Self {
-        let (names, parents, rest_pose, index_by_name) = Default::default();
-        Self { names, parents, rest_pose, placement: Transform::IDENTITY, index_by_name }
     }
 
     /// Sets the transform above the root bones that brings the skeleton to metres, Y up and facing +Z.
@@ -105,11 +101,27 @@ impl Skeleton {
         self.index_by_name.get(name).copied()
     }
 
+    /// A bone, then its parent, and so on up to a root.
+    pub(crate) fn chain(&self, bone: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(bone), |&bone| self.parents[bone])
+    }
+
+    /// Every bone's matrix in rest space: the rest pose, with the placement applied.
+    pub(crate) fn rest_from_bones(&self) -> Vec<Affine3A> {
+        self.matrices(&self.rest_pose, Affine3A::IDENTITY)
+    }
+
+    /// What `world_from_bones` writes, as a new list.
+    pub(crate) fn matrices(&self, pose: &[Transform], world_from_root: Affine3A) -> Vec<Affine3A> {
+        let mut matrices = Vec::new();
+        self.world_from_bones(pose, world_from_root, &mut matrices);
+        matrices
+    }
+
     /// One bone's matrix, with the same bits as `world_from_bones` gives it.
     pub(crate) fn world_from_bone(&self, pose: &[Transform], root: &Transform, bone: usize) -> Affine3A {
         // Parents come first, so each bone's way down from its root is found without a stack.
-        let chain = || std::iter::successors(Some(bone), |&bone| self.parents[bone]);
-        let from_root = (0..chain().count()).rev().filter_map(|height| chain().nth(height));
+        let from_root = (0..self.chain(bone).count()).rev().filter_map(|height| self.chain(bone).nth(height));
         from_root.fold(affine(root) * affine(&self.placement), |parent, bone| parent * affine(&pose[bone]))
     }
 

@@ -1,6 +1,5 @@
 //! From values and targets to motors, pins and velocities, and the solve that moves the bodies by them.
 
-pub(crate) mod at_rest;
 pub(crate) mod bounce;
 mod ceiling;
 pub(crate) mod command;
@@ -18,7 +17,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 /// Whether a solver has left a body at a place that can be worked with.
-pub(crate) fn is_sound(frame: &Rigid) -> bool {
+pub(crate) fn is_valid(frame: &Rigid) -> bool {
     frame.position.length() < FURTHEST_KEY && frame.rotation.is_finite()
 }
 

@@ -16,11 +16,12 @@ mod scratch;
 mod shifting;
 mod solving;
 mod state;
+mod touching;
 
 pub(crate) use easing::Easing;
-pub(crate) use idle::Pace;
+
 pub(crate) use scratch::Scratch;
-pub(crate) use state::{Move, State};
+pub(crate) use state::{Move, Pace, State};
 
 use crate::world::{Conditions, World};
 use crate::{Detail, Error, Step};
@@ -42,8 +43,8 @@ pub(crate) fn take(
 ) -> Result<bool, Error> {
     let movement = begin(state, world, None, step, scratch)?;
     if let Some(movement) = movement {
-        let is_sound = state.solve(movement, scratch);
-        finish(state, is_sound, scratch);
+        let is_valid = state.solve(movement, scratch);
+        finish(state, is_valid, scratch);
     }
     // It would keep the shapes of a level that the game has dropped.
     scratch.survey.clear();
@@ -60,14 +61,14 @@ pub(crate) fn begin(
 ) -> Result<Option<Move>, Error> {
     let Conditions { seconds, gravity, substeps, .. } = world.conditions();
     if !seconds.is_finite() || seconds <= 0.0 {
-        return state.check_length(step.pose).map(|()| None);
+        return state.validate_length(step.pose).map(|()| None);
     }
     if skip(state, world, engine, step, scratch) {
         return Ok(None);
     }
     state.prefetch();
     let movement = state.read_keys(step, seconds, gravity, scratch)?;
-    state.ease(&mut scratch.starts);
+    state.ease(scratch);
     state.find_drawn_planes(world, movement, scratch);
     state.gather(scratch);
     state.find_planes(world, scratch);
@@ -78,9 +79,9 @@ pub(crate) fn begin(
     Ok(Some(movement))
 }
 
-/// All that comes after it. `is_sound` is whether it left the bodies at places that can be worked with.
-pub(crate) fn finish(state: &mut State, is_sound: bool, scratch: &mut Scratch) {
-    if is_sound { state.settle(scratch) } else { state.reset() }
+/// All that comes after it. `is_valid` is whether it left the bodies at places that can be worked with.
+pub(crate) fn finish(state: &mut State, is_valid: bool, scratch: &mut Scratch) {
+    if is_valid { state.settle(scratch) } else { state.reset() }
 }
 
 /// Does the little that a step needs if only the keys are drawn or the character is asleep, and says so.
@@ -103,7 +104,7 @@ fn skip(
     let can_be_met = is_shared && !is_absent;
     if can_be_met {
         state.look_around(world, state.mixer.senses.velocity, scratch);
-        if scratch.survey.in_company {
+        if scratch.survey.has_neighbour {
             return false;
         }
     }

@@ -2,8 +2,9 @@
 
 pub(crate) mod bending;
 mod pacing;
-mod parting;
 pub(crate) mod push_out;
+mod separation;
+pub(crate) mod surroundings;
 
 use crate::binding::Binding;
 use crate::binding::joints::to_world;
@@ -24,6 +25,10 @@ pub(crate) struct Motion {
 }
 
 impl Motion {
+    pub fn map(self, change: impl Fn(Velocity) -> Velocity) -> Self {
+        Self { clip: change(self.clip), root: change(self.root), platform: self.platform.map(change) }
+    }
+
     pub fn total(&self) -> Velocity {
         self.clip + self.root
     }
@@ -110,12 +115,7 @@ impl Targets {
         self.end_joints[0] = *new_from_old * self.end_joints[0];
         self.root = *new_from_old * self.root;
         for motion in &mut self.motion {
-            let turned = |velocity: Velocity| velocity.turned(new_from_old.rotation);
-            *motion = Motion {
-                clip: turned(motion.clip),
-                root: turned(motion.root),
-                platform: motion.platform.map(turned),
-            };
+            *motion = motion.map(|velocity| velocity.turned(new_from_old.rotation));
         }
     }
 }

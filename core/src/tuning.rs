@@ -10,6 +10,7 @@ pub(crate) mod layer;
 mod names;
 pub(crate) mod profile;
 pub(crate) mod ragdoll;
+mod ranges;
 pub(crate) mod reaction;
 pub(crate) mod response;
 pub(crate) mod rule;
@@ -17,11 +18,12 @@ pub(crate) mod rule;
 mod schema;
 pub(crate) mod validate;
 
+use crate::math::from_mint;
 use crate::{Bone, Error, Skeleton, Transform};
 use file::{TUNING_FORMAT, TUNING_VERSION, TuningFile};
 use std::sync::Arc;
 
-/// A checked `X.tuning.json`. Clones share one copy, so a crowd costs one tuning.
+/// A validated `X.tuning.json`. Clones share one copy, so a crowd costs one tuning.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Tuning(pub(crate) Arc<TuningFile>);
 
@@ -35,7 +37,7 @@ impl Tuning {
         if version == 1 {
             file.solver.migrate_from_version_1();
         }
-        file.checked()
+        file.validated()
     }
 
     /// The text of a tuning file that reads back as this tuning, bit for bit.
@@ -65,14 +67,14 @@ impl Tuning {
             Bone { name: body.bone.clone(), parent, rest }
         };
         Skeleton::new(ragdoll.bodies.iter().enumerate().map(bone))
-            .expect("a checked tuning has finite bodies, parents first")
+            .expect("a validated tuning has finite bodies, parents first")
     }
 
     /// Says how a game's step and gravity differ from those that the animator previewed with, if they do.
     pub fn mismatch(&self, step_seconds: f32, gravity: impl Into<mint::Vector3<f32>>) -> Option<String> {
         let differs =
             |found: f32, previewed: f32| !(0.0..=0.01 * previewed).contains(&(found - previewed).abs());
-        let gravity = glam::Vec3::from_array(gravity.into().into()).length();
+        let gravity = from_mint(gravity).length();
         let previewed = glam::Vec3::from(self.gravity()).length();
         (differs(step_seconds, self.step_seconds()) || differs(gravity, previewed)).then(|| {
             format!(

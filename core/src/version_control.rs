@@ -9,25 +9,25 @@ const MARKS: [u8; 4] = *b"<|=>";
 const SHORTEST_MARKER: usize = 7;
 
 /// Refuses text that is a pointer or has any marker, even the last one left of a conflict.
-pub fn check_text(text: &str) -> Result<(), Error> {
+pub fn validate_text(text: &str) -> Result<(), Error> {
     match markers(text.as_bytes()).next() {
         Some((line, _)) => Err(Error::MergeMarker { line }),
-        None => check_pointer(text.as_bytes()),
+        None => validate_pointer(text.as_bytes()),
     }
 }
 
 /// The same for any bytes. One marker could be chance in binary data, so it takes a whole conflict.
 #[cfg(feature = "authoring")]
-pub fn check_bytes(bytes: &[u8]) -> Result<(), Error> {
+pub fn validate_bytes(bytes: &[u8]) -> Result<(), Error> {
     let mut markers = markers(bytes);
     let mut next = |wanted: u8| markers.find(|(_, mark)| *mark == wanted);
     match [next(b'<'), next(b'='), next(b'>')] {
         [Some((line, _)), Some(_), Some(_)] => Err(Error::MergeMarker { line }),
-        _ => check_pointer(bytes),
+        _ => validate_pointer(bytes),
     }
 }
 
-fn check_pointer(bytes: &[u8]) -> Result<(), Error> {
+fn validate_pointer(bytes: &[u8]) -> Result<(), Error> {
     if bytes.trim_ascii_start().starts_with(POINTER) { Err(Error::LfsPointer) } else { Ok(()) }
 }
 

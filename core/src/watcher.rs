@@ -31,7 +31,7 @@ impl Watcher {
     /// Reads the file, and watches it from then on.
     ///
     /// # Errors
-    /// [`Error::File`], if it cannot be read or is not a sound tuning.
+    /// [`Error::File`], if it cannot be read or is not a valid tuning.
     pub fn open(path: impl Into<PathBuf>) -> Result<(Self, Tuning), Error> {
         let path = path.into();
         let watcher = Self { seen: read(&path), path, interval: INTERVAL, looked: Instant::now() };

@@ -20,10 +20,10 @@ const MEMORY: limits::Limit =
 
 pub(crate) fn read(bytes: &[u8], encoding: Encoding, neighbours: &mut Neighbours) -> Parsed<Rig> {
     let scene = parse(bytes, encoding)?;
-    limits::NODES.check(scene.nodes.len())?;
-    limits::CLIPS.check(scene.anim_stacks.len())?;
+    limits::NODES.validate(scene.nodes.len())?;
+    limits::CLIPS.validate(scene.anim_stacks.len())?;
     let order = nodes::Order::of(&scene);
-    meshes::check_limits(&order)?;
+    meshes::validate_limits(&order)?;
     let takes = takes::bake(&scene, &order)?;
     let mut nodes = nodes::read(&scene, &order);
     takes::mark_animated(&takes, &order, &mut nodes);
@@ -80,7 +80,7 @@ fn parse(bytes: &[u8], encoding: Encoding) -> Parsed<ufbx::SceneRoot> {
         if !text.contains('\n') {
             text = text.replace('\r', "\n").into();
         }
-        check_closed(&text)?;
+        validate_closed(&text)?;
         return ufbx::load_memory(text.as_bytes(), options).map_err(|error| fault(&error));
     }
     ufbx::load_memory(bytes, options).map_err(|error| {
@@ -93,7 +93,7 @@ fn parse(bytes: &[u8], encoding: Encoding) -> Parsed<ufbx::SceneRoot> {
 }
 
 /// ufbx reads a cut ASCII file as far as it goes, which would silently lose bones or keys.
-fn check_closed(text: &str) -> Parsed<()> {
+fn validate_closed(text: &str) -> Parsed<()> {
     let (mut depth, mut skip_to) = (0usize, None);
     for byte in text.bytes() {
         match (skip_to, byte) {

@@ -4,7 +4,7 @@ use crate::error::{Error, Fault, Parsed};
 use crate::limits;
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
-use tonus_core::authoring::check_bytes;
+use tonus_core::authoring::validate_bytes;
 
 /// Reads an ordinary file. Folders, devices, pipes and files over [`limits::BYTES`] are refused unopened.
 pub fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
@@ -22,7 +22,7 @@ fn read_ordinary(path: &Path) -> Parsed<Vec<u8>> {
         return Err(Fault::NotAFile(if metadata.is_dir() { "a folder" } else { "a device, pipe or socket" }));
     }
     let length = usize::try_from(metadata.len()).unwrap_or(usize::MAX);
-    limits::BYTES.check(length)?;
+    limits::BYTES.validate(length)?;
     let mut bytes = Vec::with_capacity(length);
     // The kernel's endless pseudo-files call themselves ordinary and empty, so read only the stated length.
     std::fs::File::open(path).map_err(fault)?.take(metadata.len()).read_to_end(&mut bytes).map_err(fault)?;
@@ -57,7 +57,7 @@ impl Neighbours {
         if !self.read.contains(&path) {
             self.read.push(path.clone());
         }
-        check_bytes(&bytes).map_err(|left| Fault::Neighbour(Box::new(Fault::from(left).of(&path))))?;
+        validate_bytes(&bytes).map_err(|left| Fault::Neighbour(Box::new(Fault::from(left).of(&path))))?;
         Ok((path, bytes))
     }
 

@@ -1,5 +1,6 @@
 //! Writes a rig as one GLB file.
 
+mod animations;
 mod binary;
 mod clips;
 mod meshes;
@@ -7,12 +8,11 @@ mod original;
 mod repack;
 mod scenery;
 mod tree;
-mod unsimulated;
 mod vrm_animation;
 
+pub use animations::{Carried, Target};
 pub use original::Glb;
 pub use scenery::{SceneryPart, write_scenery};
-pub use unsimulated::{Carried, Target};
 
 use crate::gltf::container;
 use crate::hierarchy::unit_rotation;
@@ -36,13 +36,8 @@ pub fn write_glb(rig: &Rig) -> Vec<u8> {
         json!({"name": image.name, "mimeType": kind, "bufferView": binary.view(&image.encoded, None)})
     });
     let images = images.collect();
-    let mut document = json!({
-        "asset": {"version": "2.0", "generator": "Tonus"},
-        "scene": 0,
-        "scenes": [{"nodes": roots}],
-    });
-    let buffers = (!binary.bytes.is_empty()).then(|| json!({"byteLength": binary.bytes.len()}));
-    let lists: [(&str, Vec<Value>); 10] = [
+    let lists = [
+        ("scenes", vec![json!({"nodes": roots})]),
         ("nodes", nodes),
         ("skins", geometry.skins),
         ("meshes", geometry.meshes),
@@ -50,14 +45,12 @@ pub fn write_glb(rig: &Rig) -> Vec<u8> {
         ("textures", (0..rig.images.len()).map(|image| json!({"source": image})).collect()),
         ("images", images),
         ("animations", animations),
-        ("accessors", binary.accessors),
-        ("bufferViews", binary.views),
-        ("buffers", buffers.into_iter().collect()),
     ];
-    // glTF forbids an empty list.
-    for (name, list) in lists.into_iter().filter(|(_, list)| !list.is_empty()) {
-        document[name] = list.into();
-    }
+    let mut document = json!({"asset": {"version": "2.0", "generator": "Tonus"}, "scene": 0});
+    let buffers =
+        Vec::from_iter((!binary.bytes.is_empty()).then(|| json!({"byteLength": binary.bytes.len()})));
+    let of_binary = [("accessors", binary.accessors), ("bufferViews", binary.views), ("buffers", buffers)];
+    lists.into_iter().chain(of_binary).for_each(|(name, list)| tree::put(&mut document, name, list));
     container::join(document.to_string().as_bytes(), &binary.bytes)
 }
 

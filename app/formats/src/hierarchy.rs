@@ -39,17 +39,17 @@ impl Hierarchy {
 
 /// A rig with only its skeleton: joints, animated nodes and their ancestors.
 pub(crate) fn build(nodes: &[Node], placement: Transform) -> Parsed<(Rig, Hierarchy)> {
-    limits::NODES.check(nodes.len())?;
+    limits::NODES.validate(nodes.len())?;
     let order = parents_first(nodes)?;
     let kinds = choose_bones(nodes, &order)?;
-    limits::BONES.check(kinds.iter().flatten().count())?;
+    limits::BONES.validate(kinds.iter().flatten().count())?;
     let mut names = unique_names(nodes, &kinds, &order);
     let mut hierarchy = Hierarchy { bones: vec![None; nodes.len()], anchors: vec![None; nodes.len()] };
     let (mut bones, mut bone_kinds) = (Vec::new(), Vec::new());
     for index in order {
         let node = &nodes[index];
         let above = node.parent.and_then(|parent| hierarchy.anchors[parent]);
-        let rest = checked_rest(node)?;
+        let rest = valid_rest(node)?;
         hierarchy.anchors[index] = if let Some(kind) = kinds[index] {
             let name = std::mem::take(&mut names[index]);
             bones.push(Bone { name, parent: above.map(|above| above.bone), rest });
@@ -69,7 +69,7 @@ pub(crate) fn build(nodes: &[Node], placement: Transform) -> Parsed<(Rig, Hierar
     Ok((Rig { bone_kinds, ..Rig::new(skeleton) }, hierarchy))
 }
 
-fn checked_rest(node: &Node) -> Parsed<Transform> {
+fn valid_rest(node: &Node) -> Parsed<Transform> {
     let Transform { translation, rotation, scale } = node.rest;
     if !translation.iter().chain(&rotation).chain(&scale).all(|value| value.is_finite()) {
         return Err(Fault::invalid(format!("node \"{}\"", node.name), "its transform is NaN or infinite"));
@@ -101,7 +101,7 @@ fn parents_first(nodes: &[Node]) -> Parsed<Vec<usize>> {
     }
     let mut order = Vec::with_capacity(nodes.len());
     while let Some((index, depth)) = pending.pop() {
-        limits::DEPTH.check(depth)?;
+        limits::DEPTH.validate(depth)?;
         order.push(index);
         pending.extend(children[index].iter().map(|&child| (child, depth + 1)));
     }

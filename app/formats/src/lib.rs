@@ -2,12 +2,14 @@
 
 mod bvh;
 mod bvh_writer;
+mod encoding;
 mod error;
 mod fbx;
 mod fence;
 mod files;
 mod glb_writer;
 mod gltf;
+mod hash;
 mod hierarchy;
 pub mod limits;
 mod load;
@@ -18,12 +20,15 @@ mod text;
 mod unsimulated;
 
 pub use bvh_writer::write_bvh;
+pub use encoding::{Encoding, Undecodable};
 pub use error::{Error, Fault};
 pub use fence::Fence;
 pub use files::read_file;
 pub use glb_writer::{Carried, Glb, SceneryPart, Target, write_glb, write_scenery};
-pub use load::{EXTENSIONS, check_encoding, load, load_as, load_bytes};
+pub use hash::Fnv;
+pub use load::{EXTENSIONS, load, load_as, load_bytes, validate_encoding};
 pub use product::{Product, Seal};
 pub use rig::{BoneKind, Image, MAX_INFLUENCES, Material, Mesh, Rig, SkinJoint, SpringBone, Vrm};
-pub use text::{Encoding, Undecodable, decode as decode_text};
+pub use surface::smooth_normals;
+pub use text::decode as decode_text;
 pub use unsimulated::{Kind, OtherKeys, OtherTrack, Subject, Unsimulated};

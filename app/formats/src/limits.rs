@@ -1,4 +1,4 @@
-//! How much a file may hold. Each is checked before the memory is taken.
+//! How much a file may hold. Each is validated before the memory is taken.
 
 use crate::error::{Fault, Parsed};
 
@@ -28,7 +28,7 @@ pub const KEYS: Limit = Limit { what: "keys", most: 100_000_000 };
 pub const IMAGE_SIDE: Limit = Limit { what: "pixels along a side", most: 16_384 };
 
 impl Limit {
-    pub(crate) fn check(self, found: usize) -> Parsed<()> {
+    pub(crate) fn validate(self, found: usize) -> Parsed<()> {
         if found > self.most {
             return Err(Fault::OverLimit { what: self.what, found: found as u64, limit: self.most as u64 });
         }
@@ -38,6 +38,6 @@ impl Limit {
     /// Adds `more` to a running total, and checks it.
     pub(crate) fn spend(self, total: &mut usize, more: usize) -> Parsed<()> {
         *total = total.saturating_add(more);
-        self.check(*total)
+        self.validate(*total)
     }
 }

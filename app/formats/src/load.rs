@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Fault, Parsed};
 use crate::files::{Neighbours, read_file};
-use crate::{Encoding, Rig, bvh, fbx, gltf, limits, text};
+use crate::{Encoding, Fence, Rig, Unsimulated, bvh, fbx, gltf, limits, text};
 use std::path::Path;
 
 /// The file extensions of everything that [`load`] reads, in lower case.
@@ -30,7 +30,7 @@ pub fn load_bytes(name: &Path, bytes: &[u8]) -> Result<Rig, Error> {
 }
 
 /// Decodes a rig's text, and reads no further.
-pub fn check_encoding(path: &Path, encoding: Encoding) -> Result<(), Error> {
+pub fn validate_encoding(path: &Path, encoding: Encoding) -> Result<(), Error> {
     let bytes = read_file(path)?;
     if bytes.starts_with(fbx::MAGIC) {
         return Ok(());
@@ -60,8 +60,8 @@ pub(crate) fn is_gltf(bytes: &[u8], encoding: Encoding) -> bool {
 }
 
 fn reader(name: &Path, bytes: &[u8], encoding: Encoding) -> Parsed<Reader> {
-    limits::BYTES.check(bytes.len())?;
-    tonus_core::authoring::check_bytes(bytes)?;
+    limits::BYTES.validate(bytes.len())?;
+    tonus_core::authoring::validate_bytes(bytes)?;
     let opening = opening(bytes, encoding);
     let opens_with = |words: &[&str]| words.iter().any(|word| opening.starts_with(word));
     let extension = name.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
@@ -76,9 +76,27 @@ fn reader(name: &Path, bytes: &[u8], encoding: Encoding) -> Parsed<Reader> {
         _ if gltf::container::MAGIC.starts_with(bytes) || fbx::MAGIC.starts_with(bytes) => {
             Err(Fault::Truncated("it ends inside its header".to_owned()))
         }
-        _ => {
-            Err(tonus_core::authoring::check_text(&opening)
-                .map_or_else(Fault::from, |()| Fault::UnknownFormat))
+        _ => Err(tonus_core::authoring::validate_text(&opening)
+            .map_or_else(Fault::from, |()| Fault::UnknownFormat)),
+    }
+}
+
+impl Unsimulated {
+    /// Of these clips of the file from which `rig` was loaded; `unsaved` is its content if it is not on disk.
+    /// It fails if any of their keys, the bones' too, are in a file beyond the `fence`.
+    pub fn read(
+        rig: &Rig,
+        file: &Path,
+        unsaved: Option<&[u8]>,
+        clips: &[usize],
+        fence: &mut Fence,
+    ) -> Result<Vec<Self>, Error> {
+        let bytes = unsaved.map_or_else(|| read_file(file), |bytes| Ok(bytes.to_vec()))?;
+        if !is_gltf(&bytes, rig.encoding) {
+            return Ok(vec![Self::default(); clips.len()]);
         }
+        let admit = |source: &Path| fence.admit(source, file, || false);
+        gltf::unsimulated::read(&bytes, rig, clips, &mut Neighbours::of(file), admit)
+            .map_err(|fault| fault.of(file))
     }
 }

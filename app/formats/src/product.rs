@@ -1,5 +1,6 @@
 //! Seals the GLB and BVH files that Tonus writes, so that it can tell them from those that hold somebody's work.
 
+use crate::Fnv;
 use crate::gltf::container;
 use serde_json::Value;
 
@@ -50,10 +51,8 @@ impl Product {
     }
 }
 
-/// FNV-1a, in which any one changed byte shows.
 fn hash<'a>(bytes: impl IntoIterator<Item = &'a u8>) -> u64 {
-    let step = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x0100_0000_01b3);
-    bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, step)
+    Fnv::BITS_64.with(bytes.into_iter().copied()).value()
 }
 
 /// Of a file whose seal starts `at` this byte.

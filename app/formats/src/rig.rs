@@ -186,7 +186,7 @@ impl Default for Material {
     }
 }
 
-/// A PNG or JPEG whose header has been checked. Only the renderer pays for decoding it.
+/// A PNG or JPEG whose header has been validated. Only the renderer pays for decoding it.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Image {
     pub name: String,

@@ -32,14 +32,14 @@ impl Influences {
         (self.joints[slot], self.weights[slot]) = (joint, total);
     }
 
-    /// With weights that sum to 1. A vertex that nothing moves goes wholly to `fallback`.
-    pub(crate) fn normalised(mut self, fallback: u16) -> Self {
+    /// With weights that sum to 1. A vertex that nothing moves goes wholly to the first joint.
+    pub(crate) fn normalised(mut self) -> Self {
         let sum: f32 = self.weights.iter().sum();
         if sum.is_normal() {
             self.weights = self.weights.map(|weight| weight / sum);
         } else {
             self = Self::default();
-            self.add(fallback, 1.0);
+            self.add(0, 1.0);
         }
         self
     }
@@ -52,7 +52,7 @@ impl Mesh {
 
     pub(crate) fn skin_rigidly(&mut self, anchor: SkinJoint) {
         self.skin = vec![anchor];
-        self.set_influences(std::iter::repeat_n(Influences::default().normalised(0), self.positions.len()));
+        self.set_influences(std::iter::repeat_n(Influences::default().normalised(), self.positions.len()));
     }
 
     /// Refuses what cannot be drawn, and makes the normals that are missing or have no length.
@@ -76,33 +76,32 @@ impl Mesh {
         self.normals.resize(count, [0.0; 3]);
         let mut smooth = None;
         for (vertex, normal) in self.normals.iter_mut().enumerate() {
-            let computed = || {
-                smooth.get_or_insert_with(|| area_normals(&self.positions, &self.indices))[vertex]
-                    .normalize_or(Vec3::Y)
-            };
-            *normal = Vec3::from(*normal).try_normalize().unwrap_or_else(computed).into();
+            let computed =
+                || smooth.get_or_insert_with(|| smooth_normals(&self.positions, &self.indices))[vertex];
+            *normal = Vec3::from(*normal).try_normalize().map_or_else(computed, Into::into);
         }
         Ok(())
     }
 }
 
-fn area_normals(positions: &[[f32; 3]], indices: &[u32]) -> Vec<Vec3> {
+/// One for each position. Each triangle counts by its area, and all its indices must be in range.
+pub fn smooth_normals(positions: &[[f32; 3]], indices: &[u32]) -> Vec<[f32; 3]> {
     let mut sums = vec![Vec3::ZERO; positions.len()];
     for triangle in indices.as_chunks::<3>().0 {
         let [a, b, c] = triangle.map(|index| Vec3::from(positions[index as usize]));
         triangle.iter().for_each(|&index| sums[index as usize] += (b - a).cross(c - a));
     }
-    sums
+    sums.into_iter().map(|sum| sum.normalize_or(Vec3::Y).to_array()).collect()
 }
 
 impl Image {
     /// Checks the header, so that the renderer meets no surprise of format or size.
-    pub(crate) fn checked(name: String, encoded: Vec<u8>, file: Option<PathBuf>) -> Parsed<Self> {
+    pub(crate) fn validated(name: String, encoded: Vec<u8>, file: Option<PathBuf>) -> Parsed<Self> {
         let reader = image::ImageReader::new(Cursor::new(&encoded)).with_guessed_format().ok();
         let Some((width, height)) = reader.and_then(|reader| reader.into_dimensions().ok()) else {
             return Err(Fault::invalid("its data", "it is not a whole PNG or JPEG"));
         };
-        limits::IMAGE_SIDE.check(width.max(height) as usize)?;
+        limits::IMAGE_SIDE.validate(width.max(height) as usize)?;
         Ok(Self { name, encoded, file })
     }
 }

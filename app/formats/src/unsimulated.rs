@@ -1,11 +1,7 @@
 //! What a clip holds besides its bones' motion. Only a bake needs it, so it is read from the file then.
 
-use crate::error::Error;
-use crate::files::{Neighbours, read_file};
-use crate::{Fence, Rig, gltf, load};
 use glam::{Quat, Vec4};
 use serde_json::Value;
-use std::path::Path;
 use tonus_core::{Curve, Interpolation, Keys, Track};
 
 /// Of one clip.
@@ -16,26 +12,6 @@ pub struct Unsimulated {
     pub extras: Value,
     /// The tracks that cannot be read, each as a noun and the reason.
     pub unread: Vec<String>,
-}
-
-impl Unsimulated {
-    /// Of these clips of the file from which `rig` was loaded; `unsaved` is its content if it is not on disk.
-    /// It fails if any of their keys, the bones' too, are in a file beyond the `fence`.
-    pub fn read(
-        rig: &Rig,
-        file: &Path,
-        unsaved: Option<&[u8]>,
-        clips: &[usize],
-        fence: &mut Fence,
-    ) -> Result<Vec<Self>, Error> {
-        let bytes = unsaved.map_or_else(|| read_file(file), |bytes| Ok(bytes.to_vec()))?;
-        if !load::is_gltf(&bytes, rig.encoding) {
-            return Ok(vec![Self::default(); clips.len()]);
-        }
-        let admit = |source: &Path| fence.admit(source, file, || false);
-        gltf::unsimulated::read(&bytes, rig, clips, &mut Neighbours::of(file), admit)
-            .map_err(|fault| fault.of(file))
-    }
 }
 
 /// The keys of something that Tonus does not simulate.

@@ -62,7 +62,7 @@ pub struct Take {
     /// The rest of the scenario's crowd, if [`Simulation::with_crowd`] made the take.
     pub crowd: Vec<Take>,
     /// The held pose, from each step at which it changed.
-    held_poses: Vec<(usize, Arc<[Transform]>)>,
+    frozen_poses: Vec<(usize, Arc<[Transform]>)>,
     /// With the step at whose end each happened.
     events: Vec<(usize, Event)>,
     /// The mean time of a step, in microseconds. It is a measurement, and the only part that differs between runs.
@@ -153,13 +153,13 @@ impl Take {
     pub fn frame(&self, time: f64, frame: &mut Frame) {
         let time = time.clamp(0.0, self.duration());
         let (step, share) = self.step_at(time);
-        let held = self.held_poses.partition_point(|(from, _)| *from <= step).saturating_sub(1);
+        let frozen = self.frozen_poses.partition_point(|(from, _)| *from <= step).saturating_sub(1);
         let jump = self.jumps.iter().find(|(at, _)| *at == step);
         let steps = Steps {
             earlier: jump.map_or(self.states_after(step.saturating_sub(1)), |(_, states)| states),
             later: self.states_after(step),
             share,
-            held_pose: &self.held_poses[held].1,
+            frozen_pose: &self.frozen_poses[frozen].1,
         };
         frame.others.resize_with(self.others.len(), Frame::default);
         for (other, frame) in self.others.iter().zip(&mut frame.others) {

@@ -1,6 +1,6 @@
 //! Boxes along the world's axes, for leaving out what cannot be seen.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, BVec3, Vec3};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Bounds {
@@ -21,6 +21,13 @@ impl Bounds {
 
     pub fn half(self) -> Vec3 {
         (self.high - self.low) / 2.0
+    }
+
+    /// Corner `i` is high on the axes whose bits are set in `i`.
+    pub fn corners(self) -> [Vec3; 8] {
+        std::array::from_fn(|corner| {
+            Vec3::select(BVec3::from([1, 2, 4].map(|bit| corner & bit != 0)), self.high, self.low)
+        })
     }
 
     pub fn grown(self, by: f32) -> Self {

@@ -5,6 +5,7 @@ use crate::bounds::Bounds;
 use crate::tessellation::triangles;
 use glam::{Quat, Vec3};
 use tonus_core::authoring::Shape;
+use tonus_formats::smooth_normals;
 
 const WHITE: Color = [255; 4];
 
@@ -54,16 +55,6 @@ impl PartialEq for Geometry {
             || (&self.positions, &self.normals, &self.colors, &self.indices)
                 == (&other.positions, &other.normals, &other.colors, &other.indices)
     }
-}
-
-/// Each triangle counts by its area.
-fn smooth_normals(positions: &[[f32; 3]], indices: &[u32]) -> Vec<[f32; 3]> {
-    let mut sums = vec![Vec3::ZERO; positions.len()];
-    for corners in indices.as_chunks::<3>().0 {
-        let [a, b, c] = corners.map(|corner| Vec3::from(positions[corner as usize]));
-        corners.iter().for_each(|&corner| sums[corner as usize] += (b - a).cross(c - a));
-    }
-    sums.into_iter().map(|sum| sum.normalize_or(Vec3::Y).to_array()).collect()
 }
 
 /// One copy of a geometry: scaled, then turned, then moved.

@@ -7,9 +7,10 @@ mod fragments;
 mod lens;
 mod marks;
 mod palette;
+mod primitives;
+mod shading;
 mod shadow;
 mod skin;
-mod solids;
 mod surfaces;
 mod uploads;
 mod view;
@@ -21,9 +22,9 @@ use crate::{Camera, Look, RenderError, Scene};
 use backdrop::Backdrop;
 use fragments::Fragments;
 use marks::Marks;
+use primitives::Primitives;
 use shadow::Shadow;
 use skin::Skins;
-use solids::Solids;
 use std::cell::Cell;
 use std::sync::Arc;
 use surfaces::Surfaces;
@@ -50,7 +51,7 @@ pub struct Renderer {
     backdrop: Backdrop,
     shadow: Shadow,
     skins: Skins,
-    solids: Solids,
+    primitives: Primitives,
     surfaces: Surfaces,
     fragments: Fragments,
     marks: Marks,
@@ -65,7 +66,7 @@ impl Renderer {
             backdrop: Backdrop::new(&context)?,
             shadow: Shadow::new(&context),
             skins: Skins::new(&context)?,
-            solids: Solids::new(&context)?,
+            primitives: Primitives::new(&context)?,
             surfaces: Surfaces::new(&context),
             fragments: Fragments::new(&context),
             marks: Marks::new(&context)?,
@@ -110,30 +111,31 @@ impl Renderer {
         let (skins, surfaces, fragments) = (&self.skins, &self.surfaces, &self.fragments);
         let (characters, ghosts) = skins.pose(scene);
         let debris = fragments.pose(scene);
-        let solids = self.solids.upload(scene, camera);
-        let props = || solids.iter().filter(|it| it.solid.is_prop);
-        let statics = || solids.iter().filter(|it| !it.solid.is_prop && !it.is_glass);
+        let primitives = self.primitives.upload(scene, camera);
+        let props = || primitives.iter().filter(|it| it.primitive.is_prop);
+        let statics = || primitives.iter().filter(|it| !it.primitive.is_prop && !it.is_glass);
         let shows_heat = scene.characters.iter().any(|character| matches!(character.look, Look::Heat(_)));
         let is_ghost_behind = shows_heat || characters.is_empty();
 
         let casting_skins = if characters.is_empty() { &ghosts } else { &characters };
-        let casting_solids =
-            || solids.iter().filter(|it| it.solid.is_prop || (scene.outdoors.is_some() && !it.is_glass));
-        let casters = (casting_skins.iter().map(|troop| troop.bounds()))
-            .chain(casting_solids().map(|solid| solid.bounds))
+        let casting_primitives = || {
+            primitives.iter().filter(|it| it.primitive.is_prop || (scene.outdoors.is_some() && !it.is_glass))
+        };
+        let casters = (casting_skins.iter().map(|group| group.bounds()))
+            .chain(casting_primitives().map(|primitive| primitive.bounds))
             .chain([debris.opaque_bounds(), surfaces::casters(scene, camera)]);
         let view = View::new(scene, camera, size, casters.collect(), &self.shadow, &self.draw_calls);
 
-        self.shadow.cast(&view, |light| {
-            casting_skins.iter().for_each(|troop| skins.draw_depth(troop, light));
-            self.solids.draw_depth(casting_solids(), light);
+        self.shadow.cast(view.lights(), |light| {
+            casting_skins.iter().for_each(|group| skins.draw_depth(group, light));
+            self.primitives.draw_depth(casting_primitives(), light);
             surfaces.draw_shadows(&view, light);
             fragments.draw_depth(&debris, light);
         });
         canvas.paint(|depth| {
-            let draw_ghosts = |share| ghosts.iter().for_each(|troop| skins.draw_ghosts(troop, share, &view));
+            let draw_ghosts = |share| ghosts.iter().for_each(|group| skins.draw_ghosts(group, share, &view));
             self.backdrop.draw(&view);
-            self.solids.draw_opaque(statics(), &view);
+            self.primitives.draw_opaque(statics(), &view);
             fragments.draw_opaque(&debris, &view);
             surfaces.draw_land(&view);
             if !ghosts.is_empty() {
@@ -141,26 +143,26 @@ impl Renderer {
                     draw_ghosts(GHOST_BEHIND);
                 }
                 // The depth that this layer wipes must be drawn again, so on a stage it wipes only what it needs.
-                let haunted: Bounds = ghosts.iter().map(|troop| troop.bounds()).collect();
+                let ghost_bounds: Bounds = ghosts.iter().map(|group| group.bounds()).collect();
                 let has_land =
                     !(scene.patches.is_empty() && scene.plants.is_empty() && scene.batches.is_empty());
-                let lens = if has_land { view.lens.narrowed_to(haunted) } else { view.lens };
+                let lens = if has_land { view.lens.narrowed_to(ghost_bounds) } else { view.lens };
                 depth.clear(lens);
                 draw_ghosts(GHOST_THROUGH_STATICS);
                 depth.clear(lens);
                 self.backdrop.draw_depth(&view);
-                self.solids.draw_depth(statics(), lens);
+                self.primitives.draw_depth(statics(), lens);
                 fragments.draw_depth(&debris, lens);
                 surfaces.draw_land_depth(&view, lens);
             }
-            self.solids.draw_opaque(props(), &view);
-            characters.iter().for_each(|troop| skins.draw_lit(troop, &view));
+            self.primitives.draw_opaque(props(), &view);
+            characters.iter().for_each(|group| skins.draw_lit(group, &view));
             surfaces.draw_cloths(&view);
             let has_water = !scene.waters.is_empty();
             if has_water {
                 // Water goes after the ghosts and against their depth, so that it covers only what is under it.
                 if is_ghost_behind {
-                    ghosts.iter().for_each(|troop| skins.draw_ghost_depth(troop, &view));
+                    ghosts.iter().for_each(|group| skins.draw_ghost_depth(group, &view));
                 } else {
                     draw_ghosts(GHOST_OVER_CHARACTERS);
                 }
@@ -173,7 +175,7 @@ impl Renderer {
             if !is_ghost_behind && !has_water {
                 draw_ghosts(GHOST_OVER_CHARACTERS);
             }
-            self.solids.draw_glass(&solids, &view);
+            self.primitives.draw_glass(&primitives, &view);
             self.marks.draw(&scene.overlay, &view, pixels_per_point);
         });
         Ok(())

@@ -21,8 +21,8 @@ pub struct Model {
     pub(crate) meshes: Vec<Mesh>,
     pub(crate) materials: Vec<Material>,
     pub(crate) images: Vec<Option<RgbaImage>>,
-    /// The corners, in a bone's frame, of the box around the skin that it moves.
-    pub(crate) bone_boxes: Vec<(usize, [Vec3; 8])>,
+    /// In a bone's frame, the box around the skin that it moves.
+    pub(crate) bone_boxes: Vec<(usize, Bounds)>,
     /// Textures that could not be decoded, a sentence each. Their materials are drawn plain.
     pub warnings: Vec<String>,
 }
@@ -52,39 +52,26 @@ fn decode(image: &Image) -> image::ImageResult<RgbaImage> {
     Ok(if too_large { decoded.thumbnail(MAX_TEXTURE_SIDE, MAX_TEXTURE_SIDE) } else { decoded }.into_rgba8())
 }
 
-fn bone_boxes(meshes: &[Mesh]) -> Vec<(usize, [Vec3; 8])> {
-    let mut ranges: BTreeMap<usize, (Vec3, Vec3)> = BTreeMap::new();
+fn bone_boxes(meshes: &[Mesh]) -> Vec<(usize, Bounds)> {
+    let mut ranges: BTreeMap<usize, Bounds> = BTreeMap::new();
     for mesh in meshes {
         for ((position, joints), weights) in mesh.positions.iter().zip(&mesh.joints).zip(&mesh.weights) {
             for (&joint, _) in joints.iter().zip(weights).take_while(|(_, weight)| **weight >= BOX_WEIGHT) {
                 let joint = mesh.skin[usize::from(joint)];
                 let point = joint.bone_from_mesh.transform_point3(Vec3::from(*position));
-                let (low, high) = ranges.entry(joint.bone).or_insert((point, point));
+                let Bounds { low, high } = ranges.entry(joint.bone).or_insert(Bounds::EMPTY);
                 (*low, *high) = (low.min(point), high.max(point));
             }
         }
     }
-    ranges.into_iter().map(|(bone, (low, high))| (bone, box_corners(low, high))).collect()
-}
-
-/// Corner `i` is high on the axes whose bits are set in `i`.
-pub(crate) fn box_corners(low: Vec3, high: Vec3) -> [Vec3; 8] {
-    std::array::from_fn(|corner| {
-        Vec3::from(std::array::from_fn(|axis| if corner >> axis & 1 == 1 { high[axis] } else { low[axis] }))
-    })
-}
-
-/// The least and greatest corner of the box around some points.
-pub(crate) fn bounds(points: impl IntoIterator<Item = Vec3>) -> Option<(Vec3, Vec3)> {
-    let bounds: Bounds = points.into_iter().collect();
-    (!bounds.is_empty()).then_some((bounds.low, bounds.high))
+    ranges.into_iter().collect()
 }
 
 /// An octahedron from each joint to each of its children, as animation tools draw bones.
 fn bone_sticks(rig: &Rig) -> Mesh {
     let rest_from_bones = rest_from_bones(&rig.skeleton);
     let origin = |bone: usize| Vec3::from(rest_from_bones[bone].translation);
-    let size = bounds((0..rest_from_bones.len()).map(origin)).map_or(0.0, |(low, high)| low.distance(high));
+    let size = 2.0 * (0..rest_from_bones.len()).map(origin).collect::<Bounds>().half().length();
     let mut mesh = Mesh::default();
     for (child, parent) in rig.skeleton.parents().iter().enumerate() {
         let Some(bone) = parent.filter(|&bone| rig.bone_kinds.get(bone) == Some(&BoneKind::Joint)) else {

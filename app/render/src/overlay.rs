@@ -13,7 +13,7 @@ const CIRCLE_SEGMENTS: usize = 40;
 /// Degrees. A narrower cone is a hinge's play, and only its twist is worth drawing.
 const HINGE_SWING: f32 = 15.0;
 
-/// Marks in world space. They show through characters and solids. Widths are in points.
+/// Marks in world space. They show through characters and primitives. Widths are in points.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Overlay {
     /// Position, normal and colour, three to a triangle.

@@ -2,6 +2,8 @@
 
 use crate::{Figure, Ray};
 use glam::Vec3;
+use rapier3d::parry::query;
+use rapier3d::parry::query::details::local_ray_intersection_with_triangle;
 
 /// Where a ray meets the skin.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -34,21 +36,17 @@ impl Surface {
         &self.figure
     }
 
-    /// Every vertex, with the bone that moves it most.
-    pub fn vertices(&self) -> impl Iterator<Item = (Vec3, usize)> {
-        self.figure.model.meshes.iter().zip(&self.positions).flat_map(|(mesh, positions)| {
-            let vertices = positions.iter().enumerate();
-            vertices.filter_map(|(vertex, position)| Some((*position, mesh.influences(vertex).next()?.0)))
-        })
-    }
-
     /// The first point of the skin along a ray.
     pub fn pick(&self, ray: Ray) -> Option<Hit> {
+        let cast = query::Ray::new(ray.origin, ray.direction);
         let mut nearest: Option<(f32, Hit)> = None;
         for (mesh, positions) in self.figure.model.meshes.iter().zip(&self.positions) {
             for triangle in mesh.indices.as_chunks::<3>().0 {
                 let [a, b, c] = triangle.map(|vertex| positions[vertex as usize]);
-                let Some((distance, shares)) = intersect(ray, [a, b, c]) else { continue };
+                let Some((hit, shares)) = local_ray_intersection_with_triangle(a, b, c, &cast) else {
+                    continue;
+                };
+                let (distance, shares) = (hit.time_of_impact, shares.to_array());
                 if nearest.is_some_and(|(best, _)| best <= distance) {
                     continue;
                 }
@@ -71,19 +69,4 @@ fn strongest(influences: &[(usize, f32)]) -> Option<usize> {
     let total =
         |bone: usize| -> f32 { influences.iter().filter(|each| each.0 == bone).map(|each| each.1).sum() };
     influences.iter().map(|each| each.0).max_by(|&a, &b| total(a).total_cmp(&total(b)))
-}
-
-/// The distance along the ray and each corner's share of the point, from either side.
-fn intersect(ray: Ray, [a, b, c]: [Vec3; 3]) -> Option<(f32, [f32; 3])> {
-    let (edge_b, edge_c, from_a) = (b - a, c - a, ray.origin - a);
-    let across = ray.direction.cross(edge_c);
-    let area = edge_b.dot(across);
-    let share_b = from_a.dot(across) / area;
-    if !(0.0..=1.0).contains(&share_b) {
-        return None;
-    }
-    let lifted = from_a.cross(edge_b);
-    let (share_c, distance) = (ray.direction.dot(lifted) / area, edge_c.dot(lifted) / area);
-    (share_c >= 0.0 && share_b + share_c <= 1.0 && distance > 0.0)
-        .then_some((distance, [1.0 - share_b - share_c, share_b, share_c]))
 }

@@ -7,15 +7,15 @@ use std::sync::Arc;
 use tonus_core::authoring::{Rigid, Shape};
 
 /// Everything in one picture, in world space.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Default)]
 pub struct Scene {
     /// The main character's height in metres. The grid, the haze and the shadows scale by it.
     pub height: f32,
-    /// The level of the endless floor, if there is one.
+    /// The height of the endless floor, if there is one.
     pub floor: Option<f32>,
     pub characters: Vec<Character>,
     pub ghosts: Vec<Ghost>,
-    pub solids: Vec<Solid>,
+    pub primitives: Vec<Primitive>,
     pub patches: Vec<Patch>,
     /// Batches that stand on the land, and move with it.
     pub plants: Vec<Batch>,
@@ -38,24 +38,7 @@ pub struct Scene {
 impl Scene {
     /// A bare floor for a character `height` metres tall.
     pub fn new(height: f32) -> Self {
-        Self {
-            height,
-            floor: Some(0.0),
-            characters: Vec::new(),
-            ghosts: Vec::new(),
-            solids: Vec::new(),
-            patches: Vec::new(),
-            plants: Vec::new(),
-            world_from_land: Rigid::IDENTITY,
-            batches: Vec::new(),
-            fragments: Vec::new(),
-            cloths: Vec::new(),
-            waters: Vec::new(),
-            outdoors: None,
-            time: 0.0,
-            shadows: Shadows::default(),
-            overlay: Overlay::default(),
-        }
+        Self { height, floor: Some(0.0), ..Self::default() }
     }
 }
 
@@ -70,23 +53,23 @@ pub struct Figure {
 impl Figure {
     /// Points whose hull holds the whole skin; far fewer than its vertices.
     pub fn outline(&self) -> impl Iterator<Item = Vec3> {
-        self.model.bone_boxes.iter().flat_map(|(bone, corners)| {
+        self.model.bone_boxes.iter().flat_map(|(bone, bounds)| {
             let world_from_bone = self.world_from_bone(*bone);
-            corners.map(|corner| world_from_bone.transform_point3(corner))
+            bounds.corners().map(|corner| world_from_bone.transform_point3(corner))
         })
     }
 
     /// Those of a box around the skin, along the world's axes.
     pub fn box_corners(&self) -> [Vec3; 8] {
-        let Bounds { low, high } = self.bounds();
-        crate::model::box_corners(low, high)
+        self.bounds().corners()
     }
 
     pub(crate) fn bounds(&self) -> Bounds {
-        let moved = |(bone, corners): &(usize, [Vec3; 8])| {
-            Bounds { low: corners[0], high: corners[7] }.moved(&self.world_from_bone(*bone))
-        };
-        self.model.bone_boxes.iter().map(moved).collect()
+        self.model
+            .bone_boxes
+            .iter()
+            .map(|(bone, bounds)| bounds.moved(&self.world_from_bone(*bone)))
+            .collect()
     }
 
     pub(crate) fn world_from_bone(&self, bone: usize) -> Affine3A {
@@ -140,7 +123,7 @@ impl Ghost {
 
 /// A static or a prop.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Solid {
+pub struct Primitive {
     pub shape: Shape,
     pub world_from_shape: Rigid,
     pub color: Color,

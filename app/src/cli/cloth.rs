@@ -121,7 +121,7 @@ fn change(document: &mut Document, args: &ClothArgs) -> Result<String, tonus_cor
     sheet.flutter = args.flutter.unwrap_or(sheet.flutter);
     sheet.gap = args.gap.unwrap_or(sheet.gap);
     sheet.color = args.color.unwrap_or(sheet.color);
-    sheet.check()?;
+    sheet.validate()?;
     if let Some(cut) = Cut::of(&sheet) {
         let three = |numbers: &Option<Vec<f32>>| numbers.as_deref()?.first_chunk::<3>().copied();
         let cut = Cut {
@@ -137,5 +137,5 @@ fn change(document: &mut Document, args: &ClothArgs) -> Result<String, tonus_cor
     }
     let done = format!("cloth: {name}, on {}, points: {} × {}", sheet.bone, sheet.columns, sheet.rows);
     cloth::put(tuning, sheet)?;
-    tonus_lab::model::cloth::bind(&tuning.clone().checked()?, skeleton).map(|_| done)
+    tonus_lab::model::cloth::bind(&tuning.clone().validated()?, skeleton).map(|_| done)
 }

@@ -5,7 +5,7 @@ use glam::{Affine3A, Quat, Vec3};
 use std::f32::consts::TAU;
 use tonus_core::authoring::{Rigid, Shape, piece_bones};
 use tonus_lab::model::scenario::Order;
-use tonus_render::{Color, Overlay, Solid};
+use tonus_render::{Color, Overlay, Primitive};
 
 const ROPE: Color = [196, 172, 120, 255];
 /// Of goals and paths.
@@ -18,7 +18,7 @@ const PATH_SHOWN_SECONDS: f32 = 0.5;
 
 impl Moment<'_> {
     /// A rope that is half sunk in the floor. It is only seen.
-    pub(super) fn ring(&self) -> impl Iterator<Item = Solid> {
+    pub(super) fn ring(&self) -> impl Iterator<Item = Primitive> {
         let radius = self.staged.take.shot.scenario.balance.and_then(|balancing| balancing.ring);
         let shot = &self.staged.take.shot;
         radius.into_iter().flat_map(move |radius| {
@@ -28,7 +28,7 @@ impl Moment<'_> {
                 let height = shot.ground_under(turn(piece + end) * Vec3::Z * radius);
                 (turn(end) * Vec3::Z * radius).with_y(height).into()
             };
-            (0..ROPE_PIECES).map(move |piece| Solid {
+            (0..ROPE_PIECES).map(move |piece| Primitive {
                 shape: Shape::Capsule { a: end(piece, 0), b: end(piece, 1), radius: ROPE_THICKNESS * radius },
                 world_from_shape: Rigid::new(Vec3::ZERO, turn(piece)),
                 color: ROPE,

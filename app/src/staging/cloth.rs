@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tonus_core::authoring::{Rigid, Shape};
 use tonus_lab::model::cloth::Cloth;
 use tonus_lab::take::{Frame, Take};
-use tonus_render::{Color, Geometry, Scene, Solid};
+use tonus_render::{Color, Geometry, Primitive, Scene};
 
 const POLE: Color = [104, 76, 52, 255];
 
@@ -28,7 +28,7 @@ impl Moment<'_> {
         for (take, frame) in self.wearers().filter(|_| layer != Layer::Ghost) {
             for (cloth, points) in take.cloths(frame) {
                 scene.cloths.push(geometry(cloth, points, std::iter::repeat(cloth.color())));
-                scene.solids.extend(cloth.pole(&frame.drawn).map(|pole| Solid {
+                scene.primitives.extend(cloth.pole(&frame.drawn).map(|pole| Primitive {
                     shape: Shape::Capsule { a: pole.ends[0], b: pole.ends[1], radius: pole.radius },
                     world_from_shape: Rigid::IDENTITY,
                     color: POLE,

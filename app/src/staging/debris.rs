@@ -4,7 +4,7 @@ use super::{Layer, Moment};
 use glam::Vec3;
 use std::sync::{Arc, LazyLock, OnceLock};
 use tonus_core::authoring::Rigid;
-use tonus_lab::shatter::{Breakable, Face, Fracture, Material, Placed, Stage, Wreck};
+use tonus_lab::shatter::{Breakable, Face, Fracture, Material, Placed, Tier, Wreck};
 use tonus_render::{Batch, Color, Fragment, Geometry, Instance, Scene};
 
 /// How much lighter or darker than its material a piece may be, so that cracks show in what still stands.
@@ -57,7 +57,7 @@ impl Moment<'_> {
             pieces.filter(|it| it.is_standing || layer != Layer::Ghost)
         {
             let fracture = &take.wreck().fractures[thing];
-            if fracture.pieces[index].stage == Stage::Grit {
+            if fracture.pieces[index].tier == Tier::Grit {
                 let (turn, scale) = fracture.pieces[index].slim_box();
                 let tint = mottled(colors(fracture.material)[2], index);
                 particles.push(Instance {

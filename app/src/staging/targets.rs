@@ -4,7 +4,7 @@ use super::{Layer, Moment};
 use glam::{Quat, Vec3};
 use tonus_core::Hand;
 use tonus_core::authoring::{Rigid, Shape};
-use tonus_render::{Color, Scene, Solid};
+use tonus_render::{Color, Primitive, Scene};
 
 /// In character heights: a ball's radius, and how far off a target is still framed with the character.
 const RADIUS: f32 = 0.04;
@@ -29,7 +29,12 @@ impl Moment<'_> {
             for sight in take.sights(self.time, frame, layer.bones(frame)) {
                 let (color, muzzle) = (target_color(sight.hand), sight.barrel.position);
                 let world_from_shape = Rigid::new(sight.target, Quat::IDENTITY);
-                scene.solids.push(Solid { shape: ball.clone(), world_from_shape, color, is_prop: true });
+                scene.primitives.push(Primitive {
+                    shape: ball.clone(),
+                    world_from_shape,
+                    color,
+                    is_prop: true,
+                });
                 scene.overlay.line(
                     muzzle,
                     sight.barrel.point(Vec3::Z * muzzle.distance(sight.target)),

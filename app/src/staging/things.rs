@@ -2,7 +2,7 @@
 
 use super::{Layer, Moment};
 use tonus_core::authoring::{Rigid, Shape};
-use tonus_render::{Color, Solid};
+use tonus_render::{Color, Primitive};
 
 const STATIC: Color = [84, 87, 94, 255];
 const SCENERY: Color = [132, 138, 150, 255];
@@ -10,11 +10,11 @@ const PROP: Color = [112, 146, 138, 255];
 const HELD: Color = [78, 128, 176, 255];
 
 impl Moment<'_> {
-    pub(super) fn solids(&self, layer: Layer) -> Vec<Solid> {
+    pub(super) fn primitives(&self, layer: Layer) -> Vec<Primitive> {
         let scenario = &self.staged.take.shot.scenario;
         let fixed =
-            |shape, world_from_shape| Solid { shape, world_from_shape, color: STATIC, is_prop: false };
-        let loose = |shape: &Shape, world_from_shape, color| Solid {
+            |shape, world_from_shape| Primitive { shape, world_from_shape, color: STATIC, is_prop: false };
+        let loose = |shape: &Shape, world_from_shape, color| Primitive {
             shape: shape.clone(),
             world_from_shape,
             color,

@@ -2,7 +2,7 @@
 
 use super::ANKLE;
 use crate::armature::{Armature, Side};
-use crate::motion::{Hold, Posture, swing, turn};
+use crate::motion::{Goal, Posture, swing, turn};
 use crate::spline::{cycle, wave};
 use glam::{Quat, Vec3, vec3};
 
@@ -29,13 +29,13 @@ pub(super) fn posture(armature: &Armature, phase: f32) -> Posture<'_> {
     let mut posture = Posture::new(armature, hips, Vec3::X * 12.0 + lean * 0.1);
     posture.set("spine", turn(Vec3::X * 3.0 + lean * 0.2));
     posture.set("neck", turn(Vec3::X * -8.0 + gaze(0.008) * 0.3));
-    posture.aim(armature.bone("head"), turn(gaze(0.0)));
+    posture.orient(armature.bone("head"), turn(gaze(0.0)));
     let trail = |late: f32| (gaze(late + 0.02) - gaze(late)) * vec3(0.5, 0.0, 0.5);
     for side in Side::BOTH {
         let hinge = posture.hinge(side, "leftUpperLeg", Vec3::X);
         posture.pose_limb(hinge, swing(vec3(30.0, 0.0, -16.0)), 40.0, Quat::IDENTITY);
         let place = Vec3::from(ANKLE) + Vec3::X * 0.008;
-        posture.reach(hinge, Hold { place, rotation: turn(Vec3::Y * 14.0), weight: 1.0 });
+        posture.reach(hinge, Goal { place, rotation: turn(Vec3::Y * 14.0), weight: 1.0 });
         for (bone, late) in [("leftAntenna1", 0.0), ("leftAntenna2", 0.015)] {
             posture.rotations[armature.bone_on(side, bone)] = turn(trail(late));
         }

@@ -2,7 +2,7 @@
 
 use super::{ANKLE, ANTENNA, HIP, KNEE};
 use crate::sculpt::Finish::{Accent, Joint, Shell, Visor};
-use crate::sculpt::{Binding, Loft, Panel, Sculpture, ring};
+use crate::sculpt::{Loft, Panel, Sculpture, Skinning, ring};
 use glam::Vec3;
 
 pub(super) fn sculpt(skin: &mut Sculpture) {
@@ -12,7 +12,7 @@ pub(super) fn sculpt(skin: &mut Sculpture) {
 }
 
 fn head(skin: &mut Sculpture) {
-    let head = Binding::rigid("head");
+    let head = Skinning::rigid("head");
     let sections = [(0.287, 0.084, 0.068), (0.305, 0.086, 0.07), (0.322, 0.084, 0.068)];
     let skull = Loft::upright(
         [0.03, 0.042],
@@ -31,16 +31,16 @@ fn head(skin: &mut Sculpture) {
 
     let [root, middle, tip] = ANTENNA;
     let stalk =
-        Binding::along(Vec3::Y, "leftAntenna1").then("leftAntenna2", middle[1] - 0.025, middle[1] + 0.025);
+        Skinning::along(Vec3::Y, "leftAntenna1").then("leftAntenna2", middle[1] - 0.025, middle[1] + 0.025);
     skin.pair(Joint, &head, &Loft::ball(root, 0.011).grid(10, 0, 3));
     skin.pair(Joint, &stalk, &Loft::rod((root, 0.0036), (tip, 0.0024)).grid(6, 8, 1));
     skin.pair(Accent, &stalk, &Loft::ball(tip, 0.009).grid(10, 0, 3));
 }
 
 fn trunk(skin: &mut Sculpture) {
-    let neck = Binding::along(Vec3::Y, "spine").then("neck", 0.222, 0.245).then("head", 0.25, 0.275);
+    let neck = Skinning::along(Vec3::Y, "spine").then("neck", 0.222, 0.245).then("head", 0.25, 0.275);
     skin.add(Joint, &neck, &Loft::rod(([0.0, 0.222, 0.0], 0.018), ([0.0, 0.275, 0.0], 0.014)).grid(12, 6, 1));
-    let spine = Binding::rigid("spine");
+    let spine = Skinning::rigid("spine");
     let body = Loft::upright(
         [0.006, 0.036],
         &[ring([0.0, 0.172, 0.002], 0.051, 0.048), ring([0.0, 0.2, 0.002], 0.05, 0.046)],
@@ -61,12 +61,12 @@ fn trunk(skin: &mut Sculpture) {
         ),
     );
     let belly = Loft::upright([0.04, 0.02], &[ring([0.0, 0.163, 0.002], 0.046, 0.043)]);
-    skin.add(Joint, &Binding::along(Vec3::Y, "hips").then("spine", 0.155, 0.185), &belly.grid(20, 0, 5));
+    skin.add(Joint, &Skinning::along(Vec3::Y, "hips").then("spine", 0.155, 0.185), &belly.grid(20, 0, 5));
 }
 
 fn legs(skin: &mut Sculpture) {
     let x = HIP[0];
-    let (upper, lower) = (Binding::rigid("leftUpperLeg"), Binding::rigid("leftLowerLeg"));
+    let (upper, lower) = (Skinning::rigid("leftUpperLeg"), Skinning::rigid("leftLowerLeg"));
     let thigh = [ring([x, 0.1, 0.016], 0.012, 0.015), ring([x + 0.002, 0.148, 0.001], 0.016, 0.024)];
     skin.pair(Shell, &upper, &Loft::upright([0.006, 0.023], &thigh).grid(14, 2, 4));
     skin.pair(
@@ -78,7 +78,7 @@ fn legs(skin: &mut Sculpture) {
     let shin = [ring([x, 0.038, 0.004], 0.015, 0.017), ring([x, 0.075, 0.016], 0.012, 0.013)];
     skin.pair(Shell, &lower, &Loft::upright([0.005; 2], &shin).grid(14, 2, 2));
 
-    let foot = Binding::rigid("leftFoot");
+    let foot = Skinning::rigid("leftFoot");
     skin.pair(Joint, &foot, &Loft::ball(ANKLE, 0.013).grid(10, 0, 3));
     let instep = [
         ring([x, 0.008, -0.002], 0.017, 0.014).back(0.008),
@@ -86,14 +86,14 @@ fn legs(skin: &mut Sculpture) {
     ];
     skin.pair(Shell, &foot, &Loft::forward([0.016; 2], &instep).grid(14, 1, 3));
     // Each claw arches over and comes down on its point, as if clenched on what it stands on.
-    let claw = |skin: &mut Sculpture, binding: &Binding, spread: f32, [root, knuckle, point]: [f32; 3]| {
+    let claw = |skin: &mut Sculpture, skinning: &Skinning, spread: f32, [root, knuckle, point]: [f32; 3]| {
         let joints = [(0.5, 0.011, root, 0.007), (1.0, 0.016, knuckle, 0.007), (1.25, 0.004, point, 0.004)];
         let [root, knuckle, point] = joints.map(|(share, y, z, radius)| ([x + spread * share, y, z], radius));
-        skin.pair(Joint, binding, &Loft::rod(root, knuckle).grid(8, 1, 2));
-        skin.pair(Joint, binding, &Loft::rod(knuckle, point).grid(8, 1, 2));
+        skin.pair(Joint, skinning, &Loft::rod(root, knuckle).grid(8, 1, 2));
+        skin.pair(Joint, skinning, &Loft::rod(knuckle, point).grid(8, 1, 2));
     };
     for spread in [-0.016, 0.0, 0.016] {
-        claw(skin, &Binding::rigid("leftToes"), spread, [0.022, 0.041, 0.054]);
+        claw(skin, &Skinning::rigid("leftToes"), spread, [0.022, 0.041, 0.054]);
     }
     claw(skin, &foot, 0.0, [-0.008, -0.026, -0.038]);
 }

@@ -1,4 +1,4 @@
-//! The mannequin, and the figures that a scenario needs to carry its clips through a stage.
+//! The mannequin, and the measures that a scenario needs to carry its clips through a level.
 
 mod bones;
 mod clips;

@@ -3,7 +3,7 @@
 use super::RIGHT_GRIP;
 use super::bones::{ANKLE, BALL};
 use crate::armature::{Armature, Side};
-use crate::motion::{Hold, Posture, swing, turn};
+use crate::motion::{Goal, Posture, swing, turn};
 use crate::spline::ease;
 use glam::{Mat3, Quat, Vec3, vec3};
 
@@ -25,7 +25,7 @@ pub(super) struct Pose {
 
 #[derive(Clone, Copy)]
 pub(super) struct Arm {
-    /// Forward, outward and twisted inward, from hanging. With a hold, this aims the elbow.
+    /// Forward, outward and twisted inward, from hanging. With a goal, this points the elbow.
     pub swing: Vec3,
     pub elbow: f32,
     /// Bent toward the palm, tilted toward the thumb, and turned palm down.
@@ -34,7 +34,7 @@ pub(super) struct Arm {
     pub grip: f32,
     /// The shoulder's lift and reach forward, beyond what the swing brings.
     pub shrug: [f32; 2],
-    pub hold: Option<Hold>,
+    pub goal: Option<Goal>,
 }
 
 #[derive(Clone, Copy)]
@@ -45,17 +45,17 @@ pub(super) struct Leg {
     ankle: f32,
     /// Bent up.
     toes: f32,
-    hold: Option<Hold>,
+    goal: Option<Goal>,
 }
 
 impl Arm {
     pub fn new(swing: Vec3, elbow: f32) -> Self {
-        Self { swing, elbow, wrist: vec3(6.0, 0.0, 12.0), grip: 0.3, shrug: [0.0; 2], hold: None }
+        Self { swing, elbow, wrist: vec3(6.0, 0.0, 12.0), grip: 0.3, shrug: [0.0; 2], goal: None }
     }
 
     /// Holds the wrist at a place, with the fingers pointing and the palm facing these ways.
     pub fn placing(self, wrist: Vec3, fingers: Vec3, palm: Vec3, weight: f32) -> Self {
-        Self { hold: Some(Hold { place: wrist, rotation: hand_rotation(fingers, palm), weight }), ..self }
+        Self { goal: Some(Goal { place: wrist, rotation: hand_rotation(fingers, palm), weight }), ..self }
     }
 
     /// Closes the hand round a place.
@@ -84,7 +84,7 @@ impl Leg {
         let toes = roll.y * ease(spot.y, 0.22, 0.0);
         Self {
             toes,
-            hold: Some(Hold { place, rotation, weight: 1.0 }),
+            goal: Some(Goal { place, rotation, weight: 1.0 }),
             ..Self::free(vec3(25.0, 0.0, -roll.z), 30.0, 0.0)
         }
     }
@@ -96,7 +96,7 @@ impl Leg {
 
     /// A leg in the air.
     pub fn free(swing: Vec3, knee: f32, ankle: f32) -> Self {
-        Self { swing, knee, ankle, toes: 0.0, hold: None }
+        Self { swing, knee, ankle, toes: 0.0, goal: None }
     }
 }
 
@@ -130,8 +130,8 @@ fn solve_arm(posture: &mut Posture, side: Side, arm: &Arm) {
     let hand = Quat::from_rotation_x(arm.wrist.z.to_radians()) * turn(vec3(0.0, -arm.wrist.y, -arm.wrist.x));
     let hinge = posture.hinge(side, "leftUpperArm", Vec3::NEG_Y);
     posture.pose_limb(hinge, upper, arm.elbow, hand);
-    if let Some(hold) = arm.hold {
-        posture.reach(hinge, hold);
+    if let Some(goal) = arm.goal {
+        posture.reach(hinge, goal);
     }
 
     // The index finger trails the others until the fist closes.
@@ -153,8 +153,8 @@ fn solve_arm(posture: &mut Posture, side: Side, arm: &Arm) {
 fn solve_leg(posture: &mut Posture, side: Side, leg: &Leg) {
     let hinge = posture.hinge(side, "leftUpperLeg", Vec3::X);
     posture.pose_limb(hinge, swing(leg.swing), leg.knee, turn(Vec3::X * leg.ankle));
-    if let Some(hold) = leg.hold {
-        posture.reach(hinge, hold);
+    if let Some(goal) = leg.goal {
+        posture.reach(hinge, goal);
     }
     posture.set_on(side, "leftToes", turn(Vec3::NEG_X * leg.toes));
 }

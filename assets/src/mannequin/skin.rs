@@ -2,7 +2,7 @@
 
 use super::bones::{ANKLE, ELBOW, HIP, KNEE, KNUCKLES, SHOULDER, THUMB, WRIST};
 use crate::sculpt::Finish::{Accent, Joint, Shell, Visor};
-use crate::sculpt::{Binding, Loft, Panel, Sculpture, ring};
+use crate::sculpt::{Loft, Panel, Sculpture, Skinning, ring};
 use glam::Vec3;
 
 pub(super) fn sculpt(skin: &mut Sculpture) {
@@ -24,7 +24,7 @@ fn head(skin: &mut Sculpture) {
             ring([0.0, 1.715, 0.002], 0.08, 0.101).taper(0.06).square(2.2),
         ],
     );
-    let head = Binding::rigid("head");
+    let head = Skinning::rigid("head");
     skin.add(Shell, &head, &skull.grid(28, 7, 6));
     let visor =
         Panel { sweep: 0.006, flare: 0.16, squareness: 3.2, ..Panel::new([0.0, 1.688], [68.0, 0.033]) };
@@ -47,12 +47,12 @@ fn head(skin: &mut Sculpture) {
             ring([0.0, 1.64, 0.0], 0.05, 0.058),
         ],
     );
-    let bending = Binding::along(Vec3::Y, "upperChest").then("neck", 1.48, 1.55).then("head", 1.56, 1.63);
+    let bending = Skinning::along(Vec3::Y, "upperChest").then("neck", 1.48, 1.55).then("head", 1.56, 1.63);
     skin.add(Joint, &bending, &neck.grid(16, 7, 1));
 }
 
 fn trunk(skin: &mut Sculpture) {
-    let spine = Binding::along(Vec3::Y, "hips").then("spine", 1.02, 1.12).then("chest", 1.11, 1.22).then(
+    let spine = Skinning::along(Vec3::Y, "hips").then("spine", 1.02, 1.12).then("chest", 1.11, 1.22).then(
         "upperChest",
         1.22,
         1.38,
@@ -120,13 +120,13 @@ fn trunk(skin: &mut Sculpture) {
             ring([0.0, 1.035, 0.0], 0.139, 0.096).back(0.098).square(2.35).rim([-0.008, 0.028, 0.022, 0.028]),
         ],
     );
-    skin.add(Shell, &Binding::rigid("hips"), &pelvis.grid(28, 9, 2));
+    skin.add(Shell, &Skinning::rigid("hips"), &pelvis.grid(28, 9, 2));
 }
 
 fn arms(skin: &mut Sculpture) {
     let y = SHOULDER[1];
     let socket = Loft::outward([0.03; 2], &[ring([0.165, y - 0.002, -0.015], 0.06, 0.066)]);
-    skin.pair(Joint, &Binding::rigid("leftShoulder"), &socket.grid(16, 0, 3));
+    skin.pair(Joint, &Skinning::rigid("leftShoulder"), &socket.grid(16, 0, 3));
     let upper_arm = Loft::outward(
         [0.056, 0.012],
         &[
@@ -137,8 +137,8 @@ fn arms(skin: &mut Sculpture) {
             ring([0.458, y, -0.024], 0.038, 0.04).rim([-0.018, 0.0, 0.008, 0.0]),
         ],
     );
-    skin.pair(Shell, &Binding::rigid("leftUpperArm"), &upper_arm.grid(16, 8, 4));
-    let lower = Binding::rigid("leftLowerArm");
+    skin.pair(Shell, &Skinning::rigid("leftUpperArm"), &upper_arm.grid(16, 8, 4));
+    let lower = Skinning::rigid("leftLowerArm");
     skin.pair(Joint, &lower, &Loft::ball(ELBOW, 0.039).grid(12, 0, 3));
     let forearm = Loft::outward(
         [0.012, 0.006],
@@ -159,7 +159,7 @@ fn arms(skin: &mut Sculpture) {
 
 fn hands(skin: &mut Sculpture) {
     let [_, y, z] = WRIST;
-    let wrist = Binding::along(Vec3::X, "leftLowerArm").then("leftHand", 0.72, 0.765);
+    let wrist = Skinning::along(Vec3::X, "leftLowerArm").then("leftHand", 0.72, 0.765);
     skin.pair(Joint, &wrist, &Loft::outward([0.034; 2], &[ring(WRIST, 0.021, 0.027)]).grid(12, 0, 3));
     let palm = Loft::outward(
         [0.008, 0.009],
@@ -169,12 +169,12 @@ fn hands(skin: &mut Sculpture) {
             ring([0.835, y, z], 0.014, 0.044).square(3.4),
         ],
     );
-    skin.pair(Shell, &Binding::rigid("leftHand"), &palm.grid(16, 3, 2));
+    skin.pair(Shell, &Skinning::rigid("leftHand"), &palm.grid(16, 3, 2));
 
     let finger = |bones: [&'static str; 3]| {
         let bends = bones.into_iter().zip(KNUCKLES);
-        bends.fold(Binding::along(Vec3::X, "leftHand"), |binding, (bone, x)| {
-            binding.then(bone, x - 0.011, x + 0.011)
+        bends.fold(Skinning::along(Vec3::X, "leftHand"), |skinning, (bone, x)| {
+            skinning.then(bone, x - 0.011, x + 0.011)
         })
     };
     let index = finger(["leftIndexProximal", "leftIndexIntermediate", "leftIndexDistal"]);
@@ -189,7 +189,7 @@ fn hands(skin: &mut Sculpture) {
     let along = (middle - base).normalize();
     let bend = middle.dot(along);
     let thumb =
-        Binding::along(along, "leftThumbProximal").then("leftThumbDistal", bend - 0.012, bend + 0.012);
+        Skinning::along(along, "leftThumbProximal").then("leftThumbDistal", bend - 0.012, bend + 0.012);
     skin.pair(
         Shell,
         &thumb,
@@ -199,7 +199,7 @@ fn hands(skin: &mut Sculpture) {
 
 fn legs(skin: &mut Sculpture) {
     let x = HIP[0];
-    let hip = Binding::along(Vec3::Y, "leftUpperLeg").then("hips", 0.9, 1.02);
+    let hip = Skinning::along(Vec3::Y, "leftUpperLeg").then("hips", 0.9, 1.02);
     skin.pair(
         Joint,
         &hip,
@@ -215,10 +215,10 @@ fn legs(skin: &mut Sculpture) {
             ring([x + 0.002, 0.893, 0.0], 0.08, 0.089).rim([-0.002, 0.052, -0.012, -0.04]),
         ],
     );
-    skin.pair(Shell, &Binding::rigid("leftUpperLeg"), &thigh.grid(20, 9, 2));
-    skin.pair(Joint, &Binding::rigid("leftLowerLeg"), &Loft::ball(KNEE, 0.052).grid(14, 0, 4));
+    skin.pair(Shell, &Skinning::rigid("leftUpperLeg"), &thigh.grid(20, 9, 2));
+    skin.pair(Joint, &Skinning::rigid("leftLowerLeg"), &Loft::ball(KNEE, 0.052).grid(14, 0, 4));
     let cap = [ring([x, 0.485, 0.048], 0.031, 0.02), ring([x, 0.52, 0.05], 0.035, 0.02)];
-    skin.pair(Shell, &Binding::rigid("leftLowerLeg"), &Loft::upright([0.03, 0.024], &cap).grid(12, 1, 3));
+    skin.pair(Shell, &Skinning::rigid("leftLowerLeg"), &Loft::upright([0.03, 0.024], &cap).grid(12, 1, 3));
     let shin = Loft::upright(
         [0.008, 0.012],
         &[
@@ -229,18 +229,18 @@ fn legs(skin: &mut Sculpture) {
             ring([x, 0.476, 0.009], 0.05, 0.053).back(0.056).rim([-0.01, 0.002, -0.026, 0.002]),
         ],
     );
-    skin.pair(Shell, &Binding::rigid("leftLowerLeg"), &shin.grid(18, 10, 2));
+    skin.pair(Shell, &Skinning::rigid("leftLowerLeg"), &shin.grid(18, 10, 2));
 }
 
 fn feet(skin: &mut Sculpture) {
     let x = ANKLE[0];
-    let ankle = Binding::along(Vec3::Y, "leftFoot").then("leftLowerLeg", 0.07, 0.13);
+    let ankle = Skinning::along(Vec3::Y, "leftFoot").then("leftLowerLeg", 0.07, 0.13);
     skin.pair(
         Joint,
         &ankle,
         &Loft::upright([0.05; 2], &[ring([x, 0.092, 0.0], 0.032, 0.037)]).grid(12, 0, 3),
     );
-    let foot = Binding::along(Vec3::Z, "leftFoot").then("leftToes", 0.115, 0.15);
+    let foot = Skinning::along(Vec3::Z, "leftFoot").then("leftToes", 0.115, 0.15);
     // Each row is a place along the foot, its half width and the height of the shoe there.
     let last = [
         (-0.035, 0.036, 0.082),

@@ -5,5 +5,5 @@ mod posture;
 mod stride;
 
 pub(crate) use bake::{bake_loop, bake_once};
-pub(crate) use posture::{Hold, Posture, swing, turn};
+pub(crate) use posture::{Goal, Posture, swing, turn};
 pub(crate) use stride::Stride;

@@ -19,9 +19,9 @@ pub(crate) fn swing(degrees: Vec3) -> Quat {
     Quat::from_scaled_axis(Vec3::new(-forward, 0.0, out)) * Quat::from_rotation_y(-twist)
 }
 
-/// Where a wrist or ankle is held, in the rig's space but with X outward.
+/// Where a wrist or ankle should be, in the rig's space but with X outward.
 #[derive(Clone, Copy)]
-pub(crate) struct Hold {
+pub(crate) struct Goal {
     pub place: Vec3,
     pub rotation: Quat,
     /// 0 leaves the limb as posed.
@@ -80,7 +80,7 @@ impl<'a> Posture<'a> {
     }
 
     /// Gives a bone this rotation in the rig's space.
-    pub fn aim(&mut self, bone: usize, rig_from_bone: Quat) {
+    pub fn orient(&mut self, bone: usize, rig_from_bone: Quat) {
         self.rotations[bone] =
             (self.rotations[bone] * self.placed(bone).1.inverse() * rig_from_bone).normalize();
     }
@@ -92,24 +92,24 @@ impl<'a> Posture<'a> {
             .copy_from_slice(&rotations.map(|rotation| hinge.side.rotation(rotation)));
     }
 
-    /// Brings a posed limb to a hold by bending it and swinging it the shortest way, so the pose aims the joint.
-    pub fn reach(&mut self, Hinge { side, upper, axis }: Hinge, hold: Hold) {
+    /// Brings a posed limb to a goal by bending it and swinging it the shortest way, so the pose points the joint.
+    pub fn reach(&mut self, Hinge { side, upper, axis }: Hinge, goal: Goal) {
         let joints = &self.armature.joints[upper..][..3];
         let (first, second) = (joints[1] - joints[0], joints[2] - joints[1]);
         let (root, rig_from_upper) = self.placed(upper);
         let (posed_end, rig_from_posed_end) = self.placed(upper + 2);
-        let to_target = posed_end.lerp(side.point(hold.place), hold.weight) - root;
+        let to_target = posed_end.lerp(side.point(goal.place), goal.weight) - root;
 
+        // Not `TwoBones`: its rounding differs, and the reference takes' falls start from these clips bit for bit.
         let (a, b) = (first.length(), second.length());
         let distance = (a + b) * soften(to_target.length() / (a + b));
         let bend = ((distance * distance - a * a - b * b) / (2.0 * a * b)).clamp(-1.0, 1.0).acos();
         let lower = side.rotation(Quat::from_axis_angle(axis, bend - first.angle_between(second)));
         let pointing = rig_from_upper * (first + lower * second);
-        let aimed = shortest_arc(pointing, to_target) * rig_from_upper;
 
-        self.aim(upper, aimed);
+        self.orient(upper, shortest_arc(pointing, to_target) * rig_from_upper);
         self.rotations[upper + 1] = lower;
-        self.aim(upper + 2, rig_from_posed_end.slerp(side.rotation(hold.rotation), hold.weight));
+        self.orient(upper + 2, rig_from_posed_end.slerp(side.rotation(goal.rotation), goal.weight));
     }
 }
 

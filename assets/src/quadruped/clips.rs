@@ -3,7 +3,7 @@
 use super::bones::{HIPS, LEGS, TAIL};
 use super::{RUN_SPEED, WALK_SPEED};
 use crate::armature::{Armature, Side};
-use crate::motion::{Hold, Posture, Stride, bake_loop, turn};
+use crate::motion::{Goal, Posture, Stride, bake_loop, turn};
 use crate::spline::{cycle, wave};
 use glam::{Quat, Vec3, vec3};
 use tonus_core::Clip;
@@ -128,7 +128,7 @@ impl Pose {
         posture.set("spine", turn(self.spine / 2.0));
         posture.set("chest", turn(self.spine / 2.0));
         posture.set("neck", turn(vec3(self.stoop, 0.4 * self.gaze.y, 0.0)));
-        posture.aim(armature.bone("head"), turn(self.gaze));
+        posture.orient(armature.bone("head"), turn(self.gaze));
         for ((bone, ..), degrees) in TAIL.into_iter().zip(self.tail) {
             posture.set(bone, turn(degrees));
         }
@@ -138,10 +138,10 @@ impl Pose {
                 let paw = paws[side as usize];
                 let (ankle, toes) = (Vec3::from(bones[2].2), Vec3::from(bones[3].2));
                 let rotation = Quat::from_rotation_x(paw.lean.to_radians());
-                let hold =
-                    Hold { place: toes + paw.shift + rotation * (ankle - toes), rotation, weight: 1.0 };
-                posture.reach(posture.hinge(side, bones[0].0, axis.into()), hold);
-                posture.aim(armature.bone_on(side, bones[3].0), turn(Vec3::X * paw.curl));
+                let goal =
+                    Goal { place: toes + paw.shift + rotation * (ankle - toes), rotation, weight: 1.0 };
+                posture.reach(posture.hinge(side, bones[0].0, axis.into()), goal);
+                posture.orient(armature.bone_on(side, bones[3].0), turn(Vec3::X * paw.curl));
             }
         }
         posture

@@ -2,7 +2,7 @@
 
 use super::bones::{FRONT, HIND, LEGS, TAIL};
 use crate::sculpt::Finish::{Accent, Joint, Shell, Visor};
-use crate::sculpt::{Binding, Loft, Panel, Sculpture, ring};
+use crate::sculpt::{Loft, Panel, Sculpture, Skinning, ring};
 use glam::{Vec3, vec3};
 
 pub(super) fn sculpt(skin: &mut Sculpture) {
@@ -13,7 +13,7 @@ pub(super) fn sculpt(skin: &mut Sculpture) {
 }
 
 fn head(skin: &mut Sculpture) {
-    let head = Binding::rigid("head");
+    let head = Skinning::rigid("head");
     let skull = Loft::forward(
         [0.058, 0.012],
         &[
@@ -44,7 +44,7 @@ fn head(skin: &mut Sculpture) {
             ring([0.07, 0.714, 0.313], 0.005, 0.003),
         ],
     );
-    let bending = Binding::along(Vec3::Y, "head").then("leftEar1", 0.6, 0.63).then("leftEar2", 0.65, 0.685);
+    let bending = Skinning::along(Vec3::Y, "head").then("leftEar1", 0.6, 0.63).then("leftEar2", 0.65, 0.685);
     skin.pair(Shell, &bending, &ear.grid(14, 8, 2));
     let hollow = Panel { height: 0.0015, ..Panel::new([0.0, 0.662], [40.0, 0.037]) };
     skin.pair(Joint, &bending, &ear.panel(&hollow, 16, 3));
@@ -60,14 +60,14 @@ fn head(skin: &mut Sculpture) {
             ring([0.0, 0.565, 0.32], 0.046, 0.048),
         ],
     );
-    let bending = Binding::along(along, "chest").then("neck", 0.46, 0.54).then("head", 0.57, 0.64);
+    let bending = Skinning::along(along, "chest").then("neck", 0.46, 0.54).then("head", 0.57, 0.64);
     skin.add(Joint, &bending, &neck.grid(20, 8, 2));
     let bib = Panel { flare: 0.25, height: 0.005, ..Panel::new([0.0, 0.545], [58.0, 0.05]) };
     skin.add(Shell, &bending, &neck.panel(&bib, 24, 4));
 }
 
 fn trunk(skin: &mut Sculpture) {
-    let spine = Binding::along(Vec3::Z, "hips").then("spine", -0.14, -0.03).then("chest", -0.02, 0.1);
+    let spine = Skinning::along(Vec3::Z, "hips").then("spine", -0.14, -0.03).then("chest", -0.02, 0.1);
     let ribcage = Loft::forward(
         [0.01, 0.075],
         &[
@@ -106,9 +106,10 @@ fn trunk(skin: &mut Sculpture) {
 }
 
 fn tail(skin: &mut Sculpture) {
-    let bending = TAIL.iter().fold(Binding::along(Vec3::NEG_Z, "hips"), |binding, &(bone, _, [_, _, z])| {
-        binding.then(bone, -z - 0.032, -z + 0.032)
-    });
+    let bending =
+        TAIL.iter().fold(Skinning::along(Vec3::NEG_Z, "hips"), |skinning, &(bone, _, [_, _, z])| {
+            skinning.then(bone, -z - 0.032, -z + 0.032)
+        });
     let section = |bone: usize, radius: f32| ring(TAIL[bone].2, radius, radius * 1.08);
     let backward = |domes, sections: &[_]| Loft::new(Vec3::NEG_Z, Vec3::Y, domes, sections);
     skin.add(Joint, &bending, &backward([0.01; 2], &[section(0, 0.024), section(1, 0.022)]).grid(12, 4, 1));
@@ -150,7 +151,7 @@ fn legs(skin: &mut Sculpture) {
     ];
     for ((bones, _), (upper, lower)) in LEGS.into_iter().zip([(shoulder, forearm), (haunch, shank)]) {
         let [_, middle, ankle, toes] = [0, 1, 2, 3].map(|bone| bones[bone].2);
-        let [upper_bone, lower_bone, foot] = [0, 1, 2].map(|bone| Binding::rigid(bones[bone].0));
+        let [upper_bone, lower_bone, foot] = [0, 1, 2].map(|bone| Skinning::rigid(bones[bone].0));
         let upper = Loft::upright([0.01, 0.058], &upper);
         skin.pair(Shell, &upper_bone, &upper.grid(18, 6, 4));
         let hub = Panel { squareness: 2.0, height: 0.002, ..Panel::new([90.0, 0.4], [20.0, 0.02]) };
@@ -165,6 +166,6 @@ fn legs(skin: &mut Sculpture) {
         let [x, _, z] = toes;
         let paw = [(z, 0.02, 0.024), (z + 0.024, 0.024, 0.018)];
         let paw = paw.map(|(z, width, top)| ring([x, 0.012, z], width, top).back(0.012).square(2.5));
-        skin.pair(Shell, &Binding::rigid(bones[3].0), &Loft::forward([0.02, 0.022], &paw).grid(14, 2, 3));
+        skin.pair(Shell, &Skinning::rigid(bones[3].0), &Loft::forward([0.02, 0.022], &paw).grid(14, 2, 3));
     }
 }

@@ -42,13 +42,13 @@ impl Finish {
 }
 
 /// Which bones move a part: the first, handing over to each next one along an axis.
-pub(crate) struct Binding {
+pub(crate) struct Skinning {
     axis: Vec3,
     first: &'static str,
     handovers: Vec<(&'static str, [f32; 2])>,
 }
 
-impl Binding {
+impl Skinning {
     pub fn rigid(bone: &'static str) -> Self {
         Self::along(Vec3::ZERO, bone)
     }
@@ -96,24 +96,25 @@ impl<'a> Sculpture<'a> {
         Self { armature, meshes }
     }
 
-    pub fn add(&mut self, finish: Finish, binding: &Binding, part: &Grid) {
-        self.add_on(Side::Left, finish, binding, part);
+    pub fn add(&mut self, finish: Finish, skinning: &Skinning, part: &Grid) {
+        self.add_on(Side::Left, finish, skinning, part);
     }
 
     /// Adds a left part and its mirror image.
-    pub fn pair(&mut self, finish: Finish, binding: &Binding, part: &Grid) {
+    pub fn pair(&mut self, finish: Finish, skinning: &Skinning, part: &Grid) {
         for side in Side::BOTH {
-            self.add_on(side, finish, binding, part);
+            self.add_on(side, finish, skinning, part);
         }
     }
 
-    fn add_on(&mut self, side: Side, finish: Finish, binding: &Binding, part: &Grid) {
-        let names = [binding.first].into_iter().chain(binding.handovers.iter().map(|handover| handover.0));
+    fn add_on(&mut self, side: Side, finish: Finish, skinning: &Skinning, part: &Grid) {
+        let names = [skinning.first].into_iter().chain(skinning.handovers.iter().map(|handover| handover.0));
         let bones: Vec<u16> = names.map(|name| self.armature.bone_on(side, name) as u16).collect();
         let mesh = &mut self.meshes[finish as usize];
         let first = mesh.positions.len();
         for (&point, normal) in part.points.iter().zip(part.normals()) {
-            let mut influences: Vec<(u16, f32)> = bones.iter().copied().zip(binding.weights(point)).collect();
+            let mut influences: Vec<(u16, f32)> =
+                bones.iter().copied().zip(skinning.weights(point)).collect();
             influences.retain(|influence| influence.1 > 0.0);
             influences.sort_by(|a, b| b.1.total_cmp(&a.1));
             influences.resize(MAX_INFLUENCES, (0, 0.0));

@@ -38,8 +38,9 @@ pub(crate) fn bind(
         match running {
             Some(running) if is_new => {
                 let retuned = running.character.retune(tuning);
-                troubles
-                    .check(retuned.map_err(|error| format!("it keeps its old tuning. {}: {error}", file())));
+                troubles.note_error(
+                    retuned.map_err(|error| format!("it keeps its old tuning. {}: {error}", file())),
+                );
             }
             Some(_) => {}
             None => {

@@ -19,6 +19,7 @@
 //! }
 //! ```
 
+mod action;
 mod asset;
 mod binding;
 mod clip_names;
@@ -33,9 +34,10 @@ mod running;
 mod simulation;
 mod trouble;
 
+pub use action::Action;
 pub use asset::TuningAsset;
 pub use clip_names::ClipNames;
-pub use cue::{Action, Cue};
+pub use cue::Cue;
 pub use obstacle::Obstacle;
 pub use simulation::{CharacterEvent, Physical, Simulation};
 pub use tonus_core;
@@ -72,7 +74,7 @@ impl Plugin for TonusPlugin {
             simulation::read_keys,
             cue::obey,
             simulation::draw,
-            trouble::report,
+            simulation::report,
         );
         app.init_asset::<TuningAsset>()
             .register_asset_loader(asset::TuningLoader)
@@ -83,7 +85,10 @@ impl Plugin for TonusPlugin {
                 PostUpdate,
                 TonusSystems::Pose.after(AnimationSystems).before(TransformSystems::Propagate),
             )
-            .add_systems(First, (simulation::restore, path::remove_needless).in_set(TonusSystems::Restore))
+            .add_systems(
+                First,
+                (simulation::restore, simulation::remove_needless_paths).in_set(TonusSystems::Restore),
+            )
             .add_systems(FixedUpdate, simulation::step.in_set(TonusSystems::Step))
             .add_systems(FixedLast, path::record_tick)
             .add_systems(PostUpdate, pose.chain().in_set(TonusSystems::Pose));

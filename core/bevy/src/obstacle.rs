@@ -90,12 +90,18 @@ impl Built {
     fn shape(&self, obstacle: &Ref<Obstacle>, scale: Vec3) -> Result<Shape, Error> {
         let mut built = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         match &*built {
-            Some((tick, known, shape)) if (*tick, *known) == (obstacle.last_changed(), scale) => {
+            Some((tick, known, shape))
+                if *tick == obstacle.last_changed() && is_same_scale(*known, scale) =>
+            {
                 Ok(shape.clone())
             }
             _ => Ok(built.insert((obstacle.last_changed(), scale, obstacle.shape(scale)?)).2.clone()),
         }
     }
+}
+
+fn is_same_scale(known: Vec3, scale: Vec3) -> bool {
+    known.abs_diff_eq(scale, SAME_SCALE * known.abs().max_element())
 }
 
 fn rigid(place: &Transform) -> tonus_core::Transform {
@@ -122,7 +128,7 @@ struct Reflection {
 impl Reflection {
     fn can_become(&self, shape: &Ref<Obstacle>, place: &Transform, seconds: f32) -> bool {
         self.shape_changed == shape.last_changed()
-            && self.scale.abs_diff_eq(place.scale, SAME_SCALE * self.scale.abs().max_element())
+            && is_same_scale(self.scale, place.scale)
             && self.place.translation.distance(place.translation) < JUMP_SPEED * seconds
     }
 }

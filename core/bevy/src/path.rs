@@ -3,7 +3,7 @@
 
 use crate::convert::{to_bevy, to_tonus};
 use crate::history::History;
-use crate::{Obstacle, Physical};
+
 use bevy_ecs::prelude::*;
 use bevy_time::Time;
 use bevy_transform::components::Transform;
@@ -54,14 +54,6 @@ pub(crate) fn record_frame(time: Res<Time>, paths: Paths, transforms: TransformH
 
 pub(crate) fn record_tick(time: Res<Time>, paths: Paths, transforms: TransformHelper) {
     record(&time, paths, &transforms, true);
-}
-
-type Needless = (With<Path>, Without<Physical>, Without<Obstacle>);
-
-pub(crate) fn remove_needless(paths: Query<Entity, Needless>, mut commands: Commands) {
-    for entity in &paths {
-        commands.entity(entity).try_remove::<Path>();
-    }
 }
 
 /// `GlobalTransform` would be a frame old.

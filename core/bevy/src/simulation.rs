@@ -5,7 +5,7 @@ use crate::obstacle::Obstacles;
 use crate::path::Path;
 use crate::running::{Playing, Running};
 use crate::trouble::Troubles;
-use crate::{Action, ClipNames, TuningAsset};
+use crate::{Action, ClipNames, Obstacle, Trouble, TuningAsset};
 use bevy_animation::AnimationPlayer;
 use bevy_animation::graph::{AnimationGraph, AnimationGraphHandle, AnimationNodeType};
 use bevy_asset::{Assets, Handle};
@@ -64,7 +64,7 @@ pub struct CharacterEvent {
     pub event: Event,
     /// For a contact, the bone that touched.
     pub bone: Option<Entity>,
-    /// For a contact, the [`Obstacle`](crate::Obstacle) that it touched.
+    /// For a contact, the [`Obstacle`] that it touched.
     pub obstacle: Option<Entity>,
 }
 
@@ -97,7 +97,7 @@ pub(crate) fn step(
         let Simulation { running: Some(running), troubles, .. } = simulation.into_inner() else { continue };
         while let Some(end) = running.next_step(known_until.min(path.known_until())) {
             running.mirror.update(&mut running.character, &obstacles, end, troubles);
-            troubles.check(running.step(end, path));
+            troubles.note_error(running.step(end, path));
             events.write_batch(running.character.events().iter().map(|&event| {
                 let contact = if let Event::Contact(contact) = event { Some(contact) } else { None };
                 let bone = contact.and_then(|contact| running.entities.get(contact.bone).copied());
@@ -158,5 +158,24 @@ fn pose(bones: impl Iterator<Item = (Entity, Transform)>, transforms: &mut Query
         if let Ok(mut transform) = transforms.get_mut(bone) {
             transform.set_if_neq(local);
         }
+    }
+}
+
+pub(crate) fn report(
+    mut characters: Query<(NameOrEntity, &mut Simulation)>,
+    mut troubles: MessageWriter<Trouble>,
+) {
+    for (who, mut simulation) in &mut characters {
+        for message in simulation.troubles.take_unsaid() {
+            troubles.write(Trouble::logged(Some(who.entity), format!("character {who}: {message}")));
+        }
+    }
+}
+
+type Needless = (With<Path>, Without<Physical>, Without<Obstacle>);
+
+pub(crate) fn remove_needless_paths(paths: Query<Entity, Needless>, mut commands: Commands) {
+    for entity in &paths {
+        commands.entity(entity).try_remove::<Path>();
     }
 }

@@ -1,6 +1,5 @@
 //! What went wrong, said once.
 
-use crate::Simulation;
 use bevy_ecs::prelude::*;
 use std::collections::HashSet;
 
@@ -40,23 +39,16 @@ impl Troubles {
         }
     }
 
-    pub fn check(&mut self, result: Result<(), impl std::fmt::Display>) {
+    pub fn note_error(&mut self, result: Result<(), impl std::fmt::Display>) {
         result.unwrap_or_else(|trouble| self.note(trouble));
+    }
+
+    pub fn take_unsaid(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.unsaid)
     }
 
     /// Under a new tuning, an old fault is news again.
     pub fn forget(&mut self) {
         self.said.clear();
-    }
-}
-
-pub(crate) fn report(
-    mut characters: Query<(NameOrEntity, &mut Simulation)>,
-    mut troubles: MessageWriter<Trouble>,
-) {
-    for (who, mut simulation) in &mut characters {
-        for message in simulation.troubles.unsaid.drain(..) {
-            troubles.write(Trouble::logged(Some(who.entity), format!("character {who}: {message}")));
-        }
     }
 }

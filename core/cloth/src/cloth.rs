@@ -2,12 +2,12 @@
 
 use crate::ClothStep;
 use crate::contact::{self, Ground};
-use crate::frame::Frame;
+use crate::frame::{Frame, Sweep};
 use crate::host::Host;
 use crate::obstacle::Obstacles;
 use crate::pattern::Pattern;
-use crate::seam::{FURTHEST, Give};
-use crate::solver::{Solver, Surroundings, Way, take_in};
+use crate::seam::{FURTHEST, SeamOffset};
+use crate::solver::{Solver, Surroundings, take_in};
 use crate::water::Water;
 use glam::Vec3A;
 use std::f32::consts::FRAC_PI_2;
@@ -35,7 +35,7 @@ pub struct Cloth {
     /// In the world, after the last step; `None` until it is draped.
     mount: Option<Frame>,
     /// From the mount's place.
-    bodies: Vec<Way>,
+    bodies: Vec<Sweep>,
     /// The points in the mount's frame, at the last step's start and at its end.
     pub(crate) shapes: [Vec<[f32; 3]>; 2],
 }
@@ -62,7 +62,7 @@ impl Cloth {
             let mount = host.mounts[skeleton.find(&sheet.bone).unwrap_or_default()];
             let pattern = Arc::new(Pattern::new(Arc::clone(&host), sheet, mount)?);
             let rest: Vec<[f32; 3]> = pattern.points.iter().map(|point| point.rest.into()).collect();
-            let (solver, bodies) = (Solver::new(&pattern), vec![Way::default(); host.bodies.len()]);
+            let (solver, bodies) = (Solver::new(&pattern), vec![Sweep::default(); host.bodies.len()]);
             Ok(Self { pattern, solver, mount: None, bodies, shapes: [rest.clone(), rest] })
         };
         sheets.into_iter().map(cloth).collect()
@@ -111,7 +111,7 @@ impl Cloth {
     /// If the pose was not drawn from this cloth's skeleton. The cloth is then as it was.
     pub fn step(&mut self, step: ClothStep) -> Result<(), Error> {
         let host = &self.pattern.host;
-        host.check(step.drawn)?;
+        host.validate(step.drawn)?;
         let (mount, seconds) =
             (self.pattern.mount.frame(step.drawn), step.seconds.unwrap_or(host.step_seconds));
         let from_mount = |frame: Frame| Frame { position: frame.position - mount.position, ..frame };
@@ -173,7 +173,7 @@ impl Cloth {
             .for_each(|(at, point)| *at = mount.point(point.rest));
         around.obstacles.lay_out(pattern, &mut solver.positions);
         solver.velocities.fill(Vec3A::ZERO);
-        solver.give = Give::default();
+        solver.seam = SeamOffset::default();
         for (way, (body, _)) in bodies.iter_mut().zip(&pattern.host.bodies) {
             way[0] = Frame { position: mount.point(body.rest - pattern.mount.rest), ..mount };
         }
@@ -192,7 +192,7 @@ impl Cloth {
     /// # Errors
     /// If the pose was not drawn from this cloth's skeleton.
     pub fn draw(&self, share: f32, drawn: &Drawn, points: &mut Vec<[f32; 3]>) -> Result<(), Error> {
-        self.pattern.host.check(drawn)?;
+        self.pattern.host.validate(drawn)?;
         self.place([&self.shapes[0], &self.shapes[1]], share, drawn, points);
         Ok(())
     }

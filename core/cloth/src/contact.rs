@@ -1,9 +1,9 @@
 //! Keeps cloth out of bodies and the ground. Neither feels it.
 
 use crate::frame::Frame;
-use crate::pattern::Pattern;
-use crate::seam::SEAM_GAPS;
-use crate::solid::{Solid, bounds};
+use crate::pattern::{Pattern, SEAM_GAPS};
+
+use crate::collider::{Collider, bounds};
 use crate::validate::POINTS;
 use glam::Vec3A;
 
@@ -60,8 +60,8 @@ pub(crate) fn push_out<Point: Copy + From<Vec3A> + Into<Vec3A>>(
     for (above, strip) in strips[1..rows].iter_mut().enumerate() {
         *strip = bounds(points[above * columns..][..2 * columns].iter().map(|&point| point.into()));
     }
-    for ((_, solid), frame) in pattern.host.bodies.iter().zip(frames) {
-        let body = Body { solid, frame, gap, around: solid.bounds(&frame, gap) };
+    for ((_, collider), frame) in pattern.host.bodies.iter().zip(frames) {
+        let body = Body { collider, frame, gap, around: collider.bounds(&frame, gap) };
         for row in (1..rows).filter(|&row| overlap(body.around, strips[row])) {
             body.push_row(pattern, row, points);
         }
@@ -69,7 +69,7 @@ pub(crate) fn push_out<Point: Copy + From<Vec3A> + Into<Vec3A>>(
 }
 
 struct Body<'a> {
-    solid: &'a Solid,
+    collider: &'a Collider,
     frame: Frame,
     gap: f32,
     around: [Vec3A; 2],
@@ -77,7 +77,7 @@ struct Body<'a> {
 
 impl Body<'_> {
     fn distance(&self, at: Vec3A) -> (f32, Vec3A) {
-        let (distance, way) = self.solid.distance(self.frame.local(at));
+        let (distance, way) = self.collider.distance(self.frame.local(at));
         (distance, self.frame.rotation * way)
     }
 

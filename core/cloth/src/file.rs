@@ -12,9 +12,9 @@ const MOST_CLOTHS: usize = 8;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Extension<Sheets> {
-    version: u32,
-    cloths: Sheets,
+pub(crate) struct Extension<Sheets> {
+    pub version: u32,
+    pub cloths: Sheets,
 }
 
 /// One cloth. Lengths are metres, from its bone, along the axes that rest space has in the rest pose.
@@ -46,7 +46,7 @@ pub struct Sheet {
     /// The two ends of the pole that it flies from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pole: Option<[[f32; 3]; 2]>,
-    /// From 0, held at its place in the rest shape, to 1, which is what an empty map gives.
+    /// From 0, pinned at its place in the rest shape, to 1, which is what an empty map gives.
     #[serde(skip_serializing_if = "Map::is_empty")]
     pub freedom: Map,
     /// From 0, which is what an empty map gives, to 1: the share of the way from `stiffness` to 1.
@@ -129,7 +129,7 @@ impl Sheet {
     }
 }
 
-/// The checked cloths in the value of [`EXTENSION`].
+/// The validated cloths in the value of [`EXTENSION`].
 pub fn read(extension: &Value) -> Result<Vec<Sheet>, Error> {
     let invalid = |reason: String| Error::Invalid { place: format!("extensions.{EXTENSION}"), reason };
     if let Some(found) = extension["version"].as_u64().filter(|found| *found > VERSION.into()) {
@@ -144,17 +144,7 @@ pub fn read(extension: &Value) -> Result<Vec<Sheet>, Error> {
         if sheet.name.is_empty() || cloths[..index].iter().any(|other| other.name == sheet.name) {
             return Err(invalid(format!("give cloth {} a name that no other has", index + 1)));
         }
-        sheet.check()?;
+        sheet.validate()?;
     }
     Ok(cloths)
-}
-
-/// The value of [`EXTENSION`] for some cloths.
-pub fn write(cloths: &[Sheet]) -> Value {
-    to_short_value(&Extension { version: VERSION, cloths })
-}
-
-/// By way of text, so that 0.1 is not widened to 0.10000000149.
-pub fn to_short_value(value: &impl Serialize) -> Value {
-    serde_json::to_string(value).and_then(|text| serde_json::from_str(&text)).unwrap_or_default()
 }

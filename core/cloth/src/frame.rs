@@ -33,3 +33,6 @@ impl Frame {
         self.position.is_finite() && self.rotation.is_finite()
     }
 }
+
+/// Something's frame at a step's start and at its end.
+pub(crate) type Sweep = [Frame; 2];

@@ -1,8 +1,8 @@
 //! What cloth needs of its character, read from the tuning's text and the skeleton.
 
+use crate::collider::{Collider, Shape};
 use crate::file::{self, EXTENSION, Sheet};
 use crate::frame::Frame;
-use crate::solid::{Shape, Solid};
 use glam::{Affine3A, Mat3A, Quat, Vec3A};
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -43,7 +43,7 @@ pub(crate) struct Mount {
 }
 
 impl Mount {
-    /// Its frame in a pose that [`Host::check`] has passed.
+    /// Its frame in a pose that [`Host::validate`] has passed.
     pub fn frame(&self, drawn: &Drawn) -> Frame {
         Frame::of_body(&drawn.world(self.bone).unwrap_or_default(), self.bone_from_body)
     }
@@ -54,7 +54,7 @@ pub(crate) struct Host {
     /// One per bone.
     pub mounts: Vec<Mount>,
     /// Without passengers: hair would press a cape into the back that both lie on.
-    pub bodies: Vec<(Mount, Solid)>,
+    pub bodies: Vec<(Mount, Collider)>,
     pub size: f32,
     pub gravity: Vec3A,
     pub step_seconds: f32,
@@ -80,15 +80,16 @@ impl Host {
             if body.passenger || body.parent.as_ref().is_some_and(|parent| passengers.contains(&parent)) {
                 passengers.push(&body.bone);
             } else {
-                bodies
-                    .extend(skeleton.find(&body.bone).map(|bone| mounts[bone]).zip(Solid::new(&body.shape)));
+                bodies.extend(
+                    skeleton.find(&body.bone).map(|bone| mounts[bone]).zip(Collider::new(&body.shape)),
+                );
             }
         }
         let (size, gravity) = (ragdoll.height / HUMAN_HEIGHT, tuning.gravity().into());
         Ok((Self { mounts, bodies, size, gravity, step_seconds: tuning.step_seconds() }, sheets))
     }
 
-    pub fn check(&self, drawn: &Drawn) -> Result<(), Error> {
+    pub fn validate(&self, drawn: &Drawn) -> Result<(), Error> {
         let (expected, found) = (self.mounts.len(), drawn.local().len());
         if expected == found { Ok(()) } else { Err(Error::PoseLength { expected, found }) }
     }

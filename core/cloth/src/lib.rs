@@ -24,10 +24,10 @@
 //! ```
 #![warn(missing_docs)]
 #![cfg_attr(not(test), warn(clippy::disallowed_methods))]
-#![cfg_attr(not(feature = "authoring"), allow(dead_code))]
 
 mod air;
 mod cloth;
+mod collider;
 mod contact;
 mod file;
 mod frame;
@@ -35,7 +35,6 @@ mod host;
 mod obstacle;
 mod pattern;
 mod seam;
-mod solid;
 mod solver;
 mod step;
 mod validate;

@@ -1,10 +1,10 @@
 //! Walls, props and the like: what a game tells cloth of, and how cloth is kept out of them.
 
+use crate::collider::{Collider, Shape, bounds};
 use crate::contact::{Ground, overlap};
-use crate::frame::Frame;
+use crate::frame::{Frame, Sweep};
 use crate::pattern::Pattern;
-use crate::solid::{Shape, Solid, bounds};
-use crate::solver::Way;
+
 use glam::{Quat, Vec3A};
 use std::sync::Arc;
 use tonus_core::Transform;
@@ -16,9 +16,9 @@ use tonus_core::Transform;
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct Obstacle {
-    solid: Option<Arc<Solid>>,
+    collider: Option<Arc<Collider>>,
     /// In the world.
-    way: Way,
+    way: Sweep,
     /// A box around it at both ends of its way.
     around: [Vec3A; 2],
 }
@@ -43,8 +43,9 @@ impl Obstacle {
     }
 
     fn new(shape: &Shape, numbers: &[f32]) -> Self {
-        let solid = numbers.iter().all(|it| it.is_finite()).then(|| Solid::new(shape)).flatten();
-        Self { solid: solid.map(Arc::new), way: Way::default(), around: NOWHERE }.at(Transform::IDENTITY)
+        let collider = numbers.iter().all(|it| it.is_finite()).then(|| Collider::new(shape)).flatten();
+        Self { collider: collider.map(Arc::new), way: Sweep::default(), around: NOWHERE }
+            .at(Transform::IDENTITY)
     }
 
     /// Standing still at a place in the world. Scale is ignored.
@@ -55,8 +56,9 @@ impl Obstacle {
     /// At `from` when the step starts and at `to` when it ends, so that it sweeps cloth aside and carries what lies on it.
     pub fn moving(self, from: Transform, to: Transform) -> Self {
         let way = [from, to].map(|place| Frame::of_body(&place, Quat::IDENTITY));
-        let solid = self.solid.as_ref().filter(|_| way.iter().all(Frame::is_finite));
-        let around = solid.map_or(NOWHERE, |it| bounds(way.iter().flat_map(|frame| it.bounds(frame, 0.0))));
+        let collider = self.collider.as_ref().filter(|_| way.iter().all(Frame::is_finite));
+        let around =
+            collider.map_or(NOWHERE, |it| bounds(way.iter().flat_map(|frame| it.bounds(frame, 0.0))));
         Self { way, around, ..self }
     }
 }
@@ -76,8 +78,8 @@ pub(crate) struct Obstacles<'a> {
 
 /// An obstacle in one substep.
 struct Near<'a> {
-    solid: &'a Solid,
-    way: Way,
+    collider: &'a Collider,
+    way: Sweep,
     around: [Vec3A; 2],
 }
 
@@ -87,9 +89,9 @@ impl Obstacles<'_> {
         let shares = if self.have_arrived { [1.0; 2] } else { shares };
         self.all.iter().filter_map(move |obstacle| {
             let around = [obstacle.around[0] - self.origin - gap, obstacle.around[1] - self.origin + gap];
-            let solid = obstacle.solid.as_deref().filter(|_| overlap(around, cloth))?;
+            let collider = obstacle.collider.as_deref().filter(|_| overlap(around, cloth))?;
             let [from, to] = obstacle.way.map(|it| Frame { position: it.position - self.origin, ..it });
-            Some(Near { solid, way: shares.map(|share| from.lerp(&to, share)), around })
+            Some(Near { collider, way: shares.map(|share| from.lerp(&to, share)), around })
         })
     }
 
@@ -100,7 +102,7 @@ impl Obstacles<'_> {
             return;
         }
         let (columns, gap) = (pattern.sheet.columns, pattern.sheet.gap);
-        for Near { solid, way: [earlier, later], around } in
+        for Near { collider, way: [earlier, later], around } in
             self.near(bounds(positions.iter().chain(&*before).copied()), gap, shares)
         {
             for point in (columns..positions.len()).filter(|&point| pattern.points[point].mobility > 0.0) {
@@ -109,7 +111,7 @@ impl Obstacles<'_> {
                     continue;
                 }
                 let local = earlier.local(from);
-                let (distance, way) = solid.distance(local);
+                let (distance, way) = collider.distance(local);
                 // Cloth that its wearer has dragged well inside goes on through.
                 if distance > -gap {
                     let on_surface = local - way * distance;
@@ -126,10 +128,10 @@ impl Obstacles<'_> {
         let (columns, gap) = (pattern.sheet.columns, pattern.sheet.gap);
         for point in (columns..positions.len()).filter(|&point| pattern.points[point].mobility > 0.0) {
             let above = positions[point - columns];
-            for Near { solid, way: [_, frame], .. } in
+            for Near { collider, way: [_, frame], .. } in
                 self.near(bounds([above, positions[point]].into_iter()), gap, [1.0; 2])
             {
-                let (distance, way) = solid.distance(frame.local(above));
+                let (distance, way) = collider.distance(frame.local(above));
                 let normal = frame.rotation * way;
                 let height = distance + normal.dot(positions[point] - above);
                 if distance > -gap {

@@ -1,11 +1,14 @@
 //! A cloth bound to its character: all that stays the same from step to step.
 
+use crate::collider::Collider;
 use crate::file::{Sheet, between};
 use crate::host::{Host, Mount};
-use crate::seam;
 use glam::Vec3A;
 use std::sync::Arc;
 use tonus_core::Error;
+
+/// The least and the greatest share of the cloth's gap that a seam keeps from a body.
+pub(crate) const SEAM_GAPS: [f32; 2] = [0.25, 0.5];
 
 /// Shares of their length that a thread across the cloth and a diagonal may have. A grid this coarse cannot make the
 /// small wrinkles that real cloth gathers in, and would fold as paper does without this slack.
@@ -40,7 +43,7 @@ pub(crate) struct Fold {
 pub(crate) struct Point {
     /// In the mount's frame.
     pub rest: Vec3A,
-    /// 0 if it is held, or else 1.
+    /// 0 if it is pinned, or else 1.
     pub mobility: f32,
     /// The length of cloth between it and the seam, which it is never further from.
     pub tether: f32,
@@ -62,7 +65,7 @@ pub(crate) struct Pattern {
     pub uvs: Vec<[f32; 2]>,
     /// From the seam to the hem.
     pub length: f32,
-    /// See [`seam::clearances`].
+    /// See [`clearances`].
     pub clearances: Vec<Vec<f32>>,
 }
 
@@ -118,7 +121,7 @@ impl Pattern {
         }
         folds.retain(|fold| fold.points.iter().any(|&point| points[point].mobility > 0.0));
         let length = points.iter().map(|point| point.tether).fold(f32::MIN_POSITIVE, f32::max);
-        let clearances = seam::clearances(&host, &sheet, &mount, &points[..columns]);
+        let clearances = clearances(&host, &sheet, &mount, &points[..columns]);
         Ok(Self { host, sheet, mount, points, threads, diagonals, folds, triangles, uvs, length, clearances })
     }
 }
@@ -139,4 +142,19 @@ fn on_ribs(ribs: &[Vec<[f32; 3]>], [across, along]: [f32; 2]) -> Vec3A {
         left -= length;
     }
     line[line.len() - 1]
+}
+
+/// Per body, and then per point of the seam: how far apart they are kept. Within [`SEAM_GAPS`] it is as at rest, so a
+/// seam stays where it was put. One that is on a pole, or was sewn deep inside a body, has none and never gives way.
+fn clearances(host: &Host, sheet: &Sheet, mount: &Mount, seam: &[Point]) -> Vec<Vec<f32>> {
+    let from_body = |(body, collider): &(Mount, Collider)| -> Vec<f32> {
+        seam.iter().map(|point| collider.distance(point.rest + mount.rest - body.rest).0).collect()
+    };
+    let mut distances: Vec<Vec<f32>> = host.bodies.iter().map(from_body).collect();
+    if sheet.pole.is_some() || distances.iter().flatten().any(|distance| *distance < -sheet.gap) {
+        return Vec::new();
+    }
+    let [least, most] = SEAM_GAPS.map(|share| share * sheet.gap);
+    distances.iter_mut().flatten().for_each(|distance| *distance = distance.clamp(least, most));
+    distances
 }

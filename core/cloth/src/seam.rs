@@ -1,17 +1,13 @@
 //! Lets a seam give way, as a collar does, to a head or a shoulder that moves into it.
 //!
-//! Held in place, it would stay inside the body while the cloth below it was pushed out, and the threads between them
+//! Pinned in place, it would stay inside the body while the cloth below it was pushed out, and the threads between them
 //! would stretch. It moves as a whole, so its own threads keep their lengths.
 
-use crate::file::Sheet;
+use crate::collider::bounds;
 use crate::frame::Frame;
-use crate::host::{Host, Mount};
-use crate::pattern::{Pattern, Point};
-use crate::solid::{Solid, bounds};
+use crate::pattern::Pattern;
 use glam::Vec3A;
 
-/// The least and the greatest share of the cloth's gap that a seam keeps from a body.
-pub(crate) const SEAM_GAPS: [f32; 2] = [0.25, 0.5];
 /// Metres at size 1: the furthest that it gives way.
 pub(crate) const FURTHEST: f32 = 0.15;
 /// 1/s at size 1: how fast it goes back.
@@ -21,27 +17,12 @@ const MOST_PASSES: usize = 8;
 /// Of the gap: a smaller push ends the passes.
 const SETTLED: f32 = 0.02;
 
-/// Per body, and then per point of the seam: how far apart they are kept. Within [`SEAM_GAPS`] it is as at rest, so a
-/// seam stays where it was put. One that is on a pole, or was sewn deep inside a body, has none and never gives way.
-pub(crate) fn clearances(host: &Host, sheet: &Sheet, mount: &Mount, seam: &[Point]) -> Vec<Vec<f32>> {
-    let from_body = |(body, solid): &(Mount, Solid)| -> Vec<f32> {
-        seam.iter().map(|point| solid.distance(point.rest + mount.rest - body.rest).0).collect()
-    };
-    let mut distances: Vec<Vec<f32>> = host.bodies.iter().map(from_body).collect();
-    if sheet.pole.is_some() || distances.iter().flatten().any(|distance| *distance < -sheet.gap) {
-        return Vec::new();
-    }
-    let [least, most] = SEAM_GAPS.map(|share| share * sheet.gap);
-    distances.iter_mut().flatten().for_each(|distance| *distance = distance.clamp(least, most));
-    distances
-}
-
 /// How far a seam is from its place, in its mount's frame.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Give(Vec3A);
+pub(crate) struct SeamOffset(Vec3A);
 
-impl Give {
-    /// Takes a substep, and gives the frame that held points are now in.
+impl SeamOffset {
+    /// Takes a substep, and gives the frame that pinned points are now in.
     pub fn step(
         &mut self,
         pattern: &Pattern,
@@ -54,14 +35,14 @@ impl Give {
         let [low, high] = bounds(seam.iter().map(|point| point.rest));
         for _ in 0..MOST_PASSES {
             let (middle, mut most) = (mount.point(low.midpoint(high) + self.0), 0.0_f32);
-            for (((_, solid), frame), clearances) in
+            for (((_, collider), frame), clearances) in
                 host.bodies.iter().zip(bodies.clone()).zip(&pattern.clearances)
             {
-                if solid.distance(frame.local(middle)).0 > low.distance(high) / 2.0 + gap {
+                if collider.distance(frame.local(middle)).0 > low.distance(high) / 2.0 + gap {
                     continue;
                 }
                 for (point, clearance) in seam.iter().zip(clearances) {
-                    let (distance, way) = solid.distance(frame.local(mount.point(point.rest + self.0)));
+                    let (distance, way) = collider.distance(frame.local(mount.point(point.rest + self.0)));
                     if distance < *clearance {
                         self.0 +=
                             mount.rotation.conjugate() * (frame.rotation * way) * (clearance - distance);

@@ -2,10 +2,10 @@
 
 use crate::air::Air;
 use crate::contact::{self, Ground};
-use crate::frame::Frame;
+use crate::frame::{Frame, Sweep};
 use crate::obstacle::Obstacles;
 use crate::pattern::{Link, Pattern};
-use crate::seam::Give;
+use crate::seam::SeamOffset;
 use glam::Vec3A;
 
 /// A sprinter's heel goes about 2 cm in one: less than the usual gap.
@@ -21,9 +21,6 @@ const MOST_ROUNDS: usize = 6;
 /// 1/s at size 1: the rub of its own folds, which takes away its speed against its bone.
 const CALMING: f32 = 1.0;
 
-/// Something's frame at a step's start and at its end.
-pub(crate) type Way = [Frame; 2];
-
 /// What cloth lies on and hangs against.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Surroundings<'a> {
@@ -38,7 +35,7 @@ pub(crate) struct Solver {
     pub positions: Vec<Vec3A>,
     pub velocities: Vec<Vec3A>,
     pub air: Air,
-    pub give: Give,
+    pub seam: SeamOffset,
     before: Vec<Vec3A>,
 }
 
@@ -47,7 +44,7 @@ impl Solver {
         let zeros = vec![Vec3A::ZERO; pattern.points.len()];
         Self {
             air: Air::new(zeros.len()),
-            give: Give::default(),
+            seam: SeamOffset::default(),
             positions: zeros.clone(),
             velocities: zeros.clone(),
             before: zeros,
@@ -58,8 +55,8 @@ impl Solver {
     pub fn step(
         &mut self,
         pattern: &Pattern,
-        mount: Way,
-        bodies: &[Way],
+        mount: Sweep,
+        bodies: &[Sweep],
         share: f32,
         Surroundings { ground, obstacles }: Surroundings,
         seconds: f32,
@@ -70,7 +67,7 @@ impl Solver {
         let calming = (CALMING / host.size.sqrt()).min(1.0 / tick);
         self.air.stir(pattern, travel, seconds);
         for substep in 1..=substeps as usize {
-            let now = |[from, to]: &Way| from.lerp(to, share * substep as f32 / substeps);
+            let now = |[from, to]: &Sweep| from.lerp(to, share * substep as f32 / substeps);
             let shares = [substep - 1, substep].map(|substep| substep as f32 / substeps);
             self.air.blow(pattern, &self.positions, &mut self.velocities, tick);
             self.before.copy_from_slice(&self.positions);
@@ -78,7 +75,7 @@ impl Solver {
                 let acceleration = host.gravity + (travel - *velocity) * calming;
                 *position += (*velocity + acceleration * tick) * tick;
             }
-            let seam = self.give.step(pattern, now(&mount), bodies.iter().map(now), tick);
+            let seam = self.seam.step(pattern, now(&mount), bodies.iter().map(now), tick);
             self.hold(pattern, &seam);
             self.straighten(pattern, tick);
             pull(&pattern.diagonals, &mut self.positions);
@@ -104,7 +101,7 @@ impl Solver {
         }
     }
 
-    /// Puts held points in their places, and brings the others within their tethers and leashes.
+    /// Puts pinned points in their places, and brings the others within their tethers and leashes.
     fn hold(&mut self, pattern: &Pattern, mount: &Frame) {
         let within = |at: Vec3A, from: Vec3A, reach: f32| from + (at - from).clamp_length_max(reach);
         for (index, point) in pattern.points.iter().enumerate() {

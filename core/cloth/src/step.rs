@@ -45,7 +45,7 @@ impl<'a> ClothStep<'a> {
         Self { wind: flow(velocity), ..self }
     }
 
-    /// Water under or around the cloth: a point on its level surface, and its velocity in the world, in m/s. Cloth below
+    /// Water under or around the cloth: a point on its flat surface, and its velocity in the world, in m/s. Cloth below
     /// the surface feels no wind, drifts with the current, and sinks slowly.
     pub fn in_water(
         self,

@@ -28,7 +28,7 @@ impl Sheet {
             .refusal(part, format!("it is {value}, and must be from {} to {}", range.start(), range.end())))
     }
 
-    fn check_grid<T>(&self, part: &str, rows: &[Vec<T>]) -> Result<(), Error> {
+    fn validate_grid<T>(&self, part: &str, rows: &[Vec<T>]) -> Result<(), Error> {
         let is_even = |row: &Vec<T>| POINTS.contains(&row.len()) && row.len() == rows[0].len();
         if POINTS.contains(&rows.len()) && rows.iter().all(is_even) {
             return Ok(());
@@ -39,7 +39,7 @@ impl Sheet {
     }
 
     /// Refuses a setting that is out of range.
-    pub fn check(&self) -> Result<(), Error> {
+    pub fn validate(&self) -> Result<(), Error> {
         let points = *POINTS.start() as f32..=*POINTS.end() as f32;
         self.within("columns", self.columns as f32, points.clone())?;
         self.within("rows", self.rows as f32, points)?;
@@ -48,12 +48,12 @@ impl Sheet {
         self.within("drag", self.drag, DRAGS)?;
         self.within("flutter", self.flutter, 0.0..=1.0)?;
         self.within("gap", self.gap, GAPS)?;
-        self.check_grid("ribs", &self.ribs)?;
+        self.validate_grid("ribs", &self.ribs)?;
         let mut numbers = self.ribs.iter().flatten().chain(self.pole.iter().flatten()).flatten();
         numbers.try_for_each(|&number| self.within("ribs or pole", number, -FURTHEST..=FURTHEST))?;
         for (part, Map(rows)) in [("freedom", &self.freedom), ("stiffening", &self.stiffening)] {
             if !rows.is_empty() {
-                self.check_grid(part, rows)?;
+                self.validate_grid(part, rows)?;
             }
             rows.iter().flatten().try_for_each(|&value| self.within(part, value, 0.0..=1.0))?;
         }

@@ -1,4 +1,4 @@
-//! Water with a level surface, in which cloth is nearly weightless and goes with the current.
+//! Water with a flat surface, in which cloth is nearly weightless and goes with the current.
 
 use glam::Vec3A;
 

@@ -28,8 +28,8 @@ impl ShownBodies {
 
 /// Gives a prop what the scene's step did to its mirror, as far as [`ShownBodies`] will not.
 pub fn give_blow(world: &mut PhysicsWorld, body: RigidBodyHandle, scene: &Scene, mirror: LooseBody) {
-    if let Some(freedom) = scene.view.entry(mirror.0).and_then(|entry| entry.freedom) {
-        give(&mut world.into(), body, &freedom.push);
+    if let Some(dynamics) = scene.view.entry(mirror.0).and_then(|entry| entry.dynamics) {
+        give(&mut world.into(), body, &dynamics.push);
     }
 }
 

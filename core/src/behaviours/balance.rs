@@ -1,10 +1,10 @@
 //! A character that stands by itself. No physics engine here: the controllers read the bodies, and answer with
 //! changes of velocity and with a pose for the joint motors.
 //!
-//! They work in level space, which is the world turned so that gravity is along −Y.
+//! They work in upright space, which is the world turned so that gravity is along −Y.
 
+pub(crate) mod biped;
 pub(crate) mod constants;
-pub(crate) mod figure;
 mod forces;
 mod gait;
 pub(crate) mod gauges;
@@ -12,16 +12,17 @@ pub(crate) mod intent;
 mod limb;
 mod posture;
 mod reaching;
-mod retune;
+
 mod sensing;
 mod stance;
 
 use crate::Event;
 use crate::binding::Binding;
+use crate::binding::remap::{Remap, inherit};
 use crate::collision::Plane;
 use crate::math::{Rigid, Velocity, atan2};
 use crate::tuning::balance::Balance;
-use figure::Figure;
+use biped::Biped;
 use gait::Gait;
 use gauges::Gauges;
 use glam::{Quat, Vec3};
@@ -57,11 +58,11 @@ pub(crate) struct Balancer {
     /// The pose for the motors, in joint space.
     pub joints: Vec<Rigid>,
     /// Per body: its muscle in hertz and its friction, unless its profile keeps them.
-    pub tones: Vec<Option<[f32; 2]>>,
+    pub overrides: Vec<Option<[f32; 2]>>,
     /// In the order of [`intent::Limb`].
     pub efforts: [Effort; 4],
     pub settings: Balance,
-    figure: Figure,
+    biped: Biped,
     sensed: Sensed,
     gait: Gait,
     /// Seconds in this stance.
@@ -76,23 +77,23 @@ pub(crate) struct Balancer {
     in_ring: bool,
     /// Whether it has yet to find its feet.
     fresh: bool,
-    /// In level space.
+    /// In upright space.
     kicks: Vec<Velocity>,
 }
 
 impl Balancer {
     pub fn new(binding: &Binding) -> Result<Self, crate::Error> {
-        let (figure, count) = (Figure::new(binding)?, binding.bodies.len());
+        let (biped, count) = (Biped::new(binding)?, binding.bodies.len());
         Ok(Self {
             intent: Intent::default(),
             stance: Stance::Standing,
             damage: Damage::default(),
             gauges: Gauges::default(),
-            joints: figure.rest_joints.clone(),
-            tones: vec![None; count],
+            joints: biped.rest_joints.clone(),
+            overrides: vec![None; count],
             efforts: Default::default(),
             settings: binding.tuning.0.balance.unwrap_or_default(),
-            figure,
+            biped,
             sensed: Sensed::new(count),
             gait: Gait::default(),
             age: 0.0,
@@ -106,6 +107,25 @@ impl Balancer {
         })
     }
 
+    /// The same intent, footing and damage, with the biped and the gains of `binding`.
+    pub fn retuned(&self, binding: &Binding, remap: &[Remap]) -> Result<Self, crate::Error> {
+        let mut new = Self {
+            settings: binding.tuning.0.balance.unwrap_or_default(),
+            biped: Biped::new(binding)?,
+            joints: inherit(remap, &self.joints),
+            earlier_joints: inherit(remap, &self.earlier_joints),
+            overrides: inherit(remap, &self.overrides),
+            kicks: inherit(remap, &self.kicks),
+            ..self.clone()
+        };
+        new.sensed.bodies = inherit(remap, &self.sensed.bodies);
+        for body in (0..remap.len()).filter(|&body| !remap[body].keeps_joint) {
+            new.joints[body] = new.biped.rest_joints[body];
+            new.earlier_joints[body] = new.joints[body].rotation;
+        }
+        Ok(new)
+    }
+
     /// Runs the controllers for one step. It adds to `kicks` and `events`, and leaves the pose in `joints`.
     /// `steady` gets the part of each kick that stands for a force over the whole step.
     pub fn step(
@@ -115,12 +135,12 @@ impl Balancer {
         steady: &mut Vec<Vec3>,
         events: &mut Vec<Event>,
     ) {
-        self.sensed.read(&self.figure, situation, kicks);
+        self.sensed.read(&self.biped, situation, kicks);
         if std::mem::take(&mut self.fresh) {
             self.find_feet(situation.binding);
         } else if let Some(carried) = situation.carried {
-            let level = Rigid::new(Vec3::ZERO, self.sensed.level_from_world);
-            self.gait.carry(&(level * carried * level.inverse()));
+            let upright = Rigid::new(Vec3::ZERO, self.sensed.upright_from_world);
+            self.gait.carry(&(upright * carried * upright.inverse()));
         }
         self.kicks.fill(Velocity::default());
         self.gauges = Gauges::default();
@@ -134,24 +154,25 @@ impl Balancer {
             let hips = self.wanted_hips();
             self.lift(hips.position.y);
             self.brace();
-            steady
-                .extend(self.kicks.iter().map(|kick| self.sensed.level_from_world.conjugate() * kick.linear));
+            steady.extend(
+                self.kicks.iter().map(|kick| self.sensed.upright_from_world.conjugate() * kick.linear),
+            );
             self.turn_upright(hips.rotation);
             self.pose(situation.binding, &hips);
         }
-        self.set_tones(situation.binding);
+        self.set_overrides(situation.binding);
         self.cap_spin();
-        let world_from_level = self.sensed.level_from_world.conjugate();
+        let world_from_upright = self.sensed.upright_from_world.conjugate();
         self.joints[0] = situation.bodies[0].0;
         for (kick, own) in kicks.iter_mut().zip(&self.kicks) {
-            *kick = *kick + own.turned(world_from_level);
+            *kick = *kick + own.turned(world_from_upright);
         }
     }
 
     /// For a new origin.
     pub fn shift(&mut self, by: Vec3) {
-        let (level, Intent { goal, facing, gaze, reaches, weapons, ring, .. }) =
-            (self.sensed.level_from_world * by, &mut self.intent);
+        let (upright, Intent { goal, facing, gaze, reaches, weapons, ring, .. }) =
+            (self.sensed.upright_from_world * by, &mut self.intent);
         let points = [goal, facing, gaze]
             .into_iter()
             .chain(reaches)
@@ -162,15 +183,17 @@ impl Balancer {
             *point = (Vec3::from(*point) + by).into();
         }
         let places = self.efforts.iter_mut().map(|it| &mut it.point).chain(&mut self.rise.ankles);
-        places.chain([&mut self.rise.hips.position, &mut self.sensed.hips]).for_each(|place| *place += level);
-        self.gait.carry(&Rigid::new(level, Quat::IDENTITY));
+        places
+            .chain([&mut self.rise.hips.position, &mut self.sensed.hips])
+            .for_each(|place| *place += upright);
+        self.gait.carry(&Rigid::new(upright, Quat::IDENTITY));
         self.joints[0].position += by;
     }
 
-    /// A point of the intent in level space, unless it is absent or not a number.
-    fn level(&self, point: Option<[f32; 3]>) -> Option<Vec3> {
+    /// A point of the intent in upright space, unless it is absent or not a number.
+    fn upright_point(&self, point: Option<[f32; 3]>) -> Option<Vec3> {
         let point = point.map(Vec3::from).filter(|point| point.length() < crate::constants::FURTHEST_KEY)?;
-        Some(self.sensed.level_from_world * point)
+        Some(self.sensed.upright_from_world * point)
     }
 }
 

@@ -5,7 +5,7 @@ use glam::{Quat, Vec3, Vec3A};
 
 /// A capsule that holds a body's shapes.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Sleeve {
+pub(crate) struct Capsule {
     pub middle: Vec3A,
     /// From the middle to the centre of one end.
     pub half: Vec3A,
@@ -16,11 +16,11 @@ pub(crate) struct Sleeve {
     pub is_exact: bool,
 }
 
-impl Sleeve {
+impl Capsule {
     /// Around the hull of some balls, along the longest of `axes`.
     pub fn around(corners: &[(Vec3, f32)], axes: Quat) -> Self {
         let is_exact = matches!(corners, [(_, a), (_, b)] if a == b);
-        let Brick { frame, half: extent } = Brick::around(corners, axes);
+        let OrientedBox { frame, half: extent } = OrientedBox::around(corners, axes);
         let longest = extent.max_position();
         let across = extent[(longest + 1) % 3].min(extent[(longest + 2) % 3]);
         let (middle, half) = if is_exact {
@@ -67,12 +67,12 @@ impl Sleeve {
 
 /// A box that holds a body's shapes.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Brick {
+pub(crate) struct OrientedBox {
     frame: Rigid,
     half: Vec3,
 }
 
-impl Brick {
+impl OrientedBox {
     /// Around the hull of some balls, along `axes`.
     pub fn around(corners: &[(Vec3, f32)], axes: Quat) -> Self {
         let (mut low, mut high) = (Vec3::MAX, Vec3::MIN);
@@ -83,12 +83,12 @@ impl Brick {
         Self { frame: Rigid::new(axes * (0.5 * (low + high)), axes), half: 0.5 * (high - low) }
     }
 
-    /// From the brick, on a body at `frame`, to a sleeve.
-    pub fn gap_to(&self, frame: &Rigid, sleeve: &Sleeve) -> Gap {
+    /// From the box, on a body at `frame`, to a capsule.
+    pub fn gap_to(&self, frame: &Rigid, capsule: &Capsule) -> Gap {
         let (placed, half) = (*frame * self.frame, Vec3A::from(self.half));
         let inward = placed.rotation.conjugate();
         let (middle, along) =
-            (rotate(inward, sleeve.middle - Vec3A::from(placed.position)), rotate(inward, sleeve.half));
+            (rotate(inward, capsule.middle - Vec3A::from(placed.position)), rotate(inward, capsule.half));
         // Inside, the way out is through the nearest face.
         let outward = |point: Vec3A| {
             let beyond = point.abs() - half;
@@ -108,8 +108,8 @@ impl Brick {
         let nearest = middle + along * place;
         let normal = outward(nearest).normalize_or(Vec3A::X);
         Gap {
-            distance: (nearest.abs() - half).dot(normal.abs()) - sleeve.radius,
-            point: placed.point((nearest - normal * sleeve.radius).into()),
+            distance: (nearest.abs() - half).dot(normal.abs()) - capsule.radius,
+            point: placed.point((nearest - normal * capsule.radius).into()),
             normal: rotate(placed.rotation, normal).into(),
         }
     }

@@ -31,7 +31,7 @@ impl Geometry {
             ),
             Shape::Hull { .. } => {
                 let (points, _) = shape.corners();
-                // A checked hull is not flat; should parry still refuse one, its bounds stand in.
+                // A validated hull is not flat; should parry still refuse one, its bounds stand in.
                 SharedShape::convex_hull(&points).map(|hull| (hull, Pose::IDENTITY)).unwrap_or_else(|| {
                     let bounds = Aabb::from_points(points);
                     (cuboid(bounds.half_extents()), Pose::from_translation(bounds.center()))

@@ -2,7 +2,7 @@
 
 use crate::math::atan2;
 use crate::{Skeleton, Tuning};
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 use std::collections::BTreeSet;
 use std::fmt;
 
@@ -74,8 +74,7 @@ impl Tuning {
     /// # Ok::<(), tonus_core::Error>(())
     /// ```
     pub fn misfits(&self, skeleton: &Skeleton) -> Vec<Misfit> {
-        let (ragdoll, mut rest) = (&self.0.ragdoll, Vec::new());
-        skeleton.world_from_bones(skeleton.rest_pose(), Affine3A::IDENTITY, &mut rest);
+        let (ragdoll, rest) = (&self.0.ragdoll, skeleton.rest_from_bones());
         // As tuned, and as found.
         let places = |body: usize| {
             let body = &ragdoll.bodies[body];

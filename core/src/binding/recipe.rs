@@ -1,8 +1,6 @@
 //! What a binding is made again from, when a snapshot is read.
 
 use super::{Binding, HeldProp};
-use crate::tuning::file::TuningFile;
-use crate::tuning::ragdoll::Ragdoll;
 use crate::{Bone, Error, Skeleton, Transform, Tuning};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -46,29 +44,11 @@ impl Recipe {
 }
 
 impl Binding {
-    /// What a state that is being read has until it is given its own.
-    pub(crate) fn unbound() -> Arc<Self> {
-        let ragdoll = Ragdoll {
-            height: 1.0,
-            placement: Transform::IDENTITY,
-            bodies: Vec::new(),
-            no_collision: Vec::new(),
-        };
-        let tuning = Tuning(Arc::new(TuningFile::new(ragdoll)));
-        let (bodies, props, colliding, follows, carriers, rest) = Default::default();
-        let (stack, skeleton) = (Arc::new(super::Stack::new(&tuning.0)), Skeleton::empty());
-        Arc::new(Self {
-            tuning,
-            skeleton,
-            bodies,
-            size: 1.0,
-            props,
-            colliding,
-            has_long_run: false,
-            stack,
-            follows,
-            carriers,
-            rest,
-        })
+    /// What a state that is being read has until it is given its own: that of a single ball.
+    pub(crate) fn placeholder() -> Arc<Self> {
+        const BALL: &str = r#"{"format": "tonus-tuning", "version": 2, "ragdoll": {"height": 1, "bodies": [{"bone": "",
+            "rest": [0, 0, 0], "mass": 1, "shape": {"capsule": {"a": [0, 0, 0], "b": [0, 0, 0], "radius": 1}}}]}}"#;
+        let bind = |tuning: Tuning| Self::new(&tuning, &tuning.skeleton());
+        Arc::new(Tuning::from_json(BALL).and_then(bind).expect("a ball is a valid ragdoll"))
     }
 }

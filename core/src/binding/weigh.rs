@@ -1,6 +1,6 @@
 //! Masses and moments of the bodies, with their props, and of the subtrees that joints carry.
 
-use super::bounds::{Brick, Sleeve};
+use super::bounds::{Capsule, OrientedBox};
 use super::geometry::Geometry;
 use super::{Binding, BoundBody};
 use crate::math::turn_between;
@@ -62,8 +62,8 @@ impl BoundBody {
             .map(|(corner, radius)| corner.distance(self.center) + radius)
             .fold(0.0, f32::max);
         self.span = self.corners.iter().map(|(corner, radius)| corner.length() + radius).fold(0.0, f32::max);
-        self.sleeve = Sleeve::around(&self.corners, self.inertia.1);
-        self.brick = Brick::around(&self.corners, self.inertia.1);
+        self.capsule = Capsule::around(&self.corners, self.inertia.1);
+        self.oriented_box = OrientedBox::around(&self.corners, self.inertia.1);
         (self.subtree_mass, self.subtree_moment, self.subtree_point_inertia) = (0.0, 0.0, 0.0);
     }
 }

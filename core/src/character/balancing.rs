@@ -15,7 +15,7 @@ impl<Host> Character<Host> {
         let state = &mut self.state;
         if state.balancer.is_none() {
             state.balancer = Some(Box::new(Balancer::new(&state.binding)?));
-            state.mixer.tones = vec![None; state.bodies.len()];
+            state.mixer.overrides = vec![None; state.bodies.len()];
         }
         state.mixer.limp.iter_mut().for_each(|fade| fade.start(0.0, 0.0));
         state.mixer.takeover.start(1.0, 0.0);

@@ -81,10 +81,9 @@ impl<Host> Character<Host> {
                 turn_of(turn.vector(PI)),
             )
         };
-        let (goals, velocity) =
-            (pose.turns.iter().enumerate().map(goal).collect(), pose.velocity.vector(FASTEST));
-        state.easing =
-            Some(Box::new(Easing::new(state, goals, (!pose.is_asleep).then_some(velocity), seconds)));
+        let goals = pose.turns.iter().enumerate().map(goal).collect();
+        let velocity = (!pose.is_asleep).then(|| pose.velocity.vector(FASTEST) - state.mean_velocity());
+        state.easing = Some(Box::new(Easing::new(&state.binding, &state.bodies, goals, velocity, seconds)));
         Ok(())
     }
 }

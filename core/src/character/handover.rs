@@ -37,28 +37,26 @@ impl<Host> Character<Host> {
     /// # Errors
     /// If `pose` does not have one transform per bone.
     pub fn root_under(&self, pose: &[Transform]) -> Result<Transform, Error> {
-        self.state.check_length(pose)?;
+        self.state.validate_length(pose)?;
         let (binding, up) = (&self.state.binding, self.state.up);
         let upright = turn_between(Vec3::Y, up);
-        let (mut bones, mut keyed) = (Vec::new(), Vec::new());
-        binding.skeleton.world_from_bones(pose, Affine3A::from_quat(upright), &mut bones);
-        binding.place_bodies(&bones, &mut keyed);
+        let keyed = binding.frames(&binding.skeleton.matrices(pose, Affine3A::from_quat(upright)));
 
-        let level = |frames: &[Rigid], index: usize| {
+        let flat = |frames: &[Rigid], index: usize| {
             frames[index].point(binding.bodies[index].center).reject_from_normalized(up)
         };
         let share = |index: usize| {
             binding.bodies[index].mass / binding.bodies.iter().map(|body| body.mass).sum::<f32>()
         };
         let middle = |frames: &[Rigid]| {
-            (0..frames.len()).map(|index| level(frames, index) * share(index)).sum::<Vec3>()
+            (0..frames.len()).map(|index| flat(frames, index) * share(index)).sum::<Vec3>()
         };
         let lying: Vec<Rigid> = (0..keyed.len()).map(|body| self.state.drawn_body(body)).collect();
         let (keyed_middle, lying_middle) = (middle(&keyed), middle(&lying));
         // The turn that fits the one set of points to the other by least squares.
         let (mut sine, mut cosine, mut ground) = (0.0_f32, 0.0_f32, f32::MAX);
         for (index, body) in binding.bodies.iter().enumerate() {
-            let (from, to) = (level(&keyed, index) - keyed_middle, level(&lying, index) - lying_middle);
+            let (from, to) = (flat(&keyed, index) - keyed_middle, flat(&lying, index) - lying_middle);
             sine += from.cross(to).dot(up) * share(index);
             cosine += from.dot(to) * share(index);
             ground = ground.min(body.deepest_point(&lying[index], up).dot(up));
@@ -88,7 +86,7 @@ impl<Host> Character<Host> {
         state.getting_up = true;
         state.balancer = None;
         let mixer = &mut state.mixer;
-        mixer.tones.clear();
+        mixer.overrides.clear();
         for fade in mixer.limp.iter_mut().chain([&mut mixer.released]) {
             fade.start(0.0, GET_UP_GRIP_SECONDS);
         }

@@ -3,6 +3,7 @@
 use super::Character;
 use crate::Error;
 use crate::constants::{MAX_REACTION_SCALE, REACTION_MASS_RATIO};
+use crate::math::from_mint;
 use crate::step::{Scratch, State};
 use crate::values::reactions::reach;
 use glam::Vec3;
@@ -16,8 +17,7 @@ impl<Host> Character<Host> {
         point: impl Into<mint::Vector3<f32>>,
         impulse: impl Into<mint::Vector3<f32>>,
     ) {
-        let (point, impulse) =
-            (Vec3::from_array(point.into().into()), Vec3::from_array(impulse.into().into()));
+        let (point, impulse) = (from_mint(point), from_mint(impulse));
         if let Some(body) =
             self.state.binding.body_of(bone).filter(|_| point.is_finite() && impulse.is_finite())
         {
@@ -50,8 +50,7 @@ impl<Host> Character<Host> {
         let found = tuning.reactions.iter().enumerate().find(|(_, (found, _))| *found == name);
         let (index, (_, reaction)) =
             found.ok_or_else(|| Error::unknown("reaction", name, tuning.reactions.keys()))?;
-        let (point, direction) =
-            (Vec3::from_array(point.into().into()), Vec3::from_array(direction.into().into()));
+        let (point, direction) = (from_mint(point), from_mint(direction));
         if bone >= binding.skeleton.bone_count()
             || !point.is_finite()
             || !direction.is_finite()

@@ -1,8 +1,7 @@
 //! What a game may read of the simulation, whatever is drawn.
 
 use super::Character;
-use crate::math::Rigid;
-use crate::math::Velocity;
+use crate::math::{Rigid, Velocity};
 use crate::step::Pace;
 use crate::{Skeleton, Transform, Tuning};
 use glam::Vec3;

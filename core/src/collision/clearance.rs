@@ -1,7 +1,7 @@
 //! Quick measures of how near two of a character's bodies are to each other.
 
 use crate::binding::BoundBody;
-use crate::binding::bounds::{Gap, Sleeve};
+use crate::binding::bounds::{Capsule, Gap};
 use crate::math::Rigid;
 use glam::Vec3;
 
@@ -9,20 +9,20 @@ use glam::Vec3;
 pub(crate) fn are_within(
     bodies: [&BoundBody; 2],
     frames: [&Rigid; 2],
-    sleeves: [&Sleeve; 2],
+    capsules: [&Capsule; 2],
     gap: f32,
 ) -> Option<bool> {
-    let (_, toward) = sleeves[0].toward(sleeves[1]);
-    if toward.length_squared() > (sleeves[0].radius + sleeves[1].radius + gap).powi(2) {
+    let (_, toward) = capsules[0].toward(capsules[1]);
+    if toward.length_squared() > (capsules[0].radius + capsules[1].radius + gap).powi(2) {
         return Some(false);
     }
-    if sleeves[0].is_exact && sleeves[1].is_exact {
+    if capsules[0].is_exact && capsules[1].is_exact {
         return Some(true);
     }
     let is_parted_along = |axis: Vec3| {
         (bodies[1].deepest_point(frames[1], axis) - bodies[0].deepest_point(frames[0], -axis)).dot(axis) > gap
     };
-    let axes = [toward, sleeves[1].middle - sleeves[0].middle];
+    let axes = [toward, capsules[1].middle - capsules[0].middle];
     axes.into_iter().filter_map(|axis| Vec3::from(axis).try_normalize()).any(is_parted_along).then_some(false)
 }
 
@@ -31,19 +31,19 @@ pub(crate) fn are_within(
 pub(crate) fn gap_between(
     bodies: [&BoundBody; 2],
     frames: [&Rigid; 2],
-    sleeves: [&Sleeve; 2],
+    capsules: [&Capsule; 2],
     within: f32,
 ) -> Option<Gap> {
-    let (from, toward) = sleeves[0].toward(sleeves[1]);
-    let radii = sleeves[0].radius + sleeves[1].radius;
+    let (from, toward) = capsules[0].toward(capsules[1]);
+    let radii = capsules[0].radius + capsules[1].radius;
     if toward.length_squared() >= (radii + within).max(0.0).powi(2) {
         return None;
     }
     let (normal, length) = toward.normalize_and_length();
-    let point = from + normal * sleeves[0].radius;
+    let point = from + normal * capsules[0].radius;
     let mut gap = Gap { distance: length - radii, point: point.into(), normal: normal.into() };
-    for (side, sign) in [(0, 1.0), (1, -1.0)].into_iter().filter(|&(side, _)| !sleeves[side].is_exact) {
-        let boxed = bodies[side].brick.gap_to(frames[side], sleeves[1 - side]);
+    for (side, sign) in [(0, 1.0), (1, -1.0)].into_iter().filter(|&(side, _)| !capsules[side].is_exact) {
+        let boxed = bodies[side].oriented_box.gap_to(frames[side], capsules[1 - side]);
         if boxed.distance > gap.distance {
             gap = Gap { normal: boxed.normal * sign, ..boxed };
         }
@@ -54,7 +54,7 @@ pub(crate) fn gap_between(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::binding::bounds::Brick;
+    use crate::binding::bounds::OrientedBox;
     use crate::binding::geometry::Geometry;
     use crate::tuning::ragdoll::Shape;
     use glam::Quat;
@@ -77,13 +77,14 @@ mod tests {
             let bodies = shapes.each_ref().map(|shape| {
                 let (points, radius) = shape.corners();
                 let corners: Vec<_> = points.into_iter().map(|point| (point, radius)).collect();
-                let (sleeve, brick) = (Sleeve::around(&corners, turn), Brick::around(&corners, turn));
-                BoundBody { sleeve, brick, ..BoundBody::default() }
+                let (capsule, oriented_box) =
+                    (Capsule::around(&corners, turn), OrientedBox::around(&corners, turn));
+                BoundBody { capsule, oriented_box, ..BoundBody::default() }
             });
-            let sleeves = [0, 1].map(|side| bodies[side].sleeve.at(&frames[side]));
-            let gap = gap_between(bodies.each_ref(), frames.each_ref(), sleeves.each_ref(), 9.0).unwrap();
+            let capsules = [0, 1].map(|side| bodies[side].capsule.at(&frames[side]));
+            let gap = gap_between(bodies.each_ref(), frames.each_ref(), capsules.each_ref(), 9.0).unwrap();
             // By brute force along the capsule's axis, because parry's own query is off by millimetres.
-            let (own, solid) = (&sleeves[case % 2], Geometry::new(&shapes[1 - case % 2]));
+            let (own, solid) = (&capsules[case % 2], Geometry::new(&shapes[1 - case % 2]));
             let pose = solid.pose_at(&frames[1 - case % 2]);
             let from_solid = |point: Vec3| solid.shape.distance_to_point(&pose, point, false);
             let axis = (-200..=200).map(|step| Vec3::from(own.middle + own.half * (step as f32 / 200.0)));

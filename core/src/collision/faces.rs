@@ -4,7 +4,7 @@
 //! right side of even a thin wall that the keyframes have passed through.
 
 use super::Plane;
-use super::survey::{Obstacle, Thing, only_face};
+use super::survey::{Obstacle, Thing, for_pieces, only_face};
 use crate::binding::Binding;
 use crate::binding::geometry::Geometry;
 use crate::constants::{CONTACT_LOOKAHEAD, GROUND_COSINE, OBSTACLE_MARGIN, PLANES_PER_BODY, PUSH_TOLERANCE};
@@ -43,7 +43,7 @@ pub(crate) struct Approach<'a> {
     pub starts: &'a [(Rigid, Velocity)],
     /// What they are about to be given besides.
     pub kicks: &'a [Velocity],
-    /// Their keyed frames at its end, if they are held at those. Otherwise they coast.
+    /// Their keyed frames at its end, if they are pinned at those. Otherwise they coast.
     pub goals: Option<&'a [Rigid]>,
     pub seconds: f32,
     pub up: Vec3,
@@ -152,7 +152,7 @@ impl Sweep<'_> {
                 self.nearest_face(pose, obstacle).filter(|face| self.is_in_the_way(face, pose, obstacle)),
             );
         } else if let Some(face) = cast(pose, obstacle, self.parent, self.path[0] - self.parent, 1.0) {
-            // A mesh has no inside, so a body that has got through it would be held there by its nearest face.
+            // A mesh has no inside, so a body that has got through it would be kept there by its nearest face.
             faces.push(Face { distance: -self.reach, ..face });
         } else {
             self.collect_touching(pose, obstacle, faces);
@@ -187,21 +187,12 @@ impl Sweep<'_> {
 
     /// The pieces of a mesh, a heightfield or a compound that the body almost touches.
     fn collect_touching(&self, pose: &Pose, obstacle: &dyn Shape, faces: &mut Vec<Face>) {
-        let bounds = self.shape.compute_aabb(&pose.inv_mul(&self.from)).loosened(self.margin);
-        let mut add = |pose: &Pose, piece: &dyn Shape| {
-            if faces.len() < MAX_FACES {
+        let bounds = || self.shape.compute_aabb(&pose.inv_mul(&self.from)).loosened(self.margin);
+        for_pieces((pose, obstacle), bounds, |(pose, piece)| {
+            if faces.len() < MAX_FACES && piece.is_convex() {
                 faces.extend(self.nearest_face(pose, piece).filter(|face| face.distance < self.margin));
             }
-        };
-        if let Some(composite) = obstacle.as_composite_shape() {
-            for part in composite.bvh().intersect_aabb(&bounds) {
-                composite.map_part_at(part, &mut |placed, piece, _| {
-                    add(&placed.map_or(*pose, |placed| *pose * *placed), piece)
-                });
-            }
-        } else if let Some(field) = obstacle.as_heightfield() {
-            field.map_elements_in_local_aabb(&bounds, &mut |_, triangle| add(pose, triangle));
-        }
+        });
     }
 
     /// Further off, a mesh has too many triangles to ask, so rays find the faces that matter.
@@ -262,14 +253,8 @@ fn keep_nearest(
             plane.normal.dot(face.point) - plane.offset < tolerance && plane.normal.dot(face.normal) > 0.1
         });
         if !hidden && planes.len() - first < PLANES_PER_BODY {
-            let is_ground = face.normal.dot(up) > GROUND_COSINE;
-            planes.push(Plane {
-                body,
-                normal: face.normal,
-                offset: face.normal.dot(face.point),
-                is_ground,
-                source: *source,
-            });
+            let (normal, is_ground) = (face.normal, face.normal.dot(up) > GROUND_COSINE);
+            planes.push(Plane { body, normal, offset: normal.dot(face.point), is_ground, source: *source });
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The points at which bodies touch what is around them, or soon may.
 
 use super::Plane;
-use super::survey::{Kind, Obstacle, Survey, only_face};
+use super::survey::{Kind, Obstacle, Survey, for_pieces, only_face};
 use crate::binding::{Binding, BoundBody};
 use crate::constants::{GROUND_COSINE, SEAM_COSINE, TOUCHING_GAP};
 use crate::math::{Rigid, rotate};
@@ -12,7 +12,7 @@ use rapier3d::parry::query::{ContactManifold, DefaultQueryDispatcher, Persistent
 use rapier3d::parry::shape::Shape;
 use std::ops::Range;
 
-/// Pieces of obstacles that one body is held by. More only repeat the nearest ones.
+/// Pieces of obstacles that one body is stopped by. More only repeat the nearest ones.
 const MOST_PATCHES: usize = 6;
 /// Pieces that are considered for one body. Beyond this a mesh is finer than any collider should be.
 const MOST_CANDIDATES: usize = 256;
@@ -21,7 +21,7 @@ const MOST_CANDIDATES: usize = 256;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Source {
     Obstacle(usize),
-    Company(usize),
+    Neighbour(usize),
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -38,7 +38,7 @@ pub(crate) struct ContactPoint {
 
 /// What is around a character in one substep. Frames are given from `origin`, so that a far place loses no precision.
 #[derive(Clone, Copy)]
-pub(crate) struct Terrain<'a> {
+pub(crate) struct Environment<'a> {
     pub binding: &'a Binding,
     pub survey: &'a Survey,
     pub planes: &'a [Plane],
@@ -49,7 +49,7 @@ pub(crate) struct Terrain<'a> {
     pub left: f32,
 }
 
-/// Where a shape of the company is at a substep's start.
+/// Where a neighbour's shape is at a substep's start.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Placed {
     pub pose: Pose,
@@ -81,25 +81,6 @@ struct Probe<'a> {
     source: Source,
 }
 
-/// Calls `visit` with each convex piece of a shape that reaches into `bounds`, which are in the shape's frame.
-fn for_pieces(
-    (pose, shape): (&Pose, &dyn Shape),
-    bounds: impl FnOnce() -> Aabb,
-    mut visit: impl FnMut((&Pose, &dyn Shape)),
-) {
-    if let Some(composite) = shape.as_composite_shape() {
-        for part in composite.bvh().intersect_aabb(&bounds()) {
-            composite.map_part_at(part, &mut |placed, piece, _| {
-                visit((&placed.map_or(*pose, |placed| *pose * *placed), piece))
-            });
-        }
-    } else if let Some(field) = shape.as_heightfield() {
-        field.map_elements_in_local_aabb(&bounds(), &mut |_, triangle| visit((pose, triangle)));
-    } else {
-        visit((pose, shape));
-    }
-}
-
 impl Manifolds {
     pub fn reserve(&mut self) {
         self.manifold.points.reserve(8);
@@ -110,64 +91,64 @@ impl Manifolds {
     /// Adds a body's points on obstacles, as far as they lie within `margin`.
     pub fn meet_obstacles(
         &mut self,
-        terrain: &Terrain,
+        environment: &Environment,
         (frames, index): (&[Rigid], usize),
         margin: f32,
         points: &mut Vec<ContactPoint>,
     ) {
-        let body = &terrain.binding.bodies[index];
-        for (place, obstacle) in terrain.survey.obstacles.iter().enumerate() {
-            let (margin, source) = (margin + obstacle.speed * terrain.seconds, Source::Obstacle(place));
+        let body = &environment.binding.bodies[index];
+        for (place, obstacle) in environment.survey.obstacles.iter().enumerate() {
+            let (margin, source) = (margin + obstacle.speed * environment.seconds, Source::Obstacle(place));
             let probe = Probe { index, frame: &frames[index], margin, source };
-            match terrain.single_face(&probe, frames, obstacle) {
+            match environment.single_face(&probe, frames, obstacle) {
                 Some(Some((point, normal))) => probe.meet_plane(body, point, normal, points),
                 Some(None) => {
-                    self.meet_body(&probe, body, (&terrain.pose_of(obstacle), &*obstacle.thing.shape))
+                    self.meet_body(&probe, body, (&environment.pose_of(obstacle), &*obstacle.thing.shape))
                 }
                 None => {}
             }
         }
-        self.keep_true_patches(terrain, points);
+        self.keep_true_patches(environment, points);
     }
 
-    /// The same for its points on the company.
-    pub fn meet_company(
+    /// The same for its points on neighbours.
+    pub fn meet_neighbours(
         &mut self,
-        terrain: &Terrain,
+        environment: &Environment,
         placed: &[Placed],
         (frames, index): (&[Rigid], usize),
         margin: f32,
         points: &mut Vec<ContactPoint>,
     ) {
-        let (body, frame) = (&terrain.binding.bodies[index], &frames[index]);
-        let sleeve = body.sleeve.at(frame);
+        let (body, frame) = (&environment.binding.bodies[index], &frames[index]);
+        let capsule = body.capsule.at(frame);
         let around = Aabb::from_half_extents(
-            sleeve.middle.into(),
-            (sleeve.half.abs() + sleeve.radius + margin).into(),
+            capsule.middle.into(),
+            (capsule.half.abs() + capsule.radius + margin).into(),
         );
-        for (place, (company, placed)) in terrain.survey.company.iter().zip(placed).enumerate() {
-            if company.is_near && around.intersects(&placed.bounds) {
+        for (place, (neighbour, placed)) in environment.survey.neighbours.iter().zip(placed).enumerate() {
+            if neighbour.is_near && around.intersects(&placed.bounds) {
                 let probe =
-                    Probe { index, frame, margin: margin + placed.travel, source: Source::Company(place) };
-                self.meet_body(&probe, body, (&placed.pose, &*company.thing.shape));
-                self.keep_true_patches(terrain, points);
+                    Probe { index, frame, margin: margin + placed.travel, source: Source::Neighbour(place) };
+                self.meet_body(&probe, body, (&placed.pose, &*neighbour.thing.shape));
+                self.keep_true_patches(environment, points);
             }
         }
     }
 
-    /// Adds the points of a loose shape, which is `own` among the company and moves as the body `index`: those on
+    /// Adds the points of a loose shape, which is `own` among the neighbours and moves as the body `index`: those on
     /// obstacles, and those on other loose bodies that bear it.
     pub fn meet_supports(
         &mut self,
-        terrain: &Terrain,
+        environment: &Environment,
         (placed, own): (&[Placed], usize),
         (frames, index): (&[Rigid], usize),
         margin: f32,
         points: &mut Vec<ContactPoint>,
     ) {
-        let Survey { obstacles, company, .. } = terrain.survey;
-        let Kind::Loose(loose) = company[own].kind else { return };
-        let (shape, first) = (&*company[own].thing.shape, points.len());
+        let Survey { obstacles, neighbours, .. } = environment.survey;
+        let Kind::Loose(loose) = neighbours[own].kind else { return };
+        let (shape, first) = (&*neighbours[own].thing.shape, points.len());
         let around = placed[own].bounds.loosened(margin);
         let mut meet = |source, other: (&Pose, &dyn Shape)| {
             let probe = Probe { index, frame: &frames[index], margin, source };
@@ -175,21 +156,22 @@ impl Manifolds {
             for_pieces((&placed[own].pose, shape), all, |piece| self.meet_convex(&probe, piece, other));
         };
         for (place, obstacle) in obstacles.iter().enumerate() {
-            if obstacle.bounds.intersects(&around.translated(terrain.origin)) || obstacle.flat.is_some() {
-                meet(Source::Obstacle(place), (&terrain.pose_of(obstacle), &*obstacle.thing.shape));
+            if obstacle.bounds.intersects(&around.translated(environment.origin)) || obstacle.flat.is_some() {
+                meet(Source::Obstacle(place), (&environment.pose_of(obstacle), &*obstacle.thing.shape));
             }
         }
-        for (place, (other, placed)) in company.iter().zip(placed).enumerate() {
+        for (place, (other, placed)) in neighbours.iter().zip(placed).enumerate() {
             if matches!(other.kind, Kind::Loose(it) if it.body != loose.body)
                 && around.intersects(&placed.bounds)
             {
-                meet(Source::Company(place), (&placed.pose, &*other.thing.shape));
+                meet(Source::Neighbour(place), (&placed.pose, &*other.thing.shape));
             }
         }
-        self.keep_true_patches(terrain, points);
+        self.keep_true_patches(environment, points);
         // One that only stands beside it would give way.
         let is_beside = |point: &mut ContactPoint| {
-            matches!(point.source, Source::Company(_)) && point.normal.dot(terrain.up.into()) < GROUND_COSINE
+            matches!(point.source, Source::Neighbour(_))
+                && point.normal.dot(environment.up.into()) < GROUND_COSINE
         };
         points.extract_if(first.., is_beside).for_each(drop);
     }
@@ -228,8 +210,8 @@ impl Manifolds {
     }
 
     /// An edge that lies in or behind a nearer face is a seam between two pieces, which a sliding body must not catch on.
-    fn keep_true_patches(&mut self, terrain: &Terrain, points: &mut Vec<ContactPoint>) {
-        let tolerance = TOUCHING_GAP * terrain.binding.size;
+    fn keep_true_patches(&mut self, environment: &Environment, points: &mut Vec<ContactPoint>) {
+        let tolerance = TOUCHING_GAP * environment.binding.size;
         self.patches.sort_unstable_by(|a, b| {
             a.nearest.gap.total_cmp(&b.nearest.gap).then(a.points.start.cmp(&b.points.start))
         });
@@ -267,7 +249,7 @@ impl Manifolds {
     }
 }
 
-impl Terrain<'_> {
+impl Environment<'_> {
     fn pose_of(&self, Obstacle { thing, .. }: &Obstacle) -> Pose {
         match thing.moves() {
             true => thing.pose_on(&thing.carrier(-self.left, self.origin)),

@@ -2,7 +2,7 @@
 
 use super::clearance;
 use crate::binding::Binding;
-use crate::binding::bounds::{Gap, Sleeve};
+use crate::binding::bounds::{Capsule, Gap};
 use crate::constants::{HULL_SKIN, KEYED_OVERLAP_MARGIN};
 use crate::math::{Rigid, Velocity};
 use crate::tuning::file::SelfCollision;
@@ -11,11 +11,11 @@ use rapier3d::parry::query::{self, ClosestPoints};
 /// Two bodies, the earlier first.
 pub(crate) type Pair = [usize; 2];
 
-/// Each body's sleeve in the pose that is being searched.
+/// Each body's capsule in the pose that is being searched.
 #[derive(Debug, Default)]
-pub(crate) struct Sleeves(Vec<Sleeve>);
+pub(crate) struct Capsules(Vec<Capsule>);
 
-impl Sleeves {
+impl Capsules {
     pub fn reserve(&mut self, body_count: usize) {
         self.0.clear();
         self.0.reserve(body_count);
@@ -23,7 +23,7 @@ impl Sleeves {
 
     pub fn place(&mut self, binding: &Binding, frames: impl Fn(usize) -> Rigid) {
         self.0.clear();
-        self.0.extend(binding.bodies.iter().enumerate().map(|(index, body)| body.sleeve.at(&frames(index))));
+        self.0.extend(binding.bodies.iter().enumerate().map(|(index, body)| body.capsule.at(&frames(index))));
     }
 
     /// The first test, which parts most pairs.
@@ -42,29 +42,28 @@ impl Sleeves {
         gap: f32,
     ) -> bool {
         !self.are_far(pair, gap)
-            && sleeves_are_within(binding, pair, pair.map(frames), pair.map(|body| &self.0[body]), gap)
+            && capsules_are_within(binding, pair, pair.map(frames), pair.map(|body| &self.0[body]), gap)
     }
 
     /// Where a pair is nearest in `frames`, which were placed, if that is under `within`.
     #[inline]
     pub fn gap(&self, binding: &Binding, pair: Pair, frames: &[Rigid], within: f32) -> Option<Gap> {
-        let (bodies, frames, sleeves) = (
+        let (bodies, frames, capsules) = (
             pair.map(|body| &binding.bodies[body]),
             pair.map(|body| &frames[body]),
             pair.map(|body| &self.0[body]),
         );
         let skin = HULL_SKIN * binding.size;
-        let gap = clearance::gap_between(bodies, frames, sleeves, within + skin)?;
+        let gap = clearance::gap_between(bodies, frames, capsules, within + skin)?;
         let is_box =
             |side: usize| matches!(&bodies[side].geometry[..], [only] if only.shape.as_cuboid().is_some());
         if [0, 1]
             .into_iter()
-            .any(|side| sleeves[side].is_exact && (sleeves[1 - side].is_exact || is_box(1 - side)))
+            .any(|side| capsules[side].is_exact && (capsules[1 - side].is_exact || is_box(1 - side)))
         {
             return gap.normal.is_normalized().then_some(gap);
         }
-        let placed =
-            |side: usize| bodies[side].geometry.iter().map(move |it| (it.pose_at(frames[side]), &*it.shape));
+        let placed = |side: usize| bodies[side].shapes_at(frames[side]);
         let mut nearest: Option<Gap> = None;
         for ((first_pose, first), (pose, second)) in
             placed(0).flat_map(|first| placed(1).map(move |second| (first, second)))
@@ -118,21 +117,20 @@ impl Sleeves {
 /// Whether a pair is within `gap` in a pose that was not placed.
 pub(crate) fn are_within(binding: &Binding, pair: Pair, frames: impl Fn(usize) -> Rigid, gap: f32) -> bool {
     let frames = pair.map(frames);
-    let [first, second] = [0, 1].map(|side| binding.bodies[pair[side]].sleeve.at(&frames[side]));
-    sleeves_are_within(binding, pair, frames, [&first, &second], gap)
+    let [first, second] = [0, 1].map(|side| binding.bodies[pair[side]].capsule.at(&frames[side]));
+    capsules_are_within(binding, pair, frames, [&first, &second], gap)
 }
 
-fn sleeves_are_within(
+fn capsules_are_within(
     binding: &Binding,
     pair: Pair,
     frames: [Rigid; 2],
-    sleeves: [&Sleeve; 2],
+    capsules: [&Capsule; 2],
     gap: f32,
 ) -> bool {
     let bodies = pair.map(|body| &binding.bodies[body]);
-    clearance::are_within(bodies, frames.each_ref(), sleeves, gap).unwrap_or_else(|| {
-        let placed =
-            |side: usize| bodies[side].geometry.iter().map(move |it| (it.pose_at(&frames[side]), &*it.shape));
+    clearance::are_within(bodies, frames.each_ref(), capsules, gap).unwrap_or_else(|| {
+        let placed = |side: usize| bodies[side].shapes_at(&frames[side]);
         placed(0).any(|(first_pose, first)| {
             placed(1).any(|(pose, second)| {
                 query::distance(&first_pose, first, &pose, second).is_ok_and(|found| found.distance <= gap)

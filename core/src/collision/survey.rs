@@ -1,7 +1,7 @@
-//! What is around a character in one step: obstacles, which it cannot move, and company, which it can.
+//! What is around a character in one step: obstacles, which it cannot move, and neighbours, which it can.
 
 use crate::binding::Binding;
-use crate::constants::{COMPANY_MARGIN, CONTACT_LOOKAHEAD};
+use crate::constants::{CONTACT_LOOKAHEAD, NEIGHBOUR_MARGIN};
 use crate::event::ThingId;
 use crate::math::{Rigid, Velocity, turn_of};
 use glam::{Mat3, Vec3};
@@ -44,19 +44,27 @@ impl<'a> Search<'a> {
     }
 
     fn swept(&self) -> impl Iterator<Item = Aabb> {
-        let reaches = self.binding.bodies.iter().map(|body| body.reach + COMPANY_MARGIN * self.binding.size);
+        let reaches =
+            self.binding.bodies.iter().map(|body| body.reach + NEIGHBOUR_MARGIN * self.binding.size);
         let swept =
             |([from, to], reach): (&[Vec3; 2], f32)| Aabb::new(from.min(*to) - reach, from.max(*to) + reach);
         self.paths.iter().zip(reaches).map(swept)
     }
 }
 
+/// What a surface is like. The default has friction 1 and restitution 0, and leaves both to the tuning.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Material {
-    /// It multiplies the body's.
+pub struct Material {
+    /// It multiplies that of the character's body.
     pub friction: f32,
-    /// It counts where it is more than the body's.
+    /// From 0 to 1. It counts where it is more than that of the character's body.
     pub restitution: f32,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self { friction: 1.0, restitution: 0.0 }
+    }
 }
 
 /// One shape in a world.
@@ -65,7 +73,7 @@ pub(crate) struct Thing {
     pub id: ThingId,
     pub shape: SharedShape,
     pub material: Material,
-    /// An obstacle's at the step's end, and company's at its start.
+    /// An obstacle's at the step's end, and a neighbour's at its start.
     pub pose: Pose,
     /// The point that has the velocity, at that same instant.
     pub center: Vec3,
@@ -90,9 +98,8 @@ impl Thing {
 
     /// m/s: the fastest that any of it moves within `bounds`.
     pub fn speed_within(&self, bounds: &Aabb) -> f32 {
-        let Velocity { linear, angular } = self.velocity;
-        (linear + angular.cross(bounds.center() - self.center)).length()
-            + angular.length() * bounds.half_extents().length()
+        let spin = self.velocity.angular.length();
+        self.velocity.at(bounds.center() - self.center).length() + spin * bounds.half_extents().length()
     }
 }
 
@@ -134,7 +141,7 @@ pub(crate) enum Kind {
 
 /// A shape of a loose body, or of another character.
 #[derive(Debug, Clone)]
-pub(crate) struct Company {
+pub(crate) struct Neighbour {
     pub thing: Thing,
     pub kind: Kind,
     /// m/s: the fastest that any of it moves.
@@ -147,18 +154,18 @@ pub(crate) struct Company {
 #[derive(Debug, Default)]
 pub(crate) struct Survey {
     pub obstacles: Vec<Obstacle>,
-    pub company: Vec<Company>,
+    pub neighbours: Vec<Neighbour>,
     /// Whether any obstacle moves.
     pub any_moves: bool,
-    /// Whether the character may touch something of which planes say too little: company, or a moving edge.
-    pub in_company: bool,
+    /// Whether the character may touch something of which planes say too little: a neighbour, or a moving edge.
+    pub has_neighbour: bool,
 }
 
 impl Survey {
     pub fn clear(&mut self) {
         self.obstacles.clear();
-        self.company.clear();
-        (self.any_moves, self.in_company) = (false, false);
+        self.neighbours.clear();
+        (self.any_moves, self.has_neighbour) = (false, false);
     }
 
     pub fn add_obstacle(&mut self, search: &Search, thing: Thing) {
@@ -169,12 +176,12 @@ impl Survey {
             None => thing.shape.compute_aabb(&thing.pose).loosened(speed * search.seconds),
         };
         self.any_moves |= thing.moves();
-        self.in_company |= thing.moves() && flat.is_none() && search.meets(&bounds);
+        self.has_neighbour |= thing.moves() && flat.is_none() && search.meets(&bounds);
         let place = self.obstacles.partition_point(|other| other.thing.id < thing.id);
         self.obstacles.insert(place, Obstacle { thing, bounds, speed, flat });
     }
 
-    pub fn add_company(&mut self, search: &Search, thing: Thing, kind: Kind) {
+    pub fn add_neighbour(&mut self, search: &Search, thing: Thing, kind: Kind) {
         let bounds = thing.shape.compute_aabb(&thing.pose);
         let speed = thing.speed_within(&bounds);
         if !speed.is_finite() {
@@ -182,15 +189,15 @@ impl Survey {
         }
         let bounds = bounds.loosened(speed * search.seconds);
         let is_near = search.meets(&bounds);
-        self.in_company |= is_near;
+        self.has_neighbour |= is_near;
         if is_near || matches!(kind, Kind::Loose(_)) && bounds.intersects(&search.bounds()) {
-            let place = self.company.partition_point(|other| other.thing.id < thing.id);
-            self.company.insert(place, Company { thing, kind, speed, is_near });
+            let place = self.neighbours.partition_point(|other| other.thing.id < thing.id);
+            self.neighbours.insert(place, Neighbour { thing, kind, speed, is_near });
         }
     }
 
-    pub fn near_company(&self) -> impl Iterator<Item = &Company> {
-        self.company.iter().filter(|it| it.is_near)
+    pub fn near_neighbours(&self) -> impl Iterator<Item = &Neighbour> {
+        self.neighbours.iter().filter(|it| it.is_near)
     }
 }
 
@@ -212,4 +219,23 @@ pub(super) fn only_face(
     let normal = pose.rotation * (Vec3::AXES[axis] * start[axis].signum());
     let point = pose.translation + normal * half[axis];
     paths.iter().all(|[from, _]| (*from - point).dot(normal) > 0.0).then_some((point, normal))
+}
+
+/// Calls `visit` with each convex piece of a shape that reaches into `bounds`, which are in the shape's frame.
+pub(super) fn for_pieces(
+    (pose, shape): (&Pose, &dyn Shape),
+    bounds: impl FnOnce() -> Aabb,
+    mut visit: impl FnMut((&Pose, &dyn Shape)),
+) {
+    if let Some(composite) = shape.as_composite_shape() {
+        for part in composite.bvh().intersect_aabb(&bounds()) {
+            composite.map_part_at(part, &mut |placed, piece, _| {
+                visit((&placed.map_or(*pose, |placed| *pose * *placed), piece))
+            });
+        }
+    } else if let Some(field) = shape.as_heightfield() {
+        field.map_elements_in_local_aabb(&bounds(), &mut |_, triangle| visit((pose, triangle)));
+    } else {
+        visit((pose, shape));
+    }
 }

@@ -5,7 +5,8 @@ use crate::binding::limits::LiveLimit;
 use crate::constants::{DRAWN_SLOP, FOLLOWING_ANGLE};
 use crate::math::{Rigid, is_well_within, slerp, turn_of, turn_vector};
 use crate::targets::bending::Wanted;
-use crate::targets::push_out::{PushOut, PushWork, Surroundings};
+use crate::targets::push_out::{PushOut, PushWork};
+use crate::targets::surroundings::Surroundings;
 use crate::tuning::channel::Channel;
 use glam::Quat;
 use serde::{Deserialize, Serialize};
@@ -34,7 +35,7 @@ impl Shown {
     ) {
         let Wanted { binding, values, keyed, keyed_joints, planes, .. } = *wanted;
         work.begin(keyed_joints, values);
-        let PushWork { joints, yields, parting } = work;
+        let PushWork { joints, yields, separation } = work;
         blend(binding, bodies, joints);
         for (index, body) in binding.bodies.iter().enumerate() {
             let parent = body.parent.map_or(Quat::IDENTITY, |parent| bodies[parent].simulated.rotation);
@@ -56,7 +57,7 @@ impl Shown {
             // What nothing holds has true stops, and where those give way it must be drawn as it lies.
             let max_drift = values[index][Channel::MaxDrift];
             if index > 0
-                && wanted.held
+                && wanted.pinned
                 && max_drift < Channel::MaxDrift.spec().max
                 && !is_well_within(joint.rotation * target.rotation.conjugate(), max_drift.to_radians())
             {
@@ -76,12 +77,12 @@ impl Shown {
             slop: DRAWN_SLOP * binding.size,
             lifts: true,
             anchors: Some((values, keyed)),
-            parted_as: wanted.beside_a_wall(),
+            separated_as: wanted.beside_a_wall(),
             paced_as: wanted.paced(),
         };
-        self.push.solve(&around, wanted.seconds, joints, &mut self.frames, parting);
+        self.push.solve(&around, wanted.seconds, joints, &mut self.frames, separation);
         // The keys' way between steps may lead through a wall.
-        let is_clear = wanted.held && planes.iter().all(|plane| plane.is_ground);
+        let is_clear = wanted.pinned && planes.iter().all(|plane| plane.is_ground);
         for ((state, joint), keyed) in bodies.iter_mut().zip(&*joints).zip(keyed_joints) {
             state.keyed = *keyed;
             let nearness =

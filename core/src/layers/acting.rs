@@ -1,5 +1,6 @@
 //! What a game tells the layers about one instant.
 
+use crate::math::from_mint;
 use crate::{Hand, Transform};
 use glam::Vec3;
 
@@ -44,7 +45,7 @@ impl<'a> Acting<'a> {
     /// Points a hand at a place in the world, in metres. A `weight` between 0 and 1 raises or lowers the arm.
     #[must_use]
     pub fn aiming(mut self, hand: Hand, target: impl Into<mint::Vector3<f32>>, weight: f32) -> Self {
-        let target = Vec3::from_array(target.into().into());
+        let target = from_mint(target);
         let is_usable = target.length_squared().is_finite() && weight > 0.0 && self.root.is_finite();
         self.targets[hand as usize] = is_usable.then(|| (target, weight.min(1.0)));
         self

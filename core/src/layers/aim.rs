@@ -9,12 +9,12 @@ mod posing;
 use super::acting::Acting;
 use super::constants::TRUNK_UNWINDS_FROM;
 use super::footage::Sources;
-use super::layer::smoothstep;
+
 use crate::math::{Rigid, atan2, turn_of};
 use crate::tuning::aim::Aim;
 use crate::{Error, Hand, Skeleton, Transform};
 use arm::Arm;
-use glam::{Quat, Vec3};
+use glam::{FloatExt, Quat, Vec3};
 use posing::{Posing, Segment};
 use std::f32::consts::PI;
 
@@ -45,7 +45,7 @@ impl BoundAim {
         let mut arms = Vec::new();
         for (&hand, arm) in &aim.arms {
             let mut arm = Arm::new(arm, chest, &rest)?;
-            arm.samples = poses::samples(&arm, hand, aim, sources)?;
+            arm.sample_poses(hand, aim, sources)?;
             arms.push((hand, arm));
         }
         let trunk_share = if trunk.is_empty() { 0.0 } else { aim.trunk_share };
@@ -79,7 +79,7 @@ impl BoundAim {
 /// above and below, and within `near` metres, where the way to turn would otherwise jump.
 fn turn_toward(offset: Vec3, near: f32) -> Vec3 {
     let direction = offset / offset.length().max(near);
-    let (level, yaw) = (direction.with_y(0.0), atan2(direction.x, direction.z));
-    let unwound = 1.0 - smoothstep((yaw.abs() - TRUNK_UNWINDS_FROM) / (PI - TRUNK_UNWINDS_FROM));
-    Vec3::Y * (yaw * unwound * level.length()) + level.cross(Vec3::Y) * direction.y
+    let (flat, yaw) = (direction.with_y(0.0), atan2(direction.x, direction.z));
+    let unwound = 1.0 - yaw.abs().smoothstep(TRUNK_UNWINDS_FROM, PI);
+    Vec3::Y * (yaw * unwound * flat.length()) + flat.cross(Vec3::Y) * direction.y
 }

@@ -3,8 +3,7 @@
 use crate::math::Rigid;
 use crate::tuning::layer::Source;
 use crate::{Clip, Error, Keys, Skeleton, Transform};
-use glam::{Affine3A, Quat};
-use std::collections::BTreeMap;
+use glam::Quat;
 
 /// What a layer needs of a clip. The editor's clips are renamed and trimmed, and so are not plain [`Clip`]s.
 pub trait Footage {
@@ -78,20 +77,7 @@ impl Sources<'_> {
     }
 }
 
-/// A pose's rotations, as a tuning embeds them.
-pub fn embedded(skeleton: &Skeleton, pose: &[Transform]) -> Source {
-    let bones = skeleton.names().iter().zip(rest_axes(skeleton)).zip(skeleton.rest_pose().iter().zip(pose));
-    let turns = bones.filter(|(_, (rest, posed))| rest.rotation != posed.rotation).map(
-        |((name, axes), (rest, posed))| {
-            let own = Quat::from_array(rest.rotation).conjugate() * Quat::from_array(posed.rotation);
-            (name.clone(), (axes * own * axes.conjugate()).normalize().to_array())
-        },
-    );
-    Source::Pose(turns.collect::<BTreeMap<_, _>>())
-}
-
-fn rest_axes(skeleton: &Skeleton) -> Vec<Quat> {
-    let mut rest_from_bones = Vec::new();
-    skeleton.world_from_bones(skeleton.rest_pose(), Affine3A::IDENTITY, &mut rest_from_bones);
-    rest_from_bones.iter().map(|bone| Rigid::of(bone).rotation).collect()
+/// Each bone's rotation in rest space.
+pub(crate) fn rest_axes(skeleton: &Skeleton) -> Vec<Quat> {
+    skeleton.rest_from_bones().iter().map(|bone| Rigid::of(bone).rotation).collect()
 }

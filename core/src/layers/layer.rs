@@ -7,6 +7,7 @@ use crate::binding::{Binding, Follows};
 use crate::input::lookup;
 use crate::tuning::layer::{Blend, LAYER_WEIGHTS, Layer, Mask, Source};
 use crate::{Error, Transform};
+use glam::FloatExt;
 
 #[derive(Debug, Clone)]
 pub(super) struct BoundLayer {
@@ -16,12 +17,6 @@ pub(super) struct BoundLayer {
 
 pub(super) fn base_of(layer: &Layer) -> Option<&Source> {
     if let Blend::Additive { base } = &layer.blend { Some(base) } else { None }
-}
-
-/// From 0 to 1 as `share` goes from 0 to 1, with no speed at either end.
-pub(super) fn smoothstep(share: f32) -> f32 {
-    let share = share.clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
 }
 
 impl BoundLayer {
@@ -75,20 +70,14 @@ impl BoundLayer {
             let time = if duration > 0.0 { acting.seconds.rem_euclid(duration.into()) as f32 } else { 0.0 };
             return play(time, weight);
         };
-        // A single pose, or a clip too short for its fades, is held until they are done.
+        // A single pose, or a clip too short for its fades, stays until they are done.
         let lasts = duration.max(2.0 * layer.fade_s);
         for &(_, since) in
             acting.events.iter().filter(|(name, since)| name == event && (0.0..=lasts).contains(since))
         {
-            play(
-                since,
-                weight
-                    * if layer.fade_s > 0.0 {
-                        smoothstep(since.min(lasts - since) / layer.fade_s)
-                    } else {
-                        1.0
-                    },
-            );
+            let fade =
+                if layer.fade_s > 0.0 { since.min(lasts - since).smoothstep(0.0, layer.fade_s) } else { 1.0 };
+            play(since, weight * fade);
         }
     }
 }

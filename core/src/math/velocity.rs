@@ -17,6 +17,11 @@ impl Velocity {
         Self { linear: turn * self.linear, angular: turn * self.angular }
     }
 
+    /// The velocity of the point that is `arm` from the centre.
+    pub fn at(self, arm: Vec3) -> Vec3 {
+        self.linear + self.angular.cross(arm)
+    }
+
     /// Where a frame whose point `center` has this velocity is after `seconds`.
     pub fn carry(&self, frame: &Rigid, center: Vec3, seconds: f32) -> Rigid {
         let rotation = (turn_of(self.angular * seconds) * frame.rotation).normalize();

@@ -1,27 +1,22 @@
 //! A character's rigid bodies: making them, reading them and removing them.
 
 use super::calming::Calming;
-use super::colliders::body_collider;
 use super::joints::Joints;
-use super::showing::Showing;
+use super::part::{Part, body_collider, set_velocity};
+
 use super::{Sets, to_pose};
 use crate::Error;
 use crate::collision::pairs::Pair;
-use crate::math::Velocity;
 use crate::step::State;
-use glam::Vec3;
 use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Part {
-    pub body: RigidBodyHandle,
-    pub collider: ColliderHandle,
-    /// What its joint hangs from: the parent body, or for the first body of a passenger chain a kinematic
-    /// stand-in for it, because joints always pull both ways.
-    pub holder: Option<RigidBodyHandle>,
-    /// Where rapier has its joint on the parent body.
-    pub anchor: Vec3,
+/// What the world was last shown of a character that solves itself.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct Showing {
+    pub is_absent: bool,
+    pub is_asleep: bool,
+    pub is_watched: bool,
 }
 
 /// A character's share of a rapier world. It holds only handles.
@@ -100,7 +95,7 @@ impl Bodies {
 
     /// After this, indexing the sets with the handles of the first `count` bodies cannot panic. A step that touches
     /// none looks at one, which tells the wrong world.
-    pub(super) fn check_present(&self, sets: &Sets, count: usize) -> Result<(), Error> {
+    pub(super) fn validate_present(&self, sets: &Sets, count: usize) -> Result<(), Error> {
         let bodies = self.parts.iter().map(|part| &part.body).chain(&self.helpers);
         let colliders = self
             .parts
@@ -117,23 +112,4 @@ impl Bodies {
             "its bodies are not in this world. Pass the world that it was spawned in",
         ))
     }
-}
-
-pub(super) fn velocity_of(body: &RigidBody) -> Velocity {
-    Velocity { linear: body.linvel(), angular: body.angvel() }
-}
-
-pub(super) fn set_velocity(body: &mut RigidBody, velocity: Velocity) {
-    body.set_linvel(velocity.linear, false);
-    body.set_angvel(velocity.angular, false);
-}
-
-pub(super) fn mass_properties(state: &State, index: usize) -> MassProperties {
-    let body = &state.binding.bodies[index];
-    MassProperties::with_principal_inertia_frame(
-        body.center,
-        body.mass,
-        state.inertias[index].own,
-        body.inertia.1,
-    )
 }

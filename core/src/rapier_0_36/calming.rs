@@ -1,10 +1,10 @@
 //! Closes the gaps that the solver left in joints, by projection or in reduced coordinates.
 
-use super::bodies::{Bodies, set_velocity, velocity_of};
+use super::part::{Part, set_velocity, velocity_of};
 use super::{Sets, to_pose};
 use crate::constants::{ANIMATED_MASS_FACTOR, CLOSED_GAP, REDUCED_PASSES};
 use crate::math::{Velocity, rotate, turn_of};
-use crate::solver::tree::{self, Hold, Node, crossing, diagonal, outer};
+use crate::solver::tree::{self, Hold, Node, diagonal};
 use crate::step::State;
 use glam::{Vec3, Vec3A};
 
@@ -12,9 +12,9 @@ use glam::{Vec3, Vec3A};
 #[derive(Debug, Clone, Default)]
 pub(super) struct Calming(Vec<Node>);
 
-impl Bodies {
+impl Calming {
     /// Corrects the state's simulated frames, and rapier's bodies with them.
-    pub(super) fn calm(&mut self, sets: &mut Sets, state: &mut State) {
+    pub(super) fn calm(&mut self, sets: &mut Sets, state: &mut State, parts: &[Part]) {
         let solver = state.binding.tuning.0.solver;
         let widest =
             |state: &State| (0..state.bodies.len()).map(|body| gap(state, body).length()).fold(0.0, f32::max);
@@ -24,10 +24,8 @@ impl Bodies {
         }
         if solver.reduced_coordinates {
             for _ in 0..REDUCED_PASSES {
-                self.calming.solve(state, |_| Velocity::default(), gap);
-                for ((body, bound), node) in
-                    state.bodies.iter_mut().zip(&state.binding.bodies).zip(&self.calming.0)
-                {
+                self.solve(state, |_| Velocity::default(), gap);
+                for ((body, bound), node) in state.bodies.iter_mut().zip(&state.binding.bodies).zip(&self.0) {
                     let (turn, center) =
                         (turn_of(node.turn.clamp_length_max(0.5)), body.simulated.rotation * bound.center);
                     body.simulated.position +=
@@ -38,13 +36,9 @@ impl Bodies {
                     break;
                 }
             }
-            self.calming.solve(
-                state,
-                |body| velocity_of(&sets.bodies[self.parts[body].body]),
-                |_, _| Vec3::ZERO,
-            );
+            self.solve(state, |body| velocity_of(&sets.bodies[parts[body].body]), |_, _| Vec3::ZERO);
         }
-        for (index, part) in self.parts.iter().enumerate() {
+        for (index, part) in parts.iter().enumerate() {
             let body = &mut sets.bodies[part.body];
             if body.is_kinematic() {
                 state.bodies[index].simulated = super::to_rigid(body.position());
@@ -55,7 +49,7 @@ impl Bodies {
                 state.bodies[index].simulated.position += gap;
             }
             if solver.reduced_coordinates {
-                let Node { shift, turn, .. } = self.calming.0[index];
+                let Node { shift, turn, .. } = self.0[index];
                 let center =
                     rotate(state.bodies[index].simulated.rotation, state.binding.bodies[index].center.into());
                 set_velocity(
@@ -66,18 +60,7 @@ impl Bodies {
             body.set_position(to_pose(&state.bodies[index].simulated), false);
         }
     }
-}
 
-/// From a body's joint to where its parent holds it.
-fn gap(state: &State, body: usize) -> Vec3 {
-    let held = |parent: usize| state.bodies[parent].simulated.point(state.targets.end_joints[body].position);
-    state.binding.bodies[body]
-        .parent
-        .filter(|_| !state.bodies[body].cut)
-        .map_or(Vec3::ZERO, |parent| held(parent) - state.bodies[body].simulated.position)
-}
-
-impl Calming {
     /// Finds the motion nearest to `velocity` in which each joint moves by `closing` against where its parent holds it.
     fn solve(
         &mut self,
@@ -93,34 +76,31 @@ impl Calming {
             let hold = Hold::of(&state.binding, index, is_animated, above.map(|parent| self.0[parent].hold));
             let factor =
                 if is_animated { ANIMATED_MASS_FACTOR * state.binding.total_mass() / body.mass } else { 1.0 };
-            let (mass, own, center) = (
-                body.mass * factor,
-                state.inertias[index].own * factor,
-                rotate(rotation, body.center.into()),
-            );
-            let mut inertia = diagonal(own.x);
+            let (mass, own) = (body.mass * factor, state.inertias[index].own * factor);
+            let (center, mut inertia) = (rotate(rotation, body.center.into()), diagonal(own.x));
             tree::add_uneven(&mut inertia, own, || rotation * body.inertia.1);
             let (Velocity { linear, angular }, parent) = (velocity(index), body.parent.unwrap_or(0));
-            let (linear, angular) = (Vec3A::from(linear), Vec3A::from(angular));
-            self.0.push(Node {
-                linear: diagonal(mass),
-                mixed: crossing(center * -mass),
-                angular: inertia + diagonal(mass * center.length_squared()) - outer(center * mass, center),
-                force: linear * mass,
-                torque: inertia * angular + center.cross(linear * mass),
-                joint: diagonal(0.0),
-                joint_torque: Vec3A::ZERO,
-                arm: rotate(
-                    state.bodies[parent].simulated.rotation,
-                    state.targets.end_joints[index].position.into(),
-                ),
-                gap: closing(state, index).into(),
-                shift: linear - angular.cross(center),
-                turn: angular,
-                parent,
-                hold,
-            });
+            let free = Node::of_body(
+                mass,
+                center,
+                inertia,
+                Vec3A::from(linear) * mass,
+                [linear.into(), angular.into()],
+            );
+            let anchor = state.targets.end_joints[index].position.into();
+            let arm = rotate(state.bodies[parent].simulated.rotation, anchor);
+            self.0.push(Node { arm, gap: closing(state, index).into(), parent, hold, ..free });
         }
         tree::solve::<true>(&mut self.0);
     }
+}
+
+/// From a body's joint to where its parent holds it.
+fn gap(state: &State, body: usize) -> Vec3 {
+    let anchor =
+        |parent: usize| state.bodies[parent].simulated.point(state.targets.end_joints[body].position);
+    state.binding.bodies[body]
+        .parent
+        .filter(|_| !state.bodies[body].cut)
+        .map_or(Vec3::ZERO, |parent| anchor(parent) - state.bodies[body].simulated.position)
 }

@@ -1,31 +1,17 @@
-//! Shapes as rapier colliders, and their materials.
+//! A character's colliders: those of its props, and their materials.
 
 use super::Sets;
 use super::bodies::Bodies;
+use super::part::{body_collider, refresh_contacts};
+use crate::binding::HeldProp;
 use crate::binding::geometry::Geometry;
 use crate::collision::Plane;
 use crate::constants::{CONTACT_LOOKAHEAD, CROSSING_DEPTH};
 use crate::math::{Rigid, Velocity};
 use crate::step::State;
 use crate::tuning::channel::Channel;
+use crate::{Error, Solid};
 use rapier3d::prelude::*;
-
-pub(crate) fn collider_for(Geometry { shape, offset }: &Geometry) -> ColliderBuilder {
-    ColliderBuilder::new(shape.clone()).position(*offset)
-}
-
-/// A collider of a character's body, whose mass is set apart.
-pub(super) fn body_collider(geometry: &Geometry) -> ColliderBuilder {
-    collider_for(geometry)
-        .density(0.0)
-        .friction_combine_rule(CoefficientCombineRule::Multiply)
-        .restitution_combine_rule(CoefficientCombineRule::Max)
-}
-
-/// Rapier reuses a pair's contacts, material included, until one of its colliders is marked as changed.
-pub(super) fn refresh_contacts(collider: &mut Collider) {
-    collider.set_shape(collider.shared_shape().clone());
-}
 
 impl Bodies {
     /// A body's own collider, then its props'.
@@ -39,13 +25,47 @@ impl Bodies {
         self.parts.iter().position(|part| part.collider == collider).or_else(prop)
     }
 
+    pub(crate) fn attach(
+        &mut self,
+        sets: &mut Sets,
+        state: &mut State,
+        bone: usize,
+        solid: &Solid,
+        mass: f32,
+    ) -> Result<(), Error> {
+        self.validate_present(sets, usize::MAX)?;
+        state.attach(bone, solid, mass)?;
+        self.insert_prop(sets, state, state.binding.props.len() - 1);
+        Ok(())
+    }
+
+    pub(super) fn insert_prop(&mut self, sets: &mut Sets, state: &State, prop: usize) {
+        let HeldProp { bone, body, ref shape, .. } = state.binding.props[prop];
+        let own = &sets.colliders[self.parts[body].collider];
+        let collider = body_collider(&Geometry::new(shape))
+            .collision_groups(own.collision_groups())
+            .active_collision_types(own.active_collision_types());
+        self.props.push((
+            bone,
+            body,
+            sets.colliders.insert_with_parent(collider, self.parts[body].body, sets.bodies),
+        ));
+    }
+
+    pub(crate) fn detach(&mut self, sets: &mut Sets, state: &mut State, bone: usize) {
+        for (_, _, collider) in self.props.extract_if(.., |(holder, ..)| *holder == bone) {
+            sets.colliders.remove(collider, sets.islands, sets.bodies, sets.soft_bodies, true);
+        }
+        state.detach(bone);
+    }
+
     pub(super) fn set_material(
         &self,
         sets: &mut Sets,
         state: &State,
         index: usize,
         (frame, velocity): &(Rigid, Velocity),
-        in_company: bool,
+        has_neighbour: bool,
     ) {
         let (values, binding) = (&state.mixer.values[index], &state.binding);
         let planes = || state.planes.iter().filter(|plane| plane.body == index);
@@ -58,7 +78,7 @@ impl Bodies {
         };
         // Things that move give no planes, and a falling body would be a step deep in one before rapier saw it.
         let looks_ahead =
-            if state.held { planes().any(is_crossing) } else { in_company || planes().next().is_some() };
+            if state.pinned { planes().any(is_crossing) } else { has_neighbour || planes().next().is_some() };
         sets.bodies[self.parts[index].body].set_soft_ccd_prediction(if looks_ahead {
             CONTACT_LOOKAHEAD * binding.size
         } else {

@@ -1,12 +1,13 @@
 //! The steps of a character that rapier solves, under `always_full`.
 
-use super::bodies::{Bodies, mass_properties, set_velocity, velocity_of};
+use super::bodies::Bodies;
+use super::part::{set_velocity, velocity_of};
 use super::{Sets, move_kinematic, to_pose, to_rigid};
 use crate::Detail;
 use crate::constants::LEAST_SLIDE;
 use crate::event::ThingId;
 use crate::math::{Rigid, Velocity};
-use crate::solver::is_sound;
+use crate::solver::is_valid;
 use crate::step::{self, Engine, Move, Pace, Scratch, State};
 use crate::tuning::channel::Channel;
 use rapier3d::prelude::*;
@@ -41,23 +42,23 @@ impl Bodies {
         if state.pace != Pace::Simulated {
             return;
         }
-        let is_sound = self.parts.iter().zip(&mut state.bodies).all(|(part, state)| {
+        let is_valid = self.parts.iter().zip(&mut state.bodies).all(|(part, state)| {
             let body = &sets.bodies[part.body];
             state.simulated = to_rigid(body.position());
-            body.is_enabled() && is_sound(&state.simulated)
+            body.is_enabled() && is_valid(&state.simulated)
         });
-        if is_sound {
-            self.calm(sets, state);
+        if is_valid {
+            self.calming.calm(sets, state, &self.parts);
             self.joints.note_strain(sets, state);
             self.report_contacts(sets, state, id_of);
-            for part in self.parts.iter().filter(|_| state.eased == Some(true) && !state.held) {
+            for part in self.parts.iter().filter(|_| state.eased == Some(true) && !state.pinned) {
                 sets.bodies[part.body].sleep();
             }
             if !self.report(sets, state).is_asleep {
                 state.bounce();
             }
         }
-        step::finish(state, is_sound, scratch);
+        step::finish(state, is_valid, scratch);
     }
 
     /// Hands the coming step's drives to rapier, if the step has any.
@@ -70,10 +71,10 @@ impl Bodies {
     ) {
         self.follow_absence(sets, state);
         let Some(movement) = movement else { return };
-        let Scratch { starts, sleeves, survey, .. } = scratch;
+        let Scratch { starts, capsules, survey, .. } = scratch;
         if movement == Move::Restart {
             state.reserve_contacts();
-            self.waive_overlaps(sets, state, sleeves, |body| state.targets.start[body]);
+            self.waive_overlaps(sets, state, capsules, |body| state.targets.start[body]);
         }
         // Waking a limp character would keep it from ever coming to rest.
         let is_moved = movement != Move::None || state.eased.is_some();
@@ -90,7 +91,7 @@ impl Bodies {
         let drives = state.drives();
         drives.launch(starts, &state.kicks);
         for (index, (part, (_, velocity))) in self.parts.iter().zip(&*starts).enumerate() {
-            self.set_material(sets, state, index, &starts[index], survey.in_company);
+            self.set_material(sets, state, index, &starts[index], survey.has_neighbour);
             let body = &mut sets.bodies[part.body];
             if wake {
                 body.wake_up(true);
@@ -112,7 +113,7 @@ impl Bodies {
             }
         }
         self.joints.drive(sets, state, &drives, &self.parts, starts);
-        self.update_pairs(sets, state, sleeves);
+        self.update_pairs(sets, state, capsules);
         state.kicks.fill(Velocity::default());
     }
 
@@ -181,7 +182,9 @@ impl Bodies {
             if values.is_animated() { RigidBodyType::KinematicPositionBased } else { RigidBodyType::Dynamic };
         body.set_body_type(kind, true);
         body.set_gravity_scale(1.0 - values[Channel::Support], false);
-        let wanted = mass_properties(state, index);
+        let (bound, moments) = (&state.binding.bodies[index], state.inertias[index].own);
+        let wanted =
+            MassProperties::with_principal_inertia_frame(bound.center, bound.mass, moments, bound.inertia.1);
         let present = body.mass_properties().additional_local_mprops.as_deref();
         // Rapier allocates to store them.
         if present != Some(&RigidBodyAdditionalMassProps::MassProps(wanted)) {

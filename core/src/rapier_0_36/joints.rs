@@ -1,6 +1,6 @@
 //! Motors, limits, ropes and pins as rapier joints.
 
-use super::bodies::Part;
+use super::part::Part;
 use super::{Sets, to_pose};
 use crate::binding::limits::{LiveLimit, Range};
 use crate::constants::DRIFT_AXIS_SHARE;
@@ -17,7 +17,7 @@ const ANGULAR: usize = JointAxis::AngX as usize;
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 struct BodyJoints {
-    /// Holds the body to its parent, and turns it. Its first frame is re-aimed at the target every step and its
+    /// Holds the body to its parent, and turns it. Its first frame is moved to the target every step and its
     /// motors rest at zero, because motor targets are Euler angles, which fail on large turns.
     motor: Option<ImpulseJointHandle>,
     /// A joint of its own, because its frames must stay put, and the range that it has. It is off while the
@@ -31,7 +31,7 @@ struct BodyJoints {
 
 impl BodyJoints {
     /// Lets go of what a cut parts. A joint with no axes stays, so that the limb does not burst from its stump.
-    fn part(&mut self, sets: &mut Sets, state: &State, body: usize) {
+    fn cut(&mut self, sets: &mut Sets, state: &State, body: usize) {
         let rope = self.rope.take_if(|_| state.mixer.severed[body]);
         let limit = self.limit.take_if(|_| state.bodies[body].cut).map(|(handle, _)| handle);
         for handle in [rope, limit].into_iter().flatten() {
@@ -80,14 +80,14 @@ impl Joints {
         launches: &[(Rigid, Velocity)],
     ) {
         for (index, joints) in self.of_body.iter_mut().enumerate() {
-            joints.part(sets, state, index);
+            joints.cut(sets, state, index);
             if let (Some(handle), Some(parent)) = (joints.motor, state.binding.bodies[index].parent)
                 && let Some(joint) = sets.impulse_joints.get_mut(handle, false)
             {
                 let spin = sets.bodies[parts[index].body]
                     .angvel()
                     .distance(sets.bodies[parts[parent].body].angvel());
-                aim_motor(&mut joint.data, &drives.motor(index, spin));
+                set_motor(&mut joint.data, &drives.motor(index, spin));
                 set_stops(&mut joint.data, drives.drift_stop(index));
             }
             if let Some(joint) = joints.rope.and_then(|handle| sets.impulse_joints.get_mut(handle, false)) {
@@ -96,7 +96,7 @@ impl Joints {
             }
             if let (Some((handle, applied)), Some(limit)) = (&mut joints.limit, &state.limits[index]) {
                 let wanted =
-                    (!state.held || drives.values[index].is_limp() || drives.nears(limit, index, launches))
+                    (!state.pinned || drives.values[index].is_limp() || drives.nears(limit, index, launches))
                         .then_some(limit.open);
                 if *applied != wanted
                     && let Some(joint) = sets.impulse_joints.get_mut(*handle, false)
@@ -130,9 +130,7 @@ impl Joints {
             }
         }
     }
-}
 
-impl Joints {
     /// Notes, for the editor, which joints leant on their limits and which motors gave all they had.
     pub fn note_strain(&self, sets: &Sets, state: &mut State) {
         let substep = state.seconds / state.substeps as f32;
@@ -161,7 +159,7 @@ fn rope_joint(state: &State, parts: &[Part], end: usize) -> (RigidBodyHandle, Ge
     )
 }
 
-fn aim_motor(joint: &mut GenericJoint, motor: &Motor) {
+fn set_motor(joint: &mut GenericJoint, motor: &Motor) {
     joint.local_frame1 = to_pose(&motor.target);
     let powered = motor.spring.max_force > 0.0 && motor.spring.stiffness + motor.spring.damping > 0.0;
     joint.motor_axes = if powered { JointAxesMask::ANG_AXES } else { JointAxesMask::empty() };

@@ -1,6 +1,7 @@
 //! A rapier world as a step sees it.
 
-use super::bodies::{Bodies, velocity_of};
+use super::bodies::Bodies;
+use super::part::velocity_of;
 use super::showing::{is_a_characters, kind_of};
 use super::{Sets, to_rigid};
 use crate::collision::survey::{Kind, Loose, Material, Search, Survey, Thing};
@@ -84,13 +85,13 @@ fn add(sets: &Sets, handle: ColliderHandle, collider: &Collider, search: &Search
     match collider.parent().and_then(|parent| Some((parent, sets.bodies.get(parent)?))) {
         Some((_, body)) if is_a_characters(body) => {
             if let Some(kind) = kind_of(body, sets.colliders) {
-                survey.add_company(search, thing(pose, body.center_of_mass(), velocity_of(body)), kind);
+                survey.add_neighbour(search, thing(pose, body.center_of_mass(), velocity_of(body)), kind);
             }
         }
         Some((parent, body)) if body.is_dynamic() && body.mass() > 0.0 => {
             let (loose, center) = loose_of(sets, parent, body);
             let velocity = Velocity { linear: body.velocity_at_point(center), angular: body.angvel() };
-            survey.add_company(search, thing(pose, center, velocity), Kind::Loose(loose));
+            survey.add_neighbour(search, thing(pose, center, velocity), Kind::Loose(loose));
         }
         Some((_, body)) if body.is_kinematic() => {
             let (now, seconds) = (body.position(), search.seconds);

@@ -2,7 +2,7 @@
 
 use super::bodies::Bodies;
 use super::{Character, Sets};
-use crate::binding::kin::Kin;
+use crate::binding::remap::Remap;
 use crate::step::{Scratch, State};
 use crate::{Error, Tuning};
 use rapier3d::prelude::*;
@@ -29,25 +29,25 @@ impl Bodies {
         state: &mut State,
         tuning: &Tuning,
     ) -> Result<(), Error> {
-        self.check_present(sets, usize::MAX)?;
+        self.validate_present(sets, usize::MAX)?;
         if self.is_dynamic {
             self.report(sets, state);
         }
-        let (new, kin) = Scratch::lend(|scratch| state.retuned(tuning, scratch))?;
+        let (new, remap) = Scratch::lend(|scratch| state.retuned(tuning, scratch))?;
         let before = &state.binding.tuning.0;
         // Most edits are of values, and bodies that stay keep their contacts warm.
         if before.ragdoll != tuning.0.ragdoll || before.solver != tuning.0.solver {
-            let rebuilt = self.rebuilt(sets, &new, &kin);
+            let rebuilt = self.rebuilt(sets, &new, &remap);
             std::mem::replace(self, rebuilt).remove(sets);
         }
         *state = new;
         Ok(())
     }
 
-    fn rebuilt(&self, sets: &mut Sets, state: &State, kin: &[Kin]) -> Self {
+    fn rebuilt(&self, sets: &mut Sets, state: &State, remap: &[Remap]) -> Self {
         let new = Self::insert(sets, state, state.binding.tuning.0.solver.always_full);
-        for (index, (part, kin)) in new.parts.iter().zip(kin).enumerate() {
-            let before = self.parts[kin.from];
+        for (index, (part, remap)) in new.parts.iter().zip(remap).enumerate() {
+            let before = self.parts[remap.from];
             sets.bodies[part.body].user_data = sets.bodies[before.body].user_data;
             new.colliders_of(index)
                 .for_each(|collider| copy_filters(sets.colliders, before.collider, collider));

@@ -1,6 +1,7 @@
 //! The rapier world of one `always_full` character in a scene. It holds copies of what is near, which share their shapes.
 
-use super::bodies::{Bodies, set_velocity, velocity_of};
+use super::bodies::Bodies;
+use super::part::{set_velocity, velocity_of};
 use super::{Sets, copy_world, move_kinematic, to_rigid};
 use crate::collision::survey::{Kind, Survey, Thing};
 use crate::event::ThingId;
@@ -99,8 +100,9 @@ impl Sandbox {
     }
 
     fn copy(&mut self, survey: &Survey) {
-        let things =
-            || survey.obstacles.iter().map(|it| &it.thing).chain(survey.company.iter().map(|it| &it.thing));
+        let things = || {
+            survey.obstacles.iter().map(|it| &it.thing).chain(survey.neighbours.iter().map(|it| &it.thing))
+        };
         let world = &mut self.world;
         self.copies.retain(|&(id, body)| {
             // Live tuning may have given another character's body a new shape.
@@ -120,22 +122,19 @@ impl Sandbox {
             let body = self.place(thing, kind, start, None);
             move_kinematic(body, &to_rigid(&thing.pose));
         }
-        for company in &survey.company {
-            let (thing, dynamic) = (&company.thing, RigidBodyType::Dynamic);
-            let body = match company.kind {
+        for neighbour in &survey.neighbours {
+            let (thing, dynamic) = (&neighbour.thing, RigidBodyType::Dynamic);
+            let body = match neighbour.kind {
                 Kind::Loose(loose) => {
                     self.place(thing, dynamic, thing.pose, Some((loose.mass.x_axis.x, Group::ALL)))
                 }
-                Kind::Simulated { mass, .. } if company.speed > BORNE_SPEED => {
+                Kind::Simulated { mass, .. } if neighbour.speed > BORNE_SPEED => {
                     self.place(thing, dynamic, thing.pose, Some((mass, Group::GROUP_1)))
                 }
                 _ => self.place(thing, RigidBodyType::KinematicVelocityBased, thing.pose, None),
             };
-            let Velocity { linear, angular } = thing.velocity;
-            set_velocity(
-                body,
-                Velocity { linear: linear + angular.cross(body.center_of_mass() - thing.center), angular },
-            );
+            let linear = thing.velocity.at(body.center_of_mass() - thing.center);
+            set_velocity(body, Velocity { linear, ..thing.velocity });
         }
     }
 
@@ -174,8 +173,8 @@ impl Sandbox {
     /// The game's own physics gives a loose body its weight and its other contacts.
     fn read_pushes(&mut self, survey: &Survey) {
         let (world, seconds) = (&self.world, self.world.integration_parameters.dt);
-        for company in survey.near_company() {
-            let (Kind::Loose(loose), thing) = (company.kind, &company.thing) else { continue };
+        for neighbour in survey.near_neighbours() {
+            let (Kind::Loose(loose), thing) = (neighbour.kind, &neighbour.thing) else { continue };
             let Some(&(_, body)) = self.copies.iter().find(|(id, _)| *id == thing.id) else { continue };
             let (body, mut push) = (&world.bodies[body], Impulse::default());
             let (own, mut meets_more) = (body.colliders()[0], false);

@@ -4,8 +4,8 @@
 
 use super::Sets;
 use super::bodies::Bodies;
-use super::colliders::refresh_contacts;
-use crate::collision::pairs::{Pair, Sleeves, are_within};
+use super::part::refresh_contacts;
+use crate::collision::pairs::{Capsules, Pair, are_within};
 use crate::constants::KEYED_OVERLAP_MARGIN;
 use crate::math::Rigid;
 use crate::step::State;
@@ -36,15 +36,15 @@ impl Bodies {
         &mut self,
         sets: &mut Sets,
         state: &State,
-        sleeves: &mut Sleeves,
+        capsules: &mut Capsules,
         frames: impl Fn(usize) -> Rigid,
     ) {
         if state.binding.tuning.0.solver.self_collision == SelfCollision::UnlessKeyed {
-            self.waive_near(sets, state, sleeves, frames, 0.0, |_| true);
+            self.waive_near(sets, state, capsules, frames, 0.0, |_| true);
         }
     }
 
-    pub(super) fn update_pairs(&mut self, sets: &mut Sets, state: &State, sleeves: &mut Sleeves) {
+    pub(super) fn update_pairs(&mut self, sets: &mut Sets, state: &State, capsules: &mut Capsules) {
         let binding = &state.binding;
         if binding.tuning.0.solver.self_collision != SelfCollision::UnlessKeyed {
             return;
@@ -61,7 +61,7 @@ impl Bodies {
             }
         }
         if (0..self.parts.len()).any(is_driven) {
-            self.waive_near(sets, state, sleeves, keyed, margin, is_driven);
+            self.waive_near(sets, state, capsules, keyed, margin, is_driven);
         }
     }
 
@@ -69,17 +69,17 @@ impl Bodies {
         &mut self,
         sets: &mut Sets,
         state: &State,
-        sleeves: &mut Sleeves,
+        capsules: &mut Capsules,
         frames: impl Fn(usize) -> Rigid,
         gap: f32,
         is_chosen: impl Fn(usize) -> bool,
     ) {
-        sleeves.place(&state.binding, &frames);
+        capsules.place(&state.binding, &frames);
         for pair in state.binding.colliding_pairs() {
-            if !sleeves.are_far(pair, gap)
+            if !capsules.are_far(pair, gap)
                 && pair.into_iter().all(&is_chosen)
                 && !self.is_waived(pair)
-                && sleeves.are_within(&state.binding, pair, &frames, gap)
+                && capsules.are_within(&state.binding, pair, &frames, gap)
             {
                 let joint = self.waive(sets, pair);
                 self.waivers.push((pair, joint));

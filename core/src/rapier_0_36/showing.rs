@@ -2,26 +2,18 @@
 //!
 //! Queries find them, they carry and push props, and other characters read from them how it moves and what it weighs.
 
-use super::bodies::Bodies;
+use super::bodies::{Bodies, Showing};
 use super::{Sets, move_kinematic, to_pose};
 use crate::collision::survey::Kind;
 use crate::step::{Pace, State};
 use crate::tuning::channel::Channel;
 use rapier3d::prelude::*;
-use serde::{Deserialize, Serialize};
 
 /// The gravity scales by which other characters tell these bodies from obstacles. They have no effect on a kinematic
 /// body, and leave `user_data` to the game. A dominance group would make rapier take the body for one that stands still.
 const SIMULATED: f32 = -101.0;
 const ANIMATED: f32 = -102.0;
 const PASSENGER: f32 = -103.0;
-
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-pub(super) struct Showing {
-    is_absent: bool,
-    is_asleep: bool,
-    is_watched: bool,
-}
 
 pub(super) fn is_a_characters(body: &RigidBody) -> bool {
     [SIMULATED, ANIMATED, PASSENGER].contains(&body.gravity_scale()) && body.is_kinematic()

@@ -1,10 +1,10 @@
 //! Rays and shape casts, and naming what a character touched.
 
 use super::things::frame_of;
-use super::{CharacterId, LooseBody, Obstacle, Scene, Shape, figure};
+use super::{CharacterId, LooseBody, Obstacle, Scene, Shape, proxy};
 use crate::binding::geometry::Geometry;
 use crate::event::ThingId;
-use crate::math::Rigid;
+use crate::math::{Rigid, from_mint};
 use crate::{Contact, Transform};
 use glam::Vec3;
 use rapier3d::parry::bounding_volume::Aabb;
@@ -51,7 +51,7 @@ struct Path {
 
 impl Path {
     fn new(from: Vec3, direction: impl Into<mint::Vector3<f32>>, length: f32, radius: f32) -> Option<Self> {
-        let ray = Ray::new(from, Vec3::from_array(direction.into().into()).try_normalize()?);
+        let ray = Ray::new(from, from_mint(direction).try_normalize()?);
         (from.is_finite() && length >= 0.0).then_some(Self { ray, length: length.min(f32::MAX), radius })
     }
 
@@ -68,11 +68,11 @@ impl Scene {
     }
 
     fn target(&self, thing: ThingId) -> Option<Target> {
-        Some(match figure::owner(thing) {
+        Some(match proxy::owner(thing) {
             Some((id, body)) => {
                 Target::Character { id, bone: self.character(id)?.state.binding.bodies.get(body)?.bone }
             }
-            None if self.view.entry(thing)?.freedom.is_some() => Target::LooseBody(LooseBody(thing)),
+            None if self.view.entry(thing)?.dynamics.is_some() => Target::LooseBody(LooseBody(thing)),
             None => Target::Obstacle(Obstacle(thing)),
         })
     }
@@ -86,7 +86,7 @@ impl Scene {
         distance: f32,
         counts: impl Fn(Target) -> bool,
     ) -> Option<Hit> {
-        let path = Path::new(Vec3::from_array(from.into().into()), direction, distance, 0.0)?;
+        let path = Path::new(from_mint(from), direction, distance, 0.0)?;
         self.first_on(&path, counts, |geometry, pose, length| {
             let hit = geometry.shape.cast_ray_and_get_normal(pose, &path.ray, length, true)?;
             Some((hit.time_of_impact, path.ray.point_at(hit.time_of_impact), hit.normal))
@@ -137,10 +137,10 @@ impl Scene {
         for (id, entry) in self.view.entries_within(|bounds| path.enters(bounds)) {
             meet(self.target(id)?, &entry.geometry, &entry.frame);
         }
-        let characters = self.view.figures.iter().zip(&self.characters);
-        for (figure, character) in characters.filter(|(it, _)| !it.is_absent() && path.enters(&it.bounds)) {
+        let characters = self.view.proxies.iter().zip(&self.characters);
+        for (proxy, character) in characters.filter(|(it, _)| !it.is_absent() && path.enters(&it.bounds)) {
             for (body, frame) in character.state.binding.bodies.iter().zip(&character.state.shown.frames) {
-                let target = Target::Character { id: figure.id, bone: body.bone };
+                let target = Target::Character { id: proxy.id, bone: body.bone };
                 body.geometry.iter().for_each(|geometry| meet(target, geometry, frame));
             }
         }

@@ -2,7 +2,7 @@
 
 use crate::binding::geometry::Geometry;
 use crate::constants::FURTHEST_KEY;
-use crate::tuning::validate::check_shape;
+use crate::tuning::validate::validate_shape;
 use crate::{Error, Solid};
 use glam::Vec3;
 use rapier3d::parry::math::Pose;
@@ -28,7 +28,7 @@ impl Shape {
     /// # Errors
     /// If it has no volume, or a number is not finite.
     pub fn solid(solid: &Solid) -> Result<Self, Error> {
-        check_shape("an obstacle's", &solid.0)?;
+        validate_shape("an obstacle's", &solid.0)?;
         Ok(Self(Geometry::new(&solid.0)))
     }
 
@@ -39,7 +39,7 @@ impl Shape {
     /// If there is no triangle, an index has no vertex, or a number is not finite.
     pub fn mesh(vertices: &[[f32; 3]], triangles: &[[u32; 3]]) -> Result<Self, Error> {
         let refusal = |reason: String| Error::invalid("an obstacle's mesh", reason);
-        check_numbers("an obstacle's mesh", vertices.as_flattened())?;
+        validate_numbers("an obstacle's mesh", vertices.as_flattened())?;
         if let Some(index) = triangles.as_flattened().iter().find(|&&index| index as usize >= vertices.len())
         {
             return Err(refusal(format!("a triangle has the index {index}, of {} vertices", vertices.len())));
@@ -62,7 +62,7 @@ impl Shape {
     /// finite.
     pub fn heightfield(heights: &[f32], columns: usize, size: [f32; 2]) -> Result<Self, Error> {
         let (place, count) = ("an obstacle's heightfield", heights.len());
-        check_numbers(place, heights)?;
+        validate_numbers(place, heights)?;
         if columns < 2 || count / columns < 2 || !count.is_multiple_of(columns) {
             return Err(Error::invalid(
                 place,
@@ -81,7 +81,7 @@ impl Shape {
     }
 }
 
-fn check_numbers(place: &str, metres: &[f32]) -> Result<(), Error> {
+fn validate_numbers(place: &str, metres: &[f32]) -> Result<(), Error> {
     match metres.iter().find(|value| value.is_nan() || value.abs() >= FURTHEST_KEY) {
         Some(value) => Err(Error::invalid(place, format!("it holds {value}. Pass finite metres"))),
         None => Ok(()),

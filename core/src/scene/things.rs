@@ -1,8 +1,7 @@
 //! Mirroring a game's obstacles and loose bodies into a scene.
 
-use super::view::{Entry, Freedom};
-use super::{Scene, Shape, finite};
-use crate::collision::survey;
+use super::view::{Dynamics, Entry};
+use super::{CollisionLayers, Material, Scene, Shape, finite};
 use crate::constants::FURTHEST_KEY;
 use crate::event::ThingId;
 use crate::math::{Rigid, Velocity, affine};
@@ -30,42 +29,6 @@ impl From<Obstacle> for ThingHandle {
 impl From<LooseBody> for ThingHandle {
     fn from(body: LooseBody) -> Self {
         Self(body.0)
-    }
-}
-
-/// What a surface is like. The default has friction 1 and restitution 0, and leaves both to the tuning.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Material {
-    /// It multiplies that of the character's body.
-    pub friction: f32,
-    /// From 0 to 1. It counts where it is more than that of the character's body.
-    pub restitution: f32,
-}
-
-impl Default for Material {
-    fn default() -> Self {
-        Self { friction: 1.0, restitution: 0.0 }
-    }
-}
-
-/// One bit for each layer. Two things collide if each is in a layer that the other meets. The default is in all and meets all.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct CollisionLayers {
-    /// The layers that it is in.
-    pub is_in: u32,
-    /// The layers that it collides with.
-    pub meets: u32,
-}
-
-impl Default for CollisionLayers {
-    fn default() -> Self {
-        Self { is_in: u32::MAX, meets: u32::MAX }
-    }
-}
-
-impl CollisionLayers {
-    pub(super) fn collide(self, other: Self) -> bool {
-        self.is_in & other.meets != 0 && other.is_in & self.meets != 0
     }
 }
 
@@ -134,8 +97,8 @@ impl Scene {
             ));
         }
         properties.set_mass(mass, true);
-        let freedom = Some(Freedom::new(&properties));
-        Ok(LooseBody(self.view.insert(Entry { freedom, ..Entry::new(shape, frame_of(&placed)?) })))
+        let dynamics = Some(Dynamics::new(&properties));
+        Ok(LooseBody(self.view.insert(Entry { dynamics, ..Entry::new(shape, frame_of(&placed)?) })))
     }
 
     /// Says how a loose body starts the next step: where it is, the m/s of its centre of mass, and its spin as an axis
@@ -165,7 +128,7 @@ impl Scene {
         let push = self
             .view
             .entry(body.0)
-            .and_then(|entry| entry.freedom)
+            .and_then(|entry| entry.dynamics)
             .map(|it| it.push.impulse)
             .unwrap_or_default();
         Impulse { linear: push.linear.into(), angular: push.angular.into() }
@@ -180,19 +143,15 @@ impl Scene {
     ///
     /// # Errors
     /// If the friction is below 0 or the restitution is not from 0 to 1.
-    pub fn set_material(
-        &mut self,
-        thing: impl Into<ThingHandle>,
-        Material { friction, restitution }: Material,
-    ) -> Result<(), Error> {
-        if !((0.0..f32::MAX).contains(&friction) && (0.0..=1.0).contains(&restitution)) {
+    pub fn set_material(&mut self, thing: impl Into<ThingHandle>, material: Material) -> Result<(), Error> {
+        if !((0.0..f32::MAX).contains(&material.friction) && (0.0..=1.0).contains(&material.restitution)) {
             return Err(Error::invalid(
                 "a material",
                 "it needs a friction of 0 or more, and a restitution from 0 to 1",
             ));
         }
         if let Some(entry) = self.view.change(thing.into().0) {
-            entry.material = survey::Material { friction, restitution };
+            entry.material = material;
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! All that the characters of a scene see during a step, which none of them changes.
 
-use super::figure::Figure;
+use super::proxy::Proxy;
 use super::{CharacterId, CollisionLayers, Shape};
 use crate::Tuning;
 use crate::binding::geometry::Geometry;
@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 
 /// What only a loose body has.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Freedom {
+pub(crate) struct Dynamics {
     mass: f32,
     /// In its own frame.
     center: Vec3,
@@ -29,7 +29,7 @@ pub(crate) struct Freedom {
     sharers: u32,
 }
 
-impl Freedom {
+impl Dynamics {
     pub fn new(properties: &MassProperties) -> Self {
         let (mass, center, inertia) =
             (properties.mass(), properties.local_com, properties.reconstruct_inertia_matrix());
@@ -48,7 +48,7 @@ pub(crate) struct Entry {
     pub velocity: Velocity,
     pub material: Material,
     pub layers: CollisionLayers,
-    pub freedom: Option<Freedom>,
+    pub dynamics: Option<Dynamics>,
 }
 
 impl Entry {
@@ -58,9 +58,9 @@ impl Entry {
             frame,
             goal: frame,
             velocity: Velocity::default(),
-            material: Material { friction: 1.0, restitution: 0.0 },
+            material: Material::default(),
             layers: CollisionLayers::default(),
-            freedom: None,
+            dynamics: None,
         }
     }
 
@@ -81,7 +81,7 @@ pub struct View {
     tree: Bvh,
     /// All the rest, with their bounds.
     roaming: Vec<(ThingId, Aabb)>,
-    pub(super) figures: Vec<Figure>,
+    pub(super) proxies: Vec<Proxy>,
     /// Whether anything is not as it was in the last step.
     pub(super) has_changed: bool,
 }
@@ -99,7 +99,7 @@ fn index((index, generation): ThingId) -> Index {
 impl View {
     pub(super) fn new(seconds: f32, gravity: Vec3) -> Self {
         let (entries, tree) = (Arena::with_capacity(1), Bvh::new());
-        Self { seconds, gravity, entries, tree, roaming: Vec::new(), figures: Vec::new(), has_changed: true }
+        Self { seconds, gravity, entries, tree, roaming: Vec::new(), proxies: Vec::new(), has_changed: true }
     }
 
     pub(crate) fn like(tuning: &Tuning) -> Self {
@@ -111,7 +111,7 @@ impl View {
     }
 
     pub(crate) fn insert(&mut self, entry: Entry) -> ThingId {
-        let roams = entry.freedom.is_some() || entry.geometry.shape.as_halfspace().is_some();
+        let roams = entry.dynamics.is_some() || entry.geometry.shape.as_halfspace().is_some();
         let (bounds, id) = (entry.bounds(self.seconds), self.entries.insert(entry).into_raw_parts());
         if roams {
             self.roaming.push((id, bounds))
@@ -158,20 +158,20 @@ impl View {
     }
 
     pub(crate) fn finish_step(&mut self) {
-        if !std::mem::take(&mut self.has_changed) && self.figures.is_empty() {
+        if !std::mem::take(&mut self.has_changed) && self.proxies.is_empty() {
             return;
         }
         for &(id, _) in &self.roaming {
             let entry = &mut self.entries[index(id)];
             self.has_changed |= std::mem::replace(&mut entry.frame, entry.goal) != entry.goal;
-            if let Some(freedom) = &mut entry.freedom {
-                (freedom.push, freedom.sharers) = (Push::default(), 0);
+            if let Some(dynamics) = &mut entry.dynamics {
+                (dynamics.push, dynamics.sharers) = (Push::default(), 0);
             }
         }
     }
 
     pub(super) fn take(&mut self, push: &Push) {
-        if let Some(Entry { freedom: Some(Freedom { push: sum, sharers, .. }), .. }) =
+        if let Some(Entry { dynamics: Some(Dynamics { push: sum, sharers, .. }), .. }) =
             self.entries.get_mut(index(push.body))
         {
             *sum = Push { impulse: sum.impulse + push.impulse, blow: sum.blow.max(push.blow), ..*push };
@@ -188,7 +188,7 @@ impl View {
                 self.tree.insert(entry.bounds(self.seconds), id.into_raw_parts().0);
             }
         }
-        self.figures.iter_mut().for_each(|figure| figure.shift(by));
+        self.proxies.iter_mut().for_each(|proxy| proxy.shift(by));
     }
 
     /// The obstacles in the tree whose nodes `enters`, and all that roams.
@@ -218,13 +218,13 @@ pub(super) struct Seen<'a> {
 
 impl World for Seen<'_> {
     fn conditions(&self) -> Conditions {
-        let View { seconds, gravity, has_changed, ref figures, .. } = *self.view;
+        let View { seconds, gravity, has_changed, ref proxies, .. } = *self.view;
         Conditions {
             seconds,
             gravity,
             substeps: SCENE_SUBSTEPS,
             is_unchanged: !has_changed,
-            is_shared: !figures.is_empty(),
+            is_shared: !proxies.is_empty(),
         }
     }
 
@@ -244,18 +244,18 @@ impl World for Seen<'_> {
                 center,
                 velocity,
             };
-            if let Some(freedom) = &entry.freedom {
+            if let Some(dynamics) = &entry.dynamics {
                 // Each character that bears it takes a share, or together they would throw it.
                 let (share, turn) =
-                    ((freedom.sharers.max(1) as f32).recip(), Mat3::from_quat(frame.rotation));
+                    ((dynamics.sharers.max(1) as f32).recip(), Mat3::from_quat(frame.rotation));
                 let (mass, inertia) = (
-                    Mat3::IDENTITY * (freedom.mass * share),
-                    turn * freedom.inertia * turn.transpose() * share,
+                    Mat3::IDENTITY * (dynamics.mass * share),
+                    turn * dynamics.inertia * turn.transpose() * share,
                 );
                 let loose = Loose { body: id, mass, inertia, acceleration: view.gravity };
-                survey.add_company(
+                survey.add_neighbour(
                     search,
-                    thing(frame, frame.point(freedom.center), entry.velocity),
+                    thing(frame, frame.point(dynamics.center), entry.velocity),
                     Kind::Loose(loose),
                 );
             } else {
@@ -267,9 +267,9 @@ impl World for Seen<'_> {
                 survey.add_obstacle(search, thing(goal, goal.position, velocity));
             }
         }
-        for figure in view.figures.iter().filter(|it| search.may_meet(&it.bounds)) {
-            if figure.id != self.by && figure.layers.collide(self.layers) {
-                figure.add_to(search, survey);
+        for proxy in view.proxies.iter().filter(|it| search.may_meet(&it.bounds)) {
+            if proxy.id != self.by && proxy.layers.collide(self.layers) {
+                proxy.add_to(search, survey);
             }
         }
     }

@@ -64,7 +64,7 @@ impl BoneOrder {
     /// # Errors
     /// If `games` does not have one transform per bone.
     pub fn read(&self, games: &[Transform], pose: &mut Vec<Transform>) -> Result<(), Error> {
-        self.check(games)?;
+        Error::unless_pose_fits(games, self.listed.len())?;
         pose.clear();
         pose.extend(self.listed.iter().map(|&bone| games[bone]));
         Ok(())
@@ -75,13 +75,8 @@ impl BoneOrder {
     /// # Errors
     /// If either does not have one transform per bone.
     pub fn write(&self, pose: &[Transform], games: &mut [Transform]) -> Result<(), Error> {
-        self.check(pose).and(self.check(games))?;
+        [pose, games].into_iter().try_for_each(|it| Error::unless_pose_fits(it, self.listed.len()))?;
         self.listed.iter().zip(pose).for_each(|(&bone, local)| games[bone] = *local);
         Ok(())
-    }
-
-    fn check(&self, pose: &[Transform]) -> Result<(), Error> {
-        let (expected, found) = (self.listed.len(), pose.len());
-        if found == expected { Ok(()) } else { Err(Error::PoseLength { expected, found }) }
     }
 }

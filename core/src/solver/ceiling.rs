@@ -1,7 +1,7 @@
 //! How high a character may get. What the game or the world gives it, it keeps. Its own drives may lift it only a
 //! little above its keys, or off the ground: a stiff muscle on a floor would otherwise throw it out of the level.
 
-use crate::constants::{HELD_HEADROOM, LOOSE_HEADROOM};
+use crate::constants::{LOOSE_HEADROOM, PINNED_HEADROOM};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -15,8 +15,8 @@ pub(crate) struct Center {
 /// What has a say in a character's height in one step.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Footing {
-    /// It is held toward targets that have this centre.
-    Held(Center),
+    /// It is pinned toward targets that have this centre.
+    Pinned(Center),
     /// Its muscles have something to push against.
     Grounded,
     /// It is in the air, has no drives, or is being moved by something else.
@@ -51,8 +51,8 @@ impl Ceiling {
         let reach = |velocity: Vec3| height + velocity.length_squared() / (2.0 * pull);
         let (own, carried) = match footing {
             _ if pull == 0.0 => return f32::INFINITY,
-            Footing::Held(target) => {
-                (target.position.dot(up) + HELD_HEADROOM * size, target.velocity.dot(up))
+            Footing::Pinned(target) => {
+                (target.position.dot(up) + PINNED_HEADROOM * size, target.velocity.dot(up))
             }
             Footing::Grounded => (height + LOOSE_HEADROOM * size, 0.0),
             Footing::Free => {

@@ -4,8 +4,7 @@ use super::inertia::Inertia;
 use crate::binding::Binding;
 use crate::collision::Plane;
 use crate::constants::*;
-use crate::math::Velocity;
-use crate::math::{Rigid, turn_vector};
+use crate::math::{Rigid, Velocity, turn_vector};
 use crate::targets::Targets;
 use crate::tuning::body_values::BodyValues;
 use crate::tuning::channel::Channel;
@@ -88,10 +87,10 @@ pub(crate) struct Drives<'a> {
     pub seconds: f32,
     pub substeps: u32,
     pub wind: Vec3,
-    /// Whether anything outside the character keeps it at its keys.
-    pub held: bool,
+    /// Whether a pin, `snap` or an animated body keeps it at its keys.
+    pub pinned: bool,
     /// From 0 to 1: how firmly. The values' help is already rationed by it.
-    pub hold: f32,
+    pub pinning: f32,
     /// The share of that help which is left this far from the targets.
     pub nearness: f32,
     /// The share of `max_torque` that is left.
@@ -114,7 +113,7 @@ impl Drives<'_> {
     pub fn is_keyed_on(&self, plane: &Plane) -> bool {
         let lowest =
             || self.binding.bodies[plane.body].deepest_point(&self.targets.end[plane.body], plane.normal);
-        self.held
+        self.pinned
             && plane.is_ground
             && !self.values[plane.body].is_limp()
             && plane.normal.dot(lowest()) - plane.offset < OBSTACLE_MARGIN * self.binding.size

@@ -1,4 +1,4 @@
-//! The quick way to step a firmly held character that presses on nothing but the ground under its keyed feet.
+//! The quick way to step a firmly pinned character that presses on nothing but the ground under its keyed feet.
 //!
 //! Each body first flies freely with the velocity that it was launched with. One exact solve of the whole tree
 //! then closes the joints and applies the motors and pins. The springs, masses and launch are those of the
@@ -13,8 +13,7 @@ use super::tree::Hold;
 use crate::binding::limits::LiveLimit;
 use crate::collision::Plane;
 use crate::constants::FOLLOWING_LEAST_MUSCLE;
-use crate::math::Rigid;
-use crate::math::Velocity;
+use crate::math::{Rigid, Velocity};
 use crate::prefetch::prefetch;
 use crate::solver::command::{Drives, joint_spring};
 use crate::tuning::channel::Channel;
@@ -67,7 +66,7 @@ impl Following {
     /// Call when the channel values, the masses or the step have changed.
     pub fn tune(&mut self, drives: &Drives) {
         let Drives { binding, values, inertias, seconds, substeps, .. } = *drives;
-        self.is_able = drives.held && drives.hold == 1.0 && !drives.severed.contains(&true);
+        self.is_able = drives.pinned && drives.pinning == 1.0 && !drives.severed.contains(&true);
         for (index, body) in binding.bodies.iter().enumerate() {
             let (inertia, is_animated) = (inertias[index].subtree, values[index].is_animated());
             let hold =

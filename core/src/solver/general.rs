@@ -5,12 +5,15 @@
 
 mod advancing;
 mod buckling;
-mod company;
 mod constants;
+mod contact_rows;
 mod contacts;
 mod flight;
+mod joint_rows;
 mod joints;
+mod neighbours;
 mod pairs;
+mod passes;
 mod rest;
 mod work;
 
@@ -20,7 +23,7 @@ pub(crate) use work::Work;
 use super::command::Drives;
 use super::{Outcome, Push, Touch};
 use crate::binding::limits::LiveLimit;
-use crate::collision::manifolds::Terrain;
+use crate::collision::manifolds::Environment;
 use crate::collision::pairs::Pair;
 use crate::math::{Rigid, Velocity};
 use constants::{MOST_SUBSTEPS, SUBSTEP_TURN};
@@ -35,7 +38,7 @@ pub(crate) struct Task<'a> {
     pub drives: Drives<'a>,
     pub limits: &'a [Option<LiveLimit>],
     /// Its origin is the root body's place at the step's start.
-    pub terrain: Terrain<'a>,
+    pub environment: Environment<'a>,
     /// Each body's frame at the step's start, and the velocity that it is launched with.
     pub starts: &'a [(Rigid, Velocity)],
     /// Per body, or empty: the part of that velocity which a steady force gives. All at once, a lift would take the
@@ -48,10 +51,11 @@ pub(crate) struct Task<'a> {
 }
 
 impl Task<'_> {
-    /// This share of its mass times its height if it has a long run of joints, and no firm hold or has left its keys.
+    /// This share of its mass times its height if it has a long run of joints, and no firm pins or has left its keys.
     fn long_run_share(&self, share: f32) -> f32 {
         let binding = self.drives.binding;
-        if binding.has_long_run && (self.is_let_go || self.drives.hold < 1.0 || self.drives.nearness < 1.0) {
+        if binding.has_long_run && (self.is_let_go || self.drives.pinning < 1.0 || self.drives.nearness < 1.0)
+        {
             share * binding.total_mass() * binding.tuning.0.ragdoll.height
         } else {
             f32::INFINITY
@@ -154,6 +158,6 @@ impl Memory {
         work.weigh_blows(task, self);
         self.remainder = work.finish(task, outcomes);
         self.rest.settle(work.swiftest, !self.touches.is_empty(), task.drives.binding.size, whole);
-        self.rest.watch(task.drives.binding, &work.frames[..outcomes.len()], task.terrain.origin, whole);
+        self.rest.watch(task.drives.binding, &work.frames[..outcomes.len()], task.environment.origin, whole);
     }
 }

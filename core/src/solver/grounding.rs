@@ -20,7 +20,7 @@ pub(crate) struct Standing<'a> {
     pub bodies: &'a [(Rigid, Velocity)],
     pub kicks: Option<&'a [Velocity]>,
     pub gravity: Vec3,
-    pub held: bool,
+    pub pinned: bool,
     /// If the bodies start afresh on their targets: whether they move as those do.
     pub restarts_moving: Option<bool>,
     /// Whether something other than its drives may be moving it.
@@ -76,7 +76,7 @@ impl Grounding {
             (0..bound.len()).map(|it| place(it).dot(up)).fold(f32::MAX, f32::min)
         };
         let rearing = match footing {
-            Footing::Held(_) => rise,
+            Footing::Pinned(_) => rise,
             // Its keys may be anywhere, so each is measured from its own lowest joint.
             Footing::Grounded => {
                 rise - lowest(&|it| bodies[it].0.position) + lowest(&|it| targets.start[it].position)
@@ -103,8 +103,8 @@ impl Standing<'_> {
         };
         if self.is_moved || !self.values.iter().any(is_driven) {
             Footing::Free
-        } else if self.held {
-            Footing::Held(target)
+        } else if self.pinned {
+            Footing::Pinned(target)
         } else if self.was_touching {
             Footing::Grounded
         } else {

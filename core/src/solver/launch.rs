@@ -48,7 +48,7 @@ impl Drives<'_> {
             (&self.values[body], &self.targets.motion[body], &self.targets.earlier_motion[body]);
         let of_root = now.root - earlier.root;
         let felt = match (now.platform, earlier.platform) {
-            _ if !self.held => of_root,
+            _ if !self.pinned => of_root,
             (Some(now), Some(earlier)) => of_root - (now - earlier),
             (None, None) => of_root,
             // Stepping on or off, there is no telling the platform's share.
@@ -67,14 +67,14 @@ impl Drives<'_> {
         if rising <= self.top_speed {
             return;
         }
-        // A pin would put back what was taken off all bodies alike, so a held character is braked as a whole.
+        // A pin would put back what was taken off all bodies alike, so a pinned character is braked as a whole.
         let keyed = self.binding.mean_by_mass(self.severed, |body| self.targets.motion[body].total().linear);
         let (carried, keyed) = (keyed.dot(up), Velocity { linear: keyed, angular: Vec3::ZERO });
         for (body, (_, velocity)) in bodies.iter_mut().enumerate() {
             if self.severed[body] || self.values[body].is_animated() {
                 continue;
             }
-            if self.held {
+            if self.pinned {
                 *velocity = keyed + (*velocity - keyed) * ((self.top_speed - carried) / (rising - carried));
             } else {
                 velocity.linear -= up * (rising - self.top_speed);

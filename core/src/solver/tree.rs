@@ -57,6 +57,30 @@ pub(crate) struct Node {
     pub hold: Hold,
 }
 
+impl Node {
+    /// A body with no springs. `center` is from its joint to its centre of mass, about which `inertia` is.
+    #[inline]
+    pub fn of_body(
+        mass: f32,
+        center: Vec3A,
+        inertia: Mat3A,
+        momentum: Vec3A,
+        [linear, angular]: [Vec3A; 2],
+    ) -> Self {
+        Self {
+            linear: diagonal(mass),
+            mixed: crossing(center * -mass),
+            angular: inertia + diagonal(mass * center.length_squared()) - outer(center * mass, center),
+            force: momentum,
+            torque: inertia * angular + center.cross(momentum),
+            joint: Mat3A::ZERO,
+            shift: linear - angular.cross(center),
+            turn: angular,
+            ..Self::default()
+        }
+    }
+}
+
 pub(crate) fn diagonal(value: f32) -> Mat3A {
     Mat3A::from_cols(Vec3A::X * value, Vec3A::Y * value, Vec3A::Z * value)
 }

@@ -35,13 +35,13 @@ impl State {
         self.take_for_keys(&balancer.joints);
         // The joints are drawn where they are simulated, whatever a clip does to the bones' lengths.
         for (state, joint) in self.bodies.iter_mut().zip(&balancer.joints).skip(1) {
-            (state.held_anchor, state.anchor_slack) = (joint.position, 1.0);
+            (state.frozen_anchor, state.anchor_slack) = (joint.position, 1.0);
         }
         if self.restart {
             self.earlier.copy_from_slice(&self.bodies);
         }
-        self.mixer.stale |= self.mixer.tones != balancer.tones;
-        self.mixer.tones.copy_from_slice(&balancer.tones);
+        self.mixer.stale |= self.mixer.overrides != balancer.overrides;
+        self.mixer.overrides.copy_from_slice(&balancer.overrides);
         self.balancer = Some(balancer);
     }
 

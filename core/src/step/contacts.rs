@@ -1,46 +1,12 @@
 //! What a character touches: for the game's events, and for the tuning's rules.
 
 use super::State;
-use crate::binding::kin::Kin;
 use crate::collision::Plane;
-use crate::constants::{GROUND_COSINE, PLANES_PER_BODY, STANDING_CONTACTS, TOUCHING_GAP};
-use crate::event::ThingId;
+use crate::constants::{GROUND_COSINE, PLANES_PER_BODY, TOUCHING_GAP};
 use crate::solver::{Outcome, Touch};
 use crate::tuning::channel::Channel;
 use crate::{Contact, Event};
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
-
-/// The bodies that touched something in the last step, with what; and those of the step before.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Touching {
-    now: Vec<(usize, ThingId)>,
-    earlier: Vec<(usize, ThingId)>,
-}
-
-impl Touching {
-    pub fn new() -> Self {
-        Self { now: Vec::with_capacity(STANDING_CONTACTS), earlier: Vec::with_capacity(STANDING_CONTACTS) }
-    }
-
-    pub fn begin_step(&mut self) {
-        std::mem::swap(&mut self.now, &mut self.earlier);
-        self.now.clear();
-    }
-
-    pub fn has(&self, body: usize, other: ThingId) -> bool {
-        self.now.contains(&(body, other))
-    }
-
-    /// A contact that lasts must not begin again under another tuning.
-    pub fn resume(&mut self, old: &Self, kin: &[Kin]) {
-        for (body, kin) in kin.iter().enumerate() {
-            self.now.extend(
-                old.now.iter().filter(|(from, _)| *from == kin.from).map(|(_, other)| (body, *other)),
-            );
-        }
-    }
-}
 
 impl State {
     /// Makes room for all the contacts that it can report, which a character that only stands never needs.
@@ -48,8 +14,7 @@ impl State {
         let most = self.bodies.len() * PLANES_PER_BODY;
         self.events.reserve(most);
         self.planes.reserve(most);
-        self.touching.now.reserve(most);
-        self.touching.earlier.reserve(most);
+        self.touching.reserve(most);
     }
 
     /// Reports a step that the character solved itself.
@@ -88,7 +53,7 @@ impl State {
 
     /// Ends a step's reports, in which the bodies were awake. A landing is given back at the next one's start.
     pub fn bounce(&mut self) {
-        if self.held {
+        if self.pinned {
             return;
         }
         let bodies = self.velocities.iter().zip(&self.binding.bodies).filter(|(_, body)| !body.passenger);
@@ -103,7 +68,8 @@ impl State {
     }
 
     pub fn report(&mut self, Touch { body, other, point, normal, impulse, restitution }: Touch) {
-        if let Some(restitution) = restitution.filter(|_| !self.held && !self.binding.bodies[body].passenger)
+        if let Some(restitution) =
+            restitution.filter(|_| !self.pinned && !self.binding.bodies[body].passenger)
         {
             let restitution = self.mixer.values[body][Channel::Restitution].max(restitution);
             self.landing.add_contact(normal * (impulse / self.binding.total_mass()), restitution);
@@ -112,14 +78,14 @@ impl State {
         if self.events.len() + 1 >= self.bodies.len() * PLANES_PER_BODY {
             return;
         }
-        self.touching.now.push((body, other));
+
         self.mixer.profiles.touch(body, normal.dot(self.up) > GROUND_COSINE);
         self.events.push(Event::Contact(Contact {
             bone: self.binding.bodies[body].bone,
             point: point.to_array(),
             normal: normal.to_array(),
             impulse,
-            began: !self.touching.earlier.contains(&(body, other)),
+            began: self.touching.add(body, other),
             other,
         }));
     }

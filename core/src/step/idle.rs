@@ -1,20 +1,12 @@
 //! Steps in which there is nothing to simulate: none of it is drawn, or it lies asleep.
 
-use super::{Scratch, State};
+use super::{Pace, Scratch, State};
 use crate::constants::FURTHEST_KEY;
 use crate::math::{Rigid, affine};
 use crate::tuning::channel::Channel;
+use crate::world::World;
 use crate::{Detail, Step, Transform};
-use serde::{Deserialize, Serialize};
-
-/// How the last step was spent.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Pace {
-    Simulated,
-    /// It only noted the keyframes. The bodies' frames are out of date until `place_last_keys`.
-    OnKeys,
-    Asleep,
-}
+use glam::Vec3;
 
 impl State {
     /// Whether the step would push no body.
@@ -26,7 +18,7 @@ impl State {
             && self.balancer.is_none()
             && self.easing.is_none()
             && !self.is_kicked()
-            && step.pose.len() == self.sound_keys.0.len()
+            && step.pose.len() == self.last_keys.0.len()
     }
 
     /// Whether the step may be left out because only the keys are drawn.
@@ -38,12 +30,12 @@ impl State {
                 && !self.mixer.profiles.waits_for_contact()
                 && self.mixer.is_steady(step)
         };
-        self.held
+        self.pinned
             && (is_off || stays_hidden())
             && self.is_undisturbed(step)
             && Transform::are_finite(step.pose)
             && step.root.is_finite()
-            && glam::Vec3::from(step.root.translation).length() < FURTHEST_KEY
+            && Vec3::from(step.root.translation).length() < FURTHEST_KEY
             && !self.is_too_far(self.root.position.distance(step.root.translation.into()), seconds)
     }
 
@@ -60,8 +52,8 @@ impl State {
             self.earlier.copy_from_slice(&self.bodies);
         }
         self.seconds = seconds;
-        self.sound_keys.0.copy_from_slice(step.pose);
-        self.sound_keys.1 = step.root;
+        self.last_keys.0.copy_from_slice(step.pose);
+        self.last_keys.1 = step.root;
         let earlier_root = std::mem::replace(&mut self.root, Rigid::of(&affine(&step.root)));
         self.follow_root(step, earlier_root);
         if !self.mixer.is_steady(step) {
@@ -71,9 +63,9 @@ impl State {
 
     /// Works out where the last keys put the bodies.
     pub fn place_last_keys(&mut self, scratch: &mut Scratch) {
-        let (pose, root) = (std::mem::take(&mut self.sound_keys.0), self.sound_keys.1);
+        let (pose, root) = (std::mem::take(&mut self.last_keys.0), self.last_keys.1);
         self.place_bodies(&pose, &root, &mut scratch.bones);
-        self.sound_keys.0 = pose;
+        self.last_keys.0 = pose;
         self.shown.frames.copy_from_slice(&self.keyed);
         self.bodies.iter_mut().zip(&self.keyed).for_each(|(body, keyed)| body.simulated = *keyed);
     }
@@ -82,7 +74,7 @@ impl State {
     pub fn leave_keys(&mut self, scratch: &mut Scratch) {
         if self.pace == Pace::OnKeys {
             self.place_last_keys(scratch);
-            self.held_pose.copy_from_slice(&self.sound_keys.0);
+            self.frozen_pose.copy_from_slice(&self.last_keys.0);
             self.stand_on_keys();
             (self.pace, self.restart, self.resumed) = (Pace::Simulated, false, true);
         }
@@ -98,7 +90,7 @@ impl State {
         if self.pace != Pace::OnKeys {
             return self.shown.frames[body];
         }
-        let ((pose, root), bound) = (&self.sound_keys, &self.binding.bodies[body]);
+        let ((pose, root), bound) = (&self.last_keys, &self.binding.bodies[body]);
         bound.frame(&self.binding.skeleton.world_from_bone(pose, root, bound.bone))
     }
 
@@ -108,13 +100,31 @@ impl State {
         // Sleep is entered only after a step that moved nothing, so that the last two steps are the same.
         let is_still =
             || self.bodies.iter().zip(&self.earlier).all(|(now, then)| now.simulated == then.simulated);
-        !self.held
+        !self.pinned
             && (self.pace == Pace::Asleep || is_still() && is_shown() && self.is_at_ease())
-            && glam::Vec3::from(step.wind) == self.wind
+            && Vec3::from(step.wind) == self.wind
             && !self.mixer.profiles.waits_for_contact()
             && self.mixer.is_steady(step)
             && self.is_undisturbed(step)
             && step.root.is_finite()
+    }
+
+    /// Whether it has come to rest, and all around it is as it was then.
+    pub(super) fn rests_in(&mut self, world: &impl World, scratch: &mut Scratch) -> bool {
+        let conditions = world.conditions();
+        if !self.was_general || !self.general.as_ref().is_some_and(|it| it.is_resting) {
+            return false;
+        }
+        if conditions.is_unchanged {
+            return true;
+        }
+        self.look_around(world, Vec3::ZERO, scratch);
+        let (survey, size) = (&scratch.survey, self.binding.size);
+        self.general.as_deref_mut().is_some_and(|it| {
+            it.place.bear(survey, &mut it.memory.pushes);
+            it.place.has_same_obstacles(survey, conditions.gravity)
+                && it.place.has_same_neighbours(survey, size)
+        })
     }
 
     /// The whole of a step asleep. Its contacts stay as they are.
@@ -122,8 +132,8 @@ impl State {
         if std::mem::replace(&mut self.pace, Pace::Asleep) != Pace::Asleep {
             self.earlier.copy_from_slice(&self.bodies);
         }
-        if step.root != self.sound_keys.1 {
-            (self.sound_keys.1, self.root) = (step.root, Rigid::of(&affine(&step.root)));
+        if step.root != self.last_keys.1 {
+            (self.last_keys.1, self.root) = (step.root, Rigid::of(&affine(&step.root)));
             self.targets.root = self.root;
         }
     }
@@ -139,7 +149,7 @@ impl State {
         self.mixer.values.iter().all(|values| {
             values.is_limp()
                 && values[Channel::Assist] == 0.0
-                && (values[Channel::Drag] == 0.0 || self.wind == glam::Vec3::ZERO)
+                && (values[Channel::Drag] == 0.0 || self.wind == Vec3::ZERO)
         })
     }
 }

@@ -6,8 +6,7 @@ use crate::binding::{BoundBody, Follows};
 use crate::constants::{
     DETAIL_FADE_SECONDS, FULL_PUSH_INFLUENCE, FURTHEST_KEY, SLACK_SECONDS, TELEPORT_SPEED,
 };
-use crate::math::Velocity;
-use crate::math::{Rigid, affine};
+use crate::math::{Rigid, Velocity, affine};
 use crate::solver::inertia;
 use crate::tuning::channel::Channel;
 use crate::values::senses::Senses;
@@ -22,7 +21,7 @@ impl State {
         gravity: Vec3,
         scratch: &mut Scratch,
     ) -> Result<Move, Error> {
-        self.check_length(step.pose)?;
+        self.validate_length(step.pose)?;
         self.leave_keys(scratch);
         let was_asleep = std::mem::replace(&mut self.pace, Pace::Simulated) == Pace::Asleep;
         self.was_touching = self.events.iter().any(|event| matches!(event, Event::Contact(_)));
@@ -62,14 +61,14 @@ impl State {
         if self.values_changed {
             inertia::compute(&self.binding, &self.mixer.values, &mut self.inertias);
             let bodies = self.binding.bodies.iter().zip(&self.mixer.values);
-            self.held = bodies.filter(|(body, _)| !body.passenger).any(|(_, values)| values.is_held());
+            self.pinned = bodies.filter(|(body, _)| !body.passenger).any(|(_, values)| values.is_pinned());
             self.follow_detail(DETAIL_FADE_SECONDS);
         }
     }
 
-    /// Only a character that is held at its keys can be drawn as them.
+    /// Only a character that is pinned at its keys can be drawn as them.
     pub fn follow_detail(&mut self, seconds: f32) {
-        let hidden = f32::from(self.detail == Detail::KeysOnly && (self.held || seconds == 0.0));
+        let hidden = f32::from(self.detail == Detail::KeysOnly && (self.pinned || seconds == 0.0));
         if hidden != self.mixer.hidden.goal {
             self.mixer.hidden.start(hidden, seconds);
             self.mixer.stale = true;
@@ -80,8 +79,8 @@ impl State {
     pub(super) fn place_keys(&mut self, step: &Step, scratch: &mut Scratch) -> bool {
         let usable = self.place_bodies(step.pose, &step.root, &mut scratch.bones);
         if usable {
-            self.sound_keys.0.copy_from_slice(step.pose);
-            self.sound_keys.1 = step.root;
+            self.last_keys.0.copy_from_slice(step.pose);
+            self.last_keys.1 = step.root;
         }
         usable
     }
@@ -127,7 +126,7 @@ impl State {
         }
         let travel = self.root.position.distance(earlier_root.position);
         // A game may move the root of a limp character as it likes: nothing ties the bodies to it.
-        let too_fast = self.is_too_far(travel, self.seconds) && (self.held || self.restart);
+        let too_fast = self.is_too_far(travel, self.seconds) && (self.pinned || self.restart);
         if step.teleported || too_fast {
             self.platform_carry = None;
             return Some(self.teleport_from(&earlier_root));
@@ -169,7 +168,7 @@ impl State {
             for (bone, follows) in self.binding.follows.iter().enumerate() {
                 if matches!(*follows, Follows::Parent(body) if self.bodies[body].slack == 0.0 && values[body].is_limp())
                 {
-                    self.held_pose[bone] = pose[bone];
+                    self.frozen_pose[bone] = pose[bone];
                 }
             }
         }
@@ -178,7 +177,7 @@ impl State {
             let parent_slack = body.parent.map_or(0.0, |parent| self.bodies[parent].slack);
             let state = &mut self.bodies[index];
             if state.anchor_slack == 0.0 && !self.restart {
-                state.held_anchor = self.keyed_joints[index].position;
+                state.frozen_anchor = self.keyed_joints[index].position;
             }
             state.slack =
                 (state.slack + if values[index].is_limp() { change } else { -change }).clamp(0.0, 1.0);

@@ -2,13 +2,15 @@
 
 use super::{Move, Scratch, State};
 use crate::binding::joints::to_world;
+use crate::collision::Plane;
 use crate::collision::faces::Approach;
 use crate::collision::survey::Search;
 use crate::constants::{GIVE_UP_FADE_SECONDS, MOST_UNBURIED};
 use crate::draw::{BodyState, blend};
-use crate::math::Velocity;
+use crate::math::{Rigid, Velocity};
 use crate::solver::grounding::Standing;
 use crate::targets::bending::Wanted;
+use crate::values::fade::ease;
 use crate::world::World;
 use crate::{Detail, Event};
 use glam::Vec3;
@@ -23,7 +25,7 @@ macro_rules! wanted {
             keyed_joints: &$state.keyed_joints,
             lying: (&$state.lying_joints, $state.mixer.lying.value()),
             planes: &$state.planes,
-            held: $state.held,
+            pinned: $state.pinned,
             is_left_alone: $state.is_left_alone,
             seconds: $state.seconds,
         }
@@ -31,6 +33,21 @@ macro_rules! wanted {
 }
 
 impl State {
+    pub(super) fn ease(&mut self, scratch: &mut Scratch) {
+        self.eased = None;
+        let Some(mut easing) = self.easing.take_if(|_| !self.restart) else { return };
+        let (share, kick) =
+            easing.advance(&self.binding, &mut self.bodies, self.seconds, &mut scratch.starts);
+        self.kicks.iter_mut().for_each(|it| it.linear += kick);
+        self.general.iter_mut().for_each(|it| it.memory.rest.stir());
+        if easing.is_still {
+            self.velocities.iter_mut().for_each(|velocity| *velocity = *velocity * (1.0 - share));
+            self.general.iter_mut().for_each(|it| it.memory.rest.set(ease(easing.progress)));
+        }
+        self.eased = Some(easing.is_still && easing.progress == 1.0);
+        self.easing = (easing.progress < 1.0).then_some(easing);
+    }
+
     /// Each body's frame and velocity at the last step's end.
     pub(super) fn gather(&self, scratch: &mut Scratch) {
         scratch.starts.clear();
@@ -40,43 +57,52 @@ impl State {
     }
 
     pub(super) fn find_planes(&mut self, world: &impl World, scratch: &mut Scratch) {
-        let Scratch { starts, paths, survey, faces, .. } = scratch;
-        let goals = self.held.then_some(&self.keyed[..]);
-        let approach = Approach {
-            binding: &self.binding,
-            starts,
-            kicks: &self.kicks,
-            goals,
-            seconds: self.seconds,
-            up: self.up,
-        };
-        approach.trace(paths);
-        survey.clear();
-        world.survey(&Search::new(&self.binding, paths, self.restart || self.jumped, self.seconds), survey);
-        faces.find(&approach, paths, &survey.obstacles, &mut self.planes);
+        let mut planes = std::mem::take(&mut self.planes);
+        self.approach(
+            world,
+            self.pinned.then_some(&self.keyed),
+            self.restart || self.jumped,
+            scratch,
+            &mut planes,
+        );
+        self.planes = planes;
     }
 
     /// A loose character that is partly drawn as its keys is drawn far from where it is simulated, among other faces.
     pub(super) fn find_drawn_planes(&mut self, world: &impl World, movement: Move, scratch: &mut Scratch) {
         let is_blended = |body: &BodyState| body.influence < 1.0;
-        self.is_drawn_apart = !self.held && movement == Move::None && self.bodies.iter().any(is_blended);
+        self.is_drawn_apart = !self.pinned && movement == Move::None && self.bodies.iter().any(is_blended);
         if !self.is_drawn_apart {
             return;
         }
-        let Scratch { starts, goals, paths, survey, faces, pushing, .. } = scratch;
+        let (mut goals, mut planes) =
+            (std::mem::take(&mut scratch.goals), std::mem::take(&mut self.drawn_planes));
+        let Scratch { starts, pushing, .. } = scratch;
         self.keyed_joints.clone_into(&mut pushing.joints);
         blend(&self.binding, &self.bodies, &mut pushing.joints);
-        to_world(&self.binding, &pushing.joints, goals);
+        to_world(&self.binding, &pushing.joints, &mut goals);
         starts.clear();
         starts.extend(self.shown.frames.iter().map(|frame| (*frame, Velocity::default())));
+        self.approach(world, Some(&goals), false, scratch, &mut planes);
+        planes.retain(|plane| !self.mixer.severed[plane.body]);
+        (scratch.goals, self.drawn_planes) = (goals, planes);
+    }
+
+    /// Surveys the way from the scratch's `starts` to `goals`, and finds the faces that stand in it.
+    fn approach(
+        &self,
+        world: &impl World,
+        goals: Option<&[Rigid]>,
+        is_fresh: bool,
+        Scratch { starts, paths, survey, faces, .. }: &mut Scratch,
+        planes: &mut Vec<Plane>,
+    ) {
         let (binding, seconds) = (&*self.binding, self.seconds);
-        let approach =
-            Approach { binding, starts, kicks: &self.kicks, goals: Some(goals), seconds, up: self.up };
+        let approach = Approach { binding, starts, kicks: &self.kicks, goals, seconds, up: self.up };
         approach.trace(paths);
         survey.clear();
-        world.survey(&Search::new(binding, paths, false, seconds), survey);
-        faces.find(&approach, paths, &survey.obstacles, &mut self.drawn_planes);
-        self.drawn_planes.retain(|plane| !self.mixer.severed[plane.body]);
+        world.survey(&Search::new(binding, paths, is_fresh, seconds), survey);
+        faces.find(&approach, paths, &survey.obstacles, planes);
     }
 
     /// Surveys for a step in which the bodies only coast at this velocity.
@@ -97,12 +123,12 @@ impl State {
         // A severed limb is drawn where it lies, and must not push the rest about.
         self.planes.retain(|plane| !self.mixer.severed[plane.body]);
         self.was_kicked = self.is_kicked();
-        self.is_left_alone = !(scratch.survey.in_company
+        self.is_left_alone = !(scratch.survey.has_neighbour
             || scratch.survey.any_moves
             || self.eased.is_some()
             || self.was_kicked);
         let (wanted, is_first) = (wanted!(self), self.restart || self.resumed);
-        let anchors = |body: usize| (self.bodies[body].held_anchor, self.bodies[body].anchor_slack);
+        let anchors = |body: usize| (self.bodies[body].frozen_anchor, self.bodies[body].anchor_slack);
         let targets = &mut self.targets;
         targets.advance(&wanted, anchors, is_first, &mut self.limits, &mut scratch.pushing);
         targets.measure(&self.binding, self.root, self.platform_carry, self.seconds);
@@ -123,7 +149,7 @@ impl State {
 
     /// `is_pushed` is whether the game has changed the bodies' velocities since the last step.
     pub(super) fn keep_grounded(&mut self, is_pushed: bool, scratch: &Scratch) {
-        let is_pushed = is_pushed || scratch.survey.in_company || scratch.survey.any_moves;
+        let is_pushed = is_pushed || scratch.survey.has_neighbour || scratch.survey.any_moves;
         self.grounding.update(&Standing {
             binding: &self.binding,
             values: &self.mixer.values,
@@ -132,8 +158,8 @@ impl State {
             bodies: &scratch.starts,
             kicks: self.was_kicked.then_some(&self.kicks),
             gravity: self.gravity,
-            held: self.held,
-            restarts_moving: (self.restart || self.resumed).then_some(self.held || self.resumed),
+            pinned: self.pinned,
+            restarts_moving: (self.restart || self.resumed).then_some(self.pinned || self.resumed),
             is_moved: is_pushed || self.jumped || self.balancer.is_some() || self.wind.dot(self.up) > 0.0,
             was_touching: self.was_touching,
         });
@@ -144,14 +170,14 @@ impl State {
         let solver = &self.binding.tuning.0.solver;
         // A small body falls through its own height sooner, and needs finer steps to land as calmly.
         let limp = (solver.limp_substeps as f32 / self.binding.size.sqrt().clamp(0.25, 1.0)).round() as u32;
-        let wanted = if self.held { solver.substeps } else { limp.max(solver.substeps) };
+        let wanted = if self.pinned { solver.substeps } else { limp.max(solver.substeps) };
         let wanted = if self.detail == Detail::Full { wanted } else { wanted.div_ceil(2) };
         self.substeps = wanted.max(least).max(1);
     }
 
     pub(super) fn settle(&mut self, scratch: &mut Scratch) {
         (self.restart, self.resumed) = (false, false);
-        if self.was_general && !self.held && self.is_let_go() {
+        if self.was_general && !self.pinned && self.is_let_go() {
             self.leave_buried();
         }
         let planes = if self.is_drawn_apart { &self.drawn_planes } else { &self.planes };

@@ -3,14 +3,14 @@
 use super::{Scratch, State};
 use crate::binding::HeldProp;
 use crate::math::Rigid;
-use crate::tuning::validate::check_shape;
+use crate::tuning::validate::validate_shape;
 use crate::{Error, Solid};
 use std::sync::Arc;
 
 impl State {
     /// The prop is the last of the binding's afterward.
     pub fn attach(&mut self, bone: usize, solid: &Solid, mass: f32) -> Result<(), Error> {
-        check_shape("a prop's", &solid.0)?;
+        validate_shape("a prop's", &solid.0)?;
         let body = self.binding.body_of(bone).filter(|_| mass > 0.0 && mass.is_finite());
         let body = body.ok_or_else(|| {
             Error::invalid("a prop", "it needs a mass above 0, and a bone that a body moves")

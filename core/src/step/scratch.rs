@@ -1,7 +1,7 @@
 //! The buffers that a step works in.
 
 use crate::collision::faces::Faces;
-use crate::collision::pairs::Sleeves;
+use crate::collision::pairs::Capsules;
 use crate::collision::survey::Survey;
 use crate::math::{Rigid, Velocity};
 use crate::solver::{Outcome, following, general};
@@ -24,7 +24,7 @@ pub(crate) struct Scratch {
     pub paths: Vec<[Vec3; 2]>,
     pub survey: Survey,
     pub faces: Faces,
-    pub sleeves: Sleeves,
+    pub capsules: Capsules,
     pub pushing: PushWork,
     pub following: following::Work,
     pub general: general::Work,
@@ -47,7 +47,7 @@ impl Scratch {
     /// Makes room in the buffers that only some steps use, so that those allocate nothing.
     pub(super) fn reserve(&mut self, body_count: usize) {
         self.faces.reserve();
-        self.sleeves.reserve(body_count);
+        self.capsules.reserve(body_count);
         self.pushing.reserve(body_count);
         self.following.clear(body_count);
         self.general.resize(body_count);

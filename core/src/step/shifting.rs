@@ -15,7 +15,7 @@ impl State {
             states[0].keyed.position += by;
         }
         let shift = |point: &mut [f32; 3]| *point = (Vec3::from(*point) + by).into();
-        shift(&mut self.sound_keys.1.translation);
+        shift(&mut self.last_keys.1.translation);
         for event in &mut self.events {
             if let Event::Contact(contact) = event {
                 shift(&mut contact.point);
@@ -28,7 +28,7 @@ impl State {
         self.balancer.iter_mut().for_each(|balancer| balancer.shift(by));
         if let Some(general) = &mut self.general {
             general.memory.shift(by);
-            general.bed.shift(by);
+            general.place.shift(by);
         }
     }
 }

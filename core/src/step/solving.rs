@@ -1,25 +1,15 @@
 //! The solve: the quick way if that will do, and otherwise the general one.
 
-use super::resting::{Bed, is_calm};
+use super::resting::{General, RestingPlace, is_calm};
 use super::{Move, Pace, Scratch, State};
 use crate::Detail;
-use crate::collision::manifolds::Terrain;
+use crate::collision::manifolds::Environment;
 use crate::collision::pairs::are_within;
 use crate::collision::survey::Survey;
 use crate::math::{Rigid, Velocity};
 use crate::solver::general::{self, DRIVEN_SUBSTEPS, Memory};
-use crate::solver::{Push, following, is_sound};
+use crate::solver::{Push, following, is_valid};
 use crate::tuning::file::SelfCollision;
-use serde::{Deserialize, Serialize};
-
-/// What the general solver's steps leave for each other.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct General {
-    pub memory: Memory,
-    /// Whether the last step moved nothing.
-    pub is_resting: bool,
-    pub bed: Bed,
-}
 
 impl State {
     /// Moves the bodies and reports what they touch. Returns whether all are at places that can be worked with.
@@ -41,7 +31,7 @@ impl State {
         (self.following.has_history, self.was_general) = (is_followed, !is_followed);
         if !has_moved {
             self.velocities.fill(Velocity::default());
-        } else if scratch.outcomes.iter().all(|outcome| is_sound(&outcome.frame)) {
+        } else if scratch.outcomes.iter().all(|outcome| is_valid(&outcome.frame)) {
             self.take_outcomes(movement, scratch);
         } else {
             return false;
@@ -58,7 +48,7 @@ impl State {
 
     /// Whether it is falling or lying, with nothing that holds it up or balances it.
     pub(super) fn is_let_go(&self) -> bool {
-        (!self.held || self.mixer.released.goal == 1.0) && self.balancer.is_none()
+        (!self.pinned || self.mixer.released.goal == 1.0) && self.balancer.is_none()
     }
 
     /// Ends its rest if anything but gravity and contacts acts on it.
@@ -86,15 +76,15 @@ impl State {
     }
 
     pub fn restart_velocity(&self, body: usize) -> Velocity {
-        if self.held || self.resumed { self.targets.motion[body].total() } else { Velocity::default() }
+        if self.pinned || self.resumed { self.targets.motion[body].total() } else { Velocity::default() }
     }
 
     /// Takes the step the quick way, unless something rules that out. Returns whether it did.
     fn follow(&mut self, movement: Move, scratch: &mut Scratch) -> bool {
-        let Scratch { starts, survey, sleeves, following: work, outcomes, .. } = scratch;
+        let Scratch { starts, survey, capsules, following: work, outcomes, .. } = scratch;
         let earlier = self.general.as_deref().filter(|_| self.was_general && movement != Move::Restart);
         let is_pressed = earlier.is_some_and(|it| it.memory.is_pressed);
-        let is_alone = !survey.in_company && !is_pressed;
+        let is_alone = !survey.has_neighbour && !is_pressed;
         if !(self.following.is_able && self.grounding.strength == 1.0 && is_alone && !self.is_let_go()) {
             return false;
         }
@@ -107,7 +97,7 @@ impl State {
             None => are_within(&self.binding, pair, |body| starts[body].0, 0.0),
         };
         let is_apart = |ends: &[(Rigid, Velocity)]| {
-            !is_exact || sleeves.stay_apart(&self.binding, &self.targets.end, ends, were_passing)
+            !is_exact || capsules.stay_apart(&self.binding, &self.targets.end, ends, were_passing)
         };
         let is_solved = following.step(&task, starts, work, outcomes, is_apart);
         self.following = following;
@@ -116,17 +106,21 @@ impl State {
 
     /// Returns whether it moved anything, which it does not at rest.
     fn solve_in_general(&mut self, movement: Move, scratch: &mut Scratch) -> bool {
-        let Scratch { starts, efforts, survey, sleeves, general: work, outcomes, .. } = scratch;
+        let Scratch { starts, efforts, survey, capsules, general: work, outcomes, .. } = scratch;
         let mut general = self.general.take().unwrap_or_else(|| {
             self.reserve_contacts();
-            Box::new(General { memory: Memory::default(), is_resting: false, bed: Bed::new(starts.len()) })
+            Box::new(General {
+                memory: Memory::default(),
+                is_resting: false,
+                place: RestingPlace::new(starts.len()),
+            })
         });
         let binding = &*self.binding;
         if !self.was_general || movement == Move::Restart {
             let may_pass = binding.tuning.0.solver.self_collision == SelfCollision::UnlessKeyed;
-            sleeves.place(binding, |body| starts[body].0);
+            capsules.place(binding, |body| starts[body].0);
             let passes =
-                |&pair: &_| may_pass && sleeves.are_within(binding, pair, |body| starts[body].0, 0.0);
+                |&pair: &_| may_pass && capsules.are_within(binding, pair, |body| starts[body].0, 0.0);
             general.memory.begin(starts.len(), binding.colliding_pairs().filter(passes));
         }
         self.judge_rest(&mut general, survey);
@@ -136,7 +130,15 @@ impl State {
             let task = general::Task {
                 drives: self.drives(),
                 limits: &self.limits,
-                terrain: Terrain { binding, survey, planes, origin, up: self.up, seconds, left: seconds },
+                environment: Environment {
+                    binding,
+                    survey,
+                    planes,
+                    origin,
+                    up: self.up,
+                    seconds,
+                    left: seconds,
+                },
                 starts,
                 efforts,
                 is_cut: &|body| self.bodies[body].cut,
@@ -148,19 +150,19 @@ impl State {
         !self.general.insert(general).is_resting
     }
 
-    fn judge_rest(&self, General { memory, is_resting, bed }: &mut General, survey: &Survey) {
+    fn judge_rest(&self, General { memory, is_resting, place }: &mut General, survey: &Survey) {
         let size = self.binding.size;
-        if *is_resting && !bed.has_same_obstacles(survey, self.gravity) {
+        if *is_resting && !place.has_same_obstacles(survey, self.gravity) {
             memory.rest.disturb();
-        } else if *is_resting && !bed.has_same_company(survey, size) {
+        } else if *is_resting && !place.has_same_neighbours(survey, size) {
             memory.rest.stir();
         }
         let was_resting = std::mem::replace(is_resting, memory.rest.is_still() && is_calm(survey, size));
         if *is_resting {
             if !was_resting {
-                bed.note(survey, self.gravity, memory);
+                place.note(survey, self.gravity, memory);
             }
-            bed.bear(survey, &mut memory.pushes);
+            place.bear(survey, &mut memory.pushes);
         }
     }
 

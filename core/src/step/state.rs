@@ -1,8 +1,8 @@
 //! All that a character keeps from step to step. It owns the bodies' frames and velocities.
 
-use super::contacts::Touching;
-use super::solving::General;
-use super::{Easing, Pace, Scratch};
+use super::resting::General;
+use super::touching::Touching;
+use super::{Easing, Scratch};
 use crate::behaviours::balance::Balancer;
 use crate::binding::Binding;
 use crate::binding::limits::LiveLimit;
@@ -10,8 +10,7 @@ use crate::collision::Plane;
 use crate::constants::STANDING_CONTACTS;
 use crate::draw::BodyState;
 use crate::draw::settle::Shown;
-use crate::math::Rigid;
-use crate::math::Velocity;
+use crate::math::{Rigid, Velocity};
 use crate::prefetch::prefetch;
 use crate::solver::bounce::Landing;
 use crate::solver::command::Drives;
@@ -19,7 +18,6 @@ use crate::solver::following::Following;
 use crate::solver::grounding::Grounding;
 use crate::solver::inertia::{self, Inertia};
 use crate::targets::Targets;
-use crate::tuning::ragdoll::Body;
 use crate::values::mixer::Mixer;
 use crate::{Detail, Error, Event, Step, Transform};
 use glam::Vec3;
@@ -36,9 +34,18 @@ pub(crate) enum Move {
     Teleport(Rigid),
 }
 
+/// How the last step was spent.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Pace {
+    Simulated,
+    /// It only noted the keyframes. The bodies' frames are out of date until `place_last_keys`.
+    OnKeys,
+    Asleep,
+}
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct State {
-    #[serde(skip, default = "Binding::unbound")]
+    #[serde(skip, default = "Binding::placeholder")]
     pub binding: Arc<Binding>,
     pub mixer: Mixer,
     pub inertias: Vec<Inertia>,
@@ -70,9 +77,9 @@ pub(crate) struct State {
     /// At the last step's end.
     pub velocities: Vec<Velocity>,
     pub shown: Shown,
-    pub held_pose: Vec<Transform>,
+    pub frozen_pose: Vec<Transform>,
     /// The last keyframes that were all numbers.
-    pub sound_keys: (Vec<Transform>, Transform),
+    pub last_keys: (Vec<Transform>, Transform),
     /// The next step starts afresh, as the first does.
     pub restart: bool,
     /// The next step starts the bodies on the keys, after steps that left them out.
@@ -86,8 +93,8 @@ pub(crate) struct State {
     /// Whether channel values or masses changed in this step, and whether masses have since.
     pub values_changed: bool,
     pub masses_changed: bool,
-    /// Whether anything outside the character keeps it at its keys.
-    pub held: bool,
+    /// Whether a pin, `snap` or an animated body keeps it at its keys.
+    pub pinned: bool,
     /// Whether nothing but its keys and still obstacles acts on it in this step.
     pub(super) is_left_alone: bool,
     pub seconds: f32,
@@ -117,13 +124,13 @@ impl State {
     pub fn new(binding: Arc<Binding>, start: &Step, scratch: &mut Scratch) -> Result<Self, Error> {
         let count = binding.bodies.len();
         scratch.reserve(count);
-        let tuning = &binding.tuning.0;
+
         let frames = vec![Rigid::IDENTITY; count];
-        let limit = |body: &Body| body.parent.as_ref().and(body.limit.as_ref()).map(LiveLimit::new);
+
         let mut state = Self {
             mixer: Mixer::new(&binding),
             inertias: vec![Inertia::default(); count],
-            limits: tuning.ragdoll.bodies.iter().map(limit).collect(),
+            limits: (0..count).map(|body| binding.limit(body).filter(|_| body > 0)).collect(),
             targets: Targets::new(count),
             keyed: frames.clone(),
             keyed_joints: frames.clone(),
@@ -142,8 +149,8 @@ impl State {
             earlier: vec![BodyState::default(); count],
             velocities: vec![Velocity::default(); count],
             shown: Shown::new(count),
-            held_pose: start.pose.to_vec(),
-            sound_keys: (start.pose.to_vec(), start.root),
+            frozen_pose: start.pose.to_vec(),
+            last_keys: (start.pose.to_vec(), start.root),
             restart: true,
             resumed: false,
             pace: Pace::Simulated,
@@ -152,7 +159,7 @@ impl State {
             jumped: false,
             values_changed: true,
             masses_changed: false,
-            held: false,
+            pinned: false,
             is_left_alone: false,
             seconds: binding.tuning.step_seconds(),
             substeps: 1,
@@ -171,7 +178,7 @@ impl State {
             platform_carry: None,
             binding,
         };
-        state.check_length(start.pose)?;
+        state.validate_length(start.pose)?;
         if !state.place_keys(start, scratch) {
             return Err(Error::invalid(
                 "the first pose",
@@ -186,7 +193,7 @@ impl State {
     /// The buffers that every simulated step reads.
     pub fn prefetch(&self) {
         let Self { mixer, targets, .. } = self;
-        prefetch(&self.sound_keys.0);
+        prefetch(&self.last_keys.0);
         prefetch(&mixer.values);
         prefetch(&mixer.limp);
         prefetch(&mixer.severed);
@@ -194,8 +201,8 @@ impl State {
         prefetch(&self.bodies);
         prefetch(&self.earlier);
         let own = [&self.keyed, &self.keyed_joints, &self.lying_joints, &self.shown.frames];
-        let aimed = [&targets.start_joints, &targets.start, &targets.end_joints, &targets.end];
-        own.into_iter().chain(aimed).for_each(|frames| prefetch(frames));
+        let wanted = [&targets.start_joints, &targets.start, &targets.end_joints, &targets.end];
+        own.into_iter().chain(wanted).for_each(|frames| prefetch(frames));
         prefetch(&self.planes);
         prefetch(&self.limits);
         prefetch(&self.velocities);
@@ -207,17 +214,24 @@ impl State {
         self.following.prefetch();
     }
 
+    /// Of the centre of mass.
+    pub fn mean_velocity(&self) -> Vec3 {
+        match self.pace {
+            Pace::OnKeys => self.mixer.senses.velocity,
+            _ => self.binding.mean_by_mass(&self.mixer.severed, |body| self.velocities[body].linear),
+        }
+    }
+
     pub fn is_kicked(&self) -> bool {
         self.kicks.iter().any(|kick| *kick != Velocity::default())
     }
 
-    pub fn check_length(&self, pose: &[Transform]) -> Result<(), Error> {
-        let expected = self.binding.skeleton.bone_count();
-        if pose.len() == expected { Ok(()) } else { Err(Error::PoseLength { expected, found: pose.len() }) }
+    pub fn validate_length(&self, pose: &[Transform]) -> Result<(), Error> {
+        Error::unless_pose_fits(pose, self.binding.skeleton.bone_count())
     }
 
     pub fn drives(&self) -> Drives<'_> {
-        let Self { binding, mixer, inertias, targets, seconds, substeps, wind, held, .. } = self;
+        let Self { binding, mixer, inertias, targets, seconds, substeps, wind, pinned, .. } = self;
         Drives {
             binding,
             values: &mixer.values,
@@ -227,8 +241,8 @@ impl State {
             seconds: *seconds,
             substeps: *substeps,
             wind: *wind,
-            held: *held,
-            hold: mixer.hold,
+            pinned: *pinned,
+            pinning: mixer.pinning,
             nearness: self.grounding.nearness,
             strength: self.grounding.strength,
             grip: self.grip,
@@ -239,7 +253,7 @@ impl State {
 
     /// A bone's keyed frame at the last step's end.
     pub fn keyed_bone(&self, bone: usize) -> Rigid {
-        Rigid::of(&self.binding.skeleton.world_from_bone(&self.sound_keys.0, &self.sound_keys.1, bone))
+        Rigid::of(&self.binding.skeleton.world_from_bone(&self.last_keys.0, &self.last_keys.1, bone))
     }
 
     /// Puts the character back on its last good keyframes, and tells the game.
@@ -260,8 +274,8 @@ impl State {
         self.targets.push.reset();
         self.shown.push.reset();
         for (index, state) in self.bodies.iter_mut().enumerate() {
-            let (simulated, held_anchor) = (self.keyed[index], self.keyed_joints[index].position);
-            *state = BodyState { simulated, held_anchor, cut: state.cut, ..BodyState::default() };
+            let (simulated, frozen_anchor) = (self.keyed[index], self.keyed_joints[index].position);
+            *state = BodyState { simulated, frozen_anchor, cut: state.cut, ..BodyState::default() };
         }
         self.earlier.copy_from_slice(&self.bodies);
         for (limit, joint) in self.limits.iter_mut().zip(&self.keyed_joints) {

@@ -1,7 +1,8 @@
 //! This step's targets: the keyframes, as far as obstacles allow.
 
 use super::Targets;
-use super::push_out::{PushWork, Surroundings};
+use super::push_out::PushWork;
+use super::surroundings::Surroundings;
 use crate::binding::Binding;
 use crate::binding::limits::LiveLimit;
 use crate::collision::Plane;
@@ -21,8 +22,8 @@ pub(crate) struct Wanted<'a> {
     /// The joints of the pose that the character lay in, and from 0 to 1 how far they still replace the keys.
     pub lying: (&'a [Rigid], f32),
     pub planes: &'a [Plane],
-    /// Whether anything outside the character keeps it at its keys.
-    pub held: bool,
+    /// Whether a pin, `snap` or an animated body keeps it at its keys.
+    pub pinned: bool,
     /// Whether it moves by its keys and the obstacles alone, and nothing else may give it a sudden speed.
     pub is_left_alone: bool,
     pub seconds: f32,
@@ -38,7 +39,7 @@ impl Wanted<'_> {
     /// The keyed frames, if it follows them near something that may press a limb into its own body.
     pub fn beside_a_wall(&self) -> Option<&[Rigid]> {
         let is_near = self.planes.iter().any(|plane| !plane.is_ground);
-        (self.held && self.lying.1 == 0.0 && is_near).then_some(self.keyed)
+        (self.pinned && self.lying.1 == 0.0 && is_near).then_some(self.keyed)
     }
 }
 
@@ -55,7 +56,7 @@ impl Targets {
     ) {
         let Wanted { binding, values, lying: (lying_joints, lying), seconds, .. } = *wanted;
         work.begin(wanted.keyed_joints, values);
-        let PushWork { joints, yields, parting } = work;
+        let PushWork { joints, yields, separation } = work;
         for (index, joint) in joints.iter_mut().enumerate() {
             joint.rotation = slerp(joint.rotation, lying_joints[index].rotation, lying);
             let (rest, share) = if index == 0 { (lying_joints[0].position, lying) } else { anchors(index) };
@@ -69,21 +70,21 @@ impl Targets {
         }
         let around = Surroundings {
             binding,
-            planes: if wanted.held { wanted.planes } else { &[] },
+            planes: if wanted.pinned { wanted.planes } else { &[] },
             yields,
             limits,
             slop: 0.0,
             lifts: lying == 0.0,
             anchors: None,
-            parted_as: wanted.beside_a_wall(),
+            separated_as: wanted.beside_a_wall(),
             paced_as: None,
         };
         if is_first {
-            self.push.solve(&around, seconds, &mut self.end_joints, &mut self.end, parting);
+            self.push.solve(&around, seconds, &mut self.end_joints, &mut self.end, separation);
         }
         self.begin_step();
         self.end_joints.copy_from_slice(joints);
-        self.push.solve(&around, seconds, &mut self.end_joints, &mut self.end, parting);
+        self.push.solve(&around, seconds, &mut self.end_joints, &mut self.end, separation);
     }
 
     /// Whether the keys put the hips beyond a wall, or walls hold the hips too far from their keys.
@@ -97,6 +98,6 @@ impl Targets {
         // With animated hips, or nothing of the simulation drawn, the game has said that the keys win.
         let may_yield =
             !values[0].is_animated() && values.iter().any(|values| values[Channel::Influence] > 0.0);
-        wanted.held && may_yield && wanted.planes.iter().filter(|plane| !plane.is_ground).any(blocks)
+        wanted.pinned && may_yield && wanted.planes.iter().filter(|plane| !plane.is_ground).any(blocks)
     }
 }

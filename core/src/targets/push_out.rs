@@ -4,10 +4,9 @@
 //! blending and joint gaps would otherwise leave inside one.
 
 use super::pacing::Pacing;
-use super::parting::Parting;
-use crate::binding::Binding;
+use super::separation::Separation;
+use super::surroundings::{Surroundings, Yield};
 use crate::binding::joints::to_world;
-use crate::binding::limits::LiveLimit;
 use crate::collision::Plane;
 use crate::constants::*;
 use crate::math::{Rigid, exp, turn_of, turn_vector};
@@ -16,28 +15,19 @@ use crate::tuning::body_values::BodyValues;
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-/// How a body takes part in pushing.
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Yield {
-    /// The share of its depth that is corrected. At 0 it passes through, and its joint does not bend.
-    pub share: f32,
-    /// The ground may lift it and turn it, but not move it along: a planted foot.
-    pub planted: bool,
-}
-
 /// Buffers for bending one pose.
 #[derive(Debug, Default)]
 pub(crate) struct PushWork {
     pub joints: Vec<Rigid>,
     pub yields: Vec<Yield>,
-    pub parting: Parting,
+    pub separation: Separation,
 }
 
 impl PushWork {
     pub fn reserve(&mut self, body_count: usize) {
         self.joints.resize(body_count, Rigid::IDENTITY);
         self.yields.resize(body_count, Yield::default());
-        self.parting.clear(body_count);
+        self.separation.clear(body_count);
     }
 
     /// Starts from `joints`, with every simulated body yielding in full.
@@ -46,62 +36,8 @@ impl PushWork {
         self.yields.clear();
         self.yields.extend(values.iter().enumerate().map(|(index, values)| Yield {
             share: f32::from(!values.is_animated()),
-            planted: index > 0 && values.is_held(),
+            planted: index > 0 && values.is_pinned(),
         }));
-    }
-}
-
-/// What to push, and against what.
-pub(crate) struct Surroundings<'a> {
-    pub binding: &'a Binding,
-    pub planes: &'a [Plane],
-    pub yields: &'a [Yield],
-    pub limits: &'a [Option<LiveLimit>],
-    /// Metres of depth in the ground that are left alone. Walls, which bear no weight, get a quarter.
-    pub slop: f32,
-    /// Whether the ground lifts the whole character, as it should a standing one, and not just its limbs.
-    pub lifts: bool,
-    /// The values and the keyed frames, to hold animated bodies on their keys below simulated ones.
-    pub anchors: Option<(&'a [BodyValues], &'a [Rigid])>,
-    /// Near a wall, the keyed frames: the bodies must not be bent further into each other than they are there.
-    pub parted_as: Option<&'a [Rigid]>,
-    /// Near a wall, the keyed frames and the metres by which a body may outdo them in gaining speed. See [`Pacing`].
-    pub paced_as: Option<(&'a [Rigid], f32)>,
-}
-
-impl Surroundings<'_> {
-    /// Whether a plane lifts the whole character. Small gaps in a snake's joints add up to a drawn tail that is deep
-    /// in the ground, and that bends out instead.
-    fn is_lifted_by(&self, plane: &Plane) -> bool {
-        self.lifts && plane.is_ground && !(self.anchors.is_some() && self.binding.is_far_end(plane.body))
-    }
-
-    /// How readily a joint gives way, from 0 to 1.
-    pub(super) fn mobility(&self, body: usize) -> f32 {
-        let carried = self.binding.bodies[body].subtree_mass / self.binding.total_mass();
-        self.yields[body].share * (FREE_JOINT_MASS_SHARE / carried).min(1.0)
-    }
-
-    /// Turns a body's joint, in its parent's frame, as far as its limit allows. Returns whether that stopped it.
-    pub(super) fn turn_joint(&self, body: usize, turn: Vec3, joint: &mut Rigid) -> bool {
-        let turned = (turn_of(turn) * joint.rotation).normalize();
-        let clamped = self.limits[body].and_then(|limit| limit.clamp(turned));
-        joint.rotation = clamped.unwrap_or(turned);
-        clamped.is_some()
-    }
-
-    /// How fast a turn of a joint about each of the world's axes moves a point along a direction.
-    pub(super) fn lever(
-        &self,
-        world: &[Rigid],
-        body: usize,
-        parent: usize,
-        point: Vec3,
-        direction: Vec3,
-    ) -> Vec3 {
-        let lever = (point - world[body].position).cross(direction);
-        let hinge = self.limits[body].as_ref().and_then(LiveLimit::hinge_axis);
-        hinge.map_or(lever, |axis| lever.project_onto_normalized(world[parent].rotation * axis))
     }
 }
 
@@ -112,10 +48,54 @@ struct Push {
     point: Vec3,
     direction: Vec3,
     depth: f32,
-    /// How readily the root moves instead.
-    root_lever: f32,
-    /// Whether the joints above a planted body stay as they are.
-    stop_at_planted: bool,
+}
+
+/// How the root takes part in a push.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Root {
+    /// It backs away, with reluctance.
+    Retreats,
+    /// It goes along readily.
+    Follows,
+    /// It rises from the ground, and the joints above a planted body stay as they are.
+    Rises,
+}
+
+/// The pose that is being bent, in joint space and in the world.
+struct Pose<'a> {
+    around: &'a Surroundings<'a>,
+    joints: &'a mut [Rigid],
+    world: &'a mut Vec<Rigid>,
+}
+
+impl Pose<'_> {
+    fn place(&mut self) {
+        to_world(self.around.binding, self.joints, self.world);
+    }
+
+    /// Three rounds settle a corner whose planes are not at right angles.
+    fn back_away(&mut self) {
+        for _ in 0..3 {
+            if !self.shift_root(|_| true, 0.0) {
+                break;
+            }
+        }
+    }
+
+    /// Moves all of it until no chosen plane is deeper than `allowed`.
+    fn shift_root(&mut self, chosen: impl Fn(&Plane) -> bool, allowed: f32) -> bool {
+        let (around, mut moved) = (self.around, false);
+        for plane in around.planes.iter().filter(|it| chosen(it) && !around.binding.bodies[it.body].passenger)
+        {
+            let excess = (around.depth_in(plane, self.world).1 - allowed) * around.yields[0].share;
+            if excess > 0.1 * PUSH_TOLERANCE * around.binding.size {
+                self.joints[0].position += plane.normal * excess;
+                self.world.iter_mut().for_each(|frame| frame.position += plane.normal * excess);
+                moved = true;
+            }
+        }
+        moved
+    }
 }
 
 /// The correction in force. Carrying it from step to step keeps a limb sliding to the same side of an
@@ -131,7 +111,7 @@ pub(crate) struct PushOut {
     stopped: Vec<bool>,
     /// Joints that were bent in this step; the root, if anything was.
     bent: Vec<bool>,
-    /// Per joint, 0 to 1: how readily it lets go. It falls while a still pose is held off, so that the limb
+    /// Per joint, 0 to 1: how readily it lets go. It falls while a still pose is kept off, so that the limb
     /// comes to rest and does not creep along the obstacle for ever.
     restlessness: Vec<f32>,
     pacing: Pacing,
@@ -186,21 +166,21 @@ impl PushOut {
         seconds: f32,
         joints: &mut [Rigid],
         world: &mut Vec<Rigid>,
-        parting: &mut Parting,
+        separation: &mut Separation,
     ) {
         self.stopped.fill(false);
         self.apply_remainder(around, seconds, joints);
         to_world(around.binding, joints, world);
 
-        let is_inside = |plane: &Plane| depth_in(around, plane, world).1 > 0.0;
+        let is_inside = |plane: &Plane| around.depth_in(plane, world).1 > 0.0;
         let has_anchors =
             around.anchors.is_some_and(|(values, _)| values.iter().any(BodyValues::is_animated));
         // On its way back, too, a limb must go round the body.
         // And the simulation may leave a drawn one inside it.
         let may_overlap =
-            around.parted_as.is_some() && (around.anchors.is_some() || *joints != *self.unpushed);
+            around.separated_as.is_some() && (around.anchors.is_some() || *joints != *self.unpushed);
         if has_anchors || may_overlap || around.planes.iter().any(is_inside) || self.outruns(around, world) {
-            self.push(around, joints, world, parting);
+            self.push(&mut Pose { around, joints, world }, separation);
         }
         match around.paced_as {
             Some((keyed, _)) => self.pacing.note(joints, world, keyed),
@@ -212,57 +192,40 @@ impl PushOut {
         }
     }
 
-    fn push(
-        &mut self,
-        around: &Surroundings,
-        joints: &mut [Rigid],
-        world: &mut Vec<Rigid>,
-        parting: &mut Parting,
-    ) {
-        shift_root(
-            around,
-            |plane| around.is_lifted_by(plane),
-            GROUND_BEND_DEPTH * around.binding.size,
-            joints,
-            world,
-        );
-        self.bend_out(around, joints, world);
-        if let Some(keyed) = around.parted_as {
-            parting.part(around, keyed, joints, world, &mut self.bent);
+    fn push(&mut self, pose: &mut Pose, separation: &mut Separation) {
+        let around = pose.around;
+        pose.shift_root(|plane| around.is_lifted_by(plane), GROUND_BEND_DEPTH * around.binding.size);
+        self.bend_out(pose);
+        if let Some(keyed) = around.separated_as {
+            separation.separate(around, keyed, pose.joints, pose.world, &mut self.bent);
         }
         for _ in 0..PUSH_PASSES {
-            if !self.hold_back(around, joints, world) {
+            if !self.hold_back(pose) {
                 break;
             }
             self.stopped.fill(false);
-            self.bend_out(around, joints, world);
+            self.bend_out(pose);
         }
-        back_away(around, joints, world);
-        // The root does not turn to give way, so what is still too fast has all of its pose held back.
+        pose.back_away();
+        // The root does not turn to give way, so what is still too fast has all of its pose slowed.
         for _ in 0..PUSH_PASSES {
-            if !self.outruns(around, world) {
+            if !self.outruns(around, pose.world) {
                 break;
             }
-            self.pacing.hold_back(joints);
-            to_world(around.binding, joints, world);
-            back_away(around, joints, world);
+            self.pacing.hold_back(pose.joints);
+            pose.place();
+            pose.back_away();
         }
     }
 
-    fn bend_out(&mut self, around: &Surroundings, joints: &mut [Rigid], world: &mut Vec<Rigid>) {
+    fn bend_out(&mut self, pose: &mut Pose) {
         for _ in 0..PUSH_PASSES {
-            let mut moved = self.hold_anchors(around, joints, world);
-            for plane in around.planes {
-                let (point, depth) = depth_in(around, plane, world);
-                let lifts = around.is_lifted_by(plane);
-                let root_lever = if lifts { ROOT_LIFT_LEVER } else { ROOT_RETREAT_LEVER };
-                let (body, direction) = (plane.body, plane.normal);
-                moved |= self.bend(
-                    around,
-                    &Push { body, point, direction, depth, root_lever, stop_at_planted: lifts },
-                    joints,
-                    world,
-                );
+            let mut moved = self.hold_anchors(pose);
+            for plane in pose.around.planes {
+                let (point, depth) = pose.around.depth_in(plane, pose.world);
+                let root = if pose.around.is_lifted_by(plane) { Root::Rises } else { Root::Retreats };
+                moved |=
+                    self.bend(pose, Push { body: plane.body, point, direction: plane.normal, depth }, root);
             }
             if !moved {
                 break;
@@ -282,25 +245,13 @@ impl PushOut {
     }
 
     /// Draws each joint that has gone too far back toward where it was. Returns whether any had.
-    fn hold_back(&mut self, around: &Surroundings, joints: &mut [Rigid], world: &mut Vec<Rigid>) -> bool {
+    fn hold_back(&mut self, pose: &mut Pose) -> bool {
         let mut moved = false;
-        for (index, body) in around.binding.bodies.iter().enumerate() {
-            if let Some((direction, depth)) = self.excess(around, world, index) {
-                let (body, point) = (body.parent.unwrap_or(0), world[index].position);
+        for (index, body) in pose.around.binding.bodies.iter().enumerate() {
+            if let Some((direction, depth)) = self.excess(pose.around, pose.world, index) {
+                let (body, point) = (body.parent.unwrap_or(0), pose.world[index].position);
                 self.stopped.fill(false);
-                moved |= self.bend(
-                    around,
-                    &Push {
-                        body,
-                        point,
-                        direction,
-                        depth,
-                        root_lever: ROOT_RETREAT_LEVER,
-                        stop_at_planted: false,
-                    },
-                    joints,
-                    world,
-                );
+                moved |= self.bend(pose, Push { body, point, direction, depth }, Root::Retreats);
             }
         }
         moved
@@ -340,48 +291,31 @@ impl PushOut {
     }
 
     /// Draws the simulated bodies above an animated one toward it, and turns it back onto its keys.
-    fn hold_anchors(&mut self, around: &Surroundings, joints: &mut [Rigid], world: &mut Vec<Rigid>) -> bool {
-        let Some((values, keyed)) = around.anchors else { return false };
+    fn hold_anchors(&mut self, pose: &mut Pose) -> bool {
+        let Surroundings { binding, yields, anchors: Some((values, keyed)), .. } = *pose.around else {
+            return false;
+        };
         let mut moved = false;
-        for (index, body) in
-            around.binding.bodies.iter().enumerate().filter(|(index, _)| values[*index].is_animated())
-        {
-            let Some(parent) = body.parent.filter(|&parent| around.yields[parent].share > 0.0) else {
-                continue;
-            };
-            let point = world[index].position;
+        for (index, body) in binding.bodies.iter().enumerate().filter(|(it, _)| values[*it].is_animated()) {
+            let Some(parent) = body.parent.filter(|&parent| yields[parent].share > 0.0) else { continue };
+            let point = pose.world[index].position;
             let (direction, depth) = (keyed[index].position - point).normalize_and_length();
-            let push = Push {
-                body: parent,
-                point,
-                direction,
-                depth,
-                root_lever: ROOT_LIFT_LEVER,
-                stop_at_planted: false,
-            };
-            moved |= self.bend(around, &push, joints, world);
-            joints[index].rotation = world[parent].rotation.conjugate() * keyed[index].rotation;
-            to_world(around.binding, joints, world);
+            moved |= self.bend(pose, Push { body: parent, point, direction, depth }, Root::Follows);
+            pose.joints[index].rotation = pose.world[parent].rotation.conjugate() * keyed[index].rotation;
+            pose.place();
         }
         moved
     }
 
     /// Shares a push among the joints between its body and the root, by least squares. Returns whether it was
     /// deep enough to call for another pass.
-    fn bend(
-        &mut self,
-        around: &Surroundings,
-        push: &Push,
-        joints: &mut [Rigid],
-        world: &mut Vec<Rigid>,
-    ) -> bool {
-        let (binding, Push { point, direction, depth, .. }) = (around.binding, *push);
+    fn bend(&mut self, Pose { around, joints, world }: &mut Pose, push: Push, root: Root) -> bool {
+        let (binding, Push { point, direction, depth, .. }) = (around.binding, push);
         if depth <= 0.01 * PUSH_TOLERANCE * binding.size {
             return false;
         }
-        let planted = binding
-            .pulled_chain(push.body)
-            .position(|body| push.stop_at_planted && around.yields[body].planted);
+        let is_planted = |body: usize| root == Root::Rises && around.yields[body].planted;
+        let planted = binding.pulled_chain(push.body).position(is_planted);
         let bending = || {
             let chain = binding.pulled_chain(push.body).take(planted.map_or(usize::MAX, |place| place + 1));
             chain.filter_map(|body| Some((body, binding.bodies[body].parent?)))
@@ -396,8 +330,8 @@ impl PushOut {
             (lever * mobility, lever.length_squared() * mobility)
         };
 
-        let root_lever =
-            if binding.bodies[push.body].passenger { 0.0 } else { push.root_lever * binding.size };
+        let root_lever = if root == Root::Retreats { ROOT_RETREAT_LEVER } else { ROOT_LIFT_LEVER };
+        let root_lever = if binding.bodies[push.body].passenger { 0.0 } else { root_lever * binding.size };
         let root_mobility = root_lever * root_lever * around.yields[0].share;
         let (mut mobility, mut fastest) = (root_mobility, 0.0_f32);
         for (body, parent) in bending() {
@@ -422,46 +356,4 @@ impl PushOut {
         to_world(binding, joints, world);
         depth > PUSH_TOLERANCE * binding.size
     }
-}
-
-/// The deepest point of a plane's body, and how far it has to come out.
-fn depth_in(around: &Surroundings, plane: &Plane, world: &[Rigid]) -> (Vec3, f32) {
-    let (body, frame) = (&around.binding.bodies[plane.body], &world[plane.body]);
-    if body.is_clear_of(plane, frame, 0.0) {
-        return (frame.position, 0.0);
-    }
-    let point = body.deepest_point(frame, plane.normal);
-    let slop = if plane.is_ground { around.slop } else { 0.25 * around.slop };
-    (point, (plane.offset - plane.normal.dot(point) - slop) * around.yields[plane.body].share)
-}
-
-/// Three rounds settle a corner whose planes are not at right angles.
-fn back_away(around: &Surroundings, joints: &mut [Rigid], world: &mut [Rigid]) {
-    for _ in 0..3 {
-        if !shift_root(around, |_| true, 0.0, joints, world) {
-            break;
-        }
-    }
-}
-
-/// Moves the whole pose until no chosen plane is deeper than `allowed`.
-fn shift_root(
-    around: &Surroundings,
-    chosen: impl Fn(&Plane) -> bool,
-    allowed: f32,
-    joints: &mut [Rigid],
-    world: &mut [Rigid],
-) -> bool {
-    let mut moved = false;
-    for plane in
-        around.planes.iter().filter(|plane| chosen(plane) && !around.binding.bodies[plane.body].passenger)
-    {
-        let excess = (depth_in(around, plane, world).1 - allowed) * around.yields[0].share;
-        if excess > 0.1 * PUSH_TOLERANCE * around.binding.size {
-            joints[0].position += plane.normal * excess;
-            world.iter_mut().for_each(|frame| frame.position += plane.normal * excess);
-            moved = true;
-        }
-    }
-    moved
 }

@@ -1,7 +1,7 @@
 //! How a character points its hands at targets.
 
 use super::layer::Source;
-use super::validate::within;
+use super::ranges::within;
 use crate::Error;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -88,7 +88,7 @@ impl AimPose {
 }
 
 impl Aim {
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(super) fn validate(&self) -> Result<(), Error> {
         within("aim.trunk_share", self.trunk_share, 0.0..=1.0)?;
         within("aim.head_share", self.head_share, 0.0..=1.0)?;
         for arm in self.arms.values() {
@@ -103,6 +103,6 @@ impl Aim {
         }
         self.poses
             .iter()
-            .try_for_each(|(pose, source)| source.check(&format!("aim pose \"{}\"", pose.label())))
+            .try_for_each(|(pose, source)| source.validate(&format!("aim pose \"{}\"", pose.label())))
     }
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 /// What is known about one setting of [`Balance`].
 #[derive(Debug, Clone, Copy)]
+#[cfg_attr(not(feature = "authoring"), expect(dead_code, reason = "only the editor shows the labels"))]
 pub struct BalanceSetting {
     /// In files.
     pub name: &'static str,
@@ -112,10 +113,10 @@ settings! {
 }
 
 impl Balance {
-    pub(super) fn check(mut self) -> Result<(), Error> {
+    pub(super) fn validate(mut self) -> Result<(), Error> {
         Self::SETTINGS.iter().try_for_each(|setting| {
             let place = format!("balance.{}", setting.name);
-            super::validate::within(&place, *(setting.value)(&mut self), setting.min..=setting.max)
+            super::ranges::within(&place, *(setting.value)(&mut self), setting.min..=setting.max)
         })
     }
 }

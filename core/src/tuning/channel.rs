@@ -51,6 +51,7 @@ macro_rules! channels {
     };
 }
 
+// A new one goes last: snapshots hold the values in this order.
 channels! {
     Influence "influence" "Influence" "" 0.0..=1.0, slider 1.0, default 1.0, advanced false, &[],
         "How much of the simulation is drawn: 0 is exactly your keyframes, 1 is all physics.";
@@ -121,13 +122,13 @@ impl Channel {
     pub fn parse(self, text: &str) -> Result<f32, String> {
         let choice = self.spec().choices.iter().position(|choice| choice.eq_ignore_ascii_case(text.trim()));
         match choice.map(|index| index as f32).or_else(|| text.trim().parse().ok()) {
-            Some(value) => self.check(value),
+            Some(value) => self.validate(value),
             None => Err(self.refusal(&format!("\"{text}\""))),
         }
     }
 
     /// Passes an allowed value through. The error says what is allowed.
-    pub fn check(self, value: f32) -> Result<f32, String> {
+    pub fn validate(self, value: f32) -> Result<f32, String> {
         if self.clamp(value) == value { Ok(value) } else { Err(self.refusal(&value.to_string())) }
     }
 

@@ -15,7 +15,7 @@ pub(crate) const TUNING_FORMAT: &str = "tonus-tuning";
 /// The newest tuning format that this release reads, and the one that it writes.
 pub const TUNING_VERSION: u32 = 2;
 
-/// A tuning's contents, open for editing and not yet checked.
+/// A tuning's contents, open for editing and not yet validated.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
@@ -58,24 +58,6 @@ pub struct TuningFile {
 }
 
 impl TuningFile {
-    /// A tuning with these bodies, default settings and no profiles.
-    pub fn new(ragdoll: Ragdoll) -> Self {
-        Self {
-            world: World::default(),
-            solver: Solver::default(),
-            ragdoll,
-            base: Values::default(),
-            default_profile: None,
-            profiles: BTreeMap::new(),
-            rules: Vec::new(),
-            reactions: BTreeMap::new(),
-            layers: Vec::new(),
-            aim: None,
-            balance: None,
-            extensions: BTreeMap::new(),
-        }
-    }
-
     /// A body's value with one profile at full weight, or with none.
     pub fn value(&self, profile: Option<&str>, bone: &str, channel: Channel) -> f32 {
         let from_profile = profile.and_then(|name| self.profiles.get(name)?.values.get(bone, channel));

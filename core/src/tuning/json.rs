@@ -20,7 +20,7 @@ struct Header {
     version: Option<Value>,
 }
 
-/// Reads a file's body after checking its `format` and `version`, so that a file from a later release is
+/// Reads a file's body after validating its `format` and `version`, so that a file from a later release is
 /// refused for that and not for its new fields. The version comes with it.
 pub fn parse_versioned<T: DeserializeOwned>(
     text: &str,
@@ -28,7 +28,7 @@ pub fn parse_versioned<T: DeserializeOwned>(
     newest: u32,
 ) -> Result<(T, u32), Error> {
     let text = text.trim_start_matches('\u{feff}');
-    crate::version_control::check_text(text)?;
+    crate::version_control::validate_text(text)?;
     let syntax = |error: serde_json::Error| {
         let cut = if error.is_eof() { "the file is empty or cut short: " } else { "" };
         Error::Syntax { reason: format!("{cut}{error}") }

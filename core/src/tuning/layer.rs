@@ -1,6 +1,6 @@
 //! Layers: further clips and poses, laid over the game's pose before the physics follows it.
 
-use super::validate::{check_rotation, within};
+use super::ranges::{SECONDS, validate_rotation, within};
 use crate::Error;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -10,8 +10,6 @@ use std::ops::RangeInclusive;
 pub const LAYER_WEIGHTS: RangeInclusive<f32> = -1.0..=2.0;
 /// Several times what a character plays at once. Each is sampled when it is bound.
 const MAX_LAYERS: usize = 256;
-/// Seconds: longer than any clip.
-const SECONDS: RangeInclusive<f32> = 0.0..=36_000.0;
 
 /// One layer. A later one lies over an earlier one.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -105,13 +103,13 @@ impl Source {
         }
     }
 
-    pub(super) fn check(&self, place: &str) -> Result<(), Error> {
+    pub(super) fn validate(&self, place: &str) -> Result<(), Error> {
         match self {
             Self::Rest | Self::Clip(_) => Ok(()),
             Self::Frame { time_s, .. } => within(&format!("{place}, time_s"), *time_s, SECONDS),
-            Self::Pose(turns) => {
-                turns.iter().try_for_each(|(bone, turn)| check_rotation(&format!("{place}, {bone}"), *turn))
-            }
+            Self::Pose(turns) => turns
+                .iter()
+                .try_for_each(|(bone, turn)| validate_rotation(&format!("{place}, {bone}"), *turn)),
         }
     }
 }
@@ -142,7 +140,7 @@ impl Mask {
     }
 }
 
-pub(super) fn check_layers(layers: &[Layer]) -> Result<(), Error> {
+pub(super) fn validate_layers(layers: &[Layer]) -> Result<(), Error> {
     within("the number of layers", layers.len() as f32, 0.0..=MAX_LAYERS as f32)?;
     for (index, layer) in layers.iter().enumerate() {
         let place = format!("layer \"{}\"", layer.name);
@@ -151,9 +149,9 @@ pub(super) fn check_layers(layers: &[Layer]) -> Result<(), Error> {
         }
         within(&format!("{place}, weight"), layer.weight, LAYER_WEIGHTS)?;
         within(&format!("{place}, fade_s"), layer.fade_s, SECONDS)?;
-        layer.source.check(&format!("{place}, source"))?;
+        layer.source.validate(&format!("{place}, source"))?;
         if let Blend::Additive { base } = &layer.blend {
-            base.check(&format!("{place}, base"))?;
+            base.validate(&format!("{place}, base"))?;
         }
         let shares = layer.mask.bones.iter().map(|(bone, share)| (bone.as_str(), *share));
         for (bone, share) in shares.chain([("all", layer.mask.all)]) {

@@ -36,7 +36,7 @@ impl<'de> Deserialize<'de> for ChannelValues {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let read = |(channel, written): (Channel, Written)| {
             match written {
-                Written::Number(value) => channel.check(value),
+                Written::Number(value) => channel.validate(value),
                 Written::Choice(text) => channel.parse(&text),
             }
             .map(|value| (channel, value))
@@ -68,30 +68,6 @@ impl Values {
     /// The value set on this body in particular, if any.
     pub fn own(&self, bone: &str, channel: Channel) -> Option<f32> {
         self.bodies.get(bone)?.0.get(&channel).copied()
-    }
-
-    /// Sets one body's value, clamped to the channel's range.
-    pub fn set(&mut self, bone: &str, channel: Channel, value: f32) {
-        self.bodies.entry(bone.to_owned()).or_default().0.insert(channel, channel.clamp(value));
-    }
-
-    /// Sets every body's value, replacing their own.
-    pub fn set_all(&mut self, channel: Channel, value: f32) {
-        self.bodies.retain(|_, values| {
-            values.0.remove(&channel);
-            !values.is_empty()
-        });
-        self.all.0.insert(channel, channel.clamp(value));
-    }
-
-    /// Removes one body's own value.
-    pub fn unset(&mut self, bone: &str, channel: Channel) {
-        if let Some(values) = self.bodies.get_mut(bone) {
-            values.0.remove(&channel);
-            if values.is_empty() {
-                self.bodies.remove(bone);
-            }
-        }
     }
 }
 

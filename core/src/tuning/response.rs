@@ -38,7 +38,7 @@ impl Response {
     }
 }
 
-/// The height at `x` of straight lines through points of rising x, level beyond their ends.
+/// The height at `x` of straight lines through points of rising x, flat beyond their ends.
 pub fn along(points: &[[f32; 2]], x: f32) -> f32 {
     let next = points.partition_point(|point| point[0] <= x);
     let Some(from) = points.get(next.saturating_sub(1)) else { return 0.0 };
@@ -60,11 +60,4 @@ pub struct ChannelCurve {
     pub bodies: Vec<String>,
     /// Its value.
     pub response: Response,
-}
-
-impl ChannelCurve {
-    /// Whether it sets this channel of this bone's body.
-    pub fn drives(&self, bone: &str, channel: Channel) -> bool {
-        self.channel == channel && (self.bodies.is_empty() || self.bodies.iter().any(|it| it == bone))
-    }
 }

@@ -1,62 +1,60 @@
-//! Checks a tuning once, so that nothing downstream has to.
+//! Validates a tuning once, so that nothing downstream has to.
 
 use super::Tuning;
 use super::file::TuningFile;
 use super::profile::{Profile, Values};
 use super::ragdoll::{Body, Limit, Ragdoll, Shape};
+use super::ranges::{SECONDS, SHARE, validate_rotation, within};
 use super::reaction::Reaction;
 use super::response::Response;
 use super::rule::{Rule, Trigger};
 use crate::Error;
 use crate::math::affine;
-use glam::Vec4;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-/// Ten times a detailed biped. Self-collision is checked per pair, so cost grows with its square.
+/// Ten times a detailed biped. Self-collision is tested per pair, so cost grows with its square.
 pub(super) const MAX_BODIES: usize = 256;
 /// Per hull; more would only slow contacts.
 const MAX_HULL_POINTS: usize = 256;
 /// Metres. Beyond this `f32` no longer resolves a millimetre.
 const MAX_LENGTH: f32 = 10_000.0;
-pub(super) const SHARE: RangeInclusive<f32> = 0.0..=1.0;
-pub(super) const SECONDS: RangeInclusive<f32> = 0.0..=36_000.0;
 const THICKNESS: RangeInclusive<f32> = 1e-6..=MAX_LENGTH;
 
 impl TuningFile {
     /// The tuning, if every value is in range and every name resolves.
-    pub fn checked(self) -> Result<Tuning, Error> {
+    pub fn validated(self) -> Result<Tuning, Error> {
         within("world.step_hz", self.world.step_hz, 30.0..=240.0)?;
         self.world.gravity.iter().try_for_each(|&part| within("world.gravity", part, -1000.0..=1000.0))?;
         within("solver.substeps", self.solver.substeps as f32, 1.0..=64.0)?;
         within("solver.limp_substeps", self.solver.limp_substeps as f32, 1.0..=64.0)?;
         within("solver.iterations", self.solver.iterations as f32, 1.0..=32.0)?;
-        check_ragdoll(&self.ragdoll)?;
-        check_values("base", &self.base)?;
+        validate_ragdoll(&self.ragdoll)?;
+        validate_values("base", &self.base)?;
         if self.solver.max_mass_ratio != 0.0 {
             within("solver.max_mass_ratio, unless 0", self.solver.max_mass_ratio, 1.0..=1000.0)?;
         }
         for (name, profile) in &self.profiles {
-            check_profile(&format!("profile \"{name}\""), profile)?;
+            validate_profile(&format!("profile \"{name}\""), profile)?;
         }
-        self.check_profile_name("default_profile", self.default_profile.as_ref())?;
+        self.validate_profile_name("default_profile", self.default_profile.as_ref())?;
         for (index, rule) in self.rules.iter().enumerate() {
             let place = format!("rule {}", index + 1);
-            self.check_profile_name(&place, Some(&rule.profile))?;
-            check_rule(&place, rule)?;
+            self.validate_profile_name(&place, Some(&rule.profile))?;
+            validate_rule(&place, rule)?;
         }
         for (name, reaction) in &self.reactions {
             let place = format!("reaction \"{name}\"");
-            self.check_profile_name(&place, reaction.next_profile.as_ref())?;
-            check_reaction(&place, reaction)?;
+            self.validate_profile_name(&place, reaction.next_profile.as_ref())?;
+            validate_reaction(&place, reaction)?;
         }
-        super::layer::check_layers(&self.layers)?;
-        self.aim.iter().try_for_each(|aim| aim.check())?;
-        self.balance.map_or(Ok(()), |balance| balance.check())?;
+        super::layer::validate_layers(&self.layers)?;
+        self.aim.iter().try_for_each(|aim| aim.validate())?;
+        self.balance.map_or(Ok(()), |balance| balance.validate())?;
         Ok(Tuning(Arc::new(self)))
     }
 
-    fn check_profile_name(&self, place: &str, name: Option<&String>) -> Result<(), Error> {
+    fn validate_profile_name(&self, place: &str, name: Option<&String>) -> Result<(), Error> {
         match name.filter(|name| !self.profiles.contains_key(*name)) {
             Some(name) => {
                 Err(Error::invalid(place, Error::unknown("profile", name, self.profiles.keys()).to_string()))
@@ -66,11 +64,11 @@ impl TuningFile {
     }
 }
 
-fn check_profile(place: &str, profile: &Profile) -> Result<(), Error> {
-    check_values(place, &profile.values)?;
+fn validate_profile(place: &str, profile: &Profile) -> Result<(), Error> {
+    validate_values(place, &profile.values)?;
     for curve in &profile.curves {
         let spec = curve.channel.spec();
-        check_response(
+        validate_response(
             &format!("{place}, the curve of {}", spec.name),
             &curve.response,
             spec.min..=spec.max,
@@ -79,10 +77,10 @@ fn check_profile(place: &str, profile: &Profile) -> Result<(), Error> {
     profile
         .weight
         .as_ref()
-        .map_or(Ok(()), |weight| check_response(&format!("{place}, weight"), weight, SHARE))
+        .map_or(Ok(()), |weight| validate_response(&format!("{place}, weight"), weight, SHARE))
 }
 
-fn check_response(place: &str, response: &Response, outputs: RangeInclusive<f32>) -> Result<(), Error> {
+fn validate_response(place: &str, response: &Response, outputs: RangeInclusive<f32>) -> Result<(), Error> {
     let points = &response.points;
     let rising = points.iter().all(|point| point[0].is_finite()) && points.is_sorted_by(|a, b| a[0] < b[0]);
     if points.is_empty() || !rising {
@@ -94,7 +92,7 @@ fn check_response(place: &str, response: &Response, outputs: RangeInclusive<f32>
     points.iter().try_for_each(|point| within(place, point[1], outputs.clone()))
 }
 
-fn check_rule(place: &str, rule: &Rule) -> Result<(), Error> {
+fn validate_rule(place: &str, rule: &Rule) -> Result<(), Error> {
     within(&format!("{place}, fade_s"), rule.fade_s, SECONDS)?;
     match rule.when {
         Trigger::Clip { range_s: Some([from, to]), .. } => {
@@ -108,7 +106,7 @@ fn check_rule(place: &str, rule: &Rule) -> Result<(), Error> {
     }
 }
 
-fn check_reaction(place: &str, reaction: &Reaction) -> Result<(), Error> {
+fn validate_reaction(place: &str, reaction: &Reaction) -> Result<(), Error> {
     let collapse =
         reaction.collapse.as_ref().map_or([0.0; 2], |collapse| [collapse.first_s, collapse.rest_s]);
     let fields = [
@@ -127,38 +125,24 @@ fn check_reaction(place: &str, reaction: &Reaction) -> Result<(), Error> {
         .try_for_each(|(field, value, range)| within(&format!("{place}, {field}"), value, range))
 }
 
-pub(super) fn within(place: &str, value: f32, range: RangeInclusive<f32>) -> Result<(), Error> {
-    if range.contains(&value) {
-        return Ok(());
-    }
-    Err(Error::invalid(
-        place,
-        format!("it is {value}, and must be from {} to {}", range.start(), range.end()),
-    ))
-}
-
-fn check_point(place: &str, point: &[f32; 3]) -> Result<(), Error> {
+fn validate_point(place: &str, point: &[f32; 3]) -> Result<(), Error> {
     point.iter().try_for_each(|&part| within(place, part, -MAX_LENGTH..=MAX_LENGTH))
 }
 
-pub(super) fn check_rotation(place: &str, rotation: [f32; 4]) -> Result<(), Error> {
-    within(&format!("{place}, the quaternion's length"), Vec4::from(rotation).length(), 0.9..=1.1)
-}
-
-fn check_values(place: &str, values: &Values) -> Result<(), Error> {
+fn validate_values(place: &str, values: &Values) -> Result<(), Error> {
     let bodies = values.bodies.iter().map(|(bone, values)| (bone.as_str(), values));
     for (bone, values) in bodies.chain([("all", &values.all)]) {
         for (channel, &value) in &values.0 {
-            channel.check(value).map_err(|reason| Error::invalid(format!("{place}, {bone}"), reason))?;
+            channel.validate(value).map_err(|reason| Error::invalid(format!("{place}, {bone}"), reason))?;
         }
     }
     Ok(())
 }
 
-fn check_ragdoll(ragdoll: &Ragdoll) -> Result<(), Error> {
+fn validate_ragdoll(ragdoll: &Ragdoll) -> Result<(), Error> {
     within("ragdoll.height", ragdoll.height, 1e-3..=MAX_LENGTH)?;
     within("the number of ragdoll.bodies", ragdoll.bodies.len() as f32, 1.0..=MAX_BODIES as f32)?;
-    check_rotation("ragdoll.placement", ragdoll.placement.rotation)?;
+    validate_rotation("ragdoll.placement", ragdoll.placement.rotation)?;
     if !affine(&ragdoll.placement).inverse().is_finite() {
         return Err(Error::invalid("ragdoll.placement", "its scale must not be 0"));
     }
@@ -176,7 +160,7 @@ fn check_ragdoll(ragdoll: &Ragdoll) -> Result<(), Error> {
             };
             return Err(Error::invalid(place, format!("its parent is {parent}, but {rule}")));
         }
-        check_body(&place, body)?;
+        validate_body(&place, body)?;
     }
     match ragdoll.no_collision.iter().flatten().find(|bone| ragdoll.find(bone).is_none()) {
         Some(bone) => {
@@ -186,27 +170,27 @@ fn check_ragdoll(ragdoll: &Ragdoll) -> Result<(), Error> {
     }
 }
 
-fn check_body(place: &str, body: &Body) -> Result<(), Error> {
+fn validate_body(place: &str, body: &Body) -> Result<(), Error> {
     within(&format!("{place}, mass"), body.mass, 1e-9..=1e9)?;
-    check_point(&format!("{place}, rest"), &body.rest)?;
-    check_shape(&format!("{place},"), &body.shape)?;
+    validate_point(&format!("{place}, rest"), &body.rest)?;
+    validate_shape(&format!("{place},"), &body.shape)?;
     if body.passenger && body.parent.is_none() {
         return Err(Error::invalid(place, "the root cannot be a passenger"));
     }
-    body.limit.as_ref().map_or(Ok(()), |limit| check_limit(&format!("{place}, limit"), limit))
+    body.limit.as_ref().map_or(Ok(()), |limit| validate_limit(&format!("{place}, limit"), limit))
 }
 
 /// Refuses a shape that has no volume or is not finite. `place` says whose it is.
-pub fn check_shape(place: &str, shape: &Shape) -> Result<(), Error> {
+pub fn validate_shape(place: &str, shape: &Shape) -> Result<(), Error> {
     let place = &format!("{place} shape");
     match shape {
         Shape::Capsule { a, b, radius } => {
-            [a, b].into_iter().try_for_each(|end| check_point(place, end))?;
+            [a, b].into_iter().try_for_each(|end| validate_point(place, end))?;
             within(&format!("{place} radius"), *radius, THICKNESS)
         }
         Shape::Box { center, rotation, half } => {
-            check_point(place, center)?;
-            check_rotation(place, *rotation)?;
+            validate_point(place, center)?;
+            validate_rotation(place, *rotation)?;
             half.iter().try_for_each(|&half| within(&format!("{place} half"), half, THICKNESS))
         }
         Shape::Hull { points } => {
@@ -215,7 +199,7 @@ pub fn check_shape(place: &str, shape: &Shape) -> Result<(), Error> {
                 points.len() as f32,
                 4.0..=MAX_HULL_POINTS as f32,
             )?;
-            points.iter().try_for_each(|point| check_point(place, point))?;
+            points.iter().try_for_each(|point| validate_point(place, point))?;
             if has_volume(&shape.corners().0) {
                 return Ok(());
             }
@@ -238,9 +222,9 @@ fn has_volume(points: &[glam::Vec3]) -> bool {
     extents[2] > 1e-3 * extents[0]
 }
 
-fn check_limit(place: &str, limit: &Limit) -> Result<(), Error> {
-    check_rotation(&format!("{place} frame"), limit.frame)?;
-    check_rotation(&format!("{place} center"), limit.center)?;
+fn validate_limit(place: &str, limit: &Limit) -> Result<(), Error> {
+    validate_rotation(&format!("{place} frame"), limit.frame)?;
+    validate_rotation(&format!("{place} center"), limit.center)?;
     within(&format!("{place} swing"), limit.swing, 0.0..=180.0)?;
     within(&format!("{place}, least twist"), limit.twist[0], -180.0..=180.0)?;
     within(&format!("{place}, greatest twist"), limit.twist[1], limit.twist[0]..=180.0)

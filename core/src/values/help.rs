@@ -2,15 +2,15 @@
 //! keys: with nothing holding it there, they would float it and spin it.
 
 use crate::binding::Binding;
-use crate::constants::{FIRM_HOLD, HELP_RISE, HELP_TURN, REARING};
+use crate::constants::{FIRM_PINNING, HELP_RISE, HELP_TURN, REARING};
 use crate::tuning::body_values::BodyValues;
 use crate::tuning::channel::Channel;
 
 /// Hz² of a pin that holds as firmly as `snap` 1, which closes a gap at 60 rad/s.
 const SNAP_AS_PIN: f32 = (60.0 / std::f32::consts::TAU) * (60.0 / std::f32::consts::TAU);
 
-/// From 0 to 1: how firmly the character as a whole is held at its keys.
-pub(crate) fn hold(binding: &Binding, values: &[BodyValues]) -> f32 {
+/// From 0 to 1: how firmly the character as a whole is pinned at its keys.
+pub(crate) fn pinning(binding: &Binding, values: &[BodyValues]) -> f32 {
     let bodies = binding.bodies.iter().zip(values).filter(|(body, _)| !body.passenger);
     let stiffness = bodies.map(|(body, values)| match values.is_animated() {
         true => f32::INFINITY,
@@ -18,7 +18,7 @@ pub(crate) fn hold(binding: &Binding, values: &[BodyValues]) -> f32 {
             body.subtree_mass * values[Channel::Pin].powi(2) + body.mass * values[Channel::Snap] * SNAP_AS_PIN
         }
     });
-    (stiffness.sum::<f32>() / (binding.total_mass() * FIRM_HOLD * FIRM_HOLD)).min(1.0)
+    (stiffness.sum::<f32>() / (binding.total_mass() * FIRM_PINNING * FIRM_PINNING)).min(1.0)
 }
 
 /// Leaves the bodies only this share of their help.

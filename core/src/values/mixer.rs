@@ -28,7 +28,7 @@ pub(crate) struct MixWork {
     blending: [Vec<BodyValues>; 2],
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Mixer {
     pub profiles: Profiles,
     pub reactions: Reactions,
@@ -44,12 +44,12 @@ pub(crate) struct Mixer {
     /// How far the level of detail has faded the simulation out.
     pub hidden: Fade,
     /// Per body, while the character balances: the muscle and the friction that replace its profiles'.
-    pub tones: Vec<Option<[f32; 2]>>,
+    pub overrides: Vec<Option<[f32; 2]>>,
     /// Per body: whether it is in a limb that was cut off.
     pub severed: Vec<bool>,
     pub values: Vec<BodyValues>,
-    /// From 0 to 1: how firmly the values hold the character at its keys.
-    pub hold: f32,
+    /// From 0 to 1: how firmly the values pin the character to its keys.
+    pub pinning: f32,
     /// Set by whoever changes a weight between steps.
     pub stale: bool,
     /// Whether nothing was moving in the last step.
@@ -62,18 +62,11 @@ impl Mixer {
         Self {
             profiles: Profiles::new(&binding.tuning.0, &binding.stack),
             reactions: Reactions::new(),
-            senses: Senses::default(),
-            released: Fade::default(),
             limp: vec![Fade::default(); base.len()],
-            takeover: Fade::default(),
-            lying: Fade::default(),
-            hidden: Fade::default(),
-            tones: Vec::new(),
             severed: vec![false; base.len()],
             values: base.clone(),
-            hold: 0.0,
             stale: true,
-            settled: false,
+            ..Self::default()
         }
     }
 
@@ -112,7 +105,7 @@ impl Mixer {
         let Self { profiles, reactions, .. } = self;
         let mut stale = reactions.advance(binding, seconds, |reaction| {
             if let Some(next) = &reaction.next_profile {
-                // A checked tuning has this profile.
+                // A validated tuning has this profile.
                 profiles.switch_to(next, reaction.recovery_s).ok();
             }
         });
@@ -138,8 +131,8 @@ impl Mixer {
 
     fn mix(&mut self, binding: &Binding, step: &Step, MixWork { mixed, blending }: &mut MixWork) {
         self.profiles.stack(mixed, &self.senses, step, blending);
-        for (values, tone) in mixed.iter_mut().zip(&self.tones) {
-            if let Some([muscle, friction]) = *tone {
+        for (values, replaced) in mixed.iter_mut().zip(&self.overrides) {
+            if let Some([muscle, friction]) = *replaced {
                 (values[Channel::Muscle], values[Channel::Friction]) = (muscle, friction);
                 for channel in [Channel::Damping, Channel::MaxTorque] {
                     values[channel] = channel.spec().default;
@@ -148,9 +141,9 @@ impl Mixer {
         }
         self.reactions.apply(binding, mixed);
         // Before letting go, which fades the help out by itself.
-        let hold = help::hold(binding, mixed);
-        help::ration(mixed, hold);
-        self.hold = if self.released.value() < 1.0 { hold } else { 0.0 };
+        let pinning = help::pinning(binding, mixed);
+        help::ration(mixed, pinning);
+        self.pinning = if self.released.value() < 1.0 { pinning } else { 0.0 };
         self.let_go(mixed);
     }
 

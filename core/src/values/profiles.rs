@@ -1,7 +1,5 @@
 //! The profiles' weights, as the game and the rules set them, and how the profiles stack.
 
-mod retune;
-
 use super::fade::Fade;
 use super::senses::Senses;
 use crate::binding::stack::{BoundProfile, BoundRule, Stack};
@@ -23,7 +21,7 @@ struct Weight {
     in_force: f32,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Profiles {
     /// By rising priority.
     #[serde(skip)]
@@ -86,6 +84,30 @@ impl Profiles {
         }
     }
 
+    /// Call on profiles that are new, and so have only their default on. That stays on only in place of a
+    /// profile that the game had chosen and that is gone.
+    pub fn resume(&mut self, old: &Self) {
+        let default = self.weights.iter().position(|weight| weight.by_game.goal > 0.0);
+        for (layer, weight) in self.layers.iter().zip(&mut self.weights) {
+            let before = old.layers.iter().position(|before| before.name == layer.name);
+            *weight = before.map(|index| old.weights[index]).unwrap_or_default();
+        }
+        let mut chosen = old.layers.iter().zip(&old.weights).filter(|(_, weight)| weight.by_game.goal > 0.0);
+        let lost_one = chosen.any(|(gone, _)| self.layers.iter().all(|layer| layer.name != gone.name));
+        if let Some(default) = default.filter(|_| lost_one) {
+            let priority = self.layers[default].priority;
+            let mut peers = self.layers.iter().zip(&self.weights).filter(|(it, _)| it.priority == priority);
+            if peers.all(|(_, weight)| weight.by_game.goal == 0.0) {
+                self.weights[default].by_game.start(1.0, 0.0);
+            }
+        }
+        for (bound, hold) in self.rules.iter().zip(&mut self.holds) {
+            let is_same =
+                |it: &BoundRule| it.rule.when == bound.rule.when && it.rule.profile == bound.rule.profile;
+            *hold = old.rules.iter().position(is_same).and_then(|index| old.holds[index]);
+        }
+    }
+
     pub fn waits_for_contact(&self) -> bool {
         self.rules.iter().any(|bound| matches!(bound.rule.when, Trigger::Contact { .. }))
     }
@@ -124,6 +146,7 @@ impl Profiles {
     }
 
     /// Each profile's name and its weight in the last step.
+    #[cfg(feature = "authoring")]
     pub fn in_force(&self) -> impl Iterator<Item = (&str, f32)> {
         self.layers.iter().zip(&self.weights).map(|(layer, weight)| (layer.name.as_str(), weight.in_force))
     }

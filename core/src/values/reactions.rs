@@ -1,7 +1,5 @@
 //! Reactions in progress: the push that each gives, and the weakness that follows.
 
-mod retune;
-
 use super::fade::ease;
 use crate::binding::Binding;
 use crate::constants::{FULL_PUSH_INFLUENCE, MAX_REACTIONS, REACTION_ONSET_SECONDS};
@@ -20,7 +18,7 @@ struct Active {
     age: f32,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Reactions(Vec<Active>);
 
 /// The share of a reaction's impulse that reaches a body from the struck one.
@@ -31,6 +29,15 @@ pub(crate) fn reach(binding: &Binding, reaction: &Reaction, struck: usize, body:
 impl Reactions {
     pub fn new() -> Self {
         Self(Vec::with_capacity(MAX_REACTIONS))
+    }
+
+    /// Takes up those of `running` whose names the new tuning still has.
+    pub fn resume(&mut self, running: &Self, old: &Binding, new: &Binding) {
+        self.0.extend(running.0.iter().filter_map(|active| {
+            let name = old.tuning.reactions().nth(active.reaction)?;
+            let reaction = new.tuning.reactions().position(|found| found == name)?;
+            Some(Active { reaction, body: new.body_of(old.bodies[active.body].bone).unwrap_or(0), ..*active })
+        }));
     }
 
     pub fn is_running(&self) -> bool {

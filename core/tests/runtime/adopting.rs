@@ -7,6 +7,7 @@ use rapier3d::prelude::*;
 use serde_json::json;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use tonus_core::rapier_0_36::Character;
+use tonus_core::scene::Shape;
 use tonus_core::{Bone, Drawn, Event, MisfitKind, Skeleton, Step, Transform, Tuning, private_world};
 
 const _: () = {
@@ -146,15 +147,13 @@ fn a_private_character_lies_on_a_mesh_or_terrain_and_says_which_it_touched() {
     for is_mesh in [true, false] {
         let mut character = private_world::Character::new(&tuning(), &skeleton, keys).unwrap();
         character.add_floor(Transform::from_translation([0.0, -3.0, 0.0])).unwrap();
-        let ground = match is_mesh {
-            true => character.add_mesh(&corners, &[[0, 1, 2], [0, 2, 3]], Transform::IDENTITY),
-            false => character.add_heightfield(
-                &heights,
-                3,
-                [16.0; 2],
-                Transform::from_translation([-4.0, -0.5, 4.0]),
-            ),
+        let (shape, placed) = match is_mesh {
+            true => (Shape::mesh(&corners, &[[0, 1, 2], [0, 2, 3]]), Transform::IDENTITY),
+            false => {
+                (Shape::heightfield(&heights, 3, [16.0; 2]), Transform::from_translation([-4.0, -0.5, 4.0]))
+            }
         };
+        let ground = character.add_shape(&shape.unwrap(), placed);
         character.react("death", 3, [0.0, 1.4, 0.1], [0.0, 0.0, -1.0], 1.0).unwrap();
         (0..100).for_each(|_| character.step(keys).unwrap());
         let Some(Event::Contact(contact)) = character.events().first() else { panic!("it touches nothing") };
@@ -162,12 +161,12 @@ fn a_private_character_lies_on_a_mesh_or_terrain_and_says_which_it_touched() {
         assert!((0.0..0.4).contains(&character.body(0).unwrap().frame.translation[1]));
 
         let refusals = [
-            character.add_mesh(&corners, &[[0, 1, 4]], Transform::IDENTITY),
-            character.add_mesh(&corners, &[], Transform::IDENTITY),
-            character.add_mesh(&[[f32::NAN; 3]; 3], &[[0, 1, 2]], Transform::IDENTITY),
-            character.add_heightfield(&heights, 0, [1.0; 2], Transform::IDENTITY),
-            character.add_heightfield(&heights, 4, [1.0; 2], Transform::IDENTITY),
-            character.add_heightfield(&heights, 3, [1.0, 0.0], Transform::IDENTITY),
+            Shape::mesh(&corners, &[[0, 1, 4]]),
+            Shape::mesh(&corners, &[]),
+            Shape::mesh(&[[f32::NAN; 3]; 3], &[[0, 1, 2]]),
+            Shape::heightfield(&heights, 0, [1.0; 2]),
+            Shape::heightfield(&heights, 4, [1.0; 2]),
+            Shape::heightfield(&heights, 3, [1.0, 0.0]),
         ];
         assert!(refusals.iter().all(Result::is_err), "{refusals:?}");
     }

@@ -33,7 +33,7 @@ pub(super) fn read(words: &mut Words) -> Parsed<(Vec<Node>, Vec<Column>)> {
         match (word.to_ascii_uppercase().as_str(), open) {
             ("MOTION", None) => break,
             (keyword @ ("ROOT" | "JOINT"), _) | (keyword @ ("END" | "ENDSITE"), Some(_)) => {
-                limits::BONES.check(nodes.len() + 1)?;
+                limits::BONES.validate(nodes.len() + 1)?;
                 let (name, kind) = match (words.name(), open) {
                     (_, Some(parent)) if keyword.starts_with("END") => {
                         (format!("{}_end", nodes[parent].name), BoneKind::Tip)

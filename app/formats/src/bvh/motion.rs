@@ -23,7 +23,7 @@ pub(super) fn read(words: &mut Words, columns: &[Column], rig: &mut Rig) -> Pars
     let stated = words.count("a number of frames")?;
     // Three columns make a key.
     let keys_per_frame = columns.len().div_ceil(3);
-    limits::KEYS.check(stated.saturating_mul(keys_per_frame))?;
+    limits::KEYS.validate(stated.saturating_mul(keys_per_frame))?;
     match words.require("Frame Time:")? {
         word if word.eq_ignore_ascii_case("FrameTime") => {}
         word if word.eq_ignore_ascii_case("Frame") => words.keyword("Time")?,
@@ -68,7 +68,7 @@ fn read_values(words: &mut Words, width: usize) -> Parsed<Vec<f32>> {
                     format!("frame {} does not have {width} values, one per channel", values.len() / width);
                 return Err(Fault::invalid(format!("line {frame_line}"), reason));
             }
-            limits::KEYS.check(values.len() / 3)?;
+            limits::KEYS.validate(values.len() / 3)?;
             frame_line = words.line;
         }
         line = words.line;

@@ -44,11 +44,11 @@ pub(super) fn image_from_uv(material: Option<&ufbx::Material>) -> Affine3A {
 /// The stored path is often from the artist's machine, so the usual places near the file are tried too.
 fn read_image(texture: &ufbx::Texture, path: &str, name: &str, neighbours: &mut Neighbours) -> Parsed<Image> {
     if texture.content.size > 0 {
-        return Image::checked(name.to_owned(), texture.content.to_vec(), None);
+        return Image::validated(name.to_owned(), texture.content.to_vec(), None);
     }
     let (file, bytes) =
         neighbours.read(&[path, name, &format!("textures/{name}"), &format!("../textures/{name}")])?;
-    Image::checked(name.to_owned(), bytes, Some(file))
+    Image::validated(name.to_owned(), bytes, Some(file))
 }
 
 fn material(declared: &ufbx::Material, base_color_image: Option<usize>) -> Material {

@@ -1,7 +1,7 @@
 //! Polygons and their skins, as triangles of one material.
 
 use super::materials;
-use super::nodes::{Order, matrix, vector};
+use super::nodes::{Order, matrix, shown, skin, vector};
 use crate::error::{Fault, Parsed};
 use crate::hierarchy::Hierarchy;
 use crate::surface::Influences;
@@ -9,22 +9,14 @@ use crate::{Mesh, Rig, SkinJoint, limits};
 use glam::Vec3;
 use std::collections::HashMap;
 
-pub(super) fn shown(node: &ufbx::Node) -> Option<&ufbx::Mesh> {
-    node.mesh.as_deref().filter(|mesh| node.visible && mesh.num_triangles > 0)
-}
-
-pub(super) fn skin(mesh: &ufbx::Mesh) -> Option<&ufbx::SkinDeformer> {
-    mesh.skin_deformers.into_iter().find(|skin| !skin.weights.is_empty())
-}
-
-pub(super) fn check_limits(order: &Order) -> Parsed<()> {
+pub(super) fn validate_limits(order: &Order) -> Parsed<()> {
     let (mut parts, mut vertices, mut triangles, mut joints) = (0, 0, 0, 0);
     for mesh in order.nodes.iter().filter_map(|node| shown(node)) {
         let clusters = skin(mesh).map_or(0, |skin| skin.clusters.len());
         limits::MESHES.spend(&mut parts, mesh.material_parts.len())?;
         limits::VERTICES.spend(&mut vertices, mesh.num_vertices)?;
         limits::TRIANGLES.spend(&mut triangles, mesh.num_triangles)?;
-        limits::BONES.check(clusters)?;
+        limits::BONES.validate(clusters)?;
         limits::SKIN_JOINTS.spend(&mut joints, clusters * mesh.material_parts.len())?;
     }
     Ok(())
@@ -115,5 +107,5 @@ fn influences(skin: &ufbx::SkinDeformer, point: usize) -> Influences {
             influences.add(weight.cluster_index as u16, weight.weight as f32);
         }
     }
-    influences.normalised(0)
+    influences.normalised()
 }

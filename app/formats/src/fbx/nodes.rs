@@ -1,6 +1,5 @@
 //! The node tree, its units and its axes.
 
-use super::meshes;
 use crate::BoneKind;
 use crate::hierarchy::Node;
 use glam::{Affine3A, DVec3, Mat3, Vec3};
@@ -51,7 +50,7 @@ pub(super) fn read(scene: &ufbx::Scene, order: &Order) -> Vec<Node> {
             },
             kind: None,
             animated: false,
-            has_rigid_mesh: meshes::shown(node).is_some_and(|mesh| meshes::skin(mesh).is_none()),
+            has_rigid_mesh: shown(node).is_some_and(|mesh| skin(mesh).is_none()),
         }
     };
     let mut nodes: Vec<Node> = order.nodes.iter().enumerate().map(node).collect();
@@ -98,4 +97,12 @@ pub(super) fn quaternion(rotation: ufbx::Quat) -> [f32; 4] {
 pub(super) fn matrix(m: &ufbx::Matrix) -> Affine3A {
     let columns = [m.m00, m.m10, m.m20, m.m01, m.m11, m.m21, m.m02, m.m12, m.m22, m.m03, m.m13, m.m23];
     Affine3A::from_cols_array(&columns.map(|part| part as f32))
+}
+
+pub(super) fn shown(node: &ufbx::Node) -> Option<&ufbx::Mesh> {
+    node.mesh.as_deref().filter(|mesh| node.visible && mesh.num_triangles > 0)
+}
+
+pub(super) fn skin(mesh: &ufbx::Mesh) -> Option<&ufbx::SkinDeformer> {
+    mesh.skin_deformers.into_iter().find(|skin| !skin.weights.is_empty())
 }

@@ -94,7 +94,7 @@ fn primitive(mesh: &Mesh, slots: &[u16], is_textured: bool, binary: &mut Binary)
         for (&joint, &weight) in joints.iter().zip(weights).filter(|(_, weight)| **weight > 0.0) {
             vertex.add(slots[usize::from(joint)], weight);
         }
-        vertex.normalised(0)
+        vertex.normalised()
     };
     let influences: Vec<Influences> = mesh.joints.iter().zip(&mesh.weights).map(in_slots).collect();
     for set in

@@ -2,11 +2,10 @@
 
 use super::binary::{Binary, VERTICES};
 use super::tree::{index, indices, items, member, push, put, remove};
-use super::{Carried, clips, node, repack, write_glb};
+use super::{node, repack, write_glb};
 use crate::error::{Error, Fault};
 use crate::files::{Neighbours, read_file};
 use crate::gltf::buffers::Linked;
-use crate::gltf::document::BAKED;
 use crate::gltf::parts::Parts;
 use crate::product::{BLANK, SEAL, sealed_glb};
 use crate::{Encoding, Fence, Rig, load};
@@ -14,8 +13,8 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use std::collections::HashSet;
 use std::path::Path;
+use tonus_core::Transform;
 use tonus_core::authoring::affine;
-use tonus_core::{Clip, Transform};
 
 /// Two placements that differ by no more than this in any number are the same but for rounding.
 const ROUNDING: f32 = 1e-6;
@@ -111,35 +110,6 @@ impl Glb {
             let roots = roots.filter(|&at| seen.insert(at)).map(Value::from).collect();
             put(scene, "nodes", roots);
         }
-    }
-
-    /// Adds a clip. One that `is_as_placed` shows the rig just as it is meant to stand, and tells Tonus so.
-    pub fn add_clip(&mut self, clip: &Clip, carried: Carried, is_as_placed: bool) {
-        let mut animation = match clip.tracks().is_empty() && !carried.tracks.is_empty() {
-            true => json!({"name": clip.name()}),
-            false => clips::write(clip, &self.parts.skeleton, &mut self.binary),
-        };
-        for channel in items(&mut animation, "channels") {
-            let target = &mut channel["target"]["node"];
-            let Some(bone) = index(target) else { continue };
-            *target = self.parts.nodes[bone].into();
-            let node = &mut items(&mut self.parts.json, "nodes")[self.parts.nodes[bone]];
-            // glTF animates no node that has a matrix.
-            if node.get("matrix").is_some() {
-                set_transform(node, &self.parts.skeleton.rest_pose()[bone]);
-            }
-        }
-        carried.tracks.iter().for_each(|(target, keys)| self.add_channel(&mut animation, target, keys));
-        match carried.extras {
-            Value::Null => {}
-            // Only an object has room for the mark below.
-            extras if extras.is_object() => animation["extras"] = extras,
-            extras => animation["extras"]["source"] = extras,
-        }
-        if is_as_placed {
-            animation["extras"][BAKED] = true.into();
-        }
-        push(&mut self.parts.json, "animations", animation);
     }
 
     /// The index of a bone's node.

@@ -1,6 +1,7 @@
 //! Things that stand still, such as a tile of a stage: coloured meshes, once each or as many copies.
 
 use super::binary::{Binary, VERTICES};
+use super::tree::put;
 use crate::hierarchy::unit_rotation;
 use crate::product::{BLANK, SEAL, sealed_glb};
 use glam::Vec3;
@@ -50,11 +51,8 @@ pub fn write_scenery(parts: &[SceneryPart]) -> Vec<u8> {
         document["buffers"] = json!([{"byteLength": binary.bytes.len()}]);
         (document["nodes"], document["meshes"]) = (nodes.into(), meshes.into());
     }
-    for (name, list) in [("accessors", binary.accessors), ("bufferViews", binary.views)] {
-        if !list.is_empty() {
-            document[name] = list.into();
-        }
-    }
+    put(&mut document, "accessors", binary.accessors);
+    put(&mut document, "bufferViews", binary.views);
     sealed_glb(document, &binary.bytes)
 }
 
@@ -67,9 +65,9 @@ fn material(name: &str, roughness: f32, alpha: &str) -> Value {
     })
 }
 
-/// An sRGB level as the share of light that glTF wants.
-fn linear(level: u8) -> f32 {
-    let share = f32::from(level) / 255.0;
+/// An sRGB value as the share of light that glTF wants.
+fn linear(value: u8) -> f32 {
+    let share = f32::from(value) / 255.0;
     if share <= 0.04045 { share / 12.92 } else { ((share + 0.055) / 1.055).powf(2.4).min(1.0) }
 }
 
@@ -81,7 +79,7 @@ fn primitive(part: &SceneryPart, linear: &[f32], binary: &mut Binary) -> Value {
         attributes["NORMAL"] = binary.floats(&normals, VERTICES).into();
     }
     if part.colors.len() == part.positions.len() {
-        let wide = |level: u8| (linear[usize::from(level)] * f32::from(u16::MAX)).round() as u16;
+        let wide = |value: u8| (linear[usize::from(value)] * f32::from(u16::MAX)).round() as u16;
         let widened = |&[red, green, blue, alpha]: &[u8; 4]| {
             [wide(red), wide(green), wide(blue), u16::from_le_bytes([alpha; 2])]
         };

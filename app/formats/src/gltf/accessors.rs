@@ -59,7 +59,7 @@ impl Accessors<'_> {
         item(&self.document.accessors, index, "accessor", user)
     }
 
-    /// Items of `N` numbers. The caller has checked the accessor's count against a limit.
+    /// Items of `N` numbers. The caller has validated the accessor's count against a limit.
     pub(super) fn floats<const N: usize>(&self, index: usize, user: &str) -> Parsed<Vec<[f32; N]>> {
         self.read(index, user, |value| value as f32)
     }

@@ -35,7 +35,7 @@ impl<'a> Views<'a> {
         // A compressed file's fallback buffer need not exist, so each is read only when a view needs it.
         let mut is_read = vec![false; document.buffers.len()];
         let packed_views = document.buffer_views.iter().filter_map(|view| view.extensions.meshopt.as_ref());
-        limits::BYTES.check(
+        limits::BYTES.validate(
             packed_views
                 .map(|view| view.count.saturating_mul(view.byte_stride))
                 .fold(0, usize::saturating_add),

@@ -142,15 +142,15 @@ fn parse_text(text: &str) -> Parsed<Document> {
     let document: Document = serde_json::from_str(text).or_else(with_whole_numbers).map_err(|error| {
         // Another version has another shape, and the version is the better explanation.
         let version =
-            serde_json::from_str(text).ok().and_then(|header: Header| check_version(&header.asset).err());
+            serde_json::from_str(text).ok().and_then(|header: Header| validate_version(&header.asset).err());
         version.unwrap_or_else(|| syntax_fault(text, &error))
     })?;
-    check_version(document.asset.as_ref().ok_or(Fault::UnknownFormat)?)?;
+    validate_version(document.asset.as_ref().ok_or(Fault::UnknownFormat)?)?;
     if let Some(name) = document.extensions_required.iter().find(|name| !is_harmless(name)) {
         return Err(Fault::Extension(name.clone()));
     }
-    limits::NODES.check(document.nodes.len())?;
-    limits::CLIPS.check(document.animations.len())?;
+    limits::NODES.validate(document.nodes.len())?;
+    limits::CLIPS.validate(document.animations.len())?;
     Ok(document)
 }
 
@@ -181,7 +181,7 @@ fn syntax_fault(text: &str, error: &serde_json::Error) -> Fault {
 }
 
 /// Any 2.x is readable unless it says that 2.0 is not enough.
-fn check_version(asset: &Asset) -> Parsed<()> {
+fn validate_version(asset: &Asset) -> Parsed<()> {
     let spelled = |value: &Value| {
         value.as_str().map(|text| text.trim().to_owned()).or(value.as_f64().map(|n| n.to_string()))
     };

@@ -24,7 +24,7 @@ pub(super) fn read(document: &Document, views: &Views, neighbours: &mut Neighbou
                 let name = image_name(document, source).unwrap_or_else(|| format!("#{texture}"));
                 let image = image_bytes(document, source, views, neighbours).and_then(|linked| {
                     limits::BYTES.spend(&mut bytes, linked.bytes.len())?;
-                    Image::checked(name.clone(), linked.bytes, linked.file)
+                    Image::validated(name.clone(), linked.bytes, linked.file)
                 });
                 rig.images
                     .push(image.map_err(|fault| rig.warnings.push(skipped_texture(&name, &fault))).ok()?);

@@ -91,7 +91,7 @@ fn instances<'a>(
             let skin = skin_of(node, primitive);
             if let Some(skin) = skin {
                 let joints = item(&document.skins, skin, "skin", &place)?.joints.len();
-                limits::BONES.check(joints)?;
+                limits::BONES.validate(joints)?;
                 limits::SKIN_JOINTS.spend(&mut all_joints, joints)?;
             }
             instances.push(Instance {
@@ -133,7 +133,7 @@ impl Instance<'_> {
         };
         if let Some(skin) = self.skin {
             mesh.skin = self.skin_joints(skin, hierarchy)?;
-            mesh.set_influences(self.influences(&mesh.skin)?.into_iter().map(|vertex| vertex.normalised(0)));
+            mesh.set_influences(self.influences(&mesh.skin)?.into_iter().map(|vertex| vertex.normalised()));
         } else {
             mesh.skin_rigidly(hierarchy.anchor(self.node).ok_or(Fault::NoSkeleton)?);
         }
@@ -197,7 +197,7 @@ impl Instance<'_> {
         let place = format!("skin {index}");
         let matrices = match skin.inverse_bind_matrices {
             Some(accessor) => {
-                limits::BONES.check(self.accessors.describe(accessor, &place)?.count)?;
+                limits::BONES.validate(self.accessors.describe(accessor, &place)?.count)?;
                 self.accessors.floats::<16>(accessor, &place)?
             }
             None => vec![Mat4::IDENTITY.to_cols_array(); skin.joints.len()],

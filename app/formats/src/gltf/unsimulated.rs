@@ -153,11 +153,11 @@ impl Reader<'_> {
             Some(Kind::Rotation) => width == 4,
             _ => width > 0 && (own_kind != Kind::Vector || output.count == items),
         };
-        let is_sound = fits
+        let is_valid = fits
             && width * items == values.len()
             && times.is_sorted()
             && times.iter().chain(&values).all(|number| number.is_finite());
-        Ok(is_sound.then(|| OtherKeys {
+        Ok(is_valid.then(|| OtherKeys {
             kind: kind.unwrap_or(own_kind),
             interpolation,
             times,

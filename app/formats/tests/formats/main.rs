@@ -4,6 +4,7 @@ mod bvh;
 mod fbx;
 mod gltf;
 mod gltf_refusals;
+mod hash;
 mod mutation;
 mod real_rigs;
 mod samples;

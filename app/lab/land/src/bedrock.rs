@@ -2,9 +2,9 @@
 //! the one step that is made whole.
 
 use crate::erosion::Erosion;
-use crate::generate::Meter;
 use crate::grid::{Area, Grid};
 use crate::noise::{Noise, mix, ramp};
+use crate::progress::Reporter;
 use crate::spline::{nearest, stations};
 use crate::{Error, Escarpment, Recipe, heightmap};
 use glam::Vec2;
@@ -59,7 +59,7 @@ pub(crate) struct Bedrock {
 }
 
 impl Bedrock {
-    pub fn new(source: Source, folder: &Path, meter: &Meter) -> Result<Self, Error> {
+    pub fn new(source: Source, folder: &Path, reporter: &Reporter) -> Result<Self, Error> {
         let recipe = &source.recipe;
         let (stage, noise) = (Area::of_stage(recipe.size), Noise::new(recipe.seed));
         let mut heights = match &recipe.heightmap {
@@ -67,10 +67,10 @@ impl Bedrock {
             None => Grid::in_parallel(stage, |point| hills(recipe, &noise, point.as_vec2())),
         };
         for escarpment in &recipe.escarpments {
-            meter.report(0.1)?;
+            reporter.report(0.1)?;
             raise(&mut heights, escarpment, &noise);
         }
-        let erosion = Erosion::new(&heights, recipe, |done| meter.report(mix(0.15, 0.6, done)))?;
+        let erosion = Erosion::new(&heights, recipe, |done| reporter.report(mix(0.15, 0.6, done)))?;
         let heights = Grid::in_parallel(stage, |point| heights[point] + erosion.sediment(point.as_vec2()));
         let bottom = heights.values.iter().copied().fold(f32::INFINITY, f32::min) - PLINTH;
         Ok(Self { source, heights, erosion, bottom })

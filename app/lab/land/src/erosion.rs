@@ -22,7 +22,7 @@ const TAKING: f32 = 0.05;
 const LEAVING: f32 = 0.2;
 /// The falls in a cell, in metres, at which stones start to come loose, and at which none can rest.
 const ROLLING: [f32; 2] = [0.8, 2.0];
-/// The share of its stones that a drop leaves in a level cell.
+/// The share of its stones that a drop leaves in a flat cell.
 const SETTLING: f32 = 0.3;
 /// Stones in a cell that cover half of it.
 const HALF_COVER: f32 = 12.0;
@@ -44,12 +44,12 @@ impl Erosion {
         let area = Area { low: heights.area.low / CELL, high: heights.area.high / CELL };
         let (mut worn, mut stones) =
             (Grid::new(area, |point| heights[point * CELL]), Grid::new(area, |_| 0.0));
-        let mut dice = fastrand::Rng::with_seed(recipe.seed.into());
+        let mut rng = fastrand::Rng::with_seed(recipe.seed.into());
         let drops = (area.count() as f32 * DROPS_PER_CELL * recipe.erosion) as usize;
         for batch in 0..BATCHES {
             report(batch as f32 / BATCHES as f32)?;
             for _ in 0..drops / BATCHES {
-                let share = Vec2::new(dice.f32(), dice.f32());
+                let share = Vec2::new(rng.f32(), rng.f32());
                 rain(&mut worn, &mut stones, area.low.as_vec2() + share * (area.high - area.low).as_vec2());
             }
         }

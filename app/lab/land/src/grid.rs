@@ -1,7 +1,8 @@
 //! Values at whole metres. Throughout the crate, a 2D vector's `y` is the world's Z.
 
-use glam::{IVec2, Vec2};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
+use std::ops::{Add, Index, IndexMut, Mul};
 
 /// A rectangle of points, both ends included.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -127,33 +128,19 @@ impl<T> Grid<T> {
         (cell, (place - cell.as_vec2()).max(Vec2::ZERO).min(Vec2::ONE))
     }
 
-    /// The corners of the drawn triangle at `place`, anticlockwise from above, and their weights there.
-    #[inline]
-    fn triangle(&self, place: Vec2) -> [(IVec2, f32); 3] {
-        let (cell, Vec2 { x, y }) = self.cell(place);
-        if x + y <= 1.0 {
-            [(cell, 1.0 - x - y), (cell + IVec2::Y, y), (cell + IVec2::X, x)]
-        } else {
-            [(cell + IVec2::Y, 1.0 - x), (cell + 1, x + y - 1.0), (cell + IVec2::X, 1.0 - y)]
-        }
-    }
-
     /// The drawn triangle at `place`, in any grid of this area.
     #[inline]
     pub fn facet(&self, place: Vec2) -> Facet {
-        let [a, b, c] = self.triangle(place);
-        Facet {
-            points: [a.0, b.0, c.0],
-            offsets: [self.offset(a.0), self.offset(b.0), self.offset(c.0)],
-            weights: [a.1, b.1, c.1],
-        }
+        let (cell, Vec2 { x, y }) = self.cell(place);
+        let ([a, b, c], weights) = match x + y <= 1.0 {
+            true => ([cell, cell + IVec2::Y, cell + IVec2::X], [1.0 - x - y, y, x]),
+            false => ([cell + IVec2::Y, cell + 1, cell + IVec2::X], [1.0 - x, x + y - 1.0, 1.0 - y]),
+        };
+        Facet { points: [a, b, c], offsets: [self.offset(a), self.offset(b), self.offset(c)], weights }
     }
 
     /// `field` across the drawn triangle.
-    pub fn blend<V>(&self, place: Vec2, field: impl Fn(&T) -> V) -> V
-    where
-        V: std::ops::Mul<f32, Output = V> + std::ops::Add<Output = V>,
-    {
+    pub fn blend<V: Blend>(&self, place: Vec2, field: impl Fn(&T) -> V) -> V {
         self.facet(place).blend(self, field)
     }
 
@@ -168,6 +155,11 @@ impl<T> Grid<T> {
         ]
     }
 }
+
+/// What can be weighed and summed across a triangle.
+pub(crate) trait Blend: Mul<f32, Output = Self> + Add<Output = Self> + Sized {}
+
+impl<V: Mul<f32, Output = V> + Add<Output = V>> Blend for V {}
 
 /// A place's triangle, found once to be read many times.
 pub(crate) struct Facet {
@@ -185,10 +177,7 @@ impl Facet {
     }
 
     #[inline]
-    pub fn blend<T, V>(&self, grid: &Grid<T>, field: impl Fn(&T) -> V) -> V
-    where
-        V: std::ops::Mul<f32, Output = V> + std::ops::Add<Output = V>,
-    {
+    pub fn blend<T, V: Blend>(&self, grid: &Grid<T>, field: impl Fn(&T) -> V) -> V {
         let [a, b, c] = self.corners(grid);
         field(a) * self.weights[0] + field(b) * self.weights[1] + field(c) * self.weights[2]
     }
@@ -235,7 +224,7 @@ impl Grid<f32> {
 }
 
 /// A point outside reads as the nearest inside.
-impl<T> std::ops::Index<IVec2> for Grid<T> {
+impl<T> Index<IVec2> for Grid<T> {
     type Output = T;
 
     #[inline]
@@ -244,7 +233,7 @@ impl<T> std::ops::Index<IVec2> for Grid<T> {
     }
 }
 
-impl<T> std::ops::IndexMut<IVec2> for Grid<T> {
+impl<T> IndexMut<IVec2> for Grid<T> {
     #[inline]
     fn index_mut(&mut self, point: IVec2) -> &mut T {
         let offset = self.offset(point);
@@ -309,4 +298,14 @@ impl Tiling {
         }
         shares
     }
+}
+
+/// A place on the map, at a height.
+pub(crate) fn lifted(place: Vec2, height: f32) -> Vec3 {
+    place.extend(height).xzy()
+}
+
+/// The least and the most.
+pub(crate) fn span(values: impl Iterator<Item = f32>) -> [f32; 2] {
+    values.fold([f32::INFINITY, f32::NEG_INFINITY], |[low, high], it| [low.min(it), high.max(it)])
 }

@@ -1,14 +1,14 @@
 //! A tile's finished ground: carved by water, evened by roads, and stepped into strata where it is steep.
 
 use crate::bedrock::Bedrock;
-use crate::grid::{Area, Facet, Grid};
+use crate::biome::{Biome, biomes};
+use crate::grid::{Area, Facet, Grid, lifted};
 use crate::lanes::survey;
-use crate::native::{Native, natives};
 use crate::noise::{Noise, mix, ramp};
 use crate::roads::{Roadside, Stretch};
 use crate::waters::{LEVEE, Reach, Waterside};
-use crate::{Recipe, Water, palette};
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use crate::{Recipe, palette};
+use glam::{Vec2, Vec3};
 use std::sync::Arc;
 
 /// Points around a tile that it reads: two for the slope that makes a cliff, and one more for normals.
@@ -35,11 +35,28 @@ pub(crate) struct Point {
     pub color: Vec3,
 }
 
+impl Point {
+    /// All of it that decides its soil's colour. Ground that is far from being rock is all alike.
+    fn soil(&self) -> [f32; 3] {
+        [self.shore, self.road, self.rock.max(palette::BARING)]
+    }
+}
+
+/// A river or lake at one place.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Water {
+    /// Its height.
+    pub surface: f32,
+    pub depth: f32,
+    /// m/s, horizontal.
+    pub current: Vec3,
+}
+
 #[derive(Debug, PartialEq)]
 pub(crate) struct Ground {
     pub points: Grid<Point>,
     /// For those, and one more all round.
-    pub natives: Arc<Grid<Native>>,
+    pub biomes: Arc<Grid<Biome>>,
     pub stage: Area,
     /// Where the stage's sides end.
     pub bottom: f32,
@@ -64,17 +81,17 @@ impl Courses {
     }
 }
 
-/// What a tile's ground is made from, besides its natives.
-pub(crate) struct Makings<'a> {
+/// What a tile's ground is made from, besides its biomes.
+pub(crate) struct GroundInputs<'a> {
     /// Only what the bedrock was made from is read, and `woods`.
     pub recipe: &'a Recipe,
     pub sculpted: &'a Grid<f32>,
     pub courses: &'a Courses,
 }
 
-impl Makings<'_> {
-    /// Each is the same for any `area` that holds it. `old` had the same natives, and saves some colouring.
-    fn points(&self, area: Area, natives: &Grid<Native>, old: Option<&Grid<Point>>) -> Grid<Point> {
+impl GroundInputs<'_> {
+    /// Each is the same for any `area` that holds it. `old` had the same biomes, and saves some colouring.
+    fn points(&self, area: Area, biomes: &Grid<Biome>, old: Option<&Grid<Point>>) -> Grid<Point> {
         let &Self { recipe, sculpted, courses } = self;
         let (noise, cliffs, stage) = (Noise::new(recipe.seed), recipe.cliffs, sculpted.area);
         let window = area.grown(MARGIN).within(stage);
@@ -95,49 +112,49 @@ impl Makings<'_> {
             if share == 0.0 {
                 return height;
             }
-            let within = (height / cliffs.strata + natives[point].buckle).rem_euclid(1.0);
+            let within = (height / cliffs.strata + biomes[point].buckle).rem_euclid(1.0);
             let ledge = (ramp(0.25, 0.75, within) - within) * cliffs.strata;
             let unbroken = ramp(-1.0, -0.45, noise.at(point.as_vec2(), 19.0));
             height + share * (ledge * unbroken + 0.4 * noise.at(point.as_vec2(), 4.7))
         });
         Grid::new(area, |point| {
-            let (height, water, native) = (heights[point], &waters[point], &natives[point]);
+            let (height, water, biome) = (heights[point], &waters[point], &biomes[point]);
             let gradient = heights.gradient(point, 1);
             let mut it = Point {
                 height,
                 normal: Vec3::new(-gradient.x, 1.0, -gradient.y).normalize(),
-                surface: if water.shore < LEVEE { water.level } else { height - 1.0 },
+                surface: if water.shore < LEVEE { water.surface } else { height - 1.0 },
                 current: if water.shore < LEVEE { water.current } else { Vec2::ZERO },
                 shore: water.shore,
-                road: roads[point].edge + 0.18 * native.mottle,
-                rock: degrees(gradient) - cliffs.slope + 3.0 * native.mottle,
-                stratum: height / cliffs.strata + native.buckle,
+                road: roads[point].edge + 0.18 * biome.mottle,
+                rock: degrees(gradient) - cliffs.slope + 3.0 * biome.mottle,
+                stratum: height / cliffs.strata + biome.buckle,
                 color: Vec3::ZERO,
             };
-            let alike = old.map(|old| &old[point]).filter(|old| palette::reads(old) == palette::reads(&it));
-            it.color = alike.map_or_else(|| palette::soil(&it, native), |old| old.color);
+            let alike = old.map(|old| &old[point]).filter(|old| old.soil() == it.soil());
+            it.color = alike.map_or_else(|| palette::soil(it.soil(), biome), |old| old.color);
             it
         })
     }
 }
 
 impl Ground {
-    pub fn new(area: Area, bedrock: &Bedrock, makings: &Makings) -> Self {
-        let stage = makings.sculpted.area;
-        let natives = Arc::new(natives(area.grown(1).within(stage), makings.recipe, bedrock));
-        Self { points: makings.points(area, &natives, None), natives, stage, bottom: bedrock.bottom }
+    pub fn new(area: Area, bedrock: &Bedrock, inputs: &GroundInputs) -> Self {
+        let stage = inputs.sculpted.area;
+        let biomes = Arc::new(biomes(area.grown(1).within(stage), inputs.recipe, bedrock));
+        Self { points: inputs.points(area, &biomes, None), biomes, stage, bottom: bedrock.bottom }
     }
 
-    /// What [`Self::new`] gives for makings that differ from its own only within `edited`; `None` if that is itself.
-    pub fn remade(&self, edited: Area, makings: &Makings) -> Option<Self> {
+    /// What [`Self::new`] gives for inputs that differ from its own only within `edited`; `None` if that is itself.
+    pub fn remade(&self, edited: Area, inputs: &GroundInputs) -> Option<Self> {
         let area = Some(edited.grown(MARGIN).within(self.points.area)).filter(|it| !it.is_empty())?;
-        let patch = makings.points(area, &self.natives, Some(&self.points));
+        let patch = inputs.points(area, &self.biomes, Some(&self.points));
         if area.row_starts().all(|start| self.points.row(start).starts_with(patch.row(start))) {
             return None;
         }
         let mut points = self.points.clone();
         points.paste(&patch);
-        Some(Self { points, natives: self.natives.clone(), ..*self })
+        Some(Self { points, biomes: self.biomes.clone(), ..*self })
     }
 
     pub fn height_at(&self, place: Vec2) -> f32 {
@@ -177,8 +194,4 @@ fn carve(height: f32, water: &Waterside, road: &Roadside) -> f32 {
 
 fn degrees(gradient: Vec2) -> f32 {
     gradient.length().atan().to_degrees()
-}
-
-pub(crate) fn lifted(place: Vec2, height: f32) -> Vec3 {
-    place.extend(height).xzy()
 }

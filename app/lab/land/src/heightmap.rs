@@ -21,7 +21,7 @@ pub(crate) fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
     Some((metadata.len(), metadata.modified().ok()?))
 }
 
-/// Its size and format are checked from the header, before any pixel is read.
+/// Its size and format are validated from the header, before any pixel is read.
 pub(crate) fn read(heightmap: &Heightmap, folder: &Path, stage: Area) -> Result<Grid<f32>, Error> {
     let path = folder.join(&heightmap.path);
     let refuse = |problem: String| Error::Heightmap { path: path.clone(), problem };

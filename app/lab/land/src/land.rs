@@ -1,8 +1,9 @@
 //! A generated stage, and what can be asked of it.
 
-use crate::generate::Inputs;
-use crate::grid::{Area, Tiling};
-use crate::tile::span;
+use crate::bedrock::Bedrock;
+use crate::grid::{Area, Grid, Tiling, span};
+use crate::ground::{Courses, Water};
+use crate::scatter::ScatterInputs;
 use crate::{Obstacle, Recipe, Region, TILE, Tile};
 use glam::{Vec2, Vec3};
 use std::sync::Arc;
@@ -18,14 +19,14 @@ pub struct Land {
     pub(crate) regions: Arc<[Arc<Region>]>,
 }
 
-/// A river or lake at one place.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Water {
-    /// Its height.
-    pub surface: f32,
-    pub depth: f32,
-    /// m/s, level.
-    pub current: Vec3,
+/// What a land's tiles were made from.
+pub(crate) struct Inputs {
+    pub recipe: Recipe,
+    pub bedrock: Arc<Bedrock>,
+    pub sculpted: Grid<f32>,
+    /// One for each tile.
+    pub courses: Vec<Courses>,
+    pub scatter_inputs: Vec<ScatterInputs>,
 }
 
 impl Land {

@@ -8,7 +8,7 @@
 //! Lengths are in metres, Y is up, and the middle of the stage is at X = Z = 0.
 
 mod bedrock;
-mod check;
+mod biome;
 mod erosion;
 mod error;
 mod generate;
@@ -21,10 +21,11 @@ mod lanes;
 mod map;
 mod mesh;
 mod models;
-mod native;
 mod noise;
+mod obstacle;
 mod palette;
 mod presets;
+mod progress;
 mod recipe;
 mod roads;
 mod scatter;
@@ -33,19 +34,22 @@ mod strokes;
 mod structures;
 mod surface;
 mod tile;
+mod validate;
 mod waters;
 
 pub use error::Error;
-pub use generate::Progress;
+pub use ground::Water;
 pub use kind::Kind;
-pub use land::{Land, Water};
+pub use land::Land;
 pub use mesh::{Color, Mesh, WaterMesh};
+pub use obstacle::{Obstacle, Part, Shape};
 pub use presets::Preset;
+pub use progress::Progress;
 pub use recipe::{Brush, Cliffs, Escarpment, Fence, Heightmap, Lake, PowerLine, Recipe, River, Road, Stroke};
 pub use scatter::{Instance, Scatter};
 pub use spline::spline;
 pub use surface::Detail;
-pub use tile::{Obstacle, Part, Region, Shape, Tile};
+pub use tile::{Region, Tile};
 
 /// A [`Tile`]'s side.
 pub const TILE: u32 = 64;

@@ -1,6 +1,6 @@
 //! The meshes of plants and rocks, at a scale of 1 and with the origin on the ground.
 
-use crate::ground::lifted;
+use crate::grid::lifted;
 use crate::mesh::rgb;
 use crate::noise::{mix, ramp};
 use crate::{Kind, Mesh};
@@ -39,56 +39,56 @@ impl Kind {
 }
 
 fn model(kind: Kind, is_far: bool) -> Mesh {
-    let (mut mesh, mut dice) = (Mesh::default(), Rng::with_seed(kind as u64 + 11));
-    let (it, dice) = (&mut mesh, &mut dice);
+    let (mut mesh, mut rng) = (Mesh::default(), Rng::with_seed(kind as u64 + 11));
+    let (it, rng) = (&mut mesh, &mut rng);
     if let Some((height, radius)) = kind.trunk() {
         let bark = if kind == Kind::Birch { rgb(222, 218, 204) } else { BARK };
         let ends = [(Vec3::Y * -0.6, radius * 1.25), (Vec3::Y * height, radius * 0.7)];
         it.limb(ends, if is_far { 3 } else { 7 }, bark);
     }
     match (kind, is_far) {
-        (Kind::Pine, false) => pine(it, 6, 10, dice),
-        (Kind::Pine, true) => pine(it, 3, 5, dice),
+        (Kind::Pine, false) => pine(it, 6, 10, rng),
+        (Kind::Pine, true) => pine(it, 3, 5, rng),
         (Kind::Oak, false) => {
             for bough in 0..5 {
                 let center = lifted(spoke(bough) * 1.75, 4.0 + 0.3 * bough as f32);
                 it.limb([(Vec3::Y * (1.8 + 0.3 * bough as f32), 0.14), (center, 0.06)], 4, BARK);
-                foliage(it, &lump(center, Vec3::new(1.65, 1.25, 1.65), 16, 0.14, dice), OAK_LEAVES, dice);
+                foliage(it, &lump(center, Vec3::new(1.65, 1.25, 1.65), 16, 0.14, rng), OAK_LEAVES, rng);
             }
-            foliage(it, &lump(Vec3::Y * 5.9, Vec3::new(2.0, 1.6, 2.0), 20, 0.14, dice), OAK_LEAVES, dice);
+            foliage(it, &lump(Vec3::Y * 5.9, Vec3::new(2.0, 1.6, 2.0), 20, 0.14, rng), OAK_LEAVES, rng);
         }
         (Kind::Oak, true) => {
-            foliage(it, &lump(Vec3::Y * 5.0, Vec3::new(3.1, 2.7, 3.1), 18, 0.06, dice), OAK_LEAVES, dice)
+            foliage(it, &lump(Vec3::Y * 5.0, Vec3::new(3.1, 2.7, 3.1), 18, 0.06, rng), OAK_LEAVES, rng)
         }
         (Kind::Birch, false) => {
             for bough in 0..3 {
                 let center = lifted(spoke(bough) * 0.8, 4.0 + 0.6 * bough as f32);
-                foliage(it, &lump(center, Vec3::new(1.1, 1.3, 1.1), 14, 0.14, dice), BIRCH_LEAVES, dice);
+                foliage(it, &lump(center, Vec3::new(1.1, 1.3, 1.1), 14, 0.14, rng), BIRCH_LEAVES, rng);
             }
-            foliage(it, &lump(Vec3::Y * 6.3, Vec3::new(1.15, 1.7, 1.15), 16, 0.14, dice), BIRCH_LEAVES, dice);
+            foliage(it, &lump(Vec3::Y * 6.3, Vec3::new(1.15, 1.7, 1.15), 16, 0.14, rng), BIRCH_LEAVES, rng);
         }
         (Kind::Birch, true) => {
-            foliage(it, &lump(Vec3::Y * 5.3, Vec3::new(1.7, 2.8, 1.7), 14, 0.06, dice), BIRCH_LEAVES, dice)
+            foliage(it, &lump(Vec3::Y * 5.3, Vec3::new(1.7, 2.8, 1.7), 14, 0.06, rng), BIRCH_LEAVES, rng)
         }
         (Kind::Bush, false) => {
             for clump in 0..4 {
                 let size = 0.62 - 0.08 * clump as f32;
                 let center = lifted(spoke(clump) * 0.5 * clump.min(1) as f32, size * 0.6);
-                foliage(it, &lump(center, Vec3::splat(size), 13, 0.16, dice), BUSH_LEAVES, dice);
+                foliage(it, &lump(center, Vec3::splat(size), 13, 0.16, rng), BUSH_LEAVES, rng);
             }
         }
         (Kind::Bush, true) => {
-            foliage(it, &lump(Vec3::Y * 0.3, Vec3::new(0.95, 0.7, 0.95), 7, 0.1, dice), BUSH_LEAVES, dice)
+            foliage(it, &lump(Vec3::Y * 0.3, Vec3::new(0.95, 0.7, 0.95), 7, 0.1, rng), BUSH_LEAVES, rng)
         }
         (Kind::Grass, _) => {
             for tuft in 0..if is_far { 1 } else { 4 } {
                 let center = spoke(tuft) * 0.24 * (tuft as f32).sqrt();
                 for index in 0..6 {
-                    let (out, height) = (spoke(index + tuft), mix(0.13, 0.3, dice.f32()));
+                    let (out, height) = (spoke(index + tuft), mix(0.13, 0.3, rng.f32()));
                     blade(
                         it,
                         center + out * 0.04,
-                        out * height * mix(0.2, 0.7, dice.f32()),
+                        out * height * mix(0.2, 0.7, rng.f32()),
                         height,
                         0.022,
                         BLADE,
@@ -98,7 +98,7 @@ fn model(kind: Kind, is_far: bool) -> Mesh {
         }
         (Kind::Reeds, _) => {
             for index in 0..if is_far { 4 } else { 14 } {
-                let (root, height) = (spoke(index) * mix(0.05, 0.3, dice.f32()), mix(0.6, 1.15, dice.f32()));
+                let (root, height) = (spoke(index) * mix(0.05, 0.3, rng.f32()), mix(0.6, 1.15, rng.f32()));
                 let tip = blade(it, root, root * 0.8, height, 0.02, [STEM[0], rgb(164, 174, 92)]);
                 if index % 4 == 0 {
                     let foot = tip.lerp(lifted(root, 0.0), 0.14);
@@ -107,14 +107,14 @@ fn model(kind: Kind, is_far: bool) -> Mesh {
             }
         }
         (Kind::Daisies | Kind::Poppies | Kind::Lupins, _) => {
-            flowers(it, kind, if is_far { 2 } else { 5 }, dice)
+            flowers(it, kind, if is_far { 2 } else { 5 }, rng)
         }
-        (Kind::Boulder, false) => hull(it, &BOULDER, ROCK, 0.0, dice),
+        (Kind::Boulder, false) => hull(it, &BOULDER, ROCK, 0.0, rng),
         (Kind::Boulder, true) => {
-            hull(it, &lump(Vec3::Y * 0.2, Vec3::new(1.05, 0.8, 0.9), 8, 0.1, dice), ROCK, 0.0, dice)
+            hull(it, &lump(Vec3::Y * 0.2, Vec3::new(1.05, 0.8, 0.9), 8, 0.1, rng), ROCK, 0.0, rng)
         }
         (Kind::Stone, _) => {
-            hull(it, &lump(Vec3::Y * 0.02, Vec3::new(0.17, 0.09, 0.13), 10, 0.25, dice), ROCK, 0.0, dice)
+            hull(it, &lump(Vec3::Y * 0.02, Vec3::new(0.17, 0.09, 0.13), 10, 0.25, rng), ROCK, 0.0, rng)
         }
     }
     mesh
@@ -125,29 +125,29 @@ fn spoke(index: u32) -> Vec2 {
 }
 
 /// Points spread over an ellipsoid, each nudged by up to `roughness` of its size.
-fn lump(center: Vec3, radii: Vec3, count: u32, roughness: f32, dice: &mut Rng) -> Vec<Vec3> {
-    let twist = Vec2::from_angle(dice.f32() * TAU);
+fn lump(center: Vec3, radii: Vec3, count: u32, roughness: f32, rng: &mut Rng) -> Vec<Vec3> {
+    let twist = Vec2::from_angle(rng.f32() * TAU);
     let point = |index: u32| {
         let height = 1.0 - (2 * index + 1) as f32 / count as f32;
-        let nudge = (Vec3::new(dice.f32(), dice.f32(), dice.f32()) - 0.5) * 1.5 * roughness;
+        let nudge = (Vec3::new(rng.f32(), rng.f32(), rng.f32()) - 0.5) * 1.5 * roughness;
         center + (lifted(twist.rotate(spoke(index)) * (1.0 - height * height).sqrt(), height) + nudge) * radii
     };
     (0..count).map(point).collect()
 }
 
 /// Light passes through leaves, so they are lit as if they faced further up than they do.
-fn foliage(mesh: &mut Mesh, points: &[Vec3], colors: [Vec3; 2], dice: &mut Rng) {
-    hull(mesh, points, colors, 0.55, dice);
+fn foliage(mesh: &mut Mesh, points: &[Vec3], colors: [Vec3; 2], rng: &mut Rng) {
+    hull(mesh, points, colors, 0.55, rng);
 }
 
 /// The convex hull of a few points: every triangle that has all the others behind it.
-fn hull(mesh: &mut Mesh, points: &[Vec3], [shade, light]: [Vec3; 2], uplift: f32, dice: &mut Rng) {
+fn hull(mesh: &mut Mesh, points: &[Vec3], [shade, light]: [Vec3; 2], uplift: f32, rng: &mut Rng) {
     for (first, &a) in points.iter().enumerate() {
         let later = &points[first + 1..];
         for (&b, &c) in later.iter().flat_map(|b| later.iter().map(move |c| (b, c))).filter(|(b, c)| b != c) {
             let normal = (b - a).cross(c - a).normalize();
             if points.iter().all(|&it| (it - a).dot(normal) < 1e-5) {
-                let color = shade.lerp(light, ramp(-0.9, 1.0, normal.y)) * mix(0.95, 1.05, dice.f32());
+                let color = shade.lerp(light, ramp(-0.9, 1.0, normal.y)) * mix(0.95, 1.05, rng.f32());
                 mesh.polygon([a, b, c].map(|it| [it, (normal + Vec3::Y * uplift).normalize(), color]));
             }
         }
@@ -155,7 +155,7 @@ fn hull(mesh: &mut Mesh, points: &[Vec3], [shade, light]: [Vec3; 2], uplift: f32
 }
 
 /// Skirts of branches, whose tips droop and catch the light.
-fn pine(mesh: &mut Mesh, tiers: u32, sides: u32, dice: &mut Rng) {
+fn pine(mesh: &mut Mesh, tiers: u32, sides: u32, rng: &mut Rng) {
     const LOWEST: f32 = 1.7;
     const TOP: f32 = 10.0;
     let rise = (TOP - LOWEST) / (tiers as f32 + 0.7);
@@ -165,8 +165,8 @@ fn pine(mesh: &mut Mesh, tiers: u32, sides: u32, dice: &mut Rng) {
         let rim = |side: u32| {
             let notch = if has_notches && side % 2 == 1 { 1.0 } else { 0.0 };
             let out = spoke(tier).rotate(Vec2::from_angle(-TAU * side as f32 / sides as f32));
-            let radius = mix(2.35, 0.45, up) * (mix(0.92, 1.08, dice.f32()) - 0.24 * notch);
-            lifted(out * radius, hem + 0.28 * notch + 0.15 * dice.f32())
+            let radius = mix(2.35, 0.45, up) * (mix(0.92, 1.08, rng.f32()) - 0.24 * notch);
+            lifted(out * radius, hem + 0.28 * notch + 0.15 * rng.f32())
         };
         let rim: Vec<Vec3> = (0..sides).map(rim).collect();
         let peak = Vec3::Y * (hem + rise * 1.7);
@@ -197,11 +197,11 @@ fn blade(
     tip
 }
 
-fn flowers(mesh: &mut Mesh, kind: Kind, count: u32, dice: &mut Rng) {
+fn flowers(mesh: &mut Mesh, kind: Kind, count: u32, rng: &mut Rng) {
     for index in 0..count {
         let out = spoke(index);
         let root = out * 0.16 * (index as f32 + 0.3).sqrt();
-        let height = mix(0.7, 1.0, dice.f32()) * if kind == Kind::Daisies { 0.24 } else { 0.36 };
+        let height = mix(0.7, 1.0, rng.f32()) * if kind == Kind::Daisies { 0.24 } else { 0.36 };
         let head = blade(mesh, root, out * 0.04, height, 0.009, STEM);
         blade(mesh, root, out.perp() * 0.1, height * 0.55, 0.02, STEM);
         // The head is a cone: a shallow cup for a daisy or a poppy, and a spike for a lupin.

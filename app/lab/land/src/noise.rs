@@ -30,9 +30,9 @@ impl Noise {
     }
 }
 
-/// The dice of one `cell` for one `purpose`.
+/// The random numbers of one `cell` for one `purpose`.
 #[inline]
-pub(crate) fn dice(seed: u32, purpose: u8, cell: IVec2) -> Rng {
+pub(crate) fn rng(seed: u32, purpose: u8, cell: IVec2) -> Rng {
     let [x, z] = cell.to_array().map(|it| it as u64 & 0xfff);
     Rng::with_seed(u64::from(seed) << 32 | u64::from(purpose) << 24 | x << 12 | z).fork()
 }
@@ -40,8 +40,7 @@ pub(crate) fn dice(seed: u32, purpose: u8, cell: IVec2) -> Rng {
 /// Eases from 0 at `from` to 1 at `to`, which may be the lower.
 #[inline]
 pub(crate) fn ramp(from: f32, to: f32, value: f32) -> f32 {
-    let share = ((value - from) / (to - from)).clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
+    glam::FloatExt::smoothstep(value, from, to)
 }
 
 pub(crate) fn mix(from: f32, to: f32, share: f32) -> f32 {

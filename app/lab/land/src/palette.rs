@@ -1,8 +1,7 @@
 //! The colours of the ground, in sRGB from 0 to 255.
 
-use crate::ground::Point;
+use crate::biome::Biome;
 use crate::mesh::rgb;
-use crate::native::Native;
 use crate::noise::ramp;
 use glam::Vec3;
 
@@ -31,24 +30,18 @@ const BANDS: [Vec3; 11] = [
     rgb(148, 138, 120),
 ];
 /// Degrees from being a cliff at which earth starts to show.
-const BARING: f32 = -14.0;
+pub(crate) const BARING: f32 = -14.0;
 /// Bands of colour from one ledge to the next.
 pub(crate) const BANDS_PER_STRATUM: f32 = 5.0;
 
-/// All that [`soil`] takes from a point. Ground that is far from being rock is all alike.
-pub(crate) fn reads(point: &Point) -> [f32; 3] {
-    [point.shore, point.road, point.rock.max(BARING)]
-}
-
 /// Grass, earth or sand. It is greener by water and on silt.
-pub(crate) fn soil(point: &Point, native: &Native) -> Vec3 {
-    let [shore, road, rock] = reads(point);
-    let damp = ramp(20.0, 2.0, shore) + 0.7 * native.silt;
-    let (dryness, mottle) = (native.dryness - 0.5 * damp, native.mottle);
+pub(crate) fn soil([shore, road, rock]: [f32; 3], biome: &Biome) -> Vec3 {
+    let damp = ramp(20.0, 2.0, shore) + 0.7 * biome.silt;
+    let (dryness, mottle) = (biome.dryness - 0.5 * damp, biome.mottle);
     let grass = LUSH.lerp(MEADOW, ramp(-0.8, 0.1, dryness)).lerp(STRAW, ramp(0.1, 1.0, dryness));
-    let grass = grass.lerp(FOREST_FLOOR, native.wood * 0.75);
+    let grass = grass.lerp(FOREST_FLOOR, biome.wood * 0.75);
     let bare = 0.6 * ramp(BARING, 2.0, rock) + 0.5 * ramp(1.2, -0.2, road);
-    let soil = grass.lerp(SCREE, 0.75 * ramp(0.25, 0.75, native.rubble + 0.12 * mottle)).lerp(EARTH, bare);
+    let soil = grass.lerp(SCREE, 0.75 * ramp(0.25, 0.75, biome.rubble + 0.12 * mottle)).lerp(EARTH, bare);
     let beach = soil.lerp(SAND, ramp(2.9, 1.4, shore + 0.6 * mottle));
     beach.lerp(BED, ramp(0.5, -0.8, shore)) * (1.0 + 0.025 * mottle)
 }

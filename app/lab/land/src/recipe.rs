@@ -134,7 +134,7 @@ pub struct River {
     pub points: Vec<[f32; 2]>,
     pub width: f32,
     pub depth: f32,
-    /// m/s in midstream where it is level. It runs faster where it falls.
+    /// m/s in midstream where it is flat. It runs faster where it falls.
     pub speed: f32,
 }
 

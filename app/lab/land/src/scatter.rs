@@ -1,11 +1,11 @@
-//! Where plants grow and rocks lie. Each cell throws its own dice, so an edit moves nothing outside itself.
+//! Where plants grow and rocks lie. Each cell has its own random numbers, so an edit moves nothing outside itself.
 
-use crate::grid::{Area, Facet, Grid};
-use crate::ground::{Ground, Point, lifted};
+use crate::biome::Biome;
+use crate::grid::{Area, Facet, Grid, lifted};
+use crate::ground::{Ground, Point};
 use crate::mesh::{opaque, rgb};
-use crate::native::Native;
-use crate::noise::{Noise, dice, mix, ramp};
-use crate::{Brush, Color, Kind, Recipe, Stroke, TILE, TILE_POINTS, Tile};
+use crate::noise::{Noise, mix, ramp, rng};
+use crate::{Brush, Color, Kind, Recipe, Stroke, TILE, TILE_POINTS};
 use fastrand::Rng;
 use glam::{IVec2, Quat, Vec2, Vec3, Vec3Swizzles};
 use std::sync::Arc;
@@ -41,82 +41,84 @@ pub struct Instance {
 
 /// What, besides its ground, decides what is scattered on a tile.
 #[derive(Debug, PartialEq)]
-pub(crate) struct Tending {
+pub(crate) struct ScatterInputs {
     /// Those that plant and clear.
     pub strokes: Vec<Arc<Stroke>>,
     /// The middles and radii of the room that fences and wires need.
     pub clearings: Vec<(Vec2, f32)>,
 }
 
-/// For each instance of a kind, the number of its spot, in the order in which a tile's are sown.
-pub(crate) type Turns = Vec<u32>;
+/// For each instance of a kind, the number of its spot, in the order in which a tile's are filled.
+pub(crate) type Order = Vec<u32>;
 
 /// A place that something may stand on. What does depends on the ground of its square metre alone.
 struct Spot {
-    turn: u32,
+    number: u32,
     place: Vec2,
     facet: Facet,
-    dice: Rng,
+    rng: Rng,
     /// The share of what nature put here that the brushes have left, and how much they have planted.
     kept: f32,
     planted: f32,
 }
 
-struct Sower<'a> {
+struct Placer<'a> {
     recipe: &'a Recipe,
     ground: &'a Ground,
     clearings: &'a [(Vec2, f32)],
     noise: Noise,
     /// A spot's `kept` and `planted`.
     brushed: Grid<Vec2>,
-    turn: u32,
-    sown: [Sown; Kind::ALL.len()],
+    number: u32,
+    placed: [Placed; Kind::ALL.len()],
 }
 
 /// Of `recipe`, it reads only `plants` and what `ground` was made from. `old` had the same of those, and the
-/// same `tending`, on other ground, and saves the work wherever the two agree.
+/// same `inputs`, on other ground, and saves the work wherever the two agree.
 pub(crate) fn scatter(
     recipe: &Recipe,
     ground: &Ground,
-    tending: &Tending,
-    old: Option<&Tile>,
-) -> (Vec<Scatter>, Vec<Turns>) {
+    inputs: &ScatterInputs,
+    old: Option<(&Ground, &[Scatter], &[Order])>,
+) -> (Vec<Scatter>, Vec<Order>) {
     let area = ground.points.area;
     let mut brushed = Grid::new(area, |_| Vec2::X);
-    for stroke in &tending.strokes {
+    for stroke in &inputs.strokes {
         let weights = stroke.weights(area);
         for point in weights.area.points() {
             let goal = if stroke.brush == Brush::Plant { brushed[point].with_y(1.0) } else { Vec2::ZERO };
             brushed[point] = brushed[point].lerp(goal, weights[point]);
         }
     }
-    let (noise, clearings) = (Noise::new(recipe.seed), &tending.clearings);
-    // Whether each square metre is sown, or keeps what `old` had on it.
+    let (noise, clearings) = (Noise::new(recipe.seed), &inputs.clearings);
+    // Whether each square metre is filled afresh, or keeps what `old` had on it.
     let fresh = old.map_or_else(
         || Grid::new(area, |_| true),
-        |old| {
-            let pairs = old.ground.points.values.iter().zip(&ground.points.values);
+        |(old, ..)| {
+            let pairs = old.points.values.iter().zip(&ground.points.values);
             at_any_corner(area, pairs.map(|(a, b)| a != b))
         },
     );
     let soil = fertile(&fresh, &ground.points);
-    let mut sower = Sower { recipe, ground, clearings, noise, brushed, turn: 0, sown: Default::default() };
-    sower.each_cell(&soil, TREE_CELL, 0, 0.15, Sower::tree);
-    sower.each_cell(&fresh, ROCK_CELL, 1, 0.02, Sower::rock);
-    sower.each_cell(&soil, ROCK_CELL, 2, 0.02, Sower::bush);
-    let is_planted = tending.strokes.iter().any(|it| it.brush == Brush::Plant);
+    let mut placer =
+        Placer { recipe, ground, clearings, noise, brushed, number: 0, placed: Default::default() };
+    placer.each_cell(&soil, TREE_CELL, 0, 0.15, Placer::tree);
+    placer.each_cell(&fresh, ROCK_CELL, 1, 0.02, Placer::rock);
+    placer.each_cell(&soil, ROCK_CELL, 2, 0.02, Placer::bush);
+    let is_planted = inputs.strokes.iter().any(|it| it.brush == Brush::Plant);
     for round in 0..(recipe.plants + if is_planted { BRUSH_TRIES } else { 0.0 }).ceil() as u8 {
-        sower.each_cell(&soil, 1, 3 + round, 0.01, |sower, spot| sower.herb(spot, round));
+        placer.each_cell(&soil, 1, 3 + round, 0.01, |placer, spot| placer.herb(spot, round));
     }
-    let with_kept = |(kind, sown): (Kind, Sown)| {
-        let before = old.and_then(|old| old.scatter.iter().zip(&old.turns).find(|(it, _)| it.kind == kind));
-        let Sown { instances, turns } = match before {
-            Some((scatter, turns)) => sown.among(&scatter.instances, turns, &fresh),
-            None => sown,
+    let with_kept = |(kind, placed): (Kind, Placed)| {
+        let before =
+            old.and_then(|(_, scatter, order)| scatter.iter().zip(order).find(|(it, _)| it.kind == kind));
+        let Placed { instances, order } = match before {
+            Some((scatter, order)) => placed.among(&scatter.instances, order, &fresh),
+            None => placed,
         };
-        (Scatter { kind, instances: instances.into_boxed_slice().into() }, turns)
+        (Scatter { kind, instances: instances.into_boxed_slice().into() }, order)
     };
-    Kind::ALL.into_iter().zip(sower.sown).map(with_kept).filter(|(it, _)| !it.instances.is_empty()).unzip()
+    Kind::ALL.into_iter().zip(placer.placed).map(with_kept).filter(|(it, _)| !it.instances.is_empty()).unzip()
 }
 
 /// From a flag for each point of a tile, one for the square metre that starts there.
@@ -139,38 +141,38 @@ fn fertile(squares: &Grid<bool>, points: &Grid<Point>) -> Grid<bool> {
     soil
 }
 
-/// The instances of a kind, in the order of their turns.
+/// The instances of a kind, in the order of their spots.
 #[derive(Default)]
-struct Sown {
+struct Placed {
     instances: Vec<Instance>,
-    turns: Turns,
+    order: Order,
 }
 
-impl Sown {
-    fn push(&mut self, instance: Instance, turn: u32) {
+impl Placed {
+    fn push(&mut self, instance: Instance, number: u32) {
         self.instances.push(instance);
-        self.turns.push(turn);
+        self.order.push(number);
     }
 
     /// With those of the old instances that stand outside the `fresh` squares.
-    fn among(self, instances: &[Instance], turns: &[u32], fresh: &Grid<bool>) -> Self {
-        let most = self.turns.len() + turns.len();
-        let mut all = Self { instances: Vec::with_capacity(most), turns: Vec::with_capacity(most) };
-        let mut new = self.instances.into_iter().zip(self.turns).peekable();
-        for (&old, &turn) in instances.iter().zip(turns) {
+    fn among(self, instances: &[Instance], order: &[u32], fresh: &Grid<bool>) -> Self {
+        let most = self.order.len() + order.len();
+        let mut all = Self { instances: Vec::with_capacity(most), order: Vec::with_capacity(most) };
+        let mut new = self.instances.into_iter().zip(self.order).peekable();
+        for (&old, &number) in instances.iter().zip(order) {
             if !fresh[old.position.xz().floor().as_ivec2()] {
-                while let Some((instance, turn)) = new.next_if(|it| it.1 < turn) {
-                    all.push(instance, turn);
+                while let Some((instance, number)) = new.next_if(|it| it.1 < number) {
+                    all.push(instance, number);
                 }
-                all.push(old, turn);
+                all.push(old, number);
             }
         }
-        new.for_each(|(instance, turn)| all.push(instance, turn));
+        new.for_each(|(instance, number)| all.push(instance, number));
         all
     }
 }
 
-impl<'a> Sower<'a> {
+impl<'a> Placer<'a> {
     /// Visits one spot in each cell of `side` metres, at least `inset` of the side from its edges, if it is on one
     /// of `squares`.
     fn each_cell(
@@ -184,18 +186,18 @@ impl<'a> Sower<'a> {
         let cells = Area { low: IVec2::ZERO, high: IVec2::splat(TILE as i32 / side - 1) };
         for cell in cells.points() {
             let corner = self.ground.points.area.low + cell * side;
-            self.turn += 1;
-            // Most cells are a square metre, and can be passed over before their dice are thrown.
+            self.number += 1;
+            // Most cells are a square metre, and can be passed over before any number is drawn.
             if side == 1 && !squares[corner] {
                 continue;
             }
-            let mut dice = dice(self.recipe.seed, purpose, corner);
-            let within = Vec2::new(dice.f32(), dice.f32()) * (1.0 - 2.0 * inset) + inset;
+            let mut rng = rng(self.recipe.seed, purpose, corner);
+            let within = Vec2::new(rng.f32(), rng.f32()) * (1.0 - 2.0 * inset) + inset;
             let place = corner.as_vec2() + within * side as f32;
             if side == 1 || squares[place.floor().as_ivec2()] {
                 let facet = self.brushed.facet(place);
                 let [kept, planted] = facet.blend(&self.brushed, |it| *it).to_array();
-                visit(self, Spot { turn: self.turn, place, facet, dice, kept, planted });
+                visit(self, Spot { number: self.number, place, facet, rng, kept, planted });
             }
         }
     }
@@ -210,9 +212,9 @@ impl<'a> Sower<'a> {
     }
 
     /// The point that is nearest to a place.
-    fn ground_at(&self, place: Vec2) -> (&'a Point, &'a Native) {
+    fn ground_at(&self, place: Vec2) -> (&'a Point, &'a Biome) {
         let point = place.round().as_ivec2();
-        (&self.ground.points[point], &self.ground.natives[point])
+        (&self.ground.points[point], &self.ground.biomes[point])
     }
 
     fn has_room(&self, place: Vec2) -> bool {
@@ -225,17 +227,17 @@ impl<'a> Sower<'a> {
         let instance = Instance {
             position: lifted(spot.place, spot.facet.blend(&self.ground.points, |it| it.height)),
             rotation: Quat::from_rotation_arc(Vec3::Y, up)
-                * Quat::from_rotation_y(spot.dice.f32() * std::f32::consts::TAU),
+                * Quat::from_rotation_y(spot.rng.f32() * std::f32::consts::TAU),
             scale,
             tint: opaque(tint),
         };
-        self.sown[kind as usize].push(instance, spot.turn);
+        self.placed[kind as usize].push(instance, spot.number);
     }
 
     fn tree(&mut self, mut spot: Spot) {
-        let (place, (point, native)) = (spot.place, self.ground_at(spot.place));
-        let wild = 0.6 * native.wood * (1.0 - native.rubble) + 0.02 * self.recipe.woods;
-        let grows = spot.dice.f32() < wild * spot.kept + 0.7 * spot.planted;
+        let (place, (point, biome)) = (spot.place, self.ground_at(spot.place));
+        let wild = 0.6 * biome.wood * (1.0 - biome.rubble) + 0.02 * self.recipe.woods;
+        let grows = spot.rng.f32() < wild * spot.kept + 0.7 * spot.planted;
         if !(grows && point.shore > 3.0 && self.is_fertile(&spot, TREE_UP, 2.5) && self.has_room(place)) {
             return;
         }
@@ -243,44 +245,44 @@ impl<'a> Sower<'a> {
         let upland =
             ramp(10.0, 80.0, point.height) + 3.0 * (1.0 - point.normal.y) + 0.7 * self.noise.at(place, 170.0);
         let birches = 0.15 + 0.5 * ramp(20.0, 5.0, point.shore);
-        let kind = match (spot.dice.f32() < ramp(0.0, 0.7, upland), spot.dice.f32() < birches) {
+        let kind = match (spot.rng.f32() < ramp(0.0, 0.7, upland), spot.rng.f32() < birches) {
             (true, _) => Kind::Pine,
             (false, true) => Kind::Birch,
             (false, false) => Kind::Oak,
         };
-        let scale = mix(0.65, 1.2, spot.dice.f32()) * Vec3::new(1.0, mix(0.9, 1.15, spot.dice.f32()), 1.0);
-        let tint = leaf_tint(&mut spot.dice);
+        let scale = mix(0.65, 1.2, spot.rng.f32()) * Vec3::new(1.0, mix(0.9, 1.15, spot.rng.f32()), 1.0);
+        let tint = leaf_tint(&mut spot.rng);
         self.put(kind, &mut spot, scale, 0.08, tint);
     }
 
     fn bush(&mut self, mut spot: Spot) {
-        let (place, (point, native)) = (spot.place, self.ground_at(spot.place));
-        let (wood_edge, ledge) = (4.0 * native.wood * (1.0 - native.wood), ramp(-22.0, -6.0, point.rock));
+        let (place, (point, biome)) = (spot.place, self.ground_at(spot.place));
+        let (wood_edge, ledge) = (4.0 * biome.wood * (1.0 - biome.wood), ramp(-22.0, -6.0, point.rock));
         let wild =
-            (0.003 + 0.05 * wood_edge + 0.02 * native.wood + 0.07 * ledge) * self.recipe.plants.min(1.5);
-        let grows = spot.dice.f32() < wild * spot.kept + 0.12 * spot.planted;
+            (0.003 + 0.05 * wood_edge + 0.02 * biome.wood + 0.07 * ledge) * self.recipe.plants.min(1.5);
+        let grows = spot.rng.f32() < wild * spot.kept + 0.12 * spot.planted;
         if grows && point.shore > 2.0 && self.is_fertile(&spot, HERB_UP, 1.5) && self.has_room(place) {
-            let scale = Vec3::splat(mix(0.55, 1.3, spot.dice.f32()));
-            let tint = leaf_tint(&mut spot.dice);
+            let scale = Vec3::splat(mix(0.55, 1.3, spot.rng.f32()));
+            let tint = leaf_tint(&mut spot.rng);
             self.put(Kind::Bush, &mut spot, scale, 0.6, tint);
         }
     }
 
     fn rock(&mut self, mut spot: Spot) {
-        let (place, (point, native)) = (spot.place, self.ground_at(spot.place));
-        let scree = 1.3 * native.rubble;
+        let (place, (point, biome)) = (spot.place, self.ground_at(spot.place));
+        let scree = 1.3 * biome.rubble;
         let shingle = 0.2 * ramp(2.5, 1.0, point.shore.abs());
-        let lies = spot.dice.f32() < (0.02 * self.recipe.erosion + scree + shingle) * spot.kept;
+        let lies = spot.rng.f32() < (0.02 * self.recipe.erosion + scree + shingle) * spot.kept;
         if !(lies && point.road > 1.0 && self.ground.normal_of(&spot.facet).y > HERB_UP) {
             return;
         }
-        let is_boulder = spot.dice.f32() < 0.22 && point.road > 3.0 && self.has_room(place);
+        let is_boulder = spot.rng.f32() < 0.22 && point.road > 3.0 && self.has_room(place);
         let (kind, size) = match is_boulder {
-            true => (Kind::Boulder, mix(0.3, 1.3, spot.dice.f32().powi(3))),
-            false => (Kind::Stone, mix(0.6, 1.5, spot.dice.f32())),
+            true => (Kind::Boulder, mix(0.3, 1.3, spot.rng.f32().powi(3))),
+            false => (Kind::Stone, mix(0.6, 1.5, spot.rng.f32())),
         };
-        let scale = size * (Vec3::new(spot.dice.f32(), spot.dice.f32(), spot.dice.f32()) * 0.5 + 0.75);
-        let tint = rgb(255, 250, 236).lerp(rgb(222, 224, 228), spot.dice.f32());
+        let scale = size * (Vec3::new(spot.rng.f32(), spot.rng.f32(), spot.rng.f32()) * 0.5 + 0.75);
+        let tint = rgb(255, 250, 236).lerp(rgb(222, 224, 228), spot.rng.f32());
         self.put(kind, &mut spot, scale, 1.0, tint);
     }
 
@@ -289,24 +291,24 @@ impl<'a> Sower<'a> {
         if !self.is_fertile(&spot, HERB_UP, 0.45) {
             return;
         }
-        let (place, (point, native)) = (spot.place, self.ground_at(spot.place));
+        let (place, (point, biome)) = (spot.place, self.ground_at(spot.place));
         let tries = self.recipe.plants * spot.kept + BRUSH_TRIES * spot.planted;
         let lushness = self.noise.at(place, 9.0);
         let chance = (tries - f32::from(round)).min(1.0)
-            * (0.88 + 0.25 * lushness - 0.2 * native.wood - 0.6 * native.rubble);
-        if spot.dice.f32() >= chance {
+            * (0.88 + 0.25 * lushness - 0.2 * biome.wood - 0.6 * biome.rubble);
+        if spot.rng.f32() >= chance {
             return;
         }
-        let scale = Vec3::splat(mix(0.75, 1.2, spot.dice.f32()) + 0.2 * lushness);
+        let scale = Vec3::splat(mix(0.75, 1.2, spot.rng.f32()) + 0.2 * lushness);
         if point.shore < 2.2 {
-            if lushness > 0.35 && spot.dice.f32() < 0.6 {
+            if lushness > 0.35 && spot.rng.f32() < 0.6 {
                 self.put(Kind::Reeds, &mut spot, scale, 0.0, Vec3::splat(255.0));
             }
             return;
         }
-        let drift = ramp(0.3, 0.8, self.noise.at(place, 27.0)) * (1.0 - native.wood);
-        if spot.dice.f32() < 0.015 + 0.4 * drift {
-            let kind = match self.noise.at(place, 61.0) + 0.5 * (spot.dice.f32() - 0.5) {
+        let drift = ramp(0.3, 0.8, self.noise.at(place, 27.0)) * (1.0 - biome.wood);
+        if spot.rng.f32() < 0.015 + 0.4 * drift {
+            let kind = match self.noise.at(place, 61.0) + 0.5 * (spot.rng.f32() - 0.5) {
                 ..-0.35 => Kind::Lupins,
                 ..0.35 => Kind::Daisies,
                 _ => Kind::Poppies,
@@ -314,12 +316,12 @@ impl<'a> Sower<'a> {
             self.put(kind, &mut spot, scale, 0.7, Vec3::splat(255.0));
         } else {
             // Its roots match the ground, and its tips are lighter.
-            let tint = point.color * Vec3::new(1.24, 1.22, 1.16) * mix(0.94, 1.06, spot.dice.f32());
+            let tint = point.color * Vec3::new(1.24, 1.22, 1.16) * mix(0.94, 1.06, spot.rng.f32());
             self.put(Kind::Grass, &mut spot, scale, 1.0, tint);
         }
     }
 }
 
-fn leaf_tint(dice: &mut Rng) -> Vec3 {
-    rgb(255, 246, 214).lerp(rgb(214, 242, 255), dice.f32()) * mix(0.86, 1.0, dice.f32())
+fn leaf_tint(rng: &mut Rng) -> Vec3 {
+    rgb(255, 246, 214).lerp(rgb(214, 242, 255), rng.f32()) * mix(0.86, 1.0, rng.f32())
 }

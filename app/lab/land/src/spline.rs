@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-/// Bounds the work on points that [`Recipe::check`](crate::Recipe::check) has not seen.
+/// Bounds the work on points that [`Recipe::validate`](crate::Recipe::validate) has not seen.
 const MOST_STEPS: f32 = 4096.0;
 
 /// The curve that a river, road, fence, power line or escarpment takes through `points`, in steps of about a metre.

@@ -1,8 +1,8 @@
 //! Fences and power lines, as rods that are both drawn and collided with.
 
-use crate::ground::lifted;
+use crate::grid::lifted;
 use crate::mesh::rgb;
-use crate::noise::{dice, mix};
+use crate::noise::{mix, rng};
 use crate::spline::stations;
 use crate::{Fence, Mesh, Part, PowerLine, Recipe};
 use glam::{Vec2, Vec3, Vec3Swizzles};
@@ -44,7 +44,7 @@ impl Rod {
             Part::Rail => (5, rgb(164, 134, 98)),
             _ => (6, rgb(134, 106, 78)),
         };
-        let weathering = mix(0.9, 1.08, dice(0, 0, (self.middle() + self.ends[0].y * 9.0).as_ivec2()).f32());
+        let weathering = mix(0.9, 1.08, rng(0, 0, (self.middle() + self.ends[0].y * 9.0).as_ivec2()).f32());
         mesh.limb(self.ends.map(|end| (end, self.radius)), sides, color * weathering);
     }
 }

@@ -3,11 +3,10 @@
 //! Grass is smooth. Triangles are cut, within their own planes, along the edges of roads and rock and between the
 //! bands of the rock, so that those are crisp while the surface stays the collider's.
 
-use crate::grid::{Area, Grid};
-use crate::ground::{Ground, lifted};
-use crate::noise::{dice, mix};
+use crate::grid::{Area, Grid, lifted, span};
+use crate::ground::Ground;
+use crate::noise::{mix, rng};
 use crate::palette::{self, BANDS_PER_STRATUM};
-use crate::tile::span;
 use crate::{Mesh, TILE, TILE_POINTS, WaterMesh};
 use glam::{IVec2, Vec3, Vec4};
 
@@ -126,7 +125,7 @@ impl Ground {
                         mesh.indices.push(index);
                     }
                 } else {
-                    let shade = mix(0.95, 1.05, dice(0, half as u8, low + cell * step).f32());
+                    let shade = mix(0.95, 1.05, rng(0, half as u8, low + cell * step).f32());
                     paint(&mut mesh, &mut cutters, triangle, shade);
                 }
             }

@@ -1,12 +1,12 @@
 //! The squares that a stage is drawn, collided with and regenerated in.
 
-use crate::grid::{Area, Tiling};
+use crate::grid::{Area, Tiling, span};
 use crate::ground::Ground;
 use crate::models::BOULDER;
-use crate::scatter::Turns;
+use crate::scatter::Order;
 use crate::structures::Rod;
-use crate::{Detail, Instance, Kind, Mesh, Scatter, TILE, WaterMesh};
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use crate::{Detail, Instance, Kind, Mesh, Obstacle, Part, Scatter, Shape, TILE, WaterMesh};
+use glam::{IVec2, Vec2, Vec3};
 use std::sync::Arc;
 
 /// A square of 64 m. Everything in it is in world space.
@@ -28,7 +28,7 @@ pub struct Tile {
     pub(crate) ground: Arc<Ground>,
     pub(crate) rods: Vec<Rod>,
     /// One list for each of `scatter`.
-    pub(crate) turns: Vec<Turns>,
+    pub(crate) order: Vec<Order>,
 }
 
 /// A square of 256 m, or less at the stage's far edges.
@@ -39,57 +39,20 @@ pub struct Region {
     pub tiles: Vec<Arc<Tile>>,
 }
 
-/// Something besides the ground that a body can hit.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Obstacle {
-    pub part: Part,
-    pub shape: Shape,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Part {
-    Rock,
-    Trunk,
-    Post,
-    Rail,
-    Pole,
-    Wire,
-}
-
-/// In world space.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Shape {
-    Capsule { a: Vec3, b: Vec3, radius: f32 },
-    Hull { points: Vec<Vec3> },
-}
-
-impl Shape {
-    /// Metres from above to its nearest part; for a hull, perhaps fewer.
-    pub(crate) fn distance(&self, place: Vec2) -> f32 {
-        match self {
-            Self::Capsule { a, b, radius } => crate::spline::nearest([a.xz(), b.xz()], place).1 - radius,
-            Self::Hull { points } => {
-                let middle = points.iter().sum::<Vec3>().xz() / points.len() as f32;
-                middle.distance(place) - points.iter().map(|it| it.xz().distance(middle)).fold(0.0, f32::max)
-            }
-        }
-    }
-}
-
 impl Tile {
     pub(crate) fn new(
         tiling: Tiling,
         index: usize,
         ground: Arc<Ground>,
         rods: Vec<Rod>,
-        (scatter, turns): (Vec<Scatter>, Vec<Turns>),
+        (scatter, order): (Vec<Scatter>, Vec<Order>),
     ) -> Self {
         let [column, row] = tiling.column_and_row(index).as_uvec2().to_array();
         let height_range = span(ground.points.values.iter().map(|it| it.height));
         let mut structures = Mesh::default();
         rods.iter().for_each(|rod| rod.draw(&mut structures));
         let (corner, water) = (ground.points.area.low.as_vec2(), ground.water_mesh());
-        Self { column, row, corner, height_range, water, scatter, structures, ground, rods, turns }
+        Self { column, row, corner, height_range, water, scatter, structures, ground, rods, order }
     }
 
     pub fn center(&self) -> Vec2 {
@@ -139,11 +102,6 @@ fn obstacle(kind: Kind, instance: &Instance) -> Obstacle {
             shape: Shape::Hull { points: BOULDER.iter().copied().map(placed).collect() },
         },
     }
-}
-
-/// The least and the most.
-pub(crate) fn span(values: impl Iterator<Item = f32>) -> [f32; 2] {
-    values.fold([f32::INFINITY, f32::NEG_INFINITY], |[low, high], it| [low.min(it), high.max(it)])
 }
 
 impl std::fmt::Debug for Tile {

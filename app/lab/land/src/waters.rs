@@ -1,4 +1,4 @@
-//! The levels of rivers and lakes, and the beds and banks that they carve.
+//! The surfaces of rivers and lakes, and the beds and banks that they carve.
 
 use crate::Recipe;
 use crate::grid::{Area, Grid};
@@ -16,7 +16,7 @@ const FREEBOARD: f32 = 0.45;
 const STEEPEST: f32 = 0.3;
 /// Metres from the shore beyond which the ground is left alone.
 const BANK: f32 = 26.0;
-/// Metres from the shore within which the ground is kept above the water, and the water's level is known.
+/// Metres from the shore within which the ground is kept above the water, and the water's surface is known.
 pub(crate) const LEVEE: f32 = 3.0;
 /// Metres by which noise moves a river's shore, at most.
 const WANDER: f32 = 1.0;
@@ -27,7 +27,7 @@ const SHORE_SAMPLES: u32 = 48;
 struct Station {
     place: Vec2,
     radius: f32,
-    level: f32,
+    surface: f32,
     depth: f32,
     speed: f32,
     /// The index of its river. A lake has none.
@@ -38,7 +38,7 @@ struct Station {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Reach {
     ends: [Vec2; 2],
-    levels: [f32; 2],
+    surfaces: [f32; 2],
     radius: f32,
     depth: f32,
     current: Vec2,
@@ -59,7 +59,7 @@ pub(crate) fn reaches(recipe: &Recipe, heights: &Grid<f32>) -> Vec<Reach> {
         all.extend(line.iter().zip(evened(&ground, 4)).map(|(&place, ground)| Station {
             place,
             radius,
-            level: ground - FREEBOARD,
+            surface: ground - FREEBOARD,
             depth: river.depth,
             speed: river.speed,
             river: Some(index),
@@ -67,20 +67,20 @@ pub(crate) fn reaches(recipe: &Recipe, heights: &Grid<f32>) -> Vec<Reach> {
     }
     all.extend(recipe.lakes.iter().map(|lake| {
         let (place, radius) = (lake.center.into(), lake.radius);
-        let level = lowest(heights, place, radius * 0.8, SHORE_SAMPLES) - FREEBOARD;
-        Station { place, radius, level, depth: lake.depth, speed: 0.0, river: None }
+        let surface = lowest(heights, place, radius * 0.8, SHORE_SAMPLES) - FREEBOARD;
+        Station { place, radius, surface, depth: lake.depth, speed: 0.0, river: None }
     }));
     settle(&mut all);
     let lakes = all.iter().filter(|it| it.river.is_none()).map(|it| [it, it]);
     let rivers = all.windows(2).filter(|it| it[0].river.is_some() && it[0].river == it[1].river);
     let reach = |[from, to]: [&Station; 2]| {
-        let hurry = 1.0 + ramp(0.0, STEEPEST, (from.level - to.level) / SPACING) * 1.5;
+        let speedup = 1.0 + ramp(0.0, STEEPEST, (from.surface - to.surface) / SPACING) * 1.5;
         Reach {
             ends: [from.place, to.place],
-            levels: [from.level, to.level],
+            surfaces: [from.surface, to.surface],
             radius: from.radius,
             depth: from.depth,
-            current: (to.place - from.place).normalize_or_zero() * from.speed * hurry,
+            current: (to.place - from.place).normalize_or_zero() * from.speed * speedup,
             is_lake: from.river.is_none(),
         }
     };
@@ -94,12 +94,12 @@ fn lowest(heights: &Grid<f32>, center: Vec2, radius: f32, samples: u32) -> f32 {
     (0..samples).map(|it| heights.bilinear(place(it))).fold(f32::INFINITY, f32::min)
 }
 
-/// Lowers levels as little as will make no river rise, none fall too steeply, and waters that meet agree.
+/// Lowers surfaces as little as will make no river rise, none fall too steeply, and waters that meet agree.
 /// Those are shortest paths, so this is Dijkstra's method: the lowest station that is left is final.
 fn settle(stations: &mut [Station]) {
     let mut open: Vec<usize> = (0..stations.len()).collect();
     while let Some(at) =
-        (0..open.len()).min_by(|&a, &b| stations[open[a]].level.total_cmp(&stations[open[b]].level))
+        (0..open.len()).min_by(|&a, &b| stations[open[a]].surface.total_cmp(&stations[open[b]].surface))
     {
         let index = open.swap_remove(at);
         let low = stations[index];
@@ -112,9 +112,9 @@ fn settle(stations: &mut [Station]) {
                 && index.abs_diff(other) as f32 * SPACING < 2.0 * touch;
             if is_nearby_stretch {
                 let rise = index.saturating_sub(other) as f32 * SPACING * STEEPEST;
-                it.level = it.level.min(low.level + rise);
+                it.surface = it.surface.min(low.surface + rise);
             } else if low.place.distance_squared(it.place) < touch * touch {
-                it.level = low.level;
+                it.surface = low.surface;
             }
         }
     }
@@ -125,13 +125,13 @@ fn settle(stations: &mut [Station]) {
 pub(crate) struct Waterside {
     /// Metres to the nearest shore; negative in the water.
     pub shore: f32,
-    pub level: f32,
+    pub surface: f32,
     pub depth: f32,
     pub current: Vec2,
 }
 
 impl Waterside {
-    const DRY: Self = Self { shore: BANK, level: 0.0, depth: 0.0, current: Vec2::ZERO };
+    const DRY: Self = Self { shore: BANK, surface: 0.0, depth: 0.0, current: Vec2::ZERO };
 
     /// Reaches that are too far to matter change no bit of it, so tiles with different lists agree on their edges.
     pub fn at(reaches: &[Reach], noise: &Noise, places: Places) -> [Self; 4] {
@@ -139,9 +139,9 @@ impl Waterside {
             return [Self::DRY; 4];
         }
         let wander = LazyCell::new(|| places.map(|place| noise.at(place, 17.0) * WANDER));
-        let [mut depth, mut levels, mut weights, mut stillness] = [Vec4::ZERO; 4];
+        let [mut depth, mut surfaces, mut weights, mut stillness] = [Vec4::ZERO; 4];
         // Of the reach whose shore is nearest.
-        let (mut nearest, [mut its_level, mut its_inward, mut flow_x, mut flow_z]) =
+        let (mut nearest, [mut its_surface, mut its_inward, mut flow_x, mut flow_z]) =
             (Vec4::splat(BANK), [Vec4::ZERO; 4]);
         for reach in reaches {
             let range = reach.radius + BANK + WANDER + SPACING;
@@ -155,13 +155,13 @@ impl Waterside {
                     .map(|it| reach.radius * (0.8 + 0.15 * noise.fractal(it, reach.radius * 1.7, 3, 0.4))),
                 false => reach.radius + *wander * (reach.radius / 6.0).min(1.0),
             };
-            let (shore, level) =
-                (distance - radius, reach.levels[0] + (reach.levels[1] - reach.levels[0]) * share);
+            let (shore, surface) =
+                (distance - radius, reach.surfaces[0] + (reach.surfaces[1] - reach.surfaces[0]) * share);
             let counts = is_near & shore.cmplt(Vec4::splat(BANK));
             let counted = |value: Vec4| Vec4::select(counts, value, Vec4::ZERO);
             let closeness = (BANK - shore) / (shore.max(Vec4::ZERO) + 2.0);
             let weight = counted(closeness * closeness * closeness);
-            (levels, weights) = (levels + level * weight, weights + weight);
+            (surfaces, weights) = (surfaces + surface * weight, weights + weight);
             let mut inward = Vec4::ZERO;
             if shore.cmplt(Vec4::ZERO).any() {
                 let outward = distance / radius;
@@ -176,32 +176,32 @@ impl Waterside {
                 continue;
             }
             nearest = Vec4::select(is_nearest, shore, nearest);
-            its_level = Vec4::select(is_nearest, level, its_level);
+            its_surface = Vec4::select(is_nearest, surface, its_surface);
             its_inward = Vec4::select(is_nearest, inward, its_inward);
             flow_x = Vec4::select(is_nearest, Vec4::splat(reach.current.x), flow_x);
             flow_z = Vec4::select(is_nearest, Vec4::splat(reach.current.y), flow_z);
         }
         std::array::from_fn(|lane| {
-            let (shore, mut level) = (nearest[lane], its_level[lane]);
+            let (shore, mut surface) = (nearest[lane], its_surface[lane]);
             if weights[lane] > 0.0 {
-                // The nearest level jumps between two arms of a bend, which would crease the bank.
-                level = mix(level, levels[lane] / weights[lane], ramp(LEVEE, 3.0 * LEVEE, shore));
+                // The nearest surface jumps between two arms of a bend, which would crease the bank.
+                surface = mix(surface, surfaces[lane] / weights[lane], ramp(LEVEE, 3.0 * LEVEE, shore));
             }
             let current = Vec2::new(flow_x[lane], flow_z[lane]) * mix(0.35, 1.0, its_inward[lane]);
-            Self { shore, level, depth: depth[lane], current: current * (1.0 - stillness[lane]) }
+            Self { shore, surface, depth: depth[lane], current: current * (1.0 - stillness[lane]) }
         })
     }
 
-    /// What becomes of ground at `height`. The further that is from the water's level, the wider the bank.
+    /// What becomes of ground at `height`. The further that is from the water's surface, the wider the bank.
     pub fn carve(&self, height: f32) -> f32 {
         if self.shore >= BANK {
             return height;
         }
         if self.shore <= 0.0 {
-            return self.level - self.depth;
+            return self.surface - self.depth;
         }
-        let beach = self.level + FREEBOARD * (1.0 - (1.0 - (self.shore / LEVEE).min(1.0)).powi(2));
-        let width = (9.0 + 1.3 * (height - self.level).abs()).min(BANK);
+        let beach = self.surface + FREEBOARD * (1.0 - (1.0 - (self.shore / LEVEE).min(1.0)).powi(2));
+        let width = (9.0 + 1.3 * (height - self.surface).abs()).min(BANK);
         let start = if height < beach { LEVEE } else { 0.5 };
         mix(beach, height, ramp(start, width, self.shore))
     }

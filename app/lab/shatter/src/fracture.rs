@@ -2,7 +2,7 @@
 
 use crate::convex::Convex;
 use crate::grain::Grain;
-use crate::{Breakable, Error, Material, Piece, Stage};
+use crate::{Breakable, Error, Material, Piece, Tier};
 use glam::Vec3;
 use rapier3d::prelude::{Shape, TypedShape};
 
@@ -25,21 +25,21 @@ impl Fracture {
     /// `size` is the character's, against a human.
     pub fn new(shape: &dyn Shape, settings: &Breakable, size: f32) -> Result<Self, Error> {
         let extent = shape.compute_local_aabb().extents();
-        settings.check(extent)?;
+        settings.validate(extent)?;
         let whole = solid_of(shape).filter(|it| it.volume_and_centroid().0 > 0.0).ok_or(Error::Shape)?;
         let (material, chunk_size) = (settings.material, settings.chunk_size_for(extent, size));
         let mut grain = Grain::new(&whole, material, chunk_size, settings.seed);
-        let (mut pieces, mut solids) = (vec![Piece::new(&whole, Stage::Whole)], vec![whole]);
-        for (stage, count) in [
-            (Stage::Chunk, settings.chunk_count(extent, size)),
-            (Stage::Shard, material.traits().shards_per_chunk),
-            (Stage::Grit, material.traits().grit_per_shard),
+        let (mut pieces, mut solids) = (vec![Piece::new(&whole, Tier::Whole)], vec![whole]);
+        for (tier, count) in [
+            (Tier::Chunk, settings.chunk_count(extent, size)),
+            (Tier::Shard, material.traits().shards_per_chunk),
+            (Tier::Grit, material.traits().grit_per_shard),
         ] {
             let first = pieces.len() - solids.len();
             for (parent, solid) in (first..).zip(std::mem::take(&mut solids)) {
-                let cells = grain.cells(&solid, stage, count);
+                let cells = grain.cells(&solid, tier, count);
                 pieces[parent].children = pieces.len()..pieces.len() + cells.len();
-                pieces.extend(cells.iter().map(|cell| Piece::new(cell, stage)));
+                pieces.extend(cells.iter().map(|cell| Piece::new(cell, tier)));
                 solids.extend(cells);
             }
         }
@@ -58,10 +58,10 @@ impl Fracture {
         let (piece, traits) = (&self.pieces[index], self.material.traits());
         let distance = piece.distance_to(point) / (traits.reach * self.chunk_size);
         let felt = 2.0 * blow.min(HARDEST_BLOW) / (1.0 + distance * distance);
-        let splits_at = match piece.stage {
-            Stage::Whole => 0.0,
-            Stage::Chunk => traits.splits_at[0],
-            Stage::Shard | Stage::Grit => traits.splits_at[1],
+        let splits_at = match piece.tier {
+            Tier::Whole => 0.0,
+            Tier::Chunk => traits.splits_at[0],
+            Tier::Shard | Tier::Grit => traits.splits_at[1],
         };
         if piece.children.is_empty() || felt < splits_at && !doomed {
             return left.push((index, felt));
@@ -69,15 +69,15 @@ impl Fracture {
         piece.children.clone().for_each(|child| self.split_into(left, child, point, blow, false));
     }
 
-    /// Whether a piece of a fixed thing is held by more than its neighbours: by the ground under its foot, or, for
+    /// Whether a piece of a fixed thing is borne by more than its neighbours: by the ground under its foot, or, for
     /// glass, by a frame around its rim. `up` is in the unbroken shape's frame.
     pub(crate) fn is_anchored(&self, index: usize, up: Vec3) -> bool {
         let thin = self.extent.min_position();
-        let is_held = |normal: Vec3| {
+        let is_borne = |normal: Vec3| {
             normal.dot(up) < -std::f32::consts::FRAC_1_SQRT_2
                 || self.material == Material::Glass && normal[thin].abs() < 0.5
         };
-        self.pieces[index].faces.iter().any(|face| face.is_outer && is_held(face.normal))
+        self.pieces[index].faces.iter().any(|face| face.is_outer && is_borne(face.normal))
     }
 }
 

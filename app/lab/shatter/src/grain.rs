@@ -1,7 +1,7 @@
 //! Where a material's cracks run: the sites of Voronoi cells, and the direction in which the cells are stretched.
 
 use crate::convex::Convex;
-use crate::{Material, Stage};
+use crate::{Material, Tier};
 use fastrand::Rng;
 use glam::DVec3;
 use std::f64::consts::TAU;
@@ -34,12 +34,12 @@ impl Grain {
         Self { material, extent, middle, chunk_size: chunk_size.into(), thin, is_pane, random }
     }
 
-    /// Cuts a solid into about `count` cells of a stage, which fill it.
-    pub fn cells(&mut self, solid: &Convex, stage: Stage, count: usize) -> Vec<Convex> {
-        let squeeze = self.squeeze(solid, stage);
-        let sites = match stage {
-            Stage::Chunk if self.is_pane => self.rings(count),
-            _ => self.scatter(solid, stage, count, &squeeze),
+    /// Cuts a solid into about `count` cells of a tier, which fill it.
+    pub fn cells(&mut self, solid: &Convex, tier: Tier, count: usize) -> Vec<Convex> {
+        let squeeze = self.squeeze(solid, tier);
+        let sites = match tier {
+            Tier::Chunk if self.is_pane => self.rings(count),
+            _ => self.scatter(solid, tier, count, &squeeze),
         };
         let cell = |&site: &DVec3| {
             let mut cell = solid.clone();
@@ -53,10 +53,10 @@ impl Grain {
     }
 
     /// Shortens offsets along the grain. Cells that are even by that measure are long along it.
-    fn squeeze(&self, solid: &Convex, stage: Stage) -> impl Fn(DVec3) -> DVec3 + use<> {
-        let along = match (self.material, stage) {
+    fn squeeze(&self, solid: &Convex, tier: Tier) -> impl Fn(DVec3) -> DVec3 + use<> {
+        let along = match (self.material, tier) {
             (Material::Wood, _) => DVec3::AXES[self.extent.max_position()],
-            (Material::Glass, Stage::Shard) => {
+            (Material::Glass, Tier::Shard) => {
                 (solid.volume_and_centroid().1 - self.middle).normalize_or_zero()
             }
             _ => DVec3::ZERO,
@@ -85,13 +85,13 @@ impl Grain {
     fn scatter(
         &mut self,
         solid: &Convex,
-        stage: Stage,
+        tier: Tier,
         count: usize,
         squeeze: &impl Fn(DVec3) -> DVec3,
     ) -> Vec<DVec3> {
-        let depth = match stage {
+        let depth = match tier {
             _ if self.is_pane => 0.0,
-            Stage::Chunk if self.extent[self.thin] < self.chunk_size => SLAB_DEPTH,
+            Tier::Chunk if self.extent[self.thin] < self.chunk_size => SLAB_DEPTH,
             _ => 1.0,
         };
         let tetrahedra: Vec<_> = solid.tetrahedra().collect();

@@ -12,7 +12,7 @@ mod wreck;
 mod wreckage;
 
 pub use fracture::Fracture;
-pub use piece::{Face, Piece, Stage};
+pub use piece::{Face, Piece, Tier};
 pub use settings::{Breakable, Error, MAX_CHUNKS, Material, STRENGTHS};
 pub use wreck::{Break, Placed, Wreck};
 pub use wreckage::Wreckage;

@@ -9,10 +9,10 @@ use std::sync::OnceLock;
 /// Of a piece's radius: points this near each other are one.
 const WELD: f32 = 1e-3;
 
-/// How far breaking has gone. The pieces of each stage fill those of the stage before.
+/// How far breaking has gone. The pieces of each tier fill those of the tier before.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Stage {
+pub enum Tier {
     Whole,
     Chunk,
     Shard,
@@ -31,7 +31,7 @@ pub struct Face {
 
 #[derive(Debug, Clone)]
 pub struct Piece {
-    pub stage: Stage,
+    pub tier: Tier,
     /// The pieces that it splits into.
     pub children: Range<usize>,
     /// Its centre of mass, in the frame of the unbroken shape.
@@ -47,7 +47,7 @@ pub struct Piece {
 }
 
 impl Piece {
-    pub(crate) fn new(solid: &Convex, stage: Stage) -> Self {
+    pub(crate) fn new(solid: &Convex, tier: Tier) -> Self {
         let (volume, center) = solid.volume_and_centroid();
         let faces = solid.faces.iter().map(|face| Face {
             normal: face.normal.as_vec3(),
@@ -63,7 +63,7 @@ impl Piece {
             }
         }
         let (center, volume) = (center.as_vec3(), volume as f32);
-        Self { stage, children: 0..0, center, volume, radius, faces, corners, shape: OnceLock::new() }
+        Self { tier, children: 0..0, center, volume, radius, faces, corners, shape: OnceLock::new() }
     }
 
     /// About its centre. `None` if it is too flat to collide.

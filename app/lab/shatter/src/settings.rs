@@ -144,7 +144,7 @@ impl From<Material> for Breakable {
 }
 
 impl Breakable {
-    pub fn check(&self, extent: Vec3) -> Result<(), Error> {
+    pub fn validate(&self, extent: Vec3) -> Result<(), Error> {
         if let Some(strength) = self.strength.filter(|strength| !STRENGTHS.contains(strength)) {
             return Err(Error::Strength(strength));
         }

@@ -5,7 +5,7 @@ mod loose;
 mod standing;
 
 use crate::tumble::{Motion, Scratch, Tumbler};
-use crate::{Breakable, Error, Fracture, Material, Stage, Wreck};
+use crate::{Breakable, Error, Fracture, Material, Tier, Wreck};
 use fastrand::Rng;
 use glam::Vec3;
 use rapier3d::prelude::*;
@@ -26,14 +26,14 @@ struct Thing {
     strength: f32,
     /// The sudden change of speed, in m/s, that breaks a loose piece.
     breaking_speed: f32,
-    standing: Vec<Solid>,
+    standing: Vec<Member>,
     /// For the whole and each chunk: its collider as a body, unless it can only be debris.
     colliders: Vec<Option<ColliderBuilder>>,
 }
 
 /// A piece that has a collider.
 #[derive(Debug, Clone, Copy)]
-struct Solid {
+struct Member {
     thing: usize,
     piece: usize,
     /// Its number in the record.
@@ -55,7 +55,7 @@ struct Debris {
 /// The things that can break in one world, and their pieces. Sizes scale with the world's `length_unit`.
 pub struct Wreckage {
     things: Vec<Thing>,
-    bodies: Vec<Solid>,
+    bodies: Vec<Member>,
     debris: Vec<Debris>,
     scratch: Scratch,
     random: Rng,
@@ -86,16 +86,16 @@ impl Wreckage {
         let (origin, strength) = (*whole.position(), settings.strength_for(mass, size));
         let life = wreck.begin(thing, 0, !is_loose, &shifted(&origin, fracture.pieces[0].center));
         // Made now, these spare the step in which hundreds of pieces are left standing.
-        let may_stand = fracture.pieces.iter().filter(|piece| !is_loose && piece.stage != Stage::Grit);
+        let may_stand = fracture.pieces.iter().filter(|piece| !is_loose && piece.tier != Tier::Grit);
         may_stand.for_each(|piece| _ = piece.shape());
-        let solid = Solid { thing, piece: 0, life, collider };
-        self.bodies.extend(is_loose.then_some(solid));
+        let member = Member { thing, piece: 0, life, collider };
+        self.bodies.extend(is_loose.then_some(member));
         let density = mass.map_or(traits.density, |mass| mass / fracture.pieces[0].volume);
         self.things.push(Thing {
             density,
             colliders: loose::colliders(&fracture, density, world.integration_parameters.length_unit),
             breaking_speed: mass.map_or(traits.breaking_speed * size.sqrt(), |mass| strength / mass),
-            standing: (!is_loose).then_some(solid).into_iter().collect(),
+            standing: (!is_loose).then_some(member).into_iter().collect(),
             fracture: Arc::clone(&fracture),
             origin,
             strength,
@@ -146,13 +146,13 @@ impl Wreckage {
     }
 
     fn record_bodies(&self, world: &PhysicsWorld, wreck: &mut Wreck) {
-        self.bodies.iter().for_each(|solid| wreck.place(solid.life, &self.motion_of(solid, world).pose));
+        self.bodies.iter().for_each(|member| wreck.place(member.life, &self.motion_of(member, world).pose));
     }
 
-    fn motion_of(&self, solid: &Solid, world: &PhysicsWorld) -> Motion {
-        let collider = &world.colliders[solid.collider];
-        let pose = match solid.piece {
-            0 => shifted(collider.position(), self.things[solid.thing].fracture.pieces[0].center),
+    fn motion_of(&self, member: &Member, world: &PhysicsWorld) -> Motion {
+        let collider = &world.colliders[member.collider];
+        let pose = match member.piece {
+            0 => shifted(collider.position(), self.things[member.thing].fracture.pieces[0].center),
             _ => *collider.position(),
         };
         collider.parent().map_or(Motion { pose, ..Motion::default() }, |body| {

@@ -9,6 +9,7 @@ use rapier3d::prelude::{Collider, Cuboid, Pose};
 use serde::Serialize;
 use tonus_core::Drawn;
 use tonus_core::authoring::{Rigid, collider_for};
+use tonus_formats::Fnv;
 
 /// Metres at size 1: a foot of the ghost this near the ground is planted.
 const PLANTED_HEIGHT: f32 = 0.03;
@@ -54,11 +55,11 @@ pub struct Metrics {
 
 /// FNV-1a over the bits of drawn transforms.
 #[derive(Debug, Clone, Copy)]
-pub struct PoseHash(u64);
+pub struct PoseHash(Fnv);
 
 impl Default for PoseHash {
     fn default() -> Self {
-        Self(0xcbf2_9ce4_8422_2325)
+        Self(Fnv::BITS_64)
     }
 }
 
@@ -71,13 +72,11 @@ impl PoseHash {
     }
 
     pub fn add_numbers(&mut self, numbers: &[f32]) {
-        for number in numbers {
-            self.0 = (self.0 ^ u64::from(number.to_bits())).wrapping_mul(0x0100_0000_01b3);
-        }
+        self.0 = self.0.with(numbers.iter().map(|number| number.to_bits()));
     }
 
     pub fn text(&self) -> String {
-        format!("{:016x}", self.0)
+        format!("{:016x}", self.0.value())
     }
 }
 

@@ -8,7 +8,7 @@ use crate::model::paths::resolved;
 use crate::{Error, Project};
 use std::collections::{BTreeSet, HashMap};
 use std::fs::{self, File};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use tempfile::{TempDir, TempPath};
@@ -33,7 +33,7 @@ pub fn fingerprint(file: &Path) -> Option<u64> {
 }
 
 pub(crate) fn fingerprint_of(bytes: &[u8]) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::new().hash_one(bytes)
+    tonus_formats::Fnv::BITS_64.with(bytes.iter().copied()).value()
 }
 
 /// What becomes of the file that is there.

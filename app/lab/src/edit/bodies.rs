@@ -31,7 +31,7 @@ pub fn edit(
 }
 
 fn bind(ragdoll: &Ragdoll, library: &Library) -> Result<Binding, Error> {
-    Ok(Binding::new(&TuningFile::new(ragdoll.clone()).checked()?, &library.rig.skeleton)?)
+    Ok(Binding::new(&TuningFile::new(ragdoll.clone()).validated()?, &library.rig.skeleton)?)
 }
 
 fn find(ragdoll: &Ragdoll, bone: &str) -> Result<usize, Error> {

@@ -45,7 +45,7 @@ pub fn put(tuning: &mut TuningFile, sheet: Sheet) -> Result<(), Error> {
 
 /// The same, by its place in the list.
 pub fn replace(tuning: &mut TuningFile, place: usize, sheet: Sheet) -> Result<(), Error> {
-    sheet.check()?;
+    sheet.validate()?;
     let mut all = sheets(tuning)?;
     match all.get_mut(place) {
         Some(old) => *old = sheet,
@@ -106,7 +106,7 @@ pub(crate) fn copy(
         return Ok(Vec::new());
     }
     let mut copies = TuningFile::new(to.ragdoll.clone());
-    let skeleton = copies.clone().checked()?.skeleton();
+    let skeleton = copies.clone().validated()?.skeleton();
     set_sheets(&mut copies, &sheets(from)?);
     rename_bones(&mut copies, |bone| *bone = counterpart(bone).unwrap_or_default());
     let notes = refit(&mut copies, &skeleton, to.ragdoll.height / from.ragdoll.height)?;

@@ -144,7 +144,7 @@ fn fit_and_merge(
     copy::seed_new_bodies(&mut project.tuning, &old, report);
     let growth = project.tuning.ragdoll.height / old.height;
     report.notes.extend(super::cloth::refit(&mut project.tuning, &library.rig.skeleton, growth)?);
-    project.tuning.clone().checked()?;
+    project.tuning.clone().validated()?;
     project.fitted = FitRecord::after_merge(project, library, merged);
     Ok(())
 }

@@ -45,7 +45,7 @@ impl Document {
 
     /// The tuning as a game gets it.
     pub fn tuning(&self) -> Result<Tuning, Error> {
-        Ok(self.project.tuning.clone().checked()?)
+        Ok(self.project.tuning.clone().validated()?)
     }
 }
 

@@ -128,7 +128,7 @@ impl Project {
     }
 
     fn check(&self) -> Result<(), tonus_core::Error> {
-        self.tuning.clone().checked()?;
+        self.tuning.clone().validated()?;
         super::cloth::sheets(&self.tuning)?;
         if !(self.placement.scale > 0.0
             && self.placement.scale.is_finite()

@@ -34,7 +34,7 @@ use super::error::invalid;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use tonus_core::Error;
-use tonus_core::authoring::{along, check_shape};
+use tonus_core::authoring::{along, validate_shape};
 
 /// Metres, m/s or degrees: beyond any real shot, and well within what the solver resolves.
 const LARGEST: f32 = 10_000.0;
@@ -204,15 +204,15 @@ impl Scenario {
                 return Err(invalid(place(&stairs.name), reason));
             }
         }
-        self.scenery.iter().try_for_each(|scenery| check_shape(&place("scenery"), &scenery.shape))?;
+        self.scenery.iter().try_for_each(|scenery| validate_shape(&place("scenery"), &scenery.shape))?;
         for prop in &self.props {
-            check_shape(&place(&prop.name), &prop.shape)?;
+            validate_shape(&place(&prop.name), &prop.shape)?;
             check_numbers(&place(&prop.name), [prop.position, prop.turn].as_flattened(), -LARGEST)?;
             check_numbers(&place(&format!("{}, mass", prop.name)), &[prop.mass], 1e-6)?;
         }
         self.check_breakables()?;
         for held in &self.held {
-            check_shape(&place("held"), &held.shape)?;
+            validate_shape(&place("held"), &held.shape)?;
             check_numbers(&place("held mass"), &[held.mass], 1e-6)?;
         }
         if let Some(platform) = &self.platform {

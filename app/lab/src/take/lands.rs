@@ -4,7 +4,7 @@ use crate::land::{Error, Land, Progress, Recipe};
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
-use tonus_core::authoring::check_bytes;
+use tonus_core::authoring::validate_bytes;
 
 /// Enough for an edit, its undo and another scenario. Lands that differ by a stroke share nearly all their memory.
 const KEPT: usize = 4;
@@ -44,7 +44,7 @@ pub fn land_of(recipe: &Recipe, progress: Progress) -> Result<Arc<Land>, Error> 
 
 /// Names what version control left in a heightmap. Generating finds all else that can be wrong with it.
 fn check_heightmap(path: &Path) -> Result<(), Error> {
-    let checked = tonus_formats::read_file(path).map_or(Ok(()), |bytes| check_bytes(&bytes));
+    let checked = tonus_formats::read_file(path).map_or(Ok(()), |bytes| validate_bytes(&bytes));
     checked.map_err(|left| Error::Heightmap {
         path: path.to_owned(),
         problem: format!("cannot be read: {left}"),

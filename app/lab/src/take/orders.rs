@@ -188,7 +188,7 @@ impl Take {
             )
         };
         let (Some(earlier), Some(later)) = (states(step.saturating_sub(1)), states(step)) else { return };
-        let steps = Steps { earlier: &earlier, later: &later, share, held_pose: &frame.pose };
+        let steps = Steps { earlier: &earlier, later: &later, share, frozen_pose: &frame.pose };
         authoring::draw(&self.binding, steps, &frame.pose, &frame.root.to_transform(), &mut frame.drawn);
         frame.pose.copy_from_slice(frame.drawn.local());
     }

@@ -21,7 +21,7 @@ impl Take {
             states: Vec::with_capacity((shot.steps() + 1) * binding.bodies.len()),
             crowd: Vec::new(),
             jumps: Vec::new(),
-            held_poses: Vec::new(),
+            frozen_poses: Vec::new(),
             props: Vec::new(),
             wreck: Default::default(),
             cloths: Vec::new(),
@@ -47,8 +47,8 @@ impl Take {
         }
         self.states.extend_from_slice(inside.bodies);
         self.record_control(character);
-        if self.held_poses.last().is_none_or(|(_, held)| **held != *inside.held_pose) {
-            self.held_poses.push((step, inside.held_pose.into()));
+        if self.frozen_poses.last().is_none_or(|(_, last)| **last != *inside.frozen_pose) {
+            self.frozen_poses.push((step, inside.frozen_pose.into()));
         }
         self.events.extend(character.events().iter().map(|&event| (step, event)));
         for (profile, weight) in profile_weights(character) {

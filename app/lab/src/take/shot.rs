@@ -143,7 +143,7 @@ impl Shot {
         let library = Arc::clone(&document.library);
         let mut shot = Self {
             library,
-            tuning: tuning.checked()?,
+            tuning: tuning.validated()?,
             scenario,
             motion,
             profile,
@@ -181,7 +181,7 @@ impl Shot {
         for setting in &comparison.set {
             setting.parse::<Assignment>()?.apply_in(project, &mut tuning, self.profile.as_deref())?;
         }
-        other.tuning = tuning.checked()?;
+        other.tuning = tuning.validated()?;
         other.scenario.comparisons.clear();
         other.scenario.path.start =
             (Vec3::from(other.scenario.path.start) + Vec3::from(comparison.offset)).into();

@@ -135,7 +135,8 @@ pub(super) fn mirror_statics(shot: &Shot, companion: &mut private_world::Charact
     }
     for block in shot.scenario.statics.iter().filter(|block| block.breakable.is_none()) {
         let shape = TunedShape::Box { center: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0], half: block.half };
-        companion.add_obstacle(&solid(shape), block.frame().to_transform())?;
+        companion
+            .add_shape(&tonus_core::scene::Shape::solid(&solid(shape))?, block.frame().to_transform())?;
     }
     Ok(())
 }

@@ -51,7 +51,7 @@ fn random_take(document: &Document, seed: u64) -> (Take, TakeRequest) {
 }
 
 fn is_biped(document: &Document) -> bool {
-    let tuning = document.project.tuning.clone().checked().unwrap();
+    let tuning = document.project.tuning.clone().validated().unwrap();
     biped_leg(&tonus_core::authoring::Binding::new(&tuning, &document.library.rig.skeleton).unwrap()).is_ok()
 }
 

@@ -1,6 +1,7 @@
 //! The sky, the floor with its grid, and the shadow on the floor.
 
-use super::view::{DEPTH_ONLY, ON_TOP, View, program, vector, with_grain};
+use super::shading::{DEPTH_ONLY, ON_TOP, program, vector, with_grain};
+use super::view::View;
 use crate::{Camera, RenderError, Scene};
 use glam::Vec3;
 use three_d::{Blend, Context, Program, RenderStates, VertexBuffer};
@@ -53,12 +54,12 @@ impl Backdrop {
         sky.use_uniform("floor_opacity", if view.scene.floor.is_some() { 1.0_f32 } else { 0.0 });
         self.draw_square(sky, RenderStates { blend: Blend::Disabled, ..ON_TOP }, view);
 
-        let Some(level) = view.scene.floor.filter(|&level| level < eye.y) else { return };
+        let Some(height) = view.scene.floor.filter(|&height| height < eye.y) else { return };
         // Only the patch that a shadow can reach pays for the shadow's many samples.
         let (middle, radius) = (view.casters.middle(), SHADOW_MARGIN * view.casters.half().length());
         let along = view.to_key.with_y(0.0).normalize_or(Vec3::X);
         let shadow_patch = [
-            middle - view.to_key * (middle.y - level) / view.to_key.y,
+            middle - view.to_key * (middle.y - height) / view.to_key.y,
             along * radius / view.to_key.y,
             along.cross(Vec3::Y) * radius,
         ];
@@ -72,8 +73,8 @@ impl Backdrop {
     /// Makes the floor hide what is below it.
     pub fn draw_depth(&self, view: &View) {
         let (eye, reach) = (view.camera.eye(), FLOOR_REACH * view.camera.distance);
-        let Some(level) = view.scene.floor.filter(|&level| level < eye.y) else { return };
-        let whole_floor = [eye.with_y(level), Vec3::X * reach, Vec3::Z * reach];
+        let Some(height) = view.scene.floor.filter(|&height| height < eye.y) else { return };
+        let whole_floor = [eye.with_y(height), Vec3::X * reach, Vec3::Z * reach];
         self.floor_depth.use_uniform_array("middle_and_sides", &whole_floor.map(vector));
         self.draw_square(&self.floor_depth, DEPTH_ONLY, view);
     }

@@ -2,8 +2,9 @@
 
 use super::lens::Lens;
 use super::palette::{Palette, with_palette};
+use super::shading::{DEPTH_ONLY, OPAQUE, TRANSLUCENT, program, with_grain};
 use super::uploads::Triangles;
-use super::view::{DEPTH_ONLY, OPAQUE, TRANSLUCENT, View, program, with_grain};
+use super::view::View;
 use crate::bounds::Bounds;
 use crate::{Fragment, Geometry, RenderError, Scene};
 use std::cell::RefCell;

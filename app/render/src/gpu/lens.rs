@@ -1,8 +1,8 @@
 //! A projection onto a target: the camera's or the key light's. Every draw call goes through one, and is counted.
 
-use super::view::matrix;
+use super::shading::matrix;
 use crate::bounds::Bounds;
-use crate::model::box_corners;
+
 use glam::{Mat4, Vec2, Vec4, Vec4Swizzles};
 use std::cell::Cell;
 use three_d::{ElementBuffer, Program, RenderStates, ScissorBox, Viewport};
@@ -36,7 +36,7 @@ impl<'a> Lens<'a> {
 
     /// The same projection, looking only at the part of the picture that a box covers.
     pub fn narrowed_to(self, bounds: Bounds) -> Self {
-        let corners = box_corners(bounds.low, bounds.high).map(|it| self.clip_from_world * it.extend(1.0));
+        let corners = bounds.corners().map(|it| self.clip_from_world * it.extend(1.0));
         if !corners.iter().all(|corner| corner.is_finite() && corner.w > 0.0) {
             return self;
         }

@@ -1,6 +1,7 @@
 //! The overlay's glass and lines.
 
-use super::view::{ON_TOP, View, program, unit_color};
+use super::shading::{ON_TOP, program, unit_color};
+use super::view::View;
 use crate::{Overlay, RenderError};
 use three_d::{Context, InstanceBuffer, Program, VertexBuffer};
 

@@ -3,7 +3,8 @@
 
 use super::cascade::Cascade;
 use super::lens::Lens;
-use super::view::{View, matrix};
+
+use super::shading::matrix;
 use crate::Shadows;
 use std::convert::Infallible;
 use three_d::context::{self as gl, HasContext};
@@ -51,13 +52,14 @@ impl Shadow {
     }
 
     /// Fills each cascade that is used with the depths that `draw` writes through its lens.
-    pub fn cast(&self, view: &View, draw: impl Fn(Lens)) {
-        if view.lights().next().is_none() {
+    pub fn cast<'a>(&self, lights: impl Iterator<Item = Lens<'a>>, draw: impl Fn(Lens)) {
+        let mut lights = lights.peekable();
+        if lights.peek().is_none() {
             return;
         }
         let Ok(_) = self.map.as_depth_target().clear(ClearState::depth(1.0)).write::<Infallible>(|| {
             self.clamp_depth(true);
-            view.lights().for_each(draw);
+            lights.for_each(draw);
             self.clamp_depth(false);
             Ok(())
         });

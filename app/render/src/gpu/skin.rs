@@ -4,8 +4,9 @@ mod uploaded;
 
 use super::lens::Lens;
 use super::palette::{self, Palette};
+use super::shading::{DEPTH_ONLY, OPAQUE, TRANSLUCENT, program, unit_color};
 use super::uploads::Uploads;
-use super::view::{DEPTH_ONLY, OPAQUE, TRANSLUCENT, View, program, unit_color};
+use super::view::View;
 use crate::bounds::Bounds;
 use crate::heat::HEAT_STOPS;
 use crate::{Color, Figure, Look, Model, RenderError, Scene};
@@ -30,9 +31,9 @@ pub(super) struct Skins {
     models: Uploads<Model, Uploaded>,
 }
 
-/// What the figures of a troop share, besides their model.
+/// What the figures of a group share, besides their model.
 #[derive(Clone, Copy, PartialEq)]
-enum Dress {
+enum Style {
     Materials,
     Clay,
     Heat,
@@ -41,21 +42,21 @@ enum Dress {
 
 struct Member<'a> {
     figure: &'a Figure,
-    dress: Dress,
+    style: Style,
     heat: &'a [f32],
     highlight: &'a [f32],
 }
 
 /// Posed figures that take one draw call for each part of their model.
-pub(super) struct Troop {
+pub(super) struct Group {
     uploaded: Rc<Uploaded>,
-    dress: Dress,
+    style: Style,
     /// The joints of each figure in turn.
     joints: Texture2D,
     boxes: Vec<Bounds>,
 }
 
-impl Troop {
+impl Group {
     pub fn bounds(&self) -> Bounds {
         self.boxes.iter().copied().collect()
     }
@@ -78,38 +79,38 @@ impl Skins {
     }
 
     /// The scene's characters, and its ghosts.
-    pub fn pose(&self, scene: &Scene) -> (Vec<Troop>, Vec<Troop>) {
+    pub fn pose(&self, scene: &Scene) -> (Vec<Group>, Vec<Group>) {
         self.models.free_dropped();
         let characters = scene.characters.iter().map(|it| {
-            let (dress, heat) = match &it.look {
-                Look::Materials => (Dress::Materials, &[][..]),
-                Look::Heat(heat) if !heat.is_empty() => (Dress::Heat, &heat[..]),
-                Look::Clay | Look::Heat(_) => (Dress::Clay, &[][..]),
+            let (style, heat) = match &it.look {
+                Look::Materials => (Style::Materials, &[][..]),
+                Look::Heat(heat) if !heat.is_empty() => (Style::Heat, &heat[..]),
+                Look::Clay | Look::Heat(_) => (Style::Clay, &[][..]),
             };
-            Member { figure: &it.figure, dress, heat, highlight: &it.highlight }
+            Member { figure: &it.figure, style, heat, highlight: &it.highlight }
         });
         let ghosts = (scene.ghosts.iter()).map(|it| Member {
             figure: &it.figure,
-            dress: Dress::Ghost(it.color),
+            style: Style::Ghost(it.color),
             heat: &[],
             highlight: &[],
         });
         let margin = BOUNDS_MARGIN * scene.height;
-        (self.troops(characters, margin), self.troops(ghosts, margin))
+        (self.groups(characters, margin), self.groups(ghosts, margin))
     }
 
-    fn troops<'a>(&self, members: impl Iterator<Item = Member<'a>>, margin: f32) -> Vec<Troop> {
-        let mut groups: Vec<Vec<Member>> = Vec::new();
+    fn groups<'a>(&self, members: impl Iterator<Item = Member<'a>>, margin: f32) -> Vec<Group> {
+        let mut alike: Vec<Vec<Member>> = Vec::new();
         for member in members {
             let is_like =
-                |it: &Member| it.dress == member.dress && Arc::ptr_eq(&it.figure.model, &member.figure.model);
-            match groups.iter_mut().find(|group| is_like(&group[0])) {
+                |it: &Member| it.style == member.style && Arc::ptr_eq(&it.figure.model, &member.figure.model);
+            match alike.iter_mut().find(|group| is_like(&group[0])) {
                 Some(group) => group.push(member),
-                None => groups.push(vec![member]),
+                None => alike.push(vec![member]),
             }
         }
-        let mut troops = Vec::new();
-        for group in groups {
+        let mut groups = Vec::new();
+        for group in alike {
             let uploaded = self.models.of(&group[0].figure.model, |it| Uploaded::new(&self.context, it));
             for members in group.chunks((Palette::MOST / uploaded.joints.len().max(1)).max(1)) {
                 let mut palette = Palette::with_room(members.len() * uploaded.joints.len());
@@ -120,75 +121,75 @@ impl Skins {
                         palette.push(&world_from_mesh, [of_bone(heat), of_bone(highlight)]);
                     }
                 }
-                troops.push(Troop {
+                groups.push(Group {
                     uploaded: uploaded.clone(),
-                    dress: members[0].dress,
+                    style: members[0].style,
                     joints: palette.upload(&self.context),
                     boxes: members.iter().map(|it| it.figure.bounds().grown(margin)).collect(),
                 });
             }
         }
-        troops
+        groups
     }
 
-    pub fn draw_lit(&self, troop: &Troop, view: &View) {
+    pub fn draw_lit(&self, group: &Group, view: &View) {
         view.bind(&self.lit);
         let stops = HEAT_STOPS.map(|stop| three_d::Vec3::from(stop.map(|part| f32::from(part) / 255.0)));
         self.lit.use_uniform_array("heat_stops", &stops);
-        self.lit.use_uniform("heat_share", f32::from(troop.dress == Dress::Heat));
-        self.lit.use_uniform("material_share", f32::from(troop.dress == Dress::Materials));
-        self.draw(troop, |_| &self.lit, OPAQUE, view.lens);
+        self.lit.use_uniform("heat_share", f32::from(group.style == Style::Heat));
+        self.lit.use_uniform("material_share", f32::from(group.style == Style::Materials));
+        self.draw(group, |_| &self.lit, OPAQUE, view.lens);
     }
 
-    pub fn draw_depth(&self, troop: &Troop, lens: Lens) {
+    pub fn draw_depth(&self, group: &Group, lens: Lens) {
         let program =
             |part: &Part| if part.material.alpha_cutoff.is_some() { &self.cutout_depth } else { &self.depth };
-        self.draw(troop, program, DEPTH_ONLY, lens);
+        self.draw(group, program, DEPTH_ONLY, lens);
     }
 
     /// Depth goes first, so that only the nearest surface is tinted.
-    pub fn draw_ghosts(&self, troop: &Troop, share: f32, view: &View) {
-        self.draw_ghost_passes(troop, share, &[DEPTH_ONLY, TRANSLUCENT], view);
+    pub fn draw_ghosts(&self, group: &Group, share: f32, view: &View) {
+        self.draw_ghost_passes(group, share, &[DEPTH_ONLY, TRANSLUCENT], view);
     }
 
     /// Set back as a ghost is, unlike [`draw_depth`](Self::draw_depth).
-    pub fn draw_ghost_depth(&self, troop: &Troop, view: &View) {
-        self.draw_ghost_passes(troop, 0.0, &[DEPTH_ONLY], view);
+    pub fn draw_ghost_depth(&self, group: &Group, view: &View) {
+        self.draw_ghost_passes(group, 0.0, &[DEPTH_ONLY], view);
     }
 
-    fn draw_ghost_passes(&self, troop: &Troop, share: f32, passes: &[RenderStates], view: &View) {
-        let Dress::Ghost(color) = troop.dress else { return };
+    fn draw_ghost_passes(&self, group: &Group, share: f32, passes: &[RenderStates], view: &View) {
+        let Style::Ghost(color) = group.style else { return };
         view.bind(&self.ghost);
         let [red, green, blue, alpha] = unit_color(color);
         self.ghost.use_uniform("tint", three_d::vec4(red, green, blue, alpha * share));
         self.ghost.use_uniform("setback", GHOST_SETBACK * view.scene.height);
         for &states in passes {
-            self.draw(troop, |_| &self.ghost, states, view.lens);
+            self.draw(group, |_| &self.ghost, states, view.lens);
         }
     }
 
     /// Draws the figures that a lens sees.
     fn draw<'a>(
         &self,
-        troop: &Troop,
+        group: &Group,
         program: impl Fn(&Part) -> &'a Program,
         states: RenderStates,
         lens: Lens,
     ) {
-        let seen = troop.boxes.iter().enumerate().filter(|(_, bounds)| lens.sees(**bounds));
+        let seen = group.boxes.iter().enumerate().filter(|(_, bounds)| lens.sees(**bounds));
         let first_joints: Vec<f32> =
-            seen.map(|(figure, _)| (figure * troop.uploaded.joints.len()) as f32).collect();
+            seen.map(|(figure, _)| (figure * group.uploaded.joints.len()) as f32).collect();
         if first_joints.is_empty() {
             return;
         }
         let first_joints = InstanceBuffer::new_with_data(&self.context, &first_joints);
-        for part in &troop.uploaded.parts {
+        for part in &group.uploaded.parts {
             let (program, material) = (program(part), &part.material);
             lens.bind(program);
-            program.use_texture("palette", &troop.joints);
+            program.use_texture("palette", &group.joints);
             if program.requires_uniform("material_image") {
                 let image =
-                    material.base_color_image.and_then(|index| troop.uploaded.textures.get(index)?.as_ref());
+                    material.base_color_image.and_then(|index| group.uploaded.textures.get(index)?.as_ref());
                 program.use_texture("material_image", image.unwrap_or(&self.white));
                 program.use_uniform("material_color", three_d::Vec4::from(material.base_color));
                 program.use_uniform("alpha_cutoff", material.alpha_cutoff.unwrap_or(-1.0));

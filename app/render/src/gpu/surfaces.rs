@@ -1,8 +1,9 @@
 //! Patches, batches, cloths and waters. Each is some copies of a geometry: for all but a batch, one plain copy.
 
 use super::lens::Lens;
+use super::shading::{DEPTH_ONLY, OPAQUE, TRANSLUCENT, matrix, program, with_grain};
 use super::uploads::{Copies, Triangles, Uploads};
-use super::view::{DEPTH_ONLY, OPAQUE, TRANSLUCENT, View, matrix, program, with_grain};
+use super::view::View;
 use crate::bounds::Bounds;
 use crate::{Batch, Camera, Geometry, Instance, Instances, RenderError, Scene};
 use glam::Affine3A;

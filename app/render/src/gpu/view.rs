@@ -2,55 +2,18 @@
 
 use super::cascade::Cascade;
 use super::lens::Lens;
+use super::shading::vector;
 use super::shadow::Shadow;
 use crate::bounds::Bounds;
-use crate::{Camera, Color, RenderError, Scene, Shadows};
-use glam::{Mat4, Quat, Vec3};
+use crate::{Camera, Scene, Shadows};
+use glam::{Quat, Vec3};
 use std::cell::Cell;
-use three_d::{Blend, Context, Cull, DepthTest, Program, RenderStates, Viewport, WriteMask};
+use three_d::{Program, Viewport};
 
 /// Toward the key light, for a camera on +Z. The lights turn with the camera, so no side is ever dark.
 const KEY_LIGHT: Vec3 = Vec3::new(-0.48, 0.78, 0.5);
 /// The sine of the sun's least height. A lower one would throw shadows without end.
 const LOWEST_SUN: f32 = 0.105;
-
-/// The canvas stays opaque, so no pass writes alpha.
-pub(super) const OPAQUE: RenderStates = RenderStates {
-    write_mask: WriteMask { alpha: false, ..WriteMask::COLOR_AND_DEPTH },
-    depth_test: DepthTest::LessOrEqual,
-    blend: Blend::Disabled,
-    cull: Cull::None,
-};
-pub(super) const DEPTH_ONLY: RenderStates = RenderStates { write_mask: WriteMask::DEPTH, ..OPAQUE };
-pub(super) const TRANSLUCENT: RenderStates = RenderStates {
-    write_mask: WriteMask { alpha: false, ..WriteMask::COLOR },
-    blend: Blend::TRANSPARENCY,
-    ..OPAQUE
-};
-pub(super) const ON_TOP: RenderStates = RenderStates { depth_test: DepthTest::Always, ..TRANSLUCENT };
-
-/// Links two shaders, each after `studio.glsl`, and the second after the shadows and the lights too.
-pub(super) fn program(context: &Context, vertex: &str, fragment: &str) -> Result<Program, RenderError> {
-    let studio = include_str!("../shaders/studio.glsl");
-    let lights = [include_str!("../shaders/shadow.glsl"), include_str!("../shaders/light.glsl")].concat();
-    Ok(Program::from_source(context, &[studio, vertex].concat(), &[studio, &lights, fragment].concat())?)
-}
-
-pub(super) fn with_grain(fragment: &str) -> String {
-    [include_str!("../shaders/grain.glsl"), fragment].concat()
-}
-
-pub(super) fn vector(vector: Vec3) -> three_d::Vec3 {
-    vector.to_array().into()
-}
-
-pub(super) fn unit_color(color: Color) -> [f32; 4] {
-    color.map(|part| f32::from(part) / 255.0)
-}
-
-pub(super) fn matrix(matrix: Mat4) -> three_d::Mat4 {
-    matrix.to_cols_array_2d().into()
-}
 
 pub(super) struct View<'a> {
     pub scene: &'a Scene,

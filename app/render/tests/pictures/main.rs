@@ -124,7 +124,7 @@ fn a_ghost_that_coincides_with_its_character_leaves_it_untinted() {
 
 #[test]
 fn a_ghost_inside_a_wall_shows_but_more_faintly() {
-    let wall = Solid {
+    let wall = Primitive {
         shape: Shape::Box { center: [0.6, 1.0, 0.0], rotation: [0.0, 0.0, 0.0, 1.0], half: [0.5; 3] },
         world_from_shape: Rigid::IDENTITY,
         color: [90, 90, 90, 255],
@@ -132,7 +132,7 @@ fn a_ghost_inside_a_wall_shows_but_more_faintly() {
     };
     let drawn = picture(|scene| {
         scene.ghosts.push(ghost(slab()));
-        scene.solids.push(wall);
+        scene.primitives.push(wall);
     });
     let [open, inside, bare_wall] = [-0.3, 0.35, 0.9].map(|x| {
         let [red, _, blue, _] = at(&drawn, Vec3::new(x, 1.1, 0.0));
@@ -161,9 +161,10 @@ fn a_ghost_in_front_of_a_heat_map_leaves_its_colours_true() {
 #[test]
 fn a_prop_in_front_of_a_character_hides_its_ghost() {
     let shape = Shape::Capsule { a: [0.0, 1.0, 1.0], b: [0.0, 1.0, 1.0], radius: 0.2 };
-    let ball = Solid { shape, world_from_shape: Rigid::IDENTITY, color: [150, 150, 150, 255], is_prop: true };
+    let ball =
+        Primitive { shape, world_from_shape: Rigid::IDENTITY, color: [150, 150, 150, 255], is_prop: true };
     let drawn = picture(|scene| {
-        (scene.characters, scene.ghosts, scene.solids) =
+        (scene.characters, scene.ghosts, scene.primitives) =
             (vec![slab().into()], vec![ghost(slab())], vec![ball]);
     });
     let [red, _, blue, _] = at(&drawn, Vec3::Y);

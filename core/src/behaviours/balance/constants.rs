@@ -15,7 +15,7 @@ pub const GROUND_GAP: f32 = 0.025;
 pub const FALLEN_HEIGHT: f32 = 0.55;
 /// Radians from the wanted lean at which the trunk has fallen.
 pub const FALLEN_TILT: f32 = 1.1;
-/// Below this control the legs give way, even on a figure so squat that it could stay propped on them.
+/// Below this control the legs give way, even on a biped so squat that it could stay propped on them.
 pub const LEAST_CONTROL: f32 = 0.2;
 /// The control that it takes to get up. Less, and the character would drop again at once.
 pub const RISING_CONTROL: f32 = 0.6;
@@ -30,7 +30,7 @@ pub const POSE_BLEND_SECONDS: f32 = 0.4;
 pub const MOST_LIFT: f32 = 1.8;
 /// rad/s²: the most that the upright torque gives. A hard blow to the chest exceeds it, and tips the trunk.
 pub const MOST_RIGHTING: f32 = 70.0;
-/// Legs: how far below and above the hips the standing legs may aim. More makes them stamp.
+/// Legs: how far below and above the hips the standing legs may reach. More makes them stamp.
 pub const LEG_PUSH: [f32; 2] = [-0.02, 0.04];
 /// The share of the pelvis's tilt that the legs make up for. At 1 nothing damps it; at 0 it drags the feet.
 pub const TILT_FOLLOWED: f32 = 0.8;

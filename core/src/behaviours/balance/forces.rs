@@ -1,7 +1,7 @@
 //! The outside forces: lift, bracing, the upright torque, and the cap on spin.
 
+use super::biped::Region;
 use super::constants::*;
-use super::figure::Region;
 use super::gauges::Gauge;
 use super::intent::Stance;
 use super::{Balancer, spring};
@@ -19,7 +19,7 @@ impl Balancer {
     pub(super) fn push_upper_body(&mut self, linear: Vec3, angular: Vec3) {
         let sensed = &self.sensed;
         let linear = linear * (sensed.mass / sensed.upper_mass);
-        for ((kick, body), region) in self.kicks.iter_mut().zip(&sensed.bodies).zip(&self.figure.regions) {
+        for ((kick, body), region) in self.kicks.iter_mut().zip(&sensed.bodies).zip(&self.biped.regions) {
             if body.mass > 0.0 && !matches!(region, Region::Leg(_)) {
                 let linear = linear + angular.cross(body.center - sensed.upper_center);
                 *kick = *kick + Velocity { linear, angular };
@@ -29,7 +29,7 @@ impl Balancer {
 
     /// The PID controller of the hips' height.
     pub(super) fn lift(&mut self, target: f32) {
-        let (settings, leg, pace) = (self.settings, self.figure.leg, self.figure.pace);
+        let (settings, leg, pace) = (self.settings, self.biped.leg, self.biped.pace);
         let (seconds, gravity, ground) = (self.sensed.seconds, self.sensed.gravity, self.gait.ground);
         self.gauges.height =
             Gauge { target: target - ground, value: self.sensed.hips.y - ground, output: 0.0 };
@@ -40,7 +40,7 @@ impl Balancer {
         }
         let error = (target - self.sensed.hips.y) / leg;
         let damping = settings.height_d * pace / leg;
-        // Implicit, so that a high gain or a small figure does not overshoot within one step.
+        // Implicit, so that a high gain or a small biped does not overshoot within one step.
         let softening = 1.0 + gravity * seconds * (damping + settings.height_p / leg * seconds);
         let carry =
             settings.carry + (RISING_CARRY - settings.carry).max(0.0) * (1.0 - self.rise_progress()[1]);
@@ -55,11 +55,11 @@ impl Balancer {
         self.push_upper_body(Vec3::Y * (lift * gravity * seconds), Vec3::ZERO);
     }
 
-    /// The level way from the centre of mass to the middle of the feet. A walk leaves it to the steps.
+    /// The horizontal way from the centre of mass to the middle of the feet. A walk leaves it to the steps.
     fn off_center(&self) -> Vec3 {
         let [left, right] = self.gait.feet.map(|foot| foot.place);
         let share = 0.5 + 0.5 * (self.efforts[2].share - self.efforts[3].share);
-        let middle = left.lerp(right, share) + about_y(self.gait.heading) * Vec3::Z * self.figure.instep;
+        let middle = left.lerp(right, share) + about_y(self.gait.heading) * Vec3::Z * self.biped.instep;
         let is_planted = self.gait.velocity == Vec3::ZERO && self.rise_progress()[0] >= 1.0;
         if is_planted { (middle - self.sensed.center).with_y(0.0) } else { Vec3::ZERO }
     }
@@ -73,7 +73,7 @@ impl Balancer {
         }
         let firmer = if self.stance == Stance::Rising { RISING_BRACE } else { 1.0 };
         let (hertz, most) =
-            (self.settings.brace * firmer / self.figure.pace, self.settings.max_brace * firmer * firmer);
+            (self.settings.brace * firmer / self.biped.pace, self.settings.max_brace * firmer * firmer);
         let acceleration = spring(self.off_center(), sensed.velocity - wanted, hertz, sensed.seconds)
             .clamp_length_max(most * sensed.gravity)
             * self.damage.control();
@@ -83,7 +83,7 @@ impl Balancer {
 
     /// A pure torque, which leaves a fall through the air as it is.
     pub(super) fn turn_upright(&mut self, wanted: Quat) {
-        let (root, seconds, pace) = (self.sensed.bodies[0], self.sensed.seconds, self.figure.pace);
+        let (root, seconds, pace) = (self.sensed.bodies[0], self.sensed.seconds, self.biped.pace);
         let error = turn_vector(wanted * root.frame.rotation.conjugate());
         let most = MOST_RIGHTING / (pace * pace);
         let acceleration = spring(error, root.velocity.angular, self.settings.upright / pace, seconds)
@@ -96,7 +96,7 @@ impl Balancer {
     }
 
     pub(super) fn cap_spin(&mut self) {
-        let most = self.settings.max_spin / self.figure.pace;
+        let most = self.settings.max_spin / self.biped.pace;
         for (kick, body) in self.kicks.iter_mut().zip(&self.sensed.bodies).filter(|(_, body)| body.mass > 0.0)
         {
             let spin = body.velocity.angular + kick.angular;

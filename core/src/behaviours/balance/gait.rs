@@ -57,17 +57,16 @@ impl Gait {
 impl Balancer {
     /// Where an ankle stands when the centre of mass is over `center`.
     pub(super) fn home(&self, side: usize, center: Vec3) -> Vec3 {
-        let figure = &self.figure;
-        let out =
-            figure.legs[side].side * (figure.half_width + self.settings.stance_width * figure.leg / 2.0);
-        center + about_y(self.gait.heading) * Vec3::new(out, 0.0, -figure.instep)
+        let biped = &self.biped;
+        let out = biped.legs[side].side * (biped.half_width + self.settings.stance_width * biped.leg / 2.0);
+        center + about_y(self.gait.heading) * Vec3::new(out, 0.0, -biped.instep)
     }
 
     pub(super) fn walk(&mut self) {
         if self.stance == Stance::Standing {
             self.steer();
         }
-        let (leg, ankle_height) = (self.figure.leg, self.figure.ankle_height);
+        let (leg, ankle_height) = (self.biped.leg, self.biped.ankle_height);
         let underfoot =
             (0..2).filter(|&side| self.sensed.grounded[side]).filter_map(|side| self.sensed.grounds[side]);
         if let Some(ground) = underfoot.reduce(f32::min) {
@@ -75,7 +74,7 @@ impl Balancer {
         }
         let highest = self.sensed.hips.y - self.settings.hip_height * leg - ankle_height;
         if !self.sensed.is_grounded() && highest > self.gait.ground + LONGEST_STEP * leg / 2.0 {
-            // In the air the feet are held under the body, ready to land.
+            // In the air the feet stay under the body, ready to land.
             let homes = [0, 1].map(|side| self.home(side, self.sensed.center).with_y(highest + ankle_height));
             return self.gait.plant(self.gait.heading, homes);
         }
@@ -88,9 +87,9 @@ impl Balancer {
                 let ankle = self.sensed.ankles[side];
                 // A place that differed from where the sole grips would push the body for ever.
                 let slack = if self.sensed.grounded[side] { 0.0 } else { PLANT_SLACK * leg };
-                let held = (foot.place - ankle).with_y(0.0).clamp_length_max(slack);
+                let strayed = (foot.place - ankle).with_y(0.0).clamp_length_max(slack);
                 let ground = self.sensed.grounds[side].unwrap_or(self.gait.ground);
-                foot.place = (ankle + held).with_y(ground + ankle_height);
+                foot.place = (ankle + strayed).with_y(ground + ankle_height);
             }
         }
         if self.gait.swing.is_none() {
@@ -105,9 +104,9 @@ impl Balancer {
 
     /// Turns the heading, and chooses the velocity that leads to the goal.
     fn steer(&mut self) {
-        let (leg, pace, center) = (self.figure.leg, self.figure.pace, self.sensed.center);
+        let (leg, pace, center) = (self.biped.leg, self.biped.pace, self.sensed.center);
         let toward = |point| {
-            let way = (self.level(point)? - center).with_y(0.0);
+            let way = (self.upright_point(point)? - center).with_y(0.0);
             (way.length() > ARRIVED * leg).then_some(way)
         };
         let (way, facing) = (toward(self.intent.goal), toward(self.intent.facing));
@@ -129,24 +128,24 @@ impl Balancer {
 
     /// Seconds that a step takes at the present speed.
     fn step_seconds(&self) -> f32 {
-        let Self { settings, figure, sensed, gait, .. } = self;
-        let stumble = sensed.velocity.distance(gait.velocity) * figure.pace / figure.leg;
-        settings.step_s * figure.pace / stumble.clamp(1.0, STUMBLE_HASTE)
+        let Self { settings, biped, sensed, gait, .. } = self;
+        let stumble = sensed.velocity.distance(gait.velocity) * biped.pace / biped.leg;
+        settings.step_s * biped.pace / stumble.clamp(1.0, STUMBLE_HASTE)
     }
 
     /// Where a foot should land in `seconds`: as far ahead of the body as it will be behind when it next lifts.
     fn landing(&self, side: usize, seconds: f32) -> Vec3 {
-        let (sensed, leg) = (&self.sensed, self.figure.leg);
-        let catching = (sensed.velocity - self.gait.velocity) * CATCH_SECONDS * self.figure.pace;
+        let (sensed, leg) = (&self.sensed, self.biped.leg);
+        let catching = (sensed.velocity - self.gait.velocity) * CATCH_SECONDS * self.biped.pace;
         let lead =
             (sensed.velocity * self.step_seconds() / 2.0 + catching).clamp_length_max(LONGEST_STEP * leg);
         let landing = self.home(side, sensed.center + sensed.velocity * seconds + lead);
         // Legs that crossed would trip each other.
-        let outward = about_y(self.gait.heading) * Vec3::X * self.figure.legs[side].side;
+        let outward = about_y(self.gait.heading) * Vec3::X * self.biped.legs[side].side;
         let gap = (landing - self.gait.feet[1 - side].place).dot(outward);
         let ground = sensed.grounds[side].unwrap_or(self.gait.ground);
-        (landing + outward * (1.6 * self.figure.half_width - gap).max(0.0))
-            .with_y(ground + self.figure.ankle_height)
+        (landing + outward * (1.6 * self.biped.half_width - gap).max(0.0))
+            .with_y(ground + self.biped.ankle_height)
     }
 
     /// The foot that most needs to step, if one does and the other can bear the body.
@@ -156,7 +155,7 @@ impl Balancer {
         {
             return None;
         }
-        let (gait, after) = (&self.gait, self.settings.step_after * self.figure.leg);
+        let (gait, after) = (&self.gait, self.settings.step_after * self.biped.leg);
         let need = |side: usize| {
             let foot = gait.feet[side];
             let seconds = self.step_seconds() / 2.0;
@@ -174,7 +173,7 @@ impl Balancer {
         let landing = self.landing(swing.side, (1.0 - swing.progress) * seconds);
         // Eased, so that the foot is up before it travels and has stopped before it is down.
         let share = ease(swing.progress);
-        let lift = self.settings.step_height * self.figure.leg * sin(PI * swing.progress);
+        let lift = self.settings.step_height * self.biped.leg * sin(PI * swing.progress);
         self.gait.feet[swing.side] = Foot {
             place: swing.from.place.lerp(landing, share) + Vec3::Y * lift,
             yaw: swing.from.yaw + wrapped(self.gait.heading - swing.from.yaw) * share,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 /// One controller in one step.
 #[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 pub struct Gauge {
-    /// What it aims for.
+    /// What it wants.
     pub target: f32,
     /// What it measured, in the same unit.
     pub value: f32,
@@ -18,7 +18,7 @@ pub struct Gauge {
 pub struct Gauges {
     /// The hips above the ground in metres, and the lift in weights.
     pub height: Gauge,
-    /// Level speed in m/s, and the force in weights.
+    /// Horizontal speed in m/s, and the force in weights.
     pub brace: Gauge,
     /// The trunk's tilt in degrees, and the share of the greatest torque.
     pub upright: Gauge,

@@ -2,13 +2,12 @@
 
 use super::constants::{LEAST_BEND, MOST_BEND};
 use crate::binding::Binding;
-use crate::binding::limits::LiveLimit;
-use crate::math::{Rigid, acos, atan2, turn_of};
-use glam::{Mat3, Quat, Vec3};
+use crate::math::{Rigid, TwoBones};
+use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub(super) struct TwoBones {
+pub(super) struct Chain {
     /// The body that it hangs from.
     pub base: usize,
     pub upper: usize,
@@ -21,12 +20,10 @@ pub(super) struct TwoBones {
     pub length: f32,
     /// The wrist or ankle in the frame of `end`.
     pub wrist: Vec3,
-    /// The two bones at rest, and the axis about which a positive turn folds them.
-    bones: [Vec3; 2],
-    hinge: Vec3,
+    at_rest: TwoBones,
 }
 
-impl TwoBones {
+impl Chain {
     /// `folds` is the way that the lower bone goes, for a joint whose limit is not a hinge.
     pub fn new(binding: &Binding, parts: [Option<usize>; 3], side: f32, folds: Vec3) -> Option<Self> {
         let (bodies, rest) = (&binding.bodies, &binding.rest);
@@ -35,26 +32,20 @@ impl TwoBones {
         let wrist = if end == lower { bodies[lower].center * 2.0 } else { Vec3::ZERO };
         let bones =
             [rest[lower].position - rest[upper].position, rest[end].position + wrist - rest[lower].position];
-        let limit = binding.tuning.0.ragdoll.bodies[lower].limit.as_ref().map(LiveLimit::new);
+        let limit = binding.limit(lower);
         let hinge = limit.and_then(|limit| limit.hinge_axis()).or(bones[0].cross(folds).try_normalize())?;
         bones.iter().try_for_each(|bone| bone.cross(hinge).try_normalize().map(drop))?;
         let length = bones[0].length() + bones[1].length();
-        Some(Self { base: bodies[upper].parent?, upper, lower, end, side, length, wrist, bones, hinge })
+        let at_rest = TwoBones { bones, hinge };
+        Some(Self { base: bodies[upper].parent?, upper, lower, end, side, length, wrist, at_rest })
     }
 
     /// The frames of the upper and the lower body, and the wrist's place, that reach from `start` toward `target`
     /// with the hinge as near to `axis` as it can be.
     pub fn solve(&self, start: Vec3, target: Vec3, axis: Vec3) -> ([Rigid; 2], Vec3) {
-        let ([upper, lower], hinge) = (self.bones, self.hinge);
-        let [flat_upper, flat_lower] = self.bones.map(|bone| bone.reject_from_normalized(hinge));
-        let at_rest = atan2(flat_upper.cross(flat_lower).dot(hinge), flat_upper.dot(flat_lower));
-        let dot = (start.distance_squared(target) - upper.length_squared() - lower.length_squared()) / 2.0;
-        let cosine =
-            (dot - upper.dot(hinge) * lower.dot(hinge)) / (flat_upper.length() * flat_lower.length());
-        let bend = acos(cosine.clamp(-1.0, 1.0)).clamp(LEAST_BEND, MOST_BEND);
-        let fold = turn_of(hinge * (bend - at_rest));
+        let [turn, fold] = self.at_rest.solve(target - start, Some(axis), [LEAST_BEND, MOST_BEND]);
+        let [upper, lower] = self.at_rest.bones;
         let chord = upper + fold * lower;
-        let turn = (axes(target - start, axis) * axes(chord, hinge).conjugate()).normalize();
         ([Rigid::new(start, turn), Rigid::new(start + turn * upper, turn * fold)], start + turn * chord)
     }
 
@@ -64,11 +55,4 @@ impl TwoBones {
         joints[self.lower].rotation = (upper.conjugate() * lower).normalize();
         joints[self.upper].rotation = (base.conjugate() * upper).normalize();
     }
-}
-
-/// The rotation whose X is along `along`, and whose Y is nearest to `across`.
-fn axes(along: Vec3, across: Vec3) -> Quat {
-    let x = along.normalize_or(Vec3::NEG_Y);
-    let y = across.reject_from_normalized(x).try_normalize().unwrap_or_else(|| x.any_orthonormal_vector());
-    Quat::from_mat3(&Mat3::from_cols(x, y, x.cross(y)))
 }

@@ -1,13 +1,12 @@
 //! The pose that the joint motors are given, and how firmly they hold it.
 
+use super::biped::Region;
 use super::constants::*;
-use super::figure::Region;
 use super::gauges::Gauge;
 use super::intent::Stance;
-use super::limb::TwoBones;
+use super::limb::Chain;
 use super::{Balancer, yaw_of};
 use crate::binding::Binding;
-use crate::binding::limits::LiveLimit;
 use crate::math::{Rigid, about_x, about_y, asin, atan2, exp, sin, slerp, turn_between, turn_toward};
 use crate::values::fade::ease;
 use glam::{Quat, Vec2, Vec3};
@@ -16,50 +15,49 @@ use std::f32::consts::TAU;
 impl Balancer {
     /// Writes the pose at ease, standing on `root`, to `joints`.
     pub fn stand_on(&mut self, root: &Rigid, up: Vec3) {
-        let world_from_level = Rigid::new(Vec3::ZERO, turn_between(Vec3::Y, up));
-        let root = world_from_level.inverse() * *root;
+        let world_from_upright = Rigid::new(Vec3::ZERO, turn_between(Vec3::Y, up));
+        let root = world_from_upright.inverse() * *root;
         self.gait.heading = yaw_of(root.rotation);
-        let (figure, rotation) = (&self.figure, self.standing_rotation());
-        let ankles = root.position + Vec3::Y * figure.ankle_height;
-        let crotch = ankles + Vec3::Y * self.settings.hip_height * figure.leg;
-        let pelvis = Rigid::new(crotch - rotation * figure.crotch, rotation);
-        self.joints.copy_from_slice(&figure.rest_joints);
-        for (side, leg) in figure.legs.iter().enumerate() {
+        let (biped, rotation) = (&self.biped, self.standing_rotation());
+        let ankles = root.position + Vec3::Y * biped.ankle_height;
+        let crotch = ankles + Vec3::Y * self.settings.hip_height * biped.leg;
+        let pelvis = Rigid::new(crotch - rotation * biped.crotch, rotation);
+        self.joints.copy_from_slice(&biped.rest_joints);
+        for (side, leg) in biped.legs.iter().enumerate() {
             let sole = self.sole(leg, self.gait.heading);
-            let socket = pelvis.point(figure.crotch + Vec3::X * leg.side * figure.hips_half);
+            let socket = pelvis.point(biped.crotch + Vec3::X * leg.side * biped.hips_half);
             let ([upper, lower], _) = leg.solve(socket, self.home(side, ankles), sole * Vec3::X);
             leg.write([rotation, upper.rotation, lower.rotation, sole], &mut self.joints);
         }
-        for arm in figure.arms.iter().flatten() {
+        for arm in biped.arms.iter().flatten() {
             let wrist = self.hanging_wrist(arm, 0.0);
             let ([upper, lower], _) = arm.solve(Vec3::ZERO, wrist, elbow_axis(arm, Quat::IDENTITY, wrist));
             arm.write([Quat::IDENTITY, upper.rotation, lower.rotation, lower.rotation], &mut self.joints);
         }
-        self.joints[0] = world_from_level * pelvis;
+        self.joints[0] = world_from_upright * pelvis;
         (self.stance, self.fresh, self.sensed.seconds) = (Stance::Standing, true, 0.0);
     }
 
     /// A flat foot, turned out from `yaw`.
-    fn sole(&self, leg: &TwoBones, yaw: f32) -> Quat {
+    fn sole(&self, leg: &Chain, yaw: f32) -> Quat {
         about_y(yaw + leg.side * (TOE_OUT + self.settings.stance_width))
     }
 
     /// A fallen character gives up its pose for the one that it lies in.
     pub(super) fn slacken(&mut self, binding: &Binding) {
-        let share = self.sensed.seconds / (POSE_BLEND_SECONDS * self.figure.pace);
+        let share = self.sensed.seconds / (POSE_BLEND_SECONDS * self.biped.pace);
         for (body, joint) in self.joints.iter_mut().enumerate().skip(1) {
             let lying = self.sensed.joint(binding, body);
             // A target beyond the limit would open it further in every step.
-            let limit = binding.tuning.0.ragdoll.bodies[body].limit.as_ref().map(LiveLimit::new);
-            joint.rotation =
-                slerp(joint.rotation, limit.and_then(|it| it.clamp(lying)).unwrap_or(lying), share);
+            let allowed = binding.limit(body).and_then(|limit| limit.clamp(lying));
+            joint.rotation = slerp(joint.rotation, allowed.unwrap_or(lying), share);
         }
     }
 
     /// From the shoulder, in the chest's axes. `forward` is a share of the arm's length.
-    pub(super) fn hanging_wrist(&self, arm: &TwoBones, forward: f32) -> Vec3 {
+    pub(super) fn hanging_wrist(&self, arm: &Chain, forward: f32) -> Vec3 {
         let ahead = 0.12 + forward + sin(self.settings.lean.to_radians());
-        Vec3::new(arm.side * self.figure.arm_spread, -1.0, ahead).normalize() * 0.97 * arm.length
+        Vec3::new(arm.side * self.biped.arm_spread, -1.0, ahead).normalize() * 0.97 * arm.length
     }
 
     /// Where a body will be at the step's end if it keeps pace with the whole.
@@ -72,7 +70,7 @@ impl Balancer {
     }
 
     pub(super) fn pose(&mut self, binding: &Binding, hips: &Rigid) {
-        self.joints.copy_from_slice(&self.figure.rest_joints);
+        self.joints.copy_from_slice(&self.biped.rest_joints);
         self.take_up_efforts(binding);
         (0..2).for_each(|side| self.pose_leg(binding, side, hips));
         (0..2).for_each(|side| self.pose_arm(binding, side));
@@ -84,12 +82,12 @@ impl Balancer {
     }
 
     fn pose_leg(&mut self, binding: &Binding, side: usize, hips: &Rigid) {
-        let (leg, foot, effort) = (self.figure.legs[side], self.gait.feet[side], self.efforts[2 + side]);
+        let (leg, foot, effort) = (self.biped.legs[side], self.gait.feet[side], self.efforts[2 + side]);
         let mut socket = self.coming(leg.upper).position;
         if self.gait.swing.is_none_or(|swing| swing.side != side) {
-            let [least, most] = LEG_PUSH.map(|share| share * self.figure.leg);
-            let level = hips.position.y + (hips.rotation * Vec3::X).y * leg.side * self.figure.hips_half;
-            socket.y += (level - socket.y).clamp(least, most);
+            let [least, most] = LEG_PUSH.map(|share| share * self.biped.leg);
+            let height = hips.position.y + (hips.rotation * Vec3::X).y * leg.side * self.biped.hips_half;
+            socket.y += (height - socket.y).clamp(least, most);
         }
         let base = slerp(hips.rotation, self.sensed.bodies[leg.base].frame.rotation, TILT_FOLLOWED);
         let flat = self.sole(&leg, foot.yaw);
@@ -107,23 +105,22 @@ impl Balancer {
 
     /// Turns the neck's motors to what is looked at, as far as the limits allow.
     fn look(&mut self) {
-        let (Some(&(first, _)), Some(&(head, _))) = (self.figure.neck.first(), self.figure.neck.last())
-        else {
+        let (Some(&(first, _)), Some(&(head, _))) = (self.biped.neck.first(), self.biped.neck.last()) else {
             return;
         };
-        let (chest, head) = (self.sensed.bodies[self.figure.neck_base].frame, self.sensed.bodies[head]);
+        let (chest, head) = (self.sensed.bodies[self.biped.neck_base].frame, self.sensed.bodies[head]);
         let ahead = about_y(self.gait.heading) * Vec3::Z;
-        let way = self.level(self.intent.gaze).map_or(ahead, |point| point - head.center);
+        let way = self.upright_point(self.intent.gaze).map_or(ahead, |point| point - head.center);
         let way = (chest.rotation.conjugate() * way).normalize_or(Vec3::Z);
         let wanted = Vec2::new(atan2(way.x, way.z), -asin(way.y.clamp(-1.0, 1.0)));
         let wanted = wanted.clamp_length_max(self.settings.look_limit.to_radians());
-        let rate = TAU * self.settings.look / self.figure.pace;
+        let rate = TAU * self.settings.look / self.biped.pace;
         self.gaze += (wanted - self.gaze) * (1.0 - exp(-rate * self.sensed.seconds));
         let turn = about_y(self.gaze.x) * about_x(self.gaze.y);
         let mut left = turn;
-        for &(body, limit) in &self.figure.neck {
+        for &(body, limit) in &self.biped.neck {
             let own = if body == first {
-                slerp(Quat::IDENTITY, left, 1.0 / self.figure.neck.len() as f32)
+                slerp(Quat::IDENTITY, left, 1.0 / self.biped.neck.len() as f32)
             } else {
                 left
             };
@@ -137,7 +134,7 @@ impl Balancer {
         self.gauges.look = Gauge { target, value, output };
     }
 
-    pub(super) fn set_tones(&mut self, binding: &Binding) {
+    pub(super) fn set_overrides(&mut self, binding: &Binding) {
         let (settings, risen) = (self.settings, self.rise_progress()[0] >= 1.0);
         // Stiffness goes with the square of the frequency.
         let control = self.damage.control().sqrt();
@@ -149,25 +146,25 @@ impl Balancer {
             }
             Stance::Standing => control,
         };
-        for (body, (tone, region)) in self.tones.iter_mut().zip(&self.figure.regions).enumerate() {
+        for (body, (replaced, region)) in self.overrides.iter_mut().zip(&self.biped.regions).enumerate() {
             let (muscle, grips) = match *region {
                 Region::Other => continue,
                 _ if binding.bodies[body].passenger => continue,
                 Region::Trunk => (settings.trunk_muscle, false),
-                Region::Leg(side) => (settings.leg_muscle, body >= self.figure.legs[side].end && risen),
+                Region::Leg(side) => (settings.leg_muscle, body >= self.biped.legs[side].end && risen),
                 Region::Arm(side) => {
                     let extra = (WORKING_MUSCLE - settings.arm_muscle).max(0.0) * self.efforts[side].share;
                     (settings.arm_muscle + extra, false)
                 }
             };
             let friction = if grips && strength > 0.0 { SOLE_FRICTION } else { BODY_FRICTION };
-            *tone = Some([(muscle * strength).max(FALLEN_MUSCLE) / self.figure.pace, friction]);
+            *replaced = Some([(muscle * strength).max(FALLEN_MUSCLE) / self.biped.pace, friction]);
         }
     }
 }
 
 /// The hinge of an elbow that points down, back and a little out, for an arm that reaches along `way`.
-pub(super) fn elbow_axis(arm: &TwoBones, chest: Quat, way: Vec3) -> Vec3 {
+pub(super) fn elbow_axis(arm: &Chain, chest: Quat, way: Vec3) -> Vec3 {
     let way = chest.conjugate() * way.normalize_or(Vec3::NEG_Y);
     // Swung from a forward reach, it flips only straight behind the shoulder, where no arm goes.
     let forward = Vec3::new(arm.side * 0.3, -0.3, 1.0).normalize();

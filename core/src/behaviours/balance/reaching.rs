@@ -4,7 +4,7 @@ use super::Balancer;
 use super::constants::*;
 use super::gauges::Gauge;
 use super::intent::Stance;
-use super::limb::TwoBones;
+use super::limb::Chain;
 use super::posture::elbow_axis;
 use crate::binding::Binding;
 use crate::math::{Rigid, Velocity, powf, slerp, turn_between};
@@ -26,10 +26,10 @@ pub(crate) struct Effort {
 
 impl Balancer {
     pub(super) fn take_up_efforts(&mut self, binding: &Binding) {
-        let seconds = self.sensed.seconds / self.figure.pace;
+        let seconds = self.sensed.seconds / self.biped.pace;
         for index in 0..self.efforts.len() {
             let mut effort = self.efforts[index];
-            let limb = if index < 2 { self.figure.arms[index] } else { Some(self.figure.legs[index - 2]) };
+            let limb = if index < 2 { self.biped.arms[index] } else { Some(self.biped.legs[index - 2]) };
             let Some(limb) = limb else { continue };
             effort.strike =
                 effort.strike.map(|(point, age)| (point, age + seconds)).filter(|it| it.1 < STRIKE_SECONDS);
@@ -40,7 +40,7 @@ impl Balancer {
             let is_needed = index >= 2 && (self.efforts[5 - index].share > 0.0 || self.gait.swing.is_some());
             let is_able =
                 self.stance == Stance::Standing && self.sensed.bodies[limb.end].mass > 0.0 && !is_needed;
-            let point = self.level(point.or(self.intent.reaches[index])).filter(|_| is_able);
+            let point = self.upright_point(point.or(self.intent.reaches[index])).filter(|_| is_able);
             let change = seconds / REACH_SECONDS * if effort.strike.is_some() { 2.0 } else { 1.0 };
             if let Some(point) = point {
                 let body_from_bone = binding.bodies[limb.end].bone_from_body.conjugate();
@@ -53,13 +53,13 @@ impl Balancer {
     }
 
     pub(super) fn pose_arm(&mut self, binding: &Binding, side: usize) {
-        let Some(arm) = self.figure.arms[side] else { return };
+        let Some(arm) = self.biped.arms[side] else { return };
         let (effort, share) = (self.efforts[side], ease(self.efforts[side].share));
         let (chest, shoulder) =
             (self.sensed.bodies[arm.base].frame.rotation, self.coming(arm.upper).position);
         // An arm swings with the other side's leg, and reaches for the ground while getting up.
         let stride = self.gait.feet[1 - side].place - self.gait.feet[side].place;
-        let swing = 0.5 * stride.dot(chest * Vec3::Z) / self.figure.leg;
+        let swing = 0.5 * stride.dot(chest * Vec3::Z) / self.biped.leg;
         let [gathered, risen] = self.rise_progress();
         let hanging =
             shoulder + chest * self.hanging_wrist(&arm, swing * risen + 1.2 * gathered * (1.0 - risen));
@@ -81,7 +81,7 @@ impl Balancer {
     }
 
     /// Pushes a working limb's lower and end bodies toward these frames.
-    pub(super) fn exert(&mut self, binding: &Binding, index: usize, limb: &TwoBones, frames: [Rigid; 2]) {
+    pub(super) fn exert(&mut self, binding: &Binding, index: usize, limb: &Chain, frames: [Rigid; 2]) {
         let (effort, sensed, settings) = (self.efforts[index], &self.sensed, self.settings);
         if effort.share == 0.0 {
             return;
@@ -115,7 +115,7 @@ impl Balancer {
 }
 
 /// Where the wrist holds a blade of this length so that its tip is at `tip`: below the line from the shoulder.
-fn grip(arm: &TwoBones, shoulder: Vec3, tip: Vec3, blade: f32) -> Vec3 {
+fn grip(arm: &Chain, shoulder: Vec3, tip: Vec3, blade: f32) -> Vec3 {
     let (way, distance) = (tip - shoulder).normalize_and_length();
     let at_ease = blade * GRIP_COSINE
         + (distance.powi(2) - blade.powi(2) * (1.0 - GRIP_COSINE.powi(2))).max(0.0).sqrt();

@@ -1,8 +1,8 @@
-//! What the controllers know of the body and the ground at a step's start, in level space.
+//! What the controllers know of the body and the ground at a step's start, in upright space.
 
 use super::Situation;
+use super::biped::{Biped, Region};
 use super::constants::GROUND_GAP;
-use super::figure::{Figure, Region};
 use crate::binding::Binding;
 use crate::math::{Rigid, Velocity, turn_between};
 use glam::{Quat, Vec3};
@@ -19,16 +19,16 @@ pub(super) struct SensedBody {
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Sensed {
-    pub level_from_world: Quat,
+    pub upright_from_world: Quat,
     pub seconds: f32,
     /// m/s².
     pub gravity: f32,
     pub bodies: Vec<SensedBody>,
     pub mass: f32,
-    /// The centre of mass, and its level velocity over what the character stands on.
+    /// The centre of mass, and its horizontal velocity over what the character stands on.
     pub center: Vec3,
     pub velocity: Vec3,
-    /// The level velocity of what it stands on.
+    /// The horizontal velocity of what it stands on.
     pub ground_velocity: Vec3,
     /// The mass and the centre of all but the legs, on which the controllers act.
     pub upper_mass: f32,
@@ -50,19 +50,19 @@ impl Sensed {
     }
 
     /// `kicks` are the velocities that the bodies are about to be given.
-    pub fn read(&mut self, figure: &Figure, situation: &Situation, kicks: &[Velocity]) {
+    pub fn read(&mut self, biped: &Biped, situation: &Situation, kicks: &[Velocity]) {
         let Situation { binding, bodies, severed, seconds, gravity, .. } = *situation;
         let is_first = self.seconds == 0.0;
-        self.level_from_world = turn_between(gravity.normalize_or(Vec3::NEG_Y), Vec3::NEG_Y);
+        self.upright_from_world = turn_between(gravity.normalize_or(Vec3::NEG_Y), Vec3::NEG_Y);
         (self.seconds, self.gravity) = (seconds, gravity.length());
-        let level = Rigid::new(Vec3::ZERO, self.level_from_world);
+        let upright = Rigid::new(Vec3::ZERO, self.upright_from_world);
         for (index, (bound, (frame, velocity))) in binding.bodies.iter().zip(bodies).enumerate() {
-            let (frame, velocity) = (level * *frame, (*velocity + kicks[index]).turned(level.rotation));
+            let (frame, velocity) = (upright * *frame, (*velocity + kicks[index]).turned(upright.rotation));
             let mass = if bound.passenger || severed[index] { 0.0 } else { bound.mass };
             self.bodies[index] = SensedBody { frame, center: frame.point(bound.center), velocity, mass };
         }
         let all = || self.bodies.iter();
-        let upper = || all().zip(&figure.regions).filter(|(_, region)| !matches!(region, Region::Leg(_)));
+        let upper = || all().zip(&biped.regions).filter(|(_, region)| !matches!(region, Region::Leg(_)));
         self.mass = all().map(|body| body.mass).sum();
         self.center = all().map(|body| body.center * (body.mass / self.mass)).sum();
         let velocity: Vec3 = all().map(|body| body.velocity.linear * (body.mass / self.mass)).sum();
@@ -71,29 +71,29 @@ impl Sensed {
 
         let here = bodies[0].0.position;
         let ground_velocity = match situation.carried.filter(|_| !situation.jumped) {
-            Some(carried) => level.rotation * (carried.point(here) - here) / seconds,
+            Some(carried) => upright.rotation * (carried.point(here) - here) / seconds,
             None => Vec3::ZERO,
         };
         self.ground_velocity = ground_velocity.with_y(0.0);
         self.velocity = (velocity - ground_velocity).with_y(0.0);
-        let earlier = std::mem::replace(&mut self.hips, self.bodies[0].frame.point(figure.crotch));
+        let earlier = std::mem::replace(&mut self.hips, self.bodies[0].frame.point(biped.crotch));
         let climb = (self.hips.y - earlier.y) / seconds - ground_velocity.y;
         self.climb = if is_first || situation.jumped { 0.0 } else { climb };
-        self.ankles = figure.legs.map(|leg| self.bodies[leg.end].frame.point(leg.wrist));
-        self.find_ground(figure, situation);
+        self.ankles = biped.legs.map(|leg| self.bodies[leg.end].frame.point(leg.wrist));
+        self.find_ground(biped, situation);
     }
 
-    fn find_ground(&mut self, figure: &Figure, situation: &Situation) {
+    fn find_ground(&mut self, biped: &Biped, situation: &Situation) {
         (self.grounds, self.grounded, self.touched) = ([None; 2], [false; 2], None);
         for plane in situation.planes.iter().filter(|plane| plane.is_ground) {
-            let (normal, body) = (self.level_from_world * plane.normal, &self.bodies[plane.body]);
+            let (normal, body) = (self.upright_from_world * plane.normal, &self.bodies[plane.body]);
             let lowest = situation.binding.bodies[plane.body].deepest_point(&body.frame, normal);
-            let touches = lowest.dot(normal) - plane.offset < GROUND_GAP * figure.leg;
+            let touches = lowest.dot(normal) - plane.offset < GROUND_GAP * biped.leg;
             let height = body.center.y - (body.center.dot(normal) - plane.offset) / normal.y;
             if touches {
                 self.touched = Some(self.touched.map_or(height, |other| other.min(height)));
             }
-            if let Some(side) = figure.legs.iter().position(|leg| leg.end == plane.body) {
+            if let Some(side) = biped.legs.iter().position(|leg| leg.end == plane.body) {
                 self.grounds[side] = Some(self.grounds[side].map_or(height, |other| other.max(height)));
                 self.grounded[side] |= touches;
             }

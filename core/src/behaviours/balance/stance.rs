@@ -44,7 +44,7 @@ impl Balancer {
             self.joints[index].rotation = self.earlier_joints[index];
         }
         self.gait.plant(yaw_of(self.sensed.bodies[0].frame.rotation), self.sensed.ankles);
-        let soles = self.sensed.ankles[0].y.min(self.sensed.ankles[1].y) - self.figure.ankle_height;
+        let soles = self.sensed.ankles[0].y.min(self.sensed.ankles[1].y) - self.biped.ankle_height;
         self.gait.ground = self.sensed.touched.unwrap_or(soles);
         (self.age, self.integral) = (0.0, 0.0);
     }
@@ -53,13 +53,13 @@ impl Balancer {
     pub(super) fn judge(&mut self, situation: &Situation, events: &mut Vec<Event>) {
         let (settings, seconds) = (self.settings, self.sensed.seconds);
         self.damage.passing *= exp(-seconds / settings.recovery_s);
-        self.age += seconds / self.figure.pace;
+        self.age += seconds / self.biped.pace;
         let Damage { passing, lasting } = self.damage;
         let control = self.damage.control();
         self.gauges.control = Gauge { target: 1.0 - lasting, value: control, output: passing + lasting };
         self.gauges.grounded = self.sensed.grounded;
 
-        let lamed = self.figure.legs.iter().any(|leg| situation.severed[leg.end]);
+        let lamed = self.biped.legs.iter().any(|leg| situation.severed[leg.end]);
         let able = !situation.limp && !lamed && control > LEAST_CONTROL;
         let rested = self.age > settings.down_s && control > RISING_CONTROL && !self.intent.stays_down;
         match self.stance {
@@ -88,14 +88,14 @@ impl Balancer {
     fn is_down(&self) -> bool {
         let Some(ground) = self.sensed.touched else { return false };
         let up = self.sensed.bodies[0].frame.rotation * Vec3::Y;
-        let height = self.sensed.hips.y - ground - self.figure.ankle_height;
-        height < FALLEN_HEIGHT * self.settings.hip_height * self.figure.leg
+        let height = self.sensed.hips.y - ground - self.biped.ankle_height;
+        height < FALLEN_HEIGHT * self.settings.hip_height * self.biped.leg
             || up.angle_between(self.standing_rotation() * Vec3::Y) > FALLEN_TILT
     }
 
     fn watch_ring(&mut self, events: &mut Vec<Event>) {
         let Some((middle, radius)) = self.intent.ring else { return };
-        let Some(middle) = self.level(Some(middle)) else { return };
+        let Some(middle) = self.upright_point(Some(middle)) else { return };
         let is_out = |point: Vec3| (point - middle).with_y(0.0).length() > radius;
         let sensed = &self.sensed;
         let stepped_out = (0..2).any(|side| sensed.grounded[side] && is_out(sensed.ankles[side]));
@@ -119,9 +119,9 @@ impl Balancer {
     /// Where the point between the hips should be, and how the root body should be turned. Getting up, it also
     /// draws the feet in.
     pub(super) fn wanted_hips(&mut self) -> Rigid {
-        let (leg, hips) = (self.figure.leg, self.sensed.hips);
-        let (floor, standing) = (self.gait.ground + self.figure.ankle_height, self.settings.hip_height * leg);
-        let spans = self.gait.feet.iter().zip(self.figure.legs).map(|(foot, bones)| {
+        let (leg, hips) = (self.biped.leg, self.sensed.hips);
+        let (floor, standing) = (self.gait.ground + self.biped.ankle_height, self.settings.hip_height * leg);
+        let spans = self.gait.feet.iter().zip(self.biped.legs).map(|(foot, bones)| {
             let socket = self.sensed.bodies[bones.upper].frame.position;
             let apart = (foot.place - socket).with_y(0.0).length_squared();
             (leg * leg - apart).max(0.0).sqrt() + foot.place.y - floor

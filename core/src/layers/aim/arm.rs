@@ -3,21 +3,22 @@
 use super::find;
 use super::poses::{Sample, unrolled};
 use super::posing::{Posing, Segment};
-use crate::Error;
 use crate::layers::constants::NEAREST_TARGET;
+use crate::layers::footage::Sources;
 use crate::math::{Rigid, about_z, slerp};
-use crate::tuning::aim::AimArm;
+use crate::tuning::aim::{Aim, AimArm, AimPose};
+use crate::{Error, Hand};
 use glam::{Mat3, Quat, Vec3, Vec4};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Arm {
     /// The upper arm, the lower arm and the hand, each with Z along it and Y on the side that the elbow bends to.
-    pub(super) segments: [Segment; 3],
+    segments: [Segment; 3],
     /// The top of the trunk, with the axes of rest space.
-    pub(super) chest: Option<Segment>,
+    chest: Option<Segment>,
     /// The collarbone, twist bones and fingers, which only authored poses move.
-    pub(super) extras: Vec<usize>,
-    pub(super) samples: Vec<Sample>,
+    extras: Vec<usize>,
+    samples: Vec<Sample>,
     /// Metres from the shoulder to the muzzle, with the arm straight.
     pub(super) length: f32,
     /// In the hand bone's frame.
@@ -29,7 +30,8 @@ impl Arm {
         let skeleton = rest.skeleton;
         let bones =
             [find(skeleton, &arm.bones[0])?, find(skeleton, &arm.bones[1])?, find(skeleton, &arm.bones[2])?];
-        let is_below = |bone: usize, above: usize| rest.ancestors(bone).any(|ancestor| ancestor == above);
+        let is_below =
+            |bone: usize, above: usize| skeleton.chain(bone).skip(1).any(|ancestor| ancestor == above);
         let [shoulder, elbow, wrist] = bones.map(|bone| rest.frame(bone));
         let spans = [elbow.position - shoulder.position, wrist.position - elbow.position, arm.barrel.into()];
         let is_chain = is_below(bones[1], bones[0]) && is_below(bones[2], bones[1]);
@@ -58,6 +60,30 @@ impl Arm {
         })
     }
 
+    /// Reads the poses that the tuning has for it, and generates the rest.
+    pub(super) fn sample_poses(&mut self, hand: Hand, aim: &Aim, sources: &Sources) -> Result<(), Error> {
+        for pose in AimPose::ALL {
+            self.samples.push(match aim.poses.get(&pose) {
+                Some(source) => {
+                    let mut pose = sources.pose(&format!("aim pose \"{}\"", pose.label()), source)?;
+                    self.sample_of(&Posing { skeleton: sources.skeleton, pose: &mut pose })
+                }
+                None => Sample::generated(Some(pose), hand),
+            });
+        }
+        if !aim.poses.contains_key(&AimPose::BackLeft) || !aim.poses.contains_key(&AimPose::BackRight) {
+            self.samples.push(Sample::generated(None, hand));
+        }
+        Ok(())
+    }
+
+    fn sample_of(&self, posing: &Posing) -> Sample {
+        let [upper, lower, hand] = self.segments.map(|segment| posing.axes(segment));
+        let extras = self.extras.iter().map(|&bone| Quat::from_array(posing.pose[bone].rotation)).collect();
+        let bends = [upper.conjugate() * lower, lower.conjugate() * hand];
+        Sample::new(self.chest_axes(posing).conjugate() * hand, bends, extras)
+    }
+
     pub(super) fn shoulder(&self) -> usize {
         self.segments[0].bone
     }
@@ -67,7 +93,7 @@ impl Arm {
         (self.segments[2].bone, Rigid::new(self.muzzle, self.segments[2].bone_from_segment))
     }
 
-    pub(super) fn chest_axes(&self, posing: &Posing) -> Quat {
+    fn chest_axes(&self, posing: &Posing) -> Quat {
         self.chest.map_or(Quat::IDENTITY, |chest| posing.axes(chest))
     }
 

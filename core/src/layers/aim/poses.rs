@@ -1,12 +1,9 @@
 //! The aim poses of one arm, authored or generated, as what can be blended without a flip.
 
-use super::arm::Arm;
-use super::posing::Posing;
+use crate::Hand;
 use crate::layers::constants::POSE_SOFTNESS;
-use crate::layers::footage::Sources;
 use crate::math::{about_x, about_y, about_z, atan2};
-use crate::tuning::aim::{Aim, AimPose};
-use crate::{Error, Hand};
+use crate::tuning::aim::AimPose;
 use glam::{Quat, Vec3, Vec4};
 use std::f32::consts::FRAC_PI_2;
 
@@ -51,7 +48,7 @@ pub(super) fn unrolled(direction: Vec3) -> Quat {
 }
 
 impl Sample {
-    fn new(hand: Quat, bends: [Quat; 2], extras: Vec<Quat>) -> Self {
+    pub fn new(hand: Quat, bends: [Quat; 2], extras: Vec<Quat>) -> Self {
         let direction = hand * Vec3::Z;
         let side = unrolled(direction).conjugate() * hand * Vec3::X;
         let bends = bends.map(|bend| if bend.w < 0.0 { -bend } else { bend });
@@ -64,19 +61,24 @@ impl Sample {
         }
     }
 
-    fn generated(angles: Angles, hand: Hand) -> Self {
+    /// The usual form of one of the poses. `None` is the one straight behind.
+    pub fn generated(pose: Option<AimPose>, hand: Hand) -> Self {
+        use AimPose::{BackLeft, BackRight, Left, Right};
+        let angles = pose.map_or(GENERATED_BEHIND, |pose| {
+            let as_right_arm = match (hand, pose) {
+                (Hand::Left, Left) => Right,
+                (Hand::Left, Right) => Left,
+                (Hand::Left, BackLeft) => BackRight,
+                (Hand::Left, BackRight) => BackLeft,
+                _ => pose,
+            };
+            GENERATED[as_right_arm as usize]
+        });
         let [yaw, pitch, roll, elbow, wrist] = angles.map(f32::to_radians);
         let side = if hand == Hand::Right { 1.0 } else { -1.0 };
         let direction = about_y(side * yaw) * about_x(-pitch) * Vec3::Z;
         let bends = [elbow, wrist].map(|bend| about_x(-bend));
         Self::new(unrolled(direction) * about_z(side * roll), bends, Vec::new())
-    }
-
-    fn authored(arm: &Arm, posing: &Posing) -> Self {
-        let [upper, lower, hand] = arm.segments.map(|segment| posing.axes(segment));
-        let extras = arm.extras.iter().map(|&bone| Quat::from_array(posing.pose[bone].rotation)).collect();
-        let bends = [upper.conjugate() * lower, lower.conjugate() * hand];
-        Self::new(arm.chest_axes(posing).conjugate() * hand, bends, extras)
     }
 
     /// Its weight, before all are scaled to sum to 1: overwhelming on the pose, and next to nothing opposite it.
@@ -89,29 +91,4 @@ impl Sample {
     pub fn roll_toward(&self, direction: Vec3) -> f32 {
         self.roll + self.upright * self.direction.cross(direction).y
     }
-}
-
-pub(super) fn samples(arm: &Arm, hand: Hand, aim: &Aim, sources: &Sources) -> Result<Vec<Sample>, Error> {
-    use AimPose::{BackLeft, BackRight, Left, Right};
-    let mut samples = Vec::new();
-    for pose in AimPose::ALL {
-        let as_right_arm = match (hand, pose) {
-            (Hand::Left, Left) => Right,
-            (Hand::Left, Right) => Left,
-            (Hand::Left, BackLeft) => BackRight,
-            (Hand::Left, BackRight) => BackLeft,
-            _ => pose,
-        };
-        samples.push(match aim.poses.get(&pose) {
-            Some(source) => {
-                let mut pose = sources.pose(&format!("aim pose \"{}\"", pose.label()), source)?;
-                Sample::authored(arm, &Posing { skeleton: sources.skeleton, pose: &mut pose })
-            }
-            None => Sample::generated(GENERATED[as_right_arm as usize], hand),
-        });
-    }
-    if !aim.poses.contains_key(&BackLeft) || !aim.poses.contains_key(&BackRight) {
-        samples.push(Sample::generated(GENERATED_BEHIND, hand));
-    }
-    Ok(samples)
 }

@@ -24,15 +24,9 @@ impl Segment {
 }
 
 impl Posing<'_> {
-    /// A bone's parent, and so on up.
-    pub fn ancestors(&self, bone: usize) -> impl Iterator<Item = usize> {
-        let parents = self.skeleton.parents();
-        std::iter::successors(parents[bone], |&bone| parents[bone])
-    }
-
     fn root_from_parent(&self, bone: usize) -> Affine3A {
-        let chain =
-            self.ancestors(bone).fold(Affine3A::IDENTITY, |below, above| affine(&self.pose[above]) * below);
+        let ancestors = self.skeleton.chain(bone).skip(1);
+        let chain = ancestors.fold(Affine3A::IDENTITY, |below, above| affine(&self.pose[above]) * below);
         affine(&self.skeleton.placement()) * chain
     }
 

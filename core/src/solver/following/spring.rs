@@ -52,7 +52,7 @@ impl Pull {
     /// If it would pass its cap when the body gives way by `given`, weakens it and returns true.
     pub fn hold_to_cap(&mut self, given: Vec3A) -> bool {
         let strongest = (self.push - given * self.firmness).abs().max_element();
-        // A softer spring is stretched further, so it is aimed under the cap and allowed a little over.
+        // A softer spring is stretched further, so it is set under the cap and allowed a little over.
         if strongest <= self.cap * 1.1 {
             return false;
         }

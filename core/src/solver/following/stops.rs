@@ -1,9 +1,9 @@
 //! Joint limits, and the ground under keyed feet: one-way springs that join a step when it runs into them.
 
 use super::Task;
-use super::work::Work;
 use crate::collision::Plane;
 use crate::constants::*;
+use crate::math::{Rigid, Velocity};
 use crate::solver::tree::{Node, outer};
 use glam::Vec3A;
 
@@ -58,15 +58,22 @@ pub(super) enum Fit {
     Touching,
 }
 
-impl Work {
-    /// Adds a stop wherever the solution has gone too far.
-    pub(super) fn find_stops(&mut self, task: &Task) -> Fit {
+/// One pass's solution, and the stops that it has run into so far.
+pub(super) struct Solution<'a> {
+    pub nodes: &'a [Node],
+    pub ends: &'a [(Rigid, Velocity)],
+    pub stops: &'a mut Vec<Stop>,
+}
+
+impl Solution<'_> {
+    /// Adds a stop wherever it has gone too far. `strayed` is a joint's turn from its target in free flight.
+    pub fn find_stops(&mut self, task: &Task, strayed: impl Fn(usize) -> Vec3A) -> Fit {
         let mut fit = Fit::Clear;
         for (index, plane) in task.planes.iter().enumerate() {
             fit = fit.max(self.meet_plane(task, index, plane));
         }
         for body in (1..self.nodes.len()).filter(|_| task.is_exact) {
-            fit = fit.max(self.meet_limit(task, body));
+            fit = fit.max(self.meet_limit(task, body, strayed(body)));
         }
         fit
     }
@@ -91,20 +98,14 @@ impl Work {
         let along = Vec3A::from(plane.normal);
         let about = Vec3A::from(point - frame.position).cross(along);
         let firmness = STOP_FIRMNESS * bound.subtree_mass;
-        self.add_stop(Stop {
-            body,
-            plane: Some(index),
-            along,
-            about,
-            distance: depth * binding.size,
-            firmness,
-        });
+        let distance = depth * binding.size;
+        self.add_stop(Stop { body, plane: Some(index), along, about, distance, firmness });
         if depth < DRAWN_SLOP { Fit::Close } else { Fit::Outside }
     }
 
-    fn meet_limit(&mut self, task: &Task, body: usize) -> Fit {
+    fn meet_limit(&mut self, task: &Task, body: usize, strayed: Vec3A) -> Fit {
         let (node, Some(limit)) = (&self.nodes[body], &task.limits[body]) else { return Fit::Clear };
-        let strayed = self.flights[body].strayed + node.turn - self.nodes[node.parent].turn;
+        let strayed = strayed + node.turn - self.nodes[node.parent].turn;
         // A limit is always open that far around the keys.
         if strayed.length_squared() < (0.5 * LIMIT_MARGIN).powi(2) {
             return Fit::Clear;
@@ -123,7 +124,7 @@ impl Work {
 
     /// `stop` has its distance from the present solution.
     fn add_stop(&mut self, mut stop: Stop) {
-        stop.distance += stop.gone(&self.nodes);
+        stop.distance += stop.gone(self.nodes);
         self.stops.push(stop);
     }
 }

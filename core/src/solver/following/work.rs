@@ -1,11 +1,10 @@
 //! One step: free flight, the solve, and where that leaves the bodies.
 
 use super::spring::Pull;
-use super::stops::{Fit, Stop};
+use super::stops::{Fit, Solution, Stop};
 use super::{Link, Task};
 use crate::constants::FOLLOWING_PASSES;
-use crate::math::Velocity;
-use crate::math::{Rigid, renormalize, rotate, turn_of, turn_vector};
+use crate::math::{Rigid, Velocity, renormalize, rotate, turn_of, turn_vector};
 use crate::solver::command::Drives;
 use crate::solver::tree::{self, Hold, Node, crossing, diagonal, outer};
 use crate::tuning::channel::Channel;
@@ -115,7 +114,8 @@ impl Work {
             let released = if self.stops.len() < stops { Fit::Close } else { Fit::Clear };
             let capped = if task.is_exact && self.hold_to_caps() { Fit::Outside } else { Fit::Clear };
             let found = self.stops.len();
-            match self.find_stops(task).max(released).max(capped) {
+            let mut solution = Solution { nodes: &self.nodes, ends: &self.ends, stops: &mut self.stops };
+            match solution.find_stops(task, |body| self.flights[body].strayed).max(released).max(capped) {
                 Fit::Clear => return true,
                 Fit::Close if pass == FOLLOWING_PASSES => {
                     self.stops.truncate(found);

@@ -1,23 +1,13 @@
 //! Where a substep's velocities take the bodies.
 
 use super::constants::SETTLED_DAMPING;
-use super::joints::joint_spin;
-use super::work::Work;
+use super::joint_rows::joint_spin;
+use super::work::{Whole, Work};
 use super::{Memory, Substep, Task};
 use crate::math::{Rigid, Velocity, renormalize, rotate, turn_of};
 use crate::solver::Outcome;
 use crate::solver::tree::{self, Hold, diagonal, outer};
 use glam::{Mat3A, Vec3, Vec3A};
-
-/// A piece of a character without its passengers, about its centre of mass.
-#[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Whole {
-    center: Vec3A,
-    velocity: Vec3A,
-    /// Angular.
-    momentum: Vec3A,
-    inertia: Mat3A,
-}
 
 impl Work {
     /// Moves the bodies by the last solution, and remembers its impulses.
@@ -90,7 +80,7 @@ impl Work {
 
     /// Returns what rounding takes from the root's position.
     pub(super) fn finish(&self, task: &Task, outcomes: &mut [Outcome]) -> Vec3 {
-        let origin = task.terrain.origin;
+        let origin = task.environment.origin;
         for (index, outcome) in outcomes.iter_mut().enumerate() {
             let (frame, motion) = (&self.frames[index], &self.motions[index]);
             *outcome = Outcome {

@@ -12,7 +12,7 @@ use glam::{Vec3, Vec3A};
 impl Work {
     /// Whether the centre of mass stays high above what bears it. Call it before the bodies are moved.
     pub(super) fn is_propped(&self, task: &Task, center: Vec3A, velocity: Vec3A) -> bool {
-        let (up, size) = (Vec3A::from(task.terrain.up), task.drives.binding.size);
+        let (up, size) = (Vec3A::from(task.environment.up), task.drives.binding.size);
         let (mut load, mut below) = (0.0, 0.0);
         for row in self.contacts.iter().filter(|row| row.at.body < task.starts.len()) {
             let (at, borne) = (&row.at, row.pressure * row.at.normal.dot(up).max(0.0));

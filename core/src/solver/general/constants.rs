@@ -10,7 +10,7 @@ pub const SUBSTEP_TURN: f32 = 0.2;
 pub const SUBSTEP_TRAVEL: f32 = 0.09;
 /// The most substeps that a step is cut into.
 pub const MOST_SUBSTEPS: u32 = 24;
-/// The fewest for a character that is held or balancing, with which it tracks as it does when it touches nothing.
+/// The fewest for a character that is pinned or balancing, with which it tracks as it does when it touches nothing.
 pub const DRIVEN_SUBSTEPS: u32 = 3;
 /// How much firmer a contact is than the whole character's mass. With more, passes disagree about what touches.
 pub const CONTACT_WEIGHT: f32 = 2.0;
@@ -86,17 +86,17 @@ pub const ANCHOR_SPEED: f32 = 3.0;
 pub const ANCHOR_ACCELERATION: f32 = 300.0;
 /// How firm a contact between two characters is, against the lighter one's mass: side by side, and one on the other.
 /// It also resists their gaining speed together, which would show in a shove and does not in a heap.
-pub const COMPANY_WEIGHT: [f32; 2] = [1.0, 11.0];
+pub const NEIGHBOUR_WEIGHT: [f32; 2] = [1.0, 11.0];
 /// How many times faster than from an obstacle each of them undoes an overlap. Over 1.6, the two together overshoot.
-pub const COMPANY_PARTING: f32 = 1.5;
+pub const NEIGHBOUR_SEPARATION: f32 = 1.5;
 /// How many times its own mass another character's body gains for one that lies on it.
 pub const BORNE_MASS: f32 = 30.0;
 /// m/s: a loose body that strikes more slowly does not bounce.
 pub const LOOSE_BOUNCE_SPEED: f32 = 1.0;
-/// m/s, times the square root of the size: company that moves more slowly lets a character sleep. It is less than
+/// m/s, times the square root of the size: a neighbour that moves more slowly lets a character sleep. It is less than
 /// one step's fall.
 pub const CALM_SPEED: f32 = 0.1;
-/// m: a sleeper wakes when company that it touches has crept this far.
+/// m: a sleeper wakes when a neighbour that it touches has crept this far.
 pub const WAKING_DISTANCE: f32 = 0.012;
 /// The most that a character presses a loose body on the level, in the world's own physics, against that body's weight.
 pub const MOST_PASSED_ON: f32 = 4.0;

@@ -1,12 +1,12 @@
 //! How the bodies would move in a substep if nothing but gravity and their keys acted on them.
 
 use super::constants::*;
-use super::joints::Pull;
+use super::joint_rows::Pull;
 use super::work::{Motion, Work};
 use super::{Memory, Substep, Task};
 use crate::constants::PIN_LEVER;
 use crate::math::{Rigid, Velocity, turn_vector};
-use crate::solver::tree::{Hold, Node, crossing, diagonal, outer};
+use crate::solver::tree::{Hold, Node, diagonal};
 use crate::tuning::channel::Channel;
 use glam::{Vec3, Vec3A};
 
@@ -21,7 +21,8 @@ impl Task<'_> {
     /// A body's target from the origin, when the share `done` of the step has passed.
     pub(super) fn target(&self, body: usize, done: f32) -> Rigid {
         let targets = self.drives.targets;
-        let from_origin = |frame: Rigid| Rigid { position: frame.position - self.terrain.origin, ..frame };
+        let from_origin =
+            |frame: Rigid| Rigid { position: frame.position - self.environment.origin, ..frame };
         from_origin(targets.start[body]).lerp(&from_origin(targets.end[body]), done)
     }
 }
@@ -46,20 +47,13 @@ impl Work {
                 Vec3A::from(drives.gravity) * ((1.0 - drives.values[index][Channel::Support]) * seconds);
             let (momentum, rotor) = ((linear + falling) * body.mass, self.weights[index].rotor);
             self.free[index] = Node {
-                linear: diagonal(body.mass),
-                mixed: crossing(center * -body.mass),
-                angular: inertia + diagonal(body.mass * center.length_squared())
-                    - outer(center * body.mass, center),
-                force: momentum,
-                torque: inertia * angular + center.cross(momentum),
                 joint: diagonal(rotor),
                 joint_torque: (angular - self.motions[parent].angular) * rotor,
                 arm: (self.frames[index].position - self.frames[parent].position).into(),
                 gap: self.keyed_gap(task, index),
-                shift: linear - angular.cross(center),
-                turn: angular,
                 parent,
                 hold: self.links[index].hold,
+                ..Node::of_body(body.mass, center, inertia, momentum, [linear, angular])
             };
             let turning = angular.length() * body.reach;
             self.margins[index] = (linear + falling).length() + turning;
@@ -91,14 +85,14 @@ impl Work {
         }
     }
 
-    /// A held body is launched along the chord of its keys' arc, which no joint allows at any one instant. This is how
+    /// A pinned body is launched along the chord of its keys' arc, which no joint allows at any one instant. This is how
     /// fast that would open its joint. Left out, a fast move loses speed at every joint of a limb.
     fn keyed_gap(&self, task: &Task, body: usize) -> Vec3A {
         let (drives, bodies) = (&task.drives, &task.drives.binding.bodies);
         let Some(parent) = bodies[body].parent.filter(|_| task.is_helped(body)) else { return Vec3A::ZERO };
         let at_joint = |of: usize| {
-            let (Velocity { linear, angular }, frame) = (drives.targets.motion[of].total(), self.keyed[of]);
-            linear + angular.cross(self.keyed[body].position - frame.point(bodies[of].center))
+            let arm = self.keyed[body].position - self.keyed[of].point(bodies[of].center);
+            drives.targets.motion[of].total().at(arm)
         };
         Vec3A::from(at_joint(body) - at_joint(parent)) * drives.nearness
     }

@@ -2,67 +2,14 @@
 //! each is an impulse that the solved tree answers.
 
 use super::constants::*;
-use super::contacts::{Law, least_speed};
+use super::contact_rows::{Law, PairRow, Role, least_speed};
 use super::work::Work;
 use super::{Memory, Task};
-use crate::collision::pairs::{Pair, are_within};
+use crate::collision::pairs::are_within;
 use crate::constants::KEYED_OVERLAP_MARGIN;
-use crate::solver::tree::{Node, Response};
+use crate::solver::tree::Node;
 use crate::tuning::file::SelfCollision;
 use glam::Vec3A;
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Role {
-    /// It parts two of the character's bodies.
-    Own,
-    /// It parts a body from a loose one, for the contact at this place.
-    Loose(usize),
-    /// It is that contact's friction along one axis, and comes this many rows after the one that parts them.
-    Friction(usize, usize),
-}
-
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Row {
-    role: Role,
-    pair: Pair,
-    /// Per body: the force and the torque of a unit of impulse. A body that a passenger presses on feels none of it.
-    pushes: [(Vec3A, Vec3A); 2],
-    is_felt: [bool; 2],
-    least: f32,
-    weight: f32,
-    /// N·s.
-    pressure: f32,
-    /// In this pass, once it is known: how fast a unit of impulse parts them.
-    yielding: Option<f32>,
-}
-
-impl Row {
-    fn sides(&self) -> impl Iterator<Item = (usize, (Vec3A, Vec3A))> {
-        [0, 1].into_iter().filter(|&side| self.is_felt[side]).map(|side| (self.pair[side], self.pushes[side]))
-    }
-
-    pub fn add_to(&mut self, nodes: &mut [Node]) {
-        for (body, (force, torque)) in self.sides() {
-            nodes[body].force += force * self.pressure;
-            nodes[body].torque += torque * self.pressure;
-        }
-        self.yielding = None;
-    }
-
-    fn parting(&self, motion: impl Fn(usize) -> (Vec3A, Vec3A)) -> f32 {
-        let of = |side: usize| {
-            let ((shift, turn), (force, torque)) = (motion(self.pair[side]), self.pushes[side]);
-            shift.dot(force) + turn.dot(torque)
-        };
-        of(0) + of(1)
-    }
-
-    fn push(&self, nodes: &[Node], response: &mut Response, impulse: f32) {
-        self.sides().for_each(|(body, (force, torque))| {
-            response.push(nodes, body, force * impulse, torque * impulse)
-        });
-    }
-}
 
 impl Work {
     /// Lets through the pairs that the keys put inside each other, until they part.
@@ -75,9 +22,9 @@ impl Work {
         let is_driven = |body: usize| !drives.values[body].is_limp();
         if (0..binding.bodies.len()).any(is_driven) {
             let keyed = |body: usize| drives.targets.end[body];
-            self.sleeves.place(binding, keyed);
+            self.capsules.place(binding, keyed);
             for pair in binding.colliding_pairs() {
-                if self.sleeves.are_within(binding, pair, keyed, KEYED_OVERLAP_MARGIN * binding.size)
+                if self.capsules.are_within(binding, pair, keyed, KEYED_OVERLAP_MARGIN * binding.size)
                     && pair.into_iter().all(is_driven)
                     && !memory.passing.contains(&pair)
                 {
@@ -90,9 +37,9 @@ impl Work {
     pub(super) fn find_pairs(&mut self, task: &Task, memory: &Memory, seconds: f32) {
         let binding = task.drives.binding;
         self.pairs.clear();
-        self.sleeves.place(binding, |body| self.frames[body]);
+        self.capsules.place(binding, |body| self.frames[body]);
         let widest = CONTACT_MARGIN * binding.size + 2.0 * self.swiftest_limb * seconds;
-        for pair in binding.colliding_pairs().filter(|&pair| !self.sleeves.are_far(pair, widest)) {
+        for pair in binding.colliding_pairs().filter(|&pair| !self.capsules.are_far(pair, widest)) {
             let [first, second] = pair.map(|body| &self.motions[body]);
             let turning: f32 = pair
                 .iter()
@@ -105,12 +52,12 @@ impl Work {
             {
                 continue;
             }
-            let Some(gap) = self.sleeves.gap(binding, pair, &self.frames, margin) else { continue };
+            let Some(gap) = self.capsules.gap(binding, pair, &self.frames, margin) else { continue };
             let push = |body: usize, normal: Vec3A| {
                 (normal, Vec3A::from(gap.point - self.frames[body].position).cross(normal))
             };
             let rides = pair.map(|body| binding.bodies[body].passenger);
-            self.pairs.push(Row {
+            self.pairs.push(PairRow {
                 role: Role::Own,
                 pair,
                 pushes: [push(pair[0], (-gap.normal).into()), push(pair[1], gap.normal.into())],
@@ -138,7 +85,7 @@ impl Work {
                 (Role::Friction(place, 1), first, 0.0, contact.grip.dot(first)),
                 (Role::Friction(place, 2), second, 0.0, contact.grip.dot(second)),
             ];
-            self.pairs.extend(axes.map(|(role, axis, least, pressure)| Row {
+            self.pairs.extend(axes.map(|(role, axis, least, pressure)| PairRow {
                 role,
                 pair: [at.body, node],
                 pushes: [(axis, at.arm.cross(axis)), (-axis, axis.cross(arm))],
@@ -153,10 +100,12 @@ impl Work {
 
     /// Corrects a solution, which has had the pairs' impulses so far. Returns the most that a contact with a loose
     /// body was off before the last correction, in m/s.
-    pub(super) fn part_pairs(&mut self) -> f32 {
+    pub(super) fn separate_pairs(&mut self) -> f32 {
         let (nodes, response, mut off) = (&mut self.nodes, &mut self.response, 0.0_f32);
-        let as_solved = |nodes: &[Node], row: &Row| row.parting(|body| (nodes[body].shift, nodes[body].turn));
-        let is_idle = |row: &Row| {
+        let as_solved = |nodes: &[Node], row: &PairRow| {
+            row.separating_speed(|body| (nodes[body].shift, nodes[body].turn))
+        };
+        let is_idle = |row: &PairRow| {
             row.pressure == 0.0
                 && (matches!(row.role, Role::Friction(..)) || as_solved(nodes, row) >= row.least)
         };
@@ -180,7 +129,7 @@ impl Work {
                 {
                     continue;
                 }
-                let answered = row.parting(|body| response.motion(nodes, body));
+                let answered = row.separating_speed(|body| response.motion(nodes, body));
                 if row.pressure == 0.0 && grip.is_none() && solved + answered >= row.least {
                     continue;
                 }
@@ -188,7 +137,7 @@ impl Work {
                 let trial = if row.yielding.is_none() { row.weight * 1e-3 } else { 0.0 };
                 let yielding = row.yielding.unwrap_or_else(|| {
                     row.push(nodes, response, trial);
-                    ((row.parting(|body| response.motion(nodes, body)) - answered) / trial).max(0.0)
+                    ((row.separating_speed(|body| response.motion(nodes, body)) - answered) / trial).max(0.0)
                         + row.weight.recip()
                 });
                 let wanted = row.pressure + (row.least - solved - answered) / yielding;

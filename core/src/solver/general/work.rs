@@ -1,11 +1,11 @@
-//! One substep: the passes that find the velocities.
+//! The buffers that a step is solved in, and how it fills them at its start.
 
-use super::advancing::Whole;
 use super::constants::*;
-use super::joints::{Pull, Stop, joint_spin};
-use super::{Memory, Substep, Task, contacts, pairs};
+use super::contact_rows::{ContactRow, PairRow};
+use super::joint_rows::{Pull, Stop};
+use super::{Memory, Task};
 use crate::collision::manifolds::{ContactPoint, Manifolds, Placed};
-use crate::collision::pairs::Sleeves;
+use crate::collision::pairs::Capsules;
 use crate::math::{Rigid, rotate};
 use crate::solver::tree::{self, Hold, Node, Response, diagonal};
 use glam::{Mat3A, Quat, Vec3, Vec3A};
@@ -42,6 +42,16 @@ pub(super) struct Link {
     pub piece: usize,
 }
 
+/// A piece of a character without its passengers, about its centre of mass.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Whole {
+    pub center: Vec3A,
+    pub velocity: Vec3A,
+    /// Angular.
+    pub momentum: Vec3A,
+    pub inertia: Mat3A,
+}
+
 /// Buffers for one step. Frames are from the task's origin, and the nodes' shifts and turns are velocities.
 /// In `frames`, `motions` and the lists of nodes, the loose bodies that are near follow the character's own.
 #[derive(Debug, Default)]
@@ -52,9 +62,9 @@ pub(crate) struct Work {
     pub(super) motions: Vec<Motion>,
     pub(super) weights: Vec<Weights>,
     pub(super) links: Vec<Link>,
-    /// Per shape of the company: where it is, and its node if it has one.
+    /// Per neighbour: where it is, and its node if it has one.
     pub(super) placed: Vec<Placed>,
-    pub(super) company_nodes: Vec<Option<usize>>,
+    pub(super) neighbour_nodes: Vec<Option<usize>>,
     /// Unless it is let go: its targets at the substep's start.
     pub(super) keyed: Vec<Rigid>,
     /// Per body: metres within which it may meet an obstacle in this substep.
@@ -69,8 +79,8 @@ pub(crate) struct Work {
     pub(super) pulls: Vec<[Pull; 3]>,
     pub(super) stops: Vec<Stop>,
     pub(super) points: Vec<ContactPoint>,
-    pub(super) contacts: Vec<contacts::Row>,
-    pub(super) pairs: Vec<pairs::Row>,
+    pub(super) contacts: Vec<ContactRow>,
+    pub(super) pairs: Vec<PairRow>,
     /// The bodies' masses and momenta, which each pass starts from.
     pub(super) free: Vec<Node>,
     /// Per body: the force that its joint passes on, in newtons.
@@ -82,7 +92,7 @@ pub(crate) struct Work {
     pub(super) wholes: Vec<(usize, Whole)>,
     pub(super) response: Response,
     pub(super) manifolds: Manifolds,
-    pub(super) sleeves: Sleeves,
+    pub(super) capsules: Capsules,
 }
 
 impl Work {
@@ -99,7 +109,7 @@ impl Work {
         self.nodes.resize(count, Node::default());
         self.earlier.resize(count, Node::default());
         self.response.clear(count);
-        self.sleeves.reserve(count);
+        self.capsules.reserve(count);
         self.manifolds.reserve();
         make_room(&mut self.loads, count);
         make_room(&mut self.keyed, count);
@@ -125,7 +135,7 @@ impl Work {
                 Some(_) => starts[parent].0.rotation.conjugate() * frame.rotation,
                 None => frame.rotation,
             };
-            self.frames[index].position = frame.position - task.terrain.origin + memory.remainder;
+            self.frames[index].position = frame.position - task.environment.origin + memory.remainder;
             self.motions[index] = Motion {
                 linear: velocity.linear.into(),
                 angular: velocity.angular.into(),
@@ -148,7 +158,7 @@ impl Work {
             self.weights[index] = weights;
         }
         self.place(task, 0.0);
-        self.begin_company(task, memory);
+        self.beghas_neighbour(task, memory);
     }
 
     /// Hangs each body from its parent, when the share `done` of the step has passed.
@@ -166,87 +176,6 @@ impl Work {
             (motion.center, motion.inertia) = (rotate(rotation, body.center.into()), diagonal(own.x));
             tree::add_uneven(&mut motion.inertia, own, || rotation * body.inertia.1);
         }
-    }
-
-    /// rad/s: the fastest spin. Speed counts too where an obstacle is not one flat face, whose points would go stale.
-    pub(super) fn pace(&self, task: &Task) -> f32 {
-        let is_rough = task.terrain.survey.obstacles.iter().any(|obstacle| obstacle.flat.is_none());
-        let per_metre = f32::from(is_rough) * SUBSTEP_TURN / (SUBSTEP_TRAVEL * task.drives.binding.size);
-        let squared = |motion: &Motion| {
-            motion.angular.length_squared().max((motion.linear * per_metre).length_squared())
-        };
-        self.motions[..task.starts.len()].iter().map(squared).fold(0.0, f32::max).sqrt()
-    }
-
-    /// Finds the velocities for a substep, and changes nothing else. Returns the fastest spin among them.
-    pub(super) fn solve(&mut self, task: &Task, memory: &mut Memory, substep: Substep) -> f32 {
-        let seconds = substep.seconds;
-        self.fly(task, memory, substep);
-        self.fly_company(task, substep);
-        self.nodes.copy_from_slice(&self.free);
-        if substep.from == 0.0 {
-            self.update_passing(task, memory);
-        }
-        if task.is_let_go && memory.rest.is_buckling() {
-            self.buckle(task, memory, seconds);
-        }
-        self.tune_joints(task, memory, substep.from, seconds);
-        self.find_pairs(task, memory, seconds);
-        self.find_contacts(task, memory, substep);
-        self.pair_with_loose(task);
-        self.judge(false, 0.0);
-        for pass in 1..=PASSES[1] {
-            std::mem::swap(&mut self.nodes, &mut self.earlier);
-            self.nodes.copy_from_slice(&self.free);
-            for (node, [joint, along, about]) in self.nodes.iter_mut().zip(&self.pulls) {
-                joint.add_to(&mut node.joint, &mut node.joint_torque);
-                if task.drives.held || memory.rest.settled > 0.0 {
-                    along.add_to(&mut node.linear, &mut node.force);
-                    about.add_to(&mut node.angular, &mut node.torque);
-                }
-            }
-            self.stops.iter().for_each(|stop| stop.add_to(&mut self.nodes));
-            self.contacts.iter().for_each(|row| row.add_to(&mut self.nodes));
-            self.pairs.iter_mut().for_each(|row| row.add_to(&mut self.nodes));
-            tree::solve::<true>(&mut self.nodes);
-            let unparted = self.part_pairs();
-            let size = task.drives.binding.size;
-            let error = self.judge(true, size).max(unparted) * seconds / size;
-            let is_settled =
-                || error < SOLVED_ERROR[0] && self.change(size) * seconds < SOLVED_ERROR[0] * size;
-            if pass >= PASSES[0] && error < SOLVED_ERROR[1] || is_settled() {
-                break;
-            }
-        }
-        self.nodes[..task.starts.len()]
-            .iter()
-            .map(|node| node.turn.length_squared())
-            .fold(0.0, f32::max)
-            .sqrt()
-    }
-
-    /// m/s: the most by which the last pass changed a body's motion.
-    fn change(&self, size: f32) -> f32 {
-        let change = |(now, then): (&Node, &Node)| {
-            now.shift.distance_squared(then.shift)
-                + now.turn.distance_squared(then.turn) * (STOP_LEVER * size).powi(2)
-        };
-        self.nodes.iter().zip(&self.earlier).map(change).fold(0.0, f32::max).sqrt()
-    }
-
-    /// Returns the furthest that a contact or a stop is from what it asks, in m/s.
-    fn judge(&mut self, learns: bool, size: f32) -> f32 {
-        let (nodes, mut unanchored) = (&self.nodes, 0.0_f32);
-        for (body, [joint, along, about]) in self.pulls.iter_mut().enumerate() {
-            joint.judge(joint_spin(nodes, body), learns);
-            along.judge(nodes[body].shift, learns);
-            about.judge(nodes[body].turn, learns);
-            unanchored = unanchored.max(along.shortfall(nodes[body].shift));
-        }
-        let of_stops = self.stops.iter_mut().map(|stop| stop.judge(nodes, learns) * STOP_LEVER * size);
-        of_stops
-            .chain(self.contacts.iter_mut().map(|row| row.judge(nodes, learns)))
-            .fold(unanchored, f32::max)
     }
 }
 

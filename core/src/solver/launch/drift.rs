@@ -1,8 +1,7 @@
 //! `max_drift`: turning back the joints that are about to stray too far.
 
 use crate::constants::{DRIFT_CORRECTION_SPEED, DRIFT_ENERGY_SPEED};
-use crate::math::Velocity;
-use crate::math::{Rigid, is_well_within, turn_of, turn_vector};
+use crate::math::{Rigid, Velocity, is_well_within, turn_of, turn_vector};
 use crate::solver::command::Drives;
 use crate::tuning::channel::Channel;
 use glam::Vec3;
@@ -18,12 +17,12 @@ impl Drives<'_> {
     /// Radians from the joint's target at which the solver must stop it. Turning a subtree pushes
     /// against nothing, so a character that nothing holds firmly gets true stops instead.
     pub fn drift_stop(&self, body: usize) -> Option<f32> {
-        self.max_drift(body).filter(|_| self.hold < 1.0)
+        self.max_drift(body).filter(|_| self.pinning < 1.0)
     }
 
     /// Turns the whole subtree of each such joint, so that it ends the step at its bound.
     pub(super) fn limit_drifts(&self, bodies: &mut [(Rigid, Velocity)]) {
-        if self.hold < 1.0 {
+        if self.pinning < 1.0 {
             return;
         }
         let bound = &self.binding.bodies;

@@ -1,8 +1,7 @@
 //! `max_lag`: a move too fast for the muscles gets more `assist`, so that it still reads as it was keyed.
 
 use crate::constants::SLACK_MUSCLE;
-use crate::math::Rigid;
-use crate::math::Velocity;
+use crate::math::{Rigid, Velocity};
 use crate::solver::command::Drives;
 use crate::tuning::channel::Channel;
 
@@ -17,7 +16,7 @@ impl Drives<'_> {
     pub(super) fn assist(&self, body: usize, lag: f32) -> f32 {
         let assist = self.values[body][Channel::Assist];
         if lag < 1.0 && self.max_lag(body).is_some() {
-            assist + (1.0 - assist) * (1.0 - lag) * self.hold
+            assist + (1.0 - assist) * (1.0 - lag) * self.pinning
         } else {
             assist
         }

@@ -8,7 +8,7 @@ fn every_preset_passes_its_check_at_every_size_and_survives_saving() {
     for preset in Preset::ALL {
         for size in (TILE..=MAX_SIZE).step_by(TILE as usize) {
             let recipe = preset.recipe(size, 9);
-            assert_eq!(recipe.check(), Ok(()));
+            assert_eq!(recipe.validate(), Ok(()));
             let text = serde_json::to_string(&recipe).unwrap();
             assert!(text.len() < 2000 && serde_json::from_str::<Recipe>(&text).unwrap() == recipe);
         }
@@ -47,7 +47,7 @@ fn a_bad_recipe_is_refused_with_its_place_and_cause() {
             Land::generate(&recipe, Path::new(""), &|_| panic!("work began")).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
-    assert!(Recipe { woods: f32::NAN, ..plain() }.check().is_err());
+    assert!(Recipe { woods: f32::NAN, ..plain() }.validate().is_err());
     assert!(
         serde_json::from_value::<Recipe>(json!({"rivers": [{"widht": 4}]}))
             .unwrap_err()

@@ -137,8 +137,8 @@ impl Wreckage {
             return None;
         }
         let resistance = thing.resistance();
-        let blows = thing.standing.iter().filter(|solid| is_near(solid.piece)).filter_map(|solid| {
-            let piece = &world.colliders[solid.collider];
+        let blows = thing.standing.iter().filter(|member| is_near(member.piece)).filter_map(|member| {
+            let piece = &world.colliders[member.collider];
             let contact =
                 query::contact(piece.position(), piece.shape(), collider.position(), collider.shape(), range)
                     .ok()??;
@@ -157,7 +157,7 @@ impl Wreckage {
             });
             let blow = blows.into_iter().max_by(|a, b| a.impulse().total_cmp(&b.impulse()))?;
             // But a limb that is dragged through a hole is not held back by its ragged edge.
-            let impulse = if solid.piece == 0 { blow.impulse() } else { striker.mass * approach };
+            let impulse = if member.piece == 0 { blow.impulse() } else { striker.mass * approach };
             (contact.dist < travel + touching && impulse >= resistance).then_some((contact.dist, blow))
         });
         blows.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, blow)| blow)

@@ -1,8 +1,8 @@
 //! Sets pieces loose, and breaks loose ones further when they are hit or land hard.
 
-use super::{Debris, PIECE_MARK, Solid, Thing, Wreckage, shifted};
+use super::{Debris, Member, PIECE_MARK, Thing, Wreckage, shifted};
 use crate::tumble::{Motion, Tumbler};
-use crate::{Fracture, Material, Piece, Stage, Wreck};
+use crate::{Fracture, Material, Piece, Tier, Wreck};
 use glam::Vec3;
 use rapier3d::prelude::*;
 
@@ -23,7 +23,7 @@ const FASTEST_SPIN: f32 = 22.0;
 pub(super) fn colliders(fracture: &Fracture, density: f32, size: f32) -> Vec<Option<ColliderBuilder>> {
     let collider = |piece: &Piece| {
         let mass = piece.volume * density;
-        let is_body = piece.stage == Stage::Chunk
+        let is_body = piece.tier == Tier::Chunk
             && fracture.material != Material::Glass
             && mass >= LEAST_BODY_MASS * size.powi(3);
         let shrunk = || piece.corners.iter().map(|corner| *corner * BODY_SCALE).collect::<Vec<_>>();
@@ -32,7 +32,7 @@ pub(super) fn colliders(fracture: &Fracture, density: f32, size: f32) -> Vec<Opt
         inertia.set_mass(mass, true);
         Some(collider.mass_properties(inertia).friction(fracture.material.traits().friction))
     };
-    fracture.pieces.iter().take_while(|piece| piece.stage <= Stage::Chunk).map(collider).collect()
+    fracture.pieces.iter().take_while(|piece| piece.tier <= Tier::Chunk).map(collider).collect()
 }
 
 impl Wreckage {
@@ -58,7 +58,7 @@ impl Wreckage {
             let body =
                 RigidBodyBuilder::dynamic().pose(motion.pose).linvel(motion.velocity).angvel(motion.spin);
             let (_, collider) = world.insert(body, collider.user_data(PIECE_MARK + thing as u128));
-            self.bodies.push(Solid { thing, piece: index, life, collider });
+            self.bodies.push(Member { thing, piece: index, life, collider });
         } else {
             let tumbler = Tumbler::new(motion);
             self.debris.push(Debris { thing, piece: index, life, tumbler, age: 0.0, jolt: 0.0 });
@@ -69,7 +69,7 @@ impl Wreckage {
         let things = &self.things;
         let is_broken = |it: &mut Debris| {
             let thing = &things[it.thing];
-            thing.fracture.pieces[it.piece].stage == Stage::Chunk && it.jolt >= thing.breaking_speed
+            thing.fracture.pieces[it.piece].tier == Tier::Chunk && it.jolt >= thing.breaking_speed
         };
         for debris in self.debris.extract_if(.., is_broken).collect::<Vec<_>>() {
             let motion = debris.tumbler.motion;
@@ -83,24 +83,24 @@ impl Wreckage {
             );
         }
 
-        for solid in self.bodies.clone() {
-            let Some((point, impulse)) = hardest_contact(solid.collider, world) else { continue };
-            let thing = &self.things[solid.thing];
-            let jolt = impulse / (thing.fracture.pieces[solid.piece].volume * thing.density);
+        for member in self.bodies.clone() {
+            let Some((point, impulse)) = hardest_contact(member.collider, world) else { continue };
+            let thing = &self.things[member.thing];
+            let jolt = impulse / (thing.fracture.pieces[member.piece].volume * thing.density);
             if jolt < thing.breaking_speed {
                 continue;
             }
-            let motion = self.motion_of(&solid, world);
-            match world.colliders[solid.collider].parent() {
+            let motion = self.motion_of(&member, world);
+            match world.colliders[member.collider].parent() {
                 // The whole is its owner's, who still holds its handle.
-                Some(body) if solid.piece == 0 => world.bodies[body].set_enabled(false),
+                Some(body) if member.piece == 0 => world.bodies[body].set_enabled(false),
                 Some(body) => _ = world.remove_body(body),
                 None => {}
             }
-            self.bodies.retain(|other| other.life != solid.life);
-            wreck.end(solid.life);
-            wreck.note_break(solid.thing, point, impulse);
-            self.burst((solid.thing, solid.piece), motion, (point, jolt), world, wreck);
+            self.bodies.retain(|other| other.life != member.life);
+            wreck.end(member.life);
+            wreck.note_break(member.thing, point, impulse);
+            self.burst((member.thing, member.piece), motion, (point, jolt), world, wreck);
         }
     }
 

@@ -1,9 +1,9 @@
 //! Knocks pieces out of a fixed thing, which keeps the rest.
 
 use super::blows::Blow;
-use super::{PIECE_MARK, Solid, Thing, Wreckage, shifted};
+use super::{Member, PIECE_MARK, Thing, Wreckage, shifted};
 use crate::tumble::Motion;
-use crate::{Stage, Wreck};
+use crate::{Tier, Wreck};
 use glam::Vec3;
 use rapier3d::prelude::*;
 
@@ -15,7 +15,7 @@ const TOPPLING_SPEED: f32 = 0.8;
 impl Thing {
     /// The least blow that breaks any more of it, in N·s.
     pub(super) fn resistance(&self) -> f32 {
-        let is_whole = self.standing.first().is_some_and(|solid| solid.piece == 0);
+        let is_whole = self.standing.first().is_some_and(|member| member.piece == 0);
         self.strength * if is_whole { 1.0 } else { self.fracture.material.traits().cracked }
     }
 }
@@ -38,14 +38,14 @@ impl Wreckage {
 
         // Each with its share of the striker's speed.
         let mut freed: Vec<(usize, f32)> = Vec::new();
-        for solid in std::mem::take(&mut thing.standing) {
-            let left = fracture.split(solid.piece, point, strengths, false);
-            if matches!(left[..], [(piece, felt)] if piece == solid.piece && felt < 1.0) {
-                self.things[index].standing.push(solid);
+        for member in std::mem::take(&mut thing.standing) {
+            let left = fracture.split(member.piece, point, strengths, false);
+            if matches!(left[..], [(piece, felt)] if piece == member.piece && felt < 1.0) {
+                self.things[index].standing.push(member);
                 continue;
             }
-            world.remove_collider(solid.collider);
-            wreck.end(solid.life);
+            world.remove_collider(member.collider);
+            wreck.end(member.life);
             for (piece, felt) in left {
                 if felt >= 1.0 || !self.stand(index, piece, world, wreck) {
                     let luck = LUCK[0] + (LUCK[1] - LUCK[0]) * self.random.f32();
@@ -70,13 +70,13 @@ impl Wreckage {
     fn stand(&mut self, thing: usize, index: usize, world: &mut PhysicsWorld, wreck: &mut Wreck) -> bool {
         let Thing { fracture, origin, standing, .. } = &mut self.things[thing];
         let piece = &fracture.pieces[index];
-        let Some(shape) = (piece.stage != Stage::Grit).then(|| piece.shape()).flatten() else { return false };
+        let Some(shape) = (piece.tier != Tier::Grit).then(|| piece.shape()).flatten() else { return false };
         let pose = shifted(origin, piece.center);
         let collider = ColliderBuilder::new(shape.clone()).position(pose).friction(1.0);
         let collider = world.insert_collider(collider.user_data(PIECE_MARK + thing as u128), None);
         // A character looks for obstacles before the step that would list it.
         world.broad_phase.set_aabb(&world.integration_parameters, collider, shape.compute_aabb(&pose));
-        standing.push(Solid { thing, piece: index, life: wreck.begin(thing, index, true, &pose), collider });
+        standing.push(Member { thing, piece: index, life: wreck.begin(thing, index, true, &pose), collider });
         true
     }
 
@@ -85,20 +85,21 @@ impl Wreckage {
         let thing = &mut self.things[index];
         let (fracture, origin) = (thing.fracture.clone(), thing.origin);
         let up = origin.rotation.inverse() * -world.gravity.normalize_or(Vec3::NEG_Y);
-        let (mut held, mut hanging): (Vec<Solid>, Vec<Solid>) =
-            thing.standing.iter().partition(|solid| fracture.is_anchored(solid.piece, up));
+        let (mut supported, mut hanging): (Vec<Member>, Vec<Member>) =
+            thing.standing.iter().partition(|member| fracture.is_anchored(member.piece, up));
         let mut next = 0;
-        while let Some(support) = held.get(next).map(|solid| &fracture.pieces[solid.piece]) {
-            held.extend(hanging.extract_if(.., |solid| support.adjoins(&fracture.pieces[solid.piece])));
+        while let Some(support) = supported.get(next).map(|member| &fracture.pieces[member.piece]) {
+            supported
+                .extend(hanging.extract_if(.., |member| support.adjoins(&fracture.pieces[member.piece])));
             next += 1;
         }
-        thing.standing = held;
+        thing.standing = supported;
         let speed = TOPPLING_SPEED * world.integration_parameters.length_unit.sqrt();
-        for solid in hanging {
-            let motion = self.motion_of(&solid, world);
-            world.remove_collider(solid.collider);
-            wreck.end(solid.life);
-            self.release((index, solid.piece), motion, (motion.pose.translation, speed), world, wreck);
+        for member in hanging {
+            let motion = self.motion_of(&member, world);
+            world.remove_collider(member.collider);
+            wreck.end(member.life);
+            self.release((index, member.piece), motion, (motion.pose.translation, speed), world, wreck);
         }
     }
 }

@@ -4,7 +4,7 @@ use crate::yard::Yard;
 use glam::Vec3;
 use rapier3d::prelude::*;
 use tonus_shatter::Material::{Concrete, Glass, Wood};
-use tonus_shatter::{Placed, Stage, Wreck};
+use tonus_shatter::{Placed, Tier, Wreck};
 
 const WALL: Vec3 = Vec3::new(1.5, 1.1, 0.08);
 const PANE: Vec3 = Vec3::new(0.8, 1.0, 0.003);
@@ -13,8 +13,8 @@ fn volume(yard: &Yard, is_counted: impl Fn(&Placed) -> bool) -> f32 {
     yard.pieces().into_iter().filter(is_counted).map(|it| yard.wreck.piece(&it).volume).sum()
 }
 
-fn finest(yard: &Yard) -> Stage {
-    yard.pieces().iter().map(|it| yard.wreck.piece(it).stage).max().unwrap()
+fn finest(yard: &Yard) -> Tier {
+    yard.pieces().iter().map(|it| yard.wreck.piece(it).tier).max().unwrap()
 }
 
 fn smashed_pane(mut yard: Yard) -> Yard {
@@ -29,16 +29,14 @@ fn smashed_pane(mut yard: Yard) -> Yard {
 
 #[test]
 fn harder_blows_break_a_wall_into_smaller_pieces_and_it_keeps_what_was_not_hit() {
-    for (speed, stage) in
-        [(7.0, Stage::Whole), (9.0, Stage::Chunk), (14.0, Stage::Shard), (30.0, Stage::Grit)]
-    {
+    for (speed, tier) in [(7.0, Tier::Whole), (9.0, Tier::Chunk), (14.0, Tier::Shard), (30.0, Tier::Grit)] {
         let mut yard = Yard::new(Wreck::default());
         yard.wall(0.0, WALL, Concrete.into());
         yard.ball([-0.7, 1.2], 100.0, speed);
         while yard.wreck.breaks.is_empty() && yard.steps < 30 {
             yard.run(1);
         }
-        assert_eq!(finest(&yard), stage, "at {speed} m/s");
+        assert_eq!(finest(&yard), tier, "at {speed} m/s");
         yard.run(90);
         let whole = 8.0 * WALL.element_product();
         assert!((volume(&yard, |_| true) / whole - 1.0).abs() < 1e-3);

@@ -4,14 +4,14 @@ use fastrand::Rng;
 use glam::Vec3;
 use rapier3d::prelude::*;
 use tonus_shatter::Material::{Concrete, Glass, Wood};
-use tonus_shatter::{Breakable, Error, Fracture, Material, Piece, Stage};
+use tonus_shatter::{Breakable, Error, Fracture, Material, Piece, Tier};
 
 fn cut(shape: &SharedShape, material: Material, seed: u32) -> Fracture {
     Fracture::new(&*shape.0, &Breakable { seed, ..material.into() }, 1.0).unwrap()
 }
 
-fn of_stage(fracture: &Fracture, stage: Stage) -> impl Iterator<Item = &Piece> {
-    fracture.pieces.iter().filter(move |piece| piece.stage == stage)
+fn of_stage(fracture: &Fracture, tier: Tier) -> impl Iterator<Item = &Piece> {
+    fracture.pieces.iter().filter(move |piece| piece.tier == tier)
 }
 
 /// Of the faces that are drawn, which must close for it to come out right.
@@ -49,14 +49,14 @@ fn the_pieces_of_every_stage_sum_to_the_whole_within_a_thousandth() {
         let whole = f64::from(facets.map_or(shape.mass_properties(1.0), of_facets).mass());
         let fracture = cut(&shape, [Glass, Wood, Concrete][case % 3], case as u32);
         let mut fewer = 0;
-        for stage in [Stage::Whole, Stage::Chunk, Stage::Shard, Stage::Grit] {
-            let drawn: f64 = of_stage(&fracture, stage).map(drawn_volume).sum();
-            let weighed: f64 = of_stage(&fracture, stage).map(|piece| f64::from(piece.volume)).sum();
+        for tier in [Tier::Whole, Tier::Chunk, Tier::Shard, Tier::Grit] {
+            let drawn: f64 = of_stage(&fracture, tier).map(drawn_volume).sum();
+            let weighed: f64 = of_stage(&fracture, tier).map(|piece| f64::from(piece.volume)).sum();
             for sum in [drawn, weighed] {
-                assert!((sum / whole - 1.0).abs() < 1e-3, "case {case}, {stage:?}: {sum} of {whole}");
+                assert!((sum / whole - 1.0).abs() < 1e-3, "case {case}, {tier:?}: {sum} of {whole}");
             }
-            assert!(of_stage(&fracture, stage).count() > fewer, "case {case}, {stage:?}");
-            fewer = of_stage(&fracture, stage).count();
+            assert!(of_stage(&fracture, tier).count() > fewer, "case {case}, {tier:?}");
+            fewer = of_stage(&fracture, tier).count();
         }
     }
 }
@@ -68,7 +68,7 @@ fn elongation(fracture: &Fracture, direction: impl Fn(&Piece) -> Vec3) -> f32 {
         along.clone().fold(f32::MIN, f32::max) - along.fold(f32::MAX, f32::min)
     };
     let ratio = |piece| span(piece, direction(piece)) / span(piece, direction(piece).cross(Vec3::Z));
-    of_stage(fracture, Stage::Shard).map(ratio).sum::<f32>() / of_stage(fracture, Stage::Shard).count() as f32
+    of_stage(fracture, Tier::Shard).map(ratio).sum::<f32>() / of_stage(fracture, Tier::Shard).count() as f32
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn glass_makes_fine_radial_slivers_wood_long_splinters_and_concrete_coarse_chunk
     assert!(elongation(&glass, |piece| piece.center.with_z(0.0).normalize()) > 2.5);
     assert!(elongation(&wood, |_| Vec3::Y) > 3.0);
     assert!((0.8..1.3).contains(&elongation(&concrete, |_| Vec3::Y)));
-    assert!(of_stage(&glass, Stage::Shard).count() > 2 * of_stage(&concrete, Stage::Shard).count());
+    assert!(of_stage(&glass, Tier::Shard).count() > 2 * of_stage(&concrete, Tier::Shard).count());
     let goes_through =
         |piece: &Piece| piece.faces.iter().filter(|it| it.is_outer && it.normal.z != 0.0).count() == 2;
     assert!(glass.pieces.iter().all(goes_through));

@@ -106,7 +106,7 @@ impl<'a> Bench<'a> {
 
     /// `twin` is a measurement that differs only in its reactions, and so has the same control takes.
     pub fn measure(&self, tuning: &TuningFile, twin: Option<&Measured>) -> Result<Measured, Stopped> {
-        let tuning = tuning.clone().checked()?;
+        let tuning = tuning.clone().validated()?;
         let read = |(index, shot): (usize, &Shot)| {
             let mut shot = shot.clone();
             shot.tuning = tuning.clone();

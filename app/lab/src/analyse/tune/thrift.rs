@@ -21,7 +21,8 @@ pub(super) fn cheapen(
     let always_full = std::mem::replace(&mut tuning.solver.always_full, true);
     let reference = bench.measure(&tuning, None)?;
     // The preview's world runs this many substeps anyway, so fewer would be untested.
-    let floor = preview_world(&tuning.clone().checked()?).integration_parameters.num_solver_iterations as u32;
+    let floor =
+        preview_world(&tuning.clone().validated()?).integration_parameters.num_solver_iterations as u32;
     let settings: [&dyn Fn(Solver) -> Vec<Solver>; 6] = [
         &|now| vec![Solver { reduced_coordinates: false, ..now }],
         &|now| fewer(floor, now.substeps).map(|substeps| Solver { substeps, ..now }).collect(),

@@ -23,7 +23,7 @@ impl Take {
             let pieces = self.wreck.pieces_seen(thing).into_iter().map(|index| {
                 let piece = &fracture.pieces[index];
                 let hull: Vec<[f32; 3]> = piece.corners.iter().map(|corner| corner.to_array()).collect();
-                json!({"piece": index, "stage": piece.stage, "volume": piece.volume, "hull": hull})
+                json!({"piece": index, "stage": piece.tier, "volume": piece.volume, "hull": hull})
             });
             json!({
                 "name": fragile.name,

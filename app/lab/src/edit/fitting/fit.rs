@@ -85,7 +85,7 @@ pub fn fit_ragdoll(rig: &Rig, roles: &[Option<Role>]) -> Result<Ragdoll, FitErro
         bodies: bodies.into_iter().map(tidy).collect(),
         no_collision: Vec::new(),
     };
-    TuningFile::new(ragdoll.clone()).checked().map_err(FitError::OutOfRange)?;
+    TuningFile::new(ragdoll.clone()).validated().map_err(FitError::OutOfRange)?;
     ragdoll.no_collision = touching_pairs(&ragdoll);
     Ok(ragdoll)
 }

@@ -86,9 +86,8 @@ fn written(metres: f64) -> f32 {
     Some(((metres * 1e5).round() / 1e5) as f32 + 0.0).filter(|metres| metres.is_finite()).unwrap_or_default()
 }
 
-/// FNV-1a. The standard library's hash may change between releases, and these are saved.
 fn fingerprint(bytes: impl IntoIterator<Item = u8>) -> u32 {
-    bytes.into_iter().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+    tonus_formats::Fnv::BITS_32.with(bytes).value() as u32
 }
 
 fn print_of(value: &impl Serialize) -> u32 {

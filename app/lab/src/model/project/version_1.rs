@@ -31,7 +31,7 @@ pub(super) fn migrate(project: &mut Project) {
     let rigs = carriers.filter(|file| !Project::is_project(file)).chain([&project.rig]);
     for file in rigs.chain(&project.clip_files).cloned().collect::<Vec<PathBuf>>() {
         if project.encodings.named(&file).is_none()
-            && let Err(error) = tonus_formats::check_encoding(&file, Encoding::UTF_8)
+            && let Err(error) = tonus_formats::validate_encoding(&file, Encoding::UTF_8)
             && let Some(encoding) = encoding_then(&error.fault)
         {
             project.encodings.set(&file, encoding);

@@ -59,7 +59,7 @@ impl Scenario {
             return Err(self.refusal_to_break(&block.name, reason));
         }
         self.breakables().try_for_each(|it| {
-            it.settings.check(it.extent).map_err(|why| self.refusal_to_break(it.name, why))
+            it.settings.validate(it.extent).map_err(|why| self.refusal_to_break(it.name, why))
         })
     }
 

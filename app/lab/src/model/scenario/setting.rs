@@ -61,7 +61,7 @@ impl Scenario {
     pub(super) fn check_stage(&self) -> Result<(), Error> {
         let Some(Setting { recipe, place }) = &self.stage else { return Ok(()) };
         let scenario = format!("scenario \"{}\"", self.name);
-        recipe.check().map_err(|error| invalid(&scenario, error.to_string()))?;
+        recipe.validate().map_err(|error| invalid(&scenario, error.to_string()))?;
         let half = recipe.size as f32 / 2.0;
         if !(place.at.iter().all(|along| along.abs() <= half) && place.facing.is_finite()) {
             let reason = format!("it is {place}, and X and Z must be on the stage: from -{half} to {half}");

@@ -6,6 +6,7 @@ use glam::Vec3;
 use rapier3d::prelude::{ColliderBuilder, PhysicsWorld};
 use std::collections::BTreeSet;
 use tonus_core::authoring::{inside, solid, world_from_bones};
+use tonus_core::scene::Shape;
 use tonus_core::{Character, Error, Transform, private_world};
 
 /// Metres beyond anything that moves: two steps at 120 m/s, since rapier sees a new collider a step late.
@@ -67,14 +68,12 @@ impl Reached {
         companion: &mut private_world::Character,
         (pose, root): (&[Transform], &Transform),
     ) -> Result<(), Error> {
-        let mut added = Vec::new();
+        let mut shapes = Vec::new();
         self.extend(site, spheres_of(companion, pose, root), |cell, solids| {
-            added.push(companion.add_mesh(&cell.vertices, &cell.triangles, Transform::IDENTITY));
-            for it in solids {
-                added.push(companion.add_obstacle(&solid(it.shape.clone()), Transform::IDENTITY));
-            }
+            shapes.push(Shape::mesh(&cell.vertices, &cell.triangles));
+            shapes.extend(solids.iter().map(|it| Shape::solid(&solid(it.shape.clone()))));
         });
-        added.into_iter().try_for_each(|added| added.map(drop))
+        shapes.into_iter().try_for_each(|shape| companion.add_shape(&shape?, Transform::IDENTITY).map(drop))
     }
 }
 

@@ -51,7 +51,7 @@ fn a_shape_keeps_its_kind_and_its_volume_however_far_it_is_shrunk() {
         assert!((grown.dot(axis) - 0.05).abs() < 1e-4, "{kind:?} {axis}");
         let shrunk = nudged(&shape, Nudge::Grow(axis * -9.0));
         assert_eq!(ShapeKind::of(&shrunk), kind);
-        tonus_core::authoring::check_shape("", &shrunk).unwrap();
+        tonus_core::authoring::validate_shape("", &shrunk).unwrap();
     }
 }
 

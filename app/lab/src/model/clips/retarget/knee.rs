@@ -1,8 +1,8 @@
-//! Two-bone IK for a leg.
+//! Brings a posed leg's ankle to a place.
 
-use super::geometry::arc;
 use glam::Vec3;
-use tonus_core::authoring::Rigid;
+use std::f32::consts::PI;
+use tonus_core::authoring::{Rigid, TwoBones};
 
 /// Of a leg's length: how far ahead a straight knee counts as being, so that it bends the right way.
 const KNEE_BIAS: f32 = 0.02;
@@ -12,15 +12,14 @@ const KNEE_BIAS: f32 = 0.02;
 pub(crate) fn bend_knee(bones: [usize; 3], knee_ahead: Vec3, wanted: Vec3, goals: &mut [Rigid]) {
     let [upper, lower, foot] = bones;
     let [hip, knee, ankle] = bones.map(|bone| goals[bone].position);
-    let (thigh, shin) = (hip.distance(knee), knee.distance(ankle));
-    let Some(toward) = (wanted - hip).try_normalize().filter(|_| thigh * shin > 0.0) else { return };
-    let distance = hip.distance(wanted).min(thigh + shin).max((thigh - shin).abs());
-    let pointing = knee - hip + goals[upper].rotation * knee_ahead * KNEE_BIAS * (thigh + shin);
-    let ahead = (arc(ankle - hip, toward) * pointing).reject_from_normalized(toward).normalize_or_zero();
-    let along = (distance * distance + thigh * thigh - shin * shin) / (2.0 * distance);
-    let new_knee = hip + toward * along + ahead * (thigh * thigh - along * along).max(0.0).sqrt();
-    let new_ankle = hip + toward * distance;
-    goals[upper].rotation = arc(knee - hip, new_knee - hip) * goals[upper].rotation;
-    goals[lower] = Rigid::new(new_knee, arc(ankle - knee, new_ankle - new_knee) * goals[lower].rotation);
-    goals[foot].position = new_ankle;
+    let [thigh, shin] = [knee - hip, ankle - knee];
+    let bias = goals[upper].rotation * knee_ahead * KNEE_BIAS * (thigh.length() + shin.length());
+    let hinge = (thigh + bias).cross(ankle - hip).normalize_or_zero();
+    if [thigh.cross(hinge), shin.cross(hinge), wanted - hip].iter().any(|it| it.try_normalize().is_none()) {
+        return;
+    }
+    let [turn, fold] = TwoBones { bones: [thigh, shin], hinge }.solve(wanted - hip, None, [0.0, PI]);
+    goals[upper].rotation = turn * goals[upper].rotation;
+    goals[lower] = Rigid::new(hip + turn * thigh, turn * fold * goals[lower].rotation);
+    goals[foot].position = hip + turn * (thigh + fold * shin);
 }

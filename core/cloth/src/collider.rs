@@ -31,14 +31,14 @@ enum Form {
 
 /// A convex shape in its body's frame.
 #[derive(Debug)]
-pub(crate) struct Solid {
+pub(crate) struct Collider {
     form: Form,
     /// The shape is the hull of these, grown by `radius`.
     corners: Vec<Vec3A>,
     radius: f32,
 }
 
-impl Solid {
+impl Collider {
     /// `None` for a hull with no volume.
     pub fn new(shape: &Shape) -> Option<Self> {
         Some(match *shape {

@@ -37,7 +37,7 @@ fn count(place: &str, count: usize, most: usize) -> Result<(), Error> {
 
 impl Recipe {
     /// Names the first field that is out of range. It reads no file.
-    pub fn check(&self) -> Result<(), Error> {
+    pub fn validate(&self) -> Result<(), Error> {
         if !(TILE..=MAX_SIZE).contains(&self.size) || !self.size.is_multiple_of(TILE) {
             let problem = format!("is {} m. Use a multiple of {TILE} from {TILE} to {MAX_SIZE}", self.size);
             return refuse("size", problem);
@@ -64,22 +64,22 @@ impl Recipe {
         for (index, lake) in self.lakes.iter().enumerate() {
             let owner = format!("lakes[{index}].");
             ranges(&owner, &[("radius", lake.radius, 3.0, 256.0), ("depth", lake.depth, 0.2, 30.0)])?;
-            self.check_points(&format!("{owner}center"), &[lake.center])?;
+            self.validate_points(&format!("{owner}center"), &[lake.center])?;
         }
-        self.check_splines("escarpments", &self.escarpments, |it| {
+        self.validate_splines("escarpments", &self.escarpments, |it| {
             (&it.points, [("height", it.height, 1.0, 100.0)])
         })?;
-        self.check_splines("rivers", &self.rivers, |it| {
+        self.validate_splines("rivers", &self.rivers, |it| {
             let depth = ("depth", it.depth, 0.2, 10.0);
             (&it.points, [("width", it.width, 3.0, 60.0), depth, ("speed", it.speed, 0.0, 10.0)])
         })?;
-        self.check_splines("roads", &self.roads, |it| (&it.points, [("width", it.width, 2.0, 20.0)]))?;
-        self.check_splines("fences", &self.fences, |it| (&it.points, [("height", it.height, 0.3, 4.0)]))?;
-        self.check_splines("power_lines", &self.power_lines, |it| {
+        self.validate_splines("roads", &self.roads, |it| (&it.points, [("width", it.width, 2.0, 20.0)]))?;
+        self.validate_splines("fences", &self.fences, |it| (&it.points, [("height", it.height, 0.3, 4.0)]))?;
+        self.validate_splines("power_lines", &self.power_lines, |it| {
             let sag = ("sag", it.sag, 0.0, it.height / 2.0);
             (&it.points, [("height", it.height, 2.0, 40.0), ("span", it.span, 5.0, 120.0), sag])
         })?;
-        self.check_strokes()
+        self.validate_strokes()
     }
 
     /// The most that `plants` may be at its size.
@@ -88,7 +88,7 @@ impl Recipe {
     }
 
     /// A spline may start off the stage, by half the stage's size or 128 m if that is more.
-    fn check_points(&self, place: &str, points: &[[f32; 2]]) -> Result<(), Error> {
+    fn validate_points(&self, place: &str, points: &[[f32; 2]]) -> Result<(), Error> {
         count(place, points.len(), MOST_POINTS)?;
         let limit = (self.size / 2 + (self.size / 2).max(128)) as f32;
         match points.iter().find(|point| !point.iter().all(|it| it.abs() <= limit)) {
@@ -99,7 +99,7 @@ impl Recipe {
         }
     }
 
-    fn check_splines<'a, T, const N: usize>(
+    fn validate_splines<'a, T, const N: usize>(
         &self,
         name: &str,
         splines: &'a [T],
@@ -110,7 +110,7 @@ impl Recipe {
         for (index, (points, rows)) in splines.iter().map(fields).enumerate() {
             let place = format!("{name}[{index}].points");
             ranges(&format!("{name}[{index}]."), &rows)?;
-            self.check_points(&place, points)?;
+            self.validate_points(&place, points)?;
             let length: f32 = points.windows(2).map(|it| Vec2::from(it[0]).distance(it[1].into())).sum();
             if length < 1.0 {
                 return refuse(place, "make no line. Give two or more, at least a metre apart".into());
@@ -123,13 +123,13 @@ impl Recipe {
         Ok(())
     }
 
-    fn check_strokes(&self) -> Result<(), Error> {
+    fn validate_strokes(&self) -> Result<(), Error> {
         count("strokes", self.strokes.len(), MOST_STROKES)?;
         let (stage, mut paint) = (Area::of_stage(self.size), 0);
         for (index, stroke) in self.strokes.iter().enumerate() {
             let owner = format!("strokes[{index}].");
             ranges(&owner, &[("radius", stroke.radius, 1.0, 64.0), ("strength", stroke.strength, 0.0, 1.0)])?;
-            self.check_points(&format!("{owner}points"), &stroke.points)?;
+            self.validate_points(&format!("{owner}points"), &stroke.points)?;
             if stroke.points.is_empty() {
                 return refuse(owner + "points", "are missing. Give one or more".into());
             }

@@ -20,8 +20,8 @@ pub(super) fn owner((first, second): ThingId) -> Option<(CharacterId, usize)> {
     Some((CharacterId(first.checked_sub(FIRST_THING)?), (second >> 16) as usize))
 }
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-struct Limb {
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+struct ProxyBody {
     frame: Rigid,
     /// Its mean over the last step.
     velocity: Velocity,
@@ -30,30 +30,30 @@ struct Limb {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct Figure {
+pub(super) struct Proxy {
     /// They hold it throughout the coming step if it coasts, and what is drawn of it. Invalid while it is absent.
     pub bounds: Aabb,
     pub id: CharacterId,
     pub layers: CollisionLayers,
-    #[serde(skip, default = "Binding::unbound")]
+    #[serde(skip, default = "Binding::placeholder")]
     pub binding: Arc<Binding>,
-    limbs: Vec<Limb>,
+    bodies: Vec<ProxyBody>,
     is_still: bool,
 }
 
-impl Figure {
+impl Proxy {
     pub fn new(character: &Character) -> Self {
         let (binding, layers) = (Arc::clone(&character.state.binding), character.host.layers);
-        let mut figure = Self {
+        let mut proxy = Self {
             bounds: Aabb::new_invalid(),
             id: character.id(),
             layers,
             binding,
-            limbs: Vec::new(),
+            bodies: Vec::new(),
             is_still: false,
         };
-        figure.follow(character, None, 1.0);
-        figure
+        proxy.follow(character, None, 1.0);
+        proxy
     }
 
     /// Takes in what the game has changed since the last step. Returns whether it has.
@@ -62,7 +62,7 @@ impl Figure {
             self.layers != character.host.layers || !Arc::ptr_eq(&self.binding, &character.state.binding);
         // The game may have put a clone of another in its place.
         let is_other = std::mem::replace(&mut character.host.id, self.id) != self.id;
-        if is_other || self.limbs.len() != character.state.bodies.len() {
+        if is_other || self.bodies.len() != character.state.bodies.len() {
             *self = Self::new(character);
         } else if has_changed {
             (self.layers, self.binding) = (character.host.layers, Arc::clone(&character.state.binding));
@@ -83,22 +83,18 @@ impl Figure {
         }
         let (jumps, rest) = (stepped == Some(true) || self.is_absent(), Velocity::default());
         self.bounds = Aabb::new_invalid();
-        let material = Material { friction: 1.0, restitution: 0.0 };
-        self.limbs.resize(
-            state.bodies.len(),
-            Limb { frame: Rigid::IDENTITY, velocity: rest, material, is_animated: false },
-        );
-        for (index, (limb, body)) in
-            self.limbs.iter_mut().zip(&state.binding.bodies).enumerate().filter(|_| !state.is_absent())
+        self.bodies.resize(state.bodies.len(), ProxyBody::default());
+        for (index, (own, body)) in
+            self.bodies.iter_mut().zip(&state.binding.bodies).enumerate().filter(|_| !state.is_absent())
         {
             let (frame, values) = (state.bodies[index].simulated, &state.mixer.values[index]);
-            let start = if jumps { &state.earlier[index].simulated } else { &limb.frame };
+            let start = if jumps { &state.earlier[index].simulated } else { &own.frame };
             let is_unknown = is_still || jumps && state.pace == Pace::OnKeys;
             let velocity =
                 if is_unknown { rest } else { Velocity::between(start, &frame, body.center, seconds) };
             let material =
                 Material { friction: values[Channel::Friction], restitution: values[Channel::Restitution] };
-            *limb = Limb { frame, velocity, material, is_animated: values.is_animated() };
+            *own = ProxyBody { frame, velocity, material, is_animated: values.is_animated() };
             let (reach, drawn) =
                 (body.span + velocity.linear.length() * seconds, state.shown.frames[index].position);
             self.bounds
@@ -113,10 +109,10 @@ impl Figure {
 
     pub fn add_to(&self, search: &Search, survey: &mut Survey) {
         let whole = self.binding.total_mass();
-        for (index, (limb, body)) in
-            self.limbs.iter().zip(&self.binding.bodies).enumerate().filter(|(_, (_, it))| !it.passenger)
+        for (index, (own, body)) in
+            self.bodies.iter().zip(&self.binding.bodies).enumerate().filter(|(_, (_, it))| !it.passenger)
         {
-            let Limb { frame, velocity, material, is_animated } = *limb;
+            let ProxyBody { frame, velocity, material, is_animated } = *own;
             let (center, reach) =
                 (frame.point(body.center), body.reach + velocity.linear.length() * search.seconds);
             let kind = if is_animated { Kind::Animated } else { Kind::Simulated { mass: body.mass, whole } };
@@ -124,7 +120,7 @@ impl Figure {
             for (place, geometry) in body.geometry.iter().enumerate().filter(|_| is_near) {
                 let (id, shape) =
                     ((FIRST_THING + self.id.0, (index << 16 | place) as u32), geometry.shape.clone());
-                survey.add_company(
+                survey.add_neighbour(
                     search,
                     Thing { id, shape, material, pose: geometry.pose_at(&frame), center, velocity },
                     kind,
@@ -137,6 +133,6 @@ impl Figure {
         if !self.is_absent() {
             self.bounds = self.bounds.translated(by);
         }
-        self.limbs.iter_mut().for_each(|limb| limb.frame.position += by);
+        self.bodies.iter_mut().for_each(|own| own.frame.position += by);
     }
 }

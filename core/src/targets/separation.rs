@@ -5,8 +5,8 @@
 
 mod efforts;
 
-use super::push_out::Surroundings;
-use crate::binding::bounds::{Gap, Sleeve};
+use super::surroundings::Surroundings;
+use crate::binding::bounds::{Capsule, Gap};
 use crate::binding::joints::to_world;
 use crate::collision::clearance::gap_between;
 use crate::constants::*;
@@ -15,8 +15,8 @@ use efforts::{MOST_ROWS, least_efforts};
 use glam::{Vec3, Vec3A};
 
 #[derive(Debug, Default)]
-pub(crate) struct Parting {
-    sleeves: Vec<Sleeve>,
+pub(crate) struct Separation {
+    capsules: Vec<Capsule>,
     /// The pairs that are near each other, and the gap that each must keep.
     watched: Vec<([usize; 2], f32)>,
     /// Per row: how far it has to open. Below 0, how far it may close.
@@ -27,10 +27,10 @@ pub(crate) struct Parting {
     mobilities: Vec<f32>,
 }
 
-impl Parting {
+impl Separation {
     /// Bends `joints` until no two bodies are deeper in each other than they are in `keyed`, nor any in a wall.
     /// Marks the joints that it bent.
-    pub(super) fn part(
+    pub(super) fn separate(
         &mut self,
         around: &Surroundings,
         keyed: &[Rigid],
@@ -41,19 +41,19 @@ impl Parting {
         self.clear(joints.len());
         self.mobilities.extend((0..joints.len()).map(|body| around.mobility(body)));
         self.mobilities[0] = (ROOT_RETREAT_LEVER * around.binding.size).powi(2) * around.yields[0].share;
-        self.sleeves.extend(around.binding.bodies.iter().zip(&*world).map(|(body, at)| body.sleeve.at(at)));
+        self.capsules.extend(around.binding.bodies.iter().zip(&*world).map(|(body, at)| body.capsule.at(at)));
         // Metres that a body may have come toward another since the pairs were searched.
         let mut moved = f32::INFINITY;
         // What is drawn has no later step to be mended in.
-        let rounds = PARTING_ROUNDS * if around.anchors.is_some() { 2 } else { 1 };
+        let rounds = SEPARATION_ROUNDS * if around.anchors.is_some() { 2 } else { 1 };
         for round in 0..rounds {
-            if round == PARTING_ROUNDS {
+            if round == SEPARATION_ROUNDS {
                 // A limb that is still inside is wedged, so what it is wedged against must give as readily.
                 self.mobilities[1..].iter_mut().for_each(|it| *it = it.min(WEDGED_MOBILITY));
             }
             self.depths.clear();
             self.levers.clear();
-            if moved > PARTING_NEAR * around.binding.size {
+            if moved > SEPARATION_NEAR * around.binding.size {
                 self.search_pairs(around, keyed, world);
                 moved = 0.0;
             } else {
@@ -75,46 +75,47 @@ impl Parting {
 
     /// Also makes room, so that no step allocates.
     pub fn clear(&mut self, body_count: usize) {
-        self.sleeves.clear();
+        self.capsules.clear();
         self.watched.clear();
         self.depths.clear();
         self.levers.clear();
         self.mobilities.clear();
-        self.sleeves.reserve(body_count);
+        self.capsules.reserve(body_count);
         self.watched.reserve(4 * body_count);
         self.depths.reserve(MOST_ROWS);
         self.levers.reserve(MOST_ROWS * body_count);
         self.mobilities.reserve(body_count);
     }
 
-    /// Moves the sleeves to the bodies' new frames, and returns the furthest that any went.
+    /// Moves the capsules to the bodies' new frames, and returns the furthest that any went.
     fn follow(&mut self, around: &Surroundings, world: &[Rigid]) -> f32 {
         let mut furthest = 0.0_f32;
-        for ((sleeve, body), frame) in self.sleeves.iter_mut().zip(&around.binding.bodies).zip(world) {
-            let earlier = std::mem::replace(sleeve, body.sleeve.at(frame));
-            furthest = furthest.max(earlier.way_to(sleeve));
+        for ((capsule, body), frame) in self.capsules.iter_mut().zip(&around.binding.bodies).zip(world) {
+            let earlier = std::mem::replace(capsule, body.capsule.at(frame));
+            furthest = furthest.max(earlier.way_to(capsule));
         }
         furthest
     }
 
     fn search_pairs(&mut self, around: &Surroundings, keyed: &[Rigid], world: &[Rigid]) {
         let (binding, bodies) = (around.binding, &around.binding.bodies);
-        let (room, near) = (PARTING_ROOM * binding.size, PARTING_NEAR * binding.size);
+        let (room, near) = (SEPARATION_ROOM * binding.size, SEPARATION_NEAR * binding.size);
         // A passenger must not move its host, and the outline of a body with its prop is too rough.
         let takes_part =
             |body: usize| !bodies[body].passenger && binding.props.iter().all(|prop| prop.body != body);
         self.watched.clear();
         for pair @ [first, second] in binding.colliding_pairs() {
-            let sleeves = [&self.sleeves[first], &self.sleeves[second]];
-            if sleeves[0].is_far_from(sleeves[1], room + near) || !takes_part(first) || !takes_part(second) {
+            let capsules = [&self.capsules[first], &self.capsules[second]];
+            if capsules[0].is_far_from(capsules[1], room + near) || !takes_part(first) || !takes_part(second)
+            {
                 continue;
             }
             let bound = [&bodies[first], &bodies[second]];
-            let Some(gap) = gap_between(bound, [&world[first], &world[second]], sleeves, room + near) else {
+            let Some(gap) = gap_between(bound, [&world[first], &world[second]], capsules, room + near) else {
                 continue;
             };
-            let keyed_sleeves = [&bound[0].sleeve.at(&keyed[first]), &bound[1].sleeve.at(&keyed[second])];
-            let kept = gap_between(bound, [&keyed[first], &keyed[second]], keyed_sleeves, room)
+            let keyed_capsules = [&bound[0].capsule.at(&keyed[first]), &bound[1].capsule.at(&keyed[second])];
+            let kept = gap_between(bound, [&keyed[first], &keyed[second]], keyed_capsules, room)
                 .map_or(room, |keyed| keyed.distance);
             if gap.distance - kept < near {
                 self.watched.push((pair, kept));
@@ -124,19 +125,19 @@ impl Parting {
     }
 
     fn measure_pairs(&mut self, around: &Surroundings, world: &[Rigid]) {
-        let (bodies, near) = (&around.binding.bodies, PARTING_NEAR * around.binding.size);
+        let (bodies, near) = (&around.binding.bodies, SEPARATION_NEAR * around.binding.size);
         for index in 0..self.watched.len() {
             let ([first, second], kept) = self.watched[index];
-            let (bound, sleeves) =
-                ([&bodies[first], &bodies[second]], [&self.sleeves[first], &self.sleeves[second]]);
-            if let Some(gap) = gap_between(bound, [&world[first], &world[second]], sleeves, kept + near) {
+            let (bound, capsules) =
+                ([&bodies[first], &bodies[second]], [&self.capsules[first], &self.capsules[second]]);
+            if let Some(gap) = gap_between(bound, [&world[first], &world[second]], capsules, kept + near) {
                 self.add_row(around, world, gap.beyond(kept), Some(first), second);
             }
         }
     }
 
     fn measure_walls(&mut self, around: &Surroundings, world: &[Rigid]) {
-        let near = PARTING_NEAR * around.binding.size;
+        let near = SEPARATION_NEAR * around.binding.size;
         for plane in around.planes.iter().filter(|plane| !plane.is_ground) {
             let (body, frame) = (&around.binding.bodies[plane.body], &world[plane.body]);
             if body.passenger
@@ -206,8 +207,8 @@ impl Parting {
         };
         let turns = (1..count).map(|body| response(body).length());
         let shift = response(0);
-        let share = (PARTING_MAX_TURN / turns.fold(0.0, f32::max))
-            .min(PARTING_NEAR * around.binding.size / shift.length())
+        let share = (SEPARATION_MAX_TURN / turns.fold(0.0, f32::max))
+            .min(SEPARATION_NEAR * around.binding.size / shift.length())
             .min(1.0);
         joints[0].position += shift * share;
         for body in 1..count {

@@ -1,8 +1,8 @@
 //! The inertias and motors of a character that stands still, for exporting a ragdoll to other engines.
 
-use super::command::joint_spring;
-use super::inertia::{self, Inertia};
 use crate::binding::Binding;
+use crate::solver::command::joint_spring;
+use crate::solver::inertia::{self, Inertia};
 use crate::tuning::body_values::BodyValues;
 use crate::tuning::channel::Channel;
 use glam::{Quat, Vec3};

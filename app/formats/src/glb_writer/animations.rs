@@ -1,13 +1,15 @@
-//! Finds in a GLB what another clip's tracks move, and writes those tracks into it.
+//! Writes clips into a GLB, with the tracks that move something other than bones.
 
 use super::original::set_transform;
 use super::tree::{index, items, member, push};
 use super::{Glb, clips};
+use crate::gltf::document::BAKED;
+use crate::gltf::parts::Parts;
 use crate::gltf::unsimulated::{POINTER, VRM_ANIMATION};
 use crate::hierarchy::unit_rotation;
 use crate::unsimulated::{Kind, OtherKeys, OtherTrack, Subject, VrmRole};
 use serde_json::{Value, json};
-use tonus_core::Interpolation;
+use tonus_core::{Clip, Interpolation, Transform};
 
 /// A property of a [`Glb`] that no bone's track moves.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,6 +28,31 @@ pub struct Carried {
 }
 
 impl Glb {
+    /// Adds a clip. One that `is_as_placed` shows the rig just as it is meant to stand, and tells Tonus so.
+    pub fn add_clip(&mut self, clip: &Clip, carried: Carried, is_as_placed: bool) {
+        let mut animation = match clip.tracks().is_empty() && !carried.tracks.is_empty() {
+            true => json!({"name": clip.name()}),
+            false => clips::write(clip, &self.parts.skeleton, &mut self.binary),
+        };
+        for channel in items(&mut animation, "channels") {
+            let target = &mut channel["target"]["node"];
+            let Some(bone) = index(target) else { continue };
+            *target = self.parts.nodes[bone].into();
+            self.split_matrix(self.parts.nodes[bone], |parts| parts.skeleton.rest_pose()[bone]);
+        }
+        carried.tracks.iter().for_each(|(target, keys)| self.add_channel(&mut animation, target, keys));
+        match carried.extras {
+            Value::Null => {}
+            // Only an object has room for the mark below.
+            extras if extras.is_object() => animation["extras"] = extras,
+            extras => animation["extras"]["source"] = extras,
+        }
+        if is_as_placed {
+            animation["extras"][BAKED] = true.into();
+        }
+        push(&mut self.parts.json, "animations", animation);
+    }
+
     /// What a track moves here, if there is such a thing. One that `is_own` is from this GLB's own source; another
     /// file's goes by its node's name. A VRM animation gains the expressions that it lacks.
     pub fn target_of(&mut self, track: &OtherTrack, is_own: bool) -> Option<Target> {
@@ -99,7 +126,7 @@ impl Glb {
         (found.len() == width).then_some(found)
     }
 
-    pub(super) fn add_channel(&mut self, animation: &mut Value, target: &Target, keys: &OtherKeys) {
+    fn add_channel(&mut self, animation: &mut Value, target: &Target, keys: &OtherKeys) {
         let output = match keys.kind {
             Kind::Switch => self.binary.switches(&keys.values),
             Kind::List => self.binary.numbers(&keys.values, 1, None),
@@ -119,10 +146,14 @@ impl Glb {
             None => json!({"path": "pointer", "extensions": {POINTER: {"pointer": target.path}}}),
         };
         push(animation, "channels", json!({"sampler": sampler, "target": written}));
-        // glTF animates no node that has a matrix.
-        if let Some(node) = target.node.filter(|&node| self.parts.json["nodes"][node].get("matrix").is_some())
-        {
-            set_transform(&mut items(&mut self.parts.json, "nodes")[node], &self.parts.rests[node]);
+        target.node.into_iter().for_each(|node| self.split_matrix(node, |parts| parts.rests[node]));
+    }
+
+    /// glTF animates no node that has a matrix. Only one that was in the file can have one, and so a `rest`.
+    fn split_matrix(&mut self, node: usize, rest: impl Fn(&Parts) -> Transform) {
+        if self.parts.json["nodes"][node].get("matrix").is_some() {
+            let rest = rest(&self.parts);
+            set_transform(&mut items(&mut self.parts.json, "nodes")[node], &rest);
         }
     }
 }

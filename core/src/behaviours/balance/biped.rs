@@ -1,7 +1,7 @@
 //! A biped's parts and measures, found from its bodies' roles.
 
 use super::constants::{HUMAN_LEG, UPRIGHT_TRUNK_COSINE};
-use super::limb::TwoBones;
+use super::limb::Chain;
 use crate::Error;
 use crate::binding::Binding;
 use crate::binding::limits::LiveLimit;
@@ -20,9 +20,9 @@ pub(super) enum Region {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Figure {
-    pub(super) legs: [TwoBones; 2],
-    pub(super) arms: [Option<TwoBones>; 2],
+pub(crate) struct Biped {
+    pub(super) legs: [Chain; 2],
+    pub(super) arms: [Option<Chain>; 2],
     /// The neck and the head, each with its limit as tuned.
     pub(super) neck: Vec<(usize, Option<LiveLimit>)>,
     /// The body that they stand on.
@@ -43,11 +43,11 @@ pub(crate) struct Figure {
     pub(super) instep: f32,
     /// Metres: the least that an ankle stands from the middle without the feet touching.
     pub(super) half_width: f32,
-    /// The share of its length that a hanging arm is held out by, to clear the hips.
+    /// The share of its length that a hanging arm stands out by, to clear the hips.
     pub(super) arm_spread: f32,
 }
 
-impl Figure {
+impl Biped {
     pub fn new(binding: &Binding) -> Result<Self, Error> {
         let refusal =
             |reason: &str| Error::invalid("balance", format!("only a biped can stand by itself: {reason}"));
@@ -58,7 +58,7 @@ impl Figure {
         };
         let limbs = |parts: [&str; 3], folds: Vec3| {
             [("left", 1.0), ("right", -1.0)].map(|(name, side)| {
-                TwoBones::new(binding, parts.map(|part| find(&format!("{name}{part}"))), side, folds)
+                Chain::new(binding, parts.map(|part| find(&format!("{name}{part}"))), side, folds)
             })
         };
         let [Some(left), Some(right)] = limbs(["UpperLeg", "LowerLeg", "Foot"], Vec3::NEG_Z) else {
@@ -76,9 +76,9 @@ impl Figure {
         }
 
         let neck = ["neck", "head"].into_iter().filter_map(find).filter(|&body| body > 0);
-        let neck: Vec<_> = neck.map(|body| (body, tuned[body].limit.as_ref().map(LiveLimit::new))).collect();
+        let neck: Vec<_> = neck.map(|body| (body, binding.limit(body))).collect();
         let region = |body: usize| {
-            let is_in = |limb: &TwoBones| binding.chain(body).any(|above| above == limb.upper);
+            let is_in = |limb: &Chain| binding.chain(body).any(|above| above == limb.upper);
             let mut tops =
                 arms.iter().flatten().chain(&legs).map(|limb| limb.base).chain(neck.iter().map(|it| it.0));
             let bears = tops.any(|top| binding.chain(top).any(|above| above == body));
@@ -90,7 +90,7 @@ impl Figure {
             |body: usize, toward: Vec3| bodies[body].deepest_point(&Rigid::IDENTITY, -toward).dot(toward);
         let leg = left.length.min(right.length);
         let hips_half = (at(left.upper).x - at(right.upper).x).abs() / 2.0;
-        let spread = |arm: TwoBones| {
+        let spread = |arm: Chain| {
             let hips = extent(0, Vec3::X).max(hips_half + extent(left.upper, Vec3::X));
             (hips + extent(arm.lower, Vec3::Z) - (at(arm.upper).x - crotch.x).abs()) / arm.length
         };

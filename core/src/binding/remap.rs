@@ -1,13 +1,12 @@
 //! Which bodies of two bindings to one skeleton stand for each other.
 
 use super::{Binding, HeldProp};
-use crate::math::Rigid;
 use crate::{Error, Tuning};
 use glam::Affine3A;
 
 /// Where a body of the new binding comes from.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Kin {
+pub(crate) struct Remap {
     /// The old body that moved its bone, or the old root if none did.
     pub from: usize,
     /// Whether that body was on the same bone.
@@ -20,9 +19,7 @@ impl Binding {
     /// Another tuning on the same skeleton, holding the same props. `bones` is the present keyed pose.
     pub(crate) fn retuned(&self, tuning: &Tuning, bones: &[Affine3A]) -> Result<Self, Error> {
         let mut new = Self::new(tuning, &self.skeleton)?;
-        let (mut old_frames, mut new_frames) = (Vec::<Rigid>::new(), Vec::new());
-        self.place_bodies(bones, &mut old_frames);
-        new.place_bodies(bones, &mut new_frames);
+        let (old_frames, new_frames) = (self.frames(bones), new.frames(bones));
         let handed_over = |prop: &HeldProp| {
             let body = new.body_of(prop.bone)?;
             let shape = if new.bodies[body].bone == self.bodies[prop.body].bone {
@@ -32,25 +29,25 @@ impl Binding {
             };
             Some(HeldProp { body, shape, ..*prop })
         };
-        let held = self.props.iter().filter_map(handed_over).collect();
-        new.change_props(|props| *props = held);
+        let kept = self.props.iter().filter_map(handed_over).collect();
+        new.change_props(|props| *props = kept);
         Ok(new)
     }
 
     /// One per body of this binding.
-    pub(crate) fn kin_in(&self, old: &Self) -> Vec<Kin> {
+    pub(crate) fn remap_from(&self, old: &Self) -> Vec<Remap> {
         let parent_bone =
             |binding: &Self, body: usize| binding.bodies[body].parent.map(|it| binding.bodies[it].bone);
-        let kin = |body: usize| {
+        let remap = |body: usize| {
             let from = old.body_of(self.bodies[body].bone).unwrap_or(0);
             let is_kept = old.bodies[from].bone == self.bodies[body].bone;
-            Kin { from, is_kept, keeps_joint: is_kept && parent_bone(old, from) == parent_bone(self, body) }
+            Remap { from, is_kept, keeps_joint: is_kept && parent_bone(old, from) == parent_bone(self, body) }
         };
-        (0..self.bodies.len()).map(kin).collect()
+        (0..self.bodies.len()).map(remap).collect()
     }
 }
 
 /// Per new body: the value of the old one that it comes from.
-pub(crate) fn inherit<T: Copy>(kin: &[Kin], old: &[T]) -> Vec<T> {
-    kin.iter().map(|kin| old[kin.from]).collect()
+pub(crate) fn inherit<T: Copy>(remap: &[Remap], old: &[T]) -> Vec<T> {
+    remap.iter().map(|remap| old[remap.from]).collect()
 }

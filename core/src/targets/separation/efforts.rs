@@ -1,6 +1,6 @@
 //! How hard to push on each of a few gaps, when opening one may close another.
 
-use crate::constants::PARTING_GIVE;
+use crate::constants::SEPARATION_GIVE;
 
 /// Gaps that are solved together.
 pub(super) const MOST_ROWS: usize = 12;
@@ -36,7 +36,7 @@ fn solve_active(coupling: &Coupling, depths: &[f32], is_active: &[bool; MOST_ROW
     let (mut matrix, mut efforts) = (*coupling, [0.0; MOST_ROWS]);
     let active = || (0..depths.len()).filter(|&row| is_active[row]);
     for row in active() {
-        matrix[row][row] *= 1.0 + PARTING_GIVE;
+        matrix[row][row] *= 1.0 + SEPARATION_GIVE;
         efforts[row] = depths[row];
     }
     for pivot in active() {

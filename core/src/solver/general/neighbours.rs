@@ -4,7 +4,7 @@
 //! it. Two characters each solve their own side of a contact from how both began the step, so neither waits for the other.
 
 use super::constants::*;
-use super::contacts::{Law, Row, least_speed};
+use super::contact_rows::{ContactRow, Law, least_speed};
 use super::work::{Motion, Work};
 use super::{Memory, Substep, Task};
 use crate::collision::manifolds::{Placed, Source};
@@ -19,14 +19,14 @@ use rapier3d::parry::bounding_volume::BoundingVolume;
 
 impl Work {
     /// Gives each loose body that is near a node, in the order of `memory.pushes`.
-    pub(super) fn begin_company(&mut self, task: &Task, memory: &mut Memory) {
-        let (survey, count) = (task.terrain.survey, task.starts.len());
+    pub(super) fn beghas_neighbour(&mut self, task: &Task, memory: &mut Memory) {
+        let (survey, count) = (task.environment.survey, task.starts.len());
         memory.pushes.clear();
-        for company in survey.near_company() {
-            let (Kind::Loose(loose), thing) = (company.kind, &company.thing) else { continue };
+        for neighbour in survey.near_neighbours() {
+            let (Kind::Loose(loose), thing) = (neighbour.kind, &neighbour.thing) else { continue };
             if memory.pushes.iter().all(|push| push.body != loose.body) {
                 memory.pushes.push(Push { body: loose.body, center: thing.center, ..Push::default() });
-                self.frames.push(thing.carrier(0.0, task.terrain.origin));
+                self.frames.push(thing.carrier(0.0, task.environment.origin));
                 let (linear, angular) = (thing.velocity.linear.into(), thing.velocity.angular.into());
                 self.motions.push(Motion {
                     linear,
@@ -36,8 +36,8 @@ impl Work {
                 });
             }
         }
-        self.company_nodes.clear();
-        self.company_nodes.extend(survey.company.iter().map(|company| match company.kind {
+        self.neighbour_nodes.clear();
+        self.neighbour_nodes.extend(survey.neighbours.iter().map(|neighbour| match neighbour.kind {
             Kind::Loose(loose) => {
                 Some(count + memory.pushes.iter().position(|push| push.body == loose.body)?)
             }
@@ -48,13 +48,13 @@ impl Work {
         }
     }
 
-    /// Places the company at a substep's start, and sets the loose bodies flying.
-    pub(super) fn fly_company(&mut self, task: &Task, Substep { from, seconds, .. }: Substep) {
+    /// Places the neighbours at a substep's start, and sets the loose bodies flying.
+    pub(super) fn fly_neighbours(&mut self, task: &Task, Substep { from, seconds, .. }: Substep) {
         self.placed.clear();
-        for (company, &node) in task.terrain.survey.company.iter().zip(&self.company_nodes) {
-            let (thing, mut speed) = (&company.thing, company.speed);
-            let mut carrier = thing.carrier(from * task.drives.seconds, task.terrain.origin);
-            if let (Some(node), Kind::Loose(loose)) = (node, company.kind) {
+        for (neighbour, &node) in task.environment.survey.neighbours.iter().zip(&self.neighbour_nodes) {
+            let (thing, mut speed) = (&neighbour.thing, neighbour.speed);
+            let mut carrier = thing.carrier(from * task.drives.seconds, task.environment.origin);
+            if let (Some(node), Kind::Loose(loose)) = (node, neighbour.kind) {
                 let (Motion { linear, angular, inertia, .. }, mass) =
                     (self.motions[node], Mat3A::from(loose.mass));
                 let falling = linear + Vec3A::from(loose.acceleration) * seconds;
@@ -80,35 +80,33 @@ impl Work {
         }
     }
 
-    /// Completes the row of a contact with company, which is one of `points` between the same two shapes.
-    pub(super) fn meet_company(
+    /// Completes the row of a contact with a neighbour, which is one of `points` between the same two shapes.
+    pub(super) fn meet_neighbour(
         &self,
         task: &Task,
-        row: &mut Row,
+        row: &mut ContactRow,
         place: usize,
         points: usize,
         substep: Substep,
     ) {
-        let (drives, at, company) = (&task.drives, row.at, &task.terrain.survey.company[place]);
+        let (drives, at, neighbour) = (&task.drives, row.at, &task.environment.survey.neighbours[place]);
         let Some(body) = drives.binding.bodies.get(at.body) else { return };
-        if let Some(node) = self.company_nodes[place] {
+        if let Some(node) = self.neighbour_nodes[place] {
             let (other, arm) = (&self.free[node], self.arm_on(node, row));
             (row.law, row.surface) = (Law::Paired(node), other.shift + other.turn.cross(arm));
             let closing = -row.velocity(&self.free).dot(at.normal);
             let restitution =
-                drives.values[at.body][Channel::Restitution].max(company.thing.material.restitution);
+                drives.values[at.body][Channel::Restitution].max(neighbour.thing.material.restitution);
             if closing > (LOOSE_BOUNCE_SPEED * drives.binding.size.sqrt()).max(-row.least)
                 && restitution > 0.0
             {
                 row.least = row.least.max(restitution * closing);
             }
-        } else if let (Kind::Simulated { mass, whole }, false) = (company.kind, body.passenger) {
+        } else if let (Kind::Simulated { mass, whole }, false) = (neighbour.kind, body.passenger) {
             let (frame, velocity) = &task.starts[at.body];
-            let own = Vec3A::from(
-                velocity.linear + velocity.angular.cross(Vec3::from(at.arm) - frame.rotation * body.center),
-            );
+            let own = Vec3A::from(velocity.at(Vec3::from(at.arm) - frame.rotation * body.center));
             // What lies below is most likely borne by something, and gives way less than its own mass would.
-            let upness = at.normal.dot(task.terrain.up.into());
+            let upness = at.normal.dot(task.environment.up.into());
             let mass = mass * (1.0 + BORNE_MASS * upness.max(0.0));
             // The share of their meeting that this side makes up for.
             let share = if drives.values[at.body].is_animated() { 0.5 } else { mass / (mass + body.mass) };
@@ -119,24 +117,25 @@ impl Work {
                 drives.binding.size,
                 if gap > 0.0 { substep.seconds } else { drives.seconds },
             );
-            let weight = (COMPANY_WEIGHT[0] + (COMPANY_WEIGHT[1] - COMPANY_WEIGHT[0]) * upness * upness)
+            let weight = (NEIGHBOUR_WEIGHT[0]
+                + (NEIGHBOUR_WEIGHT[1] - NEIGHBOUR_WEIGHT[0]) * upness * upness)
                 * whole.min(drives.binding.total_mass())
                 * (substep.to - substep.from);
-            row.least = if least > 0.0 { least * COMPANY_PARTING } else { least * share };
+            row.least = if least > 0.0 { least * NEIGHBOUR_SEPARATION } else { least * share };
             (row.law, row.surface, row.weight) = (Law::Shared, surface, weight / points as f32);
         }
     }
 
     /// From a loose body's centre to a row's point.
-    pub(super) fn arm_on(&self, node: usize, row: &Row) -> Vec3A {
+    pub(super) fn arm_on(&self, node: usize, row: &ContactRow) -> Vec3A {
         Vec3A::from(self.frames[row.at.body].position - self.frames[node].position) + row.at.arm
             - row.at.normal * row.at.gap
     }
 
     /// Ends the step: finds how much of each push went into its body's motion, and not through it or against its weight.
     pub(super) fn weigh_blows(&self, task: &Task, memory: &mut Memory) {
-        for (company, node) in task.terrain.survey.company.iter().zip(&self.company_nodes) {
-            let (Kind::Loose(loose), Some(node)) = (company.kind, *node) else { continue };
+        for (neighbour, node) in task.environment.survey.neighbours.iter().zip(&self.neighbour_nodes) {
+            let (Kind::Loose(loose), Some(node)) = (neighbour.kind, *node) else { continue };
             let (push, Motion { linear, angular, .. }) =
                 (&mut memory.pushes[node - task.starts.len()], self.motions[node]);
             let work = |change: Velocity| {
@@ -146,7 +145,8 @@ impl Work {
                 linear: loose.mass.inverse() * push.impulse.linear,
                 angular: loose.inertia.inverse() * push.impulse.angular,
             };
-            let truly = Velocity { linear: linear.into(), angular: angular.into() } - company.thing.velocity;
+            let truly =
+                Velocity { linear: linear.into(), angular: angular.into() } - neighbour.thing.velocity;
             push.blow = if work(freely) > 0.0 { (work(truly) / work(freely)).clamp(0.0, 1.0) } else { 0.0 };
         }
     }

@@ -7,8 +7,8 @@ use crate::grid::{Area, Grid};
 use crate::noise::{Noise, mix, ramp};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Native {
-    /// Strata dip and buckle by this many, so that no ledge runs level for long.
+pub(crate) struct Biome {
+    /// Strata dip and buckle by this many, so that no ledge runs flat for long.
     pub buckle: f32,
     /// Fine noise, -1 to 1.
     pub mottle: f32,
@@ -23,12 +23,12 @@ pub(crate) struct Native {
 }
 
 /// Of `recipe`, it reads only `woods` and what `bedrock` was made from.
-pub(crate) fn natives(area: Area, recipe: &Recipe, bedrock: &Bedrock) -> Grid<Native> {
+pub(crate) fn biomes(area: Area, recipe: &Recipe, bedrock: &Bedrock) -> Grid<Biome> {
     let (noise, tree_line) = (Noise::new(recipe.seed), mix(1.0, 0.0, recipe.woods.powf(0.8)));
     Grid::new(area, |point| {
         let place = point.as_vec2();
         let (mottle, woodland) = (noise.at(place, 4.3), 0.5 + 0.5 * noise.fractal(place, 140.0, 3, 0.45));
-        Native {
+        Biome {
             buckle: 0.7 * noise.at(place, 83.0) + 0.12 * noise.at(place, 14.0),
             mottle,
             rubble: bedrock.erosion.rubble(place),

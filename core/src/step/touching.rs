@@ -1,0 +1,48 @@
+//! Which contacts last from one step to the next.
+
+use crate::binding::remap::Remap;
+use crate::constants::STANDING_CONTACTS;
+use crate::event::ThingId;
+use serde::{Deserialize, Serialize};
+
+/// The bodies that touched something in the last step, with what; and those of the step before.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Touching {
+    now: Vec<(usize, ThingId)>,
+    earlier: Vec<(usize, ThingId)>,
+}
+
+impl Touching {
+    pub fn new() -> Self {
+        Self { now: Vec::with_capacity(STANDING_CONTACTS), earlier: Vec::with_capacity(STANDING_CONTACTS) }
+    }
+
+    pub fn begin_step(&mut self) {
+        std::mem::swap(&mut self.now, &mut self.earlier);
+        self.now.clear();
+    }
+
+    pub fn reserve(&mut self, contacts: usize) {
+        self.now.reserve(contacts);
+        self.earlier.reserve(contacts);
+    }
+
+    /// Returns whether this is the contact's first step.
+    pub fn add(&mut self, body: usize, other: ThingId) -> bool {
+        self.now.push((body, other));
+        !self.earlier.contains(&(body, other))
+    }
+
+    pub fn has(&self, body: usize, other: ThingId) -> bool {
+        self.now.contains(&(body, other))
+    }
+
+    /// A contact that lasts must not begin again under another tuning.
+    pub fn resume(&mut self, old: &Self, remap: &[Remap]) {
+        for (body, remap) in remap.iter().enumerate() {
+            self.now.extend(
+                old.now.iter().filter(|(from, _)| *from == remap.from).map(|(_, other)| (body, *other)),
+            );
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! What a pose is bent out of, and how readily each of its joints gives way.
+
+use crate::binding::Binding;
+use crate::binding::limits::LiveLimit;
+use crate::collision::Plane;
+use crate::constants::FREE_JOINT_MASS_SHARE;
+use crate::math::{Rigid, turn_of};
+use crate::tuning::body_values::BodyValues;
+use glam::Vec3;
+
+/// How a body takes part in pushing.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Yield {
+    /// The share of its depth that is corrected. At 0 it passes through, and its joint does not bend.
+    pub share: f32,
+    /// The ground may lift it and turn it, but not move it along: a planted foot.
+    pub planted: bool,
+}
+
+/// What to push, and against what.
+pub(crate) struct Surroundings<'a> {
+    pub binding: &'a Binding,
+    pub planes: &'a [Plane],
+    pub yields: &'a [Yield],
+    pub limits: &'a [Option<LiveLimit>],
+    /// Metres of depth in the ground that are left alone. Walls, which bear no weight, get a quarter.
+    pub slop: f32,
+    /// Whether the ground lifts the whole character, as it should a standing one, and not just its limbs.
+    pub lifts: bool,
+    /// The values and the keyed frames, to hold animated bodies on their keys below simulated ones.
+    pub anchors: Option<(&'a [BodyValues], &'a [Rigid])>,
+    /// Near a wall, the keyed frames: the bodies must not be bent further into each other than they are there.
+    pub separated_as: Option<&'a [Rigid]>,
+    /// Near a wall, the keyed frames and the metres by which a body may outdo them in gaining speed. See [`pacing`](super::pacing).
+    pub paced_as: Option<(&'a [Rigid], f32)>,
+}
+
+impl Surroundings<'_> {
+    /// Whether a plane lifts the whole character. Small gaps in a snake's joints add up to a drawn tail that is deep
+    /// in the ground, and that bends out instead.
+    pub(super) fn is_lifted_by(&self, plane: &Plane) -> bool {
+        self.lifts && plane.is_ground && !(self.anchors.is_some() && self.binding.is_far_end(plane.body))
+    }
+
+    /// How readily a joint gives way, from 0 to 1.
+    pub(super) fn mobility(&self, body: usize) -> f32 {
+        let carried = self.binding.bodies[body].subtree_mass / self.binding.total_mass();
+        self.yields[body].share * (FREE_JOINT_MASS_SHARE / carried).min(1.0)
+    }
+
+    /// Turns a body's joint, in its parent's frame, as far as its limit allows. Returns whether that stopped it.
+    pub(super) fn turn_joint(&self, body: usize, turn: Vec3, joint: &mut Rigid) -> bool {
+        let turned = (turn_of(turn) * joint.rotation).normalize();
+        let clamped = self.limits[body].and_then(|limit| limit.clamp(turned));
+        joint.rotation = clamped.unwrap_or(turned);
+        clamped.is_some()
+    }
+
+    /// How fast a turn of a joint about each of the world's axes moves a point along a direction.
+    pub(super) fn lever(
+        &self,
+        world: &[Rigid],
+        body: usize,
+        parent: usize,
+        point: Vec3,
+        direction: Vec3,
+    ) -> Vec3 {
+        let lever = (point - world[body].position).cross(direction);
+        let hinge = self.limits[body].as_ref().and_then(LiveLimit::hinge_axis);
+        hinge.map_or(lever, |axis| lever.project_onto_normalized(world[parent].rotation * axis))
+    }
+
+    /// The deepest point of a plane's body, and how far it has to come out.
+    pub(super) fn depth_in(&self, plane: &Plane, world: &[Rigid]) -> (Vec3, f32) {
+        let (body, frame) = (&self.binding.bodies[plane.body], &world[plane.body]);
+        if body.is_clear_of(plane, frame, 0.0) {
+            return (frame.position, 0.0);
+        }
+        let point = body.deepest_point(frame, plane.normal);
+        let slop = if plane.is_ground { self.slop } else { 0.25 * self.slop };
+        (point, (plane.offset - plane.normal.dot(point) - slop) * self.yields[plane.body].share)
+    }
+}

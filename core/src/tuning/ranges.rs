@@ -1,0 +1,23 @@
+//! The ranges that several parts of a tuning share.
+
+use crate::Error;
+use glam::Vec4;
+use std::ops::RangeInclusive;
+
+pub(super) const SHARE: RangeInclusive<f32> = 0.0..=1.0;
+/// Longer than any clip.
+pub(super) const SECONDS: RangeInclusive<f32> = 0.0..=36_000.0;
+
+pub(super) fn within(place: &str, value: f32, range: RangeInclusive<f32>) -> Result<(), Error> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    Err(Error::invalid(
+        place,
+        format!("it is {value}, and must be from {} to {}", range.start(), range.end()),
+    ))
+}
+
+pub(super) fn validate_rotation(place: &str, rotation: [f32; 4]) -> Result<(), Error> {
+    within(&format!("{place}, the quaternion's length"), Vec4::from(rotation).length(), 0.9..=1.1)
+}
