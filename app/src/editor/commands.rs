@@ -27,6 +27,9 @@ fn perform_one(context: &Context, shared: &mut Shared, parts: &mut Parts, action
     let (fps, duration, binding) = (shared.fps(), shared.duration(), shared.project.binding().clone());
     let (selected, every_body) = (shared.selection.bodies(&binding), 0..binding.bodies.len());
     let Parts { files, tools, problems, palette, .. } = parts;
+    if matches!(action, Palette | ShowHistory | ShowStart) {
+        shared.notice.clear();
+    }
     match action {
         Open | OpenPath => files.choose(context, shared, Purpose::Open { is_typed: action == OpenPath }),
         Revert => files.open(context, shared.project.file().into_iter().map(Into::into).collect()),
@@ -52,12 +55,10 @@ fn perform_one(context: &Context, shared: &mut Shared, parts: &mut Parts, action
         Sweep => shared.messages.push(Message::SweepStage),
         Palette => *palette = Some(Default::default()),
         TonusKeys | BlenderKeys | MayaKeys | DarkTheme | LightTheme | SystemTheme | FineShadows
-        | FastShadows | NoShadows => shared.preferences.choose(action),
-        Trackpad => shared.preferences.trackpad ^= true,
-        LargerInterface | SmallerInterface | UsualInterface => {
-            shared.notice = preferences::rescale(context, &mut shared.preferences, action)
+        | FastShadows | NoShadows | Trackpad | ResetPanels | LargerInterface | SmallerInterface
+        | UsualInterface => {
+            shared.notice = preferences::change(context, &mut shared.preferences, action);
         }
-        ResetPanels => preferences::reset_panels(context, &mut shared.preferences),
         ShowProblems => problems.toggle(context, shared),
         Undo | Redo => {
             shared.notice = format!("{}: {}", action.label(), shared.subject_of(action).unwrap_or_default());

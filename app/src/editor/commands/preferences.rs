@@ -1,4 +1,4 @@
-//! Putting the preferences in force.
+//! Changing the preferences, and putting them in force.
 
 use crate::editor::action::Action::{self, *};
 use crate::editor::preferences::{Appearance, Preferences, SMALLEST_WINDOW, window_size};
@@ -8,8 +8,21 @@ use eframe::egui::{Context, PanelState, ThemePreference};
 /// The steps of the interface's scale.
 const SCALES: [f32; 9] = [0.75, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5];
 
-/// Steps the interface's scale, and gives what the status bar should say.
-pub fn rescale(context: &Context, preferences: &mut Preferences, action: Action) -> String {
+/// It gives what the status bar should say, if anything.
+pub fn change(context: &Context, preferences: &mut Preferences, action: Action) -> String {
+    match action {
+        LargerInterface | SmallerInterface | UsualInterface => return rescale(context, preferences, action),
+        Trackpad => preferences.trackpad ^= true,
+        ResetPanels => {
+            preferences.panels.clear();
+            context.data_mut(|data| data.remove_by_type::<PanelState>());
+        }
+        _ => preferences.choose(action),
+    }
+    String::new()
+}
+
+fn rescale(context: &Context, preferences: &mut Preferences, action: Action) -> String {
     let present = context.zoom_factor();
     let scale = match action {
         LargerInterface => SCALES.into_iter().find(|&scale| scale > present),
@@ -22,11 +35,6 @@ pub fn rescale(context: &Context, preferences: &mut Preferences, action: Action)
     }
     preferences.scale = scale;
     format!("Interface at {:.0}%", 100.0 * scale)
-}
-
-pub fn reset_panels(context: &Context, preferences: &mut Preferences) {
-    preferences.panels.clear();
-    context.data_mut(|data| data.remove_by_type::<PanelState>());
 }
 
 pub fn apply(context: &Context, preferences: &Preferences) {
