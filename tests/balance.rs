@@ -10,7 +10,7 @@ use tonus_lab::analyse::balance::launch_risks;
 use tonus_lab::edit::reimport;
 use tonus_lab::model::profiles;
 use tonus_lab::model::scenario::{Action, Balancing, Cue, Held, Length, Order, Release, Scenario, Swing};
-use tonus_lab::take::{Frame, RIVAL, Shot, Simulation, Take, TakeRequest, weapon_of};
+use tonus_lab::take::{Frame, Shot, Simulation, Take, TakeRequest, weapon_of};
 
 fn knight() -> Document {
     static DOCUMENT: LazyLock<Document> =
@@ -254,7 +254,7 @@ fn the_samples_play_out() {
     assert!(worst_miss(&harness::simulate(&harness::sample("sword"), &TakeRequest::default())) < 0.1);
     let sumo = harness::simulate(&harness::sample("sumo"), &TakeRequest::default());
     println!("{:?}", sumo.verdict());
-    assert!(sumo.verdict().is_some() && sumo.others[0].label == RIVAL);
+    assert!(sumo.verdict().is_some() && sumo.others[0].shot.kind.label() == Some("rival"));
 }
 
 #[test]

@@ -39,7 +39,7 @@ fn thrown_at(speed: f32, is_glazed: bool) -> Take {
 fn a_thrown_character_goes_through_a_pane_and_loses_speed_and_a_slow_one_is_stopped() {
     let [through, free, slow] =
         [(7.0, true), (7.0, false), (2.0, true)].map(|(speed, pane)| thrown_at(speed, pane));
-    let pane = through.shot.scenario.statics[0].center[2];
+    let pane = through.shot.objects.statics[0].center[2];
     let [slowed, kept] = [&through, &free].map(progress).map(|way| (way[30] - way[24]) * 10.0);
     assert!(kept > 6.9 && (3.0..0.85 * kept).contains(&slowed), "{slowed} m/s, against {kept}");
     assert!(through.breaks().count() == 1 && progress(&through)[36] > pane + 1.0);
@@ -53,7 +53,8 @@ fn run_at_a_pane(mut document: Document, clip: &str, speed: f32) -> Take {
     let mut scenario = Scenario { name: "door".into(), clip: Some(clip.into()), ..Scenario::default() };
     scenario.length = Length::Seconds(3.5 / speed);
     scenario.path.keys = vec![PathKey { velocity: [0.0, 0.0, speed], ..PathKey::default() }];
-    scenario.add(Addition::Pane, &document, Vec3::Z, 0.0).unwrap();
+    let pane = Addition::all().concat().into_iter().find(|it| it.label == "Window pane").unwrap();
+    scenario.add(pane, &document, Vec3::Z, 0.0).unwrap();
     document.project.scenarios = vec![scenario];
     play(&document, "door")
 }

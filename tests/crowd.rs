@@ -26,7 +26,7 @@ fn a_crowd_has_the_same_bits_on_any_number_of_threads_and_leaves_the_first_chara
     let [one, three] = [1, 3].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let take = pool.install(|| with_crowd(&document, &request));
-        [&take].into_iter().chain(&take.crowd).map(|it| it.metrics().hash).collect::<Vec<_>>()
+        [&take].into_iter().chain(&take.others).map(|it| it.metrics().hash).collect::<Vec<_>>()
     });
     assert!(one.len() == 5 && one == three);
     assert_eq!(one[0], simulate(&document, &request).metrics().hash);
@@ -36,7 +36,7 @@ fn a_crowd_has_the_same_bits_on_any_number_of_threads_and_leaves_the_first_chara
 fn each_member_has_its_own_place_facing_and_moment_of_the_clip() {
     let take = with_crowd(&running(FEW, 0.1), &TakeRequest::default());
     let mut knees = Vec::new();
-    for (take, member) in take.crowd.iter().zip(FEW.members()) {
+    for (take, member) in take.others.iter().zip(FEW.members()) {
         let mut frame = Frame::default();
         take.frame(0.0, &mut frame);
         let (bodies, forward) = (frame.detail().bodies, frame.root.rotation * Vec3::Z);
@@ -77,7 +77,7 @@ fn detail_falls_with_distance_and_a_request_can_lower_it_for_all() {
     let document = running(Crowd { count: 8, spacing: 1.0, full_within: Some(0.7), ..FEW }, 0.2);
     let mut near_and_far = document.clone();
     near_and_far.project.scenarios[0].crowd.as_mut().unwrap().full_within = Some(1.3);
-    let levels = |take: &Take| take.crowd.iter().map(|it| it.shot.scenario.detail).collect::<Vec<_>>();
+    let levels = |take: &Take| take.others.iter().map(|it| it.shot.detail).collect::<Vec<_>>();
     let [tight, wide] = [&document, &near_and_far].map(|it| with_crowd(it, &TakeRequest::default()));
     assert_eq!(
         (levels(&wide)[0], levels(&wide)[6], levels(&tight)[6]),
@@ -87,6 +87,6 @@ fn detail_falls_with_distance_and_a_request_can_lower_it_for_all() {
     let keys =
         with_crowd(&near_and_far, &TakeRequest { detail: Some(Detail::Keys), ..TakeRequest::default() });
     let strays = |take: &Take| take.metrics().tracking_deg > 0.1;
-    assert!(strays(&wide) && strays(&wide.crowd[0]) && strays(&wide.crowd[6]));
-    assert!(!strays(&tight.crowd[6]) && !strays(&keys) && !keys.crowd.iter().any(strays));
+    assert!(strays(&wide) && strays(&wide.others[0]) && strays(&wide.others[6]));
+    assert!(!strays(&tight.others[6]) && !strays(&keys) && !keys.others.iter().any(strays));
 }

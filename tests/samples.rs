@@ -51,7 +51,7 @@ fn no_sample_gives_up_resets_or_penetrates() {
         let own = document.project.scenarios.len().max(1);
         for scenario in &document.project.scenario_names()[..own] {
             let (take, place) = (play(&document, scenario), format!("{}, {scenario}", sample.name));
-            for take in take.others.iter().map(|other| &other.take).chain([&take]) {
+            for take in take.others.iter().chain([&take]) {
                 assert!(
                     !take.events().any(|(_, event)| matches!(event, Event::GaveUp | Event::Reset)),
                     "{place}"
@@ -67,7 +67,7 @@ fn no_sample_gives_up_resets_or_penetrates() {
 #[test]
 fn a_death_slides_along_the_wall_that_its_keys_go_through_and_ends_as_a_ragdoll() {
     let take = play(&sample("death-by-a-wall"), "death-by-a-wall");
-    let (wall, hand) = (&take.shot.scenario.statics[0], body(&take, "rightHand"));
+    let (wall, hand) = (&take.shot.objects.statics[0], body(&take, "rightHand"));
     let depth = |frame: &Frame| {
         wall.half[0] - wall.frame().inverse().point(frame.detail().ghost_bodies[hand].position).x
     };

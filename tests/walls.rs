@@ -21,7 +21,7 @@ fn gave_up(take: &Take) -> bool {
 
 /// The deepest of the ghost's shapes, and of the drawn skin.
 fn ghost_and_skin_depth(take: &Take) -> (f32, f32) {
-    let walls = &take.shot.scenario.statics;
+    let walls = &take.shot.objects.statics;
     let depths = per_frame(take, |frame| {
         let detail = frame.detail();
         let of_shapes = |wall: &Static, frames: &[Rigid]| {
@@ -70,7 +70,7 @@ fn assert_stops_at_a_thin_wall(document: &Document, clip: &str) {
         [("natural", "all.influence=1"), ("natural", "all.influence=0.5"), ("tight", "all.influence=1")]
     {
         let take = take(document, "thin-wall", clip, profile, &[influence]);
-        let wall = &take.shot.scenario.statics[0];
+        let wall = &take.shot.objects.statics[0];
         let deepest = per_frame(&take, |frame| {
             let detail = frame.detail();
             let frames = detail.bodies.iter().chain(detail.states.iter().map(|state| &state.simulated));

@@ -2,11 +2,12 @@
 
 mod balance;
 mod cloth;
-mod crowd;
+
 mod debris;
 mod landscape;
 mod marks;
 mod models;
+mod others;
 mod outdoors;
 mod planting;
 mod sight;
@@ -82,7 +83,7 @@ impl Staged {
     pub fn moment(&self, time: f64) -> Moment<'_> {
         let (mut frame, time) = (Frame::default(), time.clamp(0.0, self.take.duration()));
         self.take.frame(time, &mut frame);
-        Moment { staged: self, time, frame, crowd_frames: OnceLock::new() }
+        Moment { staged: self, time, frame, other_frames: OnceLock::new() }
     }
 
     /// `count` evenly spaced moments from the first frame to the last.
@@ -115,7 +116,7 @@ impl Staged {
 
     /// The tallest character's, in metres.
     pub fn height(&self) -> f32 {
-        let others = self.take.others.iter().map(|other| other.take.shot.ragdoll().height);
+        let others = self.take.others.iter().map(|other| other.shot.ragdoll().height);
         others.fold(self.ragdoll().height, f32::max)
     }
 
@@ -126,7 +127,7 @@ impl Staged {
 
     fn wall_yaw(&self) -> Option<f32> {
         let start = self.moment(0.0).hips();
-        let statics = self.take.shot.scenario.statics.iter();
+        let statics = self.take.shot.objects.statics.iter();
         let walls = statics.filter(|block| block.center[1] + block.half[1] > start.y);
         let wall = walls
             .min_by(|a, b| start.distance(a.center.into()).total_cmp(&start.distance(b.center.into())))?;
@@ -147,7 +148,7 @@ pub struct Moment<'a> {
     /// Seconds.
     pub time: f64,
     pub frame: Frame,
-    crowd_frames: OnceLock<Vec<Frame>>,
+    other_frames: OnceLock<Vec<Frame>>,
 }
 
 impl Moment<'_> {
@@ -170,14 +171,6 @@ impl Moment<'_> {
 
     pub fn ghost(&self) -> Figure {
         Figure { model: self.staged.model.clone(), world_from_bones: self.ghost_bones() }
-    }
-
-    /// The further characters, in the pose that a pane is about.
-    pub fn others(&self, layer: Layer) -> impl Iterator<Item = Figure> {
-        self.staged.other_models.iter().zip(&self.frame.others).map(move |(model, frame)| Figure {
-            model: model.clone(),
-            world_from_bones: layer.bones(frame).to_vec(),
-        })
     }
 
     /// The bodies of the pose that a pane is about.
@@ -203,7 +196,7 @@ impl Moment<'_> {
     /// The same for one pane. The keyframes' pane stays with the ghost when the character leaves it behind.
     pub fn anchor_in(&self, layer: Layer) -> Vec3 {
         // A companion's root bobs with its carrier's every step.
-        let carrier = self.frame.others.first().filter(|_| self.staged.take.shot.scenario.carrier.is_some());
+        let carrier = self.frame.carrier.as_deref();
         let (root, hips) = (carrier.unwrap_or(&self.frame).root.position, self.hips_in(layer).with_y(0.0));
         let place = hips + (root.with_y(0.0) - hips).clamp_length_max(FOLLOW_SLACK * self.staged.height());
         place.with_y(self.anchor_height(place, self.hips_in(layer).y))
@@ -212,8 +205,7 @@ impl Moment<'_> {
     /// Points around the characters, the ghost, and the ground under them.
     pub fn outline(&self) -> Vec<Vec3> {
         let mut points: Vec<Vec3> = self.drawn().outline().collect();
-        self.others(Layer::Simulation).for_each(|other| points.extend(other.outline()));
-        points.extend(self.near_targets().chain(self.crowd_outline()).chain(self.cloth_outline()));
+        points.extend(self.near_targets().chain(self.others_outline()).chain(self.cloth_outline()));
         points.extend(self.near_breakables());
         let reach = GHOST_FRAMED_WITHIN * self.staged.ragdoll().height;
         if self.bodies(Layer::Ghost).first().is_some_and(|root| root.position.distance(self.hips()) < reach) {
@@ -245,14 +237,12 @@ impl Moment<'_> {
         }
         if layer != Layer::Ghost {
             scene.characters.push(self.drawn().into());
-            scene.characters.extend(self.others(layer).chain(self.severed_limbs()).map(Into::into));
+            scene.characters.extend(self.severed_limbs().map(Into::into));
             scene.overlay = marks.overlay(self, selected);
             self.mark_swings(&mut scene.overlay);
-        } else {
-            scene.ghosts.extend(self.others(layer).map(|figure| Ghost { figure, color: Ghost::ORANGE }));
         }
         self.add_breakables(layer, &mut scene);
-        self.add_crowd(layer, &mut scene);
+        self.add_others(layer, &mut scene);
         self.add_cloths(layer, &mut scene);
         self.add_targets(layer, &mut scene);
         scene

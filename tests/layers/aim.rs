@@ -185,7 +185,7 @@ fn an_authored_pose_shapes_the_elbow_and_the_trunk_shares_the_turn() {
 fn the_gunslinger_is_back_on_target_after_either_kind_of_damage() {
     let request = TakeRequest { scenario: Some("damage-both-ways".into()), ..TakeRequest::default() };
     let both = simulate(&sample("gunslinger"), &request);
-    for take in [&both, &both.others[0].take] {
+    for take in [&both, &both.others[0]] {
         let misses = [[0.0, 1.6], [2.1, 3.4], [3.9, 5.0], [1.6, 2.1], [3.4, 3.9]]
             .map(|[from, to]| worst_miss(take, from, to));
         println!("{misses:?}");

@@ -18,9 +18,9 @@ fn breakables_are_added_and_edited_and_their_break_is_marked_on_the_timeline() {
         bench.click(label);
     }
     bench.settle();
-    let scenario = &bench.state().take().unwrap().shot.scenario;
+    let shot = &bench.state().take().unwrap().shot;
     let pane = Breakable { strength: Some(0.5), ..Material::Glass.into() };
-    let settings: Vec<Breakable> = scenario.breakables().map(|it| it.settings).collect();
+    let settings: Vec<Breakable> = shot.breakables().map(|it| it.settings).collect();
     assert_eq!(settings, [pane, Material::Wood.into(), Material::Wood.into()]);
 }
 

@@ -9,10 +9,10 @@ fn a_crowd_is_switched_on_counted_and_simulated_from_the_scenario_tab() {
     bench.click("Crowd");
     bench.set("Characters", "3");
     bench.settle();
-    assert_eq!(bench.state().take().unwrap().crowd.len(), 2);
+    assert_eq!(bench.state().take().unwrap().others.len(), 2);
     bench.click("Crowd");
     bench.settle();
-    assert!(bench.state().take().unwrap().crowd.is_empty());
+    assert!(bench.state().take().unwrap().others.is_empty());
 }
 
 #[test]

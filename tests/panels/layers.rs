@@ -39,7 +39,7 @@ fn a_layer_is_made_weighted_soloed_muted_and_compared_with_hits() {
     assert_eq!((muted(&bench), bench.tuning().layers[0].name.as_str()), (vec![true, false], "other"));
 
     ["On an event", "Beside hits"].into_iter().for_each(|label| bench.click(label));
-    assert_eq!(bench.state().take().unwrap().others[0].label, "damage layer");
+    assert_eq!(bench.state().take().unwrap().others[0].shot.kind.label(), Some("damage layer"));
 }
 
 #[test]

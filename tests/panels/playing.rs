@@ -63,8 +63,7 @@ fn choosing_a_wall_turns_the_camera_to_look_along_its_face() {
     bench.click("punch");
     bench.click("Choose a scenario");
     bench.click("wall");
-    let through_wall =
-        bench.state().take().unwrap().shot.scenario.statics[0].frame().rotation * glam::Vec3::Z;
+    let through_wall = bench.state().take().unwrap().shot.objects.statics[0].frame().rotation * glam::Vec3::Z;
     let sight = bench.harness.state().camera().rotation() * glam::Vec3::NEG_Z;
     assert!((0.1..0.3).contains(&sight.dot(through_wall)), "{sight} against {through_wall}");
 }

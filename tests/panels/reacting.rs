@@ -197,7 +197,7 @@ fn giving_up_is_told_and_comparisons_are_labelled() {
         vec![Scenario { name: "pair".into(), comparisons: vec![twin], ..Default::default() }];
     document.save(&bench.path("pair.tonus")).unwrap();
     bench.answer(Key::L, "pair.tonus");
-    let stretch = 100.0 * bench.state().take().unwrap().others[0].take.metrics().stretch_share;
+    let stretch = 100.0 * bench.state().take().unwrap().others[0].metrics().stretch_share;
     assert!(bench.shows(&format!("2.  twin: {stretch:.1}% stretch")) && bench.shows("this tuning"));
 }
 

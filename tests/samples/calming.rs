@@ -9,7 +9,7 @@ use tonus_lab::take::Take;
 static HEAVY: LazyLock<Take> = LazyLock::new(|| play(&sample("chain"), "100-kg"));
 
 fn compared(label: &str) -> &'static Take {
-    &HEAVY.others.iter().find(|other| other.label == label).unwrap().take
+    HEAVY.labelled_others().find(|(own, _)| *own == label).unwrap().1
 }
 
 fn stretch(label: &str) -> f32 {
@@ -29,7 +29,7 @@ fn the_chain_stretches_under_2_percent_with_10_kg_and_under_5_with_100() {
             document.project.scenarios.iter_mut().for_each(|scenario| scenario.comparisons.clear());
             let take = play(&document, scenario);
             assert_eq!(link_masses(&take), [[1.0; 9].as_slice(), &[1.0 + weight]].concat());
-            let [from, to] = [0.25, 0.5].map(|time| take.shot.scenario.path.at(time).position);
+            let [from, to] = [0.25, 0.5].map(|time| take.shot.path.at(time).position);
             assert!((from.distance(to) - 2.0).abs() < 1e-3);
             let stretch = take.metrics().stretch_share;
             assert!(stretch < bound, "{scenario}, joint friction {joint_friction}: {stretch}");

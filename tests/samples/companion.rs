@@ -13,15 +13,17 @@ fn head_clearance(take: &Take) -> f32 {
     let head = body(take, "head");
     let own = collider_for(&take.shot.ragdoll().bodies[head].shape);
     let carriers: Vec<_> =
-        take.others[0].take.shot.ragdoll().bodies.iter().map(|it| collider_for(&it.shape)).collect();
+        take.others[0].shot.ragdoll().bodies.iter().map(|it| collider_for(&it.shape)).collect();
     let pose = |collider: &Collider, frame: &Rigid| {
         Pose::from_parts(frame.position, frame.rotation) * *collider.position()
     };
     let clearance = |frame: &Frame| {
         let at = pose(&own, &frame.detail().bodies[head]);
-        let contacts = carriers.iter().zip(frame.others[0].detail().bodies).filter_map(|(other, placed)| {
-            query::contact(&at, own.shape(), &pose(other, placed), other.shape(), 1.0).unwrap()
-        });
+        let contacts = carriers.iter().zip(frame.carrier.as_ref().unwrap().detail().bodies).filter_map(
+            |(other, placed)| {
+                query::contact(&at, own.shape(), &pose(other, placed), other.shape(), 1.0).unwrap()
+            },
+        );
         contacts.map(|contact| contact.dist).fold(f32::MAX, f32::min)
     };
     per_frame(take, clearance).into_iter().fold(f32::MAX, f32::min)
@@ -40,7 +42,7 @@ fn the_droids_head_stays_out_of_its_carrier_who_moves_as_if_alone() {
         let mut alone = mannequin();
         let clip = scenario.carrier.as_ref().unwrap().clip.clone();
         alone.project.scenarios = vec![Scenario { clip, profile: None, carrier: None, ..scenario.clone() }];
-        assert_eq!(take.others[0].take.metrics().hash, play(&alone, &scenario.name).metrics().hash);
+        assert_eq!(take.others[0].metrics().hash, play(&alone, &scenario.name).metrics().hash);
     }
 }
 

@@ -13,4 +13,5 @@ mod opening;
 pub mod paint;
 pub mod references;
 pub mod reimport;
+mod scenarios;
 pub mod sliders;

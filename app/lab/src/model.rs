@@ -7,8 +7,6 @@ pub mod cloth;
 pub mod document;
 pub mod error;
 pub mod fit_record;
-pub(crate) mod groups;
-pub mod locks;
 pub mod names;
 pub mod paths;
 pub mod profiles;

@@ -1,38 +1,27 @@
 //! One simulated scenario. A take is a pure function of its shot: it stores bodies, and derives bones on demand.
 
-mod acting;
-mod bout;
-mod breaking;
 mod clip_place;
-mod cloth;
-mod crowd;
 mod cues;
-mod dragging;
-mod floor;
-mod keys;
-pub mod lands;
-mod mirror;
-mod orders;
+mod placing;
+mod player;
 mod recording;
 mod request;
 mod shot;
 mod simulation;
-pub(crate) mod site;
-mod stage;
-mod walls;
+pub mod site;
+mod systems;
+mod world;
 
-pub use acting::Sight;
-pub use bout::{RIVAL, Verdict};
 pub use clip_place::ClipPlace;
-pub use floor::Floor;
-pub use orders::weapon_of;
+pub use placing::Placed;
 pub use recording::ProfileSwitch;
 pub use request::{Assignment, TakeRequest};
-pub use shot::{FLOOR, Shot};
+pub use shot::{CharacterKind, FLOOR, Floor, Shot, Sight};
 pub use simulation::Simulation;
 pub use site::Site;
+pub use systems::{Verdict, weapon_of};
 
-use keys::Keys;
+use shot::keys::Keys;
 use std::sync::Arc;
 use tonus_core::authoring::{self, Binding, BodyState, DrawnDetail, Rigid, Steps};
 use tonus_core::{Contact, Drawn, Event, Transform};
@@ -49,31 +38,22 @@ pub struct Take {
     /// The bodies at the start of each step in which they were teleported or reset.
     jumps: Vec<(usize, Box<[BodyState]>)>,
     keys: Keys,
-    controlled: orders::Controlled,
+    controlled: systems::Controlled,
     /// Every prop at time 0, then after each step.
     props: Vec<Rigid>,
     pub(crate) wreck: tonus_shatter::Wreck,
     /// One for each of the shot's cloths.
-    pub(crate) cloths: Vec<cloth::Shapes>,
+    pub(crate) cloths: Vec<systems::Shapes>,
     /// The profiles that are on at time 0, then each change.
     pub switches: Vec<ProfileSwitch>,
-    /// The carrier that the character rides, if it does, then the comparisons.
-    pub others: Vec<Other>,
-    /// The rest of the scenario's crowd, if [`Simulation::with_crowd`] made the take.
-    pub crowd: Vec<Take>,
+    /// The further characters, in the order of [`CharacterKind`]. Only [`Simulation::with_crowd`] adds the crowd.
+    pub others: Vec<Take>,
     /// The held pose, from each step at which it changed.
     frozen_poses: Vec<(usize, Arc<[Transform]>)>,
     /// With the step at whose end each happened.
     events: Vec<(usize, Event)>,
     /// The mean time of a step, in microseconds. It is a measurement, and the only part that differs between runs.
     pub step_us: f64,
-}
-
-/// A further character of a take.
-#[derive(Debug, Clone)]
-pub struct Other {
-    pub label: String,
-    pub take: Take,
 }
 
 /// One instant of a take. Keep one and reuse it.
@@ -87,8 +67,8 @@ pub struct Frame {
     pub props: Vec<Rigid>,
     /// Each cloth's points in the world.
     pub cloths: Vec<Vec<[f32; 3]>>,
-    /// The same instant of each further character.
-    pub others: Vec<Frame>,
+    /// The same instant of the character that this one rides.
+    pub carrier: Option<Box<Frame>>,
 }
 
 impl Frame {
@@ -161,30 +141,32 @@ impl Take {
             share,
             frozen_pose: &self.frozen_poses[frozen].1,
         };
-        frame.others.resize_with(self.others.len(), Frame::default);
-        for (other, frame) in self.others.iter().zip(&mut frame.others) {
-            other.take.frame(time, frame);
-        }
-        let keyed_root = self.keys.at(&self.shot, time).sample(&self.shot, time, &mut frame.pose);
-        frame.root = self
-            .shot
-            .seat
-            .as_ref()
-            .zip(frame.others.first())
-            .map_or(keyed_root, |(seat, carrier)| seat.on(&carrier.drawn));
+        frame.root = self.keys.at(&self.shot, time).sample(&self.shot, time, &mut frame.pose);
+        frame.carrier = self.shot.seat.zip(self.carrier()).map(|(seat, carrier)| {
+            let mut carried_by = frame.carrier.take().unwrap_or_default();
+            carrier.frame(time, &mut carried_by);
+            frame.root = seat.on(&carried_by.drawn);
+            carried_by
+        });
         self.pose_ghost(step, share, frame);
         authoring::draw(&self.binding, steps, &frame.pose, &frame.root.to_transform(), &mut frame.drawn);
         self.draw_cloths(step, share, frame);
+        self.draw_props(step, share, frame);
+    }
 
-        let count = self.props.len() / (self.steps() + 1);
-        let props_after = |step: usize| &self.props[step * count..][..count];
-        frame.props.clear();
-        frame.props.extend(
-            props_after(step.saturating_sub(1))
-                .iter()
-                .zip(props_after(step))
-                .map(|(from, to)| from.lerp(to, share)),
-        );
+    /// The character that this one rides.
+    pub fn carrier(&self) -> Option<&Take> {
+        self.others.iter().find(|other| other.shot.kind == CharacterKind::Carrier)
+    }
+
+    /// The members of the crowd, without the first character.
+    pub fn crowd(&self) -> impl Iterator<Item = &Take> {
+        self.others.iter().filter(|other| other.shot.kind == CharacterKind::Crowd)
+    }
+
+    /// Each further character but the crowd, with its label.
+    pub fn labelled_others(&self) -> impl Iterator<Item = (&str, &Take)> {
+        self.others.iter().filter_map(|other| Some((other.shot.kind.label()?, other)))
     }
 
     /// Every event, with its time.

@@ -1,4 +1,4 @@
-//! `tonus check`: what is wrong with a project, for a person or for a studio's CI.
+//! `tonus check`: what is wrong with a project, for a person or for a filmstrips's CI.
 
 mod filmstrip;
 mod html;

@@ -85,17 +85,16 @@ pub fn run(args: &SimulateArgs) -> Result<(), Failure> {
         metrics: take.metrics(),
         recoil: take.recoil()?,
         others: take
-            .others
-            .iter()
-            .map(|other| OtherReport {
-                label: &other.label,
-                step_us: other.take.step_us as f32,
-                metrics: other.take.metrics(),
+            .labelled_others()
+            .map(|(label, other)| OtherReport {
+                label,
+                step_us: other.step_us as f32,
+                metrics: other.metrics(),
             })
             .collect(),
-        crowd: (!take.crowd.is_empty()).then(|| CrowdReport {
-            crowd_count: 1 + take.crowd.len(),
-            crowd_step_us: take.crowd.iter().chain([&take]).map(|member| member.step_us as f32).sum(),
+        crowd: take.crowd().next().map(|_| CrowdReport {
+            crowd_count: 1 + take.crowd().count(),
+            crowd_step_us: take.crowd().chain([&take]).map(|member| member.step_us as f32).sum(),
         }),
     };
     if args.json {

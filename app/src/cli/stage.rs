@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU32, Ordering};
 use tonus_lab::Project;
 use tonus_lab::land::Recipe;
-use tonus_lab::take::lands;
+use tonus_lab::take::site::cache;
 
 /// Percent between two lines of progress.
 const PROGRESS_STEP: u32 = 20;
@@ -36,7 +36,7 @@ pub fn run(args: &StageArgs) -> Result<(), Failure> {
     warn(&document);
     let in_project = |failure: Failure| Failure(format!("{}: {failure}", args.project.display()));
     let recipe = recipe_of(&document.project, args.scenario.as_deref()).map_err(in_project)?;
-    let land = lands::land_of(&recipe, &progress("generating")).map_err(|error| in_project(error.into()))?;
+    let land = cache::land_of(&recipe, &progress("generating")).map_err(|error| in_project(error.into()))?;
     let manifest =
         stage_files::bake(&document, &land, &args.output, &args.force.consent(), &progress("writing"))?
             .ok_or_else(|| Failure::new("the bake was cancelled"))?;

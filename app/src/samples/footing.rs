@@ -4,9 +4,8 @@ use super::cast::mannequin_in;
 use super::set::{block, course, scenario, steady};
 use glam::Vec3;
 use tonus_assets::mannequin::{BEAM_SPEED, HEADWIND_SPEED, RUN_SPEED};
-use tonus_lab::model::scenario::{
-    Action, Cue, PathKey, Platform, RootPath, Scenario, Static, Wind, rotation_of,
-};
+use tonus_lab::model::block::rotation_of;
+use tonus_lab::model::scenario::{Action, Cue, PathKey, Platform, RootPath, Scenario, Static, Wind};
 use tonus_lab::{Document, Error};
 
 pub(super) fn slide() -> Result<Document, Error> {

@@ -7,7 +7,8 @@ use super::set::{bar, block, carried, hit, scenario, slab, steady};
 use glam::Vec3;
 use std::f32::consts::TAU;
 use tonus_assets::mannequin::*;
-use tonus_lab::model::scenario::{PathKey, RootPath, Scenario, Wind, rotation_of};
+use tonus_lab::model::block::rotation_of;
+use tonus_lab::model::scenario::{PathKey, RootPath, Scenario, Wind};
 use tonus_lab::{Document, Error};
 
 pub(super) fn ledge_hang() -> Result<Document, Error> {

@@ -5,7 +5,6 @@ use glam::Vec3;
 use std::sync::Arc;
 use tonus_core::authoring::{Rigid, Shape};
 use tonus_lab::model::cloth::Cloth;
-use tonus_lab::take::{Frame, Take};
 use tonus_render::{Color, Geometry, Primitive, Scene};
 
 const POLE: Color = [104, 76, 52, 255];
@@ -17,15 +16,9 @@ fn geometry(cloth: &Cloth, points: &[[f32; 3]], colors: impl Iterator<Item = [u8
 }
 
 impl Moment<'_> {
-    /// Every character's take and frame, the first character's first.
-    fn wearers(&self) -> impl Iterator<Item = (&Take, &Frame)> {
-        let others = self.staged.take.others.iter().map(|other| &other.take).zip(&self.frame.others);
-        [(&self.staged.take, &self.frame)].into_iter().chain(others).chain(self.crowd())
-    }
-
     /// Keyframes have no cloth.
     pub(super) fn add_cloths(&self, layer: Layer, scene: &mut Scene) {
-        for (take, frame) in self.wearers().filter(|_| layer != Layer::Ghost) {
+        for (take, frame) in self.characters().filter(|_| layer != Layer::Ghost) {
             for (cloth, points) in take.cloths(frame) {
                 scene.cloths.push(geometry(cloth, points, std::iter::repeat(cloth.color())));
                 scene.primitives.extend(cloth.pole(&frame.drawn).map(|pole| Primitive {

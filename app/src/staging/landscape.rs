@@ -1,10 +1,11 @@
 //! A stage's land as patches, plants and waters. Each tile is converted once, and only as far as it is seen.
 
 use super::planting::Planting;
-use super::sight::Sight;
+use super::planting::{distance_to_box, geometry};
+use super::sight::LineOfSight;
 use glam::{Vec2, Vec3};
 use std::sync::{Arc, OnceLock};
-use tonus_lab::land::{Detail, Land, Mesh, TILE, Tile};
+use tonus_lab::land::{Detail, Land, TILE, Tile};
 use tonus_render::{Geometry, Patch, Scene, Water};
 
 /// Each level of the ground, and the metres from the eye within which it is used.
@@ -13,14 +14,6 @@ const LEVELS: [(Detail, f32); 3] =
 /// Metres beyond which a rail or a wire is thinner than a pixel.
 const STRUCTURES_WITHIN: f32 = 450.0;
 const TIMBER_GRAIN: f32 = 0.4;
-
-pub(super) fn geometry(Mesh { positions, normals, colors, indices }: Mesh) -> Arc<Geometry> {
-    Geometry::new(positions, normals, colors, indices).into()
-}
-
-pub(super) fn distance_to_box(point: Vec3, [low, high]: [Vec3; 2]) -> f32 {
-    point.distance(point.max(low).min(high))
-}
 
 pub(super) struct Landscape {
     /// In the order of the land's.
@@ -55,7 +48,7 @@ impl Landscape {
     }
 
     /// Adds the land as it is seen from `eye`, less the plants that stand in a line of `sight`. Both are in its space.
-    pub fn add_to(&self, scene: &mut Scene, eye: Vec3, sight: Option<&Sight>) {
+    pub fn add_to(&self, scene: &mut Scene, eye: Vec3, sight: Option<&LineOfSight>) {
         let mut by_distance: Vec<_> = self.tiles.iter().map(|tile| (tile.distance(eye), tile)).collect();
         // Near things first spare the shading of what they hide.
         by_distance.sort_by(|a, b| a.0.total_cmp(&b.0));

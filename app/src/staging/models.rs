@@ -28,12 +28,13 @@ impl Models {
             let rig = &take.shot.library.source.rig;
             let known = self.rigs.iter().chain(&earlier).find(|(made_from, _)| Arc::ptr_eq(made_from, rig));
             let model = known.map_or_else(|| Model::new(rig).into(), |(_, model)| model.clone());
+            self.rigs.retain(|(made_from, _)| !Arc::ptr_eq(made_from, rig));
             self.rigs.push((rig.clone(), model.clone()));
             model
         };
         Staged {
             model: model_of(&take),
-            other_models: take.others.iter().map(|other| model_of(&other.take)).collect(),
+            other_models: take.others.iter().map(model_of).collect(),
             landscape: self.landscape.clone(),
             piece_models: super::debris::PieceModels::new(take.wreck()),
             take,

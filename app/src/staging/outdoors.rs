@@ -1,7 +1,7 @@
 //! A take on a stage: its land in the scene, and a camera that can see the character there.
 
 use super::planting::species;
-use super::sight::{Sight, over_ground};
+use super::sight::{LineOfSight, over_ground};
 use super::{Layer, Moment, Staged};
 use glam::Vec3;
 use std::f32::consts::TAU;
@@ -76,7 +76,7 @@ impl Staged {
                     ..Camera::default()
                 };
                 let raised = over_ground(site, low);
-                let plants = plants_in(&site.land, &Sight::new(site, raised.eye(), target, height));
+                let plants = plants_in(&site.land, &LineOfSight::new(site, raised.eye(), target, height));
                 raised.pitch - low.pitch + PLANT_COST * plants as f32
             };
             subjects.iter().map(at).sum::<f32>() / MOMENTS as f32 + TURN_COST * turn.abs()
@@ -86,7 +86,7 @@ impl Staged {
     }
 }
 
-fn plants_in(land: &Land, sight: &Sight) -> usize {
+fn plants_in(land: &Land, sight: &LineOfSight) -> usize {
     let scatters = land.tiles().iter().filter(|tile| sight.passes(tile)).flat_map(|tile| &tile.scatter);
     let tall = scatters.filter_map(|it| Some((species(it.kind).silhouette.as_ref()?, &it.instances)));
     tall.map(|(shape, plants)| plants.iter().filter(|plant| sight.is_hidden_by(shape, plant)).count()).sum()
@@ -100,7 +100,7 @@ impl Moment<'_> {
         (scene.floor, scene.outdoors, scene.time) = (None, Some(Outdoors::default()), self.time as f32);
         let subject =
             self.hips_in(if scene.characters.is_empty() { Layer::Ghost } else { Layer::Simulation });
-        let sight = Sight::new(site, camera.eye(), subject, self.staged.height());
+        let sight = LineOfSight::new(site, camera.eye(), subject, self.staged.height());
         let is_close = sight.eye.distance(sight.subject) < CLOSE_UP * sight.height;
         landscape.add_to(scene, sight.eye, is_close.then_some(&sight));
         if camera.eye().distance(subject) > SPECK * sight.height {
@@ -111,7 +111,7 @@ impl Moment<'_> {
     /// The anchor's height over a place: on the ground, but never far below `hips` that fall, float or climb.
     pub(super) fn anchor_height(&self, place: Vec3, hips: f32) -> f32 {
         let shot = &self.staged.take.shot;
-        if shot.site.is_none() && !shot.scenario.statics.iter().any(|block| block.walkable) {
+        if shot.site.is_none() && !shot.objects.statics.iter().any(|block| block.walkable) {
             return shot.floor.seen;
         }
         shot.ground_under(place).max(hips - ANCHOR_DROP * self.staged.height()).min(hips)

@@ -1,10 +1,10 @@
 //! One tile's plants or rocks of one kind, as batches. Near the eye they are split into cells, most of which are out
 //! of view.
 
-use super::landscape::{distance_to_box, geometry};
-use super::sight::{Sight, Silhouette};
+use super::sight::{LineOfSight, Silhouette};
 use glam::{Vec3, Vec3Swizzles};
 use std::sync::{Arc, LazyLock, OnceLock};
+use tonus_lab::land::Mesh;
 use tonus_lab::land::{self, Kind, Scatter, TILE, Tile};
 use tonus_render::{Batch, Geometry, Instance, Instances, Scene};
 
@@ -89,7 +89,7 @@ impl Planting {
         scene: &mut Scene,
         (tile, scatter): (&Tile, &Scatter),
         (eye, distance): (Vec3, f32),
-        sight: Option<&Sight>,
+        sight: Option<&LineOfSight>,
     ) {
         let (kind, species, draw_distance) =
             (scatter.kind, species(scatter.kind), scatter.kind.draw_distance());
@@ -118,4 +118,12 @@ impl Planting {
             }
         }
     }
+}
+
+pub(super) fn geometry(Mesh { positions, normals, colors, indices }: Mesh) -> Arc<Geometry> {
+    Geometry::new(positions, normals, colors, indices).into()
+}
+
+pub(super) fn distance_to_box(point: Vec3, [low, high]: [Vec3; 2]) -> f32 {
+    point.distance(point.max(low).min(high))
 }

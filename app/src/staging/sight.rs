@@ -44,13 +44,13 @@ impl Silhouette {
 }
 
 /// The line from an eye to a character of some height, in the stage's space.
-pub(super) struct Sight {
+pub(super) struct LineOfSight {
     pub eye: Vec3,
     pub subject: Vec3,
     pub height: f32,
 }
 
-impl Sight {
+impl LineOfSight {
     /// Of two points in the world.
     pub fn new(site: &Site, eye: Vec3, subject: Vec3, height: f32) -> Self {
         Self { eye: site.stage_from_world.point(eye), subject: site.stage_from_world.point(subject), height }

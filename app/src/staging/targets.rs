@@ -4,6 +4,7 @@ use super::{Layer, Moment};
 use glam::{Quat, Vec3};
 use tonus_core::Hand;
 use tonus_core::authoring::{Rigid, Shape};
+use tonus_lab::take::CharacterKind;
 use tonus_render::{Color, Primitive, Scene};
 
 /// In character heights: a ball's radius, and how far off a target is still framed with the character.
@@ -24,8 +25,7 @@ impl Moment<'_> {
     /// A line runs along the barrel as far as the target is, so a miss shows as a gap.
     pub(super) fn add_targets(&self, layer: Layer, scene: &mut Scene) {
         let ball = Shape::Capsule { a: [0.0; 3], b: [0.0; 3], radius: RADIUS * self.staged.height() };
-        let others = self.staged.take.others.iter().map(|other| &other.take).zip(&self.frame.others);
-        for (take, frame) in [(&self.staged.take, &self.frame)].into_iter().chain(others) {
+        for (take, frame) in self.characters().filter(|(take, _)| take.shot.kind != CharacterKind::Crowd) {
             for sight in take.sights(self.time, frame, layer.bones(frame)) {
                 let (color, muzzle) = (target_color(sight.hand), sight.barrel.position);
                 let world_from_shape = Rigid::new(sight.target, Quat::IDENTITY);

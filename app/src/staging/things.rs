@@ -11,7 +11,7 @@ const HELD: Color = [78, 128, 176, 255];
 
 impl Moment<'_> {
     pub(super) fn primitives(&self, layer: Layer) -> Vec<Primitive> {
-        let scenario = &self.staged.take.shot.scenario;
+        let objects = &self.staged.take.shot.objects;
         let fixed =
             |shape, world_from_shape| Primitive { shape, world_from_shape, color: STATIC, is_prop: false };
         let loose = |shape: &Shape, world_from_shape, color| Primitive {
@@ -21,28 +21,25 @@ impl Moment<'_> {
             is_prop: true,
         };
 
-        let statics = scenario.statics.iter().filter(|block| block.breakable.is_none()).map(|block| {
-            fixed(
-                Shape::Box { center: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0], half: block.half },
-                block.frame(),
-            )
-        });
+        let statics = objects
+            .statics
+            .iter()
+            .filter(|block| block.breakable.is_none())
+            .map(|block| fixed(block.shape(), block.frame()));
         let platform =
-            scenario.platform.iter().map(|platform| fixed(platform.shape(), platform.path.at(self.time)));
-        let scenery = scenario
+            objects.platform.iter().map(|platform| fixed(platform.shape(), platform.path.at(self.time)));
+        let scenery = objects
             .scenery
             .iter()
             .map(|it| loose(&it.shape, if it.carried { self.frame.root } else { Rigid::IDENTITY }, SCENERY));
         // Keyframes push nothing, so their pane has no props.
-        let props = scenario.props.iter().zip(&self.frame.props).filter(|_| layer != Layer::Ghost);
+        let props = objects.props.iter().zip(&self.frame.props).filter(|_| layer != Layer::Ghost);
         let props = props.enumerate().filter(|(prop, _)| self.staged.take.shot.shows_prop(*prop, self.time));
         let props = props.map(|(_, shown)| shown).filter(|(prop, _)| prop.breakable.is_none());
         let props = props.map(|(prop, frame)| loose(&prop.shape, *frame, PROP));
-        let others = self.staged.take.others.iter().map(|other| &other.take).zip(&self.frame.others);
-        let others = others.chain(self.crowd());
-        let held = [(&self.staged.take, &self.frame)].into_iter().chain(others).flat_map(|(take, frame)| {
+        let held = self.characters().flat_map(|(take, frame)| {
             let bones = layer.bones(frame);
-            take.shot.scenario.held.iter().filter_map(|held| {
+            take.shot.objects.held.iter().filter_map(|held| {
                 Some(loose(&held.shape, Rigid::of(bones.get(take.shot.bone(&held.bone).ok()?)?), HELD))
             })
         });

@@ -2,7 +2,8 @@
 
 use crate::model::anatomy::{Part, Role, Side};
 use crate::model::scenario::Action;
-use crate::take::{FLOOR, Frame, RIVAL, Take};
+use crate::take::CharacterKind;
+use crate::take::{FLOOR, Frame, Take};
 use glam::Vec3;
 use tonus_core::authoring::{Ragdoll, Rigid, Shape, file};
 use tonus_core::{Contact, Event};
@@ -49,7 +50,7 @@ impl Take {
 
     /// The name of what is nearest to a contact.
     fn touched(&self, contact: &Contact, frame: &Frame, time: f64) -> &str {
-        let (scenario, point) = (&self.shot.scenario, Vec3::from(contact.point));
+        let (objects, point) = (&self.shot.objects, Vec3::from(contact.point));
         let from_box = |frame: Rigid, center: Vec3, half: Vec3| {
             ((frame.inverse().point(point) - center).abs() - half).max_element().abs()
         };
@@ -59,16 +60,17 @@ impl Take {
             let high = corners.iter().copied().fold(Vec3::NEG_INFINITY, Vec3::max);
             from_box(frame, low.midpoint(high), (high - low) / 2.0 + radius)
         };
-        let statics = scenario
+        let statics = objects
             .statics
             .iter()
             .map(|it| (it.name.as_str(), from_box(it.frame(), Vec3::ZERO, it.half.into())));
-        let props = scenario.props.iter().zip(&frame.props);
+        let props = objects.props.iter().zip(&frame.props);
         let props = props.map(|(prop, frame)| (prop.name.as_str(), from_shape(*frame, &prop.shape)));
         let platform =
-            scenario.platform.iter().map(|it| ("platform", from_shape(it.path.at(time), &it.shape())));
-        let rival = self.others.iter().any(|other| other.label == RIVAL).then_some(RIVAL);
-        let unknown = scenario.carrier.as_ref().map(|_| "carrier").or(rival).unwrap_or("stage");
+            objects.platform.iter().map(|it| ("platform", from_shape(it.path.at(time), &it.shape())));
+        let near = |other: &&Take| matches!(other.shot.kind, CharacterKind::Carrier | CharacterKind::Rival);
+        let unknown =
+            self.others.iter().find(near).and_then(|other| other.shot.kind.label()).unwrap_or("stage");
         let ground = self
             .shot
             .site
@@ -82,11 +84,11 @@ impl Take {
     /// What has happened to the whole character, and still shows at `time`.
     fn happenings(&self, time: f64) -> Vec<String> {
         let since = |then: f64, seconds: f64| (0.0..=seconds).contains(&(time - then));
-        let (cues, mut told) = (&self.shot.scenario.cues, Vec::new());
+        let (cues, mut told) = (&self.shot.cues, Vec::new());
         let get_ups = cues.iter().filter(|cue| matches!(cue.action, Action::GetUp { .. }));
         let got_up = get_ups.map(|cue| f64::from(cue.time)).filter(|&then| then <= time).fold(-1.0, f64::max);
         let is_still_down = |then: f64| got_up < then && then <= time;
-        if self.shot.scenario.release.is_some() && is_still_down(0.0) {
+        if self.shot.release.is_some() && is_still_down(0.0) {
             told.push("let go, with nothing holding it up".to_owned());
         }
         told.extend(self.events().filter_map(|(then, event)| match event {

@@ -5,12 +5,13 @@
 
 mod approval;
 mod case;
-mod casting;
 mod dismissal;
 mod expectation;
 mod finding;
 mod fix;
 mod ownership;
+mod plan;
+mod pruner;
 mod reference;
 mod remedies;
 mod repair;
@@ -18,16 +19,16 @@ mod setup;
 mod signals;
 mod straying;
 mod survey;
+mod take_rules;
 mod watch;
 
 pub use approval::{approve, own_scenario};
-pub use case::{Case, Plan, Shard};
+pub use case::Case;
 pub use dismissal::Which;
 pub use expectation::Expectation;
-pub use finding::Finding;
-pub use fix::Fix;
+pub use finding::{Curve, Finding, Fix, Outcome};
+pub use plan::{Plan, Shard};
 pub use repair::{Repair, repair};
-pub use survey::{Curve, Outcome};
 
 pub(crate) use expectation::missed_expectations;
 pub(crate) use signals::Track;

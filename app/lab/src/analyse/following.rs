@@ -19,9 +19,9 @@ impl Shot {
 impl Take {
     /// False while it is limp, let go, thrown far off, getting up or standing by itself.
     pub(crate) fn is_following(&self, time: f64, frame: &Frame) -> bool {
-        let (scenario, tuning, detail) = (&self.shot.scenario, file(&self.shot.tuning), frame.detail());
-        let (mut down, mut up) = (scenario.release.map(|_| 0.0), None::<[f64; 2]>);
-        for cue in scenario.cues.iter().filter(|cue| f64::from(cue.time) <= time) {
+        let (shot, tuning, detail) = (&self.shot, file(&self.shot.tuning), frame.detail());
+        let (mut down, mut up) = (shot.release.map(|_| 0.0), None::<[f64; 2]>);
+        for cue in shot.cues.iter().filter(|cue| f64::from(cue.time) <= time) {
             let then = f64::from(cue.time);
             let falls = match &cue.action {
                 Action::React { reaction, .. } | Action::Poke { reaction, .. } => {
@@ -44,7 +44,7 @@ impl Take {
         let profile = switch.map(|it| it.profile.as_str()).or(self.shot.profile.as_deref());
         let strayed = detail.bodies[0].position.distance(detail.ghost_bodies[0].position);
         !is_down
-            && scenario.balance.is_none()
+            && shot.scenario.balance.is_none()
             && !self.shot.is_loose(profile)
             && strayed <= ADRIFT * self.binding.size
     }

@@ -161,7 +161,7 @@ impl Take {
                 None => self.shot.floor.solid - body.deepest_point(frame, Vec3::Y).y,
             });
             deepest = deepest.max(self.depth_in_breakables(time, frame, collider));
-            for block in self.shot.scenario.statics.iter().filter(|block| block.breakable.is_none()) {
+            for block in self.shot.objects.statics.iter().filter(|block| block.breakable.is_none()) {
                 let block_from_body = block.frame().inverse() * *frame;
                 let half = Vec3::from(block.half);
                 if (block_from_body.point(body.center).abs() - half).max_element() > body.reach {

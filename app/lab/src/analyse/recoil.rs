@@ -23,8 +23,8 @@ impl Take {
     /// The same shot without its cloth and its reactions, if it has any.
     pub fn control(&self) -> Result<Option<Take>, Error> {
         let mut shot = (*self.shot).clone().without_cloth();
-        shot.scenario.cues.retain(|cue| !cue.action.is_hit());
-        (shot.scenario.cues.len() < self.shot.scenario.cues.len()).then(|| Take::simulate(shot)).transpose()
+        shot.cues.retain(|cue| !cue.action.is_hit());
+        (shot.cues.len() < self.shot.cues.len()).then(|| Take::simulate(shot)).transpose()
     }
 
     /// Per frame and body: the turn from the control take's drawn rotation to this one's, as an axis times degrees.
@@ -57,7 +57,7 @@ impl Take {
         let Some((frame, body, peak)) = peak.filter(|peak| peak.2 != Vec3::ZERO) else {
             return Recoil::default();
         };
-        let hits = self.shot.scenario.cues.iter().filter(|cue| cue.action.is_hit());
+        let hits = self.shot.cues.iter().filter(|cue| cue.action.is_hit());
         let hit_time = hits.map(|cue| cue.time).fold(f32::MAX, f32::min);
         let last_out =
             turns.iter().rposition(|turns| turns.iter().any(|turn| turn.length() >= RECOVERED_DEG));

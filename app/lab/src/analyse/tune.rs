@@ -1,5 +1,6 @@
 //! Auto-tuning: the animator says what they want, and a search over takes finds the values.
 
+mod cheapest;
 mod goal;
 mod judging;
 mod knobs;
@@ -7,7 +8,6 @@ mod measuring;
 mod outcome;
 mod search;
 mod start;
-mod thrift;
 mod variations;
 
 pub use goal::{Goal, Metric, TOLERANCE};
@@ -17,7 +17,7 @@ pub use outcome::{Change, GoalResult, Outcome, Place};
 pub use variations::{Axis, Variation, variations};
 
 use crate::model::error::invalid;
-use crate::model::locks::Locks;
+use crate::model::project::locks::Locks;
 use crate::take::TakeRequest;
 use crate::{Document, Error};
 use judging::Judge;
@@ -154,7 +154,7 @@ pub fn tune(
     let judge = Judge::new(&targets, &before, start.tuning.ragdoll.size());
     let (mut tuning, mut after) = search::search(&bench, &knobs, &judge, &before, seed)?;
     if goals.contains(&Goal::CheapestSolver) {
-        (tuning, after) = thrift::cheapen(&bench, &judge, tuning)?;
+        (tuning, after) = cheapest::cheapen(&bench, &judge, tuning)?;
     }
     Ok(Outcome::new(document, &start, tuning, &judge, [before.figures, after.figures], progress.trials()))
 }

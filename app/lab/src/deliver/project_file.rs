@@ -46,7 +46,7 @@ impl Document {
                 *path = draft_beside(batch, file, path, bytes)?;
             }
         }
-        let text = project.to_checked_json(file)?;
+        let text = project.to_valid_json(file)?;
         batch.add(file, old, |out| out.write_all(text.as_bytes()))?;
         Ok(save::fingerprint_of(text.as_bytes()))
     }

@@ -82,7 +82,7 @@ impl Take {
     }
 
     fn trace(&self, label: Option<&str>) -> Trace<'_> {
-        let props = self.shot.scenario.props.iter();
+        let props = self.shot.objects.props.iter();
         let held = self.binding.props.iter().map(|prop| {
             let body = &self.binding.bodies[prop.body];
             with_shape(json!({"bone": body.bone, "mass": prop.mass}), &prop.shape, body.bone_from_body)
@@ -118,7 +118,7 @@ impl Take {
         if let Some(label) = label {
             header["label"] = label.into();
         }
-        let others = self.others.iter().map(|other| other.take.trace(Some(&other.label))).collect();
+        let others = self.labelled_others().map(|(label, other)| other.trace(Some(label))).collect();
         Trace { header, frames: Frames(self), others }
     }
 
@@ -152,7 +152,7 @@ impl Take {
         let size = self.binding.size.max(1.0);
         let half = Vec3::new(FLOOR_HALF, 0.5, FLOOR_HALF) * size;
         let floor = json!({"name": FLOOR, "transform": flat(&Rigid::new(Vec3::Y * (self.shot.floor.solid - half.y), Quat::IDENTITY)), "half": half.to_array()});
-        let blocks = self.shot.scenario.statics.iter();
+        let blocks = self.shot.objects.statics.iter();
         let blocks = blocks
             .map(|block| json!({"name": block.name, "transform": flat(&block.frame()), "half": block.half}));
         self.shot.site.is_none().then_some(floor).into_iter().chain(blocks).collect()
@@ -171,7 +171,7 @@ impl Take {
             }
             _ => None,
         });
-        let cues = self.shot.scenario.cues.iter().filter(|cue| f64::from(cue.time) < self.duration());
+        let cues = self.shot.cues.iter().filter(|cue| f64::from(cue.time) < self.duration());
         let cued = cues.map(|cue| json!({"time": cue.time, "kind": cue.action.kind()}));
         let switches = self.switches.iter().filter(|switch| switch.time > 0.0);
         let switched = switches.map(|switch| {

@@ -97,7 +97,7 @@ impl Document {
         let mut tuning = TuningFile::new(ragdoll);
         profiles::add_stock(&mut tuning);
         let (scenarios, groups, fitted) = (Vec::new(), BTreeMap::new(), FitRecord::default());
-        let locks = crate::model::locks::Locks::default();
+        let locks = crate::model::project::locks::Locks::default();
         let mut project = Project {
             rig,
             placement,

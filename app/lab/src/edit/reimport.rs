@@ -20,7 +20,7 @@ use crate::model::fit_record::FitRecord;
 use crate::model::source::Source;
 use crate::{Document, Error};
 use matching::{Renames, match_bones};
-use merge::{Handiwork, merge};
+use merge::{HandEdits, Merged, merge};
 use record::{choices_print, rig_print};
 use std::sync::Arc;
 
@@ -77,10 +77,10 @@ pub fn catch_up(document: &mut Document) -> Result<Report, Error> {
 pub fn refit(document: &mut Document) -> Result<Report, Error> {
     let mut next = document.clone();
     next.rebuild_library();
-    let mut handiwork = Handiwork::of(&next.project);
-    handiwork.place(next.library.rig.skeleton.placement());
+    let mut edits = HandEdits::of(&next.project);
+    edits.place(next.library.rig.skeleton.placement());
     let mut report = Report::default();
-    fit_and_merge(&mut next, handiwork, false, &mut report)?;
+    fit_and_merge(&mut next, edits, false, &mut report)?;
     *document = next;
     Ok(report)
 }
@@ -103,17 +103,17 @@ fn follow_rig(document: &mut Document) -> Result<Report, Error> {
     let mut report = Report::default();
     let guess = guess_placement(&rig, &document.library.roles).placement;
     let placement = standing::follow(project, &rig, &document.library.roles, guess, &mut report);
-    let mut handiwork = Handiwork::of(project);
+    let mut edits = HandEdits::of(project);
     let skeleton = rig.skeleton.clone().with_placement(placement.apply(rig.skeleton.placement()));
     let renames: Renames = match_bones(project, &skeleton, &document.library.roles, &mut report);
-    handiwork.rename(&renames);
+    edits.rename(&renames);
     renames.apply(project);
 
     let before = (project.placement, document.library.roles.clone());
     (project.placement, project.fitted.guess) = (placement, guess);
     // A body keeps its role even if its bone's new name no longer says it.
     let mut roles = find_roles(&rig, &project.roles);
-    for body in &handiwork.ragdoll.bodies {
+    for body in &edits.ragdoll.bodies {
         let role = body.role.as_deref().and_then(Role::from_name);
         let bone = rig.skeleton.find(&body.bone).filter(|_| !project.roles.contains_key(&body.bone));
         if let Some((role, bone)) = role.zip(bone).filter(|&(role, bone)| roles[bone] != Some(role)) {
@@ -124,27 +124,29 @@ fn follow_rig(document: &mut Document) -> Result<Report, Error> {
     if before != (placement, roles) {
         document.rebuild_library();
     }
-    let same_build = document.project.fitted.has_build_of(&document.library.rig, &handiwork.ragdoll);
-    fit_and_merge(document, handiwork, same_build, &mut report)?;
+    let same_build = document.project.fitted.has_build_of(&document.library.rig, &edits.ragdoll);
+    fit_and_merge(document, edits, same_build, &mut report)?;
     Ok(report)
 }
 
 fn fit_and_merge(
     document: &mut Document,
-    handiwork: Handiwork,
+    edits: HandEdits,
     same_build: bool,
     report: &mut Report,
 ) -> Result<(), Error> {
     let (project, library) = (&mut document.project, &document.library);
     let fresh = fit_ragdoll(&library.rig, &library.roles)
         .map_err(|source| Error::Fit { file: project.rig.clone(), source })?;
-    let merged = merge(&handiwork, fresh, &library.rig.skeleton, same_build, report);
-    let old = handiwork.ragdoll;
+    let merged = merge(&edits, fresh, &library.rig.skeleton, same_build, report);
+    let old = edits.ragdoll;
     project.tuning.ragdoll = merged.ragdoll.clone();
     copy::seed_new_bodies(&mut project.tuning, &old, report);
     let growth = project.tuning.ragdoll.height / old.height;
     report.notes.extend(super::cloth::refit(&mut project.tuning, &library.rig.skeleton, growth)?);
     project.tuning.clone().validated()?;
-    project.fitted = FitRecord::after_merge(project, library, merged);
+    let Merged { prints: bodies, fitted_pairs: no_collision, shelved, .. } = merged;
+    let guess = project.fitted.guess;
+    project.fitted = FitRecord { guess, bodies, no_collision, shelved, ..FitRecord::new(project, library) };
     Ok(())
 }

@@ -29,13 +29,13 @@ pub struct Trail(VecDeque<Step>);
 /// One channel after a move. A run goes on from any step whose `left` is found again, as it is after an undo.
 #[derive(Debug, Clone)]
 struct Step {
-    left: Stand,
-    origin: Stand,
+    left: Snapshot,
+    origin: Snapshot,
 }
 
 /// One channel of some bodies, as a slider finds it.
 #[derive(Debug, Clone, PartialEq)]
-struct Stand {
+struct Snapshot {
     slider: Slider,
     profile: Option<String>,
     channel: Channel,
@@ -155,7 +155,13 @@ impl Slider {
         }
     }
 
-    fn stand(self, tuning: &TuningFile, profile: Option<&str>, bodies: &[usize], channel: Channel) -> Stand {
+    fn stand(
+        self,
+        tuning: &TuningFile,
+        profile: Option<&str>,
+        bodies: &[usize],
+        channel: Channel,
+    ) -> Snapshot {
         let own = profile.and_then(|name| tuning.profiles.get(name)).map_or(&tuning.base, |it| &it.values);
         let reached =
             bodies.iter().filter(|&&body| !matches!(channel, Pin | Muscle) || channel == self.lead(body));
@@ -163,7 +169,7 @@ impl Slider {
         let values = bones.map(|bone| {
             (bone.clone(), own.own(bone, channel), value_through(tuning, profile, bone, channel))
         });
-        Stand {
+        Snapshot {
             slider: self,
             profile: profile.map(str::to_owned),
             channel,
@@ -187,7 +193,7 @@ impl Slider {
             trail.0.iter().rfind(|step| step.left == now).map_or(now, |step| step.origin.clone())
         };
         let shifts = self.shifts(self.mean_lead(tuning, profile, bodies), position);
-        let origins: Vec<Stand> = shifts.into_iter().map(origin_of).collect();
+        let origins: Vec<Snapshot> = shifts.into_iter().map(origin_of).collect();
         for (number, origin) in origins.iter().enumerate() {
             let (channel, shift) = self.shifts(origin.lead, position)[number];
             let is_back = (position - self.position_at(origin.lead)).abs() < DETENT;

@@ -1,6 +1,6 @@
 //! What a gizmo holds: a turned box around a shape or a thing, and the small changes that a drag makes to it.
 
-use glam::{Quat, Vec3};
+use glam::{EulerRot, Quat, Vec3};
 use rapier3d::math::Pose;
 use tonus_core::authoring::{Rigid, Shape};
 
@@ -36,6 +36,16 @@ pub fn tidy(point: Vec3) -> [f32; 3] {
 }
 
 impl Block {
+    /// Of a box as a scenario saves it. `turn` is yaw, pitch and roll in degrees.
+    pub fn new(center: [f32; 3], turn: [f32; 3], half: [f32; 3]) -> Self {
+        Self { frame: Rigid::new(center.into(), rotation_of(turn)), half: half.into() }
+    }
+
+    /// One with no size.
+    pub fn at(point: Vec3) -> Self {
+        Self { frame: Rigid::new(point, Quat::IDENTITY), half: Vec3::ZERO }
+    }
+
     /// A capsule runs along its block's Y. A hull's block is not turned.
     pub fn around(shape: &Shape) -> Self {
         let (center, rotation, half) = match shape {
@@ -121,4 +131,33 @@ pub fn nudged(shape: &Shape, nudge: Nudge) -> Shape {
 
 pub(crate) fn to_pose(frame: &Rigid) -> Pose {
     Pose::from_parts(frame.position, frame.rotation)
+}
+
+/// Of yaw, pitch and roll in degrees.
+pub fn rotation_of(turn: [f32; 3]) -> Quat {
+    let [yaw, pitch, roll] = turn.map(f32::to_radians);
+    Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll)
+}
+
+/// Yaw, pitch and roll in degrees, after a further turn.
+pub(crate) fn turned(turn: [f32; 3], by: Quat) -> [f32; 3] {
+    let (yaw, pitch, roll) = (by * rotation_of(turn)).to_euler(EulerRot::YXZ);
+    // Each angle stays near what it was, or a path would spin the long way round between keys.
+    let near = |(new, old): (f32, f32)| old + (new.to_degrees() - old + 180.0).rem_euclid(360.0) - 180.0;
+    [(yaw, turn[0]), (pitch, turn[1]), (roll, turn[2])].map(|pair| (near(pair) * 100.0).round() / 100.0 + 0.0)
+}
+
+pub(crate) fn shift(point: &mut [f32; 3], by: Vec3) {
+    *point = tidy(Vec3::from(*point) + by);
+}
+
+/// Nudges a box as a scenario saves it.
+pub(crate) fn nudge_box(center: &mut [f32; 3], turn: &mut [f32; 3], half: &mut [f32; 3], nudge: Nudge) {
+    match nudge {
+        Nudge::Move(by) => shift(center, by),
+        Nudge::Turn(by) => *turn = turned(*turn, by),
+        Nudge::Grow(_) => {
+            *half = tidy(Block { frame: Rigid::IDENTITY, half: (*half).into() }.nudged(nudge).half)
+        }
+    }
 }

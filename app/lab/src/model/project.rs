@@ -1,6 +1,8 @@
 //! `X.tonus`: the tuning, the scenarios, and where the source files are.
 
 mod encodings;
+pub(crate) mod groups;
+pub mod locks;
 mod misfits;
 mod version_1;
 
@@ -52,8 +54,8 @@ pub struct Project {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub groups: BTreeMap<String, Vec<String>>,
     /// What auto-tuning leaves alone.
-    #[serde(default, skip_serializing_if = "super::locks::Locks::is_empty")]
-    pub locks: super::locks::Locks,
+    #[serde(default, skip_serializing_if = "locks::Locks::is_empty")]
+    pub locks: locks::Locks,
     /// The findings that `tonus check` no longer reports.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub dismissed: Vec<super::rule::Dismissal>,
@@ -98,7 +100,7 @@ impl Project {
         if version == 1 {
             project.migrate_solvers();
         }
-        project.check()?;
+        project.validate()?;
         for path in project.paths_mut() {
             *path = paths::from_stored(path, file);
         }
@@ -122,12 +124,12 @@ impl Project {
     }
 
     /// The same, unless it could not be read back.
-    pub(crate) fn to_checked_json(&self, file: &Path) -> Result<String, Error> {
-        self.check().map_err(|source| Error::Project { file: file.to_owned(), source })?;
+    pub(crate) fn to_valid_json(&self, file: &Path) -> Result<String, Error> {
+        self.validate().map_err(|source| Error::Project { file: file.to_owned(), source })?;
         Ok(self.to_json(file))
     }
 
-    fn check(&self) -> Result<(), tonus_core::Error> {
+    fn validate(&self) -> Result<(), tonus_core::Error> {
         self.tuning.clone().validated()?;
         super::cloth::sheets(&self.tuning)?;
         if !(self.placement.scale > 0.0
@@ -136,13 +138,13 @@ impl Project {
         {
             return Err(invalid("placement", "its scale must be above 0, and its lift a number"));
         }
-        self.groups.keys().try_for_each(|name| super::groups::check_name(name))?;
+        self.groups.keys().try_for_each(|name| groups::validate_name(name))?;
         for (index, scenario) in self.scenarios.iter().enumerate() {
             if scenario.name.is_empty() || self.scenarios[..index].iter().any(|it| it.name == scenario.name) {
                 return Err(invalid(format!("scenario {}", index + 1), "give it a name that no other has"));
             }
         }
-        self.scenarios.iter().try_for_each(Scenario::check)
+        self.scenarios.iter().try_for_each(Scenario::validate)
     }
 
     /// The rig's path, then the clip files', then the scenarios' carriers and heightmaps, then those with encodings.

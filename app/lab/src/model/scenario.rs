@@ -1,51 +1,62 @@
 //! A shot to test on. Lengths are metres, in the world.
 
-mod breakables;
 mod crowd;
 mod cue;
 mod detail;
 mod expectations;
+mod held;
 mod items;
-mod list;
 mod order;
+mod others;
 mod path;
-mod placing;
+mod platform;
+mod props;
+mod scenery;
 mod setting;
+mod stairs;
+mod statics;
 mod stock;
 mod target;
-mod things;
+mod thing;
+mod wind;
 
-pub use breakables::Fragile;
 pub use crowd::{Crowd, Member};
-pub use cue::{Action, Cue};
+pub use cue::{Action, Cue, usual_reaction};
 pub use detail::Detail;
 pub(crate) use expectations::NUMBERS_PER_POSE;
 pub use expectations::{Approved, Bound, METRICS};
-pub use items::{Addition, Item, Mover, usual_reaction};
+pub use held::Held;
 pub use order::{Balancing, Order, Swing};
+pub use others::{Carrier, Comparison, DamageTwin};
 pub use path::{PathKey, RootPath};
-pub use placing::Placed;
+pub use platform::Platform;
+pub use props::Prop;
+pub use scenery::Scenery;
 pub use setting::{Place, Setting};
+pub use stairs::Stairs;
+pub use statics::Static;
 pub use stock::{STAND, STOCK, stock};
-pub use target::{DamageTwin, Target};
-pub use things::{Carrier, Comparison, Held, Platform, Prop, Scenery, Stairs, Static};
+pub use target::Target;
+pub(crate) use thing::Adding;
+pub use thing::{Addition, Anchor, Field, Ground, Item, Mover, Thing};
+pub use wind::Wind;
 
 use super::error::invalid;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use tonus_core::Error;
-use tonus_core::authoring::{along, validate_shape};
+use tonus_core::authoring::along;
 
 /// Metres, m/s or degrees: beyond any real shot, and well within what the solver resolves.
 const LARGEST: f32 = 10_000.0;
 /// Metres: half the thinnest thing.
-const LEAST_HALF: f32 = 1e-4;
+pub(crate) const LEAST_HALF: f32 = 1e-4;
 /// Kilograms, of a prop or a ball.
 pub const MASSES: std::ops::RangeInclusive<f32> = 1e-6..=LARGEST;
-/// Each is a collider of its own.
-pub const MAX_STEPS: u32 = 64;
-/// Each is a whole take of its own.
-const MAX_COMPARISONS: usize = 16;
+
+/// Every kind of thing, in the order in which they enter a take and are listed. The platform's keys follow the last.
+const KINDS: &[thing::Kind] =
+    &[statics::KIND, stairs::KIND, scenery::KIND, props::KIND, held::KIND, wind::KIND, platform::KIND];
 
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -116,6 +127,16 @@ pub struct Scenario {
     pub detail: Detail,
 }
 
+/// What a scenario's things come to in a take, each where it starts in the world.
+#[derive(Debug, Clone, Default)]
+pub struct Objects {
+    pub statics: Vec<Static>,
+    pub scenery: Vec<Scenery>,
+    pub props: Vec<Prop>,
+    pub held: Vec<Held>,
+    pub platform: Option<Platform>,
+}
+
 /// The wall that is put in a clip's way.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -128,15 +149,6 @@ pub enum WallKind {
     Corner,
     /// Square on, and made of small triangles.
     Triangles,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Wind {
-    /// m/s, on average.
-    pub velocity: [f32; 3],
-    /// How far gusts swing its strength and direction, as a share of it.
-    pub gusts: f32,
 }
 
 /// How long a scenario lasts.
@@ -163,94 +175,53 @@ pub struct Release {
     pub velocity: [f32; 3],
 }
 
-/// Of yaw, pitch and roll in degrees.
-pub fn rotation_of(turn: [f32; 3]) -> glam::Quat {
-    let [yaw, pitch, roll] = turn.map(f32::to_radians);
-    glam::Quat::from_euler(glam::EulerRot::YXZ, yaw, pitch, roll)
-}
-
 impl Scenario {
-    pub(crate) fn check(&self) -> Result<(), Error> {
-        let place = |part: &str| format!("scenario \"{}\", {part}", self.name);
+    /// How an error names a part of it.
+    pub(crate) fn place(&self, part: &str) -> String {
+        format!("scenario \"{}\", {part}", self.name)
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        let place = |part: &str| self.place(part);
         let (Length::ClipPlus(seconds) | Length::Seconds(seconds)) = self.length;
-        check_numbers(&place("length"), &[seconds], 0.0)?;
-        self.path.check(&place("path"))?;
-        expectations::check_expectations(self)?;
-        self.check_targets()?;
-        self.check_crowd()?;
-        self.check_stage()?;
+        validate_numbers(&place("length"), &[seconds], 0.0)?;
+        self.path.validate(&place("path"))?;
+        expectations::validate_expectations(self)?;
+        self.validate_targets()?;
+        self.validate_others()?;
+        self.validate_crowd()?;
+        self.validate_stage()?;
         if let Some(release) = &self.release {
-            check_numbers(&place("release height"), &[release.height], 0.0)?;
-            check_numbers(&place("release velocity"), &release.velocity, -LARGEST)?;
+            validate_numbers(&place("release height"), &[release.height], 0.0)?;
+            validate_numbers(&place("release velocity"), &release.velocity, -LARGEST)?;
         }
-        if let Some(balancing) = &self.balance {
-            balancing.check(&place("balance"))?;
-            if self.carrier.is_some() {
-                return Err(invalid(
-                    place("balance"),
-                    "a companion cannot stand by itself. Remove the carrier",
-                ));
-            }
-        }
-        for block in &self.statics {
-            check_numbers(&place(&block.name), [block.center, block.turn].as_flattened(), -LARGEST)?;
-            check_numbers(&place(&format!("{}, half", block.name)), &block.half, LEAST_HALF)?;
-        }
-        for stairs in &self.stairs {
-            check_numbers(&place(&stairs.name), [stairs.center, stairs.turn].as_flattened(), -LARGEST)?;
-            check_numbers(&place(&format!("{}, half", stairs.name)), &stairs.half, LEAST_HALF)?;
-            if !(1..=MAX_STEPS).contains(&stairs.steps) {
-                let reason = format!("it has {} steps, and must have from 1 to {MAX_STEPS}", stairs.steps);
-                return Err(invalid(place(&stairs.name), reason));
-            }
-        }
-        self.scenery.iter().try_for_each(|scenery| validate_shape(&place("scenery"), &scenery.shape))?;
-        for prop in &self.props {
-            validate_shape(&place(&prop.name), &prop.shape)?;
-            check_numbers(&place(&prop.name), [prop.position, prop.turn].as_flattened(), -LARGEST)?;
-            check_numbers(&place(&format!("{}, mass", prop.name)), &[prop.mass], 1e-6)?;
-        }
-        self.check_breakables()?;
-        for held in &self.held {
-            validate_shape(&place("held"), &held.shape)?;
-            check_numbers(&place("held mass"), &[held.mass], 1e-6)?;
-        }
-        if let Some(platform) = &self.platform {
-            platform.path.check(&place("platform"))?;
-            check_numbers(&place("platform half"), &platform.half, LEAST_HALF)?;
-        }
-        if let Some(wind) = &self.wind {
-            check_numbers(&place("wind"), &[&wind.velocity[..], &[wind.gusts]].concat(), -LARGEST)?;
-        }
+        self.balance.iter().try_for_each(|balancing| balancing.validate(&place("balance")))?;
+        self.things().try_for_each(|(_, thing)| thing.validate(&place(&thing.name())))?;
         for (name, points) in &self.parameters {
-            check_numbers(&place(name), points.as_flattened(), -LARGEST)?;
+            validate_numbers(&place(name), points.as_flattened(), -LARGEST)?;
             if points.is_empty() || !points.is_sorted_by(|a, b| a[0] < b[0]) {
                 return Err(invalid(place(name), "it needs at least one point, and all in order of time"));
             }
         }
         for (index, cue) in self.cues.iter().enumerate() {
             let place = place(&format!("cue {} ({})", index + 1, cue.action.kind()));
-            check_numbers(&format!("{place}, time"), &[cue.time], 0.0)?;
-            cue.action.check(&place)?;
+            validate_numbers(&format!("{place}, time"), &[cue.time], 0.0)?;
+            cue.action.validate(&place)?;
         }
-        if let Some(carrier) = &self.carrier {
-            check_numbers(&place("carrier"), [carrier.offset, carrier.turn].as_flattened(), -LARGEST)?;
-        }
-        if self.comparisons.len() > MAX_COMPARISONS {
-            return Err(invalid(place("comparisons"), format!("there may be at most {MAX_COMPARISONS}")));
-        }
-        self.comparisons
-            .iter()
-            .try_for_each(|other| check_numbers(&place(&other.label), &other.offset, -LARGEST))
+        Ok(())
     }
 
-    /// The air's velocity. Gusts are sines whose periods share no beat, so they never visibly repeat.
-    pub fn wind_at(&self, time: f64) -> [f32; 3] {
-        let Wind { velocity, gusts } = self.wind.unwrap_or_default();
-        let wave = |period: f64| (std::f64::consts::TAU * time / period).sin() as f32;
-        let strength = 1.0 + gusts * (0.6 * wave(1.7) + 0.4 * wave(0.61));
-        (glam::Quat::from_rotation_y(0.5 * gusts * wave(1.13)) * glam::Vec3::from(velocity) * strength)
-            .to_array()
+    pub(crate) fn things(&self) -> impl Iterator<Item = (Item, &dyn Thing)> {
+        KINDS.iter().flat_map(|kind| {
+            (0..).map_while(|index| Some((Item::Thing(kind.name, index), (kind.list)(self).thing(index)?)))
+        })
+    }
+
+    /// Its things on a stage's ground, or else on the floor.
+    pub(crate) fn objects(&self, ground: Option<Ground>) -> Objects {
+        let mut objects = Objects::default();
+        self.things().for_each(|(_, thing)| thing.enter(&mut objects, ground));
+        objects
     }
 
     pub fn parameters_at(&self, time: f64) -> Vec<(&str, f32)> {
@@ -259,7 +230,7 @@ impl Scenario {
     }
 }
 
-fn check_numbers(place: &str, numbers: &[f32], least: f32) -> Result<(), Error> {
+fn validate_numbers(place: &str, numbers: &[f32], least: f32) -> Result<(), Error> {
     match numbers.iter().find(|number| !(least..=LARGEST).contains(*number)) {
         Some(number) => {
             Err(invalid(place, format!("it has {number}, and must be from {least} to {LARGEST}")))

@@ -7,22 +7,22 @@ use std::sync::Arc;
 impl Take {
     /// The newest clip at a time in the take, the take's time at which it started, and its fade's seconds.
     pub(crate) fn cued_at(&self, time: f64) -> (&Arc<Motion>, f64, f64) {
-        let passage = self.keys.at(&self.shot, time);
-        (&passage.motion, passage.clip_start, passage.fade.as_ref().map_or(0.0, |(_, seconds)| *seconds))
+        let segment = self.keys.at(&self.shot, time);
+        (&segment.motion, segment.clip_start, segment.fade.as_ref().map_or(0.0, |(_, seconds)| *seconds))
     }
 
     /// Where a clip is at a time in the take. The instant at which a loop wraps counts as its end.
     pub fn clip_at(&self, time: f64) -> ClipPlace<'_> {
-        let passage = self.keys.at(&self.shot, time);
-        let (duration, played) = (passage.motion.duration(), (time - passage.clip_start) as f32);
-        let laps = if passage.motion.is_loop() && duration > 0.0 {
+        let segment = self.keys.at(&self.shot, time);
+        let (duration, played) = (segment.motion.duration(), (time - segment.clip_start) as f32);
+        let laps = if segment.motion.is_loop() && duration > 0.0 {
             ((played - crate::edit::keying::SAME_TIME) / duration).floor().max(0.0)
         } else {
             0.0
         };
         ClipPlace {
-            name: passage.motion.name(),
-            start: passage.clip_start as f32 + laps * duration,
+            name: segment.motion.name(),
+            start: segment.clip_start as f32 + laps * duration,
             duration,
             time: (played - laps * duration).clamp(0.0, duration),
         }

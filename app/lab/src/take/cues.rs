@@ -1,9 +1,12 @@
 //! Makes a scenario's calls on a character.
 
+mod dragging;
+
 use super::Take;
-use super::keys::Passage;
+use super::shot::keys::Segment;
 use crate::Error;
-use crate::model::scenario::{Action, rotation_of};
+use crate::model::block::rotation_of;
+use crate::model::scenario::Action;
 use glam::Vec3;
 use tonus_core::Character;
 use tonus_core::authoring::{Rigid, inside};
@@ -16,7 +19,7 @@ pub(super) fn fire<Host>(
 ) -> Result<bool, Error> {
     let shot = std::sync::Arc::clone(&take.shot);
     let (now, mut jumps) = (step as f64 / shot.step_hz(), false);
-    for cue in shot.scenario.cues.iter().filter(|cue| shot.step_of(cue.time) == step) {
+    for cue in shot.cues.iter().filter(|cue| shot.step_of(cue.time) == step) {
         let mut pose = Vec::new();
         let root = take.keys.latest().sample(&shot, now, &mut pose);
         match &cue.action {
@@ -51,19 +54,19 @@ pub(super) fn fire<Host>(
             Action::GetUp { face_up, face_down, fade_s } => {
                 let motion =
                     shot.library.motion(Some(if character.is_face_up() { face_up } else { face_down }))?;
-                let mut passage =
-                    Passage { from: now, motion, clip_start: now, on_path: false, ..Passage::first(&shot) };
-                let level = passage.on_the_floor(&shot, now, &mut pose);
+                let mut segment =
+                    Segment { from: now, motion, clip_start: now, on_path: false, ..Segment::first(&shot) };
+                let level = segment.on_the_floor(&shot, now, &mut pose);
                 shot.act(now, &level, &mut pose);
-                passage.shift = Rigid::from(&character.root_under(&pose)?);
+                segment.shift = Rigid::from(&character.root_under(&pose)?);
                 if let Some(site) = shot.site.as_ref().filter(|_| shot.footing.is_some()) {
                     // The root is keyed from the ground, and the character may lie on something above it.
                     let inside = inside(character);
                     let lying: Vec<Rigid> = inside.bodies.iter().map(|body| body.simulated).collect();
-                    passage.shift.position.y = site.least_clearance(inside.binding, &lying).max(0.0);
+                    segment.shift.position.y = site.least_clearance(inside.binding, &lying).max(0.0);
                 }
                 character.get_up(*fade_s);
-                take.keys.begin(passage);
+                take.keys.begin(segment);
             }
             // Most orders last, so all are given in every step.
             Action::Order(_) => {}
@@ -74,7 +77,7 @@ pub(super) fn fire<Host>(
                 );
                 let earlier = take.keys.latest().clone();
                 let platform = earlier.platform(&shot, now).unwrap_or_default();
-                take.keys.begin(Passage {
+                take.keys.begin(Segment {
                     from: now,
                     shift: platform.inverse() * arrival * root.inverse() * platform * earlier.shift,
                     ..earlier
@@ -83,6 +86,6 @@ pub(super) fn fire<Host>(
             }
         }
     }
-    super::dragging::pull(character, &shot, now)?;
+    dragging::pull(character, &shot, now)?;
     Ok(jumps)
 }

@@ -1,11 +1,10 @@
 //! What a take keeps of each step.
 
-use super::keys::Keys;
-use super::stage::Stage;
-use super::{Other, Shot, Take};
+use super::shot::keys::Keys;
+use super::{Shot, Take};
 use std::sync::Arc;
 use tonus_core::Character;
-use tonus_core::authoring::{Binding, Rigid, inside, profile_weights};
+use tonus_core::authoring::{Binding, inside, profile_weights};
 
 /// A profile coming on or going off.
 #[derive(Debug, Clone, PartialEq)]
@@ -16,10 +15,10 @@ pub struct ProfileSwitch {
 }
 
 impl Take {
-    pub(super) fn empty(shot: Arc<Shot>, binding: Arc<Binding>, keys: Keys, others: Vec<Other>) -> Self {
+    pub(super) fn empty(shot: Arc<Shot>, binding: Arc<Binding>, keys: Keys) -> Self {
         Self {
             states: Vec::with_capacity((shot.steps() + 1) * binding.bodies.len()),
-            crowd: Vec::new(),
+            others: Vec::new(),
             jumps: Vec::new(),
             frozen_poses: Vec::new(),
             props: Vec::new(),
@@ -32,7 +31,6 @@ impl Take {
             shot,
             binding,
             keys,
-            others,
         }
     }
 
@@ -62,10 +60,5 @@ impl Take {
                 self.switches.push(ProfileSwitch { time, profile: profile.to_owned(), on: !was_on });
             }
         }
-    }
-
-    pub(super) fn record_props(&mut self, stage: &Stage) {
-        let poses = stage.props.iter().map(|&prop| stage.world.bodies[prop].position());
-        self.props.extend(poses.map(|pose| Rigid::new(pose.translation, pose.rotation)));
     }
 }

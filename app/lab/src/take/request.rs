@@ -1,13 +1,13 @@
 //! Which take is wanted: the command line's `TAKE`, and the editor's choice.
 
 use crate::Project;
-use crate::model::anatomy::{GROUPS, group};
 use crate::model::error::{invalid, unknown};
 use crate::model::profiles::set_in_play;
+use crate::model::project::groups::find_bodies;
 use crate::model::scenario::Scenario;
 use std::str::FromStr;
 use tonus_core::Error;
-use tonus_core::authoring::{Channel, Ragdoll, TuningFile};
+use tonus_core::authoring::{Channel, TuningFile};
 
 /// What is `None` comes from the scenario, or else from the project.
 #[derive(Debug, Clone, PartialEq, Default)]
@@ -56,13 +56,6 @@ pub struct Assignment {
     pub value: f32,
 }
 
-impl Project {
-    /// The bodies of a group, a bone, or `bone:NAME`.
-    pub fn bodies_named(&self, text: &str) -> Result<Vec<usize>, Error> {
-        self.group(text).map_or_else(|| Assignment::find_bodies(text, &self.tuning.ragdoll), Ok)
-    }
-}
-
 impl FromStr for Assignment {
     type Err = Error;
 
@@ -102,20 +95,10 @@ impl Assignment {
 
     /// Writes the value into a profile or the base values, or into the chain's profile that lies over them.
     pub fn apply(&self, tuning: &mut TuningFile, profile: Option<&str>) -> Result<(), Error> {
-        let bodies = Self::find_bodies(&self.bodies, &tuning.ragdoll)?;
+        let bodies = find_bodies(&self.bodies, &tuning.ragdoll)?;
         let bones: Vec<String> =
             bodies.into_iter().map(|body| tuning.ragdoll.bodies[body].bone.clone()).collect();
         bones.iter().for_each(|bone| set_in_play(tuning, profile, bone, self.channel, self.value));
         Ok(())
-    }
-
-    fn find_bodies(text: &str, ragdoll: &Ragdoll) -> Result<Vec<usize>, Error> {
-        let forced = text.strip_prefix("bone:");
-        let by_group = if forced.is_none() { group(ragdoll, text) } else { None };
-        let name = forced.unwrap_or(text);
-        by_group.or_else(|| Some(vec![ragdoll.find(name)?])).ok_or_else(|| {
-            let bones = ragdoll.bodies.iter().map(|body| body.bone.as_str());
-            unknown("group or bone with a body", name, GROUPS.into_iter().chain(bones))
-        })
     }
 }

@@ -1,18 +1,11 @@
 //! A stage as a take meets it: moved under the scenario, so that every length here is in the take's world.
 
-mod cell;
-mod climbing;
-mod footing;
+pub mod cache;
+pub(super) mod cell;
 mod reach;
-mod run_up;
-mod settling;
-mod water;
 
-pub(super) use climbing::Ticks;
-pub(super) use footing::Footing;
 pub(crate) use reach::Reached;
 
-use super::Shot;
 use crate::land::{Error, Land, Progress, Water};
 use crate::model::block::to_pose;
 use crate::model::scenario::Setting;
@@ -44,21 +37,9 @@ impl std::fmt::Debug for Site {
     }
 }
 
-impl Shot {
-    /// The stage that it plays on, in the stage's own space. [`Shot::site`] says where that is in the world.
-    pub fn land(&self) -> Option<&Arc<Land>> {
-        self.site.as_ref().map(|site| &site.land)
-    }
-
-    /// The height of the stage's ground under or over a point, or of the floor.
-    pub fn ground_under(&self, point: Vec3) -> f32 {
-        self.site.as_ref().map_or(self.floor.solid, |site| site.height(point))
-    }
-}
-
 impl Site {
     pub(super) fn of(setting: &Setting, progress: Progress) -> Result<Arc<Self>, Error> {
-        let land = super::lands::land_of(&setting.recipe, progress)?;
+        let land = cache::land_of(&setting.recipe, progress)?;
         let (world_from_stage, cells) = (setting.place.world_from_stage(&land), Mutex::default());
         Ok(Arc::new(Self { land, world_from_stage, stage_from_world: world_from_stage.inverse(), cells }))
     }
@@ -83,7 +64,7 @@ impl Site {
     }
 
     /// How far straight down a body could move before it touched the ground.
-    fn clearance(&self, body: &BoundBody, frame: &Rigid) -> f32 {
+    pub(super) fn clearance(&self, body: &BoundBody, frame: &Rigid) -> f32 {
         let above = |&(corner, radius): &(Vec3, f32)| {
             let point = frame.point(corner);
             point.y - radius - self.height(point)

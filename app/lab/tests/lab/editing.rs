@@ -7,6 +7,7 @@ mod values;
 
 pub(crate) use crate::rigs::mannequin;
 use tonus_lab::Document;
+use tonus_lab::model::scenario::Addition;
 use tonus_lab::take::{Frame, Shot, Take, TakeRequest};
 
 fn take(document: &Document, scenario: &str, clip: &str, seconds: Option<f64>) -> Take {
@@ -27,4 +28,8 @@ pub(crate) fn frame(take: &Take, time: f64) -> Frame {
 
 fn body(document: &Document, bone: &str) -> usize {
     document.project.tuning.ragdoll.find(bone).unwrap()
+}
+
+fn addition(label: &str) -> &'static Addition {
+    Addition::all().concat().into_iter().find(|it| it.label == label).unwrap()
 }

@@ -60,7 +60,7 @@ fn a_clip_keyed_below_the_floor_plays_as_keyed_and_its_wall_reaches_down_to_it()
         assert!(seen == solid && (-1.5..-1.4).contains(&solid), "{scenario}: {solid}");
     }
     let take = take(&document, ["wall", "fly", "tight"], &[]);
-    let wall = &take.shot.scenario.statics[0];
+    let wall = &take.shot.objects.statics[0];
     assert!((wall.center[1] - wall.half[1] - take.shot.floor.solid).abs() < 1e-4);
 }
 

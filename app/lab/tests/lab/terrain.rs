@@ -23,7 +23,7 @@ fn hills() -> Recipe {
 }
 
 fn land(recipe: &Recipe) -> std::sync::Arc<Land> {
-    tonus_lab::take::lands::land_of(recipe, &|_| true).unwrap()
+    tonus_lab::take::site::cache::land_of(recipe, &|_| true).unwrap()
 }
 
 /// The places in the hills that slope evenly, at about 20°.

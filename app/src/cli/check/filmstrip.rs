@@ -16,12 +16,12 @@ const QUALITY: u8 = 82;
 /// The share of a pane that the character fills.
 const FILL: f32 = 0.85;
 
-pub struct Studio {
+pub struct Filmstrips {
     headless: Headless,
     models: Models,
 }
 
-impl Studio {
+impl Filmstrips {
     /// It fails where there is no OpenGL.
     pub fn new() -> Result<Self, Failure> {
         Ok(Self { headless: Headless::new()?, models: Models::default() })

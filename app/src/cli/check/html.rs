@@ -1,6 +1,6 @@
 //! The report: one HTML file with no script, which loads nothing.
 
-use super::filmstrip::Studio;
+use super::filmstrip::Filmstrips;
 use super::markup::Text;
 use super::plot;
 use crate::cli::tell;
@@ -24,13 +24,16 @@ pub fn report(project: &str, document: &Document, diagnosis: &Diagnosis) -> Stri
         |outcome: &Outcome| diagnosis.findings.iter().find(|it| it.case.as_ref() == Some(&outcome.case));
     let mut outcomes: Vec<(usize, &Outcome)> = diagnosis.outcomes.iter().enumerate().collect();
     outcomes.sort_by_cached_key(|(_, outcome)| std::cmp::Reverse(shown_in(outcome).map(|it| it.severity)));
-    let (mut studio, mut takes) = (Studio::new(), String::new());
+    let (mut filmstrips, mut takes) = (Filmstrips::new(), String::new());
     for (place, (index, outcome)) in outcomes.into_iter().enumerate() {
         let finding = shown_in(outcome);
         let is_pictured = place < MOST_STRIPS
             && (finding.is_some() || index == 0 || document.project.owns_scenario(&outcome.case.scenario));
-        let strip =
-            studio.as_mut().ok().filter(|_| is_pictured).map(|it| it.strip(document, &outcome.case, finding));
+        let strip = filmstrips
+            .as_mut()
+            .ok()
+            .filter(|_| is_pictured)
+            .map(|it| it.strip(document, &outcome.case, finding));
         let strip =
             strip.transpose().unwrap_or_else(|failure| Some(note(format_args!("No filmstrip: {failure}."))));
         let size = document.project.tuning.ragdoll.size();
@@ -47,7 +50,7 @@ pub fn report(project: &str, document: &Document, diagnosis: &Diagnosis) -> Stri
             strip.unwrap_or_default()
         );
     }
-    let no_pictures = studio.err().map(|failure| {
+    let no_pictures = filmstrips.err().map(|failure| {
         tell(format_args!("warning: the report has no filmstrips: {failure}"));
         note(format_args!("This report has no filmstrips: {failure}."))
     });

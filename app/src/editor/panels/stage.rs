@@ -20,7 +20,7 @@ use tonus_lab::Error;
 use tonus_lab::analyse::sweep::Visit;
 use tonus_lab::land::{Preset, Recipe};
 use tonus_lab::model::scenario::{Place, Setting};
-use tonus_lab::take::lands;
+use tonus_lab::take::site::cache;
 
 #[derive(Default)]
 pub struct StagePanel {
@@ -135,7 +135,7 @@ impl StagePanel {
     fn make_stage(&mut self, context: &Context, shared: &mut Shared, recipe: Recipe) {
         let scenario = shared.chosen.scenario.clone();
         let tracker = self.generating.start(context, move |tracker| {
-            let land = lands::land_of(&recipe, &|share| tracker.proceed(share))?;
+            let land = cache::land_of(&recipe, &|share| tracker.proceed(share))?;
             Ok((scenario, Setting { recipe, place: start::easy_place(&land) }))
         });
         shared.tasks.push(("Making the stage", tracker));

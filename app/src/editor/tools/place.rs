@@ -10,8 +10,8 @@ use crate::staging::Layer;
 use eframe::egui::{Key, Pos2, Ui};
 use glam::Vec3;
 use tonus_lab::model::block::Block;
-use tonus_lab::model::scenario::{self, Item, Mover, Placed, Scenario};
-use tonus_lab::take::Take;
+use tonus_lab::model::scenario::{self, Item, Mover, Scenario};
+use tonus_lab::take::{Placed, Take};
 use tonus_render::{Color, Overlay};
 
 const CHOSEN: Color = [110, 178, 255, 255];
@@ -47,7 +47,7 @@ impl Tool for PlaceTool {
         let placed: Vec<(Item, Placed)> = scenario
             .items()
             .into_iter()
-            .filter_map(|item| Some((item, grounded(take, item, scenario.place_of(item, take, frame)?))))
+            .filter_map(|item| Some((item, scenario.place_of(item, take, frame)?)))
             .collect();
         if pane.layer != Layer::Ghost {
             draw_paths(&mut pane.scene.overlay, &scenario, take);
@@ -61,7 +61,7 @@ impl Tool for PlaceTool {
                     moment.staged.height(),
                 );
             }
-            if let Some(&(item, Placed { world_from_parent, block })) =
+            if let Some(&(item, Placed { world_from_parent, block, .. })) =
                 placed.iter().find(|(item, _)| chosen == Some(*item))
             {
                 let (subject, mode) =
@@ -91,18 +91,6 @@ impl Tool for PlaceTool {
     fn follow_gizmo_mode(&mut self, _: GizmoMode) -> bool {
         true
     }
-}
-
-/// On a stage, what a scenario gives as if on the floor stands on the ground under it.
-fn grounded(take: &Take, item: Item, mut place: Placed) -> Placed {
-    let is_grounded = match item {
-        Item::Start | Item::Key(Mover::Root, _) => take.shot.scenario.platform.is_none(),
-        _ => matches!(item, Item::Static(_) | Item::Stairs(_) | Item::Prop(_)),
-    };
-    if is_grounded {
-        place.world_from_parent.position.y += take.shot.ground_under(place.in_world().frame.position);
-    }
-    place
 }
 
 /// The marker at the pointer, or else the nearest solid behind it.
@@ -158,7 +146,7 @@ fn draw(
                 color,
             );
         }
-        _ if item == Item::Wind => arrow(overlay, place.world_from_parent.position, at, color),
+        _ if place.is_arrow => arrow(overlay, place.world_from_parent.position, at, color),
         _ => {}
     }
     if block.half == Vec3::ZERO {

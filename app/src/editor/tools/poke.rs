@@ -145,7 +145,7 @@ fn press(pane: &mut Pane, pointer: Pos2) -> Option<Press> {
 impl PokeTool {
     fn reaction(&self, shared: &Shared) -> Option<String> {
         let exists = shared.project.tuning().reactions.contains_key(&self.reaction);
-        exists.then(|| self.reaction.clone()).or_else(|| usual_reaction(shared.document()))
+        exists.then(|| self.reaction.clone()).or_else(|| usual_reaction(shared.project.tuning()))
     }
 
     fn strike(&self, shared: &mut Shared, pane: &Pane, press: &Press) {

@@ -64,11 +64,9 @@ pub fn why_empty(ui: &Ui, shared: &Shared, area: Rect) {
 pub fn comparisons(ui: &Ui, shared: &Shared, [area, pane]: [Rect; 2], camera: Camera, moment: &Moment) {
     let take = &moment.staged.take;
     let Some(analysis) = shared.simulator.analysis().filter(|it| !it.comparisons.is_empty()) else { return };
-    if take.shot.scenario.carrier.is_some() || take.others.len() != analysis.comparisons.len() {
-        return;
-    }
-    let others = take.others.iter().zip(&moment.frame.others).zip(&analysis.comparisons);
-    let others = others.map(|((other, frame), metrics)| (other.label.as_str(), &other.take, frame, metrics));
+    let others = moment.others().zip(&analysis.comparisons);
+    let others = others
+        .filter_map(|((other, frame), metrics)| Some((other.shot.kind.label()?, other, frame, metrics)));
     let mut rows = vec![[String::new(), "stretch".into(), "a step".into()]];
     let everyone = [("this tuning", take, &moment.frame, &analysis.metrics)].into_iter().chain(others);
     for (number, (label, take, frame, metrics)) in (1..).zip(everyone) {
@@ -127,7 +125,7 @@ fn unbroken_wall(take: &Take, time: f64) -> Option<&Static> {
     let gap = |block: &Static| {
         (block.frame().inverse().point(hips).abs() - Vec3::from(block.half)).max(Vec3::ZERO).length()
     };
-    let nearest = take.shot.scenario.statics.iter().min_by(|a, b| gap(a).total_cmp(&gap(b)))?;
+    let nearest = take.shot.objects.statics.iter().min_by(|a, b| gap(a).total_cmp(&gap(b)))?;
     let is_near = gap(nearest) < WALL_REACH * take.shot.ragdoll().height;
     let is_whole = !take.breaks().any(|(at, thing, _)| at <= time && thing.name == nearest.name);
     (is_near && is_whole && nearest.breakable.is_some()).then_some(nearest)

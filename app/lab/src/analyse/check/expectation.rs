@@ -36,7 +36,7 @@ impl FromStr for Expectation {
         let metric = text.split_once(['<', '>']).filter(|_| bound != Bound::default());
         let (metric, _) =
             metric.ok_or_else(|| invalid(text, "write it like 'penetration_m<=0.01' or 'peak_deg>=10'"))?;
-        bound.check(metric.trim(), text)?;
+        bound.validate(metric.trim(), text)?;
         Ok(Self { metric: metric.trim().to_owned(), bound })
     }
 }

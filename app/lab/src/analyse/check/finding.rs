@@ -1,7 +1,7 @@
-//! One thing that is wrong.
+//! What a check finds: one thing that is wrong, its fix, and all that one take showed.
 
+use super::Case;
 use super::remedies::Remedy;
-use super::{Case, Fix};
 use crate::model::rule::Rule;
 use crate::model::rule::Severity;
 use serde::Serialize;
@@ -101,4 +101,46 @@ impl Reading {
     pub fn severity(&self) -> Option<Severity> {
         self.finding.as_ref().map(|finding| finding.severity)
     }
+}
+
+/// An edit that has been simulated.
+#[derive(Debug, Clone, Serialize)]
+pub struct Fix {
+    /// What it does: "Raise the substeps from 4 to 8".
+    pub action: String,
+    /// "stretch 9.1 cm → 0.4 cm, +6 µs".
+    pub effect: String,
+    /// The rule's figure.
+    pub before: f32,
+    pub after: f32,
+    /// Microseconds added to each step.
+    pub cost_us: f32,
+    /// Whether the finding is gone, and not only smaller.
+    pub clears: bool,
+    /// Whether it undoes something that the user set, so that only the user may apply it.
+    pub changes_your_value: bool,
+    /// What it makes worse, in the set-up or in the take that it was tried on.
+    pub worsens: Vec<&'static str>,
+    #[serde(skip)]
+    pub(super) remedy: Remedy,
+}
+
+/// The worst body's figure on every frame of a take.
+#[derive(Debug, Clone)]
+pub struct Curve {
+    /// `None` is the degrees from the keyframes.
+    pub rule: Option<Rule>,
+    pub values: Vec<f32>,
+}
+
+/// What one take showed.
+#[derive(Debug, Clone)]
+pub struct Outcome {
+    pub case: Case,
+    pub seconds: f32,
+    /// The mean angle from the keyframes, while nothing disturbs the character.
+    pub(super) tracking_deg: f32,
+    /// The distance from the keyframes, then each rule that found something.
+    pub curves: Vec<Curve>,
+    pub(super) readings: Vec<Reading>,
 }

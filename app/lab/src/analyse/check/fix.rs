@@ -1,8 +1,9 @@
 //! Tries each finding's remedies in simulation, and keeps the best.
 
-use super::casting::Casting;
+use super::Fix;
 use super::finding::Reading;
 use super::ownership::{bares_mesh, overrules};
+use super::pruner::Pruner;
 use super::reference::Reference;
 use super::remedies::Remedy;
 use super::survey::Survey;
@@ -12,7 +13,6 @@ use crate::model::rule::Rule;
 use crate::take::Simulation;
 use crate::{Document, Error, Project};
 use rayon::prelude::*;
-use serde::Serialize;
 use std::collections::BTreeSet;
 use std::time::Instant;
 
@@ -24,28 +24,6 @@ const NOTICED_GROWTH: f32 = 0.15;
 const UNSEEN_DEG: f32 = 0.5;
 /// Steps over which a fix is timed.
 const TIMED_STEPS: usize = 60;
-
-/// An edit that has been simulated.
-#[derive(Debug, Clone, Serialize)]
-pub struct Fix {
-    /// What it does: "Raise the substeps from 4 to 8".
-    pub action: String,
-    /// "stretch 9.1 cm → 0.4 cm, +6 µs".
-    pub effect: String,
-    /// The rule's figure.
-    pub before: f32,
-    pub after: f32,
-    /// Microseconds added to each step.
-    pub cost_us: f32,
-    /// Whether the finding is gone, and not only smaller.
-    pub clears: bool,
-    /// Whether it undoes something that the user set, so that only the user may apply it.
-    pub changes_your_value: bool,
-    /// What it makes worse, in the set-up or in the take that it was tried on.
-    pub worsens: Vec<&'static str>,
-    #[serde(skip)]
-    remedy: Remedy,
-}
 
 impl Fix {
     pub fn apply(&self, project: &mut Project) {
@@ -95,7 +73,7 @@ pub(super) fn offer(
     findings: &mut [Finding],
     progress: &Progress,
 ) -> Result<(), Cancelled> {
-    let bench = Bench { document, casting: Casting::new(document), reference, survey, progress };
+    let bench = Bench { document, pruner: Pruner::new(document), reference, survey, progress };
     progress.expect_more(findings.len());
     findings.par_chunk_by_mut(Finding::is_like).try_for_each(|group| {
         let Some((worst, rest)) = group.split_first_mut() else { return Ok(()) };
@@ -120,7 +98,7 @@ struct Untouched {
 
 struct Bench<'a> {
     document: &'a Document,
-    casting: Casting<'a>,
+    pruner: Pruner<'a>,
     reference: &'a Reference,
     survey: &'a Survey,
     progress: &'a Progress,
@@ -152,7 +130,7 @@ impl Bench<'_> {
     /// The two takes are stepped in turn and the median is taken, so that other work on the machine cancels out.
     fn cost_us(&self, finding: &Finding, remedy: &Remedy) -> Result<f32, Error> {
         let case = self.case(finding);
-        let document = self.casting.of(&case);
+        let document = self.pruner.of(&case);
         let mut edited = document.clone();
         remedy.apply(&mut edited.project);
         let start = |document| Simulation::new(case.shot(document)?.without_cloth());
@@ -171,12 +149,12 @@ impl Bench<'_> {
     fn untouched(&self, finding: &Finding) -> Result<Untouched, Cancelled> {
         let case = self.case(finding);
         let known = self.survey.outcomes.iter().find(|outcome| outcome.case == case).cloned();
-        let cast = self.casting.of(&case);
-        let outcome = known.map_or_else(|| Outcome::of(&cast, self.reference, &case, self.progress), Ok)?;
+        let pruned = self.pruner.of(&case);
+        let outcome = known.map_or_else(|| Outcome::of(&pruned, self.reference, &case, self.progress), Ok)?;
         Ok(if finding.rule.is_of_setup() {
             Untouched { document: self.document.clone(), setup: self.survey.setup.clone(), outcome }
         } else {
-            Untouched { setup: setup::read(&cast, self.reference), document: cast, outcome }
+            Untouched { setup: setup::read(&pruned, self.reference), document: pruned, outcome }
         })
     }
 

@@ -6,12 +6,11 @@ use crate::Project;
 use crate::analyse::causes::body_words;
 use crate::edit::bodies;
 use crate::model::profiles::{self, values_mut};
-use crate::model::rule::Rule;
 use crate::model::scenario::Action;
 use crate::take::{Frame, Take};
 use std::sync::Arc;
 use tonus_core::authoring::Channel::{self, *};
-use tonus_core::authoring::{Body, Ragdoll, SelfCollision, Solver, TuningFile, file};
+use tonus_core::authoring::{Body, Ragdoll, Solver, TuningFile, file};
 
 /// The most substeps that a fix asks for: beyond this a character costs too much for a game.
 pub(super) const MOST_SUBSTEPS: u32 = 32;
@@ -98,44 +97,17 @@ pub(super) fn profile_words(profile: Option<&str>) -> String {
 }
 
 /// Where a take goes wrong.
-pub(super) struct Site<'a> {
+pub(super) struct Fault<'a> {
     pub take: &'a Take,
     pub body: usize,
+    /// Seconds into the take.
+    pub time: f64,
     pub reference: &'a Reference,
 }
 
-impl Site<'_> {
-    /// Those that leave the user's values alone come first.
-    pub fn remedies(&self, rule: Rule) -> Vec<Remedy> {
-        let feet = profiles::feet(self.take.shot.ragdoll());
-        let mut remedies = match rule {
-            Rule::WeakMotor => {
-                let strength = self.value(self.body, MaxTorque).max(MaxTorque.spec().default / 3.0);
-                let stronger =
-                    [3.0, 10.0].map(|times| self.set(MaxTorque, MaxTorque.clamp(strength * times)));
-                stronger.into()
-            }
-            Rule::Penetration | Rule::Tunnelling if self.keyed_cause().is_some() => vec![self.simulated()],
-            Rule::Penetration | Rule::Tunnelling => self.solver(),
-            Rule::Stretch => [self.solver(), self.joint_closers()].concat(),
-            Rule::Jitter => [vec![self.set(Damping, 1.0), self.set(Inertia, 4.0)], self.solver()].concat(),
-            Rule::EnergyGain => {
-                let unless_keyed =
-                    Remedy::solver("Let bodies that the keyframes overlap pass through", |it| {
-                        if it.self_collision == SelfCollision::Always {
-                            it.self_collision = SelfCollision::UnlessKeyed;
-                        }
-                    });
-                [self.solver(), vec![unless_keyed]].concat()
-            }
-            Rule::Pop => [vec![self.fades()], self.solver()].concat(),
-            Rule::FootSlide => {
-                vec![self.set_on(&feet, "feet", Pin, 20.0), self.set_on(&feet, "feet", Snap, 0.5)]
-            }
-            Rule::Flying | Rule::Stray => self.holds(),
-            Rule::Corkscrew => vec![self.set(JointFriction, 3.0), self.set(MaxDrift, 90.0)],
-            _ => Vec::new(),
-        };
+impl Fault<'_> {
+    /// A rule's own remedies, and then those for any fault. Those that leave the user's values alone come first.
+    pub fn remedies(&self, mut remedies: Vec<Remedy>) -> Vec<Remedy> {
         remedies.extend(self.stock_values());
         remedies.extend(Remedy::refits(self.tuning(), self.body, self.reference).into_iter().flatten());
         remedies
@@ -158,15 +130,15 @@ impl Site<'_> {
     }
 
     /// Whether the ghost's root body or this one is under the ground.
-    pub fn is_keyed_under_the_floor(&self, time: f64) -> bool {
+    pub fn is_keyed_under_the_floor(&self) -> bool {
         let mut frame = Frame::default();
-        self.take.frame(time, &mut frame);
+        self.take.frame(self.time, &mut frame);
         let places = [0, self.body].map(|body| frame.detail().ghost_bodies[body].position);
         places.into_iter().any(|place| place.y < self.take.shot.ground_under(place))
     }
 
     /// What keeps a character near its keyframes.
-    fn holds(&self) -> Vec<Remedy> {
+    pub fn holds(&self) -> Vec<Remedy> {
         let name = self.take.shot.scenario.name.clone();
         let floor = Remedy::new("Let the floor give way", move |project| {
             project
@@ -212,7 +184,7 @@ impl Site<'_> {
     }
 
     /// On the body and its opposite, so that the two sides stay alike.
-    fn set(&self, channel: Channel, value: f32) -> Remedy {
+    pub fn set(&self, channel: Channel, value: f32) -> Remedy {
         let opposite = crate::model::anatomy::mirror_bodies(&self.tuning().ragdoll)[self.body];
         if opposite == self.body || self.value(opposite, channel) != self.value(self.body, channel) {
             return self.set_on(&[self.body], &self.part(self.body), channel, value);
@@ -221,7 +193,7 @@ impl Site<'_> {
         self.set_on(&[self.body, opposite], &format!("{first} and the {second}"), channel, value)
     }
 
-    fn set_on(&self, bodies: &[usize], name: &str, channel: Channel, value: f32) -> Remedy {
+    pub fn set_on(&self, bodies: &[usize], name: &str, channel: Channel, value: f32) -> Remedy {
         let values = bodies.iter().map(|&body| (self.bone(body).clone(), channel, value)).collect();
         Remedy::values(
             format!("Set {} to {value} on the {name}", channel.spec().label),
@@ -230,13 +202,13 @@ impl Site<'_> {
         )
     }
 
-    fn solver(&self) -> Vec<Remedy> {
+    pub fn solver(&self) -> Vec<Remedy> {
         let solver = self.tuning().solver;
         if !solver.always_full {
             return Vec::new();
         }
         let more = |count: u32| [2, 4].map(|times| (count.max(2) * times).min(MOST_SUBSTEPS));
-        if self.take.shot.scenario.release.is_none() {
+        if self.take.shot.release.is_none() {
             return more(solver.substeps).map(Remedy::substeps).into();
         }
         let limp = |count: u32| {
@@ -246,7 +218,7 @@ impl Site<'_> {
         more(solver.limp_substeps).map(limp).into()
     }
 
-    fn joint_closers(&self) -> Vec<Remedy> {
+    pub fn joint_closers(&self) -> Vec<Remedy> {
         if !self.tuning().solver.always_full {
             return Vec::new();
         }
@@ -258,7 +230,7 @@ impl Site<'_> {
     }
 
     /// One keyed body shoves the rest through with it, so all are freed.
-    fn simulated(&self) -> Remedy {
+    pub fn simulated(&self) -> Remedy {
         let all = (0..self.take.binding.bodies.len()).flat_map(|body| [(body, Mode), (body, Influence)]);
         let keyed = all.filter(|&(body, channel)| self.value(body, channel) == 0.0);
         let least = |channel| if channel == Mode { 1.0 } else { 0.1 };
@@ -271,7 +243,7 @@ impl Site<'_> {
         )
     }
 
-    fn fades(&self) -> Remedy {
+    pub fn fades(&self) -> Remedy {
         let name = self.take.shot.scenario.name.clone();
         Remedy::new(format!("Let switches of profile fade for at least {CALM_FADE} s"), move |project| {
             let scenarios = project.scenarios.iter_mut().filter(|scenario| scenario.name == name);

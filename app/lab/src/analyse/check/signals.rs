@@ -81,6 +81,10 @@ impl<'a> Track<'a> {
         self.samples[0].len()
     }
 
+    pub fn per_body(&self, signal: impl Fn(usize) -> Vec<f32>) -> Vec<Vec<f32>> {
+        (0..self.samples.len()).map(signal).collect()
+    }
+
     pub fn each(&self, body: usize, figure: impl Fn(&Sample) -> f32) -> Vec<f32> {
         self.samples[body].iter().map(figure).collect()
     }
@@ -112,7 +116,7 @@ impl<'a> Track<'a> {
         };
         let frames: Vec<(bool, bool)> = take.frame_times().enumerate().map(judge).collect();
         let of_body = |body: &tonus_core::authoring::BoundBody| {
-            let is_carried = body.passenger || scenario.carrier.is_some();
+            let is_carried = body.passenger || take.shot.is_companion();
             frames.iter().map(|&(moves, tumbles)| tumbles || moves && is_carried).collect()
         };
         take.binding.bodies.iter().map(of_body).collect()
@@ -151,7 +155,7 @@ impl<'a> Track<'a> {
             beyond = self.each(body, |it| site.burial(&self.take.binding.bodies[body], &it.drawn));
         }
         let jumps = self.jumps();
-        let statics = self.take.shot.scenario.statics.iter().enumerate();
+        let statics = self.take.shot.objects.statics.iter().enumerate();
         for (_, block) in statics.filter(|(index, _)| !self.take.breaks_static(*index)) {
             let (half, block_from_world) = (Vec3::from(block.half), block.frame().inverse());
             let thin = half.min_position();
@@ -177,8 +181,7 @@ impl<'a> Track<'a> {
 
     /// The frames on which the scenario teleports the character.
     fn jumps(&self) -> Vec<usize> {
-        let cues =
-            self.take.shot.scenario.cues.iter().filter(|cue| matches!(cue.action, Action::Teleport { .. }));
+        let cues = self.take.shot.cues.iter().filter(|cue| matches!(cue.action, Action::Teleport { .. }));
         cues.map(|cue| (f64::from(cue.time) * self.take.shot.fps) as usize)
             .flat_map(|frame| frame..frame + 3)
             .collect()
@@ -260,8 +263,7 @@ impl<'a> Track<'a> {
         // Water lifts and carries.
         let dry = self.take.first_wet().map_or(self.frames(), |time| (time * self.take.shot.fps) as usize);
         let energies: Vec<(f32, usize)> = (1..dry).map(measure).collect();
-        let speed =
-            Vec3::from(self.take.shot.scenario.release.unwrap_or_default().velocity).length_squared() / 2.0;
+        let speed = Vec3::from(self.take.shot.release.unwrap_or_default().velocity).length_squared() / 2.0;
         let heights = bodies
             .iter()
             .zip(&self.samples)
@@ -283,12 +285,11 @@ fn first_disturbance(take: &Take) -> f64 {
     let is_calm = |action: &Action| {
         matches!(action, Action::Play { .. } | Action::Signal { .. } | Action::Teleport { .. })
     };
-    let cues = shot.scenario.cues.iter().filter(|cue| !is_calm(&cue.action)).map(|cue| f64::from(cue.time));
+    let cues = shot.cues.iter().filter(|cue| !is_calm(&cue.action)).map(|cue| f64::from(cue.time));
     let events = take
         .events()
         .filter(|(_, event)| !matches!(event, Event::Contact(contact) if take.is_footing(contact)));
-    let start =
-        (is_loose || shot.scenario.release.is_some() || shot.scenario.balance.is_some()).then_some(0.0);
+    let start = (is_loose || shot.release.is_some() || shot.scenario.balance.is_some()).then_some(0.0);
     cues.chain(events.map(|(time, _)| time))
         .chain(start)
         .chain(take.first_wet())
@@ -304,10 +305,9 @@ fn is_passive(take: &Take) -> bool {
         [Channel::Muscle, Channel::MaxDrift, Channel::Mode].map(value)
             == [0.0, Channel::MaxDrift.spec().max, 1.0]
     };
-    let scenario = &shot.scenario;
-    (scenario.release.is_some() && scenario.balance.is_none())
-        && (scenario.cues.is_empty() && scenario.props.is_empty())
-        && (scenario.platform.is_none() && scenario.wind.is_none() && scenario.carrier.is_none())
+    (shot.release.is_some() && shot.scenario.balance.is_none())
+        && (shot.cues.is_empty() && shot.objects.props.is_empty())
+        && (shot.objects.platform.is_none() && shot.scenario.wind.is_none() && !shot.is_companion())
         && tuning.ragdoll.bodies.iter().all(|body| is_limp(&body.bone))
 }
 

@@ -1,6 +1,6 @@
 //! How far a take leaves its keyframes when nothing in its scenario or its tuning asks it to.
 
-use super::Track;
+use super::signals::Track;
 use crate::model::profiles::{in_play, value_in_play};
 use crate::model::scenario::Action;
 use crate::take::Take;
@@ -16,7 +16,7 @@ impl Take {
         value_in_play(tuning, self.shot.profile.as_deref(), &tuning.ragdoll.bodies[body].bone, channel)
     }
 
-    fn is_held(&self, body: usize) -> bool {
+    fn is_pinned(&self, body: usize) -> bool {
         [Channel::Pin, Channel::Snap].map(|channel| self.value(body, channel)) != [0.0; 2]
             || self.value(body, Channel::Mode) == 0.0
     }
@@ -24,7 +24,7 @@ impl Take {
     /// Whether it has muscles and support, as a character that is meant to stand, and nothing holds it.
     pub(super) fn lacks_a_hold(&self) -> bool {
         let mut own = (0..self.binding.bodies.len()).filter(|&body| !self.binding.bodies[body].passenger);
-        own.clone().all(|body| !self.is_held(body))
+        own.clone().all(|body| !self.is_pinned(body))
             && own.any(|body| {
                 self.value(body, Channel::Muscle) > 0.0 && self.value(body, Channel::Support) > 0.0
             })
@@ -32,13 +32,12 @@ impl Take {
 
     /// Seconds until something other than the ground may move the character. `is_harmless` passes cues.
     fn first_outside_cause(&self, is_harmless: fn(&Action) -> bool) -> f64 {
-        let scenario = &self.shot.scenario;
-        let cues =
-            scenario.cues.iter().filter(|cue| !is_harmless(&cue.action)).map(|cue| f64::from(cue.time));
+        let (shot, scenario) = (&self.shot, &self.shot.scenario);
+        let cues = shot.cues.iter().filter(|cue| !is_harmless(&cue.action)).map(|cue| f64::from(cue.time));
         let is_carried = scenario.balance.is_some()
             || scenario.wind.is_some()
-            || !scenario.props.is_empty()
-            || !scenario.path.keys.is_empty();
+            || !shot.objects.props.is_empty()
+            || !shot.path.keys.is_empty();
         let breaks = self.breaks().map(|(time, ..)| time);
         cues.chain(is_carried.then_some(0.0))
             .chain(self.first_wet())
@@ -55,7 +54,7 @@ impl Track<'_> {
 
     /// Metres by which the centre of mass has risen, and is above its keyframes', with nothing to throw it there.
     pub fn flight(&self) -> Vec<f32> {
-        let (take, scenario) = (self.take, &self.take.shot.scenario);
+        let (take, shot) = (self.take, &self.take.shot);
         let is_harmless = |action: &Action| {
             matches!(
                 action,
@@ -63,7 +62,7 @@ impl Track<'_> {
             )
         };
         let is_thrown =
-            scenario.platform.is_some() || scenario.release.is_some_and(|it| it.velocity[1] > 0.0);
+            shot.objects.platform.is_some() || shot.release.is_some_and(|it| it.velocity[1] > 0.0);
         let heights = self.centers(|it| it.drawn).into_iter().zip(self.centers(|it| it.ghost));
         // A character that has fallen may bounce back, and one that stays on a ledge is left above its keys.
         let mut start = None;
@@ -75,15 +74,16 @@ impl Track<'_> {
     /// Metres between a body and its keyframes, for as long as it is meant to follow them.
     pub fn stray(&self, body: usize) -> Vec<f32> {
         let (take, tuning) = (self.take, file(&self.take.shot.tuning));
-        let hangs =
-            |body: usize| body > 0 && !take.is_held(body) && take.value(body, Channel::Muscle) < SLACK_MUSCLE;
+        let hangs = |body: usize| {
+            body > 0 && !take.is_pinned(body) && take.value(body, Channel::Muscle) < SLACK_MUSCLE
+        };
         // A wall bends a pose without always touching it.
-        let has_walls = take.shot.site.is_some() || !take.shot.scenario.statics.is_empty();
+        let has_walls = take.shot.site.is_some() || !take.shot.objects.statics.is_empty();
         let is_meant = has_walls
-            || take.shot.scenario.release.is_some()
+            || take.shot.release.is_some()
             || take.binding.bodies[body].passenger
             || take.binding.chain(body).any(hangs)
-            || !take.is_held(0) && !take.lacks_a_hold();
+            || !take.is_pinned(0) && !take.lacks_a_hold();
         let is_harmless = |action: &Action| matches!(action, Action::Play { .. } | Action::Teleport { .. });
         let is_news = |event: &Event| !matches!(event, Event::Contact(it) if it.normal[1] > std::f32::consts::FRAC_1_SQRT_2);
         let events = take.events().filter(|(_, event)| is_news(event)).map(|(time, _)| time);

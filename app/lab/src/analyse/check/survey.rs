@@ -1,7 +1,8 @@
 //! Reads every rule on a project, with no fixes yet.
 
-use super::casting::Casting;
+use super::Outcome;
 use super::finding::Reading;
+use super::pruner::Pruner;
 use super::reference::Reference;
 use super::{Case, Finding, Plan, approval, expectation, setup, watch};
 use crate::analyse::progress::{Cancelled, Progress};
@@ -10,26 +11,6 @@ use crate::take::Simulation;
 use crate::{Document, Error};
 use rayon::prelude::*;
 use std::cmp::Reverse;
-
-/// The worst body's figure on every frame of a take.
-#[derive(Debug, Clone)]
-pub struct Curve {
-    /// `None` is the degrees from the keyframes.
-    pub rule: Option<Rule>,
-    pub values: Vec<f32>,
-}
-
-/// What one take showed.
-#[derive(Debug, Clone)]
-pub struct Outcome {
-    pub case: Case,
-    pub seconds: f32,
-    /// The mean angle from the keyframes, while nothing disturbs the character.
-    pub(super) tracking_deg: f32,
-    /// The distance from the keyframes, then each rule that found something.
-    pub curves: Vec<Curve>,
-    pub(super) readings: Vec<Reading>,
-}
 
 impl Outcome {
     pub(super) fn of(
@@ -99,9 +80,9 @@ impl Survey {
         plan: &Plan,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
-        let original = Casting::new(original);
-        Self::reusing(edited, reference, plan, progress, |index, cast| {
-            (original.of(&plan.cases[index]).project == cast.project).then(|| self.outcomes[index].clone())
+        let original = Pruner::new(original);
+        Self::reusing(edited, reference, plan, progress, |index, pruned| {
+            (original.of(&plan.cases[index]).project == pruned.project).then(|| self.outcomes[index].clone())
         })
     }
 
@@ -113,11 +94,11 @@ impl Survey {
         known: impl Fn(usize, &Document) -> Option<Outcome> + Sync,
     ) -> Result<Self, Cancelled> {
         progress.expect_more(plan.cases.len());
-        let casting = Casting::new(document);
+        let pruner = Pruner::new(document);
         let watch = |(index, case)| {
-            let cast = casting.of(case);
+            let pruned = pruner.of(case);
             let outcome =
-                known(index, &cast).map_or_else(|| Outcome::of(&cast, reference, case, progress), Ok);
+                known(index, &pruned).map_or_else(|| Outcome::of(&pruned, reference, case, progress), Ok);
             outcome.inspect(|_| progress.finish_one())
         };
         let (setup, outcomes) = rayon::join(

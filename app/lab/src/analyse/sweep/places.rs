@@ -18,7 +18,7 @@ const ELBOW_ROOM: f32 = 0.6;
 const MOST_TRIES: usize = 2000;
 
 pub(super) fn choose(shot: &Shot, land: &Land, plan: Plan) -> Result<Vec<Place>, Error> {
-    let falls = shot.scenario.release.is_some_and(|release| release.height > 0.0);
+    let falls = shot.release.is_some_and(|release| release.height > 0.0);
     let steepest = if falls { STEEPEST_FALLING } else { STEEPEST_STANDING };
     let suits = |&Place { at: [x, z], .. }: &Place| {
         let near = || land.obstacles_near(x, z, ELBOW_ROOM * shot.ragdoll().height);

@@ -123,7 +123,7 @@ fn out_of_range(metric: Metric, value: impl std::fmt::Display) -> Error {
 
 /// The time of a shot's first hit.
 pub(super) fn hit_time(shot: &Shot) -> Option<f32> {
-    let times = shot.scenario.cues.iter().filter(|cue| cue.action.is_hit()).map(|cue| cue.time);
+    let times = shot.cues.iter().filter(|cue| cue.action.is_hit()).map(|cue| cue.time);
     times.filter(|&time| f64::from(time) < shot.seconds).reduce(f32::min)
 }
 

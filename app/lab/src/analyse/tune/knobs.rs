@@ -5,8 +5,8 @@ use super::start::Start;
 use crate::edit::paint::tidy;
 use crate::model::anatomy::group;
 use crate::model::error::invalid;
-use crate::model::locks::ReactionValue;
 use crate::model::profiles::{set_in_play, value_in_play};
+use crate::model::project::locks::ReactionValue;
 use std::collections::BTreeSet;
 use tonus_core::Error;
 use tonus_core::authoring::{Channel, TuningFile};
@@ -66,7 +66,7 @@ impl<'a> Knobs<'a> {
             shapes.dedup();
             knobs.extend(shapes.into_iter().map(|shape| Knob::Channel(channel, shape)));
         }
-        let cues = start.shots.iter().flat_map(|shot| shot.scenario.cues.clone());
+        let cues = start.shots.iter().flat_map(|shot| shot.cues.clone());
         let reactions = cues.filter_map(|mut cue| cue.action.reaction_mut().cloned()).collect();
         let free = ReactionValue::ALL
             .into_iter()

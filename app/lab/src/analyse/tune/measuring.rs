@@ -95,8 +95,7 @@ impl<'a> Bench<'a> {
         let recovery = wanted.map_or(before.recover_s, |target| target.value * (1.0 + super::TOLERANCE));
         let mut short = self.clone();
         for shot in short.shots.iter_mut().filter(|shot| hit_time(shot).is_some()) {
-            let last =
-                shot.scenario.cues.iter().map(|cue| cue.time + cue.action.seconds()).fold(0.0, f32::max);
+            let last = shot.cues.iter().map(|cue| cue.time + cue.action.seconds()).fold(0.0, f32::max);
             shot.seconds = shot.seconds.min(f64::from(last + recovery + SETTLING));
         }
         let is_shorter =
@@ -121,7 +120,7 @@ impl<'a> Bench<'a> {
     fn read(&self, shot: Shot, control: Option<Arc<Take>>) -> Result<(Figures, Reading), Stopped> {
         let hit = hit_time(&shot);
         let mut unhit = shot.clone();
-        unhit.scenario.cues.retain(|cue| !cue.action.is_hit());
+        unhit.cues.retain(|cue| !cue.action.is_hit());
         let (take, control) = rayon::join(
             || self.simulate(shot),
             || hit.map(|_| control.map_or_else(|| self.simulate(unhit), Ok)).transpose(),

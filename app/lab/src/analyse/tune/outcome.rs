@@ -4,8 +4,8 @@ use super::judging::{Judge, is_met};
 use super::start::{Start, changed_profiles};
 use super::{Figures, Metric};
 use crate::Document;
-use crate::model::locks::ReactionValue;
 use crate::model::profiles::{always_on, set_in_play, value_in_play};
+use crate::model::project::locks::ReactionValue;
 use serde::{Serialize, Serializer};
 use tonus_core::authoring::{Channel, Solver, TuningFile};
 

@@ -3,8 +3,8 @@
 use super::Scope;
 use crate::model::anatomy::mirror_bodies;
 use crate::model::error::invalid;
-use crate::model::locks::Locks;
 use crate::model::profiles::{always_on, last_word};
+use crate::model::project::locks::Locks;
 use crate::take::{Shot, TakeRequest};
 use crate::{Document, Error};
 use std::collections::BTreeSet;

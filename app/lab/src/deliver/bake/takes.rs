@@ -158,7 +158,7 @@ impl Planned {
             warnings
                 .push(format!("{name} ends far from how it begins, so closing its loop changes it visibly."));
         }
-        if !take.others.is_empty() || !take.shot.scenario.props.is_empty() {
+        if !take.others.is_empty() || !take.shot.objects.props.is_empty() {
             warnings.push(format!(
                 "{name} holds only this character, without its scenario's props and other characters."
             ));

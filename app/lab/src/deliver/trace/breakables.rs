@@ -18,7 +18,7 @@ pub(super) struct TracedPiece {
 impl Take {
     /// With the pieces of each that ever exist.
     pub(super) fn trace_breakables(&self) -> Vec<Value> {
-        let things = self.shot.scenario.breakables().zip(&self.wreck.fractures).enumerate();
+        let things = self.shot.breakables().zip(&self.wreck.fractures).enumerate();
         let traced = things.map(|(thing, (fragile, fracture))| {
             let pieces = self.wreck.pieces_seen(thing).into_iter().map(|index| {
                 let piece = &fracture.pieces[index];

@@ -1,13 +1,9 @@
 //! A cloth's size and place in an animator's terms, from which its shape is made.
 
-use super::{POINTS, Sheet, refusal, tailor};
-use crate::model::error::unknown;
-use glam::Vec3;
+use super::Sheet;
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
-use tonus_cloth::authoring::to_short_value;
 use tonus_core::authoring::Ragdoll;
-use tonus_core::{Error, Skeleton};
 
 /// Lengths are written to a hundredth of a millimetre.
 const STEPS_PER_METRE: f32 = 1e5;
@@ -69,38 +65,5 @@ impl Cut {
     pub(super) fn grown(self, growth: f32) -> Self {
         let [width, length, pole] = [self.width, self.length, self.pole].map(|it| rounded(it * growth));
         Self { width, length, pole, offset: self.offset.map(|it| rounded(it * growth)), ..self }
-    }
-
-    /// Gives a cloth this shape, with as many rows as make its cells about square. On an error it is as it was.
-    pub fn apply(&self, sheet: &mut Sheet, ragdoll: &Ragdoll, skeleton: &Skeleton) -> Result<(), Error> {
-        let (sizes, far) = (Self::sizes(ragdoll), *Self::sizes(ragdoll).end());
-        let settings = [
-            ("width", self.width, sizes.clone()),
-            ("length", self.length, sizes),
-            ("flare", self.flare, Self::FLARES),
-            ("pole", self.pole, 0.0..=far),
-        ];
-        let offsets = self.offset.map(|metres| ("offset", metres, -far..=far));
-        let turns = self.turn.map(|degrees| ("turn", degrees, -360.0..=360.0));
-        for (part, value, range) in settings.into_iter().chain(offsets).chain(turns) {
-            if !range.contains(&value) {
-                let reason = format!("it is {value}, and must be from {} to {}", range.start(), range.end());
-                return Err(refusal(sheet, part, reason));
-            }
-        }
-        let bone =
-            skeleton.find(&sheet.bone).ok_or_else(|| unknown("bone", &sheet.bone, skeleton.names()))?;
-        let origin = Vec3::from(tonus_core::authoring::rest_from_bones(skeleton)[bone].translation);
-        let (ribs, pole) = match self.kind {
-            Kind::Cape => (tailor::cape(ragdoll, self, sheet.gap), None),
-            Kind::Flag => tailor::flag(ragdoll, self, sheet, origin),
-        };
-        let written = |point: Vec3| (point + Vec3::from(self.offset) - origin).to_array().map(rounded);
-        sheet.ribs = ribs.into_iter().map(|rib| rib.into_iter().map(written).collect()).collect();
-        sheet.pole = pole.map(|ends| ends.map(written));
-        let spacing = self.width * self.flare.max(1.0) / sheet.columns.saturating_sub(1).max(1) as f32;
-        sheet.rows = ((self.length / spacing).round() as usize).clamp(*POINTS.start(), POINTS.end() - 1) + 1;
-        sheet.cut = to_short_value(self);
-        Ok(())
     }
 }

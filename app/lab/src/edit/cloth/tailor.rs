@@ -3,12 +3,16 @@
 use super::cut::rounded;
 use super::trunk::{Shapes, Trunk, chest};
 use super::{Cut, Kind, Sheet};
+use super::{POINTS, refusal};
 use crate::model::anatomy::{Part, Role, role_of};
-use crate::model::scenario::rotation_of;
+use crate::model::block::rotation_of;
+use crate::model::error::unknown;
 use glam::Vec3;
 use std::f32::consts::{FRAC_PI_2, TAU};
 use tonus_cloth::authoring::Map;
+use tonus_cloth::authoring::to_short_value;
 use tonus_core::authoring::Ragdoll;
+use tonus_core::{Error, Skeleton};
 
 /// Points in each rib of a cape.
 const RIB_POINTS: usize = 15;
@@ -35,6 +39,41 @@ const HEM_CURVE: f32 = 0.9;
 const SPINE_FREEDOM: f32 = 0.25;
 
 type Ribs = Vec<Vec<Vec3>>;
+
+impl Cut {
+    /// Gives a cloth this shape, with as many rows as make its cells about square. On an error it is as it was.
+    pub fn apply(&self, sheet: &mut Sheet, ragdoll: &Ragdoll, skeleton: &Skeleton) -> Result<(), Error> {
+        let (sizes, far) = (Self::sizes(ragdoll), *Self::sizes(ragdoll).end());
+        let settings = [
+            ("width", self.width, sizes.clone()),
+            ("length", self.length, sizes),
+            ("flare", self.flare, Self::FLARES),
+            ("pole", self.pole, 0.0..=far),
+        ];
+        let offsets = self.offset.map(|metres| ("offset", metres, -far..=far));
+        let turns = self.turn.map(|degrees| ("turn", degrees, -360.0..=360.0));
+        for (part, value, range) in settings.into_iter().chain(offsets).chain(turns) {
+            if !range.contains(&value) {
+                let reason = format!("it is {value}, and must be from {} to {}", range.start(), range.end());
+                return Err(refusal(sheet, part, reason));
+            }
+        }
+        let bone =
+            skeleton.find(&sheet.bone).ok_or_else(|| unknown("bone", &sheet.bone, skeleton.names()))?;
+        let origin = Vec3::from(tonus_core::authoring::rest_from_bones(skeleton)[bone].translation);
+        let (ribs, pole) = match self.kind {
+            Kind::Cape => (cape(ragdoll, self, sheet.gap), None),
+            Kind::Flag => flag(ragdoll, self, sheet, origin),
+        };
+        let written = |point: Vec3| (point + Vec3::from(self.offset) - origin).to_array().map(rounded);
+        sheet.ribs = ribs.into_iter().map(|rib| rib.into_iter().map(written).collect()).collect();
+        sheet.pole = pole.map(|ends| ends.map(written));
+        let spacing = self.width * self.flare.max(1.0) / sheet.columns.saturating_sub(1).max(1) as f32;
+        sheet.rows = ((self.length / spacing).round() as usize).clamp(*POINTS.start(), POINTS.end() - 1) + 1;
+        sheet.cut = to_short_value(self);
+        Ok(())
+    }
+}
 
 /// The usual cut, and the settings that go with it.
 pub(super) fn usual(ragdoll: &Ragdoll, kind: Kind, sheet: &mut Sheet) -> Cut {
@@ -93,7 +132,7 @@ fn rib(point: impl Fn(f32) -> Vec3) -> Vec<Vec3> {
     (0..RIB_POINTS).map(|index| point(2.0 * index as f32 / (RIB_POINTS - 1) as f32 - 1.0)).collect()
 }
 
-pub(super) fn cape(ragdoll: &Ragdoll, cut: &Cut, gap: f32) -> Ribs {
+fn cape(ragdoll: &Ragdoll, cut: &Cut, gap: f32) -> Ribs {
     let trunk = Trunk::of(ragdoll);
     if trunk.is_level { over_the_back(&trunk, cut, gap) } else { from_the_shoulders(&trunk, cut, gap) }
 }
@@ -162,7 +201,7 @@ fn over_the_back(trunk: &Trunk, cut: &Cut, gap: f32) -> Ribs {
 }
 
 /// An upright seam that flies backward, from just behind its bone's body. It gives the pole's ends too.
-pub(super) fn flag(ragdoll: &Ragdoll, cut: &Cut, sheet: &Sheet, bone: Vec3) -> (Ribs, Option<[Vec3; 2]>) {
+fn flag(ragdoll: &Ragdoll, cut: &Cut, sheet: &Sheet, bone: Vec3) -> (Ribs, Option<[Vec3; 2]>) {
     let (body, trunk) = (ragdoll.find(&sheet.bone).map(|body| &ragdoll.bodies[body]), Trunk::of(ragdoll));
     let way = if trunk.is_level { Vec3::Y } else { Vec3::NEG_Z };
     let reach = body.and_then(|body| Shapes::of([body]).reach(bone, way));

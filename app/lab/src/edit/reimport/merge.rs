@@ -17,7 +17,7 @@ const UNTURNED: f32 = 0.01;
 const EDITED: u32 = 0;
 
 /// The earlier ragdoll, and how it differs from what was fitted.
-pub(super) struct Handiwork {
+pub(super) struct HandEdits {
     pub ragdoll: Ragdoll,
     shelved: Vec<Body>,
     /// Per fitted body, which parts were edited. One that is not in the ragdoll was deleted by hand, and a
@@ -33,7 +33,7 @@ pub(super) struct Merged {
     pub shelved: Vec<Body>,
 }
 
-impl Handiwork {
+impl HandEdits {
     pub fn of(project: &Project) -> Self {
         let (record, ragdoll) = (&project.fitted, project.tuning.ragdoll.clone());
         let edits = record.bodies.iter().map(|(bone, fitted)| {
@@ -129,7 +129,7 @@ fn scaled(shape: &Shape, scale: f32) -> Shape {
 
 /// With `same_build`, the character has not changed shape, and the earlier bodies stay exactly as they are.
 pub(super) fn merge(
-    old: &Handiwork,
+    old: &HandEdits,
     fresh: Ragdoll,
     skeleton: &Skeleton,
     same_build: bool,
@@ -237,7 +237,7 @@ fn connected(mut waiting: Vec<Body>, fresh: &Ragdoll, old: &Ragdoll) -> Vec<Body
 /// Sets the pairs that pass through each other, and returns those that the fit alone would have chosen.
 fn merge_pairs(
     ragdoll: &mut Ragdoll,
-    old: &Handiwork,
+    old: &HandEdits,
     fresh: &Ragdoll,
     same_build: bool,
 ) -> Vec<[String; 2]> {
@@ -261,7 +261,7 @@ fn merge_pairs(
     fitted
 }
 
-fn describe(ragdoll: &Ragdoll, old: &Handiwork, report: &mut Report) {
+fn describe(ragdoll: &Ragdoll, old: &HandEdits, report: &mut Report) {
     let names = |bodies: &[Body], keep: &dyn Fn(&Body) -> bool| {
         bodies.iter().filter(|body| keep(body)).map(|body| body.bone.clone()).collect::<Vec<_>>()
     };

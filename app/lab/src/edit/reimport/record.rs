@@ -1,6 +1,5 @@
 //! Records a fit, and tells hand edits and a changed rig from it.
 
-use super::merge::Merged;
 use crate::model::fit_record::{FitRecord, Parts};
 use crate::{Library, Project};
 use glam::{DVec3, Vec3};
@@ -28,11 +27,6 @@ impl FitRecord {
             no_collision: ragdoll.no_collision.clone(),
             shelved: Vec::new(),
         }
-    }
-
-    pub(super) fn after_merge(project: &Project, library: &Library, merged: Merged) -> Self {
-        let Merged { prints: bodies, fitted_pairs: no_collision, shelved, .. } = merged;
-        Self { guess: project.fitted.guess, bodies, no_collision, shelved, ..Self::new(project, library) }
     }
 
     /// Whether a body's shape, mass, limit, parent or riders differ from what was fitted.

@@ -1,6 +1,6 @@
 //! Many of the character around the first, each in a place, a direction and a phase of its own.
 
-use super::{Detail, Scenario, check_numbers};
+use super::{Detail, Scenario, validate_numbers};
 use crate::model::error::invalid;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -77,7 +77,7 @@ impl Crowd {
 }
 
 impl Scenario {
-    pub(super) fn check_crowd(&self) -> Result<(), Error> {
+    pub(super) fn validate_crowd(&self) -> Result<(), Error> {
         let Some(crowd) = &self.crowd else { return Ok(()) };
         let place = format!("scenario \"{}\", crowd", self.name);
         if !Crowd::COUNTS.contains(&crowd.count) {
@@ -90,9 +90,9 @@ impl Scenario {
         if !self.can_have_crowd() {
             return Err(invalid(place, "a companion or a bout cannot have one. Remove the one or the other"));
         }
-        check_numbers(&format!("{place} spacing"), &[crowd.spacing], 0.0)?;
-        check_numbers(&format!("{place} full_within"), crowd.full_within.as_slice(), 0.0)?;
-        check_numbers(&format!("{place} turn"), &[crowd.turn], 0.0)
+        validate_numbers(&format!("{place} spacing"), &[crowd.spacing], 0.0)?;
+        validate_numbers(&format!("{place} full_within"), crowd.full_within.as_slice(), 0.0)?;
+        validate_numbers(&format!("{place} turn"), &[crowd.turn], 0.0)
     }
 
     /// Not where the character needs a second one: a carrier or a rival.

@@ -1,11 +1,12 @@
 //! What happens at set times: the calls that a game would make.
 
-use super::{LARGEST, LEAST_HALF, check_numbers};
+use super::{LARGEST, LEAST_HALF, validate_numbers};
 use crate::model::block::tidy;
 use crate::model::error::invalid;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use tonus_core::Error;
+use tonus_core::authoring::TuningFile;
 
 /// A medicine ball at 10 m/s, for a character of size 1: metres, seconds, metres and kilograms.
 const BALL_RANGE: f32 = 2.5;
@@ -145,9 +146,9 @@ impl Action {
         }
     }
 
-    pub(super) fn check(&self, place: &str) -> Result<(), Error> {
+    pub(super) fn validate(&self, place: &str) -> Result<(), Error> {
         let at_least = |least: f32, field: &str, numbers: &[f32]| {
-            check_numbers(&format!("{place}, {field}"), numbers, least)
+            validate_numbers(&format!("{place}, {field}"), numbers, least)
         };
         let any = |field: &str, numbers: &[f32]| at_least(-LARGEST, field, numbers);
         match self {
@@ -173,8 +174,17 @@ impl Action {
             | Self::Limp { fade_s }
             | Self::GetUp { fade_s, .. } => at_least(0.0, "fade_s", &[*fade_s]),
             Self::Signal { .. } => Ok(()),
-            Self::Order(order) => order.check(place),
+            Self::Order(order) => order.validate(place),
             Self::Teleport { by, yaw } => any("by", by).and(any("yaw", &[*yaw])),
         }
     }
+}
+
+/// The reaction that a hit has until another is chosen: the gentlest that the character gets up from.
+pub fn usual_reaction(tuning: &TuningFile) -> Option<String> {
+    let gentlest = tuning
+        .reactions
+        .iter()
+        .min_by_key(|(_, reaction)| (reaction.collapse.is_some(), reaction.recovery_s.to_bits()));
+    gentlest.map(|(name, _)| name.clone())
 }

@@ -38,7 +38,7 @@ impl Bound {
         self.at_least.is_none_or(|least| value >= least) && self.at_most.is_none_or(|most| value <= most)
     }
 
-    pub(crate) fn check(&self, metric: &str, place: &str) -> Result<(), Error> {
+    pub(crate) fn validate(&self, metric: &str, place: &str) -> Result<(), Error> {
         if !METRICS.contains(&metric) {
             return Err(invalid(place, unknown("metric", metric, METRICS).to_string()));
         }
@@ -80,7 +80,7 @@ impl Approved {
         self.bodies.values().next().map_or(0, |numbers| numbers.len() / NUMBERS_PER_POSE)
     }
 
-    fn check(&self, place: &str) -> Result<(), tonus_core::Error> {
+    fn validate(&self, place: &str) -> Result<(), tonus_core::Error> {
         if ![self.tolerance_m, self.tolerance_deg].iter().all(|it| it.is_normal() && *it > 0.0) {
             return Err(invalid(place, "its tolerance_m and tolerance_deg must be above 0"));
         }
@@ -99,8 +99,10 @@ impl Approved {
 }
 
 /// Refuses expectations and an approved take that could not be compared with anything.
-pub(super) fn check_expectations(scenario: &Scenario) -> Result<(), Error> {
-    let place = |part: &str| format!("scenario \"{}\", {part}", scenario.name);
-    scenario.expect.iter().try_for_each(|(metric, bound)| bound.check(metric, &place("expect")))?;
-    scenario.approved.iter().try_for_each(|approved| approved.check(&place("approved")))
+pub(super) fn validate_expectations(scenario: &Scenario) -> Result<(), Error> {
+    scenario
+        .expect
+        .iter()
+        .try_for_each(|(metric, bound)| bound.validate(metric, &scenario.place("expect")))?;
+    scenario.approved.iter().try_for_each(|approved| approved.validate(&scenario.place("approved")))
 }

@@ -1,68 +1,102 @@
 //! The parts of a scenario as one list, so that an editor can name, add and remove any of them alike.
 
-use super::{Action, Cue, Held, PathKey, Platform, Prop, RootPath, Scenario, Stairs, Static, Wind};
-use crate::Document;
-use crate::model::anatomy::{Part, Role, Side};
-use crate::model::block::tidy;
+use super::thing::{Adding, Addition, Item, Kind, Mover, Thing};
+use super::{Action, Cue, KINDS, RootPath, Scenario, usual_reaction};
+use crate::model::anatomy::Role;
+use crate::model::block::{Block, tidy};
 use crate::model::names::free_name;
 use glam::Vec3;
-use tonus_core::authoring::Shape;
-use tonus_shatter::Material;
 
-/// Seconds that a new cue fades over, and that a new key comes after the last.
+/// Seconds that a new cue fades over.
 const FADE: f32 = 0.25;
-const KEY_GAP: f32 = 1.0;
 
-/// Whose path a key is on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Mover {
-    Root,
-    Platform,
+const KEYS: &[Addition] = &[
+    Addition {
+        label: "Path key",
+        help: "A speed and a heading for the character's root.",
+        add: |scenario, at| Some(Item::Key(Mover::Root, scenario.path.add_key(at.size()))),
+    },
+    Addition {
+        label: "Game parameter",
+        help: "A number that changes over time, for curves to follow.",
+        add: |scenario, _| {
+            let name = free_name("fatigue", |name| scenario.parameters.contains_key(name));
+            scenario.parameters.insert(name.clone(), vec![[0.0, 0.0], [1.0, 1.0]]);
+            scenario.parameters.keys().position(|other| *other == name).map(Item::Parameter)
+        },
+    },
+];
+
+const CUES: &[Addition] = &[
+    Addition {
+        label: "Next clip",
+        help: "Cross-fades to another clip.",
+        add: |scenario, at| scenario.cue(at, Action::Play { clip: at.clip?.to_owned(), fade_s: FADE }),
+    },
+    Addition {
+        label: "Hit",
+        help: "Fires a reaction.",
+        add: |scenario, at| {
+            let (bone, ragdoll) =
+                (at.bone(&[Role::UpperChest, Role::Chest, Role::Spine])?, &at.tuning.ragdoll);
+            let point = tidy(Block::around(&ragdoll.bodies[ragdoll.find(&bone)?].shape).frame.position);
+            let (reaction, direction) = (usual_reaction(at.tuning)?, [0.0, 0.0, -1.0]);
+            scenario.cue(at, Action::Poke { reaction, bone, point, direction, scale: 1.0 })
+        },
+    },
+    Addition {
+        label: "Thrown ball",
+        help: "Throws a ball at the character.",
+        add: |scenario, at| {
+            scenario.cue(at, Action::ball(at.near + Vec3::Y * 0.3 * at.size(), Vec3::NEG_Z, at.size()))
+        },
+    },
+    Addition {
+        label: "Profile switch",
+        help: "Fades to another profile.",
+        add: |scenario, at| {
+            scenario
+                .cue(at, Action::Profile { name: at.tuning.profiles.keys().next()?.clone(), fade_s: FADE })
+        },
+    },
+    Addition {
+        label: "Game event",
+        help: "Signals an event to the rules.",
+        add: |scenario, at| scenario.cue(at, Action::Signal { name: "event".to_owned() }),
+    },
+    Addition {
+        label: "Go limp",
+        help: "Hands over to a free ragdoll.",
+        add: |scenario, at| scenario.cue(at, Action::Limp { fade_s: FADE }),
+    },
+    Addition {
+        label: "Get up",
+        help: "Comes back from a ragdoll, by one of two clips.",
+        add: |scenario, at| {
+            let clip = at.clip?.to_owned();
+            scenario.cue(at, Action::GetUp { face_up: clip.clone(), face_down: clip, fade_s: FADE })
+        },
+    },
+    Addition {
+        label: "Teleport",
+        help: "Jumps the character's root.",
+        add: |scenario, at| scenario.cue(at, Action::Teleport { by: [0.0, 0.0, at.size()], yaw: 0.0 }),
+    },
+];
+
+impl Addition {
+    /// Those that last for the whole take, and then the cues.
+    pub fn all() -> [Vec<&'static Self>; 2] {
+        [KINDS.iter().flat_map(|kind| kind.additions).chain(KEYS).collect(), CUES.iter().collect()]
+    }
 }
 
-/// One part of a scenario, by its place in its list.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Item {
-    /// Where the character's root is at time 0.
-    Start,
-    Key(Mover, usize),
-    Static(usize),
-    Stairs(usize),
-    Prop(usize),
-    Held(usize),
-    Platform,
-    Wind,
-    Parameter(usize),
-    Cue(usize),
-}
-
-/// What can be added to a scenario.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Addition {
-    Wall,
-    Stairs,
-    Slope,
-    Crate,
-    Pane,
-    WoodenCrate,
-    ConcreteWall,
-    Held,
-    Platform,
-    Wind,
-    Key(Mover),
-    Parameter,
-    Clip,
-    Hit,
-    Ball,
-    Profile,
-    Signal,
-    Limp,
-    GetUp,
-    Teleport,
+fn kind(name: &str) -> Option<&'static Kind> {
+    KINDS.iter().find(|kind| kind.name == name)
 }
 
 impl Scenario {
-    /// Things first, then cues by time.
+    /// The path and the things first, then cues by time.
     pub fn items(&self) -> Vec<Item> {
         let keys = |mover| {
             (0..self.path_of(mover).map_or(0, |path| path.keys.len())).map(move |key| Item::Key(mover, key))
@@ -71,16 +105,19 @@ impl Scenario {
         cues.sort_by(|&a, &b| self.cues[a].time.total_cmp(&self.cues[b].time));
         std::iter::once(Item::Start)
             .chain(keys(Mover::Root))
-            .chain(self.platform.as_ref().map(|_| Item::Platform))
+            .chain(self.things().filter(|(_, thing)| thing.handle().is_some()).map(|(item, _)| item))
             .chain(keys(Mover::Platform))
-            .chain((0..self.statics.len()).map(Item::Static))
-            .chain((0..self.stairs.len()).map(Item::Stairs))
-            .chain((0..self.props.len()).map(Item::Prop))
-            .chain((0..self.held.len()).map(Item::Held))
-            .chain(self.wind.map(|_| Item::Wind))
             .chain((0..self.parameters.len()).map(Item::Parameter))
             .chain(cues.into_iter().map(Item::Cue))
             .collect()
+    }
+
+    pub fn thing(&self, of_kind: &str, index: usize) -> Option<&dyn Thing> {
+        (kind(of_kind)?.list)(self).thing(index)
+    }
+
+    pub fn thing_mut(&mut self, of_kind: &str, index: usize) -> Option<&mut dyn Thing> {
+        (kind(of_kind)?.list_mut)(self).thing_mut(index)
     }
 
     pub fn path_of(&self, mover: Mover) -> Option<&RootPath> {
@@ -93,24 +130,16 @@ impl Scenario {
 
     /// What an item is called, and its time if it has one; `None` if there is no such item.
     pub fn describe(&self, item: Item) -> Option<(String, Option<f32>)> {
-        let name = match item {
-            Item::Start => "start".to_owned(),
+        Some(match item {
+            Item::Start => ("start".to_owned(), None),
             Item::Key(mover, key) => {
                 let name = if mover == Mover::Root { "path key" } else { "platform key" };
-                return Some((format!("{name} {}", key + 1), Some(self.path_of(mover)?.keys.get(key)?.time)));
+                (format!("{name} {}", key + 1), Some(self.path_of(mover)?.keys.get(key)?.time))
             }
-            Item::Static(index) => self.statics.get(index)?.name.clone(),
-            Item::Stairs(index) => self.stairs.get(index)?.name.clone(),
-            Item::Prop(index) => self.props.get(index)?.name.clone(),
-            Item::Held(index) => format!("held by {}", self.held.get(index)?.bone),
-            Item::Platform => self.platform.as_ref().map(|_| "platform".to_owned())?,
-            Item::Wind => self.wind.map(|_| "wind".to_owned())?,
-            Item::Parameter(index) => format!("parameter {}", self.parameters.keys().nth(index)?),
-            Item::Cue(index) => {
-                return self.cues.get(index).map(|cue| (cue.action.summary(), Some(cue.time)));
-            }
-        };
-        Some((name, None))
+            Item::Thing(kind, index) => (self.thing(kind, index)?.name(), None),
+            Item::Parameter(index) => (format!("parameter {}", self.parameters.keys().nth(index)?), None),
+            Item::Cue(index) => self.cues.get(index).map(|cue| (cue.action.summary(), Some(cue.time)))?,
+        })
     }
 
     /// Removes an item. The start goes back to the origin.
@@ -119,12 +148,7 @@ impl Scenario {
             _ if self.describe(item).is_none() => {}
             Item::Start => self.path.start = [0.0; 3],
             Item::Key(mover, key) => _ = self.path_of_mut(mover).map(|path| path.keys.remove(key)),
-            Item::Static(index) => _ = self.statics.remove(index),
-            Item::Stairs(index) => _ = self.stairs.remove(index),
-            Item::Prop(index) => _ = self.props.remove(index),
-            Item::Held(index) => _ = self.held.remove(index),
-            Item::Platform => self.platform = None,
-            Item::Wind => self.wind = None,
+            Item::Thing(name, index) => _ = kind(name).map(|kind| (kind.list_mut)(self).delete(index)),
             Item::Parameter(index) => {
                 let name = self.parameters.keys().nth(index).cloned();
                 self.parameters.retain(|other, _| Some(other) != name.as_ref());
@@ -133,144 +157,8 @@ impl Scenario {
         }
     }
 
-    /// Adds something that suits the character's size, just ahead of `near` or at `time`. `None` if the project
-    /// lacks what it would name: a clip, a reaction or a profile.
-    pub fn add(&mut self, addition: Addition, document: &Document, near: Vec3, time: f32) -> Option<Item> {
-        let ragdoll = &document.project.tuning.ragdoll;
-        let size = ragdoll.size();
-        let sized = |x: f32, y: f32, z: f32| tidy(Vec3::new(x, y, z) * size);
-        let ahead = |y: f32, z: f32| tidy(near.with_y(0.0) + Vec3::new(0.0, y, z) * size);
-        let mass = |kilograms: f32| (kilograms * size.powi(3)).clamp(1e-6, super::LARGEST);
-        let name = |stem: &str| {
-            free_name(stem, |name| {
-                self.items().iter().any(|&it| self.describe(it).is_some_and(|it| it.0 == name))
-            })
-        };
-        Some(match addition {
-            Addition::Wall | Addition::Slope => {
-                let (name, center, pitch, half) = match addition {
-                    Addition::Wall => (name("wall"), ahead(1.0, 0.8), 0.0, sized(1.0, 1.0, 0.1)),
-                    _ => (name("slope"), ahead(0.3, 1.5), -20.0, sized(0.8, 0.1, 1.2)),
-                };
-                let walkable = addition == Addition::Slope;
-                let block =
-                    Static { name, center, turn: [0.0, pitch, 0.0], half, walkable, ..Static::default() };
-                Item::Static(pushed(&mut self.statics, block))
-            }
-            Addition::Pane | Addition::ConcreteWall => {
-                let (name, half, material) = match addition {
-                    Addition::Pane => (name("window pane"), sized(0.9, 1.1, 0.004), Material::Glass),
-                    _ => (name("concrete wall"), sized(1.2, 1.1, 0.08), Material::Concrete),
-                };
-                let (center, breakable) = (ahead(1.1, 0.8), Some(material.into()));
-                let block = Static { name, center, half, breakable, ..Static::default() };
-                Item::Static(pushed(&mut self.statics, block))
-            }
-            Addition::Stairs => {
-                let (name, center, half) = (name("stairs"), ahead(0.45, 1.25), sized(0.7, 0.45, 0.75));
-                Item::Stairs(pushed(
-                    &mut self.stairs,
-                    Stairs { name, center, turn: [0.0; 3], half, steps: 5, walkable: true },
-                ))
-            }
-            Addition::Crate | Addition::WoodenCrate => {
-                let shape = Shape::Box {
-                    center: [0.0; 3],
-                    rotation: [0.0, 0.0, 0.0, 1.0],
-                    half: sized(0.2, 0.2, 0.2),
-                };
-                let prop = Prop {
-                    name: name("crate"),
-                    shape,
-                    position: ahead(0.2, 0.7),
-                    turn: [0.0; 3],
-                    mass: mass(5.0),
-                    breakable: (addition == Addition::WoodenCrate).then(|| Material::Wood.into()),
-                };
-                Item::Prop(pushed(&mut self.props, prop))
-            }
-            Addition::Held => {
-                let bone = body_with(document, &[Role::Sided(Side::Right, Part::Hand), Role::Head])?;
-                let shape = Shape::Capsule {
-                    a: sized(0.0, 0.0, -0.05),
-                    b: sized(0.0, 0.0, 0.6),
-                    radius: 0.025 * size,
-                };
-                Item::Held(pushed(&mut self.held, Held { bone, shape, mass: mass(1.5) }))
-            }
-            Addition::Platform => {
-                let keys = vec![PathKey { velocity: sized(1.0, 0.0, 0.0), ..PathKey::default() }];
-                let path = RootPath { start: sized(0.0, 0.2, 0.0), keys };
-                self.platform.get_or_insert(Platform { path, half: sized(1.0, 0.1, 1.0) });
-                Item::Platform
-            }
-            Addition::Wind => {
-                self.wind.get_or_insert(Wind { velocity: sized(6.0, 0.0, 0.0), gusts: 0.3 });
-                Item::Wind
-            }
-            Addition::Key(mover) => {
-                let keys = &mut self.path_of_mut(mover)?.keys;
-                let first = PathKey { velocity: sized(0.0, 0.0, 1.5), ..PathKey::default() };
-                let key = keys.last().map_or(first, |last| PathKey { time: last.time + KEY_GAP, ..*last });
-                Item::Key(mover, pushed(keys, key))
-            }
-            Addition::Parameter => {
-                let name = free_name("fatigue", |name| self.parameters.contains_key(name));
-                self.parameters.insert(name.clone(), vec![[0.0, 0.0], [KEY_GAP, 1.0]]);
-                Item::Parameter(self.parameters.keys().position(|other| *other == name)?)
-            }
-            _ => {
-                Item::Cue(pushed(&mut self.cues, Cue { time, action: new_action(addition, document, near)? }))
-            }
-        })
+    fn cue(&mut self, at: &Adding, action: Action) -> Option<Item> {
+        self.cues.push(Cue { time: at.time, action });
+        Some(Item::Cue(self.cues.len() - 1))
     }
-}
-
-fn pushed<T>(list: &mut Vec<T>, item: T) -> usize {
-    list.push(item);
-    list.len() - 1
-}
-
-/// The bone of the first of these roles that has a body, or else the root's.
-fn body_with(document: &Document, roles: &[Role]) -> Option<String> {
-    let bodies = &document.project.tuning.ragdoll.bodies;
-    let found =
-        roles.iter().find_map(|role| bodies.iter().find(|body| body.role.as_deref() == Some(role.name())));
-    Some(found.or(bodies.first())?.bone.clone())
-}
-
-fn new_action(addition: Addition, document: &Document, near: Vec3) -> Option<Action> {
-    let tuning = &document.project.tuning;
-    let (size, clip) =
-        (tuning.ragdoll.size(), document.library.opening_motion().map(|motion| motion.name().to_owned()));
-    Some(match addition {
-        Addition::Clip => Action::Play { clip: clip?, fade_s: FADE },
-        Addition::Hit => {
-            let bone = body_with(document, &[Role::UpperChest, Role::Chest, Role::Spine])?;
-            let body = &tuning.ragdoll.bodies[tuning.ragdoll.find(&bone)?];
-            let point = tidy(crate::model::block::Block::around(&body.shape).frame.position);
-            Action::Poke {
-                reaction: usual_reaction(document)?,
-                bone,
-                point,
-                direction: [0.0, 0.0, -1.0],
-                scale: 1.0,
-            }
-        }
-        Addition::Ball => Action::ball(near + Vec3::Y * 0.3 * size, Vec3::NEG_Z, size),
-        Addition::Profile => Action::Profile { name: tuning.profiles.keys().next()?.clone(), fade_s: FADE },
-        Addition::Signal => Action::Signal { name: "event".to_owned() },
-        Addition::Limp => Action::Limp { fade_s: FADE },
-        Addition::GetUp => Action::GetUp { face_up: clip.clone()?, face_down: clip?, fade_s: FADE },
-        Addition::Teleport => Action::Teleport { by: [0.0, 0.0, size], yaw: 0.0 },
-        _ => return None,
-    })
-}
-
-/// The reaction that a hit has until another is chosen: the gentlest that the character gets up from.
-pub fn usual_reaction(document: &Document) -> Option<String> {
-    let reactions = document.project.tuning.reactions.iter();
-    let gentlest =
-        reactions.min_by_key(|(_, reaction)| (reaction.collapse.is_some(), reaction.recovery_s.to_bits()));
-    gentlest.map(|(name, _)| name.clone())
 }

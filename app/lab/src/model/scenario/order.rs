@@ -1,6 +1,6 @@
 //! A scenario in which the character stands by itself, and what it is told to do.
 
-use super::{LARGEST, check_numbers};
+use super::{LARGEST, validate_numbers};
 use crate::model::error::invalid;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -116,8 +116,8 @@ impl Swing {
 }
 
 impl Balancing {
-    pub(super) fn check(&self, place: &str) -> Result<(), Error> {
-        check_numbers(&format!("{place}, ring"), self.ring.as_slice(), super::LEAST_HALF)
+    pub(super) fn validate(&self, place: &str) -> Result<(), Error> {
+        validate_numbers(&format!("{place}, ring"), self.ring.as_slice(), super::LEAST_HALF)
     }
 }
 
@@ -158,9 +158,9 @@ impl Order {
         }
     }
 
-    pub(super) fn check(&self, place: &str) -> Result<(), Error> {
+    pub(super) fn validate(&self, place: &str) -> Result<(), Error> {
         let at_least = |least: f32, field: &str, numbers: &[f32]| {
-            check_numbers(&format!("{place}, {field}"), numbers, least)
+            validate_numbers(&format!("{place}, {field}"), numbers, least)
         };
         at_least(-LARGEST, "point", self.clone().points_mut().as_flattened())?;
         match self {

@@ -1,14 +1,19 @@
 //! How a scenario carries the character's root.
 
-use super::{LARGEST, check_numbers, rotation_of};
+use super::{LARGEST, validate_numbers};
+use crate::model::block::{Nudge, rotation_of, shift, tidy, turned};
 use crate::model::error::invalid;
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 use tonus_core::Error;
 use tonus_core::authoring::Rigid;
 
 /// Slices of Simpson's rule between two keys: a quarter turn is then right to a micrometre per metre.
 const SLICES: usize = 16;
+/// Seconds that a new key comes after the last.
+const KEY_GAP: f32 = 1.0;
+/// Seconds. A key that has had less time than this to act cannot be moved by its velocity.
+const LEAST_LEVER: f32 = 0.02;
 
 /// The root's motion at one time. It changes evenly to the next key's, and holds beyond the ends.
 #[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
@@ -81,11 +86,38 @@ impl RootPath {
         (0..=SLICES).map(weighted).sum::<DVec3>() * slice / 3.0
     }
 
-    pub(super) fn check(&self, place: &str) -> Result<(), Error> {
-        check_numbers(place, &self.start, -LARGEST)?;
+    /// Adds a key a little after the last, and gives its index. `size` is the character's, against a human.
+    pub fn add_key(&mut self, size: f32) -> usize {
+        let first = PathKey { velocity: tidy(Vec3::Z * 1.5 * size), ..PathKey::default() };
+        self.keys.push(self.keys.last().map_or(first, |last| PathKey { time: last.time + KEY_GAP, ..*last }));
+        self.keys.len() - 1
+    }
+
+    /// Turns all of it.
+    pub(crate) fn turn(&mut self, by: Quat) {
+        self.keys.extend(self.keys.is_empty().then(PathKey::default));
+        self.keys.iter_mut().for_each(|key| key.turn = turned(key.turn, by));
+    }
+
+    /// A key is moved by changing its velocity by as much as gets the path there in time.
+    pub(crate) fn nudge_key(&mut self, index: usize, nudge: Nudge) -> Option<()> {
+        let earlier = index.checked_sub(1).and_then(|earlier| self.keys.get(earlier)).map(|key| key.time);
+        let key = self.keys.get_mut(index)?;
+        let lever = earlier.map_or(key.time, |earlier| (key.time - earlier) / 2.0);
+        match nudge {
+            Nudge::Move(by) if lever < LEAST_LEVER => shift(&mut self.start, by),
+            Nudge::Move(by) => shift(&mut key.velocity, rotation_of(key.turn).conjugate() * by / lever),
+            Nudge::Turn(by) => key.turn = turned(key.turn, by),
+            Nudge::Grow(_) => {}
+        }
+        Some(())
+    }
+
+    pub(super) fn validate(&self, place: &str) -> Result<(), Error> {
+        validate_numbers(place, &self.start, -LARGEST)?;
         for key in &self.keys {
-            check_numbers(place, &[key.time], 0.0)?;
-            check_numbers(place, [key.velocity, key.turn].as_flattened(), -LARGEST)?;
+            validate_numbers(place, &[key.time], 0.0)?;
+            validate_numbers(place, [key.velocity, key.turn].as_flattened(), -LARGEST)?;
         }
         if self.keys.windows(2).any(|pair| pair[1].time <= pair[0].time) {
             return Err(invalid(place, "its keys must be in order of time"));

@@ -1,7 +1,8 @@
 //! The stage that a scenario plays on, and where on it.
 
-use super::{Scenario, rotation_of};
+use super::Scenario;
 use crate::land::{Land, Recipe};
+use crate::model::block::rotation_of;
 use crate::model::error::invalid;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -58,7 +59,7 @@ impl FromStr for Place {
 }
 
 impl Scenario {
-    pub(super) fn check_stage(&self) -> Result<(), Error> {
+    pub(super) fn validate_stage(&self) -> Result<(), Error> {
         let Some(Setting { recipe, place }) = &self.stage else { return Ok(()) };
         let scenario = format!("scenario \"{}\"", self.name);
         recipe.validate().map_err(|error| invalid(&scenario, error.to_string()))?;

@@ -1,6 +1,6 @@
-//! What the hands aim at, and the twin that takes its hits as a layer.
+//! What the hands aim at.
 
-use super::{LARGEST, Scenario, check_numbers};
+use super::{LARGEST, Scenario, validate_numbers};
 use crate::model::block::tidy;
 use crate::model::error::invalid;
 use glam::Vec3;
@@ -20,16 +20,6 @@ pub struct Target {
     /// The places are in the root's frame, and not in the world.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub carried: bool,
-}
-
-/// The same character once more, beside the first. Each hit signals an event to it, in place of the reaction.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct DamageTwin {
-    /// That of the damage layer.
-    pub event: String,
-    /// Where it stands, from the first.
-    pub offset: [f32; 3],
 }
 
 fn place_of(key: &[f32; 4]) -> Vec3 {
@@ -103,15 +93,14 @@ impl Target {
 }
 
 impl Scenario {
-    pub(super) fn check_targets(&self) -> Result<(), Error> {
+    pub(super) fn validate_targets(&self) -> Result<(), Error> {
         for (hand, target) in &self.targets {
             let place = format!("scenario \"{}\", the {hand:?} target", self.name);
-            check_numbers(&place, target.keys.as_flattened(), -LARGEST)?;
+            validate_numbers(&place, target.keys.as_flattened(), -LARGEST)?;
             if target.keys.is_empty() || !target.keys.is_sorted_by(|a, b| a[0] < b[0]) {
                 return Err(invalid(place, "it needs at least one key, and all in order of time"));
             }
         }
-        let place = format!("scenario \"{}\", damage_twin", self.name);
-        self.damage_twin.iter().try_for_each(|twin| check_numbers(&place, &twin.offset, -LARGEST))
+        Ok(())
     }
 }

@@ -1,8 +1,8 @@
 //! A stage's colliders, a square at a time. A tile has thousands of rocks and trunks that no take comes near.
 
 use super::Site;
+use super::cache::lock;
 use crate::land::{self, Obstacle, Part};
-use crate::take::lands::lock;
 use glam::Vec3;
 use rapier3d::prelude::{Aabb, Collider, SharedShape, TriMeshFlags};
 use std::sync::Arc;
@@ -11,10 +11,10 @@ use tonus_core::authoring::{Shape, collider_for};
 /// Metres, and so squares of the ground's grid, along a side. It divides a tile.
 const SIDE: u32 = 16;
 
-pub(super) const ROCK: &str = "rock";
+pub(in crate::take) const ROCK: &str = "rock";
 
 /// Along the stage's X and Z, in sides from its middle.
-pub(super) type CellIndex = [i32; 2];
+pub(in crate::take) type CellIndex = [i32; 2];
 
 /// All in the take's world.
 pub(crate) struct Cell {
@@ -35,7 +35,11 @@ pub(crate) struct Solid {
 
 impl Site {
     /// Those of the stage within a distance of a point, seen from above.
-    pub(super) fn cells_near(&self, point: Vec3, distance: f32) -> impl Iterator<Item = CellIndex> + use<> {
+    pub(in crate::take) fn cells_near(
+        &self,
+        point: Vec3,
+        distance: f32,
+    ) -> impl Iterator<Item = CellIndex> + use<> {
         let (point, last) =
             (self.stage_from_world.point(point), (self.land.size() / 2.0) as i32 / SIDE as i32);
         let [columns, rows] = [point.x, point.z].map(|along| {
@@ -46,7 +50,7 @@ impl Site {
         rows.flat_map(move |row| columns.clone().map(move |column| [column, row]))
     }
 
-    pub(super) fn cell(&self, index: CellIndex) -> Arc<Cell> {
+    pub(in crate::take) fn cell(&self, index: CellIndex) -> Arc<Cell> {
         Arc::clone(lock(&self.cells).entry(index).or_insert_with(|| Arc::new(self.build_cell(index))))
     }
 

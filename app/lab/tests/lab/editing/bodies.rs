@@ -10,7 +10,6 @@ use tonus_lab::edit::bodies::{self, edit};
 use tonus_lab::edit::fitting::{Convex, ShapeKind};
 use tonus_lab::edit::reimport::reimport;
 use tonus_lab::model::block::{Block, Nudge, nudged};
-use tonus_lab::model::scenario::Addition;
 use tonus_lab::model::source::Source;
 
 const KINDS: [ShapeKind; 4] = [ShapeKind::Capsule, ShapeKind::Sphere, ShapeKind::Box, ShapeKind::Hull];
@@ -125,7 +124,7 @@ fn hand_edits_groups_and_cues_follow_a_reimport_that_renames_every_bone() {
     let edited = document.project.tuning.ragdoll.bodies[head].clone();
     assert!(document.project.fitted.is_hand_edited(&edited));
     document.project.set_group("top", &[head]).unwrap();
-    let additions = [Addition::Hit, Addition::Held];
+    let additions = ["Hit", "Held prop"].map(super::addition);
     let name = document
         .project
         .edit_scenario("floor", |it| {

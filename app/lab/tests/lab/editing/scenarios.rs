@@ -5,7 +5,7 @@ use glam::Vec3;
 use std::path::Path;
 use tonus_core::authoring::{Rule, Trigger};
 use tonus_lab::model::block::Nudge;
-use tonus_lab::model::scenario::{Action, Addition, Cue, Item, Mover};
+use tonus_lab::model::scenario::{Action, Addition, Cue, Item};
 use tonus_lab::take::Take;
 use tonus_lab::{Document, Project};
 
@@ -101,9 +101,8 @@ fn a_further_clip_fades_in_without_a_jump_lengthens_the_take_and_reaches_the_rul
 
 #[test]
 fn whatever_is_added_plays_and_follows_the_gizmo() {
-    use Addition::*;
-    for addition in [Wall, Stairs, Slope, Crate, Held, Platform, Wind, Key(Mover::Root), Hit, Ball, Teleport]
-    {
+    let placeless = ["Game parameter", "Next clip", "Profile switch", "Game event", "Go limp", "Get up"];
+    for addition in Addition::all().concat().into_iter().filter(|it| !placeless.contains(&it.label)) {
         let mut document = mannequin();
         let mut scenario = document.project.scenario("floor").unwrap();
         scenario.add(addition, &document, Vec3::Y, 0.05).unwrap();
@@ -117,7 +116,8 @@ fn whatever_is_added_plays_and_follows_the_gizmo() {
             - before.in_world().frame.position;
         assert!(
             moved.distance(before.world_from_parent.rotation * by) < 1e-3,
-            "{addition:?} moved by {moved}"
+            "{} moved by {moved}",
+            addition.label
         );
         let count = scenario.items().len();
         scenario.remove(item);
@@ -131,12 +131,13 @@ fn stairs_become_steps_that_rise_evenly_from_the_floor() {
     let source = document.clone();
     let name = document
         .project
-        .edit_scenario("floor", |it| _ = it.add(Addition::Stairs, &source, Vec3::ZERO, 0.0))
+        .edit_scenario("floor", |it| _ = it.add(super::addition("Stairs"), &source, Vec3::ZERO, 0.0))
         .unwrap();
     let (shot, rise) =
         (take(&document, &name, "idle", Some(0.1)).shot, 0.18 * source.project.tuning.ragdoll.size());
-    assert_eq!(shot.scenario.statics.len(), 5);
-    for (index, step) in shot.scenario.statics.iter().enumerate() {
+    assert_eq!(*shot.scenario, document.project.scenario(&name).unwrap());
+    assert_eq!(shot.objects.statics.len(), 5);
+    for (index, step) in shot.objects.statics.iter().enumerate() {
         assert!((step.center[1] + step.half[1] - rise * (index + 1) as f32).abs() < 1e-3);
         assert!((step.center[1] - step.half[1]).abs() < 1e-3);
     }

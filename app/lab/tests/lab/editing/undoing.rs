@@ -12,8 +12,7 @@ use tonus_lab::edit::paint::{Brush, BrushMode, Canvas, Stroke};
 use tonus_lab::edit::sliders::Slider;
 use tonus_lab::model::block::Nudge;
 use tonus_lab::model::profiles;
-use tonus_lab::model::scenario::Addition::*;
-use tonus_lab::model::scenario::Mover;
+use tonus_lab::model::scenario::Addition;
 use tonus_lab::take::Take;
 use tonus_lab::{Document, History, Project};
 
@@ -81,27 +80,7 @@ fn edit_at_random(document: &mut Document, random: &mut Rng, shown: &Take) {
         .unwrap(),
         3 => _ = project.tuning.profiles.insert(profiles::free_name(tuning, "new"), Default::default()),
         4 | 5 => {
-            let addition = pick(
-                random,
-                &[
-                    Wall,
-                    Stairs,
-                    Slope,
-                    Crate,
-                    Held,
-                    Platform,
-                    Wind,
-                    Key(Mover::Root),
-                    Parameter,
-                    Clip,
-                    Hit,
-                    Ball,
-                    Profile,
-                    Signal,
-                    Limp,
-                    Teleport,
-                ],
-            );
+            let addition = pick(random, &Addition::all().concat());
             project
                 .edit_scenario(scenario, |it| _ = it.add(addition, &before, Vec3::Y, 0.3 * random.f32()))
                 .unwrap();

@@ -57,8 +57,8 @@ fn a_teleport_and_a_crowd_land_on_the_ground_wherever_that_is() {
     let document = with(mannequin(), Scenario { cues, crowd, ..on(hillside(0.0), "idle", 0.8) });
     let shot = Shot::new(&document, &TakeRequest::default()).unwrap();
     let take = Simulation::with_crowd(shot).unwrap().finish().unwrap();
-    assert!(by.length() > 30.0 && hips(&take, 0.8).with_y(0.0).distance(by) < 0.2 && take.crowd.len() == 2);
-    for take in take.crowd.iter().chain([&take]) {
+    assert!(by.length() > 30.0 && hips(&take, 0.8).with_y(0.0).distance(by) < 0.2 && take.others.len() == 2);
+    for take in take.others.iter().chain([&take]) {
         let gaps = [0.0, 0.8].map(|time| least(clearances(take, time)));
         assert!(gaps.iter().all(|gap| gap.abs() < 0.02), "{gaps:?}");
     }
@@ -99,7 +99,7 @@ fn every_stock_scenario_plays_on_a_hillside_from_the_ground_there() {
             &document,
             &TakeRequest { scenario, stage_of, seconds: Some(0.4), ..Default::default() },
         );
-        let height = take.shot.scenario.release.map_or(0.0, |release| release.height);
+        let height = take.shot.release.map_or(0.0, |release| release.height);
         assert!(
             (least(clearances(&take, 0.0)) - height).abs() < 0.03,
             "{name}: {:?}",
@@ -107,11 +107,11 @@ fn every_stock_scenario_plays_on_a_hillside_from_the_ground_there() {
         );
         if name == "thin-wall" {
             // The crash wedges toes between the wall and the slope for a frame. What it is about is the wall.
-            assert!(hips(&take, 0.4).z < take.shot.scenario.statics[0].center[2]);
+            assert!(hips(&take, 0.4).z < take.shot.objects.statics[0].center[2]);
         } else {
             assert!(take.metrics().penetration_m < 0.03, "{name}: {:?}", take.metrics());
         }
-        for wall in &take.shot.scenario.statics {
+        for wall in &take.shot.objects.statics {
             for side in [-1.0, 1.0] {
                 let foot = wall.frame().point(Vec3::from(wall.half) * Vec3::new(side, -1.0, 1.0));
                 assert!(foot.y < take.shot.ground_under(foot) + 0.001, "{name} has a gap under its wall");

@@ -6,7 +6,7 @@ use crate::editor::widgets::{self, Scale, count, form};
 use eframe::egui::{Checkbox, Ui};
 use tonus_core::authoring::Channel;
 use tonus_lab::analyse::tune::{USUAL_CHANNELS, may_vary};
-use tonus_lab::model::locks::ReactionValue;
+use tonus_lab::model::project::locks::ReactionValue;
 
 const SEED: Scale = Scale { allowed: 0.0..=9999.0, full: 20.0, unit: "" };
 const REACTION_LABELS: [(ReactionValue, &str); 6] = [

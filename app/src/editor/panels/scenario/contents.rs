@@ -4,46 +4,13 @@ use super::item;
 use crate::editor::widgets::{self, ListRow, icons};
 use crate::editor::{Shared, theme, tools};
 use eframe::egui::{Popup, ScrollArea, Ui, vec2};
-use tonus_lab::model::scenario::Addition::{self, *};
-use tonus_lab::model::scenario::{Item, Mover, Scenario};
+use tonus_lab::model::scenario::Addition;
+use tonus_lab::model::scenario::{Item, Scenario};
 
 /// The most that are in view at once.
 const ROWS: f32 = 6.5;
-/// What a menu entry adds, its label and its tooltip.
-type Entry = (Addition, &'static str, &'static str);
 /// The menu's columns.
-const ADDITIONS: [(&str, &[Entry]); 2] = [
-    (
-        "On the stage",
-        &[
-            (Wall, "Wall", "A fixed box."),
-            (Stairs, "Stairs", "A flight of even steps."),
-            (Slope, "Slope", "A fixed, tilted slab."),
-            (Crate, "Crate", "A loose box that pushes and is pushed."),
-            (Pane, "Window pane", "Glass that a running or thrown character bursts through."),
-            (WoodenCrate, "Wooden crate", "A loose box that splinters when it is hit or dropped."),
-            (ConcreteWall, "Concrete wall", "A wall that something heavy and fast knocks holes in."),
-            (Held, "Held prop", "Something that a hand carries."),
-            (Platform, "Platform", "A moving slab that the character stands on."),
-            (Wind, "Wind", "Air that pushes bodies by their drag."),
-            (Key(Mover::Root), "Path key", "A speed and a heading for the character's root."),
-            (Parameter, "Game parameter", "A number that changes over time, for curves to follow."),
-        ],
-    ),
-    (
-        "At the playhead",
-        &[
-            (Clip, "Next clip", "Cross-fades to another clip."),
-            (Hit, "Hit", "Fires a reaction."),
-            (Ball, "Thrown ball", "Throws a ball at the character."),
-            (Profile, "Profile switch", "Fades to another profile."),
-            (Signal, "Game event", "Signals an event to the rules."),
-            (Limp, "Go limp", "Hands over to a free ragdoll."),
-            (GetUp, "Get up", "Comes back from a ragdoll, by one of two clips."),
-            (Teleport, "Teleport", "Jumps the character's root."),
-        ],
-    ),
-];
+const TITLES: [&str; 2] = ["In the scenario", "At the playhead"];
 
 pub fn show(ui: &mut Ui, shared: &mut Shared) {
     let chosen = shared.item();
@@ -54,7 +21,7 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
             shared.edit_scenario("Delete from scenario", |scenario| scenario.remove(item));
             shared.choose_item(None);
         }
-        let add = ui.button("Add…").on_hover_text("Adds a thing to the stage, or a cue at the playhead.");
+        let add = ui.button("Add…").on_hover_text("Adds a thing to the scenario, or a cue at the playhead.");
         Popup::menu(&add).show(|ui| ui.horizontal_top(|ui| menu(ui, shared)));
     });
     let Some(scenario) = shared.scenario() else { return };
@@ -72,21 +39,21 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
 }
 
 fn menu(ui: &mut Ui, shared: &mut Shared) {
-    for (title, additions) in ADDITIONS {
+    for (title, additions) in TITLES.into_iter().zip(Addition::all()) {
         ui.vertical(|ui| {
             ui.set_width(124.0);
             ui.spacing_mut().item_spacing.y = 1.0;
             widgets::note(ui, title);
-            for &(addition, label, help) in additions {
-                if ui.button(label).on_hover_text(help).clicked() {
-                    add(shared, addition, label);
+            for addition in additions {
+                if ui.button(addition.label).on_hover_text(addition.help).clicked() {
+                    add(shared, addition);
                 }
             }
         });
     }
 }
 
-fn add(shared: &mut Shared, addition: Addition, label: &str) {
+fn add(shared: &mut Shared, addition: &Addition) {
     let (time, seconds) =
         ((shared.playback.time.min(shared.duration()) * 100.0).round() / 100.0, shared.duration());
     let hips = shared
@@ -99,12 +66,12 @@ fn add(shared: &mut Shared, addition: Addition, label: &str) {
             "The project has no clip, reaction or profile for it to name. Add one first.",
         );
     };
-    if let Some(cue) =
-        scenario.cues.last().cloned().filter(|_| matches!(item, Item::Cue(_)) && addition != Clip)
+    if let Some(cue) = scenario.cues.last().cloned().filter(|_| matches!(item, Item::Cue(_)))
+        && !matches!(cue.action, tonus_lab::model::scenario::Action::Play { .. })
     {
         scenario.make_room_for(&cue, seconds);
     }
-    shared.edit_scenario(&format!("Add {}", label.to_lowercase()), |it| *it = scenario);
+    shared.edit_scenario(&format!("Add {}", addition.label.to_lowercase()), |it| *it = scenario);
     choose(shared, item);
 }
 

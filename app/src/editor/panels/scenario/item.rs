@@ -9,97 +9,60 @@ use glam::Vec3;
 use tonus_core::authoring::Shape;
 use tonus_lab::edit::fitting::ShapeKind;
 use tonus_lab::model::block::{Block, Nudge, nudged};
-use tonus_lab::model::scenario::{Addition, Item, MAX_STEPS, Mover, RootPath, Scenario};
+use tonus_lab::model::scenario::{Field, Item, Mover, RootPath, Scenario};
 
 /// Seconds that stay between a key or a point and its neighbours.
 const LEAST_GAP: f32 = 0.01;
-const WALKABLE: &str = "The keyframes climb onto it, feet included. Otherwise it is an obstacle to run into.";
 
 /// It gives the item to choose next, if the edit has made or moved one.
 pub fn show(ui: &mut Ui, shared: &Shared, scenario: &mut Scenario, item: Item) -> Option<Item> {
     let size = shared.project.tuning().ragdoll.size();
-    let placing = |ui: &mut Ui, name: &mut String, place: &mut [f32; 3], turn: &mut [f32; 3]| {
-        form::text(ui, "Name", "What it is called here, and in a trace.", name);
-        fields::vector(ui, "Position", "Where its middle is.", fields::place(size), place);
-        fields::vector(ui, "Turn", "How it is turned.", fields::TURN, turn);
-    };
     match item {
         Item::Start => {
             let help = "Where the character's root starts.";
             fields::vector(ui, "Position", help, fields::place(size), &mut scenario.path.start);
         }
         Item::Key(mover, index) => key(ui, size, scenario.path_of_mut(mover)?, index)?,
-        Item::Static(index) => {
-            let block = scenario.statics.get_mut(index)?;
-            placing(ui, &mut block.name, &mut block.center, &mut block.turn);
-            fields::extent(ui, size, &mut block.half);
-            breakable::show(ui, size, block.extent(), None, &mut block.breakable);
-            block.triangles &= block.breakable.is_none();
-            if block.breakable.is_none() {
-                let help = "Collides as a mesh of small triangles, as a game's level does.";
-                form::switch(ui, "Triangles", help, &mut block.triangles);
-                form::switch(ui, "Walkable", WALKABLE, &mut block.walkable);
-            }
-        }
-        Item::Stairs(index) => {
-            let stairs = scenario.stairs.get_mut(index)?;
-            placing(ui, &mut stairs.name, &mut stairs.center, &mut stairs.turn);
-            fields::extent(ui, size, &mut stairs.half);
-            let scale = Scale { allowed: 1.0..=MAX_STEPS as f32, full: 20.0, unit: "" };
-            stairs.steps =
-                form::whole(ui, "Steps", "How many steps share its height.", scale, stairs.steps as f32)
-                    as u32;
-            form::switch(ui, "Walkable", WALKABLE, &mut stairs.walkable);
-        }
-        Item::Prop(index) => {
-            let prop = scenario.props.get_mut(index)?;
-            placing(ui, &mut prop.name, &mut prop.position, &mut prop.turn);
-            shape(ui, size, &mut prop.shape);
-            fields::mass(ui, size, &mut prop.mass);
-            breakable::show(ui, size, prop.extent(), Some(prop.mass), &mut prop.breakable);
-        }
-        Item::Held(index) => {
-            let held = scenario.held.get_mut(index)?;
-            fields::bone(ui, shared, "The bone that carries it.", &mut held.bone);
-            shape(ui, size, &mut held.shape);
-            fields::mass(ui, size, &mut held.mass);
-        }
-        Item::Platform => {
-            let platform = scenario.platform.as_mut()?;
-            let help = "Where the middle of its top starts.";
-            fields::vector(ui, "Position", help, fields::place(size), &mut platform.path.start);
-            fields::extent(ui, size, &mut platform.half);
-            if ui
-                .button("Add platform key")
-                .on_hover_text("Gives it another speed and heading, later on.")
-                .clicked()
-            {
-                return scenario.add(Addition::Key(Mover::Platform), shared.document(), Vec3::ZERO, 0.0);
-            }
-        }
-        Item::Wind => {
-            let wind = scenario.wind.as_mut()?;
-            fields::vector(
-                ui,
-                "Velocity",
-                "The air's mean velocity.",
-                fields::velocity(size),
-                &mut wind.velocity,
-            );
-            form::number(
-                ui,
-                "Gusts",
-                "How far gusts swing its strength and direction.",
-                form::SHARE,
-                &mut wind.gusts,
-            );
-            widgets::note(
-                ui,
-                "Wind only moves bodies whose Drag is above 0. It is under Advanced on the Body tab.",
-            );
+        Item::Thing(kind, index) => {
+            let mut added = None;
+            scenario.thing_mut(kind, index)?.form(&mut |field| added = row(ui, shared, field).or(added));
+            return added;
         }
         Item::Parameter(index) => return parameter(ui, scenario, index),
         Item::Cue(index) => cue::show(ui, shared, scenario.cues.get_mut(index)?),
+    }
+    None
+}
+
+/// One row of a thing's form. It gives the key that was added, if one was.
+fn row(ui: &mut Ui, shared: &Shared, field: Field) -> Option<Item> {
+    let size = shared.project.tuning().ragdoll.size();
+    match field {
+        Field::Placing(name, place, turn) => {
+            form::text(ui, "Name", "What it is called here, and in a trace.", name);
+            fields::vector(ui, "Position", "Where its middle is.", fields::place(size), place);
+            fields::vector(ui, "Turn", "How it is turned.", fields::TURN, turn);
+        }
+        Field::Position(help, place) => fields::vector(ui, "Position", help, fields::place(size), place),
+        Field::Velocity(help, velocity) => {
+            fields::vector(ui, "Velocity", help, fields::velocity(size), velocity)
+        }
+        Field::Size(half) => fields::extent(ui, size, half),
+        Field::Shape(own) => shape(ui, size, own),
+        Field::Mass(mass) => fields::mass(ui, size, mass),
+        Field::Bone(help, bone) => fields::bone(ui, shared, help, bone),
+        Field::Switch(label, help, value) => _ = form::switch(ui, label, help, value),
+        Field::Share(label, help, value) => form::number(ui, label, help, form::SHARE, value),
+        Field::Count(label, help, range, count) => {
+            let scale = Scale { allowed: *range.start() as f32..=*range.end() as f32, full: 20.0, unit: "" };
+            *count = form::whole(ui, label, help, scale, *count as f32) as u32;
+        }
+        Field::Breakable { extent, mass, settings } => breakable::show(ui, size, extent, mass, settings),
+        Field::AddKey(label, path) => {
+            let button = ui.button(label).on_hover_text("Gives it another speed and heading, later on.");
+            return button.clicked().then(|| Item::Key(Mover::Platform, path.add_key(size)));
+        }
+        Field::Note(text) => _ = widgets::note(ui, text),
     }
     None
 }

@@ -11,7 +11,9 @@ use std::sync::mpsc::Receiver;
 use tonus_lab::Error;
 use tonus_lab::analyse::metrics::Metrics;
 use tonus_lab::analyse::recoil::Recoil;
+use tonus_lab::take::CharacterKind;
 use tonus_lab::take::Frame;
+use tonus_lab::take::Take;
 use tonus_render::heat_color;
 
 /// The timeline draws at most this many, so that a long take costs it no more than a short one.
@@ -121,11 +123,11 @@ impl Analysis {
         let (columns, scenario): (Vec<Reading>, _) = (columns.collect(), &take.shot.scenario);
         let is_hit = scenario.cues.iter().any(|cue| cue.action.is_hit());
         let compared =
-            take.others.iter().take(scenario.comparisons.len()).filter(|_| scenario.carrier.is_none());
+            take.others.iter().filter(|other| matches!(other.shot.kind, CharacterKind::Comparison(_)));
         Ok(Self {
             metrics: take.metrics(),
             recoil: is_hit.then(|| take.recoil()).transpose()?,
-            comparisons: compared.map(|other| other.take.metrics()).collect(),
+            comparisons: compared.map(Take::metrics).collect(),
             fps: take.shot.fps as f32,
             heat: heat_strip(&columns, bodies).into(),
             stride,

@@ -1,0 +1,88 @@
+//! Edits to a project's scenarios. None leaves a scenario that the project's file would refuse.
+
+use crate::Document;
+use crate::Project;
+use crate::model::error::invalid;
+use crate::model::names::free_name;
+use crate::model::scenario::{Action, Adding, Addition, Cue, Item, Length, Order, STAND, STOCK, Scenario};
+use glam::Vec3;
+use tonus_core::Error;
+
+/// Seconds that a scenario goes on after a gesture, for its effect to be seen.
+const AFTERMATH: f32 = 2.0;
+
+impl Project {
+    /// Whether a scenario is the project's own, and not a stock one.
+    pub fn owns_scenario(&self, name: &str) -> bool {
+        self.scenarios.iter().any(|scenario| scenario.name == name)
+    }
+
+    /// Adds a scenario under its name, or the next one that is free, and gives that name.
+    pub fn add_scenario(&mut self, mut scenario: Scenario) -> Result<String, Error> {
+        scenario.name = free_name(&scenario.name, |name| self.scenario_names().contains(&name));
+        scenario.validate()?;
+        let name = scenario.name.clone();
+        self.scenarios.push(scenario);
+        Ok(name)
+    }
+
+    /// Changes a scenario and gives its name. A stock one stays as it is, and the change goes to a copy.
+    pub fn edit_scenario(&mut self, name: &str, change: impl FnOnce(&mut Scenario)) -> Result<String, Error> {
+        let mut scenario = self.scenario(name)?;
+        change(&mut scenario);
+        let Some(own) = self.scenarios.iter_mut().find(|own| own.name == name) else {
+            return self.add_scenario(Scenario {
+                name: format!("my {name}"),
+                about: String::new(),
+                ..scenario
+            });
+        };
+        name.clone_into(&mut scenario.name);
+        scenario.validate()?;
+        *own = scenario;
+        Ok(name.to_owned())
+    }
+
+    pub fn rename_scenario(&mut self, from: &str, to: &str) -> Result<(), Error> {
+        if to.trim().is_empty()
+            || (to != from && (self.owns_scenario(to) || STOCK.contains(&to) || to == STAND))
+        {
+            return Err(invalid(format!("scenario \"{to}\""), "the name is empty or taken. Choose another"));
+        }
+        let own = self.scenarios.iter_mut().find(|scenario| scenario.name == from);
+        let is_stock =
+            || invalid(format!("scenario \"{from}\""), "it is not the project's own. Duplicate it first");
+        to.clone_into(&mut own.ok_or_else(is_stock)?.name);
+        Ok(())
+    }
+}
+
+impl Scenario {
+    /// Adds something that suits the character's size, just ahead of `near` or at `time`. `None` if the project
+    /// lacks what it would name: a clip, a reaction or a profile.
+    pub fn add(&mut self, addition: &Addition, document: &Document, near: Vec3, time: f32) -> Option<Item> {
+        let names = self.things().map(|(_, thing)| thing.name()).collect();
+        let clip = document.library.opening_motion().map(|motion| motion.name());
+        (addition.add)(self, &Adding { tuning: &document.project.tuning, clip, near, time, names })
+    }
+
+    /// Makes it last long enough to show what a cue does. `seconds` is how long it lasts now.
+    pub fn make_room_for(&mut self, cue: &Cue, seconds: f32) {
+        let end = cue.time + cue.action.seconds() + AFTERMATH;
+        if end > seconds {
+            self.length = Length::Seconds((end * 2.0).ceil() / 2.0);
+        }
+    }
+
+    /// Every name of one of the character's bones in it.
+    pub fn bones_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let struck = self.cues.iter_mut().filter_map(|cue| match &mut cue.action {
+            // There `chest` is the top of the trunk, whatever the bones are called.
+            Action::React { bone, .. } => (bone != "chest").then_some(bone),
+            Action::Poke { bone, .. } | Action::Drag { bone, .. } => Some(bone),
+            Action::Order(Order::Sever { bone }) => Some(bone),
+            _ => None,
+        });
+        struck.chain(self.held.iter_mut().map(|held| &mut held.bone))
+    }
+}

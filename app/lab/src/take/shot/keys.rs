@@ -1,0 +1,151 @@
+//! The keyframes of a take at any time. Further clips, getting up and teleporting change them as the take goes on.
+
+use super::rise::Ticks;
+use crate::model::clips::Motion;
+use crate::take::{STEP_SNAP, Shot};
+use glam::Vec3;
+use std::sync::Arc;
+use tonus_core::Transform;
+use tonus_core::authoring::{Rigid, world_from_bones};
+
+/// Of the rig's height. Hips further than this from where the next clip has them have travelled, not swayed.
+const TRAVELLED: f32 = 0.15;
+/// Clips that fade at once. An older one is dropped, so a flurry of cues costs no more than this.
+const MOST_FADING: usize = 4;
+
+/// A stretch of a take with one clip and one root path.
+#[derive(Debug, Clone)]
+pub(in crate::take) struct Segment {
+    /// It holds after this time.
+    pub from: f64,
+    pub motion: Arc<Motion>,
+    /// The take's time at which the clip is at 0.
+    pub clip_start: f64,
+    /// Applied to the scenario's path.
+    pub shift: Rigid,
+    /// Whether the root still follows the scenario's path.
+    pub on_path: bool,
+    /// How far earlier clips have carried the root, in its own axes.
+    pub carried: Vec3,
+    /// The segment that it fades in over, from `clip_start`, and for how many seconds.
+    pub fade: Option<(Arc<Segment>, f64)>,
+    pub ticks: Ticks,
+}
+
+#[derive(Debug, Clone)]
+pub(in crate::take) struct Keys(Vec<Segment>);
+
+impl Segment {
+    pub fn first(shot: &Shot) -> Self {
+        Self {
+            from: f64::MIN,
+            motion: Arc::clone(&shot.motion),
+            clip_start: shot.clip_start,
+            shift: Rigid::IDENTITY,
+            on_path: true,
+            carried: Vec3::ZERO,
+            fade: None,
+            ticks: Ticks::default(),
+        }
+    }
+
+    /// The segment that cross-fades from this one to another clip, which starts where this one has got to.
+    pub fn then(&self, shot: &Shot, motion: Arc<Motion>, now: f64, fade_s: f64) -> Self {
+        let mut next =
+            Self { from: now, motion, clip_start: now, carried: Vec3::ZERO, fade: None, ..self.clone() };
+        let skeleton = &shot.library.rig.skeleton;
+        let root_body = shot.ragdoll().bodies.first().and_then(|body| skeleton.find(&body.bone)).unwrap_or(0);
+        let [(travel, hips), (_, next_hips)] = [self, &next].map(|segment| {
+            let mut pose = Vec::new();
+            let travel = segment.blend(shot, now, &mut pose, MOST_FADING);
+            (
+                travel,
+                Vec3::from(world_from_bones(skeleton, &pose, &Transform::IDENTITY)[root_body].translation),
+            )
+        });
+        let gap = (hips - next_hips).with_y(0.0);
+        next.carried =
+            travel + if gap.length() > TRAVELLED * shot.ragdoll().height { gap } else { Vec3::ZERO };
+        let mut earlier = self.clone();
+        earlier.fade = earlier.fade.filter(|_| self.fading_at(now).is_some());
+        next.fade = (fade_s > 0.0).then(|| (Arc::new(earlier), fade_s));
+        next
+    }
+
+    /// The segment that is still fading out at `time`, and this one's share.
+    fn fading_at(&self, time: f64) -> Option<(&Self, f32)> {
+        let (earlier, seconds) = self.fade.as_ref()?;
+        let progress = ((time - self.clip_start) / seconds).max(0.0) as f32;
+        (progress < 1.0).then(|| (&**earlier, progress * progress * (3.0 - 2.0 * progress)))
+    }
+
+    /// Writes the pose of at most `clips` clips, and returns how far they have carried the root.
+    fn blend(&self, shot: &Shot, time: f64, pose: &mut Vec<Transform>, clips: usize) -> Vec3 {
+        pose.clear();
+        pose.extend_from_slice(shot.library.rig.skeleton.rest_pose());
+        let travel = self.carried + Vec3::from(self.motion.sample(time - self.clip_start, pose).translation);
+        let Some((earlier, share)) = self.fading_at(time).filter(|_| clips > 1) else { return travel };
+        let mut earlier_pose = Vec::new();
+        let earlier_travel = earlier.blend(shot, time, &mut earlier_pose, clips - 1);
+        pose.iter_mut().zip(&earlier_pose).for_each(|(bone, earlier)| *bone = earlier.lerp(bone, share));
+        earlier_travel.lerp(travel, share)
+    }
+
+    /// The clips that make the pose at `time`, the newest first, each with the seconds into it.
+    pub fn playing(&self, time: f64) -> Vec<(&str, f32)> {
+        let segments = std::iter::successors(Some(self), |segment| Some(segment.fading_at(time)?.0));
+        segments.take(MOST_FADING).map(|segment| (segment.motion.name(), segment.clip_time(time))).collect()
+    }
+
+    /// Writes the pose at `time`, and returns the root.
+    pub fn sample(&self, shot: &Shot, time: f64, pose: &mut Vec<Transform>) -> Rigid {
+        let mut root = self.on_the_floor(shot, time, pose);
+        if let (Some(footing), None) = (&shot.footing, self.platform(shot, time)) {
+            root = footing.follow(shot, self, time, &root, pose);
+        }
+        shot.act(time, &root, pose);
+        root
+    }
+
+    /// The same before the ground, the layers and the aim have their say.
+    pub fn on_the_floor(&self, shot: &Shot, time: f64, pose: &mut Vec<Transform>) -> Rigid {
+        let travel = Rigid::new(self.blend(shot, time, pose, MOST_FADING), glam::Quat::IDENTITY);
+        let placed = if self.on_path { shot.path.at(time) } else { Rigid::IDENTITY };
+        let root = self.shift * placed * travel;
+        self.platform(shot, time).map_or(root, |platform| platform * root)
+    }
+
+    /// The frame of the platform that carries the root, which `shift` is within.
+    pub fn platform(&self, shot: &Shot, time: f64) -> Option<Rigid> {
+        shot.objects.platform.as_ref().filter(|_| self.on_path).map(|platform| platform.path.at(time))
+    }
+
+    /// Seconds into the clip, as a game would report them.
+    pub fn clip_time(&self, time: f64) -> f32 {
+        let (time, duration) = (time - self.clip_start, f64::from(self.motion.duration()));
+        (if self.motion.is_loop() && duration > 0.0 {
+            time.rem_euclid(duration)
+        } else {
+            time.clamp(0.0, duration)
+        }) as f32
+    }
+}
+
+impl Keys {
+    pub fn new(shot: &Shot) -> Self {
+        Self(vec![Segment::first(shot)])
+    }
+
+    pub fn at(&self, shot: &Shot, time: f64) -> &Segment {
+        let begun = self.0.partition_point(|segment| segment.from + STEP_SNAP / shot.step_hz() < time);
+        &self.0[begun.saturating_sub(1)]
+    }
+
+    pub fn latest(&self) -> &Segment {
+        &self.0[self.0.len() - 1]
+    }
+
+    pub fn begin(&mut self, segment: Segment) {
+        self.0.push(segment);
+    }
+}

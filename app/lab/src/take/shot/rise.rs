@@ -1,0 +1,30 @@
+//! How far something that can be climbed raises the keyframes.
+
+use glam::Vec3;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+
+/// Over and above the ground's own height and slope.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Rise {
+    pub height: f32,
+    /// Rise per metre along X and Z.
+    pub slope: Vec3,
+}
+
+/// Under the figure, and under each of its legs.
+#[derive(Debug, Default)]
+pub(super) struct Climb {
+    pub figure: Rise,
+    pub feet: Vec<Rise>,
+}
+
+/// The ticks of one segment that have been read. A copy starts empty, because it is made in order to be changed.
+#[derive(Debug, Default)]
+pub(in crate::take) struct Ticks(pub(super) Mutex<BTreeMap<i64, Arc<Climb>>>);
+
+impl Clone for Ticks {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}

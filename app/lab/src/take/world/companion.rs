@@ -1,0 +1,42 @@
+//! A companion's world: the floor and the statics that cannot break.
+
+use super::{SceneWorld, World};
+use crate::take::Shot;
+use tonus_core::authoring::solid;
+use tonus_core::private_world::{Character, PrivateWorld};
+use tonus_core::scene::Shape;
+use tonus_core::{Error, Step, Transform};
+
+impl World for Character {
+    type Host = PrivateWorld;
+
+    fn start(shot: &Shot, _: f64, start: Step) -> Result<Self, Error> {
+        let mut character = Self::new(&shot.tuning, &shot.library.rig.skeleton, start)?;
+        if shot.site.is_none() {
+            character.add_floor(Transform::from_translation([0.0, shot.floor.solid, 0.0]))?;
+        }
+        for block in shot.objects.statics.iter().filter(|block| block.breakable.is_none()) {
+            character.add_shape(&Shape::solid(&solid(block.shape()))?, block.frame().to_transform())?;
+        }
+        for held in &shot.objects.held {
+            character.attach(shot.bone(&held.bone)?, &solid(held.shape.clone()), held.mass)?;
+        }
+        Ok(character)
+    }
+
+    fn character(&self) -> &Self {
+        self
+    }
+
+    fn character_mut(&mut self) -> &mut Self {
+        self
+    }
+
+    fn scene(&self) -> Option<&SceneWorld> {
+        None
+    }
+
+    fn advance(&mut self, _: &Shot, keys: Step) -> Result<(), Error> {
+        self.step(keys)
+    }
+}
