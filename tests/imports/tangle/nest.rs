@@ -1,0 +1,3 @@
+mod egg;
+
+pub use egg::Egg;

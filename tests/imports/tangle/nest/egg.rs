@@ -1,0 +1,5 @@
+pub struct Egg;
+
+fn hatch() {
+    drop(vec![crate::Hen(Egg)]);
+}
