@@ -10,6 +10,7 @@ pub(crate) mod remap;
 pub(crate) mod stack;
 mod weigh;
 
+use crate::buffers::Buffer;
 use crate::constants::{LONG_RUN, SIZE_MISMATCH, STANDARD_GRAVITY};
 use crate::math::{Rigid, affine, rotate};
 use crate::tuning::file::{SelfCollision, TuningFile};
@@ -243,8 +244,7 @@ impl Binding {
 
     /// Each body's frame, from its bone's matrix.
     pub fn place_bodies(&self, world_from_bones: &[Affine3A], out: &mut Vec<Rigid>) {
-        out.clear();
-        out.extend(self.bodies.iter().map(|body| body.frame(&world_from_bones[body.bone])));
+        out.refill(self.bodies.iter().map(|body| body.frame(&world_from_bones[body.bone])));
     }
 
     /// The same, as a new list.

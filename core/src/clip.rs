@@ -31,16 +31,11 @@ impl<const N: usize> Curve<N> {
     /// If there are no keys, the counts differ, a number is not finite or time runs backward.
     pub fn new(interpolation: Interpolation, times: Vec<f32>, values: Vec<[f32; N]>) -> Result<Self, Error> {
         let per_key = if interpolation == Interpolation::Cubic { 3 } else { 1 };
-        if times.is_empty() || values.len() != times.len() * per_key {
-            let reason = format!("{} key times do not match {} values", times.len(), values.len());
-            return Err(Error::invalid("curve", reason));
-        }
-        let not_finite = |key: &usize| {
-            let numbers = values[key * per_key..][..per_key].iter().flatten();
-            !times[*key].is_finite() || numbers.into_iter().any(|value| !value.is_finite())
-        };
-        if let Some(key) = (0..times.len()).find(not_finite) {
-            return Err(Error::invalid(format!("key {key}"), "it is NaN or infinite"));
+        let reason = format_args!("{} key times do not match {} values", times.len(), values.len());
+        Error::unless(!times.is_empty() && values.len() == times.len() * per_key, "curve", reason)?;
+        for (key, (time, values)) in times.iter().zip(values.chunks(per_key)).enumerate() {
+            let is_finite = time.is_finite() && values.as_flattened().iter().all(|value| value.is_finite());
+            Error::unless(is_finite, format_args!("key {key}"), "it is NaN or infinite")?;
         }
         if let Some(key) = times.windows(2).position(|pair| pair[1] < pair[0]) {
             return Err(Error::invalid(format!("key {}", key + 1), "it is earlier than the key before it"));

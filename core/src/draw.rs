@@ -109,8 +109,7 @@ impl Drawn {
 
     /// Draws a character of which nothing is simulated.
     pub(crate) fn fill_with_keys(&mut self, binding: &Arc<Binding>, pose: &[Transform], root: &Transform) {
-        self.local.clear();
-        self.local.extend_from_slice(pose);
+        pose.clone_into(&mut self.local);
         self.states.clear();
         match &mut self.unplaced {
             Some((kept, kept_root)) if Arc::ptr_eq(kept, binding) => *kept_root = *root,

@@ -1,5 +1,7 @@
 //! Everything that the runtime refuses, each with its remedy.
 
+use std::fmt::Display;
+
 /// Why a tuning, skeleton, clip or call was refused.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -99,7 +101,12 @@ impl Error {
         if found == expected { Ok(()) } else { Err(Self::PoseLength { expected, found }) }
     }
 
-    pub(crate) fn invalid(place: impl Into<String>, reason: impl Into<String>) -> Self {
-        Self::Invalid { place: place.into(), reason: reason.into() }
+    /// Refuses a value unless it `is_valid`. The message is made only then, so pass `format_args!`.
+    pub(crate) fn unless(is_valid: bool, place: impl Display, reason: impl Display) -> Result<(), Self> {
+        if is_valid { Ok(()) } else { Err(Self::invalid(place, reason)) }
+    }
+
+    pub(crate) fn invalid(place: impl Display, reason: impl Display) -> Self {
+        Self::Invalid { place: place.to_string(), reason: reason.to_string() }
     }
 }

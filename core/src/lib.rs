@@ -37,6 +37,7 @@
 
 mod behaviours;
 mod binding;
+mod buffers;
 mod character;
 mod clip;
 mod clock;
@@ -50,7 +51,6 @@ mod event;
 mod input;
 mod layers;
 mod math;
-mod prefetch;
 pub mod private_world;
 pub mod rapier_0_36;
 pub mod scene;

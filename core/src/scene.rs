@@ -89,12 +89,8 @@ impl Scene {
         gravity: impl Into<mint::Vector3<f32>>,
     ) -> Result<(), Error> {
         let gravity = finite("a scene's gravity", gravity)?;
-        if !(0.001..=0.1).contains(&step_seconds) {
-            return Err(Error::invalid(
-                "a scene's step",
-                format!("it is {step_seconds} s, and must be from 0.001 to 0.1"),
-            ));
-        }
+        let reason = format_args!("it is {step_seconds} s, and must be from 0.001 to 0.1");
+        Error::unless((0.001..=0.1).contains(&step_seconds), "a scene's step", reason)?;
         self.view.set_conditions(step_seconds, gravity);
         Ok(())
     }
@@ -118,9 +114,8 @@ impl Scene {
     /// If the scene has had two thousand million characters.
     pub fn insert(&mut self, mut character: Character) -> Result<CharacterId, Error> {
         let id = CharacterId(self.next_id);
-        if self.next_id == proxy::FIRST_THING {
-            return Err(Error::invalid("the scene", "it has run out of ids for characters. Make a new one"));
-        }
+        let reason = "it has run out of ids for characters. Make a new one";
+        Error::unless(self.next_id < proxy::FIRST_THING, "the scene", reason)?;
         (character.host.id, character.host.stepped, self.next_id) = (id, None, self.next_id + 1);
         self.view.proxies.push(Proxy::new(&character));
         self.view.has_changed = true;
@@ -197,9 +192,6 @@ impl Scene {
 
 fn finite(place: &str, vector: impl Into<mint::Vector3<f32>>) -> Result<Vec3, Error> {
     let vector = from_mint(vector);
-    if vector.length() < FURTHEST_KEY {
-        Ok(vector)
-    } else {
-        Err(Error::invalid(place, format!("it is {vector}, and must be finite")))
-    }
+    let reason = format_args!("it is {vector}, and must be finite");
+    Error::unless(vector.length() < FURTHEST_KEY, place, reason).map(|()| vector)
 }

@@ -19,7 +19,7 @@ pub struct Bone {
 }
 
 /// Bone names, parents and the rest pose. A pose is one [`Transform`] per bone, relative to its parent.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Default)]
 pub struct Skeleton {
     names: Vec<String>,
     parents: Vec<Option<usize>>,
@@ -35,20 +35,14 @@ impl Skeleton {
     /// If a bone comes before its parent (see [`in_any_order`](Self::in_any_order)), or its rest transform is not
     /// finite.
     pub fn new(bones: impl IntoIterator<Item = Bone>) -> Result<Self, Error> {
-        let (names, parents, rest_pose, placement, index_by_name) = Default::default();
-        let mut skeleton = Self { names, parents, rest_pose, placement, index_by_name };
+        let mut skeleton = Self::default();
         let mut repeats: HashMap<String, usize> = HashMap::new();
         for (index, bone) in bones.into_iter().enumerate() {
-            let place = || format!("bone \"{}\"", bone.name);
-            if bone.parent.is_some_and(|parent| parent >= index) {
-                return Err(Error::invalid(place(), "it comes before its parent. List parents first"));
-            }
-            if !bone.rest.is_finite() {
-                return Err(Error::invalid(
-                    place(),
-                    "its rest transform is not a number. Reset it in the source",
-                ));
-            }
+            let place = format!("bone \"{}\"", bone.name);
+            let is_in_order = bone.parent.is_none_or(|parent| parent < index);
+            Error::unless(is_in_order, &place, "it comes before its parent. List parents first")?;
+            let reason = "its rest transform is not a number. Reset it in the source";
+            Error::unless(bone.rest.is_finite(), &place, reason)?;
             let mut name = bone.name.clone();
             while skeleton.index_by_name.contains_key(&name) {
                 let count = repeats.entry(bone.name.clone()).or_insert(1);

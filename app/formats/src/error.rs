@@ -72,6 +72,11 @@ impl Fault {
         Self::Invalid { place: place.to_string(), reason: reason.to_string() }
     }
 
+    /// Refuses a file unless it `is_valid`. The message is made only then, so pass `format_args!`.
+    pub(crate) fn unless(is_valid: bool, place: impl Display, reason: impl Display) -> Parsed<()> {
+        if is_valid { Ok(()) } else { Err(Self::invalid(place, reason)) }
+    }
+
     /// The end of a message whose remedy names the file.
     fn remedy_for(&self, file: &Path) -> String {
         let Self::Undecodable(_) = self else { return String::new() };

@@ -34,9 +34,7 @@ pub(crate) fn read(bytes: &[u8], encoding: Encoding, neighbours: &mut Neighbours
     for path in
         scene.textures.iter().flat_map(|it| [&it.relative_filename, &it.filename, &it.absolute_filename])
     {
-        let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
-        let (below, beside) = (format!("textures/{name}"), format!("../textures/{name}"));
-        rig.links.extend(neighbours.paths(&[path, name, &below, &beside]));
+        rig.links.extend(neighbours.paths(&materials::spellings(path).each_ref().map(String::as_str)));
     }
     rig.warnings.extend(
         scene.metadata.warnings.iter().filter_map(|warning| sentence(warning.type_, scene.metadata.version)),
@@ -116,11 +114,7 @@ fn unsupported(found: String) -> Fault {
 }
 
 fn fault(error: &ufbx::Error) -> Fault {
-    let over = |limit: limits::Limit| Fault::OverLimit {
-        what: limit.what,
-        found: limit.most as u64 + 1,
-        limit: limit.most as u64,
-    };
+    let over = |limit: limits::Limit| limit.passed_by(limit.most + 1);
     match error.type_ {
         ErrorType::TruncatedFile | ErrorType::Io => {
             Fault::Truncated("it ends inside an FBX record".to_owned())

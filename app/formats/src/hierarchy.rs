@@ -71,9 +71,8 @@ pub(crate) fn build(nodes: &[Node], placement: Transform) -> Parsed<(Rig, Hierar
 
 fn valid_rest(node: &Node) -> Parsed<Transform> {
     let Transform { translation, rotation, scale } = node.rest;
-    if !translation.iter().chain(&rotation).chain(&scale).all(|value| value.is_finite()) {
-        return Err(Fault::invalid(format!("node \"{}\"", node.name), "its transform is NaN or infinite"));
-    }
+    let is_finite = translation.iter().chain(&rotation).chain(&scale).all(|value| value.is_finite());
+    Fault::unless(is_finite, format_args!("node \"{}\"", node.name), "its transform is NaN or infinite")?;
     Ok(Transform { rotation: unit_rotation(rotation), ..node.rest })
 }
 

@@ -28,11 +28,12 @@ pub const KEYS: Limit = Limit { what: "keys", most: 100_000_000 };
 pub const IMAGE_SIDE: Limit = Limit { what: "pixels along a side", most: 16_384 };
 
 impl Limit {
+    pub(crate) fn passed_by(self, found: usize) -> Fault {
+        Fault::OverLimit { what: self.what, found: found as u64, limit: self.most as u64 }
+    }
+
     pub(crate) fn validate(self, found: usize) -> Parsed<()> {
-        if found > self.most {
-            return Err(Fault::OverLimit { what: self.what, found: found as u64, limit: self.most as u64 });
-        }
-        Ok(())
+        if found > self.most { Err(self.passed_by(found)) } else { Ok(()) }
     }
 
     /// Adds `more` to a running total, and checks it.

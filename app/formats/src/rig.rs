@@ -11,7 +11,7 @@ pub const MAX_INFLUENCES: usize = 8;
 /// A skeleton, its meshes and the clips of one file, as the file declares them.
 ///
 /// The skeleton's placement turns the file's own units and axes to metres and Y up.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Rig {
     pub skeleton: Skeleton,
     /// One per bone.
@@ -44,23 +44,7 @@ pub struct Rig {
 impl Rig {
     /// A rig of joints alone.
     pub fn new(skeleton: Skeleton) -> Self {
-        Self {
-            bone_kinds: vec![BoneKind::Joint; skeleton.bone_count()],
-            skeleton,
-            meshes: Vec::new(),
-            materials: Vec::new(),
-            images: Vec::new(),
-            clips: Vec::new(),
-            humanoid: Vec::new(),
-            springs: Vec::new(),
-            vrm: None,
-            unread: Vec::new(),
-            encoding: Encoding::UTF_8,
-            warnings: Vec::new(),
-            files: Vec::new(),
-            links: Vec::new(),
-            is_baked: false,
-        }
+        Self { bone_kinds: vec![BoneKind::Joint; skeleton.bone_count()], skeleton, ..Self::default() }
     }
 }
 

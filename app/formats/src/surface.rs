@@ -1,7 +1,7 @@
 //! Brings meshes and images from any format to what [`Mesh`] and [`Image`] promise.
 
 use crate::error::{Fault, Parsed};
-use crate::{Image, MAX_INFLUENCES, Mesh, SkinJoint, limits};
+use crate::{Image, MAX_INFLUENCES, Mesh, Rig, SkinJoint, limits};
 use glam::Vec3;
 use std::io::Cursor;
 use std::path::PathBuf;
@@ -57,20 +57,16 @@ impl Mesh {
 
     /// Refuses what cannot be drawn, and makes the normals that are missing or have no length.
     pub(crate) fn finish(&mut self) -> Parsed<()> {
-        let place = || format!("mesh \"{}\"", self.name);
-        let count = self.positions.len();
+        let (place, count) = (format_args!("mesh \"{}\"", self.name), self.positions.len());
         if let Some(vertex) = self.positions.iter().position(|&position| !Vec3::from(position).is_finite()) {
-            return Err(Fault::invalid(place(), format!("vertex {vertex} is NaN or infinite")));
+            return Err(Fault::invalid(place, format!("vertex {vertex} is NaN or infinite")));
         }
         if let Some(index) = self.indices.iter().find(|&&index| index as usize >= count) {
-            return Err(Fault::invalid(
-                place(),
-                format!("vertex index {index} is out of range, as there are {count}"),
-            ));
+            let reason = format!("vertex index {index} is out of range, as there are {count}");
+            return Err(Fault::invalid(place, reason));
         }
-        if self.skin.iter().any(|joint| !joint.bone_from_mesh.is_finite()) {
-            return Err(Fault::invalid(place(), "an inverse bind matrix is NaN or infinite"));
-        }
+        let is_finite = self.skin.iter().all(|joint| joint.bone_from_mesh.is_finite());
+        Fault::unless(is_finite, place, "an inverse bind matrix is NaN or infinite")?;
         let decoration = self.uvs.iter_mut().flatten().chain(self.colors.iter_mut().flatten());
         decoration.filter(|value| !value.is_finite()).for_each(|value| *value = 0.0);
         self.normals.resize(count, [0.0; 3]);
@@ -106,8 +102,13 @@ impl Image {
     }
 }
 
-pub(crate) fn skipped_texture(name: &str, fault: &Fault) -> String {
-    format!("The texture \"{name}\" is left out: {fault}.")
+impl Rig {
+    /// Gives the image's index. One that could not be read is left out, with a warning.
+    pub(crate) fn add_image(&mut self, name: &str, image: Parsed<Image>) -> Option<usize> {
+        let skip = |fault| self.warnings.push(format!("The texture \"{name}\" is left out: {fault}."));
+        self.images.push(image.map_err(skip).ok()?);
+        Some(self.images.len() - 1)
+    }
 }
 
 /// A colour channel or other share, forced into 0–1.

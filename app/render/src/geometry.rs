@@ -2,9 +2,9 @@
 
 use crate::Color;
 use crate::bounds::Bounds;
-use crate::tessellation::triangles;
+
 use glam::{Quat, Vec3};
-use tonus_core::authoring::Shape;
+
 use tonus_formats::smooth_normals;
 
 const WHITE: Color = [255; 4];
@@ -36,16 +36,6 @@ impl Geometry {
         colors.resize(positions.len(), WHITE);
         let bounds = positions.iter().map(|&position| Vec3::from(position)).collect();
         Self { positions, normals, colors, indices, bounds }
-    }
-
-    /// A box, capsule or hull in one colour.
-    pub fn of_shape(shape: &Shape, color: Color) -> Self {
-        let (positions, normals): (Vec<_>, Vec<_>) = triangles(shape)
-            .iter()
-            .map(|(position, normal)| (position.to_array(), normal.to_array()))
-            .unzip();
-        let count = positions.len();
-        Self::new(positions, normals, vec![color; count], (0..count as u32).collect())
     }
 }
 

@@ -18,7 +18,7 @@ mod view;
 pub use canvas::Canvas;
 
 use crate::bounds::Bounds;
-use crate::{Camera, Look, RenderError, Scene};
+use crate::{Camera, Look, RenderError, Scene, Shadows};
 use backdrop::Backdrop;
 use fragments::Fragments;
 use marks::Marks;
@@ -64,7 +64,7 @@ impl Renderer {
         let context = Context::from_gl_context(gl)?;
         Ok(Self {
             backdrop: Backdrop::new(&context)?,
-            shadow: Shadow::new(&context),
+            shadow: Shadow::new(&context, Shadows::Off),
             skins: Skins::new(&context)?,
             primitives: Primitives::new(&context)?,
             surfaces: Surfaces::new(&context),

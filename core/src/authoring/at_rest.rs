@@ -4,7 +4,7 @@ use crate::binding::Binding;
 use crate::solver::command::joint_spring;
 use crate::solver::inertia::{self, Inertia};
 use crate::tuning::body_values::BodyValues;
-use crate::tuning::channel::Channel;
+
 use glam::{Quat, Vec3};
 
 /// rad/s. A limp joint's friction grows with its speed, and is given at this one.
@@ -29,9 +29,7 @@ pub struct BodyAtRest {
 
 /// One per body, with one profile at full weight or with none.
 pub fn bodies_at_rest(binding: &Binding, profile: Option<&str>) -> Vec<BodyAtRest> {
-    let tuning = &binding.tuning.0;
-    let values_of = |bone: &str| BodyValues(Channel::ALL.map(|channel| tuning.value(profile, bone, channel)));
-    let values: Vec<BodyValues> = tuning.ragdoll.bodies.iter().map(|body| values_of(&body.bone)).collect();
+    let values = binding.tuning.0.body_values(profile);
     let mut inertias = vec![Inertia::default(); values.len()];
     inertia::compute(binding, &values, &mut inertias);
     let at_rest = |(body, (values, inertia)): (usize, (&BodyValues, Inertia))| {

@@ -1,13 +1,13 @@
 //! A ragdoll's pose, between the world and joint space.
 
 use super::Binding;
+use crate::buffers::Buffer;
 use crate::math::Rigid;
 
 /// Each body's frame in its parent body's; the root's is in the world.
 pub(crate) fn to_joints(binding: &Binding, world: &[Rigid], joints: &mut Vec<Rigid>) {
-    joints.clear();
     let bodies = binding.bodies.iter().zip(world);
-    joints.extend(
+    joints.refill(
         bodies.map(|(body, &frame)| body.parent.map_or(frame, |parent| world[parent].seeing(&frame))),
     );
 }

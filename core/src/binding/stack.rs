@@ -76,8 +76,6 @@ impl Stack {
             })
         };
         let rules = tuning.rules.iter().filter_map(bind).collect();
-        let of_body = |bone: &str| BodyValues(Channel::ALL.map(|channel| tuning.value(None, bone, channel)));
-        let base = tuning.ragdoll.bodies.iter().map(|body| of_body(&body.bone)).collect();
-        Self { base, layers: layers.into(), rules }
+        Self { base: tuning.body_values(None), layers: layers.into(), rules }
     }
 }

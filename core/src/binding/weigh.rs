@@ -91,14 +91,8 @@ fn inertia_per_kilogram(shape: &Shape) -> (Vec3, Quat) {
         }
         Shape::Hull { points } => {
             let center = middle(shape);
-            (
-                of_box(
-                    points
-                        .iter()
-                        .fold(Vec3::ZERO, |half, point| half.max((Vec3::from(*point) - center).abs())),
-                ),
-                Quat::IDENTITY,
-            )
+            let offsets = points.iter().map(|point| (Vec3::from(*point) - center).abs());
+            (of_box(offsets.fold(Vec3::ZERO, Vec3::max)), Quat::IDENTITY)
         }
     }
 }

@@ -51,16 +51,10 @@ impl<Host> Character<Host> {
         let (index, (_, reaction)) =
             found.ok_or_else(|| Error::unknown("reaction", name, tuning.reactions.keys()))?;
         let (point, direction) = (from_mint(point), from_mint(direction));
-        if bone >= binding.skeleton.bone_count()
-            || !point.is_finite()
-            || !direction.is_finite()
-            || !scale.is_finite()
-        {
-            return Err(Error::invalid(
-                format!("reaction \"{name}\""),
-                "it needs a bone of the skeleton and finite numbers",
-            ));
-        }
+        let is_finite = point.is_finite() && direction.is_finite() && scale.is_finite();
+        let (place, reason) =
+            (format_args!("reaction \"{name}\""), "it needs a bone of the skeleton and finite numbers");
+        Error::unless(is_finite && bone < binding.skeleton.bone_count(), place, reason)?;
         let (struck, scale) = (binding.body_of(bone).unwrap_or(0), scale.clamp(0.0, MAX_REACTION_SCALE));
         let velocity = direction.normalize_or_zero() * (reaction.impulse * scale * binding.size);
 

@@ -2,6 +2,7 @@
 
 use super::Character;
 use crate::binding::Binding;
+use crate::buffers::Buffer;
 use crate::math::from_affine;
 use crate::{Drawn, Error, Transform};
 use glam::Affine3A;
@@ -31,8 +32,7 @@ impl<Host> Character<Host> {
     /// Every bone's transform in the world, with scale, for skinning one of [`Drawn::pieces`]. The bones of other
     /// pieces are shrunk into the cuts, which closes the stumps and leaves no skin stretched between them.
     pub fn draw_piece(&self, drawn: &Drawn, piece: usize, bones: &mut Vec<Transform>) {
-        bones.clear();
-        bones.extend(piece_bones(&self.state.binding, drawn, piece).map(|bone| from_affine(&bone)));
+        bones.refill(piece_bones(&self.state.binding, drawn, piece).map(|bone| from_affine(&bone)));
     }
 }
 

@@ -7,6 +7,7 @@ use super::Plane;
 use super::survey::{Obstacle, Thing, for_pieces, only_face};
 use crate::binding::Binding;
 use crate::binding::geometry::Geometry;
+use crate::buffers::Buffer;
 use crate::constants::{CONTACT_LOOKAHEAD, GROUND_COSINE, OBSTACLE_MARGIN, PLANES_PER_BODY, PUSH_TOLERANCE};
 use crate::event::ThingId;
 use crate::math::{Rigid, Velocity};
@@ -100,10 +101,8 @@ struct Sweep<'a> {
 
 impl Faces {
     pub fn reserve(&mut self) {
-        self.faces.clear();
-        self.faces.reserve(MAX_FACES);
-        self.sourced.clear();
-        self.sourced.reserve(MAX_FACES);
+        self.faces.make_room(MAX_FACES);
+        self.sourced.make_room(MAX_FACES);
     }
 
     /// Fills `planes`, in the order of the bodies. `paths` are the approach's own.

@@ -3,6 +3,7 @@
 use super::clearance;
 use crate::binding::Binding;
 use crate::binding::bounds::{Capsule, Gap};
+use crate::buffers::Buffer;
 use crate::constants::{HULL_SKIN, KEYED_OVERLAP_MARGIN};
 use crate::math::{Rigid, Velocity};
 use crate::tuning::file::SelfCollision;
@@ -17,13 +18,11 @@ pub(crate) struct Capsules(Vec<Capsule>);
 
 impl Capsules {
     pub fn reserve(&mut self, body_count: usize) {
-        self.0.clear();
-        self.0.reserve(body_count);
+        self.0.make_room(body_count);
     }
 
     pub fn place(&mut self, binding: &Binding, frames: impl Fn(usize) -> Rigid) {
-        self.0.clear();
-        self.0.extend(binding.bodies.iter().enumerate().map(|(index, body)| body.capsule.at(&frames(index))));
+        self.0.refill(binding.bodies.iter().enumerate().map(|(index, body)| body.capsule.at(&frames(index))));
     }
 
     /// The first test, which parts most pairs.

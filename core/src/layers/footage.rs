@@ -49,7 +49,7 @@ impl Sources<'_> {
     pub fn clip(&self, place: &str, name: &str) -> Result<&dyn Footage, Error> {
         self.clips.iter().copied().find(|clip| clip.name() == name).ok_or_else(|| {
             let known: Vec<String> = self.clips.iter().map(|clip| clip.name().to_owned()).collect();
-            Error::invalid(place, Error::unknown("clip", name, known.iter()).to_string())
+            Error::invalid(place, Error::unknown("clip", name, known.iter()))
         })
     }
 

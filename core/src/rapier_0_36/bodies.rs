@@ -97,19 +97,11 @@ impl Bodies {
     /// none looks at one, which tells the wrong world.
     pub(super) fn validate_present(&self, sets: &Sets, count: usize) -> Result<(), Error> {
         let bodies = self.parts.iter().map(|part| &part.body).chain(&self.helpers);
-        let colliders = self
-            .parts
-            .iter()
-            .map(|part| &part.collider)
-            .chain(self.props.iter().map(|(.., collider)| collider));
-        if bodies.take(count).all(|&body| sets.bodies.contains(body))
-            && colliders.take(count).all(|&collider| sets.colliders.contains(collider))
-        {
-            return Ok(());
-        }
-        Err(Error::invalid(
-            "the character",
-            "its bodies are not in this world. Pass the world that it was spawned in",
-        ))
+        let props = self.props.iter().map(|(.., collider)| collider);
+        let colliders = self.parts.iter().map(|part| &part.collider).chain(props);
+        let is_present = bodies.take(count).all(|&body| sets.bodies.contains(body))
+            && colliders.take(count).all(|&collider| sets.colliders.contains(collider));
+        let reason = "its bodies are not in this world. Pass the world that it was spawned in";
+        Error::unless(is_present, "the character", reason)
     }
 }

@@ -63,18 +63,11 @@ impl Shape {
     pub fn heightfield(heights: &[f32], columns: usize, size: [f32; 2]) -> Result<Self, Error> {
         let (place, count) = ("an obstacle's heightfield", heights.len());
         validate_numbers(place, heights)?;
-        if columns < 2 || count / columns < 2 || !count.is_multiple_of(columns) {
-            return Err(Error::invalid(
-                place,
-                format!("it has {count} heights in rows of {columns}, and needs whole rows, at least 2 × 2"),
-            ));
-        }
-        if !size.iter().all(|&side| side > 0.0 && side < FURTHEST_KEY) {
-            return Err(Error::invalid(
-                place,
-                format!("its size is {size:?}, and must be finite and above 0"),
-            ));
-        }
+        let reason =
+            format_args!("it has {count} heights in rows of {columns}, and needs whole rows, at least 2 × 2");
+        Error::unless(columns >= 2 && count / columns >= 2 && count.is_multiple_of(columns), place, reason)?;
+        let reason = format_args!("its size is {size:?}, and must be finite and above 0");
+        Error::unless(size.iter().all(|&side| side > 0.0 && side < FURTHEST_KEY), place, reason)?;
         let grid = Array2::from_fn(count / columns, columns, |row, column| heights[row * columns + column]);
         let scale = Vec3::new(size[0], 1.0, size[1]);
         Ok(Self::of(SharedShape::heightfield_with_flags(grid, scale, HeightFieldFlags::FIX_INTERNAL_EDGES)))
@@ -82,8 +75,7 @@ impl Shape {
 }
 
 fn validate_numbers(place: &str, metres: &[f32]) -> Result<(), Error> {
-    match metres.iter().find(|value| value.is_nan() || value.abs() >= FURTHEST_KEY) {
-        Some(value) => Err(Error::invalid(place, format!("it holds {value}. Pass finite metres"))),
-        None => Ok(()),
-    }
+    metres.iter().try_for_each(|value| {
+        Error::unless(value.abs() < FURTHEST_KEY, place, format_args!("it holds {value}. Pass finite metres"))
+    })
 }

@@ -45,9 +45,8 @@ pub struct Impulse {
 /// A place without its scale.
 pub(crate) fn frame_of(placed: &Transform) -> Result<Rigid, Error> {
     let frame = Rigid::from(placed);
-    if !placed.is_finite() || frame.position.length() >= FURTHEST_KEY {
-        return Err(Error::invalid("an obstacle's transform", "it must be finite"));
-    }
+    let is_near = placed.is_finite() && frame.position.length() < FURTHEST_KEY;
+    Error::unless(is_near, "an obstacle's transform", "it must be finite")?;
     let is_plain = placed.scale == [1.0; 3] && (frame.rotation.length_squared() - 1.0).abs() < 1e-6;
     Ok(if is_plain { frame } else { Rigid::of(&affine(placed)) })
 }
@@ -90,12 +89,9 @@ impl Scene {
         placed: Transform,
     ) -> Result<LooseBody, Error> {
         let mut properties = shape.0.shape.mass_properties(1.0).transform_by(&shape.0.offset);
-        if !(shape.0.shape.is_convex() && properties.mass() > 0.0 && mass.is_normal() && mass > 0.0) {
-            return Err(Error::invalid(
-                "a loose body",
-                "it needs a shape that was made from a solid, and a mass above 0",
-            ));
-        }
+        let is_solid = shape.0.shape.is_convex() && properties.mass() > 0.0;
+        let reason = "it needs a shape that was made from a solid, and a mass above 0";
+        Error::unless(is_solid && mass.is_normal() && mass > 0.0, "a loose body", reason)?;
         properties.set_mass(mass, true);
         let dynamics = Some(Dynamics::new(&properties));
         Ok(LooseBody(self.view.insert(Entry { dynamics, ..Entry::new(shape, frame_of(&placed)?) })))
@@ -144,12 +140,13 @@ impl Scene {
     /// # Errors
     /// If the friction is below 0 or the restitution is not from 0 to 1.
     pub fn set_material(&mut self, thing: impl Into<ThingHandle>, material: Material) -> Result<(), Error> {
-        if !((0.0..f32::MAX).contains(&material.friction) && (0.0..=1.0).contains(&material.restitution)) {
-            return Err(Error::invalid(
-                "a material",
-                "it needs a friction of 0 or more, and a restitution from 0 to 1",
-            ));
-        }
+        let is_valid =
+            (0.0..f32::MAX).contains(&material.friction) && (0.0..=1.0).contains(&material.restitution);
+        Error::unless(
+            is_valid,
+            "a material",
+            "it needs a friction of 0 or more, and a restitution from 0 to 1",
+        )?;
         if let Some(entry) = self.view.change(thing.into().0) {
             entry.material = material;
         }

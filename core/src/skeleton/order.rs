@@ -1,5 +1,6 @@
 //! Skeletons whose bones a game lists in any order.
 
+use crate::buffers::Buffer;
 use crate::{Bone, Error, Skeleton, Transform};
 
 /// Converts between a game's order of bones and that of the [`Skeleton`] made by [`Skeleton::in_any_order`].
@@ -33,12 +34,9 @@ impl Skeleton {
             while let Some(bone) = next.filter(|&bone| places[bone].is_none()) {
                 chain.push(bone);
                 next = bones[bone].parent;
-                if chain.len() > bones.len() || next.is_some_and(|parent| parent >= bones.len()) {
-                    return Err(Error::invalid(
-                        format!("bone \"{}\"", bones[bone].name),
-                        "its parent is not in the list, or is below it. Give it another parent",
-                    ));
-                }
+                let is_valid = chain.len() <= bones.len() && next.is_none_or(|parent| parent < bones.len());
+                let reason = "its parent is not in the list, or is below it. Give it another parent";
+                Error::unless(is_valid, format_args!("bone \"{}\"", bones[bone].name), reason)?;
             }
             for bone in chain.drain(..).rev() {
                 places[bone] = Some(listed.len());
@@ -65,8 +63,7 @@ impl BoneOrder {
     /// If `games` does not have one transform per bone.
     pub fn read(&self, games: &[Transform], pose: &mut Vec<Transform>) -> Result<(), Error> {
         Error::unless_pose_fits(games, self.listed.len())?;
-        pose.clear();
-        pose.extend(self.listed.iter().map(|&bone| games[bone]));
+        pose.refill(self.listed.iter().map(|&bone| games[bone]));
         Ok(())
     }
 

@@ -23,6 +23,7 @@ pub(crate) use work::Work;
 use super::command::Drives;
 use super::{Outcome, Push, Touch};
 use crate::binding::limits::LiveLimit;
+use crate::buffers::Buffer;
 use crate::collision::manifolds::Environment;
 use crate::collision::pairs::Pair;
 use crate::math::{Rigid, Velocity};
@@ -102,23 +103,14 @@ impl Memory {
     pub fn begin(&mut self, body_count: usize, passing: impl Iterator<Item = Pair>) {
         self.joints.clear();
         self.joints.resize(body_count, JointForces::default());
-        self.contacts.clear();
-        self.pressing.clear();
-        self.passing.clear();
-        self.touches.clear();
-        self.pushes.clear();
-        self.reserve(body_count);
+        self.contacts.make_room(4 * body_count);
+        self.pressing.make_room(2 * body_count);
+        self.passing.make_room(2 * body_count);
+        self.touches.make_room(2 * body_count);
+        self.pushes.make_room(body_count / 2);
         self.passing.extend(passing);
         self.remainder = Vec3::ZERO;
         self.rest.begin(body_count);
-    }
-
-    fn reserve(&mut self, body_count: usize) {
-        self.contacts.reserve(4 * body_count);
-        self.pressing.reserve(2 * body_count);
-        self.passing.reserve(2 * body_count);
-        self.touches.reserve(2 * body_count);
-        self.pushes.reserve(body_count / 2);
     }
 
     /// For a new origin.

@@ -2,6 +2,7 @@
 
 use super::{Move, Scratch, State};
 use crate::binding::joints::to_world;
+use crate::buffers::Buffer;
 use crate::collision::Plane;
 use crate::collision::faces::Approach;
 use crate::collision::survey::Search;
@@ -50,8 +51,7 @@ impl State {
 
     /// Each body's frame and velocity at the last step's end.
     pub(super) fn gather(&self, scratch: &mut Scratch) {
-        scratch.starts.clear();
-        scratch.starts.extend(
+        scratch.starts.refill(
             self.bodies.iter().zip(&self.velocities).map(|(body, velocity)| (body.simulated, *velocity)),
         );
     }
@@ -81,8 +81,7 @@ impl State {
         self.keyed_joints.clone_into(&mut pushing.joints);
         blend(&self.binding, &self.bodies, &mut pushing.joints);
         to_world(&self.binding, &pushing.joints, &mut goals);
-        starts.clear();
-        starts.extend(self.shown.frames.iter().map(|frame| (*frame, Velocity::default())));
+        starts.refill(self.shown.frames.iter().map(|frame| (*frame, Velocity::default())));
         self.approach(world, Some(&goals), false, scratch, &mut planes);
         planes.retain(|plane| !self.mixer.severed[plane.body]);
         (scratch.goals, self.drawn_planes) = (goals, planes);
@@ -113,8 +112,7 @@ impl State {
             .iter()
             .zip(&self.binding.bodies)
             .map(|(body, bound)| body.simulated.point(bound.center));
-        paths.clear();
-        paths.extend(centers.map(|center| [center, center + velocity * seconds]));
+        paths.refill(centers.map(|center| [center, center + velocity * seconds]));
         survey.clear();
         world.survey(&Search::new(&self.binding, paths, false, seconds), survey);
     }

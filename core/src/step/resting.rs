@@ -1,5 +1,6 @@
 //! What a character that has come to rest lies among, so that it wakes when that changes.
 
+use crate::buffers::Buffer;
 use crate::collision::survey::{Kind, Survey};
 use crate::event::ThingId;
 use crate::math::Velocity;
@@ -45,14 +46,12 @@ impl RestingPlace {
 
     pub fn note(&mut self, survey: &Survey, gravity: Vec3, memory: &Memory) {
         self.gravity = gravity;
-        self.obstacles.clear();
-        self.obstacles.extend(survey.obstacles.iter().map(|it| (it.thing.id, it.thing.pose)));
+        self.obstacles.refill(survey.obstacles.iter().map(|it| (it.thing.id, it.thing.pose)));
         let touched = survey
             .neighbours
             .iter()
             .filter(|it| memory.touches.iter().any(|touch| touch.other == it.thing.id));
-        self.touched.clear();
-        self.touched.extend(touched.map(|it| (it.thing.id, it.thing.pose)));
+        self.touched.refill(touched.map(|it| (it.thing.id, it.thing.pose)));
         self.loads.clear();
         for neighbour in &survey.neighbours {
             let Kind::Loose(loose) = neighbour.kind else { continue };

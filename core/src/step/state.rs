@@ -6,12 +6,12 @@ use super::{Easing, Scratch};
 use crate::behaviours::balance::Balancer;
 use crate::binding::Binding;
 use crate::binding::limits::LiveLimit;
+use crate::buffers::prefetch;
 use crate::collision::Plane;
 use crate::constants::STANDING_CONTACTS;
 use crate::draw::BodyState;
 use crate::draw::settle::Shown;
 use crate::math::{Rigid, Velocity};
-use crate::prefetch::prefetch;
 use crate::solver::bounce::Landing;
 use crate::solver::command::Drives;
 use crate::solver::following::Following;
@@ -179,12 +179,8 @@ impl State {
             binding,
         };
         state.validate_length(start.pose)?;
-        if !state.place_keys(start, scratch) {
-            return Err(Error::invalid(
-                "the first pose",
-                "it holds a NaN or an infinity. Pass finite transforms",
-            ));
-        }
+        let reason = "it holds a NaN or an infinity. Pass finite transforms";
+        Error::unless(state.place_keys(start, scratch), "the first pose", reason)?;
         inertia::compute(&state.binding, &state.mixer.values, &mut state.inertias);
         state.stand_on_keys();
         Ok(state)

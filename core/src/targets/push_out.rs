@@ -7,10 +7,10 @@ use super::pacing::Pacing;
 use super::separation::Separation;
 use super::surroundings::{Surroundings, Yield};
 use crate::binding::joints::to_world;
+use crate::buffers::{Buffer, prefetch};
 use crate::collision::Plane;
 use crate::constants::*;
 use crate::math::{Rigid, exp, turn_of, turn_vector};
-use crate::prefetch::prefetch;
 use crate::tuning::body_values::BodyValues;
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
@@ -33,8 +33,7 @@ impl PushWork {
     /// Starts from `joints`, with every simulated body yielding in full.
     pub fn begin(&mut self, joints: &[Rigid], values: &[BodyValues]) {
         joints.clone_into(&mut self.joints);
-        self.yields.clear();
-        self.yields.extend(values.iter().enumerate().map(|(index, values)| Yield {
+        self.yields.refill(values.iter().enumerate().map(|(index, values)| Yield {
             share: f32::from(!values.is_animated()),
             planted: index > 0 && values.is_pinned(),
         }));

@@ -8,6 +8,7 @@ mod efforts;
 use super::surroundings::Surroundings;
 use crate::binding::bounds::{Capsule, Gap};
 use crate::binding::joints::to_world;
+use crate::buffers::Buffer;
 use crate::collision::clearance::gap_between;
 use crate::constants::*;
 use crate::math::Rigid;
@@ -75,16 +76,11 @@ impl Separation {
 
     /// Also makes room, so that no step allocates.
     pub fn clear(&mut self, body_count: usize) {
-        self.capsules.clear();
-        self.watched.clear();
-        self.depths.clear();
-        self.levers.clear();
-        self.mobilities.clear();
-        self.capsules.reserve(body_count);
-        self.watched.reserve(4 * body_count);
-        self.depths.reserve(MOST_ROWS);
-        self.levers.reserve(MOST_ROWS * body_count);
-        self.mobilities.reserve(body_count);
+        self.capsules.make_room(body_count);
+        self.watched.make_room(4 * body_count);
+        self.depths.make_room(MOST_ROWS);
+        self.levers.make_room(MOST_ROWS * body_count);
+        self.mobilities.make_room(body_count);
     }
 
     /// Moves the capsules to the bodies' new frames, and returns the furthest that any went.

@@ -2,6 +2,7 @@
 
 use super::aim::Aim;
 use super::balance::Balance;
+use super::body_values::BodyValues;
 use super::channel::Channel;
 use super::layer::Layer;
 use super::profile::{Profile, Values};
@@ -58,6 +59,12 @@ pub struct TuningFile {
 }
 
 impl TuningFile {
+    /// Each body's values, with one profile at full weight or with none.
+    pub(crate) fn body_values(&self, profile: Option<&str>) -> Vec<BodyValues> {
+        let of_bone = |bone: &str| BodyValues(Channel::ALL.map(|channel| self.value(profile, bone, channel)));
+        self.ragdoll.bodies.iter().map(|body| of_bone(&body.bone)).collect()
+    }
+
     /// A body's value with one profile at full weight, or with none.
     pub fn value(&self, profile: Option<&str>, bone: &str, channel: Channel) -> f32 {
         let from_profile = profile.and_then(|name| self.profiles.get(name)?.values.get(bone, channel));

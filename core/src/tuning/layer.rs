@@ -144,9 +144,8 @@ pub(super) fn validate_layers(layers: &[Layer]) -> Result<(), Error> {
     within("the number of layers", layers.len() as f32, 0.0..=MAX_LAYERS as f32)?;
     for (index, layer) in layers.iter().enumerate() {
         let place = format!("layer \"{}\"", layer.name);
-        if layer.name.is_empty() || layers[..index].iter().any(|earlier| earlier.name == layer.name) {
-            return Err(Error::invalid(place, "the name is empty or taken. Choose another"));
-        }
+        let is_free = !layer.name.is_empty() && layers[..index].iter().all(|it| it.name != layer.name);
+        Error::unless(is_free, &place, "the name is empty or taken. Choose another")?;
         within(&format!("{place}, weight"), layer.weight, LAYER_WEIGHTS)?;
         within(&format!("{place}, fade_s"), layer.fade_s, SECONDS)?;
         layer.source.validate(&format!("{place}, source"))?;

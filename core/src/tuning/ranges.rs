@@ -9,13 +9,12 @@ pub(super) const SHARE: RangeInclusive<f32> = 0.0..=1.0;
 pub(super) const SECONDS: RangeInclusive<f32> = 0.0..=36_000.0;
 
 pub(super) fn within(place: &str, value: f32, range: RangeInclusive<f32>) -> Result<(), Error> {
-    if range.contains(&value) {
-        return Ok(());
-    }
-    Err(Error::invalid(
+    let (least, most) = (range.start(), range.end());
+    Error::unless(
+        range.contains(&value),
         place,
-        format!("it is {value}, and must be from {} to {}", range.start(), range.end()),
-    ))
+        format_args!("it is {value}, and must be from {least} to {most}"),
+    )
 }
 
 pub(super) fn validate_rotation(place: &str, rotation: [f32; 4]) -> Result<(), Error> {

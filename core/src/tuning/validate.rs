@@ -55,12 +55,8 @@ impl TuningFile {
     }
 
     fn validate_profile_name(&self, place: &str, name: Option<&String>) -> Result<(), Error> {
-        match name.filter(|name| !self.profiles.contains_key(*name)) {
-            Some(name) => {
-                Err(Error::invalid(place, Error::unknown("profile", name, self.profiles.keys()).to_string()))
-            }
-            None => Ok(()),
-        }
+        let Some(name) = name.filter(|name| !self.profiles.contains_key(*name)) else { return Ok(()) };
+        Err(Error::invalid(place, Error::unknown("profile", name, self.profiles.keys())))
     }
 }
 
@@ -83,12 +79,8 @@ fn validate_profile(place: &str, profile: &Profile) -> Result<(), Error> {
 fn validate_response(place: &str, response: &Response, outputs: RangeInclusive<f32>) -> Result<(), Error> {
     let points = &response.points;
     let rising = points.iter().all(|point| point[0].is_finite()) && points.is_sorted_by(|a, b| a[0] < b[0]);
-    if points.is_empty() || !rising {
-        return Err(Error::invalid(
-            place,
-            "it needs at least one point, and each further right than the last",
-        ));
-    }
+    let reason = "it needs at least one point, and each further right than the last";
+    Error::unless(rising && !points.is_empty(), place, reason)?;
     points.iter().try_for_each(|point| within(place, point[1], outputs.clone()))
 }
 
@@ -143,14 +135,15 @@ fn validate_ragdoll(ragdoll: &Ragdoll) -> Result<(), Error> {
     within("ragdoll.height", ragdoll.height, 1e-3..=MAX_LENGTH)?;
     within("the number of ragdoll.bodies", ragdoll.bodies.len() as f32, 1.0..=MAX_BODIES as f32)?;
     validate_rotation("ragdoll.placement", ragdoll.placement.rotation)?;
-    if !affine(&ragdoll.placement).inverse().is_finite() {
-        return Err(Error::invalid("ragdoll.placement", "its scale must not be 0"));
-    }
+    let has_scale = affine(&ragdoll.placement).inverse().is_finite();
+    Error::unless(has_scale, "ragdoll.placement", "its scale must not be 0")?;
     for (index, body) in ragdoll.bodies.iter().enumerate() {
         let place = format!("body \"{}\"", body.bone);
-        if ragdoll.find(&body.bone) != Some(index) {
-            return Err(Error::invalid(place, "its bone has two bodies. Remove one"));
-        }
+        Error::unless(
+            ragdoll.find(&body.bone) == Some(index),
+            &place,
+            "its bone has two bodies. Remove one",
+        )?;
         let parent_is_earlier = ragdoll.parent_of(index).is_some_and(|parent| parent < index);
         if if index == 0 { body.parent.is_some() } else { !parent_is_earlier } {
             let parent = body.parent.as_ref().map_or("missing".into(), |parent| format!("{parent:?}"));
@@ -162,21 +155,17 @@ fn validate_ragdoll(ragdoll: &Ragdoll) -> Result<(), Error> {
         }
         validate_body(&place, body)?;
     }
-    match ragdoll.no_collision.iter().flatten().find(|bone| ragdoll.find(bone).is_none()) {
-        Some(bone) => {
-            Err(Error::invalid("ragdoll.no_collision", format!("\"{bone}\" has no body. Remove the pair")))
-        }
-        None => Ok(()),
-    }
+    ragdoll.no_collision.iter().flatten().try_for_each(|bone| {
+        let reason = format_args!("\"{bone}\" has no body. Remove the pair");
+        Error::unless(ragdoll.find(bone).is_some(), "ragdoll.no_collision", reason)
+    })
 }
 
 fn validate_body(place: &str, body: &Body) -> Result<(), Error> {
     within(&format!("{place}, mass"), body.mass, 1e-9..=1e9)?;
     validate_point(&format!("{place}, rest"), &body.rest)?;
     validate_shape(&format!("{place},"), &body.shape)?;
-    if body.passenger && body.parent.is_none() {
-        return Err(Error::invalid(place, "the root cannot be a passenger"));
-    }
+    Error::unless(!body.passenger || body.parent.is_some(), place, "the root cannot be a passenger")?;
     body.limit.as_ref().map_or(Ok(()), |limit| validate_limit(&format!("{place}, limit"), limit))
 }
 
@@ -200,10 +189,8 @@ pub fn validate_shape(place: &str, shape: &Shape) -> Result<(), Error> {
                 4.0..=MAX_HULL_POINTS as f32,
             )?;
             points.iter().try_for_each(|point| validate_point(place, point))?;
-            if has_volume(&shape.corners().0) {
-                return Ok(());
-            }
-            Err(Error::invalid(place, "the hull is flat. Give it points that are not all in one plane"))
+            let reason = "the hull is flat. Give it points that are not all in one plane";
+            Error::unless(has_volume(&shape.corners().0), place, reason)
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::nodes::matrix;
 use crate::error::Parsed;
 use crate::files::Neighbours;
-use crate::surface::{share, skipped_texture};
+use crate::surface::share;
 use crate::{Image, Material, Rig};
 use glam::{Affine3A, Vec3};
 use std::collections::HashMap;
@@ -15,13 +15,9 @@ pub(super) fn read(scene: &ufbx::Scene, neighbours: &mut Neighbours, rig: &mut R
         let image = texture.and_then(|texture| {
             let path = [&texture.relative_filename, &texture.filename, &texture.element.name];
             let path: &str = path.into_iter().find(|path| !path.is_empty()).map_or("", |path| path);
-            *images.entry(path).or_insert_with(|| {
-                let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
-                let image = read_image(texture, path, name, neighbours);
-                rig.images
-                    .push(image.map_err(|fault| rig.warnings.push(skipped_texture(name, &fault))).ok()?);
-                Some(rig.images.len() - 1)
-            })
+            *images
+                .entry(path)
+                .or_insert_with(|| rig.add_image(file_name(path), read_image(texture, path, neighbours)))
         });
         rig.materials.push(material(declared, image));
     }
@@ -41,14 +37,23 @@ pub(super) fn image_from_uv(material: Option<&ufbx::Material>) -> Affine3A {
     }
 }
 
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
 /// The stored path is often from the artist's machine, so the usual places near the file are tried too.
-fn read_image(texture: &ufbx::Texture, path: &str, name: &str, neighbours: &mut Neighbours) -> Parsed<Image> {
+pub(super) fn spellings(path: &str) -> [String; 4] {
+    let name = file_name(path);
+    [path.to_owned(), name.to_owned(), format!("textures/{name}"), format!("../textures/{name}")]
+}
+
+fn read_image(texture: &ufbx::Texture, path: &str, neighbours: &mut Neighbours) -> Parsed<Image> {
+    let name = file_name(path).to_owned();
     if texture.content.size > 0 {
-        return Image::validated(name.to_owned(), texture.content.to_vec(), None);
+        return Image::validated(name, texture.content.to_vec(), None);
     }
-    let (file, bytes) =
-        neighbours.read(&[path, name, &format!("textures/{name}"), &format!("../textures/{name}")])?;
-    Image::validated(name.to_owned(), bytes, Some(file))
+    let (file, bytes) = neighbours.read(&spellings(path).each_ref().map(String::as_str))?;
+    Image::validated(name, bytes, Some(file))
 }
 
 fn material(declared: &ufbx::Material, base_color_image: Option<usize>) -> Material {

@@ -5,18 +5,14 @@ use crate::hierarchy::unit_rotation;
 use serde_json::{Value, json};
 use std::collections::HashSet;
 use std::convert::identity;
-use tonus_core::{Clip, Curve, Interpolation, Keys, Skeleton};
+use tonus_core::{Clip, Curve, Interpolation, Keys, Skeleton, Track};
 
 pub(super) fn write(clip: &Clip, skeleton: &Skeleton, binary: &mut Binary) -> Value {
     let mut written = Vec::new();
     // Of two tracks on one property the later wins, and glTF allows only one.
     let mut seen = HashSet::new();
-    let mut tracks: Vec<_> = clip
-        .tracks()
-        .iter()
-        .rev()
-        .filter(|track| seen.insert((track.bone, std::mem::discriminant(&track.keys))))
-        .collect();
+    let is_last = |track: &&Track| seen.insert((track.bone, std::mem::discriminant(&track.keys)));
+    let mut tracks: Vec<_> = clip.tracks().iter().rev().filter(is_last).collect();
     tracks.reverse();
     let reaches_end = tracks.iter().any(|track| match &track.keys {
         Keys::Translation(curve) | Keys::Scale(curve) => curve.times().last() >= Some(&clip.duration()),
@@ -25,15 +21,12 @@ pub(super) fn write(clip: &Clip, skeleton: &Skeleton, binary: &mut Binary) -> Va
     // A glTF animation lasts until its last key.
     let hold_until = if reaches_end { 0.0 } else { clip.duration() };
     for track in tracks {
-        written.push(match &track.keys {
-            Keys::Translation(curve) => {
-                (track.bone, "translation", sampler(curve, hold_until, identity, binary))
-            }
-            Keys::Rotation(curve) => {
-                (track.bone, "rotation", sampler(curve, hold_until, unit_rotation, binary))
-            }
-            Keys::Scale(curve) => (track.bone, "scale", sampler(curve, hold_until, identity, binary)),
-        });
+        let (path, sampler) = match &track.keys {
+            Keys::Translation(curve) => ("translation", sampler(curve, hold_until, identity, binary)),
+            Keys::Rotation(curve) => ("rotation", sampler(curve, hold_until, unit_rotation, binary)),
+            Keys::Scale(curve) => ("scale", sampler(curve, hold_until, identity, binary)),
+        };
+        written.push((track.bone, path, sampler));
     }
     // It also needs a channel, so a clip that moves nothing holds the first bone at rest.
     if let ([], Some(rest)) = (&written[..], skeleton.rest_pose().first()) {

@@ -76,15 +76,10 @@ impl Accessors<'_> {
     ) -> Parsed<Vec<[T; N]>> {
         let accessor = self.describe(index, user)?;
         let place = format!("{user}, accessor {index}");
-        if !matches!(
-            (accessor.shape.as_str(), N),
-            ("SCALAR", 1) | ("VEC2", 2) | ("VEC3", 3) | ("VEC4", 4) | ("MAT4", 16)
-        ) {
-            return Err(Fault::invalid(
-                place,
-                format!("its type is \"{}\", where {N} numbers are needed", accessor.shape),
-            ));
-        }
+        let shape = accessor.shape.as_str();
+        let fits =
+            matches!((shape, N), ("SCALAR", 1) | ("VEC2", 2) | ("VEC3", 3) | ("VEC4", 4) | ("MAT4", 16));
+        Fault::unless(fits, &place, format_args!("its type is \"{shape}\", where {N} numbers are needed"))?;
         let component = Component::of(accessor.component_type, &place)?;
         let convert = |items: &Items, item: usize| {
             std::array::from_fn(|part| cast(component.value(items.number(item, part), accessor.normalized)))
@@ -124,12 +119,8 @@ impl Accessors<'_> {
         let (component, width) = shape;
         let size = component.bytes * width;
         let stride = self.document.buffer_views[view].byte_stride.max(size);
-        if count > 0 && (count - 1).saturating_mul(stride).saturating_add(size) > bytes.len() {
-            return Err(Fault::invalid(
-                place,
-                format!("its {count} items run out of range of buffer view {view}"),
-            ));
-        }
+        let fits = count == 0 || (count - 1).saturating_mul(stride).saturating_add(size) <= bytes.len();
+        Fault::unless(fits, place, format_args!("its {count} items run out of range of buffer view {view}"))?;
         Ok(Items { bytes, stride, component })
     }
 }

@@ -4,7 +4,7 @@ use super::buffers::{Linked, Views, data_of, read_uri};
 use super::document::{Document, present};
 use crate::error::{Fault, Parsed, item};
 use crate::files::Neighbours;
-use crate::surface::{share, skipped_texture};
+use crate::surface::share;
 use crate::{Image, Material, Rig, limits};
 use glam::{Affine2, Vec2};
 use serde_json::Value;
@@ -26,9 +26,7 @@ pub(super) fn read(document: &Document, views: &Views, neighbours: &mut Neighbou
                     limits::BYTES.spend(&mut bytes, linked.bytes.len())?;
                     Image::validated(name.clone(), linked.bytes, linked.file)
                 });
-                rig.images
-                    .push(image.map_err(|fault| rig.warnings.push(skipped_texture(&name, &fault))).ok()?);
-                Some(rig.images.len() - 1)
+                rig.add_image(&name, image)
             })
         });
         rig.materials.push(Material { base_color_image, ..untextured(declared) });

@@ -151,13 +151,8 @@ impl Instance<'_> {
         {
             return Ok(values);
         }
-        let count = accessor.count;
-        if count != self.vertices {
-            return Err(Fault::invalid(
-                place,
-                format!("it has {count} values for {} vertices", self.vertices),
-            ));
-        }
+        let reason = format_args!("it has {} values for {} vertices", accessor.count, self.vertices);
+        Fault::unless(accessor.count == self.vertices, &place, reason)?;
         self.accessors.floats(index, &place)
     }
 
@@ -202,11 +197,9 @@ impl Instance<'_> {
             }
             None => vec![Mat4::IDENTITY.to_cols_array(); skin.joints.len()],
         };
-        if skin.joints.is_empty() || matrices.len() < skin.joints.len() {
-            let reason =
-                format!("it has {} joints and {} inverse bind matrices", skin.joints.len(), matrices.len());
-            return Err(Fault::invalid(place, reason));
-        }
+        let (joints, found) = (skin.joints.len(), matrices.len());
+        let reason = format_args!("it has {joints} joints and {found} inverse bind matrices");
+        Fault::unless(joints > 0 && found >= joints, place, reason)?;
         let joint = |(&node, matrix)| {
             let bone_from_mesh = Affine3A::from_mat4(Mat4::from_cols_array(matrix));
             Ok(SkinJoint { bone: hierarchy.bone(node).ok_or(Fault::NoSkeleton)?, bone_from_mesh })
@@ -223,12 +216,8 @@ impl Instance<'_> {
                 joints.as_flattened().iter().zip(weights.as_flattened()).enumerate()
             {
                 let vertex = slot / 4;
-                if !weight.is_finite() {
-                    return Err(Fault::invalid(
-                        &self.place,
-                        format!("a weight of vertex {vertex} is NaN or infinite"),
-                    ));
-                }
+                let reason = format_args!("a weight of vertex {vertex} is NaN or infinite");
+                Fault::unless(weight.is_finite(), &self.place, reason)?;
                 if weight > 0.0 {
                     item(skin, joint as usize, "joint", format_args!("{}, vertex {vertex}", self.place))?;
                     influences[vertex].add(joint as u16, weight);

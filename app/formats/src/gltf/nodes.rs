@@ -21,13 +21,9 @@ pub(super) fn read(document: &Document, roles: &[(usize, String)]) -> Parsed<Sce
     for (index, node) in document.nodes.iter().enumerate() {
         for &child in &node.children {
             item(&nodes, child, "child", format_args!("node \"{}\"", nodes[index].name))?;
-            if nodes[child].parent.replace(index).is_some_and(|other| other != index) {
-                let place = format!("node \"{}\"", nodes[child].name);
-                return Err(Fault::invalid(
-                    place,
-                    "it has two parents, so the nodes form a cycle or share a branch",
-                ));
-            }
+            let is_own = nodes[child].parent.replace(index).is_none_or(|other| other == index);
+            let reason = "it has two parents, so the nodes form a cycle or share a branch";
+            Fault::unless(is_own, format_args!("node \"{}\"", nodes[child].name), reason)?;
         }
     }
     for (index, skin) in document.skins.iter().enumerate() {

@@ -16,18 +16,14 @@ pub(super) struct Marks {
 impl Marks {
     pub fn new(context: &Context) -> Result<Self, RenderError> {
         let ribbon = [[0.0, -1.0], [1.0, -1.0], [1.0, 1.0], [0.0, -1.0], [1.0, 1.0], [0.0, 1.0]];
+        let glass =
+            program(context, include_str!("../shaders/glass.vert"), include_str!("../shaders/glass.frag"))?;
+        let lines =
+            program(context, include_str!("../shaders/line.vert"), include_str!("../shaders/line.frag"))?;
         Ok(Self {
             context: context.clone(),
-            glass: program(
-                context,
-                include_str!("../shaders/glass.vert"),
-                include_str!("../shaders/glass.frag"),
-            )?,
-            lines: program(
-                context,
-                include_str!("../shaders/line.vert"),
-                include_str!("../shaders/line.frag"),
-            )?,
+            glass,
+            lines,
             ribbon: VertexBuffer::new_with_data(context, &ribbon),
         })
     }

@@ -17,11 +17,7 @@ pub(super) struct Shadow {
 }
 
 impl Shadow {
-    pub fn new(context: &Context) -> Self {
-        Self::of_quality(context, Shadows::Off)
-    }
-
-    fn of_quality(context: &Context, quality: Shadows) -> Self {
+    pub fn new(context: &Context, quality: Shadows) -> Self {
         let side = match quality {
             Shadows::Off => 1,
             Shadows::Low => 1024,
@@ -42,7 +38,7 @@ impl Shadow {
 
     pub fn prepare(&mut self, quality: Shadows) {
         if quality != self.quality {
-            *self = Self::of_quality(&self.context, quality);
+            *self = Self::new(&self.context, quality);
         }
     }
 

@@ -1,5 +1,6 @@
 //! What has been sent to the driver, kept for as long as its source lives.
 
+use super::shading::bind_if_read;
 use crate::{Color, Geometry, Instance};
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -53,12 +54,8 @@ impl Triangles {
 
     pub fn bind(&self, program: &Program) {
         program.use_vertex_attribute("position", &self.positions);
-        if program.requires_attribute("normal") {
-            program.use_vertex_attribute("normal", &self.normals);
-        }
-        if program.requires_attribute("color") {
-            program.use_vertex_attribute("color", &self.colors);
-        }
+        bind_if_read(program, "normal", &self.normals);
+        bind_if_read(program, "color", &self.colors);
     }
 }
 

@@ -55,8 +55,10 @@ fn ghost(figure: Figure) -> Ghost {
 
 /// A white box about the origin.
 fn cuboid(half: [f32; 3]) -> Arc<Geometry> {
-    let shape = Shape::Box { center: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0], half };
-    Geometry::of_shape(&shape, [255; 4]).into()
+    let (corners, faces) = rapier3d::parry::shape::Cuboid::new(half.into()).to_trimesh();
+    // Triangles that share no corner get flat normals.
+    let positions = faces.as_flattened().iter().map(|&corner| corners[corner as usize].to_array());
+    Geometry::new(positions.collect(), Vec::new(), Vec::new(), (0..36).collect()).into()
 }
 
 /// A square that reaches `along` and `across` from its middle, and faces along their cross product.

@@ -3,6 +3,7 @@
 use super::spring::Pull;
 use super::stops::{Fit, Solution, Stop};
 use super::{Link, Task};
+use crate::buffers::Buffer;
 use crate::constants::FOLLOWING_PASSES;
 use crate::math::{Rigid, Velocity, renormalize, rotate, turn_of, turn_vector};
 use crate::solver::command::Drives;
@@ -46,9 +47,8 @@ impl Work {
         self.flights.resize(body_count, Flight::default());
         self.nodes.resize(body_count, Node::default());
         self.ends.resize(body_count, Default::default());
-        self.stops.clear();
         // Two limits and two faces of the ground for each body, in each pass.
-        self.stops.reserve(4 * FOLLOWING_PASSES * body_count);
+        self.stops.make_room(4 * FOLLOWING_PASSES * body_count);
     }
 
     pub(super) fn fly(&mut self, task: &Task, links: &[Link], starts: &[(Rigid, Velocity)], is_first: bool) {

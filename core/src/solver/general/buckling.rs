@@ -6,6 +6,7 @@
 use super::constants::{BUCKLING_LEVER, PROPPED_HEIGHT, PROPPED_SPEED};
 use super::work::Work;
 use super::{Memory, Task};
+use crate::buffers::Buffer;
 use crate::math::rotate;
 use glam::{Vec3, Vec3A};
 
@@ -24,8 +25,7 @@ impl Work {
 
     pub(super) fn buckle(&mut self, task: &Task, memory: &Memory, seconds: f32) {
         let (binding, gravity) = (task.drives.binding, Vec3A::from(task.drives.gravity));
-        self.loads.clear();
-        self.loads.extend(binding.bodies.iter().map(|body| gravity * body.mass));
+        self.loads.refill(binding.bodies.iter().map(|body| gravity * body.mass));
         for contact in memory.contacts.iter().filter(|contact| contact.body < task.starts.len()) {
             self.loads[contact.body] += contact.force;
         }

@@ -7,6 +7,7 @@ use super::constants::*;
 use super::contact_rows::{ContactRow, Law, least_speed};
 use super::work::{Motion, Work};
 use super::{Memory, Substep, Task};
+use crate::buffers::Buffer;
 use crate::collision::manifolds::{Placed, Source};
 use crate::collision::survey::Kind;
 use crate::constants::STANDARD_GRAVITY;
@@ -19,7 +20,7 @@ use rapier3d::parry::bounding_volume::BoundingVolume;
 
 impl Work {
     /// Gives each loose body that is near a node, in the order of `memory.pushes`.
-    pub(super) fn beghas_neighbour(&mut self, task: &Task, memory: &mut Memory) {
+    pub(super) fn begin_neighbours(&mut self, task: &Task, memory: &mut Memory) {
         let (survey, count) = (task.environment.survey, task.starts.len());
         memory.pushes.clear();
         for neighbour in survey.near_neighbours() {
@@ -36,8 +37,7 @@ impl Work {
                 });
             }
         }
-        self.neighbour_nodes.clear();
-        self.neighbour_nodes.extend(survey.neighbours.iter().map(|neighbour| match neighbour.kind {
+        self.neighbour_nodes.refill(survey.neighbours.iter().map(|neighbour| match neighbour.kind {
             Kind::Loose(loose) => {
                 Some(count + memory.pushes.iter().position(|push| push.body == loose.body)?)
             }

@@ -4,6 +4,7 @@ use super::constants::*;
 use super::contact_rows::{ContactRow, PairRow};
 use super::joint_rows::{Pull, Stop};
 use super::{Memory, Task};
+use crate::buffers::Buffer;
 use crate::collision::manifolds::{ContactPoint, Manifolds, Placed};
 use crate::collision::pairs::Capsules;
 use crate::math::{Rigid, rotate};
@@ -111,13 +112,13 @@ impl Work {
         self.response.clear(count);
         self.capsules.reserve(count);
         self.manifolds.reserve();
-        make_room(&mut self.loads, count);
-        make_room(&mut self.keyed, count);
-        make_room(&mut self.wholes, count);
-        make_room(&mut self.stops, 3 * count);
-        make_room(&mut self.points, 8 * count);
-        make_room(&mut self.contacts, 8 * count);
-        make_room(&mut self.pairs, 4 * count);
+        self.loads.make_room(count);
+        self.keyed.make_room(count);
+        self.wholes.make_room(count);
+        self.stops.make_room(3 * count);
+        self.points.make_room(8 * count);
+        self.contacts.make_room(8 * count);
+        self.pairs.make_room(4 * count);
     }
 
     pub(super) fn begin(&mut self, task: &Task, memory: &mut Memory) {
@@ -158,7 +159,7 @@ impl Work {
             self.weights[index] = weights;
         }
         self.place(task, 0.0);
-        self.beghas_neighbour(task, memory);
+        self.begin_neighbours(task, memory);
     }
 
     /// Hangs each body from its parent, when the share `done` of the step has passed.
@@ -177,9 +178,4 @@ impl Work {
             tree::add_uneven(&mut motion.inertia, own, || rotation * body.inertia.1);
         }
     }
-}
-
-fn make_room<T>(buffer: &mut Vec<T>, count: usize) {
-    buffer.clear();
-    buffer.reserve(count);
 }

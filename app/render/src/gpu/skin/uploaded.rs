@@ -1,6 +1,7 @@
 //! A model's buffers and textures.
 
 use crate::Model;
+use crate::gpu::shading::bind_if_read;
 use image::RgbaImage;
 use std::collections::HashMap;
 use three_d::{Context, ElementBuffer, Interpolation, Mipmap, Program, Texture2D, VertexBuffer, Wrapping};
@@ -81,15 +82,9 @@ impl Part {
 
     pub fn bind(&self, program: &Program) {
         program.use_vertex_attribute("position", &self.positions);
-        if program.requires_attribute("normal") {
-            program.use_vertex_attribute("normal", &self.normals);
-        }
-        if program.requires_attribute("uv") {
-            program.use_vertex_attribute("uv", &self.uvs);
-        }
-        for (name, buffer) in self.quads.iter().filter(|(name, _)| program.requires_attribute(name)) {
-            program.use_vertex_attribute(name, buffer);
-        }
+        bind_if_read(program, "normal", &self.normals);
+        bind_if_read(program, "uv", &self.uvs);
+        self.quads.iter().for_each(|(name, buffer)| bind_if_read(program, name, buffer));
     }
 }
 

@@ -1,0 +1,32 @@
+//! The lists that steps use again and again, so that they allocate nothing.
+
+const CACHE_LINE: usize = 64;
+
+pub(crate) trait Buffer<T> {
+    /// Replaces its items.
+    fn refill(&mut self, items: impl IntoIterator<Item = T>);
+    /// Empties it, with room for `count` items.
+    fn make_room(&mut self, count: usize);
+}
+
+impl<T> Buffer<T> for Vec<T> {
+    #[inline]
+    fn refill(&mut self, items: impl IntoIterator<Item = T>) {
+        self.clear();
+        self.extend(items);
+    }
+
+    fn make_room(&mut self, count: usize) {
+        self.clear();
+        self.reserve(count);
+    }
+}
+
+/// A large crowd does not fit the processor's cache, and a step that met its thirty buffers one after another would
+/// wait for memory at each. So it asks for them all at its start.
+pub(crate) fn prefetch<T>(items: &[T]) {
+    let start = items.as_ptr().cast::<u8>();
+    for offset in (0..size_of_val(items)).step_by(CACHE_LINE) {
+        branches::prefetch_read_data::<_, 1>(start.wrapping_add(offset));
+    }
+}
