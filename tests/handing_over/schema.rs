@@ -78,7 +78,11 @@ fn the_schema_and_the_reader_agree_on_every_range_and_unknown_field() {
 
 #[test]
 fn the_formats_page_has_every_field() {
-    let page = include_str!("../../docs/reference/tuning-format.md");
+    // It leaves the list of channels to their own page.
+    let page = concat!(
+        include_str!("../../docs/reference/tuning-format.md"),
+        include_str!("../../docs/reference/channels.md")
+    );
     let mut places = Vec::new();
     pointers(&serde_json::from_str(&committed()).unwrap(), "", &mut places);
     let fields = places.iter().filter_map(|place| Some(place.rsplit_once("/properties/")?.1));
