@@ -7,8 +7,8 @@ use std::path::Path;
 use std::sync::Arc;
 use tonus::staging::{Layer, Marks, Models, Staged};
 use tonus_lab::Document;
-use tonus_lab::land::{Brush, Heightmap, Land, Preset, Recipe, Stroke};
 use tonus_lab::model::scenario::{Length, Place, Scenario, Setting};
+use tonus_lab::stage::{Brush, Heightmap, Preset, Recipe, Stage, Stroke};
 use tonus_render::{Camera, Scene};
 
 /// The mannequin, whose first scenario is a short one on this stage.
@@ -47,7 +47,7 @@ fn glb_document(file: &Path) -> Value {
 #[test]
 fn a_baked_stage_has_every_instance_in_its_tiles_and_its_heights_in_the_heightmap() {
     let recipe = Preset::Countryside.recipe(128, 1);
-    let land = Land::generate(&recipe, Path::new(""), &|_| true).unwrap();
+    let land = Stage::generate(&recipe, Path::new(""), &|_| true).unwrap();
     let folder = folder_with(&project_on(recipe));
     let output = tonus(folder.path(), "stage x.tonus -o out --json".split(' '));
     let (said, out) = (String::from_utf8(output.stderr).unwrap(), folder.path().join("out"));

@@ -9,7 +9,7 @@ fn a_sweep_writes_its_map_and_each_of_its_places_can_be_simulated() {
     let (folder, mut document) = (folder.path(), sample("cliff-tumble"));
     document.project.scenarios.truncate(1);
     document.project.scenarios[0].stage.as_mut().unwrap().recipe =
-        tonus_lab::land::Preset::Hills.recipe(128, 1);
+        tonus_lab::stage::Preset::Hills.recipe(128, 1);
     document.project.scenarios[0].stage.as_mut().unwrap().place = Default::default();
     document.save(&folder.join("a.tonus")).unwrap();
     let take = "a.tonus --scenario drop --profile limp --stage cliff-tumble --seconds 1";

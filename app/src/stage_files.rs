@@ -7,7 +7,7 @@ use tonus_formats::{SceneryPart, write_scenery};
 use tonus_lab::deliver::bake;
 use tonus_lab::deliver::output::picture::{PICTURE, write_png};
 use tonus_lab::deliver::output::{self, Author, Consent, Outputs};
-use tonus_lab::land::{Detail, Instance, Kind, Land, Mesh, REGION, Region, TILE, Tile, WaterMesh};
+use tonus_lab::stage::{Detail, Instance, Kind, Mesh, REGION, Region, Stage, TILE, Tile, WaterMesh};
 use tonus_lab::{Document, Error};
 
 const HEIGHTMAP: &str = "heightmap.png";
@@ -64,7 +64,7 @@ impl std::fmt::Display for Manifest {
 }
 
 impl Manifest {
-    fn of(land: &Land) -> Self {
+    fn of(land: &Stage) -> Self {
         let size = land.recipe().size;
         let piece = |name: &str, side: u32, place: [u32; 2]| Piece {
             file: format!("{name}_{:02}_{:02}.glb", place[0], place[1]),
@@ -86,7 +86,7 @@ impl Manifest {
 /// Writes a land into `folder`. `proceed` hears the share that is done; once it says no, nothing is written.
 pub fn bake(
     document: &Document,
-    land: &Land,
+    land: &Stage,
     folder: &Path,
     consent: &Consent,
     proceed: &dyn Fn(f32) -> bool,

@@ -23,7 +23,7 @@ use glam::{Affine3A, Vec3};
 use std::sync::{Arc, OnceLock};
 use tonus_core::authoring::{Binding, Ragdoll, Rigid, piece_bones};
 use tonus_lab::take::{Frame, Take};
-use tonus_render::{Camera, Figure, Ghost, Model, Scene};
+use tonus_render::{Camera, Ghost, Model, PosedModel, Scene};
 
 /// Character heights that the hips may stray before a following camera moves, so that it ignores their sway.
 const FOLLOW_SLACK: f32 = 0.25;
@@ -156,21 +156,21 @@ impl Moment<'_> {
         &self.staged.take.binding
     }
 
-    pub fn drawn(&self) -> Figure {
+    pub fn drawn(&self) -> PosedModel {
         self.piece(0)
     }
 
-    fn piece(&self, piece: usize) -> Figure {
+    fn piece(&self, piece: usize) -> PosedModel {
         let world_from_bones = piece_bones(self.binding(), &self.frame.drawn, piece).collect();
-        Figure { model: self.staged.model.clone(), world_from_bones }
+        PosedModel { model: self.staged.model.clone(), world_from_bones }
     }
 
-    fn severed_limbs(&self) -> impl Iterator<Item = Figure> {
+    fn severed_limbs(&self) -> impl Iterator<Item = PosedModel> {
         self.frame.drawn.pieces().skip(1).map(|piece| self.piece(piece))
     }
 
-    pub fn ghost(&self) -> Figure {
-        Figure { model: self.staged.model.clone(), world_from_bones: self.ghost_bones() }
+    pub fn ghost(&self) -> PosedModel {
+        PosedModel { model: self.staged.model.clone(), world_from_bones: self.ghost_bones() }
     }
 
     /// The bodies of the pose that a pane is about.
@@ -233,7 +233,7 @@ impl Moment<'_> {
         scene.primitives = self.primitives(layer);
         scene.primitives.extend(self.ring());
         if layer != Layer::Simulation {
-            scene.ghosts.push(Ghost { figure: self.ghost(), color: Ghost::ORANGE });
+            scene.ghosts.push(Ghost { posed: self.ghost(), color: Ghost::ORANGE });
         }
         if layer != Layer::Ghost {
             scene.characters.push(self.drawn().into());

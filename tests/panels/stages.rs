@@ -4,8 +4,8 @@ use super::bench::Bench;
 use crate::stage_files::project_on;
 use eframe::egui::{Key, Pos2, vec2};
 use std::sync::Arc;
-use tonus_lab::land::{Brush, Land, Recipe};
 use tonus_lab::model::scenario::{Scenario, Setting};
+use tonus_lab::stage::{Brush, Recipe, Stage};
 
 /// Metres a side.
 const SIZE: f32 = 128.0;
@@ -28,7 +28,7 @@ impl Bench {
         self.state().document().project.scenarios.iter().find_map(|it| it.stage.as_ref()).unwrap()
     }
 
-    fn land(&self) -> Arc<Land> {
+    fn land(&self) -> Arc<Stage> {
         self.state().take().unwrap().shot.land().unwrap().clone()
     }
 

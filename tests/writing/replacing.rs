@@ -25,7 +25,7 @@ fn folder_with_stage() -> TempDir {
     use tonus_lab::model::scenario::{Scenario, Setting};
     let (folder, mut document) = (tempfile::tempdir().unwrap(), mannequin());
     let recipe =
-        tonus_lab::land::Recipe { size: 64, relief: 0.0, woods: 0.0, plants: 0.0, ..Default::default() };
+        tonus_lab::stage::Recipe { size: 64, relief: 0.0, woods: 0.0, plants: 0.0, ..Default::default() };
     let (floor, stage) =
         (document.project.scenario("floor").unwrap(), Setting { recipe, place: Default::default() });
     document.project.scenarios.push(Scenario { name: "field".into(), stage: Some(stage), ..floor });

@@ -14,5 +14,5 @@ pub use edit::history::History;
 pub use model::document::{Document, library::Library};
 pub use model::error::Error;
 pub use model::project::Project;
-pub use tonus_land as land;
 pub use tonus_shatter as shatter;
+pub use tonus_stage as stage;

@@ -137,23 +137,23 @@ impl Renderer {
             self.backdrop.draw(&view);
             self.primitives.draw_opaque(statics(), &view);
             fragments.draw_opaque(&debris, &view);
-            surfaces.draw_land(&view);
+            surfaces.draw_stage(&view);
             if !ghosts.is_empty() {
                 if is_ghost_behind {
                     draw_ghosts(GHOST_BEHIND);
                 }
                 // The depth that this layer wipes must be drawn again, so on a stage it wipes only what it needs.
                 let ghost_bounds: Bounds = ghosts.iter().map(|group| group.bounds()).collect();
-                let has_land =
+                let has_stage =
                     !(scene.patches.is_empty() && scene.plants.is_empty() && scene.batches.is_empty());
-                let lens = if has_land { view.lens.narrowed_to(ghost_bounds) } else { view.lens };
+                let lens = if has_stage { view.lens.narrowed_to(ghost_bounds) } else { view.lens };
                 depth.clear(lens);
                 draw_ghosts(GHOST_THROUGH_STATICS);
                 depth.clear(lens);
                 self.backdrop.draw_depth(&view);
                 self.primitives.draw_depth(statics(), lens);
                 fragments.draw_depth(&debris, lens);
-                surfaces.draw_land_depth(&view, lens);
+                surfaces.draw_stage_depth(&view, lens);
             }
             self.primitives.draw_opaque(props(), &view);
             characters.iter().for_each(|group| skins.draw_lit(group, &view));

@@ -24,7 +24,7 @@ pub use model::Model;
 pub use overlay::{Color, Overlay};
 pub use picking::{Hit, Surface};
 pub use scene::{
-    Batch, Character, Figure, Fragment, Ghost, Look, Outdoors, Patch, Primitive, Scene, Shadows, Water,
+    Batch, Character, Fragment, Ghost, Look, Outdoors, Patch, PosedModel, Primitive, Scene, Shadows, Water,
 };
 
 /// Why nothing could be drawn.

@@ -1,6 +1,6 @@
 //! Rays against the skinned surface. It needs no GL.
 
-use crate::{Figure, Ray};
+use crate::{PosedModel, Ray};
 use glam::Vec3;
 use rapier3d::parry::query;
 use rapier3d::parry::query::details::local_ray_intersection_with_triangle;
@@ -15,32 +15,32 @@ pub struct Hit {
     pub bone: usize,
 }
 
-/// A figure's skin in world space. Keep it for as long as the pose holds.
+/// A posed model's skin in world space. Keep it for as long as the pose holds.
 #[derive(Debug, Clone)]
 pub struct Surface {
-    figure: Figure,
+    posed: PosedModel,
     /// Per mesh, per vertex.
     positions: Vec<Vec<Vec3>>,
 }
 
 impl Surface {
-    pub fn new(figure: Figure) -> Self {
-        let meshes = figure.model.meshes.iter();
+    pub fn new(posed: PosedModel) -> Self {
+        let meshes = posed.model.meshes.iter();
         Self {
-            positions: meshes.map(|mesh| mesh.skinned_positions(&figure.world_from_bones)).collect(),
-            figure,
+            positions: meshes.map(|mesh| mesh.skinned_positions(&posed.world_from_bones)).collect(),
+            posed,
         }
     }
 
-    pub fn figure(&self) -> &Figure {
-        &self.figure
+    pub fn posed(&self) -> &PosedModel {
+        &self.posed
     }
 
     /// The first point of the skin along a ray.
     pub fn pick(&self, ray: Ray) -> Option<Hit> {
         let cast = query::Ray::new(ray.origin, ray.direction);
         let mut nearest: Option<(f32, Hit)> = None;
-        for (mesh, positions) in self.figure.model.meshes.iter().zip(&self.positions) {
+        for (mesh, positions) in self.posed.model.meshes.iter().zip(&self.positions) {
             for triangle in mesh.indices.as_chunks::<3>().0 {
                 let [a, b, c] = triangle.map(|vertex| positions[vertex as usize]);
                 let Some((hit, shares)) = local_ray_intersection_with_triangle(a, b, c, &cast) else {

@@ -17,10 +17,10 @@ pub struct Scene {
     pub ghosts: Vec<Ghost>,
     pub primitives: Vec<Primitive>,
     pub patches: Vec<Patch>,
-    /// Batches that stand on the land, and move with it.
+    /// Batches that stand on the stage, and move with it.
     pub plants: Vec<Batch>,
     /// Where the patches, plants and waters are. It may turn only about Y.
-    pub world_from_land: Rigid,
+    pub world_from_stage: Rigid,
     pub batches: Vec<Batch>,
     pub fragments: Vec<Fragment>,
     /// Capes and flags, in world space: lit on both sides, and casting shadows. Make each anew on every frame, with
@@ -44,13 +44,13 @@ impl Scene {
 
 /// A model in a pose.
 #[derive(Debug, Clone)]
-pub struct Figure {
+pub struct PosedModel {
     pub model: Arc<Model>,
     /// One per bone of the model's rig.
     pub world_from_bones: Vec<Affine3A>,
 }
 
-impl Figure {
+impl PosedModel {
     /// Points whose hull holds the whole skin; far fewer than its vertices.
     pub fn outline(&self) -> impl Iterator<Item = Vec3> {
         self.model.bone_boxes.iter().flat_map(|(bone, bounds)| {
@@ -77,16 +77,16 @@ impl Figure {
     }
 }
 
-impl PartialEq for Figure {
+impl PartialEq for PosedModel {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.model, &other.model) && self.world_from_bones == other.world_from_bones
     }
 }
 
-/// A lit figure that casts a shadow. All those of one model and kind of look are drawn together.
+/// A lit posed model that casts a shadow. All those of one model and kind of look are drawn together.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Character {
-    pub figure: Figure,
+    pub posed: PosedModel,
     pub look: Look,
     /// Per bone, 0 to 1: how strongly its skin is marked as selected. May be empty.
     pub highlight: Vec<f32>,
@@ -102,17 +102,17 @@ pub enum Look {
     Heat(Vec<f32>),
 }
 
-impl From<Figure> for Character {
-    fn from(figure: Figure) -> Self {
-        Self { figure, look: Look::Materials, highlight: Vec::new() }
+impl From<PosedModel> for Character {
+    fn from(posed: PosedModel) -> Self {
+        Self { posed, look: Look::Materials, highlight: Vec::new() }
     }
 }
 
-/// A translucent, unlit figure. It is hidden where a character coincides with it, and faint inside a static.
+/// A translucent, unlit posed model. It is hidden where a character coincides with it, and faint inside a static.
 /// It casts a shadow only in a scene with no character.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Ghost {
-    pub figure: Figure,
+    pub posed: PosedModel,
     pub color: Color,
 }
 
@@ -132,7 +132,7 @@ pub struct Primitive {
     pub is_prop: bool,
 }
 
-/// Something that stands still, in the land's space: a tile of terrain, a road, a fence, a wire. It is one draw call, and
+/// Something that stands still, in the stage's space: a tile of terrain, a road, a fence, a wire. It is one draw call, and
 /// none when it is out of view. Both sides are drawn, lit as the front.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Patch {
@@ -176,7 +176,7 @@ pub struct Fragment {
 pub struct Water(pub(crate) Arc<Geometry>);
 
 impl Water {
-    /// Each of `positions`, in the land's space, has a depth in metres down to the bed, and a flow in m/s along X and Z.
+    /// Each of `positions`, in the stage's space, has a depth in metres down to the bed, and a flow in m/s along X and Z.
     /// Deep water is darker and hides more, and at a depth of 0 or less there is none, which draws the shore.
     /// Ripples drift with the flow, and a fast one foams. A missing depth is 1, and a missing flow is still.
     pub fn new(positions: Vec<[f32; 3]>, depths: &[f32], flows: &[[f32; 2]], indices: Vec<u32>) -> Self {

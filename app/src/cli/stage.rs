@@ -5,7 +5,7 @@ use crate::stage_files;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU32, Ordering};
 use tonus_lab::Project;
-use tonus_lab::land::Recipe;
+use tonus_lab::stage::Recipe;
 use tonus_lab::take::site::cache;
 
 /// Percent between two lines of progress.

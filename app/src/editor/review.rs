@@ -58,8 +58,8 @@ pub fn add_trails_and_skins(
         for (offset, alpha) in SKINS.into_iter().filter(|(offset, _)| whole.contains(&(moment.time + offset)))
         {
             let [red, green, blue, _] = if offset < 0.0 { EARLIER } else { LATER };
-            let figure = moment.staged.moment(moment.time + offset).drawn();
-            scene.ghosts.push(Ghost { figure, color: [red, green, blue, alpha] });
+            let posed = moment.staged.moment(moment.time + offset).drawn();
+            scene.ghosts.push(Ghost { posed, color: [red, green, blue, alpha] });
         }
     }
     if let Some(analysis) = analysis.filter(|_| shared.display.trails) {

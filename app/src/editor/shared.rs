@@ -42,7 +42,7 @@ use tonus_core::authoring::Channel;
 use tonus_lab::Document;
 use tonus_lab::analyse::tune::Axis;
 use tonus_lab::edit::clipboard::CopiedValues;
-use tonus_lab::land::Recipe;
+use tonus_lab::stage::Recipe;
 use tonus_lab::take::Take;
 use tonus_render::Camera;
 

@@ -110,10 +110,10 @@ impl Viewport {
                 review::add_trails_and_skins(shared, &moment, shared.simulator.analysis(), &mut scene);
             }
             let overlaid = pinned_moment.as_ref().filter(|_| layer == Layer::Both);
-            scene.ghosts.extend(overlaid.map(|it| Ghost { figure: it.drawn(), color: PINNED.to_array() }));
-            let figure = if layer == Layer::Ghost { moment.ghost() } else { moment.drawn() };
+            scene.ghosts.extend(overlaid.map(|it| Ghost { posed: it.drawn(), color: PINNED.to_array() }));
+            let posed = if layer == Layer::Ghost { moment.ghost() } else { moment.drawn() };
             let mut pane =
-                Pane { response, camera, layer, moment: &moment, scene, figure, surface: &mut self.surface };
+                Pane { response, camera, layer, moment: &moment, scene, posed, surface: &mut self.surface };
             pointed = pointed.or(tools.work(ui, shared, &mut pane));
 
             let scene = pane.scene;

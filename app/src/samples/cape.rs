@@ -4,9 +4,9 @@ use super::cast::mannequin_in;
 use super::set::{course, scenario};
 use tonus_assets::mannequin::RUN_SPEED;
 use tonus_lab::edit::cloth::{self, Cut, Kind};
-use tonus_lab::land::Preset;
 use tonus_lab::model::block::rotation_of;
 use tonus_lab::model::scenario::{Place, Scenario, Setting, Wind};
+use tonus_lab::stage::Preset;
 use tonus_lab::{Document, Error};
 
 /// Degrees: a heading that shows the cape from where the camera first stands.

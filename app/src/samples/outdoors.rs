@@ -3,8 +3,8 @@
 use super::cast::mannequin_in;
 use super::set::{course, cuboid, hit, scenario, steady};
 use tonus_assets::mannequin::{RUN_SPEED, WALK_SPEED};
-use tonus_lab::land::{Cliffs, Preset, Recipe};
 use tonus_lab::model::scenario::{Action, Cue, Place, Prop, Release, Scenario, Setting};
+use tonus_lab::stage::{Cliffs, Preset, Recipe};
 use tonus_lab::{Document, Error};
 
 /// Metres: small enough to open at once.

@@ -5,7 +5,7 @@ use super::planting::{distance_to_box, geometry};
 use super::sight::LineOfSight;
 use glam::{Vec2, Vec3};
 use std::sync::{Arc, OnceLock};
-use tonus_lab::land::{Detail, Land, TILE, Tile};
+use tonus_lab::stage::{Detail, Stage, TILE, Tile};
 use tonus_render::{Geometry, Patch, Scene, Water};
 
 /// Each level of the ground, and the metres from the eye within which it is used.
@@ -37,7 +37,7 @@ impl std::fmt::Debug for Landscape {
 
 impl Landscape {
     /// It shares every tile that an `earlier` one has, so that the renderer uploads only what an edit changed.
-    pub fn new(land: &Land, earlier: Option<&Self>) -> Self {
+    pub fn new(land: &Stage, earlier: Option<&Self>) -> Self {
         let drawn = |(index, source): (usize, &Arc<Tile>)| {
             let kept = earlier
                 .and_then(|it| it.tiles.get(index))

@@ -1,9 +1,9 @@
-//! A take's further characters, as figures and ghosts.
+//! A take's further characters, as posed models and ghosts.
 
 use super::{Layer, Moment, Staged};
 use glam::Vec3;
 use tonus_lab::take::{CharacterKind, Frame, Take};
-use tonus_render::{Figure, Ghost, Scene};
+use tonus_render::{Ghost, PosedModel, Scene};
 
 /// Radians that a camera looks down on a crowd, so that the front row does not hide the rest.
 const CROWD_PITCH: f32 = 17.0_f32.to_radians();
@@ -33,29 +33,30 @@ impl Moment<'_> {
     }
 
     /// Each in the pose that a pane is about, and whether it is in the crowd.
-    fn figures(&self, layer: Layer) -> impl Iterator<Item = (Figure, bool)> {
+    fn posed_models(&self, layer: Layer) -> impl Iterator<Item = (PosedModel, bool)> {
         self.others().zip(&self.staged.other_models).map(move |((take, frame), model)| {
-            let figure = Figure { model: model.clone(), world_from_bones: layer.bones(frame).to_vec() };
-            (figure, take.shot.kind == CharacterKind::Crowd)
+            let posed = PosedModel { model: model.clone(), world_from_bones: layer.bones(frame).to_vec() };
+            (posed, take.shot.kind == CharacterKind::Crowd)
         })
     }
 
     /// A crowd gives only the corners of boxes: whole outlines would be too many points to frame.
     pub(super) fn others_outline(&self) -> impl Iterator<Item = Vec3> {
-        self.figures(Layer::Simulation).flat_map(|(figure, in_crowd)| match in_crowd {
-            true => Vec::from_iter(figure.box_corners()),
-            false => figure.outline().collect(),
+        self.posed_models(Layer::Simulation).flat_map(|(posed, in_crowd)| match in_crowd {
+            true => Vec::from_iter(posed.box_corners()),
+            false => posed.outline().collect(),
         })
     }
 
     /// Over the simulation, only a crowd has ghosts.
     pub(super) fn add_others(&self, layer: Layer, scene: &mut Scene) {
         if layer != Layer::Ghost {
-            scene.characters.extend(self.figures(Layer::Simulation).map(|(figure, _)| figure.into()));
+            scene.characters.extend(self.posed_models(Layer::Simulation).map(|(posed, _)| posed.into()));
         }
         if layer != Layer::Simulation {
-            let shown = self.figures(Layer::Ghost).filter(|(_, in_crowd)| *in_crowd || layer == Layer::Ghost);
-            scene.ghosts.extend(shown.map(|(figure, _)| Ghost { figure, color: Ghost::ORANGE }));
+            let shown =
+                self.posed_models(Layer::Ghost).filter(|(_, in_crowd)| *in_crowd || layer == Layer::Ghost);
+            scene.ghosts.extend(shown.map(|(posed, _)| Ghost { posed, color: Ghost::ORANGE }));
         }
     }
 }

@@ -6,7 +6,7 @@ use super::{Layer, Moment, Staged};
 use glam::Vec3;
 use std::f32::consts::TAU;
 use std::sync::Arc;
-use tonus_lab::land::Land;
+use tonus_lab::stage::Stage;
 use tonus_lab::take::Site;
 use tonus_render::{Camera, Color, Outdoors, Ray, Scene};
 
@@ -86,7 +86,7 @@ impl Staged {
     }
 }
 
-fn plants_in(land: &Land, sight: &LineOfSight) -> usize {
+fn plants_in(land: &Stage, sight: &LineOfSight) -> usize {
     let scatters = land.tiles().iter().filter(|tile| sight.passes(tile)).flat_map(|tile| &tile.scatter);
     let tall = scatters.filter_map(|it| Some((species(it.kind).silhouette.as_ref()?, &it.instances)));
     tall.map(|(shape, plants)| plants.iter().filter(|plant| sight.is_hidden_by(shape, plant)).count()).sum()
@@ -96,7 +96,7 @@ impl Moment<'_> {
     /// Puts a scene on the take's stage, if it has one, in the detail that a camera sees.
     pub fn add_stage(&self, scene: &mut Scene, camera: &Camera) {
         let Some((landscape, site)) = self.staged.landscape.as_ref().zip(self.staged.site()) else { return };
-        scene.world_from_land = site.world_from_stage;
+        scene.world_from_stage = site.world_from_stage;
         (scene.floor, scene.outdoors, scene.time) = (None, Some(Outdoors::default()), self.time as f32);
         let subject =
             self.hips_in(if scene.characters.is_empty() { Layer::Ghost } else { Layer::Simulation });

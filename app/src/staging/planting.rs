@@ -4,8 +4,8 @@
 use super::sight::{LineOfSight, Silhouette};
 use glam::{Vec3, Vec3Swizzles};
 use std::sync::{Arc, LazyLock, OnceLock};
-use tonus_lab::land::Mesh;
-use tonus_lab::land::{self, Kind, Scatter, TILE, Tile};
+use tonus_lab::stage::Mesh;
+use tonus_lab::stage::{self, Kind, Scatter, TILE, Tile};
 use tonus_render::{Batch, Geometry, Instance, Instances, Scene};
 
 /// Metres from the eye beyond which a cell has its far shapes; for a small plant, this share of its draw distance.
@@ -54,8 +54,8 @@ struct Cell {
     list: Arc<Instances>,
 }
 
-fn list<'a>(copies: impl Iterator<Item = &'a land::Instance>) -> Arc<Instances> {
-    let drawn = |&land::Instance { position, rotation, scale, tint }: &_| Instance {
+fn list<'a>(copies: impl Iterator<Item = &'a stage::Instance>) -> Arc<Instances> {
+    let drawn = |&stage::Instance { position, rotation, scale, tint }: &_| Instance {
         position,
         rotation,
         scale,
@@ -75,7 +75,7 @@ fn cells(tile: &Tile, Scatter { kind, instances }: &Scatter) -> Vec<Cell> {
     let cell = |members: Vec<u32>| {
         let copies = || members.iter().map(|&index| &instances[index as usize]);
         let grow =
-            |[low, high]: [Vec3; 2], it: &land::Instance| [low.min(it.position), high.max(it.position)];
+            |[low, high]: [Vec3; 2], it: &stage::Instance| [low.min(it.position), high.max(it.position)];
         let (bounds, list) = (copies().fold([Vec3::MAX, Vec3::MIN], grow), list(copies()));
         Cell { bounds, members, list }
     };
@@ -107,7 +107,7 @@ impl Planting {
         }
         let in_the_way = sight.zip(species.silhouette.as_ref());
         let hides =
-            |copy: &land::Instance| in_the_way.is_some_and(|(sight, shape)| sight.is_hidden_by(shape, copy));
+            |copy: &stage::Instance| in_the_way.is_some_and(|(sight, shape)| sight.is_hidden_by(shape, copy));
         for cell in self.cells.get_or_init(|| cells(tile, scatter)) {
             let copies = || cell.members.iter().map(|&index| &scatter.instances[index as usize]);
             let distance = distance_to_box(eye, cell.bounds);

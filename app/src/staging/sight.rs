@@ -1,7 +1,7 @@
 //! What stands between a camera and the character on a stage.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use tonus_lab::land::{Instance, Mesh, TILE, Tile};
+use tonus_lab::stage::{Instance, Mesh, TILE, Tile};
 use tonus_lab::take::Site;
 use tonus_render::Camera;
 

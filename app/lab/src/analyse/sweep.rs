@@ -11,7 +11,7 @@ use super::progress::Progress;
 use crate::model::error::invalid;
 use crate::model::scenario::Place;
 use crate::take::{Shot, Simulation, TakeRequest};
-use crate::{Document, Error, land};
+use crate::{Document, Error, stage};
 use rayon::prelude::*;
 use serde::Serialize;
 use std::ops::RangeInclusive;
@@ -53,7 +53,7 @@ pub struct Visit {
 #[derive(Debug, Clone)]
 pub struct Sweep {
     /// The stage that the places are on.
-    pub land: Arc<land::Land>,
+    pub land: Arc<stage::Stage>,
     /// In the seed's order, on any number of threads.
     pub visits: Vec<Visit>,
 }
@@ -96,7 +96,7 @@ pub fn sweep(
     let mut document = document.clone();
     document.project.scenarios.iter_mut().for_each(|scenario| scenario.comparisons.clear());
     let first = match Shot::with_progress(&document, request, &|_| progress.proceed().is_ok()) {
-        Err(Error::Stage(land::Error::Cancelled)) => return Ok(None),
+        Err(Error::Stage(stage::Error::Cancelled)) => return Ok(None),
         shot => shot?,
     };
     let Some(land) = first.land().cloned() else {

@@ -22,7 +22,7 @@ pub enum Error {
     #[error("{}: something else has changed it since it was read, so nothing was saved. Run the command again", file.display())]
     Changed { file: PathBuf },
     #[error(transparent)]
-    Stage(#[from] crate::land::Error),
+    Stage(#[from] crate::stage::Error),
     #[error(transparent)]
     Runtime(#[from] tonus_core::Error),
 }

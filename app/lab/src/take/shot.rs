@@ -18,11 +18,11 @@ pub use others::CharacterKind;
 
 use super::Site;
 use crate::Library;
-use crate::land::Land;
 use crate::model::anatomy::Role;
 use crate::model::clips::Motion;
 use crate::model::error::unknown;
 use crate::model::scenario::{Cue, Detail, Objects, Release, RootPath, Scenario, Target};
+use crate::stage::Stage;
 use footing::Footing;
 use glam::Vec3;
 use others::Seat;
@@ -111,7 +111,7 @@ impl Shot {
     }
 
     /// The stage that it plays on, in the stage's own space. [`Shot::site`] says where that is in the world.
-    pub fn land(&self) -> Option<&Arc<Land>> {
+    pub fn land(&self) -> Option<&Arc<Stage>> {
         self.site.as_ref().map(|site| &site.land)
     }
 

@@ -6,9 +6,9 @@ mod reach;
 
 pub(crate) use reach::Reached;
 
-use crate::land::{Error, Land, Progress, Water};
 use crate::model::block::to_pose;
 use crate::model::scenario::Setting;
+use crate::stage::{Error, Progress, Stage, Water};
 use cell::{Cell, CellIndex};
 use glam::Vec3;
 use rapier3d::parry::bounding_volume::BoundingVolume;
@@ -19,7 +19,7 @@ use std::sync::{Arc, Mutex};
 use tonus_core::authoring::{Binding, BoundBody, Rigid};
 
 pub struct Site {
-    pub land: Arc<Land>,
+    pub land: Arc<Stage>,
     /// Draw the land with this. It only turns about Y.
     pub world_from_stage: Rigid,
     /// For the map and the brushes.

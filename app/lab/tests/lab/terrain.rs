@@ -9,8 +9,8 @@ mod sweeping;
 use crate::editing::{frame, mannequin};
 use glam::Vec3;
 use tonus_lab::Document;
-use tonus_lab::land::{Land, Recipe};
 use tonus_lab::model::scenario::{Length, Place, Release, Scenario, Setting};
+use tonus_lab::stage::{Recipe, Stage};
 use tonus_lab::take::{Shot, Take, TakeRequest};
 
 /// Level and bare.
@@ -22,7 +22,7 @@ fn hills() -> Recipe {
     Recipe { size: 128, relief: 60.0, ..plain() }
 }
 
-fn land(recipe: &Recipe) -> std::sync::Arc<Land> {
+fn land(recipe: &Recipe) -> std::sync::Arc<Stage> {
     tonus_lab::take::site::cache::land_of(recipe, &|_| true).unwrap()
 }
 

@@ -1,4 +1,4 @@
-//! Skinned meshes: lit, as ghosts, and as depth alone. Figures that look alike are drawn together, by instancing.
+//! Skinned meshes: lit, as ghosts, and as depth alone. Models that look alike are drawn together, by instancing.
 
 mod uploaded;
 
@@ -9,7 +9,7 @@ use super::uploads::Uploads;
 use super::view::View;
 use crate::bounds::Bounds;
 use crate::heat::HEAT_STOPS;
-use crate::{Color, Figure, Look, Model, RenderError, Scene};
+use crate::{Color, Look, Model, PosedModel, RenderError, Scene};
 use image::RgbaImage;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -18,7 +18,7 @@ use uploaded::{Part, Uploaded, texture};
 
 /// How far a ghost is pushed from the eye, in character heights, so that a character in the same place wins.
 const GHOST_SETBACK: f32 = 0.006;
-/// Character heights around a figure's box, for skin that weak influences carry out of it.
+/// Character heights around a posed model's box, for skin that weak influences carry out of it.
 const BOUNDS_MARGIN: f32 = 0.05;
 
 pub(super) struct Skins {
@@ -31,7 +31,7 @@ pub(super) struct Skins {
     models: Uploads<Model, Uploaded>,
 }
 
-/// What the figures of a group share, besides their model.
+/// What the posed models of a group share, besides their model.
 #[derive(Clone, Copy, PartialEq)]
 enum Style {
     Materials,
@@ -41,17 +41,17 @@ enum Style {
 }
 
 struct Member<'a> {
-    figure: &'a Figure,
+    posed: &'a PosedModel,
     style: Style,
     heat: &'a [f32],
     highlight: &'a [f32],
 }
 
-/// Posed figures that take one draw call for each part of their model.
+/// Posed models that take one draw call for each part of their model.
 pub(super) struct Group {
     uploaded: Rc<Uploaded>,
     style: Style,
-    /// The joints of each figure in turn.
+    /// The joints of each posed model in turn.
     joints: Texture2D,
     boxes: Vec<Bounds>,
 }
@@ -87,10 +87,10 @@ impl Skins {
                 Look::Heat(heat) if !heat.is_empty() => (Style::Heat, &heat[..]),
                 Look::Clay | Look::Heat(_) => (Style::Clay, &[][..]),
             };
-            Member { figure: &it.figure, style, heat, highlight: &it.highlight }
+            Member { posed: &it.posed, style, heat, highlight: &it.highlight }
         });
         let ghosts = (scene.ghosts.iter()).map(|it| Member {
-            figure: &it.figure,
+            posed: &it.posed,
             style: Style::Ghost(it.color),
             heat: &[],
             highlight: &[],
@@ -103,7 +103,7 @@ impl Skins {
         let mut alike: Vec<Vec<Member>> = Vec::new();
         for member in members {
             let is_like =
-                |it: &Member| it.style == member.style && Arc::ptr_eq(&it.figure.model, &member.figure.model);
+                |it: &Member| it.style == member.style && Arc::ptr_eq(&it.posed.model, &member.posed.model);
             match alike.iter_mut().find(|group| is_like(&group[0])) {
                 Some(group) => group.push(member),
                 None => alike.push(vec![member]),
@@ -111,13 +111,13 @@ impl Skins {
         }
         let mut groups = Vec::new();
         for group in alike {
-            let uploaded = self.models.of(&group[0].figure.model, |it| Uploaded::new(&self.context, it));
+            let uploaded = self.models.of(&group[0].posed.model, |it| Uploaded::new(&self.context, it));
             for members in group.chunks((Palette::MOST / uploaded.joints.len().max(1)).max(1)) {
                 let mut palette = Palette::with_room(members.len() * uploaded.joints.len());
-                for Member { figure, heat, highlight, .. } in members {
+                for Member { posed, heat, highlight, .. } in members {
                     for joint in &uploaded.joints {
                         let of_bone = |values: &[f32]| values.get(joint.bone).copied().unwrap_or_default();
-                        let world_from_mesh = figure.world_from_bone(joint.bone) * joint.bone_from_mesh;
+                        let world_from_mesh = posed.world_from_bone(joint.bone) * joint.bone_from_mesh;
                         palette.push(&world_from_mesh, [of_bone(heat), of_bone(highlight)]);
                     }
                 }
@@ -125,7 +125,7 @@ impl Skins {
                     uploaded: uploaded.clone(),
                     style: members[0].style,
                     joints: palette.upload(&self.context),
-                    boxes: members.iter().map(|it| it.figure.bounds().grown(margin)).collect(),
+                    boxes: members.iter().map(|it| it.posed.bounds().grown(margin)).collect(),
                 });
             }
         }
@@ -168,7 +168,7 @@ impl Skins {
         }
     }
 
-    /// Draws the figures that a lens sees.
+    /// Draws the posed models that a lens sees.
     fn draw<'a>(
         &self,
         group: &Group,
@@ -178,7 +178,7 @@ impl Skins {
     ) {
         let seen = group.boxes.iter().enumerate().filter(|(_, bounds)| lens.sees(**bounds));
         let first_joints: Vec<f32> =
-            seen.map(|(figure, _)| (figure * group.uploaded.joints.len()) as f32).collect();
+            seen.map(|(posed, _)| (posed * group.uploaded.joints.len()) as f32).collect();
         if first_joints.is_empty() {
             return;
         }

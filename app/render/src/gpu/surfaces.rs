@@ -70,14 +70,14 @@ impl<'a> Surface<'a> {
         }
     }
 
-    fn on_land(self, scene: &Scene) -> Self {
-        let world_from_copies = scene.world_from_land.to_affine();
+    fn on_stage(self, scene: &Scene) -> Self {
+        let world_from_copies = scene.world_from_stage.to_affine();
         Self { world_from_copies, bounds: self.bounds.moved(&world_from_copies), ..self }
     }
 }
 
 /// The batches that are within reach, then the patches, which they partly hide.
-fn land<'a>(scene: &'a Scene, camera: &Camera) -> impl Iterator<Item = Surface<'a>> {
+fn stage<'a>(scene: &'a Scene, camera: &Camera) -> impl Iterator<Item = Surface<'a>> {
     let eye = camera.eye();
     let near = |batches: &'a [Batch], eye| {
         batches
@@ -90,12 +90,12 @@ fn land<'a>(scene: &'a Scene, camera: &Camera) -> impl Iterator<Item = Surface<'
         casts_shadow: patch.casts_shadow,
         ..Surface::plain(&patch.geometry)
     });
-    let plants = near(&scene.plants, scene.world_from_land.inverse().point(eye));
-    near(&scene.batches, eye).chain(plants.chain(patches).map(|surface| surface.on_land(scene)))
+    let plants = near(&scene.plants, scene.world_from_stage.inverse().point(eye));
+    near(&scene.batches, eye).chain(plants.chain(patches).map(|surface| surface.on_stage(scene)))
 }
 
 fn casting<'a>(scene: &'a Scene, camera: &Camera) -> impl Iterator<Item = Surface<'a>> {
-    land(scene, camera).filter(|it| it.casts_shadow).chain(scene.cloths.iter().map(Surface::plain))
+    stage(scene, camera).filter(|it| it.casts_shadow).chain(scene.cloths.iter().map(Surface::plain))
 }
 
 /// Around those that cast a shadow.
@@ -146,15 +146,15 @@ impl Surfaces {
         );
     }
 
-    pub fn draw_land(&self, view: &View) {
+    pub fn draw_stage(&self, view: &View) {
         let Some([lit, _]) = &self.lit_and_depth else { return };
         lit.use_uniform("is_cloth", 0.0_f32);
-        self.draw(lit, land(view.scene, view.camera), OPAQUE, view, view.lens);
+        self.draw(lit, stage(view.scene, view.camera), OPAQUE, view, view.lens);
     }
 
-    pub fn draw_land_depth(&self, view: &View, lens: Lens) {
+    pub fn draw_stage_depth(&self, view: &View, lens: Lens) {
         let Some([_, depth]) = &self.lit_and_depth else { return };
-        self.draw(depth, land(view.scene, view.camera), DEPTH_ONLY, view, lens);
+        self.draw(depth, stage(view.scene, view.camera), DEPTH_ONLY, view, lens);
     }
 
     pub fn draw_cloths(&self, view: &View) {
@@ -165,7 +165,7 @@ impl Surfaces {
 
     pub fn draw_waters(&self, view: &View) {
         let Some(water) = &self.water else { return };
-        let waters = view.scene.waters.iter().map(|water| Surface::plain(&water.0).on_land(view.scene));
+        let waters = view.scene.waters.iter().map(|water| Surface::plain(&water.0).on_stage(view.scene));
         self.draw(water, waters, TRANSLUCENT, view, view.lens);
     }
 

@@ -26,7 +26,7 @@ fn rig(meshes: Vec<Mesh>) -> Rig {
 }
 
 /// A metre square at the middle of the picture. All eight bones move it, bone 0 most and bone 7 by a tenth.
-fn slab() -> Figure {
+fn slab() -> PosedModel {
     let mesh = Mesh {
         positions: vec![[-0.5, 0.5, 0.0], [0.5, 0.5, 0.0], [0.5, 1.5, 0.0], [-0.5, 1.5, 0.0]],
         normals: vec![[0.0, 0.0, 1.0]; 4],
@@ -36,7 +36,10 @@ fn slab() -> Figure {
         skin: (0..8).map(|bone| SkinJoint { bone, bone_from_mesh: Affine3A::IDENTITY }).collect(),
         ..Mesh::default()
     };
-    Figure { model: Arc::new(Model::new(&rig(vec![mesh]))), world_from_bones: vec![Affine3A::IDENTITY; 8] }
+    PosedModel {
+        model: Arc::new(Model::new(&rig(vec![mesh]))),
+        world_from_bones: vec![Affine3A::IDENTITY; 8],
+    }
 }
 
 fn picture(fill: impl FnOnce(&mut Scene)) -> RgbaImage {
@@ -49,8 +52,8 @@ fn at(picture: &RgbaImage, point: Vec3) -> [i32; 4] {
     seen(picture, &FRONT, point)
 }
 
-fn ghost(figure: Figure) -> Ghost {
-    Ghost { figure, color: Ghost::ORANGE }
+fn ghost(posed: PosedModel) -> Ghost {
+    Ghost { posed, color: Ghost::ORANGE }
 }
 
 /// A white box about the origin.
@@ -78,8 +81,8 @@ fn fragment(geometry: Arc<Geometry>, place: Vec3) -> Fragment {
     Fragment { geometry, world_from_geometry: Rigid::new(place, glam::Quat::IDENTITY), is_glass: false }
 }
 
-fn slab_at(model: &Figure, place: Vec3) -> Figure {
-    Figure { world_from_bones: vec![Affine3A::from_translation(place); 8], ..model.clone() }
+fn slab_at(model: &PosedModel, place: Vec3) -> PosedModel {
+    PosedModel { world_from_bones: vec![Affine3A::from_translation(place); 8], ..model.clone() }
 }
 
 /// Pale, plain ground under a high sun that stands toward +Z.
@@ -101,13 +104,13 @@ fn seen(picture: &RgbaImage, camera: &Camera, point: Vec3) -> [i32; 4] {
 
 #[test]
 fn the_eighth_influence_moves_the_picture_and_the_picked_surface_alike() {
-    let mut figure = slab();
-    figure.world_from_bones[7] = Affine3A::from_translation(Vec3::X * 8.0);
-    let drawn = picture(|scene| scene.characters.push(figure.clone().into()));
+    let mut posed = slab();
+    posed.world_from_bones[7] = Affine3A::from_translation(Vec3::X * 8.0);
+    let drawn = picture(|scene| scene.characters.push(posed.clone().into()));
     let (left_behind, reached) = (Vec3::Y, Vec3::new(1.1, 1.0, 0.0));
     assert!(at(&drawn, reached)[1] > 120 && at(&drawn, left_behind)[1] < 70);
 
-    let surface = Surface::new(figure);
+    let surface = Surface::new(posed);
     let pick = |point| surface.pick(FRONT.ray(FRONT.project(point, 1.0).unwrap(), 1.0));
     let hit = pick(reached).unwrap();
     assert!(hit.point.distance(reached) < 1e-4 && hit.normal.distance(Vec3::Z) < 1e-4 && hit.bone == 0);
@@ -154,7 +157,7 @@ fn heat_is_blended_through_the_weights_in_the_legends_hue() {
 #[test]
 fn a_ghost_in_front_of_a_heat_map_leaves_its_colours_true() {
     let heated = Character { look: Look::Heat(vec![0.3; 8]), ..slab().into() };
-    let nearer = Figure { world_from_bones: vec![Affine3A::from_translation(Vec3::Z); 8], ..slab() };
+    let nearer = PosedModel { world_from_bones: vec![Affine3A::from_translation(Vec3::Z); 8], ..slab() };
     let alone = picture(|scene| scene.characters.push(heated.clone()));
     let haunted = picture(|scene| (scene.characters, scene.ghosts) = (vec![heated], vec![ghost(nearer)]));
     assert_eq!(at(&haunted, Vec3::Y), at(&alone, Vec3::Y));
@@ -177,7 +180,7 @@ fn a_prop_in_front_of_a_character_hides_its_ghost() {
 fn a_rig_with_no_mesh_is_picked_by_its_bones() {
     let rig = rig(Vec::new());
     let world_from_bones = tonus_core::authoring::rest_from_bones(&rig.skeleton);
-    let surface = Surface::new(Figure { model: Arc::new(Model::new(&rig)), world_from_bones });
+    let surface = Surface::new(PosedModel { model: Arc::new(Model::new(&rig)), world_from_bones });
     let hit = surface.pick(Ray { origin: Vec3::new(0.002, 0.85, 1.0), direction: Vec3::NEG_Z });
     assert_eq!(hit.map(|hit| hit.bone), Some(2));
 }

@@ -30,9 +30,9 @@ fn water_darkens_with_depth_ends_at_the_shore_and_ripples_with_time() {
     scene.waters.push(Water::new(corners, &[-2.0, -2.0, 4.0, 4.0], &[[1.0, 0.0]; 4], vec![0, 1, 2, 0, 2, 3]));
     let [first, again, later] = [0.0, 0.0, 0.5]
         .map(|time| headless.picture(&Scene { time, ..scene.clone() }, &camera, [SIDE; 2]).unwrap());
-    let [land, shallow, deep] = [-2.0, -0.6, 2.5].map(|x| seen(&first, &camera, Vec3::X * x)[0]);
-    assert_eq!(land, seen(&dry, &camera, Vec3::X * -2.0)[0]);
-    assert!(land > shallow + 20 && shallow > deep + 20, "{land}, {shallow}, {deep}");
+    let [stage, shallow, deep] = [-2.0, -0.6, 2.5].map(|x| seen(&first, &camera, Vec3::X * x)[0]);
+    assert_eq!(stage, seen(&dry, &camera, Vec3::X * -2.0)[0]);
+    assert!(stage > shallow + 20 && shallow > deep + 20, "{stage}, {shallow}, {deep}");
     assert!(first == again && first != later);
 }
 
@@ -107,9 +107,9 @@ fn land_stays_behind_a_lone_ghost_and_hides_a_character_behind_it() {
 fn patches_and_plants_move_with_the_land_and_other_batches_do_not() {
     let card = |middle, color| square(middle, Vec3::Z * 0.2, Vec3::Y * 0.2, color);
     let drawn = picture(|scene| {
-        // A quarter turn takes the land's +Z to the world's +X. Unmoved, all of it is out of view and out of reach.
+        // A quarter turn takes the stage's +Z to the world's +X. Unmoved, all of it is out of view and out of reach.
         let turn = glam::Quat::from_rotation_y(std::f32::consts::FRAC_PI_2);
-        scene.world_from_land = Rigid::new(Vec3::new(-100.0, 1.0, 0.0), turn);
+        scene.world_from_stage = Rigid::new(Vec3::new(-100.0, 1.0, 0.0), turn);
         let geometry = card(Vec3::Z * 99.3, [200, 0, 0, 255]);
         scene.patches.push(Patch { geometry, grain: 0.0, casts_shadow: false });
         let plant = batch(card(Vec3::ZERO, [0, 200, 0, 255]), [Vec3::Z * 100.0]);

@@ -146,7 +146,7 @@ impl Recorder {
                 .iter()
                 .filter(|_| layer == Layer::Both)
                 .map(|it| it.staged.moment(moment.time).drawn());
-            scene.ghosts.extend(overlaid.map(|figure| Ghost { figure, color: PINNED.to_array() }));
+            scene.ghosts.extend(overlaid.map(|posed| Ghost { posed, color: PINNED.to_array() }));
             offscreen.draw(&scene, camera, size)
         };
         let frame = recording.unsent.take().map_or_else(|| film.frame(*sent, &mut draw), Ok)?;

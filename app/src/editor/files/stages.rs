@@ -11,8 +11,8 @@ use eframe::egui::Context;
 use std::path::{Path, PathBuf};
 use tonus_lab::Error;
 use tonus_lab::deliver::output::Consent;
-use tonus_lab::land::{Heightmap, Recipe};
 use tonus_lab::model::paths::absolute;
+use tonus_lab::stage::{Heightmap, Recipe};
 use tonus_lab::take::site::cache;
 
 /// It gives the folder, with a report unless it was cancelled.

@@ -18,8 +18,8 @@ use map::{Drawing, Map};
 use sweep::Sweeper;
 use tonus_lab::Error;
 use tonus_lab::analyse::sweep::Visit;
-use tonus_lab::land::{Preset, Recipe};
 use tonus_lab::model::scenario::{Place, Setting};
+use tonus_lab::stage::{Preset, Recipe};
 use tonus_lab::take::site::cache;
 
 #[derive(Default)]

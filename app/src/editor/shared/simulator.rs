@@ -15,7 +15,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use tonus_lab::History;
-use tonus_lab::land::Recipe;
+use tonus_lab::stage::Recipe;
 use tonus_lab::take::TakeRequest;
 use worker::{Order, Worker};
 

@@ -5,7 +5,7 @@ use crate::staging::{Layer, Moment};
 use eframe::egui::{Pos2, Response, Ui, vec2};
 use glam::Vec3;
 use tonus_core::authoring::Rigid;
-use tonus_render::{Camera, Figure, Hit, Ray, Scene, Surface};
+use tonus_render::{Camera, Hit, PosedModel, Ray, Scene, Surface};
 
 pub struct Pane<'a> {
     pub response: Response,
@@ -14,8 +14,8 @@ pub struct Pane<'a> {
     pub moment: &'a Moment<'a>,
     /// A tool may add its marks.
     pub scene: Scene,
-    /// The figure that the pointer acts on.
-    pub figure: Figure,
+    /// The model that the pointer acts on.
+    pub posed: PosedModel,
     /// The skin that was last picked, kept while its pose holds.
     pub surface: &'a mut Option<Surface>,
 }
@@ -36,8 +36,8 @@ impl Pane<'_> {
     /// The skin under a point of the window.
     pub fn pick(&mut self, point: Pos2) -> Option<Hit> {
         let ray = self.ray_through(point);
-        self.surface.take_if(|surface| *surface.figure() != self.figure);
-        self.surface.get_or_insert_with(|| Surface::new(self.figure.clone())).pick(ray)
+        self.surface.take_if(|surface| *surface.posed() != self.posed);
+        self.surface.get_or_insert_with(|| Surface::new(self.posed.clone())).pick(ray)
     }
 
     /// Where a point of the world is in the window, unless it is behind the camera.

@@ -11,7 +11,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use std::f32::consts::TAU;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
-use tonus_lab::land::{Brush, Stroke};
+use tonus_lab::stage::{Brush, Stroke};
 
 /// Metres.
 const RADII: RangeInclusive<f32> = 1.0..=64.0;

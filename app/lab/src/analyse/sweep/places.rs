@@ -1,9 +1,9 @@
 //! Where a sweep goes: anywhere that a game could put the character.
 
 use super::Plan;
-use crate::land::{Land, Part};
 use crate::model::error::invalid;
 use crate::model::scenario::Place;
+use crate::stage::{Part, Stage};
 use crate::take::Shot;
 use tonus_core::Error;
 
@@ -17,7 +17,7 @@ const ELBOW_ROOM: f32 = 0.6;
 /// For one place, before the stage is taken to have none.
 const MOST_TRIES: usize = 2000;
 
-pub(super) fn choose(shot: &Shot, land: &Land, plan: Plan) -> Result<Vec<Place>, Error> {
+pub(super) fn choose(shot: &Shot, land: &Stage, plan: Plan) -> Result<Vec<Place>, Error> {
     let falls = shot.release.is_some_and(|release| release.height > 0.0);
     let steepest = if falls { STEEPEST_FALLING } else { STEEPEST_STANDING };
     let suits = |&Place { at: [x, z], .. }: &Place| {

@@ -1,9 +1,9 @@
 //! The stage that a scenario plays on, and where on it.
 
 use super::Scenario;
-use crate::land::{Land, Recipe};
 use crate::model::block::rotation_of;
 use crate::model::error::invalid;
+use crate::stage::{Recipe, Stage};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use std::str::FromStr;
@@ -32,8 +32,8 @@ pub struct Place {
 }
 
 impl Place {
-    /// From the stage's space, in which a [`Land`] is, to a take's world. It only turns about Y.
-    pub fn world_from_stage(&self, land: &Land) -> Rigid {
+    /// From the stage's space, in which a [`Stage`] is, to a take's world. It only turns about Y.
+    pub fn world_from_stage(&self, land: &Stage) -> Rigid {
         let [x, z] = self.at;
         Rigid::new(Vec3::new(x, land.height_at(x, z), z), rotation_of([self.facing, 0.0, 0.0])).inverse()
     }

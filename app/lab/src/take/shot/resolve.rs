@@ -1,11 +1,11 @@
 //! Makes a shot from a document and a request.
 
 use super::{CharacterKind, Floor, Shot};
-use crate::land::Progress;
 use crate::model::clips::Motion;
 use crate::model::cloth;
 use crate::model::error::{invalid, unknown};
 use crate::model::scenario::{Action, Length, Objects, Scenario};
+use crate::stage::Progress;
 use crate::take::{Site, TakeRequest};
 use crate::{Document, Error, Library};
 use std::sync::Arc;

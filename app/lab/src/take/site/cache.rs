@@ -1,6 +1,6 @@
 //! The stages that were generated last. A land is a pure function of its recipe, so keeping one changes no result.
 
-use crate::land::{Error, Land, Progress, Recipe};
+use crate::stage::{Error, Progress, Recipe, Stage};
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
@@ -13,13 +13,13 @@ const KEPT: usize = 4;
 type Stamp = Option<(u64, SystemTime)>;
 
 /// The last used first.
-static RECENT: Mutex<Vec<(Stamp, Arc<Land>)>> = Mutex::new(Vec::new());
+static RECENT: Mutex<Vec<(Stamp, Arc<Stage>)>> = Mutex::new(Vec::new());
 /// Held while generating, so that takes that start together on one stage generate it once.
 static TURN: Mutex<()> = Mutex::new(());
 
 /// The land of a recipe. One that is not kept is made from the nearest that is, so an edit costs only what it changed.
 /// It can take seconds: never call it on the interface's thread.
-pub fn land_of(recipe: &Recipe, progress: Progress) -> Result<Arc<Land>, Error> {
+pub fn land_of(recipe: &Recipe, progress: Progress) -> Result<Arc<Stage>, Error> {
     let stamp = stamp_of(recipe);
     if let Some(land) = kept(recipe, stamp) {
         return Ok(land);
@@ -34,7 +34,7 @@ pub fn land_of(recipe: &Recipe, progress: Progress) -> Result<Arc<Land>, Error> 
     let folder = Path::new("");
     let land = Arc::new(apart(|| match &earlier {
         Some(earlier) => earlier.regenerate(recipe, folder, progress),
-        None => Land::generate(recipe, folder, progress),
+        None => Stage::generate(recipe, folder, progress),
     })?);
     let mut recent = lock(&RECENT);
     recent.insert(0, (stamp, Arc::clone(&land)));
@@ -62,7 +62,7 @@ fn apart<T: Send>(work: impl Fn() -> T + Sync) -> T {
     })
 }
 
-fn kept(recipe: &Recipe, stamp: Stamp) -> Option<Arc<Land>> {
+fn kept(recipe: &Recipe, stamp: Stamp) -> Option<Arc<Stage>> {
     let mut recent = lock(&RECENT);
     let index = recent.iter().position(|(own, land)| *own == stamp && land.recipe() == recipe)?;
     recent[..=index].rotate_right(1);
@@ -70,7 +70,7 @@ fn kept(recipe: &Recipe, stamp: Stamp) -> Option<Arc<Land>> {
 }
 
 /// The last used of those with the most ground in common.
-fn nearest(recipe: &Recipe, stamp: Stamp) -> Option<Arc<Land>> {
+fn nearest(recipe: &Recipe, stamp: Stamp) -> Option<Arc<Stage>> {
     let differences = |other: &Recipe| {
         let ground = |it: &Recipe| (it.size, it.seed, it.relief, it.roughness, it.cliffs);
         (ground(other) != ground(recipe), other.strokes.len().abs_diff(recipe.strokes.len()))

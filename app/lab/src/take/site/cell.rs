@@ -2,7 +2,7 @@
 
 use super::Site;
 use super::cache::lock;
-use crate::land::{self, Obstacle, Part};
+use crate::stage::{self, Obstacle, Part};
 use glam::Vec3;
 use rapier3d::prelude::{Aabb, Collider, SharedShape, TriMeshFlags};
 use std::sync::Arc;
@@ -82,8 +82,8 @@ impl Site {
 
     fn solid(&self, Obstacle { part, shape }: Obstacle) -> Solid {
         let shape = match shape {
-            land::Shape::Capsule { a, b, radius } => Shape::Capsule { a: a.into(), b: b.into(), radius },
-            land::Shape::Hull { points } => {
+            stage::Shape::Capsule { a, b, radius } => Shape::Capsule { a: a.into(), b: b.into(), radius },
+            stage::Shape::Hull { points } => {
                 Shape::Hull { points: points.into_iter().map(Into::into).collect() }
             }
         };

@@ -1,9 +1,9 @@
 //! Clips climb stairs, slopes and low rocks.
 
 use super::*;
-use tonus_lab::land::{Part, Shape};
 use tonus_lab::model::profiles::feet;
 use tonus_lab::model::scenario::{PathKey, RootPath, Stairs, Static};
+use tonus_lab::stage::{Part, Shape};
 
 fn walk(stage: Option<Setting>, start: f32, seconds: f32) -> Scenario {
     let velocity = [0.0, 0.0, tonus_assets::mannequin::WALK_SPEED];

@@ -1,7 +1,7 @@
 //! Stages in a project's file.
 
 use super::*;
-use tonus_lab::land::Heightmap;
+use tonus_lab::stage::Heightmap;
 
 #[test]
 fn a_heightmap_is_relative_to_the_project_survives_save_as_and_is_read_again_when_it_changes() {

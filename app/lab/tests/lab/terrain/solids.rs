@@ -2,8 +2,8 @@
 
 use super::*;
 use tonus_core::authoring::Shape;
-use tonus_lab::land::{Fence, Lake, PowerLine, River};
 use tonus_lab::model::scenario::{PathKey, Prop, RootPath};
+use tonus_lab::stage::{Fence, Lake, PowerLine, River};
 
 fn ball(position: [f32; 3], density: f32) -> Prop {
     let (shape, mass) = (Shape::Capsule { a: [0.0; 3], b: [0.0; 3], radius: 0.2 }, density * 0.0335);

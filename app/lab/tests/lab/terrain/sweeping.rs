@@ -4,8 +4,8 @@ use super::*;
 use tonus_core::authoring::{SelfCollision, Shape};
 use tonus_lab::analyse::progress::Progress;
 use tonus_lab::analyse::sweep::{Cause, Plan, Sweep, sweep};
-use tonus_lab::land::Cliffs;
 use tonus_lab::model::scenario::{Bound, PathKey, RootPath};
+use tonus_lab::stage::Cliffs;
 
 fn swept(document: &Document, places: u32) -> Sweep {
     sweep(document, &TakeRequest::default(), Plan { places, seed: 0 }, &Progress::default()).unwrap().unwrap()

@@ -6,8 +6,8 @@ use crate::editor::widgets::form::settled;
 use crate::editor::widgets::{self, ListRow, Scale, icons};
 use crate::editor::{Shared, theme};
 use eframe::egui::{Align, Ui};
-use tonus_lab::land::Recipe;
 use tonus_lab::model::scenario::Setting;
+use tonus_lab::stage::Recipe;
 
 pub fn list(ui: &mut Ui, chosen: &mut Option<Drawn>, stage: &Setting) {
     let all: Vec<Drawn> = Drawn::all(&stage.recipe).collect();

@@ -1,6 +1,6 @@
 //! What is drawn on a stage, as one list, so that the map can show, move and delete any of it alike.
 
-use tonus_lab::land::{Escarpment, Fence, Lake, PowerLine, Recipe, River, Road};
+use tonus_lab::stage::{Escarpment, Fence, Lake, PowerLine, Recipe, River, Road};
 
 type Point = [f32; 2];
 

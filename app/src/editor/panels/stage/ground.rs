@@ -7,8 +7,8 @@ use crate::editor::widgets::{self, Scale, count};
 use crate::editor::{Action, Shared};
 use eframe::egui::{Button, Ui};
 use std::collections::BTreeSet;
-use tonus_lab::land::{MAX_SIZE, Recipe};
 use tonus_lab::model::scenario::Setting;
+use tonus_lab::stage::{MAX_SIZE, Recipe};
 
 /// Metres a side.
 const SIZES: [u32; 6] = [64, 128, 256, 512, 768, MAX_SIZE];

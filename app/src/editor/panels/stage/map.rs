@@ -16,8 +16,8 @@ use eframe::egui::{
     Sense, TextureHandle, TextureOptions, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
 use std::sync::Arc;
-use tonus_lab::land::Land;
 use tonus_lab::model::scenario::Setting;
+use tonus_lab::stage::Stage;
 
 /// Pixels a side of the picture, which is drawn again after every edit: more on a stage of over half this many metres.
 const PIXELS: u32 = 768;
@@ -30,9 +30,9 @@ const ZOOM_OUT: icons::Icon = &[icons::Part::Line(&[(3.0, 8.0), (13.0, 8.0)])];
 pub struct Map {
     /// The stage's X and Z at the middle of the view, and the metres across it; `None` shows it all.
     window: Option<(Vec2, f32)>,
-    picture: Option<(Arc<Land>, TextureHandle)>,
+    picture: Option<(Arc<Stage>, TextureHandle)>,
     /// The land whose picture was last asked for, and the job if it is not done.
-    ordered: Option<(Arc<Land>, Option<Job<ColorImage>>)>,
+    ordered: Option<(Arc<Stage>, Option<Job<ColorImage>>)>,
 }
 
 /// Between a stage's X and Z, and the window.
@@ -83,7 +83,7 @@ fn decimetres(at: Vec2) -> [f32; 2] {
 
 impl Map {
     /// Keeps the picture up with a land. The last one stays until the next is ready.
-    fn follow(&mut self, context: &Context, land: &Arc<Land>) {
+    fn follow(&mut self, context: &Context, land: &Arc<Stage>) {
         if let Some((of, job)) = &mut self.ordered
             && let Some(ended) = job.as_ref().and_then(Job::poll)
         {

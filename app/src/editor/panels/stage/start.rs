@@ -1,8 +1,8 @@
 //! Where the character starts on a new stage.
 
 use glam::Vec2;
-use tonus_lab::land::Land;
 use tonus_lab::model::scenario::Place;
+use tonus_lab::stage::Stage;
 
 /// Metres around a new stage's start that are dry and clear, and rise by less than `START_GRADE` of that.
 const START_ROOM: f32 = 3.0;
@@ -12,7 +12,7 @@ const START_TRIES: u32 = 4000;
 const GOLDEN_ANGLE: f32 = 2.399_963;
 
 /// The nearest place to the middle where a character can stand at ease, or else the middle.
-pub fn easy_place(land: &Land) -> Place {
+pub fn easy_place(land: &Stage) -> Place {
     let suits = |at: &Vec2| {
         let level = land.height_at(at.x, at.y);
         let is_easy = |side: Vec2| {

@@ -9,7 +9,7 @@ use std::sync::mpsc::{Receiver, Sender, TryRecvError};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 use tonus_lab::take::{Shot, Simulation, TakeRequest};
-use tonus_lab::{Document, Error, land};
+use tonus_lab::{Document, Error, stage};
 
 /// How long a take goes on after a newer one is ordered. With none, a drag would show nothing until it stopped.
 /// It is also how long a take runs before its first frames are shown.
@@ -54,7 +54,7 @@ impl Worker {
         {
             let number = order.number;
             match catch_unwind(AssertUnwindSafe(|| self.simulate(order))) {
-                Ok(Ok(()) | Err(Error::Stage(land::Error::Cancelled))) => {}
+                Ok(Ok(()) | Err(Error::Stage(stage::Error::Cancelled))) => {}
                 Ok(Err(error)) => self.outbox.send(number, Progress::Failure(error.to_string())),
                 Err(_) => self.outbox.send(number, Progress::Failure(Crashed.to_string())),
             }

@@ -7,8 +7,8 @@ use crate::editor::panels::stage::sweep::explanation;
 use crate::editor::panels::stage::{StagePanel, open_visit, place_character};
 use crate::editor::widgets::{Pointer, pointer};
 use eframe::egui::{CursorIcon, Pos2, Response, Ui, Vec2};
-use tonus_lab::land::spline;
 use tonus_lab::model::scenario::{Place, Setting};
+use tonus_lab::stage::spline;
 
 /// Points: how near a mark a press takes it, and how far the pointer moves before a press is a drag.
 const GRAB: f32 = 7.0;

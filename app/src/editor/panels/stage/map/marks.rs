@@ -6,8 +6,8 @@ use crate::editor::panels::stage::StagePanel;
 use crate::editor::panels::stage::feature::{Drawn, Feature};
 use crate::editor::{Shared, theme};
 use eframe::egui::{Align2, Color32, Painter, Pos2, Rect, Shape, StrokeKind, Vec2, vec2};
-use tonus_lab::land::spline;
 use tonus_lab::model::scenario::{Place, Setting};
+use tonus_lab::stage::spline;
 
 const EDGE: Color32 = Color32::from_black_alpha(190);
 const PLAIN: Color32 = Color32::from_rgb(253, 253, 254);

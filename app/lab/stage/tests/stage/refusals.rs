@@ -44,7 +44,7 @@ fn a_bad_recipe_is_refused_with_its_place_and_cause() {
     for (recipe, cause) in cases {
         let recipe: Recipe = serde_json::from_value(recipe).unwrap();
         let error =
-            Land::generate(&recipe, Path::new(""), &|_| panic!("work began")).unwrap_err().to_string();
+            Stage::generate(&recipe, Path::new(""), &|_| panic!("work began")).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
     assert!(Recipe { woods: f32::NAN, ..plain() }.validate().is_err());
@@ -87,7 +87,7 @@ fn a_bad_heightmap_is_refused_with_its_file_and_cause() {
     for (name, cause) in cases {
         let recipe =
             Recipe { heightmap: Some(Heightmap { path: name.into(), low: 0.0, high: 9.0 }), ..plain() };
-        let error = Land::generate(&recipe, folder.path(), &|_| true).unwrap_err().to_string();
+        let error = Stage::generate(&recipe, folder.path(), &|_| true).unwrap_err().to_string();
         assert!(error.contains(name) && error.contains(cause), "{error}");
     }
 }
@@ -98,7 +98,7 @@ fn recipes_at_the_ends_of_every_range_give_finite_ground() {
         (vec![[-160.0, -160.0], [160.0, 160.0]], vec![[0.0, 0.0], [9.0, 0.0], [9.0, 0.0], [0.0, 0.0]]);
     for (points, end) in [(corner, 1), (back, 0)] {
         let pick = |ends: [f32; 2]| ends[end];
-        let land = generate(&Recipe {
+        let stage = generate(&Recipe {
             seed: u32::MAX,
             relief: 300.0,
             roughness: 1.0,
@@ -124,10 +124,10 @@ fn recipes_at_the_ends_of_every_range_give_finite_ground() {
             strokes: Brush::ALL.map(|brush| dab(brush, points[0], pick([1.0, 64.0]))).to_vec(),
             ..plain()
         });
-        for mesh in [&land.regions()[0].mesh(Detail::Full), &land.tiles()[0].structures] {
+        for mesh in [&stage.regions()[0].mesh(Detail::Full), &stage.tiles()[0].structures] {
             assert!(mesh.positions.iter().chain(&mesh.normals).flatten().all(|it| it.is_finite()));
         }
-        let [low, high] = land.height_range();
+        let [low, high] = stage.height_range();
         assert!(low > -200.0 && high < 700.0, "{low}, {high}");
     }
 }

@@ -4,7 +4,7 @@ use crate::grid::{Area, Grid};
 use crate::mesh::{opaque, rgb};
 use crate::noise::ramp;
 use crate::palette::{self, BANDS_PER_STRATUM};
-use crate::{Kind, Land, Part};
+use crate::{Kind, Part, Stage};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use image::{ImageBuffer, Luma, Rgba, RgbaImage};
 
@@ -14,7 +14,7 @@ const TO_SUN: Vec3 = Vec3::new(-0.5, 0.707, -0.5);
 const SHALLOWS: Vec3 = rgb(112, 176, 184);
 const DEEPS: Vec3 = rgb(48, 108, 152);
 
-impl Land {
+impl Stage {
     /// Shaded, from edge to edge, with -X at the left and -Z at the top. `pixels` is its side, kept from 1 to 4,096.
     pub fn map(&self, pixels: u32) -> RgbaImage {
         let pixels = pixels.clamp(1, MOST_PIXELS);

@@ -1,9 +1,9 @@
 //! Generates stages: terrain, cliffs, water, roads, fences, power lines and plants. No physics and no GPU.
 //!
-//! A [`Recipe`] becomes a [`Land`] of [`Tile`]s, in steps that each read only those before: the bedrock, the strokes
+//! A [`Recipe`] becomes a [`Stage`] of [`Tile`]s, in steps that each read only those before: the bedrock, the strokes
 //! that move ground, the courses of water and roads, each tile's ground, the structures, and what is scattered on each
-//! tile. A tile's steps are pure functions of inputs that the land keeps, so [`Land::regenerate`] repeats only those
-//! whose inputs differ, over only the part of the tile that they reach, and gives what [`Land::generate`] would.
+//! tile. A tile's steps are pure functions of inputs that the stage keeps, so [`Stage::regenerate`] repeats only those
+//! whose inputs differ, over only the part of the tile that they reach, and gives what [`Stage::generate`] would.
 //!
 //! Lengths are in metres, Y is up, and the middle of the stage is at X = Z = 0.
 
@@ -16,7 +16,6 @@ mod grid;
 mod ground;
 mod heightmap;
 mod kind;
-mod land;
 mod lanes;
 mod map;
 mod mesh;
@@ -30,6 +29,7 @@ mod recipe;
 mod roads;
 mod scatter;
 mod spline;
+mod stage;
 mod strokes;
 mod structures;
 mod surface;
@@ -40,7 +40,6 @@ mod waters;
 pub use error::Error;
 pub use ground::Water;
 pub use kind::Kind;
-pub use land::Land;
 pub use mesh::{Color, Mesh, WaterMesh};
 pub use obstacle::{Obstacle, Part, Shape};
 pub use presets::Preset;
@@ -48,6 +47,7 @@ pub use progress::Progress;
 pub use recipe::{Brush, Cliffs, Escarpment, Fence, Heightmap, Lake, PowerLine, Recipe, River, Road, Stroke};
 pub use scatter::{Instance, Scatter};
 pub use spline::spline;
+pub use stage::Stage;
 pub use surface::Detail;
 pub use tile::{Region, Tile};
 

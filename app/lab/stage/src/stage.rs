@@ -13,13 +13,13 @@ const RAY_STEP: f32 = 0.25;
 
 /// Cheap to clone. Off the stage, the ground is that of the nearest edge.
 #[derive(Clone)]
-pub struct Land {
+pub struct Stage {
     pub(crate) inputs: Arc<Inputs>,
     pub(crate) tiles: Arc<[Arc<Tile>]>,
     pub(crate) regions: Arc<[Arc<Region>]>,
 }
 
-/// What a land's tiles were made from.
+/// What a stage's tiles were made from.
 pub(crate) struct Inputs {
     pub recipe: Recipe,
     pub bedrock: Arc<Bedrock>,
@@ -29,7 +29,7 @@ pub(crate) struct Inputs {
     pub scatter_inputs: Vec<ScatterInputs>,
 }
 
-impl Land {
+impl Stage {
     pub fn recipe(&self) -> &Recipe {
         &self.inputs.recipe
     }
@@ -126,15 +126,15 @@ impl Land {
     }
 }
 
-impl PartialEq for Land {
+impl PartialEq for Stage {
     fn eq(&self, other: &Self) -> bool {
         let mut pairs = self.tiles.iter().zip(other.tiles.iter());
         self.recipe() == other.recipe() && pairs.all(|(a, b)| Arc::ptr_eq(a, b) || a == b)
     }
 }
 
-impl std::fmt::Debug for Land {
+impl std::fmt::Debug for Stage {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "Land({} m, seed {})", self.recipe().size, self.recipe().seed)
+        write!(formatter, "Stage({} m, seed {})", self.recipe().size, self.recipe().seed)
     }
 }

@@ -1,35 +1,35 @@
-//! Runs the steps in order, and keeps from an earlier land whatever was made from the same inputs.
+//! Runs the steps in order, and keeps from an earlier stage whatever was made from the same inputs.
 
 use crate::bedrock::{Bedrock, Source};
 use crate::grid::{Area, Grid, Tiling};
 use crate::ground::{Courses, Ground, GroundInputs, MARGIN};
-use crate::land::Inputs;
 use crate::lanes::Places;
 use crate::noise::Noise;
 use crate::progress::{Progress, Reporter};
 use crate::scatter::{ScatterInputs, scatter};
+use crate::stage::Inputs;
 use crate::structures::{Footing, Rod};
 use crate::waters::Waterside;
-use crate::{Error, Land, REGION, Recipe, Region, TILE, Tile, roads, strokes, structures, waters};
+use crate::{Error, REGION, Recipe, Region, Stage, TILE, Tile, roads, strokes, structures, waters};
 use glam::Vec2;
 
 use std::path::Path;
 use std::sync::Arc;
 
-impl Land {
+impl Stage {
     /// `folder` is where a heightmap's path starts. The result is the same on any number of threads.
     pub fn generate(recipe: &Recipe, folder: &Path, progress: Progress) -> Result<Self, Error> {
         build(recipe, folder, None, &Reporter(progress))
     }
 
     /// What [`Self::generate`] gives for any other recipe, bit for bit. Tiles and regions that the difference does
-    /// not reach are this land's own `Arc`s.
+    /// not reach are this stage's own `Arc`s.
     pub fn regenerate(&self, recipe: &Recipe, folder: &Path, progress: Progress) -> Result<Self, Error> {
         build(recipe, folder, Some(self), &Reporter(progress))
     }
 }
 
-fn build(recipe: &Recipe, folder: &Path, old: Option<&Land>, reporter: &Reporter) -> Result<Land, Error> {
+fn build(recipe: &Recipe, folder: &Path, old: Option<&Stage>, reporter: &Reporter) -> Result<Stage, Error> {
     recipe.validate()?;
     reporter.report(0.0)?;
     let (tiling, source) = (Tiling::new(recipe.size), Source::new(recipe, folder));
@@ -81,7 +81,7 @@ fn build(recipe: &Recipe, folder: &Path, old: Option<&Land>, reporter: &Reporter
     reporter.report(1.0)?;
     let regions = regions(recipe.size, &tiles, old);
     let inputs = Arc::new(Inputs { recipe: recipe.clone(), bedrock, sculpted, courses, scatter_inputs });
-    Ok(Land { inputs, tiles: tiles.into(), regions: regions.into() })
+    Ok(Stage { inputs, tiles: tiles.into(), regions: regions.into() })
 }
 
 fn courses(recipe: &Recipe, tiling: Tiling, sculpted: &Grid<f32>) -> Vec<Courses> {
@@ -107,7 +107,7 @@ fn scatter_inputs(recipe: &Recipe, tiling: Tiling, rods: &[Rod]) -> Vec<ScatterI
         .collect()
 }
 
-fn regions(size: u32, tiles: &[Arc<Tile>], old: Option<&Land>) -> Vec<Arc<Region>> {
+fn regions(size: u32, tiles: &[Arc<Tile>], old: Option<&Stage>) -> Vec<Arc<Region>> {
     let across = size.div_ceil(REGION);
     let region = |index: u32| {
         let (column, row) = (index % across, index / across);

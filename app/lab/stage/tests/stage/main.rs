@@ -9,10 +9,10 @@ mod water;
 use glam::{Vec2, Vec3};
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
-use tonus_land::*;
+use tonus_stage::*;
 
 /// Nine tiles with some of everything. Tiles meet at X and Z of ±32.
-static COUNTRY: LazyLock<Land> = LazyLock::new(|| generate(&country()));
+static COUNTRY: LazyLock<Stage> = LazyLock::new(|| generate(&country()));
 
 fn country() -> Recipe {
     let mut recipe = Recipe { plants: 1.0, erosion: 0.2, ..Preset::Countryside.recipe(192, 1) };
@@ -25,25 +25,25 @@ fn plain() -> Recipe {
     Recipe { size: 64, relief: 0.0, erosion: 0.0, woods: 0.0, ..Recipe::default() }
 }
 
-fn generate(recipe: &Recipe) -> Land {
-    Land::generate(recipe, Path::new(""), &|_| true).unwrap()
+fn generate(recipe: &Recipe) -> Stage {
+    Stage::generate(recipe, Path::new(""), &|_| true).unwrap()
 }
 
-fn regenerate(land: &Land, recipe: &Recipe) -> Land {
-    land.regenerate(recipe, Path::new(""), &|_| true).unwrap()
+fn regenerate(stage: &Stage, recipe: &Recipe) -> Stage {
+    stage.regenerate(recipe, Path::new(""), &|_| true).unwrap()
 }
 
 fn dab(brush: Brush, place: [f32; 2], radius: f32) -> Stroke {
     Stroke { brush, points: vec![place], radius, strength: 1.0 }
 }
 
-fn instances(land: &Land) -> impl Iterator<Item = (Kind, Vec3)> {
-    let scatters = land.tiles().iter().flat_map(|tile| &tile.scatter);
+fn instances(stage: &Stage) -> impl Iterator<Item = (Kind, Vec3)> {
+    let scatters = stage.tiles().iter().flat_map(|tile| &tile.scatter);
     scatters.flat_map(|scatter| scatter.instances.iter().map(|it| (scatter.kind, it.position)))
 }
 
-fn places(land: &Land, count: usize) -> impl Iterator<Item = Vec2> {
-    let (mut dice, size) = (fastrand::Rng::with_seed(7), land.size());
+fn places(stage: &Stage, count: usize) -> impl Iterator<Item = Vec2> {
+    let (mut dice, size) = (fastrand::Rng::with_seed(7), stage.size());
     (0..count).map(move |_| (Vec2::new(dice.f32(), dice.f32()) - 0.5) * size)
 }
 

@@ -27,12 +27,12 @@ fn tangle(seed: u32) -> Recipe {
 fn rivers_are_wet_throughout_flow_downstream_and_never_run_uphill() {
     let mut whole_fall = 0.0;
     for seed in 0..8 {
-        let land = generate(&tangle(seed));
-        for (index, river) in land.recipe().rivers.iter().enumerate() {
+        let stage = generate(&tangle(seed));
+        for (index, river) in stage.recipe().rivers.iter().enumerate() {
             let (mut lowest, mut downstream) = (f32::INFINITY, 0);
             let line = spline(&river.points);
             for pair in line.windows(2) {
-                let water = land.water_at(pair[0].x, pair[0].y).unwrap();
+                let water = stage.water_at(pair[0].x, pair[0].y).unwrap();
                 // Triangles a metre wide tilt a little at the foot of a rapid that runs askew to them.
                 assert!(water.surface < lowest + 0.01, "seed {seed}, river {index}, at {}", pair[0]);
                 whole_fall += (lowest - water.surface).clamp(0.0, 1.0);
@@ -49,8 +49,8 @@ fn rivers_are_wet_throughout_flow_downstream_and_never_run_uphill() {
 #[test]
 fn water_is_held_by_its_banks_and_is_never_steep() {
     for seed in 0..8 {
-        let land = generate(&tangle(seed));
-        for water in land.tiles().iter().flat_map(|tile| &tile.water) {
+        let stage = generate(&tangle(seed));
+        for water in stage.tiles().iter().flat_map(|tile| &tile.water) {
             for corners in water.indices.as_chunks::<3>().0 {
                 let [a, b, c] = corners.map(|it| Vec3::from(water.positions[it as usize]));
                 assert!((b - a).cross(c - a).normalize().y > 0.85, "seed {seed} at {a}");
@@ -62,10 +62,10 @@ fn water_is_held_by_its_banks_and_is_never_steep() {
 #[test]
 fn a_lake_on_a_hillside_is_level_still_and_as_deep_as_asked() {
     let lakes = vec![Lake { center: [0.0; 2], radius: 20.0, depth: 4.0 }];
-    let land = generate(&Recipe { relief: 60.0, lakes, ..plain() });
-    let middle = land.water_at(0.0, 0.0).unwrap();
+    let stage = generate(&Recipe { relief: 60.0, lakes, ..plain() });
+    let middle = stage.water_at(0.0, 0.0).unwrap();
     assert!((middle.depth - 4.0).abs() < 1e-3);
-    let wet: Vec<_> = places(&land, 1000).filter_map(|it| Some((it, land.water_at(it.x, it.y)?))).collect();
+    let wet: Vec<_> = places(&stage, 1000).filter_map(|it| Some((it, stage.water_at(it.x, it.y)?))).collect();
     assert!(wet.len() > 100);
     for (place, water) in wet {
         assert!(

@@ -2,17 +2,17 @@
 
 use super::*;
 
-fn bits(land: &Land) -> Vec<u32> {
-    let heights = land.tiles().iter().flat_map(|tile| tile.heights());
-    heights.chain(instances(land).flat_map(|(_, position)| position.to_array())).map(f32::to_bits).collect()
+fn bits(stage: &Stage) -> Vec<u32> {
+    let heights = stage.tiles().iter().flat_map(|tile| tile.heights());
+    heights.chain(instances(stage).flat_map(|(_, position)| position.to_array())).map(f32::to_bits).collect()
 }
 
-fn assert_same(edited: &Land, whole: &Land, what: &str) {
+fn assert_same(edited: &Stage, whole: &Stage, what: &str) {
     assert!(edited == whole && bits(edited) == bits(whole), "{what}");
     assert!(edited.regions() == whole.regions(), "{what}");
 }
 
-fn new_tiles(before: &Land, after: &Land) -> usize {
+fn new_tiles(before: &Stage, after: &Stage) -> usize {
     before.tiles().iter().zip(after.tiles()).filter(|(a, b)| !Arc::ptr_eq(a, b)).count()
 }
 
@@ -35,7 +35,7 @@ fn strokes_that_move_a_rivers_level_equal_a_full_regeneration_far_from_them() {
     let mut recipe = country();
     let (river, lake, road) =
         (recipe.rivers[0].points.clone(), recipe.lakes[0].center, recipe.roads[0].points[8]);
-    let mut land = COUNTRY.clone();
+    let mut stage = COUNTRY.clone();
     for (what, stroke) in [
         ("a wood", dab(Brush::Plant, river[9], 30.0)),
         ("a dam", dab(Brush::Raise, river[4], 24.0)),
@@ -44,12 +44,12 @@ fn strokes_that_move_a_rivers_level_equal_a_full_regeneration_far_from_them() {
         ("a pit at the source", dab(Brush::Lower, river[0], 30.0)),
     ] {
         recipe.strokes.push(stroke);
-        land = regenerate(&land, &recipe);
-        assert_same(&land, &generate(&recipe), what);
+        stage = regenerate(&stage, &recipe);
+        assert_same(&stage, &generate(&recipe), what);
     }
-    let surface = |land: &Land| land.water_at(river[15][0], river[15][1]).unwrap().surface;
-    assert!(surface(&land) < surface(&COUNTRY) - 5.0);
-    assert_same(&regenerate(&land, &country()), &COUNTRY, "all undone");
+    let surface = |stage: &Stage| stage.water_at(river[15][0], river[15][1]).unwrap().surface;
+    assert!(surface(&stage) < surface(&COUNTRY) - 5.0);
+    assert_same(&regenerate(&stage, &country()), &COUNTRY, "all undone");
 }
 
 #[test]
@@ -57,7 +57,7 @@ fn adding_and_removing_strokes_anywhere_in_the_list_equals_a_full_regeneration()
     let mut dice = fastrand::Rng::with_seed(3);
     let mut recipe =
         Recipe { erosion: 0.0, plants: 0.0, roughness: 1.0, ..Preset::Countryside.recipe(128, 4) };
-    let mut land = generate(&recipe);
+    let mut stage = generate(&recipe);
     for edit in 0..40 {
         if recipe.strokes.len() > 8 && dice.bool() {
             recipe.strokes.remove(dice.usize(..recipe.strokes.len()));
@@ -67,8 +67,8 @@ fn adding_and_removing_strokes_anywhere_in_the_list_equals_a_full_regeneration()
             let stroke = dab(brush, [0; 2].map(|_| dice.f32() * 100.0 - 35.0), 3.0 + dice.f32() * 22.0);
             recipe.strokes.insert(dice.usize(..=recipe.strokes.len()), stroke);
         }
-        land = regenerate(&land, &recipe);
-        assert_same(&land, &generate(&recipe), &format!("edit {edit}"));
+        stage = regenerate(&stage, &recipe);
+        assert_same(&stage, &generate(&recipe), &format!("edit {edit}"));
     }
 }
 
@@ -90,32 +90,32 @@ fn an_edit_to_any_other_field_equals_a_full_regeneration() {
         |it| it.size = 64,
     ];
     let mut recipe = Recipe { erosion: 0.0, plants: 0.2, ..Preset::Countryside.recipe(128, 1) };
-    let mut land = generate(&recipe);
+    let mut stage = generate(&recipe);
     for (index, edit) in edits.into_iter().enumerate() {
         edit(&mut recipe);
-        let before = std::mem::replace(&mut land, generate(&recipe));
-        assert!(before.tiles() != land.tiles(), "edit {index} did nothing");
-        assert_same(&regenerate(&before, &recipe), &land, &format!("edit {index}"));
+        let before = std::mem::replace(&mut stage, generate(&recipe));
+        assert!(before.tiles() != stage.tiles(), "edit {index} did nothing");
+        assert_same(&regenerate(&before, &recipe), &stage, &format!("edit {index}"));
     }
 }
 
 #[test]
 fn a_stroke_within_one_tile_keeps_every_other_tile_and_region() {
     let mut recipe = Recipe { size: 320, erosion: 0.0, plants: 0.1, ..Recipe::default() };
-    let land = generate(&recipe);
-    assert_eq!(new_tiles(&land, &regenerate(&land, &recipe)), 0);
+    let stage = generate(&recipe);
+    assert_eq!(new_tiles(&stage, &regenerate(&stage, &recipe)), 0);
     for brush in Brush::ALL {
         recipe.strokes = vec![dab(brush, [128.0, 0.0], 20.0)];
-        let edited = regenerate(&land, &recipe);
-        assert_eq!(new_tiles(&land, &edited), 1, "{brush:?}");
-        let regions = land.regions().iter().zip(edited.regions());
+        let edited = regenerate(&stage, &recipe);
+        assert_eq!(new_tiles(&stage, &edited), 1, "{brush:?}");
+        let regions = stage.regions().iter().zip(edited.regions());
         let kept: Vec<_> = regions.map(|(a, b)| (a.tiles.len(), Arc::ptr_eq(a, b))).collect();
         assert_eq!(kept, [(16, true), (4, false), (4, true), (1, true)]);
     }
 }
 
 #[test]
-fn a_land_is_the_same_on_any_number_of_threads() {
+fn a_stage_is_the_same_on_any_number_of_threads() {
     for threads in [1, 5] {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         assert_same(&pool.install(|| generate(&country())), &COUNTRY, &format!("{threads} threads"));
@@ -133,8 +133,9 @@ fn brushes_raise_lower_smooth_plant_and_clear() {
     assert_eq!(with(&[(Brush::Lower, 10.0)]).height_at(0.0, 0.0), -5.0);
     assert!(with(&[(Brush::Raise, 4.0), (Brush::Smooth, 15.0)]).height_at(0.0, 0.0) < 0.5);
 
-    let near =
-        |land: Land| instances(&land).filter(|(_, it)| it.length() < 10.0).map(|it| it.0).collect::<Vec<_>>();
+    let near = |stage: Stage| {
+        instances(&stage).filter(|(_, it)| it.length() < 10.0).map(|it| it.0).collect::<Vec<_>>()
+    };
     let (wild, planted) = (near(with(&[])), near(with(&[(Brush::Plant, 20.0)])));
     assert!(planted.len() > 2 * wild.len() && planted.iter().any(|it| it.is_tree()));
     assert!(!wild.is_empty() && near(with(&[(Brush::Plant, 20.0), (Brush::Clear, 20.0)])).is_empty());
@@ -147,10 +148,10 @@ fn progress_reaches_the_end_and_can_cancel_at_any_point() {
         reports.lock().unwrap().push(done);
         true
     };
-    Land::generate(&plain(), Path::new(""), &record).unwrap();
+    Stage::generate(&plain(), Path::new(""), &record).unwrap();
     let reports = reports.into_inner().unwrap();
     assert!(reports.is_sorted() && reports.len() > 10 && reports.last() == Some(&1.0), "{reports:?}");
     for stop in [0.0, 0.3, 0.7] {
-        assert_eq!(Land::generate(&plain(), Path::new(""), &|done| done < stop), Err(Error::Cancelled));
+        assert_eq!(Stage::generate(&plain(), Path::new(""), &|done| done < stop), Err(Error::Cancelled));
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
-/// Everything that a [`Land`](crate::Land) is made from. Equal recipes give equal lands.
+/// Everything that a [`Stage`](crate::Stage) is made from. Equal recipes give equal stages.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Recipe {
@@ -71,7 +71,7 @@ impl Default for Recipe {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Heightmap {
-    /// From the folder that is passed to [`Land::generate`](crate::Land::generate).
+    /// From the folder that is passed to [`Stage::generate`](crate::Stage::generate).
     pub path: PathBuf,
     /// The height of black.
     pub low: f32,

@@ -1,13 +1,13 @@
 //! The time and memory of the largest stage, and the share of that time that a brush stroke takes.
 //!
-//! `cargo bench -p tonus-land --bench generate -- [PART OF AN EDIT'S NAME]`.
+//! `cargo bench -p tonus-stage --bench generate -- [PART OF AN EDIT'S NAME]`.
 //! Processor time and memory are read from Linux's `/proc`.
 
 use rayon::prelude::*;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
-use tonus_land::{Brush, Detail, Land, MAX_SIZE, Mesh, Preset, Stroke};
+use tonus_stage::{Brush, Detail, MAX_SIZE, Mesh, Preset, Stage, Stroke};
 
 const THREADS: usize = 2;
 /// Strokes that are on the stage before the timed one.
@@ -43,9 +43,9 @@ fn timed<T>(work: impl Fn() -> Fallible<T>) -> Fallible<(T, [f64; 2])> {
 }
 
 /// In full detail, of the tiles that `old` does not share.
-fn meshes(land: &Land, old: Option<&Land>) -> Vec<Mesh> {
+fn meshes(stage: &Stage, old: Option<&Stage>) -> Vec<Mesh> {
     let is_new = |tile: &_| old.is_none_or(|old| !old.tiles().iter().any(|it| Arc::ptr_eq(it, tile)));
-    let new: Vec<_> = land.tiles().iter().filter(|tile| is_new(tile)).collect();
+    let new: Vec<_> = stage.tiles().iter().filter(|tile| is_new(tile)).collect();
     new.into_par_iter().map(|tile| tile.mesh(Detail::Full)).collect()
 }
 
@@ -63,15 +63,15 @@ fn main() -> Fallible<()> {
         let place = [0; 2].map(|_| (dice.f32() - 0.5) * MAX_SIZE as f32);
         recipe.strokes.push(Stroke { strength: 0.2, ..stroke(Brush::ALL[index % Brush::ALL.len()], place) });
     }
-    let ((land, all_meshes), [whole, clock]) = timed(|| {
-        let land = Land::generate(&recipe, folder, &|_| true)?;
-        let meshes = meshes(&land, None);
-        Ok((land, meshes))
+    let ((stage, all_meshes), [whole, clock]) = timed(|| {
+        let stage = Stage::generate(&recipe, folder, &|_| true)?;
+        let meshes = meshes(&stage, None);
+        Ok((stage, meshes))
     })?;
     let status = std::fs::read_to_string("/proc/self/status")?;
     let peak = status.lines().find(|line| line.starts_with("VmHWM")).unwrap_or_default();
     let triangles: usize = all_meshes.iter().map(|mesh| mesh.indices.len() / 3).sum();
-    println!("{MAX_SIZE} m, {} plants, {triangles} triangles of ground", land.plant_count());
+    println!("{MAX_SIZE} m, {} plants, {triangles} triangles of ground", stage.plant_count());
     println!("{whole:.2} s of processor, {clock:.2} s on {THREADS} threads; {peak}\n");
 
     println!("{:<32} {:>5} {:>13} {:>7} {:>7}", "edit", "tiles", "processor ms", "share", "undo");
@@ -109,13 +109,13 @@ fn main() -> Fallible<()> {
     for (label, stroke) in strokes {
         let mut edited = recipe.clone();
         edited.strokes.push(stroke);
-        let edit = |from: &Land, recipe| {
+        let edit = |from: &Stage, recipe| {
             timed(|| {
-                let land = from.regenerate(recipe, folder, &|_| true)?;
-                Ok((meshes(&land, Some(from)).len(), land))
+                let stage = from.regenerate(recipe, folder, &|_| true)?;
+                Ok((meshes(&stage, Some(from)).len(), stage))
             })
         };
-        let ((tiles, after), [seconds, _]) = edit(&land, &edited)?;
+        let ((tiles, after), [seconds, _]) = edit(&stage, &edited)?;
         let (_, [undoing, _]) = edit(&after, &recipe)?;
         let [share, undo] = [seconds, undoing].map(|it| it / whole * 100.0);
         println!("{label:<32} {tiles:>5} {:>13.0} {share:>6.1}% {undo:>6.1}%", seconds * 1e3);

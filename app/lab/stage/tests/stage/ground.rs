@@ -5,8 +5,8 @@ use rapier3d::parry::query::{Ray, RayCast};
 use rapier3d::parry::shape::HeightField;
 use rapier3d::parry::utils::Array2;
 
-fn neighbours(land: &Land) -> impl Iterator<Item = (&Tile, &Tile, usize)> {
-    let pairs = land.tiles().iter().flat_map(move |a| land.tiles().iter().map(move |b| (&**a, &**b)));
+fn neighbours(stage: &Stage) -> impl Iterator<Item = (&Tile, &Tile, usize)> {
+    let pairs = stage.tiles().iter().flat_map(move |a| stage.tiles().iter().map(move |b| (&**a, &**b)));
     pairs.flat_map(|(a, b)| {
         (0..2)
             .filter(|&axis| b.corner - a.corner == Vec2::AXES[axis] * 64.0)
@@ -149,12 +149,12 @@ fn an_exported_heightmap_imports_as_the_same_ground_and_is_read_again_once_it_ch
         cliffs: Cliffs { slope: 90.0, ..Cliffs::default() },
         ..plain()
     };
-    let land = Land::generate(&recipe, folder.path(), &|_| true).unwrap();
-    for Vec2 { x, y } in places(&land, 500) {
-        assert!((land.height_at(x, y) - COUNTRY.height_at(x, y)).abs() < 1e-3);
+    let stage = Stage::generate(&recipe, folder.path(), &|_| true).unwrap();
+    for Vec2 { x, y } in places(&stage, 500) {
+        assert!((stage.height_at(x, y) - COUNTRY.height_at(x, y)).abs() < 1e-3);
     }
     image::ImageBuffer::from_pixel(2, 2, image::Luma([0_u16])).save(&path).unwrap();
-    assert_eq!(land.regenerate(&recipe, folder.path(), &|_| true).unwrap().height_range(), [low; 2]);
+    assert_eq!(stage.regenerate(&recipe, folder.path(), &|_| true).unwrap().height_range(), [low; 2]);
 }
 
 #[test]
