@@ -85,6 +85,42 @@ impl Character {
         self.add_shape(&Shape::floor(), placed)
     }
 
+    /// Adds a convex obstacle.
+    ///
+    /// # Errors
+    /// If the shape has no volume, or a number is not finite.
+    pub fn add_obstacle(&mut self, solid: &Solid, placed: Transform) -> Result<Obstacle, Error> {
+        self.add_shape(&Shape::solid(solid)?, placed)
+    }
+
+    /// Adds a [triangle mesh](Shape::mesh).
+    ///
+    /// # Errors
+    /// If there is no triangle, an index has no vertex, or a number is not finite.
+    pub fn add_mesh(
+        &mut self,
+        vertices: &[[f32; 3]],
+        triangles: &[[u32; 3]],
+        placed: Transform,
+    ) -> Result<Obstacle, Error> {
+        self.add_shape(&Shape::mesh(vertices, triangles)?, placed)
+    }
+
+    /// Adds [terrain](Shape::heightfield), centred on `placed`.
+    ///
+    /// # Errors
+    /// If the heights are not whole rows of a grid of at least 2 × 2, a size is not above 0, or a number is not
+    /// finite.
+    pub fn add_heightfield(
+        &mut self,
+        heights: &[f32],
+        columns: usize,
+        size: [f32; 2],
+        placed: Transform,
+    ) -> Result<Obstacle, Error> {
+        self.add_shape(&Shape::heightfield(heights, columns, size)?, placed)
+    }
+
     /// Moves an obstacle there during the next step. One that was removed is ignored.
     ///
     /// # Errors

@@ -92,7 +92,7 @@ fn one_that_starts_inside_a_box_is_eased_out_on_top() {
     let (mut corpse, _) = Corpse::over_a_floor(Vec3::ZERO, Quat::IDENTITY);
     let (solid, placed) =
         (Solid::cuboid([0.0; 3], [2.0, 0.25, 2.0]), Transform::from_translation([0.0, 0.25, 0.0]));
-    corpse.character.add_shape(&Shape::solid(&solid).unwrap(), placed).unwrap();
+    corpse.character.add_obstacle(&solid, placed).unwrap();
     let mut drawn = Drawn::default();
     corpse.come_to_rest(|corpse| {
         assert!(corpse.fastest() < 5.0, "{} m/s", corpse.fastest());
@@ -121,10 +121,7 @@ fn one_that_lies_at_the_foot_of_a_wall_inside_it_leaves_by_the_side() {
     let (mut corpse, _) = Corpse::over_a_floor(Vec3::Y * 0.15, Quat::from_rotation_x(-90.0_f32.to_radians()));
     corpse
         .character
-        .add_shape(
-            &Shape::solid(&Solid::cuboid([-0.5, 2.0, 0.0], [1.4, 2.0, 5.0])).unwrap(),
-            Transform::IDENTITY,
-        )
+        .add_obstacle(&Solid::cuboid([-0.5, 2.0, 0.0], [1.4, 2.0, 5.0]), Transform::IDENTITY)
         .unwrap();
     corpse.come_to_rest(|corpse| assert!(corpse.hips().y < 0.4, "{}", corpse.hips()));
     assert!(corpse.joints().all(|joint| joint.x > 0.9));
@@ -143,10 +140,7 @@ fn a_fall_at_eighty_metres_a_second_lands_dead() {
 #[test]
 fn a_throw_does_not_pass_through_a_thin_floor_in_its_first_step() {
     let mut corpse = Corpse::with(&tuning(), Vec3::Y * 1.2, Quat::from_rotation_x(-90.0_f32.to_radians()));
-    corpse
-        .character
-        .add_shape(&Shape::solid(&Solid::cuboid([0.0; 3], [20.0, 0.01, 20.0])).unwrap(), Transform::IDENTITY)
-        .unwrap();
+    corpse.character.add_obstacle(&Solid::cuboid([0.0; 3], [20.0, 0.01, 20.0]), Transform::IDENTITY).unwrap();
     corpse.step();
     corpse.character.add_velocity([0.0, -100.0, 0.0]);
     corpse.come_to_rest(|corpse| assert!(corpse.joints().all(|joint| joint.y > 0.0)));
@@ -195,10 +189,7 @@ fn a_mesh_bears_it_whichever_way_it_is_wound_and_its_seams_catch_nothing() {
         match winding {
             Some(order) => {
                 let wound = Vec::from_iter(triangles.map(|corners| order.map(|corner| corners[corner])));
-                corpse
-                    .character
-                    .add_shape(&Shape::mesh(&vertices, &wound).unwrap(), Transform::IDENTITY)
-                    .unwrap()
+                corpse.character.add_mesh(&vertices, &wound, Transform::IDENTITY).unwrap()
             }
             None => corpse.character.add_floor(Transform::IDENTITY).unwrap(),
         };

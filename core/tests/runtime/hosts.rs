@@ -4,7 +4,6 @@ use crate::game::*;
 use glam::{Quat, Vec3};
 use rapier3d::prelude::*;
 use tonus_core::rapier_0_36::Character;
-use tonus_core::scene::Shape;
 use tonus_core::{Bone, Drawn, Error, Event, Skeleton, Solid, Step, Transform, private_world};
 
 pub fn bones_of(skeleton: &Skeleton) -> Vec<Bone> {
@@ -225,10 +224,7 @@ fn a_private_world_moves_as_the_games_does_and_its_obstacles_push() {
 
     run(&mut private, 90);
     let wall = private
-        .add_shape(
-            &Shape::solid(&Solid::cuboid([0.0; 3], [0.1, 3.0, 3.0])).unwrap(),
-            Transform::from_translation([1.3, 0.0, 0.0]),
-        )
+        .add_obstacle(&Solid::cuboid([0.0; 3], [0.1, 3.0, 3.0]), Transform::from_translation([1.3, 0.0, 0.0]))
         .unwrap();
     for step in 1..=40 {
         private
@@ -263,9 +259,7 @@ fn a_corpse_on_rough_ground_does_not_twitch() {
         let heights: Vec<f32> = (0..15 * 15).map(|_| -0.3 * random.f32()).collect();
         let keys = Step::new(skeleton.rest_pose(), Transform::IDENTITY);
         let mut character = private_world::Character::new(&tuning, &skeleton, keys).unwrap();
-        character
-            .add_shape(&Shape::heightfield(&heights, 15, [6.0, 6.0]).unwrap(), Transform::IDENTITY)
-            .unwrap();
+        character.add_heightfield(&heights, 15, [6.0, 6.0], Transform::IDENTITY).unwrap();
         character.go_limp(0.0);
         let (mut drawn, mut hips) = (Drawn::default(), Vec::new());
         for _ in 0..210 {

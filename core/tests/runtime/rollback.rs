@@ -4,7 +4,6 @@ use crate::game::*;
 use crate::yard::always_full;
 use rapier3d::prelude::*;
 use tonus_core::rapier_0_36::{self, copy_world};
-use tonus_core::scene::Shape;
 use tonus_core::{Character, Drawn, Event, Solid, Step, Transform, private_world};
 
 const STEPS: usize = 260;
@@ -90,9 +89,7 @@ fn a_private_character_that_is_cloned_or_read_back_steps_to_the_same_bits() {
         let mut character = private_world::Character::new(tuning, &skeleton, keys).unwrap();
         character.add_floor(Transform::IDENTITY).unwrap();
         let place = |step: usize| Transform::from_translation([0.9 - 0.002 * step as f32, 0.0, 0.0]);
-        let wall = character
-            .add_shape(&Shape::solid(&Solid::cuboid([0.0; 3], [0.1, 2.0, 2.0])).unwrap(), place(0))
-            .unwrap();
+        let wall = character.add_obstacle(&Solid::cuboid([0.0; 3], [0.1, 2.0, 2.0]), place(0)).unwrap();
         assert_replays(character, copy, |character, step| {
             act(character, step);
             character.move_obstacle(wall, place(step)).unwrap();

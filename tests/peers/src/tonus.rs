@@ -96,7 +96,7 @@ impl<'a> Private<'a> {
         character.add_floor(Transform::IDENTITY)?;
         if let Some(wall) = part.wall {
             let solid = Solid::cuboid([0.0; 3], WALL_HALF.to_array());
-            character.add_shape(&Shape::solid(&solid)?, Transform::from_translation(wall.to_array()))?;
+            character.add_obstacle(&solid, Transform::from_translation(wall.to_array()))?;
         }
         Ok(Self { part, character, shown: Vec::new() })
     }

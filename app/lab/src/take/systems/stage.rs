@@ -7,7 +7,6 @@ use crate::take::world::{SceneWorld, World};
 use glam::Vec3;
 use rapier3d::prelude::ColliderBuilder;
 use tonus_core::authoring::{inside, solid, world_from_bones};
-use tonus_core::scene::Shape;
 use tonus_core::{Transform, private_world};
 
 #[derive(Default)]
@@ -39,15 +38,14 @@ impl System<SceneWorld> for StageColliders {
 impl System<private_world::Character> for StageColliders {
     fn prepare(&mut self, tick: &mut Tick<private_world::Character>) -> Result<(), Error> {
         let Some(site) = &tick.take.shot.site else { return Ok(()) };
-        let mut shapes = Vec::new();
+        let mut added = Vec::new();
         self.0.extend(site, spheres_of(tick), |cell, solids| {
-            shapes.push(Shape::mesh(&cell.vertices, &cell.triangles));
-            shapes.extend(solids.iter().map(|it| Shape::solid(&solid(it.shape.clone()))));
+            added.push(tick.world.add_mesh(&cell.vertices, &cell.triangles, Transform::IDENTITY));
+            for it in solids {
+                added.push(tick.world.add_obstacle(&solid(it.shape.clone()), Transform::IDENTITY));
+            }
         });
-        for shape in shapes {
-            tick.world.add_shape(&shape?, Transform::IDENTITY)?;
-        }
-        Ok(())
+        Ok(added.into_iter().try_for_each(|added| added.map(drop))?)
     }
 }
 

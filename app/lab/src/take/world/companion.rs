@@ -4,7 +4,6 @@ use super::{SceneWorld, World};
 use crate::take::Shot;
 use tonus_core::authoring::solid;
 use tonus_core::private_world::{Character, PrivateWorld};
-use tonus_core::scene::Shape;
 use tonus_core::{Error, Step, Transform};
 
 impl World for Character {
@@ -16,7 +15,7 @@ impl World for Character {
             character.add_floor(Transform::from_translation([0.0, shot.floor.solid, 0.0]))?;
         }
         for block in shot.objects.statics.iter().filter(|block| block.breakable.is_none()) {
-            character.add_shape(&Shape::solid(&solid(block.shape()))?, block.frame().to_transform())?;
+            character.add_obstacle(&solid(block.shape()), block.frame().to_transform())?;
         }
         for held in &shot.objects.held {
             character.attach(shot.bone(&held.bone)?, &solid(held.shape.clone()), held.mass)?;
