@@ -167,9 +167,9 @@ fn motors_follow_the_profile_a_hull_becomes_a_mesh_and_what_is_lost_is_said() {
     );
 
     let geometry = &file.physics(file.find("head shape"), "collider")["geometry"];
-    assert_eq!((&geometry["node"], &geometry["convexHull"]), (&file.find("head hull").into(), &true.into()));
-    let mesh = file.nodes()[file.find("head hull")]["mesh"].as_u64().unwrap() as usize;
+    let mesh = geometry["mesh"].as_u64().unwrap() as usize;
+    assert_eq!(*geometry, serde_json::json!({"mesh": mesh, "convexHull": true}));
     let points = file.0["meshes"][mesh]["primitives"][0]["attributes"]["POSITION"].as_u64().unwrap() as usize;
-    assert_eq!(geometry["mesh"], mesh);
+    assert_eq!(file.0["meshes"][mesh]["name"], "head hull");
     assert_eq!(file.0["accessors"][points]["count"], 4);
 }

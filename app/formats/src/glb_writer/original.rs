@@ -124,14 +124,13 @@ impl Glb {
         child
     }
 
-    /// Adds a mesh on a node that is in no scene, and gives the indices of the mesh and the node.
-    pub fn add_unseen_mesh(&mut self, name: &str, points: &[[f32; 3]], triangles: &[[u32; 3]]) -> [usize; 2] {
+    /// Adds a mesh that no node shows, and gives its index.
+    pub fn add_unseen_mesh(&mut self, name: &str, points: &[[f32; 3]], triangles: &[[u32; 3]]) -> usize {
         let (points, corners) =
             (self.binary.bounded(points, VERTICES), self.binary.indices(triangles.as_flattened()));
         let mesh =
             json!({"name": name, "primitives": [{"attributes": {"POSITION": points}, "indices": corners}]});
-        let mesh = push(&mut self.parts.json, "meshes", mesh);
-        [mesh, push(&mut self.parts.json, "nodes", json!({"name": name, "mesh": mesh}))]
+        push(&mut self.parts.json, "meshes", mesh)
     }
 
     pub fn uses(&self, extension: &str) -> bool {

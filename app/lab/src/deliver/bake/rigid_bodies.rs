@@ -165,9 +165,8 @@ impl Writer<'_> {
                     invalid(format!("body \"{name}\""), "its hull is flat. Give it another shape")
                 })?;
                 let points: Vec<[f32; 3]> = points.into_iter().map(Into::into).collect();
-                let [mesh, node] = self.glb.add_unseen_mesh(&format!("{name} hull"), &points, &triangles);
-                // Newer drafts name the mesh, and older ones its node.
-                (Rigid::IDENTITY, json!({"mesh": mesh, "node": node, "convexHull": true}))
+                let mesh = self.glb.add_unseen_mesh(&format!("{name} hull"), &points, &triangles);
+                (Rigid::IDENTITY, json!({"mesh": mesh, "convexHull": true}))
             }
         };
         let friction = self.value(body, Channel::Friction);
