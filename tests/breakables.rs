@@ -122,7 +122,7 @@ fn debris_has_the_same_bits_twice_and_scrubs_in_any_order() {
 #[test]
 #[cfg(not(target_vendor = "apple"))]
 fn a_thousand_pieces_of_three_materials_take_at_most_ten_draw_calls() {
-    use tonus::staging::{Layer, Marks, Models};
+    use tonus::drawing::{Layer, Marks, Models};
     use tonus_render::{Camera, Headless, Scene};
     let mut document = sample(SAMPLE);
     let [window, _, demolition] = &mut document.project.scenarios[..] else { panic!() };
@@ -132,9 +132,9 @@ fn a_thousand_pieces_of_three_materials_take_at_most_ten_draw_calls() {
     window.props.append(&mut demolition.props);
     window.cues.append(&mut demolition.cues);
     window.statics[0].breakable.as_mut().unwrap().chunk_size = Some(0.24);
-    let staged = Models::default().stage(play(&document, SAMPLE));
-    let scene = staged.moment(1.5).scene(Layer::Simulation, Marks::default(), &[]);
-    let pieces = staged.take.pieces(1.5).count();
+    let drawable = Models::default().drawable(play(&document, SAMPLE));
+    let scene = drawable.moment(1.5).scene(Layer::Simulation, Marks::default(), &[]);
+    let pieces = drawable.take.pieces(1.5).count();
     assert!(pieces >= 1000 && scene.fragments.len() > 300 && scene.batches.len() == 1, "{pieces}");
 
     let mut headless = Headless::new().unwrap();

@@ -137,10 +137,10 @@ fn a_cape_in_a_river_drifts_and_does_not_flap_in_the_wind() {
     let mut document = wearing(sample("river"), Kind::Cape);
     document.project.scenarios[0].wind = Some(Wind { velocity: [0.0, 0.0, 6.0], gusts: 0.5 });
     let take = simulate(&document, &TakeRequest { seconds: Some(4.1), ..TakeRequest::default() });
-    let ([earlier, later], site) =
-        ([4.0, 4.1].map(|time| frame_at(&take, time)), take.shot.site.as_ref().unwrap());
+    let ([earlier, later], stage) =
+        ([4.0, 4.1].map(|time| frame_at(&take, time)), take.shot.stage.as_ref().unwrap());
     let through_the_water = |(from, to): (&[f32; 3], &[f32; 3])| {
-        let water = site.water((*from).into()).filter(|water| from[1] < water.surface - 0.05)?;
+        let water = stage.water((*from).into()).filter(|water| from[1] < water.surface - 0.05)?;
         Some(((Vec3::from(*to) - Vec3::from(*from)) / 0.1).distance(water.current))
     };
     let speeds: Vec<f32> =

@@ -5,7 +5,7 @@
 
 use std::error::Error;
 use std::time::{Duration, Instant};
-use tonus::staging::{Layer, Marks, Models};
+use tonus::drawing::{Layer, Marks, Models};
 use tonus_lab::model::scenario::Crowd;
 use tonus_lab::take::{Shot, Simulation, TakeRequest};
 use tonus_render::{Camera, Headless};
@@ -26,12 +26,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     for count in [1, 100, 1000] {
         document.project.scenarios[0].crowd = (count > 1).then_some(Crowd { count, ..crowd });
         let shot = Shot::new(&document, &TakeRequest { seconds: Some(SECONDS), ..TakeRequest::default() })?;
-        let staged = Models::default().stage(Simulation::with_crowd(shot)?.finish()?);
-        let camera = Camera::default().framing(&staged.extent(false), SIZE[0] as f32 / SIZE[1] as f32, 0.9);
+        let drawable = Models::default().drawable(Simulation::with_crowd(shot)?.finish()?);
+        let camera = Camera::default().framing(&drawable.extent(false), SIZE[0] as f32 / SIZE[1] as f32, 0.9);
         let mut fastest = [Duration::MAX; 2];
         for frame in 0..FRAMES {
             let started = Instant::now();
-            let moment = staged.moment(SECONDS * f64::from(frame) / f64::from(FRAMES));
+            let moment = drawable.moment(SECONDS * f64::from(frame) / f64::from(FRAMES));
             let scene = moment.scene(Layer::Both, Marks::default(), &[]);
             let built = started.elapsed();
             headless.draw(&scene, &camera, SIZE)?;

@@ -8,7 +8,7 @@ pub use caption::Captions;
 pub use gif_writer::GIF;
 pub use reel::Reel;
 
-use crate::staging::{Layer, Marks, Moment, Staged};
+use crate::drawing::{Drawable, Layer, Marks, Moment};
 use glam::Vec3;
 use image::{RgbaImage, imageops};
 use std::sync::Arc;
@@ -43,16 +43,16 @@ impl Dress {
 
     /// Writes a pane's time on it, and what it shows after a `prefix`.
     pub fn caption(&mut self, pane: &mut RgbaImage, moment: &Moment, layer: Layer, prefix: &str) {
-        let profile = moment.staged.take.shot.profile.as_deref().unwrap_or_default();
+        let profile = moment.drawable.take.shot.profile.as_deref().unwrap_or_default();
         let subject = if layer == Layer::Ghost { "keyframes" } else { profile };
         let text = format!("{:.2} s   {prefix}{subject}", moment.time);
-        self.captions.write(pane, &text, moment.staged.site().is_some());
+        self.captions.write(pane, &text, moment.drawable.stage().is_some());
     }
 }
 
 /// One pane of a film.
 pub struct Column {
-    pub staged: Arc<Staged>,
+    pub drawable: Arc<Drawable>,
     pub layer: Layer,
     /// Tells one take from another in the caption.
     pub prefix: &'static str,
@@ -76,7 +76,7 @@ impl Film {
     pub fn frame_count(&self) -> usize {
         // Keeps a frame that falls on the end from being rounded away.
         const GRACE: f64 = 1e-3;
-        let seconds = self.columns.last().map_or(0.0, |column| column.staged.take.duration());
+        let seconds = self.columns.last().map_or(0.0, |column| column.drawable.take.duration());
         (seconds * self.rate + GRACE) as usize + 1
     }
 
@@ -84,10 +84,10 @@ impl Film {
         let [width, height] = self.size;
         let stride = (width + GAP) / self.columns.len().max(1) as u32;
         let mut picture = None;
-        for (place, &Column { ref staged, layer, prefix }) in (0..).zip(&self.columns) {
-            let moment = staged.moment(index as f64 / self.rate);
+        for (place, &Column { ref drawable, layer, prefix }) in (0..).zip(&self.columns) {
+            let moment = drawable.moment(index as f64 / self.rate);
             let carry = if self.follows { moment.anchor_in(layer) } else { Vec3::ZERO };
-            let camera = staged.clear_view(Camera { target: self.camera.target + carry, ..self.camera });
+            let camera = drawable.clear_view(Camera { target: self.camera.target + carry, ..self.camera });
             let scene = self.dress.scene(&moment, layer, &camera);
             let mut pane = draw(&moment, layer, scene, &camera, [stride.saturating_sub(GAP), height])?;
             self.dress.caption(&mut pane, &moment, layer, prefix);

@@ -64,29 +64,29 @@ impl std::fmt::Display for Manifest {
 }
 
 impl Manifest {
-    fn of(land: &Stage) -> Self {
-        let size = land.recipe().size;
+    fn of(stage: &Stage) -> Self {
+        let size = stage.recipe().size;
         let piece = |name: &str, side: u32, place: [u32; 2]| Piece {
             file: format!("{name}_{:02}_{:02}.glb", place[0], place[1]),
-            corner: place.map(|index| (index * side) as f32 - land.size() / 2.0),
+            corner: place.map(|index| (index * side) as f32 - stage.size() / 2.0),
             side,
         };
         Self {
             size,
-            height_range: land.height_range(),
-            plants: land.plant_count(),
+            height_range: stage.height_range(),
+            plants: stage.plant_count(),
             heightmap: HEIGHTMAP.into(),
             map: MAP.into(),
-            tiles: land.tiles().iter().map(|it| piece("tile", TILE, [it.column, it.row])).collect(),
-            regions: land.regions().iter().map(|it| piece("region", REGION, [it.column, it.row])).collect(),
+            tiles: stage.tiles().iter().map(|it| piece("tile", TILE, [it.column, it.row])).collect(),
+            regions: stage.regions().iter().map(|it| piece("region", REGION, [it.column, it.row])).collect(),
         }
     }
 }
 
-/// Writes a land into `folder`. `proceed` hears the share that is done; once it says no, nothing is written.
+/// Writes a stage into `folder`. `proceed` hears the share that is done; once it says no, nothing is written.
 pub fn bake(
     document: &Document,
-    land: &Stage,
+    stage: &Stage,
     folder: &Path,
     consent: &Consent,
     proceed: &dyn Fn(f32) -> bool,
@@ -96,7 +96,7 @@ pub fn bake(
             (folder.display().to_string(), "it is a file. Name a folder for the stage".into());
         return Err(tonus_core::Error::Invalid { place, reason }.into());
     }
-    let (manifest, mut outputs) = (Manifest::of(land), Outputs::new(document, consent));
+    let (manifest, mut outputs) = (Manifest::of(stage), Outputs::new(document, consent));
     let pieces: Vec<_> =
         manifest.tiles.iter().chain(&manifest.regions).map(|it| folder.join(&it.file)).collect();
     let [heightmap, map, list] = [HEIGHTMAP, MAP, MANIFEST].map(|name| folder.join(name));
@@ -104,16 +104,16 @@ pub fn bake(
     outputs.plan(pieces.iter().map(|file| (file, &bake::TILE)).chain(others))?;
 
     let shapes = Kind::ALL.map(|kind| [kind.mesh(), kind.far_mesh()]);
-    let tiles = land.tiles().iter().map(|tile| tile_glb(tile, &shapes));
-    let regions = land.regions().iter().map(|region| region_glb(region, &shapes));
+    let tiles = stage.tiles().iter().map(|tile| tile_glb(tile, &shapes));
+    let regions = stage.regions().iter().map(|region| region_glb(region, &shapes));
     for (index, (file, bytes)) in pieces.iter().zip(tiles.chain(regions)).enumerate() {
         if !proceed(index as f32 / pieces.len() as f32) {
             return Ok(None);
         }
         outputs.write(file, &bytes)?;
     }
-    outputs.write_with(&heightmap, |out| write_png(land.heightmap(), out))?;
-    outputs.write_with(&map, |out| write_png(land.map(MAP_PIXELS_PER_METRE * manifest.size), out))?;
+    outputs.write_with(&heightmap, |out| write_png(stage.heightmap(), out))?;
+    outputs.write_with(&map, |out| write_png(stage.map(MAP_PIXELS_PER_METRE * manifest.size), out))?;
     outputs.write_with(&list, |out| Ok(serde_json::to_writer_pretty(out, &manifest)?))?;
     if !proceed(1.0) {
         return Ok(None);

@@ -3,7 +3,8 @@
 //! `cargo run -p tonus-core --example minimal [X.tuning.json]`
 
 use glam::Quat;
-use tonus_core::rapier_0_36::{Character, rapier3d::prelude::*};
+use tonus_core::rapier_0_36::Character;
+use tonus_core::rapier_0_36::rapier3d::prelude::*;
 use tonus_core::{Drawn, Step, Transform, Tuning};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {

@@ -4,7 +4,8 @@ use super::bench::Bench;
 use super::reacting::choose;
 use eframe::egui::{Key, Modifiers, vec2};
 use tonus_core::authoring::{Channel, ChannelCurve, Input, inside, profile_weights};
-use tonus_core::{Step, Transform, Tuning, private_world::Character};
+use tonus_core::private_world::Character;
+use tonus_core::{Step, Transform, Tuning};
 
 fn go_to_frame(bench: &mut Bench, frame: usize) {
     bench.press(Key::Home);

@@ -3,7 +3,8 @@
 use super::bench::Bench;
 use eframe::egui::Key;
 use std::time::Duration;
-use tonus_core::authoring::{Channel::Friction, file};
+use tonus_core::authoring::Channel::Friction;
+use tonus_core::authoring::file;
 use tonus_core::{Tuning, Watcher};
 
 fn toggle(bench: &mut Bench) {

@@ -4,7 +4,7 @@ use super::bench::Bench;
 use crate::stage_files::project_on;
 use eframe::egui::{Key, Pos2, vec2};
 use std::sync::Arc;
-use tonus_lab::model::scenario::{Scenario, Setting};
+use tonus_lab::model::scenario::{Scenario, StageSetup};
 use tonus_lab::stage::{Brush, Recipe, Stage};
 
 /// Metres a side.
@@ -24,12 +24,12 @@ impl Bench {
         bench
     }
 
-    fn setting(&self) -> &Setting {
+    fn setting(&self) -> &StageSetup {
         self.state().document().project.scenarios.iter().find_map(|it| it.stage.as_ref()).unwrap()
     }
 
-    fn land(&self) -> Arc<Stage> {
-        self.state().take().unwrap().shot.land().unwrap().clone()
+    fn generated_stage(&self) -> Arc<Stage> {
+        self.state().take().unwrap().shot.generated_stage().unwrap().clone()
     }
 
     fn on_map(&mut self, [x, z]: [f32; 2]) -> Pos2 {
@@ -50,10 +50,10 @@ fn a_stock_scenario_gets_a_stage_with_a_dry_start_and_undo_brings_back_the_floor
     let mut bench = Bench::new();
     bench.click("Stage tab");
     bench.click("River valley");
-    let (land, [x, z]) = (bench.land(), bench.setting().place.at);
-    assert!(land.water_at(0.0, 0.0).is_some() && land.water_at(x, z).is_none());
+    let (generated, [x, z]) = (bench.generated_stage(), bench.setting().place.at);
+    assert!(generated.water_at(0.0, 0.0).is_some() && generated.water_at(x, z).is_none());
     bench.command(Key::Z);
-    assert!(bench.state().take().unwrap().shot.land().is_none() && bench.shows("flat floor"));
+    assert!(bench.state().take().unwrap().shot.generated_stage().is_none() && bench.shows("flat floor"));
 }
 
 #[test]
@@ -63,9 +63,9 @@ fn a_click_on_the_map_places_the_character_and_a_drag_turns_it() {
     assert_eq!((bench.setting().place.at, bench.setting().place.facing), ([20.0, -30.0], 0.0));
     bench.drag_on_map([[21.0, -30.0], [40.0, -30.0]]);
     assert_eq!((bench.setting().place.at, bench.setting().place.facing), ([20.0, -30.0], 90.0));
-    let site = bench.state().take().unwrap().shot.site.clone().unwrap();
+    let stage = bench.state().take().unwrap().shot.stage.clone().unwrap();
     assert!(
-        site.stage_from_world.point(glam::Vec3::Z).with_y(0.0).distance(glam::vec3(21.0, 0.0, -30.0)) < 1e-3
+        stage.stage_from_world.point(glam::Vec3::Z).with_y(0.0).distance(glam::vec3(21.0, 0.0, -30.0)) < 1e-3
     );
 }
 
@@ -95,15 +95,18 @@ fn a_river_is_drawn_moved_widened_and_deleted_in_one_undo_step_each() {
     for place in [[-50.0, 20.0], [50.0, 20.0], [50.0, 20.0]] {
         bench.drag_on_map([place]);
     }
-    assert!(bench.land().water_at(0.0, 20.0).is_some());
+    assert!(bench.generated_stage().water_at(0.0, 20.0).is_some());
     bench.drag_on_map([[0.0, 20.0], [0.0, 30.0], [0.0, 45.0]]);
     bench.drag_on_map([[50.0, 45.0], [55.0, 45.0], [60.0, 45.0]]);
     assert_eq!(bench.setting().recipe.rivers[0].points, [[-50.0, 45.0], [60.0, 45.0]]);
-    assert!(bench.land().water_at(0.0, 20.0).is_none() && bench.land().water_at(0.0, 45.0).is_some());
+    assert!(
+        bench.generated_stage().water_at(0.0, 20.0).is_none()
+            && bench.generated_stage().water_at(0.0, 45.0).is_some()
+    );
     bench.set("Width", "20");
-    assert_eq!(bench.land().recipe().rivers[0].width, 20.0);
+    assert_eq!(bench.generated_stage().recipe().rivers[0].width, 20.0);
     bench.click("Delete river");
-    assert!(bench.land().water_at(0.0, 45.0).is_none());
+    assert!(bench.generated_stage().water_at(0.0, 45.0).is_none());
     (0..4).for_each(|_| bench.command(Key::Z));
     assert_eq!(bench.setting().recipe.rivers[0].points, [[-50.0, 20.0], [50.0, 20.0]]);
 }
@@ -111,17 +114,19 @@ fn a_river_is_drawn_moved_widened_and_deleted_in_one_undo_step_each() {
 #[test]
 fn a_stroke_raises_the_ground_under_it_and_is_one_undo_step() {
     let mut bench = Bench::on_stage(|scenario| scenario.stage.as_mut().unwrap().place.at = [-40.0, -40.0]);
-    let before = bench.land();
+    let before = bench.generated_stage();
     bench.press(Key::N);
     bench.set("Radius", "1.5");
     let pane = bench.control("Simulation").rect();
     bench.drag(&[-0.4, -0.1, 0.2, 0.4].map(|share| pane.center() + vec2(share, 0.3) * pane.size()));
-    let (after, [stroke]) = (bench.land(), &bench.setting().recipe.strokes[..]) else { panic!("one stroke") };
+    let (after, [stroke]) = (bench.generated_stage(), &bench.setting().recipe.strokes[..]) else {
+        panic!("one stroke")
+    };
     let [x, z] = stroke.points[0];
     assert!(stroke.brush == Brush::Raise && stroke.points.len() > 1 && (x + 40.0).hypot(z + 40.0) < 8.0);
     assert!(after.height_at(x, z) > before.height_at(x, z) + 0.15);
     bench.command(Key::Z);
-    assert_eq!(bench.land(), before);
+    assert_eq!(bench.generated_stage(), before);
 }
 
 #[test]
@@ -187,6 +192,9 @@ fn a_baked_heightmap_becomes_the_ground_and_a_bad_one_changes_nothing() {
     bench.number("Hills").scroll_to_me();
     bench.harness.run_steps(30);
     bench.set("Hills", "5");
-    let [low, high] = bench.land().height_range();
-    assert!(bench.land().recipe().heightmap.is_some() && (high - low - 5.0).abs() < 0.5, "{low} to {high}");
+    let [low, high] = bench.generated_stage().height_range();
+    assert!(
+        bench.generated_stage().recipe().heightmap.is_some() && (high - low - 5.0).abs() < 0.5,
+        "{low} to {high}"
+    );
 }

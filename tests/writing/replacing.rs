@@ -22,12 +22,12 @@ const OUTPUTS: [(&str, &str); 10] = [
 
 /// `x.tonus`, whose first scenario has a small flat stage.
 fn folder_with_stage() -> TempDir {
-    use tonus_lab::model::scenario::{Scenario, Setting};
+    use tonus_lab::model::scenario::{Scenario, StageSetup};
     let (folder, mut document) = (tempfile::tempdir().unwrap(), mannequin());
     let recipe =
         tonus_lab::stage::Recipe { size: 64, relief: 0.0, woods: 0.0, plants: 0.0, ..Default::default() };
     let (floor, stage) =
-        (document.project.scenario("floor").unwrap(), Setting { recipe, place: Default::default() });
+        (document.project.scenario("floor").unwrap(), StageSetup { recipe, place: Default::default() });
     document.project.scenarios.push(Scenario { name: "field".into(), stage: Some(stage), ..floor });
     document.save(&folder.path().join("x.tonus")).unwrap();
     folder

@@ -11,7 +11,8 @@ pub mod take;
 
 pub use deliver::handoff::steers_display;
 pub use edit::history::History;
-pub use model::document::{Document, library::Library};
+pub use model::document::Document;
+pub use model::document::library::Library;
 pub use model::error::Error;
 pub use model::project::Project;
 pub use tonus_shatter as shatter;

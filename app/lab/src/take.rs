@@ -8,7 +8,7 @@ mod recording;
 mod request;
 mod shot;
 mod simulation;
-pub mod site;
+pub mod stage;
 mod systems;
 mod world;
 
@@ -18,7 +18,7 @@ pub use recording::ProfileSwitch;
 pub use request::{Assignment, TakeRequest};
 pub use shot::{CharacterKind, FLOOR, Floor, Shot, Sight};
 pub use simulation::Simulation;
-pub use site::Site;
+pub use stage::PlacedStage;
 pub use systems::{Verdict, weapon_of};
 
 use shot::keys::Keys;
@@ -48,7 +48,7 @@ pub struct Take {
     pub switches: Vec<ProfileSwitch>,
     /// The further characters, in the order of [`CharacterKind`]. Only [`Simulation::with_crowd`] adds the crowd.
     pub others: Vec<Take>,
-    /// The held pose, from each step at which it changed.
+    /// The frozen pose, from each step at which it changed.
     frozen_poses: Vec<(usize, Arc<[Transform]>)>,
     /// With the step at whose end each happened.
     events: Vec<(usize, Event)>,

@@ -1,6 +1,7 @@
 //! An orbit camera. Every length in it follows its distance, so it suits a character of any size.
 
-use glam::camera::rh::{proj::opengl, view};
+use glam::camera::rh::proj::opengl;
+use glam::camera::rh::view;
 use glam::{Mat4, Quat, Vec2, Vec3};
 
 /// Radians, top to bottom. A long lens keeps proportions honest.

@@ -57,7 +57,8 @@ fn open_context() -> Result<OpenContext, String> {
 #[cfg(not(target_vendor = "apple"))]
 #[allow(unsafe_code)]
 fn open_context() -> Result<OpenContext, String> {
-    use glutin::api::egl::{device::Device, display::Display};
+    use glutin::api::egl::device::Device;
+    use glutin::api::egl::display::Display;
     use glutin::config::{ConfigSurfaceTypes, ConfigTemplateBuilder};
     use glutin::context::{ContextApi, ContextAttributesBuilder, Version};
     use glutin::display::GlDisplay;

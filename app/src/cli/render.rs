@@ -2,8 +2,8 @@
 
 use super::take::TakeArgs;
 use super::{Failure, Force};
+use crate::drawing::{Drawable, Layout, Marks, Models, Moment};
 use crate::film::{Captions, Column, Dress, Film, GAP, GAP_COLOR, Reel};
-use crate::staging::{Layout, Marks, Models, Moment, Staged};
 use glam::Vec3;
 use image::{RgbaImage, imageops};
 use std::io::IsTerminal;
@@ -93,19 +93,19 @@ pub fn run(args: RenderArgs) -> Result<(), Failure> {
         let remedy = format!("and this take runs from 0 to {duration:.3} s. Lengthen it with --seconds");
         return Err(Failure(format!("--time is {time}, {remedy}")));
     }
-    let staged = Models::default().stage(take);
-    staged.model.warnings.iter().for_each(|warning| super::tell(format_args!("warning: {warning}")));
+    let drawable = Models::default().drawable(take);
+    drawable.model.warnings.iter().for_each(|warning| super::tell(format_args!("warning: {warning}")));
     if let Some(reel) = reel {
-        return args.record(&document, staged.into(), &reel);
+        return args.record(&document, drawable.into(), &reel);
     }
     let moments = match args.strip {
-        Some(count) => staged.moments(count.into()).collect(),
-        None => vec![staged.moment(time)],
+        Some(count) => drawable.moments(count.into()).collect(),
+        None => vec![drawable.moment(time)],
     };
     let consent = args.force.consent();
     let mut outputs = Outputs::new(&document, &consent);
     outputs.plan([(&args.output, &PICTURE)])?;
-    let picture = args.draw(&staged, &moments)?;
+    let picture = args.draw(&drawable, &moments)?;
     outputs.write_with(&args.output, |out| write_png(picture, out))?;
     outputs.commit()?;
     super::tell(format_args!("wrote {}", args.output.display()));
@@ -131,7 +131,7 @@ impl RenderArgs {
     /// Whether the subject of any pane gets too far from where the character starts for one still camera.
     fn follows(&self, moments: &[Moment]) -> bool {
         let is_far = |it: &Moment, layer| {
-            it.anchor_in(layer).distance(moments[0].anchor()) > STILL_CAMERA_TRAVEL * it.staged.height()
+            it.anchor_in(layer).distance(moments[0].anchor()) > STILL_CAMERA_TRAVEL * it.drawable.height()
         };
         moments.iter().any(|it| self.view.layers().iter().any(|&layer| is_far(it, layer)))
     }
@@ -144,7 +144,7 @@ impl RenderArgs {
     /// The best grid of `cells` cells for a camera that sees all the moments, each from its carry.
     fn grid(
         &self,
-        staged: &Staged,
+        drawable: &Drawable,
         shots: &[(&Moment, Vec3)],
         cells: usize,
         size: [u32; 2],
@@ -152,9 +152,9 @@ impl RenderArgs {
         let carried =
             |&(moment, carry): &(&Moment, Vec3)| room_for(moment).into_iter().map(move |it| it - carry);
         let points: Vec<Vec3> = shots.iter().flat_map(carried).collect();
-        let yaw = self.yaw.map(f32::to_radians).or(staged.side_on_yaw());
+        let yaw = self.yaw.map(f32::to_radians).or(drawable.side_on_yaw());
         let camera = Camera { yaw: yaw.unwrap_or(Camera::default().yaw), ..Camera::default() };
-        let camera = Camera { pitch: staged.pitch_from(camera.pitch), ..camera };
+        let camera = Camera { pitch: drawable.pitch_from(camera.pitch), ..camera };
         let mut grid = Grid::best(cells as u32, self.view.layers().len() as u32, size, camera, &points)
             .ok_or_else(|| {
                 Failure::new("the picture is too small for so many panes. Give a larger --size")
@@ -163,16 +163,16 @@ impl RenderArgs {
         Ok(grid)
     }
 
-    fn draw(&self, staged: &Staged, moments: &[Moment]) -> Result<RgbaImage, Failure> {
+    fn draw(&self, drawable: &Drawable, moments: &[Moment]) -> Result<RgbaImage, Failure> {
         let follows = self.follows(moments);
         let size = self.size.unwrap_or(PICTURE_SIZE);
-        let grid = self.grid(staged, &carried(moments, follows), moments.len(), size)?;
+        let grid = self.grid(drawable, &carried(moments, follows), moments.len(), size)?;
         let (mut headless, mut dress) = (Headless::new()?, self.dress());
         let mut sheet = RgbaImage::from_pixel(size[0], size[1], GAP_COLOR.into());
         let panes = moments.iter().flat_map(|it| self.view.layers().iter().map(move |&layer| (it, layer)));
         for (index, (moment, layer)) in (0..).zip(panes) {
             let carry = if follows { moment.anchor_in(layer) } else { Vec3::ZERO };
-            let camera = staged.clear_view(Camera { target: grid.camera.target + carry, ..grid.camera });
+            let camera = drawable.clear_view(Camera { target: grid.camera.target + carry, ..grid.camera });
             let mut pane = headless.picture(&dress.scene(moment, layer, &camera), &camera, grid.pane)?;
             dress.caption(&mut pane, moment, layer, "");
             let [x, y] =
@@ -182,12 +182,12 @@ impl RenderArgs {
         Ok(sheet)
     }
 
-    fn record(&self, document: &Document, staged: Arc<Staged>, reel: &Reel) -> Result<(), Failure> {
+    fn record(&self, document: &Document, drawable: Arc<Drawable>, reel: &Reel) -> Result<(), Failure> {
         let size = self.size.unwrap_or(if matches!(reel, Reel::Gif(_)) { GIF_SIZE } else { PICTURE_SIZE });
-        let survey: Vec<Moment> = staged.survey().collect();
-        let (follows, fps) = (self.follows(&survey), reel.fps(staged.take.shot.fps));
-        let camera = self.grid(&staged, &carried(&survey, follows), 1, size)?.camera;
-        let column = |&layer| Column { staged: staged.clone(), layer, prefix: "" };
+        let survey: Vec<Moment> = drawable.survey().collect();
+        let (follows, fps) = (self.follows(&survey), reel.fps(drawable.take.shot.fps));
+        let camera = self.grid(&drawable, &carried(&survey, follows), 1, size)?.camera;
+        let column = |&layer| Column { drawable: drawable.clone(), layer, prefix: "" };
         let columns = self.view.layers().iter().map(column).collect();
         let mut film = Film { columns, dress: self.dress(), camera, follows, size, rate: fps };
         let (count, mut headless) = (film.frame_count(), Headless::new()?);
@@ -210,7 +210,7 @@ fn room_for(moment: &Moment) -> Vec<Vec3> {
     let shapes = moment.body_outline(&(0..moment.binding().bodies.len()).collect::<Vec<_>>());
     let lowest = shapes.iter().map(|point| point.y).fold(f32::INFINITY, f32::min);
     let middle = shapes.iter().sum::<Vec3>() / shapes.len() as f32;
-    [moment.outline(), shapes, vec![middle.with_y(lowest + moment.staged.ragdoll().height)]].concat()
+    [moment.outline(), shapes, vec![middle.with_y(lowest + moment.drawable.ragdoll().height)]].concat()
 }
 
 /// Each moment, with how far the camera is carried at it.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU32, Ordering};
 use tonus_lab::Project;
 use tonus_lab::stage::Recipe;
-use tonus_lab::take::site::cache;
+use tonus_lab::take::stage::cache;
 
 /// Percent between two lines of progress.
 const PROGRESS_STEP: u32 = 20;
@@ -36,23 +36,24 @@ pub fn run(args: &StageArgs) -> Result<(), Failure> {
     warn(&document);
     let in_project = |failure: Failure| Failure(format!("{}: {failure}", args.project.display()));
     let recipe = recipe_of(&document.project, args.scenario.as_deref()).map_err(in_project)?;
-    let land = cache::land_of(&recipe, &progress("generating")).map_err(|error| in_project(error.into()))?;
+    let stage =
+        cache::generate(&recipe, &progress("generating")).map_err(|error| in_project(error.into()))?;
     let manifest =
-        stage_files::bake(&document, &land, &args.output, &args.force.consent(), &progress("writing"))?
+        stage_files::bake(&document, &stage, &args.output, &args.force.consent(), &progress("writing"))?
             .ok_or_else(|| Failure::new("the bake was cancelled"))?;
     tell(format_args!("wrote {}", args.output.display()));
     if args.json { print_json(&manifest) } else { print(manifest) }
 }
 
 fn recipe_of(project: &Project, name: Option<&str>) -> Result<Recipe, Failure> {
-    let staged = project.scenarios.iter().filter(|scenario| scenario.stage.is_some());
-    let staged: Vec<&str> = staged.map(|scenario| scenario.name.as_str()).collect();
-    let remedy = match staged[..] {
+    let drawable = project.scenarios.iter().filter(|scenario| scenario.stage.is_some());
+    let drawable: Vec<&str> = drawable.map(|scenario| scenario.name.as_str()).collect();
+    let remedy = match drawable[..] {
         [] => "Add one in the editor's Stage tab".to_owned(),
-        _ => format!("These have one: {}", staged.join(", ")),
+        _ => format!("These have one: {}", drawable.join(", ")),
     };
     let name = name
-        .or(staged.first().copied())
+        .or(drawable.first().copied())
         .ok_or_else(|| Failure(format!("no scenario has a stage. {remedy}")))?;
     let stage = project.scenario(name)?.stage;
     Ok(stage.ok_or_else(|| Failure(format!("scenario \"{name}\" has no stage. {remedy}")))?.recipe)

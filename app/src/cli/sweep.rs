@@ -113,12 +113,12 @@ fn print_failures(swept: &Sweep) -> Result<(), Failure> {
 }
 
 fn map_of(swept: &Sweep) -> RgbaImage {
-    let mut map = swept.land.map(MAP_PIXELS);
+    let mut map = swept.stage.map(MAP_PIXELS);
     let passed = swept.visits.iter().filter(|visit| visit.faults.is_empty());
     for (visit, (radius, color)) in
         passed.map(|it| (it, PASSED)).chain(swept.failures().map(|it| (it, FAILED)))
     {
-        let [x, y] = visit.place.at.map(|along| (along / swept.land.size() + 0.5) * MAP_PIXELS as f32);
+        let [x, y] = visit.place.at.map(|along| (along / swept.stage.size() + 0.5) * MAP_PIXELS as f32);
         let outer = radius + OUTLINE.0;
         let span = |middle: f32| (middle - outer) as u32..((middle + outer) as u32 + 1).min(MAP_PIXELS);
         for (column, row) in span(x).flat_map(|column| span(y).map(move |row| (column, row))) {

@@ -2,7 +2,7 @@
 
 use super::Shared;
 use super::shared::simulator::Analysis;
-use crate::staging::{Layer, Moment};
+use crate::drawing::{Layer, Moment};
 use eframe::egui::Color32;
 use glam::Vec3;
 use std::sync::Arc;
@@ -54,11 +54,11 @@ pub fn add_trails_and_skins(
     scene: &mut Scene,
 ) {
     if shared.display.onion_skins {
-        let whole = 0.0..=moment.staged.take.duration();
+        let whole = 0.0..=moment.drawable.take.duration();
         for (offset, alpha) in SKINS.into_iter().filter(|(offset, _)| whole.contains(&(moment.time + offset)))
         {
             let [red, green, blue, _] = if offset < 0.0 { EARLIER } else { LATER };
-            let posed = moment.staged.moment(moment.time + offset).drawn();
+            let posed = moment.drawable.moment(moment.time + offset).drawn();
             scene.ghosts.push(Ghost { posed, color: [red, green, blue, alpha] });
         }
     }
@@ -69,7 +69,7 @@ pub fn add_trails_and_skins(
 
 /// The paths of the selected bodies, or of the ragdoll's ends: as simulated with a dot a frame, and as keyed.
 fn trails(shared: &Shared, analysis: &Analysis, time: f32, scene: &mut Scene) {
-    let binding = &analysis.staged.take.binding;
+    let binding = &analysis.drawable.take.binding;
     let mut bodies = shared.selection.bodies(binding);
     if bodies.is_empty() {
         let is_end = |body: &usize| binding.bodies.iter().all(|other| other.parent != Some(*body));

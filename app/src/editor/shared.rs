@@ -27,7 +27,7 @@ use super::job::Tracker;
 use super::preferences::Preferences;
 use super::tab::Tab;
 use super::widgets::Report;
-use crate::staging::Staged;
+use crate::drawing::Drawable;
 use choice::Choice;
 use clip_ranges::ClipRanges;
 use eframe::egui::Context;
@@ -178,7 +178,7 @@ impl Shared {
 
     /// The take on show.
     pub fn take(&self) -> Option<&Take> {
-        self.staged().map(|staged| &staged.take)
+        self.drawable().map(|drawable| &drawable.take)
     }
 
     /// The playhead, in seconds.
@@ -191,8 +191,8 @@ impl Shared {
         (self.playback.time.min(self.duration()) * 1000.0).round() / 1000.0
     }
 
-    pub(crate) fn staged(&self) -> Option<&Arc<Staged>> {
-        self.simulator.staged()
+    pub(crate) fn drawable(&self) -> Option<&Arc<Drawable>> {
+        self.simulator.drawable()
     }
 
     /// The whole take's seconds, simulated or not.

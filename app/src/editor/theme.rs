@@ -6,9 +6,10 @@ mod light;
 #[cfg(test)]
 mod tests;
 
+use eframe::egui::epaint::text::VariationCoords;
 use eframe::egui::{
     self, Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, FontTweak, Margin,
-    Shadow, Stroke, TextStyle, Theme, epaint::text::VariationCoords, vec2,
+    Shadow, Stroke, TextStyle, Theme, vec2,
 };
 
 /// Behind lists, fields and the timeline.

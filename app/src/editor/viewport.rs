@@ -13,7 +13,7 @@ pub use graphics::Graphics;
 use super::review::{self, PINNED};
 use super::tools::{self, Pane, Tools};
 use super::{Shared, theme};
-use crate::staging::{Layer, Moment};
+use crate::drawing::{Layer, Moment};
 use eframe::egui::{Panel, PointerButton, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
 use framing::Framer;
 use sheet::{ContactSheet, Grid};
@@ -57,10 +57,10 @@ impl Viewport {
     fn show_panes(&mut self, ui: &Ui, shared: &mut Shared, tools: &mut Tools) {
         let area = ui.available_rect_before_wrap();
         ui.painter().rect_filled(area, 0, theme::WELL);
-        let Some(staged) = shared.staged().cloned() else { return notices::why_empty(ui, shared, area) };
-        let moment = staged.moment(shared.playback.time.into());
+        let Some(drawable) = shared.drawable().cloned() else { return notices::why_empty(ui, shared, area) };
+        let moment = drawable.moment(shared.playback.time.into());
         let pinned = shared.pinned.clone();
-        let pinned_moment = pinned.as_ref().map(|pinned| pinned.staged.moment(shared.playback.time.into()));
+        let pinned_moment = pinned.as_ref().map(|pinned| pinned.drawable.moment(shared.playback.time.into()));
         let layers = review::panes(shared);
         let width = (area.width() + GAP) / layers.len() as f32 - GAP;
         if width < 1.0 || area.height() < 1.0 {
@@ -79,7 +79,7 @@ impl Viewport {
             })
             .collect();
         // A camera that has had to climb a hill comes down again, unless the user has taken it from there.
-        let camera = staged.clear_view(shared.camera);
+        let camera = drawable.clear_view(shared.camera);
         if panes.iter().any(|pane| {
             pane.dragged() && (shared.tool.is_passive || !pane.dragged_by(PointerButton::Primary))
         }) {
@@ -100,7 +100,7 @@ impl Viewport {
             response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, name));
             let camera = if layer == Layer::Ghost && shared.display.follow {
                 let target = shared.camera.target + moment.anchor_in(layer) - self.framer.anchor;
-                staged.clear_view(Camera { target, ..shared.camera })
+                drawable.clear_view(Camera { target, ..shared.camera })
             } else {
                 camera
             };
@@ -137,7 +137,7 @@ impl Viewport {
                 captions::legend(&painter, rect, shared.heat_channel(), value);
             }
         }
-        notices::events(ui, shared, area, &staged.take);
+        notices::events(ui, shared, area, &drawable.take);
         if ui.input(|input| !input.raw.hovered_files.is_empty()) {
             captions::invitation(ui.painter(), area, "Drop a project, a rig or clips");
         }
@@ -157,7 +157,7 @@ impl Viewport {
         if shared.display.follow {
             camera.target += moment.anchor() - self.framer.anchor;
         }
-        let camera = moment.staged.clear_view(camera);
+        let camera = moment.drawable.clear_view(camera);
         let mut scene = moment.scene(Layer::Simulation, shared.display.marks, &[]);
         moment.add_stage(&mut scene, &camera);
         if let Some(character) = scene.characters.first_mut().filter(|_| !shared.display.materials) {
@@ -170,7 +170,7 @@ impl Viewport {
 }
 
 fn pinned_title(ui: &Ui, pane: Rect, left: f32, moment: &Moment) {
-    let detail = format!("{}, pinned", moment.staged.take.shot.profile.as_deref().unwrap_or("base"));
+    let detail = format!("{}, pinned", moment.drawable.take.shot.profile.as_deref().unwrap_or("base"));
     captions::title(&ui.painter_at(pane), pane.with_min_x(left), PINNED, "A", &detail);
 }
 

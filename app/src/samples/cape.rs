@@ -5,7 +5,7 @@ use super::set::{course, scenario};
 use tonus_assets::mannequin::RUN_SPEED;
 use tonus_lab::edit::cloth::{self, Cut, Kind};
 use tonus_lab::model::block::rotation_of;
-use tonus_lab::model::scenario::{Place, Scenario, Setting, Wind};
+use tonus_lab::model::scenario::{Place, Scenario, StageSetup, Wind};
 use tonus_lab::stage::Preset;
 use tonus_lab::{Document, Error};
 
@@ -24,7 +24,7 @@ pub(super) fn cape_in_the_wind() -> Result<Document, Error> {
     let mut document = mannequin_in([
         Scenario {
             path: course(&[[0.0, 0.0, SIDE_ON]]),
-            stage: Some(Setting { recipe: Preset::Cliffs.recipe(super::outdoors::SIZE, 1), place: PLACE }),
+            stage: Some(StageSetup { recipe: Preset::Cliffs.recipe(super::outdoors::SIZE, 1), place: PLACE }),
             wind: Some(Wind { velocity: from_ahead, gusts: 0.5 }),
             ..scenario(
                 "cape-in-the-wind",

@@ -3,7 +3,7 @@
 use super::cast::mannequin_in;
 use super::set::{course, cuboid, hit, scenario, steady};
 use tonus_assets::mannequin::{RUN_SPEED, WALK_SPEED};
-use tonus_lab::model::scenario::{Action, Cue, Place, Prop, Release, Scenario, Setting};
+use tonus_lab::model::scenario::{Action, Cue, Place, Prop, Release, Scenario, StageSetup};
 use tonus_lab::stage::{Cliffs, Preset, Recipe};
 use tonus_lab::{Document, Error};
 
@@ -14,7 +14,7 @@ pub(super) fn cliff_tumble() -> Result<Document, Error> {
     let about = "A run goes limp at the brink, and tumbles from ledge to ledge. The keyframes stop short.";
     let brink = Place { at: [48.0, -4.6], facing: 0.0 };
     let tumble = Scenario {
-        stage: Some(Setting { recipe: Preset::Cliffs.recipe(SIZE, 1), place: brink }),
+        stage: Some(StageSetup { recipe: Preset::Cliffs.recipe(SIZE, 1), place: brink }),
         path: course(&[[0.9, RUN_SPEED, 0.0], [1.0, 0.0, 0.0]]),
         cues: vec![
             Cue { time: 0.7, action: Action::Limp { fade_s: 0.2 } },
@@ -24,7 +24,7 @@ pub(super) fn cliff_tumble() -> Result<Document, Error> {
     };
     let cliffs = Cliffs { height: 20.0, ..Cliffs::default() };
     let (relief, roughness, erosion, plants) = (90.0, 1.0, 1.0, 2.0);
-    let crags = Setting {
+    let crags = StageSetup {
         recipe: Recipe { size: SIZE, relief, roughness, erosion, plants, cliffs, ..Recipe::default() },
         place: Place { at: [31.6, -80.8], facing: 216.0 },
     };
@@ -54,7 +54,7 @@ pub(super) fn river() -> Result<Document, Error> {
     };
     let about = "A blow knocks the character off the bank, and the current carries it away among the crates.";
     mannequin_in([Scenario {
-        stage: Some(Setting { recipe: Preset::RiverValley.recipe(SIZE, 1), place }),
+        stage: Some(StageSetup { recipe: Preset::RiverValley.recipe(SIZE, 1), place }),
         props: [[-3.2, 0.8, 1.9], [-6.0, 1.2, 3.0]].into_iter().enumerate().map(crate_at).collect(),
         cues: vec![hit(0.5, "death", "chest", [0.0, 0.0, 1.0], 3.5)],
         ..scenario("river", "idle", "natural", 7.0, about)

@@ -7,7 +7,8 @@ use rapier3d::prelude::*;
 use serde_json::Value;
 use std::time::Instant;
 use tonus_cloth::{Cloth, ClothStep};
-use tonus_core::{Detail, Drawn, Step, Transform, Tuning, private_world::Character};
+use tonus_core::private_world::Character;
+use tonus_core::{Detail, Drawn, Step, Transform, Tuning};
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 

@@ -3,7 +3,8 @@
 //! `cargo run -p tonus-cloth --example cape [X.tuning.json]`
 
 use tonus_cloth::{Cloth, ClothStep};
-use tonus_core::{Drawn, Step, Transform, Tuning, private_world::Character};
+use tonus_core::private_world::Character;
+use tonus_core::{Drawn, Step, Transform, Tuning};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let exported = std::env::args().nth(1).map(std::fs::read_to_string).transpose()?;

@@ -3,7 +3,8 @@
 use glam::{Quat, Vec3};
 use serde_json::{Value, json};
 use tonus_cloth::{Cloth, ClothStep, Error, Obstacle};
-use tonus_core::{Detail, Drawn, Step, Transform, Tuning, private_world::Character};
+use tonus_core::private_world::Character;
+use tonus_core::{Detail, Drawn, Step, Transform, Tuning};
 
 const FIXTURE: &str = include_str!("fixtures/version_1.tuning.json");
 const CAPE: usize = 0;

@@ -1,9 +1,8 @@
 //! Versioned JSON that diffs well, for tunings and projects.
 
 use crate::Error;
-use serde::de::{
-    DeserializeOwned, IgnoredAny, IntoDeserializer, MapAccess, Visitor, value::MapAccessDeserializer,
-};
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{DeserializeOwned, IgnoredAny, IntoDeserializer, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use std::marker::PhantomData;

@@ -2,8 +2,7 @@
 
 use crate::model::anatomy::{Part, Role, Side};
 use crate::model::scenario::Action;
-use crate::take::CharacterKind;
-use crate::take::{FLOOR, Frame, Take};
+use crate::take::{CharacterKind, FLOOR, Frame, Take};
 use glam::Vec3;
 use tonus_core::authoring::{Ragdoll, Rigid, Shape, file};
 use tonus_core::{Contact, Event};
@@ -73,9 +72,9 @@ impl Take {
             self.others.iter().find(near).and_then(|other| other.shot.kind.label()).unwrap_or("stage");
         let ground = self
             .shot
-            .site
+            .stage
             .as_ref()
-            .map_or((FLOOR, (point.y - self.shot.floor.solid).abs()), |site| site.nearest(point));
+            .map_or((FLOOR, (point.y - self.shot.floor.solid).abs()), |stage| stage.nearest(point));
         let others = [ground, (unknown, TOUCH_DISTANCE * self.binding.size)];
         let things = statics.chain(props).chain(platform).chain(others);
         things.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(unknown, |(name, _)| name)

@@ -156,8 +156,8 @@ impl Take {
         let mut deepest = 0.0_f32;
         for (body, collider) in colliders {
             let (body, frame) = (&self.binding.bodies[*body], &frames[*body]);
-            deepest = deepest.max(match &self.shot.site {
-                Some(site) => site.depth(body, frame, collider),
+            deepest = deepest.max(match &self.shot.stage {
+                Some(stage) => stage.depth(body, frame, collider),
                 None => self.shot.floor.solid - body.deepest_point(frame, Vec3::Y).y,
             });
             deepest = deepest.max(self.depth_in_breakables(time, frame, collider));

@@ -1,6 +1,7 @@
 //! How far a check has come, and the way to stop it.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 /// Shared between a check or a bake, and whoever waits for it.
 #[derive(Debug, Default)]

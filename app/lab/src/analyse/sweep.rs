@@ -53,7 +53,7 @@ pub struct Visit {
 #[derive(Debug, Clone)]
 pub struct Sweep {
     /// The stage that the places are on.
-    pub land: Arc<stage::Stage>,
+    pub stage: Arc<stage::Stage>,
     /// In the seed's order, on any number of threads.
     pub visits: Vec<Visit>,
 }
@@ -99,7 +99,7 @@ pub fn sweep(
         Err(Error::Stage(stage::Error::Cancelled)) => return Ok(None),
         shot => shot?,
     };
-    let Some(land) = first.land().cloned() else {
+    let Some(stage) = first.generated_stage().cloned() else {
         let place = format!("scenario \"{}\"", first.scenario.name);
         return Err(
             invalid(place, "it has no stage to sweep. Give it one, or choose a scenario that has").into()
@@ -120,6 +120,6 @@ pub fn sweep(
         progress.finish_one();
         Ok(Some(visit))
     };
-    let visits = places::choose(&first, &land, plan)?.into_par_iter().with_max_len(1).map(visit);
-    Ok(visits.collect::<Result<Option<_>, _>>()?.map(|visits| Sweep { land, visits }))
+    let visits = places::choose(&first, &stage, plan)?.into_par_iter().with_max_len(1).map(visit);
+    Ok(visits.collect::<Result<Option<_>, _>>()?.map(|visits| Sweep { stage, visits }))
 }

@@ -155,7 +155,7 @@ impl Take {
         let blocks = self.shot.objects.statics.iter();
         let blocks = blocks
             .map(|block| json!({"name": block.name, "transform": flat(&block.frame()), "half": block.half}));
-        self.shot.site.is_none().then_some(floor).into_iter().chain(blocks).collect()
+        self.shot.stage.is_none().then_some(floor).into_iter().chain(blocks).collect()
     }
 
     fn trace_events(&self) -> Vec<Value> {

@@ -1,10 +1,9 @@
 //! Edits to a project's scenarios. None leaves a scenario that the project's file would refuse.
 
-use crate::Document;
-use crate::Project;
 use crate::model::error::invalid;
 use crate::model::names::free_name;
 use crate::model::scenario::{Action, Adding, Addition, Cue, Item, Length, Order, STAND, STOCK, Scenario};
+use crate::{Document, Project};
 use glam::Vec3;
 use tonus_core::Error;
 

@@ -3,7 +3,7 @@
 //! [`find_roles`] reads names and the skeleton's shape, and [`guess_placement`] stands the rig up.
 
 mod chains;
-pub(crate) mod figure;
+pub(crate) mod geometry;
 pub(crate) mod groups;
 mod joints;
 pub(crate) mod names;

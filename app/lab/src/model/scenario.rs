@@ -12,7 +12,7 @@ mod path;
 mod platform;
 mod props;
 mod scenery;
-mod setting;
+mod stage;
 mod stairs;
 mod statics;
 mod stock;
@@ -32,7 +32,7 @@ pub use path::{PathKey, RootPath};
 pub use platform::Platform;
 pub use props::Prop;
 pub use scenery::Scenery;
-pub use setting::{Place, Setting};
+pub use stage::{Place, StageSetup};
 pub use stairs::Stairs;
 pub use statics::Static;
 pub use stock::{STAND, STOCK, stock};
@@ -87,7 +87,7 @@ pub struct Scenario {
     pub floor_gives_way: bool,
     /// Takes the place of the floor.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub stage: Option<Setting>,
+    pub stage: Option<StageSetup>,
     /// Besides the floor.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub statics: Vec<Static>,

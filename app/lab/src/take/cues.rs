@@ -59,11 +59,11 @@ pub(super) fn fire<Host>(
                 let level = segment.on_the_floor(&shot, now, &mut pose);
                 shot.act(now, &level, &mut pose);
                 segment.shift = Rigid::from(&character.root_under(&pose)?);
-                if let Some(site) = shot.site.as_ref().filter(|_| shot.footing.is_some()) {
+                if let Some(stage) = shot.stage.as_ref().filter(|_| shot.footing.is_some()) {
                     // The root is keyed from the ground, and the character may lie on something above it.
                     let inside = inside(character);
                     let lying: Vec<Rigid> = inside.bodies.iter().map(|body| body.simulated).collect();
-                    segment.shift.position.y = site.least_clearance(inside.binding, &lying).max(0.0);
+                    segment.shift.position.y = stage.least_clearance(inside.binding, &lying).max(0.0);
                 }
                 character.get_up(*fade_s);
                 take.keys.begin(segment);

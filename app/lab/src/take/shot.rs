@@ -16,7 +16,7 @@ pub use acting::Sight;
 pub use floor::Floor;
 pub use others::CharacterKind;
 
-use super::Site;
+use super::PlacedStage;
 use crate::Library;
 use crate::model::anatomy::Role;
 use crate::model::clips::Motion;
@@ -60,7 +60,7 @@ pub struct Shot {
     pub fps: f64,
     pub seconds: f64,
     /// The scenario's stage, if it has one.
-    pub site: Option<Arc<Site>>,
+    pub stage: Option<Arc<PlacedStage>>,
     /// If it has none.
     pub floor: Floor,
     /// `None` on a floor with nothing to climb, and for a companion, whose feet are not on the ground.
@@ -110,14 +110,14 @@ impl Shot {
         self.library.rig.skeleton.find(name_or_role).map_or_else(|| self.bone(name_or_role), Ok)
     }
 
-    /// The stage that it plays on, in the stage's own space. [`Shot::site`] says where that is in the world.
-    pub fn land(&self) -> Option<&Arc<Stage>> {
-        self.site.as_ref().map(|site| &site.land)
+    /// The stage that it plays on, in the stage's own space. [`Shot::stage`] says where that is in the world.
+    pub fn generated_stage(&self) -> Option<&Arc<Stage>> {
+        self.stage.as_ref().map(|stage| &stage.generated)
     }
 
     /// The height of the stage's ground under or over a point, or of the floor.
     pub fn ground_under(&self, point: Vec3) -> f32 {
-        self.site.as_ref().map_or(self.floor.solid, |site| site.height(point))
+        self.stage.as_ref().map_or(self.floor.solid, |stage| stage.height(point))
     }
 
     /// The step that starts nearest to a time.

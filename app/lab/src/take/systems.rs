@@ -8,7 +8,7 @@ mod orders;
 mod platform;
 mod props;
 mod riding;
-mod stage;
+mod stage_colliders;
 mod water;
 
 pub use bout::Verdict;
@@ -35,7 +35,7 @@ pub(super) fn in_a_scene(world: &mut SceneWorld, take: &mut Take) -> Result<Syst
     }
     Ok(vec![
         Box::new(props::Props::start(world, take)),
-        Box::new(stage::StageColliders::default()),
+        Box::new(stage_colliders::StageColliders::default()),
         Box::new(water::Water),
         Box::new(platform::Platform),
         commander,
@@ -46,7 +46,7 @@ pub(super) fn in_a_scene(world: &mut SceneWorld, take: &mut Take) -> Result<Syst
 
 pub(super) fn of_a_companion(take: &Take) -> Systems<private_world::Character> {
     vec![
-        Box::new(stage::StageColliders::default()),
+        Box::new(stage_colliders::StageColliders::default()),
         Box::new(water::Water),
         Box::new(riding::Riding),
         Box::new(orders::Orders),

@@ -1,10 +1,10 @@
 //! The lab, through its public API.
 
 mod anatomy;
+mod check;
 mod editing;
 mod flying;
 mod keyed;
-mod lint;
 mod pops;
 mod random;
 mod reimport;

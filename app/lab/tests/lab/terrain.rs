@@ -9,7 +9,7 @@ mod sweeping;
 use crate::editing::{frame, mannequin};
 use glam::Vec3;
 use tonus_lab::Document;
-use tonus_lab::model::scenario::{Length, Place, Release, Scenario, Setting};
+use tonus_lab::model::scenario::{Length, Place, Release, Scenario, StageSetup};
 use tonus_lab::stage::{Recipe, Stage};
 use tonus_lab::take::{Shot, Take, TakeRequest};
 
@@ -22,37 +22,37 @@ fn hills() -> Recipe {
     Recipe { size: 128, relief: 60.0, ..plain() }
 }
 
-fn land(recipe: &Recipe) -> std::sync::Arc<Stage> {
-    tonus_lab::take::site::cache::land_of(recipe, &|_| true).unwrap()
+fn generated(recipe: &Recipe) -> std::sync::Arc<Stage> {
+    tonus_lab::take::stage::cache::generate(recipe, &|_| true).unwrap()
 }
 
 /// The places in the hills that slope evenly, at about 20°.
 fn even_slopes() -> impl DoubleEndedIterator<Item = [f32; 2]> {
-    let land = land(&hills());
+    let generated = generated(&hills());
     let is_even = move |&[x, z]: &[f32; 2]| {
-        let normal = land.normal_at(x, z);
+        let normal = generated.normal_at(x, z);
         let around = [[-3.0, 0.0], [3.0, 0.0], [0.0, -3.0], [0.0, 3.0]];
         (17.0..23.0).contains(&normal.y.acos().to_degrees())
-            && around.iter().all(|[east, south]| land.normal_at(x + east, z + south).dot(normal) > 0.99)
+            && around.iter().all(|[east, south]| generated.normal_at(x + east, z + south).dot(normal) > 0.99)
     };
     (-40..40).flat_map(|x| (-40..40).map(move |z| [x as f32, z as f32])).filter(is_even)
 }
 
 /// On such a slope, facing `turn` degrees from straight up it.
-fn hillside(turn: f32) -> Setting {
-    let (land, at) = (land(&hills()), even_slopes().next().unwrap());
-    let uphill = -land.normal_at(at[0], at[1]);
-    Setting { recipe: hills(), place: Place { at, facing: uphill.x.atan2(uphill.z).to_degrees() + turn } }
+fn hillside(turn: f32) -> StageSetup {
+    let (generated, at) = (generated(&hills()), even_slopes().next().unwrap());
+    let uphill = -generated.normal_at(at[0], at[1]);
+    StageSetup { recipe: hills(), place: Place { at, facing: uphill.x.atan2(uphill.z).to_degrees() + turn } }
 }
 
-fn on(stage: Setting, clip: &str, seconds: f32) -> Scenario {
+fn on(stage: StageSetup, clip: &str, seconds: f32) -> Scenario {
     let (name, clip, length) = ("outdoors".into(), Some(clip.into()), Length::Seconds(seconds));
     Scenario { name, clip, length, stage: Some(stage), ..Scenario::default() }
 }
 
 fn dropped(recipe: Recipe, height: f32, seconds: f32) -> Scenario {
     let (release, profile) = (Some(Release { height, velocity: [0.0; 3] }), Some("limp".into()));
-    Scenario { release, profile, ..on(Setting { recipe, place: Place::default() }, "idle", seconds) }
+    Scenario { release, profile, ..on(StageSetup { recipe, place: Place::default() }, "idle", seconds) }
 }
 
 fn with(mut document: Document, scenario: Scenario) -> Document {

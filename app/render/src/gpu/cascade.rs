@@ -5,7 +5,8 @@
 
 use crate::Camera;
 use crate::bounds::Bounds;
-use glam::camera::rh::{proj::opengl, view};
+use glam::camera::rh::proj::opengl;
+use glam::camera::rh::view;
 use glam::{Affine3A, Mat4, Vec3};
 
 /// The near cascade's least half-width, in orbit distances: a wide picture's at the target, and a little more.

@@ -1,7 +1,7 @@
 //! A few moments of a take, as pictures inside the report.
 
 use crate::cli::Failure;
-use crate::staging::{Layer, Marks, Models};
+use crate::drawing::{Layer, Marks, Models};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use image::codecs::jpeg::JpegEncoder;
 use tonus_lab::Document;
@@ -34,20 +34,20 @@ impl Filmstrips {
         case: &Case,
         finding: Option<&Finding>,
     ) -> Result<String, Failure> {
-        let staged = self.models.stage(Take::simulate(case.shot(document)?)?);
-        let gap = staged.take.duration() / (MOMENTS - 1) as f64;
+        let drawable = self.models.drawable(Take::simulate(case.shot(document)?)?);
+        let gap = drawable.take.duration() / (MOMENTS - 1) as f64;
         let marked = finding.and_then(|it| Some((f64::from(it.time?), it.severity.name())));
-        let body = Vec::from_iter(finding.and_then(|it| staged.ragdoll().find(it.bone.as_ref()?)));
+        let body = Vec::from_iter(finding.and_then(|it| drawable.ragdoll().find(it.bone.as_ref()?)));
         let camera =
-            Camera { yaw: staged.side_on_yaw().unwrap_or(Camera::default().yaw), ..Camera::default() };
+            Camera { yaw: drawable.side_on_yaw().unwrap_or(Camera::default().yaw), ..Camera::default() };
         let mut strip = String::from("<div class=\"strip\">");
         for index in 0..MOMENTS {
             let mark = marked.filter(|(time, _)| (time / gap).round() as usize == index);
             let (time, class) = mark.unwrap_or((gap * index as f64, ""));
-            let moment = staged.moment(time);
+            let moment = drawable.moment(time);
             let every_body: Vec<usize> = (0..moment.binding().bodies.len()).collect();
             let room = [moment.outline(), moment.body_outline(&every_body)].concat();
-            let camera = staged.clear_view(camera.framing(&room, PANE[0] as f32 / PANE[1] as f32, FILL));
+            let camera = drawable.clear_view(camera.framing(&room, PANE[0] as f32 / PANE[1] as f32, FILL));
             let mut scene =
                 moment.scene(Layer::Both, Marks { bodies: mark.is_some(), ..Marks::default() }, &body);
             moment.add_stage(&mut scene, &camera);

@@ -2,12 +2,12 @@
 //! thread encodes them, so work goes on meanwhile. What is recorded is the take and the view as they were.
 
 use super::output::{Conflicts, Output};
+use crate::drawing::{Layer, Moment};
 use crate::editor::Shared;
 use crate::editor::job::Job;
 use crate::editor::review::{self, PINNED};
 use crate::editor::shared::simulator::Analysis;
 use crate::film::{Captions, Column, Dress, Film, Reel};
-use crate::staging::{Layer, Moment};
 use eframe::egui::{Context, Vec2};
 use glam::Vec3;
 use image::RgbaImage;
@@ -139,13 +139,13 @@ impl Recorder {
         let Recording { film, analysis, pinned, sent, .. } = recording;
         let mut draw = |moment: &Moment, layer, mut scene: Scene, camera: &Camera, size| {
             if layer != Layer::Ghost {
-                let of_moment = pinned.as_ref().filter(|it| std::ptr::eq(&*it.staged, moment.staged));
+                let of_moment = pinned.as_ref().filter(|it| std::ptr::eq(&*it.drawable, moment.drawable));
                 review::add_trails_and_skins(shared, moment, of_moment.or(Some(analysis)), &mut scene);
             }
             let overlaid = pinned
                 .iter()
                 .filter(|_| layer == Layer::Both)
-                .map(|it| it.staged.moment(moment.time).drawn());
+                .map(|it| it.drawable.moment(moment.time).drawn());
             scene.ghosts.extend(overlaid.map(|posed| Ghost { posed, color: PINNED.to_array() }));
             offscreen.draw(&scene, camera, size)
         };
@@ -173,7 +173,7 @@ fn columns(shared: &Shared, analysis: &Analysis) -> Vec<Column> {
             Some(Layer::Both) if !shared.display.ghost => (analysis, Layer::Simulation, ""),
             Some(layer) => (analysis, layer, ""),
         };
-        Some(Column { staged: of.staged.clone(), layer, prefix })
+        Some(Column { drawable: of.drawable.clone(), layer, prefix })
     };
     review::panes(shared).iter().filter_map(column).collect()
 }
@@ -188,8 +188,8 @@ impl Recording {
     ) -> Result<Self, String> {
         let analysis = shared.simulator.analysis().filter(|_| shared.simulator.failure().is_none()).cloned();
         let analysis = analysis.ok_or("There is no take to record. The status bar says why")?;
-        let (staged, pinned) = (&analysis.staged, shared.pinned.clone());
-        let (display, moment) = (shared.display, staged.moment(shared.time().into()));
+        let (drawable, pinned) = (&analysis.drawable, shared.pinned.clone());
+        let (display, moment) = (shared.display, drawable.moment(shared.time().into()));
         let carry = if display.follow { moment.anchor() } else { Vec3::ZERO };
         let camera = Camera { target: shared.camera.target - carry, ..shared.camera };
         let look = review::look(shared, moment.binding());
@@ -197,7 +197,7 @@ impl Recording {
         if matches!(reel, Reel::Gif(_)) {
             size *= (WIDEST_GIF / size.x).min(1.0);
         }
-        let fps = reel.fps(staged.take.shot.fps);
+        let fps = reel.fps(drawable.take.shot.fps);
         let film = Film {
             columns: columns(shared, &analysis),
             dress: Dress {

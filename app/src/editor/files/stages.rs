@@ -13,7 +13,7 @@ use tonus_lab::Error;
 use tonus_lab::deliver::output::Consent;
 use tonus_lab::model::paths::absolute;
 use tonus_lab::stage::{Heightmap, Recipe};
-use tonus_lab::take::site::cache;
+use tonus_lab::take::stage::cache;
 
 /// It gives the folder, with a report unless it was cancelled.
 pub type Bake = Task<(PathBuf, Result<Option<Report>, Error>)>;
@@ -30,8 +30,8 @@ impl Files {
         let document = shared.document().clone();
         let tracker = self.stage_bake.start(context, move |tracker| {
             let manifest =
-                cache::land_of(&recipe, &|_| tracker.proceed(0.0)).map_err(Error::from).and_then(|land| {
-                    stage_files::bake(&document, &land, &folder, &consent, &|it| tracker.proceed(it))
+                cache::generate(&recipe, &|_| tracker.proceed(0.0)).map_err(Error::from).and_then(|stage| {
+                    stage_files::bake(&document, &stage, &folder, &consent, &|it| tracker.proceed(it))
                 });
             let place = format!("The files are in {}.", folder.display());
             let report = |manifest| Report::new("Baked the stage", vec![format!("It is {manifest}."), place]);

@@ -18,16 +18,16 @@ use map::{Drawing, Map};
 use sweep::Sweeper;
 use tonus_lab::Error;
 use tonus_lab::analyse::sweep::Visit;
-use tonus_lab::model::scenario::{Place, Setting};
+use tonus_lab::model::scenario::{Place, StageSetup};
 use tonus_lab::stage::{Preset, Recipe};
-use tonus_lab::take::site::cache;
+use tonus_lab::take::stage::cache;
 
 #[derive(Default)]
 pub struct StagePanel {
     map: Map,
     chosen: Option<Drawn>,
     /// It gives a new stage, with the name of the scenario that it is for.
-    generating: Task<Result<(String, Setting), Error>>,
+    generating: Task<Result<(String, StageSetup), Error>>,
     sweeper: Sweeper,
 }
 
@@ -121,7 +121,7 @@ impl StagePanel {
         Action::UseHeightmap.ask_if_clicked(&heightmap, shared);
         let others =
             shared.document().project.scenarios.iter().filter(|it| it.name != shared.chosen.scenario);
-        let others: Vec<(String, Setting)> =
+        let others: Vec<(String, StageSetup)> =
             others.filter_map(|it| Some((it.name.clone(), it.stage.clone()?))).collect();
         for (name, stage) in others {
             let copy = ui.add(Button::new(format!("Same as “{name}”")).truncate());
@@ -135,14 +135,14 @@ impl StagePanel {
     fn make_stage(&mut self, context: &Context, shared: &mut Shared, recipe: Recipe) {
         let scenario = shared.chosen.scenario.clone();
         let tracker = self.generating.start(context, move |tracker| {
-            let land = cache::land_of(&recipe, &|share| tracker.proceed(share))?;
-            Ok((scenario, Setting { recipe, place: start::easy_place(&land) }))
+            let stage = cache::generate(&recipe, &|share| tracker.proceed(share))?;
+            Ok((scenario, StageSetup { recipe, place: start::easy_place(&stage) }))
         });
         shared.tasks.push(("Making the stage", tracker));
     }
 
     /// Gives the scenario on show another stage, or the floor.
-    fn replace_stage(&mut self, shared: &mut Shared, label: &str, stage: Option<Setting>) {
+    fn replace_stage(&mut self, shared: &mut Shared, label: &str, stage: Option<StageSetup>) {
         shared.end_gesture();
         shared.edit_scenario(label, |scenario| scenario.stage = stage);
         (self.chosen, self.map, self.sweeper.swept) = Default::default();

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use tonus_lab::analyse::tune::Scope;
 use tonus_lab::edit::cloth::Paint;
 use tonus_lab::model::clips::Motion;
-use tonus_lab::model::scenario::{Item, Place, Scenario, Setting};
+use tonus_lab::model::scenario::{Item, Place, Scenario, StageSetup};
 use tonus_lab::take::TakeRequest;
 use tonus_lab::{Document, Error};
 
@@ -58,7 +58,7 @@ impl Shared {
         self.document().project.scenario(&self.chosen.scenario).ok()
     }
 
-    pub(crate) fn stage(&self) -> Option<&Setting> {
+    pub(crate) fn stage(&self) -> Option<&StageSetup> {
         self.document().project.scenarios.iter().find(|it| it.name == self.chosen.scenario)?.stage.as_ref()
     }
 

@@ -1,7 +1,7 @@
 //! What the window shows, and how.
 
+use crate::drawing::Marks;
 use crate::editor::action::Action::{self, *};
-use crate::staging::Marks;
 use std::collections::BTreeMap;
 
 /// The switches that are remembered between runs, with the layout.

@@ -8,7 +8,7 @@ use tonus_core::authoring::{Ragdoll, TuningFile, Values};
 use tonus_lab::edit::bodies;
 use tonus_lab::model::clips::{ClipSettings, Motion};
 use tonus_lab::model::profiles::values_mut;
-use tonus_lab::model::scenario::{Cue, Item, Scenario, Setting};
+use tonus_lab::model::scenario::{Cue, Item, Scenario, StageSetup};
 use tonus_lab::{Document, Error, History, Library, Project};
 
 impl Shared {
@@ -89,7 +89,7 @@ impl Shared {
         }
     }
 
-    pub(crate) fn edit_stage(&mut self, label: &str, change: impl FnOnce(&mut Setting)) {
+    pub(crate) fn edit_stage(&mut self, label: &str, change: impl FnOnce(&mut StageSetup)) {
         self.edit_scenario(label, |scenario| _ = scenario.stage.as_mut().map(change));
     }
 

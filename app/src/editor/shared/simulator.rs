@@ -8,8 +8,8 @@ mod worker;
 pub use analysis::{Analysis, Reading};
 pub use trial::{SIDES, Trial};
 
+use crate::drawing::Drawable;
 use crate::editor::job::Crashed;
-use crate::staging::Staged;
 use eframe::egui::Context;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
@@ -33,7 +33,7 @@ pub struct Simulator {
     /// The share of a slow stage that has been generated.
     generating: Option<f32>,
     /// Each with the number of the order that it answers.
-    staged: Option<(u64, Arc<Staged>)>,
+    drawable: Option<(u64, Arc<Drawable>)>,
     analysis: Option<(u64, Arc<Analysis>)>,
     failure: Option<(u64, String)>,
 }
@@ -60,7 +60,7 @@ impl Simulator {
             recipe: None,
             recipe_since,
             generating: None,
-            staged: None,
+            drawable: None,
             analysis: None,
             failure: None,
         }
@@ -91,7 +91,7 @@ impl Simulator {
         for (number, progress) in self.progress.try_iter() {
             match progress {
                 Progress::Generating(share) => self.generating = share,
-                Progress::Take(staged) => self.staged = Some((number, staged)),
+                Progress::Take(drawable) => self.drawable = Some((number, drawable)),
                 Progress::Analysis(analysis) => self.analysis = Some((number, analysis)),
                 // The two threads answer in any order.
                 Progress::Failure(message) => self.failure = self.failure.take().max(Some((number, message))),
@@ -99,8 +99,8 @@ impl Simulator {
         }
     }
 
-    pub fn staged(&self) -> Option<&Arc<Staged>> {
-        self.staged.as_ref().map(|(_, staged)| staged)
+    pub fn drawable(&self) -> Option<&Arc<Drawable>> {
+        self.drawable.as_ref().map(|(_, drawable)| drawable)
     }
 
     pub fn generating(&self) -> Option<f32> {
@@ -119,7 +119,7 @@ impl Simulator {
 
     /// Whether the take on show is of the newest order, whole or not.
     pub fn is_current(&self) -> bool {
-        self.answer(&self.staged).is_some()
+        self.answer(&self.drawable).is_some()
     }
 
     /// Whether there is nothing left to do.
@@ -136,7 +136,7 @@ enum Progress {
     /// The share of the stage that is done, until all of it is.
     Generating(Option<f32>),
     /// The take so far, or all of it.
-    Take(Arc<Staged>),
+    Take(Arc<Drawable>),
     Analysis(Arc<Analysis>),
     Failure(String),
 }

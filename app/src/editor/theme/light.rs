@@ -2,7 +2,8 @@
 //! light twin as the frame leaves for the screen. So no panel needs to know which theme is in force.
 
 use super::*;
-use eframe::egui::epaint::{ClippedShape, shape_transform::adjust_colors};
+use eframe::egui::epaint::ClippedShape;
+use eframe::egui::epaint::shape_transform::adjust_colors;
 use eframe::egui::{FullOutput, Plugin, Rect, TextureId};
 
 /// Each named colour, and what it is in the light theme.

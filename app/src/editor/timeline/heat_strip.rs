@@ -12,7 +12,7 @@ pub fn lane(ui: &mut Ui, shared: &mut Shared, summary: Option<&Summary>, rect: R
     let Some(summary) = summary else { return };
     let (analysis, rows) = (&summary.analysis, rect.y_range().shrink(2.0));
     let (count, seconds) =
-        (analysis.staged.take.binding.bodies.len(), analysis.staged.take.duration() as f32);
+        (analysis.drawable.take.binding.bodies.len(), analysis.drawable.take.duration() as f32);
     let strip = Rect::from_x_y_ranges(rect.left()..=axis.x(seconds), rows);
     let shown = Rect::from_min_max(pos2(0.0, 0.0), pos2((axis.duration / seconds).min(1.0), 1.0));
     ui.painter().image(summary.heat.id(), strip, shown, Color32::WHITE);

@@ -35,7 +35,7 @@ fn figures(analysis: &Analysis) -> Vec<(&'static str, String, String)> {
             ),
             (
                 "Recovers in",
-                recovery(&analysis.staged.take, recoil.recover_s),
+                recovery(&analysis.drawable.take, recoil.recover_s),
                 "From the hit until every body stays within 2° of the take without it.",
             ),
             (

@@ -83,7 +83,7 @@ fn markers(take: &Take) -> Vec<Marker> {
 
 pub fn refresh(context: &Context, shared: &Shared, summary: &mut Option<Summary>) {
     let Some(analysis) = shared.simulator.analysis() else { return };
-    let (bodies, pinned) = (shared.selection.bodies_or_all(&analysis.staged.take.binding), &shared.pinned);
+    let (bodies, pinned) = (shared.selection.bodies_or_all(&analysis.drawable.take.binding), &shared.pinned);
     let is_fresh = |summary: &Summary| {
         Arc::ptr_eq(&summary.analysis, analysis)
             && summary.pinned.as_ref().map(Arc::as_ptr) == pinned.as_ref().map(Arc::as_ptr)
@@ -94,13 +94,13 @@ pub fn refresh(context: &Context, shared: &Shared, summary: &mut Option<Summary>
     }
     // The pinned take may have other bodies, so the selection finds them by name.
     let of_pinned = |pinned: &Arc<Analysis>| {
-        spreads(pinned, &shared.selection.bodies_or_all(&pinned.staged.take.binding))
+        spreads(pinned, &shared.selection.bodies_or_all(&pinned.drawable.take.binding))
     };
     *summary = Some(Summary {
         spreads: spreads(analysis, &bodies),
         pinned_spreads: pinned.as_ref().map(of_pinned).unwrap_or_default(),
         heat: context.load_texture("heat strip", analysis.heat.clone(), TextureOptions::NEAREST),
-        markers: markers(&analysis.staged.take),
+        markers: markers(&analysis.drawable.take),
         standing: spans(analysis, &bodies, |reading| reading.stands),
         touching: spans(analysis, &bodies, |reading| reading.touches),
         at_limit: spans(analysis, &bodies, |reading| reading.at_limit),

@@ -35,7 +35,7 @@ pub fn tell(ui: &Ui, analysis: &Analysis, bodies: &[usize], frame: usize, lane: 
     let (time, (angle, body)) = (frame as f64 / f64::from(analysis.fps), spread.worst);
     ui.painter().vline(axis.x(time as f32), lane.y_range(), (1.0, theme::TEXT));
     let title = format!("{} is {angle:.1}° off at {time:.2} s", analysis.bone_of(body));
-    say(ui, &title, &analysis.staged.take.explain(time, bodies));
+    say(ui, &title, &analysis.drawable.take.explain(time, bodies));
 }
 
 /// A tooltip with no delay. It follows the pointer from above the timeline, where it hides no lane.

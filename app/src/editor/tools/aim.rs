@@ -2,11 +2,11 @@
 
 use super::gizmo::{self, Subject};
 use super::{Pane, Tool};
+use crate::drawing::{Layer, target_color};
 use crate::editor::action::{Keymap, PLAIN, SHIFT, ToolInfo};
 use crate::editor::shared::{Framing, GizmoMode};
 use crate::editor::widgets::{self, Icon, Part, form};
 use crate::editor::{Shared, Tab};
-use crate::staging::{Layer, target_color};
 use eframe::egui::{Key, Ui};
 use glam::Vec3;
 use tonus_core::Hand;
@@ -129,8 +129,8 @@ impl Tool for AimTool {
             }
             return;
         };
-        let Some(staged) = shared.staged().cloned() else { return };
-        let (take, mut carried) = (&staged.take, target.carried);
+        let Some(drawable) = shared.drawable().cloned() else { return };
+        let (take, mut carried) = (&drawable.take, target.carried);
         let help = "The target moves with the character's root, in place of staying in the world.";
         if form::switch(ui, "Carried", help, &mut carried) {
             self.edit_target(shared, "Carry target", |it| {

@@ -2,11 +2,11 @@
 
 use super::gizmo::{self, Subject};
 use super::{Pane, Tool};
+use crate::drawing::{Layer, ORDER_COLOR};
 use crate::editor::action::{Keymap, PLAIN, ToolInfo};
 use crate::editor::shared::GizmoMode;
 use crate::editor::widgets::{self, Icon, Part, Pointer, form};
 use crate::editor::{Shared, Tab};
-use crate::staging::{Layer, ORDER_COLOR};
 use eframe::egui::{Key, Pos2, Ui};
 use glam::Vec3;
 use tonus_core::Limb;
@@ -181,7 +181,7 @@ fn drag_mark(ui: &Ui, shared: &mut Shared, pane: &mut Pane, (cue, point): (usize
 
 /// The point under the pointer that the limb reaches at ease, on the side that the character faces; and that reach.
 fn within_reach(pane: &Pane, limb: Limb, pointer: Pos2) -> Option<(Vec3, f32)> {
-    let (middle, radius) = pane.moment.staged.take.reach_of(limb, &pane.moment.frame)?;
+    let (middle, radius) = pane.moment.drawable.take.reach_of(limb, &pane.moment.frame)?;
     let ray = pane.ray_through(pointer);
     let nearest = ray.origin + ray.direction * (middle - ray.origin).dot(ray.direction) - middle;
     let front = pane.moment.bodies(pane.layer).first()?.rotation * Vec3::Z;
@@ -207,7 +207,7 @@ impl DirectTool {
                 let speed = (SWING_SPEED * pace * 10.0).round() / 10.0;
                 Order::Swing(Swing { limb, path: path.into_iter().map(tidy).collect(), speed })
             }
-            Kind::Walk => Order::WalkTo { point: tidy(pane.moment.staged.ground_along(ray)?) },
+            Kind::Walk => Order::WalkTo { point: tidy(pane.moment.drawable.ground_along(ray)?) },
             Kind::Look => Order::LookAt { point: reached? },
             Kind::Strike => Order::Strike { limb, point: reached },
             Kind::Reach => Order::Reach { limb, point: reached?, seconds: REACH_SECONDS },
@@ -218,7 +218,7 @@ impl DirectTool {
             Kind::Sever => {
                 let bone = pane.pick(pointer)?.bone;
                 let body = pane.moment.binding().body_of(bone).filter(|&body| body > 0)?;
-                Order::Sever { bone: pane.moment.staged.ragdoll().bodies.get(body)?.bone.clone() }
+                Order::Sever { bone: pane.moment.drawable.ragdoll().bodies.get(body)?.bone.clone() }
             }
         };
         give_order(shared, "Give an order", order);

@@ -2,11 +2,11 @@
 
 use super::gizmo::{self, Handle, Subject, Tip, Travel};
 use super::{Pane, Tool, select};
+use crate::drawing::Layer;
 use crate::editor::action::{Keymap, PLAIN, ToolInfo};
 use crate::editor::shared::GizmoMode;
 use crate::editor::widgets::{self, Icon, Part, form};
 use crate::editor::{Shared, Tab, body_forms};
-use crate::staging::Layer;
 use eframe::egui::{Key, Ui};
 use glam::{Quat, Vec3};
 use std::f32::consts::FRAC_PI_2;
@@ -162,7 +162,7 @@ impl Tool for LimitTool {
             };
             let dragged = gizmo::show(ui, shared, pane, &subject, GizmoMode::Turn);
             if let Some(Nudge::Turn(turn)) = dragged.change {
-                limits::aim(&mut limit, turn);
+                limits::turn_range(&mut limit, turn);
             }
             dragged.has_pointer
         } else {

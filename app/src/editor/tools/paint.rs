@@ -4,10 +4,10 @@ mod cloth;
 mod settings;
 
 use super::{Pane, Tool};
+use crate::drawing::Layer;
 use crate::editor::Shared;
 use crate::editor::action::{Keymap, PLAIN, ToolInfo};
 use crate::editor::widgets::{Pointer, icons};
-use crate::staging::Layer;
 use eframe::egui::{CursorIcon, Key, Pos2, Ui};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;

@@ -1,7 +1,7 @@
 //! One pane of the viewport on this frame, as a tool sees it.
 
+use crate::drawing::{Layer, Moment};
 use crate::editor::widgets::{Pointer, pointer};
-use crate::staging::{Layer, Moment};
 use eframe::egui::{Pos2, Response, Ui, vec2};
 use glam::Vec3;
 use tonus_core::authoring::Rigid;
@@ -61,6 +61,6 @@ impl Pane<'_> {
 
     /// Where the body on a bone is drawn. The take on show may be a moment older than the ragdoll, and lack it.
     pub fn frame_of(&self, bone: &str) -> Option<Rigid> {
-        self.moment.bodies(self.layer).get(self.moment.staged.ragdoll().find(bone)?).copied()
+        self.moment.bodies(self.layer).get(self.moment.drawable.ragdoll().find(bone)?).copied()
     }
 }

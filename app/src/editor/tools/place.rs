@@ -2,11 +2,11 @@
 
 use super::gizmo::{self, Subject};
 use super::{Pane, Tool};
+use crate::drawing::Layer;
 use crate::editor::action::{Keymap, PLAIN, ToolInfo};
 use crate::editor::shared::GizmoMode;
 use crate::editor::widgets::{Icon, Part};
 use crate::editor::{Shared, Tab};
-use crate::staging::Layer;
 use eframe::egui::{Key, Pos2, Ui};
 use glam::Vec3;
 use tonus_lab::model::block::Block;
@@ -43,7 +43,7 @@ pub struct PlaceTool;
 impl Tool for PlaceTool {
     fn work(&mut self, ui: &Ui, shared: &mut Shared, pane: &mut Pane) -> Option<usize> {
         let (scenario, chosen, moment) = (shared.scenario()?, shared.item(), pane.moment);
-        let (take, frame) = (&moment.staged.take, &moment.frame);
+        let (take, frame) = (&moment.drawable.take, &moment.frame);
         let placed: Vec<(Item, Placed)> = scenario
             .items()
             .into_iter()
@@ -58,7 +58,7 @@ impl Tool for PlaceTool {
                     *item,
                     place,
                     chosen == Some(*item),
-                    moment.staged.height(),
+                    moment.drawable.height(),
                 );
             }
             if let Some(&(item, Placed { world_from_parent, block, .. })) =

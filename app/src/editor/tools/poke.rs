@@ -1,10 +1,10 @@
 //! Poking, dragging and throwing things at the character. Each gesture becomes a cue of the scenario.
 
 use super::{Pane, Tool};
+use crate::drawing::Layer;
 use crate::editor::Shared;
 use crate::editor::action::{Keymap, PLAIN, ToolInfo};
 use crate::editor::widgets::{self, Icon, Part, Pointer, Scale, form};
-use crate::staging::Layer;
 use eframe::egui::{CursorIcon, Key, Pos2, Ui};
 use glam::Vec3;
 use tonus_lab::model::block::tidy;
@@ -137,7 +137,7 @@ impl Tool for PokeTool {
 fn press(pane: &mut Pane, pointer: Pos2) -> Option<Press> {
     let hit = pane.pick(pointer)?;
     let body = pane.moment.binding().body_of(hit.bone)?;
-    let bone = pane.moment.staged.ragdoll().bodies.get(body)?.bone.clone();
+    let bone = pane.moment.drawable.ragdoll().bodies.get(body)?.bone.clone();
     let point = pane.moment.bodies(pane.layer).get(body)?.inverse().point(hit.point);
     Some(Press { pane: pane.layer, pointer, bone, point, place: hit.point, drag: None })
 }

@@ -2,10 +2,10 @@
 
 use super::paint::{CURSOR, CURSOR_EDGE};
 use super::{Pane, Tool};
+use crate::drawing::{Drawable, Layer};
 use crate::editor::action::{Keymap, PLAIN, ToolInfo};
 use crate::editor::widgets::{self, Icon, Part, Pointer, Scale, form, icons};
 use crate::editor::{Action, Shared, Tab, theme};
-use crate::staging::{Layer, Staged};
 use eframe::egui::{CursorIcon, Key, Pos2, Ui};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use std::f32::consts::TAU;
@@ -42,7 +42,7 @@ pub struct SculptTool {
 struct Drag {
     pane: Layer,
     /// The take as it was at the press. Following the ground as it rises would pull the stroke toward the eye.
-    ground: Arc<Staged>,
+    ground: Arc<Drawable>,
     /// Its place among the recipe's strokes.
     index: usize,
     points: Vec<[f32; 2]>,
@@ -58,7 +58,7 @@ impl Tool for SculptTool {
     fn work(&mut self, ui: &Ui, shared: &mut Shared, pane: &mut Pane) -> Option<usize> {
         // Until the scenario's take arrives, the ground on show is another's.
         let shown =
-            shared.staged().filter(|it| it.take.shot.scenario.name == shared.chosen.scenario)?.clone();
+            shared.drawable().filter(|it| it.take.shot.scenario.name == shared.chosen.scenario)?.clone();
         for event in pane.pointer_events(ui) {
             match event {
                 Pointer::Press(pos) => {
@@ -122,8 +122,8 @@ fn drag_on<'a>(shared: &'a mut Shared, pane: &Pane) -> Option<&'a mut Drag> {
 }
 
 /// The stage's X and Z under a point of the window.
-fn ground_under(ground: &Staged, pane: &Pane, pointer: Pos2) -> Option<Vec2> {
-    Some(ground.site()?.stage_from_world.point(ground.ground_along(pane.ray_through(pointer))?).xz())
+fn ground_under(ground: &Drawable, pane: &Pane, pointer: Pos2) -> Option<Vec2> {
+    Some(ground.stage()?.stage_from_world.point(ground.ground_along(pane.ray_through(pointer))?).xz())
 }
 
 impl SculptTool {
@@ -151,9 +151,9 @@ fn hundredths(pair: Vec2) -> Vec2 {
 
 /// The brush's edge, lying on the ground.
 fn ring(pane: &mut Pane, middle: Vec2, radius: f32) -> Option<()> {
-    let site = pane.moment.staged.site()?;
+    let stage = pane.moment.drawable.stage()?;
     let on_ground =
-        |at: Vec2| site.world_from_stage.point(Vec3::new(at.x, site.land.height_at(at.x, at.y), at.y));
+        |at: Vec2| stage.world_from_stage.point(Vec3::new(at.x, stage.generated.height_at(at.x, at.y), at.y));
     let around = |piece: usize| middle + Vec2::from_angle(TAU * piece as f32 / RING_PIECES as f32) * radius;
     let points: Vec<Vec3> = (0..=RING_PIECES).map(around).map(on_ground).collect();
     let overlay = &mut pane.scene.overlay;

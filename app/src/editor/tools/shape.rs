@@ -2,11 +2,11 @@
 
 use super::gizmo::{self, Subject};
 use super::{Pane, Tool, select};
+use crate::drawing::Layer;
 use crate::editor::action::{Keymap, PLAIN, ToolInfo};
 use crate::editor::shared::GizmoMode;
 use crate::editor::widgets::{self, Icon, Part};
 use crate::editor::{Shared, Tab, body_forms};
-use crate::staging::Layer;
 use eframe::egui::{Key, Ui};
 use tonus_lab::edit::bodies;
 use tonus_lab::model::block::Block;

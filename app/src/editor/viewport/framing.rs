@@ -1,8 +1,8 @@
 //! Carrying the camera along with the character, and bringing things into view.
 
+use crate::drawing::Moment;
 use crate::editor::Shared;
 use crate::editor::shared::Framing;
-use crate::staging::Moment;
 use glam::{Vec2, Vec3};
 use tonus_core::Transform;
 use tonus_render::Camera;
@@ -36,12 +36,12 @@ impl Framer {
         }
         let Some(framing) = shared.take_framing() else { return };
         let carry = if follows { anchor } else { Vec3::ZERO };
-        let whole_take = || moment.staged.extent(follows).into_iter().map(|point| point + carry).collect();
+        let whole_take = || moment.drawable.extent(follows).into_iter().map(|point| point + carry).collect();
         let selected = shared.selection.bodies(moment.binding());
         let (points, fill) = match framing {
             Framing::Selection if selected.is_empty() => (moment.outline(), FILL),
             Framing::Selection => (moment.body_outline(&selected), SELECTION_FILL),
-            Framing::Stage => (moment.staged.stage_corners(), 1.0),
+            Framing::Stage => (moment.drawable.stage_corners(), 1.0),
             Framing::Clip | Framing::Shot | Framing::Rig => (whole_take(), FILL),
         };
         if framing == Framing::Rig {
@@ -53,10 +53,10 @@ impl Framer {
             shared.camera.pitch = pitch;
         }
         if !matches!(framing, Framing::Selection | Framing::Stage) {
-            shared.camera.yaw = moment.staged.side_on_yaw().unwrap_or(shared.camera.yaw);
+            shared.camera.yaw = moment.drawable.side_on_yaw().unwrap_or(shared.camera.yaw);
         }
         if matches!(framing, Framing::Shot | Framing::Rig) {
-            shared.camera.pitch = moment.staged.pitch_from(shared.camera.pitch);
+            shared.camera.pitch = moment.drawable.pitch_from(shared.camera.pitch);
         }
         let is_in_view = |point: &Vec3| {
             shared.camera.project(*point, aspect).is_some_and(|at| at.abs().max_element() < 1.0)
@@ -66,7 +66,7 @@ impl Framer {
         }
         // The same picture, turning about the ground at its middle.
         let middle = (framing == Framing::Stage).then(|| shared.camera.ray(Vec2::ZERO, aspect));
-        if let Some(target) = middle.and_then(|ray| moment.staged.ground_along(ray)) {
+        if let Some(target) = middle.and_then(|ray| moment.drawable.ground_along(ray)) {
             shared.camera =
                 Camera { target, distance: target.distance(shared.camera.eye()), ..shared.camera };
         }

@@ -1,7 +1,8 @@
 //! The renderer inside the window. Panels work without it, so tests need no GL.
 
 use crate::editor::Shared;
-use eframe::egui::{Color32, Rect, TextureId, Ui, emath::GuiRounding, pos2};
+use eframe::egui::emath::GuiRounding;
+use eframe::egui::{Color32, Rect, TextureId, Ui, pos2};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tonus_render::{Camera, Canvas, RenderError, Renderer, Scene, Shadows};
@@ -78,7 +79,7 @@ impl Graphics {
     }
 }
 
-/// A scene whose land is plain and casts no shadows.
+/// A scene whose stage is plain and casts no shadows.
 fn draft(scene: &Scene) -> Scene {
     let mut scene = scene.clone();
     scene.plants.retain(|batch| batch.draw_distance > DRAFT_LEAST_REACH);

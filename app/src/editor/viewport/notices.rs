@@ -1,9 +1,9 @@
 //! What the viewport says of the take: why there is none, each comparison's figures, and that the character gave up
 //! or was reset.
 
+use crate::drawing::Moment;
 use crate::editor::widgets::quantity;
 use crate::editor::{Shared, theme};
-use crate::staging::Moment;
 use eframe::egui::{Align2, Color32, Pos2, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use glam::Vec3;
 use tonus_core::Event;
@@ -62,7 +62,7 @@ pub fn why_empty(ui: &Ui, shared: &Shared, area: Rect) {
 
 /// Numbers each character of a scenario with comparisons in `pane`, and lists their figures at the left of `area`.
 pub fn comparisons(ui: &Ui, shared: &Shared, [area, pane]: [Rect; 2], camera: Camera, moment: &Moment) {
-    let take = &moment.staged.take;
+    let take = &moment.drawable.take;
     let Some(analysis) = shared.simulator.analysis().filter(|it| !it.comparisons.is_empty()) else { return };
     let others = moment.others().zip(&analysis.comparisons);
     let others = others

@@ -7,9 +7,9 @@ pub use grid::Grid;
 
 use super::GAP;
 use super::graphics::{self, Graphics, PANES};
+use crate::drawing::Layer;
 use crate::editor::widgets::{self, count, icons};
 use crate::editor::{Shared, theme};
-use crate::staging::Layer;
 use eframe::egui::{
     Align, Align2, Layout, Panel, ProgressBar, Rect, Role, Sense, StrokeKind, Ui, WidgetInfo, vec2,
 };
@@ -172,12 +172,12 @@ impl ContactSheet {
         let (figure, help) = match &tile.outcome {
             Ok(played) => {
                 let moment =
-                    played.staged.moment(self.clock % played.staged.take.duration().max(f64::EPSILON));
+                    played.drawable.moment(self.clock % played.drawable.take.duration().max(f64::EPSILON));
                 let mut camera = played.camera.framing(&played.extent, picture.aspect_ratio(), FILL);
                 camera.target += moment.anchor();
                 let layer = if shared.display.ghost { Layer::Both } else { Layer::Simulation };
                 let (mut scene, camera) =
-                    (moment.scene(layer, Default::default(), &[]), played.staged.clear_view(camera));
+                    (moment.scene(layer, Default::default(), &[]), played.drawable.clear_view(camera));
                 moment.add_stage(&mut scene, &camera);
                 graphics::paint(graphics, ui, shared, index, picture, scene, camera);
                 let help = format!("Its {name}; {} strays most. {click}", played.metrics.worst_bone);

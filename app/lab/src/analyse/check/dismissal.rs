@@ -2,8 +2,7 @@
 
 use super::{Diagnosis, Finding};
 use crate::Project;
-use crate::model::rule::Dismissal;
-use crate::model::rule::Rule;
+use crate::model::rule::{Dismissal, Rule};
 use std::str::FromStr;
 
 impl Dismissal {

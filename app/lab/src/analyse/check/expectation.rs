@@ -3,8 +3,7 @@
 use super::finding::Reading;
 use crate::model::error::invalid;
 use crate::model::rule::Rule;
-use crate::model::scenario::Bound;
-use crate::model::scenario::Scenario;
+use crate::model::scenario::{Bound, Scenario};
 use crate::take::Take;
 use std::str::FromStr;
 use tonus_core::Error;

@@ -2,8 +2,7 @@
 
 use super::Case;
 use super::remedies::Remedy;
-use crate::model::rule::Rule;
-use crate::model::rule::Severity;
+use crate::model::rule::{Rule, Severity};
 use serde::Serialize;
 use serde::ser::SerializeStruct;
 

@@ -1,13 +1,12 @@
 //! Tries each finding's remedies in simulation, and keeps the best.
 
-use super::Fix;
 use super::finding::Reading;
 use super::ownership::{bares_mesh, overrules};
 use super::pruner::Pruner;
 use super::reference::Reference;
 use super::remedies::Remedy;
 use super::survey::Survey;
-use super::{Case, Finding, Outcome, setup};
+use super::{Case, Finding, Fix, Outcome, setup};
 use crate::analyse::progress::{Cancelled, Progress};
 use crate::model::rule::Rule;
 use crate::take::Simulation;

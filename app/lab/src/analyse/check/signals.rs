@@ -151,8 +151,8 @@ impl<'a> Track<'a> {
     /// Metres by which a body is past the far face of a static that it has gone through, or under the ground.
     pub fn tunnelling(&self, body: usize) -> Vec<f32> {
         let (center, mut beyond) = (self.take.binding.bodies[body].center, vec![0.0_f32; self.frames()]);
-        if let Some(site) = &self.take.shot.site {
-            beyond = self.each(body, |it| site.burial(&self.take.binding.bodies[body], &it.drawn));
+        if let Some(stage) = &self.take.shot.stage {
+            beyond = self.each(body, |it| stage.burial(&self.take.binding.bodies[body], &it.drawn));
         }
         let jumps = self.jumps();
         let statics = self.take.shot.objects.statics.iter().enumerate();

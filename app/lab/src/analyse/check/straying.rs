@@ -78,7 +78,7 @@ impl Track<'_> {
             body > 0 && !take.is_pinned(body) && take.value(body, Channel::Muscle) < SLACK_MUSCLE
         };
         // A wall bends a pose without always touching it.
-        let has_walls = take.shot.site.is_some() || !take.shot.objects.statics.is_empty();
+        let has_walls = take.shot.stage.is_some() || !take.shot.objects.statics.is_empty();
         let is_meant = has_walls
             || take.shot.release.is_some()
             || take.binding.bodies[body].passenger

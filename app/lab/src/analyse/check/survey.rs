@@ -1,10 +1,9 @@
 //! Reads every rule on a project, with no fixes yet.
 
-use super::Outcome;
 use super::finding::Reading;
 use super::pruner::Pruner;
 use super::reference::Reference;
-use super::{Case, Finding, Plan, approval, expectation, setup, watch};
+use super::{Case, Finding, Outcome, Plan, approval, expectation, setup, watch};
 use crate::analyse::progress::{Cancelled, Progress};
 use crate::model::rule::Rule;
 use crate::take::Simulation;

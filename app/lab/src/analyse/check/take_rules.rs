@@ -47,7 +47,7 @@ pub(super) const WATCHES: &[Watch] = &[
         excused_by: Excuse::Nothing,
         signal: |track| track.per_body(|body| track.tunnelling(body)),
         message: |at, _| {
-            let solid = if at.take.shot.site.is_some() { "the stage" } else { "a wall" };
+            let solid = if at.take.shot.stage.is_some() { "the stage" } else { "a wall" };
             format!("The {} passes right through {solid}: {}.", at.name(), at.why_not_stopped())
         },
         remedies: |at| at.stoppers(),

@@ -63,7 +63,7 @@ fn crashes(track: &Track, reference: &Reference) -> bool {
     let take = track.take;
     let deepest = track.samples.iter().flatten().map(|it| it.penetration).fold(0.0, f32::max);
     let is_rammed = Fault { take, body: 0, time: 0.0, reference }.value(0, Channel::Mode) == 0.0
-        && (take.shot.site.is_some() || !take.shot.objects.statics.is_empty())
+        && (take.shot.stage.is_some() || !take.shot.objects.statics.is_empty())
         && Rule::Penetration.judge(deepest, take.binding.size).is_some();
     is_rammed
         || take.events().any(|(_, event)| *event == Event::GaveUp)

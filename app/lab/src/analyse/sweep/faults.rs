@@ -171,8 +171,9 @@ pub(super) fn read(take: &Take, place: Place) -> Result<Visit, Error> {
     if let Some(message) = missed_expectations(take)? {
         add(Cause::MissedExpectation, 0.0, message);
     }
-    let site = take.shot.site.as_ref();
-    if let Some(frame) = hips.iter().position(|it| site.is_some_and(|site| !site.contains(it.drawn.position)))
+    let stage = take.shot.stage.as_ref();
+    if let Some(frame) =
+        hips.iter().position(|it| stage.is_some_and(|stage| !stage.contains(it.drawn.position)))
     {
         add(Cause::LeftStage, frame as f64 / fps, "It goes over the edge. Make the stage larger.".to_owned());
     }

@@ -17,21 +17,21 @@ const ELBOW_ROOM: f32 = 0.6;
 /// For one place, before the stage is taken to have none.
 const MOST_TRIES: usize = 2000;
 
-pub(super) fn choose(shot: &Shot, land: &Stage, plan: Plan) -> Result<Vec<Place>, Error> {
+pub(super) fn choose(shot: &Shot, stage: &Stage, plan: Plan) -> Result<Vec<Place>, Error> {
     let falls = shot.release.is_some_and(|release| release.height > 0.0);
     let steepest = if falls { STEEPEST_FALLING } else { STEEPEST_STANDING };
     let suits = |&Place { at: [x, z], .. }: &Place| {
-        let near = || land.obstacles_near(x, z, ELBOW_ROOM * shot.ragdoll().height);
+        let near = || stage.obstacles_near(x, z, ELBOW_ROOM * shot.ragdoll().height);
         // A falling body may land on a rock or a fence, and anybody may stand under a wire.
         let is_in_the_way =
             |part: Part| matches!(part, Part::Trunk | Part::Pole) || !(falls || part == Part::Wire);
-        land.normal_at(x, z).y >= steepest.to_radians().cos()
-            && land.water_at(x, z).is_none()
+        stage.normal_at(x, z).y >= steepest.to_radians().cos()
+            && stage.water_at(x, z).is_none()
             && !near().iter().any(|obstacle| is_in_the_way(obstacle.part))
     };
     let mut random = fastrand::Rng::with_seed(plan.seed.into());
     // In whole decimetres and degrees, so that a place is exactly what is printed.
-    let reach = (land.size() * (0.5 - RIM) * 10.0) as i32;
+    let reach = (stage.size() * (0.5 - RIM) * 10.0) as i32;
     let mut any = || Place {
         at: [(); 2].map(|()| random.i32(-reach..=reach) as f32 / 10.0),
         facing: random.u32(0..360) as f32,

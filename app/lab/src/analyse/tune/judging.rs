@@ -7,7 +7,7 @@ use crate::analyse::recoil::RECOVERED_DEG;
 use tonus_core::authoring::along;
 
 /// The search stops within this share of each goal: well inside the tolerance, so that another build agrees.
-const AIM: f32 = 0.04;
+const NEAR_ENOUGH: f32 = 0.04;
 /// Metres at size 1 of sag and of foot slide that nobody sees.
 const UNSEEN_SAG: f32 = 0.02;
 const UNSEEN_SLIDE: f32 = 0.01;
@@ -47,7 +47,7 @@ impl Rank {
     }
 
     pub fn is_on_aim(self) -> bool {
-        self.is_met() && self.miss <= AIM
+        self.is_met() && self.miss <= NEAR_ENOUGH
     }
 }
 
@@ -78,9 +78,13 @@ impl<'a> Judge<'a> {
         let misses = self.targets.iter().map(|target| target.miss(figures.of(target.metric)).abs());
         let miss = misses.fold(0.0, f32::max);
         let misses = !self.targets.iter().all(|target| is_met(target, figures));
-        // A bound has no tolerance, so any excess is off the aim. It counts only among results that meet the goals.
+        // A bound has no tolerance, so any excess is not near enough. It counts only among results that meet the goals.
         let excess = self.unevenness(figures, 1.0);
-        let uneven = if excess > 0.0 && !misses { AIM + excess.tanh() * (TOLERANCE - AIM) } else { 0.0 };
+        let uneven = if excess > 0.0 && !misses {
+            NEAR_ENOUGH + excess.tanh() * (TOLERANCE - NEAR_ENOUGH)
+        } else {
+            0.0
+        };
         Rank { cheats: !self.loads(figures).iter().all(|&load| load <= 1.0), misses, miss: miss + uneven }
     }
 
@@ -101,7 +105,7 @@ impl<'a> Judge<'a> {
             // Figures follow the knobs about as powers do, so ratios are nearer to straight lines than differences are.
             let floor = target.metric.least_scale();
             let ratio = ((figures.of(target.metric) + floor) / (target.value + floor)).ln();
-            residuals.push(if target.is_ceiling { (ratio + AIM).max(0.0) } else { ratio });
+            residuals.push(if target.is_ceiling { (ratio + NEAR_ENOUGH).max(0.0) } else { ratio });
         }
         residuals
     }

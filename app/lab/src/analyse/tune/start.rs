@@ -66,13 +66,13 @@ impl Start {
             tuning.profiles.insert(name.clone(), made);
         }
 
-        let mut staged = document.clone();
-        staged.project.tuning = tuning.clone();
+        let mut drawable = document.clone();
+        drawable.project.tuning = tuning.clone();
         // Each is a character in a world of its own, which would only cost time.
-        staged.project.scenarios.iter_mut().for_each(|scenario| scenario.comparisons.clear());
+        drawable.project.scenarios.iter_mut().for_each(|scenario| scenario.comparisons.clear());
         let shot = |take: &TakeRequest| {
             Shot::new(
-                &staged,
+                &drawable,
                 &TakeRequest { profile: profile.clone(), assignments: Vec::new(), ..take.clone() },
             )
         };

@@ -2,23 +2,23 @@
 
 use super::{flat, with_shape};
 use crate::take::Take;
-use crate::take::site::Reached;
+use crate::take::stage::Reached;
 use glam::Quat;
 use serde_json::{Value, json};
 
 impl Take {
     pub(super) fn trace_stage(&self) -> Option<Value> {
-        let (site, setting) = (self.shot.site.as_ref()?, self.shot.scenario.stage.as_ref()?);
+        let (stage, setting) = (self.shot.stage.as_ref()?, self.shot.scenario.stage.as_ref()?);
         let bodies = self.states.iter().zip(self.binding.bodies.iter().cycle());
         let spheres = bodies.map(|(state, body)| (state.simulated.point(body.center), body.reach));
         let (mut ground, mut obstacles) = (Vec::new(), Vec::new());
-        Reached::default().extend(site, spheres, |cell, solids| {
+        Reached::default().extend(stage, spheres, |cell, near| {
             ground.push(json!({"vertices": cell.vertices, "triangles": cell.triangles}));
             obstacles.extend(
-                solids.iter().map(|it| with_shape(json!({"name": it.name}), &it.shape, Quat::IDENTITY)),
+                near.iter().map(|it| with_shape(json!({"name": it.name}), &it.shape, Quat::IDENTITY)),
             );
         });
-        let world_from_stage = flat(&site.world_from_stage);
+        let world_from_stage = flat(&stage.world_from_stage);
         Some(
             json!({"place": setting.place, "world_from_stage": world_from_stage, "ground": ground, "obstacles": obstacles}),
         )

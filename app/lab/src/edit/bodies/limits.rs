@@ -94,7 +94,7 @@ pub fn middle(limit: &Limit) -> Quat {
 
 /// Turns the whole range, by a turn in the parent body's frame. A hinge's axis turns in both bodies, so that the
 /// rest pose stays on it.
-pub fn aim(limit: &mut Limit, turn: Quat) {
+pub fn turn_range(limit: &mut Limit, turn: Quat) {
     let aimed = turn * middle(limit);
     if JointKind::of(Some(limit)) == JointKind::Hinge {
         let frame = Quat::from_array(limit.frame).normalize();
@@ -128,7 +128,7 @@ pub fn fit_to(limit: &mut Limit, turns: &[Quat]) {
             let furthest = directions.iter().min_by(|a, b| a.dot(center).total_cmp(&b.dot(center)));
             center.lerp(*furthest.unwrap_or(&center), 1.0 / step as f32).normalize_or(center)
         });
-        aim(limit, Quat::from_rotation_arc(middle(limit) * Vec3::X, center));
+        turn_range(limit, Quat::from_rotation_arc(middle(limit) * Vec3::X, center));
     }
     let (mut swing, mut twist) = (0.0_f32, [180.0_f32, -180.0_f32]);
     for [swung, twisted] in turns().map(|turn| angles(limit, turn)) {

@@ -2,15 +2,13 @@
 
 use super::cut::rounded;
 use super::trunk::{Shapes, Trunk, chest};
-use super::{Cut, Kind, Sheet};
-use super::{POINTS, refusal};
+use super::{Cut, Kind, POINTS, Sheet, refusal};
 use crate::model::anatomy::{Part, Role, role_of};
 use crate::model::block::rotation_of;
 use crate::model::error::unknown;
 use glam::Vec3;
 use std::f32::consts::{FRAC_PI_2, TAU};
-use tonus_cloth::authoring::Map;
-use tonus_cloth::authoring::to_short_value;
+use tonus_cloth::authoring::{Map, to_short_value};
 use tonus_core::authoring::Ragdoll;
 use tonus_core::{Error, Skeleton};
 

@@ -2,7 +2,7 @@
 
 use super::plan::{Plan, Segment};
 use super::solids::{Cloud, axes_along, volume};
-use crate::model::anatomy::figure::{Bounds, best, mean};
+use crate::model::anatomy::geometry::{Bounds, best, mean};
 use crate::model::anatomy::role::{Part, Role};
 use glam::{Quat, Vec3};
 use tonus_core::authoring::Shape;
@@ -84,7 +84,7 @@ pub(super) fn assumed_foot(plan: &Plan, foot: &Segment, unit: f32) -> Shape {
     let index = plan.owner[foot.bone];
     let joints =
         (0..plan.owner.len()).filter(|&bone| plan.owner[bone] == index && plan.roles[bone].is_some());
-    let joints = joints.map(|bone| plan.figure.at[bone]).chain([foot.start + toes]);
+    let joints = joints.map(|bone| plan.geometry.at[bone]).chain([foot.start + toes]);
     let bounds = Bounds::of(joints.map(|joint| axes.conjugate() * (joint - foot.start)));
     let (heel, tip) = if plan.upright { (0.06, 0.18) } else { (0.04, 0.05) };
     let near_floor =

@@ -6,8 +6,7 @@ use super::plan::Plan;
 use super::shapes::fit_shapes;
 use super::solids::Convex;
 use super::toes::split_feet;
-use crate::model::anatomy::figure::Figure;
-use crate::model::anatomy::figure::rounded;
+use crate::model::anatomy::geometry::{Geometry, rounded};
 use crate::model::anatomy::groups::opposites;
 use crate::model::anatomy::placement::Landmarks;
 use crate::model::anatomy::role::{Part, Role};
@@ -29,13 +28,13 @@ pub fn fit_ragdoll(rig: &Rig, roles: &[Option<Role>]) -> Result<Ragdoll, FitErro
     }
     let mut roles = roles.to_vec();
     roles.resize(names.len(), None);
-    let mut figure = Figure::new(rig);
-    if figure.posed_by_clip
-        && let Some(left) = (Landmarks { figure: &figure, roles: &roles }).across(Part::UpperLeg)
+    let mut geometry = Geometry::new(rig);
+    if geometry.posed_by_clip
+        && let Some(left) = (Landmarks { geometry: &geometry, roles: &roles }).across(Part::UpperLeg)
     {
-        figure.turn(Quat::from_rotation_y(left.z.atan2(left.x)));
+        geometry.turn(Quat::from_rotation_y(left.z.atan2(left.x)));
     }
-    let plan = Plan::new(&figure, &roles);
+    let plan = Plan::new(&geometry, &roles);
     let segments = &plan.segments;
 
     let places: Vec<_> = segments.iter().map(|s| (names[s.bone].as_str(), Some(s.role), s.start)).collect();
@@ -43,16 +42,16 @@ pub fn fit_ragdoll(rig: &Rig, roles: &[Option<Role>]) -> Result<Ragdoll, FitErro
     let volumes: Vec<f32> =
         shapes.iter().map(|shape| Convex::new(shape).map_or(0.0, |solid| solid.volume())).collect();
     let masses = fit_masses(&plan, &shapes, &volumes);
-    let limits = fit_limits(&plan, &figure.sample_clips().concat());
+    let limits = fit_limits(&plan, &geometry.sample_clips().concat());
 
     let length = |metres: f32| to_step(metres, plan.height);
     let body = |index: usize| {
         let segment = &segments[index];
-        let turn = figure.rest_from_figure(segment.bone);
+        let turn = geometry.rest_from_figure(segment.bone);
         let body_from_figure = Rigid::new(turn * -segment.start, turn);
         let in_rest_space = |(limit, parent): (Limit, usize)| Limit {
             frame: (turn * Quat::from_array(limit.frame)).to_array(),
-            center: (figure.rest_from_figure(segments[parent].bone)
+            center: (geometry.rest_from_figure(segments[parent].bone)
                 * Quat::from_array(limit.center)
                 * turn.conjugate())
             .to_array(),
@@ -62,7 +61,7 @@ pub fn fit_ragdoll(rig: &Rig, roles: &[Option<Role>]) -> Result<Ragdoll, FitErro
             bone: names[segment.bone].clone(),
             parent: segment.parent.map(|parent| names[segments[parent].bone].clone()),
             role: Some(segment.role.name().to_owned()),
-            rest: figure.rest[segment.bone].position.into(),
+            rest: geometry.rest[segment.bone].position.into(),
             mass: masses[index],
             shape: shapes[index].moved(&body_from_figure),
             limit: limits[index].zip(segment.parent).map(in_rest_space),

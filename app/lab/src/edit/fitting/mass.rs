@@ -2,7 +2,7 @@
 
 use super::plan::{Plan, Segment};
 use super::proportions::build_size;
-use crate::model::anatomy::figure::Bounds;
+use crate::model::anatomy::geometry::Bounds;
 use crate::model::anatomy::role::{Part, Role};
 use glam::Vec3;
 use tonus_core::authoring::Shape;
@@ -46,7 +46,7 @@ fn bare_size(plan: &Plan, shapes: &[Shape]) -> f32 {
 /// Kilograms per segment, given its shape's volume.
 pub(super) fn fit_masses(plan: &Plan, shapes: &[Shape], volumes: &[f32]) -> Vec<f32> {
     let volume: f32 = volumes.iter().sum();
-    let size = if plan.figure.has_skin() { plan.height / 1.8 } else { bare_size(plan, shapes) };
+    let size = if plan.geometry.has_skin() { plan.height / 1.8 } else { bare_size(plan, shapes) };
     let total = if plan.upright { HUMAN_MASS * size.powi(3) } else { DENSITY * volume };
     let trunk =
         || plan.segments.iter().zip(volumes).filter(|(segment, _)| Role::TRUNK[..4].contains(&segment.role));

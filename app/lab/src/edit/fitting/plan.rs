@@ -1,6 +1,6 @@
 //! Decides which bones get bodies, what each body hangs from, and which bones it carries.
 
-use crate::model::anatomy::figure::{Figure, best, distance_to_segment, mean};
+use crate::model::anatomy::geometry::{Geometry, best, distance_to_segment, mean};
 use crate::model::anatomy::names::{Label, Word};
 use crate::model::anatomy::placement::Landmarks;
 use crate::model::anatomy::role::{Part, Role};
@@ -43,7 +43,7 @@ impl Segment {
 
 /// The bodies of a placed rig, and the measures that the rest of the fit shares.
 pub(super) struct Plan<'a> {
-    pub figure: &'a Figure<'a>,
+    pub geometry: &'a Geometry<'a>,
     pub roles: &'a [Option<Role>],
     /// Parents first.
     pub segments: Vec<Segment>,
@@ -57,11 +57,11 @@ pub(super) struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     /// The rig must have a bone.
-    pub fn new(figure: &'a Figure<'a>, roles: &'a [Option<Role>]) -> Self {
-        let landmarks = Landmarks { figure, roles };
+    pub fn new(geometry: &'a Geometry<'a>, roles: &'a [Option<Role>]) -> Self {
+        let landmarks = Landmarks { geometry, roles };
         let bounds = landmarks.bounds();
         let mut plan = Self {
-            figure,
+            geometry,
             roles,
             segments: Vec::new(),
             owner: vec![None; roles.len()],
@@ -89,7 +89,7 @@ impl<'a> Plan<'a> {
     }
 
     pub fn landmarks(&self) -> Landmarks<'a> {
-        Landmarks { figure: self.figure, roles: self.roles }
+        Landmarks { geometry: self.geometry, roles: self.roles }
     }
 
     pub fn find(&self, role: Role) -> Option<&Segment> {
@@ -103,14 +103,14 @@ impl<'a> Plan<'a> {
 
     /// The root first, then the trunk and limbs.
     fn main_bones(&self) -> Vec<usize> {
-        let (figure, roles) = (self.figure, self.roles);
+        let (geometry, roles) = (self.geometry, self.roles);
         let hips = Role::Hips.find(roles).or_else(|| roles.iter().position(Option::is_some)).unwrap_or(0);
         let is_main = |bone: usize| match roles[bone] {
             Some(Role::Sided(_, part)) => Part::ARM.contains(&part) || Part::LEG.contains(&part),
             role => role.is_some_and(|role| Role::TRUNK.contains(&role)),
         };
-        let mut has_skin: Vec<bool> = figure.deforms.clone();
-        for (bone, parent) in figure.parents().iter().enumerate().rev() {
+        let mut has_skin: Vec<bool> = geometry.deforms.clone();
+        for (bone, parent) in geometry.parents().iter().enumerate().rev() {
             if let Some(parent) = parent.filter(|_| !is_main(bone)) {
                 has_skin[parent] |= has_skin[bone];
             }
@@ -118,8 +118,9 @@ impl<'a> Plan<'a> {
         let trunk: Vec<usize> = Role::TRUNK[1..].iter().filter_map(|role| role.find(roles)).collect();
         let earns_body = |index: usize| {
             let (bone, next) = (trunk[index], trunk.get(index + 1));
-            let long = |&next: &usize| figure.at[bone].distance(figure.at[next]) > LEAST_LENGTH * self.height;
-            let filled = has_skin[bone] || !figure.has_skin();
+            let long =
+                |&next: &usize| geometry.at[bone].distance(geometry.at[next]) > LEAST_LENGTH * self.height;
+            let filled = has_skin[bone] || !geometry.has_skin();
             next.is_none_or(|next| long(next) && filled)
         };
         let limbs =
@@ -130,17 +131,17 @@ impl<'a> Plan<'a> {
 
     /// Bones of tails, ears, wings, further legs and chains, spaced ever wider until they fit the budget.
     fn run_bones(&self, main: &[usize], budget: usize) -> Vec<usize> {
-        let figure = self.figure;
+        let geometry = self.geometry;
         let runs = |bone: usize| {
             let swings = |role: Role| !role.is_unique() && role != Role::Prop;
             self.roles[bone].is_some_and(swings) && !main.contains(&bone)
         };
-        let step = |bone: usize, parent: usize| figure.at[bone].distance(figure.at[parent]);
+        let step = |bone: usize, parent: usize| geometry.at[bone].distance(geometry.at[parent]);
         let beyond = |bone: usize| {
-            figure.skin_bounds[bone].center().map_or(0.0, |c| 2.0 * c.distance(figure.at[bone]))
+            geometry.skin_bounds[bone].center().map_or(0.0, |c| 2.0 * c.distance(geometry.at[bone]))
         };
         let mut reach: Vec<f32> = (0..self.roles.len()).map(beyond).collect();
-        for (bone, parent) in figure.parents().iter().enumerate().rev() {
+        for (bone, parent) in geometry.parents().iter().enumerate().rev() {
             if let Some(parent) = *parent {
                 reach[parent] = reach[parent].max(reach[bone] + step(bone, parent));
             }
@@ -150,7 +151,7 @@ impl<'a> Plan<'a> {
             // Per bone, the path's length from the last body of its run; infinite where the run has none yet.
             let mut since = vec![f32::INFINITY; reach.len()];
             let mut chosen = Vec::new();
-            for (bone, parent) in figure.parents().iter().enumerate() {
+            for (bone, parent) in geometry.parents().iter().enumerate() {
                 if let Some(parent) = parent.filter(|&parent| self.roles[parent] == self.roles[bone]) {
                     since[bone] = since[parent] + step(bone, parent);
                 }
@@ -175,9 +176,9 @@ impl<'a> Plan<'a> {
     fn parent_bone(&self, bone: usize, bones: &[usize]) -> Option<usize> {
         let with_body = |role: Role| role.find(self.roles).filter(|bone| bones.contains(bone));
         let last_of = |roles: &[Role]| roles.iter().rev().find_map(|&role| with_body(role));
-        let ancestor = self.figure.lineage(bone).skip(1).find(|above| bones.contains(above));
+        let ancestor = self.geometry.lineage(bone).skip(1).find(|above| bones.contains(above));
         let trunk = || Role::TRUNK.into_iter().filter_map(with_body);
-        let nearest = || best(trunk(), |&other| -self.figure.at[other].distance(self.figure.at[bone]));
+        let nearest = || best(trunk(), |&other| -self.geometry.at[other].distance(self.geometry.at[bone]));
         match self.roles[bone]? {
             Role::Sided(side, part) => {
                 let limb = if Part::ARM.contains(&part) { Part::ARM } else { Part::LEG };
@@ -204,7 +205,7 @@ impl<'a> Plan<'a> {
             let (bone, parent) = waiting.remove(ready.filter(|_| !self.segments.is_empty()).unwrap_or(0));
             let parent = (!self.segments.is_empty()).then(|| placed(parent).unwrap_or(0));
             let role = self.roles[bone].filter(|_| parent.is_some()).unwrap_or(Role::Hips);
-            let start = self.figure.at[bone];
+            let start = self.geometry.at[bone];
             self.owner[bone] = Some(self.segments.len());
             self.segments.push(Segment {
                 bone,
@@ -220,13 +221,13 @@ impl<'a> Plan<'a> {
     }
 
     fn carry(&mut self) {
-        for (bone, parent) in self.figure.parents().iter().enumerate() {
+        for (bone, parent) in self.geometry.parents().iter().enumerate() {
             self.owner[bone] = self.owner[bone].or(parent.and_then(|parent| self.owner[parent]));
         }
     }
 
     fn find_ends(&mut self) {
-        let (figure, has_limbs) = (self.figure, self.has_limbs());
+        let (geometry, has_limbs) = (self.geometry, self.has_limbs());
         for index in 0..self.segments.len() {
             let Segment { role, start, parent, .. } = self.segments[index];
             let continues = |other: Role| match role {
@@ -243,20 +244,20 @@ impl<'a> Plan<'a> {
             });
             let own = || (0..self.owner.len()).filter(|&bone| self.owner[bone] == Some(index));
             let marks_end = |&bone: &usize| {
-                let label = || Label::of(&figure.rig.skeleton.names()[bone]);
+                let label = || Label::of(&geometry.rig.skeleton.names()[bone]);
                 let aside = matches!(
                     self.roles[bone],
                     Some(Role::Prop | Role::Ear | Role::Jaw | Role::Sided(_, Part::Eye))
                 );
-                figure.kind(bone) != BoneKind::Carrier
+                geometry.kind(bone) != BoneKind::Carrier
                     && !aside
                     && !label().control
                     && label().word != Some(Word::Dressing)
             };
             let seen = next.map(|next| self.segments[next].start).or_else(|| {
-                let bones = own().filter(marks_end).map(|bone| figure.at[bone]);
-                let skin =
-                    mean(own().filter_map(|bone| figure.skin_bounds[bone].center())).map(|c| 2.0 * c - start);
+                let bones = own().filter(marks_end).map(|bone| geometry.at[bone]);
+                let skin = mean(own().filter_map(|bone| geometry.skin_bounds[bone].center()))
+                    .map(|c| 2.0 * c - start);
                 let apart = |end: &Vec3| end.distance(start) > 0.01 * self.height;
                 best(bones, |end| end.distance(start)).filter(apart).or(skin.filter(apart))
             });
@@ -269,17 +270,20 @@ impl<'a> Plan<'a> {
 
     /// Gives skinned bones outside every body's subtree to the body nearest their skin.
     fn seat_riders(&mut self) {
-        let figure = self.figure;
+        let geometry = self.geometry;
         let mut above_a_body = vec![false; self.owner.len()];
-        self.segments.iter().flat_map(|s| figure.lineage(s.bone)).for_each(|bone| above_a_body[bone] = true);
+        self.segments
+            .iter()
+            .flat_map(|s| geometry.lineage(s.bone))
+            .for_each(|bone| above_a_body[bone] = true);
         let mut rides = vec![false; self.owner.len()];
-        for (bone, parent) in figure.parents().iter().enumerate() {
+        for (bone, parent) in geometry.parents().iter().enumerate() {
             if self.owner[bone].is_some() {
                 continue;
             } else if let Some(parent) = parent.filter(|&parent| rides[parent]) {
                 (rides[bone], self.owner[bone]) = (true, self.owner[parent]);
-            } else if figure.deforms[bone] {
-                let skin = figure.skin_bounds[bone].center().unwrap_or(figure.at[bone]);
+            } else if geometry.deforms[bone] {
+                let skin = geometry.skin_bounds[bone].center().unwrap_or(geometry.at[bone]);
                 let gap = |&index: &usize| {
                     -distance_to_segment(skin, self.segments[index].start, self.segments[index].end)
                 };

@@ -33,7 +33,7 @@ pub(super) fn assumed_shape(plan: &Plan, segment: &Segment) -> Shape {
         Shape::Capsule { a: a.into(), b: b.into(), radius }
     };
     // Beside bodies that have skin, this one only links them, and must not stick out.
-    let girth = |metres: f32| metres * unit * if plan.figure.has_skin() { 0.6 } else { 1.0 };
+    let girth = |metres: f32| metres * unit * if plan.geometry.has_skin() { 0.6 } else { 1.0 };
     let limb = |metres: f32| capsule(girth(metres).min(0.3 * length).max(girth(0.01)), length);
     let link = (0.2 * length).clamp(girth(0.015), girth(0.12));
     match segment.role {

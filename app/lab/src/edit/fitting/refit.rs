@@ -4,7 +4,7 @@ use super::plan::{Plan, Segment};
 use super::shapes::{LEAST_POINTS, TOLERANCE};
 use super::skin::skin_per_segment;
 use super::solids::{Cloud, axes_along};
-use crate::model::anatomy::figure::{Figure, best};
+use crate::model::anatomy::geometry::{Geometry, best};
 use crate::model::anatomy::role::Role;
 use crate::model::block::Block;
 use glam::{Quat, Vec3};
@@ -59,10 +59,10 @@ pub fn refit_shapes(
     binding: &Binding,
     wanted: &[(usize, ShapeKind)],
 ) -> Vec<Shape> {
-    let (figure, ragdoll) = (Figure::new(rig), &file(&binding.tuning).ragdoll);
-    let mut plan = Plan::new(&figure, roles);
+    let (geometry, ragdoll) = (Geometry::new(rig), &file(&binding.tuning).ragdoll);
+    let mut plan = Plan::new(&geometry, roles);
     let segment = |(index, bound): (usize, &tonus_core::authoring::BoundBody)| {
-        let start = figure.rest[bound.bone].position;
+        let start = geometry.rest[bound.bone].position;
         Segment {
             bone: bound.bone,
             role: roles[bound.bone].unwrap_or(Role::Chain),

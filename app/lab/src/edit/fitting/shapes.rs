@@ -5,7 +5,7 @@ use super::plan::{Plan, Segment};
 use super::proportions::{assumed_shape, trunk_axes};
 use super::skin::skin_per_segment;
 use super::solids::{Cloud, axes_along, volume};
-use crate::model::anatomy::figure::{Bounds, best};
+use crate::model::anatomy::geometry::{Bounds, best};
 use crate::model::anatomy::role::{Part, Role};
 use glam::{Quat, Vec3};
 use std::f32::consts::FRAC_PI_2;
@@ -113,7 +113,7 @@ fn skinned_shape(plan: &Plan, segment: &Segment, cloud: &Cloud, central: bool) -
 fn above_floor(shape: Shape, plan: &Plan, segment: &Segment) -> Shape {
     let stands_on_foot = segment.next.is_some_and(|next| is_foot(plan, &plan.segments[next]));
     let on_the_floor = plan.floor.abs() < 0.04 * plan.height;
-    let floor = match (plan.figure.has_skin(), on_the_floor) {
+    let floor = match (plan.geometry.has_skin(), on_the_floor) {
         (true, true) if stands_on_foot || is_foot(plan, segment) => plan.floor.max(0.0),
         (true, _) => plan.floor,
         (false, _) if plan.floor > -0.04 * plan.height => 0.0,

@@ -1,7 +1,7 @@
 //! Shares the skin out between the bodies.
 
 use super::plan::Plan;
-use crate::model::anatomy::figure::{Bounds, best};
+use crate::model::anatomy::geometry::{Bounds, best};
 use crate::model::anatomy::names::{Label, Word};
 use crate::model::anatomy::role::{Part, Role};
 use glam::{DVec2, Vec3};
@@ -34,10 +34,10 @@ enum Wear {
 
 /// Each segment's skin, without props and without what hangs loose.
 pub(super) fn skin_per_segment(plan: &Plan) -> Vec<Skin> {
-    let figure = plan.figure;
+    let geometry = plan.geometry;
     let wear = wear_per_bone(plan);
     let mut flesh = vec![Bounds::EMPTY; plan.segments.len()];
-    for (mesh, at) in figure.rig.meshes.iter().zip(&figure.skin).filter(|(mesh, _)| !is_worn(mesh)) {
+    for (mesh, at) in geometry.rig.meshes.iter().zip(&geometry.skin).filter(|(mesh, _)| !is_worn(mesh)) {
         for (vertex, &point) in at.iter().enumerate() {
             let bone = mesh.influences(vertex).next().filter(|&(bone, _)| wear[bone] == Wear::Flesh);
             if let Some(owner) = bone.and_then(|(bone, _)| plan.owner[bone]) {
@@ -52,11 +52,11 @@ pub(super) fn skin_per_segment(plan: &Plan) -> Vec<Skin> {
     }
     let held = held_meshes(plan);
     let meshes = || {
-        figure
+        geometry
             .rig
             .meshes
             .iter()
-            .zip(&figure.skin)
+            .zip(&geometry.skin)
             .zip(&held)
             .filter(|(_, held)| !**held)
             .map(|(mesh, _)| mesh)
@@ -147,12 +147,12 @@ fn is_worn(mesh: &Mesh) -> bool {
 
 fn wear_per_bone(plan: &Plan) -> Vec<Wear> {
     let mut wear: Vec<Wear> = Vec::new();
-    for (bone, name) in plan.figure.rig.skeleton.names().iter().enumerate() {
+    for (bone, name) in plan.geometry.rig.skeleton.names().iter().enumerate() {
         wear.push(match plan.roles[bone] {
             Some(Role::Prop) => Wear::Prop,
             Some(_) => Wear::Flesh,
             None if Label::of(name).word == Some(Word::Dressing) => Wear::Dressing,
-            None => plan.figure.parents()[bone].map_or(Wear::Flesh, |parent| wear[parent]),
+            None => plan.geometry.parents()[bone].map_or(Wear::Flesh, |parent| wear[parent]),
         });
     }
     wear
@@ -160,7 +160,7 @@ fn wear_per_bone(plan: &Plan) -> Vec<Wear> {
 
 /// Per mesh, whether it is being held: rigid on a hand, longer than the forearm, and not the hand itself.
 fn held_meshes(plan: &Plan) -> Vec<bool> {
-    let meshes = || plan.figure.rig.meshes.iter().zip(&plan.figure.skin);
+    let meshes = || plan.geometry.rig.meshes.iter().zip(&plan.geometry.skin);
     // The hand that alone moves a mesh, the mesh's size, and the most that a hand's may be.
     let on_a_hand = |(mesh, at): (&Mesh, &Vec<Vec3>)| {
         let mut bones = (0..at.len()).filter_map(|vertex| Some(mesh.influences(vertex).next()?.0));

@@ -36,8 +36,9 @@ fn split_foot(plan: &Plan, index: usize, foot: &Body) -> Option<[Body; 2]> {
     };
     let role = Role::Sided(side, Part::Toes);
     let bone = role.find(plan.roles).filter(|&bone| plan.owner[bone] == Some(index))?;
-    let name = &plan.figure.rig.skeleton.names()[bone];
-    let (axes, half, rest) = (Quat::from_array(rotation), Vec3::from(half), plan.figure.rest[bone].position);
+    let name = &plan.geometry.rig.skeleton.names()[bone];
+    let (axes, half, rest) =
+        (Quat::from_array(rotation), Vec3::from(half), plan.geometry.rest[bone].position);
     let from_ankle = rest - Vec3::from(foot.rest);
     let ball = axes.conjugate() * (from_ankle - Vec3::from(center));
     if !BALL.contains(&(0.5 + 0.5 * ball.z / half.z)) || foot.riders.contains(name) {
@@ -52,8 +53,8 @@ fn split_foot(plan: &Plan, index: usize, foot: &Body) -> Option<[Body; 2]> {
     let middle = Quat::from_axis_angle(axes * Vec3::X, BEND[0].midpoint(BEND[1]).to_radians());
     let range = (BEND[1] - BEND[0]) / 2.0;
     // A rest pose that is not a standing one has the toes turned against the foot.
-    let turn = plan.figure.rest_from_figure(bone)
-        * plan.figure.rest_from_figure(plan.segments[index].bone).conjugate();
+    let turn = plan.geometry.rest_from_figure(bone)
+        * plan.geometry.rest_from_figure(plan.segments[index].bone).conjugate();
     let (frame, center) = ((turn * axes).to_array(), (middle * turn.conjugate()).to_array());
     let toes = Body {
         bone: name.clone(),

@@ -1,6 +1,6 @@
 //! Finds limbs: runs of bones that are named as one, or that have a mirror image beside them.
 
-use super::figure::{best, mean};
+use super::geometry::{best, mean};
 use super::names::{LimbKind, Slot, Word};
 use super::outline::Outline;
 use super::role::Side;

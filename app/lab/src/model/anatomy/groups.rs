@@ -1,6 +1,6 @@
 //! The stock groups of bodies, and which body mirrors which.
 
-use super::figure::best;
+use super::geometry::best;
 use super::names::Label;
 use super::role::{Part, Role};
 use glam::Vec3;

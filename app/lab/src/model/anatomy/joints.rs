@@ -1,7 +1,7 @@
 //! Picks a limb's three main joints out of its run of bones.
 
 use super::chains::Chain;
-use super::figure::{best, distance_to_segment};
+use super::geometry::{best, distance_to_segment};
 use super::names::Slot;
 use super::outline::Outline;
 use glam::Vec3;

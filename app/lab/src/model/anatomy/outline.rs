@@ -1,12 +1,12 @@
 //! The skeleton without its controls, twist bones, dressing and carriers: the bones that anatomy is read from.
 
-use super::figure::{Bounds, Figure, best};
+use super::geometry::{Bounds, Geometry, best};
 use super::names::{Label, Word, shared_prefix};
 use glam::Vec3;
 use tonus_formats::BoneKind;
 
 pub(super) struct Outline<'a> {
-    pub figure: &'a Figure<'a>,
+    pub geometry: &'a Geometry<'a>,
     pub labels: Vec<Label>,
     /// The bones of the outline, parents first. The lists below are indexed by any bone.
     pub bones: Vec<usize>,
@@ -27,15 +27,15 @@ pub(super) struct Outline<'a> {
 }
 
 impl<'a> Outline<'a> {
-    pub fn new(figure: &'a Figure<'a>) -> Self {
-        let names = figure.rig.skeleton.names();
-        let joints = (0..names.len()).filter(|&bone| figure.kind(bone) == BoneKind::Joint);
+    pub fn new(geometry: &'a Geometry<'a>) -> Self {
+        let names = geometry.rig.skeleton.names();
+        let joints = (0..names.len()).filter(|&bone| geometry.kind(bone) == BoneKind::Joint);
         let prefix = shared_prefix(joints.map(|bone| names[bone].as_str()));
         let labels: Vec<Label> =
             names.iter().map(|name| Label::of(name.strip_prefix(prefix).unwrap_or(name))).collect();
         let count = labels.len();
         let mut outline = Self {
-            figure,
+            geometry,
             labels,
             bones: Vec::new(),
             roots: Vec::new(),
@@ -43,23 +43,23 @@ impl<'a> Outline<'a> {
             children: vec![Vec::new(); count],
             is_tip: vec![false; count],
             reach: vec![0.0; count],
-            skin: figure.skin_bounds.clone(),
-            deforms: figure.deforms.clone(),
+            skin: geometry.skin_bounds.clone(),
+            deforms: geometry.deforms.clone(),
             size: 0.0,
         };
         let structural = outline.structural();
-        for (bone, &parent) in figure.parents().iter().enumerate() {
+        for (bone, &parent) in geometry.parents().iter().enumerate() {
             outline.parent[bone] =
                 parent.and_then(|p| if structural[p] { Some(p) } else { outline.parent[p] });
         }
         outline.link(&structural);
         for &bone in outline.bones.iter().rev() {
             if let Some(parent) = outline.parent[bone] {
-                let through = outline.reach[bone] + figure.at[bone].distance(figure.at[parent]);
+                let through = outline.reach[bone] + geometry.at[bone].distance(geometry.at[parent]);
                 outline.reach[parent] = outline.reach[parent].max(through);
             }
         }
-        outline.size = Bounds::of(outline.bones.iter().map(|&bone| figure.at[bone])).size().length();
+        outline.size = Bounds::of(outline.bones.iter().map(|&bone| geometry.at[bone])).size().length();
         outline
     }
 
@@ -67,13 +67,13 @@ impl<'a> Outline<'a> {
     fn structural(&self) -> Vec<bool> {
         /// With fewer than one bone in this many left, the names were misread.
         const MOST_PER_KEPT: usize = 12;
-        let figure = self.figure;
+        let geometry = self.geometry;
         let count = self.labels.len();
-        let joints: Vec<bool> = (0..count).map(|bone| figure.kind(bone) != BoneKind::Carrier).collect();
+        let joints: Vec<bool> = (0..count).map(|bone| geometry.kind(bone) != BoneKind::Carrier).collect();
         let by_name = |bone: usize| {
             let label = &self.labels[bone];
             let aside = label.twist || matches!(label.word, Some(Word::Dressing | Word::Prop));
-            joints[bone] && !aside && (!label.control || figure.deforms[bone])
+            joints[bone] && !aside && (!label.control || geometry.deforms[bone])
         };
         let named: Vec<bool> = (0..count).map(by_name).collect();
         let kept = |flags: &[bool]| flags.iter().filter(|&&flag| flag).count();
@@ -88,8 +88,8 @@ impl<'a> Outline<'a> {
 
     /// Keeps the structural bones that lead to skin, and the bare ends that show where limbs stop.
     fn link(&mut self, structural: &[bool]) {
-        let figure = self.figure;
-        let mut live = figure.deforms.clone();
+        let geometry = self.geometry;
+        let mut live = geometry.deforms.clone();
         let mut has_live_child = vec![false; live.len()];
         let mut has_child = vec![false; live.len()];
         for bone in (0..live.len()).rev() {
@@ -112,7 +112,7 @@ impl<'a> Outline<'a> {
                 continue;
             }
             let label = &self.labels[bone];
-            let marked = figure.kind(bone) == BoneKind::Tip || label.tip && !live[bone];
+            let marked = geometry.kind(bone) == BoneKind::Tip || label.tip && !live[bone];
             self.is_tip[bone] = !has_child[bone] && (marked || bare && label.word.is_none());
             kept[bone] = true;
             self.bones.push(bone);
@@ -124,7 +124,7 @@ impl<'a> Outline<'a> {
     }
 
     pub fn at(&self, bone: usize) -> Vec3 {
-        self.figure.at[bone]
+        self.geometry.at[bone]
     }
 
     pub fn word(&self, bone: usize) -> Option<Word> {

@@ -1,6 +1,6 @@
 //! Size, up axis, facing and height above the floor: guessed when implausible, and the user's to override.
 
-use super::figure::{Bounds, Figure, best, mean, quantile, rounded};
+use super::geometry::{Bounds, Geometry, best, mean, quantile, rounded};
 use super::role::{Part, Role, Side};
 use glam::{Mat3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
@@ -112,17 +112,17 @@ pub fn guess_placement(rig: &Rig, roles: &[Option<Role>]) -> PlacementGuess {
     if rig.is_baked {
         return PlacementGuess { placement: Placement::default(), notes: Vec::new() };
     }
-    let figure = Figure::new(rig);
-    let roles = &roles[..roles.len().min(figure.at.len())];
-    let clips = figure.sample_clips();
-    let landmarks = Landmarks { figure: &figure, roles };
+    let geometry = Geometry::new(rig);
+    let roles = &roles[..roles.len().min(geometry.at.len())];
+    let clips = geometry.sample_clips();
+    let landmarks = Landmarks { geometry: &geometry, roles };
     let mut notes = Vec::new();
 
     let up = landmarks.up_axis(&clips);
     if up != Axis::Y {
         notes.push(format!("The rig's up axis seems to be {}, so it was stood upright.", up.name()));
     }
-    let facing = if figure.posed_by_clip { up.usual_facing() } else { landmarks.facing(up) };
+    let facing = if geometry.posed_by_clip { up.usual_facing() } else { landmarks.facing(up) };
     if facing != up.usual_facing() {
         notes.push(format!("The rig seems to face {}, so it was turned to face +Z.", facing.name()));
     }
@@ -155,8 +155,8 @@ pub fn guess_placement(rig: &Rig, roles: &[Option<Role>]) -> PlacementGuess {
 
 /// The height that a ragdoll would be given, along `up` and before any scaling.
 pub fn declared_height(rig: &Rig, roles: &[Option<Role>], up: Axis) -> f32 {
-    let figure = Figure::new(rig);
-    let landmarks = Landmarks { figure: &figure, roles: &roles[..roles.len().min(figure.at.len())] };
+    let geometry = Geometry::new(rig);
+    let landmarks = Landmarks { geometry: &geometry, roles: &roles[..roles.len().min(geometry.at.len())] };
     landmarks.height(landmarks.bounds(), up.vector())
 }
 
@@ -171,7 +171,7 @@ fn guess_scale(height: f32, biped: bool, unitless: bool) -> f32 {
 
 /// The parts of a figure that show how it stands.
 pub(crate) struct Landmarks<'a> {
-    pub figure: &'a Figure<'a>,
+    pub geometry: &'a Geometry<'a>,
     pub roles: &'a [Option<Role>],
 }
 
@@ -182,25 +182,25 @@ impl Landmarks<'_> {
 
     /// Between the two bones of a part, at rest.
     pub fn middle(&self, part: Part) -> Option<Vec3> {
-        mean(self.both(part).map(|bone| self.figure.at[bone]))
+        mean(self.both(part).map(|bone| self.geometry.at[bone]))
     }
 
     /// From the right bone of a part to the left one.
     pub fn across(&self, part: Part) -> Option<Vec3> {
         let [left, right] = Side::BOTH.map(|side| Role::Sided(side, part).find(self.roles));
-        (self.figure.at[left?] - self.figure.at[right?]).try_normalize()
+        (self.geometry.at[left?] - self.geometry.at[right?]).try_normalize()
     }
 
     /// From between the thighs to between the shoulders, or failing those to the neck or head.
     pub fn back(&self) -> Option<Vec3> {
         let top = [Role::Neck, Role::Head].into_iter().find_map(|role| role.find(self.roles));
-        let top = self.middle(Part::UpperArm).or(top.map(|bone| self.figure.at[bone]))?;
+        let top = self.middle(Part::UpperArm).or(top.map(|bone| self.geometry.at[bone]))?;
         Some(top - self.middle(Part::UpperLeg)?)
     }
 
     pub fn bounds(&self) -> Bounds {
         let with_roles = (0..self.roles.len()).filter(|&bone| self.roles[bone].is_some());
-        self.figure.bounds(Role::Hips.find(self.roles), with_roles)
+        self.geometry.bounds(Role::Hips.find(self.roles), with_roles)
     }
 
     /// A snake or a flat chain is given a share of its length, so that what scales by height stays usable.
@@ -216,7 +216,7 @@ impl Landmarks<'_> {
 
     /// Whether the back continues the line of the legs, whichever way is up.
     pub fn is_upright_biped(&self) -> bool {
-        let leg = self.limb(Part::LEG, |bone| self.figure.at[bone]);
+        let leg = self.limb(Part::LEG, |bone| self.geometry.at[bone]);
         let in_line =
             leg.zip(self.back()).map(|(leg, back)| leg.normalize_or_zero().dot(back.normalize_or_zero()));
         let many_legged = Role::Limb.find(self.roles).is_some();
@@ -233,7 +233,7 @@ impl Landmarks<'_> {
             };
             (legs + above).try_normalize()
         };
-        let at_rest = up_in(&|bone| self.figure.at[bone]).unwrap_or(Vec3::Y);
+        let at_rest = up_in(&|bone| self.geometry.at[bone]).unwrap_or(Vec3::Y);
         // Some captures lie down at rest, and are stood up by their first key.
         let in_clips = mean(clips.iter().flatten().filter_map(|pose| up_in(&|bone| pose[bone].position)));
         if at_rest.y > 0.4 || in_clips.is_some_and(|up| up.y > 0.6) {
@@ -250,9 +250,11 @@ impl Landmarks<'_> {
         let Some(forward) = forward else { return up_axis.usual_facing() };
         // A mirrored rig has its left on its right, which its feet or its head give away.
         let toes = self.both(Part::Foot).filter_map(|foot| {
-            let toes = self.both(Part::Toes).find(|&toes| self.figure.lineage(toes).any(|bone| bone == foot));
-            let ahead = toes.map(|toes| self.figure.at[toes]).or(self.figure.skin_bounds[foot].center())?;
-            (ahead - self.figure.at[foot]).try_normalize()
+            let toes =
+                self.both(Part::Toes).find(|&toes| self.geometry.lineage(toes).any(|bone| bone == foot));
+            let ahead =
+                toes.map(|toes| self.geometry.at[toes]).or(self.geometry.skin_bounds[foot].center())?;
+            (ahead - self.geometry.at[foot]).try_normalize()
         });
         let sign =
             if self.is_upright_biped() { mean(toes) } else { self.back().map(Vec3::normalize_or_zero) };
@@ -270,7 +272,7 @@ impl Landmarks<'_> {
             let bones = (0..self.roles.len()).filter(|&bone| self.roles[bone].is_some());
             bones.map(|bone| at(bone).dot(up)).reduce(f32::min).unwrap_or_default()
         };
-        let sole = lowest(&|bone| self.figure.at[bone]) - at_rest;
+        let sole = lowest(&|bone| self.geometry.at[bone]) - at_rest;
         let in_clip = |poses: &Vec<Vec<Rigid>>| {
             quantile(poses.iter().map(|pose| lowest(&|bone| pose[bone].position)), 0.1)
         };

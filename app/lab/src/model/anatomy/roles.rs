@@ -1,7 +1,7 @@
 //! Gives every bone its role.
 
 use super::chains::{Pair, find_pairs};
-use super::figure::{Figure, best};
+use super::geometry::{Geometry, best};
 use super::joints::{Joints, pick_joints};
 use super::names::{LimbKind, Slot, Word};
 use super::outline::Outline;
@@ -19,9 +19,9 @@ pub const NO_ROLE: &str = "none";
 /// The file's humanoid map wins over guesses, and `overrides` (a bone's name to a role's name, or
 /// [`NO_ROLE`]) win over both. Overrides that name no bone or no role are ignored.
 pub fn find_roles(rig: &Rig, overrides: &BTreeMap<String, String>) -> Vec<Option<Role>> {
-    let figure = Figure::new(rig);
-    let outline = Outline::new(&figure);
-    let mut roles = vec![None; figure.at.len()];
+    let geometry = Geometry::new(rig);
+    let outline = Outline::new(&geometry);
+    let mut roles = vec![None; geometry.at.len()];
     let mapped: Vec<(usize, Role)> =
         rig.humanoid.iter().filter_map(|(bone, name)| Some((*bone, Role::from_name(name)?))).collect();
     if mapped.iter().any(|&(_, role)| role == Role::Hips) {
@@ -211,7 +211,7 @@ fn assign_unlinked(outline: &Outline, roles: &mut [Option<Role>]) {
 fn assign_chains(outline: &Outline, roles: &mut [Option<Role>]) {
     let Some(root) = best(outline.roots.iter().copied(), |&root| outline.reach[root]) else { return };
     let matters = |&bone: &usize| {
-        let bare = outline.figure.has_skin() && !outline.deforms[bone];
+        let bare = outline.geometry.has_skin() && !outline.deforms[bone];
         !bare || outline.children[bone].len() != 1
     };
     let hips = outline.path_from(root).find(matters).unwrap_or(root);

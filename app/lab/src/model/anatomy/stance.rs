@@ -1,7 +1,7 @@
 //! Sorts limbs into legs, arms and the rest, by working out which way the creature stands and faces.
 
 use super::chains::Pair;
-use super::figure::{Bounds, best, mean};
+use super::geometry::{Bounds, best, mean};
 use super::joints::pick_joints;
 use super::names::{LimbKind, Word};
 use super::outline::Outline;
@@ -120,7 +120,7 @@ fn find_forward(outline: &Outline, standing: &[Pair], free: &[Pair], up: Vec3) -
                 continue;
             };
             let (hip, knee, ankle) = (outline.at(joints.upper), outline.at(joints.lower), joints.end_at);
-            let skin = outline.figure.skin.iter().flatten().copied();
+            let skin = outline.geometry.skin.iter().flatten().copied();
             let foot = Bounds::of(
                 skin.filter(|&at| at.distance(ankle) < 0.3 * leg && (at - ankle).dot(up) < 0.02 * leg),
             );

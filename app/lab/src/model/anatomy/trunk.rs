@@ -1,6 +1,6 @@
 //! Finds the hips, spine, neck, head, tail and ears, once the limbs are known.
 
-use super::figure::{best, mean};
+use super::geometry::{best, mean};
 use super::names::Word;
 use super::outline::Outline;
 use super::role::{Part, Role, Side};

@@ -1,8 +1,7 @@
 //! Objects that the character carries.
 
-use super::MASSES;
 use super::thing::{Addition, Anchor, Field, Ground, Kind, Thing};
-use super::{Objects, validate_numbers};
+use super::{MASSES, Objects, validate_numbers};
 use crate::model::anatomy::{Part, Role, Side};
 use crate::model::block::{Block, Nudge, nudged};
 use serde::{Deserialize, Serialize};

@@ -1,8 +1,7 @@
 //! The moving platform.
 
 use super::thing::{Addition, Anchor, Field, Ground, Item, Kind, Thing};
-use super::{LEAST_HALF, Objects, validate_numbers};
-use super::{PathKey, RootPath};
+use super::{LEAST_HALF, Objects, PathKey, RootPath, validate_numbers};
 use crate::model::block::{Block, Nudge, nudge_box};
 use serde::{Deserialize, Serialize};
 use tonus_core::Error;

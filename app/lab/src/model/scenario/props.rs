@@ -1,9 +1,9 @@
 //! Loose objects, such as crates.
 
-use super::MASSES;
-use super::thing::{Adding, Addition, Anchor, Field, Ground, Item, Kind, Thing};
-use super::thing::{heights_under, validate_breakable};
-use super::{LARGEST, Objects, Scenario, validate_numbers};
+use super::thing::{
+    Adding, Addition, Anchor, Field, Ground, Item, Kind, Thing, heights_under, validate_breakable,
+};
+use super::{LARGEST, MASSES, Objects, Scenario, validate_numbers};
 use crate::model::block::{Block, Nudge, nudged, rotation_of, shift, turned};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};

@@ -1,7 +1,8 @@
 //! Fixed boxes: walls, slopes and panes.
 
-use super::thing::{Adding, Addition, Anchor, Field, Ground, Item, Kind, Thing};
-use super::thing::{heights_under, validate_breakable};
+use super::thing::{
+    Adding, Addition, Anchor, Field, Ground, Item, Kind, Thing, heights_under, validate_breakable,
+};
 use super::{LARGEST, LEAST_HALF, Objects, Scenario, validate_numbers};
 use crate::model::block::{Block, Nudge, nudge_box, rotation_of};
 use crate::model::error::invalid;

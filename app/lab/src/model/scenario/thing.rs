@@ -1,7 +1,6 @@
 //! What a thing in a scenario must say of itself. Each kind is one module, listed in [`KINDS`](super::KINDS).
 
-use super::RootPath;
-use super::{Objects, Scenario};
+use super::{Objects, RootPath, Scenario};
 use crate::model::anatomy::Role;
 use crate::model::block::{Block, Nudge, tidy};
 use crate::model::error::invalid;

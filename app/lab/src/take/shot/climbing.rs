@@ -8,8 +8,8 @@ use super::keys::Segment;
 use super::rise::{Climb, Rise};
 use crate::model::block::to_pose;
 use crate::take::Shot;
-use crate::take::site::cache::lock;
-use crate::take::site::cell::ROCK;
+use crate::take::stage::cache::lock;
+use crate::take::stage::cell::ROCK;
 use glam::{Vec3, Vec3Swizzles};
 use rapier3d::prelude::{Aabb, Pose, Ray, SharedShape};
 use std::sync::Arc;
@@ -28,7 +28,7 @@ const HIGHEST_ROCK: f32 = 0.5;
 /// What can be stood on near a point.
 struct Walkables<'a> {
     shot: &'a Shot,
-    solids: Vec<(Pose, SharedShape, Aabb)>,
+    obstacles: Vec<(Pose, SharedShape, Aabb)>,
 }
 
 impl<'a> Walkables<'a> {
@@ -41,24 +41,24 @@ impl<'a> Walkables<'a> {
             let bounds = shape.compute_aabb(&pose);
             (pose, shape, bounds)
         });
-        let mut solids: Vec<_> = blocks.filter(|(.., bounds)| is_near(bounds)).collect();
+        let mut obstacles: Vec<_> = blocks.filter(|(.., bounds)| is_near(bounds)).collect();
         // A character that is let go falls on a rock, and does not start from it.
-        if let Some(site) = shot.site.as_ref().filter(|_| shot.release.is_none()) {
+        if let Some(stage) = shot.stage.as_ref().filter(|_| shot.release.is_none()) {
             let highest = HIGHEST_ROCK * shot.ragdoll().size();
-            for cell in site.cells_near(point, reach).map(|index| site.cell(index)) {
-                let rocks = cell.solids.iter().filter(|it| it.name == ROCK && is_near(&it.bounds));
-                let low = rocks.filter(|it| it.bounds.maxs.y - site.height(it.bounds.center()) <= highest);
-                solids.extend(
+            for cell in stage.cells_near(point, reach).map(|index| stage.cell(index)) {
+                let rocks = cell.obstacles.iter().filter(|it| it.name == ROCK && is_near(&it.bounds));
+                let low = rocks.filter(|it| it.bounds.maxs.y - stage.height(it.bounds.center()) <= highest);
+                obstacles.extend(
                     low.map(|it| (*it.collider.position(), it.collider.shared_shape().clone(), it.bounds)),
                 );
             }
         }
-        Self { shot, solids }
+        Self { shot, obstacles }
     }
 
     /// Of the highest top under or over a point: its height above the ground, and its normal.
     fn top(&self, point: Vec3) -> Option<(f32, Vec3)> {
-        let tops = self.solids.iter().filter_map(|(pose, shape, bounds)| {
+        let tops = self.obstacles.iter().filter_map(|(pose, shape, bounds)| {
             let ray = Ray::new(point.with_y(bounds.maxs.y + 1.0), Vec3::NEG_Y);
             bounds.contains_local_point(point.with_y(bounds.center().y)).then_some(())?;
             let hit = shape.cast_ray_and_get_normal(pose, &ray, f32::MAX, true)?;
@@ -74,7 +74,7 @@ impl<'a> Walkables<'a> {
     /// A face that is too steep for a foot to lie on adds none.
     fn slope(&self, point: Vec3, size: f32) -> Vec3 {
         let face = self.top(point).map(|(_, normal)| -normal.with_y(0.0) / normal.y);
-        let ground = self.shot.site.as_ref().map_or(Vec3::ZERO, |site| site.slope_underfoot(point, size));
+        let ground = self.shot.stage.as_ref().map_or(Vec3::ZERO, |stage| stage.slope_underfoot(point, size));
         face.filter(|slope| slope.length() <= STEEPEST).map_or(Vec3::ZERO, |slope| slope - ground)
     }
 }
@@ -127,7 +127,7 @@ impl Footing {
         binding.place_bodies(&world_from_bones(&binding.skeleton, &pose, &root.to_transform()), &mut level);
         let (middle, walkables) =
             (self.middle(&level), Walkables::near(shot, level[0].position, 2.0 * shot.ragdoll().height));
-        if walkables.solids.is_empty() {
+        if walkables.obstacles.is_empty() {
             return Climb::default();
         }
         if self.legs.is_empty() {

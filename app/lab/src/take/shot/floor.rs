@@ -35,7 +35,7 @@ pub struct Floor {
 impl Shot {
     /// The floor, lowered as far as the clips need.
     pub(super) fn floor_for(&self, binding: &Binding) -> Floor {
-        let has_plain_floor = self.site.is_none() && self.footing.is_none();
+        let has_plain_floor = self.stage.is_none() && self.footing.is_none();
         let follows_clips = self.release.is_none() && self.scenario.balance.is_none();
         if !(self.scenario.floor_gives_way && has_plain_floor && follows_clips) {
             return Floor::default();

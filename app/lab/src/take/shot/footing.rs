@@ -8,7 +8,7 @@ use crate::model::anatomy::{Part, Role};
 use crate::model::clips::bend_knee;
 use crate::model::profiles::feet;
 use crate::take::Shot;
-use crate::take::site::Site;
+use crate::take::stage::PlacedStage;
 use glam::{Quat, Vec3};
 use std::ops::Range;
 use tonus_core::Transform;
@@ -118,9 +118,9 @@ impl Footing {
         pose: &mut [Transform],
     ) -> Rigid {
         // A character that gets up has left the path, and is keyed from whatever it lies on.
-        let (site, climb) =
-            (shot.site.as_deref(), segment.on_path.then(|| self.climb(shot, segment, time)).flatten());
-        if site.is_none() && climb.is_none() {
+        let (stage, climb) =
+            (shot.stage.as_deref(), segment.on_path.then(|| self.climb(shot, segment, time)).flatten());
+        if stage.is_none() && climb.is_none() {
             return *root;
         }
         let climb = climb.unwrap_or_default();
@@ -128,14 +128,14 @@ impl Footing {
         binding.place_bodies(&world_from_bones(&binding.skeleton, pose, &root.to_transform()), &mut level);
         let standing = file(&binding.tuning).ragdoll.bodies[0].rest[1].max(f32::EPSILON);
         let upright = eased(RISING, level[0].position.y / standing);
-        let mut carry = self.ride(site, climb.figure, root, &level, upright);
+        let mut carry = self.ride(stage, climb.figure, root, &level, upright);
 
         let rises = climb.feet.into_iter().chain(std::iter::repeat(Rise::default()));
         let goals: Vec<(Vec3, Quat)> = self
             .legs
             .iter()
             .zip(rises)
-            .map(|(leg, rise)| self.tread(site, rise, leg, &level, &carry))
+            .map(|(leg, rise)| self.tread(stage, rise, leg, &level, &carry))
             .collect();
         let sinking = self.legs.iter().zip(&goals).map(|(leg, (wanted, _))| {
             let span = carry.point(level[leg.upper].position) - *wanted;
@@ -184,11 +184,18 @@ impl Footing {
     }
 
     /// From the floor to the ground under the figure. One that lies tilts with it, and one on all fours pitches.
-    fn ride(&self, site: Option<&Site>, rise: Rise, root: &Rigid, level: &[Rigid], upright: f32) -> Rigid {
+    fn ride(
+        &self,
+        stage: Option<&PlacedStage>,
+        rise: Rise,
+        root: &Rigid,
+        level: &[Rigid],
+        upright: f32,
+    ) -> Rigid {
         let (pivot, ahead) =
             (self.middle(level).with_y(0.0), (root.rotation * Vec3::Z).with_y(0.0).normalize_or_zero());
         let (height, slope) =
-            site.map(|site| site.plane_at(pivot, FIGURE_REACH * self.binding.size)).unwrap_or_default();
+            stage.map(|stage| stage.plane_at(pivot, FIGURE_REACH * self.binding.size)).unwrap_or_default();
         let (height, slope) = (height + rise.height, slope + rise.slope);
         let standing = if self.legs.len() > 2 { ahead * slope.dot(ahead) } else { Vec3::ZERO };
         let tilt = tilt_of(slope.lerp(standing, upright));
@@ -198,7 +205,7 @@ impl Footing {
     /// Where a leg's ankle should be, and its foot's rotation.
     fn tread(
         &self,
-        site: Option<&Site>,
+        stage: Option<&PlacedStage>,
         rise: Rise,
         leg: &Leg,
         level: &[Rigid],
@@ -212,16 +219,16 @@ impl Footing {
         let mut turn = foot.rotation;
         if leg.foot != leg.lower {
             let under = foot.point(bodies[leg.foot].center);
-            let slope = site.map_or(Vec3::ZERO, |site| site.slope_underfoot(under, size));
+            let slope = stage.map_or(Vec3::ZERO, |stage| stage.slope_underfoot(under, size));
             [foot.rotation, turn] = [slope, slope + rise.slope]
                 .map(|slope| carry.rotation.lerp(tilt_of(slope), share) * keyed.rotation);
         }
         let most = MOST_SHIFT * leg.length;
         let found = least(&|it| {
             let frame = foot * keyed.inverse() * level[it];
-            site.map_or_else(
+            stage.map_or_else(
                 || bodies[it].deepest_point(&frame, Vec3::Y).y,
-                |site| site.clearance(&bodies[it], &frame),
+                |stage| stage.clearance(&bodies[it], &frame),
             )
         });
         let shift = (clearance + rise.height - found).clamp(-most, most) * share;
@@ -229,7 +236,7 @@ impl Footing {
     }
 }
 
-impl Site {
+impl PlacedStage {
     /// What a foot lies on, for a figure of this size.
     pub(super) fn slope_underfoot(&self, point: Vec3, size: f32) -> Vec3 {
         self.plane_at(point, FOOT_REACH * size).1

@@ -116,7 +116,7 @@ impl Shot {
             detail: Some(self.detail),
             ..Default::default()
         };
-        let (mut shot, binding) = Self::unplaced(&document, &self.scenario, self.site.clone(), &request)?;
+        let (mut shot, binding) = Self::unplaced(&document, &self.scenario, self.stage.clone(), &request)?;
         shot.set_seconds(self.seconds)?;
         (shot.kind, shot.path) = (CharacterKind::Carrier, self.path.clone());
         shot.objects = Objects { held: Vec::new(), ..self.objects.clone() };

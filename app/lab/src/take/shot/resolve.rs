@@ -6,7 +6,7 @@ use crate::model::cloth;
 use crate::model::error::{invalid, unknown};
 use crate::model::scenario::{Action, Length, Objects, Scenario};
 use crate::stage::Progress;
-use crate::take::{Site, TakeRequest};
+use crate::take::{PlacedStage, TakeRequest};
 use crate::{Document, Error, Library};
 use std::sync::Arc;
 use tonus_core::authoring::{Binding, BodyState};
@@ -30,13 +30,13 @@ impl Shot {
     ) -> Result<Self, Error> {
         let scenario = Arc::new(request.scenario_in(&document.project)?);
         scenario.validate()?;
-        let site = scenario.stage.as_ref().map(|stage| Site::of(stage, progress)).transpose()?;
+        let stage = scenario.stage.as_ref().map(|stage| PlacedStage::of(stage, progress)).transpose()?;
         let request = TakeRequest {
             clip: request.clip.clone().or(scenario.clip.clone()),
             profile: request.profile.clone().or(scenario.profile.clone()),
             ..request.clone()
         };
-        let (mut shot, binding) = Self::unplaced(document, &scenario, site, &request)?;
+        let (mut shot, binding) = Self::unplaced(document, &scenario, stage, &request)?;
         let seconds = length(&scenario, &shot.motion, &document.library)?;
         shot.set_seconds(request.seconds.unwrap_or(seconds))?;
         (shot.cues, shot.release) = (scenario.cues.clone(), scenario.release);
@@ -49,7 +49,7 @@ impl Shot {
     pub(super) fn unplaced(
         document: &Document,
         scenario: &Arc<Scenario>,
-        site: Option<Arc<Site>>,
+        stage: Option<Arc<PlacedStage>>,
         request: &TakeRequest,
     ) -> Result<(Self, Binding), Error> {
         let Document { project, library } = document;
@@ -92,7 +92,7 @@ impl Shot {
             profile,
             fps,
             seconds: 0.0,
-            site,
+            stage,
             floor: Floor::default(),
             footing: None,
             others: Vec::new(),

@@ -16,7 +16,7 @@ const JOLT: f32 = 2.0;
 impl Shot {
     /// Of the `steps` before time 0, those that come after the last bump, cliff, tree, fence or boulder on the way.
     pub(in crate::take) fn clear_run_up(&self, steps: usize) -> usize {
-        let Some(site) = self.site.as_ref().filter(|_| self.objects.platform.is_none()) else {
+        let Some(stage) = self.stage.as_ref().filter(|_| self.objects.platform.is_none()) else {
             return steps;
         };
         let (size, segment, mut pose) = (self.ragdoll().size(), Segment::first(self), Vec::new());
@@ -31,11 +31,11 @@ impl Shot {
             let (way, distance) = (std::mem::replace(&mut later, here) - here, here.distance(start));
             let jolt = (std::mem::replace(&mut later_rise, way.y) - way.y).abs() * self.step_hz() as f32;
             let is_rough = || {
-                let (_, gap) = site.nearest(here + Vec3::Y * LOOKOUT * size);
+                let (_, gap) = stage.nearest(here + Vec3::Y * LOOKOUT * size);
                 jolt > JOLT * size.sqrt()
                     || gap < ROOM * size
                     || way.y.abs() > STEEPEST * way.with_y(0.0).length()
-                    || !site.contains(here)
+                    || !stage.contains(here)
             };
             // What is at the start itself is part of the shot.
             distance > LONGEST * size || (distance > ROOM * size && is_rough())

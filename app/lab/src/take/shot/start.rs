@@ -19,8 +19,8 @@ const LEAST_START: f32 = 0.4;
 
 impl Shot {
     pub(super) fn place(&mut self, binding: &Binding) {
-        let (scenario, site) = (Arc::clone(&self.scenario), self.site.clone());
-        let height = site.as_ref().map(|site| |point| site.height(point));
+        let (scenario, stage) = (Arc::clone(&self.scenario), self.stage.clone());
+        let height = stage.as_ref().map(|stage| |point| stage.height(point));
         let ground = height.as_ref().map(|height| height as Ground);
         self.objects = scenario.objects(ground);
         if scenario.balance.is_some_and(|balancing| balancing.bout.is_some()) {
@@ -48,7 +48,7 @@ impl Shot {
 
     /// Lets the keyframes follow ground that is not level.
     pub(super) fn find_footing(&mut self, binding: &Binding) {
-        if self.site.is_some() || self.objects.statics.iter().any(Static::is_walkable) {
+        if self.stage.is_some() || self.objects.statics.iter().any(Static::is_walkable) {
             self.footing = Some(Arc::new(Footing::new(binding)));
             self.clear_the_ground(binding);
         }
@@ -64,7 +64,7 @@ impl Shot {
 
     /// Raises a release until every body is its height above the ground under it, and none is in a rock or a fence.
     fn clear_the_ground(&mut self, binding: &Binding) {
-        let Some((site, Release { height, .. })) = self.site.clone().zip(self.release) else {
+        let Some((stage, Release { height, .. })) = self.stage.clone().zip(self.release) else {
             return;
         };
         let colliders: Vec<_> = self.ragdoll().bodies.iter().map(|body| collider_for(&body.shape)).collect();
@@ -72,9 +72,9 @@ impl Shot {
         for _ in 0..MOST_NUDGES {
             let root = Segment::first(self).sample(self, 0.0, &mut pose).to_transform();
             binding.place_bodies(&world_from_bones(&binding.skeleton, &pose, &root), &mut frames);
-            let (short, nudge) = (height - site.least_clearance(binding, &frames), NUDGE * binding.size);
+            let (short, nudge) = (height - stage.least_clearance(binding, &frames), NUDGE * binding.size);
             let is_caught = |body: usize| {
-                site.depth(&binding.bodies[body], &frames[body], &colliders[body]) > nudge / 4.0
+                stage.depth(&binding.bodies[body], &frames[body], &colliders[body]) > nudge / 4.0
             };
             self.path.start[1] += match short > TOLERANCE {
                 true => short,

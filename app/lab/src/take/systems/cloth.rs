@@ -56,7 +56,7 @@ impl<W: World> System<W> for Cloths {
                 .in_wind(wind)
                 .on_ground(point.to_array(), normal.to_array())
                 .among(&self.surroundings.obstacles);
-            if let Some(water) = take.shot.site.as_ref().and_then(|site| site.water(from)) {
+            if let Some(water) = take.shot.stage.as_ref().and_then(|stage| stage.water(from)) {
                 next = next.in_water(from.with_y(water.surface).to_array(), water.current.to_array());
             }
             cloth.step(if tick.jumps { next.teleported() } else { next })?;

@@ -3,13 +3,12 @@
 use super::{System, Tick};
 use crate::Error;
 use crate::take::Take;
-use crate::take::site::Site;
+use crate::take::stage::PlacedStage;
 use crate::take::world::SceneWorld;
 use glam::Vec3;
 use rapier3d::prelude::{PhysicsWorld, RigidBodyHandle};
-use tonus_core::Character;
 use tonus_core::authoring::{BoundBody, Channel, Rigid, inside};
-use tonus_core::private_world;
+use tonus_core::{Character, private_world};
 
 /// kg/m³.
 const WATER_DENSITY: f32 = 1000.0;
@@ -25,13 +24,13 @@ pub(super) struct Water;
 
 impl System<SceneWorld> for Water {
     fn prepare(&mut self, tick: &mut Tick<SceneWorld>) -> Result<(), Error> {
-        if let Some(site) = &tick.take.shot.site {
-            site.float_props(&mut tick.world.physics, &tick.world.props);
+        if let Some(stage) = &tick.take.shot.stage {
+            stage.float_props(&mut tick.world.physics, &tick.world.props);
             tick.world
                 .scene
                 .characters_mut()
                 .iter_mut()
-                .for_each(|character| site.float_character(character));
+                .for_each(|character| stage.float_character(character));
         }
         Ok(())
     }
@@ -39,7 +38,7 @@ impl System<SceneWorld> for Water {
 
 impl System<private_world::Character> for Water {
     fn prepare(&mut self, tick: &mut Tick<private_world::Character>) -> Result<(), Error> {
-        tick.take.shot.site.iter().for_each(|site| site.float_character(tick.world));
+        tick.take.shot.stage.iter().for_each(|stage| stage.float_character(tick.world));
         Ok(())
     }
 }
@@ -54,7 +53,7 @@ struct Immersion {
     drag: Vec3,
 }
 
-impl Site {
+impl PlacedStage {
     fn immersion(&self, at: Vec3, [low, high]: [f32; 2], velocity: Vec3, seconds: f32) -> Option<Immersion> {
         let water = self.water(at).filter(|water| water.surface > low)?;
         let (sunk, passing) = (((water.surface - low) / (high - low)).min(1.0), water.current - velocity);
@@ -122,11 +121,11 @@ fn heights_of(body: &BoundBody, frame: &Rigid) -> [f32; 2] {
 impl Take {
     /// When the character first touches water, if it does.
     pub(crate) fn first_wet(&self) -> Option<f64> {
-        let site = self.shot.site.as_ref()?;
+        let stage = self.shot.stage.as_ref()?;
         let is_wet = |&step: &usize| {
             self.binding.bodies.iter().zip(self.states_after(step)).any(|(body, state)| {
                 let lowest = body.deepest_point(&state.simulated, Vec3::Y);
-                site.water(lowest).is_some_and(|water| water.surface > lowest.y)
+                stage.water(lowest).is_some_and(|water| water.surface > lowest.y)
             })
         };
         Some((0..=self.steps()).find(is_wet)? as f64 / self.shot.step_hz())

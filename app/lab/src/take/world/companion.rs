@@ -11,7 +11,7 @@ impl World for Character {
 
     fn start(shot: &Shot, _: f64, start: Step) -> Result<Self, Error> {
         let mut character = Self::new(&shot.tuning, &shot.library.rig.skeleton, start)?;
-        if shot.site.is_none() {
+        if shot.stage.is_none() {
             character.add_floor(Transform::from_translation([0.0, shot.floor.solid, 0.0]))?;
         }
         for block in shot.objects.statics.iter().filter(|block| block.breakable.is_none()) {

@@ -10,8 +10,7 @@ use glam::Vec3;
 use mirror::Mirror;
 use rapier3d::prelude::*;
 use tonus_core::authoring::{ShownBodies, collider_for, preview_world, solid};
-use tonus_core::scene::Member;
-use tonus_core::scene::{Character, Scene};
+use tonus_core::scene::{Character, Member, Scene};
 use tonus_core::{Error, Step, Transform};
 
 /// Metres at size 1: the side of a triangle of a meshed static, so that a body spans several.
@@ -57,7 +56,7 @@ impl World for SceneWorld {
     fn start(shot: &Shot, time: f64, start: Step) -> Result<Self, Error> {
         let (mut world, objects) = (preview_world(&shot.tuning), &shot.objects);
         // A box as large as a floor sometimes blows a ragdoll apart.
-        if shot.site.is_none() {
+        if shot.stage.is_none() {
             let floor = ColliderBuilder::new(SharedShape::halfspace(Vector::Y));
             world.insert_collider(floor.translation(Vec3::Y * shot.floor.solid).friction(1.0), None);
         }

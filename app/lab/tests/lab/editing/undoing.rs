@@ -114,7 +114,7 @@ fn edit_at_random(document: &mut Document, random: &mut Rng, shown: &Take) {
                 let limit = bodies::on(ragdoll, bone)?.limit.as_mut().unwrap();
                 pick(random, &[Stop::Swing, Stop::LeastTwist, Stop::GreatestTwist])
                     .set(limit, 500.0 * (random.f32() - 0.5));
-                limits::aim(limit, Quat::from_rotation_y(random.f32()));
+                limits::turn_range(limit, Quat::from_rotation_y(random.f32()));
                 Ok(())
             }
         })

@@ -5,10 +5,10 @@ use tonus_lab::model::profiles::feet;
 use tonus_lab::model::scenario::{PathKey, RootPath, Stairs, Static};
 use tonus_lab::stage::{Part, Shape};
 
-fn walk(stage: Option<Setting>, start: f32, seconds: f32) -> Scenario {
+fn walk(stage: Option<StageSetup>, start: f32, seconds: f32) -> Scenario {
     let velocity = [0.0, 0.0, tonus_assets::mannequin::WALK_SPEED];
     let path = RootPath { keys: vec![PathKey { velocity, ..PathKey::default() }], start: [0.0, 0.0, start] };
-    Scenario { path, stage, ..on(Setting::default(), "walk", seconds) }
+    Scenario { path, stage, ..on(StageSetup::default(), "walk", seconds) }
 }
 
 /// Five steps of 16 cm up from 1 m, a landing from 2.5 m, and five down from 3.5 m.
@@ -86,7 +86,7 @@ fn a_foot_lies_flat_on_a_walkable_slope() {
         walkable: true,
         ..Static::default()
     };
-    let standing = Scenario { stage: None, ..on(Setting::default(), "idle", 0.1) };
+    let standing = Scenario { stage: None, ..on(StageSetup::default(), "idle", 0.1) };
     let takes = [Scenario { statics: vec![slope.clone()], ..standing.clone() }, standing].map(take_of);
     for foot in feet(takes[0].shot.ragdoll()) {
         for &(corner, _) in &takes[0].binding.bodies[foot].corners {
@@ -101,20 +101,23 @@ fn a_foot_lies_flat_on_a_walkable_slope() {
 #[test]
 fn a_walk_steps_over_a_low_rock() {
     let recipe = Recipe { size: 128, relief: 40.0, roughness: 1.0, erosion: 1.0, plants: 2.0, ..plain() };
-    let land = land(&recipe);
-    let rocks = land.obstacles_near(0.0, 0.0, 56.0).into_iter().filter(|it| it.part == Part::Rock);
+    let generated = generated(&recipe);
+    let rocks = generated.obstacles_near(0.0, 0.0, 56.0).into_iter().filter(|it| it.part == Part::Rock);
     let tops = rocks.filter_map(|rock| match rock.shape {
         Shape::Hull { points } => points.into_iter().max_by(|a, b| a.y.total_cmp(&b.y)),
         Shape::Capsule { .. } => None,
     });
     let is_fit = |&Vec3 { x, y, z }: &Vec3| {
-        (0.25..0.4).contains(&(y - land.height_at(x, z)))
-            && land.normal_at(x, z).y > 0.95
-            && land.obstacles_near(x, z, 2.5).len() == 1
+        (0.25..0.4).contains(&(y - generated.height_at(x, z)))
+            && generated.normal_at(x, z).y > 0.95
+            && generated.obstacles_near(x, z, 2.5).len() == 1
     };
     let top = tops.into_iter().find(is_fit).unwrap();
-    let take =
-        take_of(walk(Some(Setting { recipe, place: Place { at: [top.x, top.z], facing: 0.0 } }), -1.2, 2.0));
+    let take = take_of(walk(
+        Some(StageSetup { recipe, place: Place { at: [top.x, top.z], facing: 0.0 } }),
+        -1.2,
+        2.0,
+    ));
     assert_untroubled(&take);
     let clearance = |time| feet(take.shot.ragdoll()).into_iter().map(move |foot| (time, foot));
     let heights = take.frame_times().flat_map(clearance).map(|(time, foot)| clearances(&take, time)[foot]);

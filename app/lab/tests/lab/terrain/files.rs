@@ -8,7 +8,7 @@ fn a_heightmap_is_relative_to_the_project_survives_save_as_and_is_read_again_whe
     let folder = tempfile::tempdir().unwrap();
     let [path, first, second] =
         ["ground.png", "a.tonus", "other/b.tonus"].map(|name| folder.path().join(name));
-    land(&hills()).heightmap().save(&path).unwrap();
+    generated(&hills()).heightmap().save(&path).unwrap();
     let heightmap = Some(Heightmap { path: path.clone(), low: 0.0, high: 8.0 });
     with(mannequin(), dropped(Recipe { heightmap, ..plain() }, 0.1, 0.3)).save(&first).unwrap();
     std::fs::create_dir(second.parent().unwrap()).unwrap();
@@ -18,7 +18,7 @@ fn a_heightmap_is_relative_to_the_project_survives_save_as_and_is_read_again_whe
     let hash = |file| simulate(&Document::open(file).unwrap(), &TakeRequest::default()).metrics().hash;
     let earlier = hash(&first);
     assert_eq!(earlier, hash(&second));
-    land(&Recipe { seed: 9, ..hills() }).heightmap().save(&path).unwrap();
+    generated(&Recipe { seed: 9, ..hills() }).heightmap().save(&path).unwrap();
     assert_ne!(earlier, hash(&second));
 
     let document = Document::open(&second).unwrap();

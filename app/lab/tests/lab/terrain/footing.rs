@@ -51,7 +51,8 @@ fn a_standing_foot_lies_flat_on_the_slope_and_the_trunk_stays_upright() {
 #[test]
 fn a_teleport_and_a_crowd_land_on_the_ground_wherever_that_is() {
     let [x, z] = even_slopes().next_back().unwrap();
-    let by = hillside(0.0).place.world_from_stage(&land(&hills())).point(Vec3::new(x, 0.0, z)).with_y(0.0);
+    let by =
+        hillside(0.0).place.world_from_stage(&generated(&hills())).point(Vec3::new(x, 0.0, z)).with_y(0.0);
     let cues = vec![Cue { time: 0.1, action: Action::Teleport { by: by.into(), yaw: 90.0 } }];
     let crowd = Some(Crowd { count: 3, spacing: 2.0, ..Crowd::USUAL });
     let document = with(mannequin(), Scenario { cues, crowd, ..on(hillside(0.0), "idle", 0.8) });
@@ -125,7 +126,7 @@ fn a_take_on_a_stage_hashes_the_same_after_any_edit_and_scrubs_both_ways() {
     let falling = || take_of(Scenario { stage: Some(hillside(0.0)), ..dropped(hills(), 0.5, 1.0) });
     let take = falling();
     // Pushes its land out of those that are kept, so that it is made again from another.
-    (2..8).for_each(|seed| drop(land(&Recipe { seed, ..plain() })));
+    (2..8).for_each(|seed| drop(generated(&Recipe { seed, ..plain() })));
     assert_eq!(take.metrics().hash, falling().metrics().hash);
     let (mut reused, times) = (tonus_lab::take::Frame::default(), Vec::from_iter(take.frame_times()));
     for &time in times.iter().rev() {
@@ -137,17 +138,17 @@ fn a_take_on_a_stage_hashes_the_same_after_any_edit_and_scrubs_both_ways() {
 #[test]
 fn a_fast_root_starts_on_its_keyframes_whatever_lies_behind_it() {
     let recipe = Recipe { size: 128, relief: 45.0, roughness: 1.0, plants: 2.0, woods: 0.5, ..plain() };
-    let land = land(&recipe);
+    let generated = generated(&recipe);
     let is_open = |&[x, z]: &[f32; 2]| {
         let around = [[-1.5, 0.0], [1.5, 0.0], [0.0, -1.5], [0.0, 1.5], [0.0, 0.0]];
-        around.iter().all(|[east, south]| land.normal_at(x + east, z + south).y > 0.9)
-            && land.obstacles_near(x, z, 2.0).is_empty()
+        around.iter().all(|[east, south]| generated.normal_at(x + east, z + south).y > 0.9)
+            && generated.obstacles_near(x, z, 2.0).is_empty()
     };
     let places = (-12..=12).flat_map(|x| (-8..=8).map(move |z| [x as f32 * 4.0, z as f32 * 5.0]));
     let places: Vec<_> = places.filter(is_open).take(8).collect();
     assert_eq!(places.len(), 8);
     for at in places {
-        let stage = Some(Setting { recipe: recipe.clone(), place: Place { at, facing: 0.0 } });
+        let stage = Some(StageSetup { recipe: recipe.clone(), place: Place { at, facing: 0.0 } });
         let thin_wall = tonus_lab::model::scenario::stock("thin-wall", 1.0).unwrap();
         let take = take_of(Scenario { stage, length: Length::Seconds(0.05), ..thin_wall });
         let keyed = frame(&take, 0.0).detail().ghost_bodies[0].position;

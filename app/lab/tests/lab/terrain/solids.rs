@@ -63,7 +63,7 @@ fn a_lake_floats_a_body_and_a_light_prop_and_lets_a_heavy_one_sink() {
     let recipe = Recipe { lakes: vec![Lake { radius: 16.0, ..Lake::default() }], ..plain() };
     let props = vec![ball([3.0, 2.0, 0.0], 500.0), ball([-3.0, 2.0, 0.0], 3000.0)];
     let take = take_of(Scenario { props, ..dropped(recipe, 3.0, 5.0) });
-    let surface = take.shot.site.as_ref().unwrap().water(Vec3::ZERO).unwrap().surface;
+    let surface = take.shot.stage.as_ref().unwrap().water(Vec3::ZERO).unwrap().surface;
     let [light, heavy] = [0, 1].map(|prop| frame(&take, 5.0).props[prop].position);
     assert!(surface > 2.0 && (hips(&take, 5.0).y - surface).abs() < 0.15, "{}", hips(&take, 5.0));
     assert!(
@@ -78,7 +78,7 @@ fn a_river_carries_a_body_at_its_own_speed_whichever_way_the_character_faces() {
     let mut scenario = dropped(Recipe { rivers: vec![river], ..plain() }, 1.5, 4.0);
     scenario.stage.as_mut().unwrap().place.facing = 90.0;
     let take = take_of(scenario);
-    let current = take.shot.site.as_ref().unwrap().water(hips(&take, 3.5)).unwrap().current;
+    let current = take.shot.stage.as_ref().unwrap().water(hips(&take, 3.5)).unwrap().current;
     let velocity = hips(&take, 4.0) - hips(&take, 3.0);
     assert!(current.z > 1.0 && velocity.distance(current) < 0.25, "{velocity} in {current}");
 }

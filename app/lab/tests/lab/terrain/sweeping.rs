@@ -52,7 +52,7 @@ fn a_failure_has_its_cause() {
         start: [0.0; 3],
         keys: vec![PathKey { velocity: [0.0, 0.0, 80.0], ..Default::default() }],
     };
-    let level = Setting { recipe: plain(), place: Place::default() };
+    let level = StageSetup { recipe: plain(), place: Place::default() };
     assert!(causes(Scenario { path, ..on(level.clone(), "idle", 1.2) }).contains(&Cause::LeftStage));
     let expect = [("tracking_deg".into(), Bound { at_least: Some(90.0), at_most: None })].into();
     assert_eq!(causes(Scenario { expect, ..on(level, "idle", 0.2) }), [Cause::MissedExpectation]);

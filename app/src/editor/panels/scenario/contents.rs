@@ -4,8 +4,7 @@ use super::item;
 use crate::editor::widgets::{self, ListRow, icons};
 use crate::editor::{Shared, theme, tools};
 use eframe::egui::{Popup, ScrollArea, Ui, vec2};
-use tonus_lab::model::scenario::Addition;
-use tonus_lab::model::scenario::{Item, Scenario};
+use tonus_lab::model::scenario::{Addition, Item, Scenario};
 
 /// The most that are in view at once.
 const ROWS: f32 = 6.5;
@@ -57,8 +56,8 @@ fn add(shared: &mut Shared, addition: &Addition) {
     let (time, seconds) =
         ((shared.playback.time.min(shared.duration()) * 100.0).round() / 100.0, shared.duration());
     let hips = shared
-        .staged()
-        .and_then(|staged| Some(staged.moment(time.into()).frame.detail().bodies.first()?.position));
+        .drawable()
+        .and_then(|drawable| Some(drawable.moment(time.into()).frame.detail().bodies.first()?.position));
     let Some(mut scenario) = shared.scenario() else { return };
     let Some(item) = scenario.add(addition, shared.document(), hips.unwrap_or_default(), time) else {
         return shared.refuse(

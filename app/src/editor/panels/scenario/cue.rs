@@ -1,9 +1,8 @@
 //! The form of a cue.
 
 use super::fields;
-use crate::editor::Shared;
-use crate::editor::widgets;
 use crate::editor::widgets::form::{self, Scale};
+use crate::editor::{Shared, widgets};
 use eframe::egui::Ui;
 use tonus_lab::model::scenario::{Action, Cue};
 

@@ -1,8 +1,7 @@
 //! Rows and lists of names that the scenario's forms share.
 
-use crate::editor::widgets;
 use crate::editor::widgets::form::{self, Scale};
-use crate::editor::{Shared, theme};
+use crate::editor::{Shared, theme, widgets};
 use eframe::egui::{DragValue, Ui};
 use std::ops::RangeInclusive;
 use tonus_lab::model::scenario::MASSES;

@@ -6,10 +6,10 @@ use crate::editor::widgets::form::settled;
 use crate::editor::widgets::{self, ListRow, Scale, icons};
 use crate::editor::{Shared, theme};
 use eframe::egui::{Align, Ui};
-use tonus_lab::model::scenario::Setting;
+use tonus_lab::model::scenario::StageSetup;
 use tonus_lab::stage::Recipe;
 
-pub fn list(ui: &mut Ui, chosen: &mut Option<Drawn>, stage: &Setting) {
+pub fn list(ui: &mut Ui, chosen: &mut Option<Drawn>, stage: &StageSetup) {
     let all: Vec<Drawn> = Drawn::all(&stage.recipe).collect();
     if all.is_empty() {
         widgets::note(ui, "Nothing yet. Draw… is above the map.");
@@ -30,7 +30,7 @@ pub fn list(ui: &mut Ui, chosen: &mut Option<Drawn>, stage: &Setting) {
     });
 }
 
-pub fn chosen(ui: &mut Ui, shared: &mut Shared, chosen: &mut Option<Drawn>, stage: &Setting) {
+pub fn chosen(ui: &mut Ui, shared: &mut Shared, chosen: &mut Option<Drawn>, stage: &StageSetup) {
     let Some(drawn) = chosen.filter(|it| it.points(&stage.recipe).is_some()) else {
         return;
     };

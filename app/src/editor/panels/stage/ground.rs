@@ -7,7 +7,7 @@ use crate::editor::widgets::{self, Scale, count};
 use crate::editor::{Action, Shared};
 use eframe::egui::{Button, Ui};
 use std::collections::BTreeSet;
-use tonus_lab::model::scenario::Setting;
+use tonus_lab::model::scenario::StageSetup;
 use tonus_lab::stage::{MAX_SIZE, Recipe};
 
 /// Metres a side.
@@ -21,7 +21,7 @@ pub fn length(ui: &mut Ui, label: &str, help: &str, [least, most, full]: [f32; 3
     settled(ui, label, help, Scale { allowed: least..=most, full, unit: "m" }, value)
 }
 
-pub fn shape(ui: &mut Ui, shared: &mut Shared, stage: &mut Setting) {
+pub fn shape(ui: &mut Ui, shared: &mut Shared, stage: &mut StageSetup) {
     let mut size = stage.recipe.size;
     let sizes = BTreeSet::from_iter(SIZES.into_iter().chain([size]));
     let help = "The length of a side. What is drawn keeps its place on the map.";
@@ -65,7 +65,7 @@ pub fn shape(ui: &mut Ui, shared: &mut Shared, stage: &mut Setting) {
     }
 }
 
-fn resize(stage: &mut Setting, size: u32) {
+fn resize(stage: &mut StageSetup, size: u32) {
     let (recipe, half) = (&mut stage.recipe, size as f32 / 2.0);
     let ratio = size as f32 / std::mem::replace(&mut recipe.size, size) as f32;
     // A line may start off the stage, but not far off.
@@ -86,7 +86,7 @@ pub fn plants(ui: &mut Ui, recipe: &mut Recipe) {
     settled(ui, "Woods", "About the share of the ground that has trees.", SHARE, &mut recipe.woods);
 }
 
-pub fn place(ui: &mut Ui, stage: &mut Setting) {
+pub fn place(ui: &mut Ui, stage: &mut StageSetup) {
     let (half, [x, z]) = (stage.recipe.size as f32 / 2.0, &mut stage.place.at);
     length(ui, "Starts at X", "From the middle to the right of the map.", [-half, half, half], x);
     length(ui, "Starts at Z", "From the middle to the bottom of the map.", [-half, half, half], z);

@@ -16,7 +16,7 @@ use eframe::egui::{
     Sense, TextureHandle, TextureOptions, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
 use std::sync::Arc;
-use tonus_lab::model::scenario::Setting;
+use tonus_lab::model::scenario::StageSetup;
 use tonus_lab::stage::Stage;
 
 /// Pixels a side of the picture, which is drawn again after every edit: more on a stage of over half this many metres.
@@ -31,7 +31,7 @@ pub struct Map {
     /// The stage's X and Z at the middle of the view, and the metres across it; `None` shows it all.
     window: Option<(Vec2, f32)>,
     picture: Option<(Arc<Stage>, TextureHandle)>,
-    /// The land whose picture was last asked for, and the job if it is not done.
+    /// The stage whose picture was last asked for, and the job if it is not done.
     ordered: Option<(Arc<Stage>, Option<Job<ColorImage>>)>,
 }
 
@@ -82,8 +82,8 @@ fn decimetres(at: Vec2) -> [f32; 2] {
 }
 
 impl Map {
-    /// Keeps the picture up with a land. The last one stays until the next is ready.
-    fn follow(&mut self, context: &Context, land: &Arc<Stage>) {
+    /// Keeps the picture up with a stage. The last one stays until the next is ready.
+    fn follow(&mut self, context: &Context, generated: &Arc<Stage>) {
         if let Some((of, job)) = &mut self.ordered
             && let Some(ended) = job.as_ref().and_then(Job::poll)
         {
@@ -92,11 +92,11 @@ impl Map {
                 |image| (of.clone(), context.load_texture("stage map", image, TextureOptions::LINEAR));
             self.picture = ended.ok().map(texture);
         }
-        if self.ordered.as_ref().is_none_or(|(of, job)| job.is_none() && !Arc::ptr_eq(of, land)) {
+        if self.ordered.as_ref().is_none_or(|(of, job)| job.is_none() && !Arc::ptr_eq(of, generated)) {
             let (drawn, side) =
-                (land.clone(), land.recipe().size.saturating_mul(2).clamp(PIXELS, 2 * PIXELS));
+                (generated.clone(), generated.recipe().size.saturating_mul(2).clamp(PIXELS, 2 * PIXELS));
             let draw = move || ColorImage::from_rgba_premultiplied([side as usize; 2], &drawn.map(side));
-            self.ordered = Some((land.clone(), Some(Job::spawn(context, draw))));
+            self.ordered = Some((generated.clone(), Some(Job::spawn(context, draw))));
         }
     }
 
@@ -112,21 +112,21 @@ impl Map {
     }
 }
 
-pub fn show(ui: &mut Ui, shared: &mut Shared, panel: &mut StagePanel, stage: &Setting) {
+pub fn show(ui: &mut Ui, shared: &mut Shared, panel: &mut StagePanel, stage: &StageSetup) {
     let (rect, response) =
         ui.allocate_exact_size(Vec2::splat(ui.available_width()), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Map"));
     let shot =
         shared.take().map(|take| &take.shot).filter(|shot| shot.scenario.name == shared.chosen.scenario);
-    let land = shot.and_then(|shot| shot.land()).cloned();
+    let generated = shot.and_then(|shot| shot.generated_stage()).cloned();
     let (map, size) = (&mut panel.map, stage.recipe.size as f32);
-    land.iter().for_each(|land| map.follow(ui.ctx(), land));
+    generated.iter().for_each(|generated| map.follow(ui.ctx(), generated));
     map.navigate(ui, &response, View::new(rect, map.window, size));
     let (view, painter) = (View::new(rect, map.window, size), ui.painter_at(rect));
 
     painter.rect_filled(rect, 0, theme::WELL);
-    if let Some((land, texture)) = &map.picture {
-        let [low, high] = [-0.5, 0.5].map(|side| view.on_screen([side * land.size(); 2]));
+    if let Some((generated, texture)) = &map.picture {
+        let [low, high] = [-0.5, 0.5].map(|side| view.on_screen([side * generated.size(); 2]));
         let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
         painter.image(texture.id(), Rect::from_min_max(low, high), whole, Color32::WHITE);
     } else {
@@ -148,7 +148,7 @@ pub fn show(ui: &mut Ui, shared: &mut Shared, panel: &mut StagePanel, stage: &Se
     widgets::from_right(ui, |ui| footer(ui, shared, panel, view, stage));
 }
 
-fn footer(ui: &mut Ui, shared: &mut Shared, panel: &mut StagePanel, view: View, stage: &Setting) {
+fn footer(ui: &mut Ui, shared: &mut Shared, panel: &mut StagePanel, view: View, stage: &StageSetup) {
     ui.spacing_mut().item_spacing.x = 2.0;
     let hint: String = if let Some(Drawing { feature, points, .. }) = shared.gesture.get() {
         let (feature, is_enough) = (*feature, points.len() >= feature.least_points());

@@ -108,7 +108,7 @@ impl Sweeper {
     pub fn sweep(&self, shared: &Shared) -> Option<&Sweep> {
         let (Swept { sweep, request, .. }, size) = (self.swept.as_ref()?, shared.stage()?.recipe.size);
         let is_of_scenario = request.scenario.as_ref() == Some(&shared.chosen.scenario);
-        (is_of_scenario && sweep.land.recipe().size == size).then_some(sweep)
+        (is_of_scenario && sweep.stage.recipe().size == size).then_some(sweep)
     }
 
     /// The one that is on show.

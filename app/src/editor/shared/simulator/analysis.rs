@@ -2,8 +2,8 @@
 //! up the next take.
 
 use super::{Outbox, Progress};
+use crate::drawing::Drawable;
 use crate::editor::job;
-use crate::staging::Staged;
 use eframe::egui::{Color32, ColorImage};
 use glam::Vec3;
 use std::sync::Arc;
@@ -11,9 +11,7 @@ use std::sync::mpsc::Receiver;
 use tonus_lab::Error;
 use tonus_lab::analyse::metrics::Metrics;
 use tonus_lab::analyse::recoil::Recoil;
-use tonus_lab::take::CharacterKind;
-use tonus_lab::take::Frame;
-use tonus_lab::take::Take;
+use tonus_lab::take::{CharacterKind, Frame, Take};
 use tonus_render::heat_color;
 
 /// The timeline draws at most this many, so that a long take costs it no more than a short one.
@@ -24,7 +22,7 @@ const LEAST_HOT: f32 = 10.0;
 #[derive(Debug)]
 pub struct Analysis {
     /// The take that it is of.
-    pub staged: Arc<Staged>,
+    pub drawable: Arc<Drawable>,
     pub metrics: Metrics,
     /// If the take has a hit.
     pub recoil: Option<Recoil>,
@@ -81,16 +79,16 @@ fn heat_strip(columns: &[Reading], bodies: usize) -> ColorImage {
 }
 
 /// Analyses the newest take that has arrived, until there can be no more.
-pub(super) fn serve(takes: &Receiver<(u64, Arc<Staged>)>, outbox: &Outbox) {
-    while let Some((number, staged)) = takes.try_iter().last().or_else(|| takes.recv().ok()) {
-        let analysis = job::guarded(|| Analysis::of(staged).map(Arc::new));
+pub(super) fn serve(takes: &Receiver<(u64, Arc<Drawable>)>, outbox: &Outbox) {
+    while let Some((number, drawable)) = takes.try_iter().last().or_else(|| takes.recv().ok()) {
+        let analysis = job::guarded(|| Analysis::of(drawable).map(Arc::new));
         outbox.send(number, analysis.map_or_else(Progress::Failure, Progress::Analysis));
     }
 }
 
 impl Analysis {
-    fn of(staged: Arc<Staged>) -> Result<Self, Error> {
-        let (take, mut frame, mut readings) = (&staged.take, Frame::default(), Vec::new());
+    fn of(drawable: Arc<Drawable>) -> Result<Self, Error> {
+        let (take, mut frame, mut readings) = (&drawable.take, Frame::default(), Vec::new());
         let binding = &take.binding;
         for time in take.frame_times() {
             take.frame(time, &mut frame);
@@ -133,23 +131,23 @@ impl Analysis {
             stride,
             columns,
             readings,
-            staged,
+            drawable,
         })
     }
 
     /// Per frame, each body's reading.
     pub fn frames(&self) -> std::slice::Chunks<'_, Reading> {
-        self.readings.chunks(self.staged.take.binding.bodies.len())
+        self.readings.chunks(self.drawable.take.binding.bodies.len())
     }
 
     /// Per column of the timeline: its time, and each body's worst reading in it.
     pub fn columns(&self) -> impl Iterator<Item = (f32, &[Reading])> {
-        let columns = self.columns.chunks(self.staged.take.binding.bodies.len()).enumerate();
+        let columns = self.columns.chunks(self.drawable.take.binding.bodies.len()).enumerate();
         columns.map(|(column, readings)| ((column * self.stride) as f32 / self.fps, readings))
     }
 
     pub fn bone_of(&self, body: usize) -> &str {
-        self.staged.ragdoll().bodies.get(body).map_or("", |body| &body.bone)
+        self.drawable.ragdoll().bodies.get(body).map_or("", |body| &body.bone)
     }
 
     /// The number of the frame nearest to a time.

@@ -1,8 +1,8 @@
 //! The simulator's thread.
 
 use super::{Outbox, Progress, Trial};
+use crate::drawing::{Drawable, Models};
 use crate::editor::job::Crashed;
-use crate::staging::{Models, Staged};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, Sender, TryRecvError};
@@ -28,7 +28,7 @@ pub(super) struct Worker {
     inbox: Receiver<Order>,
     outbox: Outbox,
     /// Takes each whole take.
-    analyst: Sender<(u64, Arc<Staged>)>,
+    analyst: Sender<(u64, Arc<Drawable>)>,
     playhead: Arc<AtomicU32>,
     /// The number of the first order with the newest stage. It goes with the simulator.
     recipe_since: Weak<AtomicU64>,
@@ -41,7 +41,7 @@ impl Worker {
     pub(super) fn new(
         inbox: Receiver<Order>,
         outbox: Outbox,
-        analyst: Sender<(u64, Arc<Staged>)>,
+        analyst: Sender<(u64, Arc<Drawable>)>,
         playhead: Arc<AtomicU32>,
         recipe_since: Weak<AtomicU64>,
     ) -> Self {
@@ -73,8 +73,8 @@ impl Worker {
             let (take, spent) = (simulation.take(), started.elapsed());
             let playhead = f32::from_bits(self.playhead.load(Ordering::Relaxed));
             if spent > next_showing && take.duration() >= playhead.into() {
-                let staged = self.models.stage(take.clone());
-                self.outbox.send(number, Progress::Take(staged.into()));
+                let drawable = self.models.drawable(take.clone());
+                self.outbox.send(number, Progress::Take(drawable.into()));
                 // Each showing copies the take, so they grow rarer as it grows.
                 next_showing = spent.mul_f32(1.5);
             }
@@ -82,9 +82,9 @@ impl Worker {
                 return Ok(());
             }
         }
-        let staged = Arc::new(self.models.stage(simulation.into_take()));
-        self.outbox.send(number, Progress::Take(staged.clone()));
-        if self.analyst.send((number, staged)).is_err() {
+        let drawable = Arc::new(self.models.drawable(simulation.into_take()));
+        self.outbox.send(number, Progress::Take(drawable.clone()));
+        if self.analyst.send((number, drawable)).is_err() {
             self.outbox.send(number, Progress::Failure(Crashed.to_string()));
         }
         Ok(())

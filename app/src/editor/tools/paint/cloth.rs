@@ -1,8 +1,8 @@
 //! The brush on a cloth, while the Cloth tab is open.
 
+use crate::drawing::Layer;
 use crate::editor::Shared;
 use crate::editor::tools::Pane;
-use crate::staging::Layer;
 use eframe::egui::Pos2;
 use tonus_lab::edit::cloth::{self, ClothStroke, Sheet};
 use tonus_render::Hit;

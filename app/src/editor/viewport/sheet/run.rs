@@ -1,8 +1,8 @@
 //! Simulates every clip for the contact sheet, one after another, on a thread of its own.
 
+use crate::drawing::{Drawable, Models};
 use crate::editor::Shared;
 use crate::editor::job::{self, Task, Tracker};
-use crate::staging::{Models, Staged};
 use eframe::egui::Context;
 use glam::Vec3;
 use std::sync::Arc;
@@ -21,7 +21,7 @@ pub struct Tile {
 }
 
 pub struct Played {
-    pub staged: Staged,
+    pub drawable: Drawable,
     pub metrics: Metrics,
     /// The direction to see it from.
     pub camera: Camera,
@@ -48,7 +48,7 @@ impl Run {
 
     /// Any takes, each with its tile's name.
     pub fn of(context: &Context, shared: &Shared, orders: Vec<(String, Document, TakeRequest)>) -> Self {
-        let mut models = shared.staged().map(|staged| Models::of(staged)).unwrap_or_default();
+        let mut models = shared.drawable().map(|drawable| Models::of(drawable)).unwrap_or_default();
         let ((sender, tiles), window, mut task) = (channel(), context.clone(), Task::default());
         // With no thread the sender is dropped, and the run is over with no tiles.
         task.start(context, move |tracker| {
@@ -88,15 +88,15 @@ fn play(
             return Ok(None);
         }
     }
-    let staged = models.stage(simulation.into_take());
+    let drawable = models.drawable(simulation.into_take());
     let mut camera = Camera::default();
-    camera.yaw = staged.side_on_yaw().unwrap_or(camera.yaw);
+    camera.yaw = drawable.side_on_yaw().unwrap_or(camera.yaw);
     // The box is in the camera's axes, where it wastes least of the tile.
-    let seen = staged.extent(true).into_iter().map(|point| camera.rotation().conjugate() * point);
+    let seen = drawable.extent(true).into_iter().map(|point| camera.rotation().conjugate() * point);
     let (low, high) =
         seen.fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(low, high), it| (low.min(it), high.max(it)));
     let corner =
         |index: usize| Vec3::select(glam::BVec3::new(index & 1 > 0, index & 2 > 0, index & 4 > 0), low, high);
     let extent = std::array::from_fn(|index| camera.rotation() * corner(index));
-    Ok(Some(Played { metrics: staged.take.metrics(), staged, camera, extent }))
+    Ok(Some(Played { metrics: drawable.take.metrics(), drawable, camera, extent }))
 }

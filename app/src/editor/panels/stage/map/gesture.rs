@@ -7,7 +7,7 @@ use crate::editor::panels::stage::sweep::explanation;
 use crate::editor::panels::stage::{StagePanel, open_visit, place_character};
 use crate::editor::widgets::{Pointer, pointer};
 use eframe::egui::{CursorIcon, Pos2, Response, Ui, Vec2};
-use tonus_lab::model::scenario::{Place, Setting};
+use tonus_lab::model::scenario::{Place, StageSetup};
 use tonus_lab::stage::spline;
 
 /// Points: how near a mark a press takes it, and how far the pointer moves before a press is a drag.
@@ -62,8 +62,8 @@ pub fn work(
     panel: &mut StagePanel,
     response: &Response,
     view: View,
-    stage: &Setting,
-) -> Option<Setting> {
+    stage: &StageSetup,
+) -> Option<StageSetup> {
     let in_view = view.rect.intersect(ui.clip_rect());
     for event in pointer::events(ui, |point, _| ui.is_enabled() && pointer::is_exposed(ui, in_view, point)) {
         match (event, shared.gesture.get_mut::<Drawing>()) {
@@ -124,7 +124,7 @@ fn hover(ui: &Ui, shared: &mut Shared, panel: &StagePanel, response: &Response, 
     }
 }
 
-fn target_at(shared: &Shared, panel: &StagePanel, view: View, stage: &Setting, pointer: Pos2) -> Target {
+fn target_at(shared: &Shared, panel: &StagePanel, view: View, stage: &StageSetup, pointer: Pos2) -> Target {
     if shared.gesture.get::<Drawing>().is_some() {
         return Target::Ground;
     }
@@ -176,7 +176,7 @@ fn release(shared: &mut Shared, panel: &mut StagePanel, view: View, pointer: Pos
 }
 
 impl Press {
-    fn apply(self, view: View, pointer: Pos2, stage: &mut Setting) {
+    fn apply(self, view: View, pointer: Pos2, stage: &mut StageSetup) {
         let (from, to) = (view.under(self.from), view.under(pointer));
         let shift = |point: &mut [f32; 2]| *point = decimetres(Vec2::from(*point) + view.within(to) - from);
         let facing_from = |at: [f32; 2]| {

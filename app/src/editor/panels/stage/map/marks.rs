@@ -1,4 +1,4 @@
-//! What is painted over the map. Its colours are the same in both themes, as the land's are.
+//! What is painted over the map. Its colours are the same in both themes, as the stage's are.
 
 use super::View;
 use super::gesture::Drawing;
@@ -6,7 +6,7 @@ use crate::editor::panels::stage::StagePanel;
 use crate::editor::panels::stage::feature::{Drawn, Feature};
 use crate::editor::{Shared, theme};
 use eframe::egui::{Align2, Color32, Painter, Pos2, Rect, Shape, StrokeKind, Vec2, vec2};
-use tonus_lab::model::scenario::{Place, Setting};
+use tonus_lab::model::scenario::{Place, StageSetup};
 use tonus_lab::stage::spline;
 
 const EDGE: Color32 = Color32::from_black_alpha(190);
@@ -33,7 +33,7 @@ pub fn paint(
     shared: &Shared,
     panel: &StagePanel,
     view: View,
-    stage: &Setting,
+    stage: &StageSetup,
     pointer: Option<Pos2>,
 ) {
     let recipe = &stage.recipe;
@@ -48,7 +48,7 @@ pub fn paint(
                 (1.5, PLAIN),
             );
         }
-        // The land's own picture shows a feature, so only the chosen one has its line.
+        // The stage's own picture shows a feature, so only the chosen one has its line.
         if is_chosen {
             line(painter, view, drawn.feature, drawn.points(recipe).unwrap_or_default());
         } else if let Some((_, at)) = drawn.handles(recipe, false).next() {

@@ -1,4 +1,4 @@
-//! The stages that were generated last. A land is a pure function of its recipe, so keeping one changes no result.
+//! The stages that were generated last. A stage is a pure function of its recipe, so keeping one changes no result.
 
 use crate::stage::{Error, Progress, Recipe, Stage};
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 use tonus_core::authoring::validate_bytes;
 
-/// Enough for an edit, its undo and another scenario. Lands that differ by a stroke share nearly all their memory.
+/// Enough for an edit, its undo and another scenario. Stages that differ by a stroke share nearly all their memory.
 const KEPT: usize = 4;
 
 /// A heightmap's length and time, which tell that it was exported again.
@@ -17,29 +17,29 @@ static RECENT: Mutex<Vec<(Stamp, Arc<Stage>)>> = Mutex::new(Vec::new());
 /// Held while generating, so that takes that start together on one stage generate it once.
 static TURN: Mutex<()> = Mutex::new(());
 
-/// The land of a recipe. One that is not kept is made from the nearest that is, so an edit costs only what it changed.
+/// The stage of a recipe. One that is not kept is made from the nearest that is, so an edit costs only what it changed.
 /// It can take seconds: never call it on the interface's thread.
-pub fn land_of(recipe: &Recipe, progress: Progress) -> Result<Arc<Stage>, Error> {
+pub fn generate(recipe: &Recipe, progress: Progress) -> Result<Arc<Stage>, Error> {
     let stamp = stamp_of(recipe);
-    if let Some(land) = kept(recipe, stamp) {
-        return Ok(land);
+    if let Some(stage) = kept(recipe, stamp) {
+        return Ok(stage);
     }
     let _turn = lock(&TURN);
-    if let Some(land) = kept(recipe, stamp) {
-        return Ok(land);
+    if let Some(stage) = kept(recipe, stamp) {
+        return Ok(stage);
     }
     recipe.heightmap.iter().try_for_each(|heightmap| validate_heightmap(&heightmap.path))?;
     let earlier = nearest(recipe, stamp);
     // A project's paths are absolute in memory.
     let folder = Path::new("");
-    let land = Arc::new(apart(|| match &earlier {
+    let stage = Arc::new(apart(|| match &earlier {
         Some(earlier) => earlier.regenerate(recipe, folder, progress),
         None => Stage::generate(recipe, folder, progress),
     })?);
     let mut recent = lock(&RECENT);
-    recent.insert(0, (stamp, Arc::clone(&land)));
+    recent.insert(0, (stamp, Arc::clone(&stage)));
     recent.truncate(KEPT);
-    Ok(land)
+    Ok(stage)
 }
 
 /// Names what version control left in a heightmap. Generating finds all else that can be wrong with it.
@@ -64,7 +64,7 @@ fn apart<T: Send>(work: impl Fn() -> T + Sync) -> T {
 
 fn kept(recipe: &Recipe, stamp: Stamp) -> Option<Arc<Stage>> {
     let mut recent = lock(&RECENT);
-    let index = recent.iter().position(|(own, land)| *own == stamp && land.recipe() == recipe)?;
+    let index = recent.iter().position(|(own, stage)| *own == stamp && stage.recipe() == recipe)?;
     recent[..=index].rotate_right(1);
     Some(Arc::clone(&recent[0].1))
 }
@@ -76,8 +76,8 @@ fn nearest(recipe: &Recipe, stamp: Stamp) -> Option<Arc<Stage>> {
         (ground(other) != ground(recipe), other.strokes.len().abs_diff(recipe.strokes.len()))
     };
     let recent = lock(&RECENT);
-    let lands = recent.iter().filter(|(own, _)| *own == stamp).map(|(_, land)| land);
-    lands.min_by_key(|land| differences(land.recipe())).cloned()
+    let stages = recent.iter().filter(|(own, _)| *own == stamp).map(|(_, stage)| stage);
+    stages.min_by_key(|stage| differences(stage.recipe())).cloned()
 }
 
 fn stamp_of(recipe: &Recipe) -> Stamp {

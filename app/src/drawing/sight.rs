@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use tonus_lab::stage::{Instance, Mesh, TILE, Tile};
-use tonus_lab::take::Site;
+use tonus_lab::take::PlacedStage;
 use tonus_render::Camera;
 
 /// Points along a line of sight at which it is tried.
@@ -52,8 +52,12 @@ pub(super) struct LineOfSight {
 
 impl LineOfSight {
     /// Of two points in the world.
-    pub fn new(site: &Site, eye: Vec3, subject: Vec3, height: f32) -> Self {
-        Self { eye: site.stage_from_world.point(eye), subject: site.stage_from_world.point(subject), height }
+    pub fn new(stage: &PlacedStage, eye: Vec3, subject: Vec3, height: f32) -> Self {
+        Self {
+            eye: stage.stage_from_world.point(eye),
+            subject: stage.stage_from_world.point(subject),
+            height,
+        }
     }
 
     /// The corners, from above, of a box that holds the trunk of every plant that could be in its way.
@@ -85,15 +89,15 @@ impl LineOfSight {
 }
 
 /// The camera, raised about its target just until no ground is between them. It moves smoothly as the target does.
-pub(super) fn over_ground(site: &Site, camera: Camera) -> Camera {
+pub(super) fn over_ground(stage: &PlacedStage, camera: Camera) -> Camera {
     let clearance = EYE_CLEARANCE * camera.distance;
-    let least = if site.contains(camera.target) { site.height(camera.target) } else { f32::MIN };
+    let least = if stage.contains(camera.target) { stage.height(camera.target) } else { f32::MIN };
     let camera = Camera { target: camera.target.with_y(camera.target.y.max(least)), ..camera };
     let is_clear = |pitch: f32| {
         let eye = Camera { pitch, ..camera }.eye();
         (1..=SAMPLES).map(|sample| sample as f32 / SAMPLES as f32).all(|share| {
             let point = camera.target.lerp(eye, share);
-            !site.contains(point) || point.y >= site.height(point) + share * clearance
+            !stage.contains(point) || point.y >= stage.height(point) + share * clearance
         })
     };
     let (mut blocked, mut clear) = (camera.pitch, camera.pitch);

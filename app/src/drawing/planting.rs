@@ -4,8 +4,7 @@
 use super::sight::{LineOfSight, Silhouette};
 use glam::{Vec3, Vec3Swizzles};
 use std::sync::{Arc, LazyLock, OnceLock};
-use tonus_lab::stage::Mesh;
-use tonus_lab::stage::{self, Kind, Scatter, TILE, Tile};
+use tonus_lab::stage::{self, Kind, Mesh, Scatter, TILE, Tile};
 use tonus_render::{Batch, Geometry, Instance, Instances, Scene};
 
 /// Metres from the eye beyond which a cell has its far shapes; for a small plant, this share of its draw distance.

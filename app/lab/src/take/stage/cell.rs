@@ -1,6 +1,6 @@
 //! A stage's colliders, a square at a time. A tile has thousands of rocks and trunks that no take comes near.
 
-use super::Site;
+use super::PlacedStage;
 use super::cache::lock;
 use crate::stage::{self, Obstacle, Part};
 use glam::Vec3;
@@ -23,17 +23,17 @@ pub(crate) struct Cell {
     pub triangles: Vec<[u32; 3]>,
     pub ground: Option<SharedShape>,
     /// All that reach into it, so a neighbour may have the same one.
-    pub solids: Vec<Solid>,
+    pub obstacles: Vec<PlacedObstacle>,
 }
 
-pub(crate) struct Solid {
+pub(crate) struct PlacedObstacle {
     pub name: &'static str,
     pub shape: Shape,
     pub collider: Collider,
     pub bounds: Aabb,
 }
 
-impl Site {
+impl PlacedStage {
     /// Those of the stage within a distance of a point, seen from above.
     pub(in crate::take) fn cells_near(
         &self,
@@ -41,7 +41,7 @@ impl Site {
         distance: f32,
     ) -> impl Iterator<Item = CellIndex> + use<> {
         let (point, last) =
-            (self.stage_from_world.point(point), (self.land.size() / 2.0) as i32 / SIDE as i32);
+            (self.stage_from_world.point(point), (self.generated.size() / 2.0) as i32 / SIDE as i32);
         let [columns, rows] = [point.x, point.z].map(|along| {
             let [from, to] =
                 [along - distance, along + distance].map(|end| (end / SIDE as f32).floor() as i32);
@@ -58,7 +58,7 @@ impl Site {
         let ([left, near], across) = (index.map(|along| (along * SIDE as i32) as f32), SIDE + 1);
         let vertex = |number: u32| {
             let (x, z) = (left + (number % across) as f32, near + (number / across) as f32);
-            self.world_from_stage.point(Vec3::new(x, self.land.height_at(x, z), z))
+            self.world_from_stage.point(Vec3::new(x, self.generated.height_at(x, z), z))
         };
         let points: Vec<Vec3> = (0..across * across).map(vertex).collect();
         let corners = (0..SIDE * SIDE).map(|square| square / SIDE * across + square % SIDE);
@@ -66,7 +66,8 @@ impl Site {
             .flat_map(|at| [[at, at + across, at + 1], [at + across, at + across + 1, at + 1]])
             .collect();
         let half = SIDE as f32 / 2.0;
-        let obstacles = self.land.obstacles_near(left + half, near + half, half * std::f32::consts::SQRT_2);
+        let obstacles =
+            self.generated.obstacles_near(left + half, near + half, half * std::f32::consts::SQRT_2);
         Cell {
             vertices: points.iter().map(|point| point.to_array()).collect(),
             ground: SharedShape::trimesh_with_flags(
@@ -76,11 +77,11 @@ impl Site {
             )
             .ok(),
             triangles,
-            solids: obstacles.into_iter().map(|obstacle| self.solid(obstacle)).collect(),
+            obstacles: obstacles.into_iter().map(|obstacle| self.solid(obstacle)).collect(),
         }
     }
 
-    fn solid(&self, Obstacle { part, shape }: Obstacle) -> Solid {
+    fn solid(&self, Obstacle { part, shape }: Obstacle) -> PlacedObstacle {
         let shape = match shape {
             stage::Shape::Capsule { a, b, radius } => Shape::Capsule { a: a.into(), b: b.into(), radius },
             stage::Shape::Hull { points } => {
@@ -97,6 +98,6 @@ impl Site {
             Part::Pole => "pole",
             Part::Wire => "power line",
         };
-        Solid { name, shape, bounds: collider.compute_aabb(), collider }
+        PlacedObstacle { name, shape, bounds: collider.compute_aabb(), collider }
     }
 }

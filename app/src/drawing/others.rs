@@ -1,6 +1,6 @@
 //! A take's further characters, as posed models and ghosts.
 
-use super::{Layer, Moment, Staged};
+use super::{Drawable, Layer, Moment};
 use glam::Vec3;
 use tonus_lab::take::{CharacterKind, Frame, Take};
 use tonus_render::{Ghost, PosedModel, Scene};
@@ -8,7 +8,7 @@ use tonus_render::{Ghost, PosedModel, Scene};
 /// Radians that a camera looks down on a crowd, so that the front row does not hide the rest.
 const CROWD_PITCH: f32 = 17.0_f32.to_radians();
 
-impl Staged {
+impl Drawable {
     /// A camera's pitch, raised if there is a crowd.
     pub fn pitch_from(&self, pitch: f32) -> f32 {
         if self.take.crowd().next().is_none() { pitch } else { pitch.max(CROWD_PITCH) }
@@ -23,18 +23,18 @@ impl Moment<'_> {
             take.frame(self.time, &mut frame);
             frame
         };
-        let others = &self.staged.take.others;
+        let others = &self.drawable.take.others;
         others.iter().zip(self.other_frames.get_or_init(|| others.iter().map(frame_of).collect()))
     }
 
     /// The same with the first character before them.
     pub(super) fn characters(&self) -> impl Iterator<Item = (&Take, &Frame)> {
-        [(&self.staged.take, &self.frame)].into_iter().chain(self.others())
+        [(&self.drawable.take, &self.frame)].into_iter().chain(self.others())
     }
 
     /// Each in the pose that a pane is about, and whether it is in the crowd.
     fn posed_models(&self, layer: Layer) -> impl Iterator<Item = (PosedModel, bool)> {
-        self.others().zip(&self.staged.other_models).map(move |((take, frame), model)| {
+        self.others().zip(&self.drawable.other_models).map(move |((take, frame), model)| {
             let posed = PosedModel { model: model.clone(), world_from_bones: layer.bones(frame).to_vec() };
             (posed, take.shot.kind == CharacterKind::Crowd)
         })

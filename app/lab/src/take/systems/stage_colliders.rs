@@ -2,7 +2,7 @@
 
 use super::{System, Tick};
 use crate::Error;
-use crate::take::site::Reached;
+use crate::take::stage::Reached;
 use crate::take::world::{SceneWorld, World};
 use glam::Vec3;
 use rapier3d::prelude::ColliderBuilder;
@@ -15,7 +15,7 @@ pub(super) struct StageColliders(Reached);
 impl System<SceneWorld> for StageColliders {
     /// All that the character, its coming keyframes and any loose thing can reach.
     fn prepare(&mut self, tick: &mut Tick<SceneWorld>) -> Result<(), Error> {
-        let Some(site) = &tick.take.shot.site else { return Ok(()) };
+        let Some(stage) = &tick.take.shot.stage else { return Ok(()) };
         let mut spheres = spheres_of(tick);
         spheres.extend(tick.world.debris.iter().map(|&place| (place, 0.0)));
         let world = &mut tick.world.physics;
@@ -24,10 +24,10 @@ impl System<SceneWorld> for StageColliders {
             let radii = colliders.map(|it| it.shape().compute_local_bounding_sphere().radius);
             spheres.push((body.center_of_mass(), radii.fold(0.0, f32::max)));
         }
-        self.0.extend(site, spheres, |cell, solids| {
+        self.0.extend(stage, spheres, |cell, obstacles| {
             let ground =
                 cell.ground.iter().map(|shape| ColliderBuilder::new(shape.clone()).friction(1.0).build());
-            for collider in ground.chain(solids.iter().map(|it| it.collider.clone())) {
+            for collider in ground.chain(obstacles.iter().map(|it| it.collider.clone())) {
                 world.insert_collider(collider, None);
             }
         });
@@ -37,11 +37,11 @@ impl System<SceneWorld> for StageColliders {
 
 impl System<private_world::Character> for StageColliders {
     fn prepare(&mut self, tick: &mut Tick<private_world::Character>) -> Result<(), Error> {
-        let Some(site) = &tick.take.shot.site else { return Ok(()) };
+        let Some(stage) = &tick.take.shot.stage else { return Ok(()) };
         let mut added = Vec::new();
-        self.0.extend(site, spheres_of(tick), |cell, solids| {
+        self.0.extend(stage, spheres_of(tick), |cell, obstacles| {
             added.push(tick.world.add_mesh(&cell.vertices, &cell.triangles, Transform::IDENTITY));
-            for it in solids {
+            for it in obstacles {
                 added.push(tick.world.add_obstacle(&solid(it.shape.clone()), Transform::IDENTITY));
             }
         });

@@ -33,7 +33,7 @@ impl Moment<'_> {
 
     /// The first character's cloth of this name: its place among the take's, itself, and its points.
     pub fn cloth(&self, name: &str) -> Option<(usize, &Cloth, &[[f32; 3]])> {
-        let mut cloths = self.staged.take.cloths(&self.frame).enumerate();
+        let mut cloths = self.drawable.take.cloths(&self.frame).enumerate();
         cloths
             .find(|(_, (cloth, _))| cloth.name() == name)
             .map(|(index, (cloth, points))| (index, cloth, points))

@@ -68,7 +68,7 @@ pub(crate) fn distance_to_segment(point: Vec3, a: Vec3, b: Vec3) -> f32 {
     point.distance(a.lerp(b, along.clamp(0.0, 1.0)))
 }
 
-pub(crate) struct Figure<'a> {
+pub(crate) struct Geometry<'a> {
     pub rig: &'a Rig,
     /// Each bone's position in the figure's pose. That is the rest pose, unless the rest pose is no pose at all.
     pub at: Vec<Vec3>,
@@ -83,13 +83,13 @@ pub(crate) struct Figure<'a> {
     pub deforms: Vec<bool>,
 }
 
-impl<'a> Figure<'a> {
+impl<'a> Geometry<'a> {
     pub fn new(rig: &'a Rig) -> Self {
         let matrices = rest_from_bones(&rig.skeleton);
         let rest: Vec<Rigid> = matrices.iter().map(finite_frame).collect();
         let from_clip = pose_in_place_of_rest(rig, &rest);
         let pose = from_clip.as_ref().unwrap_or(&rest);
-        let mut figure = Self {
+        let mut geometry = Self {
             rig,
             at: pose.iter().map(|frame| frame.position).collect(),
             rotations: pose.iter().map(|frame| frame.rotation).collect(),
@@ -99,19 +99,19 @@ impl<'a> Figure<'a> {
             deforms: vec![false; rest.len()],
             rest,
         };
-        for (mesh, positions) in rig.meshes.iter().zip(&figure.skin) {
+        for (mesh, positions) in rig.meshes.iter().zip(&geometry.skin) {
             for (vertex, &position) in positions.iter().enumerate() {
                 let mut influences = mesh.influences(vertex);
                 let Some((bone, _)) = influences.next().filter(|_| position.is_finite()) else { continue };
-                figure.skin_bounds[bone] = figure.skin_bounds[bone].with(Bounds::of([position]));
-                figure.deforms[bone] = true;
+                geometry.skin_bounds[bone] = geometry.skin_bounds[bone].with(Bounds::of([position]));
+                geometry.deforms[bone] = true;
                 for (bone, _) in influences.take_while(|&(_, weight)| weight > LEAST_WEIGHT) {
-                    figure.deforms[bone] = true;
+                    geometry.deforms[bone] = true;
                 }
             }
         }
-        figure.forget_stray_meshes();
-        figure
+        geometry.forget_stray_meshes();
+        geometry
     }
 
     /// A floor plane or a lone hat beside a full skeleton is not that skeleton's skin.

@@ -1,13 +1,13 @@
-//! A take on a stage: its land in the scene, and a camera that can see the character there.
+//! A take on a stage: its ground in the scene, and a camera that can see the character there.
 
 use super::planting::species;
 use super::sight::{LineOfSight, over_ground};
-use super::{Layer, Moment, Staged};
+use super::{Drawable, Layer, Moment};
 use glam::Vec3;
 use std::f32::consts::TAU;
 use std::sync::Arc;
 use tonus_lab::stage::Stage;
-use tonus_lab::take::Site;
+use tonus_lab::take::PlacedStage;
 use tonus_render::{Camera, Color, Outdoors, Ray, Scene};
 
 /// Character heights from the hips down to the anchor, at most: a little more than when standing.
@@ -30,41 +30,41 @@ const USUAL_DISTANCE: f32 = 6.0;
 const PLANT_COST: f32 = 0.1;
 const TURN_COST: f32 = 0.06;
 
-impl Staged {
-    pub fn site(&self) -> Option<&Arc<Site>> {
-        self.take.shot.site.as_ref()
+impl Drawable {
+    pub fn stage(&self) -> Option<&Arc<PlacedStage>> {
+        self.take.shot.stage.as_ref()
     }
 
     /// Where a ray meets the ground or the floor.
     pub fn ground_along(&self, Ray { origin, direction }: Ray) -> Option<Vec3> {
-        let Some(site) = self.site() else {
+        let Some(stage) = self.stage() else {
             return Some((self.take.shot.floor.seen - origin.y) / direction.y)
                 .filter(|it| *it > 0.0)
                 .map(|it| origin + direction * it);
         };
-        let from_world = site.stage_from_world;
-        let hit = site.land.cast_ray(from_world.point(origin), from_world.rotation * direction)?;
-        Some(site.world_from_stage.point(hit))
+        let from_world = stage.stage_from_world;
+        let hit = stage.generated.cast_ray(from_world.point(origin), from_world.rotation * direction)?;
+        Some(stage.world_from_stage.point(hit))
     }
 
     /// The camera, raised if a hill is in its way.
     pub fn clear_view(&self, camera: Camera) -> Camera {
-        self.site().map_or(camera, |site| over_ground(site, camera))
+        self.stage().map_or(camera, |stage| over_ground(stage, camera))
     }
 
     /// The corners of a box around the stage's ground, if there is a stage.
     pub fn stage_corners(&self) -> Vec<Vec3> {
-        let Some(site) = self.site() else { return Vec::new() };
-        let (half, [low, high]) = (site.land.size() / 2.0, site.land.height_range());
+        let Some(stage) = self.stage() else { return Vec::new() };
+        let (half, [low, high]) = (stage.generated.size() / 2.0, stage.generated.height_range());
         let corners = [[-half, -half], [-half, half], [half, -half], [half, half]].into_iter();
         corners
-            .flat_map(|[x, z]| [low, high].map(|y| site.world_from_stage.point(Vec3::new(x, y, z))))
+            .flat_map(|[x, z]| [low, high].map(|y| stage.world_from_stage.point(Vec3::new(x, y, z))))
             .collect()
     }
 
     /// On a stage, the camera yaw near the usual one from which the least hides the character.
     pub(super) fn open_yaw(&self) -> Option<f32> {
-        let (site, height) = (self.site()?, self.height());
+        let (stage, height) = (self.stage()?, self.height());
         let subjects: Vec<Vec3> = self.moments(MOMENTS).map(|moment| moment.hips()).collect();
         let usual = Camera::default().yaw;
         let cost = |turn: f32| {
@@ -75,8 +75,9 @@ impl Staged {
                     distance: USUAL_DISTANCE * height,
                     ..Camera::default()
                 };
-                let raised = over_ground(site, low);
-                let plants = plants_in(&site.land, &LineOfSight::new(site, raised.eye(), target, height));
+                let raised = over_ground(stage, low);
+                let plants =
+                    plants_in(&stage.generated, &LineOfSight::new(stage, raised.eye(), target, height));
                 raised.pitch - low.pitch + PLANT_COST * plants as f32
             };
             subjects.iter().map(at).sum::<f32>() / MOMENTS as f32 + TURN_COST * turn.abs()
@@ -86,8 +87,8 @@ impl Staged {
     }
 }
 
-fn plants_in(land: &Stage, sight: &LineOfSight) -> usize {
-    let scatters = land.tiles().iter().filter(|tile| sight.passes(tile)).flat_map(|tile| &tile.scatter);
+fn plants_in(generated: &Stage, sight: &LineOfSight) -> usize {
+    let scatters = generated.tiles().iter().filter(|tile| sight.passes(tile)).flat_map(|tile| &tile.scatter);
     let tall = scatters.filter_map(|it| Some((species(it.kind).silhouette.as_ref()?, &it.instances)));
     tall.map(|(shape, plants)| plants.iter().filter(|plant| sight.is_hidden_by(shape, plant)).count()).sum()
 }
@@ -95,14 +96,16 @@ fn plants_in(land: &Stage, sight: &LineOfSight) -> usize {
 impl Moment<'_> {
     /// Puts a scene on the take's stage, if it has one, in the detail that a camera sees.
     pub fn add_stage(&self, scene: &mut Scene, camera: &Camera) {
-        let Some((landscape, site)) = self.staged.landscape.as_ref().zip(self.staged.site()) else { return };
-        scene.world_from_stage = site.world_from_stage;
+        let Some((drawn_stage, stage)) = self.drawable.drawn_stage.as_ref().zip(self.drawable.stage()) else {
+            return;
+        };
+        scene.world_from_stage = stage.world_from_stage;
         (scene.floor, scene.outdoors, scene.time) = (None, Some(Outdoors::default()), self.time as f32);
         let subject =
             self.hips_in(if scene.characters.is_empty() { Layer::Ghost } else { Layer::Simulation });
-        let sight = LineOfSight::new(site, camera.eye(), subject, self.staged.height());
+        let sight = LineOfSight::new(stage, camera.eye(), subject, self.drawable.height());
         let is_close = sight.eye.distance(sight.subject) < CLOSE_UP * sight.height;
-        landscape.add_to(scene, sight.eye, is_close.then_some(&sight));
+        drawn_stage.add_to(scene, sight.eye, is_close.then_some(&sight));
         if camera.eye().distance(subject) > SPECK * sight.height {
             scene.overlay.dot(subject, 8.0, MARKER);
         }
@@ -110,20 +113,21 @@ impl Moment<'_> {
 
     /// The anchor's height over a place: on the ground, but never far below `hips` that fall, float or climb.
     pub(super) fn anchor_height(&self, place: Vec3, hips: f32) -> f32 {
-        let shot = &self.staged.take.shot;
-        if shot.site.is_none() && !shot.objects.statics.iter().any(|block| block.walkable) {
+        let shot = &self.drawable.take.shot;
+        if shot.stage.is_none() && !shot.objects.statics.iter().any(|block| block.walkable) {
             return shot.floor.seen;
         }
-        shot.ground_under(place).max(hips - ANCHOR_DROP * self.staged.height()).min(hips)
+        shot.ground_under(place).max(hips - ANCHOR_DROP * self.drawable.height()).min(hips)
     }
 
     /// Points that leave room to see the stage.
     pub(super) fn surroundings(&self) -> Vec<Vec3> {
-        if self.staged.site().is_none() {
+        if self.drawable.stage().is_none() {
             return Vec::new();
         }
-        let (anchor, height) = (self.anchor(), self.staged.height());
-        let [first, last] = [0.0, self.staged.take.duration()].map(|time| self.staged.moment(time).hips().y);
+        let (anchor, height) = (self.anchor(), self.drawable.height());
+        let [first, last] =
+            [0.0, self.drawable.take.duration()].map(|time| self.drawable.moment(time).hips().y);
         let reach =
             (FALL_SHOWN * (first - last).abs()).max(SURROUNDINGS * height).min(WIDEST_SURROUNDINGS * height);
         let sides = [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::Z, Vec3::NEG_Z].map(|side| anchor + side * reach);

@@ -42,7 +42,7 @@ impl PieceModels {
 impl Moment<'_> {
     /// The corners of the near ones, as they were before they broke.
     pub(super) fn near_breakables(&self) -> impl Iterator<Item = Vec3> {
-        let (take, hips, reach) = (&self.staged.take, self.hips(), FRAMED_WITHIN * self.staged.height());
+        let (take, hips, reach) = (&self.drawable.take, self.hips(), FRAMED_WITHIN * self.drawable.height());
         let corners = take
             .pieces(0.0)
             .flat_map(|whole| take.wreck().piece(&whole).corners.iter().map(move |it| whole.pose * *it));
@@ -50,7 +50,7 @@ impl Moment<'_> {
     }
 
     pub(super) fn add_breakables(&self, layer: Layer, scene: &mut Scene) {
-        let (take, mut particles) = (&self.staged.take, Vec::new());
+        let (take, mut particles) = (&self.drawable.take, Vec::new());
         // Keyframes break nothing and push nothing, so their pane has whole statics and no props.
         let pieces = take.pieces(if layer == Layer::Ghost { 0.0 } else { self.time });
         for Placed { thing, piece: index, pose, .. } in
@@ -68,7 +68,7 @@ impl Moment<'_> {
                 });
             } else {
                 let geometry =
-                    self.staged.piece_models.0[thing][index].get_or_init(|| model_of(fracture, index));
+                    self.drawable.piece_models.0[thing][index].get_or_init(|| model_of(fracture, index));
                 scene.fragments.push(Fragment {
                     geometry: Arc::clone(geometry),
                     world_from_geometry: Rigid::new(pose.translation, pose.rotation),

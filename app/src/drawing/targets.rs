@@ -17,14 +17,14 @@ pub fn target_color(hand: Hand) -> Color {
 
 impl Moment<'_> {
     pub(super) fn near_targets(&self) -> impl Iterator<Item = Vec3> {
-        let (root, reach) = (&self.frame.root, FRAMED_WITHIN * self.staged.height());
-        let targets = self.staged.take.shot.targets(self.time, root).map(|(_, target)| target);
+        let (root, reach) = (&self.frame.root, FRAMED_WITHIN * self.drawable.height());
+        let targets = self.drawable.take.shot.targets(self.time, root).map(|(_, target)| target);
         targets.filter(move |target| (*target - root.position).with_y(0.0).length() < reach)
     }
 
     /// A line runs along the barrel as far as the target is, so a miss shows as a gap.
     pub(super) fn add_targets(&self, layer: Layer, scene: &mut Scene) {
-        let ball = Shape::Capsule { a: [0.0; 3], b: [0.0; 3], radius: RADIUS * self.staged.height() };
+        let ball = Shape::Capsule { a: [0.0; 3], b: [0.0; 3], radius: RADIUS * self.drawable.height() };
         for (take, frame) in self.characters().filter(|(take, _)| take.shot.kind != CharacterKind::Crowd) {
             for sight in take.sights(self.time, frame, layer.bones(frame)) {
                 let (color, muzzle) = (target_color(sight.hand), sight.barrel.position);

@@ -11,7 +11,7 @@ const HELD: Color = [78, 128, 176, 255];
 
 impl Moment<'_> {
     pub(super) fn primitives(&self, layer: Layer) -> Vec<Primitive> {
-        let objects = &self.staged.take.shot.objects;
+        let objects = &self.drawable.take.shot.objects;
         let fixed =
             |shape, world_from_shape| Primitive { shape, world_from_shape, color: STATIC, is_prop: false };
         let loose = |shape: &Shape, world_from_shape, color| Primitive {
@@ -34,7 +34,8 @@ impl Moment<'_> {
             .map(|it| loose(&it.shape, if it.carried { self.frame.root } else { Rigid::IDENTITY }, SCENERY));
         // Keyframes push nothing, so their pane has no props.
         let props = objects.props.iter().zip(&self.frame.props).filter(|_| layer != Layer::Ghost);
-        let props = props.enumerate().filter(|(prop, _)| self.staged.take.shot.shows_prop(*prop, self.time));
+        let props =
+            props.enumerate().filter(|(prop, _)| self.drawable.take.shot.shows_prop(*prop, self.time));
         let props = props.map(|(_, shown)| shown).filter(|(prop, _)| prop.breakable.is_none());
         let props = props.map(|(prop, frame)| loose(&prop.shape, *frame, PROP));
         let held = self.characters().flat_map(|(take, frame)| {

@@ -19,8 +19,8 @@ const PATH_SHOWN_SECONDS: f32 = 0.5;
 impl Moment<'_> {
     /// A rope that is half sunk in the floor. It is only seen.
     pub(super) fn ring(&self) -> impl Iterator<Item = Primitive> {
-        let radius = self.staged.take.shot.scenario.balance.and_then(|balancing| balancing.ring);
-        let shot = &self.staged.take.shot;
+        let radius = self.drawable.take.shot.scenario.balance.and_then(|balancing| balancing.ring);
+        let shot = &self.drawable.take.shot;
         radius.into_iter().flat_map(move |radius| {
             let turn = |piece: usize| Quat::from_rotation_y(TAU * piece as f32 / ROPE_PIECES as f32);
             // In the frame of a piece, so that all pieces have one shape on the floor.
@@ -52,7 +52,7 @@ impl Moment<'_> {
     }
 
     pub(super) fn mark_swings(&self, overlay: &mut Overlay) {
-        for (time, order) in self.staged.take.shot.orders() {
+        for (time, order) in self.drawable.take.shot.orders() {
             let Order::Swing(swing) = order else { continue };
             let seconds = self.time as f32 - time;
             if (-PATH_SHOWN_SECONDS..swing.seconds() + PATH_SHOWN_SECONDS).contains(&seconds) {

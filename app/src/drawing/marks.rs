@@ -30,7 +30,7 @@ pub struct Marks {
 
 impl Marks {
     pub(super) fn overlay(self, moment: &Moment, selected: &[usize]) -> Overlay {
-        let (ragdoll, frames) = (moment.staged.ragdoll(), moment.bodies(Layer::Simulation));
+        let (ragdoll, frames) = (moment.drawable.ragdoll(), moment.bodies(Layer::Simulation));
         let mut overlay = Overlay::default();
         let bodies = || ragdoll.bodies.iter().zip(&moment.binding().bodies).zip(frames).enumerate();
         for (index, ((body, bound), frame)) in bodies() {
@@ -51,7 +51,7 @@ impl Marks {
         if self.joints {
             frames.iter().for_each(|frame| overlay.dot(frame.position, 5.0, JOINT));
         }
-        for contact in moment.staged.take.contacts(moment.time).filter(|_| self.contacts) {
+        for contact in moment.drawable.take.contacts(moment.time).filter(|_| self.contacts) {
             let point = Vec3::from(contact.point);
             overlay.line(
                 point,

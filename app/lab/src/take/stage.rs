@@ -7,7 +7,7 @@ mod reach;
 pub(crate) use reach::Reached;
 
 use crate::model::block::to_pose;
-use crate::model::scenario::Setting;
+use crate::model::scenario::StageSetup;
 use crate::stage::{Error, Progress, Stage, Water};
 use cell::{Cell, CellIndex};
 use glam::Vec3;
@@ -18,9 +18,9 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 use tonus_core::authoring::{Binding, BoundBody, Rigid};
 
-pub struct Site {
-    pub land: Arc<Stage>,
-    /// Draw the land with this. It only turns about Y.
+pub struct PlacedStage {
+    pub generated: Arc<Stage>,
+    /// Draw the stage with this. It only turns about Y.
     pub world_from_stage: Rigid,
     /// For the map and the brushes.
     pub stage_from_world: Rigid,
@@ -28,7 +28,7 @@ pub struct Site {
     cells: Mutex<BTreeMap<CellIndex, Arc<Cell>>>,
 }
 
-impl std::fmt::Debug for Site {
+impl std::fmt::Debug for PlacedStage {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         formatter
             .debug_struct("Site")
@@ -37,29 +37,34 @@ impl std::fmt::Debug for Site {
     }
 }
 
-impl Site {
-    pub(super) fn of(setting: &Setting, progress: Progress) -> Result<Arc<Self>, Error> {
-        let land = cache::land_of(&setting.recipe, progress)?;
-        let (world_from_stage, cells) = (setting.place.world_from_stage(&land), Mutex::default());
-        Ok(Arc::new(Self { land, world_from_stage, stage_from_world: world_from_stage.inverse(), cells }))
+impl PlacedStage {
+    pub(super) fn of(setting: &StageSetup, progress: Progress) -> Result<Arc<Self>, Error> {
+        let generated = cache::generate(&setting.recipe, progress)?;
+        let (world_from_stage, cells) = (setting.place.world_from_stage(&generated), Mutex::default());
+        Ok(Arc::new(Self {
+            generated,
+            world_from_stage,
+            stage_from_world: world_from_stage.inverse(),
+            cells,
+        }))
     }
 
     /// Of the ground under or over a point. Beyond the stage it is the edge's.
     pub fn height(&self, point: Vec3) -> f32 {
         let Vec3 { x, z, .. } = self.stage_from_world.point(point);
-        self.land.height_at(x, z) + self.world_from_stage.position.y
+        self.generated.height_at(x, z) + self.world_from_stage.position.y
     }
 
     /// Whether there is any ground under or over a point.
     pub fn contains(&self, point: Vec3) -> bool {
         let Vec3 { x, z, .. } = self.stage_from_world.point(point);
-        self.land.contains(x, z)
+        self.generated.contains(x, z)
     }
 
     pub fn water(&self, point: Vec3) -> Option<Water> {
         let (Vec3 { x, z, .. }, Rigid { position, rotation }) =
             (self.stage_from_world.point(point), self.world_from_stage);
-        let water = self.land.water_at(x, z)?;
+        let water = self.generated.water_at(x, z)?;
         Some(Water { surface: water.surface + position.y, current: rotation * water.current, ..water })
     }
 
@@ -93,7 +98,8 @@ impl Site {
         let (bounds, mut deepest) = (Aabb::from_half_extents(center, Vec3::splat(body.reach)), 0.0_f32);
         let cells: Vec<_> = self.cells_near(center, body.reach).map(|index| self.cell(index)).collect();
         for cell in &cells {
-            for other in cell.solids.iter().filter(|it| it.bounds.intersects(&bounds)).map(|it| &it.collider)
+            for other in
+                cell.obstacles.iter().filter(|it| it.bounds.intersects(&bounds)).map(|it| &it.collider)
             {
                 if let Ok(Some(contact)) =
                     query::contact(other.position(), other.shape(), &pose, collider.shape(), 0.0)
@@ -123,7 +129,7 @@ impl Site {
         for cell in self.cells_near(point, 0.0).map(|index| self.cell(index)) {
             let ground = cell.ground.as_ref().map(|it| it.distance_to_local_point(point, false).abs());
             nearest.1 = ground.map_or(nearest.1, |ground| ground.min(nearest.1));
-            for solid in &cell.solids {
+            for solid in &cell.obstacles {
                 let distance =
                     solid.collider.shape().distance_to_point(solid.collider.position(), point, true);
                 nearest = if distance < nearest.1 { (solid.name, distance) } else { nearest };

@@ -4,13 +4,13 @@ mod balance;
 mod cloth;
 
 mod debris;
-mod landscape;
 mod marks;
 mod models;
 mod others;
 mod outdoors;
 mod planting;
 mod sight;
+mod stage;
 mod targets;
 mod things;
 
@@ -70,20 +70,20 @@ impl Layout {
 
 /// A take with the models of its characters.
 #[derive(Debug)]
-pub struct Staged {
+pub struct Drawable {
     pub take: Take,
     pub model: Arc<Model>,
     /// One for each of the take's further characters.
     other_models: Vec<Arc<Model>>,
     piece_models: debris::PieceModels,
-    landscape: Option<Arc<landscape::Landscape>>,
+    drawn_stage: Option<Arc<stage::DrawnStage>>,
 }
 
-impl Staged {
+impl Drawable {
     pub fn moment(&self, time: f64) -> Moment<'_> {
         let (mut frame, time) = (Frame::default(), time.clamp(0.0, self.take.duration()));
         self.take.frame(time, &mut frame);
-        Moment { staged: self, time, frame, other_frames: OnceLock::new() }
+        Moment { drawable: self, time, frame, other_frames: OnceLock::new() }
     }
 
     /// `count` evenly spaced moments from the first frame to the last.
@@ -142,9 +142,9 @@ impl Staged {
     }
 }
 
-/// One instant of a staged take.
+/// One instant of a drawable take.
 pub struct Moment<'a> {
-    pub staged: &'a Staged,
+    pub drawable: &'a Drawable,
     /// Seconds.
     pub time: f64,
     pub frame: Frame,
@@ -153,7 +153,7 @@ pub struct Moment<'a> {
 
 impl Moment<'_> {
     pub fn binding(&self) -> &Binding {
-        &self.staged.take.binding
+        &self.drawable.take.binding
     }
 
     pub fn drawn(&self) -> PosedModel {
@@ -162,7 +162,7 @@ impl Moment<'_> {
 
     fn piece(&self, piece: usize) -> PosedModel {
         let world_from_bones = piece_bones(self.binding(), &self.frame.drawn, piece).collect();
-        PosedModel { model: self.staged.model.clone(), world_from_bones }
+        PosedModel { model: self.drawable.model.clone(), world_from_bones }
     }
 
     fn severed_limbs(&self) -> impl Iterator<Item = PosedModel> {
@@ -170,7 +170,7 @@ impl Moment<'_> {
     }
 
     pub fn ghost(&self) -> PosedModel {
-        PosedModel { model: self.staged.model.clone(), world_from_bones: self.ghost_bones() }
+        PosedModel { model: self.drawable.model.clone(), world_from_bones: self.ghost_bones() }
     }
 
     /// The bodies of the pose that a pane is about.
@@ -198,7 +198,7 @@ impl Moment<'_> {
         // A companion's root bobs with its carrier's every step.
         let carrier = self.frame.carrier.as_deref();
         let (root, hips) = (carrier.unwrap_or(&self.frame).root.position, self.hips_in(layer).with_y(0.0));
-        let place = hips + (root.with_y(0.0) - hips).clamp_length_max(FOLLOW_SLACK * self.staged.height());
+        let place = hips + (root.with_y(0.0) - hips).clamp_length_max(FOLLOW_SLACK * self.drawable.height());
         place.with_y(self.anchor_height(place, self.hips_in(layer).y))
     }
 
@@ -207,11 +207,11 @@ impl Moment<'_> {
         let mut points: Vec<Vec3> = self.drawn().outline().collect();
         points.extend(self.near_targets().chain(self.others_outline()).chain(self.cloth_outline()));
         points.extend(self.near_breakables());
-        let reach = GHOST_FRAMED_WITHIN * self.staged.ragdoll().height;
+        let reach = GHOST_FRAMED_WITHIN * self.drawable.ragdoll().height;
         if self.bodies(Layer::Ghost).first().is_some_and(|root| root.position.distance(self.hips()) < reach) {
             points.extend(self.ghost().outline());
         }
-        let ground = self.hips().with_y(self.staged.take.shot.ground_under(self.hips()));
+        let ground = self.hips().with_y(self.drawable.take.shot.ground_under(self.hips()));
         points.extend((self.hips().y - ground.y < reach).then_some(ground));
         points.extend(self.surroundings());
         points
@@ -228,8 +228,8 @@ impl Moment<'_> {
 
     /// One pane's scene. The marks of `selected` bodies stand out.
     pub fn scene(&self, layer: Layer, marks: Marks, selected: &[usize]) -> Scene {
-        let mut scene = Scene::new(self.staged.height());
-        scene.floor = Some(self.staged.take.shot.floor.seen);
+        let mut scene = Scene::new(self.drawable.height());
+        scene.floor = Some(self.drawable.take.shot.floor.seen);
         scene.primitives = self.primitives(layer);
         scene.primitives.extend(self.ring());
         if layer != Layer::Simulation {

@@ -1,7 +1,6 @@
-//! A stage's land as patches, plants and waters. Each tile is converted once, and only as far as it is seen.
+//! A stage as patches, plants and waters. Each tile is converted once, and only as far as it is seen.
 
-use super::planting::Planting;
-use super::planting::{distance_to_box, geometry};
+use super::planting::{Planting, distance_to_box, geometry};
 use super::sight::LineOfSight;
 use glam::{Vec2, Vec3};
 use std::sync::{Arc, OnceLock};
@@ -15,8 +14,8 @@ const LEVELS: [(Detail, f32); 3] =
 const STRUCTURES_WITHIN: f32 = 450.0;
 const TIMBER_GRAIN: f32 = 0.4;
 
-pub(super) struct Landscape {
-    /// In the order of the land's.
+pub(super) struct DrawnStage {
+    /// In the order of the stage's.
     tiles: Vec<Arc<DrawnTile>>,
 }
 
@@ -29,25 +28,25 @@ struct DrawnTile {
     plantings: Vec<Planting>,
 }
 
-impl std::fmt::Debug for Landscape {
+impl std::fmt::Debug for DrawnStage {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(formatter, "Landscape of {} tiles", self.tiles.len())
     }
 }
 
-impl Landscape {
+impl DrawnStage {
     /// It shares every tile that an `earlier` one has, so that the renderer uploads only what an edit changed.
-    pub fn new(land: &Stage, earlier: Option<&Self>) -> Self {
+    pub fn new(stage: &Stage, earlier: Option<&Self>) -> Self {
         let drawn = |(index, source): (usize, &Arc<Tile>)| {
             let kept = earlier
                 .and_then(|it| it.tiles.get(index))
                 .filter(|it| Arc::ptr_eq(&it.source, source) || it.source == *source);
             kept.cloned().unwrap_or_else(|| DrawnTile::new(source.clone()).into())
         };
-        Self { tiles: land.tiles().iter().enumerate().map(drawn).collect() }
+        Self { tiles: stage.tiles().iter().enumerate().map(drawn).collect() }
     }
 
-    /// Adds the land as it is seen from `eye`, less the plants that stand in a line of `sight`. Both are in its space.
+    /// Adds the stage as it is seen from `eye`, less the plants that stand in a line of `sight`. Both are in its space.
     pub fn add_to(&self, scene: &mut Scene, eye: Vec3, sight: Option<&LineOfSight>) {
         let mut by_distance: Vec<_> = self.tiles.iter().map(|tile| (tile.distance(eye), tile)).collect();
         // Near things first spare the shading of what they hide.

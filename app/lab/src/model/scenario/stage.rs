@@ -16,7 +16,7 @@ use tonus_core::authoring::Rigid;
 /// is the way that `place` faces. The stage is moved under the scenario, by [`Place::world_from_stage`].
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Setting {
+pub struct StageSetup {
     pub recipe: Recipe,
     pub place: Place,
 }
@@ -33,9 +33,9 @@ pub struct Place {
 
 impl Place {
     /// From the stage's space, in which a [`Stage`] is, to a take's world. It only turns about Y.
-    pub fn world_from_stage(&self, land: &Stage) -> Rigid {
+    pub fn world_from_stage(&self, generated: &Stage) -> Rigid {
         let [x, z] = self.at;
-        Rigid::new(Vec3::new(x, land.height_at(x, z), z), rotation_of([self.facing, 0.0, 0.0])).inverse()
+        Rigid::new(Vec3::new(x, generated.height_at(x, z), z), rotation_of([self.facing, 0.0, 0.0])).inverse()
     }
 }
 
@@ -60,7 +60,7 @@ impl FromStr for Place {
 
 impl Scenario {
     pub(super) fn validate_stage(&self) -> Result<(), Error> {
-        let Some(Setting { recipe, place }) = &self.stage else { return Ok(()) };
+        let Some(StageSetup { recipe, place }) = &self.stage else { return Ok(()) };
         let scenario = format!("scenario \"{}\"", self.name);
         recipe.validate().map_err(|error| invalid(&scenario, error.to_string()))?;
         let half = recipe.size as f32 / 2.0;

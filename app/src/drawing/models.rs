@@ -1,28 +1,31 @@
-//! The models of a take's characters, made once per rig, and its landscape.
+//! The models of a take's characters, made once per rig, and its stage.
 
-use super::Staged;
-use super::landscape::Landscape;
+use super::Drawable;
+use super::stage::DrawnStage;
 use std::sync::Arc;
 use tonus_formats::Rig;
 use tonus_lab::take::Take;
 use tonus_render::Model;
 
-/// The models of the last take that was staged, each with the rig that it was made from.
+/// The models of the last drawable take, each with the rig that it was made from.
 #[derive(Default)]
 pub struct Models {
     rigs: Vec<(Arc<Rig>, Arc<Model>)>,
-    landscape: Option<Arc<Landscape>>,
+    drawn_stage: Option<Arc<DrawnStage>>,
 }
 
 impl Models {
-    /// Starts from the model of a take that is staged already.
-    pub fn of(staged: &Staged) -> Self {
-        let rigs = vec![(staged.take.shot.library.source.rig.clone(), staged.model.clone())];
-        Self { rigs, landscape: staged.landscape.clone() }
+    /// Starts from the model of a take that is drawable already.
+    pub fn of(drawable: &Drawable) -> Self {
+        let rigs = vec![(drawable.take.shot.library.source.rig.clone(), drawable.model.clone())];
+        Self { rigs, drawn_stage: drawable.drawn_stage.clone() }
     }
 
-    pub fn stage(&mut self, take: Take) -> Staged {
-        self.landscape = take.shot.land().map(|land| Landscape::new(land, self.landscape.as_deref()).into());
+    pub fn drawable(&mut self, take: Take) -> Drawable {
+        self.drawn_stage = take
+            .shot
+            .generated_stage()
+            .map(|generated| DrawnStage::new(generated, self.drawn_stage.as_deref()).into());
         let earlier = std::mem::take(&mut self.rigs);
         let mut model_of = |take: &Take| {
             let rig = &take.shot.library.source.rig;
@@ -32,10 +35,10 @@ impl Models {
             self.rigs.push((rig.clone(), model.clone()));
             model
         };
-        Staged {
+        Drawable {
             model: model_of(&take),
             other_models: take.others.iter().map(model_of).collect(),
-            landscape: self.landscape.clone(),
+            drawn_stage: self.drawn_stage.clone(),
             piece_models: super::debris::PieceModels::new(take.wreck()),
             take,
         }
