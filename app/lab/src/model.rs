@@ -7,6 +7,7 @@ pub mod cloth;
 pub mod document;
 pub mod error;
 pub mod fit_record;
+pub mod hierarchy;
 pub mod names;
 pub mod paths;
 pub mod profiles;
@@ -14,3 +15,8 @@ pub mod project;
 pub mod rule;
 pub mod scenario;
 pub mod source;
+
+/// Tells serde which fields to leave out of a file.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -5,7 +5,7 @@ use crate::tuning::channel::Channel;
 use crate::tuning::file::{Solver, TuningFile, World};
 use crate::tuning::layer::Source;
 use crate::tuning::profile::Values;
-use crate::tuning::ragdoll::Ragdoll;
+use crate::tuning::ragdoll::{Body, Ragdoll};
 use crate::tuning::response::ChannelCurve;
 use crate::{Skeleton, Transform};
 use glam::Quat;
@@ -28,6 +28,18 @@ impl TuningFile {
             balance: None,
             extensions: BTreeMap::new(),
         }
+    }
+}
+
+impl Ragdoll {
+    /// The body on this bone.
+    pub fn body_on(&self, bone: &str) -> Option<&Body> {
+        self.bodies.iter().find(|body| body.bone == bone)
+    }
+
+    /// A body, then its parent, and so on up to the root.
+    pub fn lineage(&self, body: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(body), |&body| self.parent_of(body))
     }
 }
 

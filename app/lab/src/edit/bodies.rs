@@ -3,12 +3,14 @@
 
 pub mod limits;
 
-use super::fitting::{Convex, ShapeKind, fit_ragdoll, mirrored, refit_shapes, touching_pairs};
+use super::fitting::{Convex, ShapeKind, fit_library, mirrored, refit_shapes, touching_pairs};
 use crate::model::anatomy::mirror_bodies;
 use crate::model::block::{Block, Nudge, nudged, tidy};
-use crate::model::error::{invalid, unknown};
+use crate::model::error::{ensure, invalid, unknown};
+use crate::model::hierarchy::Hierarchy;
 use crate::{Document, Error, Library};
 use glam::{Quat, Vec3};
+use itertools::Itertools;
 use tonus_core::authoring::{Binding, Body, Ragdoll, Rigid, Shape, TuningFile, rest_from_bones};
 
 /// Of the rig's height: the length of a new body on a bone with no child, and the least that any has.
@@ -55,23 +57,21 @@ pub fn nudge_shape(ragdoll: &mut Ragdoll, bone: &str, nudge: Nudge) -> Result<()
 pub fn add(ragdoll: &mut Ragdoll, library: &Library, name: &str) -> Result<(), Error> {
     let (skeleton, place) = (&library.rig.skeleton, format!("bone \"{name}\""));
     let bone = skeleton.find(name).ok_or_else(|| unknown("bone", name, skeleton.names()))?;
-    if ragdoll.find(name).is_some() {
-        return Err(invalid(place, "it has a body already").into());
-    }
+    ensure(ragdoll.find(name).is_none(), &place, "it has a body already")?;
     let outside = "it is above or beside the ragdoll, so a body on it would have nothing to hang from";
     let parent = bind(ragdoll, library)?.body_of(bone).ok_or_else(|| invalid(place, outside))?;
     let carrier = ragdoll.bodies[parent].clone();
     let rest = rest_from_bones(skeleton);
     let at = |bone: usize| Vec3::from(rest[bone].translation);
-    let children = (0..rest.len()).filter(|&child| skeleton.parents()[child] == Some(bone));
+    let children = skeleton.parents().iter().positions(|&parent| parent == Some(bone));
     let reach = children.map(|child| at(child) - at(bone)).max_by(|a, b| a.length().total_cmp(&b.length()));
     let onward = (at(bone) - skeleton.parents()[bone].map_or(Vec3::ZERO, at)).normalize_or(Vec3::Y);
     let along = reach.and_then(Vec3::try_normalize).unwrap_or(onward);
     let length = reach.map_or(0.0, Vec3::length).max(STUB_LENGTH * ragdoll.height);
     let frame = Rigid::new(along * length / 2.0, Quat::from_rotation_arc(Vec3::Y, along));
     for body in &mut ragdoll.bodies {
-        let mut lineage = std::iter::successors(skeleton.find(&body.bone), |&bone| skeleton.parents()[bone]);
-        if body.parent.as_ref() == Some(&carrier.bone) && lineage.any(|above| above == bone) {
+        let is_below = skeleton.find(&body.bone).is_some_and(|other| skeleton.descends(other, bone));
+        if is_below && body.parent.as_ref() == Some(&carrier.bone) {
             body.parent = Some(name.to_owned());
         }
         body.riders.retain(|rider| rider != name);
@@ -138,8 +138,7 @@ pub fn refit(
 
 /// Gives bodies the shape, mass and limit of the automatic ragdoll. One that it does not have is left as it is.
 pub fn restore(ragdoll: &mut Ragdoll, library: &Library, bones: &[String]) -> Result<(), Error> {
-    let fresh = fit_ragdoll(&library.rig, &library.roles)
-        .map_err(|source| Error::Fit { file: library.source.path.clone(), source })?;
+    let fresh = fit_library(library, &library.roles)?;
     for fitted in fresh.bodies.into_iter().filter(|fitted| bones.contains(&fitted.bone)) {
         let body = on(ragdoll, &fitted.bone)?;
         (body.shape, body.mass, body.limit) = (fitted.shape, fitted.mass, fitted.limit);
@@ -150,9 +149,8 @@ pub fn restore(ragdoll: &mut Ragdoll, library: &Library, bones: &[String]) -> Re
 /// The bone of the body on the other side, if there is one.
 pub fn opposite(ragdoll: &Ragdoll, bone: &str) -> Option<String> {
     let body = ragdoll.find(bone)?;
-    Some(mirror_bodies(ragdoll)[body])
-        .filter(|&other| other != body)
-        .map(|other| ragdoll.bodies[other].bone.clone())
+    let other = mirror_bodies(ragdoll)[body];
+    (other != body).then(|| ragdoll.bodies[other].bone.clone())
 }
 
 /// Gives the body on the other side the mirror image of each part in which this one differs from `before`; with
@@ -176,8 +174,12 @@ pub fn mirror(ragdoll: &mut Ragdoll, bone: &str, before: Option<&Body>) -> Resul
 /// Whether two bodies collide. A body and its parent have no say: they never do.
 pub fn collides(ragdoll: &Ragdoll, bones: [&str; 2]) -> Option<bool> {
     let [a, b] = [ragdoll.find(bones[0])?, ragdoll.find(bones[1])?];
-    let are_joined = a == b || ragdoll.parent_of(a) == Some(b) || ragdoll.parent_of(b) == Some(a);
-    (!are_joined).then(|| !ragdoll.no_collision.iter().any(|pair| is_pair(pair, bones)))
+    (!are_joined(ragdoll, a, b)).then(|| !ragdoll.no_collision.iter().any(|pair| is_pair(pair, bones)))
+}
+
+/// Whether they are one body, or a body and its parent.
+pub(super) fn are_joined(ragdoll: &Ragdoll, a: usize, b: usize) -> bool {
+    a == b || ragdoll.parent_of(a) == Some(b) || ragdoll.parent_of(b) == Some(a)
 }
 
 pub fn set_collides(ragdoll: &mut Ragdoll, bones: [&str; 2], collide: bool) {

@@ -5,14 +5,16 @@ mod springs;
 
 pub(crate) use springs::add_springs;
 
-use super::fitting::{fit_ragdoll, touching_pairs};
+use super::fitting::{fit_library, touching_pairs};
 use super::reimport;
-use crate::model::anatomy::Role;
-use crate::model::error::{invalid, unknown};
+use crate::model::anatomy::{Role, role_of};
+use crate::model::error::{ensure, invalid, unknown};
 use crate::model::profiles;
 use crate::{Document, Error, Project};
 use edits::Edits;
 use glam::Vec3;
+use itertools::{Itertools, izip};
+use strum::IntoStaticStr;
 use tonus_core::authoring::Channel::*;
 use tonus_core::authoring::{
     Body, ChannelCurve, Input, Profile, Ragdoll, Response, Rule, Trigger, TuningFile,
@@ -28,7 +30,8 @@ const USUAL_LINKS: f32 = 4.0;
 const QUICKEST_PACE: f32 = 1.6;
 
 /// A kind of chain.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Preset {
     #[default]
     Tail,
@@ -52,11 +55,7 @@ impl Preset {
 
     /// On the command line, and as its profile's name.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Tail => "tail",
-            Self::Ear => "ear",
-            Self::Hair => "hair",
-        }
+        self.into()
     }
 
     /// One sentence in an animator's words.
@@ -113,15 +112,12 @@ pub fn make_chain(document: &mut Document, bone: &str, preset: Preset) -> Result
     next.project.roles.extend(run.iter().map(|bone| (bone.clone(), preset.role().name().to_owned())));
     reimport::refit(&mut next)?;
     let mut links = fit_links(&next, &run, preset)?;
-    if links.is_empty() {
-        let reason = "it and the bones below it are too short to swing. Choose a bone higher up";
-        return Err(invalid(format!("bone \"{bone}\""), reason).into());
-    }
+    let reason = "it and the bones below it are too short to swing. Choose a bone higher up";
+    ensure(!links.is_empty(), &format!("bone \"{bone}\""), reason)?;
     let bones: Vec<String> = links.iter().map(|link| link.bone.clone()).collect();
     edits.keep_bodies(&mut links);
     let ragdoll = &mut next.project.tuning.ragdoll;
-    if links.iter().all(|link| edits.has_link(link)) && bones.iter().all(|bone| ragdoll.find(bone).is_some())
-    {
+    if links.iter().all(|link| edits.has_link(link) && ragdoll.find(&link.bone).is_some()) {
         for link in links {
             let body = super::bodies::on(ragdoll, &link.bone)?;
             *body = link;
@@ -129,12 +125,12 @@ pub fn make_chain(document: &mut Document, bone: &str, preset: Preset) -> Result
     } else {
         replace_bodies(ragdoll, &run, links);
     }
-    let home = release_from_chains(&mut next.project, &run);
+    let emptied = release_from_chains(&mut next.project, &run);
 
     let mut made = ramp(&next.project.tuning.ragdoll, &bones, preset);
     let kept = edits.keep_values(&mut made);
-    let profile = match home {
-        Some(home) => move_back_in(&mut next.project, home, preset, made)?,
+    let profile = match emptied {
+        Some(emptied) => refill_profile(&mut next.project, emptied, preset, made)?,
         None => drive_always(&mut next.project.tuning, preset.name(), made),
     };
     next.tuning()?;
@@ -144,7 +140,12 @@ pub fn make_chain(document: &mut Document, bone: &str, preset: Preset) -> Result
 
 /// Fills the profile that drove the chain before, which keeps its priority, and its name unless that is another
 /// preset's. Gives that name.
-fn move_back_in(project: &mut Project, name: String, preset: Preset, made: Profile) -> Result<String, Error> {
+fn refill_profile(
+    project: &mut Project,
+    name: String,
+    preset: Preset,
+    made: Profile,
+) -> Result<String, Error> {
     if let Some(profile) = project.tuning.profiles.get_mut(&name) {
         (profile.values.bodies, profile.curves) = (made.values.bodies, made.curves);
     }
@@ -177,44 +178,28 @@ fn run_from(document: &Document, bone: &str) -> Result<Vec<String>, tonus_core::
         let below = parent.is_some_and(|parent| inside[parent]);
         inside[index] = index == first || below && roles[index] != Some(Role::Prop);
     }
-    let run: Vec<String> = skeleton
-        .names()
-        .iter()
-        .zip(inside)
-        .filter(|(_, inside)| *inside)
-        .map(|(name, _)| name.clone())
-        .collect();
-    let is_main = |body: &&Body| {
-        body.parent.is_none() || body.role.as_deref().and_then(Role::from_name).is_some_and(Role::is_unique)
-    };
-    match document.project.tuning.ragdoll.bodies.iter().filter(is_main).find(|body| run.contains(&body.bone))
-    {
-        Some(body) => Err(invalid(
-            format!("bone \"{bone}\""),
-            format!(
-                "a chain from here would take in the character's {} (\"{}\"). Choose the first bone of a tail, an ear or hair, or correct that bone's role",
-                body.role.as_deref().unwrap_or("root"),
-                body.bone
-            ),
-        )),
-        None => Ok(run),
-    }
+    let run = inside.iter().positions(|&on| on).map(|bone| skeleton.names()[bone].clone()).collect_vec();
+    let is_main = |body: &&Body| body.parent.is_none() || role_of(body).is_some_and(Role::is_unique);
+    let mut main_bodies = document.project.tuning.ragdoll.bodies.iter().filter(is_main);
+    let Some(body) = main_bodies.find(|body| run.contains(&body.bone)) else { return Ok(run) };
+    let reason = format!(
+        "a chain from here would take in the character's {} (\"{}\"). Choose the first bone of a tail, an ear or hair, or correct that bone's role",
+        body.role.as_deref().unwrap_or("root"),
+        body.bone
+    );
+    Err(invalid(format!("bone \"{bone}\""), reason))
 }
 
 /// Bodies for the run, fitted as if it were the rig's only chain: the automatic fit rations them among all.
 fn fit_links(document: &Document, run: &[String], preset: Preset) -> Result<Vec<Body>, Error> {
     let library = &document.library;
-    let role = |(name, role): (&String, &Option<Role>)| {
-        if run.contains(name) { Some(Role::Chain) } else { *role }
-    };
-    let roles: Vec<_> = library.rig.skeleton.names().iter().zip(&library.roles).map(role).collect();
-    let dense = fit_ragdoll(&library.rig, &roles)
-        .map_err(|source| Error::Fit { file: document.project.rig.clone(), source })?;
+    let roles = izip!(library.rig.skeleton.names(), &library.roles)
+        .map(|(name, &role)| if run.contains(name) { Some(Role::Chain) } else { role });
+    let dense = fit_library(library, &roles.collect_vec())?;
     let host = &document.project.tuning.ragdoll;
     let link = |index: usize| {
         let body = &dense.bodies[index];
-        let above = std::iter::successors(dense.parent_of(index), |&above| dense.parent_of(above));
-        let mut bones_above = above.map(|above| &dense.bodies[above].bone);
+        let mut bones_above = dense.lineage(index).skip(1).map(|above| &dense.bodies[above].bone);
         let parent = bones_above.find(|bone| run.contains(bone) || host.find(bone).is_some());
         let parent = parent.unwrap_or(&host.bodies[0].bone);
         Body {
@@ -246,7 +231,7 @@ fn replace_bodies(ragdoll: &mut Ragdoll, run: &[String], links: Vec<Body>) {
 /// Takes the bones out of the profiles that are always on. Of those that drove nothing else, it gives the first and
 /// removes the rest.
 fn release_from_chains(project: &mut Project, run: &[String]) -> Option<String> {
-    let mut home = None;
+    let mut emptied = None;
     for name in profiles::always_on(&project.tuning).map(str::to_owned).collect::<Vec<_>>() {
         let Some(profile) = project.tuning.profiles.get_mut(&name) else { continue };
         let drove_them = run.iter().any(|bone| profile.values.bodies.contains_key(bone));
@@ -257,21 +242,21 @@ fn release_from_chains(project: &mut Project, run: &[String]) -> Option<String> 
             is_for_all || !curve.bodies.is_empty()
         });
         if drove_them && profile.values == Default::default() && profile.curves.is_empty() {
-            match home {
-                None => home = Some(name),
+            match emptied {
+                None => emptied = Some(name),
                 Some(_) => super::references::remove_profile(project, &name),
             }
         }
     }
-    home
+    emptied
 }
 
 /// `support` is left to the profile below, so that the chain keeps its shape on the living and hangs on the limp.
 fn ramp(ragdoll: &Ragdoll, bones: &[String], preset: Preset) -> Profile {
     let (feel, size, links) = (preset.feel(), ragdoll.size(), ragdoll.find_or_all(bones));
     let way_up = |link: usize| -> Vec<Vec3> {
-        let lineage = std::iter::successors(Some(link), |&body| ragdoll.parent_of(body));
-        lineage.take_while(|body| links.contains(body)).map(|body| ragdoll.bodies[body].rest.into()).collect()
+        let in_chain = ragdoll.lineage(link).take_while(|body| links.contains(body));
+        in_chain.map(|body| ragdoll.bodies[body].rest.into()).collect()
     };
     let from_root = |link| way_up(link).windows(2).map(|pair| pair[0].distance(pair[1])).sum::<f32>();
     let in_a_row = links.iter().map(|&link| way_up(link).len()).fold(1, usize::max);

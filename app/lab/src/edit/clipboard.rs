@@ -11,11 +11,8 @@ pub struct CopiedValues(Vec<(String, [f32; Channel::ALL.len()])>);
 impl CopiedValues {
     pub fn of(tuning: &TuningFile, profile: Option<&str>, bodies: &[usize]) -> Self {
         let bones = bodies.iter().filter_map(|&body| Some(&tuning.ragdoll.bodies.get(body)?.bone));
-        Self(
-            bones
-                .map(|bone| (bone.clone(), Channel::ALL.map(|it| tuning.value(profile, bone, it))))
-                .collect(),
-        )
+        let values = |bone: &str| Channel::ALL.map(|channel| tuning.value(profile, bone, channel));
+        Self(bones.map(|bone| (bone.clone(), values(bone))).collect())
     }
 
     pub fn is_empty(&self) -> bool {

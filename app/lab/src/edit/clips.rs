@@ -3,6 +3,7 @@
 use crate::Document;
 use crate::model::paths::absolute;
 use crate::model::source::Source;
+use itertools::Itertools;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use tonus_formats::{EXTENSIONS, Error, Fault};
@@ -33,17 +34,14 @@ pub fn clip_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
             files.push(path.clone());
         }
         if files.len() == before {
-            return Err(Error { file: path.clone(), fault: Fault::EmptyFolder });
+            return Err(Fault::EmptyFolder.of(path));
         }
     }
     Ok(files)
 }
 
 fn search(folder: &Path, depth: usize, files: &mut Vec<PathBuf>) -> Result<(), Error> {
-    let unreadable = |error: std::io::Error| Error {
-        file: folder.to_owned(),
-        fault: Fault::Unreadable(error.to_string()),
-    };
+    let unreadable = |error: std::io::Error| Fault::Unreadable(error.to_string()).of(folder);
     let mut entries =
         folder.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>).map_err(unreadable)?;
     // Hidden files include the `._NAME.fbx` that macOS leaves beside each real one.
@@ -51,13 +49,11 @@ fn search(folder: &Path, depth: usize, files: &mut Vec<PathBuf>) -> Result<(), E
     entries.sort_by_key(|entry| (entry.file_name().to_ascii_lowercase(), entry.file_name()));
     for entry in entries {
         let path = entry.path();
+        let extension = path.extension().unwrap_or_default();
         // Links to folders are not followed, so that none can lead in a circle.
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) && depth > 1 {
             search(&path, depth - 1, files)?;
-        } else if path
-            .extension()
-            .is_some_and(|found| EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
-        {
+        } else if EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
             files.push(path);
         }
     }
@@ -68,34 +64,28 @@ impl Document {
     /// Adds the clips of files and folders. Files that the project already has, its rig included, are passed over.
     /// What did not match is in the library's warnings.
     pub fn add_clips(&mut self, paths: &[PathBuf]) -> Added {
-        let mut added = Added::default();
         let mut sources = self.library.clip_sources.clone();
-        let found = paths.iter().map(|path| clip_files(std::slice::from_ref(path)));
-        let files: Vec<PathBuf> = found
-            .filter_map(|files| files.map_err(|error| added.refused.push(error)).ok())
-            .flatten()
-            .collect();
-        for file in files.iter().map(|file| absolute(file)) {
+        let (files, mut refused): (Vec<_>, Vec<_>) =
+            paths.iter().map(|path| clip_files(std::slice::from_ref(path))).partition_result();
+        for file in files.iter().flatten().map(|file| absolute(file)) {
             if file != self.library.source.path && sources.iter().all(|source| source.path != file) {
-                sources.extend(
-                    Source::load(&file, self.project.encodings.of(&file))
-                        .map_err(|error| added.refused.push(error)),
-                );
+                match Source::load(&file, self.project.encodings.of(&file)) {
+                    Ok(source) => sources.push(source),
+                    Err(error) => refused.push(error),
+                }
             }
         }
         let before = self.library.motions.len();
         self.set_clip_sources(sources);
-        added.clips =
-            self.library.motions.iter().skip(before).map(|motion| motion.name().to_owned()).collect();
-        added
+        let clips = self.library.motions.iter().skip(before).map(|motion| motion.name().to_owned()).collect();
+        Added { clips, refused }
     }
 
     /// Takes a clip file, and so its clips, out of the project. Their settings stay, in case it comes back.
     pub fn remove_clip_file(&mut self, file: &Path) {
         self.project.encodings.forget(file);
-        self.set_clip_sources(
-            self.library.clip_sources.iter().filter(|source| source.path != file).cloned().collect(),
-        );
+        let others = self.library.clip_sources.iter().filter(|source| source.path != file);
+        self.set_clip_sources(others.cloned().collect());
     }
 
     fn set_clip_sources(&mut self, sources: Vec<Source>) {

@@ -2,7 +2,7 @@
 
 mod cut;
 mod paint;
-mod tailor;
+mod shaping;
 mod trunk;
 
 pub use cut::{Cut, Kind};
@@ -10,7 +10,7 @@ pub use paint::{ClothStroke, Paint, pick};
 pub use tonus_cloth::authoring::{DRAGS, GAPS, POINTS, Sheet, WEIGHTS};
 
 use crate::model::cloth::sheets;
-use crate::model::error::{invalid, unknown};
+use crate::model::error::unknown;
 use tonus_cloth::authoring::{EXTENSION, read, write};
 use tonus_core::authoring::TuningFile;
 use tonus_core::{Error, Skeleton};
@@ -32,7 +32,7 @@ pub fn new_sheet(tuning: &TuningFile, skeleton: &Skeleton, kind: Kind) -> Result
         gap: cut::rounded(usual.gap * tuning.ragdoll.size()),
         ..usual
     };
-    let cut = tailor::usual(&tuning.ragdoll, kind, &mut sheet);
+    let cut = shaping::usual(&tuning.ragdoll, kind, &mut sheet);
     cut.apply(&mut sheet, &tuning.ragdoll, skeleton)?;
     Ok(sheet)
 }
@@ -78,10 +78,8 @@ pub(crate) fn refit(tuning: &mut TuningFile, skeleton: &Skeleton, growth: f32) -
     for sheet in &mut all {
         if skeleton.find(&sheet.bone).is_none() {
             sheet.bone.clone_from(&trunk::chest(&tuning.ragdoll).bone);
-            notes.push(format!(
-                "The cloth \"{}\" has lost its bone, and hangs from {}.",
-                sheet.name, sheet.bone
-            ));
+            let Sheet { name, bone, .. } = &sheet;
+            notes.push(format!("The cloth \"{name}\" has lost its bone, and hangs from {bone}."));
         }
         sheet.gap = cut::rounded(sheet.gap * growth);
         match Cut::of(sheet) {
@@ -114,8 +112,4 @@ pub(crate) fn copy(
         put(to, sheet)?;
     }
     Ok(notes)
-}
-
-fn refusal(sheet: &Sheet, part: &str, reason: impl Into<String>) -> Error {
-    invalid(format!("cloth \"{}\", {part}", sheet.name), reason)
 }

@@ -83,10 +83,8 @@ impl History {
             return;
         }
         self.last_revision += 1;
-        let earlier = std::mem::replace(
-            &mut self.present,
-            State { label: label.to_owned(), document, revision: self.last_revision },
-        );
+        let edited = State { label: label.to_owned(), document, revision: self.last_revision };
+        let earlier = std::mem::replace(&mut self.present, edited);
         if !joins {
             self.past.push(earlier);
             self.past.drain(..self.past.len().saturating_sub(MAX_STEPS));

@@ -50,17 +50,13 @@ impl Keying {
     }
 
     fn keys_of<'a>(&self, profile: &'a Profile, bone: &str) -> Option<&'a Keys> {
-        let covers =
-            |curve: &ChannelCurve| curve.bodies.is_empty() || curve.bodies.iter().any(|it| it == bone);
         let response = match self.keyable {
-            Keyable::Weight => profile.weight.as_ref().filter(|weight| weight.input == self.input()),
-            Keyable::Channel(_) => profile
-                .curves
-                .iter()
-                .rfind(|curve| self.is_own(curve) && covers(curve))
-                .map(|it| &it.response),
+            Keyable::Weight => profile.weight.as_ref().filter(|weight| weight.input == self.input())?,
+            Keyable::Channel(channel) => {
+                &profile.curves.iter().rfind(|it| self.is_own(it) && it.drives(bone, channel))?.response
+            }
         };
-        response.map(|response| &response.points)
+        Some(&response.points)
     }
 
     /// The value where there are no keys.
@@ -84,10 +80,8 @@ impl Keying {
             Some(keys) => along(keys, time),
             None => self.unkeyed(tuning, bone),
         };
-        self.bones
-            .iter()
-            .map(value)
-            .fold([f32::MAX, f32::MIN], |[least, most], it| [least.min(it), most.max(it)])
+        let values = self.bones.iter().map(value);
+        values.fold([f32::MAX, f32::MIN], |[least, most], it| [least.min(it), most.max(it)])
     }
 
     /// Keys a value, or with `None` the value that each body has then.
@@ -112,10 +106,7 @@ impl Keying {
 
     /// Changes each body's keys, given its unkeyed value. Bodies with equal keys then share a curve.
     fn edit(&self, tuning: &mut TuningFile, change: impl Fn(&mut Keys, f32)) {
-        let Some(profile) = tuning.profiles.get(&self.profile).filter(|_| self.rival(tuning).is_none())
-        else {
-            return;
-        };
+        let (Some(profile), None) = (tuning.profiles.get(&self.profile), self.rival(tuning)) else { return };
         let mut profile = profile.clone();
         let response = |points| Response { input: self.input(), points };
         if let Keyable::Channel(channel) = self.keyable {

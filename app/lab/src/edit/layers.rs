@@ -2,7 +2,8 @@
 
 use crate::model::anatomy::{Part, Role, Side, group};
 use crate::model::block::tidy;
-use crate::model::error::invalid;
+use crate::model::error::ensure;
+use crate::model::hierarchy::Hierarchy;
 use crate::model::profiles::{self, set};
 use crate::{Document, Library};
 use glam::Vec3;
@@ -34,25 +35,17 @@ fn fitted_aim(library: &Library) -> Result<Aim, Error> {
     let arm = |(hand, side): (Hand, Side)| {
         let [upper, lower, wrist] = Part::ARM.map(|part| Role::Sided(side, part).find(roles));
         let bones = [upper?, lower?, wrist?];
-        let is_below = |bone, above| {
-            std::iter::successors(Some(bone), |&bone| skeleton.parents()[bone]).any(|it| it == above)
-        };
         let barrel = Vec3::from(rest[bones[2]].translation - rest[bones[1]].translation).try_normalize()?;
-        (is_below(bones[2], bones[1]) && is_below(bones[1], bones[0]))
+        (skeleton.descends(bones[2], bones[1]) && skeleton.descends(bones[1], bones[0]))
             .then(|| (hand, AimArm { bones: bones.map(name), barrel: tidy(barrel), muzzle: [0.0; 3] }))
     };
     let arms: BTreeMap<_, _> =
         [(Hand::Left, Side::Left), (Hand::Right, Side::Right)].into_iter().filter_map(arm).collect();
-    if arms.is_empty() {
-        let reason = "the rig has no arm to aim. Give an upper arm, the lower arm below it and the hand below that their roles";
-        return Err(invalid("aim", reason));
-    }
+    let reason = "the rig has no arm to aim. Give an upper arm, the lower arm below it and the hand below that their roles";
+    ensure(!arms.is_empty(), "aim", reason)?;
     Ok(Aim {
         arms,
-        trunk: [Role::Spine, Role::Chest, Role::UpperChest]
-            .iter()
-            .filter_map(|role| role.find(roles).map(name))
-            .collect(),
+        trunk: Role::SPINE.iter().filter_map(|role| role.find(roles).map(name)).collect(),
         trunk_share: TRUNK_SHARE,
         head: Role::Head.find(roles).map(name),
         head_share: HEAD_SHARE,
@@ -77,21 +70,15 @@ pub fn group_mask(ragdoll: &Ragdoll, name: &str) -> Mask {
     if bodies.len() == ragdoll.bodies.len() {
         return Mask::default();
     }
-    Mask {
-        all: 0.0,
-        bones: bodies.into_iter().map(|body| (ragdoll.bodies[body].bone.clone(), 1.0)).collect(),
-    }
+    let bones = bodies.into_iter().map(|body| (ragdoll.bodies[body].bone.clone(), 1.0));
+    Mask { all: 0.0, bones: bones.collect() }
 }
 
 /// A layer that adds a clip's difference from its own first pose.
 pub fn additive(name: &str, clip: &str) -> Layer {
     let base = Source::Frame { clip: clip.to_owned(), time_s: 0.0 };
-    Layer {
-        name: name.to_owned(),
-        source: Source::Clip(clip.to_owned()),
-        blend: Blend::Additive { base },
-        ..Layer::default()
-    }
+    let source = Source::Clip(clip.to_owned());
+    Layer { name: name.to_owned(), source, blend: Blend::Additive { base }, ..Layer::default() }
 }
 
 /// The pose that a source gives, as one that needs no clip.

@@ -1,10 +1,8 @@
 //! Opens a project with its source files, or makes a new one from a rig.
 
-use super::fitting::fit_ragdoll;
+use super::fitting::fit_library;
 use super::reimport;
 use crate::model::anatomy::{find_roles, guess_placement};
-use crate::model::document::choices;
-use crate::model::document::library::Choices;
 use crate::model::fit_record::FitRecord;
 use crate::model::profiles;
 use crate::model::project::Encodings;
@@ -63,7 +61,8 @@ impl Document {
                 .map_err(|source| Error::Source { project: file.to_owned(), source })
         };
         let clip_sources = project.clip_files.iter().map(load).collect::<Result<_, _>>()?;
-        let library = Arc::new(Library::new(load(&project.rig)?, clip_sources, choices(&project)));
+        let Project { rig, placement, roles, clips, .. } = &project;
+        let library = Arc::new(Library::new(load(rig)?, clip_sources, *placement, roles, clips));
         let mut document = Self { project, library };
         let changes = reimport::catch_up(&mut document)?.sentences();
         if !changes.is_empty() {
@@ -89,15 +88,10 @@ impl Document {
         let guess = guess_placement(&source.rig, &find_roles(&source.rig, &roles));
         let (rig, placement) = (source.path.clone(), guess.placement);
         let clip_files = clip_sources.iter().map(|source| source.path.clone()).collect();
-        let mut library =
-            Library::new(source, clip_sources, Choices { placement, roles: &roles, clips: &clips });
+        let mut library = Library::new(source, clip_sources, placement, &roles, &clips);
         library.warnings.extend(guess.notes);
-        let ragdoll = fit_ragdoll(&library.rig, &library.roles)
-            .map_err(|source| Error::Fit { file: rig.clone(), source })?;
-        let mut tuning = TuningFile::new(ragdoll);
+        let mut tuning = TuningFile::new(fit_library(&library, &library.roles)?);
         profiles::add_stock(&mut tuning);
-        let (scenarios, groups, fitted) = (Vec::new(), BTreeMap::new(), FitRecord::default());
-        let locks = crate::model::project::locks::Locks::default();
         let mut project = Project {
             rig,
             placement,
@@ -105,12 +99,12 @@ impl Document {
             clip_files,
             encodings: Encodings::default(),
             clips,
-            scenarios,
-            groups,
-            locks,
+            scenarios: Vec::new(),
+            groups: BTreeMap::new(),
+            locks: Default::default(),
             dismissed: Vec::new(),
             tuning,
-            fitted,
+            fitted: FitRecord::default(),
         };
         project.fitted = FitRecord::new(&project, &library);
         // After the record, so that a later fit keeps these bodies as it keeps those added by hand.

@@ -1,10 +1,12 @@
 //! Painting a channel onto bodies: the brush, its strokes and the ramp.
 
+use super::bodies::are_joined;
 use crate::model::anatomy::mirror_bodies;
 use crate::model::block::to_pose;
 use crate::model::profiles::values_mut;
 use glam::Vec3;
-use tonus_core::authoring::{Channel, Ragdoll, Rigid, TuningFile, collider_for};
+use itertools::{Itertools, izip};
+use tonus_core::authoring::{Body, Channel, Ragdoll, Rigid, TuningFile, collider_for};
 
 /// What a stroke does to the value under it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -43,6 +45,19 @@ impl Brush {
             ((self.radius - distance) / (self.radius * self.falloff).max(f32::MIN_POSITIVE)).min(1.0);
         inside * inside * (3.0 - 2.0 * inside)
     }
+
+    /// What a value becomes at full effect. `around` are its own and its neighbours', for smoothing.
+    pub(super) fn goal(&self, before: f32, around: impl Iterator<Item = f32>) -> f32 {
+        match self.mode {
+            BrushMode::Set => self.value,
+            BrushMode::Add => before + self.value,
+            BrushMode::Subtract => before - self.value,
+            BrushMode::Smooth => {
+                let around = around.collect_vec();
+                around.iter().sum::<f32>() / around.len() as f32
+            }
+        }
+    }
 }
 
 /// What is painted on.
@@ -58,11 +73,9 @@ impl Canvas {
     pub fn value(&self, tuning: &TuningFile, bone: &str, channel: Channel) -> f32 {
         match self {
             Self::Profile(profile) => tuning.value(profile.as_deref(), bone, channel),
-            Self::Mask(name) => tuning
-                .layers
-                .iter()
-                .find(|layer| layer.name == *name)
-                .map_or(0.0, |layer| layer.mask.of(bone)),
+            Self::Mask(name) => {
+                tuning.layers.iter().find(|it| it.name == *name).map_or(0.0, |layer| layer.mask.of(bone))
+            }
         }
     }
 
@@ -96,28 +109,12 @@ impl Stroke {
         let ragdoll = &tuning.ragdoll;
         let before: Vec<f32> =
             ragdoll.bodies.iter().map(|body| canvas.value(tuning, &body.bone, brush.channel)).collect();
-        let goal = |body: usize| match brush.mode {
-            BrushMode::Set => brush.value,
-            BrushMode::Add => before[body] + brush.value,
-            BrushMode::Subtract => before[body] - brush.value,
-            BrushMode::Smooth => {
-                let joined = |&other: &usize| {
-                    other == body
-                        || ragdoll.parent_of(other) == Some(body)
-                        || ragdoll.parent_of(body) == Some(other)
-                };
-                let around: Vec<f32> = (0..before.len()).filter(joined).map(|other| before[other]).collect();
-                around.iter().sum::<f32>() / around.len() as f32
-            }
+        let goal = |body: usize| {
+            let joined = (0..before.len()).filter(|&other| are_joined(ragdoll, body, other));
+            brush.goal(before[body], joined.map(|other| before[other]))
         };
-        Self {
-            goal: (0..before.len()).map(goal).collect(),
-            coverage: vec![0.0; before.len()],
-            opposites: mirror_bodies(ragdoll),
-            canvas,
-            before,
-            brush,
-        }
+        let (goal, coverage) = ((0..before.len()).map(goal).collect(), vec![0.0; before.len()]);
+        Self { brush, canvas, before, goal, coverage, opposites: mirror_bodies(ragdoll) }
     }
 
     /// Paints around `point` on the skin. `touched` is the body whose skin that is, and `frames` are the
@@ -146,22 +143,18 @@ pub fn coverage(
     point: Vec3,
     touched: Option<usize>,
 ) -> Vec<f32> {
-    let covered = |(index, (body, frame)): (usize, (&tonus_core::authoring::Body, &Rigid))| {
+    let covered = |(index, body, frame): (usize, &Body, &Rigid)| {
         let collider = collider_for(&body.shape);
         let pose = to_pose(frame) * *collider.position();
-        if touched == Some(index) {
-            1.0
-        } else {
-            brush.coverage(collider.shape().distance_to_point(&pose, point, true))
-        }
+        let distance = collider.shape().distance_to_point(&pose, point, true);
+        if touched == Some(index) { 1.0 } else { brush.coverage(distance) }
     };
-    ragdoll.bodies.iter().zip(frames).enumerate().map(covered).collect()
+    izip!(0.., &ragdoll.bodies, frames).map(covered).collect()
 }
 
 /// The bodies on the way from one to another through the joints, both included.
 pub fn chain_between(ragdoll: &Ragdoll, from: usize, to: usize) -> Vec<usize> {
-    let up = |body| std::iter::successors(Some(body), |&body| ragdoll.parent_of(body)).collect::<Vec<_>>();
-    let (mut rising, mut falling) = (up(from), up(to));
+    let [mut rising, mut falling] = [from, to].map(|body| ragdoll.lineage(body).collect_vec());
     let mut meeting = None;
     while !rising.is_empty() && rising.last() == falling.last() {
         meeting = rising.pop().and(falling.pop());

@@ -1,6 +1,6 @@
 //! Keeps the rules, curves and cues that name a clip or a reaction right when it is renamed or removed.
 
-use crate::model::error::{invalid, unknown};
+use crate::model::error::{ensure, unknown};
 use crate::model::scenario::{Action, Scenario};
 use crate::{Document, Library, Project};
 use std::collections::BTreeMap;
@@ -12,6 +12,10 @@ use tonus_core::authoring::{Input, Response, Trigger};
 struct Renames(BTreeMap<String, Option<String>>);
 
 impl Renames {
+    fn one(from: &str, to: Option<&str>) -> Self {
+        Self([(from.to_owned(), to.map(str::to_owned))].into())
+    }
+
     /// Updates a name. It says whether what holds the name is still needed.
     fn follow(&self, name: &mut String) -> bool {
         let Some(fate) = self.0.get(name) else { return true };
@@ -56,35 +60,35 @@ pub fn follow_clips(document: &mut Document, earlier: &Library) {
     }
 }
 
+fn rename<T>(kind: &'static str, map: &mut BTreeMap<String, T>, from: &str, to: &str) -> Result<(), Error> {
+    let is_free = !to.is_empty() && (to == from || !map.contains_key(to));
+    ensure(is_free, &format!("{kind} \"{to}\""), "the name is empty or taken. Choose another")?;
+    let value = map.remove(from).ok_or_else(|| unknown(kind, from, map.keys()))?;
+    map.insert(to.to_owned(), value);
+    Ok(())
+}
+
 /// Renames a reaction, and the cues that fire it.
 pub fn rename_reaction(project: &mut Project, from: &str, to: &str) -> Result<(), Error> {
-    let (to, reactions) = (to.trim(), &mut project.tuning.reactions);
-    if to.is_empty() || (to != from && reactions.contains_key(to)) {
-        return Err(invalid(format!("reaction \"{to}\""), "the name is empty or taken. Choose another"));
-    }
-    let reaction = reactions.remove(from).ok_or_else(|| unknown("reaction", from, reactions.keys()))?;
-    reactions.insert(to.to_owned(), reaction);
-    repoint_reaction(project, from, Some(to));
+    rename("reaction", &mut project.tuning.reactions, from, to.trim())?;
+    follow_reaction(project, from, Some(to.trim()));
     Ok(())
 }
 
 /// Removes a reaction, and the cues that fire it.
 pub fn remove_reaction(project: &mut Project, name: &str) {
     project.tuning.reactions.remove(name);
-    repoint_reaction(project, name, None);
+    follow_reaction(project, name, None);
 }
 
 /// A stock scenario that fires the reaction becomes the project's own, so that it still plays.
-fn repoint_reaction(project: &mut Project, from: &str, to: Option<&str>) {
-    let renames = Renames([(from.to_owned(), to.map(str::to_owned))].into());
+fn follow_reaction(project: &mut Project, from: &str, to: Option<&str>) {
+    let renames = Renames::one(from, to);
     let every: Vec<Scenario> =
         project.scenario_names().into_iter().filter_map(|name| project.scenario(name).ok()).collect();
     for earlier in &every {
         let mut scenario = earlier.clone();
-        scenario.cues.retain_mut(|cue| match &mut cue.action {
-            Action::React { reaction, .. } | Action::Poke { reaction, .. } => renames.follow(reaction),
-            _ => true,
-        });
+        scenario.cues.retain_mut(|cue| cue.action.reaction_mut().is_none_or(|name| renames.follow(name)));
         if scenario == *earlier {
             continue;
         }
@@ -101,14 +105,8 @@ fn repoint_reaction(project: &mut Project, from: &str, to: Option<&str>) {
 
 /// Renames a profile, and all that refers to it.
 pub fn rename_profile(project: &mut Project, from: &str, to: &str) -> Result<(), Error> {
-    let to = to.trim();
-    let profiles = &mut project.tuning.profiles;
-    if to.is_empty() || (to != from && profiles.contains_key(to)) {
-        return Err(invalid(format!("profile \"{to}\""), "the name is empty or taken. Choose another"));
-    }
-    let profile = profiles.remove(from).ok_or_else(|| unknown("profile", from, profiles.keys()))?;
-    profiles.insert(to.to_owned(), profile);
-    follow_profile(project, from, Some(to));
+    rename("profile", &mut project.tuning.profiles, from, to.trim())?;
+    follow_profile(project, from, Some(to.trim()));
     Ok(())
 }
 
@@ -123,15 +121,8 @@ pub fn remove_profile(project: &mut Project, name: &str) {
 
 fn follow_profile(project: &mut Project, from: &str, to: Option<&str>) {
     let tuning = &mut project.tuning;
-    // Returns whether what holds the name is still needed.
-    let follow = |name: &mut String| match to {
-        _ if name != from => true,
-        Some(to) => {
-            to.clone_into(name);
-            true
-        }
-        None => false,
-    };
+    let renames = Renames::one(from, to);
+    let follow = |name: &mut String| renames.follow(name);
     tuning.rules.retain_mut(|rule| follow(&mut rule.profile));
     for scenario in &mut project.scenarios {
         scenario.cues.retain_mut(|cue| {

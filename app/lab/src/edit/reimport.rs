@@ -6,21 +6,19 @@
 mod copy;
 mod matching;
 mod merge;
+mod placement;
 mod record;
 mod report;
-mod standing;
 
 pub use copy::copy_tuning;
 pub use report::Report;
 
-use super::fitting::fit_ragdoll;
-use crate::model::anatomy::{NO_ROLE, Role, find_roles, guess_placement};
+use crate::model::anatomy::{NO_ROLE, Role, find_roles, guess_placement, role_of};
 use crate::model::document::library::Library;
-use crate::model::fit_record::FitRecord;
 use crate::model::source::Source;
 use crate::{Document, Error};
-use matching::{Renames, match_bones};
-use merge::{HandEdits, Merged, merge};
+use matching::match_bones;
+use merge::{HandEdits, merge};
 use record::{choices_print, rig_print};
 use std::sync::Arc;
 
@@ -58,18 +56,18 @@ pub fn catch_up(document: &mut Document) -> Result<Report, Error> {
     let (project, rig) = (&document.project, &document.library.source.rig);
     let has_every_bone =
         || project.tuning.ragdoll.bodies.iter().all(|body| rig.skeleton.find(&body.bone).is_some());
-    let mut next = document.clone();
-    let report = if project.fitted.is_empty() && has_every_bone() {
-        return Ok(Report::default());
+    if project.fitted.is_empty() && has_every_bone() {
+        Ok(Report::default())
     } else if project.fitted.rig != rig_print(rig) {
-        follow_rig(&mut next)?
+        let mut next = document.clone();
+        let report = follow_rig(&mut next)?;
+        *document = next;
+        Ok(report)
     } else if project.fitted.choices != choices_print(project) {
-        return refit(document);
+        refit(document)
     } else {
-        return Ok(Report::default());
-    };
-    *document = next;
-    Ok(report)
+        Ok(Report::default())
+    }
 }
 
 /// Fits the ragdoll again after the project's roles or placement were changed, and rebuilds the library.
@@ -80,7 +78,7 @@ pub fn refit(document: &mut Document) -> Result<Report, Error> {
     let mut edits = HandEdits::of(&next.project);
     edits.place(next.library.rig.skeleton.placement());
     let mut report = Report::default();
-    fit_and_merge(&mut next, edits, false, &mut report)?;
+    merge(&mut next, &edits, false, &mut report)?;
     *document = next;
     Ok(report)
 }
@@ -102,10 +100,10 @@ fn follow_rig(document: &mut Document) -> Result<Report, Error> {
     let project = &mut document.project;
     let mut report = Report::default();
     let guess = guess_placement(&rig, &document.library.roles).placement;
-    let placement = standing::follow(project, &rig, &document.library.roles, guess, &mut report);
+    let placement = placement::follow(project, &rig, &document.library.roles, guess, &mut report.notes);
     let mut edits = HandEdits::of(project);
     let skeleton = rig.skeleton.clone().with_placement(placement.apply(rig.skeleton.placement()));
-    let renames: Renames = match_bones(project, &skeleton, &document.library.roles, &mut report);
+    let renames = match_bones(project, &skeleton, &document.library.roles, &mut report);
     edits.rename(&renames);
     renames.apply(project);
 
@@ -114,7 +112,7 @@ fn follow_rig(document: &mut Document) -> Result<Report, Error> {
     // A body keeps its role even if its bone's new name no longer says it.
     let mut roles = find_roles(&rig, &project.roles);
     for body in &edits.ragdoll.bodies {
-        let role = body.role.as_deref().and_then(Role::from_name);
+        let role = role_of(body);
         let bone = rig.skeleton.find(&body.bone).filter(|_| !project.roles.contains_key(&body.bone));
         if let Some((role, bone)) = role.zip(bone).filter(|&(role, bone)| roles[bone] != Some(role)) {
             project.roles.insert(body.bone.clone(), role.name().to_owned());
@@ -125,28 +123,6 @@ fn follow_rig(document: &mut Document) -> Result<Report, Error> {
         document.rebuild_library();
     }
     let same_build = document.project.fitted.has_build_of(&document.library.rig, &edits.ragdoll);
-    fit_and_merge(document, edits, same_build, &mut report)?;
+    merge(document, &edits, same_build, &mut report)?;
     Ok(report)
-}
-
-fn fit_and_merge(
-    document: &mut Document,
-    edits: HandEdits,
-    same_build: bool,
-    report: &mut Report,
-) -> Result<(), Error> {
-    let (project, library) = (&mut document.project, &document.library);
-    let fresh = fit_ragdoll(&library.rig, &library.roles)
-        .map_err(|source| Error::Fit { file: project.rig.clone(), source })?;
-    let merged = merge(&edits, fresh, &library.rig.skeleton, same_build, report);
-    let old = edits.ragdoll;
-    project.tuning.ragdoll = merged.ragdoll.clone();
-    copy::seed_new_bodies(&mut project.tuning, &old, report);
-    let growth = project.tuning.ragdoll.height / old.height;
-    report.notes.extend(super::cloth::refit(&mut project.tuning, &library.rig.skeleton, growth)?);
-    project.tuning.clone().validated()?;
-    let Merged { prints: bodies, fitted_pairs: no_collision, shelved, .. } = merged;
-    let guess = project.fitted.guess;
-    project.fitted = FitRecord { guess, bodies, no_collision, shelved, ..FitRecord::new(project, library) };
-    Ok(())
 }

@@ -1,6 +1,6 @@
 //! Edits to a project's scenarios. None leaves a scenario that the project's file would refuse.
 
-use crate::model::error::invalid;
+use crate::model::error::{ensure, invalid};
 use crate::model::names::free_name;
 use crate::model::scenario::{Action, Adding, Addition, Cue, Item, Length, Order, STAND, STOCK, Scenario};
 use crate::{Document, Project};
@@ -30,11 +30,8 @@ impl Project {
         let mut scenario = self.scenario(name)?;
         change(&mut scenario);
         let Some(own) = self.scenarios.iter_mut().find(|own| own.name == name) else {
-            return self.add_scenario(Scenario {
-                name: format!("my {name}"),
-                about: String::new(),
-                ..scenario
-            });
+            let copy = Scenario { name: format!("my {name}"), about: String::new(), ..scenario };
+            return self.add_scenario(copy);
         };
         name.clone_into(&mut scenario.name);
         scenario.validate()?;
@@ -43,11 +40,9 @@ impl Project {
     }
 
     pub fn rename_scenario(&mut self, from: &str, to: &str) -> Result<(), Error> {
-        if to.trim().is_empty()
-            || (to != from && (self.owns_scenario(to) || STOCK.contains(&to) || to == STAND))
-        {
-            return Err(invalid(format!("scenario \"{to}\""), "the name is empty or taken. Choose another"));
-        }
+        let is_taken = to != from && (self.owns_scenario(to) || STOCK.contains(&to) || to == STAND);
+        let reason = "the name is empty or taken. Choose another";
+        ensure(!to.trim().is_empty() && !is_taken, &format!("scenario \"{to}\""), reason)?;
         let own = self.scenarios.iter_mut().find(|scenario| scenario.name == from);
         let is_stock =
             || invalid(format!("scenario \"{from}\""), "it is not the project's own. Duplicate it first");

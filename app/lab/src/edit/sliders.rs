@@ -132,12 +132,8 @@ impl Slider {
         match self {
             Self::LooseToTight => {
                 let room = Shift::Times((lead.max(FREQUENCY[0]) / goal).sqrt());
-                vec![
-                    (Muscle, Shift::Times(goal / lead)),
-                    (Pin, Shift::Times(goal / lead)),
-                    (MaxDrift, room),
-                    (MaxLag, room),
-                ]
+                let stiffening = Shift::Times(goal / lead);
+                vec![(Muscle, stiffening), (Pin, stiffening), (MaxDrift, room), (MaxLag, room)]
             }
             Self::LightToHeavy => {
                 let support = |position: f32| 1.0 - (1.0 - LEAST_SUPPORT) * (2.0 * position - 1.0).max(0.0);
@@ -155,7 +151,7 @@ impl Slider {
         }
     }
 
-    fn stand(
+    fn snapshot(
         self,
         tuning: &TuningFile,
         profile: Option<&str>,
@@ -189,7 +185,7 @@ impl Slider {
     ) {
         let position = position.clamp(0.0, 1.0);
         let origin_of = |(channel, _)| {
-            let now = self.stand(tuning, profile, bodies, channel);
+            let now = self.snapshot(tuning, profile, bodies, channel);
             trail.0.iter().rfind(|step| step.left == now).map_or(now, |step| step.origin.clone())
         };
         let shifts = self.shifts(self.mean_lead(tuning, profile, bodies), position);
@@ -200,13 +196,10 @@ impl Slider {
             let least =
                 if origin.values.iter().all(|it| it.2 == origin.values[0].2) { 0.0 } else { LEAST_SPREAD };
             for &(ref bone, own, value) in &origin.values {
+                let is_unlimited = matches!(channel, MaxDrift | MaxLag) && value == channel.spec().max;
                 let moved = match shift {
                     _ if is_back => value,
-                    Shift::Times(_)
-                        if matches!(channel, MaxDrift | MaxLag) && value == channel.spec().max =>
-                    {
-                        value
-                    }
+                    Shift::Times(_) if is_unlimited => value,
                     Shift::Times(factor) if factor.is_finite() => value * factor,
                     // All are 0, so there are no differences to keep.
                     Shift::Times(_) => self.lead_at(position),
@@ -223,7 +216,7 @@ impl Slider {
             }
         }
         for origin in origins {
-            trail.0.push_back(Step { left: self.stand(tuning, profile, bodies, origin.channel), origin });
+            trail.0.push_back(Step { left: self.snapshot(tuning, profile, bodies, origin.channel), origin });
         }
         trail.0.drain(..trail.0.len().saturating_sub(LONGEST_TRAIL));
     }

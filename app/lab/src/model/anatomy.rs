@@ -2,20 +2,23 @@
 //!
 //! [`find_roles`] reads names and the skeleton's shape, and [`guess_placement`] stands the rig up.
 
+mod assign;
 mod chains;
-pub(crate) mod geometry;
-pub(crate) mod groups;
+mod geometry;
+mod groups;
 mod joints;
-pub(crate) mod names;
+mod names;
 mod outline;
-pub(crate) mod placement;
-pub(crate) mod role;
-mod roles;
+mod placement;
+mod role;
 mod stance;
 mod trunk;
 
-pub(crate) use groups::role_of;
+pub use assign::{NO_ROLE, find_roles};
+pub(crate) use geometry::{Bounds, Geometry, best, distance_to_segment, mean, quantile, rounded};
 pub use groups::{GROUPS, group, mirror_bodies};
+pub(crate) use groups::{opposites, role_of};
+pub(crate) use names::{Label, Word};
+pub(crate) use placement::Landmarks;
 pub use placement::{Axis, Placement, PlacementGuess, declared_height, guess_placement};
 pub use role::{Finger, Part, Role, Side};
-pub use roles::{NO_ROLE, find_roles};

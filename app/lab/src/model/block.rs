@@ -1,5 +1,6 @@
 //! What a gizmo holds: a turned box around a shape or a thing, and the small changes that a drag makes to it.
 
+use crate::model::anatomy::Bounds;
 use glam::{EulerRot, Quat, Vec3};
 use rapier3d::math::Pose;
 use tonus_core::authoring::{Rigid, Shape};
@@ -58,13 +59,8 @@ impl Block {
                 (Vec3::from(*center), Quat::from_array(*rotation).normalize(), Vec3::from(*half))
             }
             Shape::Hull { .. } => {
-                let ends = (Vec3::INFINITY, Vec3::NEG_INFINITY);
-                let (low, high) = shape
-                    .corners()
-                    .0
-                    .iter()
-                    .fold(ends, |(low, high), point| (low.min(*point), high.max(*point)));
-                (low.midpoint(high), Quat::IDENTITY, (high - low) / 2.0)
+                let Bounds { min, max } = Bounds::of(shape.corners().0);
+                (min.midpoint(max), Quat::IDENTITY, (max - min) / 2.0)
             }
         };
         Self { frame: Rigid::new(center, rotation), half }
@@ -129,6 +125,20 @@ pub fn nudged(shape: &Shape, nudge: Nudge) -> Shape {
     }
 }
 
+/// A shape with each of its coordinates and sizes changed.
+pub(crate) fn map_lengths(shape: &Shape, change: impl Fn(f32) -> f32) -> Shape {
+    let point = |point: &[f32; 3]| point.map(&change);
+    match shape {
+        Shape::Capsule { a, b, radius } => {
+            Shape::Capsule { a: point(a), b: point(b), radius: change(*radius) }
+        }
+        Shape::Box { center, rotation, half } => {
+            Shape::Box { center: point(center), rotation: *rotation, half: point(half) }
+        }
+        Shape::Hull { points } => Shape::Hull { points: points.iter().map(point).collect() },
+    }
+}
+
 pub(crate) fn to_pose(frame: &Rigid) -> Pose {
     Pose::from_parts(frame.position, frame.rotation)
 }
@@ -156,8 +166,6 @@ pub(crate) fn nudge_box(center: &mut [f32; 3], turn: &mut [f32; 3], half: &mut [
     match nudge {
         Nudge::Move(by) => shift(center, by),
         Nudge::Turn(by) => *turn = turned(*turn, by),
-        Nudge::Grow(_) => {
-            *half = tidy(Block { frame: Rigid::IDENTITY, half: (*half).into() }.nudged(nudge).half)
-        }
+        Nudge::Grow(_) => *half = tidy(Block::new(*center, *turn, *half).nudged(nudge).half),
     }
 }

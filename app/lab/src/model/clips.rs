@@ -19,6 +19,7 @@ pub use settings::{ClipSettings, RootMotion};
 
 use super::anatomy::{Placement, Role};
 use super::source::Source;
+use itertools::izip;
 use retarget::{Actor, Retargeter};
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -45,20 +46,15 @@ pub fn gather(
     for file in files {
         let name = file.path.file_name().unwrap_or_default().display();
         let clips: Vec<&Clip> = shown(&file.rig, false).collect();
-        report.extend(
-            file.rig
-                .warnings
-                .iter()
-                .filter(|_| file.rig.meshes.is_empty())
-                .map(|warning| format!("{name}: {warning}")),
-        );
+        if file.rig.meshes.is_empty() {
+            report.extend(file.rig.warnings.iter().map(|warning| format!("{name}: {warning}")));
+        }
         if clips.is_empty() {
             report.push(format!("{name} has no clips. Export it with its animation."));
         } else if let Some(retarget) = retargeter.plan(&file.rig) {
             report.extend(retarget.report().map(|report| format!("{name}: {report}")));
-            takes.extend(
-                clips.iter().map(|clip| (retarget.apply(clip), Origin::of(&file.path, &file.rig, clip))),
-            );
+            let origin = |clip| Origin::of(&file.path, &file.rig, clip);
+            takes.extend(clips.iter().map(|clip| (retarget.apply(clip), origin(clip))));
         } else {
             report.push(format!(
                 "{name} is left out: its bones match the rig's neither by name nor by role. Correct the rig's roles, \
@@ -69,7 +65,7 @@ pub fn gather(
     let names =
         naming::names(takes.iter().map(|(clip, origin)| (clip.name(), origin.file.as_path())).collect(), own);
     let shown_names = naming::renamed(&names, settings);
-    let motions = takes.into_iter().zip(names).zip(shown_names).map(|(((clip, origin), key), name)| {
+    let motions = izip!(takes, names, shown_names).map(|((clip, origin), key, name)| {
         let settings = settings.get(&key).cloned().unwrap_or_default();
         Motion::new(name, clip, Origin { name: key, ..origin }, &settings, &actor)
     });

@@ -1,11 +1,10 @@
 //! A project together with its loaded source files: what the editor and every command work on.
 
 pub mod library;
-mod opening_clip;
 
 use super::source::Source;
 use crate::{Error, Project};
-use library::{Choices, Library};
+use library::Library;
 use std::path::PathBuf;
 use std::sync::Arc;
 use tonus_core::Tuning;
@@ -22,7 +21,8 @@ impl Document {
     /// Applies the project's placement, roles and clip settings to the files that are already loaded.
     pub fn rebuild_library(&mut self) {
         let Library { source, clip_sources, carriers, .. } = &*self.library;
-        let library = Library::new(source.clone(), clip_sources.clone(), choices(&self.project));
+        let Project { placement, roles, clips, .. } = &self.project;
+        let library = Library::new(source.clone(), clip_sources.clone(), *placement, roles, clips);
         self.library = Arc::new(Library { carriers: carriers.clone(), ..library });
     }
 
@@ -47,8 +47,4 @@ impl Document {
     pub fn tuning(&self) -> Result<Tuning, Error> {
         Ok(self.project.tuning.clone().validated()?)
     }
-}
-
-pub(crate) fn choices(project: &Project) -> Choices<'_> {
-    Choices { placement: project.placement, roles: &project.roles, clips: &project.clips }
 }

@@ -42,6 +42,11 @@ pub(crate) fn invalid(place: impl Into<String>, reason: impl Into<String>) -> to
     tonus_core::Error::Invalid { place: place.into(), reason: reason.into() }
 }
 
+/// Refuses a value as [`invalid`] unless it `is_valid`.
+pub(crate) fn ensure(is_valid: bool, place: &str, reason: &str) -> Result<(), tonus_core::Error> {
+    if is_valid { Ok(()) } else { Err(invalid(place, reason)) }
+}
+
 /// A name that is none of `known`.
 pub(crate) fn unknown<Name: ToString>(
     kind: &'static str,

@@ -9,8 +9,8 @@ pub use in_play::{
 };
 pub use moves::is_biped;
 
-use super::anatomy::{Part, Role, group};
-use glam::Vec3;
+use super::anatomy::{Bounds, Part, Role, group, role_of};
+use itertools::{Itertools, iproduct};
 use tonus_core::authoring::Channel::{self, *};
 use tonus_core::authoring::{LONG_RUN, Profile, Ragdoll, TuningFile, Values};
 
@@ -21,17 +21,13 @@ const FOOT_HEIGHT: f32 = 0.04;
 
 /// Adds `tight`, `natural` and `limp`, the stock reactions, and for a biped the presets of its moves.
 pub fn add_stock(tuning: &mut TuningFile) {
-    for (name, values) in
-        [("tight", tight(&tuning.ragdoll)), (DEFAULT, natural(&tuning.ragdoll)), ("limp", limp())]
-    {
+    let ragdoll = &tuning.ragdoll;
+    for (name, values) in [("tight", tight(ragdoll)), (DEFAULT, natural(ragdoll)), ("limp", limp())] {
         tuning.profiles.insert(name.to_owned(), Profile { values, ..Profile::default() });
     }
-    tuning
-        .profiles
-        .extend(moves::presets(&tuning.ragdoll).into_iter().map(|(name, preset)| (name.to_owned(), preset)));
-    tuning
-        .reactions
-        .extend(reactions::stock(&tuning.ragdoll).map(|(name, reaction)| (name.to_owned(), reaction)));
+    let presets = moves::presets(ragdoll).into_iter();
+    tuning.profiles.extend(presets.map(|(name, preset)| (name.to_owned(), preset)));
+    tuning.reactions.extend(reactions::stock(ragdoll).map(|(name, reaction)| (name.to_owned(), reaction)));
     tuning.default_profile = Some(DEFAULT.to_owned());
     tuning.balance = is_biped(&tuning.ragdoll).then(Default::default);
 }
@@ -41,11 +37,9 @@ pub fn feet(ragdoll: &Ragdoll) -> Vec<usize> {
     let is_foot = |&index: &usize| {
         let body = &ragdoll.bodies[index];
         let (corners, radius) = body.shape.corners();
-        let lowest =
-            corners.iter().map(|corner| (Vec3::from(body.rest) + *corner).y).fold(f32::MAX, f32::min)
-                - radius;
+        let lowest = body.rest[1] + Bounds::of(corners).min.y - radius;
         let is_end = ragdoll.bodies.iter().all(|other| other.parent.as_ref() != Some(&body.bone));
-        match body.role.as_deref().and_then(Role::from_name) {
+        match role_of(body) {
             Some(Role::Sided(_, Part::Foot)) => true,
             Some(Role::Sided(..) | Role::Limb) => is_end && lowest < FOOT_HEIGHT * ragdoll.height,
             _ => false,
@@ -56,27 +50,19 @@ pub fn feet(ragdoll: &Ragdoll) -> Vec<usize> {
 
 /// The feet and every body between them and the root.
 fn standing_chain(ragdoll: &Ragdoll) -> Vec<usize> {
-    let chains = feet(ragdoll)
-        .into_iter()
-        .flat_map(|foot| std::iter::successors(Some(foot), |&body| ragdoll.parent_of(body)));
-    let bodies: std::collections::BTreeSet<usize> =
-        chains.chain(group(ragdoll, "lower").unwrap_or_default()).chain([0]).collect();
-    bodies.into_iter().collect()
+    let chains = feet(ragdoll).into_iter().flat_map(|foot| ragdoll.lineage(foot));
+    chains.chain(group(ragdoll, "lower").unwrap_or_default()).chain([0]).sorted().dedup().collect()
 }
 
 /// The bodies on the way to each end that is more than [`LONG_RUN`] joints from the root, but for the trunk's and a
 /// chain's. So long a run cannot keep its shape by its muscles alone.
 fn long_runs(ragdoll: &Ragdoll) -> Vec<usize> {
-    let way_up = |body| Vec::from_iter(std::iter::successors(Some(body), |&body| ragdoll.parent_of(body)));
     let is_long = |run: &Vec<usize>| {
         run.len() > LONG_RUN + 1 && run.iter().all(|&body| !ragdoll.bodies[body].passenger)
     };
-    let is_trunk = |body: usize| {
-        ragdoll.bodies[body].role.as_deref().and_then(Role::from_name).is_some_and(Role::is_unique)
-    };
-    let bodies =
-        (0..ragdoll.bodies.len()).map(way_up).filter(is_long).flatten().filter(|&body| !is_trunk(body));
-    bodies.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+    let is_trunk = |body: usize| role_of(&ragdoll.bodies[body]).is_some_and(Role::is_unique);
+    let runs = (0..ragdoll.bodies.len()).map(|body| ragdoll.lineage(body).collect()).filter(is_long);
+    runs.flatten().filter(|&body| !is_trunk(body)).sorted().dedup().collect()
 }
 
 /// Gives a snake's `natural` and `tight` the `snap` and `max_lag` that they now start with, unless they were edited.
@@ -104,10 +90,8 @@ pub(crate) fn for_all(settings: &[(Channel, f32)]) -> Values {
 }
 
 pub(crate) fn set(values: &mut Values, ragdoll: &Ragdoll, bodies: &[usize], settings: &[(Channel, f32)]) {
-    for &body in bodies {
-        for &(channel, value) in settings {
-            values.set(&ragdoll.bodies[body].bone, channel, value);
-        }
+    for (&body, &(channel, value)) in iproduct!(bodies, settings) {
+        values.set(&ragdoll.bodies[body].bone, channel, value);
     }
 }
 

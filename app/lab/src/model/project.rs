@@ -1,21 +1,22 @@
 //! `X.tonus`: the tuning, the scenarios, and where the source files are.
 
 mod encodings;
+mod field_errors;
 pub(crate) mod groups;
 pub mod locks;
-mod misfits;
 mod version_1;
 
 pub use encodings::Encodings;
 
 use super::anatomy::Placement;
 use super::clips::ClipSettings;
-use super::error::{invalid, unknown};
+use super::error::{ensure, invalid, unknown};
 use super::fit_record::FitRecord;
-use super::paths;
 use super::scenario::{self, Scenario};
+use super::{is_default, paths};
 use crate::Error;
-use misfits::Located;
+use field_errors::Located;
+use itertools::{Itertools, chain};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -42,7 +43,7 @@ pub struct Project {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub clip_files: Vec<PathBuf>,
     /// Of the files whose text is not UTF-8.
-    #[serde(default, skip_serializing_if = "Encodings::is_empty")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub encodings: Encodings,
     /// By the name that a clip has before it is renamed.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -54,7 +55,7 @@ pub struct Project {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub groups: BTreeMap<String, Vec<String>>,
     /// What auto-tuning leaves alone.
-    #[serde(default, skip_serializing_if = "locks::Locks::is_empty")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub locks: locks::Locks,
     /// The findings that `tonus check` no longer reports.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -132,12 +133,9 @@ impl Project {
     fn validate(&self) -> Result<(), tonus_core::Error> {
         self.tuning.clone().validated()?;
         super::cloth::sheets(&self.tuning)?;
-        if !(self.placement.scale > 0.0
-            && self.placement.scale.is_finite()
-            && self.placement.lift.is_finite())
-        {
-            return Err(invalid("placement", "its scale must be above 0, and its lift a number"));
-        }
+        let Placement { scale, lift, .. } = self.placement;
+        let is_placed = scale > 0.0 && scale.is_finite() && lift.is_finite();
+        ensure(is_placed, "placement", "its scale must be above 0, and its lift a number")?;
         self.groups.keys().try_for_each(|name| groups::validate_name(name))?;
         for (index, scenario) in self.scenarios.iter().enumerate() {
             if scenario.name.is_empty() || self.scenarios[..index].iter().any(|it| it.name == scenario.name) {
@@ -153,19 +151,14 @@ impl Project {
             let heightmap = stage.as_mut().and_then(|stage| stage.recipe.heightmap.as_mut());
             carrier.iter_mut().map(|it| &mut it.file).chain(heightmap.map(|it| &mut it.path))
         });
-        std::iter::once(&mut self.rig)
-            .chain(&mut self.clip_files)
-            .chain(others)
-            .chain(self.encodings.paths_mut())
+        chain!([&mut self.rig], &mut self.clip_files, others, self.encodings.paths_mut())
     }
 
     /// The project's own scenarios, then the stock ones that they do not replace.
     pub fn scenario_names(&self) -> Vec<&str> {
-        let own = || self.scenarios.iter().map(|scenario| scenario.name.as_str());
+        let own = self.scenarios.iter().map(|scenario| scenario.name.as_str());
         let stand = super::profiles::is_biped(&self.tuning.ragdoll).then_some(scenario::STAND);
-        own()
-            .chain(scenario::STOCK.into_iter().chain(stand).filter(|stock| own().all(|name| name != *stock)))
-            .collect()
+        chain!(own, scenario::STOCK, stand).unique().collect()
     }
 
     pub fn scenario(&self, name: &str) -> Result<Scenario, tonus_core::Error> {

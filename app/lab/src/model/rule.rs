@@ -19,9 +19,9 @@ const NEVER: f32 = f32::INFINITY;
 
 macro_rules! rules {
     ($($variant:ident $name:literal $title:literal $figure:literal $unit:ident $warning:expr, $error:expr;)*) => {
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
         pub enum Rule {
-            $(#[doc = $title] $variant,)*
+            $(#[doc = $title] #[serde(rename = $name)] $variant,)*
         }
 
         impl Rule {
@@ -115,12 +115,6 @@ pub(crate) fn length(metres: f32) -> String {
     }
 }
 
-impl serde::Serialize for Rule {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
-    }
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {
@@ -149,11 +143,8 @@ impl FromStr for Rule {
     type Err = tonus_core::Error;
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
-        let rules = Self::ALL.iter().copied();
-        rules
-            .clone()
-            .find(|rule| rule.name() == name)
-            .ok_or_else(|| unknown("rule", name, rules.map(Self::name)))
+        let found = Self::ALL.iter().copied().find(|rule| rule.name() == name);
+        found.ok_or_else(|| unknown("rule", name, Self::ALL.iter().map(|rule| rule.name())))
     }
 }
 

@@ -41,7 +41,8 @@ pub(crate) use thing::Adding;
 pub use thing::{Addition, Anchor, Field, Ground, Item, Mover, Thing};
 pub use wind::Wind;
 
-use super::error::invalid;
+use super::error::{ensure, invalid};
+use super::is_default;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use tonus_core::Error;
@@ -58,72 +59,50 @@ pub const MASSES: std::ops::RangeInclusive<f32> = 1e-6..=LARGEST;
 const KINDS: &[thing::Kind] =
     &[statics::KIND, stairs::KIND, scenery::KIND, props::KIND, held::KIND, wind::KIND, platform::KIND];
 
+/// A file always has its name and length, and the rest where that is not the default.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Scenario {
+    #[serde_with(skip_apply)]
     pub name: String,
     /// One sentence on what happens.
-    #[serde(skip_serializing_if = "String::is_empty")]
     pub about: String,
     /// The clip and profile that it plays unless others are chosen.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub clip: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub profile: Option<String>,
+    #[serde_with(skip_apply)]
     pub length: Length,
-    #[serde(skip_serializing_if = "RootPath::is_still")]
     pub path: RootPath,
     /// Lets the character go at the start.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub release: Option<Release>,
     /// Makes the character stand by itself, with no clip.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub balance: Option<Balancing>,
     /// Puts a wall where the clip reaches furthest.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub wall_in_reach: Option<WallKind>,
     /// Lowers the floor for a clip that is keyed below it, as a swim may be.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub floor_gives_way: bool,
     /// Takes the place of the floor.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub stage: Option<StageSetup>,
     /// Besides the floor.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub statics: Vec<Static>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub stairs: Vec<Stairs>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub scenery: Vec<Scenery>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub props: Vec<Prop>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub held: Vec<Held>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub platform: Option<Platform>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub wind: Option<Wind>,
     /// Game parameters: for each name, times and values with straight lines between them.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub parameters: BTreeMap<String, Vec<[f32; 2]>>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub cues: Vec<Cue>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub carrier: Option<Carrier>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub comparisons: Vec<Comparison>,
     /// What `tonus check` holds its take to: bounds by metric, and a take to stay like.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub expect: BTreeMap<String, Bound>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub approved: Option<Approved>,
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub targets: BTreeMap<tonus_core::Hand, Target>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub damage_twin: Option<DamageTwin>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub crowd: Option<Crowd>,
-    #[serde(skip_serializing_if = "Detail::is_full")]
     pub detail: Detail,
 }
 
@@ -186,7 +165,7 @@ impl Scenario {
         let (Length::ClipPlus(seconds) | Length::Seconds(seconds)) = self.length;
         validate_numbers(&place("length"), &[seconds], 0.0)?;
         self.path.validate(&place("path"))?;
-        expectations::validate_expectations(self)?;
+        self.validate_expectations()?;
         self.validate_targets()?;
         self.validate_others()?;
         self.validate_crowd()?;
@@ -199,9 +178,8 @@ impl Scenario {
         self.things().try_for_each(|(_, thing)| thing.validate(&place(&thing.name())))?;
         for (name, points) in &self.parameters {
             validate_numbers(&place(name), points.as_flattened(), -LARGEST)?;
-            if points.is_empty() || !points.is_sorted_by(|a, b| a[0] < b[0]) {
-                return Err(invalid(place(name), "it needs at least one point, and all in order of time"));
-            }
+            let is_in_order = !points.is_empty() && points.is_sorted_by(|a, b| a[0] < b[0]);
+            ensure(is_in_order, &place(name), "it needs at least one point, and all in order of time")?;
         }
         for (index, cue) in self.cues.iter().enumerate() {
             let place = place(&format!("cue {} ({})", index + 1, cue.action.kind()));
@@ -231,10 +209,6 @@ impl Scenario {
 }
 
 fn validate_numbers(place: &str, numbers: &[f32], least: f32) -> Result<(), Error> {
-    match numbers.iter().find(|number| !(least..=LARGEST).contains(*number)) {
-        Some(number) => {
-            Err(invalid(place, format!("it has {number}, and must be from {least} to {LARGEST}")))
-        }
-        None => Ok(()),
-    }
+    let Some(number) = numbers.iter().find(|it| !(least..=LARGEST).contains(*it)) else { return Ok(()) };
+    Err(invalid(place, format!("it has {number}, and must be from {least} to {LARGEST}")))
 }

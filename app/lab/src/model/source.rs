@@ -17,20 +17,14 @@ pub struct Source {
 
 impl Source {
     pub fn load(path: &Path, encoding: Encoding) -> Result<Self, tonus_formats::Error> {
-        Ok(Self {
-            rig: Arc::new(tonus_formats::load_as(path, encoding)?),
-            path: absolute(path),
-            unsaved: None,
-        })
+        let rig = Arc::new(tonus_formats::load_as(path, encoding)?);
+        Ok(Self { path: absolute(path), rig, unsaved: None })
     }
 
     /// A generated rig. It goes through GLB, so that it is the same to the bit once it is saved and reopened.
     pub fn generated(name: &str, rig: &Rig) -> Result<Self, Error> {
         let (path, bytes) = (PathBuf::from(format!("{name}.glb")), tonus_formats::write_glb(rig));
-        Ok(Self {
-            rig: Arc::new(tonus_formats::load_bytes(&path, &bytes)?),
-            path,
-            unsaved: Some(bytes.into()),
-        })
+        let rig = Arc::new(tonus_formats::load_bytes(&path, &bytes)?);
+        Ok(Self { path, rig, unsaved: Some(bytes.into()) })
     }
 }

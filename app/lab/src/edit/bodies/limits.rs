@@ -1,6 +1,8 @@
 //! Edits to a joint's limit, and the range that the clips really use.
 
 use crate::Library;
+use crate::edit::fitting::ball;
+use crate::model::anatomy::best;
 use glam::{Quat, Vec3};
 use std::f32::consts::PI;
 use tonus_core::authoring::{Binding, Limit, world_from_bones};
@@ -51,19 +53,15 @@ impl JointKind {
             Self::Hinge => {
                 let bends = turns.iter().map(|turn| limb.cross(*turn * limb));
                 let axis = bends.fold(Vec3::ZERO, |sum, bend| sum + bend * sum.dot(bend).signum());
-                Some(around(axis.normalize_or(limb.any_orthonormal_vector()), NEW_HINGE))
+                let axis = axis.normalize_or(limb.any_orthonormal_vector());
+                Some(ball(axis, Quat::IDENTITY, NEW_HINGE[0], NEW_HINGE[1]))
             }
         }
     }
 }
 
 pub(super) fn cone_along(limb: Vec3) -> Limit {
-    around(limb, NEW_CONE)
-}
-
-fn around(axis: Vec3, [swing, twist]: [f32; 2]) -> Limit {
-    let frame = Quat::from_rotation_arc(Vec3::X, axis).normalize().to_array();
-    Limit { frame, center: Quat::IDENTITY.to_array(), swing, twist: [-twist, twist] }
+    ball(limb, Quat::IDENTITY, NEW_CONE[0], NEW_CONE[1])
 }
 
 impl Stop {
@@ -125,7 +123,7 @@ pub fn fit_to(limit: &mut Limit, turns: &[Quat]) {
         let directions: Vec<Vec3> = turns().map(|turn| turn * axis).collect();
         // Ever smaller steps toward the furthest direction close in on the narrowest cone.
         let center = (2..64).fold(axis, |center, step| {
-            let furthest = directions.iter().min_by(|a, b| a.dot(center).total_cmp(&b.dot(center)));
+            let furthest = best(&directions, |direction| -direction.dot(center));
             center.lerp(*furthest.unwrap_or(&center), 1.0 / step as f32).normalize_or(center)
         });
         turn_range(limit, Quat::from_rotation_arc(middle(limit) * Vec3::X, center));

@@ -2,6 +2,7 @@
 
 use super::{Preset, ramp};
 use crate::model::profiles;
+use itertools::Itertools;
 use tonus_core::authoring::{Body, Channel, ChannelCurve, Profile, TuningFile};
 
 #[derive(Default)]
@@ -19,16 +20,11 @@ impl Edits {
     /// In the chains that hold any of the bones in `run`.
     pub fn of(tuning: &TuningFile, run: &[String]) -> Self {
         let (ragdoll, mut edits) = (&tuning.ragdoll, Self::default());
-        let is_link = |&body: &usize| {
-            std::iter::successors(Some(body), |&body| ragdoll.parent_of(body))
-                .any(|it| ragdoll.bodies[it].passenger)
-        };
-        let links: Vec<&Body> =
-            (0..ragdoll.bodies.len()).filter(is_link).map(|body| &ragdoll.bodies[body]).collect();
+        let is_link = |&body: &usize| ragdoll.lineage(body).any(|it| ragdoll.bodies[it].passenger);
+        let links = (0..ragdoll.bodies.len()).filter(is_link).map(|body| &ragdoll.bodies[body]).collect_vec();
         edits.links.extend(links.iter().filter(|link| run.contains(&link.bone)).map(|&link| link.clone()));
         for profile in profiles::always_on(tuning).filter_map(|name| tuning.profiles.get(name)) {
-            let driven: Vec<&Body> =
-                links.iter().copied().filter(|link| profile.values.bodies.contains_key(&link.bone)).collect();
+            let driven = links.iter().filter(|it| profile.values.bodies.contains_key(&it.bone)).collect_vec();
             let Some(first) = driven.iter().find(|link| run.contains(&link.bone)) else { continue };
             let was_made_as = |preset: &Preset| first.role.as_deref() == Some(preset.role().name());
             let preset = Preset::ALL.into_iter().find(was_made_as).unwrap_or_default();
@@ -40,15 +36,12 @@ impl Edits {
 
     fn note(&mut self, found: &Profile, made: &Profile, run: &[String]) {
         for bone in run.iter().filter(|bone| found.values.bodies.contains_key(*bone)) {
-            let changed = Channel::ALL
-                .into_iter()
-                .filter(|&it| found.values.own(bone, it) != made.values.own(bone, it));
-            self.values
-                .extend(changed.map(|channel| (bone.clone(), channel, found.values.own(bone, channel))));
+            let is_changed = |&it: &Channel| found.values.own(bone, it) != made.values.own(bone, it);
+            let changed = Channel::ALL.into_iter().filter(is_changed);
+            self.values.extend(changed.map(|it| (bone.clone(), it, found.values.own(bone, it))));
         }
         for curve in found.curves.iter().filter(|curve| !made.curves.contains(curve)) {
-            let bodies: Vec<String> =
-                curve.bodies.iter().filter(|bone| run.contains(bone)).cloned().collect();
+            let bodies = curve.bodies.iter().filter(|bone| run.contains(bone)).cloned().collect_vec();
             self.curves.extend((!bodies.is_empty()).then(|| ChannelCurve { bodies, ..curve.clone() }));
         }
         self.uncurved
@@ -57,9 +50,8 @@ impl Edits {
 
     /// Whether a link was one before, and hung from the same body in the same way.
     pub fn has_link(&self, link: &Body) -> bool {
-        self.links
-            .iter()
-            .any(|it| (&it.bone, &it.parent, it.passenger) == (&link.bone, &link.parent, link.passenger))
+        let hangs_alike = |it: &Body| it.parent == link.parent && it.passenger == link.passenger;
+        self.links.iter().any(|it| it.bone == link.bone && hangs_alike(it))
     }
 
     /// Links that were there keep their shapes, masses and limits.

@@ -3,8 +3,10 @@
 use super::{Preset, drive_always, replace_bodies};
 use crate::Library;
 use crate::model::anatomy::Role;
+use crate::model::hierarchy::Hierarchy;
 use crate::model::profiles;
 use glam::Vec3;
+use itertools::Itertools;
 use std::collections::BTreeMap;
 use std::f32::consts::{PI, TAU};
 use tonus_core::authoring::Channel::{self, *};
@@ -65,13 +67,11 @@ pub(crate) fn add_springs(tuning: &mut TuningFile, library: &Library) -> Option<
         }
     }
     let names = skeleton.names();
-    let run: Vec<String> =
-        strands.iter().flat_map(|it| &it.joints).map(|it| names[it.bone].clone()).collect();
+    let run = strands.iter().flat_map(|it| &it.joints).map(|it| names[it.bone].clone()).collect_vec();
     let (ragdoll, scale) = (&tuning.ragdoll, skeleton.placement().scale[0].abs());
     let body = |(&bone, (spring, [from, to])): (&usize, &(&SpringBone, [Vec3; 2]))| {
         let stays = |bone: usize| !run.contains(&names[bone]) && ragdoll.find(&names[bone]).is_some();
-        let mut above = std::iter::successors(skeleton.parents()[bone], |&bone| skeleton.parents()[bone]);
-        let parent = above.find(|&bone| links.contains_key(&bone) || stays(bone));
+        let parent = skeleton.lineage(bone).skip(1).find(|&bone| links.contains_key(&bone) || stays(bone));
         let radius = (spring.radius * scale).clamp(RADII[0] * size, RADII[1] * size);
         Body {
             bone: names[bone].clone(),
@@ -104,11 +104,8 @@ pub(crate) fn add_springs(tuning: &mut TuningFile, library: &Library) -> Option<
         profiles::set(&mut profile.values, &tuning.ragdoll, &body, &settings);
     }
     let name = drive_always(tuning, Preset::Hair.name(), profile);
-    let rest = if left_out > 0 {
-        format!(" The {left_out} shortest strands keep their keys.")
-    } else {
-        String::new()
-    };
+    let rest = (left_out > 0).then(|| format!(" The {left_out} shortest strands keep their keys."));
+    let rest = rest.unwrap_or_default();
     Some(format!("Its spring bones became {} bodies, tuned by the profile \"{name}\".{rest}", links.len()))
 }
 
@@ -116,13 +113,11 @@ pub(crate) fn add_springs(tuning: &mut TuningFile, library: &Library) -> Option<
 fn strands(library: &Library, size: f32) -> Vec<Strand<'_>> {
     let (skeleton, rest) = (&library.rig.skeleton, rest_from_bones(&library.rig.skeleton));
     let (parents, at) = (skeleton.parents(), |bone: usize| Vec3::from(rest[bone].translation));
-    let mut carries: Vec<bool> = library.roles.iter().map(|role| role.is_some_and(Role::is_unique)).collect();
+    let carries = skeleton.leads_to(|bone| library.roles[bone].is_some_and(Role::is_unique));
     let mut first_child = vec![None; parents.len()];
-    for (bone, parent) in parents.iter().enumerate().rev().filter_map(|(bone, it)| Some((bone, (*it)?))) {
-        (carries[parent], first_child[parent]) = (carries[parent] || carries[bone], Some(bone));
-    }
-    let (mut strands, mut strand_of): (Vec<Strand>, Vec<Option<usize>>) =
-        (Vec::new(), vec![None; parents.len()]);
+    skeleton.links().rev().for_each(|(bone, parent)| first_child[parent] = Some(bone));
+    let mut strands: Vec<Strand> = Vec::new();
+    let mut strand_of: Vec<Option<usize>> = vec![None; parents.len()];
     for spring in library.rig.springs.iter().filter(|spring| !carries[spring.bone]) {
         let (bone, Some(parent)) = (spring.bone, parents[spring.bone]) else { continue };
         let continued = strand_of[parent].filter(|_| first_child[parent] == Some(bone));

@@ -3,13 +3,15 @@
 use super::Sheet;
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
+use strum::IntoStaticStr;
 use tonus_core::authoring::Ragdoll;
 
 /// Lengths are written to a hundredth of a millimetre.
 const STEPS_PER_METRE: f32 = 1e5;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Kind {
     /// From the shoulders, or over the back of a character whose trunk is level.
     Cape,
@@ -19,10 +21,7 @@ pub enum Kind {
 
 impl Kind {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Cape => "cape",
-            Self::Flag => "flag",
-        }
+        self.into()
     }
 }
 

@@ -1,18 +1,20 @@
 //! Painting a cloth's points with the brush that paints bodies.
 
 use super::Sheet;
-use crate::edit::paint::{Brush, BrushMode};
+use crate::edit::paint::Brush;
 use crate::model::cloth::Cloth;
 use glam::Vec3;
+use itertools::chain;
 use rapier3d::parry::query::{Ray, RayCast};
 use rapier3d::parry::shape::Triangle;
+use strum::IntoStaticStr;
 use tonus_cloth::authoring::Map;
 
 /// Values are written to two places.
 const STEPS: f32 = 100.0;
 
 /// What can be painted, each from 0 to 1.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, IntoStaticStr)]
 pub enum Paint {
     #[default]
     Freedom,
@@ -23,10 +25,7 @@ impl Paint {
     pub const ALL: [Self; 2] = [Self::Freedom, Self::Stiffening];
 
     pub fn label(self) -> &'static str {
-        match self {
-            Self::Freedom => "Freedom",
-            Self::Stiffening => "Stiffening",
-        }
+        self.into()
     }
 
     pub fn help(self) -> &'static str {
@@ -91,19 +90,10 @@ impl ClothStroke {
     }
 
     fn goal(&self, point: usize) -> f32 {
-        match self.brush.mode {
-            BrushMode::Set => self.brush.value,
-            BrushMode::Add => self.before[point] + self.brush.value,
-            BrushMode::Subtract => self.before[point] - self.brush.value,
-            BrushMode::Smooth => {
-                let column = point % self.columns;
-                let beside = [point - column.min(1), point + usize::from(column + 1 < self.columns)];
-                let around =
-                    beside.into_iter().chain([point, point.wrapping_sub(self.columns), point + self.columns]);
-                let values: Vec<f32> = around.filter_map(|point| self.before.get(point).copied()).collect();
-                values.iter().sum::<f32>() / values.len() as f32
-            }
-        }
+        let column = point % self.columns;
+        let beside = [point - column.min(1), point + usize::from(column + 1 < self.columns)];
+        let around = chain!(beside, [point, point.wrapping_sub(self.columns), point + self.columns]);
+        self.brush.goal(self.before[point], around.filter_map(|point| self.before.get(point).copied()))
     }
 }
 

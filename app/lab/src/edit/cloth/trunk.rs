@@ -2,13 +2,14 @@
 
 use crate::model::anatomy::{Part, Role, group, role_of};
 use glam::Vec3;
+use itertools::Itertools;
 use rapier3d::prelude::{Collider, Ray};
 use tonus_core::authoring::{Body, Ragdoll, Rigid, collider_for};
 
 /// The last body of the spine, or else the root.
 pub(super) fn chest(ragdoll: &Ragdoll) -> &Body {
     let with_role = |role| ragdoll.bodies.iter().rfind(|body| role_of(body) == Some(role));
-    [Role::UpperChest, Role::Chest, Role::Spine].into_iter().find_map(with_role).unwrap_or(&ragdoll.bodies[0])
+    Role::SPINE.into_iter().rev().find_map(with_role).unwrap_or(&ragdoll.bodies[0])
 }
 
 /// Shapes, at rest.
@@ -58,14 +59,15 @@ impl Trunk {
     pub(super) fn of(ragdoll: &Ragdoll) -> Self {
         let spine = group(ragdoll, "spine").unwrap_or_default();
         // On some rigs the arms hang from the neck, whose shape then covers the shoulders.
-        let parent = |body: &&Body| Some(&ragdoll.bodies[ragdoll.find(body.parent.as_ref()?)?]);
-        let arms =
-            ragdoll.bodies.iter().filter(|it| matches!(role_of(it), Some(Role::Sided(_, Part::UpperArm))));
-        let yoke: Vec<&Body> = arms.flat_map(|arm| std::iter::successors(parent(&arm), parent)).collect();
+        let is_arm = |body: &Body| matches!(role_of(body), Some(Role::Sided(_, Part::UpperArm)));
+        let arms = ragdoll.bodies.iter().positions(is_arm);
+        let above_arms = arms.flat_map(|arm| ragdoll.lineage(arm).skip(1)).collect_vec();
         let is_trunk = |(index, body): &(usize, &Body)| {
             let is_girdle = matches!(role_of(body), Some(Role::Sided(_, Part::Shoulder)));
-            let carries_an_arm = yoke.iter().any(|it| it.bone == body.bone);
-            *index == 0 || is_girdle || carries_an_arm || (spine.contains(index) && !body.passenger)
+            *index == 0
+                || is_girdle
+                || above_arms.contains(index)
+                || (spine.contains(index) && !body.passenger)
         };
         let shapes = Shapes::of(ragdoll.bodies.iter().enumerate().filter(is_trunk).map(|(_, body)| body));
         let others = ragdoll.bodies.iter().enumerate().filter(|it| !is_trunk(it) && !it.1.passenger);

@@ -2,9 +2,9 @@
 
 use super::plan::{Plan, Segment};
 use super::solids::{Cloud, axes_along, volume};
-use crate::model::anatomy::geometry::{Bounds, best, mean};
-use crate::model::anatomy::role::{Part, Role};
+use crate::model::anatomy::{Bounds, Part, Role, best, mean};
 use glam::{Quat, Vec3};
+use itertools::Itertools;
 use tonus_core::authoring::Shape;
 
 /// Radians. In a flat human foot, the line from the ankle to the ball dips by about this.
@@ -81,9 +81,8 @@ pub(super) fn assumed_foot(plan: &Plan, foot: &Segment, unit: f32) -> Shape {
         let left = shin.cross(along).normalize_or(Vec3::X);
         sole_axes(Quat::from_axis_angle(left, -INSTEP) * along.cross(left), toes)
     };
-    let index = plan.owner[foot.bone];
-    let joints =
-        (0..plan.owner.len()).filter(|&bone| plan.owner[bone] == index && plan.roles[bone].is_some());
+    let joints = plan.owner.iter().positions(|&owner| owner == plan.owner[foot.bone]);
+    let joints = joints.filter(|&bone| plan.roles[bone].is_some());
     let joints = joints.map(|bone| plan.geometry.at[bone]).chain([foot.start + toes]);
     let bounds = Bounds::of(joints.map(|joint| axes.conjugate() * (joint - foot.start)));
     let (heel, tip) = if plan.upright { (0.06, 0.18) } else { (0.04, 0.05) };

@@ -3,7 +3,7 @@
 use super::feet::is_foot;
 use super::plan::{Plan, Segment};
 use super::proportions::trunk_axes;
-use crate::model::anatomy::role::{Part, Role};
+use crate::model::anatomy::{Part, Role};
 use glam::{Quat, Vec3};
 use tonus_core::authoring::{Limit, Rigid};
 
@@ -37,13 +37,9 @@ impl Joints<'_> {
                 Role::Spine | Role::Chest | Role::UpperChest => self.back(segment),
                 Role::Neck | Role::Head => {
                     let axis = if plan.upright { trunk_axes(plan, segment) * Vec3::Y } else { along };
-                    let shared = plan.find(Role::Neck).is_some();
-                    ball(
-                        axis,
-                        Quat::IDENTITY,
-                        if shared { 28.0 } else { 45.0 },
-                        if shared { 35.0 } else { 60.0 },
-                    )
+                    let is_shared = plan.find(Role::Neck).is_some();
+                    let (swing, twist) = if is_shared { (28.0, 35.0) } else { (45.0, 60.0) };
+                    ball(axis, Quat::IDENTITY, swing, twist)
                 }
                 Role::Limb if parent.role == Role::Limb && bend(parent.direction(), along) > CLEAR_BEND => {
                     hinge(parent.direction(), along, parent.direction().cross(along).normalize())
@@ -69,7 +65,7 @@ impl Joints<'_> {
 
     /// The back's range is shared between its joints, and an upright one bends further forward than back.
     fn back(&self, segment: &Segment) -> Limit {
-        let joints = Role::TRUNK[1..4].iter().filter_map(|&role| self.plan.find(role)).count() as f32;
+        let joints = Role::SPINE.iter().filter_map(|&role| self.plan.find(role)).count() as f32;
         let axes = trunk_axes(self.plan, segment);
         let stoop = if self.plan.upright { 18.0 / joints } else { 0.0 };
         let center = Quat::from_axis_angle(axes * Vec3::X, stoop.to_radians());
@@ -137,7 +133,8 @@ fn signed_angle(from: Vec3, to: Vec3, axis: Vec3) -> f32 {
     from.cross(to).dot(axis).atan2(from.dot(to)).to_degrees()
 }
 
-fn ball(along: Vec3, center: Quat, swing: f32, twist: f32) -> Limit {
+/// A cone about `along` and a twist to either side, in degrees, around the pose that `center` turns to.
+pub(in crate::edit) fn ball(along: Vec3, center: Quat, swing: f32, twist: f32) -> Limit {
     let frame = Quat::from_rotation_arc(Vec3::X, along).normalize();
     Limit { frame: frame.to_array(), center: center.normalize().to_array(), swing, twist: [-twist, twist] }
 }

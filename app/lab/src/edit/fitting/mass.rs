@@ -2,8 +2,7 @@
 
 use super::plan::{Plan, Segment};
 use super::proportions::build_size;
-use crate::model::anatomy::geometry::Bounds;
-use crate::model::anatomy::role::{Part, Role};
+use crate::model::anatomy::{Bounds, Part, Role};
 use glam::Vec3;
 use tonus_core::authoring::Shape;
 

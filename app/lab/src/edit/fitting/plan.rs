@@ -1,10 +1,9 @@
 //! Decides which bones get bodies, what each body hangs from, and which bones it carries.
 
-use crate::model::anatomy::geometry::{Geometry, best, distance_to_segment, mean};
-use crate::model::anatomy::names::{Label, Word};
-use crate::model::anatomy::placement::Landmarks;
-use crate::model::anatomy::role::{Part, Role};
+use crate::model::anatomy::{Geometry, Label, Landmarks, Part, Role, Word, best, distance_to_segment, mean};
+use crate::model::hierarchy::Hierarchy;
 use glam::Vec3;
+use itertools::Itertools;
 use tonus_formats::BoneKind;
 
 /// The most bodies on an upright biped, tail and ears included, and on anything else.
@@ -32,6 +31,11 @@ pub(super) struct Segment {
 }
 
 impl Segment {
+    /// One that has no length yet.
+    pub fn new(bone: usize, role: Role, parent: Option<usize>, start: Vec3) -> Self {
+        Self { bone, role, parent, next: None, start, end: start, has_end: false, riders: Vec::new() }
+    }
+
     pub fn direction(&self) -> Vec3 {
         (self.end - self.start).normalize_or(Vec3::Y)
     }
@@ -60,14 +64,13 @@ impl<'a> Plan<'a> {
     pub fn new(geometry: &'a Geometry<'a>, roles: &'a [Option<Role>]) -> Self {
         let landmarks = Landmarks { geometry, roles };
         let bounds = landmarks.bounds();
+        let height = landmarks.height(bounds, Vec3::Y);
         let mut plan = Self {
             geometry,
             roles,
             segments: Vec::new(),
             owner: vec![None; roles.len()],
-            height: Some(landmarks.height(bounds, Vec3::Y))
-                .filter(|&height| height > 1e-5)
-                .unwrap_or(POINT_HEIGHT),
+            height: if height > 1e-5 { height } else { POINT_HEIGHT },
             floor: bounds.min.y,
             upright: landmarks.is_upright_biped()
                 || landmarks.back().is_some_and(|back| back.normalize_or_zero().y > 0.8),
@@ -75,9 +78,11 @@ impl<'a> Plan<'a> {
         let mut bones = plan.main_bones();
         bones.extend(plan.run_bones(&bones, plan.budget().saturating_sub(bones.len())));
         plan.connect(&bones);
-        plan.carry();
+        for (bone, parent) in geometry.links() {
+            plan.owner[bone] = plan.owner[bone].or(plan.owner[parent]);
+        }
         plan.find_ends();
-        plan.seat_riders();
+        plan.assign_riders();
         plan
     }
 
@@ -110,10 +115,8 @@ impl<'a> Plan<'a> {
             role => role.is_some_and(|role| Role::TRUNK.contains(&role)),
         };
         let mut has_skin: Vec<bool> = geometry.deforms.clone();
-        for (bone, parent) in geometry.parents().iter().enumerate().rev() {
-            if let Some(parent) = parent.filter(|_| !is_main(bone)) {
-                has_skin[parent] |= has_skin[bone];
-            }
+        for (bone, parent) in geometry.links().rev().filter(|&(bone, _)| !is_main(bone)) {
+            has_skin[parent] |= has_skin[bone];
         }
         let trunk: Vec<usize> = Role::TRUNK[1..].iter().filter_map(|role| role.find(roles)).collect();
         let earns_body = |index: usize| {
@@ -141,10 +144,8 @@ impl<'a> Plan<'a> {
             geometry.skin_bounds[bone].center().map_or(0.0, |c| 2.0 * c.distance(geometry.at[bone]))
         };
         let mut reach: Vec<f32> = (0..self.roles.len()).map(beyond).collect();
-        for (bone, parent) in geometry.parents().iter().enumerate().rev() {
-            if let Some(parent) = *parent {
-                reach[parent] = reach[parent].max(reach[bone] + step(bone, parent));
-            }
+        for (bone, parent) in geometry.links().rev() {
+            reach[parent] = reach[parent].max(reach[bone] + step(bone, parent));
         }
         let mut spacing = LEAST_LENGTH * self.height;
         loop {
@@ -205,25 +206,17 @@ impl<'a> Plan<'a> {
             let (bone, parent) = waiting.remove(ready.filter(|_| !self.segments.is_empty()).unwrap_or(0));
             let parent = (!self.segments.is_empty()).then(|| placed(parent).unwrap_or(0));
             let role = self.roles[bone].filter(|_| parent.is_some()).unwrap_or(Role::Hips);
-            let start = self.geometry.at[bone];
             self.owner[bone] = Some(self.segments.len());
-            self.segments.push(Segment {
-                bone,
-                role,
-                parent,
-                next: None,
-                start,
-                end: start,
-                has_end: false,
-                riders: Vec::new(),
-            });
+            self.segments.push(Segment::new(bone, role, parent, self.geometry.at[bone]));
         }
     }
 
-    fn carry(&mut self) {
-        for (bone, parent) in self.geometry.parents().iter().enumerate() {
-            self.owner[bone] = self.owner[bone].or(parent.and_then(|parent| self.owner[parent]));
-        }
+    /// Whether a bone can show where the body that carries it ends.
+    fn marks_end(&self, bone: usize) -> bool {
+        let is_aside = |role| matches!(role, Role::Prop | Role::Ear | Role::Jaw | Role::Sided(_, Part::Eye));
+        let label = Label::of(&self.geometry.rig.skeleton.names()[bone]);
+        let is_anatomy = !label.control && label.word != Some(Word::Dressing);
+        is_anatomy && self.geometry.kind(bone) != BoneKind::Carrier && !self.roles[bone].is_some_and(is_aside)
     }
 
     fn find_ends(&mut self) {
@@ -236,26 +229,14 @@ impl<'a> Plan<'a> {
                 _ if role.is_unique() => Role::TRUNK.contains(&other) || other == Role::Chain && !has_limbs,
                 _ => other == role,
             };
-            let children =
-                (0..self.segments.len()).filter(|&child| self.segments[child].parent == Some(index));
+            let children = self.segments.iter().positions(|child| child.parent == Some(index));
             let next = best(children.filter(|&child| continues(self.segments[child].role)), |&child| {
                 let child = &self.segments[child];
                 if child.role.is_unique() { f32::INFINITY } else { child.start.distance(start) }
             });
-            let own = || (0..self.owner.len()).filter(|&bone| self.owner[bone] == Some(index));
-            let marks_end = |&bone: &usize| {
-                let label = || Label::of(&geometry.rig.skeleton.names()[bone]);
-                let aside = matches!(
-                    self.roles[bone],
-                    Some(Role::Prop | Role::Ear | Role::Jaw | Role::Sided(_, Part::Eye))
-                );
-                geometry.kind(bone) != BoneKind::Carrier
-                    && !aside
-                    && !label().control
-                    && label().word != Some(Word::Dressing)
-            };
+            let own = || self.owner.iter().positions(|&owner| owner == Some(index));
             let seen = next.map(|next| self.segments[next].start).or_else(|| {
-                let bones = own().filter(marks_end).map(|bone| geometry.at[bone]);
+                let bones = own().filter(|&bone| self.marks_end(bone)).map(|bone| geometry.at[bone]);
                 let skin = mean(own().filter_map(|bone| geometry.skin_bounds[bone].center()))
                     .map(|c| 2.0 * c - start);
                 let apart = |end: &Vec3| end.distance(start) > 0.01 * self.height;
@@ -269,13 +250,9 @@ impl<'a> Plan<'a> {
     }
 
     /// Gives skinned bones outside every body's subtree to the body nearest their skin.
-    fn seat_riders(&mut self) {
+    fn assign_riders(&mut self) {
         let geometry = self.geometry;
-        let mut above_a_body = vec![false; self.owner.len()];
-        self.segments
-            .iter()
-            .flat_map(|s| geometry.lineage(s.bone))
-            .for_each(|bone| above_a_body[bone] = true);
+        let above_a_body = geometry.leads_to(|bone| self.segments.iter().any(|it| it.bone == bone));
         let mut rides = vec![false; self.owner.len()];
         for (bone, parent) in geometry.parents().iter().enumerate() {
             if self.owner[bone].is_some() {

@@ -2,9 +2,8 @@
 
 use super::feet::{assumed_foot, is_foot};
 use super::plan::{Plan, Segment};
-
 use super::solids::axes_along;
-use crate::model::anatomy::role::{Part, Role};
+use crate::model::anatomy::{Part, Role};
 use glam::{Quat, Vec3};
 use tonus_core::authoring::Shape;
 
@@ -45,11 +44,8 @@ pub(super) fn assumed_shape(plan: &Plan, segment: &Segment) -> Shape {
         }
         Role::Head if plan.upright => {
             let axes = trunk_axes(plan, segment);
-            let up = if segment.has_end && direction.dot(axes * Vec3::Y) > 0.7 {
-                direction
-            } else {
-                axes * Vec3::Y
-            };
+            let points_up = segment.has_end && direction.dot(axes * Vec3::Y) > 0.7;
+            let up = if points_up { direction } else { axes * Vec3::Y };
             let at = |height: f32| start + (up * height + axes * Vec3::Z * 0.015) * unit;
             Shape::Capsule { a: at(0.055).into(), b: at(0.105).into(), radius: girth(0.09) }
         }
@@ -97,8 +93,6 @@ pub(super) fn trunk_axes(plan: &Plan, segment: &Segment) -> Quat {
     let squared = |direction: Vec3, axis: Vec3| {
         if direction.normalize_or_zero().dot(axis) > 0.985 { axis } else { direction }
     };
-    axes_along(
-        squared(back.unwrap_or(segment.direction()), Vec3::Y),
-        squared(left.unwrap_or(Vec3::X), Vec3::X),
-    )
+    let along = squared(back.unwrap_or(segment.direction()), Vec3::Y);
+    axes_along(along, squared(left.unwrap_or(Vec3::X), Vec3::X))
 }

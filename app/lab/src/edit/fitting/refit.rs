@@ -4,12 +4,11 @@ use super::plan::{Plan, Segment};
 use super::shapes::{LEAST_POINTS, TOLERANCE};
 use super::skin::skin_per_segment;
 use super::solids::{Cloud, axes_along};
-use crate::model::anatomy::geometry::{Geometry, best};
-use crate::model::anatomy::role::Role;
+use crate::model::anatomy::{Geometry, Role, best};
 use crate::model::block::Block;
 use glam::{Quat, Vec3};
 use std::f32::consts::FRAC_PI_2;
-use tonus_core::authoring::{Binding, Shape, file};
+use tonus_core::authoring::{Binding, BoundBody, Shape, file};
 use tonus_formats::Rig;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -61,18 +60,12 @@ pub fn refit_shapes(
 ) -> Vec<Shape> {
     let (geometry, ragdoll) = (Geometry::new(rig), &file(&binding.tuning).ragdoll);
     let mut plan = Plan::new(&geometry, roles);
-    let segment = |(index, bound): (usize, &tonus_core::authoring::BoundBody)| {
+    let segment = |(index, bound): (usize, &BoundBody)| {
         let start = geometry.rest[bound.bone].position;
-        Segment {
-            bone: bound.bone,
-            role: roles[bound.bone].unwrap_or(Role::Chain),
-            parent: bound.parent,
-            next: binding.bodies.iter().position(|child| child.parent == Some(index)),
-            start,
-            end: start + 2.0 * bound.center,
-            has_end: false,
-            riders: Vec::new(),
-        }
+        let role = roles[bound.bone].unwrap_or(Role::Chain);
+        let next = binding.bodies.iter().position(|child| child.parent == Some(index));
+        let end = start + 2.0 * bound.center;
+        Segment { next, end, ..Segment::new(bound.bone, role, bound.parent, start) }
     };
     plan.segments = binding.bodies.iter().enumerate().map(segment).collect();
     plan.owner = (0..roles.len()).map(|bone| binding.body_of(bone)).collect();

@@ -5,8 +5,7 @@ use super::plan::{Plan, Segment};
 use super::proportions::{assumed_shape, trunk_axes};
 use super::skin::skin_per_segment;
 use super::solids::{Cloud, axes_along, volume};
-use crate::model::anatomy::geometry::{Bounds, best};
-use crate::model::anatomy::role::{Part, Role};
+use crate::model::anatomy::{Bounds, Part, Role, best};
 use glam::{Quat, Vec3};
 use std::f32::consts::FRAC_PI_2;
 use tonus_core::authoring::Shape;
@@ -120,7 +119,7 @@ fn above_floor(shape: Shape, plan: &Plan, segment: &Segment) -> Shape {
         (false, _) => return shape,
     } + if stands_on_foot { 0.01 * plan.height } else { 0.0 };
     let raised = |[x, y, z]: [f32; 3], by: f32| [x, y.max(floor + by), z];
-    let lowest = shape.corners().0.iter().map(|corner| corner.y).fold(f32::INFINITY, f32::min);
+    let lowest = Bounds::of(shape.corners().0).min.y;
     match shape {
         Shape::Capsule { a, b, radius } => {
             Shape::Capsule { a: raised(a, radius), b: raised(b, radius), radius }

@@ -1,11 +1,10 @@
 //! Shares the skin out between the bodies.
 
 use super::plan::Plan;
-use crate::model::anatomy::geometry::{Bounds, best};
-use crate::model::anatomy::names::{Label, Word};
-use crate::model::anatomy::role::{Part, Role};
+use crate::model::anatomy::{Bounds, Label, Part, Role, Word, best};
+use crate::model::hierarchy::Hierarchy;
 use glam::{DVec2, Vec3};
-use std::collections::BTreeSet;
+use itertools::{Itertools, izip};
 use tonus_formats::Mesh;
 
 /// Points spread over the whole surface. A low-poly mesh has long stretches with no vertex at all.
@@ -39,8 +38,8 @@ pub(super) fn skin_per_segment(plan: &Plan) -> Vec<Skin> {
     let mut flesh = vec![Bounds::EMPTY; plan.segments.len()];
     for (mesh, at) in geometry.rig.meshes.iter().zip(&geometry.skin).filter(|(mesh, _)| !is_worn(mesh)) {
         for (vertex, &point) in at.iter().enumerate() {
-            let bone = mesh.influences(vertex).next().filter(|&(bone, _)| wear[bone] == Wear::Flesh);
-            if let Some(owner) = bone.and_then(|(bone, _)| plan.owner[bone]) {
+            let bone = main_bone(mesh, vertex).filter(|&bone| wear[bone] == Wear::Flesh);
+            if let Some(owner) = bone.and_then(|bone| plan.owner[bone]) {
                 flesh[owner] = flesh[owner].with(Bounds::of([point]));
             }
         }
@@ -51,18 +50,9 @@ pub(super) fn skin_per_segment(plan: &Plan) -> Vec<Skin> {
         }
     }
     let held = held_meshes(plan);
-    let meshes = || {
-        geometry
-            .rig
-            .meshes
-            .iter()
-            .zip(&geometry.skin)
-            .zip(&held)
-            .filter(|(_, held)| !**held)
-            .map(|(mesh, _)| mesh)
-    };
+    let meshes = || izip!(&geometry.rig.meshes, &geometry.skin, &held).filter(|(.., held)| !**held);
     let owner_at = |mesh: &Mesh, worn: bool, corners: &[(usize, f32)], point: Vec3| {
-        let bone = mesh.influences(corners[0].0).next()?.0;
+        let bone = main_bone(mesh, corners[0].0)?;
         let owner = strongest_owner(plan, mesh, corners).filter(|_| point.is_finite())?;
         let close = || {
             flesh[owner].is_empty()
@@ -73,9 +63,9 @@ pub(super) fn skin_per_segment(plan: &Plan) -> Vec<Skin> {
 
     let mut vertices = vec![Vec::new(); plan.segments.len()];
     let mut surface = vertices.clone();
-    let area: f32 = meshes().flat_map(|(mesh, at)| triangles(mesh, at)).map(|(_, area)| area).sum();
+    let area: f32 = meshes().flat_map(|(mesh, at, _)| triangles(mesh, at)).map(|(_, area)| area).sum();
     let (mut covered, mut count) = (0.0, 0.0);
-    for (mesh, at) in meshes() {
+    for (mesh, at, _) in meshes() {
         let worn = is_worn(mesh);
         for (vertex, &point) in at.iter().enumerate() {
             if let Some(owner) = owner_at(mesh, worn, &[(vertex, 1.0)], point) {
@@ -103,6 +93,11 @@ pub(super) fn skin_per_segment(plan: &Plan) -> Vec<Skin> {
         Skin { bounds: Bounds::of(vertices), points }
     };
     vertices.into_iter().zip(surface).map(skin).collect()
+}
+
+/// The bone that moves a vertex most.
+fn main_bone(mesh: &Mesh, vertex: usize) -> Option<usize> {
+    Some(mesh.influences(vertex).next()?.0)
 }
 
 /// `count` of the points, but no more than [`MOST_POINTS`].
@@ -140,9 +135,9 @@ fn strongest_owner(plan: &Plan, mesh: &Mesh, corners: &[(usize, f32)]) -> Option
 /// Whether a mesh is named as something worn or carried. One that many bones move is the character in its clothes.
 fn is_worn(mesh: &Mesh) -> bool {
     const MOST_BONES: usize = 3;
-    let bones = || (0..mesh.positions.len()).filter_map(|vertex| Some(mesh.influences(vertex).next()?.0));
+    let bones = (0..mesh.positions.len()).filter_map(|vertex| main_bone(mesh, vertex));
     matches!(Label::of(&mesh.name).word, Some(Word::Dressing | Word::Prop))
-        && bones().collect::<BTreeSet<_>>().len() <= MOST_BONES
+        && bones.unique().count() <= MOST_BONES
 }
 
 fn wear_per_bone(plan: &Plan) -> Vec<Wear> {
@@ -163,8 +158,7 @@ fn held_meshes(plan: &Plan) -> Vec<bool> {
     let meshes = || plan.geometry.rig.meshes.iter().zip(&plan.geometry.skin);
     // The hand that alone moves a mesh, the mesh's size, and the most that a hand's may be.
     let on_a_hand = |(mesh, at): (&Mesh, &Vec<Vec3>)| {
-        let mut bones = (0..at.len()).filter_map(|vertex| Some(mesh.influences(vertex).next()?.0));
-        let bone = bones.next().filter(|&first| bones.all(|bone| bone == first))?;
+        let bone = (0..at.len()).filter_map(|vertex| main_bone(mesh, vertex)).all_equal_value().ok()?;
         let owner = plan.owner[bone]?;
         let segment = &plan.segments[owner];
         let largest = match segment.role {
@@ -178,14 +172,12 @@ fn held_meshes(plan: &Plan) -> Vec<bool> {
     let mut smallest = vec![f32::INFINITY; plan.segments.len()];
     for ((mesh, at), rigid) in meshes().zip(&rigid) {
         let Some((owner, size, _)) = *rigid else {
-            let owners = (0..at.len()).filter_map(|vertex| plan.owner[mesh.influences(vertex).next()?.0]);
+            let owners = (0..at.len()).filter_map(|vertex| plan.owner[main_bone(mesh, vertex)?]);
             owners.for_each(|owner| smallest[owner] = 0.0);
             continue;
         };
         smallest[owner] = smallest[owner].min(size);
     }
-    rigid
-        .iter()
-        .map(|rigid| rigid.is_some_and(|(owner, size, largest)| size > largest.max(smallest[owner])))
-        .collect()
+    let is_held = |(owner, size, largest): (usize, f32, f32)| size > largest.max(smallest[owner]);
+    rigid.iter().map(|rigid| rigid.is_some_and(is_held)).collect()
 }

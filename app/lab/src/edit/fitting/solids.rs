@@ -1,6 +1,6 @@
 //! Convex shapes around clouds of points, and measurements of them.
 
-use crate::model::anatomy::geometry::{best, distance_to_segment, mean, quantile};
+use crate::model::anatomy::{best, distance_to_segment, mean, quantile};
 use glam::{Mat3, Quat, Vec3};
 use rapier3d::parry::math::Pose;
 use rapier3d::parry::query;

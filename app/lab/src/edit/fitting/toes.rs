@@ -4,7 +4,7 @@
 //! would hop over it.
 
 use super::plan::Plan;
-use crate::model::anatomy::role::{Part, Role};
+use crate::model::anatomy::{Part, Role};
 use glam::{Quat, Vec3};
 use tonus_core::authoring::{Body, Limit, Rigid, Shape};
 
@@ -68,12 +68,6 @@ fn split_foot(plan: &Plan, index: usize, foot: &Body) -> Option<[Body; 2]> {
         riders: Vec::new(),
         passenger: false,
     };
-    Some([
-        Body {
-            mass: foot.mass - toes.mass,
-            shape: part(-half, half.with_z(ball.z), Vec3::ZERO),
-            ..foot.clone()
-        },
-        toes,
-    ])
+    let heel = part(-half, half.with_z(ball.z), Vec3::ZERO);
+    Some([Body { mass: foot.mass - toes.mass, shape: heel, ..foot.clone() }, toes])
 }

@@ -1,10 +1,11 @@
 //! Moves painted values between bodies by role.
 
 use super::matching::bone_lists;
-use super::report::{Report, sentence};
-use crate::model::anatomy::{Role, role_of};
+use super::report::{Report, list_sentences};
+use crate::model::anatomy::{Role, best, role_of};
 use crate::model::profiles;
 use glam::Vec3;
+use itertools::{Itertools, izip};
 use tonus_core::authoring::{Ragdoll, TuningFile};
 
 /// Gives `to` the profiles, rules, reactions, cloths and settings of `from`, each body taking the values of the body
@@ -44,26 +45,16 @@ pub fn copy_tuning(from: &TuningFile, to: &mut TuningFile) -> Report {
     let cloths = crate::edit::cloth::copy(from, to, own_bone)
         .unwrap_or_else(|error| vec![format!("Not every cloth was copied: {error}.")]);
 
-    let unused = from
-        .ragdoll
-        .bodies
-        .iter()
-        .enumerate()
+    let unused = izip!(0.., &from.ragdoll.bodies)
         .filter(|(index, body)| !sources.contains(&Some(*index)) && is_painted(from, &body.bone));
-    let unmatched = to.ragdoll.bodies.iter().zip(&sources).filter(|(_, source)| source.is_none());
-    let lists: [(&str, Vec<String>); 2] = [
-        (
-            "This rig has no body like these, so their values were not copied",
-            unused.map(|(_, body)| body.bone.clone()).collect(),
-        ),
-        (
-            "The other rig has no body like these, so they take the values set for all",
-            unmatched.map(|(body, _)| body.bone.clone()).collect(),
-        ),
+    let unused = unused.map(|(_, body)| body.bone.clone()).collect();
+    let unmatched =
+        sources.iter().positions(Option::is_none).map(|body| own.bodies[body].bone.clone()).collect();
+    let lists = [
+        ("This rig has no body like these, so their values were not copied", &unused),
+        ("The other rig has no body like these, so they take the values set for all", &unmatched),
     ];
-    let notes =
-        lists.iter().filter(|(_, names)| !names.is_empty()).map(|(lead, names)| sentence(lead, names));
-    Report { notes: notes.chain(cloths).collect(), ..Report::default() }
+    Report { notes: list_sentences(&lists).chain(cloths).collect(), ..Report::default() }
 }
 
 fn is_painted(tuning: &TuningFile, bone: &str) -> bool {
@@ -105,8 +96,7 @@ pub(super) fn seed_new_bodies(tuning: &mut TuningFile, old: &Ragdoll, report: &m
 /// The body of `other` that is to it what `body` is to `ragdoll`.
 fn counterpart(ragdoll: &Ragdoll, body: usize, other: &Ragdoll) -> Option<usize> {
     let role = role_of(&ragdoll.bodies[body])?;
-    let with_role =
-        |role: Role| (0..other.bodies.len()).filter(move |&body| role_of(&other.bodies[body]) == Some(role));
+    let with_role = |role: Role| other.bodies.iter().positions(move |body| role_of(body) == Some(role));
     let stand_ins: &[Role] = match role {
         Role::Spine => &[Role::Chest, Role::UpperChest],
         Role::Chest => &[Role::UpperChest, Role::Spine],
@@ -123,16 +113,14 @@ fn counterpart(ragdoll: &Ragdoll, body: usize, other: &Ragdoll) -> Option<usize>
         // The right run comes first, and then the right place along it.
         (along - other_along).abs() + 100.0 * origin.distance(other_origin)
     };
-    with_role(role).min_by(|a, b| miss(a).total_cmp(&miss(b)))
+    best(with_role(role), |candidate| -miss(candidate))
 }
 
 /// How far along its tail, ear or chain a body is, from 0 to 1, and where that starts, in heights from the root.
 fn place_in_run(ragdoll: &Ragdoll, body: usize) -> (f32, Vec3) {
     let (count, role) = (ragdoll.bodies.len(), role_of(&ragdoll.bodies[body]));
     let alike = |other: &usize| role_of(&ragdoll.bodies[*other]) == role;
-    let before: Vec<usize> = std::iter::successors(Some(body), |&body| ragdoll.parent_of(body).filter(alike))
-        .take(count)
-        .collect();
+    let before = ragdoll.lineage(body).take_while(alike).take(count).collect_vec();
     let child =
         |&body: &usize| (body + 1..count).filter(alike).find(|&child| ragdoll.parent_of(child) == Some(body));
     let after = std::iter::successors(child(&body), child).count();

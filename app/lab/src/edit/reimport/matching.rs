@@ -3,8 +3,9 @@
 use super::Report;
 use super::record::UNMOVED;
 use crate::Project;
-use crate::model::anatomy::{Role, role_of};
+use crate::model::anatomy::{Role, best, role_of};
 use glam::Vec3;
+use itertools::{Itertools, chain};
 use std::collections::{BTreeMap, BTreeSet};
 use tonus_core::Skeleton;
 use tonus_core::authoring::{Body, Trigger, TuningFile, rest_from_bones};
@@ -35,10 +36,7 @@ impl Renames {
     }
 
     pub fn rename_body(&self, body: &mut Body) {
-        std::iter::once(&mut body.bone)
-            .chain(&mut body.parent)
-            .chain(&mut body.riders)
-            .for_each(|name| self.rename(name));
+        chain!([&mut body.bone], &mut body.parent, &mut body.riders).for_each(|name| self.rename(name));
     }
 
     /// Renames the bones in everything that a project keeps by bone, but for its ragdoll.
@@ -104,14 +102,10 @@ impl<'a> Matcher<'a> {
 
     /// Pairs names that are alike once loosened, where neither side has a second such name.
     fn pair_loosely(&mut self) {
-        let mut alike: BTreeMap<String, (Vec<&str>, Vec<usize>)> = BTreeMap::new();
-        self.open
-            .iter()
-            .filter(|old| !is_numbered(old))
-            .for_each(|old| alike.entry(loosened(old)).or_default().0.push(old));
-        self.free().for_each(|bone| alike.entry(loosened(&self.new[bone])).or_default().1.push(bone));
-        for (old, new) in alike.into_values() {
-            if let ([old], [bone]) = (&old[..], &new[..]) {
+        let named = self.open.iter().copied().filter(|old| !is_numbered(old));
+        let new = self.free().into_group_map_by(|&bone| loosened(&self.new[bone]));
+        for (name, old) in named.into_group_map_by(|old| loosened(old)) {
+            if let ([old], Some([bone])) = (&old[..], new.get(&name).map(Vec::as_slice)) {
                 self.pair(old, Some(*bone));
             }
         }
@@ -138,16 +132,14 @@ pub(super) fn match_bones(
     }
     matcher.pair_loosely();
     for body in bodies() {
-        matcher.pair(
-            &body.bone,
-            role_of(body).filter(|role| role.is_unique()).and_then(|role| role.find(roles)),
-        );
+        let role = role_of(body).filter(|role| role.is_unique());
+        matcher.pair(&body.bone, role.and_then(|role| role.find(roles)));
     }
     for body in bodies() {
         let cost = |&bone: &usize| {
             distance(body, bone) + if roles[bone] == role_of(body) { 0.0 } else { NEARBY / 2.0 }
         };
-        let nearest = matcher.free().min_by(|a, b| cost(a).total_cmp(&cost(b)));
+        let nearest = best(matcher.free(), |bone| -cost(bone));
         matcher.pair(&body.bone, nearest.filter(|&bone| distance(body, bone) < NEARBY));
     }
     if matcher.open.len() * new.len() <= MOST_COMPARISONS {

@@ -1,15 +1,19 @@
 //! Merges a fresh fit with what the user made of the earlier one.
 
 use super::Report;
+use super::copy::seed_new_bodies;
 use super::matching::Renames;
 use super::record::body_prints;
-use crate::Project;
-use crate::edit::fitting::touching_pairs;
-use crate::model::fit_record::Parts;
+use crate::edit::cloth;
+use crate::edit::fitting::{fit_library, touching_pairs};
+use crate::model::block::map_lengths;
+use crate::model::fit_record::{FitRecord, Parts};
+use crate::{Document, Error, Project};
 use glam::{Quat, Vec3};
+use itertools::Itertools;
 use std::collections::BTreeMap;
-use tonus_core::authoring::{Body, Limit, Ragdoll, Rigid, Shape, affine, from_affine, rest_from_bones};
-use tonus_core::{Skeleton, Transform};
+use tonus_core::Transform;
+use tonus_core::authoring::{Body, Limit, Ragdoll, Rigid, affine, from_affine, rest_from_bones};
 
 /// Radians. A bone that points within this of where it did has not been posed differently.
 const UNTURNED: f32 = 0.01;
@@ -26,13 +30,6 @@ pub(super) struct HandEdits {
     fitted_pairs: Vec<[String; 2]>,
 }
 
-pub(super) struct Merged {
-    pub ragdoll: Ragdoll,
-    pub prints: BTreeMap<String, Parts<u32>>,
-    pub fitted_pairs: Vec<[String; 2]>,
-    pub shelved: Vec<Body>,
-}
-
 impl HandEdits {
     pub fn of(project: &Project) -> Self {
         let (record, ragdoll) = (&project.fitted, project.tuning.ragdoll.clone());
@@ -41,12 +38,8 @@ impl HandEdits {
                 ragdoll.bodies.iter().chain(&record.shelved).find(|body| body.bone == *bone).map(body_prints);
             (bone.clone(), std::array::from_fn(|part| now.is_none_or(|now| now[part] != fitted[part])))
         });
-        Self {
-            edits: edits.collect(),
-            shelved: record.shelved.clone(),
-            fitted_pairs: record.no_collision.clone(),
-            ragdoll,
-        }
+        let edits = edits.collect();
+        Self { ragdoll, shelved: record.shelved.clone(), edits, fitted_pairs: record.no_collision.clone() }
     }
 
     fn bodies(&self) -> impl Iterator<Item = &Body> {
@@ -78,27 +71,24 @@ impl HandEdits {
         let turn = Quat::from_array(rotation);
         for body in self.ragdoll.bodies.iter_mut().chain(&mut self.shelved) {
             turn_body(body, turn, turn);
-            body.shape = scaled(&body.shape, scale);
+            body.shape = map_lengths(&body.shape, |length| length * scale);
             body.mass *= scale.powi(3);
             body.rest = new_from_old.transform_point3(body.rest.into()).into();
         }
     }
 
     /// How far a body's bone has turned in the rest pose, judged by where its first child now is.
-    fn turn_of(&self, bone: &str, at: &impl Fn(&str) -> Option<Vec3>) -> Quat {
+    fn turn_of(&self, bone: &str, at: &impl Fn(&str) -> Option<Vec3>) -> Option<Quat> {
         let bodies = &self.ragdoll.bodies;
-        let lineage = std::iter::successors(self.ragdoll.find(bone), |&body| self.ragdoll.parent_of(body));
+        let lineage = self.ragdoll.lineage(self.ragdoll.find(bone)?);
         let turn = |body: &Body| {
             let child = bodies.iter().find(|child| child.parent.as_ref() == Some(&body.bone))?;
             let before = (Vec3::from(child.rest) - Vec3::from(body.rest)).try_normalize()?;
             let now = (at(&child.bone)? - at(&body.bone)?).try_normalize()?;
-            Some(if before.distance(now) < UNTURNED {
-                Quat::IDENTITY
-            } else {
-                Quat::from_rotation_arc(before, now)
-            })
+            let is_unturned = before.distance(now) < UNTURNED;
+            Some(if is_unturned { Quat::IDENTITY } else { Quat::from_rotation_arc(before, now) })
         };
-        lineage.take(bodies.len()).find_map(|body| turn(&bodies[body])).unwrap_or(Quat::IDENTITY)
+        lineage.take(bodies.len()).find_map(|body| turn(&bodies[body]))
     }
 }
 
@@ -114,35 +104,22 @@ fn turn_body(body: &mut Body, turn: Quat, parents_turn: Quat) {
     });
 }
 
-fn scaled(shape: &Shape, scale: f32) -> Shape {
-    let grown = |point: &[f32; 3]| point.map(|part| part * scale);
-    match shape {
-        Shape::Capsule { a, b, radius } => {
-            Shape::Capsule { a: grown(a), b: grown(b), radius: radius * scale }
-        }
-        Shape::Box { center, rotation, half } => {
-            Shape::Box { center: grown(center), rotation: *rotation, half: grown(half) }
-        }
-        Shape::Hull { points } => Shape::Hull { points: points.iter().map(grown).collect() },
-    }
-}
-
-/// With `same_build`, the character has not changed shape, and the earlier bodies stay exactly as they are.
+/// Fits the ragdoll again, and records the fit. With `same_build`, the character has not changed shape, and the
+/// earlier bodies stay exactly as they are.
 pub(super) fn merge(
+    Document { project, library }: &mut Document,
     old: &HandEdits,
-    fresh: Ragdoll,
-    skeleton: &Skeleton,
     same_build: bool,
     report: &mut Report,
-) -> Merged {
+) -> Result<(), Error> {
+    let (fresh, skeleton) = (fit_library(library, &library.roles)?, &library.rig.skeleton);
     let rest = rest_from_bones(skeleton);
     let at = |bone: &str| Some(Vec3::from(rest[skeleton.find(bone)?].translation));
-    let fitted = |bone: &str| fresh.find(bone).map(|index| &fresh.bodies[index]);
     let (mut bodies, mut shelved) = (Vec::new(), Vec::new());
     for body in old.bodies() {
         let edits = old.edits_of(&body.bone);
         let unchanged = same_build && old.ragdoll.find(&body.bone).is_some();
-        let stays = unchanged || fitted(&body.bone).is_some() || !old.edits.contains_key(&body.bone);
+        let stays = unchanged || fresh.body_on(&body.bone).is_some() || !old.edits.contains_key(&body.bone);
         let Some(position) = at(&body.bone).filter(|_| stays) else {
             shelved.extend(edits.contains(&true).then(|| body.clone()));
             continue;
@@ -150,12 +127,12 @@ pub(super) fn merge(
         let mut body = body.clone();
         body.riders.retain(|rider| skeleton.find(rider).is_some());
         if !unchanged {
-            let parents_turn = body.parent.as_ref().map_or(Quat::IDENTITY, |parent| old.turn_of(parent, &at));
+            let parents_turn = body.parent.as_ref().and_then(|parent| old.turn_of(parent, &at));
             let turn = old.turn_of(&body.bone, &at);
-            turn_body(&mut body, turn, parents_turn);
+            turn_body(&mut body, turn.unwrap_or_default(), parents_turn.unwrap_or_default());
             body.rest = position.into();
         }
-        bodies.push(match fitted(&body.bone) {
+        bodies.push(match fresh.body_on(&body.bone) {
             Some(fitted) if unchanged => {
                 Body { riders: if edits[4] { body.riders.clone() } else { fitted.riders.clone() }, ..body }
             }
@@ -179,7 +156,7 @@ pub(super) fn merge(
         bodies: connected(bodies, &fresh, &old.ragdoll),
         no_collision: Vec::new(),
     };
-    let fitted_pairs = merge_pairs(&mut ragdoll, old, &fresh, same_build);
+    let no_collision = merge_pairs(&mut ragdoll, old, &fresh, same_build);
     describe(&ragdoll, old, report);
 
     let prints = |body: &Body| {
@@ -190,8 +167,15 @@ pub(super) fn merge(
     };
     let deleted =
         old.edits.keys().filter(|bone| old.was_deleted(bone)).map(|bone| (bone.clone(), [EDITED; 5]));
-    let prints = ragdoll.bodies.iter().chain(&shelved).filter_map(prints).chain(deleted).collect();
-    Merged { ragdoll, prints, fitted_pairs, shelved }
+    let bodies = ragdoll.bodies.iter().chain(&shelved).filter_map(prints).chain(deleted).collect();
+    let (growth, guess) = (ragdoll.height / old.ragdoll.height, project.fitted.guess);
+    project.tuning.ragdoll = ragdoll;
+    project.fitted = FitRecord { guess, bodies, no_collision, shelved, ..FitRecord::new(project, library) };
+
+    seed_new_bodies(&mut project.tuning, &old.ragdoll, report);
+    report.notes.extend(cloth::refit(&mut project.tuning, skeleton, growth)?);
+    project.tuning.clone().validated()?;
+    Ok(())
 }
 
 fn with_edits(fitted: Body, edited: Body, [shape, mass, limit, parent, riders]: Parts<bool>) -> Body {
@@ -209,19 +193,15 @@ fn with_edits(fitted: Body, edited: Body, [shape, mass, limit, parent, riders]: 
 /// The bodies with the root first and parents before children. One whose parent is gone hangs from the next above.
 fn connected(mut waiting: Vec<Body>, fresh: &Ragdoll, old: &Ragdoll) -> Vec<Body> {
     let names: Vec<String> = waiting.iter().map(|body| body.bone.clone()).collect();
-    let above = |bone: &String| {
-        [fresh, old].iter().find_map(|ragdoll| ragdoll.bodies[ragdoll.find(bone)?].parent.clone())
-    };
+    let above = |bone: &String| [fresh, old].iter().find_map(|it| it.body_on(bone)?.parent.clone());
     for body in &mut waiting {
         let ancestors =
             std::iter::successors(body.parent.take(), above).take(fresh.bodies.len() + old.bodies.len());
         body.parent = ancestors.into_iter().find(|bone| names.contains(bone));
     }
     let root = waiting.iter().position(|body| body.bone == fresh.bodies[0].bone);
-    let mut bodies = vec![Body {
-        parent: None,
-        ..root.map_or_else(|| fresh.bodies[0].clone(), |root| waiting.remove(root))
-    }];
+    let root = root.map_or_else(|| fresh.bodies[0].clone(), |root| waiting.remove(root));
+    let mut bodies = vec![Body { parent: None, ..root }];
     while !waiting.is_empty() {
         let is_placed = |body: &Body| bodies.iter().any(|placed| Some(&placed.bone) == body.parent.as_ref());
         let ready = waiting.iter().position(|body| body.parent.is_none() || is_placed(body));
@@ -262,20 +242,18 @@ fn merge_pairs(
 }
 
 fn describe(ragdoll: &Ragdoll, old: &HandEdits, report: &mut Report) {
-    let names = |bodies: &[Body], keep: &dyn Fn(&Body) -> bool| {
-        bodies.iter().filter(|body| keep(body)).map(|body| body.bone.clone()).collect::<Vec<_>>()
+    let earlier = |body: &Body| old.ragdoll.body_on(&body.bone);
+    let names = |ragdoll: &Ragdoll, keep: &dyn Fn(&Body) -> bool| {
+        ragdoll.bodies.iter().filter(|body| keep(body)).map(|body| body.bone.clone()).collect_vec()
     };
-    let earlier = |body: &Body| old.ragdoll.find(&body.bone).map(|index| &old.ragdoll.bodies[index]);
-    report.new_bodies = names(&ragdoll.bodies, &|body| earlier(body).is_none());
-    report.lost_bodies = names(&old.ragdoll.bodies, &|body| ragdoll.find(&body.bone).is_none());
-    let reshaped = |body: &Body| {
-        earlier(body).is_some_and(|earlier| body_prints(earlier)[..3] != body_prints(body)[..3])
-    };
-    report.refitted =
-        names(&ragdoll.bodies, &|body| reshaped(body) && old.edits_of(&body.bone)[..3].contains(&false));
+    report.new_bodies = names(ragdoll, &|body| earlier(body).is_none());
+    report.lost_bodies = names(&old.ragdoll, &|body| ragdoll.find(&body.bone).is_none());
+    report.refitted = names(ragdoll, &|body| {
+        let is_reshaped = earlier(body).is_some_and(|it| body_prints(it)[..3] != body_prints(body)[..3]);
+        is_reshaped && old.edits_of(&body.bone)[..3].contains(&false)
+    });
     if !report.refitted.is_empty() {
-        report.kept_edits = names(&ragdoll.bodies, &|body| {
-            earlier(body).is_some() && old.edits_of(&body.bone).contains(&true)
-        });
+        report.kept_edits =
+            names(ragdoll, &|body| earlier(body).is_some() && old.edits_of(&body.bone).contains(&true));
     }
 }

@@ -3,6 +3,7 @@
 use crate::model::fit_record::{FitRecord, Parts};
 use crate::{Library, Project};
 use glam::{DVec3, Vec3};
+use itertools::chain;
 use serde::Serialize;
 use tonus_core::authoring::{Body, Ragdoll, rest_from_bones};
 use tonus_formats::Rig;
@@ -89,13 +90,8 @@ fn print_of(value: &impl Serialize) -> u32 {
 }
 
 pub(super) fn body_prints(body: &Body) -> Parts<u32> {
-    [
-        print_of(&body.shape),
-        print_of(&body.mass),
-        print_of(&body.limit),
-        print_of(&body.parent),
-        print_of(&body.riders),
-    ]
+    let Body { shape, mass, limit, parent, riders, .. } = body;
+    [print_of(shape), print_of(mass), print_of(limit), print_of(parent), print_of(riders)]
 }
 
 pub(super) fn choices_print(project: &Project) -> u32 {
@@ -108,7 +104,5 @@ pub(super) fn rig_print(rig: &Rig) -> u32 {
     let bones =
         (skeleton.names(), skeleton.parents(), skeleton.rest_pose(), skeleton.placement(), &rig.humanoid);
     let skin = rig.meshes.iter().flat_map(|mesh| mesh.positions.as_flattened());
-    fingerprint(
-        print_of(&bones).to_le_bytes().into_iter().chain(skin.flat_map(|number| number.to_le_bytes())),
-    )
+    fingerprint(chain!(print_of(&bones).to_le_bytes(), skin.flat_map(|number| number.to_le_bytes())))
 }

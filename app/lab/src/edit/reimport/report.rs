@@ -1,5 +1,7 @@
 //! What a reimport, a refit or a copy did, in an animator's words.
 
+use crate::model::names::listed;
+
 /// A longer list ends in "and 12 more".
 const MOST_LISTED: usize = 6;
 
@@ -41,13 +43,12 @@ impl Report {
             ("Your own edits were kept on", &self.kept_edits),
             ("Values with no body to act on, kept in case it comes back", &self.unplaced),
         ];
-        let listed = lists.into_iter().filter(|(_, names)| !names.is_empty());
-        listed.map(|(lead, names)| sentence(lead, names)).chain(self.notes.iter().cloned()).collect()
+        list_sentences(&lists).chain(self.notes.iter().cloned()).collect()
     }
 }
 
-pub(super) fn sentence(lead: &str, names: &[String]) -> String {
-    let (shown, more) = names.split_at(names.len().min(MOST_LISTED));
-    let more = if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) };
-    format!("{lead}: {}{more}.", shown.join(", "))
+/// One for each list of names that is not empty, after its lead.
+pub(super) fn list_sentences(lists: &[(&str, &Vec<String>)]) -> impl Iterator<Item = String> {
+    let filled = lists.iter().filter(|(_, names)| !names.is_empty());
+    filled.map(|(lead, names)| format!("{lead}: {}.", listed(names, MOST_LISTED)))
 }

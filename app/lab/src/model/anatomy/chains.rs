@@ -35,6 +35,10 @@ impl Chain {
         Self { bones, side: None, root: outline.at(root), tip, length }
     }
 
+    fn is_jointed(&self, outline: &Outline) -> bool {
+        self.bones.iter().filter(|&&bone| !outline.is_tip[bone]).count() >= 2
+    }
+
     /// A point near the trunk that is off the middle, and that posing the limb hardly moves.
     fn base(&self, outline: &Outline, other: &Self) -> Vec3 {
         let apart = |&(&own, &others): &(&usize, &usize)| {
@@ -115,8 +119,8 @@ fn named_pairs(outline: &Outline) -> Vec<Pair> {
         let chain = Chain { side: label.side, ..Chain::from(outline, bone) };
         let words = || chain.bones.iter().filter_map(|&bone| outline.labels[bone].limb());
         let kind = words().find(|&(_, slot)| slot != Slot::Girdle).map(|(kind, _)| kind);
-        let jointed = chain.bones.iter().filter(|&&bone| !outline.is_tip[bone]).count() >= 2;
-        if let Some(kind) = kind.filter(|&kind| chain.length > 0.0 && (jointed || kind == LimbKind::Wing)) {
+        let is_limb = |&kind: &LimbKind| chain.is_jointed(outline) || kind == LimbKind::Wing;
+        if let Some(kind) = kind.filter(|kind| chain.length > 0.0 && is_limb(kind)) {
             inside[bone] = true;
             named.push((kind, chain));
         }
@@ -153,8 +157,8 @@ fn mirrored_pairs(outline: &Outline, axis: Vec3, taken: &[bool]) -> Vec<(Pair, f
     while let Some(siblings) = families.pop() {
         let free = || siblings.iter().copied().filter(|&bone| !taken[bone]);
         let is_limb = |chain: &Chain| {
-            let jointed = chain.bones.iter().filter(|&&bone| !outline.is_tip[bone]).count() >= 2;
-            jointed && chain.bones.len() <= MOST_BONES && chain.length > LEAST_LENGTH * outline.size
+            let is_long = chain.length > LEAST_LENGTH * outline.size;
+            is_long && chain.is_jointed(outline) && chain.bones.len() <= MOST_BONES
         };
         let chains: Vec<Chain> =
             free().map(|bone| Chain::from(outline, bone)).filter(is_limb).take(4 * MOST_PAIRS).collect();

@@ -1,6 +1,8 @@
 //! A rig as geometry: where its joints and skin are at rest, and a sampling of its clips.
 
+use crate::model::hierarchy::Hierarchy;
 use glam::{Affine3A, Quat, Vec3};
+use itertools::Itertools;
 use tonus_core::authoring::{Rigid, rest_from_bones, world_from_bones};
 use tonus_core::{Clip, Transform};
 use tonus_formats::{BoneKind, Rig};
@@ -142,10 +144,6 @@ impl<'a> Geometry<'a> {
         }
     }
 
-    pub fn parents(&self) -> &'a [Option<usize>] {
-        self.rig.skeleton.parents()
-    }
-
     pub fn has_skin(&self) -> bool {
         !self.skin.is_empty()
     }
@@ -154,22 +152,14 @@ impl<'a> Geometry<'a> {
         self.rig.bone_kinds.get(bone).copied().unwrap_or(BoneKind::Joint)
     }
 
-    /// The bone, then its ancestors.
-    pub fn lineage(&self, bone: usize) -> impl Iterator<Item = usize> + use<'a> {
-        let parents = self.parents();
-        std::iter::successors(Some(bone), move |&bone| parents[bone])
-    }
-
     /// Around the skin, or where there is none, around `top` and the bones below it.
     pub fn bounds(&self, top: Option<usize>, others: impl IntoIterator<Item = usize>) -> Bounds {
         if self.has_skin() {
             return self.skin_bounds.iter().fold(Bounds::EMPTY, |all, &bounds| all.with(bounds));
         }
-        let mut inside = vec![top.is_none(); self.at.len()];
-        for (bone, parent) in self.parents().iter().enumerate() {
-            inside[bone] |= Some(bone) == top || parent.is_some_and(|parent| inside[parent]);
-        }
-        let below = (0..self.at.len()).filter(|&bone| inside[bone]);
+        let under_top = self.nearest_above(|bone| Some(bone) == top);
+        let is_inside = |&bone: &usize| top.is_none_or(|top| bone == top || under_top[bone].is_some());
+        let below = (0..self.at.len()).filter(is_inside);
         Bounds::of(below.chain(others).map(|bone| self.at[bone]))
     }
 
@@ -188,6 +178,12 @@ impl<'a> Geometry<'a> {
     }
 }
 
+impl Hierarchy for Geometry<'_> {
+    fn parents(&self) -> &[Option<usize>] {
+        self.rig.skeleton.parents()
+    }
+}
+
 fn frames_at(rig: &Rig, clip: &Clip, time: f32) -> Vec<Rigid> {
     let mut pose = rig.skeleton.rest_pose().to_vec();
     clip.sample(time, &mut pose);
@@ -196,17 +192,15 @@ fn frames_at(rig: &Rig, clip: &Clip, time: f32) -> Vec<Rigid> {
 
 /// Some captures lay every bone along one axis at rest, legs and all. Their first frame is their anatomy.
 fn pose_in_place_of_rest(rig: &Rig, rest: &[Rigid]) -> Option<Vec<Rigid>> {
-    let parents = rig.skeleton.parents();
+    let skeleton = &rig.skeleton;
     // 1 when all bones point one way; about 0.3 for a standing human.
     let alignment = |frames: &[Rigid]| {
-        let below_roots = parents.iter().enumerate().filter_map(|(bone, &parent)| Some((bone, parent?)));
-        let offsets = below_roots.filter(|&(_, parent)| parents[parent].is_some());
-        let offsets: Vec<Vec3> =
-            offsets.map(|(bone, parent)| frames[bone].position - frames[parent].position).collect();
+        let below_roots = skeleton.links().filter(|&(_, parent)| skeleton.parents()[parent].is_some());
+        let offsets =
+            below_roots.map(|(bone, parent)| frames[bone].position - frames[parent].position).collect_vec();
         offsets.iter().sum::<Vec3>().length() / offsets.iter().map(|offset| offset.length()).sum::<f32>()
     };
-    let forks =
-        parents.iter().enumerate().any(|(bone, parent)| parent.is_some_and(|parent| parent + 1 != bone));
+    let forks = skeleton.links().any(|(bone, parent)| parent + 1 != bone);
     let suspect =
         rig.meshes.is_empty() && rest.len() >= BONES_OF_A_CHARACTER && forks && alignment(rest) > 0.7;
     let clip = rig.clips.iter().find(|clip| suspect && !clip.tracks().is_empty())?;

@@ -4,6 +4,7 @@ use super::geometry::best;
 use super::names::Label;
 use super::role::{Part, Role};
 use glam::Vec3;
+use itertools::Itertools;
 use tonus_core::authoring::{Body, Ragdoll};
 
 /// The groups that every ragdoll has, though some may be empty.
@@ -40,7 +41,7 @@ pub fn group(ragdoll: &Ragdoll, name: &str) -> Option<Vec<usize>> {
         "upper" => matches!(region, "spine" | "head" | "arms"),
         _ => region == name,
     };
-    Some((0..regions.len()).filter(|&body| belongs(regions[body])).collect())
+    Some(regions.into_iter().positions(belongs).collect())
 }
 
 /// Each body's opposite, or itself.

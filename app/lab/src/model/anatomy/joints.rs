@@ -5,6 +5,7 @@ use super::geometry::{best, distance_to_segment};
 use super::names::Slot;
 use super::outline::Outline;
 use glam::Vec3;
+use itertools::Itertools;
 
 /// The bones of an arm or a leg.
 #[derive(Debug, Clone, Copy)]
@@ -33,9 +34,7 @@ pub(super) fn pick_joints(
         points.push(end.unwrap_or(2.0 * last - before));
     }
     let choice = Choice { outline, bones, points: &points, opposite, arm };
-    let count = points.len();
-    let triples =
-        (0..count).flat_map(|u| (u + 1..count).flat_map(move |l| (l + 1..count).map(move |e| [u, l, e])));
+    let triples = (0..points.len()).array_combinations();
     let usable = triples
         .filter(|&[u, l, e]| !outline.is_tip[bones[l]] && points[u] != points[l] && points[l] != points[e]);
     let [upper, lower, end] =
@@ -91,14 +90,8 @@ impl Choice<'_> {
         let endless = if e == self.bones.len() { 0.8 } else { 0.0 };
         let past_fingers =
             (l + 1..e).filter(|&index| self.outline.children[self.bones[index]].len() >= 3).count();
-        uneven
-            + before
-            + after
-            + passed_over(u, l)
-            + passed_over(l, e)
-            + central
-            + endless
-            + past_fingers as f32
+        let (in_upper, in_lower) = (passed_over(u, l), passed_over(l, e));
+        uneven + before + after + in_upper + in_lower + central + endless + past_fingers as f32
     }
 
     /// Negative where names agree. One plain name outweighs any ordinary proportions.
@@ -107,13 +100,8 @@ impl Choice<'_> {
         let cost = |(index, wanted): (usize, Slot)| {
             let repeats = index > 0 && slot_of(index - 1) == slot_of(index);
             match slot_of(index) {
-                Some(slot) if slot == wanted => {
-                    if repeats {
-                        -1.0
-                    } else {
-                        -3.0
-                    }
-                }
+                Some(slot) if slot == wanted && repeats => -1.0,
+                Some(slot) if slot == wanted => -3.0,
                 Some(Slot::Any) if wanted != Slot::End => -0.5,
                 Some(Slot::Girdle) if wanted == Slot::Upper => 0.0,
                 Some(Slot::Any) | None => 0.0,

@@ -1,6 +1,8 @@
 //! What a bone's name says about it, in the conventions of the common rigging tools.
 
 use super::role::{Finger, Side};
+use LimbKind::{Arm, Leg, Wing};
+use heck::ToSnakeCase;
 
 /// The kinds of limb that names tell apart.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -56,8 +58,6 @@ pub(crate) struct Label {
     pub metacarpal: bool,
 }
 
-use LimbKind::{Arm, Leg, Wing};
-
 /// The first row that a name matches wins: `LeftHandIndex1` is a finger, and `hair_tail` is hair.
 const WORDS: &[(Word, &str)] = &[
     (Word::Dressing, "hair ponytail skirt cloth cape cloak coat sleeve scarf ribbon 髪 スカート 袖"),
@@ -97,24 +97,12 @@ const RIGHT: &str = "right r rf rt rgt fr br hr rb rh 右";
 
 /// Lower-case words, split at separators, digits and capitals: `Bip01LToe0` gives `bip`, `l`, `toe`.
 fn split(name: &str) -> Vec<String> {
-    let letters: Vec<char> = name.chars().collect();
-    let mut words = vec![String::new()];
-    for (index, letter) in letters.iter().enumerate() {
-        let after_small = index > 0 && letters[index - 1].is_ascii_lowercase();
-        let before_small = letters.get(index + 1).is_some_and(char::is_ascii_lowercase);
-        if !letter.is_ascii_alphabetic() || letter.is_ascii_uppercase() && (after_small || before_small) {
-            words.push(String::new());
-        }
-        if let Some(word) = words.last_mut().filter(|_| letter.is_ascii_alphabetic()) {
-            word.push(letter.to_ascii_lowercase());
-        }
-    }
-    words.retain(|word| !word.is_empty());
-    words
+    let spaced = name.replace(|letter: char| !letter.is_ascii_alphabetic(), " ");
+    spaced.to_snake_case().split_terminator('_').map(str::to_owned).collect()
 }
 
 /// Parts a side from a word that it runs into, as in `Lefthand` and `rfemur`.
-fn unglue(word: String) -> Vec<String> {
+fn split_off_side(word: String) -> Vec<String> {
     let known = |rest: &str| WORDS.iter().any(|(_, list)| list.split(' ').any(|known| known == rest));
     for side in ["left", "right", "l", "r"] {
         let rest = word.strip_prefix(side).or_else(|| word.strip_suffix(side));
@@ -140,7 +128,7 @@ pub(crate) fn shared_prefix<'a>(mut names: impl Iterator<Item = &'a str>) -> &'a
 impl Label {
     pub fn of(name: &str) -> Self {
         let name = name.rsplit([':', '|']).next().unwrap_or(name);
-        let mut words: Vec<String> = split(name).into_iter().flat_map(unglue).collect();
+        let mut words: Vec<String> = split(name).into_iter().flat_map(split_off_side).collect();
         let joined: Vec<String> = words.windows(2).map(|pair| pair.concat()).collect();
         let single_count = words.len();
         words.extend(joined);

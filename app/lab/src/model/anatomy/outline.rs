@@ -2,6 +2,7 @@
 
 use super::geometry::{Bounds, Geometry, best};
 use super::names::{Label, Word, shared_prefix};
+use crate::model::hierarchy::Hierarchy;
 use glam::Vec3;
 use tonus_formats::BoneKind;
 
@@ -39,7 +40,7 @@ impl<'a> Outline<'a> {
             labels,
             bones: Vec::new(),
             roots: Vec::new(),
-            parent: vec![None; count],
+            parent: Vec::new(),
             children: vec![Vec::new(); count],
             is_tip: vec![false; count],
             reach: vec![0.0; count],
@@ -48,10 +49,7 @@ impl<'a> Outline<'a> {
             size: 0.0,
         };
         let structural = outline.structural();
-        for (bone, &parent) in geometry.parents().iter().enumerate() {
-            outline.parent[bone] =
-                parent.and_then(|p| if structural[p] { Some(p) } else { outline.parent[p] });
-        }
+        outline.parent = geometry.nearest_above(|bone| structural[bone]);
         outline.link(&structural);
         for &bone in outline.bones.iter().rev() {
             if let Some(parent) = outline.parent[bone] {
@@ -131,9 +129,14 @@ impl<'a> Outline<'a> {
         self.labels[bone].word
     }
 
-    /// The bone, then its ancestors in the outline.
-    pub fn lineage(&self, bone: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(bone), |&bone| self.parent[bone])
+    /// The bones of the outline, without the tips.
+    pub fn joints(&self) -> impl Iterator<Item = usize> {
+        self.bones.iter().copied().filter(|&bone| !self.is_tip[bone])
+    }
+
+    /// The same for [`path_from`](Self::path_from).
+    pub fn joints_from(&self, bone: usize) -> impl Iterator<Item = usize> {
+        self.path_from(bone).filter(|&bone| !self.is_tip[bone])
     }
 
     /// The bone and everything below it in the outline, parents first.
@@ -172,11 +175,17 @@ impl<'a> Outline<'a> {
     /// The first bone, from the top, with this word and no side.
     pub fn named(&self, word: Word) -> Option<usize> {
         let fits = |&bone: &usize| self.word(bone) == Some(word) && self.labels[bone].side.is_none();
-        self.bones.iter().copied().filter(|&bone| !self.is_tip[bone]).find(fits)
+        self.joints().find(fits)
     }
 
     /// Where a bone's skin ends, for a bone with no child to say so.
     pub fn skin_end(&self, bone: usize) -> Option<Vec3> {
         self.skin[bone].center().map(|center| 2.0 * center - self.at(bone))
+    }
+}
+
+impl Hierarchy for Outline<'_> {
+    fn parents(&self) -> &[Option<usize>] {
+        &self.parent
     }
 }

@@ -2,7 +2,9 @@
 
 use super::geometry::{Bounds, Geometry, best, mean, quantile, rounded};
 use super::role::{Part, Role, Side};
+use crate::model::hierarchy::Hierarchy;
 use glam::{Mat3, Quat, Vec3};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 use tonus_core::Transform;
@@ -199,8 +201,7 @@ impl Landmarks<'_> {
     }
 
     pub fn bounds(&self) -> Bounds {
-        let with_roles = (0..self.roles.len()).filter(|&bone| self.roles[bone].is_some());
-        self.geometry.bounds(Role::Hips.find(self.roles), with_roles)
+        self.geometry.bounds(Role::Hips.find(self.roles), self.roles.iter().positions(Option::is_some))
     }
 
     /// A snake or a flat chain is given a share of its length, so that what scales by height stays usable.
@@ -250,8 +251,7 @@ impl Landmarks<'_> {
         let Some(forward) = forward else { return up_axis.usual_facing() };
         // A mirrored rig has its left on its right, which its feet or its head give away.
         let toes = self.both(Part::Foot).filter_map(|foot| {
-            let toes =
-                self.both(Part::Toes).find(|&toes| self.geometry.lineage(toes).any(|bone| bone == foot));
+            let toes = self.both(Part::Toes).find(|&toes| self.geometry.descends(toes, foot));
             let ahead =
                 toes.map(|toes| self.geometry.at[toes]).or(self.geometry.skin_bounds[foot].center())?;
             (ahead - self.geometry.at[foot]).try_normalize()
@@ -269,7 +269,7 @@ impl Landmarks<'_> {
         }
         let at_rest = bounds.min.dot(up).min(bounds.max.dot(up));
         let lowest = |at: &dyn Fn(usize) -> Vec3| {
-            let bones = (0..self.roles.len()).filter(|&bone| self.roles[bone].is_some());
+            let bones = self.roles.iter().positions(Option::is_some);
             bones.map(|bone| at(bone).dot(up)).reduce(f32::min).unwrap_or_default()
         };
         let sole = lowest(&|bone| self.geometry.at[bone]) - at_rest;

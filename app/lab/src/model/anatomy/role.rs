@@ -1,5 +1,7 @@
 //! What a bone is.
 
+use heck::ToLowerCamelCase;
+use itertools::iproduct;
 use std::sync::LazyLock;
 
 /// The character's own left or right.
@@ -76,16 +78,14 @@ static NAMES: LazyLock<Vec<(Role, String)>> = LazyLock::new(|| {
     let parts = [[Part::Shoulder].as_slice(), &Part::ARM, &Part::LEG, &[Part::Toes, Part::Eye]].concat();
     let fingers = [Finger::Thumb, Finger::Index, Finger::Middle, Finger::Ring, Finger::Little];
     let mut roles = Role::TRUNK.to_vec();
-    roles.extend(Side::BOTH.iter().flat_map(|&side| parts.iter().map(move |&part| Role::Sided(side, part))));
+    roles.extend(iproduct!(Side::BOTH, parts).map(|(side, part)| Role::Sided(side, part)));
     roles.extend([Role::Tail, Role::Ear, Role::Wing, Role::Limb, Role::Chain, Role::Prop, Role::Jaw]);
-    for side in Side::BOTH {
-        roles.extend(fingers.iter().flat_map(|&finger| (0..3).map(move |n| Role::Finger(side, finger, n))));
-    }
+    roles.extend(iproduct!(Side::BOTH, fingers, 0..3).map(|(side, finger, n)| Role::Finger(side, finger, n)));
     roles.into_iter().map(|role| (role, spell(role))).collect()
 });
 
 fn spell(role: Role) -> String {
-    let capitalised = match role {
+    let words = match role {
         Role::Sided(side, part) => format!("{side:?}{part:?}"),
         Role::Finger(side, finger, joint) => {
             let joints = match finger {
@@ -96,13 +96,15 @@ fn spell(role: Role) -> String {
         }
         _ => format!("{role:?}"),
     };
-    capitalised[..1].to_lowercase() + &capitalised[1..]
+    words.to_lower_camel_case()
 }
 
 impl Role {
     /// From the hips to the head.
     pub const TRUNK: [Self; 6] =
         [Self::Hips, Self::Spine, Self::Chest, Self::UpperChest, Self::Neck, Self::Head];
+    /// Between the hips and the neck.
+    pub const SPINE: [Self; 3] = [Self::Spine, Self::Chest, Self::UpperChest];
 
     /// Every role, in a menu's order.
     pub fn all() -> impl Iterator<Item = Self> {

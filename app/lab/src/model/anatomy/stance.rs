@@ -6,6 +6,7 @@ use super::joints::pick_joints;
 use super::names::{LimbKind, Word};
 use super::outline::Outline;
 use super::role::Role;
+use crate::model::hierarchy::Hierarchy;
 use glam::Vec3;
 
 /// Of the creature's height: how far above its lowest point a limb may end and still be stood on.
@@ -116,18 +117,16 @@ fn find_forward(outline: &Outline, standing: &[Pair], free: &[Pair], up: Vec3) -
     let share = 0.5 / standing.len() as f32;
     for pair in standing {
         for (index, chain) in pair.chains.iter().enumerate() {
-            let Some(joints) = pick_joints(outline, chain, pair.chains.get(1 - index), false) else {
-                continue;
-            };
+            let opposite = pair.chains.get(1 - index);
+            let Some(joints) = pick_joints(outline, chain, opposite, false) else { continue };
             let (hip, knee, ankle) = (outline.at(joints.upper), outline.at(joints.lower), joints.end_at);
-            let skin = outline.geometry.skin.iter().flatten().copied();
-            let foot = Bounds::of(
-                skin.filter(|&at| at.distance(ankle) < 0.3 * leg && (at - ankle).dot(up) < 0.02 * leg),
-            );
+            let is_foot = |&at: &Vec3| at.distance(ankle) < 0.3 * leg && (at - ankle).dot(up) < 0.02 * leg;
+            let foot = Bounds::of(outline.geometry.skin.iter().flatten().copied().filter(is_foot));
             votes += share * vote(chain.tip - ankle, 0.1);
             votes += share * foot.center().map_or(0.0, |foot| vote(foot - ankle, 0.04));
-            votes +=
-                if standing.len() == 1 { share * 0.6 * vote(knee - hip.midpoint(ankle), 0.1) } else { 0.0 };
+            if standing.len() == 1 {
+                votes += share * 0.6 * vote(knee - hip.midpoint(ankle), 0.1);
+            }
         }
     }
     // On a level back, the head is the highest part, and the front legs are further from the root bone.

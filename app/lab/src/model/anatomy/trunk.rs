@@ -5,7 +5,9 @@ use super::names::Word;
 use super::outline::Outline;
 use super::role::{Part, Role, Side};
 use super::stance::Stance;
+use crate::model::hierarchy::Hierarchy;
 use glam::Vec3;
+use itertools::Itertools;
 
 pub(super) fn assign_trunk(outline: &Outline, stance: &Stance, roles: &mut [Option<Role>]) {
     let both = |part| Side::BOTH.iter().filter_map(|&side| Role::Sided(side, part).find(roles)).collect();
@@ -55,6 +57,10 @@ struct Trunk<'a> {
 }
 
 impl Trunk<'_> {
+    fn central_bones(&self) -> impl Iterator<Item = usize> {
+        self.central.iter().positions(|&is_central| is_central)
+    }
+
     fn leg_length(&self) -> f32 {
         self.stance.legs.as_ref().map_or(self.outline.size / 2.0, |legs| legs.length())
     }
@@ -66,13 +72,12 @@ impl Trunk<'_> {
         let fork = outline.common_ancestor(thighs.iter().copied());
         let fork = fork.and_then(|fork| outline.lineage(fork).find(|&bone| self.central[bone]));
         let (Some(fork), Some(seat)) = (fork, self.seat) else {
-            let central = || outline.bones.iter().copied().filter(|&bone| self.central[bone]);
-            let nearest = |seat: Vec3| best(central(), |&bone| -outline.at(bone).distance(seat));
-            return named.or_else(|| self.seat.and_then(nearest)).or_else(|| central().next());
+            let nearest = |seat: Vec3| best(self.central_bones(), |&bone| -outline.at(bone).distance(seat));
+            return named.or_else(|| self.seat.and_then(nearest)).or_else(|| self.central_bones().next());
         };
         let off = |bone: usize| outline.at(bone).distance(seat) / self.leg_length();
         let near = || outline.lineage(fork).take_while(|&bone| off(bone) < 0.35);
-        let carries_head = |&bone: &usize| head.is_none_or(|head| outline.lineage(head).any(|b| b == bone));
+        let carries_head = |&bone: &usize| head.is_none_or(|head| outline.descends(head, bone));
         let on_the_floor = (seat - outline.at(fork)).dot(self.stance.up) > 0.6 * self.leg_length();
         let by_name =
             near().filter(|&bone| outline.word(bone) == Some(Word::Hips)).filter(carries_head).last();
@@ -90,12 +95,10 @@ impl Trunk<'_> {
         let seat = self.seat?;
         let along_back = self.shoulders.and_then(|shoulders| (shoulders - seat).try_normalize());
         let ahead = along_back.unwrap_or(stance.forward) + 0.5 * stance.up;
-        let central = outline.bones.iter().copied().filter(|&bone| self.central[bone]);
-        let end = best(central, |&bone| outline.skin[bone].center().unwrap_or(outline.at(bone)).dot(ahead))?;
-        let mut carries_limb = vec![false; self.central.len()];
-        limb_roots.iter().flat_map(|&root| outline.lineage(root)).for_each(|bone| carries_limb[bone] = true);
+        let middle = |bone: usize| outline.skin[bone].center().unwrap_or(outline.at(bone));
+        let end = best(self.central_bones(), |&bone| middle(bone).dot(ahead))?;
+        let carries_limb = outline.leads_to(|bone| limb_roots.contains(&bone));
         let mut path: Vec<usize> = outline.lineage(end).take_while(|&bone| !carries_limb[bone]).collect();
-        let marked_end = outline.is_tip[end];
         path.retain(|&bone| !outline.is_tip[bone]);
         if path.iter().any(|&bone| !outline.skin[bone].is_empty()) {
             // A long neck is slim, so the middle dimension tells it from a head.
@@ -111,20 +114,14 @@ impl Trunk<'_> {
         }
         let forks = path.iter().copied().rfind(|&bone| outline.children[bone].len() > 1);
         let length = |a: usize, b: usize| outline.at(a).distance(outline.at(b));
-        let clear_of_shoulders = |bone: usize| {
-            (outline.at(bone) - self.shoulders.unwrap_or(seat)).dot(ahead.normalize())
-                > 0.1 * self.leg_length()
+        // An unmarked end bone is further from the head than the head is from the neck.
+        let is_head_under = |crown: usize, head: usize| {
+            let past_shoulders = (outline.at(head) - self.shoulders.unwrap_or(seat)).dot(ahead.normalize());
+            past_shoulders > 0.1 * self.leg_length()
+                && outline.parent[head].is_some_and(|neck| length(crown, head) > 1.3 * length(head, neck))
         };
         forks.or(match path[..] {
-            // An unmarked end bone is further from the head than the head is from the neck.
-            [crown, head, ..]
-                if !marked_end
-                    && clear_of_shoulders(head)
-                    && outline.parent[head]
-                        .is_some_and(|neck| length(crown, head) > 1.3 * length(head, neck)) =>
-            {
-                Some(head)
-            }
+            [crown, head, ..] if !outline.is_tip[end] && is_head_under(crown, head) => Some(head),
             _ => path.first().copied(),
         })
     }
@@ -170,7 +167,7 @@ impl Trunk<'_> {
             }
             bones = chosen.into_iter().map(|index| bones[index]).collect();
         }
-        for (bone, role) in bones.into_iter().zip([Role::Spine, Role::Chest, Role::UpperChest]) {
+        for (bone, role) in bones.into_iter().zip(Role::SPINE) {
             roles[bone].get_or_insert(role);
         }
     }
@@ -183,36 +180,21 @@ impl Trunk<'_> {
         }
         let behind =
             |bone: usize| (self.seat.unwrap_or(outline.at(hips)) - outline.at(bone)).dot(self.stance.forward);
-        let mut carries_role = vec![false; roles.len()];
-        for &bone in outline.bones.iter().rev() {
-            carries_role[bone] |= roles[bone].is_some();
-            if let Some(parent) = outline.parent[bone] {
-                carries_role[parent] |= carries_role[bone];
-            }
-        }
-        let starts = outline.bones.iter().copied().filter(|&bone| {
+        let carries_role = outline.leads_to(|bone| roles[bone].is_some());
+        let starts = self.central_bones().filter(|&bone| {
             let from_rump = outline.parent[bone].is_some_and(|parent| {
                 carries_role[parent] && (parent == hips || outline.parent[parent] == Some(hips))
             });
-            from_rump
-                && self.central[bone]
-                && !carries_role[bone]
-                && matches!(outline.word(bone), None | Some(Word::Spine))
+            from_rump && !carries_role[bone] && matches!(outline.word(bone), None | Some(Word::Spine))
         });
         let extent = |&start: &usize| {
-            let skin = |bone: usize| {
-                outline
-                    .skin_end(bone)
-                    .map(|end| behind(bone) + (outline.at(bone) - end).dot(self.stance.forward))
-            };
-            outline.path_from(start).last().map_or(0.0, |last| skin(last).unwrap_or(behind(last)))
+            let last = outline.path_from(start).last().unwrap_or(start);
+            let skin = outline.skin_end(last).map(|end| (outline.at(last) - end).dot(self.stance.forward));
+            skin.map_or(behind(last), |skin| behind(last) + skin)
         };
         let least = if self.stance.on_all_fours { 0.15 } else { 0.3 } * self.leg_length();
         if let Some(start) = best(starts, extent).filter(|start| extent(start) > least) {
-            outline
-                .path_from(start)
-                .filter(|&bone| !outline.is_tip[bone])
-                .for_each(|bone| roles[bone] = Some(Role::Tail));
+            outline.joints_from(start).for_each(|bone| roles[bone] = Some(Role::Tail));
         }
     }
 }

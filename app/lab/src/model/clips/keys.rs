@@ -1,6 +1,7 @@
 //! Questions about a clip's keys.
 
 use glam::{Quat, Vec3};
+use itertools::Itertools;
 use tonus_core::{Clip, Curve, Interpolation, Keys, Skeleton, Transform};
 
 /// A key this near another, as a share of its size or of 1, is the same key but for an exporter's rounding.
@@ -48,9 +49,8 @@ pub(super) fn pose_at(clip: &Clip, skeleton: &Skeleton, time: f32) -> Vec<Transf
 
 /// Each bone's turn from one pose to another, in radians.
 pub(super) fn turns<'a>(from: &'a [Transform], to: &'a [Transform]) -> impl Iterator<Item = f32> + 'a {
-    from.iter()
-        .zip(to)
-        .map(|(from, to)| Quat::from_array(from.rotation).angle_between(Quat::from_array(to.rotation)))
+    let rotation = |bone: &Transform| Quat::from_array(bone.rotation);
+    from.iter().zip(to).map(move |(from, to)| rotation(from).angle_between(rotation(to)))
 }
 
 /// When the motion starts: at 0, or at the second frame if the first is a T-pose that a converter put before a
@@ -78,13 +78,10 @@ pub(super) fn lead_in(clip: &Clip, skeleton: &Skeleton) -> f32 {
 /// and evenly across long gaps.
 pub(super) fn bake_times(clip: &Clip) -> Vec<f32> {
     let mut keyed = vec![0.0, clip.duration()];
-    let mut previous = None;
-    for curve in clip.tracks().iter().map(|track| times(&track.keys)) {
-        if previous.replace(curve) != Some(curve) {
-            keyed.extend(curve.0);
-            if curve.1 == Interpolation::Step {
-                keyed.extend(curve.0.iter().map(|time| time - 1.5 * FINEST_GAP));
-            }
+    for (times, interpolation) in clip.tracks().iter().map(|track| times(&track.keys)).dedup() {
+        keyed.extend(times);
+        if interpolation == Interpolation::Step {
+            keyed.extend(times.iter().map(|time| time - 1.5 * FINEST_GAP));
         }
     }
     keyed.retain(|time| (0.0..=clip.duration()).contains(time));

@@ -33,13 +33,8 @@ impl Origin {
     pub(super) fn of(file: &Path, rig: &Rig, take: &Clip) -> Self {
         let lead_in = if rig.is_baked { 0.0 } else { keys::lead_in(take, &rig.skeleton) };
         let index = rig.clips.element_offset(take).unwrap_or_default();
-        Self {
-            file: file.to_owned(),
-            index,
-            name: take.name().to_owned(),
-            duration: take.duration(),
-            lead_in,
-        }
+        let name = take.name().to_owned();
+        Self { file: file.to_owned(), index, name, duration: take.duration(), lead_in }
     }
 }
 

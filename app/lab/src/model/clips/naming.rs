@@ -1,6 +1,7 @@
 //! Gives every clip a name that means something and that no other has.
 
 use super::ClipSettings;
+use itertools::Itertools;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
@@ -43,12 +44,8 @@ pub(super) fn is_generic(take: &str) -> bool {
 
 /// A name for each take, given with its file. The first `own` are the rig's, which keep any name that is not generic.
 pub(super) fn names(takes: Vec<(&str, &Path)>, own: usize) -> Vec<String> {
-    let mut takes_in: HashMap<&Path, usize> = HashMap::new();
-    let mut uses: HashMap<&str, usize> = HashMap::new();
-    for &(take, file) in &takes {
-        *takes_in.entry(file).or_default() += 1;
-        *uses.entry(meaning(take).unwrap_or_default()).or_default() += 1;
-    }
+    let takes_in = takes.iter().counts_by(|&(_, file)| file);
+    let uses = takes.iter().counts_by(|&(take, _)| meaning(take).unwrap_or_default());
     let mut taken = Taken::default();
     let name = |(index, &(take, file)): (usize, &(&str, &Path))| {
         let stem = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -67,14 +64,10 @@ pub(super) fn names(takes: Vec<(&str, &Path)>, own: usize) -> Vec<String> {
 pub(super) fn renamed(names: &[String], settings: &BTreeMap<String, ClipSettings>) -> Vec<String> {
     let wish =
         |name: &String| Some(settings.get(name)?.name.as_ref()?.trim()).filter(|wish| !wish.is_empty());
-    let mut taken = Taken {
-        names: names.iter().filter(|name| wish(name).is_none()).cloned().collect(),
-        ..Taken::default()
-    };
-    names
-        .iter()
-        .map(|name| wish(name).map_or_else(|| name.clone(), |wish| taken.claim(wish.to_owned())))
-        .collect()
+    let mut taken = Taken::default();
+    taken.names.extend(names.iter().filter(|name| wish(name).is_none()).cloned());
+    let shown = |name: &String| wish(name).map_or_else(|| name.clone(), |wish| taken.claim(wish.to_owned()));
+    names.iter().map(shown).collect()
 }
 
 #[derive(Default)]

@@ -22,7 +22,10 @@ pub(super) use actor::Actor;
 pub(crate) use knee::bend_knee;
 
 use crate::model::anatomy::{Placement, Role, find_roles, guess_placement};
+use crate::model::hierarchy::Hierarchy;
+use crate::model::names::listed;
 use glam::Quat;
+use itertools::Itertools;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use tonus_core::Clip;
@@ -121,14 +124,9 @@ impl Retarget<'_> {
 
 /// The joints with no partner, those with roles first.
 fn unpaired(actor: &Actor, is_paired: impl Fn(usize) -> bool) -> Option<String> {
-    let joints = (0..actor.rest.len()).filter(|&bone| actor.rig.bone_kinds[bone] == BoneKind::Joint);
-    let mut bones: Vec<usize> = joints.filter(|&bone| !is_paired(bone)).collect();
+    let joints = actor.rig.bone_kinds.iter().positions(|&kind| kind == BoneKind::Joint);
+    let mut bones = joints.filter(|&bone| !is_paired(bone)).collect_vec();
     bones.sort_by_key(|&bone| actor.role(bone).is_none_or(|role| matches!(role, Role::Finger(..))));
-    let names: Vec<&str> =
-        bones.iter().take(NAMED_IN_REPORT).map(|&bone| actor.skeleton.names()[bone].as_str()).collect();
-    match bones.len() - names.len() {
-        _ if names.is_empty() => None,
-        0 => Some(names.join(", ")),
-        more => Some(format!("{} and {more} more", names.join(", "))),
-    }
+    let names = bones.iter().map(|&bone| &actor.skeleton.names()[bone]).collect_vec();
+    (!names.is_empty()).then(|| listed(&names, NAMED_IN_REPORT))
 }

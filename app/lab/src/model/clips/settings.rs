@@ -1,24 +1,21 @@
 //! What a project saves about a clip.
 
+use crate::model::is_default;
 use serde::{Deserialize, Serialize};
 
 /// What the user has changed about a clip.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ClipSettings {
     /// A new name.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// Seconds into the untrimmed clip. `None` is its start, or the frame after a T-pose that a converter added.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub start: Option<f32>,
     /// Seconds into the untrimmed clip. `None` is its end.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub end: Option<f32>,
     /// `None` loops a clip that ends in the pose in which it began.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub looped: Option<bool>,
-    #[serde(skip_serializing_if = "RootMotion::is_kept")]
     pub root_motion: RootMotion,
 }
 
@@ -37,8 +34,4 @@ pub enum RootMotion {
 
 impl RootMotion {
     pub const ALL: [Self; 3] = [Self::Kept, Self::Extracted, Self::Removed];
-
-    fn is_kept(&self) -> bool {
-        *self == Self::Kept
-    }
 }

@@ -3,6 +3,7 @@
 use super::keys;
 use super::retarget::Actor;
 use crate::model::anatomy::Role;
+use crate::model::hierarchy::Hierarchy;
 use glam::{Mat3A, Vec3};
 use tonus_core::{Clip, Transform};
 
@@ -103,8 +104,7 @@ fn carriers(actor: &Actor, clip: &Clip) -> Vec<(usize, Mat3A)> {
         clip.tracks().iter().all(|track| track.bone != **bone || keys::holds(&track.keys, &pose[**bone]))
     };
     let still: Vec<usize> = above.iter().rev().take_while(is_still).copied().collect();
-    let parents = actor.skeleton.parents().iter().enumerate();
-    let hanging = parents.filter(|(bone, parent)| {
+    let hanging = actor.parents().iter().enumerate().filter(|(bone, parent)| {
         !still.contains(bone) && parent.is_none_or(|parent| still.contains(&parent))
     });
     let with_axes = hanging.map(|(bone, parent)| {

@@ -7,15 +7,14 @@ use crate::model::source::Source;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
+use tonus_core::Skeleton;
+use tonus_core::authoring::{Rigid, world_from_bones};
 use tonus_formats::Rig;
 
-/// The choices of a project that its library is built from.
-#[derive(Debug, Clone, Copy)]
-pub struct Choices<'a> {
-    pub placement: Placement,
-    pub roles: &'a BTreeMap<String, String>,
-    pub clips: &'a BTreeMap<String, ClipSettings>,
-}
+/// How near to its first pose a clip stays if it only holds that: radians, and a share of the pose's extent.
+const STILL_GAP: (f32, f32) = (0.005, 0.001);
+/// A prime, so that the poses do not fall in step with a cycle.
+const POSES: usize = 23;
 
 /// The rig, its roles and its clips.
 #[derive(Debug, Clone)]
@@ -34,44 +33,61 @@ pub struct Library {
 }
 
 impl Library {
-    pub fn new(source: Source, clip_sources: Vec<Source>, choices: Choices) -> Self {
-        let roles = find_roles(&source.rig, choices.roles);
-        let placement = choices.placement.apply(source.rig.skeleton.placement());
+    /// `corrections` to the roles and the clips' `settings` are as a project keeps them.
+    pub fn new(
+        source: Source,
+        clip_sources: Vec<Source>,
+        placement: Placement,
+        corrections: &BTreeMap<String, String>,
+        settings: &BTreeMap<String, ClipSettings>,
+    ) -> Self {
+        let roles = find_roles(&source.rig, corrections);
+        let placed = placement.apply(source.rig.skeleton.placement());
         let mut rig = Arc::clone(&source.rig);
-        if placement != rig.skeleton.placement() {
-            Arc::make_mut(&mut rig).skeleton = source.rig.skeleton.clone().with_placement(placement);
+        if placed != rig.skeleton.placement() {
+            Arc::make_mut(&mut rig).skeleton = source.rig.skeleton.clone().with_placement(placed);
         }
-        let (motions, report) =
-            clips::gather(&source.rig, choices.placement, &roles, &clip_sources, choices.clips);
+        let (motions, report) = clips::gather(&source.rig, placement, &roles, &clip_sources, settings);
+        let motions = motions.into_iter().map(Arc::new).collect();
         let warnings = rig.warnings.iter().cloned().chain(report).collect();
-        Self {
-            source,
-            clip_sources,
-            rig,
-            roles,
-            motions: motions.into_iter().map(Arc::new).collect(),
-            warnings,
-            carriers: BTreeMap::new(),
-        }
+        Self { source, clip_sources, rig, roles, motions, warnings, carriers: BTreeMap::new() }
     }
 
     /// A clip by its name or index; with neither, the opening one, or else the rest pose.
     pub fn motion(&self, name_or_index: Option<&str>) -> Result<Arc<Motion>, tonus_core::Error> {
+        let names = self.motions.iter().map(|motion| motion.name());
         match name_or_index {
-            Some(wanted) => Ok(Arc::clone(
-                &self.motions[find_clip(self.motions.iter().map(|motion| motion.name()), wanted)?],
-            )),
+            Some(wanted) => Ok(Arc::clone(&self.motions[find_clip(names, wanted)?])),
             None => Ok(self.opening_motion().cloned().unwrap_or_else(|| Arc::new(Motion::rest()))),
         }
     }
+
+    /// The clip that plays unless another is chosen: the first that moves, or else the first. A T-pose gives
+    /// physics nothing to show.
+    pub fn opening_motion(&self) -> Option<&Arc<Motion>> {
+        self.motions.iter().find(|motion| moves(motion, &self.rig.skeleton)).or(self.motions.first())
+    }
+}
+
+fn moves(motion: &Motion, skeleton: &Skeleton) -> bool {
+    let frames = |index: usize| -> Vec<Rigid> {
+        let mut pose = skeleton.rest_pose().to_vec();
+        let root = motion.sample(f64::from(motion.duration()) * index as f64 / POSES as f64, &mut pose);
+        world_from_bones(skeleton, &pose, &root).iter().map(Rigid::of).collect()
+    };
+    let first = frames(0);
+    let extent = first.iter().map(|bone| bone.position.distance(first[0].position)).fold(0.0, f32::max);
+    let has_moved = |(now, first): (&Rigid, &Rigid)| {
+        now.angle_to(first) > STILL_GAP.0 || now.position.distance(first.position) > STILL_GAP.1 * extent
+    };
+    (1..=POSES).any(|index| frames(index).iter().zip(&first).any(has_moved))
 }
 
 /// A name wins over an index, and an exact name over one in another letter case.
 pub fn find_clip<'a>(names: impl Iterator<Item = &'a str>, wanted: &str) -> Result<usize, tonus_core::Error> {
     let names: Vec<&str> = names.collect();
-    let found = names.iter().position(|name| *name == wanted);
-    let found = found.or_else(|| wanted.parse().ok().filter(|&index| index < names.len()));
-    found
-        .or_else(|| names.iter().position(|name| name.eq_ignore_ascii_case(wanted)))
-        .ok_or_else(|| unknown("clip", wanted, names))
+    let exact = names.iter().position(|name| *name == wanted);
+    let by_index = wanted.parse().ok().filter(|&index| index < names.len());
+    let in_any_case = names.iter().position(|name| name.eq_ignore_ascii_case(wanted));
+    exact.or(by_index).or(in_any_case).ok_or_else(|| unknown("clip", wanted, names))
 }

@@ -26,19 +26,13 @@ pub fn stock(ragdoll: &Ragdoll) -> [(&'static str, Reaction); 3] {
     };
     let legs = standing_chain(ragdoll).into_iter().map(|body| ragdoll.bodies[body].bone.clone()).collect();
     let collapse = Some(Collapse { first: legs, first_s: 0.12, rest_s: 0.6 });
-    [
-        ("flinch", flinch),
-        ("stagger", stagger),
-        (
-            "death",
-            Reaction {
-                impulse: 2.5,
-                spread: 0.7,
-                weakening: 0.6,
-                unpinning: 1.0,
-                collapse,
-                ..Reaction::default()
-            },
-        ),
-    ]
+    let death = Reaction {
+        impulse: 2.5,
+        spread: 0.7,
+        weakening: 0.6,
+        unpinning: 1.0,
+        collapse,
+        ..Reaction::default()
+    };
+    [("flinch", flinch), ("stagger", stagger), ("death", death)]
 }

@@ -12,10 +12,6 @@ use tonus_formats::Encoding;
 pub struct Encodings(Vec<(PathBuf, Encoding)>);
 
 impl Encodings {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     /// The one named for the file or else for its nearest folder, and UTF-8 if there is none.
     pub fn of(&self, file: &Path) -> Encoding {
         self.named(file).unwrap_or_default()

@@ -2,7 +2,7 @@
 
 use crate::Project;
 use crate::model::anatomy::{GROUPS, group};
-use crate::model::error::{invalid, unknown};
+use crate::model::error::{ensure, unknown};
 use tonus_core::Error;
 use tonus_core::authoring::Ragdoll;
 
@@ -37,9 +37,8 @@ impl Project {
 
     pub fn rename_group(&mut self, from: &str, to: &str) -> Result<(), Error> {
         validate_name(to)?;
-        if from != to && self.groups.contains_key(to) {
-            return Err(invalid(format!("group \"{to}\""), "the name is taken. Choose another"));
-        }
+        let is_free = from == to || !self.groups.contains_key(to);
+        ensure(is_free, &format!("group \"{to}\""), "the name is taken. Choose another")?;
         let bones = self.groups.remove(from).ok_or_else(|| unknown("group", from, self.groups.keys()))?;
         self.groups.insert(to.to_owned(), bones);
         let comparisons = self.scenarios.iter_mut().flat_map(|scenario| &mut scenario.comparisons);
@@ -55,11 +54,9 @@ impl Project {
 /// Refuses a name that `--set` would read as something else.
 pub(crate) fn validate_name(name: &str) -> Result<(), Error> {
     let is_stock = GROUPS.iter().any(|stock| stock.eq_ignore_ascii_case(name));
-    if name.trim().is_empty() || is_stock || name.starts_with("bone:") {
-        let reason = "the name is empty, is a stock group's, or starts with \"bone:\". Choose another";
-        return Err(invalid(format!("group \"{name}\""), reason));
-    }
-    Ok(())
+    let is_valid = !name.trim().is_empty() && !is_stock && !name.starts_with("bone:");
+    let reason = "the name is empty, is a stock group's, or starts with \"bone:\". Choose another";
+    ensure(is_valid, &format!("group \"{name}\""), reason)
 }
 
 /// The bodies of a stock group, a bone, or `bone:NAME`.

@@ -2,16 +2,19 @@
 
 use crate::Project;
 use crate::model::error::unknown;
+use itertools::iproduct;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
+use strum::IntoStaticStr;
 use tonus_core::Error;
 use tonus_core::authoring::{Channel, Reaction};
 
 const REACTION: &str = "reaction";
 
 /// A reaction's own value. Its influence is not one: that would hide a hit, not tune it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum ReactionValue {
     Impulse,
     Spread,
@@ -27,14 +30,7 @@ impl ReactionValue {
 
     /// As in a tuning's file.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Impulse => "impulse",
-            Self::Spread => "spread",
-            Self::Weakening => "weakening",
-            Self::Unpinning => "unpinning",
-            Self::HoldS => "hold_s",
-            Self::RecoveryS => "recovery_s",
-        }
+        self.into()
     }
 
     pub(crate) fn of(self, reaction: &mut Reaction) -> &mut f32 {
@@ -61,10 +57,6 @@ pub struct Locks {
 }
 
 impl Locks {
-    pub fn is_empty(&self) -> bool {
-        self.bodies.is_empty() && self.reaction.is_empty()
-    }
-
     pub fn holds(&self, bone: &str, channel: Channel) -> bool {
         self.bodies.get(bone).is_some_and(|channels| channels.contains(&channel))
     }
@@ -101,11 +93,8 @@ impl Locks {
                 (bodies, vec![Channel::from_name(name).ok_or_else(|| unknown("channel", name, known))?])
             }
         };
-        for body in bodies {
-            self.bodies
-                .entry(project.tuning.ragdoll.bodies[body].bone.clone())
-                .or_default()
-                .extend(&channels);
+        for (body, channel) in iproduct!(bodies, channels) {
+            self.set(&project.tuning.ragdoll.bodies[body].bone, channel, true);
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Many of the character around the first, each in a place, a direction and a phase of its own.
 
 use super::{Detail, Scenario, validate_numbers};
-use crate::model::error::invalid;
+use crate::model::error::ensure;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
@@ -67,11 +67,8 @@ impl Crowd {
             // Starting further out gives the first character as much room as any other.
             let radius = FIRST_RADIUS * (index as f32 + 1.5).sqrt();
             let place = Vec2::from_angle(GOLDEN_ANGLE * index as f32) * radius + STRAY * Vec2::new(x, z);
-            Member {
-                offset: spacing * Vec3::new(place.x, 0.0, place.y),
-                yaw: turn * yaw,
-                phase: random.f32(),
-            }
+            let offset = spacing * Vec3::new(place.x, 0.0, place.y);
+            Member { offset, yaw: turn * yaw, phase: random.f32() }
         })
     }
 }
@@ -79,17 +76,12 @@ impl Crowd {
 impl Scenario {
     pub(super) fn validate_crowd(&self) -> Result<(), Error> {
         let Some(crowd) = &self.crowd else { return Ok(()) };
-        let place = format!("scenario \"{}\", crowd", self.name);
-        if !Crowd::COUNTS.contains(&crowd.count) {
-            let (least, most) = Crowd::COUNTS.into_inner();
-            return Err(invalid(
-                place,
-                format!("its count is {}, and must be from {least} to {most}", crowd.count),
-            ));
-        }
-        if !self.can_have_crowd() {
-            return Err(invalid(place, "a companion or a bout cannot have one. Remove the one or the other"));
-        }
+        let place = self.place("crowd");
+        let (least, most) = Crowd::COUNTS.into_inner();
+        let reason = format!("its count is {}, and must be from {least} to {most}", crowd.count);
+        ensure(Crowd::COUNTS.contains(&crowd.count), &place, &reason)?;
+        let reason = "a companion or a bout cannot have one. Remove the one or the other";
+        ensure(self.can_have_crowd(), &place, reason)?;
         validate_numbers(&format!("{place} spacing"), &[crowd.spacing], 0.0)?;
         validate_numbers(&format!("{place} full_within"), crowd.full_within.as_slice(), 0.0)?;
         validate_numbers(&format!("{place} turn"), &[crowd.turn], 0.0)

@@ -2,11 +2,12 @@
 
 use super::{LARGEST, LEAST_HALF, validate_numbers};
 use crate::model::block::tidy;
-use crate::model::error::invalid;
+use crate::model::error::ensure;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 use tonus_core::Error;
-use tonus_core::authoring::TuningFile;
+use tonus_core::authoring::{Reaction, TuningFile};
 
 /// A medicine ball at 10 m/s, for a character of size 1: metres, seconds, metres and kilograms.
 const BALL_RANGE: f32 = 2.5;
@@ -24,8 +25,9 @@ pub struct Cue {
     pub action: Action,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Action {
     /// Fires a reaction at the middle of a body.
     React {
@@ -79,19 +81,7 @@ pub enum Action {
 impl Action {
     /// Its kind, as a trace names it.
     pub fn kind(&self) -> &'static str {
-        match self {
-            Self::React { .. } => "react",
-            Self::Poke { .. } => "poke",
-            Self::Drag { .. } => "drag",
-            Self::Throw { .. } => "throw",
-            Self::Play { .. } => "play",
-            Self::Profile { .. } => "profile",
-            Self::Signal { .. } => "signal",
-            Self::Limp { .. } => "limp",
-            Self::GetUp { .. } => "get-up",
-            Self::Order(order) => order.kind(),
-            Self::Teleport { .. } => "teleport",
-        }
+        if let Self::Order(order) = self { order.kind() } else { self.into() }
     }
 
     /// A ball that suits a character of this size, thrown along `direction` to arrive at `target`.
@@ -158,12 +148,11 @@ impl Action {
             Self::Poke { point, direction, scale, .. } => {
                 any("point", point).and(any("direction", direction)).and(at_least(0.0, "scale", &[*scale]))
             }
-            Self::Drag { path, .. }
-                if path.len() < 2 || !path.is_sorted_by(|a, b| a[0] < b[0]) || path[0][0] < 0.0 =>
-            {
-                Err(invalid(place, "its path needs two points or more, in order of time from 0"))
+            Self::Drag { point, path, .. } => {
+                let is_path = path.len() >= 2 && path.is_sorted_by(|a, b| a[0] < b[0]) && path[0][0] >= 0.0;
+                ensure(is_path, place, "its path needs two points or more, in order of time from 0")?;
+                any("point", point).and(any("path", path.as_flattened()))
             }
-            Self::Drag { point, path, .. } => any("point", point).and(any("path", path.as_flattened())),
             Self::Throw { from, to, flight_s, radius, mass } => any("from", from)
                 .and(any("to", to))
                 .and(at_least(LEAST_FLIGHT, "flight_s", &[*flight_s]))
@@ -182,9 +171,6 @@ impl Action {
 
 /// The reaction that a hit has until another is chosen: the gentlest that the character gets up from.
 pub fn usual_reaction(tuning: &TuningFile) -> Option<String> {
-    let gentlest = tuning
-        .reactions
-        .iter()
-        .min_by_key(|(_, reaction)| (reaction.collapse.is_some(), reaction.recovery_s.to_bits()));
-    gentlest.map(|(name, _)| name.clone())
+    let severity = |reaction: &Reaction| (reaction.collapse.is_some(), reaction.recovery_s.to_bits());
+    tuning.reactions.iter().min_by_key(|(_, reaction)| severity(reaction)).map(|(name, _)| name.clone())
 }

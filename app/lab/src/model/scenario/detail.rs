@@ -12,12 +12,6 @@ pub enum Detail {
     Keys,
 }
 
-impl Detail {
-    pub fn is_full(&self) -> bool {
-        *self == Self::Full
-    }
-}
-
 impl From<Detail> for tonus_core::Detail {
     fn from(detail: Detail) -> Self {
         match detail {

@@ -1,7 +1,8 @@
 //! What `tonus check` holds a scenario's take to: bounds on its metrics, and a take that was approved.
 
 use super::Scenario;
-use crate::model::error::{invalid, unknown};
+use crate::model::error::{ensure, unknown};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use tonus_core::Error;
@@ -39,27 +40,18 @@ impl Bound {
     }
 
     pub(crate) fn validate(&self, metric: &str, place: &str) -> Result<(), Error> {
-        if !METRICS.contains(&metric) {
-            return Err(invalid(place, unknown("metric", metric, METRICS).to_string()));
-        }
+        ensure(METRICS.contains(&metric), place, &unknown("metric", metric, METRICS).to_string())?;
         let mut ends = self.at_least.iter().chain(&self.at_most).peekable();
-        if ends.peek().is_none() || !ends.all(|end| end.is_finite() && self.admits(*end)) {
-            return Err(invalid(
-                place,
-                format!("give {metric} a number at_least, at_most, or both in order"),
-            ));
-        }
-        Ok(())
+        let is_range = ends.peek().is_some() && ends.all(|end| end.is_finite() && self.admits(*end));
+        ensure(is_range, place, &format!("give {metric} a number at_least, at_most, or both in order"))
     }
 }
 
 impl std::fmt::Display for Bound {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let ends = [
-            self.at_least.map(|it| format!("at least {it}")),
-            self.at_most.map(|it| format!("at most {it}")),
-        ];
-        formatter.write_str(&Vec::from_iter(ends.into_iter().flatten()).join(" and "))
+        let least = self.at_least.map(|it| format!("at least {it}"));
+        let most = self.at_most.map(|it| format!("at most {it}"));
+        formatter.write_str(&least.into_iter().chain(most).join(" and "))
     }
 }
 
@@ -80,29 +72,21 @@ impl Approved {
         self.bodies.values().next().map_or(0, |numbers| numbers.len() / NUMBERS_PER_POSE)
     }
 
-    fn validate(&self, place: &str) -> Result<(), tonus_core::Error> {
-        if ![self.tolerance_m, self.tolerance_deg].iter().all(|it| it.is_normal() && *it > 0.0) {
-            return Err(invalid(place, "its tolerance_m and tolerance_deg must be above 0"));
-        }
+    fn validate(&self, place: &str) -> Result<(), Error> {
+        let are_positive =
+            [self.tolerance_m, self.tolerance_deg].iter().all(|it| it.is_normal() && *it > 0.0);
+        ensure(are_positive, place, "its tolerance_m and tolerance_deg must be above 0")?;
         let count = self.pose_count();
-        if count < 2
-            || !self.seconds.is_finite()
-            || self.bodies.values().any(|it| it.len() != count * NUMBERS_PER_POSE)
-        {
-            return Err(invalid(
-                place,
-                "its poses are damaged. Delete \"approved\", and approve the take again",
-            ));
-        }
-        Ok(())
+        let are_whole = count >= 2 && self.bodies.values().all(|it| it.len() == count * NUMBERS_PER_POSE);
+        let reason = "its poses are damaged. Delete \"approved\", and approve the take again";
+        ensure(are_whole && self.seconds.is_finite(), place, reason)
     }
 }
 
-/// Refuses expectations and an approved take that could not be compared with anything.
-pub(super) fn validate_expectations(scenario: &Scenario) -> Result<(), Error> {
-    scenario
-        .expect
-        .iter()
-        .try_for_each(|(metric, bound)| bound.validate(metric, &scenario.place("expect")))?;
-    scenario.approved.iter().try_for_each(|approved| approved.validate(&scenario.place("approved")))
+impl Scenario {
+    /// Refuses expectations and an approved take that could not be compared with anything.
+    pub(super) fn validate_expectations(&self) -> Result<(), Error> {
+        self.expect.iter().try_for_each(|(metric, bound)| bound.validate(metric, &self.place("expect")))?;
+        self.approved.iter().try_for_each(|approved| approved.validate(&self.place("approved")))
+    }
 }

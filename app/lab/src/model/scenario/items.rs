@@ -6,6 +6,7 @@ use crate::model::anatomy::Role;
 use crate::model::block::{Block, tidy};
 use crate::model::names::free_name;
 use glam::Vec3;
+use itertools::Itertools;
 
 /// Seconds that a new cue fades over.
 const FADE: f32 = 0.25;
@@ -37,9 +38,8 @@ const CUES: &[Addition] = &[
         label: "Hit",
         help: "Fires a reaction.",
         add: |scenario, at| {
-            let (bone, ragdoll) =
-                (at.bone(&[Role::UpperChest, Role::Chest, Role::Spine])?, &at.tuning.ragdoll);
-            let point = tidy(Block::around(&ragdoll.bodies[ragdoll.find(&bone)?].shape).frame.position);
+            let bone = at.bone(&[Role::UpperChest, Role::Chest, Role::Spine])?;
+            let point = tidy(Block::around(&at.tuning.ragdoll.body_on(&bone)?.shape).frame.position);
             let (reaction, direction) = (usual_reaction(at.tuning)?, [0.0, 0.0, -1.0]);
             scenario.cue(at, Action::Poke { reaction, bone, point, direction, scale: 1.0 })
         },
@@ -55,8 +55,8 @@ const CUES: &[Addition] = &[
         label: "Profile switch",
         help: "Fades to another profile.",
         add: |scenario, at| {
-            scenario
-                .cue(at, Action::Profile { name: at.tuning.profiles.keys().next()?.clone(), fade_s: FADE })
+            let name = at.tuning.profiles.keys().next()?.clone();
+            scenario.cue(at, Action::Profile { name, fade_s: FADE })
         },
     },
     Addition {
@@ -101,14 +101,13 @@ impl Scenario {
         let keys = |mover| {
             (0..self.path_of(mover).map_or(0, |path| path.keys.len())).map(move |key| Item::Key(mover, key))
         };
-        let mut cues: Vec<usize> = (0..self.cues.len()).collect();
-        cues.sort_by(|&a, &b| self.cues[a].time.total_cmp(&self.cues[b].time));
+        let cues = (0..self.cues.len()).sorted_by(|&a, &b| self.cues[a].time.total_cmp(&self.cues[b].time));
         std::iter::once(Item::Start)
             .chain(keys(Mover::Root))
             .chain(self.things().filter(|(_, thing)| thing.handle().is_some()).map(|(item, _)| item))
             .chain(keys(Mover::Platform))
             .chain((0..self.parameters.len()).map(Item::Parameter))
-            .chain(cues.into_iter().map(Item::Cue))
+            .chain(cues.map(Item::Cue))
             .collect()
     }
 

@@ -2,8 +2,10 @@
 
 use super::{LARGEST, validate_numbers};
 use crate::model::error::invalid;
+use crate::model::is_default;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 use tonus_core::{Error, Limb};
 
 /// m/s: a slower swing would never end.
@@ -16,22 +18,21 @@ const PIECES: usize = 8;
 const RAMP_SECONDS: f32 = 0.15;
 
 /// The character plays no clip, and keeps itself up.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
 #[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Balancing {
     /// The radius of a ring about the world's origin.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub ring: Option<f32>,
     /// Adds a second wrestler, opposite across the origin. The number seeds the moves of both.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub bout: Option<u32>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub stays_down: bool,
 }
 
 /// Points and velocities are in the world. All but a shove and severing need a character that is balancing.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Order {
     WalkTo {
         point: [f32; 3],
@@ -124,17 +125,7 @@ impl Balancing {
 impl Order {
     /// Its kind, as a trace names it.
     pub fn kind(&self) -> &'static str {
-        match self {
-            Self::WalkTo { .. } => "walk-to",
-            Self::LookAt { .. } => "look-at",
-            Self::Steer { .. } => "steer",
-            Self::Reach { .. } => "reach",
-            Self::Strike { .. } => "strike",
-            Self::Swing(_) => "swing",
-            Self::Shove { .. } => "shove",
-            Self::Damage { .. } => "damage",
-            Self::Sever { .. } => "sever",
-        }
+        self.into()
     }
 
     /// How long it lasts, if it has an end of its own.

@@ -1,7 +1,7 @@
 //! The further characters that a scenario asks for by name. A crowd has its own module, and a bout its rival.
 
 use super::{LARGEST, Scenario, validate_numbers};
-use crate::model::error::invalid;
+use crate::model::error::ensure;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use tonus_core::Error;
@@ -56,24 +56,13 @@ pub struct DamageTwin {
 impl Scenario {
     pub(super) fn validate_others(&self) -> Result<(), Error> {
         if let Some(carrier) = &self.carrier {
-            validate_numbers(
-                &self.place("carrier"),
-                [carrier.offset, carrier.turn].as_flattened(),
-                -LARGEST,
-            )?;
-            if self.balance.is_some() {
-                return Err(invalid(
-                    self.place("balance"),
-                    "a companion cannot stand by itself. Remove the carrier",
-                ));
-            }
+            let numbers = [carrier.offset, carrier.turn];
+            validate_numbers(&self.place("carrier"), numbers.as_flattened(), -LARGEST)?;
+            let reason = "a companion cannot stand by itself. Remove the carrier";
+            ensure(self.balance.is_none(), &self.place("balance"), reason)?;
         }
-        if self.comparisons.len() > MAX_COMPARISONS {
-            return Err(invalid(
-                self.place("comparisons"),
-                format!("there may be at most {MAX_COMPARISONS}"),
-            ));
-        }
+        let reason = format!("there may be at most {MAX_COMPARISONS}");
+        ensure(self.comparisons.len() <= MAX_COMPARISONS, &self.place("comparisons"), &reason)?;
         let offsets = self.comparisons.iter().map(|other| (other.label.as_str(), other.offset));
         let mut offsets = offsets.chain(self.damage_twin.as_ref().map(|twin| ("damage_twin", twin.offset)));
         offsets.try_for_each(|(label, offset)| validate_numbers(&self.place(label), &offset, -LARGEST))

@@ -2,8 +2,9 @@
 
 use super::{LARGEST, validate_numbers};
 use crate::model::block::{Nudge, rotation_of, shift, tidy, turned};
-use crate::model::error::invalid;
+use crate::model::error::ensure;
 use glam::{DVec3, Quat, Vec3};
+use itertools::{Itertools, chain};
 use serde::{Deserialize, Serialize};
 use tonus_core::Error;
 use tonus_core::authoring::Rigid;
@@ -36,23 +37,12 @@ pub struct RootPath {
 }
 
 impl RootPath {
-    pub fn is_still(&self) -> bool {
-        *self == Self::default()
-    }
-
     /// The root at any time, before 0 too.
     pub fn at(&self, time: f64) -> Rigid {
         let mut position = Vec3::from(self.start).as_dvec3();
-        let mut from = 0.0;
-        for to in self
-            .keys
-            .iter()
-            .map(|key| f64::from(key.time))
-            .take_while(|&key_time| key_time < time)
-            .chain([time])
-        {
+        let passed = self.keys.iter().map(|key| f64::from(key.time)).take_while(|&key_time| key_time < time);
+        for (from, to) in chain!([0.0], passed, [time]).tuple_windows() {
             position += self.travel(from, to);
-            from = to;
         }
         Rigid::new(position.as_vec3(), rotation_of(self.motion_at(time).1.into()))
     }
@@ -62,15 +52,10 @@ impl RootPath {
         let next = self.keys.partition_point(|key| f64::from(key.time) <= time);
         let Some(earlier) = self.keys.get(next.saturating_sub(1)) else { return (Vec3::ZERO, Vec3::ZERO) };
         let later = self.keys.get(next).unwrap_or(earlier);
-        let share = if later.time > earlier.time {
-            (time as f32 - earlier.time) / (later.time - earlier.time)
-        } else {
-            0.0
-        };
-        (
-            Vec3::from(earlier.velocity).lerp(later.velocity.into(), share),
-            Vec3::from(earlier.turn).lerp(later.turn.into(), share),
-        )
+        let span = later.time - earlier.time;
+        let share = if span > 0.0 { (time as f32 - earlier.time) / span } else { 0.0 };
+        let between = |from: [f32; 3], to: [f32; 3]| Vec3::from(from).lerp(to.into(), share);
+        (between(earlier.velocity, later.velocity), between(earlier.turn, later.turn))
     }
 
     fn travel(&self, from: f64, to: f64) -> DVec3 {
@@ -119,9 +104,6 @@ impl RootPath {
             validate_numbers(place, &[key.time], 0.0)?;
             validate_numbers(place, [key.velocity, key.turn].as_flattened(), -LARGEST)?;
         }
-        if self.keys.windows(2).any(|pair| pair[1].time <= pair[0].time) {
-            return Err(invalid(place, "its keys must be in order of time"));
-        }
-        Ok(())
+        ensure(self.keys.is_sorted_by(|a, b| a.time < b.time), place, "its keys must be in order of time")
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Scenario;
 use crate::model::block::rotation_of;
-use crate::model::error::invalid;
+use crate::model::error::{ensure, invalid};
 use crate::stage::{Recipe, Stage};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -64,10 +64,8 @@ impl Scenario {
         let scenario = format!("scenario \"{}\"", self.name);
         recipe.validate().map_err(|error| invalid(&scenario, error.to_string()))?;
         let half = recipe.size as f32 / 2.0;
-        if !(place.at.iter().all(|along| along.abs() <= half) && place.facing.is_finite()) {
-            let reason = format!("it is {place}, and X and Z must be on the stage: from -{half} to {half}");
-            return Err(invalid(format!("{scenario}, stage place"), reason));
-        }
-        Ok(())
+        let is_on_stage = place.at.iter().all(|along| along.abs() <= half) && place.facing.is_finite();
+        let reason = format!("it is {place}, and X and Z must be on the stage: from -{half} to {half}");
+        ensure(is_on_stage, &self.place("stage place"), &reason)
     }
 }

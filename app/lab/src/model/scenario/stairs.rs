@@ -4,7 +4,7 @@ use super::statics::{Static, WALKABLE};
 use super::thing::{Addition, Anchor, Field, Ground, Kind, Thing};
 use super::{LARGEST, LEAST_HALF, Objects, validate_numbers};
 use crate::model::block::{Block, Nudge, nudge_box, rotation_of};
-use crate::model::error::invalid;
+use crate::model::error::ensure;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use tonus_core::Error;
@@ -22,10 +22,8 @@ pub(super) const KIND: Kind = Kind {
         help: "A flight of even steps.",
         add: |scenario, at| {
             let (name, center, half) = (at.name("stairs"), at.ahead(0.45, 1.25), at.sized(0.7, 0.45, 0.75));
-            KIND.push(
-                &mut scenario.stairs,
-                Stairs { name, center, turn: [0.0; 3], half, steps: 5, walkable: true },
-            )
+            let stairs = Stairs { name, center, turn: [0.0; 3], half, steps: 5, walkable: true };
+            KIND.push(&mut scenario.stairs, stairs)
         },
     }],
 };
@@ -54,13 +52,8 @@ impl Thing for Stairs {
     fn validate(&self, place: &str) -> Result<(), Error> {
         validate_numbers(place, [self.center, self.turn].as_flattened(), -LARGEST)?;
         validate_numbers(&format!("{place}, half"), &self.half, LEAST_HALF)?;
-        if !(1..=MAX_STEPS).contains(&self.steps) {
-            return Err(invalid(
-                place,
-                format!("it has {} steps, and must have from 1 to {MAX_STEPS}", self.steps),
-            ));
-        }
-        Ok(())
+        let reason = format!("it has {} steps, and must have from 1 to {MAX_STEPS}", self.steps);
+        ensure((1..=MAX_STEPS).contains(&self.steps), place, &reason)
     }
 
     /// Each step is a static that reaches down to the ground.

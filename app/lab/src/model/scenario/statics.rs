@@ -5,7 +5,7 @@ use super::thing::{
 };
 use super::{LARGEST, LEAST_HALF, Objects, Scenario, validate_numbers};
 use crate::model::block::{Block, Nudge, nudge_box, rotation_of};
-use crate::model::error::invalid;
+use crate::model::error::ensure;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use tonus_core::Error;
@@ -33,14 +33,8 @@ pub(super) const KIND: Kind = Kind {
             help: "A fixed, tilted slab.",
             add: |scenario, at| {
                 let (name, center, half) = (at.name("slope"), at.ahead(0.3, 1.5), at.sized(0.8, 0.1, 1.2));
-                let slope = Static {
-                    name,
-                    center,
-                    turn: [0.0, -20.0, 0.0],
-                    half,
-                    walkable: true,
-                    ..Static::default()
-                };
+                let turn = [0.0, -20.0, 0.0];
+                let slope = Static { name, center, turn, half, walkable: true, ..Static::default() };
                 KIND.push(&mut scenario.statics, slope)
             },
         },
@@ -142,10 +136,8 @@ impl Thing for Static {
     fn validate(&self, place: &str) -> Result<(), Error> {
         validate_numbers(place, [self.center, self.turn].as_flattened(), -LARGEST)?;
         validate_numbers(&format!("{place}, half"), &self.half, LEAST_HALF)?;
-        if self.triangles && self.breakable.is_some() {
-            let reason = "a mesh of triangles has no inside to break. Turn off triangles";
-            return Err(invalid(format!("{place}, breakable"), reason));
-        }
+        let reason = "a mesh of triangles has no inside to break. Turn off triangles";
+        ensure(!self.triangles || self.breakable.is_none(), &format!("{place}, breakable"), reason)?;
         validate_breakable(place, self.breakable, self.extent())
     }
 

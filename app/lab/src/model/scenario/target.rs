@@ -2,7 +2,7 @@
 
 use super::{LARGEST, Scenario, validate_numbers};
 use crate::model::block::tidy;
-use crate::model::error::invalid;
+use crate::model::error::ensure;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use tonus_core::Error;
@@ -95,11 +95,10 @@ impl Target {
 impl Scenario {
     pub(super) fn validate_targets(&self) -> Result<(), Error> {
         for (hand, target) in &self.targets {
-            let place = format!("scenario \"{}\", the {hand:?} target", self.name);
+            let place = self.place(&format!("the {hand:?} target"));
             validate_numbers(&place, target.keys.as_flattened(), -LARGEST)?;
-            if target.keys.is_empty() || !target.keys.is_sorted_by(|a, b| a[0] < b[0]) {
-                return Err(invalid(place, "it needs at least one key, and all in order of time"));
-            }
+            let is_in_order = !target.keys.is_empty() && target.keys.is_sorted_by(|a, b| a[0] < b[0]);
+            ensure(is_in_order, &place, "it needs at least one key, and all in order of time")?;
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! What a thing in a scenario must say of itself. Each kind is one module, listed in [`KINDS`](super::KINDS).
 
 use super::{Objects, RootPath, Scenario};
-use crate::model::anatomy::Role;
+use crate::model::anatomy::{Role, role_of};
 use crate::model::block::{Block, Nudge, tidy};
 use crate::model::error::invalid;
 use crate::model::names::free_name;
@@ -183,9 +183,7 @@ impl Adding<'_> {
     /// The bone of the first of these roles that has a body, or else the root's.
     pub fn bone(&self, roles: &[Role]) -> Option<String> {
         let bodies = &self.tuning.ragdoll.bodies;
-        let found = roles
-            .iter()
-            .find_map(|role| bodies.iter().find(|body| body.role.as_deref() == Some(role.name())));
+        let found = roles.iter().find_map(|&role| bodies.iter().find(|body| role_of(body) == Some(role)));
         Some(found.or(bodies.first())?.bone.clone())
     }
 }

@@ -1,6 +1,7 @@
 //! One side of a retarget.
 
-use crate::model::anatomy::{Placement, Role};
+use crate::model::anatomy::{Bounds, Placement, Role};
+use crate::model::hierarchy::Hierarchy;
 use glam::{Affine3A, Vec3};
 use tonus_core::authoring::{Rigid, affine, rest_from_bones, world_from_bones};
 use tonus_core::{Skeleton, Transform};
@@ -26,10 +27,8 @@ impl<'a> Actor<'a> {
         let rest_matrices = rest_from_bones(&skeleton);
         let rest: Vec<Rigid> = rest_matrices.iter().map(Rigid::of).collect();
         let joints = rest.iter().zip(&rig.bone_kinds).filter(|(_, kind)| **kind != BoneKind::Carrier);
-        let (low, high) = joints.fold((Vec3::MAX, Vec3::MIN), |(low, high), (joint, _)| {
-            (low.min(joint.position), high.max(joint.position))
-        });
-        let size = Some((high - low).max_element()).filter(|size| *size > 0.0).unwrap_or(1.0);
+        let size = Bounds::of(joints.map(|(joint, _)| joint.position)).size().max_element();
+        let size = if size > 0.0 { size } else { 1.0 };
         Self { rig, roles: roles.to_vec(), placement, skeleton, rest_matrices, rest, size }
     }
 
@@ -70,37 +69,6 @@ impl<'a> Actor<'a> {
         self.skeleton.parents()[bone]
     }
 
-    /// A bone, its parent, and so on up.
-    pub fn lineage(&self, bone: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(bone), |&bone| self.parent(bone))
-    }
-
-    /// Whether `bone` is `above`, or hangs from it.
-    pub fn descends(&self, bone: usize, above: usize) -> bool {
-        self.lineage(bone).take_while(|&bone| bone >= above).any(|bone| bone == above)
-    }
-
-    /// Each bone's nearest ancestor that is `wanted`.
-    pub fn nearest_above(&self, wanted: impl Fn(usize) -> bool) -> Vec<Option<usize>> {
-        let mut nearest: Vec<Option<usize>> = Vec::with_capacity(self.rest.len());
-        for parent in self.skeleton.parents() {
-            nearest
-                .push(parent.and_then(|parent| if wanted(parent) { Some(parent) } else { nearest[parent] }));
-        }
-        nearest
-    }
-
-    /// Per bone, whether it or a bone below it is `wanted`.
-    pub fn leads_to(&self, wanted: impl Fn(usize) -> bool) -> Vec<bool> {
-        let mut leads: Vec<bool> = (0..self.rest.len()).map(wanted).collect();
-        for bone in (0..leads.len()).rev() {
-            if let Some(parent) = self.parent(bone) {
-                leads[parent] |= leads[bone];
-            }
-        }
-        leads
-    }
-
     pub fn world_from_model(&self) -> Affine3A {
         affine(&self.skeleton.placement())
     }
@@ -114,5 +82,11 @@ impl<'a> Actor<'a> {
     /// Every bone's world frame in a pose.
     pub fn frames(&self, pose: &[Transform]) -> Vec<Rigid> {
         world_from_bones(&self.skeleton, pose, &Transform::IDENTITY).iter().map(Rigid::of).collect()
+    }
+}
+
+impl Hierarchy for Actor<'_> {
+    fn parents(&self) -> &[Option<usize>] {
+        self.skeleton.parents()
     }
 }

@@ -1,9 +1,9 @@
 //! Works out how the bone axes of two exports of one character differ, even when their rest poses differ too.
 
 use super::Actor;
-
 use super::geometry::{arc, frame, right_angled};
 use glam::{Quat, Vec3};
+use tonus_core::authoring::Rigid;
 
 /// Radians. Two rest poses whose links all point this nearly the same way are the same pose.
 const SAME_POSE: f32 = 0.02;
@@ -28,13 +28,10 @@ pub(super) fn source_from_target(
     names: &[Option<usize>],
     links: &[Link],
 ) -> Vec<Quat> {
-    let direction =
-        |actor: &Actor, [parent, child]: [usize; 2]| actor.span(parent, child).normalize_or_zero();
-    if links
-        .iter()
-        .all(|link| direction(source, link.source).distance(direction(target, link.target)) < SAME_POSE)
-    {
-        let from_rest = |(name, rest): (&Option<usize>, &tonus_core::authoring::Rigid)| {
+    let direction = |actor: &Actor, [from, to]: [usize; 2]| actor.span(from, to).normalize_or_zero();
+    let gap = |link: &Link| direction(source, link.source).distance(direction(target, link.target));
+    if links.iter().all(|link| gap(link) < SAME_POSE) {
+        let from_rest = |(name, rest): (&Option<usize>, &Rigid)| {
             name.map_or(Quat::IDENTITY, |partner| source.rest[partner].rotation.inverse() * rest.rotation)
         };
         return names.iter().zip(&target.rest).map(from_rest).collect();

@@ -5,7 +5,9 @@ use super::floor::Floor;
 use super::twist::{self, Twist};
 use super::{Actor, Method, Retarget};
 use crate::model::clips::keys;
+use crate::model::hierarchy::Hierarchy;
 use glam::{Affine3A, Mat3A, Quat, Vec3};
+use itertools::Itertools;
 use tonus_core::authoring::{Rigid, affine};
 use tonus_core::{Clip, Curve, Interpolation, Keys, Track, Transform};
 
@@ -31,23 +33,22 @@ pub(super) fn bake(retarget: &Retarget, clip: &Clip, mut work: Work) -> Clip {
     twists.iter().for_each(|twist| work.turns[twist.bone] = true);
     let mut baker = Baker::new(retarget, clip, &work, twists);
     let times = keys::bake_times(&baker.source.clip);
-    let baked = |wanted: &[bool]| (0..wanted.len()).filter(|&bone| wanted[bone]).collect::<Vec<_>>();
-    let mut rotations: Vec<_> = baked(&work.turns).into_iter().map(|bone| (bone, Vec::new())).collect();
-    let mut translations: Vec<_> = baked(&work.places).into_iter().map(|bone| (bone, Vec::new())).collect();
+    let mut rotations = work.turns.iter().positions(|&on| on).map(|bone| (bone, Vec::new())).collect_vec();
+    let mut translations =
+        work.places.iter().positions(|&on| on).map(|bone| (bone, Vec::new())).collect_vec();
     for &time in &times {
         baker.pose(time);
         rotations.iter_mut().for_each(|(bone, values)| values.push(baker.target.pose[*bone].rotation));
         translations.iter_mut().for_each(|(bone, values)| values.push(baker.target.pose[*bone].translation));
     }
     // A curve fails only under a parent of zero scale, where the bone may as well rest.
-    let tracks =
-        (rotations
-            .into_iter()
-            .filter_map(|(bone, values)| Some(Track { bone, keys: Keys::Rotation(line(&times, values)?) })))
-        .chain(translations.into_iter().filter_map(|(bone, values)| {
-            Some(Track { bone, keys: Keys::Translation(line(&times, values)?) })
-        }));
-    Clip::new(clip.name(), clip.duration(), work.copied.into_iter().chain(tracks).collect())
+    for (bone, values) in rotations {
+        work.copied.extend(line(&times, values).map(|curve| Track { bone, keys: Keys::Rotation(curve) }));
+    }
+    for (bone, values) in translations {
+        work.copied.extend(line(&times, values).map(|curve| Track { bone, keys: Keys::Translation(curve) }));
+    }
+    Clip::new(clip.name(), clip.duration(), work.copied)
 }
 
 fn line<const N: usize>(times: &[f32], values: Vec<[f32; N]>) -> Option<Curve<N>> {
@@ -66,13 +67,10 @@ struct Posed {
 
 impl Posed {
     fn new(actor: &Actor, is_needed: &[bool], tracks: &[Track], duration: f32) -> Self {
+        let tracks = tracks.iter().filter(|track| is_needed[track.bone]).cloned().collect();
         Self {
-            bones: (0..is_needed.len()).filter(|&bone| is_needed[bone]).collect(),
-            clip: Clip::new(
-                "",
-                duration,
-                tracks.iter().filter(|track| is_needed[track.bone]).cloned().collect(),
-            ),
+            bones: is_needed.iter().positions(|&needed| needed).collect(),
+            clip: Clip::new("", duration, tracks),
             pose: actor.skeleton.rest_pose().to_vec(),
             matrices: actor.rest_matrices.clone(),
             frames: actor.rest.clone(),
@@ -118,10 +116,9 @@ impl<'a> Baker<'a> {
         let theirs = retarget.source.leads_to(|bone| is_followed[bone]);
         let mut source = Posed::new(&retarget.source, &theirs, clip.tracks(), clip.duration());
         source.play(&retarget.source, keys::lead_in(clip, &retarget.source.skeleton));
-        let origin = if let Method::ByRole(body) = &retarget.method {
-            body.ground_point(&source.frames)
-        } else {
-            Vec3::ZERO
+        let origin = match &retarget.method {
+            Method::ByRole(body) => body.ground_point(&source.frames),
+            Method::ByName { .. } => Vec3::ZERO,
         };
         let floor = match (&retarget.method, leg_length(&retarget.source)) {
             (Method::ByRole(body), Some(leg)) if body.has_measured_floor() => {
@@ -133,17 +130,8 @@ impl<'a> Baker<'a> {
             _ => Floor::default(),
         };
         let target = Posed::new(retarget.target, &ours, &work.copied, clip.duration());
-        Self {
-            retarget,
-            work,
-            anchors: retarget.anchors(),
-            twists,
-            source,
-            goals: target.frames.clone(),
-            target,
-            origin,
-            floor,
-        }
+        let (anchors, goals) = (retarget.anchors(), target.frames.clone());
+        Self { retarget, work, anchors, twists, source, target, goals, origin, floor }
     }
 
     fn pose(&mut self, time: f32) {
@@ -190,10 +178,8 @@ impl<'a> Baker<'a> {
             // Turning the whole rest matrix, and then taking the bone's own scale off, is right under mirrors too.
             let turn: Quat = goal.rotation * actor.rest[bone].rotation.inverse();
             let unscale = Mat3A::from_diagonal(Vec3::from(actor.skeleton.rest_pose()[bone].scale).recip());
-            let matrix3 = parent_from_world.matrix3
-                * Mat3A::from_quat(turn)
-                * actor.rest_matrices[bone].matrix3
-                * unscale;
+            let rest = actor.rest_matrices[bone].matrix3;
+            let matrix3 = parent_from_world.matrix3 * Mat3A::from_quat(turn) * rest * unscale;
             self.target.pose[bone].rotation =
                 Rigid::of(&Affine3A { matrix3, ..Affine3A::IDENTITY }).rotation.to_array();
         }

@@ -6,6 +6,7 @@ use super::knee::bend_knee;
 use super::posture::Posture;
 use super::{Actor, Pair};
 use crate::model::anatomy::{Part, Role, Side};
+use crate::model::hierarchy::Hierarchy;
 use glam::Vec3;
 use tonus_core::authoring::Rigid;
 
@@ -57,18 +58,14 @@ impl Body {
         let mut joints = Vec::new();
         let mut hang = |mut above: usize, roles: &[Role]| {
             for bone in roles.iter().filter_map(|&role| paired(role)) {
-                joints.push(Joint {
-                    bone,
-                    above,
-                    offset: target.local_span(above, bone),
-                    is_loose: !target.descends(bone, above),
-                });
+                let is_loose = !target.descends(bone, above);
+                joints.push(Joint { bone, above, offset: target.local_span(above, bone), is_loose });
                 above = bone;
             }
             above
         };
         let hips = target.find(Role::Hips).unwrap_or_default();
-        let chest = hang(hips, &[Role::Spine, Role::Chest, Role::UpperChest]);
+        let chest = hang(hips, &Role::SPINE);
         hang(chest, &[Role::Neck, Role::Head]);
         for side in Side::BOTH {
             let shoulder = hang(chest, &[Role::Sided(side, Part::Shoulder)]);

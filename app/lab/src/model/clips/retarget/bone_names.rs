@@ -1,6 +1,8 @@
 //! Pairs bones by name, despite namespaces, prefixes, case and separators.
 
 use super::Actor;
+use crate::model::hierarchy::Hierarchy;
+use itertools::Itertools;
 use std::collections::HashMap;
 use tonus_formats::BoneKind;
 
@@ -10,10 +12,11 @@ pub(super) fn pair(source: &Actor, target: &Actor) -> Vec<Option<usize>> {
     let mut pairs = vec![None; target.rest.len()];
     let mut is_claimed = vec![false; source.rest.len()];
     let (theirs, ours) = (spellings(source), spellings(target));
-    for strictness in 0..SPELLINGS {
-        let free_theirs = by_spelling(&theirs, strictness, |bone| !is_claimed[bone]);
-        for (spelling, bone) in by_spelling(&ours, strictness, |bone| pairs[bone].is_none()) {
-            if let (Some(bone), Some(&Some(partner))) = (bone, free_theirs.get(spelling)) {
+    for level in 0..SPELLINGS {
+        let free_theirs = by_spelling(theirs.iter().filter(|(bone, _)| !is_claimed[*bone]), level);
+        let free_ours = by_spelling(ours.iter().filter(|(bone, _)| pairs[*bone].is_none()), level);
+        for (spelling, bones) in free_ours {
+            if let (&[bone], Some(&[partner])) = (&bones[..], free_theirs.get(spelling).map(Vec::as_slice)) {
                 (pairs[bone], is_claimed[partner]) = (Some(partner), true);
             }
         }
@@ -25,19 +28,9 @@ pub(super) fn pair(source: &Actor, target: &Actor) -> Vec<Option<usize>> {
 const SPELLINGS: usize = 3;
 type Spelled = (usize, [String; SPELLINGS]);
 
-/// `None` where bones share a spelling.
-fn by_spelling(
-    bones: &[Spelled],
-    strictness: usize,
-    is_free: impl Fn(usize) -> bool,
-) -> HashMap<&str, Option<usize>> {
-    let mut found = HashMap::new();
-    for (bone, spellings) in
-        bones.iter().filter(|(bone, spellings)| is_free(*bone) && !spellings[strictness].is_empty())
-    {
-        found.entry(spellings[strictness].as_str()).and_modify(|only| *only = None).or_insert(Some(*bone));
-    }
-    found
+fn by_spelling<'a>(bones: impl Iterator<Item = &'a Spelled>, level: usize) -> HashMap<&'a str, Vec<usize>> {
+    let spelled = bones.map(|(bone, spellings)| (spellings[level].as_str(), *bone));
+    spelled.filter(|(spelling, _)| !spelling.is_empty()).into_group_map()
 }
 
 /// Leaves out the carriers above the joints, which differ from file to file under the same name.
@@ -79,10 +72,8 @@ fn words(name: &str) -> Vec<String> {
 fn common_prefix(names: &[Vec<String>]) -> String {
     let mut prefix: &[String] = &[];
     loop {
-        let mut counts: HashMap<&[String], usize> = HashMap::new();
-        for name in names.iter().filter(|name| name.len() > prefix.len() + 1 && name.starts_with(prefix)) {
-            *counts.entry(&name[..=prefix.len()]).or_default() += 1;
-        }
+        let going_on = names.iter().filter(|name| name.len() > prefix.len() + 1 && name.starts_with(prefix));
+        let counts = going_on.counts_by(|name| &name[..=prefix.len()]);
         match counts.into_iter().find(|(_, count)| 2 * count > names.len()) {
             Some((longer, _)) => prefix = longer,
             None => return prefix.concat(),

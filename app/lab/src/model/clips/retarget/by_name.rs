@@ -5,7 +5,9 @@ use super::bake::Work;
 use super::{Actor, Method, Pair, Retarget, axes, posture};
 use crate::model::anatomy::{Part, Placement, Role};
 use crate::model::clips::keys;
+use crate::model::hierarchy::Hierarchy;
 use glam::{Mat3, Vec3};
+use itertools::{Itertools, izip};
 use tonus_core::{Clip, Keys, Track};
 use tonus_formats::BoneKind;
 
@@ -42,9 +44,8 @@ impl Likeness {
         };
         let links: Vec<Link> = (0..names.len()).filter_map(link).collect();
         let length = |actor: &Actor, [parent, child]: [usize; 2]| actor.span(parent, child).length();
-        let mut ratios: Vec<f32> =
-            links.iter().map(|link| length(target, link.target) / length(source, link.source)).collect();
-        ratios.sort_by(f32::total_cmp);
+        let ratios = links.iter().map(|link| length(target, link.target) / length(source, link.source));
+        let ratios = ratios.sorted_by(f32::total_cmp).collect_vec();
         let scale =
             ratios.get(ratios.len() / 2).copied().unwrap_or(target.placement.scale / source.placement.scale);
         let agreeing = ratios.iter().filter(|ratio| (**ratio / scale - 1.0).abs() < SAME_LENGTH).count();
@@ -92,10 +93,8 @@ pub(super) fn plan<'a>(
         source.scaled(likeness.scale)
     };
     let offsets = axes::source_from_target(&source, target, names, &likeness.links);
-    let pairs = names
-        .iter()
-        .zip(offsets)
-        .map(|(name, source_from_target)| Some(Pair { source: (*name)?, source_from_target }));
+    let pairs = izip!(names, offsets)
+        .map(|(&name, source_from_target)| Some(Pair { source: name?, source_from_target }));
     let method = Method::ByName { same_proportions: likeness.same_proportions };
     Some(Retarget { pairs: pairs.collect(), source, target, method })
 }
@@ -131,10 +130,9 @@ pub(super) fn work(retarget: &Retarget, clip: &Clip, same_proportions: bool) -> 
                 (Keys::Scale(curve), _) if !repeats_rest() => {
                     let turn = Mat3::from_quat(pair.source_from_target.inverse());
                     let shares = turn.abs() * Mat3::from_diagonal(Vec3::from(source_rest.scale).recip());
-                    keys::mapped(curve, |scale| {
-                        shares * scale / (turn.abs() * Vec3::ONE) * Vec3::from(rest.scale)
-                    })
-                    .map(Keys::Scale)
+                    let ours =
+                        |scale: Vec3| shares * scale / (turn.abs() * Vec3::ONE) * Vec3::from(rest.scale);
+                    keys::mapped(curve, ours).map(Keys::Scale)
                 }
                 (Keys::Scale(_), _) => None,
                 (Keys::Translation(_), _) if !may_move || (is_in_line && repeats_rest()) => None,
@@ -157,10 +155,8 @@ pub(super) fn work(retarget: &Retarget, clip: &Clip, same_proportions: bool) -> 
         }
         // It also takes on the motion of carriers and other bones between it and its anchor that the rig lacks.
         let hangs_elsewhere = above.is_some_and(|above| !source.descends(pair.source, above.source));
-        let mut between = source
-            .lineage(pair.source)
-            .skip(1)
-            .take_while(|&bone| above.is_none_or(|above| above.source != bone));
+        let ancestors = source.lineage(pair.source).skip(1);
+        let mut between = ancestors.take_while(|&bone| above.is_none_or(|above| above.source != bone));
         if hangs_elsewhere || between.any(|bone| !keys_of[bone].is_empty()) {
             (work.turns[bone], work.places[bone]) = (true, may_move);
         }

@@ -5,6 +5,8 @@ use super::body::{Body, leg_length};
 use super::posture::Posture;
 use super::{Actor, Method, Pair, Retarget};
 use crate::model::anatomy::{Finger, Role, Side};
+use crate::model::hierarchy::Hierarchy;
+use itertools::Itertools;
 
 /// Roles beside the hips that two skeletons must share: two limbs' worth.
 const FEWEST_ROLES: usize = 4;
@@ -46,9 +48,7 @@ fn partners(source: &Actor, target: &Actor, names: &[Option<usize>]) -> Vec<Opti
     let mut partners: Vec<Option<usize>> =
         (0..names.len()).map(|bone| source.find(target.role(bone).filter(is_paired)?)).collect();
     // However many bones each back has, the top one carries the arms.
-    let top = |actor: &Actor| {
-        [Role::UpperChest, Role::Chest, Role::Spine].into_iter().find_map(|role| actor.find(role))
-    };
+    let top = |actor: &Actor| Role::SPINE.into_iter().rev().find_map(|role| actor.find(role));
     if let (Some(ours), Some(theirs)) = (top(target), top(source)) {
         partners[ours] = Some(theirs);
     }
@@ -61,8 +61,8 @@ fn partners(source: &Actor, target: &Actor, names: &[Option<usize>]) -> Vec<Opti
         partners[bone] = names[bone]
             .filter(|&name| !theirs_carry[name] && above.is_some_and(|above| source.descends(name, above)));
     }
-    let [their_tail, our_tail]: [Vec<usize>; 2] = [source, target]
-        .map(|actor| (0..actor.rest.len()).filter(|&bone| actor.role(bone) == Some(Role::Tail)).collect());
+    let tail = |actor: &Actor| actor.roles.iter().positions(|&role| role == Some(Role::Tail)).collect_vec();
+    let (their_tail, our_tail) = (tail(source), tail(target));
     if our_tail.iter().all(|&bone| partners[bone].is_none()) {
         for (index, &bone) in our_tail.iter().enumerate() {
             partners[bone] = their_tail.get(index * their_tail.len() / our_tail.len()).copied();

@@ -4,7 +4,9 @@ use super::Actor;
 use super::geometry::frame;
 use crate::model::anatomy::{Part, Role, Side};
 use crate::model::clips::keys;
+use crate::model::hierarchy::Hierarchy;
 use glam::{Quat, Vec3};
+use itertools::{Itertools, iproduct};
 use std::ops::RangeInclusive;
 use tonus_core::authoring::Rigid;
 
@@ -59,15 +61,11 @@ impl Foot {
     pub(super) fn stiffened(self, actor: &Actor) -> Self {
         let bone_from_world = actor.rest[self.bone].inverse();
         let mut points = Vec::new();
-        for mesh in
-            actor.rig.meshes.iter().filter(|mesh| mesh.skin.iter().any(|joint| joint.bone == self.bone))
-        {
-            let is_foot: Vec<bool> =
-                mesh.skin.iter().map(|joint| actor.descends(joint.bone, self.bone)).collect();
-            for (position, joints) in
-                mesh.positions.iter().zip(&mesh.joints).filter(|(_, joints)| is_foot[usize::from(joints[0])])
-            {
-                let joint = mesh.skin[usize::from(joints[0])];
+        for mesh in actor.rig.meshes.iter().filter(|mesh| mesh.skin.iter().any(|it| it.bone == self.bone)) {
+            let is_foot = mesh.skin.iter().map(|joint| actor.descends(joint.bone, self.bone)).collect_vec();
+            let vertices = mesh.positions.iter().zip(mesh.joints.iter().map(|joints| usize::from(joints[0])));
+            for (position, joint) in vertices.filter(|&(_, joint)| is_foot[joint]) {
+                let joint = mesh.skin[joint];
                 let world_from_mesh = actor.rest_matrices[joint.bone] * joint.bone_from_mesh;
                 points.push(bone_from_world.point(world_from_mesh.transform_point3((*position).into())));
             }
@@ -88,10 +86,8 @@ fn planted(actor: &Actor, bone: usize, toes: Vec3) -> Vec<Rigid> {
     let clips: Vec<_> =
         actor.rig.clips.iter().filter(|clip| !clip.tracks().is_empty()).take(SAMPLES).collect();
     let each = SAMPLES / clips.len().max(1);
-    let poses = clips.iter().flat_map(|clip| {
-        (0..each).map(|sample| {
-            keys::pose_at(clip, &actor.skeleton, clip.duration() * (sample as f32 + 0.5) / each as f32)
-        })
+    let poses = iproduct!(clips, 0..each).map(|(clip, sample)| {
+        keys::pose_at(clip, &actor.skeleton, clip.duration() * (sample as f32 + 0.5) / each as f32)
     });
     let mut frames: Vec<Rigid> = poses.map(|pose| Rigid::of(&actor.matrix(bone, &pose))).collect();
     if frames.is_empty() {

@@ -4,6 +4,7 @@ use super::Actor;
 use super::feet::Foot;
 use super::geometry::{arc, frame, right_angled, twist_angle};
 use crate::model::anatomy::{Finger, Part, Role, Side};
+use crate::model::hierarchy::Hierarchy;
 use glam::{Quat, Vec3};
 
 /// Of the rig's size: how far a joint may be from its twin's mirror image in a pose that was built, not captured.
@@ -44,12 +45,11 @@ impl Posture {
             parts.set(Role::Sided(side, Part::Foot), actor.rest[foot.bone].rotation * foot.flat.inverse());
             Some(foot)
         });
-        let mut rest_from_t_pose: Vec<Quat> = Vec::new();
-        for (bone, turn) in parts.turns.into_iter().enumerate() {
-            rest_from_t_pose
-                .push(turn.or(actor.parent(bone).map(|parent| rest_from_t_pose[parent])).unwrap_or(hips));
+        // A bone with no turn of its own goes with its parent.
+        for (bone, parent) in actor.links() {
+            parts.turns[bone] = parts.turns[bone].or(parts.turns[parent]);
         }
-        Self { rest_from_t_pose, feet }
+        Self { rest_from_t_pose: parts.turns.iter().map(|turn| turn.unwrap_or(hips)).collect(), feet }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::geometry::twist_angle;
 use super::{Actor, Retarget};
+use crate::model::hierarchy::Hierarchy;
 use glam::{Quat, Vec3};
 use std::f32::consts::TAU;
 use tonus_core::authoring::Rigid;
@@ -53,10 +54,8 @@ impl Twist {
         let start_from =
             |bone: usize| target.rest[self.start].rotation.inverse() * target.rest[bone].rotation;
         let start = goals[self.start].rotation;
-        let angle = twist_angle(
-            start.inverse() * goals[self.end].rotation * start_from(self.end).inverse(),
-            self.axis,
-        );
+        let turn = start.inverse() * goals[self.end].rotation * start_from(self.end).inverse();
+        let angle = twist_angle(turn, self.axis);
         let unwound = angle + ((self.angle - angle) / TAU).round() * TAU;
         // No joint twists three quarters of a turn: the angle has been carried round by a swing.
         self.angle = if unwound.abs() < 0.75 * TAU { unwound } else { angle };

@@ -8,6 +8,7 @@ use super::outline::Outline;
 use super::role::{Finger, Part, Role, Side};
 use super::stance::Stance;
 use super::trunk::assign_trunk;
+use crate::model::hierarchy::Hierarchy;
 use std::collections::BTreeMap;
 use tonus_formats::Rig;
 
@@ -98,12 +99,12 @@ fn detached_end(outline: &Outline, joints: &Joints, roles: &[Option<Role>]) -> O
     let named = |bone: usize| {
         matches!(outline.word(bone), Some(Word::Limb(LimbKind::Leg | LimbKind::Arm, Slot::End)))
     };
-    let candidates = outline.bones.iter().copied().filter(|&bone| {
+    let candidates = outline.joints().filter(|&bone| {
         let allowed = if named(bone) { 0.8 } else { 0.4 };
         let free = || outline.lineage(bone).all(|above| roles[above].is_none());
-        off(bone) < allowed && !outline.is_tip[bone] && outline.reach[bone] < 1.5 * length && free()
+        off(bone) < allowed && outline.reach[bone] < 1.5 * length && free()
     });
-    let apart = candidates.filter(|&bone| outline.lineage(joints.upper).all(|above| above != bone));
+    let apart = candidates.filter(|&bone| !outline.descends(joints.upper, bone));
     best(apart, |&bone| f32::from(u8::from(named(bone))) - off(bone))
 }
 
@@ -119,11 +120,9 @@ fn assign_fingers(outline: &Outline, side: Side, hand: usize, roles: &mut [Optio
     for bone in outline.subtree(hand).into_iter().skip(1) {
         let label = outline.labels[bone];
         let Some(Word::Finger(finger)) = label.word.filter(|_| !outline.is_tip[bone]) else { continue };
-        let parent = outline.parent[bone];
-        let role = match parent.and_then(|parent| roles[parent]) {
-            Some(Role::Finger(_, finger, joint)) => {
-                (joint < 2).then(|| Role::Finger(side, finger, joint + 1))
-            }
+        let role = match outline.parent[bone].and_then(|parent| roles[parent]) {
+            Some(Role::Finger(_, _, 2..)) => None,
+            Some(Role::Finger(_, finger, joint)) => Some(Role::Finger(side, finger, joint + 1)),
             _ if label.metacarpal && finger != Finger::Thumb => None,
             _ => Some(Role::Finger(side, finger, 0)),
         };
@@ -133,7 +132,7 @@ fn assign_fingers(outline: &Outline, side: Side, hand: usize, roles: &mut [Optio
 
 /// The roles that only a name gives.
 fn assign_by_word(outline: &Outline, roles: &mut [Option<Role>]) {
-    for &bone in outline.bones.iter().filter(|&&bone| !outline.is_tip[bone]) {
+    for bone in outline.joints() {
         let role = match (outline.word(bone), outline.labels[bone].side) {
             (Some(Word::Tail), _) => Role::Tail,
             (Some(Word::Ear), _) => Role::Ear,
@@ -162,25 +161,23 @@ fn assign_unnamed_ears(outline: &Outline, stance: &Stance, roles: &mut [Option<R
         let candidates = outline.children[head].iter().copied().filter(|&bone| {
             let offset = (outline.at(bone) - outline.at(head)).normalize_or_zero();
             let long = outline.reach[bone].max(outline.skin[bone].size().max_element()) > 0.04 * outline.size;
-            outline.word(bone).is_none()
-                && long
-                && outward * offset.dot(left) > 0.2
-                && offset.dot(stance.up) > 0.0
+            let stands_out = outward * offset.dot(left) > 0.2 && offset.dot(stance.up) > 0.0;
+            outline.word(bone).is_none() && long && stands_out
         });
         best(candidates, |&bone| outline.at(bone).dot(stance.up))
     };
     if let (Some(left), Some(right)) = (ear(1.0), ear(-1.0)) {
-        let bones = outline.path_from(left).chain(outline.path_from(right));
-        bones.filter(|&bone| !outline.is_tip[bone]).for_each(|bone| roles[bone] = Some(Role::Ear));
+        let bones = outline.joints_from(left).chain(outline.joints_from(right));
+        bones.for_each(|bone| roles[bone] = Some(Role::Ear));
     }
 }
 
 /// For a skeleton whose hierarchy shows no limbs: by plain names if it is a flattened biped, else as chains.
 fn assign_unlinked(outline: &Outline, roles: &mut [Option<Role>]) {
-    for &bone in outline.bones.iter().filter(|&&bone| !outline.is_tip[bone]) {
+    for bone in outline.joints() {
         let choices = match (outline.word(bone), outline.labels[bone].side) {
             (Some(Word::Hips), None) => vec![Role::Hips],
-            (Some(Word::Spine), None) => Role::TRUNK[1..4].to_vec(),
+            (Some(Word::Spine), None) => Role::SPINE.to_vec(),
             (Some(Word::Neck), None) => vec![Role::Neck],
             (Some(Word::Head), None) => vec![Role::Head],
             (Some(Word::Limb(kind @ (LimbKind::Arm | LimbKind::Leg), slot)), Some(side)) => {
@@ -220,9 +217,8 @@ fn assign_chains(outline: &Outline, roles: &mut [Option<Role>]) {
         roles[head].get_or_insert(Role::Head);
     }
     assign_by_word(outline, roles);
-    let mut above_hips = vec![false; roles.len()];
-    outline.lineage(hips).for_each(|bone| above_hips[bone] = true);
-    for &bone in outline.bones.iter().filter(|&&bone| !outline.is_tip[bone] && !above_hips[bone]) {
+    let above_hips = outline.leads_to(|bone| bone == hips);
+    for bone in outline.joints().filter(|&bone| !above_hips[bone]) {
         roles[bone].get_or_insert(Role::Chain);
     }
 }

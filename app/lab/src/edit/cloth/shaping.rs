@@ -2,11 +2,12 @@
 
 use super::cut::rounded;
 use super::trunk::{Shapes, Trunk, chest};
-use super::{Cut, Kind, POINTS, Sheet, refusal};
-use crate::model::anatomy::{Part, Role, role_of};
+use super::{Cut, Kind, POINTS, Sheet};
+use crate::model::anatomy::{Part, Role, best, role_of};
 use crate::model::block::rotation_of;
-use crate::model::error::unknown;
+use crate::model::error::{ensure, unknown};
 use glam::Vec3;
+use itertools::chain;
 use std::f32::consts::{FRAC_PI_2, TAU};
 use tonus_cloth::authoring::{Map, to_short_value};
 use tonus_core::authoring::Ragdoll;
@@ -50,11 +51,9 @@ impl Cut {
         ];
         let offsets = self.offset.map(|metres| ("offset", metres, -far..=far));
         let turns = self.turn.map(|degrees| ("turn", degrees, -360.0..=360.0));
-        for (part, value, range) in settings.into_iter().chain(offsets).chain(turns) {
-            if !range.contains(&value) {
-                let reason = format!("it is {value}, and must be from {} to {}", range.start(), range.end());
-                return Err(refusal(sheet, part, reason));
-            }
+        for (part, value, range) in chain!(settings, offsets, turns) {
+            let reason = format!("it is {value}, and must be from {} to {}", range.start(), range.end());
+            ensure(range.contains(&value), &format!("cloth \"{}\", {part}", sheet.name), &reason)?;
         }
         let bone =
             skeleton.find(&sheet.bone).ok_or_else(|| unknown("bone", &sheet.bone, skeleton.names()))?;
@@ -99,25 +98,14 @@ pub(super) fn usual(ragdoll: &Ragdoll, kind: Kind, sheet: &mut Sheet) -> Cut {
             let soles = trunk.others.bounds()[0].y.min(low.y);
             let length = 0.76 * (trunk.shoulders.y - soles);
             // A hem about as wide as the cape is long, in tenths.
-            (
-                width,
-                length,
-                ((10.0 * length / width).floor() / 10.0).clamp(USUAL_FLARES[0], USUAL_FLARES[1]),
-                0.0,
-            )
+            let flare = ((10.0 * length / width).floor() / 10.0).clamp(USUAL_FLARES[0], USUAL_FLARES[1]);
+            (width, length, flare, 0.0)
         }
     };
     let sizes = Cut::sizes(ragdoll);
     let [width, length] = [width, length].map(|it| rounded(it).clamp(*sizes.start(), *sizes.end()));
-    let leaning = |lean: f32| Cut {
-        kind,
-        width,
-        length,
-        flare,
-        pole: rounded(pole),
-        offset: [0.0; 3],
-        turn: [0.0, 0.0 - lean, 0.0],
-    };
+    let upright = Cut { kind, width, length, flare, pole: rounded(pole), offset: [0.0; 3], turn: [0.0; 3] };
+    let leaning = |lean: f32| Cut { turn: [0.0, 0.0 - lean, 0.0], ..upright };
     let clearance = |lean: f32| {
         let pole = flag(ragdoll, &leaning(lean), sheet, chest(ragdoll).rest.into()).1;
         pole.map_or(0.0, |[foot, top]| trunk.others.clearance(&rib(|at| foot.lerp(top, (at + 1.0) / 2.0))))
@@ -156,8 +144,7 @@ fn collar(trunk: &Trunk, cut: &Cut, gap: f32, lowered: f32) -> Vec<Vec3> {
 
 /// The first of the [`LEANS`] that is clear by `enough`, or else the clearest.
 fn first_clear(enough: f32, clearance: impl Fn(f32) -> f32) -> f32 {
-    let tried = LEANS.into_iter().map(|angle| (angle, clearance(angle).min(enough)));
-    tried.reduce(|best, next| if next.1 > best.1 { next } else { best }).map_or(0.0, |best| best.0)
+    best(LEANS, |&angle| clearance(angle).min(enough)).unwrap_or_default()
 }
 
 fn from_the_shoulders(trunk: &Trunk, cut: &Cut, gap: f32) -> Ribs {
@@ -200,7 +187,7 @@ fn over_the_back(trunk: &Trunk, cut: &Cut, gap: f32) -> Ribs {
 
 /// An upright seam that flies backward, from just behind its bone's body. It gives the pole's ends too.
 fn flag(ragdoll: &Ragdoll, cut: &Cut, sheet: &Sheet, bone: Vec3) -> (Ribs, Option<[Vec3; 2]>) {
-    let (body, trunk) = (ragdoll.find(&sheet.bone).map(|body| &ragdoll.bodies[body]), Trunk::of(ragdoll));
+    let (body, trunk) = (ragdoll.body_on(&sheet.bone), Trunk::of(ragdoll));
     let way = if trunk.is_level { Vec3::Y } else { Vec3::NEG_Z };
     let reach = body.and_then(|body| Shapes::of([body]).reach(bone, way));
     // A hand grips a pole, and anything else wears it.

@@ -1,6 +1,5 @@
 //! Keeps a rig's size and stance when it is exported in other units or axes.
 
-use super::Report;
 use crate::Project;
 use crate::model::anatomy::{Placement, Role, declared_height};
 use tonus_formats::Rig;
@@ -16,7 +15,7 @@ pub(super) fn follow(
     rig: &Rig,
     roles: &[Option<Role>],
     guess: Placement,
-    report: &mut Report,
+    notes: &mut Vec<String>,
 ) -> Placement {
     let (mut placement, earlier) = (project.placement, project.fitted.guess);
     if project.fitted.is_empty() {
@@ -24,27 +23,20 @@ pub(super) fn follow(
     }
     if (guess.up, guess.facing) != (earlier.up, earlier.facing) {
         (placement.up, placement.facing) = (guess.up, guess.facing);
-        report
-            .notes
-            .push("The rig was exported with other axes, and was turned to stand as it did.".to_owned());
+        notes.push("The rig was exported with other axes, and was turned to stand as it did.".to_owned());
     }
     let shrunk =
         project.tuning.ragdoll.height / (declared_height(rig, roles, placement.up) * placement.scale);
     if shrunk.is_normal() && shrunk.max(1.0 / shrunk) > UNIT_CHANGE {
         let mut ratios = UNIT_RATIOS.into_iter().flat_map(|ratio| [ratio, 1.0 / ratio]);
         placement.scale *= ratios.find(|ratio| (ratio / shrunk - 1.0).abs() < 0.2).unwrap_or(shrunk);
-        report
-            .notes
-            .push("The rig was exported in other units, and was scaled to the size that it had.".to_owned());
+        notes.push("The rig was exported in other units, and was scaled to the size that it had.".to_owned());
     }
     let lift = guess.lift * placement.scale / guess.scale;
-    if (lift - earlier.lift * project.placement.scale / earlier.scale).abs()
-        > 0.02 * project.tuning.ragdoll.height
-    {
+    let earlier_lift = earlier.lift * project.placement.scale / earlier.scale;
+    if (lift - earlier_lift).abs() > 0.02 * project.tuning.ragdoll.height {
         placement.lift = lift;
-        report
-            .notes
-            .push("The rig was exported at another height, and was put back on the floor.".to_owned());
+        notes.push("The rig was exported at another height, and was put back on the floor.".to_owned());
     }
     placement
 }
