@@ -2,20 +2,19 @@
 
 pub(crate) mod bounds;
 pub(crate) mod geometry;
-pub(crate) mod joints;
 pub(crate) mod limits;
 pub(crate) mod misfit;
+mod pose;
 pub(crate) mod recipe;
 pub(crate) mod remap;
 pub(crate) mod stack;
 mod weigh;
 
-use crate::buffers::Buffer;
 use crate::constants::{LONG_RUN, SIZE_MISMATCH, STANDARD_GRAVITY};
-use crate::math::{Rigid, affine, rotate};
+use crate::math::{Rigid, rotate};
 use crate::tuning::file::{SelfCollision, TuningFile};
 use crate::tuning::ragdoll::{Ragdoll, Shape};
-use crate::{Error, Skeleton, Transform, Tuning};
+use crate::{Error, Skeleton, Tuning};
 use bounds::{Capsule, OrientedBox};
 use geometry::Geometry;
 use glam::{Affine3A, Quat, Vec3};
@@ -115,6 +114,25 @@ pub struct Binding {
     pub(crate) rest: Vec<Rigid>,
 }
 
+/// It has no bodies. A character has it only until it is given its own, as when a snapshot is read.
+impl Default for Binding {
+    fn default() -> Self {
+        Self {
+            tuning: Tuning(Arc::default()),
+            skeleton: Skeleton::default(),
+            bodies: Vec::new(),
+            size: 1.0,
+            props: Vec::new(),
+            colliding: Vec::new(),
+            has_long_run: false,
+            stack: Arc::default(),
+            follows: Vec::new(),
+            carriers: Vec::new(),
+            rest: Vec::new(),
+        }
+    }
+}
+
 impl Binding {
     /// Finds each body's bone by name.
     pub fn new(tuning: &Tuning, skeleton: &Skeleton) -> Result<Self, Error> {
@@ -143,22 +161,18 @@ impl Binding {
                 ..BoundBody::default()
             });
         }
-        let carriers =
-            Vec::from_iter(BTreeSet::from_iter(bones.iter().flat_map(|&bone| skeleton.chain(bone))));
-        let (tuning, skeleton, size) = (tuning.clone(), skeleton.clone(), ragdoll.size());
-        let (colliding, stack) = (colliding_pairs(&tuning.0, &bodies), Arc::new(Stack::new(&tuning.0)));
+        let carriers: BTreeSet<usize> = bones.iter().flat_map(|&bone| skeleton.chain(bone)).collect();
         let mut binding = Self {
-            tuning,
-            skeleton,
+            tuning: tuning.clone(),
+            skeleton: skeleton.clone(),
+            size: ragdoll.size(),
+            colliding: colliding_pairs(&tuning.0, &bodies),
+            stack: Arc::new(Stack::new(&tuning.0)),
+            carriers: carriers.into_iter().collect(),
             bodies,
-            size,
-            props: Vec::new(),
-            colliding,
-            has_long_run: false,
-            stack,
             follows,
-            carriers,
             rest,
+            ..Self::default()
         };
         let is_far = |body: usize| !binding.bodies[body].passenger && binding.is_far_end(body);
         binding.has_long_run = (0..bones.len()).any(is_far);
@@ -227,29 +241,9 @@ impl Binding {
         std::iter::successors(Some(body), |&body| self.bodies[body].parent)
     }
 
-    /// The matrices that [`place_bodies`](Self::place_bodies) needs. Those of fingers and faces are left as they were.
-    pub(crate) fn place_carriers(
-        &self,
-        pose: &[Transform],
-        world_from_root: Affine3A,
-        bones: &mut Vec<Affine3A>,
-    ) {
-        let world_from_model = world_from_root * affine(&self.skeleton.placement());
-        bones.resize(pose.len().max(bones.len()), Affine3A::IDENTITY);
-        for &bone in &self.carriers {
-            let parent = self.skeleton.parents()[bone].map_or(&world_from_model, |parent| &bones[parent]);
-            bones[bone] = *parent * affine(&pose[bone]);
-        }
-    }
-
-    /// Each body's frame, from its bone's matrix.
-    pub fn place_bodies(&self, world_from_bones: &[Affine3A], out: &mut Vec<Rigid>) {
-        out.refill(self.bodies.iter().map(|body| body.frame(&world_from_bones[body.bone])));
-    }
-
-    /// The same, as a new list.
-    pub(crate) fn frames(&self, world_from_bones: &[Affine3A]) -> Vec<Rigid> {
-        self.bodies.iter().map(|body| body.frame(&world_from_bones[body.bone])).collect()
+    /// Whether two bodies may pass through each other where the keys put them inside each other.
+    pub(crate) fn allows_keyed_overlaps(&self) -> bool {
+        self.tuning.0.solver.self_collision == SelfCollision::UnlessKeyed
     }
 
     /// A body's limit as it was tuned.

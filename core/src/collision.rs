@@ -29,4 +29,11 @@ impl BoundBody {
     pub(crate) fn is_clear_of(&self, plane: &Plane, frame: &Rigid, gap: f32) -> bool {
         plane.normal.dot(frame.position) - plane.offset > self.span + gap
     }
+
+    /// Its deepest point, and how far behind a plane that is.
+    #[inline]
+    pub(crate) fn depth_in(&self, plane: &Plane, frame: &Rigid) -> (Vec3, f32) {
+        let point = self.deepest_point(frame, plane.normal);
+        (point, plane.offset - plane.normal.dot(point))
+    }
 }

@@ -3,7 +3,6 @@
 pub(crate) mod settle;
 
 use crate::Transform;
-use crate::binding::joints::{to_joints, to_world};
 use crate::binding::{Binding, Follows};
 use crate::math::{Rigid, affine, renormalize, slerp};
 use glam::{Affine3A, Quat, Vec3};
@@ -138,7 +137,7 @@ impl Drawn {
             self.states.push(state);
         }
 
-        to_joints(binding, &self.keyed_bodies, &mut self.joints);
+        binding.to_joints(&self.keyed_bodies, &mut self.joints);
         for (index, (state, keyed)) in self.states.iter_mut().zip(&self.joints).enumerate() {
             let share = state.following * state.influence;
             if share > 0.0 {
@@ -151,7 +150,7 @@ impl Drawn {
         for (joint, state) in self.joints.iter_mut().zip(&self.states) {
             *joint = Rigid::new(joint.position + state.push.position, state.push.rotation * joint.rotation);
         }
-        to_world(binding, &self.joints, &mut self.bodies);
+        binding.to_world(&self.joints, &mut self.bodies);
         for (body, state) in self.bodies.iter_mut().zip(&self.states).filter(|(_, state)| state.severed) {
             *body = state.simulated;
         }

@@ -5,7 +5,6 @@
 mod bodies;
 mod calming;
 mod colliders;
-mod contacts;
 mod driving;
 mod joints;
 mod nearby;

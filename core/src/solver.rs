@@ -1,7 +1,6 @@
 //! From values and targets to motors, pins and velocities, and the solve that moves the bodies by them.
 
 pub(crate) mod bounce;
-mod ceiling;
 pub(crate) mod command;
 pub(crate) mod following;
 pub(crate) mod general;

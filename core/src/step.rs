@@ -19,7 +19,6 @@ mod state;
 mod touching;
 
 pub(crate) use easing::Easing;
-
 pub(crate) use scratch::Scratch;
 pub(crate) use state::{Move, Pace, State};
 
@@ -59,15 +58,13 @@ pub(crate) fn begin(
     step: &Step,
     scratch: &mut Scratch,
 ) -> Result<Option<Move>, Error> {
-    let Conditions { seconds, gravity, substeps, .. } = world.conditions();
-    if !seconds.is_finite() || seconds <= 0.0 {
-        return state.validate_length(step.pose).map(|()| None);
-    }
-    if skip(state, world, engine, step, scratch) {
+    state.validate_length(step.pose)?;
+    let Conditions { seconds, substeps, .. } = world.conditions();
+    if !seconds.is_finite() || seconds <= 0.0 || skip(state, world, engine, step, scratch) {
         return Ok(None);
     }
     state.prefetch();
-    let movement = state.read_keys(step, seconds, gravity, scratch)?;
+    let movement = state.read_keys(step, world, scratch);
     state.ease(scratch);
     state.find_drawn_planes(world, movement, scratch);
     state.gather(scratch);

@@ -7,7 +7,6 @@ mod separation;
 pub(crate) mod surroundings;
 
 use crate::binding::Binding;
-use crate::binding::joints::to_world;
 use crate::math::{Rigid, Velocity};
 use glam::Vec3;
 use push_out::PushOut;
@@ -34,7 +33,7 @@ impl Motion {
     }
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Targets {
     /// At the step's start, but with the anchors of its end: joints cannot slide during a step, so the host
     /// slides them before it.
@@ -91,7 +90,7 @@ impl Targets {
         for (start, end) in self.start_joints.iter_mut().zip(&self.end_joints).skip(1) {
             start.position = end.position;
         }
-        to_world(binding, &self.start_joints, &mut self.start);
+        binding.to_world(&self.start_joints, &mut self.start);
         let carry = (root != self.root).then(|| root * self.root.inverse());
         for (index, body) in binding.bodies.iter().enumerate() {
             let start = &self.start[index];

@@ -2,32 +2,18 @@
 
 use crate::layers::footage::rest_axes;
 use crate::tuning::channel::Channel;
-use crate::tuning::file::{Solver, TuningFile, World};
+use crate::tuning::file::TuningFile;
 use crate::tuning::layer::Source;
 use crate::tuning::profile::Values;
 use crate::tuning::ragdoll::{Body, Ragdoll};
 use crate::tuning::response::ChannelCurve;
 use crate::{Skeleton, Transform};
 use glam::Quat;
-use std::collections::BTreeMap;
 
 impl TuningFile {
     /// A tuning with these bodies, default settings and no profiles.
     pub fn new(ragdoll: Ragdoll) -> Self {
-        Self {
-            world: World::default(),
-            solver: Solver::default(),
-            ragdoll,
-            base: Values::default(),
-            default_profile: None,
-            profiles: BTreeMap::new(),
-            rules: Vec::new(),
-            reactions: BTreeMap::new(),
-            layers: Vec::new(),
-            aim: None,
-            balance: None,
-            extensions: BTreeMap::new(),
-        }
+        Self { ragdoll, ..Self::default() }
     }
 }
 

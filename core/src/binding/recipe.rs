@@ -42,13 +42,3 @@ impl Recipe {
         Ok(Arc::new(binding))
     }
 }
-
-impl Binding {
-    /// What a state that is being read has until it is given its own: that of a single ball.
-    pub(crate) fn placeholder() -> Arc<Self> {
-        const BALL: &str = r#"{"format": "tonus-tuning", "version": 2, "ragdoll": {"height": 1, "bodies": [{"bone": "",
-            "rest": [0, 0, 0], "mass": 1, "shape": {"capsule": {"a": [0, 0, 0], "b": [0, 0, 0], "radius": 1}}}]}}"#;
-        let bind = |tuning: Tuning| Self::new(&tuning, &tuning.skeleton());
-        Arc::new(Tuning::from_json(BALL).and_then(bind).expect("a ball is a valid ragdoll"))
-    }
-}

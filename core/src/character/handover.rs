@@ -1,7 +1,6 @@
 //! From a clip to a ragdoll, and back.
 
 use super::Character;
-use crate::binding::joints::to_joints;
 use crate::constants::{GET_UP_GRIP_SECONDS, GET_UP_LEAST_SECONDS};
 use crate::math::{Rigid, atan2, turn_between, turn_of};
 use crate::step::Scratch;
@@ -82,7 +81,7 @@ impl<Host> Character<Host> {
         let state = &mut self.state;
         Scratch::lend(|scratch| state.leave_keys(scratch));
         let simulated: Vec<Rigid> = state.bodies.iter().map(|body| body.simulated).collect();
-        to_joints(&state.binding, &simulated, &mut state.lying_joints);
+        state.binding.to_joints(&simulated, &mut state.lying_joints);
         state.getting_up = true;
         state.balancer = None;
         let mixer = &mut state.mixer;

@@ -1,29 +1,44 @@
-//! Quick measures of how near two of a character's bodies are to each other.
+//! How near two of a character's bodies are to each other.
 
 use crate::binding::BoundBody;
 use crate::binding::bounds::{Capsule, Gap};
 use crate::math::Rigid;
 use glam::Vec3;
+use rapier3d::parry::math::Pose;
+use rapier3d::parry::query;
+use rapier3d::parry::shape::Shape;
 
-/// Whether two bodies are within `gap` of each other, or `None` if only an exact query can tell.
-pub(crate) fn are_within(
+/// Each shape of the one body with each of the other's.
+pub(super) fn shape_pairs<'a>(
+    bodies: [&'a BoundBody; 2],
+    frames: [&'a Rigid; 2],
+) -> impl Iterator<Item = [(Pose, &'a dyn Shape); 2]> {
+    let placed = move |side: usize| bodies[side].shapes_at(frames[side]);
+    placed(0).flat_map(move |first| placed(1).map(move |second| [first, second]))
+}
+
+/// Whether two bodies are within `gap` of each other. Parry is asked only if the quick tests cannot tell.
+pub(super) fn are_within(
     bodies: [&BoundBody; 2],
     frames: [&Rigid; 2],
     capsules: [&Capsule; 2],
     gap: f32,
-) -> Option<bool> {
+) -> bool {
     let (_, toward) = capsules[0].toward(capsules[1]);
     if toward.length_squared() > (capsules[0].radius + capsules[1].radius + gap).powi(2) {
-        return Some(false);
+        return false;
     }
     if capsules[0].is_exact && capsules[1].is_exact {
-        return Some(true);
+        return true;
     }
     let is_parted_along = |axis: Vec3| {
         (bodies[1].deepest_point(frames[1], axis) - bodies[0].deepest_point(frames[0], -axis)).dot(axis) > gap
     };
     let axes = [toward, capsules[1].middle - capsules[0].middle];
-    axes.into_iter().filter_map(|axis| Vec3::from(axis).try_normalize()).any(is_parted_along).then_some(false)
+    !axes.into_iter().filter_map(|axis| Vec3::from(axis).try_normalize()).any(is_parted_along)
+        && shape_pairs(bodies, frames).any(|[(first_pose, first), (pose, second)]| {
+            query::distance(&first_pose, first, &pose, second).is_ok_and(|found| found.distance <= gap)
+        })
 }
 
 /// The gap between two bodies, if it is under `within`. It is exact for a capsule against a capsule or a box,

@@ -139,7 +139,7 @@ impl Faces {
                     sourced.extend(faces.iter().map(|face| (*face, *id)));
                 }
             }
-            keep_nearest(index, sourced, approach.up, 3.0 * PUSH_TOLERANCE * binding.size, planes);
+            keep_nearest(approach, index, sourced, planes);
         }
     }
 }
@@ -238,21 +238,15 @@ fn cast(pose: &Pose, obstacle: &dyn Shape, from: Vec3, toward: Vec3, range: f32)
 }
 
 /// Drops faces that lie on or behind a nearer one, as the inner edges of a mesh do.
-fn keep_nearest(
-    body: usize,
-    faces: &mut [(Face, ThingId)],
-    up: Vec3,
-    tolerance: f32,
-    planes: &mut Vec<Plane>,
-) {
+fn keep_nearest(approach: &Approach, body: usize, faces: &mut [(Face, ThingId)], planes: &mut Vec<Plane>) {
     faces.sort_unstable_by(|a, b| a.0.distance.total_cmp(&b.0.distance));
-    let first = planes.len();
+    let (first, tolerance) = (planes.len(), 3.0 * PUSH_TOLERANCE * approach.binding.size);
     for (face, source) in faces {
         let hidden = planes[first..].iter().any(|plane| {
             plane.normal.dot(face.point) - plane.offset < tolerance && plane.normal.dot(face.normal) > 0.1
         });
         if !hidden && planes.len() - first < PLANES_PER_BODY {
-            let (normal, is_ground) = (face.normal, face.normal.dot(up) > GROUND_COSINE);
+            let (normal, is_ground) = (face.normal, face.normal.dot(approach.up) > GROUND_COSINE);
             planes.push(Plane { body, normal, offset: normal.dot(face.point), is_ground, source: *source });
         }
     }

@@ -1,7 +1,7 @@
 //! The points at which bodies touch what is around them, or soon may.
 
 use super::Plane;
-use super::survey::{Kind, Obstacle, Survey, for_pieces, only_face};
+use super::survey::{Flat, Kind, Obstacle, Survey, for_pieces, only_face};
 use crate::binding::{Binding, BoundBody};
 use crate::constants::{GROUND_COSINE, SEAM_COSINE, TOUCHING_GAP};
 use crate::math::{Rigid, rotate};
@@ -257,13 +257,8 @@ impl Environment<'_> {
         }
     }
 
-    /// `None` if the obstacle is out of reach. Otherwise a point and the normal of its face, if one is all that counts.
-    fn single_face(
-        &self,
-        probe: &Probe,
-        frames: &[Rigid],
-        obstacle: &Obstacle,
-    ) -> Option<Option<(Vec3, Vec3)>> {
+    /// `None` if the obstacle is out of reach. Otherwise its face, if one is all that counts.
+    fn single_face(&self, probe: &Probe, frames: &[Rigid], obstacle: &Obstacle) -> Option<Option<Flat>> {
         let (thing, body) = (&obstacle.thing, &self.binding.bodies[probe.index]);
         match obstacle.flat {
             Some((point, normal)) if thing.moves() => {
@@ -287,13 +282,7 @@ impl Environment<'_> {
 
     /// The face by which a body that is inside a convex shape leaves it. Its nearest one may be the bottom, or on the
     /// far side from the rest of the character.
-    fn way_out(
-        &self,
-        probe: &Probe,
-        frames: &[Rigid],
-        shape: &dyn Shape,
-        pose: &Pose,
-    ) -> Option<(Vec3, Vec3)> {
+    fn way_out(&self, probe: &Probe, frames: &[Rigid], shape: &dyn Shape, pose: &Pose) -> Option<Flat> {
         let center = |body: usize| frames[body].point(self.binding.bodies[body].center);
         let is_inside = |body: usize| shape.contains_point(pose, center(body));
         if !is_inside(probe.index) {
@@ -323,7 +312,7 @@ impl Environment<'_> {
 
     /// A mesh has no inside, and would hold a body that has got through it on the far side. This is the face to come
     /// back by. A limb that is bent over a ridge has two faces between it and its parent, not one.
-    fn face_passed(&self, probe: &Probe, frames: &[Rigid], obstacle: &Obstacle) -> Option<(Vec3, Vec3)> {
+    fn face_passed(&self, probe: &Probe, frames: &[Rigid], obstacle: &Obstacle) -> Option<Flat> {
         let body = &self.binding.bodies[probe.index];
         let (center, parent) = (probe.frame.point(body.center), body.parent?);
         let height = |plane: &Plane, point: Vec3| plane.normal.dot(point + self.origin) - plane.offset;

@@ -6,7 +6,6 @@ use crate::binding::bounds::{Capsule, Gap};
 use crate::buffers::Buffer;
 use crate::constants::{HULL_SKIN, KEYED_OVERLAP_MARGIN};
 use crate::math::{Rigid, Velocity};
-use crate::tuning::file::SelfCollision;
 use rapier3d::parry::query::{self, ClosestPoints};
 
 /// Two bodies, the earlier first.
@@ -25,48 +24,61 @@ impl Capsules {
         self.0.refill(binding.bodies.iter().enumerate().map(|(index, body)| body.capsule.at(&frames(index))));
     }
 
+    /// Moves them to new frames, and returns the furthest that any went.
+    pub fn follow(&mut self, binding: &Binding, frames: &[Rigid]) -> f32 {
+        let mut furthest = 0.0_f32;
+        for ((capsule, body), frame) in self.0.iter_mut().zip(&binding.bodies).zip(frames) {
+            let earlier = std::mem::replace(capsule, body.capsule.at(frame));
+            furthest = furthest.max(earlier.way_to(capsule));
+        }
+        furthest
+    }
+
     /// The first test, which parts most pairs.
     #[inline]
     pub fn are_far(&self, [first, second]: Pair, gap: f32) -> bool {
         self.0[first].is_far_from(&self.0[second], gap)
     }
 
-    /// Whether a pair is within `gap` in the pose that was placed.
-    #[inline]
-    pub fn are_within(
-        &self,
+    /// Places a pose, and gives the pairs that may collide and are within `gap` in it.
+    pub fn pairs_within(
+        &mut self,
         binding: &Binding,
-        pair: Pair,
         frames: impl Fn(usize) -> Rigid,
         gap: f32,
-    ) -> bool {
-        !self.are_far(pair, gap)
-            && capsules_are_within(binding, pair, pair.map(frames), pair.map(|body| &self.0[body]), gap)
+    ) -> impl Iterator<Item = Pair> {
+        self.place(binding, &frames);
+        let placed = &*self;
+        let near = binding.colliding_pairs().filter(move |&pair| !placed.are_far(pair, gap));
+        near.filter(move |&pair| {
+            let (bodies, capsules) =
+                (pair.map(|body| &binding.bodies[body]), pair.map(|body| &placed.0[body]));
+            clearance::are_within(bodies, pair.map(&frames).each_ref(), capsules, gap)
+        })
+    }
+
+    /// The [quick measure](clearance::gap_between) of a pair in `frames`, which were placed.
+    #[inline]
+    pub fn rough_gap(&self, binding: &Binding, pair: Pair, frames: &[Rigid], within: f32) -> Option<Gap> {
+        let (bodies, capsules) = (pair.map(|body| &binding.bodies[body]), pair.map(|body| &self.0[body]));
+        clearance::gap_between(bodies, pair.map(|body| &frames[body]), capsules, within)
     }
 
     /// Where a pair is nearest in `frames`, which were placed, if that is under `within`.
     #[inline]
     pub fn gap(&self, binding: &Binding, pair: Pair, frames: &[Rigid], within: f32) -> Option<Gap> {
-        let (bodies, frames, capsules) = (
-            pair.map(|body| &binding.bodies[body]),
-            pair.map(|body| &frames[body]),
-            pair.map(|body| &self.0[body]),
-        );
         let skin = HULL_SKIN * binding.size;
-        let gap = clearance::gap_between(bodies, frames, capsules, within + skin)?;
+        let gap = self.rough_gap(binding, pair, frames, within + skin)?;
+        let (bodies, is_capsule) =
+            (pair.map(|body| &binding.bodies[body]), pair.map(|body| self.0[body].is_exact));
         let is_box =
             |side: usize| matches!(&bodies[side].geometry[..], [only] if only.shape.as_cuboid().is_some());
-        if [0, 1]
-            .into_iter()
-            .any(|side| capsules[side].is_exact && (capsules[1 - side].is_exact || is_box(1 - side)))
-        {
+        if (0..2).any(|side| is_capsule[side] && (is_capsule[1 - side] || is_box(1 - side))) {
             return gap.normal.is_normalized().then_some(gap);
         }
-        let placed = |side: usize| bodies[side].shapes_at(frames[side]);
         let mut nearest: Option<Gap> = None;
-        for ((first_pose, first), (pose, second)) in
-            placed(0).flat_map(|first| placed(1).map(move |second| (first, second)))
-        {
+        let frames = pair.map(|body| &frames[body]);
+        for [(first_pose, first), (pose, second)] in clearance::shape_pairs(bodies, frames) {
             let found = match query::closest_points(&first_pose, first, &pose, second, within + skin) {
                 Ok(ClosestPoints::WithinMargin(point, other)) if point.distance(other) > 0.1 * skin => {
                     let (normal, distance) = (other - point).normalize_and_length();
@@ -93,7 +105,7 @@ impl Capsules {
         were_passing: impl Fn(Pair) -> bool,
     ) -> bool {
         let margin = KEYED_OVERLAP_MARGIN * binding.size;
-        let may_pass = binding.tuning.0.solver.self_collision == SelfCollision::UnlessKeyed;
+        let may_pass = binding.allows_keyed_overlaps();
         let is_on_keys = |body: usize| {
             let (frame, target) = (&ends[body].0, &targets[body]);
             let turned = (frame.rotation * target.rotation.conjugate()).xyz().length();
@@ -103,11 +115,7 @@ impl Capsules {
         if binding.colliding.is_empty() || may_pass && (0..ends.len()).all(is_on_keys) {
             return true;
         }
-        self.place(binding, |body| ends[body].0);
-        let mut touching = binding
-            .colliding_pairs()
-            .filter(|&pair| self.are_within(binding, pair, |body| ends[body].0, 0.0));
-        touching.all(|pair| {
+        self.pairs_within(binding, |body| ends[body].0, 0.0).all(|pair| {
             may_pass && (were_passing(pair) || are_within(binding, pair, |body| targets[body], margin))
         })
     }
@@ -117,23 +125,5 @@ impl Capsules {
 pub(crate) fn are_within(binding: &Binding, pair: Pair, frames: impl Fn(usize) -> Rigid, gap: f32) -> bool {
     let frames = pair.map(frames);
     let [first, second] = [0, 1].map(|side| binding.bodies[pair[side]].capsule.at(&frames[side]));
-    capsules_are_within(binding, pair, frames, [&first, &second], gap)
-}
-
-fn capsules_are_within(
-    binding: &Binding,
-    pair: Pair,
-    frames: [Rigid; 2],
-    capsules: [&Capsule; 2],
-    gap: f32,
-) -> bool {
-    let bodies = pair.map(|body| &binding.bodies[body]);
-    clearance::are_within(bodies, frames.each_ref(), capsules, gap).unwrap_or_else(|| {
-        let placed = |side: usize| bodies[side].shapes_at(&frames[side]);
-        placed(0).any(|(first_pose, first)| {
-            placed(1).any(|(pose, second)| {
-                query::distance(&first_pose, first, &pose, second).is_ok_and(|found| found.distance <= gap)
-            })
-        })
-    })
+    clearance::are_within(pair.map(|body| &binding.bodies[body]), frames.each_ref(), [&first, &second], gap)
 }

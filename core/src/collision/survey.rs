@@ -103,6 +103,9 @@ impl Thing {
     }
 }
 
+/// A point on a flat face, and its normal.
+pub(crate) type Flat = (Vec3, Vec3);
+
 /// Something that the character cannot move.
 #[derive(Debug, Clone)]
 pub(crate) struct Obstacle {
@@ -111,8 +114,8 @@ pub(crate) struct Obstacle {
     pub bounds: Aabb,
     /// m/s: the fastest that it moves near the character.
     pub speed: f32,
-    /// A point and the normal of its face, if that one face is all that the character can meet.
-    pub flat: Option<(Vec3, Vec3)>,
+    /// Its face, if that one is all that the character can meet.
+    pub flat: Option<Flat>,
 }
 
 /// A loose body's resistance, about its centre and along the world's axes.
@@ -203,12 +206,7 @@ impl Survey {
 
 /// A half-space's face, or that of a box which is wider than `extent` and has all of `paths` starting in front.
 /// Most floors and walls are one or the other, and a plane needs no query.
-pub(super) fn only_face(
-    shape: &dyn Shape,
-    pose: &Pose,
-    extent: &Aabb,
-    paths: &[[Vec3; 2]],
-) -> Option<(Vec3, Vec3)> {
+pub(super) fn only_face(shape: &dyn Shape, pose: &Pose, extent: &Aabb, paths: &[[Vec3; 2]]) -> Option<Flat> {
     if let Some(half_space) = shape.as_halfspace() {
         return Some((pose.translation, pose.rotation * half_space.normal));
     }

@@ -1,8 +1,10 @@
 //! The end of a step: what must be added to the blend of keys and simulation to give the drawn pose.
 
 use super::{BodyState, blend};
+use crate::binding::Binding;
 use crate::binding::limits::LiveLimit;
-use crate::constants::{DRAWN_SLOP, FOLLOWING_ANGLE};
+use crate::collision::Plane;
+use crate::constants::{DRAWN_SLOP, FOLLOWING_ANGLE, MOST_UNBURIED};
 use crate::math::{Rigid, is_well_within, slerp, turn_of, turn_vector};
 use crate::targets::bending::Wanted;
 use crate::targets::push_out::{PushOut, PushWork};
@@ -12,7 +14,7 @@ use glam::Quat;
 use serde::{Deserialize, Serialize};
 
 /// The drawn pose at the last step's end.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Shown {
     pub frames: Vec<Rigid>,
     /// How obstacles have bent it.
@@ -93,5 +95,13 @@ impl Shown {
             state.following = if is_clear { (1.0 - state.slack) * nearness() } else { 0.0 };
             state.push = Rigid::new(joint.position - state.push.position, joint.turn_from(&state.push));
         }
+    }
+}
+
+/// Lowers the planes that loose bodies are deep in. Those are being eased out, and to draw them outside would be a jump.
+pub(crate) fn allow_deep_overlaps(binding: &Binding, bodies: &[BodyState], planes: &mut [Plane]) {
+    for plane in planes {
+        let (_, depth) = binding.bodies[plane.body].depth_in(plane, &bodies[plane.body].simulated);
+        plane.offset -= 2.0 * (depth - MOST_UNBURIED * binding.size).max(0.0);
     }
 }

@@ -3,7 +3,6 @@
 use super::calming::Calming;
 use super::joints::Joints;
 use super::part::{Part, body_collider, set_velocity};
-
 use super::{Sets, to_pose};
 use crate::Error;
 use crate::collision::pairs::Pair;
@@ -29,7 +28,7 @@ pub struct Bodies {
     pub(super) is_dynamic: bool,
     pub(super) showing: Showing,
     /// The rest is for bodies that rapier solves. First the fixed body that pins hang from, and the stand-ins.
-    helpers: Vec<RigidBodyHandle>,
+    pub(super) helpers: Vec<RigidBodyHandle>,
     pub(super) joints: Joints,
     /// The pairs that pass through each other for now.
     pub(super) waivers: Vec<(Pair, ImpulseJointHandle)>,
@@ -81,10 +80,6 @@ impl Bodies {
         self.joints = Joints::insert(sets, state, &self.parts, self.helpers[0]);
         self.waive_exempt(sets, state);
         self.waive_overlaps(sets, state, &mut Default::default(), |body| state.bodies[body].simulated);
-    }
-
-    pub(super) fn world_anchor(&self) -> Option<RigidBodyHandle> {
-        self.helpers.first().copied()
     }
 
     pub(crate) fn remove(self, sets: &mut Sets) {

@@ -73,8 +73,7 @@ impl Bodies {
         // does without.
         let is_crossing = |plane: &Plane| {
             let ending = velocity.carry(frame, binding.bodies[index].center, state.seconds);
-            plane.offset - plane.normal.dot(binding.bodies[index].deepest_point(&ending, plane.normal))
-                > CROSSING_DEPTH * binding.size
+            binding.bodies[index].depth_in(plane, &ending).1 > CROSSING_DEPTH * binding.size
         };
         // Things that move give no planes, and a falling body would be a step deep in one before rapier saw it.
         let looks_ahead =

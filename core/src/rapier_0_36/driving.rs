@@ -7,7 +7,7 @@ use crate::Detail;
 use crate::constants::LEAST_SLIDE;
 use crate::event::ThingId;
 use crate::math::{Rigid, Velocity};
-use crate::solver::is_valid;
+use crate::solver::{Touch, is_valid};
 use crate::step::{self, Engine, Move, Pace, Scratch, State};
 use crate::tuning::channel::Channel;
 use rapier3d::prelude::*;
@@ -50,7 +50,7 @@ impl Bodies {
         if is_valid {
             self.calming.calm(sets, state, &self.parts);
             self.joints.note_strain(sets, state);
-            self.report_contacts(sets, state, id_of);
+            self.report_contacts(sets, state, |handle| id_of(handle, &sets.colliders[handle]));
             for part in self.parts.iter().filter(|_| state.eased == Some(true) && !state.pinned) {
                 sets.bodies[part.body].sleep();
             }
@@ -59,6 +59,35 @@ impl Bodies {
             }
         }
         step::finish(state, is_valid, scratch);
+    }
+
+    fn report_contacts(&self, sets: &Sets, state: &mut State, id_of: impl Fn(ColliderHandle) -> ThingId) {
+        state.touching.begin_step();
+        let colliders =
+            (0..self.parts.len()).flat_map(|body| self.colliders_of(body).map(move |own| (body, own)));
+        for (body, own) in colliders {
+            for pair in sets.narrow_phase.contact_pairs_with(own).filter(|it| it.has_any_active_contact()) {
+                let (is_first, impulse) = (pair.collider1 == own, pair.total_impulse_magnitude());
+                let handle = if is_first { pair.collider2 } else { pair.collider1 };
+                if impulse > 0.0
+                    && self.body_of(handle).is_none()
+                    && let Some((manifold, deepest)) = pair.find_deepest_contact()
+                    && let Some(other) = sets.colliders.get(handle)
+                {
+                    let is_fixed =
+                        other.parent().and_then(|it| sets.bodies.get(it)).is_none_or(RigidBody::is_fixed);
+                    let local = if is_first { deepest.local_p1 } else { deepest.local_p2 };
+                    state.report(Touch {
+                        body,
+                        other: id_of(handle),
+                        point: sets.colliders[own].position() * local,
+                        normal: manifold.data.normal * if is_first { -1.0 } else { 1.0 },
+                        impulse,
+                        restitution: is_fixed.then(|| other.restitution()),
+                    });
+                }
+            }
+        }
     }
 
     /// Hands the coming step's drives to rapier, if the step has any.
@@ -88,8 +117,7 @@ impl Bodies {
         }
         self.reposition(sets, state, movement, starts);
 
-        let drives = state.drives();
-        drives.launch(starts, &state.kicks);
+        state.drives().launch(starts, &state.kicks);
         for (index, (part, (_, velocity))) in self.parts.iter().zip(&*starts).enumerate() {
             self.set_material(sets, state, index, &starts[index], survey.has_neighbour);
             let body = &mut sets.bodies[part.body];
@@ -112,7 +140,7 @@ impl Bodies {
                 }
             }
         }
-        self.joints.drive(sets, state, &drives, &self.parts, starts);
+        self.joints.drive(sets, state, &self.parts, starts);
         self.update_pairs(sets, state, capsules);
         state.kicks.fill(Velocity::default());
     }

@@ -4,8 +4,8 @@ use super::part::Part;
 use super::{Sets, to_pose};
 use crate::binding::limits::{LiveLimit, Range};
 use crate::constants::DRIFT_AXIS_SHARE;
-use crate::math::{Rigid, Velocity};
-use crate::solver::command::{Drives, Motor, Spring};
+use crate::math::{Rigid, Velocity, turn_vector};
+use crate::solver::command::{Drives, Spring};
 use crate::step::State;
 use glam::Vec3;
 use rapier3d::prelude::*;
@@ -71,23 +71,15 @@ impl Joints {
         Self { of_body, world_anchor }
     }
 
-    pub fn drive(
-        &mut self,
-        sets: &mut Sets,
-        state: &State,
-        drives: &Drives,
-        parts: &[Part],
-        launches: &[(Rigid, Velocity)],
-    ) {
+    pub fn drive(&mut self, sets: &mut Sets, state: &State, parts: &[Part], launches: &[(Rigid, Velocity)]) {
+        let drives = &state.drives();
         for (index, joints) in self.of_body.iter_mut().enumerate() {
             joints.cut(sets, state, index);
             if let (Some(handle), Some(parent)) = (joints.motor, state.binding.bodies[index].parent)
                 && let Some(joint) = sets.impulse_joints.get_mut(handle, false)
             {
-                let spin = sets.bodies[parts[index].body]
-                    .angvel()
-                    .distance(sets.bodies[parts[parent].body].angvel());
-                set_motor(&mut joint.data, &drives.motor(index, spin));
+                let [own, parents] = [index, parent].map(|body| sets.bodies[parts[body].body].angvel());
+                set_motor(&mut joint.data, drives, index, own.distance(parents));
                 set_stops(&mut joint.data, drives.drift_stop(index));
             }
             if let Some(joint) = joints.rope.and_then(|handle| sets.impulse_joints.get_mut(handle, false)) {
@@ -106,27 +98,15 @@ impl Joints {
                     joint.data.set_enabled(wanted.is_some());
                 }
             }
-            match drives.pin(index) {
-                Some(pin) => {
-                    let insert = || {
-                        sets.impulse_joints.insert(
-                            self.world_anchor,
-                            parts[index].body,
-                            GenericJoint::default(),
-                            true,
-                        )
-                    };
-                    let handle = *joints.pin.get_or_insert_with(insert);
-                    if let Some(ImpulseJoint { data, .. }) = sets.impulse_joints.get_mut(handle, false) {
-                        data.local_frame1 = to_pose(&pin.target);
-                        data.motor_axes = JointAxesMask::all();
-                        set_springs(data, LINEAR, &pin.linear);
-                        set_springs(data, ANGULAR, &pin.angular);
-                    }
+            if let Some(springs) = drives.pin_springs(index) {
+                let (anchor, body) = (self.world_anchor, parts[index].body);
+                let insert = || sets.impulse_joints.insert(anchor, body, GenericJoint::default(), true);
+                let handle = *joints.pin.get_or_insert_with(insert);
+                if let Some(joint) = sets.impulse_joints.get_mut(handle, false) {
+                    set_pin(&mut joint.data, drives, index, springs);
                 }
-                None => {
-                    joints.pin.take().and_then(|handle| sets.impulse_joints.remove(handle, true));
-                }
+            } else if let Some(handle) = joints.pin.take() {
+                sets.impulse_joints.remove(handle, true);
             }
         }
     }
@@ -153,17 +133,35 @@ fn rope_joint(state: &State, parts: &[Part], end: usize) -> (RigidBodyHandle, Ge
     let joints = || state.binding.pulled_chain(end).filter(|&body| body > 0);
     let top = joints().last().unwrap_or(end);
     let length: f32 = joints().filter(|&body| body != top).map(|body| parts[body].anchor.length()).sum();
-    (
-        parts[top].holder.unwrap_or(parts[0].body),
-        RopeJointBuilder::new(length).local_anchor1(parts[top].anchor).build().into(),
-    )
+    let rope = RopeJointBuilder::new(length).local_anchor1(parts[top].anchor).build();
+    (parts[top].holder.unwrap_or(parts[0].body), rope.into())
 }
 
-fn set_motor(joint: &mut GenericJoint, motor: &Motor) {
-    joint.local_frame1 = to_pose(&motor.target);
-    let powered = motor.spring.max_force > 0.0 && motor.spring.stiffness + motor.spring.damping > 0.0;
+/// A spring's target stands still through a step's substeps, so it is put where they see it on average.
+fn mean_target(drives: &Drives, start: &Rigid, end: &Rigid) -> Pose {
+    to_pose(&start.lerp(end, (drives.substeps - 1) as f32 / (2 * drives.substeps) as f32))
+}
+
+/// `spin` is the joint's present angular speed, in rad/s.
+fn set_motor(joint: &mut GenericJoint, drives: &Drives, body: usize, spin: f32) {
+    let (start, end) = (&drives.targets.start_joints[body], &drives.targets.end_joints[body]);
+    let velocity = turn_vector(end.rotation * start.rotation.conjugate()) / drives.seconds;
+    let mut spring = drives.joint_spring(body, velocity, spin);
+    spring.max_force = spring.max_force * drives.strength * drives.grip;
+    joint.local_frame1 = mean_target(drives, start, end);
+    let powered = spring.max_force > 0.0 && spring.stiffness + spring.damping > 0.0;
     joint.motor_axes = if powered { JointAxesMask::ANG_AXES } else { JointAxesMask::empty() };
-    set_springs(joint, ANGULAR, &motor.spring);
+    set_springs(joint, ANGULAR, &spring);
+}
+
+/// Pulls a body to its keyed frame in the world.
+fn set_pin(joint: &mut GenericJoint, drives: &Drives, body: usize, [along, about]: [Spring; 2]) {
+    let (start, end) = (&drives.targets.start[body], &drives.targets.end[body]);
+    let velocity = Velocity::between(start, end, Vec3::ZERO, drives.seconds);
+    joint.local_frame1 = mean_target(drives, start, end);
+    joint.motor_axes = JointAxesMask::all();
+    set_springs(joint, LINEAR, &Spring { velocity: velocity.linear, ..along });
+    set_springs(joint, ANGULAR, &Spring { velocity: velocity.angular, ..about });
 }
 
 /// Keeps the second frame within `angle` of the first.

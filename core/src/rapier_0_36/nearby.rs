@@ -35,25 +35,43 @@ impl World for Around<'_, '_> {
     }
 
     fn survey(&self, search: &Search, survey: &mut Survey) {
-        let Self { bodies, sets, .. } = self;
-        let sort = |(handle, collider): (ColliderHandle, &Collider)| {
-            if collider.is_sensor()
-                || !collider.active_hooks().is_empty()
-                || !collider.active_events().is_empty()
-            {
+        self.visit_others(search, |(handle, collider)| {
+            let has_callbacks = !collider.active_hooks().is_empty() || !collider.active_events().is_empty();
+            if collider.is_sensor() || has_callbacks {
                 self.is_watched.set(true);
             }
             if !collider.is_sensor() && !self.is_let_through(handle, collider) {
-                add(sets, handle, collider, search, survey);
+                add(self.sets, handle, collider, search, survey);
             }
-        };
-        let groups = Some(sets.colliders[bodies.parts[0].collider].collision_groups());
-        let filter = QueryFilter { groups, ..QueryFilter::new() };
-        bodies.visit_others(sets, filter, search.bounds(), search.is_fresh, sort);
+        });
     }
 }
 
 impl Around<'_, '_> {
+    /// The broad phase has not seen colliders that were added since the last step, so a fresh start searches them
+    /// all, apart from a crowd's.
+    fn visit_others(&self, search: &Search, visit: impl FnMut((ColliderHandle, &Collider))) {
+        let (Self { bodies, sets, .. }, bounds) = (self, search.bounds());
+        let filter = QueryFilter::new().groups(sets.colliders[bodies.parts[0].collider].collision_groups());
+        let counts = |(handle, collider): &(ColliderHandle, &Collider)| {
+            filter.test(sets.bodies, *handle, collider) && bodies.body_of(*handle).is_none()
+        };
+        if search.is_fresh {
+            let is_near = |(_, collider): &(ColliderHandle, &Collider)| {
+                !collider.parent().and_then(|body| sets.bodies.get(body)).is_some_and(is_a_characters)
+                    && collider.compute_aabb().intersects(&bounds)
+            };
+            return sets.colliders.iter_enabled().filter(is_near).filter(counts).for_each(visit);
+        }
+        let dispatcher = sets.narrow_phase.query_dispatcher();
+        let tree = sets.broad_phase.as_query_pipeline(dispatcher, sets.bodies, sets.colliders, filter).bvh;
+        // Most of what is found is its own, which an index tells without fetching the collider.
+        let is_other = |leaf: &u32| bodies.parts.iter().all(|part| part.collider.into_raw_parts().0 != *leaf);
+        let leaves = tree.intersect_aabb(&bounds).filter(is_other);
+        let found = leaves.filter_map(|leaf| sets.colliders.get_unknown_gen(leaf));
+        found.map(|(collider, handle)| (handle, collider)).filter(counts).for_each(visit);
+    }
+
     /// Whether the game keeps a prop from pressing on the character. A hook cannot be asked, so a prop that has one
     /// counts only while rapier holds it off the character's bodies.
     fn is_let_through(&self, handle: ColliderHandle, collider: &Collider) -> bool {
@@ -165,36 +183,5 @@ pub(crate) fn give(sets: &mut Sets, body: RigidBodyHandle, push: &Push) {
 impl Bodies {
     pub(super) fn within<'a, 'w>(&'a self, sets: &'a Sets<'w>) -> Around<'a, 'w> {
         Around { bodies: self, sets, is_watched: Cell::new(false) }
-    }
-
-    /// The broad phase has not seen colliders that were added since the last step, so a fresh start searches them
-    /// all, apart from a crowd's.
-    fn visit_others(
-        &self,
-        sets: &Sets,
-        filter: QueryFilter,
-        bounds: Aabb,
-        is_fresh: bool,
-        visit: impl FnMut((ColliderHandle, &Collider)),
-    ) {
-        let counts = |(handle, collider): &(ColliderHandle, &Collider)| {
-            filter.test(sets.bodies, *handle, collider) && self.body_of(*handle).is_none()
-        };
-        if is_fresh {
-            let is_near = |(_, collider): &(ColliderHandle, &Collider)| {
-                !collider.parent().and_then(|body| sets.bodies.get(body)).is_some_and(is_a_characters)
-                    && collider.compute_aabb().intersects(&bounds)
-            };
-            return sets.colliders.iter_enabled().filter(is_near).filter(counts).for_each(visit);
-        }
-        let dispatcher = sets.narrow_phase.query_dispatcher();
-        let tree = sets.broad_phase.as_query_pipeline(dispatcher, sets.bodies, sets.colliders, filter).bvh;
-        // Most of what is found is its own, which an index tells without fetching the collider.
-        let is_other = |leaf: &u32| self.parts.iter().all(|part| part.collider.into_raw_parts().0 != *leaf);
-        let found = tree
-            .intersect_aabb(&bounds)
-            .filter(is_other)
-            .filter_map(|leaf| sets.colliders.get_unknown_gen(leaf));
-        found.map(|(collider, handle)| (handle, collider)).filter(counts).for_each(visit);
     }
 }

@@ -208,7 +208,7 @@ impl Sandbox {
 
     /// Moves all that it holds.
     pub fn shift(&mut self, by: Vec3) {
-        let pins = self.bodies.world_anchor();
+        let pins = self.bodies.helpers.first().copied();
         for (_, body) in self.world.bodies.iter_mut().filter(|(handle, _)| Some(*handle) != pins) {
             body.set_translation(body.translation() + by, false);
         }

@@ -9,7 +9,6 @@ use crate::collision::pairs::{Capsules, Pair, are_within};
 use crate::constants::KEYED_OVERLAP_MARGIN;
 use crate::math::Rigid;
 use crate::step::State;
-use crate::tuning::file::SelfCollision;
 use rapier3d::prelude::*;
 
 impl Bodies {
@@ -27,10 +26,6 @@ impl Bodies {
         }
     }
 
-    fn is_waived(&self, pair: Pair) -> bool {
-        self.waivers.iter().any(|(waived, _)| *waived == pair)
-    }
-
     /// Lets through the pairs that overlap already, which rapier would throw apart.
     pub(super) fn waive_overlaps(
         &mut self,
@@ -39,14 +34,14 @@ impl Bodies {
         capsules: &mut Capsules,
         frames: impl Fn(usize) -> Rigid,
     ) {
-        if state.binding.tuning.0.solver.self_collision == SelfCollision::UnlessKeyed {
-            self.waive_near(sets, state, capsules, frames, 0.0, |_| true);
+        if state.binding.allows_keyed_overlaps() {
+            self.waive_for_now(sets, capsules.pairs_within(&state.binding, frames, 0.0));
         }
     }
 
     pub(super) fn update_pairs(&mut self, sets: &mut Sets, state: &State, capsules: &mut Capsules) {
         let binding = &state.binding;
-        if binding.tuning.0.solver.self_collision != SelfCollision::UnlessKeyed {
+        if !binding.allows_keyed_overlaps() {
             return;
         }
         let (margin, keyed) = (KEYED_OVERLAP_MARGIN * binding.size, |body: usize| state.targets.end[body]);
@@ -61,26 +56,14 @@ impl Bodies {
             }
         }
         if (0..self.parts.len()).any(is_driven) {
-            self.waive_near(sets, state, capsules, keyed, margin, is_driven);
+            let overlaps = capsules.pairs_within(binding, keyed, margin);
+            self.waive_for_now(sets, overlaps.filter(|pair| pair.iter().copied().all(is_driven)));
         }
     }
 
-    fn waive_near(
-        &mut self,
-        sets: &mut Sets,
-        state: &State,
-        capsules: &mut Capsules,
-        frames: impl Fn(usize) -> Rigid,
-        gap: f32,
-        is_chosen: impl Fn(usize) -> bool,
-    ) {
-        capsules.place(&state.binding, &frames);
-        for pair in state.binding.colliding_pairs() {
-            if !capsules.are_far(pair, gap)
-                && pair.into_iter().all(&is_chosen)
-                && !self.is_waived(pair)
-                && capsules.are_within(&state.binding, pair, &frames, gap)
-            {
+    fn waive_for_now(&mut self, sets: &mut Sets, pairs: impl Iterator<Item = Pair>) {
+        for pair in pairs {
+            if self.waivers.iter().all(|(waived, _)| *waived != pair) {
                 let joint = self.waive(sets, pair);
                 self.waivers.push((pair, joint));
             }

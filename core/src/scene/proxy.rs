@@ -35,7 +35,7 @@ pub(super) struct Proxy {
     pub bounds: Aabb,
     pub id: CharacterId,
     pub layers: CollisionLayers,
-    #[serde(skip, default = "Binding::placeholder")]
+    #[serde(skip)]
     pub binding: Arc<Binding>,
     bodies: Vec<ProxyBody>,
     is_still: bool,

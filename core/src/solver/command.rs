@@ -4,7 +4,6 @@ use super::inertia::Inertia;
 use crate::binding::Binding;
 use crate::collision::Plane;
 use crate::constants::*;
-use crate::math::{Rigid, Velocity, turn_vector};
 use crate::targets::Targets;
 use crate::tuning::body_values::BodyValues;
 use crate::tuning::channel::Channel;
@@ -61,22 +60,6 @@ pub(crate) fn joint_spring(
     }
 }
 
-/// The joint motor.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Motor {
-    /// In the parent body's frame.
-    pub target: Rigid,
-    pub spring: Spring,
-}
-
-/// The constraint to the keyed pose in the world.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Pin {
-    pub target: Rigid,
-    pub linear: Spring,
-    pub angular: Spring,
-}
-
 /// What the drives of every body are computed from.
 pub(crate) struct Drives<'a> {
     pub binding: &'a Binding,
@@ -103,30 +86,24 @@ pub(crate) struct Drives<'a> {
 }
 
 impl Drives<'_> {
-    /// A spring's target stands still through a step's substeps, so it is put where they see it on average.
-    fn spring_time(&self) -> f32 {
-        (self.substeps - 1) as f32 / (2 * self.substeps) as f32
+    /// The mean of a vector over the character's mass.
+    pub fn mean_by_mass(&self, of_body: impl Fn(usize) -> Vec3) -> Vec3 {
+        self.binding.mean_by_mass(self.severed, of_body)
     }
 
     /// Whether the keys put a driven body on the ground. It has no friction there: keys slide feet over the
     /// floor, and a foot that grips it sticks and rolls.
     pub fn is_keyed_on(&self, plane: &Plane) -> bool {
-        let lowest =
-            || self.binding.bodies[plane.body].deepest_point(&self.targets.end[plane.body], plane.normal);
+        let (body, keyed) = (&self.binding.bodies[plane.body], &self.targets.end[plane.body]);
         self.pinned
             && plane.is_ground
             && !self.values[plane.body].is_limp()
-            && plane.normal.dot(lowest()) - plane.offset < OBSTACLE_MARGIN * self.binding.size
+            && body.depth_in(plane, keyed).1 > -OBSTACLE_MARGIN * self.binding.size
     }
 
-    /// `spin` is the joint's present angular speed, in rad/s.
-    pub fn motor(&self, body: usize, spin: f32) -> Motor {
-        let (values, inertia) = (&self.values[body], self.inertias[body].subtree);
-        let (start, end) = (&self.targets.start_joints[body], &self.targets.end_joints[body]);
-        let velocity = turn_vector(end.rotation * start.rotation.conjugate()) / self.seconds;
-        let spring = joint_spring(self.binding, body, values, inertia, velocity, spin);
-        let spring = Spring { max_force: spring.max_force * self.strength * self.grip, ..spring };
-        Motor { target: start.lerp(end, self.spring_time()), spring }
+    /// A body's [`joint_spring`] at full strength.
+    pub fn joint_spring(&self, body: usize, velocity: Vec3, spin: f32) -> Spring {
+        joint_spring(self.binding, body, &self.values[body], self.inertias[body].subtree, velocity, spin)
     }
 
     /// N·m: what the joint's muscle can give now.
@@ -146,17 +123,6 @@ impl Drives<'_> {
         let spring =
             |inertia, cap| Spring::tuned(inertia, values[Channel::Pin], values[Channel::Damping], cap);
         Some([spring(mass, max_force), spring(self.inertias[body].subtree, max_torque)])
-    }
-
-    pub fn pin(&self, body: usize) -> Option<Pin> {
-        let [along, about] = self.pin_springs(body)?;
-        let (start, end) = (&self.targets.start[body], &self.targets.end[body]);
-        let velocity = Velocity::between(start, end, Vec3::ZERO, self.seconds);
-        Some(Pin {
-            target: start.lerp(end, self.spring_time()),
-            linear: Spring { velocity: velocity.linear, ..along },
-            angular: Spring { velocity: velocity.angular, ..about },
-        })
     }
 
     /// A pin moves its subtree, and about half of the limb above it.

@@ -15,7 +15,7 @@ use crate::buffers::prefetch;
 use crate::collision::Plane;
 use crate::constants::FOLLOWING_LEAST_MUSCLE;
 use crate::math::{Rigid, Velocity};
-use crate::solver::command::{Drives, joint_spring};
+use crate::solver::command::Drives;
 use crate::tuning::channel::Channel;
 use glam::{Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
@@ -27,7 +27,6 @@ pub(crate) struct Task<'a> {
     pub drives: Drives<'a>,
     pub limits: &'a [Option<LiveLimit>],
     pub planes: &'a [Plane],
-    pub gravity: Vec3,
     /// Whether limits, the ground and the caps on the drives count.
     pub is_exact: bool,
 }
@@ -75,7 +74,7 @@ impl Following {
             self.is_able &= matches!(hold, Hold::Fixed | Hold::Free) || is_firm;
             let link = &mut self.links[index];
             link.hold = hold;
-            let muscle = joint_spring(binding, index, &values[index], inertia, Vec3::ONE, 0.0);
+            let muscle = drives.joint_spring(index, Vec3::ONE, 0.0);
             link.friction = muscle.damping * (1.0 - muscle.velocity.x) * seconds;
             link.motor = StepSpring::new(&muscle, inertia, seconds, substeps);
             link.pin = drives.pin_springs(index).map(|[along, about]| {

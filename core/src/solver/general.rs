@@ -100,7 +100,7 @@ pub(crate) struct Memory {
 
 impl Memory {
     /// Forgets all earlier steps.
-    pub fn begin(&mut self, body_count: usize, passing: impl Iterator<Item = Pair>) {
+    pub fn begin(&mut self, body_count: usize) {
         self.joints.clear();
         self.joints.resize(body_count, JointForces::default());
         self.contacts.make_room(4 * body_count);
@@ -108,7 +108,6 @@ impl Memory {
         self.passing.make_room(2 * body_count);
         self.touches.make_room(2 * body_count);
         self.pushes.make_room(body_count / 2);
-        self.passing.extend(passing);
         self.remainder = Vec3::ZERO;
         self.rest.begin(body_count);
     }

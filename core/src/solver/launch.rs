@@ -57,18 +57,18 @@ impl Drives<'_> {
         (now.clip - earlier.clip) * self.assist(body, lag) + (of_root - felt * values[Channel::RootInertia])
     }
 
-    /// Takes off the speed with which the character would rise above its [ceiling](super::ceiling).
+    /// Takes off the speed with which the character would rise above its [ceiling](super::grounding).
     fn hold_down(&self, bodies: &mut [(Rigid, Velocity)]) {
         if self.top_speed == f32::INFINITY {
             return;
         }
         let up = -self.gravity.normalize_or_zero();
-        let rising = self.binding.mean_by_mass(self.severed, |body| bodies[body].1.linear).dot(up);
+        let rising = self.mean_by_mass(|body| bodies[body].1.linear).dot(up);
         if rising <= self.top_speed {
             return;
         }
         // A pin would put back what was taken off all bodies alike, so a pinned character is braked as a whole.
-        let keyed = self.binding.mean_by_mass(self.severed, |body| self.targets.motion[body].total().linear);
+        let keyed = self.mean_by_mass(|body| self.targets.motion[body].total().linear);
         let (carried, keyed) = (keyed.dot(up), Velocity { linear: keyed, angular: Vec3::ZERO });
         for (body, (_, velocity)) in bodies.iter_mut().enumerate() {
             if self.severed[body] || self.values[body].is_animated() {

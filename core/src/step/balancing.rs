@@ -2,7 +2,6 @@
 
 use super::{Move, Scratch, State};
 use crate::behaviours::balance::Situation;
-use crate::binding::joints::to_world;
 use crate::math::Rigid;
 
 impl State {
@@ -47,6 +46,6 @@ impl State {
 
     fn take_for_keys(&mut self, joints: &[Rigid]) {
         self.keyed_joints.copy_from_slice(joints);
-        to_world(&self.binding, joints, &mut self.keyed);
+        self.binding.to_world(joints, &mut self.keyed);
     }
 }

@@ -38,13 +38,13 @@ impl State {
         // A driven body may rest on an obstacle without pressing.
         let gap = TOUCHING_GAP * self.binding.size;
         for index in 0..self.planes.len() {
-            let Plane { body, normal, offset, is_ground, source: other } = self.planes[index];
+            let plane @ Plane { body, normal, is_ground, source: other, .. } = self.planes[index];
             let (bound, frame) = (&self.binding.bodies[body], &self.bodies[body].simulated);
-            if bound.is_clear_of(&self.planes[index], frame, gap) || self.mixer.values[body].is_animated() {
+            if bound.is_clear_of(&plane, frame, gap) || self.mixer.values[body].is_animated() {
                 continue;
             }
-            let point = bound.deepest_point(frame, normal);
-            if normal.dot(point) - offset < gap && !self.touching.has(body, other) {
+            let (point, depth) = bound.depth_in(&plane, frame);
+            if depth > -gap && !self.touching.has(body, other) {
                 let impulse = if is_ground && !self.was_general { outcomes[body].support } else { 0.0 };
                 self.report(Touch { body, other, point, normal, impulse, restitution: None });
             }
@@ -78,7 +78,6 @@ impl State {
         if self.events.len() + 1 >= self.bodies.len() * PLANES_PER_BODY {
             return;
         }
-
         self.mixer.profiles.touch(body, normal.dot(self.up) > GROUND_COSINE);
         self.events.push(Event::Contact(Contact {
             bone: self.binding.bodies[body].bone,

@@ -18,7 +18,6 @@ impl State {
             && self.balancer.is_none()
             && self.easing.is_none()
             && !self.is_kicked()
-            && step.pose.len() == self.last_keys.0.len()
     }
 
     /// Whether the step may be left out because only the keys are drawn.
@@ -64,7 +63,7 @@ impl State {
     /// Works out where the last keys put the bodies.
     pub fn place_last_keys(&mut self, scratch: &mut Scratch) {
         let (pose, root) = (std::mem::take(&mut self.last_keys.0), self.last_keys.1);
-        self.place_bodies(&pose, &root, &mut scratch.bones);
+        self.place_bodies(&Step::new(&pose, root), scratch);
         self.last_keys.0 = pose;
         self.shown.frames.copy_from_slice(&self.keyed);
         self.bodies.iter_mut().zip(&self.keyed).for_each(|(body, keyed)| body.simulated = *keyed);

@@ -1,27 +1,19 @@
 //! The start of a step: what the game passed in becomes keyed frames and channel values.
 
 use super::{Move, Pace, Scratch, State};
-use crate::binding::joints::to_joints;
 use crate::binding::{BoundBody, Follows};
-use crate::constants::{
-    DETAIL_FADE_SECONDS, FULL_PUSH_INFLUENCE, FURTHEST_KEY, SLACK_SECONDS, TELEPORT_SPEED,
-};
+use crate::constants::*;
 use crate::math::{Rigid, Velocity, affine};
 use crate::solver::inertia;
 use crate::tuning::channel::Channel;
 use crate::values::senses::Senses;
-use crate::{Detail, Error, Event, Step, Transform};
+use crate::world::{Conditions, World};
+use crate::{Detail, Event, Step, Transform};
 use glam::{Affine3A, BVec3A, Vec3, Vec3A};
 
 impl State {
-    pub(super) fn read_keys(
-        &mut self,
-        step: &Step,
-        seconds: f32,
-        gravity: Vec3,
-        scratch: &mut Scratch,
-    ) -> Result<Move, Error> {
-        self.validate_length(step.pose)?;
+    pub(super) fn read_keys(&mut self, step: &Step, world: &impl World, scratch: &mut Scratch) -> Move {
+        let Conditions { seconds, gravity, .. } = world.conditions();
         self.leave_keys(scratch);
         let was_asleep = std::mem::replace(&mut self.pace, Pace::Simulated) == Pace::Asleep;
         self.was_touching = self.events.iter().any(|event| matches!(event, Event::Contact(_)));
@@ -46,11 +38,7 @@ impl State {
         self.mix_values(step, scratch);
         self.earlier.copy_from_slice(&self.bodies);
         self.follow_slack(usable.then_some(step.pose));
-        Ok(if self.restart || self.resumed {
-            Move::Restart
-        } else {
-            teleport.map_or(Move::None, Move::Teleport)
-        })
+        if self.restart || self.resumed { Move::Restart } else { teleport.map_or(Move::None, Move::Teleport) }
     }
 
     pub(super) fn mix_values(&mut self, step: &Step, scratch: &mut Scratch) {
@@ -77,7 +65,7 @@ impl State {
 
     /// Takes the bodies' keyed frames from a pose, unless it is not finite.
     pub(super) fn place_keys(&mut self, step: &Step, scratch: &mut Scratch) -> bool {
-        let usable = self.place_bodies(step.pose, &step.root, &mut scratch.bones);
+        let usable = self.place_bodies(step, scratch);
         if usable {
             self.last_keys.0.copy_from_slice(step.pose);
             self.last_keys.1 = step.root;
@@ -85,13 +73,8 @@ impl State {
         usable
     }
 
-    pub(super) fn place_bodies(
-        &mut self,
-        pose: &[Transform],
-        root: &Transform,
-        bones: &mut Vec<Affine3A>,
-    ) -> bool {
-        let world_from_root = affine(root);
+    pub(super) fn place_bodies(&mut self, step: &Step, Scratch { bones, .. }: &mut Scratch) -> bool {
+        let (pose, world_from_root) = (step.pose, affine(&step.root));
         self.binding.place_carriers(pose, world_from_root, bones);
         let size = |bone: &Affine3A| {
             (bone.matrix3.x_axis + bone.matrix3.y_axis + bone.matrix3.z_axis) * 0.0 + bone.translation.abs()
@@ -103,7 +86,7 @@ impl State {
             return false;
         }
         self.binding.place_bodies(bones, &mut self.keyed);
-        to_joints(&self.binding, &self.keyed, &mut self.keyed_joints);
+        self.binding.to_joints(&self.keyed, &mut self.keyed_joints);
         self.root = Rigid::of(&world_from_root);
         true
     }

@@ -1,15 +1,15 @@
 //! Hands each phase of a step its inputs from the state, and the buffers that it writes.
 
 use super::{Move, Scratch, State};
-use crate::binding::joints::to_world;
 use crate::buffers::Buffer;
 use crate::collision::Plane;
 use crate::collision::faces::Approach;
 use crate::collision::survey::Search;
-use crate::constants::{GIVE_UP_FADE_SECONDS, MOST_UNBURIED};
+use crate::constants::GIVE_UP_FADE_SECONDS;
+use crate::draw::settle::allow_deep_overlaps;
 use crate::draw::{BodyState, blend};
 use crate::math::{Rigid, Velocity};
-use crate::solver::grounding::Standing;
+use crate::solver::grounding;
 use crate::targets::bending::Wanted;
 use crate::values::fade::ease;
 use crate::world::World;
@@ -80,7 +80,7 @@ impl State {
         let Scratch { starts, pushing, .. } = scratch;
         self.keyed_joints.clone_into(&mut pushing.joints);
         blend(&self.binding, &self.bodies, &mut pushing.joints);
-        to_world(&self.binding, &pushing.joints, &mut goals);
+        self.binding.to_world(&pushing.joints, &mut goals);
         starts.refill(self.shown.frames.iter().map(|frame| (*frame, Velocity::default())));
         self.approach(world, Some(&goals), false, scratch, &mut planes);
         planes.retain(|plane| !self.mixer.severed[plane.body]);
@@ -148,15 +148,10 @@ impl State {
     /// `is_pushed` is whether the game has changed the bodies' velocities since the last step.
     pub(super) fn keep_grounded(&mut self, is_pushed: bool, scratch: &Scratch) {
         let is_pushed = is_pushed || scratch.survey.has_neighbour || scratch.survey.any_moves;
-        self.grounding.update(&Standing {
-            binding: &self.binding,
-            values: &self.mixer.values,
-            severed: &self.mixer.severed,
-            targets: &self.targets,
+        self.grounding = self.grounding.updated(&grounding::Task {
+            drives: self.drives(),
             bodies: &scratch.starts,
             kicks: self.was_kicked.then_some(&self.kicks),
-            gravity: self.gravity,
-            pinned: self.pinned,
             restarts_moving: (self.restart || self.resumed).then_some(self.pinned || self.resumed),
             is_moved: is_pushed || self.jumped || self.balancer.is_some() || self.wind.dot(self.up) > 0.0,
             was_touching: self.was_touching,
@@ -176,20 +171,10 @@ impl State {
     pub(super) fn settle(&mut self, scratch: &mut Scratch) {
         (self.restart, self.resumed) = (false, false);
         if self.was_general && !self.pinned && self.is_let_go() {
-            self.leave_buried();
+            allow_deep_overlaps(&self.binding, &self.bodies, &mut self.planes);
         }
         let planes = if self.is_drawn_apart { &self.drawn_planes } else { &self.planes };
         let (wanted, target_joints) = (Wanted { planes, ..wanted!(self) }, &self.targets.end_joints);
         self.shown.settle(&wanted, target_joints, &self.limits, &mut self.bodies, &mut scratch.pushing);
-    }
-
-    /// A loose body that is being eased out of an obstacle is drawn where it is. Putting it out would be a jump.
-    fn leave_buried(&mut self) {
-        for plane in &mut self.planes {
-            let lowest = self.binding.bodies[plane.body]
-                .deepest_point(&self.bodies[plane.body].simulated, plane.normal);
-            let beyond = plane.offset - plane.normal.dot(lowest) - MOST_UNBURIED * self.binding.size;
-            plane.offset -= 2.0 * beyond.max(0.0);
-        }
     }
 }

@@ -16,8 +16,9 @@ impl State {
             Error::invalid("a prop", "it needs a mass above 0, and a bone that a body moves")
         })?;
         Scratch::lend(|scratch| self.leave_keys(scratch));
-        let body_from_bone: Rigid = self.keyed[body].inverse() * self.keyed_bone(bone);
-        let shape = solid.0.moved(&body_from_bone);
+        let (pose, root) = &self.last_keys;
+        let keyed_bone = Rigid::of(&self.binding.skeleton.world_from_bone(pose, root, bone));
+        let shape = solid.0.moved(&(self.keyed[body].inverse() * keyed_bone));
         Arc::make_mut(&mut self.binding)
             .change_props(|props| props.push(HeldProp { bone, body, shape, mass }));
         self.masses_changed = true;

@@ -11,7 +11,7 @@ use rapier3d::parry::math::Pose;
 use serde::{Deserialize, Serialize};
 
 /// What the general solver's steps leave for each other.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(super) struct General {
     pub memory: Memory,
     /// Whether the last step moved nothing.
@@ -34,16 +34,17 @@ pub(super) fn is_calm(survey: &Survey, size: f32) -> bool {
     !survey.any_moves && survey.near_neighbours().all(|it| it.speed < CALM_SPEED * size.sqrt())
 }
 
-impl RestingPlace {
+impl General {
     pub fn new(body_count: usize) -> Self {
-        Self {
-            obstacles: Vec::with_capacity(body_count),
-            touched: Vec::with_capacity(2 * body_count),
-            loads: Vec::with_capacity(body_count / 2),
-            gravity: Vec3::ZERO,
-        }
+        let mut general = Self::default();
+        general.place.obstacles.reserve(body_count);
+        general.place.touched.reserve(2 * body_count);
+        general.place.loads.reserve(body_count / 2);
+        general
     }
+}
 
+impl RestingPlace {
     pub fn note(&mut self, survey: &Survey, gravity: Vec3, memory: &Memory) {
         self.gravity = gravity;
         self.obstacles.refill(survey.obstacles.iter().map(|it| (it.thing.id, it.thing.pose)));

@@ -2,7 +2,6 @@
 
 use super::{Scratch, State};
 use crate::binding::Binding;
-use crate::binding::joints::{to_joints, to_world};
 use crate::binding::limits::LiveLimit;
 use crate::binding::remap::{Remap, inherit};
 use crate::draw::{BodyState, Steps};
@@ -86,10 +85,10 @@ impl State {
             ((&shown.keyed_bodies[..], &new.keyed[..]), (&shown.bodies[..], &simulated[..]));
 
         let mut lying = Vec::new();
-        to_world(&self.binding, &self.lying_joints, &mut lying);
-        to_joints(&binding, &carried(&lying, as_keyed), &mut new.lying_joints);
+        self.binding.to_world(&self.lying_joints, &mut lying);
+        binding.to_joints(&carried(&lying, as_keyed), &mut new.lying_joints);
         new.targets.end = carried(&self.targets.end, as_keyed);
-        to_joints(&binding, &new.targets.end, &mut new.targets.end_joints);
+        binding.to_joints(&new.targets.end, &mut new.targets.end_joints);
         new.shown.frames = carried(&self.shown.frames, as_simulated);
         for (states, old) in [(&mut new.earlier, &self.earlier), (&mut new.bodies, &self.bodies)] {
             let frames: Vec<Rigid> = old.iter().map(|state| state.simulated).collect();
@@ -147,7 +146,7 @@ impl State {
 
 fn regrown_states(binding: &Binding, remap: &[Remap], old: &[BodyState], frames: &[Rigid]) -> Vec<BodyState> {
     let mut joints = Vec::new();
-    to_joints(binding, frames, &mut joints);
+    binding.to_joints(frames, &mut joints);
     let state = |(index, remap): (usize, &Remap)| {
         let state = BodyState { simulated: frames[index], ..old[remap.from] };
         if remap.keeps_joint {

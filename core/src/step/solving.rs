@@ -1,15 +1,14 @@
 //! The solve: the quick way if that will do, and otherwise the general one.
 
-use super::resting::{General, RestingPlace, is_calm};
+use super::resting::{General, is_calm};
 use super::{Move, Pace, Scratch, State};
 use crate::Detail;
 use crate::collision::manifolds::Environment;
 use crate::collision::pairs::are_within;
 use crate::collision::survey::Survey;
 use crate::math::{Rigid, Velocity};
-use crate::solver::general::{self, DRIVEN_SUBSTEPS, Memory};
+use crate::solver::general::{self, DRIVEN_SUBSTEPS};
 use crate::solver::{Push, following, is_valid};
-use crate::tuning::file::SelfCollision;
 
 impl State {
     /// Moves the bodies and reports what they touch. Returns whether all are at places that can be worked with.
@@ -90,7 +89,7 @@ impl State {
         }
         let (mut following, is_exact) = (std::mem::take(&mut self.following), self.detail == Detail::Full);
         let (drives, limits, planes) = (self.drives(), &self.limits, &self.planes);
-        let task = following::Task { drives, limits, planes, gravity: self.gravity, is_exact };
+        let task = following::Task { drives, limits, planes, is_exact };
         following.has_history &= movement == Move::None;
         let were_passing = |pair| match earlier {
             Some(earlier) => earlier.memory.passing.contains(&pair),
@@ -109,36 +108,23 @@ impl State {
         let Scratch { starts, efforts, survey, capsules, general: work, outcomes, .. } = scratch;
         let mut general = self.general.take().unwrap_or_else(|| {
             self.reserve_contacts();
-            Box::new(General {
-                memory: Memory::default(),
-                is_resting: false,
-                place: RestingPlace::new(starts.len()),
-            })
+            Box::new(General::new(starts.len()))
         });
         let binding = &*self.binding;
         if !self.was_general || movement == Move::Restart {
-            let may_pass = binding.tuning.0.solver.self_collision == SelfCollision::UnlessKeyed;
-            capsules.place(binding, |body| starts[body].0);
-            let passes =
-                |&pair: &_| may_pass && capsules.are_within(binding, pair, |body| starts[body].0, 0.0);
-            general.memory.begin(starts.len(), binding.colliding_pairs().filter(passes));
+            general.memory.begin(starts.len());
+            if binding.allows_keyed_overlaps() {
+                general.memory.passing.extend(capsules.pairs_within(binding, |body| starts[body].0, 0.0));
+            }
         }
         self.judge_rest(&mut general, survey);
         if !general.is_resting {
             let (is_let_go, origin) = (self.is_let_go(), starts[0].0.position);
-            let (seconds, planes) = (self.seconds, &self.planes);
+            let (seconds, planes, up) = (self.seconds, &self.planes, self.up);
             let task = general::Task {
                 drives: self.drives(),
                 limits: &self.limits,
-                environment: Environment {
-                    binding,
-                    survey,
-                    planes,
-                    origin,
-                    up: self.up,
-                    seconds,
-                    left: seconds,
-                },
+                environment: Environment { binding, survey, planes, origin, up, seconds, left: seconds },
                 starts,
                 efforts,
                 is_cut: &|body| self.bodies[body].cut,

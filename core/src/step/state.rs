@@ -35,17 +35,18 @@ pub(crate) enum Move {
 }
 
 /// How the last step was spent.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 pub(crate) enum Pace {
+    #[default]
     Simulated,
     /// It only noted the keyframes. The bodies' frames are out of date until `place_last_keys`.
     OnKeys,
     Asleep,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct State {
-    #[serde(skip, default = "Binding::placeholder")]
+    #[serde(skip)]
     pub binding: Arc<Binding>,
     pub mixer: Mixer,
     pub inertias: Vec<Inertia>,
@@ -124,9 +125,7 @@ impl State {
     pub fn new(binding: Arc<Binding>, start: &Step, scratch: &mut Scratch) -> Result<Self, Error> {
         let count = binding.bodies.len();
         scratch.reserve(count);
-
         let frames = vec![Rigid::IDENTITY; count];
-
         let mut state = Self {
             mixer: Mixer::new(&binding),
             inertias: vec![Inertia::default(); count],
@@ -136,14 +135,7 @@ impl State {
             keyed_joints: frames.clone(),
             lying_joints: frames,
             planes: Vec::with_capacity(count),
-            is_drawn_apart: false,
-            drawn_planes: Vec::new(),
             kicks: vec![Velocity::default(); count],
-            was_kicked: false,
-            balancer: None,
-            easing: None,
-            eased: None,
-            landing: Landing::default(),
             events: Vec::with_capacity(STANDING_CONTACTS),
             bodies: vec![BodyState::default(); count],
             earlier: vec![BodyState::default(); count],
@@ -152,32 +144,17 @@ impl State {
             frozen_pose: start.pose.to_vec(),
             last_keys: (start.pose.to_vec(), start.root),
             restart: true,
-            resumed: false,
-            pace: Pace::Simulated,
-            detail: Detail::Full,
-            getting_up: false,
-            jumped: false,
             values_changed: true,
-            masses_changed: false,
-            pinned: false,
-            is_left_alone: false,
             seconds: binding.tuning.step_seconds(),
             substeps: 1,
-            wind: Vec3::ZERO,
             up: Vec3::Y,
-            gravity: Vec3::ZERO,
-            was_touching: false,
-            touching: Touching::new(),
-            grounding: Grounding::default(),
             following: Following::new(count),
-            general: None,
-            was_general: false,
             grip: 1.0,
-            root: Rigid::IDENTITY,
             platform: start.platform.filter(Transform::is_finite).map(|platform| Rigid::from(&platform)),
-            platform_carry: None,
             binding,
+            ..Self::default()
         };
+        state.touching.reserve(STANDING_CONTACTS);
         state.validate_length(start.pose)?;
         let reason = "it holds a NaN or an infinity. Pass finite transforms";
         Error::unless(state.place_keys(start, scratch), "the first pose", reason)?;
@@ -227,29 +204,23 @@ impl State {
     }
 
     pub fn drives(&self) -> Drives<'_> {
-        let Self { binding, mixer, inertias, targets, seconds, substeps, wind, pinned, .. } = self;
         Drives {
-            binding,
-            values: &mixer.values,
-            severed: &mixer.severed,
-            inertias,
-            targets,
-            seconds: *seconds,
-            substeps: *substeps,
-            wind: *wind,
-            pinned: *pinned,
-            pinning: mixer.pinning,
+            binding: &self.binding,
+            values: &self.mixer.values,
+            severed: &self.mixer.severed,
+            inertias: &self.inertias,
+            targets: &self.targets,
+            seconds: self.seconds,
+            substeps: self.substeps,
+            wind: self.wind,
+            pinned: self.pinned,
+            pinning: self.mixer.pinning,
             nearness: self.grounding.nearness,
             strength: self.grounding.strength,
             grip: self.grip,
             top_speed: self.grounding.top_speed,
             gravity: self.gravity,
         }
-    }
-
-    /// A bone's keyed frame at the last step's end.
-    pub fn keyed_bone(&self, bone: usize) -> Rigid {
-        Rigid::of(&self.binding.skeleton.world_from_bone(&self.last_keys.0, &self.last_keys.1, bone))
     }
 
     /// Puts the character back on its last good keyframes, and tells the game.

@@ -1,22 +1,17 @@
 //! Which contacts last from one step to the next.
 
 use crate::binding::remap::Remap;
-use crate::constants::STANDING_CONTACTS;
 use crate::event::ThingId;
 use serde::{Deserialize, Serialize};
 
 /// The bodies that touched something in the last step, with what; and those of the step before.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Touching {
     now: Vec<(usize, ThingId)>,
     earlier: Vec<(usize, ThingId)>,
 }
 
 impl Touching {
-    pub fn new() -> Self {
-        Self { now: Vec::with_capacity(STANDING_CONTACTS), earlier: Vec::with_capacity(STANDING_CONTACTS) }
-    }
-
     pub fn begin_step(&mut self) {
         std::mem::swap(&mut self.now, &mut self.earlier);
         self.now.clear();
@@ -40,9 +35,8 @@ impl Touching {
     /// A contact that lasts must not begin again under another tuning.
     pub fn resume(&mut self, old: &Self, remap: &[Remap]) {
         for (body, remap) in remap.iter().enumerate() {
-            self.now.extend(
-                old.now.iter().filter(|(from, _)| *from == remap.from).map(|(_, other)| (body, *other)),
-            );
+            let touched = old.now.iter().filter(|(from, _)| *from == remap.from);
+            self.now.extend(touched.map(|(_, other)| (body, *other)));
         }
     }
 }

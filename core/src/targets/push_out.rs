@@ -5,8 +5,7 @@
 
 use super::pacing::Pacing;
 use super::separation::Separation;
-use super::surroundings::{Surroundings, Yield};
-use crate::binding::joints::to_world;
+use super::surroundings::{Pose, Surroundings, Yield};
 use crate::buffers::{Buffer, prefetch};
 use crate::collision::Plane;
 use crate::constants::*;
@@ -60,18 +59,7 @@ enum Root {
     Rises,
 }
 
-/// The pose that is being bent, in joint space and in the world.
-struct Pose<'a> {
-    around: &'a Surroundings<'a>,
-    joints: &'a mut [Rigid],
-    world: &'a mut Vec<Rigid>,
-}
-
 impl Pose<'_> {
-    fn place(&mut self) {
-        to_world(self.around.binding, self.joints, self.world);
-    }
-
     /// Three rounds settle a corner whose planes are not at right angles.
     fn back_away(&mut self) {
         for _ in 0..3 {
@@ -99,7 +87,7 @@ impl Pose<'_> {
 
 /// The correction in force. Carrying it from step to step keeps a limb sliding to the same side of an
 /// obstacle, where a fresh solution could flip.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct PushOut {
     /// Per body: the turn applied to its joint, in its parent's frame.
     turns: Vec<Quat>,
@@ -169,7 +157,7 @@ impl PushOut {
     ) {
         self.stopped.fill(false);
         self.apply_remainder(around, seconds, joints);
-        to_world(around.binding, joints, world);
+        around.binding.to_world(joints, world);
 
         let is_inside = |plane: &Plane| around.depth_in(plane, world).1 > 0.0;
         let has_anchors =
@@ -196,7 +184,7 @@ impl PushOut {
         pose.shift_root(|plane| around.is_lifted_by(plane), GROUND_BEND_DEPTH * around.binding.size);
         self.bend_out(pose);
         if let Some(keyed) = around.separated_as {
-            separation.separate(around, keyed, pose.joints, pose.world, &mut self.bent);
+            separation.separate(pose, keyed, &mut self.bent);
         }
         for _ in 0..PUSH_PASSES {
             if !self.hold_back(pose) {
@@ -320,12 +308,11 @@ impl PushOut {
             chain.filter_map(|body| Some((body, binding.bodies[body].parent?)))
         };
         // How fast the joint should turn per unit of push, in the world, and how fast that moves the point out.
-        let response = |stopped: &[bool], body: usize, parent: usize| {
+        let response = |stopped: &[bool], body: usize| {
             if stopped[body] {
                 return (Vec3::ZERO, 0.0);
             }
-            let (lever, mobility) =
-                (around.lever(world, body, parent, point, direction), around.mobility(body));
+            let (lever, mobility) = (around.lever(world, body, point, direction), around.mobility(body));
             (lever * mobility, lever.length_squared() * mobility)
         };
 
@@ -333,8 +320,8 @@ impl PushOut {
         let root_lever = if binding.bodies[push.body].passenger { 0.0 } else { root_lever * binding.size };
         let root_mobility = root_lever * root_lever * around.yields[0].share;
         let (mut mobility, mut fastest) = (root_mobility, 0.0_f32);
-        for (body, parent) in bending() {
-            let (turn, outward) = response(&self.stopped, body, parent);
+        for (body, _) in bending() {
+            let (turn, outward) = response(&self.stopped, body);
             mobility += outward;
             fastest = fastest.max(turn.length());
         }
@@ -343,7 +330,7 @@ impl PushOut {
         }
         let effort = (depth / mobility).min(PUSH_MAX_TURN / fastest);
         for (body, parent) in bending() {
-            let (turn, outward) = response(&self.stopped, body, parent);
+            let (turn, outward) = response(&self.stopped, body);
             if outward > 0.0 {
                 let turn = world[parent].rotation.conjugate() * (turn * effort);
                 self.stopped[body] = around.turn_joint(body, turn, &mut joints[body])
@@ -352,7 +339,7 @@ impl PushOut {
             }
         }
         joints[0].position += direction * (effort * root_mobility);
-        to_world(binding, joints, world);
+        binding.to_world(joints, world);
         depth > PUSH_TOLERANCE * binding.size
     }
 }

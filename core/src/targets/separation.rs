@@ -5,11 +5,11 @@
 
 mod efforts;
 
-use super::surroundings::Surroundings;
-use crate::binding::bounds::{Capsule, Gap};
-use crate::binding::joints::to_world;
+use super::surroundings::Pose;
+use crate::binding::bounds::Gap;
 use crate::buffers::Buffer;
 use crate::collision::clearance::gap_between;
+use crate::collision::pairs::{Capsules, Pair};
 use crate::constants::*;
 use crate::math::Rigid;
 use efforts::{MOST_ROWS, least_efforts};
@@ -17,9 +17,9 @@ use glam::{Vec3, Vec3A};
 
 #[derive(Debug, Default)]
 pub(crate) struct Separation {
-    capsules: Vec<Capsule>,
+    capsules: Capsules,
     /// The pairs that are near each other, and the gap that each must keep.
-    watched: Vec<([usize; 2], f32)>,
+    watched: Vec<(Pair, f32)>,
     /// Per row: how far it has to open. Below 0, how far it may close.
     depths: Vec<f32>,
     /// Per row and body: how fast a turn of that joint opens it, or for the root a shift.
@@ -29,20 +29,14 @@ pub(crate) struct Separation {
 }
 
 impl Separation {
-    /// Bends `joints` until no two bodies are deeper in each other than they are in `keyed`, nor any in a wall.
+    /// Bends the pose until no two bodies are deeper in each other than they are in `keyed`, nor any in a wall.
     /// Marks the joints that it bent.
-    pub(super) fn separate(
-        &mut self,
-        around: &Surroundings,
-        keyed: &[Rigid],
-        joints: &mut [Rigid],
-        world: &mut Vec<Rigid>,
-        bent: &mut [bool],
-    ) {
-        self.clear(joints.len());
-        self.mobilities.extend((0..joints.len()).map(|body| around.mobility(body)));
+    pub(super) fn separate(&mut self, pose: &mut Pose, keyed: &[Rigid], bent: &mut [bool]) {
+        let around = pose.around;
+        self.clear(pose.joints.len());
+        self.mobilities.extend((0..pose.joints.len()).map(|body| around.mobility(body)));
         self.mobilities[0] = (ROOT_RETREAT_LEVER * around.binding.size).powi(2) * around.yields[0].share;
-        self.capsules.extend(around.binding.bodies.iter().zip(&*world).map(|(body, at)| body.capsule.at(at)));
+        self.capsules.place(around.binding, |body| pose.world[body]);
         // Metres that a body may have come toward another since the pairs were searched.
         let mut moved = f32::INFINITY;
         // What is drawn has no later step to be mended in.
@@ -55,111 +49,86 @@ impl Separation {
             self.depths.clear();
             self.levers.clear();
             if moved > SEPARATION_NEAR * around.binding.size {
-                self.search_pairs(around, keyed, world);
+                self.search_pairs(pose, keyed);
                 moved = 0.0;
             } else {
-                self.measure_pairs(around, world);
+                self.measure_pairs(pose);
             }
             let is_deep = |depth: &f32| *depth > PUSH_TOLERANCE * around.binding.size;
             if round == 0 && !self.depths.iter().any(is_deep) {
                 return;
             }
-            self.measure_walls(around, world);
+            self.measure_walls(pose);
             if !self.depths.iter().any(is_deep) {
                 return;
             }
-            self.bend(around, joints, world, bent);
-            to_world(around.binding, joints, world);
-            moved += self.follow(around, world);
+            self.bend(pose, bent);
+            pose.place();
+            moved += self.capsules.follow(around.binding, pose.world);
         }
     }
 
     /// Also makes room, so that no step allocates.
     pub fn clear(&mut self, body_count: usize) {
-        self.capsules.make_room(body_count);
+        self.capsules.reserve(body_count);
         self.watched.make_room(4 * body_count);
         self.depths.make_room(MOST_ROWS);
         self.levers.make_room(MOST_ROWS * body_count);
         self.mobilities.make_room(body_count);
     }
 
-    /// Moves the capsules to the bodies' new frames, and returns the furthest that any went.
-    fn follow(&mut self, around: &Surroundings, world: &[Rigid]) -> f32 {
-        let mut furthest = 0.0_f32;
-        for ((capsule, body), frame) in self.capsules.iter_mut().zip(&around.binding.bodies).zip(world) {
-            let earlier = std::mem::replace(capsule, body.capsule.at(frame));
-            furthest = furthest.max(earlier.way_to(capsule));
-        }
-        furthest
-    }
-
-    fn search_pairs(&mut self, around: &Surroundings, keyed: &[Rigid], world: &[Rigid]) {
-        let (binding, bodies) = (around.binding, &around.binding.bodies);
+    fn search_pairs(&mut self, pose: &Pose, keyed: &[Rigid]) {
+        let (binding, bodies) = (pose.around.binding, &pose.around.binding.bodies);
         let (room, near) = (SEPARATION_ROOM * binding.size, SEPARATION_NEAR * binding.size);
         // A passenger must not move its host, and the outline of a body with its prop is too rough.
         let takes_part =
             |body: usize| !bodies[body].passenger && binding.props.iter().all(|prop| prop.body != body);
         self.watched.clear();
         for pair @ [first, second] in binding.colliding_pairs() {
-            let capsules = [&self.capsules[first], &self.capsules[second]];
-            if capsules[0].is_far_from(capsules[1], room + near) || !takes_part(first) || !takes_part(second)
-            {
+            if self.capsules.are_far(pair, room + near) || !takes_part(first) || !takes_part(second) {
                 continue;
             }
+            let Some(gap) = self.capsules.rough_gap(binding, pair, pose.world, room + near) else { continue };
             let bound = [&bodies[first], &bodies[second]];
-            let Some(gap) = gap_between(bound, [&world[first], &world[second]], capsules, room + near) else {
-                continue;
-            };
             let keyed_capsules = [&bound[0].capsule.at(&keyed[first]), &bound[1].capsule.at(&keyed[second])];
             let kept = gap_between(bound, [&keyed[first], &keyed[second]], keyed_capsules, room)
                 .map_or(room, |keyed| keyed.distance);
             if gap.distance - kept < near {
                 self.watched.push((pair, kept));
-                self.add_row(around, world, gap.beyond(kept), Some(first), second);
+                self.add_row(pose, gap.beyond(kept), Some(first), second);
             }
         }
     }
 
-    fn measure_pairs(&mut self, around: &Surroundings, world: &[Rigid]) {
-        let (bodies, near) = (&around.binding.bodies, SEPARATION_NEAR * around.binding.size);
+    fn measure_pairs(&mut self, pose: &Pose) {
+        let (binding, near) = (pose.around.binding, SEPARATION_NEAR * pose.around.binding.size);
         for index in 0..self.watched.len() {
-            let ([first, second], kept) = self.watched[index];
-            let (bound, capsules) =
-                ([&bodies[first], &bodies[second]], [&self.capsules[first], &self.capsules[second]]);
-            if let Some(gap) = gap_between(bound, [&world[first], &world[second]], capsules, kept + near) {
-                self.add_row(around, world, gap.beyond(kept), Some(first), second);
+            let (pair, kept) = self.watched[index];
+            if let Some(gap) = self.capsules.rough_gap(binding, pair, pose.world, kept + near) {
+                self.add_row(pose, gap.beyond(kept), Some(pair[0]), pair[1]);
             }
         }
     }
 
-    fn measure_walls(&mut self, around: &Surroundings, world: &[Rigid]) {
-        let near = SEPARATION_NEAR * around.binding.size;
+    fn measure_walls(&mut self, pose: &Pose) {
+        let (around, near) = (pose.around, SEPARATION_NEAR * pose.around.binding.size);
         for plane in around.planes.iter().filter(|plane| !plane.is_ground) {
-            let (body, frame) = (&around.binding.bodies[plane.body], &world[plane.body]);
-            if body.passenger
-                || around.yields[plane.body].share == 0.0
-                || body.is_clear_of(plane, frame, near)
-            {
+            let (body, frame) = (&around.binding.bodies[plane.body], &pose.world[plane.body]);
+            let yields = !body.passenger && around.yields[plane.body].share != 0.0;
+            if !yields || body.is_clear_of(plane, frame, near) {
                 continue;
             }
             let point = body.deepest_point(frame, plane.normal);
             let distance = plane.normal.dot(point) - plane.offset;
             if distance < near {
-                self.add_row(around, world, Gap { distance, point, normal: plane.normal }, None, plane.body);
+                self.add_row(pose, Gap { distance, point, normal: plane.normal }, None, plane.body);
             }
         }
     }
 
     /// A gap that opens when `body` moves along its normal, away from `other` or from a wall. Of too many, the
     /// deepest are kept.
-    fn add_row(
-        &mut self,
-        around: &Surroundings,
-        world: &[Rigid],
-        gap: Gap,
-        other: Option<usize>,
-        body: usize,
-    ) {
+    fn add_row(&mut self, Pose { around, world, .. }: &Pose, gap: Gap, other: Option<usize>, body: usize) {
         let count = world.len();
         let row = if self.depths.len() < MOST_ROWS {
             self.depths.push(f32::MIN);
@@ -177,15 +146,14 @@ impl Separation {
         // The joints above both bodies carry them alike, and cancel.
         for (start, direction) in [(Some(body), gap.normal), (other, -gap.normal)] {
             for joint in start.into_iter().flat_map(|start| around.binding.chain(start)) {
-                levers[joint] += Vec3A::from(match around.binding.bodies[joint].parent {
-                    Some(parent) => around.lever(world, joint, parent, gap.point, direction),
-                    None => direction,
-                });
+                let lever =
+                    if joint == 0 { direction } else { around.lever(world, joint, gap.point, direction) };
+                levers[joint] += Vec3A::from(lever);
             }
         }
     }
 
-    fn bend(&self, around: &Surroundings, joints: &mut [Rigid], world: &[Rigid], bent: &mut [bool]) {
+    fn bend(&self, Pose { around, joints, world }: &mut Pose, bent: &mut [bool]) {
         let rows = || self.levers.chunks_exact(joints.len());
         let mut coupling = [[0.0; MOST_ROWS]; MOST_ROWS];
         for (first, own) in rows().enumerate() {

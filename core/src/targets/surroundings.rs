@@ -35,6 +35,19 @@ pub(crate) struct Surroundings<'a> {
     pub paced_as: Option<(&'a [Rigid], f32)>,
 }
 
+/// The pose that is being bent, in joint space and in the world.
+pub(super) struct Pose<'a> {
+    pub around: &'a Surroundings<'a>,
+    pub joints: &'a mut [Rigid],
+    pub world: &'a mut Vec<Rigid>,
+}
+
+impl Pose<'_> {
+    pub fn place(&mut self) {
+        self.around.binding.to_world(self.joints, self.world);
+    }
+}
+
 impl Surroundings<'_> {
     /// Whether a plane lifts the whole character. Small gaps in a snake's joints add up to a drawn tail that is deep
     /// in the ground, and that bends out instead.
@@ -57,16 +70,10 @@ impl Surroundings<'_> {
     }
 
     /// How fast a turn of a joint about each of the world's axes moves a point along a direction.
-    pub(super) fn lever(
-        &self,
-        world: &[Rigid],
-        body: usize,
-        parent: usize,
-        point: Vec3,
-        direction: Vec3,
-    ) -> Vec3 {
+    pub(super) fn lever(&self, world: &[Rigid], body: usize, point: Vec3, direction: Vec3) -> Vec3 {
         let lever = (point - world[body].position).cross(direction);
         let hinge = self.limits[body].as_ref().and_then(LiveLimit::hinge_axis);
+        let parent = self.binding.bodies[body].parent.unwrap_or(0);
         hinge.map_or(lever, |axis| lever.project_onto_normalized(world[parent].rotation * axis))
     }
 
@@ -76,8 +83,8 @@ impl Surroundings<'_> {
         if body.is_clear_of(plane, frame, 0.0) {
             return (frame.position, 0.0);
         }
-        let point = body.deepest_point(frame, plane.normal);
+        let (point, depth) = body.depth_in(plane, frame);
         let slop = if plane.is_ground { self.slop } else { 0.25 * self.slop };
-        (point, (plane.offset - plane.normal.dot(point) - slop) * self.yields[plane.body].share)
+        (point, (depth - slop) * self.yields[plane.body].share)
     }
 }

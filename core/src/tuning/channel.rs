@@ -29,9 +29,9 @@ macro_rules! channels {
     ($($variant:ident $name:literal $label:literal $unit:literal $min:literal ..= $max:literal, slider $slider:literal,
        default $default:literal, advanced $advanced:literal, $choices:expr, $help:literal;)*) => {
         /// One paintable per-body value.
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
         pub enum Channel {
-            $(#[doc = $help] $variant,)*
+            $(#[doc = $help] #[serde(rename = $name)] $variant,)*
         }
 
         impl Channel {
@@ -87,12 +87,6 @@ channels! {
         "How hard the body is to turn: more calms a small, shaky body.";
     Mode "mode" "Mode" "" 0.0..=1.0, slider 1.0, default 1.0, advanced true, &["animated", "simulated"],
         "An animated body follows its keys exactly and pushes others; a simulated one can be pushed.";
-}
-
-impl serde::Serialize for Channel {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.spec().name)
-    }
 }
 
 impl<'de> serde::Deserialize<'de> for Channel {

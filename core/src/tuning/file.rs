@@ -17,7 +17,7 @@ pub(crate) const TUNING_FORMAT: &str = "tonus-tuning";
 pub const TUNING_VERSION: u32 = 2;
 
 /// A tuning's contents, open for editing and not yet validated.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct TuningFile {

@@ -84,8 +84,8 @@ impl Solution<'_> {
         if task.drives.values[body].is_animated() || bound.is_clear_of(plane, frame, 0.0) {
             return Fit::Clear;
         }
-        let point = bound.deepest_point(frame, plane.normal);
-        let depth = (plane.offset - plane.normal.dot(point)) / binding.size;
+        let (point, depth) = bound.depth_in(plane, frame);
+        let depth = depth / binding.size;
         if !plane.is_ground {
             return if depth > WALL_PRESS_DEPTH { Fit::Touching } else { Fit::Clear };
         }

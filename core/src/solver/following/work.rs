@@ -52,14 +52,13 @@ impl Work {
     }
 
     pub(super) fn fly(&mut self, task: &Task, links: &[Link], starts: &[(Rigid, Velocity)], is_first: bool) {
-        let Drives { binding, values, targets, seconds, .. } = task.drives;
+        let Drives { binding, values, targets, seconds, gravity, .. } = task.drives;
         for (index, (body, (link, (frame, velocity)))) in
             binding.bodies.iter().zip(links.iter().zip(starts)).enumerate()
         {
             let (above, rest) = self.flights.split_at_mut(index);
             let (flight, weight) = (&mut rest[0], 1.0 - values[index][Channel::Support]);
-            let falling =
-                if link.hold == Hold::Fixed { Vec3::ZERO } else { task.gravity * (weight * seconds) };
+            let falling = if link.hold == Hold::Fixed { Vec3::ZERO } else { gravity * (weight * seconds) };
             let (travel, turn) =
                 (Vec3A::from(velocity.linear + falling) * seconds, Vec3A::from(velocity.angular) * seconds);
             let (start, end) = (frame.rotation, turn_of(turn) * frame.rotation);

@@ -75,9 +75,7 @@ impl Work {
                         is_active: false,
                         sticking: 0.0,
                     };
-                    if let Source::Neighbour(place) = source {
-                        self.meet_neighbour(task, &mut row, place, of_one.len(), substep);
-                    }
+                    self.meet_neighbour(task, &mut row, of_one.len(), substep);
                     self.contacts.push(row);
                 }
             }

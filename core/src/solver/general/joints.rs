@@ -6,7 +6,6 @@ use super::work::Work;
 use super::{Memory, Task};
 use crate::constants::{JOINT_GRIP, STANDARD_GRAVITY};
 use crate::math::{axes_of, rotate, turn_vector};
-use crate::solver::command::joint_spring;
 use crate::solver::tree::Hold;
 use crate::tuning::channel::Channel;
 use glam::{Mat3A, Vec3A};
@@ -38,14 +37,7 @@ impl Work {
             let (axes, forces) = (self.frames[parent].rotation, &memory.joints[body]);
             let (rotation, spin) =
                 (self.joints[body], self.motions[body].angular - self.motions[parent].angular);
-            let mut spring = joint_spring(
-                drives.binding,
-                body,
-                &drives.values[body],
-                drives.inertias[body].subtree,
-                glam::Vec3::ONE,
-                spin.length(),
-            );
+            let mut spring = drives.joint_spring(body, glam::Vec3::ONE, spin.length());
             spring.max_force *= drives.strength * drives.grip;
             spring.max_force = spring.max_force.min(most_torque);
             let drift = drives.drift_stop(body);

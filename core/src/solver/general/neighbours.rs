@@ -28,13 +28,7 @@ impl Work {
             if memory.pushes.iter().all(|push| push.body != loose.body) {
                 memory.pushes.push(Push { body: loose.body, center: thing.center, ..Push::default() });
                 self.frames.push(thing.carrier(0.0, task.environment.origin));
-                let (linear, angular) = (thing.velocity.linear.into(), thing.velocity.angular.into());
-                self.motions.push(Motion {
-                    linear,
-                    angular,
-                    center: Vec3A::ZERO,
-                    inertia: loose.inertia.into(),
-                });
+                self.motions.push(Motion { inertia: loose.inertia.into(), ..Motion::new(thing.velocity) });
             }
         }
         self.neighbour_nodes.refill(survey.neighbours.iter().map(|neighbour| match neighbour.kind {
@@ -80,15 +74,9 @@ impl Work {
         }
     }
 
-    /// Completes the row of a contact with a neighbour, which is one of `points` between the same two shapes.
-    pub(super) fn meet_neighbour(
-        &self,
-        task: &Task,
-        row: &mut ContactRow,
-        place: usize,
-        points: usize,
-        substep: Substep,
-    ) {
+    /// Completes a row, if its contact is with a neighbour. It is one of `points` between the same two shapes.
+    pub(super) fn meet_neighbour(&self, task: &Task, row: &mut ContactRow, points: usize, substep: Substep) {
+        let Source::Neighbour(place) = row.at.source else { return };
         let (drives, at, neighbour) = (&task.drives, row.at, &task.environment.survey.neighbours[place]);
         let Some(body) = drives.binding.bodies.get(at.body) else { return };
         if let Some(node) = self.neighbour_nodes[place] {

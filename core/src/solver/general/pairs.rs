@@ -8,26 +8,21 @@ use super::{Memory, Task};
 use crate::collision::pairs::are_within;
 use crate::constants::KEYED_OVERLAP_MARGIN;
 use crate::solver::tree::Node;
-use crate::tuning::file::SelfCollision;
 use glam::Vec3A;
 
 impl Work {
     /// Lets through the pairs that the keys put inside each other, until they part.
     pub(super) fn update_passing(&mut self, task: &Task, memory: &mut Memory) {
         let (binding, drives) = (task.drives.binding, &task.drives);
-        if binding.tuning.0.solver.self_collision != SelfCollision::UnlessKeyed {
+        if !binding.allows_keyed_overlaps() {
             return;
         }
         memory.passing.retain(|&pair| are_within(binding, pair, |body| self.frames[body], 0.0));
         let is_driven = |body: usize| !drives.values[body].is_limp();
         if (0..binding.bodies.len()).any(is_driven) {
-            let keyed = |body: usize| drives.targets.end[body];
-            self.capsules.place(binding, keyed);
-            for pair in binding.colliding_pairs() {
-                if self.capsules.are_within(binding, pair, keyed, KEYED_OVERLAP_MARGIN * binding.size)
-                    && pair.into_iter().all(is_driven)
-                    && !memory.passing.contains(&pair)
-                {
+            let margin = KEYED_OVERLAP_MARGIN * binding.size;
+            for pair in self.capsules.pairs_within(binding, |body| drives.targets.end[body], margin) {
+                if pair.into_iter().all(is_driven) && !memory.passing.contains(&pair) {
                     memory.passing.push(pair);
                 }
             }

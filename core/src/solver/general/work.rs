@@ -7,7 +7,7 @@ use super::{Memory, Task};
 use crate::buffers::Buffer;
 use crate::collision::manifolds::{ContactPoint, Manifolds, Placed};
 use crate::collision::pairs::Capsules;
-use crate::math::{Rigid, rotate};
+use crate::math::{Rigid, Velocity, rotate};
 use crate::solver::tree::{self, Hold, Node, Response, diagonal};
 use glam::{Mat3A, Quat, Vec3, Vec3A};
 
@@ -21,6 +21,12 @@ pub(super) struct Motion {
     pub center: Vec3A,
     /// About that centre.
     pub inertia: Mat3A,
+}
+
+impl Motion {
+    pub fn new(velocity: Velocity) -> Self {
+        Self { linear: velocity.linear.into(), angular: velocity.angular.into(), ..Self::default() }
+    }
 }
 
 /// How firm a body's contacts and limits are, against the part of the character that they must bear.
@@ -137,11 +143,7 @@ impl Work {
                 None => frame.rotation,
             };
             self.frames[index].position = frame.position - task.environment.origin + memory.remainder;
-            self.motions[index] = Motion {
-                linear: velocity.linear.into(),
-                angular: velocity.angular.into(),
-                ..Motion::default()
-            };
+            self.motions[index] = Motion::new(*velocity);
             let own = |inertia: f32| Weights {
                 contact: CONTACT_WEIGHT * body.subtree_mass,
                 limit: LIMIT_WEIGHT * inertia,
