@@ -2,7 +2,6 @@
 
 mod balancing;
 mod compact;
-
 mod handover;
 mod react;
 pub(crate) mod reading;

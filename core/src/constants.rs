@@ -1,4 +1,4 @@
-//! Every tolerance of the runtime, with its unit and its reason.
+//! The runtime's tolerances, with their units and reasons. Balance, layers and the general solver have their own.
 //!
 //! Lengths and speeds are for a character 1.8 m tall, and are multiplied by its size.
 

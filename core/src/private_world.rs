@@ -33,15 +33,8 @@ impl Character {
     /// If the skeleton lacks a tuned bone or is the wrong size, or the pose is not finite or does not fit it.
     pub fn new(tuning: &Tuning, skeleton: &Skeleton, start: Step) -> Result<Self, Error> {
         let scene::Character { state, host: member } = scene::Character::alone(tuning, skeleton, start)?;
-        Ok(Self {
-            state,
-            host: PrivateWorld {
-                view: View::like(tuning),
-                member,
-                carrier: Vec::new(),
-                carrier_tuning: None,
-            },
-        })
+        let view = View::like(tuning);
+        Ok(Self { state, host: PrivateWorld { view, member, carrier: Vec::new(), carrier_tuning: None } })
     }
 
     /// Takes one physics step of [`Tuning::step_seconds`].
@@ -138,11 +131,8 @@ impl Character {
     /// The obstacle that one of this character's contacts is with. `None` if that has been removed, or is a body of
     /// the character that this one [rides](Self::ride).
     pub fn obstacle_of(&self, contact: &Contact) -> Option<Obstacle> {
-        self.host
-            .view
-            .entry(contact.other)
-            .map(|_| Obstacle(contact.other))
-            .filter(|it| !self.host.carrier.contains(it))
+        let obstacle = self.host.view.entry(contact.other).map(|_| Obstacle(contact.other));
+        obstacle.filter(|it| !self.host.carrier.contains(it))
     }
 
     /// Makes the drawn shapes of `carrier` obstacles. Call it after the carrier's step and before this one's,
@@ -161,11 +151,9 @@ impl Character {
         };
         if !is_known && !fits() {
             stand_ins.drain(..).for_each(|obstacle| view.remove(obstacle.0));
-            let entries = bodies
-                .iter()
-                .zip(frames())
-                .map(|(body, frame)| Entry::new(&Shape(body.geometry[0].clone()), frame));
-            stand_ins.extend(entries.map(|entry| Obstacle(view.insert(entry))));
+            for (body, frame) in bodies.iter().zip(frames()) {
+                stand_ins.push(Obstacle(view.insert(Entry::new(&Shape(body.geometry[0].clone()), frame))));
+            }
         }
         for (obstacle, frame) in stand_ins.iter().zip(frames()) {
             view.move_to(obstacle.0, frame, carrier.state.jumped);

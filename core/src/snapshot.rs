@@ -66,12 +66,9 @@ impl Scene {
         let mut bindings: Vec<&Arc<Binding>> = Vec::new();
         let mut characters = Vec::new();
         for Character { state, host } in &self.characters {
-            let place = bindings
-                .iter()
-                .position(|known| Arc::ptr_eq(known, &state.binding))
-                .unwrap_or(bindings.len());
-            bindings.extend((place == bindings.len()).then_some(&state.binding));
-            characters.push((place, state, host));
+            let known = bindings.iter().position(|known| Arc::ptr_eq(known, &state.binding));
+            characters.push((known.unwrap_or(bindings.len()), state, host));
+            bindings.extend(known.is_none().then_some(&state.binding));
         }
         let recipes = Vec::from_iter(bindings.into_iter().map(|binding| Recipe::of(binding)));
         SCENE.write(&(recipes, characters, &self.view, self.next_id))
@@ -89,10 +86,7 @@ impl Scene {
             let missing = || Error::invalid(SCENE.name, "a character has no tuning. Write it again");
             Ok(bound(state, host, Arc::clone(bindings.get(place).ok_or_else(missing)?)))
         };
-        Ok(Self {
-            view,
-            characters: characters.into_iter().map(character).collect::<Result<_, Error>>()?,
-            next_id,
-        })
+        let characters = characters.into_iter().map(character).collect::<Result<_, Error>>()?;
+        Ok(Self { view, characters, next_id })
     }
 }

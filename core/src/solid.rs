@@ -14,11 +14,8 @@ impl Solid {
 
     /// A box about `center`, with half its size along each axis.
     pub fn cuboid(center: impl Into<mint::Vector3<f32>>, half: impl Into<mint::Vector3<f32>>) -> Self {
-        Self(Shape::Box {
-            center: center.into().into(),
-            rotation: [0.0, 0.0, 0.0, 1.0],
-            half: half.into().into(),
-        })
+        let rotation = glam::Quat::IDENTITY.to_array();
+        Self(Shape::Box { center: center.into().into(), rotation, half: half.into().into() })
     }
 
     /// The convex hull of 4 to 256 points.

@@ -7,6 +7,7 @@ mod separation;
 pub(crate) mod surroundings;
 
 use crate::binding::Binding;
+use crate::buffers::Buffer;
 use crate::math::{Rigid, Velocity};
 use glam::Vec3;
 use push_out::PushOut;
@@ -71,10 +72,7 @@ impl Targets {
     /// Makes the last step's end this one's start.
     fn begin_step(&mut self) {
         self.start_joints.copy_from_slice(&self.end_joints);
-        self.earlier_anchors
-            .iter_mut()
-            .zip(&self.end_joints)
-            .for_each(|(anchor, joint)| *anchor = joint.position);
+        self.earlier_anchors.refill(self.end_joints.iter().map(|joint| joint.position));
         self.earlier_motion.copy_from_slice(&self.motion);
     }
 

@@ -21,6 +21,7 @@ pub(crate) mod validate;
 use crate::math::from_mint;
 use crate::{Bone, Error, Skeleton, Transform};
 use file::{TUNING_FORMAT, TUNING_VERSION, TuningFile};
+use glam::Vec3;
 use std::sync::Arc;
 
 /// A validated `X.tuning.json`. Clones share one copy, so a crowd costs one tuning.
@@ -61,9 +62,7 @@ impl Tuning {
         let bone = |(index, body): (usize, &ragdoll::Body)| {
             let parent = ragdoll.parent_of(index);
             let origin = parent.map_or([0.0; 3], |parent| ragdoll.bodies[parent].rest);
-            let rest = Transform::from_translation(std::array::from_fn::<f32, 3, _>(|axis| {
-                body.rest[axis] - origin[axis]
-            }));
+            let rest = Transform::from_translation((Vec3::from(body.rest) - Vec3::from(origin)).to_array());
             Bone { name: body.bone.clone(), parent, rest }
         };
         Skeleton::new(ragdoll.bodies.iter().enumerate().map(bone))
@@ -75,7 +74,7 @@ impl Tuning {
         let differs =
             |found: f32, previewed: f32| !(0.0..=0.01 * previewed).contains(&(found - previewed).abs());
         let gravity = from_mint(gravity).length();
-        let previewed = glam::Vec3::from(self.gravity()).length();
+        let previewed = Vec3::from(self.gravity()).length();
         (differs(step_seconds, self.step_seconds()) || differs(gravity, previewed)).then(|| {
             format!(
                 "the tuning was previewed at {} Hz under {previewed} m/s², and the world runs at {:.0} Hz under {gravity} m/s²",

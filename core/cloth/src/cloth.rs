@@ -166,11 +166,9 @@ impl Cloth {
     /// Starts from the rest pose, where the cloth is known to be on the right side of every limb.
     fn drape(&mut self, mount: Frame, around: Surroundings) {
         let Self { pattern, solver, bodies, .. } = self;
-        solver
-            .positions
-            .iter_mut()
-            .zip(&pattern.points)
-            .for_each(|(at, point)| *at = mount.point(point.rest));
+        for (position, point) in solver.positions.iter_mut().zip(&pattern.points) {
+            *position = mount.point(point.rest);
+        }
         around.obstacles.lay_out(pattern, &mut solver.positions);
         solver.velocities.fill(Vec3A::ZERO);
         solver.seam = SeamOffset::default();
@@ -213,12 +211,7 @@ impl Cloth {
         // Cloth that slid round a limb in this step would cut the corner.
         for pass in (1..=DRAWN_PASSES[1]).filter(|_| share < 1.0) {
             let frames = self.pattern.host.bodies.iter().map(|(body, _)| body.frame(drawn));
-            contact::push_out(
-                &self.pattern,
-                frames,
-                DRAWN_GAP * self.pattern.sheet.gap,
-                points.as_mut_slice(),
-            );
+            contact::push_out(&self.pattern, frames, DRAWN_GAP * self.pattern.sheet.gap, points);
             if !take_in(&self.pattern, points) && pass >= DRAWN_PASSES[0] {
                 break;
             }

@@ -19,7 +19,6 @@ enum Form {
     Capsule {
         from: Vec3A,
         along: Vec3A,
-        radius: f32,
     },
     Box {
         frame: Frame,
@@ -44,11 +43,7 @@ impl Collider {
         Some(match *shape {
             Shape::Capsule { a, b, radius } => {
                 let (from, to) = (Vec3A::from(a), Vec3A::from(b));
-                Self {
-                    form: Form::Capsule { from, along: to - from, radius },
-                    corners: vec![from, to],
-                    radius,
-                }
+                Self { form: Form::Capsule { from, along: to - from }, corners: vec![from, to], radius }
             }
             Shape::Box { center, rotation, half } => {
                 let frame =
@@ -84,11 +79,11 @@ impl Collider {
     /// How far a point is outside, which is negative inside, and the way out.
     pub fn distance(&self, point: Vec3A) -> (f32, Vec3A) {
         match &self.form {
-            Form::Capsule { from, along, radius } => {
+            Form::Capsule { from, along } => {
                 let share = (point - *from).dot(*along) / along.length_squared().max(f32::MIN_POSITIVE);
                 let out = point - *from - *along * share.clamp(0.0, 1.0);
                 let length = out.length();
-                (length - radius, if length > 0.0 { out / length } else { Vec3A::Y })
+                (length - self.radius, if length > 0.0 { out / length } else { Vec3A::Y })
             }
             Form::Box { frame, half } => {
                 let local = frame.local(point);

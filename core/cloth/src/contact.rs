@@ -1,9 +1,8 @@
 //! Keeps cloth out of bodies and the ground. Neither feels it.
 
+use crate::collider::{Collider, bounds};
 use crate::frame::Frame;
 use crate::pattern::{Pattern, SEAM_GAPS};
-
-use crate::collider::{Collider, bounds};
 use crate::validate::POINTS;
 use glam::Vec3A;
 

@@ -79,10 +79,8 @@ impl Host {
         for body in &ragdoll.bodies {
             if body.passenger || body.parent.as_ref().is_some_and(|parent| passengers.contains(&parent)) {
                 passengers.push(&body.bone);
-            } else {
-                bodies.extend(
-                    skeleton.find(&body.bone).map(|bone| mounts[bone]).zip(Collider::new(&body.shape)),
-                );
+            } else if let Some(bone) = skeleton.find(&body.bone) {
+                bodies.extend(Collider::new(&body.shape).map(|collider| (mounts[bone], collider)));
             }
         }
         let (size, gravity) = (ragdoll.height / HUMAN_HEIGHT, tuning.gravity().into());

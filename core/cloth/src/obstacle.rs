@@ -4,7 +4,6 @@ use crate::collider::{Collider, Shape, bounds};
 use crate::contact::{Ground, overlap};
 use crate::frame::{Frame, Sweep};
 use crate::pattern::Pattern;
-
 use glam::{Quat, Vec3A};
 use std::sync::Arc;
 use tonus_core::Transform;
@@ -102,9 +101,8 @@ impl Obstacles<'_> {
             return;
         }
         let (columns, gap) = (pattern.sheet.columns, pattern.sheet.gap);
-        for Near { collider, way: [earlier, later], around } in
-            self.near(bounds(positions.iter().chain(&*before).copied()), gap, shares)
-        {
+        let swept = bounds(positions.iter().chain(&*before).copied());
+        for Near { collider, way: [earlier, later], around } in self.near(swept, gap, shares) {
             for point in (columns..positions.len()).filter(|&point| pattern.points[point].mobility > 0.0) {
                 let (from, to) = (before[point], positions[point]);
                 if !overlap(around, [from.min(to), from.max(to)]) {
@@ -128,9 +126,8 @@ impl Obstacles<'_> {
         let (columns, gap) = (pattern.sheet.columns, pattern.sheet.gap);
         for point in (columns..positions.len()).filter(|&point| pattern.points[point].mobility > 0.0) {
             let above = positions[point - columns];
-            for Near { collider, way: [_, frame], .. } in
-                self.near(bounds([above, positions[point]].into_iter()), gap, [1.0; 2])
-            {
+            let thread = bounds([above, positions[point]].into_iter());
+            for Near { collider, way: [_, frame], .. } in self.near(thread, gap, [1.0; 2]) {
                 let (distance, way) = collider.distance(frame.local(above));
                 let normal = frame.rotation * way;
                 let height = distance + normal.dot(positions[point] - above);

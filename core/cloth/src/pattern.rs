@@ -107,11 +107,8 @@ impl Pattern {
                     .extend(link([above - 1, point], BIAS).into_iter().chain(link([above, point - 1], BIAS)));
                 let [a, b, c, d] = [above - 1, above, point, point - 1].map(|corner| corner as u32);
                 // Mirrored about the middle, so that the two halves are lit alike.
-                triangles.extend(if 2 * column < columns {
-                    [[a, b, d], [b, c, d]]
-                } else {
-                    [[a, b, c], [a, c, d]]
-                });
+                let is_left = 2 * column < columns;
+                triangles.extend(if is_left { [[a, b, d], [b, c, d]] } else { [[a, b, c], [a, c, d]] });
             }
             folds.extend((column > 0 && column + 1 < columns).then(|| fold(point, 1)));
             folds.extend((point + columns < points.len()).then(|| fold(point, columns)));

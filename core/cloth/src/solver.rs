@@ -93,9 +93,8 @@ impl Solver {
             if is_caught || substep == substeps as usize {
                 (0..MOST_LAST_PASSES).find(|_| pull(&pattern.threads, &mut self.positions) < DRAWN_STRETCH);
             }
-            for ((velocity, position), before) in
-                self.velocities.iter_mut().zip(&self.positions).zip(&self.before)
-            {
+            let moves = self.positions.iter().zip(&self.before);
+            for (velocity, (position, before)) in self.velocities.iter_mut().zip(moves) {
                 *velocity = (*position - *before) / tick;
             }
         }

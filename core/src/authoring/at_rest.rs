@@ -4,7 +4,6 @@ use crate::binding::Binding;
 use crate::solver::command::joint_spring;
 use crate::solver::inertia::{self, Inertia};
 use crate::tuning::body_values::BodyValues;
-
 use glam::{Quat, Vec3};
 
 /// rad/s. A limp joint's friction grows with its speed, and is given at this one.

@@ -65,11 +65,10 @@ impl ChannelCurve {
 /// A pose's rotations, as a tuning embeds them.
 pub fn embedded(skeleton: &Skeleton, pose: &[Transform]) -> Source {
     let bones = skeleton.names().iter().zip(rest_axes(skeleton)).zip(skeleton.rest_pose().iter().zip(pose));
-    let turns = bones.filter(|(_, (rest, posed))| rest.rotation != posed.rotation).map(
-        |((name, axes), (rest, posed))| {
-            let own = Quat::from_array(rest.rotation).conjugate() * Quat::from_array(posed.rotation);
-            (name.clone(), (axes * own * axes.conjugate()).normalize().to_array())
-        },
-    );
+    let turned = bones.filter(|(_, (rest, posed))| rest.rotation != posed.rotation);
+    let turns = turned.map(|((name, axes), (rest, posed))| {
+        let own = Quat::from_array(rest.rotation).conjugate() * Quat::from_array(posed.rotation);
+        (name.clone(), (axes * own * axes.conjugate()).normalize().to_array())
+    });
     Source::Pose(turns.collect())
 }

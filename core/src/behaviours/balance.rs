@@ -12,7 +12,6 @@ pub(crate) mod intent;
 mod limb;
 mod posture;
 mod reaching;
-
 mod sensing;
 mod stance;
 
@@ -142,6 +141,7 @@ impl Balancer {
             let upright = Rigid::new(Vec3::ZERO, self.sensed.upright_from_world);
             self.gait.carry(&(upright * carried * upright.inverse()));
         }
+        let world_from_upright = self.sensed.upright_from_world.conjugate();
         self.kicks.fill(Velocity::default());
         self.gauges = Gauges::default();
         self.judge(situation, events);
@@ -154,15 +154,12 @@ impl Balancer {
             let hips = self.wanted_hips();
             self.lift(hips.position.y);
             self.brace();
-            steady.extend(
-                self.kicks.iter().map(|kick| self.sensed.upright_from_world.conjugate() * kick.linear),
-            );
+            steady.extend(self.kicks.iter().map(|kick| world_from_upright * kick.linear));
             self.turn_upright(hips.rotation);
             self.pose(situation.binding, &hips);
         }
         self.set_overrides(situation.binding);
         self.cap_spin();
-        let world_from_upright = self.sensed.upright_from_world.conjugate();
         self.joints[0] = situation.bodies[0].0;
         for (kick, own) in kicks.iter_mut().zip(&self.kicks) {
             *kick = *kick + own.turned(world_from_upright);
@@ -171,21 +168,17 @@ impl Balancer {
 
     /// For a new origin.
     pub fn shift(&mut self, by: Vec3) {
-        let (upright, Intent { goal, facing, gaze, reaches, weapons, ring, .. }) =
-            (self.sensed.upright_from_world * by, &mut self.intent);
-        let points = [goal, facing, gaze]
-            .into_iter()
-            .chain(reaches)
-            .flatten()
-            .chain(ring.iter_mut().map(|it| &mut it.0));
+        let Intent { goal, facing, gaze, reaches, weapons, ring, .. } = &mut self.intent;
+        let points = [goal, facing, gaze].into_iter().chain(reaches).flatten();
+        let points = points.chain(ring.iter_mut().map(|it| &mut it.0));
         let points = points.chain(weapons.iter_mut().flatten().map(|it| &mut it.target));
         for point in points.chain(self.efforts.iter_mut().filter_map(|it| Some(&mut it.strike.as_mut()?.0))) {
             *point = (Vec3::from(*point) + by).into();
         }
+        let upright = self.sensed.upright_from_world * by;
+        let hips = [&mut self.rise.hips.position, &mut self.sensed.hips];
         let places = self.efforts.iter_mut().map(|it| &mut it.point).chain(&mut self.rise.ankles);
-        places
-            .chain([&mut self.rise.hips.position, &mut self.sensed.hips])
-            .for_each(|place| *place += upright);
+        places.chain(hips).for_each(|place| *place += upright);
         self.gait.carry(&Rigid::new(upright, Quat::IDENTITY));
         self.joints[0].position += by;
     }

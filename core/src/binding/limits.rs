@@ -45,13 +45,8 @@ impl LiveLimit {
         let swing = half((tuned.swing - LIMIT_MARGIN).clamp(0.0, TWIST_FREE_SWING)).0;
         let [least, most] = [tuned.twist[0] + LIMIT_MARGIN, tuned.twist[1] - LIMIT_MARGIN]
             .map(|it| half(it.clamp(-TWIST_FREE_ANGLE, TWIST_FREE_ANGLE)));
-        Self {
-            parent_from_limit,
-            child_from_limit,
-            tuned,
-            open: tuned,
-            well_inside: [swing * swing, least.0 / least.1, most.0 / most.1],
-        }
+        let well_inside = [swing * swing, least.0 / least.1, most.0 / most.1];
+        Self { parent_from_limit, child_from_limit, tuned, open: tuned, well_inside }
     }
 
     /// The hinge's axis in the parent body's frame, if this is a hinge.
@@ -85,14 +80,10 @@ impl LiveLimit {
         let open = &mut self.open;
         open.swing = open.swing.max(swing + LIMIT_MARGIN).min(PI);
         // A twist that passes half a turn comes back from the other side, through any stop that is left there.
-        open.twist = if swing > TWIST_FREE_SWING || twist.abs() > TWIST_FREE_ANGLE {
-            [-PI, PI]
-        } else {
-            [
-                open.twist[0].min(twist - LIMIT_MARGIN).max(-PI),
-                open.twist[1].max(twist + LIMIT_MARGIN).min(PI),
-            ]
-        };
+        let least = open.twist[0].min(twist - LIMIT_MARGIN).max(-PI);
+        let most = open.twist[1].max(twist + LIMIT_MARGIN).min(PI);
+        let is_free = swing > TWIST_FREE_SWING || twist.abs() > TWIST_FREE_ANGLE;
+        open.twist = if is_free { [-PI, PI] } else { [least, most] };
     }
 
     /// How far a rotation is inside the open range, in radians; negative outside.

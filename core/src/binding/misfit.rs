@@ -80,11 +80,9 @@ impl Tuning {
             let body = &ragdoll.bodies[body];
             Some([Vec3::from(body.rest), rest[skeleton.find(&body.bone)?].translation.into()])
         };
-        let missing = |bone: &str| Misfit {
-            bone: bone.to_owned(),
-            kind: MisfitKind::Missing {
-                similar: skeleton.names().iter().find(|name| plain(name) == plain(bone)).cloned(),
-            },
+        let missing = |bone: &str| {
+            let similar = skeleton.names().iter().find(|name| plain(name) == plain(bone)).cloned();
+            Misfit { bone: bone.to_owned(), kind: MisfitKind::Missing { similar } }
         };
         let (mut misfits, tolerance) = (Vec::new(), SAME_PLACE * ragdoll.size());
         for (index, body) in ragdoll.bodies.iter().enumerate() {

@@ -56,12 +56,10 @@ impl BoundBody {
                 self.inertia.0 += (moments.max_element() + apart) * mass;
             }
         }
-        self.reach = self
-            .corners
-            .iter()
-            .map(|(corner, radius)| corner.distance(self.center) + radius)
-            .fold(0.0, f32::max);
-        self.span = self.corners.iter().map(|(corner, radius)| corner.length() + radius).fold(0.0, f32::max);
+        let radius_about = |point: Vec3| {
+            self.corners.iter().map(|(corner, radius)| corner.distance(point) + radius).fold(0.0, f32::max)
+        };
+        (self.reach, self.span) = (radius_about(self.center), radius_about(Vec3::ZERO));
         self.capsule = Capsule::around(&self.corners, self.inertia.1);
         self.oriented_box = OrientedBox::around(&self.corners, self.inertia.1);
         (self.subtree_mass, self.subtree_moment, self.subtree_point_inertia) = (0.0, 0.0, 0.0);
@@ -81,10 +79,8 @@ fn inertia_per_kilogram(shape: &Shape) -> (Vec3, Quat) {
         Shape::Capsule { a, b, radius } => {
             let axis = Vec3::from(*b) - Vec3::from(*a);
             let across = radius * radius / 4.0 + (axis.length() + 4.0 / 3.0 * radius).powi(2) / 12.0;
-            (
-                Vec3::new(0.45 * radius * radius, across, across),
-                turn_between(Vec3::X, axis.normalize_or(Vec3::X)),
-            )
+            let moments = Vec3::new(0.45 * radius * radius, across, across);
+            (moments, turn_between(Vec3::X, axis.normalize_or(Vec3::X)))
         }
         Shape::Box { rotation, half, .. } => {
             (of_box(Vec3::from(*half)), Quat::from_array(*rotation).normalize())

@@ -65,9 +65,8 @@ impl<Host> Character<Host> {
     pub fn ease_toward(&mut self, bytes: &[u8], seconds: f32) -> Result<(), Error> {
         let (pose, state): (CompactPose, _) = (ENVELOPE.read(bytes)?, &mut self.state);
         let (sent, own) = (pose.turns.len(), state.bodies.len());
-        if sent != own
-            || !pose.places.iter().all(|&(body, place)| body < own && place.length() < FURTHEST_KEY)
-        {
+        let is_valid = |&(body, place): &(usize, Vec3)| body < own && place.length() < FURTHEST_KEY;
+        if sent != own || !pose.places.iter().all(is_valid) {
             let reason = format!(
                 "it does not fit this character: it has {sent} bodies, and the tuning {own}. Use one tuning on both machines"
             );
@@ -76,10 +75,8 @@ impl<Host> Character<Host> {
         Scratch::lend(|scratch| state.leave_keys(scratch));
         let goal = |(body, turn): (usize, &Packed)| {
             let place = pose.places.iter().find(|(index, _)| *index == body);
-            Rigid::new(
-                place.map_or(state.bodies[body].simulated.position, |it| it.1),
-                turn_of(turn.vector(PI)),
-            )
+            let position = place.map_or(state.bodies[body].simulated.position, |it| it.1);
+            Rigid::new(position, turn_of(turn.vector(PI)))
         };
         let goals = pose.turns.iter().enumerate().map(goal).collect();
         let velocity = (!pose.is_asleep).then(|| pose.velocity.vector(FASTEST) - state.mean_velocity());

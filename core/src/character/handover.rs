@@ -44,9 +44,8 @@ impl<Host> Character<Host> {
         let flat = |frames: &[Rigid], index: usize| {
             frames[index].point(binding.bodies[index].center).reject_from_normalized(up)
         };
-        let share = |index: usize| {
-            binding.bodies[index].mass / binding.bodies.iter().map(|body| body.mass).sum::<f32>()
-        };
+        let mass: f32 = binding.bodies.iter().map(|body| body.mass).sum();
+        let share = |index: usize| binding.bodies[index].mass / mass;
         let middle = |frames: &[Rigid]| {
             (0..frames.len()).map(|index| flat(frames, index) * share(index)).sum::<Vec3>()
         };

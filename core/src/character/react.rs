@@ -18,9 +18,8 @@ impl<Host> Character<Host> {
         impulse: impl Into<mint::Vector3<f32>>,
     ) {
         let (point, impulse) = (from_mint(point), from_mint(impulse));
-        if let Some(body) =
-            self.state.binding.body_of(bone).filter(|_| point.is_finite() && impulse.is_finite())
-        {
+        let is_finite = point.is_finite() && impulse.is_finite();
+        if is_finite && let Some(body) = self.state.binding.body_of(bone) {
             self.state.strike(body, point, impulse);
         }
     }
@@ -71,9 +70,8 @@ impl<Host> Character<Host> {
         state.mixer.reactions.start(index, struck, scale);
         if let Some(collapse) = &reaction.collapse {
             let is_first = |body: usize| collapse.first.contains(&tuning.ragdoll.bodies[body].bone);
-            state.mixer.go_limp(collapse.first_s, |body| {
-                if is_first(body) { collapse.first_s } else { collapse.rest_s }
-            });
+            let seconds = |body| if is_first(body) { collapse.first_s } else { collapse.rest_s };
+            state.mixer.go_limp(collapse.first_s, seconds);
         }
         state.strike(struck, point, impulse);
         Ok(())

@@ -26,19 +26,16 @@ impl<Host> Character<Host> {
     pub fn body(&self, bone: usize) -> Option<BodyMotion> {
         let state = &self.state;
         let index = state.binding.body_of(bone)?;
-        let (body, simulated) = (&state.binding.bodies[index], state.bodies[index].simulated);
-        let (frame, moved) = if state.pace == Pace::OnKeys {
-            (state.drawn_body(index), Velocity { linear: state.mixer.senses.velocity, angular: Vec3::ZERO })
+        let (body, frame) = (&state.binding.bodies[index], state.simulated_body(index));
+        let moved = if state.pace == Pace::OnKeys {
+            Velocity { linear: state.mixer.senses.velocity, angular: Vec3::ZERO }
         } else {
-            (
-                simulated,
-                Velocity::between(&state.earlier[index].simulated, &simulated, Vec3::ZERO, state.seconds),
-            )
+            Velocity::between(&state.earlier[index].simulated, &frame, Vec3::ZERO, state.seconds)
         };
+        let rotation = frame.rotation * body.bone_from_body.conjugate();
         Some(BodyMotion {
             bone: body.bone,
-            frame: Rigid::new(frame.position, frame.rotation * body.bone_from_body.conjugate())
-                .to_transform(),
+            frame: Rigid::new(frame.position, rotation).to_transform(),
             velocity: moved.linear.into(),
             angular_velocity: moved.angular.into(),
         })

@@ -53,15 +53,11 @@ pub(crate) struct Approach<'a> {
 impl Approach<'_> {
     /// Each body's centre of mass, at the step's start and at its end.
     pub fn trace(&self, paths: &mut Vec<[Vec3; 2]>) {
-        paths.clear();
         let bodies = self.binding.bodies.iter().zip(self.starts).enumerate();
-        paths.extend(bodies.map(|(index, (body, (frame, velocity)))| {
-            let (from, velocity) = (frame.point(body.center), *velocity + self.kicks[index]);
-            [
-                from,
-                self.goals
-                    .map_or(from + velocity.linear * self.seconds, |goals| goals[index].point(body.center)),
-            ]
+        paths.refill(bodies.map(|(index, (body, (frame, velocity)))| {
+            let from = frame.point(body.center);
+            let coasting = || from + (velocity.linear + self.kicks[index].linear) * self.seconds;
+            [from, self.goals.map_or_else(coasting, |goals| goals[index].point(body.center))]
         }));
     }
 
@@ -147,9 +143,8 @@ impl Faces {
 impl Sweep<'_> {
     fn collect(&self, pose: &Pose, obstacle: &dyn Shape, faces: &mut Vec<Face>) {
         if obstacle.is_convex() {
-            faces.extend(
-                self.nearest_face(pose, obstacle).filter(|face| self.is_in_the_way(face, pose, obstacle)),
-            );
+            let nearest = self.nearest_face(pose, obstacle);
+            faces.extend(nearest.filter(|face| self.is_in_the_way(face, pose, obstacle)));
         } else if let Some(face) = cast(pose, obstacle, self.parent, self.path[0] - self.parent, 1.0) {
             // A mesh has no inside, so a body that has got through it would be kept there by its nearest face.
             faces.push(Face { distance: -self.reach, ..face });
@@ -201,10 +196,8 @@ impl Sweep<'_> {
         let nearest = |point| Some(obstacle.project_point_with_max_dist(pose, point, false, range)?.point);
         let Some(near_body) = nearest(from) else { return };
         let near_goal = if from.distance(to) < self.margin { None } else { nearest(to) }.unwrap_or(from);
-        for toward in [to - from, self.velocity, near_body - from, near_goal - from]
-            .into_iter()
-            .filter_map(Vec3::try_normalize)
-        {
+        let ways = [to - from, self.velocity, near_body - from, near_goal - from];
+        for toward in ways.into_iter().filter_map(Vec3::try_normalize) {
             let Some(face) = cast(pose, obstacle, from, toward, range) else { continue };
             // Never nearer than a touching piece, whose face is the more exact.
             let face = Face { distance: (face.distance - self.reach).max(self.margin), ..face };

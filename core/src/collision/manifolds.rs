@@ -122,10 +122,8 @@ impl Manifolds {
     ) {
         let (body, frame) = (&environment.binding.bodies[index], &frames[index]);
         let capsule = body.capsule.at(frame);
-        let around = Aabb::from_half_extents(
-            capsule.middle.into(),
-            (capsule.half.abs() + capsule.radius + margin).into(),
-        );
+        let half = capsule.half.abs() + capsule.radius + margin;
+        let around = Aabb::from_half_extents(capsule.middle.into(), half.into());
         for (place, (neighbour, placed)) in environment.survey.neighbours.iter().zip(placed).enumerate() {
             if neighbour.is_near && around.intersects(&placed.bounds) {
                 let probe =
@@ -221,15 +219,13 @@ impl Manifolds {
             let Patch { points: own, nearest } = self.patches[index].clone();
             // The nearer face that it lies behind, if any, and whether it lies right in it.
             let hider = self.patches[..kept].iter().find_map(|Patch { nearest: face, .. }| {
-                let heights = self.candidates[own.clone()]
-                    .iter()
-                    .map(|it| face.normal.dot(on_obstacle(it) - on_obstacle(face)));
-                let highest = heights.fold(f32::MIN, f32::max);
-                let cosine = face.normal.dot(nearest.normal);
-                (highest < tolerance && (cosine > -0.1 || highest > -tolerance)).then_some((
+                let height = |point| face.normal.dot(on_obstacle(point) - on_obstacle(face));
+                let highest = self.candidates[own.clone()].iter().map(height).fold(f32::MIN, f32::max);
+                let (cosine, is_flush) = (face.normal.dot(nearest.normal), highest > -tolerance);
+                (highest < tolerance && (cosine > -0.1 || is_flush)).then_some((
                     face.normal,
                     cosine,
-                    highest > -tolerance,
+                    is_flush,
                 ))
             });
             let counts = hider.is_none_or(|(_, cosine, is_flush)| {

@@ -9,7 +9,6 @@ mod posing;
 use super::acting::Acting;
 use super::constants::TRUNK_UNWINDS_FROM;
 use super::footage::Sources;
-
 use crate::math::{Rigid, atan2, turn_of};
 use crate::tuning::aim::Aim;
 use crate::{Error, Hand, Skeleton, Transform};

@@ -87,11 +87,8 @@ impl Differences {
         });
         let group = |chunk: &[Column]| {
             let bones = lanes(chunk, |column| column.bone);
-            Group {
-                bones,
-                masks: lanes(chunk, |column| column.mask).into(),
-                base: Rotations::read(&base, &bones),
-            }
+            let masks = lanes(chunk, |column| column.mask).into();
+            Group { bones, masks, base: Rotations::read(&base, &bones) }
         };
         let groups = columns[0].chunks(4).map(group).collect();
         let mut differences =
@@ -178,10 +175,8 @@ impl Differences {
         let [_, translations, scales] = &self.columns;
         let first = span * (translations.len() + scales.len());
         [(translations, first), (scales, first + translations.len())].map(|(columns, first)| {
-            columns
-                .iter()
-                .zip(&self.lines[first..])
-                .map(move |(column, &[from, by])| (column, from + by * share))
+            let lines = columns.iter().zip(&self.lines[first..]);
+            lines.map(move |(column, &[from, by])| (column, from + by * share))
         })
     }
 

@@ -64,9 +64,8 @@ impl Sources<'_> {
             }
             Source::Pose(turns) => {
                 let axes = rest_axes(self.skeleton);
-                for (bone, turn) in
-                    turns.iter().filter_map(|(name, turn)| Some((self.skeleton.find(name)?, turn)))
-                {
+                for (name, turn) in turns {
+                    let Some(bone) = self.skeleton.find(name) else { continue };
                     let own = axes[bone].conjugate() * Quat::from_array(*turn) * axes[bone];
                     pose[bone].rotation =
                         (Quat::from_array(pose[bone].rotation) * own).normalize().to_array();

@@ -72,9 +72,8 @@ impl BoundLayer {
         };
         // A single pose, or a clip too short for its fades, stays until they are done.
         let lasts = duration.max(2.0 * layer.fade_s);
-        for &(_, since) in
-            acting.events.iter().filter(|(name, since)| name == event && (0.0..=lasts).contains(since))
-        {
+        let recent = acting.events.iter().filter(|(_, since)| (0.0..=lasts).contains(since));
+        for &(_, since) in recent.filter(|(name, _)| name == event) {
             let fade =
                 if layer.fade_s > 0.0 { since.min(lasts - since).smoothstep(0.0, layer.fade_s) } else { 1.0 };
             play(since, weight * fade);

@@ -25,10 +25,8 @@ impl Velocity {
     /// Where a frame whose point `center` has this velocity is after `seconds`.
     pub fn carry(&self, frame: &Rigid, center: Vec3, seconds: f32) -> Rigid {
         let rotation = (turn_of(self.angular * seconds) * frame.rotation).normalize();
-        Rigid::new(
-            frame.position + self.linear * seconds + (frame.rotation * center - rotation * center),
-            rotation,
-        )
+        let swing = frame.rotation * center - rotation * center;
+        Rigid::new(frame.position + self.linear * seconds + swing, rotation)
     }
 
     /// What takes the point `center` of a frame from one place to another in `seconds`.

@@ -52,10 +52,8 @@ impl Calming {
                 let Node { shift, turn, .. } = self.0[index];
                 let center =
                     rotate(state.bodies[index].simulated.rotation, state.binding.bodies[index].center.into());
-                set_velocity(
-                    body,
-                    Velocity { linear: (shift + turn.cross(center)).into(), angular: turn.into() },
-                );
+                let linear = shift + turn.cross(center);
+                set_velocity(body, Velocity { linear: linear.into(), angular: turn.into() });
             }
             body.set_position(to_pose(&state.bodies[index].simulated), false);
         }
@@ -80,13 +78,8 @@ impl Calming {
             let (center, mut inertia) = (rotate(rotation, body.center.into()), diagonal(own.x));
             tree::add_uneven(&mut inertia, own, || rotation * body.inertia.1);
             let (Velocity { linear, angular }, parent) = (velocity(index), body.parent.unwrap_or(0));
-            let free = Node::of_body(
-                mass,
-                center,
-                inertia,
-                Vec3A::from(linear) * mass,
-                [linear.into(), angular.into()],
-            );
+            let momentum = Vec3A::from(linear) * mass;
+            let free = Node::of_body(mass, center, inertia, momentum, [linear.into(), angular.into()]);
             let anchor = state.targets.end_joints[index].position.into();
             let arm = rotate(state.bodies[parent].simulated.rotation, anchor);
             self.0.push(Node { arm, gap: closing(state, index).into(), parent, hold, ..free });
@@ -97,10 +90,9 @@ impl Calming {
 
 /// From a body's joint to where its parent holds it.
 fn gap(state: &State, body: usize) -> Vec3 {
-    let anchor =
-        |parent: usize| state.bodies[parent].simulated.point(state.targets.end_joints[body].position);
-    state.binding.bodies[body]
-        .parent
-        .filter(|_| !state.bodies[body].cut)
-        .map_or(Vec3::ZERO, |parent| anchor(parent) - state.bodies[body].simulated.position)
+    let (own, anchor) = (&state.bodies[body], state.targets.end_joints[body].position);
+    match state.binding.bodies[body].parent {
+        Some(parent) if !own.cut => state.bodies[parent].simulated.point(anchor) - own.simulated.position,
+        _ => Vec3::ZERO,
+    }
 }

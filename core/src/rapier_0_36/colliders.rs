@@ -45,11 +45,8 @@ impl Bodies {
         let collider = body_collider(&Geometry::new(shape))
             .collision_groups(own.collision_groups())
             .active_collision_types(own.active_collision_types());
-        self.props.push((
-            bone,
-            body,
-            sets.colliders.insert_with_parent(collider, self.parts[body].body, sets.bodies),
-        ));
+        let collider = sets.colliders.insert_with_parent(collider, self.parts[body].body, sets.bodies);
+        self.props.push((bone, body, collider));
     }
 
     pub(crate) fn detach(&mut self, sets: &mut Sets, state: &mut State, bone: usize) {
@@ -78,11 +75,8 @@ impl Bodies {
         // Things that move give no planes, and a falling body would be a step deep in one before rapier saw it.
         let looks_ahead =
             if state.pinned { planes().any(is_crossing) } else { has_neighbour || planes().next().is_some() };
-        sets.bodies[self.parts[index].body].set_soft_ccd_prediction(if looks_ahead {
-            CONTACT_LOOKAHEAD * binding.size
-        } else {
-            0.0
-        });
+        let lookahead = if looks_ahead { CONTACT_LOOKAHEAD * binding.size } else { 0.0 };
+        sets.bodies[self.parts[index].body].set_soft_ccd_prediction(lookahead);
 
         let keyed_on_ground = planes().any(|plane| state.drives().is_keyed_on(plane));
         self.set_friction(sets, state, index, if keyed_on_ground { 0.0 } else { values[Channel::Friction] });

@@ -16,9 +16,8 @@ impl Bodies {
     /// Copies the bodies' velocities to the state, and tells how they are.
     pub(super) fn report(&self, sets: &Sets, state: &mut State) -> Engine {
         let mut is_pushed = false;
-        for (part, velocity) in
-            self.parts.iter().zip(&mut state.velocities).filter(|_| state.pace != Pace::OnKeys)
-        {
+        let parts = self.parts.iter().zip(&mut state.velocities);
+        for (part, velocity) in parts.filter(|_| state.pace != Pace::OnKeys) {
             is_pushed |= std::mem::replace(velocity, velocity_of(&sets.bodies[part.body])) != *velocity;
         }
         // Joined bodies sleep and wake together, so the root and each severed limb tell for all.
@@ -129,8 +128,8 @@ impl Bodies {
             } else {
                 set_velocity(body, *velocity);
             }
-            if let (true, Some(holder), Some(parent)) =
-                (state.binding.boards_at(index), part.holder, state.binding.bodies[index].parent)
+            if state.binding.boards_at(index)
+                && let Some((holder, parent)) = part.holder.zip(state.binding.bodies[index].parent)
             {
                 let (frame, velocity) = &starts[parent];
                 let next = velocity.carry(frame, state.binding.bodies[parent].center, state.seconds);
@@ -158,32 +157,23 @@ impl Bodies {
             let body = &sets.bodies[part.body];
             let (mut frame, mut velocity) = (state.bodies[index].simulated, velocity_of(body));
             let anchor = state.targets.end_joints[index].position;
+            let is_joined = !body.is_kinematic() && !state.bodies[index].cut;
             if movement == Move::Restart {
                 frame = state.targets.start[index];
                 velocity = state.restart_velocity(index);
                 state.bodies[index].simulated = frame;
                 state.earlier[index] = state.bodies[index];
-            } else if let Some(parent) = state.binding.bodies[index]
-                .parent
-                .filter(|_| !body.is_kinematic() && !state.bodies[index].cut)
-            {
+            } else if is_joined && let Some(parent) = state.binding.bodies[index].parent {
                 let (before, after) = (&state.bodies[parent].simulated, &starts[parent].0);
-                frame.position = if state.binding.boards_at(index) {
-                    after.point(anchor)
-                } else {
-                    frame.position
-                        + (after.position - before.position)
-                        + before.rotation * (anchor - part.anchor)
-                };
+                let carried = frame.position + (after.position - before.position);
+                let slid = carried + before.rotation * (anchor - part.anchor);
+                frame.position = if state.binding.boards_at(index) { after.point(anchor) } else { slid };
             }
             if let Move::Teleport(Rigid { rotation, .. }) = movement {
                 velocity = velocity.turned(rotation);
             }
-            if movement != Move::None
-                || state.eased.is_some()
-                || to_rigid(body.position()).position.distance(frame.position)
-                    > LEAST_SLIDE * state.binding.size
-            {
+            let slide = body.translation().distance(frame.position);
+            if movement != Move::None || state.eased.is_some() || slide > LEAST_SLIDE * state.binding.size {
                 let body = &mut sets.bodies[part.body];
                 body.set_enabled(true);
                 body.set_position(to_pose(&frame), false);

@@ -41,13 +41,8 @@ pub fn preview_world(tuning: &Tuning) -> PhysicsWorld {
 
 impl Clone for Sandbox {
     fn clone(&self) -> Self {
-        let Self { world, bodies, copies, pushes } = self;
-        Self {
-            world: copy_world(world),
-            bodies: bodies.clone(),
-            copies: copies.clone(),
-            pushes: pushes.clone(),
-        }
+        let world = copy_world(&self.world);
+        Self { world, bodies: self.bodies.clone(), copies: self.copies.clone(), pushes: self.pushes.clone() }
     }
 }
 
@@ -149,10 +144,8 @@ impl Sandbox {
         let place = self.copies.binary_search_by_key(&thing.id, |(id, _)| *id).unwrap_or_else(|place| {
             let id = u128::from(thing.id.0) << 32 | u128::from(thing.id.1);
             let collider = ColliderBuilder::new(thing.shape.clone()).user_data(id);
-            self.copies.insert(
-                place,
-                (thing.id, self.world.insert(RigidBodyBuilder::new(kind).pose(pose), collider).0),
-            );
+            let (body, _) = self.world.insert(RigidBodyBuilder::new(kind).pose(pose), collider);
+            self.copies.insert(place, (thing.id, body));
             place
         });
         let body = &mut self.world.bodies[self.copies[place].1];
@@ -197,12 +190,8 @@ impl Sandbox {
                 (push.linear, push.angular) =
                     (loose.mass * (linear - world.gravity * seconds), loose.inertia * angular);
             }
-            self.pushes.push(Push {
-                body: loose.body,
-                center: thing.center,
-                impulse: push,
-                ..Push::default()
-            });
+            let (body, center) = (loose.body, thing.center);
+            self.pushes.push(Push { body, center, impulse: push, blow: 0.0 });
         }
     }
 

@@ -77,11 +77,8 @@ impl Bodies {
     fn waive(&self, sets: &mut Sets, [first, second]: [usize; 2]) -> ImpulseJointHandle {
         self.refresh(sets, second);
         // Switched off, it still parts the bodies, and the solver never sees it.
-        let joint = GenericJoint {
-            contacts_enabled: false,
-            enabled: JointEnabled::Disabled,
-            ..GenericJoint::default()
-        };
+        let enabled = JointEnabled::Disabled;
+        let joint = GenericJoint { contacts_enabled: false, enabled, ..GenericJoint::default() };
         sets.impulse_joints.insert(self.parts[first].body, self.parts[second].body, joint, false)
     }
 }

@@ -101,13 +101,10 @@ impl Bodies {
         if std::mem::replace(&mut self.showing.is_watched, is_watched) == is_watched {
             return;
         }
+        let types = if is_watched { ActiveCollisionTypes::all() } else { ActiveCollisionTypes::default() };
         for handle in (0..self.parts.len()).flat_map(|body| self.colliders_of(body)) {
             let collider = &mut sets.colliders[handle];
-            collider.set_active_collision_types(if is_watched {
-                ActiveCollisionTypes::all()
-            } else {
-                Default::default()
-            });
+            collider.set_active_collision_types(types);
             // Rapier looks for the pairs that it has left out only when a collider's groups change.
             let groups = collider.collision_groups();
             [InteractionGroups::none(), InteractionGroups::all(), groups]

@@ -44,14 +44,8 @@ pub(super) struct Proxy {
 impl Proxy {
     pub fn new(character: &Character) -> Self {
         let (binding, layers) = (Arc::clone(&character.state.binding), character.host.layers);
-        let mut proxy = Self {
-            bounds: Aabb::new_invalid(),
-            id: character.id(),
-            layers,
-            binding,
-            bodies: Vec::new(),
-            is_still: false,
-        };
+        let (bounds, id) = (Aabb::new_invalid(), character.id());
+        let mut proxy = Self { bounds, id, layers, binding, bodies: Vec::new(), is_still: false };
         proxy.follow(character, None, 1.0);
         proxy
     }
@@ -75,18 +69,15 @@ impl Proxy {
     pub fn follow(&mut self, character: &Character, stepped: Option<bool>, seconds: f32) -> bool {
         let state = &character.state;
         let is_still = stepped.is_none() || state.pace == Pace::Asleep || state.is_absent();
-        if std::mem::replace(&mut self.is_still, is_still)
-            && is_still
-            && state.is_absent() == self.is_absent()
-        {
+        let was_still = std::mem::replace(&mut self.is_still, is_still);
+        if was_still && is_still && state.is_absent() == self.is_absent() {
             return false;
         }
         let (jumps, rest) = (stepped == Some(true) || self.is_absent(), Velocity::default());
         self.bounds = Aabb::new_invalid();
         self.bodies.resize(state.bodies.len(), ProxyBody::default());
-        for (index, (own, body)) in
-            self.bodies.iter_mut().zip(&state.binding.bodies).enumerate().filter(|_| !state.is_absent())
-        {
+        let bodies = self.bodies.iter_mut().zip(&state.binding.bodies).enumerate();
+        for (index, (own, body)) in bodies.filter(|_| !state.is_absent()) {
             let (frame, values) = (state.bodies[index].simulated, &state.mixer.values[index]);
             let start = if jumps { &state.earlier[index].simulated } else { &own.frame };
             let is_unknown = is_still || jumps && state.pace == Pace::OnKeys;
@@ -109,22 +100,17 @@ impl Proxy {
 
     pub fn add_to(&self, search: &Search, survey: &mut Survey) {
         let whole = self.binding.total_mass();
-        for (index, (own, body)) in
-            self.bodies.iter().zip(&self.binding.bodies).enumerate().filter(|(_, (_, it))| !it.passenger)
-        {
+        let bodies = self.bodies.iter().zip(&self.binding.bodies).enumerate();
+        for (index, (own, body)) in bodies.filter(|(_, (_, it))| !it.passenger) {
             let ProxyBody { frame, velocity, material, is_animated } = *own;
             let (center, reach) =
                 (frame.point(body.center), body.reach + velocity.linear.length() * search.seconds);
             let kind = if is_animated { Kind::Animated } else { Kind::Simulated { mass: body.mass, whole } };
             let is_near = search.may_meet(&Aabb::new(center - reach, center + reach));
             for (place, geometry) in body.geometry.iter().enumerate().filter(|_| is_near) {
-                let (id, shape) =
-                    ((FIRST_THING + self.id.0, (index << 16 | place) as u32), geometry.shape.clone());
-                survey.add_neighbour(
-                    search,
-                    Thing { id, shape, material, pose: geometry.pose_at(&frame), center, velocity },
-                    kind,
-                );
+                let id = (FIRST_THING + self.id.0, (index << 16 | place) as u32);
+                let (shape, pose) = (geometry.shape.clone(), geometry.pose_at(&frame));
+                survey.add_neighbour(search, Thing { id, shape, material, pose, center, velocity }, kind);
             }
         }
     }

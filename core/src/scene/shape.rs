@@ -45,13 +45,9 @@ impl Shape {
             return Err(refusal(format!("a triangle has the index {index}, of {} vertices", vertices.len())));
         }
         let vertices = vertices.iter().copied().map(Vec3::from).collect();
-        SharedShape::trimesh_with_flags(
-            vertices,
-            triangles.to_vec(),
-            TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED,
-        )
-        .map(Self::of)
-        .map_err(|error| refusal(error.to_string()))
+        let flags = TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED;
+        let mesh = SharedShape::trimesh_with_flags(vertices, triangles.to_vec(), flags);
+        mesh.map(Self::of).map_err(|error| refusal(error.to_string()))
     }
 
     /// Terrain. `heights` are along Y, in rows of `columns` from −X to +X, with the rows from −Z to +Z. The grid spans

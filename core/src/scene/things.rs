@@ -121,12 +121,8 @@ impl Scene {
     /// What the last step did to a loose body. Give it to the game's body as a force over the same step: the impulse
     /// divided by [`step_seconds`](Self::step_seconds). Let that body pass through any colliders that stand for the characters.
     pub fn impulse_on(&self, body: LooseBody) -> Impulse {
-        let push = self
-            .view
-            .entry(body.0)
-            .and_then(|entry| entry.dynamics)
-            .map(|it| it.push.impulse)
-            .unwrap_or_default();
+        let dynamics = self.view.entry(body.0).and_then(|entry| entry.dynamics);
+        let push = dynamics.map(|it| it.push.impulse).unwrap_or_default();
         Impulse { linear: push.linear.into(), angular: push.angular.into() }
     }
 
@@ -142,11 +138,8 @@ impl Scene {
     pub fn set_material(&mut self, thing: impl Into<ThingHandle>, material: Material) -> Result<(), Error> {
         let is_valid =
             (0.0..f32::MAX).contains(&material.friction) && (0.0..=1.0).contains(&material.restitution);
-        Error::unless(
-            is_valid,
-            "a material",
-            "it needs a friction of 0 or more, and a restitution from 0 to 1",
-        )?;
+        let reason = "it needs a friction of 0 or more, and a restitution from 0 to 1";
+        Error::unless(is_valid, "a material", reason)?;
         if let Some(entry) = self.view.change(thing.into().0) {
             entry.material = material;
         }

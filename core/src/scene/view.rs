@@ -201,10 +201,8 @@ impl View {
     }
 
     fn still_within(&self, enters: impl Fn(&Aabb) -> bool) -> impl Iterator<Item = (ThingId, &Entry)> {
-        let found = self
-            .tree
-            .leaves(move |node| enters(&node.aabb()))
-            .filter_map(|leaf| self.entries.get_unknown_gen(leaf));
+        let leaves = self.tree.leaves(move |node| enters(&node.aabb()));
+        let found = leaves.filter_map(|leaf| self.entries.get_unknown_gen(leaf));
         found.map(|(entry, id)| (id.into_raw_parts(), entry))
     }
 }
@@ -219,13 +217,8 @@ pub(super) struct Seen<'a> {
 impl World for Seen<'_> {
     fn conditions(&self) -> Conditions {
         let View { seconds, gravity, has_changed, ref proxies, .. } = *self.view;
-        Conditions {
-            seconds,
-            gravity,
-            substeps: SCENE_SUBSTEPS,
-            is_unchanged: !has_changed,
-            is_shared: !proxies.is_empty(),
-        }
+        let is_shared = !proxies.is_empty();
+        Conditions { seconds, gravity, substeps: SCENE_SUBSTEPS, is_unchanged: !has_changed, is_shared }
     }
 
     fn survey(&self, search: &Search, survey: &mut Survey) {
@@ -246,17 +239,15 @@ impl World for Seen<'_> {
             };
             if let Some(dynamics) = &entry.dynamics {
                 // Each character that bears it takes a share, or together they would throw it.
-                let (share, turn) =
-                    ((dynamics.sharers.max(1) as f32).recip(), Mat3::from_quat(frame.rotation));
-                let (mass, inertia) = (
-                    Mat3::IDENTITY * (dynamics.mass * share),
-                    turn * dynamics.inertia * turn.transpose() * share,
-                );
-                let loose = Loose { body: id, mass, inertia, acceleration: view.gravity };
+                let share = (dynamics.sharers.max(1) as f32).recip();
+                let turn = Mat3::from_quat(frame.rotation);
+                let mass = Mat3::IDENTITY * (dynamics.mass * share);
+                let inertia = turn * dynamics.inertia * turn.transpose() * share;
+                let kind = Kind::Loose(Loose { body: id, mass, inertia, acceleration: view.gravity });
                 survey.add_neighbour(
                     search,
                     thing(frame, frame.point(dynamics.center), entry.velocity),
-                    Kind::Loose(loose),
+                    kind,
                 );
             } else {
                 let velocity = if frame == goal {

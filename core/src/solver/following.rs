@@ -105,17 +105,10 @@ impl Following {
 
     fn keep(&mut self, work: &Work, outcomes: &mut [Outcome], seconds: f32) {
         self.has_history = true;
-        for (((link, outcome), flight), &(frame, velocity)) in
-            self.links.iter_mut().zip(&mut *outcomes).zip(&work.flights).zip(&work.ends)
-        {
+        for (body, (link, flight)) in self.links.iter_mut().zip(&work.flights).enumerate() {
+            let ((frame, velocity), saturated) = (work.ends[body], flight.pulls[0].is_spent);
             link.errors = flight.errors;
-            *outcome = Outcome {
-                frame,
-                velocity,
-                support: 0.0,
-                at_limit: false,
-                saturated: flight.pulls[0].is_spent,
-            };
+            outcomes[body] = Outcome { frame, velocity, saturated, ..Outcome::default() };
         }
         for stop in &work.stops {
             let (outcome, push) = (&mut outcomes[stop.body], stop.push(&work.nodes).max(0.0));

@@ -55,8 +55,8 @@ impl Task<'_> {
     /// This share of its mass times its height if it has a long run of joints, and no firm pins or has left its keys.
     fn long_run_share(&self, share: f32) -> f32 {
         let binding = self.drives.binding;
-        if binding.has_long_run && (self.is_let_go || self.drives.pinning < 1.0 || self.drives.nearness < 1.0)
-        {
+        let is_loose = self.is_let_go || self.drives.pinning < 1.0 || self.drives.nearness < 1.0;
+        if binding.has_long_run && is_loose {
             share * binding.total_mass() * binding.tuning.0.ragdoll.height
         } else {
             f32::INFINITY
@@ -131,11 +131,9 @@ impl Memory {
         };
         while left > 0 {
             let done = |left: u32| 1.0 - left as f32 / MOST_SUBSTEPS as f32;
-            let substep = |parts: u32| Substep {
-                from: done(left),
-                to: done(left - parts),
-                seconds: part * parts as f32,
-            };
+            let seconds = |parts: u32| part * parts as f32;
+            let substep =
+                |parts| Substep { from: done(left), to: done(left - parts), seconds: seconds(parts) };
             let mut parts = parts_for(work.pace(task), left);
             // A landing shows only in the solution how fast it sets the limbs spinning.
             while work.solve(task, self, substep(parts)) * part * parts as f32 > 2.0 * SUBSTEP_TURN

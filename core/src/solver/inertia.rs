@@ -1,9 +1,7 @@
 //! The inertia that the solver is given, and that the motors are sized for.
 
 use crate::binding::Binding;
-use crate::constants::{
-    DRIVEN_INERTIA_FLOOR, LAG_LEAST_MUSCLE, LEAST_INERTIA, LIMP_INERTIA_FLOOR, LONGEST_COASTING,
-};
+use crate::constants::*;
 use crate::tuning::body_values::BodyValues;
 use crate::tuning::channel::Channel;
 use glam::Vec3;

@@ -22,10 +22,8 @@ impl State {
         self.touching.begin_step();
         if let Some(general) = self.general.take_if(|_| self.was_general) {
             for touch in &general.memory.touches {
-                self.report(Touch {
-                    restitution: touch.restitution.filter(|_| !general.is_resting),
-                    ..*touch
-                });
+                let restitution = touch.restitution.filter(|_| !general.is_resting);
+                self.report(Touch { restitution, ..*touch });
             }
             if !general.is_resting {
                 self.bounce();
@@ -58,19 +56,14 @@ impl State {
         }
         let bodies = self.velocities.iter().zip(&self.binding.bodies).filter(|(_, body)| !body.passenger);
         let momentum: Vec3 = bodies.map(|(velocity, body)| velocity.linear * body.mass).sum();
-        let rebound = self.landing.rebound(
-            momentum / self.binding.total_mass(),
-            self.gravity,
-            self.binding.size,
-            self.seconds,
-        );
+        let velocity = momentum / self.binding.total_mass();
+        let rebound = self.landing.rebound(velocity, self.gravity, self.binding.size, self.seconds);
         self.kicks.iter_mut().for_each(|kick| kick.linear += rebound);
     }
 
     pub fn report(&mut self, Touch { body, other, point, normal, impulse, restitution }: Touch) {
-        if let Some(restitution) =
-            restitution.filter(|_| !self.pinned && !self.binding.bodies[body].passenger)
-        {
+        let may_bounce = !self.pinned && !self.binding.bodies[body].passenger;
+        if may_bounce && let Some(restitution) = restitution {
             let restitution = self.mixer.values[body][Channel::Restitution].max(restitution);
             self.landing.add_contact(normal * (impulse / self.binding.total_mass()), restitution);
         }

@@ -167,11 +167,13 @@ impl State {
             state.anchor_slack = if body.attached { parent_slack } else { parent_slack.max(state.slack) };
             let influence = values[index][Channel::Influence];
             let least = (influence / FULL_PUSH_INFLUENCE).min(1.0);
-            state.kept_out =
-                match influence < std::mem::replace(&mut state.influence, influence) || influence == 0.0 {
-                    true => state.kept_out.min(least),
-                    false => (state.kept_out + change).clamp(least, 1.0),
-                };
+            let is_fading = influence < state.influence || influence == 0.0;
+            state.influence = influence;
+            state.kept_out = if is_fading {
+                state.kept_out.min(least)
+            } else {
+                (state.kept_out + change).clamp(least, 1.0)
+            };
             state.severed = self.mixer.severed[index];
         }
     }

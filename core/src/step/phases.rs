@@ -51,20 +51,14 @@ impl State {
 
     /// Each body's frame and velocity at the last step's end.
     pub(super) fn gather(&self, scratch: &mut Scratch) {
-        scratch.starts.refill(
-            self.bodies.iter().zip(&self.velocities).map(|(body, velocity)| (body.simulated, *velocity)),
-        );
+        let frames = self.bodies.iter().map(|body| body.simulated);
+        scratch.starts.refill(frames.zip(self.velocities.iter().copied()));
     }
 
     pub(super) fn find_planes(&mut self, world: &impl World, scratch: &mut Scratch) {
         let mut planes = std::mem::take(&mut self.planes);
-        self.approach(
-            world,
-            self.pinned.then_some(&self.keyed),
-            self.restart || self.jumped,
-            scratch,
-            &mut planes,
-        );
+        let goals = self.pinned.then_some(&self.keyed[..]);
+        self.approach(world, goals, self.restart || self.jumped, scratch, &mut planes);
         self.planes = planes;
     }
 
@@ -107,11 +101,8 @@ impl State {
     /// Surveys for a step in which the bodies only coast at this velocity.
     pub fn look_around(&self, world: &impl World, velocity: Vec3, scratch: &mut Scratch) {
         let (Scratch { paths, survey, .. }, seconds) = (scratch, world.conditions().seconds);
-        let centers = self
-            .bodies
-            .iter()
-            .zip(&self.binding.bodies)
-            .map(|(body, bound)| body.simulated.point(bound.center));
+        let bodies = self.bodies.iter().zip(&self.binding.bodies);
+        let centers = bodies.map(|(body, bound)| body.simulated.point(bound.center));
         paths.refill(centers.map(|center| [center, center + velocity * seconds]));
         survey.clear();
         world.survey(&Search::new(&self.binding, paths, false, seconds), survey);
@@ -121,10 +112,8 @@ impl State {
         // A severed limb is drawn where it lies, and must not push the rest about.
         self.planes.retain(|plane| !self.mixer.severed[plane.body]);
         self.was_kicked = self.is_kicked();
-        self.is_left_alone = !(scratch.survey.has_neighbour
-            || scratch.survey.any_moves
-            || self.eased.is_some()
-            || self.was_kicked);
+        let is_moved = scratch.survey.has_neighbour || scratch.survey.any_moves;
+        self.is_left_alone = !is_moved && self.eased.is_none() && !self.was_kicked;
         let (wanted, is_first) = (wanted!(self), self.restart || self.resumed);
         let anchors = |body: usize| (self.bodies[body].frozen_anchor, self.bodies[body].anchor_slack);
         let targets = &mut self.targets;

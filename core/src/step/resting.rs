@@ -48,18 +48,14 @@ impl RestingPlace {
     pub fn note(&mut self, survey: &Survey, gravity: Vec3, memory: &Memory) {
         self.gravity = gravity;
         self.obstacles.refill(survey.obstacles.iter().map(|it| (it.thing.id, it.thing.pose)));
-        let touched = survey
-            .neighbours
-            .iter()
-            .filter(|it| memory.touches.iter().any(|touch| touch.other == it.thing.id));
+        let is_touched = |id: ThingId| memory.touches.iter().any(|touch| touch.other == id);
+        let touched = survey.neighbours.iter().filter(|it| is_touched(it.thing.id));
         self.touched.refill(touched.map(|it| (it.thing.id, it.thing.pose)));
         self.loads.clear();
         for neighbour in &survey.neighbours {
             let Kind::Loose(loose) = neighbour.kind else { continue };
-            let push = memory
-                .pushes
-                .iter()
-                .find(|push| push.body == loose.body && push.impulse != Impulse::default());
+            let mut pushes = memory.pushes.iter().filter(|push| push.impulse != Impulse::default());
+            let push = pushes.find(|push| push.body == loose.body);
             self.loads.extend(push.map(|push| (*push, neighbour.thing.velocity)));
         }
     }

@@ -64,9 +64,8 @@ impl Pacing {
         joints.clone_into(&mut self.joints);
         let places = frames.iter().zip(keyed).map(|(own, keyed)| [own.position, keyed.position]);
         if self.strides.is_empty() {
-            return self
-                .strides
-                .extend(places.map(|places| places.map(|place| Stride { place, length: f32::MAX })));
+            let first = |place| Stride { place, length: f32::MAX };
+            return self.strides.extend(places.map(|places| places.map(first)));
         }
         for ([own, keys], [place, keyed]) in self.strides.iter_mut().zip(places) {
             (*own, *keys) = (own.to(place), keys.to(keyed));

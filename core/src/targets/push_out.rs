@@ -222,9 +222,8 @@ impl PushOut {
 
     fn excess(&self, around: &Surroundings, world: &[Rigid], body: usize) -> Option<(Vec3, f32)> {
         let (keyed, gain) = around.paced_as.filter(|_| around.yields[body].share > 0.0)?;
-        self.pacing
-            .excess(body, world[body].position, keyed, gain)
-            .filter(|(_, excess)| *excess > PACING_GIVE * gain)
+        let excess = self.pacing.excess(body, world[body].position, keyed, gain);
+        excess.filter(|(_, excess)| *excess > PACING_GIVE * gain)
     }
 
     fn outruns(&self, around: &Surroundings, world: &[Rigid]) -> bool {

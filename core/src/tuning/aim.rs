@@ -93,16 +93,12 @@ impl Aim {
         within("aim.head_share", self.head_share, 0.0..=1.0)?;
         for arm in self.arms.values() {
             let place = format!("aim, the arm of \"{}\"", arm.bones[2]);
-            within(
-                &format!("{place}, the barrel's length"),
-                glam::Vec3::from(arm.barrel).length(),
-                0.01..=100.0,
-            )?;
+            let length = glam::Vec3::from(arm.barrel).length();
+            within(&format!("{place}, the barrel's length"), length, 0.01..=100.0)?;
             let reach = glam::Vec3::from(arm.muzzle).length();
             within(&format!("{place}, the muzzle's distance"), reach, 0.0..=FURTHEST_MUZZLE)?;
         }
-        self.poses
-            .iter()
-            .try_for_each(|(pose, source)| source.validate(&format!("aim pose \"{}\"", pose.label())))
+        let place = |pose: &AimPose| format!("aim pose \"{}\"", pose.label());
+        self.poses.iter().try_for_each(|(pose, source)| source.validate(&place(pose)))
     }
 }

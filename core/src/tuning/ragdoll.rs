@@ -33,9 +33,8 @@ impl Ragdoll {
 
     /// The bodies on these bones, or every body if there are none. Bones without a body are passed over.
     pub fn find_or_all(&self, bones: &[String]) -> Vec<usize> {
-        (0..self.bodies.len())
-            .filter(|&body| bones.is_empty() || bones.contains(&self.bodies[body].bone))
-            .collect()
+        let is_chosen = |&body: &usize| bones.is_empty() || bones.contains(&self.bodies[body].bone);
+        (0..self.bodies.len()).filter(is_chosen).collect()
     }
 
     /// The index of a body's parent.

@@ -10,11 +10,8 @@ pub(super) const SECONDS: RangeInclusive<f32> = 0.0..=36_000.0;
 
 pub(super) fn within(place: &str, value: f32, range: RangeInclusive<f32>) -> Result<(), Error> {
     let (least, most) = (range.start(), range.end());
-    Error::unless(
-        range.contains(&value),
-        place,
-        format_args!("it is {value}, and must be from {least} to {most}"),
-    )
+    let reason = format_args!("it is {value}, and must be from {least} to {most}");
+    Error::unless(range.contains(&value), place, reason)
 }
 
 pub(super) fn validate_rotation(place: &str, rotation: [f32; 4]) -> Result<(), Error> {

@@ -64,16 +64,10 @@ fn validate_profile(place: &str, profile: &Profile) -> Result<(), Error> {
     validate_values(place, &profile.values)?;
     for curve in &profile.curves {
         let spec = curve.channel.spec();
-        validate_response(
-            &format!("{place}, the curve of {}", spec.name),
-            &curve.response,
-            spec.min..=spec.max,
-        )?;
+        let place = format!("{place}, the curve of {}", spec.name);
+        validate_response(&place, &curve.response, spec.min..=spec.max)?;
     }
-    profile
-        .weight
-        .as_ref()
-        .map_or(Ok(()), |weight| validate_response(&format!("{place}, weight"), weight, SHARE))
+    profile.weight.iter().try_for_each(|it| validate_response(&format!("{place}, weight"), it, SHARE))
 }
 
 fn validate_response(place: &str, response: &Response, outputs: RangeInclusive<f32>) -> Result<(), Error> {
@@ -99,22 +93,17 @@ fn validate_rule(place: &str, rule: &Rule) -> Result<(), Error> {
 }
 
 fn validate_reaction(place: &str, reaction: &Reaction) -> Result<(), Error> {
-    let collapse =
-        reaction.collapse.as_ref().map_or([0.0; 2], |collapse| [collapse.first_s, collapse.rest_s]);
-    let fields = [
-        ("impulse", reaction.impulse, 0.0..=50.0),
-        ("spread", reaction.spread, SHARE),
-        ("weakening", reaction.weakening, SHARE),
-        ("unpinning", reaction.unpinning, SHARE),
-        ("influence", reaction.influence, SHARE),
-        ("hold_s", reaction.hold_s, SECONDS),
-        ("recovery_s", reaction.recovery_s, SECONDS),
-        ("collapse.first_s", collapse[0], SECONDS),
-        ("collapse.rest_s", collapse[1], SECONDS),
-    ];
-    fields
-        .into_iter()
-        .try_for_each(|(field, value, range)| within(&format!("{place}, {field}"), value, range))
+    let field = |name: &str, value, range| within(&format!("{place}, {name}"), value, range);
+    field("impulse", reaction.impulse, 0.0..=50.0)?;
+    field("spread", reaction.spread, SHARE)?;
+    field("weakening", reaction.weakening, SHARE)?;
+    field("unpinning", reaction.unpinning, SHARE)?;
+    field("influence", reaction.influence, SHARE)?;
+    field("hold_s", reaction.hold_s, SECONDS)?;
+    field("recovery_s", reaction.recovery_s, SECONDS)?;
+    let Some(collapse) = &reaction.collapse else { return Ok(()) };
+    field("collapse.first_s", collapse.first_s, SECONDS)?;
+    field("collapse.rest_s", collapse.rest_s, SECONDS)
 }
 
 fn validate_point(place: &str, point: &[f32; 3]) -> Result<(), Error> {
@@ -139,11 +128,8 @@ fn validate_ragdoll(ragdoll: &Ragdoll) -> Result<(), Error> {
     Error::unless(has_scale, "ragdoll.placement", "its scale must not be 0")?;
     for (index, body) in ragdoll.bodies.iter().enumerate() {
         let place = format!("body \"{}\"", body.bone);
-        Error::unless(
-            ragdoll.find(&body.bone) == Some(index),
-            &place,
-            "its bone has two bodies. Remove one",
-        )?;
+        let is_first = ragdoll.find(&body.bone) == Some(index);
+        Error::unless(is_first, &place, "its bone has two bodies. Remove one")?;
         let parent_is_earlier = ragdoll.parent_of(index).is_some_and(|parent| parent < index);
         if if index == 0 { body.parent.is_some() } else { !parent_is_earlier } {
             let parent = body.parent.as_ref().map_or("missing".into(), |parent| format!("{parent:?}"));
@@ -183,11 +169,8 @@ pub fn validate_shape(place: &str, shape: &Shape) -> Result<(), Error> {
             half.iter().try_for_each(|&half| within(&format!("{place} half"), half, THICKNESS))
         }
         Shape::Hull { points } => {
-            within(
-                &format!("{place}, the number of points"),
-                points.len() as f32,
-                4.0..=MAX_HULL_POINTS as f32,
-            )?;
+            let count = points.len() as f32;
+            within(&format!("{place}, the number of points"), count, 4.0..=MAX_HULL_POINTS as f32)?;
             points.iter().try_for_each(|point| validate_point(place, point))?;
             let reason = "the hull is flat. Give it points that are not all in one plane";
             Error::unless(has_volume(&shape.corners().0), place, reason)

@@ -110,12 +110,8 @@ impl Mixer {
             }
         });
         stale |= profiles.advance(step, seconds, first) | std::mem::take(&mut self.stale);
-        for fade in self.limp.iter_mut().chain([
-            &mut self.released,
-            &mut self.takeover,
-            &mut self.lying,
-            &mut self.hidden,
-        ]) {
+        let of_whole = [&mut self.released, &mut self.takeover, &mut self.lying, &mut self.hidden];
+        for fade in self.limp.iter_mut().chain(of_whole) {
             stale |= fade.advance(seconds);
         }
         self.settled = !stale;

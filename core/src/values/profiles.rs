@@ -7,6 +7,7 @@ use crate::input::lookup;
 use crate::tuning::body_values::BodyValues;
 use crate::tuning::channel::Channel;
 use crate::tuning::file::TuningFile;
+use crate::tuning::response::Response;
 use crate::tuning::rule::{Rule, Trigger};
 use crate::{Error, Step};
 use serde::{Deserialize, Serialize};
@@ -139,9 +140,8 @@ impl Profiles {
 
     pub fn set_weight(&mut self, name: &str, weight: f32, seconds: f32) -> Result<(), Error> {
         let index = self.find(name)?;
-        self.weights[index]
-            .by_game
-            .start(if weight.is_nan() { 0.0 } else { weight.clamp(0.0, 1.0) }, seconds);
+        let weight = if weight.is_nan() { 0.0 } else { weight.clamp(0.0, 1.0) };
+        self.weights[index].by_game.start(weight, seconds);
         Ok(())
     }
 
@@ -208,17 +208,10 @@ impl Profiles {
         let mut weights = &mut self.weights[..];
         for peers in self.layers.chunk_by(|a, b| a.priority == b.priority) {
             let Some(of_peers) = weights.split_off_mut(..peers.len()) else { break };
-            let following = |layer: &BoundProfile| {
-                let response = layer.weight.as_ref();
-                response
-                    .and_then(|response| Some(response.at(senses.read(&response.input, step)?)))
-                    .unwrap_or(1.0)
-            };
-            let ruled: f32 = peers
-                .iter()
-                .zip(&*of_peers)
-                .map(|(layer, weight)| weight.by_rules.value() * following(layer))
-                .sum();
+            let response = |it: &Response| Some(it.at(senses.read(&it.input, step)?));
+            let following = |layer: &BoundProfile| layer.weight.as_ref().and_then(response).unwrap_or(1.0);
+            let weighted = peers.iter().zip(&*of_peers);
+            let ruled: f32 = weighted.map(|(it, weight)| weight.by_rules.value() * following(it)).sum();
             for (layer, weight) in peers.iter().zip(&mut *of_peers) {
                 weight.in_force = following(layer)
                     * (weight.by_rules.value() + weight.by_game.value() * (1.0 - ruled).max(0.0));

@@ -62,9 +62,8 @@ impl Biped {
             })
         };
         let [Some(left), Some(right)] = limbs(["UpperLeg", "LowerLeg", "Foot"], Vec3::NEG_Z) else {
-            return Err(refusal(
-                "each leg needs bodies with the roles of an upper and a lower leg. Set the roles",
-            ));
+            let reason = "each leg needs bodies with the roles of an upper and a lower leg. Set the roles";
+            return Err(refusal(reason));
         };
         let (legs, arms) = ([left, right], limbs(["UpperArm", "LowerArm", "Hand"], Vec3::Z));
         let at = |body: usize| binding.rest[body].position;

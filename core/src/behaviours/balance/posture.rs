@@ -63,10 +63,8 @@ impl Balancer {
     /// Where a body will be at the step's end if it keeps pace with the whole.
     pub(super) fn coming(&self, body: usize) -> Rigid {
         let (sensed, frame) = (&self.sensed, self.sensed.bodies[body].frame);
-        Rigid::new(
-            frame.position + (sensed.velocity + sensed.ground_velocity) * sensed.seconds,
-            frame.rotation,
-        )
+        let travel = (sensed.velocity + sensed.ground_velocity) * sensed.seconds;
+        Rigid::new(frame.position + travel, frame.rotation)
     }
 
     pub(super) fn pose(&mut self, binding: &Binding, hips: &Rigid) {
@@ -119,11 +117,8 @@ impl Balancer {
         let turn = about_y(self.gaze.x) * about_x(self.gaze.y);
         let mut left = turn;
         for &(body, limit) in &self.biped.neck {
-            let own = if body == first {
-                slerp(Quat::IDENTITY, left, 1.0 / self.biped.neck.len() as f32)
-            } else {
-                left
-            };
+            let share = 1.0 / self.biped.neck.len() as f32;
+            let own = if body == first { slerp(Quat::IDENTITY, left, share) } else { left };
             let own = limit.and_then(|limit| limit.clamp(own)).unwrap_or(own);
             self.joints[body].rotation = own;
             left = own.conjugate() * left;

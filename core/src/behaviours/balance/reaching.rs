@@ -70,10 +70,8 @@ impl Balancer {
         let target = hanging.lerp(wanted, share);
         let ([upper, lower], wrist) = arm.solve(shoulder, target, elbow_axis(&arm, chest, target - shoulder));
         let aim = effort.blade.and_then(|blade| {
-            Some(turn_between(
-                (lower.rotation * blade).try_normalize()?,
-                (effort.point - wrist).try_normalize()?,
-            ))
+            let pointing = (lower.rotation * blade).try_normalize()?;
+            Some(turn_between(pointing, (effort.point - wrist).try_normalize()?))
         });
         let hand = slerp(Quat::IDENTITY, aim.unwrap_or_default(), share) * lower.rotation;
         arm.write([chest, upper.rotation, lower.rotation, hand], &mut self.joints);
@@ -91,16 +89,14 @@ impl Balancer {
         let parts = &parts[..if limb.end == limb.lower { 1 } else { 2 }];
         let change = |&(body, frame): &(usize, Rigid)| {
             let now = &sensed.bodies[body];
-            (Velocity::between(&now.frame, &frame, binding.bodies[body].center, sensed.seconds)
-                - now.velocity)
-                * gain
+            let wanted = Velocity::between(&now.frame, &frame, binding.bodies[body].center, sensed.seconds);
+            (wanted - now.velocity) * gain
         };
         let impulse: Vec3 = parts.iter().map(|part| change(part).linear * sensed.bodies[part.0].mass).sum();
         let weight = sensed.mass * crate::constants::STANDARD_GRAVITY * sensed.seconds;
         let force = if effort.strike.is_some() { settings.strike_force } else { settings.reach_force };
-        let allowed = (force * weight / impulse.length().max(f32::MIN_POSITIVE)).min(1.0)
-            * effort.share
-            * self.damage.control();
+        let share = (force * weight / impulse.length().max(f32::MIN_POSITIVE)).min(1.0);
+        let allowed = share * effort.share * self.damage.control();
         for part in parts.iter().filter(|part| sensed.bodies[part.0].mass > 0.0) {
             self.kicks[part.0] = self.kicks[part.0] + change(part) * allowed;
         }
@@ -120,9 +116,8 @@ fn grip(arm: &Chain, shoulder: Vec3, tip: Vec3, blade: f32) -> Vec3 {
     let at_ease = blade * GRIP_COSINE
         + (distance.powi(2) - blade.powi(2) * (1.0 - GRIP_COSINE.powi(2))).max(0.0).sqrt();
     let reach = at_ease.clamp(GRIP_RANGE[0] * arm.length, GRIP_RANGE[1] * arm.length);
-    let along = ((distance.powi(2) + reach.powi(2) - blade.powi(2))
-        / (2.0 * distance).max(f32::MIN_POSITIVE))
-    .clamp(-reach, reach);
+    let squares = distance.powi(2) + reach.powi(2) - blade.powi(2);
+    let along = (squares / (2.0 * distance).max(f32::MIN_POSITIVE)).clamp(-reach, reach);
     let below = Vec3::NEG_Y.reject_from_normalized(way).normalize_or_zero();
     shoulder + way * along + below * (reach.powi(2) - along.powi(2)).max(0.0).sqrt()
 }

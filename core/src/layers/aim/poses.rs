@@ -52,13 +52,8 @@ impl Sample {
         let direction = hand * Vec3::Z;
         let side = unrolled(direction).conjugate() * hand * Vec3::X;
         let bends = bends.map(|bend| if bend.w < 0.0 { -bend } else { bend });
-        Self {
-            direction,
-            roll: atan2(side.y, side.x),
-            upright: (hand * Vec3::Y).y.max(0.0).powi(2),
-            bends,
-            extras,
-        }
+        let upright = (hand * Vec3::Y).y.max(0.0).powi(2);
+        Self { direction, roll: atan2(side.y, side.x), upright, bends, extras }
     }
 
     /// The usual form of one of the poses. `None` is the one straight behind.

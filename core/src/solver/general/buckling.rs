@@ -29,13 +29,8 @@ impl Work {
         for contact in memory.contacts.iter().filter(|contact| contact.body < task.starts.len()) {
             self.loads[contact.body] += contact.force;
         }
-        for (index, body) in binding
-            .bodies
-            .iter()
-            .enumerate()
-            .rev()
-            .filter(|&(index, body)| !body.passenger && !task.drives.severed[index])
-        {
+        let is_borne = |body: usize| !binding.bodies[body].passenger && !task.drives.severed[body];
+        for (index, body) in binding.bodies.iter().enumerate().rev().filter(|&(index, _)| is_borne(index)) {
             let (Some(parent), load) = (body.parent, self.loads[index]) else { continue };
             self.loads[parent] += load;
             if task.drives.values[index].is_limp() {

@@ -50,6 +50,11 @@ impl ContactRow {
         node.shift + node.turn.cross(self.at.arm) - self.surface
     }
 
+    /// N·s on the body.
+    pub fn impulse(&self) -> Vec3A {
+        self.at.normal * self.pressure + self.grip
+    }
+
     /// Takes its state from the last solution, and with `learns` its impulses too. Returns the speed
     /// that it lacks, in m/s.
     pub fn judge(&mut self, nodes: &[Node], learns: bool) -> f32 {

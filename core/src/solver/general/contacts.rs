@@ -97,22 +97,19 @@ impl Work {
             if environment.survey.has_neighbour {
                 let first = points.len();
                 manifolds.meet_neighbours(environment, placed, (frames, body), margin, points);
-                let is_unyielding = |point: &mut ContactPoint| matches!(point.source, Source::Neighbour(it) if matches!(environment.survey.neighbours[it].kind, Kind::Animated));
-                points
-                    .extract_if(first.., |point| values.is_animated() && is_unyielding(point))
-                    .for_each(drop);
+                // Two animated bodies pass through each other.
+                let is_unyielding = |point: &mut ContactPoint| match point.source {
+                    Source::Neighbour(it) => matches!(environment.survey.neighbours[it].kind, Kind::Animated),
+                    Source::Obstacle(_) => false,
+                };
+                points.extract_if(first.., |it| values.is_animated() && is_unyielding(it)).for_each(drop);
             }
         }
         let widest = self.margins.iter().copied().fold(0.0, f32::max);
         for node in task.starts.len()..frames.len() {
             for own in (0..placed.len()).filter(|&place| self.neighbour_nodes[place] == Some(node)) {
-                manifolds.meet_supports(
-                    environment,
-                    (placed, own),
-                    (frames, node),
-                    widest + placed[own].travel,
-                    points,
-                );
+                let margin = widest + placed[own].travel;
+                manifolds.meet_supports(environment, (placed, own), (frames, node), margin, points);
             }
         }
     }
@@ -154,17 +151,13 @@ impl Work {
     pub(super) fn keep_contacts(&self, task: &Task, memory: &mut Memory, seconds: f32) {
         memory.contacts.clear();
         memory.is_pressed = !memory.pressing.is_empty();
-        for ContactRow { at, pressure, grip, is_keyed, .. } in
-            self.contacts.iter().filter(|row| row.pressure > 0.0)
-        {
-            let (frame, thing, neighbour) = (
-                &self.frames[at.body],
-                task.environment.thing(at.source),
-                task.environment.neighbour_id(at.source),
-            );
+        for row in self.contacts.iter().filter(|row| row.pressure > 0.0) {
+            let ContactRow { at, pressure, is_keyed, .. } = row;
+            let (frame, thing) = (&self.frames[at.body], task.environment.thing(at.source));
+            let neighbour = task.environment.neighbour_id(at.source);
             // A landing's force, given again, would throw the body back up.
-            let force = ((at.normal * *pressure + *grip) / seconds)
-                .clamp_length_max(self.contact_weight(at.body) * REMEMBERED_LOAD);
+            let most = self.contact_weight(at.body) * REMEMBERED_LOAD;
+            let force = (row.impulse() / seconds).clamp_length_max(most);
             let point = rotate(frame.rotation.conjugate(), at.arm);
             memory.contacts.push(Remembered { body: at.body, neighbour, point, normal: at.normal, force });
             if at.body >= task.starts.len() {

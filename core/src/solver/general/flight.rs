@@ -67,9 +67,9 @@ impl Work {
             self.tie(task, memory, index, substep);
         }
         // One body's landing can whip another on, by about as much as the swiftest moves.
-        self.margins
-            .iter_mut()
-            .for_each(|speed| *speed = CONTACT_MARGIN * size + (*speed + WHIP_SHARE * swiftest) * seconds);
+        for margin in &mut self.margins {
+            *margin = CONTACT_MARGIN * size + (*margin + WHIP_SHARE * swiftest) * seconds;
+        }
         self.spin_margin = swiftest / (WHIP_LEVER * size);
     }
 
@@ -108,10 +108,8 @@ impl Work {
             (&drives.targets.start[body], &drives.targets.end[body], task.target(body, from));
         let keyed = Velocity::between(start, end, Vec3::ZERO, drives.seconds);
         let (linear, angular) = (Vec3A::from(keyed.linear), Vec3A::from(keyed.angular));
-        let (off, turned) = (
-            Vec3A::from(frame.position - target.position),
-            Vec3A::from(turn_vector(frame.turn_from(&target))),
-        );
+        let off = Vec3A::from(frame.position - target.position);
+        let turned = Vec3A::from(turn_vector(frame.turn_from(&target)));
         let [_, along, about] = &mut self.pulls[body];
         if let Some(springs) = pin {
             *along = Pull::new(&springs[0], off, linear, task.spring_lead(), seconds);

@@ -4,6 +4,7 @@ use super::constants::*;
 use super::joint_rows::{Pull, Stop};
 use super::work::Work;
 use super::{Memory, Task};
+use crate::binding::limits::Bound;
 use crate::constants::{JOINT_GRIP, STANDARD_GRAVITY};
 use crate::math::{axes_of, rotate, turn_vector};
 use crate::solver::tree::Hold;
@@ -47,13 +48,8 @@ impl Work {
                 error = turn_vector(rotation * start.lerp(end, done).rotation.conjugate()).into();
                 keyed = (turn_vector(end.turn_from(start)) / drives.seconds).into();
             }
-            let pull = Pull::new(
-                &spring,
-                rotate(axes, error),
-                rotate(axes, keyed) * spring.velocity.x,
-                task.spring_lead(),
-                seconds,
-            );
+            let velocity = rotate(axes, keyed) * spring.velocity.x;
+            let pull = Pull::new(&spring, rotate(axes, error), velocity, task.spring_lead(), seconds);
             self.pulls[body][0] = match spring.stiffness > 0.0 {
                 true => pull,
                 false => Pull::grip(rotate(axes, forces.friction) * seconds, pull.firmness, pull.cap),
@@ -62,43 +58,33 @@ impl Work {
             // Beyond these a stop cannot be reached within the substep.
             let near = STOP_MARGIN + (spin.length() + self.spin_margin) * seconds;
             let weight = self.weights[body].limit.min(FIRMEST_LIMIT * self.weights[body].own.min_element());
-            let mut add =
-                |kind: usize, gradients: Mat3A, place: Vec3A, most: f32, moving: Vec3A, cap: f32| {
-                    let out = place.length();
-                    if out + near + moving.length() * seconds < most {
-                        return;
-                    }
-                    // What is outside already comes back gently.
-                    let radius = most.max(
-                        out - memory
-                            .rest
-                            .eased((OVERLAP_UNDONE * (out - most)).min(STOP_RETURN_SPIN * seconds)),
-                    );
-                    self.stops.push(Stop {
-                        body,
-                        kind,
-                        gradients: axes_of(axes) * gradients,
-                        offset: place / seconds - moving,
-                        radius: radius / seconds,
-                        weight,
-                        cap,
-                        impulse: forces.stops[kind] * seconds,
-                        law: None,
-                    });
-                };
-            for (kind, bound) in task.limits[body].iter().flat_map(|limit| limit.bounds(rotation)).enumerate()
-            {
-                add(kind, bound.gradients, bound.place, bound.most, Vec3A::ZERO, f32::INFINITY);
+            let mut add = |kind: usize, Bound { place, most, gradients }, moving: Vec3A, cap: f32| {
+                let out = place.length();
+                if out + near + moving.length() * seconds < most {
+                    return;
+                }
+                // What is outside already comes back gently.
+                let undone = (OVERLAP_UNDONE * (out - most)).min(STOP_RETURN_SPIN * seconds);
+                let radius = most.max(out - memory.rest.eased(undone));
+                self.stops.push(Stop {
+                    body,
+                    kind,
+                    gradients: axes_of(axes) * gradients,
+                    offset: place / seconds - moving,
+                    radius: radius / seconds,
+                    weight,
+                    cap,
+                    impulse: forces.stops[kind] * seconds,
+                    law: None,
+                });
+            };
+            let bounds = task.limits[body].iter().flat_map(|limit| limit.bounds(rotation));
+            for (kind, bound) in bounds.enumerate() {
+                add(kind, bound, Vec3A::ZERO, f32::INFINITY);
             }
             if let Some(most) = drift {
-                add(
-                    2,
-                    Mat3A::IDENTITY,
-                    error,
-                    most,
-                    keyed,
-                    drives.strongest_torque(body).min(most_torque) * seconds,
-                );
+                let cap = drives.strongest_torque(body).min(most_torque) * seconds;
+                add(2, Bound { place: error, most, gradients: Mat3A::IDENTITY }, keyed, cap);
             }
         }
     }
@@ -106,9 +92,8 @@ impl Work {
     /// Round shapes would roll on for ever.
     fn resist_rolling(&mut self, task: &Task, memory: &Memory, seconds: f32) {
         let drives = &task.drives;
-        for loads in
-            memory.contacts.chunk_by(|a, b| a.body == b.body).filter(|it| it[0].body < task.starts.len())
-        {
+        let by_body = memory.contacts.chunk_by(|a, b| a.body == b.body);
+        for loads in by_body.filter(|it| it[0].body < task.starts.len()) {
             let (body, load) = (loads[0].body, loads.iter().map(|it| it.force.length()).sum::<f32>());
             let lever = SETTLED_LEVER * drives.binding.size * drives.values[body][Channel::Friction].min(1.0);
             let (cap, push) =

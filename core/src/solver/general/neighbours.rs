@@ -66,11 +66,8 @@ impl Work {
                 (carrier, speed) = (self.frames[node], speed.max(falling.length()));
             }
             let (pose, travel) = (thing.pose_on(&carrier), speed * seconds);
-            self.placed.push(Placed {
-                pose,
-                bounds: thing.shape.compute_aabb(&pose).loosened(travel),
-                travel,
-            });
+            let bounds = thing.shape.compute_aabb(&pose).loosened(travel);
+            self.placed.push(Placed { pose, bounds, travel });
         }
     }
 
@@ -85,9 +82,8 @@ impl Work {
             let closing = -row.velocity(&self.free).dot(at.normal);
             let restitution =
                 drives.values[at.body][Channel::Restitution].max(neighbour.thing.material.restitution);
-            if closing > (LOOSE_BOUNCE_SPEED * drives.binding.size.sqrt()).max(-row.least)
-                && restitution > 0.0
-            {
+            let slowest = (LOOSE_BOUNCE_SPEED * drives.binding.size.sqrt()).max(-row.least);
+            if closing > slowest && restitution > 0.0 {
                 row.least = row.least.max(restitution * closing);
             }
         } else if let (Kind::Simulated { mass, whole }, false) = (neighbour.kind, body.passenger) {
@@ -100,15 +96,11 @@ impl Work {
             let share = if drives.values[at.body].is_animated() { 0.5 } else { mass / (mass + body.mass) };
             let (theirs, surface) = (row.surface, own.lerp(row.surface, share));
             let gap = at.gap - (surface - theirs).dot(at.normal).min(0.0) * substep.from * drives.seconds;
-            let least = least_speed(
-                gap,
-                drives.binding.size,
-                if gap > 0.0 { substep.seconds } else { drives.seconds },
-            );
-            let weight = (NEIGHBOUR_WEIGHT[0]
-                + (NEIGHBOUR_WEIGHT[1] - NEIGHBOUR_WEIGHT[0]) * upness * upness)
-                * whole.min(drives.binding.total_mass())
-                * (substep.to - substep.from);
+            let seconds = if gap > 0.0 { substep.seconds } else { drives.seconds };
+            let least = least_speed(gap, drives.binding.size, seconds);
+            let [beside, stacked] = NEIGHBOUR_WEIGHT;
+            let firmness = beside + (stacked - beside) * upness * upness;
+            let weight = firmness * whole.min(drives.binding.total_mass()) * (substep.to - substep.from);
             row.least = if least > 0.0 { least * NEIGHBOUR_SEPARATION } else { least * share };
             (row.law, row.surface, row.weight) = (Law::Shared, surface, weight / points as f32);
         }
@@ -146,33 +138,30 @@ impl Work {
             if let Law::Paired(node) = row.law
                 && !task.drives.binding.bodies[row.at.body].passenger
             {
-                let (push, linear) =
-                    (&mut memory.pushes[node - count], -(row.at.normal * row.pressure + row.grip));
-                push.impulse = push.impulse
-                    + Impulse { linear: linear.into(), angular: self.arm_on(node, row).cross(linear).into() };
+                let push = &mut memory.pushes[node - count];
+                push.impulse = push.impulse + impulse_at(self.arm_on(node, row), -row.impulse());
             }
         }
         for (node, push) in (count..).zip(&mut memory.pushes) {
             // An engine's contacts are as firm as the bodies are heavy, and would let a light one be stamped into the floor.
-            let on_the_level = self
-                .contacts
-                .iter()
-                .filter(|row| row.at.body == node && matches!(row.at.source, Source::Obstacle(_)));
-            let borne = on_the_level.fold(Impulse::default(), |sum, row| {
-                let linear = row.at.normal * row.pressure + row.grip;
-                sum + Impulse { linear: linear.into(), angular: row.at.arm.cross(linear).into() }
-            });
+            let rows = self.contacts.iter().filter(|row| row.at.body == node);
+            let on_the_level = rows.filter(|row| matches!(row.at.source, Source::Obstacle(_)));
+            let impulses = on_the_level.map(|row| impulse_at(row.at.arm, row.impulse()));
+            let borne = impulses.fold(Impulse::default(), |sum, impulse| sum + impulse);
             let most = MOST_PASSED_ON * self.free[node].linear.x_axis.x * STANDARD_GRAVITY * substep.seconds;
             if borne.linear.length() > most && push.impulse != Impulse::default() {
                 push.impulse = push.impulse + borne * (1.0 - most / borne.linear.length());
             }
         }
-        for ((frame, motion), node) in
-            self.frames.iter_mut().zip(&mut self.motions).zip(&self.nodes).skip(count)
-        {
+        let bodies = self.frames.iter_mut().zip(&mut self.motions).zip(&self.nodes);
+        for ((frame, motion), node) in bodies.skip(count) {
             (motion.linear, motion.angular) = (node.shift, node.turn);
             frame.position += Vec3::from(node.shift * substep.seconds);
             frame.rotation = renormalize(turn_of(node.turn * substep.seconds) * frame.rotation);
         }
     }
+}
+
+fn impulse_at(arm: Vec3A, linear: Vec3A) -> Impulse {
+    Impulse { linear: linear.into(), angular: arm.cross(linear).into() }
 }

@@ -5,6 +5,7 @@ use super::constants::*;
 use super::contact_rows::{Law, PairRow, Role, least_speed};
 use super::work::Work;
 use super::{Memory, Task};
+use crate::buffers::Buffer;
 use crate::collision::pairs::are_within;
 use crate::constants::KEYED_OVERLAP_MARGIN;
 use crate::solver::tree::Node;
@@ -36,15 +37,11 @@ impl Work {
         let widest = CONTACT_MARGIN * binding.size + 2.0 * self.swiftest_limb * seconds;
         for pair in binding.colliding_pairs().filter(|&pair| !self.capsules.are_far(pair, widest)) {
             let [first, second] = pair.map(|body| &self.motions[body]);
-            let turning: f32 = pair
-                .iter()
-                .map(|&body| self.motions[body].angular.length() * binding.bodies[body].reach)
-                .sum();
-            let margin =
-                CONTACT_MARGIN * binding.size + (first.linear.distance(second.linear) + turning) * seconds;
-            if memory.passing.contains(&pair)
-                || pair.iter().all(|&body| task.drives.values[body].is_animated())
-            {
+            let turning = |&body: &usize| self.motions[body].angular.length() * binding.bodies[body].reach;
+            let closing = first.linear.distance(second.linear) + pair.iter().map(turning).sum::<f32>();
+            let margin = CONTACT_MARGIN * binding.size + closing * seconds;
+            let are_animated = pair.iter().all(|&body| task.drives.values[body].is_animated());
+            if are_animated || memory.passing.contains(&pair) {
                 continue;
             }
             let Some(gap) = self.capsules.gap(binding, pair, &self.frames, margin) else { continue };
@@ -52,6 +49,7 @@ impl Work {
                 (normal, Vec3A::from(gap.point - self.frames[body].position).cross(normal))
             };
             let rides = pair.map(|body| binding.bodies[body].passenger);
+            let remembered = memory.pressing.iter().find(|(known, _)| *known == pair);
             self.pairs.push(PairRow {
                 role: Role::Own,
                 pair,
@@ -59,11 +57,7 @@ impl Work {
                 is_felt: [rides[0] || !rides[1], rides[1] || !rides[0]],
                 least: memory.rest.eased(least_speed(gap.distance, binding.size, seconds)),
                 weight: self.weights[pair[0]].contact.min(self.weights[pair[1]].contact),
-                pressure: memory
-                    .pressing
-                    .iter()
-                    .find(|(known, _)| *known == pair)
-                    .map_or(0.0, |(_, force)| force * seconds),
+                pressure: remembered.map_or(0.0, |(_, force)| force * seconds),
                 yielding: None,
             });
         }
@@ -149,7 +143,6 @@ impl Work {
     }
 
     pub(super) fn keep_pairs(&mut self, memory: &mut Memory, seconds: f32) {
-        memory.pressing.clear();
         for row in &self.pairs {
             match row.role {
                 Role::Own => {}
@@ -161,8 +154,7 @@ impl Work {
             }
         }
         let pressing = self.pairs.iter().filter(|row| row.role == Role::Own && row.pressure > 0.0);
-        memory.pressing.extend(
-            pressing.map(|row| (row.pair, (row.pressure / seconds).min(row.weight * REMEMBERED_LOAD))),
-        );
+        let force = |row: &PairRow| (row.pressure / seconds).min(row.weight * REMEMBERED_LOAD);
+        memory.pressing.refill(pressing.map(|row| (row.pair, force(row))));
     }
 }

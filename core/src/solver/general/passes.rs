@@ -57,11 +57,8 @@ impl Work {
                 break;
             }
         }
-        self.nodes[..task.starts.len()]
-            .iter()
-            .map(|node| node.turn.length_squared())
-            .fold(0.0, f32::max)
-            .sqrt()
+        let spins = self.nodes[..task.starts.len()].iter().map(|node| node.turn.length_squared());
+        spins.fold(0.0, f32::max).sqrt()
     }
 
     /// m/s: the most by which the last pass changed a body's motion.
@@ -83,8 +80,7 @@ impl Work {
             unanchored = unanchored.max(along.shortfall(nodes[body].shift));
         }
         let of_stops = self.stops.iter_mut().map(|stop| stop.judge(nodes, learns) * STOP_LEVER * size);
-        of_stops
-            .chain(self.contacts.iter_mut().map(|row| row.judge(nodes, learns)))
-            .fold(unanchored, f32::max)
+        let of_contacts = self.contacts.iter_mut().map(|row| row.judge(nodes, learns));
+        of_stops.chain(of_contacts).fold(unanchored, f32::max)
     }
 }

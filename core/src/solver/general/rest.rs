@@ -73,11 +73,11 @@ impl Rest {
     /// It goes by distance and not by speed, so that a tremor on the spot keeps nobody awake.
     pub(super) fn watch(&mut self, binding: &Binding, frames: &[Rigid], origin: Vec3, seconds: f32) {
         let moved = origin - self.origin;
-        let has_moved =
-            binding.bodies.iter().zip(frames.iter().zip(&self.frames)).any(|(body, (now, then))| {
-                (now.position + moved).distance(then.position) + now.angle_to(then) * body.span
-                    > REST_DISTANCE * binding.size * self.settled.max(1.0)
-            });
+        let allowed = REST_DISTANCE * binding.size * self.settled.max(1.0);
+        let mut bodies = binding.bodies.iter().zip(frames.iter().zip(&self.frames));
+        let has_moved = bodies.any(|(body, (now, then))| {
+            (now.position + moved).distance(then.position) + now.angle_to(then) * body.span > allowed
+        });
         if has_moved {
             self.frames.copy_from_slice(frames);
             self.origin = origin;

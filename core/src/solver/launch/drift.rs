@@ -26,10 +26,8 @@ impl Drives<'_> {
             return;
         }
         let bound = &self.binding.bodies;
-        let mut spare = 0.5
-            * self.binding.total_mass()
-            * (DRIFT_ENERGY_SPEED * self.binding.size).powi(2)
-            * self.nearness;
+        let speed = DRIFT_ENERGY_SPEED * self.binding.size;
+        let mut spare = 0.5 * self.binding.total_mass() * speed.powi(2) * self.nearness;
         for body in 0..bodies.len() {
             let Some(spin) = self.correction(body, bodies) else { continue };
             let pivot = bodies[body].0.position;
