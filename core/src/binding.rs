@@ -109,7 +109,7 @@ pub struct Binding {
     pub(crate) stack: Arc<Stack>,
     pub(crate) follows: Vec<Follows>,
     /// The bones that have a body at or below them, in order.
-    carriers: Vec<usize>,
+    needed_bones: Vec<usize>,
     /// The frames of the bodies' bones in the rest pose.
     pub(crate) rest: Vec<Rigid>,
 }
@@ -127,7 +127,7 @@ impl Default for Binding {
             has_long_run: false,
             stack: Arc::default(),
             follows: Vec::new(),
-            carriers: Vec::new(),
+            needed_bones: Vec::new(),
             rest: Vec::new(),
         }
     }
@@ -161,14 +161,14 @@ impl Binding {
                 ..BoundBody::default()
             });
         }
-        let carriers: BTreeSet<usize> = bones.iter().flat_map(|&bone| skeleton.chain(bone)).collect();
+        let needed_bones: BTreeSet<usize> = bones.iter().flat_map(|&bone| skeleton.chain(bone)).collect();
         let mut binding = Self {
             tuning: tuning.clone(),
             skeleton: skeleton.clone(),
             size: ragdoll.size(),
             colliding: colliding_pairs(&tuning.0, &bodies),
             stack: Arc::new(Stack::new(&tuning.0)),
-            carriers: carriers.into_iter().collect(),
+            needed_bones: needed_bones.into_iter().collect(),
             bodies,
             follows,
             rest,
@@ -211,7 +211,7 @@ impl Binding {
     }
 
     /// Whether a body is the first of a passenger chain.
-    pub(crate) fn boards_at(&self, body: usize) -> bool {
+    pub(crate) fn is_passenger_root(&self, body: usize) -> bool {
         self.bodies[body].passenger
             && self.bodies[body].parent.is_some_and(|parent| !self.bodies[parent].passenger)
     }

@@ -10,7 +10,7 @@ pub(crate) mod sever;
 use crate::constants::DETAIL_FADE_SECONDS;
 use crate::draw::Steps;
 use crate::math::from_mint;
-use crate::step::{Pace, State};
+use crate::step::{State, Status};
 use crate::{Detail, Drawn, Error, Event, Transform};
 
 /// A physical character. `Host` is where its bodies live: see [`scene`](crate::scene),
@@ -75,7 +75,7 @@ impl<Host> Character<Host> {
     /// Whether it lies limp and still. Its drawn pose then stays as it is in the world, so a game that leaves
     /// its root alone need not [`draw`](Self::draw) it again.
     pub fn is_asleep(&self) -> bool {
-        self.state.pace == Pace::Asleep
+        self.state.status == Status::Asleep
     }
 
     /// What happened in the last step.
@@ -101,7 +101,7 @@ impl<Host> Character<Host> {
         let is_valid = root.is_finite() && Transform::are_finite(pose);
         let (pose, root) = if is_valid { (pose, root) } else { (&last_keys.0[..], last_keys.1) };
         let share = if share.is_nan() { 1.0 } else { share.clamp(0.0, 1.0) };
-        if self.state.pace == Pace::OnKeys {
+        if self.state.status == Status::OnKeys {
             drawn.fill_with_keys(binding, pose, &root);
         } else {
             drawn.fill(binding, Steps { earlier, later: bodies, share, frozen_pose }, pose, &root);

@@ -172,7 +172,7 @@ pub const GET_UP_LEAST_SECONDS: f32 = 0.05;
 
 /// m: the most that a loose body is drawn from where it is simulated, to show it outside an obstacle.
 /// One that is twice as deep is drawn where it is.
-pub const MOST_UNBURIED: f32 = 0.02;
+pub const MOST_DRAWN_OUT: f32 = 0.02;
 /// s: how long a landing is remembered. A body that crumples more slowly than this has nothing to give back.
 pub const BOUNCE_MEMORY_SECONDS: f32 = 0.15;
 /// m/s: a slower landing is no bounce. It scales with the square root of the size, as falls do.

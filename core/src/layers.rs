@@ -59,12 +59,12 @@ impl Layers {
         clips: &[&dyn Footage],
     ) -> Result<Self, Error> {
         let (binding, sources) = (Binding::new(tuning, skeleton)?, Sources { skeleton, clips });
-        let mut sounding: Vec<_> = tuning.0.layers.iter().filter(|layer| !layer.muted).collect();
-        sounding.sort_by_key(|layer| layer.over_aim);
-        let layers = sounding.iter().map(|layer| BoundLayer::new(layer, &binding, &sources));
+        let mut unmuted: Vec<_> = tuning.0.layers.iter().filter(|layer| !layer.muted).collect();
+        unmuted.sort_by_key(|layer| layer.over_aim);
+        let layers = unmuted.iter().map(|layer| BoundLayer::new(layer, &binding, &sources));
         Ok(Self {
             layers: layers.collect::<Result<_, _>>()?,
-            under_aim: sounding.partition_point(|layer| !layer.over_aim),
+            under_aim: unmuted.partition_point(|layer| !layer.over_aim),
             aim: tuning.0.aim.as_ref().map(|aim| BoundAim::new(aim, &sources)).transpose()?,
             tuning: binding.tuning,
             skeleton: binding.skeleton,

@@ -25,7 +25,7 @@ pub(crate) use {nearby::give, part::collider_for};
 
 use crate::binding::Binding;
 use crate::math::Rigid;
-use crate::step::{self, Pace, Scratch, State};
+use crate::step::{self, Scratch, State, Status};
 use crate::{Contact, Error, Skeleton, Solid, Step, Tuning};
 use rapier3d::prelude::*;
 
@@ -111,14 +111,14 @@ impl Character {
                 scratch.survey.clear();
                 return Ok(());
             }
-            let around = host.within(sets);
-            let jumps = step::take(state, &around, &step, scratch)?;
-            let is_watched = around.is_watched.get();
+            let world = host.within(sets);
+            let jumps = step::take(state, &world, &step, scratch)?;
+            let is_watched = world.is_watched.get();
             if is_idle && !host.stays_idle(state) {
                 host.validate_present(sets, usize::MAX)?;
             }
             host.show(sets, state, jumps, is_watched);
-            for push in state.pushes().iter().filter(|_| state.pace == Pace::Simulated) {
+            for push in state.pushes().iter().filter(|_| state.status == Status::Simulated) {
                 nearby::give(sets, RigidBodyHandle::from_raw_parts(push.body.0, push.body.1), push);
             }
             Ok(())

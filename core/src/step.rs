@@ -20,7 +20,7 @@ mod touching;
 
 pub(crate) use easing::Easing;
 pub(crate) use scratch::Scratch;
-pub(crate) use state::{Move, Pace, State};
+pub(crate) use state::{Move, State, Status};
 
 use crate::world::{Conditions, World};
 use crate::{Detail, Error, Step};

@@ -7,7 +7,7 @@ use crate::host::Host;
 use crate::obstacle::Obstacles;
 use crate::pattern::Pattern;
 use crate::seam::{FURTHEST, SeamOffset};
-use crate::solver::{Solver, Surroundings, take_in};
+use crate::solver::{Solver, Surroundings, shorten_threads};
 use crate::water::Water;
 use glam::Vec3A;
 use std::f32::consts::FRAC_PI_2;
@@ -212,7 +212,7 @@ impl Cloth {
         for pass in (1..=DRAWN_PASSES[1]).filter(|_| share < 1.0) {
             let frames = self.pattern.host.bodies.iter().map(|(body, _)| body.frame(drawn));
             contact::push_out(&self.pattern, frames, DRAWN_GAP * self.pattern.sheet.gap, points);
-            if !take_in(&self.pattern, points) && pass >= DRAWN_PASSES[0] {
+            if !shorten_threads(&self.pattern, points) && pass >= DRAWN_PASSES[0] {
                 break;
             }
         }

@@ -136,7 +136,7 @@ impl Solver {
 }
 
 /// Shortens the threads of a drawn cloth that are stretched more than is tolerated, and says whether any was.
-pub(crate) fn take_in(pattern: &Pattern, points: &mut [[f32; 3]]) -> bool {
+pub(crate) fn shorten_threads(pattern: &Pattern, points: &mut [[f32; 3]]) -> bool {
     let pass = |_: &usize| {
         let mut was_stretched = false;
         for &Link { ends: [first, second], lengths: [_, greatest], shares } in &pattern.threads {

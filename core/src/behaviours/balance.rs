@@ -144,7 +144,7 @@ impl Balancer {
         let world_from_upright = self.sensed.upright_from_world.conjugate();
         self.kicks.fill(Velocity::default());
         self.gauges = Gauges::default();
-        self.judge(situation, events);
+        self.update_stance(situation, events);
         if self.stance == Stance::Fallen {
             self.slacken(situation.binding);
         } else if self.rise_progress()[0] >= 1.0 {

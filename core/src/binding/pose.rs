@@ -8,10 +8,10 @@ use glam::Affine3A;
 
 impl Binding {
     /// The matrices that [`place_bodies`](Self::place_bodies) needs. Those of fingers and faces are left as they were.
-    pub(crate) fn place_carriers(&self, pose: &[Transform], root: Affine3A, bones: &mut Vec<Affine3A>) {
+    pub(crate) fn place_needed_bones(&self, pose: &[Transform], root: Affine3A, bones: &mut Vec<Affine3A>) {
         let world_from_model = root * affine(&self.skeleton.placement());
         bones.resize(pose.len().max(bones.len()), Affine3A::IDENTITY);
-        for &bone in &self.carriers {
+        for &bone in &self.needed_bones {
             let parent = self.skeleton.parents()[bone].map_or(&world_from_model, |parent| &bones[parent]);
             bones[bone] = *parent * affine(&pose[bone]);
         }

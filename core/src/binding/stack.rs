@@ -23,7 +23,7 @@ pub(crate) struct BoundProfile {
 #[derive(Debug)]
 pub(crate) struct BoundRule {
     pub rule: Rule,
-    pub layer: usize,
+    pub profile: usize,
     pub bodies: Vec<usize>,
 }
 
@@ -54,15 +54,15 @@ impl BoundProfile {
 pub(crate) struct Stack {
     /// What a body has where no profile says otherwise.
     pub base: Vec<BodyValues>,
-    pub layers: Arc<[BoundProfile]>,
+    pub profiles: Arc<[BoundProfile]>,
     pub rules: Arc<[BoundRule]>,
 }
 
 impl Stack {
     pub fn new(tuning: &TuningFile) -> Self {
-        let mut layers: Vec<BoundProfile> =
+        let mut profiles: Vec<BoundProfile> =
             tuning.profiles.iter().map(|(name, profile)| BoundProfile::new(tuning, name, profile)).collect();
-        layers.sort_by_key(|layer| layer.priority);
+        profiles.sort_by_key(|profile| profile.priority);
         let bind = |rule: &Rule| {
             let bodies = if let Trigger::Contact { bodies, .. } = &rule.when {
                 tuning.ragdoll.find_or_all(bodies)
@@ -70,12 +70,12 @@ impl Stack {
                 Vec::new()
             };
             Some(BoundRule {
-                layer: layers.iter().position(|layer| layer.name == rule.profile)?,
+                profile: profiles.iter().position(|profile| profile.name == rule.profile)?,
                 rule: rule.clone(),
                 bodies,
             })
         };
         let rules = tuning.rules.iter().filter_map(bind).collect();
-        Self { base: tuning.body_values(None), layers: layers.into(), rules }
+        Self { base: tuning.body_values(None), profiles: profiles.into(), rules }
     }
 }

@@ -17,7 +17,8 @@ impl Binding {
         }
         let ratio = tuning.solver.max_mass_ratio;
         for index in (0..self.bodies.len()).rev() {
-            if let Some(parent) = self.bodies[index].parent.filter(|_| ratio > 0.0 && !self.boards_at(index))
+            if let Some(parent) =
+                self.bodies[index].parent.filter(|_| ratio > 0.0 && !self.is_passenger_root(index))
             {
                 let raised = (self.bodies[index].mass / ratio / self.bodies[parent].mass).max(1.0);
                 self.bodies[parent].mass *= raised;

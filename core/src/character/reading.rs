@@ -2,7 +2,7 @@
 
 use super::Character;
 use crate::math::{Rigid, Velocity};
-use crate::step::Pace;
+use crate::step::Status;
 use crate::{Skeleton, Transform, Tuning};
 use glam::Vec3;
 
@@ -27,7 +27,7 @@ impl<Host> Character<Host> {
         let state = &self.state;
         let index = state.binding.body_of(bone)?;
         let (body, frame) = (&state.binding.bodies[index], state.simulated_body(index));
-        let moved = if state.pace == Pace::OnKeys {
+        let moved = if state.status == Status::OnKeys {
             Velocity { linear: state.mixer.senses.velocity, angular: Vec3::ZERO }
         } else {
             Velocity::between(&state.earlier[index].simulated, &frame, Vec3::ZERO, state.seconds)

@@ -4,7 +4,7 @@ use super::{BodyState, blend};
 use crate::binding::Binding;
 use crate::binding::limits::LiveLimit;
 use crate::collision::Plane;
-use crate::constants::{DRAWN_SLOP, FOLLOWING_ANGLE, MOST_UNBURIED};
+use crate::constants::{DRAWN_SLOP, FOLLOWING_ANGLE, MOST_DRAWN_OUT};
 use crate::math::{Rigid, is_well_within, slerp, turn_of, turn_vector};
 use crate::targets::bending::Wanted;
 use crate::targets::push_out::{PushOut, PushWork};
@@ -102,6 +102,6 @@ impl Shown {
 pub(crate) fn allow_deep_overlaps(binding: &Binding, bodies: &[BodyState], planes: &mut [Plane]) {
     for plane in planes {
         let (_, depth) = binding.bodies[plane.body].depth_in(plane, &bodies[plane.body].simulated);
-        plane.offset -= 2.0 * (depth - MOST_UNBURIED * binding.size).max(0.0);
+        plane.offset -= 2.0 * (depth - MOST_DRAWN_OUT * binding.size).max(0.0);
     }
 }

@@ -50,7 +50,7 @@ impl Bodies {
             let collider = body_collider(&bound.geometry[0]);
             let collider = sets.colliders.insert_with_parent(collider, body, sets.bodies);
             let holder = bound.parent.filter(|_| is_dynamic).map(|parent| {
-                if !state.binding.boards_at(index) {
+                if !state.binding.is_passenger_root(index) {
                     return parts[parent].body;
                 }
                 helpers.push(sets.bodies.insert(placed(parent)));

@@ -8,7 +8,7 @@ use crate::constants::LEAST_SLIDE;
 use crate::event::ThingId;
 use crate::math::{Rigid, Velocity};
 use crate::solver::{Touch, is_valid};
-use crate::step::{self, Engine, Move, Pace, Scratch, State};
+use crate::step::{self, Engine, Move, Scratch, State, Status};
 use crate::tuning::channel::Channel;
 use rapier3d::prelude::*;
 
@@ -17,11 +17,12 @@ impl Bodies {
     pub(super) fn report(&self, sets: &Sets, state: &mut State) -> Engine {
         let mut is_pushed = false;
         let parts = self.parts.iter().zip(&mut state.velocities);
-        for (part, velocity) in parts.filter(|_| state.pace != Pace::OnKeys) {
+        for (part, velocity) in parts.filter(|_| state.status != Status::OnKeys) {
             is_pushed |= std::mem::replace(velocity, velocity_of(&sets.bodies[part.body])) != *velocity;
         }
         // Joined bodies sleep and wake together, so the root and each severed limb tell for all.
-        let tells = |&body: &usize| body == 0 || state.mixer.severed[body] || state.binding.boards_at(body);
+        let tells =
+            |&body: &usize| body == 0 || state.mixer.severed[body] || state.binding.is_passenger_root(body);
         let is_asleep =
             (0..self.parts.len()).filter(tells).all(|body| sets.bodies[self.parts[body].body].is_sleeping());
         Engine { is_asleep, is_pushed }
@@ -35,10 +36,10 @@ impl Bodies {
         id_of: impl Fn(ColliderHandle, &Collider) -> ThingId,
         scratch: &mut Scratch,
     ) {
-        if state.pace == Pace::Asleep && !self.report(sets, state).is_asleep {
+        if state.status == Status::Asleep && !self.report(sets, state).is_asleep {
             state.wake();
         }
-        if state.pace != Pace::Simulated {
+        if state.status != Status::Simulated {
             return;
         }
         let is_valid = self.parts.iter().zip(&mut state.bodies).all(|(part, state)| {
@@ -128,7 +129,7 @@ impl Bodies {
             } else {
                 set_velocity(body, *velocity);
             }
-            if state.binding.boards_at(index)
+            if state.binding.is_passenger_root(index)
                 && let Some((holder, parent)) = part.holder.zip(state.binding.bodies[index].parent)
             {
                 let (frame, velocity) = &starts[parent];
@@ -167,7 +168,8 @@ impl Bodies {
                 let (before, after) = (&state.bodies[parent].simulated, &starts[parent].0);
                 let carried = frame.position + (after.position - before.position);
                 let slid = carried + before.rotation * (anchor - part.anchor);
-                frame.position = if state.binding.boards_at(index) { after.point(anchor) } else { slid };
+                frame.position =
+                    if state.binding.is_passenger_root(index) { after.point(anchor) } else { slid };
             }
             if let Move::Teleport(Rigid { rotation, .. }) = movement {
                 velocity = velocity.turned(rotation);

@@ -20,14 +20,14 @@ const LOCKED: f32 = 300.0;
 const LEAST_BLOW: f32 = 0.02;
 
 /// One character's bodies, with the world that they are in.
-pub(super) struct Around<'a, 'w> {
+pub(super) struct RapierWorld<'a, 'w> {
     bodies: &'a Bodies,
     sets: &'a Sets<'w>,
     /// Whether a survey has found a sensor within reach, or a collider with hooks or events.
     pub is_watched: Cell<bool>,
 }
 
-impl World for Around<'_, '_> {
+impl World for RapierWorld<'_, '_> {
     fn conditions(&self) -> Conditions {
         let IntegrationParameters { dt, num_solver_iterations, .. } = *self.sets.integration_parameters;
         let substeps = num_solver_iterations as u32;
@@ -47,7 +47,7 @@ impl World for Around<'_, '_> {
     }
 }
 
-impl Around<'_, '_> {
+impl RapierWorld<'_, '_> {
     /// The broad phase has not seen colliders that were added since the last step, so a fresh start searches them
     /// all, apart from a crowd's.
     fn visit_others(&self, search: &Search, visit: impl FnMut((ColliderHandle, &Collider))) {
@@ -181,7 +181,7 @@ pub(crate) fn give(sets: &mut Sets, body: RigidBodyHandle, push: &Push) {
 }
 
 impl Bodies {
-    pub(super) fn within<'a, 'w>(&'a self, sets: &'a Sets<'w>) -> Around<'a, 'w> {
-        Around { bodies: self, sets, is_watched: Cell::new(false) }
+    pub(super) fn within<'a, 'w>(&'a self, sets: &'a Sets<'w>) -> RapierWorld<'a, 'w> {
+        RapierWorld { bodies: self, sets, is_watched: Cell::new(false) }
     }
 }

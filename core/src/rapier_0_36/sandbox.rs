@@ -7,7 +7,7 @@ use crate::collision::survey::{Kind, Survey, Thing};
 use crate::event::ThingId;
 use crate::math::Velocity;
 use crate::solver::{Impulse, Push};
-use crate::step::{self, Pace, Scratch, State};
+use crate::step::{self, Scratch, State, Status};
 use crate::world::World;
 use crate::{Error, Step, Tuning};
 use glam::Vec3;
@@ -79,10 +79,10 @@ impl Sandbox {
         let movement = step::begin(state, world, Some(engine), step, scratch)?;
         self.with_bodies(|bodies, sets| bodies.drive(sets, state, movement, scratch));
         self.pushes.clear();
-        if state.pace == Pace::OnKeys || state.pace == Pace::Asleep && conditions.is_unchanged {
+        if state.status == Status::OnKeys || state.status == Status::Asleep && conditions.is_unchanged {
             return Ok(false);
         }
-        if state.pace == Pace::Asleep {
+        if state.status == Status::Asleep {
             state.look_around(world, Vec3::ZERO, scratch);
         }
         self.copy(&scratch.survey);

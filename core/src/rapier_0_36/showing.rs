@@ -5,7 +5,7 @@
 use super::bodies::{Bodies, Showing};
 use super::{Sets, move_kinematic, to_pose};
 use crate::collision::survey::Kind;
-use crate::step::{Pace, State};
+use crate::step::{State, Status};
 use crate::tuning::channel::Channel;
 use rapier3d::prelude::*;
 
@@ -34,7 +34,7 @@ impl Bodies {
     /// Whether showing this state would touch no body.
     pub(super) fn stays_idle(&self, state: &State) -> bool {
         let Showing { is_absent, is_asleep, .. } = self.showing;
-        !self.is_dynamic && (is_absent && state.is_absent() || is_asleep && state.pace == Pace::Asleep)
+        !self.is_dynamic && (is_absent && state.is_absent() || is_asleep && state.status == Status::Asleep)
     }
 
     /// Writes what [`kind_of`] reads, and the materials.
@@ -66,7 +66,7 @@ impl Bodies {
         if self.follow_absence(sets, state) {
             return;
         }
-        let was_asleep = std::mem::replace(&mut self.showing.is_asleep, state.pace == Pace::Asleep);
+        let was_asleep = std::mem::replace(&mut self.showing.is_asleep, state.status == Status::Asleep);
         if self.showing.is_asleep {
             // Rounding leaves a kinematic body a trace of spin, with which rapier would never let it sleep.
             for part in self.parts.iter().filter(|_| !was_asleep) {
@@ -81,7 +81,7 @@ impl Bodies {
         for ((part, now), then) in self.parts.iter().zip(&state.bodies).zip(&state.earlier) {
             let body = &mut sets.bodies[part.body];
             if jumps || was_absent {
-                let start = if state.pace == Pace::OnKeys { now } else { then };
+                let start = if state.status == Status::OnKeys { now } else { then };
                 body.set_position(to_pose(&start.simulated), true);
             }
             move_kinematic(body, &now.simulated);

@@ -1,6 +1,6 @@
 //! The calls of a character that lives in a scene.
 
-use super::view::Seen;
+use super::view::SceneWorld;
 use super::{Character, CharacterId, CollisionLayers, View};
 use crate::binding::Binding;
 use crate::rapier_0_36::Sandbox;
@@ -27,7 +27,7 @@ impl Member {
     }
 
     pub(crate) fn step(&mut self, state: &mut State, view: &View, step: &Step) -> Result<(), Error> {
-        let world = Seen { view, by: self.id, layers: self.layers };
+        let world = SceneWorld { view, by: self.id, layers: self.layers };
         self.stepped = Some(Scratch::lend(|scratch| match &mut self.sandbox {
             Some(sandbox) => sandbox.step(state, &world, step, scratch),
             None => step::take(state, &world, step, scratch),

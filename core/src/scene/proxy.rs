@@ -5,7 +5,7 @@ use crate::binding::Binding;
 use crate::collision::survey::{Kind, Material, Search, Survey, Thing};
 use crate::event::ThingId;
 use crate::math::{Rigid, Velocity};
-use crate::step::Pace;
+use crate::step::Status;
 use crate::tuning::channel::Channel;
 use glam::Vec3;
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
@@ -68,7 +68,7 @@ impl Proxy {
     /// anything has changed.
     pub fn follow(&mut self, character: &Character, stepped: Option<bool>, seconds: f32) -> bool {
         let state = &character.state;
-        let is_still = stepped.is_none() || state.pace == Pace::Asleep || state.is_absent();
+        let is_still = stepped.is_none() || state.status == Status::Asleep || state.is_absent();
         let was_still = std::mem::replace(&mut self.is_still, is_still);
         if was_still && is_still && state.is_absent() == self.is_absent() {
             return false;
@@ -80,7 +80,7 @@ impl Proxy {
         for (index, (own, body)) in bodies.filter(|_| !state.is_absent()) {
             let (frame, values) = (state.bodies[index].simulated, &state.mixer.values[index]);
             let start = if jumps { &state.earlier[index].simulated } else { &own.frame };
-            let is_unknown = is_still || jumps && state.pace == Pace::OnKeys;
+            let is_unknown = is_still || jumps && state.status == Status::OnKeys;
             let velocity =
                 if is_unknown { rest } else { Velocity::between(start, &frame, body.center, seconds) };
             let material =

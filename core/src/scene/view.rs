@@ -208,13 +208,13 @@ impl View {
 }
 
 /// A view, as one character has it.
-pub(super) struct Seen<'a> {
+pub(super) struct SceneWorld<'a> {
     pub view: &'a View,
     pub by: CharacterId,
     pub layers: CollisionLayers,
 }
 
-impl World for Seen<'_> {
+impl World for SceneWorld<'_> {
     fn conditions(&self) -> Conditions {
         let View { seconds, gravity, has_changed, ref proxies, .. } = *self.view;
         let is_shared = !proxies.is_empty();

@@ -134,7 +134,7 @@ impl Memory {
             let seconds = |parts: u32| part * parts as f32;
             let substep =
                 |parts| Substep { from: done(left), to: done(left - parts), seconds: seconds(parts) };
-            let mut parts = parts_for(work.pace(task), left);
+            let mut parts = parts_for(work.fastest_spin(task), left);
             // A landing shows only in the solution how fast it sets the limbs spinning.
             while work.solve(task, self, substep(parts)) * part * parts as f32 > 2.0 * SUBSTEP_TURN
                 && parts > 1
@@ -144,9 +144,9 @@ impl Memory {
             work.advance(task, self, substep(parts));
             left -= parts;
         }
-        work.weigh_blows(task, self);
+        work.measure_blows(task, self);
         self.remainder = work.finish(task, outcomes);
-        self.rest.settle(work.swiftest, !self.touches.is_empty(), task.drives.binding.size, whole);
+        self.rest.settle(work.fastest, !self.touches.is_empty(), task.drives.binding.size, whole);
         self.rest.watch(task.drives.binding, &work.frames[..outcomes.len()], task.environment.origin, whole);
     }
 }

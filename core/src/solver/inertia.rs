@@ -34,7 +34,7 @@ pub(crate) fn compute(binding: &Binding, values: &[BodyValues], out: &mut [Inert
             * values[index][Channel::Inertia];
         let turning = out[index].turning + own.max_element();
         out[index] = Inertia { own, subtree: below + own.max_element(), turning, coasting: 0.0 };
-        if let Some(parent) = body.parent.filter(|_| !binding.boards_at(index)) {
+        if let Some(parent) = body.parent.filter(|_| !binding.is_passenger_root(index)) {
             out[parent].turning += turning;
         }
     }

@@ -28,7 +28,7 @@ impl Hold {
         match parent {
             None | Some(Self::Fixed) if is_animated => Self::Fixed,
             None => Self::Free,
-            Some(_) if binding.boards_at(body) => Self::Carried,
+            Some(_) if binding.is_passenger_root(body) => Self::Carried,
             Some(_) => Self::Joined,
         }
     }
@@ -69,7 +69,7 @@ impl Node {
     ) -> Self {
         Self {
             linear: diagonal(mass),
-            mixed: crossing(center * -mass),
+            mixed: skew(center * -mass),
             angular: inertia + diagonal(mass * center.length_squared()) - outer(center * mass, center),
             force: momentum,
             torque: inertia * angular + center.cross(momentum),
@@ -102,7 +102,7 @@ pub(crate) fn add_uneven(inertia: &mut Mat3A, moments: Vec3, axes: impl FnOnce()
 }
 
 /// The matrix of `vector ×`.
-pub(crate) fn crossing(vector: Vec3A) -> Mat3A {
+pub(crate) fn skew(vector: Vec3A) -> Mat3A {
     Mat3A::from_cols(vector.cross(Vec3A::X), vector.cross(Vec3A::Y), vector.cross(Vec3A::Z))
 }
 
@@ -156,7 +156,7 @@ pub(crate) fn solve<const FIRM: bool>(nodes: &mut [Node]) {
         if node.hold != Hold::Joined {
             continue;
         }
-        let (coupling, lever) = (mixed * node.joint, crossing(node.arm));
+        let (coupling, lever) = (mixed * node.joint, skew(node.arm));
         let (levered, coupling_back) = (coupling - node.linear * lever, coupling.transpose());
         let force = node.force - node.linear * node.gap;
         let parent = &mut above[node.parent];

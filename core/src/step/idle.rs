@@ -1,6 +1,6 @@
 //! Steps in which there is nothing to simulate: none of it is drawn, or it lies asleep.
 
-use super::{Pace, Scratch, State};
+use super::{Scratch, State, Status};
 use crate::constants::FURTHEST_KEY;
 use crate::math::{Rigid, affine};
 use crate::tuning::channel::Channel;
@@ -25,7 +25,7 @@ impl State {
         let is_hidden = || self.mixer.values.iter().all(|values| values[Channel::Influence] == 0.0);
         let is_off = self.detail == Detail::KeysOnly && self.mixer.is_hidden();
         let stays_hidden = || {
-            (self.pace == Pace::OnKeys || is_hidden())
+            (self.status == Status::OnKeys || is_hidden())
                 && !self.mixer.profiles.waits_for_contact()
                 && self.mixer.is_steady(step)
         };
@@ -40,12 +40,12 @@ impl State {
 
     /// Whether its bodies are out of the world.
     pub fn is_absent(&self) -> bool {
-        self.pace == Pace::OnKeys && self.detail == Detail::KeysOnly
+        self.status == Status::OnKeys && self.detail == Detail::KeysOnly
     }
 
     /// The whole of a step on the keys.
     pub fn stay_on_keys(&mut self, step: &Step, seconds: f32, scratch: &mut Scratch) {
-        if std::mem::replace(&mut self.pace, Pace::OnKeys) != Pace::OnKeys {
+        if std::mem::replace(&mut self.status, Status::OnKeys) != Status::OnKeys {
             self.events.clear();
             self.bodies.iter_mut().for_each(|body| body.on_keys = true);
             self.earlier.copy_from_slice(&self.bodies);
@@ -71,22 +71,22 @@ impl State {
 
     /// Ends a spell on the keys: the bodies start the next step on them, moving as they do.
     pub fn leave_keys(&mut self, scratch: &mut Scratch) {
-        if self.pace == Pace::OnKeys {
+        if self.status == Status::OnKeys {
             self.place_last_keys(scratch);
             self.frozen_pose.copy_from_slice(&self.last_keys.0);
             self.stand_on_keys();
-            (self.pace, self.restart, self.resumed) = (Pace::Simulated, false, true);
+            (self.status, self.restart, self.resumed) = (Status::Simulated, false, true);
         }
     }
 
     /// A body's simulated frame at the last step's end.
     pub fn simulated_body(&self, body: usize) -> Rigid {
-        if self.pace == Pace::OnKeys { self.drawn_body(body) } else { self.bodies[body].simulated }
+        if self.status == Status::OnKeys { self.drawn_body(body) } else { self.bodies[body].simulated }
     }
 
     /// A body's drawn frame at the last step's end.
     pub fn drawn_body(&self, body: usize) -> Rigid {
-        if self.pace != Pace::OnKeys {
+        if self.status != Status::OnKeys {
             return self.shown.frames[body];
         }
         let ((pose, root), bound) = (&self.last_keys, &self.binding.bodies[body]);
@@ -100,7 +100,7 @@ impl State {
         let is_still =
             || self.bodies.iter().zip(&self.earlier).all(|(now, then)| now.simulated == then.simulated);
         !self.pinned
-            && (self.pace == Pace::Asleep || is_still() && is_shown() && self.is_at_ease())
+            && (self.status == Status::Asleep || is_still() && is_shown() && self.is_at_ease())
             && Vec3::from(step.wind) == self.wind
             && !self.mixer.profiles.waits_for_contact()
             && self.mixer.is_steady(step)
@@ -128,7 +128,7 @@ impl State {
 
     /// The whole of a step asleep. Its contacts stay as they are.
     pub fn sleep(&mut self, step: &Step) {
-        if std::mem::replace(&mut self.pace, Pace::Asleep) != Pace::Asleep {
+        if std::mem::replace(&mut self.status, Status::Asleep) != Status::Asleep {
             self.earlier.copy_from_slice(&self.bodies);
         }
         if step.root != self.last_keys.1 {
@@ -139,7 +139,7 @@ impl State {
 
     /// Something woke the bodies during a step that was left out.
     pub fn wake(&mut self) {
-        self.pace = Pace::Simulated;
+        self.status = Status::Simulated;
         self.events.clear();
     }
 

@@ -1,6 +1,6 @@
 //! The start of a step: what the game passed in becomes keyed frames and channel values.
 
-use super::{Move, Pace, Scratch, State};
+use super::{Move, Scratch, State, Status};
 use crate::binding::{BoundBody, Follows};
 use crate::constants::*;
 use crate::math::{Rigid, Velocity, affine};
@@ -15,7 +15,7 @@ impl State {
     pub(super) fn read_keys(&mut self, step: &Step, world: &impl World, scratch: &mut Scratch) -> Move {
         let Conditions { seconds, gravity, .. } = world.conditions();
         self.leave_keys(scratch);
-        let was_asleep = std::mem::replace(&mut self.pace, Pace::Simulated) == Pace::Asleep;
+        let was_asleep = std::mem::replace(&mut self.status, Status::Simulated) == Status::Asleep;
         self.was_touching = self.events.iter().any(|event| matches!(event, Event::Contact(_)));
         self.events.clear();
         let step_changed = seconds != self.seconds;
@@ -75,7 +75,7 @@ impl State {
 
     pub(super) fn place_bodies(&mut self, step: &Step, Scratch { bones, .. }: &mut Scratch) -> bool {
         let (pose, world_from_root) = (step.pose, affine(&step.root));
-        self.binding.place_carriers(pose, world_from_root, bones);
+        self.binding.place_needed_bones(pose, world_from_root, bones);
         let size = |bone: &Affine3A| {
             (bone.matrix3.x_axis + bone.matrix3.y_axis + bone.matrix3.z_axis) * 0.0 + bone.translation.abs()
         };

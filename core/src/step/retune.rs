@@ -23,7 +23,7 @@ impl State {
         let mut new = if is_same_tree {
             Self { binding, ..self.clone() }
         } else {
-            self.regrown(binding, &remap, scratch)?
+            self.remapped(binding, &remap, scratch)?
         };
         if let Some(balancer) = &self.balancer {
             new.balancer = Some(Box::new(balancer.retuned(&new.binding, &remap)?));
@@ -59,7 +59,7 @@ impl State {
     }
 
     /// A state for other bodies. A new one starts where the old ones had its bone.
-    fn regrown(&self, binding: Arc<Binding>, remap: &[Remap], scratch: &mut Scratch) -> Result<Self, Error> {
+    fn remapped(&self, binding: Arc<Binding>, remap: &[Remap], scratch: &mut Scratch) -> Result<Self, Error> {
         let mut new = Self::new(binding.clone(), &Step::new(&self.last_keys.0, self.last_keys.1), scratch)?;
         new.touching.resume(&self.touching, remap);
         new.kicks = inherit(remap, &self.kicks);
@@ -92,7 +92,7 @@ impl State {
         new.shown.frames = carried(&self.shown.frames, as_simulated);
         for (states, old) in [(&mut new.earlier, &self.earlier), (&mut new.bodies, &self.bodies)] {
             let frames: Vec<Rigid> = old.iter().map(|state| state.simulated).collect();
-            *states = regrown_states(&binding, remap, old, &carried(&frames, as_simulated));
+            *states = remapped_states(&binding, remap, old, &carried(&frames, as_simulated));
         }
         let piece = |body: usize| self.binding.chain(remap[body].from).find(|&above| self.bodies[above].cut);
         for (index, body) in binding.bodies.iter().enumerate() {
@@ -144,7 +144,12 @@ impl State {
     }
 }
 
-fn regrown_states(binding: &Binding, remap: &[Remap], old: &[BodyState], frames: &[Rigid]) -> Vec<BodyState> {
+fn remapped_states(
+    binding: &Binding,
+    remap: &[Remap],
+    old: &[BodyState],
+    frames: &[Rigid],
+) -> Vec<BodyState> {
     let mut joints = Vec::new();
     binding.to_joints(frames, &mut joints);
     let state = |(index, remap): (usize, &Remap)| {

@@ -1,7 +1,7 @@
 //! The solve: the quick way if that will do, and otherwise the general one.
 
 use super::resting::{General, is_calm};
-use super::{Move, Pace, Scratch, State};
+use super::{Move, Scratch, State, Status};
 use crate::Detail;
 use crate::collision::manifolds::Environment;
 use crate::collision::pairs::are_within;
@@ -41,7 +41,7 @@ impl State {
 
     /// What the last step did to loose bodies.
     pub fn pushes(&self) -> &[Push] {
-        let general = self.general.as_deref().filter(|_| self.was_general && self.pace != Pace::OnKeys);
+        let general = self.general.as_deref().filter(|_| self.was_general && self.status != Status::OnKeys);
         general.map_or(&[], |it| &it.memory.pushes)
     }
 
@@ -117,7 +117,7 @@ impl State {
                 general.memory.passing.extend(capsules.pairs_within(binding, |body| starts[body].0, 0.0));
             }
         }
-        self.judge_rest(&mut general, survey);
+        self.update_rest(&mut general, survey);
         if !general.is_resting {
             let (is_let_go, origin) = (self.is_let_go(), starts[0].0.position);
             let (seconds, planes, up) = (self.seconds, &self.planes, self.up);
@@ -136,7 +136,7 @@ impl State {
         !self.general.insert(general).is_resting
     }
 
-    fn judge_rest(&self, General { memory, is_resting, place }: &mut General, survey: &Survey) {
+    fn update_rest(&self, General { memory, is_resting, place }: &mut General, survey: &Survey) {
         let size = self.binding.size;
         if *is_resting && !place.has_same_obstacles(survey, self.gravity) {
             memory.rest.disturb();

@@ -36,7 +36,7 @@ pub(crate) enum Move {
 
 /// How the last step was spent.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
-pub(crate) enum Pace {
+pub(crate) enum Status {
     #[default]
     Simulated,
     /// It only noted the keyframes. The bodies' frames are out of date until `place_last_keys`.
@@ -85,7 +85,7 @@ pub(crate) struct State {
     pub restart: bool,
     /// The next step starts the bodies on the keys, after steps that left them out.
     pub resumed: bool,
-    pub pace: Pace,
+    pub status: Status,
     pub detail: Detail,
     /// The next step's keys have nothing to do with the last's, and the bodies stay where they lie.
     pub getting_up: bool,
@@ -189,8 +189,8 @@ impl State {
 
     /// Of the centre of mass.
     pub fn mean_velocity(&self) -> Vec3 {
-        match self.pace {
-            Pace::OnKeys => self.mixer.senses.velocity,
+        match self.status {
+            Status::OnKeys => self.mixer.senses.velocity,
             _ => self.binding.mean_by_mass(&self.mixer.severed, |body| self.velocities[body].linear),
         }
     }

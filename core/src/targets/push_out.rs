@@ -100,7 +100,7 @@ pub(crate) struct PushOut {
     bent: Vec<bool>,
     /// Per joint, 0 to 1: how readily it lets go. It falls while a still pose is kept off, so that the limb
     /// comes to rest and does not creep along the obstacle for ever.
-    restlessness: Vec<f32>,
+    release_rate: Vec<f32>,
     pacing: Pacing,
 }
 
@@ -112,7 +112,7 @@ impl PushOut {
             unpushed: vec![Rigid::IDENTITY; body_count],
             stopped: vec![false; body_count],
             bent: vec![false; body_count],
-            restlessness: vec![1.0; body_count],
+            release_rate: vec![1.0; body_count],
             pacing: Pacing::default(),
         }
     }
@@ -127,7 +127,7 @@ impl PushOut {
         prefetch(&self.unpushed);
         prefetch(&self.stopped);
         prefetch(&self.bent);
-        prefetch(&self.restlessness);
+        prefetch(&self.release_rate);
     }
 
     pub fn reset(&mut self) {
@@ -166,7 +166,11 @@ impl PushOut {
         // And the simulation may leave a drawn one inside it.
         let may_overlap =
             around.separated_as.is_some() && (around.anchors.is_some() || *joints != *self.unpushed);
-        if has_anchors || may_overlap || around.planes.iter().any(is_inside) || self.outruns(around, world) {
+        if has_anchors
+            || may_overlap
+            || around.planes.iter().any(is_inside)
+            || self.is_too_fast(around, world)
+        {
             self.push(&mut Pose { around, joints, world }, separation);
         }
         match around.paced_as {
@@ -196,7 +200,7 @@ impl PushOut {
         pose.back_away();
         // The root does not turn to give way, so what is still too fast has all of its pose slowed.
         for _ in 0..PUSH_PASSES {
-            if !self.outruns(around, pose.world) {
+            if !self.is_too_fast(around, pose.world) {
                 break;
             }
             self.pacing.hold_back(pose.joints);
@@ -226,7 +230,7 @@ impl PushOut {
         excess.filter(|(_, excess)| *excess > PACING_GIVE * gain)
     }
 
-    fn outruns(&self, around: &Surroundings, world: &[Rigid]) -> bool {
+    fn is_too_fast(&self, around: &Surroundings, world: &[Rigid]) -> bool {
         around.paced_as.is_some() && (0..world.len()).any(|body| self.excess(around, world, body).is_some())
     }
 
@@ -254,11 +258,11 @@ impl PushOut {
         for (index, joint) in joints.iter_mut().enumerate() {
             let earlier = std::mem::replace(&mut self.unpushed[index], *joint);
             let goal = f32::from(!(is_still && std::mem::take(&mut self.bent[index])));
-            self.restlessness[index] +=
-                (goal - self.restlessness[index]) * (seconds / PUSH_SETTLE_SECONDS).min(1.0);
-            let restlessness = self.restlessness[index].powi(2);
+            self.release_rate[index] +=
+                (goal - self.release_rate[index]) * (seconds / PUSH_SETTLE_SECONDS).min(1.0);
+            let release_rate = self.release_rate[index].powi(2);
             let remainder = |correction: Vec3, fastest: f32| {
-                correction - (correction * share).clamp_length_max(fastest * seconds) * restlessness
+                correction - (correction * share).clamp_length_max(fastest * seconds) * release_rate
             };
             if around.yields[index].share == 0.0 {
                 continue;

@@ -22,7 +22,7 @@ pub(crate) fn pinning(binding: &Binding, values: &[BodyValues]) -> f32 {
 }
 
 /// Leaves the bodies only this share of their help.
-pub(crate) fn ration(values: &mut [BodyValues], share: f32) {
+pub(crate) fn scale(values: &mut [BodyValues], share: f32) {
     for values in values.iter_mut().filter(|_| share < 1.0) {
         for (channel, unhelped) in
             [(Channel::Support, 0.0), (Channel::Assist, 0.0), (Channel::RootInertia, 1.0)]

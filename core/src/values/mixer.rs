@@ -138,7 +138,7 @@ impl Mixer {
         self.reactions.apply(binding, mixed);
         // Before letting go, which fades the help out by itself.
         let pinning = help::pinning(binding, mixed);
-        help::ration(mixed, pinning);
+        help::scale(mixed, pinning);
         self.pinning = if self.released.value() < 1.0 { pinning } else { 0.0 };
         self.let_go(mixed);
     }

@@ -26,7 +26,7 @@ struct Weight {
 pub(crate) struct Profiles {
     /// By rising priority.
     #[serde(skip)]
-    layers: Arc<[BoundProfile]>,
+    profiles: Arc<[BoundProfile]>,
     weights: Vec<Weight>,
     #[serde(skip)]
     rules: Arc<[BoundRule]>,
@@ -48,14 +48,14 @@ impl BoundProfile {
     }
 }
 
-/// The first rule that turns a layer on in this step.
+/// The first rule that turns a profile on in this step.
 fn active_rule<'a>(
     rules: &'a [BoundRule],
     holds: &[Option<f32>],
-    layer: usize,
+    profile: usize,
     step: &Step,
 ) -> Option<&'a Rule> {
-    let mut rules = rules.iter().zip(holds).filter(|(bound, _)| bound.layer == layer);
+    let mut rules = rules.iter().zip(holds).filter(|(bound, _)| bound.profile == profile);
     let active = rules.find(|(bound, hold)| match &bound.rule.when {
         Trigger::Always => true,
         Trigger::Clip { name, range_s } => lookup(step.clips, name)
@@ -68,18 +68,18 @@ fn active_rule<'a>(
 impl Profiles {
     /// Gives back what a snapshot leaves out.
     pub fn rebind(&mut self, stack: &Stack) {
-        (self.layers, self.rules) = (Arc::clone(&stack.layers), Arc::clone(&stack.rules));
+        (self.profiles, self.rules) = (Arc::clone(&stack.profiles), Arc::clone(&stack.rules));
     }
 
-    pub fn new(tuning: &TuningFile, Stack { layers, rules, .. }: &Stack) -> Self {
-        let weight = |layer: &BoundProfile| {
+    pub fn new(tuning: &TuningFile, Stack { profiles, rules, .. }: &Stack) -> Self {
+        let weight = |profile: &BoundProfile| {
             let mut weight = Weight::default();
-            weight.by_game.start(f32::from(tuning.default_profile.as_ref() == Some(&layer.name)), 0.0);
+            weight.by_game.start(f32::from(tuning.default_profile.as_ref() == Some(&profile.name)), 0.0);
             weight
         };
         Self {
-            weights: layers.iter().map(weight).collect(),
-            layers: Arc::clone(layers),
+            weights: profiles.iter().map(weight).collect(),
+            profiles: Arc::clone(profiles),
             holds: vec![None; rules.len()],
             rules: Arc::clone(rules),
         }
@@ -89,15 +89,16 @@ impl Profiles {
     /// profile that the game had chosen and that is gone.
     pub fn resume(&mut self, old: &Self) {
         let default = self.weights.iter().position(|weight| weight.by_game.goal > 0.0);
-        for (layer, weight) in self.layers.iter().zip(&mut self.weights) {
-            let before = old.layers.iter().position(|before| before.name == layer.name);
+        for (profile, weight) in self.profiles.iter().zip(&mut self.weights) {
+            let before = old.profiles.iter().position(|before| before.name == profile.name);
             *weight = before.map(|index| old.weights[index]).unwrap_or_default();
         }
-        let mut chosen = old.layers.iter().zip(&old.weights).filter(|(_, weight)| weight.by_game.goal > 0.0);
-        let lost_one = chosen.any(|(gone, _)| self.layers.iter().all(|layer| layer.name != gone.name));
+        let mut chosen =
+            old.profiles.iter().zip(&old.weights).filter(|(_, weight)| weight.by_game.goal > 0.0);
+        let lost_one = chosen.any(|(gone, _)| self.profiles.iter().all(|profile| profile.name != gone.name));
         if let Some(default) = default.filter(|_| lost_one) {
-            let priority = self.layers[default].priority;
-            let mut peers = self.layers.iter().zip(&self.weights).filter(|(it, _)| it.priority == priority);
+            let priority = self.profiles[default].priority;
+            let mut peers = self.profiles.iter().zip(&self.weights).filter(|(it, _)| it.priority == priority);
             if peers.all(|(_, weight)| weight.by_game.goal == 0.0) {
                 self.weights[default].by_game.start(1.0, 0.0);
             }
@@ -116,14 +117,14 @@ impl Profiles {
     /// Whether no rule starts or ends in this step, or is counting down.
     pub fn is_steady(&self, step: &Step) -> bool {
         let stays = |bound: &BoundRule| {
-            let is_on = active_rule(&self.rules, &self.holds, bound.layer, step).is_some();
-            f32::from(is_on) == self.weights[bound.layer].by_rules.goal
+            let is_on = active_rule(&self.rules, &self.holds, bound.profile, step).is_some();
+            f32::from(is_on) == self.weights[bound.profile].by_rules.goal
         };
         self.holds.iter().all(Option::is_none) && self.rules.iter().all(stays)
     }
 
     fn find(&self, name: &str) -> Result<usize, Error> {
-        let names = || self.layers.iter().map(|layer| &layer.name);
+        let names = || self.profiles.iter().map(|profile| &profile.name);
         names().position(|found| found == name).ok_or_else(|| Error::unknown("profile", name, names()))
     }
 
@@ -131,7 +132,7 @@ impl Profiles {
     pub fn switch_to(&mut self, name: &str, seconds: f32) -> Result<(), Error> {
         let chosen = self.find(name)?;
         for (index, weight) in self.weights.iter_mut().enumerate() {
-            if self.layers[index].priority == self.layers[chosen].priority {
+            if self.profiles[index].priority == self.profiles[chosen].priority {
                 weight.by_game.start(f32::from(index == chosen), seconds);
             }
         }
@@ -148,7 +149,10 @@ impl Profiles {
     /// Each profile's name and its weight in the last step.
     #[cfg(feature = "authoring")]
     pub fn in_force(&self) -> impl Iterator<Item = (&str, f32)> {
-        self.layers.iter().zip(&self.weights).map(|(layer, weight)| (layer.name.as_str(), weight.in_force))
+        self.profiles
+            .iter()
+            .zip(&self.weights)
+            .map(|(profile, weight)| (profile.name.as_str(), weight.in_force))
     }
 
     pub fn signal(&mut self, event: &str) {
@@ -175,7 +179,7 @@ impl Profiles {
     /// Applies the rules and moves the fades on. Returns whether the stack may have changed.
     pub fn advance(&mut self, step: &Step, seconds: f32, first: bool) -> bool {
         let mut changed = false;
-        for (index, (layer, weight)) in self.layers.iter().zip(&mut self.weights).enumerate() {
+        for (index, (profile, weight)) in self.profiles.iter().zip(&mut self.weights).enumerate() {
             let active = active_rule(&self.rules, &self.holds, index, step);
             if let Some(rule) = active {
                 weight.rule_seconds = rule.fade_s;
@@ -184,7 +188,7 @@ impl Profiles {
             changed |= goal != weight.by_rules.goal;
             weight.by_rules.start(goal, if first { 0.0 } else { weight.rule_seconds });
             changed |= weight.by_game.advance(seconds) | weight.by_rules.advance(seconds);
-            let follows = layer.weight.is_some() || !layer.curves.is_empty();
+            let follows = profile.weight.is_some() || !profile.curves.is_empty();
             changed |= follows && weight.by_game.value() + weight.by_rules.value() > 0.0;
         }
         for hold in &mut self.holds {
@@ -206,26 +210,27 @@ impl Profiles {
         values.clone_into(below);
         values.clone_into(own);
         let mut weights = &mut self.weights[..];
-        for peers in self.layers.chunk_by(|a, b| a.priority == b.priority) {
+        for peers in self.profiles.chunk_by(|a, b| a.priority == b.priority) {
             let Some(of_peers) = weights.split_off_mut(..peers.len()) else { break };
             let response = |it: &Response| Some(it.at(senses.read(&it.input, step)?));
-            let following = |layer: &BoundProfile| layer.weight.as_ref().and_then(response).unwrap_or(1.0);
+            let following =
+                |profile: &BoundProfile| profile.weight.as_ref().and_then(response).unwrap_or(1.0);
             let weighted = peers.iter().zip(&*of_peers);
             let ruled: f32 = weighted.map(|(it, weight)| weight.by_rules.value() * following(it)).sum();
-            for (layer, weight) in peers.iter().zip(&mut *of_peers) {
-                weight.in_force = following(layer)
+            for (profile, weight) in peers.iter().zip(&mut *of_peers) {
+                weight.in_force = following(profile)
                     * (weight.by_rules.value() + weight.by_game.value() * (1.0 - ruled).max(0.0));
             }
             let total: f32 = of_peers.iter().map(|weight| weight.in_force).sum();
             below.copy_from_slice(values);
-            for (layer, weight) in peers.iter().zip(of_peers).filter(|(_, weight)| weight.in_force > 0.0) {
+            for (profile, weight) in peers.iter().zip(of_peers).filter(|(_, weight)| weight.in_force > 0.0) {
                 weight.in_force /= total.max(1.0);
                 if weight.in_force >= 1.0 {
-                    layer.write(values, senses, step);
+                    profile.write(values, senses, step);
                     continue;
                 }
                 own.copy_from_slice(below);
-                layer.write(own, senses, step);
+                profile.write(own, senses, step);
                 for ((value, own), below) in values.iter_mut().zip(&*own).zip(&*below) {
                     for channel in Channel::ALL {
                         value[channel] = (value[channel] + (own[channel] - below[channel]) * weight.in_force)

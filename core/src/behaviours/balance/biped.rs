@@ -35,7 +35,7 @@ pub(crate) struct Biped {
     /// How many times longer than a human it takes over anything.
     pub(super) pace: f32,
     /// The point between the hip joints, in the root body's frame.
-    pub(super) crotch: Vec3,
+    pub(super) hip_center: Vec3,
     /// Metres from there to either of them.
     pub(super) hips_half: f32,
     /// Metres from the sole up to the ankle, and forward from the ankle to the middle of the foot.
@@ -67,10 +67,10 @@ impl Biped {
         };
         let (legs, arms) = ([left, right], limbs(["UpperArm", "LowerArm", "Hand"], Vec3::Z));
         let at = |body: usize| binding.rest[body].position;
-        let crotch = at(left.upper).midpoint(at(right.upper));
+        let hip_center = at(left.upper).midpoint(at(right.upper));
         let top = arms[0].zip(arms[1]).map(|(left, right)| at(left.upper).midpoint(at(right.upper)));
-        let top = top.or(find("head").map(at)).unwrap_or(crotch + Vec3::Y);
-        if (top - crotch).normalize_or_zero().y < UPRIGHT_TRUNK_COSINE {
+        let top = top.or(find("head").map(at)).unwrap_or(hip_center + Vec3::Y);
+        if (top - hip_center).normalize_or_zero().y < UPRIGHT_TRUNK_COSINE {
             return Err(refusal("this rig's trunk is not upright in its rest pose. Check its placement"));
         }
 
@@ -91,7 +91,7 @@ impl Biped {
         let hips_half = (at(left.upper).x - at(right.upper).x).abs() / 2.0;
         let spread = |arm: Chain| {
             let hips = extent(0, Vec3::X).max(hips_half + extent(left.upper, Vec3::X));
-            (hips + extent(arm.lower, Vec3::Z) - (at(arm.upper).x - crotch.x).abs()) / arm.length
+            (hips + extent(arm.lower, Vec3::Z) - (at(arm.upper).x - hip_center.x).abs()) / arm.length
         };
         let joint = |(index, body): (usize, &crate::binding::BoundBody)| {
             Rigid::new(at(index) - body.parent.map_or(Vec3::ZERO, at), Quat::IDENTITY)
@@ -100,7 +100,7 @@ impl Biped {
             regions: (0..bodies.len()).map(region).collect(),
             rest_joints: bodies.iter().enumerate().map(joint).collect(),
             pace: (leg / HUMAN_LEG).sqrt(),
-            crotch: crotch - at(0),
+            hip_center: hip_center - at(0),
             ankle_height: extent(left.end, Vec3::NEG_Y) + left.wrist.y,
             instep: (bodies[left.end].center.z - left.wrist.z) / 2.0,
             half_width: hips_half.max(extent(left.end, Vec3::NEG_X) + left.wrist.x),

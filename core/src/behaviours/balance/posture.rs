@@ -20,12 +20,12 @@ impl Balancer {
         self.gait.heading = yaw_of(root.rotation);
         let (biped, rotation) = (&self.biped, self.standing_rotation());
         let ankles = root.position + Vec3::Y * biped.ankle_height;
-        let crotch = ankles + Vec3::Y * self.settings.hip_height * biped.leg;
-        let pelvis = Rigid::new(crotch - rotation * biped.crotch, rotation);
+        let hip_center = ankles + Vec3::Y * self.settings.hip_height * biped.leg;
+        let pelvis = Rigid::new(hip_center - rotation * biped.hip_center, rotation);
         self.joints.copy_from_slice(&biped.rest_joints);
         for (side, leg) in biped.legs.iter().enumerate() {
             let sole = self.sole(leg, self.gait.heading);
-            let socket = pelvis.point(biped.crotch + Vec3::X * leg.side * biped.hips_half);
+            let socket = pelvis.point(biped.hip_center + Vec3::X * leg.side * biped.hips_half);
             let ([upper, lower], _) = leg.solve(socket, self.home(side, ankles), sole * Vec3::X);
             leg.write([rotation, upper.rotation, lower.rotation, sole], &mut self.joints);
         }

@@ -76,7 +76,7 @@ impl Sensed {
         };
         self.ground_velocity = ground_velocity.with_y(0.0);
         self.velocity = (velocity - ground_velocity).with_y(0.0);
-        let earlier = std::mem::replace(&mut self.hips, self.bodies[0].frame.point(biped.crotch));
+        let earlier = std::mem::replace(&mut self.hips, self.bodies[0].frame.point(biped.hip_center));
         let climb = (self.hips.y - earlier.y) / seconds - ground_velocity.y;
         self.climb = if is_first || situation.jumped { 0.0 } else { climb };
         self.ankles = biped.legs.map(|leg| self.bodies[leg.end].frame.point(leg.wrist));

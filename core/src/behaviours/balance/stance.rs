@@ -50,7 +50,7 @@ impl Balancer {
     }
 
     /// Lets damage wear off, and decides whether the character is up.
-    pub(super) fn judge(&mut self, situation: &Situation, events: &mut Vec<Event>) {
+    pub(super) fn update_stance(&mut self, situation: &Situation, events: &mut Vec<Event>) {
         let (settings, seconds) = (self.settings, self.sensed.seconds);
         self.damage.passing *= exp(-seconds / settings.recovery_s);
         self.age += seconds / self.biped.pace;
@@ -59,8 +59,8 @@ impl Balancer {
         self.gauges.control = Gauge { target: 1.0 - lasting, value: control, output: passing + lasting };
         self.gauges.grounded = self.sensed.grounded;
 
-        let lamed = self.biped.legs.iter().any(|leg| situation.severed[leg.end]);
-        let able = !situation.limp && !lamed && control > LEAST_CONTROL;
+        let has_lost_a_leg = self.biped.legs.iter().any(|leg| situation.severed[leg.end]);
+        let able = !situation.limp && !has_lost_a_leg && control > LEAST_CONTROL;
         let rested = self.age > settings.down_s && control > RISING_CONTROL && !self.intent.stays_down;
         match self.stance {
             Stance::Standing | Stance::Rising if !able => self.fall(events),

@@ -7,7 +7,7 @@ use crate::buffers::Buffer;
 use crate::constants::FOLLOWING_PASSES;
 use crate::math::{Rigid, Velocity, renormalize, rotate, turn_of, turn_vector};
 use crate::solver::command::Drives;
-use crate::solver::tree::{self, Hold, Node, crossing, diagonal, outer};
+use crate::solver::tree::{self, Hold, Node, diagonal, outer, skew};
 use crate::tuning::channel::Channel;
 use glam::{Quat, Vec3, Vec3A};
 
@@ -136,7 +136,7 @@ impl Work {
             let mut angular = diagonal(body.mass * center.length_squared() + about.firmness + inertia.own.x)
                 - outer(center * body.mass, center);
             tree::add_uneven(&mut angular, inertia.own, || flight.end * body.inertia.1);
-            (node.linear, node.mixed) = (diagonal(body.mass + along.firmness), crossing(center * -body.mass));
+            (node.linear, node.mixed) = (diagonal(body.mass + along.firmness), skew(center * -body.mass));
             (node.angular, node.force, node.torque) = (angular, along.push, about.push);
             (node.joint, node.joint_torque) = (diagonal(motor.firmness), motor.push);
             (node.arm, node.gap) = (flight.mean_arm, flight.gap);

@@ -34,7 +34,7 @@ pub const OVERLAP_SPEED: f32 = 0.5;
 pub const STOP_RETURN_SPIN: f32 = 2.0;
 /// rad: a joint this near a limit is watched, even at rest.
 pub const STOP_MARGIN: f32 = 0.1;
-/// The share of the swiftest body's speed that any other may gain in a substep.
+/// The share of the fastest body's speed that any other may gain in a substep.
 pub const WHIP_SHARE: f32 = 0.5;
 /// m: the lever by which that speed may become a joint's spin.
 pub const WHIP_LEVER: f32 = 0.15;

@@ -3,7 +3,7 @@
 use super::constants::*;
 use crate::collision::manifolds::ContactPoint;
 use crate::collision::pairs::Pair;
-use crate::solver::tree::{Node, Response, crossing, diagonal, outer};
+use crate::solver::tree::{Node, Response, diagonal, outer, skew};
 use glam::Vec3A;
 
 /// How a contact finds its impulse.
@@ -57,7 +57,7 @@ impl ContactRow {
 
     /// Takes its state from the last solution, and with `learns` its impulses too. Returns the speed
     /// that it lacks, in m/s.
-    pub fn judge(&mut self, nodes: &[Node], learns: bool) -> f32 {
+    pub fn update(&mut self, nodes: &[Node], learns: bool) -> f32 {
         if matches!(self.law, Law::Paired(_)) {
             return 0.0;
         }
@@ -89,7 +89,7 @@ impl ContactRow {
             return;
         }
         let ContactPoint { body, arm, normal, .. } = self.at;
-        let (node, across, lever) = (&mut nodes[body], self.weight * self.sticking, crossing(arm));
+        let (node, across, lever) = (&mut nodes[body], self.weight * self.sticking, skew(arm));
         let firmness = diagonal(across) + outer(normal * (self.weight - across), normal);
         let push = normal * (self.learnt() + self.weight * self.least)
             + self.grip * self.sticking

@@ -35,8 +35,8 @@ impl Work {
             self.place_keys(task, substep.from);
         }
         let (drives, size) = (&task.drives, task.drives.binding.size);
-        let (mut swiftest, root) = (0.0_f32, self.motions[0].linear);
-        (self.swiftest, self.swiftest_limb) = (0.0, 0.0);
+        let (mut fastest, root) = (0.0_f32, self.motions[0].linear);
+        (self.fastest, self.fastest_limb) = (0.0, 0.0);
         for (index, body) in drives.binding.bodies.iter().enumerate() {
             let (Motion { mut linear, angular, center, inertia }, parent) =
                 (self.motions[index], body.parent.unwrap_or(0));
@@ -57,20 +57,20 @@ impl Work {
             };
             let turning = angular.length() * body.reach;
             self.margins[index] = (linear + falling).length() + turning;
-            swiftest = swiftest.max(self.margins[index]);
+            fastest = fastest.max(self.margins[index]);
             if !body.passenger {
-                self.swiftest = self.swiftest.max(linear.length() + turning);
+                self.fastest = self.fastest.max(linear.length() + turning);
             }
-            self.swiftest_limb = self.swiftest_limb.max(linear.distance(root) + turning);
+            self.fastest_limb = self.fastest_limb.max(linear.distance(root) + turning);
 
             self.pulls[index] = Default::default();
             self.tie(task, memory, index, substep);
         }
-        // One body's landing can whip another on, by about as much as the swiftest moves.
+        // One body's landing can whip another on, by about as much as the fastest moves.
         for margin in &mut self.margins {
-            *margin = CONTACT_MARGIN * size + (*margin + WHIP_SHARE * swiftest) * seconds;
+            *margin = CONTACT_MARGIN * size + (*margin + WHIP_SHARE * fastest) * seconds;
         }
-        self.spin_margin = swiftest / (WHIP_LEVER * size);
+        self.spin_margin = fastest / (WHIP_LEVER * size);
     }
 
     /// The targets when the share `done` of the step has passed, with their joints closed.

@@ -47,7 +47,7 @@ impl Pull {
         if self.is_dry && self.share == 1.0 { rate.distance(self.goal) } else { 0.0 }
     }
 
-    pub fn judge(&mut self, rate: Vec3A, learns: bool) {
+    pub fn update(&mut self, rate: Vec3A, learns: bool) {
         let rate = rate - self.goal;
         if learns && self.is_dry {
             self.push = ((self.push - rate * self.firmness) * self.share).clamp_length_max(self.cap);
@@ -91,7 +91,7 @@ pub(super) fn joint_spin(nodes: &[Node], body: usize) -> Vec3A {
 
 impl Stop {
     /// Returns how far the last solution is beyond it, unless it has given all that it may.
-    pub fn judge(&mut self, nodes: &[Node], learns: bool) -> f32 {
+    pub fn update(&mut self, nodes: &[Node], learns: bool) -> f32 {
         let rates = self.gradients.transpose() * joint_spin(nodes, self.body);
         let beyond = |impulse: Vec3A| {
             let (way, length) = (self.offset + rates - impulse / self.weight).normalize_and_length();

@@ -113,7 +113,7 @@ impl Work {
     }
 
     /// Ends the step: finds how much of each push went into its body's motion, and not through it or against its weight.
-    pub(super) fn weigh_blows(&self, task: &Task, memory: &mut Memory) {
+    pub(super) fn measure_blows(&self, task: &Task, memory: &mut Memory) {
         for (neighbour, node) in task.environment.survey.neighbours.iter().zip(&self.neighbour_nodes) {
             let (Kind::Loose(loose), Some(node)) = (neighbour.kind, *node) else { continue };
             let (push, Motion { linear, angular, .. }) =

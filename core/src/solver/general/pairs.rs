@@ -34,7 +34,7 @@ impl Work {
         let binding = task.drives.binding;
         self.pairs.clear();
         self.capsules.place(binding, |body| self.frames[body]);
-        let widest = CONTACT_MARGIN * binding.size + 2.0 * self.swiftest_limb * seconds;
+        let widest = CONTACT_MARGIN * binding.size + 2.0 * self.fastest_limb * seconds;
         for pair in binding.colliding_pairs().filter(|&pair| !self.capsules.are_far(pair, widest)) {
             let [first, second] = pair.map(|body| &self.motions[body]);
             let turning = |&body: &usize| self.motions[body].angular.length() * binding.bodies[body].reach;

@@ -8,7 +8,7 @@ use crate::solver::tree::{self, Node};
 
 impl Work {
     /// rad/s: the fastest spin. Speed counts too where an obstacle is not one flat face, whose points would go stale.
-    pub(super) fn pace(&self, task: &Task) -> f32 {
+    pub(super) fn fastest_spin(&self, task: &Task) -> f32 {
         let is_rough = task.environment.survey.obstacles.iter().any(|obstacle| obstacle.flat.is_none());
         let per_metre = f32::from(is_rough) * SUBSTEP_TURN / (SUBSTEP_TRAVEL * task.drives.binding.size);
         let squared = |motion: &Motion| {
@@ -33,7 +33,7 @@ impl Work {
         self.find_pairs(task, memory, seconds);
         self.find_contacts(task, memory, substep);
         self.pair_with_loose(task);
-        self.judge(false, 0.0);
+        self.update(false, 0.0);
         for pass in 1..=PASSES[1] {
             std::mem::swap(&mut self.nodes, &mut self.earlier);
             self.nodes.copy_from_slice(&self.free);
@@ -50,7 +50,7 @@ impl Work {
             tree::solve::<true>(&mut self.nodes);
             let unseparated = self.separate_pairs();
             let size = task.drives.binding.size;
-            let error = self.judge(true, size).max(unseparated) * seconds / size;
+            let error = self.update(true, size).max(unseparated) * seconds / size;
             let is_settled =
                 || error < SOLVED_ERROR[0] && self.change(size) * seconds < SOLVED_ERROR[0] * size;
             if pass >= PASSES[0] && error < SOLVED_ERROR[1] || is_settled() {
@@ -71,16 +71,16 @@ impl Work {
     }
 
     /// Returns the furthest that a contact or a stop is from what it asks, in m/s.
-    fn judge(&mut self, learns: bool, size: f32) -> f32 {
+    fn update(&mut self, learns: bool, size: f32) -> f32 {
         let (nodes, mut unanchored) = (&self.nodes, 0.0_f32);
         for (body, [joint, along, about]) in self.pulls.iter_mut().enumerate() {
-            joint.judge(joint_spin(nodes, body), learns);
-            along.judge(nodes[body].shift, learns);
-            about.judge(nodes[body].turn, learns);
+            joint.update(joint_spin(nodes, body), learns);
+            along.update(nodes[body].shift, learns);
+            about.update(nodes[body].turn, learns);
             unanchored = unanchored.max(along.shortfall(nodes[body].shift));
         }
-        let of_stops = self.stops.iter_mut().map(|stop| stop.judge(nodes, learns) * STOP_LEVER * size);
-        let of_contacts = self.contacts.iter_mut().map(|row| row.judge(nodes, learns));
+        let of_stops = self.stops.iter_mut().map(|stop| stop.update(nodes, learns) * STOP_LEVER * size);
+        let of_contacts = self.contacts.iter_mut().map(|row| row.update(nodes, learns));
         of_stops.chain(of_contacts).fold(unanchored, f32::max)
     }
 }

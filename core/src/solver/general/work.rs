@@ -77,8 +77,8 @@ pub(crate) struct Work {
     /// Per body: metres within which it may meet an obstacle in this substep.
     pub(super) margins: Vec<f32>,
     /// m/s: the fastest that any point moves, and the same against the root body.
-    pub(super) swiftest: f32,
-    pub(super) swiftest_limb: f32,
+    pub(super) fastest: f32,
+    pub(super) fastest_limb: f32,
     /// rad/s that a joint may gain in this substep.
     pub(super) spin_margin: f32,
     /// Per body: its muscle or friction, and its pin's two springs. Once it has settled, the last is against rolling.
