@@ -17,7 +17,7 @@ use tonus_core::{Keys, Transform};
 use tonus_formats::Rig;
 use tonus_lab::Document;
 use tonus_lab::analyse::progress::Progress;
-use tonus_lab::deliver::bake::{Options, Reach, Report, bake};
+use tonus_lab::deliver::bake::{EmbedScope, Options, Report, bake};
 use tonus_lab::deliver::output::Consent;
 use tonus_lab::model::anatomy::{Axis, Placement};
 use tonus_lab::take::TakeRequest;
@@ -29,10 +29,16 @@ fn short(scenario: &str, clip: &str, seconds: f64) -> TakeRequest {
 }
 
 fn bake_to(file: &Path, document: &Document, request: &TakeRequest, options: Options) -> (Rig, Report) {
-    let report =
-        bake(document, request, &options, file, &Consent::Nothing, &Reach::default(), &Progress::default())
-            .unwrap()
-            .unwrap();
+    let report = bake(
+        document,
+        request,
+        &options,
+        file,
+        &Consent::Nothing,
+        &EmbedScope::default(),
+        &Progress::default(),
+    )
+    .unwrap();
     (tonus_formats::load(file).unwrap(), report)
 }
 
@@ -160,19 +166,9 @@ fn a_cancelled_bake_writes_nothing() {
     let (folder, progress) = (tempfile::tempdir().unwrap(), Progress::default());
     progress.cancel();
     let (request, file) = (short("floor", "run", 1.0), folder.path().join("b.glb"));
-    assert!(
-        bake(
-            &mannequin(),
-            &request,
-            &Options::default(),
-            &file,
-            &Consent::Nothing,
-            &Reach::default(),
-            &progress
-        )
-        .unwrap()
-        .is_none()
-    );
+    let (options, reach) = (Options::default(), EmbedScope::default());
+    let ended = bake(&mannequin(), &request, &options, &file, &Consent::Nothing, &reach, &progress);
+    assert!(matches!(ended, Err(tonus_lab::Error::Cancelled)));
     assert!(!file.exists());
 }
 

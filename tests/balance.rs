@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use tonus_core::authoring::{Balance, Channel, Shape, biped_leg, inside, piece_bones};
 use tonus_core::{Event, Limb, Step, Transform, Tuning, private_world};
 use tonus_lab::Document;
-use tonus_lab::analyse::balance::launch_risks;
+use tonus_lab::analyse::balance::launch_risk;
 use tonus_lab::edit::reimport;
 use tonus_lab::model::profiles;
 use tonus_lab::model::scenario::{Action, Balancing, Cue, Held, Length, Order, Release, Scenario, Swing};
@@ -335,12 +335,12 @@ fn gains_that_are_warned_of_launch_the_character_and_their_fix_does_not() {
         take.gauges().iter().any(|it| it.height.value > take.gauges()[0].height.target + 0.03)
     };
     let usual = Balance::default();
-    assert!(launch_risks(&usual).is_empty() && !overshoots(usual));
+    assert!(launch_risk(&usual).is_none() && !overshoots(usual));
     let wound_up = Balance { height_i: 1000.0, windup: 4.0, ..usual };
     for mut balance in [wound_up, Balance { carry: 1.5, ..usual }] {
         assert!(overshoots(balance), "{balance:?}");
-        launch_risks(&balance)[0].fix(&mut balance);
-        assert!(launch_risks(&balance).is_empty() && !overshoots(balance), "{balance:?}");
+        launch_risk(&balance).unwrap().fix(&mut balance);
+        assert!(launch_risk(&balance).is_none() && !overshoots(balance), "{balance:?}");
     }
 }
 

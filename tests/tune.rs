@@ -4,7 +4,8 @@ use crate::harness::*;
 use serde_json::Value;
 use std::path::Path;
 use tonus_core::authoring::Channel;
-use tonus_lab::analyse::tune::{Axis, Goal, Outcome, Place, Progress, Scope, Stopped, tune, variations};
+use tonus_lab::analyse::progress::Progress;
+use tonus_lab::analyse::tune::{Axis, Goal, Outcome, Place, Scope, tune, variations};
 use tonus_lab::model::anatomy::{group, mirror_bodies};
 use tonus_lab::take::TakeRequest;
 use tonus_lab::{Document, Project};
@@ -259,7 +260,7 @@ fn a_cancelled_search_stops_before_it_finishes_a_take() {
     let progress = Progress::default();
     progress.cancel();
     let ended = tune(&mannequin(), &running(), &["tracking_deg=1".parse().unwrap()], 0, &progress);
-    assert!(matches!(ended, Err(Stopped::Cancelled)) && progress.trials() == 0);
+    assert!(matches!(ended, Err(tonus_lab::Error::Cancelled)) && progress.done() == 0);
 }
 
 #[test]

@@ -12,28 +12,27 @@ mod simulate;
 mod stage;
 mod sweep;
 mod take;
-
 mod tune;
 mod writing;
 
-use crate::terminal::{self, Failure, print, print_json, tell};
+use crate::terminal::{self, print, print_json, tell, tell_written, warn};
+use anyhow::{Result, anyhow, ensure};
 use clap::{FromArgMatches, Parser, Subcommand};
-use reading::Reading;
-use std::path::PathBuf;
+use reading::{ProjectArgs, Reading};
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
 use tonus_lab::{Document, Project};
 use writing::{Force, save_fresh};
 
 /// The exit status for bad input or usage.
 const BAD_INPUT: u8 = 2;
 
-/// How a command ended that ran to its end. Each is its exit status.
-#[derive(Debug, Clone, Copy)]
-enum Verdict {
-    Passed = 0,
-    /// `check` found errors, `sweep` found failures, or `tune` missed its goal.
-    Failed = 1,
+/// The exit status of a command that judges: 1 if `check` finds errors, `sweep` failures, or `tune` misses its goal.
+fn exit_status(has_passed: bool) -> ExitCode {
+    if has_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
 /// Tune how physics plays over keyframed clips.
@@ -101,14 +100,11 @@ enum Command {
     Schema,
     /// Write the tuning that a game loads, and a handoff page for its programmer
     Export {
-        /// The project
-        #[arg(value_name = "X.tonus")]
-        project: PathBuf,
         /// The tuning to write
         #[arg(short, long, value_name = "X.tuning.json")]
         output: PathBuf,
         #[command(flatten)]
-        reading: Reading,
+        project: ProjectArgs,
         #[command(flatten)]
         force: Force,
     },
@@ -123,13 +119,12 @@ enum Command {
 pub fn run() -> ExitCode {
     let parsed = help::command().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches));
     let Cli { files, command } = parsed.unwrap_or_else(|error| usage_error(error).exit());
-    match command.map_or_else(|| crate::editor::run(files).map(|()| Verdict::Passed), Command::run) {
-        Ok(verdict) => ExitCode::from(verdict as u8),
-        Err(failure) => {
-            tell(format_args!("error: {failure}"));
-            ExitCode::from(BAD_INPUT)
-        }
-    }
+    let ended = command.map_or_else(|| crate::editor::run(files).map(|()| ExitCode::SUCCESS), Command::run);
+    ended.unwrap_or_else(|failure| {
+        // Without its sources: each message is whole, with the cause and the remedy.
+        tell(format_args!("error: {failure}"));
+        ExitCode::from(BAD_INPUT)
+    })
 }
 
 /// It quotes arguments, and those may be the names of files, so it is made again from the arguments as text.
@@ -139,63 +134,69 @@ fn usage_error(error: clap::Error) -> clap::Error {
 }
 
 impl Command {
-    fn run(self) -> Result<Verdict, Failure> {
-        let done = match self {
-            Self::Samples { folder, force } => {
-                let mut projects = Vec::new();
-                for sample in crate::samples::ALL {
-                    let file = folder.join(sample.name).with_extension(tonus_lab::model::project::EXTENSION);
-                    projects.push((sample.document()?, file));
-                }
-                save_fresh(&projects, &force)?;
-                projects.iter().for_each(|(_, file)| tell(format_args!("wrote {}", file.display())));
-                Ok(())
+    fn run(self) -> Result<ExitCode> {
+        match self {
+            Self::Samples { folder, force } => samples(&folder, &force)?,
+            Self::Inspect(args) => inspect::inspect(&args)?,
+            Self::Pose(args) => inspect::pose(&args)?,
+            Self::New { rig, clips, output, reading, force } => new(&rig, &clips, &output, &reading, &force)?,
+            Self::Bake(args) => bake::bake(&args)?,
+            Self::Stage(args) => stage::run(&args)?,
+            Self::ExportRagdoll(args) => bake::export_ragdoll(&args)?,
+            Self::Chain(args) => chain::run(&args)?,
+            Self::Cloth(args) => cloth::run(&args)?,
+            Self::Simulate(args) => simulate::run(&args)?,
+            Self::Render(args) => render::run(args)?,
+            Self::Export { project, output, force } => {
+                let exported = project.open()?.export(&output, &force.consent())?;
+                tell_written(output);
+                exported.page.map_or_else(warn, tell_written);
             }
-            Self::Inspect(args) => inspect::inspect(&args),
-            Self::Pose(args) => inspect::pose(&args),
-            Self::New { rig, clips, output, reading, force } => {
-                if !Project::is_project(&output) {
-                    return Err(Failure(format!(
-                        "{}: a project's name must end in .tonus",
-                        output.display()
-                    )));
-                }
-                let document = Document::from_files(&rig, &clips, &reading.encodings(&rig, &clips)?)?;
-                warn(&document);
-                let (bodies, clips) =
-                    (document.project.tuning.ragdoll.bodies.len(), document.library.motions.len());
-                save_fresh(&[(document, &output)], &force)?;
-                tell(format_args!("wrote {} (bodies: {bodies}, clips: {clips})", output.display()));
-                Ok(())
-            }
-            Self::Bake(args) => bake::bake(&args),
-            Self::Stage(args) => stage::run(&args),
-            Self::ExportRagdoll(args) => bake::export_ragdoll(&args),
-            Self::Chain(args) => chain::run(&args),
-            Self::Cloth(args) => cloth::run(&args),
-            Self::Simulate(args) => simulate::run(&args),
-            Self::Render(args) => render::run(args),
-            Self::Export { project, output, reading, force } => {
-                let document = reading.open(&project)?;
-                warn(&document);
-                let exported = document.export(&output, &force.consent())?;
-                tell(format_args!("wrote {}", output.display()));
-                match exported.page {
-                    Ok(page) => tell(format_args!("wrote {}", page.display())),
-                    Err(error) => tell(format_args!("warning: {error}")),
-                }
-                Ok(())
-            }
-            Self::Schema => tonus_core::Tuning::json_schema().lines().try_for_each(print),
-            Self::Completions { shell } => help::completions(shell),
+            Self::Schema => tonus_core::Tuning::json_schema().lines().try_for_each(print)?,
+            Self::Completions { shell } => help::completions(shell)?,
             Self::Check(args) => return check::run(&args),
             Self::Sweep(args) => return sweep::run(&args),
             Self::Tune(args) => return tune::run(&args),
-        };
-        done.map(|()| Verdict::Passed)
+        }
+        Ok(ExitCode::SUCCESS)
     }
 }
 
-fn warn(document: &Document) {
-    document.library.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+fn samples(folder: &Path, force: &Force) -> Result<()> {
+    let mut projects = Vec::new();
+    for sample in crate::samples::ALL {
+        let file = folder.join(sample.name).with_extension(tonus_lab::model::project::EXTENSION);
+        projects.push((sample.document()?, file));
+    }
+    save_fresh(&projects, force)?;
+    projects.iter().for_each(|(_, file)| tell_written(file));
+    Ok(())
+}
+
+fn new(rig: &Path, clips: &[PathBuf], output: &Path, reading: &Reading, force: &Force) -> Result<()> {
+    ensure!(Project::is_project(output), "{}: a project's name must end in .tonus", output.display());
+    let document = Document::from_files(rig, clips, &reading.encodings(rig, clips)?)?;
+    document.library.warnings.iter().for_each(warn);
+    let (bodies, clips) = (document.project.tuning.ragdoll.bodies.len(), document.library.motions.len());
+    save_fresh(&[(document, output)], force)?;
+    tell(format_args!("wrote {} (bodies: {bodies}, clips: {clips})", output.display()));
+    Ok(())
+}
+
+/// Puts a file's name before an error that is about it.
+fn in_file<Cause: Display>(file: &Path) -> impl Fn(Cause) -> anyhow::Error {
+    move |cause| anyhow!("{}: {cause}", file.display())
+}
+
+/// Does the work, while another thread calls `report` once in each `period`.
+fn reporting<T>(period: Duration, report: impl Fn() + Send, work: impl FnOnce() -> T) -> T {
+    std::thread::scope(|threads| {
+        let (_working, ended) = channel::<()>();
+        threads.spawn(move || {
+            while ended.recv_timeout(period) == Err(RecvTimeoutError::Timeout) {
+                report();
+            }
+        });
+        work()
+    })
 }

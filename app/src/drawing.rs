@@ -2,7 +2,6 @@
 
 mod balance;
 mod cloth;
-
 mod debris;
 mod marks;
 mod models;
@@ -99,11 +98,10 @@ impl Drawable {
 
     /// Points around all the motion. For a camera that `follows`, they are from each moment's anchor.
     pub fn extent(&self, follows: bool) -> Vec<Vec3> {
-        let every_body: Vec<usize> = (0..self.take.binding.bodies.len()).collect();
         let carried = |moment: Moment| {
             let anchor = if follows { moment.anchor() } else { Vec3::ZERO };
             // A swung prop may leave the view: the character matters more.
-            let points = if moment.time == 0.0 { moment.outline() } else { moment.body_outline(&every_body) };
+            let points = if moment.time == 0.0 { moment.outline() } else { moment.shapes_outline() };
             let points: Vec<Vec3> = points.into_iter().chain(moment.cloth_outline()).collect();
             points.into_iter().map(move |point| point - anchor)
         };
@@ -135,10 +133,8 @@ impl Drawable {
         let out = thin_axis * thin_axis.dot(start - Vec3::from(wall.center)).signum();
         let turn = std::f32::consts::FRAC_PI_2 - wall.breakable.map_or(WALL_GLANCE, debris::glance_at);
         let nearness = |yaw: &f32| (yaw - Camera::default().yaw).cos();
-        [turn, -turn]
-            .map(|turn| out.x.atan2(out.z) + turn)
-            .into_iter()
-            .max_by(|a, b| nearness(a).total_cmp(&nearness(b)))
+        let yaws = [turn, -turn].map(|turn| out.x.atan2(out.z) + turn);
+        yaws.into_iter().max_by(|a, b| nearness(a).total_cmp(&nearness(b)))
     }
 }
 
@@ -215,6 +211,11 @@ impl Moment<'_> {
         points.extend((self.hips().y - ground.y < reach).then_some(ground));
         points.extend(self.surroundings());
         points
+    }
+
+    /// Points around every body's shape.
+    pub fn shapes_outline(&self) -> Vec<Vec3> {
+        self.body_outline(&Vec::from_iter(0..self.binding().bodies.len()))
     }
 
     /// Points around some bodies' shapes.

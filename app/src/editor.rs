@@ -29,7 +29,7 @@ mod window;
 pub use preferences::Home;
 pub use shared::Shared;
 
-use crate::terminal::{Failure, tell};
+use crate::terminal::tell;
 use action::Action;
 use eframe::egui::{
     CentralPanel, Context, Frame, Panel, Rect, Spinner, Ui, ViewportBuilder, ViewportCommand,
@@ -54,7 +54,7 @@ use viewport::{Graphics, Viewport};
 const TYPED_PATHS_VARIABLE: &str = "TONUS_TYPED_PATHS";
 
 /// Opens the window on a project, or a rig and clips; with no files, on a sample.
-pub fn run(files: Vec<PathBuf>) -> Result<(), Failure> {
+pub fn run(files: Vec<PathBuf>) -> anyhow::Result<()> {
     let home = Home::of_user();
     let preferences = home.as_ref().map(|home| Preferences::read(&home.preferences)).unwrap_or_default();
     let window = ViewportBuilder::default()
@@ -144,7 +144,7 @@ impl Editor {
     fn start(&mut self, context: &Context, frame: &mut eframe::Frame) {
         let Some(started) = self.starting.as_ref().and_then(Job::poll) else { return };
         self.starting = None;
-        let (project, trouble) = match started.map_err(Failure::from).and_then(|start| Ok(start?)) {
+        let (project, trouble) = match job::flatten(started) {
             Ok(start) => start,
             Err(failure) => {
                 tell(format_args!("error: {failure}"));

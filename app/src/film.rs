@@ -1,12 +1,12 @@
 //! A take as moving pictures for review. The editor's recorder and `tonus render` both go through here.
 
 mod caption;
+mod destination;
 mod gif_writer;
-mod reel;
 
 pub use caption::Captions;
+pub use destination::Destination;
 pub use gif_writer::GIF;
-pub use reel::Reel;
 
 use crate::drawing::{Drawable, Layer, Marks, Moment};
 use glam::Vec3;
@@ -22,31 +22,41 @@ pub const GAP_COLOR: [u8; 4] = [14, 15, 18, 255];
 pub type Draw<'a> =
     dyn FnMut(&Moment, Layer, Scene, &Camera, [u32; 2]) -> Result<RgbaImage, RenderError> + 'a;
 
-/// How each pane is dressed.
-pub struct Dress {
+/// How panes are drawn.
+pub struct Style {
     pub marks: Marks,
     /// The main character's skin.
     pub look: Look,
     pub shadows: Shadows,
     pub captions: Captions,
+    /// If it `follows`, its target is relative to each moment's anchor.
+    pub camera: Camera,
+    pub follows: bool,
 }
 
-impl Dress {
-    pub fn scene(&self, moment: &Moment, layer: Layer, camera: &Camera) -> Scene {
+impl Style {
+    /// Its caption has the time, and what it shows after a `prefix`.
+    pub fn pane(
+        &mut self,
+        moment: &Moment,
+        layer: Layer,
+        prefix: &str,
+        size: [u32; 2],
+        draw: &mut Draw,
+    ) -> Result<RgbaImage, RenderError> {
+        let carry = if self.follows { moment.anchor_in(layer) } else { Vec3::ZERO };
+        let camera = moment.drawable.clear_view(Camera { target: self.camera.target + carry, ..self.camera });
         let mut scene = moment.scene(layer, self.marks, &[]);
-        moment.add_stage(&mut scene, camera);
+        moment.add_stage(&mut scene, &camera);
         scene.shadows = self.shadows;
-        let dressed = if self.look == Look::Clay { usize::MAX } else { 1 };
-        scene.characters.iter_mut().take(dressed).for_each(|character| character.look = self.look.clone());
-        scene
-    }
-
-    /// Writes a pane's time on it, and what it shows after a `prefix`.
-    pub fn caption(&mut self, pane: &mut RgbaImage, moment: &Moment, layer: Layer, prefix: &str) {
+        let restyled = if self.look == Look::Clay { usize::MAX } else { 1 };
+        scene.characters.iter_mut().take(restyled).for_each(|character| character.look = self.look.clone());
+        let mut pane = draw(moment, layer, scene, &camera, size)?;
         let profile = moment.drawable.take.shot.profile.as_deref().unwrap_or_default();
         let subject = if layer == Layer::Ghost { "keyframes" } else { profile };
         let text = format!("{:.2} s   {prefix}{subject}", moment.time);
-        self.captions.write(pane, &text, moment.drawable.stage().is_some());
+        self.captions.write(&mut pane, &text, moment.drawable.stage().is_some());
+        Ok(pane)
     }
 }
 
@@ -61,10 +71,7 @@ pub struct Column {
 /// Whole takes through one camera, with their panes in a row. It is as long as the last pane's take.
 pub struct Film {
     pub columns: Vec<Column>,
-    pub dress: Dress,
-    /// If it `follows`, its target is relative to each moment's anchor.
-    pub camera: Camera,
-    pub follows: bool,
+    pub style: Style,
     /// The whole picture, in pixels.
     pub size: [u32; 2],
     /// Frames for each second of the take.
@@ -86,11 +93,7 @@ impl Film {
         let mut picture = None;
         for (place, &Column { ref drawable, layer, prefix }) in (0..).zip(&self.columns) {
             let moment = drawable.moment(index as f64 / self.rate);
-            let carry = if self.follows { moment.anchor_in(layer) } else { Vec3::ZERO };
-            let camera = drawable.clear_view(Camera { target: self.camera.target + carry, ..self.camera });
-            let scene = self.dress.scene(&moment, layer, &camera);
-            let mut pane = draw(&moment, layer, scene, &camera, [stride.saturating_sub(GAP), height])?;
-            self.dress.caption(&mut pane, &moment, layer, prefix);
+            let pane = self.style.pane(&moment, layer, prefix, [stride.saturating_sub(GAP), height], draw)?;
             if self.columns.len() == 1 {
                 return Ok(pane);
             }

@@ -2,8 +2,8 @@
 
 mod breakables;
 mod cape;
-mod cast;
 mod chain;
+mod characters;
 mod companion;
 mod crowd;
 mod footing;
@@ -11,7 +11,7 @@ mod gunslinger;
 mod hanging;
 mod impacts;
 mod outdoors;
-mod set;
+mod parts;
 mod standing;
 mod tail;
 
@@ -45,8 +45,10 @@ impl Sample {
 
 /// The first is the one that the editor opens on.
 pub const ALL: &[Sample] = &[
-    Sample::new("mannequin", cast::mannequin, "Our mannequin, with the stock profiles.").opening_on("run"),
-    Sample::new("quadruped", cast::quadruped, "Our quadruped, with the stock profiles.").opening_on("run"),
+    Sample::new("mannequin", characters::mannequin, "Our mannequin, with the stock profiles.")
+        .opening_on("run"),
+    Sample::new("quadruped", characters::quadruped, "Our quadruped, with the stock profiles.")
+        .opening_on("run"),
     Sample::new("death-by-a-wall", impacts::death_by_a_wall, "A death clip and a baton slide along a wall."),
     Sample::new("force-pull", impacts::force_pull, "Dragged through the air, and through crates."),
     Sample::new("through-the-window", breakables::through_the_window, "Glass, wood and concrete break."),

@@ -90,7 +90,7 @@ pub fn bake(
     folder: &Path,
     consent: &Consent,
     proceed: &dyn Fn(f32) -> bool,
-) -> Result<Option<Manifest>, Error> {
+) -> Result<Manifest, Error> {
     if folder.exists() && !folder.is_dir() {
         let (place, reason) =
             (folder.display().to_string(), "it is a file. Name a folder for the stage".into());
@@ -108,7 +108,7 @@ pub fn bake(
     let regions = stage.regions().iter().map(|region| region_glb(region, &shapes));
     for (index, (file, bytes)) in pieces.iter().zip(tiles.chain(regions)).enumerate() {
         if !proceed(index as f32 / pieces.len() as f32) {
-            return Ok(None);
+            return Err(Error::Cancelled);
         }
         outputs.write(file, &bytes)?;
     }
@@ -116,9 +116,9 @@ pub fn bake(
     outputs.write_with(&map, |out| write_png(stage.map(MAP_PIXELS_PER_METRE * manifest.size), out))?;
     outputs.write_with(&list, |out| Ok(serde_json::to_writer_pretty(out, &manifest)?))?;
     if !proceed(1.0) {
-        return Ok(None);
+        return Err(Error::Cancelled);
     }
-    outputs.commit().map(|_| Some(manifest))
+    outputs.commit().map(|_| manifest)
 }
 
 /// Each kind's near and far mesh.

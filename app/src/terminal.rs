@@ -1,46 +1,32 @@
 //! All that reaches the terminal goes through here, a line at a time, so that a name from a file stays text.
 
+use anyhow::{Result, bail};
 use std::fmt::Display;
-use std::io::Write;
-
-/// Why a command or the editor stopped: one message with the cause and the remedy.
-#[derive(Debug)]
-pub struct Failure(pub String);
-
-impl Failure {
-    pub fn new(message: impl Into<String>) -> Self {
-        Self(message.into())
-    }
-}
-
-impl std::fmt::Display for Failure {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl<Cause: std::error::Error> From<Cause> for Failure {
-    fn from(cause: Cause) -> Self {
-        Self(cause.to_string())
-    }
-}
+use std::io::{ErrorKind, Write};
+use std::path::Path;
 
 /// A line for the user. There is nowhere to report that stderr is closed.
-pub fn tell(message: std::fmt::Arguments) {
+pub fn tell(message: impl Display) {
     writeln!(std::io::stderr(), "{}", as_text(message)).ok();
 }
 
+pub fn warn(message: impl Display) {
+    tell(format_args!("warning: {message}"));
+}
+
+pub fn tell_written(file: impl AsRef<Path>) {
+    tell(format_args!("wrote {}", file.as_ref().display()));
+}
+
 /// A line of a command's result. A reader that stops early, as `head` does, is no failure.
-pub fn print(line: impl Display) -> Result<(), Failure> {
+pub fn print(line: impl Display) -> Result<()> {
     match writeln!(std::io::stdout(), "{}", as_text(line)) {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-            Err(Failure(format!("cannot print: {error}")))
-        }
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => bail!("cannot print: {error}"),
         _ => Ok(()),
     }
 }
 
-pub fn print_json(result: &impl serde::Serialize) -> Result<(), Failure> {
+pub fn print_json(result: &impl serde::Serialize) -> Result<()> {
     print(serde_json::to_string(result)?)
 }
 

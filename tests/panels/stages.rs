@@ -141,15 +141,15 @@ fn a_failure_of_a_sweep_opens_from_the_map_as_a_take_without_an_edit() {
         plan,
         &Default::default(),
     );
-    let visit = swept.unwrap().unwrap().visits.remove(1);
+    let result = swept.unwrap().results.remove(1);
     bench.set("Places", "3");
     bench.click("Run the sweep");
     assert!(bench.shows("3 of 3 places failed") && bench.shows("Missed its expectations"));
-    bench.drag_on_map([visit.place.at]);
-    assert_eq!(bench.state().take().unwrap().metrics().hash, visit.hash);
+    bench.drag_on_map([result.place.at]);
+    assert_eq!(bench.state().take().unwrap().metrics().hash, result.hash);
     assert_eq!(bench.state().document().project, project);
     bench.click("Keep this place");
-    assert!(bench.setting().place == visit.place && bench.shows("Run the sweep again"));
+    assert!(bench.setting().place == result.place && bench.shows("Run the sweep again"));
 }
 
 #[test]

@@ -9,3 +9,12 @@ pub mod progress;
 pub mod recoil;
 pub mod sweep;
 pub mod tune;
+
+use crate::Document;
+
+/// Comparisons are there to show faults, and each is a character whose simulation costs time.
+fn without_comparisons(document: &Document) -> Document {
+    let mut alone = document.clone();
+    alone.project.scenarios.iter_mut().for_each(|scenario| scenario.comparisons.clear());
+    alone
+}

@@ -1,11 +1,12 @@
 //! `tonus bake` and `tonus export-ragdoll`: files for engines that do not run Tonus.
 
 use super::take::TakeArgs;
-use super::{Failure, Force, Reading, print, print_json, tell, warn};
+use super::{Force, ProjectArgs, in_file, print, print_json, tell, tell_written, warn};
+use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 use tonus_lab::Document;
 use tonus_lab::analyse::progress::Progress;
-use tonus_lab::deliver::bake::{self, Options, Reach, USUAL_TOLERANCE_MM};
+use tonus_lab::deliver::bake::{self, EmbedScope, Options, RagdollReport, USUAL_TOLERANCE_MM};
 
 #[derive(Debug, clap::Args)]
 struct Embedding {
@@ -15,21 +16,21 @@ struct Embedding {
 }
 
 impl Embedding {
-    fn reach(&self, project: &Path) -> Result<Reach, Failure> {
-        match self.allowed_folders.iter().find(|folder| !folder.is_dir()) {
-            Some(folder) => Err(Failure(format!("--allow-folder: {} is not a folder", folder.display()))),
-            None => Ok(Reach {
-                project_file: Some(project.to_owned()),
-                allowed_folders: self.allowed_folders.clone(),
-            }),
+    fn scope(&self, project: &Path) -> Result<EmbedScope> {
+        for folder in &self.allowed_folders {
+            ensure!(folder.is_dir(), "--allow-folder: {} is not a folder", folder.display());
         }
+        Ok(EmbedScope {
+            project_file: Some(project.to_owned()),
+            allowed_folders: self.allowed_folders.clone(),
+        })
     }
 }
 
 /// Without the warnings that opening the document gave already.
 fn tell_of_contents(document: &Document, warnings: &[String], outside_files: &[PathBuf]) {
     let is_new = |warning: &&String| !document.library.warnings.contains(warning);
-    warnings.iter().filter(is_new).for_each(|warning| tell(format_args!("warning: {warning}")));
+    warnings.iter().filter(is_new).for_each(warn);
     for file in outside_files {
         tell(format_args!("embedded {}, from outside the rig's and the project's folders", file.display()));
     }
@@ -66,7 +67,7 @@ pub struct BakeArgs {
     json: bool,
 }
 
-pub fn bake(args: &BakeArgs) -> Result<(), Failure> {
+pub fn bake(args: &BakeArgs) -> Result<()> {
     let options = Options {
         every_clip: args.all,
         every_scenario: args.all_scenarios,
@@ -74,21 +75,18 @@ pub fn bake(args: &BakeArgs) -> Result<(), Failure> {
         closes_loops: args.closes_loops,
         as_declared: args.as_declared,
     };
-    let (document, request, consent) = (args.take.open()?, args.take.request(), args.force.consent());
-    let reach = args.embedding.reach(&args.take.project)?;
-    let report =
-        bake::bake(&document, &request, &options, &args.output, &consent, &reach, &Progress::default())
-            .map_err(|error| Failure(format!("{}: {error}", args.take.project.display())))?
-            .ok_or_else(|| Failure::new("the bake was cancelled"))?;
+    let project = &args.take.project;
+    let (document, request, consent) = (project.open()?, args.take.request(), args.force.consent());
+    let (scope, progress) = (args.embedding.scope(&project.file)?, Progress::default());
+    let report = bake::bake(&document, &request, &options, &args.output, &consent, &scope, &progress)
+        .map_err(in_file(&project.file))?;
     tell_of_contents(&document, &report.warnings, &report.outside_files);
-    report.files.iter().for_each(|file| tell(format_args!("wrote {}", file.display())));
+    report.files.iter().for_each(tell_written);
     if args.json { print_json(&report) } else { report.clips.iter().try_for_each(print) }
 }
 
 #[derive(Debug, clap::Args)]
 pub struct RagdollArgs {
-    #[arg(value_name = "X.tonus")]
-    project: PathBuf,
     /// The file to write: the rig at rest, with its bodies, shapes and joints
     #[arg(short, long, value_name = "R.glb")]
     output: PathBuf,
@@ -96,7 +94,7 @@ pub struct RagdollArgs {
     #[arg(long, value_name = "NAME")]
     profile: Option<String>,
     #[command(flatten)]
-    reading: Reading,
+    project: ProjectArgs,
     #[command(flatten)]
     embedding: Embedding,
     #[command(flatten)]
@@ -106,20 +104,14 @@ pub struct RagdollArgs {
     json: bool,
 }
 
-pub fn export_ragdoll(args: &RagdollArgs) -> Result<(), Failure> {
-    let document = args.reading.open(&args.project)?;
-    let reach = args.embedding.reach(&args.project)?;
-    warn(&document);
-    let report =
-        bake::export_ragdoll(&document, args.profile.as_deref(), &args.output, &args.force.consent(), &reach)
-            .map_err(|error| Failure(format!("{}: {error}", args.project.display())))?;
+pub fn export_ragdoll(args: &RagdollArgs) -> Result<()> {
+    let (document, file) = (args.project.open()?, &args.project.file);
+    let (scope, consent) = (args.embedding.scope(file)?, args.force.consent());
+    let report = bake::export_ragdoll(&document, args.profile.as_deref(), &args.output, &consent, &scope)
+        .map_err(in_file(file))?;
     tell_of_contents(&document, &report.warnings, &report.outside_files);
-    tell(format_args!(
-        "wrote {} (bodies: {}, joints: {})",
-        args.output.display(),
-        report.bodies,
-        report.joints
-    ));
+    let RagdollReport { bodies, joints, .. } = report;
+    tell(format_args!("wrote {} (bodies: {bodies}, joints: {joints})", args.output.display()));
     if args.json {
         return print_json(&report);
     }

@@ -1,7 +1,8 @@
 //! `tonus chain`: Make chain, for scripts.
 
 use super::writing::Revision;
-use super::{Failure, Reading, tell};
+use super::{Reading, in_file, tell};
+use anyhow::{Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use std::path::PathBuf;
 use tonus_lab::Project;
@@ -26,14 +27,11 @@ fn presets() -> impl TypedValueParser<Value = Preset> {
         .map(|name| Preset::from_name(&name).unwrap_or_default())
 }
 
-pub fn run(ChainArgs { project, bone, preset, reading }: &ChainArgs) -> Result<(), Failure> {
+pub fn run(ChainArgs { project, bone, preset, reading }: &ChainArgs) -> Result<()> {
     let file = project.display();
-    if !Project::is_project(project) {
-        return Err(Failure(format!("{file}: a chain is saved in a project. Make one with `tonus new`")));
-    }
+    ensure!(Project::is_project(project), "{file}: a chain is saved in a project. Make one with `tonus new`");
     let (revision, mut document) = Revision::open(project, reading)?;
-    let chain =
-        make_chain(&mut document, bone, *preset).map_err(|error| Failure(format!("{file}: {error}")))?;
+    let chain = make_chain(&mut document, bone, *preset).map_err(in_file(project))?;
     revision.save(&document)?;
     tell(format_args!("wrote {file} (profile: {}, bodies: {})", chain.profile, chain.bones.join(", ")));
     if chain.kept > 0 {

@@ -1,4 +1,4 @@
-//! `tonus check`: what is wrong with a project, for a person or for a filmstrips's CI.
+//! `tonus check`: what is wrong with a project, for a person or for a game's CI.
 
 mod filmstrip;
 mod html;
@@ -7,10 +7,14 @@ mod markup;
 mod plot;
 
 use super::writing::Revision;
-use super::{Failure, Force, Reading, Verdict, print, print_json, tell};
+use super::{Force, ProjectArgs, exit_status, in_file, print, print_json, tell, tell_written};
+use anyhow::{Result, bail};
 use serde_json::{Map, Value, json};
 use std::path::PathBuf;
-use tonus_lab::analyse::check::{self, Case, Diagnosis, Expectation, Finding, Outcome, Plan, Shard, Which};
+use std::process::ExitCode;
+use tonus_lab::analyse::check::{
+    self, Case, Diagnosis, Expectation, Finding, FindingFilter, Outcome, Plan, Shard,
+};
 use tonus_lab::analyse::progress::Progress;
 use tonus_lab::deliver::output::Outputs;
 use tonus_lab::model::rule::Severity;
@@ -18,8 +22,6 @@ use tonus_lab::{Document, Project};
 
 #[derive(Debug, clap::Args)]
 pub struct CheckArgs {
-    #[arg(value_name = "X.tonus")]
-    project: PathBuf,
     /// Check one take, in this scenario [default: the project's own, every clip, and the stock trials]
     #[arg(long, value_name = "NAME")]
     scenario: Option<String>,
@@ -40,10 +42,10 @@ pub struct CheckArgs {
     expect: Vec<Expectation>,
     /// Stop reporting what this rule finds now, on one bone or on all, and save
     #[arg(long, value_name = "RULE[:BONE]", conflicts_with = "fix")]
-    dismiss: Vec<Which>,
+    dismiss: Vec<FindingFilter>,
     /// Report dismissed findings again, and save
     #[arg(long, value_name = "RULE[:BONE]")]
-    restore: Vec<Which>,
+    restore: Vec<FindingFilter>,
     /// Check only the Ith of N parts, so that N machines can share the work
     #[arg(long, value_name = "I/N", conflicts_with_all = ["fix", "approve", "expect", "dismiss", "restore"])]
     shard: Option<Shard>,
@@ -54,7 +56,7 @@ pub struct CheckArgs {
     #[arg(long, value_name = "R.xml")]
     junit: Option<PathBuf>,
     #[command(flatten)]
-    reading: Reading,
+    project: ProjectArgs,
     #[command(flatten)]
     force: Force,
     /// Print one JSON value
@@ -62,21 +64,28 @@ pub struct CheckArgs {
     json: bool,
 }
 
-pub fn run(args: &CheckArgs) -> Result<Verdict, Failure> {
-    let (file, progress) = (&args.project, Progress::default());
+/// Written field by field, as a `Value` would give each figure a double's digits.
+#[derive(serde::Serialize)]
+struct Report<'a> {
+    findings: &'a [Finding],
+    fixed: &'a [Finding],
+    setup: bool,
+    takes: Vec<Value>,
+    dismissed: &'a [Finding],
+}
+
+pub fn run(args: &CheckArgs) -> Result<ExitCode> {
+    let (file, progress) = (&args.project.file, Progress::default());
     let has_edits = !(args.expect.is_empty() && args.dismiss.is_empty() && args.restore.is_empty());
     if (args.fix || args.approve || has_edits) && !Project::is_project(file) {
-        return Err(Failure(format!(
-            "{}: it is not a project, so nothing can be saved in it. Make one with `tonus new`",
-            file.display()
-        )));
+        let reason = "it is not a project, so nothing can be saved in it. Make one with `tonus new`";
+        bail!("{}: {reason}", file.display());
     }
-    let ((revision, opened), consent) = (Revision::open(file, &args.reading)?, args.force.consent());
+    let ((revision, opened), consent) = (Revision::open(file, &args.project.reading)?, args.force.consent());
     let (mut document, mut reports) = (opened.clone(), Outputs::new(&opened, &consent));
     let junit = args.junit.iter().map(|output| (output, &junit::REPORT));
     reports.plan(junit.chain(args.html.iter().map(|output| (output, &html::REPORT))))?;
-    let plan =
-        args.prepare(&mut document).map_err(|error| Failure(format!("{}: {error}", file.display())))?;
+    let plan = args.prepare(&mut document).map_err(in_file(file))?;
     let (fixed, mut diagnosis) = if args.fix {
         let repair = check::repair(&document, &plan, &progress)?;
         document = repair.document;
@@ -84,61 +93,46 @@ pub fn run(args: &CheckArgs) -> Result<Verdict, Failure> {
     } else {
         (Vec::new(), check::diagnose(&document, &plan, &progress)?)
     };
-    for which in &args.dismiss {
+    for filter in &args.dismiss {
         let findings = diagnosis.findings.iter().chain(&diagnosis.dismissed);
-        let found: Vec<&Finding> = findings.filter(|it| which.is(it.rule, &it.bone)).collect();
+        let found: Vec<&Finding> = findings.filter(|it| filter.is(it.rule, &it.bone)).collect();
         if found.is_empty() {
             let remedy = "Check without --dismiss to see the rules and bones that there are";
-            return Err(Failure(format!(
-                "{}: there is no finding \"{which}\" to dismiss. {remedy}",
-                file.display()
-            )));
+            bail!("{}: there is no finding \"{filter}\" to dismiss. {remedy}", file.display());
         }
         found.into_iter().for_each(|finding| document.project.dismiss(finding));
     }
     diagnosis.set_aside(&document.project);
     let name = file.file_stem().unwrap_or_default().to_string_lossy();
-    let junit = args.junit.iter().map(|output| (output, junit::report(&name, &diagnosis)));
-    for (output, text) in
-        junit.chain(args.html.iter().map(|output| (output, html::report(&name, &document, &diagnosis))))
-    {
-        reports.write(output, text.as_bytes())?;
+    if let Some(output) = &args.junit {
+        reports.write(output, junit::report(&name, &diagnosis).as_bytes())?;
+    }
+    if let Some(output) = &args.html {
+        reports.write(output, html::report(&name, &document, &diagnosis).as_bytes())?;
     }
     if document.project != opened.project {
         revision.save(&document)?;
-        tell(format_args!("wrote {}", file.display()));
+        tell_written(file);
     }
     reports.commit()?;
-    args.junit.iter().chain(&args.html).for_each(|output| tell(format_args!("wrote {}", output.display())));
+    args.junit.iter().chain(&args.html).for_each(tell_written);
     if args.json {
-        let takes = diagnosis.outcomes.iter().map(take_json).collect::<Vec<_>>();
-        // Written field by field, as a `Value` would give each figure a double's digits.
-        #[derive(serde::Serialize)]
-        struct Report<'a> {
-            findings: &'a [Finding],
-            fixed: &'a [Finding],
-            setup: bool,
-            takes: Vec<Value>,
-            dismissed: &'a [Finding],
-        }
-        print_json(&Report {
-            findings: &diagnosis.findings,
-            fixed: &fixed,
-            setup: diagnosis.has_setup,
-            takes,
-            dismissed: &diagnosis.dismissed,
-        })?;
+        let Diagnosis { findings, dismissed, has_setup, outcomes } = &diagnosis;
+        let takes = outcomes.iter().map(take_json).collect();
+        print_json(&Report { findings, fixed: &fixed, setup: *has_setup, takes, dismissed })?;
     } else {
         print_findings(&fixed, &diagnosis)?;
     }
-    Ok(if diagnosis.count(Severity::Error) > 0 { Verdict::Failed } else { Verdict::Passed })
+    Ok(exit_status(diagnosis.count(Severity::Error) == 0))
 }
 
 impl CheckArgs {
     /// Puts the approvals and expectations that are asked for into the document, and says what to check.
     fn prepare(&self, document: &mut Document) -> Result<Plan, tonus_lab::Error> {
-        document.project.dismissed.retain(|it| !self.restore.iter().any(|which| which.is(it.rule, &it.bone)));
-        let own_case = |document: &Document, name: &str| Case::new(document, Some(name), None, None);
+        document
+            .project
+            .dismissed
+            .retain(|it| !self.restore.iter().any(|filter| filter.is(it.rule, &it.bone)));
         let is_one = self.scenario.is_some() || self.clip.is_some() || self.profile.is_some();
         let mut case =
             Case::new(document, self.scenario.as_deref(), self.clip.as_deref(), self.profile.as_deref());
@@ -149,16 +143,17 @@ impl CheckArgs {
             let name = check::own_scenario(document, &case, |it| {
                 self.expect.iter().for_each(|bound| bound.add_to(it))
             })?;
-            case = own_case(document, &name);
+            case = Case::of_scenario(document, &name);
         }
         if self.approve {
             let earlier =
                 document.project.scenarios.iter().filter(|scenario| scenario.approved.is_some() && !is_one);
-            let earlier: Vec<Case> = earlier.map(|scenario| own_case(document, &scenario.name)).collect();
+            let earlier: Vec<Case> =
+                earlier.map(|scenario| Case::of_scenario(document, &scenario.name)).collect();
             for approved in if earlier.is_empty() { vec![case.clone()] } else { earlier } {
                 let name = check::approve(document, &approved)?;
                 tell(format_args!("approved the take of scenario \"{name}\""));
-                case = own_case(document, &name);
+                case = Case::of_scenario(document, &name);
             }
         }
         let plan = if is_one { Plan::only(case) } else { Plan::whole(document) };
@@ -179,20 +174,17 @@ fn take_json(outcome: &Outcome) -> Value {
 
 /// A finding in three lines or so: where, what, and the fix.
 fn describe(finding: &Finding) -> Vec<String> {
-    let mut lines = vec![
-        format!("{}[{}] {}", finding.severity.name(), finding.rule.name(), finding.place()),
-        finding.message.clone(),
-    ];
-    lines.extend(
-        finding.fix.iter().flat_map(|fix| {
-            [format!("Fix: {} ({}).", fix.action, fix.effect)].into_iter().chain(fix.caveat())
-        }),
-    );
-    lines[1..].iter_mut().for_each(|line| line.insert_str(0, "    "));
+    let Finding { severity, rule, message, fix, .. } = finding;
+    let mut lines = vec![format!("{}[{}] {}", severity.name(), rule.name(), finding.place())];
+    lines.push(format!("    {message}"));
+    if let Some(fix) = fix {
+        lines.push(format!("    Fix: {} ({}).", fix.action, fix.effect));
+        lines.extend(fix.caveat().map(|caveat| format!("    {caveat}")));
+    }
     lines
 }
 
-fn print_findings(fixed: &[Finding], diagnosis: &Diagnosis) -> Result<(), Failure> {
+fn print_findings(fixed: &[Finding], diagnosis: &Diagnosis) -> Result<()> {
     for fix in fixed.iter().filter_map(|finding| finding.fix.as_ref()) {
         print(format_args!("fixed: {} ({})", fix.action, fix.effect))?;
     }

@@ -1,7 +1,8 @@
 //! `tonus cloth`: adds, changes and removes capes and flags, for scripts.
 
 use super::writing::Revision;
-use super::{Failure, Reading, tell};
+use super::{Reading, in_file, tell};
+use anyhow::{Result, bail};
 use std::path::PathBuf;
 use tonus_lab::edit::cloth::{self, Cut, Kind};
 use tonus_lab::{Document, Project};
@@ -81,18 +82,16 @@ fn parse_color(text: &str) -> Result<[u8; 3], &'static str> {
     Ok(color)
 }
 
-pub fn run(args: &ClothArgs) -> Result<(), Failure> {
+pub fn run(args: &ClothArgs) -> Result<()> {
     let file = args.project.display();
     if !Project::is_project(&args.project) {
-        return Err(Failure(format!("{file}: a cloth is saved in a project. Make one with `tonus new`")));
+        bail!("{file}: a cloth is saved in a project. Make one with `tonus new`");
     }
     if matches!(args.kind, KindArg::Cape) && (args.pole.is_some() || args.turn.is_some()) {
-        return Err(Failure(format!(
-            "{file}: --pole and --turn are for a flag. A cape is moved with --offset"
-        )));
+        bail!("{file}: --pole and --turn are for a flag. A cape is moved with --offset");
     }
     let (revision, mut document) = Revision::open(&args.project, &args.reading)?;
-    let done = change(&mut document, args).map_err(|error| Failure(format!("{file}: {error}")))?;
+    let done = change(&mut document, args).map_err(in_file(&args.project))?;
     revision.save(&document)?;
     tell(format_args!("wrote {file} ({done})"));
     Ok(())

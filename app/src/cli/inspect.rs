@@ -1,6 +1,7 @@
 //! `tonus inspect` and `tonus pose`: what a file holds.
 
-use super::{Failure, Reading, print, print_json};
+use super::{Reading, in_file, print, print_json};
+use anyhow::{Result, ensure};
 use serde::{Serialize, Serializer};
 use std::path::PathBuf;
 use tonus_core::authoring::world_from_bones;
@@ -49,7 +50,7 @@ struct ClipRow<'a> {
     looped: bool,
 }
 
-pub fn inspect(args: &InspectArgs) -> Result<(), Failure> {
+pub fn inspect(args: &InspectArgs) -> Result<()> {
     let Document { project, library } = args.reading.open(&args.file)?;
     let (skeleton, is_project) = (&library.rig.skeleton, Project::is_project(&args.file));
     let bone = |index: usize| BoneRow {
@@ -70,7 +71,7 @@ pub fn inspect(args: &InspectArgs) -> Result<(), Failure> {
     if args.json { print_json(&contents) } else { print_contents(&contents) }
 }
 
-fn print_contents(contents: &Contents) -> Result<(), Failure> {
+fn print_contents(contents: &Contents) -> Result<()> {
     print("bones")?;
     let mut depths: Vec<usize> = Vec::new();
     for bone in &contents.bones {
@@ -80,13 +81,9 @@ fn print_contents(contents: &Contents) -> Result<(), Failure> {
         print(format_args!("{}{}{role}", "  ".repeat(depth.min(40)), bone.name))?;
     }
     print("clips")?;
-    for (index, clip) in contents.clips.iter().enumerate() {
-        print(format_args!(
-            "  {index:>3}  {}  {:.2} s{}",
-            clip.name,
-            clip.duration,
-            if clip.looped { ", loops" } else { "" }
-        ))?;
+    for (index, ClipRow { name, duration, looped }) in contents.clips.iter().enumerate() {
+        let loops = if *looped { ", loops" } else { "" };
+        print(format_args!("  {index:>3}  {name}  {duration:.2} s{loops}"))?;
     }
     for (heading, names) in [("scenarios", &contents.scenarios), ("profiles", &contents.profiles)] {
         if let Some(names) = names {
@@ -135,11 +132,9 @@ impl Positions {
     }
 }
 
-pub fn pose(args: &PoseArgs) -> Result<(), Failure> {
-    if !args.time.is_finite() {
-        return Err(Failure::new("--time must be a number of seconds"));
-    }
-    let in_file = |error: tonus_core::Error| Failure(format!("{}: {error}", args.file.display()));
+pub fn pose(args: &PoseArgs) -> Result<()> {
+    ensure!(args.time.is_finite(), "--time must be a number of seconds");
+    let in_file = in_file(&args.file);
     let positions = if args.as_declared {
         let (mut path, mut encodings) = (args.file.clone(), args.reading.encodings(&args.file, &[])?);
         if Project::is_project(&path) {
@@ -166,8 +161,6 @@ pub fn pose(args: &PoseArgs) -> Result<(), Failure> {
     if args.json {
         return print_json(&positions);
     }
-    positions
-        .bones
-        .iter()
-        .try_for_each(|(name, [x, y, z])| print(format_args!("{x:>10.4} {y:>10.4} {z:>10.4}  {name}")))
+    let mut bones = positions.bones.iter();
+    bones.try_for_each(|(name, [x, y, z])| print(format_args!("{x:>10.4} {y:>10.4} {z:>10.4}  {name}")))
 }

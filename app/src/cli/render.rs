@@ -1,9 +1,10 @@
 //! `tonus render`: a picture, a filmstrip, an animated GIF or the frames of a take.
 
 use super::take::TakeArgs;
-use super::{Failure, Force};
+use super::{Force, tell, tell_written, warn};
 use crate::drawing::{Drawable, Layout, Marks, Models, Moment};
-use crate::film::{Captions, Column, Dress, Film, GAP, GAP_COLOR, Reel};
+use crate::film::{Captions, Column, Destination, Draw, Film, GAP, GAP_COLOR, Style};
+use anyhow::{Context, Result, bail};
 use glam::Vec3;
 use image::{RgbaImage, imageops};
 use std::io::IsTerminal;
@@ -84,19 +85,19 @@ fn parse_zoom(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|times| (0.001..=10.0).contains(times)).ok_or("write a number from 0.001 to 10")
 }
 
-pub fn run(args: RenderArgs) -> Result<(), Failure> {
+pub fn run(args: RenderArgs) -> Result<()> {
     let (document, take) = args.take.simulate()?;
-    let reel = args.reel()?;
+    let destination = args.destination()?;
     let (time, duration) = (args.time.unwrap_or(0.0), take.duration());
     // Half a frame of grace takes a rounded duration as the end.
     if !(0.0..=duration + 0.5 / take.shot.fps).contains(&time) {
         let remedy = format!("and this take runs from 0 to {duration:.3} s. Lengthen it with --seconds");
-        return Err(Failure(format!("--time is {time}, {remedy}")));
+        bail!("--time is {time}, {remedy}");
     }
     let drawable = Models::default().drawable(take);
-    drawable.model.warnings.iter().for_each(|warning| super::tell(format_args!("warning: {warning}")));
-    if let Some(reel) = reel {
-        return args.record(&document, drawable.into(), &reel);
+    drawable.model.warnings.iter().for_each(warn);
+    if let Some(destination) = destination {
+        return args.record(&document, drawable.into(), &destination);
     }
     let moments = match args.strip {
         Some(count) => drawable.moments(count.into()).collect(),
@@ -105,76 +106,59 @@ pub fn run(args: RenderArgs) -> Result<(), Failure> {
     let consent = args.force.consent();
     let mut outputs = Outputs::new(&document, &consent);
     outputs.plan([(&args.output, &PICTURE)])?;
-    let picture = args.draw(&drawable, &moments)?;
+    let picture = args.draw(&moments)?;
     outputs.write_with(&args.output, |out| write_png(picture, out))?;
     outputs.commit()?;
-    super::tell(format_args!("wrote {}", args.output.display()));
+    tell_written(&args.output);
     Ok(())
 }
 
 impl RenderArgs {
     /// Where the frames go, unless one picture is asked for.
-    fn reel(&self) -> Result<Option<Reel>, Failure> {
+    fn destination(&self) -> Result<Option<Destination>> {
         let ends_in = |ending| self.output.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending));
-        let refusal = |reason| Err(Failure(format!("{}: {reason}", self.output.display())));
+        let refusal = |reason| bail!("{}: {reason}", self.output.display());
         if ends_in("png") {
-            Ok(self.frames.then(|| Reel::Frames(self.output.clone())))
+            Ok(self.frames.then(|| Destination::Frames(self.output.clone())))
         } else if !ends_in("gif") {
             refusal("the picture's name must end in .png, or in .gif for an animation")
         } else if self.frames || self.time.is_some() || self.strip.is_some() {
             refusal("a GIF holds the whole take. For --time, --strip or --frames, end the name in .png")
         } else {
-            Ok(Some(Reel::Gif(self.output.clone())))
+            Ok(Some(Destination::Gif(self.output.clone())))
         }
     }
 
-    /// Whether the subject of any pane gets too far from where the character starts for one still camera.
-    fn follows(&self, moments: &[Moment]) -> bool {
+    /// The best grid of `cells` cells, and a style whose camera sees all the moments in any of them.
+    fn lay_out(&self, moments: &[Moment], cells: usize, size: [u32; 2]) -> Result<(Grid, Style)> {
+        let (drawable, layers) = (moments[0].drawable, self.view.layers());
         let is_far = |it: &Moment, layer| {
-            it.anchor_in(layer).distance(moments[0].anchor()) > STILL_CAMERA_TRAVEL * it.drawable.height()
+            it.anchor_in(layer).distance(moments[0].anchor()) > STILL_CAMERA_TRAVEL * drawable.height()
         };
-        moments.iter().any(|it| self.view.layers().iter().any(|&layer| is_far(it, layer)))
-    }
-
-    fn dress(&self) -> Dress {
-        let look = if self.clay { Look::Clay } else { Look::Materials };
-        Dress { marks: self.marks, look, shadows: self.shadows, captions: Captions::new() }
-    }
-
-    /// The best grid of `cells` cells for a camera that sees all the moments, each from its carry.
-    fn grid(
-        &self,
-        drawable: &Drawable,
-        shots: &[(&Moment, Vec3)],
-        cells: usize,
-        size: [u32; 2],
-    ) -> Result<Grid, Failure> {
-        let carried =
-            |&(moment, carry): &(&Moment, Vec3)| room_for(moment).into_iter().map(move |it| it - carry);
-        let points: Vec<Vec3> = shots.iter().flat_map(carried).collect();
+        let follows = moments.iter().any(|it| layers.iter().any(|&layer| is_far(it, layer)));
+        let carried = |moment: &Moment| {
+            let carry = if follows { moment.anchor() } else { Vec3::ZERO };
+            room_for(moment).into_iter().map(move |point| point - carry)
+        };
+        let points: Vec<Vec3> = moments.iter().flat_map(carried).collect();
         let yaw = self.yaw.map(f32::to_radians).or(drawable.side_on_yaw());
         let camera = Camera { yaw: yaw.unwrap_or(Camera::default().yaw), ..Camera::default() };
         let camera = Camera { pitch: drawable.pitch_from(camera.pitch), ..camera };
-        let mut grid = Grid::best(cells as u32, self.view.layers().len() as u32, size, camera, &points)
-            .ok_or_else(|| {
-                Failure::new("the picture is too small for so many panes. Give a larger --size")
-            })?;
+        let mut grid = Grid::best(cells as u32, layers.len() as u32, size, camera, &points)
+            .context("the picture is too small for so many panes. Give a larger --size")?;
         grid.camera.zoom(self.zoom);
-        Ok(grid)
+        let Self { marks, shadows, .. } = *self;
+        let look = if self.clay { Look::Clay } else { Look::Materials };
+        Ok((grid, Style { marks, look, shadows, captions: Captions::new(), camera: grid.camera, follows }))
     }
 
-    fn draw(&self, drawable: &Drawable, moments: &[Moment]) -> Result<RgbaImage, Failure> {
-        let follows = self.follows(moments);
+    fn draw(&self, moments: &[Moment]) -> Result<RgbaImage> {
         let size = self.size.unwrap_or(PICTURE_SIZE);
-        let grid = self.grid(drawable, &carried(moments, follows), moments.len(), size)?;
-        let (mut headless, mut dress) = (Headless::new()?, self.dress());
-        let mut sheet = RgbaImage::from_pixel(size[0], size[1], GAP_COLOR.into());
+        let (grid, mut style) = self.lay_out(moments, moments.len(), size)?;
+        let (mut draw, mut sheet) = (headless()?, RgbaImage::from_pixel(size[0], size[1], GAP_COLOR.into()));
         let panes = moments.iter().flat_map(|it| self.view.layers().iter().map(move |&layer| (it, layer)));
         for (index, (moment, layer)) in (0..).zip(panes) {
-            let carry = if follows { moment.anchor_in(layer) } else { Vec3::ZERO };
-            let camera = drawable.clear_view(Camera { target: grid.camera.target + carry, ..grid.camera });
-            let mut pane = headless.picture(&dress.scene(moment, layer, &camera), &camera, grid.pane)?;
-            dress.caption(&mut pane, moment, layer, "");
+            let pane = style.pane(moment, layer, "", grid.pane, &mut draw)?;
             let [x, y] =
                 [index % grid.columns * (grid.pane[0] + GAP), index / grid.columns * (grid.pane[1] + GAP)];
             imageops::replace(&mut sheet, &pane, x.into(), y.into());
@@ -182,43 +166,46 @@ impl RenderArgs {
         Ok(sheet)
     }
 
-    fn record(&self, document: &Document, drawable: Arc<Drawable>, reel: &Reel) -> Result<(), Failure> {
-        let size = self.size.unwrap_or(if matches!(reel, Reel::Gif(_)) { GIF_SIZE } else { PICTURE_SIZE });
-        let survey: Vec<Moment> = drawable.survey().collect();
-        let (follows, fps) = (self.follows(&survey), reel.fps(drawable.take.shot.fps));
-        let camera = self.grid(&drawable, &carried(&survey, follows), 1, size)?.camera;
+    fn record(&self, document: &Document, drawable: Arc<Drawable>, destination: &Destination) -> Result<()> {
+        let size = self.size.unwrap_or(if matches!(destination, Destination::Gif(_)) {
+            GIF_SIZE
+        } else {
+            PICTURE_SIZE
+        });
+        let (_, style) = self.lay_out(&drawable.survey().collect::<Vec<_>>(), 1, size)?;
+        let fps = destination.fps(drawable.take.shot.fps);
         let column = |&layer| Column { drawable: drawable.clone(), layer, prefix: "" };
-        let columns = self.view.layers().iter().map(column).collect();
-        let mut film = Film { columns, dress: self.dress(), camera, follows, size, rate: fps };
-        let (count, mut headless) = (film.frame_count(), Headless::new()?);
+        let mut film =
+            Film { columns: self.view.layers().iter().map(column).collect(), style, size, rate: fps };
+        let (count, mut draw) = (film.frame_count(), headless()?);
         let frame = |index: usize| {
             if std::io::stderr().is_terminal() && index.is_multiple_of((count / 10).max(1)) {
-                super::tell(format_args!("frame {} of {count}", index + 1));
+                tell(format_args!("frame {} of {count}", index + 1));
             }
-            film.frame(index, &mut |_, _, scene, camera, size| headless.picture(&scene, camera, size))
-                .map_err(std::io::Error::other)
+            film.frame(index, &mut draw).map_err(std::io::Error::other)
         };
-        reel.write(document, &self.force.consent(), fps, (0..count).map(frame))?;
-        super::tell(format_args!("wrote {}", reel.describe(count)));
+        destination.write(document, &self.force.consent(), fps, (0..count).map(frame))?;
+        tell(format_args!("wrote {}", destination.describe(count)));
         Ok(())
     }
+}
+
+fn headless() -> Result<Box<Draw<'static>>> {
+    let mut headless = Headless::new()?;
+    Ok(Box::new(move |_, _, scene, camera, size| headless.picture(&scene, camera, size)))
 }
 
 /// Points that the camera must see. Drawn bones are far thinner than their bodies, and a fallen character is
 /// small, so the shapes count too, and so does the room to stand up.
 fn room_for(moment: &Moment) -> Vec<Vec3> {
-    let shapes = moment.body_outline(&(0..moment.binding().bodies.len()).collect::<Vec<_>>());
+    let shapes = moment.shapes_outline();
     let lowest = shapes.iter().map(|point| point.y).fold(f32::INFINITY, f32::min);
     let middle = shapes.iter().sum::<Vec3>() / shapes.len() as f32;
     [moment.outline(), shapes, vec![middle.with_y(lowest + moment.drawable.ragdoll().height)]].concat()
 }
 
-/// Each moment, with how far the camera is carried at it.
-fn carried<'a>(moments: &'a [Moment<'a>], follows: bool) -> Vec<(&'a Moment<'a>, Vec3)> {
-    moments.iter().map(|moment| (moment, if follows { moment.anchor() } else { Vec3::ZERO })).collect()
-}
-
 /// Panes in rows, and the camera that frames the motion in one of them.
+#[derive(Clone, Copy)]
 struct Grid {
     columns: u32,
     pane: [u32; 2],

@@ -1,7 +1,8 @@
 //! `tonus simulate`: a take's metrics, and its trace.
 
 use super::take::TakeArgs;
-use super::{Failure, Force, print, print_json};
+use super::{Force, print, print_json};
+use anyhow::Result;
 use serde::Serialize;
 use serde_json::Value;
 use std::path::PathBuf;
@@ -66,7 +67,7 @@ struct OtherReport<'a> {
     metrics: Metrics,
 }
 
-pub fn run(args: &SimulateArgs) -> Result<(), Failure> {
+pub fn run(args: &SimulateArgs) -> Result<()> {
     let (document, take) = args.take.simulate()?;
     if let Some(file) = &args.trace {
         let consent = args.force.consent();
@@ -75,6 +76,11 @@ pub fn run(args: &SimulateArgs) -> Result<(), Failure> {
         outputs.write_with(file, |out| take.write_trace(out))?;
         outputs.commit()?;
     }
+    let others = take.labelled_others().map(|(label, other)| OtherReport {
+        label,
+        step_us: other.step_us as f32,
+        metrics: other.metrics(),
+    });
     let report = Report {
         scenario: &take.shot.scenario.name,
         clip: take.shot.motion.name(),
@@ -84,26 +90,16 @@ pub fn run(args: &SimulateArgs) -> Result<(), Failure> {
         step_us: take.step_us as f32,
         metrics: take.metrics(),
         recoil: take.recoil()?,
-        others: take
-            .labelled_others()
-            .map(|(label, other)| OtherReport {
-                label,
-                step_us: other.step_us as f32,
-                metrics: other.metrics(),
-            })
-            .collect(),
+        others: others.collect(),
         crowd: take.crowd().next().map(|_| CrowdReport {
             crowd_count: 1 + take.crowd().count(),
             crowd_step_us: take.crowd().chain([&take]).map(|member| member.step_us as f32).sum(),
         }),
     };
-    if args.json {
-        return print_json(&report);
-    }
-    print_fields(&serde_json::to_value(&report)?)
+    if args.json { print_json(&report) } else { print_fields(&serde_json::to_value(&report)?) }
 }
 
-fn print_fields(fields: &Value) -> Result<(), Failure> {
+fn print_fields(fields: &Value) -> Result<()> {
     for (name, value) in fields.as_object().into_iter().flatten() {
         match value {
             Value::Null => {}

@@ -1,7 +1,8 @@
 //! `tonus stage`: a scenario's stage as files for an engine.
 
-use super::{Failure, Force, Reading, print, print_json, tell, warn};
+use super::{Force, ProjectArgs, in_file, print, print_json, tell, tell_written};
 use crate::stage_files;
+use anyhow::{Context, Result};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU32, Ordering};
 use tonus_lab::Project;
@@ -13,9 +14,6 @@ const PROGRESS_STEP: u32 = 20;
 
 #[derive(Debug, clap::Args)]
 pub struct StageArgs {
-    /// The project
-    #[arg(value_name = "X.tonus")]
-    project: PathBuf,
     /// The scenario whose stage to bake [default: the first that has one]
     #[arg(long, value_name = "NAME")]
     scenario: Option<String>,
@@ -23,7 +21,7 @@ pub struct StageArgs {
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
     #[command(flatten)]
-    reading: Reading,
+    project: ProjectArgs,
     #[command(flatten)]
     force: Force,
     /// Print one JSON value
@@ -31,32 +29,26 @@ pub struct StageArgs {
     json: bool,
 }
 
-pub fn run(args: &StageArgs) -> Result<(), Failure> {
-    let document = args.reading.open(&args.project)?;
-    warn(&document);
-    let in_project = |failure: Failure| Failure(format!("{}: {failure}", args.project.display()));
-    let recipe = recipe_of(&document.project, args.scenario.as_deref()).map_err(in_project)?;
-    let stage =
-        cache::generate(&recipe, &progress("generating")).map_err(|error| in_project(error.into()))?;
-    let manifest =
-        stage_files::bake(&document, &stage, &args.output, &args.force.consent(), &progress("writing"))?
-            .ok_or_else(|| Failure::new("the bake was cancelled"))?;
-    tell(format_args!("wrote {}", args.output.display()));
+pub fn run(args: &StageArgs) -> Result<()> {
+    let (document, file) = (args.project.open()?, &args.project.file);
+    let recipe = recipe_of(&document.project, args.scenario.as_deref()).map_err(in_file(file))?;
+    let stage = cache::generate(&recipe, &progress("generating")).map_err(in_file(file))?;
+    let consent = args.force.consent();
+    let manifest = stage_files::bake(&document, &stage, &args.output, &consent, &progress("writing"))?;
+    tell_written(&args.output);
     if args.json { print_json(&manifest) } else { print(manifest) }
 }
 
-fn recipe_of(project: &Project, name: Option<&str>) -> Result<Recipe, Failure> {
-    let drawable = project.scenarios.iter().filter(|scenario| scenario.stage.is_some());
-    let drawable: Vec<&str> = drawable.map(|scenario| scenario.name.as_str()).collect();
-    let remedy = match drawable[..] {
+fn recipe_of(project: &Project, name: Option<&str>) -> Result<Recipe> {
+    let with_stage = project.scenarios.iter().filter(|scenario| scenario.stage.is_some());
+    let with_stage: Vec<&str> = with_stage.map(|scenario| scenario.name.as_str()).collect();
+    let remedy = match with_stage[..] {
         [] => "Add one in the editor's Stage tab".to_owned(),
-        _ => format!("These have one: {}", drawable.join(", ")),
+        _ => format!("These have one: {}", with_stage.join(", ")),
     };
-    let name = name
-        .or(drawable.first().copied())
-        .ok_or_else(|| Failure(format!("no scenario has a stage. {remedy}")))?;
+    let name = name.or(with_stage.first().copied()).context(format!("no scenario has a stage. {remedy}"))?;
     let stage = project.scenario(name)?.stage;
-    Ok(stage.ok_or_else(|| Failure(format!("scenario \"{name}\" has no stage. {remedy}")))?.recipe)
+    Ok(stage.context(format!("scenario \"{name}\" has no stage. {remedy}"))?.recipe)
 }
 
 /// Tells each further step of the share that it is given, and never cancels.

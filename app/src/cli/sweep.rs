@@ -1,16 +1,17 @@
 //! `tonus sweep`: one scenario at many places on its stage.
 
 use super::take::TakeArgs;
-use super::{Failure, Force, Verdict, print, print_json, tell};
+use super::{Force, exit_status, in_file, print, print_json, reporting, tell};
+use anyhow::{Result, ensure};
 use image::{Rgba, RgbaImage};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::io::IsTerminal;
 use std::path::PathBuf;
-use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::process::ExitCode;
 use std::time::Duration;
 use tonus_lab::analyse::progress::Progress;
-use tonus_lab::analyse::sweep::{Cause, Plan, Sweep, Visit, sweep};
+use tonus_lab::analyse::sweep::{Cause, PlaceResult, Plan, Sweep, sweep};
 use tonus_lab::deliver::output::Outputs;
 use tonus_lab::deliver::output::picture::{PICTURE, write_png};
 
@@ -46,65 +47,45 @@ struct Report<'a> {
     seed: u32,
     failed: usize,
     causes: BTreeMap<Cause, usize>,
-    places: &'a [Visit],
+    places: &'a [PlaceResult],
 }
 
-pub(super) fn run(args: &SweepArgs) -> Result<Verdict, Failure> {
-    let (document, request, progress) = (args.take.open()?, args.take.request(), Progress::default());
-    if request.place.is_some() {
-        return Err(Failure::new("a sweep chooses its own places. Give --at to simulate or render"));
-    }
-    if let Some(file) =
-        args.map.as_ref().filter(|file| !file.extension().is_some_and(|it| it.eq_ignore_ascii_case("png")))
-    {
-        return Err(Failure(format!("{}: the map's name must end in .png", file.display())));
+pub(super) fn run(args: &SweepArgs) -> Result<ExitCode> {
+    let (document, request, progress) = (args.take.project.open()?, args.take.request(), Progress::default());
+    ensure!(request.place.is_none(), "a sweep chooses its own places. Give --at to simulate or render");
+    if let Some(file) = &args.map {
+        let is_png = file.extension().is_some_and(|it| it.eq_ignore_ascii_case("png"));
+        ensure!(is_png, "{}: the map's name must end in .png", file.display());
     }
     let consent = args.force.consent();
     let mut outputs = Outputs::new(&document, &consent);
     outputs.plan(args.map.iter().map(|file| (file, &PICTURE)))?;
     let plan = Plan { places: args.places, seed: args.seed };
-    let swept = counting(&progress, || sweep(&document, &request, plan, &progress))
-        .map_err(|error| Failure(format!("{}: {error}", args.take.project.display())))?
-        .ok_or_else(|| Failure::new("the sweep was cancelled"))?;
+    let report = || {
+        if std::io::stderr().is_terminal() {
+            tell(format_args!("{} of {} places", progress.done(), plan.places));
+        }
+    };
+    let swept = reporting(TELL_EVERY, report, || sweep(&document, &request, plan, &progress))
+        .map_err(in_file(&args.take.project.file))?;
     if let Some(file) = &args.map {
         outputs.write_with(file, |out| write_png(map_of(&swept), out))?;
     }
     outputs.commit()?;
     let failed = swept.failures().count();
     if args.json {
-        print_json(&Report {
-            seed: plan.seed,
-            failed,
-            causes: swept.causes().collect(),
-            places: &swept.visits,
-        })?;
+        let causes = swept.causes().collect();
+        print_json(&Report { seed: plan.seed, failed, causes, places: &swept.results })?;
     } else {
         print_failures(&swept)?;
     }
-    Ok(if failed == 0 { Verdict::Passed } else { Verdict::Failed })
+    Ok(exit_status(failed == 0))
 }
 
-/// Tells a terminal how far the work has come.
-fn counting<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
-    let (working, ended) = channel::<()>();
-    std::thread::scope(|scope| {
-        scope.spawn(move || {
-            while std::io::stderr().is_terminal()
-                && ended.recv_timeout(TELL_EVERY) == Err(RecvTimeoutError::Timeout)
-            {
-                let [done, expected] = progress.counts();
-                tell(format_args!("{done} of {expected} places"));
-            }
-        });
-        let _working = working;
-        work()
-    })
-}
-
-fn print_failures(swept: &Sweep) -> Result<(), Failure> {
-    for visit in swept.failures() {
-        print(format_args!("--at {}", visit.place))?;
-        for fault in &visit.faults {
+fn print_failures(swept: &Sweep) -> Result<()> {
+    for result in swept.failures() {
+        print(format_args!("--at {}", result.place))?;
+        for fault in &result.faults {
             print(format_args!("  {} at {:.2} s. {}", fault.cause.title(), fault.time, fault.message))?;
         }
     }
@@ -114,11 +95,11 @@ fn print_failures(swept: &Sweep) -> Result<(), Failure> {
 
 fn map_of(swept: &Sweep) -> RgbaImage {
     let mut map = swept.stage.map(MAP_PIXELS);
-    let passed = swept.visits.iter().filter(|visit| visit.faults.is_empty());
-    for (visit, (radius, color)) in
+    let passed = swept.results.iter().filter(|result| result.faults.is_empty());
+    for (result, (radius, color)) in
         passed.map(|it| (it, PASSED)).chain(swept.failures().map(|it| (it, FAILED)))
     {
-        let [x, y] = visit.place.at.map(|along| (along / swept.stage.size() + 0.5) * MAP_PIXELS as f32);
+        let [x, y] = result.place.at.map(|along| (along / swept.stage.size() + 0.5) * MAP_PIXELS as f32);
         let outer = radius + OUTLINE.0;
         let span = |middle: f32| (middle - outer) as u32..((middle + outer) as u32 + 1).min(MAP_PIXELS);
         for (column, row) in span(x).flat_map(|column| span(y).map(move |row| (column, row))) {

@@ -1,16 +1,13 @@
 //! `X.tonus TAKE`: the arguments that choose a take.
 
-use super::{Failure, Reading};
-use std::path::PathBuf;
+use super::{ProjectArgs, in_file};
+use anyhow::Result;
 use tonus_lab::Document;
 use tonus_lab::model::scenario::{Detail, Place};
 use tonus_lab::take::{Assignment, Shot, Simulation, Take, TakeRequest};
 
 #[derive(Debug, clap::Args)]
 pub struct TakeArgs {
-    /// The project
-    #[arg(value_name = "X.tonus")]
-    pub project: PathBuf,
     /// The shot to test on [default: the project's first]
     #[arg(long, value_name = "NAME")]
     scenario: Option<String>,
@@ -39,7 +36,7 @@ pub struct TakeArgs {
     #[arg(long = "set", value_name = "BODIES.CHANNEL=VALUE")]
     assignments: Vec<Assignment>,
     #[command(flatten)]
-    pub reading: Reading,
+    pub project: ProjectArgs,
 }
 
 fn parse_detail(text: &str) -> Result<Detail, &'static str> {
@@ -47,12 +44,6 @@ fn parse_detail(text: &str) -> Result<Detail, &'static str> {
 }
 
 impl TakeArgs {
-    pub fn open(&self) -> Result<Document, Failure> {
-        let document = self.reading.open(&self.project)?;
-        super::warn(&document);
-        Ok(document)
-    }
-
     pub fn request(&self) -> TakeRequest {
         TakeRequest {
             scenario: self.scenario.clone(),
@@ -68,10 +59,10 @@ impl TakeArgs {
         }
     }
 
-    pub fn simulate(&self) -> Result<(Document, Take), Failure> {
-        let document = self.open()?;
+    pub fn simulate(&self) -> Result<(Document, Take)> {
+        let document = self.project.open()?;
         let started = Shot::new(&document, &self.request()).and_then(Simulation::with_crowd);
         let take = started.and_then(Simulation::finish);
-        Ok((document, take.map_err(|error| Failure(format!("{}: {error}", self.project.display())))?))
+        Ok((document, take.map_err(in_file(&self.project.file))?))
     }
 }

@@ -2,12 +2,14 @@
 
 use super::take::TakeArgs;
 use super::writing::Revision;
-use super::{Failure, Verdict, print, print_json, tell};
+use super::{exit_status, in_file, print, print_json, reporting, tell};
+use anyhow::{Result, bail};
 use serde::Serialize;
-use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::process::ExitCode;
 use std::time::Duration;
 use tonus_core::authoring::Channel;
-use tonus_lab::analyse::tune::{Goal, Outcome, Progress, Scope, Stopped, other_profiles, tune};
+use tonus_lab::analyse::progress::Progress;
+use tonus_lab::analyse::tune::{Goal, GoalResult, Outcome, Scope, other_profiles, tune};
 use tonus_lab::{Document, Project};
 
 /// Between lines of progress.
@@ -65,23 +67,20 @@ fn channel_named(name: &str) -> Result<Channel, String> {
     Channel::from_name(name).ok_or_else(|| format!("the channels are {}", known()))
 }
 
-pub fn run(args: &TuneArgs) -> Result<Verdict, Failure> {
-    let file = &args.take.project;
+pub fn run(args: &TuneArgs) -> Result<ExitCode> {
+    let file = &args.take.project.file;
     if args.save.is_some() && !Project::is_project(file) {
-        return Err(Failure(format!(
-            "{}: --save needs a project. Make one with `tonus new`",
-            file.display()
-        )));
+        bail!("{}: --save needs a project. Make one with `tonus new`", file.display());
     }
-    let (revision, mut document) = Revision::open(file, &args.take.reading)?;
-    let outcome = args.search(&document).map_err(|error| Failure(format!("{}: {error}", file.display())))?;
+    let (revision, mut document) = Revision::open(file, &args.take.project.reading)?;
+    let outcome = args.search(&document).map_err(in_file(file))?;
     if let Some(profile) = &args.save {
         if outcome.replaces_another_profile && !args.force {
-            return Err(Failure(format!(
+            bail!(
                 "{}: profile \"{profile}\" has values of its own, and saving would replace them with another's. \
                  Save under a new name, tune that profile itself with --profile, or give --force",
                 file.display()
-            )));
+            );
         }
         document.project.tuning = outcome.tuning.clone();
         revision.save(&document)?;
@@ -103,11 +102,11 @@ pub fn run(args: &TuneArgs) -> Result<Verdict, Failure> {
         None => tell(format_args!("nothing was written; --save PROFILE keeps these values")),
     }
     outcome.notes.iter().for_each(|note| tell(format_args!("note: {note}")));
-    Ok(if outcome.met { Verdict::Passed } else { Verdict::Failed })
+    Ok(exit_status(outcome.met))
 }
 
 impl TuneArgs {
-    fn scope(&self, project: &Project) -> Result<Scope, tonus_core::Error> {
+    fn scope(&self, project: &Project) -> Result<Scope> {
         let mut scope = Scope {
             profile: self.save.clone(),
             varies_reactions: self.vary_reactions,
@@ -117,8 +116,7 @@ impl TuneArgs {
         for name in &self.bodies {
             let bodies = project.bodies_named(name)?;
             if bodies.is_empty() {
-                let reason = "this ragdoll has no bodies in it. Choose another".to_owned();
-                return Err(tonus_core::Error::Invalid { place: format!("group \"{name}\""), reason });
+                bail!("group \"{name}\": this ragdoll has no bodies in it. Choose another");
             }
             scope.bodies.extend(bodies);
         }
@@ -130,39 +128,30 @@ impl TuneArgs {
     }
 
     /// Searches, with a line of progress every second. Ctrl+C cancels it, and nothing is written before the end.
-    fn search(&self, document: &Document) -> Result<Outcome, Stopped> {
+    fn search(&self, document: &Document) -> Result<Outcome> {
         let (scope, progress) = (self.scope(&document.project)?, &Progress::default());
         if let Some(saved) = self.save.as_ref().filter(|_| !self.force)
             && let Some(other) = other_profiles(document, &scope)?.first()
         {
-            let reason = format!(
-                "it would also change profile \"{other}\", which holds values of these bodies. \
+            bail!(
+                "--save {saved}: it would also change profile \"{other}\", which holds values of these bodies. \
                  Tune that one by itself with --save {other}, leave its bodies out of --bodies and --set, or give --force"
             );
-            return Err(tonus_core::Error::Invalid { place: format!("--save {saved}"), reason }.into());
         }
-        std::thread::scope(|threads| {
-            let (_searching, ended) = channel::<()>();
-            threads.spawn(move || {
-                while ended.recv_timeout(PROGRESS_PERIOD) == Err(RecvTimeoutError::Timeout) {
-                    if progress.trials() > 1 {
-                        let (trials, miss) = (progress.trials(), 100.0 * progress.miss());
-                        tell(format_args!("tuning: {trials} tried, the best is {miss:.0}% off"));
-                    }
-                }
-            });
-            tune(document, &scope, &self.goals, self.seed, progress)
-        })
+        let report = || {
+            if progress.done() > 1 {
+                let (trials, miss) = (progress.done(), 100.0 * progress.miss());
+                tell(format_args!("tuning: {trials} tried, the best is {miss:.0}% off"));
+            }
+        };
+        Ok(reporting(PROGRESS_PERIOD, report, || tune(document, &scope, &self.goals, self.seed, progress))?)
     }
 }
 
-fn print_outcome(outcome: &Outcome) -> Result<(), Failure> {
-    for result in &outcome.goals {
-        let (name, verdict) = (result.metric.name(), if result.met { "met" } else { "missed" });
-        print(format_args!(
-            "{name:<16}{:.4} -> {:.4}  goal {}, {verdict}",
-            result.before, result.after, result.goal
-        ))?;
+fn print_outcome(outcome: &Outcome) -> Result<()> {
+    for GoalResult { metric, goal, before, after, met } in &outcome.goals {
+        let (name, verdict) = (metric.name(), if *met { "met" } else { "missed" });
+        print(format_args!("{name:<16}{before:.4} -> {after:.4}  goal {goal}, {verdict}"))?;
     }
     let (before, after) = (&outcome.before, &outcome.after);
     print(format_args!("{:<16}{:.4} -> {:.4}", "sag_m", before.sag_m, after.sag_m))?;

@@ -1,6 +1,7 @@
 //! What the commands that write have in common.
 
-use super::{Failure, Reading, tell};
+use super::{Reading, warn};
+use anyhow::Result;
 use std::path::Path;
 use tonus_lab::Document;
 use tonus_lab::deliver::output::Consent;
@@ -26,26 +27,26 @@ pub struct Revision<'a> {
 }
 
 impl<'a> Revision<'a> {
-    pub fn open(file: &'a Path, reading: &Reading) -> Result<(Self, Document), Failure> {
+    pub fn open(file: &'a Path, reading: &Reading) -> Result<(Self, Document)> {
         // Taken first, so that a change between the two reads counts as one.
         let read = fingerprint(file);
         let document = reading.open(file)?;
-        super::warn(&document);
+        document.library.warnings.iter().for_each(warn);
         Ok((Self { file, read }, document))
     }
 
-    pub fn save(self, document: &Document) -> Result<(), Failure> {
+    pub fn save(self, document: &Document) -> Result<()> {
         document.save_over(self.file, OldFile::ReplaceIfStill(self.read), &Consent::Nothing)?;
         Ok(())
     }
 }
 
 /// Saves fresh projects. A different one of the same name may hold hours of tuning, so it is kept beside it.
-pub fn save_fresh(projects: &[(Document, impl AsRef<Path>)], force: &Force) -> Result<(), Failure> {
+pub fn save_fresh(projects: &[(Document, impl AsRef<Path>)], force: &Force) -> Result<()> {
     let mut batch = Batch::default();
     for (document, file) in projects {
         document.draft(&mut batch, file.as_ref(), OldFile::BackUp, &force.consent())?;
     }
-    batch.commit()?.iter().for_each(|backup| tell(format_args!("warning: {backup}")));
+    batch.commit()?.iter().for_each(warn);
     Ok(())
 }

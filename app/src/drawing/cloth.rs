@@ -1,11 +1,12 @@
 //! Capes, flags and their poles.
 
+use super::things::prop;
 use super::{Layer, Moment};
 use glam::Vec3;
 use std::sync::Arc;
 use tonus_core::authoring::{Rigid, Shape};
 use tonus_lab::model::cloth::Cloth;
-use tonus_render::{Color, Geometry, Primitive, Scene};
+use tonus_render::{Color, Geometry, Scene};
 
 const POLE: Color = [104, 76, 52, 255];
 
@@ -21,12 +22,10 @@ impl Moment<'_> {
         for (take, frame) in self.characters().filter(|_| layer != Layer::Ghost) {
             for (cloth, points) in take.cloths(frame) {
                 scene.cloths.push(geometry(cloth, points, std::iter::repeat(cloth.color())));
-                scene.primitives.extend(cloth.pole(&frame.drawn).map(|pole| Primitive {
-                    shape: Shape::Capsule { a: pole.ends[0], b: pole.ends[1], radius: pole.radius },
-                    world_from_shape: Rigid::IDENTITY,
-                    color: POLE,
-                    is_prop: true,
-                }));
+                if let Some(pole) = cloth.pole(&frame.drawn) {
+                    let shape = Shape::Capsule { a: pole.ends[0], b: pole.ends[1], radius: pole.radius };
+                    scene.primitives.push(prop(shape, Rigid::IDENTITY, POLE));
+                }
             }
         }
     }

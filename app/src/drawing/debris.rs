@@ -59,13 +59,9 @@ impl Moment<'_> {
             let fracture = &take.wreck().fractures[thing];
             if fracture.pieces[index].tier == Tier::Grit {
                 let (turn, scale) = fracture.pieces[index].slim_box();
+                let (position, rotation) = (pose.translation, pose.rotation * turn);
                 let tint = mottled(colors(fracture.material)[2], index);
-                particles.push(Instance {
-                    position: pose.translation,
-                    rotation: pose.rotation * turn,
-                    scale,
-                    tint,
-                });
+                particles.push(Instance { position, rotation, scale, tint });
             } else {
                 let geometry =
                     self.drawable.piece_models.0[thing][index].get_or_init(|| model_of(fracture, index));

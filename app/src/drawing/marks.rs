@@ -53,12 +53,8 @@ impl Marks {
         }
         for contact in moment.drawable.take.contacts(moment.time).filter(|_| self.contacts) {
             let point = Vec3::from(contact.point);
-            overlay.line(
-                point,
-                point + Vec3::from(contact.normal) * CONTACT_LENGTH * ragdoll.height,
-                2.0,
-                CONTACT,
-            );
+            let tip = point + Vec3::from(contact.normal) * CONTACT_LENGTH * ragdoll.height;
+            overlay.line(point, tip, 2.0, CONTACT);
             overlay.dot(point, 7.0, CONTACT);
         }
         overlay

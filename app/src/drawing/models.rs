@@ -22,10 +22,8 @@ impl Models {
     }
 
     pub fn drawable(&mut self, take: Take) -> Drawable {
-        self.drawn_stage = take
-            .shot
-            .generated_stage()
-            .map(|generated| DrawnStage::new(generated, self.drawn_stage.as_deref()).into());
+        let stage = take.shot.generated_stage();
+        self.drawn_stage = stage.map(|stage| DrawnStage::new(stage, self.drawn_stage.as_deref()).into());
         let earlier = std::mem::take(&mut self.rigs);
         let mut model_of = |take: &Take| {
             let rig = &take.shot.library.source.rig;

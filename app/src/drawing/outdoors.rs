@@ -1,6 +1,6 @@
 //! A take on a stage: its ground in the scene, and a camera that can see the character there.
 
-use super::planting::species;
+use super::planting::plant_model;
 use super::sight::{LineOfSight, over_ground};
 use super::{Drawable, Layer, Moment};
 use glam::Vec3;
@@ -38,9 +38,8 @@ impl Drawable {
     /// Where a ray meets the ground or the floor.
     pub fn ground_along(&self, Ray { origin, direction }: Ray) -> Option<Vec3> {
         let Some(stage) = self.stage() else {
-            return Some((self.take.shot.floor.seen - origin.y) / direction.y)
-                .filter(|it| *it > 0.0)
-                .map(|it| origin + direction * it);
+            let distance = (self.take.shot.floor.seen - origin.y) / direction.y;
+            return (distance > 0.0).then(|| origin + direction * distance);
         };
         let from_world = stage.stage_from_world;
         let hit = stage.generated.cast_ray(from_world.point(origin), from_world.rotation * direction)?;
@@ -67,14 +66,10 @@ impl Drawable {
         let (stage, height) = (self.stage()?, self.height());
         let subjects: Vec<Vec3> = self.moments(MOMENTS).map(|moment| moment.hips()).collect();
         let usual = Camera::default().yaw;
+        let distance = USUAL_DISTANCE * height;
         let cost = |turn: f32| {
             let at = |&target: &Vec3| {
-                let low = Camera {
-                    target,
-                    yaw: usual + turn,
-                    distance: USUAL_DISTANCE * height,
-                    ..Camera::default()
-                };
+                let low = Camera { target, yaw: usual + turn, distance, ..Camera::default() };
                 let raised = over_ground(stage, low);
                 let plants =
                     plants_in(&stage.generated, &LineOfSight::new(stage, raised.eye(), target, height));
@@ -89,7 +84,7 @@ impl Drawable {
 
 fn plants_in(generated: &Stage, sight: &LineOfSight) -> usize {
     let scatters = generated.tiles().iter().filter(|tile| sight.passes(tile)).flat_map(|tile| &tile.scatter);
-    let tall = scatters.filter_map(|it| Some((species(it.kind).silhouette.as_ref()?, &it.instances)));
+    let tall = scatters.filter_map(|it| Some((plant_model(it.kind).silhouette.as_ref()?, &it.instances)));
     tall.map(|(shape, plants)| plants.iter().filter(|plant| sight.is_hidden_by(shape, plant)).count()).sum()
 }
 

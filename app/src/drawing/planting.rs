@@ -15,7 +15,7 @@ const CELL_TRIANGLES: usize = 2000;
 const MOST_CELLS: usize = 5;
 
 /// What every copy of one kind shares.
-pub(super) struct Species {
+pub(super) struct PlantModel {
     near: Arc<Geometry>,
     far: Arc<Geometry>,
     triangles: usize,
@@ -23,17 +23,13 @@ pub(super) struct Species {
     pub silhouette: Option<Silhouette>,
 }
 
-pub(super) fn species(kind: Kind) -> &'static Species {
-    static ALL: LazyLock<[Species; Kind::ALL.len()]> = LazyLock::new(|| {
+pub(super) fn plant_model(kind: Kind) -> &'static PlantModel {
+    static ALL: LazyLock<[PlantModel; Kind::ALL.len()]> = LazyLock::new(|| {
         Kind::ALL.map(|kind| {
             let mesh = kind.mesh();
             let silhouette = (kind.is_tree() || kind == Kind::Bush).then(|| Silhouette::of(&mesh));
-            Species {
-                triangles: mesh.indices.len() / 3,
-                near: geometry(mesh),
-                far: geometry(kind.far_mesh()),
-                silhouette,
-            }
+            let triangles = mesh.indices.len() / 3;
+            PlantModel { near: geometry(mesh), far: geometry(kind.far_mesh()), triangles, silhouette }
         })
     });
     &ALL[kind as usize]
@@ -64,7 +60,8 @@ fn list<'a>(copies: impl Iterator<Item = &'a stage::Instance>) -> Arc<Instances>
 }
 
 fn cells(tile: &Tile, Scatter { kind, instances }: &Scatter) -> Vec<Cell> {
-    let across = (species(*kind).triangles * instances.len() / CELL_TRIANGLES).isqrt().clamp(1, MOST_CELLS);
+    let across =
+        (plant_model(*kind).triangles * instances.len() / CELL_TRIANGLES).isqrt().clamp(1, MOST_CELLS);
     let mut cells = vec![Vec::new(); across * across];
     for (index, copy) in (0_u32..).zip(instances) {
         let place = (copy.position.xz() - tile.corner) * across as f32 / TILE as f32;
@@ -90,11 +87,11 @@ impl Planting {
         (eye, distance): (Vec3, f32),
         sight: Option<&LineOfSight>,
     ) {
-        let (kind, species, draw_distance) =
-            (scatter.kind, species(scatter.kind), scatter.kind.draw_distance());
+        let kind = scatter.kind;
+        let (model, draw_distance) = (plant_model(kind), kind.draw_distance());
         let mut add = |distance: f32, instances: Arc<Instances>| {
             let is_near = distance < NEAR.min(NEAR_SHARE * draw_distance);
-            let geometry = Arc::clone(if is_near { &species.near } else { &species.far });
+            let geometry = Arc::clone(if is_near { &model.near } else { &model.far });
             let (grain, sway, casts_shadow) = (kind.grain(), kind.sway(), kind.casts_shadow());
             scene.plants.push(Batch { geometry, instances, draw_distance, grain, sway, casts_shadow });
         };
@@ -104,7 +101,7 @@ impl Planting {
         if distance >= NEAR {
             return add(distance, self.whole.get_or_init(|| list(scatter.instances.iter())).clone());
         }
-        let in_the_way = sight.zip(species.silhouette.as_ref());
+        let in_the_way = sight.zip(model.silhouette.as_ref());
         let hides =
             |copy: &stage::Instance| in_the_way.is_some_and(|(sight, shape)| sight.is_hidden_by(shape, copy));
         for cell in self.cells.get_or_init(|| cells(tile, scatter)) {

@@ -30,7 +30,7 @@ struct DrawnTile {
 
 impl std::fmt::Debug for DrawnStage {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "Landscape of {} tiles", self.tiles.len())
+        write!(formatter, "A stage of {} tiles", self.tiles.len())
     }
 }
 
@@ -83,14 +83,10 @@ impl DrawnTile {
         let source = &self.source;
         let level = LEVELS.iter().position(|(_, within)| distance < *within).unwrap_or(LEVELS.len() - 1);
         let ground = self.ground[level].get_or_init(|| geometry(source.mesh(LEVELS[level].0)));
-        scene.patches.push(Patch { geometry: ground.clone(), grain: 1.0, casts_shadow: true });
+        let mut add = |geometry, grain| scene.patches.push(Patch { geometry, grain, casts_shadow: true });
+        add(ground.clone(), 1.0);
         if distance < STRUCTURES_WITHIN && !source.structures.indices.is_empty() {
-            let structures = self.structures.get_or_init(|| geometry(source.structures.clone()));
-            scene.patches.push(Patch {
-                geometry: structures.clone(),
-                grain: TIMBER_GRAIN,
-                casts_shadow: true,
-            });
+            add(self.structures.get_or_init(|| geometry(source.structures.clone())).clone(), TIMBER_GRAIN);
         }
         let water = self.water.get_or_init(|| {
             let mesh = source.water.as_ref()?;

@@ -1,11 +1,12 @@
 //! The targets that hands aim at, each a ball with a line from its muzzle.
 
+use super::things::prop;
 use super::{Layer, Moment};
 use glam::{Quat, Vec3};
 use tonus_core::Hand;
 use tonus_core::authoring::{Rigid, Shape};
 use tonus_lab::take::CharacterKind;
-use tonus_render::{Color, Primitive, Scene};
+use tonus_render::{Color, Scene};
 
 /// In character heights: a ball's radius, and how far off a target is still framed with the character.
 const RADIUS: f32 = 0.04;
@@ -28,19 +29,9 @@ impl Moment<'_> {
         for (take, frame) in self.characters().filter(|(take, _)| take.shot.kind != CharacterKind::Crowd) {
             for sight in take.sights(self.time, frame, layer.bones(frame)) {
                 let (color, muzzle) = (target_color(sight.hand), sight.barrel.position);
-                let world_from_shape = Rigid::new(sight.target, Quat::IDENTITY);
-                scene.primitives.push(Primitive {
-                    shape: ball.clone(),
-                    world_from_shape,
-                    color,
-                    is_prop: true,
-                });
-                scene.overlay.line(
-                    muzzle,
-                    sight.barrel.point(Vec3::Z * muzzle.distance(sight.target)),
-                    1.2,
-                    color,
-                );
+                scene.primitives.push(prop(ball.clone(), Rigid::new(sight.target, Quat::IDENTITY), color));
+                let end = sight.barrel.point(Vec3::Z * muzzle.distance(sight.target));
+                scene.overlay.line(muzzle, end, 1.2, color);
             }
         }
     }

@@ -3,14 +3,12 @@
 use eframe::egui::Context;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::time::Duration;
 use tonus_lab::analyse::progress::Progress;
 
 /// How often a progress bar is drawn while nothing else wakes the window.
-pub const PROGRESS_PERIOD: Duration = Duration::from_millis(100);
+const PROGRESS_PERIOD: Duration = Duration::from_millis(100);
 
 /// Work in progress. Dropping it abandons the result.
 pub struct Job<T>(Receiver<T>);
@@ -55,60 +53,26 @@ impl<T: Send + 'static> Job<T> {
     }
 }
 
-/// Room for one job at a time that tells how far it has come. Dropping it cancels the job.
-pub struct Task<T>(Option<(Job<T>, Arc<Tracker>)>);
-
-/// What a task's thread and the window both see of it.
-#[derive(Default)]
-pub struct Tracker {
-    /// For work that counts its takes.
-    pub takes: Progress,
-    /// The bits of the share that is done, for other work.
-    share: AtomicU32,
-    is_over: AtomicBool,
-}
-
-impl Tracker {
-    /// Notes the share that is done, and says whether the work is still wanted.
-    pub fn proceed(&self, share: f32) -> bool {
-        self.share.store(share.to_bits(), Relaxed);
-        !self.is_over()
-    }
-
-    pub fn share(&self) -> f32 {
-        match self.takes.counts() {
-            [_, 0] => f32::from_bits(self.share.load(Relaxed)),
-            [done, expected] => (done as f32 / expected as f32).min(1.0),
-        }
-    }
-
-    pub fn cancel(&self) {
-        self.is_over.store(true, Relaxed);
-        self.takes.cancel();
-    }
-
-    /// Whether it was cancelled, or its result has been taken.
-    pub fn is_over(&self) -> bool {
-        self.is_over.load(Relaxed)
-    }
-}
+/// Room for one job at a time that tells how far it has come. Dropping it cancels the job, and so does
+/// taking its result: a job is over once its progress is cancelled.
+pub struct Task<T>(Option<(Job<T>, Arc<Progress>)>);
 
 impl<T: Send + 'static> Task<T> {
     /// Cancels the job before it.
     pub fn start(
         &mut self,
         context: &Context,
-        work: impl FnOnce(&Tracker) -> T + Send + 'static,
-    ) -> Arc<Tracker> {
-        let tracker = Arc::<Tracker>::default();
-        let threads = tracker.clone();
-        *self = Self(Some((Job::spawn(context, move || work(&threads)), tracker.clone())));
-        tracker
+        work: impl FnOnce(&Progress) -> T + Send + 'static,
+    ) -> Arc<Progress> {
+        let progress = Arc::<Progress>::default();
+        let threads = progress.clone();
+        *self = Self(Some((Job::spawn(context, move || work(&threads)), progress.clone())));
+        progress
     }
 
     /// The result, once there is one. A cancelled job gives none.
     pub fn poll(&mut self, context: &Context) -> Option<Result<T, Crashed>> {
-        self.0.take_if(|(_, tracker)| tracker.is_over());
+        self.0.take_if(|(_, progress)| progress.is_cancelled());
         let result = self.0.as_ref()?.0.poll();
         if result.is_some() {
             self.cancel();
@@ -119,13 +83,13 @@ impl<T: Send + 'static> Task<T> {
 }
 
 impl<T> Task<T> {
-    /// The share that is done, while it runs.
-    pub fn share(&self) -> Option<f32> {
-        self.0.as_ref().map(|(_, tracker)| tracker.share())
+    /// While it runs.
+    pub fn progress(&self) -> Option<&Progress> {
+        self.0.as_ref().map(|(_, progress)| &**progress)
     }
 
     pub fn cancel(&mut self) {
-        self.0.take().inspect(|(_, tracker)| tracker.cancel());
+        self.0.take().inspect(|(_, progress)| progress.cancel());
     }
 }
 

@@ -2,19 +2,19 @@
 
 mod list;
 
-use super::job::Task;
+use super::job::{self, Task};
 use super::shared::Change;
 use super::widgets::{self, Report, icons};
 use super::{Shared, theme};
 use eframe::egui::{Button, Context, Panel, ProgressBar, Ui};
 use std::sync::Arc;
+use tonus_lab::Error;
 use tonus_lab::analyse::check::{self, Case, Diagnosis, Plan, Repair};
-use tonus_lab::analyse::progress::Cancelled;
 
 #[derive(Default)]
 pub struct Problems {
     /// It gives the revision of the project that it checked.
-    check: Task<(u64, Result<Repair, Cancelled>)>,
+    check: Task<Result<(u64, Repair), Error>>,
     /// With the revision of the project that it is about.
     found: Option<(u64, Arc<Diagnosis>)>,
     /// The group that was last gone to, and which of its takes.
@@ -23,7 +23,7 @@ pub struct Problems {
 
 impl Problems {
     pub fn is_checking(&self) -> bool {
-        self.check.share().is_some()
+        self.check.progress().is_some()
     }
 
     /// Opens the panel and checks what has changed, or closes it.
@@ -41,21 +41,21 @@ impl Problems {
 
     fn start(&mut self, context: &Context, shared: &Shared, repairs: bool) {
         let (document, revision) = (shared.document().clone(), shared.project.history().revision());
-        self.check.start(context, move |tracker| {
+        self.check.start(context, move |progress| {
             let plan = Plan::whole(&document);
             if repairs {
-                return (revision, check::repair(&document, &plan, &tracker.takes));
+                return Ok((revision, check::repair(&document, &plan, progress)?));
             }
-            let diagnosis = check::diagnose(&document, &plan, &tracker.takes);
-            (revision, diagnosis.map(|diagnosis| Repair { document, fixed: Vec::new(), diagnosis }))
+            let diagnosis = check::diagnose(&document, &plan, progress)?;
+            Ok((revision, Repair { document, fixed: Vec::new(), diagnosis }))
         });
     }
 
     fn receive(&mut self, context: &Context, shared: &mut Shared) {
-        let (mut revision, Repair { document, fixed, diagnosis }) = match self.check.poll(context) {
-            Some(Ok((revision, Ok(repair)))) => (revision, repair),
-            Some(Err(crashed)) => return shared.refuse("The check failed", crashed),
-            Some(Ok((_, Err(Cancelled)))) | None => return,
+        let Some(ended) = self.check.poll(context) else { return };
+        let (mut revision, Repair { document, fixed, diagnosis }) = match job::flatten(ended) {
+            Ok(checked) => checked,
+            Err(reason) => return shared.refuse("The check failed", reason),
         };
         if !fixed.is_empty() {
             if revision != shared.project.history().revision() {
@@ -99,7 +99,7 @@ impl Problems {
     fn controls(&mut self, ui: &mut Ui, shared: &mut Shared) {
         let (found, is_current) = (self.found.clone(), self.is_current(shared));
         ui.horizontal(|ui| {
-            if let Some(share) = self.check.share() {
+            if let Some(share) = self.check.progress().map(|it| it.share()) {
                 if ui.button("Cancel the check").clicked() {
                     self.check.cancel();
                 }

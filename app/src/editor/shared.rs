@@ -23,7 +23,6 @@ pub use open_project::{OpenProject, Origin};
 
 use super::Action;
 use super::action::ToolInfo;
-use super::job::Tracker;
 use super::preferences::Preferences;
 use super::tab::Tab;
 use super::widgets::Report;
@@ -40,6 +39,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use tonus_core::authoring::Channel;
 use tonus_lab::Document;
+use tonus_lab::analyse::progress::Progress;
 use tonus_lab::analyse::tune::Axis;
 use tonus_lab::edit::clipboard::CopiedValues;
 use tonus_lab::stage::Recipe;
@@ -99,7 +99,7 @@ pub struct Shared {
     /// Edits too slow for a frame, to be made in order on another thread.
     pub(super) changes: VecDeque<Change>,
     /// The tasks that the status bar lists, each with what it is doing.
-    pub(super) tasks: Vec<(&'static str, Arc<Tracker>)>,
+    pub(super) tasks: Vec<(&'static str, Arc<Progress>)>,
     /// To be shown one after another.
     pub(super) reports: VecDeque<Report>,
     /// The last thing done that left no other sign, for the status bar.
@@ -252,7 +252,7 @@ impl Shared {
 
     pub(crate) fn end_frame(&mut self, context: &Context) {
         self.end_gesture_on_release(context);
-        self.tasks.retain(|(_, tracker)| !tracker.is_over());
+        self.tasks.retain(|(_, progress)| !progress.is_cancelled());
         self.simulate();
         let is_moving = self.playback.playing && self.duration() > 0.0;
         if is_moving || !self.asked.is_empty() || !self.messages.is_empty() || !self.changes.is_empty() {

@@ -13,9 +13,9 @@ pub fn show(ui: &mut Ui, shared: &mut Shared, files: &mut Files) {
         if files.recorder.progress().is_some_and(|share| progress(ui, "Recording", share)) {
             files.recorder.cancel();
         }
-        for (doing, tracker) in &shared.tasks {
-            if !tracker.is_over() && progress(ui, doing, tracker.share()) {
-                tracker.cancel();
+        for (doing, task) in &shared.tasks {
+            if !task.is_cancelled() && progress(ui, doing, task.share()) {
+                task.cancel();
             }
         }
         let streaming =

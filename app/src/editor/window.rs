@@ -1,6 +1,6 @@
 //! Opens the window, and says what the system lacks when it cannot.
 
-use crate::terminal::Failure;
+use anyhow::bail;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -21,7 +21,7 @@ const NEEDS_DRIVER: &str = if IS_FREE_DESKTOP {
 };
 
 /// Runs until the window is closed.
-pub fn run(mut options: eframe::NativeOptions, create: eframe::AppCreator) -> Result<(), Failure> {
+pub fn run(mut options: eframe::NativeOptions, create: eframe::AppCreator) -> anyhow::Result<()> {
     options.viewport = options.viewport.with_icon(icon());
     let usual_hook = panic::take_hook();
     panic::set_hook(Box::new(move |details| {
@@ -49,9 +49,7 @@ pub fn run(mut options: eframe::NativeOptions, create: eframe::AppCreator) -> Re
         Err(payload) => panic::resume_unwind(payload),
     };
     let what = if was_opening { "cannot be opened" } else { "was lost" };
-    Err(Failure::new(format!(
-        "the editor's window {what}: {cause}. {remedy}. The commands in `tonus --help` need no display"
-    )))
+    bail!("the editor's window {what}: {cause}. {remedy}. The commands in `tonus --help` need no display")
 }
 
 fn icon() -> eframe::egui::IconData {

@@ -1,9 +1,9 @@
 //! The sample in which things break.
 
-use super::cast::mannequin_in;
-use super::set::{block, cuboid, scenario, steady};
+use super::characters::mannequin_in;
+use super::parts::{block, crates, scenario, steady};
 use tonus_assets::mannequin::RUN_SPEED;
-use tonus_lab::model::scenario::{Action, Cue, PathKey, Prop, Release, RootPath, Scenario, Static};
+use tonus_lab::model::scenario::{Action, Cue, PathKey, Release, RootPath, Scenario, Static};
 use tonus_lab::shatter::Material;
 use tonus_lab::{Document, Error};
 
@@ -54,15 +54,9 @@ fn sprint() -> Scenario {
 fn demolition() -> Scenario {
     let about = "A wrecking ball knocks a hole in a concrete wall, and smashes the crates behind it.";
     let wall = block("wall", [-2.0, 0.0, -1.78], [0.6, 2.2, -1.62]);
-    let crate_at = |(number, [x, y, z]): (usize, [f32; 3])| Prop {
-        name: format!("crate {}", number + 1),
-        shape: cuboid([0.0; 3], [0.22; 3]),
-        position: [x, y, z],
-        turn: [number as f32 * 13.0, 0.0, 0.0],
-        mass: 8.0,
-        breakable: Some(Material::Wood.into()),
-    };
     let places = [[-1.0, 0.22, -0.6], [-1.0, 0.66, -0.6], [-1.0, 1.1, -0.6], [-1.6, 0.22, -0.3]];
+    let mut props = crates(&places, 0.22, 8.0, |index| index as f32 * 13.0);
+    props.iter_mut().for_each(|prop| prop.breakable = Some(Material::Wood.into()));
     let throw = Action::Throw {
         from: [-0.9, 1.2, -6.0],
         to: [-0.9, 1.3, -1.7],
@@ -72,7 +66,7 @@ fn demolition() -> Scenario {
     };
     Scenario {
         statics: vec![Static { breakable: Some(Material::Concrete.into()), ..wall }],
-        props: places.into_iter().enumerate().map(crate_at).collect(),
+        props,
         cues: vec![Cue { time: 0.1, action: throw }],
         ..scenario("demolition", "idle", "natural", 2.5, about)
     }

@@ -1,7 +1,7 @@
 //! The mannequin in a cape.
 
-use super::cast::mannequin_in;
-use super::set::{course, scenario};
+use super::characters::mannequin_in;
+use super::parts::{forward_path, scenario};
 use tonus_assets::mannequin::RUN_SPEED;
 use tonus_lab::edit::cloth::{self, Cut, Kind};
 use tonus_lab::model::block::rotation_of;
@@ -21,21 +21,16 @@ const PLACE: Place = Place { at: [0.0, -8.0], facing: 150.0 };
 pub(super) fn cape_in_the_wind() -> Result<Document, Error> {
     let from_ahead = (rotation_of([SIDE_ON, 0.0, 0.0]) * glam::Vec3::new(0.8, 0.0, -5.5)).to_array();
     let turning = [[0.0, 0.0, 0.0], [0.6, 1.0, 0.0], [1.8, 1.0, 0.0], [2.3, 1.0, -90.0], [3.2, 1.0, -90.0]];
+    let about = "Each gust lifts the cape and lets it fall.";
     let mut document = mannequin_in([
         Scenario {
-            path: course(&[[0.0, 0.0, SIDE_ON]]),
+            path: forward_path(&[[0.0, 0.0, SIDE_ON]]),
             stage: Some(StageSetup { recipe: Preset::Cliffs.recipe(super::outdoors::SIZE, 1), place: PLACE }),
             wind: Some(Wind { velocity: from_ahead, gusts: 0.5 }),
-            ..scenario(
-                "cape-in-the-wind",
-                "idle",
-                "natural",
-                5.0,
-                "Each gust lifts the cape and lets it fall.",
-            )
+            ..scenario("cape-in-the-wind", "idle", "natural", 5.0, about)
         },
         Scenario {
-            path: course(&turning.map(|[time, pace, yaw]| [time, pace * RUN_SPEED, SIDE_ON + yaw])),
+            path: forward_path(&turning.map(|[time, pace, yaw]| [time, pace * RUN_SPEED, SIDE_ON + yaw])),
             ..scenario("run", "run", "natural", 3.6, "The cape streams behind, and swings wide in the turn.")
         },
     ])?;

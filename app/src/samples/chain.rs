@@ -1,7 +1,7 @@
 //! Ten light links and a heavy weight: the settings that calm joints, side by side.
 
-use super::cast::project_of;
-use super::set::course;
+use super::characters::project_of;
+use super::parts::forward_path;
 use tonus_assets::chain::{ANCHOR, LINK_LENGTH, LINK_RADIUS, LINKS};
 use tonus_core::authoring::Channel::*;
 use tonus_core::authoring::{Body, Profile, Ragdoll, SelfCollision, Shape, Solver, TuningFile};
@@ -77,7 +77,7 @@ fn yank(kilograms: f32, radius: f32, plain: Solver) -> Scenario {
         length: Length::Seconds(2.5),
         path: RootPath {
             start: [0.0, RAISED, 0.0],
-            ..course(&[[0.25, 0.0, 0.0], [0.375, 16.0, 0.0], [0.5, 0.0, 0.0]])
+            ..forward_path(&[[0.25, 0.0, 0.0], [0.375, 16.0, 0.0], [0.5, 0.0, 0.0]])
         },
         held: vec![Held { bone: LINKS[LINKS.len() - 1].to_owned(), shape: ball, mass: kilograms }],
         comparisons: (1..).zip(settings).map(compare).collect(),

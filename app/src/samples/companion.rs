@@ -1,7 +1,7 @@
 //! The droid on the mannequin's back.
 
-use super::cast::{mannequin, project_of};
-use super::set::{bar, carried, course, scenario, slab};
+use super::characters::{mannequin, project_of};
+use super::parts::{bar, carried, forward_path, scenario, slab};
 use std::sync::Arc;
 use tonus_assets::mannequin::{RUN_SPEED, WALK_SPEED};
 use tonus_core::authoring::Channel::*;
@@ -35,7 +35,7 @@ pub(super) fn companion() -> Result<Document, Error> {
             turn: [0.0; 3],
         }),
         // Away from where the camera first stands, so that the carrier's back is in view.
-        path: course(
+        path: forward_path(
             &[[0.8, 130.0], [1.3, 200.0], [2.3, 200.0], [2.8, 130.0]].map(|[time, yaw]| [time, speed, yaw]),
         ),
         // The perch, and its struts.
@@ -46,14 +46,9 @@ pub(super) fn companion() -> Result<Document, Error> {
             .collect(),
         ..scenario(clip, "perch", PROFILE, 4.0, about)
     };
-    document.project.scenarios = vec![
-        ride(
-            "run",
-            RUN_SPEED,
-            "At a run the droid's range narrows, which keeps its head out of its carrier.",
-        ),
-        ride("walk", WALK_SPEED, "At a walk the droid sways freely."),
-    ];
+    let about = "At a run the droid's range narrows, which keeps its head out of its carrier.";
+    document.project.scenarios =
+        vec![ride("run", RUN_SPEED, about), ride("walk", WALK_SPEED, "At a walk the droid sways freely.")];
     Ok(document)
 }
 

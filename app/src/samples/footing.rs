@@ -1,7 +1,7 @@
 //! Samples of the moves in which the feet carry the body.
 
-use super::cast::mannequin_in;
-use super::set::{block, course, scenario, steady};
+use super::characters::mannequin_in;
+use super::parts::{block, forward_path, scenario, steady};
 use glam::Vec3;
 use tonus_assets::mannequin::{BEAM_SPEED, HEADWIND_SPEED, RUN_SPEED};
 use tonus_lab::model::block::rotation_of;
@@ -65,7 +65,7 @@ pub(super) fn beam() -> Result<Document, Error> {
 }
 
 pub(super) fn start_stop_turn() -> Result<Document, Error> {
-    let path = course(&[
+    let path = forward_path(&[
         [0.4, 0.0, 0.0],
         [0.7, RUN_SPEED, 0.0],
         [2.8, RUN_SPEED, 0.0],

@@ -1,7 +1,7 @@
 //! Layers and aim: the mannequin runs with a pistol in each hand, tracks two targets, and is shot.
 
-use super::cast::mannequin_in;
-use super::set::{cuboid, hit, scenario, steady};
+use super::characters::mannequin_in;
+use super::parts::{cuboid, hit, scenario, steady};
 use glam::{Quat, Vec3};
 use tonus_assets::mannequin::{RIGHT_GRIP, RUN_SPEED};
 use tonus_core::Hand;
@@ -67,14 +67,12 @@ fn scenarios() -> [Scenario; 4] {
     };
     let signal = |cue: &Cue| Cue { time: cue.time, action: Action::Signal { name: SHOT.to_owned() } };
     let round = (0..=12_u8).map(f32::from).map(|key| [0.5 * key, -30.0 * key, 1.5]);
+    let about = "The same hits by physics, and on its left as a little of a damage clip.";
     [
         running.clone(),
         Scenario {
             damage_twin: Some(DamageTwin { event: SHOT.to_owned(), offset: [1.8, 0.0, 0.0] }),
-            ..variant(
-                "damage-both-ways",
-                "The same hits by physics, and on its left as a little of a damage clip.",
-            )
+            ..variant("damage-both-ways", about)
         },
         Scenario {
             cues: running.cues.iter().map(signal).collect(),

@@ -2,8 +2,8 @@
 //!
 //! What a hand grips is scenery: a hand is one rigid shape, and a static would not let it close.
 
-use super::cast::mannequin_in;
-use super::set::{bar, block, carried, hit, scenario, slab, steady};
+use super::characters::mannequin_in;
+use super::parts::{bar, block, carried, hit, scenario, slab, steady};
 use glam::Vec3;
 use std::f32::consts::TAU;
 use tonus_assets::mannequin::*;
@@ -27,17 +27,11 @@ pub(super) fn ledge_hang() -> Result<Document, Error> {
 }
 
 pub(super) fn climb() -> Result<Document, Error> {
+    let about = "The trunk sags and sways between hands and feet that hold.";
     mannequin_in([Scenario {
         path: steady([0.0; 3], [0.0, CLIMB_SPEED, 0.0]),
         statics: vec![block("wall", [-1.0, 0.0, CLIMB_WALL_Z], [1.0, 3.8, CLIMB_WALL_Z + 0.3])],
-
-        ..scenario(
-            "climb",
-            "climb",
-            "climb",
-            3.2,
-            "The trunk sags and sways between hands and feet that hold.",
-        )
+        ..scenario("climb", "climb", "climb", 3.2, about)
     }])
 }
 
@@ -66,16 +60,11 @@ pub(super) fn rope_swing() -> Result<Document, Error> {
         bar(end(-1.3).into(), end(0.2).into(), 0.05),
         bar(end(-1.3).into(), end(-1.3).with_y(0.0).into(), 0.05),
     ];
+    let about = "The legs trail each swing, and overtake at its top.";
     mannequin_in([Scenario {
         path: RootPath { start, keys: (0..=2 * KEYS_PER_SWING).map(key).collect() },
         scenery,
-        ..scenario(
-            "rope-swing",
-            "rope",
-            "rope",
-            2.0 * PERIOD,
-            "The legs trail each swing, and overtake at its top.",
-        )
+        ..scenario("rope-swing", "rope", "rope", 2.0 * PERIOD, about)
     }])
 }
 

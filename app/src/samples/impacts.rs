@@ -1,12 +1,12 @@
 //! Samples in which the world interrupts a clip.
 
-use super::cast::mannequin_in;
-use super::set::{block, course, cuboid, hit, scenario};
+use super::characters::mannequin_in;
+use super::parts::{block, crates, forward_path, hit, scenario};
 use glam::Vec3;
 use tonus_assets::mannequin::RIGHT_GRIP;
 use tonus_core::authoring::Channel::*;
 use tonus_core::authoring::{Profile, Rule, Shape, Trigger};
-use tonus_lab::model::scenario::{Action, Cue, Held, Prop, Scenario, Static};
+use tonus_lab::model::scenario::{Action, Cue, Held, Scenario, Static};
 use tonus_lab::{Document, Error};
 
 pub(super) fn death_by_a_wall() -> Result<Document, Error> {
@@ -29,20 +29,12 @@ pub(super) fn death_by_a_wall() -> Result<Document, Error> {
 pub(super) fn force_pull() -> Result<Document, Error> {
     const SIDE: f32 = 0.4;
     let stacks = [(-0.5, 1.5, 4), (0.22, 2.7, 2), (-0.38, 3.7, 3), (0.2, 4.7, 2), (-0.5, 5.5, 4)];
-    let places =
-        stacks.into_iter().flat_map(|(x, z, count)| (0..count).map(move |level| (x, level as f32, z)));
-    let crate_at = |(number, (x, level, z)): (usize, (f32, f32, f32))| Prop {
-        name: format!("crate {}", number + 1),
-        shape: cuboid([0.0; 3], [SIDE / 2.0; 3]),
-        position: [x, SIDE * (level + 0.5), z],
-        turn: [(number * 17 % 40) as f32 - 20.0, 0.0, 0.0],
-        mass: 15.0,
-        breakable: None,
-    };
+    let stack = |(x, z, count)| (0..count).map(move |level| [x, SIDE * (level as f32 + 0.5), z]);
+    let places: Vec<[f32; 3]> = stacks.into_iter().flat_map(stack).collect();
     let about = "Limbs knock crates over and are knocked back. A contact rule pins the hips, or the body would corkscrew.";
     let mut document = mannequin_in([Scenario {
-        path: course(&[[0.2, 0.0, 0.0], [0.6, 4.5, 0.0], [1.8, 4.5, 0.0], [2.3, 0.0, 0.0]]),
-        props: places.enumerate().map(crate_at).collect(),
+        path: forward_path(&[[0.2, 0.0, 0.0], [0.6, 4.5, 0.0], [1.8, 4.5, 0.0], [2.3, 0.0, 0.0]]),
+        props: crates(&places, SIDE / 2.0, 15.0, |index| (index * 17 % 40) as f32 - 20.0),
         ..scenario("force-pull", "pulled", "pulled", 2.6, about)
     }])?;
 
@@ -67,25 +59,16 @@ pub(super) fn force_pull() -> Result<Document, Error> {
 }
 
 pub(super) fn get_up() -> Result<Document, Error> {
-    let felled = |name, direction, about| {
+    let felled = |name, forward, about| {
         let (face_up, face_down) = ("get_up_back".to_owned(), "get_up_front".to_owned());
         let cues = vec![
-            hit(0.4, "stagger", "chest", direction, 1.0),
-            hit(1.8, "death", "chest", direction, 2.5),
+            hit(0.4, "stagger", "chest", [0.0, 0.0, forward], 1.0),
+            hit(1.8, "death", "chest", [0.0, 0.0, forward], 2.5),
             Cue { time: 3.5, action: Action::GetUp { face_up, face_down, fade_s: 0.5 } },
         ];
         Scenario { cues, ..scenario(name, "idle", "natural", 7.0, about) }
     };
-    mannequin_in([
-        felled(
-            "face-up",
-            [0.0, 0.0, -1.0],
-            "Two hits from the front: a stagger, a fall, and up from the back.",
-        ),
-        felled(
-            "face-down",
-            [0.0, 0.0, 1.0],
-            "Two hits from behind: a stagger, a fall, and up from the front.",
-        ),
-    ])
+    let face_up = "Two hits from the front: a stagger, a fall, and up from the back.";
+    let face_down = "Two hits from behind: a stagger, a fall, and up from the front.";
+    mannequin_in([felled("face-up", -1.0, face_up), felled("face-down", 1.0, face_down)])
 }

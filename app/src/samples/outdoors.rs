@@ -1,9 +1,9 @@
 //! Samples on stages.
 
-use super::cast::mannequin_in;
-use super::set::{course, cuboid, hit, scenario, steady};
+use super::characters::mannequin_in;
+use super::parts::{crates, forward_path, hit, scenario, steady};
 use tonus_assets::mannequin::{RUN_SPEED, WALK_SPEED};
-use tonus_lab::model::scenario::{Action, Cue, Place, Prop, Release, Scenario, StageSetup};
+use tonus_lab::model::scenario::{Action, Cue, Place, Release, Scenario, StageSetup};
 use tonus_lab::stage::{Cliffs, Preset, Recipe};
 use tonus_lab::{Document, Error};
 
@@ -15,7 +15,7 @@ pub(super) fn cliff_tumble() -> Result<Document, Error> {
     let brink = Place { at: [48.0, -4.6], facing: 0.0 };
     let tumble = Scenario {
         stage: Some(StageSetup { recipe: Preset::Cliffs.recipe(SIZE, 1), place: brink }),
-        path: course(&[[0.9, RUN_SPEED, 0.0], [1.0, 0.0, 0.0]]),
+        path: forward_path(&[[0.9, RUN_SPEED, 0.0], [1.0, 0.0, 0.0]]),
         cues: vec![
             Cue { time: 0.7, action: Action::Limp { fade_s: 0.2 } },
             Cue { time: 0.9, action: Action::Play { clip: "idle".to_owned(), fade_s: 0.3 } },
@@ -44,18 +44,10 @@ pub(super) fn cliff_tumble() -> Result<Document, Error> {
 
 pub(super) fn river() -> Result<Document, Error> {
     let place = Place { at: [0.0, -6.0], facing: 0.0 };
-    let crate_at = |(number, position): (usize, [f32; 3])| Prop {
-        name: format!("crate {}", number + 1),
-        shape: cuboid([0.0; 3], [0.25; 3]),
-        position,
-        turn: [number as f32 * 35.0, 0.0, 0.0],
-        mass: 45.0,
-        breakable: None,
-    };
     let about = "A blow knocks the character off the bank, and the current carries it away among the crates.";
     mannequin_in([Scenario {
         stage: Some(StageSetup { recipe: Preset::RiverValley.recipe(SIZE, 1), place }),
-        props: [[-3.2, 0.8, 1.9], [-6.0, 1.2, 3.0]].into_iter().enumerate().map(crate_at).collect(),
+        props: crates(&[[-3.2, 0.8, 1.9], [-6.0, 1.2, 3.0]], 0.25, 45.0, |index| index as f32 * 35.0),
         cues: vec![hit(0.5, "death", "chest", [0.0, 0.0, 1.0], 3.5)],
         ..scenario("river", "idle", "natural", 7.0, about)
     }])

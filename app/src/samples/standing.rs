@@ -1,7 +1,7 @@
 //! Samples in which the mannequin stands by itself.
 
-use super::cast::mannequin_in;
-use super::set::cuboid;
+use super::characters::mannequin_in;
+use super::parts::cuboid;
 use glam::Vec3;
 use tonus_assets::mannequin::RIGHT_GRIP;
 use tonus_core::Limb;
@@ -35,12 +35,8 @@ pub(super) fn sumo() -> Result<Document, Error> {
     bout.path.start = [-0.9, 0.0, 0.0];
     let felled = |name, speed: f32| {
         let orders = [Order::Damage { amount: 0.9 }, Order::Shove { velocity: [0.0, 0.0, speed] }];
-        standing(
-            name,
-            7.0,
-            "Damage takes its strength. As that returns, it gets up.",
-            orders.map(|it| (0.5, it)),
-        )
+        let about = "Damage takes its strength. As that returns, it gets up.";
+        standing(name, 7.0, about, orders.map(|it| (0.5, it)))
     };
     let walk =
         [(0.3, [0.0, 0.0, 2.0]), (3.0, [1.5, 0.0, 0.5])].map(|(time, point)| (time, Order::WalkTo { point }));
@@ -69,13 +65,9 @@ pub(super) fn sword() -> Result<Document, Error> {
         (0.6, Order::Damage { amount: 0.2 }),
         (2.0, cut),
     ];
+    let about = "The tip follows two paths at 3 m/s. Draw your own with the Direct tool.";
     let scenarios = [
-        standing(
-            "sword",
-            4.0,
-            "The tip follows two paths at 3 m/s. Draw your own with the Direct tool.",
-            cuts,
-        ),
+        standing("sword", 4.0, about, cuts),
         standing("severed", 4.0, "A forearm falls free, and the rest carries on.", severed),
     ];
     // All that is left of the clip is its closed fingers.

@@ -1,6 +1,7 @@
 //! Why a take leaves its keyframes, in an animator's words.
 
 use crate::model::anatomy::{Part, Role, Side};
+use crate::model::profiles::feet;
 use crate::model::scenario::Action;
 use crate::take::{CharacterKind, FLOOR, Frame, Take};
 use glam::Vec3;
@@ -39,11 +40,8 @@ impl Take {
     pub fn is_footing(&self, contact: &Contact) -> bool {
         let role = self.shot.library.roles.get(contact.bone).copied().flatten();
         let is_from_below = contact.normal[1] > std::f32::consts::FRAC_1_SQRT_2;
-        let is_paw = || {
-            self.binding
-                .body_of(contact.bone)
-                .is_some_and(|body| crate::model::profiles::feet(self.shot.ragdoll()).contains(&body))
-        };
+        let body = self.binding.body_of(contact.bone);
+        let is_paw = || body.is_some_and(|body| feet(self.shot.ragdoll()).contains(&body));
         is_from_below && (matches!(role, Some(Role::Sided(_, Part::Foot | Part::Toes))) || is_paw())
     }
 
@@ -59,10 +57,8 @@ impl Take {
             let high = corners.iter().copied().fold(Vec3::NEG_INFINITY, Vec3::max);
             from_box(frame, low.midpoint(high), (high - low) / 2.0 + radius)
         };
-        let statics = objects
-            .statics
-            .iter()
-            .map(|it| (it.name.as_str(), from_box(it.frame(), Vec3::ZERO, it.half.into())));
+        let statics = objects.statics.iter();
+        let statics = statics.map(|it| (it.name.as_str(), from_box(it.frame(), Vec3::ZERO, it.half.into())));
         let props = objects.props.iter().zip(&frame.props);
         let props = props.map(|(prop, frame)| (prop.name.as_str(), from_shape(*frame, &prop.shape)));
         let platform =
@@ -70,11 +66,8 @@ impl Take {
         let near = |other: &&Take| matches!(other.shot.kind, CharacterKind::Carrier | CharacterKind::Rival);
         let unknown =
             self.others.iter().find(near).and_then(|other| other.shot.kind.label()).unwrap_or("stage");
-        let ground = self
-            .shot
-            .stage
-            .as_ref()
-            .map_or((FLOOR, (point.y - self.shot.floor.solid).abs()), |stage| stage.nearest(point));
+        let floor = (FLOOR, (point.y - self.shot.floor.solid).abs());
+        let ground = self.shot.stage.as_ref().map_or(floor, |stage| stage.nearest(point));
         let others = [ground, (unknown, TOUCH_DISTANCE * self.binding.size)];
         let things = statics.chain(props).chain(platform).chain(others);
         things.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(unknown, |(name, _)| name)

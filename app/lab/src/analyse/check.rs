@@ -24,7 +24,7 @@ mod watch;
 
 pub use approval::{approve, own_scenario};
 pub use case::Case;
-pub use dismissal::Which;
+pub use dismissal::FindingFilter;
 pub use expectation::Expectation;
 pub use finding::{Curve, Finding, Fix, Outcome};
 pub use plan::{Plan, Shard};
@@ -32,13 +32,12 @@ pub use repair::{Repair, repair};
 
 pub(crate) use expectation::missed_expectations;
 pub(crate) use signals::Track;
-pub(crate) use watch::{envelope, peak};
+pub(crate) use watch::{BLOWS_UP, envelope, peak};
 
-use super::progress::{Cancelled, Progress};
-use crate::Document;
+use super::progress::Progress;
 use crate::model::rule::Severity;
-use reference::Reference;
-use survey::Survey;
+use crate::{Document, Error};
+use survey::Checker;
 
 /// What was checked, and what was found.
 #[derive(Debug, Clone)]
@@ -75,31 +74,16 @@ impl Diagnosis {
             [errors, warnings] => format!("{} and {}", count(errors, "error"), count(warnings, "warning")),
         };
         let setup = if self.has_setup { "the set-up and " } else { "" };
-        let dismissed = if self.dismissed.is_empty() {
-            String::new()
-        } else {
-            format!(", and {} dismissed", self.dismissed.len())
+        let dismissed = match self.dismissed.len() {
+            0 => String::new(),
+            count => format!(", and {count} dismissed"),
         };
         format!("{found} in {setup}{}{dismissed}", count(self.outcomes.len(), "take"))
     }
 }
 
 /// Finds what is wrong, and tries fixes for it.
-pub fn diagnose(document: &Document, plan: &Plan, progress: &Progress) -> Result<Diagnosis, Cancelled> {
-    let reference = Reference::new(document);
-    let survey = Survey::of(document, &reference, plan, progress)?;
-    conclude(document, &reference, plan, survey, progress)
-}
-
-fn conclude(
-    document: &Document,
-    reference: &Reference,
-    plan: &Plan,
-    survey: Survey,
-    progress: &Progress,
-) -> Result<Diagnosis, Cancelled> {
-    let (dismissed, mut findings): (Vec<_>, Vec<_>) =
-        survey.findings(plan).into_iter().partition(|it| document.project.has_dismissed(it));
-    fix::offer(document, reference, &survey, &mut findings, progress)?;
-    Ok(Diagnosis { findings, dismissed, has_setup: plan.has_setup, outcomes: survey.outcomes })
+pub fn diagnose(document: &Document, plan: &Plan, progress: &Progress) -> Result<Diagnosis, Error> {
+    let checker = Checker::new(document, progress);
+    checker.diagnose(&checker.survey(document.clone(), plan, None)?, plan)
 }

@@ -9,14 +9,28 @@ use tonus_core::authoring::{Channel, file};
 pub(crate) const ADRIFT: f32 = 0.3;
 
 impl Shot {
+    /// A body's value in a profile, or else in the base values.
+    pub(super) fn value_in(&self, profile: Option<&str>, body: usize, channel: Channel) -> f32 {
+        file(&self.tuning).value(profile, &self.ragdoll().bodies[body].bone, channel)
+    }
+
+    pub(super) fn has_walls(&self) -> bool {
+        self.stage.is_some() || !self.objects.statics.is_empty()
+    }
+
     /// Whether a profile leaves nothing to hold the hips to their keyframes.
     pub(crate) fn is_loose(&self, profile: Option<&str>) -> bool {
-        let value = |channel| file(&self.tuning).value(profile, &self.ragdoll().bodies[0].bone, channel);
+        let value = |channel| self.value_in(profile, 0, channel);
         [Channel::Pin, Channel::Snap].map(value) == [0.0; 2] && value(Channel::Mode) > 0.0
     }
 }
 
 impl Take {
+    /// When an event first happens.
+    pub(super) fn first(&self, wanted: Event) -> Option<f64> {
+        self.events().find(|(_, event)| **event == wanted).map(|(time, _)| time)
+    }
+
     /// False while it is limp, let go, thrown far off, getting up or standing by itself.
     pub(crate) fn is_following(&self, time: f64, frame: &Frame) -> bool {
         let (shot, tuning, detail) = (&self.shot, file(&self.shot.tuning), frame.detail());

@@ -88,11 +88,7 @@ impl Take {
     /// With tracking and penetration over only some bodies.
     pub(crate) fn metrics_of(&self, is_chosen: impl Fn(usize) -> bool) -> Metrics {
         let ragdoll = self.shot.ragdoll();
-        let props = self.binding.props.iter().map(|prop| (prop.body, &prop.shape));
-        let shapes = ragdoll.bodies.iter().map(|body| &body.shape).enumerate().chain(props);
-        let shapes = shapes.filter(|(body, _)| is_chosen(*body));
-        let colliders: Vec<(usize, Collider)> =
-            shapes.map(|(body, shape)| (body, collider_for(shape))).collect();
+        let colliders = self.colliders(&is_chosen);
         let feet = feet(ragdoll);
         let (mut metrics, mut hash, mut frame) = (Metrics::default(), PoseHash::default(), Frame::default());
         let mut cloth_hash = PoseHash::default();
@@ -126,12 +122,9 @@ impl Take {
                 metrics.following_slide_m = Some(slide);
             }
             if index >= first_jitter_frame {
-                speeds.extend(
-                    bodies
-                        .iter()
-                        .zip(&earlier)
-                        .map(|(now, then)| now.position.distance(then.position) * self.shot.fps as f32),
-                );
+                let moves =
+                    bodies.iter().zip(&earlier).map(|(now, then)| now.position.distance(then.position));
+                speeds.extend(moves.map(|metres| metres * self.shot.fps as f32));
             }
             earlier.clear();
             earlier.extend_from_slice(bodies);
@@ -150,6 +143,13 @@ impl Take {
             jitter_mps: speeds.iter().fold(0.0, |sum, speed| sum + speed) / speeds.len().max(1) as f32,
             ..metrics
         }
+    }
+
+    /// The shapes of some bodies and of what they hold, each with its body.
+    pub(crate) fn colliders(&self, is_chosen: impl Fn(usize) -> bool) -> Vec<(usize, Collider)> {
+        let props = self.binding.props.iter().map(|prop| (prop.body, &prop.shape));
+        let shapes = self.shot.ragdoll().bodies.iter().map(|body| &body.shape).enumerate().chain(props);
+        shapes.filter(|(body, _)| is_chosen(*body)).map(|(body, shape)| (body, collider_for(shape))).collect()
     }
 
     pub(crate) fn penetration(&self, time: f64, frames: &[Rigid], colliders: &[(usize, Collider)]) -> f32 {
@@ -201,10 +201,8 @@ impl Take {
         let (mut longest, mut gained) = (f32::MIN_POSITIVE, 0.0_f32);
         for body in 0..detail.bodies.len() {
             let drawn = length(body, &|body| detail.bodies[body].position);
-            (longest, gained) = (
-                longest.max(drawn),
-                gained.max(length(body, &|body| detail.states[body].simulated.position) - drawn),
-            );
+            longest = longest.max(drawn);
+            gained = gained.max(length(body, &|body| detail.states[body].simulated.position) - drawn);
         }
         gained / longest
     }

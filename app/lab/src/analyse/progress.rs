@@ -1,40 +1,74 @@
-//! How far a check has come, and the way to stop it.
+//! How far long work has come, and the way to stop it.
 
+use crate::Error;
+use crate::take::{Shot, Simulation, Take};
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 
-/// Shared between a check or a bake, and whoever waits for it.
+/// What a reported share is counted in: finer than any progress bar shows.
+const SHARE_UNITS: usize = 10_000;
+
+/// Shared between a check, a search, a sweep or a bake, and whoever waits for it.
 #[derive(Debug, Default)]
 pub struct Progress {
     done: AtomicUsize,
     expected: AtomicUsize,
     cancelled: AtomicBool,
+    /// The bits of [`miss`](Self::miss).
+    pub(super) miss: AtomicU32,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-#[error("the check was cancelled")]
-pub struct Cancelled;
-
 impl Progress {
-    /// The takes and findings dealt with, and those known of so far.
-    pub fn counts(&self) -> [usize; 2] {
-        [self.done.load(Relaxed), self.expected.load(Relaxed)]
+    /// In the work's own units: a search's trials, or a sweep's places.
+    pub fn done(&self) -> usize {
+        self.done.load(Relaxed)
     }
 
-    /// Every take in progress stops at its next step.
+    /// From 0 to 1, of the work that is known of so far.
+    pub fn share(&self) -> f32 {
+        (self.done() as f32 / self.expected.load(Relaxed).max(1) as f32).min(1.0)
+    }
+
+    /// How far a search's best values are from their furthest goal, as a share of that goal.
+    pub fn miss(&self) -> f32 {
+        f32::from_bits(self.miss.load(Relaxed))
+    }
+
+    /// The work ends with [`Error::Cancelled`] within a step of the simulation.
     pub fn cancel(&self) {
         self.cancelled.store(true, Relaxed);
     }
 
-    pub(crate) fn proceed(&self) -> Result<(), Cancelled> {
-        if self.cancelled.load(Relaxed) { Err(Cancelled) } else { Ok(()) }
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Relaxed)
+    }
+
+    /// For work that counts nothing. Notes the share that is done, and says whether the work is still wanted.
+    pub fn report(&self, share: f32) -> bool {
+        self.done.store((share * SHARE_UNITS as f32) as usize, Relaxed);
+        self.expected.store(SHARE_UNITS, Relaxed);
+        !self.is_cancelled()
+    }
+
+    /// Simulates a whole shot, unless the work is cancelled first.
+    pub fn simulate(&self, shot: Shot) -> Result<Take, Error> {
+        self.proceed()?;
+        let mut simulation = Simulation::new(shot)?;
+        while simulation.advance()? {
+            self.proceed()?;
+        }
+        Ok(simulation.into_take())
+    }
+
+    pub(crate) fn proceed(&self) -> Result<(), Error> {
+        if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
     }
 
     pub(crate) fn expect_more(&self, count: usize) {
         self.expected.fetch_add(count, Relaxed);
     }
 
-    pub(crate) fn finish_one(&self) {
-        self.done.fetch_add(1, Relaxed);
+    pub(crate) fn finish(&self, count: usize) {
+        self.done.fetch_add(count, Relaxed);
     }
 }

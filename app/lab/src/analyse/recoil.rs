@@ -1,9 +1,10 @@
 //! How a hit shows, against the same take without it.
 
 use crate::Error;
-use crate::take::{Frame, Take};
+use crate::take::{Frame, Shot, Take};
 use glam::Vec3;
 use serde::Serialize;
+use tonus_core::authoring::turn_vector;
 
 /// Degrees within which a body counts as back.
 pub(crate) const RECOVERED_DEG: f32 = 2.0;
@@ -19,11 +20,24 @@ pub struct Recoil {
     pub overshoot: f32,
 }
 
+impl Shot {
+    /// The time of its first hit.
+    pub(super) fn hit_time(&self) -> Option<f32> {
+        let times = self.cues.iter().filter(|cue| cue.action.is_hit()).map(|cue| cue.time);
+        times.filter(|&time| f64::from(time) < self.seconds).reduce(f32::min)
+    }
+
+    pub(super) fn without_hits(&self) -> Self {
+        let mut shot = self.clone();
+        shot.cues.retain(|cue| !cue.action.is_hit());
+        shot
+    }
+}
+
 impl Take {
     /// The same shot without its cloth and its reactions, if it has any.
     pub fn control(&self) -> Result<Option<Take>, Error> {
-        let mut shot = (*self.shot).clone().without_cloth();
-        shot.cues.retain(|cue| !cue.action.is_hit());
+        let shot = self.shot.without_hits().without_cloth();
         (shot.cues.len() < self.shot.cues.len()).then(|| Take::simulate(shot)).transpose()
     }
 
@@ -34,11 +48,7 @@ impl Take {
             self.frame(time, &mut hit);
             control.frame(time, &mut unhit);
             let pairs = hit.detail().bodies.iter().zip(unhit.detail().bodies);
-            pairs
-                .map(|(hit, unhit)| {
-                    tonus_core::authoring::turn_vector(hit.turn_from(unhit)).map(f32::to_degrees)
-                })
-                .collect()
+            pairs.map(|(hit, unhit)| turn_vector(hit.turn_from(unhit)).map(f32::to_degrees)).collect()
         };
         self.frame_times().map(turns).collect()
     }
@@ -57,18 +67,15 @@ impl Take {
         let Some((frame, body, peak)) = peak.filter(|peak| peak.2 != Vec3::ZERO) else {
             return Recoil::default();
         };
-        let hits = self.shot.cues.iter().filter(|cue| cue.action.is_hit());
-        let hit_time = hits.map(|cue| cue.time).fold(f32::MAX, f32::min);
+        let hit_time = self.shot.hit_time().unwrap_or(f32::MAX);
         let last_out =
             turns.iter().rposition(|turns| turns.iter().any(|turn| turn.length() >= RECOVERED_DEG));
+        let back_at = last_out.map(|frame| (frame + 1) as f32 / self.shot.fps as f32);
+        let opposites = turns[frame..].iter().map(|turns| -turns[body].dot(peak) / peak.length_squared());
         Recoil {
             peak_deg: peak.length(),
-            recover_s: last_out
-                .map_or(0.0, |frame| ((frame + 1) as f32 / self.shot.fps as f32 - hit_time).max(0.0)),
-            overshoot: turns[frame..]
-                .iter()
-                .map(|turns| -turns[body].dot(peak) / peak.length_squared())
-                .fold(0.0, f32::max),
+            recover_s: back_at.map_or(0.0, |time| (time - hit_time).max(0.0)),
+            overshoot: opposites.fold(0.0, f32::max),
         }
     }
 }

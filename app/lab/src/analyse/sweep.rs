@@ -8,12 +8,14 @@ mod places;
 pub use faults::{Cause, Fault};
 
 use super::progress::Progress;
+use super::without_comparisons;
 use crate::model::error::invalid;
 use crate::model::scenario::Place;
-use crate::take::{Shot, Simulation, TakeRequest};
+use crate::take::{Shot, TakeRequest};
 use crate::{Document, Error, stage};
 use rayon::prelude::*;
 use serde::Serialize;
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -38,7 +40,7 @@ impl Default for Plan {
 
 /// What happened at one place.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Visit {
+pub struct PlaceResult {
     #[serde(flatten)]
     pub place: Place,
     /// As the take's metrics have them.
@@ -46,7 +48,7 @@ pub struct Visit {
     pub penetration_m: f32,
     /// The height that the energy which a limp character gained would lift it by.
     pub energy_gain_m: f32,
-    /// The gravest first. None if it passed.
+    /// The gravest first, each cause once. None if it passed.
     pub faults: Vec<Fault>,
 }
 
@@ -55,24 +57,27 @@ pub struct Sweep {
     /// The stage that the places are on.
     pub stage: Arc<stage::Stage>,
     /// In the seed's order, on any number of threads.
-    pub visits: Vec<Visit>,
+    pub results: Vec<PlaceResult>,
 }
 
 impl Sweep {
-    pub fn failures(&self) -> impl Iterator<Item = &Visit> {
-        self.visits.iter().filter(|visit| !visit.faults.is_empty())
+    pub fn failures(&self) -> impl Iterator<Item = &PlaceResult> {
+        self.results.iter().filter(|result| !result.faults.is_empty())
     }
 
     /// Each cause that was found, with the number of places that have it. The gravest first.
     pub fn causes(&self) -> impl Iterator<Item = (Cause, usize)> {
-        let has = |visit: &Visit, cause| visit.faults.iter().any(|fault| fault.cause == cause);
-        let count = move |cause| (cause, self.visits.iter().filter(|visit| has(visit, cause)).count());
-        Cause::ALL.into_iter().map(count).filter(|(_, count)| *count > 0)
+        let mut counts = BTreeMap::new();
+        for fault in self.results.iter().flat_map(|result| &result.faults) {
+            *counts.entry(fault.cause).or_default() += 1;
+        }
+        counts.into_iter()
     }
 
     /// "3 of 200 places failed".
     pub fn summary(&self) -> String {
-        let places = format!("{} place{}", self.visits.len(), if self.visits.len() == 1 { "" } else { "s" });
+        let places =
+            format!("{} place{}", self.results.len(), if self.results.len() == 1 { "" } else { "s" });
         match self.failures().count() {
             0 => format!("No failures at {places}"),
             failed => format!("{failed} of {places} failed"),
@@ -80,46 +85,33 @@ impl Sweep {
     }
 }
 
-/// Simulates the request at each place, on all cores. `progress` counts places. `None` if it was cancelled.
+/// Simulates the request at each place, on all cores. `progress` counts places.
 pub fn sweep(
     document: &Document,
     request: &TakeRequest,
     plan: Plan,
     progress: &Progress,
-) -> Result<Option<Sweep>, Error> {
+) -> Result<Sweep, Error> {
     if !Plan::PLACES.contains(&plan.places) {
         let reason = format!("it is {}, and must be from 1 to {}", plan.places, Plan::PLACES.end());
         return Err(invalid("places", reason).into());
     }
     progress.expect_more(plan.places as usize);
-    // Comparisons are there to show faults.
-    let mut document = document.clone();
-    document.project.scenarios.iter_mut().for_each(|scenario| scenario.comparisons.clear());
-    let first = match Shot::with_progress(&document, request, &|_| progress.proceed().is_ok()) {
-        Err(Error::Stage(stage::Error::Cancelled)) => return Ok(None),
-        shot => shot?,
-    };
+    let document = without_comparisons(document);
+    let first = Shot::with_progress(&document, request, &|_| !progress.is_cancelled());
+    progress.proceed()?;
+    let first = first?;
     let Some(stage) = first.generated_stage().cloned() else {
         let place = format!("scenario \"{}\"", first.scenario.name);
-        return Err(
-            invalid(place, "it has no stage to sweep. Give it one, or choose a scenario that has").into()
-        );
+        let reason = "it has no stage to sweep. Give it one, or choose a scenario that has";
+        return Err(invalid(place, reason).into());
     };
-    let visit = |place: Place| -> Result<Option<Visit>, Error> {
-        if progress.proceed().is_err() {
-            return Ok(None);
-        }
+    let result = |place: Place| {
+        progress.proceed()?;
         let request = TakeRequest { place: Some(place), ..request.clone() };
-        let mut simulation = Simulation::new(Shot::new(&document, &request)?.without_cloth())?;
-        while simulation.advance()? {
-            if progress.proceed().is_err() {
-                return Ok(None);
-            }
-        }
-        let visit = faults::read(simulation.take(), place)?;
-        progress.finish_one();
-        Ok(Some(visit))
+        let take = progress.simulate(Shot::new(&document, &request)?.without_cloth())?;
+        faults::read(&take, place).inspect(|_| progress.finish(1))
     };
-    let visits = places::choose(&first, &stage, plan)?.into_par_iter().with_max_len(1).map(visit);
-    Ok(visits.collect::<Result<Option<_>, _>>()?.map(|visits| Sweep { stage, visits }))
+    let results = places::choose(&first, &stage, plan)?.into_par_iter().with_max_len(1).map(result);
+    Ok(Sweep { results: results.collect::<Result<_, _>>()?, stage })
 }

@@ -16,19 +16,19 @@ pub use measuring::Figures;
 pub use outcome::{Change, GoalResult, Outcome, Place};
 pub use variations::{Axis, Variation, variations};
 
+use super::progress::Progress;
 use crate::model::error::invalid;
 use crate::model::project::locks::Locks;
 use crate::take::TakeRequest;
 use crate::{Document, Error};
 use judging::Judge;
-use measuring::Bench;
+use measuring::Evaluator;
 use start::Start;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
+use std::collections::BTreeSet;
 use tonus_core::authoring::Channel;
 
 /// What may change, and where it is judged.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Default)]
 pub struct Scope {
     /// All play in the first one's profile and with its assignments, which count as locked.
     pub takes: Vec<TakeRequest>,
@@ -46,94 +46,38 @@ pub struct Scope {
 impl Scope {
     /// The whole body and the usual channels, in one take.
     pub fn of(take: TakeRequest) -> Self {
-        let (channels, locks) = (USUAL_CHANNELS.to_vec(), Locks::default());
-        Self {
-            takes: vec![take],
-            bodies: Vec::new(),
-            channels,
-            varies_reactions: false,
-            locks,
-            profile: None,
-        }
+        Self { takes: vec![take], channels: USUAL_CHANNELS.to_vec(), ..Self::default() }
     }
 
     /// Adds each take with these clips in place of its own, and then all of them in these scenarios.
     pub fn widen(&mut self, clips: &[String], scenarios: &[String]) {
         for take in self.takes.clone() {
-            self.takes
-                .extend(clips.iter().map(|clip| TakeRequest { clip: Some(clip.clone()), ..take.clone() }));
+            let with_clip = |clip: &String| TakeRequest { clip: Some(clip.clone()), ..take.clone() };
+            self.takes.extend(clips.iter().map(with_clip));
         }
         for take in self.takes.clone() {
-            self.takes.extend(
-                scenarios.iter().map(|name| TakeRequest { scenario: Some(name.clone()), ..take.clone() }),
-            );
+            let in_scenario = |name: &String| TakeRequest { scenario: Some(name.clone()), ..take.clone() };
+            self.takes.extend(scenarios.iter().map(in_scenario));
         }
-    }
-}
-
-/// Lets another thread follow a search, and cancel it.
-#[derive(Debug, Default)]
-pub struct Progress {
-    cancelled: AtomicBool,
-    trials: AtomicUsize,
-    /// The bits of an `f32`.
-    miss: AtomicU32,
-}
-
-impl Progress {
-    /// The search ends within a step of the simulation.
-    pub fn cancel(&self) {
-        self.cancelled.store(true, Relaxed);
-    }
-
-    /// How many sets of values have been simulated.
-    pub fn trials(&self) -> usize {
-        self.trials.load(Relaxed)
-    }
-
-    /// From 0 to 1: how much is spent of the most that a search may take.
-    pub fn share(&self) -> f32 {
-        (self.trials() as f32 / search::MOST_TRIALS as f32).min(1.0)
-    }
-
-    /// How far the best values so far are from their furthest goal, as a share of that goal.
-    pub fn miss(&self) -> f32 {
-        f32::from_bits(self.miss.load(Relaxed))
-    }
-}
-
-/// Why a search has no outcome.
-#[derive(Debug, thiserror::Error)]
-pub enum Stopped {
-    #[error("auto-tuning was cancelled")]
-    Cancelled,
-    #[error(transparent)]
-    Refused(#[from] Error),
-}
-
-impl From<tonus_core::Error> for Stopped {
-    fn from(error: tonus_core::Error) -> Self {
-        Self::Refused(error.into())
     }
 }
 
 /// The profiles that a search would change besides the one that it is for, as it does a chain's for the chain's bodies.
-pub fn other_profiles(document: &Document, scope: &Scope) -> Result<Vec<String>, Error> {
-    Ok(Start::new(document, scope)?
-        .other_profiles(&document.project.tuning, &scope.channels)
-        .into_iter()
-        .collect())
+pub fn other_profiles(document: &Document, scope: &Scope) -> Result<BTreeSet<String>, Error> {
+    Ok(Start::new(document, scope)?.other_profiles(&document.project.tuning, &scope.channels))
 }
 
 /// Finds values that reach the goals, or come nearest. It runs on all cores, and the outcome depends only on
 /// the arguments. `seed` chooses where to look again if the way from the present values leads nowhere.
+/// `progress` counts the sets of values that are simulated.
 pub fn tune(
     document: &Document,
     scope: &Scope,
     goals: &[Goal],
     seed: u64,
     progress: &Progress,
-) -> Result<Outcome, Stopped> {
+) -> Result<Outcome, Error> {
+    progress.expect_more(search::MOST_TRIALS);
     let start = Start::new(document, scope)?;
     goal::check(goals, &start.shots)?;
     let targets: Vec<_> = goals.iter().filter_map(Goal::target).collect();
@@ -149,12 +93,12 @@ pub fn tune(
         };
         return Err(invalid("auto-tuning", reason).into());
     }
-    let bench = Bench::new(&start, &targets, progress);
-    let before = bench.measure(&start.tuning, None)?;
+    let evaluator = Evaluator::new(&start, &targets, progress);
+    let before = evaluator.measure(&start.tuning, None)?;
     let judge = Judge::new(&targets, &before, start.tuning.ragdoll.size());
-    let (mut tuning, mut after) = search::search(&bench, &knobs, &judge, &before, seed)?;
+    let (mut tuning, mut after) = search::search(&evaluator, &knobs, &judge, &before, seed)?;
     if goals.contains(&Goal::CheapestSolver) {
-        (tuning, after) = cheapest::cheapen(&bench, &judge, tuning)?;
+        (tuning, after) = cheapest::cheapen(&evaluator, &judge, tuning)?;
     }
-    Ok(Outcome::new(document, &start, tuning, &judge, [before.figures, after.figures], progress.trials()))
+    Ok(Outcome::new(document, &start, tuning, &judge, [before.figures, after.figures], progress.done()))
 }

@@ -18,7 +18,7 @@ mod tracks;
 
 pub use closing::Bend;
 pub use files::{BVH, GLB, RAGDOLL, TILE};
-pub use format::{Format, Reach};
+pub use format::{EmbedScope, Format};
 pub use rigid_bodies::{RagdollReport, export_ragdoll};
 
 use super::output::{Consent, Outputs};
@@ -111,22 +111,22 @@ impl std::fmt::Display for ClipReport {
     }
 }
 
-/// Simulates takes and writes them to `output`, whose extension chooses the [`Format`]. `None` if it was cancelled, and
-/// then nothing is written.
+/// Simulates takes and writes them to `output`, whose extension chooses the [`Format`]. If it is cancelled,
+/// nothing is written.
 pub fn bake(
     document: &Document,
     request: &TakeRequest,
     options: &Options,
     output: &Path,
     consent: &Consent,
-    reach: &Reach,
+    scope: &EmbedScope,
     progress: &Progress,
-) -> Result<Option<Report>, Error> {
+) -> Result<Report, Error> {
     let Some(format) = Format::of(output) else {
         let reason = "a baked file's name must end in .glb or .bvh, or for VRM in .vrm or .vrma";
         return Err(invalid(output.display().to_string(), reason).into());
     };
-    let (is_bvh, library, mut fence) = (format == Format::Bvh, &document.library, reach.fence(document));
+    let (is_bvh, library, mut fence) = (format == Format::Bvh, &document.library, scope.fence(document));
     if !TOLERANCES_MM.contains(&options.tolerance_mm) {
         let reason =
             format!("it is {}, and must be from 0 to {} mm", options.tolerance_mm, TOLERANCES_MM.end());
@@ -135,9 +135,8 @@ pub fn bake(
     let humanoid = (format == Format::Vrma).then(|| Humanoid::of(document, output)).transpose()?;
     let mut glb = match &humanoid {
         Some(humanoid) => Some(Glb::vrm_animation(&humanoid.rig, output)?),
-        None => (!is_bvh)
-            .then(|| format::open_rig(document, output, options.as_declared, &mut fence))
-            .transpose()?,
+        None if is_bvh => None,
+        None => Some(format::open_rig(document, output, options.as_declared, &mut fence)?),
     };
     let mut warnings = Vec::new();
     if crate::model::cloth::sheets(&document.project.tuning).is_ok_and(|sheets| !sheets.is_empty()) {
@@ -155,9 +154,9 @@ pub fn bake(
     let keyed_rig = |own| humanoid.as_ref().map_or(own, |humanoid| &humanoid.rig);
     let probes = probes::Probes::of(keyed_rig(&*library.rig), document.project.tuning.ragdoll.size());
     let reduction = (!is_bvh).then_some((&probes, options.tolerance_mm));
-    let baked: Result<Option<Vec<Baked>>, Error> =
-        planned.into_par_iter().map(|take| take.bake(reduction, humanoid.as_ref(), progress)).collect();
-    let Some(mut baked) = baked?.filter(|_| progress.proceed().is_ok()) else { return Ok(None) };
+    let baked = planned.into_par_iter().map(|take| take.bake(reduction, humanoid.as_ref(), progress));
+    let mut baked: Vec<Baked> = baked.collect::<Result<_, _>>()?;
+    progress.proceed()?;
 
     let destination = Destination { glb: glb.as_mut(), format };
     let passthrough =
@@ -181,7 +180,7 @@ pub fn bake(
     warnings.extend(outputs.commit()?.iter().map(|backup| format!("{backup}.")));
     warnings.extend(baked.iter().flat_map(|take| take.warnings.clone()));
     let clips: Vec<ClipReport> = baked.into_iter().map(|take| take.report).collect();
-    Ok(Some(Report {
+    Ok(Report {
         files,
         tolerance_mm: if is_bvh { 0.0 } else { options.tolerance_mm },
         keys_before: clips.iter().map(|clip| clip.keys_before).sum(),
@@ -189,7 +188,7 @@ pub fn bake(
         clips,
         outside_files: fence.embedded(),
         warnings,
-    }))
+    })
 }
 
 /// Adds each take with what its clips carry, and then the clips that have no take.
@@ -201,7 +200,7 @@ fn add_clips(
     is_as_placed: bool,
 ) -> Result<(), Error> {
     for (clip, take) in tracks::clips(rig, baked)?.iter().zip(&mut *baked) {
-        let at_rest = clip.tracks().len() - take.lanes.len();
+        let at_rest = clip.tracks().len() - take.tracks.len();
         take.report.keys_before += at_rest;
         take.report.keys_after += at_rest;
         let (carried, mut warnings) = passthrough.of_take(take, glb);

@@ -31,11 +31,8 @@ impl Document {
     ) -> Result<u64, Error> {
         // A project may ride itself, or one that rides it, and is still saved to the file that it came from.
         let is_own_file = matches!(old, OldFile::ReplaceIfStill(_));
-        if !is_own_file
-            && file.exists()
-            && Sources::of(self).include(&resolved(file))
-            && !consent.covers(file)
-        {
+        let is_source = || file.exists() && Sources::of(self).include(&resolved(file));
+        if !is_own_file && is_source() && !consent.covers(file) {
             return Err(Error::Protected(vec![Protected::source(file)]));
         }
         let mut project = self.project.clone();

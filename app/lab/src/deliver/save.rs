@@ -2,13 +2,12 @@
 //! old file whole. [`output`](super::output) has the rule for what may be replaced.
 
 mod access;
-mod turn;
+mod lock;
 
 use crate::model::paths::resolved;
 use crate::{Error, Project};
 use std::collections::{BTreeSet, HashMap};
 use std::fs::{self, File};
-
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use tempfile::{TempDir, TempPath};
@@ -55,13 +54,8 @@ pub struct Backup {
 
 impl std::fmt::Display for Backup {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let copy = self.copy.file_name().unwrap_or_default();
-        write!(
-            out,
-            "{} existed, and is kept as {}",
-            self.of.display(),
-            self.of.with_file_name(copy).display()
-        )
+        let copy = self.of.with_file_name(self.copy.file_name().unwrap_or_default());
+        write!(out, "{} existed, and is kept as {}", self.of.display(), copy.display())
     }
 }
 
@@ -130,7 +124,7 @@ impl Batch {
         let drafts = std::mem::take(&mut self.drafts);
         let projects = drafts.iter().filter(|draft| Project::is_project(&draft.name));
         let folders: BTreeSet<&Path> = projects.map(|draft| folder_of(&draft.place)).collect();
-        let _turn = turn::wait_for(&folders)?;
+        let _locks = lock::wait_for(&folders)?;
         for Draft { name, place, old, .. } in &drafts {
             if let OldFile::ReplaceIfStill(read) = *old
                 && place.exists()
@@ -140,12 +134,8 @@ impl Batch {
             }
         }
         let mut backups = Vec::new();
-        let outcome = drafts
-            .iter()
-            .try_for_each(|draft| {
-                draft.back_up().map(|made| backups.extend(made)).map_err(unwritten(&draft.name))
-            })
-            .and_then(|()| replace_all(drafts));
+        let back_up = |it: &Draft| it.back_up().map(|made| backups.extend(made)).map_err(unwritten(&it.name));
+        let outcome = drafts.iter().try_for_each(back_up).and_then(|()| replace_all(drafts));
         if outcome.is_ok() {
             self.made_folders.clear();
         } else {

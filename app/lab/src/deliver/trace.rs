@@ -179,9 +179,8 @@ impl Take {
         });
         let mut events: Vec<Value> =
             cued.chain(switched).chain(happened).chain(self.trace_breaks()).collect();
-        events.sort_by(|a, b| {
-            a["time"].as_f64().unwrap_or_default().total_cmp(&b["time"].as_f64().unwrap_or_default())
-        });
+        let time = |event: &Value| event["time"].as_f64().unwrap_or_default();
+        events.sort_by(|a, b| time(a).total_cmp(&time(b)));
         events
     }
 }

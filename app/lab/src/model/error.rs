@@ -21,6 +21,8 @@ pub enum Error {
     Protected(Vec<Protected>),
     #[error("{}: something else has changed it since it was read, so nothing was saved. Run the command again", file.display())]
     Changed { file: PathBuf },
+    #[error("it was cancelled")]
+    Cancelled,
     #[error(transparent)]
     Stage(#[from] crate::stage::Error),
     #[error(transparent)]

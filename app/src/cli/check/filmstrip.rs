@@ -1,7 +1,7 @@
 //! A few moments of a take, as pictures inside the report.
 
-use crate::cli::Failure;
 use crate::drawing::{Layer, Marks, Models};
+use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use image::codecs::jpeg::JpegEncoder;
 use tonus_lab::Document;
@@ -23,17 +23,12 @@ pub struct Filmstrips {
 
 impl Filmstrips {
     /// It fails where there is no OpenGL.
-    pub fn new() -> Result<Self, Failure> {
+    pub fn new() -> Result<Self> {
         Ok(Self { headless: Headless::new()?, models: Models::default() })
     }
 
     /// Evenly spaced moments. The one nearest to a finding is moved onto it, and marked.
-    pub fn strip(
-        &mut self,
-        document: &Document,
-        case: &Case,
-        finding: Option<&Finding>,
-    ) -> Result<String, Failure> {
+    pub fn strip(&mut self, document: &Document, case: &Case, finding: Option<&Finding>) -> Result<String> {
         let drawable = self.models.drawable(Take::simulate(case.shot(document)?)?);
         let gap = drawable.take.duration() / (MOMENTS - 1) as f64;
         let marked = finding.and_then(|it| Some((f64::from(it.time?), it.severity.name())));
@@ -45,8 +40,7 @@ impl Filmstrips {
             let mark = marked.filter(|(time, _)| (time / gap).round() as usize == index);
             let (time, class) = mark.unwrap_or((gap * index as f64, ""));
             let moment = drawable.moment(time);
-            let every_body: Vec<usize> = (0..moment.binding().bodies.len()).collect();
-            let room = [moment.outline(), moment.body_outline(&every_body)].concat();
+            let room = [moment.outline(), moment.shapes_outline()].concat();
             let camera = drawable.clear_view(camera.framing(&room, PANE[0] as f32 / PANE[1] as f32, FILL));
             let mut scene =
                 moment.scene(Layer::Both, Marks { bodies: mark.is_some(), ..Marks::default() }, &body);

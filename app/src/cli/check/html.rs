@@ -1,9 +1,9 @@
 //! The report: one HTML file with no script, which loads nothing.
 
 use super::filmstrip::Filmstrips;
-use super::markup::Text;
+use super::markup::escape;
 use super::plot;
-use crate::cli::tell;
+use crate::cli::warn;
 use tonus_lab::Document;
 use tonus_lab::analyse::check::{Diagnosis, Finding, Outcome};
 use tonus_lab::deliver::output::{Author, Kind, opening};
@@ -29,34 +29,31 @@ pub fn report(project: &str, document: &Document, diagnosis: &Diagnosis) -> Stri
         let finding = shown_in(outcome);
         let is_pictured = place < MOST_STRIPS
             && (finding.is_some() || index == 0 || document.project.owns_scenario(&outcome.case.scenario));
-        let strip = filmstrips
-            .as_mut()
-            .ok()
-            .filter(|_| is_pictured)
-            .map(|it| it.strip(document, &outcome.case, finding));
-        let strip =
-            strip.transpose().unwrap_or_else(|failure| Some(note(format_args!("No filmstrip: {failure}."))));
+        let strip = filmstrips.as_mut().ok().filter(|_| is_pictured).map(|filmstrips| {
+            let strip = filmstrips.strip(document, &outcome.case, finding);
+            strip.unwrap_or_else(|failure| note(format_args!("No filmstrip: {failure}.")))
+        });
         let size = document.project.tuning.ragdoll.size();
         let plots: String =
             outcome.curves.iter().map(|curve| plot::figure(curve, outcome.seconds, size)).collect();
         let severity = finding.map(|it| it.severity);
         let shown = diagnosis.findings.iter().filter(|it| it.case.as_ref() == Some(&outcome.case));
-        let messages: String = shown.map(|it| format!("<p>{}</p>", Text(&it.message))).collect();
+        let messages: String = shown.map(|it| format!("<p>{}</p>", escape(&it.message))).collect();
         takes += &format!(
             "<section id=\"take-{index}\" class=\"{}\"><h3>{}{}</h3>{messages}{}<div class=\"plots\">{plots}</div></section>\n",
             if strip.is_some() || severity.is_some() { "wide" } else { "" },
             badge(severity),
-            Text(&outcome.case),
+            escape(&outcome.case),
             strip.unwrap_or_default()
         );
     }
     let no_pictures = filmstrips.err().map(|failure| {
-        tell(format_args!("warning: the report has no filmstrips: {failure}"));
+        warn(format_args!("the report has no filmstrips: {failure}"));
         note(format_args!("This report has no filmstrips: {failure}."))
     });
     let problems: String = diagnosis.groups().map(|group| problem(group, diagnosis)).collect();
     let verdict = badge((diagnosis.count(Severity::Error) > 0).then_some(Severity::Error));
-    let (project, style) = (Text(project), include_str!("report.css"));
+    let (project, style) = (escape(project), include_str!("report.css"));
     format!(
         "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"/>\
          <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\"/>\
@@ -69,7 +66,7 @@ pub fn report(project: &str, document: &Document, diagnosis: &Diagnosis) -> Stri
 }
 
 fn note(text: std::fmt::Arguments) -> String {
-    format!("<p class=\"note\">{}</p>", Text(text))
+    format!("<p class=\"note\">{}</p>", escape(text))
 }
 
 fn badge(severity: Option<Severity>) -> String {
@@ -80,24 +77,21 @@ fn badge(severity: Option<Severity>) -> String {
 fn problem(group: &[Finding], diagnosis: &Diagnosis) -> String {
     let Some(worst) = group.first() else { return String::new() };
     let place = match diagnosis.outcomes.iter().position(|it| Some(&it.case) == worst.case.as_ref()) {
-        Some(index) => format!("<a href=\"#take-{index}\">{}</a>", Text(worst.place())),
-        None => Text(worst.place()).to_string(),
+        Some(index) => format!("<a href=\"#take-{index}\">{}</a>", escape(worst.place())),
+        None => escape(worst.place()),
     };
     let others =
         if group.len() > 1 { format!(", the worst of {} takes", group.len()) } else { String::new() };
     let fix = worst.fix.as_ref().map(|fix| {
-        let caveat = Text(fix.caveat().unwrap_or_default());
-        format!(
-            "<p><b>Fix:</b> {} <span class=\"note\">({}). {caveat}</span></p>",
-            Text(&fix.action),
-            Text(&fix.effect)
-        )
+        let [action, effect, caveat] =
+            [&fix.action, &fix.effect, &fix.caveat().unwrap_or_default()].map(escape);
+        format!("<p><b>Fix:</b> {action} <span class=\"note\">({effect}). {caveat}</span></p>")
     });
     format!(
         "<article><h3>{}{} <span class=\"note\">{place}{others}</span></h3><p>{}</p>{}</article>\n",
         badge(Some(worst.severity)),
         worst.rule.title(),
-        Text(&worst.message),
+        escape(&worst.message),
         fix.unwrap_or_default()
     )
 }

@@ -1,7 +1,7 @@
 //! JUnit XML: a test case for the set-up and for each take. An error fails it, and a warning is its output.
 
 use super::describe;
-use super::markup::Text;
+use super::markup::escape;
 use tonus_lab::analyse::check::{Case, Diagnosis, Finding};
 use tonus_lab::deliver::output::{Author, Kind, opening};
 use tonus_lab::model::rule::Severity;
@@ -17,21 +17,18 @@ pub fn report(project: &str, diagnosis: &Diagnosis) -> String {
     let setup = diagnosis.has_setup.then_some(None);
     let cases: Vec<Option<&Case>> =
         setup.into_iter().chain(diagnosis.outcomes.iter().map(|it| Some(&it.case))).collect();
-    let (project, mut failures, mut body) = (Text(project), 0, String::new());
+    let (project, mut failures, mut body) = (escape(project), 0, String::new());
     for &case in &cases {
         let (errors, warnings): (Vec<_>, Vec<_>) =
             diagnosis.found_in(case).partition(|it| it.severity == Severity::Error);
         let listed = |findings: &[&Finding]| {
-            Text(findings.iter().flat_map(|it| describe(it)).collect::<Vec<_>>().join("\n"))
+            escape(findings.iter().flat_map(|it| describe(it)).collect::<Vec<_>>().join("\n"))
         };
-        let name = Text(case.map_or("set-up".to_owned(), Case::to_string));
+        let name = escape(case.map_or("set-up".to_owned(), Case::to_string));
         body += &format!("    <testcase classname=\"{project}\" name=\"{name}\">\n");
         if let Some(first) = errors.first() {
-            let (message, rule) = (Text(&first.message), first.rule.name());
-            body += &format!(
-                "      <failure message=\"{message}\" type=\"{rule}\">{}</failure>\n",
-                listed(&errors)
-            );
+            let (message, rule, text) = (escape(&first.message), first.rule.name(), listed(&errors));
+            body += &format!("      <failure message=\"{message}\" type=\"{rule}\">{text}</failure>\n");
             failures += 1;
         }
         if !warnings.is_empty() {

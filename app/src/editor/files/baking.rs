@@ -9,7 +9,7 @@ use eframe::egui::{Context, Ui};
 use std::path::PathBuf;
 use tonus_formats::Fault;
 use tonus_lab::Error;
-use tonus_lab::deliver::bake::{self, Format, Options, Reach, TOLERANCES_MM};
+use tonus_lab::deliver::bake::{self, EmbedScope, Format, Options, TOLERANCES_MM};
 use tonus_lab::model::anatomy::Placement;
 
 #[derive(Default)]
@@ -22,38 +22,37 @@ pub struct Baking {
     allowed_folders: Vec<PathBuf>,
     /// Whether the tolerance was being typed on the last frame, so that its Enter is not the form's.
     was_typing: bool,
-    /// It gives no report if it was cancelled.
-    task: Task<Result<Option<Report>, Error>>,
+    task: Task<Result<Report, Error>>,
     /// What the task was last given.
     order: Option<Order>,
 }
 
 impl Baking {
     pub fn is_running(&self) -> bool {
-        self.task.share().is_some()
+        self.task.progress().is_some()
     }
 
     /// What is written is the project as it is now, whatever is edited meanwhile.
     pub(super) fn start(&mut self, context: &Context, shared: &mut Shared, order: Order) {
         let (document, request, options) = (shared.document().clone(), shared.request(), self.options);
         let project_file = shared.project.file().map(Into::into);
-        let reach = Reach { project_file, allowed_folders: self.allowed_folders.clone() };
+        let scope = EmbedScope { project_file, allowed_folders: self.allowed_folders.clone() };
         let Order { file, product, consent } = self.order.insert(order).clone();
-        let tracker = self.task.start(context, move |tracker| {
+        let progress = self.task.start(context, move |progress| {
             let name = file_name(&file);
             if product == Product::Ragdoll {
                 let report =
-                    bake::export_ragdoll(&document, request.profile.as_deref(), &file, &consent, &reach)?;
-                return Ok(Some(tell_of_ragdoll(&name, report)));
+                    bake::export_ragdoll(&document, request.profile.as_deref(), &file, &consent, &scope)?;
+                return Ok(tell_of_ragdoll(&name, report));
             }
-            let report = bake::bake(&document, &request, &options, &file, &consent, &reach, &tracker.takes)?;
-            Ok(report.map(|report| Report {
+            let report = bake::bake(&document, &request, &options, &file, &consent, &scope, progress)?;
+            Ok(Report {
                 title: format!("Baked {name}"),
                 lines: report.clips.iter().map(ToString::to_string).collect(),
                 warnings: with_outside_files(report.warnings, &report.outside_files),
-            }))
+            })
         });
-        shared.tasks.push((if product == Product::Ragdoll { "Exporting" } else { "Baking" }, tracker));
+        shared.tasks.push((if product == Product::Ragdoll { "Exporting" } else { "Baking" }, progress));
     }
 
     /// Allows a file's folder, and starts again.
@@ -79,7 +78,7 @@ impl Baking {
             Ok(Err(Error::File(tonus_formats::Error { file: owner, fault: Fault::Outside(file) }))) => {
                 return Some(ExternalFile { file, owner, order });
             }
-            Ok(Ok(report)) => shared.reports.extend(report),
+            Ok(Ok(report)) => shared.reports.push_back(report),
             Ok(Err(error)) => {
                 conflicts.refuse(shared, failure, error, order.file, Output::Product(order.product))
             }

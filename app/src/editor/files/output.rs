@@ -3,7 +3,7 @@
 use super::draft::Draft;
 use crate::editor::Shared;
 use crate::editor::shared::OpenProject;
-use crate::film::{GIF, Reel};
+use crate::film::{Destination, GIF};
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use tonus_lab::Error;
@@ -126,7 +126,11 @@ impl Output {
 
     /// The first file that writing under this name makes.
     pub fn first_file(&self, name: &Path) -> PathBuf {
-        if matches!(self, Self::Frames) { Reel::Frames(name.to_owned()).file(0) } else { name.to_owned() }
+        if matches!(self, Self::Frames) {
+            Destination::Frames(name.to_owned()).file(0)
+        } else {
+            name.to_owned()
+        }
     }
 }
 

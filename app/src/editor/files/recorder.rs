@@ -7,7 +7,7 @@ use crate::editor::Shared;
 use crate::editor::job::Job;
 use crate::editor::review::{self, PINNED};
 use crate::editor::shared::simulator::Analysis;
-use crate::film::{Captions, Column, Dress, Film, Reel};
+use crate::film::{Captions, Column, Destination, Film, Style};
 use eframe::egui::{Context, Vec2};
 use glam::Vec3;
 use image::RgbaImage;
@@ -29,7 +29,7 @@ pub struct Recorder {
     /// Made for the first recording, and kept: a canvas's texture lasts as long as its context.
     offscreen: Option<Offscreen>,
     /// What was asked for, until the take is whole.
-    asked: Option<(Reel, Consent)>,
+    asked: Option<(Destination, Consent)>,
     recording: Option<Recording>,
 }
 
@@ -39,7 +39,7 @@ enum Offscreen {
 }
 
 struct Recording {
-    reel: Reel,
+    destination: Destination,
     film: Film,
     /// Of the take, and of the pinned one.
     analysis: Arc<Analysis>,
@@ -72,8 +72,8 @@ impl Offscreen {
 }
 
 impl Recorder {
-    pub fn ask(&mut self, reel: Reel, consent: Consent) {
-        self.asked = Some((reel, consent));
+    pub fn ask(&mut self, destination: Destination, consent: Consent) {
+        self.asked = Some((destination, consent));
     }
 
     pub fn cancel(&mut self) {
@@ -103,8 +103,8 @@ impl Recorder {
         size: Vec2,
     ) {
         let is_ready = self.recording.is_none() && shared.simulator.is_settled();
-        if let Some((reel, consent)) = self.asked.take_if(|_| is_ready) {
-            match Recording::start(context, shared, reel, consent, size) {
+        if let Some((destination, consent)) = self.asked.take_if(|_| is_ready) {
+            match Recording::start(context, shared, destination, consent, size) {
                 Ok(recording) => self.recording = Some(recording),
                 Err(reason) => shared.refuse(FAILURE, reason),
             }
@@ -112,9 +112,9 @@ impl Recorder {
         let Some(mut recording) = self.recording.take() else { return };
         match recording.writing.poll() {
             Some(Ok(Ok(written))) => shared.notice = format!("Recorded {written}"),
-            Some(Ok(Err(error))) => match recording.reel {
-                Reel::Gif(name) => conflicts.refuse(shared, FAILURE, error, name, Output::Gif),
-                Reel::Frames(name) => conflicts.refuse(shared, FAILURE, error, name, Output::Frames),
+            Some(Ok(Err(error))) => match recording.destination {
+                Destination::Gif(name) => conflicts.refuse(shared, FAILURE, error, name, Output::Gif),
+                Destination::Frames(name) => conflicts.refuse(shared, FAILURE, error, name, Output::Frames),
             },
             Some(Err(crashed)) => shared.refuse(FAILURE, crashed),
             None => match self.feed(context, shared, &mut recording) {
@@ -182,7 +182,7 @@ impl Recording {
     fn start(
         context: &Context,
         shared: &Shared,
-        reel: Reel,
+        destination: Destination,
         consent: Consent,
         size: Vec2,
     ) -> Result<Self, String> {
@@ -194,30 +194,30 @@ impl Recording {
         let camera = Camera { target: shared.camera.target - carry, ..shared.camera };
         let look = review::look(shared, moment.binding());
         let mut size = size * context.pixels_per_point();
-        if matches!(reel, Reel::Gif(_)) {
+        if matches!(destination, Destination::Gif(_)) {
             size *= (WIDEST_GIF / size.x).min(1.0);
         }
-        let fps = reel.fps(drawable.take.shot.fps);
+        let fps = destination.fps(drawable.take.shot.fps);
         let film = Film {
             columns: columns(shared, &analysis),
-            dress: Dress {
+            style: Style {
                 marks: display.marks,
                 look,
                 shadows: shared.preferences.shadows,
                 captions: Captions::new(),
+                camera,
+                follows: display.follow,
             },
-            camera,
-            follows: display.follow,
             // Video encoders take only even sides.
             size: [size.x, size.y].map(|side| 2 * (side / 2.0).round() as u32),
             rate: fps / f64::from(shared.playback.speed),
         };
-        let (count, document, target) = (film.frame_count(), shared.document().clone(), reel.clone());
+        let (count, document, target) = (film.frame_count(), shared.document().clone(), destination.clone());
         let ((frames, inbox), window) = (sync_channel(QUEUE), context.clone());
         let writing = Job::spawn(context, move || {
             let next = |_| inbox.recv().inspect(|_| window.request_repaint()).map_err(std::io::Error::other);
             target.write(&document, &consent, fps, (0..count).map(next)).map(|()| target.describe(count))
         });
-        Ok(Self { reel, film, analysis, pinned, frames, sent: 0, unsent: None, writing })
+        Ok(Self { destination, film, analysis, pinned, frames, sent: 0, unsent: None, writing })
     }
 }

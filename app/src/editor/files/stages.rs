@@ -15,8 +15,8 @@ use tonus_lab::model::paths::absolute;
 use tonus_lab::stage::{Heightmap, Recipe};
 use tonus_lab::take::stage::cache;
 
-/// It gives the folder, with a report unless it was cancelled.
-pub type Bake = Task<(PathBuf, Result<Option<Report>, Error>)>;
+/// It gives the folder, with a report.
+pub type Bake = Task<(PathBuf, Result<Report, Error>)>;
 
 impl Files {
     pub(super) fn bake_stage(
@@ -28,23 +28,23 @@ impl Files {
     ) {
         let Some(recipe) = shared.stage().map(|stage| stage.recipe.clone()) else { return };
         let document = shared.document().clone();
-        let tracker = self.stage_bake.start(context, move |tracker| {
+        let progress = self.stage_bake.start(context, move |progress| {
             let manifest =
-                cache::generate(&recipe, &|_| tracker.proceed(0.0)).map_err(Error::from).and_then(|stage| {
-                    stage_files::bake(&document, &stage, &folder, &consent, &|it| tracker.proceed(it))
+                cache::generate(&recipe, &|_| progress.report(0.0)).map_err(Error::from).and_then(|stage| {
+                    stage_files::bake(&document, &stage, &folder, &consent, &|it| progress.report(it))
                 });
             let place = format!("The files are in {}.", folder.display());
             let report = |manifest| Report::new("Baked the stage", vec![format!("It is {manifest}."), place]);
-            (folder, manifest.map(|manifest| manifest.map(report)))
+            (folder, manifest.map(report))
         });
-        shared.tasks.push(("Baking the stage", tracker));
+        shared.tasks.push(("Baking the stage", progress));
     }
 
     pub(super) fn finish_stage_bake(&mut self, context: &Context, shared: &mut Shared) {
         const FAILURE: &str = "The stage was not baked";
         match self.stage_bake.poll(context) {
             None => {}
-            Some(Ok((_, Ok(report)))) => shared.reports.extend(report),
+            Some(Ok((_, Ok(report)))) => shared.reports.push_back(report),
             Some(Ok((folder, Err(error)))) => {
                 self.conflicts.refuse(shared, FAILURE, error, folder, Output::Stage)
             }

@@ -4,7 +4,7 @@ use super::output::{Leaving, Order, Output, explain};
 use super::prompt::Prompt;
 use super::{Files, add_to_recent};
 use crate::editor::Shared;
-use crate::film::Reel;
+use crate::film::Destination;
 use eframe::egui::Context;
 use std::path::{Path, PathBuf};
 use tonus_lab::Error;
@@ -88,8 +88,8 @@ impl Files {
                 }
             },
             Output::Product(product) => self.baking.start(context, shared, Order { file, product, consent }),
-            Output::Gif => self.recorder.ask(Reel::Gif(file), consent),
-            Output::Frames => self.recorder.ask(Reel::Frames(file), consent),
+            Output::Gif => self.recorder.ask(Destination::Gif(file), consent),
+            Output::Frames => self.recorder.ask(Destination::Frames(file), consent),
             Output::Stage => self.bake_stage(context, shared, file, consent),
         }
     }

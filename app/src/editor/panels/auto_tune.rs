@@ -6,15 +6,15 @@ mod result;
 mod variations;
 
 use super::Panel;
-use crate::editor::job::{self, Job, PROGRESS_PERIOD};
+use crate::editor::job::{self, Task};
 use crate::editor::widgets::{self, count};
 use crate::editor::{Shared, theme};
 use eframe::egui::{Button, Context, ProgressBar, RichText, Ui};
 use goals::Goals;
 use std::collections::BTreeSet;
-use std::sync::Arc;
 use tonus_core::authoring::Channel;
-use tonus_lab::analyse::tune::{self, Outcome, Progress, Stopped, USUAL_CHANNELS};
+use tonus_lab::Error;
+use tonus_lab::analyse::tune::{self, Outcome, USUAL_CHANNELS};
 
 pub struct AutoTune {
     goals: Goals,
@@ -24,7 +24,9 @@ pub struct AutoTune {
     channels: BTreeSet<Channel>,
     varies_reactions: bool,
     seed: u64,
-    search: Option<Search>,
+    search: Task<Result<Outcome, Error>>,
+    /// The revision that the last search began in.
+    searched: u64,
     /// With the revision that it was searched in.
     found: Option<(u64, Result<Outcome, String>)>,
 }
@@ -38,22 +40,10 @@ impl Default for AutoTune {
             channels: USUAL_CHANNELS.into(),
             varies_reactions: false,
             seed: 0,
-            search: None,
+            search: Task::default(),
+            searched: 0,
             found: None,
         }
-    }
-}
-
-/// Dropping it cancels it.
-struct Search {
-    job: Job<Result<Outcome, Stopped>>,
-    progress: Arc<Progress>,
-    revision: u64,
-}
-
-impl Drop for Search {
-    fn drop(&mut self) {
-        self.progress.cancel();
     }
 }
 
@@ -75,7 +65,7 @@ impl Panel for AutoTune {
                 format!("The selection's values in “{chain}” change too, and that is on with every profile.");
             widgets::caution(ui, text);
         }
-        ui.add_enabled_ui(self.search.is_none(), |ui| self.goals(ui, shared));
+        ui.add_enabled_ui(self.search.progress().is_none(), |ui| self.goals(ui, shared));
         ui.add_space(2.0);
         self.controls(ui, shared);
         self.result(ui, shared);
@@ -86,7 +76,7 @@ impl Panel for AutoTune {
 
 impl AutoTune {
     fn controls(&mut self, ui: &mut Ui, shared: &mut Shared) {
-        let Some(Search { progress, .. }) = &self.search else {
+        let Some(progress) = self.search.progress() else {
             let has_goal = !self.goals.wanted(self.has_hit(shared)).is_empty();
             let button = |ui: &mut Ui| {
                 ui.add_sized([ui.available_width(), theme::ROW], widgets::primary_button("Find values"))
@@ -101,7 +91,7 @@ impl AutoTune {
             }
             return;
         };
-        let text = match progress.trials() {
+        let text = match progress.done() {
             0 | 1 => "Measuring".to_owned(),
             trials => format!("{trials} tried, {:.0}% off", 100.0 * progress.miss()),
         };
@@ -110,7 +100,7 @@ impl AutoTune {
         ui.horizontal(|ui| {
             if ui.add(Button::new("Cancel")).on_hover_text("Stops the search, and changes nothing.").clicked()
             {
-                self.search = None;
+                self.search.cancel();
             }
             ui.add(bar.desired_height(theme::ROW));
         });
@@ -125,16 +115,14 @@ impl AutoTune {
         scope.channels = channels.iter().copied().collect();
         scope.varies_reactions = self.varies_reactions;
         scope.widen(&Vec::from_iter(clips.clone()), &Vec::from_iter(scenarios.clone()));
-        let (goals, seed, progress) = (goals.wanted(self.has_hit(shared)), *seed, Arc::<Progress>::default());
-        let threads = Arc::clone(&progress);
-        let job = Job::spawn(context, move || tune::tune(&document, &scope, &goals, seed, &threads));
-        self.search = Some(Search { job, progress, revision: shared.project.history().revision() });
-        self.found = None;
+        let (goals, seed) = (goals.wanted(self.has_hit(shared)), *seed);
+        self.search.start(context, move |progress| tune::tune(&document, &scope, &goals, seed, progress));
+        (self.searched, self.found) = (shared.project.history().revision(), None);
     }
 
     fn finish(&mut self, context: &Context) {
-        let Some(search) = &self.search else { return };
-        let Some(ended) = search.job.poll() else { return context.request_repaint_after(PROGRESS_PERIOD) };
-        (self.found, self.search) = (Some((search.revision, job::flatten(ended))), None);
+        if let Some(ended) = self.search.poll(context) {
+            self.found = Some((self.searched, job::flatten(ended)));
+        }
     }
 }

@@ -11,7 +11,7 @@ use eframe::egui::{Button, Context, RichText, Ui};
 use steering::Steering;
 use tonus_core::Event;
 use tonus_core::authoring::{Balance, biped_leg};
-use tonus_lab::analyse::balance::launch_risks;
+use tonus_lab::analyse::balance::launch_risk;
 use tonus_lab::model::scenario::Balancing;
 
 /// Heights: the radius of a new ring.
@@ -98,7 +98,7 @@ fn contest(ui: &mut Ui, shared: &Shared, balancing: &mut Balancing) {
 fn gains(ui: &mut Ui, shared: &mut Shared) {
     let before = shared.project.tuning().balance.unwrap_or_default();
     let (mut balance, mut usual) = (before, Balance::default());
-    for risk in launch_risks(&before) {
+    if let Some(risk) = launch_risk(&before) {
         ui.label(RichText::new(&risk.message).color(theme::WARNING));
         if ui.button(format!("Set it to {}", risk.safe_value)).clicked() {
             risk.fix(&mut balance);

@@ -17,7 +17,7 @@ use feature::{Drawn, Feature};
 use map::{Drawing, Map};
 use sweep::Sweeper;
 use tonus_lab::Error;
-use tonus_lab::analyse::sweep::Visit;
+use tonus_lab::analyse::sweep::PlaceResult;
 use tonus_lab::model::scenario::{Place, StageSetup};
 use tonus_lab::stage::{Preset, Recipe};
 use tonus_lab::take::stage::cache;
@@ -50,7 +50,7 @@ impl Panel for StagePanel {
         widgets::section(ui, "Plants", true, |ui| ground::plants(ui, &mut edited.recipe));
         widgets::section(ui, "Character", true, |ui| ground::place(ui, &mut edited));
         if edited.place != stage.place {
-            open_visit(shared, None);
+            open_result(shared, None);
         }
         if edited != stage {
             shared.edit_stage("Edit stage", |it| *it = edited);
@@ -134,11 +134,11 @@ impl StagePanel {
     /// The scenario gets the stage only once it has been generated, so a bad heightmap changes nothing.
     fn make_stage(&mut self, context: &Context, shared: &mut Shared, recipe: Recipe) {
         let scenario = shared.chosen.scenario.clone();
-        let tracker = self.generating.start(context, move |tracker| {
-            let stage = cache::generate(&recipe, &|share| tracker.proceed(share))?;
+        let progress = self.generating.start(context, move |progress| {
+            let stage = cache::generate(&recipe, &|share| progress.report(share))?;
             Ok((scenario, StageSetup { recipe, place: start::easy_place(&stage) }))
         });
-        shared.tasks.push(("Making the stage", tracker));
+        shared.tasks.push(("Making the stage", progress));
     }
 
     /// Gives the scenario on show another stage, or the floor.
@@ -146,13 +146,13 @@ impl StagePanel {
         shared.end_gesture();
         shared.edit_scenario(label, |scenario| scenario.stage = stage);
         (self.chosen, self.map, self.sweeper.swept) = Default::default();
-        open_visit(shared, None);
+        open_result(shared, None);
     }
 }
 
 /// A bar and a way to cancel, while a task is under way.
 fn progress<T>(ui: &mut Ui, task: &mut Task<T>) {
-    let Some(share) = task.share() else { return };
+    let Some(share) = task.progress().map(|it| it.share()) else { return };
     ui.horizontal(|ui| {
         if ui.button("Cancel").clicked() {
             task.cancel();
@@ -162,14 +162,14 @@ fn progress<T>(ui: &mut Ui, task: &mut Task<T>) {
 }
 
 /// Shows the take at one of a sweep's places, paused on its fault; or else at the scenario's own place.
-fn open_visit(shared: &mut Shared, visit: Option<&Visit>) {
-    (shared.chosen.place, shared.framing) = (visit.map(|visit| visit.place), Some(Framing::Shot));
-    if let Some(fault) = visit.and_then(|visit| visit.faults.first()) {
+fn open_result(shared: &mut Shared, result: Option<&PlaceResult>) {
+    (shared.chosen.place, shared.framing) = (result.map(|result| result.place), Some(Framing::Shot));
+    if let Some(fault) = result.and_then(|result| result.faults.first()) {
         shared.playback.pause_at(fault.time);
     }
 }
 
 fn place_character(shared: &mut Shared, label: &str, place: Place) {
     shared.edit_stage(label, |stage| stage.place = place);
-    open_visit(shared, None);
+    open_result(shared, None);
 }

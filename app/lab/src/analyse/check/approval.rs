@@ -11,7 +11,7 @@ use crate::take::{Frame, Take};
 use crate::{Document, Error};
 use glam::{Quat, Vec3};
 use std::collections::BTreeMap;
-use tonus_core::authoring::{Rigid, turn_vector};
+use tonus_core::authoring::{Body, Rigid, turn_vector};
 
 /// Metres at size 1, and degrees: about the least that shows with the two takes side by side.
 const USUAL_TOLERANCE: (f32, f32) = (0.02, 5.0);
@@ -36,12 +36,8 @@ impl Approved {
         let usual = (USUAL_TOLERANCE.0 * take.binding.size, USUAL_TOLERANCE.1);
         let earlier = take.shot.scenario.approved.as_ref();
         let (tolerance_m, tolerance_deg) = earlier.map_or(usual, |it| (it.tolerance_m, it.tolerance_deg));
-        Self {
-            tolerance_m,
-            tolerance_deg,
-            seconds: take.duration() as f32,
-            bodies: bones.zip(poses).collect(),
-        }
+        let bodies = bones.zip(poses).collect();
+        Self { tolerance_m, tolerance_deg, seconds: take.duration() as f32, bodies }
     }
 }
 
@@ -63,9 +59,8 @@ pub fn own_scenario(
 ) -> Result<String, Error> {
     case.shot(document)?;
     let plays_it = |name: &str| {
-        document.project.owns_scenario(name)
-            && Case::new(document, Some(name), None, None)
-                == Case { scenario: name.to_owned(), ..case.clone() }
+        let own = Case::of_scenario(document, name);
+        document.project.owns_scenario(name) && own.clip == case.clip && own.profile == case.profile
     };
     let wanted = case.to_string().replace(" · ", "-");
     let existing = [&wanted, &case.scenario].into_iter().find(|name| plays_it(name)).cloned();
@@ -94,62 +89,52 @@ pub fn own_scenario(
 pub fn approve(document: &mut Document, case: &Case) -> Result<String, Error> {
     let mut approving = document.clone();
     let name = own_scenario(&mut approving, case, |_| {})?;
-    let take =
-        Take::simulate(Case::new(&approving, Some(&name), None, None).shot(&approving)?.without_cloth())?;
+    let take = Take::simulate(Case::of_scenario(&approving, &name).shot(&approving)?.without_cloth())?;
     approving.project.edit_scenario(&name, |scenario| scenario.approved = Some(Approved::of(&take)))?;
     *document = approving;
     Ok(name)
 }
 
+/// Metres and degrees between a frame and a pose that was kept.
+fn apart((numbers, now): (&[i32; NUMBERS_PER_POSE], Rigid)) -> [f32; 2] {
+    let part = |part: usize| Vec3::from([0, 1, 2].map(|axis| numbers[3 * part + axis] as f32)) / STEPS[part];
+    let kept = Rigid::new(part(0), Quat::from_scaled_axis(part(1)));
+    [now.position.distance(kept.position), now.angle_to(&kept).to_degrees()]
+}
+
 pub(super) fn read(take: &Take, outcome: &mut Outcome) {
     let Some(approved) = &take.shot.scenario.approved else { return };
-    let (ragdoll, gaps) = (take.shot.ragdoll(), approved.pose_count() - 1);
-    let tell =
-        |what: String| move || (format!("{what}. If that is meant, approve the take again."), Vec::new());
-    let lost = approved.bodies.keys().find(|bone| ragdoll.find(bone).is_none());
-    let longer = (take.duration() as f32 - approved.seconds).abs() / LENGTH_TOLERANCE;
-    let reading = if let Some(bone) = lost {
-        let what = format!("The approved take has a body on \"{bone}\", and the ragdoll no longer does");
-        Reading::new(Rule::Approval, Some(bone), f32::from(u8::MAX), 1.0, tell(what))
-    } else if longer > 1.0 {
-        let what = format!(
-            "The take lasts {:.2} s, and the approved one {:.2} s",
-            take.duration(),
-            approved.seconds
-        );
-        Reading::new(Rule::Approval, None, longer, 1.0, tell(what))
-    } else {
-        let apart = |(body, frames): (&tonus_core::authoring::Body, Vec<Rigid>)| -> Vec<[f32; 2]> {
-            let Some(numbers) = approved.bodies.get(&body.bone) else { return vec![[0.0; 2]; frames.len()] };
-            let apart = |(numbers, now): (&[i32; NUMBERS_PER_POSE], Rigid)| {
-                let [place, turn] = [0, 1].map(|part| {
-                    Vec3::from([0, 1, 2].map(|axis| numbers[3 * part + axis] as f32)) / STEPS[part]
-                });
-                [
-                    now.position.distance(place),
-                    now.angle_to(&Rigid::new(place, Quat::from_scaled_axis(turn))).to_degrees(),
-                ]
-            };
-            numbers.as_chunks().0.iter().zip(frames).map(apart).collect()
-        };
-        let apart: Vec<_> = ragdoll.bodies.iter().zip(poses(take, gaps)).map(apart).collect();
-        let excess = |[metres, degrees]: &[f32; 2]| {
-            (metres / approved.tolerance_m).max(degrees / approved.tolerance_deg)
-        };
-        let signal: Vec<Vec<f32>> = apart.iter().map(|body| body.iter().map(excess).collect()).collect();
-        outcome.curves.push(Curve { rule: Some(Rule::Approval), values: envelope(&signal) });
-        let (body, pose, value) = peak(&signal);
-        let [metres, degrees] = apart[body][pose];
-        let what = format!(
-            "The {} is {} and {degrees:.1}° from where it was in the approved take, which allows {} and {}°",
-            part_words(ragdoll, body),
-            length(metres),
-            length(approved.tolerance_m),
-            approved.tolerance_deg
-        );
-        let time = take.duration() as f32 * pose as f32 / gaps as f32;
-        Reading::new(Rule::Approval, Some(&ragdoll.bodies[body].bone), value, 1.0, tell(what))
-            .amended(|it| it.time = Some(time))
+    let Approved { tolerance_m, tolerance_deg, seconds: then, .. } = *approved;
+    let (ragdoll, gaps, seconds) = (take.shot.ragdoll(), approved.pose_count() - 1, take.duration());
+    let reading = |bone: Option<&str>, value, what: String| {
+        let tell = || (format!("{what}. If that is meant, approve the take again."), Vec::new());
+        Reading::new(Rule::Approval, bone, value, 1.0, tell)
     };
-    outcome.readings.push(reading);
+    if let Some(bone) = approved.bodies.keys().find(|bone| ragdoll.find(bone).is_none()) {
+        let what = format!("The approved take has a body on \"{bone}\", and the ragdoll no longer does");
+        return outcome.readings.push(reading(Some(bone), f32::from(u8::MAX), what));
+    }
+    let longer = (seconds as f32 - then).abs() / LENGTH_TOLERANCE;
+    if longer > 1.0 {
+        let what = format!("The take lasts {seconds:.2} s, and the approved one {then:.2} s");
+        return outcome.readings.push(reading(None, longer, what));
+    }
+    let compare = |(body, frames): (&Body, Vec<Rigid>)| match approved.bodies.get(&body.bone) {
+        Some(numbers) => numbers.as_chunks().0.iter().zip(frames).map(apart).collect(),
+        None => vec![[0.0; 2]; frames.len()],
+    };
+    let apart: Vec<Vec<[f32; 2]>> = ragdoll.bodies.iter().zip(poses(take, gaps)).map(compare).collect();
+    let excess = |[metres, degrees]: &[f32; 2]| (metres / tolerance_m).max(degrees / tolerance_deg);
+    let signal: Vec<Vec<f32>> = apart.iter().map(|body| body.iter().map(excess).collect()).collect();
+    outcome.curves.push(Curve { rule: Some(Rule::Approval), values: envelope(&signal) });
+    let (body, pose, value) = peak(&signal);
+    let [metres, degrees] = apart[body][pose];
+    let what = format!(
+        "The {} is {} and {degrees:.1}° from where it was in the approved take, which allows {} and {tolerance_deg}°",
+        part_words(ragdoll, body),
+        length(metres),
+        length(tolerance_m)
+    );
+    let time = seconds as f32 * pose as f32 / gaps as f32;
+    outcome.readings.push(reading(Some(&ragdoll.bodies[body].bone), value, what).at(time));
 }

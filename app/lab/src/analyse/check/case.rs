@@ -1,11 +1,13 @@
 //! One take that a check plays.
 
+use crate::analyse::without_comparisons;
 use crate::take::{Shot, TakeRequest};
 use crate::{Document, Error};
 use serde::Serialize;
 
 /// The scenario in which every clip is played.
 pub(super) const EVERY_CLIP: &str = "floor";
+
 /// One take to check.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Case {
@@ -36,21 +38,19 @@ impl Case {
         let scenario = project.scenario(name).unwrap_or_default();
         let clip = clip.or(scenario.clip.as_deref());
         let found = library.motion(clip).ok().filter(|_| !library.motions.is_empty());
-        Self {
-            scenario: name.to_owned(),
-            clip: found.map(|motion| motion.name().to_owned()).or(clip.map(str::to_owned)),
-            profile: profile
-                .map(str::to_owned)
-                .or(scenario.profile)
-                .or(project.tuning.default_profile.clone()),
-        }
+        let clip = found.map(|motion| motion.name().to_owned()).or(clip.map(str::to_owned));
+        let profile = profile.map(str::to_owned).or(scenario.profile);
+        Self { scenario: name.to_owned(), clip, profile: profile.or(project.tuning.default_profile.clone()) }
     }
 
-    /// Without the scenario's comparisons, which are there to show faults.
+    /// A scenario with its own clip and profile.
+    pub fn of_scenario(document: &Document, name: &str) -> Self {
+        Self::new(document, Some(name), None, None)
+    }
+
     pub fn shot(&self, document: &Document) -> Result<Shot, Error> {
-        let mut alone = document.clone();
-        alone.project.scenarios.iter_mut().for_each(|scenario| scenario.comparisons.clear());
         let Self { scenario, clip, profile } = self.clone();
-        Shot::new(&alone, &TakeRequest { scenario: Some(scenario), clip, profile, ..TakeRequest::default() })
+        let request = TakeRequest { scenario: Some(scenario), clip, profile, ..TakeRequest::default() };
+        Shot::new(&without_comparisons(document), &request)
     }
 }

@@ -18,12 +18,9 @@ impl Project {
 
     pub fn dismiss(&mut self, finding: &Finding) {
         if !self.has_dismissed(finding) {
-            self.dismissed.retain(|it| (it.rule, &it.bone) != (finding.rule, &finding.bone));
-            self.dismissed.push(Dismissal {
-                rule: finding.rule,
-                bone: finding.bone.clone(),
-                severity: finding.severity,
-            });
+            let Finding { rule, bone, severity, .. } = finding.clone();
+            self.dismissed.retain(|it| (it.rule, &it.bone) != (rule, &bone));
+            self.dismissed.push(Dismissal { rule, bone, severity });
         }
     }
 }
@@ -37,25 +34,25 @@ impl Diagnosis {
 
 /// `RULE` or `RULE:BONE`.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Which {
+pub struct FindingFilter {
     rule: Rule,
     bone: Option<String>,
 }
 
-impl Which {
+impl FindingFilter {
     pub fn is(&self, rule: Rule, bone: &Option<String>) -> bool {
         self.rule == rule && (self.bone.is_none() || self.bone == *bone)
     }
 }
 
-impl std::fmt::Display for Which {
+impl std::fmt::Display for FindingFilter {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         formatter.write_str(self.rule.name())?;
         self.bone.iter().try_for_each(|bone| write!(formatter, ":{bone}"))
     }
 }
 
-impl FromStr for Which {
+impl FromStr for FindingFilter {
     type Err = tonus_core::Error;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {

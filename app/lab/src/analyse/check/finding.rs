@@ -87,6 +87,15 @@ impl Reading {
         Self { rule, bone, value, finding }
     }
 
+    pub fn unplayable(message: String) -> Self {
+        Self::new(Rule::Unplayable, None, 1.0, 1.0, || (message, Vec::new()))
+    }
+
+    /// Says when in its take the finding shows.
+    pub fn at(self, time: f32) -> Self {
+        self.amended(|finding| finding.time = Some(time))
+    }
+
     pub fn amended(mut self, amend: impl FnOnce(&mut Finding)) -> Self {
         self.finding.as_mut().map(amend);
         self
@@ -142,4 +151,11 @@ pub struct Outcome {
     /// The distance from the keyframes, then each rule that found something.
     pub curves: Vec<Curve>,
     pub(super) readings: Vec<Reading>,
+}
+
+impl Outcome {
+    /// Each rule's figure.
+    pub fn figures(&self) -> impl Iterator<Item = (Rule, f32)> {
+        self.readings.iter().map(|reading| (reading.rule, reading.value))
+    }
 }

@@ -3,14 +3,12 @@
 use super::finding::Reading;
 use super::ownership::{bares_mesh, overrules};
 use super::pruner::Pruner;
-use super::reference::Reference;
 use super::remedies::Remedy;
-use super::survey::Survey;
-use super::{Case, Finding, Fix, Outcome, setup};
-use crate::analyse::progress::{Cancelled, Progress};
+use super::survey::{Checker, Survey};
+use super::{Case, Diagnosis, Finding, Fix, Plan, setup};
 use crate::model::rule::Rule;
 use crate::take::Simulation;
-use crate::{Document, Error, Project};
+use crate::{Error, Project};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::time::Instant;
@@ -26,7 +24,7 @@ const TIMED_STEPS: usize = 60;
 
 impl Fix {
     pub fn apply(&self, project: &mut Project) {
-        self.remedy.apply(project);
+        (self.remedy.edit)(project);
     }
 
     /// Whether it may be applied unasked, as far as its own take shows.
@@ -44,7 +42,7 @@ impl Fix {
 }
 
 /// The names of what is worse in the set-up and the takes of `after`. Both have the same takes.
-pub(super) fn harms(before: (&[Reading], &[Outcome]), after: (&[Reading], &[Outcome])) -> Vec<&'static str> {
+pub(super) fn harms(before: &Survey, after: &Survey) -> Vec<&'static str> {
     let worse = |before: &[Reading], after: &[Reading]| -> Vec<&'static str> {
         let is_worse = |now: &&Reading| {
             let then = before.iter().find(|then| then.is_of(now.rule, &now.bone));
@@ -55,8 +53,8 @@ pub(super) fn harms(before: (&[Reading], &[Outcome]), after: (&[Reading], &[Outc
         };
         after.iter().filter(is_worse).map(|reading| reading.rule.name()).collect()
     };
-    let mut names = BTreeSet::from_iter(worse(before.0, after.0));
-    for (then, now) in before.1.iter().zip(after.1) {
+    let mut names = BTreeSet::from_iter(worse(&before.setup, &after.setup));
+    for (then, now) in before.outcomes.iter().zip(&after.outcomes) {
         names.extend(worse(&then.readings, &now.readings));
         let strays = now.tracking_deg > then.tracking_deg * (1.0 + NOTICED_GROWTH) + UNSEEN_DEG;
         names.extend(strays.then_some("tracking"));
@@ -64,50 +62,43 @@ pub(super) fn harms(before: (&[Reading], &[Outcome]), after: (&[Reading], &[Outc
     names.into_iter().collect()
 }
 
-/// One fault shows in many takes: the remedies are searched on its worst, and the winner is tried on the rest.
-pub(super) fn offer(
-    document: &Document,
-    reference: &Reference,
-    survey: &Survey,
-    findings: &mut [Finding],
-    progress: &Progress,
-) -> Result<(), Cancelled> {
-    let bench = Bench { document, pruner: Pruner::new(document), reference, survey, progress };
-    progress.expect_more(findings.len());
-    findings.par_chunk_by_mut(Finding::is_like).try_for_each(|group| {
+impl Checker<'_> {
+    /// What a survey has found of a plan, with fixes.
+    pub fn diagnose(&self, survey: &Survey, plan: &Plan) -> Result<Diagnosis, Error> {
+        let (dismissed, mut findings): (Vec<_>, Vec<_>) =
+            survey.findings(plan).into_iter().partition(|it| survey.document.project.has_dismissed(it));
+        self.progress.expect_more(findings.len());
+        let finder = FixFinder { checker: self, survey, pruner: Pruner::new(&survey.document) };
+        findings.par_chunk_by_mut(Finding::is_like).try_for_each(|group| finder.offer(group))?;
+        let outcomes = survey.outcomes[..plan.cases.len()].to_vec();
+        Ok(Diagnosis { findings, dismissed, has_setup: plan.has_setup, outcomes })
+    }
+}
+
+struct FixFinder<'a> {
+    checker: &'a Checker<'a>,
+    survey: &'a Survey,
+    pruner: Pruner<'a>,
+}
+
+impl FixFinder<'_> {
+    /// One fault shows in many takes: the remedies are searched on its worst, and the winner is tried on the rest.
+    fn offer(&self, group: &mut [Finding]) -> Result<(), Error> {
         let Some((worst, rest)) = group.split_first_mut() else { return Ok(()) };
-        worst.fix = bench.best(worst, &worst.remedies)?;
+        worst.fix = self.best(worst, &worst.remedies)?;
         let winner = Vec::from_iter(worst.fix.as_ref().map(|fix| fix.remedy.clone()));
-        rest.par_iter_mut()
-            .try_for_each(|finding| bench.best(finding, &winner).map(|fix| finding.fix = fix))?;
-        let cost = winner.first().and_then(|remedy| bench.cost_us(worst, remedy).ok()).unwrap_or(0.0);
+        rest.par_iter_mut().try_for_each(|it| self.best(it, &winner).map(|fix| it.fix = fix))?;
+        let cost = winner.first().and_then(|remedy| self.cost_us(worst, remedy).ok()).unwrap_or(0.0);
         for fix in group.iter_mut().filter_map(|finding| finding.fix.as_mut()) {
             (fix.cost_us, fix.effect) = (cost, format!("{}, {cost:+} µs", fix.effect));
         }
         Ok(())
-    })
-}
+    }
 
-/// What a remedy is applied to, and judged against.
-struct Untouched {
-    document: Document,
-    setup: Vec<Reading>,
-    outcome: Outcome,
-}
-
-struct Bench<'a> {
-    document: &'a Document,
-    pruner: Pruner<'a>,
-    reference: &'a Reference,
-    survey: &'a Survey,
-    progress: &'a Progress,
-}
-
-impl Bench<'_> {
-    fn best(&self, finding: &Finding, remedies: &[Remedy]) -> Result<Option<Fix>, Cancelled> {
+    fn best(&self, finding: &Finding, remedies: &[Remedy]) -> Result<Option<Fix>, Error> {
         let rank = |fix: &Fix| (fix.clears, fix.worsens.is_empty(), !fix.changes_your_value);
         let mut best: Option<Fix> = None;
-        let before = (!remedies.is_empty()).then(|| self.untouched(finding)).transpose()?;
+        let before = (!remedies.is_empty()).then(|| self.baseline(finding)).transpose()?;
         for (remedy, before) in remedies.iter().zip(before.iter().cycle()) {
             let fix = self.trial(finding, remedy, before)?;
             if fix.as_ref().map(rank) > best.as_ref().map(rank) {
@@ -117,21 +108,20 @@ impl Bench<'_> {
                 break;
             }
         }
-        self.progress.finish_one();
+        self.checker.progress.finish(1);
         Ok(best)
     }
 
     /// The take that a finding's fixes are tried on.
     fn case(&self, finding: &Finding) -> Case {
-        finding.case.clone().unwrap_or_else(|| Case::new(self.document, None, None, None))
+        finding.case.clone().unwrap_or_else(|| Case::new(&self.survey.document, None, None, None))
     }
 
     /// The two takes are stepped in turn and the median is taken, so that other work on the machine cancels out.
     fn cost_us(&self, finding: &Finding, remedy: &Remedy) -> Result<f32, Error> {
         let case = self.case(finding);
         let document = self.pruner.of(&case);
-        let mut edited = document.clone();
-        remedy.apply(&mut edited.project);
+        let edited = remedy.applied_to(&document);
         let start = |document| Simulation::new(case.shot(document)?.without_cloth());
         let (mut before, mut after) = (start(&document)?, start(&edited)?);
         let timed = |simulation: &mut Simulation| {
@@ -144,34 +134,30 @@ impl Bench<'_> {
         Ok(added.get(added.len() / 2).map_or(0.0, |median| median.round() + 0.0))
     }
 
-    /// A fault of a take is tried on what that take plays, and one of the set-up on the whole project.
-    fn untouched(&self, finding: &Finding) -> Result<Untouched, Cancelled> {
+    /// What a remedy is applied to, and judged against, with one take. A fault of a take is tried on what that take
+    /// plays, and one of the set-up on the whole project.
+    fn baseline(&self, finding: &Finding) -> Result<Survey, Error> {
         let case = self.case(finding);
         let known = self.survey.outcomes.iter().find(|outcome| outcome.case == case).cloned();
         let pruned = self.pruner.of(&case);
-        let outcome = known.map_or_else(|| Outcome::of(&pruned, self.reference, &case, self.progress), Ok)?;
+        let outcomes = vec![known.map_or_else(|| self.checker.outcome(&pruned, &case), Ok)?];
         Ok(if finding.rule.is_of_setup() {
-            Untouched { document: self.document.clone(), setup: self.survey.setup.clone(), outcome }
+            Survey { document: self.survey.document.clone(), setup: self.survey.setup.clone(), outcomes }
         } else {
-            Untouched { setup: setup::read(&pruned, self.reference), document: pruned, outcome }
+            Survey { setup: setup::read(&pruned, &self.checker.reference), document: pruned, outcomes }
         })
     }
 
-    fn trial(
-        &self,
-        finding: &Finding,
-        remedy: &Remedy,
-        before: &Untouched,
-    ) -> Result<Option<Fix>, Cancelled> {
-        let (project, mut edited) = (&before.document.project, before.document.clone());
-        remedy.apply(&mut edited.project);
-        if edited.project == *project || bares_mesh(project, &edited.project, self.reference) {
+    fn trial(&self, finding: &Finding, remedy: &Remedy, before: &Survey) -> Result<Option<Fix>, Error> {
+        let (project, reference) = (&before.document.project, &self.checker.reference);
+        let edited = remedy.applied_to(&before.document);
+        if edited.project == *project || bares_mesh(project, &edited.project, reference) {
             return Ok(None);
         }
-        let after = [Outcome::of(&edited, self.reference, &before.outcome.case, self.progress)?];
-        let [Outcome { readings, .. }] = &after;
-        let setup = setup::read(&edited, self.reference);
-        let reading = setup.iter().chain(readings).find(|it| it.is_of(finding.rule, &finding.bone));
+        let outcomes = vec![self.checker.outcome(&edited, &before.outcomes[0].case)?];
+        let after = Survey { setup: setup::read(&edited, reference), document: edited, outcomes };
+        let readings = &after.outcomes[0].readings;
+        let reading = after.setup.iter().chain(readings).find(|it| it.is_of(finding.rule, &finding.bone));
         let (value, clears) = reading.map_or((0.0, true), |it| (it.value, it.finding.is_none()));
         let is_broken = readings.iter().any(|reading| reading.rule == Rule::Unplayable);
         let least_gain = match (clears, finding.rule.is_of_setup()) {
@@ -191,8 +177,8 @@ impl Bench<'_> {
             after: value,
             cost_us: 0.0,
             clears,
-            changes_your_value: overrules(project, &edited.project, self.reference),
-            worsens: harms((&before.setup, std::slice::from_ref(&before.outcome)), (&setup, &after)),
+            changes_your_value: overrules(project, &after.document.project, reference),
+            worsens: harms(before, &after),
             remedy: remedy.clone(),
         }))
     }

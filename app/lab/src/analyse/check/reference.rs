@@ -19,7 +19,7 @@ const POSE_RATE: f32 = 20.0;
 const MOST_POSES: usize = 200;
 
 /// A pose of a clip.
-pub(super) struct Keyed {
+pub(super) struct ClipPose {
     pub clip: usize,
     pub time: f32,
     /// Per body: its rotation in its parent's frame.
@@ -57,7 +57,7 @@ pub(super) struct Reference {
     pub stock: TuningFile,
     automatic: OnceLock<Option<Ragdoll>>,
     skins: OnceLock<Vec<Option<Skin>>>,
-    poses: OnceLock<Vec<Keyed>>,
+    poses: OnceLock<Vec<ClipPose>>,
 }
 
 impl Reference {
@@ -80,24 +80,18 @@ impl Reference {
     }
 
     pub fn skin(&self, body: usize) -> Option<&Skin> {
-        self.skins
-            .get_or_init(|| self.binding.iter().flat_map(|it| self.skins_of(it)).collect())
-            .get(body)?
-            .as_ref()
+        let skins = self.skins.get_or_init(|| self.binding.iter().flat_map(|it| self.skins_of(it)).collect());
+        skins.get(body)?.as_ref()
     }
 
-    pub fn poses(&self) -> &[Keyed] {
+    pub fn poses(&self) -> &[ClipPose] {
         self.poses.get_or_init(|| self.binding.iter().flat_map(|it| self.poses_of(it)).collect())
     }
 
     /// The take that shows a pose.
-    pub fn case_of(&self, pose: &Keyed) -> Case {
-        Case::new(
-            &self.document,
-            Some(EVERY_CLIP),
-            Some(self.document.library.motions[pose.clip].name()),
-            None,
-        )
+    pub fn case_of(&self, pose: &ClipPose) -> Case {
+        let clip = self.document.library.motions[pose.clip].name();
+        Case::new(&self.document, Some(EVERY_CLIP), Some(clip), None)
     }
 
     fn skins_of(&self, binding: &Binding) -> Vec<Option<Skin>> {
@@ -122,14 +116,11 @@ impl Reference {
                 fitted,
             })
         };
-        vertices
-            .into_iter()
-            .zip(refit_shapes(&library.rig, &library.roles, binding, &kinds))
-            .map(skin)
-            .collect()
+        let fitted = refit_shapes(&library.rig, &library.roles, binding, &kinds);
+        vertices.into_iter().zip(fitted).map(skin).collect()
     }
 
-    fn poses_of(&self, binding: &Binding) -> Vec<Keyed> {
+    fn poses_of(&self, binding: &Binding) -> Vec<ClipPose> {
         let (skeleton, mut frames, mut poses) = (&binding.skeleton, Vec::new(), Vec::new());
         for (clip, motion) in self.document.library.motions.iter().enumerate() {
             let gaps = ((motion.duration() * POSE_RATE) as usize).clamp(1, MOST_POSES);
@@ -139,7 +130,7 @@ impl Reference {
                 binding.place_bodies(&world_from_bones(skeleton, &pose, &root), &mut frames);
                 let parents = binding.bodies.iter().map(|body| frames[body.parent.unwrap_or(0)].rotation);
                 let turns = parents.zip(&frames).map(|(parent, frame)| parent.conjugate() * frame.rotation);
-                poses.push(Keyed { clip, time, turns: turns.collect() });
+                poses.push(ClipPose { clip, time, turns: turns.collect() });
             }
         }
         poses

@@ -2,12 +2,12 @@
 
 use super::ownership::is_users;
 use super::reference::Reference;
-use crate::Project;
 use crate::analyse::causes::body_words;
 use crate::edit::bodies;
 use crate::model::profiles::{self, values_mut};
 use crate::model::scenario::Action;
 use crate::take::{Frame, Take};
+use crate::{Document, Project};
 use std::sync::Arc;
 use tonus_core::authoring::Channel::{self, *};
 use tonus_core::authoring::{Body, Ragdoll, Solver, TuningFile, file};
@@ -23,7 +23,7 @@ pub(super) type Setting = (String, Channel, f32);
 #[derive(Clone)]
 pub(super) struct Remedy {
     pub action: String,
-    edit: Arc<dyn Fn(&mut Project) + Send + Sync>,
+    pub edit: Arc<dyn Fn(&mut Project) + Send + Sync>,
 }
 
 impl std::fmt::Debug for Remedy {
@@ -37,8 +37,10 @@ impl Remedy {
         Self { action: action.into(), edit: Arc::new(edit) }
     }
 
-    pub fn apply(&self, project: &mut Project) {
-        (self.edit)(project);
+    pub fn applied_to(&self, document: &Document) -> Document {
+        let mut edited = document.clone();
+        (self.edit)(&mut edited.project);
+        edited
     }
 
     pub fn solver(action: impl Into<String>, edit: impl Fn(&mut Solver) + Send + Sync + 'static) -> Self {
@@ -110,8 +112,8 @@ impl Fault<'_> {
     pub fn remedies(&self, mut remedies: Vec<Remedy>) -> Vec<Remedy> {
         remedies.extend(self.stock_values());
         remedies.extend(Remedy::refits(self.tuning(), self.body, self.reference).into_iter().flatten());
-        remedies
-            .push(Remedy::solver("Put the solver back to its stock settings", |it| *it = Solver::default()));
+        let action = "Put the solver back to its stock settings";
+        remedies.push(Remedy::solver(action, |it| *it = Solver::default()));
         remedies
     }
 
@@ -138,14 +140,11 @@ impl Fault<'_> {
     }
 
     /// What keeps a character near its keyframes.
-    pub fn holds(&self) -> Vec<Remedy> {
+    pub fn to_follow_keys(&self) -> Vec<Remedy> {
         let name = self.take.shot.scenario.name.clone();
         let floor = Remedy::new("Let the floor give way", move |project| {
-            project
-                .scenarios
-                .iter_mut()
-                .filter(|it| it.name == name)
-                .for_each(|it| it.floor_gives_way = true);
+            let scenarios = project.scenarios.iter_mut().filter(|scenario| scenario.name == name);
+            scenarios.for_each(|scenario| scenario.floor_gives_way = true);
         });
         let as_natural = |what: &str, channels: &[Channel]| {
             let bones = self.tuning().ragdoll.bodies.iter().map(|body| &body.bone);
@@ -153,7 +152,7 @@ impl Fault<'_> {
             let stock = &self.reference.stock.profiles[profiles::DEFAULT].values;
             let values =
                 slots.filter_map(|(bone, channel)| Some((bone.clone(), channel, stock.get(bone, channel)?)));
-            Remedy::values(format!("Set {what} as a new project has it"), self.profile(), values.collect())
+            self.values(format!("Set {what} as a new project has it"), values.collect())
         };
         vec![
             floor,
@@ -180,7 +179,7 @@ impl Fault<'_> {
     }
 
     pub fn value(&self, body: usize, channel: Channel) -> f32 {
-        self.tuning().value(self.profile(), self.bone(body), channel)
+        self.take.shot.value_in(self.profile(), body, channel)
     }
 
     /// On the body and its opposite, so that the two sides stay alike.
@@ -195,11 +194,12 @@ impl Fault<'_> {
 
     pub fn set_on(&self, bodies: &[usize], name: &str, channel: Channel, value: f32) -> Remedy {
         let values = bodies.iter().map(|&body| (self.bone(body).clone(), channel, value)).collect();
-        Remedy::values(
-            format!("Set {} to {value} on the {name}", channel.spec().label),
-            self.profile(),
-            values,
-        )
+        self.values(format!("Set {} to {value} on the {name}", channel.spec().label), values)
+    }
+
+    /// Sets them in the profile that plays.
+    fn values(&self, action: String, values: Vec<Setting>) -> Remedy {
+        Remedy::values(action, self.profile(), values)
     }
 
     pub fn solver(&self) -> Vec<Remedy> {
@@ -234,13 +234,8 @@ impl Fault<'_> {
         let all = (0..self.take.binding.bodies.len()).flat_map(|body| [(body, Mode), (body, Influence)]);
         let keyed = all.filter(|&(body, channel)| self.value(body, channel) == 0.0);
         let least = |channel| if channel == Mode { 1.0 } else { 0.1 };
-        let values =
-            keyed.map(|(body, channel)| (self.bone(body).clone(), channel, least(channel))).collect();
-        Remedy::values(
-            "Simulate every body, with an Influence of at least 0.1".to_owned(),
-            self.profile(),
-            values,
-        )
+        let values = keyed.map(|(body, channel)| (self.bone(body).clone(), channel, least(channel)));
+        self.values("Simulate every body, with an Influence of at least 0.1".to_owned(), values.collect())
     }
 
     pub fn fades(&self) -> Remedy {
@@ -271,7 +266,7 @@ impl Fault<'_> {
         };
         let remedy = |what: &str, values| {
             let action = format!("Put {what} back to stock on the {} and above it", self.part(self.body));
-            Remedy::values(action, self.profile(), values)
+            self.values(action, values)
         };
         let changed: Vec<_> =
             Channel::ALL.map(back).into_iter().filter(|values| !values.is_empty()).collect();

@@ -1,12 +1,11 @@
 //! Applies the fixes that make nothing else worse, in any take of the plan.
 
-use super::fix::{self, harms};
+use super::fix::harms;
 use super::ownership::overrules;
-use super::reference::Reference;
-use super::survey::Survey;
-use super::{Diagnosis, Finding, Plan, conclude};
-use crate::Document;
-use crate::analyse::progress::{Cancelled, Progress};
+use super::survey::{Checker, Survey};
+use super::{Diagnosis, Finding, Plan};
+use crate::analyse::progress::Progress;
+use crate::{Document, Error};
 
 /// One fix can uncover another. After this many rounds the rest is left for the next run.
 const MOST_ROUNDS: usize = 3;
@@ -21,35 +20,25 @@ pub struct Repair {
 }
 
 /// Fixes what `plan` finds. Each fix is proved on the whole project, whatever the plan.
-pub fn repair(original: &Document, plan: &Plan, progress: &Progress) -> Result<Repair, Cancelled> {
-    let (reference, mut proof) = (Reference::new(original), plan.clone());
+pub fn repair(original: &Document, plan: &Plan, progress: &Progress) -> Result<Repair, Error> {
+    let (checker, mut proof) = (Checker::new(original, progress), plan.clone());
     proof.cases.extend(Plan::whole(original).cases.into_iter().filter(|case| !plan.cases.contains(case)));
-    let part = |all: &Survey| Survey {
-        setup: all.setup.clone(),
-        outcomes: all.outcomes[..plan.cases.len()].to_vec(),
-    };
-    let (mut document, mut survey) = (original.clone(), Survey::of(original, &reference, &proof, progress)?);
+    let mut survey = checker.survey(original.clone(), &proof, None)?;
     let (mut fixed, mut tried) = (Vec::new(), Vec::new());
     for _ in 0..MOST_ROUNDS {
-        let (mut findings, fixed_before) = (part(&survey).findings(plan), fixed.len());
-        findings.retain(|finding| !document.project.has_dismissed(finding));
-        fix::offer(&document, &reference, &survey, &mut findings, progress)?;
-        for finding in findings {
-            let Some(fix) = finding.fix.as_ref().filter(|fix| fix.is_safe() && !tried.contains(&fix.action))
-            else {
-                continue;
-            };
-            let Some(before) = figure(&survey, &finding) else { continue };
+        let fixed_before = fixed.len();
+        for finding in checker.diagnose(&survey, plan)?.findings {
+            let fix = finding.fix.as_ref().filter(|fix| fix.is_safe() && !tried.contains(&fix.action));
+            let Some((fix, before)) = fix.zip(figure(&survey, &finding)) else { continue };
             tried.push(fix.action.clone());
-            let mut edited = document.clone();
-            fix.apply(&mut edited.project);
-            if overrules(&original.project, &edited.project, &reference) {
+            let edited = fix.remedy.applied_to(&survey.document);
+            if overrules(&original.project, &edited.project, &checker.reference) {
                 continue;
             }
-            let after = survey.after_edit([&document, &edited], &reference, &proof, progress)?;
+            let after = checker.survey(edited, &proof, Some(&survey))?;
             let helps = figure(&after, &finding).is_none_or(|after| after < before);
-            if helps && harms((&survey.setup, &survey.outcomes), (&after.setup, &after.outcomes)).is_empty() {
-                (document, survey) = (edited, after);
+            if helps && harms(&survey, &after).is_empty() {
+                survey = after;
                 fixed.push(finding);
             }
         }
@@ -57,8 +46,7 @@ pub fn repair(original: &Document, plan: &Plan, progress: &Progress) -> Result<R
             break;
         }
     }
-    let diagnosis = conclude(&document, &reference, plan, part(&survey), progress)?;
-    Ok(Repair { document, fixed, diagnosis })
+    Ok(Repair { diagnosis: checker.diagnose(&survey, plan)?, document: survey.document, fixed })
 }
 
 /// A finding's figure now, unless it is gone.

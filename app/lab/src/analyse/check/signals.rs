@@ -5,7 +5,7 @@ use crate::model::scenario::Action;
 use crate::take::{Frame, Take};
 use glam::{Quat, Vec3};
 use tonus_core::Event;
-use tonus_core::authoring::{Channel, Rigid, collider_for, file, turn_vector};
+use tonus_core::authoring::{BoundBody, Channel, Rigid, turn_vector};
 
 /// Frames in which a shaking body turns back at least once: from about 4 Hz up.
 const SHAKE_FRAMES: usize = 8;
@@ -49,11 +49,8 @@ impl<'a> Track<'a> {
     pub fn new(take: &'a Take) -> Self {
         let (ragdoll, mut frame) = (take.shot.ragdoll(), Frame::default());
         let feet = crate::model::profiles::feet(ragdoll);
-        let colliders = |body: usize| {
-            let held = take.binding.props.iter().filter(|prop| prop.body == body).map(|prop| &prop.shape);
-            held.chain([&ragdoll.bodies[body].shape]).map(|shape| (body, collider_for(shape))).collect()
-        };
-        let colliders: Vec<Vec<_>> = (0..ragdoll.bodies.len()).map(colliders).collect();
+        let colliders: Vec<_> =
+            (0..ragdoll.bodies.len()).map(|body| take.colliders(|it| it == body)).collect();
         let mut samples = vec![Vec::new(); colliders.len()];
         for time in take.frame_times() {
             take.frame(time, &mut frame);
@@ -89,6 +86,11 @@ impl<'a> Track<'a> {
         self.samples[body].iter().map(figure).collect()
     }
 
+    /// A figure for every body on every frame.
+    pub fn signal(&self, figure: fn(&Sample) -> f32) -> Vec<Vec<f32>> {
+        self.per_body(|body| self.each(body, figure))
+    }
+
     /// The centre of mass on every frame.
     pub fn centers(&self, frame: fn(&Sample) -> Rigid) -> Vec<Vec3> {
         let bodies = || self.take.binding.bodies.iter().zip(&self.samples);
@@ -115,7 +117,7 @@ impl<'a> Track<'a> {
             (moves, tumbles || is_bout)
         };
         let frames: Vec<(bool, bool)> = take.frame_times().enumerate().map(judge).collect();
-        let of_body = |body: &tonus_core::authoring::BoundBody| {
+        let of_body = |body: &BoundBody| {
             let is_carried = body.passenger || take.shot.is_companion();
             frames.iter().map(|&(moves, tumbles)| tumbles || moves && is_carried).collect()
         };
@@ -247,7 +249,7 @@ impl<'a> Track<'a> {
         }
         let mass: f32 = bodies.iter().map(|body| body.mass).sum();
         let measure = |frame: usize| {
-            let motion = |(body, samples): (&tonus_core::authoring::BoundBody, &Vec<Sample>)| {
+            let motion = |(body, samples): (&BoundBody, &Vec<Sample>)| {
                 let [from, to] = [frame - 1, frame].map(|frame| samples[frame].simulated);
                 let velocity = (to.point(body.center) - from.point(body.center)) * fps;
                 let spin = GYRATION * (body.reach * to.angle_to(&from) * fps).powi(2);
@@ -299,16 +301,16 @@ fn first_disturbance(take: &Take) -> f64 {
 
 /// Whether nothing but gravity does work on the character.
 fn is_passive(take: &Take) -> bool {
-    let (shot, tuning) = (&take.shot, file(&take.shot.tuning));
-    let is_limp = |bone: &String| {
-        let value = |channel| tuning.value(shot.profile.as_deref(), bone, channel);
+    let shot = &take.shot;
+    let is_limp = |body: usize| {
+        let value = |channel| shot.value_in(shot.profile.as_deref(), body, channel);
         [Channel::Muscle, Channel::MaxDrift, Channel::Mode].map(value)
             == [0.0, Channel::MaxDrift.spec().max, 1.0]
     };
     (shot.release.is_some() && shot.scenario.balance.is_none())
         && (shot.cues.is_empty() && shot.objects.props.is_empty())
         && (shot.objects.platform.is_none() && shot.scenario.wind.is_none() && !shot.is_companion())
-        && tuning.ragdoll.bodies.iter().all(|body| is_limp(&body.bone))
+        && (0..shot.ragdoll().bodies.len()).all(is_limp)
 }
 
 /// For each item, up to `count` items that end with it.

@@ -22,7 +22,7 @@ impl Take {
     }
 
     /// Whether it has muscles and support, as a character that is meant to stand, and nothing holds it.
-    pub(super) fn lacks_a_hold(&self) -> bool {
+    pub(super) fn lacks_pins(&self) -> bool {
         let mut own = (0..self.binding.bodies.len()).filter(|&body| !self.binding.bodies[body].passenger);
         own.clone().all(|body| !self.is_pinned(body))
             && own.any(|body| {
@@ -39,10 +39,8 @@ impl Take {
             || !shot.objects.props.is_empty()
             || !shot.path.keys.is_empty();
         let breaks = self.breaks().map(|(time, ..)| time);
-        cues.chain(is_carried.then_some(0.0))
-            .chain(self.first_wet())
-            .chain(breaks)
-            .fold(f64::INFINITY, f64::min)
+        let others = [is_carried.then_some(0.0), self.first_wet()].into_iter().flatten();
+        cues.chain(others).chain(breaks).fold(f64::INFINITY, f64::min)
     }
 }
 
@@ -56,10 +54,8 @@ impl Track<'_> {
     pub fn flight(&self) -> Vec<f32> {
         let (take, shot) = (self.take, &self.take.shot);
         let is_harmless = |action: &Action| {
-            matches!(
-                action,
-                Action::Play { .. } | Action::Signal { .. } | Action::Profile { .. } | Action::Limp { .. }
-            )
+            use Action::{Limp, Play, Profile, Signal};
+            matches!(action, Play { .. } | Signal { .. } | Profile { .. } | Limp { .. })
         };
         let is_thrown =
             shot.objects.platform.is_some() || shot.release.is_some_and(|it| it.velocity[1] > 0.0);
@@ -78,12 +74,11 @@ impl Track<'_> {
             body > 0 && !take.is_pinned(body) && take.value(body, Channel::Muscle) < SLACK_MUSCLE
         };
         // A wall bends a pose without always touching it.
-        let has_walls = take.shot.stage.is_some() || !take.shot.objects.statics.is_empty();
-        let is_meant = has_walls
+        let is_meant = take.shot.has_walls()
             || take.shot.release.is_some()
             || take.binding.bodies[body].passenger
             || take.binding.chain(body).any(hangs)
-            || !take.is_pinned(0) && !take.lacks_a_hold();
+            || !take.is_pinned(0) && !take.lacks_pins();
         let is_harmless = |action: &Action| matches!(action, Action::Play { .. } | Action::Teleport { .. });
         let is_news = |event: &Event| !matches!(event, Event::Contact(it) if it.normal[1] > std::f32::consts::FRAC_1_SQRT_2);
         let events = take.events().filter(|(_, event)| is_news(event)).map(|(time, _)| time);

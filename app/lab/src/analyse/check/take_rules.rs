@@ -11,7 +11,7 @@ use tonus_core::authoring::SelfCollision;
 /// Seconds after which a switch of profile no longer explains a pop.
 const SWITCH_SECONDS: f64 = 0.1;
 
-pub(super) struct Watch {
+pub(super) struct TakeRule {
     pub rule: Rule,
     pub excused_by: Excuse,
     /// Its figure for every body on every frame. The highest is judged.
@@ -32,17 +32,17 @@ pub(super) enum Excuse {
     CrashOrKnocks,
 }
 
-pub(super) const WATCHES: &[Watch] = &[
-    Watch {
+pub(super) const TAKE_RULES: &[TakeRule] = &[
+    TakeRule {
         rule: Rule::Penetration,
         excused_by: Excuse::Nothing,
-        signal: |track| track.per_body(|body| track.each(body, |it| it.penetration)),
+        signal: |track| track.signal(|it| it.penetration),
         message: |at, amount| {
             format!("The {} sinks {amount} into the stage: {}.", at.name(), at.why_not_stopped())
         },
-        remedies: |at| at.stoppers(),
+        remedies: |at| at.to_stop_at_walls(),
     },
-    Watch {
+    TakeRule {
         rule: Rule::Tunnelling,
         excused_by: Excuse::Nothing,
         signal: |track| track.per_body(|body| track.tunnelling(body)),
@@ -50,9 +50,9 @@ pub(super) const WATCHES: &[Watch] = &[
             let solid = if at.take.shot.stage.is_some() { "the stage" } else { "a wall" };
             format!("The {} passes right through {solid}: {}.", at.name(), at.why_not_stopped())
         },
-        remedies: |at| at.stoppers(),
+        remedies: |at| at.to_stop_at_walls(),
     },
-    Watch {
+    TakeRule {
         rule: Rule::WeakMotor,
         excused_by: Excuse::Nothing,
         signal: |track| track.per_body(|body| track.strain(body)),
@@ -67,7 +67,7 @@ pub(super) const WATCHES: &[Watch] = &[
             [3.0, 10.0].map(|times| at.set(MaxTorque, MaxTorque.clamp(strength * times))).into()
         },
     },
-    Watch {
+    TakeRule {
         rule: Rule::EnergyGain,
         excused_by: Excuse::Nothing,
         signal: |track| track.energy_gains(),
@@ -87,25 +87,25 @@ pub(super) const WATCHES: &[Watch] = &[
             [at.solver(), vec![unless_keyed]].concat()
         },
     },
-    Watch {
+    TakeRule {
         rule: Rule::Flying,
         excused_by: Excuse::Nothing,
         signal: |track| vec![track.flight()],
         message: |at, amount| {
             format!("The character rises {amount} above its keyframes: {}.", at.why_astray(None))
         },
-        remedies: |at| at.holds(),
+        remedies: |at| at.to_follow_keys(),
     },
-    Watch {
+    TakeRule {
         rule: Rule::Stray,
         excused_by: Excuse::Nothing,
         signal: |track| track.per_body(|body| track.stray(body)),
         message: |at, amount| {
             format!("The {} strays {amount} from its keyframes: {}.", at.name(), at.why_astray(Some(at.body)))
         },
-        remedies: |at| at.holds(),
+        remedies: |at| at.to_follow_keys(),
     },
-    Watch {
+    TakeRule {
         rule: Rule::FootSlide,
         excused_by: Excuse::Crash,
         signal: |track| track.per_body(|body| track.while_undisturbed(track.each(body, |it| it.slide))),
@@ -118,10 +118,10 @@ pub(super) const WATCHES: &[Watch] = &[
             vec![at.set_on(&feet, "feet", Pin, 20.0), at.set_on(&feet, "feet", Snap, 0.5)]
         },
     },
-    Watch {
+    TakeRule {
         rule: Rule::Stretch,
         excused_by: Excuse::CrashOrKnocks,
-        signal: |track| track.per_body(|body| track.each(body, |it| it.gap)),
+        signal: |track| track.signal(|it| it.gap),
         message: |at, amount| {
             let cause = "it is pulled harder than the solver can hold in one step";
             let effect = format!("the {} is drawn away from where it collides", at.name());
@@ -129,7 +129,7 @@ pub(super) const WATCHES: &[Watch] = &[
         },
         remedies: |at| [at.solver(), at.joint_closers()].concat(),
     },
-    Watch {
+    TakeRule {
         rule: Rule::Jitter,
         excused_by: Excuse::CrashOrKnocks,
         signal: |track| track.per_body(|body| track.shake(body)),
@@ -140,7 +140,7 @@ pub(super) const WATCHES: &[Watch] = &[
         },
         remedies: |at| [vec![at.set(Damping, 1.0), at.set(Inertia, 4.0)], at.solver()].concat(),
     },
-    Watch {
+    TakeRule {
         rule: Rule::Pop,
         excused_by: Excuse::CrashOrKnocks,
         signal: |track| track.per_body(|body| track.pop(body)),
@@ -152,7 +152,7 @@ pub(super) const WATCHES: &[Watch] = &[
         },
         remedies: |at| [vec![at.fades()], at.solver()].concat(),
     },
-    Watch {
+    TakeRule {
         rule: Rule::Corkscrew,
         excused_by: Excuse::Crash,
         signal: |track| track.per_body(|body| track.twist(body)),
@@ -189,7 +189,7 @@ impl Fault<'_> {
 
     /// To follow a clause whose subject is the body `named`.
     fn why_astray(&self, named: Option<usize>) -> String {
-        if self.take.lacks_a_hold() {
+        if self.take.lacks_pins() {
             "no body has a Pin, so nothing holds the character up".to_owned()
         } else if self.is_keyed_under_the_floor() {
             "the clip is keyed below the floor, which lifts it".to_owned()
@@ -199,7 +199,7 @@ impl Fault<'_> {
     }
 
     /// What keeps a body out of a wall.
-    fn stoppers(&self) -> Vec<Remedy> {
+    fn to_stop_at_walls(&self) -> Vec<Remedy> {
         if self.keyed_cause().is_some() { vec![self.simulated()] } else { self.solver() }
     }
 }

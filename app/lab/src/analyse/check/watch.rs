@@ -4,24 +4,26 @@ use super::finding::Reading;
 use super::reference::Reference;
 use super::remedies::Fault;
 use super::signals::Track;
-use super::take_rules::{Excuse, WATCHES};
+use super::take_rules::{Excuse, TAKE_RULES};
 use super::{Curve, Outcome};
 use crate::model::rule::{Rule, Severity};
 use crate::take::Take;
 use tonus_core::Event;
 use tonus_core::authoring::Channel;
 
+pub(crate) const BLOWS_UP: &str = "The simulation blows up, and the character is put back on its keyframes.";
+
 pub(super) fn read(take: &Take, reference: &Reference, outcome: &mut Outcome) {
     let track = Track::new(take);
-    let deviations = track.per_body(|body| track.each(body, |it| it.drawn.angle_to(&it.ghost).to_degrees()));
+    let deviations = track.signal(|it| it.drawn.angle_to(&it.ghost).to_degrees());
     let followed = deviations.iter().flat_map(|angles| &angles[..track.undisturbed]);
     outcome.tracking_deg = followed.sum::<f32>() / (track.undisturbed * deviations.len()).max(1) as f32;
     outcome.curves.push(Curve { rule: None, values: envelope(&deviations) });
 
-    let (crashes, jolted) = (crashes(&track, reference), track.jolted());
-    for watch in WATCHES.iter().filter(|watch| watch.excused_by == Excuse::Nothing || !crashes) {
-        let (rule, mut signal) = (watch.rule, (watch.signal)(&track));
-        if watch.excused_by == Excuse::CrashOrKnocks {
+    let (crashes, jolted) = (crashes(&track), track.jolted());
+    for entry in TAKE_RULES.iter().filter(|entry| entry.excused_by == Excuse::Nothing || !crashes) {
+        let (rule, mut signal) = (entry.rule, (entry.signal)(&track));
+        if entry.excused_by == Excuse::CrashOrKnocks {
             let [_, error] = rule.limits(take.binding.size);
             for (figure, &is_jolted) in signal.iter_mut().flatten().zip(jolted.iter().flatten()) {
                 *figure = if is_jolted && *figure <= error { 0.0 } else { *figure };
@@ -31,7 +33,7 @@ pub(super) fn read(take: &Take, reference: &Reference, outcome: &mut Outcome) {
         let time = frame as f64 / take.shot.fps;
         let fault = Fault { take, body, time, reference };
         let tell =
-            || ((watch.message)(&fault, &rule.quantity(value)), fault.remedies((watch.remedies)(&fault)));
+            || ((entry.message)(&fault, &rule.quantity(value)), fault.remedies((entry.remedies)(&fault)));
         let bone = &take.shot.ragdoll().bodies[body].bone;
         let reading = Reading::new(rule, Some(bone), value, take.binding.size, tell).amended(|finding| {
             finding.time = Some(time as f32);
@@ -40,33 +42,25 @@ pub(super) fn read(take: &Take, reference: &Reference, outcome: &mut Outcome) {
                 finding.severity = Severity::Warning;
             }
         });
-        outcome
-            .curves
-            .extend(reading.finding.as_ref().map(|_| Curve { rule: Some(rule), values: envelope(&signal) }));
+        if reading.finding.is_some() {
+            outcome.curves.push(Curve { rule: Some(rule), values: envelope(&signal) });
+        }
         outcome.readings.push(reading);
     }
-    if let Some((time, _)) = take.events().find(|(_, event)| **event == Event::Reset) {
-        let tell = || {
-            (
-                "The simulation blows up, and the character is put back on its keyframes.".to_owned(),
-                Vec::new(),
-            )
-        };
-        outcome.readings.push(
-            Reading::new(Rule::Unplayable, None, 1.0, 1.0, tell).amended(|it| it.time = Some(time as f32)),
-        );
+    if let Some(time) = take.first(Event::Reset) {
+        outcome.readings.push(Reading::unplayable(BLOWS_UP.to_owned()).at(time as f32));
     }
 }
 
 /// Whether the character gives up at a wall, goes through one, or has animated hips that are carried into one.
-fn crashes(track: &Track, reference: &Reference) -> bool {
+fn crashes(track: &Track) -> bool {
     let take = track.take;
     let deepest = track.samples.iter().flatten().map(|it| it.penetration).fold(0.0, f32::max);
-    let is_rammed = Fault { take, body: 0, time: 0.0, reference }.value(0, Channel::Mode) == 0.0
-        && (take.shot.stage.is_some() || !take.shot.objects.statics.is_empty())
+    let is_rammed = take.shot.value_in(take.shot.profile.as_deref(), 0, Channel::Mode) == 0.0
+        && take.shot.has_walls()
         && Rule::Penetration.judge(deepest, take.binding.size).is_some();
     is_rammed
-        || take.events().any(|(_, event)| *event == Event::GaveUp)
+        || take.first(Event::GaveUp).is_some()
         || peak(&track.per_body(|body| track.tunnelling(body))).2 > 0.0
 }
 

@@ -1,9 +1,9 @@
 //! What went wrong in one take of a sweep, by the figures at which a check speaks.
 
-use super::Visit;
+use super::PlaceResult;
 use crate::Error;
 use crate::analyse::causes::body_words;
-use crate::analyse::check::{Track, envelope, missed_expectations, peak};
+use crate::analyse::check::{BLOWS_UP, Track, envelope, missed_expectations, peak};
 use crate::model::rule::Rule;
 use crate::model::scenario::Place;
 use crate::take::Take;
@@ -36,20 +36,6 @@ pub enum Cause {
 }
 
 impl Cause {
-    pub const ALL: [Self; 11] = [
-        Self::FellThrough,
-        Self::BlewUp,
-        Self::GainedEnergy,
-        Self::Stuck,
-        Self::Sank,
-        Self::CameApart,
-        Self::GaveUp,
-        Self::FellOver,
-        Self::NeverRested,
-        Self::MissedExpectation,
-        Self::LeftStage,
-    ];
-
     /// A few words for a list or a legend.
     pub fn title(self) -> &'static str {
         match self {
@@ -87,21 +73,18 @@ fn lasting_gains(mut gains: Vec<Vec<f32>>) -> Vec<Vec<f32>> {
     gains
 }
 
-pub(super) fn read(take: &Take, place: Place) -> Result<Visit, Error> {
+pub(super) fn read(take: &Take, place: Place) -> Result<PlaceResult, Error> {
     let (track, metrics, end) = (Track::new(take), take.metrics(), take.duration());
-    let per_body =
-        |signal: &dyn Fn(usize) -> Vec<f32>| (0..track.samples.len()).map(signal).collect::<Vec<_>>();
     let (mut faults, size, fps) = (Vec::new(), take.binding.size, take.shot.fps);
     let mut add = |cause, time: f64, message| faults.push(Fault { cause, time: time as f32, message });
 
-    let (depths, gains) =
-        (per_body(&|body| track.each(body, |it| it.penetration)), lasting_gains(track.energy_gains()));
+    let (depths, gains) = (track.signal(|it| it.penetration), lasting_gains(track.energy_gains()));
     let last = track.frames().saturating_sub((LAST_SECONDS * fps).ceil() as usize);
-    let lasting = per_body(&|body| vec![depths[body][last..].iter().copied().fold(f32::MAX, f32::min)]);
+    let lasting = track.per_body(|body| vec![depths[body][last..].iter().copied().fold(f32::MAX, f32::min)]);
     let [warning, error] = [0, 1];
-    let through = peak(&per_body(&|body| track.tunnelling(body)));
+    let through = peak(&track.per_body(|body| track.tunnelling(body)));
     let stuck = (peak(&lasting).0, track.frames() - 1, peak(&lasting).2);
-    let gap = peak(&per_body(&|body| track.each(body, |it| it.gap)));
+    let gap = peak(&track.signal(|it| it.gap));
     let mut is_in_the_ground = false;
     for (cause, rule, limit, (body, frame, value)) in [
         (Cause::FellThrough, Rule::Tunnelling, error, through),
@@ -134,24 +117,16 @@ pub(super) fn read(take: &Take, place: Place) -> Result<Visit, Error> {
         add(cause, time, message);
     }
 
-    for (wanted, cause, message) in [
-        (
-            Event::Reset,
-            Cause::BlewUp,
-            "The simulation blows up, and the character is put back on its keyframes.",
-        ),
-        (
-            Event::GaveUp,
-            Cause::GaveUp,
-            "The keyframes go through something solid, so the character goes limp.",
-        ),
-        (Event::Fell, Cause::FellOver, "The character loses its balance and falls."),
-    ] {
-        // Somebody has to lose a bout.
-        let is_news = cause != Cause::FellOver || take.verdict().is_none();
-        if let Some((time, _)) = take.events().find(|(_, event)| **event == wanted && is_news) {
-            add(cause, time, message.to_owned());
-        }
+    if let Some(time) = take.first(Event::Reset) {
+        add(Cause::BlewUp, time, BLOWS_UP.to_owned());
+    }
+    if let Some(time) = take.first(Event::GaveUp) {
+        let message = "The keyframes go through something solid, so the character goes limp.";
+        add(Cause::GaveUp, time, message.to_owned());
+    }
+    // Somebody has to lose a bout.
+    if let Some(time) = take.first(Event::Fell).filter(|_| take.verdict().is_none()) {
+        add(Cause::FellOver, time, "The character loses its balance and falls.".to_owned());
     }
 
     let hips = &track.samples[0];
@@ -162,22 +137,17 @@ pub(super) fn read(take: &Take, place: Place) -> Result<Visit, Error> {
     });
     if track.is_limp_and_dry() && has_lain && metrics.jitter_mps > RESTLESS * size {
         let speed = Rule::Penetration.quantity(metrics.jitter_mps);
-        add(
-            Cause::NeverRested,
-            end,
-            format!("It has landed, and its bodies still move at {speed} a second."),
-        );
+        let message = format!("It has landed, and its bodies still move at {speed} a second.");
+        add(Cause::NeverRested, end, message);
     }
     if let Some(message) = missed_expectations(take)? {
         add(Cause::MissedExpectation, 0.0, message);
     }
-    let stage = take.shot.stage.as_ref();
-    if let Some(frame) =
-        hips.iter().position(|it| stage.is_some_and(|stage| !stage.contains(it.drawn.position)))
-    {
+    let is_outside = |point| take.shot.stage.as_ref().is_some_and(|stage| !stage.contains(point));
+    if let Some(frame) = hips.iter().position(|it| is_outside(it.drawn.position)) {
         add(Cause::LeftStage, frame as f64 / fps, "It goes over the edge. Make the stage larger.".to_owned());
     }
     faults.sort_by_key(|fault| fault.cause);
     let (hash, penetration_m) = (metrics.hash, metrics.penetration_m);
-    Ok(Visit { place, hash, penetration_m, energy_gain_m: peak(&gains).2, faults })
+    Ok(PlaceResult { place, hash, penetration_m, energy_gain_m: peak(&gains).2, faults })
 }

@@ -1,8 +1,8 @@
 //! The cheapest solver settings that keep the look.
 
-use super::Stopped;
 use super::judging::Judge;
-use super::measuring::{Bench, Measured, Reading};
+use super::measuring::{Evaluator, Measured, Reading};
+use crate::Error;
 use rayon::prelude::*;
 use tonus_core::authoring::{Solver, TuningFile, preview_world};
 
@@ -13,13 +13,13 @@ const SAME_DEPTH: f32 = 0.005;
 
 /// Lowers each setting in turn, as far as every take still looks as it did.
 pub(super) fn cheapen(
-    bench: &Bench,
+    evaluator: &Evaluator,
     judge: &Judge,
     mut tuning: TuningFile,
-) -> Result<(TuningFile, Measured), Stopped> {
+) -> Result<(TuningFile, Measured), Error> {
     // The settings are rapier's, so it is made to solve even the steps in which nothing is touched.
     let always_full = std::mem::replace(&mut tuning.solver.always_full, true);
-    let reference = bench.measure(&tuning, None)?;
+    let reference = evaluator.measure(&tuning, None)?;
     // The preview's world runs this many substeps anyway, so fewer would be untested.
     let floor =
         preview_world(&tuning.clone().validated()?).integration_parameters.num_solver_iterations as u32;
@@ -36,7 +36,7 @@ pub(super) fn cheapen(
     for cheaper in settings {
         let options: Vec<Solver> =
             cheaper(tuning.solver).into_iter().filter(|it| *it != tuning.solver).collect();
-        let measure = |&solver: &Solver| bench.measure(&TuningFile { solver, ..tuning.clone() }, None);
+        let measure = |&solver: &Solver| evaluator.measure(&TuningFile { solver, ..tuning.clone() }, None);
         let results = options.par_iter().map(measure).collect::<Result<Vec<_>, _>>()?;
         let will_do = |(_, result): &(Solver, Measured)| {
             // A setting that these takes never use, as `limp_substeps` while standing, is not known to be safe.
@@ -51,7 +51,7 @@ pub(super) fn cheapen(
         }
     }
     tuning.solver.always_full = always_full;
-    let measured = bench.measure(&tuning, None)?;
+    let measured = evaluator.measure(&tuning, None)?;
     Ok((tuning, measured))
 }
 

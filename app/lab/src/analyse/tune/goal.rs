@@ -46,8 +46,7 @@ impl Metric {
     /// In its own unit. A tenth of this cannot be seen, so a smaller goal has the tolerance of this one.
     pub(super) fn least_scale(self) -> f32 {
         match self {
-            Self::Tracking | Self::Peak => 0.1,
-            Self::Recover | Self::Overshoot => 0.1,
+            Self::Tracking | Self::Peak | Self::Recover | Self::Overshoot => 0.1,
             Self::Penetration => 0.001,
         }
     }
@@ -121,12 +120,6 @@ fn out_of_range(metric: Metric, value: impl std::fmt::Display) -> Error {
     invalid(format!("goal {}", metric.name()), reason)
 }
 
-/// The time of a shot's first hit.
-pub(super) fn hit_time(shot: &Shot) -> Option<f32> {
-    let times = shot.cues.iter().filter(|cue| cue.action.is_hit()).map(|cue| cue.time);
-    times.filter(|&time| f64::from(time) < shot.seconds).reduce(f32::min)
-}
-
 /// Refuses goals that these shots cannot show.
 pub(super) fn check(goals: &[Goal], shots: &[Shot]) -> Result<(), Error> {
     if goals.is_empty() {
@@ -134,29 +127,22 @@ pub(super) fn check(goals: &[Goal], shots: &[Shot]) -> Result<(), Error> {
     }
     let targets: Vec<Target> = goals.iter().filter_map(Goal::target).collect();
     let after_hit =
-        shots.iter().filter_map(|shot| Some(shot.seconds as f32 - hit_time(shot)?)).reduce(f32::max);
+        shots.iter().filter_map(|shot| Some(shot.seconds as f32 - shot.hit_time()?)).reduce(f32::max);
     for (index, &Target { metric, value, .. }) in targets.iter().enumerate() {
-        let refuse = |reason: String| Err(invalid(format!("goal {}", metric.name()), reason));
         if !(0.0..=metric.most()).contains(&value) {
             return Err(out_of_range(metric, value));
         }
-        if targets[..index].iter().any(|earlier| earlier.metric == metric) {
-            return refuse("it is given twice. Keep one".to_owned());
-        }
-        match after_hit {
+        let reason = match after_hit {
+            _ if targets[..index].iter().any(|it| it.metric == metric) => "it is given twice. Keep one",
             None if metric.needs_hit() => {
-                return refuse(
-                    "nothing hits the character in this take. Choose a scenario with a hit, like \"hit\""
-                        .to_owned(),
-                );
+                "nothing hits the character in this take. Choose a scenario with a hit, like \"hit\""
             }
             Some(left) if metric == Metric::Recover && value >= left => {
-                return refuse(format!(
-                    "the take ends {left:.2} s after its hit. Lengthen the take, or ask for less"
-                ));
+                &format!("the take ends {left:.2} s after its hit. Lengthen the take, or ask for less")
             }
-            _ => {}
-        }
+            _ => continue,
+        };
+        return Err(invalid(format!("goal {}", metric.name()), reason));
     }
     Ok(())
 }

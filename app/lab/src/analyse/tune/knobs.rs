@@ -5,7 +5,7 @@ use super::start::Start;
 use crate::edit::paint::tidy;
 use crate::model::anatomy::group;
 use crate::model::error::invalid;
-use crate::model::profiles::{set_in_play, value_in_play};
+use crate::model::profiles::set_in_play;
 use crate::model::project::locks::ReactionValue;
 use std::collections::BTreeSet;
 use tonus_core::Error;
@@ -106,7 +106,7 @@ impl<'a> Knobs<'a> {
                     Knob::Channel(own, shares) if *own == channel => shares[index] * turn,
                     _ => 0.0,
                 });
-                let (spec, value) = (channel.spec(), value_in_play(before, profile, &body.bone, channel));
+                let (spec, value) = (channel.spec(), self.start.value_in(before, index, channel));
                 let moved = channel.clamp(moved(value, turn.sum(), spec.slider_max, spec.max));
                 if moved != value {
                     set_in_play(&mut tuning, profile, &body.bone, channel, moved);
@@ -154,10 +154,8 @@ fn freedom(start: &Start, channel: Channel) -> Result<Vec<f32>, Error> {
             |&other: &usize| ragdoll.parent_of(other) == Some(body) || ragdoll.parent_of(body) == Some(other);
         bodies.clone().filter(joined).any(|other| start.is_locked(other, channel))
     };
-    let share = |body: usize| match start.bodies.contains(&body)
-        && start.reaches(body, channel)
-        && !start.is_locked(body, channel)
-    {
+    let free = start.free_bodies(channel);
+    let share = |body: usize| match free.contains(&body) {
         false => 0.0,
         true if is_beside_lock(body) || is_beside_lock(start.opposites[body]) => BESIDE_LOCK,
         true => 1.0,

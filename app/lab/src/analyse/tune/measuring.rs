@@ -1,13 +1,14 @@
 //! Simulates a tuning in every take, and reads off the figures that it is judged by.
 
-use super::goal::{Target, hit_time};
+use super::Metric;
+use super::goal::Target;
 use super::start::Start;
-use super::{Metric, Progress, Stopped};
-use crate::take::{Frame, Shot, Simulation, Take};
+use crate::Error;
+use crate::analyse::progress::Progress;
+use crate::take::{Frame, Shot, Take};
 use rayon::prelude::*;
 use serde::Serialize;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 use tonus_core::authoring::TuningFile;
 
 /// Seconds that a shortened take goes on after the recovery that is expected, to catch a later swing.
@@ -77,14 +78,14 @@ pub(super) struct Reading {
 }
 
 #[derive(Clone)]
-pub(super) struct Bench<'a> {
+pub(super) struct Evaluator<'a> {
     start: &'a Start,
     targets: &'a [Target],
     shots: Vec<Shot>,
     pub progress: &'a Progress,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> Evaluator<'a> {
     pub fn new(start: &'a Start, targets: &'a [Target], progress: &'a Progress) -> Self {
         Self { start, targets, shots: start.shots.clone(), progress }
     }
@@ -94,7 +95,7 @@ impl<'a> Bench<'a> {
         let wanted = self.targets.iter().find(|target| target.metric == Metric::Recover);
         let recovery = wanted.map_or(before.recover_s, |target| target.value * (1.0 + super::TOLERANCE));
         let mut short = self.clone();
-        for shot in short.shots.iter_mut().filter(|shot| hit_time(shot).is_some()) {
+        for shot in short.shots.iter_mut().filter(|shot| shot.hit_time().is_some()) {
             let last = shot.cues.iter().map(|cue| cue.time + cue.action.seconds()).fold(0.0, f32::max);
             shot.seconds = shot.seconds.min(f64::from(last + recovery + SETTLING));
         }
@@ -104,7 +105,7 @@ impl<'a> Bench<'a> {
     }
 
     /// `twin` is a measurement that differs only in its reactions, and so has the same control takes.
-    pub fn measure(&self, tuning: &TuningFile, twin: Option<&Measured>) -> Result<Measured, Stopped> {
+    pub fn measure(&self, tuning: &TuningFile, twin: Option<&Measured>) -> Result<Measured, Error> {
         let tuning = tuning.clone().validated()?;
         let read = |(index, shot): (usize, &Shot)| {
             let mut shot = shot.clone();
@@ -113,17 +114,16 @@ impl<'a> Bench<'a> {
         };
         let (figures, takes): (Vec<Figures>, _) =
             self.shots.par_iter().enumerate().map(read).collect::<Result<Vec<_>, _>>()?.into_iter().unzip();
-        self.progress.trials.fetch_add(1, Relaxed);
+        self.progress.finish(1);
         Ok(Measured { figures: figures.into_iter().reduce(Figures::largest).unwrap_or_default(), takes })
     }
 
-    fn read(&self, shot: Shot, control: Option<Arc<Take>>) -> Result<(Figures, Reading), Stopped> {
-        let hit = hit_time(&shot);
-        let mut unhit = shot.clone();
-        unhit.cues.retain(|cue| !cue.action.is_hit());
+    fn read(&self, shot: Shot, control: Option<Arc<Take>>) -> Result<(Figures, Reading), Error> {
+        let (hit, unhit) = (shot.hit_time(), shot.without_hits());
+        let simulate = |shot: Shot| self.progress.simulate(shot.without_cloth()).map(Arc::new);
         let (take, control) = rayon::join(
-            || self.simulate(shot),
-            || hit.map(|_| control.map_or_else(|| self.simulate(unhit), Ok)).transpose(),
+            || simulate(shot),
+            || hit.map(|_| control.map_or_else(|| simulate(unhit), Ok)).transpose(),
         );
         let (take, control) = (take?, control?);
         let is_chosen = |body: usize| self.start.bodies.contains(&body);
@@ -149,16 +149,6 @@ impl<'a> Bench<'a> {
         let recoil = since_hit.zip(worst).map(Into::into).collect();
         let hash = figures.hash.clone();
         Ok((figures, Reading { take, hash, control, recoil }))
-    }
-
-    fn simulate(&self, shot: Shot) -> Result<Arc<Take>, Stopped> {
-        let mut simulation = Simulation::new(shot.without_cloth())?;
-        while !self.progress.cancelled.load(Relaxed) {
-            if !simulation.advance()? {
-                return Ok(Arc::new(simulation.into_take()));
-            }
-        }
-        Err(Stopped::Cancelled)
     }
 }
 

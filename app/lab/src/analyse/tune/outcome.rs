@@ -4,7 +4,7 @@ use super::judging::{Judge, is_met};
 use super::start::{Start, changed_profiles};
 use super::{Figures, Metric};
 use crate::Document;
-use crate::model::profiles::{always_on, set_in_play, value_in_play};
+use crate::model::profiles::{always_on, set_in_play};
 use crate::model::project::locks::ReactionValue;
 use serde::{Serialize, Serializer};
 use tonus_core::authoring::{Channel, Solver, TuningFile};
@@ -93,23 +93,18 @@ impl Outcome {
             after: after.of(target.metric),
             met: is_met(target, &after),
         });
-        let differs = |name: &String| {
-            document
-                .project
-                .tuning
-                .profiles
-                .get(name)
-                .is_some_and(|old| Some(old) != tuning.profiles.get(name))
-        };
+        let original = &document.project.tuning;
+        let changed_profiles = changed_profiles(original, &tuning);
+        let is_replaced = |name| original.profiles.contains_key(name) && changed_profiles.contains(name);
         Self {
             replaces_another_profile: start.profile != start.source
-                && start.profile.as_ref().is_some_and(differs),
+                && start.profile.as_ref().is_some_and(is_replaced),
             met: judge.rank(&after).is_met(),
             goals: goals.collect(),
             profile: start.home().cloned(),
-            changed_profiles: changed_profiles(&document.project.tuning, &tuning),
+            changed_profiles,
             changes: changes(start, &tuning),
-            notes: notes(&document.project.tuning, start, &tuning),
+            notes: notes(original, start, &tuning),
             before,
             after,
             trials,
@@ -155,9 +150,8 @@ fn solver_values(solver: Solver) -> [(&'static str, f32); 6] {
 fn changes(start: &Start, tuning: &TuningFile) -> Vec<Change> {
     let mut changes = Vec::new();
     for channel in Channel::ALL {
-        for body in &tuning.ragdoll.bodies {
-            let [before, after] = [&start.tuning, tuning]
-                .map(|tuning| value_in_play(tuning, start.profile.as_deref(), &body.bone, channel));
+        for (index, body) in tuning.ragdoll.bodies.iter().enumerate() {
+            let [before, after] = [&start.tuning, tuning].map(|it| start.value_in(it, index, channel));
             changes.push(Change { place: Place::Body { bone: body.bone.clone(), channel }, before, after });
         }
     }
@@ -192,11 +186,8 @@ fn notes(original: &TuningFile, start: &Start, tuning: &TuningFile) -> Vec<Strin
     let is_changed = |name: &&str| {
         Some(*name) != start.profile.as_deref() && original.profiles.get(*name) != tuning.profiles.get(*name)
     };
-    notes.extend(
-        always_on(tuning)
-            .filter(is_changed)
-            .map(|name| format!("Profile \"{name}\" changes, and it is on under every other.")),
-    );
+    let chains = always_on(tuning).filter(is_changed);
+    notes.extend(chains.map(|name| format!("Profile \"{name}\" changes, and it is on under every other.")));
     let changed =
         tuning.reactions.iter().filter(|(name, later)| original.reactions.get(*name) != Some(later));
     notes.extend(changed.map(|(name, _)| format!("Reaction \"{name}\" changes, in every profile.")));

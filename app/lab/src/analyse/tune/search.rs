@@ -1,10 +1,10 @@
 //! Levenberg–Marquardt over the knobs. Its slopes are measured on all cores and gathered in order, so the number of
 //! threads changes nothing.
 
-use super::Stopped;
 use super::judging::{Judge, Rank};
 use super::knobs::Knobs;
-use super::measuring::{Bench, Measured};
+use super::measuring::{Evaluator, Measured};
+use crate::Error;
 use levenberg_marquardt::{LeastSquaresProblem, LevenbergMarquardt};
 use nalgebra::{DMatrix, DVector, Dyn, Owned};
 use rayon::prelude::*;
@@ -42,30 +42,30 @@ struct Trial {
 
 /// The best tuning found, measured on whole takes.
 pub(super) fn search(
-    bench: &Bench,
+    evaluator: &Evaluator,
     knobs: &Knobs,
     judge: &Judge,
     before: &Measured,
     seed: u64,
-) -> Result<(TuningFile, Measured), Stopped> {
-    let whole = Course { bench, knobs, judge };
+) -> Result<(TuningFile, Measured), Error> {
+    let whole = Problem { evaluator, knobs, judge };
     let mut best =
         Trial { turns: vec![0.0; knobs.len()], measured: before.clone(), rank: judge.rank(&before.figures) };
-    bench.progress.miss.store(best.rank.miss.to_bits(), Relaxed);
-    let (mut random, mut shortened) = (fastrand::Rng::with_seed(seed), bench.shortened(&before.figures));
+    evaluator.progress.miss.store(best.rank.miss.to_bits(), Relaxed);
+    let (mut random, mut shortened) = (fastrand::Rng::with_seed(seed), evaluator.shortened(&before.figures));
     for descent in 0..MOST_DESCENTS {
         let is_done = if descent < AIMED_DESCENTS { best.rank.is_on_aim() } else { best.rank.is_met() };
         if is_done || whole.is_spent() {
             break;
         }
-        let course = Course { bench: shortened.as_ref().unwrap_or(bench), ..whole };
+        let problem = Problem { evaluator: shortened.as_ref().unwrap_or(evaluator), ..whole };
         let from = match descent {
-            0 => course.trial(best.turns.clone(), None)?,
-            1 if !best.rank.is_met() => course.survey(&mut random)?,
-            _ => course.trial(scattered(&best.turns, SCATTER, &mut random), None)?,
+            0 => problem.trial(best.turns.clone(), None)?,
+            1 if !best.rank.is_met() => problem.survey(&mut random)?,
+            _ => problem.trial(scattered(&best.turns, SCATTER, &mut random), None)?,
         };
         // If the goals cannot be had with every body near its keys, the goals come first.
-        let mut found = course.descend(from, descent == 0 || best.rank.is_met())?;
+        let mut found = problem.descend(from, descent == 0 || best.rank.is_met())?;
         if shortened.is_some() {
             let confirmed = whole.trial(found.turns, None)?;
             if found.rank.is_met() && !confirmed.rank.is_met() {
@@ -85,24 +85,24 @@ fn scattered(turns: &[f64], reach: f64, random: &mut fastrand::Rng) -> Vec<f64> 
 }
 
 #[derive(Clone, Copy)]
-struct Course<'a> {
-    bench: &'a Bench<'a>,
+struct Problem<'a> {
+    evaluator: &'a Evaluator<'a>,
     knobs: &'a Knobs<'a>,
     judge: &'a Judge<'a>,
 }
 
-impl Course<'_> {
+impl Problem<'_> {
     fn is_spent(&self) -> bool {
-        self.bench.progress.trials() + self.knobs.len() >= MOST_TRIALS
+        self.evaluator.progress.done() + self.knobs.len() >= MOST_TRIALS
     }
 
-    fn trial(&self, turns: Vec<f64>, twin: Option<&Measured>) -> Result<Trial, Stopped> {
-        let measured = self.bench.measure(&self.knobs.turned(&turns), twin)?;
+    fn trial(&self, turns: Vec<f64>, twin: Option<&Measured>) -> Result<Trial, Error> {
+        let measured = self.evaluator.measure(&self.knobs.turned(&turns), twin)?;
         Ok(Trial { turns, rank: self.judge.rank(&measured.figures), measured })
     }
 
     /// The trial one slope step along a knob: forward, or back if its values are at their top.
-    fn beside(&self, here: &Trial, knob: usize) -> Result<(Trial, f64), Stopped> {
+    fn beside(&self, here: &Trial, knob: usize) -> Result<(Trial, f64), Error> {
         let moved = |step: f64| {
             let mut turns = here.turns.clone();
             turns[knob] += step;
@@ -116,7 +116,7 @@ impl Course<'_> {
 
     /// The most promising of some trials far from the present values, which may lie on a plateau: a tight profile
     /// must be loosened a long way before anything shows.
-    fn survey(&self, random: &mut fastrand::Rng) -> Result<Trial, Stopped> {
+    fn survey(&self, random: &mut fastrand::Rng) -> Result<Trial, Error> {
         let place = |level: f64| {
             let turn = |knob| if self.knobs.is_of_reaction(knob) { 0.0 } else { level };
             scattered(&(0..self.knobs.len()).map(turn).collect::<Vec<_>>(), SCATTER, random)
@@ -131,9 +131,9 @@ impl Course<'_> {
     }
 
     /// The best trial on the way down from `here`.
-    fn descend(self, here: Trial, is_even: bool) -> Result<Trial, Stopped> {
+    fn descend(self, here: Trial, is_even: bool) -> Result<Trial, Error> {
         let from = here.turns.clone();
-        let descent = Descent { course: self, is_even, from, best: RefCell::new(Ok(here.clone())), here };
+        let descent = Descent { problem: self, is_even, from, best: RefCell::new(Ok(here.clone())), here };
         let optimiser = LevenbergMarquardt::new()
             .with_scale_diag(false)
             .with_stepbound(FIRST_STEP)
@@ -145,21 +145,21 @@ impl Course<'_> {
 
 /// The optimiser's view. Its parameters are the turns since `from`, and it stops when it is given no residuals.
 struct Descent<'a> {
-    course: Course<'a>,
+    problem: Problem<'a>,
     is_even: bool,
     from: Vec<f64>,
     here: Trial,
-    best: RefCell<Result<Trial, Stopped>>,
+    best: RefCell<Result<Trial, Error>>,
 }
 
 impl Descent<'_> {
     /// Keeps what is best or what went wrong, and passes the rest through.
-    fn note(&self, trial: Result<Trial, Stopped>) -> Option<Trial> {
+    fn note(&self, trial: Result<Trial, Error>) -> Option<Trial> {
         let mut best = self.best.borrow_mut();
-        let trial = trial.map_err(|stopped| *best = Err(stopped)).ok()?;
+        let trial = trial.map_err(|error| *best = Err(error)).ok()?;
         if best.as_ref().is_ok_and(|best| trial.rank < best.rank) {
             // The bits of positive floats are in the floats' own order.
-            self.course.bench.progress.miss.fetch_min(trial.rank.miss.to_bits(), Relaxed);
+            self.problem.evaluator.progress.miss.fetch_min(trial.rank.miss.to_bits(), Relaxed);
             *best = Ok(trial.clone());
         }
         Some(trial)
@@ -170,7 +170,7 @@ impl Descent<'_> {
     }
 
     fn residuals_of(&self, trial: &Trial) -> DVector<f64> {
-        let goals = self.course.judge.residuals(&trial.measured, self.is_even).into_iter().map(f64::from);
+        let goals = self.problem.judge.residuals(&trial.measured, self.is_even).into_iter().map(f64::from);
         DVector::from_vec(goals.chain(trial.turns.iter().map(|turn| RESTRAINT * turn)).collect())
     }
 }
@@ -182,7 +182,7 @@ impl LeastSquaresProblem<f64, Dyn, Dyn> for Descent<'_> {
 
     fn set_params(&mut self, moves: &DVector<f64>) {
         let turns = self.from.iter().zip(moves.iter()).map(|(from, moved)| from + moved).collect();
-        if let Some(trial) = self.note(self.course.trial(turns, None)) {
+        if let Some(trial) = self.note(self.problem.trial(turns, None)) {
             self.here = trial;
         }
     }
@@ -196,12 +196,12 @@ impl LeastSquaresProblem<f64, Dyn, Dyn> for Descent<'_> {
     }
 
     fn jacobian(&self) -> Option<DMatrix<f64>> {
-        let Self { course, here, .. } = self;
-        if course.is_spent() {
+        let Self { problem, here, .. } = self;
+        if problem.is_spent() {
             return None;
         }
         let beside: Vec<_> =
-            (0..course.knobs.len()).into_par_iter().map(|knob| course.beside(here, knob)).collect();
+            (0..problem.knobs.len()).into_par_iter().map(|knob| problem.beside(here, knob)).collect();
         let (level, mut slopes) = (self.residuals_of(here), Vec::new());
         for result in beside {
             let step = result.as_ref().map_or(SLOPE_STEP, |(_, step)| *step);

@@ -1,9 +1,10 @@
 //! Where a search starts: the tuning laid out as it will be saved, so that what is measured is what is kept.
 
 use super::Scope;
+use crate::analyse::without_comparisons;
 use crate::model::anatomy::mirror_bodies;
 use crate::model::error::invalid;
-use crate::model::profiles::{always_on, last_word};
+use crate::model::profiles::{always_on, last_word, value_in_play};
 use crate::model::project::locks::Locks;
 use crate::take::{Shot, TakeRequest};
 use crate::{Document, Error};
@@ -66,15 +67,11 @@ impl Start {
             tuning.profiles.insert(name.clone(), made);
         }
 
-        let mut drawable = document.clone();
-        drawable.project.tuning = tuning.clone();
-        // Each is a character in a world of its own, which would only cost time.
-        drawable.project.scenarios.iter_mut().for_each(|scenario| scenario.comparisons.clear());
+        let mut played = without_comparisons(document);
+        played.project.tuning = tuning.clone();
         let shot = |take: &TakeRequest| {
-            Shot::new(
-                &drawable,
-                &TakeRequest { profile: profile.clone(), assignments: Vec::new(), ..take.clone() },
-            )
+            let request = TakeRequest { profile: profile.clone(), assignments: Vec::new(), ..take.clone() };
+            Shot::new(&played, &request)
         };
         let shots = scope.takes.iter().map(shot).collect::<Result<_, _>>()?;
 
@@ -86,23 +83,29 @@ impl Start {
         if bodies.is_empty() {
             return Err(invalid("auto-tuning", "the ragdoll has none of these bodies. Choose others").into());
         }
-        Ok(Self {
-            tuning,
-            profile,
-            chain,
-            source,
-            shots,
-            bodies,
-            opposites,
-            are_bodies_named: !chosen.is_empty(),
-            locks,
-        })
+        let are_bodies_named = !chosen.is_empty();
+        Ok(Self { tuning, profile, chain, source, shots, bodies, opposites, are_bodies_named, locks })
+    }
+
+    fn bone(&self, body: usize) -> &str {
+        &self.tuning.ragdoll.bodies[body].bone
+    }
+
+    /// A body's value as it plays in this tuning, or in one that was made from it.
+    pub fn value_in(&self, tuning: &TuningFile, body: usize, channel: Channel) -> f32 {
+        value_in_play(tuning, self.profile.as_deref(), self.bone(body), channel)
+    }
+
+    /// The chosen bodies whose value a search may change.
+    pub fn free_bodies(&self, channel: Channel) -> Vec<usize> {
+        let is_free = |&body: &usize| self.reaches(body, channel) && !self.is_locked(body, channel);
+        self.bodies.iter().copied().filter(is_free).collect()
     }
 
     /// Whether a search can change a body's value. A chain's profile plays under every other, so it changes only for
     /// bodies that were asked for, and a value that follows a curve never does.
-    pub fn reaches(&self, body: usize, channel: Channel) -> bool {
-        let bone = &self.tuning.ragdoll.bodies[body].bone;
+    fn reaches(&self, body: usize, channel: Channel) -> bool {
+        let bone = self.bone(body);
         let owner = last_word(&self.tuning, self.profile.as_deref(), bone, channel);
         let mut curves =
             owner.iter().filter_map(|name| self.tuning.profiles.get(name)).flat_map(|it| &it.curves);
@@ -120,23 +123,18 @@ impl Start {
 
     /// The profiles besides that one which the assignments have changed, or a search of these channels may.
     pub fn other_profiles(&self, original: &TuningFile, channels: &[Channel]) -> BTreeSet<String> {
-        let slots = self.bodies.iter().flat_map(|&body| channels.iter().map(move |&channel| (body, channel)));
-        let free =
-            slots.filter(|&(body, channel)| self.reaches(body, channel) && !self.is_locked(body, channel));
-        let owners = free.filter_map(|(body, channel)| {
-            last_word(&self.tuning, self.profile.as_deref(), &self.tuning.ragdoll.bodies[body].bone, channel)
-        });
-        owners
-            .chain(changed_profiles(original, &self.tuning))
-            .filter(|name| Some(name) != self.home())
-            .collect()
+        let mut names = BTreeSet::from_iter(changed_profiles(original, &self.tuning));
+        for &channel in channels {
+            let owner = |body| last_word(&self.tuning, self.profile.as_deref(), self.bone(body), channel);
+            names.extend(self.free_bodies(channel).into_iter().filter_map(owner));
+        }
+        names.retain(|name| Some(name) != self.home());
+        names
     }
 
     /// A lock holds the other side too, so that the two stay alike.
     pub fn is_locked(&self, body: usize, channel: Channel) -> bool {
-        [body, self.opposites[body]]
-            .iter()
-            .any(|&body| self.locks.holds(&self.tuning.ragdoll.bodies[body].bone, channel))
+        [body, self.opposites[body]].iter().any(|&body| self.locks.holds(self.bone(body), channel))
     }
 }
 

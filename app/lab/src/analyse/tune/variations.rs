@@ -4,7 +4,6 @@ use super::Scope;
 use super::knobs::Knobs;
 use super::start::Start;
 use crate::model::error::invalid;
-use crate::model::profiles::value_in_play;
 use crate::{Document, Error};
 use tonus_core::authoring::{Channel, TuningFile};
 
@@ -29,14 +28,7 @@ pub struct Variation {
 pub fn variations(document: &Document, scope: &Scope, axes: [Axis; 2]) -> Result<Vec<Variation>, Error> {
     let start = Start::new(document, scope)?;
     let knobs = Knobs::levels(&start, &axes.map(|axis| axis.channel))?;
-    let free = axes.map(|axis| -> Vec<usize> {
-        start
-            .bodies
-            .iter()
-            .copied()
-            .filter(|&body| start.reaches(body, axis.channel) && !start.is_locked(body, axis.channel))
-            .collect()
-    });
+    let free = axes.map(|axis| start.free_bodies(axis.channel));
     if let Some((axis, _)) = axes.iter().zip(&free).find(|(_, bodies)| bodies.is_empty()) {
         let reason = "it is locked on all these bodies. Unlock it, or vary another channel";
         return Err(invalid(axis.channel.spec().label, reason).into());
@@ -45,14 +37,7 @@ pub fn variations(document: &Document, scope: &Scope, axes: [Axis; 2]) -> Result
         let tuning = knobs
             .turned(&[0, 1].map(|axis| f64::from(place[axis]) * f64::from(axes[axis].step.max(1.0).ln())));
         let means = [0, 1].map(|axis| {
-            let value = |&body: &usize| {
-                value_in_play(
-                    &tuning,
-                    start.profile.as_deref(),
-                    &tuning.ragdoll.bodies[body].bone,
-                    axes[axis].channel,
-                )
-            };
+            let value = |&body: &usize| start.value_in(&tuning, body, axes[axis].channel);
             free[axis].iter().map(value).sum::<f32>() / free[axis].len() as f32
         });
         Variation { place, means, tuning }

@@ -10,6 +10,7 @@ use crate::model::source::Source;
 use crate::{Document, Error, Library};
 use serde_json::Value;
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::path::PathBuf;
 use tonus_core::Clip;
 use tonus_formats::{Carried, Fence, Glb, OtherKeys, OtherTrack, Rig, Target, Unsimulated};
@@ -66,32 +67,18 @@ impl Passthrough {
             if wanted.is_empty() {
                 continue;
             }
-            if !rig.unread.is_empty() {
-                let name = path.file_name().unwrap_or_default().display();
-                warnings.push(format!(
-                    "{} cannot keep these of {name}: {}.",
-                    destination.format.name(),
-                    listed(&rig.unread)
-                ));
-            }
+            warnings.extend(destination.loss(path.file_name().unwrap_or_default().display(), &rig.unread));
             let indices: Vec<usize> = wanted.keys().copied().collect();
             let read = Unsimulated::read(rig, path, unsaved.as_deref(), &indices, fence)?;
             let relation = match number {
                 0 => Relation::Own,
                 _ if has_same_axes(&library.source.rig, rig) => Relation::SameSkeleton,
-                _ => Relation::Stranger,
+                _ => Relation::OtherSkeleton,
             };
             for ((index, motion), unsimulated) in wanted.into_iter().zip(read) {
                 let clip = &rig.clips[index];
                 let (kept, lost) = destination.take(unsimulated, clip, rig, relation);
-                let name = motion.map_or(clip.name(), Motion::name);
-                if !lost.is_empty() {
-                    warnings.push(format!(
-                        "{} cannot keep these of {name}: {}.",
-                        destination.format.name(),
-                        listed(&lost)
-                    ));
-                }
+                warnings.extend(destination.loss(motion.map_or(clip.name(), Motion::name), &lost));
                 match motion {
                     Some(motion) => drop(passthrough.played.entry(key_of(motion)).or_insert(kept)),
                     None if kept.tracks.is_empty() => {}
@@ -143,10 +130,20 @@ enum Relation {
     Own,
     SameSkeleton,
     /// Its transforms mean nothing on the rig's nodes.
-    Stranger,
+    OtherSkeleton,
 }
 
 impl Destination<'_> {
+    /// The warning about what it cannot keep of a file or a clip, if there is anything.
+    fn loss(&self, owner: impl Display, lost: &[String]) -> Option<String> {
+        let name = match self.format {
+            Format::Glb | Format::Vrm => "The bake",
+            Format::Vrma => "A VRM animation",
+            Format::Bvh => "BVH",
+        };
+        (!lost.is_empty()).then(|| format!("{name} cannot keep these of {owner}: {}.", listed(lost)))
+    }
+
     /// What it can keep of a clip of `rig`, and a noun for each thing that it cannot.
     fn take(&mut self, read: Unsimulated, clip: &Clip, rig: &Rig, relation: Relation) -> (Kept, Vec<String>) {
         let Some(glb) = &mut self.glb else { return (Kept::default(), nouns(read)) };
@@ -158,7 +155,7 @@ impl Destination<'_> {
         }
         let has_same_nodes = relation == Relation::Own && self.format != Format::Vrma;
         for track in read.tracks {
-            let can_cross = relation != Relation::Stranger || !track.subject.is_transform();
+            let can_cross = relation != Relation::OtherSkeleton || !track.subject.is_transform();
             match can_cross.then(|| glb.target_of(&track, has_same_nodes)).flatten() {
                 Some(target) => drop(kept.tracks.insert(target, track.keys)),
                 None => lost.extend(moves(&track.keys).then(|| track.subject.to_string())),
@@ -182,11 +179,8 @@ pub(super) fn left_by_layers(document: &Document, fence: &mut Fence) -> Result<V
         let read = Unsimulated::read(rig, path, unsaved.as_deref(), &[motion.origin().index], fence)?;
         let lost: Vec<String> = read.into_iter().flat_map(nouns).collect();
         if !lost.is_empty() {
-            let (layer, clip) = (&layer.name, motion.name());
-            warnings.push(format!(
-                "The layer {layer} moves only bones, without these of {clip}: {}.",
-                listed(&lost)
-            ));
+            let (layer, clip, lost) = (&layer.name, motion.name(), listed(&lost));
+            warnings.push(format!("The layer {layer} moves only bones, without these of {clip}: {lost}."));
         }
     }
     Ok(warnings)
@@ -218,10 +212,8 @@ fn has_same_axes(rig: &Rig, other: &Rig) -> bool {
     let offset = |rig: &Rig, bone: usize| glam::Vec3::from(rig.skeleton.rest_pose()[bone].translation);
     let agrees = |&(bone, name): &(usize, &String)| {
         let own = offset(rig, bone);
-        other
-            .skeleton
-            .find(name)
-            .is_some_and(|twin| offset(other, twin).distance(own) <= SAME_BONE * own.length())
+        let twin = other.skeleton.find(name);
+        twin.is_some_and(|twin| offset(other, twin).distance(own) <= SAME_BONE * own.length())
     };
     2 * rig.skeleton.names().iter().enumerate().filter(agrees).count() > rig.skeleton.bone_count()
 }

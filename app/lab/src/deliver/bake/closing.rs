@@ -78,12 +78,8 @@ fn ending(take: &Take, first: &[Transform]) -> Vec<Transform> {
         let mut frame = Frame::default();
         take.frame(time, &mut frame);
         let from_root = frame.root.inverse();
-        frame
-            .detail()
-            .ghost_bones
-            .iter()
-            .map(|bone| from_root.point(bone.translation.into()))
-            .collect::<Vec<_>>()
+        let bones = frame.detail().ghost_bones.iter();
+        bones.map(|bone| from_root.point(bone.translation.into())).collect::<Vec<_>>()
     });
     let (skeleton, hips) = (&take.binding.skeleton, take.binding.bodies[0].bone);
     let (stride, mut pose) = ((end[hips] - start[hips]).with_y(0.0), first.to_vec());

@@ -41,11 +41,6 @@ impl Format {
         }
     }
 
-    /// As a warning calls it.
-    pub(super) fn name(self) -> &'static str {
-        ["The bake", "The bake", "A VRM animation", "BVH"][self as usize]
-    }
-
     /// Whether a character in it faces −Z.
     pub(super) fn faces_back(self, document: &Document) -> bool {
         self == Self::Vrm && document.library.source.rig.vrm == Some(Vrm::Version0)
@@ -54,20 +49,18 @@ impl Format {
 
 /// The folders, besides its rig's, that an output may embed files from.
 #[derive(Debug, Clone, Default)]
-pub struct Reach {
+pub struct EmbedScope {
     /// Its folder tree is the project's own.
     pub project_file: Option<PathBuf>,
     /// The user's word. No project can give it, since a project may be a stranger's.
     pub allowed_folders: Vec<PathBuf>,
 }
 
-impl Reach {
+impl EmbedScope {
     pub(super) fn fence(&self, document: &Document) -> Fence {
         let project = self.project_file.as_deref().map(crate::model::paths::absolute);
-        Fence::around(
-            project.as_deref().into_iter().chain([&*document.library.source.path]),
-            &self.allowed_folders,
-        )
+        let files = project.as_deref().into_iter().chain([&*document.library.source.path]);
+        Fence::around(files, &self.allowed_folders)
     }
 }
 

@@ -96,18 +96,16 @@ impl Humanoid {
                 "A VRM animation only turns the humanoid's bones, so in {name} \"{bone}\" is up to {millimetres:.0} mm from the take."
             ));
         }
-        let dropped = self.moving_strangers(skeleton, poses);
+        let dropped = self.dropped_bones(skeleton, poses);
         if !dropped.is_empty() {
-            warnings.push(format!(
-                "A VRM animation cannot keep these bones' motion in {name}: {}.",
-                listed(&dropped)
-            ));
+            let dropped = listed(&dropped);
+            warnings.push(format!("A VRM animation cannot keep these bones' motion in {name}: {dropped}."));
         }
         followed
     }
 
     /// The bones that turn, and are neither the humanoid's nor above one that is.
-    fn moving_strangers<'a>(&self, skeleton: &'a Skeleton, poses: &[Vec<Transform>]) -> Vec<&'a str> {
+    fn dropped_bones<'a>(&self, skeleton: &'a Skeleton, poses: &[Vec<Transform>]) -> Vec<&'a str> {
         let mut is_kept = vec![false; skeleton.bone_count()];
         for &(bone, _) in &self.sources {
             std::iter::successors(Some(bone), |&bone| skeleton.parents()[bone])
@@ -120,10 +118,8 @@ impl Humanoid {
                     || posed.position.distance(rest.position) > UNSEEN.1 * rest.position.length()
             })
         };
-        (0..is_kept.len())
-            .filter(|&bone| !is_kept[bone] && moves(bone))
-            .map(|bone| &*skeleton.names()[bone])
-            .collect()
+        let dropped = (0..is_kept.len()).filter(|&bone| !is_kept[bone] && moves(bone));
+        dropped.map(|bone| &*skeleton.names()[bone]).collect()
     }
 }
 

@@ -41,16 +41,9 @@ impl Playlist {
         let mut entries: Vec<Entry> = Vec::new();
         for step in 0..=take.steps() {
             let (motion, clip_start, fade) = take.cued_at(step as f64 / take.shot.step_hz());
-            if !entries
-                .last()
-                .is_some_and(|last| Arc::ptr_eq(&last.motion, motion) && last.clip_start == clip_start)
-            {
-                entries.push(Entry {
-                    motion: Arc::clone(motion),
-                    from: clip_start.max(0.0),
-                    clip_start,
-                    fade,
-                });
+            let goes_on = |last: &Entry| Arc::ptr_eq(&last.motion, motion) && last.clip_start == clip_start;
+            if !entries.last().is_some_and(goes_on) {
+                entries.push(Entry { motion: motion.clone(), from: clip_start.max(0.0), clip_start, fade });
             }
         }
         Self { entries, seconds: take.duration(), frame_time: take.shot.fps.recip() }

@@ -2,7 +2,8 @@
 //!
 //! A skinned vertex is an average of points in those boxes, so it errs no more than their corners do.
 
-use glam::{Affine3A, BVec3, Vec3};
+use glam::{Affine3A, Vec3};
+use rapier3d::parry::bounding_volume::Aabb;
 use tonus_core::authoring::rest_from_bones;
 use tonus_formats::Rig;
 
@@ -17,26 +18,19 @@ impl Probes {
         let least_box = |rest: Affine3A| {
             let half = Vec3::from([0, 1, 2].map(|axis| LEAST_HALF * size / rest.matrix3.col(axis).length()));
             let half = if half.is_finite() { half } else { Vec3::splat(LEAST_HALF * size) };
-            (-half, half)
+            Aabb::new(-half, half)
         };
-        let mut boxes: Vec<(Vec3, Vec3)> =
-            rest_from_bones(&rig.skeleton).into_iter().map(least_box).collect();
+        let mut boxes: Vec<Aabb> = rest_from_bones(&rig.skeleton).into_iter().map(least_box).collect();
         for mesh in &rig.meshes {
             for ((position, joints), weights) in mesh.positions.iter().zip(&mesh.joints).zip(&mesh.weights) {
                 for (&joint, _) in joints.iter().zip(weights).filter(|(_, weight)| **weight > 0.0) {
                     let joint = mesh.skin[usize::from(joint)];
                     let point = joint.bone_from_mesh.transform_point3(Vec3::from(*position));
-                    let (least, most) = &mut boxes[joint.bone];
-                    (*least, *most) = (least.min(point), most.max(point));
+                    boxes[joint.bone].take_point(point);
                 }
             }
         }
-        let corners = |(least, most): (Vec3, Vec3)| {
-            std::array::from_fn(|at| {
-                Vec3::select(BVec3::new(at & 1 > 0, at & 2 > 0, at & 4 > 0), most, least)
-            })
-        };
-        Self(boxes.into_iter().map(corners).collect())
+        Self(boxes.iter().map(Aabb::vertices).collect())
     }
 
     /// Metres: the furthest that anything on a bone is between two of its matrices.

@@ -5,7 +5,7 @@
 
 use super::poses::ROUNDING;
 use super::probes::Probes;
-
+use crate::Error;
 use crate::analyse::progress::Progress;
 use glam::{Affine3A, Quat, Vec4};
 use std::collections::BTreeMap;
@@ -44,7 +44,7 @@ impl Property {
 }
 
 /// A track that leaves the rest pose: its keys' frames and values.
-pub(super) struct Lane {
+pub(super) struct ReducedTrack {
     pub bone: usize,
     pub property: Property,
     pub keys: Vec<(usize, Vec4)>,
@@ -52,14 +52,14 @@ pub(super) struct Lane {
 
 /// How a player turns from one key to the next. The tolerance holds for both.
 #[derive(Clone, Copy)]
-enum Turning {
+enum Blending {
     /// At an even speed, as glTF specifies.
-    Even,
+    Slerp,
     /// Each of the quaternion's numbers in a straight line, as Blender and many engines do.
-    Straight,
+    Lerp,
 }
 
-const TURNINGS: [Turning; 2] = [Turning::Even, Turning::Straight];
+const BLENDINGS: [Blending; 2] = [Blending::Slerp, Blending::Lerp];
 
 struct Track<'a> {
     bone: usize,
@@ -74,27 +74,27 @@ struct Track<'a> {
 }
 
 impl Track<'_> {
-    fn between(&self, from: usize, to: usize, frame: usize, turning: Turning) -> Vec4 {
+    fn between(&self, from: usize, to: usize, frame: usize, blending: Blending) -> Vec4 {
         let share = (self.times[frame] - self.times[from]) / (self.times[to] - self.times[from]);
         let (from, to) = (self.values[from], self.values[to]);
-        match (self.property, turning) {
+        match (self.property, blending) {
             _ if from == to => from,
-            (Property::Rotation, Turning::Even) => {
+            (Property::Rotation, Blending::Slerp) => {
                 Quat::from_vec4(from).slerp(Quat::from_vec4(to), share).normalize().into()
             }
-            (Property::Rotation, Turning::Straight) => {
+            (Property::Rotation, Blending::Lerp) => {
                 Quat::from_vec4(from).lerp(Quat::from_vec4(to), share).into()
             }
             _ => from.lerp(to, share),
         }
     }
 
-    fn played(&self, frame: usize, turning: Turning) -> Vec4 {
+    fn played(&self, frame: usize, blending: Blending) -> Vec4 {
         match (&self.kept[..], self.kept.binary_search(&frame)) {
             ([], _) => self.rest,
             ([only], _) => self.values[*only],
             (_, Ok(_)) => self.values[frame],
-            (kept, Err(next)) => self.between(kept[next - 1], kept[next], frame, turning),
+            (kept, Err(next)) => self.between(kept[next - 1], kept[next], frame, blending),
         }
     }
 
@@ -119,8 +119,8 @@ impl Track<'_> {
         while from < last {
             let fits = |to: usize| {
                 let is_near =
-                    |frame, turning| self.miss(frame, self.between(from, to, frame, turning)) <= allowed;
-                (from + 1..to).all(|frame| TURNINGS.into_iter().all(|turning| is_near(frame, turning)))
+                    |frame, blending| self.miss(frame, self.between(from, to, frame, blending)) <= allowed;
+                (from + 1..to).all(|frame| BLENDINGS.into_iter().all(|blending| is_near(frame, blending)))
             };
             // Strides double while they fit, and then halve.
             let (mut reached, mut stride, mut is_growing) = (from + 1, 1, true);
@@ -142,7 +142,7 @@ impl Track<'_> {
     }
 }
 
-/// The tracks to write, and the largest error in millimetres. `None` if it was cancelled.
+/// The tracks to write, and the largest error in millimetres.
 pub(super) fn reduce(
     skeleton: &Skeleton,
     probes: &Probes,
@@ -150,12 +150,12 @@ pub(super) fn reduce(
     poses: Vec<Vec<Transform>>,
     tolerance_mm: f32,
     progress: &Progress,
-) -> Option<(Vec<Lane>, f32)> {
+) -> Result<(Vec<ReducedTrack>, f32), Error> {
     // The poses themselves may be this far from the take, and a player rounds as much again.
     let allowed = (tolerance_mm / 1000.0 - 2.0 * ROUNDING).max(0.0);
     let mut tracks = tracks(skeleton, probes, times, &poses);
     for track in &mut tracks {
-        progress.proceed().ok()?;
+        progress.proceed()?;
         track.thin(OWN_SHARE * allowed);
     }
     loop {
@@ -163,10 +163,10 @@ pub(super) fn reduce(
         let mut blamed: BTreeMap<(usize, usize), (f32, usize)> = BTreeMap::new();
         let mut worst = 0.0f32;
         for (frame, pose) in poses.iter().enumerate() {
-            progress.proceed().ok()?;
+            progress.proceed()?;
             let truth = world_from_bones(skeleton, pose, &Transform::IDENTITY);
-            for turning in TURNINGS {
-                let (played, culprits) = play(skeleton, &tracks, frame, turning);
+            for blending in BLENDINGS {
+                let (played, culprits) = play(skeleton, &tracks, frame, blending);
                 for (bone, culprit) in culprits.into_iter().enumerate() {
                     let error = probes.distance(bone, &played[bone], &truth[bone]);
                     worst = worst.max(error);
@@ -179,11 +179,11 @@ pub(super) fn reduce(
             }
         }
         if blamed.is_empty() {
-            let lane = |Track { bone, property, values, kept, .. }| {
+            let reduced = |Track { bone, property, values, kept, .. }| {
                 let keys: Vec<_> = kept.into_iter().map(|frame| (frame, values[frame])).collect();
-                (!keys.is_empty()).then_some(Lane { bone, property, keys })
+                (!keys.is_empty()).then_some(ReducedTrack { bone, property, keys })
             };
-            return Some((tracks.into_iter().filter_map(lane).collect(), 1000.0 * worst));
+            return Ok((tracks.into_iter().filter_map(reduced).collect(), 1000.0 * worst));
         }
         blamed.into_iter().for_each(|((track, _), (_, frame))| tracks[track].keep(frame));
         for track in &mut tracks {
@@ -199,16 +199,15 @@ fn play(
     skeleton: &Skeleton,
     tracks: &[Track],
     frame: usize,
-    turning: Turning,
+    blending: Blending,
 ) -> (Vec<Affine3A>, Vec<Option<(f32, usize)>>) {
     let mut pose = skeleton.rest_pose().to_vec();
     let mut culprits: Vec<Option<(f32, usize)>> = Vec::with_capacity(pose.len());
     for (bone, parent) in skeleton.parents().iter().enumerate() {
         let mut culprit = parent.and_then(|parent| culprits[parent]);
-        for (index, track) in
-            tracks.iter().enumerate().skip(bone * Property::ALL.len()).take(Property::ALL.len())
-        {
-            let value = track.played(frame, turning);
+        let first = bone * Property::ALL.len();
+        for (index, track) in (first..).zip(&tracks[first..][..Property::ALL.len()]) {
+            let value = track.played(frame, blending);
             track.property.set(&mut pose[bone], value);
             let miss = track.miss(frame, value);
             if miss > culprit.map_or(0.0, |(most, _)| most) {

@@ -51,20 +51,16 @@ impl<'a, KeysOf: Fn(&Motion) -> Option<&'a OtherKeys>> Retiming<'a, KeysOf> {
     }
 
     fn at(&self, time: f64) -> Vec<f32> {
-        let mixed = self.playlist.mix_at(time).into_iter().fold(
-            None::<Vec<f32>>,
-            |earlier, (motion, time, share)| {
-                let own = (self.keys_of)(motion).map_or_else(
-                    || self.rest.clone(),
-                    |keys| {
-                        let lead = if keys.interpolation == Interpolation::Step { PAST_A_STEP } else { 0.0 };
-                        keys.at((time + lead) as f32)
-                    },
-                );
-                Some(earlier.map(|earlier| self.like.kind.between(&earlier, &own, share)).unwrap_or(own))
-            },
-        );
-        mixed.unwrap_or_default()
+        let read = |(motion, time, share): (&Motion, f64, f32)| match (self.keys_of)(motion) {
+            Some(keys) if keys.interpolation == Interpolation::Step => {
+                (keys.at((time + PAST_A_STEP) as f32), share)
+            }
+            Some(keys) => (keys.at(time as f32), share),
+            None => (self.rest.clone(), share),
+        };
+        let mut clips = self.playlist.mix_at(time).into_iter().map(read);
+        let (oldest, _) = clips.next().unwrap_or_default();
+        clips.fold(oldest, |earlier, (own, share)| self.like.kind.between(&earlier, &own, share))
     }
 
     /// In order, and still distinct in single precision.
@@ -117,10 +113,9 @@ fn close(kind: Kind, times: &[f64], values: &mut [Vec<f32>]) {
             *value =
                 (Quat::IDENTITY.slerp((first * last.inverse()).normalize(), share) * own).to_array().into();
         } else {
-            value
-                .iter_mut()
-                .zip(first.iter().zip(&last))
-                .for_each(|(part, (first, last))| *part += share * (first - last));
+            for (part, (first, last)) in value.iter_mut().zip(first.iter().zip(&last)) {
+                *part += share * (first - last);
+            }
         }
     }
 }

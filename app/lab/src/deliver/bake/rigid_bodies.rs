@@ -3,7 +3,7 @@
 //! A body is its bone's node. Its shape and the ends of its joints are on added nodes that undo the bone's scale, so
 //! their numbers are in metres whatever the file's units.
 
-use super::{Format, RAGDOLL, Reach, format, losses};
+use super::{EmbedScope, Format, RAGDOLL, format, losses};
 use crate::deliver::output::{Consent, Outputs};
 use crate::edit::fitting::touching_pairs;
 use crate::model::error::{invalid, unknown};
@@ -46,12 +46,11 @@ pub fn export_ragdoll(
     profile: Option<&str>,
     output: &Path,
     consent: &Consent,
-    reach: &Reach,
+    scope: &EmbedScope,
 ) -> Result<RagdollReport, Error> {
     if !matches!(Format::of(output), Some(Format::Glb | Format::Vrm)) {
-        return Err(
-            invalid(output.display().to_string(), "a ragdoll's file name must end in .glb or .vrm").into()
-        );
+        let reason = "a ragdoll's file name must end in .glb or .vrm";
+        return Err(invalid(output.display().to_string(), reason).into());
     }
     let mut outputs = Outputs::new(document, consent);
     outputs.plan([(output, &RAGDOLL)])?;
@@ -62,7 +61,7 @@ pub fn export_ragdoll(
     }
     let skeleton = &document.library.rig.skeleton;
     let binding = Binding::new(&document.tuning()?, skeleton)?;
-    let mut fence = reach.fence(document);
+    let mut fence = scope.fence(document);
     let mut glb = format::open_rig(document, output, false, &mut fence)?;
     let mut warnings = std::mem::take(&mut glb.warnings);
     if glb.uses(PHYSICS) {
@@ -148,13 +147,8 @@ impl Writer<'_> {
                         json!({"height": height, "radiusBottom": radius, "radiusTop": radius}),
                     ),
                 };
-                (
-                    Rigid::new(
-                        a.midpoint(b),
-                        Quat::from_rotation_arc(Vec3::Y, (b - a).normalize_or(Vec3::Y)),
-                    ),
-                    geometry,
-                )
+                let rotation = Quat::from_rotation_arc(Vec3::Y, (b - a).normalize_or(Vec3::Y));
+                (Rigid::new(a.midpoint(b), rotation), geometry)
             }
             Shape::Box { center, rotation, half } => (
                 Rigid::new(Vec3::from(*center), Quat::from_array(*rotation).normalize()),

@@ -4,7 +4,7 @@ use super::humanoid::Humanoid;
 use super::playlist::Playlist;
 use super::poses::Poses;
 use super::probes::Probes;
-use super::reduction::{self, Lane};
+use super::reduction::{ReducedTrack, reduce};
 use super::{ClipReport, Options, closing};
 use crate::analyse::progress::Progress;
 use crate::model::error::invalid;
@@ -35,7 +35,7 @@ pub(super) struct Baked {
     pub report: ClipReport,
     /// Each frame's time, and the tracks that leave the rest pose.
     pub times: Vec<f32>,
-    pub lanes: Vec<Lane>,
+    pub tracks: Vec<ReducedTrack>,
     /// Every frame, `frame_time` seconds apart, if keys were not reduced.
     pub poses: Vec<Vec<Transform>>,
     pub frame_time: f64,
@@ -122,20 +122,18 @@ impl Planned {
     }
 
     /// Keys are reduced to a tolerance in millimetres, if there is a `reduction`, and are the `humanoid`'s if there is
-    /// one. `None` if it was cancelled.
+    /// one.
     pub(super) fn bake(
         self,
         reduction: Option<(&Probes, f32)>,
         humanoid: Option<&Humanoid>,
         progress: &Progress,
-    ) -> Result<Option<Baked>, Error> {
+    ) -> Result<Baked, Error> {
         let Self { name, shot, is_closed } = self;
         let mut simulation = Simulation::new(shot.without_cloth())?;
         while simulation.advance()? {
-            progress.finish_one();
-            if progress.proceed().is_err() {
-                return Ok(None);
-            }
+            progress.finish(1);
+            progress.proceed()?;
         }
         let take = simulation.into_take();
         let (seconds, mut frame_time) = (take.duration(), take.shot.fps.recip());
@@ -163,8 +161,8 @@ impl Planned {
                 "{name} holds only this character, without its scenario's props and other characters."
             ));
         }
-        let (mut poses, times) = (sampled.with_roots(skeleton), times.iter().map(|&time| time as f32));
-        let times: Vec<f32> = times.collect();
+        let mut poses = sampled.with_roots(skeleton);
+        let times: Vec<f32> = times.iter().map(|&time| time as f32).collect();
         let frames = times.len();
         if let Some(humanoid) = humanoid {
             poses = humanoid.follow(skeleton, &poses, &name, &mut warnings);
@@ -175,23 +173,19 @@ impl Planned {
                 "BVH cannot keep the scale tracks of {name}. Its joints are still in their places."
             ));
         }
-        let (lanes, error_mm, keys_before, keys_after) = if let Some((probes, tolerance_mm)) = reduction {
+        let (tracks, error_mm, keys_before, keys_after) = if let Some((probes, tolerance_mm)) = reduction {
             let poses = std::mem::take(&mut poses);
-            let Some((lanes, error_mm)) =
-                reduction::reduce(skeleton, probes, &times, poses, tolerance_mm, progress)
-            else {
-                return Ok(None);
-            };
-            let before = lanes.iter().map(|lane| if lane.keys.len() > 1 { frames } else { 1 }).sum();
-            let after = lanes.iter().map(|lane| lane.keys.len()).sum();
-            (lanes, error_mm, before, after)
+            let (tracks, error_mm) = reduce(skeleton, probes, &times, poses, tolerance_mm, progress)?;
+            let before = tracks.iter().map(|track| if track.keys.len() > 1 { frames } else { 1 }).sum();
+            let after = tracks.iter().map(|track| track.keys.len()).sum();
+            (tracks, error_mm, before, after)
         } else {
             (Vec::new(), 0.0, frames * skeleton.bone_count(), frames * skeleton.bone_count())
         };
-        (0..take.steps()).for_each(|_| progress.finish_one());
+        progress.finish(take.steps());
         let seconds = times[frames - 1];
         let report = ClipReport { name, seconds, frames, keys_before, keys_after, error_mm, bend };
-        Ok(Some(Baked { report, times, lanes, poses, frame_time, playlist: Playlist::of(&take), warnings }))
+        Ok(Baked { report, times, tracks, poses, frame_time, playlist: Playlist::of(&take), warnings })
     }
 }
 

@@ -12,22 +12,19 @@ use tonus_formats::Rig;
 /// has no empty clips.
 pub(super) fn clips(source: &Rig, baked: &[Baked]) -> Result<Vec<Clip>, Error> {
     let keyed = source.clips.iter().flat_map(Clip::tracks).map(|track| (track.bone, Property::Rotation));
-    let moved = baked.iter().flat_map(|take| &take.lanes).map(|lane| (lane.bone, lane.property));
+    let moved = baked.iter().flat_map(|take| &take.tracks).map(|it| (it.bone, it.property));
     let wanted: BTreeSet<(usize, Property)> = keyed.chain(moved).chain([(0, Property::Rotation)]).collect();
     let clip = |take: &Baked| {
-        let lanes: BTreeMap<_, _> =
-            take.lanes.iter().map(|lane| ((lane.bone, lane.property), &lane.keys)).collect();
+        let reduced: BTreeMap<_, _> =
+            take.tracks.iter().map(|it| ((it.bone, it.property), &it.keys)).collect();
         let track = |&(bone, property): &(usize, Property)| {
             let at_rest = vec![(0, property.of(&source.skeleton.rest_pose()[bone]))];
-            let keys = lanes.get(&(bone, property)).copied().unwrap_or(&at_rest);
+            let keys = reduced.get(&(bone, property)).copied().unwrap_or(&at_rest);
             let (times, values) = keys.iter().map(|&(frame, value)| (take.times[frame], value)).unzip();
             Ok(Track { bone, keys: keys_of(property, times, values)? })
         };
-        Ok(Clip::new(
-            &take.report.name,
-            take.report.seconds,
-            wanted.iter().map(track).collect::<Result<_, Error>>()?,
-        ))
+        let tracks = wanted.iter().map(track).collect::<Result<_, Error>>()?;
+        Ok(Clip::new(&take.report.name, take.report.seconds, tracks))
     };
     baked.iter().map(clip).collect()
 }

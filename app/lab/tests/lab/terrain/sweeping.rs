@@ -8,7 +8,7 @@ use tonus_lab::model::scenario::{Bound, PathKey, RootPath};
 use tonus_lab::stage::Cliffs;
 
 fn swept(document: &Document, places: u32) -> Sweep {
-    sweep(document, &TakeRequest::default(), Plan { places, seed: 0 }, &Progress::default()).unwrap().unwrap()
+    sweep(document, &TakeRequest::default(), Plan { places, seed: 0 }, &Progress::default()).unwrap()
 }
 
 fn crags() -> Recipe {
@@ -20,7 +20,7 @@ fn crags() -> Recipe {
 fn no_limp_drop_on_rough_terrain_falls_through_or_gains_energy() {
     let sweep = swept(&with(mannequin(), dropped(crags(), 2.0, 2.0)), 24);
     assert!(sweep.failures().next().is_none(), "{:?}", Vec::from_iter(sweep.failures()));
-    assert!(sweep.visits.len() == 24 && sweep.visits.iter().all(|visit| visit.energy_gain_m < 0.02));
+    assert!(sweep.results.len() == 24 && sweep.results.iter().all(|result| result.energy_gain_m < 0.02));
 }
 
 #[test]
@@ -33,11 +33,11 @@ fn a_sweep_is_the_same_on_any_number_of_threads_and_each_place_opens_as_its_take
             .unwrap()
             .install(|| swept(&document, places))
     });
-    assert!(one.visits == three.visits[..3] && one.visits[0].hash != one.visits[1].hash);
-    let place = Some(one.visits[2].place.to_string().parse().unwrap());
+    assert!(one.results == three.results[..3] && one.results[0].hash != one.results[1].hash);
+    let place = Some(one.results[2].place.to_string().parse().unwrap());
     assert_eq!(
         simulate(&document, &TakeRequest { place, ..Default::default() }).metrics().hash,
-        one.visits[2].hash
+        one.results[2].hash
     );
 }
 
@@ -78,5 +78,5 @@ fn a_sweep_can_be_cancelled_and_refuses_a_scenario_with_no_stage() {
     assert!(refusal.contains("\"floor\"") && refusal.contains("no stage"), "{refusal}");
     progress.cancel();
     let document = with(mannequin(), dropped(hills(), 1.0, 5.0));
-    assert!(sweep(&document, &request, Plan::USUAL, &progress).unwrap().is_none());
+    assert!(matches!(sweep(&document, &request, Plan::USUAL, &progress), Err(tonus_lab::Error::Cancelled)));
 }

@@ -1,12 +1,12 @@
 //! Running a sweep, and the list of the places where it failed.
 
-use super::{open_visit, place_character};
+use super::{open_result, place_character};
 use crate::editor::job::{self, Task};
 use crate::editor::widgets::{self, ListRow, Scale, form, icons};
 use crate::editor::{Action, Shared, Tab, theme};
 use eframe::egui::{Context, RichText, ScrollArea, Ui};
 use tonus_lab::Error;
-use tonus_lab::analyse::sweep::{self, Plan, Sweep, Visit};
+use tonus_lab::analyse::sweep::{self, PlaceResult, Plan, Sweep};
 use tonus_lab::take::TakeRequest;
 
 /// The most failures that are in view at once.
@@ -15,8 +15,7 @@ const ROWS: f32 = 4.5;
 #[derive(Default)]
 pub struct Sweeper {
     plan: Plan,
-    /// It gives nothing if it was cancelled.
-    task: Task<Result<Option<Swept>, Error>>,
+    task: Task<Result<Swept, Error>>,
     pub swept: Option<Swept>,
 }
 
@@ -39,7 +38,7 @@ impl Sweeper {
         plan.seed =
             form::whole(ui, "Sweep seed", "Another number gives other places.", scale, plan.seed as f32)
                 as u32;
-        if self.task.share().is_none() {
+        if self.task.progress().is_none() {
             let button =
                 ui.add_sized([ui.available_width(), theme::ROW], widgets::primary_button("Run the sweep"));
             Action::Sweep.ask_if_clicked(&Action::Sweep.explain(button), shared);
@@ -58,9 +57,9 @@ impl Sweeper {
         if (swept.revision, &swept.request) != (shared.project.history().revision(), &request(shared)) {
             widgets::caution(ui, "The take has changed since. Run the sweep again.");
         }
-        let failed =
-            sweep.visits.iter().enumerate().filter_map(|(index, it)| Some((it.faults.first()?.cause, index)));
-        let mut failed: Vec<_> = failed.collect();
+        let results = sweep.results.iter().enumerate();
+        let mut failed: Vec<_> =
+            results.filter_map(|(index, it)| Some((it.faults.first()?.cause, index))).collect();
         if failed.is_empty() {
             return;
         }
@@ -70,27 +69,28 @@ impl Sweeper {
             let list = widgets::revealing(ScrollArea::vertical().id_salt("failures"), ui, None);
             list.show_rows(ui, ListRow::HEIGHT, failed.len(), |ui, rows| {
                 for &(cause, index) in failed.get(rows).unwrap_or_default() {
-                    let visit = &sweep.visits[index];
-                    let place = format!("{:.0}, {:.0}", visit.place.at[0], visit.place.at[1]);
+                    let result = &sweep.results[index];
+                    let place = format!("{:.0}, {:.0}", result.place.at[0], result.place.at[1]);
                     let row = ListRow::new(
                         icons::WARNING,
                         cause.title(),
                         &place,
-                        self.visit(shared) == Some(visit),
+                        self.result(shared) == Some(result),
                     );
                     let row = ListRow { icon_color: Some(theme::ERROR), ..row }.show(ui);
-                    clicked = clicked.or(row.on_hover_text(explanation(visit)).clicked().then_some(visit));
+                    clicked = clicked.or(row.on_hover_text(explanation(result)).clicked().then_some(result));
                 }
             });
         });
         if clicked.is_some() {
-            open_visit(shared, clicked);
+            open_result(shared, clicked);
         }
     }
 
     /// What went wrong at the place on show, and the ways on from it.
     fn opened(&self, ui: &mut Ui, shared: &mut Shared) {
-        let Some((place, text)) = self.visit(shared).map(|visit| (visit.place, explanation(visit))) else {
+        let Some((place, text)) = self.result(shared).map(|result| (result.place, explanation(result)))
+        else {
             return;
         };
         widgets::note(ui, if text.is_empty() { "Nothing goes wrong at this place now." } else { &text });
@@ -99,7 +99,7 @@ impl Sweeper {
                 place_character(shared, "Place character", place);
             }
             if widgets::button(ui, true, "Back to the start", "Shows the scenario at its own place again.") {
-                open_visit(shared, None);
+                open_result(shared, None);
             }
         });
     }
@@ -112,36 +112,35 @@ impl Sweeper {
     }
 
     /// The one that is on show.
-    pub fn visit(&self, shared: &Shared) -> Option<&Visit> {
-        self.sweep(shared)?.visits.iter().find(|visit| Some(visit.place) == shared.chosen.place)
+    pub fn result(&self, shared: &Shared) -> Option<&PlaceResult> {
+        self.sweep(shared)?.results.iter().find(|result| Some(result.place) == shared.chosen.place)
     }
 
     pub fn start(&mut self, context: &Context, shared: &mut Shared) {
         let (document, revision) = (shared.document().clone(), shared.project.history().revision());
         let (request, plan) = (request(shared), self.plan);
-        let tracker = self.task.start(context, move |tracker| {
-            let sweep = sweep::sweep(&document, &request, plan, &tracker.takes)?;
-            Ok(sweep.map(|sweep| Swept { sweep, request, revision }))
+        let progress = self.task.start(context, move |progress| {
+            sweep::sweep(&document, &request, plan, progress).map(|sweep| Swept { sweep, request, revision })
         });
-        shared.tasks.push(("Sweeping", tracker));
+        shared.tasks.push(("Sweeping", progress));
         shared.tab = Tab::STAGE;
     }
 
     pub fn update(&mut self, context: &Context, shared: &mut Shared) {
         match self.task.poll(context).map(job::flatten) {
-            None | Some(Ok(None)) => {}
-            Some(Ok(Some(swept))) => shared.notice = self.swept.insert(swept).sweep.summary(),
+            None => {}
+            Some(Ok(swept)) => shared.notice = self.swept.insert(swept).sweep.summary(),
             Some(Err(reason)) => shared.refuse("The stage was not swept", reason),
         }
         // A place stays on show only while the sweep has it.
-        shared.chosen.place = self.visit(shared).map(|visit| visit.place);
+        shared.chosen.place = self.result(shared).map(|result| result.place);
     }
 }
 
 /// Each fault on a line of its own.
-pub fn explanation(visit: &Visit) -> String {
+pub fn explanation(result: &PlaceResult) -> String {
     let lines =
-        visit.faults.iter().map(|it| format!("{} at {:.2} s. {}", it.cause.title(), it.time, it.message));
+        result.faults.iter().map(|it| format!("{} at {:.2} s. {}", it.cause.title(), it.time, it.message));
     lines.collect::<Vec<_>>().join("\n")
 }
 

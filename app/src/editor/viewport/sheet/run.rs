@@ -2,13 +2,14 @@
 
 use crate::drawing::{Drawable, Models};
 use crate::editor::Shared;
-use crate::editor::job::{self, Task, Tracker};
+use crate::editor::job::{self, Task};
 use eframe::egui::Context;
 use glam::Vec3;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use tonus_lab::analyse::metrics::Metrics;
-use tonus_lab::take::{Shot, Simulation, TakeRequest};
+use tonus_lab::analyse::progress::Progress;
+use tonus_lab::take::{Shot, TakeRequest};
 use tonus_lab::{Document, Error};
 use tonus_render::Camera;
 
@@ -51,10 +52,10 @@ impl Run {
         let mut models = shared.drawable().map(|drawable| Models::of(drawable)).unwrap_or_default();
         let ((sender, tiles), window, mut task) = (channel(), context.clone(), Task::default());
         // With no thread the sender is dropped, and the run is over with no tiles.
-        task.start(context, move |tracker| {
+        task.start(context, move |progress| {
             for (clip, document, request) in orders {
-                let outcome = job::guarded(|| play(&document, &request, &mut models, tracker)).transpose();
-                if outcome.is_none_or(|outcome| sender.send(Tile { clip, outcome }).is_err()) {
+                let outcome = job::guarded(|| play(&document, &request, &mut models, progress));
+                if progress.is_cancelled() || sender.send(Tile { clip, outcome }).is_err() {
                     return;
                 }
                 window.request_repaint();
@@ -75,20 +76,13 @@ impl Run {
     }
 }
 
-/// `None` if it was cancelled.
 fn play(
     document: &Document,
     request: &TakeRequest,
     models: &mut Models,
-    tracker: &Tracker,
-) -> Result<Option<Played>, Error> {
-    let mut simulation = Simulation::new(Shot::new(document, request)?)?;
-    while simulation.advance()? {
-        if tracker.is_over() {
-            return Ok(None);
-        }
-    }
-    let drawable = models.drawable(simulation.into_take());
+    progress: &Progress,
+) -> Result<Played, Error> {
+    let drawable = models.drawable(progress.simulate(Shot::new(document, request)?)?);
     let mut camera = Camera::default();
     camera.yaw = drawable.side_on_yaw().unwrap_or(camera.yaw);
     // The box is in the camera's axes, where it wastes least of the tile.
@@ -98,5 +92,5 @@ fn play(
     let corner =
         |index: usize| Vec3::select(glam::BVec3::new(index & 1 > 0, index & 2 > 0, index & 4 > 0), low, high);
     let extent = std::array::from_fn(|index| camera.rotation() * corner(index));
-    Ok(Some(Played { metrics: drawable.take.metrics(), drawable, camera, extent }))
+    Ok(Played { metrics: drawable.take.metrics(), drawable, camera, extent })
 }

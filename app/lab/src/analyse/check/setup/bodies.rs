@@ -3,7 +3,7 @@
 use super::Setup;
 use crate::analyse::check::finding::Reading;
 use crate::analyse::check::remedies::{Remedy, profile_words};
-use crate::edit::bodies::{collides, set_collides};
+use crate::edit::bodies::{collides, excuse_overlaps, set_collides};
 use crate::edit::fitting::{Convex, touching_pairs};
 use crate::model::block::to_pose;
 use crate::model::rule::{Rule, Severity, length};
@@ -73,10 +73,8 @@ impl Setup<'_> {
                 return (format!("The {part} is only {size}, so the least touch spins it."), self.refits(body));
             }
             let place = profile_words(profile);
-            (
-                format!("In {place}, Inertia is {multiplier} on the {parts}. A body that turns so easily buzzes on contact."),
-                vec![Remedy::values(format!("Set Inertia to 1 on the {parts}"), profile, values)],
-            )
+            let message = format!("In {place}, Inertia is {multiplier} on the {parts}. A body that turns so easily buzzes on contact.");
+            (message, vec![Remedy::values(format!("Set Inertia to 1 on the {parts}"), profile, values)])
         }))
     }
 
@@ -85,11 +83,8 @@ impl Setup<'_> {
         let reading = |[a, b]: [String; 2]| {
             collides(self.ragdoll, [&a, &b]).filter(|&collide| collide && collision != SelfCollision::Off)?;
             let (first, second) = (self.ragdoll.find(&a)?, self.ragdoll.find(&b)?);
-            let (blamed, other) = if self.edits(first)[0] && !self.edits(second)[0] {
-                (first, second)
-            } else {
-                (second, first)
-            };
+            let blames_first = self.edits(first)[0] && !self.edits(second)[0];
+            let (blamed, other) = if blames_first { (first, second) } else { (second, first) };
             let depth = self.depth_at_rest([first, second]);
             let tell = || {
                 let (part, other) = (self.part(blamed), self.part(other));
@@ -98,23 +93,17 @@ impl Setup<'_> {
                     length(depth)
                 );
                 let bone = self.body(blamed).bone.clone();
-                let excuse = Remedy::new(
-                    format!("Let the {part} pass through what it overlaps at rest"),
-                    move |project| {
-                        let ragdoll = &mut project.tuning.ragdoll;
-                        set_collides(ragdoll, [&a, &b], false);
-                        crate::edit::bodies::excuse_overlaps(ragdoll, &bone);
-                    },
-                );
+                let action = format!("Let the {part} pass through what it overlaps at rest");
+                let excuse = Remedy::new(action, move |project| {
+                    set_collides(&mut project.tuning.ragdoll, [&a, &b], false);
+                    excuse_overlaps(&mut project.tuning.ragdoll, &bone);
+                });
                 (message, vec![excuse])
             };
             // Otherwise the runtime lets the pair pass for as long as the keyframes overlap it.
             let severity =
                 if collision == SelfCollision::Always { Severity::Error } else { Severity::Warning };
-            Some(
-                self.reading(Rule::Overlap, blamed, depth, tell)
-                    .amended(|finding| finding.severity = severity),
-            )
+            Some(self.reading(Rule::Overlap, blamed, depth, tell).amended(|it| it.severity = severity))
         };
         touching_pairs(self.ragdoll).into_iter().filter_map(reading).collect()
     }
@@ -122,10 +111,8 @@ impl Setup<'_> {
     fn depth_at_rest(&self, bodies: [usize; 2]) -> f32 {
         let [(first_pose, first), (second_pose, second)] = bodies.map(|body| {
             let collider = collider_for(&self.body(body).shape);
-            (
-                to_pose(&Rigid::new(self.body(body).rest.into(), Quat::IDENTITY)) * *collider.position(),
-                collider,
-            )
+            let frame = Rigid::new(self.body(body).rest.into(), Quat::IDENTITY);
+            (to_pose(&frame) * *collider.position(), collider)
         });
         let contact = query::contact(&first_pose, first.shape(), &second_pose, second.shape(), 0.0);
         contact.ok().flatten().map_or(0.0, |contact| -contact.dist)

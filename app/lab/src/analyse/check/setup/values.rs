@@ -23,13 +23,10 @@ impl Setup<'_> {
         let (part, lowered) = alike.or((muscle <= best).then(Default::default))?;
         Some(self.reading(Rule::FastMuscle, body, muscle / best, || {
             let place = profile_words(profile);
-            (
-                format!("In {place}, Muscle is {muscle} Hz on the {part}. The solver can follow only {best} Hz, so it is softer than it says."),
-                vec![
-                    Remedy::substeps(((muscle / per_substep).ceil() as u32).min(MOST_SUBSTEPS)),
-                    Remedy::values(format!("Set Muscle to {best} on the {part}"), profile, lowered),
-                ],
-            )
+            let message = format!("In {place}, Muscle is {muscle} Hz on the {part}. The solver can follow only {best} Hz, so it is softer than it says.");
+            let raise = Remedy::substeps(((muscle / per_substep).ceil() as u32).min(MOST_SUBSTEPS));
+            let lower = Remedy::values(format!("Set Muscle to {best} on the {part}"), profile, lowered);
+            (message, vec![raise, lower])
         }))
     }
 
@@ -45,12 +42,10 @@ impl Setup<'_> {
             Reading::new(Rule::MissingBone, Some(&bone), places.len() as f32, 1.0, || {
                 let (places, lost) = (Vec::from_iter(places.iter().cloned()).join(", "), bone.clone());
                 let forget = move |project: &mut Project| retain_bones(project, &mut |bone, _| bone != lost);
-                (
-                    format!(
-                        "The rig has no bone \"{bone}\", so what is set for it in {places} does nothing."
-                    ),
-                    vec![Remedy::new(format!("Forget what is set for \"{bone}\""), forget)],
-                )
+                let message = format!(
+                    "The rig has no bone \"{bone}\", so what is set for it in {places} does nothing."
+                );
+                (message, vec![Remedy::new(format!("Forget what is set for \"{bone}\""), forget)])
             })
         };
         places.into_iter().map(reading).collect()

@@ -4,7 +4,7 @@ use super::{View, decimetres};
 use crate::editor::Shared;
 use crate::editor::panels::stage::feature::{Drawn, Feature};
 use crate::editor::panels::stage::sweep::explanation;
-use crate::editor::panels::stage::{StagePanel, open_visit, place_character};
+use crate::editor::panels::stage::{StagePanel, open_result, place_character};
 use crate::editor::widgets::{Pointer, pointer};
 use eframe::egui::{CursorIcon, Pos2, Response, Ui, Vec2};
 use tonus_lab::model::scenario::{Place, StageSetup};
@@ -46,7 +46,7 @@ struct Press {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Target {
-    /// A sweep's visit.
+    /// The index of a place in the sweep's results.
     Failure(usize),
     Point(Drawn, usize),
     /// The chosen feature, between its points.
@@ -103,7 +103,7 @@ fn hover(ui: &Ui, shared: &mut Shared, panel: &StagePanel, response: &Response, 
     });
     let help = match target {
         Target::Failure(index) => {
-            panel.sweeper.sweep(shared).and_then(|it| it.visits.get(index)).map(explanation)
+            panel.sweeper.sweep(shared).and_then(|it| it.results.get(index)).map(explanation)
         }
         Target::Point(drawn, _) if panel.chosen != Some(drawn) => {
             Some(format!("Click to choose {}.", drawn.name()))
@@ -128,8 +128,8 @@ fn target_at(shared: &Shared, panel: &StagePanel, view: View, stage: &StageSetup
     if shared.gesture.get::<Drawing>().is_some() {
         return Target::Ground;
     }
-    let visits = panel.sweeper.sweep(shared).into_iter().flat_map(|sweep| sweep.visits.iter().enumerate());
-    let failures = visits
+    let results = panel.sweeper.sweep(shared).into_iter().flat_map(|sweep| sweep.results.iter().enumerate());
+    let failures = results
         .filter(|(_, it)| !it.faults.is_empty())
         .map(|(index, it)| (Target::Failure(index), it.place.at));
     let points = Drawn::all(&stage.recipe).flat_map(|drawn| {
@@ -159,7 +159,7 @@ fn release(shared: &mut Shared, panel: &mut StagePanel, view: View, pointer: Pos
     let (press, mut edited) = (shared.gesture.take::<Press>()?, shared.stage()?.clone());
     press.apply(view, pointer, &mut edited);
     match press.target {
-        Target::Failure(index) => open_visit(shared, panel.sweeper.sweep(shared)?.visits.get(index)),
+        Target::Failure(index) => open_result(shared, panel.sweeper.sweep(shared)?.results.get(index)),
         Target::Point(drawn, _) | Target::Line(drawn) => {
             let label =
                 if press.is_drag { format!("Move {}", drawn.feature.name()) } else { "Add point".into() };

@@ -61,11 +61,11 @@ pub fn paint(
         line(painter, view, *feature, &points.iter().copied().chain(next).collect::<Vec<_>>());
     }
     if let Some(sweep) = panel.sweeper.sweep(shared) {
-        for visit in sweep.visits.iter().filter(|visit| visit.faults.is_empty()) {
-            painter.circle(view.on_screen(visit.place.at), 1.6, PLAIN, (0.6, EDGE));
+        for result in sweep.results.iter().filter(|result| result.faults.is_empty()) {
+            painter.circle(view.on_screen(result.place.at), 1.6, PLAIN, (0.6, EDGE));
         }
-        for visit in sweep.failures() {
-            painter.circle(view.on_screen(visit.place.at), 4.0, FAILED, (1.0, EDGE));
+        for result in sweep.failures() {
+            painter.circle(view.on_screen(result.place.at), 4.0, FAILED, (1.0, EDGE));
         }
     }
     arrow(painter, view, stage.place, CHARACTER);

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use tonus_core::authoring::Shape;
-use tonus_lab::model::scenario::{Action, Cue, Length, PathKey, RootPath, Scenario, Scenery, Static};
+use tonus_lab::model::scenario::{Action, Cue, Length, PathKey, Prop, RootPath, Scenario, Scenery, Static};
 
 pub(super) fn scenario(name: &str, clip: &str, profile: &str, seconds: f32, about: &str) -> Scenario {
     Scenario {
@@ -21,21 +21,32 @@ pub(super) fn steady(start: [f32; 3], velocity: [f32; 3]) -> RootPath {
 }
 
 /// Each key is a time, a forward speed and a heading in degrees.
-pub(super) fn course(keys: &[[f32; 3]]) -> RootPath {
+pub(super) fn forward_path(keys: &[[f32; 3]]) -> RootPath {
     let key =
         |&[time, speed, yaw]: &[f32; 3]| PathKey { time, velocity: [0.0, 0.0, speed], turn: [yaw, 0.0, 0.0] };
     RootPath { keys: keys.iter().map(key).collect(), ..RootPath::default() }
 }
 
 pub(super) fn hit(time: f32, reaction: &str, bone: &str, direction: [f32; 3], scale: f32) -> Cue {
-    Cue {
-        time,
-        action: Action::React { reaction: reaction.to_owned(), bone: bone.to_owned(), direction, scale },
-    }
+    let action = Action::React { reaction: reaction.to_owned(), bone: bone.to_owned(), direction, scale };
+    Cue { time, action }
 }
 
 pub(super) fn cuboid(center: [f32; 3], half: [f32; 3]) -> Shape {
     Shape::Box { center, rotation: [0.0, 0.0, 0.0, 1.0], half }
+}
+
+/// Numbered cubes at some places. `yaw` gives the degrees of each from its index.
+pub(super) fn crates(places: &[[f32; 3]], half: f32, mass: f32, yaw: fn(usize) -> f32) -> Vec<Prop> {
+    let crate_at = |(index, &position): (usize, &[f32; 3])| Prop {
+        name: format!("crate {}", index + 1),
+        shape: cuboid([0.0; 3], [half; 3]),
+        position,
+        turn: [yaw(index), 0.0, 0.0],
+        mass,
+        breakable: None,
+    };
+    places.iter().enumerate().map(crate_at).collect()
 }
 
 /// A static between its least and its greatest corner.

@@ -1,6 +1,6 @@
 //! Where a film's frames go: an animated GIF, or numbered PNG files.
 
-use super::gif_writer::{GIF, GifWriter};
+use super::gif_writer::{GIF, write_gif};
 use image::RgbaImage;
 use std::io;
 use std::path::PathBuf;
@@ -12,13 +12,13 @@ use tonus_lab::{Document, Error};
 const GIF_FPS: f64 = 25.0;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Reel {
+pub enum Destination {
     Gif(PathBuf),
     /// `shot.png` stands for `shot_0000.png` and onward.
     Frames(PathBuf),
 }
 
-impl Reel {
+impl Destination {
     /// The frames a second at which it plays a take that has `take_fps`.
     pub fn fps(&self, take_fps: f64) -> f64 {
         if matches!(self, Self::Gif(_)) { take_fps.min(GIF_FPS) } else { take_fps }
@@ -55,7 +55,7 @@ impl Reel {
         let mut outputs = Outputs::new(document, consent);
         if let Self::Gif(file) = self {
             outputs.plan([(file, &GIF)])?;
-            outputs.write_with(file, |out| GifWriter::write_all(out, fps, frames))?;
+            outputs.write_with(file, |out| write_gif(out, fps, frames))?;
         } else {
             outputs.plan((0..frames.len()).map(|index| (self.file(index), &PICTURE)))?;
             for (index, frame) in frames.enumerate() {
