@@ -37,7 +37,7 @@ fn exit_status(has_passed: bool) -> ExitCode {
 
 /// Tune how physics plays over keyframed clips.
 ///
-/// With no command, opens the editor. Every command works without a display.
+/// With no command, opens the editor. Only the editor needs a display.
 #[derive(Debug, Parser)]
 #[command(name = "tonus", version, args_conflicts_with_subcommands = true)]
 struct Cli {
@@ -90,7 +90,7 @@ enum Command {
     Sweep(sweep::SweepArgs),
     /// Find the values that reach some goals
     Tune(tune::TuneArgs),
-    /// Write takes as ordinary clips, to GLB or BVH, for any engine
+    /// Write takes as ordinary clips, to GLB, VRM, VRMA or BVH, for any engine
     Bake(bake::BakeArgs),
     /// Write a scenario's stage as GLB tiles, with its heightmap and its map
     Stage(stage::StageArgs),
