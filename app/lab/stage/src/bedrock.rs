@@ -16,11 +16,12 @@ const CLIFF_RUN: f32 = 0.8;
 /// Metres that a valley's floor falls for each along X.
 const VALLEY_FALL: f32 = 0.012;
 /// Metres of earth that the stage's sides show below its lowest point.
-const PLINTH: f32 = 8.0;
+const BASE_DEPTH: f32 = 8.0;
 
 /// All that bedrock is made from.
 #[derive(PartialEq)]
 pub(crate) struct Source {
+    /// With the default for each field that bedrock does not read.
     recipe: Recipe,
     file: Option<(PathBuf, Option<(u64, SystemTime)>)>,
 }
@@ -28,25 +29,11 @@ pub(crate) struct Source {
 impl Source {
     pub fn new(recipe: &Recipe, folder: &Path) -> Self {
         let &Recipe { seed, size, relief, roughness, valley, cliffs, erosion, .. } = recipe;
-        let (heightmap, escarpments) = (recipe.heightmap.clone(), recipe.escarpments.clone());
-        let path = heightmap.as_ref().map(|it| folder.join(&it.path));
-        let file = path.map(|path| (path.clone(), heightmap::stamp(&path)));
-        let rest = Recipe::default();
-        Self {
-            recipe: Recipe {
-                seed,
-                size,
-                relief,
-                roughness,
-                valley,
-                heightmap,
-                cliffs,
-                erosion,
-                escarpments,
-                ..rest
-            },
-            file,
-        }
+        let mut read = Recipe { seed, size, relief, roughness, valley, cliffs, erosion, ..Recipe::default() };
+        read.heightmap.clone_from(&recipe.heightmap);
+        read.escarpments.clone_from(&recipe.escarpments);
+        let path = recipe.heightmap.as_ref().map(|it| folder.join(&it.path));
+        Self { recipe: read, file: path.map(|path| (path.clone(), heightmap::stamp(&path))) }
     }
 }
 
@@ -72,7 +59,7 @@ impl Bedrock {
         }
         let erosion = Erosion::new(&heights, recipe, |done| reporter.report(mix(0.15, 0.6, done)))?;
         let heights = Grid::in_parallel(stage, |point| heights[point] + erosion.sediment(point.as_vec2()));
-        let bottom = heights.values.iter().copied().fold(f32::INFINITY, f32::min) - PLINTH;
+        let bottom = heights.values.iter().copied().fold(f32::INFINITY, f32::min) - BASE_DEPTH;
         Ok(Self { source, heights, erosion, bottom })
     }
 }

@@ -12,7 +12,7 @@ use crate::structures::{Footing, Rod};
 use crate::waters::Waterside;
 use crate::{Error, REGION, Recipe, Region, Stage, TILE, Tile, roads, strokes, structures, waters};
 use glam::Vec2;
-
+use std::iter::zip;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -86,25 +86,21 @@ fn build(recipe: &Recipe, folder: &Path, old: Option<&Stage>, reporter: &Reporte
 
 fn courses(recipe: &Recipe, tiling: Tiling, sculpted: &Grid<f32>) -> Vec<Courses> {
     let noise = Noise::new(recipe.seed);
-    let reaches = tiling.share_out(waters::reaches(recipe, sculpted), |it| it.area().grown(MARGIN));
+    let reaches = tiling.per_tile(waters::reaches(recipe, sculpted), |it| it.area().grown(MARGIN));
     let stretches = roads::stretches(recipe, |place| {
         let [water, ..] = Waterside::at(&reaches[tiling.at(place)], &noise, Places::splat(place));
         Waterside { depth: 0.0, ..water }.carve(sculpted.bilinear(place))
     });
-    let stretches = tiling.share_out(stretches, |it| it.area().grown(MARGIN));
-    reaches.into_iter().zip(stretches).map(|(reaches, stretches)| Courses { reaches, stretches }).collect()
+    let stretches = tiling.per_tile(stretches, |it| it.area().grown(MARGIN));
+    zip(reaches, stretches).map(|(reaches, stretches)| Courses { reaches, stretches }).collect()
 }
 
 fn scatter_inputs(recipe: &Recipe, tiling: Tiling, rods: &[Rod]) -> Vec<ScatterInputs> {
     let strokes = recipe.strokes.iter().filter(|it| !it.brush.moves_ground());
-    let strokes = tiling.share_out(strokes.cloned().map(Arc::new), |it| it.area());
+    let strokes = tiling.per_tile(strokes.cloned().map(Arc::new), |it| it.area());
     let clearings = rods.iter().map(|rod| (rod.middle(), rod.clearance()));
-    let clearings = tiling.share_out(clearings, |&(middle, radius)| Area::around([middle], radius));
-    strokes
-        .into_iter()
-        .zip(clearings)
-        .map(|(strokes, clearings)| ScatterInputs { strokes, clearings })
-        .collect()
+    let clearings = tiling.per_tile(clearings, |&(middle, radius)| Area::around([middle], radius));
+    zip(strokes, clearings).map(|(strokes, clearings)| ScatterInputs { strokes, clearings }).collect()
 }
 
 fn regions(size: u32, tiles: &[Arc<Tile>], old: Option<&Stage>) -> Vec<Arc<Region>> {

@@ -41,10 +41,7 @@ impl Area {
 
     #[inline]
     pub fn meets(self, other: Self) -> bool {
-        self.low.x <= other.high.x
-            && other.low.x <= self.high.x
-            && self.low.y <= other.high.y
-            && other.low.y <= self.high.y
+        self.low.cmple(other.high).all() && other.low.cmple(self.high).all()
     }
 
     pub fn grown(self, margin: i32) -> Self {
@@ -287,16 +284,16 @@ impl Tiling {
     }
 
     /// For each tile, the items whose area touches it, in their order.
-    pub fn share_out<T: Clone>(
+    pub fn per_tile<T: Clone>(
         self,
         items: impl IntoIterator<Item = T>,
         area: impl Fn(&T) -> Area,
     ) -> Vec<Vec<T>> {
-        let mut shares = vec![Vec::new(); self.count()];
+        let mut lists = vec![Vec::new(); self.count()];
         for item in items {
-            self.touching(area(&item)).for_each(|tile| shares[tile].push(item.clone()));
+            self.touching(area(&item)).for_each(|tile| lists[tile].push(item.clone()));
         }
-        shares
+        lists
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::bedrock::Bedrock;
 use crate::biome::{Biome, biomes};
 use crate::grid::{Area, Facet, Grid, lifted};
-use crate::lanes::survey;
+use crate::lanes::sample_grid;
 use crate::noise::{Noise, mix, ramp};
 use crate::roads::{Roadside, Stretch};
 use crate::waters::{LEVEE, Reach, Waterside};
@@ -96,8 +96,8 @@ impl GroundInputs<'_> {
         let (noise, cliffs, stage) = (Noise::new(recipe.seed), recipe.cliffs, sculpted.area);
         let window = area.grown(MARGIN).within(stage);
         let waters =
-            survey(window, (&courses.reaches, Reach::area), |near, at| Waterside::at(near, &noise, at));
-        let roads = survey(window, (&courses.stretches, Stretch::area), Roadside::at);
+            sample_grid(window, &courses.reaches, Reach::area, |near, at| Waterside::at(near, &noise, at));
+        let roads = sample_grid(window, &courses.stretches, Stretch::area, Roadside::at);
         let carved = Grid::new(window, |point| carve(sculpted[point], &waters[point], &roads[point]));
         // Well short of any cliff, which spares most points their angle.
         let gentle = (cliffs.slope - 6.0).to_radians().tan();
@@ -159,10 +159,6 @@ impl Ground {
 
     pub fn height_at(&self, place: Vec2) -> f32 {
         self.points.blend(place, |it| it.height)
-    }
-
-    pub fn normal_at(&self, place: Vec2) -> Vec3 {
-        self.normal_of(&self.points.facet(place))
     }
 
     pub fn normal_of(&self, facet: &Facet) -> Vec3 {

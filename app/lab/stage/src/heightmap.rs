@@ -28,10 +28,8 @@ pub(crate) fn read(heightmap: &Heightmap, folder: &Path, stage: Area) -> Result<
     let unopened = |error: std::io::Error| refuse(format!("cannot be opened: {error}. Check its path"));
     let unreadable = |error: image::ImageError| {
         let cause = error.to_string();
-        refuse(format!(
-            "is not a whole PNG: {}. Export it again as a 16-bit grey PNG",
-            cause.trim_end_matches('.')
-        ))
+        let cause = cause.trim_end_matches('.');
+        refuse(format!("is not a whole PNG: {cause}. Export it again as a 16-bit grey PNG"))
     };
     if !std::fs::metadata(&path).map_err(unopened)?.is_file() {
         return Err(refuse("is not a file. Choose a 16-bit grey PNG".into()));

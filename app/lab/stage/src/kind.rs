@@ -1,7 +1,12 @@
 //! The kinds of plant and rock, and how each is best drawn.
 
+use strum::{EnumCount, IntoStaticStr, VariantArray};
+
 /// `kind as usize` is its index in [`Kind::ALL`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, EnumCount, IntoStaticStr, VariantArray,
+)]
+#[strum(serialize_all = "lowercase")]
 pub enum Kind {
     Pine,
     Oak,
@@ -18,34 +23,10 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub const ALL: [Self; 11] = [
-        Self::Pine,
-        Self::Oak,
-        Self::Birch,
-        Self::Bush,
-        Self::Grass,
-        Self::Daisies,
-        Self::Poppies,
-        Self::Lupins,
-        Self::Reeds,
-        Self::Boulder,
-        Self::Stone,
-    ];
+    pub const ALL: [Self; Self::COUNT] = *Self::VARIANTS.as_array().unwrap();
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Pine => "pine",
-            Self::Oak => "oak",
-            Self::Birch => "birch",
-            Self::Bush => "bush",
-            Self::Grass => "grass",
-            Self::Daisies => "daisies",
-            Self::Poppies => "poppies",
-            Self::Lupins => "lupins",
-            Self::Reeds => "reeds",
-            Self::Boulder => "boulder",
-            Self::Stone => "stone",
-        }
+        self.into()
     }
 
     pub fn is_plant(self) -> bool {

@@ -57,9 +57,10 @@ fn sqrt(values: Vec4) -> Vec4 {
 }
 
 /// The `values` at each point of `area`, from those of `items` whose `reach` comes near it, in their order.
-pub(crate) fn survey<I: Copy, T>(
+pub(crate) fn sample_grid<I: Copy, T>(
     area: Area,
-    (items, reach): (&[I], impl Fn(&I) -> Area),
+    items: &[I],
+    reach: impl Fn(&I) -> Area,
     values: impl Fn(&[I], Places) -> [T; 4],
 ) -> Grid<T> {
     /// Points along a side of the squares that each have one list of what is near.
@@ -72,12 +73,8 @@ pub(crate) fn survey<I: Copy, T>(
         if (z - area.low.y) % BLOCK == 0 {
             let near_block = |start: i32| {
                 let block = Area { low: IVec2::new(start, z), high: IVec2::new(end(start), z + BLOCK - 1) };
-                items
-                    .iter()
-                    .zip(&reaches)
-                    .filter(|(_, it)| it.meets(block))
-                    .map(|(item, _)| *item)
-                    .collect::<Vec<_>>()
+                let met = items.iter().zip(&reaches).filter(|(_, it)| it.meets(block));
+                met.map(|(item, _)| *item).collect::<Vec<_>>()
             };
             near = starts.clone().map(near_block).collect();
         }

@@ -15,7 +15,7 @@ pub struct Mesh {
 }
 
 impl Mesh {
-    pub(crate) fn with_room([vertices, indices]: [usize; 2]) -> Self {
+    pub(crate) fn with_capacity([vertices, indices]: [usize; 2]) -> Self {
         Self {
             positions: Vec::with_capacity(vertices),
             normals: Vec::with_capacity(vertices),
@@ -62,7 +62,7 @@ impl Mesh {
     }
 
     /// A faceted tube from one end and its radius to the other, open at the first.
-    pub(crate) fn limb(&mut self, ends: [(Vec3, f32); 2], sides: usize, color: Vec3) {
+    pub(crate) fn tube(&mut self, ends: [(Vec3, f32); 2], sides: usize, color: Vec3) {
         let along = (ends[1].0 - ends[0].0).normalize_or(Vec3::Y);
         let across = along.any_orthonormal_vector();
         let [near, far] = ends.map(|(center, radius)| {

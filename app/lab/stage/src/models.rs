@@ -15,16 +15,12 @@ const BARK: Vec3 = rgb(104, 80, 60);
 const STEM: [Vec3; 2] = [rgb(76, 116, 54), rgb(118, 156, 72)];
 /// Each pair is the shade below and the light above.
 const NEEDLES: [Vec3; 2] = [rgb(40, 82, 60), rgb(78, 126, 76)];
-const OAK_LEAVES: [Vec3; 2] = [rgb(62, 106, 54), rgb(126, 164, 70)];
-const BIRCH_LEAVES: [Vec3; 2] = [rgb(108, 142, 58), rgb(184, 196, 88)];
-const BUSH_LEAVES: [Vec3; 2] = [rgb(58, 98, 54), rgb(108, 148, 68)];
-const ROCK: [Vec3; 2] = [rgb(112, 110, 106), rgb(156, 154, 146)];
 /// Grass is grey, and takes its colour from the ground it grows on.
 const BLADE: [Vec3; 2] = [rgb(186, 192, 190), rgb(255, 255, 240)];
 
 /// The corners of a boulder, whose hull is both drawn and collided with.
 pub(crate) static BOULDER: LazyLock<Vec<Vec3>> =
-    LazyLock::new(|| lump(Vec3::Y * 0.2, Vec3::new(1.0, 0.75, 0.85), 18, 0.25, &mut Rng::with_seed(5)));
+    LazyLock::new(|| ellipsoid(Vec3::Y * 0.2, Vec3::new(1.0, 0.75, 0.85), 18, 0.25, &mut Rng::with_seed(5)));
 
 impl Kind {
     /// Built on each call. Draw both sides.
@@ -44,55 +40,44 @@ fn model(kind: Kind, is_far: bool) -> Mesh {
     if let Some((height, radius)) = kind.trunk() {
         let bark = if kind == Kind::Birch { rgb(222, 218, 204) } else { BARK };
         let ends = [(Vec3::Y * -0.6, radius * 1.25), (Vec3::Y * height, radius * 0.7)];
-        it.limb(ends, if is_far { 3 } else { 7 }, bark);
+        it.tube(ends, if is_far { 3 } else { 7 }, bark);
     }
+    let mut lump = |mesh: &mut Mesh, center: Vec3, radii: [f32; 3], count: u32, roughness: f32| {
+        hull(mesh, &ellipsoid(center, radii.into(), count, roughness, rng), kind, rng);
+    };
     match (kind, is_far) {
         (Kind::Pine, false) => pine(it, 6, 10, rng),
         (Kind::Pine, true) => pine(it, 3, 5, rng),
         (Kind::Oak, false) => {
             for bough in 0..5 {
                 let center = lifted(spoke(bough) * 1.75, 4.0 + 0.3 * bough as f32);
-                it.limb([(Vec3::Y * (1.8 + 0.3 * bough as f32), 0.14), (center, 0.06)], 4, BARK);
-                foliage(it, &lump(center, Vec3::new(1.65, 1.25, 1.65), 16, 0.14, rng), OAK_LEAVES, rng);
+                it.tube([(Vec3::Y * (1.8 + 0.3 * bough as f32), 0.14), (center, 0.06)], 4, BARK);
+                lump(it, center, [1.65, 1.25, 1.65], 16, 0.14);
             }
-            foliage(it, &lump(Vec3::Y * 5.9, Vec3::new(2.0, 1.6, 2.0), 20, 0.14, rng), OAK_LEAVES, rng);
+            lump(it, Vec3::Y * 5.9, [2.0, 1.6, 2.0], 20, 0.14);
         }
-        (Kind::Oak, true) => {
-            foliage(it, &lump(Vec3::Y * 5.0, Vec3::new(3.1, 2.7, 3.1), 18, 0.06, rng), OAK_LEAVES, rng)
-        }
+        (Kind::Oak, true) => lump(it, Vec3::Y * 5.0, [3.1, 2.7, 3.1], 18, 0.06),
         (Kind::Birch, false) => {
             for bough in 0..3 {
-                let center = lifted(spoke(bough) * 0.8, 4.0 + 0.6 * bough as f32);
-                foliage(it, &lump(center, Vec3::new(1.1, 1.3, 1.1), 14, 0.14, rng), BIRCH_LEAVES, rng);
+                lump(it, lifted(spoke(bough) * 0.8, 4.0 + 0.6 * bough as f32), [1.1, 1.3, 1.1], 14, 0.14);
             }
-            foliage(it, &lump(Vec3::Y * 6.3, Vec3::new(1.15, 1.7, 1.15), 16, 0.14, rng), BIRCH_LEAVES, rng);
+            lump(it, Vec3::Y * 6.3, [1.15, 1.7, 1.15], 16, 0.14);
         }
-        (Kind::Birch, true) => {
-            foliage(it, &lump(Vec3::Y * 5.3, Vec3::new(1.7, 2.8, 1.7), 14, 0.06, rng), BIRCH_LEAVES, rng)
-        }
+        (Kind::Birch, true) => lump(it, Vec3::Y * 5.3, [1.7, 2.8, 1.7], 14, 0.06),
         (Kind::Bush, false) => {
             for clump in 0..4 {
                 let size = 0.62 - 0.08 * clump as f32;
-                let center = lifted(spoke(clump) * 0.5 * clump.min(1) as f32, size * 0.6);
-                foliage(it, &lump(center, Vec3::splat(size), 13, 0.16, rng), BUSH_LEAVES, rng);
+                lump(it, lifted(spoke(clump) * 0.5 * clump.min(1) as f32, size * 0.6), [size; 3], 13, 0.16);
             }
         }
-        (Kind::Bush, true) => {
-            foliage(it, &lump(Vec3::Y * 0.3, Vec3::new(0.95, 0.7, 0.95), 7, 0.1, rng), BUSH_LEAVES, rng)
-        }
+        (Kind::Bush, true) => lump(it, Vec3::Y * 0.3, [0.95, 0.7, 0.95], 7, 0.1),
         (Kind::Grass, _) => {
             for tuft in 0..if is_far { 1 } else { 4 } {
                 let center = spoke(tuft) * 0.24 * (tuft as f32).sqrt();
                 for index in 0..6 {
                     let (out, height) = (spoke(index + tuft), mix(0.13, 0.3, rng.f32()));
-                    blade(
-                        it,
-                        center + out * 0.04,
-                        out * height * mix(0.2, 0.7, rng.f32()),
-                        height,
-                        0.022,
-                        BLADE,
-                    );
+                    let lean = out * height * mix(0.2, 0.7, rng.f32());
+                    blade(it, center + out * 0.04, lean, height, 0.022, BLADE);
                 }
             }
         }
@@ -102,20 +87,16 @@ fn model(kind: Kind, is_far: bool) -> Mesh {
                 let tip = blade(it, root, root * 0.8, height, 0.02, [STEM[0], rgb(164, 174, 92)]);
                 if index % 4 == 0 {
                     let foot = tip.lerp(lifted(root, 0.0), 0.14);
-                    it.limb([(foot, 0.018), (tip, 0.018)], 3, rgb(108, 74, 50));
+                    it.tube([(foot, 0.018), (tip, 0.018)], 3, rgb(108, 74, 50));
                 }
             }
         }
         (Kind::Daisies | Kind::Poppies | Kind::Lupins, _) => {
             flowers(it, kind, if is_far { 2 } else { 5 }, rng)
         }
-        (Kind::Boulder, false) => hull(it, &BOULDER, ROCK, 0.0, rng),
-        (Kind::Boulder, true) => {
-            hull(it, &lump(Vec3::Y * 0.2, Vec3::new(1.05, 0.8, 0.9), 8, 0.1, rng), ROCK, 0.0, rng)
-        }
-        (Kind::Stone, _) => {
-            hull(it, &lump(Vec3::Y * 0.02, Vec3::new(0.17, 0.09, 0.13), 10, 0.25, rng), ROCK, 0.0, rng)
-        }
+        (Kind::Boulder, false) => hull(it, &BOULDER, kind, rng),
+        (Kind::Boulder, true) => lump(it, Vec3::Y * 0.2, [1.05, 0.8, 0.9], 8, 0.1),
+        (Kind::Stone, _) => lump(it, Vec3::Y * 0.02, [0.17, 0.09, 0.13], 10, 0.25),
     }
     mesh
 }
@@ -125,7 +106,7 @@ fn spoke(index: u32) -> Vec2 {
 }
 
 /// Points spread over an ellipsoid, each nudged by up to `roughness` of its size.
-fn lump(center: Vec3, radii: Vec3, count: u32, roughness: f32, rng: &mut Rng) -> Vec<Vec3> {
+fn ellipsoid(center: Vec3, radii: Vec3, count: u32, roughness: f32, rng: &mut Rng) -> Vec<Vec3> {
     let twist = Vec2::from_angle(rng.f32() * TAU);
     let point = |index: u32| {
         let height = 1.0 - (2 * index + 1) as f32 / count as f32;
@@ -135,13 +116,16 @@ fn lump(center: Vec3, radii: Vec3, count: u32, roughness: f32, rng: &mut Rng) ->
     (0..count).map(point).collect()
 }
 
-/// Light passes through leaves, so they are lit as if they faced further up than they do.
-fn foliage(mesh: &mut Mesh, points: &[Vec3], colors: [Vec3; 2], rng: &mut Rng) {
-    hull(mesh, points, colors, 0.55, rng);
-}
-
 /// The convex hull of a few points: every triangle that has all the others behind it.
-fn hull(mesh: &mut Mesh, points: &[Vec3], [shade, light]: [Vec3; 2], uplift: f32, rng: &mut Rng) {
+fn hull(mesh: &mut Mesh, points: &[Vec3], kind: Kind, rng: &mut Rng) {
+    let [shade, light] = match kind {
+        Kind::Oak => [rgb(62, 106, 54), rgb(126, 164, 70)],
+        Kind::Birch => [rgb(108, 142, 58), rgb(184, 196, 88)],
+        Kind::Bush => [rgb(58, 98, 54), rgb(108, 148, 68)],
+        _ => [rgb(112, 110, 106), rgb(156, 154, 146)],
+    };
+    // Light passes through leaves, so they are lit as if they faced further up than they do.
+    let uplift = if kind.is_plant() { 0.55 } else { 0.0 };
     for (first, &a) in points.iter().enumerate() {
         let later = &points[first + 1..];
         for (&b, &c) in later.iter().flat_map(|b| later.iter().map(move |c| (b, c))).filter(|(b, c)| b != c) {

@@ -6,12 +6,13 @@ use crate::{Cliffs, Escarpment, Fence, Lake, PowerLine, Recipe, River, Road};
 /// Points in each of a preset's splines, less one.
 const LEGS: i32 = 16;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
 pub enum Preset {
     Hills,
     /// An escarpment runs along X through the middle, with its high side towards -Z.
     Cliffs,
     /// A river runs through the middle towards +X.
+    #[strum(serialize = "River valley")]
     RiverValley,
     /// That river, with a lake, plateaus, a road, a fence and a power line.
     Countryside,
@@ -21,12 +22,7 @@ impl Preset {
     pub const ALL: [Self; 4] = [Self::Hills, Self::Cliffs, Self::RiverValley, Self::Countryside];
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Hills => "Hills",
-            Self::Cliffs => "Cliffs",
-            Self::RiverValley => "River valley",
-            Self::Countryside => "Countryside",
-        }
+        self.into()
     }
 
     pub fn recipe(self, size: u32, seed: u32) -> Recipe {
@@ -38,26 +34,20 @@ impl Preset {
         let valley = Recipe { valley: 1.0, rivers: vec![river], ..hills.clone() };
         match self {
             Self::Hills => hills,
-            Self::Cliffs => Recipe {
-                relief: (14.0 * scale).round(),
-                escarpments: vec![Escarpment {
-                    points: across(side + 128.0, |x| 7.0 * (x / 45.0).sin().powi(3)),
-                    height: 16.0,
-                }],
-                ..hills
-            },
+            Self::Cliffs => {
+                let points = across(side + 128.0, |x| 7.0 * (x / 45.0).sin().powi(3));
+                let escarpments = vec![Escarpment { points, height: 16.0 }];
+                Recipe { relief: (14.0 * scale).round(), escarpments, ..hills }
+            }
             Self::RiverValley => valley,
             Self::Countryside => {
                 let beside =
                     |metres: f32| across(side, |x| 0.6 * valley_line(size, x) + 14.0 + side * 0.05 + metres);
                 let (x, radius) = ((side * 0.27).round(), (side * 0.07 + 6.0).round());
+                let center = [x, (valley_line(size, x) - radius * 0.5).round()];
                 Recipe {
                     cliffs: Cliffs { height: (12.0 * scale).round(), ..Cliffs::default() },
-                    lakes: vec![Lake {
-                        center: [x, (valley_line(size, x) - radius * 0.5).round()],
-                        radius,
-                        depth: 3.0,
-                    }],
+                    lakes: vec![Lake { center, radius, depth: 3.0 }],
                     roads: vec![Road { points: beside(0.0), ..Road::default() }],
                     fences: vec![Fence { points: beside(-4.5), ..Fence::default() }],
                     power_lines: vec![PowerLine { points: beside(5.5), ..PowerLine::default() }],

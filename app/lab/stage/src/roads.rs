@@ -4,13 +4,13 @@ use crate::Recipe;
 use crate::grid::Area;
 use crate::lanes::Places;
 use crate::noise::ramp;
-use crate::spline::{evened, stations};
+use crate::spline::{smoothed, stations};
 use glam::{Vec2, Vec4};
 
 /// Metres between a road's stations.
 const SPACING: f32 = 2.0;
-/// Stations to either side over which bumps are evened out.
-const EVENING: usize = 5;
+/// Stations to either side over which bumps are smoothed out.
+const SMOOTHING: usize = 5;
 /// Metres from a road's edge beyond which the ground is left alone.
 const VERGE: f32 = 8.0;
 
@@ -33,7 +33,7 @@ pub(crate) fn stretches(recipe: &Recipe, height_at: impl Fn(Vec2) -> f32) -> Vec
     for road in &recipe.roads {
         let line = stations(&road.points, SPACING);
         let heights: Vec<f32> = line.iter().map(|&place| height_at(place)).collect();
-        let heights = evened(&evened(&heights, EVENING), EVENING);
+        let heights = smoothed(&smoothed(&heights, SMOOTHING), SMOOTHING);
         all.extend(line.windows(2).zip(heights.windows(2)).map(|(ends, heights)| Stretch {
             ends: [ends[0], ends[1]],
             heights: [heights[0], heights[1]],

@@ -8,6 +8,8 @@ use crate::noise::{Noise, mix, ramp, rng};
 use crate::{Brush, Color, Kind, Recipe, Stroke, TILE, TILE_POINTS};
 use fastrand::Rng;
 use glam::{IVec2, Quat, Vec2, Vec3, Vec3Swizzles};
+use itertools::Itertools;
+use std::iter::zip;
 use std::sync::Arc;
 
 /// Metres between the cells that may each hold a tree, and a rock or bush.
@@ -51,6 +53,9 @@ pub(crate) struct ScatterInputs {
 /// For each instance of a kind, the number of its spot, in the order in which a tile's are filled.
 pub(crate) type Order = Vec<u32>;
 
+/// The instances of a kind, and their order.
+type Placed = (Vec<Instance>, Order);
+
 /// A place that something may stand on. What does depends on the ground of its square metre alone.
 struct Spot {
     number: u32,
@@ -92,13 +97,12 @@ pub(crate) fn scatter(
     }
     let (noise, clearings) = (Noise::new(recipe.seed), &inputs.clearings);
     // Whether each square metre is filled afresh, or keeps what `old` had on it.
-    let fresh = old.map_or_else(
-        || Grid::new(area, |_| true),
-        |(old, ..)| {
-            let pairs = old.points.values.iter().zip(&ground.points.values);
-            at_any_corner(area, pairs.map(|(a, b)| a != b))
-        },
-    );
+    let fresh = match old {
+        Some((old, ..)) => {
+            at_any_corner(area, zip(&old.points.values, &ground.points.values).map(|(a, b)| a != b))
+        }
+        None => Grid::new(area, |_| true),
+    };
     let soil = fertile(&fresh, &ground.points);
     let mut placer =
         Placer { recipe, ground, clearings, noise, brushed, number: 0, placed: Default::default() };
@@ -112,8 +116,8 @@ pub(crate) fn scatter(
     let with_kept = |(kind, placed): (Kind, Placed)| {
         let before =
             old.and_then(|(_, scatter, order)| scatter.iter().zip(order).find(|(it, _)| it.kind == kind));
-        let Placed { instances, order } = match before {
-            Some((scatter, order)) => placed.among(&scatter.instances, order, &fresh),
+        let (instances, order) = match before {
+            Some((scatter, order)) => merged(placed, (&scatter.instances, order), &fresh),
             None => placed,
         };
         (Scatter { kind, instances: instances.into_boxed_slice().into() }, order)
@@ -141,35 +145,14 @@ fn fertile(squares: &Grid<bool>, points: &Grid<Point>) -> Grid<bool> {
     soil
 }
 
-/// The instances of a kind, in the order of their spots.
-#[derive(Default)]
-struct Placed {
-    instances: Vec<Instance>,
-    order: Order,
-}
-
-impl Placed {
-    fn push(&mut self, instance: Instance, number: u32) {
-        self.instances.push(instance);
-        self.order.push(number);
-    }
-
-    /// With those of the old instances that stand outside the `fresh` squares.
-    fn among(self, instances: &[Instance], order: &[u32], fresh: &Grid<bool>) -> Self {
-        let most = self.order.len() + order.len();
-        let mut all = Self { instances: Vec::with_capacity(most), order: Vec::with_capacity(most) };
-        let mut new = self.instances.into_iter().zip(self.order).peekable();
-        for (&old, &number) in instances.iter().zip(order) {
-            if !fresh[old.position.xz().floor().as_ivec2()] {
-                while let Some((instance, number)) = new.next_if(|it| it.1 < number) {
-                    all.push(instance, number);
-                }
-                all.push(old, number);
-            }
-        }
-        new.for_each(|(instance, number)| all.push(instance, number));
-        all
-    }
+/// The `new` instances, and those of the `old` that stand outside the `fresh` squares, in the order of their spots.
+fn merged(new: Placed, old: (&[Instance], &[u32]), fresh: &Grid<bool>) -> Placed {
+    let (new, old) = (zip(new.0, new.1), zip(old.0.iter().copied(), old.1.iter().copied()));
+    let most = new.len() + old.len();
+    let kept = old.filter(|(instance, _)| !fresh[instance.position.xz().floor().as_ivec2()]);
+    let mut all = (Vec::with_capacity(most), Vec::with_capacity(most));
+    all.extend(kept.merge_by(new, |(_, kept), (_, new)| kept <= new));
+    all
 }
 
 impl<'a> Placer<'a> {
@@ -231,7 +214,9 @@ impl<'a> Placer<'a> {
             scale,
             tint: opaque(tint),
         };
-        self.placed[kind as usize].push(instance, spot.number);
+        let (instances, order) = &mut self.placed[kind as usize];
+        instances.push(instance);
+        order.push(spot.number);
     }
 
     fn tree(&mut self, mut spot: Spot) {

@@ -55,7 +55,7 @@ pub(crate) fn nearest([from, to]: [Vec2; 2], place: Vec2) -> (f32, f32) {
 }
 
 /// Each value becomes the mean of those within `reach` of it; of fewer near the ends, which stay.
-pub(crate) fn evened(values: &[f32], reach: usize) -> Vec<f32> {
+pub(crate) fn smoothed(values: &[f32], reach: usize) -> Vec<f32> {
     let mean = |at: usize| {
         let reach = reach.min(at).min(values.len() - 1 - at);
         values[at - reach..=at + reach].iter().sum::<f32>() / (2 * reach + 1) as f32

@@ -67,7 +67,8 @@ impl Stage {
 
     /// Of the triangle there.
     pub fn normal_at(&self, x: f32, z: f32) -> Vec3 {
-        self.tile_at(x, z).ground.normal_at(Vec2::new(x, z))
+        let ground = &self.tile_at(x, z).ground;
+        ground.normal_of(&ground.points.facet(Vec2::new(x, z)))
     }
 
     /// `None` where it is dry, and off the stage.

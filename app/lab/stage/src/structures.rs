@@ -8,7 +8,7 @@ use crate::{Fence, Mesh, Part, PowerLine, Recipe};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 /// Metres between a fence's posts, at most.
-const BAY: f32 = 2.4;
+const POST_SPACING: f32 = 2.4;
 /// Shares of a fence's height.
 const RAILS: [f32; 2] = [0.42, 0.82];
 /// Metres that a post or pole goes into the ground, so that none floats on a slope.
@@ -45,7 +45,7 @@ impl Rod {
             _ => (6, rgb(134, 106, 78)),
         };
         let weathering = mix(0.9, 1.08, rng(0, 0, (self.middle() + self.ends[0].y * 9.0).as_ivec2()).f32());
-        mesh.limb(self.ends.map(|end| (end, self.radius)), sides, color * weathering);
+        mesh.tube(self.ends.map(|end| (end, self.radius)), sides, color * weathering);
     }
 }
 
@@ -66,7 +66,7 @@ pub(crate) fn rods(recipe: &Recipe, footing: &impl Fn(Vec2) -> Option<Footing>) 
 
 fn add_fence(rods: &mut Vec<Rod>, fence: &Fence, footing: &impl Fn(Vec2) -> Option<Footing>) {
     let foot = |place: Vec2| footing(place).filter(|it| it.is_free).map(|it| lifted(place, it.height));
-    let feet: Vec<Option<Vec3>> = stations(&fence.points, BAY).into_iter().map(foot).collect();
+    let feet: Vec<Option<Vec3>> = stations(&fence.points, POST_SPACING).into_iter().map(foot).collect();
     for &foot in feet.iter().flatten() {
         let ends = [foot - Vec3::Y * FOOTING, foot + Vec3::Y * fence.height];
         rods.push(Rod { part: Part::Post, ends, radius: 0.075 });

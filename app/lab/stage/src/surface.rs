@@ -41,19 +41,19 @@ struct Corner {
 }
 
 /// What is known at a corner of a polygon, and can be found along its edges.
-trait Between: Copy {
-    fn towards(&self, other: &Self, share: f32) -> Self;
+trait Lerp: Copy {
+    fn lerp_to(&self, other: &Self, share: f32) -> Self;
 }
 
 /// A position and a band, which is all that a corner of flat rock needs.
-impl Between for Vec4 {
-    fn towards(&self, other: &Self, share: f32) -> Self {
+impl Lerp for Vec4 {
+    fn lerp_to(&self, other: &Self, share: f32) -> Self {
         *self + (*other - *self) * share
     }
 }
 
-impl Between for Corner {
-    fn towards(&self, other: &Self, share: f32) -> Self {
+impl Lerp for Corner {
+    fn lerp_to(&self, other: &Self, share: f32) -> Self {
         Self {
             position: self.position + (other.position - self.position) * share,
             normal: self.normal.lerp(other.normal, share).normalize(),
@@ -73,7 +73,7 @@ struct Cutter<C> {
     spare: Vec<C>,
 }
 
-impl<C: Between> Cutter<C> {
+impl<C: Lerp> Cutter<C> {
     /// Returns the part where `field` is below 0, and keeps the rest.
     fn cut(&mut self, field: impl Fn(&C) -> f32) -> &[C] {
         self.below.clear();
@@ -88,7 +88,7 @@ impl<C: Between> Cutter<C> {
             if is_below != (field(next) < 0.0) {
                 // Always from below, so that the triangle across this edge finds the same point.
                 let (low, high) = if is_below { (corner, next) } else { (next, corner) };
-                let cut = low.towards(high, field(low) / (field(low) - field(high)));
+                let cut = low.lerp_to(high, field(low) / (field(low) - field(high)));
                 self.below.push(cut);
                 self.rest.push(cut);
             }
@@ -112,7 +112,7 @@ impl Ground {
         let cells = Area { low: IVec2::ZERO, high: IVec2::splat(TILE as i32 / step - 1) };
         let corners =
             Grid::new(Area { high: cells.high + 1, ..cells }, |at| self.corner(low + at * step, step));
-        let (mut mesh, mut cutters) = (Mesh::with_room(room(&corners)), Default::default());
+        let (mut mesh, mut cutters) = (Mesh::with_capacity(capacity(&corners)), Default::default());
         let mut shared = vec![None; corners.values.len()];
         for (cell, halves) in triangles(cells) {
             for (half, [a, b, c]) in halves.into_iter().enumerate() {
@@ -191,10 +191,8 @@ impl Ground {
         let all = triangles(Area { high: area.high - 1, ..*area }).flat_map(|(_, halves)| halves);
         all.filter(|&[a, b, c]| is_wet[a] || is_wet[b] || is_wet[c]).flatten().for_each(|at| {
             let index = *shared[at].get_or_insert_with(|| {
-                let (point, place) = (
-                    &points[at],
-                    area.low + IVec2::new((at % TILE_POINTS) as i32, (at / TILE_POINTS) as i32),
-                );
+                let point = &points[at];
+                let place = area.low + IVec2::new((at % TILE_POINTS) as i32, (at / TILE_POINTS) as i32);
                 mesh.positions.push(lifted(place.as_vec2(), point.surface).to_array());
                 mesh.depths.push(point.surface - point.height);
                 mesh.flows.push(point.current.to_array());
@@ -241,7 +239,7 @@ fn paint(
 }
 
 /// A little more than the vertices and indices of a mesh. A cliff's are megabytes, which growing would copy.
-fn room(corners: &Grid<Corner>) -> [usize; 2] {
+fn capacity(corners: &Grid<Corner>) -> [usize; 2] {
     let (all, width) = (&corners.values, corners.area.high.x as usize + 1);
     let (mut painted, mut cuts) = (0, 0.0);
     for ((corner, beside), ahead) in all.iter().zip(&all[1..]).zip(&all[width..]) {

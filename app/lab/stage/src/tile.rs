@@ -74,34 +74,22 @@ impl Tile {
 
     /// Those whose middle is on this tile, built on each call.
     pub fn obstacles(&self) -> Vec<Obstacle> {
-        let rods = self.rods.iter().map(|&Rod { part, ends: [a, b], radius }| Obstacle {
-            part,
-            shape: Shape::Capsule { a, b, radius },
-        });
         let solid = self.scatter.iter().filter(|it| it.kind.is_tree() || it.kind == Kind::Boulder);
-        solid
-            .flat_map(|it| it.instances.iter().map(|instance| obstacle(it.kind, instance)))
-            .chain(rods)
-            .collect()
+        let scattered = solid.flat_map(|it| it.instances.iter().map(|instance| obstacle(it.kind, instance)));
+        let capsule =
+            |&Rod { part, ends: [a, b], radius }| Obstacle { part, shape: Shape::Capsule { a, b, radius } };
+        scattered.chain(self.rods.iter().map(capsule)).collect()
     }
 }
 
-fn obstacle(kind: Kind, instance: &Instance) -> Obstacle {
-    let placed = |point: Vec3| instance.position + instance.rotation * (point * instance.scale);
-    match kind.trunk() {
-        Some((height, radius)) => {
-            let shape = Shape::Capsule {
-                a: instance.position,
-                b: placed(Vec3::Y * height),
-                radius: radius * instance.scale.x,
-            };
-            Obstacle { part: Part::Trunk, shape }
-        }
-        None => Obstacle {
-            part: Part::Rock,
-            shape: Shape::Hull { points: BOULDER.iter().copied().map(placed).collect() },
-        },
-    }
+fn obstacle(kind: Kind, &Instance { position, rotation, scale, .. }: &Instance) -> Obstacle {
+    let placed = |point: Vec3| position + rotation * (point * scale);
+    let Some((height, radius)) = kind.trunk() else {
+        let points = BOULDER.iter().copied().map(placed).collect();
+        return Obstacle { part: Part::Rock, shape: Shape::Hull { points } };
+    };
+    let shape = Shape::Capsule { a: position, b: placed(Vec3::Y * height), radius: radius * scale.x };
+    Obstacle { part: Part::Trunk, shape }
 }
 
 impl std::fmt::Debug for Tile {

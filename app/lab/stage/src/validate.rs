@@ -17,18 +17,18 @@ const MOST_PLANTING: f32 = 4.0 * 1024.0 * 1024.0;
 /// Metres above or below 0. Beyond it, 32-bit heights are too coarse for contacts.
 const MOST_HEIGHT: f32 = 2000.0;
 
-fn refuse(place: impl Into<String>, problem: String) -> Result<(), Error> {
-    Err(Error::Recipe { place: place.into(), problem })
+fn refuse(place: impl Into<String>, problem: impl Into<String>) -> Result<(), Error> {
+    Err(Error::Recipe { place: place.into(), problem: problem.into() })
 }
 
 /// Each row is a field of `owner`, its value, and its least and most.
 fn ranges(owner: &str, rows: &[(&str, f32, f32, f32)]) -> Result<(), Error> {
-    match rows.iter().find(|(_, value, least, most)| !(least..=most).contains(&value)) {
-        Some((field, value, least, most)) => {
-            refuse(format!("{owner}{field}"), format!("is {value}. Keep it from {least} to {most}"))
+    for (field, value, least, most) in rows {
+        if !(least..=most).contains(&value) {
+            return refuse(format!("{owner}{field}"), format!("is {value}. Keep it from {least} to {most}"));
         }
-        None => Ok(()),
     }
+    Ok(())
 }
 
 fn count(place: &str, count: usize, most: usize) -> Result<(), Error> {
@@ -55,10 +55,8 @@ impl Recipe {
         ];
         ranges("", &settings)?;
         if let Some(it) = &self.heightmap {
-            ranges(
-                "heightmap.",
-                &[("low", it.low, -MOST_HEIGHT, MOST_HEIGHT), ("high", it.high, it.low, MOST_HEIGHT)],
-            )?;
+            let rows = [("low", it.low, -MOST_HEIGHT, MOST_HEIGHT), ("high", it.high, it.low, MOST_HEIGHT)];
+            ranges("heightmap.", &rows)?;
         }
         count("lakes", self.lakes.len(), MOST_FEATURES)?;
         for (index, lake) in self.lakes.iter().enumerate() {
@@ -113,7 +111,7 @@ impl Recipe {
             self.validate_points(&place, points)?;
             let length: f32 = points.windows(2).map(|it| Vec2::from(it[0]).distance(it[1].into())).sum();
             if length < 1.0 {
-                return refuse(place, "make no line. Give two or more, at least a metre apart".into());
+                return refuse(place, "make no line. Give two or more, at least a metre apart");
             }
             total += length;
         }
@@ -131,14 +129,12 @@ impl Recipe {
             ranges(&owner, &[("radius", stroke.radius, 1.0, 64.0), ("strength", stroke.strength, 0.0, 1.0)])?;
             self.validate_points(&format!("{owner}points"), &stroke.points)?;
             if stroke.points.is_empty() {
-                return refuse(owner + "points", "are missing. Give one or more".into());
+                return refuse(owner + "points", "are missing. Give one or more");
             }
             paint += stroke.work(stage);
             if paint > MOST_PAINT {
-                return refuse(
-                    "strokes",
-                    format!("cover too much ground. Keep the first {index}, or use smaller ones"),
-                );
+                let problem = format!("cover too much ground. Keep the first {index}, or use smaller ones");
+                return refuse("strokes", problem);
             }
         }
         Ok(())

@@ -4,7 +4,7 @@ use crate::Recipe;
 use crate::grid::{Area, Grid};
 use crate::lanes::{Places, ramps};
 use crate::noise::{Noise, mix, ramp};
-use crate::spline::{evened, stations};
+use crate::spline::{smoothed, stations};
 use glam::{Vec2, Vec4};
 use std::cell::LazyCell;
 
@@ -56,7 +56,7 @@ pub(crate) fn reaches(recipe: &Recipe, heights: &Grid<f32>) -> Vec<Reach> {
     for (index, river) in recipe.rivers.iter().enumerate() {
         let (line, radius) = (stations(&river.points, SPACING), river.width / 2.0);
         let ground: Vec<f32> = line.iter().map(|&place| lowest(heights, place, radius, 8)).collect();
-        all.extend(line.iter().zip(evened(&ground, 4)).map(|(&place, ground)| Station {
+        all.extend(line.iter().zip(smoothed(&ground, 4)).map(|(&place, ground)| Station {
             place,
             radius,
             surface: ground - FREEBOARD,
