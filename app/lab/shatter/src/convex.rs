@@ -1,7 +1,6 @@
 //! Convex solids that planes cut. They are in double precision, so that cuts lose no volume.
 
 use glam::{DVec3, Vec3};
-use rapier3d::parry::transformation::try_convex_hull;
 
 /// Metres: a corner this near a plane is on it.
 const ON_PLANE: f64 = 1e-9;
@@ -34,10 +33,6 @@ impl Convex {
             Polygon { normal: DVec3::AXES[axis] * sign, corners, is_outer: true }
         };
         Self { faces: (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]).map(face).collect() }
-    }
-
-    pub fn hull(points: &[Vec3]) -> Option<Self> {
-        try_convex_hull(points).ok().map(Self::of_mesh)
     }
 
     /// The corners and triangles must be those of a convex solid.

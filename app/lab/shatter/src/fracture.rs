@@ -4,6 +4,7 @@ use crate::convex::Convex;
 use crate::grain::Grain;
 use crate::{Breakable, Error, Material, Piece, Tier};
 use glam::Vec3;
+use rapier3d::parry::transformation::try_convex_hull;
 use rapier3d::prelude::{Shape, TypedShape};
 
 /// Facets around a ball or a capsule, which breaks as a polyhedron.
@@ -47,26 +48,25 @@ impl Fracture {
     }
 
     /// What a blow leaves of a piece, each with how hard it felt it. Blows are in strengths, and `point` is in the
-    /// unbroken shape's frame. A piece that is `doomed` splits however little it feels.
-    pub(crate) fn split(&self, index: usize, point: Vec3, blow: f32, doomed: bool) -> Vec<(usize, f32)> {
-        let mut left = Vec::new();
-        self.split_into(&mut left, index, point, blow, doomed);
-        left
-    }
-
-    fn split_into(&self, left: &mut Vec<(usize, f32)>, index: usize, point: Vec3, blow: f32, doomed: bool) {
-        let (piece, traits) = (&self.pieces[index], self.material.traits());
-        let distance = piece.distance_to(point) / (traits.reach * self.chunk_size);
-        let felt = 2.0 * blow.min(HARDEST_BLOW) / (1.0 + distance * distance);
-        let splits_at = match piece.tier {
-            Tier::Whole => 0.0,
-            Tier::Chunk => traits.splits_at[0],
-            Tier::Shard | Tier::Grit => traits.splits_at[1],
-        };
-        if piece.children.is_empty() || felt < splits_at && !doomed {
-            return left.push((index, felt));
+    /// unbroken shape's frame. A piece that `must_split` does so however little it feels.
+    pub(crate) fn split(&self, first: usize, point: Vec3, blow: f32, must_split: bool) -> Vec<(usize, f32)> {
+        let (mut left, mut pending) = (Vec::new(), vec![first]);
+        while let Some(index) = pending.pop() {
+            let (piece, traits) = (&self.pieces[index], self.material.traits());
+            let distance = piece.distance_to(point) / (traits.reach * self.chunk_size);
+            let felt = 2.0 * blow.min(HARDEST_BLOW) / (1.0 + distance * distance);
+            let splits_at = match piece.tier {
+                Tier::Whole => 0.0,
+                Tier::Chunk => traits.splits_at[0],
+                Tier::Shard | Tier::Grit => traits.splits_at[1],
+            };
+            if piece.children.is_empty() || felt < splits_at && !(must_split && index == first) {
+                left.push((index, felt));
+            } else {
+                pending.extend(piece.children.clone().rev());
+            }
         }
-        piece.children.clone().for_each(|child| self.split_into(left, child, point, blow, false));
+        left
     }
 
     /// Whether a piece of a fixed thing is borne by more than its neighbours: by the ground under its foot, or, for
@@ -88,7 +88,7 @@ fn solid_of(shape: &dyn Shape) -> Option<Convex> {
         }
         TypedShape::Ball(ball) => Some(Convex::of_mesh(ball.to_trimesh(FACETS, FACETS / 2))),
         TypedShape::Capsule(capsule) => Some(Convex::of_mesh(capsule.to_trimesh(FACETS, FACETS / 2))),
-        TypedShape::ConvexPolyhedron(hull) => Convex::hull(hull.points()),
+        TypedShape::ConvexPolyhedron(hull) => try_convex_hull(hull.points()).ok().map(Convex::of_mesh),
         _ => None,
     }
 }

@@ -52,7 +52,7 @@ struct Surface {
 }
 
 /// A corner that may reach a surface within the step. Impulses are per kilogram.
-struct Touch {
+struct Contact {
     surface: usize,
     arm: Vec3,
     /// The fastest that it may approach.
@@ -65,7 +65,7 @@ struct Touch {
 #[derive(Default)]
 pub(crate) struct Scratch {
     surfaces: Vec<Surface>,
-    touches: Vec<Touch>,
+    contacts: Vec<Contact>,
 }
 
 impl Tumbler {
@@ -111,8 +111,8 @@ impl Tumbler {
         motion.pose.rotation =
             (Quat::from_scaled_axis(motion.spin * seconds) * motion.pose.rotation).normalize();
         let hardest =
-            scratch.touches.iter().filter(|it| it.push > 0.0).max_by(|a, b| a.push.total_cmp(&b.push));
-        let Some(surface) = hardest.map(|touch| &scratch.surfaces[touch.surface]) else { return 0.0 };
+            scratch.contacts.iter().filter(|it| it.push > 0.0).max_by(|a, b| a.push.total_cmp(&b.push));
+        let Some(surface) = hardest.map(|contact| &scratch.surfaces[contact.surface]) else { return 0.0 };
         if surface.is_fixed && surface.normal.dot(-world.gravity.normalize_or_zero()) > GROUND_COSINE {
             let height = |corner: &Vec3| (motion.pose * *corner - surface.point).dot(surface.normal);
             let depth = -piece.corners.iter().map(height).fold(0.0, f32::min);
@@ -150,50 +150,33 @@ impl Scratch {
         let around = Aabb::from_half_extents(center, Vec3::splat(range));
         let near = world.intersect_aabb_conservative(around, QueryFilter::new().exclude_sensors());
         self.surfaces.clear();
-        self.surfaces.extend(near.filter(|(_, it)| it.is_enabled() && meets(it)).filter_map(
-            |(handle, collider)| {
-                let found = collider.shape().project_point_with_max_dist(
-                    collider.position(),
-                    center,
-                    false,
-                    range,
-                )?;
-                let body =
-                    collider.parent().and_then(|body| world.bodies.get(body)).filter(|it| !it.is_fixed());
-                // What moves may run a piece over, and must not then throw it out.
-                if found.is_inside && body.is_some() {
-                    return None;
-                }
-                let normal =
-                    (center - found.point).try_normalize()? * if found.is_inside { -1.0 } else { 1.0 };
-                let velocity = body.map_or(Vec3::ZERO, |body| body.velocity_at_point(found.point));
-                Some(Surface {
-                    collider: handle,
-                    point: found.point,
-                    normal,
-                    velocity,
-                    is_fixed: body.is_none(),
-                })
-            },
-        ));
+        let surface = |(handle, collider): (ColliderHandle, &Collider)| {
+            let PointProjection { point, is_inside, .. } =
+                collider.shape().project_point_with_max_dist(collider.position(), center, false, range)?;
+            let body = collider.parent().and_then(|body| world.bodies.get(body)).filter(|it| !it.is_fixed());
+            // What moves may run a piece over, and must not then throw it out.
+            if is_inside && body.is_some() {
+                return None;
+            }
+            let normal = (center - point).try_normalize()? * if is_inside { -1.0 } else { 1.0 };
+            let velocity = body.map_or(Vec3::ZERO, |body| body.velocity_at_point(point));
+            Some(Surface { collider: handle, point, normal, velocity, is_fixed: body.is_none() })
+        };
+        self.surfaces.extend(near.filter(|(_, it)| it.is_enabled() && meets(it)).filter_map(surface));
         // The last to be solved wins, so nothing presses a piece through the ground.
         self.surfaces.sort_by_key(|surface| surface.is_fixed);
 
-        self.touches.clear();
+        self.contacts.clear();
         for (index, surface) in self.surfaces.iter().enumerate() {
             let speed = (motion.velocity - surface.velocity).length() + motion.spin.length() * piece.radius;
-            self.touches.extend(piece.corners.iter().filter_map(|corner| {
+            for corner in &piece.corners {
                 let arm = motion.pose.rotation * *corner;
                 let gap = (center + arm - surface.point).dot(surface.normal);
-                let touch = Touch {
-                    surface: index,
-                    arm,
-                    allowed: gap.max(0.0) / seconds,
-                    push: 0.0,
-                    rub: Vec3::ZERO,
-                };
-                (gap < speed * seconds + margin).then_some(touch)
-            }));
+                if gap < speed * seconds + margin {
+                    let allowed = gap.max(0.0) / seconds;
+                    self.contacts.push(Contact { surface: index, arm, allowed, push: 0.0, rub: Vec3::ZERO });
+                }
+            }
         }
     }
 
@@ -201,25 +184,25 @@ impl Scratch {
     fn solve(&mut self, motion: &mut Motion, radius: f32, friction: f32) {
         let turning = 1.0 / (INERTIA * radius * radius);
         for _ in 0..PASSES {
-            for touch in &mut self.touches {
-                let (Surface { normal, velocity, .. }, arm) = (&self.surfaces[touch.surface], touch.arm);
+            for contact in &mut self.contacts {
+                let (Surface { normal, velocity, .. }, arm) = (&self.surfaces[contact.surface], contact.arm);
                 let relative = |motion: &Motion| motion.velocity + motion.spin.cross(arm) - *velocity;
                 let give = |motion: &mut Motion, impulse: Vec3| {
                     motion.velocity += impulse;
                     motion.spin += arm.cross(impulse) * turning;
                 };
-                let excess = -relative(motion).dot(*normal) - touch.allowed;
-                if excess <= 0.0 && touch.push == 0.0 {
+                let excess = -relative(motion).dot(*normal) - contact.allowed;
+                if excess <= 0.0 && contact.push == 0.0 {
                     continue;
                 }
                 let push =
-                    (touch.push + excess / (1.0 + turning * arm.cross(*normal).length_squared())).max(0.0);
-                give(motion, *normal * (push - touch.push));
+                    (contact.push + excess / (1.0 + turning * arm.cross(*normal).length_squared())).max(0.0);
+                give(motion, *normal * (push - contact.push));
                 let sliding = relative(motion).reject_from_normalized(*normal);
-                let rub = touch.rub - sliding / (1.0 + turning * arm.length_squared());
+                let rub = contact.rub - sliding / (1.0 + turning * arm.length_squared());
                 let rub = if push > 0.0 { rub.clamp_length_max(friction * push) } else { Vec3::ZERO };
-                give(motion, rub - touch.rub);
-                (touch.push, touch.rub) = (push, rub);
+                give(motion, rub - contact.rub);
+                (contact.push, contact.rub) = (push, rub);
             }
         }
     }

@@ -3,6 +3,7 @@
 use crate::{Fracture, Piece};
 use glam::{Quat, Vec3};
 use rapier3d::prelude::Pose;
+use smart_default::SmartDefault;
 use std::sync::Arc;
 
 /// Bytes of keys: a thousand pieces that never rest, for half a minute at 60 Hz.
@@ -46,7 +47,7 @@ impl Key {
     }
 }
 
-/// One spell of a piece, standing or loose.
+/// One life of a piece, standing or loose.
 #[derive(Debug, Clone)]
 struct Life {
     thing: usize,
@@ -57,7 +58,7 @@ struct Life {
     keys: Vec<Key>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, SmartDefault)]
 pub struct Wreck {
     /// One for each thing, in the order in which they were added.
     pub fractures: Vec<Arc<Fracture>>,
@@ -65,24 +66,19 @@ pub struct Wreck {
     pub breaks: Vec<Break>,
     lives: Vec<Life>,
     /// The steps recorded so far.
-    steps: u32,
+    pub(crate) steps: u32,
     /// A moving piece keeps a key in this many steps. It doubles whenever the budget is spent.
+    #[default(1)]
     stride: u32,
     keys: usize,
+    #[default(MEMORY_BUDGET / size_of::<Key>())]
     most_keys: usize,
-}
-
-impl Default for Wreck {
-    fn default() -> Self {
-        Self::within(MEMORY_BUDGET)
-    }
 }
 
 impl Wreck {
     /// An empty record that keeps its keys within `bytes`, or to four keys a piece if that is more.
     pub fn within(bytes: usize) -> Self {
-        let (fractures, breaks, lives) = Default::default();
-        Self { fractures, breaks, lives, steps: 0, stride: 1, keys: 0, most_keys: bytes / size_of::<Key>() }
+        Self { most_keys: bytes / size_of::<Key>(), ..Self::default() }
     }
 
     /// Those that its keys take.
@@ -127,11 +123,7 @@ impl Wreck {
         seen.into_iter().collect()
     }
 
-    pub(crate) fn steps(&self) -> u32 {
-        self.steps
-    }
-
-    /// Starts a piece's spell with the coming step, or with the record if it is the whole. Returns its number.
+    /// Starts a piece's life with the coming step, or with the record if it is the whole. Returns its number.
     pub(crate) fn begin(&mut self, thing: usize, piece: usize, is_standing: bool, pose: &Pose) -> usize {
         let from = if piece == 0 { 0 } else { self.steps + 1 };
         // Unequal, so that the lists of pieces that broke off together do not all grow in the same step.
@@ -141,7 +133,7 @@ impl Wreck {
         self.lives.len() - 1
     }
 
-    /// Ends a spell before the coming step.
+    /// Ends a life before the coming step.
     pub(crate) fn end(&mut self, life: usize) {
         self.lives[life].until = self.steps + 1;
     }
@@ -150,10 +142,6 @@ impl Wreck {
         if self.breaks.iter().all(|it| it.thing != thing) {
             self.breaks.push(Break { thing, step: self.steps + 1, point, impulse });
         }
-    }
-
-    pub(crate) fn next_step(&mut self) {
-        self.steps += 1;
     }
 
     /// Notes where a piece is at the last step's end.

@@ -9,6 +9,7 @@ use crate::{Breakable, Error, Fracture, Material, Tier, Wreck};
 use fastrand::Rng;
 use glam::Vec3;
 use rapier3d::prelude::*;
+use smart_default::SmartDefault;
 use std::sync::Arc;
 
 /// In the `user_data` of a piece's collider, with the thing's number added.
@@ -53,19 +54,14 @@ struct Debris {
 }
 
 /// The things that can break in one world, and their pieces. Sizes scale with the world's `length_unit`.
+#[derive(SmartDefault)]
 pub struct Wreckage {
     things: Vec<Thing>,
     bodies: Vec<Member>,
     debris: Vec<Debris>,
     scratch: Scratch,
+    #[default(Rng::with_seed(0))]
     random: Rng,
-}
-
-impl Default for Wreckage {
-    fn default() -> Self {
-        let (things, bodies, debris, scratch) = Default::default();
-        Self { things, bodies, debris, scratch, random: Rng::with_seed(0) }
-    }
 }
 
 impl Wreckage {
@@ -84,7 +80,7 @@ impl Wreckage {
         let is_loose = whole.parent().is_some_and(|body| world.bodies[body].is_dynamic());
         let (mass, traits) = (is_loose.then(|| whole.mass()), settings.material.traits());
         let (origin, strength) = (*whole.position(), settings.strength_for(mass, size));
-        let life = wreck.begin(thing, 0, !is_loose, &shifted(&origin, fracture.pieces[0].center));
+        let life = wreck.begin(thing, 0, !is_loose, &origin.prepend_translation(fracture.pieces[0].center));
         // Made now, these spare the step in which hundreds of pieces are left standing.
         let may_stand = fracture.pieces.iter().filter(|piece| !is_loose && piece.tier != Tier::Grit);
         may_stand.for_each(|piece| _ = piece.shape());
@@ -113,7 +109,7 @@ impl Wreckage {
         limb_mass: impl Fn(ColliderHandle) -> Option<f32>,
         wreck: &mut Wreck,
     ) -> Vec3 {
-        if wreck.steps() == 0 {
+        if wreck.steps == 0 {
             // The world may have been stepped since they were added.
             self.record_bodies(world, wreck);
         }
@@ -123,7 +119,7 @@ impl Wreckage {
 
     /// Moves the debris, and records the step.
     pub fn after_step(&mut self, world: &PhysicsWorld, wreck: &mut Wreck) {
-        wreck.next_step();
+        wreck.steps += 1;
         self.record_bodies(world, wreck);
         for debris in &mut self.debris {
             debris.age += world.integration_parameters.dt;
@@ -152,7 +148,7 @@ impl Wreckage {
     fn motion_of(&self, member: &Member, world: &PhysicsWorld) -> Motion {
         let collider = &world.colliders[member.collider];
         let pose = match member.piece {
-            0 => shifted(collider.position(), self.things[member.thing].fracture.pieces[0].center),
+            0 => collider.position().prepend_translation(self.things[member.thing].fracture.pieces[0].center),
             _ => *collider.position(),
         };
         collider.parent().map_or(Motion { pose, ..Motion::default() }, |body| {
@@ -160,9 +156,4 @@ impl Wreckage {
             Motion { pose, velocity: body.velocity_at_point(pose.translation), spin: body.angvel() }
         })
     }
-}
-
-/// A pose moved along its own axes.
-fn shifted(pose: &Pose, by: Vec3) -> Pose {
-    Pose::from_parts(*pose * by, pose.rotation)
 }

@@ -8,6 +8,7 @@ use crate::Wreck;
 use glam::Vec3;
 use rapier3d::parry::query;
 use rapier3d::prelude::*;
+use std::cmp::max_by;
 use std::collections::BTreeSet;
 
 /// Steps of travel that are looked ahead: a little over one, for limbs that speed up.
@@ -123,10 +124,8 @@ impl Wreckage {
         let parameters = &world.integration_parameters;
         let (ahead, touching) = (LOOKAHEAD * parameters.dt, TOUCHING * parameters.length_unit);
         let (own, shared) = (part.velocity + striker.change, striker.velocity + striker.change);
-        let (body, bounds) = (
-            &world.bodies[collider.parent()?],
-            collider.shape().compute_bounding_sphere(collider.position()),
-        );
+        let body = &world.bodies[collider.parent()?];
+        let bounds = collider.shape().compute_bounding_sphere(collider.position());
         let fastest =
             part.velocity.length().max(striker.velocity.length()) + body.angvel().length() * bounds.radius();
         let range = fastest * ahead + touching;
@@ -149,13 +148,9 @@ impl Wreckage {
                     * ahead;
             let approach = own.dot(direction).max(shared.dot(direction));
             // A fist strikes with its own weight, and a shoulder with all of the body's.
-            let blows = [(part.mass, own), (striker.mass, shared)].map(|(mass, velocity)| Blow {
-                point,
-                direction,
-                mass,
-                velocity,
-            });
-            let blow = blows.into_iter().max_by(|a, b| a.impulse().total_cmp(&b.impulse()))?;
+            let with = |mass: f32, velocity: Vec3| Blow { point, direction, mass, velocity };
+            let (alone, together) = (with(part.mass, own), with(striker.mass, shared));
+            let blow = max_by(alone, together, |a, b| a.impulse().total_cmp(&b.impulse()));
             // But a limb that is dragged through a hole is not held back by its ragged edge.
             let impulse = if member.piece == 0 { blow.impulse() } else { striker.mass * approach };
             (contact.dist < travel + touching && impulse >= resistance).then_some((contact.dist, blow))

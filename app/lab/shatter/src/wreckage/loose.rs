@@ -1,6 +1,6 @@
 //! Sets pieces loose, and breaks loose ones further when they are hit or land hard.
 
-use super::{Debris, Member, PIECE_MARK, Thing, Wreckage, shifted};
+use super::{Debris, Member, PIECE_MARK, Thing, Wreckage};
 use crate::tumble::{Motion, Tumbler};
 use crate::{Fracture, Material, Piece, Tier, Wreck};
 use glam::Vec3;
@@ -73,14 +73,9 @@ impl Wreckage {
         };
         for debris in self.debris.extract_if(.., is_broken).collect::<Vec<_>>() {
             let motion = debris.tumbler.motion;
+            let center = motion.pose.translation;
             wreck.end(debris.life);
-            self.burst(
-                (debris.thing, debris.piece),
-                motion,
-                (motion.pose.translation, debris.jolt),
-                world,
-                wreck,
-            );
+            self.burst((debris.thing, debris.piece), motion, (center, debris.jolt), world, wreck);
         }
 
         for member in self.bodies.clone() {
@@ -114,12 +109,12 @@ impl Wreckage {
         wreck: &mut Wreck,
     ) {
         let fracture = self.things[thing].fracture.clone();
-        let origin = shifted(&motion.pose, -fracture.pieces[index].center);
+        let origin = motion.pose.prepend_translation(-fracture.pieces[index].center);
         let strengths = jolt / self.things[thing].breaking_speed;
         // Whatever crushes a light piece gives it an impulse far beyond any speed that it could reach.
         let speed = jolt.min(motion.velocity.length() + self.things[thing].breaking_speed);
         for (piece, _) in fracture.split(index, origin.inverse_transform_point(point), strengths, true) {
-            let pose = shifted(&origin, fracture.pieces[piece].center);
+            let pose = origin.prepend_translation(fracture.pieces[piece].center);
             let velocity = motion.velocity + motion.spin.cross(pose.translation - motion.pose.translation);
             self.release((thing, piece), Motion { pose, velocity, ..motion }, (point, speed), world, wreck);
         }

@@ -1,14 +1,14 @@
 //! Knocks pieces out of a fixed thing, which keeps the rest.
 
 use super::blows::Blow;
-use super::{Member, PIECE_MARK, Thing, Wreckage, shifted};
+use super::{Member, PIECE_MARK, Thing, Wreckage};
 use crate::tumble::Motion;
 use crate::{Tier, Wreck};
 use glam::Vec3;
 use rapier3d::prelude::*;
 
 /// The least and the most that a piece gets of the striker's speed, by chance.
-const LUCK: [f32; 2] = [0.65, 1.45];
+const SPEED_SPREAD: [f32; 2] = [0.65, 1.45];
 /// m/s at size 1 with which a piece that has lost its support topples out.
 const TOPPLING_SPEED: f32 = 0.8;
 
@@ -48,8 +48,8 @@ impl Wreckage {
             wreck.end(member.life);
             for (piece, felt) in left {
                 if felt >= 1.0 || !self.stand(index, piece, world, wreck) {
-                    let luck = LUCK[0] + (LUCK[1] - LUCK[0]) * self.random.f32();
-                    freed.push((piece, (felt / (2.0 * strengths)).sqrt() * luck));
+                    let spread = SPEED_SPREAD[0] + (SPEED_SPREAD[1] - SPEED_SPREAD[0]) * self.random.f32();
+                    freed.push((piece, (felt / (2.0 * strengths)).sqrt() * spread));
                 }
             }
         }
@@ -59,7 +59,7 @@ impl Wreckage {
         let speed = blow.velocity.dot(blow.direction);
         let onward = blow.velocity - blow.direction * (speed * (1.0 - kept));
         for (piece, share) in freed {
-            let pose = shifted(&origin, fracture.pieces[piece].center);
+            let pose = origin.prepend_translation(fracture.pieces[piece].center);
             let motion = Motion { pose, velocity: onward * share, spin: Vec3::ZERO };
             self.release((index, piece), motion, (blow.point, speed * kept * share), world, wreck);
         }
@@ -71,7 +71,7 @@ impl Wreckage {
         let Thing { fracture, origin, standing, .. } = &mut self.things[thing];
         let piece = &fracture.pieces[index];
         let Some(shape) = (piece.tier != Tier::Grit).then(|| piece.shape()).flatten() else { return false };
-        let pose = shifted(origin, piece.center);
+        let pose = origin.prepend_translation(piece.center);
         let collider = ColliderBuilder::new(shape.clone()).position(pose).friction(1.0);
         let collider = world.insert_collider(collider.user_data(PIECE_MARK + thing as u128), None);
         // A character looks for obstacles before the step that would list it.
