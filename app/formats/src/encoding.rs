@@ -2,13 +2,14 @@
 
 use encoding_rs as web;
 use serde::{Deserialize, Serialize};
+use smart_default::SmartDefault;
 use std::borrow::Cow;
 use std::fmt;
 
 /// How a file spells its text. It is saved and typed as its name, such as `Shift_JIS`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, SmartDefault, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub struct Encoding(Table);
+pub struct Encoding(#[default(Table::Web(web::UTF_8))] Table);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Table {
@@ -66,12 +67,6 @@ impl Encoding {
     pub(crate) fn or_marked(self, bytes: &[u8]) -> (Self, &[u8]) {
         web::Encoding::for_bom(bytes)
             .map_or((self, bytes), |(table, mark)| (Self(Table::Web(table)), &bytes[mark..]))
-    }
-}
-
-impl Default for Encoding {
-    fn default() -> Self {
-        Self::UTF_8
     }
 }
 

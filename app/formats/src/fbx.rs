@@ -31,10 +31,10 @@ pub(crate) fn read(bytes: &[u8], encoding: Encoding, neighbours: &mut Neighbours
     rig.clips = takes.into_iter().map(|take| take.into_clip(&hierarchy)).collect();
     meshes::read(&order, &hierarchy, &mut rig)?;
     materials::read(&scene, neighbours, &mut rig);
-    for path in
-        scene.textures.iter().flat_map(|it| [&it.relative_filename, &it.filename, &it.absolute_filename])
-    {
-        rig.links.extend(neighbours.paths(&materials::spellings(path).each_ref().map(String::as_str)));
+    for texture in &scene.textures {
+        for path in [&texture.relative_filename, &texture.filename, &texture.absolute_filename] {
+            rig.links.extend(neighbours.paths(&materials::spellings(path)));
+        }
     }
     rig.warnings.extend(
         scene.metadata.warnings.iter().filter_map(|warning| sentence(warning.type_, scene.metadata.version)),
@@ -50,9 +50,9 @@ pub(crate) fn read(bytes: &[u8], encoding: Encoding, neighbours: &mut Neighbours
     }
     rig.unread
         .extend((!scene.blend_shapes.is_empty()).then(|| "its blend shapes and their tracks".to_owned()));
-    let adrift =
+    let boneless =
         nodes.iter().enumerate().filter(|(index, node)| node.animated && hierarchy.bone(*index).is_none());
-    rig.unread.extend(adrift.map(|(_, node)| format!("the motion of \"{}\"", node.name)));
+    rig.unread.extend(boneless.map(|(_, node)| format!("the motion of \"{}\"", node.name)));
     Ok(rig)
 }
 
@@ -144,7 +144,6 @@ fn sentence(warning: WarningType, version: u32) -> Option<String> {
         WarningType::TruncatedArray => {
             "A mesh has a truncated array; the missing values are zero.".to_owned()
         }
-
         _ => return None,
     })
 }

@@ -29,6 +29,12 @@ fn read_ordinary(path: &Path) -> Parsed<Vec<u8>> {
     Ok(bytes)
 }
 
+/// Bytes that a rig refers to, and their file unless they are in the rig's own.
+pub(crate) struct Linked {
+    pub bytes: Vec<u8>,
+    pub file: Option<PathBuf>,
+}
+
 /// The files that a rig refers to, and the record of which were read.
 pub(crate) struct Neighbours {
     folder: PathBuf,
@@ -41,13 +47,13 @@ impl Neighbours {
         Self { folder: file.parent().unwrap_or(Path::new("")).to_owned(), read: Vec::new(), bytes: 0 }
     }
 
-    /// Reads the first of several spellings of a path that exists. Letter case is ignored as a last resort,
+    /// Reads the first of one or more spellings of a path that exists. Letter case is ignored as a last resort,
     /// because rigs made on Windows and macOS rely on that.
-    pub(crate) fn read(&mut self, spellings: &[&str]) -> Parsed<(PathBuf, Vec<u8>)> {
+    pub(crate) fn read(&mut self, spellings: &[String]) -> Parsed<Linked> {
         let local: Vec<String> =
             spellings.iter().map(|path| path.replace('\\', "/")).filter(|path| is_local(path)).collect();
         let Some(first) = local.first() else {
-            return Err(Fault::NotLocal(spellings.first().unwrap_or(&"").chars().take(200).collect()));
+            return Err(Fault::NotLocal(spellings[0].chars().take(200).collect()));
         };
         let exact = local.iter().map(|path| self.folder.join(path)).find(|path| path.exists());
         let found = exact.or_else(|| local.iter().find_map(|path| self.in_any_case(path)));
@@ -58,11 +64,11 @@ impl Neighbours {
             self.read.push(path.clone());
         }
         validate_bytes(&bytes).map_err(|left| Fault::Neighbour(Box::new(Fault::from(left).of(&path))))?;
-        Ok((path, bytes))
+        Ok(Linked { bytes, file: Some(path) })
     }
 
     /// The paths that these spellings stand for, whether or not they exist.
-    pub(crate) fn paths(&self, spellings: &[&str]) -> Vec<PathBuf> {
+    pub(crate) fn paths(&self, spellings: &[String]) -> Vec<PathBuf> {
         let paths = spellings.iter().map(|path| path.replace('\\', "/"));
         paths.filter(|path| !path.is_empty() && is_local(path)).map(|path| self.folder.join(path)).collect()
     }

@@ -1,7 +1,7 @@
 //! Reads glTF 2, GLB, VRM and VRMA.
 
 mod accessors;
-pub(crate) mod buffers;
+mod buffers;
 mod clips;
 pub(crate) mod container;
 pub(crate) mod document;
@@ -17,29 +17,45 @@ pub(crate) mod unsimulated;
 
 use crate::error::Parsed;
 use crate::files::Neighbours;
-use crate::{Encoding, Rig, hierarchy};
-use percent_encoding::percent_decode_str;
+use crate::hierarchy::{self, Hierarchy};
+use crate::{Encoding, Rig};
+
+/// What every reading of a file starts from.
+struct File<'a> {
+    document: document::Document,
+    scene: nodes::Scene,
+    hierarchy: Hierarchy,
+    views: buffers::Views<'a>,
+}
+
+impl<'a> File<'a> {
+    /// With a rig that has only its skeleton and its humanoid map.
+    fn open(bytes: &'a [u8], encoding: Encoding, neighbours: &mut Neighbours) -> Parsed<(Rig, Self)> {
+        let (json, binary) = container::split(bytes)?;
+        let document = document::parse(json, encoding)?;
+        let roles = humanoid::roles(&document)?;
+        let scene = nodes::read(&document, &roles)?;
+        let (mut rig, hierarchy) = hierarchy::build(&scene.nodes, scene.placement)?;
+        rig.humanoid.extend(roles.into_iter().filter_map(|(node, role)| Some((hierarchy.bone(node)?, role))));
+        rig.humanoid.sort();
+        let views = buffers::Views::read(&document, binary, neighbours)?;
+        Ok((rig, Self { document, scene, hierarchy, views }))
+    }
+}
 
 pub(crate) fn read(bytes: &[u8], encoding: Encoding, neighbours: &mut Neighbours) -> Parsed<Rig> {
-    let (json, binary) = container::split(bytes)?;
-    let document = document::parse(json, encoding)?;
-    let roles = humanoid::roles(&document)?;
-    let scene = nodes::read(&document, &roles)?;
-    let (mut rig, hierarchy) = hierarchy::build(&scene.nodes, scene.placement)?;
-    rig.humanoid = roles.into_iter().filter_map(|(node, role)| Some((hierarchy.bone(node)?, role))).collect();
-    rig.humanoid.sort();
-    rig.vrm = humanoid::kind(&document);
-    springs::read(&document, &hierarchy, &mut rig);
+    let (mut rig, file) = File::open(bytes, encoding, neighbours)?;
+    let document = &file.document;
+    rig.vrm = humanoid::kind(document);
+    springs::read(&file, &mut rig);
     let is_baked = |animation: &document::Animation| animation.extras[document::BAKED] == true;
     rig.is_baked = !document.animations.is_empty() && document.animations.iter().all(is_baked);
-    let views = buffers::Views::read(&document, binary, neighbours)?;
-    let accessors = accessors::Accessors { document: &document, views: &views };
-    clips::read(&accessors, &hierarchy, &mut rig)?;
-    meshes::read(&accessors, &hierarchy, &scene.shown, &mut rig)?;
-    materials::read(&document, &views, neighbours, &mut rig);
+    clips::read(&file, &mut rig)?;
+    meshes::read(&file, &mut rig)?;
+    materials::read(&file, neighbours, &mut rig);
     let uris = document.buffers.iter().map(|it| &it.uri).chain(document.images.iter().map(|it| &it.uri));
     for uri in uris.flatten().filter(|uri| buffers::data_of(uri).is_none()) {
-        rig.links.extend(neighbours.paths(&[&percent_decode_str(uri).decode_utf8_lossy(), uri]));
+        rig.links.extend(neighbours.paths(&buffers::spellings(uri)));
     }
     Ok(rig)
 }

@@ -8,6 +8,7 @@ use tonus_core::authoring::affine;
 use tonus_core::{Bone, Skeleton, Transform};
 
 /// A node of the file.
+#[derive(Default)]
 pub(crate) struct Node {
     pub name: String,
     /// Any node's index, earlier or later.

@@ -29,6 +29,6 @@ pub use hash::Fnv;
 pub use load::{EXTENSIONS, load, load_as, load_bytes, validate_encoding};
 pub use product::{Product, Seal};
 pub use rig::{BoneKind, Image, MAX_INFLUENCES, Material, Mesh, Rig, SkinJoint, SpringBone, Vrm};
-pub use surface::smooth_normals;
+pub use surface::{Influences, smooth_normals};
 pub use text::decode as decode_text;
 pub use unsimulated::{Kind, OtherKeys, OtherTrack, Subject, Unsimulated};

@@ -48,11 +48,8 @@ fn parse(name: &Path, bytes: &[u8], encoding: Encoding) -> Result<Rig, Error> {
 
 /// Without NULs, so that UTF-16 with no mark reaches its reader, which asks for the encoding.
 fn opening(bytes: &[u8], encoding: Encoding) -> String {
-    encoding
-        .glance(&bytes[..bytes.len().min(OPENING_BYTES)])
-        .replace('\0', "")
-        .trim_start()
-        .to_ascii_lowercase()
+    let text = encoding.glance(&bytes[..bytes.len().min(OPENING_BYTES)]);
+    text.replace('\0', "").trim_start().to_ascii_lowercase()
 }
 
 pub(crate) fn is_gltf(bytes: &[u8], encoding: Encoding) -> bool {
@@ -95,8 +92,6 @@ impl Unsimulated {
         if !is_gltf(&bytes, rig.encoding) {
             return Ok(vec![Self::default(); clips.len()]);
         }
-        let admit = |source: &Path| fence.admit(source, file, || false);
-        gltf::unsimulated::read(&bytes, rig, clips, &mut Neighbours::of(file), admit)
-            .map_err(|fault| fault.of(file))
+        gltf::unsimulated::read(&bytes, rig, file, clips, fence).map_err(|fault| fault.of(file))
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::Encoding;
 use glam::{Affine3A, Vec3};
+use smart_default::SmartDefault;
 use std::path::PathBuf;
 use tonus_core::{Clip, Skeleton};
 
@@ -141,33 +142,21 @@ impl Mesh {
 }
 
 /// A metallic-roughness material.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, SmartDefault)]
 pub struct Material {
     pub name: String,
     /// Linear RGBA, multiplied by the texture and the vertex colours.
+    #[default([0.6, 0.6, 0.6, 1.0])]
     pub base_color: [f32; 4],
     /// An index into the rig's images, holding sRGB colour.
     pub base_color_image: Option<usize>,
     pub metallic: f32,
+    #[default(0.7)]
     pub roughness: f32,
     /// Linear RGB.
     pub emissive: [f32; 3],
     /// Where alpha is below this, nothing is drawn; `None` is opaque.
     pub alpha_cutoff: Option<f32>,
-}
-
-impl Default for Material {
-    fn default() -> Self {
-        Self {
-            name: String::new(),
-            base_color: [0.6, 0.6, 0.6, 1.0],
-            base_color_image: None,
-            metallic: 0.0,
-            roughness: 0.7,
-            emissive: [0.0; 3],
-            alpha_cutoff: None,
-        }
-    }
 }
 
 /// A PNG or JPEG whose header has been validated. Only the renderer pays for decoding it.

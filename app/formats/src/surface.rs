@@ -1,21 +1,21 @@
 //! Brings meshes and images from any format to what [`Mesh`] and [`Image`] promise.
 
 use crate::error::{Fault, Parsed};
+use crate::files::Linked;
 use crate::{Image, MAX_INFLUENCES, Mesh, Rig, SkinJoint, limits};
 use glam::Vec3;
 use std::io::Cursor;
-use std::path::PathBuf;
 
 /// The strongest influences on one vertex.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Influences {
+pub struct Influences {
     pub joints: [u16; MAX_INFLUENCES],
     pub weights: [f32; MAX_INFLUENCES],
 }
 
 impl Influences {
     /// Adds weight to a joint. Weights that are not positive are ignored.
-    pub(crate) fn add(&mut self, joint: u16, weight: f32) {
+    pub fn add(&mut self, joint: u16, weight: f32) {
         if !(weight > 0.0 && weight.is_finite()) {
             return;
         }
@@ -90,25 +90,23 @@ pub fn smooth_normals(positions: &[[f32; 3]], indices: &[u32]) -> Vec<[f32; 3]> 
     sums.into_iter().map(|sum| sum.normalize_or(Vec3::Y).to_array()).collect()
 }
 
-impl Image {
-    /// Checks the header, so that the renderer meets no surprise of format or size.
-    pub(crate) fn validated(name: String, encoded: Vec<u8>, file: Option<PathBuf>) -> Parsed<Self> {
-        let reader = image::ImageReader::new(Cursor::new(&encoded)).with_guessed_format().ok();
-        let Some((width, height)) = reader.and_then(|reader| reader.into_dimensions().ok()) else {
-            return Err(Fault::invalid("its data", "it is not a whole PNG or JPEG"));
-        };
-        limits::IMAGE_SIDE.validate(width.max(height) as usize)?;
-        Ok(Self { name, encoded, file })
+impl Rig {
+    /// Gives the image's index. One that could not be read is left out, with a warning.
+    pub(crate) fn add_image(&mut self, name: &str, image: Parsed<Linked>) -> Option<usize> {
+        let skip = |fault| self.warnings.push(format!("The texture \"{name}\" is left out: {fault}."));
+        let Linked { bytes, file } = image.and_then(validate_header).map_err(skip).ok()?;
+        self.images.push(Image { name: name.to_owned(), encoded: bytes, file });
+        Some(self.images.len() - 1)
     }
 }
 
-impl Rig {
-    /// Gives the image's index. One that could not be read is left out, with a warning.
-    pub(crate) fn add_image(&mut self, name: &str, image: Parsed<Image>) -> Option<usize> {
-        let skip = |fault| self.warnings.push(format!("The texture \"{name}\" is left out: {fault}."));
-        self.images.push(image.map_err(skip).ok()?);
-        Some(self.images.len() - 1)
-    }
+/// So that the renderer meets no surprise of format or size.
+fn validate_header(image: Linked) -> Parsed<Linked> {
+    let reader = image::ImageReader::new(Cursor::new(&image.bytes)).with_guessed_format().ok();
+    let size = reader.and_then(|reader| reader.into_dimensions().ok());
+    let (width, height) = size.ok_or_else(|| Fault::invalid("its data", "it is not a whole PNG or JPEG"))?;
+    limits::IMAGE_SIDE.validate(width.max(height) as usize)?;
+    Ok(image)
 }
 
 /// A colour channel or other share, forced into 0–1.

@@ -42,7 +42,7 @@ pub enum Subject {
 #[derive(Debug, Clone)]
 pub struct VrmRole {
     /// The members that lead to it from the extension.
-    pub(crate) way: Vec<String>,
+    pub(crate) path: Vec<String>,
     pub(crate) object: Value,
 }
 

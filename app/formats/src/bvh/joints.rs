@@ -4,7 +4,6 @@ use super::words::Words;
 use crate::error::{Fault, Parsed};
 use crate::hierarchy::Node;
 use crate::{BoneKind, limits};
-use tonus_core::Transform;
 
 /// Three axes each of position, rotation and scale.
 const MOST_CHANNELS: usize = 9;
@@ -45,15 +44,8 @@ pub(super) fn read(words: &mut Words) -> Parsed<(Vec<Node>, Vec<Column>)> {
                     return Err(words.invalid("an End Site holds another joint"));
                 }
                 words.keyword("{")?;
-                let (parent, rest) = (open.replace(nodes.len()), Transform::IDENTITY);
-                nodes.push(Node {
-                    name,
-                    parent,
-                    rest,
-                    kind: Some(kind),
-                    animated: false,
-                    has_rigid_mesh: false,
-                });
+                let parent = open.replace(nodes.len());
+                nodes.push(Node { name, parent, kind: Some(kind), ..Node::default() });
             }
             ("OFFSET", Some(bone)) => {
                 for value in &mut nodes[bone].rest.translation {

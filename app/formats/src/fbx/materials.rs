@@ -1,10 +1,9 @@
 //! Materials, with colour textures that are embedded or lie near the file.
 
 use super::nodes::matrix;
-use crate::error::Parsed;
-use crate::files::Neighbours;
+use crate::files::{Linked, Neighbours};
 use crate::surface::share;
-use crate::{Image, Material, Rig};
+use crate::{Material, Rig};
 use glam::{Affine3A, Vec3};
 use std::collections::HashMap;
 
@@ -15,9 +14,11 @@ pub(super) fn read(scene: &ufbx::Scene, neighbours: &mut Neighbours, rig: &mut R
         let image = texture.and_then(|texture| {
             let path = [&texture.relative_filename, &texture.filename, &texture.element.name];
             let path: &str = path.into_iter().find(|path| !path.is_empty()).map_or("", |path| path);
-            *images
-                .entry(path)
-                .or_insert_with(|| rig.add_image(file_name(path), read_image(texture, path, neighbours)))
+            let mut read = || match texture.content.size {
+                0 => neighbours.read(&spellings(path)),
+                _ => Ok(Linked { bytes: texture.content.to_vec(), file: None }),
+            };
+            *images.entry(path).or_insert_with(|| rig.add_image(file_name(path), read()))
         });
         rig.materials.push(material(declared, image));
     }
@@ -45,15 +46,6 @@ fn file_name(path: &str) -> &str {
 pub(super) fn spellings(path: &str) -> [String; 4] {
     let name = file_name(path);
     [path.to_owned(), name.to_owned(), format!("textures/{name}"), format!("../textures/{name}")]
-}
-
-fn read_image(texture: &ufbx::Texture, path: &str, neighbours: &mut Neighbours) -> Parsed<Image> {
-    let name = file_name(path).to_owned();
-    if texture.content.size > 0 {
-        return Image::validated(name, texture.content.to_vec(), None);
-    }
-    let (file, bytes) = neighbours.read(&spellings(path).each_ref().map(String::as_str))?;
-    Image::validated(name, bytes, Some(file))
 }
 
 fn material(declared: &ufbx::Material, base_color_image: Option<usize>) -> Material {

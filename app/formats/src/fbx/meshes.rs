@@ -70,19 +70,15 @@ fn triangulate(
         Mesh { material: material.map(|material| material.element.typed_id as usize), ..Mesh::default() };
     let (mut points, mut corners) = (Vec::new(), Vec::new());
     let mut vertex_by_corner = HashMap::new();
-    for face in part.face_indices.iter().filter_map(|&face| polygons.faces.get(face as usize)) {
-        if face.num_indices < 3 {
-            continue;
-        }
+    let faces = part.face_indices.iter().filter_map(|&face| polygons.faces.get(face as usize));
+    for face in faces.filter(|face| face.num_indices >= 3) {
         ufbx::triangulate_face_vec(&mut corners, polygons, *face);
         for corner in corners.iter().map(|&corner| corner as usize) {
             let point = polygons.vertex_indices.get(corner).map_or(0, |&point| point as usize);
             let normal = vector(at(&normals.values, &normals.indices, corner));
             let uv = at(&uvs.values, &uvs.indices, corner);
-            let uv = image_from_uv
-                .transform_point3(Vec3::new(uv.x as f32, uv.y as f32, 0.0))
-                .truncate()
-                .to_array();
+            let uv = image_from_uv.transform_point3(Vec3::new(uv.x as f32, uv.y as f32, 0.0));
+            let uv = [uv.x, uv.y];
             let color = at(&colors.values, &colors.indices, corner);
             let color = [color.x, color.y, color.z, color.w].map(|part| part as f32);
             let key = (point, normal.map(f32::to_bits), uv.map(f32::to_bits), color.map(f32::to_bits));

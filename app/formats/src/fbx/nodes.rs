@@ -2,7 +2,7 @@
 
 use crate::BoneKind;
 use crate::hierarchy::Node;
-use glam::{Affine3A, DVec3, Mat3, Vec3};
+use glam::{Affine3A, Mat3, Vec3};
 use tonus_core::Transform;
 use tonus_core::authoring::from_affine;
 use ufbx::CoordinateAxis;
@@ -48,9 +48,8 @@ pub(super) fn read(scene: &ufbx::Scene, order: &Order) -> Vec<Node> {
                 rotation: quaternion(rotation),
                 scale: vector(scale),
             },
-            kind: None,
-            animated: false,
             has_rigid_mesh: shown(node).is_some_and(|mesh| skin(mesh).is_none()),
+            ..Node::default()
         }
     };
     let mut nodes: Vec<Node> = order.nodes.iter().enumerate().map(node).collect();
@@ -87,7 +86,7 @@ pub(super) fn placement(settings: &ufbx::SceneSettings) -> Transform {
 }
 
 pub(super) fn vector(vector: ufbx::Vec3) -> [f32; 3] {
-    DVec3::new(vector.x, vector.y, vector.z).as_vec3().into()
+    [vector.x, vector.y, vector.z].map(|part| part as f32)
 }
 
 pub(super) fn quaternion(rotation: ufbx::Quat) -> [f32; 4] {

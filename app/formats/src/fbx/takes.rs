@@ -88,13 +88,10 @@ impl Span {
         value_at: impl Fn(f64) -> [f32; N],
     ) -> Result<Curve<N>, tonus_core::Error> {
         let inside = keys.filter(|(time, _)| self.start < *time && *time < self.end);
-        let [first, last] = [self.start, self.end.max(self.start)].map(|time| [(time, value_at(time))]);
-        let (mut times, mut values): (Vec<f32>, Vec<[f32; N]>) = first
-            .into_iter()
-            .chain(inside)
-            .chain(last)
-            .map(|(time, value)| ((time - self.start) as f32, value))
-            .unzip();
+        let [first, last] = [self.start, self.end.max(self.start)].map(|time| (time, value_at(time)));
+        let keys = [first].into_iter().chain(inside).chain([last]);
+        let (mut times, mut values): (Vec<f32>, Vec<[f32; N]>) =
+            keys.map(|(time, value)| ((time - self.start) as f32, value)).unzip();
         if values.iter().all(|value| *value == values[0]) {
             (times, values) = (vec![0.0], vec![values[0]]);
         }
@@ -105,10 +102,9 @@ impl Span {
 /// Cameras and lights move too, but are no part of a character.
 pub(super) fn mark_animated(takes: &[Take], order: &Order, nodes: &mut [Node]) {
     fn leaves<const N: usize>(curve: &Curve<N>, rest: [f32; N]) -> bool {
-        curve
-            .values()
-            .iter()
-            .any(|value| value.iter().zip(rest).any(|(part, rest)| (part - rest).abs() > STILL))
+        let is_off =
+            |value: &[f32; N]| value.iter().zip(rest).any(|(part, rest)| (part - rest).abs() > STILL);
+        curve.values().iter().any(is_off)
     }
     for track in takes.iter().flat_map(|take| &take.tracks) {
         let (node, declared) = (&mut nodes[track.bone], order.nodes[track.bone]);

@@ -88,9 +88,9 @@ impl Glb {
     }
 
     /// The node of an expression or of the gaze.
-    fn vrm_node(&mut self, name: &str, VrmRole { way, object }: &VrmRole) -> usize {
+    fn vrm_node(&mut self, name: &str, VrmRole { path, object }: &VrmRole) -> usize {
         let json = &mut self.parts.json;
-        let found = way.iter().fold(&json["extensions"][VRM_ANIMATION], |within, step| &within[step]);
+        let found = path.iter().fold(&json["extensions"][VRM_ANIMATION], |within, step| &within[step]);
         if let Some(node) = index(&found["node"]).filter(|&node| json["nodes"][node].is_object()) {
             return node;
         }
@@ -99,7 +99,7 @@ impl Glb {
             push(scene, "nodes", node.into());
         }
         let extension = member(member(json, "extensions"), VRM_ANIMATION);
-        let slot = way.iter().fold(extension, |within, step| member(within, step));
+        let slot = path.iter().fold(extension, |within, step| member(within, step));
         slot.clone_from(object);
         *member(slot, "node") = node.into();
         node
@@ -140,12 +140,11 @@ impl Glb {
         let input = clips::input(keys.times.clone(), &mut self.binary);
         let sampler =
             json!({"input": input, "output": output, "interpolation": clips::name_of(keys.interpolation)});
-        let sampler = push(animation, "samplers", sampler);
         let written = match target.node {
             Some(node) => json!({"node": node, "path": target.path}),
             None => json!({"path": "pointer", "extensions": {POINTER: {"pointer": target.path}}}),
         };
-        push(animation, "channels", json!({"sampler": sampler, "target": written}));
+        clips::add_channel(animation, sampler, written);
         target.node.into_iter().for_each(|node| self.split_matrix(node, |parts| parts.rests[node]));
     }
 

@@ -1,5 +1,6 @@
 //! The binary chunk, with the views and accessors that describe it.
 
+use bytemuck::{NoUninit, cast_slice};
 use serde_json::{Value, json};
 use std::collections::HashMap;
 
@@ -11,6 +12,8 @@ const UNSIGNED_BYTE: u32 = 5121;
 const UNSIGNED_SHORT: u32 = 5123;
 const UNSIGNED_INT: u32 = 5125;
 const FLOAT: u32 = 5126;
+
+const _: () = assert!(cfg!(target_endian = "little"), "numbers are written as they lie in memory");
 
 #[derive(Default)]
 pub(super) struct Binary {
@@ -45,14 +48,13 @@ impl Binary {
 
     /// Items of `width` numbers each.
     pub(super) fn numbers(&mut self, numbers: &[f32], width: usize, target: Option<u32>) -> usize {
-        let bytes: Vec<u8> = numbers.iter().flat_map(|value| value.to_le_bytes()).collect();
-        self.accessor(&bytes, target, FLOAT, width, numbers.len() / width)
+        self.accessor(numbers, FLOAT, width, target)
     }
 
     /// On or off, for each number.
     pub(super) fn switches(&mut self, numbers: &[f32]) -> usize {
         let bytes: Vec<u8> = numbers.iter().map(|&value| u8::from(value != 0.0)).collect();
-        self.accessor(&bytes, None, UNSIGNED_BYTE, 1, bytes.len())
+        self.accessor(&bytes, UNSIGNED_BYTE, 1, None)
     }
 
     /// With the bounds that glTF demands of positions and key times.
@@ -66,41 +68,32 @@ impl Binary {
     }
 
     pub(super) fn times(&mut self, times: &[f32]) -> usize {
-        let bits: Vec<u32> = times.iter().map(|time| time.to_bits()).collect();
-        if let Some(&accessor) = self.accessor_by_times.get(&bits) {
+        let bits: &[u32] = cast_slice(times);
+        if let Some(&accessor) = self.accessor_by_times.get(bits) {
             return accessor;
         }
         let accessor = self.bounded::<1>(times.as_chunks().0, None);
-        self.accessor_by_times.insert(bits, accessor);
+        self.accessor_by_times.insert(bits.to_vec(), accessor);
         accessor
     }
 
     pub(super) fn shorts(&mut self, items: &[[u16; 4]]) -> usize {
-        let bytes: Vec<u8> = items.as_flattened().iter().flat_map(|value| value.to_le_bytes()).collect();
-        self.accessor(&bytes, VERTICES, UNSIGNED_SHORT, 4, items.len())
+        self.accessor(items.as_flattened(), UNSIGNED_SHORT, 4, VERTICES)
     }
 
     pub(super) fn indices(&mut self, indices: &[u32]) -> usize {
-        let bytes: Vec<u8> = indices.iter().flat_map(|index| index.to_le_bytes()).collect();
-        self.accessor(&bytes, INDICES, UNSIGNED_INT, 1, indices.len())
+        self.accessor(indices, UNSIGNED_INT, 1, INDICES)
     }
 
-    fn accessor(
-        &mut self,
-        bytes: &[u8],
-        target: Option<u32>,
-        component: u32,
-        width: usize,
-        count: usize,
-    ) -> usize {
+    fn accessor(&mut self, numbers: &[impl NoUninit], code: u32, width: usize, target: Option<u32>) -> usize {
         let shape = match width {
             1 => "SCALAR".to_owned(),
             16 => "MAT4".to_owned(),
             _ => format!("VEC{width}"),
         };
-        let view = self.view(bytes, target);
+        let (view, count) = (self.view(cast_slice(numbers), target), numbers.len() / width);
         self.accessors
-            .push(json!({"bufferView": view, "componentType": component, "count": count, "type": shape}));
+            .push(json!({"bufferView": view, "componentType": code, "count": count, "type": shape}));
         self.accessors.len() - 1
     }
 }

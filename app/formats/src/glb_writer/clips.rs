@@ -1,6 +1,7 @@
 //! Clips as glTF animations.
 
 use super::binary::Binary;
+use super::tree::push;
 use crate::hierarchy::unit_rotation;
 use serde_json::{Value, json};
 use std::collections::HashSet;
@@ -8,35 +9,36 @@ use std::convert::identity;
 use tonus_core::{Clip, Curve, Interpolation, Keys, Skeleton, Track};
 
 pub(super) fn write(clip: &Clip, skeleton: &Skeleton, binary: &mut Binary) -> Value {
-    let mut written = Vec::new();
     // Of two tracks on one property the later wins, and glTF allows only one.
     let mut seen = HashSet::new();
     let is_last = |track: &&Track| seen.insert((track.bone, std::mem::discriminant(&track.keys)));
-    let mut tracks: Vec<_> = clip.tracks().iter().rev().filter(is_last).collect();
-    tracks.reverse();
+    let tracks: Vec<_> = clip.tracks().iter().rev().filter(is_last).collect();
     let reaches_end = tracks.iter().any(|track| match &track.keys {
         Keys::Translation(curve) | Keys::Scale(curve) => curve.times().last() >= Some(&clip.duration()),
         Keys::Rotation(curve) => curve.times().last() >= Some(&clip.duration()),
     });
     // A glTF animation lasts until its last key.
     let hold_until = if reaches_end { 0.0 } else { clip.duration() };
-    for track in tracks {
+    let mut animation = json!({"name": clip.name(), "channels": [], "samplers": []});
+    for track in tracks.iter().rev() {
         let (path, sampler) = match &track.keys {
             Keys::Translation(curve) => ("translation", sampler(curve, hold_until, identity, binary)),
             Keys::Rotation(curve) => ("rotation", sampler(curve, hold_until, unit_rotation, binary)),
             Keys::Scale(curve) => ("scale", sampler(curve, hold_until, identity, binary)),
         };
-        written.push((track.bone, path, sampler));
+        add_channel(&mut animation, sampler, json!({"node": track.bone, "path": path}));
     }
     // It also needs a channel, so a clip that moves nothing holds the first bone at rest.
-    if let ([], Some(rest)) = (&written[..], skeleton.rest_pose().first()) {
+    if let ([], Some(rest)) = (&tracks[..], skeleton.rest_pose().first()) {
         let sampler = json!({"input": binary.times(&[clip.duration()]), "output": binary.floats(&[rest.translation], None)});
-        written.push((0, "translation", sampler));
+        add_channel(&mut animation, sampler, json!({"node": 0, "path": "translation"}));
     }
-    let channel = |(index, (bone, path, _)): (usize, &(usize, &str, Value))| json!({"sampler": index, "target": {"node": bone, "path": path}});
-    let channels: Vec<Value> = written.iter().enumerate().map(channel).collect();
-    let samplers: Vec<Value> = written.into_iter().map(|(_, _, sampler)| sampler).collect();
-    json!({"name": clip.name(), "channels": channels, "samplers": samplers})
+    animation
+}
+
+pub(super) fn add_channel(animation: &mut Value, sampler: Value, target: Value) {
+    let sampler = push(animation, "samplers", sampler);
+    push(animation, "channels", json!({"sampler": sampler, "target": target}));
 }
 
 fn sampler<const N: usize>(
@@ -47,11 +49,9 @@ fn sampler<const N: usize>(
 ) -> Value {
     let (mut times, mut values) = (curve.times().to_vec(), curve.values().to_vec());
     let is_cubic = curve.interpolation() == Interpolation::Cubic;
-    values
-        .iter_mut()
-        .skip(usize::from(is_cubic))
-        .step_by(if is_cubic { 3 } else { 1 })
-        .for_each(|value| *value = tidy(*value));
+    // A spline's values lie between its tangents.
+    let (first, step) = if is_cubic { (1, 3) } else { (0, 1) };
+    values.iter_mut().skip(first).step_by(step).for_each(|value| *value = tidy(*value));
     // A spline needs two keys.
     if times.last() < Some(&hold_until) || (is_cubic && times.len() == 1) {
         times.push(hold_until);

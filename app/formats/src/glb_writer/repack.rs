@@ -5,11 +5,11 @@ mod references;
 mod views;
 
 use super::binary::Binary;
-use super::tree::{index, put, take};
+use super::tree::{find, index, put, take};
 use crate::error::Parsed;
 use crate::fence::Fence;
 use crate::gltf::parts::Parts;
-use references::Numbering;
+use references::{Numbering, TO_ACCESSORS, TO_DRACO_VIEWS};
 use serde_json::{Value, json};
 use std::collections::HashSet;
 use std::path::Path;
@@ -24,6 +24,7 @@ pub(super) fn repack(
 ) -> Parsed<Binary> {
     let unknown = references::unknown_extensions(&parts.json);
     let numbering = if unknown.is_empty() { Numbering::Closed } else { Numbering::Kept };
+    let indices_in = |found: Vec<&mut Value>| found.iter().filter_map(|it| index(it)).collect::<HashSet<_>>();
     let json = &mut parts.json;
     let animations = take(json, "animations");
     let mut accessors = take(json, "accessors");
@@ -34,16 +35,14 @@ pub(super) fn repack(
     let samplers = animations.iter().filter_map(|animation| animation["samplers"].as_array()).flatten();
     let keys: HashSet<usize> =
         samplers.flat_map(|sampler| [&sampler["input"], &sampler["output"]]).filter_map(index).collect();
-    let mut views_of_accessors: HashSet<usize> = HashSet::new();
-    views_of_accessors
-        .extend(accessors.iter_mut().flat_map(references::views_of_accessor).filter_map(|it| index(it)));
+    let views_of_accessors = indices_in(to_views_of(&mut accessors));
 
     let (images, unused_images) = images::used(json, std::mem::take(&mut parts.linked_images), numbering);
     let (mut images, linked): (Vec<Value>, Vec<_>) = images.into_iter().unzip();
     let blank = || json!({"componentType": 5126, "count": 1, "type": "SCALAR"});
-    let unused_accessors = numbering.drop_unused(&mut accessors, references::to_accessors(json), blank);
-    let mut to_views = references::to_draco_views(json);
-    to_views.extend(accessors.iter_mut().flat_map(references::views_of_accessor));
+    let unused_accessors = numbering.drop_unused(&mut accessors, find(json, TO_ACCESSORS), blank);
+    let mut to_views = find(json, TO_DRACO_VIEWS);
+    to_views.extend(to_views_of(&mut accessors));
     to_views.extend(images.iter_mut().filter_map(|image| image.get_mut("bufferView")));
     let unused_views = numbering.drop_unused(&mut views, to_views, || (json!({}), None));
 
@@ -58,10 +57,8 @@ pub(super) fn repack(
     }
 
     let pictures: HashSet<usize> = images.iter().filter_map(|image| index(&image["bufferView"])).collect();
-    let mut whole: HashSet<usize> =
-        references::to_draco_views(json).into_iter().filter_map(|view| index(view)).collect();
-    let read = accessors.iter_mut().flat_map(references::views_of_accessor).filter_map(|view| index(view));
-    let geometry: HashSet<usize> = read.chain(whole.iter().copied()).collect();
+    let mut whole = indices_in(find(json, TO_DRACO_VIEWS));
+    let geometry = &indices_in(to_views_of(&mut accessors)) | &whole;
     for (number, (_, bytes)) in views.iter_mut().enumerate() {
         let is_only_a_picture = pictures.contains(&number) && !geometry.contains(&number);
         if let Some(bytes) = bytes.as_mut().filter(|bytes| is_only_a_picture && bytes.packed.is_none()) {
@@ -84,4 +81,8 @@ pub(super) fn repack(
     }
     put(json, "images", images);
     Ok(binary)
+}
+
+fn to_views_of(accessors: &mut [Value]) -> Vec<&mut Value> {
+    accessors.iter_mut().flat_map(|accessor| find(accessor, &["bufferView", "sparse/*/bufferView"])).collect()
 }

@@ -50,14 +50,15 @@ pub(super) fn indices(list: &Value) -> impl Iterator<Item = usize> {
     list.as_array().into_iter().flatten().filter_map(index)
 }
 
-/// Every value at the end of any of these paths. `*` is every item of a list, or member of an object.
-pub(super) fn find<'a>(value: &'a mut Value, paths: &[&[&str]]) -> Vec<&'a mut Value> {
-    if paths.iter().any(|path| path.is_empty()) {
+/// Every value at the end of any of these paths, such as `skins/*/joints`. `*` is every item of a list, or member of
+/// an object.
+pub(super) fn find<'a>(value: &'a mut Value, paths: &[&str]) -> Vec<&'a mut Value> {
+    if paths.contains(&"") {
         return vec![value];
     }
     let onward = |name: &str, child: &'a mut Value| {
-        let matching = paths.iter().filter(|path| path[0] == "*" || path[0] == name);
-        let rests: Vec<&[&str]> = matching.map(|path| &path[1..]).collect();
+        let steps = paths.iter().map(|path| path.split_once('/').unwrap_or((path, "")));
+        let rests: Vec<&str> = steps.filter(|(step, _)| ["*", name].contains(step)).map(|it| it.1).collect();
         if rests.is_empty() { Vec::new() } else { find(child, &rests) }
     };
     match value {

@@ -1,13 +1,8 @@
 //! Typed arrays: strided, quantized and sparse.
 
-use super::buffers::Views;
-use super::document::{Accessor, Document, Sparse};
+use super::File;
+use super::document::{Accessor, Sparse};
 use crate::error::{Fault, Parsed, item};
-
-pub(super) struct Accessors<'a> {
-    pub document: &'a Document,
-    pub views: &'a Views<'a>,
-}
 
 /// Reads the number at the start of a slice that is long enough.
 type ReadNumber = fn(&[u8]) -> f64;
@@ -54,8 +49,8 @@ impl Items<'_> {
     }
 }
 
-impl Accessors<'_> {
-    pub(super) fn describe(&self, index: usize, user: &str) -> Parsed<&Accessor> {
+impl File<'_> {
+    pub(super) fn accessor(&self, index: usize, user: &str) -> Parsed<&Accessor> {
         item(&self.document.accessors, index, "accessor", user)
     }
 
@@ -74,7 +69,7 @@ impl Accessors<'_> {
         user: &str,
         cast: impl Fn(f64) -> T,
     ) -> Parsed<Vec<[T; N]>> {
-        let accessor = self.describe(index, user)?;
+        let accessor = self.accessor(index, user)?;
         let place = format!("{user}, accessor {index}");
         let shape = accessor.shape.as_str();
         let fits =

@@ -3,7 +3,7 @@
 use super::document::{Document, Meshopt};
 use super::meshopt;
 use crate::error::{Fault, Parsed, item};
-use crate::files::Neighbours;
+use crate::files::{Linked, Neighbours};
 use crate::limits;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
@@ -21,12 +21,6 @@ pub(super) struct Views<'a> {
     pub files: Vec<Option<PathBuf>>,
 }
 
-/// What a URI holds, and its file unless it is a data URI.
-pub(crate) struct Linked {
-    pub bytes: Vec<u8>,
-    pub file: Option<PathBuf>,
-}
-
 impl<'a> Views<'a> {
     pub(super) fn read(document: &Document, binary: &'a [u8], neighbours: &mut Neighbours) -> Parsed<Self> {
         let buffers = vec![Cow::Borrowed(&[][..]); document.buffers.len()];
@@ -35,11 +29,8 @@ impl<'a> Views<'a> {
         // A compressed file's fallback buffer need not exist, so each is read only when a view needs it.
         let mut is_read = vec![false; document.buffers.len()];
         let packed_views = document.buffer_views.iter().filter_map(|view| view.extensions.meshopt.as_ref());
-        limits::BYTES.validate(
-            packed_views
-                .map(|view| view.count.saturating_mul(view.byte_stride))
-                .fold(0, usize::saturating_add),
-        )?;
+        let unpacked_bytes = packed_views.map(|view| view.count.saturating_mul(view.byte_stride));
+        limits::BYTES.validate(unpacked_bytes.fold(0, usize::saturating_add))?;
         for (index, view) in document.buffer_views.iter().enumerate() {
             let place = format!("buffer view {index}");
             let packed = view.extensions.meshopt.as_ref();
@@ -49,12 +40,10 @@ impl<'a> Views<'a> {
                 });
             let uri = &item(&document.buffers, buffer, "buffer", &place)?.uri;
             if !std::mem::replace(&mut is_read[buffer], true) {
-                views.buffers[buffer] = match uri.as_deref() {
-                    None | Some("") => Cow::Borrowed(binary),
+                (views.buffers[buffer], files[buffer]) = match uri.as_deref() {
+                    None | Some("") => (Cow::Borrowed(binary), None),
                     Some(uri) => {
-                        let linked = read_uri(uri, neighbours)?;
-                        files[buffer] = linked.file;
-                        Cow::Owned(linked.bytes)
+                        read_uri(uri, neighbours).map(|linked| (linked.bytes.into(), linked.file))?
                     }
                 };
             }
@@ -96,21 +85,21 @@ pub(super) fn data_of(uri: &str) -> Option<&str> {
     uri.split_at_checked(5).filter(|(scheme, _)| scheme.eq_ignore_ascii_case("data:")).map(|(_, data)| data)
 }
 
+/// A URI's path, and the URI itself, since some exporters do not escape theirs.
+pub(super) fn spellings(uri: &str) -> [String; 2] {
+    [percent_decode_str(uri).decode_utf8_lossy().into_owned(), uri.to_owned()]
+}
+
 /// The bytes of a data URI or a local file.
 pub(super) fn read_uri(uri: &str, neighbours: &mut Neighbours) -> Parsed<Linked> {
-    let Some(data) = data_of(uri) else {
-        let (file, bytes) = neighbours.read(&[&percent_decode_str(uri).decode_utf8_lossy(), uri])?;
-        return Ok(Linked { bytes, file: Some(file) });
-    };
+    let Some(data) = data_of(uri) else { return neighbours.read(&spellings(uri)) };
     let (kind, payload) =
         data.split_once(',').ok_or_else(|| Fault::invalid("a data URI", "it has no comma"))?;
-    let mut payload: Vec<u8> = percent_decode_str(payload).collect();
-    if !kind.to_ascii_lowercase().ends_with("base64") {
-        return Ok(Linked { bytes: payload, file: None });
+    let mut bytes: Vec<u8> = percent_decode_str(payload).collect();
+    if kind.to_ascii_lowercase().ends_with("base64") {
+        bytes.retain(|byte| !byte.is_ascii_whitespace() && *byte != b'=');
+        let damaged = |_| Fault::invalid("a data URI", "it is truncated, or is not Base64");
+        bytes = STANDARD_NO_PAD.decode(bytes).map_err(damaged)?;
     }
-    payload.retain(|byte| !byte.is_ascii_whitespace() && *byte != b'=');
-    STANDARD_NO_PAD
-        .decode(payload)
-        .map(|bytes| Linked { bytes, file: None })
-        .map_err(|_| Fault::invalid("a data URI", "it is truncated, or is not Base64"))
+    Ok(Linked { bytes, file: None })
 }

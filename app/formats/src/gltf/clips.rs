@@ -1,22 +1,21 @@
 //! Animations.
 
-use super::accessors::Accessors;
+use super::File;
 use super::document::{Animation, Sampler};
 use crate::error::{Fault, Parsed, item};
-use crate::hierarchy::Hierarchy;
 use crate::{Rig, limits};
 use std::collections::BTreeSet;
 use tonus_core::{Clip, Curve, Interpolation, Keys, Track};
 
-pub(super) fn read(accessors: &Accessors, hierarchy: &Hierarchy, rig: &mut Rig) -> Parsed<()> {
-    let animations = &accessors.document.animations;
+pub(super) fn read(file: &File, rig: &mut Rig) -> Parsed<()> {
+    let animations = &file.document.animations;
     let mut keys = 0;
     for (index, animation) in animations.iter().enumerate() {
         let place = place(index, animation);
         for channel in &animation.channels {
             let sampler = item(&animation.samplers, channel.sampler, "sampler", &place)?;
-            let times = accessors.describe(sampler.input, &place)?.count;
-            let values = accessors.describe(sampler.output, &place)?.count;
+            let times = file.accessor(sampler.input, &place)?.count;
+            let values = file.accessor(sampler.output, &place)?.count;
             limits::KEYS
                 .spend(&mut keys, if channel.target.path == "weights" { times } else { times.max(values) })?;
         }
@@ -26,18 +25,18 @@ pub(super) fn read(accessors: &Accessors, hierarchy: &Hierarchy, rig: &mut Rig) 
         let (mut tracks, mut duration) = (Vec::new(), 0.0f32);
         for channel in &animation.channels {
             let sampler = &animation.samplers[channel.sampler];
-            let times = accessors.floats::<1>(sampler.input, &place)?.into_flattened();
+            let times = file.floats::<1>(sampler.input, &place)?.into_flattened();
             let Some(&end) = times.last() else { continue };
             if end.is_finite() {
                 duration = duration.max(end);
             }
-            let Some(bone) = channel.target.node.and_then(|node| hierarchy.bone(node)) else { continue };
+            let Some(bone) = channel.target.node.and_then(|node| file.hierarchy.bone(node)) else { continue };
             let path = channel.target.path.as_str();
             let place = format!("{place}, {path} of \"{}\"", rig.skeleton.names()[bone]);
             let keys = match path {
-                "translation" => Keys::Translation(curve(accessors, sampler, times, &place)?),
-                "rotation" => Keys::Rotation(curve(accessors, sampler, times, &place)?),
-                "scale" => Keys::Scale(curve(accessors, sampler, times, &place)?),
+                "translation" => Keys::Translation(curve(file, sampler, times, &place)?),
+                "rotation" => Keys::Rotation(curve(file, sampler, times, &place)?),
+                "scale" => Keys::Scale(curve(file, sampler, times, &place)?),
                 _ => continue,
             };
             tracks.push(Track { bone, keys });
@@ -66,13 +65,8 @@ fn place(index: usize, animation: &Animation) -> String {
         .map_or_else(|| format!("animation {index}"), |name| format!("animation \"{name}\""))
 }
 
-fn curve<const N: usize>(
-    accessors: &Accessors,
-    sampler: &Sampler,
-    times: Vec<f32>,
-    place: &str,
-) -> Parsed<Curve<N>> {
-    Curve::new(interpolation(sampler, place)?, times, accessors.floats(sampler.output, place)?)
+fn curve<const N: usize>(file: &File, sampler: &Sampler, times: Vec<f32>, place: &str) -> Parsed<Curve<N>> {
+    Curve::new(interpolation(sampler, place)?, times, file.floats(sampler.output, place)?)
         .map_err(|error| Fault::invalid(place, error))
 }
 

@@ -119,21 +119,18 @@ pub(crate) fn is_harmless(extension: &str) -> bool {
     HARMLESS_EXTENSIONS.iter().any(|prefix| extension.starts_with(prefix))
 }
 
-/// Parses a JSON chunk, without the padding that some exporters end it with.
-fn with_text<T>(json: &[u8], encoding: Encoding, parse: impl FnOnce(&str) -> Parsed<T>) -> Parsed<T> {
-    parse(text::decode(json, encoding)?.trim_end_matches(['\0', '\u{1a}']))
-}
-
-pub(crate) fn parse(json: &[u8], encoding: Encoding) -> Parsed<Document> {
-    with_text(json, encoding, parse_text)
-}
+/// What some exporters end their JSON with.
+const PADDING: [char; 2] = ['\0', '\u{1a}'];
 
 /// All of it, with nothing interpreted.
 pub(super) fn parse_whole(json: &[u8], encoding: Encoding) -> Parsed<Value> {
-    with_text(json, encoding, |text| text.parse().map_err(|error| syntax_fault(text, &error)))
+    let text = text::decode(json, encoding)?;
+    text.trim_end_matches(PADDING).parse().map_err(|error| syntax_fault(&text, &error))
 }
 
-fn parse_text(text: &str) -> Parsed<Document> {
+pub(super) fn parse(json: &[u8], encoding: Encoding) -> Parsed<Document> {
+    let text = text::decode(json, encoding)?;
+    let text = text.trim_end_matches(PADDING);
     let with_whole_numbers = |error: serde_json::Error| {
         let mut json = text.parse().ok().filter(|_| error.is_data());
         json.iter_mut().for_each(drop_zero_fractions);

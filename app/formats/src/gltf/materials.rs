@@ -1,11 +1,12 @@
 //! Materials and their colour textures. Nothing here is worth refusing a rig for.
 
-use super::buffers::{Linked, Views, data_of, read_uri};
+use super::File;
+use super::buffers::{data_of, read_uri};
 use super::document::{Document, present};
 use crate::error::{Fault, Parsed, item};
-use crate::files::Neighbours;
+use crate::files::{Linked, Neighbours};
 use crate::surface::share;
-use crate::{Image, Material, Rig, limits};
+use crate::{Material, Rig, limits};
 use glam::{Affine2, Vec2};
 use serde_json::Value;
 use std::collections::HashMap;
@@ -14,7 +15,8 @@ const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
 /// The renderer does not blend, so a blended material is cut out where it is nearly clear.
 const BLEND_CUTOFF: f32 = 0.1;
 
-pub(super) fn read(document: &Document, views: &Views, neighbours: &mut Neighbours, rig: &mut Rig) {
+pub(super) fn read(file: &File, neighbours: &mut Neighbours, rig: &mut Rig) {
+    let document = &file.document;
     let mut images: HashMap<Option<usize>, Option<usize>> = HashMap::new();
     let mut bytes = 0;
     for declared in &document.materials {
@@ -22,10 +24,8 @@ pub(super) fn read(document: &Document, views: &Views, neighbours: &mut Neighbou
             let source = document.textures.get(texture as usize).and_then(|texture| present(texture.source));
             *images.entry(source).or_insert_with(|| {
                 let name = image_name(document, source).unwrap_or_else(|| format!("#{texture}"));
-                let image = image_bytes(document, source, views, neighbours).and_then(|linked| {
-                    limits::BYTES.spend(&mut bytes, linked.bytes.len())?;
-                    Image::validated(name.clone(), linked.bytes, linked.file)
-                });
+                let image = image_bytes(file, source, neighbours)
+                    .and_then(|image| limits::BYTES.spend(&mut bytes, image.bytes.len()).map(|()| image));
                 rig.add_image(&name, image)
             })
         });
@@ -53,7 +53,8 @@ fn untextured(material: &Value) -> Material {
     // A factor that only scales a map which we do not read would turn the whole surface to metal, or light it up.
     let is_unlit = material["extensions"].get("KHR_materials_unlit").is_some();
     let is_dielectric = is_unlit || pbr.get("metallicRoughnessTexture").is_some();
-    let has_emissive_map = material.get("emissiveTexture").is_some();
+    let emissive =
+        if material.get("emissiveTexture").is_some() { &Value::Null } else { &material["emissiveFactor"] };
     let (color, metallic, roughness) = match material["extensions"].get(SPECULAR_GLOSSINESS) {
         Some(old) => (&old["diffuseFactor"], 0.0, 1.0 - number(&old["glossinessFactor"], 1.0)),
         None => (
@@ -68,11 +69,7 @@ fn untextured(material: &Value) -> Material {
         base_color_image: None,
         metallic: if is_dielectric { 0.0 } else { share(metallic) },
         roughness: share(roughness),
-        emissive: if has_emissive_map {
-            [0.0; 3]
-        } else {
-            numbers(&material["emissiveFactor"], 0.0).map(share)
-        },
+        emissive: numbers(emissive, 0.0).map(share),
         alpha_cutoff: match material["alphaMode"].as_str() {
             Some("MASK") => Some(share(number(&material["alphaCutoff"], 0.5))),
             Some("BLEND") => Some(BLEND_CUTOFF),
@@ -94,16 +91,11 @@ fn image_name(document: &Document, source: Option<usize>) -> Option<String> {
     image.name.as_ref().or(image.uri.as_ref().filter(|uri| data_of(uri).is_none())).cloned()
 }
 
-fn image_bytes(
-    document: &Document,
-    source: Option<usize>,
-    views: &Views,
-    neighbours: &mut Neighbours,
-) -> Parsed<Linked> {
+fn image_bytes(file: &File, source: Option<usize>, neighbours: &mut Neighbours) -> Parsed<Linked> {
     let absent = || Fault::invalid("its source", "there is no PNG or JPEG");
-    let image = item(&document.images, source.ok_or_else(absent)?, "image", "its source")?;
+    let image = item(&file.document.images, source.ok_or_else(absent)?, "image", "its source")?;
     match (image.buffer_view, &image.uri) {
-        (Some(view), _) => Ok(Linked { bytes: views.get(view, "its image")?.to_vec(), file: None }),
+        (Some(view), _) => Ok(Linked { bytes: file.views.get(view, "its image")?.to_vec(), file: None }),
         (None, Some(uri)) => read_uri(uri, neighbours),
         (None, None) => Err(absent()),
     }

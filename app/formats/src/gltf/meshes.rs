@@ -1,11 +1,9 @@
 //! Primitives and their skins.
 
-use super::accessors::Accessors;
 use super::document::{Node, Primitive, present};
 use super::draco::Decoded;
-use super::materials;
+use super::{File, materials};
 use crate::error::{Fault, Parsed, item};
-use crate::hierarchy::Hierarchy;
 use crate::surface::Influences;
 use crate::{Mesh, Rig, SkinJoint, limits};
 use glam::{Affine3A, Mat4};
@@ -18,7 +16,7 @@ const MOST_JOINT_SETS: usize = 8;
 
 /// One primitive, as one node shows it.
 struct Instance<'a> {
-    accessors: &'a Accessors<'a>,
+    file: &'a File<'a>,
     node: usize,
     primitive: &'a Primitive,
     skin: Option<usize>,
@@ -38,21 +36,16 @@ fn attribute(primitive: &Primitive, name: &str) -> Option<usize> {
     present(primitive.attributes.get(name).copied())
 }
 
-pub(super) fn read(
-    accessors: &Accessors,
-    hierarchy: &Hierarchy,
-    shown: &[bool],
-    rig: &mut Rig,
-) -> Parsed<()> {
-    for mut instance in instances(accessors, shown, &mut rig.warnings)? {
+pub(super) fn read(file: &File, rig: &mut Rig) -> Parsed<()> {
+    for mut instance in instances(file, &mut rig.warnings)? {
         if let Some(extension) = &instance.primitive.extensions.draco {
-            let bytes = accessors.views.get(extension.buffer_view, &instance.place)?;
+            let bytes = file.views.get(extension.buffer_view, &instance.place)?;
             let decoded =
                 Decoded::new(extension, bytes, instance.vertices, instance.triangles, &instance.place)?;
             instance.vertices = decoded.vertices();
             instance.draco = Some(decoded);
         }
-        let mesh = instance.read(hierarchy)?;
+        let mesh = instance.read()?;
         if !mesh.indices.is_empty() {
             rig.meshes.push(mesh);
         }
@@ -61,15 +54,11 @@ pub(super) fn read(
 }
 
 /// Everything that will be read, counted against the limits first.
-fn instances<'a>(
-    accessors: &'a Accessors,
-    shown: &[bool],
-    warnings: &mut Vec<String>,
-) -> Parsed<Vec<Instance<'a>>> {
-    let document = accessors.document;
+fn instances<'a>(file: &'a File, warnings: &mut Vec<String>) -> Parsed<Vec<Instance<'a>>> {
+    let document = &file.document;
     let (mut instances, mut has_lines) = (Vec::new(), false);
     let (mut all_primitives, mut all_vertices, mut all_triangles, mut all_joints) = (0, 0, 0, 0);
-    for (index, node) in document.nodes.iter().enumerate().filter(|(index, _)| shown[*index]) {
+    for (index, node) in document.nodes.iter().enumerate().filter(|(index, _)| file.scene.shown[*index]) {
         let Some(mesh) = node.mesh else { continue };
         let declared = item(&document.meshes, mesh, "mesh", format_args!("node {index}"))?;
         limits::MESHES.spend(&mut all_primitives, declared.primitives.len())?;
@@ -81,9 +70,9 @@ fn instances<'a>(
             let Some(positions) = attribute(primitive, "POSITION").filter(|_| mode >= TRIANGLES) else {
                 continue;
             };
-            let vertices = accessors.describe(positions, &place)?.count;
+            let vertices = file.accessor(positions, &place)?.count;
             let indices =
-                present(primitive.indices).map(|indices| accessors.describe(indices, &place)).transpose()?;
+                present(primitive.indices).map(|indices| file.accessor(indices, &place)).transpose()?;
             let corners = indices.map_or(vertices, |indices| indices.count);
             limits::VERTICES.spend(&mut all_vertices, vertices)?;
             let triangles = if mode == TRIANGLES { corners / 3 } else { corners };
@@ -95,7 +84,7 @@ fn instances<'a>(
                 limits::SKIN_JOINTS.spend(&mut all_joints, joints)?;
             }
             instances.push(Instance {
-                accessors,
+                file,
                 node: index,
                 primitive,
                 skin,
@@ -114,8 +103,8 @@ fn instances<'a>(
 }
 
 impl Instance<'_> {
-    fn read(&self, hierarchy: &Hierarchy) -> Parsed<Mesh> {
-        let document = self.accessors.document;
+    fn read(&self) -> Parsed<Mesh> {
+        let document = &self.file.document;
         let material = present(self.primitive.material);
         let declared =
             material.map(|index| item(&document.materials, index, "material", &self.place)).transpose()?;
@@ -132,10 +121,10 @@ impl Instance<'_> {
             ..Mesh::default()
         };
         if let Some(skin) = self.skin {
-            mesh.skin = self.skin_joints(skin, hierarchy)?;
+            mesh.skin = self.skin_joints(skin)?;
             mesh.set_influences(self.influences(&mesh.skin)?.into_iter().map(|vertex| vertex.normalised()));
         } else {
-            mesh.skin_rigidly(hierarchy.anchor(self.node).ok_or(Fault::NoSkeleton)?);
+            mesh.skin_rigidly(self.file.hierarchy.anchor(self.node).ok_or(Fault::NoSkeleton)?);
         }
         mesh.finish()?;
         Ok(mesh)
@@ -145,7 +134,7 @@ impl Instance<'_> {
     fn values<const N: usize>(&self, name: &str) -> Parsed<Vec<[f32; N]>> {
         let Some(index) = attribute(self.primitive, name) else { return Ok(Vec::new()) };
         let place = format!("{}, {name}", self.place);
-        let accessor = self.accessors.describe(index, &place)?;
+        let accessor = self.file.accessor(index, &place)?;
         if let Some(draco) = &self.draco
             && let Some(values) = draco.values(name, accessor, &place)?
         {
@@ -153,12 +142,12 @@ impl Instance<'_> {
         }
         let reason = format_args!("it has {} values for {} vertices", accessor.count, self.vertices);
         Fault::unless(accessor.count == self.vertices, &place, reason)?;
-        self.accessors.floats(index, &place)
+        self.file.floats(index, &place)
     }
 
     fn colors(&self) -> Parsed<Vec<[f32; 4]>> {
-        let accessor = attribute(self.primitive, "COLOR_0")
-            .and_then(|index| self.accessors.document.accessors.get(index));
+        let accessor =
+            attribute(self.primitive, "COLOR_0").and_then(|index| self.file.document.accessors.get(index));
         if accessor.is_some_and(|accessor| accessor.shape == "VEC3") {
             return Ok(self.values("COLOR_0")?.into_iter().map(|[r, g, b]| [r, g, b, 1.0]).collect());
         }
@@ -170,7 +159,7 @@ impl Instance<'_> {
             return Ok(draco.indices());
         }
         let mut corners = match present(self.primitive.indices) {
-            Some(indices) => self.accessors.integers(indices, &self.place)?,
+            Some(indices) => self.file.integers(indices, &self.place)?,
             None => (0..self.vertices as u32).collect(),
         };
         let runs = corners.windows(3);
@@ -187,13 +176,13 @@ impl Instance<'_> {
         })
     }
 
-    fn skin_joints(&self, index: usize, hierarchy: &Hierarchy) -> Parsed<Vec<SkinJoint>> {
-        let skin = &self.accessors.document.skins[index];
+    fn skin_joints(&self, index: usize) -> Parsed<Vec<SkinJoint>> {
+        let skin = &self.file.document.skins[index];
         let place = format!("skin {index}");
         let matrices = match skin.inverse_bind_matrices {
             Some(accessor) => {
-                limits::BONES.validate(self.accessors.describe(accessor, &place)?.count)?;
-                self.accessors.floats::<16>(accessor, &place)?
+                limits::BONES.validate(self.file.accessor(accessor, &place)?.count)?;
+                self.file.floats::<16>(accessor, &place)?
             }
             None => vec![Mat4::IDENTITY.to_cols_array(); skin.joints.len()],
         };
@@ -202,7 +191,7 @@ impl Instance<'_> {
         Fault::unless(joints > 0 && found >= joints, place, reason)?;
         let joint = |(&node, matrix)| {
             let bone_from_mesh = Affine3A::from_mat4(Mat4::from_cols_array(matrix));
-            Ok(SkinJoint { bone: hierarchy.bone(node).ok_or(Fault::NoSkeleton)?, bone_from_mesh })
+            Ok(SkinJoint { bone: self.file.hierarchy.bone(node).ok_or(Fault::NoSkeleton)?, bone_from_mesh })
         };
         skin.joints.iter().zip(&matrices).map(joint).collect()
     }

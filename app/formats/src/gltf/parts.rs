@@ -1,10 +1,10 @@
 //! A glTF file taken apart with nothing interpreted, so that it can be put together again.
 
-use super::buffers::{Linked, Views, read_uri};
-use super::{container, document, humanoid, nodes};
+use super::buffers::read_uri;
+use super::{File, container, document};
 use crate::error::Parsed;
-use crate::files::Neighbours;
-use crate::{Encoding, hierarchy, limits};
+use crate::files::{Linked, Neighbours};
+use crate::{Encoding, limits};
 use serde_json::Value;
 use std::path::PathBuf;
 use tonus_core::{Skeleton, Transform};
@@ -35,10 +35,8 @@ pub(crate) struct ViewBytes {
 
 impl Parts {
     pub(crate) fn read(bytes: &[u8], encoding: Encoding, neighbours: &mut Neighbours) -> Parsed<Self> {
-        let (json, binary) = container::split(bytes)?;
-        let document = document::parse(json, encoding)?;
-        let scene = nodes::read(&document, &humanoid::roles(&document)?)?;
-        let (rig, hierarchy) = hierarchy::build(&scene.nodes, scene.placement)?;
+        let (rig, File { document, scene, hierarchy, views: stored }) =
+            File::open(bytes, encoding, neighbours)?;
         let mut nodes = vec![0; rig.skeleton.bone_count()];
         for node in 0..scene.nodes.len() {
             hierarchy.bone(node).into_iter().for_each(|bone| nodes[bone] = node);
@@ -47,8 +45,7 @@ impl Parts {
         // Every other ancestor of a bone is a bone.
         let placement_node = document.nodes.iter().position(|node| node.children.contains(&nodes[0]));
 
-        let (stored, mut total) = (Views::read(&document, binary, neighbours)?, 0);
-        let mut views = Vec::new();
+        let (mut views, mut total) = (Vec::new(), 0);
         for (index, view) in document.buffer_views.iter().enumerate() {
             let plain = stored.get(index, "its buffer views")?;
             limits::BYTES.spend(&mut total, plain.len())?;
@@ -59,7 +56,7 @@ impl Parts {
             document.images.iter().map(|image| image.uri.as_ref().filter(|_| image.buffer_view.is_none()));
         let linked_images = uris.map(|uri| Some(read_uri(uri?, neighbours))).collect();
 
-        let json = document::parse_whole(json, encoding)?;
+        let json = document::parse_whole(container::split(bytes)?.0, encoding)?;
         Ok(Self { json, skeleton: rig.skeleton, nodes, rests, placement_node, views, linked_images })
     }
 }

@@ -1,7 +1,6 @@
 //! The spring bones of VRM 0.x and VRM 1.0.
 
-use super::document::Document;
-use crate::hierarchy::Hierarchy;
+use super::File;
 use crate::{Rig, SpringBone};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -9,7 +8,7 @@ use std::collections::BTreeMap;
 /// Far beyond the sliders of any VRM tool, which end at 4.
 const STRONGEST: f64 = 1000.0;
 
-pub(super) fn read(document: &Document, hierarchy: &Hierarchy, rig: &mut Rig) {
+pub(super) fn read(File { document, hierarchy, .. }: &File, rig: &mut Rig) {
     let (mut springs, mut strays) = (BTreeMap::new(), 0);
     let mut bone_of = |node: &Value| {
         let bone = node.as_u64().and_then(|node| hierarchy.bone(usize::try_from(node).ok()?));

@@ -1,14 +1,11 @@
 //! The channels of an animation that move no bone, and its extras.
 
-use super::accessors::Accessors;
-use super::buffers::Views;
 use super::document::{self, Channel, Sampler};
-use super::{clips, container, humanoid, nodes};
+use super::{File, clips};
 use crate::error::{Fault, Parsed};
 use crate::files::Neighbours;
-use crate::hierarchy::{self, Hierarchy, Node};
 use crate::unsimulated::{Kind, OtherKeys, OtherTrack, Subject, Unsimulated, VrmRole};
-use crate::{Rig, limits};
+use crate::{Fence, Rig, limits};
 use serde_json::Value;
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -19,27 +16,20 @@ pub(crate) const VRM_ANIMATION: &str = "VRMC_vrm_animation";
 const NODE_PATHS: [&str; 4] = ["translation", "rotation", "scale", "weights"];
 const UNSIGNED_BYTE: u32 = 5121;
 
-/// `admit` is asked about each other file that holds keys of the `wanted` animations.
+/// Of the `wanted` animations of the file at `path`, whose content is `bytes`.
 pub(crate) fn read(
     bytes: &[u8],
     rig: &Rig,
+    path: &Path,
     wanted: &[usize],
-    neighbours: &mut Neighbours,
-    mut admit: impl FnMut(&Path) -> Parsed<()>,
+    fence: &mut Fence,
 ) -> Parsed<Vec<Unsimulated>> {
-    let (json, binary) = container::split(bytes)?;
-    let document = document::parse(json, rig.encoding)?;
-    let scene = nodes::read(&document, &humanoid::roles(&document)?)?;
-    let (_, hierarchy) = hierarchy::build(&scene.nodes, scene.placement)?;
-    let views = Views::read(&document, binary, neighbours)?;
-    let accessors = Accessors { document: &document, views: &views };
-    let mut reader = Reader { accessors: &accessors, nodes: &scene.nodes, hierarchy: &hierarchy, keys: 0 };
+    let (_, file) = File::open(bytes, rig.encoding, &mut Neighbours::of(path))?;
+    let File { document, views, .. } = &file;
+    let mut reader = Reader { file: &file, keys: 0 };
     let read_one = |&index: &usize| {
-        let is_same = |animation: &&document::Animation| {
-            rig.clips
-                .get(index)
-                .is_some_and(|clip| clip.name() == animation.name.as_deref().unwrap_or_default())
-        };
+        let name = rig.clips.get(index).map(|clip| clip.name());
+        let is_same = |it: &&document::Animation| name == Some(it.name.as_deref().unwrap_or_default());
         let animation = document.animations.get(index).filter(is_same).ok_or(Fault::Changed)?;
         let keys = animation.samplers.iter().flat_map(|sampler| [sampler.input, sampler.output]);
         let key_views = keys.filter_map(|accessor| document.accessors.get(accessor)).flat_map(|accessor| {
@@ -48,7 +38,7 @@ pub(crate) fn read(
             sparse.chain(accessor.buffer_view)
         });
         let files: BTreeSet<&Path> = key_views.filter_map(|view| views.files.get(view)?.as_deref()).collect();
-        files.into_iter().try_for_each(&mut admit)?;
+        files.into_iter().try_for_each(|source| fence.admit(source, path, || false))?;
 
         let mut clip = Unsimulated { extras: animation.extras.clone(), ..Unsimulated::default() };
         if let Some(extras) = clip.extras.as_object_mut() {
@@ -70,9 +60,7 @@ pub(crate) fn read(
 }
 
 struct Reader<'a> {
-    accessors: &'a Accessors<'a>,
-    nodes: &'a [Node],
-    hierarchy: &'a Hierarchy,
+    file: &'a File<'a>,
     /// Read so far.
     keys: usize,
 }
@@ -88,9 +76,9 @@ impl Reader<'_> {
         };
         let direct = target.node.zip(NODE_PATHS.into_iter().find(|known| *known == target.path));
         let (subject, kind) = match (direct.or(pointer.and_then(pointed)), pointer) {
-            (Some((node, path)), _) if node < self.nodes.len() => {
+            (Some((node, path)), _) if node < self.file.scene.nodes.len() => {
                 let subject = self.subject(node, path);
-                if path != "weights" && self.hierarchy.bone(node).is_some() {
+                if path != "weights" && self.file.hierarchy.bone(node).is_some() {
                     return direct
                         .map(|_| None)
                         .ok_or(format!("{subject} (a pointer to a bone is not read)"));
@@ -108,7 +96,7 @@ impl Reader<'_> {
     }
 
     fn subject(&self, node: usize, path: &str) -> Subject {
-        let document = self.accessors.document;
+        let document = &self.file.document;
         let mesh = document.nodes[node].mesh.and_then(|mesh| document.meshes.get(mesh));
         let vrm = &document.extensions[VRM_ANIMATION];
         let expressions = ["preset", "custom"].into_iter().flat_map(|group| {
@@ -119,11 +107,14 @@ impl Reader<'_> {
             expressions.chain([(vec!["lookAt"], &vrm["lookAt"])]).find(|(_, role)| role["node"] == node);
         Subject::Node {
             index: Some(node),
-            name: self.nodes[node].name.clone(),
+            name: self.file.scene.nodes[node].name.clone(),
             path: path.to_owned(),
             morph_names: mesh.map_or(Value::Null, |mesh| mesh.extras["targetNames"].clone()),
-            vrm_role: vrm_role.map(|(way, role)| {
-                Box::new(VrmRole { way: way.into_iter().map(str::to_owned).collect(), object: role.clone() })
+            vrm_role: vrm_role.map(|(path, role)| {
+                Box::new(VrmRole {
+                    path: path.into_iter().map(str::to_owned).collect(),
+                    object: role.clone(),
+                })
             }),
         }
     }
@@ -131,20 +122,20 @@ impl Reader<'_> {
     /// With no `kind`, the accessor's type decides it. `None` if the times and the values do not fit.
     fn keys(&mut self, sampler: &Sampler, kind: Option<Kind>) -> Parsed<Option<OtherKeys>> {
         const PLACE: &str = "a track";
-        let (accessors, output) = (self.accessors, self.accessors.describe(sampler.output, PLACE)?);
+        let output = self.file.accessor(sampler.output, PLACE)?;
         limits::KEYS
-            .spend(&mut self.keys, output.count.max(accessors.describe(sampler.input, PLACE)?.count))?;
+            .spend(&mut self.keys, output.count.max(self.file.accessor(sampler.input, PLACE)?.count))?;
         let is_switch = output.component_type == UNSIGNED_BYTE && !output.normalized;
         let (own_kind, values) = match output.shape.as_str() {
-            "VEC2" => (Kind::Vector, accessors.floats::<2>(sampler.output, PLACE)?.into_flattened()),
-            "VEC3" => (Kind::Vector, accessors.floats::<3>(sampler.output, PLACE)?.into_flattened()),
-            "VEC4" => (Kind::Vector, accessors.floats::<4>(sampler.output, PLACE)?.into_flattened()),
+            "VEC2" => (Kind::Vector, self.file.floats::<2>(sampler.output, PLACE)?.into_flattened()),
+            "VEC3" => (Kind::Vector, self.file.floats::<3>(sampler.output, PLACE)?.into_flattened()),
+            "VEC4" => (Kind::Vector, self.file.floats::<4>(sampler.output, PLACE)?.into_flattened()),
             _ => {
                 let kind = if is_switch { Kind::Switch } else { Kind::List };
-                (kind, accessors.floats::<1>(sampler.output, PLACE)?.into_flattened())
+                (kind, self.file.floats::<1>(sampler.output, PLACE)?.into_flattened())
             }
         };
-        let times = accessors.floats::<1>(sampler.input, PLACE)?.into_flattened();
+        let times = self.file.floats::<1>(sampler.input, PLACE)?.into_flattened();
         let interpolation = clips::interpolation(sampler, PLACE)?;
         let items = times.len() * if interpolation == Interpolation::Cubic { 3 } else { 1 };
         let width = values.len().checked_div(items).unwrap_or(0);
@@ -157,12 +148,7 @@ impl Reader<'_> {
             && width * items == values.len()
             && times.is_sorted()
             && times.iter().chain(&values).all(|number| number.is_finite());
-        Ok(is_valid.then(|| OtherKeys {
-            kind: kind.unwrap_or(own_kind),
-            interpolation,
-            times,
-            values,
-            width,
-        }))
+        let kind = kind.unwrap_or(own_kind);
+        Ok(is_valid.then_some(OtherKeys { kind, interpolation, times, values, width }))
     }
 }

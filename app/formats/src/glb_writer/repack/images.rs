@@ -2,9 +2,9 @@
 
 use super::references::{self, Numbering};
 use crate::error::{Fault, Parsed};
+use crate::files::Linked;
 use crate::glb_writer::binary::Binary;
-use crate::glb_writer::tree::{member, put, remove, take};
-use crate::gltf::buffers::Linked;
+use crate::glb_writer::tree::{find, member, put, remove, take};
 use crate::limits;
 use serde_json::{Value, json};
 use std::io::Cursor;
@@ -33,8 +33,8 @@ pub(super) fn used(
     let mut images: Vec<Image> = take(json, "images").into_iter().zip(linked).collect();
     let mut textures = take(json, "textures");
     let unused_textures = numbering.drop_unused(&mut textures, references::to_textures(json), || json!({}));
-    let mut to_images = references::to_thumbnail_image(json);
-    to_images.extend(textures.iter_mut().flat_map(references::images_of_texture));
+    let mut to_images = find(json, references::TO_THUMBNAIL_IMAGE);
+    to_images.extend(textures.iter_mut().flat_map(|it| find(it, references::TO_IMAGES_OF_TEXTURE)));
     let unused = numbering.drop_unused(&mut images, to_images, || (json!({"uri": BLANK}), None));
     put(json, "textures", textures);
     (images, unused.len() + unused_textures.len())
@@ -111,25 +111,19 @@ fn end_of_jpeg(bytes: &[u8]) -> Option<usize> {
 
 /// Whether a PNG or a JPEG decodes, and nothing follows it. Tonus has no decoder for the other kinds, whose headers must state their length.
 pub(super) fn is_valid(bytes: &[u8]) -> bool {
-    let number = |at: usize, width: usize, is_big_endian: bool| {
-        let mut digits = bytes.get(at..at.checked_add(width)?)?.to_vec();
-        if !is_big_endian {
-            digits.reverse();
-        }
-        digits.into_iter().try_fold(0usize, |sum, digit| sum.checked_mul(256)?.checked_add(digit.into()))
-    };
+    let little = |at: usize| Some(u64::from_le_bytes(*bytes.get(at..)?.first_chunk()?));
+    let big = |at: usize| Some(u32::from_be_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
     match kind_of(bytes) {
         None => false,
-        Some("image/webp") => bytes.starts_with(b"RIFF") && number(4, 4, false) == Some(bytes.len() - 8),
+        Some("image/webp") => {
+            bytes.starts_with(b"RIFF") && bytes[4..8] == (bytes.len() as u32 - 8).to_le_bytes()
+        }
         // The first level in the index is the last in the file.
         Some("image/ktx2") => {
-            number(80, 8, false)
-                .zip(number(88, 8, false))
-                .and_then(|(start, length)| start.checked_add(length))
-                == Some(bytes.len())
+            little(80).and_then(|start| start.checked_add(little(88)?)) == Some(bytes.len() as u64)
         }
         Some("image/avif") => {
-            let next_box = |&at: &usize| at.checked_add(number(at, 4, true).filter(|length| *length >= 8)?);
+            let next_box = |&at: &usize| at.checked_add(big(at).filter(|length| *length >= 8)?);
             std::iter::successors(Some(0), next_box).last() == Some(bytes.len())
         }
         Some(_) if end_of(bytes) != Some(bytes.len()) => false,

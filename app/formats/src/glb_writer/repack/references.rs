@@ -14,8 +14,20 @@ const KNOWN_EXTENSIONS: [&str; 6] = [
     "KHR_xmp",
     "MSFT_lod",
 ];
-const VRM_0_THUMBNAIL: &[&str] = &["extensions", "VRM", "meta", "texture"];
-const VRM_1_THUMBNAIL: &[&str] = &["extensions", "VRMC_vrm", "meta", "thumbnailImage"];
+
+// Paths for `find` to what holds an index: from the document, and last from a texture.
+pub(super) const TO_ACCESSORS: &[&str] = &[
+    "meshes/*/primitives/*/attributes/*",
+    "meshes/*/primitives/*/indices",
+    "meshes/*/primitives/*/targets/*/*",
+    "meshes/*/primitives/*/extensions/CESIUM_primitive_outline/indices",
+    "nodes/*/extensions/EXT_mesh_gpu_instancing/attributes/*",
+    "skins/*/inverseBindMatrices",
+];
+pub(super) const TO_DRACO_VIEWS: &[&str] =
+    &["meshes/*/primitives/*/extensions/KHR_draco_mesh_compression/bufferView"];
+pub(super) const TO_THUMBNAIL_IMAGE: &[&str] = &["extensions/VRMC_vrm/meta/thumbnailImage"];
+pub(super) const TO_IMAGES_OF_TEXTURE: &[&str] = &["source", "extensions/*/source"];
 
 /// What becomes of the indices of a list's items when some of them go.
 #[derive(Clone, Copy, PartialEq)]
@@ -57,40 +69,12 @@ pub(super) fn unknown_extensions(json: &Value) -> Vec<String> {
     used.filter(|name| !is_known(name)).map(str::to_owned).collect()
 }
 
-pub(super) fn to_accessors(json: &mut Value) -> Vec<&mut Value> {
-    find(
-        json,
-        &[
-            &["meshes", "*", "primitives", "*", "attributes", "*"],
-            &["meshes", "*", "primitives", "*", "indices"],
-            &["meshes", "*", "primitives", "*", "targets", "*", "*"],
-            &["meshes", "*", "primitives", "*", "extensions", "CESIUM_primitive_outline", "indices"],
-            &["nodes", "*", "extensions", "EXT_mesh_gpu_instancing", "attributes", "*"],
-            &["skins", "*", "inverseBindMatrices"],
-        ],
-    )
-}
-
-pub(super) fn to_draco_views(json: &mut Value) -> Vec<&mut Value> {
-    find(
-        json,
-        &[&["meshes", "*", "primitives", "*", "extensions", "KHR_draco_mesh_compression", "bufferView"]],
-    )
-}
-
-pub(super) fn views_of_accessor(accessor: &mut Value) -> Vec<&mut Value> {
-    find(accessor, &[&["bufferView"], &["sparse", "*", "bufferView"]])
-}
-
 /// Those of materials, then that of a VRM's thumbnail.
 pub(super) fn to_textures<'a>(json: &'a mut Value) -> Vec<&'a mut Value> {
     let Some(members) = json.as_object_mut() else { return Vec::new() };
     let within = |(name, value): (&String, &'a mut Value)| match name.as_str() {
         "materials" => texture_slots(value),
-        "extensions" => find(
-            value,
-            &[&["VRM", "materialProperties", "*", "textureProperties", "*"], &VRM_0_THUMBNAIL[1..]],
-        ),
+        "extensions" => find(value, &["VRM/materialProperties/*/textureProperties/*", "VRM/meta/texture"]),
         _ => Vec::new(),
     };
     members.iter_mut().flat_map(within).collect()
@@ -100,7 +84,7 @@ pub(super) fn to_textures<'a>(json: &'a mut Value) -> Vec<&'a mut Value> {
 fn texture_slots<'a>(value: &'a mut Value) -> Vec<&'a mut Value> {
     let within = |(name, child): (&String, &'a mut Value)| {
         if name.to_lowercase().contains("texture") && child.get("index").is_some() {
-            find(child, &[&["index"]])
+            find(child, &["index"])
         } else if name == "extras" {
             Vec::new()
         } else {
@@ -114,24 +98,15 @@ fn texture_slots<'a>(value: &'a mut Value) -> Vec<&'a mut Value> {
     }
 }
 
-pub(super) fn images_of_texture(texture: &mut Value) -> Vec<&mut Value> {
-    find(texture, &[&["source"], &["extensions", "*", "source"]])
-}
-
-pub(super) fn to_thumbnail_image(json: &mut Value) -> Vec<&mut Value> {
-    find(json, &[VRM_1_THUMBNAIL])
-}
-
 /// The image of a VRM's thumbnail, unless a material uses it too.
 pub(super) fn thumbnail_alone(json: &mut Value) -> Option<usize> {
-    let first = |found: Vec<&mut Value>| index(found.first()?);
-    let own_texture = first(find(json, &[VRM_0_THUMBNAIL]));
+    let own_texture = index(&json["extensions"]["VRM"]["meta"]["texture"]);
     let mut textures: Vec<usize> = to_textures(json).into_iter().filter_map(|it| index(it)).collect();
     if let Some(at) = textures.iter().position(|&texture| Some(texture) == own_texture) {
         textures.swap_remove(at);
     }
     let image_of = |texture: usize| index(&json["textures"][texture]["source"]);
     let in_materials: Vec<usize> = textures.into_iter().filter_map(image_of).collect();
-    let thumbnail = own_texture.and_then(image_of).or_else(|| first(to_thumbnail_image(json)));
+    let thumbnail = own_texture.and_then(image_of).or_else(|| index(find(json, TO_THUMBNAIL_IMAGE).first()?));
     thumbnail.filter(|image| !in_materials.contains(image))
 }

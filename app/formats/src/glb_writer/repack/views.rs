@@ -62,18 +62,15 @@ pub(super) fn store(
             locate(&mut view, 0, binary.append(&plain));
         }
         if let Some(offset) = packed.map(|packed| binary.append(&packed)) {
-            let extensions = find(&mut view, &[&["extensions", MESHOPT[0]], &["extensions", MESHOPT[1]]]);
+            let extensions = find(member(&mut view, "extensions"), &MESHOPT);
             extensions.into_iter().for_each(|extension| locate(extension, 0, offset));
         }
         binary.views.push(view);
     }
     put(json, "buffers", vec![json!({})]);
     if let Some(name) = required.filter(|_| fallback_bytes > 0) {
-        push(
-            json,
-            "buffers",
-            json!({"byteLength": fallback_bytes, "extensions": {name: {"fallback": true}}}),
-        );
+        let fallback = json!({"byteLength": fallback_bytes, "extensions": {name: {"fallback": true}}});
+        push(json, "buffers", fallback);
     }
 }
 
