@@ -41,8 +41,8 @@ pub const RIGHT_GRIP: [f32; 3] = [-0.088, -0.028, 0.0];
 /// A 1.8 m humanoid in a T pose, whose bones have VRM names.
 ///
 /// Its clips are `idle`, `walk`, `run`, `punch`, `death`, `swing`, `pulled`, `hang`, `slide`, `climb`, `headwind`,
-/// `rope`, `monkey_bars`, `beam`, `get_up_back` and `get_up_front`. All are loops in place but `punch`, `death` and
-/// `swing`, which start on the first frame of `idle`, and the last two, which end on it.
+/// `rope`, `monkey_bars`, `beam`, `get_up_back`, `get_up_front`, `pistols` and `damage`. All are loops in place but
+/// `punch`, `death`, `swing` and `damage`, which start on the first frame of `idle`, and the get-ups, which end on it.
 pub fn mannequin() -> Rig {
     let armature = bones::armature();
     let mut sculpture = Sculpture::new(&armature);

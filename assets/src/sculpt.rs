@@ -10,7 +10,7 @@ use crate::spline::ease;
 use glam::{Affine3A, Vec3};
 use grid::Grid;
 use tonus_core::Clip;
-use tonus_formats::{MAX_INFLUENCES, Material, Mesh, Rig, SkinJoint};
+use tonus_formats::{Influences, Material, Mesh, Rig, SkinJoint, smooth_normals};
 
 /// The materials that all the characters share. None is orange, which is the ghost's colour.
 #[derive(Clone, Copy)]
@@ -25,19 +25,13 @@ impl Finish {
     const ALL: [Self; 4] = [Self::Shell, Self::Joint, Self::Visor, Self::Accent];
 
     fn material(self) -> Material {
-        let (name, [red, green, blue], roughness, emissive) = match self {
-            Self::Shell => ("shell", [0.66, 0.635, 0.59], 0.45, [0.0; 3]),
-            Self::Joint => ("joint", [0.055, 0.068, 0.09], 0.6, [0.0; 3]),
-            Self::Visor => ("visor", [0.012, 0.018, 0.03], 0.22, [0.0; 3]),
-            Self::Accent => ("accent", [0.05, 0.5, 0.7], 0.35, [0.02, 0.3, 0.45]),
+        let (name, base_color, roughness, emissive) = match self {
+            Self::Shell => ("shell", [0.66, 0.635, 0.59, 1.0], 0.45, [0.0; 3]),
+            Self::Joint => ("joint", [0.055, 0.068, 0.09, 1.0], 0.6, [0.0; 3]),
+            Self::Visor => ("visor", [0.012, 0.018, 0.03, 1.0], 0.22, [0.0; 3]),
+            Self::Accent => ("accent", [0.05, 0.5, 0.7, 1.0], 0.35, [0.02, 0.3, 0.45]),
         };
-        Material {
-            name: name.into(),
-            base_color: [red, green, blue, 1.0],
-            roughness,
-            emissive,
-            ..Material::default()
-        }
+        Material { name: name.into(), base_color, roughness, emissive, ..Material::default() }
     }
 }
 
@@ -111,21 +105,21 @@ impl<'a> Sculpture<'a> {
         let names = [skinning.first].into_iter().chain(skinning.handovers.iter().map(|handover| handover.0));
         let bones: Vec<u16> = names.map(|name| self.armature.bone_on(side, name) as u16).collect();
         let mesh = &mut self.meshes[finish as usize];
-        let first = mesh.positions.len();
-        for (&point, normal) in part.points.iter().zip(part.normals()) {
-            let mut influences: Vec<(u16, f32)> =
-                bones.iter().copied().zip(skinning.weights(point)).collect();
-            influences.retain(|influence| influence.1 > 0.0);
-            influences.sort_by(|a, b| b.1.total_cmp(&a.1));
-            influences.resize(MAX_INFLUENCES, (0, 0.0));
-            mesh.positions.push(side.point(point).into());
-            mesh.normals.push(side.point(normal).into());
-            mesh.joints.push(std::array::from_fn(|slot| influences[slot].0));
-            mesh.weights.push(std::array::from_fn(|slot| influences[slot].1));
+        let first = mesh.positions.len() as u32;
+        let normals = smooth_normals(&part.points, part.triangles.as_flattened());
+        for (&point, normal) in part.points.iter().zip(normals) {
+            let mut influences = Influences::default();
+            for (&bone, weight) in bones.iter().zip(skinning.weights(point.into())) {
+                influences.add(bone, weight);
+            }
+            mesh.positions.push(side.point(point.into()).into());
+            mesh.normals.push(side.point(normal.into()).into());
+            mesh.joints.push(influences.joints);
+            mesh.weights.push(influences.weights);
         }
         for &[a, b, c] in &part.triangles {
             let corners = if side == Side::Left { [a, b, c] } else { [a, c, b] };
-            mesh.indices.extend(corners.map(|corner| (first + corner) as u32));
+            mesh.indices.extend(corners.map(|corner| first + corner));
         }
     }
 

@@ -69,6 +69,11 @@ pub(crate) fn cycle<const N: usize>(phase: f32, keys: &[(f32, [f32; N])]) -> [f3
     sample(phase, keys, Ends::Cyclic)
 }
 
+/// The same for one number.
+pub(crate) fn cycle_one<const KEYS: usize>(phase: f32, keys: [(f32, f32); KEYS]) -> f32 {
+    cycle(phase, &keys.map(|(place, value)| (place, [value])))[0]
+}
+
 /// A cosine of period 1 that is highest at the phase `peak`.
 pub(crate) fn wave(phase: f32, peak: f32) -> f32 {
     (TAU * (phase - peak)).cos()

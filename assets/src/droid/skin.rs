@@ -46,20 +46,10 @@ fn trunk(skin: &mut Sculpture) {
         &[ring([0.0, 0.172, 0.002], 0.051, 0.048), ring([0.0, 0.2, 0.002], 0.05, 0.046)],
     );
     skin.add(Shell, &spine, &body.grid(24, 2, 5));
-    skin.add(
-        Accent,
-        &spine,
-        &body.panel(&Panel { height: 0.0015, ..Panel::new([0.0, 0.195], [16.0, 0.004]) }, 14, 2),
-    );
-    skin.add(
-        Joint,
-        &spine,
-        &body.panel(
-            &Panel { squareness: 4.0, height: 0.008, ..Panel::new([180.0, 0.196], [32.0, 0.018]) },
-            20,
-            3,
-        ),
-    );
+    let lamp = Panel { height: 0.0015, ..Panel::new([0.0, 0.195], [16.0, 0.004]) };
+    skin.add(Accent, &spine, &body.panel(&lamp, 14, 2));
+    let battery = Panel { squareness: 4.0, height: 0.008, ..Panel::new([180.0, 0.196], [32.0, 0.018]) };
+    skin.add(Joint, &spine, &body.panel(&battery, 20, 3));
     let belly = Loft::upright([0.04, 0.02], &[ring([0.0, 0.163, 0.002], 0.046, 0.043)]);
     skin.add(Joint, &Skinning::along(Vec3::Y, "hips").then("spine", 0.155, 0.185), &belly.grid(20, 0, 5));
 }
@@ -69,11 +59,8 @@ fn legs(skin: &mut Sculpture) {
     let (upper, lower) = (Skinning::rigid("leftUpperLeg"), Skinning::rigid("leftLowerLeg"));
     let thigh = [ring([x, 0.1, 0.016], 0.012, 0.015), ring([x + 0.002, 0.148, 0.001], 0.016, 0.024)];
     skin.pair(Shell, &upper, &Loft::upright([0.006, 0.023], &thigh).grid(14, 2, 4));
-    skin.pair(
-        Joint,
-        &upper,
-        &Loft::rod(([0.03, HIP[1], 0.0], 0.012), ([x + 0.009, HIP[1], 0.0], 0.012)).grid(12, 1, 3),
-    );
+    let axle = Loft::rod(([0.03, HIP[1], 0.0], 0.012), ([x + 0.009, HIP[1], 0.0], 0.012));
+    skin.pair(Joint, &upper, &axle.grid(12, 1, 3));
     skin.pair(Joint, &lower, &Loft::ball(KNEE, 0.0145).grid(12, 0, 3));
     let shin = [ring([x, 0.038, 0.004], 0.015, 0.017), ring([x, 0.075, 0.016], 0.012, 0.013)];
     skin.pair(Shell, &lower, &Loft::upright([0.005; 2], &shin).grid(14, 2, 2));

@@ -32,11 +32,8 @@ fn head(skin: &mut Sculpture) {
     let gaze =
         Panel { sweep: 0.003, height: 0.0048, squareness: 4.0, ..Panel::new([0.0, 1.692], [40.0, 0.003]) };
     skin.add(Accent, &head, &skull.panel(&gaze, 20, 2));
-    skin.pair(
-        Joint,
-        &head,
-        &skull.panel(&Panel { squareness: 2.0, ..Panel::new([101.0, 1.678], [12.0, 0.021]) }, 14, 1),
-    );
+    let ear = Panel { squareness: 2.0, ..Panel::new([101.0, 1.678], [12.0, 0.021]) };
+    skin.pair(Joint, &head, &skull.panel(&ear, 14, 1));
 
     let neck = Loft::upright(
         [0.01; 2],
@@ -70,25 +67,19 @@ fn trunk(skin: &mut Sculpture) {
             ring([0.0, 1.47, -0.016], 0.158, 0.086).back(0.088).square(2.3),
             ring([0.0, 1.515, -0.02], 0.076, 0.058).back(0.058).rim([-0.024, 0.006, 0.004, 0.006]),
         ],
-    )
-    .swelling(Panel {
-        squareness: 4.0,
-        height: 0.009,
-        sweep: 0.006,
-        ..Panel::new([33.0, 1.385], [33.0, 0.07])
-    })
-    .swelling(Panel { height: 0.007, ..Panel::new([146.0, 1.37], [26.0, 0.085]) });
+    );
+    let breast =
+        Panel { squareness: 4.0, height: 0.009, sweep: 0.006, ..Panel::new([33.0, 1.385], [33.0, 0.07]) };
+    let shoulder_blade = Panel { height: 0.007, ..Panel::new([146.0, 1.37], [26.0, 0.085]) };
+    let ribcage = ribcage.swelling(breast).swelling(shoulder_blade);
     skin.add(Shell, &spine, &ribcage.grid(44, 19, 2));
     let sternum = Panel { squareness: 3.5, flare: 0.3, ..Panel::new([0.0, 1.385], [4.4, 0.052]) };
     skin.add(Joint, &spine, &ribcage.panel(&sternum, 20, 3));
     skin.add(Accent, &spine, &ribcage.panel(&Panel { half: [1.9, 0.036], height: 0.005, ..sternum }, 16, 2));
     let backbone = Panel { flare: 0.25, squareness: 4.0, ..Panel::new([180.0, 1.33], [5.5, 0.125]) };
     skin.add(Joint, &spine, &ribcage.panel(&backbone, 16, 4));
-    skin.add(
-        Accent,
-        &spine,
-        &ribcage.panel(&Panel { height: 0.0055, ..Panel::new([180.0, 1.39], [2.0, 0.03]) }, 12, 1),
-    );
+    let lamp = Panel { height: 0.0055, ..Panel::new([180.0, 1.39], [2.0, 0.03]) };
+    skin.add(Accent, &spine, &ribcage.panel(&lamp, 12, 1));
 
     let waist = Loft::upright(
         [0.01; 2],
@@ -150,11 +141,8 @@ fn arms(skin: &mut Sculpture) {
         ],
     );
     skin.pair(Shell, &lower, &forearm.grid(16, 7, 2));
-    skin.pair(
-        Accent,
-        &lower,
-        &forearm.panel(&Panel { height: 0.0015, ..Panel::new([270.0, 0.675], [7.0, 0.024]) }, 10, 1),
-    );
+    let stripe = Panel { height: 0.0015, ..Panel::new([270.0, 0.675], [7.0, 0.024]) };
+    skin.pair(Accent, &lower, &forearm.panel(&stripe, 10, 1));
 }
 
 fn hands(skin: &mut Sculpture) {
@@ -190,21 +178,15 @@ fn hands(skin: &mut Sculpture) {
     let bend = middle.dot(along);
     let thumb =
         Skinning::along(along, "leftThumbProximal").then("leftThumbDistal", bend - 0.012, bend + 0.012);
-    skin.pair(
-        Shell,
-        &thumb,
-        &Loft::rod((THUMB[0], 0.017), ((middle + along * 0.03).into(), 0.0098)).grid(8, 6, 2),
-    );
+    let rod = Loft::rod((THUMB[0], 0.017), ((middle + along * 0.03).into(), 0.0098));
+    skin.pair(Shell, &thumb, &rod.grid(8, 6, 2));
 }
 
 fn legs(skin: &mut Sculpture) {
     let x = HIP[0];
     let hip = Skinning::along(Vec3::Y, "leftUpperLeg").then("hips", 0.9, 1.02);
-    skin.pair(
-        Joint,
-        &hip,
-        &Loft::upright([0.09; 2], &[ring([x - 0.006, 0.93, -0.003], 0.074, 0.084)]).grid(16, 0, 4),
-    );
+    let socket = Loft::upright([0.09; 2], &[ring([x - 0.006, 0.93, -0.003], 0.074, 0.084)]);
+    skin.pair(Joint, &hip, &socket.grid(16, 0, 4));
     let thigh = Loft::upright(
         [0.014, 0.012],
         &[
@@ -235,11 +217,8 @@ fn legs(skin: &mut Sculpture) {
 fn feet(skin: &mut Sculpture) {
     let x = ANKLE[0];
     let ankle = Skinning::along(Vec3::Y, "leftFoot").then("leftLowerLeg", 0.07, 0.13);
-    skin.pair(
-        Joint,
-        &ankle,
-        &Loft::upright([0.05; 2], &[ring([x, 0.092, 0.0], 0.032, 0.037)]).grid(12, 0, 3),
-    );
+    let socket = Loft::upright([0.05; 2], &[ring([x, 0.092, 0.0], 0.032, 0.037)]);
+    skin.pair(Joint, &ankle, &socket.grid(12, 0, 3));
     let foot = Skinning::along(Vec3::Z, "leftFoot").then("leftToes", 0.115, 0.15);
     // Each row is a place along the foot, its half width and the height of the shoe there.
     let last = [

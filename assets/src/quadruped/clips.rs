@@ -4,7 +4,7 @@ use super::bones::{HIPS, LEGS, TAIL};
 use super::{RUN_SPEED, WALK_SPEED};
 use crate::armature::{Armature, Side};
 use crate::motion::{Goal, Posture, Stride, bake_loop, turn};
-use crate::spline::{cycle, wave};
+use crate::spline::{cycle, cycle_one, wave};
 use glam::{Quat, Vec3, vec3};
 use tonus_core::Clip;
 
@@ -55,13 +55,12 @@ fn ripple(phase: f32, size: Vec3, lift: f32) -> [Vec3; 6] {
 /// `fold` is how far the foot tucks under in the air: a wrist folds much further than a hock.
 fn step(stride: &Stride, phase: f32, height: f32, fold: f32) -> Paw {
     let flight = |share: f32| stride.planted + share * (1.0 - stride.planted);
-    let [lean] = cycle(phase, &[(flight(0.0), [0.4 * fold]), (flight(0.35), [fold]), (flight(1.0), [-16.0])]);
-    let [curl] =
-        cycle(phase, &[(0.0, [0.0]), (flight(0.0), [0.0]), (flight(0.4), [fold]), (flight(0.85), [0.0])]);
+    let lean = cycle_one(phase, [(flight(0.0), 0.4 * fold), (flight(0.35), fold), (flight(1.0), -16.0)]);
+    let curl = cycle_one(phase, [(0.0, 0.0), (flight(0.0), 0.0), (flight(0.4), fold), (flight(0.85), 0.0)]);
     // The paw is up early and down late, or the leg would lock straight at the ends of its swing.
-    let [lift] = cycle(
+    let lift = cycle_one(
         phase,
-        &[(0.0, [0.0]), (flight(0.0), [0.0]), (flight(0.28), [0.8 * height]), (flight(0.72), [height])],
+        [(0.0, 0.0), (flight(0.0), 0.0), (flight(0.28), 0.8 * height), (flight(0.72), height)],
     );
     Paw { shift: vec3(-0.012, lift, stride.travel(phase)), lean, curl }
 }

@@ -29,11 +29,8 @@ fn head(skin: &mut Sculpture) {
     skin.add(Visor, &head, &skull.panel(&visor, 36, 6));
     let eye = Panel { height: 0.0045, ..Panel::new([38.0, 0.389], [9.0, 0.008]) };
     skin.pair(Accent, &head, &skull.panel(&eye, 14, 2));
-    skin.add(
-        Visor,
-        &head,
-        &Loft::outward([0.015; 2], &[ring([0.0, 0.545, 0.495], 0.011, 0.012)]).grid(10, 0, 4),
-    );
+    let nose = Loft::outward([0.015; 2], &[ring([0.0, 0.545, 0.495], 0.011, 0.012)]);
+    skin.add(Visor, &head, &nose.grid(10, 0, 4));
 
     let ear = Loft::upright(
         [0.01, 0.008],
@@ -78,16 +75,10 @@ fn trunk(skin: &mut Sculpture) {
         ],
     );
     skin.add(Shell, &spine, &ribcage.grid(28, 9, 5));
-    skin.add(
-        Joint,
-        &spine,
-        &ribcage.panel(&Panel { squareness: 4.0, ..Panel::new([0.0, 0.08], [8.0, 0.07]) }, 16, 3),
-    );
-    skin.add(
-        Accent,
-        &spine,
-        &ribcage.panel(&Panel { height: 0.0048, ..Panel::new([0.0, 0.1], [3.0, 0.028]) }, 12, 2),
-    );
+    let backbone = Panel { squareness: 4.0, ..Panel::new([0.0, 0.08], [8.0, 0.07]) };
+    skin.add(Joint, &spine, &ribcage.panel(&backbone, 16, 3));
+    let lamp = Panel { height: 0.0048, ..Panel::new([0.0, 0.1], [3.0, 0.028]) };
+    skin.add(Accent, &spine, &ribcage.panel(&lamp, 12, 2));
     let waist = [
         ring([0.0, 0.425, -0.19], 0.056, 0.055),
         ring([0.0, 0.422, -0.1], 0.052, 0.051),
@@ -156,11 +147,8 @@ fn legs(skin: &mut Sculpture) {
         skin.pair(Shell, &upper_bone, &upper.grid(18, 6, 4));
         let hub = Panel { squareness: 2.0, height: 0.002, ..Panel::new([90.0, 0.4], [20.0, 0.02]) };
         skin.pair(Joint, &upper_bone, &upper.panel(&hub, 16, 2));
-        skin.pair(
-            Joint,
-            &lower_bone,
-            &Loft::outward([0.022; 2], &[ring(middle, 0.026, 0.026)]).grid(12, 0, 3),
-        );
+        let hinge = Loft::outward([0.022; 2], &[ring(middle, 0.026, 0.026)]);
+        skin.pair(Joint, &lower_bone, &hinge.grid(12, 0, 3));
         skin.pair(Shell, &lower_bone, &Loft::upright([0.006; 2], &lower).grid(14, 5, 2));
         skin.pair(Joint, &foot, &Loft::rod((ankle, 0.018), (toes, 0.014)).grid(12, 1, 3));
         let [x, _, z] = toes;

@@ -4,42 +4,27 @@ use glam::Vec3;
 
 /// One connected surface, counter-clockwise from outside.
 pub(crate) struct Grid {
-    pub points: Vec<Vec3>,
-    pub triangles: Vec<[usize; 3]>,
+    pub points: Vec<[f32; 3]>,
+    pub triangles: Vec<[u32; 3]>,
 }
 
 impl Grid {
     /// Joins each ring to the next. Rings have the same number of points, or one, which makes a pole.
     pub fn new(rings: impl Iterator<Item = Vec<Vec3>>) -> Self {
-        let mut grid = Self { points: Vec::new(), triangles: Vec::new() };
-        let mut previous: Option<(usize, usize)> = None;
+        let (mut points, mut spans, mut triangles) = (Vec::new(), Vec::new(), Vec::new());
         for ring in rings {
-            let current = (grid.points.len(), ring.len());
-            if let Some(previous) = previous {
-                let corner = |(first, count): (usize, usize), step: usize| first + step % count;
-                for step in 0..previous.1.max(current.1) {
-                    let (a, b) = (corner(previous, step), corner(previous, step + 1));
-                    let (c, d) = (corner(current, step + 1), corner(current, step));
-                    grid.triangles.extend(
-                        (a != b).then_some([a, b, c]).into_iter().chain((c != d).then_some([a, c, d])),
-                    );
-                }
-            }
-            grid.points.extend(ring);
-            previous = Some(current);
+            spans.push((points.len() as u32, ring.len() as u32));
+            points.extend(ring.iter().map(Vec3::to_array));
         }
-        grid
-    }
-
-    /// Weighted by area, so that a narrow bevel does not bend the shading of the broad face beside it.
-    pub fn normals(&self) -> Vec<Vec3> {
-        let mut sums = vec![Vec3::ZERO; self.points.len()];
-        for &triangle in &self.triangles {
-            let [a, b, c] = triangle.map(|corner| self.points[corner]);
-            for corner in triangle {
-                sums[corner] += (b - a).cross(c - a);
+        let corner = |(first, count): (u32, u32), step: u32| first + step % count;
+        for &[near, far] in spans.array_windows() {
+            for step in 0..near.1.max(far.1) {
+                let (a, b) = (corner(near, step), corner(near, step + 1));
+                let (c, d) = (corner(far, step + 1), corner(far, step));
+                triangles.extend((a != b).then_some([a, b, c]));
+                triangles.extend((c != d).then_some([a, c, d]));
             }
         }
-        sums.into_iter().map(Vec3::normalize).collect()
+        Self { points, triangles }
     }
 }

@@ -8,7 +8,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 /// A cross-section, in metres. Its front is the loft's `front`; its side is `along × front`.
 #[derive(Clone, Copy)]
 pub(crate) struct Section {
-    centre: Vec3,
+    centre: [f32; 3],
     width: f32,
     front: f32,
     back: f32,
@@ -19,15 +19,7 @@ pub(crate) struct Section {
 
 /// An ellipse with these half extents.
 pub(crate) fn ring(centre: [f32; 3], width: f32, depth: f32) -> Section {
-    Section {
-        centre: centre.into(),
-        width,
-        front: depth,
-        back: depth,
-        squareness: 2.0,
-        taper: 0.0,
-        rim: [0.0; 4],
-    }
+    Section { centre, width, front: depth, back: depth, squareness: 2.0, taper: 0.0, rim: [0.0; 4] }
 }
 
 impl Section {
@@ -52,7 +44,7 @@ impl Section {
     }
 
     fn numbers(self) -> [f32; 12] {
-        let ([x, y, z], [a, b, c, d]) = (self.centre.to_array(), self.rim);
+        let ([x, y, z], [a, b, c, d]) = (self.centre, self.rim);
         [x, y, z, self.width, self.front, self.back, self.squareness, self.taper, a, b, c, d]
     }
 }
@@ -95,7 +87,7 @@ impl Loft {
     /// `domes` are the depths of the two ends, in metres.
     pub fn new(along: Vec3, front: Vec3, domes: [f32; 2], sections: &[Section]) -> Self {
         let sections =
-            sections.iter().map(|section| (section.centre.dot(along), section.numbers())).collect();
+            sections.iter().map(|section| (along.dot(section.centre.into()), section.numbers())).collect();
         Self { along, front, sections, domes, swells: Vec::new() }
     }
 
@@ -181,12 +173,11 @@ impl Loft {
             on_surface + round.cross(self.point(angle, place + PROBE) - on_surface).normalize() * height
         };
         let face = (0..=spans).map(|step| (0.93 * (1.0 - step as f32 / spans as f32), panel.height));
-        Grid::new([(1.0, -0.002), (0.985, 0.7 * panel.height)].into_iter().chain(face).map(
-            |(scale, height)| {
-                let outline = circle(if scale > 0.0 { around } else { 1 });
-                outline.map(|angle| point(superellipse(angle, panel.squareness) * scale, height)).collect()
-            },
-        ))
+        let bevel = [(1.0, -0.002), (0.985, 0.7 * panel.height)];
+        Grid::new(bevel.into_iter().chain(face).map(|(scale, height)| {
+            let outline = circle(if scale > 0.0 { around } else { 1 });
+            outline.map(|angle| point(superellipse(angle, panel.squareness) * scale, height)).collect()
+        }))
     }
 }
 

@@ -3,13 +3,13 @@
 use super::{BEAM, HEADWIND};
 use crate::armature::Side;
 use crate::mannequin::pose::{Arm, Leg, Pose};
-use crate::spline::{cycle, wave};
+use crate::spline::{cycle_one, wave};
 use glam::{Vec3, vec3};
 
 /// The roll of a foot in a slow, short step.
 fn careful_roll(phase: f32, heel: f32, rise: f32, toe_out: f32) -> Vec3 {
-    let [rocked] = cycle(phase, &[(0.1, [0.0]), (0.86, [0.0]), (0.98, [heel])]);
-    let [risen] = cycle(phase, &[(0.3, [0.0]), (0.7, [rise]), (0.94, [0.0])]);
+    let rocked = cycle_one(phase, [(0.1, 0.0), (0.86, 0.0), (0.98, heel)]);
+    let risen = cycle_one(phase, [(0.3, 0.0), (0.7, rise), (0.94, 0.0)]);
     vec3(rocked, risen, toe_out)
 }
 
@@ -84,7 +84,7 @@ pub(super) fn headwind(phase: f32) -> Pose {
 pub(super) fn beam(phase: f32) -> Pose {
     let leg = |side: Side| {
         let phase = phase - side.lag();
-        let [round] = cycle(phase, &[(0.0, [0.0]), (BEAM.planted, [0.0]), (0.79, [0.125]), (0.87, [0.125])]);
+        let round = cycle_one(phase, [(0.0, 0.0), (BEAM.planted, 0.0), (0.79, 0.125), (0.87, 0.125)]);
         let spot = vec3(round, 0.05 * BEAM.lift(phase, 0.45), BEAM.travel(phase));
         Leg::standing(spot, careful_roll(phase, 5.0, 42.0, 7.0)).knee_out(9.0)
     };

@@ -3,7 +3,7 @@
 use super::{RUN, WALK};
 use crate::armature::Side;
 use crate::mannequin::pose::{Arm, Leg, Pose};
-use crate::spline::{cycle, wave};
+use crate::spline::{cycle_one, wave};
 use glam::{Vec3, vec3};
 
 /// Where the feet stand in `idle`, left then right.
@@ -20,8 +20,7 @@ pub(super) fn idle(phase: f32) -> Pose {
         Arm { shrug: [1.0 * breath, 0.0], ..Arm::new(swing, 15.0 + 1.5 * wave(2.0 * phase, 0.55)) }
     };
     let leg = |side: Side| Leg::standing(STANCE[side as usize].into(), Vec3::Z * TOE_OUT[side as usize]);
-    let [glance] =
-        cycle(phase, &[(0.05, [0.0]), (0.25, [7.0]), (0.45, [6.0]), (0.68, [-4.0]), (0.8, [-4.0])]);
+    let glance = cycle_one(phase, [(0.05, 0.0), (0.25, 7.0), (0.45, 6.0), (0.68, -4.0), (0.8, -4.0)]);
     Pose {
         hips: vec3(0.02 * shift, 0.9705 - 0.0015 * shift * shift, 0.008),
         pelvis: vec3(1.0, -3.0 + 1.5 * shift, 1.8 * shift),
@@ -35,8 +34,8 @@ pub(super) fn idle(phase: f32) -> Pose {
 
 /// The roll of a walking foot: heel strike, flat, heel off, toe off and swing.
 fn walking_roll(phase: f32) -> Vec3 {
-    let [heel] = cycle(phase, &[(0.14, [0.0]), (0.8, [0.0]), (0.98, [19.0])]);
-    let [rise] = cycle(phase, &[(0.3, [0.0]), (0.48, [15.0]), (0.66, [60.0]), (0.92, [0.0])]);
+    let heel = cycle_one(phase, [(0.14, 0.0), (0.8, 0.0), (0.98, 19.0)]);
+    let rise = cycle_one(phase, [(0.3, 0.0), (0.48, 15.0), (0.66, 60.0), (0.92, 0.0)]);
     vec3(heel, rise, 6.0)
 }
 
@@ -70,20 +69,10 @@ pub(super) fn walk(phase: f32) -> Pose {
 pub(super) fn run(phase: f32) -> Pose {
     let leg = |side: Side| {
         let phase = phase - side.lag();
-        let [lift] = cycle(
-            phase,
-            &[
-                (0.0, [0.0]),
-                (RUN.planted, [0.0]),
-                (0.35, [0.12]),
-                (0.53, [0.3]),
-                (0.72, [0.19]),
-                (0.88, [0.09]),
-            ],
-        );
-        let [heel] = cycle(phase, &[(0.07, [0.0]), (0.78, [0.0]), (0.95, [12.0])]);
-        let [rise] =
-            cycle(phase, &[(0.07, [0.0]), (0.24, [46.0]), (0.46, [104.0]), (0.7, [52.0]), (0.95, [0.0])]);
+        let lifts = [(0.0, 0.0), (RUN.planted, 0.0), (0.35, 0.12), (0.53, 0.3), (0.72, 0.19), (0.88, 0.09)];
+        let lift = cycle_one(phase, lifts);
+        let heel = cycle_one(phase, [(0.07, 0.0), (0.78, 0.0), (0.95, 12.0)]);
+        let rise = cycle_one(phase, [(0.07, 0.0), (0.24, 46.0), (0.46, 104.0), (0.7, 52.0), (0.95, 0.0)]);
         Leg::standing(vec3(0.066 + 0.08 * lift, lift, RUN.travel(phase)), vec3(heel, rise, 4.0))
     };
     let arm = |side: Side| {
