@@ -1,8 +1,10 @@
 //! An orbit camera. Every length in it follows its distance, so it suits a character of any size.
 
+use crate::bounds;
 use glam::camera::rh::proj::opengl;
 use glam::camera::rh::view;
 use glam::{Mat4, Quat, Vec2, Vec3};
+use smart_default::SmartDefault;
 
 /// Radians, top to bottom. A long lens keeps proportions honest.
 const FIELD_OF_VIEW: f32 = 30.0_f32.to_radians();
@@ -27,27 +29,20 @@ pub struct Ray {
 }
 
 /// A view of `target`. Points in a picture run from -1 to 1, rightward and upward; `aspect` is width over height.
-#[derive(Debug, Clone, Copy, PartialEq)]
+/// The default is a three-quarter view of a standing human.
+#[derive(Debug, Clone, Copy, PartialEq, SmartDefault)]
 pub struct Camera {
+    #[default(Vec3::Y * 0.9)]
     pub target: Vec3,
     /// Radians about Y. At 0 the camera is on +Z and sees a character's face.
+    #[default(35.0_f32.to_radians())]
     pub yaw: f32,
     /// Radians above the horizon.
+    #[default(10.0_f32.to_radians())]
     pub pitch: f32,
     /// Metres from the target.
+    #[default(4.5)]
     pub distance: f32,
-}
-
-impl Default for Camera {
-    /// A three-quarter view of a standing human.
-    fn default() -> Self {
-        Self {
-            target: Vec3::Y * 0.9,
-            yaw: 35.0_f32.to_radians(),
-            pitch: 10.0_f32.to_radians(),
-            distance: 4.5,
-        }
-    }
 }
 
 impl Camera {
@@ -123,11 +118,9 @@ impl Camera {
         // The looser axis has slack, which perspective would leave on one side. Share it out.
         let mut framed = Self { target: self.rotation() * middle, distance, ..self };
         let seen = points.iter().filter_map(|point| framed.project(*point, aspect));
-        let (low, high) = seen.fold((Vec2::INFINITY, Vec2::NEG_INFINITY), |(low, high), point| {
-            (low.min(point), high.max(point))
-        });
-        if low.is_finite() {
-            framed.pan(-(low + high) / 4.0 * Vec2::new(aspect, 1.0));
+        let seen = bounds::around(seen.map(|point| point.extend(0.0)));
+        if !bounds::is_empty(&seen) {
+            framed.pan(-seen.center().truncate() / 2.0 * Vec2::new(aspect, 1.0));
         }
         framed
     }

@@ -1,10 +1,8 @@
 //! Triangles and lists of copies that never change, so that the renderer uploads each once.
 
 use crate::Color;
-use crate::bounds::Bounds;
-
+use crate::bounds::{self, Aabb};
 use glam::{Quat, Vec3};
-
 use tonus_formats::smooth_normals;
 
 const WHITE: Color = [255; 4];
@@ -17,7 +15,7 @@ pub struct Geometry {
     pub(crate) normals: Vec<[f32; 3]>,
     pub(crate) colors: Vec<Color>,
     pub(crate) indices: Vec<u32>,
-    pub(crate) bounds: Bounds,
+    pub(crate) bounds: Aabb,
 }
 
 impl Geometry {
@@ -34,7 +32,7 @@ impl Geometry {
         let normals =
             if normals.len() == positions.len() { normals } else { smooth_normals(&positions, &indices) };
         colors.resize(positions.len(), WHITE);
-        let bounds = positions.iter().map(|&position| Vec3::from(position)).collect();
+        let bounds = bounds::around(positions.iter().copied().map(Vec3::from));
         Self { positions, normals, colors, indices, bounds }
     }
 }
@@ -69,7 +67,7 @@ impl Instance {
 pub struct Instances {
     pub(crate) list: Vec<Instance>,
     /// Around their positions.
-    pub(crate) bounds: Bounds,
+    pub(crate) bounds: Aabb,
     pub(crate) largest_scale: f32,
 }
 
@@ -77,7 +75,7 @@ impl FromIterator<Instance> for Instances {
     fn from_iter<List: IntoIterator<Item = Instance>>(list: List) -> Self {
         let list: Vec<Instance> = list.into_iter().collect();
         let largest_scale = list.iter().map(|it| it.scale.max_element()).fold(0.0, f32::max);
-        Self { bounds: list.iter().map(|it| it.position).collect(), largest_scale, list }
+        Self { bounds: bounds::around(list.iter().map(|it| it.position)), largest_scale, list }
     }
 }
 

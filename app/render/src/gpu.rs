@@ -1,5 +1,6 @@
 //! The passes of a frame, in order.
 
+mod attributes;
 mod backdrop;
 mod canvas;
 mod cascade;
@@ -17,8 +18,7 @@ mod view;
 
 pub use canvas::Canvas;
 
-use crate::bounds::Bounds;
-use crate::{Camera, Look, RenderError, Scene, Shadows};
+use crate::{Camera, Look, RenderError, Scene, Shadows, bounds};
 use backdrop::Backdrop;
 use fragments::Fragments;
 use marks::Marks;
@@ -121,10 +121,10 @@ impl Renderer {
         let casting_primitives = || {
             primitives.iter().filter(|it| it.primitive.is_prop || (scene.outdoors.is_some() && !it.is_glass))
         };
-        let casters = (casting_skins.iter().map(|group| group.bounds()))
-            .chain(casting_primitives().map(|primitive| primitive.bounds))
-            .chain([debris.opaque_bounds(), surfaces::casters(scene, camera)]);
-        let view = View::new(scene, camera, size, casters.collect(), &self.shadow, &self.draw_calls);
+        let casters =
+            [skin::bounds_of(casting_skins), debris.opaque_bounds(), surfaces::casters(scene, camera)];
+        let casters = bounds::union(casting_primitives().map(|primitive| primitive.bounds).chain(casters));
+        let view = View::new(scene, camera, size, casters, &self.shadow, &self.draw_calls);
 
         self.shadow.cast(view.lights(), |light| {
             casting_skins.iter().for_each(|group| skins.draw_depth(group, light));
@@ -132,7 +132,7 @@ impl Renderer {
             surfaces.draw_shadows(&view, light);
             fragments.draw_depth(&debris, light);
         });
-        canvas.paint(|depth| {
+        canvas.paint(|| {
             let draw_ghosts = |share| ghosts.iter().for_each(|group| skins.draw_ghosts(group, share, &view));
             self.backdrop.draw(&view);
             self.primitives.draw_opaque(statics(), &view);
@@ -143,13 +143,13 @@ impl Renderer {
                     draw_ghosts(GHOST_BEHIND);
                 }
                 // The depth that this layer wipes must be drawn again, so on a stage it wipes only what it needs.
-                let ghost_bounds: Bounds = ghosts.iter().map(|group| group.bounds()).collect();
                 let has_stage =
                     !(scene.patches.is_empty() && scene.plants.is_empty() && scene.batches.is_empty());
-                let lens = if has_stage { view.lens.narrowed_to(ghost_bounds) } else { view.lens };
-                depth.clear(lens);
+                let lens =
+                    if has_stage { view.lens.narrowed_to(skin::bounds_of(&ghosts)) } else { view.lens };
+                canvas.clear_depth(lens);
                 draw_ghosts(GHOST_THROUGH_STATICS);
-                depth.clear(lens);
+                canvas.clear_depth(lens);
                 self.backdrop.draw_depth(&view);
                 self.primitives.draw_depth(statics(), lens);
                 fragments.draw_depth(&debris, lens);
@@ -161,11 +161,7 @@ impl Renderer {
             let has_water = !scene.waters.is_empty();
             if has_water {
                 // Water goes after the ghosts and against their depth, so that it covers only what is under it.
-                if is_ghost_behind {
-                    ghosts.iter().for_each(|group| skins.draw_ghost_depth(group, &view));
-                } else {
-                    draw_ghosts(GHOST_OVER_CHARACTERS);
-                }
+                draw_ghosts(if is_ghost_behind { 0.0 } else { GHOST_OVER_CHARACTERS });
                 surfaces.draw_waters(&view);
                 if characters.is_empty() {
                     draw_ghosts(GHOST_THROUGH_WATER);

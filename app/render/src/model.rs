@@ -1,6 +1,7 @@
 //! A rig made ready to draw. This is the slow part, and needs no GL, so it can run on any thread.
 
-use crate::bounds::Bounds;
+use crate::bounds::{self, Aabb};
+use crate::tessellation::flat;
 use glam::{Affine3A, Vec3};
 use image::RgbaImage;
 use std::collections::BTreeMap;
@@ -22,7 +23,7 @@ pub struct Model {
     pub(crate) materials: Vec<Material>,
     pub(crate) images: Vec<Option<RgbaImage>>,
     /// In a bone's frame, the box around the skin that it moves.
-    pub(crate) bone_boxes: Vec<(usize, Bounds)>,
+    pub(crate) bone_boxes: Vec<(usize, Aabb)>,
     /// Textures that could not be decoded, a sentence each. Their materials are drawn plain.
     pub warnings: Vec<String>,
 }
@@ -52,15 +53,14 @@ fn decode(image: &Image) -> image::ImageResult<RgbaImage> {
     Ok(if too_large { decoded.thumbnail(MAX_TEXTURE_SIDE, MAX_TEXTURE_SIDE) } else { decoded }.into_rgba8())
 }
 
-fn bone_boxes(meshes: &[Mesh]) -> Vec<(usize, Bounds)> {
-    let mut ranges: BTreeMap<usize, Bounds> = BTreeMap::new();
+fn bone_boxes(meshes: &[Mesh]) -> Vec<(usize, Aabb)> {
+    let mut ranges: BTreeMap<usize, Aabb> = BTreeMap::new();
     for mesh in meshes {
         for ((position, joints), weights) in mesh.positions.iter().zip(&mesh.joints).zip(&mesh.weights) {
             for (&joint, _) in joints.iter().zip(weights).take_while(|(_, weight)| **weight >= BOX_WEIGHT) {
                 let joint = mesh.skin[usize::from(joint)];
                 let point = joint.bone_from_mesh.transform_point3(Vec3::from(*position));
-                let Bounds { low, high } = ranges.entry(joint.bone).or_insert(Bounds::EMPTY);
-                (*low, *high) = (low.min(point), high.max(point));
+                ranges.entry(joint.bone).or_insert_with(Aabb::new_invalid).take_point(point);
             }
         }
     }
@@ -71,7 +71,7 @@ fn bone_boxes(meshes: &[Mesh]) -> Vec<(usize, Bounds)> {
 fn bone_sticks(rig: &Rig) -> Mesh {
     let rest_from_bones = rest_from_bones(&rig.skeleton);
     let origin = |bone: usize| Vec3::from(rest_from_bones[bone].translation);
-    let size = 2.0 * (0..rest_from_bones.len()).map(origin).collect::<Bounds>().half().length();
+    let size = bounds::around((0..rest_from_bones.len()).map(origin)).extents().length();
     let mut mesh = Mesh::default();
     for (child, parent) in rig.skeleton.parents().iter().enumerate() {
         let Some(bone) = parent.filter(|&bone| rig.bone_kinds.get(bone) == Some(&BoneKind::Joint)) else {
@@ -97,14 +97,12 @@ fn add_stick(mesh: &mut Mesh, bone: usize, bone_from_mesh: Affine3A, [head, tail
         .map(|side| head.lerp(tail, 0.18) + side * width);
     for side in 0..4 {
         let (from, to) = (waist[side], waist[(side + 1) % 4]);
-        for [a, b, c] in [[head, to, from], [tail, from, to]] {
-            for corner in [a, b, c] {
-                mesh.indices.push(mesh.positions.len() as u32);
-                mesh.positions.push(corner.into());
-                mesh.normals.push((b - a).cross(c - a).normalize_or(Vec3::Y).into());
-                mesh.joints.push([joint; MAX_INFLUENCES]);
-                mesh.weights.push(std::array::from_fn(|slot| if slot == 0 { 1.0 } else { 0.0 }));
-            }
+        for (corner, normal) in [[head, to, from], [tail, from, to]].into_iter().flat_map(flat) {
+            mesh.indices.push(mesh.positions.len() as u32);
+            mesh.positions.push(corner.into());
+            mesh.normals.push(normal.into());
+            mesh.joints.push([joint; MAX_INFLUENCES]);
+            mesh.weights.push(std::array::from_fn(|slot| if slot == 0 { 1.0 } else { 0.0 }));
         }
     }
 }

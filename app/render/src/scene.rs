@@ -1,8 +1,9 @@
 //! What one frame shows, as plain data. Equal scenes give equal pictures, so a caller can skip a redraw.
 
-use crate::bounds::Bounds;
+use crate::bounds::{self, Aabb};
 use crate::{Color, Geometry, Instances, Model, Overlay};
 use glam::{Affine3A, Vec3};
+use smart_default::SmartDefault;
 use std::sync::Arc;
 use tonus_core::authoring::{Rigid, Shape};
 
@@ -55,21 +56,18 @@ impl PosedModel {
     pub fn outline(&self) -> impl Iterator<Item = Vec3> {
         self.model.bone_boxes.iter().flat_map(|(bone, bounds)| {
             let world_from_bone = self.world_from_bone(*bone);
-            bounds.corners().map(|corner| world_from_bone.transform_point3(corner))
+            bounds.vertices().map(|corner| world_from_bone.transform_point3(corner))
         })
     }
 
     /// Those of a box around the skin, along the world's axes.
     pub fn box_corners(&self) -> [Vec3; 8] {
-        self.bounds().corners()
+        self.bounds().vertices()
     }
 
-    pub(crate) fn bounds(&self) -> Bounds {
-        self.model
-            .bone_boxes
-            .iter()
-            .map(|(bone, bounds)| bounds.moved(&self.world_from_bone(*bone)))
-            .collect()
+    pub(crate) fn bounds(&self) -> Aabb {
+        let boxes = self.model.bone_boxes.iter();
+        bounds::union(boxes.map(|(bone, bounds)| bounds::moved(bounds, &self.world_from_bone(*bone))))
     }
 
     pub(crate) fn world_from_bone(&self, bone: usize) -> Affine3A {
@@ -191,20 +189,16 @@ impl Water {
 }
 
 /// Daylight: a sky, a sun that stays put, haze, and a view of kilometres from any distance. The floor, if the scene
-/// keeps it, is a meadow with no grid.
-#[derive(Debug, Clone, Copy, PartialEq)]
+/// keeps it, is a meadow with no grid. The default is a clear afternoon, with the sun over the default camera's left
+/// shoulder.
+#[derive(Debug, Clone, Copy, PartialEq, SmartDefault)]
 pub struct Outdoors {
     /// Of any length. A sun below 6° is raised to that.
+    #[default(Vec3::new(-0.35, 0.66, 0.66))]
     pub to_sun: Vec3,
     /// Metres at which haze has taken about two thirds of a colour. A camera that stands far off sees further.
+    #[default(900.0)]
     pub visibility: f32,
-}
-
-impl Default for Outdoors {
-    /// A clear afternoon, with the sun over the default camera's left shoulder.
-    fn default() -> Self {
-        Self { to_sun: Vec3::new(-0.35, 0.66, 0.66), visibility: 900.0 }
-    }
 }
 
 /// How much work goes into shadows.

@@ -1,17 +1,25 @@
 //! Triangles for the shapes of bodies, statics and props.
 
-use glam::{Quat, Vec3};
-use std::f32::consts::{FRAC_PI_2, TAU};
+use glam::Vec3;
+use rapier3d::parry::query::PointQuery;
+use rapier3d::parry::shape::Capsule;
 use tonus_core::authoring::Shape;
 
-/// Around a capsule, and from its equator to each pole. With smooth normals, enough to look round.
-const SEGMENTS: usize = 16;
-const RINGS: usize = 4;
+/// Around a capsule, and from pole to pole. With smooth normals, enough to look round.
+const SEGMENTS: u32 = 16;
+const RINGS: u32 = 8;
 
 /// A shape's surface as position and normal, three to a triangle, anticlockwise from outside.
 pub(crate) fn triangles(shape: &Shape) -> Vec<(Vec3, Vec3)> {
     match shape {
-        Shape::Capsule { a, b, radius } => capsule(Vec3::from(*a), Vec3::from(*b), *radius),
+        Shape::Capsule { a, b, radius } => {
+            let capsule = Capsule::new(Vec3::from(*a), Vec3::from(*b), *radius);
+            let (corners, faces) = capsule.to_trimesh(SEGMENTS, RINGS);
+            let outward = |corner: Vec3| corner - capsule.segment.project_local_point(corner, true).point;
+            let vertices: Vec<_> =
+                corners.into_iter().map(|it| (it, outward(it).normalize_or(Vec3::Y))).collect();
+            faces.as_flattened().iter().map(|&corner| vertices[corner as usize]).collect()
+        }
         Shape::Box { .. } => {
             const FACES: [[usize; 4]; 6] =
                 [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
@@ -27,31 +35,10 @@ pub(crate) fn triangles(shape: &Shape) -> Vec<(Vec3, Vec3)> {
     }
 }
 
-fn flat([a, b, c]: [Vec3; 3]) -> [(Vec3, Vec3); 3] {
+/// A triangle's corners, each with its normal.
+pub(crate) fn flat([a, b, c]: [Vec3; 3]) -> [(Vec3, Vec3); 3] {
     let normal = (b - a).cross(c - a).normalize_or(Vec3::Y);
     [a, b, c].map(|corner| (corner, normal))
-}
-
-fn capsule(a: Vec3, b: Vec3, radius: f32) -> Vec<(Vec3, Vec3)> {
-    let turn = Quat::from_rotation_arc(Vec3::Y, (b - a).normalize_or(Vec3::Y));
-    let ring = |end: Vec3, step: f32| -> [(Vec3, Vec3); SEGMENTS] {
-        let (rise, width) = (step / RINGS as f32 * FRAC_PI_2).sin_cos();
-        std::array::from_fn(|segment| {
-            let (x, z) = (segment as f32 / SEGMENTS as f32 * TAU).sin_cos();
-            let normal = turn * Vec3::new(x * width, rise, z * width);
-            (end + normal * radius, normal)
-        })
-    };
-    let lower = (0..=RINGS).rev().map(|step| ring(a, -(step as f32)));
-    let rings: Vec<_> = lower.chain((0..=RINGS).map(|step| ring(b, step as f32))).collect();
-    let mut vertices = Vec::with_capacity(rings.len() * SEGMENTS * 6);
-    for (low, high) in rings.iter().zip(&rings[1..]) {
-        for here in 0..SEGMENTS {
-            let next = (here + 1) % SEGMENTS;
-            vertices.extend([low[here], low[next], high[next], low[here], high[next], high[here]]);
-        }
-    }
-    vertices
 }
 
 #[cfg(test)]

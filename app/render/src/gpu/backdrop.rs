@@ -56,7 +56,7 @@ impl Backdrop {
 
         let Some(height) = view.scene.floor.filter(|&height| height < eye.y) else { return };
         // Only the patch that a shadow can reach pays for the shadow's many samples.
-        let (middle, radius) = (view.casters.middle(), SHADOW_MARGIN * view.casters.half().length());
+        let (middle, radius) = (view.casters.center(), SHADOW_MARGIN * view.casters.half_extents().length());
         let along = view.to_key.with_y(0.0).normalize_or(Vec3::X);
         let shadow_patch = [
             middle - view.to_key * (middle.y - height) / view.to_key.y,

@@ -26,9 +26,9 @@ impl Canvas {
     pub fn new(renderer: &Renderer) -> Result<Self, RenderError> {
         let context = renderer.context.clone();
         // SAFETY: the renderer's context is current.
-        let (texture, framebuffer) = unsafe { (context.create_texture(), context.create_framebuffer()) };
-        let (texture, framebuffer) =
-            (texture.map_err(RenderError::Driver)?, framebuffer.map_err(RenderError::Driver)?);
+        let texture = unsafe { context.create_texture() }.map_err(RenderError::Driver)?;
+        // SAFETY: the same.
+        let framebuffer = unsafe { context.create_framebuffer() }.map_err(RenderError::Driver)?;
         Ok(Self { context, texture, framebuffer, samples: None })
     }
 
@@ -89,20 +89,16 @@ impl Canvas {
     }
 
     /// Clears the canvas, lets `draw` fill it, and leaves the context as a window's painter expects it.
-    pub(super) fn paint(&self, draw: impl FnOnce(&Depth)) {
+    pub(super) fn paint(&self, draw: impl FnOnce()) {
         let Some(samples) = &self.samples else { return };
         let Ok(_) =
             samples.clear(ClearState::color_and_depth(0.0, 0.0, 0.0, 1.0, 1.0)).write::<Infallible>(|| {
-                draw(&Depth(&self.context));
+                draw();
                 Ok(())
             });
         self.context.set_write_mask(WriteMask::COLOR_AND_DEPTH);
-        let target = RenderTarget::from_framebuffer(
-            &self.context,
-            samples.width(),
-            samples.height(),
-            self.framebuffer,
-        );
+        let [width, height] = self.size();
+        let target = RenderTarget::from_framebuffer(&self.context, width, height, self.framebuffer);
         samples.resolve_to(&target);
         // Dropping the target would delete our framebuffer.
         target.into_framebuffer();
@@ -114,25 +110,20 @@ impl Canvas {
         }
     }
 
+    /// While it is being painted, clears the depth of the part that a lens looks at.
+    pub(super) fn clear_depth(&self, lens: Lens) {
+        self.context.set_scissor(lens.scissor());
+        self.context.set_write_mask(WriteMask::DEPTH);
+        // SAFETY: the context is current, and this only writes to the bound target.
+        unsafe { self.context.clear(gl::DEPTH_BUFFER_BIT) };
+        self.context.set_scissor(lens.viewport.into());
+    }
+
     /// The last picture drawn.
     pub fn read(&self) -> RgbaImage {
         let [width, height] = self.size();
         let resolved = self.samples.as_ref().map(Multisampled::resolve_color);
         let pixels = resolved.map(|texture| texture.as_color_target(None).read::<[u8; 4]>());
         RgbaImage::from_raw(width, height, pixels.unwrap_or_default().into_flattened()).unwrap_or_default()
-    }
-}
-
-/// The depth buffer of a canvas that is being painted.
-pub(super) struct Depth<'a>(&'a Context);
-
-impl Depth<'_> {
-    /// Clears the part that a lens looks at.
-    pub fn clear(&self, lens: Lens) {
-        self.0.set_scissor(lens.scissor());
-        self.0.set_write_mask(WriteMask::DEPTH);
-        // SAFETY: the context is current, with the canvas bound.
-        unsafe { self.0.clear(gl::DEPTH_BUFFER_BIT) };
-        self.0.set_scissor(lens.viewport.into());
     }
 }

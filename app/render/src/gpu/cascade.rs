@@ -4,7 +4,7 @@
 //! slides only by whole texels, so a still caster covers the same texels from frame to frame.
 
 use crate::Camera;
-use crate::bounds::Bounds;
+use crate::bounds::{self, Aabb};
 use glam::camera::rh::proj::opengl;
 use glam::camera::rh::view;
 use glam::{Affine3A, Mat4, Vec3};
@@ -41,16 +41,14 @@ impl Cascade {
             let step = Vec3::new(texel, texel, 2.0 * depth / DEPTH_STEPS);
             let middle = (light_from_world.transform_point3(camera.target) / step).round() * step;
             let clip_from_middle = opengl::orthographic(-reach, reach, -reach, reach, -depth, depth);
-            Self {
-                clip_from_world: clip_from_middle * Mat4::from_translation(-middle) * light_from_world,
-                texel,
-            }
+            let clip_from_world = clip_from_middle * Mat4::from_translation(-middle) * light_from_world;
+            Self { clip_from_world, texel }
         })
     }
 
     /// Whether a box lies where this cascade alone is used.
-    pub fn holds(&self, bounds: Bounds) -> bool {
-        let seen = bounds.moved(&Affine3A::from_mat4(self.clip_from_world));
-        seen.low.abs().max(seen.high.abs()).max_element() < CORE
+    pub fn holds(&self, bounds: Aabb) -> bool {
+        let seen = bounds::moved(&bounds, &Affine3A::from_mat4(self.clip_from_world));
+        seen.mins.abs().max(seen.maxs.abs()).max_element() < CORE
     }
 }

@@ -1,16 +1,17 @@
 //! Fragments, joined into one mesh whose every vertex picks its own piece's transform from a palette.
 
+use super::attributes::per_vertex;
 use super::lens::Lens;
 use super::palette::{Palette, with_palette};
 use super::shading::{DEPTH_ONLY, OPAQUE, TRANSLUCENT, program, with_grain};
 use super::uploads::Triangles;
 use super::view::View;
-use crate::bounds::Bounds;
+use crate::bounds::{self, Aabb};
 use crate::{Fragment, Geometry, RenderError, Scene};
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::{Arc, Weak};
-use three_d::{Context, Cull, Program, RenderStates, Texture2D, VertexBuffer};
+use three_d::{Context, Cull, Program, RenderStates, Texture2D};
 
 /// Joined meshes that are kept: the opaque and the glass of each of four panes.
 const KEPT: usize = 8;
@@ -34,13 +35,12 @@ struct Programs {
 struct Joined {
     sources: Vec<Weak<Geometry>>,
     triangles: Triangles,
-    pieces: VertexBuffer<f32>,
 }
 
 struct Posed {
     joined: Rc<Joined>,
     transforms: Texture2D,
-    bounds: Bounds,
+    bounds: Aabb,
 }
 
 /// A scene's fragments, ready to draw.
@@ -50,8 +50,8 @@ pub(super) struct Debris {
 }
 
 impl Debris {
-    pub fn opaque_bounds(&self) -> Bounds {
-        self.opaque.iter().map(|posed| posed.bounds).collect()
+    pub fn opaque_bounds(&self) -> Aabb {
+        bounds::union(self.opaque.iter().map(|posed| posed.bounds))
     }
 }
 
@@ -82,13 +82,13 @@ impl Fragments {
     }
 
     fn posed(&self, fragments: &[&Fragment]) -> Posed {
-        let mut palette = Palette::with_room(fragments.len());
+        let mut palette = Palette::with_capacity(fragments.len());
         let boxes = fragments.iter().map(|fragment| {
             let transform = fragment.world_from_geometry.to_affine();
             palette.push(&transform, [0.0; 2]);
-            fragment.geometry.bounds.moved(&transform)
+            bounds::moved(&fragment.geometry.bounds, &transform)
         });
-        let bounds = boxes.collect();
+        let bounds = bounds::union(boxes);
         Posed { joined: self.join(fragments), transforms: palette.upload(&self.context), bounds }
     }
 
@@ -129,9 +129,7 @@ impl Fragments {
 fn draw(program: &Program, lists: &[Posed], states: RenderStates, lens: Lens) {
     for Posed { joined, transforms, .. } in lists.iter().filter(|it| lens.sees(it.bounds)) {
         program.use_texture("palette", transforms);
-        joined.triangles.bind(program);
-        program.use_vertex_attribute("piece", &joined.pieces);
-        lens.draw_indexed(program, states, &joined.triangles.indices, 1);
+        lens.draw_indexed(program, states, &joined.triangles, 1);
     }
 }
 
@@ -146,10 +144,8 @@ impl Joined {
             all.colors.extend_from_slice(&geometry.colors);
             pieces.resize(all.positions.len(), piece as f32);
         }
-        Self {
-            sources: fragments.iter().map(|it| Arc::downgrade(&it.geometry)).collect(),
-            triangles: Triangles::new(context, &all),
-            pieces: VertexBuffer::new_with_data(context, &pieces),
-        }
+        let mut triangles = Triangles::new(context, &all);
+        triangles.attributes.push(per_vertex(context, "piece", &pieces));
+        Self { sources: fragments.iter().map(|it| Arc::downgrade(&it.geometry)).collect(), triangles }
     }
 }

@@ -1,11 +1,12 @@
 //! A projection onto a target: the camera's or the key light's. Every draw call goes through one, and is counted.
 
+use super::attributes::bind;
 use super::shading::matrix;
-use crate::bounds::Bounds;
-
+use super::uploads::Triangles;
+use crate::bounds::{self, Aabb};
 use glam::{Mat4, Vec2, Vec4, Vec4Swizzles};
 use std::cell::Cell;
-use three_d::{ElementBuffer, Program, RenderStates, ScissorBox, Viewport};
+use three_d::{Program, RenderStates, ScissorBox, Viewport};
 
 /// Pixels around a narrowed lens's part, for rounding and anti-aliasing.
 const NARROWING_MARGIN: f32 = 2.0;
@@ -30,19 +31,19 @@ impl<'a> Lens<'a> {
         Self { is_light: true, ..Self::new(clip_from_world, viewport, self.draw_calls) }
     }
 
-    fn size(&self) -> Vec2 {
+    pub fn size(&self) -> Vec2 {
         Vec2::new(self.viewport.width as f32, self.viewport.height as f32)
     }
 
     /// The same projection, looking only at the part of the picture that a box covers.
-    pub fn narrowed_to(self, bounds: Bounds) -> Self {
-        let corners = bounds.corners().map(|it| self.clip_from_world * it.extend(1.0));
+    pub fn narrowed_to(self, bounds: Aabb) -> Self {
+        let corners = bounds.vertices().map(|it| self.clip_from_world * it.extend(1.0));
         if !corners.iter().all(|corner| corner.is_finite() && corner.w > 0.0) {
             return self;
         }
-        let drawn: Bounds = corners.iter().map(|corner| corner.xyz() / corner.w).collect();
+        let drawn = bounds::around(corners.map(|corner| corner.xyz() / corner.w));
         let margin = 2.0 * NARROWING_MARGIN / self.size();
-        let window = [drawn.low.truncate() - margin, drawn.high.truncate() + margin];
+        let window = [drawn.mins.truncate() - margin, drawn.maxs.truncate() + margin];
         Self { window: window.map(|corner| corner.clamp(Vec2::NEG_ONE, Vec2::ONE)), ..self }
     }
 
@@ -55,12 +56,12 @@ impl<'a> Lens<'a> {
     }
 
     /// False only if none of a box is in view.
-    pub fn sees(&self, bounds: Bounds) -> bool {
+    pub fn sees(&self, bounds: Aabb) -> bool {
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| self.clip_from_world.row(row));
-        let ([low, high], middle, half) = (self.window, bounds.middle().extend(1.0), bounds.half());
+        let ([low, high], middle, half) = (self.window, bounds.center().extend(1.0), bounds.half_extents());
         let near = if self.is_light { Vec4::W } else { w + z };
         let planes = [x - low.x * w, high.x * w - x, y - low.y * w, high.y * w - y, near, w - z];
-        !bounds.is_empty()
+        !bounds::is_empty(&bounds)
             && planes.iter().all(|plane| plane.dot(middle) + plane.xyz().abs().dot(half) >= 0.0)
     }
 
@@ -78,14 +79,9 @@ impl<'a> Lens<'a> {
         program.draw_arrays_instanced(states, self.viewport, vertices, copies);
     }
 
-    pub fn draw_indexed(
-        &self,
-        program: &Program,
-        states: RenderStates,
-        indices: &ElementBuffer<u32>,
-        copies: u32,
-    ) {
+    pub fn draw_indexed(&self, program: &Program, states: RenderStates, triangles: &Triangles, copies: u32) {
         self.draw_calls.update(|count| count + 1);
-        program.draw_elements_instanced(states, self.viewport, indices, copies);
+        bind(program, &triangles.attributes);
+        program.draw_elements_instanced(states, self.viewport, &triangles.indices, copies);
     }
 }

@@ -1,67 +1,60 @@
 //! The overlay's glass and lines.
 
+use super::attributes::{Attribute, bind, per_copy, per_vertex};
 use super::shading::{ON_TOP, program, unit_color};
 use super::view::View;
 use crate::{Overlay, RenderError};
-use three_d::{Context, InstanceBuffer, Program, VertexBuffer};
+use glam::Vec3;
+use three_d::{Context, Program};
+
+/// Along a line from 0 to 1, and across it from -1 to 1.
+const RIBBON: [[f32; 2]; 6] = [[0.0, -1.0], [1.0, -1.0], [1.0, 1.0], [0.0, -1.0], [1.0, 1.0], [0.0, 1.0]];
 
 pub(super) struct Marks {
     context: Context,
     glass: Program,
     lines: Program,
-    /// Along a line from 0 to 1, and across it from -1 to 1.
-    ribbon: VertexBuffer<[f32; 2]>,
+    ribbon: [Attribute; 1],
 }
 
 impl Marks {
-    pub fn new(context: &Context) -> Result<Self, RenderError> {
-        let ribbon = [[0.0, -1.0], [1.0, -1.0], [1.0, 1.0], [0.0, -1.0], [1.0, 1.0], [0.0, 1.0]];
-        let glass =
-            program(context, include_str!("../shaders/glass.vert"), include_str!("../shaders/glass.frag"))?;
-        let lines =
-            program(context, include_str!("../shaders/line.vert"), include_str!("../shaders/line.frag"))?;
+    pub fn new(gl: &Context) -> Result<Self, RenderError> {
         Ok(Self {
-            context: context.clone(),
-            glass,
-            lines,
-            ribbon: VertexBuffer::new_with_data(context, &ribbon),
+            context: gl.clone(),
+            glass: program(gl, include_str!("../shaders/glass.vert"), include_str!("../shaders/glass.frag"))?,
+            lines: program(gl, include_str!("../shaders/line.vert"), include_str!("../shaders/line.frag"))?,
+            ribbon: [per_vertex(gl, "corner", &RIBBON)],
         })
     }
 
-    pub fn draw(&self, overlay: &Overlay, view: &View, pixels_per_point: f32) {
-        let (context, viewport) = (&self.context, view.lens.viewport);
-        if !overlay.glass.is_empty() {
-            let vertices = overlay.glass.iter();
-            let (positions, normals, colors): (Vec<_>, Vec<_>, Vec<_>) = vertices
-                .map(|(at, normal, color)| (at.to_array(), normal.to_array(), unit_color(*color)))
-                .collect();
-            let [positions, normals] =
-                [positions, normals].map(|data| VertexBuffer::new_with_data(context, &data));
-            let colors = VertexBuffer::new_with_data(context, &colors);
+    pub fn draw(&self, Overlay { glass, lines }: &Overlay, view: &View, pixels_per_point: f32) {
+        let gl = &self.context;
+        if !glass.is_empty() {
+            let vertices = [
+                per_vertex(gl, "position", &Vec::from_iter(glass.iter().map(|(at, ..)| at.to_array()))),
+                per_vertex(
+                    gl,
+                    "normal",
+                    &Vec::from_iter(glass.iter().map(|(_, normal, _)| normal.to_array())),
+                ),
+                per_vertex(gl, "color", &Vec::from_iter(glass.iter().map(|(.., color)| unit_color(*color)))),
+            ];
             view.bind(&self.glass);
-            self.glass.use_vertex_attribute("position", &positions);
-            self.glass.use_vertex_attribute("normal", &normals);
-            self.glass.use_vertex_attribute("color", &colors);
-            view.lens.draw(&self.glass, ON_TOP, positions.vertex_count(), 1);
+            bind(&self.glass, &vertices);
+            view.lens.draw(&self.glass, ON_TOP, glass.len() as u32, 1);
         }
-        if !overlay.lines.is_empty() {
-            let lines = overlay.lines.iter().map(|line| {
-                let radius = line.width * pixels_per_point / 2.0;
-                (
-                    line.from.extend(radius).to_array(),
-                    line.to.extend(radius).to_array(),
-                    unit_color(line.color),
-                )
-            });
-            let (starts, ends, colors): (Vec<_>, Vec<_>, Vec<_>) = lines.collect();
-            let buffers = [("start", starts), ("end", ends), ("color", colors)]
-                .map(|(name, data)| (name, InstanceBuffer::new_with_data(context, &data)));
+        if !lines.is_empty() {
+            let end = |at: Vec3, width: f32| at.extend(width * pixels_per_point / 2.0).to_array();
+            let copies = [
+                per_copy(gl, "start", &Vec::from_iter(lines.iter().map(|it| end(it.from, it.width)))),
+                per_copy(gl, "end", &Vec::from_iter(lines.iter().map(|it| end(it.to, it.width)))),
+                per_copy(gl, "color", &Vec::from_iter(lines.iter().map(|it| unit_color(it.color)))),
+            ];
             view.bind(&self.lines);
-            self.lines
-                .use_uniform("half_size", three_d::vec2(viewport.width as f32, viewport.height as f32) / 2.0);
-            self.lines.use_vertex_attribute("corner", &self.ribbon);
-            buffers.iter().for_each(|(name, buffer)| self.lines.use_instance_attribute(name, buffer));
-            view.lens.draw(&self.lines, ON_TOP, 6, overlay.lines.len() as u32);
+            self.lines.use_uniform("half_size", three_d::Vec2::from(view.lens.size().to_array()) / 2.0);
+            bind(&self.lines, &self.ribbon);
+            bind(&self.lines, &copies);
+            view.lens.draw(&self.lines, ON_TOP, RIBBON.len() as u32, lines.len() as u32);
         }
     }
 }

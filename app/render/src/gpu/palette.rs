@@ -1,6 +1,6 @@
 //! A list of transforms in a texture, from which a vertex shader picks. `palette.glsl` reads it.
 
-use glam::Affine3A;
+use glam::{Affine3A, Mat4};
 use three_d::{Context, Interpolation, Texture2D, Wrapping};
 
 /// An entry takes four texels: three rows of its matrix, then two numbers of the caller's.
@@ -16,18 +16,13 @@ impl Palette {
     /// The entries that fit in the 1,024 texels a side that OpenGL 3.3 promises.
     pub const MOST: usize = 1024 * ENTRIES_PER_ROW;
 
-    pub fn with_room(entries: usize) -> Self {
+    pub fn with_capacity(entries: usize) -> Self {
         Self(Vec::with_capacity(4 * entries.next_multiple_of(ENTRIES_PER_ROW)))
     }
 
     pub fn push(&mut self, transform: &Affine3A, [first, second]: [f32; 2]) {
-        let [x, y, z, w] = transform.to_cols_array_2d();
-        self.0.extend_from_slice(&[
-            [x[0], y[0], z[0], w[0]],
-            [x[1], y[1], z[1], w[1]],
-            [x[2], y[2], z[2], w[2]],
-            [first, second, 0.0, 0.0],
-        ]);
+        let rows = Mat4::from(*transform).transpose().to_cols_array_2d();
+        self.0.extend_from_slice(&[rows[0], rows[1], rows[2], [first, second, 0.0, 0.0]]);
     }
 
     pub fn upload(mut self, context: &Context) -> Texture2D {

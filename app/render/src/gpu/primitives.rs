@@ -1,13 +1,14 @@
 //! Statics and props.
 
+use super::attributes::{Attribute, bind, per_vertex};
 use super::lens::Lens;
 use super::shading::{DEPTH_ONLY, OPAQUE, TRANSLUCENT, matrix, program, unit_color};
 use super::view::View;
-use crate::bounds::Bounds;
+use crate::bounds::{self, Aabb};
 use crate::tessellation::triangles;
 use crate::{Camera, Primitive, RenderError, Scene};
 use glam::Vec3;
-use three_d::{Context, Cull, Program, RenderStates, VertexBuffer};
+use three_d::{Context, Cull, Program, RenderStates};
 
 /// The opacity of a static that stands in the camera's way.
 const GLASS_OPACITY: f32 = 0.22;
@@ -20,10 +21,10 @@ pub(super) struct Primitives {
 
 pub(super) struct Uploaded<'a> {
     pub primitive: &'a Primitive,
-    positions: VertexBuffer<[f32; 3]>,
-    normals: VertexBuffer<[f32; 3]>,
+    vertices: [Attribute; 2],
+    vertex_count: u32,
     pub is_glass: bool,
-    pub bounds: Bounds,
+    pub bounds: Aabb,
 }
 
 impl Primitives {
@@ -39,19 +40,21 @@ impl Primitives {
     pub fn upload<'a>(&self, scene: &'a Scene, camera: &Camera) -> Vec<Uploaded<'a>> {
         let upload = |primitive: &'a Primitive| {
             let vertices = triangles(&primitive.shape);
-            let shape_from_world = primitive.world_from_shape.inverse();
-            let sight = [camera.eye(), camera.target].map(|point| shape_from_world.point(point));
-            let (positions, normals): (Vec<_>, Vec<_>) =
-                vertices.iter().map(|(position, normal)| (position.to_array(), normal.to_array())).unzip();
+            let (gl, world_from_shape) = (&self.context, &primitive.world_from_shape);
+            let sight = [camera.eye(), camera.target].map(|point| world_from_shape.inverse().point(point));
             (!vertices.is_empty()).then(|| Uploaded {
                 primitive,
-                positions: VertexBuffer::new_with_data(&self.context, &positions),
-                normals: VertexBuffer::new_with_data(&self.context, &normals),
+                vertices: [
+                    per_vertex(gl, "position", &Vec::from_iter(vertices.iter().map(|(at, _)| at.to_array()))),
+                    per_vertex(
+                        gl,
+                        "normal",
+                        &Vec::from_iter(vertices.iter().map(|(_, normal)| normal.to_array())),
+                    ),
+                ],
+                vertex_count: vertices.len() as u32,
                 is_glass: !primitive.is_prop && crosses(sight, &vertices),
-                bounds: vertices
-                    .iter()
-                    .map(|(position, _)| primitive.world_from_shape.point(*position))
-                    .collect(),
+                bounds: bounds::around(vertices.iter().map(|(at, _)| world_from_shape.point(*at))),
             })
         };
         scene.primitives.iter().filter_map(upload).collect()
@@ -78,11 +81,8 @@ impl Primitives {
         view.bind(&self.lit);
         let [red, green, blue, _] = unit_color(uploaded.primitive.color);
         self.lit.use_uniform("tint", three_d::vec4(red, green, blue, opacity));
-        self.lit.use_uniform(
-            "is_static",
-            f32::from(!uploaded.primitive.is_prop && view.scene.outdoors.is_none()),
-        );
-        self.lit.use_vertex_attribute("normal", &uploaded.normals);
+        let is_static = !uploaded.primitive.is_prop && view.scene.outdoors.is_none();
+        self.lit.use_uniform("is_static", f32::from(is_static));
         uploaded.draw(&self.lit, RenderStates { cull: Cull::Back, ..states }, view.lens);
     }
 }
@@ -90,8 +90,8 @@ impl Primitives {
 impl Uploaded<'_> {
     fn draw(&self, program: &Program, states: RenderStates, lens: Lens) {
         program.use_uniform("world_from_shape", matrix(self.primitive.world_from_shape.to_affine().into()));
-        program.use_vertex_attribute("position", &self.positions);
-        lens.draw(program, states, self.positions.vertex_count(), 1);
+        bind(program, &self.vertices);
+        lens.draw(program, states, self.vertex_count, 1);
     }
 }
 

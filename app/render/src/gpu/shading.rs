@@ -2,9 +2,7 @@
 
 use crate::{Color, RenderError};
 use glam::{Mat4, Vec3};
-use three_d::{
-    Blend, BufferDataType, Context, Cull, DepthTest, Program, RenderStates, VertexBuffer, WriteMask,
-};
+use three_d::{Blend, Context, Cull, DepthTest, Program, RenderStates, WriteMask};
 
 /// The canvas stays opaque, so no pass writes alpha.
 pub(super) const OPAQUE: RenderStates = RenderStates {
@@ -42,11 +40,4 @@ pub(super) fn unit_color(color: Color) -> [f32; 4] {
 
 pub(super) fn matrix(matrix: Mat4) -> three_d::Mat4 {
     matrix.to_cols_array_2d().into()
-}
-
-/// A driver drops the attributes that a program does not read, and naming one of those is an error.
-pub(super) fn bind_if_read<T: BufferDataType>(program: &Program, name: &str, buffer: &VertexBuffer<T>) {
-    if program.requires_attribute(name) {
-        program.use_vertex_attribute(name, buffer);
-    }
 }

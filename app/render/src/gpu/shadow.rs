@@ -3,7 +3,6 @@
 
 use super::cascade::Cascade;
 use super::lens::Lens;
-
 use super::shading::matrix;
 use crate::Shadows;
 use std::convert::Infallible;

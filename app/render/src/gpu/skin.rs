@@ -7,9 +7,10 @@ use super::palette::{self, Palette};
 use super::shading::{DEPTH_ONLY, OPAQUE, TRANSLUCENT, program, unit_color};
 use super::uploads::Uploads;
 use super::view::View;
-use crate::bounds::Bounds;
+use crate::bounds::{self, Aabb};
 use crate::heat::HEAT_STOPS;
 use crate::{Color, Look, Model, PosedModel, RenderError, Scene};
+use glam::Vec3;
 use image::RgbaImage;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -53,13 +54,12 @@ pub(super) struct Group {
     style: Style,
     /// The joints of each posed model in turn.
     joints: Texture2D,
-    boxes: Vec<Bounds>,
+    boxes: Vec<Aabb>,
 }
 
-impl Group {
-    pub fn bounds(&self) -> Bounds {
-        self.boxes.iter().copied().collect()
-    }
+/// Around all their posed models.
+pub(super) fn bounds_of(groups: &[Group]) -> Aabb {
+    bounds::union(groups.iter().flat_map(|group| &group.boxes).copied())
 }
 
 impl Skins {
@@ -113,7 +113,7 @@ impl Skins {
         for group in alike {
             let uploaded = self.models.of(&group[0].posed.model, |it| Uploaded::new(&self.context, it));
             for members in group.chunks((Palette::MOST / uploaded.joints.len().max(1)).max(1)) {
-                let mut palette = Palette::with_room(members.len() * uploaded.joints.len());
+                let mut palette = Palette::with_capacity(members.len() * uploaded.joints.len());
                 for Member { posed, heat, highlight, .. } in members {
                     for joint in &uploaded.joints {
                         let of_bone = |values: &[f32]| values.get(joint.bone).copied().unwrap_or_default();
@@ -125,7 +125,10 @@ impl Skins {
                     uploaded: uploaded.clone(),
                     style: members[0].style,
                     joints: palette.upload(&self.context),
-                    boxes: members.iter().map(|it| it.posed.bounds().grown(margin)).collect(),
+                    boxes: members
+                        .iter()
+                        .map(|it| it.posed.bounds().add_half_extents(Vec3::splat(margin)))
+                        .collect(),
                 });
             }
         }
@@ -147,24 +150,17 @@ impl Skins {
         self.draw(group, program, DEPTH_ONLY, lens);
     }
 
-    /// Depth goes first, so that only the nearest surface is tinted.
+    /// Depth goes first, so that only the nearest surface is tinted. With a `share` of 0 it is all that is drawn,
+    /// set back as a ghost is.
     pub fn draw_ghosts(&self, group: &Group, share: f32, view: &View) {
-        self.draw_ghost_passes(group, share, &[DEPTH_ONLY, TRANSLUCENT], view);
-    }
-
-    /// Set back as a ghost is, unlike [`draw_depth`](Self::draw_depth).
-    pub fn draw_ghost_depth(&self, group: &Group, view: &View) {
-        self.draw_ghost_passes(group, 0.0, &[DEPTH_ONLY], view);
-    }
-
-    fn draw_ghost_passes(&self, group: &Group, share: f32, passes: &[RenderStates], view: &View) {
         let Style::Ghost(color) = group.style else { return };
         view.bind(&self.ghost);
         let [red, green, blue, alpha] = unit_color(color);
         self.ghost.use_uniform("tint", three_d::vec4(red, green, blue, alpha * share));
         self.ghost.use_uniform("setback", GHOST_SETBACK * view.scene.height);
-        for &states in passes {
-            self.draw(group, |_| &self.ghost, states, view.lens);
+        self.draw(group, |_| &self.ghost, DEPTH_ONLY, view.lens);
+        if share > 0.0 {
+            self.draw(group, |_| &self.ghost, TRANSLUCENT, view.lens);
         }
     }
 
@@ -197,9 +193,8 @@ impl Skins {
             program.use_uniform_if_required("metallic", material.metallic);
             program.use_uniform_if_required("roughness", material.roughness);
             program.use_uniform_if_required("emissive", three_d::Vec3::from(material.emissive));
-            part.bind(program);
             program.use_instance_attribute("first_joint", &first_joints);
-            lens.draw_indexed(program, states, &part.indices, first_joints.instance_count());
+            lens.draw_indexed(program, states, &part.triangles, first_joints.instance_count());
         }
     }
 }

@@ -1,12 +1,14 @@
 //! Patches, batches, cloths and waters. Each is some copies of a geometry: for all but a batch, one plain copy.
 
+use super::attributes::{Attribute, bind};
 use super::lens::Lens;
 use super::shading::{DEPTH_ONLY, OPAQUE, TRANSLUCENT, matrix, program, with_grain};
-use super::uploads::{Copies, Triangles, Uploads};
+use super::uploads::{Triangles, Uploads, copies};
 use super::view::View;
-use crate::bounds::Bounds;
+use crate::bounds::{self, Aabb};
 use crate::{Batch, Camera, Geometry, Instance, Instances, RenderError, Scene};
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
+use rapier3d::parry::query::PointQuery;
 use std::sync::Arc;
 use three_d::{Context, Program, RenderStates};
 
@@ -21,8 +23,8 @@ pub(super) struct Surfaces {
     lit_and_depth: Option<[Program; 2]>,
     water: Option<Program>,
     geometries: Uploads<Geometry, Triangles>,
-    lists: Uploads<Instances, Copies>,
-    plain: Copies,
+    lists: Uploads<Instances, [Attribute; 4]>,
+    plain: [Attribute; 4],
 }
 
 /// One draw call.
@@ -31,7 +33,7 @@ struct Surface<'a> {
     instances: Option<&'a Arc<Instances>>,
     world_from_copies: Affine3A,
     /// In the world.
-    bounds: Bounds,
+    bounds: Aabb,
     /// Metres from a copy's origin to its furthest point, at most.
     reach: f32,
     draw_distance: f32,
@@ -57,10 +59,11 @@ impl<'a> Surface<'a> {
     }
 
     fn of_batch(batch: &'a Batch) -> Self {
-        let reach = batch.geometry.bounds.reach() * batch.instances.largest_scale;
+        let Aabb { mins, maxs } = batch.geometry.bounds;
+        let reach = mins.abs().max(maxs.abs()).length() * batch.instances.largest_scale;
         Self {
             instances: Some(&batch.instances),
-            bounds: batch.instances.bounds.grown(reach * (1.0 + batch.sway.abs())),
+            bounds: batch.instances.bounds.add_half_extents(Vec3::splat(reach * (1.0 + batch.sway.abs()))),
             reach,
             draw_distance: batch.draw_distance.min(ENDLESS),
             grain: batch.grain,
@@ -72,7 +75,7 @@ impl<'a> Surface<'a> {
 
     fn on_stage(self, scene: &Scene) -> Self {
         let world_from_copies = scene.world_from_stage.to_affine();
-        Self { world_from_copies, bounds: self.bounds.moved(&world_from_copies), ..self }
+        Self { world_from_copies, bounds: bounds::moved(&self.bounds, &world_from_copies), ..self }
     }
 }
 
@@ -80,10 +83,9 @@ impl<'a> Surface<'a> {
 fn stage<'a>(scene: &'a Scene, camera: &Camera) -> impl Iterator<Item = Surface<'a>> {
     let eye = camera.eye();
     let near = |batches: &'a [Batch], eye| {
-        batches
-            .iter()
-            .filter(move |it| it.instances.bounds.distance(eye) < it.draw_distance)
-            .map(Surface::of_batch)
+        let is_near =
+            move |it: &&Batch| it.instances.bounds.distance_to_local_point(eye, true) < it.draw_distance;
+        batches.iter().filter(is_near).map(Surface::of_batch)
     };
     let patches = scene.patches.iter().map(|patch| Surface {
         grain: patch.grain,
@@ -99,8 +101,8 @@ fn casting<'a>(scene: &'a Scene, camera: &Camera) -> impl Iterator<Item = Surfac
 }
 
 /// Around those that cast a shadow.
-pub(super) fn casters(scene: &Scene, camera: &Camera) -> Bounds {
-    casting(scene, camera).map(|surface| surface.bounds).collect()
+pub(super) fn casters(scene: &Scene, camera: &Camera) -> Aabb {
+    bounds::union(casting(scene, camera).map(|surface| surface.bounds))
 }
 
 impl Surfaces {
@@ -111,7 +113,7 @@ impl Surfaces {
             water: None,
             geometries: Uploads::default(),
             lists: Uploads::default(),
-            plain: Copies::new(context, &[Instance::PLAIN]),
+            plain: copies(context, &[Instance::PLAIN]),
         }
     }
 
@@ -137,13 +139,8 @@ impl Surfaces {
     pub fn draw_shadows(&self, view: &View, light: Lens) {
         let Some([_, depth]) = &self.lit_and_depth else { return };
         let least = LEAST_CASTER * light.texel();
-        self.draw(
-            depth,
-            casting(view.scene, view.camera).filter(|it| it.reach > least),
-            DEPTH_ONLY,
-            view,
-            light,
-        );
+        let casters = casting(view.scene, view.camera).filter(|it| it.reach > least);
+        self.draw(depth, casters, DEPTH_ONLY, view, light);
     }
 
     pub fn draw_stage(&self, view: &View) {
@@ -182,16 +179,18 @@ impl Surfaces {
         lens.bind(program);
         for surface in surfaces.filter(|it| !it.geometry.indices.is_empty() && lens.sees(it.bounds)) {
             let triangles = self.geometries.of(surface.geometry, |it| Triangles::new(&self.context, it));
-            let list =
-                surface.instances.map(|it| self.lists.of(it, |it| Copies::new(&self.context, &it.list)));
-            let copies = list.as_deref().unwrap_or(&self.plain);
+            let list = surface.instances.map(|it| self.lists.of(it, |it| copies(&self.context, &it.list)));
             program.use_uniform("world_from_copies", matrix(surface.world_from_copies.into()));
             program.use_uniform("draw_distance", surface.draw_distance);
             program.use_uniform("sway", surface.sway);
             program.use_uniform_if_required("grain", surface.grain);
-            triangles.bind(program);
-            copies.bind(program);
-            lens.draw_indexed(program, states, &triangles.indices, copies.count());
+            bind(program, list.as_deref().unwrap_or(&self.plain));
+            lens.draw_indexed(
+                program,
+                states,
+                &triangles,
+                surface.instances.map_or(1, |it| it.list.len() as u32),
+            );
         }
     }
 }

@@ -1,23 +1,19 @@
 //! What has been sent to the driver, kept for as long as its source lives.
 
-use super::shading::bind_if_read;
-use crate::{Color, Geometry, Instance};
+use super::attributes::{Attribute, per_copy, per_vertex};
+use crate::{Geometry, Instance};
+use smart_default::SmartDefault;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::{Arc, Weak};
-use three_d::{Context, ElementBuffer, InstanceBuffer, Program, VertexBuffer};
+use three_d::{Context, ElementBuffer};
 
 /// The weak reference keeps the source's address from being used again.
 type Entry<Source, Uploaded> = (Weak<Source>, Rc<Uploaded>);
 
+#[derive(SmartDefault)]
 pub(super) struct Uploads<Source, Uploaded>(RefCell<HashMap<*const Source, Entry<Source, Uploaded>>>);
-
-impl<Source, Uploaded> Default for Uploads<Source, Uploaded> {
-    fn default() -> Self {
-        Self(RefCell::default())
-    }
-}
 
 impl<Source, Uploaded> Uploads<Source, Uploaded> {
     /// Uploads a source unless that has been done.
@@ -36,60 +32,27 @@ impl<Source, Uploaded> Uploads<Source, Uploaded> {
 }
 
 pub(super) struct Triangles {
-    positions: VertexBuffer<[f32; 3]>,
-    normals: VertexBuffer<[f32; 3]>,
-    colors: VertexBuffer<Color>,
+    pub attributes: Vec<Attribute>,
     pub indices: ElementBuffer<u32>,
 }
 
 impl Triangles {
-    pub fn new(context: &Context, geometry: &Geometry) -> Self {
-        Self {
-            positions: VertexBuffer::new_with_data(context, &geometry.positions),
-            normals: VertexBuffer::new_with_data(context, &geometry.normals),
-            colors: VertexBuffer::new_with_data(context, &geometry.colors),
-            indices: ElementBuffer::new_with_data(context, &geometry.indices),
-        }
-    }
-
-    pub fn bind(&self, program: &Program) {
-        program.use_vertex_attribute("position", &self.positions);
-        bind_if_read(program, "normal", &self.normals);
-        bind_if_read(program, "color", &self.colors);
+    pub fn new(gl: &Context, geometry: &Geometry) -> Self {
+        let attributes = vec![
+            per_vertex(gl, "position", &geometry.positions),
+            per_vertex(gl, "normal", &geometry.normals),
+            per_vertex(gl, "color", &geometry.colors),
+        ];
+        Self { attributes, indices: ElementBuffer::new_with_data(gl, &geometry.indices) }
     }
 }
 
-pub(super) struct Copies {
-    positions: InstanceBuffer<[f32; 3]>,
-    rotations: InstanceBuffer<[f32; 4]>,
-    scales: InstanceBuffer<[f32; 3]>,
-    tints: InstanceBuffer<Color>,
-}
-
-impl Copies {
-    pub fn new(context: &Context, list: &[Instance]) -> Self {
-        let (positions, rotations, scales, tints): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) = list
-            .iter()
-            .map(|it| (it.position.to_array(), it.rotation.to_array(), it.scale.to_array(), it.tint))
-            .collect();
-        Self {
-            positions: InstanceBuffer::new_with_data(context, &positions),
-            rotations: InstanceBuffer::new_with_data(context, &rotations),
-            scales: InstanceBuffer::new_with_data(context, &scales),
-            tints: InstanceBuffer::new_with_data(context, &tints),
-        }
-    }
-
-    pub fn count(&self) -> u32 {
-        self.positions.instance_count()
-    }
-
-    pub fn bind(&self, program: &Program) {
-        program.use_instance_attribute("copy_position", &self.positions);
-        program.use_instance_attribute("copy_rotation", &self.rotations);
-        program.use_instance_attribute("copy_scale", &self.scales);
-        if program.requires_attribute("copy_tint") {
-            program.use_instance_attribute("copy_tint", &self.tints);
-        }
-    }
+/// What `surface.vert` reads of each copy.
+pub(super) fn copies(gl: &Context, list: &[Instance]) -> [Attribute; 4] {
+    [
+        per_copy(gl, "copy_position", &Vec::from_iter(list.iter().map(|it| it.position.to_array()))),
+        per_copy(gl, "copy_rotation", &Vec::from_iter(list.iter().map(|it| it.rotation.to_array()))),
+        per_copy(gl, "copy_scale", &Vec::from_iter(list.iter().map(|it| it.scale.to_array()))),
+        per_copy(gl, "copy_tint", &Vec::from_iter(list.iter().map(|it| it.tint))),
+    ]
 }

@@ -4,7 +4,7 @@ use super::cascade::Cascade;
 use super::lens::Lens;
 use super::shading::vector;
 use super::shadow::Shadow;
-use crate::bounds::Bounds;
+use crate::bounds::{self, Aabb};
 use crate::{Camera, Scene, Shadows};
 use glam::{Quat, Vec3};
 use std::cell::Cell;
@@ -20,7 +20,7 @@ pub(super) struct View<'a> {
     pub camera: &'a Camera,
     pub lens: Lens<'a>,
     /// Around all that casts a shadow.
-    pub casters: Bounds,
+    pub casters: Aabb,
     pub to_key: Vec3,
     cascades: [Cascade; 2],
     /// How many of the cascades are drawn: the second only if the first misses something.
@@ -33,7 +33,7 @@ impl<'a> View<'a> {
         scene: &'a Scene,
         camera: &'a Camera,
         [width, height]: [u32; 2],
-        casters: Bounds,
+        casters: Aabb,
         shadow: &'a Shadow,
         draw_calls: &'a Cell<u32>,
     ) -> Self {
@@ -47,7 +47,7 @@ impl<'a> View<'a> {
             None => Quat::from_rotation_y(camera.yaw) * KEY_LIGHT.normalize(),
         };
         let cascades = Cascade::pair(camera, scene.height, to_key, shadow.side());
-        let cascades_used = if scene.shadows == Shadows::Off || casters.is_empty() {
+        let cascades_used = if scene.shadows == Shadows::Off || bounds::is_empty(&casters) {
             0
         } else if cascades[0].holds(casters) {
             1
