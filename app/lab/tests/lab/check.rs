@@ -231,6 +231,20 @@ fn a_body_thrown_out_of_the_others_is_a_gain_of_energy() {
 }
 
 #[test]
+fn muscles_that_a_rule_switches_on_are_no_gain_of_energy() {
+    for when in [r#"{"clip": {"name": "punch"}}"#, r#""always""#] {
+        let rule =
+            serde_json::from_str(&format!(r#"{{"when": {when}, "profile": "natural", "fade_s": 0.2}}"#))
+                .unwrap();
+        let found = check(&planted(|project| project.tuning.rules.push(rule)), ["drop", "punch", "limp"]);
+        assert_eq!(
+            found.outcomes[0].figures().find(|it| it.0 == Rule::EnergyGain),
+            Some((Rule::EnergyGain, 0.0))
+        );
+    }
+}
+
+#[test]
 fn a_value_painted_on_every_body_is_one_finding() {
     found_and_fixed(Rule::TinyInertia, &["hips"], RUN, |it| {
         values_mut(&mut it.tuning, Some("limp")).set_all(Inertia, 0.2)

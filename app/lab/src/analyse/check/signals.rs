@@ -1,11 +1,12 @@
 //! Each fault of a take as a figure for every body on every frame.
 
 use crate::analyse::following::ADRIFT;
+use crate::model::profiles::{in_play, value_in_play};
 use crate::model::scenario::Action;
 use crate::take::{Frame, Take};
 use glam::{Quat, Vec3};
 use tonus_core::Event;
-use tonus_core::authoring::{BoundBody, Channel, Rigid, turn_vector};
+use tonus_core::authoring::{Body, BoundBody, Channel, Rigid, file, turn_vector};
 
 /// Frames in which a shaking body turns back at least once: from about 4 Hz up.
 const SHAKE_FRAMES: usize = 8;
@@ -301,16 +302,21 @@ fn first_disturbance(take: &Take) -> f64 {
 
 /// Whether nothing but gravity does work on the character.
 fn is_passive(take: &Take) -> bool {
-    let shot = &take.shot;
-    let is_limp = |body: usize| {
-        let value = |channel| shot.value_in(shot.profile.as_deref(), body, channel);
+    let (shot, tuning) = (&take.shot, file(&take.shot.tuning));
+    let in_play = in_play(tuning, shot.profile.as_deref());
+    // A rule may switch a profile with muscles on.
+    let keeps_its_profiles =
+        take.switches.iter().all(|it| in_play.iter().any(|(name, _)| *name == it.profile));
+    let is_limp = |body: &Body| {
+        let value = |channel| value_in_play(tuning, shot.profile.as_deref(), &body.bone, channel);
         [Channel::Muscle, Channel::MaxDrift, Channel::Mode].map(value)
             == [0.0, Channel::MaxDrift.spec().max, 1.0]
     };
     (shot.release.is_some() && shot.scenario.balance.is_none())
         && (shot.cues.is_empty() && shot.objects.props.is_empty())
         && (shot.objects.platform.is_none() && shot.scenario.wind.is_none() && !shot.is_companion())
-        && (0..shot.ragdoll().bodies.len()).all(is_limp)
+        && keeps_its_profiles
+        && tuning.ragdoll.bodies.iter().filter(|body| !body.passenger).all(is_limp)
 }
 
 /// For each item, up to `count` items that end with it.
