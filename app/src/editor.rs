@@ -254,7 +254,7 @@ impl Parts {
     fn deliver_messages(&mut self, context: &Context, shared: &mut Shared) {
         for message in std::mem::take(&mut shared.messages) {
             if matches!(message, Message::ProjectOpened) {
-                (self.inspector, self.problems, self.timeline) = Default::default();
+                (self.inspector, self.outliner, self.problems, self.timeline) = Default::default();
                 self.tools.reset();
             }
             self.inspector.receive(context, shared, &message);

@@ -142,3 +142,15 @@ fn a_project_whose_rig_is_lost_asks_for_it() {
     assert_eq!(bench.state().document().project.rig, bench.path("renamed.glb"));
     assert!(bench.natural("head", Friction) == 1.25 && bench.shows("not saved"));
 }
+
+#[test]
+fn a_search_for_bones_does_not_hide_those_of_the_next_project() {
+    let mut bench = Bench::new();
+    assert!(bench.shows("leftUpperArm"));
+    bench.click("Search bones");
+    bench.enter("tail");
+    assert!(!bench.shows("leftUpperArm"));
+    bench.write_rig("next.glb", &tonus_assets::mannequin());
+    bench.drop_files(&["next.glb"]);
+    assert!(bench.shows("leftUpperArm"));
+}

@@ -111,6 +111,21 @@ fn a_gesture_ends_on_escape_undo_or_a_change_of_tool_and_not_on_other_commands()
 }
 
 #[test]
+fn escape_takes_back_the_stroke_in_progress_and_no_earlier_one() {
+    let mut bench = painter();
+    bench.drag(&[left_shin(&bench)]);
+    let before = bench.tuning().clone();
+    bench.set_button(head(&bench), true);
+    bench.settle();
+    assert_ne!(bench.tuning(), &before);
+    bench.press(Key::Escape);
+    bench.set_button(head(&bench), false);
+    bench.settle();
+    assert_eq!(bench.tuning(), &before);
+    assert_eq!(bench.natural("leftLowerLeg", Muscle), 1.5);
+}
+
+#[test]
 fn a_gesture_ends_when_its_document_is_replaced() {
     assert!(!paints_on_after(|bench| {
         bench.answer(Key::S, "saved.tonus");

@@ -65,7 +65,7 @@ fn perform_one(context: &Context, shared: &mut Shared, parts: &mut Parts, action
             shared.move_in_history(if action == Undo { History::undo } else { History::redo });
         }
         SelectAll => shared.selection.add_bodies(&binding, every_body),
-        SelectNone if shared.gesture.is_active() => shared.end_gesture(),
+        SelectNone if shared.gesture.is_active() => shared.cancel_gesture(),
         SelectNone => shared.selection.clear(),
         SelectChain => {
             let below = every_body.filter(|&body| binding.chain(body).any(|above| selected.contains(&above)));

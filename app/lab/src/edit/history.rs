@@ -97,6 +97,14 @@ impl History {
         self.gesture_open = false;
     }
 
+    /// Ends the gesture, and takes back what it has changed so far. That cannot be redone.
+    pub fn cancel_gesture(&mut self) {
+        if let Some(beginning) = self.past.pop_if(|_| self.gesture_open) {
+            self.present = beginning;
+        }
+        self.end_gesture();
+    }
+
     /// What undoing would take back.
     pub fn undo_label(&self) -> Option<&str> {
         (!self.past.is_empty()).then_some(&self.present.label)

@@ -5,6 +5,7 @@
 use super::Shared;
 use eframe::egui::Context;
 use std::any::Any;
+use tonus_lab::History;
 
 #[derive(Default)]
 pub struct Gesture {
@@ -62,6 +63,14 @@ impl Shared {
     pub(crate) fn end_gesture(&mut self) {
         self.gesture = Gesture::default();
         self.project.end_step();
+    }
+
+    /// Drops the gesture, and takes its edits back.
+    pub(crate) fn cancel_gesture(&mut self) {
+        if let Err(error) = self.project.travel(History::cancel_gesture) {
+            self.refuse("The gesture was not taken back", error);
+        }
+        self.end_gesture();
     }
 
     pub(super) fn end_gesture_on_release(&mut self, context: &Context) {

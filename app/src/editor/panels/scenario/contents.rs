@@ -3,7 +3,7 @@
 use super::item;
 use crate::editor::widgets::{self, ListRow, icons};
 use crate::editor::{Shared, theme, tools};
-use eframe::egui::{Popup, ScrollArea, Ui, vec2};
+use eframe::egui::{Align, Layout, Popup, ScrollArea, Ui, vec2};
 use tonus_lab::model::scenario::{Addition, Item, Scenario};
 
 /// The most that are in view at once.
@@ -39,8 +39,7 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
 
 fn menu(ui: &mut Ui, shared: &mut Shared) {
     for (title, additions) in TITLES.into_iter().zip(Addition::all()) {
-        ui.vertical(|ui| {
-            ui.set_width(124.0);
+        ui.allocate_ui_with_layout(vec2(124.0, 0.0), Layout::top_down_justified(Align::Min), |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             widgets::note(ui, title);
             for addition in additions {
