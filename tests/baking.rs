@@ -3,6 +3,7 @@
 mod carrying;
 pub mod cases;
 mod documents;
+mod fbx;
 mod leaks;
 mod ragdolls;
 mod vrm;
@@ -60,7 +61,10 @@ fn bone_error(rig: &Rig, document: &Document, request: &TakeRequest) -> f32 {
     let errors = take.frame_times().zip(drawn).flat_map(|(time, drawn)| {
         let played = played(rig, time);
         let error = move |(name, bone): (&String, Affine3A)| {
-            played[rig.skeleton.find(name).expect(name)].translation.distance(bone.translation)
+            // An FBX needs a scale helper only where a clip scales the bone. It stands where that bone does.
+            played[rig.skeleton.find(name.trim_end_matches("#scale")).expect(name)]
+                .translation
+                .distance(bone.translation)
         };
         names.iter().zip(drawn).map(error)
     });
@@ -189,7 +193,7 @@ fn the_command_bakes_every_clip_and_refuses_what_it_cannot_do() {
     for (arguments, word) in [
         ("bake mannequin.tonus -o ./mannequin.glb", "source"),
         ("export-ragdoll mannequin.tonus -o mannequin.glb", "source"),
-        ("bake mannequin.tonus -o b.fbx", ".glb or .bvh"),
+        ("bake mannequin.tonus -o b.usd", ".glb, .fbx or .bvh"),
         ("bake mannequin.tonus -o b.glb --tolerance -1", "tolerance"),
         ("bake mannequin.tonus -o b.glb --clip waltz", "waltz"),
         ("bake mannequin.tonus -o b.glb --seconds 3000 --fps 1000", "lower the rate"),

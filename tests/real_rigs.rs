@@ -8,7 +8,7 @@ use tonus_lab::take::TakeRequest;
 /// Seconds of each clip. Captures run for most of a minute.
 const LONGEST: f32 = 4.0;
 
-fn rigs_in(folder: &Path) -> Vec<PathBuf> {
+pub fn rigs_in(folder: &Path) -> Vec<PathBuf> {
     let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let is_rig = |path: &PathBuf| {
         path.extension().is_some_and(|found| tonus_formats::EXTENSIONS.iter().any(|known| found == *known))

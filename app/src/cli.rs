@@ -90,7 +90,7 @@ enum Command {
     Sweep(sweep::SweepArgs),
     /// Find the values that reach some goals
     Tune(tune::TuneArgs),
-    /// Write takes as ordinary clips, to GLB, VRM, VRMA or BVH, for any engine
+    /// Write takes as ordinary clips, to GLB, FBX, VRM, VRMA or BVH, for any engine
     Bake(bake::BakeArgs),
     /// Write a scenario's stage as GLB tiles, with its heightmap and its map
     Stage(stage::StageArgs),

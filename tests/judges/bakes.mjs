@@ -4,64 +4,26 @@
 //   npm install --prefix tests/judges && node tests/judges/bakes.mjs TONUS [RIGS_FOLDER]
 //
 // `ONLY=TEXT` in the environment judges just the projects with that in their names.
-import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { createRequire } from "node:module";
-import os from "node:os";
 import path from "node:path";
 import * as THREE from "three";
 import { MeshoptDecoder } from "three/addons/libs/meshopt_decoder.module.js";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import { folder, inBlender, judgeAll, read, tonus, traced, worstMm } from "./takes.mjs";
 
 /**
- * @typedef {{name: string, parent: number}} Bone
- * @typedef {{fps: number, bones: Bone[], frames: {time: number, drawn: number[][]}[]}} Trace
+ * @typedef {import("./takes.mjs").Bone} Bone
+ * @typedef {import("./takes.mjs").Case} Case
+ * @typedef {import("./takes.mjs").Positions} Positions
  * @typedef {{name?: string, children?: number[], mesh?: number}} Node
  * @typedef {{nodes: Node[], extensionsRequired?: string[]}} Gltf
- * @typedef {number[][][]} Positions Per frame and bone, in metres with Y up.
- * @typedef {{project: string, take: string[]}} Case
  * @typedef {{issues: {messages: {severity: number, code: string}[]}}} Validation
  * @type {{validateBytes(bytes: Uint8Array, options: object): Promise<Validation>}}
  */
 const validator = createRequire(import.meta.url)("gltf-validator");
 
-const BOUND_MM = 1;
 const DRACO = "KHR_draco_mesh_compression";
-/** Between them: the clip alone, a root that is carried and turned, and a fall. */
-const SCENARIOS = [["floor"], ["turn", "--seconds", "2"], ["shove", "--seconds", "2"]];
-const LONGEST_CLIP_SECONDS = 4;
-
-const [tonusPath, rigsFolder] = process.argv.slice(2).map((given) => path.resolve(given));
-if (!tonusPath) throw new Error("usage: node bakes.mjs TONUS [RIGS_FOLDER]");
-const folder = fs.mkdtempSync(path.join(os.tmpdir(), "tonus-judges-"));
-
-/** @param {string} program @param {string[]} args */
-const run = (program, args) =>
-  execFileSync(program, args, { cwd: folder, encoding: "utf8", stdio: "pipe", maxBuffer: 1 << 28 });
-/** @param {string[]} args */
-const tonus = (...args) => run(tonusPath, args);
-/** @param {string} file */
-const read = (file) => fs.readFileSync(path.resolve(folder, file));
-
-/** @returns {Case[]} */
-function cases() {
-  tonus("samples", ".");
-  const samples = fs.readdirSync(folder).filter((file) => file.endsWith(".tonus"));
-  const found = rigsFolder ? fs.readdirSync(rigsFolder, { recursive: true, encoding: "utf8" }) : [];
-  const rigs = found.filter((file) => /\.(glb|gltf|vrma?|fbx|bvh)$/i.test(file)).sort();
-  const made = rigs.map((rig) => {
-    const project = `${path.basename(rig)}.tonus`;
-    tonus("new", path.join(rigsFolder, rig), "-o", project);
-    return project;
-  });
-  /** @param {string} project */
-  const stock = (project) => {
-    const isLong = JSON.parse(tonus("inspect", project, "--json")).clips[0]?.duration > LONGEST_CLIP_SECONDS;
-    const length = isLong ? ["--seconds", `${LONGEST_CLIP_SECONDS}`] : [];
-    return SCENARIOS.map((take) => ({ project, take: ["--scenario", ...take, ...(take.length > 1 ? [] : length)] }));
-  };
-  return [...["mannequin.tonus", ...made].flatMap(stock), ...samples.map((project) => ({ project, take: [] }))];
-}
 
 /** How often the validator finds each kind of error. @param {string} file */
 async function errors(file) {
@@ -137,28 +99,17 @@ function numbered(glb) {
   return copy;
 }
 
-/** Millimetres. A bone with no position is passed over. @param {(number[] | undefined)[][]} found @param {Positions} truth */
-function worstMm(found, truth) {
-  const distances = truth.flatMap((bones, frame) =>
-    found[frame].flatMap((at, bone) => (at ? [Math.hypot(...at.map((x, axis) => x - bones[bone][axis]))] : [])),
-  );
-  return distances.length === 0 ? NaN : 1000 * distances.reduce((a, b) => Math.max(a, b));
-}
-
 /** @param {Case} testCase */
 async function judge({ project, take }) {
   const source = JSON.parse(read(project).toString()).rig;
-  tonus("simulate", project, ...take, "--trace", "trace.json");
   const report = JSON.parse(tonus("bake", project, ...take, "-o", "baked.glb", "--json"));
   tonus("bake", project, ...take, "-o", "baked.bvh");
   tonus("export-ragdoll", project, "-o", "ragdoll.glb");
-  /** @type {Trace} */
-  const { fps, bones, frames } = JSON.parse(read("trace.json").toString());
-  const [truth, times] = [frames.map((frame) => frame.drawn), frames.map((frame) => frame.time)];
+  const { fps, bones, truth, times } = traced({ project, take });
   const glb = read("baked.glb");
   const nodes = nodesOf(jsonOf(glb), bones);
 
-  const some = [0, frames.length >> 1, frames.length - 1];
+  const some = [0, times.length >> 1, times.length - 1];
   const posed = some.map((frame) => {
     const found = JSON.parse(tonus("pose", "baked.glb", "--clip", "0", "--time", `${times[frame]}`, "--json")).bones;
     return bones.map(({ name }) => found[name] ?? [NaN]);
@@ -169,41 +120,21 @@ async function judge({ project, take }) {
     "numbered.glb": nodes.map((node) => `node${node}`),
     "baked.bvh": bones.map(({ name }) => name.replace(/[\s{}]/g, "_")),
   };
-  fs.writeFileSync(path.join(folder, "job.json"), JSON.stringify({ fps, frames: frames.length, wanted }));
-  const script = new URL("blender_bones.py", import.meta.url).pathname;
-  run("blender", ["--background", "--factory-startup", "--python-exit-code", "1", "--python", script]);
-  /** @type {Record<string, Positions | string>} */
-  const blender = JSON.parse(read("found.json").toString());
+  const blender = inBlender({ fps, frames: times.length, wanted });
   const [blenderGlb, blenderBvh] = Object.keys(wanted).map((file) => blender[file]);
   // Not every Blender has the decoders, and then it cannot open the source either.
   const isCompressed = jsonOf(glb).extensionsRequired?.some((name) => name.endsWith("_compression"));
-  /** @param {Positions | string} found */
-  const inBlender = (found) => (typeof found === "string" ? (console.error(found), NaN) : worstMm(found, truth));
+  /** @param {typeof blenderGlb} found */
+  const judged = (found) => (typeof found === "string" ? (console.error(found), NaN) : worstMm(found.bones, truth));
 
   const mm = {
     three: worstMm(await inThree(glb, nodes, times), truth),
     pose: worstMm(posed, some.map((frame) => truth[frame])),
-    ...(typeof blenderGlb === "string" && isCompressed ? {} : { blender: inBlender(blenderGlb) }),
-    blenderBvh: inBlender(blenderBvh),
+    ...(typeof blenderGlb === "string" && isCompressed ? {} : { blender: judged(blenderGlb) }),
+    blenderBvh: judged(blenderBvh),
   };
   const invalid = [...(await newErrors("baked.glb", source)), ...(await newErrors("ragdoll.glb", source))];
-  return { mm, invalid, kept: report.keys_after / report.keys_before };
+  return { mm, invalid, remark: `${((100 * report.keys_after) / report.keys_before).toFixed(0)}% of keys` };
 }
 
-let failures = 0;
-/** @type {Record<string, number>} */
-const worst = {};
-/** @param {Record<string, number>} mm */
-const shown = (mm) => Object.entries(mm).map(([judge, value]) => `${judge} ${value.toFixed(3)} mm`).join(", ");
-const all = cases().filter(({ project }) => project.includes(process.env.ONLY ?? ""));
-for (const testCase of all) {
-  const { mm, invalid, kept } = await judge(testCase);
-  const passes = invalid.length === 0 && Object.values(mm).every((value) => value <= BOUND_MM);
-  failures += Number(!passes);
-  Object.entries(mm).forEach(([judge, value]) => (worst[judge] = Math.max(worst[judge] ?? 0, value)));
-  const name = `${testCase.project} ${testCase.take[1] ?? ""}`;
-  console.log(`${passes ? "ok  " : "FAIL"} ${name}: ${shown(mm)}, ${(100 * kept).toFixed(0)}% of keys ${invalid}`);
-}
-console.log(`${all.length - failures} of ${all.length} passed. Worst: ${shown(worst)}`);
-fs.rmSync(folder, { recursive: true });
-process.exitCode = failures > 0 || all.length === 0 ? 1 : 0;
+await judgeAll(judge);

@@ -1,4 +1,4 @@
-"""Blender's part of bakes.mjs: opens the files in job.json, and writes their bones' positions to found.json."""
+"""Blender's part of the judges: opens the files in job.json, and writes where they play to found.json."""
 
 import json
 from pathlib import Path
@@ -17,11 +17,27 @@ def open_file(file: str, fps: int) -> None:
     bpy.context.scene.render.fps = fps
     if file.endswith(".bvh"):
         bpy.ops.import_anim.bvh(filepath=file)
+    elif file.endswith(".fbx"):
+        bpy.ops.import_scene.fbx(filepath=file, anim_offset=0)
     else:
         bpy.ops.import_scene.gltf(filepath=file)
-    # Only bones are judged, and skinning takes most of the time.
+
+
+def show_skins(is_shown: bool) -> None:
     for thing in bpy.data.objects:
-        thing.modifiers.clear()
+        for modifier in thing.modifiers:
+            modifier.show_viewport = is_shown
+
+
+def skin_box() -> list[list[float]]:
+    """The lowest and the highest corner, with Y up. It is empty if the file has no triangles."""
+    graph = bpy.context.evaluated_depsgraph_get()
+    meshes = [thing.evaluated_get(graph) for thing in bpy.data.objects if thing.type == "MESH"]
+    places = [
+        mesh.matrix_world @ mesh.data.vertices[corner.vertex_index].co for mesh in meshes for corner in mesh.data.loops
+    ]
+    axes = list(zip(*((at.x, at.z, -at.y) for at in places)))
+    return [[pick(axis) for axis in axes] for pick in (min, max) if axes]
 
 
 def positions(names: list[str], may_lack: bool) -> list[list[float] | None]:
@@ -35,13 +51,15 @@ def positions(names: list[str], may_lack: bool) -> list[list[float] | None]:
 
 def main() -> None:
     job = json.loads(Path("job.json").read_text())
-    results: dict[str, str | list[list[list[float] | None]]] = {}
+    results: dict[str, str | dict[str, object]] = {}
     for file, names in job["wanted"].items():
         try:
             open_file(file, job["fps"])
         except RuntimeError as error:
             results[file] = str(error)
             continue
+        # Skinning takes most of the time, so only the last frame has it.
+        show_skins(False)
         frames = []
         is_bvh = file.endswith(".bvh")
         for frame in range(job["frames"]):
@@ -49,7 +67,8 @@ def main() -> None:
             bpy.context.scene.frame_set(frame + is_bvh)
             # A BVH End Site has no name.
             frames.append(positions(names, may_lack=is_bvh))
-        results[file] = frames
+        show_skins(True)
+        results[file] = {"bones": frames, "box": skin_box()}
     Path("found.json").write_text(json.dumps(results))
 
 

@@ -71,3 +71,23 @@ fn data_from_outside_is_embedded_only_after_its_folder_is_allowed_and_is_then_na
         Some(tonus_formats::Vrm::Animation)
     );
 }
+
+#[test]
+fn an_fbx_is_baked_with_its_model_or_as_a_file_of_animation_for_each_take() {
+    let mut bench = Bench::new();
+    bench.command(Key::B);
+    bench.click("FBX");
+    assert!(!bench.shows("File per take"));
+    bench.click("Bake");
+    bench.enter_path("take");
+    bench.click("OK");
+    assert!(!tonus_formats::load(&bench.path("take.fbx")).unwrap().meshes.is_empty());
+
+    bench.command(Key::B);
+    for control in ["Every clip", "Animation only", "File per take", "Bake"] {
+        bench.click(control);
+    }
+    bench.enter_path("all");
+    let run = tonus_formats::load(&bench.path("all_run.fbx")).unwrap();
+    assert!(run.meshes.is_empty() && run.clips.len() == 1);
+}

@@ -167,7 +167,7 @@ fn a_bake_a_ragdoll_and_a_piece_of_a_stage_replace_each_other_only_by_force() {
 fn a_file_that_appears_while_an_output_is_made_is_kept() {
     let (folder, document) = (tempfile::tempdir().unwrap(), mannequin());
     let (file, mut outputs) = (folder.path().join("b.glb"), Outputs::new(&document, &Consent::Nothing));
-    outputs.plan([(&file, &tonus_lab::deliver::bake::GLB)]).unwrap();
+    outputs.plan([(&file, tonus_lab::deliver::bake::Format::Glb.kind())]).unwrap();
     outputs.write(&file, b"a long bake").unwrap();
     fs::write(&file, "a model").unwrap();
     assert!(matches!(outputs.commit(), Err(Error::Protected(_))));

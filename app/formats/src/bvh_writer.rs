@@ -2,11 +2,12 @@
 //!
 //! BVH has neither scale nor rest rotations, so every joint has the world's axes in the rest pose.
 
+use crate::euler::RotationOrder;
 use crate::product::{BLANK, BVH_DECIMALS, seal_bvh};
 use crate::{BoneKind, Rig};
-use glam::{DQuat, DVec3, EulerRot, Vec3};
+use glam::Vec3Swizzles;
+use glam::{DVec3, Vec3};
 use std::collections::HashSet;
-use std::f64::consts::{PI, TAU};
 use std::io::{Result, Write};
 use tonus_core::Transform;
 use tonus_core::authoring::{Rigid, rest_from_bones, world_from_bones};
@@ -49,8 +50,8 @@ pub fn write_bvh(rig: &Rig, poses: &[Vec<Transform>], frame_time: f64, file: &mu
             if has_position {
                 values.extend(position.as_dvec3().to_array());
             }
-            angles[joint] = nearest_angles(rotation.as_dquat().normalize(), angles[joint]);
-            values.extend(angles[joint].to_array().map(f64::to_degrees));
+            angles[joint] = RotationOrder::Yxz.angles(rotation.as_dquat().normalize(), angles[joint]);
+            values.extend(angles[joint].zxy().to_array().map(f64::to_degrees));
         }
         let words: Vec<String> = values.iter().map(|value| format!("{value:.6}")).collect();
         writeln!(out, "{}", words.join(" "))?;
@@ -126,12 +127,4 @@ fn write_hierarchy(joints: &[Joint], root: usize, out: &mut dyn Write) -> Result
         writeln!(out, "{pad}\tEnd Site\n{pad}\t{{\n{pad}\t\t{}\n{pad}\t}}", offset(end))?;
     }
     Ok(columns)
-}
-
-/// The radians about Z, X and Y that give `rotation` and are nearest to the last frame's, so that curves do not jump.
-fn nearest_angles(rotation: DQuat, last: DVec3) -> DVec3 {
-    let (z, x, y) = rotation.to_euler(EulerRot::ZXY);
-    let unwound = |angles: DVec3| angles + ((last - angles) / TAU).round() * TAU;
-    let [usual, flipped] = [DVec3::new(z, x, y), DVec3::new(z + PI, PI - x, y + PI)].map(unwound);
-    if usual.distance(last) <= flipped.distance(last) { usual } else { flipped }
 }

@@ -1,12 +1,17 @@
 //! Reads FBX, binary and ASCII, through ufbx, which folds pivots and rotation orders into plain transforms.
 
+mod layout;
 mod materials;
 mod meshes;
 mod nodes;
 mod takes;
 
+pub use layout::FbxNode;
+pub(crate) use layout::Inheritance;
+
 use crate::error::{Fault, Parsed};
 use crate::files::Neighbours;
+use crate::product::FBX_AS_PLACED;
 use crate::{Encoding, Rig, hierarchy, limits, text};
 use ufbx::{ErrorType, WarningType};
 
@@ -28,6 +33,9 @@ pub(crate) fn read(bytes: &[u8], encoding: Encoding, neighbours: &mut Neighbours
     let mut nodes = nodes::read(&scene, &order);
     takes::mark_animated(&takes, &order, &mut nodes);
     let (mut rig, hierarchy) = hierarchy::build(&nodes, nodes::placement(&scene.settings))?;
+    let bones = order.nodes.iter().enumerate().filter(|(index, _)| hierarchy.bone(*index).is_some());
+    rig.fbx_nodes = bones.map(|(_, node)| FbxNode::of(node)).collect();
+    rig.is_baked = scene.metadata.creator.starts_with(FBX_AS_PLACED);
     rig.clips = takes.into_iter().map(|take| take.into_clip(&hierarchy)).collect();
     meshes::read(&order, &hierarchy, &mut rig)?;
     materials::read(&scene, neighbours, &mut rig);

@@ -53,6 +53,8 @@ pub(crate) fn read(bytes: &[u8], encoding: Encoding, neighbours: &mut Neighbours
     clips::read(&file, &mut rig)?;
     meshes::read(&file, &mut rig)?;
     materials::read(&file, neighbours, &mut rig);
+    let mut primitives = document.meshes.iter().flat_map(|mesh| &mesh.primitives);
+    rig.undrawn.extend(primitives.any(|it| !it.targets[0].is_null()).then_some("its blend shapes"));
     let uris = document.buffers.iter().map(|it| &it.uri).chain(document.images.iter().map(|it| &it.uri));
     for uri in uris.flatten().filter(|uri| buffers::data_of(uri).is_none()) {
         rig.links.extend(neighbours.paths(&buffers::spellings(uri)));

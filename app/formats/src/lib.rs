@@ -1,16 +1,19 @@
-//! Reads rigs and clips, and writes glTF and BVH.
+//! Reads rigs and clips, and writes glTF, FBX and BVH.
 
 mod bvh;
 mod bvh_writer;
 mod encoding;
 mod error;
+mod euler;
 mod fbx;
+mod fbx_writer;
 mod fence;
 mod files;
 mod glb_writer;
 mod gltf;
 mod hash;
 mod hierarchy;
+mod image_bytes;
 pub mod limits;
 mod load;
 mod product;
@@ -22,6 +25,8 @@ mod unsimulated;
 pub use bvh_writer::write_bvh;
 pub use encoding::{Encoding, Undecodable};
 pub use error::{Error, Fault};
+pub use fbx::FbxNode;
+pub use fbx_writer::{Fbx, FbxTake};
 pub use fence::Fence;
 pub use files::read_file;
 pub use glb_writer::{Carried, Glb, SceneryPart, Target, write_glb, write_scenery};

@@ -1,4 +1,4 @@
-//! Seals the GLB and BVH files that Tonus writes, so that it can tell them from those that hold somebody's work.
+//! Seals the GLB, FBX and BVH files that Tonus writes, so that it can tell them from those that hold somebody's work.
 
 use crate::Fnv;
 use crate::gltf::container;
@@ -12,6 +12,14 @@ pub(crate) const BLANK: &str = "0000000000000000";
 pub(crate) const BVH_DECIMALS: usize = 10;
 /// What Tonus 0.1.0 wrote there, whatever the file held.
 const FIXED_BVH_MARK: &[u8] = b"86687001";
+
+/// How the creator of an FBX starts if it stands as in the editor, and if it stands as its rig's file declares.
+pub(crate) const FBX_AS_PLACED: &str = "Tonus bake";
+pub(crate) const FBX_AS_DECLARED: &str = "Tonus unplaced bake";
+/// What follows either, before the seal.
+pub(crate) const FBX_LEAD: &str = ", sealed ";
+/// The creator is among the first records.
+const FBX_HEADER_BYTES: usize = 1024;
 
 /// What a file's seal says of it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -81,7 +89,30 @@ pub(crate) fn seal_bvh(file: &mut [u8], at: usize) {
     file[at..][..BLANK.len()].copy_from_slice(seal.as_bytes());
 }
 
+/// Where an FBX's seal starts.
+fn fbx_seal_at(file: &[u8]) -> Option<usize> {
+    let lead =
+        file.windows(FBX_LEAD.len()).take(FBX_HEADER_BYTES).position(|it| it == FBX_LEAD.as_bytes())?;
+    Some(lead + FBX_LEAD.len()).filter(|at| at + BLANK.len() <= file.len())
+}
+
+/// Fills in the [`BLANK`] seal of an FBX's creator.
+pub(crate) fn seal_fbx(file: &mut [u8]) {
+    if let Some(at) = fbx_seal_at(file) {
+        let seal = hexadecimal(hash_around(file, at));
+        file[at..][..BLANK.len()].copy_from_slice(seal.as_bytes());
+    }
+}
+
 impl Seal {
+    pub fn of_fbx(file: &[u8]) -> Self {
+        match fbx_seal_at(file) {
+            Some(at) if file[at..].starts_with(hexadecimal(hash_around(file, at)).as_bytes()) => Self::Whole,
+            Some(_) => Self::Broken,
+            None => Self::Absent,
+        }
+    }
+
     pub fn of_glb(file: &[u8]) -> Self {
         let Ok((text, binary)) = container::split(file) else { return Self::Absent };
         let json = serde_json::from_slice::<Value>(text).unwrap_or_default();

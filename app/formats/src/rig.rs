@@ -1,6 +1,6 @@
 //! A rig as every format delivers it.
 
-use crate::Encoding;
+use crate::{Encoding, FbxNode};
 use glam::{Affine3A, Vec3};
 use smart_default::SmartDefault;
 use std::path::PathBuf;
@@ -8,6 +8,8 @@ use tonus_core::{Clip, Skeleton};
 
 /// Bones that can move one vertex. Further, weaker ones are dropped and the rest renormalised.
 pub const MAX_INFLUENCES: usize = 8;
+
+pub(crate) const OTHER_TEXTURES: &str = "its textures other than the base colour's";
 
 /// A skeleton, its meshes and the clips of one file, as the file declares them.
 ///
@@ -28,8 +30,12 @@ pub struct Rig {
     pub springs: Vec<SpringBone>,
     /// Which kind of VRM its file is, if it is one.
     pub vrm: Option<Vrm>,
+    /// One per bone if its file is an FBX, and otherwise none.
+    pub fbx_nodes: Vec<FbxNode>,
     /// What an FBX file has that no bake of it can keep, a noun each.
     pub unread: Vec<String>,
+    /// What else its model has that is not in `meshes` and `materials`, a noun each.
+    pub undrawn: Vec<&'static str>,
     /// The one that was named for its file. A byte order mark outranks it.
     pub encoding: Encoding,
     /// What was skipped or repaired, a sentence each.

@@ -40,10 +40,10 @@ fn tell_of_contents(document: &Document, warnings: &[String], outside_files: &[P
 pub struct BakeArgs {
     #[command(flatten)]
     take: TakeArgs,
-    /// The file to write: .glb (or .vrm, for a VRM) for the rig with the take as its only clip, .vrma or .bvh for the motion alone
+    /// The file to write: .glb, .fbx or .vrm for the rig with the take as its only clip, .vrma or .bvh for the motion alone
     #[arg(short, long, value_name = "B.glb")]
     output: PathBuf,
-    /// Bake every clip, as the clips of one GLB or as a BVH file each
+    /// Bake every clip, as the clips of one file, or as a BVH file each
     #[arg(long, visible_alias = "all-clips", conflicts_with = "clip")]
     all: bool,
     /// Bake every scenario; with --all, every clip in every scenario
@@ -58,6 +58,12 @@ pub struct BakeArgs {
     /// Keep the file's own size and facing, where the project has resized or turned the rig
     #[arg(long)]
     as_declared: bool,
+    /// Write an FBX with the skeleton and its motion, and no meshes
+    #[arg(long)]
+    animation_only: bool,
+    /// Write an FBX for each take, as B_TAKE.fbx
+    #[arg(long)]
+    file_per_take: bool,
     #[command(flatten)]
     embedding: Embedding,
     #[command(flatten)]
@@ -74,6 +80,8 @@ pub fn bake(args: &BakeArgs) -> Result<()> {
         tolerance_mm: args.tolerance,
         closes_loops: args.closes_loops,
         as_declared: args.as_declared,
+        animation_only: args.animation_only,
+        file_per_take: args.file_per_take,
     };
     let project = &args.take.project;
     let (document, request, consent) = (project.open()?, args.take.request(), args.force.consent());

@@ -44,6 +44,10 @@ const EXAMPLES: &[Example] = &[
     ),
     ("A run with its physics, as a loop", "tonus bake hero.tonus --clip run --loop -o run.glb"),
     ("Every clip in one file", "tonus bake hero.tonus --all -o baked.glb"),
+    (
+        "Every clip as an FBX, for a rig in an engine",
+        "tonus bake hero.tonus --all --animation-only --file-per-take -o hero.fbx",
+    ),
     ("A fall for any VRM avatar", "tonus bake hero.tonus --scenario shove -o fall.vrma"),
     ("A hillside for an engine", "tonus stage hero.tonus --scenario hillside -o hillside/"),
     ("The bodies and joints of a corpse", "tonus export-ragdoll hero.tonus --profile limp -o ragdoll.glb"),

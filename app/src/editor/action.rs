@@ -47,7 +47,7 @@ actions! {
     SaveAs "Save as…" [COMMAND_SHIFT S] "Saves the project under another name.";
     Export "Export tuning…" [COMMAND E] "Writes the tuning file that a game loads, and a page for its programmer.";
     ExportOnChange "Export on change" [] "Exports the tuning after every edit, so that a running game follows along.";
-    Bake "Bake to clips…" [COMMAND B] "Writes takes as ordinary keyframes, to GLB, VRM, VRMA or BVH, for any engine.";
+    Bake "Bake to clips…" [COMMAND B] "Writes takes as ordinary keyframes, to GLB, FBX, VRM, VRMA or BVH, for any engine.";
     ExportRagdoll "Export ragdoll…" [] "Writes the rig with its bodies and joints as glTF physics, for any engine.";
     BakeStage "Bake the stage…" [] "Writes the stage as GLB tiles, with its heightmap and its map.";
     UseHeightmap "Stage from a heightmap…" [] "Takes the ground of this scenario's stage from a 16-bit grey PNG.";

@@ -2,6 +2,7 @@
 
 use super::nodes::matrix;
 use crate::files::{Linked, Neighbours};
+use crate::rig::OTHER_TEXTURES;
 use crate::surface::share;
 use crate::{Material, Rig};
 use glam::{Affine3A, Vec3};
@@ -22,6 +23,15 @@ pub(super) fn read(scene: &ufbx::Scene, neighbours: &mut Neighbours, rig: &mut R
         });
         rig.materials.push(material(declared, image));
     }
+    let has_others = |material: &ufbx::Material| {
+        let color = color_texture(material).map(|texture| &*texture.filename);
+        material
+            .textures
+            .iter()
+            .flat_map(|it| &it.texture.file_textures)
+            .any(|it| Some(&*it.filename) != color)
+    };
+    rig.undrawn.extend(scene.materials.iter().any(|it| has_others(it)).then_some(OTHER_TEXTURES));
 }
 
 pub(super) fn color_texture(material: &ufbx::Material) -> Option<&ufbx::Texture> {

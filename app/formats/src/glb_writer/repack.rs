@@ -9,6 +9,7 @@ use super::tree::{find, index, put, take};
 use crate::error::Parsed;
 use crate::fence::Fence;
 use crate::gltf::parts::Parts;
+use crate::image_bytes;
 use references::{Numbering, TO_ACCESSORS, TO_DRACO_VIEWS};
 use serde_json::{Value, json};
 use std::collections::HashSet;
@@ -62,10 +63,11 @@ pub(super) fn repack(
     for (number, (_, bytes)) in views.iter_mut().enumerate() {
         let is_only_a_picture = pictures.contains(&number) && !geometry.contains(&number);
         if let Some(bytes) = bytes.as_mut().filter(|bytes| is_only_a_picture && bytes.packed.is_none()) {
-            images::trim(&mut bytes.plain);
+            image_bytes::trim(&mut bytes.plain);
         }
         if let Some((bytes, source)) = bytes.as_ref().and_then(|bytes| Some((bytes, bytes.file.as_ref()?))) {
-            fence.admit(source, file, || pictures.contains(&number) && images::is_valid(&bytes.plain))?;
+            fence
+                .admit(source, file, || pictures.contains(&number) && image_bytes::is_valid(&bytes.plain))?;
         }
     }
     whole.extend(pictures);
@@ -75,7 +77,7 @@ pub(super) fn repack(
     let thumbnail = references::thumbnail_alone(json);
     for (number, (image, linked)) in images.iter_mut().zip(linked).enumerate() {
         let admit = |source: &Path, bytes: &[u8]| {
-            fence.admit(source, file, || thumbnail != Some(number) && images::is_valid(bytes))
+            fence.admit(source, file, || thumbnail != Some(number) && image_bytes::is_valid(bytes))
         };
         warnings.extend(linked.and_then(|linked| images::embed(image, linked, admit, &mut binary).err()));
     }

@@ -73,6 +73,7 @@ objects! {
         indices: Option<i64>,
         material: Option<i64>,
         mode: Option<u32>,
+        targets: Value,
         extensions: PrimitiveExtensions,
     }
     PrimitiveExtensions { #[serde(rename = "KHR_draco_mesh_compression")] draco: Option<Draco> }

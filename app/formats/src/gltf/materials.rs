@@ -5,6 +5,7 @@ use super::buffers::{data_of, read_uri};
 use super::document::{Document, present};
 use crate::error::{Fault, Parsed, item};
 use crate::files::{Linked, Neighbours};
+use crate::rig::OTHER_TEXTURES;
 use crate::surface::share;
 use crate::{Material, Rig, limits};
 use glam::{Affine2, Vec2};
@@ -31,6 +32,11 @@ pub(super) fn read(file: &File, neighbours: &mut Neighbours, rig: &mut Rig) {
         });
         rig.materials.push(Material { base_color_image, ..untextured(declared) });
     }
+    let has_others = |material: &Value| {
+        ["normalTexture", "occlusionTexture", "emissiveTexture"].iter().any(|name| material[name].is_object())
+            || material["pbrMetallicRoughness"]["metallicRoughnessTexture"].is_object()
+    };
+    rig.undrawn.extend(document.materials.iter().any(has_others).then_some(OTHER_TEXTURES));
 }
 
 /// Which set of texture coordinates a material's colour uses, and `KHR_texture_transform` of them.

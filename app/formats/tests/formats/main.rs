@@ -2,6 +2,7 @@
 
 mod bvh;
 mod fbx;
+mod fbx_writing;
 mod gltf;
 mod gltf_refusals;
 mod hash;

@@ -9,7 +9,7 @@ use tonus_formats::{EXTENSIONS, load, write_glb};
 /// Of the skeleton's size.
 const TOLERANCE: f32 = 0.005;
 
-fn rig_files() -> Vec<PathBuf> {
+pub fn rig_files() -> Vec<PathBuf> {
     let mut pending =
         vec![Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(std::env::var("TONUS_RIGS").unwrap())];
     let mut files = Vec::new();

@@ -17,13 +17,14 @@ mod takes;
 mod tracks;
 
 pub use closing::Bend;
-pub use files::{BVH, GLB, RAGDOLL, TILE};
+pub use files::{RAGDOLL, TILE};
 pub use format::{EmbedScope, Format};
 pub use rigid_bodies::{RagdollReport, export_ragdoll};
 
 use super::output::{Consent, Outputs};
 use crate::analyse::progress::Progress;
 use crate::model::error::invalid;
+use crate::model::source::Source;
 use crate::take::TakeRequest;
 use crate::{Document, Error};
 use carrying::{Destination, Passthrough};
@@ -33,7 +34,7 @@ use serde::Serialize;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use takes::Baked;
-use tonus_formats::{Glb, Rig};
+use tonus_formats::{Fbx, FbxTake, Glb, Rig};
 
 /// Millimetres. Nobody can see it, and it leaves room under 1 mm for another program's rounding.
 pub const USUAL_TOLERANCE_MM: f32 = 0.25;
@@ -51,6 +52,10 @@ pub struct Options {
     pub closes_loops: bool,
     /// Keeps the file's own size and facing, in place of the take's.
     pub as_declared: bool,
+    /// Leaves the meshes, materials and textures out of an FBX.
+    pub animation_only: bool,
+    /// Writes an FBX for each of several takes, as BVH always does.
+    pub file_per_take: bool,
 }
 
 impl Default for Options {
@@ -61,6 +66,8 @@ impl Default for Options {
             tolerance_mm: USUAL_TOLERANCE_MM,
             closes_loops: false,
             as_declared: false,
+            animation_only: false,
+            file_per_take: false,
         }
     }
 }
@@ -123,10 +130,15 @@ pub fn bake(
     progress: &Progress,
 ) -> Result<Report, Error> {
     let Some(format) = Format::of(output) else {
-        let reason = "a baked file's name must end in .glb or .bvh, or for VRM in .vrm or .vrma";
+        let reason = "a baked file's name must end in .glb, .fbx or .bvh, or for VRM in .vrm or .vrma";
         return Err(invalid(output.display().to_string(), reason).into());
     };
-    let (is_bvh, library, mut fence) = (format == Format::Bvh, &document.library, scope.fence(document));
+    let (library, mut fence) = (&document.library, scope.fence(document));
+    if (options.animation_only || options.file_per_take) && format.reduces_keys() {
+        let reason =
+            "only an FBX can be asked for its animation alone, or for a file per take. End the name in .fbx";
+        return Err(invalid(output.display().to_string(), reason).into());
+    }
     if !TOLERANCES_MM.contains(&options.tolerance_mm) {
         let reason =
             format!("it is {}, and must be from 0 to {} mm", options.tolerance_mm, TOLERANCES_MM.end());
@@ -135,7 +147,7 @@ pub fn bake(
     let humanoid = (format == Format::Vrma).then(|| Humanoid::of(document, output)).transpose()?;
     let mut glb = match &humanoid {
         Some(humanoid) => Some(Glb::vrm_animation(&humanoid.rig, output)?),
-        None if is_bvh => None,
+        None if !format.reduces_keys() => None,
         None => Some(format::open_rig(document, output, options.as_declared, &mut fence)?),
     };
     let mut warnings = Vec::new();
@@ -143,17 +155,18 @@ pub fn bake(
         warnings.push("capes and flags are not baked, because they have no bones".to_owned());
     }
     let planned = takes::plan(document, request, options, &mut warnings)?;
-    let files = if is_bvh && options.is_several() {
-        files::bvh_files(output, planned.iter().map(|take| take.name.as_str()))
+    let files = if options.is_several() && (format == Format::Bvh || options.file_per_take) {
+        files::one_each(output, format, planned.iter().map(|take| take.name.as_str()))
     } else {
         vec![output.to_owned()]
     };
     let mut outputs = Outputs::new(document, consent);
-    outputs.plan(files.iter().map(|file| (file, if is_bvh { &BVH } else { &GLB })))?;
+    outputs.plan(files.iter().map(|file| (file, format.kind())))?;
     progress.expect_more(planned.iter().map(takes::Planned::work).sum());
     let keyed_rig = |own| humanoid.as_ref().map_or(own, |humanoid| &humanoid.rig);
     let probes = probes::Probes::of(keyed_rig(&*library.rig), document.project.tuning.ragdoll.size());
-    let reduction = (!is_bvh).then_some((&probes, options.tolerance_mm));
+    let reduction = format.reduces_keys().then_some((&probes, options.tolerance_mm));
+    let fps = planned.first().map_or(0.0, |take| take.shot.fps);
     let baked = planned.into_par_iter().map(|take| take.bake(reduction, humanoid.as_ref(), progress));
     let mut baked: Vec<Baked> = baked.collect::<Result<_, _>>()?;
     progress.proceed()?;
@@ -170,9 +183,34 @@ pub fn bake(
         add_clips(&mut glb, keyed_rig(&*library.source.rig), &mut baked, passthrough, is_as_placed)?;
         warnings.append(&mut glb.warnings);
         outputs.write(output, &glb.into_bytes())?;
+    } else if format == Format::Fbx {
+        let placement = (!options.as_declared).then(|| library.rig.skeleton.placement());
+        let takes = baked.iter().map(|Baked { report, poses, frame_time, .. }| FbxTake {
+            name: &report.name,
+            poses,
+            frame_time: *frame_time,
+        });
+        let takes: Vec<FbxTake> = takes.collect();
+        let mut fbx = Fbx::new(&library.source.rig, placement, &takes);
+        if !options.animation_only {
+            fbx.add_model(&library.source.path, &mut fence);
+            let Source { path, rig, .. } = &library.source;
+            let owner = path.file_name().unwrap_or_default().display();
+            warnings.extend(Destination { glb: None, format }.loss(owner, &rig.undrawn));
+        }
+        for (file, takes) in files.iter().zip(takes.chunks(takes.len() / files.len())) {
+            outputs.write_with(file, |out| fbx.write(takes, fps, out))?;
+        }
+        warnings.append(&mut fbx.warnings);
     } else {
         let rig = if options.as_declared { &library.source.rig } else { &library.rig };
         for (file, take) in files.iter().zip(&baked) {
+            if take.is_rescaled(rig.skeleton.rest_pose()) {
+                let name = &take.report.name;
+                warnings.push(format!(
+                    "BVH cannot keep the scale tracks of {name}. Its joints are still in their places."
+                ));
+            }
             outputs
                 .write_with(file, |out| tonus_formats::write_bvh(rig, &take.poses, take.frame_time, out))?;
         }
@@ -182,7 +220,7 @@ pub fn bake(
     let clips: Vec<ClipReport> = baked.into_iter().map(|take| take.report).collect();
     Ok(Report {
         files,
-        tolerance_mm: if is_bvh { 0.0 } else { options.tolerance_mm },
+        tolerance_mm: if format.reduces_keys() { options.tolerance_mm } else { 0.0 },
         keys_before: clips.iter().map(|clip| clip.keys_before).sum(),
         keys_after: clips.iter().map(|clip| clip.keys_after).sum(),
         clips,

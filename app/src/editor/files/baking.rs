@@ -34,7 +34,10 @@ impl Baking {
 
     /// What is written is the project as it is now, whatever is edited meanwhile.
     pub(super) fn start(&mut self, context: &Context, shared: &mut Shared, order: Order) {
-        let (document, request, options) = (shared.document().clone(), shared.request(), self.options);
+        let (document, request, mut options) = (shared.document().clone(), shared.request(), self.options);
+        if self.format != Format::Fbx {
+            (options.animation_only, options.file_per_take) = (false, false);
+        }
         let project_file = shared.project.file().map(Into::into);
         let scope = EmbedScope { project_file, allowed_folders: self.allowed_folders.clone() };
         let Order { file, product, consent } = self.order.insert(order).clone();
@@ -107,18 +110,28 @@ impl Baking {
         (self.options.every_clip, self.options.every_scenario) = chosen;
         let formats = [
             (Format::Glb, "GLB", "The rig's meshes, materials and bones, with the motion."),
+            (Format::Fbx, "FBX", "For Maya, Unity, Unreal and Blender, with a key on every frame."),
             (Format::Vrm, "VRM", "This avatar, with the motion."),
             (Format::Vrma, "VRMA", "One take of the humanoid's motion, which any VRM avatar can play."),
             (Format::Bvh, "BVH", "The skeleton and the motion of one take, with a key on every frame."),
         ];
         let is_offered = |format: Format| {
             format.suits(shared.document())
-                && (matches!(format, Format::Glb | Format::Vrm) || !self.options.is_several())
+                && (matches!(format, Format::Glb | Format::Fbx | Format::Vrm) || !self.options.is_several())
         };
         let formats: Vec<_> = formats.into_iter().filter(|(format, ..)| is_offered(*format)).collect();
         self.format = if is_offered(self.format) { self.format } else { Format::Glb };
         form::choice(ui, "Format", "The kind of file to write.", &formats, &mut self.format);
-        ui.add_enabled_ui(self.format != Format::Bvh, |ui| {
+        if self.format == Format::Fbx {
+            let help =
+                "Writes the skeleton and its motion, and leaves out the meshes, materials and textures.";
+            form::switch(ui, "Animation only", help, &mut self.options.animation_only);
+            if self.options.is_several() {
+                let help = "Writes each take to a file of its own, and adds the take's name to the file's.";
+                form::switch(ui, "File per take", help, &mut self.options.file_per_take);
+            }
+        }
+        ui.add_enabled_ui(self.format.reduces_keys(), |ui| {
             let help =
                 "The furthest that dropping keys may move a bone or the skin. More gives a smaller file.";
             let scale = form::Scale { allowed: TOLERANCES_MM, full: 5.0, unit: "mm" };

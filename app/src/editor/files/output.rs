@@ -95,6 +95,7 @@ impl Output {
             Self::Product(Product::Bake(Format::Vrm)) => &["vrm"],
             Self::Product(Product::Bake(Format::Vrma)) => &["vrma"],
             Self::Product(Product::Bake(Format::Bvh)) => &["bvh"],
+            Self::Product(Product::Bake(Format::Fbx)) => &["fbx"],
             Self::Product(Product::Ragdoll) => &["glb", "vrm"],
         }
     }
@@ -118,8 +119,7 @@ impl Output {
             Self::Tuning { .. } => Some(&TUNING),
             Self::Gif => Some(&GIF),
             Self::Frames => Some(&PICTURE),
-            Self::Product(Product::Bake(Format::Bvh)) => Some(&bake::BVH),
-            Self::Product(Product::Bake(_)) => Some(&bake::GLB),
+            Self::Product(Product::Bake(format)) => Some(format.kind()),
             Self::Product(Product::Ragdoll) => Some(&bake::RAGDOLL),
         }
     }

@@ -35,7 +35,7 @@ pub(super) struct Passthrough {
 
 /// Where a bake's tracks go.
 pub(super) struct Destination<'a> {
-    /// `None` for BVH.
+    /// `None` for BVH and FBX.
     pub glb: Option<&'a mut Glb>,
     pub format: Format,
 }
@@ -135,11 +135,12 @@ enum Relation {
 
 impl Destination<'_> {
     /// The warning about what it cannot keep of a file or a clip, if there is anything.
-    fn loss(&self, owner: impl Display, lost: &[String]) -> Option<String> {
+    pub(super) fn loss(&self, owner: impl Display, lost: &[impl AsRef<str>]) -> Option<String> {
         let name = match self.format {
             Format::Glb | Format::Vrm => "The bake",
             Format::Vrma => "A VRM animation",
             Format::Bvh => "BVH",
+            Format::Fbx => "An FBX bake",
         };
         (!lost.is_empty()).then(|| format!("{name} cannot keep these of {owner}: {}.", listed(lost)))
     }

@@ -13,13 +13,25 @@ const REFUSAL: &str = "it holds a model, a clip or other work that Tonus did not
 const LONGEST_NAME: usize = 255;
 
 /// A bake.
-pub const GLB: Kind = Kind { recognise: |file, it| glb_author(file, it, Product::Bake), refusal: REFUSAL };
-pub const BVH: Kind = Kind { recognise: |file, it| author(Seal::of_bvh(&read(file)), it), refusal: REFUSAL };
+const GLB: Kind = Kind { recognise: |file, it| glb_author(file, it, Product::Bake), refusal: REFUSAL };
+const BVH: Kind = Kind { recognise: |file, it| author(Seal::of_bvh(&read(file)), it), refusal: REFUSAL };
+const FBX: Kind = Kind { recognise: |file, it| author(Seal::of_fbx(&read(file)), it), refusal: REFUSAL };
 pub const RAGDOLL: Kind =
     Kind { recognise: |file, it| glb_author(file, it, Product::Ragdoll), refusal: REFUSAL };
 /// A piece of a stage.
 pub const TILE: Kind =
     Kind { recognise: |file, it| glb_author(file, it, Product::Scenery), refusal: REFUSAL };
+
+impl Format {
+    /// The kind of output that a bake in it is.
+    pub fn kind(self) -> &'static Kind {
+        match self {
+            Self::Glb | Self::Vrm | Self::Vrma => &GLB,
+            Self::Bvh => &BVH,
+            Self::Fbx => &FBX,
+        }
+    }
+}
 
 fn glb_author(file: &Path, document: &Document, wanted: Product) -> Author {
     let bytes = read(file);
@@ -63,10 +75,14 @@ fn names_a_take(name: &str, document: &Document) -> bool {
         || document.library.motions.iter().any(|it| is_of(it.name()))
 }
 
-/// A BVH file holds one clip, so several takes go to `NAME_TAKE.bvh`, under names that differ on any file system.
-pub(super) fn bvh_files<'a>(output: &Path, takes: impl Iterator<Item = &'a str>) -> Vec<PathBuf> {
+/// A file for each take, such as `NAME_TAKE.bvh`, under names that differ on any file system.
+pub(super) fn one_each<'a>(
+    output: &Path,
+    format: Format,
+    takes: impl Iterator<Item = &'a str>,
+) -> Vec<PathBuf> {
     let (stem, mut taken) = (output.file_stem().unwrap_or_default().to_string_lossy(), HashSet::new());
-    let extension = Format::Bvh.extension();
+    let extension = format.extension();
     let own_file = |take: &str| {
         let plain = take.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_");
         let whole = format!("{stem}_{plain}");

@@ -17,13 +17,14 @@ pub enum Format {
     /// A VRM animation: the humanoid's motion, with no model.
     Vrma,
     Bvh,
+    Fbx,
 }
 
 impl Format {
-    pub const ALL: [Self; 4] = [Self::Glb, Self::Vrm, Self::Vrma, Self::Bvh];
+    pub const ALL: [Self; 5] = [Self::Glb, Self::Vrm, Self::Vrma, Self::Bvh, Self::Fbx];
 
     pub fn extension(self) -> &'static str {
-        ["glb", "vrm", "vrma", "bvh"][self as usize]
+        ["glb", "vrm", "vrma", "bvh", "fbx"][self as usize]
     }
 
     /// By a file's extension.
@@ -35,10 +36,15 @@ impl Format {
     /// Whether a project's rig can be written as this.
     pub fn suits(self, document: &Document) -> bool {
         match self {
-            Self::Glb | Self::Bvh => true,
+            Self::Glb | Self::Bvh | Self::Fbx => true,
             Self::Vrm => matches!(document.library.source.rig.vrm, Some(Vrm::Version0 | Vrm::Version1)),
             Self::Vrma => super::humanoid::missing_roles(document).is_empty(),
         }
+    }
+
+    /// Whether it drops the keys that a tolerance allows. The others have a key on every frame.
+    pub fn reduces_keys(self) -> bool {
+        !matches!(self, Self::Bvh | Self::Fbx)
     }
 
     /// Whether a character in it faces −Z.

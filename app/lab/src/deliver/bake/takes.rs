@@ -27,7 +27,7 @@ const UNSEEN_SCALE: f32 = 1e-3;
 
 pub(super) struct Planned {
     pub name: String,
-    shot: Shot,
+    pub shot: Shot,
     is_closed: bool,
 }
 
@@ -168,11 +168,6 @@ impl Planned {
             poses = humanoid.follow(skeleton, &poses, &name, &mut warnings);
         }
         let skeleton = humanoid.map_or(skeleton, |humanoid| &humanoid.rig.skeleton);
-        if reduction.is_none() && poses.iter().any(|pose| is_rescaled(pose, skeleton.rest_pose())) {
-            warnings.push(format!(
-                "BVH cannot keep the scale tracks of {name}. Its joints are still in their places."
-            ));
-        }
         let (tracks, error_mm, keys_before, keys_after) = if let Some((probes, tolerance_mm)) = reduction {
             let poses = std::mem::take(&mut poses);
             let (tracks, error_mm) = reduce(skeleton, probes, &times, poses, tolerance_mm, progress)?;
@@ -189,7 +184,11 @@ impl Planned {
     }
 }
 
-fn is_rescaled(pose: &[Transform], rest: &[Transform]) -> bool {
-    let mut scales = pose.iter().zip(rest).flat_map(|(bone, rest)| bone.scale.into_iter().zip(rest.scale));
-    scales.any(|(scale, rest)| (scale - rest).abs() > UNSEEN_SCALE * rest.abs())
+impl Baked {
+    /// Whether any bone leaves its scale at `rest`, if keys were not reduced.
+    pub(super) fn is_rescaled(&self, rest: &[Transform]) -> bool {
+        let bones = self.poses.iter().flat_map(|pose| pose.iter().zip(rest));
+        let mut scales = bones.flat_map(|(bone, rest)| bone.scale.into_iter().zip(rest.scale));
+        scales.any(|(scale, rest)| (scale - rest).abs() > UNSEEN_SCALE * rest.abs())
+    }
 }

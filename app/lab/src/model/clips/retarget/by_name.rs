@@ -83,9 +83,10 @@ pub(super) fn plan<'a>(
         return None;
     }
     // Exports of one character nearly always share a space, so the clip takes the rig's placement, corrections and
-    // all. A rest pose caught in mid-motion says nothing about facing.
+    // all. A rest pose caught in mid-motion says nothing about facing. A bake already has the rig's placement.
     let guess = source.placement;
-    let shares_space = guess.up == target_guess.up
+    let shares_space = !source.rig.is_baked
+        && guess.up == target_guess.up
         && (guess.facing == target_guess.facing || posture::neutral_trunk(source).is_none());
     let source = if shares_space {
         source.placed(Placement { scale: guess.scale * likeness.scale, ..target.placement })
