@@ -73,7 +73,8 @@ impl Orphan {
 
     fn claim(folder: PathBuf) -> Option<Self> {
         let written = folder.join(ORIGIN).metadata().and_then(|file| file.modified()).ok()?;
-        let lock = File::options().append(true).create(true).open(folder.join(LOCK)).ok()?;
+        // Windows cannot lock a file that is open only for appending.
+        let lock = File::options().write(true).create(true).truncate(false).open(folder.join(LOCK)).ok()?;
         lock.try_lock().ok()?;
         let origin = serde_json::from_slice(&tonus_formats::read_file(&folder.join(ORIGIN)).ok()?);
         let origin = origin.unwrap_or(Origin { name: "a project".into(), file: None, fingerprint: None });
