@@ -2,6 +2,7 @@
 
 mod carrying;
 pub mod cases;
+mod choices;
 mod documents;
 mod fbx;
 mod leaks;
@@ -26,7 +27,7 @@ use tonus_lab::take::TakeRequest;
 const MM: f32 = 1e-3;
 
 fn short(scenario: &str, clip: &str, seconds: f64) -> TakeRequest {
-    TakeRequest { seconds: Some(seconds), ..request(scenario, clip, "natural", &[]) }
+    TakeRequest { seconds: Some(seconds), fps: Some(60.0), ..request(scenario, clip, "natural", &[]) }
 }
 
 fn bake_to(file: &Path, document: &Document, request: &TakeRequest, options: Options) -> (Rig, Report) {

@@ -102,8 +102,8 @@ function numbered(glb) {
 /** @param {Case} testCase */
 async function judge({ project, take }) {
   const source = JSON.parse(read(project).toString()).rig;
-  const report = JSON.parse(tonus("bake", project, ...take, "-o", "baked.glb", "--json"));
-  tonus("bake", project, ...take, "-o", "baked.bvh");
+  const report = JSON.parse(tonus("bake", project, ...take, "--fps", "60", "-o", "baked.glb", "--json"));
+  tonus("bake", project, ...take, "--fps", "60", "-o", "baked.bvh");
   tonus("export-ragdoll", project, "-o", "ragdoll.glb");
   const { fps, bones, truth, times } = traced({ project, take });
   const glb = read("baked.glb");

@@ -65,8 +65,8 @@ async function judge({ project, take }) {
   const isWritten = traces.bones.map(({ name }) => !name.endsWith("#scale"));
   const names = traces.bones.filter((_, bone) => isWritten[bone]).map(({ name }) => name);
   const truth = traces.truth.map((bones) => bones.filter((_, bone) => isWritten[bone]));
-  tonus("bake", project, ...take, "-o", "baked.fbx");
-  tonus("bake", project, ...take, "-o", "baked.glb", "--tolerance", "0");
+  tonus("bake", project, ...take, "--fps", "60", "-o", "baked.fbx");
+  tonus("bake", project, ...take, "--fps", "60", "-o", "baked.glb", "--tolerance", "0");
 
   const found = inBlender({ fps, frames: times.length, wanted: { "baked.fbx": names, "baked.glb": [] } });
   const [fbx, glb] = [found["baked.fbx"], found["baked.glb"]];

@@ -89,7 +89,7 @@ function traceOf(project, take) {
 
 /** The avatar, and a function that poses it by a project's take. @param {string} file @param {string} project @param {string[]} take */
 async function playingVrma(file, project, take) {
-  tonus("bake", project, ...take, "-o", "take.vrma");
+  tonus("bake", project, ...take, "--fps", "60", "-o", "take.vrma");
   await assertValid("take.vrma");
   /** @type {Avatar} */
   const avatar = (await load(file)).userData.vrm;
@@ -114,7 +114,7 @@ async function judgeAvatar(file) {
   const trace = traceOf("avatar.tonus", take);
   const { scale } = JSON.parse(read("avatar.tonus").toString()).placement;
   const own = await playingVrma(file, "avatar.tonus", take);
-  tonus("bake", "avatar.tonus", ...take, "-o", "take.vrm");
+  tonus("bake", "avatar.tonus", ...take, "--fps", "60", "-o", "take.vrm");
   const baked = await load("take.vrm");
   const mm = {
     vrma: worstMm(own.avatar, own.pose, trace, scale),

@@ -91,3 +91,24 @@ fn an_fbx_is_baked_with_its_model_or_as_a_file_of_animation_for_each_take() {
     let run = tonus_formats::load(&bench.path("all_run.fbx")).unwrap();
     assert!(run.meshes.is_empty() && run.clips.len() == 1);
 }
+
+#[test]
+fn the_form_chooses_clips_frames_and_bones() {
+    let mut bench = Bench::new();
+    bench.command(Key::B);
+    for control in ["Some clips", "walk", "punch", "Remove", "Frame range"] {
+        bench.click(control);
+    }
+    bench.set("First frame", "3");
+    bench.set("Last frame", "9");
+    for control in ["Frame rate", "24 fps", "Bones", "legs", "Bake"] {
+        bench.click(control);
+    }
+    bench.enter_path("some");
+    let rig = tonus_formats::load(&bench.path("some.glb")).unwrap();
+    assert_eq!(rig.clips.len(), 2);
+    for clip in &rig.clips {
+        assert_eq!(clip.duration(), 0.25);
+        assert!(clip.tracks().iter().all(|track| rig.skeleton.names()[track.bone] != "head"));
+    }
+}

@@ -35,6 +35,7 @@ pub(crate) fn read(bytes: &[u8], encoding: Encoding, neighbours: &mut Neighbours
     let (mut rig, hierarchy) = hierarchy::build(&nodes, nodes::placement(&scene.settings))?;
     let bones = order.nodes.iter().enumerate().filter(|(index, _)| hierarchy.bone(*index).is_some());
     rig.fbx_nodes = bones.map(|(_, node)| FbxNode::of(node)).collect();
+    rig.fps = Some(scene.settings.frames_per_second).filter(|fps| (1.0..=1000.0).contains(fps));
     rig.is_baked = scene.metadata.creator.starts_with(FBX_AS_PLACED);
     rig.clips = takes.into_iter().map(|take| take.into_clip(&hierarchy)).collect();
     meshes::read(&order, &hierarchy, &mut rig)?;

@@ -30,6 +30,8 @@ pub struct Rig {
     pub springs: Vec<SpringBone>,
     /// Which kind of VRM its file is, if it is one.
     pub vrm: Option<Vrm>,
+    /// Frames a second, if its file states them, as an FBX does.
+    pub fps: Option<f64>,
     /// One per bone if its file is an FBX, and otherwise none.
     pub fbx_nodes: Vec<FbxNode>,
     /// What an FBX file has that no bake of it can keep, a noun each.

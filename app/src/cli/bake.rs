@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use tonus_lab::Document;
 use tonus_lab::analyse::progress::Progress;
 use tonus_lab::deliver::bake::{self, EmbedScope, Options, RagdollReport, USUAL_TOLERANCE_MM};
+use tonus_lab::model::clips::RootMotion;
 
 #[derive(Debug, clap::Args)]
 struct Embedding {
@@ -46,9 +47,21 @@ pub struct BakeArgs {
     /// Bake every clip, as the clips of one file, or as a BVH file each
     #[arg(long, visible_alias = "all-clips", conflicts_with = "clip")]
     all: bool,
+    /// Bake these clips, as --all bakes every one
+    #[arg(long, value_name = "A,B", value_delimiter = ',', conflicts_with_all = ["clip", "all"])]
+    clips: Vec<String>,
     /// Bake every scenario; with --all, every clip in every scenario
     #[arg(long, conflicts_with = "scenario")]
     all_scenarios: bool,
+    /// Write only these frames, counted from 0 at the bake's rate. That is the clip's own, unless --fps gives another
+    #[arg(long, value_name = "FIRST..LAST", value_parser = frame_range)]
+    frames: Option<[u32; 2]>,
+    /// Where the travel along the floor goes
+    #[arg(long, value_enum, default_value = "keep")]
+    root_motion: Travel,
+    /// Write only the motion of these groups or bones, such as tail
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    bones: Vec<String>,
     /// The furthest, in millimetres, that dropping keys may move a bone or the skin on any frame; 0 drops only keys that change nothing
     #[arg(long, value_name = "MM", default_value_t = USUAL_TOLERANCE_MM, allow_negative_numbers = true)]
     tolerance: f32,
@@ -73,10 +86,30 @@ pub struct BakeArgs {
     json: bool,
 }
 
+#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+enum Travel {
+    /// It stays where the clip and the scenario have it
+    Keep,
+    /// It goes to the root bone, for an engine's root motion
+    Extract,
+    /// The clip plays in place
+    Remove,
+}
+
+fn frame_range(text: &str) -> Result<[u32; 2], &'static str> {
+    let frames =
+        text.split_once("..").and_then(|(first, last)| Some([first.parse().ok()?, last.parse().ok()?]));
+    frames.ok_or("give the first and the last frame, such as 10..40")
+}
+
 pub fn bake(args: &BakeArgs) -> Result<()> {
     let options = Options {
         every_clip: args.all,
+        clips: args.clips.clone(),
         every_scenario: args.all_scenarios,
+        frames: args.frames,
+        root_motion: RootMotion::ALL[args.root_motion as usize],
+        bones: args.bones.clone(),
         tolerance_mm: args.tolerance,
         closes_loops: args.closes_loops,
         as_declared: args.as_declared,

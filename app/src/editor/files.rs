@@ -1,6 +1,7 @@
 //! Opening, saving, importing and exporting. Nothing here drops work without asking, or blocks the window.
 
 mod autosave;
+mod bake_form;
 mod baking;
 mod change;
 mod chooser;

@@ -16,6 +16,8 @@ pub struct FbxTake<'a> {
     /// Of the rig's bones, `frame_time` seconds apart.
     pub poses: &'a [Vec<Transform>],
     pub frame_time: f64,
+    /// By bone, whether it gets keys.
+    pub is_keyed: &'a [bool],
 }
 
 impl FbxTake<'_> {
@@ -34,7 +36,7 @@ impl FbxTake<'_> {
         field("Take", self.name).with([file, span("LocalTime"), span("ReferenceTime")])
     }
 
-    /// Every channel of every node is keyed, so that no pose is left over from another take.
+    /// Every channel of a keyed node has a curve, so that no pose is left over from another take.
     pub(super) fn write(&self, nodes: &Nodes, ids: &[Id], objects: &mut Objects) {
         let mut frames: Vec<Vec<Channels>> = Vec::with_capacity(self.poses.len());
         for pose in self.poses {
@@ -51,7 +53,7 @@ impl FbxTake<'_> {
         let weight = properties([property("Weight", NUMBER, 100.0)]);
         let layer = objects.add(["AnimationLayer", "AnimLayer", ""], "BaseLayer", [weight]);
         objects.connect(layer, stack);
-        for (node, &id) in ids.iter().enumerate() {
+        for (node, &id) in ids.iter().enumerate().filter(|(node, _)| self.is_keyed[nodes.list[*node].bone]) {
             for (channel, (name, letter)) in CHANNELS.into_iter().zip(["T", "R", "S"]).enumerate() {
                 let axes = ["d|X", "d|Y", "d|Z"].into_iter().enumerate();
                 let rest =

@@ -13,7 +13,8 @@ const FIXED_PARTS: [&str; 6] =
     ["PreRotation", "PostRotation", "RotationOffset", "RotationPivot", "ScalingOffset", "ScalingPivot"];
 
 fn written(rig: &Rig, poses: &[Vec<Transform>]) -> Vec<u8> {
-    let takes = [FbxTake { name: "Take", poses, frame_time: 1.0 / FPS }];
+    let is_keyed = &vec![true; rig.skeleton.bone_count()];
+    let takes = [FbxTake { name: "Take", poses, frame_time: 1.0 / FPS, is_keyed }];
     let (mut fbx, mut file) = (Fbx::new(rig, None, &takes), Vec::new());
     fbx.add_model("a.fbx".as_ref(), &mut Fence::around(rig.files.iter().map(|file| file.as_path()), &[]));
     fbx.write(&takes, FPS, &mut file).unwrap();

@@ -7,18 +7,21 @@ mod files;
 mod format;
 mod humanoid;
 mod losses;
+mod options;
 mod playlist;
 mod poses;
 mod probes;
 mod reduction;
 mod retiming;
 mod rigid_bodies;
+mod root_motion;
 mod takes;
 mod tracks;
 
 pub use closing::Bend;
 pub use files::{RAGDOLL, TILE};
 pub use format::{EmbedScope, Format};
+pub use options::{Options, TOLERANCES_MM, USUAL_TOLERANCE_MM};
 pub use rigid_bodies::{RagdollReport, export_ragdoll};
 
 use super::output::{Consent, Outputs};
@@ -31,52 +34,10 @@ use carrying::{Destination, Passthrough};
 use humanoid::Humanoid;
 use rayon::prelude::*;
 use serde::Serialize;
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use takes::Baked;
-use tonus_formats::{Fbx, FbxTake, Glb, Rig};
-
-/// Millimetres. Nobody can see it, and it leaves room under 1 mm for another program's rounding.
-pub const USUAL_TOLERANCE_MM: f32 = 0.25;
-pub const TOLERANCES_MM: RangeInclusive<f32> = 0.0..=1000.0;
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Options {
-    /// A take for each clip, in place of the request's.
-    pub every_clip: bool,
-    /// A take for each scenario, in place of the request's.
-    pub every_scenario: bool,
-    /// The furthest that dropping keys may move a bone or the skin, on any frame.
-    pub tolerance_mm: f32,
-    /// Bends a take so that it ends as it begins. Of several, only those whose clips are loops.
-    pub closes_loops: bool,
-    /// Keeps the file's own size and facing, in place of the take's.
-    pub as_declared: bool,
-    /// Leaves the meshes, materials and textures out of an FBX.
-    pub animation_only: bool,
-    /// Writes an FBX for each of several takes, as BVH always does.
-    pub file_per_take: bool,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            every_clip: false,
-            every_scenario: false,
-            tolerance_mm: USUAL_TOLERANCE_MM,
-            closes_loops: false,
-            as_declared: false,
-            animation_only: false,
-            file_per_take: false,
-        }
-    }
-}
-
-impl Options {
-    pub fn is_several(&self) -> bool {
-        self.every_clip || self.every_scenario
-    }
-}
+use tonus_core::Clip;
+use tonus_formats::{Fbx, FbxTake, Glb};
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Report {
@@ -96,6 +57,7 @@ pub struct ClipReport {
     pub name: String,
     pub seconds: f32,
     pub frames: usize,
+    pub fps: f64,
     /// With a key on every frame of every track that moves.
     pub keys_before: usize,
     pub keys_after: usize,
@@ -107,10 +69,11 @@ pub struct ClipReport {
 
 impl std::fmt::Display for ClipReport {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let Self { name, seconds, keys_before, keys_after, error_mm, .. } = self;
+        let Self { name, seconds, fps, keys_before, keys_after, error_mm, .. } = self;
         write!(
             out,
-            "{name}: {seconds:.2} s, {keys_after} of {keys_before} keys kept, within {error_mm:.2} mm"
+            "{name}: {seconds:.2} s at {} fps, {keys_after} of {keys_before} keys kept, within {error_mm:.2} mm",
+            (fps * 1e3).round() / 1e3
         )?;
         self.bend.iter().try_for_each(|Bend { bend_mm, bend_deg }| {
             write!(out, "; closing the loop bent it by up to {bend_mm:.1} mm and {bend_deg:.1}°")
@@ -134,16 +97,8 @@ pub fn bake(
         return Err(invalid(output.display().to_string(), reason).into());
     };
     let (library, mut fence) = (&document.library, scope.fence(document));
-    if (options.animation_only || options.file_per_take) && format.reduces_keys() {
-        let reason =
-            "only an FBX can be asked for its animation alone, or for a file per take. End the name in .fbx";
-        return Err(invalid(output.display().to_string(), reason).into());
-    }
-    if !TOLERANCES_MM.contains(&options.tolerance_mm) {
-        let reason =
-            format!("it is {}, and must be from 0 to {} mm", options.tolerance_mm, TOLERANCES_MM.end());
-        return Err(invalid("tolerance", reason).into());
-    }
+    options.validate(format, output)?;
+    let is_keyed = &options.keyed_bones(document)?;
     let humanoid = (format == Format::Vrma).then(|| Humanoid::of(document, output)).transpose()?;
     let mut glb = match &humanoid {
         Some(humanoid) => Some(Glb::vrm_animation(&humanoid.rig, output)?),
@@ -166,21 +121,26 @@ pub fn bake(
     let keyed_rig = |own| humanoid.as_ref().map_or(own, |humanoid| &humanoid.rig);
     let probes = probes::Probes::of(keyed_rig(&*library.rig), document.project.tuning.ragdoll.size());
     let reduction = format.reduces_keys().then_some((&probes, options.tolerance_mm));
-    let fps = planned.first().map_or(0.0, |take| take.shot.fps);
-    let baked = planned.into_par_iter().map(|take| take.bake(reduction, humanoid.as_ref(), progress));
+    let baked =
+        planned.into_par_iter().map(|take| take.bake(is_keyed, reduction, humanoid.as_ref(), progress));
     let mut baked: Vec<Baked> = baked.collect::<Result<_, _>>()?;
     progress.proceed()?;
 
     let destination = Destination { glb: glb.as_mut(), format };
+    // A choice of bones leaves out everything else.
+    let (carriers, every_clip) =
+        if options.bones.is_empty() { (&baked[..], options.every_clip) } else { (&[][..], false) };
     let passthrough =
-        Passthrough::load(library, &baked, options.every_clip, destination, &mut fence, &mut warnings)?;
+        Passthrough::load(library, carriers, every_clip, destination, &mut fence, &mut warnings)?;
     warnings.extend(carrying::left_by_layers(document, &mut fence)?);
     if humanoid.is_some() && baked.len() > 1 {
         warnings.push("Many players load only the first clip of a VRM animation.".to_owned());
     }
     if let Some(mut glb) = glb {
         let is_as_placed = humanoid.is_some() || !(options.as_declared || format.faces_back(document));
-        add_clips(&mut glb, keyed_rig(&*library.source.rig), &mut baked, passthrough, is_as_placed)?;
+        let is_keyed = |bone: usize| humanoid.is_some() || is_keyed[bone];
+        let clips = tracks::clips(keyed_rig(&*library.source.rig), is_keyed, &baked)?;
+        add_clips(&mut glb, &clips, &mut baked, passthrough, is_as_placed);
         warnings.append(&mut glb.warnings);
         outputs.write(output, &glb.into_bytes())?;
     } else if format == Format::Fbx {
@@ -189,6 +149,7 @@ pub fn bake(
             name: &report.name,
             poses,
             frame_time: *frame_time,
+            is_keyed,
         });
         let takes: Vec<FbxTake> = takes.collect();
         let mut fbx = Fbx::new(&library.source.rig, placement, &takes);
@@ -198,8 +159,9 @@ pub fn bake(
             let owner = path.file_name().unwrap_or_default().display();
             warnings.extend(Destination { glb: None, format }.loss(owner, &rig.undrawn));
         }
-        for (file, takes) in files.iter().zip(takes.chunks(takes.len() / files.len())) {
-            outputs.write_with(file, |out| fbx.write(takes, fps, out))?;
+        for (file, takes, first) in itertools::izip!(&files, takes.chunks(takes.len() / files.len()), &baked)
+        {
+            outputs.write_with(file, |out| fbx.write(takes, first.report.fps, out))?;
         }
         warnings.append(&mut fbx.warnings);
     } else {
@@ -232,12 +194,12 @@ pub fn bake(
 /// Adds each take with what its clips carry, and then the clips that have no take.
 fn add_clips(
     glb: &mut Glb,
-    rig: &Rig,
+    clips: &[Clip],
     baked: &mut [Baked],
     passthrough: Passthrough,
     is_as_placed: bool,
-) -> Result<(), Error> {
-    for (clip, take) in tracks::clips(rig, baked)?.iter().zip(&mut *baked) {
+) {
+    for (clip, take) in clips.iter().zip(baked) {
         let at_rest = clip.tracks().len() - take.tracks.len();
         take.report.keys_before += at_rest;
         take.report.keys_after += at_rest;
@@ -246,5 +208,4 @@ fn add_clips(
         glb.add_clip(clip, carried, is_as_placed);
     }
     passthrough.into_boneless().for_each(|(clip, carried)| glb.add_clip(&clip, carried, is_as_placed));
-    Ok(())
 }

@@ -16,6 +16,7 @@ mod tests;
 pub use motion::{Motion, Origin};
 pub(crate) use retarget::{bend_knee, rest_from_t_pose};
 pub use settings::{ClipSettings, RootMotion};
+pub(crate) use travel::Travel;
 
 use super::anatomy::{Placement, Role};
 use super::source::Source;

@@ -1,26 +1,25 @@
-//! Baking takes and exporting the ragdoll: the form, the work in the background, and what is said of it.
+//! Baking takes and exporting the ragdoll: the work in the background, and what is said of it.
 
+use super::bake_form::BakeForm;
 use super::output::{Conflicts, ExternalFile, Order, Output, Product};
 use super::{Files, file_name};
 use crate::editor::Shared;
 use crate::editor::job::Task;
-use crate::editor::widgets::{self, Report, dialog, form};
+use crate::editor::widgets::{self, Report, dialog};
 use eframe::egui::{Context, Ui};
 use std::path::PathBuf;
 use tonus_formats::Fault;
 use tonus_lab::Error;
-use tonus_lab::deliver::bake::{self, EmbedScope, Format, Options, TOLERANCES_MM};
-use tonus_lab::model::anatomy::Placement;
+use tonus_lab::deliver::bake::{self, EmbedScope};
 
 #[derive(Default)]
 pub struct Baking {
-    /// Whether the form is on show. It keeps its values from one bake to the next.
+    /// Whether the form is on show.
     pub is_asking: bool,
-    options: Options,
-    format: Format,
+    form: BakeForm,
     /// Those that the user has let outputs embed files from, until the project is closed.
     allowed_folders: Vec<PathBuf>,
-    /// Whether the tolerance was being typed on the last frame, so that its Enter is not the form's.
+    /// Whether a number was being typed on the last frame, so that its Enter is not the form's.
     was_typing: bool,
     task: Task<Result<Report, Error>>,
     /// What the task was last given.
@@ -34,10 +33,7 @@ impl Baking {
 
     /// What is written is the project as it is now, whatever is edited meanwhile.
     pub(super) fn start(&mut self, context: &Context, shared: &mut Shared, order: Order) {
-        let (document, request, mut options) = (shared.document().clone(), shared.request(), self.options);
-        if self.format != Format::Fbx {
-            (options.animation_only, options.file_per_take) = (false, false);
-        }
+        let (document, (request, options)) = (shared.document().clone(), self.form.answers(shared));
         let project_file = shared.project.file().map(Into::into);
         let scope = EmbedScope { project_file, allowed_folders: self.allowed_folders.clone() };
         let Order { file, product, consent } = self.order.insert(order).clone();
@@ -89,63 +85,6 @@ impl Baking {
         }
         None
     }
-
-    fn form(&mut self, ui: &mut Ui, shared: &Shared) {
-        ui.label("Writes the simulated motion as ordinary keyframes, for an engine that does not run Tonus.");
-        let takes = [
-            ((false, false), "This take", "The clip, scenario and profile that are on show."),
-            (
-                (true, false),
-                "Every clip",
-                "Each clip in this scenario and profile, as the clips of one file.",
-            ),
-            (
-                (false, true),
-                "Every scenario",
-                "This clip and profile in each scenario, as the clips of one file.",
-            ),
-        ];
-        let mut chosen = (self.options.every_clip, self.options.every_scenario);
-        form::choice(ui, "Takes", "Which takes become clips.", &takes, &mut chosen);
-        (self.options.every_clip, self.options.every_scenario) = chosen;
-        let formats = [
-            (Format::Glb, "GLB", "The rig's meshes, materials and bones, with the motion."),
-            (Format::Fbx, "FBX", "For Maya, Unity, Unreal and Blender, with a key on every frame."),
-            (Format::Vrm, "VRM", "This avatar, with the motion."),
-            (Format::Vrma, "VRMA", "One take of the humanoid's motion, which any VRM avatar can play."),
-            (Format::Bvh, "BVH", "The skeleton and the motion of one take, with a key on every frame."),
-        ];
-        let is_offered = |format: Format| {
-            format.suits(shared.document())
-                && (matches!(format, Format::Glb | Format::Fbx | Format::Vrm) || !self.options.is_several())
-        };
-        let formats: Vec<_> = formats.into_iter().filter(|(format, ..)| is_offered(*format)).collect();
-        self.format = if is_offered(self.format) { self.format } else { Format::Glb };
-        form::choice(ui, "Format", "The kind of file to write.", &formats, &mut self.format);
-        if self.format == Format::Fbx {
-            let help =
-                "Writes the skeleton and its motion, and leaves out the meshes, materials and textures.";
-            form::switch(ui, "Animation only", help, &mut self.options.animation_only);
-            if self.options.is_several() {
-                let help = "Writes each take to a file of its own, and adds the take's name to the file's.";
-                form::switch(ui, "File per take", help, &mut self.options.file_per_take);
-            }
-        }
-        ui.add_enabled_ui(self.format.reduces_keys(), |ui| {
-            let help =
-                "The furthest that dropping keys may move a bone or the skin. More gives a smaller file.";
-            let scale = form::Scale { allowed: TOLERANCES_MM, full: 5.0, unit: "mm" };
-            form::number(ui, "Tolerance", help, scale, &mut self.options.tolerance_mm);
-        });
-        let help =
-            "Bends a take so that it ends as it begins. Of several takes, only those whose clips are loops.";
-        form::switch(ui, "Close loops", help, &mut self.options.closes_loops);
-        if shared.document().project.placement != Placement::default() && self.format != Format::Vrma {
-            let help =
-                "The project has resized, turned or raised this rig. This writes it as its own file has it.";
-            form::switch(ui, "Original size", help, &mut self.options.as_declared);
-        }
-    }
 }
 
 fn with_outside_files(warnings: Vec<String>, files: &[PathBuf]) -> Vec<String> {
@@ -171,16 +110,16 @@ impl Files {
     /// Shows the bake's form, and then asks where to write.
     pub(super) fn ask_how_to_bake(&mut self, context: &Context, shared: &Shared) {
         let contents = |ui: &mut Ui| {
-            self.baking.form(ui, shared);
+            let is_complete = self.baking.form.show(ui, shared);
             let is_entered = dialog::is_entered(ui) && !self.baking.was_typing;
             self.baking.was_typing = ui.ctx().text_edit_focused();
-            dialog::accept_or_cancel(ui, "Bake", true, is_entered)
+            dialog::accept_or_cancel(ui, "Bake", is_complete, is_entered)
         };
         let Some(accepts) = dialog::show(context, "Bake to clips", false, contents) else { return };
         self.baking.is_asking = false;
         context.request_repaint();
         if accepts {
-            self.choose_output(context, shared, Output::Product(Product::Bake(self.baking.format)));
+            self.choose_output(context, shared, Output::Product(Product::Bake(self.baking.form.format)));
         }
     }
 }

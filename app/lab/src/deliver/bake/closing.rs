@@ -38,12 +38,13 @@ impl Step {
     }
 }
 
-/// The root's path and the distance that the keys travel are kept. There are at least two frames.
-pub(super) fn close(take: &Take, sampled: &mut Poses, frame_time: f64) -> Bend {
+/// The root's path and the distance that the keys travel are kept. There are at least two frames, which `span`
+/// these seconds of the take.
+pub(super) fn close(take: &Take, sampled: &mut Poses, span: [f64; 2], frame_time: f64) -> Bend {
     let (poses, skeleton) = (&mut sampled.poses, &take.binding.skeleton);
     let (before, last) = (poses.clone(), poses.len() - 1);
     let seam_frames = ((SEAM_SECONDS / frame_time).round() as usize).max(2).min(last / 2);
-    for (bone, ending) in ending(take, &poses[0]).iter().enumerate() {
+    for (bone, ending) in ending(take, span, &poses[0]).iter().enumerate() {
         let gap = Step::between(&poses[last][bone], ending);
         for (frame, pose) in poses.iter_mut().enumerate() {
             let along = frame as f32 / last as f32;
@@ -73,8 +74,8 @@ pub(super) fn close(take: &Take, sampled: &mut Poses, frame_time: f64) -> Bend {
 }
 
 /// The first pose, as far along the floor as the keys travel. A bone that they leave behind stays there.
-fn ending(take: &Take, first: &[Transform]) -> Vec<Transform> {
-    let [start, end] = [0.0, take.duration()].map(|time| {
+fn ending(take: &Take, span: [f64; 2], first: &[Transform]) -> Vec<Transform> {
+    let [start, end] = span.map(|time| {
         let mut frame = Frame::default();
         take.frame(time, &mut frame);
         let from_root = frame.root.inverse();

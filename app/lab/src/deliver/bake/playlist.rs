@@ -37,7 +37,8 @@ pub(super) struct Pass<'a> {
 }
 
 impl Playlist {
-    pub fn of(take: &Take) -> Self {
+    /// For the seconds from `start` to `end`. Its times count from `start`.
+    pub fn of(take: &Take, [start, end]: [f64; 2]) -> Self {
         let mut entries: Vec<Entry> = Vec::new();
         for step in 0..=take.steps() {
             let (motion, clip_start, fade) = take.cued_at(step as f64 / take.shot.step_hz());
@@ -46,7 +47,11 @@ impl Playlist {
                 entries.push(Entry { motion: motion.clone(), from: clip_start.max(0.0), clip_start, fade });
             }
         }
-        Self { entries, seconds: take.duration(), frame_time: take.shot.fps.recip() }
+        entries.truncate(entries.partition_point(|entry| entry.from <= end).max(1));
+        for entry in &mut entries {
+            (entry.from, entry.clip_start) = (entry.from - start, entry.clip_start - start);
+        }
+        Self { entries, seconds: end - start, frame_time: take.shot.fps.recip() }
     }
 
     pub fn motions(&self) -> impl Iterator<Item = &Motion> {
@@ -78,7 +83,7 @@ impl Playlist {
         let ends = self.entries.iter().skip(1).map(|next| next.from).chain([self.seconds]);
         let mut passes = Vec::new();
         for (entry, until) in self.entries.iter().zip(ends) {
-            let mut start = entry.from;
+            let mut start = entry.from.max(0.0);
             // A clip that is replaced as the take starts never plays.
             while start + 2.0 * SLACK < until || (passes.is_empty() && until == self.seconds) {
                 let delay = self.delay(entry, start + 2.0 * SLACK);

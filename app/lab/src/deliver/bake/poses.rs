@@ -2,7 +2,7 @@
 
 use crate::take::{Frame, Take};
 use glam::{Affine3A, Quat, Vec3};
-use tonus_core::authoring::{Rigid, affine};
+use tonus_core::authoring::{Rigid, affine, world_from_bones};
 use tonus_core::{Skeleton, Transform};
 
 /// Metres. A bone this near its place is left as it is, so that a still track stays still.
@@ -29,13 +29,18 @@ impl Poses {
         Self { poses, roots }
     }
 
-    /// The poses, with the root's travel in the topmost bones.
-    pub(super) fn with_roots(mut self, skeleton: &Skeleton) -> Vec<Vec<Transform>> {
+    /// The poses, with the root's travel in the topmost bones, or in those that hang from the bones that `stay`.
+    pub(super) fn with_roots(mut self, skeleton: &Skeleton, stay: &[usize]) -> Vec<Vec<Transform>> {
         let placement = affine(&skeleton.placement());
         let travelling = self.poses.iter_mut().zip(&self.roots).filter(|(_, root)| **root != Rigid::IDENTITY);
         for (pose, root) in travelling {
-            let carried = Rigid::of(&(placement.inverse() * root.to_affine() * placement));
-            for (bone, _) in pose.iter_mut().zip(skeleton.parents()).filter(|(_, parent)| parent.is_none()) {
+            let world = world_from_bones(skeleton, pose, &Transform::IDENTITY);
+            for (index, (bone, parent)) in pose.iter_mut().zip(skeleton.parents()).enumerate() {
+                if stay.contains(&index) || parent.is_some_and(|parent| !stay.contains(&parent)) {
+                    continue;
+                }
+                let above = parent.map_or(placement, |parent| world[parent]);
+                let carried = Rigid::of(&(above.inverse() * root.to_affine() * above));
                 bone.translation = carried.point(bone.translation.into()).into();
                 bone.rotation = (carried.rotation * Quat::from_array(bone.rotation)).normalize().to_array();
             }

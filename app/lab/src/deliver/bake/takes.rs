@@ -5,8 +5,9 @@ use super::playlist::Playlist;
 use super::poses::Poses;
 use super::probes::Probes;
 use super::reduction::{ReducedTrack, reduce};
-use super::{ClipReport, Options, closing};
+use super::{ClipReport, Options, closing, root_motion};
 use crate::analyse::progress::Progress;
+use crate::model::clips::RootMotion;
 use crate::model::error::invalid;
 use crate::take::{Shot, Simulation, TakeRequest};
 use crate::{Document, Error};
@@ -27,7 +28,10 @@ const UNSEEN_SCALE: f32 = 1e-3;
 
 pub(super) struct Planned {
     pub name: String,
-    pub shot: Shot,
+    shot: Shot,
+    /// The seconds of the take that are written. It may end sooner.
+    span: [f64; 2],
+    root_motion: RootMotion,
     is_closed: bool,
 }
 
@@ -55,12 +59,16 @@ pub(super) fn plan(
         false => vec![one.clone()],
     };
     let clip_names = document.library.motions.iter().map(|motion| motion.name()).collect();
-    let clips = each(options.every_clip, clip_names, &request.clip);
+    let mut clips = each(options.every_clip, clip_names, &request.clip);
+    if !options.clips.is_empty() {
+        options.clips.iter().try_for_each(|clip| document.library.motion(Some(clip)).map(drop))?;
+        clips = options.clips.iter().cloned().map(Some).collect();
+    }
     let (mut planned, mut refusals) = (Vec::new(), Vec::new());
     for scenario in each(options.every_scenario, document.project.scenario_names(), &request.scenario) {
         for clip in &clips {
             let request = TakeRequest { scenario: scenario.clone(), clip: clip.clone(), ..request.clone() };
-            match Shot::new(document, &request).and_then(|shot| Planned::new(shot, options)) {
+            match Shot::new(document, &request).and_then(|shot| Planned::new(shot, &request, options)) {
                 // A scenario in which the character balances plays the same whatever the clip.
                 Ok(take) if take.shot.scenario.balance.is_some() => {
                     planned.push(take);
@@ -97,7 +105,20 @@ fn number_repeats(takes: &mut [Planned], warnings: &mut Vec<String>) {
 }
 
 impl Planned {
-    fn new(shot: Shot, options: &Options) -> Result<Self, Error> {
+    fn new(mut shot: Shot, request: &TakeRequest, options: &Options) -> Result<Self, Error> {
+        // A balancing character plays no clip, and so has no rate of its own.
+        let own_fps = shot.motion.origin().fps.filter(|_| shot.scenario.balance.is_none());
+        shot.fps = request.fps.or(own_fps).unwrap_or(shot.fps);
+        let span =
+            options.frames.map_or([0.0, f64::INFINITY], |frames| frames.map(|it| f64::from(it) / shot.fps));
+        let last = (shot.seconds * shot.fps + SLIVER).floor();
+        if let Some([first, _]) = options.frames.filter(|[first, _]| f64::from(*first) >= last) {
+            let reason = format!(
+                "they start at {first}, and at {} frames a second the take ends at {last}. Start sooner, or lengthen it",
+                shot.fps
+            );
+            return Err(invalid("frames", reason).into());
+        }
         let longest = (MOST_TRANSFORMS / shot.library.rig.skeleton.bone_count() as f64 / shot.fps).floor();
         if shot.seconds > longest {
             let reason = format!(
@@ -113,7 +134,7 @@ impl Planned {
             _ => format!("{clip}_{scenario}"),
         };
         let is_closed = options.closes_loops && (shot.motion.is_loop() || !options.is_several());
-        Ok(Self { name, shot, is_closed })
+        Ok(Self { name, shot, span, root_motion: options.root_motion, is_closed })
     }
 
     /// One unit for each step, and as many again for all that follows.
@@ -122,22 +143,25 @@ impl Planned {
     }
 
     /// Keys are reduced to a tolerance in millimetres, if there is a `reduction`, and are the `humanoid`'s if there is
-    /// one.
+    /// one. A bone that is not keyed stays at rest.
     pub(super) fn bake(
         self,
+        is_keyed: &[bool],
         reduction: Option<(&Probes, f32)>,
         humanoid: Option<&Humanoid>,
         progress: &Progress,
     ) -> Result<Baked, Error> {
-        let Self { name, shot, is_closed } = self;
+        let Self { name, shot, span: [start, end], root_motion, is_closed } = self;
         let mut simulation = Simulation::new(shot.without_cloth())?;
         while simulation.advance()? {
             progress.finish(1);
             progress.proceed()?;
         }
         let take = simulation.into_take();
-        let (seconds, mut frame_time) = (take.duration(), take.shot.fps.recip());
-        let mut times: Vec<f64> = take.frame_times().collect();
+        let (span, fps) = ([start, end.min(take.duration()).max(start)], take.shot.fps);
+        let (seconds, mut frame_time) = (span[1] - start, fps.recip());
+        let within = take.frame_times().skip((start * fps).round() as usize).take_while(|time| *time <= end);
+        let mut times: Vec<f64> = (0..within.count().max(1)).map(|frame| frame as f64 / fps).collect();
         if is_closed {
             // A loop keeps its period, even where that is no whole number of frames.
             let gaps = (seconds / frame_time).round().max(1.0);
@@ -149,8 +173,8 @@ impl Planned {
         }
 
         let (skeleton, size) = (&take.binding.skeleton, take.binding.size);
-        let mut sampled = Poses::of(&take, &times);
-        let bend = is_closed.then(|| closing::close(&take, &mut sampled, frame_time));
+        let mut sampled = Poses::of(&take, &times.iter().map(|time| start + time).collect::<Vec<_>>());
+        let bend = is_closed.then(|| closing::close(&take, &mut sampled, span, frame_time));
         let mut warnings = Vec::new();
         if bend.is_some_and(|bend| bend.bend_mm > VISIBLE_BEND_MM * size) {
             warnings
@@ -161,7 +185,10 @@ impl Planned {
                 "{name} holds only this character, without its scenario's props and other characters."
             ));
         }
-        let mut poses = sampled.with_roots(skeleton);
+        let mut poses = root_motion::keyed(&take, sampled, root_motion, seconds as f32, is_closed);
+        for bone in (0..is_keyed.len()).filter(|&bone| !is_keyed[bone]) {
+            poses.iter_mut().for_each(|pose| pose[bone] = skeleton.rest_pose()[bone]);
+        }
         let times: Vec<f32> = times.iter().map(|&time| time as f32).collect();
         let frames = times.len();
         if let Some(humanoid) = humanoid {
@@ -179,8 +206,8 @@ impl Planned {
         };
         progress.finish(take.steps());
         let seconds = times[frames - 1];
-        let report = ClipReport { name, seconds, frames, keys_before, keys_after, error_mm, bend };
-        Ok(Baked { report, times, tracks, poses, frame_time, playlist: Playlist::of(&take), warnings })
+        let report = ClipReport { name, seconds, frames, fps, keys_before, keys_after, error_mm, bend };
+        Ok(Baked { report, times, tracks, poses, frame_time, playlist: Playlist::of(&take, span), warnings })
     }
 }
 

@@ -8,12 +8,18 @@ use tonus_core::{Clip, Curve, Error, Interpolation, Keys, Track};
 use tonus_formats::Rig;
 
 /// Players leave a bone as the last clip had it, so each clip also holds at rest whatever the others move, and the
-/// rotation of every bone that the `source`'s own clips key. The first bone's is always among them, as glTF
-/// has no empty clips.
-pub(super) fn clips(source: &Rig, baked: &[Baked]) -> Result<Vec<Clip>, Error> {
+/// rotation of every bone that the `source`'s own clips key. The first keyed bone's is always among them,
+/// as glTF has no empty clips.
+pub(super) fn clips(
+    source: &Rig,
+    is_keyed: impl Fn(usize) -> bool,
+    baked: &[Baked],
+) -> Result<Vec<Clip>, Error> {
     let keyed = source.clips.iter().flat_map(Clip::tracks).map(|track| (track.bone, Property::Rotation));
     let moved = baked.iter().flat_map(|take| &take.tracks).map(|it| (it.bone, it.property));
-    let wanted: BTreeSet<(usize, Property)> = keyed.chain(moved).chain([(0, Property::Rotation)]).collect();
+    let first = (0..source.skeleton.bone_count()).find(|&bone| is_keyed(bone));
+    let wanted = keyed.chain(moved).chain(first.map(|bone| (bone, Property::Rotation)));
+    let wanted: BTreeSet<(usize, Property)> = wanted.filter(|(bone, _)| is_keyed(*bone)).collect();
     let clip = |take: &Baked| {
         let reduced: BTreeMap<_, _> =
             take.tracks.iter().map(|it| ((it.bone, it.property), &it.keys)).collect();

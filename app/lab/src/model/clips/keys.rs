@@ -20,6 +20,20 @@ pub(super) fn times(keys: &Keys) -> (&[f32], Interpolation) {
     }
 }
 
+/// Frames a second, if the fullest track's keys are whole frames apart at a usual rate, and some are neighbours.
+pub(super) fn rate(clip: &Clip) -> Option<f64> {
+    /// Of a frame: under half of what tells 24 from 25.
+    const OFF_FRAME: f32 = 0.015;
+    let times = clip.tracks().iter().map(|track| times(&track.keys).0).max_by_key(|times| times.len())?;
+    let fits = |rate: &f32| {
+        let mut gaps = times.windows(2).map(|pair| (pair[1] - pair[0]) * rate);
+        // An exporter may cut the last gap short.
+        gaps.next_back();
+        gaps.clone().all(|gap| (gap - gap.round()).abs() < OFF_FRAME) && gaps.any(|gap| gap.round() == 1.0)
+    };
+    [24.0, 25.0, 30.0, 48.0, 50.0, 60.0, 100.0, 120.0].into_iter().find(fits).map(f64::from)
+}
+
 /// Whether a track never leaves its value in `pose`.
 pub(super) fn holds(keys: &Keys, pose: &Transform) -> bool {
     fn stays<const N: usize>(curve: &Curve<N>, at: [f32; N]) -> bool {

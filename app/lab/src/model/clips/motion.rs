@@ -27,6 +27,8 @@ pub struct Origin {
     pub duration: f32,
     /// Seconds at its start that are a converter's T-pose, and are trimmed unless the user sets a start.
     pub lead_in: f32,
+    /// Frames a second, if its file states them or its keys show them.
+    pub fps: Option<f64>,
 }
 
 impl Origin {
@@ -34,7 +36,9 @@ impl Origin {
         let lead_in = if rig.is_baked { 0.0 } else { keys::lead_in(take, &rig.skeleton) };
         let index = rig.clips.element_offset(take).unwrap_or_default();
         let name = take.name().to_owned();
-        Self { file: file.to_owned(), index, name, duration: take.duration(), lead_in }
+        // A held pose shows no rate, but the other clips of its file may.
+        let fps = rig.fps.or_else(|| std::iter::once(take).chain(&rig.clips).find_map(keys::rate));
+        Self { file: file.to_owned(), index, name, duration: take.duration(), lead_in, fps }
     }
 }
 

@@ -18,7 +18,7 @@ const MOST_SAMPLES: usize = 216_000;
 const SMOOTHING: isize = 15;
 
 #[derive(Debug, Clone, PartialEq, Default)]
-pub(super) struct Travel {
+pub(crate) struct Travel {
     /// Metres from where the untrimmed clip starts, evenly spaced over the trimmed one. Empty for no travel.
     path: Vec<Vec3>,
     /// The bones that move the whole character between them, each with its parent's axes from the world's.
@@ -37,21 +37,25 @@ impl Travel {
 
     /// `lead_in` is when the untrimmed motion starts.
     pub(super) fn of(actor: &Actor, clip: &Clip, [start, end]: [f32; 2], lead_in: f32, looped: bool) -> Self {
-        let gaps = (((end - start) * RATE).ceil() as usize).clamp(1, MOST_SAMPLES);
-        let share = |sample: usize| sample as f32 / gaps as f32;
         let origin = hips_at(actor, clip, lead_in);
-        let hips: Vec<Vec3> = (0..=gaps)
-            .map(|sample| hips_at(actor, clip, start + (end - start) * share(sample)) - origin)
-            .collect();
+        let hips = |share: f32| hips_at(actor, clip, start + (end - start) * share) - origin;
+        Self { carriers: carriers(actor, clip), ..Self::along(hips, end - start, actor.size, looped) }
+    }
+
+    /// Only the path. `hips` gives their place on the floor, a share of the way through `seconds`.
+    pub(crate) fn along(hips: impl Fn(f32) -> Vec3, seconds: f32, size: f32, looped: bool) -> Self {
+        let gaps = ((seconds * RATE).ceil() as usize).clamp(1, MOST_SAMPLES);
+        let share = |sample: usize| sample as f32 / gaps as f32;
+        let hips: Vec<Vec3> = (0..=gaps).map(|sample| hips(share(sample))).collect();
         let (first, last) = (hips[0], hips[gaps]);
-        let only_sways = (0..=gaps)
-            .all(|sample| hips[sample].distance(first.lerp(last, share(sample))) <= SWAY * actor.size);
+        let only_sways =
+            (0..=gaps).all(|sample| hips[sample].distance(first.lerp(last, share(sample))) <= SWAY * size);
         let path = if only_sways { vec![first, last] } else { smoothed(&hips, looped) };
-        Self { path, carriers: carriers(actor, clip) }
+        Self { path, carriers: Vec::new() }
     }
 
     /// The point `share` of the way through the trimmed clip.
-    pub(super) fn at(&self, share: f32) -> Vec3 {
+    pub(crate) fn at(&self, share: f32) -> Vec3 {
         let Some(gaps) = self.path.len().checked_sub(1) else { return Vec3::ZERO };
         let gap = ((share * gaps as f32) as usize).min(gaps - 1);
         self.path[gap].lerp(self.path[gap + 1], share * gaps as f32 - gap as f32)
