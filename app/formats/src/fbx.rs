@@ -6,13 +6,10 @@ mod meshes;
 mod nodes;
 mod takes;
 
-pub use layout::FbxNode;
-pub(crate) use layout::Inheritance;
-
 use crate::error::{Fault, Parsed};
 use crate::files::Neighbours;
 use crate::product::FBX_AS_PLACED;
-use crate::{Encoding, Rig, hierarchy, limits, text};
+use crate::{Encoding, FbxNode, Rig, hierarchy, limits, text};
 use ufbx::{ErrorType, WarningType};
 
 pub(crate) const MAGIC: &[u8] = b"Kaydara FBX Binary";

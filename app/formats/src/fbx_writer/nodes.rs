@@ -2,7 +2,7 @@
 
 use super::record::{ENUM, INT, Id, Objects, SCENE, field, properties, property, vector_property};
 use crate::euler::RotationOrder;
-use crate::fbx::Inheritance;
+use crate::fbx_node::Inheritance;
 use crate::{BoneKind, FbxNode, Rig};
 use glam::{DAffine3, DMat3, DQuat, DVec3, Quat, Vec3};
 use std::f64::consts::PI;
