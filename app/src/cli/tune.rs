@@ -113,13 +113,7 @@ impl TuneArgs {
             ..Scope::of(self.take.request())
         };
         scope.widen(&self.also_clip, &self.also_scenario);
-        for name in &self.bodies {
-            let bodies = project.bodies_named(name)?;
-            if bodies.is_empty() {
-                bail!("group \"{name}\": this ragdoll has no bodies in it. Choose another");
-            }
-            scope.bodies.extend(bodies);
-        }
+        scope.bodies.extend(project.bodies_in(&self.bodies)?);
         self.locks.iter().try_for_each(|lock| scope.locks.add(project, lock))?;
         if !self.vary.is_empty() {
             scope.channels.clone_from(&self.vary);

@@ -80,15 +80,7 @@ impl Options {
     /// By bone, whether its motion is written. A bone with no body goes with the nearest body above it.
     pub(super) fn keyed_bones(&self, document: &Document) -> Result<Vec<bool>, Error> {
         let (skeleton, bodies) = (&document.library.rig.skeleton, &document.project.tuning.ragdoll.bodies);
-        let mut chosen = Vec::new();
-        for name in &self.bones {
-            let found = document.project.bodies_named(name)?;
-            if found.is_empty() {
-                let reason = "this ragdoll has no bodies in it. Choose another";
-                return Err(invalid(format!("group \"{name}\""), reason).into());
-            }
-            chosen.extend(found);
-        }
+        let chosen = document.project.bodies_in(&self.bones)?;
         let body_on = |bone: usize| bodies.iter().position(|body| body.bone == skeleton.names()[bone]);
         let is_chosen =
             |bone| skeleton.lineage(bone).find_map(body_on).is_some_and(|it| chosen.contains(&it));

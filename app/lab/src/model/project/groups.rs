@@ -26,6 +26,18 @@ impl Project {
         self.group(text).map_or_else(|| find_bodies(text, &self.tuning.ragdoll), Ok)
     }
 
+    /// Those of several such names, each of which must have some.
+    pub fn bodies_in(&self, names: &[String]) -> Result<Vec<usize>, Error> {
+        let mut bodies = Vec::new();
+        for name in names {
+            let found = self.bodies_named(name)?;
+            let reason = "this ragdoll has no bodies in it. Choose another";
+            ensure(!found.is_empty(), &format!("group \"{name}\""), reason)?;
+            bodies.extend(found);
+        }
+        Ok(bodies)
+    }
+
     /// Makes a group, or gives one of the project's own other bodies.
     pub fn set_group(&mut self, name: &str, bodies: &[usize]) -> Result<(), Error> {
         validate_name(name)?;
