@@ -23,6 +23,7 @@ pub use files::{RAGDOLL, TILE};
 pub use format::{EmbedScope, Format};
 pub use options::{Options, TOLERANCES_MM, USUAL_TOLERANCE_MM};
 pub use rigid_bodies::{RagdollReport, export_ragdoll};
+pub use takes::usual_fps;
 
 use super::output::{Consent, Outputs};
 use crate::analyse::progress::Progress;
@@ -157,7 +158,7 @@ pub fn bake(
             fbx.add_model(&library.source.path, &mut fence);
             let Source { path, rig, .. } = &library.source;
             let owner = path.file_name().unwrap_or_default().display();
-            warnings.extend(Destination { glb: None, format }.loss(owner, &rig.undrawn));
+            warnings.extend(format.loss(owner, &rig.undrawn));
         }
         for (file, takes, first) in itertools::izip!(&files, takes.chunks(takes.len() / files.len()), &baked)
         {

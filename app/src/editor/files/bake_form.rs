@@ -3,13 +3,13 @@
 use crate::editor::Shared;
 use crate::editor::widgets::{self, Scale, form};
 use eframe::egui::{ScrollArea, Ui};
-use tonus_lab::deliver::bake::{Format, Options, TOLERANCES_MM};
+use tonus_lab::deliver::bake::{Format, Options, TOLERANCES_MM, usual_fps};
 use tonus_lab::model::anatomy::Placement;
 use tonus_lab::model::clips::RootMotion;
 use tonus_lab::take::TakeRequest;
 
 /// Points. A longer list of clips scrolls.
-const LIST_HEIGHT: f32 = 130.0;
+const LIST_HEIGHT: f32 = 140.0;
 /// Points that the title, the buttons and the margins need.
 const AROUND_FORM: f32 = 170.0;
 const TAKES: [(Takes, &str, &str); 4] = [
@@ -82,16 +82,19 @@ impl BakeForm {
 
     fn choose_clips(&mut self, ui: &mut Ui, shared: &Shared) {
         let before = std::mem::take(&mut self.options.clips);
-        ScrollArea::vertical().id_salt("clips").max_height(LIST_HEIGHT).auto_shrink([false, true]).show(
-            ui,
-            |ui| {
-                for name in shared.document().library.motions.iter().map(|motion| motion.name()) {
-                    let mut is_chosen = before.iter().any(|clip| clip == name);
-                    ui.checkbox(&mut is_chosen, name);
-                    self.options.clips.extend(is_chosen.then(|| name.to_owned()));
-                }
-            },
-        );
+        let list = |ui: &mut Ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for name in shared.document().library.motions.iter().map(|motion| motion.name()) {
+                let mut is_chosen = before.iter().any(|clip| clip == name);
+                ui.checkbox(&mut is_chosen, name);
+                self.options.clips.extend(is_chosen.then(|| name.to_owned()));
+            }
+        };
+        let area = ScrollArea::vertical().id_salt("clips").auto_shrink([false, true]);
+        let area = area.min_scrolled_height(LIST_HEIGHT).max_height(LIST_HEIGHT);
+        widgets::field(ui, "Clips", "Tick each clip that is to be baked.", |ui| {
+            ui.vertical(|ui| area.show(ui, list)).response
+        });
     }
 
     fn choose_motion(&mut self, ui: &mut Ui, shared: &Shared) {
@@ -106,7 +109,7 @@ impl BakeForm {
         let help = "Where the character's travel along the floor goes.";
         form::choice(ui, "Root motion", help, &ROOT_MOTIONS, &mut options.root_motion);
 
-        let own = shared.motion().and_then(|motion| motion.origin().fps).unwrap_or(shared.fps().into());
+        let own = shared.take().map_or(shared.fps().into(), |take| usual_fps(&take.shot));
         let label = if self.takes == Takes::This {
             format!("The clip's ({own:.0} fps)")
         } else {

@@ -10,7 +10,6 @@ use crate::model::source::Source;
 use crate::{Document, Error, Library};
 use serde_json::Value;
 use std::collections::BTreeMap;
-use std::fmt::Display;
 use std::path::PathBuf;
 use tonus_core::Clip;
 use tonus_formats::{Carried, Fence, Glb, OtherKeys, OtherTrack, Rig, Target, Unsimulated};
@@ -67,7 +66,8 @@ impl Passthrough {
             if wanted.is_empty() {
                 continue;
             }
-            warnings.extend(destination.loss(path.file_name().unwrap_or_default().display(), &rig.unread));
+            warnings
+                .extend(destination.format.loss(path.file_name().unwrap_or_default().display(), &rig.unread));
             let indices: Vec<usize> = wanted.keys().copied().collect();
             let read = Unsimulated::read(rig, path, unsaved.as_deref(), &indices, fence)?;
             let relation = match number {
@@ -78,7 +78,7 @@ impl Passthrough {
             for ((index, motion), unsimulated) in wanted.into_iter().zip(read) {
                 let clip = &rig.clips[index];
                 let (kept, lost) = destination.take(unsimulated, clip, rig, relation);
-                warnings.extend(destination.loss(motion.map_or(clip.name(), Motion::name), &lost));
+                warnings.extend(destination.format.loss(motion.map_or(clip.name(), Motion::name), &lost));
                 match motion {
                     Some(motion) => drop(passthrough.played.entry(key_of(motion)).or_insert(kept)),
                     None if kept.tracks.is_empty() => {}
@@ -134,17 +134,6 @@ enum Relation {
 }
 
 impl Destination<'_> {
-    /// The warning about what it cannot keep of a file or a clip, if there is anything.
-    pub(super) fn loss(&self, owner: impl Display, lost: &[impl AsRef<str>]) -> Option<String> {
-        let name = match self.format {
-            Format::Glb | Format::Vrm => "The bake",
-            Format::Vrma => "A VRM animation",
-            Format::Bvh => "BVH",
-            Format::Fbx => "An FBX bake",
-        };
-        (!lost.is_empty()).then(|| format!("{name} cannot keep these of {owner}: {}.", listed(lost)))
-    }
-
     /// What it can keep of a clip of `rig`, and a noun for each thing that it cannot.
     fn take(&mut self, read: Unsimulated, clip: &Clip, rig: &Rig, relation: Relation) -> (Kept, Vec<String>) {
         let Some(glb) = &mut self.glb else { return (Kept::default(), nouns(read)) };

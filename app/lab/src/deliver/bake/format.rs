@@ -1,9 +1,11 @@
 //! The kinds of file that a bake can be, and the rig as each must have it.
 
+use super::losses::listed;
 use crate::model::error::invalid;
 use crate::model::source::Source;
 use crate::{Document, Error};
 use glam::Affine3A;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use tonus_core::authoring::{affine, from_affine};
 use tonus_formats::{Fence, Glb, Vrm};
@@ -45,6 +47,17 @@ impl Format {
     /// Whether it drops the keys that a tolerance allows. The others have a key on every frame.
     pub fn reduces_keys(self) -> bool {
         !matches!(self, Self::Bvh | Self::Fbx)
+    }
+
+    /// The warning about what it cannot keep of a file or a clip, if there is anything.
+    pub(super) fn loss(self, owner: impl Display, lost: &[impl AsRef<str>]) -> Option<String> {
+        let name = match self {
+            Self::Glb | Self::Vrm => "The bake",
+            Self::Vrma => "A VRM animation",
+            Self::Bvh => "BVH",
+            Self::Fbx => "An FBX bake",
+        };
+        (!lost.is_empty()).then(|| format!("{name} cannot keep these of {owner}: {}.", listed(lost)))
     }
 
     /// Whether a character in it faces −Z.

@@ -47,6 +47,11 @@ pub(super) struct Baked {
     pub warnings: Vec<String>,
 }
 
+/// A bake's rate unless another is asked for: its clip's own. A balancing character plays no clip.
+pub fn usual_fps(shot: &Shot) -> f64 {
+    shot.motion.origin().fps.filter(|_| shot.scenario.balance.is_none()).unwrap_or(shot.fps)
+}
+
 /// Among several takes, one that cannot be set up is left out with a warning.
 pub(super) fn plan(
     document: &Document,
@@ -106,9 +111,7 @@ fn number_repeats(takes: &mut [Planned], warnings: &mut Vec<String>) {
 
 impl Planned {
     fn new(mut shot: Shot, request: &TakeRequest, options: &Options) -> Result<Self, Error> {
-        // A balancing character plays no clip, and so has no rate of its own.
-        let own_fps = shot.motion.origin().fps.filter(|_| shot.scenario.balance.is_none());
-        shot.fps = request.fps.or(own_fps).unwrap_or(shot.fps);
+        shot.fps = request.fps.unwrap_or(usual_fps(&shot));
         let span =
             options.frames.map_or([0.0, f64::INFINITY], |frames| frames.map(|it| f64::from(it) / shot.fps));
         let last = (shot.seconds * shot.fps + SLIVER).floor();
