@@ -120,7 +120,6 @@ fn debris_has_the_same_bits_twice_and_scrubs_in_any_order() {
 }
 
 #[test]
-#[cfg(not(target_vendor = "apple"))]
 fn a_thousand_pieces_of_three_materials_take_at_most_ten_draw_calls() {
     use tonus::drawing::{Layer, Marks, Models};
     use tonus_render::{Camera, Headless, Scene};

@@ -73,9 +73,14 @@ pub fn centers_of_mass(take: &Take) -> Vec<glam::Vec3> {
     })
 }
 
+/// The one that was built with the tests, unless `TONUS_PROGRAM` names another, such as a release's.
+pub fn program() -> PathBuf {
+    std::env::var_os("TONUS_PROGRAM").unwrap_or(env!("CARGO_BIN_EXE_tonus").into()).into()
+}
+
 /// Runs `tonus` in a folder, with no display.
 pub fn tonus<Arg: AsRef<OsStr>>(folder: &Path, args: impl IntoIterator<Item = Arg>) -> Output {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_tonus"));
+    let mut command = Command::new(program());
     command
         .args(args)
         .current_dir(folder)

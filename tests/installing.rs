@@ -18,7 +18,7 @@ fn the_help_has_examples_and_the_completions_know_every_flag() {
 
 #[cfg(target_os = "linux")]
 mod lacking {
-    use crate::window::desktop::start_server;
+    use crate::window::desktop::Display;
     use std::process::Command;
 
     /// The message of an editor that cannot open. Empty files hide `libraries` from it.
@@ -44,10 +44,11 @@ mod lacking {
     #[test]
     fn a_missing_display_library_or_driver_is_named_with_its_remedy() {
         let folder = tempfile::tempdir().unwrap();
-        let (_server, display) = start_server(folder.path());
+        let server = Display::open(folder.path());
+        let display = &server.name;
         assert!(failure(None, &[]).contains("set DISPLAY"));
-        assert!(failure(Some(&display), &["libxkbcommon-x11"]).contains("libxkbcommon-x11-0"));
-        assert!(failure(Some(&display), &["libXcursor"]).contains("libxcursor1"));
-        assert!(failure(Some(&display), &["libGL", "libEGL"]).contains("libgl1-mesa-dri"));
+        assert!(failure(Some(display), &["libxkbcommon-x11"]).contains("libxkbcommon-x11-0"));
+        assert!(failure(Some(display), &["libXcursor"]).contains("libxcursor1"));
+        assert!(failure(Some(display), &["libGL", "libEGL"]).contains("libgl1-mesa-dri"));
     }
 }

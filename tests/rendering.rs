@@ -1,5 +1,4 @@
 //! `tonus render`, with no display.
-#![cfg(not(target_vendor = "apple"))]
 
 use crate::harness::{folder_with_mannequin, refusal, succeed};
 use image::RgbImage;

@@ -1,10 +1,11 @@
 //! The real window, with a real mouse and keyboard.
-#![cfg(target_os = "linux")]
+#![cfg(any(target_os = "linux", windows))]
 
 pub mod desktop;
 mod gizmo;
 mod keying;
 mod recovery;
+mod working_day;
 
 use desktop::Desktop;
 use tonus_core::Tuning;
@@ -33,7 +34,7 @@ fn a_stroke_of_the_mouse_survives_undo_and_redo_and_is_in_the_export() {
     desktop.key("space");
     desktop.answer("ctrl+l", "hero.glb");
     desktop.wait_for_title("hero - Tonus");
-    desktop.xdotool(&["key", "space", "1", "b"]);
+    desktop.keys(&["space", "1", "b"]);
 
     // The highest skin with a heat map on it is the head.
     let skin = desktop.wait_for("the heat map", |desktop| {
@@ -42,10 +43,10 @@ fn a_stroke_of_the_mouse_survives_undo_and_redo_and_is_in_the_export() {
     let brow: Vec<_> = skin.iter().filter(|[_, y]| *y == skin[0][1] + 18).collect();
     let head = *brow[brow.len() / 2];
     desktop.point_at(head);
-    desktop.xdotool(&["mousedown", "1"]);
+    desktop.set_button(true);
     desktop.wait_for_title("hero* - Tonus");
     desktop.point_at([head[0], head[1] + 110]);
-    desktop.xdotool(&["mouseup", "1"]);
+    desktop.set_button(false);
     desktop.wait_for("paint on the skin", |desktop| {
         (desktop.screen().find(is_violet).len() > 100).then_some(())
     });

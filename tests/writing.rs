@@ -5,10 +5,12 @@ mod access;
 mod batches;
 #[cfg(unix)]
 mod links;
+mod moving;
 mod names;
 mod replacing;
-#[cfg(unix)]
 mod together;
+#[cfg(windows)]
+mod windows;
 
 use std::collections::BTreeMap;
 use std::fs;

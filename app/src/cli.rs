@@ -118,6 +118,11 @@ enum Command {
 /// Runs the program on its arguments.
 pub fn run() -> ExitCode {
     let parsed = help::command().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches));
+    // The editor takes no terminal, because closing that one would end it.
+    #[cfg(windows)]
+    if !matches!(parsed, Ok(Cli { command: None, .. })) {
+        terminal::attach();
+    }
     let Cli { files, command } = parsed.unwrap_or_else(|error| usage_error(error).exit());
     let ended = command.map_or_else(|| crate::editor::run(files).map(|()| ExitCode::SUCCESS), Command::run);
     ended.unwrap_or_else(|failure| {

@@ -66,7 +66,7 @@ pub fn run(files: Vec<PathBuf>) -> anyhow::Result<()> {
     let typed_paths = std::env::var_os(TYPED_PATHS_VARIABLE).is_some();
     let create: eframe::AppCreator =
         Box::new(move |creation| Ok(Box::new(Editor::at_home(&creation.egui_ctx, files, typed_paths, home))));
-    window::run(options, create)
+    window::run(options, create).inspect_err(window::show_if_unseen)
 }
 
 pub struct Editor {

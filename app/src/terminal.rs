@@ -42,3 +42,22 @@ pub fn as_text(line: impl Display) -> String {
     }
     text
 }
+
+/// Whether messages go nowhere, as when `Tonus.exe` was started by a double-click.
+pub fn is_absent() -> bool {
+    cfg_select! {
+        windows => std::os::windows::io::AsRawHandle::as_raw_handle(&std::io::stderr()).is_null(),
+        _ => false,
+    }
+}
+
+/// Windows gives `Tonus.exe` no terminal, even if it was started from one. This takes that one.
+#[cfg(windows)]
+#[allow(unsafe_code)]
+pub fn attach() {
+    use windows_sys::Win32::System::Console::{ATTACH_PARENT_PROCESS, AttachConsole};
+    if is_absent() {
+        // SAFETY: it takes no pointer, and only fails if there is no such terminal.
+        unsafe { AttachConsole(ATTACH_PARENT_PROCESS) };
+    }
+}

@@ -119,3 +119,23 @@ fn a_tuning_is_copied_from_another_project_by_role() {
         bench.tuning().ragdoll.bodies.iter().find(|body| body.role.as_deref() == Some("head")).unwrap();
     assert_eq!(bench.natural(&head.bone, Muscle), 2.5);
 }
+
+#[cfg(windows)]
+#[test]
+fn a_rig_is_reloaded_once_its_exporter_lets_go_of_it() {
+    use std::io::Write;
+    use std::os::windows::fs::OpenOptionsExt;
+    let (mut bench, mut rig) = (Bench::new(), tonus_assets::mannequin());
+    bench.write_rig("hero.glb", &rig);
+    bench.answer(Key::L, "hero.glb");
+    rig.clips.truncate(2);
+    let mut options = std::fs::File::options();
+    let mut exporter = options.write(true).truncate(true).share_mode(0).open(bench.path("hero.glb")).unwrap();
+    exporter.write_all(&tonus_formats::write_glb(&rig)).unwrap();
+    // Longer than a read waits for a file.
+    let start = std::time::Instant::now();
+    bench.wait_until(|_| start.elapsed().as_secs() >= 4);
+    drop(exporter);
+    bench.wait_until(|bench| clip_names(bench).len() == 2);
+    assert!(!bench.shows("another program"));
+}

@@ -216,3 +216,14 @@ fn a_paused_editor_asks_for_no_more_frames_after_an_edit_is_kept() {
     let delay = bench.harness.output().viewport_output[&egui::ViewportId::ROOT].repaint_delay;
     assert_eq!(delay, std::time::Duration::MAX);
 }
+
+#[test]
+fn on_a_mac_the_history_has_a_shortcut_that_the_system_does_not_take() {
+    let mut bench = Bench::new();
+    bench.harness.ctx.set_os(egui::os::OperatingSystem::Mac);
+    bench.settle();
+    bench.command(Key::H);
+    assert!(!bench.shows("Opened"));
+    bench.chord(Modifiers::COMMAND | Modifiers::SHIFT, Key::H);
+    assert!(bench.shows("Opened"));
+}

@@ -1,5 +1,4 @@
 //! Animated GIFs and numbered frames, from the editor and from `tonus render`.
-#![cfg(not(target_vendor = "apple"))]
 
 use super::bench::Bench;
 use crate::harness::{folder_with_mannequin, refusal, succeed};

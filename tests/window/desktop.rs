@@ -1,8 +1,13 @@
-//! A private X server with the editor on it, worked by keys and mouse and watched through its pixels.
+//! The editor on a display, worked by keys and mouse and watched through its pixels.
 
-use std::io::{BufRead, BufReader};
+#[cfg_attr(windows, path = "desktop/win32.rs")]
+#[cfg_attr(unix, path = "desktop/x11.rs")]
+mod system;
+
+pub use system::Display;
+
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
 pub const WIDTH: usize = 1280;
@@ -13,55 +18,41 @@ const GRID: usize = 3;
 const PATIENCE: Duration = Duration::from_secs(60);
 const POLL: Duration = Duration::from_millis(40);
 
-/// A process that ends with the test, however the test ends.
-pub struct Owned(Child);
+pub struct Desktop {
+    editor: Child,
+    display: Display,
+    folder: PathBuf,
+}
 
-impl Drop for Owned {
+impl Drop for Desktop {
     fn drop(&mut self) {
-        if matches!(self.0.try_wait(), Ok(None)) {
-            // SIGTERM lets the X server remove its socket.
-            let _ = Command::new("kill").arg(self.0.id().to_string()).status();
-        }
-        let _ = self.0.wait();
+        let _ = self.editor.kill();
+        let _ = self.editor.wait();
     }
 }
 
-pub struct Desktop {
-    editor: Owned,
-    _server: Owned,
-    display: String,
-    folder: PathBuf,
-    window: String,
-}
-
 impl Desktop {
-    /// Starts the editor in `folder`, which also takes its preferences, its drafts and the server's framebuffer.
+    /// Starts the editor in `folder`, with its preferences and its drafts in `home` there.
     pub fn start(folder: &Path) -> Self {
-        let (server, display) = start_server(folder);
-        let preferences = folder.join("config/tonus/preferences.json");
-        tonus_lab::deliver::save::write_bytes(&preferences, br#"{"start_screen": false}"#).unwrap();
-        let (editor, folder) = (launch(folder, &display), folder.to_owned());
-        let mut desktop = Self { editor, _server: server, display, folder, window: String::new() };
+        let display = Display::open(folder);
+        let preferences = format!(r#"{{"start_screen": false, "window": [{WIDTH}, {HEIGHT}]}}"#);
+        tonus_lab::deliver::save::write_bytes(&folder.join("home/preferences.json"), preferences.as_bytes())
+            .unwrap();
+        let mut desktop = Self { editor: launch(folder, &display), display, folder: folder.to_owned() };
         desktop.find_window();
         desktop
     }
 
     /// Ends the editor as `kill -9` does, and starts another.
     pub fn kill_and_restart(&mut self) {
-        self.editor.0.kill().unwrap();
-        self.editor.0.wait().unwrap();
+        self.editor.kill().unwrap();
+        self.editor.wait().unwrap();
         self.editor = launch(&self.folder, &self.display);
         self.find_window();
     }
 
     fn find_window(&mut self) {
-        let process = self.editor.0.id().to_string();
-        self.window = self.wait_for("the window", |desktop| {
-            let found =
-                desktop.xdotool(&["search", "--all", "--onlyvisible", "--pid", &process, "--name", "Tonus"]);
-            found.lines().next().map(str::to_owned)
-        });
-        self.xdotool(&["windowmove", &self.window, "0", "0", "windowfocus", "--sync", &self.window]);
+        self.wait_for("the window", |desktop| desktop.display.take_window(desktop.editor.id()));
     }
 
     /// Waits until a dialog dims the window, or until none does.
@@ -74,21 +65,27 @@ impl Desktop {
         });
     }
 
-    pub fn xdotool(&self, arguments: &[&str]) -> String {
-        let output = Command::new("xdotool")
-            .args(arguments)
-            .env("DISPLAY", &self.display)
-            .env("LC_ALL", "C.UTF-8")
-            .output();
-        String::from_utf8_lossy(&output.expect("the window tests need xdotool").stdout).trim().to_owned()
-    }
-
+    /// Such as `ctrl+shift+z`, in the names of X11.
     pub fn key(&self, key: &str) {
-        self.xdotool(&["key", key]);
+        self.keys(&[key]);
     }
 
-    pub fn point_at(&self, [x, y]: [usize; 2]) {
-        self.xdotool(&["mousemove", &x.to_string(), &y.to_string()]);
+    pub fn keys(&self, keys: &[&str]) {
+        self.display.keys(keys);
+    }
+
+    pub fn point_at(&self, place: [usize; 2]) {
+        self.display.point_at(place);
+    }
+
+    /// Presses or lets go of the main button.
+    pub fn set_button(&self, is_down: bool) {
+        self.display.set_button(is_down);
+    }
+
+    pub fn click(&self) {
+        self.set_button(true);
+        self.set_button(false);
     }
 
     /// Presses the shortcut of a dialog that asks for a path, and answers it.
@@ -96,70 +93,60 @@ impl Desktop {
         self.wait_for_dialog(false);
         self.key(shortcut);
         self.wait_for_dialog(true);
-        self.xdotool(&["type", "--", path]);
+        self.enter(path);
+    }
+
+    /// Types, and presses Enter.
+    pub fn enter(&self, text: &str) {
+        self.display.type_text(text);
         self.key("Return");
     }
 
     #[track_caller]
     pub fn wait_for_title(&mut self, title: &str) {
-        self.wait_for(title, |desktop| {
-            (desktop.xdotool(&["getwindowname", &desktop.window]) == title).then_some(())
-        });
+        self.wait_for(title, |desktop| (desktop.display.title() == title).then_some(()));
     }
 
     #[track_caller]
-    pub fn wait_for<T>(&mut self, what: &str, mut look: impl FnMut(&Self) -> Option<T>) -> T {
+    pub fn wait_for<T>(&mut self, what: &str, mut look: impl FnMut(&mut Self) -> Option<T>) -> T {
         let start = Instant::now();
         loop {
             if let Some(found) = look(self) {
                 return found;
             }
-            assert_eq!(self.editor.0.try_wait().unwrap(), None, "the editor ended while waiting for {what}");
-            assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
+            assert_eq!(self.editor.try_wait().unwrap(), None, "the editor ended while waiting for {what}");
+            if start.elapsed() > PATIENCE {
+                self.photograph(&format!("waiting for {}", what.replace('*', "+")));
+                panic!("gave up waiting for {what}");
+            }
             std::thread::sleep(POLL);
         }
     }
 
     pub fn screen(&self) -> Screen {
-        // The server keeps the file as an XWD image, whose pixels come last.
-        let mut bytes = std::fs::read(self.folder.join("Xvfb_screen0")).unwrap();
-        Screen(bytes.split_off(bytes.len() - 4 * WIDTH * HEIGHT))
+        Screen(self.display.pixels())
+    }
+
+    /// Keeps a screenshot for people to look at, if `TONUS_SHOTS` names a folder.
+    pub fn photograph(&self, name: &str) {
+        let Some(folder) = std::env::var_os("TONUS_SHOTS") else { return };
+        let screen = self.screen();
+        let pixel = |x, y| screen.pixel([x as usize, y as usize]).into();
+        let picture = image::RgbImage::from_fn(WIDTH as u32, HEIGHT as u32, pixel);
+        picture.save(Path::new(&folder).join(name).with_added_extension("png")).unwrap();
     }
 }
 
-/// An X server with its framebuffer in `folder`, and its display.
-pub fn start_server(folder: &Path) -> (Owned, String) {
-    let server = Command::new("Xvfb")
-        .args([
-            "-displayfd",
-            "1",
-            "-nolisten",
-            "tcp",
-            "-noreset",
-            "-screen",
-            "0",
-            &format!("{WIDTH}x{HEIGHT}x24"),
-            "-fbdir",
-        ])
-        .arg(folder)
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn();
-    let mut server = Owned(server.expect("the window tests need Xvfb (Debian: xvfb)"));
-    let mut number = String::new();
-    BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
-    assert!(!number.trim().is_empty(), "Xvfb did not start");
-    (server, format!(":{}", number.trim()))
-}
-
-fn launch(folder: &Path, display: &str) -> Owned {
-    let editor = Command::new(env!("CARGO_BIN_EXE_tonus"))
+fn launch(folder: &Path, display: &Display) -> Child {
+    let program = std::env::var_os("TONUS_EDITOR").map_or_else(crate::harness::program, PathBuf::from);
+    let mut editor = Command::new(program);
+    display.prepare(&mut editor);
+    editor
         .current_dir(folder)
-        .envs([("DISPLAY", display), ("TONUS_TYPED_PATHS", "1"), ("WINIT_X11_SCALE_FACTOR", "1")])
-        .envs([("XDG_CONFIG_HOME", folder.join("config")), ("XDG_DATA_HOME", folder.join("data"))])
-        .env_remove("WAYLAND_DISPLAY")
-        .spawn();
-    Owned(editor.unwrap())
+        .env("TONUS_TYPED_PATHS", "1")
+        .env("TONUS_HOME", folder.join("home"))
+        .spawn()
+        .unwrap()
 }
 
 pub struct Screen(Vec<u8>);

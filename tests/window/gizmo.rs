@@ -30,24 +30,24 @@ fn dragging_an_arrow_lifts_a_wall_in_one_undo_step() {
     desktop.key("space");
     desktop.answer("ctrl+l", "hero.tonus");
     desktop.wait_for_title("hero - Tonus");
-    desktop.xdotool(&["key", "space", "1", "d"]);
+    desktop.keys(&["space", "1", "d"]);
     let arrow = desktop.wait_for("the gizmo", |desktop| {
         let arrow = desktop.screen().find(is_green);
         if arrow.is_empty() {
             desktop.point_at([620, 340]);
-            desktop.xdotool(&["click", "1"]);
+            desktop.click();
         }
         arrow.get(arrow.len() / 2).copied()
     });
     desktop.point_at(arrow);
-    desktop.xdotool(&["mousedown", "1"]);
+    desktop.set_button(true);
     desktop.point_at([arrow[0], arrow[1] - 20]);
     desktop.wait_for_title("hero* - Tonus");
     desktop.point_at([arrow[0], arrow[1] - 60]);
     desktop.wait_for("the arrow to follow", |desktop| {
         desktop.screen().find(is_yellow).first().filter(|tip| tip[1] + 50 < arrow[1]).map(|_| ())
     });
-    desktop.xdotool(&["mouseup", "1"]);
+    desktop.set_button(false);
     desktop.key("ctrl+z");
     desktop.wait_for_title("hero - Tonus");
     desktop.key("ctrl+shift+z");

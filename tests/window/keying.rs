@@ -20,23 +20,23 @@ fn keys_set_with_the_keyboard_and_dragged_with_the_mouse_are_in_the_export() {
         let is_ghost = |[red, green, blue]: [i32; 3]| red > green + 30 && green > blue + 30;
         (desktop.screen().find(is_ghost).len() > 100).then_some(())
     });
-    desktop.xdotool(&["key", "space", "Home"]);
-    desktop.xdotool(&["key", "--repeat", "6", "Right"]);
+    desktop.keys(&["space", "Home"]);
+    desktop.keys(&["Right"; 6]);
     desktop.key("k");
     desktop.wait_for_title("mannequin* - Tonus");
-    desktop.xdotool(&["key", "--repeat", "18", "Right"]);
+    desktop.keys(&["Right"; 18]);
     desktop.key("k");
 
-    let [x, top] = desktop.wait_for("the second key", lit_key);
+    let [x, top] = desktop.wait_for("the second key", |desktop| lit_key(desktop));
     desktop.point_at([x + 2, top + 3]);
-    desktop.xdotool(&["mousedown", "1"]);
+    desktop.set_button(true);
     let mut y = top + 3;
     desktop.wait_for("the key to leave its place", |desktop| {
         y = (y + 2).min(HEIGHT - 5);
         desktop.point_at([x + 2, y]);
         (y == HEIGHT - 5 && lit_key(desktop) != Some([x, top])).then_some(())
     });
-    desktop.xdotool(&["mouseup", "1"]);
+    desktop.set_button(false);
 
     desktop.answer("ctrl+e", "keyed.tuning.json");
     let path = folder.path().join("keyed.tuning.json");

@@ -8,16 +8,16 @@ fn a_stroke_that_was_never_saved_survives_a_kill() {
     let folder = tempfile::tempdir().unwrap();
     let mut desktop = Desktop::start(folder.path());
     desktop.wait_for_title("mannequin - Tonus");
-    desktop.xdotool(&["key", "space", "1", "b"]);
+    desktop.keys(&["space", "1", "b"]);
     let skin = desktop.wait_for("the heat map", |desktop| {
         let skin = desktop.screen().find_within(super::is_teal);
         (skin.len() > 100).then(|| skin[skin.len() / 2])
     });
     desktop.point_at(skin);
-    desktop.xdotool(&["click", "1"]);
+    desktop.click();
     desktop.wait_for_title("mannequin* - Tonus");
     let draft = desktop.wait_for("the draft", |_| {
-        let draft = folder.path().join("data/tonus/recovery").read_dir().ok()?.next()?.ok()?.path();
+        let draft = folder.path().join("home/recovery").read_dir().ok()?.next()?.ok()?.path();
         draft.join("origin.json").exists().then(|| draft.join("draft.tonus"))
     });
 

@@ -34,7 +34,6 @@ fn folder_with_stage() -> TempDir {
 }
 
 #[test]
-#[cfg_attr(target_vendor = "apple", ignore = "macOS has no EGL")]
 fn every_output_replaces_itself_but_another_kind_of_file_only_by_force() {
     let folder = folder_with_stage();
     let (folder, mut other_kind) = (folder.path(), b"my notes".to_vec());
@@ -54,7 +53,6 @@ fn every_output_replaces_itself_but_another_kind_of_file_only_by_force() {
 }
 
 #[test]
-#[cfg_attr(target_vendor = "apple", ignore = "macOS has no EGL")]
 fn a_picture_replaces_no_texture_that_the_rig_names_nor_one_that_somebody_painted() {
     let names =
         ["hero.gltf", "hero.bin", "albedo.png", "normal.png"].map(|it| format!("cases/normalmap/{it}"));
@@ -104,7 +102,6 @@ fn a_bake_whose_clip_or_joint_was_renamed_is_kept() {
 }
 
 #[test]
-#[cfg_attr(target_vendor = "apple", ignore = "macOS has no EGL")]
 fn the_outputs_of_the_first_release_are_replaced_and_no_edit_to_its_bakes_is_lost() {
     for (name, command, edit) in [
         ("old.glb", "bake", Some(("_drop\"", "_fall\""))),

@@ -15,6 +15,8 @@ fn start(folder: &Path, line: &str) -> Child {
         .unwrap()
 }
 
+/// It holds the lock, which on Windows is one for every folder, and so for every other test.
+#[cfg(unix)]
 #[test]
 fn no_command_saves_over_what_another_saved_even_at_the_last_moment() {
     for line in [

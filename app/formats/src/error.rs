@@ -17,6 +17,12 @@ pub struct Error {
 pub enum Fault {
     #[error("there is no such file. Check the path, or put the missing file back")]
     Missing,
+    #[error(
+        "it is on a Windows drive, which this system lacks. Locate it in the editor, or correct the path"
+    )]
+    OnForeignDrive,
+    #[error("another program has it open. Close it there, and try again")]
+    InUse,
     #[error("it cannot be read: {0}. Check its permissions and its drive")]
     Unreadable(String),
     #[error("it is {0}, not an ordinary file. Choose a file")]

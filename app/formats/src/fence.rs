@@ -3,6 +3,7 @@
 //! A rig names its buffers and textures by any path, so a stranger's could have a private file embedded in a bake.
 
 use crate::error::{Fault, Parsed};
+use crate::paths::real_path;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -20,7 +21,7 @@ impl Fence {
     pub fn around<'a>(files: impl IntoIterator<Item = &'a Path>, allowed: &[PathBuf]) -> Self {
         Self {
             home: files.into_iter().flat_map(folders_of).collect(),
-            allowed: allowed.iter().filter_map(|folder| folder.canonicalize().ok()).collect(),
+            allowed: allowed.iter().filter_map(|folder| real_path(folder).ok()).collect(),
             embedded: BTreeSet::new(),
         }
     }
@@ -37,7 +38,7 @@ impl Fence {
         owner: &Path,
         is_harmless: impl FnOnce() -> bool,
     ) -> Parsed<()> {
-        let file = file.canonicalize().map_err(|_| Fault::Neighbour(Box::new(Fault::Missing.of(file))))?;
+        let file = real_path(file).map_err(|_| Fault::Neighbour(Box::new(Fault::Missing.of(file))))?;
         if self.home.iter().cloned().chain(folders_of(owner)).any(|folder| file.starts_with(folder)) {
             return Ok(());
         }
@@ -51,7 +52,7 @@ impl Fence {
 
 /// The folder that a file is named in and, if it is a link, the one that it is really in.
 fn folders_of(file: &Path) -> impl Iterator<Item = PathBuf> {
-    let named = file.parent().and_then(|folder| folder.canonicalize().ok());
-    let real = named.as_ref().and_then(|_| Some(file.canonicalize().ok()?.parent()?.to_owned()));
+    let named = file.parent().and_then(|folder| real_path(folder).ok());
+    let real = named.as_ref().and_then(|_| Some(real_path(file).ok()?.parent()?.to_owned()));
     named.into_iter().chain(real)
 }

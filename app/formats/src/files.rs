@@ -1,31 +1,41 @@
 //! The only door to the disk: ordinary local files of a bounded size.
 
 use crate::error::{Error, Fault, Parsed};
+use crate::in_use::{is_in_use, patiently};
 use crate::limits;
+use crate::paths::{in_any_case, is_device, is_on_foreign_drive};
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use tonus_core::authoring::validate_bytes;
 
-/// Reads an ordinary file. Folders, devices, pipes and files over [`limits::BYTES`] are refused unopened.
+/// Reads an ordinary file. Folders, devices, pipes and files over [`limits::BYTES`] are refused unread.
 pub fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
     read_ordinary(path).map_err(|fault| fault.of(path))
 }
 
 fn read_ordinary(path: &Path) -> Parsed<Vec<u8>> {
     let fault = |error: std::io::Error| match error.kind() {
-        ErrorKind::NotFound | ErrorKind::NotADirectory => Fault::Missing,
+        ErrorKind::NotFound if is_on_foreign_drive(path) => Fault::OnForeignDrive,
+        ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename => Fault::Missing,
+        _ if is_in_use(&error) => Fault::InUse,
         _ => Fault::Unreadable(error.to_string()),
     };
+    if is_device(path) {
+        return Err(Fault::NotAFile("a name that Windows keeps for a device"));
+    }
     // Before opening, because opening a pipe waits for a writer.
     let metadata = std::fs::metadata(path).map_err(fault)?;
     if !metadata.is_file() {
         return Err(Fault::NotAFile(if metadata.is_dir() { "a folder" } else { "a device, pipe or socket" }));
     }
-    let length = usize::try_from(metadata.len()).unwrap_or(usize::MAX);
+    let file = patiently(|| std::fs::File::open(path)).map_err(fault)?;
+    // Asked again, because whoever kept the file until now may have been writing it.
+    let stated = file.metadata().map_err(fault)?.len();
+    let length = usize::try_from(stated).unwrap_or(usize::MAX);
     limits::BYTES.validate(length)?;
     let mut bytes = Vec::with_capacity(length);
     // The kernel's endless pseudo-files call themselves ordinary and empty, so read only the stated length.
-    std::fs::File::open(path).map_err(fault)?.take(metadata.len()).read_to_end(&mut bytes).map_err(fault)?;
+    file.take(stated).read_to_end(&mut bytes).map_err(fault)?;
     Ok(bytes)
 }
 
@@ -47,8 +57,7 @@ impl Neighbours {
         Self { folder: file.parent().unwrap_or(Path::new("")).to_owned(), read: Vec::new(), bytes: 0 }
     }
 
-    /// Reads the first of one or more spellings of a path that exists. Letter case is ignored as a last resort,
-    /// because rigs made on Windows and macOS rely on that.
+    /// Reads the first of one or more spellings of a path that exists. Letter case is ignored as a last resort.
     pub(crate) fn read(&mut self, spellings: &[String]) -> Parsed<Linked> {
         let local: Vec<String> =
             spellings.iter().map(|path| path.replace('\\', "/")).filter(|path| is_local(path)).collect();
@@ -56,7 +65,7 @@ impl Neighbours {
             return Err(Fault::NotLocal(spellings[0].chars().take(200).collect()));
         };
         let exact = local.iter().map(|path| self.folder.join(path)).find(|path| path.exists());
-        let found = exact.or_else(|| local.iter().find_map(|path| self.in_any_case(path)));
+        let found = exact.or_else(|| local.iter().find_map(|path| in_any_case(&self.folder.join(path))));
         let path = found.unwrap_or_else(|| self.folder.join(first));
         let bytes = read_file(&path).map_err(|error| Fault::Neighbour(Box::new(error)))?;
         limits::BYTES.spend(&mut self.bytes, bytes.len())?;
@@ -71,16 +80,6 @@ impl Neighbours {
     pub(crate) fn paths(&self, spellings: &[String]) -> Vec<PathBuf> {
         let paths = spellings.iter().map(|path| path.replace('\\', "/"));
         paths.filter(|path| !path.is_empty() && is_local(path)).map(|path| self.folder.join(path)).collect()
-    }
-
-    fn in_any_case(&self, relative: &str) -> Option<PathBuf> {
-        relative.split('/').try_fold(self.folder.clone(), |folder, part| {
-            if folder.join(part).exists() {
-                return Some(folder.join(part));
-            }
-            let names = std::fs::read_dir(folder.join(".")).ok()?.flatten().map(|entry| entry.file_name());
-            Some(folder.join(names.filter(|name| name.eq_ignore_ascii_case(part)).min()?))
-        })
     }
 }
 

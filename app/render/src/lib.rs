@@ -30,11 +30,8 @@ pub use scene::{
 /// Why nothing could be drawn.
 #[derive(Debug, thiserror::Error)]
 pub enum RenderError {
-    #[error(
-        "cannot draw without a window: {0}. Install EGL and an OpenGL driver \
-         (on Debian and Ubuntu: libegl1 libgl1 libgl1-mesa-dri)"
-    )]
-    NoContext(String),
+    #[error("cannot draw without a window: {cause}. {remedy}")]
+    NoContext { cause: String, remedy: &'static str },
     #[error("the graphics driver failed: {0}. Tonus needs OpenGL 3.3; update the driver")]
     Driver(String),
     #[error("a picture of {width}×{height} pixels is beyond this driver. Keep each side from 1 to {most}")]

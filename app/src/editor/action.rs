@@ -54,7 +54,7 @@ actions! {
     RecordGif "Record a GIF…" [COMMAND R] "Writes the take, as the viewport frames it, to an animated GIF.";
     RecordFrames "Record PNG frames…" [COMMAND_SHIFT R] "Writes the take, as the viewport frames it, to numbered pictures.";
     Recover "Recover unsaved work…" [] "Offers the work of an editor that was killed or crashed.";
-    ShowHistory "History" [COMMAND H] "Lists every edit. Click one to go back or forward to it.";
+    ShowHistory "History" [COMMAND H, COMMAND_SHIFT H] "Lists every edit. Click one to go back or forward to it.";
     ShowProblems "Problems" [COMMAND_SHIFT M] "Finds what is wrong with the ragdoll and its takes, and offers fixes.";
     Palette "Find a command…" [COMMAND K, COMMAND P, PLAIN F3] "Runs any command by its name.";
     ShowStart "Start screen" [] "Shows the samples and the recent files.";

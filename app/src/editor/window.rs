@@ -1,5 +1,8 @@
 //! Opens the window, and says what the system lacks when it cannot.
 
+#[cfg(target_os = "macos")]
+mod mac_menu;
+
 use anyhow::bail;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -32,6 +35,8 @@ pub fn run(mut options: eframe::NativeOptions, create: eframe::AppCreator) -> an
     IS_OPENING.store(true, Ordering::Relaxed);
     let create: eframe::AppCreator = Box::new(|creation| {
         IS_OPENING.store(false, Ordering::Relaxed);
+        #[cfg(target_os = "macos")]
+        mac_menu::quit_by_closing();
         create(creation)
     });
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| eframe::run_native("Tonus", options, create)));
@@ -50,6 +55,14 @@ pub fn run(mut options: eframe::NativeOptions, create: eframe::AppCreator) -> an
     };
     let what = if was_opening { "cannot be opened" } else { "was lost" };
     bail!("the editor's window {what}: {cause}. {remedy}. The commands in `tonus --help` need no display")
+}
+
+/// With no terminal, a program that failed would only seem not to start.
+pub fn show_if_unseen(failure: &anyhow::Error) {
+    if crate::terminal::is_absent() {
+        let message = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title("Tonus");
+        message.set_description(format!("Error: {failure}.")).show();
+    }
 }
 
 fn icon() -> eframe::egui::IconData {

@@ -11,6 +11,7 @@ use std::collections::{HashMap, HashSet};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+use tonus_formats::paths::folded;
 
 /// Bytes. Every kind that is known by its opening shows itself in these.
 const OPENING: u64 = 4096;
@@ -111,7 +112,7 @@ impl<'a> Outputs<'a> {
                 let reason = "a name that ends in .tonus is only for a project. Choose another name";
                 return Err(crate::model::error::invalid(file.display().to_string(), reason).into());
             }
-            if !self.places.insert(save::folded(&place)) {
+            if !self.places.insert(folded(&place)) {
                 return Err(save::named_twice(&file));
             }
             let stamp = stamp(&place);
@@ -183,10 +184,10 @@ impl Sources {
         let files: HashSet<PathBuf> = document.referred_files().into_iter().collect();
         let (places, missing): (HashSet<_>, _) =
             files.iter().map(|it| resolved(it)).partition(|it| it.exists());
-        Self { places, misspelled: missing.iter().map(|place| save::folded(place)).collect() }
+        Self { places, misspelled: missing.iter().map(|place| folded(place)).collect() }
     }
 
     pub(crate) fn include(&self, place: &Path) -> bool {
-        self.places.contains(place) || self.misspelled.contains(&save::folded(place))
+        self.places.contains(place) || self.misspelled.contains(&folded(place))
     }
 }

@@ -3,6 +3,7 @@
 
 mod access;
 mod lock;
+mod names;
 
 use crate::model::paths::resolved;
 use crate::{Error, Project};
@@ -11,6 +12,8 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use tempfile::{TempDir, TempPath};
+use tonus_formats::in_use::{is_in_use, patiently};
+use tonus_formats::paths::folded;
 
 const DRAFT_PREFIX: &str = ".tonus-";
 
@@ -164,7 +167,9 @@ impl Draft {
         let mut content = copy_of(&self.place)?;
         let mut copy = self.place.with_added_extension("bak");
         for next in 2.. {
-            match content.persist_noclobber(&copy) {
+            // Beside the draft's own path, which has the form that Windows needs if it is long.
+            let beside = content.with_file_name(copy.file_name().unwrap_or_default());
+            match content.persist_noclobber(beside) {
                 Ok(()) => break,
                 Err(taken) if taken.error.kind() == ErrorKind::AlreadyExists => content = taken.path,
                 Err(failed) => return Err(failed.error),
@@ -179,23 +184,37 @@ impl Draft {
 /// If one cannot take its place, those before it give theirs back.
 fn replace_all(drafts: Vec<Draft>) -> Result<(), Error> {
     let (count, mut replaced) = (drafts.len(), Vec::new());
-    let outcome = drafts.into_iter().try_for_each(|Draft { name, place, content, .. }| {
+    let outcome = drafts.into_iter().try_for_each(|Draft { name, place, mut content, .. }| {
         let is_last = replaced.len() + 1 == count;
         let old = (!is_last && place.exists()).then(|| set_aside(&place)).transpose();
         let old = old.map_err(unwritten(&name))?;
-        content.persist(&place).map_err(|failed| unwritten(&name)(failed.error))?;
+        put_in_place(&mut content, &place).map_err(unwritten(&name))?;
         replaced.push((place, old));
         Ok(())
     });
     for (place, old) in replaced.into_iter().filter(|_| outcome.is_err()) {
-        match old.map(|old| old.persist(&place)) {
+        match old {
             None => drop(fs::remove_file(place)),
-            Some(Ok(())) => {}
-            // It is the only copy now.
-            Some(Err(failed)) => drop(failed.path.keep()),
+            Some(mut old) => {
+                // If it cannot go back, it is the only copy.
+                old.disable_cleanup(true);
+                put_in_place(&mut old, &place).ok();
+            }
         }
     }
     outcome
+}
+
+fn put_in_place(draft: &mut TempPath, place: &Path) -> io::Result<()> {
+    patiently(|| {
+        fs::rename(&draft, place).map_err(|error| {
+            // This is how Windows refuses to replace a file that is open. `check_place` ruled out the other causes.
+            let is_open = cfg!(windows) && error.kind() == ErrorKind::PermissionDenied && place.is_file();
+            if is_open { ErrorKind::ResourceBusy.into() } else { error }
+        })
+    })?;
+    draft.disable_cleanup(true);
+    Ok(())
 }
 
 /// A second name for a file, under which it outlasts being replaced. Not every file system has hard links.
@@ -215,6 +234,8 @@ fn draft(
     model: Option<&Path>,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<TempPath> {
+    // On Windows, this form of a path has no limit of length. Not every drive can give it.
+    let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
     let mut draft =
         tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, |path| access::create(path, model))?;
     let mut out = BufWriter::new(draft.as_file_mut());
@@ -228,19 +249,21 @@ fn draft(
 
 /// Whether there is a file to replace. It is an error if there is anything else.
 pub(crate) fn check_place(file: &Path) -> Result<bool, Error> {
-    let refusal = match resolved(file).metadata() {
+    if cfg!(windows) {
+        names::validate_for_windows(file)?;
+    }
+    let place = resolved(file);
+    let refusal = match place.metadata() {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(false),
         Err(error) => error,
         Ok(old) if !old.is_file() => io::Error::other("it is not an ordinary file"),
         Ok(old) if old.permissions().readonly() => io::Error::other("it is read-only"),
-        Ok(_) => return Ok(true),
+        Ok(_) => match patiently(|| access::may_replace(&place)) {
+            Ok(()) => return Ok(true),
+            Err(error) => error,
+        },
     };
     Err(unwritten(file)(refusal))
-}
-
-/// Alike for names that are one file where letter case is ignored, as it usually is on Windows and macOS.
-pub(crate) fn folded(name: &Path) -> String {
-    name.to_string_lossy().to_uppercase().to_lowercase()
 }
 
 pub(crate) fn named_twice(file: &Path) -> Error {
@@ -257,5 +280,8 @@ fn folder_of(place: &Path) -> &Path {
 }
 
 fn unwritten(file: &Path) -> impl Fn(io::Error) -> Error {
-    move |source| Error::Write { file: file.to_owned(), source }
+    move |source| match is_in_use(&source) {
+        true => Error::InUse { file: file.to_owned() },
+        false => Error::Write { file: file.to_owned(), source },
+    }
 }

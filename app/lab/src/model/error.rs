@@ -17,6 +17,8 @@ pub enum Error {
     Fit { file: PathBuf, source: FitError },
     #[error("{}: it cannot be written: {source}. Check the folder, its permissions and the free space", file.display())]
     Write { file: PathBuf, source: std::io::Error },
+    #[error("{}: another program has it open, so nothing was written. Close it there, or choose another name", file.display())]
+    InUse { file: PathBuf },
     #[error("{}. Choose another name, or give --force to write over it", Protected::describe(.0))]
     Protected(Vec<Protected>),
     #[error("{}: something else has changed it since it was read, so nothing was saved. Run the command again", file.display())]

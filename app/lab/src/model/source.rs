@@ -17,8 +17,11 @@ pub struct Source {
 
 impl Source {
     pub fn load(path: &Path, encoding: Encoding) -> Result<Self, tonus_formats::Error> {
-        let rig = Arc::new(tonus_formats::load_as(path, encoding)?);
-        Ok(Self { path: absolute(path), rig, unsaved: None })
+        let whole = absolute(path);
+        // Messages name it as the user did, but a nameless clip is called after the file, in the file's own case.
+        let named = path.file_name().and(whole.file_name()).map(|name| path.with_file_name(name));
+        let rig = Arc::new(tonus_formats::load_as(named.as_deref().unwrap_or(path), encoding)?);
+        Ok(Self { path: whole, rig, unsaved: None })
     }
 
     /// A generated rig. It goes through GLB, so that it is the same to the bit once it is saved and reopened.

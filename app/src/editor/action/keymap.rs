@@ -12,6 +12,9 @@ pub const ALT: Modifiers = Modifiers::ALT;
 pub const COMMAND: Modifiers = Modifiers::COMMAND;
 pub const COMMAND_SHIFT: Modifiers = COMMAND.plus(SHIFT);
 
+/// It hides the program, and never reaches the window.
+const TAKEN_ON_MAC: KeyboardShortcut = KeyboardShortcut::new(COMMAND, Key::H);
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Keymap {
@@ -88,7 +91,9 @@ impl Keymap {
 
     /// The bindings are kept in the context, so that any tooltip can name a shortcut.
     pub fn put_in_force(self, context: &Context, tools: &[&'static ToolInfo]) {
-        context.data_mut(|data| data.insert_temp(Id::NULL, Arc::new(self.bindings(tools))));
+        let (mut bindings, is_mac) = (self.bindings(tools), context.os().is_mac());
+        bindings.retain(|(_, shortcut)| !is_mac || *shortcut != TAKEN_ON_MAC);
+        context.data_mut(|data| data.insert_temp(Id::NULL, Arc::new(bindings)));
     }
 }
 

@@ -28,6 +28,11 @@ fn stamp(file: &Path) -> Stamp {
     Some((metadata.modified().ok()?, metadata.len()))
 }
 
+/// On Windows, an exporter may keep a file to itself long after its last write.
+fn is_held(file: &Path) -> bool {
+    file.is_file() && std::fs::File::open(file).is_err_and(|error| tonus_formats::in_use::is_in_use(&error))
+}
+
 impl Watcher {
     pub fn new(context: &Context) -> Self {
         let ((files, inbox), (outbox, news), context) = (channel(), channel(), context.clone());
@@ -65,9 +70,9 @@ fn watch(inbox: &Receiver<Vec<(PathBuf, Stamp)>>, tell: impl Fn()) {
             }
             Err(RecvTimeoutError::Timeout) => {
                 let mut is_still = true;
-                for (file, [_, seen]) in &mut files {
+                for (file, [told, seen]) in &mut files {
                     let now = stamp(file);
-                    is_still &= std::mem::replace(seen, now) == now;
+                    is_still &= std::mem::replace(seen, now) == now && (now == *told || !is_held(file));
                 }
                 if is_still && files.values().any(|[told, seen]| seen.is_some() && told != seen) {
                     files.values_mut().for_each(|[told, seen]| *told = *seen);

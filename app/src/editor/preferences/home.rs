@@ -3,6 +3,9 @@
 use directories::ProjectDirs;
 use std::path::{Path, PathBuf};
 
+/// Names a folder to use in place of the system's.
+const VARIABLE: &str = "TONUS_HOME";
+
 /// Where the editor keeps what belongs to no project.
 #[derive(Debug, Clone)]
 pub struct Home {
@@ -12,8 +15,11 @@ pub struct Home {
 }
 
 impl Home {
-    /// The system's usual places, if the user has a home.
+    /// The folder that the user has named, or else the system's usual places, if the user has a home.
     pub fn of_user() -> Option<Self> {
+        if let Some(folder) = std::env::var_os(VARIABLE).and_then(|folder| std::path::absolute(folder).ok()) {
+            return Some(Self::within(&folder, &folder));
+        }
         let folders = ProjectDirs::from("", "", "Tonus")?;
         Some(Self::within(folders.config_dir(), folders.data_local_dir()))
     }

@@ -3,9 +3,9 @@
 use super::Format;
 use crate::Document;
 use crate::deliver::output::{Author, Kind};
-use crate::deliver::save::folded;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use tonus_formats::paths::folded;
 use tonus_formats::{Product, Seal};
 
 const REFUSAL: &str = "it holds a model, a clip or other work that Tonus did not bake";

@@ -45,3 +45,15 @@ pub(super) fn copy(model: &Path, file: &File) -> Result<()> {
 pub(super) fn copy(model: &Path, file: &File) -> Result<()> {
     file.set_permissions(model.metadata()?.permissions())
 }
+
+/// Fails if another program has the file open, and does not share the right to remove it.
+#[cfg(windows)]
+pub(super) fn may_replace(file: &Path) -> Result<()> {
+    const DELETE: u32 = 0x1_0000;
+    std::os::windows::fs::OpenOptionsExt::access_mode(&mut File::options(), DELETE).open(file).map(drop)
+}
+
+#[cfg(not(windows))]
+pub(super) fn may_replace(_: &Path) -> Result<()> {
+    Ok(())
+}

@@ -31,5 +31,12 @@ pub(super) fn wait_for(folders: &BTreeSet<&Path>) -> Result<Vec<File>, Error> {
 
 /// The project's own file would not do, because each save puts another in its place. Windows locks no folder.
 fn lock_of(folder: &Path) -> std::io::Result<File> {
-    if cfg!(unix) { File::open(folder) } else { File::create(std::env::temp_dir().join("tonus-saving.lock")) }
+    if cfg!(unix) {
+        return File::open(folder);
+    }
+    File::options()
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(std::env::temp_dir().join("tonus-saving.lock"))
 }
