@@ -10,10 +10,15 @@ use tonus_lab::take::{Frame, Shot, Take, TakeRequest};
 
 pub const UAL: &str = "gltf/ual/AnimationLibrary_Godot_Standard.gltf";
 
+/// With its drive, which a path from a build on Linux lacks under Wine.
+pub fn in_repository(path: impl AsRef<Path>) -> PathBuf {
+    tonus_lab::model::paths::absolute(&Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path))
+}
+
 /// A file in the folder that `TONUS_RIGS` names, from the workspace's root.
 pub fn real_rig(name: &str) -> PathBuf {
     let folder = std::env::var_os("TONUS_RIGS").expect("TONUS_RIGS is set");
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder).join(name)
+    in_repository(folder).join(name)
 }
 
 pub fn mannequin() -> Document {

@@ -76,5 +76,5 @@ pub(crate) fn cycle_one<const KEYS: usize>(phase: f32, keys: [(f32, f32); KEYS])
 
 /// A cosine of period 1 that is highest at the phase `peak`.
 pub(crate) fn wave(phase: f32, peak: f32) -> f32 {
-    (TAU * (phase - peak)).cos()
+    libm::cosf(TAU * (phase - peak))
 }

@@ -4,9 +4,10 @@ use super::documents::split;
 use crate::harness::{json, succeed};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
+use tonus_formats::paths::real_path;
 
 pub fn case(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures/cases").join(name)
+    crate::harness::in_repository("tests/fixtures/cases").join(name)
 }
 
 /// A folder that holds `rig/`, so that there is an outside too.
@@ -33,7 +34,7 @@ impl Yard {
     }
 
     pub fn home(&self) -> PathBuf {
-        self.folder.path().canonicalize().unwrap().join("rig")
+        real_path(self.folder.path()).unwrap().join("rig")
     }
 
     /// Gives the file's path, with no link or `..` in it.
@@ -41,7 +42,7 @@ impl Yard {
         let file = self.home().join(name);
         std::fs::create_dir_all(file.parent().unwrap()).unwrap();
         std::fs::write(&file, bytes).unwrap();
-        file.canonicalize().unwrap()
+        real_path(&file).unwrap()
     }
 
     /// Adds to one of the document's lists, and gives the index.

@@ -28,8 +28,9 @@ fn compile(folder: &Path) -> PathBuf {
         .args(["--edition=2024", "--extern", &format!("tonus_core={}", runtime.display())])
         .args(["-L", &format!("dependency={}", libraries.display()), "-o"])
         .arg(&game)
-        .output()
-        .unwrap();
+        .output();
+    // Under Wine there is no compiler, so Cargo has built it as an example.
+    let Ok(output) = output else { return libraries.join("../examples/game") };
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     game
 }

@@ -1,10 +1,19 @@
 //! Pictures with no window.
+#![allow(unsafe_code)]
 
-#[cfg_attr(windows, path = "headless/wgl.rs")]
-#[cfg_attr(target_os = "macos", path = "headless/cgl.rs")]
-#[cfg_attr(all(unix, not(target_os = "macos")), path = "headless/egl.rs")]
-#[allow(unsafe_code)]
-mod system;
+#[cfg(target_os = "macos")]
+mod cgl;
+#[cfg(all(unix, not(target_os = "macos")))]
+mod egl;
+#[cfg(windows)]
+mod wgl;
+
+#[cfg(target_os = "macos")]
+use cgl as system;
+#[cfg(all(unix, not(target_os = "macos")))]
+use egl as system;
+#[cfg(windows)]
+use wgl as system;
 
 use crate::{Camera, Canvas, RenderError, Renderer, Scene};
 use image::RgbaImage;

@@ -45,7 +45,7 @@ pub(super) fn rope_swing() -> Result<Document, Error> {
     let pivot = grip.with_y(3.5);
     let key = |index: u8| {
         let phase = f32::from(index) / f32::from(KEYS_PER_SWING);
-        let (sine, cosine) = (TAU * phase).sin_cos();
+        let (sine, cosine) = libm::sincosf(TAU * phase);
         let spin = Vec3::X * AMPLITUDE_DEG.to_radians() * TAU / PERIOD * sine;
         PathKey {
             time: phase * PERIOD,

@@ -103,7 +103,7 @@ impl<'a> Posture<'a> {
         // Not `TwoBones`: its rounding differs, and the reference takes' falls start from these clips bit for bit.
         let (a, b) = (first.length(), second.length());
         let distance = (a + b) * soften(to_target.length() / (a + b));
-        let bend = ((distance * distance - a * a - b * b) / (2.0 * a * b)).clamp(-1.0, 1.0).acos();
+        let bend = libm::acosf(((distance * distance - a * a - b * b) / (2.0 * a * b)).clamp(-1.0, 1.0));
         let lower = side.rotation(Quat::from_axis_angle(axis, bend - first.angle_between(second)));
         let pointing = rig_from_upper * (first + lower * second);
 
@@ -115,7 +115,7 @@ impl<'a> Posture<'a> {
 
 fn soften(reach: f32) -> f32 {
     let room = FULL_REACH - SOFT_REACH;
-    if reach < SOFT_REACH { reach } else { FULL_REACH - room * ((SOFT_REACH - reach) / room).exp() }
+    if reach < SOFT_REACH { reach } else { FULL_REACH - room * libm::expf((SOFT_REACH - reach) / room) }
 }
 
 /// Unlike `Quat::from_rotation_arc`, this does not snap to the identity at small angles.

@@ -148,7 +148,7 @@ impl Loft {
     /// The surface, with `around` points a ring, `spans` between its end sections and `dome_spans` on each dome.
     pub fn grid(&self, around: usize, spans: usize, dome_spans: usize) -> Grid {
         let (start, end) = self.extent();
-        let dome = |step: usize| (FRAC_PI_2 * step as f32 / dome_spans as f32).sin();
+        let dome = |step: usize| libm::sinf(FRAC_PI_2 * step as f32 / dome_spans as f32);
         let places = ((1..=dome_spans).rev().map(|step| start - self.domes[0] * dome(step)))
             .chain((0..=spans).map(|step| start + (end - start) * step as f32 / spans.max(1) as f32))
             .chain((1..=dome_spans).map(|step| end + self.domes[1] * dome(step)));
@@ -192,5 +192,5 @@ fn superellipse(angle: f32, exponent: f32) -> Vec2 {
 
 /// 1 on the unit superellipse.
 fn superellipse_radius(point: Vec2, exponent: f32) -> f32 {
-    point.abs().powf(exponent).element_sum().powf(exponent.recip())
+    libm::powf(point.abs().powf(exponent).element_sum(), exponent.recip())
 }

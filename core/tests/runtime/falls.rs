@@ -172,7 +172,7 @@ fn on_a_slope_of_25_degrees_it_sticks_at_friction_0_6_and_slides_at_0_4() {
         (0..120).for_each(|_| corpse.step());
         corpse.hips().dot(slope * Vec3::Z)
     });
-    let (sine, cosine) = 25.0_f32.to_radians().sin_cos();
+    let (sine, cosine) = libm::sincosf(25.0_f32.to_radians());
     let (found, due) = ((third - 2.0 * second + first) / 4.0, 9.81 * (sine - 0.4 * cosine));
     assert!((found / due - 1.0).abs() < 0.05, "{found} m/s² against {due}");
 }

@@ -76,7 +76,7 @@ impl Game {
     pub fn lean(&self, name: &str) -> f32 {
         let turn =
             Quat::from_array(self.drawn(name).rotation) * Quat::from_array(self.root.rotation).conjugate();
-        2.0 * turn.xyz().length().min(1.0).asin().to_degrees()
+        2.0 * libm::asinf(turn.xyz().length().min(1.0)).to_degrees()
     }
 
     pub fn hit_chest(&mut self, reaction: &str) {

@@ -123,7 +123,7 @@ fn in_order(points: Vec<DVec3>, normal: DVec3) -> Vec<DVec3> {
     let mut corners: Vec<(f64, DVec3)> = Vec::with_capacity(points.len() / 2);
     for point in points {
         if !corners.iter().any(|(_, known)| known.abs_diff_eq(point, ON_PLANE)) {
-            corners.push(((point - middle).dot(up).atan2((point - middle).dot(across)), point));
+            corners.push((libm::atan2((point - middle).dot(up), (point - middle).dot(across)), point));
         }
     }
     corners.sort_by(|a, b| a.0.total_cmp(&b.0));

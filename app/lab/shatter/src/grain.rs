@@ -72,7 +72,7 @@ impl Grain {
         let (u, v) = ((self.thin + 1) % 3, (self.thin + 2) % 3);
         let mut sites = Vec::new();
         for spoke in 0..spokes {
-            let (sin, cos) = (TAU * (spoke as f64 + 0.7 * self.random.f64()) / spokes as f64).sin_cos();
+            let (sin, cos) = libm::sincos(TAU * (spoke as f64 + 0.7 * self.random.f64()) / spokes as f64);
             let rim = DVec3::AXES[u] * (cos * self.extent[u]) + DVec3::AXES[v] * (sin * self.extent[v]);
             for ring in 0..rings {
                 let share = (ring as f64 + 0.5 + 0.06 * self.random.f64()) / rings as f64;

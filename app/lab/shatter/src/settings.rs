@@ -193,7 +193,7 @@ impl Breakable {
         let mut sides = self.across_grain(extent).to_array();
         sides.sort_by(|a, b| b.total_cmp(a));
         let [long, middle, short] = sides;
-        (long / count).max((long * middle / count).sqrt()).max((long * middle * short / count).cbrt())
+        (long / count).max((long * middle / count).sqrt()).max(libm::cbrtf(long * middle * short / count))
     }
 
     /// The extent, shrunk along wood's grain until its chunks are as long as they are wide.

@@ -47,7 +47,7 @@ pub fn fit_ragdoll(rig: &Rig, roles: &[Option<Role>]) -> Result<Ragdoll, FitErro
     if geometry.posed_by_clip
         && let Some(left) = (Landmarks { geometry: &geometry, roles: &roles }).across(Part::UpperLeg)
     {
-        geometry.turn(Quat::from_rotation_y(left.z.atan2(left.x)));
+        geometry.turn(Quat::from_rotation_y(libm::atan2f(left.z, left.x)));
     }
     let plan = Plan::new(&geometry, &roles);
     let segments = &plan.segments;
@@ -122,7 +122,7 @@ pub fn touching_pairs(ragdoll: &Ragdoll) -> Vec<[String; 2]> {
 
 /// `value` to the decimal places that `scale` has at [`DIGITS`], so that rounding noise is written as 0.
 fn to_step(value: f32, scale: f32) -> f32 {
-    let steps = 10f64.powi(DIGITS - scale.log10().floor() as i32);
+    let steps = 10f64.powi(DIGITS - libm::log10f(scale).floor() as i32);
     ((f64::from(value) * steps).round() / steps) as f32 + 0.0
 }
 

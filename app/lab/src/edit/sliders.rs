@@ -99,7 +99,7 @@ impl Slider {
         match self {
             Self::LooseToTight => FREQUENCY[0] + (FREQUENCY[1] - FREQUENCY[0]) * position * position,
             Self::LightToHeavy => 1.0 - position,
-            Self::BouncyToDead => DAMPING[0] * (DAMPING[1] / DAMPING[0]).powf(position),
+            Self::BouncyToDead => DAMPING[0] * libm::powf(DAMPING[1] / DAMPING[0], position),
         }
     }
 
@@ -107,7 +107,7 @@ impl Slider {
         let position = match self {
             Self::LooseToTight => ((lead - FREQUENCY[0]).max(0.0) / (FREQUENCY[1] - FREQUENCY[0])).sqrt(),
             Self::LightToHeavy => 1.0 - lead,
-            Self::BouncyToDead => (lead / DAMPING[0]).ln() / (DAMPING[1] / DAMPING[0]).ln(),
+            Self::BouncyToDead => libm::logf(lead / DAMPING[0]) / libm::logf(DAMPING[1] / DAMPING[0]),
         };
         position.clamp(0.0, 1.0)
     }

@@ -67,7 +67,7 @@ impl Bedrock {
 /// Z of the middle of the valley at `x`.
 pub(crate) fn valley_line(size: u32, x: f32) -> f32 {
     let bend = (size as f32 * 0.11).max(22.0);
-    bend * (0.42 * (x / bend).sin() + 0.3 * (x / bend * 0.43).sin())
+    bend * (0.42 * libm::sinf(x / bend) + 0.3 * libm::sinf(x / bend * 0.43))
 }
 
 fn hills(recipe: &Recipe, noise: &Noise, place: Vec2) -> f32 {

@@ -24,7 +24,7 @@ pub(crate) struct Biome {
 
 /// Of `recipe`, it reads only `woods` and what `bedrock` was made from.
 pub(crate) fn biomes(area: Area, recipe: &Recipe, bedrock: &Bedrock) -> Grid<Biome> {
-    let (noise, tree_line) = (Noise::new(recipe.seed), mix(1.0, 0.0, recipe.woods.powf(0.8)));
+    let (noise, tree_line) = (Noise::new(recipe.seed), mix(1.0, 0.0, libm::powf(recipe.woods, 0.8)));
     Grid::new(area, |point| {
         let place = point.as_vec2();
         let (mottle, woodland) = (noise.at(place, 4.3), 0.5 + 0.5 * noise.fractal(place, 140.0, 3, 0.45));

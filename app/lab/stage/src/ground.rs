@@ -100,7 +100,7 @@ impl GroundInputs<'_> {
         let roads = sample_grid(window, &courses.stretches, Stretch::area, Roadside::at);
         let carved = Grid::new(window, |point| carve(sculpted[point], &waters[point], &roads[point]));
         // Well short of any cliff, which spares most points their angle.
-        let gentle = (cliffs.slope - 6.0).to_radians().tan();
+        let gentle = libm::tanf((cliffs.slope - 6.0).to_radians());
         let heights = Grid::new(area.grown(1).within(stage), |point| {
             let (height, gradient) = (carved[point], carved.gradient(point, 2));
             if gradient.length_squared() < gentle * gentle {
@@ -189,5 +189,5 @@ fn carve(height: f32, water: &Waterside, road: &Roadside) -> f32 {
 }
 
 fn degrees(gradient: Vec2) -> f32 {
-    gradient.length().atan().to_degrees()
+    libm::atanf(gradient.length()).to_degrees()
 }

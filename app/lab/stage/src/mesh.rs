@@ -67,7 +67,7 @@ impl Mesh {
         let across = along.any_orthonormal_vector();
         let [near, far] = ends.map(|(center, radius)| {
             let corner = |side: usize| {
-                let (sin, cos) = (side as f32 / sides as f32 * std::f32::consts::TAU).sin_cos();
+                let (sin, cos) = libm::sincosf(side as f32 / sides as f32 * std::f32::consts::TAU);
                 center + (across * cos + along.cross(across) * sin) * radius
             };
             (0..sides).map(corner).collect::<Vec<_>>()

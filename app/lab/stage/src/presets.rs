@@ -28,14 +28,15 @@ impl Preset {
     pub fn recipe(self, size: u32, seed: u32) -> Recipe {
         let side = size as f32;
         // A small stage is seen from nearby, so it has lower hills and thicker grass.
-        let (scale, plants) = ((side / 256.0).max(0.75).powf(0.75), if size <= 256 { 3.0 } else { 1.0 });
+        let (scale, plants) =
+            (libm::powf((side / 256.0).max(0.75), 0.75), if size <= 256 { 3.0 } else { 1.0 });
         let hills = Recipe { seed, size, relief: (26.0 * scale).round(), plants, ..Recipe::default() };
         let river = River { points: across(side, |x| valley_line(size, x)), ..River::default() };
         let valley = Recipe { valley: 1.0, rivers: vec![river], ..hills.clone() };
         match self {
             Self::Hills => hills,
             Self::Cliffs => {
-                let points = across(side + 128.0, |x| 7.0 * (x / 45.0).sin().powi(3));
+                let points = across(side + 128.0, |x| 7.0 * libm::sinf(x / 45.0).powi(3));
                 let escarpments = vec![Escarpment { points, height: 16.0 }];
                 Recipe { relief: (14.0 * scale).round(), escarpments, ..hills }
             }

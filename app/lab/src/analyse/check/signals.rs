@@ -337,7 +337,8 @@ fn winding(turns: impl Iterator<Item = Quat>, axis: Vec3) -> impl Iterator<Item 
     let (mut wound, mut earlier): (f32, Option<f32>) = (0.0, None);
     turns.map(move |turn| {
         let along = turn.xyz().dot(axis);
-        let angle = (along.hypot(turn.w) > TWIST_LOST).then(|| (2.0 * along.atan2(turn.w)).to_degrees());
+        let angle = (libm::hypotf(along, turn.w) > TWIST_LOST)
+            .then(|| (2.0 * libm::atan2f(along, turn.w)).to_degrees());
         if let Some(angle) = angle {
             let shortest = |degrees: f32| (degrees + 180.0).rem_euclid(360.0) - 180.0;
             wound = earlier.map_or(shortest(angle), |earlier| wound + shortest(angle - earlier));

@@ -25,7 +25,7 @@ pub(super) fn choose(shot: &Shot, stage: &Stage, plan: Plan) -> Result<Vec<Place
         // A falling body may land on a rock or a fence, and anybody may stand under a wire.
         let is_in_the_way =
             |part: Part| matches!(part, Part::Trunk | Part::Pole) || !(falls || part == Part::Wire);
-        stage.normal_at(x, z).y >= steepest.to_radians().cos()
+        stage.normal_at(x, z).y >= libm::cosf(steepest.to_radians())
             && stage.water_at(x, z).is_none()
             && !near().iter().any(|obstacle| is_in_the_way(obstacle.part))
     };

@@ -81,7 +81,7 @@ impl<'a> Judge<'a> {
         // A bound has no tolerance, so any excess is not near enough. It counts only among results that meet the goals.
         let excess = self.unevenness(figures, 1.0);
         let uneven = if excess > 0.0 && !misses {
-            NEAR_ENOUGH + excess.tanh() * (TOLERANCE - NEAR_ENOUGH)
+            NEAR_ENOUGH + libm::tanhf(excess) * (TOLERANCE - NEAR_ENOUGH)
         } else {
             0.0
         };
@@ -94,9 +94,9 @@ impl<'a> Judge<'a> {
         let mut residuals: Vec<f32> = self
             .loads(figures)
             .iter()
-            .map(|load| LIMIT_WEIGHT * (load / LIMIT_MARGIN).max(1.0).ln())
+            .map(|load| LIMIT_WEIGHT * libm::logf((load / LIMIT_MARGIN).max(1.0)))
             .collect();
-        residuals.push(if is_even { self.unevenness(figures, LIMIT_MARGIN).ln_1p() } else { 0.0 });
+        residuals.push(if is_even { libm::log1pf(self.unevenness(figures, LIMIT_MARGIN)) } else { 0.0 });
         for target in self.targets {
             if target.metric == Metric::Recover {
                 residuals.extend(recovery_residuals(target, measured));
@@ -104,7 +104,7 @@ impl<'a> Judge<'a> {
             }
             // Figures follow the knobs about as powers do, so ratios are nearer to straight lines than differences are.
             let floor = target.metric.least_scale();
-            let ratio = ((figures.of(target.metric) + floor) / (target.value + floor)).ln();
+            let ratio = libm::logf((figures.of(target.metric) + floor) / (target.value + floor));
             residuals.push(if target.is_ceiling { (ratio + NEAR_ENOUGH).max(0.0) } else { ratio });
         }
         residuals
@@ -127,7 +127,7 @@ fn recovery_residuals(target: &Target, measured: &Measured) -> [f32; 2] {
         after = later.fold(after.max(along(recoil, late)), f32::max);
     }
     // The offset keeps a body that is already at rest from counting as infinitely early.
-    let ratio = |angle: f32, wanted: f32| ((angle + 0.1) / (wanted + 0.1)).ln() / RECOVERY_STEEPNESS;
+    let ratio = |angle: f32, wanted: f32| libm::logf((angle + 0.1) / (wanted + 0.1)) / RECOVERY_STEEPNESS;
     let too_soon =
         if target.is_ceiling { 0.0 } else { ratio(just_before, RECOVERED_DEG * CLEARANCE).min(0.0) };
     [too_soon, ratio(after, RECOVERED_DEG / CLEARANCE).max(0.0)]

@@ -135,9 +135,12 @@ fn moved(value: f32, turn: f32, usual: f32, most: f32) -> f32 {
     if turn == 0.0 {
         return value;
     }
-    let (turn, offset) = (FURTHEST_TURN * (turn / FURTHEST_TURN).tanh(), AMOUNT_OFFSET * usual);
-    let moved =
-        if most <= 1.0 { value + SHARE_PER_TURN * turn } else { (value + offset) * turn.exp() - offset };
+    let (turn, offset) = (FURTHEST_TURN * libm::tanhf(turn / FURTHEST_TURN), AMOUNT_OFFSET * usual);
+    let moved = if most <= 1.0 {
+        value + SHARE_PER_TURN * turn
+    } else {
+        (value + offset) * libm::expf(turn) - offset
+    };
     tidy(moved).clamp(0.0, most)
 }
 

@@ -34,8 +34,9 @@ pub fn variations(document: &Document, scope: &Scope, axes: [Axis; 2]) -> Result
         return Err(invalid(axis.channel.spec().label, reason).into());
     }
     let variation = |place: [i8; 2]| {
-        let tuning = knobs
-            .turned(&[0, 1].map(|axis| f64::from(place[axis]) * f64::from(axes[axis].step.max(1.0).ln())));
+        let tuning = knobs.turned(
+            &[0, 1].map(|axis| f64::from(place[axis]) * f64::from(libm::logf(axes[axis].step.max(1.0)))),
+        );
         let means = [0, 1].map(|axis| {
             let value = |&body: &usize| start.value_in(&tuning, body, axes[axis].channel);
             free[axis].iter().map(value).sum::<f32>() / free[axis].len() as f32

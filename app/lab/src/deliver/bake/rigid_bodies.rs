@@ -202,7 +202,7 @@ impl Writer<'_> {
                 "type": "angular",
                 "mode": "force",
                 "axis": axis,
-                "positionTarget": 2.0 * rest.xyz()[axis].atan2(rest.w),
+                "positionTarget": 2.0 * libm::atan2f(rest.xyz()[axis], rest.w),
                 "stiffness": at_rest.stiffness,
                 "velocityTarget": 0.0,
                 "damping": at_rest.damping,

@@ -106,7 +106,7 @@ pub fn turn_range(limit: &mut Limit, turn: Quat) {
 pub fn angles(limit: &Limit, rotation: Quat) -> [f32; 2] {
     let turn = middle(limit).conjugate() * rotation * Quat::from_array(limit.frame).normalize();
     let turn = if turn.w < 0.0 { -turn } else { turn };
-    [turn.y.hypot(turn.z).atan2(turn.x.hypot(turn.w)), turn.x.atan2(turn.w)]
+    [libm::atan2f(libm::hypotf(turn.y, turn.z), libm::hypotf(turn.x, turn.w)), libm::atan2f(turn.x, turn.w)]
         .map(|half| (2.0 * half).to_degrees())
 }
 

@@ -138,7 +138,7 @@ fn strands(library: &Library, size: f32) -> Vec<Strand<'_>> {
 fn settings(spring: &SpringBone, length: f32, gravity: f32) -> [(Channel, f32); 13] {
     let hundredths = |value: f32| (value * 100.0).round() / 100.0;
     let muscle = ((VRM_RATE * spring.stiffness / length).sqrt() / TAU).clamp(MUSCLES[0], MUSCLES[1]);
-    let decay = Drag.clamp(-VRM_RATE * (1.0 - spring.drag).max(f32::EPSILON).ln());
+    let decay = Drag.clamp(-VRM_RATE * libm::logf((1.0 - spring.drag).max(f32::EPSILON)));
     // Its one drag is both the joint's damping and the air's, unless the spring moves with the character.
     let air = if spring.ignores_travel { 0.0 } else { decay / 2.0 };
     let damping = ((decay - air) / (2.0 * TAU * muscle)).clamp(DAMPINGS[0], DAMPINGS[1]);

@@ -128,7 +128,7 @@ fn collar(trunk: &Trunk, cut: &Cut, gap: f32, lowered: f32) -> Vec<Vec3> {
     let way = |side: f32| {
         let [middle, end] = [0, 1].map(|place| COLLAR_SLOPES[place] - COLLAR_LOWERING[place] * lowered);
         let slope = (middle + (end - middle) * side * side).to_radians();
-        Vec3::new(0.0, slope.sin(), -slope.cos())
+        Vec3::new(0.0, libm::sinf(slope), -libm::cosf(slope))
     };
     let under = |side: f32| trunk.shoulders + Vec3::X * (side * cut.width / 2.0);
     // One curve through the middle and the ends: following each bump would crease the cape.
@@ -155,13 +155,13 @@ fn from_the_shoulders(trunk: &Trunk, cut: &Cut, gap: f32) -> Ribs {
     let back = nape.z.min(trunk.shapes.bounds()[0].z - gap);
     let drop = (BLADES * trunk.length).min(cut.length / 2.0);
     let widened = |share: f32| cut.width / 2.0 * (1.0 + (cut.flare - 1.0) * share);
-    let half = widened((drop / cut.length).powf(0.7));
+    let half = widened(libm::powf(drop / cut.length, 0.7));
     let blades = rib(|side| Vec3::new(nape.x + side * half, nape.y - drop, back));
     let radius = widened(1.0) / HEM_CURVE;
     let hem = rib(|side| {
-        let pleat = PLEAT_DEPTH * 2.0 * widened(1.0) * (side * PLEATS * TAU / 2.0).cos();
-        let (sin, cos) = (side * HEM_CURVE).sin_cos();
-        let behind = radius * (cos - HEM_CURVE.cos()) + PLEAT_DEPTH * 2.0 * widened(1.0) + pleat;
+        let pleat = PLEAT_DEPTH * 2.0 * widened(1.0) * libm::cosf(side * PLEATS * TAU / 2.0);
+        let (sin, cos) = libm::sincosf(side * HEM_CURVE);
+        let behind = radius * (cos - libm::cosf(HEM_CURVE)) + PLEAT_DEPTH * 2.0 * widened(1.0) + pleat;
         Vec3::new(nape.x + radius * sin, nape.y - cut.length, back - behind)
     });
     vec![collar, blades, hem]
@@ -173,7 +173,7 @@ fn over_the_back(trunk: &Trunk, cut: &Cut, gap: f32) -> Ribs {
         rib(|side| {
             let arc = side * width / 2.0;
             let angle = (arc / (radius + gap)).clamp(-FRAC_PI_2, FRAC_PI_2);
-            let way = Vec3::new(angle.sin(), angle.cos(), 0.0);
+            let way = Vec3::new(libm::sinf(angle), libm::cosf(angle), 0.0);
             let along = (0..=4).map(|step| middle - Vec3::Z * (trunk.length * step as f32 / 4.0));
             let reach = along.filter_map(|from| trunk.shapes.reach(from, way)).fold(radius, f32::max);
             let hanging = arc.abs() - angle.abs() * (radius + gap);

@@ -70,7 +70,7 @@ pub(super) fn skinned_foot(plan: &Plan, foot: &Segment, cloud: &Cloud) -> Shape 
 pub(super) fn assumed_foot(plan: &Plan, foot: &Segment, unit: f32) -> Shape {
     let shin = shin(plan, foot);
     let toes = if foot.has_end { foot.end - foot.start } else { Vec3::new(0.0, -0.065, 0.15) * unit };
-    let dip = -toes.normalize_or_zero().y.asin();
+    let dip = -libm::asinf(toes.normalize_or_zero().y);
     let standing = shin.y > 0.8 && (-0.1..0.9).contains(&dip) || !plan.upright;
     let axes = if standing {
         // Captures splay the legs at rest, and the soles with them.

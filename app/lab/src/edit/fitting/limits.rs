@@ -124,13 +124,13 @@ impl Joints<'_> {
 
 /// Degrees between two directions.
 fn bend(a: Vec3, b: Vec3) -> f32 {
-    a.cross(b).length().atan2(a.dot(b)).to_degrees()
+    libm::atan2f(a.cross(b).length(), a.dot(b)).to_degrees()
 }
 
 /// Degrees from `from` to `to`, seen along `axis`.
 fn signed_angle(from: Vec3, to: Vec3, axis: Vec3) -> f32 {
     let (from, to) = (from.reject_from_normalized(axis), to.reject_from_normalized(axis));
-    from.cross(to).dot(axis).atan2(from.dot(to)).to_degrees()
+    libm::atan2f(from.cross(to).dot(axis), from.dot(to)).to_degrees()
 }
 
 /// A cone about `along` and a twist to either side, in degrees, around the pose that `center` turns to.

@@ -101,9 +101,9 @@ fn skinned_shape(plan: &Plan, segment: &Segment, cloud: &Cloud, central: bool) -
     let placed =
         candidates.into_iter().map(|(shape, handicap)| (above_floor(shape, plan, segment), handicap));
     // On a bulky body the same share of spare room is a gap that shows, so the tighter shape wins sooner.
-    let is_bulky = volume(&cloud.boxed(axes)).cbrt() > BULKY * plan.height;
+    let is_bulky = libm::cbrtf(volume(&cloud.boxed(axes))) > BULKY * plan.height;
     let tightest = best(placed, |(shape, handicap)| {
-        -cloud.cost(shape) * if is_bulky { handicap.powf(0.4) } else { *handicap }
+        -cloud.cost(shape) * if is_bulky { libm::powf(*handicap, 0.4) } else { *handicap }
     });
     tightest.map_or_else(|| cloud.boxed(axes), |(shape, _)| shape)
 }

@@ -218,6 +218,6 @@ pub(crate) fn rounded(value: f32, digits: i32) -> f32 {
     if !value.is_normal() {
         return value;
     }
-    let steps = 10f64.powi(digits - 1 - value.abs().log10().floor() as i32);
+    let steps = 10f64.powi(digits - 1 - libm::log10f(value.abs()).floor() as i32);
     ((f64::from(value) * steps).round() / steps) as f32
 }

@@ -76,7 +76,7 @@ impl Choice<'_> {
         let over = |value: f32, usual: f32| (value - usual).max(0.0);
         let (girdle, width) = if self.arm { (0.45, 0.4) } else { (0.15, 0.1) };
 
-        let uneven = (upper / lower).ln().abs();
+        let uneven = libm::logf(upper / lower).abs();
         let before = 3.0 * over(points[0].distance(points[u]) / span, girdle);
         let after = 2.0 * over(points[e].distance(points[e.max(self.bones.len() - 1)]) / span, 0.5);
         // Twist bones lie on the line between two joints; a joint that is passed over does not.

@@ -37,7 +37,7 @@ impl Scenario {
     /// The air's velocity. Gusts are sines whose periods share no beat, so they never visibly repeat.
     pub fn wind_at(&self, time: f64) -> [f32; 3] {
         let Wind { velocity, gusts } = self.wind.unwrap_or_default();
-        let wave = |period: f64| (std::f64::consts::TAU * time / period).sin() as f32;
+        let wave = |period: f64| libm::sin(std::f64::consts::TAU * time / period) as f32;
         let strength = 1.0 + gusts * (0.6 * wave(1.7) + 0.4 * wave(0.61));
         (Quat::from_rotation_y(0.5 * gusts * wave(1.13)) * Vec3::from(velocity) * strength).to_array()
     }

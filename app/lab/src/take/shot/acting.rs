@@ -21,7 +21,7 @@ impl Sight {
     /// The angle at the muzzle between the barrel and the target.
     pub fn miss_deg(&self) -> f32 {
         let target = self.barrel.inverse().point(self.target);
-        target.truncate().length().atan2(target.z).to_degrees()
+        libm::atan2f(target.truncate().length(), target.z).to_degrees()
     }
 }
 

@@ -146,7 +146,7 @@ impl Footing {
             let tilt = if leg.foot == leg.lower { Vec3::ZERO } else { slope };
             // A raised heel or toe counts in full, or an edge could cut through the sole between them.
             let needed = |&point: &Vec3| walkables.height(point) - tilt.dot(point - ankle);
-            let leaning = (ankle.y - lowest) * (tilt.length().hypot(1.0) - 1.0);
+            let leaning = (ankle.y - lowest) * (libm::hypotf(tilt.length(), 1.0) - 1.0);
             let height = sole.iter().map(needed).fold(0.0, f32::max) + leaning;
             levels.push(height + slope.dot(middle - ankle));
             climb.figure.slope += slope / self.legs.len() as f32;

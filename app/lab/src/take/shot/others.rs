@@ -57,7 +57,7 @@ impl Seat {
 }
 
 pub(super) fn facing_the_origin(start: Vec3) -> RootPath {
-    let turn = [(-start.x).atan2(-start.z).to_degrees(), 0.0, 0.0];
+    let turn = [libm::atan2f(-start.x, -start.z).to_degrees(), 0.0, 0.0];
     RootPath { start: start.into(), keys: vec![PathKey { turn, ..PathKey::default() }] }
 }
 

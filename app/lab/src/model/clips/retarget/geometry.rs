@@ -24,5 +24,5 @@ pub(super) fn right_angled() -> impl Iterator<Item = Quat> {
 /// Radians, from −π to π, that a rotation turns about a unit axis.
 pub(super) fn twist_angle(rotation: Quat, axis: Vec3) -> f32 {
     let rotation = if rotation.w < 0.0 { -rotation } else { rotation };
-    2.0 * rotation.xyz().dot(axis).atan2(rotation.w)
+    2.0 * libm::atan2f(rotation.xyz().dot(axis), rotation.w)
 }
