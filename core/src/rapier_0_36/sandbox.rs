@@ -201,5 +201,10 @@ impl Sandbox {
         for (_, body) in self.world.bodies.iter_mut().filter(|(handle, _)| Some(*handle) != pins) {
             body.set_translation(body.translation() + by, false);
         }
+        // Rapier keeps a contact with a fixed body in world space, until that body's shape is set.
+        for &(_, body) in self.copies.iter().filter(|(_, body)| self.world.bodies[*body].is_fixed()) {
+            let collider = &mut self.world.colliders[self.world.bodies[body].colliders()[0]];
+            collider.set_shape(collider.shared_shape().clone());
+        }
     }
 }
