@@ -202,7 +202,14 @@ impl Manifolds {
         self.candidates.extend(near.map(|point| {
             probe.point((*own.0 * point.local_p1 - probe.frame.position).into(), normal, point.dist)
         }));
-        if let Some(&nearest) = self.candidates[first..].iter().min_by(|a, b| a.gap.total_cmp(&b.gap)) {
+        if let Some(mut nearest) =
+            self.candidates[first..].iter().copied().min_by(|a, b| a.gap.total_cmp(&b.gap))
+        {
+            if let Some(back) = probe.pierced(&nearest, own, piece) {
+                self.candidates.truncate(first);
+                self.candidates.push(back);
+                nearest = back;
+            }
             self.patches.push(Patch { points: first..self.candidates.len(), nearest });
         }
     }
@@ -325,6 +332,24 @@ impl Environment<'_> {
 impl Probe<'_> {
     fn point(&self, arm: Vec3A, normal: Vec3, gap: f32) -> ContactPoint {
         ContactPoint { body: self.index, source: self.source, arm, normal: normal.into(), gap }
+    }
+
+    /// The way back for a shape that sticks through a triangle. The shortest way out may lead on through it, and
+    /// the triangles around would then hold the shape there.
+    fn pierced(
+        &self,
+        nearest: &ContactPoint,
+        own: (&Pose, &dyn Shape),
+        piece: (&Pose, &dyn Shape),
+    ) -> Option<ContactPoint> {
+        let triangle = piece.1.as_triangle().filter(|_| nearest.gap < 0.0)?.transformed(piece.0);
+        let (normal, center) = (triangle.normal()?, *own.0 * own.1.compute_local_aabb().center());
+        let normal = normal * normal.dot(center - triangle.a).signum();
+        let deepest = own.1.as_support_map()?.support_point(own.0, -normal);
+        let gap = normal.dot(deepest - triangle.a);
+        // One that only leans over the triangle's edge is far less deep in it than behind its plane.
+        let is_through = nearest.normal.dot(normal.into()) < 0.0 && gap < 0.0 && nearest.gap < 0.5 * gap;
+        is_through.then(|| self.point((deepest - self.frame.position).into(), normal, gap))
     }
 
     fn meet_plane(&self, body: &BoundBody, point: Vec3, normal: Vec3, points: &mut Vec<ContactPoint>) {
