@@ -15,11 +15,13 @@ fn as_version_2(file: &Path) -> String {
 }
 
 #[test]
-fn a_version_1_project_opens_whole_and_is_saved_the_same_but_for_its_version() {
+fn a_version_1_project_opens_whole_and_is_saved_the_same_but_for_its_upgrade() {
     let file = in_repository("tests/fixtures/version_1/arm.tonus");
     let document = Document::open(&file).unwrap();
     assert_eq!(document.library.warnings, [""; 0]);
-    assert_eq!(document.project.to_json(&file), as_version_2(&file));
+    let upgraded =
+        as_version_2(&file).replace(r#""looped": true"#, r#""looped": true, "turns_in_pose": true"#);
+    assert_eq!(document.project.to_json(&file), upgraded);
     assert_eq!(document.project.tuning.value(Some("natural"), "Elbow", Channel::Muscle), 2.5);
     let take = simulate(&document, &TakeRequest::default());
     assert_eq!((take.shot.scenario.name.as_str(), take.shot.motion.name()), ("knocked", "wave"));

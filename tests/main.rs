@@ -8,6 +8,7 @@ mod cloth;
 mod command_line;
 mod crowd;
 mod documents;
+mod exported;
 mod following;
 mod handing_over;
 mod harness;

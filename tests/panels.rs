@@ -21,6 +21,7 @@ mod problems;
 mod reacting;
 mod recording;
 mod reviewing;
+mod roles;
 mod safety;
 mod stages;
 mod tune;

@@ -1,6 +1,6 @@
 //! Files that are not what they should be: text in another encoding, and what version control left behind.
 
-use crate::baking::cases::{Yard, case};
+use crate::baking::cases::{Yard, case, with_copies};
 use crate::harness::{json, refusal, succeed, tonus};
 use serde_json::{Value, json};
 use std::path::Path;
@@ -8,14 +8,6 @@ use tonus_formats::Encoding;
 use tonus_lab::{Document, Project};
 
 const POINTER: &str = "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n";
-
-fn with_copies(names: &[&str]) -> tempfile::TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    for name in names {
-        std::fs::copy(case(name), folder.path().join(name)).unwrap();
-    }
-    folder
-}
 
 fn first_bone(folder: &Path, arguments: &str) -> Value {
     json(folder, &format!("inspect {arguments} --json"))["bones"][0]["name"].take()

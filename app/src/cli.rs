@@ -4,10 +4,13 @@ mod bake;
 mod chain;
 mod check;
 mod cloth;
+mod copy;
 mod help;
 mod inspect;
+mod new;
 mod reading;
 mod render;
+mod roles;
 mod simulate;
 mod stage;
 mod sweep;
@@ -16,7 +19,7 @@ mod tune;
 mod writing;
 
 use crate::terminal::{self, print, print_json, tell, tell_written, warn};
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 use clap::{FromArgMatches, Parser, Subcommand};
 use reading::{ProjectArgs, Reading};
 use std::fmt::Display;
@@ -24,7 +27,6 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
-use tonus_lab::{Document, Project};
 use writing::{Force, save_fresh};
 
 /// The exit status for bad input or usage.
@@ -63,19 +65,11 @@ enum Command {
     /// Print every bone's position in the world
     Pose(inspect::PoseArgs),
     /// Make a project with a fitted ragdoll and the stock profiles
-    New {
-        /// A glTF, GLB, VRM, FBX or BVH file
-        rig: PathBuf,
-        /// Files or folders with more clips
-        clips: Vec<PathBuf>,
-        /// The project to write
-        #[arg(short, long, value_name = "X.tonus")]
-        output: PathBuf,
-        #[command(flatten)]
-        reading: Reading,
-        #[command(flatten)]
-        force: Force,
-    },
+    New(new::NewArgs),
+    /// List, correct, save or load what each bone is
+    Roles(roles::RolesArgs),
+    /// Give a project the tuning of another, matching bodies by role
+    CopyTuning(copy::CopyArgs),
     /// Turn a bone and those below it into a tail, an ear or hair
     Chain(chain::ChainArgs),
     /// Add, change or remove a cape or a flag
@@ -144,7 +138,9 @@ impl Command {
             Self::Samples { folder, force } => samples(&folder, &force)?,
             Self::Inspect(args) => inspect::inspect(&args)?,
             Self::Pose(args) => inspect::pose(&args)?,
-            Self::New { rig, clips, output, reading, force } => new(&rig, &clips, &output, &reading, &force)?,
+            Self::New(args) => new::run(&args)?,
+            Self::Roles(args) => roles::run(&args)?,
+            Self::CopyTuning(args) => copy::run(&args)?,
             Self::Bake(args) => bake::bake(&args)?,
             Self::Stage(args) => stage::run(&args)?,
             Self::ExportRagdoll(args) => bake::export_ragdoll(&args)?,
@@ -175,16 +171,6 @@ fn samples(folder: &Path, force: &Force) -> Result<()> {
     }
     save_fresh(&projects, force)?;
     projects.iter().for_each(|(_, file)| tell_written(file));
-    Ok(())
-}
-
-fn new(rig: &Path, clips: &[PathBuf], output: &Path, reading: &Reading, force: &Force) -> Result<()> {
-    ensure!(Project::is_project(output), "{}: a project's name must end in .tonus", output.display());
-    let document = Document::from_files(rig, clips, &reading.encodings(rig, clips)?)?;
-    document.library.warnings.iter().for_each(warn);
-    let (bodies, clips) = (document.project.tuning.ragdoll.bodies.len(), document.library.motions.len());
-    save_fresh(&[(document, output)], force)?;
-    tell(format_args!("wrote {} (bodies: {bodies}, clips: {clips})", output.display()));
     Ok(())
 }
 

@@ -158,7 +158,7 @@ impl Moment<'_> {
 
     fn piece(&self, piece: usize) -> PosedModel {
         let world_from_bones = piece_bones(self.binding(), &self.frame.drawn, piece).collect();
-        PosedModel { model: self.drawable.model.clone(), world_from_bones }
+        self.posed(world_from_bones)
     }
 
     fn severed_limbs(&self) -> impl Iterator<Item = PosedModel> {
@@ -166,7 +166,15 @@ impl Moment<'_> {
     }
 
     pub fn ghost(&self) -> PosedModel {
-        PosedModel { model: self.drawable.model.clone(), world_from_bones: self.ghost_bones() }
+        self.posed(self.ghost_bones())
+    }
+
+    fn posed(&self, world_from_bones: Vec<Affine3A>) -> PosedModel {
+        PosedModel {
+            model: self.drawable.model.clone(),
+            world_from_bones,
+            morphs: self.drawable.take.morphs(self.time),
+        }
     }
 
     /// The bodies of the pose that a pane is about.

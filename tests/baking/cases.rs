@@ -3,11 +3,20 @@
 use super::documents::split;
 use crate::harness::{json, succeed};
 use serde_json::{Value, json};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use tonus_formats::paths::real_path;
 
 pub fn case(name: &str) -> PathBuf {
     crate::harness::in_repository("tests/fixtures/cases").join(name)
+}
+
+/// A folder with a copy of each of these cases.
+pub fn with_copies(names: &[&str]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for name in names {
+        std::fs::copy(case(name), folder.path().join(name)).unwrap();
+    }
+    folder
 }
 
 /// A folder that holds `rig/`, so that there is an outside too.

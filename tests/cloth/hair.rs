@@ -46,7 +46,8 @@ fn vrm(strands: usize, joints: usize, springs: impl Fn(Vec<Vec<usize>>) -> Value
     let [whole, length] = [20 + text.len() + glb.len() - end, text.len()].map(|it| (it as u32).to_le_bytes());
     let bytes = [&glb[..8], &whole, &length, b"JSON", &text, &glb[end..]].concat();
     let rig = tonus_formats::load_bytes("a.vrm".as_ref(), &bytes).unwrap().into();
-    Document::from_sources(Source { path: "a.vrm".into(), rig, unsaved: None }, Vec::new()).unwrap()
+    Document::from_sources(Source::new("a.vrm".into(), std::sync::Arc::unwrap_or_clone(rig)), Vec::new())
+        .unwrap()
 }
 
 fn version_1(strands: Vec<Vec<usize>>) -> Value {

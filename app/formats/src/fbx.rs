@@ -3,13 +3,14 @@
 mod layout;
 mod materials;
 mod meshes;
+mod morphs;
 mod nodes;
 mod takes;
 
 use crate::error::{Fault, Parsed};
 use crate::files::Neighbours;
 use crate::product::FBX_AS_PLACED;
-use crate::{Encoding, FbxNode, Rig, hierarchy, limits, text};
+use crate::{Encoding, FbxNode, MorphTrack, Rig, hierarchy, limits, text};
 use ufbx::{ErrorType, WarningType};
 
 pub(crate) const MAGIC: &[u8] = b"Kaydara FBX Binary";
@@ -26,7 +27,7 @@ pub(crate) fn read(bytes: &[u8], encoding: Encoding, neighbours: &mut Neighbours
     limits::CLIPS.validate(scene.anim_stacks.len())?;
     let order = nodes::Order::of(&scene);
     meshes::validate_limits(&order)?;
-    let takes = takes::bake(&scene, &order)?;
+    let mut takes = takes::bake(&scene, &order)?;
     let mut nodes = nodes::read(&scene, &order);
     takes::mark_animated(&takes, &order, &mut nodes);
     let (mut rig, hierarchy) = hierarchy::build(&nodes, nodes::placement(&scene.settings))?;
@@ -34,8 +35,20 @@ pub(crate) fn read(bytes: &[u8], encoding: Encoding, neighbours: &mut Neighbours
     rig.fbx_nodes = bones.map(|(_, node)| FbxNode::of(node)).collect();
     rig.fps = Some(scene.settings.frames_per_second).filter(|fps| (1.0..=1000.0).contains(fps));
     rig.is_baked = scene.metadata.creator.starts_with(FBX_AS_PLACED);
+    let mut morphs = morphs::Morphs::default();
+    meshes::read(&order, &hierarchy, &mut morphs, &mut rig)?;
+    for (clip, take) in takes.iter_mut().enumerate() {
+        let track =
+            |(channel, keys)| Some(MorphTrack { clip, first_morph: *morphs.by_channel.get(&channel)?, keys });
+        rig.morph_tracks.extend(take.weights.drain(..).filter_map(track));
+    }
     rig.clips = takes.into_iter().map(|take| take.into_clip(&hierarchy)).collect();
-    meshes::read(&order, &hierarchy, &mut rig)?;
+    for (count, what) in
+        [(scene.constraints.len(), "Constraints"), (scene.cache_deformers.len(), "Geometry caches")]
+    {
+        rig.warnings
+            .extend((count > 0).then(|| format!("{what} are left out. Bake them to keys on the bones.")));
+    }
     materials::read(&scene, neighbours, &mut rig);
     for texture in &scene.textures {
         for path in [&texture.relative_filename, &texture.filename, &texture.absolute_filename] {

@@ -17,7 +17,7 @@ pub use scenery::{SceneryPart, write_scenery};
 use crate::gltf::container;
 use crate::hierarchy::unit_rotation;
 use crate::surface::share;
-use crate::{BoneKind, Material, Rig};
+use crate::{BoneKind, Material, Rig, Wrap, image_bytes};
 use binary::Binary;
 use serde_json::{Value, json};
 use tonus_core::Transform;
@@ -32,17 +32,33 @@ pub fn write_glb(rig: &Rig) -> Vec<u8> {
     nodes.extend(geometry.nodes);
     let animations = rig.clips.iter().map(|clip| clips::write(clip, &rig.skeleton, &mut binary)).collect();
     let images = rig.images.iter().map(|image| {
-        let kind = if image.encoded.starts_with(b"\x89PNG") { "image/png" } else { "image/jpeg" };
-        json!({"name": image.name, "mimeType": kind, "bufferView": binary.view(&image.encoded, None)})
+        let encoded = image_bytes::portable(&image.encoded);
+        let kind = if encoded.starts_with(b"\x89PNG") { "image/png" } else { "image/jpeg" };
+        json!({"name": image.name, "mimeType": kind, "bufferView": binary.view(&encoded, None)})
     });
     let images = images.collect();
+    // An image's own texture has its index, and repeats. One that wraps otherwise is added.
+    let mut textures: Vec<Value> = (0..rig.images.len()).map(|image| json!({"source": image})).collect();
+    let mut samplers = Vec::new();
+    let mut texture_of = |material: &Material| {
+        let image = material.base_color_image?;
+        if material.wrap == [Wrap::Repeat; 2] {
+            return Some(image);
+        }
+        let [across, down] = material.wrap.map(|wrap| Wrap::CODES[wrap as usize].1);
+        textures.push(json!({"source": image, "sampler": samplers.len()}));
+        samplers.push(json!({"wrapS": across, "wrapT": down}));
+        Some(textures.len() - 1)
+    };
+    let materials = rig.materials.iter().map(|it| material(it, texture_of(it))).collect();
     let lists = [
         ("scenes", vec![json!({"nodes": roots})]),
         ("nodes", nodes),
         ("skins", geometry.skins),
         ("meshes", geometry.meshes),
-        ("materials", rig.materials.iter().map(material).collect()),
-        ("textures", (0..rig.images.len()).map(|image| json!({"source": image})).collect()),
+        ("materials", materials),
+        ("textures", textures),
+        ("samplers", samplers),
         ("images", images),
         ("animations", animations),
     ];
@@ -97,7 +113,7 @@ fn node(name: &str, transform: &Transform, children: &[usize]) -> Value {
     node
 }
 
-fn material(material: &Material) -> Value {
+fn material(material: &Material, texture: Option<usize>) -> Value {
     let mut written = json!({
         "name": material.name,
         "pbrMetallicRoughness": {
@@ -108,10 +124,12 @@ fn material(material: &Material) -> Value {
         "emissiveFactor": material.emissive.map(share),
         "doubleSided": true,
     });
-    if let Some(image) = material.base_color_image {
-        written["pbrMetallicRoughness"]["baseColorTexture"] = json!({"index": image});
+    if let Some(texture) = texture {
+        written["pbrMetallicRoughness"]["baseColorTexture"] = json!({"index": texture});
     }
-    if let Some(cutoff) = material.alpha_cutoff {
+    if material.is_blended {
+        written["alphaMode"] = "BLEND".into();
+    } else if let Some(cutoff) = material.alpha_cutoff {
         written["alphaMode"] = "MASK".into();
         written["alphaCutoff"] = share(cutoff).into();
     }

@@ -141,6 +141,9 @@ fn choose_bones(nodes: &[Node], order: &[usize]) -> Parsed<Vec<Option<BoneKind>>
     if kinds.iter().all(Option::is_none) {
         return Err(Fault::NoSkeleton);
     }
+    if !declares_joints {
+        mark_parts(nodes, order, &carries_mesh, &mut kinds);
+    }
     for &index in order.iter().rev() {
         match nodes[index].parent {
             Some(parent) if kinds[index].is_some() => {
@@ -153,6 +156,32 @@ fn choose_bones(nodes: &[Node], order: &[usize]) -> Parsed<Vec<Option<BoneKind>>
         }
     }
     Ok(kinds)
+}
+
+/// In a figure of rigid parts, a part that no clip keys is a joint too. The figure is all that hangs from the topmost
+/// part above a keyed one.
+fn mark_parts(nodes: &[Node], order: &[usize], carries_mesh: &[bool], kinds: &mut [Option<BoneKind>]) {
+    let (mut is_leaf, mut leads_to_keys) =
+        (vec![true; nodes.len()], Vec::from_iter(kinds.iter().map(Option::is_some)));
+    let mut own_meshes: Vec<usize> = nodes.iter().map(|node| usize::from(node.has_rigid_mesh)).collect();
+    for &index in order.iter().rev() {
+        let Some(parent) = nodes[index].parent else { continue };
+        own_meshes[parent] +=
+            usize::from(is_leaf[index] && nodes[index].has_rigid_mesh && !leads_to_keys[index]);
+        is_leaf[parent] = false;
+        leads_to_keys[parent] |= leads_to_keys[index];
+    }
+    let mut is_in_figure = vec![false; nodes.len()];
+    for &index in order {
+        let parent = nodes[index].parent.filter(|&parent| is_in_figure[parent]);
+        is_in_figure[index] =
+            parent.is_some() || kinds[index].is_some() || leads_to_keys[index] && own_meshes[index] > 0;
+        // A mesh on a node of its own, which only holds its parent's shape, is no part.
+        let is_shape = |parent: usize| own_meshes[parent] == 1 || nodes[index].rest.translation == [0.0; 3];
+        if is_in_figure[index] && carries_mesh[index] && !(is_leaf[index] && parent.is_some_and(is_shape)) {
+            kinds[index].get_or_insert(BoneKind::Joint);
+        }
+    }
 }
 
 /// Numbers repeated names `NAME#2` and so on. Joints have first claim.

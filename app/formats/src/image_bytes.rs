@@ -1,6 +1,7 @@
 //! What an image's bytes are, and where they end, so that an output embeds nothing but the image.
 
 use crate::limits;
+use image::DynamicImage;
 use std::io::Cursor;
 
 /// What an image file has at a given byte, and its media type.
@@ -57,7 +58,7 @@ fn end_of_jpeg(bytes: &[u8]) -> Option<usize> {
     }
 }
 
-/// Whether a PNG or a JPEG decodes, and nothing follows it. Tonus has no decoder for the other kinds, whose headers must state their length.
+/// Whether a PNG or a JPEG decodes, and nothing follows it. The other kinds' headers must state their length.
 pub(crate) fn is_valid(bytes: &[u8]) -> bool {
     let little = |at: usize| Some(u64::from_le_bytes(*bytes.get(at..)?.first_chunk()?));
     let big = |at: usize| Some(u32::from_be_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
@@ -75,13 +76,25 @@ pub(crate) fn is_valid(bytes: &[u8]) -> bool {
             std::iter::successors(Some(0), next_box).last() == Some(bytes.len())
         }
         Some(_) if end_of(bytes) != Some(bytes.len()) => false,
-        Some(_) => {
-            image::ImageReader::new(Cursor::new(bytes)).with_guessed_format().is_ok_and(|mut reader| {
-                let mut most = image::Limits::default();
-                most.max_alloc = Some(2 * limits::BYTES.most as u64);
-                reader.limits(most);
-                reader.decode().is_ok()
-            })
-        }
+        Some(_) => decode(bytes).is_some(),
     }
+}
+
+pub(crate) fn decode(bytes: &[u8]) -> Option<DynamicImage> {
+    let mut reader = image::ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok()?;
+    let mut most = image::Limits::default();
+    most.max_alloc = Some(2 * limits::BYTES.most as u64);
+    reader.limits(most);
+    reader.decode().ok()
+}
+
+pub(crate) fn as_png(image: &DynamicImage) -> Option<Vec<u8>> {
+    let mut bytes = Cursor::new(Vec::new());
+    image.write_to(&mut bytes, image::ImageFormat::Png).ok().map(|()| bytes.into_inner())
+}
+
+/// As a PNG or a JPEG, which are all that FBX and plain glTF hold.
+pub(crate) fn portable(bytes: &[u8]) -> Vec<u8> {
+    let converted = (kind_of(bytes) == Some("image/webp")).then(|| as_png(&decode(bytes)?));
+    converted.flatten().unwrap_or_else(|| bytes.to_vec())
 }

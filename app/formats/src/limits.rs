@@ -21,6 +21,8 @@ pub const VERTICES: Limit = Limit { what: "vertices", most: 8_000_000 };
 pub const TRIANGLES: Limit = Limit { what: "triangles", most: 16_000_000 };
 /// Each mesh counts the bones of its skin.
 pub const SKIN_JOINTS: Limit = Limit { what: "joints in its meshes' skins", most: 8_000_000 };
+/// Each mesh counts its vertices once for each of its morph targets.
+pub const MORPHED: Limit = Limit { what: "vertices in morph targets", most: 32_000_000 };
 pub const CLIPS: Limit = Limit { what: "clips", most: 10_000 };
 /// Over all clips. Half an hour of 100 bones at 120 frames a second is 22 million.
 pub const KEYS: Limit = Limit { what: "keys", most: 100_000_000 };

@@ -23,6 +23,13 @@ pub fn load_as(path: &Path, encoding: Encoding) -> Result<Rig, Error> {
     parse(path, &read_file(path)?, encoding)
 }
 
+/// The same, with the meshes of another of a glTF's [scenes](Rig::scenes).
+pub fn load_scene(path: &Path, encoding: Encoding, scene: usize) -> Result<Rig, Error> {
+    parse_with(path, encoding, |neighbours| {
+        gltf::read_scene(&read_file(path).map_err(|error| error.fault)?, encoding, Some(scene), neighbours)
+    })
+}
+
 /// Reads a rig from memory. `name` is for messages and for finding buffers and textures beside it. The content
 /// decides the format; the extension only chooses whose complaint a damaged file gets.
 pub fn load_bytes(name: &Path, bytes: &[u8]) -> Result<Rig, Error> {
@@ -40,9 +47,17 @@ pub fn validate_encoding(path: &Path, encoding: Encoding) -> Result<(), Error> {
 }
 
 fn parse(name: &Path, bytes: &[u8], encoding: Encoding) -> Result<Rig, Error> {
+    parse_with(name, encoding, |neighbours| reader(name, bytes, encoding)?(bytes, encoding, neighbours))
+}
+
+fn parse_with(
+    name: &Path,
+    encoding: Encoding,
+    read: impl FnOnce(&mut Neighbours) -> Parsed<Rig>,
+) -> Result<Rig, Error> {
     let mut neighbours = Neighbours::of(name);
-    let read = reader(name, bytes, encoding).and_then(|read| read(bytes, encoding, &mut neighbours));
-    let rig = read.map_err(|fault| fault.of(name))?;
+    let mut rig = read(&mut neighbours).map_err(|fault| fault.of(name))?;
+    rig.drop_coarser_meshes();
     Ok(Rig { files: std::iter::once(name.to_owned()).chain(neighbours.read).collect(), encoding, ..rig })
 }
 

@@ -1,6 +1,6 @@
 //! A rig as every format delivers it.
 
-use crate::{Encoding, FbxNode};
+use crate::{Constraint, Encoding, FbxNode, Morph, MorphTarget, MorphTrack};
 use glam::{Affine3A, Vec3};
 use smart_default::SmartDefault;
 use std::path::PathBuf;
@@ -24,6 +24,18 @@ pub struct Rig {
     pub images: Vec<Image>,
     /// In the file's order, with the file's names, empty ones included.
     pub clips: Vec<Clip>,
+    pub morphs: Vec<Morph>,
+    pub morph_tracks: Vec<MorphTrack>,
+    /// A VRM's, each after those that it depends on.
+    pub constraints: Vec<Constraint>,
+    /// A glTF's, if it has several.
+    pub scenes: Vec<Scene>,
+    /// The one whose meshes it has, if that is not the one that its file opens on.
+    pub other_scene: Option<usize>,
+    /// If it is [a part of its file](Self::without), each bone's index among the whole file's. Otherwise empty.
+    pub file_bones: Vec<usize>,
+    /// The extensions that its file requires for its looks, and that Tonus cannot draw.
+    pub unhonoured: Vec<String>,
     /// The file's own humanoid map: bone index and VRM 1.0 role name.
     pub humanoid: Vec<(usize, String)>,
     /// A VRM's, in the order of their bones.
@@ -55,6 +67,16 @@ impl Rig {
     pub fn new(skeleton: Skeleton) -> Self {
         Self { bone_kinds: vec![BoneKind::Joint; skeleton.bone_count()], skeleton, ..Self::default() }
     }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Scene {
+    /// Empty if it has none.
+    pub name: String,
+    /// The topmost of its bones.
+    pub roots: Vec<usize>,
+    /// Whether the rig has its meshes.
+    pub is_shown: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -96,6 +118,7 @@ pub enum BoneKind {
 #[derive(Debug, Clone, Default)]
 pub struct Mesh {
     pub name: String,
+    /// With each morph at its usual weight.
     pub positions: Vec<[f32; 3]>,
     /// One per vertex, of unit length.
     pub normals: Vec<[f32; 3]>,
@@ -112,6 +135,7 @@ pub struct Mesh {
     pub skin: Vec<SkinJoint>,
     /// An index into the rig's materials.
     pub material: Option<usize>,
+    pub targets: Vec<MorphTarget>,
 }
 
 /// A bone that moves a mesh.
@@ -158,6 +182,8 @@ pub struct Material {
     pub base_color: [f32; 4],
     /// An index into the rig's images, holding sRGB colour.
     pub base_color_image: Option<usize>,
+    /// Across and down the image.
+    pub wrap: [Wrap; 2],
     pub metallic: f32,
     #[default(0.7)]
     pub roughness: f32,
@@ -165,9 +191,35 @@ pub struct Material {
     pub emissive: [f32; 3],
     /// Where alpha is below this, nothing is drawn; `None` is opaque.
     pub alpha_cutoff: Option<f32>,
+    /// Whether what lies behind shows through it, as far as its alpha says.
+    pub is_blended: bool,
+    /// Whether it shows its colour as it is, in any light.
+    pub is_unlit: bool,
 }
 
-/// A PNG or JPEG whose header has been validated. Only the renderer pays for decoding it.
+impl Material {
+    /// Where it is not blended, as in a shadow or a heat map, it is cut out where it is nearly clear.
+    pub(crate) fn blended(self) -> Self {
+        Self { alpha_cutoff: Some(0.1), is_blended: true, ..self }
+    }
+}
+
+/// What a texture shows beyond its edge.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+pub enum Wrap {
+    #[default]
+    Repeat,
+    Clamp,
+    Mirror,
+}
+
+impl Wrap {
+    /// Each with its number in glTF.
+    pub(crate) const CODES: [(Self, u64); 3] =
+        [(Self::Repeat, 10497), (Self::Clamp, 33071), (Self::Mirror, 33648)];
+}
+
+/// A PNG, JPEG or WebP whose header has been validated. Only the renderer pays for decoding it.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Image {
     pub name: String,

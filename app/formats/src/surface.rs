@@ -4,6 +4,7 @@ use crate::error::{Fault, Parsed};
 use crate::files::Linked;
 use crate::{Image, MAX_INFLUENCES, Mesh, Rig, SkinJoint, limits};
 use glam::Vec3;
+use std::collections::HashSet;
 use std::io::Cursor;
 
 /// The strongest influences on one vertex.
@@ -90,7 +91,32 @@ pub fn smooth_normals(positions: &[[f32; 3]], indices: &[u32]) -> Vec<[f32; 3]> 
     sums.into_iter().map(|sum| sum.normalize_or(Vec3::Y).to_array()).collect()
 }
 
+pub(crate) const COARSER_LEFT_OUT: &str = "Only the finest level of detail is shown and fitted.";
+
 impl Rig {
+    /// Engines take `Body_LOD1` for a coarser twin of `Body_LOD0`.
+    pub(crate) fn drop_coarser_meshes(&mut self) {
+        let level = |mesh: &Mesh| {
+            let name = mesh.name.to_ascii_lowercase();
+            let (stem, number) = name.rsplit_once("_lod")?;
+            Some((stem.to_owned(), number.parse::<u8>().ok()?))
+        };
+        let finest: HashSet<String> =
+            self.meshes.iter().filter_map(level).filter(|it| it.1 == 0).map(|it| it.0).collect();
+        let count = self.meshes.len();
+        self.meshes
+            .retain(|mesh| level(mesh).is_none_or(|(stem, level)| level == 0 || !finest.contains(&stem)));
+        if self.meshes.len() < count {
+            self.warn_once(COARSER_LEFT_OUT);
+        }
+    }
+
+    pub(crate) fn warn_once(&mut self, warning: &str) {
+        if !self.warnings.iter().any(|known| known == warning) {
+            self.warnings.push(warning.to_owned());
+        }
+    }
+
     /// Gives the image's index. One that could not be read is left out, with a warning.
     pub(crate) fn add_image(&mut self, name: &str, image: Parsed<Linked>) -> Option<usize> {
         let skip = |fault| self.warnings.push(format!("The texture \"{name}\" is left out: {fault}."));
@@ -104,7 +130,8 @@ impl Rig {
 fn validate_header(image: Linked) -> Parsed<Linked> {
     let reader = image::ImageReader::new(Cursor::new(&image.bytes)).with_guessed_format().ok();
     let size = reader.and_then(|reader| reader.into_dimensions().ok());
-    let (width, height) = size.ok_or_else(|| Fault::invalid("its data", "it is not a whole PNG or JPEG"))?;
+    let (width, height) =
+        size.ok_or_else(|| Fault::invalid("its data", "it is not a whole PNG, JPEG or WebP"))?;
     limits::IMAGE_SIDE.validate(width.max(height) as usize)?;
     Ok(image)
 }

@@ -5,5 +5,6 @@ pub mod export;
 pub(crate) mod handoff;
 pub mod output;
 mod project_file;
+pub mod roles;
 pub mod save;
 mod trace;

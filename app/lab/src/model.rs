@@ -2,6 +2,7 @@
 
 pub mod anatomy;
 pub mod block;
+mod cast;
 pub mod clips;
 pub mod cloth;
 pub mod document;
@@ -12,6 +13,7 @@ pub mod names;
 pub mod paths;
 pub mod profiles;
 pub mod project;
+pub mod role_map;
 pub mod rule;
 pub mod scenario;
 pub mod source;

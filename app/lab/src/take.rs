@@ -154,6 +154,13 @@ impl Take {
         self.draw_props(step, share, frame);
     }
 
+    /// Per morph of the rig, how far the clips have it from its usual weight at `time`. It may be cut short.
+    pub fn morphs(&self, time: f64) -> Vec<f32> {
+        let mut changes = Vec::new();
+        self.keys.at(&self.shot, time).morphs(time, &mut changes);
+        changes
+    }
+
     /// The character that this one rides.
     pub fn carrier(&self) -> Option<&Take> {
         self.others.iter().find(|other| other.shot.kind == CharacterKind::Carrier)

@@ -158,6 +158,7 @@ impl Renderer {
             self.primitives.draw_opaque(props(), &view);
             characters.iter().for_each(|group| skins.draw_lit(group, &view));
             surfaces.draw_cloths(&view);
+            characters.iter().for_each(|group| skins.draw_blended(group, &view));
             let has_water = !scene.waters.is_empty();
             if has_water {
                 // Water goes after the ghosts and against their depth, so that it covers only what is under it.

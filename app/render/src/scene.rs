@@ -49,9 +49,16 @@ pub struct PosedModel {
     pub model: Arc<Model>,
     /// One per bone of the model's rig.
     pub world_from_bones: Vec<Affine3A>,
+    /// Per morph of the rig, how far its weight is from the usual one. May be empty.
+    pub morphs: Vec<f32>,
 }
 
 impl PosedModel {
+    /// With every morph at its usual weight.
+    pub fn new(model: Arc<Model>, world_from_bones: Vec<Affine3A>) -> Self {
+        Self { model, world_from_bones, morphs: Vec::new() }
+    }
+
     /// Points whose hull holds the whole skin; far fewer than its vertices.
     pub fn outline(&self) -> impl Iterator<Item = Vec3> {
         self.model.bone_boxes.iter().flat_map(|(bone, bounds)| {
@@ -77,7 +84,9 @@ impl PosedModel {
 
 impl PartialEq for PosedModel {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.model, &other.model) && self.world_from_bones == other.world_from_bones
+        Arc::ptr_eq(&self.model, &other.model)
+            && self.world_from_bones == other.world_from_bones
+            && self.morphs == other.morphs
     }
 }
 

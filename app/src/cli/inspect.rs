@@ -28,6 +28,11 @@ struct Contents<'a> {
     bones: Vec<BoneRow<'a>>,
     clips: Vec<ClipRow<'a>>,
     warnings: &'a [String],
+    /// Those of the rig's file, if it has several.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    characters: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    character: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     scenarios: Option<Vec<&'a str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -65,6 +70,8 @@ pub fn inspect(args: &InspectArgs) -> Result<()> {
             .map(|clip| ClipRow { name: clip.name(), duration: clip.duration(), looped: clip.is_loop() })
             .collect(),
         warnings: &library.warnings,
+        characters: &library.source.characters,
+        character: library.source.character.as_deref(),
         scenarios: is_project.then(|| project.scenario_names()),
         profiles: is_project.then(|| project.tuning.profiles.keys().map(String::as_str).collect()),
     };
@@ -145,6 +152,7 @@ pub fn pose(args: &PoseArgs) -> Result<()> {
         if let Some(wanted) = &args.clip {
             let index = find_clip(rig.clips.iter().map(|clip| clip.name()), wanted).map_err(in_file)?;
             rig.clips[index].sample(args.time as f32, &mut pose);
+            rig.constraints.iter().for_each(|constraint| constraint.apply(&rig.skeleton, &mut pose));
         }
         Positions::of(&rig.skeleton, &pose, &Transform::IDENTITY)
     } else {

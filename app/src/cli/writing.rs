@@ -27,12 +27,15 @@ pub struct Revision<'a> {
 }
 
 impl<'a> Revision<'a> {
+    /// Tells of its warnings.
     pub fn open(file: &'a Path, reading: &Reading) -> Result<(Self, Document)> {
+        Self::quietly(file, reading).inspect(|(_, document)| document.library.warnings.iter().for_each(warn))
+    }
+
+    pub fn quietly(file: &'a Path, reading: &Reading) -> Result<(Self, Document)> {
         // Taken first, so that a change between the two reads counts as one.
         let read = fingerprint(file);
-        let document = reading.open(file)?;
-        document.library.warnings.iter().for_each(warn);
-        Ok((Self { file, read }, document))
+        Ok((Self { file, read }, reading.open(file)?))
     }
 
     pub fn save(self, document: &Document) -> Result<()> {

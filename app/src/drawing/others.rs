@@ -35,7 +35,11 @@ impl Moment<'_> {
     /// Each in the pose that a pane is about, and whether it is in the crowd.
     fn posed_models(&self, layer: Layer) -> impl Iterator<Item = (PosedModel, bool)> {
         self.others().zip(&self.drawable.other_models).map(move |((take, frame), model)| {
-            let posed = PosedModel { model: model.clone(), world_from_bones: layer.bones(frame).to_vec() };
+            let mut posed = PosedModel::new(model.clone(), layer.bones(frame).to_vec());
+            // A crowd with faces of its own could not be drawn together.
+            if take.shot.kind != CharacterKind::Crowd {
+                posed.morphs = take.morphs(self.time);
+            }
             (posed, take.shot.kind == CharacterKind::Crowd)
         })
     }

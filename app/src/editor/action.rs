@@ -42,7 +42,9 @@ actions! {
     Revert "Reopen" [] "Goes back to the project as it was last saved.";
     AddClips "Add clips…" [COMMAND I] "Adds the clips in some files. The rig stays as it is.";
     AddClipFolder "Add folder of clips…" [COMMAND_SHIFT I] "Adds the clips of every file in a folder.";
-    CopyTuning "Copy tuning from…" [] "Takes the profiles of another project, matching bodies by role.";
+    CopyTuning "Copy tuning from…" [] "Takes the whole tuning of another project, matching bodies by role.";
+    LoadRoles "Load roles…" [] "Takes the roles from a saved mapping, for the skeleton that the Roles tool is on.";
+    SaveRoles "Save roles…" [] "Saves the roles that the Roles tool shows, to use them on other files.";
     Save "Save" [COMMAND S] "Saves the project.";
     SaveAs "Save as…" [COMMAND_SHIFT S] "Saves the project under another name.";
     Export "Export tuning…" [COMMAND E] "Writes the tuning file that a game loads, and a page for its programmer.";

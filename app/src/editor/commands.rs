@@ -36,6 +36,8 @@ fn perform_one(context: &Context, shared: &mut Shared, parts: &mut Parts, action
         AddClips => files.choose(context, shared, Purpose::AddClips(Wanted::Files)),
         AddClipFolder => files.choose(context, shared, Purpose::AddClips(Wanted::Folder)),
         CopyTuning => files.choose(context, shared, Purpose::CopyTuning),
+        LoadRoles => files.choose(context, shared, Purpose::Roles),
+        SaveRoles => files.choose_output(context, shared, Output::Roles),
         UseHeightmap => files.choose(context, shared, Purpose::Heightmap),
         Save => files.save(context, shared, None),
         SaveAs => files.choose_output(context, shared, Output::Project(None)),

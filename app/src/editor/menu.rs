@@ -13,6 +13,7 @@ const MENUS: &[(&str, &[&[Action]])] = &[
             &[Open, OpenPath],
             &[Revert, Recover],
             &[AddClips, AddClipFolder, CopyTuning, UseHeightmap],
+            &[LoadRoles, SaveRoles],
             &[Save, SaveAs, Export, ExportOnChange],
             &[Bake, BakeStage, ExportRagdoll],
             &[RecordGif, RecordFrames],

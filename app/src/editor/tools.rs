@@ -9,6 +9,7 @@ pub mod paint;
 mod pane;
 pub mod place;
 mod poke;
+pub mod roles;
 mod sculpt;
 pub mod select;
 pub mod shape;
@@ -30,6 +31,7 @@ const TOOLS: &[(&ToolInfo, NewTool)] = &[
     (paint::TOOL, new::<paint::PaintTool>),
     (shape::TOOL, new::<shape::ShapeTool>),
     (limit::TOOL, new::<limit::LimitTool>),
+    (roles::TOOL, new::<roles::RolesTool>),
     (poke::TOOL, new::<poke::PokeTool>),
     (place::TOOL, new::<place::PlaceTool>),
     (aim::TOOL, new::<aim::AimTool>),
@@ -67,7 +69,13 @@ pub fn list() -> Vec<&'static ToolInfo> {
 }
 
 pub fn bar(ui: &mut Ui, shared: &mut Shared) {
-    TOOLS.iter().for_each(|(info, _)| Action::Tool(info).icon_button(ui, shared, info.icon, BUTTON_SIDE));
+    // In a low window they close up, and then shrink.
+    let pitch = ui.available_height() / TOOLS.len() as f32;
+    let gap = &mut ui.spacing_mut().item_spacing.y;
+    *gap = (pitch - BUTTON_SIDE).clamp(0.0, *gap);
+    TOOLS.iter().for_each(|(info, _)| {
+        Action::Tool(info).icon_button(ui, shared, info.icon, pitch.clamp(18.0, BUTTON_SIDE))
+    });
 }
 
 /// Each tool's state, in the order of the list.

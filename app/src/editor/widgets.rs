@@ -237,7 +237,7 @@ pub fn caution(ui: &mut Ui, text: impl Into<String>) {
 
 /// Paints one line from the left of `rect`. A long one loses its middle, because the names of clips and bones
 /// tend to differ at the end. It says whether it was cut.
-fn paint_cut_text(ui: &Ui, rect: Rect, text: &str, font: FontId, color: Color32) -> bool {
+pub fn paint_cut_text(ui: &Ui, rect: Rect, text: &str, font: FontId, color: Color32) -> bool {
     /// Letters kept from the end.
     const ENDING: usize = 7;
     let lay_out = |text: &str, width: f32| {

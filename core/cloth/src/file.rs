@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tonus_core::Error;
 
-/// The key under `extensions`.
+/// The key of the cloths under a tuning's `extensions`.
 pub const EXTENSION: &str = "tonus_cloth";
 /// The newest format that this release reads, and the one that it writes.
 pub const VERSION: u32 = 1;

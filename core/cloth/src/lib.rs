@@ -41,6 +41,7 @@ mod validate;
 mod water;
 
 pub use cloth::{Cloth, Pole};
+pub use file::EXTENSION;
 pub use obstacle::Obstacle;
 pub use step::ClothStep;
 pub use tonus_core::Error;

@@ -1,17 +1,19 @@
 //! Polygons and their skins, as triangles of one material.
 
 use super::materials;
-use super::nodes::{Order, matrix, shown, skin, vector};
+use super::morphs::Morphs;
+use super::nodes::{Order, has_unweighted, matrix, skin, vector, weights};
 use crate::error::{Fault, Parsed};
 use crate::hierarchy::Hierarchy;
-use crate::surface::Influences;
+use crate::surface::{COARSER_LEFT_OUT, Influences};
 use crate::{Mesh, Rig, SkinJoint, limits};
 use glam::Vec3;
 use std::collections::HashMap;
+use ufbx::SkinningMethod::{BlendedDqLinear, DualQuaternion};
 
 pub(super) fn validate_limits(order: &Order) -> Parsed<()> {
     let (mut parts, mut vertices, mut triangles, mut joints) = (0, 0, 0, 0);
-    for mesh in order.nodes.iter().filter_map(|node| shown(node)) {
+    for mesh in (0..order.nodes.len()).filter_map(|index| order.shown(index)) {
         let clusters = skin(mesh).map_or(0, |skin| skin.clusters.len());
         limits::MESHES.spend(&mut parts, mesh.material_parts.len())?;
         limits::VERTICES.spend(&mut vertices, mesh.num_vertices)?;
@@ -22,14 +24,31 @@ pub(super) fn validate_limits(order: &Order) -> Parsed<()> {
     Ok(())
 }
 
-pub(super) fn read(order: &Order, hierarchy: &Hierarchy, rig: &mut Rig) -> Parsed<()> {
+pub(super) fn read(order: &Order, hierarchy: &Hierarchy, morphs: &mut Morphs, rig: &mut Rig) -> Parsed<()> {
     for (index, node) in order.nodes.iter().enumerate() {
-        let Some(polygons) = shown(node) else { continue };
+        if node.mesh.is_some() && order.is_coarser[index] {
+            rig.warn_once(COARSER_LEFT_OUT);
+        }
+        let Some(polygons) = order.shown(index) else { continue };
+        let anchor = || -> Parsed<SkinJoint> {
+            let anchor = hierarchy.anchor(index).ok_or(Fault::NoSkeleton)?;
+            Ok(SkinJoint { bone_from_mesh: anchor.bone_from_mesh * matrix(&node.geometry_to_node), ..anchor })
+        };
+        let is_partly_rigid = skin(polygons).is_some_and(|skin| has_unweighted(polygons, skin));
+        if is_partly_rigid {
+            let name = &node.element.name;
+            rig.warnings
+                .push(format!("Some vertices of \"{name}\" have no skin weights, so no clip moves them."));
+        }
         for part in polygons.material_parts.iter().filter(|part| part.num_triangles > 0) {
             let material = node.materials.get(part.index as usize).map(|material| &**material);
             let (mut mesh, points) = triangulate(polygons, part, material);
             mesh.name = node.element.name.to_string();
+            morphs.add(polygons, &points, &mut mesh, rig);
             if let Some(skin) = skin(polygons) {
+                if matches!(skin.skinning_method, DualQuaternion | BlendedDqLinear) {
+                    rig.warn_once("Dual-quaternion skinning is drawn and baked as linear, so twisted joints look thinner.");
+                }
                 let joint = |cluster: &ufbx::SkinCluster| {
                     let bone = hierarchy.bone(order.index(cluster.bone_node.as_ref()?.element.typed_id)?)?;
                     Some(SkinJoint { bone, bone_from_mesh: matrix(&cluster.geometry_to_bone) })
@@ -39,11 +58,15 @@ pub(super) fn read(order: &Order, hierarchy: &Hierarchy, rig: &mut Rig) -> Parse
                 };
                 mesh.skin =
                     skin.clusters.into_iter().map(joint).collect::<Option<_>>().ok_or_else(unbound)?;
-                mesh.set_influences(points.into_iter().map(|point| influences(skin, point)));
+                let mut own = 0;
+                if is_partly_rigid {
+                    let anchor = anchor()?;
+                    own = mesh.skin.iter().position(|it| it.bone == anchor.bone).unwrap_or(mesh.skin.len());
+                    mesh.skin.extend((own == mesh.skin.len()).then_some(anchor));
+                }
+                mesh.set_influences(points.into_iter().map(|point| influences(skin, point, own as u16)));
             } else {
-                let mut anchor = hierarchy.anchor(index).ok_or(Fault::NoSkeleton)?;
-                anchor.bone_from_mesh *= matrix(&node.geometry_to_node);
-                mesh.skin_rigidly(anchor);
+                mesh.skin_rigidly(anchor()?);
             }
             mesh.finish()?;
             rig.meshes.push(mesh);
@@ -62,7 +85,10 @@ fn triangulate(
     fn at<T: Copy + Default>(values: &[T], indices: &[u32], corner: usize) -> T {
         indices.get(corner).and_then(|&index| values.get(index as usize)).copied().unwrap_or_default()
     }
-    let ufbx::Mesh { vertex_normal: normals, vertex_uv: uvs, vertex_color: colors, .. } = polygons;
+    let ufbx::Mesh { vertex_normal: normals, vertex_color: colors, .. } = polygons;
+    let wanted = material.and_then(materials::shown_texture).map(|texture| &*texture.uv_set);
+    let set = polygons.uv_sets.iter().find(|set| wanted == Some(&*set.name));
+    let uvs = set.map_or(&polygons.vertex_uv, |set| &set.vertex_uv);
     let image_from_uv = materials::image_from_uv(material);
     // Tools leave painting masks in the colours of a textured mesh, and do not show them.
     let has_colors = colors.exists && material.and_then(materials::color_texture).is_none();
@@ -95,13 +121,12 @@ fn triangulate(
     (mesh, points)
 }
 
-fn influences(skin: &ufbx::SkinDeformer, point: usize) -> Influences {
+/// A point that no bone moves goes to the joint `own`.
+fn influences(skin: &ufbx::SkinDeformer, point: usize, own: u16) -> Influences {
     let mut influences = Influences::default();
-    if let Some(vertex) = skin.vertices.get(point) {
-        for weight in skin.weights.iter().skip(vertex.weight_begin as usize).take(vertex.num_weights as usize)
-        {
-            influences.add(weight.cluster_index as u16, weight.weight as f32);
-        }
+    weights(skin, point).for_each(|it| influences.add(it.cluster_index as u16, it.weight as f32));
+    if influences.weights[0] == 0.0 {
+        influences.add(own, 1.0);
     }
     influences.normalised()
 }

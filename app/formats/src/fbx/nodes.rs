@@ -10,20 +10,36 @@ use ufbx::CoordinateAxis;
 /// The scene's nodes, depth first as an outliner shows them, without ufbx's own root.
 pub(super) struct Order<'a> {
     pub nodes: Vec<&'a ufbx::Node>,
+    /// Per node, whether it is in a LOD group, and not in its first level.
+    pub is_coarser: Vec<bool>,
     index_by_id: Vec<Option<usize>>,
 }
 
 impl<'a> Order<'a> {
     pub(super) fn of(scene: &'a ufbx::Scene) -> Self {
-        let mut order = Self { nodes: Vec::new(), index_by_id: vec![None; scene.nodes.len()] };
+        let mut order =
+            Self { nodes: Vec::new(), is_coarser: Vec::new(), index_by_id: vec![None; scene.nodes.len()] };
         let children = |node: &'a ufbx::Node| node.children.as_ref().iter().rev().map(|child| &**child);
         let mut pending: Vec<&ufbx::Node> = children(&scene.root_node).collect();
         while let Some(node) = pending.pop() {
             order.index_by_id[node.element.typed_id as usize] = Some(order.nodes.len());
+            let is_coarser = node.parent.as_ref().is_some_and(|parent| {
+                let is_first =
+                    parent.children.first().is_some_and(|it| it.element.typed_id == node.element.typed_id);
+                parent.attrib_type == ufbx::ElementType::LodGroup && !is_first
+                    || order.index(parent.element.typed_id).is_some_and(|parent| order.is_coarser[parent])
+            });
+            order.is_coarser.push(is_coarser);
             order.nodes.push(node);
             pending.extend(children(node));
         }
         order
+    }
+
+    /// The mesh that is drawn for a node.
+    pub(super) fn shown(&self, index: usize) -> Option<&'a ufbx::Mesh> {
+        let node = self.nodes[index];
+        node.mesh.as_deref().filter(|mesh| node.visible && mesh.num_triangles > 0 && !self.is_coarser[index])
     }
 
     /// The place in this order of the node that ufbx numbers `id`.
@@ -48,7 +64,9 @@ pub(super) fn read(scene: &ufbx::Scene, order: &Order) -> Vec<Node> {
                 rotation: quaternion(rotation),
                 scale: vector(scale),
             },
-            has_rigid_mesh: shown(node).is_some_and(|mesh| skin(mesh).is_none()),
+            has_rigid_mesh: order
+                .shown(index)
+                .is_some_and(|mesh| skin(mesh).is_none_or(|skin| has_unweighted(mesh, skin))),
             ..Node::default()
         }
     };
@@ -98,8 +116,14 @@ pub(super) fn matrix(m: &ufbx::Matrix) -> Affine3A {
     Affine3A::from_cols_array(&columns.map(|part| part as f32))
 }
 
-pub(super) fn shown(node: &ufbx::Node) -> Option<&ufbx::Mesh> {
-    node.mesh.as_deref().filter(|mesh| node.visible && mesh.num_triangles > 0)
+/// Whether a corner of the mesh has no bone, and so stays with the mesh's own node.
+pub(super) fn has_unweighted(mesh: &ufbx::Mesh, skin: &ufbx::SkinDeformer) -> bool {
+    mesh.vertex_indices.iter().any(|&point| weights(skin, point as usize).all(|it| it.weight <= 0.0))
+}
+
+pub(super) fn weights(skin: &ufbx::SkinDeformer, point: usize) -> impl Iterator<Item = &ufbx::SkinWeight> {
+    let (first, count) = skin.vertices.get(point).map_or((0, 0), |it| (it.weight_begin, it.num_weights));
+    skin.weights.iter().skip(first as usize).take(count as usize)
 }
 
 pub(super) fn skin(mesh: &ufbx::Mesh) -> Option<&ufbx::SkinDeformer> {

@@ -3,7 +3,7 @@
 use super::nodes::{Order, quaternion, vector};
 use crate::error::{Fault, Parsed};
 use crate::hierarchy::{Hierarchy, Node};
-use crate::limits;
+use crate::{Kind, OtherKeys, limits};
 use tonus_core::{Clip, Curve, Interpolation, Keys, Track};
 
 /// Keys a second that stand in for curved or Euler motion between sparse keys.
@@ -18,6 +18,8 @@ pub(super) struct Take {
     name: String,
     duration: f32,
     tracks: Vec<Track>,
+    /// Of blend shapes, by their channels' ids.
+    pub weights: Vec<(u32, OtherKeys)>,
 }
 
 impl Take {
@@ -55,7 +57,18 @@ pub(super) fn bake(scene: &ufbx::Scene, order: &Order) -> Parsed<Vec<Take>> {
                 tracks.push(Track { bone, keys: keys.map_err(|error| Fault::invalid(place(), error))? });
             }
         }
-        Ok(Take { name: stack.element.name.to_string(), duration: (span.end - span.start) as f32, tracks })
+        let mut weights = Vec::new();
+        for element in &baked.elements {
+            let Some(percent) = element.props.iter().find(|it| it.name == "DeformPercent") else { continue };
+            limits::KEYS.spend(&mut keys, percent.keys.len())?;
+            weights.extend(span.weights(&percent.keys).map(|keys| (element.element_id, keys)));
+        }
+        Ok(Take {
+            name: stack.element.name.to_string(),
+            duration: (span.end - span.start) as f32,
+            tracks,
+            weights,
+        })
     };
     scene.anim_stacks.into_iter().map(take).collect()
 }
@@ -79,6 +92,15 @@ impl Span {
             self.curve(rotations, rotation_at).map(Keys::Rotation),
             vectors(&node.scale_keys).map(Keys::Scale),
         ]
+    }
+
+    fn weights(&self, percents: &[ufbx::BakedVec3]) -> Option<OtherKeys> {
+        let weight = |value: ufbx::Vec3| [(value.x / 100.0) as f32];
+        let keys = percents.iter().map(|key| (key.time, weight(key.value)));
+        percents.first()?;
+        let curve = self.curve(keys, |time| weight(ufbx::evaluate_baked_vec3(percents, time))).ok()?;
+        let (times, values) = (curve.times().to_vec(), curve.values().as_flattened().to_vec());
+        Some(OtherKeys { kind: Kind::List, interpolation: Interpolation::Linear, times, values, width: 1 })
     }
 
     /// The keys inside the span, and one at each end of it. A constant curve is one key.

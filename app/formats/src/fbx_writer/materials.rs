@@ -1,7 +1,7 @@
 //! Materials, and their colour textures inside the file.
 
 use super::record::{ENUM, Id, NUMBER, Objects, Record, field, properties, property, vector_property};
-use crate::{Fence, Image, Material, Rig, image_bytes};
+use crate::{Fence, Image, Material, Rig, Wrap, image_bytes};
 use glam::Vec3;
 use std::path::Path;
 
@@ -18,12 +18,17 @@ pub(super) fn write(
         let name = if material.name.is_empty() { format!("material{index}") } else { material.name.clone() };
         let id = objects.add(["Material", "Material", ""], &name, contents(material));
         let texture = material.base_color_image.and_then(|image| {
-            *textures.entry(image).or_insert_with(|| {
-                let written = texture(&rig.images[image], image, file, fence, objects);
+            *textures.entry((image, material.wrap.map(|it| it == Wrap::Clamp))).or_insert_with(|| {
+                let written = texture(&rig.images[image], image, material.wrap, file, fence, objects);
                 written.map_err(|warning| warnings.push(warning)).ok()
             })
         });
-        texture.into_iter().for_each(|texture| objects.connect_to_property(texture, id, "DiffuseColor"));
+        if let Some(texture) = texture {
+            objects.connect_to_property(texture, id, "DiffuseColor");
+            if material.alpha_cutoff.is_some() {
+                objects.connect_to_property(texture, id, "TransparentColor");
+            }
+        }
         id
     };
     rig.materials.iter().enumerate().map(write).collect()
@@ -34,9 +39,13 @@ fn contents(material: &Material) -> [Record; 4] {
         |name, color: &[f32]| vector_property(name, ["Color", "", "A"], Vec3::from_slice(color).as_dvec3());
     // The inverse of how Blender and ufbx make a roughness of it.
     let shininess = (10.0 * (1.0 - f64::from(material.roughness))).powi(2);
+    let opacity = if material.is_blended { f64::from(material.base_color[3]) } else { 1.0 };
     let list = [
         color("DiffuseColor", &material.base_color),
         property("DiffuseFactor", NUMBER, 1.0),
+        color("TransparentColor", &[if opacity < 1.0 { 1.0 } else { 0.0 }; 3]),
+        property("TransparencyFactor", NUMBER, 1.0 - opacity),
+        property("Opacity", NUMBER, opacity),
         color("EmissiveColor", &material.emissive),
         property("EmissiveFactor", NUMBER, 1.0),
         property("Shininess", NUMBER, shininess),
@@ -50,11 +59,12 @@ fn contents(material: &Material) -> [Record; 4] {
 fn texture(
     image: &Image,
     index: usize,
+    wrap: [Wrap; 2],
     owner: &Path,
     fence: &mut Fence,
     objects: &mut Objects,
 ) -> Result<Id, String> {
-    let mut bytes = image.encoded.clone();
+    let mut bytes = image_bytes::portable(&image.encoded);
     image_bytes::trim(&mut bytes);
     if let Some(file) = &image.file {
         let admitted = fence.admit(file, owner, || image_bytes::is_valid(&bytes));
@@ -75,6 +85,8 @@ fn texture(
         field("TextureName", format!("{name}\0\u{1}Texture")),
         properties([
             property("CurrentTextureBlendMode", ENUM, 0),
+            property("WrapModeU", ENUM, i32::from(wrap[0] == Wrap::Clamp)),
+            property("WrapModeV", ENUM, i32::from(wrap[1] == Wrap::Clamp)),
             property("UseMaterial", ["bool", "", ""], 1),
         ]),
         field("Media", format!("{name}\0\u{1}Video")),

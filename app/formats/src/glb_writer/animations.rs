@@ -3,9 +3,9 @@
 use super::original::set_transform;
 use super::tree::{index, items, member, push};
 use super::{Glb, clips};
-use crate::gltf::document::BAKED;
+use crate::gltf::document::{BAKED, POINTER};
 use crate::gltf::parts::Parts;
-use crate::gltf::unsimulated::{POINTER, VRM_ANIMATION};
+use crate::gltf::unsimulated::VRM_ANIMATION;
 use crate::hierarchy::unit_rotation;
 use crate::unsimulated::{Kind, OtherKeys, OtherTrack, Subject, VrmRole};
 use serde_json::{Value, json};

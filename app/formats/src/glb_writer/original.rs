@@ -7,7 +7,7 @@ use crate::error::{Error, Fault};
 use crate::files::{Linked, Neighbours, read_file};
 use crate::gltf::parts::Parts;
 use crate::product::{BLANK, SEAL, sealed_glb};
-use crate::{Encoding, Fence, Rig, load};
+use crate::{Encoding, Fence, Rig, image_bytes, load};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use std::collections::HashSet;
@@ -34,8 +34,14 @@ impl Glb {
         if !load::is_gltf(&bytes, rig.encoding) {
             return Self::converted(rig, file, fence);
         }
-        let parts =
-            Parts::read(&bytes, rig.encoding, &mut Neighbours::of(file)).map_err(|fault| fault.of(file))?;
+        let parts = Parts::read(&bytes, rig.encoding, rig.other_scene, &mut Neighbours::of(file));
+        let mut parts = parts.map_err(|fault| fault.of(file))?;
+        rig.other_scene.into_iter().for_each(|scene| *member(&mut parts.json, "scene") = scene.into());
+        let rests = parts.skeleton.rest_pose();
+        if rig.file_bones.iter().map(|&bone| rests.get(bone)).eq(rig.skeleton.rest_pose().iter().map(Some)) {
+            parts.nodes = rig.file_bones.iter().map(|&bone| parts.nodes[bone]).collect();
+            parts.skeleton = rig.skeleton.clone();
+        }
         if parts.skeleton != rig.skeleton {
             return Err(Fault::Changed.of(file));
         }
@@ -50,7 +56,7 @@ impl Glb {
                 .base_color_image
                 .take_if(|_| rig.meshes.iter().all(|mesh| mesh.material != Some(number)));
         }
-        let parts = Parts::read(&write_glb(&bare), Encoding::UTF_8, &mut Neighbours::of(file));
+        let parts = Parts::read(&write_glb(&bare), Encoding::UTF_8, None, &mut Neighbours::of(file));
         let mut parts = parts.map_err(|fault| fault.of(file))?;
         // A texture from another file is a link again, so that it meets the fence as a glTF's does.
         let images =
@@ -58,7 +64,7 @@ impl Glb {
         for ((written, linked), image) in images.filter(|(_, image)| image.file.is_some()) {
             let uri = utf8_percent_encode(&image.name, NON_ALPHANUMERIC).to_string();
             *written = json!({"name": image.name, "uri": uri});
-            *linked = Some(Ok(Linked { bytes: image.encoded, file: image.file }));
+            *linked = Some(Ok(Linked { bytes: image_bytes::portable(&image.encoded), file: image.file }));
         }
         Self::repacked(parts, file, fence, bare.warnings)
     }

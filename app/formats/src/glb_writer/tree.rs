@@ -1,5 +1,7 @@
 //! Ways into somebody else's JSON that cannot fail: what is missing or of the wrong kind is made.
 
+pub(super) use crate::gltf::document::index;
+
 use serde_json::{Map, Value};
 
 pub(super) fn member<'a>(object: &'a mut Value, name: &str) -> &'a mut Value {
@@ -39,11 +41,6 @@ pub(super) fn push(object: &mut Value, name: &str, item: Value) -> usize {
     list.push(item);
     put(object, name, list);
     index
-}
-
-/// glTF lets it be written as `3.0`.
-pub(super) fn index(value: &Value) -> Option<usize> {
-    value.as_f64().filter(|number| *number >= 0.0 && number.fract() == 0.0).map(|number| number as usize)
 }
 
 pub(super) fn indices(list: &Value) -> impl Iterator<Item = usize> {

@@ -46,10 +46,10 @@ pub(super) fn read(file: &File, rig: &mut Rig) -> Parsed<()> {
     let channels = animations.iter().flat_map(|animation| &animation.channels);
     for path in channels.map(|channel| channel.target.path.as_str()).collect::<BTreeSet<_>>() {
         rig.warnings.extend(match path {
-            "translation" | "rotation" | "scale" | "pointer" => None,
-            "weights" => {
-                Some("Morph target tracks are not shown in Tonus. A bake to GLB keeps them.".to_owned())
-            }
+            "translation" | "rotation" | "scale" | "weights" => None,
+            "pointer" => Some(
+                "Tracks of materials, visibility and the like are not shown in Tonus. A bake to GLB keeps them.".to_owned(),
+            ),
             _ => Some(format!(
                 "Tracks of {path:?} are left out: glTF animates translation, rotation, scale and weights."
             )),

@@ -6,20 +6,34 @@ use serde::Deserialize;
 use serde_json::Value;
 use std::collections::BTreeMap;
 
-/// Extensions that a file may require: we read them, or they only change how it is lit or textured.
-const HARMLESS_EXTENSIONS: [&str; 11] = [
+pub(crate) const POINTER: &str = "KHR_animation_pointer";
+pub(super) const VISIBILITY: &str = "KHR_node_visibility";
+pub(super) const WEBP: &str = "EXT_texture_webp";
+pub(super) const CONSTRAINT: &str = "VRMC_node_constraint";
+
+/// The extensions that Tonus follows. Of a material's variants it shows the default, and it has lights of its own.
+const HONOURED: [&str; 18] = [
     "KHR_draco_mesh_compression",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
     "EXT_meshopt_compression",
-    "KHR_animation_pointer",
-    "KHR_node_visibility",
-    "KHR_lights_",
-    "KHR_materials_",
-    "KHR_texture_",
-    "EXT_texture_",
+    POINTER,
+    VISIBILITY,
+    WEBP,
+    "KHR_texture_transform",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_unlit",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_variants",
+    "KHR_lights_punctual",
     "VRM",
+    "VRMC_vrm",
+    "VRMC_vrm_animation",
+    "VRMC_springBone",
+    CONSTRAINT,
 ];
+/// How the names begin of those that change only how a rig looks. Its bones and clips can be read without them.
+const OF_LOOKS: [&str; 5] = ["KHR_lights_", "KHR_materials_", "KHR_texture_", "EXT_texture_", "VRM"];
 
 /// In the extras of an animation that Tonus baked with its rig standing as in the take.
 pub(crate) const BAKED: &str = "tonusBaked";
@@ -37,6 +51,7 @@ objects! {
     Document {
         asset: Option<Asset>,
         extensions_required: Vec<String>,
+        extensions_used: Value,
         extensions: Value,
         scene: Option<usize>,
         scenes: Vec<Scene>,
@@ -49,11 +64,12 @@ objects! {
         buffers: Vec<Buffer>,
         materials: Vec<Value>,
         textures: Vec<Texture>,
+        samplers: Value,
         images: Vec<Image>,
     }
     Header { asset: Asset }
     Asset { version: Value, min_version: Value }
-    Scene { nodes: Vec<usize> }
+    Scene { name: Value, nodes: Vec<usize> }
     Node {
         name: Option<String>,
         children: Vec<usize>,
@@ -63,10 +79,12 @@ objects! {
         scale: Option<[f32; 3]>,
         mesh: Option<usize>,
         skin: Option<usize>,
+        weights: Value,
+        extensions: Value,
         extras: Value,
     }
     Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize> }
-    Mesh { name: Option<String>, primitives: Vec<Primitive>, extras: Value }
+    Mesh { name: Option<String>, primitives: Vec<Primitive>, weights: Value, extras: Value }
     // Old VRM exporters write -1 for a member that should have been left out.
     Primitive {
         attributes: BTreeMap<String, i64>,
@@ -74,6 +92,7 @@ objects! {
         material: Option<i64>,
         mode: Option<u32>,
         targets: Value,
+        extras: Value,
         extensions: PrimitiveExtensions,
     }
     PrimitiveExtensions { #[serde(rename = "KHR_draco_mesh_compression")] draco: Option<Draco> }
@@ -107,7 +126,7 @@ objects! {
         filter: Option<String>,
     }
     Buffer { uri: Option<String> }
-    Texture { source: Option<i64> }
+    Texture { source: Option<i64>, sampler: Value, extensions: Value }
     Image { name: Option<String>, uri: Option<String>, buffer_view: Option<usize> }
 }
 
@@ -116,9 +135,39 @@ pub(crate) fn present(index: Option<i64>) -> Option<usize> {
     usize::try_from(index?).ok()
 }
 
-pub(crate) fn is_harmless(extension: &str) -> bool {
-    HARMLESS_EXTENSIONS.iter().any(|prefix| extension.starts_with(prefix))
+pub(super) fn is_honoured(extension: &str) -> bool {
+    HONOURED.contains(&extension)
 }
+
+pub(crate) fn is_harmless(extension: &str) -> bool {
+    is_honoured(extension) || OF_LOOKS.iter().any(|prefix| extension.starts_with(prefix))
+}
+
+/// A list's items, and none if it is no list.
+pub(super) fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// An index, if it is one.
+pub(crate) fn index(value: &Value) -> Option<usize> {
+    value.as_f64().filter(|number| *number >= 0.0 && number.fract() == 0.0).map(|number| number as usize)
+}
+
+impl Target {
+    pub(super) fn pointer(&self) -> Option<&str> {
+        self.extensions[POINTER]["pointer"].as_str().filter(|_| self.path == "pointer")
+    }
+
+    /// A pointer to what a plain target can name becomes that target.
+    fn resolve(&mut self, nodes: usize) -> Option<()> {
+        let (node, path) = self.pointer()?.strip_prefix("/nodes/")?.split_once('/')?;
+        let node = node.parse().ok().filter(|&node| node < nodes && NODE_PATHS.contains(&path))?;
+        (self.path, self.node) = (path.to_owned(), Some(node));
+        Some(())
+    }
+}
+
+pub(super) const NODE_PATHS: [&str; 4] = ["translation", "rotation", "scale", "weights"];
 
 /// What some exporters end their JSON with.
 const PADDING: [char; 2] = ['\0', '\u{1a}'];
@@ -137,7 +186,7 @@ pub(super) fn parse(json: &[u8], encoding: Encoding) -> Parsed<Document> {
         json.iter_mut().for_each(drop_zero_fractions);
         json.and_then(|json| serde_json::from_value(json).ok()).ok_or(error)
     };
-    let document: Document = serde_json::from_str(text).or_else(with_whole_numbers).map_err(|error| {
+    let mut document: Document = serde_json::from_str(text).or_else(with_whole_numbers).map_err(|error| {
         // Another version has another shape, and the version is the better explanation.
         let version =
             serde_json::from_str(text).ok().and_then(|header: Header| validate_version(&header.asset).err());
@@ -149,6 +198,9 @@ pub(super) fn parse(json: &[u8], encoding: Encoding) -> Parsed<Document> {
     }
     limits::NODES.validate(document.nodes.len())?;
     limits::CLIPS.validate(document.animations.len())?;
+    for channel in document.animations.iter_mut().flat_map(|animation| &mut animation.channels) {
+        channel.target.resolve(document.nodes.len());
+    }
     Ok(document)
 }
 

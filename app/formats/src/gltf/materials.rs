@@ -2,35 +2,39 @@
 
 use super::File;
 use super::buffers::{data_of, read_uri};
-use super::document::{Document, present};
+use super::document::{Document, WEBP, index, present};
 use crate::error::{Fault, Parsed, item};
 use crate::files::{Linked, Neighbours};
 use crate::rig::OTHER_TEXTURES;
 use crate::surface::share;
-use crate::{Material, Rig, limits};
+use crate::{Material, Rig, Wrap, limits};
 use glam::{Affine2, Vec2};
 use serde_json::Value;
 use std::collections::HashMap;
 
 const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
-/// The renderer does not blend, so a blended material is cut out where it is nearly clear.
-const BLEND_CUTOFF: f32 = 0.1;
 
 pub(super) fn read(file: &File, neighbours: &mut Neighbours, rig: &mut Rig) {
     let document = &file.document;
     let mut images: HashMap<Option<usize>, Option<usize>> = HashMap::new();
     let mut bytes = 0;
     for declared in &document.materials {
-        let base_color_image = color_texture(declared)["index"].as_u64().and_then(|texture| {
-            let source = document.textures.get(texture as usize).and_then(|texture| present(texture.source));
+        let number = index(&color_texture(declared)["index"]);
+        let texture = number.and_then(|texture| document.textures.get(texture));
+        let sampler =
+            texture.and_then(|it| index(&it.sampler)).map_or(&Value::Null, |it| &document.samplers[it]);
+        let wrap = ["wrapS", "wrapT"]
+            .map(|way| Wrap::CODES.into_iter().find(|(_, code)| sampler[way] == *code).unwrap_or_default().0);
+        let base_color_image = number.and_then(|number| {
+            let source = texture.and_then(|it| index(&it.extensions[WEBP]["source"]).or(present(it.source)));
             *images.entry(source).or_insert_with(|| {
-                let name = image_name(document, source).unwrap_or_else(|| format!("#{texture}"));
+                let name = image_name(document, source).unwrap_or_else(|| format!("#{number}"));
                 let image = image_bytes(file, source, neighbours)
                     .and_then(|image| limits::BYTES.spend(&mut bytes, image.bytes.len()).map(|()| image));
                 rig.add_image(&name, image)
             })
         });
-        rig.materials.push(Material { base_color_image, ..untextured(declared) });
+        rig.materials.push(Material { base_color_image, wrap, ..untextured(declared) });
     }
     let has_others = |material: &Value| {
         ["normalTexture", "occlusionTexture", "emissiveTexture"].iter().any(|name| material[name].is_object())
@@ -69,19 +73,18 @@ fn untextured(material: &Value) -> Material {
             number(&pbr["roughnessFactor"], 1.0),
         ),
     };
-    Material {
+    let glow = number(&material["extensions"]["KHR_materials_emissive_strength"]["emissiveStrength"], 1.0);
+    let read = Material {
         name: material["name"].as_str().unwrap_or_default().to_owned(),
         base_color: numbers(color, 1.0).map(share),
-        base_color_image: None,
         metallic: if is_dielectric { 0.0 } else { share(metallic) },
         roughness: share(roughness),
-        emissive: numbers(emissive, 0.0).map(share),
-        alpha_cutoff: match material["alphaMode"].as_str() {
-            Some("MASK") => Some(share(number(&material["alphaCutoff"], 0.5))),
-            Some("BLEND") => Some(BLEND_CUTOFF),
-            _ => None,
-        },
-    }
+        emissive: numbers(emissive, 0.0).map(|part| share(part * glow)),
+        alpha_cutoff: (material["alphaMode"] == "MASK").then(|| share(number(&material["alphaCutoff"], 0.5))),
+        is_unlit,
+        ..Material::default()
+    };
+    if material["alphaMode"] == "BLEND" { read.blended() } else { read }
 }
 
 fn number(value: &Value, default: f32) -> f32 {
@@ -98,7 +101,7 @@ fn image_name(document: &Document, source: Option<usize>) -> Option<String> {
 }
 
 fn image_bytes(file: &File, source: Option<usize>, neighbours: &mut Neighbours) -> Parsed<Linked> {
-    let absent = || Fault::invalid("its source", "there is no PNG or JPEG");
+    let absent = || Fault::invalid("its source", "there is no PNG, JPEG or WebP");
     let image = item(&file.document.images, source.ok_or_else(absent)?, "image", "its source")?;
     match (image.buffer_view, &image.uri) {
         (Some(view), _) => Ok(Linked { bytes: file.views.get(view, "its image")?.to_vec(), file: None }),

@@ -37,6 +37,7 @@ fn attribute(primitive: &Primitive, name: &str) -> Option<usize> {
 }
 
 pub(super) fn read(file: &File, rig: &mut Rig) -> Parsed<()> {
+    let mut morphs = super::morphs::Morphs::default();
     for mut instance in instances(file, &mut rig.warnings)? {
         if let Some(extension) = &instance.primitive.extensions.draco {
             let bytes = file.views.get(extension.buffer_view, &instance.place)?;
@@ -45,11 +46,14 @@ pub(super) fn read(file: &File, rig: &mut Rig) -> Parsed<()> {
             instance.vertices = decoded.vertices();
             instance.draco = Some(decoded);
         }
-        let mesh = instance.read()?;
+        let mut mesh = instance.read()?;
+        morphs.add(file, instance.node, instance.primitive, &mut mesh, rig);
+        mesh.finish()?;
         if !mesh.indices.is_empty() {
             rig.meshes.push(mesh);
         }
     }
+    morphs.read_tracks(file, rig);
     Ok(())
 }
 
@@ -126,7 +130,6 @@ impl Instance<'_> {
         } else {
             mesh.skin_rigidly(self.file.hierarchy.anchor(self.node).ok_or(Fault::NoSkeleton)?);
         }
-        mesh.finish()?;
         Ok(mesh)
     }
 

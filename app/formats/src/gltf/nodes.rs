@@ -3,14 +3,14 @@
 use super::document::{self, Document};
 use crate::BoneKind;
 use crate::error::{Fault, Parsed, item};
-use crate::hierarchy::Node;
+use crate::hierarchy::{Hierarchy, Node};
 use glam::{Affine3A, Mat4};
 use tonus_core::Transform;
 use tonus_core::authoring::from_affine;
 
 pub(super) struct Scene {
     pub nodes: Vec<Node>,
-    /// Per node, whether it is in the scene that the file opens on.
+    /// Per node, whether it is in the scene, and visible.
     pub shown: Vec<bool>,
     pub placement: Transform,
 }
@@ -49,6 +49,8 @@ pub(super) fn read(document: &Document, roles: &[(usize, String)]) -> Parsed<Sce
     if is_bare && nodes.iter().any(|node| node.parent.is_some()) {
         nodes.iter_mut().for_each(|node| node.kind = Some(BoneKind::Joint));
     }
+    super::springs::mark_joints(document, &mut nodes);
+    super::constraints::mark_joints(document, &mut nodes);
     let shown = shown(document);
     for ((node, declared), &shown) in nodes.iter_mut().zip(&document.nodes).zip(&shown) {
         let primitives =
@@ -80,14 +82,44 @@ fn unlinked(index: usize, node: &document::Node) -> Node {
 
 fn shown(document: &Document) -> Vec<bool> {
     let scene = document.scenes.get(document.scene.unwrap_or(0)).filter(|scene| !scene.nodes.is_empty());
-    let mut shown = vec![scene.is_none(); document.nodes.len()];
-    let mut pending = scene.map(|scene| scene.nodes.clone()).unwrap_or_default();
+    let is_hidden = |&node: &usize| document.nodes[node].extensions[document::VISIBILITY]["visible"] == false;
+    let hidden = below(document, (0..document.nodes.len()).filter(is_hidden).collect());
+    let in_scene = below(document, scene.map_or_else(|| (0..hidden.len()).collect(), |it| it.nodes.clone()));
+    in_scene.into_iter().zip(hidden).map(|(is_in, is_hidden)| is_in && !is_hidden).collect()
+}
+
+/// Per node, whether it is one of the `pending` or hangs from one.
+pub(super) fn below(document: &Document, mut pending: Vec<usize>) -> Vec<bool> {
+    let mut below = vec![false; document.nodes.len()];
     while let Some(index) = pending.pop() {
-        if shown.get_mut(index).is_some_and(|shown| !std::mem::replace(shown, true)) {
+        if below.get_mut(index).is_some_and(|is_below| !std::mem::replace(is_below, true)) {
             pending.extend(&document.nodes[index].children);
         }
     }
-    shown
+    below
+}
+
+/// None, unless there are several.
+pub(super) fn scenes(document: &Document, hierarchy: &Hierarchy) -> Vec<crate::Scene> {
+    let scene = |(index, scene): (usize, &document::Scene)| {
+        // Only our own node for the placement is above bones without being one.
+        let bones = |&node: &usize| match hierarchy.bone(node) {
+            Some(bone) => vec![bone],
+            None => document
+                .nodes
+                .get(node)
+                .iter()
+                .flat_map(|it| &it.children)
+                .filter_map(|&it| hierarchy.bone(it))
+                .collect(),
+        };
+        crate::Scene {
+            name: scene.name.as_str().unwrap_or_default().to_owned(),
+            roots: scene.nodes.iter().flat_map(bones).collect(),
+            is_shown: index == document.scene.unwrap_or(0),
+        }
+    };
+    document.scenes.iter().enumerate().filter(|_| document.scenes.len() > 1).map(scene).collect()
 }
 
 /// Our own files hold the skeleton's placement in a node above everything that is not a skinned mesh.

@@ -34,9 +34,14 @@ pub(crate) struct ViewBytes {
 }
 
 impl Parts {
-    pub(crate) fn read(bytes: &[u8], encoding: Encoding, neighbours: &mut Neighbours) -> Parsed<Self> {
+    pub(crate) fn read(
+        bytes: &[u8],
+        encoding: Encoding,
+        shown: Option<usize>,
+        neighbours: &mut Neighbours,
+    ) -> Parsed<Self> {
         let (rig, File { document, scene, hierarchy, views: stored }) =
-            File::open(bytes, encoding, neighbours)?;
+            File::open(bytes, encoding, shown, neighbours)?;
         let mut nodes = vec![0; rig.skeleton.bone_count()];
         for node in 0..scene.nodes.len() {
             hierarchy.bone(node).into_iter().for_each(|bone| nodes[bone] = node);

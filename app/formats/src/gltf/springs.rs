@@ -1,12 +1,27 @@
 //! The spring bones of VRM 0.x and VRM 1.0.
 
 use super::File;
-use crate::{Rig, SpringBone};
+use super::document::{Document, index, list};
+use crate::hierarchy::Node;
+use crate::{BoneKind, Rig, SpringBone};
 use serde_json::Value;
 use std::collections::BTreeMap;
 
 /// Far beyond the sliders of any VRM tool, which end at 4.
 const STRONGEST: f64 = 1000.0;
+
+/// A node that swings is a joint, even if no skin has it.
+pub(super) fn mark_joints(document: &Document, nodes: &mut [Node]) {
+    let groups = list(&document.extensions["VRM"]["secondaryAnimation"]["boneGroups"]);
+    let roots = groups.iter().flat_map(|group| list(&group["bones"])).filter_map(index);
+    let below_roots = super::nodes::below(document, roots.collect());
+    let springs = list(&document.extensions["VRMC_springBone"]["springs"]);
+    let joints =
+        springs.iter().flat_map(|spring| list(&spring["joints"])).filter_map(|it| index(&it["node"]));
+    for node in joints.chain((0..nodes.len()).filter(|&node| below_roots[node])) {
+        nodes.get_mut(node).map(|node| node.kind.get_or_insert(BoneKind::Joint));
+    }
+}
 
 pub(super) fn read(File { document, hierarchy, .. }: &File, rig: &mut Rig) {
     let (mut springs, mut strays) = (BTreeMap::new(), 0);
@@ -39,10 +54,6 @@ pub(super) fn read(File { document, hierarchy, .. }: &File, rig: &mut Rig) {
         rig.warnings.push(format!("Spring bones that are not in its skeleton were left out: {strays}."));
     }
     rig.springs = springs.into_values().collect();
-}
-
-fn list(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
 }
 
 /// What is missing has VRM 1.0's default.

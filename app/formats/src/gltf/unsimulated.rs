@@ -1,6 +1,6 @@
 //! The channels of an animation that move no bone, and its extras.
 
-use super::document::{self, Channel, Sampler};
+use super::document::{self, Channel, NODE_PATHS, Sampler};
 use super::{File, clips};
 use crate::error::{Fault, Parsed};
 use crate::files::Neighbours;
@@ -11,9 +11,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use tonus_core::Interpolation;
 
-pub(crate) const POINTER: &str = "KHR_animation_pointer";
 pub(crate) const VRM_ANIMATION: &str = "VRMC_vrm_animation";
-const NODE_PATHS: [&str; 4] = ["translation", "rotation", "scale", "weights"];
 const UNSIGNED_BYTE: u32 = 5121;
 
 /// Of the `wanted` animations of the file at `path`, whose content is `bytes`.
@@ -24,7 +22,7 @@ pub(crate) fn read(
     wanted: &[usize],
     fence: &mut Fence,
 ) -> Parsed<Vec<Unsimulated>> {
-    let (_, file) = File::open(bytes, rig.encoding, &mut Neighbours::of(path))?;
+    let (_, file) = File::open(bytes, rig.encoding, rig.other_scene, &mut Neighbours::of(path))?;
     let File { document, views, .. } = &file;
     let mut reader = Reader { file: &file, keys: 0 };
     let read_one = |&index: &usize| {
@@ -59,29 +57,22 @@ pub(crate) fn read(
     wanted.iter().map(read_one).collect()
 }
 
-struct Reader<'a> {
-    file: &'a File<'a>,
+pub(super) struct Reader<'a> {
+    pub file: &'a File<'a>,
     /// Read so far.
-    keys: usize,
+    pub keys: usize,
 }
 
 impl Reader<'_> {
     /// `None` for one that the rig's clip has. The error is a noun and the reason.
     fn track(&mut self, channel: &Channel, sampler: &Sampler) -> Result<Option<OtherTrack>, String> {
         let target = &channel.target;
-        let pointer = target.extensions[POINTER]["pointer"].as_str().filter(|_| target.path == "pointer");
-        let pointed = |pointer: &str| {
-            let (node, path) = pointer.strip_prefix("/nodes/")?.split_once('/')?;
-            Some((node.parse::<usize>().ok()?, NODE_PATHS.into_iter().find(|known| *known == path)?))
-        };
         let direct = target.node.zip(NODE_PATHS.into_iter().find(|known| *known == target.path));
-        let (subject, kind) = match (direct.or(pointer.and_then(pointed)), pointer) {
+        let (subject, kind) = match (direct, target.pointer()) {
             (Some((node, path)), _) if node < self.file.scene.nodes.len() => {
                 let subject = self.subject(node, path);
                 if path != "weights" && self.file.hierarchy.bone(node).is_some() {
-                    return direct
-                        .map(|_| None)
-                        .ok_or(format!("{subject} (a pointer to a bone is not read)"));
+                    return Ok(None);
                 }
                 let kinds = [Kind::Place, Kind::Rotation, Kind::Vector, Kind::List];
                 (subject, NODE_PATHS.into_iter().zip(kinds).find(|(known, _)| *known == path).map(|it| it.1))
@@ -120,7 +111,7 @@ impl Reader<'_> {
     }
 
     /// With no `kind`, the accessor's type decides it. `None` if the times and the values do not fit.
-    fn keys(&mut self, sampler: &Sampler, kind: Option<Kind>) -> Parsed<Option<OtherKeys>> {
+    pub(super) fn keys(&mut self, sampler: &Sampler, kind: Option<Kind>) -> Parsed<Option<OtherKeys>> {
         const PLACE: &str = "a track";
         let output = self.file.accessor(sampler.output, PLACE)?;
         limits::KEYS

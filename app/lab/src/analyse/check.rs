@@ -9,6 +9,7 @@ mod dismissal;
 mod expectation;
 mod finding;
 mod fix;
+mod flaws;
 mod ownership;
 mod plan;
 mod pruner;

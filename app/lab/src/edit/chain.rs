@@ -72,7 +72,7 @@ impl Preset {
         Self::ALL.into_iter().find(|preset| preset.name().eq_ignore_ascii_case(name))
     }
 
-    fn role(self) -> Role {
+    pub(super) fn role(self) -> Role {
         match self {
             Self::Tail => Role::Tail,
             Self::Ear => Role::Ear,

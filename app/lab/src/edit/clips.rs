@@ -1,8 +1,9 @@
 //! Adds and removes clip files. The rig is never replaced.
 
-use crate::Document;
+use crate::model::clips::Motion;
 use crate::model::paths::absolute;
 use crate::model::source::Source;
+use crate::{Document, Library};
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -90,7 +91,33 @@ impl Document {
 
     fn set_clip_sources(&mut self, sources: Vec<Source>) {
         self.project.clip_files = sources.iter().map(|source| source.path.clone()).collect();
+        let earlier = Arc::clone(&self.library);
         Arc::make_mut(&mut self.library).clip_sources = sources;
         self.rebuild_library();
+        follow_names(self, &earlier);
     }
+}
+
+/// A clip's name depends on the other clips. This keeps its settings, and all that names it, with each clip of
+/// `earlier` whose name has changed for that reason.
+pub(super) fn follow_names(document: &mut Document, earlier: &Library) {
+    let twin =
+        |old: &Motion| document.library.motions.iter().find(|new| new.origin().is_of_take(old.origin()));
+    let pairs = earlier
+        .motions
+        .iter()
+        .filter_map(|old| Some((old.origin().name.clone(), twin(old)?.origin().name.clone())));
+    let moved: Vec<(String, String)> = pairs.filter(|(old, new)| old != new).collect();
+    if moved.is_empty() {
+        return;
+    }
+    let clips = &mut document.project.clips;
+    let settings: Vec<_> = moved.iter().map(|(old, new)| (new, clips.remove(old))).collect();
+    for (name, settings) in settings {
+        // What was there belongs to a clip that is gone.
+        clips.remove(name);
+        clips.extend(settings.map(|settings| (name.clone(), settings)));
+    }
+    document.rebuild_library();
+    super::references::follow_renamed_clips(document, earlier);
 }

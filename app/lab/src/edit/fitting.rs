@@ -16,7 +16,7 @@ pub use refit::{ShapeKind, refit_shapes};
 pub(crate) use shapes::mirrored;
 pub use solids::Convex;
 
-use crate::model::anatomy::{Geometry, Landmarks, Part, Role, opposites, rounded};
+use crate::model::anatomy::{Landmarks, Part, Role, figure, opposites, rounded};
 use crate::model::block::map_lengths;
 use crate::model::error::FitError;
 use crate::{Error, Library};
@@ -43,7 +43,7 @@ pub fn fit_ragdoll(rig: &Rig, roles: &[Option<Role>]) -> Result<Ragdoll, FitErro
     }
     let mut roles = roles.to_vec();
     roles.resize(names.len(), None);
-    let mut geometry = Geometry::new(rig);
+    let mut geometry = figure(rig, &roles);
     if geometry.posed_by_clip
         && let Some(left) = (Landmarks { geometry: &geometry, roles: &roles }).across(Part::UpperLeg)
     {

@@ -29,7 +29,7 @@ pub fn set_up_aim(document: &mut Document) -> Result<(), Error> {
     Ok(())
 }
 
-fn fitted_aim(library: &Library) -> Result<Aim, Error> {
+pub(crate) fn fitted_aim(library: &Library) -> Result<Aim, Error> {
     let (skeleton, roles) = (&library.rig.skeleton, &library.roles);
     let (rest, name) = (rest_from_bones(skeleton), |bone: usize| skeleton.names()[bone].clone());
     let arm = |(hand, side): (Hand, Side)| {
@@ -90,7 +90,7 @@ pub fn embed(library: &Library, source: &Source) -> Result<Source, Error> {
     Ok(embedded(&library.rig.skeleton, &pose))
 }
 
-fn sources_of(layer: &mut Layer) -> impl Iterator<Item = &mut Source> {
+pub(crate) fn sources_of(layer: &mut Layer) -> impl Iterator<Item = &mut Source> {
     let base = if let Blend::Additive { base } = &mut layer.blend { Some(base) } else { None };
     std::iter::once(&mut layer.source).chain(base)
 }

@@ -2,11 +2,12 @@
 
 use super::fitting::fit_library;
 use super::reimport;
-use crate::model::anatomy::{find_roles, guess_placement};
+use crate::model::anatomy::{Corrections, find_roles, guess_placement};
+use crate::model::document::library::Choices;
 use crate::model::fit_record::FitRecord;
 use crate::model::profiles;
 use crate::model::project::Encodings;
-use crate::model::source::Source;
+use crate::model::source::{Casting, Source};
 use crate::{Document, Error, Library, Project};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -56,13 +57,12 @@ impl Document {
     }
 
     fn without_carriers(project: Project, file: &Path) -> Result<Self, Error> {
-        let load = |path: &PathBuf| {
-            Source::load(path, project.encodings.of(path))
-                .map_err(|source| Error::Source { project: file.to_owned(), source })
-        };
+        let unread = |source| Error::Source { project: file.to_owned(), source };
+        let load = |path: &PathBuf| Source::load(path, project.encodings.of(path)).map_err(unread);
         let clip_sources = project.clip_files.iter().map(load).collect::<Result<_, _>>()?;
-        let Project { rig, placement, roles, clips, .. } = &project;
-        let library = Arc::new(Library::new(load(rig)?, clip_sources, *placement, roles, clips));
+        let source =
+            Source::load_character(&project.rig, project.encodings.of(&project.rig), project.casting());
+        let library = Arc::new(Library::new(source.map_err(unread)?, clip_sources, &Choices::of(&project)));
         let mut document = Self { project, library };
         let changes = reimport::catch_up(&mut document)?.sentences();
         if !changes.is_empty() {
@@ -74,31 +74,65 @@ impl Document {
 
     /// A new project with a fitted ragdoll and the stock profiles.
     pub fn from_files(rig: &Path, clip_files: &[PathBuf], named: &Encodings) -> Result<Self, Error> {
-        let load = |path: &Path| Source::load(path, named.of(path));
-        let (source, clip_files) = (load(rig)?, crate::edit::clips::clip_files(clip_files)?);
-        let clip_sources = clip_files.iter().map(|path| load(path)).collect::<Result<_, _>>()?;
-        let mut document = Self::from_sources(source, clip_sources)?;
+        Self::from_character(rig, Casting::Lead, Corrections::new(), clip_files, named)
+    }
+
+    /// The same, of a chosen character whose roles are known.
+    pub fn from_character(
+        rig: &Path,
+        casting: Casting,
+        roles: Corrections,
+        clip_files: &[PathBuf],
+        named: &Encodings,
+    ) -> Result<Self, Error> {
+        let source = Source::load_character(rig, named.of(rig), casting)?;
+        if let Casting::Named(name) = casting
+            && source.character.as_deref() != Some(name)
+        {
+            let place = rig.display().to_string();
+            crate::model::error::ensure(
+                !source.characters.is_empty(),
+                &place,
+                "it has only one character. Leave out --character",
+            )?;
+            let source = crate::model::error::unknown("character", name, &source.characters);
+            return Err(Error::Project { file: rig.to_owned(), source });
+        }
+        // A project that has the file already still opens, with a warning.
+        if let Some(extension) = source.rig.unhonoured.first() {
+            return Err(tonus_formats::Fault::Extension(extension.clone()).of(rig).into());
+        }
+        let clip_files = crate::edit::clips::clip_files(clip_files)?;
+        let clip_sources =
+            clip_files.iter().map(|path| Source::load(path, named.of(path))).collect::<Result<_, _>>()?;
+        let mut document = Self::with_roles(source, clip_sources, roles)?;
         document.project.encodings = named.clone();
         Ok(document)
     }
 
-    /// The same, from files that are already loaded.
+    /// A new project from files that are already loaded.
     pub fn from_sources(source: Source, clip_sources: Vec<Source>) -> Result<Self, Error> {
-        let (roles, clips) = (BTreeMap::new(), BTreeMap::new());
+        Self::with_roles(source, clip_sources, Corrections::new())
+    }
+
+    fn with_roles(source: Source, clip_sources: Vec<Source>, roles: Corrections) -> Result<Self, Error> {
         let guess = guess_placement(&source.rig, &find_roles(&source.rig, &roles));
-        let (rig, placement) = (source.path.clone(), guess.placement);
+        let (rig, character, placement) = (source.path.clone(), source.character.clone(), guess.placement);
         let clip_files = clip_sources.iter().map(|source| source.path.clone()).collect();
-        let mut library = Library::new(source, clip_sources, placement, &roles, &clips);
+        let choices = Choices { placement, roles: roles.clone(), ..Choices::default() };
+        let mut library = Library::new(source, clip_sources, &choices);
         library.warnings.extend(guess.notes);
         let mut tuning = TuningFile::new(fit_library(&library, &library.roles)?);
         profiles::add_stock(&mut tuning);
         let mut project = Project {
             rig,
+            character,
             placement,
             roles,
             clip_files,
             encodings: Encodings::default(),
-            clips,
+            clip_roles: BTreeMap::new(),
+            clips: BTreeMap::new(),
             scenarios: Vec::new(),
             groups: BTreeMap::new(),
             locks: Default::default(),

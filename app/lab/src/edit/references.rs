@@ -1,5 +1,6 @@
 //! Keeps the rules, curves and cues that name a clip or a reaction right when it is renamed or removed.
 
+use crate::model::clips::Motion;
 use crate::model::error::{ensure, unknown};
 use crate::model::scenario::{Action, Scenario};
 use crate::{Document, Library, Project};
@@ -35,6 +36,20 @@ pub fn follow_clips(document: &mut Document, earlier: &Library) {
     let now = clip_names(&document.library);
     let fate = |(clip, name): (_, &str)| (name.to_owned(), now.get(&clip).map(|&name| name.to_owned()));
     let renames = Renames(clip_names(earlier).into_iter().map(fate).collect());
+    rename_clips(document, &renames);
+}
+
+/// The same, but what named a clip that is gone stays, in case it comes back.
+pub(super) fn follow_renamed_clips(document: &mut Document, earlier: &Library) {
+    let fate = |old: &Motion| {
+        let new = document.library.motions.iter().find(|new| new.origin().is_of_take(old.origin()))?;
+        Some((old.name().to_owned(), Some(new.name().to_owned())))
+    };
+    let renames = Renames(earlier.motions.iter().filter_map(|old| fate(old)).collect());
+    rename_clips(document, &renames);
+}
+
+fn rename_clips(document: &mut Document, renames: &Renames) {
     let follow = |name: &mut String| renames.follow(name);
     let keeps = |response: &mut Response| match &mut response.input {
         Input::Clip(name) => follow(name),

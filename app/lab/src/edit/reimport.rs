@@ -12,27 +12,48 @@ mod report;
 
 pub use copy::copy_tuning;
 pub use report::Report;
+pub(super) use {copy::counterpart, record::UNMOVED, report::list_sentences};
 
-use crate::model::anatomy::{NO_ROLE, Role, find_roles, guess_placement, role_of};
+use crate::model::anatomy::{find_roles, guess_placement, role_of};
 use crate::model::document::library::Library;
 use crate::model::source::Source;
 use crate::{Document, Error};
 use matching::match_bones;
-use merge::{HandEdits, merge};
+use merge::{Cause, HandEdits, merge};
 use record::{choices_print, rig_print};
 use std::sync::Arc;
 
 /// Reads the document's source files again, and carries its tuning over to what they hold now.
 pub fn reload(document: &Document) -> Result<(Document, Report), Error> {
-    let again = |source: &Source| {
-        if source.unsaved.is_some() {
-            Ok(source.clone())
-        } else {
-            Source::load(&source.path, document.project.encodings.of(&source.path))
-        }
+    let project = &document.project;
+    let again = |source: &Source| match source.unsaved {
+        Some(_) => Ok(source.clone()),
+        None => Source::load(&source.path, project.encodings.of(&source.path)),
     };
     let clip_sources = document.library.clip_sources.iter().map(again).collect::<Result<_, _>>()?;
-    reimport(document, again(&document.library.source)?, clip_sources)
+    let source = match &document.library.source {
+        Source { unsaved: None, path, .. } => {
+            Source::load_character(path, project.encodings.of(path), project.casting())?
+        }
+        sample => sample.clone(),
+    };
+    reimport(document, source, clip_sources)
+}
+
+/// Carries the tuning over to another character of the rig's file, or with none to all of it as one.
+pub fn choose_character(document: &mut Document, character: Option<String>) -> Result<Report, Error> {
+    let mut next = document.clone();
+    next.project.character = character;
+    let (mut next, report) = reload(&next)?;
+    // It is another body, and not the old one exported anew: its own size and roles count.
+    let source = &next.library.source.rig;
+    next.project.roles = document.project.roles.clone();
+    next.project.roles.retain(|bone, _| source.skeleton.find(bone).is_some());
+    next.project.placement = guess_placement(source, &find_roles(source, &next.project.roles)).placement;
+    next.project.fitted.guess = next.project.placement;
+    refit(&mut next)?;
+    *document = next;
+    Ok(report)
 }
 
 /// The document with other source files in place of its own: new exports, or the same files in a new place.
@@ -42,10 +63,11 @@ pub fn reimport(
     clip_sources: Vec<Source>,
 ) -> Result<(Document, Report), Error> {
     let mut next = document.clone();
-    next.project.rig.clone_from(&source.path);
+    (next.project.rig, next.project.character) = (source.path.clone(), source.character.clone());
     next.project.clip_files = clip_sources.iter().map(|source| source.path.clone()).collect();
     next.library = Arc::new(Library { source, clip_sources, ..(*document.library).clone() });
     next.rebuild_library();
+    super::clips::follow_names(&mut next, &document.library);
     let report = catch_up(&mut next)?;
     Ok((next, report))
 }
@@ -78,18 +100,7 @@ pub fn refit(document: &mut Document) -> Result<Report, Error> {
     let mut edits = HandEdits::of(&next.project);
     edits.place(next.library.rig.skeleton.placement());
     let mut report = Report::default();
-    merge(&mut next, &edits, false, &mut report)?;
-    *document = next;
-    Ok(report)
-}
-
-/// Gives a bone a role, or none, takes that role from any bone that it was given to before, and refits.
-pub fn correct_role(document: &mut Document, bone: &str, role: Option<Role>) -> Result<Report, Error> {
-    let mut next = document.clone();
-    let roles = &mut next.project.roles;
-    roles.retain(|_, name| role.is_none_or(|role| !role.is_unique() || Role::from_name(name) != Some(role)));
-    roles.insert(bone.to_owned(), role.map_or(NO_ROLE, Role::name).to_owned());
-    let report = refit(&mut next)?;
+    merge(&mut next, &edits, Cause::Choices, &mut report)?;
     *document = next;
     Ok(report)
 }
@@ -123,6 +134,6 @@ fn follow_rig(document: &mut Document) -> Result<Report, Error> {
         document.rebuild_library();
     }
     let same_build = document.project.fitted.has_build_of(&document.library.rig, &edits.ragdoll);
-    merge(document, &edits, same_build, &mut report)?;
+    merge(document, &edits, if same_build { Cause::SameBuild } else { Cause::NewBuild }, &mut report)?;
     Ok(report)
 }

@@ -4,7 +4,7 @@ pub mod library;
 
 use super::source::Source;
 use crate::{Error, Project};
-use library::Library;
+use library::{Choices, Library};
 use std::path::PathBuf;
 use std::sync::Arc;
 use tonus_core::Tuning;
@@ -21,8 +21,7 @@ impl Document {
     /// Applies the project's placement, roles and clip settings to the files that are already loaded.
     pub fn rebuild_library(&mut self) {
         let Library { source, clip_sources, carriers, .. } = &*self.library;
-        let Project { placement, roles, clips, .. } = &self.project;
-        let library = Library::new(source.clone(), clip_sources.clone(), *placement, roles, clips);
+        let library = Library::new(source.clone(), clip_sources.clone(), &Choices::of(&self.project));
         self.library = Arc::new(Library { carriers: carriers.clone(), ..library });
     }
 

@@ -3,12 +3,21 @@
 use tonus_core::Skeleton;
 
 pub trait Hierarchy {
-    /// Each bone's parent, which comes before it.
     fn parents(&self) -> &[Option<usize>];
 
-    /// Each bone that has a parent, then that parent.
+    /// The bones with parents first, unless that is their own order.
+    fn order(&self) -> Option<&[usize]> {
+        None
+    }
+
+    /// Every bone, parents first.
+    fn top_down(&self) -> impl DoubleEndedIterator<Item = usize> {
+        (0..self.parents().len()).map(|index| self.order().map_or(index, |order| order[index]))
+    }
+
+    /// Each bone that has a parent, then that parent. Parents come first.
     fn links(&self) -> impl DoubleEndedIterator<Item = (usize, usize)> {
-        self.parents().iter().enumerate().filter_map(|(bone, &parent)| Some((bone, parent?)))
+        self.top_down().filter_map(|bone| Some((bone, self.parents()[bone]?)))
     }
 
     /// A bone, its parent, and so on up.
@@ -18,7 +27,8 @@ pub trait Hierarchy {
 
     /// Whether `bone` is `above`, or hangs from it.
     fn descends(&self, bone: usize, above: usize) -> bool {
-        self.lineage(bone).take_while(|&bone| bone >= above).any(|bone| bone == above)
+        let is_unordered = self.order().is_some();
+        self.lineage(bone).take_while(|&bone| bone >= above || is_unordered).any(|bone| bone == above)
     }
 
     /// Each bone's nearest ancestor that is `wanted`.
@@ -43,5 +53,41 @@ pub trait Hierarchy {
 impl Hierarchy for Skeleton {
     fn parents(&self) -> &[Option<usize>] {
         Skeleton::parents(self)
+    }
+}
+
+/// Bones that hang together otherwise than in their skeleton, so that a parent may come after its child.
+#[derive(Debug, Clone)]
+pub struct Tree {
+    parents: Vec<Option<usize>>,
+    order: Option<Vec<usize>>,
+    /// Per bone: its place with parents first.
+    pub ranks: Vec<usize>,
+}
+
+impl Tree {
+    /// The `parents` must form no circle.
+    pub fn new(parents: Vec<Option<usize>>) -> Self {
+        let (mut order, mut ranks) = (Vec::new(), vec![usize::MAX; parents.len()]);
+        for bone in 0..parents.len() {
+            let lineage = std::iter::successors(Some(bone), |&bone| parents[bone]);
+            for bone in
+                Vec::from_iter(lineage.take_while(|&bone| ranks[bone] == usize::MAX)).into_iter().rev()
+            {
+                ranks[bone] = order.len();
+                order.push(bone);
+            }
+        }
+        Self { parents, order: (!order.is_sorted()).then_some(order), ranks }
+    }
+}
+
+impl Hierarchy for Tree {
+    fn parents(&self) -> &[Option<usize>] {
+        &self.parents
+    }
+
+    fn order(&self) -> Option<&[usize]> {
+        self.order.as_deref()
     }
 }

@@ -13,6 +13,7 @@ use super::clips::ClipSettings;
 use super::error::{ensure, invalid, unknown};
 use super::fit_record::FitRecord;
 use super::scenario::{self, Scenario};
+use super::source::Casting;
 use super::{is_default, paths};
 use crate::Error;
 use field_errors::Located;
@@ -33,6 +34,9 @@ const VERSION: u32 = 2;
 #[serde(deny_unknown_fields)]
 pub struct Project {
     pub rig: PathBuf,
+    /// The one to take, if the rig's file has several. With none, the whole file is one rig.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub character: Option<String>,
     /// How the rig's file is brought to life size and stood up.
     #[serde(default)]
     pub placement: Placement,
@@ -42,6 +46,8 @@ pub struct Project {
     /// Files that add clips.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub clip_files: Vec<PathBuf>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub clip_roles: super::role_map::ClipRoles,
     /// Of the files whose text is not UTF-8.
     #[serde(default, skip_serializing_if = "is_default")]
     pub encodings: Encodings,
@@ -72,6 +78,10 @@ impl Project {
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION))
     }
 
+    pub fn casting(&self) -> Casting<'_> {
+        self.character.as_deref().map_or(Casting::AllAsOne, Casting::Named)
+    }
+
     /// Reads a project without its source files.
     pub fn read(file: &Path) -> Result<Self, Error> {
         Self::read_as(file, &Encodings::default())
@@ -100,6 +110,9 @@ impl Project {
         let (Located::<Self>(mut project), version) = parse_versioned(text, FORMAT, VERSION)?;
         if version == 1 {
             project.migrate_solvers();
+            // Turning was then no part of root motion.
+            let moves_root = |it: &&mut ClipSettings| it.looped == Some(true) || !is_default(&it.root_motion);
+            project.clips.values_mut().filter(moves_root).for_each(|clip| clip.turns_in_pose = true);
         }
         project.validate()?;
         for path in project.paths_mut() {

@@ -57,6 +57,10 @@ macro_rules! rules {
 // A warning starts where a fault can be seen, and above what the automatic ragdoll gives on captured and keyed
 // clips. An error starts where a player would call it a bug.
 rules! {
+    Anatomy "anatomy" "Parts out of place" "parts" Count NEVER, 0.0;
+    UnsureRole "unsure-role" "Role in doubt" "doubts" Count 0.0, NEVER;
+    TornSkin "torn-skin" "Skin that tears" "gap" Metres 0.15, 0.4;
+    LeftBehind "left-behind" "Part that no body carries" "share of the skin" Percent 0.0, 5.0;
     MassRatio "mass-ratio" "Uneven masses" "mass ratio" Times 10.0, 50.0;
     TinyInertia "tiny-inertia" "Tiny inertia" "inertia short by" Times 2.0, NEVER;
     Overlap "overlap" "Overlap at rest" "overlap" Metres 0.002, NEVER;
@@ -86,6 +90,11 @@ impl Rule {
     /// Whether it reads the project, and not a take.
     pub fn is_of_setup(self) -> bool {
         self <= Self::Launch
+    }
+
+    /// Whether it is mended by correcting roles.
+    pub fn is_of_roles(self) -> bool {
+        self <= Self::LeftBehind
     }
 
     /// A figure with its unit: "9.1 cm".

@@ -5,6 +5,7 @@ mod fitting;
 mod humans;
 mod odd_rigs;
 mod real_rigs;
+mod variants;
 
 use crate::sketch::Sketch;
 use glam::{Quat, Vec3};

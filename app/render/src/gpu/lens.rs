@@ -1,6 +1,6 @@
 //! A projection onto a target: the camera's or the key light's. Every draw call goes through one, and is counted.
 
-use super::attributes::bind;
+use super::attributes::{Attribute, bind};
 use super::shading::matrix;
 use super::uploads::Triangles;
 use crate::bounds::{self, Aabb};
@@ -80,8 +80,21 @@ impl<'a> Lens<'a> {
     }
 
     pub fn draw_indexed(&self, program: &Program, states: RenderStates, triangles: &Triangles, copies: u32) {
+        self.draw_changed(program, states, triangles, &[], copies);
+    }
+
+    /// The same, with some attributes in place of the triangles' own.
+    pub fn draw_changed(
+        &self,
+        program: &Program,
+        states: RenderStates,
+        triangles: &Triangles,
+        changed: &[Attribute],
+        copies: u32,
+    ) {
         self.draw_calls.update(|count| count + 1);
         bind(program, &triangles.attributes);
+        bind(program, changed);
         program.draw_elements_instanced(states, self.viewport, &triangles.indices, copies);
     }
 }

@@ -2,6 +2,7 @@
 
 mod uploaded;
 
+use super::attributes::{Attribute, per_vertex};
 use super::lens::Lens;
 use super::palette::{self, Palette};
 use super::shading::{DEPTH_ONLY, OPAQUE, TRANSLUCENT, program, unit_color};
@@ -15,12 +16,16 @@ use image::RgbaImage;
 use std::rc::Rc;
 use std::sync::Arc;
 use three_d::{Context, InstanceBuffer, Program, RenderStates, Texture2D};
+use tonus_formats::Material;
 use uploaded::{Part, Uploaded, texture};
 
 /// How far a ghost is pushed from the eye, in character heights, so that a character in the same place wins.
 const GHOST_SETBACK: f32 = 0.006;
 /// Character heights around a posed model's box, for skin that weak influences carry out of it.
 const BOUNDS_MARGIN: f32 = 0.05;
+
+/// The alpha from which a blended material hides what is behind it, so that strands of hair need no sorting.
+const SOLID: f32 = 0.95;
 
 pub(super) struct Skins {
     context: Context,
@@ -55,6 +60,12 @@ pub(super) struct Group {
     /// The joints of each posed model in turn.
     joints: Texture2D,
     boxes: Vec<Aabb>,
+    /// Per part, its positions and normals if morphs have moved them.
+    morphed: Vec<Vec<Attribute>>,
+}
+
+fn cut_out(material: &Material) -> Option<[f32; 2]> {
+    Some([material.alpha_cutoff.unwrap_or(-1.0), f32::MAX])
 }
 
 /// Around all their posed models.
@@ -73,7 +84,7 @@ impl Skins {
             ghost: with_material(include_str!("../shaders/ghost.frag"))?,
             depth: skinned(include_str!("../shaders/depth.frag"))?,
             cutout_depth: with_material("void main() { base_color(); }")?,
-            white: texture(context, &RgbaImage::from_pixel(1, 1, [255; 4].into())),
+            white: texture(context, &RgbaImage::from_pixel(1, 1, [255; 4].into()), Default::default()),
             models: Uploads::default(),
         })
     }
@@ -102,8 +113,11 @@ impl Skins {
     fn groups<'a>(&self, members: impl Iterator<Item = Member<'a>>, margin: f32) -> Vec<Group> {
         let mut alike: Vec<Vec<Member>> = Vec::new();
         for member in members {
-            let is_like =
-                |it: &Member| it.style == member.style && Arc::ptr_eq(&it.posed.model, &member.posed.model);
+            let is_like = |it: &Member| {
+                it.style == member.style
+                    && Arc::ptr_eq(&it.posed.model, &member.posed.model)
+                    && it.posed.morphs == member.posed.morphs
+            };
             match alike.iter_mut().find(|group| is_like(&group[0])) {
                 Some(group) => group.push(member),
                 None => alike.push(vec![member]),
@@ -121,7 +135,14 @@ impl Skins {
                         palette.push(&world_from_mesh, [of_bone(heat), of_bone(highlight)]);
                     }
                 }
+                let PosedModel { model, morphs, .. } = members[0].posed;
+                let morphed = model.meshes.iter().map(|mesh| {
+                    let moved = mesh.morphed(|morph| morphs.get(morph).copied().unwrap_or_default());
+                    let named = ["position", "normal"].into_iter().zip(moved.into_iter().flatten());
+                    named.map(|(name, values)| per_vertex(&self.context, name, &values)).collect()
+                });
                 groups.push(Group {
+                    morphed: morphed.collect(),
                     uploaded: uploaded.clone(),
                     style: members[0].style,
                     joints: palette.upload(&self.context),
@@ -136,18 +157,36 @@ impl Skins {
     }
 
     pub fn draw_lit(&self, group: &Group, view: &View) {
+        self.bind_lit(group, view);
+        let alphas = |material: &Material| match material.is_blended && group.style == Style::Materials {
+            true => Some([SOLID, f32::MAX]),
+            false => cut_out(material),
+        };
+        self.draw(group, |_| &self.lit, alphas, OPAQUE, view.lens);
+    }
+
+    /// What [`draw_lit`](Self::draw_lit) left out because it is see-through. It is not sorted.
+    pub fn draw_blended(&self, group: &Group, view: &View) {
+        if group.style == Style::Materials && group.uploaded.parts.iter().any(|part| part.material.is_blended)
+        {
+            self.bind_lit(group, view);
+            let alphas = |material: &Material| material.is_blended.then_some([0.0, SOLID]);
+            self.draw(group, |_| &self.lit, alphas, TRANSLUCENT, view.lens);
+        }
+    }
+
+    fn bind_lit(&self, group: &Group, view: &View) {
         view.bind(&self.lit);
         let stops = HEAT_STOPS.map(|stop| three_d::Vec3::from(stop.map(|part| f32::from(part) / 255.0)));
         self.lit.use_uniform_array("heat_stops", &stops);
         self.lit.use_uniform("heat_share", f32::from(group.style == Style::Heat));
         self.lit.use_uniform("material_share", f32::from(group.style == Style::Materials));
-        self.draw(group, |_| &self.lit, OPAQUE, view.lens);
     }
 
     pub fn draw_depth(&self, group: &Group, lens: Lens) {
         let program =
             |part: &Part| if part.material.alpha_cutoff.is_some() { &self.cutout_depth } else { &self.depth };
-        self.draw(group, program, DEPTH_ONLY, lens);
+        self.draw(group, program, cut_out, DEPTH_ONLY, lens);
     }
 
     /// Depth goes first, so that only the nearest surface is tinted. With a `share` of 0 it is all that is drawn,
@@ -158,17 +197,18 @@ impl Skins {
         let [red, green, blue, alpha] = unit_color(color);
         self.ghost.use_uniform("tint", three_d::vec4(red, green, blue, alpha * share));
         self.ghost.use_uniform("setback", GHOST_SETBACK * view.scene.height);
-        self.draw(group, |_| &self.ghost, DEPTH_ONLY, view.lens);
+        self.draw(group, |_| &self.ghost, cut_out, DEPTH_ONLY, view.lens);
         if share > 0.0 {
-            self.draw(group, |_| &self.ghost, TRANSLUCENT, view.lens);
+            self.draw(group, |_| &self.ghost, cut_out, TRANSLUCENT, view.lens);
         }
     }
 
-    /// Draws the posed models that a lens sees.
+    /// Draws the posed models that a lens sees, and of each material the range of alpha that `alphas` gives.
     fn draw<'a>(
         &self,
         group: &Group,
         program: impl Fn(&Part) -> &'a Program,
+        alphas: impl Fn(&Material) -> Option<[f32; 2]>,
         states: RenderStates,
         lens: Lens,
     ) {
@@ -179,22 +219,22 @@ impl Skins {
             return;
         }
         let first_joints = InstanceBuffer::new_with_data(&self.context, &first_joints);
-        for part in &group.uploaded.parts {
+        for (part, morphed) in group.uploaded.parts.iter().zip(&group.morphed) {
+            let Some(alphas) = alphas(&part.material) else { continue };
             let (program, material) = (program(part), &part.material);
             lens.bind(program);
             program.use_texture("palette", &group.joints);
             if program.requires_uniform("material_image") {
-                let image =
-                    material.base_color_image.and_then(|index| group.uploaded.textures.get(index)?.as_ref());
-                program.use_texture("material_image", image.unwrap_or(&self.white));
+                program.use_texture("material_image", part.texture.as_deref().unwrap_or(&self.white));
                 program.use_uniform("material_color", three_d::Vec4::from(material.base_color));
-                program.use_uniform("alpha_cutoff", material.alpha_cutoff.unwrap_or(-1.0));
+                program.use_uniform("alphas", three_d::Vec2::from(alphas));
             }
+            program.use_uniform_if_required("unlit", f32::from(material.is_unlit));
             program.use_uniform_if_required("metallic", material.metallic);
             program.use_uniform_if_required("roughness", material.roughness);
             program.use_uniform_if_required("emissive", three_d::Vec3::from(material.emissive));
             program.use_instance_attribute("first_joint", &first_joints);
-            lens.draw_indexed(program, states, &part.triangles, first_joints.instance_count());
+            lens.draw_changed(program, states, &part.triangles, morphed, first_joints.instance_count());
         }
     }
 }

@@ -1,15 +1,16 @@
 uniform sampler2D material_image;
 uniform vec4 material_color;
-uniform float alpha_cutoff;
+// The least alpha that is drawn, and the least above it that is not.
+uniform vec2 alphas;
 in vec2 image_place;
 in vec4 vertex_color;
 
 // Linear. It discards what the material cuts out.
-vec3 base_color() {
+vec4 base_color() {
     vec4 texel = texture(material_image, image_place);
     vec4 color = material_color * vertex_color * vec4(pow(texel.rgb, vec3(2.2)), texel.a);
-    if (color.a < alpha_cutoff) {
+    if (color.a < alphas.x || color.a >= alphas.y) {
         discard;
     }
-    return color.rgb;
+    return color;
 }

@@ -1,3 +1,4 @@
+uniform float unlit;
 uniform float metallic;
 uniform float roughness;
 uniform vec3 emissive;
@@ -24,14 +25,16 @@ vec3 heat_color(float heat) {
 
 void main() {
     vec3 normal = normalize(gl_FrontFacing ? surface_normal : -surface_normal);
-    vec3 albedo = mix(CLAY, base_color(), material_share);
+    vec4 base = base_color();
+    vec3 albedo = mix(CLAY, base.rgb, material_share);
     vec3 light = studio_light(point, normal, albedo, metallic * material_share, mix(0.6, roughness, material_share));
-    vec3 color = hazed(tone_map(light + emissive * material_share), point);
+    vec3 lit = tone_map(light + emissive * material_share);
+    vec3 color = hazed(mix(lit, pow(albedo, vec3(1.0 / 2.2)), unlit * material_share), point);
     // Heat takes only light and shade from the studio, so that its hue matches the legend.
     color = mix(color, heat_color(heat_and_highlight.x) * (0.28 + 1.1 * color.g * sqrt(color.g)), heat_share);
 
     float grazing = 1.0 - abs(dot(normal, normalize(eye - point)));
     float mark = smoothstep(0.35, 0.65, heat_and_highlight.y) * (0.5 * (1.0 - heat_share) + 0.9 * grazing * grazing);
     vec3 mark_color = mix(SELECTED * (0.6 + 0.5 * color.g), vec3(1.0), heat_share);
-    pixel = vec4(mix(color, mark_color, min(mark, 1.0)), 1.0);
+    pixel = vec4(mix(color, mark_color, min(mark, 1.0)), base.a);
 }

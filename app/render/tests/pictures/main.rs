@@ -37,6 +37,7 @@ fn slab() -> PosedModel {
         ..Mesh::default()
     };
     PosedModel {
+        morphs: Vec::new(),
         model: Arc::new(Model::new(&rig(vec![mesh]))),
         world_from_bones: vec![Affine3A::IDENTITY; 8],
     }
@@ -180,7 +181,7 @@ fn a_prop_in_front_of_a_character_hides_its_ghost() {
 fn a_rig_with_no_mesh_is_picked_by_its_bones() {
     let rig = rig(Vec::new());
     let world_from_bones = tonus_core::authoring::rest_from_bones(&rig.skeleton);
-    let surface = Surface::new(PosedModel { model: Arc::new(Model::new(&rig)), world_from_bones });
+    let surface = Surface::new(PosedModel::new(Arc::new(Model::new(&rig)), world_from_bones));
     let hit = surface.pick(Ray { origin: Vec3::new(0.002, 0.85, 1.0), direction: Vec3::NEG_Z });
     assert_eq!(hit.map(|hit| hit.bone), Some(2));
 }

@@ -11,8 +11,10 @@ use tonus_lab::deliver::bake::{self, Format};
 use tonus_lab::deliver::export::TUNING;
 use tonus_lab::deliver::output::picture::PICTURE;
 use tonus_lab::deliver::output::{Consent, Kind};
+use tonus_lab::deliver::roles::ROLE_MAP;
 use tonus_lab::model::error::Protected;
 use tonus_lab::model::project::EXTENSION;
+use tonus_lab::model::role_map;
 
 pub const TUNING_SUFFIX: &str = "tuning.json";
 
@@ -24,6 +26,7 @@ pub enum Output {
         /// Whether it turns on export on change.
         is_live: bool,
     },
+    Roles,
     Gif,
     Frames,
     Product(Product),
@@ -87,7 +90,7 @@ impl Output {
     pub fn extensions(&self) -> &'static [&'static str] {
         match self {
             Self::Project(_) => &[EXTENSION],
-            Self::Tuning { .. } => &["json"],
+            Self::Tuning { .. } | Self::Roles => &["json"],
             Self::Gif => &["gif"],
             Self::Frames => &["png"],
             Self::Stage => &[],
@@ -106,6 +109,7 @@ impl Output {
         let is_right = ending.is_some_and(|ending| allowed.iter().any(|it| ending.eq_ignore_ascii_case(it)));
         match (self, allowed.first()) {
             (Self::Tuning { .. }, _) if ending.is_none() => given.with_added_extension(TUNING_SUFFIX),
+            (Self::Roles, _) if ending.is_none() => given.with_added_extension(role_map::SUFFIX),
             (Self::Tuning { .. }, _) => given.to_owned(),
             (_, Some(usual)) if !is_right => given.with_added_extension(usual),
             _ => given.to_owned(),
@@ -117,6 +121,7 @@ impl Output {
         match self {
             Self::Project(_) | Self::Stage => None,
             Self::Tuning { .. } => Some(&TUNING),
+            Self::Roles => Some(&ROLE_MAP),
             Self::Gif => Some(&GIF),
             Self::Frames => Some(&PICTURE),
             Self::Product(Product::Bake(format)) => Some(format.kind()),

@@ -16,6 +16,7 @@ pub enum Purpose {
     Locate(Box<Lost>),
     AddClips(Wanted),
     CopyTuning,
+    Roles,
     Heightmap,
     Write(Output),
 }
@@ -52,6 +53,10 @@ impl Files {
                 let hint = "The path of the project to copy from. Its bodies are matched to these by role.";
                 Question::new("Copy a tuning", hint, "Copy", Wanted::File, &[EXTENSION], folder)
             }
+            Purpose::Roles => {
+                let hint = "The path of a mapping that was saved from the same skeleton.";
+                Question::new("Load roles", hint, "Load", Wanted::File, &["json"], folder)
+            }
             Purpose::Heightmap => {
                 let hint =
                     "The path of a 16-bit grey PNG. It is stretched over the stage, with white the highest.";
@@ -73,6 +78,10 @@ impl Files {
             Output::Tuning { .. } => {
                 let start = self.exported.clone().unwrap_or_else(|| beside(TUNING_SUFFIX));
                 ask("Export the tuning", "Where to write the tuning that a game loads.", "Write", start)
+            }
+            Output::Roles => {
+                let hint = "Where to save the mapping of bones to roles.";
+                ask("Save the roles", hint, "Save", beside(tonus_lab::model::role_map::SUFFIX))
             }
             Output::Gif => {
                 let hint = "Where to write the whole take, at the speed that it is playing.";
@@ -120,6 +129,7 @@ impl Files {
             }
             Purpose::AddClips(_) => shared.changes.push_back(Change::add_clips(paths)),
             Purpose::CopyTuning => shared.changes.push_back(Change::copy_tuning(first)),
+            Purpose::Roles => shared.changes.push_back(Change::load_roles(shared.roles_of(), first)),
             Purpose::Heightmap => stages::use_heightmap(shared, &first),
             Purpose::Write(Output::Stage) => {
                 self.bake_stage(context, shared, stages::folder_within(&first, shared), Consent::Nothing)

@@ -87,6 +87,14 @@ impl Files {
                     self.conflicts.refuse(shared, "The tuning was not exported", error, file, output)
                 }
             },
+            Output::Roles => {
+                match shared.document().save_roles(shared.roles_of().as_deref(), &file, &consent) {
+                    Ok(()) => shared.notice = format!("Saved {}", file.display()),
+                    Err(error) => {
+                        self.conflicts.refuse(shared, "The roles were not saved", error, file, output)
+                    }
+                }
+            }
             Output::Product(product) => self.baking.start(context, shared, Order { file, product, consent }),
             Output::Gif => self.recorder.ask(Destination::Gif(file), consent),
             Output::Frames => self.recorder.ask(Destination::Frames(file), consent),

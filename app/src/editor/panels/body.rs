@@ -6,7 +6,7 @@ use crate::editor::body_forms::{MIRROR_HELP, joint, shape};
 use crate::editor::shared::Change;
 use crate::editor::{Shared, tools, widgets};
 use eframe::egui::Ui;
-use tonus_lab::edit::reimport::correct_role;
+use tonus_lab::edit::roles::correct_role;
 use tonus_lab::model::anatomy::{NO_ROLE, Role};
 
 pub fn show(ui: &mut Ui, shared: &mut Shared) {

@@ -39,6 +39,13 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
         if form::choice(ui, "Root motion", help, &ROOT_MOTIONS, &mut choice) {
             shared.edit_clip(&motion, "Set root motion", move |settings| settings.root_motion = choice);
         }
+        let (help, mut turns) = (
+            "Whether the character's turning counts as travel. If not, it stays in the pose.",
+            !motion.turns_in_pose(),
+        );
+        if (choice != RootMotion::Kept || loops) && form::switch(ui, "With turning", help, &mut turns) {
+            shared.edit_clip(&motion, "Set turning", move |settings| settings.turns_in_pose = !turns);
+        }
         if shared.document().project.clip_files.contains(&motion.origin().file) {
             encoding::field(ui, shared, &motion.origin().file);
         }

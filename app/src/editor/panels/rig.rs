@@ -7,19 +7,21 @@ use crate::editor::widgets::{self, Scale, count, form, quantity};
 use eframe::egui::Ui;
 use tonus_core::authoring::rest_from_bones;
 use tonus_formats::Rig;
-use tonus_lab::edit::reimport::refit;
+use tonus_lab::edit::reimport::{choose_character, refit};
 use tonus_lab::model::anatomy::{Axis, Placement, guess_placement};
+use tonus_lab::model::source::Source;
 
 /// From an insect to a tower.
 const HEIGHT: Scale = Scale { allowed: 0.01..=200.0, full: 3.0, unit: "m" };
 
 pub fn show(ui: &mut Ui, shared: &mut Shared) {
-    widgets::section(ui, "Rig", false, |ui| {
+    widgets::section(ui, "Rig", shared.document().library.source.characters.len() > 1, |ui| {
         let (project, bones) = (&shared.document().project, shared.project.binding().skeleton.bone_count());
         let (placement, height) = (project.placement, project.tuning.ragdoll.height);
         let summary = format!("{}, {}", file_name(&project.rig), count(bones, "bone", "bones"));
         widgets::fact(ui, "File", &project.rig.display().to_string(), &summary);
         encoding::field(ui, shared, &project.rig.clone());
+        character(ui, shared);
 
         let help = format!(
             "How tall it is; its file makes it {}. Physics needs life size.",
@@ -56,6 +58,29 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
             }
         });
     });
+}
+
+/// The row that chooses among a file's characters, if it has several.
+fn character(ui: &mut Ui, shared: &mut Shared) {
+    let Source { characters, character, .. } = shared.document().library.source.clone();
+    if characters.len() < 2 {
+        return;
+    }
+    let options =
+        characters.into_iter().map(|name| (Some(name.clone()), name)).chain([(None, "All as one".into())]);
+    let mut chosen = character.clone();
+    form::pick(
+        ui,
+        "Character",
+        "The file has several. The tuning goes over to the one that you choose.",
+        options,
+        &mut chosen,
+    );
+    if chosen != character {
+        shared.changes.push_back(Change::refit("Choose the character", move |document| {
+            choose_character(document, chosen.clone())
+        }));
+    }
 }
 
 /// A choice of direction, without those along `across`. It gives a new one.

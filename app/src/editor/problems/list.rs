@@ -41,6 +41,11 @@ impl Problems {
         {
             wanted = Some((take + 1) % group.len());
         }
+        if finding.rule.is_of_roles()
+            && ui.button("Correct the roles").on_hover_text("Takes up the Roles tool.").clicked()
+        {
+            wanted = Some(take);
+        }
         if let Some(fix) = &finding.fix {
             self.offer(ui, shared, fix);
         }
@@ -107,6 +112,10 @@ fn go_to(shared: &mut Shared, finding: &Finding) {
         }
         shared.chosen.profile = case.profile.clone().unwrap_or_default();
         shared.playback.pause_at(finding.time.unwrap_or(0.0));
+    }
+    if finding.rule.is_of_roles() {
+        shared.chosen.roles_of = None;
+        shared.choose_tool(crate::editor::tools::roles::TOOL);
     }
     if let Some(bone) = &finding.bone {
         shared.selection.clear();

@@ -3,6 +3,7 @@
 use super::display::Framing;
 use super::simulator::Trial;
 use super::{Message, Shared};
+use std::path::PathBuf;
 use std::sync::Arc;
 use tonus_lab::analyse::tune::Scope;
 use tonus_lab::edit::cloth::Paint;
@@ -22,6 +23,8 @@ pub struct Choice {
     pub clip: Option<String>,
     /// It is also the one that is edited.
     pub profile: String,
+    /// The clip file whose roles are shown, in place of the rig's.
+    pub roles_of: Option<PathBuf>,
     /// Empty if there are no layers.
     pub layer: String,
     /// Whether only that layer plays.
@@ -47,6 +50,11 @@ impl Shared {
             .motions
             .iter()
             .find(|motion| Some(&motion.origin().name) == self.chosen.clip.as_ref())
+    }
+
+    /// The clip file whose roles are shown, while the project has it. `None` is the rig.
+    pub(crate) fn roles_of(&self) -> Option<PathBuf> {
+        self.chosen.roles_of.clone().filter(|file| self.document().project.clip_files.contains(file))
     }
 
     /// The profile being edited; `None` is the base values.

@@ -54,12 +54,17 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
 fn clock(ui: &mut Ui, shared: &Shared) {
     // Each figure is anchored by its right end, so that nothing shifts as the digits change.
     let time = shared.playback.time.min(shared.duration());
-    let (rect, clock) = ui.allocate_exact_size(vec2(168.0, theme::ROW), Sense::hover());
+    let has_room = ui.available_width() > 420.0;
+    let (rect, clock) =
+        ui.allocate_exact_size(vec2(if has_room { 168.0 } else { 130.0 }, theme::ROW), Sense::hover());
     let frame = format!("frame {}", (time * shared.fps()).round());
     clock.widget_info(|| WidgetInfo::labeled(Role::Label, true, &frame));
     let (painter, at) = (ui.painter(), |x: f32| rect.left_center() + vec2(x, 0.0));
     painter.text(at(44.0), Align2::RIGHT_CENTER, format!("{time:.2}"), theme::bold(), theme::STRONG);
     let write = |at, text: &str| painter.text(at, Align2::LEFT_CENTER, text, theme::body(), theme::WEAK);
     let total = write(at(48.0), &format!("/ {:.2} s", shared.duration()));
-    write(total.right_center() + vec2(10.0, 0.0), &frame);
+    write(
+        total.right_center() + vec2(10.0, 0.0),
+        &if has_room { frame } else { frame.replace("frame ", "#") },
+    );
 }

@@ -11,7 +11,7 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
     ui.horizontal(|ui| {
         ui.weak("Scenario");
         let current = shared.chosen.scenario.clone();
-        let width = (ui.available_width() - BESIDE_PICKER).clamp(116.0, 170.0);
+        let width = (ui.available_width() - BESIDE_PICKER).clamp(100.0, 170.0);
         let picker = widgets::drop_down(ui, "Choose a scenario", width, &current, |ui| {
             let project = &shared.document().project;
             let scenarios =

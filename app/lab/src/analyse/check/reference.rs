@@ -2,6 +2,7 @@
 
 use super::Case;
 use super::case::EVERY_CLIP;
+use super::flaws::{self, Flaw};
 use crate::edit::fitting::{Convex, ShapeKind, fit_ragdoll, refit_shapes};
 use crate::model::profiles;
 use crate::{Document, Project};
@@ -58,6 +59,7 @@ pub(super) struct Reference {
     automatic: OnceLock<Option<Ragdoll>>,
     skins: OnceLock<Vec<Option<Skin>>>,
     poses: OnceLock<Vec<ClipPose>>,
+    flaws: OnceLock<Vec<Flaw>>,
 }
 
 impl Reference {
@@ -65,8 +67,8 @@ impl Reference {
         let stock = stock_tuning(&document.project);
         let bind = |tuning| Binding::new(&tuning, &document.library.rig.skeleton).ok();
         let binding = document.tuning().ok().and_then(bind);
-        let (automatic, skins, poses) = Default::default();
-        Self { document: document.clone(), binding, stock, automatic, skins, poses }
+        let (automatic, skins, poses, flaws) = Default::default();
+        Self { document: document.clone(), binding, stock, automatic, skins, poses, flaws }
     }
 
     pub fn automatic(&self) -> Option<&Ragdoll> {
@@ -86,6 +88,11 @@ impl Reference {
 
     pub fn poses(&self) -> &[ClipPose] {
         self.poses.get_or_init(|| self.binding.iter().flat_map(|it| self.poses_of(it)).collect())
+    }
+
+    /// What makes the ragdoll no likeness of its character.
+    pub fn anatomy(&self) -> &[Flaw] {
+        self.flaws.get_or_init(|| self.binding.iter().flat_map(|it| flaws::of(&self.document, it)).collect())
     }
 
     /// The take that shows a pose.

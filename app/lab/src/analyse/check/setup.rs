@@ -7,6 +7,7 @@ mod sides;
 mod values;
 
 use super::finding::Reading;
+use super::flaws::Flaw;
 use super::reference::Reference;
 use super::remedies::{Remedy, Setting, part_words};
 use crate::model::rule::Rule;
@@ -18,6 +19,9 @@ pub(super) fn read(document: &Document, reference: &Reference) -> Vec<Reading> {
     let project = &document.project;
     let setup = Setup { project, tuning: &project.tuning, ragdoll: &project.tuning.ragdoll, reference };
     let mut readings = setup.missing_bones(&document.library.rig.skeleton);
+    readings.extend(reference.anatomy().iter().map(|Flaw { rule, bone, value, message }| {
+        Reading::new(*rule, bone.as_deref(), *value, setup.ragdoll.size(), || (message.clone(), Vec::new()))
+    }));
     readings.extend(setup.launch(document));
     readings.extend(setup.overlaps());
     readings.extend(setup.asymmetries());

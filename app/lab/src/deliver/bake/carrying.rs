@@ -52,7 +52,7 @@ impl Passthrough {
         let mut passthrough = Self { played: BTreeMap::new(), boneless: Vec::new() };
         let motions: Vec<&Motion> = baked.iter().flat_map(|take| take.playlist.motions()).collect();
         for (number, source) in std::iter::once(&library.source).chain(&library.clip_sources).enumerate() {
-            let Source { path, rig, unsaved } = source;
+            let Source { path, rig, unsaved, .. } = source;
             let origins = motions.iter().filter(|motion| is_from(motion, source));
             let mut wanted: BTreeMap<usize, Option<&Motion>> =
                 origins.map(|motion| (motion.origin().index, Some(*motion))).collect();
@@ -163,7 +163,7 @@ pub(super) fn left_by_layers(document: &Document, fence: &mut Fence) -> Result<V
             continue;
         };
         let mut sources = std::iter::once(&library.source).chain(&library.clip_sources);
-        let Some(Source { path, rig, unsaved }) = sources.find(|source| is_from(&motion, source)) else {
+        let Some(Source { path, rig, unsaved, .. }) = sources.find(|source| is_from(&motion, source)) else {
             continue;
         };
         let read = Unsimulated::read(rig, path, unsaved.as_deref(), &[motion.origin().index], fence)?;

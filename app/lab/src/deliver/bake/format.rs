@@ -90,7 +90,7 @@ pub(super) fn open_rig(
     as_declared: bool,
     fence: &mut Fence,
 ) -> Result<Glb, Error> {
-    let Source { path, rig, unsaved } = &document.library.source;
+    let Source { path, rig, unsaved, .. } = &document.library.source;
     let format = Format::of(output).unwrap_or_default();
     if !format.suits(document) {
         let name = path.file_name().unwrap_or_default().display();

@@ -49,6 +49,10 @@ pub(super) fn not_carried(tuning: &TuningFile, profile: Option<&str>) -> Vec<Str
             tuning.solver.self_collision == SelfCollision::UnlessKeyed,
             "Bodies passing through each other where the keys overlap them: only those that touch at rest do.",
         ),
+        (
+            true,
+            "Friction that is multiplied with the ground's: in the glTF draft, `multiply` loses to any other rule that the ground has, and in Tonus it wins.",
+        ),
         (true, "The solver's settings, the physics step and gravity, which are the engine's."),
     ];
     let lists = lists.into_iter().filter(|(_, names)| !names.is_empty());

@@ -31,21 +31,35 @@ impl Poses {
 
     /// The poses, with the root's travel in the topmost bones, or in those that hang from the bones that `stay`.
     pub(super) fn with_roots(mut self, skeleton: &Skeleton, stay: &[usize]) -> Vec<Vec<Transform>> {
-        let placement = affine(&skeleton.placement());
-        let travelling = self.poses.iter_mut().zip(&self.roots).filter(|(_, root)| **root != Rigid::IDENTITY);
-        for (pose, root) in travelling {
-            let world = world_from_bones(skeleton, pose, &Transform::IDENTITY);
-            for (index, (bone, parent)) in pose.iter_mut().zip(skeleton.parents()).enumerate() {
-                if stay.contains(&index) || parent.is_some_and(|parent| !stay.contains(&parent)) {
-                    continue;
-                }
-                let above = parent.map_or(placement, |parent| world[parent]);
-                let carried = Rigid::of(&(above.inverse() * root.to_affine() * above));
-                bone.translation = carried.point(bone.translation.into()).into();
-                bone.rotation = (carried.rotation * Quat::from_array(bone.rotation)).normalize().to_array();
-            }
+        for (pose, root) in self.poses.iter_mut().zip(&self.roots) {
+            carry_bones(skeleton, pose, root, |bone| !stay.contains(&bone));
         }
         self.poses
+    }
+}
+
+/// Moves some bones of a pose through the world, and leaves the others where they are.
+pub(super) fn carry_bones(
+    skeleton: &Skeleton,
+    pose: &mut [Transform],
+    motion: &Rigid,
+    is_carried: impl Fn(usize) -> bool,
+) {
+    if *motion == Rigid::IDENTITY {
+        return;
+    }
+    let (placement, world) =
+        (affine(&skeleton.placement()), world_from_bones(skeleton, pose, &Transform::IDENTITY));
+    for (index, (bone, parent)) in pose.iter_mut().zip(skeleton.parents()).enumerate() {
+        let change = match (is_carried(index), parent.is_some_and(&is_carried)) {
+            (true, false) => *motion,
+            (false, true) => motion.inverse(),
+            _ => continue,
+        };
+        let above = parent.map_or(placement, |parent| world[parent]);
+        let carried = Rigid::of(&(above.inverse() * change.to_affine() * above));
+        bone.translation = carried.point(bone.translation.into()).into();
+        bone.rotation = (carried.rotation * Quat::from_array(bone.rotation)).normalize().to_array();
     }
 }
 

@@ -1,7 +1,7 @@
-//! Where a bake keys the character's travel along the floor.
+//! Where a bake keys the character's travel along the floor, and its turning.
 
-use super::poses::{Poses, move_bones};
-use crate::model::clips::{RootMotion, Travel};
+use super::poses::{Poses, carry_bones, move_bones};
+use crate::model::clips::{RootMotion, Travel, turn_about};
 use crate::model::hierarchy::Hierarchy;
 use crate::take::Take;
 use glam::Vec3;
@@ -47,7 +47,16 @@ pub(super) fn keyed(
         let frame = share * last as f32;
         on_floor(frame as usize, hips).lerp(on_floor((frame as usize + 1).min(last), hips), frame.fract())
     };
-    let path = Travel::along(hips_at, seconds, size, is_closed);
+    let mut path = Travel::along(hips_at, seconds, size, is_closed);
+    if !take.shot.motion.turns_in_pose() {
+        let rotation_of = |pose: &Vec<Transform>| {
+            Rigid::of(&world_from_bones(skeleton, pose, &Transform::IDENTITY)[leader.unwrap_or(hips)])
+                .rotation
+        };
+        let rotations: Vec<_> = sampled.poses.iter().map(rotation_of).collect();
+        path.turn_with(|share| rotations[(share * last as f32).round() as usize], seconds, is_closed);
+    }
+    let first_places = places[0].clone();
     for (frame, (pose, places)) in sampled.poses.iter_mut().zip(&places).enumerate() {
         let followed = || path.at(frame as f32 / last.max(1) as f32) - path.at(0.0);
         let travel = leader.map_or_else(followed, |leader| on_floor(frame, leader));
@@ -58,6 +67,15 @@ pub(super) fn keyed(
             _ => place,
         });
         move_bones(skeleton, pose, &Rigid::IDENTITY, moved);
+        let heading = path.heading(frame as f32 / last.max(1) as f32);
+        if wanted == RootMotion::Removed {
+            let back = turn_about(first_places[leader.unwrap_or(hips)], -heading);
+            carry_bones(skeleton, pose, &back, |bone| !is_still[bone]);
+        } else if let Some(root) = root {
+            carry_bones(skeleton, pose, &turn_about(places[root] + travel, heading), |bone| {
+                is_still[bone] && is_on_root(bone)
+            });
+        }
     }
     if wanted == RootMotion::Removed {
         return sampled.poses;

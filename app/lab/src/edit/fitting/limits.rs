@@ -44,7 +44,7 @@ impl Joints<'_> {
                 Role::Limb if parent.role == Role::Limb && bend(parent.direction(), along) > CLEAR_BEND => {
                     hinge(parent.direction(), along, parent.direction().cross(along).normalize())
                 }
-                Role::Wing if parent.role != Role::Wing => around_rest(70.0, 25.0),
+                role @ (Role::Wing | Role::Fin) if parent.role != role => around_rest(70.0, 25.0),
                 Role::Ear => around_rest(30.0, 15.0),
                 _ => around_rest(45.0, 20.0),
             };

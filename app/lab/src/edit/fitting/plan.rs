@@ -11,6 +11,8 @@ const BIPED_BODIES: usize = 20;
 const MOST_BODIES: usize = 40;
 /// Of the rig's height. A shorter body would be a light link between heavy ones, which shakes.
 const LEAST_LENGTH: f32 = 0.025;
+/// Of the rig's height: how far from a body's bone its skin may be.
+const ON_THE_BODY: f32 = 0.2;
 /// Metres: the height given to a rig that has none, such as a single bone.
 const POINT_HEIGHT: f32 = 0.18;
 
@@ -88,8 +90,10 @@ impl<'a> Plan<'a> {
 
     /// The most bodies that the rig gets.
     pub fn budget(&self) -> usize {
-        let has_extras =
-            self.roles.iter().any(|role| matches!(role, Some(Role::Wing | Role::Limb | Role::Chain)));
+        let has_extras = self
+            .roles
+            .iter()
+            .any(|role| matches!(role, Some(Role::Wing | Role::Fin | Role::Limb | Role::Chain)));
         if self.upright && !has_extras { BIPED_BODIES } else { MOST_BODIES }
     }
 
@@ -152,8 +156,10 @@ impl<'a> Plan<'a> {
             // Per bone, the path's length from the last body of its run; infinite where the run has none yet.
             let mut since = vec![f32::INFINITY; reach.len()];
             let mut chosen = Vec::new();
-            for (bone, parent) in geometry.parents().iter().enumerate() {
-                if let Some(parent) = parent.filter(|&parent| self.roles[parent] == self.roles[bone]) {
+            for bone in geometry.top_down() {
+                if let Some(parent) =
+                    geometry.parents()[bone].filter(|&parent| self.roles[parent] == self.roles[bone])
+                {
                     since[bone] = since[parent] + step(bone, parent);
                 }
                 // An ear yields to a tail when bodies are scarce, and a human's is too short to flop.
@@ -249,27 +255,29 @@ impl<'a> Plan<'a> {
         }
     }
 
-    /// Gives skinned bones outside every body's subtree to the body nearest their skin.
+    /// A bone rides its body if its parent in the skeleton would not take it along.
     fn assign_riders(&mut self) {
         let geometry = self.geometry;
-        let above_a_body = geometry.leads_to(|bone| self.segments.iter().any(|it| it.bone == bone));
-        let mut rides = vec![false; self.owner.len()];
-        for (bone, parent) in geometry.parents().iter().enumerate() {
-            if self.owner[bone].is_some() {
-                continue;
-            } else if let Some(parent) = parent.filter(|&parent| rides[parent]) {
-                (rides[bone], self.owner[bone]) = (true, self.owner[parent]);
-            } else if geometry.deforms[bone] {
-                let skin = geometry.skin_bounds[bone].center().unwrap_or(geometry.at[bone]);
-                let gap = |&index: &usize| {
-                    -distance_to_segment(skin, self.segments[index].start, self.segments[index].end)
-                };
-                self.owner[bone] = best(0..self.segments.len(), gap);
-                if let Some(owner) = self.owner[bone].filter(|_| !above_a_body[bone]) {
-                    rides[bone] = true;
-                    self.segments[owner].riders.push(bone);
-                }
+        let mut carriers: Vec<Option<usize>> = Vec::new();
+        for (bone, parent) in geometry.rig.skeleton.parents().iter().enumerate() {
+            let inherited = parent.and_then(|parent| carriers[parent]);
+            let owner = self.owner[bone].or_else(|| self.under_skin_of(bone));
+            if let Some(owner) = owner.filter(|&it| inherited != Some(it) && self.segments[it].bone != bone) {
+                self.segments[owner].riders.push(bone);
             }
+            self.owner[bone] = owner.or(inherited);
+            carriers.push(self.owner[bone]);
         }
+    }
+
+    /// The body that a bone above the hips has its skin on. A root on the floor with a stray weight stays there.
+    fn under_skin_of(&self, bone: usize) -> Option<usize> {
+        let skin = self.geometry.skin_bounds[bone].center()?;
+        let gap = |point, index: usize| {
+            distance_to_segment(point, self.segments[index].start, self.segments[index].end)
+        };
+        let nearest = best(0..self.segments.len(), |&index| -gap(skin, index))?;
+        (gap(skin, nearest).max(gap(self.geometry.at[bone], 0)) < ON_THE_BODY * self.height)
+            .then_some(nearest)
     }
 }

@@ -4,7 +4,7 @@ use super::plan::{Plan, Segment};
 use super::shapes::{LEAST_POINTS, TOLERANCE};
 use super::skin::skin_per_segment;
 use super::solids::{Cloud, axes_along};
-use crate::model::anatomy::{Geometry, Role, best};
+use crate::model::anatomy::{Role, best, figure};
 use crate::model::block::Block;
 use glam::{Quat, Vec3};
 use std::f32::consts::FRAC_PI_2;
@@ -58,7 +58,7 @@ pub fn refit_shapes(
     binding: &Binding,
     wanted: &[(usize, ShapeKind)],
 ) -> Vec<Shape> {
-    let (geometry, ragdoll) = (Geometry::new(rig), &file(&binding.tuning).ragdoll);
+    let (geometry, ragdoll) = (figure(rig, roles), &file(&binding.tuning).ragdoll);
     let mut plan = Plan::new(&geometry, roles);
     let segment = |(index, bound): (usize, &BoundBody)| {
         let start = geometry.rest[bound.bone].position;

@@ -141,14 +141,14 @@ fn is_worn(mesh: &Mesh) -> bool {
 }
 
 fn wear_per_bone(plan: &Plan) -> Vec<Wear> {
-    let mut wear: Vec<Wear> = Vec::new();
-    for (bone, name) in plan.geometry.rig.skeleton.names().iter().enumerate() {
-        wear.push(match plan.roles[bone] {
+    let (names, mut wear) = (plan.geometry.rig.skeleton.names(), vec![Wear::Flesh; plan.owner.len()]);
+    for bone in plan.geometry.top_down() {
+        wear[bone] = match plan.roles[bone] {
             Some(Role::Prop) => Wear::Prop,
             Some(_) => Wear::Flesh,
-            None if Label::of(name).word == Some(Word::Dressing) => Wear::Dressing,
+            None if Label::of(&names[bone]).word == Some(Word::Dressing) => Wear::Dressing,
             None => plan.geometry.parents()[bone].map_or(Wear::Flesh, |parent| wear[parent]),
-        });
+        };
     }
     wear
 }

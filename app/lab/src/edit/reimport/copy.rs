@@ -8,8 +8,8 @@ use glam::Vec3;
 use itertools::{Itertools, izip};
 use tonus_core::authoring::{Ragdoll, TuningFile};
 
-/// Gives `to` the profiles, rules, reactions, cloths and settings of `from`, each body taking the values of the body
-/// with its role. Its ragdoll stays, and so do its profiles and reactions of other names.
+/// Gives `to` the profiles, rules, reactions, layers, cloths and settings of `from`, each body taking the values of the body
+/// with its role. Its ragdoll stays, and so do its profiles, reactions and layers of other names.
 pub fn copy_tuning(from: &TuningFile, to: &mut TuningFile) -> Report {
     let sources: Vec<Option<usize>> =
         (0..to.ragdoll.bodies.len()).map(|body| counterpart(&to.ragdoll, body, &from.ragdoll)).collect();
@@ -42,6 +42,26 @@ pub fn copy_tuning(from: &TuningFile, to: &mut TuningFile) -> Report {
     let own_bone = |bone: &str| {
         Some(own.bodies[counterpart(&from.ragdoll, from.ragdoll.find(bone)?, &own)?].bone.clone())
     };
+    for mut layer in copy.layers {
+        let weights = std::mem::take(&mut layer.mask.bones);
+        // A bone with no body goes by its name.
+        layer.mask.bones.extend(
+            weights
+                .iter()
+                .filter(|(bone, _)| from.ragdoll.find(bone).is_none())
+                .map(|(bone, it)| (bone.clone(), *it)),
+        );
+        let own_weights = own.bodies.iter().zip(&sources).filter_map(|(body, source)| {
+            Some((body.bone.clone(), *weights.get(&from.ragdoll.bodies[(*source)?].bone)?))
+        });
+        layer.mask.bones.extend(own_weights);
+        to.layers.retain(|it| it.name != layer.name);
+        to.layers.push(layer);
+    }
+    if profiles::is_biped(&own) {
+        to.balance = copy.balance.or(to.balance.take());
+    }
+    to.extensions.extend(copy.extensions.into_iter().filter(|(name, _)| name != tonus_cloth::EXTENSION));
     let cloths = crate::edit::cloth::copy(from, to, own_bone)
         .unwrap_or_else(|error| vec![format!("Not every cloth was copied: {error}.")]);
 
@@ -94,7 +114,7 @@ pub(super) fn seed_new_bodies(tuning: &mut TuningFile, old: &Ragdoll, report: &m
 }
 
 /// The body of `other` that is to it what `body` is to `ragdoll`.
-fn counterpart(ragdoll: &Ragdoll, body: usize, other: &Ragdoll) -> Option<usize> {
+pub(crate) fn counterpart(ragdoll: &Ragdoll, body: usize, other: &Ragdoll) -> Option<usize> {
     let role = role_of(&ragdoll.bodies[body])?;
     let with_role = |role: Role| other.bodies.iter().positions(move |body| role_of(body) == Some(role));
     let stand_ins: &[Role] = match role {
@@ -106,6 +126,11 @@ fn counterpart(ragdoll: &Ragdoll, body: usize, other: &Ragdoll) -> Option<usize>
     };
     if role.is_unique() {
         return [role].iter().chain(stand_ins).find_map(|&role| with_role(role).next());
+    }
+    if let Some(namesake) =
+        other.find(&ragdoll.bodies[body].bone).filter(|&it| role_of(&other.bodies[it]) == Some(role))
+    {
+        return Some(namesake);
     }
     let (along, origin) = place_in_run(ragdoll, body);
     let miss = |&candidate: &usize| {

@@ -8,7 +8,7 @@ use glam::Vec3;
 use itertools::{Itertools, chain};
 use std::collections::{BTreeMap, BTreeSet};
 use tonus_core::Skeleton;
-use tonus_core::authoring::{Body, Trigger, TuningFile, rest_from_bones};
+use tonus_core::authoring::{Body, Ragdoll, Trigger, TuningFile, rest_from_bones};
 
 /// Of the rig's height: how far from a body's old place a bone with no other likeness may be and take it over.
 const NEARBY: f32 = 0.03;
@@ -16,9 +16,27 @@ const NEARBY: f32 = 0.03;
 const MOST_COMPARISONS: usize = 10_000_000;
 
 /// Old names to new ones. A name that is not listed stays.
+#[derive(Default)]
 pub(super) struct Renames(BTreeMap<String, String>);
 
 impl Renames {
+    /// From each body of a ragdoll to the body that has its role in a new one. A bone whose place is taken gets the
+    /// place that is left, so nothing is overwritten, and correcting the roles back restores all.
+    pub fn by_role(old: &Ragdoll, new: &Ragdoll) -> Self {
+        let moved = |body: &Body| {
+            let role = role_of(body).filter(|role| role.is_unique())?;
+            let heir = new.bodies.iter().find(|it| role_of(it) == Some(role))?;
+            (heir.bone != body.bone).then(|| (body.bone.clone(), heir.bone.clone()))
+        };
+        let moves: BTreeMap<String, String> =
+            old.bodies.iter().filter_map(moved).unique_by(|it| it.1.clone()).collect();
+        let back = moves.keys().filter(|bone| !moves.values().contains(bone)).filter_map(|first| {
+            let last = std::iter::successors(Some(first), |bone| moves.get(*bone)).last()?;
+            Some((last.clone(), first.clone()))
+        });
+        Self(back.chain(moves.clone()).collect())
+    }
+
     pub fn rename(&self, name: &mut String) {
         if let Some(new) = self.0.get(name) {
             name.clone_from(new);
@@ -42,6 +60,12 @@ impl Renames {
     /// Renames the bones in everything that a project keeps by bone, but for its ragdoll.
     pub fn apply(&self, project: &mut Project) {
         self.rename_keys(&mut project.roles);
+        crate::edit::layers::embedded_poses(&mut project.tuning).for_each(|pose| self.rename_keys(pose));
+        self.apply_to_values(project);
+    }
+
+    /// The same for only what is about a part of the body, whichever bone that is.
+    pub fn apply_to_values(&self, project: &mut Project) {
         self.rename_keys(&mut project.locks.bodies);
         project.dismissed.iter_mut().flat_map(|it| &mut it.bone).for_each(|bone| self.rename(bone));
         project.groups.values_mut().flatten().for_each(|bone| self.rename(bone));
@@ -49,7 +73,6 @@ impl Renames {
         self.rename_keys(&mut project.tuning.base.bodies);
         crate::edit::cloth::rename_bones(&mut project.tuning, |bone| self.rename(bone));
         project.tuning.layers.iter_mut().for_each(|layer| self.rename_keys(&mut layer.mask.bones));
-        crate::edit::layers::embedded_poses(&mut project.tuning).for_each(|pose| self.rename_keys(pose));
         crate::edit::layers::aim_bones(&mut project.tuning).for_each(|bone| self.rename(bone));
         bone_lists(&mut project.tuning).flatten().for_each(|bone| self.rename(bone));
         project.tuning.profiles.values_mut().for_each(|profile| self.rename_keys(&mut profile.values.bodies));

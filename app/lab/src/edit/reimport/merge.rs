@@ -104,15 +104,25 @@ fn turn_body(body: &mut Body, turn: Quat, parents_turn: Quat) {
     });
 }
 
-/// Fits the ragdoll again, and records the fit. With `same_build`, the character has not changed shape, and the
-/// earlier bodies stay exactly as they are.
+/// Why the ragdoll is fitted again.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Cause {
+    /// The roles or the placement changed. Values go with their roles.
+    Choices,
+    /// The rig changed, but not its shape. The earlier bodies stay exactly as they are.
+    SameBuild,
+    NewBuild,
+}
+
+/// Fits the ragdoll again, and records the fit.
 pub(super) fn merge(
     Document { project, library }: &mut Document,
     old: &HandEdits,
-    same_build: bool,
+    cause: Cause,
     report: &mut Report,
 ) -> Result<(), Error> {
     let (fresh, skeleton) = (fit_library(library, &library.roles)?, &library.rig.skeleton);
+    let same_build = cause == Cause::SameBuild;
     let rest = rest_from_bones(skeleton);
     let at = |bone: &str| Some(Vec3::from(rest[skeleton.find(bone)?].translation));
     let (mut bodies, mut shelved) = (Vec::new(), Vec::new());
@@ -172,7 +182,13 @@ pub(super) fn merge(
     project.tuning.ragdoll = ragdoll;
     project.fitted = FitRecord { guess, bodies, no_collision, shelved, ..FitRecord::new(project, library) };
 
-    seed_new_bodies(&mut project.tuning, &old.ragdoll, report);
+    let mut painted = old.ragdoll.clone();
+    if cause == Cause::Choices {
+        let moves = Renames::by_role(&old.ragdoll, &project.tuning.ragdoll);
+        moves.apply_to_values(project);
+        painted.bodies.iter_mut().for_each(|body| moves.rename_body(body));
+    }
+    seed_new_bodies(&mut project.tuning, &painted, report);
     report.notes.extend(cloth::refit(&mut project.tuning, skeleton, growth)?);
     project.tuning.clone().validated()?;
     Ok(())

@@ -9,7 +9,7 @@ use tonus_core::authoring::{Body, Ragdoll, rest_from_bones};
 use tonus_formats::Rig;
 
 /// Of the rig's height: 2 mm on a human. Exporters' rounding moves joints and skin by less.
-pub(super) const UNMOVED: f32 = 0.001;
+pub(crate) const UNMOVED: f32 = 0.001;
 
 impl FitRecord {
     /// The record of a project whose ragdoll has just been fitted, on the placement that was guessed.

@@ -48,7 +48,7 @@ impl Report {
 }
 
 /// One for each list of names that is not empty, after its lead.
-pub(super) fn list_sentences(lists: &[(&str, &Vec<String>)]) -> impl Iterator<Item = String> {
+pub(crate) fn list_sentences(lists: &[(&str, &Vec<String>)]) -> impl Iterator<Item = String> {
     let filled = lists.iter().filter(|(_, names)| !names.is_empty());
     filled.map(|(lead, names)| format!("{lead}: {}.", listed(names, MOST_LISTED)))
 }

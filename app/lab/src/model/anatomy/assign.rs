@@ -1,7 +1,7 @@
-//! Gives every bone its role.
+//! Gives every bone of an outline its role.
 
 use super::chains::{Pair, find_pairs};
-use super::geometry::{Geometry, best};
+use super::geometry::best;
 use super::joints::{Joints, pick_joints};
 use super::names::{LimbKind, Slot, Word};
 use super::outline::Outline;
@@ -9,46 +9,17 @@ use super::role::{Finger, Part, Role, Side};
 use super::stance::Stance;
 use super::trunk::assign_trunk;
 use crate::model::hierarchy::Hierarchy;
-use std::collections::BTreeMap;
-use tonus_formats::Rig;
 
-/// The override that takes a bone's role away.
-pub const NO_ROLE: &str = "none";
+/// More pairs that are no limbs make a plant, and not a fish or a bird.
+const MOST_FINS: usize = 4;
 
-/// Each bone's role, from names and from the skeleton's shape, in any size and up axis.
-///
-/// The file's humanoid map wins over guesses, and `overrides` (a bone's name to a role's name, or
-/// [`NO_ROLE`]) win over both. Overrides that name no bone or no role are ignored.
-pub fn find_roles(rig: &Rig, overrides: &BTreeMap<String, String>) -> Vec<Option<Role>> {
-    let geometry = Geometry::new(rig);
-    let outline = Outline::new(&geometry);
-    let mut roles = vec![None; geometry.at.len()];
-    let mapped: Vec<(usize, Role)> =
-        rig.humanoid.iter().filter_map(|(bone, name)| Some((*bone, Role::from_name(name)?))).collect();
-    if mapped.iter().any(|&(_, role)| role == Role::Hips) {
-        assign_by_word(&outline, &mut roles);
-        roles.iter_mut().for_each(|role| *role = role.filter(|role| !role.is_unique()));
-    } else {
-        guess(&outline, &mut roles);
-    }
-    let corrected = overrides.iter().filter_map(|(bone, name)| {
-        let role = Role::from_name(name);
-        (role.is_some() || name.eq_ignore_ascii_case(NO_ROLE)).then_some((rig.skeleton.find(bone)?, role))
-    });
-    for (bone, role) in mapped.into_iter().map(|(bone, role)| (bone, Some(role))).chain(corrected) {
-        if let Some(holder) = role.filter(|role| role.is_unique()).and_then(|role| role.find(&roles)) {
-            roles[holder] = None;
-        }
-        if let Some(slot) = roles.get_mut(bone) {
-            *slot = role;
-        }
-    }
-    roles
-}
-
-fn guess(outline: &Outline, roles: &mut [Option<Role>]) {
-    let Some(stance) = Stance::of(outline, find_pairs(outline)) else {
-        return assign_unlinked(outline, roles);
+/// It says whether left and right are certain.
+pub(super) fn guess(outline: &Outline, roles: &mut [Option<Role>]) -> bool {
+    let pairs = find_pairs(outline);
+    let Some(stance) = Stance::of(outline, pairs.clone()) else {
+        assign_unlinked(outline, roles);
+        assign_fins(outline, &pairs, roles);
+        return true;
     };
     let mut limbs = Vec::new();
     for (pair, parts) in [(&stance.legs, Part::LEG), (&stance.arms, Part::ARM)] {
@@ -79,6 +50,18 @@ fn guess(outline: &Outline, roles: &mut [Option<Role>]) {
     assign_by_word(outline, roles);
     if stance.on_all_fours {
         assign_unnamed_ears(outline, &stance, roles);
+    }
+    let mut chains = stance.legs.iter().chain(&stance.arms).flat_map(|pair| &pair.chains);
+    stance.is_facing_clear || chains.all(|chain| chain.side.is_some())
+}
+
+/// The pairs of a creature that stands on none are its fins or, if they are long, its wings.
+fn assign_fins(outline: &Outline, pairs: &[Pair], roles: &mut [Option<Role>]) {
+    for pair in pairs.iter().filter(|_| pairs.len() <= MOST_FINS) {
+        let role = if pair.length() < 0.35 * outline.size { Role::Fin } else { Role::Wing };
+        for &bone in pair.chains.iter().flat_map(|chain| &chain.bones) {
+            roles[bone] = roles[bone].map(|old| if old == Role::Chain { role } else { old });
+        }
     }
 }
 
@@ -131,11 +114,17 @@ fn assign_fingers(outline: &Outline, side: Side, hand: usize, roles: &mut [Optio
 }
 
 /// The roles that only a name gives.
-fn assign_by_word(outline: &Outline, roles: &mut [Option<Role>]) {
+pub(super) fn assign_by_word(outline: &Outline, roles: &mut [Option<Role>]) {
     for bone in outline.joints() {
         let role = match (outline.word(bone), outline.labels[bone].side) {
             (Some(Word::Tail), _) => Role::Tail,
             (Some(Word::Ear), _) => Role::Ear,
+            // On a hand it is short for finger.
+            (Some(Word::Fin), _)
+                if !outline.lineage(bone).any(|it| matches!(roles[it], Some(Role::Sided(..)))) =>
+            {
+                Role::Fin
+            }
             (Some(Word::Feeler), _) => Role::Chain,
             (Some(Word::Limb(LimbKind::Wing, _)), _) => Role::Wing,
             (Some(Word::Jaw), None) => Role::Jaw,
@@ -146,7 +135,7 @@ fn assign_by_word(outline: &Outline, roles: &mut [Option<Role>]) {
             roles[bone].get_or_insert(role);
         }
     }
-    for (role, label) in roles.iter_mut().zip(&outline.labels) {
+    for (role, label) in roles.iter_mut().zip(outline.labels) {
         if label.word == Some(Word::Prop) {
             role.get_or_insert(Role::Prop);
         }

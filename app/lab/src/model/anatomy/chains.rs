@@ -92,7 +92,8 @@ pub(super) fn find_pairs(outline: &Outline) -> Vec<Pair> {
     if !(has(true) && has(false)) {
         // Nothing on the head is a limb, unless the head is all the body there is.
         let is_no_limb = |word| {
-            matches!(word, Some(Word::Ear | Word::Feeler)) || word == Some(Word::Head) && !pairs.is_empty()
+            matches!(word, Some(Word::Ear | Word::Feeler | Word::Fin))
+                || word == Some(Word::Head) && !pairs.is_empty()
         };
         let mut taken: Vec<bool> = outline.labels.iter().map(|label| is_no_limb(label.word)).collect();
         pairs.iter().flat_map(|pair| &pair.chains).for_each(|chain| taken[chain.bones[0]] = true);

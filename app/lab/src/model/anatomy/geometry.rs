@@ -1,10 +1,11 @@
 //! A rig as geometry: where its joints and skin are at rest, and a sampling of its clips.
 
-use crate::model::hierarchy::Hierarchy;
-use glam::{Affine3A, Quat, Vec3};
-use itertools::Itertools;
-use tonus_core::authoring::{Rigid, rest_from_bones, world_from_bones};
-use tonus_core::{Clip, Transform};
+use super::figure_pose::{BONES_OF_A_CHARACTER, figure_pose, finite_frame, frames_of};
+use super::names::Label;
+use crate::model::hierarchy::{Hierarchy, Tree};
+use glam::{Quat, Vec3};
+use tonus_core::Clip;
+use tonus_core::authoring::{Rigid, rest_from_bones};
 use tonus_formats::{BoneKind, Rig};
 
 /// Enough clips to show how joints bend and where the floor is, at a cost that does not grow with the library.
@@ -12,9 +13,6 @@ const SAMPLED_CLIPS: usize = 16;
 const SAMPLED_POSES: usize = 96;
 /// Below this weight a bone does not visibly move a vertex.
 const LEAST_WEIGHT: f32 = 0.05;
-
-/// A skeleton with fewer joints may be a simple chain.
-const BONES_OF_A_CHARACTER: usize = 12;
 
 /// A box around some points; empty until one is added.
 #[derive(Debug, Clone, Copy)]
@@ -72,6 +70,9 @@ pub(crate) fn distance_to_segment(point: Vec3, a: Vec3, b: Vec3) -> f32 {
 
 pub(crate) struct Geometry<'a> {
     pub rig: &'a Rig,
+    /// How the bones hang together. It starts as the skeleton has them.
+    pub tree: Tree,
+    pub labels: Vec<Label>,
     /// Each bone's position in the figure's pose. That is the rest pose, unless the rest pose is no pose at all.
     pub at: Vec<Vec3>,
     rotations: Vec<Quat>,
@@ -89,10 +90,12 @@ impl<'a> Geometry<'a> {
     pub fn new(rig: &'a Rig) -> Self {
         let matrices = rest_from_bones(&rig.skeleton);
         let rest: Vec<Rigid> = matrices.iter().map(finite_frame).collect();
-        let from_clip = pose_in_place_of_rest(rig, &rest);
+        let from_clip = figure_pose(rig).map(|pose| frames_of(rig, &pose));
         let pose = from_clip.as_ref().unwrap_or(&rest);
         let mut geometry = Self {
             rig,
+            tree: Tree::new(rig.skeleton.parents().to_vec()),
+            labels: Label::of_bones(rig),
             at: pose.iter().map(|frame| frame.position).collect(),
             rotations: pose.iter().map(|frame| frame.rotation).collect(),
             posed_by_clip: from_clip.is_some(),
@@ -180,37 +183,18 @@ impl<'a> Geometry<'a> {
 
 impl Hierarchy for Geometry<'_> {
     fn parents(&self) -> &[Option<usize>] {
-        self.rig.skeleton.parents()
+        self.tree.parents()
+    }
+
+    fn order(&self) -> Option<&[usize]> {
+        self.tree.order()
     }
 }
 
-fn frames_at(rig: &Rig, clip: &Clip, time: f32) -> Vec<Rigid> {
+pub(super) fn frames_at(rig: &Rig, clip: &Clip, time: f32) -> Vec<Rigid> {
     let mut pose = rig.skeleton.rest_pose().to_vec();
     clip.sample(time, &mut pose);
-    world_from_bones(&rig.skeleton, &pose, &Transform::IDENTITY).iter().map(finite_frame).collect()
-}
-
-/// Some captures lay every bone along one axis at rest, legs and all. Their first frame is their anatomy.
-fn pose_in_place_of_rest(rig: &Rig, rest: &[Rigid]) -> Option<Vec<Rigid>> {
-    let skeleton = &rig.skeleton;
-    // 1 when all bones point one way; about 0.3 for a standing human.
-    let alignment = |frames: &[Rigid]| {
-        let below_roots = skeleton.links().filter(|&(_, parent)| skeleton.parents()[parent].is_some());
-        let offsets =
-            below_roots.map(|(bone, parent)| frames[bone].position - frames[parent].position).collect_vec();
-        offsets.iter().sum::<Vec3>().length() / offsets.iter().map(|offset| offset.length()).sum::<f32>()
-    };
-    let forks = skeleton.links().any(|(bone, parent)| parent + 1 != bone);
-    let suspect =
-        rig.meshes.is_empty() && rest.len() >= BONES_OF_A_CHARACTER && forks && alignment(rest) > 0.7;
-    let clip = rig.clips.iter().find(|clip| suspect && !clip.tracks().is_empty())?;
-    Some(frames_at(rig, clip, 0.0)).filter(|first| alignment(first) < alignment(rest) - 0.15)
-}
-
-/// Nested scales can overflow; such a bone counts as being at the origin.
-fn finite_frame(matrix: &Affine3A) -> Rigid {
-    let frame = Rigid::of(matrix);
-    if frame.position.is_finite() && frame.rotation.is_finite() { frame } else { Rigid::IDENTITY }
+    frames_of(rig, &pose)
 }
 
 /// `value` to so many significant digits.

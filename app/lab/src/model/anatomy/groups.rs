@@ -27,7 +27,7 @@ pub fn group(ragdoll: &Ragdoll, name: &str) -> Option<Vec<usize>> {
             Some(Role::Sided(_, Part::UpperLeg | Part::LowerLeg | Part::Foot | Part::Toes) | Role::Limb) => {
                 "legs"
             }
-            Some(Role::Sided(..) | Role::Finger(..) | Role::Wing) => "arms",
+            Some(Role::Sided(..) | Role::Finger(..) | Role::Wing | Role::Fin) => "arms",
             Some(Role::Tail) => "tail",
             Some(Role::Chain | Role::Prop) | None => match inherited {
                 Some("hips") => "spine",

@@ -3,6 +3,7 @@
 use super::role::{Finger, Side};
 use LimbKind::{Arm, Leg, Wing};
 use heck::ToSnakeCase;
+use tonus_formats::{BoneKind, Rig};
 
 /// The kinds of limb that names tell apart.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -35,6 +36,7 @@ pub(crate) enum Word {
     Eye,
     Tail,
     Ear,
+    Fin,
     /// An antenna or a tentacle.
     Feeler,
     Prop,
@@ -51,6 +53,8 @@ pub(crate) struct Label {
     pub word: Option<Word>,
     /// An IK target, a pole or another control.
     pub control: bool,
+    /// It is marked as one of the bones that move the skin.
+    pub deformer: bool,
     /// It shares out a limb's twist, corrects its skin or jiggles.
     pub twist: bool,
     /// It only marks where its parent ends.
@@ -79,13 +83,14 @@ const WORDS: &[(Word, &str)] = &[
     (Word::Limb(Arm, Slot::Any), "arm 腕"),
     (Word::Limb(Arm, Slot::Girdle), "shoulder shldr clavicle collar scapula 肩"),
     (Word::Tail, "tail 尻尾 しっぽ 尾"),
+    (Word::Fin, "fin fins flipper flippers dorsal ひれ 鰭"),
     (Word::Ear, "ear 耳"),
     (Word::Feeler, "antenna antennae feeler tentacle"),
     (Word::Eye, "eye 目"),
     (Word::Jaw, "jaw あご 顎"),
     (Word::Head, "head skull 頭"),
-    (Word::Neck, "neck 首"),
-    (Word::Spine, "spine chest abdomen torso 上半身"),
+    (Word::Neck, "neck lowerneck upperneck 首"),
+    (Word::Spine, "spine lowerback upperback chest abdomen torso 上半身"),
     (Word::Hips, "hips hip pelvis 下半身 腰"),
 ];
 const CONTROLS: &str = "ik fk ctrl ctl control pole target pv effector mch org vis tweak ＩＫ ダミー";
@@ -115,17 +120,25 @@ fn split_off_side(word: String) -> Vec<String> {
 }
 
 /// What every name starts with, up to a separator: the character's name, which says nothing about any bone.
-pub(crate) fn shared_prefix<'a>(mut names: impl Iterator<Item = &'a str>) -> &'a str {
+fn shared_prefix<'a>(mut names: impl Iterator<Item = &'a str>) -> &'a str {
     let first = names.next().unwrap_or_default();
     let shared = |name: &str| first.bytes().zip(name.bytes()).take_while(|(a, b)| a == b).count();
     let length = names.map(shared).min().unwrap_or(0);
     let separator = first.bytes().take(length).rposition(|byte| b"_-. ".contains(&byte));
     let prefix = separator.map_or("", |last| &first[..=last]);
     // A rig that is only a tail keeps the word.
-    if matches!(Label::of(prefix).word, Some(Word::Tail | Word::Ear)) { "" } else { prefix }
+    if matches!(Label::of(prefix).word, Some(Word::Tail | Word::Ear | Word::Fin)) { "" } else { prefix }
 }
 
 impl Label {
+    /// One for each bone.
+    pub fn of_bones(rig: &Rig) -> Vec<Self> {
+        let names = rig.skeleton.names();
+        let joints = names.iter().zip(&rig.bone_kinds).filter(|(_, kind)| **kind == BoneKind::Joint);
+        let prefix = shared_prefix(joints.map(|(name, _)| name.as_str()));
+        names.iter().map(|name| Self::of(name.strip_prefix(prefix).unwrap_or(name))).collect()
+    }
+
     pub fn of(name: &str) -> Self {
         let name = name.rsplit([':', '|']).next().unwrap_or(name);
         let mut words: Vec<String> = split(name).into_iter().flat_map(split_off_side).collect();
@@ -152,6 +165,7 @@ impl Label {
             side,
             word,
             control: has(CONTROLS),
+            deformer: has("def"),
             twist: has(TWISTS),
             tip: has(TIPS) && !has("つま先 足先"),
             metacarpal: has("metacarpal meta carpal"),

@@ -1,14 +1,14 @@
 //! The skeleton without its controls, twist bones, dressing and carriers: the bones that anatomy is read from.
 
 use super::geometry::{Bounds, Geometry, best};
-use super::names::{Label, Word, shared_prefix};
+use super::names::{Label, Slot, Word};
 use crate::model::hierarchy::Hierarchy;
 use glam::Vec3;
 use tonus_formats::BoneKind;
 
 pub(super) struct Outline<'a> {
     pub geometry: &'a Geometry<'a>,
-    pub labels: Vec<Label>,
+    pub labels: &'a [Label],
     /// The bones of the outline, parents first. The lists below are indexed by any bone.
     pub bones: Vec<usize>,
     pub roots: Vec<usize>,
@@ -29,11 +29,7 @@ pub(super) struct Outline<'a> {
 
 impl<'a> Outline<'a> {
     pub fn new(geometry: &'a Geometry<'a>) -> Self {
-        let names = geometry.rig.skeleton.names();
-        let joints = (0..names.len()).filter(|&bone| geometry.kind(bone) == BoneKind::Joint);
-        let prefix = shared_prefix(joints.map(|bone| names[bone].as_str()));
-        let labels: Vec<Label> =
-            names.iter().map(|name| Label::of(name.strip_prefix(prefix).unwrap_or(name))).collect();
+        let labels = &geometry.labels;
         let count = labels.len();
         let mut outline = Self {
             geometry,
@@ -68,9 +64,23 @@ impl<'a> Outline<'a> {
         let geometry = self.geometry;
         let count = self.labels.len();
         let joints: Vec<bool> = (0..count).map(|bone| geometry.kind(bone) != BoneKind::Carrier).collect();
+        // A bone that starts a part and carries the next is that part, even if it is called a twist bone.
+        let (above, leads_on) = (
+            geometry.nearest_above(|bone| joints[bone]),
+            geometry.leads_to(|bone| !self.labels[bone].twist && self.labels[bone].word.is_some()),
+        );
+        let starts_part = |bone: usize| {
+            let word = self.labels[bone].word;
+            let is_long = matches!(
+                word,
+                Some(Word::Neck | Word::Spine | Word::Limb(_, Slot::Any | Slot::Upper | Slot::Lower))
+            );
+            is_long && leads_on[bone] && above[bone].is_some_and(|above| self.labels[above].word != word)
+        };
         let by_name = |bone: usize| {
             let label = &self.labels[bone];
-            let aside = label.twist || matches!(label.word, Some(Word::Dressing | Word::Prop));
+            let aside =
+                label.twist && !starts_part(bone) || matches!(label.word, Some(Word::Dressing | Word::Prop));
             joints[bone] && !aside && (!label.control || geometry.deforms[bone])
         };
         let named: Vec<bool> = (0..count).map(by_name).collect();
@@ -90,7 +100,7 @@ impl<'a> Outline<'a> {
         let mut live = geometry.deforms.clone();
         let mut has_live_child = vec![false; live.len()];
         let mut has_child = vec![false; live.len()];
-        for bone in (0..live.len()).rev() {
+        for bone in geometry.top_down().rev() {
             let Some(parent) = self.parent[bone] else { continue };
             live[parent] |= live[bone];
             if structural[bone] {
@@ -103,7 +113,7 @@ impl<'a> Outline<'a> {
         }
         let skinned = (0..live.len()).any(|bone| live[bone] && structural[bone]);
         let mut kept = vec![false; live.len()];
-        for bone in (0..live.len()).filter(|&bone| structural[bone]) {
+        for bone in geometry.top_down().filter(|&bone| structural[bone]) {
             let bare = skinned && !live[bone];
             let ends_parent = self.parent[bone].is_some_and(|parent| kept[parent] && !has_live_child[parent]);
             if bare && !ends_parent {
@@ -150,13 +160,19 @@ impl<'a> Outline<'a> {
         bones
     }
 
+    /// With parents first.
+    pub fn is_after(&self, bone: usize, other: usize) -> bool {
+        self.geometry.tree.ranks[bone] > self.geometry.tree.ranks[other]
+    }
+
     /// The deepest bone that is, or is above, all of these.
     pub fn common_ancestor(&self, bones: impl IntoIterator<Item = usize>) -> Option<usize> {
         let mut bones = bones.into_iter();
         let first = bones.next()?;
         bones.try_fold(first, |mut a, mut b| {
             while a != b {
-                (a, b) = (a.min(b), self.parent[a.max(b)]?);
+                let later = if self.is_after(a, b) { &mut a } else { &mut b };
+                *later = self.parent[*later]?;
             }
             Some(a)
         })
@@ -187,5 +203,9 @@ impl<'a> Outline<'a> {
 impl Hierarchy for Outline<'_> {
     fn parents(&self) -> &[Option<usize>] {
         &self.parent
+    }
+
+    fn order(&self) -> Option<&[usize]> {
+        self.geometry.order()
     }
 }

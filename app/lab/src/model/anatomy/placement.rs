@@ -1,6 +1,7 @@
 //! Size, up axis, facing and height above the floor: guessed when implausible, and the user's to override.
 
-use super::geometry::{Bounds, Geometry, best, mean, quantile, rounded};
+use super::geometry::{Bounds, Geometry, best, frames_at, mean, quantile, rounded};
+use super::reading::bare_figure;
 use super::role::{Part, Role, Side};
 use crate::model::hierarchy::Hierarchy;
 use glam::{Mat3, Quat, Vec3};
@@ -114,7 +115,7 @@ pub fn guess_placement(rig: &Rig, roles: &[Option<Role>]) -> PlacementGuess {
     if rig.is_baked {
         return PlacementGuess { placement: Placement::default(), notes: Vec::new() };
     }
-    let geometry = Geometry::new(rig);
+    let geometry = bare_figure(rig, roles);
     let roles = &roles[..roles.len().min(geometry.at.len())];
     let clips = geometry.sample_clips();
     let landmarks = Landmarks { geometry: &geometry, roles };
@@ -124,7 +125,7 @@ pub fn guess_placement(rig: &Rig, roles: &[Option<Role>]) -> PlacementGuess {
     if up != Axis::Y {
         notes.push(format!("The rig's up axis seems to be {}, so it was stood upright.", up.name()));
     }
-    let facing = if geometry.posed_by_clip { up.usual_facing() } else { landmarks.facing(up) };
+    let facing = if geometry.posed_by_clip { landmarks.first_facing(up) } else { landmarks.facing(up) };
     if facing != up.usual_facing() {
         notes.push(format!("The rig seems to face {}, so it was turned to face +Z.", facing.name()));
     }
@@ -157,7 +158,7 @@ pub fn guess_placement(rig: &Rig, roles: &[Option<Role>]) -> PlacementGuess {
 
 /// The height that a ragdoll would be given, along `up` and before any scaling.
 pub fn declared_height(rig: &Rig, roles: &[Option<Role>], up: Axis) -> f32 {
-    let geometry = Geometry::new(rig);
+    let geometry = bare_figure(rig, roles);
     let landmarks = Landmarks { geometry: &geometry, roles: &roles[..roles.len().min(geometry.at.len())] };
     landmarks.height(landmarks.bounds(), up.vector())
 }
@@ -221,7 +222,16 @@ impl Landmarks<'_> {
         let in_line =
             leg.zip(self.back()).map(|(leg, back)| leg.normalize_or_zero().dot(back.normalize_or_zero()));
         let many_legged = Role::Limb.find(self.roles).is_some();
-        in_line.is_some_and(|cosine| cosine > 0.65) && !many_legged
+        in_line.is_some_and(|cosine| cosine > 0.65) && !many_legged && !self.is_stretched_out()
+    }
+
+    /// Whether it may be flying or swimming, with its legs trailing in line with its back.
+    fn is_stretched_out(&self) -> bool {
+        let has = |role: Role| role.find(self.roles).is_some();
+        let is_level = self.back().is_some_and(|back| back.normalize_or_zero().y < 0.7);
+        is_level
+            && (has(Role::Wing) || has(Role::Fin))
+            && (has(Role::Tail) || self.middle(Part::UpperArm).is_none())
     }
 
     fn up_axis(&self, clips: &[Vec<Vec<Rigid>>]) -> Axis {
@@ -237,11 +247,24 @@ impl Landmarks<'_> {
         let at_rest = up_in(&|bone| self.geometry.at[bone]).unwrap_or(Vec3::Y);
         // Some captures lie down at rest, and are stood up by their first key.
         let in_clips = mean(clips.iter().flatten().filter_map(|pose| up_in(&|bone| pose[bone].position)));
-        if at_rest.y > 0.4 || in_clips.is_some_and(|up| up.y > 0.6) {
-            Axis::Y
-        } else {
-            Axis::nearest(at_rest)
-        }
+        let (other, bounds) = (Axis::nearest(at_rest), self.bounds());
+        // The legs of a flier show which way is down only if it stands on them.
+        let lowest = bounds.min.dot(other.vector()).min(bounds.max.dot(other.vector()));
+        let is_airborne = self.is_stretched_out()
+            && !ON_THE_FLOOR.contains(&(lowest / self.height(bounds, other.vector())));
+        if at_rest.y > 0.4 || in_clips.is_some_and(|up| up.y > 0.6) || is_airborne { Axis::Y } else { other }
+    }
+
+    /// Where it faces as its first clip starts.
+    fn first_facing(&self, up: Axis) -> Axis {
+        let rig = self.geometry.rig;
+        let forward = rig.clips.iter().find(|clip| !clip.tracks().is_empty()).and_then(|clip| {
+            // After the first frame, which may be a converter's.
+            let frames = frames_at(rig, clip, clip.duration().min(0.1));
+            let [left, right] = Side::BOTH.map(|side| Role::Sided(side, Part::UpperLeg).find(self.roles));
+            (frames[left?].position - frames[right?].position).cross(up.vector()).try_normalize()
+        });
+        forward.map_or(up.usual_facing(), Axis::nearest)
     }
 
     fn facing(&self, up_axis: Axis) -> Axis {

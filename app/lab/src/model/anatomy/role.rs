@@ -1,6 +1,6 @@
 //! What a bone is.
 
-use heck::ToLowerCamelCase;
+use heck::{ToLowerCamelCase, ToSnakeCase};
 use itertools::iproduct;
 use std::sync::LazyLock;
 
@@ -65,6 +65,7 @@ pub enum Role {
     Tail,
     Ear,
     Wing,
+    Fin,
     /// A leg beyond the first four.
     Limb,
     /// Any other run of bones that should swing.
@@ -79,7 +80,16 @@ static NAMES: LazyLock<Vec<(Role, String)>> = LazyLock::new(|| {
     let fingers = [Finger::Thumb, Finger::Index, Finger::Middle, Finger::Ring, Finger::Little];
     let mut roles = Role::TRUNK.to_vec();
     roles.extend(iproduct!(Side::BOTH, parts).map(|(side, part)| Role::Sided(side, part)));
-    roles.extend([Role::Tail, Role::Ear, Role::Wing, Role::Limb, Role::Chain, Role::Prop, Role::Jaw]);
+    roles.extend([
+        Role::Tail,
+        Role::Ear,
+        Role::Wing,
+        Role::Fin,
+        Role::Limb,
+        Role::Chain,
+        Role::Prop,
+        Role::Jaw,
+    ]);
     roles.extend(iproduct!(Side::BOTH, fingers, 0..3).map(|(side, finger, n)| Role::Finger(side, finger, n)));
     roles.into_iter().map(|role| (role, spell(role))).collect()
 });
@@ -123,7 +133,10 @@ impl Role {
 
     /// Whether at most one bone of a rig has it.
     pub fn is_unique(self) -> bool {
-        !matches!(self, Self::Tail | Self::Ear | Self::Wing | Self::Limb | Self::Chain | Self::Prop)
+        !matches!(
+            self,
+            Self::Tail | Self::Ear | Self::Wing | Self::Fin | Self::Limb | Self::Chain | Self::Prop
+        )
     }
 
     /// The same role on the other side, or itself.
@@ -132,6 +145,28 @@ impl Role {
             Self::Sided(side, part) => Self::Sided(side.opposite(), part),
             Self::Finger(side, finger, joint) => Self::Finger(side.opposite(), finger, joint),
             _ => self,
+        }
+    }
+
+    /// In a sentence, such as `left upper arm`.
+    pub fn words(self) -> String {
+        self.name().to_snake_case().replace('_', " ")
+    }
+
+    /// The roles that it hangs from in a body, nearest first. Only the trunk and the limbs have any.
+    pub fn above(self) -> Vec<Self> {
+        let trunk = |count: usize| Self::TRUNK[..count].iter().rev().copied();
+        match self {
+            Self::Sided(side, part @ (Part::Shoulder | Part::UpperArm | Part::LowerArm | Part::Hand)) => {
+                let arm =
+                    [Part::LowerArm, Part::UpperArm, Part::Shoulder].into_iter().filter(|it| *it < part);
+                arm.map(|it| Self::Sided(side, it)).chain(trunk(4)).collect()
+            }
+            Self::Sided(side, part) if part != Part::Eye => {
+                let leg = Part::LEG.into_iter().rev().filter(|it| *it < part);
+                leg.map(|it| Self::Sided(side, it)).chain(trunk(1)).collect()
+            }
+            _ => trunk(Self::TRUNK.iter().position(|&it| it == self).unwrap_or(0)).collect(),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Sorts limbs into legs, arms and the rest, by working out which way the creature stands and faces.
 
-use super::chains::Pair;
+use super::chains::{Chain, Pair};
 use super::geometry::{Bounds, best, mean};
 use super::joints::pick_joints;
 use super::names::{LimbKind, Word};
@@ -12,6 +12,9 @@ use glam::Vec3;
 /// Of the creature's height: how far above its lowest point a limb may end and still be stood on.
 const GROUNDED: f32 = 0.22;
 
+/// The votes for a facing that settle it: both feet, or a named head on a level back.
+const CLEAR_VOTE: f32 = 0.45;
+
 /// What each pair of limbs is for.
 pub(super) struct Stance {
     pub up: Vec3,
@@ -22,6 +25,8 @@ pub(super) struct Stance {
     pub others: Vec<(Pair, Role)>,
     /// Whether the arms are front legs.
     pub on_all_fours: bool,
+    /// Whether the creature gave clear signs of which way it faces.
+    pub is_facing_clear: bool,
 }
 
 impl Stance {
@@ -36,12 +41,12 @@ impl Stance {
         let longest = standing.iter().map(Pair::length).fold(0.0, f32::max);
         // Foot controls and coat tails also reach the floor.
         standing.retain(|pair| pair.length() > 0.5 * longest);
-        if standing.is_empty() && free.iter().all(|pair| pair.kind.is_none()) {
+        if standing.iter().all(|pair| is_paddle(pair, up)) && free.iter().all(|pair| pair.kind.is_none()) {
             return None;
         }
         let (wings, mut free): (Vec<Pair>, Vec<Pair>) =
             free.into_iter().partition(|pair| pair.kind == Some(LimbKind::Wing));
-        let forward = find_forward(outline, &standing, &free, up);
+        let (forward, votes) = find_forward(outline, &standing, &free, up);
         standing.sort_by(|a, b| b.root().dot(forward).total_cmp(&a.root().dot(forward)));
         let legs = standing.pop();
 
@@ -60,9 +65,17 @@ impl Stance {
             arms.kind.is_none() && !on_all_fours && level_back && arms.length() > legs.length()
         };
         others.extend(arms.take_if(is_wing).map(|pair| (pair, Role::Wing)));
+        // Antlers and long ears hang from further up than the front legs do.
+        let attachment = |pair: &Pair| outline.parent[pair.chains[0].bones[0]];
+        let is_on_back = |pair: &mut Pair| {
+            let withers = arms.as_ref().and_then(attachment).zip(attachment(pair));
+            let is_long = pair.kind.is_none() && pair.length() > longest;
+            on_all_fours && is_long && withers.is_some_and(|(withers, own)| outline.descends(withers, own))
+        };
+        others.extend(free.extract_if(.., is_on_back).map(|pair| (pair, Role::Wing)));
         let further = standing.into_iter().chain(free.into_iter().filter(|pair| pair.kind.is_some()));
         others.extend(further.map(|pair| (pair, Role::Limb)));
-        Some(Self { up, forward, legs, arms, others, on_all_fours })
+        Some(Self { up, forward, legs, arms, others, on_all_fours, is_facing_clear: votes >= CLEAR_VOTE })
     }
 }
 
@@ -76,6 +89,15 @@ fn support(outline: &Outline, pair: &Pair, up: Vec3) -> f32 {
     if lowest - bounds.min.x < GROUNDED * bounds.size().x && drop > 0.1 { 0.4 + drop } else { 0.0 }
 }
 
+/// Whether an unnamed pair sticks straight out, as fins do. Legs go down, or bend to do so.
+fn is_paddle(pair: &Pair, up: Vec3) -> bool {
+    let is_flat = |chain: &Chain| {
+        let span = chain.root - chain.tip;
+        span.length() > 0.96 * chain.length && span.dot(up) < 0.75 * chain.length
+    };
+    pair.kind.is_none() && pair.chains.iter().all(is_flat)
+}
+
 fn find_up(outline: &Outline, pairs: &[Pair]) -> Option<Vec3> {
     let longest = pairs.iter().map(Pair::length).reduce(f32::max)?;
     let leglike = |pair: &Pair| match pair.kind {
@@ -85,7 +107,13 @@ fn find_up(outline: &Outline, pairs: &[Pair]) -> Option<Vec3> {
     };
     let axes = [Vec3::Y, Vec3::Z, Vec3::X, Vec3::NEG_Z, Vec3::NEG_X, Vec3::NEG_Y];
     best(axes, |&up| {
-        let carried: f32 = pairs.iter().map(|pair| leglike(pair) * support(outline, pair, up)).sum();
+        // Toes and bent elbows make a biped's limbs seem to slope toward its front.
+        let slope = |pair: &Pair| match pairs.len() {
+            ..=2 => ((pair.root() - pair.tip()).dot(up) / (0.3 * pair.length())).min(1.0),
+            _ => 1.0,
+        };
+        let carried: f32 =
+            pairs.iter().map(|pair| leglike(pair) * support(outline, pair, up) * slope(pair)).sum();
         if up == Vec3::Y { 1.5 * carried } else { carried }
     })
 }
@@ -100,13 +128,14 @@ fn armlike(outline: &Outline, pair: &Pair, legs: Option<&Pair>) -> f32 {
     named * fingered * pair.length().sqrt() * if beside_legs { 0.3 } else { 1.0 } / depth
 }
 
-/// One of the two level directions square to the limbs' pairs, by a vote of the signs that creatures give.
-fn find_forward(outline: &Outline, standing: &[Pair], free: &[Pair], up: Vec3) -> Vec3 {
+/// One of the two level directions square to the limbs' pairs, by a vote of the signs that creatures give, and
+/// the margin of that vote.
+fn find_forward(outline: &Outline, standing: &[Pair], free: &[Pair], up: Vec3) -> (Vec3, f32) {
     let across =
         standing.iter().chain(free).map(|pair| pair.across(outline)).find(|across| *across != Vec3::ZERO);
     let usual = if up.z.abs() > 0.5 { Vec3::NEG_Y * up.z } else { Vec3::Z };
     let axis = across.and_then(|across| across.cross(up).try_normalize()).unwrap_or(usual);
-    let Some(middle) = mean(standing.iter().map(Pair::root)) else { return usual };
+    let Some(middle) = mean(standing.iter().map(Pair::root)) else { return (usual, 0.0) };
     let leg = standing.iter().map(Pair::length).fold(0.0, f32::max);
     let vote = |offset: Vec3, full: f32| (offset.dot(axis) / (full * leg)).clamp(-1.0, 1.0);
 
@@ -140,5 +169,5 @@ fn find_forward(outline: &Outline, standing: &[Pair], free: &[Pair], up: Vec3) -
     {
         votes += 1.5 * vote(last.root() - first.root(), 0.6).powi(3);
     }
-    axis * votes.signum()
+    (axis * votes.signum(), votes.abs())
 }

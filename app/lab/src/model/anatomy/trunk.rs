@@ -7,7 +7,6 @@ use super::role::{Part, Role, Side};
 use super::stance::Stance;
 use crate::model::hierarchy::Hierarchy;
 use glam::Vec3;
-use itertools::Itertools;
 
 pub(super) fn assign_trunk(outline: &Outline, stance: &Stance, roles: &mut [Option<Role>]) {
     let both = |part| Side::BOTH.iter().filter_map(|&side| Role::Sided(side, part).find(roles)).collect();
@@ -33,8 +32,9 @@ pub(super) fn assign_trunk(outline: &Outline, stance: &Stance, roles: &mut [Opti
         back.reverse();
         if head.is_some() && back.pop().is_some() {
             roles[top] = Some(Role::Head);
-            let carriers = limb_roots.iter().filter_map(|&root| outline.parent[root]);
-            let chest = carriers.filter(|carrier| back.contains(carrier)).max();
+            let carries_limb =
+                |&bone: &usize| limb_roots.iter().any(|&root| outline.parent[root] == Some(bone));
+            let chest = back.iter().copied().rfind(carries_limb);
             if let Some(neck) = trunk.neck(&back, chest) {
                 roles[back[neck]] = Some(Role::Neck);
                 back.truncate(neck);
@@ -58,7 +58,7 @@ struct Trunk<'a> {
 
 impl Trunk<'_> {
     fn central_bones(&self) -> impl Iterator<Item = usize> {
-        self.central.iter().positions(|&is_central| is_central)
+        self.outline.bones.iter().copied().filter(|&bone| self.central[bone])
     }
 
     fn leg_length(&self) -> f32 {
@@ -142,7 +142,8 @@ impl Trunk<'_> {
         let past_chest = |bone: usize| match chest {
             // Biped hangs the collar bones from the neck.
             Some(chest) => {
-                bone > chest || bone == chest && bone == back[last] && last > 2 && progress(bone) > 1.05
+                outline.is_after(bone, chest)
+                    || bone == chest && bone == back[last] && last > 2 && progress(bone) > 1.05
             }
             None => progress(bone) > 1.02,
         };

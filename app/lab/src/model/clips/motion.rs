@@ -1,5 +1,6 @@
 //! A clip with its settings applied.
 
+use super::faces::Faces;
 use super::keys;
 use super::retarget::Actor;
 use super::settings::{ClipSettings, RootMotion};
@@ -8,9 +9,9 @@ use crate::model::anatomy::Role;
 use glam::Vec3;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
-use tonus_core::authoring::Footage;
-use tonus_core::{Clip, Transform};
-use tonus_formats::Rig;
+use tonus_core::authoring::{Footage, Rigid};
+use tonus_core::{Clip, Skeleton, Transform};
+use tonus_formats::{Constraint, Rig};
 
 /// How near a clip's last pose is to its first if it is a loop: radians, and a share of the rig's size.
 const LOOP_GAP: (f32, f32) = (0.1, 0.02);
@@ -21,6 +22,8 @@ pub struct Origin {
     pub file: PathBuf,
     /// Its place among that file's clips.
     pub index: usize,
+    /// Its name in that file.
+    pub take: String,
     /// Its name before any renaming, and so its key in the project's clip settings.
     pub name: String,
     /// Seconds, untrimmed.
@@ -38,7 +41,20 @@ impl Origin {
         let name = take.name().to_owned();
         // A held pose shows no rate, but the other clips of its file may.
         let fps = rig.fps.or_else(|| std::iter::once(take).chain(&rig.clips).find_map(keys::rate));
-        Self { file: file.to_owned(), index, name, duration: take.duration(), lead_in, fps }
+        Self {
+            file: file.to_owned(),
+            index,
+            take: name.clone(),
+            name,
+            duration: take.duration(),
+            lead_in,
+            fps,
+        }
+    }
+
+    /// Whether both are of one take of one file.
+    pub(crate) fn is_of_take(&self, other: &Self) -> bool {
+        (&self.file, self.index, &self.take) == (&other.file, other.index, &other.take)
     }
 }
 
@@ -52,7 +68,11 @@ pub struct Motion {
     trim: RangeInclusive<f32>,
     looped: bool,
     root_motion: RootMotion,
+    turns_in_pose: bool,
     travel: Travel,
+    faces: Faces,
+    /// If the rig has any.
+    constraints: Option<(Skeleton, Vec<Constraint>)>,
 }
 
 impl Motion {
@@ -65,7 +85,10 @@ impl Motion {
             trim: 0.0..=0.0,
             looped: false,
             root_motion: RootMotion::Kept,
+            turns_in_pose: false,
             travel: Travel::default(),
+            faces: Faces::default(),
+            constraints: None,
         }
     }
 
@@ -73,6 +96,7 @@ impl Motion {
         name: String,
         clip: Clip,
         origin: Origin,
+        faces: Faces,
         settings: &ClipSettings,
         actor: &Actor,
     ) -> Self {
@@ -80,13 +104,30 @@ impl Motion {
         let start = settings.start.unwrap_or(origin.lead_in).max(0.0).min(clip.duration());
         let end = settings.end.unwrap_or(f32::MAX).min(clip.duration()).max(start);
         let looped = settings.looped.unwrap_or_else(|| closes(actor, &clip, [start, end]));
-        let root_motion = settings.root_motion;
-        let travel = match root_motion {
+        let ClipSettings { root_motion, turns_in_pose, .. } = *settings;
+        let mut travel = match root_motion {
             RootMotion::Kept if !looped => Travel::default(),
             RootMotion::Kept => Travel::straight(actor, &clip, [start, end]),
             _ => Travel::of(actor, &clip, [start, end], origin.lead_in, looped),
         };
-        Self { name, origin, clip, trim: start..=end, looped, root_motion, travel }
+        // A clip that was found to loop ends facing as it began.
+        if !turns_in_pose && (root_motion != RootMotion::Kept || settings.looped == Some(true)) {
+            travel.add_turning(actor, &clip, [start, end], looped);
+        }
+        let constraints = (!actor.rig.constraints.is_empty())
+            .then(|| (actor.skeleton.clone(), actor.rig.constraints.clone()));
+        Self {
+            name,
+            origin,
+            clip,
+            trim: start..=end,
+            looped,
+            root_motion,
+            turns_in_pose,
+            travel,
+            faces,
+            constraints,
+        }
     }
 
     pub fn name(&self) -> &str {
@@ -115,26 +156,51 @@ impl Motion {
         self.root_motion
     }
 
+    pub fn turns_in_pose(&self) -> bool {
+        self.turns_in_pose
+    }
+
     /// Writes the pose at any time, before 0 too, over a copy of the rest pose: a loop repeats from where it got to,
     /// and another clip holds its ends. Returns how far the clip has carried the character's root by then.
     pub fn sample(&self, time: f64, pose: &mut [Transform]) -> Transform {
+        let ((cycles, within), duration) = (self.cycles_and_rest(time), f64::from(self.duration()));
+        self.clip.sample(self.trim.start() + within as f32, pose);
+        if let Some((skeleton, constraints)) = &self.constraints {
+            constraints.iter().for_each(|constraint| constraint.apply(skeleton, pose));
+        }
+        let earlier_cycles = self.travel.after(cycles as f32);
+        let share = if duration > 0.0 { (within / duration) as f32 } else { 0.0 };
+        let (shift, root) = match self.root_motion {
+            RootMotion::Kept => {
+                let start = Rigid::new(self.travel.at(0.0), glam::Quat::IDENTITY);
+                (
+                    if cycles == 0.0 { earlier_cycles } else { start * earlier_cycles * start.inverse() },
+                    Rigid::IDENTITY,
+                )
+            }
+            RootMotion::Extracted => {
+                (self.travel.undone(share), earlier_cycles * self.travel.since_start(share))
+            }
+            RootMotion::Removed => (self.travel.undone(share), Rigid::IDENTITY),
+        };
+        self.travel.shift(pose, shift);
+        root.to_transform()
+    }
+
+    /// Adds a `share` of how far the clip has each of the rig's morphs from its usual weight.
+    pub fn add_morphs(&self, time: f64, share: f32, changes: &mut Vec<f32>) {
+        self.faces.add(self.trim.start() + self.cycles_and_rest(time).1 as f32, share, changes);
+    }
+
+    /// The whole cycles before a time, and the seconds into the trimmed clip.
+    fn cycles_and_rest(&self, time: f64) -> (f64, f64) {
         let duration = f64::from(self.duration());
         let wraps = self.looped && duration > 0.0 && !(0.0..=duration).contains(&time);
-        let (cycles, within) = if wraps {
+        if wraps {
             (time.div_euclid(duration), time.rem_euclid(duration))
         } else {
             (0.0, time.clamp(0.0, duration))
-        };
-        self.clip.sample(self.trim.start() + within as f32, pose);
-        let earlier_cycles = self.travel.stride() * cycles as f32;
-        let along = self.travel.at(if duration > 0.0 { (within / duration) as f32 } else { 0.0 });
-        let (shift, root) = match self.root_motion {
-            RootMotion::Kept => (earlier_cycles, Vec3::ZERO),
-            RootMotion::Extracted => (-along, earlier_cycles + along - self.travel.at(0.0)),
-            RootMotion::Removed => (-along, Vec3::ZERO),
-        };
-        self.travel.shift(pose, shift);
-        Transform::from_translation(root.to_array())
+        }
     }
 }
 

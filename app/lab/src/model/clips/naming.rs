@@ -43,7 +43,13 @@ pub(super) fn is_generic(take: &str) -> bool {
 }
 
 /// A name for each take, given with its file. The first `own` are the rig's, which keep any name that is not generic.
-pub(super) fn names(takes: Vec<(&str, &Path)>, own: usize) -> Vec<String> {
+///
+/// A take that has `settings` under a name that it would have among other files keeps that name.
+pub(super) fn names(
+    takes: Vec<(&str, &Path)>,
+    own: usize,
+    settings: &BTreeMap<String, ClipSettings>,
+) -> Vec<String> {
     let takes_in = takes.iter().counts_by(|&(_, file)| file);
     let uses = takes.iter().counts_by(|&(take, _)| meaning(take).unwrap_or_default());
     let mut taken = Taken::default();
@@ -57,7 +63,19 @@ pub(super) fn names(takes: Vec<(&str, &Path)>, own: usize) -> Vec<String> {
             Some(name) => name.to_owned(),
         })
     };
-    takes.iter().enumerate().map(name).collect()
+    let mut names: Vec<String> = takes.iter().enumerate().map(name).collect();
+    for (name, &(take, file)) in
+        names.iter_mut().zip(&takes).skip(own).filter(|(name, _)| !settings.contains_key(*name))
+    {
+        let (stem, meant) =
+            (file.file_stem().unwrap_or_default().to_string_lossy(), meaning(take).unwrap_or_default());
+        let mut others = [meant.to_owned(), format!("{stem} {meant}"), stem.into_owned()].into_iter();
+        if let Some(other) = others.find(|other| settings.contains_key(other) && !taken.names.contains(other))
+        {
+            *name = taken.claim(other);
+        }
+    }
+    names
 }
 
 /// The names after the user's renaming. A clip that was not renamed never loses its name to one that was.

@@ -17,9 +17,11 @@ pub struct ClipSettings {
     /// `None` loops a clip that ends in the pose in which it began.
     pub looped: Option<bool>,
     pub root_motion: RootMotion,
+    /// Whether its turning is left out of its travel, and stays in the pose.
+    pub turns_in_pose: bool,
 }
 
-/// What becomes of the hips' travel along the floor.
+/// What becomes of the hips' travel along the floor, and of their turning.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum RootMotion {

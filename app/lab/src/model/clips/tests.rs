@@ -1,7 +1,9 @@
 mod adding;
 mod by_name;
 mod by_role;
+mod hands;
 mod playing;
+mod turning;
 mod variants;
 
 use super::{ClipSettings, Motion, gather};
@@ -9,7 +11,7 @@ use crate::model::anatomy::{Role, find_roles, guess_placement};
 use crate::model::source::Source;
 use glam::Vec3;
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 use tonus_core::authoring::{Rigid, world_from_bones};
 use tonus_core::{Skeleton, Transform};
 use tonus_formats::Rig;
@@ -22,7 +24,7 @@ fn mannequin_with(clip: &str) -> Rig {
 }
 
 fn source(name: &str, rig: Rig) -> Source {
-    Source { path: name.into(), rig: Arc::new(rig), unsaved: None }
+    Source::new(name.into(), rig)
 }
 
 fn real(file: &str) -> Rig {
@@ -42,7 +44,7 @@ impl Stage {
     fn new(rig: &Rig, files: &[Source], settings: &BTreeMap<String, ClipSettings>) -> Self {
         let roles = find_roles(rig, &BTreeMap::new());
         let placement = guess_placement(rig, &roles).placement;
-        let (motions, report) = gather(rig, placement, &roles, files, settings);
+        let (motions, report) = gather(rig, placement, &roles, files, &Default::default(), settings);
         let skeleton = rig.skeleton.clone().with_placement(placement.apply(rig.skeleton.placement()));
         Self { skeleton, roles, motions, report }
     }

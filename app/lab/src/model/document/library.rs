@@ -1,8 +1,10 @@
 //! What a project's source files hold, stood up and ready to play.
 
-use crate::model::anatomy::{Placement, Role, find_roles};
+use crate::model::anatomy::{Anatomy, Corrections, Doubt, Placement, Role};
 use crate::model::clips::{self, ClipSettings, Motion};
 use crate::model::error::unknown;
+use crate::model::project::Project;
+use crate::model::role_map::ClipRoles;
 use crate::model::source::Source;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -25,6 +27,7 @@ pub struct Library {
     pub rig: Arc<Rig>,
     /// One per bone.
     pub roles: Vec<Option<Role>>,
+    pub doubts: Vec<Doubt>,
     pub motions: Vec<Arc<Motion>>,
     /// What was skipped, repaired or guessed, a sentence each.
     pub warnings: Vec<String>,
@@ -32,25 +35,41 @@ pub struct Library {
     pub carriers: BTreeMap<PathBuf, crate::Document>,
 }
 
+/// What a project says about how its files are read.
+#[derive(Default)]
+pub struct Choices {
+    pub placement: Placement,
+    pub roles: Corrections,
+    pub clip_roles: ClipRoles,
+    pub clips: BTreeMap<String, ClipSettings>,
+}
+
+impl Choices {
+    pub fn of(Project { placement, roles, clip_roles, clips, .. }: &Project) -> Self {
+        Self {
+            placement: *placement,
+            roles: roles.clone(),
+            clip_roles: clip_roles.clone(),
+            clips: clips.clone(),
+        }
+    }
+}
+
 impl Library {
-    /// `corrections` to the roles and the clips' `settings` are as a project keeps them.
-    pub fn new(
-        source: Source,
-        clip_sources: Vec<Source>,
-        placement: Placement,
-        corrections: &BTreeMap<String, String>,
-        settings: &BTreeMap<String, ClipSettings>,
-    ) -> Self {
-        let roles = find_roles(&source.rig, corrections);
+    pub fn new(source: Source, clip_sources: Vec<Source>, choices: &Choices) -> Self {
+        let (anatomy, placement) = (Anatomy::of(&source.rig, &choices.roles), choices.placement);
+        let notes = source.casting_note().into_iter().chain(anatomy.warning());
+        let Anatomy { roles, doubts } = anatomy;
         let placed = placement.apply(source.rig.skeleton.placement());
         let mut rig = Arc::clone(&source.rig);
         if placed != rig.skeleton.placement() {
             Arc::make_mut(&mut rig).skeleton = source.rig.skeleton.clone().with_placement(placed);
         }
-        let (motions, report) = clips::gather(&source.rig, placement, &roles, &clip_sources, settings);
+        let (motions, report) =
+            clips::gather(&source.rig, placement, &roles, &clip_sources, &choices.clip_roles, &choices.clips);
         let motions = motions.into_iter().map(Arc::new).collect();
-        let warnings = rig.warnings.iter().cloned().chain(report).collect();
-        Self { source, clip_sources, rig, roles, motions, warnings, carriers: BTreeMap::new() }
+        let warnings = rig.warnings.iter().cloned().chain(notes).chain(report).collect();
+        Self { source, clip_sources, rig, roles, doubts, motions, warnings, carriers: BTreeMap::new() }
     }
 
     /// A clip by its name or index; with neither, the opening one, or else the rest pose.

@@ -3,7 +3,7 @@
 use super::rise::Ticks;
 use crate::model::clips::Motion;
 use crate::take::{STEP_SNAP, Shot};
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use std::sync::Arc;
 use tonus_core::Transform;
 use tonus_core::authoring::{Rigid, world_from_bones};
@@ -25,8 +25,8 @@ pub(in crate::take) struct Segment {
     pub shift: Rigid,
     /// Whether the root still follows the scenario's path.
     pub on_path: bool,
-    /// How far earlier clips have carried the root, in its own axes.
-    pub carried: Vec3,
+    /// How far earlier clips have carried and turned the root, in its own axes.
+    pub carried: Rigid,
     /// The segment that it fades in over, from `clip_start`, and for how many seconds.
     pub fade: Option<(Arc<Segment>, f64)>,
     pub ticks: Ticks,
@@ -43,7 +43,7 @@ impl Segment {
             clip_start: shot.clip_start,
             shift: Rigid::IDENTITY,
             on_path: true,
-            carried: Vec3::ZERO,
+            carried: Rigid::IDENTITY,
             fade: None,
             ticks: Ticks::default(),
         }
@@ -52,7 +52,7 @@ impl Segment {
     /// The segment that cross-fades from this one to another clip, which starts where this one has got to.
     pub fn then(&self, shot: &Shot, motion: Arc<Motion>, now: f64, fade_s: f64) -> Self {
         let mut next =
-            Self { from: now, motion, clip_start: now, carried: Vec3::ZERO, fade: None, ..self.clone() };
+            Self { from: now, motion, clip_start: now, carried: Rigid::IDENTITY, fade: None, ..self.clone() };
         let skeleton = &shot.library.rig.skeleton;
         let root_body = shot.ragdoll().bodies.first().and_then(|body| skeleton.find(&body.bone)).unwrap_or(0);
         let [(travel, hips), (_, next_hips)] = [self, &next].map(|segment| {
@@ -64,8 +64,11 @@ impl Segment {
             )
         });
         let gap = (hips - next_hips).with_y(0.0);
-        next.carried =
-            travel + if gap.length() > TRAVELLED * shot.ragdoll().height { gap } else { Vec3::ZERO };
+        next.carried = travel
+            * Rigid::new(
+                if gap.length() > TRAVELLED * shot.ragdoll().height { gap } else { Vec3::ZERO },
+                Quat::IDENTITY,
+            );
         let mut earlier = self.clone();
         earlier.fade = earlier.fade.filter(|_| self.fading_at(now).is_some());
         next.fade = (fade_s > 0.0).then(|| (Arc::new(earlier), fade_s));
@@ -80,15 +83,29 @@ impl Segment {
     }
 
     /// Writes the pose of at most `clips` clips, and returns how far they have carried the root.
-    fn blend(&self, shot: &Shot, time: f64, pose: &mut Vec<Transform>, clips: usize) -> Vec3 {
+    fn blend(&self, shot: &Shot, time: f64, pose: &mut Vec<Transform>, clips: usize) -> Rigid {
         pose.clear();
         pose.extend_from_slice(shot.library.rig.skeleton.rest_pose());
-        let travel = self.carried + Vec3::from(self.motion.sample(time - self.clip_start, pose).translation);
+        let own = self.motion.sample(time - self.clip_start, pose);
+        let travel = self.carried * Rigid::new(own.translation.into(), Quat::from_array(own.rotation));
         let Some((earlier, share)) = self.fading_at(time).filter(|_| clips > 1) else { return travel };
         let mut earlier_pose = Vec::new();
         let earlier_travel = earlier.blend(shot, time, &mut earlier_pose, clips - 1);
         pose.iter_mut().zip(&earlier_pose).for_each(|(bone, earlier)| *bone = earlier.lerp(bone, share));
-        earlier_travel.lerp(travel, share)
+        earlier_travel.lerp(&travel, share)
+    }
+
+    /// Per morph of the rig, how far the clips have it from its usual weight. It may be cut short.
+    pub fn morphs(&self, time: f64, changes: &mut Vec<f32>) {
+        changes.clear();
+        let mut left = 1.0;
+        for segment in
+            std::iter::successors(Some(self), |segment| Some(segment.fading_at(time)?.0)).take(MOST_FADING)
+        {
+            let share = left * segment.fading_at(time).map_or(1.0, |(_, share)| share);
+            segment.motion.add_morphs(time - segment.clip_start, share, changes);
+            left -= share;
+        }
     }
 
     /// The clips that make the pose at `time`, the newest first, each with the seconds into it.
@@ -109,7 +126,7 @@ impl Segment {
 
     /// The same before the ground, the layers and the aim have their say.
     pub fn on_the_floor(&self, shot: &Shot, time: f64, pose: &mut Vec<Transform>) -> Rigid {
-        let travel = Rigid::new(self.blend(shot, time, pose, MOST_FADING), glam::Quat::IDENTITY);
+        let travel = self.blend(shot, time, pose, MOST_FADING);
         let placed = if self.on_path { shot.path.at(time) } else { Rigid::IDENTITY };
         let root = self.shift * placed * travel;
         self.platform(shot, time).map_or(root, |platform| platform * root)

@@ -1,4 +1,4 @@
-//! Quadrupeds, birds and spiders.
+//! Creatures that walk, fly, swim or creep.
 
 use super::{Fitted, assert_roles};
 use crate::sketch::{MIXAMO, SIDES, Sketch};
@@ -105,6 +105,65 @@ fn spider() -> Sketch {
         }
     }
     sketch
+}
+
+/// A trunk along Z, head first, from so high and with these girths.
+fn legless(height: f32, radii: [f32; 2], tail: usize) -> Sketch {
+    let mut sketch = Sketch::default();
+    let bones =
+        [("body", Role::Hips, radii[0]), ("chest", Role::Spine, radii[0]), ("head", Role::Head, radii[1])];
+    run(&mut sketch, None, &bones, &[0.0, 0.3, 0.6, 0.8].map(|z| [0.0, height, z]), Vec3::ONE);
+    add_tail(&mut sketch, tail, vec3(0.0, height, -0.1), 0.2 * tail as f32);
+    sketch
+}
+
+fn fish() -> Sketch {
+    let mut sketch = legless(0.4, [0.15, 0.1], 4);
+    for ((_, mirror), (parent, z)) in SIDES.into_iter().flat_map(|side| [(side, (1, 0.4)), (side, (0, 0.0))])
+    {
+        let points = [0.0, 1.0, 2.0].map(|link| [0.13 + 0.1 * link, 0.35 - 0.06 * link, z - 0.05 * link]);
+        run(&mut sketch, Some(parent), &[("fin.{}", Role::Fin, 0.01); 2], &points, mirror);
+    }
+    sketch
+}
+
+/// Its wings hang lower than its body.
+fn flier() -> Sketch {
+    let mut sketch = legless(1.0, [0.12, 0.07], 3);
+    for (_, mirror) in SIDES {
+        let points = [0.0, 1.0, 2.0, 3.0].map(|link| [0.1 + 0.4 * link, 1.0 - 0.12 * link, 0.4]);
+        run(&mut sketch, Some(1), &[("wing.{}", Role::Wing, 0.02); 3], &points, mirror);
+    }
+    sketch
+}
+
+fn dragon() -> Sketch {
+    let mut sketch = dog();
+    for (_, mirror) in SIDES {
+        let points = [0.0, 1.0, 2.0, 3.0].map(|link| [0.08 + 0.35 * link, 0.66 + 0.05 * link, 0.15]);
+        run(&mut sketch, Some(2), &[("wing.{}", Role::Wing, 0.02); 3], &points, mirror);
+    }
+    sketch
+}
+
+#[test]
+fn what_does_not_walk_stays_level_and_gets_no_legs() {
+    let sketches = [("snake", legless(0.04, [0.04, 0.04], 12)), ("fish", fish()), ("flier", flier())];
+    for (name, sketch) in sketches {
+        for (named, has_skin) in [(true, true), (true, false), (false, true), (false, false)] {
+            let fitted =
+                Fitted::new(if named { sketch.clone() } else { sketch.clone().unnamed() }.rig(has_skin));
+            let what = format!("{name}, named: {named}, skin: {has_skin}: {:?}", fitted.roles);
+            assert_eq!(fitted.guess.placement.up, Axis::Y, "{what}");
+            assert_eq!(group(&fitted.ragdoll, "legs").unwrap_or_default().len(), 0, "{what}");
+        }
+    }
+}
+
+#[test]
+fn a_dragon_has_four_legs_and_two_wings() {
+    assert_roles(&dragon(), "dragon");
+    assert_eq!(Fitted::new(dragon().rig(true)).guess.placement, Placement::default());
 }
 
 #[test]

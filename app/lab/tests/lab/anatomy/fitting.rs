@@ -161,12 +161,13 @@ fn a_capture_with_every_bone_along_one_axis_is_fitted_on_its_first_frame() {
     let mut rig = Rig::new(Skeleton::new(bones).unwrap());
     rig.clips.push(Clip::new("stand", 1.0, tracks));
     let fitted = Fitted::new(rig);
-    assert!(fitted.guess.notes.is_empty(), "{:?}", fitted.guess.notes);
+    assert_eq!(fitted.guess.notes, ["The rig seems to face +X, so it was turned to face +Z."]);
     assert!((fitted.mass() - 70.0).abs() < 5.0, "{}", fitted.mass());
     for (index, body) in fitted.ragdoll.bodies.iter().enumerate().skip(1) {
         let bone = |body: usize| fitted.rig.skeleton.find(&fitted.ragdoll.bodies[body].bone).unwrap();
         let standing = turn(bone(fitted.ragdoll.parent_of(index).unwrap())).inverse() * turn(bone(index));
-        assert!(within(&body.limit.unwrap(), standing), "{}", body.bone);
+        let placed = Quat::from_array(fitted.rig.skeleton.placement().rotation);
+        assert!(within(&body.limit.unwrap(), placed * standing * placed.inverse()), "{}", body.bone);
     }
 }
 

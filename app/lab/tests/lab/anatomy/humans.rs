@@ -51,6 +51,8 @@ const SMPL: Convention = Convention {
     leg: ["{}_hip", "{}_knee", "{}_ankle", "{}_foot"],
 };
 
+pub const CONVENTIONS: [Convention; 8] = [MIXAMO, UNREAL, RIGIFY, BIPED, VROID, CMU, MMD, SMPL];
+
 pub fn a_pose(mut sketch: Sketch) -> Sketch {
     for (side, mirror) in SIDES {
         sketch.bend(Role::Sided(side, Part::LowerArm), Vec3::Y, -25.0 * mirror.x);
@@ -73,7 +75,7 @@ pub fn running(mut sketch: Sketch) -> Sketch {
 
 #[test]
 fn every_convention_is_read_in_t_a_and_mid_motion_poses() {
-    for names in [MIXAMO, UNREAL, RIGIFY, BIPED, VROID, CMU, MMD, SMPL] {
+    for names in CONVENTIONS {
         let human = Sketch::human(&names);
         assert_roles(&human, names.arm[1]);
         assert_roles(&a_pose(human.clone()), &format!("{} in an A-pose", names.arm[1]));

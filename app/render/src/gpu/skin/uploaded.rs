@@ -5,12 +5,12 @@ use crate::gpu::attributes::per_vertex;
 use crate::gpu::uploads::Triangles;
 use image::RgbaImage;
 use std::collections::HashMap;
+use std::rc::Rc;
 use three_d::{Context, ElementBuffer, Interpolation, Mipmap, Texture2D, Wrapping};
-use tonus_formats::{Material, Mesh, SkinJoint};
+use tonus_formats::{Material, Mesh, SkinJoint, Wrap};
 
 pub(super) struct Uploaded {
     pub parts: Vec<Part>,
-    pub textures: Vec<Option<Texture2D>>,
     /// Those of all its meshes. Meshes mostly share theirs, and each is listed once.
     pub joints: Vec<SkinJoint>,
 }
@@ -18,6 +18,7 @@ pub(super) struct Uploaded {
 pub(super) struct Part {
     pub triangles: Triangles,
     pub material: Material,
+    pub texture: Option<Rc<Texture2D>>,
 }
 
 impl Uploaded {
@@ -30,19 +31,19 @@ impl Uploaded {
                 joints.len() - 1
             })
         };
+        let mut textures = HashMap::new();
         let parts = model.meshes.iter().map(|mesh| {
-            let material = mesh.material.and_then(|index| model.materials.get(index));
+            let material: Material =
+                mesh.material.and_then(|index| model.materials.get(index)).cloned().unwrap_or_default();
             let slots: Vec<usize> = mesh.skin.iter().map(&mut slot_of).collect();
-            Part {
-                triangles: triangles(context, mesh, &slots),
-                material: material.cloned().unwrap_or_default(),
-            }
+            let texture = material.base_color_image.and_then(|index| {
+                let image = model.images.get(index)?.as_ref()?;
+                let upload = || Rc::new(texture(context, image, material.wrap));
+                Some(Rc::clone(textures.entry((index, material.wrap)).or_insert_with(upload)))
+            });
+            Part { triangles: triangles(context, mesh, &slots), material, texture }
         });
-        Self {
-            parts: parts.collect(),
-            textures: model.images.iter().map(|image| Some(texture(context, image.as_ref()?))).collect(),
-            joints,
-        }
+        Self { parts: parts.collect(), joints }
     }
 }
 
@@ -70,11 +71,16 @@ fn triangles(gl: &Context, mesh: &Mesh, slots: &[usize]) -> Triangles {
     Triangles { attributes, indices: ElementBuffer::new_with_data(gl, &mesh.indices) }
 }
 
-pub(super) fn texture(context: &Context, image: &RgbaImage) -> Texture2D {
-    let (linear, repeat, mipmap) = (Interpolation::Linear, Wrapping::Repeat, Some(Mipmap::default()));
+pub(super) fn texture(context: &Context, image: &RgbaImage, wrap: [Wrap; 2]) -> Texture2D {
+    let (linear, mipmap) = (Interpolation::Linear, Some(Mipmap::default()));
+    let [across, down] = wrap.map(|wrap| match wrap {
+        Wrap::Repeat => Wrapping::Repeat,
+        Wrap::Clamp => Wrapping::ClampToEdge,
+        Wrap::Mirror => Wrapping::MirroredRepeat,
+    });
     let (width, height) = image.dimensions();
     let texture =
-        Texture2D::new_empty::<[u8; 4]>(context, width, height, linear, linear, mipmap, repeat, repeat);
+        Texture2D::new_empty::<[u8; 4]>(context, width, height, linear, linear, mipmap, across, down);
     texture.fill(image.as_raw().as_chunks::<4>().0);
     texture
 }

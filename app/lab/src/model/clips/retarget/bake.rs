@@ -2,6 +2,7 @@
 
 use super::body::leg_length;
 use super::floor::Floor;
+use super::followers;
 use super::twist::{self, Twist};
 use super::{Actor, Method, Retarget};
 use crate::model::clips::keys;
@@ -12,6 +13,7 @@ use tonus_core::authoring::{Rigid, affine};
 use tonus_core::{Clip, Curve, Interpolation, Keys, Track, Transform};
 
 /// What one clip needs done to each bone of the rig.
+#[derive(Clone)]
 pub(super) struct Work {
     /// Tracks that needed no baking.
     pub copied: Vec<Track>,
@@ -31,7 +33,11 @@ pub(super) fn bake(retarget: &Retarget, clip: &Clip, mut work: Work) -> Clip {
     let mut twists = twist::find(retarget);
     twists.retain(|twist| work.turns[twist.end]);
     twists.iter().for_each(|twist| work.turns[twist.bone] = true);
-    let mut baker = Baker::new(retarget, clip, &work, twists);
+    let (own_work, follows) = (work.clone(), followers::find(retarget, &work.places));
+    for bone in follows.iter().positions(|&follows| follows) {
+        (work.turns[bone], work.places[bone]) = (true, true);
+    }
+    let mut baker = Baker::new(retarget, clip, &own_work, twists, follows);
     let times = keys::bake_times(&baker.source.clip);
     let mut rotations = work.turns.iter().positions(|&on| on).map(|bone| (bone, Vec::new())).collect_vec();
     let mut translations =
@@ -97,6 +103,8 @@ struct Baker<'a> {
     work: &'a Work,
     anchors: Vec<Option<usize>>,
     twists: Vec<Twist>,
+    /// Per bone. Empty if there are no [`followers`].
+    follows: Vec<bool>,
     source: Posed,
     target: Posed,
     /// Per bone of the rig, the world frame that it should have.
@@ -107,8 +115,16 @@ struct Baker<'a> {
 }
 
 impl<'a> Baker<'a> {
-    fn new(retarget: &'a Retarget, clip: &Clip, work: &'a Work, twists: Vec<Twist>) -> Self {
-        let ours = retarget.target.leads_to(|bone| work.turns[bone] || work.places[bone]);
+    fn new(
+        retarget: &'a Retarget,
+        clip: &Clip,
+        work: &'a Work,
+        twists: Vec<Twist>,
+        follows: Vec<bool>,
+    ) -> Self {
+        let follows = if follows.contains(&true) { follows } else { Vec::new() };
+        let ours =
+            retarget.target.leads_to(|bone| work.turns[bone] || work.places[bone] || !follows.is_empty());
         let mut is_followed = vec![false; retarget.source.rest.len()];
         let needed_pairs =
             retarget.pairs.iter().zip(&ours).filter_map(|(pair, &needed)| pair.filter(|_| needed));
@@ -131,7 +147,7 @@ impl<'a> Baker<'a> {
         };
         let target = Posed::new(retarget.target, &ours, &work.copied, clip.duration());
         let (anchors, goals) = (retarget.anchors(), target.frames.clone());
-        Self { retarget, work, anchors, twists, source, target, goals, origin, floor }
+        Self { retarget, work, anchors, twists, follows, source, target, goals, origin, floor }
     }
 
     fn pose(&mut self, time: f32) {
@@ -150,22 +166,36 @@ impl<'a> Baker<'a> {
             self.goals[twist.bone].rotation = twist.rotation(target, &self.goals);
         }
         self.target.clip.sample(time, &mut self.target.pose);
+        self.follow_goals(false);
+        if !self.follows.is_empty() {
+            let (Work { places, turns, .. }, frames) = (self.work, &self.target.frames);
+            followers::place(target, &self.follows, places, turns, frames, &mut self.goals);
+            self.follow_goals(true);
+        }
+    }
+
+    fn follow_goals(&mut self, with_followers: bool) {
         for index in 0..self.target.bones.len() {
             let bone = self.target.bones[index];
-            self.follow(bone);
-            self.target.settle(target, bone);
+            self.follow(bone, with_followers && self.follows[bone]);
+            self.target.settle(self.retarget.target, bone);
         }
     }
 
     /// Sets what is baked of a bone's local transform. Its parent has settled.
-    fn follow(&mut self, bone: usize) {
-        let (actor, turns, places) = (self.retarget.target, self.work.turns[bone], self.work.places[bone]);
+    fn follow(&mut self, bone: usize, is_follower: bool) {
+        let (actor, is_paired) = (self.retarget.target, self.retarget.pairs[bone].is_some());
+        let (turns, places) = (is_follower || self.work.turns[bone], is_follower || self.work.places[bone]);
+        // It is keyed only to hold a rest pose that is not the rig's own.
+        if !is_paired && !is_follower && self.twists.iter().all(|twist| twist.bone != bone) {
+            return;
+        }
         if !turns && !places {
             return;
         }
         // An unkeyed anchor holds the rig's rest pose, not the source's, and takes what hangs from it along.
         let goal = match (&self.retarget.method, self.anchors[bone]) {
-            (Method::ByName { .. }, Some(anchor)) => {
+            (Method::ByName { .. }, Some(anchor)) if !is_follower => {
                 self.target.frames[anchor] * self.goals[anchor].inverse() * self.goals[bone]
             }
             _ => self.goals[bone],

@@ -1,5 +1,6 @@
 //! Places the joints of a body that has another's rotations but its own proportions, with its feet on the floor.
 
+use super::arms::Arms;
 use super::feet::Foot;
 use super::floor::Footing;
 use super::knee::bend_knee;
@@ -17,6 +18,7 @@ pub(super) struct Body {
     /// Each after the one that it hangs from.
     joints: Vec<Joint>,
     legs: Vec<Leg>,
+    arms: Arms,
     /// Metres: how high a planted ankle is in the source, then in the rig.
     ankle_heights: [f32; 2],
 }
@@ -58,7 +60,10 @@ impl Body {
         let mut joints = Vec::new();
         let mut hang = |mut above: usize, roles: &[Role]| {
             for bone in roles.iter().filter_map(|&role| paired(role)) {
-                let is_loose = !target.descends(bone, above);
+                let mut between = target.lineage(bone).take_while(|&it| it != above);
+                let is_loose = between.any(|it| {
+                    target.parent(it).is_none() || target.parent(it) != target.body().parents()[it]
+                });
                 joints.push(Joint { bone, above, offset: target.local_span(above, bone), is_loose });
                 above = bone;
             }
@@ -97,7 +102,8 @@ impl Body {
         let floor = |actor: usize| {
             legs.iter().map(|leg| leg.feet[actor].ankle_height).reduce(f32::min).unwrap_or_default()
         };
-        Self { pelvis, hips, joints, ankle_heights: [0, 1].map(floor), legs }
+        let arms = Arms::new(source, target, posture, pairs, leg_length(target).unwrap_or(target.size / 2.0));
+        Self { pelvis, hips, joints, ankle_heights: [0, 1].map(floor), legs, arms }
     }
 
     /// The bones that need a position as well as a rotation.
@@ -124,7 +130,7 @@ impl Body {
         Footing { ankles, lower, clearance: soles[lower] - self.ankle_heights[0] }
     }
 
-    /// Given the rig's world rotations in `goals`, sets its positions and bends its legs. `origin` is the point of the
+    /// Given the rig's world rotations in `goals`, sets its positions and bends its limbs. `origin` is the point of the
     /// source's floor that becomes the rig's origin.
     pub(super) fn place(&self, source: &[Rigid], origin: Vec3, goals: &mut [Rigid]) {
         let hang_all = |goals: &mut [Rigid]| {
@@ -137,6 +143,12 @@ impl Body {
         let pelvis = middle(source, self.pelvis[0]) - origin + Vec3::Y * rise;
         goals[self.hips].position += pelvis - middle(goals, self.pelvis[1]);
         hang_all(goals);
+        let sink = self.arms.shortfall(source, origin.y, goals);
+        if sink > 0.0 {
+            goals[self.hips].position.y -= sink;
+            hang_all(goals);
+        }
+        self.arms.place(source, origin.y, goals);
         for leg in &self.legs {
             let ([upper, _, foot], [theirs, ours]) = (leg.bones, leg.feet);
             // Along the floor the ankle keeps its place under its own hip, so that wide hips keep a wide stance.

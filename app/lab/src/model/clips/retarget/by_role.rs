@@ -53,13 +53,14 @@ fn partners(source: &Actor, target: &Actor, names: &[Option<usize>]) -> Vec<Opti
         partners[ours] = Some(theirs);
     }
     // Tails, ears and sockets go by name, where they hang from the same part of both bodies and carry no other.
-    let anchors = target.nearest_above(|bone| partners[bone].is_some());
-    let [theirs_carry, ours_carry] =
-        [source, target].map(|actor| actor.leads_to(|bone| actor.role(bone).is_some_and(Role::is_unique)));
+    let anchors = target.body().nearest_above(|bone| partners[bone].is_some());
+    let [theirs_carry, ours_carry] = [source, target]
+        .map(|actor| actor.body().leads_to(|bone| actor.role(bone).is_some_and(Role::is_unique)));
     for bone in (0..names.len()).filter(|&bone| !ours_carry[bone]) {
         let above = anchors[bone].and_then(|anchor| partners[anchor]);
-        partners[bone] = names[bone]
-            .filter(|&name| !theirs_carry[name] && above.is_some_and(|above| source.descends(name, above)));
+        partners[bone] = names[bone].filter(|&name| {
+            !theirs_carry[name] && above.is_some_and(|above| source.body().descends(name, above))
+        });
     }
     let tail = |actor: &Actor| actor.roles.iter().positions(|&role| role == Some(Role::Tail)).collect_vec();
     let (their_tail, our_tail) = (tail(source), tail(target));
@@ -76,5 +77,11 @@ pub(super) fn work(retarget: &Retarget, body: &Body) -> Work {
     let mut work = Work::new(retarget.pairs.len());
     work.turns = retarget.pairs.iter().map(Option::is_some).collect();
     body.loose_bones().for_each(|bone| work.places[bone] = true);
+    // The rig is at rest in another pose than its own, which the bones with no partner must then be keyed to.
+    let (own, rest) = (retarget.target.rig.skeleton.rest_pose(), retarget.target.skeleton.rest_pose());
+    for bone in (0..own.len()).filter(|&bone| own[bone] != rest[bone]) {
+        (work.turns[bone], work.places[bone]) =
+            (true, work.places[bone] || own[bone].translation != rest[bone].translation);
+    }
     work
 }

@@ -62,7 +62,8 @@ impl Foot {
         let bone_from_world = actor.rest[self.bone].inverse();
         let mut points = Vec::new();
         for mesh in actor.rig.meshes.iter().filter(|mesh| mesh.skin.iter().any(|it| it.bone == self.bone)) {
-            let is_foot = mesh.skin.iter().map(|joint| actor.descends(joint.bone, self.bone)).collect_vec();
+            let is_foot =
+                mesh.skin.iter().map(|joint| actor.body().descends(joint.bone, self.bone)).collect_vec();
             let vertices = mesh.positions.iter().zip(mesh.joints.iter().map(|joints| usize::from(joints[0])));
             for (position, joint) in vertices.filter(|&(_, joint)| is_foot[joint]) {
                 let joint = mesh.skin[joint];

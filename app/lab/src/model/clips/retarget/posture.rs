@@ -46,7 +46,7 @@ impl Posture {
             Some(foot)
         });
         // A bone with no turn of its own goes with its parent.
-        for (bone, parent) in actor.links() {
+        for (bone, parent) in actor.body().links() {
             parts.turns[bone] = parts.turns[bone].or(parts.turns[parent]);
         }
         Self { rest_from_t_pose: parts.turns.iter().map(|turn| turn.unwrap_or(hips)).collect(), feet }
@@ -96,7 +96,7 @@ impl Parts<'_> {
     /// From one joint to the next, or to its first child if the next has no bone.
     fn segment(&self, from: Role, to: Role) -> Option<Vec3> {
         let bone = self.actor.find(from)?;
-        let child = || self.actor.skeleton.parents().iter().position(|&parent| parent == Some(bone));
+        let child = || self.actor.body().parents().iter().position(|&parent| parent == Some(bone));
         self.actor.span(bone, self.actor.find(to).or_else(child)?).try_normalize()
     }
 

@@ -36,7 +36,7 @@ pub(super) fn find(retarget: &Retarget) -> Vec<Twist> {
         let start = anchors[bone].filter(|_| pairs[bone].is_none())?;
         let name = target.skeleton.names()[bone].to_lowercase();
         let is_named = name.contains("twist") || name.contains("roll");
-        ends[start].iter().filter(|&&end| is_named || target.descends(end, bone)).find_map(|&end| {
+        ends[start].iter().filter(|&&end| is_named || target.body().descends(end, bone)).find_map(|&end| {
             let (segment, at) = (target.local_span(start, end), target.local_span(start, bone));
             let (axis, length) = (segment.try_normalize()?, segment.length());
             let share = at.dot(axis) / length;

@@ -95,3 +95,22 @@ fn a_folder_with_no_clip_files_says_so() {
     let folder = tempfile::tempdir().unwrap();
     assert!(clip_files(&[folder.path().to_owned()]).unwrap_err().to_string().contains("a folder with no"));
 }
+
+#[test]
+fn a_second_file_with_the_same_take_name_leaves_the_first_its_settings() {
+    let folder = tempfile::tempdir().unwrap();
+    let [rig, kick, jab] = ["rig.glb", "kick.glb", "jab.glb"].map(|name| folder.path().join(name));
+    std::fs::write(&rig, write_glb(&mannequin_with(""))).unwrap();
+    for file in [&kick, &jab] {
+        std::fs::write(file, write_glb(&takes(&["Export"]))).unwrap();
+    }
+    let mut document = Document::from_files(&rig, &[kick], &Default::default()).unwrap();
+    let trim = ClipSettings { end: Some(0.25), ..Default::default() };
+    document.project.clips.insert("Export".into(), trim);
+    document.rebuild_library();
+    document.add_clips(std::slice::from_ref(&jab));
+    let seconds = |document: &Document, clip| document.library.motion(Some(clip)).unwrap().duration();
+    assert!(seconds(&document, "Export") == 0.25 && seconds(&document, "jab") > 0.5);
+    document.remove_clip_file(&jab);
+    assert_eq!(seconds(&document, "Export"), 0.25);
+}
