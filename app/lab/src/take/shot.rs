@@ -137,8 +137,12 @@ impl Shot {
     /// The steps before time 0.
     pub fn pre_roll_steps(&self) -> usize {
         let seconds = if self.motion.is_loop() { LOOP_PRE_ROLL } else { HOLD_PRE_ROLL };
+        // A second earlier, the loop may be deep in its wall. Rapier would throw the character out, or jam it there.
+        let is_rapiers = tonus_core::authoring::file(&self.tuning).solver.always_full;
         if self.release.is_some() {
             0
+        } else if is_rapiers && self.motion.is_loop() && self.scenario.wall_in_reach.is_some() {
+            1
         } else {
             self.clear_run_up((seconds * self.step_hz()).round() as usize)
         }

@@ -43,10 +43,7 @@ impl Shot {
         }
         self.floor = self.floor_for(binding);
         let standing = self.objects.statics.iter_mut().filter(|block| block.stands_on_floor());
-        // Rapier pushes a body out by the nearest face. If that were the bottom, it would be jammed against the floor.
-        let is_rapiers = tonus_core::authoring::file(&self.tuning).solver.always_full;
-        let footing = |block: &Static| if is_rapiers { block.half[0].min(block.half[2]) } else { 0.0 };
-        standing.for_each(|block| block.grow_down(footing(block) - self.floor.solid));
+        standing.for_each(|block| block.grow_down(-self.floor.solid));
     }
 
     /// Lets the keyframes follow ground that is not level.
