@@ -16,6 +16,8 @@ use std::ops::Range;
 const MOST_PATCHES: usize = 6;
 /// Pieces that are considered for one body. Beyond this a mesh is finer than any collider should be.
 const MOST_CANDIDATES: usize = 256;
+/// Of the way from a shape's middle to its end: how much must be beyond a triangle for it to stick through.
+const PIERCING: f32 = 0.1;
 
 /// A place in one of a survey's lists.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -347,8 +349,9 @@ impl Probe<'_> {
         let normal = normal * normal.dot(center - triangle.a).signum();
         let deepest = own.1.as_support_map()?.support_point(own.0, -normal);
         let gap = normal.dot(deepest - triangle.a);
-        // One that only leans over the triangle's edge is far less deep in it than behind its plane.
-        let is_through = nearest.normal.dot(normal.into()) < 0.0 && gap < 0.0 && nearest.gap < 0.5 * gap;
+        // A touch is no piercing. One that leans over the triangle's edge is far less deep in it than behind its plane.
+        let is_deep = gap < -PIERCING * normal.dot(center - deepest) && nearest.gap < 0.5 * gap;
+        let is_through = is_deep && nearest.normal.dot(normal.into()) < -0.5;
         is_through.then(|| self.point((deepest - self.frame.position).into(), normal, gap))
     }
 
