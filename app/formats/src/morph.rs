@@ -1,6 +1,6 @@
 //! Morph targets, which FBX calls blend shapes.
 
-use crate::{Mesh, OtherKeys};
+use crate::OtherKeys;
 use glam::Vec3;
 
 /// One weight. It may move several meshes, since each has one material.
@@ -38,31 +38,5 @@ impl MorphTarget {
             (shift + turn).is_finite() && (shift, turn) != (Vec3::ZERO, Vec3::ZERO)
         };
         Self { morph, offsets: offsets.filter(counts).collect() }
-    }
-}
-
-impl Mesh {
-    /// Its positions and normals with each morph's weight changed by so much. `None` if that moves nothing.
-    pub fn morphed(&self, change: impl Fn(usize) -> f32) -> Option<[Vec<[f32; 3]>; 2]> {
-        let mut moving = self.targets.iter().filter(|target| change(target.morph).is_normal()).peekable();
-        moving.peek()?;
-        let (mut positions, mut normals) = (self.positions.clone(), self.normals.clone());
-        for target in moving {
-            let weight = change(target.morph);
-            for &(vertex, shift, turn) in &target.offsets {
-                for (values, offset) in [(&mut positions, shift), (&mut normals, turn)] {
-                    if let Some(value) = values.get_mut(vertex as usize) {
-                        *value = (Vec3::from(*value) + offset * weight).into();
-                    }
-                }
-            }
-        }
-        Some([positions, normals])
-    }
-
-    pub(crate) fn take_usual_weights(&mut self, morphs: &[Morph]) {
-        if let Some(morphed) = self.morphed(|morph| morphs[morph].usual) {
-            [self.positions, self.normals] = morphed;
-        }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::error::{Fault, Parsed};
 use crate::files::Linked;
-use crate::{Image, MAX_INFLUENCES, Mesh, Rig, SkinJoint, limits};
+use crate::{Image, MAX_INFLUENCES, Mesh, Morph, Rig, SkinJoint, limits};
 use glam::Vec3;
 use std::collections::HashSet;
 use std::io::Cursor;
@@ -47,6 +47,30 @@ impl Influences {
 }
 
 impl Mesh {
+    /// Its positions and normals with each morph's weight changed by so much. `None` if that moves nothing.
+    pub fn morphed(&self, change: impl Fn(usize) -> f32) -> Option<[Vec<[f32; 3]>; 2]> {
+        let mut moving = self.targets.iter().filter(|target| change(target.morph).is_normal()).peekable();
+        moving.peek()?;
+        let (mut positions, mut normals) = (self.positions.clone(), self.normals.clone());
+        for target in moving {
+            let weight = change(target.morph);
+            for &(vertex, shift, turn) in &target.offsets {
+                for (values, offset) in [(&mut positions, shift), (&mut normals, turn)] {
+                    if let Some(value) = values.get_mut(vertex as usize) {
+                        *value = (Vec3::from(*value) + offset * weight).into();
+                    }
+                }
+            }
+        }
+        Some([positions, normals])
+    }
+
+    pub(crate) fn take_usual_weights(&mut self, morphs: &[Morph]) {
+        if let Some(morphed) = self.morphed(|morph| morphs[morph].usual) {
+            [self.positions, self.normals] = morphed;
+        }
+    }
+
     pub(crate) fn set_influences(&mut self, influences: impl Iterator<Item = Influences>) {
         (self.joints, self.weights) = influences.map(|vertex| (vertex.joints, vertex.weights)).unzip();
     }

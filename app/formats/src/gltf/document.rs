@@ -243,3 +243,14 @@ fn validate_version(asset: &Asset) -> Parsed<()> {
         None => Ok(()),
     }
 }
+
+/// Per node, whether it is one of the `pending` or hangs from one.
+pub(super) fn below(document: &Document, mut pending: Vec<usize>) -> Vec<bool> {
+    let mut below = vec![false; document.nodes.len()];
+    while let Some(index) = pending.pop() {
+        if below.get_mut(index).is_some_and(|is_below| !std::mem::replace(is_below, true)) {
+            pending.extend(&document.nodes[index].children);
+        }
+    }
+    below
+}

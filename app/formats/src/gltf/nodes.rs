@@ -83,20 +83,10 @@ fn unlinked(index: usize, node: &document::Node) -> Node {
 fn shown(document: &Document) -> Vec<bool> {
     let scene = document.scenes.get(document.scene.unwrap_or(0)).filter(|scene| !scene.nodes.is_empty());
     let is_hidden = |&node: &usize| document.nodes[node].extensions[document::VISIBILITY]["visible"] == false;
-    let hidden = below(document, (0..document.nodes.len()).filter(is_hidden).collect());
-    let in_scene = below(document, scene.map_or_else(|| (0..hidden.len()).collect(), |it| it.nodes.clone()));
+    let hidden = document::below(document, (0..document.nodes.len()).filter(is_hidden).collect());
+    let in_scene =
+        document::below(document, scene.map_or_else(|| (0..hidden.len()).collect(), |it| it.nodes.clone()));
     in_scene.into_iter().zip(hidden).map(|(is_in, is_hidden)| is_in && !is_hidden).collect()
-}
-
-/// Per node, whether it is one of the `pending` or hangs from one.
-pub(super) fn below(document: &Document, mut pending: Vec<usize>) -> Vec<bool> {
-    let mut below = vec![false; document.nodes.len()];
-    while let Some(index) = pending.pop() {
-        if below.get_mut(index).is_some_and(|is_below| !std::mem::replace(is_below, true)) {
-            pending.extend(&document.nodes[index].children);
-        }
-    }
-    below
 }
 
 /// None, unless there are several.

@@ -1,7 +1,7 @@
 //! The spring bones of VRM 0.x and VRM 1.0.
 
 use super::File;
-use super::document::{Document, index, list};
+use super::document::{Document, below, index, list};
 use crate::hierarchy::Node;
 use crate::{BoneKind, Rig, SpringBone};
 use serde_json::Value;
@@ -14,7 +14,7 @@ const STRONGEST: f64 = 1000.0;
 pub(super) fn mark_joints(document: &Document, nodes: &mut [Node]) {
     let groups = list(&document.extensions["VRM"]["secondaryAnimation"]["boneGroups"]);
     let roots = groups.iter().flat_map(|group| list(&group["bones"])).filter_map(index);
-    let below_roots = super::nodes::below(document, roots.collect());
+    let below_roots = below(document, roots.collect());
     let springs = list(&document.extensions["VRMC_springBone"]["springs"]);
     let joints =
         springs.iter().flat_map(|spring| list(&spring["joints"])).filter_map(|it| index(&it["node"]));
