@@ -16,7 +16,7 @@ use std::ops::Range;
 const MOST_PATCHES: usize = 6;
 /// Pieces that are considered for one body. Beyond this a mesh is finer than any collider should be.
 const MOST_CANDIDATES: usize = 256;
-/// Of the way from a shape's middle to its end: how much must be beyond a triangle for it to stick through.
+/// Of the way from a capsule's middle to its end: how much must be beyond a triangle for it to stick through.
 const PIERCING: f32 = 0.1;
 
 /// A place in one of a survey's lists.
@@ -336,8 +336,8 @@ impl Probe<'_> {
         ContactPoint { body: self.index, source: self.source, arm, normal: normal.into(), gap }
     }
 
-    /// The way back for a shape that sticks through a triangle. The shortest way out may lead on through it, and
-    /// the triangles around would then hold the shape there.
+    /// The way back for a capsule that sticks through a triangle. The shortest way out may lead on through it, and
+    /// the triangles around would then hold it there. A flat box's middle does not show which side it came from.
     fn pierced(
         &self,
         nearest: &ContactPoint,
@@ -345,7 +345,7 @@ impl Probe<'_> {
         piece: (&Pose, &dyn Shape),
     ) -> Option<ContactPoint> {
         let triangle = piece.1.as_triangle().filter(|_| nearest.gap < 0.0)?.transformed(piece.0);
-        let (normal, center) = (triangle.normal()?, *own.0 * own.1.compute_local_aabb().center());
+        let (normal, center) = (triangle.normal()?, *own.0 * own.1.as_capsule()?.center());
         let normal = normal * normal.dot(center - triangle.a).signum();
         let deepest = own.1.as_support_map()?.support_point(own.0, -normal);
         let gap = normal.dot(deepest - triangle.a);
