@@ -65,9 +65,14 @@ fn a_real_rig_is_painted_saved_recovered_exported_baked_and_rendered() {
     desktop.key("ctrl+b");
     desktop.wait_for_dialog(true);
     desktop.photograph("3 bake");
-    desktop.key("Return");
-    desktop.key("Return");
-    desktop.wait_for("the bake", |_| path("hero.baked.glb").exists().then_some(()));
+    // Through the form and then the path. Two presses that reach the editor on one frame count as one.
+    desktop.wait_for("the bake", |desktop| {
+        let is_baked = path("hero.baked.glb").exists();
+        if !is_baked {
+            desktop.key("Return");
+        }
+        is_baked.then_some(())
+    });
     desktop.wait_for_dialog(false);
     desktop.photograph("4 baked");
 
