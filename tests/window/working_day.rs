@@ -11,16 +11,16 @@ fn painted_bodies(tuning: &TuningFile) -> usize {
     tuning.ragdoll.bodies.iter().filter(|body| is_painted(&body.bone)).count()
 }
 
-/// Clicks on the highest or the lowest skin that is not yet painted.
-fn dab(desktop: &mut Desktop, is_high: bool) {
-    let violet = desktop.screen().find(is_violet).len();
+/// Clicks on the highest or the lowest skin that is not yet painted. It gives the painted pixels from before.
+fn dab(desktop: &mut Desktop, is_high: bool) -> usize {
     let skin = desktop.wait_for("the heat map", |desktop| {
         let skin = desktop.screen().find_within(is_teal);
         (skin.len() > 100).then(|| skin[skin.len() * if is_high { 1 } else { 9 } / 10])
     });
+    let violet = desktop.screen().find(is_violet).len();
     desktop.point_at(skin);
     desktop.click();
-    desktop.wait_for("paint", |desktop| (desktop.screen().find(is_violet).len() > violet + 10).then_some(()));
+    violet
 }
 
 #[test]
@@ -36,13 +36,15 @@ fn a_real_rig_is_painted_saved_recovered_exported_baked_and_rendered() {
     desktop.answer("ctrl+l", &path("My rigs").join("hero.glb").display().to_string());
     desktop.wait_for_title("hero - Tonus");
     desktop.keys(&["space", "1", "b"]);
-    dab(&mut desktop, true);
+    let violet = dab(&mut desktop, true);
+    desktop.wait_for("paint", |desktop| (desktop.screen().find(is_violet).len() > violet + 10).then_some(()));
     desktop.photograph("1 painted");
     desktop.answer("ctrl+s", &path("hero.tonus").display().to_string());
     desktop.wait_for_title("hero - Tonus");
     let saved = painted_bodies(&Project::read(&path("hero.tonus")).unwrap().tuning);
     assert!(saved > 0);
 
+    // The brush's ring can hide a painted foot, so this one is looked for in the draft.
     dab(&mut desktop, false);
     let unsaved = desktop.wait_for("the draft", |_| {
         let drafts = path("home/recovery").read_dir().ok()?.flatten().map(|entry| entry.path());
