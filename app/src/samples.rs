@@ -6,6 +6,7 @@ mod chain;
 mod characters;
 mod companion;
 mod crowd;
+mod fighting;
 mod footing;
 mod gunslinger;
 mod hanging;
@@ -49,6 +50,15 @@ pub const ALL: &[Sample] = &[
         .opening_on("run"),
     Sample::new("quadruped", characters::quadruped, "Our quadruped, with the stock profiles.")
         .opening_on("run"),
+    Sample::new("shove", fighting::shove, "A shove is caught in steps: standing, running and by a wall."),
+    Sample::new("trip", fighting::trip, "A runner trips, breaks the fall, and gets up."),
+    Sample::new(
+        "down-the-stairs",
+        fighting::down_the_stairs,
+        "Knocked down a flight of stairs, and up again.",
+    ),
+    Sample::new("shot", fighting::shot, "A hand goes to the wound, and each seed dies differently."),
+    Sample::new("brawl", fighting::brawl, "Blows add up, from a flinch to a knock-down."),
     Sample::new("death-by-a-wall", impacts::death_by_a_wall, "A death clip and a baton slide along a wall."),
     Sample::new("force-pull", impacts::force_pull, "Dragged through the air, and through crates."),
     Sample::new("through-the-window", breakables::through_the_window, "Glass, wood and concrete break."),

@@ -1,33 +1,41 @@
 //! What the Tonus editor needs beyond a game's API. It changes with the editor and promises nothing.
 
 mod at_rest;
+mod behaving;
 mod bridge;
 mod editing;
 
-pub use crate::behaviours::balance::constants::HUMAN_LEG;
 pub use crate::behaviours::balance::gauges::{Gauge, Gauges};
+pub use crate::behaviours::biped::HUMAN_LEG;
+pub use crate::behaviours::feet::Tread;
+pub use crate::behaviours::figure::Figure;
 pub use crate::binding::{Binding, BoundBody, HeldProp};
 pub use crate::character::sever::piece_bones;
 pub use crate::constants::LONG_RUN;
 pub use crate::draw::{BodyState, Steps};
 pub use crate::layers::footage::Footage;
-pub use crate::math::{Rigid, TwoBones, affine, from_affine, turn_vector};
+pub use crate::math::{Rigid, TwoBones, affine, bend_knee, from_affine, turn_vector};
 pub use crate::rapier_0_36::sandbox::preview_world;
 pub use crate::tuning::aim::{Aim, AimArm, AimPose};
-pub use crate::tuning::balance::{Balance, BalanceSetting};
+pub use crate::tuning::balance::Balance;
+pub use crate::tuning::behaviours::{BehaviourSpec, Behaviours};
 pub use crate::tuning::body_values::BodyValues;
 pub use crate::tuning::channel::{Channel, ChannelSpec};
 pub use crate::tuning::file::{SelfCollision, Solver, TUNING_VERSION, TuningFile, World};
+pub use crate::tuning::hits::{HitRule, MOST_STRENGTH, Quarter, Zone, choose_hit};
 pub use crate::tuning::json::{parse_versioned, to_diffable_json};
 pub use crate::tuning::layer::{Blend, LAYER_WEIGHTS, Layer, Mask, Source};
 pub use crate::tuning::profile::{ChannelValues, Profile, Values};
 pub use crate::tuning::ragdoll::{Body, Limit, Ragdoll, Shape};
-pub use crate::tuning::reaction::{Collapse, Reaction, Recovery};
+pub use crate::tuning::reaction::{Collapse, Outcome, Reaction, Recovery};
+pub use crate::tuning::recording::{Acted, Recording};
 pub use crate::tuning::response::{ChannelCurve, Input, Response, along};
 pub use crate::tuning::rule::{Rule, Trigger};
+pub use crate::tuning::setting::Setting;
 pub use crate::tuning::validate::validate_shape;
 pub use crate::version_control::{validate_bytes, validate_text};
 pub use at_rest::{BodyAtRest, bodies_at_rest};
+pub use behaving::{owners, record, tread_ghost, treads};
 pub use bridge::{ShownBodies, give_blow, shape_of};
 pub use editing::embedded;
 
@@ -66,6 +74,11 @@ pub fn inside<Host>(character: &Character<Host>) -> Inside<'_> {
     let (binding, earlier, bodies, frozen_pose) =
         (&state.binding, &state.earlier, &state.bodies, &state.frozen_pose);
     Inside { binding, earlier, bodies, frozen_pose, values: &state.mixer.values }
+}
+
+/// A body's simulated frame at the last step's end, also while only the keys are drawn.
+pub fn simulated<Host>(character: &Character<Host>, body: usize) -> Rigid {
+    character.state.simulated_body(body)
 }
 
 /// [`Character::draw`] from recorded steps.
@@ -132,7 +145,7 @@ pub fn controlled<Host>(character: &Character<Host>) -> Option<(Gauges, &[Rigid]
 
 /// Metres from hip to ankle, or why this character cannot stand by itself.
 pub fn biped_leg(binding: &Binding) -> Result<f32, crate::Error> {
-    Ok(crate::behaviours::balance::biped::Biped::new(binding)?.leg)
+    Ok(crate::behaviours::biped::Biped::new(binding)?.leg)
 }
 
 /// A shape as a game passes one.

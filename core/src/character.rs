@@ -1,6 +1,7 @@
 //! A character, as far as it is the same in every host.
 
 mod balancing;
+mod behaving;
 mod compact;
 mod handover;
 mod react;

@@ -10,12 +10,19 @@ pub enum Event {
     GaveUp,
     /// A pose, a root or a body was not a number, so the character was put back on its last good keyframes.
     Reset,
-    /// A self-balancing character has lost its feet.
+    /// It has lost its feet.
     Fell,
     /// It is standing again after a fall.
     GotUp,
     /// It has stepped, or been thrown, out of its [`Intent::ring`](crate::Intent::ring).
     LeftRing,
+    /// A foot has come down in a stagger, or on the way back to the root.
+    Stepped {
+        /// The index of the foot's bone in the skeleton.
+        bone: usize,
+    },
+    /// It has caught itself, and is back in its clip.
+    Recovered,
     /// A body touches something that is not part of the character. One per pair, on every step that it lasts.
     Contact(Contact),
 }

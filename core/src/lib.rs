@@ -27,7 +27,8 @@
 //! |---|---|
 //! | Bind the game's bones | [`Skeleton::new`], [`Skeleton::in_any_order`], [`Tuning::misfits`] |
 //! | Learn what a tuning expects | [`Tuning::profiles`], [`Tuning::reactions`], [`Tuning::events`], [`Tuning::parameters`] |
-//! | Hit, kill and revive | [`Character::react`], [`Character::go_limp`], [`Character::get_up`] |
+//! | Hit, and follow a stagger | [`Character::hit`], [`Character::take_displacement`], [`Character::behaviour`] |
+//! | Kill and revive | [`Character::react`], [`Character::go_limp`], [`Character::stand_up`], [`Character::get_up`] |
 //! | Follow the editor while the game runs | [`Watcher`], and each host's `retune` |
 //! | Roll back | A clone of the [`Character`], or [`scene::Scene`], and [`rapier_0_36::copy_world`] |
 //! | Save, and load | [`scene::Scene::to_bytes`], and each host's `to_bytes` |
@@ -67,6 +68,8 @@ mod watcher;
 mod world;
 
 pub use behaviours::balance::intent::{Intent, Limb, Stance, Wield};
+pub use behaviours::director::Behaviour;
+pub use behaviours::displacement::Displacement;
 pub use binding::misfit::{Misfit, MisfitKind};
 pub use character::Character;
 pub use character::reading::BodyMotion;

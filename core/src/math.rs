@@ -1,10 +1,12 @@
 //! Rigid frames and rotations, in glam's types.
 
+mod knee;
 mod portable;
 mod transform;
 mod two_bones;
 mod velocity;
 
+pub use knee::bend_knee;
 pub(crate) use portable::*;
 pub use transform::Transform;
 pub use two_bones::TwoBones;
@@ -187,6 +189,11 @@ impl Rigid {
     #[inline]
     pub fn angle_to(&self, other: &Self) -> f32 {
         turn_vector(other.turn_from(self)).length()
+    }
+
+    /// The rotation of `other` in this frame.
+    pub(crate) fn turn_to(&self, other: &Self) -> Quat {
+        (self.rotation.conjugate() * other.rotation).normalize()
     }
 
     /// The turn that takes `other`'s rotation to this one's; exactly none if they are equal.

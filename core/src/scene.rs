@@ -105,7 +105,9 @@ impl Scene {
     /// # Errors
     /// If the skeleton lacks a tuned bone or is the wrong size, or the pose is not finite or does not fit it.
     pub fn spawn(&mut self, tuning: &Tuning, skeleton: &Skeleton, start: Step) -> Result<CharacterId, Error> {
-        self.insert(Character::alone(tuning, skeleton, start)?)
+        let mut character = Character::alone(tuning, skeleton, start)?;
+        character.set_seed(self.next_id);
+        self.insert(character)
     }
 
     /// Adds a character that was [removed](Self::remove) from a scene, or read from bytes. It gets a new id.

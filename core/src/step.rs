@@ -4,8 +4,10 @@
 //! character's own solve.
 
 mod balancing;
+mod behaving;
 mod contacts;
 mod easing;
+mod hitting;
 mod idle;
 mod keys;
 mod phases;
@@ -78,7 +80,12 @@ pub(crate) fn begin(
 
 /// All that comes after it. `is_valid` is whether it left the bodies at places that can be worked with.
 pub(crate) fn finish(state: &mut State, is_valid: bool, scratch: &mut Scratch) {
-    if is_valid { state.settle(scratch) } else { state.reset() }
+    if is_valid {
+        state.settle(scratch);
+        state.feel_contacts(scratch);
+    } else {
+        state.reset();
+    }
 }
 
 /// Does the little that a step needs if only the keys are drawn or the character is asleep, and says so.

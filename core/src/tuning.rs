@@ -2,9 +2,11 @@
 
 pub(crate) mod aim;
 pub(crate) mod balance;
+pub(crate) mod behaviours;
 pub(crate) mod body_values;
 pub(crate) mod channel;
 pub(crate) mod file;
+pub(crate) mod hits;
 pub(crate) mod json;
 pub(crate) mod layer;
 mod names;
@@ -12,10 +14,12 @@ pub(crate) mod profile;
 pub(crate) mod ragdoll;
 mod ranges;
 pub(crate) mod reaction;
+pub(crate) mod recording;
 pub(crate) mod response;
 pub(crate) mod rule;
 #[cfg(feature = "schema")]
 mod schema;
+pub(crate) mod setting;
 pub(crate) mod validate;
 
 use crate::math::from_mint;
@@ -37,6 +41,10 @@ impl Tuning {
         let (mut file, version) = json::parse_versioned::<TuningFile>(text, TUNING_FORMAT, TUNING_VERSION)?;
         if version == 1 {
             file.solver.migrate_from_version_1();
+        }
+        if let Some(clip) = file.acted_clips().find(|clip| !file.recordings.contains_key(*clip)) {
+            let reason = format!("the clip \"{clip}\" is named but missing. Export the tuning again");
+            return Err(Error::invalid("recordings", reason));
         }
         file.validated()
     }

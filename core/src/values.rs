@@ -1,5 +1,6 @@
 //! The channel values in force on each body: profiles, rules, reactions and fades.
 
+pub(crate) mod directed;
 pub(crate) mod fade;
 pub(crate) mod help;
 pub(crate) mod mixer;

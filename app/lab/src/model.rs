@@ -1,6 +1,7 @@
 //! A project and what its files hold: data, and the validation of it.
 
 pub mod anatomy;
+pub mod behaviours;
 pub mod block;
 mod cast;
 pub mod clips;

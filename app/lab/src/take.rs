@@ -1,6 +1,7 @@
 //! One simulated scenario. A take is a pure function of its shot: it stores bodies, and derives bones on demand.
 
 mod clip_place;
+mod conduct;
 mod cues;
 mod placing;
 mod player;
@@ -13,6 +14,7 @@ mod systems;
 mod world;
 
 pub use clip_place::ClipPlace;
+pub use conduct::{Owners, PARTS, Spell, behaviour_label};
 pub use placing::Placed;
 pub use recording::ProfileSwitch;
 pub use request::{Assignment, TakeRequest};
@@ -38,6 +40,7 @@ pub struct Take {
     /// The bodies at the start of each step in which they were teleported or reset.
     jumps: Vec<(usize, Box<[BodyState]>)>,
     keys: Keys,
+    conduct: conduct::Conduct,
     controlled: systems::Controlled,
     /// Every prop at time 0, then after each step.
     props: Vec<Rigid>,
@@ -150,6 +153,7 @@ impl Take {
         });
         self.pose_ghost(step, share, frame);
         authoring::draw(&self.binding, steps, &frame.pose, &frame.root.to_transform(), &mut frame.drawn);
+        self.tread_ghost(step, share, frame);
         self.draw_cloths(step, share, frame);
         self.draw_props(step, share, frame);
     }

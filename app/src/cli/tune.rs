@@ -19,7 +19,7 @@ const PROGRESS_PERIOD: Duration = Duration::from_secs(1);
 pub struct TuneArgs {
     #[command(flatten)]
     take: TakeArgs,
-    /// tracking_deg, peak_deg, recover_s, overshoot or penetration_m; METRIC<=VALUE is a ceiling; or solver=cheapest
+    /// tracking_deg, peak_deg, recover_s, overshoot, stagger_steps, distance_m or penetration_m; METRIC<=VALUE is a ceiling; or solver=cheapest
     #[arg(long = "goal", value_name = "METRIC=VALUE", required = true, num_args = 1..)]
     goals: Vec<Goal>,
     /// Vary and measure only this group or bone, and its other side [default: all]

@@ -111,6 +111,7 @@ actions! {
     PinTake "Pin take" [SHIFT P] "Keeps this take as A, to compare with B as you go on editing.";
     ShowTrails "Motion trails" [SHIFT T] "Draws the paths of the selected bodies: white as simulated, orange as keyed.";
     ShowOnionSkins "Onion skins" [SHIFT O] "Shows the pose a moment earlier in blue, and a moment later in green.";
+    HitSheet "Every hit" [] "Plays each row of the table of hits side by side, on this clip.";
     Variations "Grid of variations" [] "Plays nine variations around the present values, to choose from by eye.";
     ContactSheet "Contact sheet" [SHIFT S] "Plays this profile and scenario on every clip at once, worst first.";
 }

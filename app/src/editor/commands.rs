@@ -96,12 +96,13 @@ fn perform_one(context: &Context, shared: &mut Shared, parts: &mut Parts, action
             shared.pinned = shared.simulator.analysis().filter(|_| shared.pinned.is_none()).cloned();
             shared.framing = Some(Framing::Clip);
         }
-        ContactSheet => {
-            (shared.display.contact_sheet, shared.display.variations) = (!shared.display.contact_sheet, false)
-        }
-        Variations => {
-            (shared.display.variations, shared.display.contact_sheet) = (!shared.display.variations, false);
-            shared.tab = Tab::TUNE;
+        ContactSheet | HitSheet | Variations => {
+            shared.display.sheet = Some(action).filter(|_| shared.display.sheet != Some(action));
+            shared.tab = match action {
+                HitSheet => Tab::HITS,
+                Variations => Tab::TUNE,
+                _ => shared.tab,
+            };
         }
         Frame => shared.framing = Some(Framing::Selection),
         FrameStage => shared.framing = Some(Framing::Stage),

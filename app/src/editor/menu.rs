@@ -36,7 +36,7 @@ const MENUS: &[(&str, &[&[Action]])] = &[
             &[Overlay, SideBySide],
             &[ShowGhost, ShowMaterials, ShowHeat],
             &[ShowBodies, ShowJoints, ShowContacts],
-            &[PinTake, ShowTrails, ShowOnionSkins, ContactSheet, Variations],
+            &[PinTake, ShowTrails, ShowOnionSkins, ContactSheet, HitSheet, Variations],
             &[Follow, Frame, FrameStage],
             &[ShowProblems],
         ],

@@ -2,12 +2,14 @@
 
 mod auto_tune;
 mod balance;
+mod behaviours;
 mod body;
 mod bones_field;
 mod chain;
 mod channels;
 mod clip;
 mod cloth;
+mod hits;
 mod keys;
 mod layers;
 mod profile;
@@ -57,6 +59,8 @@ impl Default for Inspector {
             (Tab::PROFILE, Box::new(profile::show)),
             (Tab::PROFILE, Box::new(rules::RulesPanel::default())),
             (reactions::TAB, Box::new(reactions::ReactionsPanel::default())),
+            (Tab::HITS, Box::new(hits::show)),
+            (Tab::HITS, Box::new(behaviours::show)),
             (Tab::LAYERS, Box::new(layers::show)),
             (Tab::LAYERS, Box::new(layers::aim::show)),
             (Tab::BALANCE, Box::new(balance::BalancePanel::default())),

@@ -10,6 +10,8 @@ impl Tab {
     pub const BODY: Self = Self::new("Body", "The selected bodies: their channels, shapes and joints.");
     pub const PROFILE: Self =
         Self::new("Profile", "The chosen profile: what it follows, and the rules that switch it on.");
+    pub const HITS: Self =
+        Self::new("Hits", "Which hit does what, and how the character staggers, falls and gets up.");
     pub const LAYERS: Self =
         Self::new("Layers", "Clips and poses laid over the keyframes, and the hands' aim.");
     pub const BALANCE: Self =

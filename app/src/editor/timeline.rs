@@ -1,5 +1,6 @@
 //! The timeline: the transport, then a ruler and lanes that share one time axis.
 
+mod behaviours;
 mod deviation;
 mod heat_strip;
 mod key_controls;
@@ -32,6 +33,12 @@ type Lane = (fn(&mut Ui, &mut Shared, Option<&Summary>, Rect, TimeAxis), f32, f3
 /// From the top; list a new one here.
 const DEVIATION_LANES: &[Lane] =
     &[(deviation::lane, 10.0, 0.55), (heat_strip::lane, 0.0, 0.45), (marks::lane, marks::HEIGHT, 0.0)];
+/// For a take in which a behaviour acts. Far from its ghost, the heat of the bodies says little.
+const BEHAVIOUR_LANES: &[Lane] = &[
+    (deviation::lane, 10.0, 1.0),
+    (behaviours::lane, behaviours::HEIGHT, 0.0),
+    (marks::lane, marks::HEIGHT, 0.0),
+];
 const KEY_LANES: &[Lane] = &[(deviation::lane, 20.0, 0.2), (key_lane::lane, 0.0, 0.8)];
 
 /// Between seconds and points.
@@ -77,8 +84,12 @@ impl Timeline {
         }
         ruler::paint(ui.painter(), rect, RULER_HEIGHT, axis);
         summary::refresh(ui.ctx(), shared, &mut self.summary);
-        let (mut top, lanes) =
-            (rect.top() + RULER_HEIGHT, if shared.display.keys { KEY_LANES } else { DEVIATION_LANES });
+        let lanes = match &self.summary {
+            _ if shared.display.keys => KEY_LANES,
+            Some(summary) if summary.spells.iter().any(|spells| !spells.is_empty()) => BEHAVIOUR_LANES,
+            _ => DEVIATION_LANES,
+        };
+        let mut top = rect.top() + RULER_HEIGHT;
         let spare = (rect.bottom() - top - lanes.iter().map(|(_, points, _)| points).sum::<f32>()).max(0.0);
         for (lane, points, share) in lanes {
             let bottom = top + points + spare * share;

@@ -10,13 +10,14 @@ mod sheet;
 
 pub use graphics::Graphics;
 
+use super::Action;
 use super::review::{self, PINNED};
 use super::tools::{self, Pane, Tools};
 use super::{Shared, theme};
 use crate::drawing::{Layer, Moment};
 use eframe::egui::{Panel, PointerButton, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
 use framing::Framer;
-use sheet::{ContactSheet, Grid};
+use sheet::{ContactSheet, Grid, HitSheet};
 use tonus_render::{Camera, Ghost, Look, Scene, Surface};
 
 /// Points between two panes.
@@ -30,7 +31,10 @@ pub struct Viewport {
     /// The skin that was last picked, kept while its pose holds.
     surface: Option<Surface>,
     sheet: ContactSheet,
+    hits: HitSheet,
     grid: Grid,
+    /// Which of those three was last on show.
+    shown: Option<Action>,
 }
 
 impl Viewport {
@@ -39,18 +43,14 @@ impl Viewport {
         let bar = Panel::left("tools").frame(theme::panel(4, 6)).resizable(false);
         bar.exact_size(tools::BUTTON_SIDE + 9.0).show(ui, |ui| tools::bar(ui, shared));
         // One that is closed stops its takes, and starts afresh the next time.
-        if !shared.display.contact_sheet {
-            self.sheet = ContactSheet::default();
+        if std::mem::replace(&mut self.shown, shared.display.sheet) != self.shown {
+            (self.sheet, self.hits, self.grid) = Default::default();
         }
-        if !shared.display.variations {
-            self.grid = Grid::default();
-        }
-        if shared.display.variations {
-            self.grid.show(ui, shared, &mut self.graphics);
-        } else if shared.display.contact_sheet {
-            self.sheet.show(ui, shared, &mut self.graphics);
-        } else {
-            self.show_panes(ui, shared, tools);
+        match self.shown {
+            Some(Action::Variations) => self.grid.show(ui, shared, &mut self.graphics),
+            Some(Action::HitSheet) => self.hits.show(ui, shared, &mut self.graphics),
+            Some(_) => self.sheet.show(ui, shared, &mut self.graphics),
+            None => self.show_panes(ui, shared, tools),
         }
     }
 

@@ -78,7 +78,18 @@ pub fn heading(ui: &mut Ui, title: &str, buttons: impl FnOnce(&mut Ui)) {
 
 /// A section that a click on its title folds and unfolds.
 pub fn section(ui: &mut Ui, title: &str, starts_open: bool, contents: impl FnOnce(&mut Ui)) {
-    let id = ui.make_persistent_id(("section", title));
+    named_section(ui, title, title, starts_open, contents);
+}
+
+/// The same with a title that may change, while its `name` keeps it open or shut.
+pub fn named_section(
+    ui: &mut Ui,
+    name: &str,
+    title: &str,
+    starts_open: bool,
+    contents: impl FnOnce(&mut Ui),
+) {
+    let id = ui.make_persistent_id(("section", name));
     let open = ui.data(|data| data.get_temp(id)).unwrap_or(starts_open);
     ui.separator();
     let (rect, response) =

@@ -5,11 +5,27 @@ use crate::running::{Jump, Running};
 use bevy_math::Vec3;
 use bevy_transform::components::Transform;
 use tonus_core::Error;
+use tonus_core::private_world::Character;
 
 /// Something that a character can be told. Names are those of the editor, and vectors are in the world.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Action {
+    /// Hits it, and lets the tuning's table choose the reaction.
+    Hit {
+        /// The bone that was hit.
+        bone: String,
+        /// Where; `None` is at the bone.
+        point: Option<Vec3>,
+        /// Which way. Its length does not matter.
+        direction: Vec3,
+        /// The speed that the character gains, in m/s.
+        strength: f32,
+    },
+    /// Tells a character that is down or limp to get up, in one of the tuning's ways.
+    StandUp,
+    /// Characters with different seeds stagger, fall and die differently.
+    SetSeed(u32),
     /// Fires a reaction.
     React {
         /// One of the tuning's.
@@ -66,6 +82,11 @@ impl Action {
         Self::React { reaction: reaction.into(), bone: bone.into(), point: None, direction, scale: 1.0 }
     }
 
+    /// A hit at a bone.
+    pub fn hit(bone: impl Into<String>, direction: Vec3, strength: f32) -> Self {
+        Self::Hit { bone: bone.into(), point: None, direction, strength }
+    }
+
     /// A cross-fade to a profile.
     pub fn set_profile(profile: impl Into<String>, seconds: f32) -> Self {
         Self::SetProfile { profile: profile.into(), seconds }
@@ -76,14 +97,15 @@ impl Action {
         let character = &mut running.character;
         match self {
             Self::React { reaction, bone, point, direction, scale } => {
-                let Some(index) = character.skeleton().find(&bone) else {
-                    let known = character.tuning().skeleton().names().to_vec();
-                    return Err(Error::UnknownName { kind: "bone", name: bone, known });
-                };
-                let at_bone = || character.body(index).map_or([0.0; 3], |body| body.frame.translation);
-                let point = point.map_or_else(at_bone, Into::into);
+                let (index, point) = locate(character, bone, point)?;
                 character.react(&reaction, index, point, direction.to_array(), scale)?;
             }
+            Self::Hit { bone, point, direction, strength } => {
+                let (index, point) = locate(character, bone, point)?;
+                character.hit(index, point, direction.to_array(), strength)?;
+            }
+            Self::StandUp => character.stand_up(),
+            Self::SetSeed(seed) => character.set_seed(seed),
             Self::SetProfile { profile, seconds } => character.set_profile(&profile, seconds)?,
             Self::SetProfileWeight { profile, weight, seconds } => {
                 character.set_profile_weight(&profile, weight, seconds)?;
@@ -107,4 +129,14 @@ impl Action {
         }
         Ok(None)
     }
+}
+
+/// A bone's index, and the point or else the bone's own place.
+fn locate(character: &Character, bone: String, point: Option<Vec3>) -> Result<(usize, [f32; 3]), Error> {
+    let Some(index) = character.skeleton().find(&bone) else {
+        let known = character.tuning().skeleton().names().to_vec();
+        return Err(Error::UnknownName { kind: "bone", name: bone, known });
+    };
+    let at_bone = || character.body(index).map_or([0.0; 3], |body| body.frame.translation);
+    Ok((index, point.map_or_else(at_bone, Into::into)))
 }

@@ -1,6 +1,6 @@
 //! How actions reach their characters.
 
-use crate::convert::unscaled;
+use crate::convert::{to_bevy, to_tonus, unscaled};
 use crate::path::Path;
 use crate::{Action, Physical, Simulation};
 use bevy_ecs::prelude::*;
@@ -53,6 +53,21 @@ pub(crate) fn obey(
                 path.places.cut();
             }
         }
+    }
+}
+
+/// Lets staggers and falls move a [`Physical`] entity's transform. Without it the character walks back to its entity.
+#[derive(Component, Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Displaceable;
+
+pub(crate) fn displace(mut characters: Query<(&mut Simulation, &mut Path, &mut Transform), With<Displaceable>>) {
+    for (mut simulation, mut path, mut transform) in &mut characters {
+        let Some(displacement) = simulation.character_mut().and_then(|it| it.take_displacement()) else { continue };
+        let moved = |place: &Transform| to_bevy(&displacement.apply(to_tonus(place)));
+        let Some(target) = path.places.latest().map(|(_, place)| moved(place)) else { continue };
+        move_to(&target, &mut transform, &mut path);
+        // The steps that are yet to be taken read these too.
+        path.places.earlier_mut().for_each(|place| *place = moved(place));
     }
 }
 

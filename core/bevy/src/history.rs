@@ -25,6 +25,11 @@ impl<T: Default> History<T> {
         self.entries.back().map(|(time, value)| (*time, value))
     }
 
+    /// All but the latest.
+    pub fn earlier_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.entries.iter_mut().rev().skip(1).map(|(_, value)| value)
+    }
+
     /// The values on either side of `time`, and how far it lies between them. The ends hold for ever.
     pub fn around(&self, time: f64) -> Option<(&T, &T, f32)> {
         let last = self.entries.len().checked_sub(1)?;

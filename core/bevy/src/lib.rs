@@ -37,7 +37,7 @@ mod trouble;
 pub use action::Action;
 pub use asset::TuningAsset;
 pub use clip_names::ClipNames;
-pub use cue::Cue;
+pub use cue::{Cue, Displaceable};
 pub use obstacle::Obstacle;
 pub use simulation::{CharacterEvent, Physical, Simulation};
 pub use tonus_core;
@@ -72,6 +72,7 @@ impl Plugin for TonusPlugin {
             path::record_frame,
             binding::bind,
             simulation::read_keys,
+            cue::displace,
             cue::obey,
             simulation::draw,
             simulation::report,

@@ -62,7 +62,7 @@ pub struct CharacterEvent {
     pub character: Entity,
     /// What happened. A contact comes again on every step that it lasts.
     pub event: Event,
-    /// For a contact, the bone that touched.
+    /// For a contact or a step, the bone that touched.
     pub bone: Option<Entity>,
     /// For a contact, the [`Obstacle`] that it touched.
     pub obstacle: Option<Entity>,
@@ -100,7 +100,8 @@ pub(crate) fn step(
             troubles.note_error(running.step(end, path));
             events.write_batch(running.character.events().iter().map(|&event| {
                 let contact = if let Event::Contact(contact) = event { Some(contact) } else { None };
-                let bone = contact.and_then(|contact| running.entities.get(contact.bone).copied());
+                let stepped = if let Event::Stepped { bone } = event { Some(bone) } else { None };
+                let bone = contact.map(|it| it.bone).or(stepped).and_then(|bone| running.entities.get(bone).copied());
                 let touched = contact.and_then(|contact| running.character.obstacle_of(&contact));
                 let obstacle = touched.and_then(|handle| running.mirror.entity_of(handle));
                 CharacterEvent { character, event, bone, obstacle }

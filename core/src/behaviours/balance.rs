@@ -1,28 +1,24 @@
 //! A character that stands by itself. No physics engine here: the controllers read the bodies, and answer with
 //! changes of velocity and with a pose for the joint motors.
-//!
-//! They work in upright space, which is the world turned so that gravity is along −Y.
 
-pub(crate) mod biped;
-pub(crate) mod constants;
+mod constants;
 mod forces;
-mod gait;
 pub(crate) mod gauges;
 pub(crate) mod intent;
-mod limb;
 mod posture;
 mod reaching;
 mod sensing;
 mod stance;
+mod walking;
 
+use super::biped::Biped;
+use super::gait::{Gait, wrapped, yaw_of};
 use crate::Event;
 use crate::binding::Binding;
 use crate::binding::remap::{Remap, inherit};
 use crate::collision::Plane;
-use crate::math::{Rigid, Velocity, atan2};
+use crate::math::{Rigid, Velocity};
 use crate::tuning::balance::Balance;
-use biped::Biped;
-use gait::Gait;
 use gauges::Gauges;
 use glam::{Quat, Vec3};
 use intent::{Intent, Stance};
@@ -194,15 +190,4 @@ impl Balancer {
 fn spring(error: Vec3, velocity: Vec3, hertz: f32, seconds: f32) -> Vec3 {
     let omega = std::f32::consts::TAU * hertz;
     (error * omega * omega - velocity * omega * (2.0 + omega * seconds)) / (1.0 + omega * seconds).powi(2)
-}
-
-/// The heading of a rotation: its turn about Y once it is tipped upright.
-fn yaw_of(rotation: Quat) -> f32 {
-    wrapped(2.0 * atan2(rotation.y, rotation.w))
-}
-
-/// The same angle, from −π to π.
-fn wrapped(angle: f32) -> f32 {
-    use std::f32::consts::{PI, TAU};
-    (angle + PI).rem_euclid(TAU) - PI
 }

@@ -1,8 +1,9 @@
 //! From a clip to a ragdoll, and back.
 
 use super::Character;
+use crate::behaviours::rising::choosing::fit;
 use crate::constants::{GET_UP_GRIP_SECONDS, GET_UP_LEAST_SECONDS};
-use crate::math::{Rigid, atan2, turn_between, turn_of};
+use crate::math::{Rigid, turn_between};
 use crate::step::Scratch;
 use crate::{Error, Transform};
 use glam::{Affine3A, Vec3};
@@ -21,9 +22,9 @@ impl<Host> Character<Host> {
         self.state.mixer.go_limp(seconds, |_| seconds);
     }
 
-    /// Whether it is limp or going limp: by [`go_limp`](Self::go_limp), a collapse, or giving up against a wall.
+    /// Whether it is limp or going limp: by [`go_limp`](Self::go_limp), a collapse with its death, or giving up against a wall.
     pub fn is_limp(&self) -> bool {
-        self.state.mixer.is_limp()
+        self.state.mixer.is_limp() || self.state.director.as_ref().is_some_and(|it| it.is_dying())
     }
 
     /// Whether the root body's front is toward the sky, for choosing a clip to get up with.
@@ -41,26 +42,14 @@ impl<Host> Character<Host> {
         let upright = turn_between(Vec3::Y, up);
         let keyed = binding.frames(&binding.skeleton.matrices(pose, Affine3A::from_quat(upright)));
 
-        let flat = |frames: &[Rigid], index: usize| {
-            frames[index].point(binding.bodies[index].center).reject_from_normalized(up)
-        };
-        let mass: f32 = binding.bodies.iter().map(|body| body.mass).sum();
-        let share = |index: usize| binding.bodies[index].mass / mass;
-        let middle = |frames: &[Rigid]| {
-            (0..frames.len()).map(|index| flat(frames, index) * share(index)).sum::<Vec3>()
-        };
-        let lying: Vec<Rigid> = (0..keyed.len()).map(|body| self.state.drawn_body(body)).collect();
-        let (keyed_middle, lying_middle) = (middle(&keyed), middle(&lying));
-        // The turn that fits the one set of points to the other by least squares.
-        let (mut sine, mut cosine, mut ground) = (0.0_f32, 0.0_f32, f32::MAX);
-        for (index, body) in binding.bodies.iter().enumerate() {
-            let (from, to) = (flat(&keyed, index) - keyed_middle, flat(&lying, index) - lying_middle);
-            sine += from.cross(to).dot(up) * share(index);
-            cosine += from.dot(to) * share(index);
-            ground = ground.min(body.deepest_point(&lying[index], up).dot(up));
-        }
-        let turn = turn_of(up * atan2(sine, cosine));
-        Ok(Rigid::new(lying_middle - turn * keyed_middle + up * ground, turn * upright).to_transform())
+        let lying = |body: usize| self.state.drawn_body(body);
+        let lowest = binding
+            .bodies
+            .iter()
+            .enumerate()
+            .map(|(index, body)| body.deepest_point(&lying(index), up).dot(up));
+        let Rigid { position, rotation } = fit(binding, up, &keyed, lying);
+        Ok(Rigid::new(position + up * lowest.fold(f32::MAX, f32::min), rotation * upright).to_transform())
     }
 
     /// Takes the character back from a ragdoll. From the next step on, pass the new clip at
@@ -83,6 +72,14 @@ impl<Host> Character<Host> {
         state.binding.to_joints(&simulated, &mut state.lying_joints);
         state.getting_up = true;
         state.balancer = None;
+        if let Some(director) = &mut state.director {
+            director.stand_down();
+            director.take_displacement();
+            // From here the fades of a limp character take over.
+            let loose = state.mixer.directed.loose.max(state.mixer.released.value());
+            state.mixer.released.start(loose, 0.0);
+            state.mixer.directed.fade(1.0);
+        }
         let mixer = &mut state.mixer;
         mixer.overrides.clear();
         for fade in mixer.limp.iter_mut().chain([&mut mixer.released]) {

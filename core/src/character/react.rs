@@ -2,9 +2,11 @@
 
 use super::Character;
 use crate::Error;
+use crate::behaviours::director::Demand;
 use crate::constants::{MAX_REACTION_SCALE, REACTION_MASS_RATIO};
 use crate::math::from_mint;
 use crate::step::{Scratch, State};
+use crate::tuning::hits::MOST_STRENGTH;
 use crate::values::reactions::reach;
 use glam::Vec3;
 
@@ -67,13 +69,18 @@ impl<Host> Character<Host> {
             }
         }
         let impulse = velocity * target.mass;
-        state.mixer.reactions.start(index, struck, scale);
-        if let Some(collapse) = &reaction.collapse {
-            let is_first = |body: usize| collapse.first.contains(&tuning.ragdoll.bodies[body].bone);
-            let seconds = |body| if is_first(body) { collapse.first_s } else { collapse.rest_s };
-            state.mixer.go_limp(collapse.first_s, seconds);
-        }
+        let velocity =
+            direction.normalize_or_zero() * (reaction.shove * scale * binding.size.sqrt()).min(MOST_STRENGTH);
         state.strike(struck, point, impulse);
+        let demand = Demand {
+            outcome: Default::default(),
+            body: struck,
+            wound: None,
+            velocity,
+            death: None,
+            row: None,
+        };
+        state.start_reaction(index, scale, demand, false);
         Ok(())
     }
 }

@@ -4,7 +4,9 @@ use super::{turn_of, turn_vector};
 use glam::{Quat, Vec3};
 use std::f32::consts::PI;
 
-pub(crate) use libm::{acosf as acos, asinf as asin, atan2f as atan2, expf as exp, powf, sinf as sin};
+pub(crate) use libm::{
+    acosf as acos, asinf as asin, atan2f as atan2, cosf as cos, expf as exp, powf, sinf as sin,
+};
 
 /// A turn of `angle` radians about X.
 pub(crate) fn about_x(angle: f32) -> Quat {

@@ -31,6 +31,14 @@ impl State {
             jumped: self.jumped,
         };
         balancer.step(&situation, &mut self.kicks, efforts, &mut self.events);
+        if self.director.as_ref().is_some_and(|director| director.is_down()) {
+            balancer
+                .joints
+                .iter_mut()
+                .zip(&self.keyed_joints)
+                .for_each(|(own, falling)| own.rotation = falling.rotation);
+        }
+        self.is_acted = false;
         self.take_for_keys(&balancer.joints);
         // The joints are drawn where they are simulated, whatever a clip does to the bones' lengths.
         for (state, joint) in self.bodies.iter_mut().zip(&balancer.joints).skip(1) {

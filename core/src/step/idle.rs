@@ -17,6 +17,7 @@ impl State {
             && !step.teleported
             && self.balancer.is_none()
             && self.easing.is_none()
+            && self.are_behaviours_quiet()
             && !self.is_kicked()
     }
 
@@ -55,6 +56,7 @@ impl State {
         self.last_keys.1 = step.root;
         let earlier_root = std::mem::replace(&mut self.root, Rigid::of(&affine(&step.root)));
         self.follow_root(step, earlier_root);
+        self.clip = None;
         if !self.mixer.is_steady(step) {
             self.mix_values(step, scratch);
         }

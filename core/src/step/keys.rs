@@ -36,6 +36,7 @@ impl State {
 
         self.masses_changed |= step_changed;
         self.mix_values(step, scratch);
+        self.behave(step, world, teleport, scratch);
         self.earlier.copy_from_slice(&self.bodies);
         self.follow_slack(usable.then_some(step.pose));
         if self.restart || self.resumed { Move::Restart } else { teleport.map_or(Move::None, Move::Teleport) }
@@ -44,14 +45,18 @@ impl State {
     pub(super) fn mix_values(&mut self, step: &Step, scratch: &mut Scratch) {
         let changed =
             self.mixer.advance(&self.binding, step, self.seconds, self.restart, &mut scratch.mixing);
-        self.values_changed =
-            changed | self.restart | self.resumed | std::mem::take(&mut self.masses_changed);
-        if self.values_changed {
-            inertia::compute(&self.binding, &self.mixer.values, &mut self.inertias);
-            let bodies = self.binding.bodies.iter().zip(&self.mixer.values);
-            self.pinned = bodies.filter(|(body, _)| !body.passenger).any(|(_, values)| values.is_pinned());
-            self.follow_detail(DETAIL_FADE_SECONDS);
+        self.values_changed = false;
+        if changed | self.restart | self.resumed | std::mem::take(&mut self.masses_changed) {
+            self.follow_values();
         }
+    }
+
+    pub(super) fn follow_values(&mut self) {
+        inertia::compute(&self.binding, &self.mixer.values, &mut self.inertias);
+        let bodies = self.binding.bodies.iter().zip(&self.mixer.values);
+        self.pinned = bodies.filter(|(body, _)| !body.passenger).any(|(_, values)| values.is_pinned());
+        self.values_changed = true;
+        self.follow_detail(DETAIL_FADE_SECONDS);
     }
 
     /// Only a character that is pinned at its keys can be drawn as them.
@@ -146,10 +151,11 @@ impl State {
 
     /// A limp body's fingers, and the shoulder between it and the next body, stop playing the clip.
     fn follow_slack(&mut self, pose: Option<&[Transform]>) {
-        let values = &self.mixer.values;
+        let (values, is_down) = (&self.mixer.values, self.director.as_ref().is_some_and(|it| it.is_down()));
+        let is_slack = |body: usize| is_down || values[body].is_limp();
         if let Some(pose) = pose.filter(|_| self.values_changed && !self.restart) {
             for (bone, follows) in self.binding.follows.iter().enumerate() {
-                if matches!(*follows, Follows::Parent(body) if self.bodies[body].slack == 0.0 && values[body].is_limp())
+                if matches!(*follows, Follows::Parent(body) if self.bodies[body].slack == 0.0 && is_slack(body))
                 {
                     self.frozen_pose[bone] = pose[bone];
                 }
@@ -162,8 +168,7 @@ impl State {
             if state.anchor_slack == 0.0 && !self.restart {
                 state.frozen_anchor = self.keyed_joints[index].position;
             }
-            state.slack =
-                (state.slack + if values[index].is_limp() { change } else { -change }).clamp(0.0, 1.0);
+            state.slack = (state.slack + if is_slack(index) { change } else { -change }).clamp(0.0, 1.0);
             state.anchor_slack = if body.attached { parent_slack } else { parent_slack.max(state.slack) };
             let influence = values[index][Channel::Influence];
             let least = (influence / FULL_PUSH_INFLUENCE).min(1.0);

@@ -1,6 +1,7 @@
 //! Hands each phase of a step its inputs from the state, and the buffers that it writes.
 
 use super::{Move, Scratch, State};
+use crate::behaviours::terrain::Terrain;
 use crate::buffers::Buffer;
 use crate::collision::Plane;
 use crate::collision::faces::Approach;
@@ -60,6 +61,7 @@ impl State {
         let goals = self.pinned.then_some(&self.keyed[..]);
         self.approach(world, goals, self.restart || self.jumped, scratch, &mut planes);
         self.planes = planes;
+        self.is_uneven = self.director.is_some() && !Terrain::is_level(&scratch.survey.obstacles, self.up);
     }
 
     /// A loose character that is partly drawn as its keys is drawn far from where it is simulated, among other faces.
@@ -128,6 +130,9 @@ impl State {
                 targets.motion.fill(Default::default());
                 targets.earlier_motion.fill(Default::default());
             }
+            if let Some(director) = self.director.as_mut().filter(|it| it.is_in_charge()) {
+                return director.stop();
+            }
             self.events.push(Event::GaveUp);
             self.mixer.go_limp(GIVE_UP_FADE_SECONDS, |_| GIVE_UP_FADE_SECONDS);
             self.mixer.released.start(1.0, 0.0);
@@ -163,7 +168,13 @@ impl State {
             allow_deep_overlaps(&self.binding, &self.bodies, &mut self.planes);
         }
         let planes = if self.is_drawn_apart { &self.drawn_planes } else { &self.planes };
-        let (wanted, target_joints) = (Wanted { planes, ..wanted!(self) }, &self.targets.end_joints);
+        // Drawing starts from the game's own keys.
+        let keyed_joints = if self.is_acted { &self.clip_joints } else { &self.keyed_joints };
+        let (wanted, target_joints) =
+            (Wanted { planes, keyed_joints, ..wanted!(self) }, &self.targets.end_joints);
         self.shown.settle(&wanted, target_joints, &self.limits, &mut self.bodies, &mut scratch.pushing);
+        if self.is_acted && self.director.as_ref().is_some_and(|it| it.has_left_keys()) {
+            self.bodies.iter_mut().for_each(|body| body.following = 0.0);
+        }
     }
 }

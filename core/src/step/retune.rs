@@ -29,6 +29,11 @@ impl State {
             new.balancer = Some(Box::new(balancer.retuned(&new.binding, &remap)?));
         }
         new.resume_mixer(self, &remap);
+        new.director = self.director.as_ref().map(|it| Box::new(it.retuned(&new.binding, is_same_tree)));
+        new.seed = self.seed;
+        if new.director.is_some() || tuning.0.behaviours.any() {
+            new.director();
+        }
         new.resume_limits(self, &remap);
         for (body, remap) in remap.iter().enumerate() {
             let moved = |velocity| new.velocity_from(self, remap.from, body, velocity);
@@ -119,6 +124,11 @@ impl State {
         mixer.limp = inherit(remap, &before.limp);
         mixer.values = inherit(remap, &before.values);
         mixer.severed.clone_from(&self.mixer.severed);
+        mixer.is_held = before.is_held;
+        if !before.directed.drives.is_empty() {
+            (mixer.directed.drives, mixer.directed.loose) =
+                (inherit(remap, &before.directed.drives), before.directed.loose);
+        }
         if !before.overrides.is_empty() {
             mixer.overrides = inherit(remap, &before.overrides);
         }

@@ -2,7 +2,8 @@
 
 use super::State;
 use crate::Event;
-use glam::Vec3;
+use crate::math::Rigid;
+use glam::{Quat, Vec3};
 
 impl State {
     /// Adds `by` to every place in the world that outlasts a step.
@@ -26,6 +27,8 @@ impl State {
         self.shown.push.shift_world(by);
         self.grounding.shift(by.dot(self.up));
         self.balancer.iter_mut().for_each(|balancer| balancer.shift(by));
+        let upright = Rigid::new(self.upright_from_world() * by, Quat::IDENTITY);
+        self.director.iter_mut().for_each(|director| director.carry(&upright, upright.position.y));
         if let Some(general) = &mut self.general {
             general.memory.shift(by);
             general.place.shift(by);

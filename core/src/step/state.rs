@@ -4,6 +4,7 @@ use super::resting::General;
 use super::touching::Touching;
 use super::{Easing, Scratch};
 use crate::behaviours::balance::Balancer;
+use crate::behaviours::director::Director;
 use crate::binding::Binding;
 use crate::binding::limits::LiveLimit;
 use crate::buffers::prefetch;
@@ -67,6 +68,18 @@ pub(crate) struct State {
     pub was_kicked: bool,
     /// Present while the character stands by itself.
     pub balancer: Option<Box<Balancer>>,
+    /// Present if the tuning has behaviours, or it has been hit.
+    pub director: Option<Box<Director>>,
+    /// Whether that changed this step's keys, and then the joints as the game keyed them.
+    pub is_acted: bool,
+    pub(super) clip_joints: Vec<Rigid>,
+    /// The checksum of the name of the clip that the game last played first.
+    pub(super) clip: Option<u32>,
+    /// Whether the last step found ground near that is not level.
+    pub(super) is_uneven: bool,
+    /// m/s that collisions have lately given it.
+    pub(super) pressure: Vec3,
+    pub seed: u32,
     /// Present while it is brought to another machine's pose.
     pub easing: Option<Box<Easing>>,
     /// If that moved the bodies in this step: whether they have now arrived where the other machine's lie still.
@@ -155,6 +168,9 @@ impl State {
             ..Self::default()
         };
         state.touching.reserve(STANDING_CONTACTS);
+        if state.binding.tuning.0.behaviours.any() {
+            state.director();
+        }
         state.validate_length(start.pose)?;
         let reason = "it holds a NaN or an infinity. Pass finite transforms";
         Error::unless(state.place_keys(start, scratch), "the first pose", reason)?;
@@ -230,6 +246,8 @@ impl State {
         }
         self.kicks.fill(Velocity::default());
         self.landing = Landing::default();
+        self.director.iter_mut().for_each(|director| director.stand_down());
+        self.mixer.directed.fade(1.0);
         self.stand_on_keys();
     }
 

@@ -3,30 +3,9 @@
 //! Forces are in body weights and lengths in leg lengths. Seconds and hertz are those of a human, and scale
 //! with the square root of the leg's length. A setting therefore means the same at any mass and size.
 
+use super::setting::Setting;
 use crate::Error;
 use serde::{Deserialize, Serialize};
-
-/// What is known about one setting of [`Balance`].
-#[derive(Debug, Clone, Copy)]
-#[cfg_attr(not(feature = "authoring"), expect(dead_code, reason = "only the editor shows the labels"))]
-pub struct BalanceSetting {
-    /// In files.
-    pub name: &'static str,
-    /// The heading that it is under in the editor.
-    pub group: &'static str,
-    /// In the editor.
-    pub label: &'static str,
-    /// Empty for a plain number.
-    pub unit: &'static str,
-    /// The least value allowed.
-    pub min: f32,
-    /// The greatest value allowed.
-    pub max: f32,
-    /// One sentence in an animator's words.
-    pub help: &'static str,
-    /// Its place in the settings.
-    pub value: fn(&mut Balance) -> &mut f32,
-}
 
 macro_rules! settings {
     ($($name:ident $group:literal $label:literal $unit:literal $min:literal ..= $max:literal, $default:literal,
@@ -47,7 +26,7 @@ macro_rules! settings {
 
         impl Balance {
             /// Every setting, in the editor's order.
-            pub const SETTINGS: &[BalanceSetting] = &[$(BalanceSetting {
+            pub const SETTINGS: &[Setting<Self>] = &[$(Setting {
                 name: stringify!($name), group: $group, label: $label, unit: $unit, min: $min, max: $max,
                 help: $help, value: |balance| &mut balance.$name,
             },)*];
@@ -114,9 +93,6 @@ settings! {
 
 impl Balance {
     pub(super) fn validate(mut self) -> Result<(), Error> {
-        Self::SETTINGS.iter().try_for_each(|setting| {
-            let place = format!("balance.{}", setting.name);
-            super::ranges::within(&place, *(setting.value)(&mut self), setting.min..=setting.max)
-        })
+        Self::SETTINGS.iter().try_for_each(|setting| setting.validate("balance", &mut self))
     }
 }

@@ -2,12 +2,15 @@
 
 use super::aim::Aim;
 use super::balance::Balance;
+use super::behaviours::{Behaviours, is_default};
 use super::body_values::BodyValues;
 use super::channel::Channel;
+use super::hits::HitRule;
 use super::layer::Layer;
 use super::profile::{Profile, Values};
 use super::ragdoll::Ragdoll;
 use super::reaction::Reaction;
+use super::recording::Recording;
 use super::rule::Rule;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -44,6 +47,12 @@ pub struct TuningFile {
     /// By name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub reactions: BTreeMap<String, Reaction>,
+    /// Which reaction a hit gets.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hits: Vec<HitRule>,
+    /// What it does by itself over its clips.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub behaviours: Behaviours,
     /// What is laid over the game's pose, from the lowest.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub layers: Vec<Layer>,
@@ -53,12 +62,25 @@ pub struct TuningFile {
     /// The gains with which it stands by itself. Without them it has the default ones.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub balance: Option<Balance>,
+    /// By name: the clips that the behaviours and the hits play. An export writes them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub recordings: BTreeMap<String, Recording>,
     /// Other tools' data, kept as it is.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub extensions: BTreeMap<String, serde_json::Value>,
 }
 
 impl TuningFile {
+    /// The clips that the behaviours and the hits name. One may come twice.
+    pub fn acted_clips(&self) -> impl Iterator<Item = &String> {
+        let Behaviours { stagger, falling, wounds, dying, getting_up, .. } = &self.behaviours;
+        let poses = [&stagger.pose, &falling.pose, &wounds.pose, &dying.pose].into_iter().flatten();
+        poses
+            .map(|pose| &pose.clip)
+            .chain(&getting_up.clips)
+            .chain(self.hits.iter().flat_map(|rule| &rule.clip))
+    }
+
     /// Each body's values, with one profile at full weight or with none.
     pub(crate) fn body_values(&self, profile: Option<&str>) -> Vec<BodyValues> {
         let of_bone = |bone: &str| BodyValues(Channel::ALL.map(|channel| self.value(profile, bone, channel)));

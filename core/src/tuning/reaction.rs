@@ -1,5 +1,6 @@
 //! Named responses to a hit.
 
+use super::behaviours::is_default;
 use serde::{Deserialize, Serialize};
 
 /// A push, a spell of weakness, and the way back.
@@ -24,6 +25,13 @@ pub struct Reaction {
     pub recovery_s: f32,
     /// How the effect ebbs.
     pub recovery: Recovery,
+    /// What becomes of its footing.
+    #[serde(skip_serializing_if = "is_default")]
+    pub outcome: Outcome,
+    /// The speed in m/s that the whole of a 1.8 m character gains when the reaction is fired by name. A hit brings
+    /// its own.
+    #[serde(skip_serializing_if = "is_default")]
+    pub shove: f32,
     /// The profile that fades in during the recovery, and stays.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next_profile: Option<String>,
@@ -43,10 +51,26 @@ impl Default for Reaction {
             hold_s: 0.15,
             recovery_s: 0.4,
             recovery: Recovery::Smooth,
+            outcome: Outcome::Flinch,
+            shove: 0.0,
             next_profile: None,
             collapse: None,
         }
     }
+}
+
+/// What a reaction does to a character's footing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    /// The feet stay where they are.
+    #[default]
+    Flinch,
+    /// It catches itself in steps, if the stagger behaviour is on.
+    Stagger,
+    /// It falls.
+    KnockDown,
 }
 
 /// The curve along which a reaction ebbs.

@@ -3,8 +3,10 @@
 use super::Tuning;
 use super::aim::AimPose;
 use super::balance::Balance;
+use super::behaviours::Behaviours;
 use super::channel::Channel;
 use super::file::{TUNING_FORMAT, TUNING_VERSION, TuningFile};
+use super::hits::MOST_STRENGTH;
 use super::layer::LAYER_WEIGHTS;
 use super::profile::ChannelValues;
 use super::ranges::{SECONDS, SHARE};
@@ -17,6 +19,10 @@ use std::ops::RangeInclusive;
 
 /// By definition and field: the ranges that a plain number's type does not tell. A test holds them to the reader's.
 const RANGES: &[(&str, &[&str], RangeInclusive<f32>)] = &[
+    ("HitRule", &["strength"], 0.0..=MOST_STRENGTH),
+    ("Reaction", &["shove"], 0.0..=MOST_STRENGTH),
+    ("Acted", &["time_s"], SECONDS),
+    ("Recording", &["seconds"], SECONDS),
     ("World", &["step_hz"], 30.0..=240.0),
     ("Solver", &["substeps", "limp_substeps"], 1.0..=64.0),
     ("Solver", &["iterations"], 1.0..=32.0),
@@ -61,6 +67,14 @@ impl Tuning {
         }
         for setting in Balance::SETTINGS {
             bound(&mut definitions["Balance"], setting.name, &(setting.min..=setting.max));
+        }
+        for spec in Behaviours::ALL {
+            let reference =
+                definitions["Behaviours"]["properties"][spec.name]["$ref"].as_str().unwrap_or_default();
+            let definition = reference.trim_start_matches("#/$defs/").to_owned();
+            for setting in spec.settings {
+                bound(&mut definitions[&definition], setting.name, &(setting.min..=setting.max));
+            }
         }
         tidy(&mut schema);
         format!("{schema:#}\n")

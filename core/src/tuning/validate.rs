@@ -2,6 +2,7 @@
 
 use super::Tuning;
 use super::file::TuningFile;
+use super::hits::MOST_STRENGTH;
 use super::profile::{Profile, Values};
 use super::ragdoll::{Body, Limit, Ragdoll, Shape};
 use super::ranges::{SECONDS, SHARE, validate_rotation, within};
@@ -48,6 +49,18 @@ impl TuningFile {
             self.validate_profile_name(&place, reaction.next_profile.as_ref())?;
             validate_reaction(&place, reaction)?;
         }
+        for (index, rule) in self.hits.iter().enumerate() {
+            let place = format!("hit {}", index + 1);
+            within(&format!("{place}, strength"), rule.strength, 0.0..=MOST_STRENGTH)?;
+            if !self.reactions.contains_key(&rule.reaction) {
+                return Err(Error::invalid(
+                    place,
+                    Error::unknown("reaction", &rule.reaction, self.reactions.keys()),
+                ));
+            }
+        }
+        self.behaviours.clone().validate()?;
+        self.recordings.iter().try_for_each(|(name, it)| it.validate(&format!("recording \"{name}\"")))?;
         super::layer::validate_layers(&self.layers)?;
         self.aim.iter().try_for_each(|aim| aim.validate())?;
         self.balance.map_or(Ok(()), |balance| balance.validate())?;
@@ -95,6 +108,7 @@ fn validate_rule(place: &str, rule: &Rule) -> Result<(), Error> {
 fn validate_reaction(place: &str, reaction: &Reaction) -> Result<(), Error> {
     let field = |name: &str, value, range| within(&format!("{place}, {name}"), value, range);
     field("impulse", reaction.impulse, 0.0..=50.0)?;
+    field("shove", reaction.shove, 0.0..=MOST_STRENGTH)?;
     field("spread", reaction.spread, SHARE)?;
     field("weakening", reaction.weakening, SHARE)?;
     field("unpinning", reaction.unpinning, SHARE)?;

@@ -1,5 +1,6 @@
-//! Stacks the values in force: base, then profiles, then reactions, then going limp.
+//! Stacks the values in force: base, then profiles, then behaviours and reactions, then going limp.
 
+use super::directed::Directed;
 use super::fade::Fade;
 use super::help;
 use super::profiles::Profiles;
@@ -20,6 +21,9 @@ const RELEASED: [(Channel, f32); 6] = [
     (Channel::RootInertia, 1.0),
     (Channel::Mode, 1.0),
 ];
+
+/// The share of its weight that is not carried for the heaviest character.
+const HEAVIEST: f32 = 0.5;
 
 /// Buffers for one step.
 #[derive(Debug, Default)]
@@ -45,6 +49,10 @@ pub(crate) struct Mixer {
     pub hidden: Fade,
     /// Per body, while the character balances: the muscle and the friction that replace its profiles'.
     pub overrides: Vec<Option<[f32; 2]>>,
+    pub directed: Directed,
+    /// What the profiles alone say: whether anything holds it to its keys, and from 0 to 1 how heavy it is.
+    pub is_held: bool,
+    pub heaviness: f32,
     /// Per body: whether it is in a limb that was cut off.
     pub severed: Vec<bool>,
     pub values: Vec<BodyValues>,
@@ -90,7 +98,11 @@ impl Mixer {
 
     /// Whether [`advance`](Self::advance) would do nothing at all.
     pub fn is_steady(&self, step: &Step) -> bool {
-        self.settled && !self.stale && !self.reactions.is_running() && self.profiles.is_steady(step)
+        self.settled
+            && !self.stale
+            && !self.directed.has_changed
+            && !self.reactions.is_running()
+            && self.profiles.is_steady(step)
     }
 
     /// Moves everything on by one step. Returns whether any value changed.
@@ -109,15 +121,20 @@ impl Mixer {
                 profiles.switch_to(next, reaction.recovery_s).ok();
             }
         });
-        stale |= profiles.advance(step, seconds, first) | std::mem::take(&mut self.stale);
+        stale |= profiles.advance(step, seconds, first)
+            | std::mem::take(&mut self.stale)
+            | self.directed.has_changed;
         let of_whole = [&mut self.released, &mut self.takeover, &mut self.lying, &mut self.hidden];
         for fade in self.limp.iter_mut().chain(of_whole) {
             stale |= fade.advance(seconds);
         }
         self.settled = !stale;
-        if !stale {
-            return false;
-        }
+        stale && self.remix(binding, step, work)
+    }
+
+    /// Stacks the values again. Returns whether any changed.
+    pub fn remix(&mut self, binding: &Binding, step: &Step, work: &mut MixWork) -> bool {
+        self.directed.has_changed = false;
         work.mixed.clone_from(&binding.stack.base);
         self.mix(binding, step, work);
         let changed = self.values != work.mixed;
@@ -127,6 +144,12 @@ impl Mixer {
 
     fn mix(&mut self, binding: &Binding, step: &Step, MixWork { mixed, blending }: &mut MixWork) {
         self.profiles.stack(mixed, &self.senses, step, blending);
+        self.is_held =
+            binding.bodies.iter().zip(&*mixed).any(|(body, values)| !body.passenger && values.is_pinned());
+        if binding.tuning.0.behaviours.weight.on {
+            let unsupported = |body: usize| glam::Vec3::splat(1.0 - mixed[body][Channel::Support]);
+            self.heaviness = (binding.mean_by_mass(&self.severed, unsupported).x / HEAVIEST).min(1.0);
+        }
         for (values, replaced) in mixed.iter_mut().zip(&self.overrides) {
             if let Some([muscle, friction]) = *replaced {
                 (values[Channel::Muscle], values[Channel::Friction]) = (muscle, friction);
@@ -135,18 +158,25 @@ impl Mixer {
                 }
             }
         }
+        self.directed.apply(mixed, false);
         self.reactions.apply(binding, mixed);
+        self.directed.apply(mixed, true);
         // Before letting go, which fades the help out by itself.
         let pinning = help::pinning(binding, mixed);
         help::scale(mixed, pinning);
-        self.pinning = if self.released.value() < 1.0 { pinning } else { 0.0 };
+        self.pinning = if self.released.value().max(self.directed.loose) < 1.0 { pinning } else { 0.0 };
         self.let_go(mixed);
     }
 
     fn let_go(&self, mixed: &mut [BodyValues]) {
-        for ((values, limp), &severed) in mixed.iter_mut().zip(&self.limp).zip(&self.severed) {
+        for (body, ((values, limp), &severed)) in
+            mixed.iter_mut().zip(&self.limp).zip(&self.severed).enumerate()
+        {
             let [released, limp, takeover] =
                 [&self.released, limp, &self.takeover].map(|fade| if severed { 1.0 } else { fade.value() });
+            let (driven, loose) =
+                (self.directed.drives.get(body).map_or(0.0, |it| it.share), self.directed.loose);
+            let (released, takeover) = (released.max(loose), takeover.max(loose).max(driven));
             values.move_toward(Channel::Influence, 0.0, self.hidden.value() * (1.0 - released));
             for (channel, value) in RELEASED {
                 values.move_toward(channel, value, released);

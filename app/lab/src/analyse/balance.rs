@@ -1,6 +1,6 @@
 //! Checks on the gains of a character that stands by itself.
 
-use tonus_core::authoring::{Balance, BalanceSetting, HUMAN_LEG};
+use tonus_core::authoring::{Balance, HUMAN_LEG, Setting};
 
 /// m/s²: the gains are stated against the weight, so their limits are those under Earth's gravity.
 const GRAVITY: f32 = 9.81;
@@ -8,7 +8,7 @@ const GRAVITY: f32 = 9.81;
 /// A setting that would throw the character off the ground.
 #[derive(Debug, Clone)]
 pub struct LaunchRisk {
-    pub setting: &'static BalanceSetting,
+    pub setting: &'static Setting<Balance>,
     /// What would happen, and what to do about it.
     pub message: String,
     /// A value at which it would not.

@@ -77,7 +77,8 @@ impl Take {
     fn happenings(&self, time: f64) -> Vec<String> {
         let since = |then: f64, seconds: f64| (0.0..=seconds).contains(&(time - then));
         let (cues, mut told) = (&self.shot.cues, Vec::new());
-        let get_ups = cues.iter().filter(|cue| matches!(cue.action, Action::GetUp { .. }));
+        let get_ups =
+            cues.iter().filter(|cue| matches!(cue.action, Action::GetUp { .. } | Action::StandUp {}));
         let got_up = get_ups.map(|cue| f64::from(cue.time)).filter(|&then| then <= time).fold(-1.0, f64::max);
         let is_still_down = |then: f64| got_up < then && then <= time;
         if self.shot.release.is_some() && is_still_down(0.0) {
@@ -103,6 +104,14 @@ impl Take {
                         told.push(format!("hit on the {} ({name})", self.words(body.unwrap_or(0)).0));
                     }
                 }
+                Action::Hit { bone, point, .. } if since(then, 2.0 * RECENT_SECONDS) => {
+                    let body = self
+                        .shot
+                        .hit_bone(bone, point.is_some())
+                        .ok()
+                        .and_then(|bone| self.binding.body_of(bone));
+                    told.push(format!("hit on the {}", self.words(body.unwrap_or(0)).0));
+                }
                 Action::Drag { bone, .. } if since(then, cue.action.seconds().into()) => {
                     told.push(format!("{bone} is dragged"));
                 }
@@ -113,6 +122,7 @@ impl Take {
                 _ => {}
             }
         }
+        told.extend(self.owners(time)[1].map(|it| crate::take::behaviour_label(it).to_lowercase()));
         let switches = self.switches.iter().filter(|it| it.time > 0.0 && since(it.time, RECENT_SECONDS));
         told.extend(
             switches.map(|it| format!("{} switched {}", it.profile, if it.on { "on" } else { "off" })),

@@ -2,11 +2,14 @@
 
 use crate::model::scenario::Action;
 use crate::take::{Frame, Shot, Take};
-use tonus_core::Event;
 use tonus_core::authoring::{Channel, file};
+use tonus_core::{Behaviour, Event};
 
 /// Metres at size 1. With the hips further from their keyframes, the character is not following them.
 pub(crate) const ADRIFT: f32 = 0.3;
+
+/// Seconds after a behaviour in which the profile takes the body back.
+const HANDING_BACK: f64 = 0.35;
 
 impl Shot {
     /// A body's value in a profile, or else in the base values.
@@ -31,7 +34,7 @@ impl Take {
         self.events().find(|(_, event)| **event == wanted).map(|(time, _)| time)
     }
 
-    /// False while it is limp, let go, thrown far off, getting up or standing by itself.
+    /// False while a behaviour has it, or it is limp, let go, thrown far off, getting up or standing by itself.
     pub(crate) fn is_following(&self, time: f64, frame: &Frame) -> bool {
         let (shot, tuning, detail) = (&self.shot, file(&self.shot.tuning), frame.detail());
         let (mut down, mut up) = (shot.release.map(|_| 0.0), None::<[f64; 2]>);
@@ -43,6 +46,10 @@ impl Take {
                 }
                 Action::GetUp { fade_s, .. } if up.is_none_or(|[began, _]| began < then) => {
                     up = Some([then, then + f64::from(*fade_s)]);
+                    false
+                }
+                Action::StandUp {} => {
+                    up = Some([then, then]);
                     false
                 }
                 action => matches!(action, Action::Limp { .. }),
@@ -57,7 +64,12 @@ impl Take {
         let switch = self.switches.iter().rfind(|it| it.on && it.time <= time && is_whole(&it.profile));
         let profile = switch.map(|it| it.profile.as_str()).or(self.shot.profile.as_deref());
         let strayed = detail.bodies[0].position.distance(detail.ghost_bodies[0].position);
+        // Its hips and feet are on their way back for a moment after.
+        let is_acting = [0.0, HANDING_BACK]
+            .iter()
+            .any(|ago| self.owners(time - ago).iter().flatten().any(|it| *it != Behaviour::Feet));
         !is_down
+            && !is_acting
             && shot.scenario.balance.is_none()
             && !self.shot.is_loose(profile)
             && strayed <= ADRIFT * self.binding.size

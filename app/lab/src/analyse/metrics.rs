@@ -116,7 +116,9 @@ impl Take {
             metrics.penetration_m = metrics.penetration_m.max(self.penetration(time, bodies, &colliders));
             metrics.stretch_m = metrics.stretch_m.max(self.stretch(&frame));
             metrics.stretch_share = metrics.stretch_share.max(self.stretch_share(&frame));
-            let slide = self.foot_slide(&frame, &feet);
+            // Feet that step by themselves are not meant to be where they are keyed.
+            let steps = self.owners(time)[1].is_some();
+            let slide = if steps { 0.0 } else { self.foot_slide(&frame, &feet) };
             metrics.foot_slide_m = metrics.foot_slide_m.max(slide);
             if metrics.following_slide_m.is_none_or(|most| slide > most) && self.is_following(time, &frame) {
                 metrics.following_slide_m = Some(slide);

@@ -5,6 +5,7 @@ use crate::take::{Frame, Shot, Take};
 use glam::Vec3;
 use serde::Serialize;
 use tonus_core::authoring::turn_vector;
+use tonus_core::{Behaviour, Event};
 
 /// Degrees within which a body counts as back.
 pub(crate) const RECOVERED_DEG: f32 = 2.0;
@@ -18,6 +19,10 @@ pub struct Recoil {
     pub recover_s: f32,
     /// That body's next opposite peak, over its first.
     pub overshoot: f32,
+    /// The steps in which it catches itself.
+    pub stagger_steps: usize,
+    /// How far the hips end up, along the ground.
+    pub distance_m: f32,
 }
 
 impl Shot {
@@ -55,11 +60,13 @@ impl Take {
 
     /// This simulates the control take.
     pub fn recoil(&self) -> Result<Recoil, Error> {
-        Ok(self.control()?.map_or_else(Recoil::default, |control| self.recoil_in(&self.turns_from(&control))))
+        Ok(self
+            .control()?
+            .map_or_else(Recoil::default, |control| self.recoil_in(&control, &self.turns_from(&control))))
     }
 
-    /// From [`turns_from`](Self::turns_from), of all bodies or some.
-    pub(crate) fn recoil_in(&self, turns: &[Vec<Vec3>]) -> Recoil {
+    /// `turns` are from [`turns_from`](Self::turns_from), of all bodies or some.
+    pub(crate) fn recoil_in(&self, control: &Take, turns: &[Vec<Vec3>]) -> Recoil {
         let all = turns.iter().enumerate().flat_map(|(frame, turns)| {
             turns.iter().enumerate().map(move |(body, turn)| (frame, body, *turn))
         });
@@ -72,7 +79,14 @@ impl Take {
             turns.iter().rposition(|turns| turns.iter().any(|turn| turn.length() >= RECOVERED_DEG));
         let back_at = last_out.map(|frame| (frame + 1) as f32 / self.shot.fps as f32);
         let opposites = turns[frame..].iter().map(|turns| -turns[body].dot(peak) / peak.length_squared());
+        let is_step = |(time, event): &(f64, &Event)| {
+            matches!(event, Event::Stepped { .. }) && self.owners(*time)[1] == Some(Behaviour::Stagger)
+        };
+        let [hips, unhit] = [self, control]
+            .map(|take| take.states[take.states.len() - take.binding.bodies.len()].simulated.position);
         Recoil {
+            stagger_steps: self.events().filter(is_step).count(),
+            distance_m: (hips - unhit).with_y(0.0).length(),
             peak_deg: peak.length(),
             recover_s: back_at.map_or(0.0, |time| (time - hit_time).max(0.0)),
             overshoot: opposites.fold(0.0, f32::max),

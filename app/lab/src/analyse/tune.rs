@@ -82,7 +82,22 @@ pub fn tune(
     goal::check(goals, &start.shots)?;
     let targets: Vec<_> = goals.iter().filter_map(Goal::target).collect();
     let has_hit = targets.iter().any(|it| it.metric.needs_hit());
-    let knobs = knobs::Knobs::new(&start, &scope.channels, has_hit && scope.varies_reactions)?;
+    let evaluator = Evaluator::new(&start, &targets, progress);
+    let before = evaluator.measure(&start.tuning, None)?;
+    let is_of_stagger =
+        |it: &goal::Target| it.metric.is_of_stagger() || it.metric == Metric::Recover && before.staggers();
+    if let Some(target) = targets.iter().find(|it| it.metric.is_of_stagger() && !before.staggers()) {
+        let reason =
+            "the character takes no step in this take. Choose a scenario with a harder hit, like \"stagger\"";
+        return Err(invalid(format!("goal {}", target.metric.name()), reason).into());
+    }
+    let is_all_stagger = !targets.is_empty() && targets.iter().all(is_of_stagger);
+    let channels = if is_all_stagger { &[] } else { &scope.channels[..] };
+    let mut knobs =
+        knobs::Knobs::new(&start, channels, has_hit && scope.varies_reactions && !is_all_stagger)?;
+    if targets.iter().any(is_of_stagger) {
+        knobs.add(knobs::Knobs::of_stagger(&start));
+    }
     if knobs.is_empty() && !targets.is_empty() {
         let or_else = if has_hit && !scope.varies_reactions { ", or let it vary the reactions" } else { "" };
         let reason = match &start.chain {
@@ -93,8 +108,6 @@ pub fn tune(
         };
         return Err(invalid("auto-tuning", reason).into());
     }
-    let evaluator = Evaluator::new(&start, &targets, progress);
-    let before = evaluator.measure(&start.tuning, None)?;
     let judge = Judge::new(&targets, &before, start.tuning.ragdoll.size());
     let (mut tuning, mut after) = search::search(&evaluator, &knobs, &judge, &before, seed)?;
     if goals.contains(&Goal::CheapestSolver) {

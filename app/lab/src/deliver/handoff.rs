@@ -2,7 +2,7 @@
 
 use super::output::{Author, Kind, opening};
 use tonus_core::Tuning;
-use tonus_core::authoring::{Input, Trigger, TuningFile, file};
+use tonus_core::authoring::{Behaviours, Input, Trigger, TuningFile, file};
 
 /// The first line. A file that starts otherwise is somebody's own.
 const MARK: &str = "<!-- Tonus writes this page at each export. Edits are lost. -->";
@@ -19,6 +19,7 @@ pub(crate) fn page(tuning: &Tuning, file_name: &str) -> String {
         setting_up(tuning, file_name),
         section("Profiles", "character.set_profile(NAME, 0.2)?;", profiles(contents)),
         section("Reactions", "character.react(NAME, bone, point, direction, 1.0)?;", reactions(contents)),
+        hits(contents),
         section(
             "Events",
             "character.signal(NAME);                      // for profiles\n\
@@ -160,6 +161,26 @@ fn reactions(tuning: &TuningFile) -> Vec<Row<'_>> {
         (name.as_str(), notes)
     });
     rows.collect()
+}
+
+fn hits(tuning: &TuningFile) -> String {
+    let mut behaviours = tuning.behaviours.clone();
+    let waits = !behaviours.getting_up.on;
+    let on: Vec<&str> =
+        Behaviours::ALL.iter().filter(|spec| *(spec.on)(&mut behaviours)).map(|it| it.label).collect();
+    if tuning.hits.is_empty() && on.is_empty() {
+        return String::new();
+    }
+    format!(
+        "## Hits and behaviours\n\nThe tuning chooses each hit's reaction, and has the clips that it needs. Behaviours: {}.\n\n\
+         ```rust\n\
+         character.hit(bone, point, direction, 1.5)?;   // the m/s that it gains\n\
+         if let Some(moved) = character.take_displacement() {{ root = moved.apply(root); }}   // after each step\n\
+         character.stand_up();   // {}\n\
+         ```\n",
+        if on.is_empty() { "none".to_owned() } else { on.join(", ").to_lowercase() },
+        if waits { "after a fall it waits for this" } else { "only after `go_limp` or a death" },
+    )
 }
 
 fn layers(tuning: &TuningFile) -> Vec<Row<'_>> {

@@ -164,6 +164,8 @@ impl Take {
             Event::GaveUp => Some(json!({"time": time, "kind": "gave-up"})),
             Event::Fell => Some(json!({"time": time, "kind": "fell"})),
             Event::GotUp => Some(json!({"time": time, "kind": "got-up"})),
+            Event::Stepped { bone } => Some(json!({"time": time, "kind": "step", "bone": names[*bone]})),
+            Event::Recovered => Some(json!({"time": time, "kind": "recovered"})),
             Event::LeftRing => Some(json!({"time": time, "kind": "left-ring"})),
             Event::Reset => Some(json!({"time": time, "kind": "reset"})),
             Event::Contact(contact) if contact.began => {

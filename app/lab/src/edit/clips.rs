@@ -78,7 +78,13 @@ impl Document {
         }
         let before = self.library.motions.len();
         self.set_clip_sources(sources);
-        let clips = self.library.motions.iter().skip(before).map(|motion| motion.name().to_owned()).collect();
+        let clips: Vec<String> =
+            self.library.motions.iter().skip(before).map(|motion| motion.name().to_owned()).collect();
+        let tuning = &mut self.project.tuning;
+        if tuning.behaviours.getting_up.on {
+            let found = self.library.get_up_clips(tuning).into_iter().filter(|clip| clips.contains(clip));
+            tuning.behaviours.getting_up.clips.extend(found);
+        }
         Added { clips, refused }
     }
 

@@ -24,6 +24,9 @@ pub fn copy_project(from: &Project, to: &mut Document) -> Report {
     let has_aim = copy_aim(from, to, is_same_rig);
 
     let (library, Project { tuning, groups, locks, .. }) = (&to.library, &mut to.project);
+    let is_here = |clip: &String| library.motions.iter().any(|motion| motion.name() == clip);
+    let unacted: Vec<String> = tuning.acted_clips().filter(|clip| !is_here(clip)).cloned().collect();
+    crate::model::behaviours::follow_clips(tuning, |clip| is_here(clip));
     let mut muted = Vec::new();
     for layer in
         tuning.layers.iter_mut().filter(|layer| from.tuning.layers.iter().any(|it| it.name == layer.name))
@@ -64,6 +67,7 @@ pub fn copy_project(from: &Project, to: &mut Document) -> Report {
     report.notes.extend(list_sentences(&[
         ("This rig has no bone of these names, so their chains were not made", &chains),
         ("This rig has another build, so the shapes that were edited on these were not copied", &shapes),
+        ("This rig has no such clips, so its behaviours and hits do without them", &unacted),
         ("These layers are muted until you give them a clip or a pose of this rig", &muted),
     ]));
     report

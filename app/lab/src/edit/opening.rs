@@ -5,9 +5,9 @@ use super::reimport;
 use crate::model::anatomy::{Corrections, find_roles, guess_placement};
 use crate::model::document::library::Choices;
 use crate::model::fit_record::FitRecord;
-use crate::model::profiles;
 use crate::model::project::Encodings;
 use crate::model::source::{Casting, Source};
+use crate::model::{behaviours, profiles};
 use crate::{Document, Error, Library, Project};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -124,6 +124,7 @@ impl Document {
         library.warnings.extend(guess.notes);
         let mut tuning = TuningFile::new(fit_library(&library, &library.roles)?);
         profiles::add_stock(&mut tuning);
+        behaviours::add_stock(&mut tuning, &library);
         let mut project = Project {
             rig,
             character,

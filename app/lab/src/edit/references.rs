@@ -61,6 +61,7 @@ fn rename_clips(document: &mut Document, renames: &Renames) {
         _ => true,
     });
     super::layers::follow_clips(tuning, follow);
+    crate::model::behaviours::follow_clips(tuning, follow);
     for profile in tuning.profiles.values_mut() {
         profile.curves.retain_mut(|curve| keeps(&mut curve.response));
         profile.weight.take_if(|weight| !keeps(weight));
@@ -83,14 +84,14 @@ fn rename<T>(kind: &'static str, map: &mut BTreeMap<String, T>, from: &str, to: 
     Ok(())
 }
 
-/// Renames a reaction, and the cues that fire it.
+/// Renames a reaction, and the hits and cues that fire it.
 pub fn rename_reaction(project: &mut Project, from: &str, to: &str) -> Result<(), Error> {
     rename("reaction", &mut project.tuning.reactions, from, to.trim())?;
     follow_reaction(project, from, Some(to.trim()));
     Ok(())
 }
 
-/// Removes a reaction, and the cues that fire it.
+/// Removes a reaction, and the hits and cues that fire it.
 pub fn remove_reaction(project: &mut Project, name: &str) {
     project.tuning.reactions.remove(name);
     follow_reaction(project, name, None);
@@ -99,6 +100,7 @@ pub fn remove_reaction(project: &mut Project, name: &str) {
 /// A stock scenario that fires the reaction becomes the project's own, so that it still plays.
 fn follow_reaction(project: &mut Project, from: &str, to: Option<&str>) {
     let renames = Renames::one(from, to);
+    project.tuning.hits.retain_mut(|rule| renames.follow(&mut rule.reaction));
     let every: Vec<Scenario> =
         project.scenario_names().into_iter().filter_map(|name| project.scenario(name).ok()).collect();
     for earlier in &every {

@@ -72,7 +72,7 @@ impl Scenario {
     pub fn bones_mut(&mut self) -> impl Iterator<Item = &mut String> {
         let struck = self.cues.iter_mut().filter_map(|cue| match &mut cue.action {
             // There `chest` is the top of the trunk, whatever the bones are called.
-            Action::React { bone, .. } => (bone != "chest").then_some(bone),
+            Action::React { bone, .. } | Action::Hit { bone, .. } => (bone != "chest").then_some(bone),
             Action::Poke { bone, .. } | Action::Drag { bone, .. } => Some(bone),
             Action::Order(Order::Sever { bone }) => Some(bone),
             _ => None,

@@ -15,7 +15,7 @@ mod travel;
 mod tests;
 
 pub use motion::{Motion, Origin};
-pub(crate) use retarget::{bend_knee, rest_from_t_pose};
+pub(crate) use retarget::rest_from_t_pose;
 pub use settings::{ClipSettings, RootMotion};
 pub(crate) use travel::{Travel, turn_about};
 

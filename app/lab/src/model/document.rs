@@ -44,6 +44,6 @@ impl Document {
 
     /// The tuning as a game gets it.
     pub fn tuning(&self) -> Result<Tuning, Error> {
-        Ok(self.project.tuning.clone().validated()?)
+        Ok(self.library.complete(self.project.tuning.clone())?)
     }
 }

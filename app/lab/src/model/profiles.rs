@@ -8,6 +8,7 @@ pub use in_play::{
     always_on, in_play, last_word, like, set_in_play, value_in_play, value_through, values_mut,
 };
 pub use moves::is_biped;
+pub(super) use reactions::stock as stock_reactions;
 
 use super::anatomy::{Bounds, Part, Role, group, role_of};
 use itertools::{Itertools, iproduct};

@@ -104,6 +104,10 @@ pub struct Scenario {
     pub damage_twin: Option<DamageTwin>,
     pub crowd: Option<Crowd>,
     pub detail: Detail,
+    /// Another one staggers, falls and dies differently.
+    pub seed: u32,
+    /// Plays a game that never moves the root by a stagger or a fall, so that the character walks back to it.
+    pub keeps_root: bool,
 }
 
 /// What a scenario's things come to in a take, each where it starts in the world.

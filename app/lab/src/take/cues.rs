@@ -9,7 +9,7 @@ use crate::model::block::rotation_of;
 use crate::model::scenario::Action;
 use glam::Vec3;
 use tonus_core::Character;
-use tonus_core::authoring::{Rigid, inside};
+use tonus_core::authoring::{self, Rigid, inside};
 
 /// Fires the cues of the step that starts at `step`. Returns whether the root jumps in it.
 pub(super) fn fire<Host>(
@@ -23,6 +23,19 @@ pub(super) fn fire<Host>(
         let mut pose = Vec::new();
         let root = take.keys.latest().sample(&shot, now, &mut pose);
         match &cue.action {
+            Action::Hit { bone, direction, strength, point } => {
+                let (bone, inside) = (shot.hit_bone(bone, point.is_some())?, inside(character));
+                let body = inside.binding.body_of(bone).unwrap_or(0);
+                let point = point.map_or(inside.binding.bodies[body].center, Vec3::from);
+                let point = authoring::simulated(character, body).point(point);
+                character.hit(
+                    bone,
+                    point.to_array(),
+                    (root.rotation * Vec3::from(*direction)).to_array(),
+                    *strength,
+                )?;
+            }
+            Action::StandUp {} => character.stand_up(),
             Action::React { reaction, bone, direction, scale } => {
                 let (bone, inside) = (shot.bone(bone)?, inside(character));
                 let body = inside.binding.body_of(bone).unwrap_or(0);
@@ -75,13 +88,7 @@ pub(super) fn fire<Host>(
                     root.position + Vec3::from(*by),
                     rotation_of([*yaw, 0.0, 0.0]) * root.rotation,
                 );
-                let earlier = take.keys.latest().clone();
-                let platform = earlier.platform(&shot, now).unwrap_or_default();
-                take.keys.begin(Segment {
-                    from: now,
-                    shift: platform.inverse() * arrival * root.inverse() * platform * earlier.shift,
-                    ..earlier
-                });
+                take.keys.begin(take.keys.latest().moved(&shot, now, &root, &arrival));
                 jumps = true;
             }
         }

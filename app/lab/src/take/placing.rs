@@ -59,12 +59,12 @@ impl Scenario {
             },
             Item::Parameter(_) => None,
             Item::Cue(index) => match &self.cues.get(index)?.action {
-                Action::React { bone, .. } => {
+                Action::React { bone, .. } | Action::Hit { bone, point: None, .. } => {
                     let bone = take.shot.bone(bone).ok()?;
                     let middle = body(bone)?.point(take.binding.bodies[take.binding.body_of(bone)?].center);
                     on(Rigid::new(middle, frame.root.rotation), point(Vec3::ZERO))
                 }
-                Action::Poke { bone, point: at, .. } => {
+                Action::Poke { bone, point: at, .. } | Action::Hit { bone, point: Some(at), .. } => {
                     let at = body(take.shot.named_bone(bone).ok()?)?.point((*at).into());
                     on(Rigid::new(at, frame.root.rotation), point(Vec3::ZERO))
                 }
@@ -98,10 +98,16 @@ impl Scenario {
 
 fn nudge_cue(action: &mut Action, nudge: Nudge, take: &Take, frame: &Frame) -> Option<()> {
     match (action, nudge) {
-        (Action::React { direction, .. } | Action::Poke { direction, .. }, Nudge::Turn(by)) => {
+        (
+            Action::Hit { direction, .. } | Action::React { direction, .. } | Action::Poke { direction, .. },
+            Nudge::Turn(by),
+        ) => {
             *direction = tidy(by * Vec3::from(*direction));
         }
-        (Action::Poke { bone, point, .. }, Nudge::Move(by)) => {
+        (
+            Action::Poke { bone, point, .. } | Action::Hit { bone, point: Some(point), .. },
+            Nudge::Move(by),
+        ) => {
             let body = frame.detail().bodies.get(take.binding.body_of(take.shot.named_bone(bone).ok()?)?)?;
             shift(point, body.rotation.conjugate() * frame.root.rotation * by);
         }

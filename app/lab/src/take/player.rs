@@ -78,6 +78,7 @@ impl<W: World> Player<W> {
         let mut world = W::start(&shot, time, keyed(&shot, time, &pose, &root))?;
         let character = world.character_mut();
         character.set_detail(shot.detail.into());
+        character.set_seed(shot.seed);
         shot.profile.iter().try_for_each(|profile| character.set_profile(profile, 0.0))?;
         if shot.scenario.balance.is_some() {
             character.start_balancing()?;
@@ -136,6 +137,12 @@ impl<W: World> Play for Player<W> {
         take.step_us = self.spent.as_secs_f64() * 1e6 / (self.step - self.first_step) as f64;
         if self.step > 0 {
             take.record(self.world.character());
+        }
+        if !shot.scenario.keeps_root
+            && shot.seat.is_none()
+            && let Some(displacement) = self.world.character_mut().take_displacement()
+        {
+            take.keys.begin(take.keys.latest().displaced(&shot, time, &self.root, &displacement));
         }
         Ok(())
     }

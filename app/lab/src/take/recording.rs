@@ -26,6 +26,7 @@ impl Take {
             cloths: Vec::new(),
             events: Vec::new(),
             switches: Vec::new(),
+            conduct: Default::default(),
             controlled: Default::default(),
             step_us: 0.0,
             shot,
@@ -45,6 +46,7 @@ impl Take {
         }
         self.states.extend_from_slice(inside.bodies);
         self.record_control(character);
+        self.record_conduct(character, step);
         if self.frozen_poses.last().is_none_or(|(_, last)| **last != *inside.frozen_pose) {
             self.frozen_poses.push((step, inside.frozen_pose.into()));
         }

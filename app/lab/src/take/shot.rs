@@ -46,7 +46,7 @@ pub struct Shot {
     /// With the request's assignments in it.
     pub tuning: Tuning,
     /// As it is saved, on the stage that was asked for. All the characters of a take share it, and each has its own
-    /// version of the next six fields.
+    /// version of the next seven fields.
     pub scenario: Arc<Scenario>,
     pub objects: Objects,
     /// Raised for a release.
@@ -55,6 +55,7 @@ pub struct Shot {
     pub cues: Vec<Cue>,
     pub targets: BTreeMap<tonus_core::Hand, Target>,
     pub detail: Detail,
+    pub seed: u32,
     pub motion: Arc<Motion>,
     pub profile: Option<String>,
     pub fps: f64,
@@ -108,6 +109,11 @@ impl Shot {
     /// As [`bone`](Self::bone), but a bone that is called `chest` is that bone.
     pub fn named_bone(&self, name_or_role: &str) -> Result<usize, tonus_core::Error> {
         self.library.rig.skeleton.find(name_or_role).map_or_else(|| self.bone(name_or_role), Ok)
+    }
+
+    /// The bone of a hit. One that has a point on a bone means that very bone.
+    pub fn hit_bone(&self, name_or_role: &str, has_point: bool) -> Result<usize, tonus_core::Error> {
+        if has_point { self.named_bone(name_or_role) } else { self.bone(name_or_role) }
     }
 
     /// The stage that it plays on, in the stage's own space. [`Shot::stage`] says where that is in the world.

@@ -6,7 +6,7 @@ use crate::editor::shared::simulator::{SIDES, Trial};
 use crate::editor::widgets::{self, Asked, ListRow, NamedList, Scale, form, icons};
 use crate::editor::{Shared, Tab, theme};
 use eframe::egui::{Ui, vec2};
-use tonus_core::authoring::{Collapse, Reaction, Recovery};
+use tonus_core::authoring::{Collapse, Outcome, Reaction, Recovery};
 use tonus_lab::edit::references::{remove_reaction, rename_reaction};
 use tonus_lab::model::anatomy::group;
 use tonus_lab::model::names::free_name;
@@ -18,6 +18,12 @@ const RECOVERIES: [(Recovery, &str, &str); 3] = [
     (Recovery::Early, "Early", "Most of the strength is back at once."),
     (Recovery::Smooth, "Smooth", "The strength comes back slowly, then quickly, then slowly."),
     (Recovery::Late, "Late", "The weakness lingers."),
+];
+
+const OUTCOMES: [(Outcome, &str, &str); 3] = [
+    (Outcome::Flinch, "Holds", "The feet stay where they are."),
+    (Outcome::Stagger, "Steps", "It catches itself in steps, while Stagger is on in the Hits tab."),
+    (Outcome::KnockDown, "Falls", "It is knocked down."),
 ];
 
 pub const TAB: Tab = Tab::new("Reactions", "What a hit does to the character.");
@@ -32,7 +38,8 @@ impl Panel for ReactionsPanel {
         let reactions = &shared.project.tuning().reactions;
         if !reactions.contains_key(&self.chosen) {
             // One that the character survives is the better first sight.
-            let first = reactions.iter().min_by_key(|(_, reaction)| reaction.collapse.is_some());
+            let first =
+                reactions.iter().min_by_key(|(_, reaction)| (reaction.collapse.is_some(), reaction.outcome));
             self.chosen = first.map(|(name, _)| name.clone()).unwrap_or_default();
         }
         let height = theme::ROW + 8.0 + ROWS * ListRow::HEIGHT;
@@ -57,7 +64,12 @@ impl Panel for ReactionsPanel {
 impl ReactionsPanel {
     fn list(&mut self, ui: &mut Ui, shared: &mut Shared) {
         let (reactions, name) = (&shared.project.tuning().reactions, self.chosen.clone());
-        let detail = |reaction: &Reaction| if reaction.collapse.is_some() { "collapses" } else { "" };
+        let detail = |reaction: &Reaction| match reaction.outcome {
+            _ if reaction.collapse.is_some() => "collapses",
+            Outcome::Flinch => "",
+            Outcome::Stagger => "steps",
+            Outcome::KnockDown => "falls",
+        };
         let list = NamedList {
             title: "Reactions",
             noun: "reaction",
@@ -114,6 +126,9 @@ impl ReactionsPanel {
 }
 
 fn blow(ui: &mut Ui, reaction: &mut Reaction) {
+    form::choice(ui, "Footing", "What the hit does to its footing.", &OUTCOMES, &mut reaction.outcome);
+    let help = "The speed that the whole character gains when this is fired by name. A hit brings its own.";
+    form::number(ui, "Shove", help, form::STRENGTH, &mut reaction.shove);
     let help = "The speed that the hit gives the struck body, whatever that body weighs.";
     form::number(ui, "Impulse", help, IMPULSE, &mut reaction.impulse);
     for (label, help, value) in [

@@ -107,6 +107,21 @@ fn shot(ui: &mut Ui, shared: &Shared, scenario: &mut Scenario) {
         or_chosen(fields::profiles(shared)),
         &mut scenario.profile,
     );
+    if scenario.cues.iter().any(|cue| cue.action.is_hit()) || scenario.seed != 0 || scenario.keeps_root {
+        let (scale, shown) =
+            (form::Scale { allowed: 0.0..=9999.0, full: 20.0, unit: "" }, scenario.seed as f32);
+        let chosen = form::whole(
+            ui,
+            "Variation",
+            "Each number staggers, falls and dies in another way.",
+            scale,
+            shown,
+        );
+        scenario.seed = if chosen == shown { scenario.seed } else { chosen as u32 };
+        let help =
+            "Plays a game that leaves the root where it is, so that the character walks back after a hit.";
+        form::switch(ui, "Walks back", help, &mut scenario.keeps_root);
+    }
 
     let was_fixed = matches!(scenario.length, Length::Seconds(_));
     let (Length::ClipPlus(mut seconds) | Length::Seconds(mut seconds)) = scenario.length;

@@ -20,6 +20,7 @@ impl Shared {
             TonusKeys | BlenderKeys | MayaKeys | DarkTheme | LightTheme | SystemTheme | FineShadows
             | FastShadows | NoShadows => preferences.has_chosen(action),
             Trackpad => preferences.trackpad,
+            ContactSheet | HitSheet | Variations => self.display.sheet == Some(action),
             _ => *{ self.display }.switch(action)?,
         })
     }
@@ -37,7 +38,7 @@ impl Shared {
         match action {
             Undo | Redo => self.subject_of(action).is_some(),
             PasteValues => !self.clipboard.is_empty(),
-            RecordGif | RecordFrames => !self.display.contact_sheet && !self.display.variations,
+            RecordGif | RecordFrames => self.display.sheet.is_none(),
             Revert => self.project.file().is_some(),
             BakeStage | Sweep | FrameStage => self.stage().is_some(),
             SelectNone if self.gesture.is_active() => true,

@@ -32,6 +32,8 @@ pub struct Choice {
     /// By its place in the list, with the map of it that the brush paints.
     pub cloth: usize,
     pub cloth_paint: Paint,
+    /// Of the table of hits.
+    pub hit_row: usize,
     /// The hit that plays in place of the scenario's own.
     pub trial: Option<Trial>,
     /// The place of a sweep that is on show, and not the scenario's own start.

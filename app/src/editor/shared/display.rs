@@ -19,9 +19,8 @@ pub struct Display {
     pub follow: bool,
     pub trails: bool,
     pub onion_skins: bool,
-    /// At most one of these two is on, in the viewport's place.
-    pub contact_sheet: bool,
-    pub variations: bool,
+    /// What plays in the viewport's place, by the action that shows it.
+    pub sheet: Option<Action>,
     /// Whether the timeline shows keys, in place of deviation.
     pub keys: bool,
     pub table: bool,
@@ -43,8 +42,6 @@ impl Display {
             Follow => &mut self.follow,
             ShowTrails => &mut self.trails,
             ShowOnionSkins => &mut self.onion_skins,
-            ContactSheet => &mut self.contact_sheet,
-            Variations => &mut self.variations,
             ShowTable => &mut self.table,
             ShowHistory => &mut self.history,
             ShowProblems => &mut self.problems,

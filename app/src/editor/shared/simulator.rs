@@ -6,7 +6,7 @@ mod trial;
 mod worker;
 
 pub use analysis::{Analysis, Reading};
-pub use trial::{SIDES, Trial};
+pub use trial::{SIDES, Trial, stage_hit};
 
 use crate::drawing::Drawable;
 use crate::editor::job::Crashed;

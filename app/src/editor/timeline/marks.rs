@@ -50,7 +50,12 @@ pub fn lane(ui: &mut Ui, _: &mut Shared, summary: Option<&Summary>, rect: Rect, 
             why::tell(ui, &summary.analysis, &summary.bodies, summary.analysis.frame_at(time), rect, axis);
         }
     }
-    name_row(ui, row(3), "Events", "Cues, profiles that switch, things that break, giving up and resets.");
+    name_row(
+        ui,
+        row(3),
+        "Events",
+        "Cues, profiles that switch, things that break, steps, falls, giving up and resets.",
+    );
     events(ui, &summary.markers, row(3), axis);
 }
 

@@ -45,6 +45,17 @@ fn figures(analysis: &Analysis) -> Vec<(&'static str, String, String)> {
             ),
         ]
     });
+    let of_stagger =
+        analysis.recoil.into_iter().filter(|recoil| recoil.stagger_steps > 0).flat_map(|recoil| {
+            [
+                ("Steps", recoil.stagger_steps.to_string(), "The steps in which it catches itself."),
+                (
+                    "Distance",
+                    centimetres(recoil.distance_m),
+                    "How far the hips end up from the take without the hit.",
+                ),
+            ]
+        });
     let of_take = [
         ("Tracking", format!("{:.1}°", metrics.tracking_deg), tracking.as_str()),
         ("Furthest off", centimetres(metrics.stray_m), furthest.as_str()),
@@ -69,7 +80,11 @@ fn figures(analysis: &Analysis) -> Vec<(&'static str, String, String)> {
             "How fast the bodies move in the last half second: near 0 if they have come to rest.",
         ),
     ];
-    of_hit.chain(of_take).map(|(name, figure, help)| (name, figure, help.to_owned())).collect()
+    of_stagger
+        .chain(of_hit)
+        .chain(of_take)
+        .map(|(name, figure, help)| (name, figure, help.to_owned()))
+        .collect()
 }
 
 /// Points, with a second column for a pinned take.

@@ -6,7 +6,7 @@ use eframe::egui::{Color32, Context, TextureHandle, TextureOptions};
 use std::ops::Range;
 use std::sync::Arc;
 use tonus_core::Event;
-use tonus_lab::take::Take;
+use tonus_lab::take::{PARTS, Spell, Take};
 
 pub struct Summary {
     pub analysis: Arc<Analysis>,
@@ -16,6 +16,7 @@ pub struct Summary {
     pub spreads: Vec<(f32, Spread)>,
     pub pinned_spreads: Vec<(f32, Spread)>,
     pub heat: TextureHandle,
+    pub spells: [Vec<Spell>; PARTS.len()],
     pub markers: Vec<Marker>,
     /// The seconds in which one of the bodies stands, touches, is at its limit, or is at full strength.
     pub standing: Vec<Range<f32>>,
@@ -64,6 +65,10 @@ pub type Marker = (f32, String, Color32);
 fn markers(take: &Take) -> Vec<Marker> {
     let told = take.events().filter_map(|(time, event)| match event {
         Event::GaveUp => Some((time as f32, "gave up".to_owned(), theme::WARNING)),
+        Event::Stepped { .. } => Some((time as f32, "step".to_owned(), theme::WEAK)),
+        Event::Recovered => Some((time as f32, "recovered".to_owned(), theme::TEXT)),
+        Event::Fell => Some((time as f32, "fell".to_owned(), theme::WARNING)),
+        Event::GotUp => Some((time as f32, "got up".to_owned(), theme::TEXT)),
         Event::Reset => Some((time as f32, "reset".to_owned(), theme::ERROR)),
         _ => None,
     });
@@ -100,6 +105,7 @@ pub fn refresh(context: &Context, shared: &Shared, summary: &mut Option<Summary>
         spreads: spreads(analysis, &bodies),
         pinned_spreads: pinned.as_ref().map(of_pinned).unwrap_or_default(),
         heat: context.load_texture("heat strip", analysis.heat.clone(), TextureOptions::NEAREST),
+        spells: std::array::from_fn(|part| analysis.drawable.take.spells(part)),
         markers: markers(&analysis.drawable.take),
         standing: spans(analysis, &bodies, |reading| reading.stands),
         touching: spans(analysis, &bodies, |reading| reading.touches),

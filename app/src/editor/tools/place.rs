@@ -134,7 +134,11 @@ fn draw(
     let at = block.frame.position;
     let cue = if let Item::Cue(index) = item { scenario.cues.get(index) } else { None };
     match cue.map(|cue| &cue.action) {
-        Some(scenario::Action::React { direction, .. } | scenario::Action::Poke { direction, .. }) => {
+        Some(
+            scenario::Action::Hit { direction, .. }
+            | scenario::Action::React { direction, .. }
+            | scenario::Action::Poke { direction, .. },
+        ) => {
             let along = place.world_from_parent.rotation * Vec3::from(*direction).normalize_or_zero();
             arrow(overlay, at - along * HIT_ARROW * height, at, color);
         }

@@ -38,8 +38,17 @@ pub const TOOL: &ToolInfo = &ToolInfo {
     ..ToolInfo::DEFAULT
 };
 
+#[derive(Clone, Copy, PartialEq)]
+enum Click {
+    Pokes,
+    Hits,
+    Throws,
+}
+
 pub struct PokeTool {
-    throws: bool,
+    click: Click,
+    /// m/s, of a hit.
+    speed: f32,
     /// Empty until one is chosen.
     reaction: String,
     /// Multiplies a poke's impulse and a ball's mass.
@@ -48,7 +57,7 @@ pub struct PokeTool {
 
 impl Default for PokeTool {
     fn default() -> Self {
-        Self { throws: false, reaction: String::new(), strength: 1.0 }
+        Self { click: Click::Pokes, speed: 1.5, reaction: String::new(), strength: 1.0 }
     }
 }
 
@@ -103,23 +112,40 @@ impl Tool for PokeTool {
             }
         });
         let options = [
-            (false, "Pokes", "A click fires a reaction at that point."),
-            (true, "Throws", "A click throws a ball at that point."),
+            (Click::Pokes, "Pokes", "A click fires a reaction at that point."),
+            (Click::Hits, "Hits", "A click hits that point, and the table of hits chooses the reaction."),
+            (Click::Throws, "Throws", "A click throws a ball at that point."),
         ];
         form::choice(
             ui,
             "A click",
             "What a click on the character does. A drag always pulls.",
             &options,
-            &mut self.throws,
+            &mut self.click,
         );
-        if !self.throws {
+        if self.click == Click::Pokes {
             self.reaction = self.reaction(shared).unwrap_or_default();
             let reactions = shared.project.tuning().reactions.keys().map(|name| (name.clone(), name));
             form::pick(ui, "Reaction", "The reaction that a poke fires.", reactions, &mut self.reaction);
         }
         let scale = Scale { allowed: 0.05..=10.0, full: 3.0, unit: "×" };
-        form::number(ui, "Strength", "How hard a poke is, or how heavy a ball.", scale, &mut self.strength);
+        if self.click == Click::Hits {
+            form::number(
+                ui,
+                "Strength",
+                "The speed that the whole character gains.",
+                form::STRENGTH,
+                &mut self.speed,
+            );
+        } else {
+            form::number(
+                ui,
+                "Strength",
+                "How hard a poke is, or how heavy a ball.",
+                scale,
+                &mut self.strength,
+            );
+        }
         let kept = match gestures {
             0 => {
                 "Click or drag the character. What you do is kept in the scenario, and plays again each time."
@@ -150,16 +176,21 @@ impl PokeTool {
 
     fn strike(&self, shared: &mut Shared, pane: &Pane, press: &Press) {
         let (direction, strength) = (pane.ray_through(press.pointer).direction, self.strength);
-        let (label, action) = if self.throws {
+        let (bone, point) = (press.bone.clone(), tidy(press.point));
+        let own_way = tidy(pane.moment.frame.root.rotation.conjugate() * direction);
+        let (label, action) = if self.click == Click::Throws {
             let mut ball = scenario::Action::ball(press.place, direction, pane.moment.binding().size);
             if let scenario::Action::Throw { mass, .. } = &mut ball {
                 *mass = (*mass * strength).clamp(*scenario::MASSES.start(), *scenario::MASSES.end());
             }
             ("Throw a ball", ball)
+        } else if self.click == Click::Hits {
+            (
+                "Hit",
+                scenario::Action::Hit { bone, direction: own_way, strength: self.speed, point: Some(point) },
+            )
         } else if let Some(reaction) = self.reaction(shared) {
-            let (bone, point) = (press.bone.clone(), tidy(press.point));
-            let direction = tidy(pane.moment.frame.root.rotation.conjugate() * direction);
-            ("Poke", scenario::Action::Poke { reaction, bone, point, direction, scale: strength })
+            ("Poke", scenario::Action::Poke { reaction, bone, point, direction: own_way, scale: strength })
         } else {
             return shared
                 .refuse("Nothing was poked", "The project has no reaction. Make one on the Reactions tab.");
@@ -204,6 +235,9 @@ fn pull(shared: &mut Shared, pane: &mut Pane, press: &mut Press, pointer: Pos2, 
 fn is_poke(cue: &Cue) -> bool {
     matches!(
         cue.action,
-        scenario::Action::Poke { .. } | scenario::Action::Drag { .. } | scenario::Action::Throw { .. }
+        scenario::Action::Hit { point: Some(_), .. }
+            | scenario::Action::Poke { .. }
+            | scenario::Action::Drag { .. }
+            | scenario::Action::Throw { .. }
     )
 }

@@ -1,9 +1,11 @@
 //! The contact sheet: the chosen profile and scenario on every clip at once, worst first.
 
 mod grid;
+mod hits;
 mod run;
 
 pub use grid::Grid;
+pub use hits::HitSheet;
 
 use super::GAP;
 use super::graphics::{self, Graphics, PANES};
@@ -13,7 +15,7 @@ use crate::editor::{Shared, theme};
 use eframe::egui::{
     Align, Align2, Layout, Panel, ProgressBar, Rect, Role, Sense, StrokeKind, Ui, WidgetInfo, vec2,
 };
-use run::{Run, Tile};
+use run::{Played, Run, Tile};
 use tonus_lab::analyse::metrics::Metrics;
 use tonus_lab::take::TakeRequest;
 
@@ -25,6 +27,9 @@ const FILL: f32 = 0.86;
 
 /// A figure to sort by: its name, its value in its unit, and that unit.
 type Measure = (&'static str, fn(&Metrics) -> f32, &'static str);
+
+/// Gives a tile's figure, and a sentence on what that is.
+type Describe<'a> = &'a dyn Fn(&Played) -> (String, String);
 
 const MEASURES: [Measure; 4] = [
     ("tracking", |metrics| metrics.tracking_deg, "°"),
@@ -79,6 +84,10 @@ impl ContactSheet {
             tile.outcome.as_ref().map_or(f32::INFINITY, |it| MEASURES[self.measure].1(&it.metrics))
         };
         self.tiles.sort_by(|a, b| badness(b).total_cmp(&badness(a)));
+        self.tick(ui, shared);
+    }
+
+    fn tick(&mut self, ui: &Ui, shared: &Shared) {
         if shared.playback.playing {
             self.playhead = shared.playback.time;
             self.clock += f64::from(ui.input(|input| input.stable_dt) * shared.playback.speed);
@@ -115,16 +124,33 @@ impl ContactSheet {
                 self.wanted = None;
             }
         }
-        let buttons = |ui: &mut Ui| {
-            let mut button =
-                |is_enabled, icon, label| widgets::row_button(ui, is_enabled, icon, label, label);
-            let is_closed = button(true, icons::CLOSE, "Close the contact sheet");
-            self.page += usize::from(button(self.page + 1 < pages, icons::RIGHT, "Next page"));
-            self.page -= usize::from(button(self.page > 0, icons::LEFT, "Previous page"));
-            widgets::note(ui, format!("page {} of {pages}", self.page + 1));
-            !is_closed
-        };
-        ui.with_layout(Layout::right_to_left(Align::Center), buttons).inner
+        !ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            self.page_buttons(ui, "Close the contact sheet", pages)
+        })
+        .inner
+    }
+
+    /// From the right. It says whether the button with the label `close` was clicked.
+    fn page_buttons(&mut self, ui: &mut Ui, close: &str, pages: usize) -> bool {
+        let mut button = |is_enabled, icon, label| widgets::row_button(ui, is_enabled, icon, label, label);
+        let is_closed = button(true, icons::CLOSE, close);
+        self.page += usize::from(button(self.page + 1 < pages, icons::RIGHT, "Next page"));
+        self.page -= usize::from(button(self.page > 0, icons::LEFT, "Previous page"));
+        widgets::note(ui, format!("page {} of {pages}", self.page + 1));
+        is_closed
+    }
+
+    /// Puts each tile that arrives in the place of the one before it, so that an edit does not blink. `frame` gets it,
+    /// and those ahead of it.
+    fn replace_tiles(&mut self, frame: impl Fn(&mut Tile, &[Tile])) {
+        let (arrivals, is_over) = self.run.as_ref().map(Run::arrivals).unwrap_or_default();
+        for mut tile in arrivals {
+            let index = self.arrived.len();
+            self.arrived.push(tile.clip.clone());
+            frame(&mut tile, &self.tiles[..index]);
+            self.tiles.splice(index..self.tiles.len().min(index + 1), [tile]);
+        }
+        self.run.take_if(|_| is_over);
     }
 
     /// Shows the sheet in what is left of `ui`.
@@ -146,7 +172,14 @@ impl ContactSheet {
             let corner = area.min + pitch * vec2((index % columns) as f32, (index / columns) as f32);
             let rect = Rect::from_min_size(corner, pitch - vec2(GAP, GAP));
             if rect.height() > 2.0 * CAPTION
-                && self.tile(ui, shared, graphics, (tile, "Click to open this clip."), index, rect)
+                && self.tile(
+                    ui,
+                    shared,
+                    graphics,
+                    (tile, "Click to open this clip.", &|played| self.describe(played)),
+                    index,
+                    rect,
+                )
             {
                 if let Ok(motion) = shared.document().library.motion(Some(&tile.clip)) {
                     shared.choose_clip(&motion);
@@ -154,7 +187,12 @@ impl ContactSheet {
                 is_open = false;
             }
         }
-        shared.display.contact_sheet = is_open;
+        shared.display.sheet.take_if(|_| !is_open);
+    }
+
+    fn describe(&self, Played { metrics, .. }: &Played) -> (String, String) {
+        let (name, measure, unit) = MEASURES[self.measure];
+        (format!("{:.1}{unit}", measure(metrics)), format!("Its {name}; {} strays most.", metrics.worst_bone))
     }
 
     /// It says whether the tile was clicked.
@@ -163,12 +201,11 @@ impl ContactSheet {
         ui: &Ui,
         shared: &mut Shared,
         graphics: &mut Option<Graphics>,
-        (tile, click): (&Tile, &str),
+        (tile, click, describe): (&Tile, &str, Describe),
         index: usize,
         rect: Rect,
     ) -> bool {
         let (picture, caption) = rect.split_top_bottom_at_y(rect.bottom() - CAPTION);
-        let (name, measure, unit) = MEASURES[self.measure];
         let (figure, help) = match &tile.outcome {
             Ok(played) => {
                 let moment =
@@ -180,8 +217,8 @@ impl ContactSheet {
                     (moment.scene(layer, Default::default(), &[]), played.drawable.clear_view(camera));
                 moment.add_stage(&mut scene, &camera);
                 graphics::paint(graphics, ui, shared, index, picture, scene, camera);
-                let help = format!("Its {name}; {} strays most. {click}", played.metrics.worst_bone);
-                (format!("{:.1}{unit}", measure(&played.metrics)), help)
+                let (figure, help) = describe(played);
+                (figure, format!("{help} {click}"))
             }
             Err(failure) => ("failed".to_owned(), failure.clone()),
         };

@@ -17,6 +17,9 @@ pub struct Scale {
 }
 
 pub const SHARE: Scale = Scale { allowed: 0.0..=1.0, full: 1.0, unit: "" };
+/// Of a hit.
+pub const STRENGTH: Scale =
+    Scale { allowed: 0.0..=tonus_core::authoring::MOST_STRENGTH, full: 6.0, unit: "m/s" };
 pub const SECONDS: Scale = Scale { allowed: 0.0..=600.0, full: 2.0, unit: "s" };
 
 impl Scale {

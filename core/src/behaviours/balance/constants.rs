@@ -1,14 +1,5 @@
 //! The controllers' tolerances. Lengths are in leg lengths, and seconds are a human's.
 
-/// m: the leg, from hip to ankle, at which the settings' seconds and hertz hold as written.
-pub const HUMAN_LEG: f32 = 0.85;
-/// A trunk whose rest pose is further from upright than this cosine is a quadruped's.
-pub const UPRIGHT_TRUNK_COSINE: f32 = 0.6;
-/// Radians: a knee or an elbow stays this bent, because a straight one cannot tell which way to fold.
-pub const LEAST_BEND: f32 = 0.08;
-/// Radians: the furthest that a knee or an elbow is folded.
-pub const MOST_BEND: f32 = 2.4;
-
 /// Legs: a sole this near the ground is on it. Less, and a rolling foot cuts the lift in and out.
 pub const GROUND_GAP: f32 = 0.025;
 /// Hips below this share of their standing height have fallen.

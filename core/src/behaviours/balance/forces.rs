@@ -1,10 +1,10 @@
 //! The outside forces: lift, bracing, the upright torque, and the cap on spin.
 
-use super::biped::Region;
 use super::constants::*;
 use super::gauges::Gauge;
 use super::intent::Stance;
 use super::{Balancer, spring};
+use crate::behaviours::biped::Region;
 use crate::math::{Velocity, about_y, turn_vector};
 use glam::{Quat, Vec3};
 

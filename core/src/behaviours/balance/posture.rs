@@ -1,11 +1,11 @@
 //! The pose that the joint motors are given, and how firmly they hold it.
 
-use super::biped::Region;
 use super::constants::*;
 use super::gauges::Gauge;
 use super::intent::Stance;
-use super::limb::Chain;
 use super::{Balancer, yaw_of};
+use crate::behaviours::biped::Region;
+use crate::behaviours::limb::{Chain, elbow_axis};
 use crate::binding::Binding;
 use crate::math::{Rigid, about_x, about_y, asin, atan2, exp, sin, slerp, turn_between, turn_toward};
 use crate::values::fade::ease;
@@ -156,13 +156,4 @@ impl Balancer {
             *replaced = Some([(muscle * strength).max(FALLEN_MUSCLE) / self.biped.pace, friction]);
         }
     }
-}
-
-/// The hinge of an elbow that points down, back and a little out, for an arm that reaches along `way`.
-pub(super) fn elbow_axis(arm: &Chain, chest: Quat, way: Vec3) -> Vec3 {
-    let way = chest.conjugate() * way.normalize_or(Vec3::NEG_Y);
-    // Swung from a forward reach, it flips only straight behind the shoulder, where no arm goes.
-    let forward = Vec3::new(arm.side * 0.3, -0.3, 1.0).normalize();
-    let pole = Vec3::new(arm.side * 0.35, -1.0, -0.4);
-    chest * turn_between(forward, way) * pole.cross(forward)
 }

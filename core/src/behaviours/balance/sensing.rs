@@ -1,8 +1,8 @@
 //! What the controllers know of the body and the ground at a step's start, in upright space.
 
 use super::Situation;
-use super::biped::{Biped, Region};
 use super::constants::GROUND_GAP;
+use crate::behaviours::biped::{Biped, Region};
 use crate::binding::Binding;
 use crate::math::{Rigid, Velocity, turn_between};
 use glam::{Quat, Vec3};

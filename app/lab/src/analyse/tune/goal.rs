@@ -16,12 +16,21 @@ pub enum Metric {
     Peak,
     Recover,
     Overshoot,
+    Steps,
+    Distance,
     Penetration,
 }
 
 impl Metric {
-    pub const ALL: [Self; 5] =
-        [Self::Tracking, Self::Peak, Self::Recover, Self::Overshoot, Self::Penetration];
+    pub const ALL: [Self; 7] = [
+        Self::Tracking,
+        Self::Peak,
+        Self::Recover,
+        Self::Overshoot,
+        Self::Steps,
+        Self::Distance,
+        Self::Penetration,
+    ];
 
     /// As `simulate` prints it.
     pub fn name(self) -> &'static str {
@@ -30,6 +39,8 @@ impl Metric {
             Self::Peak => "peak_deg",
             Self::Recover => "recover_s",
             Self::Overshoot => "overshoot",
+            Self::Steps => "stagger_steps",
+            Self::Distance => "distance_m",
             Self::Penetration => "penetration_m",
         }
     }
@@ -38,7 +49,7 @@ impl Metric {
     pub fn most(self) -> f32 {
         match self {
             Self::Tracking | Self::Peak => 180.0,
-            Self::Recover => 60.0,
+            Self::Recover | Self::Steps | Self::Distance => 60.0,
             Self::Overshoot | Self::Penetration => 1.0,
         }
     }
@@ -46,14 +57,20 @@ impl Metric {
     /// In its own unit. A tenth of this cannot be seen, so a smaller goal has the tolerance of this one.
     pub(super) fn least_scale(self) -> f32 {
         match self {
-            Self::Tracking | Self::Peak | Self::Recover | Self::Overshoot => 0.1,
+            Self::Tracking | Self::Peak | Self::Recover | Self::Overshoot | Self::Distance => 0.1,
+            Self::Steps => 1.0,
             Self::Penetration => 0.001,
         }
     }
 
     /// Whether it is measured against the same take without its hit.
     pub fn needs_hit(self) -> bool {
-        matches!(self, Self::Peak | Self::Recover | Self::Overshoot)
+        matches!(self, Self::Peak | Self::Recover | Self::Overshoot) || self.is_of_stagger()
+    }
+
+    /// Whether only the stagger's own settings move it.
+    pub fn is_of_stagger(self) -> bool {
+        matches!(self, Self::Steps | Self::Distance)
     }
 }
 

@@ -104,7 +104,13 @@ impl<'a> Judge<'a> {
             }
             // Figures follow the knobs about as powers do, so ratios are nearer to straight lines than differences are.
             let floor = target.metric.least_scale();
-            let ratio = libm::logf((figures.of(target.metric) + floor) / (target.value + floor));
+            let figure = figures.of(target.metric);
+            let figure = if target.metric == Metric::Steps && figure != target.value {
+                measured.smooth_steps()
+            } else {
+                figure
+            };
+            let ratio = libm::logf((figure + floor) / (target.value + floor));
             residuals.push(if target.is_ceiling { (ratio + NEAR_ENOUGH).max(0.0) } else { ratio });
         }
         residuals

@@ -9,7 +9,7 @@ use crate::model::profiles::set_in_play;
 use crate::model::project::locks::ReactionValue;
 use std::collections::BTreeSet;
 use tonus_core::Error;
-use tonus_core::authoring::{Channel, TuningFile};
+use tonus_core::authoring::{Behaviours, Channel, Setting, TuningFile};
 
 /// What is varied unless others are chosen.
 pub const USUAL_CHANNELS: [Channel; 3] = [Channel::Muscle, Channel::Damping, Channel::Assist];
@@ -17,6 +17,8 @@ pub const USUAL_CHANNELS: [Channel; 3] = [Channel::Muscle, Channel::Damping, Cha
 const FURTHEST_TURN: f32 = 2.5;
 /// What a turn of 1 adds to a value that runs from 0 to 1.
 const SHARE_PER_TURN: f32 = 0.4;
+/// The share of its range that a turn of 1 adds to a setting of the stagger.
+const STAGGER_PER_TURN: f32 = 0.6;
 /// An amount is scaled from this share of its slider below 0, so that 0 can grow.
 const AMOUNT_OFFSET: f32 = 0.03;
 /// The share of a change that reaches the neighbour of a locked body, so that no step forms at the lock.
@@ -38,6 +40,7 @@ enum Knob {
     Channel(Channel, Vec<f32>),
     /// Of every reaction that the takes fire.
     Reaction(ReactionValue),
+    Stagger(&'static Setting<Behaviours>),
 }
 
 pub(super) struct Knobs<'a> {
@@ -75,6 +78,15 @@ impl<'a> Knobs<'a> {
         Ok(Self { start, knobs, reactions })
     }
 
+    /// The settings that shape a stagger, and no channel, because the stagger has its own.
+    pub fn of_stagger(start: &'a Start) -> Self {
+        Self { start, knobs: stagger_settings().map(Knob::Stagger).collect(), reactions: BTreeSet::new() }
+    }
+
+    pub fn add(&mut self, other: Self) {
+        self.knobs.extend(other.knobs);
+    }
+
     /// One knob for each channel, which turns all its free bodies alike.
     pub fn levels(start: &'a Start, channels: &[Channel]) -> Result<Self, Error> {
         let knob = |&channel: &Channel| Ok(Knob::Channel(channel, freedom(start, channel)?));
@@ -92,7 +104,7 @@ impl<'a> Knobs<'a> {
 
     /// Whether a knob leaves a take without its hit as it is.
     pub fn is_of_reaction(&self, knob: usize) -> bool {
-        matches!(self.knobs[knob], Knob::Reaction(_))
+        matches!(self.knobs[knob], Knob::Reaction(_) | Knob::Stagger(_))
     }
 
     /// The tuning with each knob turned so far.
@@ -126,8 +138,21 @@ impl<'a> Knobs<'a> {
                 *value = moved(*value, turn, usual, most);
             }
         }
+        for (knob, turn) in turns() {
+            let Knob::Stagger(setting) = knob else { continue };
+            let value = (setting.value)(&mut tuning.behaviours);
+            let turned = *value + STAGGER_PER_TURN * turn * (setting.max - setting.min);
+            *value = if turn == 0.0 { *value } else { tidy(turned).clamp(setting.min, setting.max) };
+        }
         tuning
     }
+}
+
+/// Those that decide how far it goes, in how many steps, and for how long.
+pub(super) fn stagger_settings() -> impl Iterator<Item = &'static Setting<Behaviours>> {
+    let settings =
+        Behaviours::ALL.iter().filter(|spec| spec.name == "stagger").flat_map(|spec| spec.settings);
+    settings.filter(|setting| ["steadiness", "stride", "step_s"].contains(&setting.name))
 }
 
 /// A share is added to, and any other amount is scaled.

@@ -9,10 +9,12 @@ use crate::take::{Frame, Shot, Take};
 use rayon::prelude::*;
 use serde::Serialize;
 use std::sync::Arc;
-use tonus_core::authoring::TuningFile;
+use tonus_core::authoring::{TuningFile, file};
 
 /// Seconds that a shortened take goes on after the recovery that is expected, to catch a later swing.
 const SETTLING: f32 = 0.5;
+/// What each step's worth of a stagger's time adds to its count of steps: enough for a slope, and under one in all.
+const SLOPE_SHARE: f32 = 0.08;
 /// Sag is a mean over the take, so every few frames are enough.
 const SAG_STRIDE: usize = 3;
 
@@ -26,11 +28,31 @@ pub struct Figures {
     pub peak_deg: f32,
     pub recover_s: f32,
     pub overshoot: f32,
+    pub stagger_steps: usize,
+    pub distance_m: f32,
     pub penetration_m: f32,
     pub stretch_m: f32,
     pub foot_slide_m: f32,
     /// How far the lowest-hanging body is below its keyframes on average, when nothing hits it.
     pub sag_m: f32,
+}
+
+impl Measured {
+    /// Whether the character staggers in any take.
+    pub fn staggers(&self) -> bool {
+        self.figures.stagger_steps > 0
+    }
+
+    /// The steps, with a share of one for the time that it goes on after them. A count gives no slope to follow.
+    pub fn smooth_steps(&self) -> f32 {
+        let steps = |Reading { take, .. }: &Reading| {
+            let spells =
+                take.spells(1).into_iter().filter(|it| it.behaviour == tonus_core::Behaviour::Stagger);
+            let seconds: f64 = spells.map(|it| it.until - it.from).sum();
+            seconds as f32 / file(&take.shot.tuning).behaviours.stagger.step_s
+        };
+        self.figures.stagger_steps as f32 + SLOPE_SHARE * self.takes.iter().map(steps).fold(0.0, f32::max)
+    }
 }
 
 impl Figures {
@@ -40,6 +62,8 @@ impl Figures {
             Metric::Peak => self.peak_deg,
             Metric::Recover => self.recover_s,
             Metric::Overshoot => self.overshoot,
+            Metric::Steps => self.stagger_steps as f32,
+            Metric::Distance => self.distance_m,
             Metric::Penetration => self.penetration_m,
         }
     }
@@ -52,6 +76,8 @@ impl Figures {
             peak_deg: self.peak_deg.max(other.peak_deg),
             recover_s: self.recover_s.max(other.recover_s),
             overshoot: self.overshoot.max(other.overshoot),
+            stagger_steps: self.stagger_steps.max(other.stagger_steps),
+            distance_m: self.distance_m.max(other.distance_m),
             penetration_m: self.penetration_m.max(other.penetration_m),
             stretch_m: self.stretch_m.max(other.stretch_m),
             foot_slide_m: self.foot_slide_m.max(other.foot_slide_m),
@@ -101,12 +127,14 @@ impl<'a> Evaluator<'a> {
         }
         let is_shorter =
             short.shots.iter().zip(&self.shots).any(|(short, whole)| short.seconds < whole.seconds);
-        (is_shorter && self.targets.iter().all(|target| target.metric.needs_hit())).then_some(short)
+        (is_shorter && self.targets.iter().all(|it| it.metric.needs_hit() && !it.metric.is_of_stagger()))
+            .then_some(short)
     }
 
     /// `twin` is a measurement that differs only in its reactions, and so has the same control takes.
     pub fn measure(&self, tuning: &TuningFile, twin: Option<&Measured>) -> Result<Measured, Error> {
-        let tuning = tuning.clone().validated()?;
+        let recordings = self.shots.iter().take(1).flat_map(|shot| file(&shot.tuning).recordings.clone());
+        let tuning = TuningFile { recordings: recordings.collect(), ..tuning.clone() }.validated()?;
         let read = |(index, shot): (usize, &Shot)| {
             let mut shot = shot.clone();
             shot.tuning = tuning.clone();
@@ -131,7 +159,8 @@ impl<'a> Evaluator<'a> {
         for frame in &mut turns {
             *frame = self.start.bodies.iter().map(|&body| frame[body]).collect();
         }
-        let (metrics, recoil) = (take.metrics_of(is_chosen), take.recoil_in(&turns));
+        let (metrics, recoil) =
+            (take.metrics_of(is_chosen), take.recoil_in(control.as_ref().unwrap_or(&take), &turns));
         let figures = Figures {
             hash: metrics.hash,
             tracking_deg: metrics.tracking_deg,
@@ -139,6 +168,8 @@ impl<'a> Evaluator<'a> {
             peak_deg: recoil.peak_deg,
             recover_s: recoil.recover_s,
             overshoot: recoil.overshoot,
+            stagger_steps: recoil.stagger_steps,
+            distance_m: recoil.distance_m,
             penetration_m: metrics.penetration_m,
             stretch_m: metrics.stretch_m,
             foot_slide_m: metrics.foot_slide_m,

@@ -1,6 +1,7 @@
 //! What a search found, and everything that keeping it would change.
 
 use super::judging::{Judge, is_met};
+use super::knobs::stagger_settings;
 use super::start::{Start, changed_profiles};
 use super::{Figures, Metric};
 use crate::Document;
@@ -65,6 +66,7 @@ pub enum Place {
     Body { bone: String, channel: Channel },
     Reaction { reaction: String, value: ReactionValue },
     Solver { solver: &'static str },
+    Stagger { stagger: &'static str },
 }
 
 impl std::fmt::Display for Place {
@@ -73,6 +75,7 @@ impl std::fmt::Display for Place {
             Self::Body { bone, channel } => write!(formatter, "{bone}.{}", channel.spec().name),
             Self::Reaction { reaction, value } => write!(formatter, "reaction {reaction}.{}", value.name()),
             Self::Solver { solver } => write!(formatter, "solver.{solver}"),
+            Self::Stagger { stagger } => write!(formatter, "stagger.{stagger}"),
         }
     }
 }
@@ -131,6 +134,10 @@ impl Outcome {
                     }
                 }
                 Place::Solver { .. } => tuning.solver = self.tuning.solver,
+                Place::Stagger { stagger } => {
+                    let settings = stagger_settings().filter(|setting| setting.name == *stagger);
+                    settings.for_each(|setting| *(setting.value)(&mut tuning.behaviours) = *after);
+                }
             }
         }
     }
@@ -166,6 +173,10 @@ fn changes(start: &Start, tuning: &TuningFile) -> Vec<Change> {
     {
         changes.push(Change { place: Place::Solver { solver }, before, after });
     }
+    for setting in stagger_settings() {
+        let [before, after] = [&start.tuning, tuning].map(|it| *(setting.value)(&mut it.behaviours.clone()));
+        changes.push(Change { place: Place::Stagger { stagger: setting.name }, before, after });
+    }
     changes.retain(|change| change.before != change.after);
     changes
 }
@@ -191,6 +202,9 @@ fn notes(original: &TuningFile, start: &Start, tuning: &TuningFile) -> Vec<Strin
     let changed =
         tuning.reactions.iter().filter(|(name, later)| original.reactions.get(*name) != Some(later));
     notes.extend(changed.map(|(name, _)| format!("Reaction \"{name}\" changes, in every profile.")));
+    if tuning.behaviours != original.behaviours {
+        notes.push("The stagger changes, in every profile.".to_owned());
+    }
     if tuning.solver != original.solver {
         notes.push("The solver's settings change, in every profile and scenario.".to_owned());
     }

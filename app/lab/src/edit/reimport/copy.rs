@@ -34,6 +34,12 @@ pub fn copy_tuning(from: &TuningFile, to: &mut TuningFile) -> Report {
     to.rules.retain(|rule| !from.profiles.contains_key(&rule.profile));
     to.rules.extend(copy.rules);
     to.reactions.extend(copy.reactions);
+    if !from.hits.is_empty() || from.behaviours != Default::default() {
+        // Clips to get up with are the rig's own.
+        let clips = std::mem::take(&mut to.behaviours.getting_up.clips);
+        (to.hits, to.behaviours) = (copy.hits, copy.behaviours);
+        to.behaviours.getting_up.clips = clips;
+    }
     to.profiles.extend(copy.profiles);
     to.base = copy.base;
     to.default_profile = from.default_profile.clone().or(to.default_profile.take());

@@ -16,12 +16,10 @@ mod feet;
 mod floor;
 mod followers;
 mod geometry;
-mod knee;
 mod posture;
 mod twist;
 
 pub(super) use actor::Actor;
-pub(crate) use knee::bend_knee;
 
 use crate::model::anatomy::{Part, Placement, Role, Side, guess_placement};
 use crate::model::hierarchy::Hierarchy;

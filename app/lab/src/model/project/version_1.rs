@@ -24,9 +24,15 @@ pub(super) fn encoding_then(fault: &Fault) -> Option<Encoding> {
 }
 
 /// Records that encoding for each rig and clip file that needs one, so that the bone names in the project still match.
-/// A snake, which then flew, gets the hold that it lacked.
+/// A snake, which then flew, gets the hold that it lacked. Feet that followed a stage in the editor alone now do so
+/// in the game too.
 pub(super) fn migrate(project: &mut Project) {
     crate::model::profiles::hold_long_runs(&mut project.tuning);
+    project.tuning.behaviours.feet.on |= project.scenarios.iter().any(|it| {
+        it.stage.is_some()
+            || it.statics.iter().any(|it| it.walkable)
+            || it.stairs.iter().any(|it| it.walkable)
+    });
     let carriers = project.scenarios.iter().filter_map(|scenario| Some(&scenario.carrier.as_ref()?.file));
     let rigs = carriers.filter(|file| !Project::is_project(file)).chain([&project.rig]);
     for file in rigs.chain(&project.clip_files).cloned().collect::<Vec<PathBuf>>() {

@@ -7,7 +7,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 use tonus_core::Error;
-use tonus_core::authoring::{Reaction, TuningFile};
+use tonus_core::authoring::{MOST_STRENGTH, Reaction, TuningFile};
 
 /// A medicine ball at 10 m/s, for a character of size 1: metres, seconds, metres and kilograms.
 const BALL_RANGE: f32 = 2.5;
@@ -29,6 +29,18 @@ pub struct Cue {
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Action {
+    /// Hits a body, and lets the tuning's table choose the reaction.
+    Hit {
+        /// A bone's name or its role.
+        bone: String,
+        /// In the character's own axes: +Z is forward.
+        direction: [f32; 3],
+        /// The speed that the centre of mass gains, in m/s.
+        strength: f32,
+        /// In the frame of the body that moves the bone. With none, the blow is aimed at its middle.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        point: Option<[f32; 3]>,
+    },
     /// Fires a reaction at the middle of a body.
     React {
         reaction: String,
@@ -68,6 +80,8 @@ pub enum Action {
     Limp { fade_s: f32 },
     /// Comes back from a ragdoll, by one of two clips.
     GetUp { face_up: String, face_down: String, fade_s: f32 },
+    /// Tells it to get up, in one of the tuning's ways.
+    StandUp {},
     /// Tells a self-balancing character what to do.
     Order(super::Order),
     /// Jumps the root.
@@ -97,7 +111,7 @@ impl Action {
 
     /// Whether it fires a reaction.
     pub fn is_hit(&self) -> bool {
-        matches!(self, Self::React { .. } | Self::Poke { .. })
+        matches!(self, Self::Hit { .. } | Self::React { .. } | Self::Poke { .. })
     }
 
     /// The name of the reaction that it fires.
@@ -124,13 +138,14 @@ impl Action {
             Self::React { reaction, bone, .. } | Self::Poke { reaction, bone, .. } => {
                 format!("{reaction} at {bone}")
             }
+            Self::Hit { bone, strength, .. } => format!("hit {bone} at {strength} m/s"),
             Self::Drag { bone, .. } => format!("drag {bone}"),
             Self::Throw { .. } => "throw a ball".to_owned(),
             Self::Play { clip, .. } => format!("play {clip}"),
             Self::Profile { name, .. } => format!("switch to {name}"),
             Self::Signal { name } => format!("signal {name}"),
             Self::Limp { .. } => "go limp".to_owned(),
-            Self::GetUp { .. } => "get up".to_owned(),
+            Self::GetUp { .. } | Self::StandUp {} => "get up".to_owned(),
             Self::Order(order) => order.kind().replace('-', " "),
             Self::Teleport { .. } => "teleport".to_owned(),
         }
@@ -142,6 +157,16 @@ impl Action {
         };
         let any = |field: &str, numbers: &[f32]| at_least(-LARGEST, field, numbers);
         match self {
+            Self::Hit { direction, strength, point, .. } => {
+                let reason = format!("its strength is {strength}, and must be from 0 to {MOST_STRENGTH}");
+                ensure((0.0..=MOST_STRENGTH).contains(strength), place, &reason)?;
+                ensure(
+                    *direction != [0.0; 3],
+                    place,
+                    "it has no direction. Give it one, such as [0, 0, -1]",
+                )?;
+                any("direction", direction).and(any("point", &point.unwrap_or_default()))
+            }
             Self::React { direction, scale, .. } => {
                 any("direction", direction).and(at_least(0.0, "scale", &[*scale]))
             }
@@ -162,7 +187,7 @@ impl Action {
             | Self::Profile { fade_s, .. }
             | Self::Limp { fade_s }
             | Self::GetUp { fade_s, .. } => at_least(0.0, "fade_s", &[*fade_s]),
-            Self::Signal { .. } => Ok(()),
+            Self::Signal { .. } | Self::StandUp {} => Ok(()),
             Self::Order(order) => order.validate(place),
             Self::Teleport { by, yaw } => any("by", by).and(any("yaw", &[*yaw])),
         }
@@ -171,6 +196,7 @@ impl Action {
 
 /// The reaction that a hit has until another is chosen: the gentlest that the character gets up from.
 pub fn usual_reaction(tuning: &TuningFile) -> Option<String> {
-    let severity = |reaction: &Reaction| (reaction.collapse.is_some(), reaction.recovery_s.to_bits());
+    let severity =
+        |reaction: &Reaction| (reaction.collapse.is_some(), reaction.outcome, reaction.recovery_s.to_bits());
     tuning.reactions.iter().min_by_key(|(_, reaction)| severity(reaction)).map(|(name, _)| name.clone())
 }

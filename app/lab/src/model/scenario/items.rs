@@ -36,7 +36,16 @@ const CUES: &[Addition] = &[
     },
     Addition {
         label: "Hit",
-        help: "Fires a reaction.",
+        help: "Hits the character. The table of hits chooses the reaction.",
+        add: |scenario, at| {
+            let (bone, direction) = ("chest".to_owned(), [0.0, 0.0, -1.0]);
+            let strength = (15.0 * at.size().sqrt()).round() / 10.0;
+            scenario.cue(at, Action::Hit { bone, direction, strength, point: None })
+        },
+    },
+    Addition {
+        label: "Reaction",
+        help: "Fires one reaction by its name.",
         add: |scenario, at| {
             let bone = at.bone(&[Role::UpperChest, Role::Chest, Role::Spine])?;
             let point = tidy(Block::around(&at.tuning.ragdoll.body_on(&bone)?.shape).frame.position);
@@ -71,7 +80,12 @@ const CUES: &[Addition] = &[
     },
     Addition {
         label: "Get up",
-        help: "Comes back from a ragdoll, by one of two clips.",
+        help: "Tells a character that is down to get up, in the way that suits how it lies.",
+        add: |scenario, at| scenario.cue(at, Action::StandUp {}),
+    },
+    Addition {
+        label: "Get up into a clip",
+        help: "Comes back from a ragdoll into one of two clips, and stays in that.",
         add: |scenario, at| {
             let clip = at.clip?.to_owned();
             scenario.cue(at, Action::GetUp { face_up: clip.clone(), face_down: clip, fade_s: FADE })

@@ -3,7 +3,7 @@
 use super::{Action, Cue, Length, PathKey, Release, RootPath, Scenario, Static, WallKind};
 
 /// Their names.
-pub const STOCK: [&str; 13] = [
+pub const STOCK: [&str; 15] = [
     "floor",
     "wall",
     "angled-wall",
@@ -14,6 +14,8 @@ pub const STOCK: [&str; 13] = [
     "shove",
     "hit",
     "no-hit",
+    "stagger",
+    "knock-down",
     "start-stop",
     "speed-ramp",
     "turn",
@@ -41,6 +43,12 @@ pub fn stock(name: &str, size: f32) -> Option<Scenario> {
         RootPath { keys: keys.iter().map(key).collect(), ..RootPath::default() }
     };
     let wall = |kind, about| Scenario { wall_in_reach: Some(kind), ..scenario(about, Length::ClipPlus(1.0)) };
+    let hit = |strength: f32, seconds: f32, about| {
+        let (bone, strength) = ("chest".to_owned(), (10.0 * strength * size.sqrt()).round() / 10.0);
+        let action = Action::Hit { bone, direction: [0.0, 0.0, -1.0], strength, point: None };
+        let length = Length::Seconds((seconds * size.sqrt().max(1.0)).ceil());
+        Scenario { cues: vec![Cue { time: 0.5, action }], ..scenario(about, length) }
+    };
     let fall = Length::Seconds(6.0 * size.sqrt().max(1.0));
     Some(match name {
         "floor" => scenario("The clip once, on a floor.", Length::ClipPlus(0.0)),
@@ -63,6 +71,8 @@ pub fn stock(name: &str, size: f32) -> Option<Scenario> {
             }
         }
         "no-hit" => scenario("The same as hit, without the hit.", Length::Seconds(4.0)),
+        "stagger" => hit(1.5, 4.0, "A blow to the chest, which the character catches in steps."),
+        "knock-down" => hit(4.0, 8.0, "A blow that throws the character down. It gets up again."),
         "thin-wall" => Scenario {
             path: path(&[(0.0, 15.0, 0.0)]),
             statics: vec![Static {

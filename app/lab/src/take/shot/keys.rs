@@ -5,11 +5,13 @@ use crate::model::clips::Motion;
 use crate::take::{STEP_SNAP, Shot};
 use glam::{Quat, Vec3};
 use std::sync::Arc;
-use tonus_core::Transform;
 use tonus_core::authoring::{Rigid, world_from_bones};
+use tonus_core::{Displacement, Transform};
 
 /// Of the rig's height. Hips further than this from where the next clip has them have travelled, not swayed.
 const TRAVELLED: f32 = 0.15;
+/// Metres at size 1. A character that is displaced further from the ground stands on something else.
+const KNOWN_GROUND: f32 = 0.3;
 /// Clips that fade at once. An older one is dropped, so a flurry of cues costs no more than this.
 const MOST_FADING: usize = 4;
 
@@ -23,6 +25,10 @@ pub(in crate::take) struct Segment {
     pub clip_start: f64,
     /// Applied to the scenario's path.
     pub shift: Rigid,
+    /// The shift that it comes from in the step after a time, so that a displacement does not jump.
+    pub glide: Option<(Rigid, f64)>,
+    /// Metres by which displacements have raised it, beyond what the ground does.
+    pub lift: f32,
     /// Whether the root still follows the scenario's path.
     pub on_path: bool,
     /// How far earlier clips have carried and turned the root, in its own axes.
@@ -42,6 +48,8 @@ impl Segment {
             motion: Arc::clone(&shot.motion),
             clip_start: shot.clip_start,
             shift: Rigid::IDENTITY,
+            glide: None,
+            lift: 0.0,
             on_path: true,
             carried: Rigid::IDENTITY,
             fade: None,
@@ -72,6 +80,31 @@ impl Segment {
         let mut earlier = self.clone();
         earlier.fade = earlier.fade.filter(|_| self.fading_at(now).is_some());
         next.fade = (fade_s > 0.0).then(|| (Arc::new(earlier), fade_s));
+        next
+    }
+
+    /// The segment in which a root that is `here` has jumped to `there`.
+    pub fn moved(&self, shot: &Shot, now: f64, here: &Rigid, there: &Rigid) -> Self {
+        let platform = self.platform(shot, now).unwrap_or_default();
+        let mut shift = platform.inverse() * *there * here.inverse() * platform * self.shift;
+        shift.rotation = shift.rotation.normalize();
+        Self { from: now, shift, glide: None, ..self.clone() }
+    }
+
+    /// The segment in which the game has moved its `root` by a displacement.
+    pub fn displaced(&self, shot: &Shot, now: f64, root: &Rigid, displacement: &Displacement) -> Self {
+        let (mut pose, [x, y, z]) = (Vec::new(), displacement.shift);
+        let level = self.on_the_floor(shot, now, &mut pose);
+        let there = Rigid::new(
+            level.position + Vec3::new(x, 0.0, z),
+            Quat::from_array(displacement.turn) * level.rotation,
+        );
+        let mut next = Self { lift: 0.0, ..self.moved(shot, now, &level, &there) };
+        let lift = root.position.y + y - next.sample(shot, now, &mut pose).position.y;
+        // Like a game's own controller, it keeps to the ground that it knows of.
+        let is_known = shot.footing.is_some() && lift.abs() < KNOWN_GROUND * shot.ragdoll().size();
+        next.lift = if is_known { 0.0 } else { lift };
+        next.glide = Some((self.shift, now));
         next
     }
 
@@ -120,6 +153,7 @@ impl Segment {
         if let (Some(footing), None) = (&shot.footing, self.platform(shot, time)) {
             root = footing.follow(shot, self, time, &root, pose);
         }
+        root.position.y += self.lift;
         shot.act(time, &root, pose);
         root
     }
@@ -128,7 +162,16 @@ impl Segment {
     pub fn on_the_floor(&self, shot: &Shot, time: f64, pose: &mut Vec<Transform>) -> Rigid {
         let travel = self.blend(shot, time, pose, MOST_FADING);
         let placed = if self.on_path { shot.path.at(time) } else { Rigid::IDENTITY };
-        let root = self.shift * placed * travel;
+        let glided = |(from, start): (Rigid, f64)| {
+            from.lerp(&self.shift, ((time - start) * shot.step_hz()).min(1.0) as f32)
+        };
+        let shift = self
+            .glide
+            .filter(|(_, start)| {
+                (0.0..1.0 - STEP_SNAP).contains(&((time - start) * shot.step_hz())) && time > *start
+            })
+            .map_or(self.shift, glided);
+        let root = shift * placed * travel;
         self.platform(shot, time).map_or(root, |platform| platform * root)
     }
 

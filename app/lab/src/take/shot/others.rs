@@ -153,6 +153,7 @@ impl Shot {
         other.objects.props.clear();
         other.objects.statics.retain(|block| block.breakable.is_none());
         other.cues.retain(|cue| !matches!(cue.action, Action::Throw { .. } | Action::Drag { .. }));
+        other.seed = self.seed ^ phase.to_bits();
         let keys = &mut other.path.keys;
         keys.extend(keys.is_empty().then(PathKey::default));
         keys.iter_mut().for_each(|key| key.turn[0] += yaw);

@@ -73,7 +73,7 @@ impl Shot {
         if !(1.0..=1000.0).contains(&fps) {
             return Err(invalid("fps", format!("it is {fps}, and must be from 1 to 1000")).into());
         }
-        let (tuning, skeleton) = (tuning.validated()?, &library.rig.skeleton);
+        let (tuning, skeleton) = (library.complete(tuning)?, &library.rig.skeleton);
         let (layers, cloths) =
             (super::acting::bind_layers(&tuning, library)?, cloth::bind(&tuning, skeleton)?);
         let binding = Binding::new(&tuning, skeleton)?;
@@ -88,6 +88,7 @@ impl Shot {
             cues: Vec::new(),
             targets: scenario.targets.clone(),
             detail: request.detail.unwrap_or(scenario.detail),
+            seed: scenario.seed,
             motion,
             profile,
             fps,

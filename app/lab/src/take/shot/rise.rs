@@ -1,8 +1,8 @@
-//! How far something that can be climbed raises the keyframes.
+//! How far something that can be climbed raises the root.
 
 use glam::Vec3;
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 /// Over and above the ground's own height and slope.
 #[derive(Debug, Clone, Copy, Default)]
@@ -12,16 +12,9 @@ pub(super) struct Rise {
     pub slope: Vec3,
 }
 
-/// Under the figure, and under each of its legs.
-#[derive(Debug, Default)]
-pub(super) struct Climb {
-    pub figure: Rise,
-    pub feet: Vec<Rise>,
-}
-
 /// The ticks of one segment that have been read. A copy starts empty, because it is made in order to be changed.
 #[derive(Debug, Default)]
-pub(in crate::take) struct Ticks(pub(super) Mutex<BTreeMap<i64, Arc<Climb>>>);
+pub(in crate::take) struct Ticks(pub(super) Mutex<BTreeMap<i64, Rise>>);
 
 impl Clone for Ticks {
     fn clone(&self) -> Self {

@@ -23,7 +23,7 @@ pub struct Row {
     help: &'static str,
 }
 
-pub const ROWS: [Row; 5] = [
+pub const ROWS: [Row; 7] = [
     Row {
         metric: Metric::Tracking,
         label: "Tracking",
@@ -69,6 +69,24 @@ pub const ROWS: [Row; 5] = [
         full: 100.0,
         help: "How far the body swings past its pose on the way back, against how far it was knocked.",
     },
+    Row {
+        metric: Metric::Steps,
+        label: "Steps",
+        unit: "",
+        scale: 1.0,
+        usual: 4.0,
+        full: 10.0,
+        help: "The steps in which it catches a hit. It needs one that makes it stagger.",
+    },
+    Row {
+        metric: Metric::Distance,
+        label: "Distance",
+        unit: "cm",
+        scale: 100.0,
+        usual: 80.0,
+        full: 250.0,
+        help: "How far a stagger carries it.",
+    },
 ];
 
 pub struct Goals {
@@ -89,7 +107,12 @@ impl Goals {
             .iter()
             .zip(self.rows)
             .filter(|(row, (is_on, _))| *is_on && (has_hit || !row.metric.needs_hit()));
-        let goals = ticked.map(|(row, (_, value))| Goal::Reach(row.metric, value / row.scale));
+        let goals = ticked.map(|(row, (_, value))| {
+            Goal::Reach(
+                row.metric,
+                if row.metric == Metric::Steps { value.round() } else { value / row.scale },
+            )
+        });
         goals.chain(self.cheapest_solver.then_some(Goal::CheapestSolver)).collect()
     }
 }
@@ -109,7 +132,7 @@ impl AutoTune {
         }
         if !has_hit {
             ui.horizontal(|ui| {
-                widgets::note(ui, "These three need a hit.");
+                widgets::note(ui, "These five need a hit.");
                 if ui.small_button("Play one").on_hover_text("Switches to the hit scenario.").clicked() {
                     shared.choose_scenario(HIT.to_owned());
                 }

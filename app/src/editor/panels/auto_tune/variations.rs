@@ -9,7 +9,7 @@ use tonus_lab::analyse::tune::may_vary;
 const STEP: Scale = Scale { allowed: 1.05..=4.0, full: 3.0, unit: "×" };
 
 pub fn show(ui: &mut Ui, shared: &mut Shared) {
-    let is_shown = shared.display.variations;
+    let is_shown = shared.display.sheet == Some(Action::Variations);
     let button = Button::new(if is_shown { "Hide the grid" } else { "Choose by eye from a grid" });
     let help = "Plays nine variations around the present values side by side.";
     if ui.add_sized([ui.available_width(), theme::ROW], button).on_hover_text(help).clicked() {

@@ -19,13 +19,22 @@ pub fn show(ui: &mut Ui, shared: &Shared, cue: &mut Cue) {
         &mut cue.time,
     );
     let seconds = cue.action.seconds();
+    let way = "Which way it pushes, in the character's axes: Z is forward.";
     match &mut cue.action {
+        Action::Hit { bone, direction, strength, .. } => {
+            fields::bone(ui, shared, "Where the character is hit.", bone);
+            let before = *direction;
+            fields::vector(ui, "Direction", way, fields::DIRECTION, direction);
+            *direction = if *direction == [0.0; 3] { before } else { *direction };
+            let help = "The speed that the whole character gains: 0.3 is a tap, 1.5 a shove, 4 a charge.";
+            form::number(ui, "Strength", help, form::STRENGTH, strength);
+        }
+        Action::StandUp {} => drop(widgets::note(ui, "It gets up as the Hits tab says, under Getting up.")),
         Action::React { reaction, bone, direction, scale }
         | Action::Poke { reaction, bone, direction, scale, .. } => {
             form::pick(ui, "Reaction", "The reaction that it fires.", fields::reactions(shared), reaction);
             fields::bone(ui, shared, "Where the character is hit.", bone);
-            let help = "Which way it pushes, in the character's axes: Z is forward.";
-            fields::vector(ui, "Direction", help, fields::DIRECTION, direction);
+            fields::vector(ui, "Direction", way, fields::DIRECTION, direction);
             let strength = Scale { allowed: 0.0..=10.0, full: 3.0, unit: "×" };
             form::number(ui, "Strength", "Multiplies the reaction's push.", strength, scale);
         }

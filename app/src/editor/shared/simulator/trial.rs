@@ -1,14 +1,12 @@
 //! A reaction tried on the shot, without changing the project.
 
 use tonus_core::authoring::Binding;
+use tonus_lab::model::behaviours::seconds_to_show;
 use tonus_lab::model::scenario::{Action, Cue, Length};
 use tonus_lab::{Error, Project};
 
 /// Seconds before the hit, to see the pose that it breaks.
 const LEAD_IN: f32 = 0.5;
-/// Seconds after the recovery, to see it settle; and after a collapse, to see it land.
-const SETTLING: f32 = 1.5;
-const LANDING: f32 = 2.5;
 /// Seconds. A reaction that lasts longer is cut short.
 const LONGEST: f32 = 30.0;
 
@@ -49,18 +47,19 @@ impl Trial {
 
     /// Makes the hit the scenario's only one, and the scenario just long enough for it.
     pub fn apply(&self, project: &mut Project, scenario: &str) -> Result<(), Error> {
-        let mut scenario = project.scenario(scenario)?;
-        let lasts =
-            project.tuning.reactions.get(&self.reaction).map_or(0.0, |reaction| match &reaction.collapse {
-                Some(collapse) => collapse.first_s.max(collapse.rest_s) + LANDING,
-                None => reaction.hold_s + reaction.recovery_s + SETTLING,
-            });
         let (reaction, bone) = (self.reaction.clone(), self.bone.clone());
         let action = Action::React { reaction, bone, direction: self.side.push, scale: 1.0 };
-        scenario.cues.retain(|cue| !cue.action.is_hit());
-        scenario.cues.push(Cue { time: LEAD_IN, action });
-        scenario.length = Length::Seconds((LEAD_IN + lasts).min(LONGEST));
-        project.scenarios.insert(0, scenario);
-        Ok(())
+        stage_hit(project, scenario, action, &self.reaction)
     }
+}
+
+/// Puts first a copy of a scenario whose only hit is this one, and which is just long enough for its `reaction`.
+pub fn stage_hit(project: &mut Project, scenario: &str, action: Action, reaction: &str) -> Result<(), Error> {
+    let (mut scenario, tuning) = (project.scenario(scenario)?, &project.tuning);
+    let lasts = tuning.reactions.get(reaction).map_or(0.0, |reaction| seconds_to_show(tuning, reaction));
+    scenario.cues.retain(|cue| !cue.action.is_hit());
+    scenario.cues.push(Cue { time: LEAD_IN, action });
+    scenario.length = Length::Seconds((LEAD_IN + lasts).min(LONGEST));
+    project.scenarios.insert(0, scenario);
+    Ok(())
 }

@@ -53,23 +53,15 @@ impl Grid {
                 self.sheet.arrived.clear();
             }
         }
-        let (arrivals, is_over) = self.sheet.run.as_ref().map(Run::arrivals).unwrap_or_default();
-        // Each replaces the tile in its place, so that an edit does not blink.
-        for mut tile in arrivals {
-            let (tiles, index) = (&mut self.sheet.tiles, self.sheet.arrived.len());
-            self.sheet.arrived.push(tile.clip.clone());
+        self.sheet.replace_tiles(|tile, ahead| {
             // One view for all, so that only the motion differs.
-            if let (Ok(played), Some(Ok(first))) =
-                (&mut tile.outcome, tiles[..index].first().map(|it| &it.outcome))
-            {
+            if let (Ok(played), Some(Ok(first))) = (&mut tile.outcome, ahead.first().map(|it| &it.outcome)) {
                 (played.camera, played.extent) = (first.camera, first.extent);
             } else if let Ok(played) = &mut tile.outcome {
                 let middle = played.extent[0].midpoint(played.extent[7]);
                 played.extent = played.extent.map(|corner| middle.lerp(corner, TIGHTNESS));
             }
-            tiles.splice(index..tiles.len().min(index + 1), [tile]);
-        }
-        self.sheet.run.take_if(|_| is_over);
+        });
         self.sheet.clock = f64::from(shared.playback.time.min(shared.duration().next_down()).max(0.0));
         Ok(())
     }
@@ -93,7 +85,14 @@ impl Grid {
             let click =
                 if is_present { "These are the present values." } else { "Click to take these values." };
             let is_clicked = rect.height() > 2.0 * CAPTION
-                && self.sheet.tile(ui, shared, graphics, (tile, click), index, rect);
+                && self.sheet.tile(
+                    ui,
+                    shared,
+                    graphics,
+                    (tile, click, &|played| self.sheet.describe(played)),
+                    index,
+                    rect,
+                );
             // A tile of an earlier run does not show what a click on it would give.
             if is_clicked && !is_present && self.wanted.is_some() && index < self.sheet.arrived.len() {
                 shared.edit("Choose a variation", |project| project.tuning = variation.tuning.clone());
@@ -102,7 +101,7 @@ impl Grid {
                 ui.painter().rect_stroke(rect, 0, (1.0, theme::WEAK), StrokeKind::Inside);
             }
         }
-        shared.display.variations = is_open;
+        shared.display.sheet.take_if(|_| !is_open);
     }
 }
 

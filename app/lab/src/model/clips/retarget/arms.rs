@@ -1,11 +1,11 @@
 //! Keeps the hands of a body with its own proportions on the floor, and on each other, where the source's are.
 
-use super::knee::bend_knee;
 use super::posture::Posture;
 use super::{Actor, Pair};
 use crate::model::anatomy::{Part, Role, Side};
 use glam::Vec3;
 use tonus_core::authoring::Rigid;
+use tonus_core::authoring::bend_knee;
 
 /// Of a leg's length: a wrist's height over the floor, and the gap between two wrists, up to which they touch and
 /// from which they are free.

@@ -3,13 +3,13 @@
 use super::arms::Arms;
 use super::feet::Foot;
 use super::floor::Footing;
-use super::knee::bend_knee;
 use super::posture::Posture;
 use super::{Actor, Pair};
 use crate::model::anatomy::{Part, Role, Side};
 use crate::model::hierarchy::Hierarchy;
 use glam::Vec3;
 use tonus_core::authoring::Rigid;
+use tonus_core::authoring::bend_knee;
 
 pub(super) struct Body {
     /// In the source, then in the rig: the bones whose middle is the pelvis.

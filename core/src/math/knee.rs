@@ -1,15 +1,15 @@
 //! Brings a posed leg's ankle to a place.
 
+use super::{Rigid, TwoBones};
 use glam::Vec3;
 use std::f32::consts::PI;
-use tonus_core::authoring::{Rigid, TwoBones};
 
 /// Of a leg's length: how far ahead a straight knee counts as being, so that it bends the right way.
 const KNEE_BIAS: f32 = 0.02;
 
 /// Bends the knee in its own plane to bring the ankle as near to `wanted` as it goes. `bones` are the upper
 /// leg, the lower leg and the foot among `goals`, and `knee_ahead` is the way that it points, in the upper leg's axes.
-pub(crate) fn bend_knee(bones: [usize; 3], knee_ahead: Vec3, wanted: Vec3, goals: &mut [Rigid]) {
+pub fn bend_knee(bones: [usize; 3], knee_ahead: Vec3, wanted: Vec3, goals: &mut [Rigid]) {
     let [upper, lower, foot] = bones;
     let [hip, knee, ankle] = bones.map(|bone| goals[bone].position);
     let [thigh, shin] = [knee - hip, ankle - knee];

@@ -1,10 +1,14 @@
 //! An arm or a leg: two bones and a hinge, posed by where its end should be.
 
-use super::constants::{LEAST_BEND, MOST_BEND};
 use crate::binding::Binding;
-use crate::math::{Rigid, TwoBones};
+use crate::math::{Rigid, TwoBones, turn_between};
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
+
+/// Radians: a knee or an elbow stays this bent, because a straight one cannot tell which way to fold.
+const LEAST_BEND: f32 = 0.08;
+/// Radians: the furthest that a knee or an elbow is folded.
+const MOST_BEND: f32 = 2.4;
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Chain {
@@ -55,4 +59,13 @@ impl Chain {
         joints[self.lower].rotation = (upper.conjugate() * lower).normalize();
         joints[self.upper].rotation = (base.conjugate() * upper).normalize();
     }
+}
+
+/// The hinge of an elbow that points down, back and a little out, for an arm that reaches along `way`.
+pub(super) fn elbow_axis(arm: &Chain, chest: Quat, way: Vec3) -> Vec3 {
+    let way = chest.conjugate() * way.normalize_or(Vec3::NEG_Y);
+    // Swung from a forward reach, it flips only straight behind the shoulder, where no arm goes.
+    let forward = Vec3::new(arm.side * 0.3, -0.3, 1.0).normalize();
+    let pole = Vec3::new(arm.side * 0.35, -1.0, -0.4);
+    chest * turn_between(forward, way) * pole.cross(forward)
 }

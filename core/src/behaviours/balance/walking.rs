@@ -3,56 +3,9 @@
 use super::constants::*;
 use super::intent::Stance;
 use super::{Balancer, wrapped};
-use crate::math::{Rigid, about_y, atan2, sin};
-use crate::values::fade::ease;
+use crate::behaviours::gait::Swing;
+use crate::math::{about_y, atan2};
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
-use std::f32::consts::PI;
-
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-pub(super) struct Foot {
-    /// Of the ankle.
-    pub place: Vec3,
-    pub yaw: f32,
-}
-
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Swing {
-    pub side: usize,
-    from: Foot,
-    /// From 0 to 1.
-    progress: f32,
-}
-
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-pub(super) struct Gait {
-    pub feet: [Foot; 2],
-    pub swing: Option<Swing>,
-    /// Radians about Y.
-    pub heading: f32,
-    /// The velocity that it wants to walk at.
-    pub velocity: Vec3,
-    /// The height of the ground that it stands on.
-    pub ground: f32,
-    /// The foot that has only just landed.
-    landed: Option<usize>,
-}
-
-impl Gait {
-    pub fn plant(&mut self, heading: f32, ankles: [Vec3; 2]) {
-        let feet = ankles.map(|place| Foot { place, yaw: heading });
-        *self = Self { feet, heading, ground: self.ground, ..Self::default() };
-    }
-
-    pub fn carry(&mut self, new_from_old: &Rigid) {
-        let turn = super::yaw_of(new_from_old.rotation);
-        self.ground = new_from_old.point(self.feet[0].place.with_y(self.ground)).y;
-        self.heading += turn;
-        for foot in self.feet.iter_mut().chain(self.swing.as_mut().map(|swing| &mut swing.from)) {
-            *foot = Foot { place: new_from_old.point(foot.place), yaw: foot.yaw + turn };
-        }
-    }
-}
 
 impl Balancer {
     /// Where an ankle stands when the centre of mass is over `center`.
@@ -92,9 +45,10 @@ impl Balancer {
                 foot.place = (ankle + strayed).with_y(ground + ankle_height);
             }
         }
-        if self.gait.swing.is_none() {
-            self.gait.swing =
-                self.next_step().map(|side| Swing { side, from: self.gait.feet[side], progress: 0.0 });
+        if self.gait.swing.is_none()
+            && let Some(side) = self.next_step()
+        {
+            self.gait.lift(side);
         }
         self.gait.landed = None;
         if let Some(swing) = self.gait.swing {
@@ -140,11 +94,10 @@ impl Balancer {
         let lead =
             (sensed.velocity * self.step_seconds() / 2.0 + catching).clamp_length_max(LONGEST_STEP * leg);
         let landing = self.home(side, sensed.center + sensed.velocity * seconds + lead);
-        // Legs that crossed would trip each other.
         let outward = about_y(self.gait.heading) * Vec3::X * self.biped.legs[side].side;
-        let gap = (landing - self.gait.feet[1 - side].place).dot(outward);
         let ground = sensed.grounds[side].unwrap_or(self.gait.ground);
-        (landing + outward * (1.6 * self.biped.half_width - gap).max(0.0))
+        self.gait
+            .uncrossed(side, landing, outward, 1.6 * self.biped.half_width)
             .with_y(ground + self.biped.ankle_height)
     }
 
@@ -171,14 +124,6 @@ impl Balancer {
         let seconds = self.step_seconds();
         swing.progress = (swing.progress + self.sensed.seconds / seconds).min(1.0);
         let landing = self.landing(swing.side, (1.0 - swing.progress) * seconds);
-        // Eased, so that the foot is up before it travels and has stopped before it is down.
-        let share = ease(swing.progress);
-        let lift = self.settings.step_height * self.biped.leg * sin(PI * swing.progress);
-        self.gait.feet[swing.side] = Foot {
-            place: swing.from.place.lerp(landing, share) + Vec3::Y * lift,
-            yaw: swing.from.yaw + wrapped(self.gait.heading - swing.from.yaw) * share,
-        };
-        self.gait.swing = (swing.progress < 1.0).then_some(swing);
-        self.gait.landed = self.gait.swing.is_none().then_some(swing.side);
+        self.gait.swing_to(swing, landing, self.settings.step_height * self.biped.leg);
     }
 }

@@ -1,6 +1,5 @@
 //! A biped's parts and measures, found from its bodies' roles.
 
-use super::constants::{HUMAN_LEG, UPRIGHT_TRUNK_COSINE};
 use super::limb::Chain;
 use crate::Error;
 use crate::binding::Binding;
@@ -8,6 +7,11 @@ use crate::binding::limits::LiveLimit;
 use crate::math::Rigid;
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
+
+/// m: the leg, from hip to ankle, at which the settings' seconds and hertz hold as written.
+pub const HUMAN_LEG: f32 = 0.85;
+/// A trunk whose rest pose is further from upright than this cosine is a quadruped's.
+const UPRIGHT_TRUNK_COSINE: f32 = 0.6;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Region {
@@ -112,5 +116,10 @@ impl Biped {
             arms,
             neck,
         })
+    }
+
+    /// The side of the arm that a body is in.
+    pub(super) fn arm_of(&self, body: usize) -> Option<usize> {
+        if let Region::Arm(side) = self.regions[body] { Some(side) } else { None }
     }
 }

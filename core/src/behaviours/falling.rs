@@ -1,0 +1,180 @@
+//! A fall that the character takes part in. Nothing holds it up: its muscles only shape how it comes down.
+
+mod bracing;
+
+use super::context::Context;
+use super::pose::Pose;
+use super::spring::{approach, between, closing};
+use super::terrain::Face;
+use crate::math::{Rigid, Velocity, slerp};
+use crate::tuning::hits::Zone;
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+/// Seconds for which it looks along its path, and the pieces that it does that in.
+pub(super) const FORESIGHT: f32 = 0.6;
+const PIECES: usize = 4;
+/// m/s: a character that is slower is lying still. The second is enough once it has been down for the seconds after.
+const STILL_SPEED: [f32; 2] = [0.3, 0.8];
+const PATIENCE: f32 = 2.5;
+/// m/s²: how hard the head is held back from what it is falling at. It is openly artificial, as the lift of a
+/// balancing character is: muscles alone take off a third of the speed.
+const HEAD_BRAKING: f32 = 14.0;
+/// Legs: how far off the ground the head is held while the body still slides.
+const HEAD_ROOM: f32 = 0.09;
+/// m/s at which it is then laid down.
+const LAYING_SPEED: f32 = 0.35;
+/// Hz: the muscles in a fall, and those of a character that lies.
+const TRUNK_MUSCLE: f32 = 3.6;
+const NECK_MUSCLE: f32 = 6.0;
+const ARM_MUSCLE: f32 = 5.0;
+const LEG_MUSCLE: f32 = 2.6;
+const LYING_MUSCLE: f32 = 1.1;
+/// Seconds for which a character that waits for the game lies before it is limp, and may sleep.
+const WAKEFUL_SECONDS: f32 = 1.5;
+
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct Fall {
+    age: f32,
+    /// The level way that it was going.
+    way: Vec3,
+    /// Seconds for which it has lain still.
+    pub still: f32,
+    /// From 0 to 1: how far it flails, curls, writhes and has come to rest.
+    flail: f32,
+    curl: f32,
+    writhe: f32,
+    rested: f32,
+    /// From 0 to 1: what is left of its life.
+    life: f32,
+}
+
+/// What a falling character is about to meet.
+#[derive(Clone, Copy)]
+struct Impact {
+    face: Face,
+    seconds: f32,
+}
+
+impl Fall {
+    pub fn new(way: Vec3) -> Self {
+        Self { way: way.with_y(0.0).normalize_or_zero(), life: 1.0, ..Self::default() }
+    }
+
+    /// It is hit again.
+    pub fn stir(&mut self) {
+        self.still = 0.0;
+    }
+
+    pub fn is_lying(&self) -> bool {
+        self.rested > 0.5
+    }
+
+    pub fn has_gone_limp(&self) -> bool {
+        self.still > WAKEFUL_SECONDS + 0.5
+    }
+
+    /// A body's muscle, in hertz.
+    pub fn muscle(&self, context: &Context, body: usize) -> f32 {
+        let falling = match context.figure.zones[body] {
+            Zone::Trunk => TRUNK_MUSCLE,
+            Zone::Head => TRUNK_MUSCLE + (NECK_MUSCLE - TRUNK_MUSCLE) * context.settings.falling.protect,
+            Zone::Arms => ARM_MUSCLE,
+            Zone::Legs => LEG_MUSCLE,
+        };
+        let falling =
+            if context.figure.biped.is_some() && context.settings.falling.on { falling } else { 1.6 };
+        let awake = 1.0 - between(WAKEFUL_SECONDS, WAKEFUL_SECONDS + 0.5, self.still);
+        let lying = self.rested * (1.0 - 0.7 * self.writhe);
+        (falling + (LYING_MUSCLE - falling) * lying) * awake * self.life / context.figure.pace
+    }
+
+    /// Poses the joints, from the `last` step's, and adds to `kicks`. `dying` is how far that has got, from 0 to 1.
+    pub fn advance(
+        &mut self,
+        context: &Context,
+        pose: &mut Pose,
+        last: &[Rigid],
+        (is_touching, dying): (bool, Option<f32>),
+        kicks: &mut [Velocity],
+    ) {
+        let (Context { figure, settings, bodies, .. }, paced) = (*context, context.paced());
+        self.age += paced;
+        let (speed, spin) =
+            (context.velocity().length() / figure.pace, bodies[0].1.angular.length() * figure.pace);
+        let is_still = is_touching
+            && self.age > 0.6
+            && speed < STILL_SPEED[usize::from(self.age > PATIENCE)]
+            && spin < 2.0;
+        self.still = if is_still {
+            self.still + paced
+        } else {
+            self.still.min(WAKEFUL_SECONDS) * (1.0 - closing(6.0, paced))
+        };
+        let impact = impact(context, figure.chest());
+        let is_far = !is_touching && impact.is_none_or(|it| it.seconds > 0.4 * figure.pace);
+        let is_tumbling = self.age > 0.5 && (spin > 7.0 || is_touching && speed > 4.5);
+        let is_resting = is_touching && self.age > 0.6 && speed < 1.0;
+        approach(&mut self.flail, f32::from(is_far), paced / 0.2);
+        approach(&mut self.curl, f32::from(is_tumbling), paced / if is_tumbling { 0.15 } else { 0.6 });
+        approach(&mut self.rested, f32::from(is_resting), paced / if is_resting { 0.5 } else { 0.2 });
+        approach(&mut self.writhe, f32::from(dying.is_some() && self.age > 0.4), paced / 0.3);
+        self.life = dying.map_or(1.0, |progress| 0.75 - 0.5 * between(0.6, 1.0, progress));
+
+        // The hips' target means nothing to the muscles. It is kept on the hips, for all that measures from it.
+        for (body, joint) in pose.joints.iter_mut().enumerate() {
+            joint.rotation = if figure.is_driven[body] { last[body].rotation } else { joint.rotation };
+        }
+        pose.joints[0] = bodies[0].0;
+        pose.frames.iter_mut().zip(bodies).for_each(|(frame, (simulated, _))| *frame = *simulated);
+        if settings.falling.on {
+            self.brace(context, pose, impact);
+            self.protect_head(context, kicks);
+        }
+        self.writhe(context, pose);
+        let (yielding, following) = (self.rested * (1.0 - self.writhe), closing(18.0, paced));
+        for body in (1..bodies.len()).filter(|&body| figure.is_driven[body]) {
+            let parent = context.binding.bodies[body].parent.unwrap_or(0);
+            pose.blend(body, bodies[parent].0.turn_to(&bodies[body].0), yielding);
+            pose.joints[body].rotation = slerp(last[body].rotation, pose.joints[body].rotation, following);
+        }
+    }
+
+    /// Takes off the speed with which the head could not stop short of a face.
+    fn protect_head(&self, context: &Context, kicks: &mut [Velocity]) {
+        let (Context { figure, binding, bodies, .. }, head) = (*context, context.figure.head());
+        let share = context.settings.falling.protect * self.life.powi(2) * f32::from(figure.biped.is_some());
+        let (velocity, center) = (bodies[head].1.linear, context.center(head));
+        let ahead = velocity * 0.3 * figure.pace + velocity.normalize_or_zero() * binding.bodies[head].reach;
+        let below = Vec3::NEG_Y * (binding.bodies[head].reach + figure.leg);
+        for face in [ahead, below].into_iter().filter_map(|way| context.terrain.cast(center, center + way)) {
+            let velocity = velocity + context.terrain.world_from_upright.conjugate() * kicks[head].linear;
+            let sliding =
+                velocity.reject_from_normalized(face.normal).length().max(context.velocity().length());
+            let room = HEAD_ROOM * figure.leg * between(0.4, 1.2, sliding / figure.pace);
+            let gap = face.gap(binding.bodies[head].deepest_point(&bodies[head].0, face.normal)) - room;
+            let allowed =
+                LAYING_SPEED * figure.pace + (2.0 * HEAD_BRAKING * gap.max(0.0)).sqrt() + 15.0 * gap.min(0.0);
+            let excess = (-velocity.dot(face.normal) - allowed)
+                .clamp(0.0, 4.0 * HEAD_BRAKING * context.seconds)
+                * share;
+            for body in
+                figure.neck.iter().copied().chain([figure.chest()]).filter(|&body| !context.severed[body])
+            {
+                kicks[body].linear += context.terrain.world_from_upright * face.normal * excess;
+            }
+        }
+    }
+}
+
+/// The first face on a body's ballistic path.
+fn impact(context: &Context, body: usize) -> Option<Impact> {
+    let (from, velocity) = (context.center(body), context.velocity());
+    let at = |seconds: f32| from + velocity * seconds - Vec3::Y * (0.5 * context.gravity * seconds * seconds);
+    let piece = FORESIGHT * context.figure.pace / PIECES as f32;
+    (0..PIECES).map(|index| index as f32 * piece).find_map(|start| {
+        let (from, to) = (at(start), at(start + piece));
+        let face = context.terrain.cast(from, to)?;
+        Some(Impact { face, seconds: start + piece * from.distance(face.point) / from.distance(to) })
+    })
+}

@@ -1,0 +1,138 @@
+//! A hand that goes to where the character was hit.
+
+use super::context::Context;
+use super::limb::Chain;
+use super::pose::Pose;
+use super::recoil::Posture;
+use crate::binding::Binding;
+use crate::math::{Rigid, slerp};
+use crate::tuning::hits::Zone;
+use crate::values::fade::ease;
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+/// Seconds in which the hand gets there, and in which it leaves.
+const REACHING: f32 = 0.36;
+const LEAVING: f32 = 0.45;
+/// Arm lengths by which it passes outside the body on its way.
+const DETOUR: f32 = 0.3;
+/// 1/s at which it moves on to a newer wound.
+const MOVING_RATE: f32 = 12.0;
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Wound {
+    body: usize,
+    /// In that body's frame.
+    point: Vec3,
+    normal: Vec3,
+    age: f32,
+    /// The arm that goes to it.
+    pub side: Option<usize>,
+    /// From 0 to 1: how far each arm is on its way, and where to, in the frame of the body that it hangs from.
+    progress: [f32; 2],
+    goals: [[Vec3; 2]; 2],
+}
+
+/// Where a blow along `way` through `point` enters a body, and the normal there, in the body's frame.
+fn entry(binding: &Binding, body: usize, point: Vec3, way: Vec3) -> (Vec3, Vec3) {
+    let bound = &binding.bodies[body];
+    let (pose, shape) = (bound.geometry[0].offset, &bound.geometry[0].shape);
+    let ray = rapier3d::parry::query::Ray::new(point - way * 2.0 * bound.reach, way);
+    let inside =
+        shape.contains_point(&pose, point).then(|| shape.cast_ray(&pose, &ray, f32::MAX, true)).flatten();
+    let point =
+        inside.map_or_else(|| shape.project_point(&pose, point, false).point, |time| ray.point_at(time));
+    let outside = point + (point - bound.center).normalize_or(-way) * 0.2 * bound.reach;
+    (point, (outside - shape.project_point(&pose, outside, true).point).normalize_or(-way))
+}
+
+impl Wound {
+    /// `point` and `way` are in the body's frame. It takes the arms over from an `earlier` wound.
+    pub fn new(context: &Context, body: usize, point: Vec3, way: Vec3, earlier: Option<Self>) -> Self {
+        let (binding, (point, normal)) = (context.binding, entry(context.binding, body, point, way));
+        let place = context.bodies[body].0.point(point);
+        let strain = |side: usize| {
+            let arm = context.figure.biped.as_ref()?.arms[side]?;
+            let is_free = binding.props.iter().all(|prop| prop.body != arm.end) && !context.severed[arm.end];
+            let distance = context.bodies[arm.upper].0.position.distance(place) / arm.length;
+            let strain = (distance - 0.85).max(0.45 - distance).max(0.0) + 0.1 * distance;
+            (is_free && binding.chain(body).all(|it| it != arm.upper)).then_some((side, strain))
+        };
+        let side = (0..2).filter_map(strain).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(side, _)| side);
+        let (progress, goals) = earlier.map(|it| (it.progress, it.goals)).unwrap_or_default();
+        let age = if earlier.is_some() { context.settings.wounds.delay_s } else { 0.0 };
+        Self { body, point, normal, age, side, progress, goals }
+    }
+
+    /// How far an arm has left what it was doing.
+    pub fn share(&self, side: usize) -> f32 {
+        ease(self.progress[side])
+    }
+
+    /// Returns whether it goes on. It `is_held` past its time by a dying character, and let go by a falling one.
+    pub fn advance(&mut self, context: &Context, is_held: Option<bool>, posture: &mut Posture) -> bool {
+        let settings = &context.settings.wounds;
+        self.age += context.seconds;
+        let is_wanted = is_held.unwrap_or(self.age < settings.delay_s + REACHING + settings.hold_s);
+        let is_reaching = is_wanted && self.age > settings.delay_s;
+        for (side, progress) in self.progress.iter_mut().enumerate() {
+            let is_used = is_reaching && (self.side == Some(side) || settings.pose.is_some());
+            let change = context.seconds / if is_used { REACHING } else { -LEAVING };
+            *progress = (*progress + change).clamp(0.0, 1.0);
+        }
+        if is_reaching && settings.pose.is_none() && context.figure.biped.is_some() {
+            let fold = match context.figure.zones[self.body] {
+                // It arches from a wound in the back.
+                Zone::Trunk if self.normal.z < -0.5 => -0.4,
+                Zone::Trunk | Zone::Head => 1.0,
+                Zone::Legs => 1.6,
+                Zone::Arms => 0.5,
+            };
+            posture.hunch += fold * settings.fold.to_radians();
+            posture.crouch += 0.15 * settings.fold.to_radians();
+        }
+        is_wanted || self.progress != [0.0; 2]
+    }
+
+    pub fn clutch(&mut self, context: &Context, pose: &mut Pose) {
+        let figure = context.figure;
+        if let Some(acted) = &context.settings.wounds.pose {
+            return pose.act(acted, self.age, self.share(0), |body| figure.is_upper(body));
+        }
+        for (side, arm) in figure.biped.iter().flat_map(|biped| biped.arms).enumerate() {
+            let (Some(arm), share) = (arm, self.share(side)) else { continue };
+            let base = pose.frames[arm.base];
+            if self.side == Some(side) {
+                let wound: Rigid = base.seeing(&pose.frames[self.body]);
+                let kept = if share < 0.05 { 0.0 } else { (1.0 - MOVING_RATE * context.seconds).max(0.0) };
+                let [point, normal] = self.goals[side];
+                self.goals[side] = [
+                    wound.point(self.point).lerp(point, kept),
+                    (wound.rotation * self.normal).lerp(normal, kept),
+                ];
+            }
+            if share > 0.0 {
+                let [point, normal] = self.goals[side];
+                press(pose, &arm, base.point(point), base.rotation * normal, share);
+            }
+        }
+    }
+}
+
+/// Lays a hand on a point of the body. No limit stops it: they are fitted for falling, and a hand strains further.
+fn press(pose: &mut Pose, arm: &Chain, point: Vec3, normal: Vec3, share: f32) {
+    let (hand, chest) = (&pose.binding.bodies[arm.end], pose.frames[arm.base].rotation);
+    let (thickness, palm) =
+        if arm.end == arm.lower { (0.0, 0.0) } else { (0.35 * hand.reach, 0.5 * hand.center.length()) };
+    let shoulder = pose.frames[arm.upper].position;
+    let target = point + normal * (thickness + DETOUR * arm.length * (1.0 - share));
+    let elbow = chest * Vec3::new(arm.side * 0.6, -0.7, 0.0) + normal * 0.5;
+    let axis = elbow.cross(target - shoulder);
+    let ([_, forearm], wrist) = arm.solve(shoulder, target, axis);
+    let along = (wrist - forearm.position).reject_from(normal).normalize_or_zero();
+    let [upper, lower] = pose.solve(arm, target - along * palm, axis);
+    let joints = [(arm.upper, upper), (arm.lower, lower), (arm.end, glam::Quat::IDENTITY)];
+    for (body, rotation) in joints.into_iter().take(if arm.end == arm.lower { 2 } else { 3 }) {
+        pose.joints[body].rotation = slerp(pose.joints[body].rotation, rotation, share);
+    }
+}
