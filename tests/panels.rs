@@ -10,6 +10,7 @@ mod editing;
 mod encodings;
 mod files;
 mod handling;
+mod hits;
 mod importing;
 mod keying;
 mod layers;

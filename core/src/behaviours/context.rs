@@ -47,7 +47,7 @@ impl Context<'_> {
 
     /// Metres: the most that a foot steps up or down.
     pub fn step_up(&self) -> f32 {
-        self.settings.feet.step_up * self.figure.leg.max(self.figure.standing.min(self.figure.pace.powi(2)))
+        self.settings.feet.step_up * self.figure.leg.max(self.figure.standing.min(self.figure.stature()))
     }
 
     /// From −1 to 1, and the same for the same `question` until the next hit.

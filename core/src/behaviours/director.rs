@@ -19,6 +19,7 @@ use super::wound::Wound;
 use crate::Event;
 use crate::binding::Binding;
 use crate::math::{Rigid, Velocity, about_y};
+use crate::tuning::body_values::BodyValues;
 use crate::tuning::reaction::Outcome;
 use crate::values::directed::Directed;
 use glam::{Quat, Vec3};
@@ -79,12 +80,12 @@ pub(crate) struct Situation<'a> {
     pub root_velocity: Vec3,
     pub seconds: f32,
     pub gravity: f32,
-    /// Per body: how much of what is done to it is drawn, from 0 to 1.
-    pub shown: &'a dyn Fn(usize) -> f32,
+    pub values: &'a [BodyValues],
     pub heaviness: f32,
     /// Whether there is ground near that the feet must follow.
     pub is_uneven: bool,
-    pub is_touching: bool,
+    /// Whether a body touched anything in the last step.
+    pub touches: &'a dyn Fn(usize) -> bool,
     /// Whether the bodies start this step afresh.
     pub is_fresh: bool,
     /// For a character that balances, whether it has fallen. It then gets only a fall's reflexes.
@@ -117,6 +118,10 @@ struct Conduct {
     blows: Blows,
     /// m/s that collisions have given it, and that no reaction has taken up yet.
     pressed: Vec3,
+    /// rad/s that a fall has yet to be given.
+    toppling: Vec3,
+    /// While it gets up: where its clip has a foot, and how fast that has lately moved.
+    restless: (Vec3, f32),
     recoil: Recoil,
     feet: Feet,
     switch: Switch,
@@ -149,6 +154,8 @@ impl Conduct {
             luck: 0,
             blows: Blows::default(),
             pressed: Vec3::ZERO,
+            toppling: Vec3::ZERO,
+            restless: (Vec3::ZERO, 0.0),
             recoil: Recoil::default(),
             feet: Feet::new(figure),
             switch: Switch::new(figure.zones.len()),

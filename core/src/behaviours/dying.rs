@@ -97,8 +97,8 @@ impl Death {
         let (figure, failing, kneeling) =
             (context.figure, between(0.1, 0.65, self.progress()), self.kneeling());
         let forward = context.root.rotation * Vec3::Z * f32::from(figure.biped.is_some());
-        posture.crouch += if self.manner == Manner::Sinks { 0.46 * kneeling } else { 0.16 * failing };
-        posture.sway += forward * 0.36 * figure.leg * kneeling;
+        posture.crouch += if self.manner == Manner::Sinks { 0.44 * kneeling } else { 0.16 * failing };
+        posture.sway += forward * 0.42 * figure.leg * kneeling;
         posture.hunch += (0.2 + 0.15 * context.chance(5)) * failing;
         posture.twist += 0.3 * context.chance(6) * failing;
         posture.lean += Vec3::Y.cross(self.way) * 0.2 * failing;

@@ -19,17 +19,21 @@ const STILL_SPEED: [f32; 2] = [0.3, 0.8];
 const PATIENCE: f32 = 2.5;
 /// m/s²: how hard the head is held back from what it is falling at. It is openly artificial, as the lift of a
 /// balancing character is: muscles alone take off a third of the speed.
-const HEAD_BRAKING: f32 = 14.0;
+const HEAD_BRAKING: f32 = 11.0;
 /// Legs: how far off the ground the head is held while the body still slides.
 const HEAD_ROOM: f32 = 0.09;
+/// 1/s at which hips and legs stop rising above a chest that has landed.
+const ROLL_BRAKING: f32 = 12.0;
 /// m/s at which it is then laid down.
-const LAYING_SPEED: f32 = 0.35;
+const LAYING_SPEED: f32 = 0.25;
 /// Hz: the muscles in a fall, and those of a character that lies.
 const TRUNK_MUSCLE: f32 = 3.6;
 const NECK_MUSCLE: f32 = 6.0;
 const ARM_MUSCLE: f32 = 5.0;
 const LEG_MUSCLE: f32 = 2.6;
 const LYING_MUSCLE: f32 = 1.1;
+/// Seconds over which it gives, once it has landed. One that went on bracing would roll over its head like a statue.
+const GIVING_SECONDS: f32 = 0.55;
 /// Seconds for which a character that waits for the game lies before it is limp, and may sleep.
 const WAKEFUL_SECONDS: f32 = 1.5;
 
@@ -45,6 +49,8 @@ pub(super) struct Fall {
     curl: f32,
     writhe: f32,
     rested: f32,
+    /// From 0 to 1: how far it has stopped bracing, because it has landed.
+    spent: f32,
     /// From 0 to 1: what is left of its life.
     life: f32,
 }
@@ -85,7 +91,13 @@ impl Fall {
         let falling =
             if context.figure.biped.is_some() && context.settings.falling.on { falling } else { 1.6 };
         let awake = 1.0 - between(WAKEFUL_SECONDS, WAKEFUL_SECONDS + 0.5, self.still);
-        let lying = self.rested * (1.0 - 0.7 * self.writhe);
+        // The legs give first, and the neck last.
+        let given = match context.figure.zones[body] {
+            Zone::Legs => between(0.0, 0.4, self.spent),
+            Zone::Head => 0.0,
+            _ => between(0.3, 1.0, self.spent),
+        };
+        let lying = self.rested.max(given * (1.0 - 0.7 * self.curl)) * (1.0 - 0.7 * self.writhe);
         (falling + (LYING_MUSCLE - falling) * lying) * awake * self.life / context.figure.pace
     }
 
@@ -95,17 +107,28 @@ impl Fall {
         context: &Context,
         pose: &mut Pose,
         last: &[Rigid],
-        (is_touching, dying): (bool, Option<f32>),
+        (touches, dying): (&dyn Fn(usize) -> bool, Option<f32>),
         kicks: &mut [Velocity],
     ) {
         let (Context { figure, settings, bodies, .. }, paced) = (*context, context.paced());
         self.age += paced;
+        let is_touching = (0..bodies.len()).any(touches);
+        let has_landed = (0..bodies.len())
+            .any(|body| figure.zones[body] != Zone::Legs && figure.is_driven[body] && touches(body));
+        let change = if has_landed {
+            1.0 / GIVING_SECONDS
+        } else if is_touching {
+            0.5 / GIVING_SECONDS * f32::from(self.age > 0.7)
+        } else {
+            -2.0
+        };
+        self.spent = (self.spent + change * paced).clamp(0.0, 1.0);
         let (speed, spin) =
             (context.velocity().length() / figure.pace, bodies[0].1.angular.length() * figure.pace);
         let is_still = is_touching
             && self.age > 0.6
             && speed < STILL_SPEED[usize::from(self.age > PATIENCE)]
-            && spin < 2.0;
+            && (spin < 2.0 || self.age > PATIENCE);
         self.still = if is_still {
             self.still + paced
         } else {
@@ -130,13 +153,34 @@ impl Fall {
         if settings.falling.on {
             self.brace(context, pose, impact);
             self.protect_head(context, kicks);
+            self.stop_rolling(context, has_landed, kicks);
         }
         self.writhe(context, pose);
-        let (yielding, following) = (self.rested * (1.0 - self.writhe), closing(18.0, paced));
+        let (yielding, following) = (
+            self.rested.max(0.8 * self.spent.powi(2) * (1.0 - self.curl)) * (1.0 - self.writhe),
+            closing(14.0 * between(-0.05, 0.2, self.age), paced),
+        );
         for body in (1..bodies.len()).filter(|&body| figure.is_driven[body]) {
             let parent = context.binding.bodies[body].parent.unwrap_or(0);
             pose.blend(body, bodies[parent].0.turn_to(&bodies[body].0), yielding);
             pose.joints[body].rotation = slerp(last[body].rotation, pose.joints[body].rotation, following);
+        }
+    }
+
+    /// On level ground, a biped that has landed does not go on head over heels.
+    fn stop_rolling(&self, context: &Context, has_landed: bool, kicks: &mut [Velocity]) {
+        let (figure, center) = (context.figure, context.center(0));
+        let is_level =
+            context.terrain.ground(center, 0.0, figure.leg).is_some_and(|face| face.normal.y > 0.95);
+        let is_raised = center.y > context.center(figure.chest()).y;
+        if has_landed && is_level && is_raised && figure.biped.is_some() {
+            let share = closing(ROLL_BRAKING * context.settings.falling.protect, context.paced());
+            for body in (0..kicks.len())
+                .filter(|&body| (body == 0 || figure.zones[body] == Zone::Legs) && !context.severed[body])
+            {
+                let rising = Vec3::Y * context.bodies[body].1.linear.y.max(0.0);
+                kicks[body].linear -= context.terrain.world_from_upright * rising * share;
+            }
         }
     }
 
@@ -156,12 +200,13 @@ impl Fall {
             let allowed =
                 LAYING_SPEED * figure.pace + (2.0 * HEAD_BRAKING * gap.max(0.0)).sqrt() + 15.0 * gap.min(0.0);
             let excess = (-velocity.dot(face.normal) - allowed)
-                .clamp(0.0, 4.0 * HEAD_BRAKING * context.seconds)
+                .clamp(0.0, 10.0 * HEAD_BRAKING * context.seconds)
                 * share;
-            for body in
-                figure.neck.iter().copied().chain([figure.chest()]).filter(|&body| !context.severed[body])
-            {
-                kicks[body].linear += context.terrain.world_from_upright * face.normal * excess;
+            // Under the hips, the chest would be holding up a handstand.
+            let borne = between(-0.5, 0.0, face.normal.dot(bodies[figure.chest()].0.rotation * Vec3::Y));
+            let held = figure.neck.iter().map(|&body| (body, 1.0)).chain([(figure.chest(), borne)]);
+            for (body, share) in held.filter(|(body, _)| !context.severed[*body]) {
+                kicks[body].linear += context.terrain.world_from_upright * face.normal * excess * share;
             }
         }
     }

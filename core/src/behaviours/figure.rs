@@ -164,6 +164,11 @@ impl Figure {
         }
     }
 
+    /// Metres: its leg, unless that is very short for its size.
+    pub(crate) fn stature(&self) -> f32 {
+        self.pace * self.pace * HUMAN_LEG
+    }
+
     pub(crate) fn chest(&self) -> usize {
         self.spine.last().copied().unwrap_or(0)
     }

@@ -54,10 +54,11 @@ impl Gait {
         self.swing = Some(Swing { side, from: self.feet[side], progress: 0.0 });
     }
 
-    /// Puts the swinging foot `swing.progress` of its way to `landing`, over an arc of this `height`.
-    pub fn swing_to(&mut self, swing: Swing, landing: Vec3, height: f32) {
+    /// Puts the swinging foot `swing.progress` of its way to `landing`, over an arc of this `height`. For the share
+    /// `margin` at either end, it only rises or comes down.
+    pub fn swing_to(&mut self, swing: Swing, landing: Vec3, height: f32, margin: f32) {
         // Eased, so that the foot is up before it travels and has stopped before it is down.
-        let share = ease(swing.progress);
+        let share = ease((swing.progress - margin) / (1.0 - 2.0 * margin));
         self.feet[swing.side] = Foot {
             place: swing.from.place.lerp(landing, share) + Vec3::Y * (height * sin(PI * swing.progress)),
             yaw: swing.from.yaw + wrapped(self.heading - swing.from.yaw) * share,

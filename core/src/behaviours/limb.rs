@@ -53,6 +53,11 @@ impl Chain {
         ([Rigid::new(start, turn), Rigid::new(start + turn * upper, turn * fold)], start + turn * chord)
     }
 
+    /// The axis of its hinge in a pose.
+    pub fn hinge(&self, frames: &[Rigid]) -> Vec3 {
+        frames[self.upper].rotation * self.at_rest.hinge
+    }
+
     /// Writes the joints that give the limb these rotations: its base's, then its three bodies'.
     pub fn write(&self, [base, upper, lower, end]: [Quat; 4], joints: &mut [Rigid]) {
         joints[self.end].rotation = (lower.conjugate() * end).normalize();

@@ -7,7 +7,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 /// rad/s and the damping ratio of the hips' sway, the lean and the slump.
-const SWAY: [f32; 2] = [7.0, 0.9];
+const SWAY: [f32; 2] = [5.5, 0.85];
 const LEAN: [f32; 2] = [7.5, 0.55];
 const SLUMP: [f32; 2] = [9.0, 0.8];
 /// 1/s at which a jolt is given.
@@ -39,6 +39,8 @@ pub(super) struct Recoil {
     pub lean: Spring,
     /// rad/s that the lean has yet to be given.
     pub jolt: Vec3,
+    /// Whether it is being pushed in this step, and so does not resist yet.
+    is_pushed: bool,
     /// The crouch, the hunch and the twist.
     slump: Spring,
 }
@@ -48,13 +50,17 @@ impl Recoil {
         [self.sway, self.lean, self.slump].iter().all(Spring::is_at_rest)
     }
 
+    pub fn push(&mut self, velocity: Vec3) {
+        (self.sway.rate, self.is_pushed) = (self.sway.rate + velocity, velocity != Vec3::ZERO);
+    }
+
     pub fn apply(&mut self, context: &Context, wanted: &Posture, pose: &mut Pose) {
         let Context { figure, seconds, .. } = *context;
         let given = self.jolt * closing(JOLT_RATE, seconds);
         (self.lean.rate, self.jolt) = (self.lean.rate + given, self.jolt - given);
         let slump = Vec3::new(wanted.crouch, wanted.hunch, wanted.twist);
         let springs = [
-            (&mut self.sway, wanted.sway, SWAY),
+            (&mut self.sway, wanted.sway, if std::mem::take(&mut self.is_pushed) { [0.0; 2] } else { SWAY }),
             (&mut self.lean, wanted.lean, LEAN),
             (&mut self.slump, slump, SLUMP),
         ];

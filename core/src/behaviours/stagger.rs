@@ -18,15 +18,17 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 /// 1/s at which the hips lose speed by no means that shows, at no steadiness and at full.
-const DRAG: [f32; 2] = [0.3, 2.6];
+const DRAG: [f32; 2] = [0.1, 2.6];
 /// Legs: how far the feet can shift the weight without a step, at first and once it has had a second to dig in.
-const SOLE: [f32; 2] = [0.11, 0.3];
+const SOLE: [f32; 2] = [0.08, 0.28];
 /// The share of the speed that falling past a foot adds. With all of it, few staggers would ever end.
 const TOPPLING: f32 = 0.25;
 /// Legs: a planted foot that is left further behind than the first holds the hips back, and stops them at the second.
-const LEASH: [f32; 2] = [0.48, 0.7];
-/// Legs: the room that the trunk keeps from a wall.
-const WALL_GAP: f32 = 0.03;
+const LEASH: [f32; 2] = [0.55, 0.8];
+/// 1/s²: how quickly it gets up to the speed of a clip, after getting up.
+const COASTING_RATE: f32 = 14.0;
+/// Legs: the room that the trunk keeps from a wall, and how much more the hips keep from one that it faces.
+const WALL_GAP: [f32; 2] = [0.03, 0.36];
 /// Legs, and legs a second: this near to its clip, it is back in it.
 const CAUGHT: [f32; 2] = [0.035, 0.07];
 
@@ -55,6 +57,8 @@ pub(super) struct Stagger {
     pub is_hit: bool,
     /// Whether it is on its way to a root that the game has left behind.
     pub is_returning: bool,
+    /// Whether it only gets up to the speed of a clip that is on the move, with its feet on their keys.
+    pub is_coasting: bool,
     /// The normal of the wall that it was thrown against, a point on it, from the root, and the seconds since.
     wall: Option<(Vec3, Vec3, f32)>,
     /// From 0 to 1: how much it reels, and how far its arms are up.
@@ -80,16 +84,17 @@ impl Stagger {
         Self { keyed_still: if is_moving { 0.0 } else { 1.0 }, phase, ..Self::default() }
     }
 
-    /// With each foot this far from where the clip has it.
-    pub fn standing_at(context: &Context, lags: [Vec3; 2]) -> Self {
+    /// At a standstill, with each foot this far from where the clip has it. With no lags, it coasts.
+    pub fn standing_at(context: &Context, lags: Option<[Vec3; 2]>) -> Self {
         let mut stagger =
             Self { velocity: -context.root_velocity.with_y(0.0), age: 1.0, ..Self::new(context) };
-        stagger.gait.plant(0.0, lags);
+        stagger.gait.plant(0.0, lags.unwrap_or_default());
+        stagger.is_coasting = lags.is_none();
         stagger
     }
 
     pub fn hit(&mut self) {
-        (self.is_hit, self.is_returning, self.age) = (true, false, 0.0);
+        (self.is_hit, self.is_returning, self.is_coasting, self.age) = (true, false, false, 0.0);
     }
 
     pub fn returning(context: &Context) -> Self {
@@ -115,6 +120,15 @@ impl Stagger {
     ) -> (Move, Verdict) {
         let Context { figure, seconds, .. } = *context;
         self.age += context.paced();
+        if self.is_coasting {
+            self.velocity *= 1.0 - closing(COASTING_RATE * (self.age - 1.0), context.paced());
+            let verdict = if self.velocity.length() < CAUGHT[1] * figure.leg {
+                Verdict::Caught
+            } else {
+                Verdict::Reeling
+            };
+            return (Move { shift: self.velocity * seconds, turn: 0.0 }, verdict);
+        }
         let stance = self.read_clip(context, feet, events);
         match walk {
             Some(walk) => self.velocity += (walk.shift - self.velocity) * closing(4.0, context.paced()),
@@ -124,7 +138,7 @@ impl Stagger {
         self.avoid_walls(context, pose);
         let twisted = |sign: f32| self.gait.feet.iter().any(|foot| -foot.yaw * sign > 0.6);
         let turn = walk.map(|it| it.turn).filter(|turn| !twisted(turn.signum())).unwrap_or(0.0) * seconds;
-        let moved = Move { shift: self.velocity * seconds, turn };
+        let mut moved = Move { shift: self.velocity * seconds, turn };
         self.leave_feet(moved, stance);
         let is_caught_up = self.step(context, stance, walk.is_some(), events);
 
@@ -133,13 +147,14 @@ impl Stagger {
         let is_still =
             walk.is_none() && self.gait.swing.is_none() && self.velocity.length() < slow / figure.pace;
         if is_home && is_still && self.age > 0.3 {
-            // What is left is too little for a step.
-            let kept = 1.0 - closing(10.0, context.paced());
-            self.velocity *= kept;
-            self.gait
-                .feet
-                .iter_mut()
-                .for_each(|foot| (foot.place, foot.yaw) = (foot.place * kept, foot.yaw * kept));
+            // What is left is too little for a step. The hips go over the feet, which give only what they differ by.
+            let (share, [left, right]) =
+                (closing(8.0, context.paced()), self.gait.feet.map(|foot| foot.place));
+            (self.velocity, moved.shift) =
+                (self.velocity * (1.0 - share), moved.shift + left.midpoint(right) * share);
+            self.gait.feet.iter_mut().for_each(|foot| {
+                (foot.place, foot.yaw) = (foot.place * (1.0 - share), foot.yaw * (1.0 - share))
+            });
         }
         let is_done =
             self.gait.feet.iter().all(|foot| foot.place.length() < 0.1 * near && foot.yaw.abs() < 0.02);
@@ -162,7 +177,7 @@ impl Stagger {
     /// Metres by which the feet can shift the weight.
     fn sole(&self, context: &Context) -> f32 {
         let [first, later] = SOLE;
-        (first + (later - first) * between(0.4, 1.4, self.age)) * context.figure.leg
+        (first + (later - first) * between(0.6, 1.5, self.age)) * context.figure.leg
     }
 
     /// How much of the weight a foot can bear.
@@ -203,12 +218,15 @@ impl Stagger {
     fn avoid_walls(&mut self, context: &Context, pose: &Pose) {
         let Context { figure, binding, .. } = *context;
         for body in [0, figure.chest(), figure.head()] {
-            let range = binding.bodies[body].reach + 0.35 * figure.leg;
+            let range = binding.bodies[body].reach + 0.7 * figure.leg;
             for face in context.terrain.near(pose.center(body), range).filter(Face::is_wall) {
                 let normal = face.normal.with_y(0.0).normalize();
                 let gap = face.gap(binding.bodies[body].deepest_point(&pose.frames[body], face.normal));
-                let excess =
-                    -self.velocity.dot(normal) - (gap - WALL_GAP * figure.leg).max(0.0) * 9.0 / figure.pace;
+                // Face on, it stops where its hands can take its weight.
+                let facing =
+                    (context.root.rotation * Vec3::NEG_Z).dot(normal).max(0.0) * f32::from(body == 0);
+                let room = (WALL_GAP[0] + WALL_GAP[1] * facing) * figure.leg;
+                let excess = -self.velocity.dot(normal) - (gap - room).max(0.0) * 9.0 / figure.pace;
                 if excess > 0.0 {
                     if self.wall.is_none() && -self.velocity.dot(normal) > 0.4 * figure.pace {
                         self.wall = Some((normal, face.point - context.root.position, 0.0));

@@ -4,18 +4,22 @@ use super::context::Context;
 use super::limb::Chain;
 use super::pose::Pose;
 use super::recoil::Posture;
+use super::spring::between;
 use crate::binding::Binding;
-use crate::math::{Rigid, slerp};
+use crate::math::{Rigid, sin, slerp, turn_between, turn_toward};
 use crate::tuning::hits::Zone;
 use crate::values::fade::ease;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
+use std::f32::consts::PI;
 
 /// Seconds in which the hand gets there, and in which it leaves.
-const REACHING: f32 = 0.36;
+const REACHING: f32 = 0.45;
 const LEAVING: f32 = 0.45;
 /// Arm lengths by which it passes outside the body on its way.
-const DETOUR: f32 = 0.3;
+const DETOUR: f32 = 0.2;
+/// Radians by which the wrist bends to lay the hand on it.
+const WRIST_BEND: f32 = 0.8;
 /// 1/s at which it moves on to a newer wound.
 const MOVING_RATE: f32 = 12.0;
 
@@ -123,16 +127,25 @@ impl Wound {
 fn press(pose: &mut Pose, arm: &Chain, point: Vec3, normal: Vec3, share: f32) {
     let (hand, chest) = (&pose.binding.bodies[arm.end], pose.frames[arm.base].rotation);
     let (thickness, palm) =
-        if arm.end == arm.lower { (0.0, 0.0) } else { (0.35 * hand.reach, 0.5 * hand.center.length()) };
-    let shoulder = pose.frames[arm.upper].position;
-    let target = point + normal * (thickness + DETOUR * arm.length * (1.0 - share));
-    let elbow = chest * Vec3::new(arm.side * 0.6, -0.7, 0.0) + normal * 0.5;
-    let axis = elbow.cross(target - shoulder);
-    let ([_, forearm], wrist) = arm.solve(shoulder, target, axis);
-    let along = (wrist - forearm.position).reject_from(normal).normalize_or_zero();
-    let [upper, lower] = pose.solve(arm, target - along * palm, axis);
-    let joints = [(arm.upper, upper), (arm.lower, lower), (arm.end, glam::Quat::IDENTITY)];
-    for (body, rotation) in joints.into_iter().take(if arm.end == arm.lower { 2 } else { 3 }) {
-        pose.joints[body].rotation = slerp(pose.joints[body].rotation, rotation, share);
+        if arm.end == arm.lower { (0.0, 0.0) } else { (0.25 * hand.reach, 0.6 * hand.center.length()) };
+    let (shoulder, outward) = (pose.frames[arm.upper].position, chest * Vec3::X * arm.side);
+    let (goal, elbow) =
+        (point + normal * thickness, outward * 0.6 + chest * Vec3::NEG_Y * 0.7 + normal * 0.5);
+    let axis = elbow.cross(goal - shoulder).normalize_or_zero();
+    let ([_, forearm], wrist) = arm.solve(shoulder, goal, axis);
+    let goal = goal - (wrist - forearm.position).reject_from(normal).normalize_or_zero() * palm;
+    // It goes there through space and around the body. Joint by joint, it could take the wrong way round.
+    let (from, hinge) = (pose.frames[arm.end].point(arm.wrist), arm.hinge(pose.frames));
+    let detour =
+        (normal + outward * 0.3 * (1.0 + normal.dot(outward))) * DETOUR * arm.length * sin(PI * share);
+    let ([upper, lower], wrist) =
+        arm.solve(shoulder, from.lerp(goal, share) + detour, hinge.lerp(axis, share));
+    let (pointing, wanted) = (lower.rotation * hand.center, point + normal * thickness - wrist);
+    let laid = turn_between(pointing.normalize_or(Vec3::Y), wanted.normalize_or(Vec3::Y)) * lower.rotation;
+    let laid = turn_toward(lower.rotation, laid, WRIST_BEND * share.powi(4));
+    let before = [arm.upper, arm.lower, arm.end].map(|body| (body, pose.joints[body].rotation));
+    arm.write([chest, upper.rotation, lower.rotation, laid], pose.joints);
+    for (body, rotation) in before.into_iter().take(if arm.end == arm.lower { 2 } else { 3 }) {
+        pose.joints[body].rotation = slerp(rotation, pose.joints[body].rotation, between(0.0, 0.5, share));
     }
 }

@@ -5,9 +5,7 @@ use crate::behaviours::director::{Answer, Demand, Director, Situation};
 use crate::behaviours::terrain::Terrain;
 use crate::buffers::Buffer;
 use crate::collision::survey::Search;
-use crate::constants::FULL_PUSH_INFLUENCE;
 use crate::math::{Rigid, turn_between};
-use crate::tuning::channel::Channel;
 use crate::world::World;
 use crate::{Stance, Step};
 use glam::{Quat, Vec3};
@@ -136,7 +134,6 @@ impl State {
         {
             joint.position += (body.frozen_anchor - joint.position) * body.anchor_slack;
         }
-        let values = &self.mixer.values;
         let situation = Situation {
             binding: &self.binding,
             terrain: Terrain {
@@ -149,10 +146,10 @@ impl State {
             root_velocity: upright.rotation * self.mixer.senses.velocity,
             seconds: self.seconds,
             gravity: self.gravity.length(),
-            shown: &|body| (values[body][Channel::Influence] / FULL_PUSH_INFLUENCE).min(1.0),
+            values: &self.mixer.values,
             heaviness: self.mixer.heaviness,
             is_uneven: !Terrain::is_level(&survey.obstacles, self.up),
-            is_touching: self.was_touching,
+            touches: &|body| self.touching.has_any(body),
             is_fresh: self.restart || self.resumed || self.jumped,
             balancing,
         };

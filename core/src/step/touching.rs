@@ -32,6 +32,10 @@ impl Touching {
         self.now.contains(&(body, other))
     }
 
+    pub fn has_any(&self, body: usize) -> bool {
+        self.now.iter().any(|(touching, _)| *touching == body)
+    }
+
     /// A contact that lasts must not begin again under another tuning.
     pub fn resume(&mut self, old: &Self, remap: &[Remap]) {
         for (body, remap) in remap.iter().enumerate() {

@@ -74,15 +74,15 @@ macro_rules! behaviours {
 
 behaviours! {
     stagger: Stagger "Stagger" "It catches a hit in steps, and goes on with its clip where it then stands." {
-        steadiness "Steadiness" "" 0.0..=1.0, 0.4,
+        steadiness "Steadiness" "" 0.0..=1.0, 0.25,
             "How soon it is caught: 0 reels on like a drunk, 1 digs in.";
-        stride "Stride" "" 0.2..=1.0, 0.6,
+        stride "Stride" "" 0.2..=1.0, 0.5,
             "How far each foot reaches out. Less gives more and smaller steps.";
         step_s "Step time" "s" 0.15..=0.6, 0.3,
             "How long a foot is in the air.";
         step_height "Step height" "legs" 0.04..=0.3, 0.13,
             "How high a foot is lifted.";
-        lean "Lean" "°" 0.0..=40.0, 17.0,
+        lean "Lean" "°" 0.0..=40.0, 20.0,
             "How far the trunk leans the way that it was pushed.";
         arms "Arms" "" 0.0..=1.0, 0.9,
             "How freely the arms swing for balance. At 0 they keep to the clip.";

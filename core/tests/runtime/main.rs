@@ -2,6 +2,7 @@
 
 mod adopting;
 mod allocation;
+mod behaving;
 mod compact;
 mod company;
 mod falls;

@@ -84,7 +84,8 @@ fn gets_up(binding: &Binding, motion: &Motion) -> bool {
                 < ON_THE_FLOOR * ragdoll.height
     };
     let [low, high] = GET_UP_HEIGHTS.map(|share| share * ragdoll.bodies[0].rest[1]);
-    first[0].position.y < low && last[0].position.y > high && (0..first.len()).any(is_down)
+    let is_lying = (first[0].rotation * glam::Vec3::Y).y < 0.5;
+    (is_lying || first[0].position.y < low && (0..first.len()).any(is_down)) && last[0].position.y > high
 }
 
 impl Library {

@@ -1,6 +1,7 @@
 //! The lab, through its public API.
 
 mod anatomy;
+mod behaviours;
 mod check;
 mod editing;
 mod flying;

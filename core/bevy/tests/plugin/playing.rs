@@ -122,3 +122,28 @@ fn removing_the_component_gives_the_keyframes_back_and_despawning_leaves_nothing
     assert_eq!(snapshot(game.app.world_mut()).len(), 1, "only the floor remains");
     assert_eq!(game.troubles, [""; 0]);
 }
+
+#[test]
+fn a_stagger_moves_a_displaceable_entity_and_any_other_walks_back() {
+    for is_displaceable in [true, false] {
+        let mut game = Game::new(mannequin().path());
+        game.play("idle").repeat();
+        game.make_physical();
+        if is_displaceable {
+            game.app.world_mut().entity_mut(game.hero).insert(bevy_tonus::Displaceable);
+        }
+        game.run(15);
+        game.cue(Action::hit("chest", Vec3::NEG_Z, 1.5));
+        let mut furthest = 0.0_f32;
+        for _ in 0..360 {
+            let before = game.at("hips");
+            game.run(1);
+            assert!(game.at("hips").distance(before) < 0.04, "the hips jump from {before}");
+            furthest = furthest.min(before.z);
+        }
+        let (hips, entity) = (game.at("hips"), game.app.world().get::<Transform>(game.hero).unwrap().translation);
+        assert!(furthest < -0.5 && (hips.z - entity.z).abs() < 0.05, "{furthest}, {hips} and {entity}");
+        assert_eq!(entity.z < -0.5, is_displaceable);
+        assert!(game.events.iter().any(|it| it.event == bevy_tonus::tonus_core::Event::Recovered));
+    }
+}

@@ -124,6 +124,6 @@ impl Balancer {
         let seconds = self.step_seconds();
         swing.progress = (swing.progress + self.sensed.seconds / seconds).min(1.0);
         let landing = self.landing(swing.side, (1.0 - swing.progress) * seconds);
-        self.gait.swing_to(swing, landing, self.settings.step_height * self.biped.leg);
+        self.gait.swing_to(swing, landing, self.settings.step_height * self.biped.leg, 0.0);
     }
 }

@@ -13,7 +13,9 @@ use crate::behaviours::rising::Rise;
 use crate::behaviours::spring::{between, closing};
 use crate::behaviours::stagger::{Move, Stagger, Verdict};
 use crate::behaviours::wound::Wound;
+use crate::constants::FULL_PUSH_INFLUENCE;
 use crate::math::{Rigid, Velocity, atan2};
+use crate::tuning::channel::Channel;
 use crate::tuning::hits::Zone;
 use crate::tuning::reaction::Outcome;
 use glam::{Quat, Vec3};
@@ -21,7 +23,9 @@ use glam::{Quat, Vec3};
 /// rad/s of lean for each m/s of a push, at the height of the chest. No push gives more than the second.
 const JOLT: [f32; 2] = [1.3, 3.0];
 /// rad/s at which a knock-down starts it toppling, for each m/s of the push. No push gives more than the second.
-const TOPPLING: [f32; 2] = [0.5, 2.2];
+const TOPPLING: [f32; 2] = [0.5, 1.8];
+/// 1/s at which it is given that.
+const TOPPLING_RATE: f32 = 14.0;
 /// Half-lives, in seconds: from where it lies into a get-up, and from the end of that into the clip.
 const INTO_RISE: f32 = 0.3;
 const OUT_OF_RISE: f32 = 0.16;
@@ -29,6 +33,8 @@ const OUT_OF_RISE: f32 = 0.16;
 const LEAST_STILL: f32 = 0.2;
 /// Legs a second and rad/s at which it walks back to a root that the game has left behind.
 const RETURNING: [f32; 2] = [0.8, 2.2];
+/// m/s: a clip whose feet are faster is on the move, and has no stance to step into.
+const RESTLESS: f32 = 0.3;
 /// Legs: a root that is nearer needs no walk.
 const AT_THE_ROOT: f32 = 0.03;
 
@@ -50,7 +56,7 @@ impl Conduct {
             self.take_up(&context, pose, demand, situation.balancing.is_some(), answer);
         }
         self.follow_fate(situation, &context, answer);
-        self.push(&context, situation.balancing.is_some(), answer.kicks);
+        self.push(situation, &context, answer.kicks);
 
         let mut posture = Posture::default();
         if let Mode::Fall(fall) = self.mode {
@@ -145,8 +151,7 @@ impl Conduct {
             (Mode::Rise(_), Outcome::Flinch) => {}
             (Mode::Rise(_), _) | (_, Outcome::KnockDown) => {
                 self.fall(context, velocity, answer);
-                let spin = (tipping * TOPPLING[0]).clamp_length_max(TOPPLING[1] / figure.pace);
-                topple(context, spin, answer.kicks);
+                self.toppling = (tipping * TOPPLING[0]).clamp_length_max(TOPPLING[1] / figure.pace);
             }
             (mode, _) => {
                 let staggers = outcome == Outcome::Stagger
@@ -183,31 +188,39 @@ impl Conduct {
         let death = *death;
         if !is_falling && !(death.stands() && matches!(self.mode, Mode::Stagger(_))) {
             self.fall(context, death.way, answer);
-            topple(context, Vec3::Y.cross(death.way) * 1.2 / context.figure.pace, answer.kicks);
+            self.toppling = Vec3::Y.cross(death.way) * 1.2 / context.figure.pace;
         }
         answer.collapse = (death.progress() >= 1.0).then_some(death.reaction);
     }
 
     /// Gives the blows' share of this step to whatever carries the body.
-    fn push(&mut self, context: &Context, balances: bool, kicks: &mut [Velocity]) {
+    fn push(&mut self, situation: &Situation, context: &Context, kicks: &mut [Velocity]) {
         let upright = context.terrain.world_from_upright.conjugate();
-        let whole = self.blows.deliver(context.binding, context.severed, context.seconds, kicks);
-        let mut left = upright * whole;
-        let level = (left + upright * std::mem::take(&mut self.pressed)).with_y(0.0);
-        if !balances && matches!(self.mode, Mode::Clip | Mode::Stagger(_)) {
-            match &mut self.mode {
-                Mode::Stagger(stagger) => stagger.velocity += level,
-                _ => self.recoil.sway.rate += level,
-            }
-            left = Vec3::Y * left.y;
+        let whole = upright * self.blows.deliver(context.binding, context.severed, context.seconds, kicks);
+        let level = (whole + upright * std::mem::take(&mut self.pressed)).with_y(0.0);
+        let is_carried = situation.balancing.is_none() && matches!(self.mode, Mode::Clip | Mode::Stagger(_));
+        match &mut self.mode {
+            Mode::Stagger(stagger) => stagger.velocity += level,
+            Mode::Clip if is_carried => self.recoil.push(level),
+            _ => {}
         }
-        let unsevered = kicks.iter_mut().zip(context.severed).filter(|(_, severed)| !**severed);
-        unsevered.for_each(|(kick, _)| kick.linear += upright.conjugate() * left);
+        let is_flinch = matches!(self.mode, Mode::Clip);
+        for (body, kick) in kicks.iter_mut().enumerate().filter(|(body, _)| !context.severed[*body]) {
+            // A body gets the change of its target's velocity only as far as it is assisted.
+            let carried = if is_flinch { situation.values[body][Channel::Assist] } else { 1.0 };
+            kick.linear +=
+                upright.conjugate() * (whole - whole.with_y(0.0) * carried * f32::from(is_carried));
+        }
+        if matches!(self.mode, Mode::Fall(_)) && self.toppling.length() > 0.01 {
+            let spin = self.toppling * closing(TOPPLING_RATE, context.seconds);
+            self.toppling -= spin;
+            topple(context, spin, kicks);
+        }
     }
 
     fn fall(&mut self, context: &Context, way: Vec3, answer: &mut Answer) {
         (self.mode, self.anchor) = (Mode::Fall(Fall::new(way)), context.root.position);
-        (self.recoil, self.overlay, self.ground) = Default::default();
+        (self.recoil, self.overlay, self.ground, self.toppling) = Default::default();
         self.feet.reset();
         self.switch.stop();
         self.take_lying_pose(context);
@@ -251,7 +264,7 @@ impl Conduct {
             self.take_lying_pose(context);
             return self.switch.start(INTO_RISE * context.figure.pace);
         }
-        let state = (situation.is_touching, self.death.map(|death| death.progress()));
+        let state = (situation.touches, self.death.map(|death| death.progress()));
         fall.advance(context, pose, &self.switch.history[1], state, answer.kicks);
         self.mode = Mode::Fall(fall);
         let hips = context.center(0);
@@ -265,6 +278,9 @@ impl Conduct {
     fn rise(&mut self, mut rise: Rise, context: &mut Context, pose: &mut Pose, answer: &mut Answer) {
         let (keyed, root) = (pose.joints[0], context.root);
         let game = Rigid::new(root.position - self.displaced.shift, Quat::IDENTITY);
+        let foot = self.feet.goals.first().map_or(Vec3::ZERO, |goal| root.inverse().point(goal.ankle));
+        let speed = (foot.distance(self.restless.0) / context.seconds).max(context.root_velocity.length());
+        self.restless = (foot, self.restless.1 + (speed - self.restless.1) * closing(5.0, context.seconds));
         let Some(footing) = rise.advance(context, pose) else { return self.hand_back(context, pose, answer) };
         self.mode = Mode::Rise(rise);
         // The root makes for where the clip's own hips would be over these, facing the same way.
@@ -291,7 +307,8 @@ impl Conduct {
         pose.place();
         self.mode = Mode::Stagger(Stagger::standing_at(
             context,
-            [0, 1].map(|it| lags[it].with_y(0.0) / counts[it].max(1.0)),
+            Some([0, 1].map(|it| lags[it].with_y(0.0) / counts[it].max(1.0)))
+                .filter(|_| self.restless.1 < RESTLESS * context.figure.pace),
         ));
         self.ground = Some((context.root.position.y, true));
         self.switch.start(OUT_OF_RISE * context.figure.pace);
@@ -393,7 +410,10 @@ impl Conduct {
         posture: Posture,
         is_first: bool,
     ) -> bool {
-        let stagger = if let Mode::Stagger(stagger) = self.mode { Some(stagger) } else { None };
+        let stagger = match self.mode {
+            Mode::Stagger(stagger) if !stagger.is_coasting => Some(stagger),
+            _ => None,
+        };
         let was_switching = self.switch.is_running();
         // In a stagger the feet step to a new pose, and are not blended there.
         if stagger.is_some() {
@@ -406,12 +426,18 @@ impl Conduct {
         match &stagger {
             Some(stagger) => {
                 self.feet.turn_with(pose);
-                stagger.place_feet(context, &mut self.feet);
+                stagger.place_feet(context, pose, &mut self.feet);
             }
             None => self.feet.aim(pose, &context.root),
         }
         self.death.iter().for_each(|death| death.kneel(context, pose, &mut self.feet));
-        let shown = |body: usize| if self.grip > 0.0 { 1.0 } else { (situation.shown)(body) };
+        let shown = |body: usize| {
+            if self.grip > 0.0 {
+                1.0
+            } else {
+                (situation.values[body][Channel::Influence] / FULL_PUSH_INFLUENCE).min(1.0)
+            }
+        };
         let follows_ground =
             (situation.is_uneven || !self.feet.is_at_rest()) && (context.settings.feet.on || self.grip > 0.0);
         if follows_ground {

@@ -59,7 +59,11 @@ impl Fall {
         let leading = usize::from(context.chance(22) < 0.0);
         for (side, leg) in biped.legs.iter().enumerate() {
             let (lead, phase) = (f32::from(side == leading), FLAILING * self.age + 3.0 * side as f32);
-            let folded = Vec3::new(leg.side * 0.14, -0.86 + 0.16 * lead, 0.5 * on_back - 0.12 + 0.12 * lead);
+            let folded = Vec3::new(
+                leg.side * 0.14,
+                -0.86 - 0.1 * between(0.0, 0.3, self.spent) + 0.14 * lead,
+                0.5 * on_back * (1.0 - between(0.0, 0.3, self.spent)) - 0.12 + 0.12 * lead,
+            );
             // One leg still tries for a step.
             let stride = pose.frames[leg.base].rotation.conjugate() * (self.way * 0.5 - Vec3::Y * 0.68);
             let stride = stride.with_x(leg.side * (leg.side * stride.x).max(0.1));

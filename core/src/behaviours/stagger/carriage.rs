@@ -36,17 +36,19 @@ impl Stagger {
         self.phase += CIRCLING * paced * (0.4 + 0.6 * self.alarm);
 
         let lean = settings.stagger.lean.to_radians() * (1.0 + 0.15 * context.chance(11));
-        let toward = leaning.map_or(self.way * self.alarm, |(normal, ..)| -normal * 0.45);
+        let toward = leaning.map_or(self.way * self.alarm, |(normal, ..)| {
+            -normal * (0.45 + 0.3 * (context.root.rotation * Vec3::NEG_Z).dot(normal).max(0.0))
+        });
         posture.lean += Vec3::Y.cross(toward) * lean;
         let [forward, left] = [Vec3::Z, Vec3::X].map(|way| context.root.rotation * way);
         if figure.biped.is_some() {
             // Pushed backward, it folds after the first jolt, to get its weight back over its feet.
-            let backward = (-self.way.dot(forward)).max(0.0) * between(0.2, 0.55, self.age);
-            posture.hunch += self.alarm * (0.08 + 1.5 * lean * backward);
+            let backward = (-self.way.dot(forward)).max(0.0) * between(0.3, 0.7, self.age);
+            posture.hunch += ease(self.arms) * (0.05 + 0.8 * lean * backward);
             let [first, second] = self.gait.feet.map(|foot| foot.place / figure.leg);
             posture.twist += 0.45 * (second - first).dot(forward) + 0.2 * self.alarm * context.chance(12);
         }
-        posture.crouch += 0.05 * self.alarm;
+        posture.crouch += 0.06 * ease(self.arms).max(f32::from(self.is_hit && self.age < 0.3));
         if let Some(swing) = self.gait.swing.filter(|_| figure.biped.is_some()) {
             let away = if swing.side == 0 { -left } else { left };
             posture.sway += away * 0.05 * figure.leg;
@@ -71,15 +73,15 @@ impl Stagger {
             let (outward, ahead) = (left * arm.side, self.way.dot(forward));
             let phase = (self.phase + 2.4 * side as f32) * if ahead < 0.0 { -1.0 } else { 1.0 };
             let circle = (forward * sin(phase) + Vec3::Y * cos(phase)) * (0.15 + 0.3 * self.alarm);
-            let raised = -0.45 + 0.2 * self.alarm - 0.45 * self.way.dot(outward)
+            let raised = -0.75 + 0.55 * self.alarm - 0.45 * self.way.dot(outward)
                 + 0.12 * context.chance(13 + side as u64);
             let way = outward * 0.7 + Vec3::Y * raised + forward * (0.3 - 0.4 * ahead) + circle;
             let mut way = way.normalize_or(outward) * (0.82 + 0.08 * sin(phase + 1.0));
             if let Some((normal, point, age)) = self.wall {
                 let gap = Face { point: context.root.position + point, normal }
                     .gap(pose.frames[arm.upper].position);
-                let on_wall = -normal * (gap / arm.length - 0.12) + outward.reject_from(normal) * 0.45;
-                let on_wall = on_wall - Vec3::Y * (0.2 + 0.5 * normal.dot(forward).max(0.0));
+                let on_wall = -normal * (gap / arm.length - 0.12) + outward.reject_from(normal) * 0.25;
+                let on_wall = on_wall - Vec3::Y * (0.8 * normal.dot(forward).max(0.0) - 0.05);
                 let reaches = between(0.0, 0.12, age) * (1.0 - between(0.8, 1.1, gap / arm.length));
                 way = way.lerp(
                     on_wall.clamp_length(0.45, 0.95),

@@ -1,25 +1,31 @@
 //! Which foot steps, and where to.
 
-use super::{LEASH, Stagger};
+use super::Stagger;
 use crate::Event;
 use crate::behaviours::context::Context;
 use crate::behaviours::feet::Feet;
+use crate::behaviours::pose::Pose;
 use crate::behaviours::spring::{between, closing};
 use crate::math::{about_y, sin, turn_of};
 use glam::Vec3;
-use std::f32::consts::TAU;
+use std::f32::consts::PI;
 
 /// Legs of keyed clearance over which a foot leaves the ground.
 const LIFT_OFF: [f32; 2] = [0.03, 0.1];
 /// Legs: the furthest that a foot lands from its place under the hips.
 const LONGEST_LEAD: f32 = 0.38;
 /// Legs: a step is over before the hips have gone this far, unless it would take under the seconds that follow.
-const STEP_TRAVEL: f32 = 0.44;
+const STEP_TRAVEL: f32 = 0.38;
 const QUICKEST: f32 = 0.14;
 /// Legs, and radians: a foot that is nearer to its landing stays.
 const STEP_AFTER: [f32; 2] = [0.05, 0.14];
 /// The share of a swing after which its landing no longer moves, so that the foot has stopped when it is down.
 const COMMITTED: f32 = 0.7;
+/// The shares of a swing in which the foot peels off the ground, and in which it does not travel at either end.
+const PEELING: f32 = 0.2;
+const MARGIN: f32 = 0.08;
+/// Seconds from a hit to the first step.
+const REACTION_SECONDS: f32 = 0.04;
 /// 1/s at which a foot that the clip has lifted makes for its landing.
 const REPLACING_RATE: f32 = 16.0;
 /// Radians by which a swinging foot's toes trail.
@@ -36,7 +42,10 @@ impl Stagger {
             let clearance = group().map(|goal| goal.clearance - floor).reduce(f32::min).unwrap_or(0.0);
             let air = between(LIFT_OFF[0], LIFT_OFF[1], clearance / figure.leg);
             let was_up = std::mem::replace(&mut self.keyed_air[side], air) > 0.0;
-            if was_up && air == 0.0 && std::mem::take(&mut self.moved[side]) > STEP_AFTER[0] * figure.leg {
+            if was_up
+                && air == 0.0
+                && std::mem::take(&mut self.moved[side]) > 3.0 * STEP_AFTER[0] * figure.stature()
+            {
                 Self::report(context, side, events);
             }
             let sum: Vec3 = group().map(|goal| goal.ankle - context.root.position).sum();
@@ -127,8 +136,10 @@ impl Stagger {
         self.landing += (wanted - self.landing) * closing(40.0 * free, context.paced());
         let length = self.landing.distance(swing.from.place) / figure.leg;
         let height =
-            context.settings.stagger.step_height * figure.leg * (0.55 + 0.45 * between(0.1, 0.6, length));
-        self.gait.swing_to(swing, self.landing, height);
+            context.settings.stagger.step_height * figure.stature() * (0.6 + 0.4 * between(0.1, 0.6, length));
+        // A straight knee would snap forward at any sudden lift.
+        let height = height * (swing.progress / PEELING).min(1.0);
+        self.gait.swing_to(swing, self.landing, height, MARGIN);
         if self.gait.swing.is_none() {
             Self::report(context, swing.side, events);
         }
@@ -144,10 +155,8 @@ impl Stagger {
             let astray = self.clear_landing(context, side, stance[side], landing).0.distance(foot.place);
             (astray / (STEP_AFTER[0] * leg)).max(foot.yaw.abs() / STEP_AFTER[1])
         };
-        let is_free = |&side: &usize| {
-            let is_left_behind = self.gait.feet[side].place.length() > LEASH[0] * leg;
-            self.keyed_air[side] < 0.5 && (self.keyed_still > 0.3 || is_left_behind) && need(side) > 1.0
-        };
+        let is_ready = self.keyed_still > 0.3 && self.age > REACTION_SECONDS;
+        let is_free = |&side: &usize| is_ready && self.keyed_air[side] < 0.5 && need(side) > 1.0;
         // Feet take turns, and the first to go is the one that is keyed behind.
         let rank = |side: usize| {
             let behind = -stance[side].dot(self.velocity.normalize_or_zero()) / leg;
@@ -158,17 +167,22 @@ impl Stagger {
     }
 
     /// Moves the feet's goals from where the clip has them.
-    pub(in crate::behaviours) fn place_feet(&self, context: &Context, feet: &mut Feet) {
+    pub(in crate::behaviours) fn place_feet(&self, context: &Context, pose: &Pose, feet: &mut Feet) {
         for (leg, goal) in context.figure.legs.iter().zip(&mut feet.goals) {
             let (foot, swing) =
                 (self.gait.feet[leg.group], self.gait.swing.filter(|it| it.side == leg.group));
             goal.ankle += foot.place;
             goal.clearance += foot.place.y;
-            // The toes leave the ground last and the heel meets it first, each by no more than the foot is lifted.
-            let trail =
-                swing.map_or(0.0, |it| (0.5 + sin(TAU * it.progress)) * foot.place.y / (0.13 * leg.length));
-            let pitch = context.root.rotation * Vec3::X * (TOES_TRAIL * trail.min(1.3));
-            goal.rotation = about_y(foot.yaw) * turn_of(pitch) * goal.rotation;
+            if let Some(swing) = swing.filter(|_| leg.foot != leg.lower) {
+                // It rolls off its toes, which keep their lift, and levels out before it lands.
+                let trail = TOES_TRAIL * sin(PI * swing.progress).powi(2) * (1.0 - swing.progress) * 2.0;
+                let forward = context.root.rotation * Vec3::Z;
+                let toes = (leg.furthest(context.binding, pose.frames, forward) - leg.ankle(pose.frames))
+                    .dot(forward);
+                goal.ankle.y += toes * sin(trail);
+                goal.rotation = turn_of(context.root.rotation * Vec3::X * trail) * goal.rotation;
+            }
+            goal.rotation = about_y(foot.yaw) * goal.rotation;
         }
     }
 }

@@ -1,0 +1,90 @@
+//! A new project's character fights to stay up, with no tuning.
+
+mod acting;
+mod trials;
+
+use crate::rigs::{mannequin, real_rig};
+use rayon::prelude::*;
+use tonus_lab::Document;
+use trials::*;
+
+/// Each biped's file, and its clips that stand and that run. Some have only one of the two.
+const REAL_BIPEDS: [(&str, Option<&str>, Option<&str>); 7] = [
+    ("gltf/ual/AnimationLibrary_Godot_Standard.gltf", Some("Idle_Loop"), Some("Jog_Fwd_Loop")),
+    ("gltf/kaykit_knight.glb", Some("Idle"), Some("Running_A")),
+    ("fbx/quaternius_human.fbx", Some("HumanArmature|Man_Idle"), Some("HumanArmature|Man_Run")),
+    ("gltf/cesium_man.glb", None, Some("cesium_man")),
+    ("fbx/pab_locomotions.fbx", None, Some("run")),
+    ("gltf/cryptovoxels_vrm0.vrm", None, None),
+    ("gltf/robot_expressive.glb", Some("Idle"), None),
+];
+
+fn trials<'a>(document: &'a Document, idle: Option<&str>, run: Option<&str>) -> Vec<Trial<'a>> {
+    let standing = (idle.is_some() || run.is_none()).then(|| Trial::new(document, idle, false));
+    standing.into_iter().chain(run.map(|run| Trial::new(document, Some(run), true))).collect()
+}
+
+fn assert_catches_itself(trials: &[Trial]) {
+    for trial in trials {
+        directions().par_iter().for_each(|&direction| {
+            let name = format!("{:?} toward {direction}", trial.scenario.clip);
+            let tap = trial.reel(direction, 0.3);
+            assert!(tap.steps == 0 && !tap.fell && tap.away_m < 0.01, "{name}: {tap:?}");
+            let reel = trial.reel(direction, 1.5);
+            let is_caught = !reel.fell && reel.steps > 0 && reel.resumed_s < 2.5 && reel.away_m > 0.25;
+            let looks_right =
+                (8.0..40.0).contains(&reel.lean_deg) && reel.slide_m < 0.12 && reel.pop_m < 0.05;
+            assert!(is_caught && looks_right && (0.8..1.5).contains(&reel.gained), "{name}: {reel:?}");
+            // A rig with no hands has none to measure.
+            assert!([tap, reel].iter().all(|it| it.hand_m < 0.1 || it.hand_m.is_infinite()), "{name}");
+        });
+    }
+}
+
+fn assert_falls_and_gets_up(trials: &[Trial]) {
+    for place in [Place::Floor, Place::Wall, Place::Stairs] {
+        let cases: Vec<_> =
+            trials.iter().flat_map(|trial| directions().map(|direction| (trial, direction))).collect();
+        let topples: Vec<Topple> =
+            cases.par_iter().map(|(trial, direction)| trial.topple(*direction, place)).collect();
+        let mean = |of: fn(&Topple) -> f32| topples.iter().map(of).sum::<f32>() / topples.len() as f32;
+        let name = format!("{:?} at {place:?}: {topples:#?}", trials[0].scenario.clip);
+        assert!(mean(|it| f32::from(it.up_s < 8.0)) >= 0.9, "{name}");
+        assert!(mean(|it| it.head_mps) < 0.5 * mean(|it| it.limp_head_mps), "{name}");
+        assert!(topples.iter().all(|it| it.pop_m < 0.05 && it.swing_deg < 90.0), "{name}");
+    }
+}
+
+#[test]
+fn the_mannequin_catches_a_shove_in_steps_from_every_side() {
+    assert_catches_itself(&trials(&mannequin(), Some("idle"), Some("run")));
+}
+
+#[test]
+fn the_mannequin_breaks_its_fall_and_gets_up_on_a_floor_by_a_wall_and_on_stairs() {
+    assert_falls_and_gets_up(&trials(&mannequin(), Some("idle"), Some("run")));
+}
+
+#[test]
+#[cfg_attr(not(real_rigs), ignore = "needs TONUS_RIGS")]
+fn real_bipeds_catch_a_shove_in_steps_from_every_side() {
+    REAL_BIPEDS
+        .iter()
+        .for_each(|&(rig, idle, run)| assert_catches_itself(&trials(&real_rig(rig), idle, run)));
+}
+
+#[test]
+#[cfg_attr(not(real_rigs), ignore = "needs TONUS_RIGS")]
+fn real_bipeds_break_their_falls_and_get_up() {
+    REAL_BIPEDS
+        .iter()
+        .for_each(|&(rig, idle, run)| assert_falls_and_gets_up(&trials(&real_rig(rig), idle, run)));
+}
+
+#[test]
+#[cfg_attr(not(real_rigs), ignore = "needs TONUS_RIGS")]
+fn a_new_project_finds_the_clips_that_get_up_from_the_floor() {
+    let clips = |document: Document| document.project.tuning.behaviours.getting_up.clips;
+    assert_eq!(clips(real_rig("gltf/kaykit_knight.glb")), ["Lie_StandUp", "Sit_Floor_StandUp"]);
+    assert_eq!(clips(mannequin()), ["get_up_back", "get_up_front"]);
+}
