@@ -37,7 +37,10 @@ fn version_1_projects_with_every_kind_of_scenario_read_and_are_saved_the_same_bu
         // The chain's own solver and the 16 that are compared with it stay rapier's.
         let migrated = r#", "always_full": true"#;
         assert_eq!(saved.matches(migrated).count(), if name == "chain" { 17 } else { 0 }, "{name}");
-        assert_eq!(saved.replace(migrated, ""), as_version_2(&file), "{name}");
+        // Feet followed a stage's ground before that was a behaviour.
+        let feet = "\n    \"behaviours\": {\n      \"feet\": {\"on\": true, \"step_up\": 0.5}\n    },";
+        assert_eq!(saved.contains("\"behaviours\""), saved.contains("\"stage\""), "{name}");
+        assert_eq!(saved.replace(migrated, "").replace(feet, ""), as_version_2(&file), "{name}");
     }
 }
 

@@ -27,7 +27,7 @@ fn at(seconds: f32) -> Acting<'static> {
 fn bound(document: &Document, layers: Vec<Layer>, more_clips: &[Clip]) -> Layers {
     let (mut tuning, rig) = (document.project.tuning.clone(), &document.library.rig);
     tuning.layers = layers;
-    let tuning = Tuning::from_json(&tuning.validated().unwrap().to_json()).unwrap();
+    let tuning = Tuning::from_json(&document.library.complete(tuning).unwrap().to_json()).unwrap();
     Layers::new(&tuning, &rig.skeleton, rig.clips.iter().chain(more_clips)).unwrap()
 }
 

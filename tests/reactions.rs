@@ -168,9 +168,16 @@ fn a_real_rig_takes_hits_and_handovers() {
     assert_all(&ual(), ["Idle_Loop", "Sprint_Loop", "Sword_Attack"]);
 }
 
+/// It collapses at once.
+fn without_dying() -> Document {
+    let mut document = mannequin();
+    document.project.tuning.behaviours.dying.on = false;
+    document
+}
+
 #[test]
 fn in_death_the_legs_go_first() {
-    let take = cued(&mannequin(), "idle", &[], 5.0, &[(1.0, react("death", "chest", [0.0, 0.0, -1.0]))]);
+    let take = cued(&without_dying(), "idle", &[], 5.0, &[(1.0, react("death", "chest", [0.0, 0.0, -1.0]))]);
     let bends = per_frame(&take, |frame| {
         let detail = frame.detail();
         ["leftLowerLeg", "leftLowerArm"].map(|role| {
@@ -196,7 +203,7 @@ fn a_ragdoll_gets_up_from_its_back_or_its_front_without_a_pop() {
         };
         let get_up =
             Action::GetUp { face_up: "get_up_back".into(), face_down: "get_up_front".into(), fade_s: 0.6 };
-        let take = cued(&mannequin(), "idle", &[], 9.0, &[(0.2, hit), (3.0, get_up)]);
+        let take = cued(&without_dying(), "idle", &[], 9.0, &[(0.2, hit), (3.0, get_up)]);
         let frames = per_frame(&take, |frame| {
             (
                 frame.detail().bodies.to_vec(),

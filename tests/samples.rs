@@ -120,3 +120,23 @@ fn a_moving_platform_and_a_teleport_leave_the_pose_alone() {
     let worst = greatest(per_frame(&take, |frame| greatest(frame.deviations())));
     assert!(worst < 2.0, "{worst}°");
 }
+
+#[test]
+fn the_fighting_samples_stagger_fall_and_die_as_they_say() {
+    let story = |name: &str, scenario: &str| {
+        let take = play(&sample(name), scenario);
+        let told = [Event::Recovered, Event::Fell, Event::GotUp, Event::GaveUp];
+        let events = Vec::from_iter(take.events().map(|(_, event)| *event).filter(|it| told.contains(it)));
+        (events, frame_at(&take, take.duration()).detail().bodies[0].position)
+    };
+    for scenario in ["from-the-front", "from-the-side", "into-a-wall", "running"] {
+        assert_eq!(story("shove", scenario).0, [Event::Recovered], "{scenario}");
+    }
+    assert!(story("shove", "walks-back").1.with_y(0.0).length() < 0.05);
+    for name in ["trip", "down-the-stairs"] {
+        assert_eq!(story(name, name).0, [Event::Fell, Event::GotUp], "{name}");
+    }
+    assert!(story("brawl", "brawl").0.ends_with(&[Event::Recovered, Event::Fell, Event::GotUp]));
+    let [first, second] = ["shot", "shot-again"].map(|scenario| story("shot", scenario).1);
+    assert!(first.y.max(second.y) < 0.3 && first.distance(second) > 0.2, "{first} and {second}");
+}

@@ -227,7 +227,9 @@ fn an_unreachable_goal_exits_1_with_the_nearest_result_and_a_seed_repeats_it_on_
 
 #[test]
 fn a_goal_that_only_sag_would_buy_is_missed() {
-    let (document, settings) = (mannequin(), ["all.support=0"]);
+    let (mut document, settings) = (mannequin(), ["all.support=0"]);
+    // With it, the hips would sink on purpose.
+    document.project.tuning.behaviours.weight.on = false;
     let short = |settings: &[&str]| TakeRequest {
         seconds: Some(0.6),
         ..request("floor", "idle", "natural", settings)
@@ -312,4 +314,13 @@ fn bad_goals_are_refused_with_the_remedy_and_nothing_is_written() {
         refusal(folder.path(), "tune mannequin.glb --goal tracking_deg=3 --save x").contains("tonus new")
     );
     assert_eq!(text(), before);
+}
+
+#[test]
+fn a_stagger_is_tuned_to_its_steps_its_distance_and_its_time() {
+    let (document, scope) = (mannequin(), Scope::of(request("stagger", "idle", "natural", &[])));
+    for goal in ["stagger_steps=6", "distance_m=0.5", "recover_s=2.4"] {
+        let outcome = tuned(&document, &scope, &[goal]);
+        assert!(outcome.met && outcome.after.hash != outcome.before.hash, "{:?}", outcome.goals);
+    }
 }

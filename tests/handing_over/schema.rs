@@ -78,10 +78,11 @@ fn the_schema_and_the_reader_agree_on_every_range_and_unknown_field() {
 
 #[test]
 fn the_formats_page_has_every_field() {
-    // It leaves the list of channels to their own page.
+    // It leaves the lists of channels and behaviours to their own pages.
     let page = concat!(
         include_str!("../../docs/reference/tuning-format.md"),
-        include_str!("../../docs/reference/channels.md")
+        include_str!("../../docs/reference/channels.md"),
+        include_str!("../../docs/reference/behaviours.md")
     );
     let mut places = Vec::new();
     pointers(&serde_json::from_str(&committed()).unwrap(), "", &mut places);

@@ -7,8 +7,7 @@ use tonus_core::authoring::Zone;
 
 fn staggering() -> Bench {
     let mut bench = Bench::new();
-    bench.click("Scenario tab");
-    choose(&mut bench, "Scenario", "stagger");
+    choose(&mut bench, "Choose a scenario", "stagger");
     bench.click("Hits tab");
     bench
 }

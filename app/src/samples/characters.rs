@@ -27,6 +27,12 @@ pub(super) fn mannequin_in(scenarios: impl Into<Vec<Scenario>>) -> Result<Docume
     Ok(document)
 }
 
+/// A death is not acted, so that the blow alone says where it falls.
+pub(super) fn collapsing(mut document: Document) -> Document {
+    document.project.tuning.behaviours.dying.on = false;
+    document
+}
+
 pub(super) fn quadruped() -> Result<Document, Error> {
     project_of("quadruped", &tonus_assets::quadruped())
 }

@@ -62,13 +62,14 @@ pub(super) fn get_up() -> Result<Document, Error> {
     let felled = |name, forward, about| {
         let (face_up, face_down) = ("get_up_back".to_owned(), "get_up_front".to_owned());
         let cues = vec![
-            hit(0.4, "stagger", "chest", [0.0, 0.0, forward], 1.0),
+            hit(0.4, "flinch", "chest", [0.0, 0.0, forward], 1.0),
             hit(1.8, "death", "chest", [0.0, 0.0, forward], 2.5),
             Cue { time: 3.5, action: Action::GetUp { face_up, face_down, fade_s: 0.5 } },
         ];
         Scenario { cues, ..scenario(name, "idle", "natural", 7.0, about) }
     };
-    let face_up = "Two hits from the front: a stagger, a fall, and up from the back.";
-    let face_down = "Two hits from behind: a stagger, a fall, and up from the front.";
+    let face_up = "Two hits from the front: a flinch, a fall, and up from the back.";
+    let face_down = "Two hits from behind: a flinch, a fall, and up from the front.";
     mannequin_in([felled("face-up", -1.0, face_up), felled("face-down", 1.0, face_down)])
+        .map(super::characters::collapsing)
 }

@@ -51,4 +51,5 @@ pub(super) fn river() -> Result<Document, Error> {
         cues: vec![hit(0.5, "death", "chest", [0.0, 0.0, 1.0], 3.5)],
         ..scenario("river", "idle", "natural", 7.0, about)
     }])
+    .map(super::characters::collapsing)
 }

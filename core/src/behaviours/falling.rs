@@ -3,6 +3,7 @@
 mod bracing;
 
 use super::context::Context;
+use super::figure::Leg;
 use super::pose::Pose;
 use super::spring::{approach, between, closing};
 use super::terrain::Face;
@@ -24,8 +25,9 @@ const HEAD_BRAKING: f32 = 11.0;
 const HEAD_ROOM: f32 = 0.09;
 /// 1/s at which hips and legs stop rising above a chest that has landed.
 const ROLL_BRAKING: f32 = 12.0;
-/// m/s at which it is then laid down.
+/// m/s at which the head is then laid down, and at which it drags itself off an obstacle.
 const LAYING_SPEED: f32 = 0.25;
+const DRAGGING_SPEED: f32 = 0.7;
 /// Hz: the muscles in a fall, and those of a character that lies.
 const TRUNK_MUSCLE: f32 = 3.6;
 const NECK_MUSCLE: f32 = 6.0;
@@ -86,7 +88,7 @@ impl Fall {
             Zone::Trunk => TRUNK_MUSCLE,
             Zone::Head => TRUNK_MUSCLE + (NECK_MUSCLE - TRUNK_MUSCLE) * context.settings.falling.protect,
             Zone::Arms => ARM_MUSCLE,
-            Zone::Legs => LEG_MUSCLE,
+            Zone::Legs => LEG_MUSCLE * (1.0 + self.flail * context.settings.falling.flail),
         };
         let falling =
             if context.figure.biped.is_some() && context.settings.falling.on { falling } else { 1.6 };
@@ -134,6 +136,9 @@ impl Fall {
         } else {
             self.still.min(WAKEFUL_SECONDS) * (1.0 - closing(6.0, paced))
         };
+        if self.rested > 0.5 && self.age < 3.0 * PATIENCE && dying.is_none() && settings.falling.on {
+            self.unhook(context, kicks);
+        }
         let impact = impact(context, figure.chest());
         let is_far = !is_touching && impact.is_none_or(|it| it.seconds > 0.4 * figure.pace);
         let is_tumbling = self.age > 0.5 && (spin > 7.0 || is_touching && speed > 4.5);
@@ -165,6 +170,36 @@ impl Fall {
             pose.blend(body, bodies[parent].0.turn_to(&bodies[body].0), yielding);
             pose.joints[body].rotation = slerp(last[body].rotation, pose.joints[body].rotation, following);
         }
+    }
+
+    /// It drags itself on until its legs have room to come down past a thing, such as the bar that tripped it.
+    fn unhook(&mut self, context: &Context, kicks: &mut [Velocity]) {
+        let (figure, hips) = (context.figure, context.center(0));
+        let under = |point: Vec3| context.terrain.ground(point, 0.0, figure.leg).map(|face| face.point.y);
+        let Some(ground) = under(hips).filter(|_| figure.biped.is_some()) else { return };
+        let is_hooked = |leg: &&Leg| {
+            let (knee, high) = (context.bodies[leg.lower].0.position, ground + 0.5 * context.step_up());
+            let is_in_the_way =
+                |face: Face| face.point.y > high && (face.point - knee).dot(knee - hips) > 0.0;
+            context.center(leg.foot).y > high
+                && under(knee).is_some_and(|it| (it - ground).abs() < 0.02 * figure.leg)
+                && context
+                    .terrain
+                    .near(knee.with_y(ground + context.step_up()), 0.7 * figure.leg)
+                    .any(is_in_the_way)
+        };
+        let Some(leg) = figure.legs.iter().find(is_hooked) else { return };
+        let wanted =
+            (hips - context.center(leg.foot)).with_y(0.0).normalize_or_zero() * DRAGGING_SPEED * figure.pace;
+        let change = context.terrain.world_from_upright
+            * (wanted - context.velocity().with_y(0.0))
+            * closing(40.0, context.paced());
+        kicks
+            .iter_mut()
+            .zip(context.severed)
+            .filter(|(_, severed)| !**severed)
+            .for_each(|(kick, _)| kick.linear += change);
+        self.still = 0.0;
     }
 
     /// On level ground, a biped that has landed does not go on head over heels.

@@ -8,7 +8,7 @@ pub(super) use treading::STEEPEST;
 
 use super::figure::{Figure, Leg};
 use super::pose::Pose;
-use super::spring::{Spring, closing};
+use super::spring::{Spring, approach, closing};
 use crate::math::{Rigid, bend_knee, turn_between};
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
@@ -16,6 +16,8 @@ use serde::{Deserialize, Serialize};
 /// Of a leg's length: the most that the hips sink for it, and that it is straightened to.
 const MOST_SINKING: f32 = 0.45;
 const STRAIGHTEST: f32 = 0.985;
+/// Legs a second. A leg that is nearly straight would ask for any speed.
+const SINKING_SPEED: f32 = 1.2;
 /// 1/s at which hips that sank for a foot come back up.
 const RISING_RATE: f32 = 14.0;
 
@@ -45,6 +47,12 @@ pub(crate) struct Feet {
     hips: Spring,
     /// Metres by which they are lowered, so that every leg reaches.
     dip: f32,
+    /// From 0 to 1: how far that is for the ground's sake.
+    trodden: f32,
+    /// Metres by which the root is above all the ground near it: the greatest number, if none is in reach.
+    air: f32,
+    /// Whether the root has jumped under feet that stay.
+    pub(super) has_new_root: bool,
     weight: weight::Weight,
 }
 
@@ -87,7 +95,13 @@ impl Feet {
 
     pub(super) fn reset(&mut self) {
         self.treads.fill(Default::default());
-        (self.hips, self.dip, self.weight) = Default::default();
+        (self.hips, self.dip, self.trodden, self.air, self.weight) = Default::default();
+    }
+
+    /// For a step in which they do not follow the ground.
+    pub(super) fn leave_ground(&mut self) {
+        self.treads.iter_mut().for_each(|it| it.tread = Tread::default());
+        self.hips = Spring::default();
     }
 
     pub(super) fn is_at_rest(&self) -> bool {
@@ -96,7 +110,8 @@ impl Feet {
 
     /// Each leg's tread, and then the hips'.
     pub fn treads(&self) -> impl Iterator<Item = Tread> {
-        self.treads.iter().map(|it| it.tread).chain([Tread { lift: self.hips.value.y, slope: Vec3::ZERO }])
+        let hips = Tread { lift: self.hips.value.y - self.dip * self.trodden, slope: Vec3::ZERO };
+        self.treads.iter().map(|it| it.tread).chain([hips])
     }
 
     /// Sends every foot to where the pose has it.
@@ -116,8 +131,11 @@ impl Feet {
     }
 
     /// Lowers the hips as far as the goals need, and bends the legs to them.
-    pub(super) fn reach(&mut self, pose: &mut Pose, paced: f32) {
-        let needed = sinking(pose, &self.goals);
+    pub(super) fn reach(&mut self, pose: &mut Pose, paced: f32, is_fresh: bool) {
+        let paced = if is_fresh { 10.0 } else { paced };
+        let is_uneven = self.treads.iter().any(|it| it.tread != Tread::default());
+        approach(&mut self.trodden, f32::from(is_uneven), paced * if is_uneven { 10.0 } else { 2.0 });
+        let needed = sinking(pose, &self.goals).min(self.dip + SINKING_SPEED * pose.figure.leg * paced);
         let eased = self.dip * (1.0 - closing(RISING_RATE, paced));
         self.dip = needed.max(if eased < 1e-4 * pose.figure.leg { 0.0 } else { eased });
         bend_legs(pose, &self.goals, self.dip);
@@ -131,16 +149,20 @@ impl Feet {
         feet.goals.iter_mut().zip(treads).for_each(|(goal, tread)| goal.tread(*tread));
         pose.joints[0].position.y += treads.last().map_or(0.0, |hips| hips.lift);
         pose.place();
-        feet.reach(pose, 0.0);
+        bend_legs(pose, &feet.goals, 0.0);
     }
 }
 
-/// How far a hip can be above an ankle that is `span` from it. A leg that is keyed straighter may stay so.
-fn tallest(pose: &Pose, leg: &Leg, span: Vec3) -> f32 {
+/// From the hip to the ankle. A leg that is keyed straighter may stay so. Any other would snap at the knee.
+fn longest(pose: &Pose, leg: &Leg) -> f32 {
     let [hip, knee] = [leg.upper, leg.lower].map(|body| pose.frames[body].position);
     let ankle = leg.ankle(pose.frames);
-    let longest = hip.distance(ankle).max(STRAIGHTEST * (hip.distance(knee) + knee.distance(ankle)));
-    (longest * longest - span.with_y(0.0).length_squared()).max(0.0).sqrt()
+    hip.distance(ankle).max(STRAIGHTEST * (hip.distance(knee) + knee.distance(ankle)))
+}
+
+/// How far a hip can be above an ankle that is `span` from it.
+fn tallest(pose: &Pose, leg: &Leg, span: Vec3) -> f32 {
+    (longest(pose, leg).powi(2) - span.with_y(0.0).length_squared()).max(0.0).sqrt()
 }
 
 fn sinking(pose: &Pose, goals: &[Goal]) -> f32 {
@@ -164,7 +186,8 @@ fn bend_legs(pose: &mut Pose, goals: &[Goal], dip: f32) {
     for (leg, goal) in pose.figure.legs.iter().zip(goals) {
         let end = Rigid::new(leg.ankle(pose.frames), pose.frames[leg.end].rotation);
         let mut bent = [pose.frames[leg.upper], pose.frames[leg.lower], end];
-        bend_knee([0, 1, 2], leg.knee_ahead, goal.ankle, &mut bent);
+        let ankle = bent[0].position + (goal.ankle - bent[0].position).clamp_length_max(longest(pose, leg));
+        bend_knee([0, 1, 2], leg.knee_ahead, ankle, &mut bent);
         let foot = Rigid::new(Vec3::ZERO, goal.rotation);
         // The lower body comes last, because a leg without a foot has only that.
         let turned = [(leg.end, end), (leg.foot, foot), (leg.upper, bent[0]), (leg.lower, bent[1])];

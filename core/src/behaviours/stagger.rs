@@ -29,6 +29,8 @@ const LEASH: [f32; 2] = [0.55, 0.8];
 const COASTING_RATE: f32 = 14.0;
 /// Legs: the room that the trunk keeps from a wall, and how much more the hips keep from one that it faces.
 const WALL_GAP: [f32; 2] = [0.03, 0.36];
+/// The share of the speed that a narrow obstacle takes, which goes on to its side.
+const GLANCING: f32 = 0.9;
 /// Legs, and legs a second: this near to its clip, it is back in it.
 const CAUGHT: [f32; 2] = [0.035, 0.07];
 
@@ -50,6 +52,8 @@ pub(super) struct Stagger {
     /// Per foot: how far the clip has it off the ground, from 0 to 1, and the metres that it has been moved since.
     keyed_air: [f32; 2],
     moved: [f32; 2],
+    /// From 0 to 1: how far each has got under way to its landing since then.
+    replacing: [f32; 2],
     /// Seconds since the clip last had a foot up, and since the last hit.
     keyed_still: f32,
     age: f32,
@@ -67,6 +71,8 @@ pub(super) struct Stagger {
     /// Radians: where the arms are in their circles, and the level way that it last reeled.
     phase: f32,
     way: Vec3,
+    /// Legs by which the right foot lags ahead of the left, as the arms follow it.
+    stride: f32,
 }
 
 /// A move of the whole clip.
@@ -146,7 +152,9 @@ impl Stagger {
         let is_home = self.gait.feet.iter().all(|foot| foot.place.length() < near && foot.yaw.abs() < 0.15);
         let is_still =
             walk.is_none() && self.gait.swing.is_none() && self.velocity.length() < slow / figure.pace;
-        if is_home && is_still && self.age > 0.3 {
+        // By a wall, a foot may have no room to step home.
+        let is_hindered = self.keyed_still > 0.3 && self.age > 1.5;
+        if (is_home || is_hindered) && is_still && self.age > 0.3 {
             // What is left is too little for a step. The hips go over the feet, which give only what they differ by.
             let (share, [left, right]) =
                 (closing(8.0, context.paced()), self.gait.feet.map(|foot| foot.place));
@@ -227,7 +235,13 @@ impl Stagger {
                     (context.root.rotation * Vec3::NEG_Z).dot(normal).max(0.0) * f32::from(body == 0);
                 let room = (WALL_GAP[0] + WALL_GAP[1] * facing) * figure.leg;
                 let excess = -self.velocity.dot(normal) - (gap - room).max(0.0) * 9.0 / figure.pace;
-                if excess > 0.0 {
+                if let Some(around) =
+                    (excess > 0.0).then(|| Self::way_around(context, pose.center(body), face)).flatten()
+                {
+                    self.velocity += (normal
+                        + around * GLANCING * f32::from(self.velocity.dot(around) < figure.pace))
+                        * excess;
+                } else if excess > 0.0 {
                     if self.wall.is_none() && -self.velocity.dot(normal) > 0.4 * figure.pace {
                         self.wall = Some((normal, face.point - context.root.position, 0.0));
                     }
@@ -235,6 +249,17 @@ impl Stagger {
                 }
             }
         }
+    }
+
+    /// The nearer side on which a face that is narrow, such as a post's, can be passed.
+    fn way_around(context: &Context, from: Vec3, face: Face) -> Option<Vec3> {
+        let (across, leg) = (Vec3::Y.cross(face.normal).normalize(), context.figure.leg);
+        let past = -face.normal * (face.gap(from) + 0.3 * leg);
+        let is_open = |way: &Vec3| context.terrain.cast(from + *way, from + *way + past).is_none();
+        let near = (across.dot(from - face.point) + 1e-4).signum();
+        let mut ways =
+            (1..=3).flat_map(|tenths| [near, -near].map(|side| across * side * 0.1 * tenths as f32 * leg));
+        ways.find(is_open).map(Vec3::normalize)
     }
 
     /// Keeps what stays in the world where it is, while the clip moves on. `stance` is each foot's keyed place, from

@@ -34,6 +34,11 @@ impl Switch {
         self.left > 0.0
     }
 
+    /// Whether it has yet to measure its jump.
+    pub fn is_starting(&self) -> bool {
+        self.is_running() && self.steps < 2
+    }
+
     /// The next pose has nothing to do with the last.
     pub fn start(&mut self, half_life: f32) {
         (self.half_life, self.left, self.steps) = (half_life, LIFETIME * half_life, 0);

@@ -1,12 +1,13 @@
 //! A hand that goes to where the character was hit.
 
 use super::context::Context;
+use super::gait::wrapped;
 use super::limb::Chain;
 use super::pose::Pose;
 use super::recoil::Posture;
 use super::spring::between;
 use crate::binding::Binding;
-use crate::math::{Rigid, sin, slerp, turn_between, turn_toward};
+use crate::math::{Rigid, atan2, sin, slerp, turn_between, turn_of, turn_toward};
 use crate::tuning::hits::Zone;
 use crate::values::fade::ease;
 use glam::Vec3;
@@ -35,6 +36,8 @@ pub(super) struct Wound {
     /// From 0 to 1: how far each arm is on its way, and where to, in the frame of the body that it hangs from.
     progress: [f32; 2],
     goals: [[Vec3; 2]; 2],
+    /// Radians from each elbow's keyed way to its way at the wound. It is kept, so that it goes on past half a turn.
+    swivels: [f32; 2],
 }
 
 /// Where a blow along `way` through `point` enters a body, and the normal there, in the body's frame.
@@ -63,9 +66,10 @@ impl Wound {
             (is_free && binding.chain(body).all(|it| it != arm.upper)).then_some((side, strain))
         };
         let side = (0..2).filter_map(strain).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(side, _)| side);
-        let (progress, goals) = earlier.map(|it| (it.progress, it.goals)).unwrap_or_default();
+        let (progress, goals, swivels) =
+            earlier.map(|it| (it.progress, it.goals, it.swivels)).unwrap_or_default();
         let age = if earlier.is_some() { context.settings.wounds.delay_s } else { 0.0 };
-        Self { body, point, normal, age, side, progress, goals }
+        Self { body, point, normal, age, side, progress, goals, swivels }
     }
 
     /// How far an arm has left what it was doing.
@@ -117,14 +121,20 @@ impl Wound {
             }
             if share > 0.0 {
                 let [point, normal] = self.goals[side];
-                press(pose, &arm, base.point(point), base.rotation * normal, share);
+                press(
+                    pose,
+                    &arm,
+                    [base.point(point), base.rotation * normal],
+                    share,
+                    &mut self.swivels[side],
+                );
             }
         }
     }
 }
 
 /// Lays a hand on a point of the body. No limit stops it: they are fitted for falling, and a hand strains further.
-fn press(pose: &mut Pose, arm: &Chain, point: Vec3, normal: Vec3, share: f32) {
+fn press(pose: &mut Pose, arm: &Chain, [point, normal]: [Vec3; 2], share: f32, swivel: &mut f32) {
     let (hand, chest) = (&pose.binding.bodies[arm.end], pose.frames[arm.base].rotation);
     let (thickness, palm) =
         if arm.end == arm.lower { (0.0, 0.0) } else { (0.25 * hand.reach, 0.6 * hand.center.length()) };
@@ -138,8 +148,12 @@ fn press(pose: &mut Pose, arm: &Chain, point: Vec3, normal: Vec3, share: f32) {
     let (from, hinge) = (pose.frames[arm.end].point(arm.wrist), arm.hinge(pose.frames));
     let detour =
         (normal + outward * 0.3 * (1.0 + normal.dot(outward))) * DETOUR * arm.length * sin(PI * share);
-    let ([upper, lower], wrist) =
-        arm.solve(shoulder, from.lerp(goal, share) + detour, hinge.lerp(axis, share));
+    let target = from.lerp(goal, share) + detour;
+    let [way, keyed, held] = [target, from, goal].map(|it| (it - shoulder).normalize_or(Vec3::NEG_Y));
+    let [hinge, axis] = [turn_between(keyed, way) * hinge, turn_between(held, way) * axis];
+    let angle = atan2(way.dot(hinge.cross(axis)), hinge.dot(axis));
+    *swivel = if share < 0.05 { angle } else { *swivel + wrapped(angle - *swivel) };
+    let ([upper, lower], wrist) = arm.solve(shoulder, target, turn_of(way * *swivel * share) * hinge);
     let (pointing, wanted) = (lower.rotation * hand.center, point + normal * thickness - wrist);
     let laid = turn_between(pointing.normalize_or(Vec3::Y), wanted.normalize_or(Vec3::Y)) * lower.rotation;
     let laid = turn_toward(lower.rotation, laid, WRIST_BEND * share.powi(4));

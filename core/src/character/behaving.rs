@@ -83,7 +83,7 @@ impl<Host> Character<Host> {
         if let Some(balancer) = &mut state.balancer {
             balancer.intent.stays_down = false;
         }
-        let is_let_go = state.mixer.released.goal > 0.0 && state.balancer.is_none();
+        let is_let_go = state.is_abandoned() && state.balancer.is_none();
         state.director().tell_up(is_let_go);
         state.mixer.limp.iter_mut().for_each(|fade| fade.start(0.0, GET_UP_GRIP_SECONDS));
         if is_let_go {

@@ -125,18 +125,24 @@ fn strength_is_the_speed_that_it_gains_and_no_blow_whips_the_body_that_it_lands_
     let weightless = lively(|tuning| tuning["world"]["gravity"] = json!([0, 0, 0]));
     for bone in ["head", "leftHand", "chest", "rightFoot"] {
         for is_limp in [true, false] {
-            let mut alone = Alone::new(&if is_limp { weightless.clone() } else { lively(|_| {}) });
-            if is_limp {
-                alone.character.go_limp(0.0);
-            }
-            alone.hit(bone, BACKWARD, 2.0);
-            let (index, mut fastest) = (alone.character.skeleton().find(bone).unwrap(), 0.0_f32);
-            for _ in 0..7 {
-                alone.run(1.0 / 60.0);
-                fastest = fastest.max(Vec3::from(alone.character.body(index).unwrap().velocity).length());
-            }
-            let hips = alone.character.body(0).unwrap().velocity[2];
-            assert!((-2.3..-1.5).contains(&hips) && fastest < 6.0, "{bone}: {hips} and {fastest} m/s");
+            let [(hips, struck), (_, unstruck)] = [bone, "hips"].map(|struck| {
+                let mut alone = Alone::new(&if is_limp { weightless.clone() } else { lively(|_| {}) });
+                if is_limp {
+                    alone.character.go_limp(0.0);
+                }
+                alone.hit(struck, BACKWARD, 2.0);
+                let (index, mut fastest) = (alone.character.skeleton().find(bone).unwrap(), 0.0_f32);
+                for _ in 0..7 {
+                    alone.run(1.0 / 60.0);
+                    fastest = fastest.max(Vec3::from(alone.character.body(index).unwrap().velocity).length());
+                }
+                (alone.character.body(0).unwrap().velocity[2], fastest)
+            });
+            // A foot that steps is fast anyway, so the measure is a blow to the hips.
+            assert!(
+                (-2.3..-1.5).contains(&hips) && struck < unstruck + 2.0,
+                "{bone}: {hips}, {struck}, {unstruck} m/s"
+            );
         }
     }
 }
@@ -183,7 +189,8 @@ fn a_limp_character_has_no_behaviours_and_stays_down_until_it_is_told() {
         let mut last = alone.at("hips");
         for _ in 0..360 {
             alone.run(1.0 / 60.0);
-            assert!(std::mem::replace(&mut last, alone.at("hips")).distance(last) < 0.04);
+            let moved = std::mem::replace(&mut last, alone.at("hips")).distance(last);
+            assert!(moved < 0.04, "{moved} m to {last}, {:?}", alone.character.behaviour());
         }
         assert!(alone.events.contains(&Event::GotUp) && last.y > 0.9 && !alone.character.is_limp());
     }

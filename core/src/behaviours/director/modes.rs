@@ -7,6 +7,7 @@ use crate::behaviours::dying::Death;
 use crate::behaviours::falling::Fall;
 use crate::behaviours::feet::floor_height;
 use crate::behaviours::gait::{wrapped, yaw_of};
+use crate::behaviours::limb::Chain;
 use crate::behaviours::pose::Pose;
 use crate::behaviours::recoil::Posture;
 use crate::behaviours::rising::Rise;
@@ -35,6 +36,8 @@ const LEAST_STILL: f32 = 0.2;
 const RETURNING: [f32; 2] = [0.8, 2.2];
 /// m/s: a clip whose feet are faster is on the move, and has no stance to step into.
 const RESTLESS: f32 = 0.3;
+/// Legs a second at which the root goes up or down to the ground that it has come to.
+const CLIMBING: f32 = 1.6;
 /// Legs: a root that is nearer needs no walk.
 const AT_THE_ROOT: f32 = 0.03;
 
@@ -53,7 +56,11 @@ impl Conduct {
             self.luck =
                 self.luck.wrapping_add(u32::from(self.death.is_none() && matches!(self.mode, Mode::Clip)));
             context.luck = self.luck;
-            self.take_up(&context, pose, demand, situation.balancing.is_some(), answer);
+            let has_other_business = situation.balancing.is_some()
+                || holds_on(situation, &context)
+                    && demand.outcome != Outcome::KnockDown
+                    && demand.death.is_none();
+            self.take_up(&context, pose, demand, has_other_business, answer);
         }
         self.follow_fate(situation, &context, answer);
         self.push(situation, &context, answer.kicks);
@@ -118,16 +125,16 @@ impl Conduct {
         context: &Context,
         pose: &Pose,
         demand: Demand,
-        balances: bool,
+        has_other_business: bool,
         answer: &mut Answer,
     ) {
         let Context { figure, settings, .. } = *context;
         let velocity = context.terrain.world_from_upright.conjugate() * demand.velocity;
-        if let Some(point) = demand.wound.filter(|_| settings.wounds.on && !balances) {
+        if let Some(point) = demand.wound.filter(|_| settings.wounds.on && !has_other_business) {
             let way = context.bodies[demand.body].0.rotation.conjugate() * velocity.normalize_or(Vec3::NEG_Z);
             self.wound = Some(Wound::new(context, demand.body, point, way, self.wound));
         }
-        if balances {
+        if has_other_business {
             return;
         }
         self.overlay = demand.row.map(|row| (row, 0.0)).or(self.overlay);
@@ -198,7 +205,9 @@ impl Conduct {
         let upright = context.terrain.world_from_upright.conjugate();
         let whole = upright * self.blows.deliver(context.binding, context.severed, context.seconds, kicks);
         let level = (whole + upright * std::mem::take(&mut self.pressed)).with_y(0.0);
-        let is_carried = situation.balancing.is_none() && matches!(self.mode, Mode::Clip | Mode::Stagger(_));
+        let is_carried = situation.balancing.is_none()
+            && !holds_on(situation, context)
+            && matches!(self.mode, Mode::Clip | Mode::Stagger(_));
         match &mut self.mode {
             Mode::Stagger(stagger) => stagger.velocity += level,
             Mode::Clip if is_carried => self.recoil.push(level),
@@ -282,7 +291,6 @@ impl Conduct {
         let speed = (foot.distance(self.restless.0) / context.seconds).max(context.root_velocity.length());
         self.restless = (foot, self.restless.1 + (speed - self.restless.1) * closing(5.0, context.seconds));
         let Some(footing) = rise.advance(context, pose) else { return self.hand_back(context, pose, answer) };
-        self.mode = Mode::Rise(rise);
         // The root makes for where the clip's own hips would be over these, facing the same way.
         let (hips, progress) = (pose.joints[0], rise.progress(context));
         let facing = yaw_of(rise.place.rotation)
@@ -292,7 +300,11 @@ impl Conduct {
         let ground = context.terrain.ground(footing.position, context.step_up(), context.step_up());
         let under = ground.map_or(footing.position, |face| face.point);
         self.moor(&game, under - (keyed.position - root.position).with_y(0.0), context);
-        context.root = footing;
+        // It ends at the root's height, whatever slope it lay on.
+        rise.place.position.y += (self.anchor.y - footing.position.y)
+            * closing(12.0 * between(0.4, 0.8, progress), context.paced());
+        self.mode = Mode::Rise(rise);
+        (context.root, self.ground) = (footing, Some((footing.position.y, true)));
         context.root_velocity = Vec3::ZERO;
     }
 
@@ -310,7 +322,7 @@ impl Conduct {
             Some([0, 1].map(|it| lags[it].with_y(0.0) / counts[it].max(1.0)))
                 .filter(|_| self.restless.1 < RESTLESS * context.figure.pace),
         ));
-        self.ground = Some((context.root.position.y, true));
+        self.feet.has_new_root = true;
         self.switch.start(OUT_OF_RISE * context.figure.pace);
         answer.events.push(Event::GotUp);
     }
@@ -337,9 +349,11 @@ impl Conduct {
         let hips = pose.frames[0].position.with_y(context.root.position.y);
         let has_ground = context.terrain.ground(hips, context.step_up(), 2.0 * context.step_up()).is_some();
         self.mode = Mode::Stagger(stagger);
+        // After a get-up, the clip would have its feet wherever the blend is.
+        let is_blending = self.switch.is_running() && !stagger.is_hit && !stagger.is_coasting;
         if verdict == Verdict::Tripped || !has_ground && stagger.is_hit {
             self.is_stopped = true;
-        } else if verdict == Verdict::Caught && self.death.is_none() {
+        } else if verdict == Verdict::Caught && self.death.is_none() && !is_blending {
             answer.events.extend(stagger.is_hit.then_some(Event::Recovered));
             self.mode = match self.way_back(context) {
                 Some(_) => Mode::Stagger(Stagger::returning(context)),
@@ -389,7 +403,10 @@ impl Conduct {
         };
         let is_apart =
             has_left && (matches!(self.mode, Mode::Stagger(_)) || (height - game).abs() > 0.01 * near);
-        let height = if is_apart { height + (goal - height) * closing(9.0, context.paced()) } else { game };
+        // A switch would take a move in its first steps for a part of its jump.
+        let most = CLIMBING * context.figure.leg * context.paced() * f32::from(!self.switch.is_starting());
+        let climb = ((goal - height) * closing(9.0, context.paced())).clamp(-most, most);
+        let height = if is_apart { height + climb } else { game };
         self.ground = is_apart.then_some((height, true));
         self.displaced.shift.y = height - game;
         if height != context.root.position.y {
@@ -438,12 +455,25 @@ impl Conduct {
                 (situation.values[body][Channel::Influence] / FULL_PUSH_INFLUENCE).min(1.0)
             }
         };
-        let follows_ground =
-            (situation.is_uneven || !self.feet.is_at_rest()) && (context.settings.feet.on || self.grip > 0.0);
-        if follows_ground {
-            self.feet.follow_ground(context, pose, shown, situation.is_fresh, is_first);
+        let follows_ground = (situation.is_uneven || !self.feet.is_at_rest())
+            && (context.settings.feet.on || self.grip > 0.0)
+            && !holds_on(situation, context);
+        if !follows_ground {
+            self.feet.leave_ground();
+        } else {
+            let own = if let Mode::Stagger(stagger) = self.mode { stagger.velocity } else { Vec3::ZERO };
+            let context = &Context { root_velocity: context.root_velocity + own, ..*context };
+            self.feet.follow_ground(
+                context,
+                pose,
+                shown,
+                !matches!(self.mode, Mode::Clip),
+                situation.is_fresh,
+                is_first,
+            );
         }
-        self.feet.bear(context, pose, situation.heaviness, situation.is_fresh, is_first);
+        let heaviness = if has_pinned_hands(situation, context) { 0.0 } else { situation.heaviness };
+        self.feet.bear(context, pose, heaviness, situation.is_fresh, is_first);
         self.overlay.take_if(|(row, age)| {
             *age += context.seconds;
             !pose.add_clip(context.binding.tuning.0.hits.get(*row).and_then(|it| it.clip.as_ref()), *age)
@@ -451,7 +481,7 @@ impl Conduct {
         self.recoil.apply(context, &posture, pose);
         pose.place();
         if stagger.is_some() || !self.recoil.is_at_rest() || !self.feet.is_at_rest() {
-            self.feet.reach(pose, context.paced());
+            self.feet.reach(pose, context.paced(), situation.is_fresh);
         }
         let has_arms = stagger.is_some_and(|stagger| stagger.swing_arms(context, pose));
         if stagger.is_some() && self.wound.is_some() {
@@ -459,6 +489,18 @@ impl Conduct {
         }
         has_arms
     }
+}
+
+fn has_pinned_hands(situation: &Situation, context: &Context) -> bool {
+    let is_pinned = |arm: &Option<Chain>| arm.is_some_and(|arm| situation.values[arm.end].is_pinned());
+    context.figure.biped.as_ref().is_some_and(|biped| biped.arms.iter().all(is_pinned))
+}
+
+/// Whether it hangs or climbs.
+fn holds_on(situation: &Situation, context: &Context) -> bool {
+    let (values, mut arms) = (situation.values, context.figure.biped.iter().flat_map(|it| it.arms).flatten());
+    has_pinned_hands(situation, context)
+        && (!values[0].is_pinned() || arms.all(|arm| values[arm.end][Channel::Pin] > values[0][Channel::Pin]))
 }
 
 /// Sets the whole body turning about its centre of mass.

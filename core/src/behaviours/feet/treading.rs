@@ -25,6 +25,10 @@ const TILTING_RATE: f32 = 30.0;
 const HIPS_OMEGA: f32 = 14.0;
 /// Legs: ground this near to the hips may be what the root stands on. If all of it is lower, the root is in the air.
 const STANDING_RADIUS: f32 = 0.4;
+/// m/s at which a root that keeps its height comes to count as in the air.
+const LEAVING_SPEED: f32 = 0.15;
+/// Legs.
+const HALF_A_SOLE: f32 = 0.12;
 /// Legs: a lift that is no more than rounding.
 const LEVEL: f32 = 1e-3;
 
@@ -56,11 +60,17 @@ impl Ground<'_> {
         Some((face.point.y - floor, face.normal))
     }
 
+    /// Under a sole whose middle is at `point`, over the root's floor.
     fn slope(&self, point: Vec3) -> Vec3 {
         let slope = self.under(point).map(|(_, normal)| -normal.with_y(0.0) / normal.y);
-        slope
-            .filter(|it| it.length() <= STEEPEST)
-            .map_or(Vec3::ZERO, |it| it - floor_slope(&self.context.root))
+        let Some(slope) = slope.filter(|it| it.length() <= STEEPEST) else { return Vec3::ZERO };
+        let (tilt, half) = (slope - floor_slope(&self.context.root), HALF_A_SOLE * self.context.figure.leg);
+        // Uneven ground is spanned from heel to toe. What differs by more is the edge of a step.
+        let ahead = (self.context.root.rotation * Vec3::Z).with_y(0.0).normalize_or(Vec3::Z);
+        let span = || Some(self.under(point + ahead * half)?.0 - self.under(point - ahead * half)?.0);
+        let bend =
+            (slope != Vec3::ZERO).then(span).flatten().map(|rise| rise / (2.0 * half) - tilt.dot(ahead));
+        tilt + ahead * bend.filter(|bend| bend.abs() < 0.25).unwrap_or(0.0)
     }
 }
 
@@ -86,7 +96,7 @@ impl Treading {
         // It looks no further than to where it will stop.
         let furthest = if braking > 0.0 { 0.7 * speed * speed / braking } else { f32::MAX };
         let coming = AHEAD.into_iter().filter(|_| speed > 0.3 * pace).filter_map(|seconds| {
-            let travel = way * (speed * seconds * pace).min(furthest);
+            let travel = way * (speed.min(5.0 * pace) * seconds * pace).min(furthest);
             let fall = 0.5 * ARC[0] * (seconds - AHEAD[0]).powi(2) * pace * pace;
             Some(
                 lift(lead + travel, goal.ankle + travel)?
@@ -106,12 +116,13 @@ impl Feet {
     }
 
     /// Moves the goals and the hips onto the ground. `shown` is each body's share of that. A step that `is_fresh` starts
-    /// there at once, and one that `is_first` knows nothing of the last.
+    /// there at once, and one that `is_first` knows nothing of the last. A root that `is_grounded` is never in the air.
     pub(in crate::behaviours) fn follow_ground(
         &mut self,
         context: &Context,
         pose: &mut Pose,
         shown: impl Fn(usize) -> f32,
+        is_grounded: bool,
         is_fresh: bool,
         is_first: bool,
     ) {
@@ -124,13 +135,26 @@ impl Feet {
             .map(|it| it * STANDING_RADIUS * figure.leg);
         let mut gaps = around.into_iter().filter_map(|way| Some(-level.under(hips + way)?.0));
         let air = gaps.try_fold(f32::MAX, |least, gap| (gap > 0.0).then_some(least.min(gap))).unwrap_or(0.0);
-        let ground = Ground { context, air: if air == f32::MAX { 0.0 } else { air } };
+        let most = if is_first {
+            f32::MAX
+        } else {
+            self.air + (context.root_velocity.y.max(0.0) * 1.5 + LEAVING_SPEED) * seconds
+        };
+        self.air = if is_grounded {
+            0.0
+        } else if air == f32::MAX {
+            air
+        } else {
+            air.min(most)
+        };
+        let ground = Ground { context, air: if self.air == f32::MAX { 0.0 } else { self.air } };
 
-        let (mut mean, mut reached) = (0.0, f32::MAX);
+        let (mut mean, mut reached, is_lost) = (0.0, f32::MAX, std::mem::take(&mut self.has_new_root));
         for ((leg, goal), foot) in figure.legs.iter().zip(&mut self.goals).zip(&mut self.treads) {
             let place = goal.ankle - root.position;
             let moved = (place - std::mem::replace(&mut foot.place, place)) / seconds + context.root_velocity;
-            let earlier = std::mem::replace(&mut foot.velocity, if is_first { Vec3::ZERO } else { moved });
+            let earlier =
+                std::mem::replace(&mut foot.velocity, if is_first || is_lost { Vec3::ZERO } else { moved });
             let braking = (earlier.with_y(0.0).length() - foot.velocity.with_y(0.0).length()) / seconds;
             let share = upright
                 * shown(leg.lower).min(shown(0))
@@ -145,12 +169,14 @@ impl Feet {
 
             let needed = foot.needed(&ground, pose, leg, goal, braking);
             let wanted = needed.filter(|lift| lift.abs() > LEVEL * figure.leg).unwrap_or(0.0) * share;
-            let floor = floor_height(&root, goal.ankle) - ground.air;
-            let carried = std::mem::replace(&mut foot.floor, floor) - floor;
+            let floor = floor_height(&root, goal.ankle);
+            let carried = (std::mem::replace(&mut foot.floor, floor) - floor) * f32::from(ground.air == 0.0);
             // The ground stays where it is while the root rises over it.
             let is_held = !is_first && needed.is_some() && (wanted != 0.0 || foot.tread.lift != 0.0);
-            let earlier = foot.tread.lift + if is_held { carried * share } else { 0.0 };
-            let lowest = earlier - (foot.sinking + ARC[1] * seconds) * seconds;
+            let along = foot.tread.slope.dot(foot.velocity) * seconds;
+            let earlier = foot.tread.lift + if is_held { carried * share + along } else { 0.0 };
+            let curving = ARC[1] * (foot.velocity.length_squared() / (6.0 * figure.pace).powi(2)).max(1.0);
+            let lowest = earlier - (foot.sinking + curving * seconds) * seconds;
             foot.tread.lift = if is_fresh {
                 wanted
             } else {
@@ -162,6 +188,12 @@ impl Feet {
             reached = reached.min(
                 foot.tread.lift + (tallest(pose, leg, span) - span.y).max(0.0) + goal.clearance.max(0.0),
             );
+            // The hips start down before a foot steps off an edge.
+            let coming = ground.under(
+                under
+                    + foot.velocity.with_y(0.0).clamp_length_max(3.0 * figure.pace) * AHEAD[2] * figure.pace,
+            );
+            reached = coming.map_or(reached, |(lift, _)| reached.min(lift * share + 0.08 * figure.leg));
             mean += foot.tread.lift / figure.legs.len() as f32;
             goal.tread(foot.tread);
         }

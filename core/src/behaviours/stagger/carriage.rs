@@ -6,7 +6,7 @@ use crate::behaviours::pose::Pose;
 use crate::behaviours::recoil::Posture;
 use crate::behaviours::spring::{approach, between, closing};
 use crate::behaviours::terrain::Face;
-use crate::math::{cos, sin};
+use crate::math::{cos, sin, turn_between};
 use crate::values::fade::ease;
 use glam::Vec3;
 
@@ -46,6 +46,7 @@ impl Stagger {
             let backward = (-self.way.dot(forward)).max(0.0) * between(0.3, 0.7, self.age);
             posture.hunch += ease(self.arms) * (0.05 + 0.8 * lean * backward);
             let [first, second] = self.gait.feet.map(|foot| foot.place / figure.leg);
+            self.stride += ((second - first).dot(forward) - self.stride) * closing(14.0, paced);
             posture.twist += 0.45 * (second - first).dot(forward) + 0.2 * self.alarm * context.chance(12);
         }
         posture.crouch += 0.06 * ease(self.arms).max(f32::from(self.is_hit && self.age < 0.3));
@@ -66,9 +67,7 @@ impl Stagger {
         let [forward, left] = [Vec3::Z, Vec3::X].map(|way| context.root.rotation * way);
         for (side, arm) in figure.biped.iter().flat_map(|biped| biped.arms).enumerate() {
             let Some(arm) = arm else { continue };
-            let stride =
-                (self.gait.feet[1 - side].place - self.gait.feet[side].place).dot(forward) / figure.leg;
-            pose.turn(arm.upper, -left * 0.6 * stride * (1.0 - share));
+            pose.turn(arm.upper, -left * 0.6 * self.stride * arm.side * (1.0 - share));
             // Each goes out to its side and against the push, and circles the way that the trunk topples.
             let (outward, ahead) = (left * arm.side, self.way.dot(forward));
             let phase = (self.phase + 2.4 * side as f32) * if ahead < 0.0 { -1.0 } else { 1.0 };
@@ -77,18 +76,25 @@ impl Stagger {
                 + 0.12 * context.chance(13 + side as u64);
             let way = outward * 0.7 + Vec3::Y * raised + forward * (0.3 - 0.4 * ahead) + circle;
             let mut way = way.normalize_or(outward) * (0.82 + 0.08 * sin(phase + 1.0));
+            let mut pressed = 0.0;
             if let Some((normal, point, age)) = self.wall {
                 let gap = Face { point: context.root.position + point, normal }
                     .gap(pose.frames[arm.upper].position);
                 let on_wall = -normal * (gap / arm.length - 0.12) + outward.reject_from(normal) * 0.25;
                 let on_wall = on_wall - Vec3::Y * (0.8 * normal.dot(forward).max(0.0) - 0.05);
                 let reaches = between(0.0, 0.12, age) * (1.0 - between(0.8, 1.1, gap / arm.length));
-                way = way.lerp(
-                    on_wall.clamp_length(0.45, 0.95),
-                    reaches * (1.0 - between(0.3, 0.7, normal.dot(outward))),
-                );
+                pressed = reaches * (1.0 - between(0.3, 0.7, normal.dot(outward)));
+                way = way.lerp(on_wall.clamp_length(0.45, 0.95), pressed);
             }
             pose.reach(&arm, way, share * settings.stagger.arms);
+            if pressed > 0.0 && arm.end != arm.lower {
+                // The palm takes the weight, and not the fingertips.
+                pose.place();
+                let (forearm, fingers) =
+                    (pose.frames[arm.lower].rotation, context.binding.bodies[arm.end].center);
+                let raised = turn_between(fingers.normalize_or(Vec3::Y), forearm.conjugate() * Vec3::Y);
+                pose.blend(arm.end, raised, pressed * share * settings.stagger.arms);
+            }
         }
         share > 0.0 && settings.stagger.arms > 0.0
     }

@@ -24,6 +24,8 @@ const COMMITTED: f32 = 0.7;
 /// The shares of a swing in which the foot peels off the ground, and in which it does not travel at either end.
 const PEELING: f32 = 0.2;
 const MARGIN: f32 = 0.08;
+/// Of its stature: a foot that is left this far behind does not wait for the clip to lift it.
+const OVERDUE: f32 = 0.36;
 /// Seconds from a hit to the first step.
 const REACTION_SECONDS: f32 = 0.04;
 /// 1/s at which a foot that the clip has lifted makes for its landing.
@@ -111,8 +113,9 @@ impl Stagger {
         let (figure, seconds) = (context.figure, self.step_seconds(context));
         let is_swinging = |gait: &super::Gait, side| gait.swing.is_some_and(|swing| swing.side == side);
         for side in 0..2 {
+            self.replacing[side] = self.keyed_air[side].min(self.replacing[side] + context.paced() / 0.12);
             if !is_swinging(&self.gait, side) && self.keyed_air[side] > 0.0 {
-                let share = closing(REPLACING_RATE * self.keyed_air[side], context.paced());
+                let share = closing(REPLACING_RATE * self.replacing[side], context.paced());
                 let way =
                     (self.landing(context, side, stance, 0.0, walks) - self.gait.feet[side].place) * share;
                 let foot = &mut self.gait.feet[side];
@@ -135,8 +138,9 @@ impl Stagger {
         let free = 1.0 - between(0.5 * COMMITTED, COMMITTED, swing.progress);
         self.landing += (wanted - self.landing) * closing(40.0 * free, context.paced());
         let length = self.landing.distance(swing.from.place) / figure.leg;
-        let height =
-            context.settings.stagger.step_height * figure.stature() * (0.6 + 0.4 * between(0.1, 0.6, length));
+        let height = context.settings.stagger.step_height
+            * figure.stature().min(1.4 * figure.leg)
+            * (0.6 + 0.4 * between(0.1, 0.6, length));
         // A straight knee would snap forward at any sudden lift.
         let height = height * (swing.progress / PEELING).min(1.0);
         self.gait.swing_to(swing, self.landing, height, MARGIN);
@@ -155,8 +159,13 @@ impl Stagger {
             let astray = self.clear_landing(context, side, stance[side], landing).0.distance(foot.place);
             (astray / (STEP_AFTER[0] * leg)).max(foot.yaw.abs() / STEP_AFTER[1])
         };
-        let is_ready = self.keyed_still > 0.3 && self.age > REACTION_SECONDS;
-        let is_free = |&side: &usize| is_ready && self.keyed_air[side] < 0.5 && need(side) > 1.0;
+        // A slow walk lifts it too late.
+        let is_up_to_it = |side: usize| {
+            self.keyed_still > 0.3 || self.gait.feet[side].place.length() > OVERDUE * context.figure.stature()
+        };
+        let is_free = |&side: &usize| {
+            self.age > REACTION_SECONDS && is_up_to_it(side) && self.keyed_air[side] < 0.5 && need(side) > 1.0
+        };
         // Feet take turns, and the first to go is the one that is keyed behind.
         let rank = |side: usize| {
             let behind = -stance[side].dot(self.velocity.normalize_or_zero()) / leg;
@@ -175,7 +184,11 @@ impl Stagger {
             goal.clearance += foot.place.y;
             if let Some(swing) = swing.filter(|_| leg.foot != leg.lower) {
                 // It rolls off its toes, which keep their lift, and levels out before it lands.
-                let trail = TOES_TRAIL * sin(PI * swing.progress).powi(2) * (1.0 - swing.progress) * 2.0;
+                let trail = TOES_TRAIL
+                    * sin(PI * swing.progress).powi(2)
+                    * (1.0 - swing.progress)
+                    * 2.0
+                    * (context.figure.leg / context.figure.stature()).min(1.0);
                 let forward = context.root.rotation * Vec3::Z;
                 let toes = (leg.furthest(context.binding, pose.frames, forward) - leg.ankle(pose.frames))
                     .dot(forward);

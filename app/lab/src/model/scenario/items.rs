@@ -38,17 +38,15 @@ const CUES: &[Addition] = &[
         label: "Hit",
         help: "Hits the character. The table of hits chooses the reaction.",
         add: |scenario, at| {
-            let (bone, direction) = ("chest".to_owned(), [0.0, 0.0, -1.0]);
-            let strength = (15.0 * at.size().sqrt()).round() / 10.0;
-            scenario.cue(at, Action::Hit { bone, direction, strength, point: None })
+            let ((bone, point), strength) = (chest(at)?, (15.0 * at.size().sqrt()).round() / 10.0);
+            scenario.cue(at, Action::Hit { bone, direction: [0.0, 0.0, -1.0], strength, point: Some(point) })
         },
     },
     Addition {
         label: "Reaction",
         help: "Fires one reaction by its name.",
         add: |scenario, at| {
-            let bone = at.bone(&[Role::UpperChest, Role::Chest, Role::Spine])?;
-            let point = tidy(Block::around(&at.tuning.ragdoll.body_on(&bone)?.shape).frame.position);
+            let (bone, point) = chest(at)?;
             let (reaction, direction) = (usual_reaction(at.tuning)?, [0.0, 0.0, -1.0]);
             scenario.cue(at, Action::Poke { reaction, bone, point, direction, scale: 1.0 })
         },
@@ -174,4 +172,11 @@ impl Scenario {
         self.cues.push(Cue { time: at.time, action });
         Some(Item::Cue(self.cues.len() - 1))
     }
+}
+
+/// The bone at the top of the trunk, and the middle of its body.
+fn chest(at: &Adding) -> Option<(String, [f32; 3])> {
+    let bone = at.bone(&[Role::UpperChest, Role::Chest, Role::Spine])?;
+    let point = tidy(Block::around(&at.tuning.ragdoll.body_on(&bone)?.shape).frame.position);
+    Some((bone, point))
 }

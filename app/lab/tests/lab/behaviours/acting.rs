@@ -70,19 +70,20 @@ fn it_goes_around_a_post_and_puts_its_hands_on_a_wall() {
     let leans = |pose: &&Vec<Rigid>| {
         hands.iter().any(|&hand| pose[hand].position.z > 0.8 && pose[hand].position.y > 1.0)
     };
+    let frames = poses(&wall).iter().filter(leans).count();
     assert!(
-        poses(&wall).iter().filter(leans).count() > 20
-            && has(&wall, Event::Recovered)
-            && !has(&wall, Event::Fell)
+        frames > 20 && has(&wall, Event::Recovered) && !has(&wall, Event::Fell),
+        "{frames}: {:?}",
+        wall.spells(1)
     );
     assert!(wall.metrics().penetration_m < 0.01);
 }
 
 #[test]
 fn a_stagger_off_a_ledge_is_a_long_fall_in_which_it_flails() {
-    let path = RootPath { start: [0.0, 6.0, 0.0], keys: Vec::new() };
+    let path = RootPath { start: [0.0, 14.0, 0.0], keys: Vec::new() };
     let ledge =
-        Scenario { path, statics: block([0.0, 3.0, 0.7], [1.0, 3.0, 1.0]), ..shoved(Vec3::NEG_Z, 2.2) };
+        Scenario { path, statics: block([0.0, 7.0, 0.7], [1.0, 7.0, 1.0]), ..shoved(Vec3::NEG_Z, 2.2) };
     let swept = |flail: f32| {
         let mut document = mannequin();
         document.project.tuning.behaviours.falling.flail = flail;
@@ -91,7 +92,7 @@ fn a_stagger_off_a_ledge_is_a_long_fall_in_which_it_flails() {
         let (foot, poses) = (body(&take, "leftFoot").unwrap(), poses(&take));
         let airborne: Vec<Vec3> = poses
             .iter()
-            .filter(|it| (3.0..5.5).contains(&it[0].position.y))
+            .filter(|it| (2.0..11.0).contains(&it[0].position.y))
             .map(|it| it[0].seeing(&it[foot]).position)
             .collect();
         airborne.windows(2).map(|pair| pair[0].distance(pair[1])).sum::<f32>()
@@ -118,7 +119,8 @@ fn a_runner_trips_over_a_bar_and_steps_over_a_kerb() {
             has(&take, Event::Fell) == trips
                 && has(&take, Event::GotUp) == trips
                 && !has(&take, Event::GaveUp),
-            "{top}"
+            "{top}: {:?}",
+            take.spells(1)
         );
     }
 }

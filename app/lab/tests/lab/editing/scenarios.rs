@@ -101,7 +101,15 @@ fn a_further_clip_fades_in_without_a_jump_lengthens_the_take_and_reaches_the_rul
 
 #[test]
 fn whatever_is_added_plays_and_follows_the_gizmo() {
-    let placeless = ["Game parameter", "Next clip", "Profile switch", "Game event", "Go limp", "Get up"];
+    let placeless = [
+        "Game parameter",
+        "Next clip",
+        "Profile switch",
+        "Game event",
+        "Go limp",
+        "Get up",
+        "Get up into a clip",
+    ];
     for addition in Addition::all().concat().into_iter().filter(|it| !placeless.contains(&it.label)) {
         let mut document = mannequin();
         let mut scenario = document.project.scenario("floor").unwrap();

@@ -70,9 +70,9 @@ fn a_quadruped_pitches_up_and_down_stairs() {
 }
 
 #[test]
-fn stairs_that_are_not_walkable_leave_the_keyframes_on_the_floor() {
-    let [take, level] = [bridge(false), walk(None, 0.0, 5.0)].map(take_of);
-    assert_eq!(greatest_rise(&take, &level), 0.0);
+fn stairs_that_are_not_walkable_leave_the_root_on_the_floor() {
+    let take = take_of(bridge(false));
+    assert!(take.frame_times().all(|time| frame(&take, time).root.position.y.abs() < 1e-6));
 }
 
 #[test]

@@ -27,7 +27,13 @@ fn each_foot_of_a_walk_keeps_its_keyed_clearance_up_down_and_across_a_slope() {
         }
         let (metrics, rise) = (take.metrics(), hips(&take, 1.2).y - hips(&take, 0.0).y);
         assert!(metrics.penetration_m < 0.01 && metrics.foot_slide_m < 0.04, "{turn}°: {metrics:?}");
-        assert!((rise - 0.55 * turn.to_radians().cos()).abs() < 0.2, "{turn}°: {rise}");
+        let [from, to] = [0.0, 1.2].map(|time| take.shot.ground_under(hips(&take, time)));
+        assert!(
+            (rise - (to - from)).abs() < 0.1,
+            "{turn}°: {rise} m over ground that rises by {}",
+            to - from
+        );
+        assert!(turn == 90.0 || rise * turn.to_radians().cos() > 0.35, "{turn}°: {rise}");
     }
 }
 
@@ -85,7 +91,9 @@ fn a_character_that_slid_down_a_slope_gets_up_on_the_ground_where_it_lies() {
         Cue { time: 2.0, action: Action::GetUp { face_up, face_down, fade_s: 0.4 } },
     ];
     let take = take_of(Scenario { cues, ..on(hillside(180.0), "idle", 5.5) });
-    assert!(hips(&take, 2.0).distance(hips(&take, 2.4)) < 0.3);
+    let lying = hips(&take, 2.4);
+    assert!((lying - hips(&take, 2.0)).with_y(0.0).length() < 0.1, "{lying}");
+    assert!((0.0..0.3).contains(&(lying.y - take.shot.ground_under(lying))), "{lying}");
     let standing = hips(&take, 5.5);
     assert!((0.8..1.1).contains(&(standing.y - take.shot.ground_under(standing))), "{standing}");
     assert!(least(clearances(&take, 5.5)).abs() < 0.02);
