@@ -64,7 +64,7 @@ pub(super) fn trip() -> Result<Document, Error> {
             "trip",
             "run",
             "natural",
-            7.0,
+            8.0,
             "A bar catches its shin. It lands on its hands, and gets up.",
         )
     }])

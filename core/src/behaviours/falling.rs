@@ -27,7 +27,7 @@ const HEAD_ROOM: f32 = 0.09;
 const ROLL_BRAKING: f32 = 12.0;
 /// m/s at which the head is then laid down, and at which it drags itself off an obstacle.
 const LAYING_SPEED: f32 = 0.25;
-const DRAGGING_SPEED: f32 = 0.7;
+const DRAGGING_SPEED: f32 = 1.3;
 /// Hz: the muscles in a fall, and those of a character that lies.
 const TRUNK_MUSCLE: f32 = 3.6;
 const NECK_MUSCLE: f32 = 6.0;

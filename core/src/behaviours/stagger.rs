@@ -47,6 +47,8 @@ pub(super) struct Stagger {
     pub velocity: Vec3,
     /// Each foot's place and yaw are its lag. A creature's feet are its two groups of legs.
     gait: Gait,
+    /// Metres by which a get-up left each foot higher than the clip has it. It dies away.
+    hover: [f32; 2],
     /// Where the swinging foot will land, as a lag.
     landing: Vec3,
     /// Per foot: how far the clip has it off the ground, from 0 to 1, and the metres that it has been moved since.
@@ -94,7 +96,8 @@ impl Stagger {
     pub fn standing_at(context: &Context, lags: Option<[Vec3; 2]>) -> Self {
         let mut stagger =
             Self { velocity: -context.root_velocity.with_y(0.0), age: 1.0, ..Self::new(context) };
-        stagger.gait.plant(0.0, lags.unwrap_or_default());
+        stagger.gait.plant(0.0, lags.unwrap_or_default().map(|lag| lag.with_y(0.0)));
+        stagger.hover = lags.unwrap_or_default().map(|lag| lag.y);
         stagger.is_coasting = lags.is_none();
         stagger
     }
@@ -135,6 +138,7 @@ impl Stagger {
             };
             return (Move { shift: self.velocity * seconds, turn: 0.0 }, verdict);
         }
+        self.hover = self.hover.map(|it| it * (1.0 - closing(7.0, context.paced())));
         let stance = self.read_clip(context, feet, events);
         match walk {
             Some(walk) => self.velocity += (walk.shift - self.velocity) * closing(4.0, context.paced()),

@@ -319,7 +319,7 @@ impl Conduct {
         pose.place();
         self.mode = Mode::Stagger(Stagger::standing_at(
             context,
-            Some([0, 1].map(|it| lags[it].with_y(0.0) / counts[it].max(1.0)))
+            Some([0, 1].map(|it| lags[it] / counts[it].max(1.0)))
                 .filter(|_| self.restless.1 < RESTLESS * context.figure.pace),
         ));
         self.feet.has_new_root = true;

@@ -180,7 +180,7 @@ impl Stagger {
         for (leg, goal) in context.figure.legs.iter().zip(&mut feet.goals) {
             let (foot, swing) =
                 (self.gait.feet[leg.group], self.gait.swing.filter(|it| it.side == leg.group));
-            goal.ankle += foot.place;
+            goal.ankle += foot.place + Vec3::Y * self.hover[leg.group];
             goal.clearance += foot.place.y;
             if let Some(swing) = swing.filter(|_| leg.foot != leg.lower) {
                 // It rolls off its toes, which keep their lift, and levels out before it lands.
