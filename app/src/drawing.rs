@@ -241,7 +241,12 @@ impl Moment<'_> {
         scene.floor = Some(self.drawable.take.shot.floor.seen);
         scene.primitives = self.primitives(layer);
         scene.primitives.extend(self.ring());
-        if layer != Layer::Simulation {
+        // Over a character that is down, an upright ghost says nothing and hides the fall.
+        let is_down = || {
+            use tonus_core::Behaviour::{Dying, Falling, GettingUp, Lying};
+            matches!(self.drawable.take.owners(self.time)[1], Some(Falling | Lying | GettingUp | Dying))
+        };
+        if layer == Layer::Ghost || layer == Layer::Both && !is_down() {
             scene.ghosts.push(Ghost { posed: self.ghost(), color: Ghost::ORANGE });
         }
         if layer != Layer::Ghost {

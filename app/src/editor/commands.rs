@@ -98,6 +98,7 @@ fn perform_one(context: &Context, shared: &mut Shared, parts: &mut Parts, action
         }
         ContactSheet | HitSheet | Variations => {
             shared.display.sheet = Some(action).filter(|_| shared.display.sheet != Some(action));
+            shared.playback.playing |= shared.display.sheet == Some(HitSheet);
             shared.tab = match action {
                 HitSheet => Tab::HITS,
                 Variations => Tab::TUNE,

@@ -60,9 +60,13 @@ pub(crate) fn obey(
 #[derive(Component, Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Displaceable;
 
-pub(crate) fn displace(mut characters: Query<(&mut Simulation, &mut Path, &mut Transform), With<Displaceable>>) {
+pub(crate) fn displace(
+    mut characters: Query<(&mut Simulation, &mut Path, &mut Transform), With<Displaceable>>,
+) {
     for (mut simulation, mut path, mut transform) in &mut characters {
-        let Some(displacement) = simulation.character_mut().and_then(|it| it.take_displacement()) else { continue };
+        let Some(displacement) = simulation.character_mut().and_then(|it| it.take_displacement()) else {
+            continue;
+        };
         let moved = |place: &Transform| to_bevy(&displacement.apply(to_tonus(place)));
         let Some(target) = path.places.latest().map(|(_, place)| moved(place)) else { continue };
         move_to(&target, &mut transform, &mut path);

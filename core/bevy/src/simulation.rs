@@ -101,7 +101,10 @@ pub(crate) fn step(
             events.write_batch(running.character.events().iter().map(|&event| {
                 let contact = if let Event::Contact(contact) = event { Some(contact) } else { None };
                 let stepped = if let Event::Stepped { bone } = event { Some(bone) } else { None };
-                let bone = contact.map(|it| it.bone).or(stepped).and_then(|bone| running.entities.get(bone).copied());
+                let bone = contact
+                    .map(|it| it.bone)
+                    .or(stepped)
+                    .and_then(|bone| running.entities.get(bone).copied());
                 let touched = contact.and_then(|contact| running.character.obstacle_of(&contact));
                 let obstacle = touched.and_then(|handle| running.mirror.entity_of(handle));
                 CharacterEvent { character, event, bone, obstacle }

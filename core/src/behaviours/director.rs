@@ -1,7 +1,10 @@
 //! Decides which behaviour has the character, and runs them in order over its keys.
 
+mod down;
 mod driving;
 mod modes;
+mod struck;
+mod upright;
 
 use super::blows::Blows;
 use super::context::Context;
@@ -9,6 +12,7 @@ use super::dying::Death;
 use super::falling::{FORESIGHT, Fall};
 use super::feet::Feet;
 use super::figure::Figure;
+use super::limb::Chain;
 use super::pose::Pose;
 use super::recoil::Recoil;
 use super::rising::Rise;
@@ -20,6 +24,7 @@ use crate::Event;
 use crate::binding::Binding;
 use crate::math::{Rigid, Velocity, about_y};
 use crate::tuning::body_values::BodyValues;
+use crate::tuning::channel::Channel;
 use crate::tuning::reaction::Outcome;
 use crate::values::directed::Directed;
 use glam::{Quat, Vec3};
@@ -64,6 +69,8 @@ pub(crate) struct Demand {
     pub wound: Option<Vec3>,
     /// What the centre of mass gains, in the world.
     pub velocity: Vec3,
+    /// The way of the blow, in the world. A reaction may have one and give no velocity.
+    pub direction: Vec3,
     /// The reaction that kills it, and the row of the table whose clip it plays.
     pub death: Option<usize>,
     pub row: Option<usize>,
@@ -90,6 +97,21 @@ pub(crate) struct Situation<'a> {
     pub is_fresh: bool,
     /// For a character that balances, whether it has fallen. It then gets only a fall's reflexes.
     pub balancing: Option<bool>,
+}
+
+impl Situation<'_> {
+    fn has_pinned_hands(&self, context: &Context) -> bool {
+        let is_pinned = |arm: &Option<Chain>| arm.is_some_and(|arm| self.values[arm.end].is_pinned());
+        context.figure.biped.as_ref().is_some_and(|biped| biped.arms.iter().all(is_pinned))
+    }
+
+    /// Whether it hangs or climbs.
+    fn holds_on(&self, context: &Context) -> bool {
+        let (values, mut arms) = (self.values, context.figure.biped.iter().flat_map(|it| it.arms).flatten());
+        self.has_pinned_hands(context)
+            && (!values[0].is_pinned()
+                || arms.all(|arm| values[arm.end][Channel::Pin] > values[0][Channel::Pin]))
+    }
 }
 
 /// What it answers with, besides the pose.

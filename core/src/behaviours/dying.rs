@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 const SPREAD: f32 = 0.2;
 /// Legs a second at which it reels, and the radians by which that strays from the blow.
 const REELING_SPEED: f32 = 0.8;
-const STRAYING: f32 = 1.1;
+const STRAYING: f32 = 0.8;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Manner {
@@ -37,7 +37,14 @@ impl Death {
     /// `blow` is the way that it was hit. One that is not on its feet can only writhe.
     pub fn new(context: &Context, reaction: usize, blow: Vec3, is_standing: bool) -> Self {
         let settings = &context.settings.dying;
-        let drawn = (context.chance(1) + 1.0) / 2.0 * (settings.staggers + settings.sinks + settings.writhes);
+        // By the golden ratio, so that seeds which follow one another die in different manners.
+        let turn = context
+            .luck
+            .rotate_right(12)
+            .wrapping_mul(0x9E37_79B9)
+            .wrapping_add(context.luck.wrapping_mul(0x8F30_0000));
+        let drawn =
+            (turn >> 8) as f32 / (1 << 24) as f32 * (settings.staggers + settings.sinks + settings.writhes);
         let manner = match drawn {
             _ if !is_standing => Manner::Writhes,
             drawn if drawn < settings.staggers => Manner::Staggers,
@@ -99,8 +106,8 @@ impl Death {
         let forward = context.root.rotation * Vec3::Z * f32::from(figure.biped.is_some());
         posture.crouch += if self.manner == Manner::Sinks { 0.44 * kneeling } else { 0.16 * failing };
         posture.sway += forward * 0.42 * figure.leg * kneeling;
-        posture.hunch += (0.2 + 0.15 * context.chance(5)) * failing;
+        posture.hunch += (0.2 + 0.15 * context.chance(5)) * failing * (1.0 + self.way.dot(forward).min(0.0));
         posture.twist += 0.3 * context.chance(6) * failing;
-        posture.lean += Vec3::Y.cross(self.way) * 0.2 * failing;
+        posture.lean += Vec3::Y.cross(self.way) * 0.3 * failing;
     }
 }

@@ -24,7 +24,7 @@ const HEAD_BRAKING: f32 = 11.0;
 /// Legs: how far off the ground the head is held while the body still slides.
 const HEAD_ROOM: f32 = 0.09;
 /// 1/s at which hips and legs stop rising above a chest that has landed.
-const ROLL_BRAKING: f32 = 12.0;
+const ROLL_BRAKING: f32 = 24.0;
 /// m/s at which the head is then laid down, and at which it drags itself off an obstacle.
 const LAYING_SPEED: f32 = 0.25;
 const DRAGGING_SPEED: f32 = 1.3;
@@ -167,7 +167,13 @@ impl Fall {
         );
         for body in (1..bodies.len()).filter(|&body| figure.is_driven[body]) {
             let parent = context.binding.bodies[body].parent.unwrap_or(0);
-            pose.blend(body, bodies[parent].0.turn_to(&bodies[body].0), yielding);
+            // Legs go on unfolding, or a shin could stay on end.
+            let unfolds = figure.zones[body] == Zone::Legs && figure.biped.is_some() && settings.falling.on;
+            pose.blend(
+                body,
+                bodies[parent].0.turn_to(&bodies[body].0),
+                yielding * if unfolds { 0.65 } else { 1.0 },
+            );
             pose.joints[body].rotation = slerp(last[body].rotation, pose.joints[body].rotation, following);
         }
     }
@@ -207,14 +213,22 @@ impl Fall {
         let (figure, center) = (context.figure, context.center(0));
         let is_level =
             context.terrain.ground(center, 0.0, figure.leg).is_some_and(|face| face.normal.y > 0.95);
-        let is_raised = center.y > context.center(figure.chest()).y;
+        let above = center - context.center(figure.chest());
+        let is_raised = above.y > -0.05 * figure.leg && self.still < 0.3;
         if has_landed && is_level && is_raised && figure.biped.is_some() {
             let share = closing(ROLL_BRAKING * context.settings.falling.protect, context.paced());
             for body in (0..kicks.len())
                 .filter(|&body| (body == 0 || figure.zones[body] == Zone::Legs) && !context.severed[body])
             {
-                let rising = Vec3::Y * context.bodies[body].1.linear.y.max(0.0);
-                kicks[body].linear -= context.terrain.world_from_upright * rising * share;
+                // The way in which it would go on over its chest, and the speed with which it is laid back.
+                let over = (Vec3::Y * above.with_y(0.0).length()
+                    - above.with_y(0.0).normalize_or(-self.way) * above.y.max(0.0))
+                .normalize_or(Vec3::Y);
+                let back = 4.0 * above.y.max(0.0) / figure.pace;
+                let speed =
+                    (context.bodies[body].1.linear - context.bodies[figure.chest()].1.linear).dot(over);
+                kicks[body].linear -=
+                    context.terrain.world_from_upright * over * (speed + back).max(0.0) * share;
             }
         }
     }

@@ -187,7 +187,10 @@ fn bend_legs(pose: &mut Pose, goals: &[Goal], dip: f32) {
         let end = Rigid::new(leg.ankle(pose.frames), pose.frames[leg.end].rotation);
         let mut bent = [pose.frames[leg.upper], pose.frames[leg.lower], end];
         let ankle = bent[0].position + (goal.ankle - bent[0].position).clamp_length_max(longest(pose, leg));
-        bend_knee([0, 1, 2], leg.knee_ahead, ankle, &mut bent);
+        // A blend may have pushed the knee through. It must not go on bending that way.
+        let knee = (bent[1].position - bent[0].position).reject_from(end.position - bent[0].position);
+        let through = (-knee.dot(bent[0].rotation * leg.knee_ahead) / leg.length).max(0.0);
+        bend_knee([0, 1, 2], leg.knee_ahead * (1.0 + 100.0 * through), ankle, &mut bent);
         let foot = Rigid::new(Vec3::ZERO, goal.rotation);
         // The lower body comes last, because a leg without a foot has only that.
         let turned = [(leg.end, end), (leg.foot, foot), (leg.upper, bent[0]), (leg.lower, bent[1])];

@@ -39,6 +39,8 @@ pub(super) struct Recoil {
     pub lean: Spring,
     /// rad/s that the lean has yet to be given.
     pub jolt: Vec3,
+    /// The same for the hunch, as the trunk caves in around a blow.
+    pub caving: f32,
     /// Whether it is being pushed in this step, and so does not resist yet.
     is_pushed: bool,
     /// The crouch, the hunch and the twist.
@@ -58,6 +60,8 @@ impl Recoil {
         let Context { figure, seconds, .. } = *context;
         let given = self.jolt * closing(JOLT_RATE, seconds);
         (self.lean.rate, self.jolt) = (self.lean.rate + given, self.jolt - given);
+        let given = self.caving * closing(JOLT_RATE, seconds);
+        (self.slump.rate.y, self.caving) = (self.slump.rate.y + given, self.caving - given);
         let slump = Vec3::new(wanted.crouch, wanted.hunch, wanted.twist);
         let springs = [
             (&mut self.sway, wanted.sway, if std::mem::take(&mut self.is_pushed) { [0.0; 2] } else { SWAY }),
@@ -78,9 +82,10 @@ impl Recoil {
         let (curl, twist) = (pose.frames[0].rotation * Vec3::X * hunch, Vec3::Y * twist);
         let back = lean * (1.0 - PELVIS_SHARE) + curl * 0.75 - twist * 0.7;
         let pelvis = lean * PELVIS_SHARE + curl * 0.25 + twist;
-        pose.joints[0].position += sway - Vec3::Y * crouch * figure.leg;
+        // The hips go back as the trunk folds, which keeps the weight where it is.
+        pose.joints[0].position += sway + (Vec3::Y.cross(curl) * 0.1 - Vec3::Y * crouch) * figure.leg;
         pose.turn(0, if figure.spine.is_empty() { pelvis + back } else { pelvis });
         pose.bend(&figure.spine, back);
-        pose.bend(&figure.neck, curl * 0.3 - lean * LEVELLED);
+        pose.bend(&figure.neck, curl * 0.6 - lean * LEVELLED);
     }
 }

@@ -7,7 +7,7 @@ use super::pose::Pose;
 use super::recoil::Posture;
 use super::spring::between;
 use crate::binding::Binding;
-use crate::math::{Rigid, atan2, sin, slerp, turn_between, turn_of, turn_toward};
+use crate::math::{Rigid, atan2, cos, sin, slerp, turn_between, turn_of, turn_toward};
 use crate::tuning::hits::Zone;
 use crate::values::fade::ease;
 use glam::Vec3;
@@ -21,6 +21,8 @@ const LEAVING: f32 = 0.45;
 const DETOUR: f32 = 0.2;
 /// Radians by which the wrist bends to lay the hand on it.
 const WRIST_BEND: f32 = 0.8;
+/// rad/s of the waves in which it folds over a wound.
+const PANGS: f32 = 6.0;
 /// 1/s at which it moves on to a newer wound.
 const MOVING_RATE: f32 = 12.0;
 
@@ -96,8 +98,11 @@ impl Wound {
                 Zone::Legs => 1.6,
                 Zone::Arms => 0.5,
             };
-            posture.hunch += fold * settings.fold.to_radians();
-            posture.crouch += 0.15 * settings.fold.to_radians();
+            // The pain comes in waves, and it turns the hurt side away.
+            let pang = settings.fold.to_radians() * (1.0 + 0.6 * cos(PANGS * (self.age - settings.delay_s)));
+            posture.hunch += fold * pang;
+            posture.crouch += 0.2 * pang;
+            posture.twist += if self.side == Some(0) { 0.5 } else { -0.5 } * pang;
         }
         is_wanted || self.progress != [0.0; 2]
     }
@@ -139,8 +144,13 @@ fn press(pose: &mut Pose, arm: &Chain, [point, normal]: [Vec3; 2], share: f32, s
     let (thickness, palm) =
         if arm.end == arm.lower { (0.0, 0.0) } else { (0.25 * hand.reach, 0.6 * hand.center.length()) };
     let (shoulder, outward) = (pose.frames[arm.upper].position, chest * Vec3::X * arm.side);
-    let (goal, elbow) =
-        (point + normal * thickness, outward * 0.6 + chest * Vec3::NEG_Y * 0.7 + normal * 0.5);
+    // To the far side, the arm goes around the front of the ribs.
+    let around = chest
+        * Vec3::Z
+        * between(0.0, 0.7, -normal.dot(outward))
+        * between(-0.6, -0.3, normal.dot(chest * Vec3::Z));
+    let goal = point + normal * thickness + around * 0.12 * arm.length;
+    let elbow = outward * 0.6 + chest * Vec3::NEG_Y * 0.7 + normal * 0.5 + around * 1.6;
     let axis = elbow.cross(goal - shoulder).normalize_or_zero();
     let ([_, forearm], wrist) = arm.solve(shoulder, goal, axis);
     let goal = goal - (wrist - forearm.position).reject_from(normal).normalize_or_zero() * palm;

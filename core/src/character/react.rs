@@ -77,6 +77,7 @@ impl<Host> Character<Host> {
             body: struck,
             wound: None,
             velocity,
+            direction,
             death: None,
             row: None,
         };

@@ -29,7 +29,15 @@ impl State {
             row.and_then(|row| tuning.reactions.keys().position(|name| *name == tuning.hits[row].reaction));
         let wound = point.map(|point| self.simulated_body(body).inverse().point(point));
         let row = row.filter(|&row| tuning.hits[row].clip.is_some());
-        let demand = Demand { outcome: Default::default(), body, wound, velocity, death: None, row };
+        let demand = Demand {
+            outcome: Default::default(),
+            body,
+            wound,
+            velocity,
+            direction: velocity,
+            death: None,
+            row,
+        };
         match reaction {
             Some(reaction) => self.start_reaction(reaction, 1.0, demand, point.is_none()),
             None => self.demand(demand, point.is_none()),

@@ -125,7 +125,7 @@ impl State {
             targets.earlier_motion.copy_from_slice(&targets.motion);
         }
         if !self.mixer.is_limp() && targets.is_blocked(&wanted) {
-            if self.restart {
+            if self.restart || self.director.as_ref().is_some_and(|it| it.is_down()) {
                 // Its targets are still being bent out of the wall, which is no motion to start with.
                 targets.motion.fill(Default::default());
                 targets.earlier_motion.fill(Default::default());

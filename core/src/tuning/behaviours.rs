@@ -110,7 +110,7 @@ behaviours! {
             "How far the back folds over a wound.";
         + pose: Option<Acted>, "What the upper body clutches with, in place of the reaching hand.";
     }
-    dying: Dying "Dying" "A reaction that collapses it first plays a death, which the seed chooses." {
+    dying: Dying "Dying" "It acts a death before it collapses. To see one, try the reaction that kills it." {
         seconds "Time" "s" 0.3..=20.0, 2.0,
             "About how long it takes to die.";
         staggers "Staggers" "" 0.0..=1.0, 1.0,
@@ -121,7 +121,7 @@ behaviours! {
             "How often it drops at once, and writhes on the ground.";
         + pose: Option<Acted>, "What it writhes with on the ground.";
     }
-    getting_up: GettingUp "Getting up" "It gets up by itself after a fall. Otherwise it waits for the game." {
+    getting_up: GettingUp "Getting up" "It gets up by itself after a fall. If that is off, it waits for the game." {
         down_s "Time down" "s" 0.0..=30.0, 0.4,
             "How long it lies still first.";
         speed "Speed" "×" 0.25..=3.0, 1.0,

@@ -226,6 +226,8 @@ fn no_two_seeds_die_alike_and_each_ends_limp() {
             places[..seed].iter().all(|other| own[0].distance(other[0]) + own[1].distance(other[1]) > 0.1)
         );
     }
+    // Those that sink to their knees keel over any way. The others go with the shot.
+    assert!(places.iter().filter(|[_, dead]| dead.z < -0.3).count() >= 6, "{places:?}");
     let heights = || places.iter().map(|[dying, _]| dying.y);
     assert!(heights().any(|it| it > 1.3) && heights().any(|it| it < 0.8), "{places:?}");
 }

@@ -3,7 +3,7 @@
 use crate::editor::widgets::{self, form, icons};
 use crate::editor::{Action, Shared};
 use eframe::egui::Ui;
-use tonus_core::authoring::{HitRule, Quarter, TuningFile, Zone};
+use tonus_core::authoring::{HitRule, MOST_STRENGTH, Quarter, TuningFile, Zone};
 use tonus_lab::model::behaviours::{hit_for_row, row_words};
 use tonus_lab::model::scenario::usual_reaction;
 
@@ -41,7 +41,12 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
             widgets::row_button(ui, reaction.is_some(), icons::ADD, "New row", "Adds a row to the table.");
         if let Some(reaction) = reaction.filter(|_| is_added) {
             let first = HitRule { zone: None, from: None, strength: 0.0, reaction, clip: None };
-            table.push(table.get(chosen).cloned().unwrap_or(first));
+            // An exact copy would take all of the chosen row's hits.
+            let stronger = |rule: &HitRule| HitRule {
+                strength: (rule.strength + 0.5).min(MOST_STRENGTH),
+                ..rule.clone()
+            };
+            table.push(table.get(chosen).map_or(first, stronger));
             shared.chosen.hit_row = table.len() - 1;
         }
         if Action::HitSheet

@@ -141,7 +141,8 @@ fn a_stagger_moves_a_displaceable_entity_and_any_other_walks_back() {
             assert!(game.at("hips").distance(before) < 0.04, "the hips jump from {before}");
             furthest = furthest.min(before.z);
         }
-        let (hips, entity) = (game.at("hips"), game.app.world().get::<Transform>(game.hero).unwrap().translation);
+        let (hips, entity) =
+            (game.at("hips"), game.app.world().get::<Transform>(game.hero).unwrap().translation);
         assert!(furthest < -0.5 && (hips.z - entity.z).abs() < 0.05, "{furthest}, {hips} and {entity}");
         assert_eq!(entity.z < -0.5, is_displaceable);
         assert!(game.events.iter().any(|it| it.event == bevy_tonus::tonus_core::Event::Recovered));

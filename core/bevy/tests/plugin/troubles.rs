@@ -34,7 +34,11 @@ fn a_changed_tuning_takes_over_in_mid_fall_and_a_broken_one_is_explained() {
 
     export(&game, "{\"format\":".into());
     game.wait_until(|game| !game.troubles.is_empty());
-    export(&game, tuning.to_string().replace("\"head\"", "\"skull\""));
+    // The table's zone has that name too.
+    export(
+        &game,
+        tuning.to_string().replace("\"head\"", "\"skull\"").replace("zone\":\"skull", "zone\":\"head"),
+    );
     game.wait_until(|game| game.troubles.len() > 1);
     game.run(5);
     let [broken, unfit] = &game.troubles[..] else { panic!("{:?}", game.troubles) };

@@ -68,6 +68,13 @@ impl Fall {
             let stride = pose.frames[leg.base].rotation.conjugate() * (self.way * 0.5 - Vec3::Y * 0.68);
             let stride = stride.with_x(leg.side * (leg.side * stride.x).max(0.1));
             let way = folded.lerp(stride, lead * (1.0 - between(0.15, 0.4, self.age)));
+            // From a crouch, legs that straightened would make it leap.
+            let reach = pose.frames[leg.upper].position.distance(pose.frames[leg.end].position) / leg.length;
+            let way = way.clamp_length_max(if leg.end == leg.lower {
+                1.0
+            } else {
+                reach + between(0.35, 0.8, self.age)
+            });
             let pedalling = Vec3::new(leg.side * 0.2, -0.74 + 0.16 * cos(phase), 0.12 + 0.3 * sin(phase));
             kick(
                 pose,

@@ -18,8 +18,8 @@ const UPRIGHT: [f32; 2] = [0.3, 0.55];
 const AHEAD: [f32; 4] = [0.03, 0.06, 0.1, 0.15];
 /// m/s²: how sharply its way curves up to an edge, and down from one.
 const ARC: [f32; 2] = [16.0, 40.0];
-/// m/s: the fastest that a foot is lifted.
-const LIFTING_SPEED: f32 = 3.5;
+/// m/s and m/s²: the fastest that a foot is lifted, and that it gets to that speed.
+const LIFTING: [f32; 2] = [3.5, 70.0];
 /// 1/s at which a foot tilts to the ground, and rad/s at which the hips follow the feet.
 const TILTING_RATE: f32 = 30.0;
 const HIPS_OMEGA: f32 = 14.0;
@@ -176,13 +176,14 @@ impl Feet {
             let along = foot.tread.slope.dot(foot.velocity) * seconds;
             let earlier = foot.tread.lift + if is_held { carried * share + along } else { 0.0 };
             let curving = ARC[1] * (foot.velocity.length_squared() / (6.0 * figure.pace).powi(2)).max(1.0);
-            let lowest = earlier - (foot.sinking + curving * seconds) * seconds;
+            let lowest = earlier - (foot.sinking.max(0.0) + curving * seconds) * seconds;
             foot.tread.lift = if is_fresh {
                 wanted
             } else {
-                wanted.clamp(lowest, earlier + LIFTING_SPEED * figure.pace * seconds)
+                let lifting = ((-foot.sinking).max(0.0) + LIFTING[1] * seconds).min(LIFTING[0] * figure.pace);
+                wanted.clamp(lowest, earlier + lifting * seconds)
             };
-            foot.sinking = if is_fresh { 0.0 } else { (earlier - foot.tread.lift).max(0.0) / seconds };
+            foot.sinking = if is_fresh { 0.0 } else { (earlier - foot.tread.lift) / seconds };
 
             let span = pose.frames[leg.upper].position - leg.ankle(pose.frames);
             reached = reached.min(

@@ -3,7 +3,7 @@
 use super::trials::*;
 use crate::rigs::{case, mannequin};
 use glam::Vec3;
-use tonus_core::authoring::{Acted, Rigid, file};
+use tonus_core::authoring::{Acted, Rigid, collider_for, file};
 use tonus_core::{Behaviour, Event};
 use tonus_lab::Document;
 use tonus_lab::edit::references::{remove_reaction, rename_reaction};
@@ -249,4 +249,33 @@ fn the_table_follows_its_reactions_and_each_row_has_a_hit_that_shows_it() {
         Vec::from_iter(project.tuning.hits.iter().map(|rule| &rule.reaction)),
         ["flinch", "reel", "flinch"]
     );
+}
+
+#[test]
+fn an_arm_goes_around_the_ribs_to_a_wound_in_the_side() {
+    for direction in directions() {
+        let take = play(&mannequin(), &shoved(direction, 0.3));
+        let (pose, bodies) = (&poses(&take)[80], &take.shot.ragdoll().bodies);
+        for elbow in ["leftLowerArm", "rightLowerArm"].map(|role| body(&take, role).unwrap()) {
+            for trunk in ["spine", "chest"].map(|role| body(&take, role).unwrap()) {
+                let (it, point) =
+                    (collider_for(&bodies[trunk].shape), pose[trunk].seeing(&pose[elbow]).position);
+                assert!(!it.shape().contains_point(it.position(), point), "toward {direction}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_fall_on_a_floor_is_neither_a_leap_nor_a_headstand() {
+    for direction in directions() {
+        let take = play(&mannequin(), &shoved(direction, 4.0));
+        let (poses, chest) = (poses(&take), body(&take, "chest").unwrap());
+        let highest = |of: &dyn Fn(&Vec<Rigid>) -> f32| poses.iter().map(of).fold(0.0, f32::max);
+        let (leap, upended) = (
+            highest(&|it| it[0].position.y) - poses[0][0].position.y,
+            highest(&|it| (it[0].position - it[chest].position).normalize().y.asin().to_degrees()),
+        );
+        assert!(leap < 0.05 && upended < 50.0, "toward {direction}: {leap} m and {upended}°");
+    }
 }

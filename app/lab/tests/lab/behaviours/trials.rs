@@ -127,8 +127,12 @@ impl<'a> Trial<'a> {
         let mut scenario = Scenario { name: "trial".into(), clip, length, ..Scenario::default() };
         let mut take = play(document, &scenario);
         if travels {
-            let mut speeds: Vec<f32> =
-                planted_moves(&take, &poses(&take)).iter().map(|it| -it.z * FPS).collect();
+            // Some feet skim the floor as they swing forward.
+            let mut speeds: Vec<f32> = planted_moves(&take, &poses(&take))
+                .iter()
+                .map(|it| -it.z * FPS)
+                .filter(|it| *it > 0.0)
+                .collect();
             speeds.sort_by(f32::total_cmp);
             scenario.path.keys =
                 vec![PathKey { velocity: [0.0, 0.0, speeds[speeds.len() / 2]], ..PathKey::default() }];
@@ -166,8 +170,11 @@ impl<'a> Trial<'a> {
         let last_out = both().rposition(is_out).unwrap_or(0) as f32 / FPS;
         let recovered =
             times_of(&take, |event| *event == Event::Recovered).last().copied().unwrap_or(f32::INFINITY);
-        let slide =
-            |poses: &[Vec<Rigid>]| planted_moves(&take, poses).iter().map(|it| it.length()).sum::<f32>();
+        // A foot that overtakes a running root is swinging, however low it is.
+        let swinging = self.scenario.path.keys.first().map_or(f32::MAX, |key| key.velocity[2] / FPS);
+        let slide = |poses: &[Vec<Rigid>]| {
+            planted_moves(&take, poses).iter().filter(|it| it.z < swinging).map(|it| it.length()).sum::<f32>()
+        };
 
         let (collider, then) =
             (collider_for(&take.shot.ragdoll().bodies[chest].shape), poses[HIT_FRAME][chest]);
