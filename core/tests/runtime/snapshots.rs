@@ -70,12 +70,3 @@ fn damaged_bytes_are_an_error() {
     later.extend(crc32fast::hash(&later).to_le_bytes());
     assert!(matches!(private_world::Character::from_bytes(&later), Err(Error::NewerVersion { .. })));
 }
-
-#[test]
-fn regenerate() {
-    if std::env::var_os("REGEN").is_some() {
-        let (mut scene, roots) = busy_scene();
-        (0..40).for_each(|_| step_at(&mut scene, &roots));
-        std::fs::write("tests/fixtures/version_1.snapshot", scene.to_bytes()).unwrap();
-    }
-}

@@ -46,6 +46,10 @@ impl Conduct {
                 (Zone::Head, _) => HEAD,
                 (Zone::Arms, _) => ARM,
             };
+            if !is_falling {
+                // Muscles that were at once at full strength would throw it off uneven ground.
+                drive.muscle *= 1.0 - 0.85 * loose;
+            }
             drive.share = if is_falling { 1.0 } else { ease(self.grip) } * f32::from(figure.is_driven[body]);
             let side = figure.biped.as_ref().and_then(|biped| biped.arm_of(body));
             if let Some(share) = side.map(clutching).filter(|share| *share > 0.0 && !is_falling) {
