@@ -17,7 +17,7 @@ viewport_top=68
 viewport_height=$((height - 25 - timeline - viewport_top))
 viewport_x=$(((outliner + 37 + width - inspector) / 2))
 field_x=$((width - 100))
-impulse_y=198 recovery_y=364 looseness_y=47 # below the tabs
+impulse_y=250 recovery_y=416 looseness_y=47 # below the tabs
 
 scratch=$(mktemp -d)
 trap 'kill $(jobs -p | tac); wait; rm -r "$scratch"' EXIT
