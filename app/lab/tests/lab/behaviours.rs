@@ -69,20 +69,25 @@ fn the_mannequin_breaks_its_fall_and_gets_up_on_a_floor_by_a_wall_and_on_stairs(
     assert_falls_and_gets_up(&trials(&mannequin(), Some("idle"), Some("run")));
 }
 
-#[test]
-#[cfg_attr(not(real_rigs), ignore = "needs TONUS_RIGS")]
-fn real_bipeds_catch_a_shove_in_steps_from_every_side() {
-    REAL_BIPEDS
-        .iter()
-        .for_each(|&(rig, idle, run)| assert_catches_itself(&trials(&real_rig(rig), idle, run)));
+fn assert_stay_up_or_get_up(bipeds: &[(&str, Option<&str>, Option<&str>)]) {
+    for &(rig, idle, run) in bipeds {
+        let document = real_rig(rig);
+        let trials = trials(&document, idle, run);
+        assert_catches_itself(&trials);
+        assert_falls_and_gets_up(&trials);
+    }
 }
 
 #[test]
 #[cfg_attr(not(real_rigs), ignore = "needs TONUS_RIGS")]
-fn real_bipeds_break_their_falls_and_get_up() {
-    REAL_BIPEDS
-        .iter()
-        .for_each(|&(rig, idle, run)| assert_falls_and_gets_up(&trials(&real_rig(rig), idle, run)));
+fn two_real_bipeds_catch_a_shove_break_their_falls_and_get_up() {
+    assert_stay_up_or_get_up(&REAL_BIPEDS[..2]);
+}
+
+#[test]
+#[ignore = "slow, and needs TONUS_RIGS: .ci/platforms bipeds"]
+fn so_do_the_other_real_bipeds() {
+    assert_stay_up_or_get_up(&REAL_BIPEDS[2..]);
 }
 
 #[test]
