@@ -7,7 +7,7 @@ mod editing;
 
 pub use crate::behaviours::balance::gauges::{Gauge, Gauges};
 pub use crate::behaviours::biped::HUMAN_LEG;
-pub use crate::behaviours::feet::Tread;
+pub use crate::behaviours::feet::{STEEPEST, Tread};
 pub use crate::behaviours::figure::Figure;
 pub use crate::binding::{Binding, BoundBody, HeldProp};
 pub use crate::character::sever::piece_bones;

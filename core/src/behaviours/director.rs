@@ -153,8 +153,8 @@ struct Conduct {
     overlay: Option<(usize, f32)>,
     /// From the game's root to the one that the keys stand on.
     displaced: Move,
-    /// While that has left the game's height: the height that it has, and whether it has met another level.
-    ground: Option<(f32, bool)>,
+    /// That root's height, once it has met another level than the game's.
+    ground: Option<f32>,
     /// Where it is while the character is down, wherever the game's goes.
     anchor: Vec3,
     /// Whether the game has told it to get up, and whether something has stopped its keys.
@@ -345,7 +345,7 @@ impl Director {
         let it = &mut self.conduct;
         (it.displaced.shift, it.anchor) =
             (new_from_old.rotation * it.displaced.shift, new_from_old.point(it.anchor));
-        it.ground.iter_mut().for_each(|(height, _)| *height += rise);
+        it.ground.iter_mut().for_each(|height| *height += rise);
         it.feet.shift(rise);
         it.switch.carry(new_from_old);
         match &mut it.mode {

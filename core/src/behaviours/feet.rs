@@ -4,7 +4,7 @@
 mod treading;
 mod weight;
 
-pub(super) use treading::STEEPEST;
+pub use treading::STEEPEST;
 
 use super::figure::{Figure, Leg};
 use super::pose::Pose;

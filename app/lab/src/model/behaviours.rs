@@ -19,7 +19,7 @@ const GET_UP_HEIGHTS: [f32; 2] = [0.75, 0.8];
 const ON_THE_FLOOR: f32 = 0.07;
 
 /// All but collisions, which a game with props about would feel everywhere.
-pub fn stock() -> Behaviours {
+fn stock() -> Behaviours {
     let mut behaviours = Behaviours::default();
     Behaviours::ALL.iter().for_each(|spec| *(spec.on)(&mut behaviours) = true);
     behaviours.collisions.on = false;
@@ -89,10 +89,13 @@ fn gets_up(binding: &Binding, motion: &Motion) -> bool {
 }
 
 impl Library {
+    /// The tuning's ragdoll alone, on the rig.
+    fn bind_ragdoll(&self, tuning: &TuningFile) -> Result<Binding, Error> {
+        Binding::new(&TuningFile::new(tuning.ragdoll.clone()).validated()?, &self.rig.skeleton)
+    }
     /// The clips that a character with this tuning could get up with.
     pub fn get_up_clips(&self, tuning: &TuningFile) -> Vec<String> {
-        let bare = TuningFile::new(tuning.ragdoll.clone()).validated();
-        let Ok(binding) = bare.and_then(|tuning| Binding::new(&tuning, &self.rig.skeleton)) else {
+        let Ok(binding) = self.bind_ragdoll(tuning) else {
             return Vec::new();
         };
         self.motions
@@ -106,8 +109,7 @@ impl Library {
     pub fn complete(&self, mut tuning: TuningFile) -> Result<Tuning, Error> {
         let names: BTreeSet<String> = tuning.acted_clips().cloned().collect();
         if !names.is_empty() {
-            let binding =
-                Binding::new(&TuningFile::new(tuning.ragdoll.clone()).validated()?, &self.rig.skeleton)?;
+            let binding = self.bind_ragdoll(&tuning)?;
             for name in names {
                 let motion = self.motions.iter().find(|motion| motion.name() == name).ok_or_else(|| {
                     let reason = format!("there is no clip \"{name}\". Add it again, or choose another");

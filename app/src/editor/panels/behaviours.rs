@@ -4,7 +4,7 @@ use crate::editor::Shared;
 use crate::editor::widgets::{self, Scale, form, icons};
 use eframe::egui::Ui;
 use tonus_core::authoring::{Acted, BehaviourSpec, Behaviours};
-use tonus_lab::model::behaviours::{add_stock, stock};
+use tonus_lab::model::behaviours::add_stock;
 
 /// A bar is full at this many times its setting's default, where that is within its range.
 const BAR_SPAN: f32 = 5.0;
@@ -35,7 +35,7 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
 }
 
 fn section(ui: &mut Ui, shared: &Shared, spec: &BehaviourSpec, behaviours: &mut Behaviours) {
-    let (is_getting_up, mut usual) = (spec.name == "getting_up", stock());
+    let (is_getting_up, mut usual) = (spec.name == "getting_up", Behaviours::default());
     widgets::note(ui, spec.help);
     form::switch(ui, if is_getting_up { "Automatic" } else { "On" }, spec.help, (spec.on)(behaviours));
     // A game may still tell it to get up.

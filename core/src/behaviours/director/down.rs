@@ -104,7 +104,7 @@ impl Conduct {
         rise.place.position.y += (self.anchor.y - footing.position.y)
             * closing(12.0 * between(0.4, 0.8, progress), context.paced());
         self.mode = Mode::Rise(rise);
-        (context.root, self.ground) = (footing, Some((footing.position.y, true)));
+        (context.root, self.ground) = (footing, Some(footing.position.y));
         context.root_velocity = Vec3::ZERO;
     }
 
@@ -112,7 +112,7 @@ impl Conduct {
     fn hand_back(&mut self, context: &Context, pose: &mut Pose, answer: &mut Answer) {
         let (mut lags, mut counts) = ([Vec3::ZERO; 2], [0.0_f32; 2]);
         // The root is about to take the height that the get-up had.
-        let raised = self.ground.map_or(0.0, |(height, _)| height - context.root.position.y);
+        let raised = self.ground.map_or(0.0, |height| height - context.root.position.y);
         context.binding.to_world(&self.switch.history[1], pose.frames);
         for (leg, goal) in context.figure.legs.iter().zip(&self.feet.goals) {
             lags[leg.group] += leg.ankle(pose.frames) - goal.ankle - Vec3::Y * raised;

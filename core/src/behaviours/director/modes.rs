@@ -19,7 +19,10 @@ impl Conduct {
     ) {
         let (before, is_first) =
             (std::mem::discriminant(&self.mode), !self.was_running || situation.is_fresh);
-        self.feet.aim(pose, &context.root);
+        // In its clip and unhit, nothing reads the keyed feet before `stand` finds them.
+        if self.demand.is_some() || !matches!(self.mode, Mode::Clip) {
+            self.feet.aim(pose, &context.root);
+        }
         if let Some(demand) = self.demand.take() {
             self.luck =
                 self.luck.wrapping_add(u32::from(self.death.is_none() && matches!(self.mode, Mode::Clip)));

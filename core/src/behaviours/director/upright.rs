@@ -73,7 +73,7 @@ impl Conduct {
     /// Keeps a staggering character on the ground that it has come to, and then hands its height back to the game.
     pub(super) fn settle_height(&mut self, situation: &Situation, context: &mut Context, pose: &mut Pose) {
         let (game, near) = (situation.root.position.y, 0.06 * context.figure.leg);
-        let (height, mut has_left) = self.ground.unwrap_or((context.root.position.y, false));
+        let (height, mut has_left) = (self.ground.unwrap_or(context.root.position.y), self.ground.is_some());
         let goal = match self.mode {
             Mode::Fall(_) | Mode::Rise(_) => return,
             Mode::Stagger(_) => {
@@ -101,7 +101,7 @@ impl Conduct {
         let most = CLIMBING * context.figure.leg * context.paced() * f32::from(!self.switch.is_starting());
         let climb = ((goal - height) * closing(9.0, context.paced())).clamp(-most, most);
         let height = if is_apart { height + climb } else { game };
-        self.ground = is_apart.then_some((height, true));
+        self.ground = is_apart.then_some(height);
         self.displaced.shift.y = height - game;
         if height != context.root.position.y {
             Self::displace(

@@ -9,7 +9,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 /// Rise over run: 40°. A foot does not lie on steeper ground.
-pub(in crate::behaviours) const STEEPEST: f32 = 0.84;
+pub const STEEPEST: f32 = 0.84;
 /// Legs of keyed clearance over which a foot ceases to care for the ground: in a kick or a leap.
 const AIRBORNE: [f32; 2] = [0.35, 0.7];
 /// The hips' height as a share of their standing height, over which a figure goes from lying to standing.

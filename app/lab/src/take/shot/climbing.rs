@@ -3,7 +3,7 @@
 //! Their edges are sudden, so the rise is read at fixed ticks before and after a moment, and the root glides. The
 //! ticks depend on the keys alone, so a take still scrubs.
 
-use super::footing::{Footing, STEEPEST};
+use super::footing::Footing;
 use super::keys::Segment;
 use super::rise::Rise;
 use crate::model::block::to_pose;
@@ -12,6 +12,7 @@ use crate::take::stage::cache::lock;
 use crate::take::stage::cell::ROCK;
 use glam::{Vec3, Vec3Swizzles};
 use rapier3d::prelude::{Aabb, Pose, Ray, SharedShape};
+use tonus_core::authoring::STEEPEST;
 
 /// Seconds at size 1 between ticks, and the ticks on either side of a moment that bear on it.
 const TICK: f64 = 1.0 / 40.0;

@@ -8,12 +8,11 @@ use crate::take::stage::PlacedStage;
 use glam::{Quat, Vec3};
 use std::ops::Range;
 use tonus_core::Transform;
-use tonus_core::authoring::{Binding, Rigid, file, world_from_bones};
+use tonus_core::authoring::{Binding, Rigid, STEEPEST, file, world_from_bones};
 
 /// Metres at size 1, from the middle: the ground that a figure rides.
 const FIGURE_REACH: f32 = 0.45;
-/// Rise over run: 40°. Steeper ground is a wall or a drop, and no footing.
-pub(super) const STEEPEST: f32 = 0.84;
+
 /// The hips' height as a share of their standing height, over which a figure goes from lying on a slope to upright.
 const RISING: Range<f32> = 0.25..0.5;
 

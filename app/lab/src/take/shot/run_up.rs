@@ -1,9 +1,9 @@
 //! How much of the pre-roll a stage has room for. A moving root spends it behind the start, where nobody chose the ground.
 
-use super::footing::STEEPEST;
 use super::keys::Segment;
 use crate::take::Shot;
 use glam::Vec3;
+use tonus_core::authoring::STEEPEST;
 
 /// Metres at size 1: the longest run-up, which is over a second of a run; and the room that it needs to either side.
 const LONGEST: f32 = 5.0;
