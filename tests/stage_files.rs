@@ -106,7 +106,7 @@ fn after_a_stroke_only_the_tile_under_it_has_new_geometry() {
 
 #[test]
 fn at_the_foot_of_a_cliff_the_camera_climbs_over_it_and_the_usual_view_need_not() {
-    let place = Place { at: [0.0, 9.0], facing: 180.0 };
+    let place = Place { at: [0.0, 9.0], facing: 180.0, height: None };
     let drawable = drawable(&mut Models::default(), Preset::Cliffs.recipe(128, 1), place);
     let depth = |camera: Camera| drawable.take.shot.ground_under(camera.eye()) - camera.eye().y;
     let buried = Camera { target: Vec3::Y, yaw: 0.0, distance: 14.0, ..Camera::default() };

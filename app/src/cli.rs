@@ -5,6 +5,7 @@ mod chain;
 mod check;
 mod cloth;
 mod copy;
+mod equipment;
 mod help;
 mod inspect;
 mod new;
@@ -70,8 +71,10 @@ enum Command {
     Roles(roles::RolesArgs),
     /// Give a project the tuning of another, matching bodies by role
     CopyTuning(copy::CopyArgs),
-    /// Turn a bone and those below it into a tail, an ear or hair
+    /// Turn a bone and those below it into a tail, an ear, hair, a skirt or jiggling flesh
     Chain(chain::ChainArgs),
+    /// List the rig's meshes, or hide one, or set up equipment and its sets
+    Equipment(equipment::EquipmentArgs),
     /// Add, change or remove a cape or a flag
     Cloth(cloth::ClothArgs),
     /// Simulate a take and print its metrics
@@ -80,7 +83,7 @@ enum Command {
     Render(render::RenderArgs),
     /// Find what is wrong with a project, and fix it
     Check(check::CheckArgs),
-    /// Run a scenario at many places on its stage, and list where it fails
+    /// Run a scenario at many places on its stage or its levels, and list where it fails
     Sweep(sweep::SweepArgs),
     /// Find the values that reach some goals
     Tune(tune::TuneArgs),
@@ -145,6 +148,7 @@ impl Command {
             Self::Stage(args) => stage::run(&args)?,
             Self::ExportRagdoll(args) => bake::export_ragdoll(&args)?,
             Self::Chain(args) => chain::run(&args)?,
+            Self::Equipment(args) => equipment::run(&args)?,
             Self::Cloth(args) => cloth::run(&args)?,
             Self::Simulate(args) => simulate::run(&args)?,
             Self::Render(args) => render::run(args)?,

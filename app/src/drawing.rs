@@ -3,6 +3,7 @@
 mod balance;
 mod cloth;
 mod debris;
+mod figures;
 mod marks;
 mod models;
 mod others;
@@ -72,13 +73,19 @@ impl Layout {
 pub struct Drawable {
     pub take: Take,
     pub model: Arc<Model>,
-    /// One for each of the take's further characters.
-    other_models: Vec<Arc<Model>>,
+    made: models::Made,
+    /// Per character, from when it is first drawn.
+    wraps: Vec<OnceLock<figures::Wraps>>,
     piece_models: debris::PieceModels,
     drawn_stage: Option<Arc<stage::DrawnStage>>,
 }
 
 impl Drawable {
+    /// Textures that could not be read, a sentence each.
+    pub fn warnings(&self) -> impl Iterator<Item = &String> {
+        self.made.warnings()
+    }
+
     pub fn moment(&self, time: f64) -> Moment<'_> {
         let (mut frame, time) = (Frame::default(), time.clamp(0.0, self.take.duration()));
         self.take.frame(time, &mut frame);
@@ -153,12 +160,12 @@ impl Moment<'_> {
     }
 
     pub fn drawn(&self) -> PosedModel {
-        self.piece(0)
+        PosedModel { moved: self.draped(0, &self.drawable.take, &self.frame), ..self.piece(0) }
     }
 
     fn piece(&self, piece: usize) -> PosedModel {
         let world_from_bones = piece_bones(self.binding(), &self.frame.drawn, piece).collect();
-        self.posed(world_from_bones)
+        self.figure(&self.drawable.take, world_from_bones)
     }
 
     fn severed_limbs(&self) -> impl Iterator<Item = PosedModel> {
@@ -166,15 +173,7 @@ impl Moment<'_> {
     }
 
     pub fn ghost(&self) -> PosedModel {
-        self.posed(self.ghost_bones())
-    }
-
-    fn posed(&self, world_from_bones: Vec<Affine3A>) -> PosedModel {
-        PosedModel {
-            model: self.drawable.model.clone(),
-            world_from_bones,
-            morphs: self.drawable.take.morphs(self.time),
-        }
+        self.figure(&self.drawable.take, self.ghost_bones())
     }
 
     /// The bodies of the pose that a pane is about.
@@ -208,7 +207,7 @@ impl Moment<'_> {
 
     /// Points around the characters, the ghost, and the ground under them.
     pub fn outline(&self) -> Vec<Vec3> {
-        let mut points: Vec<Vec3> = self.drawn().outline().collect();
+        let mut points: Vec<Vec3> = self.piece(0).outline().collect();
         points.extend(self.near_targets().chain(self.others_outline()).chain(self.cloth_outline()));
         points.extend(self.near_breakables());
         let reach = GHOST_FRAMED_WITHIN * self.drawable.ragdoll().height;
@@ -257,6 +256,8 @@ impl Moment<'_> {
         }
         self.add_breakables(layer, &mut scene);
         self.add_others(layer, &mut scene);
+        self.add_equipment(layer, &mut scene);
+        self.add_levels_and_props(layer, &mut scene);
         self.add_cloths(layer, &mut scene);
         self.add_targets(layer, &mut scene);
         scene

@@ -21,12 +21,13 @@ pub use crate::tuning::balance::Balance;
 pub use crate::tuning::behaviours::{BehaviourSpec, Behaviours};
 pub use crate::tuning::body_values::BodyValues;
 pub use crate::tuning::channel::{Channel, ChannelSpec};
+pub use crate::tuning::equipment::{Item, SecondHand};
 pub use crate::tuning::file::{SelfCollision, Solver, TUNING_VERSION, TuningFile, World};
 pub use crate::tuning::hits::{HitRule, MOST_STRENGTH, Quarter, Zone, choose_hit};
 pub use crate::tuning::json::{parse_versioned, to_diffable_json};
 pub use crate::tuning::layer::{Blend, LAYER_WEIGHTS, Layer, Mask, Source};
 pub use crate::tuning::profile::{ChannelValues, Profile, Values};
-pub use crate::tuning::ragdoll::{Body, Limit, Ragdoll, Shape};
+pub use crate::tuning::ragdoll::{Body, Collider, Limit, Ragdoll, Shape, Strand};
 pub use crate::tuning::reaction::{Collapse, Outcome, Reaction, Recovery};
 pub use crate::tuning::recording::{Acted, Recording};
 pub use crate::tuning::response::{ChannelCurve, Input, Response, along};
@@ -56,7 +57,7 @@ pub fn rest_from_bones(skeleton: &Skeleton) -> Vec<Affine3A> {
 /// What a take records of a character after each step.
 #[derive(Debug, Clone, Copy)]
 pub struct Inside<'a> {
-    /// What never changes.
+    /// Of the bodies that are solved, which leaves out the strands.
     pub binding: &'a Arc<Binding>,
     /// The bodies at the last step's start.
     pub earlier: &'a [BodyState],
@@ -74,6 +75,23 @@ pub fn inside<Host>(character: &Character<Host>) -> Inside<'_> {
     let (binding, earlier, bodies, frozen_pose) =
         (&state.binding, &state.earlier, &state.bodies, &state.frozen_pose);
     Inside { binding, earlier, bodies, frozen_pose, values: &state.mixer.values }
+}
+
+/// The binding that draws a character: with its strands, and without its equipment.
+pub fn drawn_binding<Host>(character: &Character<Host>) -> Arc<Binding> {
+    let own = &character.state.binding;
+    if own.secondary.is_none() && own.equipment.is_empty() {
+        return Arc::clone(own);
+    }
+    let mut binding = own.whole().clone();
+    binding.props.clone_from(&own.props);
+    binding.carry(|_| false);
+    Arc::new(binding)
+}
+
+/// Adds the state of each body of [`drawn_binding`], at the last step's start or at its end.
+pub fn append_states<Host>(character: &Character<Host>, is_later: bool, states: &mut Vec<BodyState>) {
+    character.state.append_states(is_later, states);
 }
 
 /// A body's simulated frame at the last step's end, also while only the keys are drawn.
@@ -108,8 +126,7 @@ pub fn draw_in_detail<Host>(
     root: &Transform,
     drawn: &mut Drawn,
 ) {
-    let Inside { binding, earlier, bodies, frozen_pose, .. } = inside(character);
-    drawn.fill(binding, Steps { earlier, later: bodies, share: 1.0, frozen_pose }, pose, root);
+    character.state.draw(1.0, pose, root, drawn);
 }
 
 /// Looks inside a pose that was drawn by this module.

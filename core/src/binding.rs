@@ -1,12 +1,16 @@
 //! A tuning bound to a skeleton: all that stays the same from step to step.
 
 pub(crate) mod bounds;
+mod equipment;
 pub(crate) mod geometry;
 pub(crate) mod limits;
 pub(crate) mod misfit;
+pub(crate) mod mount;
 mod pose;
 pub(crate) mod recipe;
 pub(crate) mod remap;
+pub(crate) mod secondary;
+pub(crate) mod skin;
 pub(crate) mod stack;
 mod weigh;
 
@@ -16,11 +20,14 @@ use crate::tuning::file::{SelfCollision, TuningFile};
 use crate::tuning::ragdoll::{Ragdoll, Shape};
 use crate::{Error, Skeleton, Tuning};
 use bounds::{Capsule, OrientedBox};
+use equipment::BoundItem;
 use geometry::Geometry;
 use glam::{Affine3A, Quat, Vec3};
 use limits::LiveLimit;
 use rapier3d::parry::math::Pose;
 use rapier3d::parry::shape;
+use secondary::BoundSecondary;
+use skin::Skin;
 use stack::Stack;
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashSet};
@@ -47,6 +54,10 @@ pub struct BoundBody {
     pub(crate) oriented_box: OrientedBox,
     /// Its own shape, then its props'.
     pub(crate) geometry: Vec<Geometry>,
+    /// Each prop's offset and corners, before its bone's keys move it.
+    pub(crate) props_at_rest: Vec<(Pose, Vec<Vec3>)>,
+    /// Whether any body hangs from it.
+    pub(crate) has_children: bool,
     /// Kilograms, with its props, and raised if a child would outweigh it too far.
     pub mass: f32,
     /// Whether it hangs from the character without pulling on it.
@@ -74,6 +85,10 @@ pub struct HeldProp {
     pub shape: Shape,
     /// Kilograms.
     pub mass: f32,
+    /// Its place in the tuning's equipment, unless the game attached it.
+    pub item: Option<usize>,
+    /// How its bone's keys have moved it on the body.
+    pub moved: Rigid,
 }
 
 /// How a bone follows the simulation.
@@ -102,6 +117,12 @@ pub struct Binding {
     pub size: f32,
     /// What it holds.
     pub props: Vec<HeldProp>,
+    /// One for each item of the tuning's equipment, and whether it is carried.
+    pub(crate) equipment: Arc<[BoundItem]>,
+    pub(crate) carried: Vec<bool>,
+    pub(crate) skin: Arc<Skin>,
+    /// A character's strands and jiggle, if it has any. `tuning` and `bodies` then leave out the strands.
+    pub(crate) secondary: Option<Arc<BoundSecondary>>,
     /// The pairs of bodies that may collide, in order of the later body and then the earlier.
     pub(crate) colliding: Vec<[u16; 2]>,
     /// Whether it has more joints in a row than a limb does, not counting passengers.
@@ -123,6 +144,10 @@ impl Default for Binding {
             bodies: Vec::new(),
             size: 1.0,
             props: Vec::new(),
+            equipment: Arc::default(),
+            carried: Vec::new(),
+            skin: Arc::default(),
+            secondary: None,
             colliding: Vec::new(),
             has_long_run: false,
             stack: Arc::default(),
@@ -134,11 +159,15 @@ impl Default for Binding {
 }
 
 impl Binding {
-    /// Finds each body's bone by name.
+    /// Finds each body's bone by name. It has every body, as drawing needs, and carries nothing.
     pub fn new(tuning: &Tuning, skeleton: &Skeleton) -> Result<Self, Error> {
         let ragdoll = &tuning.0.ragdoll;
-        let missing = ragdoll.bodies.iter().filter(|body| skeleton.find(&body.bone).is_none());
-        let missing: Vec<String> = missing.map(|body| body.bone.clone()).collect();
+        let wanted =
+            ragdoll.bodies.iter().map(|body| &body.bone).chain(tuning.0.equipment.iter().map(|it| &it.bone));
+        let mut missing: Vec<String> = Vec::new();
+        for bone in wanted.filter(|bone| skeleton.find(bone).is_none()) {
+            missing.extend((!missing.contains(bone)).then(|| bone.clone()));
+        }
         if !missing.is_empty() {
             return Err(Error::MissingBones(missing));
         }
@@ -157,7 +186,10 @@ impl Binding {
                 parent,
                 bone_from_body: rest[index].rotation.conjugate(),
                 attached: parent == carrier,
-                passenger: body.passenger || parent.is_some_and(|parent| bodies[parent].passenger),
+                has_children: ragdoll.bodies.iter().any(|other| other.parent.as_ref() == Some(&body.bone)),
+                passenger: body.passenger
+                    || body.strand.is_some()
+                    || parent.is_some_and(|parent| bodies[parent].passenger),
                 ..BoundBody::default()
             });
         }
@@ -176,22 +208,41 @@ impl Binding {
         };
         let is_far = |body: usize| !binding.bodies[body].passenger && binding.is_far_end(body);
         binding.has_long_run = (0..bones.len()).any(is_far);
+        binding.equipment = binding.bind_equipment(&rest_from_bones).into();
+        binding.carried = vec![false; binding.equipment.len()];
+        binding.skin = Arc::new(Skin::new(&binding, &rest_from_bones));
         binding.weigh();
         Ok(binding)
     }
 
+    /// What a character is simulated with: the bodies that are not strands, carrying the usual equipment.
+    pub(crate) fn of_character(tuning: &Tuning, skeleton: &Skeleton) -> Result<Self, Error> {
+        let mut binding = Self::new(tuning, skeleton)?;
+        if let Some(solid) = secondary::without_strands(&binding) {
+            let whole = std::mem::replace(&mut binding, Self::new(&solid, skeleton)?);
+            binding.secondary = Some(Arc::new(BoundSecondary::new(whole, &binding)));
+        }
+        binding.carry_usual();
+        Ok(binding)
+    }
+
+    /// The one that has the strands too, and the tuning as it was given.
+    pub(crate) fn whole(&self) -> &Self {
+        self.secondary.as_ref().map_or(self, |secondary| &secondary.whole)
+    }
+
     /// The same, but shared with the last character that this thread made from them, so that a crowd has one.
+    /// A binding that a character changes is no longer found here.
     pub(crate) fn shared(tuning: &Tuning, skeleton: &Skeleton) -> Result<Arc<Self>, Error> {
         thread_local! {
             static LAST: RefCell<Weak<Binding>> = RefCell::default();
         }
-        let fits = |last: &Arc<Self>| {
-            Arc::ptr_eq(&last.tuning.0, &tuning.0) && last.skeleton == *skeleton && last.props.is_empty()
-        };
+        let fits =
+            |last: &Arc<Self>| Arc::ptr_eq(&last.whole().tuning.0, &tuning.0) && last.skeleton == *skeleton;
         if let Some(last) = LAST.with_borrow(Weak::upgrade).filter(fits) {
             return Ok(last);
         }
-        let binding = Arc::new(Self::new(tuning, skeleton)?);
+        let binding = Arc::new(Self::of_character(tuning, skeleton)?);
         LAST.set(Arc::downgrade(&binding));
         Ok(binding)
     }
@@ -331,7 +382,7 @@ fn colliding_pairs(tuning: &TuningFile, bodies: &[BoundBody]) -> Vec<[u16; 2]> {
     let ragdoll = &tuning.ragdoll;
     let listed = ragdoll.no_collision.iter().filter_map(|[a, b]| ragdoll.find(a).zip(ragdoll.find(b)));
     let listed: HashSet<[usize; 2]> = listed.map(|(a, b)| [a.min(b), a.max(b)]).collect();
-    let pairs = (0..bodies.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
+    let pairs = (0..ragdoll.solid_count()).flat_map(|second| (0..second).map(move |first| [first, second]));
     let collides = |pair: &[usize; 2]| {
         tuning.solver.self_collision != SelfCollision::Off
             && bodies[pair[1]].parent != Some(pair[0])

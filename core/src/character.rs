@@ -3,13 +3,14 @@
 mod balancing;
 mod behaving;
 mod compact;
+pub(crate) mod equipment;
+mod gripping;
 mod handover;
 mod react;
 pub(crate) mod reading;
 pub(crate) mod sever;
 
 use crate::constants::DETAIL_FADE_SECONDS;
-use crate::draw::Steps;
 use crate::math::from_mint;
 use crate::step::{State, Status};
 use crate::{Detail, Drawn, Error, Event, Transform};
@@ -97,7 +98,7 @@ impl<Host> Character<Host> {
         root: Transform,
         drawn: &mut Drawn,
     ) -> Result<(), Error> {
-        let State { binding, earlier, bodies, frozen_pose, last_keys, .. } = &self.state;
+        let State { binding, last_keys, .. } = &self.state;
         self.state.validate_length(pose)?;
         let is_valid = root.is_finite() && Transform::are_finite(pose);
         let (pose, root) = if is_valid { (pose, root) } else { (&last_keys.0[..], last_keys.1) };
@@ -105,7 +106,7 @@ impl<Host> Character<Host> {
         if self.state.status == Status::OnKeys {
             drawn.fill_with_keys(binding, pose, &root);
         } else {
-            drawn.fill(binding, Steps { earlier, later: bodies, share, frozen_pose }, pose, &root);
+            self.state.draw(share, pose, &root, drawn);
         }
         Ok(())
     }

@@ -4,8 +4,8 @@ pub(crate) mod settle;
 
 use crate::Transform;
 use crate::binding::{Binding, Follows};
-use crate::math::{Rigid, affine, renormalize, slerp};
-use glam::{Affine3A, Quat, Vec3};
+use crate::math::{Rigid, affine, exp, renormalize, slerp};
+use glam::{Affine3A, Quat, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -39,6 +39,9 @@ pub struct BodyState {
     pub(crate) following: f32,
     /// What keeps the drawn body out of obstacles, in its parent's frame.
     pub(crate) push: Rigid,
+    /// How far jiggle shifts its bone, in its own frame, and the share by which that stretches along the shift.
+    pub(crate) jiggle: Vec3,
+    pub(crate) squash: f32,
 }
 
 impl BodyState {
@@ -52,6 +55,8 @@ impl BodyState {
             keyed: self.keyed.lerp(&next.keyed, share),
             following: if share < 1.0 { self.following.min(next.following) } else { 0.0 },
             push: self.push.lerp(&next.push, share),
+            jiggle: self.jiggle + (next.jiggle - self.jiggle) * share,
+            squash: mix(self.squash, next.squash),
             ..*next
         }
     }
@@ -81,6 +86,8 @@ pub struct Drawn {
     pub(crate) keyed_bodies: Vec<Rigid>,
     joints: Vec<Rigid>,
     pub(crate) bodies: Vec<Rigid>,
+    /// Room for the two steps of a character that has strands or jiggle.
+    pub(crate) steps: Vec<BodyState>,
     /// Per bone: whether it is anywhere but at its keys.
     moved: Vec<bool>,
     /// If only the keys are drawn: the skeleton and the root, from which the few bones that a game asks for are
@@ -177,8 +184,21 @@ impl Drawn {
                     let drawn_from_keyed = self.bodies[body] * self.keyed_bodies[body].inverse();
                     let drawn_from_keyed =
                         Rigid { rotation: renormalize(drawn_from_keyed.rotation), ..drawn_from_keyed };
-                    let world_from_bone = drawn_from_keyed.to_affine() * self.world_from_keyed_bones[bone];
-                    (local_under(&world_from_parent, &world_from_bone, &pose[bone]), world_from_bone, true)
+                    let mut world_from_bone =
+                        drawn_from_keyed.to_affine() * self.world_from_keyed_bones[bone];
+                    let (state, bound) = (&self.states[body], &binding.bodies[body]);
+                    let jiggles = state.jiggle != Vec3::ZERO && bound.bone == bone;
+                    if jiggles {
+                        world_from_bone.translation += Vec3A::from(self.bodies[body].rotation * state.jiggle);
+                    }
+                    let mut local = local_under(&world_from_parent, &world_from_bone, &pose[bone]);
+                    // A body below would inherit the scale, as a shear that no transform can undo.
+                    if jiggles && !bound.has_children {
+                        let scale = squashed(bound.bone_from_body * state.jiggle, state.squash);
+                        local.scale = (Vec3::from(local.scale) * scale).into();
+                        world_from_bone *= Affine3A::from_scale(scale);
+                    }
+                    (local, world_from_bone, true)
                 }
                 Follows::Parent(body) if parent_moved => {
                     let frozen = self.states[body].slack * self.states[body].influence;
@@ -206,6 +226,12 @@ pub struct Steps<'a> {
     pub share: f32,
     /// Per bone: the pose at which it stopped following the clip.
     pub frozen_pose: &'a [Transform],
+}
+
+/// The scale along a bone's own axes that is nearest to a stretch along `way`, at the same volume.
+fn squashed(way: Vec3, stretch: f32) -> Vec3 {
+    let way = way.normalize_or_zero();
+    Vec3::from((way * way).to_array().map(|share| exp(stretch * (1.5 * share - 0.5))))
 }
 
 /// The local transform, with the keyed scale, that puts a bone at `world_from_bone`.

@@ -25,6 +25,27 @@ pub enum Event {
     Recovered,
     /// A body touches something that is not part of the character. One per pair, on every step that it lasts.
     Contact(Contact),
+    /// It has dropped an item of its equipment. From here on, the game's own physics moves that.
+    Dropped(Dropped),
+    /// A [grip](crate::Grip) has broken, or what it held on to is gone.
+    LostGrip {
+        /// The index of the body's bone in the skeleton.
+        bone: usize,
+    },
+}
+
+/// How an item left the character, at the step's start. All is in the world.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Dropped {
+    /// Its place in [`Character::equipment`](crate::Character::equipment).
+    pub item: usize,
+    /// Its bone's frame without scale, which its [solid](crate::Equipment::solid) is in.
+    pub frame: crate::Transform,
+    /// Of its middle, in m/s.
+    pub velocity: [f32; 3],
+    /// The axis of its turn, times rad/s.
+    pub angular_velocity: [f32; 3],
 }
 
 /// Where a body touches something.

@@ -29,6 +29,8 @@
 //! | Learn what a tuning expects | [`Tuning::profiles`], [`Tuning::reactions`], [`Tuning::events`], [`Tuning::parameters`] |
 //! | Hit, and follow a stagger | [`Character::hit`], [`Character::take_displacement`], [`Character::behaviour`] |
 //! | Kill and revive | [`Character::react`], [`Character::go_limp`], [`Character::stand_up`], [`Character::get_up`] |
+//! | Switch and drop weapons | [`Character::equip`], [`Character::equipment`], [`Event::Dropped`] |
+//! | Hang, drag and carry | [`Character::grip`], [`scene::Scene::grip`], [`Character::let_go`] |
 //! | Follow the editor while the game runs | [`Watcher`], and each host's `retune` |
 //! | Roll back | A clone of the [`Character`], or [`scene::Scene`], and [`rapier_0_36::copy_world`] |
 //! | Save, and load | [`scene::Scene::to_bytes`], and each host's `to_bytes` |
@@ -49,12 +51,14 @@ mod draw;
 mod envelope;
 mod error;
 mod event;
+mod grip;
 mod input;
 mod layers;
 mod math;
 pub mod private_world;
 pub mod rapier_0_36;
 pub mod scene;
+mod secondary;
 mod skeleton;
 mod snapshot;
 mod solid;
@@ -72,13 +76,15 @@ pub use behaviours::director::Behaviour;
 pub use behaviours::displacement::Displacement;
 pub use binding::misfit::{Misfit, MisfitKind};
 pub use character::Character;
+pub use character::equipment::Equipment;
 pub use character::reading::BodyMotion;
 pub use clip::{Clip, Curve, Interpolation, Keys, Track};
 pub use clock::Clock;
 pub use detail::Detail;
 pub use draw::Drawn;
 pub use error::Error;
-pub use event::{Contact, Event};
+pub use event::{Contact, Dropped, Event};
+pub use grip::Grip;
 pub use input::Step;
 pub use layers::Layers;
 pub use layers::acting::Acting;

@@ -7,7 +7,7 @@ pub use crate::scene::Obstacle;
 
 use crate::binding::geometry::Geometry;
 use crate::scene::{self, Entry, Member, Shape, View, frame_of};
-use crate::{Contact, Error, Skeleton, Solid, Step, Transform, Tuning};
+use crate::{Contact, Error, Grip, Skeleton, Solid, Step, Transform, Tuning};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -166,6 +166,14 @@ impl Character {
     /// If no body moves the bone, the shape has no volume, or the mass is not above 0.
     pub fn attach(&mut self, bone: usize, solid: &Solid, mass: f32) -> Result<(), Error> {
         self.host.member.attach(&mut self.state, bone, solid, mass)
+    }
+
+    /// Holds a body to an obstacle, which carries it along as it moves. See [`grip`](Self::grip).
+    ///
+    /// # Errors
+    /// As there.
+    pub fn grip_obstacle(&mut self, grip: Grip, obstacle: Obstacle) -> Result<(), Error> {
+        self.state.grip(&grip, Some(obstacle.0), false)
     }
 
     /// Removes every prop on a bone.

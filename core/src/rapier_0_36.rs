@@ -26,7 +26,7 @@ pub(crate) use {nearby::give, part::collider_for};
 use crate::binding::Binding;
 use crate::math::Rigid;
 use crate::step::{self, Scratch, State, Status};
-use crate::{Contact, Error, Skeleton, Solid, Step, Tuning};
+use crate::{Contact, Error, Grip, Skeleton, Solid, Step, Tuning};
 use rapier3d::prelude::*;
 
 /// A character in a rapier world.
@@ -156,6 +156,15 @@ impl Character {
     /// Removes every prop on a bone.
     pub fn detach<'a>(&mut self, world: impl Into<Sets<'a>>, bone: usize) {
         self.host.detach(&mut world.into(), &mut self.state, bone);
+    }
+
+    /// Holds a body to a collider. See [`grip`](Self::grip). A dynamic body is pulled in turn. Another character is not,
+    /// so give the grip to the one that is dragged.
+    ///
+    /// # Errors
+    /// As there.
+    pub fn grip_collider(&mut self, grip: Grip, collider: ColliderHandle) -> Result<(), Error> {
+        self.state.grip(&grip, Some(collider.into_raw_parts()), false)
     }
 
     /// Puts all of the character's colliders in these groups. It avoids only the obstacles that they meet.

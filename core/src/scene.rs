@@ -22,6 +22,7 @@
 //! ```
 
 mod collision_layers;
+mod gripping;
 mod member;
 mod proxy;
 mod queries;
@@ -164,6 +165,7 @@ impl Scene {
         for (proxy, character) in self.view.proxies.iter_mut().zip(&mut self.characters) {
             self.view.has_changed |= proxy.refresh(character);
         }
+        self.match_grips();
         self.view.begin_step();
         let result = work(&mut self.characters, &self.view);
         // The game may have sorted them.

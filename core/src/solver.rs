@@ -4,6 +4,7 @@ pub(crate) mod bounce;
 pub(crate) mod command;
 pub(crate) mod following;
 pub(crate) mod general;
+pub(crate) mod grip;
 pub(crate) mod grounding;
 pub(crate) mod inertia;
 pub(crate) mod launch;

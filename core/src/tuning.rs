@@ -5,6 +5,7 @@ pub(crate) mod balance;
 pub(crate) mod behaviours;
 pub(crate) mod body_values;
 pub(crate) mod channel;
+pub(crate) mod equipment;
 pub(crate) mod file;
 pub(crate) mod hits;
 pub(crate) mod json;
@@ -64,7 +65,12 @@ impl Tuning {
         self.0.reactions.keys().map(String::as_str)
     }
 
-    /// A skeleton of only the bones that have bodies, for a server or a test that has no rig to load.
+    /// The names of the sets of equipment, in alphabetical order.
+    pub fn equipment_sets(&self) -> impl Iterator<Item = &str> {
+        self.0.equipment_sets.keys().map(String::as_str)
+    }
+
+    /// A skeleton of only the bones that have bodies or equipment, for a server or a test that has no rig to load.
     pub fn skeleton(&self) -> Skeleton {
         let ragdoll = &self.0.ragdoll;
         let bone = |(index, body): (usize, &ragdoll::Body)| {
@@ -73,8 +79,17 @@ impl Tuning {
             let rest = Transform::from_translation((Vec3::from(body.rest) - Vec3::from(origin)).to_array());
             Bone { name: body.bone.clone(), parent, rest }
         };
-        Skeleton::new(ragdoll.bodies.iter().enumerate().map(bone))
-            .expect("a validated tuning has finite bodies, parents first")
+        let mut bones: Vec<Bone> = ragdoll.bodies.iter().enumerate().map(bone).collect();
+        for item in &self.0.equipment {
+            let way = |body: usize| Vec3::from(item.rest) - Vec3::from(ragdoll.bodies[body].rest);
+            let parent =
+                (0..ragdoll.bodies.len()).min_by(|&a, &b| way(a).length().total_cmp(&way(b).length()));
+            if bones.iter().all(|bone| bone.name != item.bone) {
+                let rest = Transform::from_translation(way(parent.unwrap_or(0)).to_array());
+                bones.push(Bone { name: item.bone.clone(), parent, rest });
+            }
+        }
+        Skeleton::new(bones).expect("a validated tuning has finite bodies, parents first")
     }
 
     /// Says how a game's step and gravity differ from those that the animator previewed with, if they do.

@@ -1,6 +1,7 @@
 //! What a step asks of the world that a character is in.
 
-use crate::collision::survey::{Search, Survey};
+use crate::collision::survey::{Kind, Search, Survey, Thing};
+use crate::event::ThingId;
 use glam::Vec3;
 
 /// What holds for everything in a world during one step.
@@ -21,4 +22,7 @@ pub(crate) trait World {
 
     /// Adds to `survey` all that is within the search's bounds, apart from the character itself.
     fn survey(&self, search: &Search, survey: &mut Survey);
+
+    /// One thing as a survey would have it, if it is still there. An obstacle has no kind.
+    fn thing(&self, id: ThingId) -> Option<(Thing, Option<Kind>)>;
 }

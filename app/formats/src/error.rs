@@ -40,8 +40,12 @@ pub enum Fault {
     UnknownFormat,
     #[error("it is truncated: {0}. Export or copy it again")]
     Truncated(String),
-    #[error("it has no skeleton: no joints and no animated nodes. Export it with its armature and skin")]
+    #[error(
+        "it has no skeleton: no joints and no animated nodes. Export it with its armature and skin, or use it as a level or equipment"
+    )]
     NoSkeleton,
+    #[error("it has no mesh. Export it with its geometry")]
+    NoMesh,
     #[error(
         "it is {format} version {found}, and Tonus reads {supported}. Export that version, or update Tonus"
     )]

@@ -138,7 +138,7 @@ fn choose_bones(nodes: &[Node], order: &[usize]) -> Parsed<Vec<Option<BoneKind>>
             kinds[index].get_or_insert(if declares_joints { BoneKind::Carrier } else { BoneKind::Joint });
         }
     }
-    if kinds.iter().all(Option::is_none) {
+    if kinds.iter().all(Option::is_none) && !carries_mesh.contains(&true) {
         return Err(Fault::NoSkeleton);
     }
     if !declares_joints {

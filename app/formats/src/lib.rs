@@ -38,11 +38,12 @@ pub use fence::Fence;
 pub use files::read_file;
 pub use glb_writer::{Carried, Glb, SceneryPart, Target, write_glb, write_scenery};
 pub use hash::Fnv;
-pub use load::{EXTENSIONS, load, load_as, load_bytes, load_scene, validate_encoding};
+pub use load::{EXTENSIONS, load, load_as, load_bytes, load_model, load_scene, validate_encoding};
 pub use morph::{Morph, MorphTarget, MorphTrack};
 pub use product::{Product, Seal};
 pub use rig::{
-    BoneKind, Image, MAX_INFLUENCES, Material, Mesh, Rig, Scene, SkinJoint, SpringBone, Vrm, Wrap,
+    BoneKind, Image, MAX_INFLUENCES, Material, Mesh, Rig, Scene, SkinJoint, SpringBone, SpringCollider, Vrm,
+    Wrap,
 };
 pub use surface::{Influences, smooth_normals};
 pub use text::decode as decode_text;

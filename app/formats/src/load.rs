@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Fault, Parsed};
 use crate::files::{Neighbours, read_file};
-use crate::{Encoding, Fence, Rig, Unsimulated, bvh, fbx, gltf, limits, text};
+use crate::{BoneKind, Encoding, Fence, Rig, Unsimulated, bvh, fbx, gltf, limits, text};
 use std::path::Path;
 
 /// The file extensions of everything that [`load`] reads, in lower case.
@@ -20,7 +20,22 @@ pub fn load(path: &Path) -> Result<Rig, Error> {
 
 /// The same, for text in any encoding.
 pub fn load_as(path: &Path, encoding: Encoding) -> Result<Rig, Error> {
-    parse(path, &read_file(path)?, encoding)
+    parse(path, &read_file(path)?, encoding).and_then(|rig| with_skeleton(rig, path))
+}
+
+/// The same for a level, a prop or a weapon, which needs meshes and no skeleton.
+pub fn load_model(path: &Path, encoding: Encoding) -> Result<Rig, Error> {
+    match parse(path, &read_file(path)?, encoding) {
+        Ok(rig) if rig.meshes.iter().any(|mesh| !mesh.indices.is_empty()) => Ok(rig),
+        Ok(_) | Err(Error { fault: Fault::NoSkeleton, .. }) => Err(Fault::NoMesh.of(path)),
+        Err(error) => Err(error),
+    }
+}
+
+/// Nodes that only carry meshes are no skeleton.
+fn with_skeleton(rig: Rig, path: &Path) -> Result<Rig, Error> {
+    let has_joints = rig.bone_kinds.iter().any(|kind| *kind != BoneKind::Carrier);
+    if has_joints { Ok(rig) } else { Err(Fault::NoSkeleton.of(path)) }
 }
 
 /// The same, with the meshes of another of a glTF's [scenes](Rig::scenes).
@@ -33,7 +48,7 @@ pub fn load_scene(path: &Path, encoding: Encoding, scene: usize) -> Result<Rig, 
 /// Reads a rig from memory. `name` is for messages and for finding buffers and textures beside it. The content
 /// decides the format; the extension only chooses whose complaint a damaged file gets.
 pub fn load_bytes(name: &Path, bytes: &[u8]) -> Result<Rig, Error> {
-    parse(name, bytes, Encoding::UTF_8)
+    parse(name, bytes, Encoding::UTF_8).and_then(|rig| with_skeleton(rig, name))
 }
 
 /// Decodes a rig's text, and reads no further.

@@ -1,7 +1,7 @@
 //! One character out of a file that has several.
 
 use crate::surface::Influences;
-use crate::{Constraint, Mesh, Rig, SkinJoint, SpringBone};
+use crate::{Constraint, Mesh, Rig, SkinJoint, SpringBone, SpringCollider};
 use tonus_core::{Bone, Clip, Skeleton, Track};
 
 impl Rig {
@@ -29,7 +29,14 @@ impl Rig {
             let track = |it: &Track| Some(Track { bone: places[it.bone]?, keys: it.keys.clone() });
             Clip::new(clip.name(), clip.duration(), clip.tracks().iter().filter_map(track).collect())
         };
-        let spring = |it: &SpringBone| Some(SpringBone { bone: places[it.bone]?, ..*it });
+        let collider = |it: &SpringCollider| Some(SpringCollider { bone: places[it.bone]?, ..*it });
+        let spring = |it: &SpringBone| {
+            Some(SpringBone {
+                bone: places[it.bone]?,
+                colliders: it.colliders.iter().filter_map(collider).collect(),
+                ..*it
+            })
+        };
         let constraint =
             |it: &Constraint| Some(Constraint { bone: places[it.bone]?, source: places[it.source]?, ..*it });
         Some(Self {

@@ -89,7 +89,7 @@ pub enum Vrm {
 }
 
 /// A bone that swings by itself, with VRM's settings.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct SpringBone {
     pub bone: usize,
     /// m/s at which its tip is pulled toward its keys, and downward.
@@ -101,6 +101,17 @@ pub struct SpringBone {
     pub radius: f32,
     /// Whether it has a centre that moves with the character.
     pub ignores_travel: bool,
+    pub colliders: Vec<SpringCollider>,
+}
+
+/// A capsule that a spring bone stays out of.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct SpringCollider {
+    pub bone: usize,
+    /// In that bone's frame. They are the same for a sphere.
+    pub ends: [Vec3; 2],
+    /// In the file's units.
+    pub radius: f32,
 }
 
 /// Why a node of the file is in the skeleton.

@@ -3,6 +3,7 @@
 pub mod balance;
 pub(crate) mod causes;
 pub mod check;
+pub(crate) mod depths;
 pub(crate) mod following;
 pub mod metrics;
 pub mod progress;

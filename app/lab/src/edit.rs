@@ -6,6 +6,7 @@ pub mod clipboard;
 pub mod clips;
 pub mod cloth;
 pub mod copying;
+pub mod equipment;
 pub mod fitting;
 pub(crate) mod history;
 pub mod keying;

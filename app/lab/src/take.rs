@@ -3,6 +3,8 @@
 mod clip_place;
 mod conduct;
 mod cues;
+mod equipment;
+mod levels;
 mod placing;
 mod player;
 mod recording;
@@ -15,10 +17,11 @@ mod world;
 
 pub use clip_place::ClipPlace;
 pub use conduct::{Owners, PARTS, Spell, behaviour_label};
+pub use levels::{Levels, ModelPart, PlacedLevel};
 pub use placing::Placed;
 pub use recording::ProfileSwitch;
 pub use request::{Assignment, TakeRequest};
-pub use shot::{CharacterKind, FLOOR, Floor, Shot, Sight};
+pub use shot::{CharacterKind, FLOOR, Floor, Look, Shot, Sight};
 pub use simulation::Simulation;
 pub use stage::PlacedStage;
 pub use systems::{Verdict, weapon_of};
@@ -40,7 +43,11 @@ pub struct Take {
     /// The bodies at the start of each step in which they were teleported or reset.
     jumps: Vec<(usize, Box<[BodyState]>)>,
     keys: Keys,
+    /// Every bone's matrix in the rest pose.
+    rest: Arc<[glam::Affine3A]>,
     conduct: conduct::Conduct,
+    /// Per item whether it is carried, from each step at which that changed.
+    carried: Vec<(usize, Vec<bool>)>,
     controlled: systems::Controlled,
     /// Every prop at time 0, then after each step.
     props: Vec<Rigid>,

@@ -109,7 +109,7 @@ impl Renderer {
         self.surfaces.prepare(scene)?;
         self.fragments.prepare(scene)?;
         let (skins, surfaces, fragments) = (&self.skins, &self.surfaces, &self.fragments);
-        let (characters, ghosts) = skins.pose(scene);
+        let [characters, ghosts, levels] = skins.pose(scene);
         let debris = fragments.pose(scene);
         let primitives = self.primitives.upload(scene, camera);
         let props = || primitives.iter().filter(|it| it.primitive.is_prop);
@@ -138,13 +138,16 @@ impl Renderer {
             self.primitives.draw_opaque(statics(), &view);
             fragments.draw_opaque(&debris, &view);
             surfaces.draw_stage(&view);
+            levels.iter().for_each(|group| skins.draw_lit(group, &view));
             if !ghosts.is_empty() {
                 if is_ghost_behind {
                     draw_ghosts(GHOST_BEHIND);
                 }
                 // The depth that this layer wipes must be drawn again, so on a stage it wipes only what it needs.
-                let has_stage =
-                    !(scene.patches.is_empty() && scene.plants.is_empty() && scene.batches.is_empty());
+                let has_stage = !(scene.patches.is_empty()
+                    && scene.plants.is_empty()
+                    && scene.batches.is_empty()
+                    && levels.is_empty());
                 let lens =
                     if has_stage { view.lens.narrowed_to(skin::bounds_of(&ghosts)) } else { view.lens };
                 canvas.clear_depth(lens);
@@ -154,11 +157,12 @@ impl Renderer {
                 self.primitives.draw_depth(statics(), lens);
                 fragments.draw_depth(&debris, lens);
                 surfaces.draw_stage_depth(&view, lens);
+                levels.iter().for_each(|group| skins.draw_level_depth(group, &view, lens));
             }
             self.primitives.draw_opaque(props(), &view);
             characters.iter().for_each(|group| skins.draw_lit(group, &view));
             surfaces.draw_cloths(&view);
-            characters.iter().for_each(|group| skins.draw_blended(group, &view));
+            characters.iter().chain(&levels).for_each(|group| skins.draw_blended(group, &view));
             let has_water = !scene.waters.is_empty();
             if has_water {
                 // Water goes after the ghosts and against their depth, so that it covers only what is under it.

@@ -12,6 +12,7 @@ mod heat;
 mod model;
 mod overlay;
 mod picking;
+mod posed;
 mod scene;
 mod tessellation;
 
@@ -23,9 +24,8 @@ pub use heat::heat_color;
 pub use model::Model;
 pub use overlay::{Color, Overlay};
 pub use picking::{Hit, Surface};
-pub use scene::{
-    Batch, Character, Fragment, Ghost, Look, Outdoors, Patch, PosedModel, Primitive, Scene, Shadows, Water,
-};
+pub use posed::PosedModel;
+pub use scene::{Batch, Character, Fragment, Ghost, Look, Outdoors, Patch, Primitive, Scene, Shadows, Water};
 
 /// Why nothing could be drawn.
 #[derive(Debug, thiserror::Error)]

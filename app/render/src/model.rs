@@ -20,20 +20,23 @@ const MAX_STICK_WIDTH: f32 = 0.016;
 #[derive(Debug)]
 pub struct Model {
     pub(crate) meshes: Vec<Mesh>,
+    /// Per mesh, its place among the rig's.
+    pub(crate) places: Vec<usize>,
     pub(crate) materials: Vec<Material>,
     pub(crate) images: Vec<Option<RgbaImage>>,
-    /// In a bone's frame, the box around the skin that it moves.
-    pub(crate) bone_boxes: Vec<(usize, Aabb)>,
+    /// Per mesh and bone that moves it, the box around that skin in the bone's frame.
+    pub(crate) bone_boxes: Vec<Vec<(usize, Aabb)>>,
     /// Textures that could not be decoded, a sentence each. Their materials are drawn plain.
     pub warnings: Vec<String>,
 }
 
 impl Model {
     pub fn new(rig: &Rig) -> Self {
-        let mut meshes: Vec<Mesh> =
-            rig.meshes.iter().filter(|mesh| !mesh.indices.is_empty()).cloned().collect();
+        let drawn = rig.meshes.iter().cloned().enumerate().filter(|(_, mesh)| !mesh.indices.is_empty());
+        let (mut places, mut meshes): (Vec<usize>, Vec<Mesh>) = drawn.unzip();
         if meshes.is_empty() {
             meshes.extend(Some(bone_sticks(rig)).filter(|mesh| !mesh.indices.is_empty()));
+            places.push(rig.meshes.len());
         }
         let mut warnings = Vec::new();
         let decode_if_used = |(index, image): (usize, &Image)| {
@@ -43,7 +46,14 @@ impl Model {
             decode(image).map_err(warn).ok()
         };
         let images = rig.images.iter().enumerate().map(decode_if_used).collect();
-        Self { bone_boxes: bone_boxes(&meshes), meshes, materials: rig.materials.clone(), images, warnings }
+        Self {
+            bone_boxes: meshes.iter().map(bone_boxes).collect(),
+            meshes,
+            places,
+            materials: rig.materials.clone(),
+            images,
+            warnings,
+        }
     }
 }
 
@@ -53,15 +63,13 @@ fn decode(image: &Image) -> image::ImageResult<RgbaImage> {
     Ok(if too_large { decoded.thumbnail(MAX_TEXTURE_SIDE, MAX_TEXTURE_SIDE) } else { decoded }.into_rgba8())
 }
 
-fn bone_boxes(meshes: &[Mesh]) -> Vec<(usize, Aabb)> {
+fn bone_boxes(mesh: &Mesh) -> Vec<(usize, Aabb)> {
     let mut ranges: BTreeMap<usize, Aabb> = BTreeMap::new();
-    for mesh in meshes {
-        for ((position, joints), weights) in mesh.positions.iter().zip(&mesh.joints).zip(&mesh.weights) {
-            for (&joint, _) in joints.iter().zip(weights).take_while(|(_, weight)| **weight >= BOX_WEIGHT) {
-                let joint = mesh.skin[usize::from(joint)];
-                let point = joint.bone_from_mesh.transform_point3(Vec3::from(*position));
-                ranges.entry(joint.bone).or_insert_with(Aabb::new_invalid).take_point(point);
-            }
+    for ((position, joints), weights) in mesh.positions.iter().zip(&mesh.joints).zip(&mesh.weights) {
+        for (&joint, _) in joints.iter().zip(weights).take_while(|(_, weight)| **weight >= BOX_WEIGHT) {
+            let joint = mesh.skin[usize::from(joint)];
+            let point = joint.bone_from_mesh.transform_point3(Vec3::from(*position));
+            ranges.entry(joint.bone).or_insert_with(Aabb::new_invalid).take_point(point);
         }
     }
     ranges.into_iter().collect()

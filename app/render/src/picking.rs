@@ -25,11 +25,7 @@ pub struct Surface {
 
 impl Surface {
     pub fn new(posed: PosedModel) -> Self {
-        let meshes = posed.model.meshes.iter();
-        Self {
-            positions: meshes.map(|mesh| mesh.skinned_positions(&posed.world_from_bones)).collect(),
-            posed,
-        }
+        Self { positions: (0..posed.model.meshes.len()).map(|mesh| posed.vertices(mesh)).collect(), posed }
     }
 
     pub fn posed(&self) -> &PosedModel {
@@ -40,7 +36,8 @@ impl Surface {
     pub fn pick(&self, ray: Ray) -> Option<Hit> {
         let cast = query::Ray::new(ray.origin, ray.direction);
         let mut nearest: Option<(f32, Hit)> = None;
-        for (mesh, positions) in self.posed.model.meshes.iter().zip(&self.positions) {
+        let meshes = self.posed.model.meshes.iter().zip(&self.positions).enumerate();
+        for (_, (mesh, positions)) in meshes.filter(|(index, _)| self.posed.shows(*index)) {
             for triangle in mesh.indices.as_chunks::<3>().0 {
                 let [a, b, c] = triangle.map(|vertex| positions[vertex as usize]);
                 let Some((hit, shares)) = local_ray_intersection_with_triangle(a, b, c, &cast) else {

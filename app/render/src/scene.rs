@@ -1,8 +1,7 @@
 //! What one frame shows, as plain data. Equal scenes give equal pictures, so a caller can skip a redraw.
 
-use crate::bounds::{self, Aabb};
-use crate::{Color, Geometry, Instances, Model, Overlay};
-use glam::{Affine3A, Vec3};
+use crate::{Color, Geometry, Instances, Overlay, PosedModel};
+use glam::Vec3;
 use smart_default::SmartDefault;
 use std::sync::Arc;
 use tonus_core::authoring::{Rigid, Shape};
@@ -16,6 +15,9 @@ pub struct Scene {
     pub floor: Option<f32>,
     pub characters: Vec<Character>,
     pub ghosts: Vec<Ghost>,
+    /// The user's own rooms and stairs. They cast no shadow, which would put the whole character in shade, and are
+    /// cut away where they hide what the camera looks at.
+    pub levels: Vec<PosedModel>,
     pub primitives: Vec<Primitive>,
     pub patches: Vec<Patch>,
     /// Batches that stand on the stage, and move with it.
@@ -40,53 +42,6 @@ impl Scene {
     /// A bare floor for a character `height` metres tall.
     pub fn new(height: f32) -> Self {
         Self { height, floor: Some(0.0), ..Self::default() }
-    }
-}
-
-/// A model in a pose.
-#[derive(Debug, Clone)]
-pub struct PosedModel {
-    pub model: Arc<Model>,
-    /// One per bone of the model's rig.
-    pub world_from_bones: Vec<Affine3A>,
-    /// Per morph of the rig, how far its weight is from the usual one. May be empty.
-    pub morphs: Vec<f32>,
-}
-
-impl PosedModel {
-    /// With every morph at its usual weight.
-    pub fn new(model: Arc<Model>, world_from_bones: Vec<Affine3A>) -> Self {
-        Self { model, world_from_bones, morphs: Vec::new() }
-    }
-
-    /// Points whose hull holds the whole skin; far fewer than its vertices.
-    pub fn outline(&self) -> impl Iterator<Item = Vec3> {
-        self.model.bone_boxes.iter().flat_map(|(bone, bounds)| {
-            let world_from_bone = self.world_from_bone(*bone);
-            bounds.vertices().map(|corner| world_from_bone.transform_point3(corner))
-        })
-    }
-
-    /// Those of a box around the skin, along the world's axes.
-    pub fn box_corners(&self) -> [Vec3; 8] {
-        self.bounds().vertices()
-    }
-
-    pub(crate) fn bounds(&self) -> Aabb {
-        let boxes = self.model.bone_boxes.iter();
-        bounds::union(boxes.map(|(bone, bounds)| bounds::moved(bounds, &self.world_from_bone(*bone))))
-    }
-
-    pub(crate) fn world_from_bone(&self, bone: usize) -> Affine3A {
-        self.world_from_bones.get(bone).copied().unwrap_or_default()
-    }
-}
-
-impl PartialEq for PosedModel {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.model, &other.model)
-            && self.world_from_bones == other.world_from_bones
-            && self.morphs == other.morphs
     }
 }
 

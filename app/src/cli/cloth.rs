@@ -5,6 +5,7 @@ use super::{Reading, in_file, tell};
 use anyhow::{Result, bail};
 use std::path::PathBuf;
 use tonus_lab::edit::cloth::{self, Cut, Kind};
+use tonus_lab::edit::equipment::{self, MeshKind};
 use tonus_lab::{Document, Project};
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
@@ -26,6 +27,9 @@ pub struct ClothArgs {
     /// Its name, which is its kind's by default; a cloth that has it is changed
     #[arg(long)]
     name: Option<String>,
+    /// Make this mesh of the rig the cloth, in place of a generated one
+    #[arg(long, conflicts_with_all = ["bone", "width", "length", "flare", "pole", "offset", "turn", "color"])]
+    mesh: Option<String>,
     /// Remove it
     #[arg(long)]
     remove: bool,
@@ -97,20 +101,28 @@ pub fn run(args: &ClothArgs) -> Result<()> {
     Ok(())
 }
 
-fn change(document: &mut Document, args: &ClothArgs) -> Result<String, tonus_core::Error> {
+fn change(document: &mut Document, args: &ClothArgs) -> Result<String> {
+    if let Some(mesh) = args.mesh.as_ref().filter(|_| !args.remove) {
+        equipment::make(document, mesh, MeshKind::Cloth)?;
+    }
     let (tuning, skeleton) = (&mut document.project.tuning, &document.library.rig.skeleton);
     let kind = match args.kind {
         KindArg::Cape => Kind::Cape,
         KindArg::Flag => Kind::Flag,
     };
-    let name = args.name.as_deref().unwrap_or(kind.name());
+    let name = args.name.as_deref().or(args.mesh.as_deref()).unwrap_or(kind.name());
     if args.remove {
-        return cloth::remove(tuning, name).map(|()| format!("removed: {name}"));
+        return Ok(cloth::remove(tuning, name).map(|()| format!("removed: {name}"))?);
     }
-    let is_same =
-        |sheet: &cloth::Sheet| sheet.name == name && Cut::of(sheet).is_some_and(|it| it.kind == kind);
+    let is_same = |sheet: &cloth::Sheet| match args.mesh {
+        Some(_) => sheet.mesh == args.mesh,
+        None => sheet.name == name && Cut::of(sheet).is_some_and(|it| it.kind == kind),
+    };
     let existing = tonus_lab::model::cloth::sheets(tuning)?.into_iter().find(is_same);
     let mut sheet = existing.map_or_else(|| cloth::new_sheet(tuning, skeleton, kind), Ok)?;
+    if sheet.name != name && sheet.mesh.is_some() {
+        cloth::remove(tuning, &sheet.name)?;
+    }
     name.clone_into(&mut sheet.name);
     sheet.bone = args.bone.clone().unwrap_or(sheet.bone);
     sheet.columns = args.resolution.unwrap_or(sheet.columns);
@@ -136,5 +148,6 @@ fn change(document: &mut Document, args: &ClothArgs) -> Result<String, tonus_cor
     }
     let done = format!("cloth: {name}, on {}, points: {} × {}", sheet.bone, sheet.columns, sheet.rows);
     cloth::put(tuning, sheet)?;
-    tonus_lab::model::cloth::bind(&tuning.clone().validated()?, skeleton).map(|_| done)
+    tonus_lab::model::cloth::bind(&tuning.clone().validated()?, skeleton)?;
+    Ok(done)
 }

@@ -95,7 +95,7 @@ pub fn run(args: RenderArgs) -> Result<()> {
         bail!("--time is {time}, {remedy}");
     }
     let drawable = Models::default().drawable(take);
-    drawable.model.warnings.iter().for_each(warn);
+    drawable.warnings().for_each(warn);
     if let Some(destination) = destination {
         return args.record(&document, drawable.into(), &destination);
     }

@@ -1,4 +1,4 @@
-//! `tonus sweep`: one scenario at many places on its stage.
+//! `tonus sweep`: one scenario at many places on its stage or its levels.
 
 use super::take::TakeArgs;
 use super::{Force, exit_status, in_file, print, print_json, reporting, tell};
@@ -32,7 +32,7 @@ pub struct SweepArgs {
     /// Chooses the places
     #[arg(long, value_name = "N", default_value_t = Plan::USUAL.seed)]
     seed: u32,
-    /// Write the stage from above, with the failures in red
+    /// Write the ground from above, with the failures in red
     #[arg(long, value_name = "P.png")]
     map: Option<PathBuf>,
     #[command(flatten)]
@@ -94,12 +94,12 @@ fn print_failures(swept: &Sweep) -> Result<()> {
 }
 
 fn map_of(swept: &Sweep) -> RgbaImage {
-    let mut map = swept.stage.map(MAP_PIXELS);
+    let mut map = swept.map(MAP_PIXELS);
     let passed = swept.results.iter().filter(|result| result.faults.is_empty());
     for (result, (radius, color)) in
         passed.map(|it| (it, PASSED)).chain(swept.failures().map(|it| (it, FAILED)))
     {
-        let [x, y] = result.place.at.map(|along| (along / swept.stage.size() + 0.5) * MAP_PIXELS as f32);
+        let [x, y] = swept.on_map(&result.place).map(|along| along * MAP_PIXELS as f32);
         let outer = radius + OUTLINE.0;
         let span = |middle: f32| (middle - outer) as u32..((middle + outer) as u32 + 1).min(MAP_PIXELS);
         for (column, row) in span(x).flat_map(|column| span(y).map(move |row| (column, row))) {

@@ -29,8 +29,8 @@ pub struct TakeArgs {
     /// Play on the stage of this other scenario
     #[arg(long, value_name = "NAME")]
     stage: Option<String>,
-    /// Where on the stage, in metres and degrees [default: the scenario's]
-    #[arg(long, value_name = "X,Z[,FACING]", allow_hyphen_values = true)]
+    /// Where on the stage or the level, in metres and degrees [default: the scenario's]
+    #[arg(long, value_name = "X,Z[,FACING[,HEIGHT]]", allow_hyphen_values = true)]
     at: Option<Place>,
     /// Override a channel on all, a group (arms, legs, spine, head, tail, upper, lower) or a bone
     #[arg(long = "set", value_name = "BODIES.CHANNEL=VALUE")]

@@ -21,7 +21,9 @@ impl Moment<'_> {
     pub(super) fn add_cloths(&self, layer: Layer, scene: &mut Scene) {
         for (take, frame) in self.characters().filter(|_| layer != Layer::Ghost) {
             for (cloth, points) in take.cloths(frame) {
-                scene.cloths.push(geometry(cloth, points, std::iter::repeat(cloth.color())));
+                // One that moves a mesh is seen only while it is painted.
+                let seen = if cloth.mesh().is_some() { &[] } else { points };
+                scene.cloths.push(geometry(cloth, seen, std::iter::repeat(cloth.color())));
                 if let Some(pole) = cloth.pole(&frame.drawn) {
                     let shape = Shape::Capsule { a: pole.ends[0], b: pole.ends[1], radius: pole.radius };
                     scene.primitives.push(prop(shape, Rigid::IDENTITY, POLE));
@@ -44,6 +46,11 @@ impl Moment<'_> {
             && let Some(shown) = scene.cloths.get_mut(index)
         {
             *shown = geometry(cloth, points, heats.iter().copied().map(tonus_render::heat_color));
+            let meshes = self.drawable.take.shot.library.source.rig.meshes.iter().enumerate();
+            let own = meshes.filter(|(_, mesh)| cloth.mesh() == Some(&mesh.name)).map(|(place, _)| place);
+            if let Some(character) = scene.characters.first_mut() {
+                character.posed.hidden.extend(own);
+            }
         }
     }
 

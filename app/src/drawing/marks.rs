@@ -5,6 +5,7 @@ use glam::Vec3;
 use tonus_render::{Color, Overlay};
 
 const BODY: Color = [70, 222, 190, 255];
+const ITEM: Color = [240, 205, 90, 255];
 const SELECTED: Color = [110, 178, 255, 255];
 const JOINT: Color = [240, 243, 248, 255];
 const LINK: Color = [240, 243, 248, 120];
@@ -47,6 +48,10 @@ impl Marks {
                 let length = LIMIT_LENGTH * ragdoll.height * if is_selected { 2.0 } else { 1.0 };
                 overlay.limit(&limit, parent.rotation, frame, bound.center, length, LIMIT);
             }
+        }
+        let (take, bones) = (&moment.drawable.take, moment.frame.detail().bones);
+        for item in take.carried(moment.time).filter(|_| self.bodies) {
+            overlay.shape(&take.equipment()[item].shape, &take.item_frame(item, bones), ITEM);
         }
         if self.joints {
             frames.iter().for_each(|frame| overlay.dot(frame.position, 5.0, JOINT));

@@ -34,11 +34,10 @@ impl Moment<'_> {
 
     /// Each in the pose that a pane is about, and whether it is in the crowd.
     fn posed_models(&self, layer: Layer) -> impl Iterator<Item = (PosedModel, bool)> {
-        self.others().zip(&self.drawable.other_models).map(move |((take, frame), model)| {
-            let mut posed = PosedModel::new(model.clone(), layer.bones(frame).to_vec());
-            // A crowd with faces of its own could not be drawn together.
-            if take.shot.kind != CharacterKind::Crowd {
-                posed.morphs = take.morphs(self.time);
+        self.others().enumerate().map(move |(place, (take, frame))| {
+            let mut posed = self.figure(take, layer.bones(frame).to_vec());
+            if layer != Layer::Ghost {
+                posed.moved = self.draped(1 + place, take, frame);
             }
             (posed, take.shot.kind == CharacterKind::Crowd)
         })

@@ -21,6 +21,8 @@ const WIDEST_SURROUNDINGS: f32 = 2.5;
 const CLOSE_UP: f32 = 20.0;
 /// Character heights from which the character is a speck, and gets a dot.
 const SPECK: f32 = 80.0;
+/// Metres.
+const FURTHEST_PICK: f32 = 1e4;
 const MARKER: Color = [70, 150, 255, 255];
 /// The directions, and the moments, from which the usual view is chosen; and its distance in character heights.
 const YAWS: usize = 24;
@@ -35,8 +37,12 @@ impl Drawable {
         self.take.shot.stage.as_ref()
     }
 
-    /// Where a ray meets the ground or the floor.
+    /// Where a ray meets a level, the ground or the floor.
     pub fn ground_along(&self, Ray { origin, direction }: Ray) -> Option<Vec3> {
+        let levels = &self.take.shot.levels;
+        if let Some((point, _)) = levels.crossing(origin, origin + direction * FURTHEST_PICK) {
+            return Some(point);
+        }
         let Some(stage) = self.stage() else {
             let distance = (self.take.shot.floor.seen - origin.y) / direction.y;
             return (distance > 0.0).then(|| origin + direction * distance);
@@ -51,9 +57,11 @@ impl Drawable {
         self.stage().map_or(camera, |stage| over_ground(stage, camera))
     }
 
-    /// The corners of a box around the stage's ground, if there is a stage.
+    /// The corners of a box around the stage's ground, or else the levels.
     pub fn stage_corners(&self) -> Vec<Vec3> {
-        let Some(stage) = self.stage() else { return Vec::new() };
+        let Some(stage) = self.stage() else {
+            return self.take.shot.levels.bounds().iter().flat_map(|it| it.vertices()).collect();
+        };
         let (half, [low, high]) = (stage.generated.size() / 2.0, stage.generated.height_range());
         let corners = [[-half, -half], [-half, half], [half, -half], [half, half]].into_iter();
         corners
@@ -109,10 +117,15 @@ impl Moment<'_> {
     /// The anchor's height over a place: on the ground, but never far below `hips` that fall, float or climb.
     pub(super) fn anchor_height(&self, place: Vec3, hips: f32) -> f32 {
         let shot = &self.drawable.take.shot;
-        if shot.stage.is_none() && !shot.objects.statics.iter().any(|block| block.walkable) {
+        if shot.stage.is_none()
+            && shot.levels.is_empty()
+            && !shot.objects.statics.iter().any(|block| block.walkable)
+        {
             return shot.floor.seen;
         }
-        shot.ground_under(place).max(hips - ANCHOR_DROP * self.drawable.height()).min(hips)
+        shot.ground_under(if shot.levels.is_empty() { place } else { place.with_y(hips) })
+            .max(hips - ANCHOR_DROP * self.drawable.height())
+            .min(hips)
     }
 
     /// Points that leave room to see the stage.

@@ -42,6 +42,10 @@ actions! {
     Revert "Reopen" [] "Goes back to the project as it was last saved.";
     AddClips "Add clips…" [COMMAND I] "Adds the clips in some files. The rig stays as it is.";
     AddClipFolder "Add folder of clips…" [COMMAND_SHIFT I] "Adds the clips of every file in a folder.";
+    AddLevel "Add level…" [] "Puts the geometry of a glTF or FBX file in this scenario, to walk on and to hit.";
+    AddLooseModel "Add loose model…" [] "Puts a model in this scenario as a prop that can be pushed.";
+    AddCharacter "Add character…" [] "Puts another project's character in this scenario. The two collide.";
+    AddEquipment "Add equipment…" [] "Puts a weapon from a file of its own in the character's hand.";
     CopyTuning "Copy tuning from…" [] "Takes the whole tuning of another project, matching bodies by role.";
     LoadRoles "Load roles…" [] "Takes the roles from a saved mapping, for the skeleton that the Roles tool is on.";
     SaveRoles "Save roles…" [] "Saves the roles that the Roles tool shows, to use them on other files.";
@@ -81,7 +85,7 @@ actions! {
     SelectNone "Select none" [PLAIN Escape] "Clears the selection, so that values apply to every body.";
     SelectChain "Select chain" [PLAIN C] "Adds every body below the selected ones.";
     SelectMirror "Select other side" [PLAIN M] "Adds the bodies opposite the selected ones.";
-    Sweep "Sweep the stage" [] "Plays this take at many places on the stage, and marks where it goes wrong.";
+    Sweep "Sweep the stage" [] "Plays this take at many places on the stage or the level, and marks where it goes wrong.";
     MoveMode "Gizmo moves" [PLAIN W] "The gizmo's arrows move what it holds.";
     TurnMode "Gizmo turns" [PLAIN E] "The gizmo's rings turn what it holds.";
     SizeMode "Gizmo sizes" [PLAIN R] "The gizmo's knobs size what it holds.";

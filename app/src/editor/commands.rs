@@ -4,7 +4,7 @@ pub mod clipboard;
 pub mod preferences;
 
 use super::action::Action::{self, *};
-use super::files::{Output, Product, Purpose, Wanted};
+use super::files::{Bring, Output, Product, Purpose, Wanted};
 use super::shared::{Framing, GizmoMode, Message};
 use super::{Parts, Shared, Tab};
 use eframe::egui::Context;
@@ -35,6 +35,10 @@ fn perform_one(context: &Context, shared: &mut Shared, parts: &mut Parts, action
         Revert => files.open(context, shared.project.file().into_iter().map(Into::into).collect()),
         AddClips => files.choose(context, shared, Purpose::AddClips(Wanted::Files)),
         AddClipFolder => files.choose(context, shared, Purpose::AddClips(Wanted::Folder)),
+        AddLevel => files.choose(context, shared, Purpose::Bring(Bring::Level)),
+        AddLooseModel => files.choose(context, shared, Purpose::Bring(Bring::LooseModel)),
+        AddCharacter => files.choose(context, shared, Purpose::Bring(Bring::Character)),
+        AddEquipment => files.choose(context, shared, Purpose::Bring(Bring::Equipment)),
         CopyTuning => files.choose(context, shared, Purpose::CopyTuning),
         LoadRoles => files.choose(context, shared, Purpose::Roles),
         SaveRoles => files.choose_output(context, shared, Output::Roles),

@@ -3,6 +3,7 @@
 mod autosave;
 mod bake_form;
 mod baking;
+mod bringing;
 mod change;
 mod chooser;
 mod draft;
@@ -18,6 +19,7 @@ mod stages;
 mod watcher;
 mod writing;
 
+pub use bringing::Bring;
 pub use chooser::Wanted;
 pub use opening::Opening;
 pub use output::{Output, Product};
@@ -126,7 +128,7 @@ impl Files {
                 Err(crashed) => shared.refuse("The file was not opened", crashed),
             }
         }
-        if self.watcher.get_or_insert_with(|| Watcher::new(context)).has_news(&shared.document().library) {
+        if self.watcher.get_or_insert_with(|| Watcher::new(context)).has_news(&shared.project) {
             shared.changes.push_back(Change::reload("Reimport", "A source file changed, and was reloaded"));
         }
         if let Some((undecoded, change)) = change::work(context, shared, &mut self.changing) {
@@ -207,6 +209,8 @@ impl Files {
     pub fn take_opening(&mut self, context: &Context, shared: &mut Shared, opening: Opening) {
         match opening {
             Opening::Done(project) => self.leave_if_saved(context, shared, Leaving::Open(project, None)),
+            Opening::Dropped(file) => self.prompt = Some(Prompt::Dropped(file)),
+            Opening::Model(file) => self.prompt = Some(Prompt::Model(file)),
             Opening::Reloaded(project) => self.leave(context, shared, Leaving::Open(project, None)),
             Opening::Recovered(project, draft) => {
                 self.leave_if_saved(context, shared, Leaving::Open(project, Some(draft)))
@@ -233,7 +237,10 @@ impl Files {
             {
                 self.open(context, paths)
             }
-            [file] if !file.is_dir() => self.prompt = Some(Prompt::Dropped(file.clone())),
+            [file] if !file.is_dir() => {
+                let file = file.clone();
+                self.start_opening(context, &file_name(&file), move || Opening::dropped(file));
+            }
             _ => shared.changes.push_back(Change::add_clips(paths)),
         }
     }

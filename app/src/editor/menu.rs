@@ -13,6 +13,7 @@ const MENUS: &[(&str, &[&[Action]])] = &[
             &[Open, OpenPath],
             &[Revert, Recover],
             &[AddClips, AddClipFolder, CopyTuning, UseHeightmap],
+            &[AddLevel, AddLooseModel, AddCharacter, AddEquipment],
             &[LoadRoles, SaveRoles],
             &[Save, SaveAs, Export, ExportOnChange],
             &[Bake, BakeStage, ExportRagdoll],

@@ -9,6 +9,7 @@ mod chain;
 mod channels;
 mod clip;
 mod cloth;
+mod gear;
 mod hits;
 mod keys;
 mod layers;
@@ -65,6 +66,7 @@ impl Default for Inspector {
             (Tab::LAYERS, Box::new(layers::aim::show)),
             (Tab::BALANCE, Box::new(balance::BalancePanel::default())),
             (Tab::CLOTH, Box::new(cloth::show)),
+            (Tab::GEAR, Box::new(gear::show)),
             (Tab::SCENARIO, Box::new(scenario::show)),
             (Tab::SCENARIO, Box::new(balance::switch)),
             (Tab::STAGE, Box::new(stage::StagePanel::default())),

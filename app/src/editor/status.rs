@@ -67,7 +67,7 @@ fn bar(ui: &mut Ui, doing: &str, share: f32) {
 
 /// A button that lists what was skipped, repaired or guessed in the source files.
 fn warnings(ui: &mut Ui, shared: &mut Shared) {
-    let of_textures = shared.drawable().into_iter().flat_map(|drawable| &drawable.model.warnings);
+    let of_textures = shared.drawable().into_iter().flat_map(|drawable| drawable.warnings());
     let warnings: Vec<&String> = shared.document().library.warnings.iter().chain(of_textures).collect();
     let text =
         RichText::new(widgets::count(warnings.len(), "warning", "warnings")).small().color(theme::WARNING);

@@ -18,6 +18,8 @@ impl Tab {
         Self::new("Balance", "How the character stands by itself: its controllers and their gains.");
     pub const CLOTH: Self =
         Self::new("Cloth", "Capes and flags: their cut, their fabric, and what is painted on them.");
+    pub const GEAR: Self =
+        Self::new("Gear", "The rig's meshes, and the equipment that the character carries.");
     pub const SCENARIO: Self = Self::new("Scenario", "The shot that the character is tested in.");
     pub const STAGE: Self =
         Self::new("Stage", "The ground that the scenario plays on: its map, and the sweep over it.");

@@ -3,6 +3,7 @@
 
 pub mod aim;
 pub mod direct;
+pub mod gear;
 mod gizmo;
 pub mod limit;
 pub mod paint;
@@ -34,6 +35,7 @@ const TOOLS: &[(&ToolInfo, NewTool)] = &[
     (roles::TOOL, new::<roles::RolesTool>),
     (poke::TOOL, new::<poke::PokeTool>),
     (place::TOOL, new::<place::PlaceTool>),
+    (gear::TOOL, new::<gear::GearTool>),
     (aim::TOOL, new::<aim::AimTool>),
     (direct::TOOL, new::<direct::DirectTool>),
     (sculpt::TOOL, new::<sculpt::SculptTool>),

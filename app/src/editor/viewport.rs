@@ -13,11 +13,12 @@ pub use graphics::Graphics;
 use super::Action;
 use super::review::{self, PINNED};
 use super::tools::{self, Pane, Tools};
-use super::{Shared, theme};
+use super::{Shared, Tab, theme};
 use crate::drawing::{Layer, Moment};
 use eframe::egui::{Panel, PointerButton, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
 use framing::Framer;
 use sheet::{ContactSheet, Grid, HitSheet};
+use std::collections::BTreeSet;
 use tonus_render::{Camera, Ghost, Look, Scene, Surface};
 
 /// Points between two panes.
@@ -139,7 +140,7 @@ impl Viewport {
         }
         notices::events(ui, shared, area, &drawable.take);
         if ui.input(|input| !input.raw.hovered_files.is_empty()) {
-            captions::invitation(ui.painter(), area, "Drop a project, a rig or clips");
+            captions::invitation(ui.painter(), area, "Drop a project, a rig, clips or a level");
         }
     }
 
@@ -182,6 +183,15 @@ fn scene_of(shared: &Shared, moment: &Moment, layer: Layer) -> Scene {
     let mut scene = moment.scene(layer, shared.display.marks, &selected);
     if let Some(sheet) = shared.painted_cloth() {
         moment.heat_cloth(&sheet.name, &shared.chosen.cloth_paint.values(&sheet), &mut scene);
+    }
+    let meshes = moment.drawable.take.shot.library.rig.meshes.iter().enumerate();
+    let others: BTreeSet<usize> =
+        meshes.clone().filter(|(_, it)| it.name != shared.chosen.mesh).map(|it| it.0).collect();
+    if shared.chosen.isolates && shared.tab == Tab::GEAR && others.len() < meshes.len() {
+        let (ghost, character) = (scene.ghosts.first_mut(), scene.characters.first_mut());
+        for posed in ghost.map(|it| &mut it.posed).into_iter().chain(character.map(|it| &mut it.posed)) {
+            posed.hidden.clone_from(&others);
+        }
     }
     if let Some(character) = scene.characters.first_mut() {
         character.highlight = review::per_bone(binding, |body| f32::from(selected.contains(&body)));

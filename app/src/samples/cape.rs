@@ -16,7 +16,7 @@ const COLUMNS: usize = 21;
 const WIDTH: f32 = 0.3;
 const LENGTH: f32 = 1.25;
 /// At the brink of the cliff, with the view behind.
-const PLACE: Place = Place { at: [0.0, -8.0], facing: 150.0 };
+const PLACE: Place = Place { at: [0.0, -8.0], facing: 150.0, height: None };
 
 pub(super) fn cape_in_the_wind() -> Result<Document, Error> {
     let from_ahead = (rotation_of([SIDE_ON, 0.0, 0.0]) * glam::Vec3::new(0.8, 0.0, -5.5)).to_array();

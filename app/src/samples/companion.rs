@@ -24,7 +24,7 @@ pub(super) fn companion() -> Result<Document, Error> {
 
     let carrier = mannequin()?;
     let file = carrier.project.rig.clone();
-    Arc::make_mut(&mut document.library).carriers.insert(file.clone(), carrier);
+    Arc::make_mut(&mut document.library).others.insert(file.clone(), carrier);
     let ride = |clip: &str, speed: f32, about| Scenario {
         carrier: Some(Carrier {
             file: file.clone(),

@@ -12,7 +12,7 @@ pub(super) const SIZE: u32 = 256;
 
 pub(super) fn cliff_tumble() -> Result<Document, Error> {
     let about = "A run goes limp at the brink, and tumbles from ledge to ledge. The keyframes stop short.";
-    let brink = Place { at: [48.0, -4.6], facing: 0.0 };
+    let brink = Place { at: [48.0, -4.6], facing: 0.0, height: None };
     let tumble = Scenario {
         stage: Some(StageSetup { recipe: Preset::Cliffs.recipe(SIZE, 1), place: brink }),
         path: forward_path(&[[0.9, RUN_SPEED, 0.0], [1.0, 0.0, 0.0]]),
@@ -26,7 +26,7 @@ pub(super) fn cliff_tumble() -> Result<Document, Error> {
     let (relief, roughness, erosion, plants) = (90.0, 1.0, 1.0, 2.0);
     let crags = StageSetup {
         recipe: Recipe { size: SIZE, relief, roughness, erosion, plants, cliffs, ..Recipe::default() },
-        place: Place { at: [31.6, -80.8], facing: 216.0 },
+        place: Place { at: [31.6, -80.8], facing: 216.0, height: None },
     };
     let about = "A walk that was keyed on a floor keeps its feet on a slope.";
     let hillside = Scenario {
@@ -43,7 +43,7 @@ pub(super) fn cliff_tumble() -> Result<Document, Error> {
 }
 
 pub(super) fn river() -> Result<Document, Error> {
-    let place = Place { at: [0.0, -6.0], facing: 0.0 };
+    let place = Place { at: [0.0, -6.0], facing: 0.0, height: None };
     let about = "A blow knocks the character off the bank, and the current carries it away among the crates.";
     mannequin_in([Scenario {
         stage: Some(StageSetup { recipe: Preset::RiverValley.recipe(SIZE, 1), place }),

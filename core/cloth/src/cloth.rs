@@ -1,6 +1,5 @@
 //! The public calls.
 
-use crate::ClothStep;
 use crate::contact::{self, Ground};
 use crate::frame::{Frame, Sweep};
 use crate::host::Host;
@@ -9,6 +8,7 @@ use crate::pattern::Pattern;
 use crate::seam::{FURTHEST, SeamOffset};
 use crate::solver::{Solver, Surroundings, shorten_threads};
 use crate::water::Water;
+use crate::{ClothStep, Wrap};
 use glam::Vec3A;
 use std::f32::consts::FRAC_PI_2;
 use std::sync::Arc;
@@ -71,6 +71,17 @@ impl Cloth {
     /// What the animator called it.
     pub fn name(&self) -> &str {
         &self.pattern.sheet.name
+    }
+
+    /// The name of the rig's mesh that it moves, if it does. Draw that through [`wrap`](Self::wrap), and not the cloth's
+    /// own triangles.
+    pub fn mesh(&self) -> Option<&str> {
+        self.pattern.sheet.mesh.as_deref()
+    }
+
+    /// Fastens a mesh's vertices to it. They are where the skeleton's rest pose has them: in metres, with its placement.
+    pub fn wrap(&self, vertices: &[[f32; 3]]) -> Wrap {
+        Wrap::new(&self.pattern, vertices)
     }
 
     /// The index in the skeleton of the bone that it hangs from.

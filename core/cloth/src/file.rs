@@ -25,6 +25,9 @@ pub struct Sheet {
     pub name: String,
     /// What it is sewn to.
     pub bone: String,
+    /// The mesh of the rig that it moves. With none, its own points are what is drawn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mesh: Option<String>,
     /// Points along the seam.
     pub columns: usize,
     /// Points from the seam to the hem.
@@ -62,6 +65,7 @@ impl Default for Sheet {
         Self {
             name: String::new(),
             bone: String::new(),
+            mesh: None,
             columns: 15,
             rows: 16,
             stiffness: 0.35,

@@ -39,12 +39,14 @@ mod solver;
 mod step;
 mod validate;
 mod water;
+mod wrap;
 
 pub use cloth::{Cloth, Pole};
 pub use file::EXTENSION;
 pub use obstacle::Obstacle;
 pub use step::ClothStep;
 pub use tonus_core::Error;
+pub use wrap::Wrap;
 
 /// Compiles the README's code.
 #[cfg(doctest)]

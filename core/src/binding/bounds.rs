@@ -36,6 +36,12 @@ impl Capsule {
         Self { middle: middle.into(), half: half.into(), radius, reach: half.length() + radius, is_exact }
     }
 
+    /// One with no thickness.
+    pub fn line(from: Vec3A, to: Vec3A) -> Self {
+        let half = 0.5 * (to - from);
+        Self { middle: from + half, half, radius: 0.0, reach: half.length(), is_exact: true }
+    }
+
     pub fn at(&self, frame: &Rigid) -> Self {
         let middle = Vec3A::from(frame.position) + rotate(frame.rotation, self.middle);
         Self { middle, half: rotate(frame.rotation, self.half), ..*self }

@@ -85,6 +85,10 @@ impl Tuning {
             Misfit { bone: bone.to_owned(), kind: MisfitKind::Missing { similar } }
         };
         let (mut misfits, tolerance) = (Vec::new(), SAME_PLACE * ragdoll.size());
+        let sockets: std::collections::BTreeSet<&String> =
+            self.0.equipment.iter().map(|item| &item.bone).collect();
+        let is_lost = |bone: &&String| skeleton.find(bone).is_none() && ragdoll.find(bone).is_none();
+        misfits.extend(sockets.into_iter().filter(is_lost).map(|bone| missing(bone)));
         for (index, body) in ragdoll.bodies.iter().enumerate() {
             let Some(own) = places(index) else {
                 misfits.push(missing(&body.bone));

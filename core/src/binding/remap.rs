@@ -18,7 +18,13 @@ pub(crate) struct Remap {
 impl Binding {
     /// Another tuning on the same skeleton, holding the same props. `bones` is the present keyed pose.
     pub(crate) fn retuned(&self, tuning: &Tuning, bones: &[Affine3A]) -> Result<Self, Error> {
-        let mut new = Self::new(tuning, &self.skeleton)?;
+        let mut new = Self::of_character(tuning, &self.skeleton)?;
+        let (items, old_items) = (&tuning.0.equipment, &self.tuning.0.equipment);
+        new.carry(|index| {
+            let item = &items[index];
+            let old = old_items.iter().position(|old| old.name == item.name && old.stowed == item.stowed);
+            old.map_or(!item.stowed, |old| self.carried[old])
+        });
         let (old_frames, new_frames) = (self.frames(bones), new.frames(bones));
         let handed_over = |prop: &HeldProp| {
             let body = new.body_of(prop.bone)?;
@@ -29,8 +35,9 @@ impl Binding {
             };
             Some(HeldProp { body, shape, ..*prop })
         };
-        let kept = self.props.iter().filter_map(handed_over).collect();
-        new.change_props(|props| *props = kept);
+        let kept: Vec<_> =
+            self.props.iter().filter(|prop| prop.item.is_none()).filter_map(handed_over).collect();
+        new.change_props(|props| props.extend(kept));
         Ok(new)
     }
 

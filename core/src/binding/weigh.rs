@@ -3,7 +3,7 @@
 use super::bounds::{Capsule, OrientedBox};
 use super::geometry::Geometry;
 use super::{Binding, BoundBody};
-use crate::math::turn_between;
+use crate::math::{Rigid, turn_between};
 use crate::tuning::ragdoll::Shape;
 use glam::{Quat, Vec3};
 
@@ -36,6 +36,11 @@ impl Binding {
                 body.subtree_point_inertia += mass * distance * distance;
             }
         }
+        for body in 0..self.bodies.len() {
+            if self.props.iter().any(|prop| prop.body == body && prop.moved != Rigid::IDENTITY) {
+                self.place_props(body);
+            }
+        }
     }
 }
 
@@ -57,13 +62,21 @@ impl BoundBody {
                 self.inertia.0 += (moments.max_element() + apart) * mass;
             }
         }
+        let at_rest =
+            |((shape, _), geometry): (&(&Shape, f32), &Geometry)| (geometry.offset, shape.corners().0);
+        self.props_at_rest = parts.iter().zip(&self.geometry).skip(1).map(at_rest).collect();
+        self.enclose();
+        (self.subtree_mass, self.subtree_moment, self.subtree_point_inertia) = (0.0, 0.0, 0.0);
+    }
+
+    /// Fits its bounds to its corners.
+    pub(super) fn enclose(&mut self) {
         let radius_about = |point: Vec3| {
             self.corners.iter().map(|(corner, radius)| corner.distance(point) + radius).fold(0.0, f32::max)
         };
         (self.reach, self.span) = (radius_about(self.center), radius_about(Vec3::ZERO));
         self.capsule = Capsule::around(&self.corners, self.inertia.1);
         self.oriented_box = OrientedBox::around(&self.corners, self.inertia.1);
-        (self.subtree_mass, self.subtree_moment, self.subtree_point_inertia) = (0.0, 0.0, 0.0);
     }
 }
 

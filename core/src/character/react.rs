@@ -71,6 +71,7 @@ impl<Host> Character<Host> {
         let impulse = velocity * target.mass;
         let velocity =
             direction.normalize_or_zero() * (reaction.shove * scale * binding.size.sqrt()).min(MOST_STRENGTH);
+        state.drop_by_hit(velocity.length());
         state.strike(struck, point, impulse);
         let demand = Demand {
             outcome: Default::default(),

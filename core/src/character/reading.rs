@@ -43,7 +43,7 @@ impl<Host> Character<Host> {
 
     /// The tuning in force.
     pub fn tuning(&self) -> &Tuning {
-        &self.state.binding.tuning
+        &self.state.binding.whole().tuning
     }
 
     /// The skeleton that it was made with.

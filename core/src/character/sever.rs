@@ -32,7 +32,7 @@ impl<Host> Character<Host> {
     /// Every bone's transform in the world, with scale, for skinning one of [`Drawn::pieces`]. The bones of other
     /// pieces are shrunk into the cuts, which closes the stumps and leaves no skin stretched between them.
     pub fn draw_piece(&self, drawn: &Drawn, piece: usize, bones: &mut Vec<Transform>) {
-        bones.refill(piece_bones(&self.state.binding, drawn, piece).map(|bone| from_affine(&bone)));
+        bones.refill(piece_bones(self.state.binding.whole(), drawn, piece).map(|bone| from_affine(&bone)));
     }
 }
 

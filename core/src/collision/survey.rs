@@ -171,7 +171,7 @@ impl Survey {
         (self.any_moves, self.has_neighbour) = (false, false);
     }
 
-    pub fn add_obstacle(&mut self, search: &Search, thing: Thing) {
+    fn add_obstacle(&mut self, search: &Search, thing: Thing) {
         let flat = only_face(&*thing.shape, &thing.pose, &search.extent, search.paths);
         let speed = if thing.moves() { thing.speed_within(&search.extent) } else { 0.0 };
         let bounds = match flat {
@@ -196,6 +196,26 @@ impl Survey {
         if is_near || matches!(kind, Kind::Loose(_)) && bounds.intersects(&search.bounds()) {
             let place = self.neighbours.partition_point(|other| other.thing.id < thing.id);
             self.neighbours.insert(place, Neighbour { thing, kind, speed, is_near });
+        }
+    }
+
+    /// Makes a neighbour near, wherever it is.
+    pub fn add_gripped(&mut self, thing: Thing, kind: Kind) {
+        self.has_neighbour = true;
+        match self.neighbours.binary_search_by_key(&thing.id, |other| other.thing.id) {
+            Ok(place) => self.neighbours[place].is_near = true,
+            Err(place) => {
+                let speed = thing.speed_within(&thing.shape.compute_aabb(&thing.pose));
+                self.neighbours.insert(place, Neighbour { thing, kind, speed, is_near: true });
+            }
+        }
+    }
+
+    /// An obstacle has no `kind`.
+    pub fn add(&mut self, search: &Search, (thing, kind): (Thing, Option<Kind>)) {
+        match kind {
+            Some(kind) => self.add_neighbour(search, thing, kind),
+            None => self.add_obstacle(search, thing),
         }
     }
 

@@ -74,6 +74,8 @@ impl Shown {
         let around = Surroundings {
             binding,
             planes,
+            skin: wanted.skin,
+            ties: wanted.ties,
             yields,
             limits,
             slop: DRAWN_SLOP * binding.size,
@@ -84,7 +86,7 @@ impl Shown {
         };
         self.push.solve(&around, wanted.seconds, joints, &mut self.frames, separation);
         // The keys' way between steps may lead through a wall.
-        let is_clear = wanted.pinned && planes.iter().all(|plane| plane.is_ground);
+        let is_clear = wanted.pinned && wanted.ties.is_empty() && planes.iter().all(|plane| plane.is_ground);
         for ((state, joint), keyed) in bodies.iter_mut().zip(&*joints).zip(keyed_joints) {
             state.keyed = *keyed;
             let nearness =

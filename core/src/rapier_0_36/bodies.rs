@@ -10,6 +10,9 @@ use crate::step::State;
 use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 
+/// A prop's bone, and its place in the equipment if it has one.
+type PropName = (usize, Option<usize>);
+
 /// What the world was last shown of a character that solves itself.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Showing {
@@ -22,8 +25,8 @@ pub(super) struct Showing {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Bodies {
     pub(super) parts: Vec<Part>,
-    /// The bone, the body and the collider of each prop.
-    pub(super) props: Vec<(usize, usize, ColliderHandle)>,
+    /// Each prop's name, body and collider.
+    pub(super) props: Vec<(PropName, usize, ColliderHandle)>,
     /// Whether rapier solves them. Otherwise they are kinematic, and only show where the character is.
     pub(super) is_dynamic: bool,
     pub(super) showing: Showing,
@@ -60,7 +63,7 @@ impl Bodies {
         }
         let (props, showing, joints, waivers, calming) = Default::default();
         let mut bodies = Self { parts, props, is_dynamic, showing, helpers, joints, waivers, calming };
-        (0..state.binding.props.len()).for_each(|prop| bodies.insert_prop(sets, state, prop));
+        bodies.follow_props(sets, state);
         if is_dynamic {
             bodies.hand_to_rapier(sets, state);
         } else {

@@ -3,8 +3,6 @@
 use super::Sets;
 use super::bodies::Bodies;
 use super::part::{body_collider, refresh_contacts};
-use crate::binding::HeldProp;
-use crate::binding::geometry::Geometry;
 use crate::collision::Plane;
 use crate::constants::{CONTACT_LOOKAHEAD, CROSSING_DEPTH};
 use crate::math::{Rigid, Velocity};
@@ -35,25 +33,46 @@ impl Bodies {
     ) -> Result<(), Error> {
         self.validate_present(sets, usize::MAX)?;
         state.attach(bone, solid, mass)?;
-        self.insert_prop(sets, state, state.binding.props.len() - 1);
+        self.follow_props(sets, state);
         Ok(())
     }
 
-    pub(super) fn insert_prop(&mut self, sets: &mut Sets, state: &State, prop: usize) {
-        let HeldProp { bone, body, ref shape, .. } = state.binding.props[prop];
-        let own = &sets.colliders[self.parts[body].collider];
-        let collider = body_collider(&Geometry::new(shape))
-            .collision_groups(own.collision_groups())
-            .active_collision_types(own.active_collision_types());
-        let collider = sets.colliders.insert_with_parent(collider, self.parts[body].body, sets.bodies);
-        self.props.push((bone, body, collider));
+    /// Gives each of the character's props a collider, where it is on its body. One that stays keeps its handle.
+    pub(super) fn follow_props(&mut self, sets: &mut Sets, state: &State) {
+        let (binding, mut kept) = (&state.binding, 0);
+        for (index, prop) in binding.props.iter().enumerate() {
+            let name = (prop.bone, prop.item);
+            let place = 1 + binding.props[..index].iter().filter(|it| it.body == prop.body).count();
+            let geometry = &binding.bodies[prop.body].geometry[place];
+            match self.props[kept..].iter().position(|(known, ..)| *known == name) {
+                Some(found) => self.props[kept..=kept + found].rotate_right(1),
+                None => {
+                    let own = &sets.colliders[self.parts[prop.body].collider];
+                    let collider = body_collider(geometry)
+                        .collision_groups(own.collision_groups())
+                        .active_collision_types(own.active_collision_types());
+                    let collider =
+                        sets.colliders.insert_with_parent(collider, self.parts[prop.body].body, sets.bodies);
+                    self.props.insert(kept, (name, prop.body, collider));
+                }
+            }
+            let handle = self.props[kept].2;
+            if sets.colliders.get(handle).is_some_and(|it| it.position_wrt_parent() != Some(&geometry.offset))
+            {
+                sets.colliders[handle].set_position_wrt_parent(geometry.offset);
+            }
+            kept += 1;
+        }
+        for (.., collider) in self.props.drain(kept..) {
+            sets.colliders.remove(collider, sets.islands, sets.bodies, sets.soft_bodies, true);
+        }
     }
 
     pub(crate) fn detach(&mut self, sets: &mut Sets, state: &mut State, bone: usize) {
-        for (_, _, collider) in self.props.extract_if(.., |(holder, ..)| *holder == bone) {
-            sets.colliders.remove(collider, sets.islands, sets.bodies, sets.soft_bodies, true);
-        }
         state.detach(bone);
+        if self.validate_present(sets, usize::MAX).is_ok() {
+            self.follow_props(sets, state);
+        }
     }
 
     pub(super) fn set_material(

@@ -100,6 +100,7 @@ impl Bodies {
     ) {
         self.follow_absence(sets, state);
         let Some(movement) = movement else { return };
+        self.follow_props(sets, state);
         let Scratch { starts, capsules, survey, .. } = scratch;
         if movement == Move::Restart {
             state.reserve_contacts();

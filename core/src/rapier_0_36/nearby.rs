@@ -5,6 +5,7 @@ use super::part::velocity_of;
 use super::showing::{is_a_characters, kind_of};
 use super::{Sets, to_rigid};
 use crate::collision::survey::{Kind, Loose, Material, Search, Survey, Thing};
+use crate::event::ThingId;
 use crate::math::Velocity;
 use crate::solver::Push;
 use crate::world::{Conditions, World};
@@ -41,9 +42,14 @@ impl World for RapierWorld<'_, '_> {
                 self.is_watched.set(true);
             }
             if !collider.is_sensor() && !self.is_let_through(handle, collider) {
-                add(self.sets, handle, collider, search, survey);
+                surveyed(self.sets, handle, collider).into_iter().for_each(|found| survey.add(search, found));
             }
         });
+    }
+
+    fn thing(&self, (index, generation): ThingId) -> Option<(Thing, Option<Kind>)> {
+        let handle = ColliderHandle::from_raw_parts(index, generation);
+        surveyed(self.sets, handle, self.sets.colliders.get(handle).filter(|it| it.is_enabled())?)
     }
 }
 
@@ -90,7 +96,7 @@ impl RapierWorld<'_, '_> {
 }
 
 /// Fixed and kinematic colliders are obstacles, unless they are another character's.
-fn add(sets: &Sets, handle: ColliderHandle, collider: &Collider, search: &Search, survey: &mut Survey) {
+fn surveyed(sets: &Sets, handle: ColliderHandle, collider: &Collider) -> Option<(Thing, Option<Kind>)> {
     let thing = |pose: Pose, center: Vec3, velocity: Velocity| Thing {
         id: handle.into_raw_parts(),
         shape: collider.shared_shape().clone(),
@@ -100,19 +106,17 @@ fn add(sets: &Sets, handle: ColliderHandle, collider: &Collider, search: &Search
         velocity,
     };
     let pose = *collider.position();
-    match collider.parent().and_then(|parent| Some((parent, sets.bodies.get(parent)?))) {
+    Some(match collider.parent().and_then(|parent| Some((parent, sets.bodies.get(parent)?))) {
         Some((_, body)) if is_a_characters(body) => {
-            if let Some(kind) = kind_of(body, sets.colliders) {
-                survey.add_neighbour(search, thing(pose, body.center_of_mass(), velocity_of(body)), kind);
-            }
+            (thing(pose, body.center_of_mass(), velocity_of(body)), Some(kind_of(body, sets.colliders)?))
         }
         Some((parent, body)) if body.is_dynamic() && body.mass() > 0.0 => {
             let (loose, center) = loose_of(sets, parent, body);
             let velocity = Velocity { linear: body.velocity_at_point(center), angular: body.angvel() };
-            survey.add_neighbour(search, thing(pose, center, velocity), Kind::Loose(loose));
+            (thing(pose, center, velocity), Some(Kind::Loose(loose)))
         }
         Some((_, body)) if body.is_kinematic() => {
-            let (now, seconds) = (body.position(), search.seconds);
+            let (now, seconds) = (body.position(), sets.integration_parameters.dt);
             let next = match body.body_type() {
                 RigidBodyType::KinematicVelocityBased => body.predict_position_using_velocity(seconds),
                 _ => *body.next_position(),
@@ -123,10 +127,10 @@ fn add(sets: &Sets, handle: ColliderHandle, collider: &Collider, search: &Search
                 false => Velocity::between(&to_rigid(now), &to_rigid(&next), Vec3::ZERO, seconds),
             };
             let pose = collider.position_wrt_parent().map_or(pose, |placed| next * *placed);
-            survey.add_obstacle(search, thing(pose, next.translation, velocity));
+            (thing(pose, next.translation, velocity), None)
         }
-        _ => survey.add_obstacle(search, thing(pose, pose.translation, Velocity::default())),
-    }
+        _ => (thing(pose, pose.translation, Velocity::default()), None),
+    })
 }
 
 /// How a dynamic body resists, and about which point. One that is jointed to the level turns about that joint.

@@ -34,9 +34,12 @@ impl Bodies {
             self.report(sets, state);
         }
         let (new, remap) = Scratch::lend(|scratch| state.retuned(tuning, scratch))?;
-        let before = &state.binding.tuning.0;
+        let before = &state.binding.whole().tuning.0;
         // Most edits are of values, and bodies that stay keep their contacts warm.
-        if before.ragdoll != tuning.0.ragdoll || before.solver != tuning.0.solver {
+        if before.ragdoll != tuning.0.ragdoll
+            || before.solver != tuning.0.solver
+            || before.equipment != tuning.0.equipment
+        {
             let rebuilt = self.rebuilt(sets, &new, &remap);
             std::mem::replace(self, rebuilt).remove(sets);
         }

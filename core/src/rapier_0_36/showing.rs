@@ -74,6 +74,7 @@ impl Bodies {
             }
             return;
         }
+        self.follow_props(sets, state);
         if state.values_changed {
             self.describe(sets, state);
         }

@@ -15,6 +15,10 @@ use std::sync::Arc;
 /// A shape's id starts with this plus its character's, and ends with its body and its place among that body's shapes.
 pub(super) const FIRST_THING: u32 = 1 << 31;
 
+pub(super) fn shape_id(character: CharacterId, body: usize, place: usize) -> ThingId {
+    (FIRST_THING + character.0, (body << 16 | place) as u32)
+}
+
 /// The character and the body that a shape's id names, if it is a character's.
 pub(super) fn owner((first, second): ThingId) -> Option<(CharacterId, usize)> {
     Some((CharacterId(first.checked_sub(FIRST_THING)?), (second >> 16) as usize))
@@ -99,20 +103,40 @@ impl Proxy {
     }
 
     pub fn add_to(&self, search: &Search, survey: &mut Survey) {
-        let whole = self.binding.total_mass();
         let bodies = self.bodies.iter().zip(&self.binding.bodies).enumerate();
         for (index, (own, body)) in bodies.filter(|(_, (_, it))| !it.passenger) {
-            let ProxyBody { frame, velocity, material, is_animated } = *own;
             let (center, reach) =
-                (frame.point(body.center), body.reach + velocity.linear.length() * search.seconds);
-            let kind = if is_animated { Kind::Animated } else { Kind::Simulated { mass: body.mass, whole } };
-            let is_near = search.may_meet(&Aabb::new(center - reach, center + reach));
-            for (place, geometry) in body.geometry.iter().enumerate().filter(|_| is_near) {
-                let id = (FIRST_THING + self.id.0, (index << 16 | place) as u32);
-                let (shape, pose) = (geometry.shape.clone(), geometry.pose_at(&frame));
-                survey.add_neighbour(search, Thing { id, shape, material, pose, center, velocity }, kind);
+                (own.frame.point(body.center), body.reach + own.velocity.linear.length() * search.seconds);
+            if search.may_meet(&Aabb::new(center - reach, center + reach)) {
+                for (thing, kind) in (0..body.geometry.len()).filter_map(|place| self.shape(index, place)) {
+                    survey.add_neighbour(search, thing, kind);
+                }
             }
         }
+    }
+
+    /// A body's own shape is at `place` 0, and its props follow.
+    pub fn shape(&self, index: usize, place: usize) -> Option<(Thing, Kind)> {
+        let (ProxyBody { frame, velocity, material, is_animated }, body) =
+            (*self.bodies.get(index)?, self.binding.bodies.get(index)?);
+        let kind = if is_animated {
+            Kind::Animated
+        } else {
+            Kind::Simulated { mass: body.mass, whole: self.binding.total_mass() }
+        };
+        let (geometry, id, center) =
+            (body.geometry.get(place)?, shape_id(self.id, index, place), frame.point(body.center));
+        Some((
+            Thing {
+                id,
+                shape: geometry.shape.clone(),
+                material,
+                pose: geometry.pose_at(&frame),
+                center,
+                velocity,
+            },
+            kind,
+        ))
     }
 
     pub fn shift(&mut self, by: Vec3) {

@@ -1,6 +1,6 @@
 //! All that the characters of a scene see during a step, which none of them changes.
 
-use super::proxy::Proxy;
+use super::proxy::{Proxy, owner};
 use super::{CharacterId, CollisionLayers, Shape};
 use crate::Tuning;
 use crate::binding::geometry::Geometry;
@@ -228,40 +228,49 @@ impl World for SceneWorld<'_> {
             .still_within(|node| node.intersects(&bounds))
             .chain(roaming.map(|&(id, _)| (id, &view.entries[index(id)])));
         for (id, entry) in found.filter(|(_, entry)| entry.layers.collide(self.layers)) {
-            let Entry { geometry, frame, goal, material, .. } = entry;
-            let thing = |frame: &Rigid, center, velocity| Thing {
-                id,
-                shape: geometry.shape.clone(),
-                material: *material,
-                pose: geometry.pose_at(frame),
-                center,
-                velocity,
-            };
-            if let Some(dynamics) = &entry.dynamics {
-                // Each character that bears it takes a share, or together they would throw it.
-                let share = (dynamics.sharers.max(1) as f32).recip();
-                let turn = Mat3::from_quat(frame.rotation);
-                let mass = Mat3::IDENTITY * (dynamics.mass * share);
-                let inertia = turn * dynamics.inertia * turn.transpose() * share;
-                let kind = Kind::Loose(Loose { body: id, mass, inertia, acceleration: view.gravity });
-                survey.add_neighbour(
-                    search,
-                    thing(frame, frame.point(dynamics.center), entry.velocity),
-                    kind,
-                );
-            } else {
-                let velocity = if frame == goal {
-                    Velocity::default()
-                } else {
-                    Velocity::between(frame, goal, Vec3::ZERO, view.seconds)
-                };
-                survey.add_obstacle(search, thing(goal, goal.position, velocity));
-            }
+            survey.add(search, view.surveyed(id, entry));
         }
         for proxy in view.proxies.iter().filter(|it| search.may_meet(&it.bounds)) {
             if proxy.id != self.by && proxy.layers.collide(self.layers) {
                 proxy.add_to(search, survey);
             }
         }
+    }
+
+    fn thing(&self, id: ThingId) -> Option<(Thing, Option<Kind>)> {
+        let Some((character, body)) = owner(id) else {
+            return Some(self.view.surveyed(id, self.view.entry(id)?));
+        };
+        let proxy = self.view.proxies.iter().find(|proxy| proxy.id == character && !proxy.is_absent())?;
+        proxy.shape(body, 0).map(|(thing, kind)| (thing, Some(kind)))
+    }
+}
+
+impl View {
+    fn surveyed(&self, id: ThingId, entry: &Entry) -> (Thing, Option<Kind>) {
+        let Entry { geometry, frame, goal, material, .. } = entry;
+        let thing = |frame: &Rigid, center, velocity| Thing {
+            id,
+            shape: geometry.shape.clone(),
+            material: *material,
+            pose: geometry.pose_at(frame),
+            center,
+            velocity,
+        };
+        let Some(dynamics) = &entry.dynamics else {
+            let velocity = if frame == goal {
+                Velocity::default()
+            } else {
+                Velocity::between(frame, goal, Vec3::ZERO, self.seconds)
+            };
+            return (thing(goal, goal.position, velocity), None);
+        };
+        // Each character that bears it takes a share, or together they would throw it.
+        let share = (dynamics.sharers.max(1) as f32).recip();
+        let turn = Mat3::from_quat(frame.rotation);
+        let mass = Mat3::IDENTITY * (dynamics.mass * share);
+        let inertia = turn * dynamics.inertia * turn.transpose() * share;
+        let kind = Kind::Loose(Loose { body: id, mass, inertia, acceleration: self.gravity });
+        (thing(frame, frame.point(dynamics.center), entry.velocity), Some(kind))
     }
 }

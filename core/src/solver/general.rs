@@ -9,6 +9,7 @@ mod constants;
 mod contact_rows;
 mod contacts;
 mod flight;
+mod grips;
 mod joint_rows;
 mod joints;
 mod neighbours;
@@ -17,10 +18,11 @@ mod passes;
 mod rest;
 mod work;
 
-pub(crate) use constants::{CALM_SPEED, DRIVEN_SUBSTEPS, WAKING_DISTANCE};
+pub(crate) use constants::{CALM_SPEED, DRIVEN_SUBSTEPS, SHARED_GRIP, WAKING_DISTANCE};
 pub(crate) use work::Work;
 
 use super::command::Drives;
+use super::grip::Gripping;
 use super::{Outcome, Push, Touch};
 use crate::binding::limits::LiveLimit;
 use crate::buffers::Buffer;
@@ -45,6 +47,7 @@ pub(crate) struct Task<'a> {
     /// Per body, or empty: the part of that velocity which a steady force gives. All at once, a lift would take the
     /// feet off the ground for a substep, in which they would slip.
     pub efforts: &'a [Vec3],
+    pub grips: &'a [Gripping],
     pub is_cut: &'a dyn Fn(usize) -> bool,
     /// Whether it is falling or lying, with nothing that holds it up or balances it.
     pub is_let_go: bool,
@@ -96,6 +99,8 @@ pub(crate) struct Memory {
     pub pushes: Vec<Push>,
     /// Whether it ended the step pressing on itself, or on anything but the ground that it is keyed on.
     pub is_pressed: bool,
+    /// The task's grips, as the step leaves them.
+    pub grips: Vec<Gripping>,
 }
 
 impl Memory {
@@ -123,6 +128,7 @@ impl Memory {
         let whole = task.drives.seconds;
         work.begin(task, self);
         self.touches.clear();
+        self.grips.refill(task.grips.iter().map(|grip| Gripping { impulse: Vec3::ZERO, ..*grip }));
         // In equal parts, of which a substep takes as many as its spin allows.
         let (part, mut left) = (whole / MOST_SUBSTEPS as f32, MOST_SUBSTEPS);
         let parts_for = |spin: f32, left: u32| {

@@ -23,6 +23,7 @@ impl State {
         };
         let (zone, strength) =
             (self.director().figure.zones[body], self.director().add_up(velocity.length()));
+        self.drop_by_hit(strength);
         let tuning = &self.binding.tuning.0;
         let row = choose_hit(&tuning.hits, zone, from, strength / self.binding.size.sqrt());
         let reaction =

@@ -17,6 +17,8 @@ impl State {
             && !step.teleported
             && self.balancer.is_none()
             && self.easing.is_none()
+            && self.grips.is_empty()
+            && self.dropping.is_empty()
             && self.are_behaviours_quiet()
             && !self.is_kicked()
     }
@@ -24,9 +26,11 @@ impl State {
     /// Whether the step may be left out because only the keys are drawn.
     pub fn may_stay_on_keys(&self, step: &Step, seconds: f32) -> bool {
         let is_hidden = || self.mixer.values.iter().all(|values| values[Channel::Influence] == 0.0);
+        let has_strands = || self.secondary.as_ref().is_some_and(|it| it.is_seen());
         let is_off = self.detail == Detail::KeysOnly && self.mixer.is_hidden();
         let stays_hidden = || {
             (self.status == Status::OnKeys || is_hidden())
+                && !has_strands()
                 && !self.mixer.profiles.waits_for_contact()
                 && self.mixer.is_steady(step)
         };
@@ -132,6 +136,7 @@ impl State {
     pub fn sleep(&mut self, step: &Step) {
         if std::mem::replace(&mut self.status, Status::Asleep) != Status::Asleep {
             self.earlier.copy_from_slice(&self.bodies);
+            self.secondary.iter_mut().for_each(|secondary| secondary.hold_still());
         }
         if step.root != self.last_keys.1 {
             (self.last_keys.1, self.root) = (step.root, Rigid::of(&affine(&step.root)));

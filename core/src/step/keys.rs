@@ -18,6 +18,7 @@ impl State {
         let was_asleep = std::mem::replace(&mut self.status, Status::Simulated) == Status::Asleep;
         self.was_touching = self.events.iter().any(|event| matches!(event, Event::Contact(_)));
         self.events.clear();
+        self.drop_items();
         let step_changed = seconds != self.seconds;
         (self.seconds, self.gravity, self.up) = (seconds, gravity, -gravity.normalize_or(Vec3::NEG_Y));
         self.wind =
@@ -45,6 +46,9 @@ impl State {
     pub(super) fn mix_values(&mut self, step: &Step, scratch: &mut Scratch) {
         let changed =
             self.mixer.advance(&self.binding, step, self.seconds, self.restart, &mut scratch.mixing);
+        if let Some((secondary, bound)) = self.secondary.as_mut().zip(self.binding.secondary.as_deref()) {
+            secondary.follow_profiles(bound, &self.mixer, step, &mut scratch.mixing);
+        }
         self.values_changed = false;
         if changed | self.restart | self.resumed | std::mem::take(&mut self.masses_changed) {
             self.follow_values();
@@ -137,6 +141,7 @@ impl State {
                 new_from_old.rotation * self.targets.motion[0].root.linear * self.seconds;
         }
         self.targets.carry(&new_from_old);
+        self.secondary.iter_mut().for_each(|secondary| secondary.carry(&new_from_old));
         self.mixer.senses.velocity = new_from_old.rotation * self.mixer.senses.velocity;
         self.lying_joints[0] = new_from_old * self.lying_joints[0];
         self.targets.push.turn_world(new_from_old.rotation);

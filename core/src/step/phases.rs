@@ -27,6 +27,8 @@ macro_rules! wanted {
             keyed_joints: &$state.keyed_joints,
             lying: (&$state.lying_joints, $state.mixer.lying.value()),
             planes: &$state.planes,
+            skin: &$state.skin,
+            ties: &$state.ties,
             pinned: $state.pinned,
             is_left_alone: $state.is_left_alone,
             seconds: $state.seconds,
@@ -115,7 +117,7 @@ impl State {
         self.planes.retain(|plane| !self.mixer.severed[plane.body]);
         self.was_kicked = self.is_kicked();
         let is_moved = scratch.survey.has_neighbour || scratch.survey.any_moves;
-        self.is_left_alone = !is_moved && self.eased.is_none() && !self.was_kicked;
+        self.is_left_alone = !is_moved && self.grips.is_empty() && self.eased.is_none() && !self.was_kicked;
         let (wanted, is_first) = (wanted!(self), self.restart || self.resumed);
         let anchors = |body: usize| (self.bodies[body].frozen_anchor, self.bodies[body].anchor_slack);
         let targets = &mut self.targets;
@@ -147,7 +149,11 @@ impl State {
             bodies: &scratch.starts,
             kicks: self.was_kicked.then_some(&self.kicks),
             restarts_moving: (self.restart || self.resumed).then_some(self.pinned || self.resumed),
-            is_moved: is_pushed || self.jumped || self.balancer.is_some() || self.wind.dot(self.up) > 0.0,
+            is_moved: is_pushed
+                || !self.grips.is_empty()
+                || self.jumped
+                || self.balancer.is_some()
+                || self.wind.dot(self.up) > 0.0,
             was_touching: self.was_touching,
         });
     }
@@ -163,7 +169,8 @@ impl State {
     }
 
     pub(super) fn settle(&mut self, scratch: &mut Scratch) {
-        (self.restart, self.resumed) = (false, false);
+        let restarts = std::mem::take(&mut self.restart) | std::mem::take(&mut self.resumed);
+        self.feel_grips();
         if self.was_general && !self.pinned && self.is_let_go() {
             allow_deep_overlaps(&self.binding, &self.bodies, &mut self.planes);
         }
@@ -176,5 +183,6 @@ impl State {
         if self.is_acted && self.director.as_ref().is_some_and(|it| it.has_left_keys()) {
             self.bodies.iter_mut().for_each(|body| body.following = 0.0);
         }
+        self.move_secondary(restarts, scratch);
     }
 }

@@ -19,14 +19,16 @@ impl State {
         let (pose, root) = &self.last_keys;
         let keyed_bone = Rigid::of(&self.binding.skeleton.world_from_bone(pose, root, bone));
         let shape = solid.0.moved(&(self.keyed[body].inverse() * keyed_bone));
-        Arc::make_mut(&mut self.binding)
-            .change_props(|props| props.push(HeldProp { bone, body, shape, mass }));
-        self.masses_changed = true;
+        Arc::make_mut(&mut self.binding).change_props(|props| {
+            props.push(HeldProp { bone, body, shape, mass, item: None, moved: Rigid::IDENTITY })
+        });
+        (self.masses_changed, self.spare_binding) = (true, None);
         Ok(())
     }
 
     pub fn detach(&mut self, bone: usize) {
-        Arc::make_mut(&mut self.binding).change_props(|props| props.retain(|prop| prop.bone != bone));
-        self.masses_changed = true;
+        Arc::make_mut(&mut self.binding)
+            .change_props(|props| props.retain(|prop| prop.bone != bone || prop.item.is_some()));
+        (self.masses_changed, self.spare_binding) = (true, None);
     }
 }

@@ -6,9 +6,11 @@ use crate::binding::limits::LiveLimit;
 use crate::binding::remap::{Remap, inherit};
 use crate::draw::{BodyState, Steps};
 use crate::math::{Rigid, Velocity, affine};
+use crate::secondary::Secondary;
+use crate::solver::grip::Gripping;
 use crate::solver::inertia;
 use crate::values::mixer::Mixer;
-use crate::{Drawn, Error, Step, Tuning};
+use crate::{Drawn, Error, Event, Step, Tuning};
 use std::sync::Arc;
 
 impl State {
@@ -29,6 +31,7 @@ impl State {
             new.balancer = Some(Box::new(balancer.retuned(&new.binding, &remap)?));
         }
         new.resume_mixer(self, &remap);
+        new.resume_extras(self, &remap);
         new.director = self.director.as_ref().map(|it| Box::new(it.retuned(&new.binding, is_same_tree)));
         new.seed = self.seed;
         if new.director.is_some() || tuning.0.behaviours.any() {
@@ -113,6 +116,27 @@ impl State {
             }
         }
         Ok(new)
+    }
+
+    /// Its skin, strands, grips, and the items that it is about to drop.
+    fn resume_extras(&mut self, old: &Self, remap: &[Remap]) {
+        let (binding, items) = (&self.binding, &old.binding.tuning.0.equipment);
+        (self.spare_binding, self.skin) = (None, vec![Rigid::IDENTITY; binding.skin.patches.len()]);
+        self.secondary = binding.secondary.as_ref().map(|bound| {
+            let earlier = old.secondary.as_ref().zip(old.binding.secondary.as_ref());
+            Box::new(earlier.map_or_else(|| Secondary::new(bound), |(it, before)| it.retuned(before, bound)))
+        });
+        let namesake =
+            |&item: &usize| binding.tuning.0.equipment.iter().position(|it| it.name == items[item].name);
+        self.dropping = old.dropping.iter().filter_map(namesake).collect();
+        self.grips.clear();
+        for grip in &old.grips {
+            let body = remap.iter().position(|it| it.is_kept && it.from == grip.body);
+            match body.filter(|_| !binding.tuning.0.solver.always_full) {
+                Some(body) => self.grips.push(Gripping { body, ..*grip }),
+                None => self.events.push(Event::LostGrip { bone: old.binding.bodies[grip.body].bone }),
+            }
+        }
     }
 
     fn resume_mixer(&mut self, old: &Self, remap: &[Remap]) {

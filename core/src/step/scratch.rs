@@ -28,6 +28,7 @@ pub(crate) struct Scratch {
     pub pushing: PushWork,
     pub following: following::Work,
     pub general: general::Work,
+    pub secondary: crate::secondary::Work,
     pub outcomes: Vec<Outcome>,
 }
 

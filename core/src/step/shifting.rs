@@ -18,11 +18,15 @@ impl State {
         let shift = |point: &mut [f32; 3]| *point = (Vec3::from(*point) + by).into();
         shift(&mut self.last_keys.1.translation);
         for event in &mut self.events {
-            if let Event::Contact(contact) = event {
-                shift(&mut contact.point);
+            match event {
+                Event::Contact(contact) => shift(&mut contact.point),
+                Event::Dropped(dropped) => shift(&mut dropped.frame.translation),
+                _ => {}
             }
         }
         self.easing.iter_mut().flat_map(|easing| &mut easing.goals).for_each(|goal| goal.position += by);
+        self.grips.iter_mut().for_each(|grip| grip.shift(by));
+        self.secondary.iter_mut().for_each(|secondary| secondary.carry(&Rigid::new(by, Quat::IDENTITY)));
         self.targets.shift(by);
         self.shown.push.shift_world(by);
         self.grounding.shift(by.dot(self.up));

@@ -53,7 +53,12 @@ impl State {
     /// Ends its rest if anything but gravity and contacts acts on it.
     fn note_disturbance(&mut self, movement: Move) {
         let Some(mut general) = self.general.take() else { return };
-        if movement != Move::None || self.values_changed || self.was_kicked || !self.is_at_ease() {
+        if movement != Move::None
+            || self.values_changed
+            || self.was_kicked
+            || !self.grips.is_empty()
+            || !self.is_at_ease()
+        {
             general.memory.rest.disturb();
         }
         (self.grip, self.general) = (general.memory.rest.grip(), Some(general));
@@ -83,7 +88,7 @@ impl State {
         let Scratch { starts, survey, capsules, following: work, outcomes, .. } = scratch;
         let earlier = self.general.as_deref().filter(|_| self.was_general && movement != Move::Restart);
         let is_pressed = earlier.is_some_and(|it| it.memory.is_pressed);
-        let is_alone = !survey.has_neighbour && !is_pressed;
+        let is_alone = !survey.has_neighbour && !is_pressed && self.grips.is_empty();
         if !(self.following.is_able && self.grounding.strength == 1.0 && is_alone && !self.is_let_go()) {
             return false;
         }
@@ -127,6 +132,7 @@ impl State {
                 environment: Environment { binding, survey, planes, origin, up, seconds, left: seconds },
                 starts,
                 efforts,
+                grips: &self.grips,
                 is_cut: &|body| self.bodies[body].cut,
                 is_let_go,
                 least_substeps: if is_let_go || self.detail != Detail::Full { 1 } else { DRIVEN_SUBSTEPS },

@@ -13,12 +13,15 @@ use crate::constants::STANDING_CONTACTS;
 use crate::draw::BodyState;
 use crate::draw::settle::Shown;
 use crate::math::{Rigid, Velocity};
+use crate::secondary::Secondary;
 use crate::solver::bounce::Landing;
 use crate::solver::command::Drives;
 use crate::solver::following::Following;
+use crate::solver::grip::Gripping;
 use crate::solver::grounding::Grounding;
 use crate::solver::inertia::{self, Inertia};
 use crate::targets::Targets;
+use crate::targets::surroundings::Tie;
 use crate::values::mixer::Mixer;
 use crate::{Detail, Error, Event, Step, Transform};
 use glam::Vec3;
@@ -49,6 +52,18 @@ pub(crate) enum Status {
 pub(crate) struct State {
     #[serde(skip)]
     pub binding: Arc<Binding>,
+    /// The same with its items elsewhere, if their bones are keyed.
+    #[serde(skip)]
+    pub(super) spare_binding: Option<Arc<Binding>>,
+    /// The items that the next step drops.
+    pub(super) dropping: Vec<usize>,
+    /// Each patch of skin on its body. It is out of date unless that body has a wall near.
+    pub(super) skin: Vec<Rigid>,
+    pub grips: Vec<Gripping>,
+    /// This step's grips and second hands.
+    pub(super) ties: Vec<Tie>,
+    /// Present if the binding has strands or jiggle.
+    pub secondary: Option<Box<Secondary>>,
     pub mixer: Mixer,
     pub inertias: Vec<Inertia>,
     pub limits: Vec<Option<LiveLimit>>,
@@ -141,6 +156,8 @@ impl State {
         let frames = vec![Rigid::IDENTITY; count];
         let mut state = Self {
             mixer: Mixer::new(&binding),
+            skin: vec![Rigid::IDENTITY; binding.skin.patches.len()],
+            secondary: binding.secondary.as_ref().map(|bound| Box::new(Secondary::new(bound))),
             inertias: vec![Inertia::default(); count],
             limits: (0..count).map(|body| binding.limit(body).filter(|_| body > 0)).collect(),
             targets: Targets::new(count),

@@ -2,7 +2,7 @@
 
 use super::Targets;
 use super::push_out::PushWork;
-use super::surroundings::Surroundings;
+use super::surroundings::{Surroundings, Tie};
 use crate::binding::Binding;
 use crate::binding::limits::LiveLimit;
 use crate::collision::Plane;
@@ -22,6 +22,9 @@ pub(crate) struct Wanted<'a> {
     /// The joints of the pose that the character lay in, and from 0 to 1 how far they still replace the keys.
     pub lying: (&'a [Rigid], f32),
     pub planes: &'a [Plane],
+    /// See [`Surroundings`].
+    pub skin: &'a [Rigid],
+    pub ties: &'a [Tie],
     /// Whether a pin, `snap` or an animated body keeps it at its keys.
     pub pinned: bool,
     /// Whether it moves by its keys and the obstacles alone, and nothing else may give it a sudden speed.
@@ -71,6 +74,8 @@ impl Targets {
         let around = Surroundings {
             binding,
             planes: if wanted.pinned { wanted.planes } else { &[] },
+            skin: wanted.skin,
+            ties: if wanted.pinned { wanted.ties } else { &[] },
             yields,
             limits,
             slop: 0.0,

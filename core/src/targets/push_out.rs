@@ -9,10 +9,13 @@ use super::surroundings::{Pose, Surroundings, Yield};
 use crate::buffers::{Buffer, prefetch};
 use crate::collision::Plane;
 use crate::constants::*;
-use crate::math::{Rigid, exp, turn_of, turn_vector};
+use crate::math::{Rigid, exp, turn_of, turn_toward, turn_vector};
 use crate::tuning::body_values::BodyValues;
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
+
+/// Radians that a tied body may turn for each metre that it may stray, at size 1.
+const TIE_TURN: f32 = 10.0;
 
 /// Buffers for bending one pose.
 #[derive(Debug, Default)]
@@ -57,6 +60,8 @@ enum Root {
     Follows,
     /// It rises from the ground, and the joints above a planted body stay as they are.
     Rises,
+    /// It stays, and what the joints cannot reach is left to the solver.
+    Stays,
 }
 
 impl Pose<'_> {
@@ -168,6 +173,7 @@ impl PushOut {
             around.separated_as.is_some() && (around.anchors.is_some() || *joints != *self.unpushed);
         if has_anchors
             || may_overlap
+            || !around.ties.is_empty()
             || around.planes.iter().any(is_inside)
             || self.is_too_fast(around, world)
         {
@@ -211,7 +217,7 @@ impl PushOut {
 
     fn bend_out(&mut self, pose: &mut Pose) {
         for _ in 0..PUSH_PASSES {
-            let mut moved = self.hold_anchors(pose);
+            let mut moved = self.hold_anchors(pose) | self.hold_ties(pose);
             for plane in pose.around.planes {
                 let (point, depth) = pose.around.depth_in(plane, pose.world);
                 let root = if pose.around.is_lifted_by(plane) { Root::Rises } else { Root::Retreats };
@@ -297,6 +303,31 @@ impl PushOut {
         moved
     }
 
+    /// Draws each tied body to its place. What it cannot reach of another body, that one makes up.
+    fn hold_ties(&mut self, pose: &mut Pose) -> bool {
+        let (around, mut moved) = (pose.around, false);
+        for tie in around.ties.iter().filter(|tie| around.yields[tie.body].share > 0.0) {
+            let Some(parent) = around.binding.bodies[tie.body].parent else { continue };
+            let goal = |world: &[Rigid]| tie.to.map_or(tie.place, |other| world[other] * tie.place);
+            if tie.turns {
+                let wanted = pose.world[parent].rotation.conjugate() * goal(pose.world).rotation;
+                let most = tie.give * TIE_TURN / around.binding.size;
+                pose.joints[tie.body].rotation = turn_toward(wanted, pose.joints[tie.body].rotation, most);
+                pose.place();
+            }
+            let (point, place) = (pose.world[tie.body].point(tie.point), goal(pose.world).position);
+            let ((direction, gap), body) =
+                ((place - point).normalize_and_length(), if tie.turns { parent } else { tie.body });
+            moved |= self.bend(pose, Push { body, point, direction, depth: gap - tie.give }, Root::Stays);
+            if let Some(body) = tie.to {
+                let (place, point) = (pose.world[tie.body].point(tie.point), goal(pose.world).position);
+                let (direction, gap) = (place - point).normalize_and_length();
+                self.bend(pose, Push { body, point, direction, depth: 0.5 * (gap - tie.give) }, Root::Stays);
+            }
+        }
+        moved
+    }
+
     /// Shares a push among the joints between its body and the root, by least squares. Returns whether it was
     /// deep enough to call for another pass.
     fn bend(&mut self, Pose { around, joints, world }: &mut Pose, push: Push, root: Root) -> bool {
@@ -320,7 +351,11 @@ impl PushOut {
         };
 
         let root_lever = if root == Root::Retreats { ROOT_RETREAT_LEVER } else { ROOT_LIFT_LEVER };
-        let root_lever = if binding.bodies[push.body].passenger { 0.0 } else { root_lever * binding.size };
+        let root_lever = if binding.bodies[push.body].passenger || root == Root::Stays {
+            0.0
+        } else {
+            root_lever * binding.size
+        };
         let root_mobility = root_lever * root_lever * around.yields[0].share;
         let (mut mobility, mut fastest) = (root_mobility, 0.0_f32);
         for (body, _) in bending() {

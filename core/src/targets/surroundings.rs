@@ -17,10 +17,28 @@ pub(crate) struct Yield {
     pub planted: bool,
 }
 
+/// A point of a body that must stay at a place: a hand on a grip.
+#[derive(Debug, Clone, Copy, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Tie {
+    pub body: usize,
+    /// In the body's frame.
+    pub point: Vec3,
+    /// The body that `place` is on. With none, it is in the world.
+    pub to: Option<usize>,
+    pub place: Rigid,
+    /// Whether the body takes the place's rotation too.
+    pub turns: bool,
+    /// Metres that it may stray.
+    pub give: f32,
+}
+
 /// What to push, and against what.
 pub(crate) struct Surroundings<'a> {
     pub binding: &'a Binding,
     pub planes: &'a [Plane],
+    /// Each patch of skin on its body.
+    pub skin: &'a [Rigid],
+    pub ties: &'a [Tie],
     pub yields: &'a [Yield],
     pub limits: &'a [Option<LiveLimit>],
     /// Metres of depth in the ground that are left alone. Walls, which bear no weight, get a quarter.
@@ -50,9 +68,14 @@ impl Pose<'_> {
 
 impl Surroundings<'_> {
     /// Whether a plane lifts the whole character. Small gaps in a snake's joints add up to a drawn tail that is deep
-    /// in the ground, and that bends out instead.
+    /// in the ground, and that bends out instead. So does an arm whose weapon is keyed through the floor.
     pub(super) fn is_lifted_by(&self, plane: &Plane) -> bool {
-        self.lifts && plane.is_ground && !(self.anchors.is_some() && self.binding.is_far_end(plane.body))
+        let is_armed =
+            || self.binding.props.iter().any(|prop| prop.body == plane.body && prop.item.is_some());
+        self.lifts
+            && plane.is_ground
+            && !is_armed()
+            && !(self.anchors.is_some() && self.binding.is_far_end(plane.body))
     }
 
     /// How readily a joint gives way, from 0 to 1.
@@ -80,10 +103,13 @@ impl Surroundings<'_> {
     /// The deepest point of a plane's body, and how far it has to come out.
     pub(super) fn depth_in(&self, plane: &Plane, world: &[Rigid]) -> (Vec3, f32) {
         let (body, frame) = (&self.binding.bodies[plane.body], &world[plane.body]);
-        if body.is_clear_of(plane, frame, 0.0) {
-            return (frame.position, 0.0);
-        }
-        let (point, depth) = body.depth_in(plane, frame);
+        let shape = (!body.is_clear_of(plane, frame, 0.0)).then(|| body.depth_in(plane, frame));
+        // Clips are keyed with soles and backs a little way in the ground, which nobody sees.
+        let skin = (!plane.is_ground).then(|| {
+            let least = shape.map_or(0.0, |(_, depth)| depth.max(0.0));
+            self.binding.skin.deeper_than(least, (plane.body, frame), self.skin, (plane.normal, plane.offset))
+        });
+        let Some((point, depth)) = skin.flatten().or(shape) else { return (frame.position, 0.0) };
         let slop = if plane.is_ground { self.slop } else { 0.25 * self.slop };
         (point, (depth - slop) * self.yields[plane.body].share)
     }

@@ -87,6 +87,10 @@ channels! {
         "How hard the body is to turn: more calms a small, shaky body.";
     Mode "mode" "Mode" "" 0.0..=1.0, slider 1.0, default 1.0, advanced true, &["animated", "simulated"],
         "An animated body follows its keys exactly and pushes others; a simulated one can be pushed.";
+    Jiggle "jiggle" "Jiggle" "" 0.0..=1.0, slider 1.0, default 0.0, advanced false, &[],
+        "How much the flesh bounces about its bone: 0 is firm, 0.3 is a cheek, 0.7 a belly or a pack.";
+    Squash "squash" "Squash" "" 0.0..=1.0, slider 1.0, default 0.5, advanced true, &[],
+        "How much jiggling flesh stretches and flattens as it moves. Its volume stays the same.";
 }
 
 impl<'de> serde::Deserialize<'de> for Channel {

@@ -5,6 +5,7 @@ use super::balance::Balance;
 use super::behaviours::{Behaviours, is_default};
 use super::body_values::BodyValues;
 use super::channel::Channel;
+use super::equipment::Item;
 use super::hits::HitRule;
 use super::layer::Layer;
 use super::profile::{Profile, Values};
@@ -32,6 +33,12 @@ pub struct TuningFile {
     pub solver: Solver,
     /// The bodies.
     pub ragdoll: Ragdoll,
+    /// What it carries, or can carry.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub equipment: Vec<Item>,
+    /// By name: the items that are carried together.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub equipment_sets: BTreeMap<String, Vec<String>>,
     /// Values under every profile.
     #[serde(default)]
     pub base: Values,
@@ -65,6 +72,10 @@ pub struct TuningFile {
     /// By name: the clips that the behaviours and the hits play. An export writes them.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub recordings: BTreeMap<String, Recording>,
+    /// By bone: the outermost points of the skin that it moves, which are kept out of walls. Each is three numbers, in
+    /// metres from the bone along the axes of rest space. An export writes them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub skin: BTreeMap<String, Vec<f32>>,
     /// Other tools' data, kept as it is.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub extensions: BTreeMap<String, serde_json::Value>,

@@ -42,6 +42,11 @@ impl Ragdoll {
         self.find(self.bodies.get(body)?.parent.as_deref()?)
     }
 
+    /// How many bodies come before the strands.
+    pub fn solid_count(&self) -> usize {
+        self.bodies.iter().take_while(|body| body.strand.is_none()).count()
+    }
+
     /// The character's size against a 1.8 m human.
     pub fn size(&self) -> f32 {
         self.height / 1.8
@@ -76,6 +81,43 @@ pub struct Body {
     /// It and the bodies below it hang from the parent without pulling on it, as a tail or hair should.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub passenger: bool,
+    /// Makes it a light body, which the solver never sees. Those come after all the others.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub strand: Option<Strand>,
+}
+
+/// A body that moves after the character, as one particle: hair, a skirt or flesh. It pushes nothing.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct Strand {
+    /// It keeps its keyed turn, and only jiggles.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub stiff: bool,
+    /// The bone of the strand beside it, from whose end its own cannot stray.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub beside: Option<String>,
+    /// The thighs that it swings with, and whose legs push it and the strands below it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub follows: Vec<String>,
+    /// What it and the strands below it stay out of, besides the bodies.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub avoids: Vec<Collider>,
+}
+
+/// A capsule on a bone that only strands meet.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Collider {
+    /// The bone's name.
+    pub bone: String,
+    /// One end, from the bone along the axes of rest space.
+    pub a: [f32; 3],
+    /// The other end.
+    pub b: [f32; 3],
+    /// Its thickness.
+    pub radius: f32,
 }
 
 /// A convex shape in its body's frame, in metres.

@@ -31,6 +31,16 @@ impl TuningFile {
         within("solver.limp_substeps", self.solver.limp_substeps as f32, 1.0..=64.0)?;
         within("solver.iterations", self.solver.iterations as f32, 1.0..=32.0)?;
         validate_ragdoll(&self.ragdoll)?;
+        self.validate_equipment()?;
+        for (bone, numbers) in &self.skin {
+            let place = format!("the skin of \"{bone}\"");
+            Error::unless(
+                numbers.len().is_multiple_of(3),
+                &place,
+                "it needs three numbers a point. Export it again",
+            )?;
+            numbers.as_chunks().0.iter().try_for_each(|point| validate_point(&place, point))?;
+        }
         validate_values("base", &self.base)?;
         if self.solver.max_mass_ratio != 0.0 {
             within("solver.max_mass_ratio, unless 0", self.solver.max_mass_ratio, 1.0..=1000.0)?;
@@ -65,6 +75,37 @@ impl TuningFile {
         self.aim.iter().try_for_each(|aim| aim.validate())?;
         self.balance.map_or(Ok(()), |balance| balance.validate())?;
         Ok(Tuning(Arc::new(self)))
+    }
+
+    fn validate_equipment(&self) -> Result<(), Error> {
+        within("the number of items of equipment", self.equipment.len() as f32, 0.0..=MAX_BODIES as f32)?;
+        let names = || self.equipment.iter().map(|item| &item.name);
+        for (index, item) in self.equipment.iter().enumerate() {
+            let place = format!("equipment \"{}\"", item.name);
+            let is_unique =
+                !item.name.is_empty() && names().position(|name| *name == item.name) == Some(index);
+            Error::unless(is_unique, &place, "give it a name that no other item has")?;
+            within(&format!("{place}, mass"), item.mass, 1e-9..=1e9)?;
+            within(&format!("{place}, drops_at"), item.drops_at.unwrap_or(0.0), 0.0..=MOST_STRENGTH)?;
+            validate_shape(&format!("{place},"), &item.shape)?;
+            let grip = item.second_hand.iter().flat_map(|hand| &hand.point);
+            grip.chain([&item.rest]).try_for_each(|point| validate_point(&place, point))?;
+            let is_placed = item.model.is_none_or(|model| affine(&model).inverse().is_finite());
+            Error::unless(
+                is_placed,
+                format!("{place}, model"),
+                "it must be finite, with a scale that is not 0",
+            )?;
+        }
+        for (set, items) in &self.equipment_sets {
+            if let Some(name) = items.iter().find(|name| names().all(|known| known != *name)) {
+                return Err(Error::invalid(
+                    format!("equipment set \"{set}\""),
+                    Error::unknown("item", name, names()),
+                ));
+            }
+        }
+        Ok(())
     }
 
     fn validate_profile_name(&self, place: &str, name: Option<&String>) -> Result<(), Error> {
@@ -154,6 +195,16 @@ fn validate_ragdoll(ragdoll: &Ragdoll) -> Result<(), Error> {
             return Err(Error::invalid(place, format!("its parent is {parent}, but {rule}")));
         }
         validate_body(&place, body)?;
+        let is_in_order = if body.strand.is_some() { index > 0 } else { index < ragdoll.solid_count() };
+        Error::unless(
+            is_in_order,
+            &place,
+            "strands come after all other bodies, and hold none up. Correct the order",
+        )?;
+        for collider in body.strand.iter().flat_map(|strand| &strand.avoids) {
+            let shape = Shape::Capsule { a: collider.a, b: collider.b, radius: collider.radius };
+            validate_shape(&format!("{place}, a collider's"), &shape)?;
+        }
     }
     ragdoll.no_collision.iter().flatten().try_for_each(|bone| {
         let reason = format_args!("\"{bone}\" has no body. Remove the pair");

@@ -29,7 +29,7 @@ const HEAVIEST: f32 = 0.5;
 #[derive(Debug, Default)]
 pub(crate) struct MixWork {
     mixed: Vec<BodyValues>,
-    blending: [Vec<BodyValues>; 2],
+    pub blending: [Vec<BodyValues>; 2],
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

@@ -147,7 +147,6 @@ impl Profiles {
     }
 
     /// Each profile's name and its weight in the last step.
-    #[cfg(feature = "authoring")]
     pub fn in_force(&self) -> impl Iterator<Item = (&str, f32)> {
         self.profiles
             .iter()
@@ -199,16 +198,13 @@ impl Profiles {
 
     /// Lays the profiles over `values`. Those of one priority share the weight, so that a cross-fade never
     /// shows what lies below them, and a rule's profile displaces the game's.
-    /// `below` and `own` are room for the values below a priority, and for those with one profile of it over them.
     pub fn stack(
         &mut self,
         values: &mut [BodyValues],
         senses: &Senses,
         step: &Step,
-        [below, own]: &mut [Vec<BodyValues>; 2],
+        room: &mut [Vec<BodyValues>; 2],
     ) {
-        values.clone_into(below);
-        values.clone_into(own);
         let mut weights = &mut self.weights[..];
         for peers in self.profiles.chunk_by(|a, b| a.priority == b.priority) {
             let Some(of_peers) = weights.split_off_mut(..peers.len()) else { break };
@@ -222,9 +218,29 @@ impl Profiles {
                     * (weight.by_rules.value() + weight.by_game.value() * (1.0 - ruled).max(0.0));
             }
             let total: f32 = of_peers.iter().map(|weight| weight.in_force).sum();
+            of_peers.iter_mut().for_each(|weight| weight.in_force /= total.max(1.0));
+        }
+        self.lay(&self.profiles, values, senses, step, room);
+    }
+
+    /// The same with the weights as they are, for the same `profiles` on any bodies.
+    /// `below` and `own` are room for the values below a priority, and for those with one profile of it over them.
+    pub fn lay(
+        &self,
+        profiles: &[BoundProfile],
+        values: &mut [BodyValues],
+        senses: &Senses,
+        step: &Step,
+        [below, own]: &mut [Vec<BodyValues>; 2],
+    ) {
+        values.clone_into(below);
+        values.clone_into(own);
+        let mut weights = self.weights.iter();
+        for peers in profiles.chunk_by(|a, b| a.priority == b.priority) {
             below.copy_from_slice(values);
-            for (profile, weight) in peers.iter().zip(of_peers).filter(|(_, weight)| weight.in_force > 0.0) {
-                weight.in_force /= total.max(1.0);
+            for (profile, weight) in
+                peers.iter().zip(&mut weights).filter(|(_, weight)| weight.in_force > 0.0)
+            {
                 if weight.in_force >= 1.0 {
                     profile.write(values, senses, step);
                     continue;

@@ -63,13 +63,17 @@ impl Take {
         let props = props.map(|(prop, frame)| (prop.name.as_str(), from_shape(*frame, &prop.shape)));
         let platform =
             objects.platform.iter().map(|it| ("platform", from_shape(it.path.at(time), &it.shape())));
-        let near = |other: &&Take| matches!(other.shot.kind, CharacterKind::Carrier | CharacterKind::Rival);
+        let near = |other: &&Take| other.shot.kind == CharacterKind::Carrier || other.shot.kind.is_company();
         let unknown =
             self.others.iter().find(near).and_then(|other| other.shot.kind.label()).unwrap_or("stage");
         let floor = (FLOOR, (point.y - self.shot.floor.solid).abs());
         let ground = self.shot.stage.as_ref().map_or(floor, |stage| stage.nearest(point));
         let others = [ground, (unknown, TOUCH_DISTANCE * self.binding.size)];
-        let things = statics.chain(props).chain(platform).chain(others);
+        let things = statics
+            .chain(props)
+            .chain(platform)
+            .chain(others)
+            .chain(self.shot.levels.nearest(point, TOUCH_DISTANCE * self.binding.size));
         things.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(unknown, |(name, _)| name)
     }
 

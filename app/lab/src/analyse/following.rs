@@ -18,7 +18,7 @@ impl Shot {
     }
 
     pub(super) fn has_walls(&self) -> bool {
-        self.stage.is_some() || !self.objects.statics.is_empty()
+        self.stage.is_some() || !self.levels.is_empty() || !self.objects.statics.is_empty()
     }
 
     /// Whether a profile leaves nothing to hold the hips to their keyframes.

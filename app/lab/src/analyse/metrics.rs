@@ -1,14 +1,12 @@
 //! Figures of a take, over the bones that have bodies, on the drawn pose.
 
-use crate::model::block::to_pose;
+use super::depths::Depths;
 use crate::model::profiles::feet;
 use crate::take::{Frame, Take};
 use glam::Vec3;
-use rapier3d::parry::query;
-use rapier3d::prelude::{Collider, Cuboid, Pose};
 use serde::Serialize;
 use tonus_core::Drawn;
-use tonus_core::authoring::{Rigid, collider_for};
+use tonus_core::authoring::Rigid;
 use tonus_formats::Fnv;
 
 /// Metres at size 1: a foot of the ghost this near the ground is planted.
@@ -30,7 +28,7 @@ pub struct Metrics {
     /// The bone whose body is ever furthest from its keys, and that distance.
     pub stray_bone: String,
     pub stray_m: f32,
-    /// The deepest that any shape is inside the ground, a static, or a part of the stage.
+    /// The deepest that any shape is in the ground or in anything fixed, or any visible vertex in a static's or a level's wall.
     pub penetration_m: f32,
     /// The widest gap in a simulated joint.
     pub stretch_m: f32,
@@ -88,7 +86,7 @@ impl Take {
     /// With tracking and penetration over only some bodies.
     pub(crate) fn metrics_of(&self, is_chosen: impl Fn(usize) -> bool) -> Metrics {
         let ragdoll = self.shot.ragdoll();
-        let colliders = self.colliders(&is_chosen);
+        let (measurer, mut depths) = (Depths::new(self), Vec::new());
         let feet = feet(ragdoll);
         let (mut metrics, mut hash, mut frame) = (Metrics::default(), PoseHash::default(), Frame::default());
         let mut cloth_hash = PoseHash::default();
@@ -113,7 +111,9 @@ impl Take {
                     (furthest, metrics.stray_m) = (body, distance);
                 }
             }
-            metrics.penetration_m = metrics.penetration_m.max(self.penetration(time, bodies, &colliders));
+            measurer.measure(time, &frame, &mut depths);
+            let chosen = (0..depths.len()).filter(|&body| is_chosen(body));
+            metrics.penetration_m = chosen.map(|body| depths[body]).fold(metrics.penetration_m, f32::max);
             metrics.stretch_m = metrics.stretch_m.max(self.stretch(&frame));
             metrics.stretch_share = metrics.stretch_share.max(self.stretch_share(&frame));
             // Feet that step by themselves are not meant to be where they are keyed.
@@ -145,39 +145,6 @@ impl Take {
             jitter_mps: speeds.iter().fold(0.0, |sum, speed| sum + speed) / speeds.len().max(1) as f32,
             ..metrics
         }
-    }
-
-    /// The shapes of some bodies and of what they hold, each with its body.
-    pub(crate) fn colliders(&self, is_chosen: impl Fn(usize) -> bool) -> Vec<(usize, Collider)> {
-        let props = self.binding.props.iter().map(|prop| (prop.body, &prop.shape));
-        let shapes = self.shot.ragdoll().bodies.iter().map(|body| &body.shape).enumerate().chain(props);
-        shapes.filter(|(body, _)| is_chosen(*body)).map(|(body, shape)| (body, collider_for(shape))).collect()
-    }
-
-    pub(crate) fn penetration(&self, time: f64, frames: &[Rigid], colliders: &[(usize, Collider)]) -> f32 {
-        let mut deepest = 0.0_f32;
-        for (body, collider) in colliders {
-            let (body, frame) = (&self.binding.bodies[*body], &frames[*body]);
-            deepest = deepest.max(match &self.shot.stage {
-                Some(stage) => stage.depth(body, frame, collider),
-                None => self.shot.floor.solid - body.deepest_point(frame, Vec3::Y).y,
-            });
-            deepest = deepest.max(self.depth_in_breakables(time, frame, collider));
-            for block in self.shot.objects.statics.iter().filter(|block| block.breakable.is_none()) {
-                let block_from_body = block.frame().inverse() * *frame;
-                let half = Vec3::from(block.half);
-                if (block_from_body.point(body.center).abs() - half).max_element() > body.reach {
-                    continue;
-                }
-                let pose = to_pose(&block_from_body) * *collider.position();
-                if let Ok(Some(contact)) =
-                    query::contact(&Pose::IDENTITY, &Cuboid::new(half), &pose, collider.shape(), 0.0)
-                {
-                    deepest = deepest.max(-contact.dist);
-                }
-            }
-        }
-        deepest
     }
 
     fn stretch(&self, frame: &Frame) -> f32 {

@@ -1,4 +1,4 @@
-//! One scenario at many seeded places on its stage, and what went wrong at each.
+//! One scenario at many seeded places on its stage or its levels, and what went wrong at each.
 //!
 //! To open a place as a take, put it in [`TakeRequest::place`].
 
@@ -11,8 +11,10 @@ use super::progress::Progress;
 use super::without_comparisons;
 use crate::model::error::invalid;
 use crate::model::scenario::Place;
-use crate::take::{Shot, TakeRequest};
+use crate::take::{Levels, Shot, TakeRequest};
 use crate::{Document, Error, stage};
+use glam::Vec2;
+use image::RgbaImage;
 use rayon::prelude::*;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -54,8 +56,9 @@ pub struct PlaceResult {
 
 #[derive(Debug, Clone)]
 pub struct Sweep {
-    /// The stage that the places are on.
-    pub stage: Arc<stage::Stage>,
+    /// The stage that the places are on. With none, they are on the levels.
+    pub stage: Option<Arc<stage::Stage>>,
+    pub levels: Levels,
     /// In the seed's order, on any number of threads.
     pub results: Vec<PlaceResult>,
 }
@@ -72,6 +75,18 @@ impl Sweep {
             *counts.entry(fault.cause).or_default() += 1;
         }
         counts.into_iter()
+    }
+
+    /// The ground from above, so many pixels a side.
+    pub fn map(&self, pixels: u32) -> RgbaImage {
+        self.stage.as_ref().map_or_else(|| places::map_of(&self.levels, pixels), |stage| stage.map(pixels))
+    }
+
+    /// Where a place is on the map: across and down, from 0 to 1.
+    pub fn on_map(&self, place: &Place) -> [f32; 2] {
+        let (middle, side) =
+            self.stage.as_ref().map_or_else(|| places::square_of(&self.levels), |it| (Vec2::ZERO, it.size()));
+        ((Vec2::from(place.at) - middle) / side + 0.5).into()
     }
 
     /// "3 of 200 places failed".
@@ -101,17 +116,21 @@ pub fn sweep(
     let first = Shot::with_progress(&document, request, &|_| !progress.is_cancelled());
     progress.proceed()?;
     let first = first?;
-    let Some(stage) = first.generated_stage().cloned() else {
+    let stage = first.generated_stage().cloned();
+    if stage.is_none() && first.levels.is_empty() {
         let place = format!("scenario \"{}\"", first.scenario.name);
-        let reason = "it has no stage to sweep. Give it one, or choose a scenario that has";
+        let reason = "it has no stage or level to sweep. Give it one, or choose a scenario that has";
         return Err(invalid(place, reason).into());
-    };
+    }
     let result = |place: Place| {
         progress.proceed()?;
         let request = TakeRequest { place: Some(place), ..request.clone() };
         let take = progress.simulate(Shot::new(&document, &request)?.without_cloth())?;
         faults::read(&take, place).inspect(|_| progress.finish(1))
     };
-    let results = places::choose(&first, &stage, plan)?.into_par_iter().with_max_len(1).map(result);
-    Ok(Sweep { results: results.collect::<Result<_, _>>()?, stage })
+    let places = stage
+        .as_ref()
+        .map_or_else(|| places::on_levels(&first, plan), |stage| places::choose(&first, stage, plan));
+    let results = places?.into_par_iter().with_max_len(1).map(result);
+    Ok(Sweep { results: results.collect::<Result<_, _>>()?, stage, levels: first.levels })
 }

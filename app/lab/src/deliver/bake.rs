@@ -27,12 +27,14 @@ pub use takes::usual_fps;
 
 use super::output::{Consent, Outputs};
 use crate::analyse::progress::Progress;
+use crate::edit::equipment::Listed;
 use crate::model::error::invalid;
 use crate::model::source::Source;
 use crate::take::TakeRequest;
 use crate::{Document, Error};
 use carrying::{Destination, Passthrough};
 use humanoid::Humanoid;
+use itertools::Itertools;
 use rayon::prelude::*;
 use serde::Serialize;
 use std::path::{Path, PathBuf};
@@ -109,6 +111,22 @@ pub fn bake(
     let mut warnings = Vec::new();
     if crate::model::cloth::sheets(&document.project.tuning).is_ok_and(|sheets| !sheets.is_empty()) {
         warnings.push("capes and flags are not baked, because they have no bones".to_owned());
+    }
+    let listed = crate::edit::equipment::list(document);
+    let has_meshes = !options.animation_only && humanoid.is_none() && format != Format::Bvh;
+    let names =
+        |is_listed: fn(&&Listed) -> bool| listed.iter().filter(is_listed).map(|it| &it.name).join(", ");
+    for (names, sentence) in [
+        (
+            names(|it| !it.shown && it.file.is_none()),
+            "The file has all of the rig's meshes, so hide these in the engine",
+        ),
+        (
+            names(|it| it.shown && it.file.is_some()),
+            "These items are in files of their own, so attach them in the engine",
+        ),
+    ] {
+        warnings.extend((has_meshes && !names.is_empty()).then(|| format!("{sentence}: {names}.")));
     }
     let planned = takes::plan(document, request, options, &mut warnings)?;
     let files = if options.is_several() && (format == Format::Bvh || options.file_per_take) {

@@ -21,6 +21,17 @@ pub(crate) fn page(tuning: &Tuning, file_name: &str) -> String {
         section("Reactions", "character.react(NAME, bone, point, direction, 1.0)?;", reactions(contents)),
         hits(contents),
         section(
+            "Equipment",
+            "for item in character.equipment() { show(item.name, item.is_carried); }\n\
+             character.drop_item(NAME)?;   // it, a hit or a death gives an `Event::Dropped`",
+            equipment(contents),
+        ),
+        section(
+            "Sets of equipment",
+            "character.equip(NAME)?;",
+            contents.equipment_sets.iter().map(|(name, set)| (name.as_str(), set.iter().map(|it| code(it)).collect())).collect(),
+        ),
+        section(
             "Events",
             "character.signal(NAME);                      // for profiles\n\
              acting.since(&[(NAME, seconds_ago)]);        // for layers",
@@ -53,7 +64,11 @@ pub(crate) fn page(tuning: &Tuning, file_name: &str) -> String {
             "let mut cloths = tonus_cloth::Cloth::all(&tuning, &skeleton)?;\n\
              cloth.step(ClothStep::new(&drawn).in_wind(wind).on_ground(point, normal).among(&obstacles))?;\n\
              cloth.draw(share, &drawn, &mut points)?;",
-            cloths.iter().map(|it| (it.name.as_str(), vec![format!("{} points, on {}", it.columns * it.rows, code(&it.bone))])).collect(),
+            cloths.iter().map(|it| {
+let mut notes = vec![format!("{} points, on {}", it.columns * it.rows, code(&it.bone))];
+notes.extend(it.mesh.iter().map(|mesh| format!("Moves the mesh {}, through `Cloth::wrap`", code(mesh))));
+(it.name.as_str(), notes)
+}).collect(),
         ),
         contents.aim.as_ref().map_or(String::new(), |aim| {
             let calls = aim.arms.keys().map(|hand| format!("acting.aiming(Hand::{hand:?}, target, 1.0);\n"));
@@ -159,6 +174,23 @@ fn reactions(tuning: &TuningFile) -> Vec<Row<'_>> {
             reaction.next_profile.iter().map(|next| format!("Switches to the profile {}", code(next))),
         );
         (name.as_str(), notes)
+    });
+    rows.collect()
+}
+
+fn equipment(tuning: &TuningFile) -> Vec<Row<'_>> {
+    let rows = tuning.equipment.iter().map(|item| {
+        let facts = [
+            (item.model.is_some(), "Not in the rig: put its model at the item's `model`"),
+            (item.stowed, "Put away at the start"),
+            (item.drops_on_death, "Dropped on death"),
+            (item.drops_at.is_some(), "Dropped at a hard hit"),
+        ];
+        let facts = facts.into_iter().filter(|it| it.0).map(|it| it.1.to_owned());
+        (
+            item.name.as_str(),
+            [format!("{} kg, on {}", item.mass, code(&item.bone))].into_iter().chain(facts).collect(),
+        )
     });
     rows.collect()
 }

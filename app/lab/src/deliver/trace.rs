@@ -45,6 +45,9 @@ struct TraceFrame {
     targets: BTreeMap<Hand, [f32; 3]>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     cloths: Vec<TracedCloth>,
+    /// Places in the equipment.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    carried: Vec<usize>,
 }
 
 /// Written one at a time, because a long take's frames would not fit in memory.
@@ -69,6 +72,7 @@ impl Serialize for Frames<'_> {
                 props: frame.props.iter().map(flat).collect(),
                 pieces: take.trace_pieces(time),
                 cloths: take.trace_cloths(&frame),
+                carried: take.carried(time).collect(),
                 targets: take.shot.targets(time, &frame.root).map(|(hand, at)| (hand, at.into())).collect(),
             }
         }))
@@ -104,6 +108,21 @@ impl Take {
         };
         if self.shot.barrels().next().is_some() {
             header["aim"] = self.shot.barrels().map(barrel).collect();
+        }
+        let item = |(index, it): (usize, &tonus_core::authoring::Item)| {
+            let (bone, bone_from_item) = self.socket(index);
+            with_shape(
+                json!({"name": it.name, "bone": bone, "mass": it.mass}),
+                &it.shape,
+                bone_from_item.rotation,
+            )
+        };
+        if !self.equipment().is_empty() {
+            header["equipment"] = self.equipment().iter().enumerate().map(item).collect();
+        }
+        let level = |it: &crate::take::PlacedLevel| json!({"name": it.name, "transform": flat(&it.frame), "scale": it.meshes.scale});
+        if !self.shot.levels.is_empty() {
+            header["levels"] = self.shot.levels.0.iter().map(level).collect();
         }
         if let Some(stage) = self.trace_stage() {
             header["stage"] = stage;
@@ -167,6 +186,8 @@ impl Take {
             Event::Stepped { bone } => Some(json!({"time": time, "kind": "step", "bone": names[*bone]})),
             Event::Recovered => Some(json!({"time": time, "kind": "recovered"})),
             Event::LeftRing => Some(json!({"time": time, "kind": "left-ring"})),
+            Event::Dropped(it) => Some(json!({"time": time, "kind": "dropped", "item": self.equipment()[it.item].name})),
+            Event::LostGrip { bone } => Some(json!({"time": time, "kind": "lost-grip", "bone": names[*bone]})),
             Event::Reset => Some(json!({"time": time, "kind": "reset"})),
             Event::Contact(contact) if contact.began => {
                 Some(json!({"time": time, "kind": "contact", "bone": names[contact.bone], "point": contact.point, "impulse": contact.impulse}))

@@ -86,6 +86,7 @@ pub fn add(ragdoll: &mut Ragdoll, library: &Library, name: &str) -> Result<(), E
         limit: Some(limits::cone_along(along)),
         riders: Vec::new(),
         passenger: false,
+        strand: carrier.strand.as_ref().map(|_| Default::default()),
     };
     ragdoll.bodies.insert(parent + 1, body);
     refit(ragdoll, library, &[name.to_owned()], Some(ShapeKind::Capsule))?;
@@ -128,7 +129,7 @@ pub fn refit(
         Ok((body, kind.unwrap_or(ShapeKind::of(&ragdoll.bodies[body].shape))))
     };
     let wanted = bones.iter().map(want).collect::<Result<Vec<_>, Error>>()?;
-    let shapes = refit_shapes(&library.rig, &library.roles, &bind(ragdoll, library)?, &wanted);
+    let shapes = refit_shapes(&library.fitted_rig(), &library.roles, &bind(ragdoll, library)?, &wanted);
     for ((body, _), shape) in wanted.into_iter().zip(shapes) {
         ragdoll.bodies[body].shape = nudged(&shape, Nudge::Move(Vec3::ZERO));
     }

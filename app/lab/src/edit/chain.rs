@@ -1,16 +1,16 @@
-//! Make chain: turns a bone and the bones below it into a tail, an ear or hair that swings on its own.
+//! Make chain: turns a bone and the bones below it into a tail, an ear, hair, a skirt or flesh that moves on its own.
 
 mod edits;
+mod skirts;
 mod springs;
-
-pub(crate) use springs::add_springs;
+mod strands;
 
 use super::fitting::{fit_library, touching_pairs};
 use super::reimport;
 use crate::model::anatomy::{Role, role_of};
 use crate::model::error::{ensure, invalid, unknown};
 use crate::model::profiles;
-use crate::{Document, Error, Project};
+use crate::{Document, Error, Library, Project};
 use edits::Edits;
 use glam::Vec3;
 use itertools::{Itertools, izip};
@@ -29,6 +29,9 @@ const USUAL_LINKS: f32 = 4.0;
 /// The most by which links and smallness multiply a muscle. With more, a chain would be stiffer than `natural` was.
 const QUICKEST_PACE: f32 = 1.6;
 
+/// Plain to see in a run.
+const USUAL_JIGGLE: f32 = 0.6;
+
 /// A kind of chain.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
@@ -37,6 +40,8 @@ pub enum Preset {
     Tail,
     Ear,
     Hair,
+    Skirt,
+    Jiggle,
 }
 
 /// How a preset moves. A pair is the value at the chain's root and at its tip.
@@ -51,7 +56,7 @@ struct Feel {
 }
 
 impl Preset {
-    pub const ALL: [Self; 3] = [Self::Tail, Self::Ear, Self::Hair];
+    pub const ALL: [Self; 5] = [Self::Tail, Self::Ear, Self::Hair, Self::Skirt, Self::Jiggle];
 
     /// On the command line, and as its profile's name.
     pub fn name(self) -> &'static str {
@@ -64,6 +69,10 @@ impl Preset {
             Self::Tail => "It swings from its root, and whips more the faster the character goes.",
             Self::Ear => "Short and springy, it flicks with each step and stands straight up again.",
             Self::Hair => "Soft and light, it trails behind every move and streams in the wind.",
+            Self::Skirt => {
+                "The strands round the legs are linked sideways, swing with the thighs and stay out of them."
+            }
+            Self::Jiggle => "It bounces about its place and squashes, as a belly, a cheek or a pack does.",
         }
     }
 
@@ -76,7 +85,23 @@ impl Preset {
         match self {
             Self::Tail => Role::Tail,
             Self::Ear => Role::Ear,
-            Self::Hair => Role::Chain,
+            Self::Hair | Self::Skirt | Self::Jiggle => Role::Chain,
+        }
+    }
+
+    /// Whether its bodies are strands, which the solver never sees.
+    fn is_light(self) -> bool {
+        !matches!(self, Self::Tail | Self::Ear)
+    }
+
+    /// The one that made the chain which starts at this body.
+    pub(super) fn of(first: &Body) -> Self {
+        match &first.strand {
+            Some(strand) if strand.stiff => Self::Jiggle,
+            Some(strand) if !strand.follows.is_empty() => Self::Skirt,
+            _ => {
+                Self::ALL.into_iter().find(|preset| Some(preset.role()) == role_of(first)).unwrap_or_default()
+            }
         }
     }
 
@@ -85,7 +110,8 @@ impl Preset {
             // Only the joints near the root carry the tip far. Loose ones near the tip would just curl it.
             Self::Tail => ([1.35, 3.5], [30.0, 30.0], 0.25, 0.1, [0.42, 0.0]),
             Self::Ear => ([3.6, 3.0], [20.0, 30.0], 0.35, 0.5, [0.2, 0.0]),
-            Self::Hair => ([1.5, 1.0], [35.0, 60.0], 0.6, 2.0, [0.3, 0.0]),
+            Self::Hair | Self::Jiggle => ([2.2, 1.6], [50.0, 60.0], 0.3, 2.0, [0.0; 2]),
+            Self::Skirt => ([2.6, 2.0], [45.0, 45.0], 0.4, 1.5, [0.0; 2]),
         };
         Feel { muscle, max_drift, damping, drag, assist }
     }
@@ -106,12 +132,19 @@ pub struct Chain {
 /// It replaces any chain that they were part of, and keeps what was edited there. On an error the document is as
 /// it was.
 pub fn make_chain(document: &mut Document, bone: &str, preset: Preset) -> Result<Chain, Error> {
-    let run = run_from(document, bone)?;
+    let firsts =
+        if preset == Preset::Skirt { skirts::around(document, bone)? } else { vec![bone.to_owned()] };
+    let run =
+        firsts.iter().map(|first| run_from(document, first)).flatten_ok().collect::<Result<Vec<_>, _>>()?;
     let edits = Edits::of(&document.project.tuning, &run);
     let mut next = document.clone();
-    next.project.roles.extend(run.iter().map(|bone| (bone.clone(), preset.role().name().to_owned())));
-    reimport::refit(&mut next)?;
-    let mut links = fit_links(&next, &run, preset)?;
+    let mut links = if preset.is_light() {
+        strands::of_run(&next.library, &next.project.tuning.ragdoll, &run, preset)
+    } else {
+        next.project.roles.extend(run.iter().map(|bone| (bone.clone(), preset.role().name().to_owned())));
+        reimport::refit(&mut next)?;
+        fit_links(&next, &run, preset)?
+    };
     let reason = "it and the bones below it are too short to swing. Choose a bone higher up";
     ensure(!links.is_empty(), &format!("bone \"{bone}\""), reason)?;
     let bones: Vec<String> = links.iter().map(|link| link.bone.clone()).collect();
@@ -136,6 +169,34 @@ pub fn make_chain(document: &mut Document, bone: &str, preset: Preset) -> Result
     next.tuning()?;
     *document = next;
     Ok(Chain { profile, bones, kept })
+}
+
+/// The first bone of a strand of the rig's skirt or coat.
+pub fn find_skirt(document: &Document) -> Result<String, Error> {
+    let first = skirts::find(&document.library, &document.project.tuning.ragdoll).first().copied();
+    let reason =
+        "no strands hang round its legs. Name the first bone of one, or the bone that they all hang from";
+    Ok(document.library.rig.skeleton.names()[first.ok_or_else(|| invalid("the rig", reason))?].clone())
+}
+
+/// Gives a new project strands for its spring bones, and for a skirt that has none. It gives a sentence for each.
+pub(crate) fn add_strands(tuning: &mut TuningFile, library: &Library) -> Vec<String> {
+    let (names, skirt) = (library.rig.skeleton.names(), skirts::find(library, &tuning.ragdoll));
+    let mut notes = Vec::from_iter(springs::add_springs(tuning, library, &skirt));
+    let is_plain =
+        |&first: &usize| tuning.ragdoll.body_on(&names[first]).is_none_or(|body| body.strand.is_none());
+    let run = skirt.iter().copied().filter(is_plain).flat_map(|first| below(library, first)).collect_vec();
+    let links = strands::of_run(library, &tuning.ragdoll, &run, Preset::Skirt);
+    if !links.is_empty() {
+        let bones = links.iter().map(|link| link.bone.clone()).collect_vec();
+        replace_bodies(&mut tuning.ragdoll, &run, links);
+        let name = drive_always(tuning, Preset::Skirt.name(), ramp(&tuning.ragdoll, &bones, Preset::Skirt));
+        notes.push(format!(
+            "Its skirt or coat swings, as {} bodies that the profile \"{name}\" tunes.",
+            bones.len()
+        ));
+    }
+    notes
 }
 
 /// Fills the profile that drove the chain before, which keeps its priority, and its name unless that is another
@@ -170,15 +231,21 @@ fn drive_always(tuning: &mut TuningFile, name: &str, profile: Profile) -> String
 }
 
 /// The bone and all below it, but for props.
-fn run_from(document: &Document, bone: &str) -> Result<Vec<String>, tonus_core::Error> {
-    let (skeleton, roles) = (&document.library.rig.skeleton, &document.library.roles);
-    let first = skeleton.find(bone).ok_or_else(|| unknown("bone", bone, skeleton.names()))?;
+fn below(library: &Library, first: usize) -> Vec<String> {
+    let (skeleton, roles) = (&library.rig.skeleton, &library.roles);
     let mut inside = vec![false; roles.len()];
     for (index, parent) in skeleton.parents().iter().enumerate() {
         let below = parent.is_some_and(|parent| inside[parent]);
         inside[index] = index == first || below && roles[index] != Some(Role::Prop);
     }
-    let run = inside.iter().positions(|&on| on).map(|bone| skeleton.names()[bone].clone()).collect_vec();
+    inside.iter().positions(|&on| on).map(|bone| skeleton.names()[bone].clone()).collect()
+}
+
+/// The same, unless it would take in a part of the character's own body.
+fn run_from(document: &Document, bone: &str) -> Result<Vec<String>, tonus_core::Error> {
+    let skeleton = &document.library.rig.skeleton;
+    let run =
+        below(&document.library, skeleton.find(bone).ok_or_else(|| unknown("bone", bone, skeleton.names()))?);
     let is_main = |body: &&Body| body.parent.is_none() || role_of(body).is_some_and(Role::is_unique);
     let mut main_bodies = document.project.tuning.ragdoll.bodies.iter().filter(is_main);
     let Some(body) = main_bodies.find(|body| run.contains(&body.bone)) else { return Ok(run) };
@@ -223,6 +290,7 @@ fn replace_bodies(ragdoll: &mut Ragdoll, run: &[String], links: Vec<Body>) {
         }
     }
     ragdoll.bodies.extend(links);
+    ragdoll.bodies.sort_by_key(|body| body.strand.is_some());
     let involves_run = |pair: &[String; 2]| pair.iter().any(|bone| run.contains(bone));
     ragdoll.no_collision.retain(|pair| !involves_run(pair));
     ragdoll.no_collision.extend(touching_pairs(ragdoll).into_iter().filter(involves_run));
@@ -266,6 +334,15 @@ fn ramp(ragdoll: &Ragdoll, bones: &[String], preset: Preset) -> Profile {
     let mut profile = Profile::default();
     for &link in &links {
         let here = |[root, tip]: [f32; 2]| root + (tip - root) * from_root(link) / length;
+        if preset == Preset::Jiggle {
+            profiles::set(
+                &mut profile.values,
+                ragdoll,
+                &[link],
+                &[(Influence, 1.0), (Mode, 1.0), (Jiggle, USUAL_JIGGLE)],
+            );
+            continue;
+        }
         let settings = [
             (Influence, 1.0),
             (Muscle, hundredths(here(feel.muscle) * pace)),
@@ -280,6 +357,9 @@ fn ramp(ragdoll: &Ragdoll, bones: &[String], preset: Preset) -> Profile {
             (Mode, 1.0),
         ];
         profiles::set(&mut profile.values, ragdoll, &[link], &settings);
+    }
+    if preset.is_light() {
+        return profile;
     }
     let points = vec![[0.0, feel.assist[0]], [LOOSEST_SPEED * size, feel.assist[1]]];
     let response = Response { input: Input::Speed, points };

@@ -1,11 +1,13 @@
 //! Capes and flags: adding them to a tuning, and keeping them fitted to its ragdoll.
 
 mod cut;
+mod of_mesh;
 mod paint;
 mod shaping;
 mod trunk;
 
 pub use cut::{Cut, Kind};
+pub use of_mesh::mesh_sheet;
 pub use paint::{ClothStroke, Paint, pick};
 pub use tonus_cloth::authoring::{DRAGS, GAPS, POINTS, Sheet, WEIGHTS};
 
@@ -63,6 +65,30 @@ pub fn remove(tuning: &mut TuningFile, name: &str) -> Result<(), Error> {
     Ok(())
 }
 
+/// Removes the cloth that moves a mesh, if one does.
+pub fn remove_of_mesh(tuning: &mut TuningFile, mesh: &str) {
+    if let Ok(mut all) = sheets(tuning) {
+        all.retain(|sheet| sheet.mesh.as_deref() != Some(mesh));
+        set_sheets(tuning, &all);
+    }
+}
+
+/// Fits each cloth that moves a mesh to that again. It gives a sentence for each whose mesh is gone.
+pub(crate) fn refit_meshes(tuning: &mut TuningFile, library: &crate::Library) -> Result<Vec<String>, Error> {
+    let (mut all, mut notes) = (sheets(tuning)?, Vec::new());
+    for sheet in &mut all {
+        if let Some(Err(error)) = sheet.mesh.clone().map(|mesh| of_mesh::fit(sheet, library, &mesh)) {
+            notes.push(format!(
+                "The cloth \"{}\" keeps its shape, and is drawn by itself: {error}.",
+                sheet.name
+            ));
+            sheet.mesh = None;
+        }
+    }
+    set_sheets(tuning, &all);
+    Ok(notes)
+}
+
 /// Changes the name of each cloth's bone.
 pub(crate) fn rename_bones(tuning: &mut TuningFile, rename: impl Fn(&mut String)) {
     if let Ok(mut all) = sheets(tuning) {
@@ -105,7 +131,8 @@ pub(crate) fn copy(
     }
     let mut copies = TuningFile::new(to.ragdoll.clone());
     let skeleton = copies.clone().validated()?.skeleton();
-    set_sheets(&mut copies, &sheets(from)?);
+    // A mesh's cloth fits no other rig.
+    set_sheets(&mut copies, &Vec::from_iter(sheets(from)?.into_iter().filter(|sheet| sheet.mesh.is_none())));
     rename_bones(&mut copies, |bone| *bone = counterpart(bone).unwrap_or_default());
     let notes = refit(&mut copies, &skeleton, to.ragdoll.height / from.ragdoll.height)?;
     for sheet in sheets(&copies)? {

@@ -2,8 +2,9 @@
 
 use super::reimport::{Report, UNMOVED, copy_tuning, counterpart, list_sentences};
 use crate::edit::chain::{Preset, make_chain};
-use crate::edit::layers;
+use crate::edit::{equipment, layers};
 use crate::model::anatomy::role_of;
+use crate::model::meshes;
 use crate::{Document, Project};
 use glam::Vec3;
 use tonus_core::authoring::{Body, Ragdoll, Source};
@@ -21,6 +22,7 @@ pub fn copy_project(from: &Project, to: &mut Document) -> Report {
     let chains = copy_chains(&from.tuning.ragdoll, to);
     let shapes = copy_edits(from, &mut to.project.tuning.ragdoll, is_same_rig);
     let mut report = copy_tuning(&from.tuning, &mut to.project.tuning);
+    let unequipped = copy_gear(from, to, is_same_rig);
     let has_aim = copy_aim(from, to, is_same_rig);
 
     let (library, Project { tuning, groups, locks, .. }) = (&to.library, &mut to.project);
@@ -68,6 +70,7 @@ pub fn copy_project(from: &Project, to: &mut Document) -> Report {
         ("This rig has no bone of these names, so their chains were not made", &chains),
         ("This rig has another build, so the shapes that were edited on these were not copied", &shapes),
         ("This rig has no such clips, so its behaviours and hits do without them", &unacted),
+        ("This rig has another build or other meshes, so this equipment was not copied", &unequipped),
         ("These layers are muted until you give them a clip or a pose of this rig", &muted),
     ]));
     report
@@ -83,8 +86,7 @@ fn copy_chains(from: &Ragdoll, to: &mut Document) -> Vec<String> {
         let own = &to.project.tuning.ragdoll;
         let like = counterpart(from, index, own).map(|body| own.bodies[body].bone.clone());
         let bone = to.library.rig.skeleton.find(&first.bone).map(|_| first.bone.clone()).or(like);
-        let preset =
-            Preset::ALL.into_iter().find(|preset| Some(preset.role()) == role_of(first)).unwrap_or_default();
+        let preset = Preset::of(first);
         let mut made = to.clone();
         match bone.is_some_and(|bone| make_chain(&mut made, &bone, preset).is_ok()) {
             // Its values come with the other profiles.
@@ -124,6 +126,30 @@ fn copy_edits(from: &Project, own: &mut Ragdoll, is_same_rig: bool) -> Vec<Strin
         let is_here = |pair: &&[String; 2]| pair.iter().all(|bone| own.find(bone).is_some());
         own.no_collision = other.no_collision.iter().filter(is_here).cloned().collect();
     }
+    left_out
+}
+
+/// Copies the items that this rig can carry, and the sets. It gives the names of the other items.
+fn copy_gear(from: &Project, to: &mut Document, is_same_rig: bool) -> Vec<String> {
+    let mut left_out = Vec::new();
+    for item in &from.tuning.equipment {
+        let file = from.equipment_files.get(&item.name);
+        let has_mesh = meshes::names(&to.library.rig).any(|name| name == item.name);
+        let fits =
+            is_same_rig && to.library.rig.skeleton.find(&item.bone).is_some() && has_mesh == file.is_none();
+        if !fits || file.is_none() && equipment::add_mesh(to, &item.name).is_err() {
+            left_out.push(item.name.clone());
+            continue;
+        }
+        match equipment::item(&mut to.project.tuning, &item.name) {
+            Ok(own) => *own = item.clone(),
+            Err(_) => to.project.tuning.equipment.push(item.clone()),
+        }
+        to.project.equipment_files.extend(file.map(|file| (item.name.clone(), file.clone())));
+    }
+    let sets =
+        from.tuning.equipment_sets.iter().filter(|(_, set)| set.iter().all(|item| !left_out.contains(item)));
+    to.project.tuning.equipment_sets.extend(sets.map(|(name, set)| (name.clone(), set.clone())));
     left_out
 }
 

@@ -79,6 +79,7 @@ pub fn fit_ragdoll(rig: &Rig, roles: &[Option<Role>]) -> Result<Ragdoll, FitErro
             limit: limits[index].zip(segment.parent).map(in_rest_space),
             riders: segment.riders.iter().map(|&bone| names[bone].clone()).collect(),
             passenger: false,
+            strand: None,
         }
     };
     let mut bodies: Vec<Body> = (0..segments.len()).map(body).collect();
@@ -103,7 +104,7 @@ pub fn fit_ragdoll(rig: &Rig, roles: &[Option<Role>]) -> Result<Ragdoll, FitErro
 
 /// The same for a library's rig, with its file named in any error.
 pub(super) fn fit_library(library: &Library, roles: &[Option<Role>]) -> Result<Ragdoll, Error> {
-    fit_ragdoll(&library.rig, roles)
+    fit_ragdoll(&library.fitted_rig(), roles)
         .map_err(|source| Error::Fit { file: library.source.path.clone(), source })
 }
 
@@ -116,7 +117,7 @@ pub fn touching_pairs(ragdoll: &Ragdoll) -> Vec<[String; 2]> {
         let gap = solids[a].as_ref().zip(solids[b].as_ref()).map(|(a, b)| a.distance_to(b));
         ragdoll.parent_of(b) != Some(a) && gap.is_some_and(|gap| gap < TOUCHING * ragdoll.height)
     };
-    let pairs = (0..bodies.len()).array_combinations().filter(touch);
+    let pairs = (0..ragdoll.solid_count()).array_combinations().filter(touch);
     pairs.map(|pair| pair.map(|body| bodies[body].bone.clone())).collect()
 }
 

@@ -31,32 +31,58 @@ impl Document {
 
     /// Loads the source files of the project that was read from `file`.
     pub fn from_project(project: Project, file: &Path) -> Result<Self, Error> {
-        let mut document = Self::without_carriers(project, file)?;
+        let mut document = Self::without_others(project, file)?;
         let carriers = document.project.scenarios.iter().filter_map(|scenario| scenario.carrier.as_ref());
         for carrier in carriers.map(|carrier| carrier.file.clone()).collect::<Vec<_>>() {
-            document.load_carrier(&carrier).map_err(|error| match error {
+            document.load_other(&carrier).map_err(|error| match error {
                 Error::File(source) => Error::Source { project: file.to_owned(), source },
                 other => other,
             })?;
         }
+        document.load_guests();
         Ok(document)
     }
 
-    /// Loads a project or rig for a scenario to name as its carrier. That one's own carriers are left out, so
-    /// projects may ride each other.
-    pub fn load_carrier(&mut self, file: &Path) -> Result<(), Error> {
-        if !self.library.carriers.contains_key(file) {
-            let carrier = if Project::is_project(file) {
-                Self::without_carriers(Project::read_as(file, &self.project.encodings)?, file)?
+    /// Loads a project or rig for a scenario to name as its carrier or as another character. That one's own others are
+    /// left out, so projects may name each other.
+    pub fn load_other(&mut self, file: &Path) -> Result<(), Error> {
+        if !self.library.others.contains_key(file) {
+            let other = if Project::is_project(file) {
+                Self::without_others(Project::read_as(file, &self.project.encodings)?, file)?
             } else {
                 Self::from_files(file, &[], &self.project.encodings)?
             };
-            Arc::make_mut(&mut self.library).carriers.insert(file.to_owned(), carrier);
+            Arc::make_mut(&mut self.library).others.insert(file.to_owned(), other);
         }
         Ok(())
     }
 
-    fn without_carriers(project: Project, file: &Path) -> Result<Self, Error> {
+    /// Reads the scenarios' other characters afresh. A file of theirs, or of a model, that is missing or broken only
+    /// stops the scenarios that need it, and is a warning here.
+    pub(super) fn load_guests(&mut self) {
+        let files: Vec<PathBuf> = self.project.character_files().cloned().collect();
+        let mut unread = BTreeMap::new();
+        for file in files {
+            Arc::make_mut(&mut self.library).others.remove(&file);
+            unread.extend(self.load_other(&file).err().map(|error| (file, error.to_string())));
+        }
+        let needs_reading =
+            |file: &&PathBuf| !file.is_file() || self.project.equipment_files.values().any(|it| it == *file);
+        let lost = self.project.model_files().filter(needs_reading).filter_map(|file| self.model(file).err());
+        let warnings: Vec<String> = unread
+            .values()
+            .cloned()
+            .chain(lost.map(|error| error.to_string()))
+            .map(|it| format!("{it}."))
+            .collect();
+        if !warnings.is_empty() || !self.library.unread.is_empty() {
+            let library = Arc::make_mut(&mut self.library);
+            library.warnings.extend(warnings);
+            library.unread = unread;
+        }
+    }
+
+    fn without_others(project: Project, file: &Path) -> Result<Self, Error> {
         let unread = |source| Error::Source { project: file.to_owned(), source };
         let load = |path: &PathBuf| Source::load(path, project.encodings.of(path)).map_err(unread);
         let clip_sources = project.clip_files.iter().map(load).collect::<Result<_, _>>()?;
@@ -125,6 +151,7 @@ impl Document {
         let mut tuning = TuningFile::new(fit_library(&library, &library.roles)?);
         profiles::add_stock(&mut tuning);
         behaviours::add_stock(&mut tuning, &library);
+        tuning.equipment = super::equipment::find(&library, &tuning.ragdoll)?;
         let mut project = Project {
             rig,
             character,
@@ -134,6 +161,8 @@ impl Document {
             encodings: Encodings::default(),
             clip_roles: BTreeMap::new(),
             clips: BTreeMap::new(),
+            meshes: BTreeMap::new(),
+            equipment_files: BTreeMap::new(),
             scenarios: Vec::new(),
             groups: BTreeMap::new(),
             locks: Default::default(),
@@ -143,8 +172,8 @@ impl Document {
         };
         project.fitted = FitRecord::new(&project, &library);
         // After the record, so that a later fit keeps these bodies as it keeps those added by hand.
-        let springs = crate::edit::chain::add_springs(&mut project.tuning, &library);
-        library.warnings.extend(springs);
+        let strands = crate::edit::chain::add_strands(&mut project.tuning, &library);
+        library.warnings.extend(strands);
         Ok(Self { project, library: Arc::new(library) })
     }
 }

@@ -67,12 +67,14 @@ fn rename_clips(document: &mut Document, renames: &Renames) {
         profile.weight.take_if(|weight| !keeps(weight));
     }
     for scenario in scenarios {
-        scenario.clip.take_if(|name| !follow(name));
-        scenario.cues.retain_mut(|cue| match &mut cue.action {
-            Action::Play { clip, .. } => follow(clip),
-            Action::GetUp { face_up, face_down, .. } => follow(face_up) && follow(face_down),
-            _ => true,
-        });
+        for (clip, _, cues) in scenario.own_parts() {
+            clip.take_if(|name| !follow(name));
+            cues.retain_mut(|cue| match &mut cue.action {
+                Action::Play { clip, .. } => follow(clip),
+                Action::GetUp { face_up, face_down, .. } => follow(face_up) && follow(face_down),
+                _ => true,
+            });
+        }
     }
 }
 
@@ -105,7 +107,9 @@ fn follow_reaction(project: &mut Project, from: &str, to: Option<&str>) {
         project.scenario_names().into_iter().filter_map(|name| project.scenario(name).ok()).collect();
     for earlier in &every {
         let mut scenario = earlier.clone();
-        scenario.cues.retain_mut(|cue| cue.action.reaction_mut().is_none_or(|name| renames.follow(name)));
+        for (.., cues) in scenario.own_parts() {
+            cues.retain_mut(|cue| cue.action.reaction_mut().is_none_or(|name| renames.follow(name)));
+        }
         if scenario == *earlier {
             continue;
         }
@@ -141,14 +145,42 @@ fn follow_profile(project: &mut Project, from: &str, to: Option<&str>) {
     let renames = Renames::one(from, to);
     let follow = |name: &mut String| renames.follow(name);
     tuning.rules.retain_mut(|rule| follow(&mut rule.profile));
-    for scenario in &mut project.scenarios {
-        scenario.cues.retain_mut(|cue| {
-            if let Action::Profile { name, .. } = &mut cue.action { follow(name) } else { true }
-        });
+    for (.., cues) in project.scenarios.iter_mut().flat_map(Scenario::own_parts) {
+        cues.retain_mut(
+            |cue| {
+                if let Action::Profile { name, .. } = &mut cue.action { follow(name) } else { true }
+            },
+        );
     }
-    let in_scenarios = project.scenarios.iter_mut().map(|scenario| &mut scenario.profile);
+    let in_scenarios =
+        project.scenarios.iter_mut().flat_map(Scenario::own_parts).map(|(_, profile, _)| profile);
     let in_reactions = tuning.reactions.values_mut().map(|reaction| &mut reaction.next_profile);
     for reference in in_scenarios.chain(in_reactions).chain([&mut tuning.default_profile]) {
         reference.take_if(|name| !follow(name));
+    }
+}
+
+/// Renames a set of equipment and the cues that switch to it, or with no new name removes them.
+pub fn rename_set(project: &mut Project, from: &str, to: Option<&str>) -> Result<(), Error> {
+    match to {
+        Some(to) => rename("equipment set", &mut project.tuning.equipment_sets, from, to)?,
+        None => _ = project.tuning.equipment_sets.remove(from),
+    }
+    let renames = Renames::one(from, to);
+    for (.., cues) in project.scenarios.iter_mut().flat_map(Scenario::own_parts) {
+        cues.retain_mut(
+            |cue| if let Action::Equip { set } = &mut cue.action { renames.follow(set) } else { true },
+        );
+    }
+    Ok(())
+}
+
+/// Removes an item of equipment, from its sets too, and the cues that drop it. A mesh of the rig is part of the body again.
+pub fn remove_item(project: &mut Project, name: &str) {
+    project.tuning.equipment.retain(|item| item.name != name);
+    project.tuning.equipment_sets.values_mut().for_each(|set| set.retain(|item| item != name));
+    project.equipment_files.remove(name);
+    for (.., cues) in project.scenarios.iter_mut().flat_map(Scenario::own_parts) {
+        cues.retain(|cue| !matches!(&cue.action, Action::Drop { item } if item == name));
     }
 }

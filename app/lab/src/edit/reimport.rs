@@ -37,7 +37,11 @@ pub fn reload(document: &Document) -> Result<(Document, Report), Error> {
         }
         sample => sample.clone(),
     };
-    reimport(document, source, clip_sources)
+    let (mut next, report) = reimport(document, source, clip_sources)?;
+    Arc::make_mut(&mut next.library).models = document.library.models.refreshed();
+    super::equipment::follow_files(&mut next, document);
+    next.load_guests();
+    Ok((next, report))
 }
 
 /// Carries the tuning over to another character of the rig's file, or with none to all of it as one.
@@ -76,8 +80,12 @@ pub fn reimport(
 /// fitted. The library must match the project. On an error the document is as it was.
 pub fn catch_up(document: &mut Document) -> Result<Report, Error> {
     let (project, rig) = (&document.project, &document.library.source.rig);
-    let has_every_bone =
-        || project.tuning.ragdoll.bodies.iter().all(|body| rig.skeleton.find(&body.bone).is_some());
+    let has_every_bone = || {
+        let bones = project.tuning.ragdoll.bodies.iter().map(|it| &it.bone);
+        bones
+            .chain(project.tuning.equipment.iter().map(|it| &it.bone))
+            .all(|bone| rig.skeleton.find(bone).is_some())
+    };
     if project.fitted.is_empty() && has_every_bone() {
         Ok(Report::default())
     } else if project.fitted.rig != rig_print(rig) {

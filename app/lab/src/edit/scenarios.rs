@@ -2,7 +2,9 @@
 
 use crate::model::error::{ensure, invalid};
 use crate::model::names::free_name;
-use crate::model::scenario::{Action, Adding, Addition, Cue, Item, Length, Order, STAND, STOCK, Scenario};
+use crate::model::scenario::{
+    Action, Adding, Addition, Cue, GripOn, Item, Length, Order, STAND, STOCK, Scenario, Thing,
+};
 use crate::{Document, Project};
 use glam::Vec3;
 use tonus_core::Error;
@@ -27,8 +29,10 @@ impl Project {
 
     /// Changes a scenario and gives its name. A stock one stays as it is, and the change goes to a copy.
     pub fn edit_scenario(&mut self, name: &str, change: impl FnOnce(&mut Scenario)) -> Result<String, Error> {
-        let mut scenario = self.scenario(name)?;
+        let before = self.scenario(name)?;
+        let mut scenario = before.clone();
         change(&mut scenario);
+        scenario.follow_gripped(&before);
         let Some(own) = self.scenarios.iter_mut().find(|own| own.name == name) else {
             let copy = Scenario { name: format!("my {name}"), about: String::new(), ..scenario };
             return self.add_scenario(copy);
@@ -68,6 +72,42 @@ impl Scenario {
         }
     }
 
+    /// The clip, the profile and the cues of the first character, and of each twin of it.
+    pub(crate) fn own_parts(
+        &mut self,
+    ) -> impl Iterator<Item = (&mut Option<String>, &mut Option<String>, &mut Vec<Cue>)> {
+        let twins = self.characters.iter_mut().filter(|guest| guest.file.is_none());
+        let first = (&mut self.clip, &mut self.profile, &mut self.cues);
+        [first].into_iter().chain(twins.map(|it| (&mut it.clip, &mut it.profile, &mut it.cues)))
+    }
+
+    /// Keeps the grips with their props and characters after an edit to the scenario that was `before`. Those on
+    /// something that is gone go too.
+    fn follow_gripped(&mut self, before: &Self) {
+        let names = |it: &Self| [it.prop_names(), it.characters.iter().map(|it| it.name.clone()).collect()];
+        let (old, new) = (names(before), names(self));
+        self.grips.retain_mut(|grip| {
+            let (name, kind) = match &mut grip.to {
+                GripOn::Point(_) => return true,
+                GripOn::Prop(name) => (name, 0),
+                GripOn::Character { name, .. } => (name, 1),
+            };
+            let Some(place) =
+                old[kind].iter().position(|it| it == name).filter(|_| !new[kind].contains(name))
+            else {
+                return true;
+            };
+            let is_renamed = old[kind].len() == new[kind].len();
+            new[kind].get(place).filter(|_| is_renamed).map(|it| name.clone_from(it)).is_some()
+        });
+    }
+
+    /// Those of the props and the loose models.
+    pub fn prop_names(&self) -> Vec<String> {
+        let loose = self.levels.iter().filter(|level| level.mass.is_some());
+        self.props.iter().map(Thing::name).chain(loose.map(Thing::name)).collect()
+    }
+
     /// Every name of one of the character's bones in it.
     pub fn bones_mut(&mut self) -> impl Iterator<Item = &mut String> {
         let struck = self.cues.iter_mut().filter_map(|cue| match &mut cue.action {
@@ -77,6 +117,8 @@ impl Scenario {
             Action::Order(Order::Sever { bone }) => Some(bone),
             _ => None,
         });
-        struck.chain(self.held.iter_mut().map(|held| &mut held.bone))
+        struck
+            .chain(self.held.iter_mut().map(|held| &mut held.bone))
+            .chain(self.grips.iter_mut().map(|grip| &mut grip.bone))
     }
 }

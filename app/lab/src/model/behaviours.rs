@@ -105,7 +105,7 @@ impl Library {
             .collect()
     }
 
-    /// A tuning as a game gets it, with the clips of its behaviours and its hits recorded in it.
+    /// A tuning as a game gets it, with its skin, and with the clips of its behaviours and its hits recorded in it.
     pub fn complete(&self, mut tuning: TuningFile) -> Result<Tuning, Error> {
         let names: BTreeSet<String> = tuning.acted_clips().cloned().collect();
         if !names.is_empty() {
@@ -118,6 +118,7 @@ impl Library {
                 tuning.recordings.insert(name, recording_of(&binding, motion));
             }
         }
+        tuning.skin = self.outlines.of(&self.rig, self.mesh_uses(&tuning), &tuning);
         tuning.validated()
     }
 }

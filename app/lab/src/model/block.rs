@@ -157,7 +157,7 @@ pub(crate) fn turned(turn: [f32; 3], by: Quat) -> [f32; 3] {
     [(yaw, turn[0]), (pitch, turn[1]), (roll, turn[2])].map(|pair| (near(pair) * 100.0).round() / 100.0 + 0.0)
 }
 
-pub(crate) fn shift(point: &mut [f32; 3], by: Vec3) {
+pub fn shift(point: &mut [f32; 3], by: Vec3) {
     *point = tidy(Vec3::from(*point) + by);
 }
 

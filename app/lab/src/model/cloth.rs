@@ -1,6 +1,6 @@
 //! The capes and flags in a tuning.
 
-pub use tonus_cloth::Cloth;
+pub use tonus_cloth::{Cloth, Wrap};
 
 use tonus_cloth::authoring::{EXTENSION, Sheet, read};
 use tonus_core::authoring::TuningFile;

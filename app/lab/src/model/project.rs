@@ -54,6 +54,12 @@ pub struct Project {
     /// By the name that a clip has before it is renamed.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub clips: BTreeMap<String, ClipSettings>,
+    /// By the name of a mesh of the rig.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub meshes: super::meshes::Meshes,
+    /// By item: the files of the equipment that is not in the rig.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub equipment_files: BTreeMap<String, PathBuf>,
     /// The project's own. The stock ones are always there too, after these.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub scenarios: Vec<Scenario>,
@@ -158,13 +164,36 @@ impl Project {
         self.scenarios.iter().try_for_each(Scenario::validate)
     }
 
-    /// The rig's path, then the clip files', then the scenarios' carriers and heightmaps, then those with encodings.
+    /// The rig's path, then the clip files', the equipment's and the scenarios', then those with encodings.
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        let others = self.scenarios.iter_mut().flat_map(|Scenario { carrier, stage, .. }| {
-            let heightmap = stage.as_mut().and_then(|stage| stage.recipe.heightmap.as_mut());
-            carrier.iter_mut().map(|it| &mut it.file).chain(heightmap.map(|it| &mut it.path))
-        });
-        chain!([&mut self.rig], &mut self.clip_files, others, self.encodings.paths_mut())
+        let others =
+            self.scenarios.iter_mut().flat_map(|Scenario { carrier, stage, levels, characters, .. }| {
+                let heightmap = stage.as_mut().and_then(|stage| stage.recipe.heightmap.as_mut());
+                chain!(
+                    carrier.iter_mut().map(|it| &mut it.file),
+                    heightmap.map(|it| &mut it.path),
+                    levels.iter_mut().map(|it| &mut it.file),
+                    characters.iter_mut().flat_map(|it| &mut it.file),
+                )
+            });
+        chain!(
+            [&mut self.rig],
+            &mut self.clip_files,
+            self.equipment_files.values_mut(),
+            others,
+            self.encodings.paths_mut()
+        )
+    }
+
+    /// Those of its levels, loose models and equipment.
+    pub fn model_files(&self) -> impl Iterator<Item = &PathBuf> {
+        let levels = self.scenarios.iter().flat_map(|scenario| &scenario.levels);
+        self.equipment_files.values().chain(levels.map(|level| &level.file)).unique()
+    }
+
+    /// Those of its scenarios' other characters.
+    pub(crate) fn character_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.scenarios.iter().flat_map(|scenario| &scenario.characters).flat_map(|it| &it.file).unique()
     }
 
     /// The project's own scenarios, then the stock ones that they do not replace.

@@ -4,8 +4,11 @@ mod crowd;
 mod cue;
 mod detail;
 mod expectations;
+mod grip;
+mod guest;
 mod held;
 mod items;
+mod level;
 mod order;
 mod others;
 mod path;
@@ -25,7 +28,10 @@ pub use cue::{Action, Cue, usual_reaction};
 pub use detail::Detail;
 pub(crate) use expectations::NUMBERS_PER_POSE;
 pub use expectations::{Approved, Bound, METRICS};
+pub use grip::{Grip, GripOn};
+pub use guest::Guest;
 pub use held::Held;
+pub use level::Level;
 pub use order::{Balancing, Order, Swing};
 pub use others::{Carrier, Comparison, DamageTwin};
 pub use path::{PathKey, RootPath};
@@ -38,7 +44,7 @@ pub use statics::Static;
 pub use stock::{STAND, STOCK, stock};
 pub use target::Target;
 pub(crate) use thing::Adding;
-pub use thing::{Addition, Anchor, Field, Ground, Item, Mover, Thing};
+pub use thing::{Addition, Anchor, Field, Ground, Item, Mover, Number, Thing};
 pub use wind::Wind;
 
 use super::error::{ensure, invalid};
@@ -56,8 +62,18 @@ pub(crate) const LEAST_HALF: f32 = 1e-4;
 pub const MASSES: std::ops::RangeInclusive<f32> = 1e-6..=LARGEST;
 
 /// Every kind of thing, in the order in which they enter a take and are listed. The platform's keys follow the last.
-const KINDS: &[thing::Kind] =
-    &[statics::KIND, stairs::KIND, scenery::KIND, props::KIND, held::KIND, wind::KIND, platform::KIND];
+const KINDS: &[thing::Kind] = &[
+    statics::KIND,
+    stairs::KIND,
+    level::KIND,
+    scenery::KIND,
+    props::KIND,
+    held::KIND,
+    guest::KIND,
+    grip::KIND,
+    wind::KIND,
+    platform::KIND,
+];
 
 /// A file always has its name and length, and the rest where that is not the default.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
@@ -87,9 +103,13 @@ pub struct Scenario {
     /// Besides the floor.
     pub statics: Vec<Static>,
     pub stairs: Vec<Stairs>,
+    pub levels: Vec<Level>,
     pub scenery: Vec<Scenery>,
     pub props: Vec<Prop>,
     pub held: Vec<Held>,
+    /// They share the first character's world.
+    pub characters: Vec<Guest>,
+    pub grips: Vec<Grip>,
     pub platform: Option<Platform>,
     pub wind: Option<Wind>,
     /// Game parameters: for each name, times and values with straight lines between them.
@@ -114,6 +134,7 @@ pub struct Scenario {
 #[derive(Debug, Clone, Default)]
 pub struct Objects {
     pub statics: Vec<Static>,
+    pub levels: Vec<Level>,
     pub scenery: Vec<Scenery>,
     pub props: Vec<Prop>,
     pub held: Vec<Held>,
@@ -173,6 +194,7 @@ impl Scenario {
         self.validate_targets()?;
         self.validate_others()?;
         self.validate_crowd()?;
+        self.validate_guests()?;
         self.validate_stage()?;
         if let Some(release) = &self.release {
             validate_numbers(&place("release height"), &[release.height], 0.0)?;
@@ -185,12 +207,7 @@ impl Scenario {
             let is_in_order = !points.is_empty() && points.is_sorted_by(|a, b| a[0] < b[0]);
             ensure(is_in_order, &place(name), "it needs at least one point, and all in order of time")?;
         }
-        for (index, cue) in self.cues.iter().enumerate() {
-            let place = place(&format!("cue {} ({})", index + 1, cue.action.kind()));
-            validate_numbers(&format!("{place}, time"), &[cue.time], 0.0)?;
-            cue.action.validate(&place)?;
-        }
-        Ok(())
+        validate_cues(&place(""), &self.cues)
     }
 
     pub(crate) fn things(&self) -> impl Iterator<Item = (Item, &dyn Thing)> {
@@ -210,6 +227,15 @@ impl Scenario {
         let at = |points: &Vec<[f32; 2]>| along(points, time as f32);
         self.parameters.iter().map(|(name, points)| (name.as_str(), at(points))).collect()
     }
+}
+
+/// `place` is how an error names their owner.
+fn validate_cues(place: &str, cues: &[Cue]) -> Result<(), Error> {
+    cues.iter().enumerate().try_for_each(|(index, cue)| {
+        let place = format!("{place}cue {} ({})", index + 1, cue.action.kind());
+        validate_numbers(&format!("{place}, time"), &[cue.time], 0.0)?;
+        cue.action.validate(&place)
+    })
 }
 
 fn validate_numbers(place: &str, numbers: &[f32], least: f32) -> Result<(), Error> {

@@ -36,6 +36,8 @@ pub(super) fn fire<Host>(
                 )?;
             }
             Action::StandUp {} => character.stand_up(),
+            Action::Equip { set } => character.equip(set)?,
+            Action::Drop { item } => character.drop_item(item)?,
             Action::React { reaction, bone, direction, scale } => {
                 let (bone, inside) = (shot.bone(bone)?, inside(character));
                 let body = inside.binding.body_of(bone).unwrap_or(0);

@@ -8,13 +8,13 @@ use crate::Error;
 use rayon::prelude::*;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use tonus_core::authoring::{self, Rigid, inside};
+use tonus_core::authoring::{self, Rigid};
 use tonus_core::{Drawn, Step, Transform, private_world};
 
 pub(super) struct Player<W> {
     world: W,
     systems: Systems<W>,
-    /// In the order of the take's others. A rival, which is the last of those, has none.
+    /// In the order of the take's others. Those that share its world have none.
     others: Vec<Player<SceneWorld>>,
     /// The keys at the end of the last step.
     pose: Vec<Transform>,
@@ -53,7 +53,7 @@ pub(super) fn start(shot: Shot) -> Result<(Box<dyn Play>, Take), Error> {
 impl Player<SceneWorld> {
     fn in_a_scene(shot: Shot, latest: isize) -> Result<(Self, Take), Error> {
         let (mut player, mut take) = Self::new(shot, latest)?;
-        player.systems = systems::in_a_scene(&mut player.world, &mut take)?;
+        player.systems = systems::in_a_scene(&mut player.world, &mut take, player.step)?;
         Ok((player, take))
     }
 
@@ -87,7 +87,7 @@ impl<W: World> Player<W> {
             character.release();
             character.add_velocity(release.velocity);
         }
-        let binding = Arc::clone(inside(character).binding);
+        let binding = authoring::drawn_binding(character);
         let take = Take { others: other_takes, ..Take::empty(Arc::new(shot), binding, keys) };
         let (systems, spent) = (Vec::new(), Duration::ZERO);
         Ok((Self { world, systems, others, pose, root, step, first_step: step, spent }, take))
@@ -100,11 +100,14 @@ impl<W: World> Play for Player<W> {
     }
 
     fn advance(&mut self, take: &mut Take) -> Result<(), Error> {
+        let has_crowd = take.others.last().is_some_and(|other| other.shot.kind == CharacterKind::Crowd);
+        let mut others =
+            self.others.iter_mut().zip(take.others.iter_mut().filter(|other| !other.shot.kind.is_company()));
         // Without a crowd, the pool's threads are not even started.
-        if take.others.last().is_some_and(|other| other.shot.kind == CharacterKind::Crowd) {
-            self.others.par_iter_mut().zip(&mut take.others).try_for_each(|(it, take)| it.advance(take))?;
+        if has_crowd {
+            others.collect::<Vec<_>>().into_par_iter().try_for_each(|(it, take)| it.advance(take))?;
         } else {
-            self.others.iter_mut().zip(&mut take.others).try_for_each(|(it, take)| it.advance(take))?;
+            others.try_for_each(|(it, take)| it.advance(take))?;
         }
         let jumps = cues::fire(self.world.character_mut(), take, self.step)?;
         self.step += 1;
@@ -135,15 +138,7 @@ impl<W: World> Play for Player<W> {
         self.systems.iter_mut().try_for_each(|system| system.after_step(&mut tick))?;
         self.spent += started.elapsed();
         take.step_us = self.spent.as_secs_f64() * 1e6 / (self.step - self.first_step) as f64;
-        if self.step > 0 {
-            take.record(self.world.character());
-        }
-        if !shot.scenario.keeps_root
-            && shot.seat.is_none()
-            && let Some(displacement) = self.world.character_mut().take_displacement()
-        {
-            take.keys.begin(take.keys.latest().displaced(&shot, time, &self.root, &displacement));
-        }
+        take.end_step(self.world.character_mut(), self.step, &self.root);
         Ok(())
     }
 

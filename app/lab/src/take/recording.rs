@@ -4,7 +4,7 @@ use super::shot::keys::Keys;
 use super::{Shot, Take};
 use std::sync::Arc;
 use tonus_core::Character;
-use tonus_core::authoring::{Binding, inside, profile_weights};
+use tonus_core::authoring::{Binding, Rigid, append_states, inside, profile_weights, rest_from_bones};
 
 /// A profile coming on or going off.
 #[derive(Debug, Clone, PartialEq)]
@@ -27,6 +27,8 @@ impl Take {
             events: Vec::new(),
             switches: Vec::new(),
             conduct: Default::default(),
+            carried: Vec::new(),
+            rest: rest_from_bones(&binding.skeleton).into(),
             controlled: Default::default(),
             step_us: 0.0,
             shot,
@@ -35,16 +37,34 @@ impl Take {
         }
     }
 
+    /// Records a step, unless it is of the pre-roll, and moves the `root` as far as behaviours have carried the character.
+    pub(super) fn end_step<Host>(&mut self, character: &mut Character<Host>, step: isize, root: &Rigid) {
+        if step > 0 {
+            self.record(character);
+        }
+        let (shot, time) = (&self.shot, step as f64 / self.shot.step_hz());
+        if !shot.scenario.keeps_root
+            && shot.seat.is_none()
+            && let Some(displacement) = character.take_displacement()
+        {
+            self.keys.begin(self.keys.latest().displaced(shot, time, root, &displacement));
+        }
+    }
+
     pub(super) fn record<Host>(&mut self, character: &Character<Host>) {
         let inside = inside(character);
+        let count = self.binding.bodies.len();
         if self.states.is_empty() {
-            self.states.extend_from_slice(inside.earlier);
+            append_states(character, false, &mut self.states);
         }
-        let step = self.steps() + 1;
-        if self.states_after(step - 1) != inside.earlier {
-            self.jumps.push((step, inside.earlier.into()));
+        let (step, end) = (self.steps() + 1, self.states.len());
+        append_states(character, false, &mut self.states);
+        if self.states[end..] != self.states[end - count..end] {
+            self.jumps.push((step, self.states[end..].into()));
         }
-        self.states.extend_from_slice(inside.bodies);
+        self.states.truncate(end);
+        append_states(character, true, &mut self.states);
+        self.record_equipment(character, step);
         self.record_control(character);
         self.record_conduct(character, step);
         if self.frozen_poses.last().is_none_or(|(_, last)| **last != *inside.frozen_pose) {

@@ -4,7 +4,7 @@ use crate::Project;
 use crate::model::error::{invalid, unknown};
 use crate::model::profiles::set_in_play;
 use crate::model::project::groups::find_bodies;
-use crate::model::scenario::Scenario;
+use crate::model::scenario::{Place, Scenario};
 use std::str::FromStr;
 use tonus_core::Error;
 use tonus_core::authoring::{Channel, TuningFile};
@@ -25,8 +25,8 @@ pub struct TakeRequest {
     pub solo: Option<String>,
     /// Another scenario, whose stage it plays on.
     pub stage_of: Option<String>,
-    /// Where on the stage.
-    pub place: Option<crate::model::scenario::Place>,
+    /// Where on the stage, or on the levels.
+    pub place: Option<Place>,
     pub detail: Option<crate::model::scenario::Detail>,
 }
 
@@ -41,7 +41,10 @@ impl TakeRequest {
             scenario.stage = Some(project.scenario(name)?.stage.ok_or_else(|| no_stage(name))?);
         }
         if let Some(place) = self.place {
-            scenario.stage.as_mut().ok_or_else(|| no_stage(&scenario.name))?.place = place;
+            if scenario.stage.is_none() && !scenario.has_levels() {
+                return Err(no_stage(&scenario.name).into());
+            }
+            scenario.start_at(place);
         }
         Ok(scenario)
     }

@@ -4,6 +4,7 @@ mod acting;
 mod climbing;
 mod floor;
 mod footing;
+mod furnishing;
 pub(super) mod keys;
 mod others;
 mod resolve;
@@ -14,9 +15,11 @@ mod walls;
 
 pub use acting::Sight;
 pub use floor::Floor;
+pub use furnishing::Look;
 pub use others::CharacterKind;
 
 use super::PlacedStage;
+use super::levels::{Levels, ModelPart};
 use crate::Library;
 use crate::model::anatomy::Role;
 use crate::model::clips::Motion;
@@ -62,12 +65,21 @@ pub struct Shot {
     pub seconds: f64,
     /// The scenario's stage, if it has one.
     pub stage: Option<Arc<PlacedStage>>,
-    /// If it has none.
+    pub levels: Levels,
+    /// By prop.
+    pub looks: BTreeMap<usize, Look>,
+    /// Per item of the equipment, if it is from a file of its own.
+    pub item_models: Vec<Option<ModelPart>>,
+    /// If it has no stage.
     pub floor: Floor,
     /// `None` on a floor with nothing to climb, and for a companion, whose feet are not on the ground.
     pub(super) footing: Option<Arc<Footing>>,
     /// The further characters that have a world of their own, but for the crowd.
     pub(super) others: Vec<Shot>,
+    /// Those that share this one's world.
+    pub(super) guests: Vec<Shot>,
+    /// Whether the scenario's grips are this character's.
+    pub(super) holds_on: bool,
     /// A companion's.
     pub(crate) seat: Option<Seat>,
     /// The time at which the first clip is at its start: 0, except for a member of a crowd.

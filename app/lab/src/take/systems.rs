@@ -4,6 +4,9 @@
 mod bout;
 mod breakables;
 mod cloth;
+mod company;
+mod dropping;
+mod grips;
 mod orders;
 mod platform;
 mod props;
@@ -24,13 +27,19 @@ use tonus_core::{Transform, private_world};
 /// In the order in which they act.
 pub(super) type Systems<W> = Vec<Box<dyn System<W>>>;
 
-pub(super) fn in_a_scene(world: &mut SceneWorld, take: &mut Take) -> Result<Systems<SceneWorld>, Error> {
+/// `step` is the last before the pre-roll.
+pub(super) fn in_a_scene(
+    world: &mut SceneWorld,
+    take: &mut Take,
+    step: isize,
+) -> Result<Systems<SceneWorld>, Error> {
+    let company = company::Company::start(world, take, step)?;
     let commander: Box<dyn System<SceneWorld>> = match take.shot.scenario.balance.and_then(|it| it.bout) {
         Some(seed) => Box::new(bout::Bout::start(world, take, seed)?),
         None => Box::new(orders::Orders),
     };
     let breakables = breakables::Breakables::start(world, take)?;
-    if world.rival_root.is_some() || !world.props.is_empty() || take.shot.breakables().next().is_some() {
+    if !world.company.is_empty() || !world.props.is_empty() || take.shot.breakables().next().is_some() {
         world.show_characters();
     }
     Ok(vec![
@@ -39,6 +48,9 @@ pub(super) fn in_a_scene(world: &mut SceneWorld, take: &mut Take) -> Result<Syst
         Box::new(water::Water),
         Box::new(platform::Platform),
         commander,
+        Box::new(company),
+        Box::new(grips::Grips),
+        Box::new(dropping::Dropping::start(world, take)),
         Box::new(breakables),
         Box::new(cloth::Cloths::new(take)),
     ])

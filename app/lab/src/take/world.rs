@@ -3,7 +3,7 @@
 mod companion;
 mod scene;
 
-pub(super) use scene::SceneWorld;
+pub(super) use scene::{CompanyKeys, SceneWorld};
 
 use super::Shot;
 use tonus_core::{Character, Error, Step};

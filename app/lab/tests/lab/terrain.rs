@@ -42,7 +42,10 @@ fn even_slopes() -> impl DoubleEndedIterator<Item = [f32; 2]> {
 fn hillside(turn: f32) -> StageSetup {
     let (generated, at) = (generated(&hills()), even_slopes().next().unwrap());
     let uphill = -generated.normal_at(at[0], at[1]);
-    StageSetup { recipe: hills(), place: Place { at, facing: uphill.x.atan2(uphill.z).to_degrees() + turn } }
+    StageSetup {
+        recipe: hills(),
+        place: Place { at, facing: uphill.x.atan2(uphill.z).to_degrees() + turn, height: None },
+    }
 }
 
 fn on(stage: StageSetup, clip: &str, seconds: f32) -> Scenario {

@@ -14,13 +14,14 @@ use crate::{Color, Look, Model, PosedModel, RenderError, Scene};
 use glam::Vec3;
 use image::RgbaImage;
 use std::rc::Rc;
-use std::sync::Arc;
 use three_d::{Context, InstanceBuffer, Program, RenderStates, Texture2D};
 use tonus_formats::Material;
 use uploaded::{Part, Uploaded, texture};
 
 /// How far a ghost is pushed from the eye, in character heights, so that a character in the same place wins.
 const GHOST_SETBACK: f32 = 0.006;
+/// How far a level is drawn toward the eye, so that its own floor wins over the endless one.
+const LEVEL_ADVANCE: f32 = 0.004;
 /// Character heights around a posed model's box, for skin that weak influences carry out of it.
 const BOUNDS_MARGIN: f32 = 0.05;
 
@@ -44,6 +45,7 @@ enum Style {
     Clay,
     Heat,
     Ghost(Color),
+    Level,
 }
 
 struct Member<'a> {
@@ -60,8 +62,14 @@ pub(super) struct Group {
     /// The joints of each posed model in turn.
     joints: Texture2D,
     boxes: Vec<Aabb>,
-    /// Per part, its positions and normals if morphs have moved them.
-    morphed: Vec<Vec<Attribute>>,
+    /// Per part that is drawn, its positions and normals if they are not the model's own.
+    reshaped: Vec<Option<Vec<Attribute>>>,
+}
+
+impl Group {
+    fn has_materials(&self) -> bool {
+        matches!(self.style, Style::Materials | Style::Level)
+    }
 }
 
 fn cut_out(material: &Material) -> Option<[f32; 2]> {
@@ -89,8 +97,8 @@ impl Skins {
         })
     }
 
-    /// The scene's characters, and its ghosts.
-    pub fn pose(&self, scene: &Scene) -> (Vec<Group>, Vec<Group>) {
+    /// The scene's characters, its ghosts and its levels.
+    pub fn pose(&self, scene: &Scene) -> [Vec<Group>; 3] {
         self.models.free_dropped();
         let characters = scene.characters.iter().map(|it| {
             let (style, heat) = match &it.look {
@@ -107,17 +115,15 @@ impl Skins {
             highlight: &[],
         });
         let margin = BOUNDS_MARGIN * scene.height;
-        (self.groups(characters, margin), self.groups(ghosts, margin))
+        let levels =
+            scene.levels.iter().map(|posed| Member { posed, style: Style::Level, heat: &[], highlight: &[] });
+        [self.groups(characters, margin), self.groups(ghosts, margin), self.groups(levels, margin)]
     }
 
     fn groups<'a>(&self, members: impl Iterator<Item = Member<'a>>, margin: f32) -> Vec<Group> {
         let mut alike: Vec<Vec<Member>> = Vec::new();
         for member in members {
-            let is_like = |it: &Member| {
-                it.style == member.style
-                    && Arc::ptr_eq(&it.posed.model, &member.posed.model)
-                    && it.posed.morphs == member.posed.morphs
-            };
+            let is_like = |it: &Member| it.style == member.style && it.posed.is_like(member.posed);
             match alike.iter_mut().find(|group| is_like(&group[0])) {
                 Some(group) => group.push(member),
                 None => alike.push(vec![member]),
@@ -135,14 +141,16 @@ impl Skins {
                         palette.push(&world_from_mesh, [of_bone(heat), of_bone(highlight)]);
                     }
                 }
-                let PosedModel { model, morphs, .. } = members[0].posed;
-                let morphed = model.meshes.iter().map(|mesh| {
-                    let moved = mesh.morphed(|morph| morphs.get(morph).copied().unwrap_or_default());
-                    let named = ["position", "normal"].into_iter().zip(moved.into_iter().flatten());
+                let posed = members[0].posed;
+                let reshaped = |mesh: usize| {
+                    let named =
+                        ["position", "normal"].into_iter().zip(posed.reshaped(mesh).into_iter().flatten());
                     named.map(|(name, values)| per_vertex(&self.context, name, &values)).collect()
-                });
+                };
                 groups.push(Group {
-                    morphed: morphed.collect(),
+                    reshaped: (0..uploaded.parts.len())
+                        .map(|mesh| posed.shows(mesh).then(|| reshaped(mesh)))
+                        .collect(),
                     uploaded: uploaded.clone(),
                     style: members[0].style,
                     joints: palette.upload(&self.context),
@@ -158,7 +166,7 @@ impl Skins {
 
     pub fn draw_lit(&self, group: &Group, view: &View) {
         self.bind_lit(group, view);
-        let alphas = |material: &Material| match material.is_blended && group.style == Style::Materials {
+        let alphas = |material: &Material| match material.is_blended && group.has_materials() {
             true => Some([SOLID, f32::MAX]),
             false => cut_out(material),
         };
@@ -167,8 +175,7 @@ impl Skins {
 
     /// What [`draw_lit`](Self::draw_lit) left out because it is see-through. It is not sorted.
     pub fn draw_blended(&self, group: &Group, view: &View) {
-        if group.style == Style::Materials && group.uploaded.parts.iter().any(|part| part.material.is_blended)
-        {
+        if group.has_materials() && group.uploaded.parts.iter().any(|part| part.material.is_blended) {
             self.bind_lit(group, view);
             let alphas = |material: &Material| material.is_blended.then_some([0.0, SOLID]);
             self.draw(group, |_| &self.lit, alphas, TRANSLUCENT, view.lens);
@@ -177,10 +184,19 @@ impl Skins {
 
     fn bind_lit(&self, group: &Group, view: &View) {
         view.bind(&self.lit);
+        let is_level = group.style == Style::Level;
+        self.lit.use_uniform("cutaway", f32::from(is_level));
+        self.lit.use_uniform("setback", if is_level { -LEVEL_ADVANCE * view.scene.height } else { 0.0 });
         let stops = HEAT_STOPS.map(|stop| three_d::Vec3::from(stop.map(|part| f32::from(part) / 255.0)));
         self.lit.use_uniform_array("heat_stops", &stops);
         self.lit.use_uniform("heat_share", f32::from(group.style == Style::Heat));
-        self.lit.use_uniform("material_share", f32::from(group.style == Style::Materials));
+        self.lit.use_uniform("material_share", f32::from(group.has_materials()));
+    }
+
+    /// The same depth as [`draw_lit`](Self::draw_lit) gives.
+    pub fn draw_level_depth(&self, group: &Group, view: &View, lens: Lens) {
+        self.bind_lit(group, view);
+        self.draw(group, |_| &self.lit, cut_out, DEPTH_ONLY, lens);
     }
 
     pub fn draw_depth(&self, group: &Group, lens: Lens) {
@@ -219,8 +235,8 @@ impl Skins {
             return;
         }
         let first_joints = InstanceBuffer::new_with_data(&self.context, &first_joints);
-        for (part, morphed) in group.uploaded.parts.iter().zip(&group.morphed) {
-            let Some(alphas) = alphas(&part.material) else { continue };
+        for (part, reshaped) in group.uploaded.parts.iter().zip(&group.reshaped) {
+            let Some((alphas, reshaped)) = alphas(&part.material).zip(reshaped.as_ref()) else { continue };
             let (program, material) = (program(part), &part.material);
             lens.bind(program);
             program.use_texture("palette", &group.joints);
@@ -234,7 +250,7 @@ impl Skins {
             program.use_uniform_if_required("roughness", material.roughness);
             program.use_uniform_if_required("emissive", three_d::Vec3::from(material.emissive));
             program.use_instance_attribute("first_joint", &first_joints);
-            lens.draw_changed(program, states, &part.triangles, morphed, first_joints.instance_count());
+            lens.draw_changed(program, states, &part.triangles, reshaped, first_joints.instance_count());
         }
     }
 }

@@ -5,6 +5,8 @@ uniform vec3 emissive;
 uniform vec3 heat_stops[5];
 uniform float heat_share;
 uniform float material_share;
+// 1 for a level.
+uniform float cutaway;
 in vec3 point;
 in vec3 surface_normal;
 in vec2 heat_and_highlight;
@@ -23,7 +25,21 @@ vec3 heat_color(float heat) {
     return color;
 }
 
+// Whether this point stands between the eye and a character at the focus. The ground up to its knees never does.
+bool is_in_the_way() {
+    vec3 ahead = normalize(focus - eye);
+    float reach = distance(focus, eye), along = dot(point - eye, ahead);
+    float aside = length(point - eye - ahead * along) * reach / max(along, 1e-6);
+    float cut = min(min((1.0 - aside / height) * 5.0, ((reach - along) / height - 0.45) * 8.0), ((point.y - focus.y) / height + 0.25) * 12.0);
+    // The rim fades by an ordered dither.
+    vec2 cell = mod(floor(gl_FragCoord.xy), 2.0);
+    return cut > (mod(2.0 * cell.x + 3.0 * cell.y, 4.0) + 0.5) / 4.0;
+}
+
 void main() {
+    if (cutaway > 0.5 && is_in_the_way()) {
+        discard;
+    }
     vec3 normal = normalize(gl_FrontFacing ? surface_normal : -surface_normal);
     vec4 base = base_color();
     vec3 albedo = mix(CLAY, base.rgb, material_share);

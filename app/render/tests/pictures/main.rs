@@ -36,11 +36,7 @@ fn slab() -> PosedModel {
         skin: (0..8).map(|bone| SkinJoint { bone, bone_from_mesh: Affine3A::IDENTITY }).collect(),
         ..Mesh::default()
     };
-    PosedModel {
-        morphs: Vec::new(),
-        model: Arc::new(Model::new(&rig(vec![mesh]))),
-        world_from_bones: vec![Affine3A::IDENTITY; 8],
-    }
+    PosedModel::new(Arc::new(Model::new(&rig(vec![mesh]))), vec![Affine3A::IDENTITY; 8])
 }
 
 fn picture(fill: impl FnOnce(&mut Scene)) -> RgbaImage {

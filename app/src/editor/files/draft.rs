@@ -102,9 +102,9 @@ impl Orphan {
         document.project.paths_mut().for_each(|path| *path = name_of(path));
         let library = Arc::make_mut(&mut document.library);
         std::iter::once(&mut library.source).chain(&mut library.clip_sources).try_for_each(take_back)?;
-        for (file, mut carrier) in std::mem::take(&mut library.carriers) {
+        for (file, mut carrier) in std::mem::take(&mut library.others) {
             self.take_samples_back(&mut carrier)?;
-            library.carriers.insert(name_of(&file), carrier);
+            library.others.insert(name_of(&file), carrier);
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use super::encoding::Undecoded;
 use super::file_name;
 use crate::editor::shared::OpenProject;
 use std::path::{Path, PathBuf};
-use tonus_formats::Encoding;
+use tonus_formats::{Encoding, Fault};
 use tonus_lab::deliver::save::fingerprint;
 use tonus_lab::model::paths::absolute;
 use tonus_lab::model::project::Encodings;
@@ -20,6 +20,10 @@ pub enum Opening {
     Reloaded(Box<OpenProject>),
     Recovered(Box<OpenProject>, Draft),
     Lost(Box<Lost>),
+    /// A file that could be a new rig, more clips or another character.
+    Dropped(PathBuf),
+    /// A file with meshes and no skeleton.
+    Model(PathBuf),
     Undecoded(Undecoded, Box<Reopen>),
     Failed(String),
 }
@@ -45,6 +49,11 @@ impl Opening {
         Self::read_as(paths, Encodings::default())
     }
 
+    pub fn dropped(file: PathBuf) -> Self {
+        let error = tonus_formats::load(&file).err();
+        if is_model(&file, error.as_ref()) { Self::Model(file) } else { Self::Dropped(file) }
+    }
+
     fn read_as(paths: Vec<PathBuf>, mut named: Encodings) -> Self {
         let opened = match &paths[..] {
             [file] if Project::is_project(file) => {
@@ -59,6 +68,9 @@ impl Opening {
             [rig, clips @ ..] => Document::from_files(rig, clips, &named).and_then(OpenProject::new),
             [] => return Self::Failed("No file was given.".into()),
         };
+        if is_model(&paths[0], opened.as_ref().err().and_then(Error::unread)) {
+            return Self::Model(paths[0].clone());
+        }
         Self::or_ask(opened, move |file, encoding| {
             named.set(file, encoding);
             Self::read_as(paths, named)
@@ -147,4 +159,10 @@ impl Lost {
 pub fn holds_only_clips(file: &Path) -> bool {
     file.extension()
         .is_some_and(|extension| ["bvh", "vrma"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
+/// Whether a file that gave this error as a rig can be a level.
+fn is_model(file: &Path, error: Option<&tonus_formats::Error>) -> bool {
+    error.is_some_and(|it| it.file == file && matches!(it.fault, Fault::NoSkeleton))
+        && tonus_formats::load_model(file, Encoding::default()).is_ok()
 }

@@ -3,7 +3,7 @@
 use super::chooser::{Answer, Chooser, Question, Wanted};
 use super::opening::Lost;
 use super::output::{Output, Product, TUNING_SUFFIX};
-use super::{Files, file_name, stages};
+use super::{Bring, Files, file_name, stages};
 use crate::editor::Shared;
 use crate::editor::shared::{Change, OpenProject};
 use eframe::egui::Context;
@@ -15,6 +15,7 @@ pub enum Purpose {
     Open { is_typed: bool },
     Locate(Box<Lost>),
     AddClips(Wanted),
+    Bring(Bring),
     CopyTuning,
     Roles,
     Heightmap,
@@ -49,6 +50,7 @@ impl Files {
                 let hint = "The path of a file of clips, or of a folder of them.";
                 Question::new("Add clips", hint, "Add", *wanted, rigs, folder)
             }
+            Purpose::Bring(bring) => bring.question(folder),
             Purpose::CopyTuning => {
                 let hint = "The path of the project to copy from. Its bodies are matched to these by role.";
                 Question::new("Copy a tuning", hint, "Copy", Wanted::File, &[EXTENSION], folder)
@@ -128,6 +130,7 @@ impl Files {
                 self.start_opening(context, &file_name(&first), move || lost.found_at(&first))
             }
             Purpose::AddClips(_) => shared.changes.push_back(Change::add_clips(paths)),
+            Purpose::Bring(bring) => bring.start(shared, &first),
             Purpose::CopyTuning => shared.changes.push_back(Change::copy_tuning(first)),
             Purpose::Roles => shared.changes.push_back(Change::load_roles(shared.roles_of(), first)),
             Purpose::Heightmap => stages::use_heightmap(shared, &first),

@@ -4,7 +4,7 @@ use super::draft::Orphan;
 use super::opening::{Lost, Opening};
 use super::output::{Conflict, ExternalFile, Leaving, Output};
 use super::paths::Purpose;
-use super::{Files, file_name};
+use super::{Bring, Files, file_name};
 use crate::editor::Shared;
 use crate::editor::shared::Change;
 use crate::editor::widgets::{self, dialog};
@@ -21,8 +21,10 @@ pub(super) enum Prompt {
     Replace(PathBuf, Output),
     Protected(Conflict),
     Outside(ExternalFile),
-    /// A file that could be a new rig or more clips.
+    /// A file that could be a new rig, more clips or another character.
     Dropped(PathBuf),
+    /// A file with meshes and no skeleton.
+    Model(PathBuf),
     Locate(Box<Lost>),
     /// The project's own file, which something else has changed, and what the save is holding up.
     ChangedOnDisk(PathBuf, Option<Leaving>),
@@ -89,10 +91,19 @@ impl Prompt {
             }
             Self::Dropped(file) => {
                 let text = format!(
-                    "Add its clips to {}, or start a new project from its rig?",
+                    "Add its clips to {}, start a new project from its rig, or put it in the scenario as another character?",
                     shared.project.name()
                 );
-                (file_name(file), text, "Add clips", &["Open as a rig"])
+                (file_name(file), text, "Add clips", &["Open as a rig", "Add character"])
+            }
+            Self::Model(file) => {
+                let text = "It has no skeleton. A level stands still and is walked on, a loose prop is pushed about, and equipment goes in the character's hand.";
+                (
+                    format!("Add {}?", file_name(file)),
+                    text.into(),
+                    "As a level",
+                    &["As a loose prop", "As equipment"],
+                )
             }
             Self::Locate(lost) => {
                 let text = format!(
@@ -171,7 +182,11 @@ impl Prompt {
                 files.write(context, shared, name, output, consent);
             }
             (Self::Dropped(file), Reply::Usual) => shared.changes.push_back(Change::add_clips(vec![file])),
-            (Self::Dropped(file), Reply::Other(_)) => files.open(context, vec![file]),
+            (Self::Dropped(file), Reply::Other(0)) => files.open(context, vec![file]),
+            (Self::Dropped(file), Reply::Other(_)) => Bring::Character.start(shared, &file),
+            (Self::Model(file), Reply::Usual) => Bring::Level.start(shared, &file),
+            (Self::Model(file), Reply::Other(0)) => Bring::LooseModel.start(shared, &file),
+            (Self::Model(file), Reply::Other(_)) => Bring::Equipment.start(shared, &file),
             (Self::Locate(lost), _) => files.choose(context, shared, Purpose::Locate(lost)),
         }
     }

@@ -2,13 +2,13 @@
 //!
 //! It polls: exporters replace files in many ways, and on network drives no notification is sent.
 
+use crate::editor::shared::OpenProject;
 use eframe::egui::Context;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
-use std::time::{Duration, SystemTime};
-use tonus_lab::Library;
+use std::time::Duration;
+use tonus_lab::model::models::{Stamp, stamp};
 
 /// A file must also hold still for this long, so that one being written is not read half done.
 const POLL: Duration = Duration::from_millis(400);
@@ -17,15 +17,7 @@ pub struct Watcher {
     /// Dropping it ends the thread.
     files: Sender<Vec<(PathBuf, Stamp)>>,
     news: Receiver<()>,
-    watched: Option<Arc<Library>>,
-}
-
-/// A file's time and length, if it is there.
-type Stamp = Option<(SystemTime, u64)>;
-
-fn stamp(file: &Path) -> Stamp {
-    let metadata = file.metadata().ok()?;
-    Some((metadata.modified().ok()?, metadata.len()))
+    watched: Vec<PathBuf>,
 }
 
 /// On Windows, an exporter may keep a file to itself long after its last write.
@@ -39,17 +31,15 @@ impl Watcher {
         let tell = move || outbox.send(()).into_iter().for_each(|()| context.request_repaint());
         // With no thread the editor still works, and a reopen picks the change up.
         let _ = std::thread::Builder::new().name("watcher".into()).spawn(move || watch(&inbox, tell));
-        Self { files, news, watched: None }
+        Self { files, news, watched: Vec::new() }
     }
 
-    /// Whether any of a library's files has changed since this last said so.
-    pub fn has_news(&mut self, library: &Arc<Library>) -> bool {
-        if !self.watched.as_ref().is_some_and(|watched| Arc::ptr_eq(watched, library)) {
-            self.watched = Some(library.clone());
-            let sources = std::iter::once(&library.source).chain(&library.clip_sources);
-            let files =
-                sources.filter(|source| source.unsaved.is_none()).flat_map(|source| &source.rig.files);
-            let _ = self.files.send(files.map(|file| (file.clone(), stamp(file))).collect());
+    /// Whether any of a project's files has changed since this last said so.
+    pub fn has_news(&mut self, project: &OpenProject) -> bool {
+        let files = project.document().watched_files();
+        if files != self.watched {
+            let _ = self.files.send(files.iter().map(|file| (file.clone(), stamp(file))).collect());
+            self.watched = files;
         }
         self.news.try_iter().count() > 0
     }

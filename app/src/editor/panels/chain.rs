@@ -12,13 +12,16 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
     let Some(bone) = shared.project.binding().skeleton.find(&name) else { return };
     let is_main_body = shared.project.role(bone).is_some_and(Role::is_unique)
         && shared.project.tuning().ragdoll.find(&name).is_some();
-    if is_main_body {
+    let is_root = shared.project.tuning().ragdoll.find(&name) == Some(0);
+    if is_main_body && !is_root {
         return;
     }
     ui.separator();
     let help = "Makes this bone and those below it swing on their own, without disturbing the character.";
     widgets::field(ui, "Make chain", help, |ui| {
-        let presets = Preset::ALL.map(|preset| (preset, preset.name(), preset.help()));
+        // A skirt's strands are found from the hips that they hang from.
+        let presets = Preset::ALL.into_iter().filter(|&preset| !is_root || preset == Preset::Skirt);
+        let presets = Vec::from_iter(presets.map(|preset| (preset, preset.name(), preset.help())));
         let (response, preset) = widgets::segmented(ui, ui.available_width(), None, &presets);
         if let Some(preset) = preset {
             shared.changes.push_back(Change::new("Make chain", move |document| {

@@ -6,7 +6,6 @@ use crate::editor::{Shared, tools};
 use eframe::egui::{Button, Ui};
 use tonus_lab::edit::cloth::{self, Cut, DRAGS, GAPS, Kind, POINTS, Paint, Sheet, WEIGHTS};
 
-const CAPE: Icon = &[Outline(&[(5.5, 2.5), (8.0, 3.5), (10.5, 2.5), (13.5, 13.0), (8.0, 14.0), (2.5, 13.0)])];
 const FLAG: Icon = &[Outline(&[(3.5, 14.0), (3.5, 2.5), (13.5, 5.5), (3.5, 9.0)])];
 const KINDS: [(Kind, &str, &str); 2] = [
     (Kind::Cape, "Cape", "Hangs from the shoulders, or lies over a quadruped's back."),
@@ -17,7 +16,7 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
     let sheets = tonus_lab::model::cloth::sheets(shared.project.tuning()).unwrap_or_default();
     let row = |sheet: &Sheet| {
         let is_flag = Cut::of(sheet).is_some_and(|cut| cut.kind == Kind::Flag);
-        (if is_flag { FLAG } else { CAPE }, sheet.name.clone(), sheet.bone.clone())
+        (if is_flag { FLAG } else { widgets::icons::CAPE }, sheet.name.clone(), sheet.bone.clone())
     };
     let rows: Vec<_> = sheets.iter().map(row).collect();
     let words = ["Cloths", "cloth", "Adds a cape that fits the character. It can be made a flag afterwards."];
@@ -33,7 +32,7 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
             shared.edit_cloth("Delete cloth", |tuning, _| cloth::remove(tuning, &sheet.name))
         }
         (None, Some(sheet)) => settings(ui, shared, sheet),
-        _ => {}
+        _ => _ = widgets::note(ui, "A cape that the rig has already is made cloth on the Gear tab."),
     }
 }
 
@@ -42,6 +41,9 @@ fn settings(ui: &mut Ui, shared: &mut Shared, before: &Sheet) {
     form::text(ui, "Name", "What the game's programmer finds it by.", &mut sheet.name);
     if let Some(cut) = &mut cut {
         shape(ui, shared, &mut sheet, cut);
+    }
+    if let Some(mesh) = &sheet.mesh {
+        widgets::fact(ui, "Mesh", "The rig's own mesh, which moves with it.", mesh);
     }
     fabric(ui, shared.project.tuning().ragdoll.height, &mut sheet);
     painting(ui, shared, &mut sheet);
@@ -135,9 +137,11 @@ fn fabric(ui: &mut Ui, height: f32, sheet: &mut Sheet) {
         gap,
         &mut sheet.gap,
     );
-    widgets::field(ui, "Colour", "How it is drawn here. A game gets it too.", |ui| {
-        ui.color_edit_button_srgb(&mut sheet.color)
-    });
+    if sheet.mesh.is_none() {
+        widgets::field(ui, "Colour", "How it is drawn here. A game gets it too.", |ui| {
+            ui.color_edit_button_srgb(&mut sheet.color)
+        });
+    }
 }
 
 fn painting(ui: &mut Ui, shared: &mut Shared, sheet: &mut Sheet) {

@@ -5,6 +5,7 @@ mod contents;
 mod crowd;
 mod cue;
 mod fields;
+mod guest;
 mod item;
 mod order;
 
@@ -97,14 +98,14 @@ fn shot(ui: &mut Ui, shared: &Shared, scenario: &mut Scenario) {
         ui,
         "First clip",
         "The clip that it starts with.",
-        or_chosen(fields::clips(shared)),
+        or_chosen(fields::clips(shared.document())),
         &mut scenario.clip,
     );
     form::pick(
         ui,
         "Profile",
         "The profile that it starts in.",
-        or_chosen(fields::profiles(shared)),
+        or_chosen(fields::profiles(shared.document())),
         &mut scenario.profile,
     );
     if scenario.cues.iter().any(|cue| cue.action.is_hit()) || scenario.seed != 0 || scenario.keeps_root {

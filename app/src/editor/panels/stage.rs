@@ -34,6 +34,11 @@ pub struct StagePanel {
 impl Panel for StagePanel {
     fn show(&mut self, ui: &mut Ui, shared: &mut Shared) {
         let Some(stage) = shared.stage().cloned() else {
+            if shared.has_ground_to_sweep() {
+                widgets::heading(ui, "Sweep the level", |_| {});
+                self.sweeper.show(ui, shared);
+                ui.separator();
+            }
             widgets::heading(ui, "Stage", |_| {});
             ui.label("This scenario plays on a flat floor. Give it real ground to try the tuning on:");
             ui.add_space(4.0);
@@ -170,6 +175,6 @@ fn open_result(shared: &mut Shared, result: Option<&PlaceResult>) {
 }
 
 fn place_character(shared: &mut Shared, label: &str, place: Place) {
-    shared.edit_stage(label, |stage| stage.place = place);
+    shared.edit_scenario(label, |scenario| scenario.start_at(place));
     open_result(shared, None);
 }

@@ -32,6 +32,9 @@ pub struct Choice {
     /// By its place in the list, with the map of it that the brush paints.
     pub cloth: usize,
     pub cloth_paint: Paint,
+    /// A mesh of the rig or an item of equipment, which may be gone; and whether the viewport shows only that.
+    pub mesh: String,
+    pub isolates: bool,
     /// Of the table of hits.
     pub hit_row: usize,
     /// The hit that plays in place of the scenario's own.
@@ -70,6 +73,12 @@ impl Shared {
 
     pub(crate) fn stage(&self) -> Option<&StageSetup> {
         self.document().project.scenarios.iter().find(|it| it.name == self.chosen.scenario)?.stage.as_ref()
+    }
+
+    /// Whether the scenario on show has a stage or a level.
+    pub(crate) fn has_ground_to_sweep(&self) -> bool {
+        let mut own = self.document().project.scenarios.iter().filter(|it| it.name == self.chosen.scenario);
+        own.any(|it| it.stage.is_some() || it.has_levels())
     }
 
     /// The chosen part of the scenario on show.

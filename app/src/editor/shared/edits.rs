@@ -2,6 +2,7 @@
 
 use super::Shared;
 use super::change::Change;
+use crate::editor::Tab;
 use std::sync::Arc;
 use tonus_core::Skeleton;
 use tonus_core::authoring::{Ragdoll, TuningFile, Values};
@@ -134,7 +135,8 @@ impl Shared {
         }));
     }
 
-    /// Takes a document that was changed on another thread, as one undo step. A clip that was added plays.
+    /// Takes a document that was changed on another thread, as one undo step. A clip that was added plays, and a
+    /// level, a character or an item is chosen.
     pub(crate) fn adopt(&mut self, label: &str, changed: Document) -> Result<(), Error> {
         let earlier = self.document().clone();
         self.end_gesture();
@@ -148,7 +150,42 @@ impl Shared {
         if let Some(motion) = library.motions.iter().find(is_added) {
             self.choose_clip(motion);
         }
+        if let Some(name) =
+            project.equipment_files.keys().find(|it| !earlier.project.equipment_files.contains_key(*it))
+        {
+            self.chosen.mesh.clone_from(name);
+            self.tab = Tab::GEAR;
+        }
+        self.choose_newcomer(&earlier.project, &project);
         Ok(())
+    }
+
+    /// Chooses a part that the scenario on show has gained, in its copy if it was a stock one.
+    fn choose_newcomer(&mut self, earlier: &Project, later: &Project) {
+        let name = self.chosen.scenario.clone();
+        let is_it = |it: &&Scenario| {
+            if earlier.owns_scenario(&name) { it.name == name } else { !earlier.owns_scenario(&it.name) }
+        };
+        let Some((before, now)) = earlier.scenario(&name).ok().zip(later.scenarios.iter().find(is_it)) else {
+            return;
+        };
+        if now.levels.len() + now.characters.len() == before.levels.len() + before.characters.len() + 1 {
+            if now.name != name {
+                self.chosen.copy = Some(([name, now.name.clone()], true));
+            }
+            self.choose_scenario(now.name.clone());
+            self.choose_item(now.items().into_iter().find(|item| !before.items().contains(item)));
+            self.tab = Tab::SCENARIO;
+        }
+    }
+
+    /// Changes the meshes or the equipment, or says why they cannot be.
+    pub(crate) fn edit_gear(&mut self, label: &str, change: impl FnOnce(&mut Document) -> Result<(), Error>) {
+        let mut edited = self.document().clone();
+        let made = change(&mut edited).and_then(|()| self.project.edit(label, |document| *document = edited));
+        if let Err(error) = made {
+            self.refuse_edit(error);
+        }
     }
 
     /// Undoes or redoes.

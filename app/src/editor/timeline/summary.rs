@@ -69,6 +69,10 @@ fn markers(take: &Take) -> Vec<Marker> {
         Event::Recovered => Some((time as f32, "recovered".to_owned(), theme::TEXT)),
         Event::Fell => Some((time as f32, "fell".to_owned(), theme::WARNING)),
         Event::GotUp => Some((time as f32, "got up".to_owned(), theme::TEXT)),
+        Event::Dropped(it) => {
+            Some((time as f32, format!("dropped {}", take.equipment()[it.item].name), theme::TEXT))
+        }
+        Event::LostGrip { .. } => Some((time as f32, "lost grip".to_owned(), theme::WARNING)),
         Event::Reset => Some((time as f32, "reset".to_owned(), theme::ERROR)),
         _ => None,
     });

@@ -151,7 +151,7 @@ impl Tool for RolesTool {
             (0..at.len()).map(|bone| f32::from(is_chosen(bone) || pointed == Some(bone))).collect();
         let scene = &mut pane.scene;
         scene.characters = vec![Character { posed: pane.posed.clone(), look: Look::Clay, highlight }];
-        (scene.ghosts, scene.cloths, scene.overlay) = Default::default();
+        (scene.ghosts, scene.levels, scene.cloths, scene.overlay) = Default::default();
         for &bone in &shown.joints {
             let role = anatomy.roles[bone];
             let above = role.into_iter().flat_map(Role::above).find_map(|role| role.find(&anatomy.roles));

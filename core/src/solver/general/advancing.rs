@@ -15,6 +15,7 @@ impl Work {
         let (seconds, count) = (substep.seconds, task.starts.len());
         self.keep_joints(task, memory, seconds);
         self.keep_pairs(memory, seconds);
+        self.keep_grips(task, memory, seconds);
         self.keep_loose(task, memory, substep);
         self.keep_contacts(task, memory, seconds);
         for (index, (motion, node)) in self.motions.iter_mut().zip(&self.nodes).enumerate().take(count) {

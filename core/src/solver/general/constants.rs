@@ -100,3 +100,9 @@ pub const CALM_SPEED: f32 = 0.1;
 pub const WAKING_DISTANCE: f32 = 0.012;
 /// The most that a character presses a loose body on the level, in the world's own physics, against that body's weight.
 pub const MOST_PASSED_ON: f32 = 4.0;
+/// How many times its breaking force a grip can give. It must be able to pass that force to break.
+pub const GRIP_RESERVE: f32 = 2.0;
+/// rad/s: the fastest that a rigid grip turns its body back.
+pub const GRIP_SPIN: f32 = 10.0;
+/// How firm a grip between two characters is, against the lighter one's mass. It also adds that much inertia to each.
+pub const SHARED_GRIP: f32 = 0.3;

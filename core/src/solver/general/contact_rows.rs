@@ -111,6 +111,8 @@ pub(super) enum Role {
     Loose(usize),
     /// It is that contact's friction along one axis, and comes this many rows after the one that parts them.
     Friction(usize, usize),
+    /// It holds a loose body along one axis, for the grip at this place, with at most this many N·s either way.
+    Grip(usize, f32),
 }
 
 #[derive(Debug, Clone, Copy)]

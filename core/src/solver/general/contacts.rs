@@ -102,7 +102,11 @@ impl Work {
                     Source::Neighbour(it) => matches!(environment.survey.neighbours[it].kind, Kind::Animated),
                     Source::Obstacle(_) => false,
                 };
-                points.extract_if(first.., |it| values.is_animated() && is_unyielding(it)).for_each(drop);
+                points
+                    .extract_if(first.., |it| {
+                        values.is_animated() && is_unyielding(it) || task.is_gripped(it)
+                    })
+                    .for_each(drop);
             }
         }
         let widest = self.margins.iter().copied().fold(0.0, f32::max);

@@ -62,6 +62,11 @@ impl Pull {
         *push += (self.push + self.goal * self.firmness) * self.share;
     }
 
+    /// What it gave, once it has been updated with the solution that has this rate.
+    pub fn impulse(&self, rate: Vec3A) -> Vec3A {
+        if self.is_dry { self.push } else { (self.push - rate * self.firmness) * self.share }
+    }
+
     pub fn is_spent(&self) -> bool {
         !self.is_dry && self.share < 1.0
     }

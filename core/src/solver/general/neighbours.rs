@@ -129,6 +129,14 @@ impl Work {
                 Velocity { linear: linear.into(), angular: angular.into() } - neighbour.thing.velocity;
             push.blow = if work(freely) > 0.0 { (work(truly) / work(freely)).clamp(0.0, 1.0) } else { 0.0 };
         }
+        // Nothing else bears a body that hangs from a grip.
+        for (neighbour, node) in task.environment.survey.neighbours.iter().zip(&self.neighbour_nodes) {
+            if let Some(node) =
+                node.filter(|_| task.grips.iter().any(|grip| grip.thing == Some(neighbour.thing.id)))
+            {
+                memory.pushes[node - task.starts.len()].blow = 1.0;
+            }
+        }
     }
 
     /// Adds up what the loose bodies were given, and moves them.

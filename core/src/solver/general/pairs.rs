@@ -96,6 +96,7 @@ impl Work {
         };
         let is_idle = |row: &PairRow| {
             row.pressure == 0.0
+                && !matches!(row.role, Role::Grip(..))
                 && (matches!(row.role, Role::Friction(..)) || as_solved(nodes, row) >= row.least)
         };
         if self.pairs.iter().all(is_idle) {
@@ -109,6 +110,7 @@ impl Work {
                     Role::Friction(contact, after) => {
                         Some(self.contacts[contact].friction * self.pairs[index - after].pressure)
                     }
+                    Role::Grip(_, cap) => Some(cap),
                     _ => None,
                 };
                 let row = &mut self.pairs[index];
@@ -131,7 +133,7 @@ impl Work {
                 });
                 let wanted = row.pressure + (row.least - solved - answered) / yielding;
                 let change = grip.map_or(wanted.max(0.0), |grip| wanted.min(grip).max(-grip)) - row.pressure;
-                if matches!(row.role, Role::Loose(_)) {
+                if matches!(row.role, Role::Loose(_) | Role::Grip(..)) {
                     off = off.max((change * yielding).abs());
                 }
                 row.push(nodes, response, change - trial);
@@ -145,7 +147,7 @@ impl Work {
     pub(super) fn keep_pairs(&mut self, memory: &mut Memory, seconds: f32) {
         for row in &self.pairs {
             match row.role {
-                Role::Own => {}
+                Role::Own | Role::Grip(..) => {}
                 Role::Loose(contact) => {
                     (self.contacts[contact].pressure, self.contacts[contact].grip) =
                         (row.pressure, Vec3A::ZERO)

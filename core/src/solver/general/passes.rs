@@ -33,6 +33,7 @@ impl Work {
         self.find_pairs(task, memory, seconds);
         self.find_contacts(task, memory, substep);
         self.pair_with_loose(task);
+        self.tune_grips(task, memory, substep);
         self.update(false, 0.0);
         for pass in 1..=PASSES[1] {
             std::mem::swap(&mut self.nodes, &mut self.earlier);
@@ -46,6 +47,7 @@ impl Work {
             }
             self.stops.iter().for_each(|stop| stop.add_to(&mut self.nodes));
             self.contacts.iter().for_each(|row| row.add_to(&mut self.nodes));
+            self.grips.iter().for_each(|row| row.add_to(&mut self.nodes));
             self.pairs.iter_mut().for_each(|row| row.add_to(&mut self.nodes));
             tree::solve::<true>(&mut self.nodes);
             let unseparated = self.separate_pairs();
@@ -81,6 +83,7 @@ impl Work {
         }
         let of_stops = self.stops.iter_mut().map(|stop| stop.update(nodes, learns) * STOP_LEVER * size);
         let of_contacts = self.contacts.iter_mut().map(|row| row.update(nodes, learns));
-        of_stops.chain(of_contacts).fold(unanchored, f32::max)
+        let of_grips = self.grips.iter_mut().map(|row| row.update(nodes, learns));
+        of_stops.chain(of_contacts).chain(of_grips).fold(unanchored, f32::max)
     }
 }

@@ -59,6 +59,50 @@ pub(super) struct Whole {
     pub inertia: Mat3A,
 }
 
+/// A grip that holds a body to something firm, or to another character.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct GripRow {
+    /// Its place among the task's grips.
+    pub grip: usize,
+    pub body: usize,
+    /// From the body's joint to the point.
+    pub arm: Vec3A,
+    /// On the point, and on the body's turn.
+    pub pulls: [Pull; 2],
+}
+
+impl GripRow {
+    fn rates(&self, nodes: &[Node]) -> [Vec3A; 2] {
+        let Node { shift, turn, .. } = nodes[self.body];
+        [shift + turn.cross(self.arm), turn]
+    }
+
+    /// Returns how far the point is from the speed that it could be held to.
+    pub fn update(&mut self, nodes: &[Node], learns: bool) -> f32 {
+        let rates = self.rates(nodes);
+        self.pulls.iter_mut().zip(rates).for_each(|(pull, rate)| pull.update(rate, learns));
+        self.pulls[0].shortfall(rates[0])
+    }
+
+    pub fn add_to(&self, nodes: &mut [Node]) {
+        let (node, lever, mut firmness, mut push) =
+            (&mut nodes[self.body], tree::skew(self.arm), Mat3A::ZERO, Vec3A::ZERO);
+        self.pulls[0].add_to(&mut firmness, &mut push);
+        node.linear += firmness;
+        node.mixed -= firmness * lever;
+        node.angular -= lever * firmness * lever;
+        node.force += push;
+        node.torque += self.arm.cross(push);
+        self.pulls[1].add_to(&mut node.angular, &mut node.torque);
+    }
+
+    /// N·s and N·m·s in the last solution.
+    pub fn impulses(&self, nodes: &[Node]) -> [Vec3A; 2] {
+        let rates = self.rates(nodes);
+        [0, 1].map(|it| self.pulls[it].impulse(rates[it]))
+    }
+}
+
 /// Buffers for one step. Frames are from the task's origin, and the nodes' shifts and turns are velocities.
 /// In `frames`, `motions` and the lists of nodes, the loose bodies that are near follow the character's own.
 #[derive(Debug, Default)]
@@ -85,6 +129,7 @@ pub(crate) struct Work {
     /// An animated body that the tree cannot fix has the last two to hold it on its keys.
     pub(super) pulls: Vec<[Pull; 3]>,
     pub(super) stops: Vec<Stop>,
+    pub(super) grips: Vec<GripRow>,
     pub(super) points: Vec<ContactPoint>,
     pub(super) contacts: Vec<ContactRow>,
     pub(super) pairs: Vec<PairRow>,

@@ -1,5 +1,6 @@
 //! Each fault of a take as a figure for every body on every frame.
 
+use crate::analyse::depths::Depths;
 use crate::analyse::following::ADRIFT;
 use crate::model::profiles::{in_play, value_in_play};
 use crate::model::scenario::Action;
@@ -50,11 +51,11 @@ impl<'a> Track<'a> {
     pub fn new(take: &'a Take) -> Self {
         let (ragdoll, mut frame) = (take.shot.ragdoll(), Frame::default());
         let feet = crate::model::profiles::feet(ragdoll);
-        let colliders: Vec<_> =
-            (0..ragdoll.bodies.len()).map(|body| take.colliders(|it| it == body)).collect();
-        let mut samples = vec![Vec::new(); colliders.len()];
+        let (measurer, mut depths) = (Depths::new(take), Vec::new());
+        let mut samples = vec![Vec::new(); ragdoll.bodies.len()];
         for time in take.frame_times() {
             take.frame(time, &mut frame);
+            measurer.measure(time, &frame, &mut depths);
             let detail = frame.detail();
             for (body, samples) in samples.iter_mut().enumerate() {
                 samples.push(Sample {
@@ -62,7 +63,7 @@ impl<'a> Track<'a> {
                     ghost: detail.ghost_bodies[body],
                     simulated: detail.states[body].simulated,
                     saturated: detail.states[body].saturated,
-                    penetration: take.penetration(time, detail.bodies, &colliders[body]),
+                    penetration: depths[body],
                     gap: take.gap(&frame, body).unwrap_or(0.0),
                     slide: if feet.contains(&body) { take.foot_slide(&frame, &[body]) } else { 0.0 },
                 });
@@ -157,7 +158,20 @@ impl<'a> Track<'a> {
         if let Some(stage) = &self.take.shot.stage {
             beyond = self.each(body, |it| stage.burial(&self.take.binding.bodies[body], &it.drawn));
         }
-        let jumps = self.jumps();
+        let (jumps, levels) = (self.jumps(), &self.take.shot.levels);
+        let middles = self.samples[body].windows(2).map(|it| [0, 1].map(|at| it[at].drawn.point(center)));
+        let is_solid = body < self.take.shot.ragdoll().solid_count() && !levels.is_empty();
+        for (frame, [from, to]) in (1..).zip(middles).filter(|(frame, _)| is_solid && !jumps.contains(frame))
+        {
+            // Its middle has crossed a level, and is on the far side still a quarter of a second later.
+            let later =
+                self.samples[body][(frame + BOUNCE_FRAMES).min(self.frames() - 1)].drawn.point(center);
+            if let Some((at, normal)) =
+                levels.crossing(from, to).filter(|_| levels.crossing(from, later).is_some())
+            {
+                beyond[frame] = beyond[frame].max((at - later).dot(normal));
+            }
+        }
         let statics = self.take.shot.objects.statics.iter().enumerate();
         for (_, block) in statics.filter(|(index, _)| !self.take.breaks_static(*index)) {
             let (half, block_from_world) = (Vec3::from(block.half), block.frame().inverse());
@@ -292,6 +306,7 @@ fn first_disturbance(take: &Take) -> f64 {
     let events = take
         .events()
         .filter(|(_, event)| !matches!(event, Event::Contact(contact) if take.is_footing(contact)));
+    let cues = cues.chain(shot.scenario.grips.iter().map(|grip| f64::from(grip.from_s)));
     let start = (is_loose || shot.release.is_some() || shot.scenario.balance.is_some()).then_some(0.0);
     cues.chain(events.map(|(time, _)| time))
         .chain(start)
@@ -313,7 +328,10 @@ fn is_passive(take: &Take) -> bool {
             == [0.0, Channel::MaxDrift.spec().max, 1.0]
     };
     (shot.release.is_some() && shot.scenario.balance.is_none())
-        && (shot.cues.is_empty() && shot.objects.props.is_empty())
+        && (shot.cues.is_empty()
+            && shot.objects.props.is_empty()
+            && shot.scenario.characters.is_empty()
+            && shot.scenario.grips.is_empty())
         && (shot.objects.platform.is_none() && shot.scenario.wind.is_none() && !shot.is_companion())
         && keeps_its_profiles
         && tuning.ragdoll.bodies.iter().filter(|body| !body.passenger).all(is_limp)

@@ -6,7 +6,8 @@ use tonus_core::authoring::{Channel, SelfCollision, TuningFile};
 const MOST_NAMED: usize = 6;
 
 /// The channels that have no counterpart, each with the value at which a plain ragdoll does the same.
-const LOST_CHANNELS: [(Channel, f32); 9] = [
+const LOST_CHANNELS: [(Channel, f32); 10] = [
+    (Channel::Jiggle, 0.0),
     (Channel::Influence, 1.0),
     (Channel::Pin, 0.0),
     (Channel::Snap, 0.0),
@@ -30,7 +31,8 @@ pub(super) fn not_carried(tuning: &TuningFile, profile: Option<&str>) -> Vec<Str
     let passengers = bodies.iter().filter(|body| body.passenger).map(|body| body.bone.as_str());
     let riders = bodies.iter().flat_map(|body| &body.riders).map(String::as_str);
     let cloths = crate::model::cloth::sheets(tuning).unwrap_or_default();
-    let lists: [(&str, Vec<&str>); 7] = [
+    let lists: [(&str, Vec<&str>); 8] = [
+        ("Equipment", tuning.equipment.iter().map(|item| item.name.as_str()).collect()),
         ("Capes and flags", cloths.iter().map(|sheet| sheet.name.as_str()).collect()),
         ("Channels that hold the character to its keys or change how it is drawn", channels.collect()),
         ("The other profiles", profiles.collect()),

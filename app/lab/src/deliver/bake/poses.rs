@@ -1,8 +1,10 @@
 //! A take's drawn frames, as the local transforms that a clip holds.
 
-use crate::take::{Frame, Take};
+use crate::model::meshes::Use;
+use crate::take::{Frame, Look, Take};
 use glam::{Affine3A, Quat, Vec3};
-use tonus_core::authoring::{Rigid, affine, world_from_bones};
+use itertools::Itertools;
+use tonus_core::authoring::{Rigid, affine, file, world_from_bones};
 use tonus_core::{Skeleton, Transform};
 
 /// Metres. A bone this near its place is left as it is, so that a still track stays still.
@@ -16,13 +18,18 @@ pub(super) struct Poses {
 
 impl Poses {
     pub(super) fn of(take: &Take, times: &[f64]) -> Self {
-        let mut frame = Frame::default();
+        let (mut frame, sockets) = (Frame::default(), sockets(take));
         let sample = |&time: &f64| {
             take.frame(time, &mut frame);
             let mut pose = frame.drawn.local().to_vec();
             // A local transform cannot hold the shear below an unevenly scaled bone, but can still end in the right place.
             let places = frame.detail().bones.iter().map(|bone| Vec3::from(bone.translation));
             move_bones(&take.binding.skeleton, &mut pose, &frame.root, places);
+            for (item, bone, at) in dropped(take, &sockets, time, &frame) {
+                let held = take.item_frame(item, frame.detail().bones);
+                let motion = frame.root.inverse() * *at * held.inverse() * frame.root;
+                carry_bones(&take.binding.skeleton, &mut pose, &motion, |it| it == bone);
+            }
             (pose, frame.root)
         };
         let (poses, roots) = times.iter().map(sample).unzip();
@@ -36,6 +43,47 @@ impl Poses {
         }
         self.poses
     }
+}
+
+/// Per item, its bone if that can leave the character: one with no body, no child and none of the body's skin.
+pub(super) fn sockets(take: &Take) -> Vec<Option<usize>> {
+    let (library, skeleton) = (&take.shot.library, &take.binding.skeleton);
+    let is_free = |&bone: &usize| {
+        let meshes = library.rig.meshes.iter().zip(library.mesh_uses(file(&take.shot.tuning)));
+        let mut skin = meshes.filter(|(_, it)| !matches!(it, Use::Item(_))).map(|(mesh, _)| mesh);
+        take.binding.bodies.iter().all(|body| body.bone != bone)
+            && !skeleton.parents().contains(&Some(bone))
+            && !skin.any(|mesh| {
+                (0..mesh.positions.len()).any(|vertex| mesh.influences(vertex).any(|it| it.0 == bone))
+            })
+    };
+    let may_drop = |item| {
+        take.shot
+            .looks
+            .values()
+            .any(|look| matches!(*look, Look::Item { guest: None, item: it } if it == item))
+    };
+    (0..take.equipment().len())
+        .map(|item| may_drop(item).then(|| take.socket(item).0).filter(is_free))
+        .collect()
+}
+
+/// The dropped items whose sockets carry nothing else, each with that bone and its own frame.
+fn dropped<'a>(
+    take: &'a Take,
+    sockets: &[Option<usize>],
+    time: f64,
+    frame: &'a Frame,
+) -> Vec<(usize, usize, &'a Rigid)> {
+    let loose =
+        take.present_props(time, frame).filter_map(|(prop, at)| match take.shot.looks.get(&prop)? {
+            &Look::Item { guest: None, item } => Some((item, sockets[item]?, at)),
+            _ => None,
+        });
+    loose
+        .filter(|it| take.carried(time).all(|other| take.socket(other).0 != it.1))
+        .unique_by(|it| it.1)
+        .collect()
 }
 
 /// Moves some bones of a pose through the world, and leaves the others where they are.

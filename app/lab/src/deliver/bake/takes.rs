@@ -9,10 +9,10 @@ use super::{ClipReport, Options, closing, root_motion};
 use crate::analyse::progress::Progress;
 use crate::model::clips::RootMotion;
 use crate::model::error::invalid;
-use crate::take::{Shot, Simulation, TakeRequest};
+use crate::take::{Look, Shot, Simulation, TakeRequest};
 use crate::{Document, Error};
 use std::collections::HashSet;
-use tonus_core::Transform;
+use tonus_core::{Event, Transform};
 
 /// The scenario that adds nothing to a clip, and so nothing to its name.
 const PLAIN_SCENARIO: &str = "floor";
@@ -183,7 +183,17 @@ impl Planned {
             warnings
                 .push(format!("{name} ends far from how it begins, so closing its loop changes it visibly."));
         }
-        if !take.others.is_empty() || !take.shot.objects.props.is_empty() {
+        let sockets = super::poses::sockets(&take);
+        for (_, event) in take.events() {
+            if let Event::Dropped(it) = event
+                && sockets[it.item].is_none()
+            {
+                let item = &take.equipment()[it.item].name;
+                warnings.push(format!("In {name}, {item} is not dropped, because its bone moves more than it. Give it a bone of its own."));
+            }
+        }
+        let items = take.shot.looks.values().filter(|look| matches!(look, Look::Item { .. })).count();
+        if !take.others.is_empty() || take.shot.objects.props.len() > items {
             warnings.push(format!(
                 "{name} holds only this character, without its scenario's props and other characters."
             ));

@@ -26,8 +26,7 @@ impl Edits {
         for profile in profiles::always_on(tuning).filter_map(|name| tuning.profiles.get(name)) {
             let driven = links.iter().filter(|it| profile.values.bodies.contains_key(&it.bone)).collect_vec();
             let Some(first) = driven.iter().find(|link| run.contains(&link.bone)) else { continue };
-            let was_made_as = |preset: &Preset| first.role.as_deref() == Some(preset.role().name());
-            let preset = Preset::ALL.into_iter().find(was_made_as).unwrap_or_default();
+            let preset = Preset::of(first);
             let bones: Vec<String> = driven.iter().map(|link| link.bone.clone()).collect();
             edits.note(profile, &ramp(ragdoll, &bones, preset), run);
         }
@@ -50,14 +49,24 @@ impl Edits {
 
     /// Whether a link was one before, and hung from the same body in the same way.
     pub fn has_link(&self, link: &Body) -> bool {
-        let hangs_alike = |it: &Body| it.parent == link.parent && it.passenger == link.passenger;
+        let hangs_alike = |it: &Body| {
+            it.parent == link.parent
+                && it.passenger == link.passenger
+                && it.strand.is_some() == link.strand.is_some()
+        };
         self.links.iter().any(|it| it.bone == link.bone && hangs_alike(it))
     }
 
-    /// Links that were there keep their shapes, masses and limits.
+    /// Links that were there keep their shapes, masses, limits and colliders, if they are of the same kind.
     pub fn keep_bodies(&self, links: &mut [Body]) {
+        let kind = |body: &Body| body.strand.as_ref().map(|strand| strand.stiff);
         for link in links {
-            if let Some(earlier) = self.links.iter().find(|earlier| earlier.bone == link.bone) {
+            if let Some(earlier) =
+                self.links.iter().find(|earlier| earlier.bone == link.bone && kind(earlier) == kind(link))
+            {
+                for (strand, earlier) in link.strand.iter_mut().zip(&earlier.strand) {
+                    strand.avoids.clone_from(&earlier.avoids);
+                }
                 (link.shape, link.mass, link.limit) = (earlier.shape.clone(), earlier.mass, earlier.limit);
             }
         }

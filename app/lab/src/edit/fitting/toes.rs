@@ -67,6 +67,7 @@ fn split_foot(plan: &Plan, index: usize, foot: &Body) -> Option<[Body; 2]> {
         limit: Some(Limit { frame, center, swing: 5.0, twist: [-range, range] }),
         riders: Vec::new(),
         passenger: false,
+        strand: None,
     };
     let heel = part(-half, half.with_z(ball.z), Vec3::ZERO);
     Some([Body { mass: foot.mass - toes.mass, shape: heel, ..foot.clone() }, toes])

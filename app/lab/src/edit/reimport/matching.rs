@@ -8,7 +8,7 @@ use glam::Vec3;
 use itertools::{Itertools, chain};
 use std::collections::{BTreeMap, BTreeSet};
 use tonus_core::Skeleton;
-use tonus_core::authoring::{Body, Ragdoll, Trigger, TuningFile, rest_from_bones};
+use tonus_core::authoring::{Body, Ragdoll, Strand, Trigger, TuningFile, rest_from_bones};
 
 /// Of the rig's height: how far from a body's old place a bone with no other likeness may be and take it over.
 const NEARBY: f32 = 0.03;
@@ -55,11 +55,19 @@ impl Renames {
 
     pub fn rename_body(&self, body: &mut Body) {
         chain!([&mut body.bone], &mut body.parent, &mut body.riders).for_each(|name| self.rename(name));
+        if let Some(Strand { beside, follows, avoids, .. }) = &mut body.strand {
+            chain!(beside, follows, avoids.iter_mut().map(|it| &mut it.bone))
+                .for_each(|name| self.rename(name));
+        }
     }
 
     /// Renames the bones in everything that a project keeps by bone, but for its ragdoll.
     pub fn apply(&self, project: &mut Project) {
         self.rename_keys(&mut project.roles);
+        for item in &mut project.tuning.equipment {
+            chain!([&mut item.bone], item.second_hand.iter_mut().map(|it| &mut it.bone))
+                .for_each(|name| self.rename(name));
+        }
         crate::edit::layers::embedded_poses(&mut project.tuning).for_each(|pose| self.rename_keys(pose));
         self.apply_to_values(project);
     }

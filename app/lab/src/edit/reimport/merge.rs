@@ -4,8 +4,8 @@ use super::Report;
 use super::copy::seed_new_bodies;
 use super::matching::Renames;
 use super::record::body_prints;
-use crate::edit::cloth;
 use crate::edit::fitting::{fit_library, touching_pairs};
+use crate::edit::{cloth, equipment};
 use crate::model::block::map_lengths;
 use crate::model::fit_record::{FitRecord, Parts};
 use crate::{Document, Error, Project};
@@ -73,6 +73,11 @@ impl HandEdits {
             turn_body(body, turn, turn);
             body.shape = map_lengths(&body.shape, |length| length * scale);
             body.mass *= scale.powi(3);
+            for collider in body.strand.iter_mut().flat_map(|strand| &mut strand.avoids) {
+                [collider.a, collider.b] =
+                    [collider.a, collider.b].map(|end| (turn * Vec3::from(end) * scale).into());
+                collider.radius *= scale;
+            }
             body.rest = new_from_old.transform_point3(body.rest.into()).into();
         }
     }
@@ -190,6 +195,8 @@ pub(super) fn merge(
     }
     seed_new_bodies(&mut project.tuning, &painted, report);
     report.notes.extend(cloth::refit(&mut project.tuning, skeleton, growth)?);
+    report.notes.extend(cloth::refit_meshes(&mut project.tuning, library)?);
+    report.notes.extend(equipment::refit(project, library, growth));
     project.tuning.clone().validated()?;
     Ok(())
 }
@@ -202,6 +209,7 @@ fn with_edits(fitted: Body, edited: Body, [shape, mass, limit, parent, riders]: 
         parent: if parent { edited.parent } else { fitted.parent },
         riders: if riders { edited.riders } else { fitted.riders },
         passenger: edited.passenger,
+        strand: edited.strand,
         ..fitted
     }
 }
@@ -227,6 +235,7 @@ fn connected(mut waiting: Vec<Body>, fresh: &Ragdoll, old: &Ragdoll) -> Vec<Body
         }
         bodies.push(body);
     }
+    bodies.sort_by_key(|body| body.strand.is_some());
     bodies
 }
 

@@ -95,7 +95,8 @@ pub(super) fn body_prints(body: &Body) -> Parts<u32> {
 }
 
 pub(super) fn choices_print(project: &Project) -> u32 {
-    print_of(&(project.placement, &project.roles))
+    let unfitted = project.meshes.iter().filter(|(_, it)| it.unfitted).map(|(name, _)| print_of(name));
+    unfitted.fold(print_of(&(project.placement, &project.roles)), u32::wrapping_add)
 }
 
 /// Of what a ragdoll is fitted to. Clips and materials are left out, so that new keys change nothing.

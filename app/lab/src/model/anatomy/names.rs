@@ -139,6 +139,14 @@ impl Label {
         names.iter().map(|name| Self::of(name.strip_prefix(prefix).unwrap_or(name))).collect()
     }
 
+    /// Whether a name has one of the words in a list.
+    pub fn has_word(name: &str, list: &str) -> bool {
+        let words = split(name);
+        list.split(' ').any(|known| {
+            if known.is_ascii() { words.iter().any(|word| word == known) } else { name.contains(known) }
+        })
+    }
+
     pub fn of(name: &str) -> Self {
         let name = name.rsplit([':', '|']).next().unwrap_or(name);
         let mut words: Vec<String> = split(name).into_iter().flat_map(split_off_side).collect();

@@ -3,6 +3,8 @@
 use crate::model::anatomy::{Anatomy, Corrections, Doubt, Placement, Role};
 use crate::model::clips::{self, ClipSettings, Motion};
 use crate::model::error::unknown;
+use crate::model::meshes::{self, Meshes, Outlines, Use};
+use crate::model::models::Models;
 use crate::model::project::Project;
 use crate::model::role_map::ClipRoles;
 use crate::model::source::Source;
@@ -10,7 +12,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use tonus_core::Skeleton;
-use tonus_core::authoring::{Rigid, world_from_bones};
+use tonus_core::authoring::{Rigid, TuningFile, world_from_bones};
 use tonus_formats::Rig;
 
 /// How near to its first pose a clip stays if it only holds that: radians, and a share of the pose's extent.
@@ -31,8 +33,14 @@ pub struct Library {
     pub motions: Vec<Arc<Motion>>,
     /// What was skipped, repaired or guessed, a sentence each.
     pub warnings: Vec<String>,
-    /// The characters that scenarios have this one ride, by their file.
-    pub carriers: BTreeMap<PathBuf, crate::Document>,
+    /// The characters that scenarios have this one ride or meet, by their file.
+    pub others: BTreeMap<PathBuf, crate::Document>,
+    /// Why the other characters that are not there could not be read.
+    pub unread: BTreeMap<PathBuf, String>,
+    pub models: Models,
+    /// The project's.
+    pub meshes: Meshes,
+    pub(crate) outlines: Outlines,
 }
 
 /// What a project says about how its files are read.
@@ -42,15 +50,17 @@ pub struct Choices {
     pub roles: Corrections,
     pub clip_roles: ClipRoles,
     pub clips: BTreeMap<String, ClipSettings>,
+    pub meshes: Meshes,
 }
 
 impl Choices {
-    pub fn of(Project { placement, roles, clip_roles, clips, .. }: &Project) -> Self {
+    pub fn of(Project { placement, roles, clip_roles, clips, meshes, .. }: &Project) -> Self {
         Self {
             placement: *placement,
             roles: roles.clone(),
             clip_roles: clip_roles.clone(),
             clips: clips.clone(),
+            meshes: meshes.clone(),
         }
     }
 }
@@ -69,7 +79,36 @@ impl Library {
             clips::gather(&source.rig, placement, &roles, &clip_sources, &choices.clip_roles, &choices.clips);
         let motions = motions.into_iter().map(Arc::new).collect();
         let warnings = rig.warnings.iter().cloned().chain(notes).chain(report).collect();
-        Self { source, clip_sources, rig, roles, doubts, motions, warnings, carriers: BTreeMap::new() }
+        let (others, unread, models, outlines) = Default::default();
+        Self {
+            source,
+            clip_sources,
+            rig,
+            roles,
+            doubts,
+            motions,
+            warnings,
+            others,
+            unread,
+            models,
+            meshes: choices.meshes.clone(),
+            outlines,
+        }
+    }
+
+    /// The rig without the meshes that are left out of the fit.
+    pub(crate) fn fitted_rig(&self) -> Arc<Rig> {
+        let (mut rig, is_left_out) =
+            (Arc::clone(&self.rig), |name: &String| self.meshes.get(name).is_some_and(|it| it.unfitted));
+        if rig.meshes.iter().any(|mesh| is_left_out(&mesh.name)) {
+            Arc::make_mut(&mut rig).meshes.retain(|mesh| !is_left_out(&mesh.name));
+        }
+        rig
+    }
+
+    /// What each of the rig's meshes is to a tuning.
+    pub fn mesh_uses(&self, tuning: &TuningFile) -> Vec<Use> {
+        meshes::uses(&self.rig, &self.meshes, tuning)
     }
 
     /// A clip by its name or index; with neither, the opening one, or else the rest pose.

@@ -82,6 +82,10 @@ pub enum Action {
     GetUp { face_up: String, face_down: String, fade_s: f32 },
     /// Tells it to get up, in one of the tuning's ways.
     StandUp {},
+    /// Switches to a set of equipment.
+    Equip { set: String },
+    /// Drops an item of equipment.
+    Drop { item: String },
     /// Tells a self-balancing character what to do.
     Order(super::Order),
     /// Jumps the root.
@@ -145,6 +149,8 @@ impl Action {
             Self::Profile { name, .. } => format!("switch to {name}"),
             Self::Signal { name } => format!("signal {name}"),
             Self::Limp { .. } => "go limp".to_owned(),
+            Self::Equip { set } => format!("equip {set}"),
+            Self::Drop { item } => format!("drop {item}"),
             Self::GetUp { .. } | Self::StandUp {} => "get up".to_owned(),
             Self::Order(order) => order.kind().replace('-', " "),
             Self::Teleport { .. } => "teleport".to_owned(),
@@ -187,7 +193,7 @@ impl Action {
             | Self::Profile { fade_s, .. }
             | Self::Limp { fade_s }
             | Self::GetUp { fade_s, .. } => at_least(0.0, "fade_s", &[*fade_s]),
-            Self::Signal { .. } | Self::StandUp {} => Ok(()),
+            Self::Signal { .. } | Self::StandUp {} | Self::Equip { .. } | Self::Drop { .. } => Ok(()),
             Self::Order(order) => order.validate(place),
             Self::Teleport { by, yaw } => any("by", by).and(any("yaw", &[*yaw])),
         }

@@ -90,6 +90,20 @@ const CUES: &[Addition] = &[
         },
     },
     Addition {
+        label: "Switch equipment",
+        help: "Carries another set of equipment.",
+        add: |scenario, at| {
+            scenario.cue(at, Action::Equip { set: at.tuning.equipment_sets.keys().next()?.clone() })
+        },
+    },
+    Addition {
+        label: "Drop equipment",
+        help: "Lets an item fall.",
+        add: |scenario, at| {
+            scenario.cue(at, Action::Drop { item: at.tuning.equipment.first()?.name.clone() })
+        },
+    },
+    Addition {
         label: "Teleport",
         help: "Jumps the character's root.",
         add: |scenario, at| scenario.cue(at, Action::Teleport { by: [0.0, 0.0, at.size()], yaw: 0.0 }),

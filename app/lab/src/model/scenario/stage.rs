@@ -21,7 +21,7 @@ pub struct StageSetup {
     pub place: Place,
 }
 
-/// Where on a stage a scenario's origin is. As text, `X,Z` or `X,Z,FACING`.
+/// Where on a stage or a level a scenario's origin is. As text, `X,Z[,FACING[,HEIGHT]]`.
 #[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Place {
@@ -29,6 +29,9 @@ pub struct Place {
     pub at: [f32; 2],
     /// Degrees of yaw: 0 faces the stage's +Z, and 90 its +X.
     pub facing: f32,
+    /// On a level, which may have several storeys: the height of the one that is meant.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub height: Option<f32>,
 }
 
 impl Place {
@@ -41,7 +44,8 @@ impl Place {
 
 impl std::fmt::Display for Place {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "{},{},{}", self.at[0], self.at[1], self.facing)
+        write!(formatter, "{},{},{}", self.at[0], self.at[1], self.facing)?;
+        self.height.iter().try_for_each(|height| write!(formatter, ",{height}"))
     }
 }
 
@@ -51,9 +55,13 @@ impl FromStr for Place {
     fn from_str(text: &str) -> Result<Self, Error> {
         let numbers: Result<Vec<f32>, _> = text.split(',').map(|number| number.trim().parse()).collect();
         match numbers.as_deref() {
-            Ok(&[x, z]) => Ok(Self { at: [x, z], facing: 0.0 }),
-            Ok(&[x, z, facing]) => Ok(Self { at: [x, z], facing }),
-            _ => Err(invalid(text, "write a place as X,Z or X,Z,FACING, like 12.5,-40,90")),
+            Ok(&[x, z]) => Ok(Self { at: [x, z], ..Self::default() }),
+            Ok(&[x, z, facing]) => Ok(Self { at: [x, z], facing, height: None }),
+            Ok(&[x, z, facing, height]) => Ok(Self { at: [x, z], facing, height: Some(height) }),
+            _ => Err(invalid(
+                text,
+                "write a place as X,Z or X,Z,FACING or X,Z,FACING,HEIGHT, like 12.5,-40,90",
+            )),
         }
     }
 }

@@ -7,6 +7,7 @@ use crate::model::error::invalid;
 use crate::model::names::free_name;
 use glam::Vec3;
 use std::ops::RangeInclusive;
+use std::path::Path;
 use tonus_core::Error;
 use tonus_core::authoring::{Shape, TuningFile};
 use tonus_shatter::Breakable;
@@ -71,6 +72,26 @@ pub enum Field<'a> {
     /// A button that adds a key to its path.
     AddKey(&'static str, &'a mut RootPath),
     Note(&'static str),
+    Turn(&'a mut [f32; 3]),
+    Number(Number, &'a mut f32),
+    /// One that changes only when its drag ends.
+    Settled(Number, &'a mut f32),
+    /// A switch, and while that is on a number that starts at the value given.
+    Optional([&'static str; 2], Number, f32, &'a mut Option<f32>),
+    /// A file, and which of its meshes.
+    Model(&'a Path, &'a mut Option<String>),
+    GripOn(&'a mut super::GripOn),
+    Guest(&'a mut super::Guest),
+}
+
+/// How a number is shown.
+pub struct Number {
+    pub label: &'static str,
+    pub help: &'static str,
+    pub allowed: RangeInclusive<f32>,
+    /// The value that fills its bar.
+    pub full: f32,
+    pub unit: &'static str,
 }
 
 /// Whose path a key is on.

@@ -20,6 +20,11 @@ const TICKS_HEEDED: i64 = 10;
 /// Metres at size 1: a rock up to the knee is stepped on, and a higher one is an obstacle.
 const HIGHEST_ROCK: f32 = 0.5;
 
+/// Of the character's height. A level's face that is lower than this at the start is its ground, and not its ceiling.
+const HEADROOM: f32 = 0.9;
+/// Metres at size 1 before and behind a foot at which a level is also tried, so that it drops through no gap.
+const SOLE: f32 = 0.1;
+
 /// What can be stood on near a point.
 struct Walkables<'a> {
     shot: &'a Shot,
@@ -80,19 +85,31 @@ impl Shot {
     /// The height of what a keyed foot would stand on at a point.
     pub(crate) fn tread_under(&self, point: Vec3) -> f32 {
         let rise = self.footing.as_ref().map_or(0.0, |_| Walkables::near(self, point, 0.0).height(point));
-        self.ground_under(point) + rise
+        let of_levels = self.levels.tread_below(point + Vec3::Y * HIGHEST_ROCK * self.ragdoll().size());
+        of_levels.map_or(f32::MIN, |(height, _)| height).max(self.ground_under(point) + rise)
+    }
+
+    /// A character that is let go falls on a level, and its keys have no need to follow.
+    pub(super) fn walks_on_levels(&self) -> bool {
+        !self.levels.is_empty() && self.release.is_none()
+    }
+
+    /// The height of the level's face that the character starts on: the first below its head. With none, its own.
+    pub(super) fn first_storey(&self) -> f32 {
+        let start = Vec3::from(self.path.start);
+        self.levels
+            .tread_below(start + Vec3::Y * HEADROOM * self.ragdoll().height)
+            .map_or(start.y, |(height, _)| height)
     }
 }
 
 impl Footing {
     /// `None` where there is nothing to climb.
     pub(super) fn climb(&self, shot: &Shot, segment: &Segment, time: f64) -> Option<Rise> {
-        let tick_seconds = TICK * f64::from(self.binding.size.sqrt());
-        let now = time / tick_seconds;
+        let now = time / self.tick_seconds();
         let (first, mut rise) = (now.floor() as i64 + 1 - TICKS_HEEDED, Rise::default());
         for tick in first..first + 2 * TICKS_HEEDED {
-            let fresh = || self.read(shot, segment, tick as f64 * tick_seconds);
-            let then = *lock(&segment.ticks.0).entry(tick).or_insert_with(fresh);
+            let then = self.rise_at(shot, segment, tick);
             // Over all ticks these weights add up to 1.
             let weight =
                 (1.0 - (tick as f64 - now).abs() as f32 / TICKS_HEEDED as f32).max(0.0) / TICKS_HEEDED as f32;
@@ -102,8 +119,44 @@ impl Footing {
         (rise.height != 0.0).then_some(rise)
     }
 
+    fn tick_seconds(&self) -> f64 {
+        TICK * f64::from(self.binding.size.sqrt())
+    }
+
+    pub(super) fn tick_of(&self, time: f64) -> i64 {
+        (time / self.tick_seconds()).round() as i64
+    }
+
+    /// Levels have storeys, so there each tick follows from the one before, all the way from the segment's own.
+    pub(super) fn rise_at(&self, shot: &Shot, segment: &Segment, tick: i64) -> Rise {
+        let mut ticks = lock(&segment.ticks.0);
+        if let Some(known) = ticks.get(&tick) {
+            return *known;
+        }
+        let (first, mut storey) = match segment.storey {
+            _ if !shot.walks_on_levels() => (tick, 0.0),
+            Some((time, storey)) => (self.tick_of(time), storey),
+            None => (0, shot.first_storey()),
+        };
+        let known = if tick > first {
+            ticks.range(first..tick).next_back()
+        } else {
+            ticks.range(tick..=first).next()
+        };
+        let mut at = known.map_or(first, |(at, _)| *at);
+        loop {
+            let rise = *ticks
+                .entry(at)
+                .or_insert_with(|| self.read(shot, segment, at as f64 * self.tick_seconds(), storey));
+            if at == tick {
+                return rise;
+            }
+            (at, storey) = (at + (tick - at).signum(), rise.storey);
+        }
+    }
+
     /// The rise at one instant, with every edge as sudden as it is.
-    fn read(&self, shot: &Shot, segment: &Segment, time: f64) -> Rise {
+    fn read(&self, shot: &Shot, segment: &Segment, time: f64, storey: f32) -> Rise {
         let mut pose = Vec::new();
         let root = segment.on_the_floor(shot, time, &mut pose);
         let hips = self.hips(&root, &pose);
@@ -112,15 +165,34 @@ impl Footing {
             (|| self.stance.iter().map(|place| root.rotation * *place), self.stance.len() as f32);
         let (middle, ahead) =
             (places().sum::<Vec3>() / count, (root.rotation * Vec3::Z).with_y(0.0).normalize_or_zero());
+        let (size, mut highest) = (self.binding.size, f32::MIN);
+        let mut rise_under = |point: Vec3| {
+            if !shot.walks_on_levels() {
+                return walkables.height(point);
+            }
+            let top = point.with_y(storey + HIGHEST_ROCK * size);
+            let treads = [0.0, SOLE, -SOLE]
+                .into_iter()
+                .filter_map(|along| shot.levels.tread_below(top + ahead * along * size));
+            let height = treads
+                .map(|(height, _)| height)
+                .fold(shot.ground_under(point) + walkables.height(point), f32::max);
+            highest = highest.max(height);
+            // The root has the stage's height already, and its path's.
+            height
+                - shot.stage.as_ref().map_or(0.0, |stage| stage.height(point))
+                - shot.path.start[1]
+                - segment.shift.position.y
+        };
         // The slope along `ahead` that best fits the heights under its feet.
         let (mut height, mut moment, mut spread) = (0.0, 0.0, 0.0);
         for place in places() {
-            let (under, along) = (walkables.height(hips + place), (place - middle).dot(ahead));
+            let (under, along) = (rise_under(hips + place), (place - middle).dot(ahead));
             (height, moment, spread) =
                 (height + under / count, moment + under * along, spread + along * along);
         }
         let pitch = (moment / spread.max(f32::EPSILON)).clamp(-STEEPEST, STEEPEST);
         let slope = if self.pitches { ahead * pitch } else { walkables.slope(hips) };
-        Rise { height: height - slope.dot(middle), slope }
+        Rise { height: height - slope.dot(middle), slope, storey: highest }
     }
 }

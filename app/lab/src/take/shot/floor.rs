@@ -23,6 +23,9 @@ const UPRIGHT: f32 = 0.5;
 /// The share by which a root's scale must differ from its rest pose's for its shapes not to fit.
 const SCALED: f32 = 0.02;
 
+/// Metres at size 1 by which the floor is drawn below a level, whose own would flicker against it.
+const UNDER_LEVELS: f32 = 0.004;
+
 /// Heights in metres: 0, or below it.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct Floor {
@@ -33,8 +36,12 @@ pub struct Floor {
 }
 
 impl Shot {
-    /// The floor, lowered as far as the clips need.
+    /// The floor, lowered as far as the levels or the clips need.
     pub(super) fn floor_for(&self, binding: &Binding) -> Floor {
+        if let Some(bounds) = self.levels.bounds().filter(|_| self.stage.is_none()) {
+            let lowest = bounds.mins.y.min(0.0);
+            return Floor { solid: lowest, seen: lowest - UNDER_LEVELS * binding.size };
+        }
         let has_plain_floor = self.stage.is_none() && self.footing.is_none();
         let follows_clips = self.release.is_none() && self.scenario.balance.is_none();
         if !(self.scenario.floor_gives_way && has_plain_floor && follows_clips) {

@@ -36,6 +36,8 @@ pub(in crate::take) struct Segment {
     /// The segment that it fades in over, from `clip_start`, and for how many seconds.
     pub fade: Option<(Arc<Segment>, f64)>,
     pub ticks: Ticks,
+    /// On levels: a time, and the height of what is stood on then. With none, it is that of the start.
+    pub storey: Option<(f64, f32)>,
 }
 
 #[derive(Debug, Clone)]
@@ -54,13 +56,21 @@ impl Segment {
             carried: Rigid::IDENTITY,
             fade: None,
             ticks: Ticks::default(),
+            storey: None,
         }
     }
 
     /// The segment that cross-fades from this one to another clip, which starts where this one has got to.
     pub fn then(&self, shot: &Shot, motion: Arc<Motion>, now: f64, fade_s: f64) -> Self {
-        let mut next =
-            Self { from: now, motion, clip_start: now, carried: Rigid::IDENTITY, fade: None, ..self.clone() };
+        let mut next = Self {
+            from: now,
+            motion,
+            clip_start: now,
+            carried: Rigid::IDENTITY,
+            fade: None,
+            storey: self.storey_at(shot, now, 0.0),
+            ..self.clone()
+        };
         let skeleton = &shot.library.rig.skeleton;
         let root_body = shot.ragdoll().bodies.first().and_then(|body| skeleton.find(&body.bone)).unwrap_or(0);
         let [(travel, hips), (_, next_hips)] = [self, &next].map(|segment| {
@@ -88,7 +98,14 @@ impl Segment {
         let platform = self.platform(shot, now).unwrap_or_default();
         let mut shift = platform.inverse() * *there * here.inverse() * platform * self.shift;
         shift.rotation = shift.rotation.normalize();
-        Self { from: now, shift, glide: None, ..self.clone() }
+        let storey = self.storey_at(shot, now, there.position.y - here.position.y);
+        Self { from: now, shift, glide: None, storey, ..self.clone() }
+    }
+
+    /// The `storey` of a segment that starts from this one, so much higher.
+    fn storey_at(&self, shot: &Shot, now: f64, higher: f32) -> Option<(f64, f32)> {
+        let footing = shot.footing.as_ref().filter(|_| shot.walks_on_levels())?;
+        Some((now, footing.rise_at(shot, self, footing.tick_of(now)).storey + higher))
     }
 
     /// The segment in which the game has moved its `root` by a displacement.

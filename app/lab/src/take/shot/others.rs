@@ -4,17 +4,19 @@ use super::Shot;
 use super::keys::Segment;
 use crate::model::block::rotation_of;
 use crate::model::error::invalid;
-use crate::model::scenario::{Action, Carrier, Comparison, DamageTwin, Member, Objects, PathKey, RootPath};
+use crate::model::scenario::{
+    Action, Carrier, Comparison, DamageTwin, Guest, Member, Objects, PathKey, RootPath,
+};
 use crate::take::{Assignment, TakeRequest};
-use crate::{Error, Project};
+use crate::{Document, Error, Project};
 use glam::Vec3;
 use tonus_core::Drawn;
-use tonus_core::authoring::{Rigid, file, rest_from_bones, world_from_bones};
+use tonus_core::authoring::{Binding, Rigid, file, rest_from_bones, world_from_bones};
 
 /// The most seconds that a member of a crowd is late with its cues, and with a clip that is no loop.
 const LATEST: f32 = 0.5;
 
-/// Why a character is in a take. All but a rival have a world of their own, so threads cannot change what they do.
+/// Why a character is in a take. All but a rival and a guest have a world of their own, so threads cannot change what they do.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum CharacterKind {
     /// The project's own, which the take is about.
@@ -27,16 +29,22 @@ pub enum CharacterKind {
     DamageTwin,
     /// The second wrestler of a bout.
     Rival,
+    /// One of the scenario's `characters`, with its name.
+    Guest(String),
     Crowd,
 }
 
 impl CharacterKind {
+    /// Whether it is in the first character's world.
+    pub fn is_company(&self) -> bool {
+        matches!(self, Self::Rival | Self::Guest(_))
+    }
     /// What reports and traces call it. They do not list the first character or a crowd by name.
     pub fn label(&self) -> Option<&str> {
         match self {
             Self::First | Self::Crowd => None,
             Self::Carrier => Some("carrier"),
-            Self::Comparison(label) => Some(label),
+            Self::Comparison(label) | Self::Guest(label) => Some(label),
             Self::DamageTwin => Some("damage layer"),
             Self::Rival => Some("rival"),
         }
@@ -63,17 +71,18 @@ pub(super) fn facing_the_origin(start: Vec3) -> RootPath {
 
 impl Shot {
     /// The carrier, or else the comparisons and the damage twin.
-    pub(super) fn resolve_others(&mut self, project: &Project) -> Result<Vec<Self>, Error> {
-        let scenario = self.scenario.clone();
+    pub(super) fn resolve_others(&mut self, document: &Document) -> Result<Vec<Self>, Error> {
+        let (scenario, project) = (self.scenario.clone(), &document.project);
         let compared = scenario.comparisons.iter().map(|comparison| self.compared(project, comparison));
         let mut others = compared.collect::<Result<Vec<_>, _>>()?;
         others.extend(scenario.damage_twin.as_ref().map(|twin| self.damage_twin(twin)));
-        scenario.carrier.as_ref().map_or(Ok(others), |carrier| Ok(vec![self.mount(carrier)?]))
+        scenario.carrier.as_ref().map_or(Ok(others), |carrier| Ok(vec![self.mount(document, carrier)?]))
     }
 
     /// The same character once more, this far from the first.
     fn beside(&self, kind: CharacterKind, offset: Vec3) -> Self {
-        let mut other = Self { kind, others: Vec::new(), ..self.clone() };
+        let mut other =
+            Self { kind, others: Vec::new(), guests: Vec::new(), holds_on: false, ..self.clone() };
         other.path.start = (Vec3::from(self.path.start) + offset).into();
         other.targets.values_mut().filter(|target| !target.carried).for_each(|target| target.shift(offset));
         other
@@ -97,18 +106,16 @@ impl Shot {
         other
     }
 
-    /// Seats this character on its carrier, and gives the carrier's shot. That gets the objects and the path, and
-    /// the companion keeps the cues and what it holds.
-    fn mount(&mut self, carrier: &Carrier) -> Result<Self, Error> {
-        let missing = || {
-            invalid(
-                carrier.file.display().to_string(),
-                "this carrier is not loaded. Save the project and open it again",
-            )
-        };
-        let mut document = self.library.carriers.get(&carrier.file).ok_or_else(missing)?.clone();
+    /// Another project's character in the same scenario, at this one's step and length.
+    fn of_another(
+        &self,
+        document: &Document,
+        clip: &Option<String>,
+        profile: &Option<String>,
+    ) -> Result<(Self, Binding), Error> {
+        let mut document = document.clone();
         document.project.tuning.world = file(&self.tuning).world;
-        let (clip, profile) = (carrier.clip.clone(), carrier.profile.clone());
+        let (clip, profile) = (clip.clone(), profile.clone());
         let request = TakeRequest {
             clip,
             profile,
@@ -117,12 +124,41 @@ impl Shot {
             ..Default::default()
         };
         let (mut shot, binding) = Self::unplaced(&document, &self.scenario, self.stage.clone(), &request)?;
+        shot.motion = document.library.motion(request.clip.as_deref())?;
         shot.set_seconds(self.seconds)?;
+        shot.holds_on = false;
+        Ok((shot, binding))
+    }
+
+    pub(super) fn resolve_guests(&self, document: &Document) -> Result<Vec<Self>, Error> {
+        let resolve = |(place, guest): (u32, &Guest)| {
+            let named = |error: Error| invalid(self.scenario.place(&guest.name), error.to_string());
+            let other = document.other(guest.file.as_deref()).map_err(|error| named(error.into()))?;
+            let (shot, _) = self.of_another(other, &guest.clip, &guest.profile).map_err(named)?;
+            let (kind, path, cues) =
+                (CharacterKind::Guest(guest.name.clone()), guest.path.clone(), guest.cues.clone());
+            Ok(Self {
+                kind,
+                path,
+                cues,
+                targets: Default::default(),
+                seed: self.seed.wrapping_add(place),
+                ..shot
+            })
+        };
+        (1..).zip(&self.scenario.characters).map(resolve).collect()
+    }
+
+    /// Seats this character on its carrier, and gives the carrier's shot. That gets the objects and the path, and
+    /// the companion keeps the cues and what it holds.
+    fn mount(&mut self, document: &Document, carrier: &Carrier) -> Result<Self, Error> {
+        let (mut shot, binding) =
+            self.of_another(document.other(Some(&carrier.file))?, &carrier.clip, &carrier.profile)?;
         (shot.kind, shot.path) = (CharacterKind::Carrier, self.path.clone());
-        shot.objects = Objects { held: Vec::new(), ..self.objects.clone() };
+        (shot.objects, shot.levels, shot.looks) =
+            (Objects { held: Vec::new(), ..self.objects.clone() }, self.levels.clone(), self.looks.clone());
         shot.find_footing(&binding);
         shot.floor = shot.floor_for(&binding);
-
         let bone = shot.bone(&carrier.bone)?;
         let rest = Rigid::of(&rest_from_bones(&shot.library.rig.skeleton)[bone]);
         let axes = Rigid::new(Vec3::ZERO, rest.rotation.conjugate());
@@ -135,7 +171,8 @@ impl Shot {
     pub(in crate::take) fn rival(&self) -> Self {
         let path = facing_the_origin(Vec3::from(self.path.start) * Vec3::new(-1.0, 1.0, -1.0));
         let mut rival = Self { kind: CharacterKind::Rival, others: Vec::new(), path, ..self.clone() };
-        (rival.cues, rival.objects.held, rival.objects.props) = Default::default();
+        (rival.cues, rival.objects.held, rival.objects.props, rival.looks, rival.holds_on) =
+            Default::default();
         rival
     }
 
@@ -150,7 +187,7 @@ impl Shot {
     fn member(&self, Member { offset, yaw, phase }: Member) -> Self {
         let mut other = Self { path: self.path.clone(), ..self.beside(CharacterKind::Crowd, offset) };
         // Loose and breakable things, and what is aimed at the first character's place, are its alone.
-        other.objects.props.clear();
+        (other.objects.props, other.looks) = Default::default();
         other.objects.statics.retain(|block| block.breakable.is_none());
         other.cues.retain(|cue| !matches!(cue.action, Action::Throw { .. } | Action::Drag { .. }));
         other.seed = self.seed ^ phase.to_bits();

@@ -40,8 +40,9 @@ impl Shot {
         let seconds = length(&scenario, &shot.motion, &document.library)?;
         shot.set_seconds(request.seconds.unwrap_or(seconds))?;
         (shot.cues, shot.release) = (scenario.cues.clone(), scenario.release);
-        shot.place(&binding);
-        shot.others = shot.resolve_others(&document.project)?;
+        shot.guests = shot.resolve_guests(document)?;
+        shot.place(document, &binding)?;
+        shot.others = shot.resolve_others(document)?;
         Ok(shot)
     }
 
@@ -94,6 +95,11 @@ impl Shot {
             fps,
             seconds: 0.0,
             stage,
+            levels: Default::default(),
+            looks: Default::default(),
+            item_models: Self::item_models(document),
+            guests: Vec::new(),
+            holds_on: true,
             floor: Floor::default(),
             footing: None,
             others: Vec::new(),

@@ -10,6 +10,8 @@ pub(super) struct Rise {
     pub height: f32,
     /// Rise per metre along X and Z.
     pub slope: Vec3,
+    /// On levels: the height in the world of what is stood on, from which the next tick looks for its own.
+    pub storey: f32,
 }
 
 /// The ticks of one segment that have been read. A copy starts empty, because it is made in order to be changed.

@@ -16,6 +16,7 @@ const JOLT: f32 = 2.0;
 impl Shot {
     /// Of the `steps` before time 0, those that come after the last bump, cliff, tree, fence or boulder on the way.
     pub(in crate::take) fn clear_run_up(&self, steps: usize) -> usize {
+        let steps = if self.levels.is_empty() { steps } else { self.run_up_on_levels(steps) };
         let Some(stage) = self.stage.as_ref().filter(|_| self.objects.platform.is_none()) else {
             return steps;
         };
@@ -39,6 +40,23 @@ impl Shot {
             };
             // What is at the start itself is part of the shot.
             distance > LONGEST * size || (distance > ROOM * size && is_rough())
+        };
+        (1..=steps).find(is_blocked).map_or(steps, |step| (step - 1).max(1))
+    }
+
+    /// The same for a level's walls and ledges.
+    fn run_up_on_levels(&self, steps: usize) -> usize {
+        let (size, segment, mut pose) = (self.ragdoll().size(), Segment::first(self), Vec::new());
+        let mut place = |step: usize| {
+            segment.sample(self, -(step as f64) / self.step_hz(), &mut pose).position
+                + Vec3::Y * LOOKOUT * size
+        };
+        let start = place(0);
+        let is_blocked = |&step: &usize| {
+            let (here, later) = (place(step), place(step - 1));
+            let beyond = here + (here - start).normalize_or_zero() * ROOM * size;
+            self.levels.crossing(start, beyond).is_some()
+                || (here.y - later.y).abs() * (self.step_hz() as f32) > JOLT * size.sqrt()
         };
         (1..=steps).find(is_blocked).map_or(steps, |step| (step - 1).max(1))
     }

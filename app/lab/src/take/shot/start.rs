@@ -5,6 +5,7 @@ use super::footing::Footing;
 use super::keys::Segment;
 use super::others::facing_the_origin;
 use crate::model::scenario::{Action, Cue, Ground, Prop, Release, Static};
+use crate::{Document, Error};
 use glam::Vec3;
 use std::sync::Arc;
 use tonus_core::authoring::{Binding, Shape, collider_for, world_from_bones};
@@ -18,20 +19,23 @@ const MOST_NUDGES: usize = 100;
 const LEAST_START: f32 = 0.4;
 
 impl Shot {
-    pub(super) fn place(&mut self, binding: &Binding) {
+    pub(super) fn place(&mut self, document: &Document, binding: &Binding) -> Result<(), Error> {
         let (scenario, stage) = (Arc::clone(&self.scenario), self.stage.clone());
         let height = stage.as_ref().map(|stage| |point| stage.height(point));
         let ground = height.as_ref().map(|height| height as Ground);
         self.objects = scenario.objects(ground);
+        self.load_levels(document)?;
         if scenario.balance.is_some_and(|balancing| balancing.bout.is_some()) {
             self.take_corner();
         }
         if let Some(release) = self.release {
+            self.path.start[1] = self.first_storey().max(self.path.start[1]);
             self.path.start[1] +=
                 release.height + self.reach(binding, &Segment::first(self), 0.0, &[Vec3::NEG_Y])[0];
         }
         // A companion's world has no loose things in it, and its feet are not on the ground.
         if !self.is_companion() {
+            self.add_droppable();
             self.objects.props.extend(scenario.cues.iter().filter_map(ball_of));
             self.find_footing(binding);
         }
@@ -44,11 +48,27 @@ impl Shot {
         self.floor = self.floor_for(binding);
         let standing = self.objects.statics.iter_mut().filter(|block| block.stands_on_floor());
         standing.for_each(|block| block.grow_down(-self.floor.solid));
+        let mut guests = std::mem::take(&mut self.guests);
+        guests.iter_mut().try_for_each(|guest| guest.join(self))?;
+        self.guests = guests;
+        Ok(())
+    }
+
+    /// Puts a guest among the first character's things.
+    fn join(&mut self, first: &Self) -> Result<(), Error> {
+        (self.levels, self.floor) = (first.levels.clone(), first.floor);
+        self.objects.statics =
+            first.objects.statics.iter().filter(|it| it.breakable.is_none()).cloned().collect();
+        self.find_footing(&Binding::new(&self.tuning, &self.library.rig.skeleton)?);
+        Ok(())
     }
 
     /// Lets the keyframes follow ground that is not level.
     pub(super) fn find_footing(&mut self, binding: &Binding) {
-        if self.stage.is_some() || self.objects.statics.iter().any(Static::is_walkable) {
+        if self.stage.is_some()
+            || self.walks_on_levels()
+            || self.objects.statics.iter().any(Static::is_walkable)
+        {
             self.footing = Some(Arc::new(Footing::new(binding)));
             self.clear_the_ground(binding);
         }

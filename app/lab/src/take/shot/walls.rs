@@ -35,6 +35,9 @@ impl Shot {
     /// A wall goes in the level direction in which the ghost gains most on its first frame, or 45° from it, with
     /// its face halfway through the gain.
     pub(super) fn walls_in_reach(&self, binding: &Binding, kind: WallKind) -> Vec<Static> {
+        let mut armed = binding.clone();
+        armed.carry_usual();
+        let binding = &armed;
         let yaw = |index: usize| index as f32 * 360.0 / DIRECTIONS as f32;
         let directions: Vec<Vec3> =
             (0..DIRECTIONS).map(|index| rotation_of([yaw(index), 0.0, 0.0]) * Vec3::Z).collect();

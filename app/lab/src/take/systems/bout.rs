@@ -6,11 +6,11 @@ use crate::Error;
 use crate::model::scenario::Order;
 use crate::take::Take;
 use crate::take::shot::keys::Keys;
-use crate::take::world::SceneWorld;
+use crate::take::world::{CompanyKeys, SceneWorld};
 use glam::{Quat, Vec3};
 use std::ops::Range;
 use std::sync::Arc;
-use tonus_core::authoring::inside;
+use tonus_core::authoring::drawn_binding;
 use tonus_core::scene::Target;
 use tonus_core::{Event, Intent, Limb, Step};
 
@@ -63,12 +63,17 @@ impl Bout {
     pub fn start(world: &mut SceneWorld, take: &mut Take, seed: u32) -> Result<Self, Error> {
         let shot = take.shot.rival();
         let (keys, mut pose) = (Keys::new(&shot), Vec::new());
-        let root = *world.rival_root.insert(keys.latest().sample(&shot, 0.0, &mut pose).to_transform());
+        let root = keys.latest().sample(&shot, 0.0, &mut pose).to_transform();
+        world.company.push(CompanyKeys {
+            pose: shot.library.rig.skeleton.rest_pose().to_vec(),
+            root,
+            ..CompanyKeys::default()
+        });
         world.scene.spawn(&shot.tuning, &shot.library.rig.skeleton, Step::new(&pose, root))?;
         let rival = &mut world.scene.characters_mut()[1];
         rival.set_detail(shot.detail.into());
         rival.start_balancing()?;
-        take.others.push(Take::empty(Arc::new(shot), Arc::clone(inside(rival).binding), keys));
+        take.others.push(Take::empty(Arc::new(shot), drawn_binding(rival), keys));
         let mut random = fastrand::Rng::with_seed(seed.into());
         let charge_time = pick(&mut random, WAIT_SECONDS);
         Ok(Self { wrestlers: Default::default(), random, charge_time, in_contact: false, is_over: false })

@@ -4,12 +4,12 @@ mod surroundings;
 
 use super::{System, Tick};
 use crate::Error;
-use crate::take::world::World;
+use crate::take::world::{SceneWorld, World};
 use crate::take::{Frame, Shot, Take};
 use glam::Vec3;
 use surroundings::{Surroundings, ground_under};
 use tonus_cloth::{Cloth, ClothStep, authoring};
-use tonus_core::Drawn;
+use tonus_core::{Character, Drawn, Transform};
 
 /// One cloth's points in its bone's frame: at time 0, then after each step.
 pub(crate) type Shapes = Vec<[f32; 3]>;
@@ -33,17 +33,33 @@ impl Cloths {
 
 impl<W: World> System<W> for Cloths {
     fn after_step(&mut self, tick: &mut Tick<W>) -> Result<(), Error> {
+        let scene =
+            tick.world.scene().map(|own| (own, Some(0))).or(tick.carrier.map(|carrier| (carrier, None)));
+        self.step(tick.world.character(), (tick.pose, tick.root), scene, tick.take, (tick.number, tick.jumps))
+    }
+}
+
+impl Cloths {
+    /// After the step of this `number`, which had these keys. `scene` comes with the wearer's place in it, if it has one.
+    pub fn step<Host>(
+        &mut self,
+        character: &Character<Host>,
+        (pose, root): (&[Transform], Transform),
+        scene: Option<(&SceneWorld, Option<usize>)>,
+        take: &mut Take,
+        (number, jumps): (isize, bool),
+    ) -> Result<(), Error> {
         if self.cloths.is_empty() {
             return Ok(());
         }
-        let (take, scene) = (&mut *tick.take, tick.world.scene().or(tick.carrier));
-        tick.world.character().draw(1.0, tick.pose, tick.root, &mut self.drawn)?;
-        let wind = take.shot.scenario.wind_at(tick.number as f64 / take.shot.step_hz());
+        character.draw(1.0, pose, root, &mut self.drawn)?;
+        let wind = take.shot.scenario.wind_at(number as f64 / take.shot.step_hz());
         take.cloths.resize_with(self.cloths.len(), Shapes::new);
         let bone_of =
             |cloth: &Cloth| Vec3::from(self.drawn.world(cloth.bone()).unwrap_or_default().translation);
-        if let Some(scene) = scene {
-            let is_own = |collider| tick.world.scene().is_some_and(|own| own.body_of(collider).is_some());
+        if let Some((scene, place)) = scene {
+            let is_own =
+                |collider| place.and_then(|place| scene.shown.get(place)?.body_of(collider)).is_some();
             let center = bone_of(&self.cloths[0]);
             let reaches = self.cloths.iter().map(|cloth| bone_of(cloth).distance(center) + cloth.reach());
             self.surroundings.gather(scene, center, reaches.fold(0.0, f32::max), is_own);
@@ -51,7 +67,7 @@ impl<W: World> System<W> for Cloths {
         for (cloth, recorded) in self.cloths.iter_mut().zip(&mut take.cloths) {
             let from = bone_of(cloth);
             let level = [Vec3::Y * take.shot.ground_under(from), Vec3::Y];
-            let [point, normal] = scene.and_then(|it| ground_under(it, from)).unwrap_or(level);
+            let [point, normal] = scene.and_then(|(it, _)| ground_under(it, from)).unwrap_or(level);
             let mut next = ClothStep::new(&self.drawn)
                 .in_wind(wind)
                 .on_ground(point.to_array(), normal.to_array())
@@ -59,10 +75,10 @@ impl<W: World> System<W> for Cloths {
             if let Some(water) = take.shot.stage.as_ref().and_then(|stage| stage.water(from)) {
                 next = next.in_water(from.with_y(water.surface).to_array(), water.current.to_array());
             }
-            cloth.step(if tick.jumps { next.teleported() } else { next })?;
+            cloth.step(if jumps { next.teleported() } else { next })?;
             let [earlier, later] = authoring::shapes(cloth);
-            recorded.extend(earlier.iter().filter(|_| tick.number == 1));
-            recorded.extend(later.iter().filter(|_| tick.number >= 1));
+            recorded.extend(earlier.iter().filter(|_| number == 1));
+            recorded.extend(later.iter().filter(|_| number >= 1));
         }
         Ok(())
     }
@@ -72,6 +88,7 @@ impl Shot {
     /// For what only measures the character, which cloth does not push. It often costs more than the ragdoll.
     pub(crate) fn without_cloth(mut self) -> Self {
         self.cloths.clear();
+        self.guests = self.guests.into_iter().map(Self::without_cloth).collect();
         self.others = self.others.into_iter().map(Self::without_cloth).collect();
         self
     }

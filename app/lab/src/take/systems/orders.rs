@@ -152,6 +152,15 @@ impl Take {
         while self.controlled.gauges.len() <= self.steps() {
             self.controlled.gauges.push(gauges);
             self.controlled.targets.extend(targets.iter().map(|target| moved * *target));
+            // Strands come last, and stay on their parents as they are at rest.
+            let (first, bodies) =
+                (self.controlled.targets.len() - targets.len(), &self.shot.ragdoll().bodies);
+            for (body, bound) in self.binding.bodies.iter().enumerate().skip(targets.len()) {
+                let parent = bound.parent.unwrap_or(0);
+                let frame = self.controlled.targets[first + parent];
+                let position = frame.point(Vec3::from(bodies[body].rest) - Vec3::from(bodies[parent].rest));
+                self.controlled.targets.push(Rigid { position, ..frame });
+            }
         }
     }
 

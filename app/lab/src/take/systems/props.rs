@@ -51,13 +51,21 @@ impl Shot {
         (0..self.objects.props.len()).rev().zip(throws.rev())
     }
 
-    /// Whether a prop is in the world at `time`: a ball is not until it is thrown.
-    pub fn shows_prop(&self, prop: usize, time: f64) -> bool {
+    /// Whether a prop is no ball, or has been thrown by `time`.
+    pub(in crate::take) fn is_thrown(&self, prop: usize, time: f64) -> bool {
         self.throws().all(|(ball, cue)| ball != prop || f64::from(cue.time) <= time)
     }
 }
 
 impl Take {
+    /// Has a prop start the present step somewhere else, without being drawn on its way there.
+    pub(super) fn restart_prop(&mut self, prop: usize, frame: Rigid) {
+        let count = self.shot.objects.props.len();
+        if let Some(last) = self.props.len().checked_sub(count) {
+            self.props[last + prop] = frame;
+        }
+    }
+
     fn record_props(&mut self, world: &SceneWorld) {
         let poses = world.props.iter().map(|&prop| world.physics.bodies[prop].position());
         self.props.extend(poses.map(|pose| Rigid::new(pose.translation, pose.rotation)));

@@ -1,8 +1,9 @@
-//! A companion's world: the floor and the statics that cannot break.
+//! A companion's world: the floor, the levels and the statics that cannot break.
 
 use super::{SceneWorld, World};
 use crate::take::Shot;
-use tonus_core::authoring::solid;
+use rapier3d::prelude::ColliderBuilder;
+use tonus_core::authoring::{shape_of, solid};
 use tonus_core::private_world::{Character, PrivateWorld};
 use tonus_core::{Error, Step, Transform};
 
@@ -16,6 +17,12 @@ impl World for Character {
         }
         for block in shot.objects.statics.iter().filter(|block| block.breakable.is_none()) {
             character.add_obstacle(&solid(block.shape()), block.frame().to_transform())?;
+        }
+        for level in &shot.levels.0 {
+            character.add_shape(
+                &shape_of(&ColliderBuilder::new(level.shape.clone()).build()),
+                level.frame.to_transform(),
+            )?;
         }
         for held in &shot.objects.held {
             character.attach(shot.bone(&held.bone)?, &solid(held.shape.clone()), held.mass)?;

@@ -10,7 +10,7 @@ use glam::Vec3;
 use mirror::Mirror;
 use rapier3d::prelude::*;
 use tonus_core::authoring::{ShownBodies, collider_for, preview_world, solid};
-use tonus_core::scene::{Character, Member, Scene};
+use tonus_core::scene::{Character, LooseBody, Member, Scene};
 use tonus_core::{Error, Step, Transform};
 
 /// Metres at size 1: the side of a triangle of a meshed static, so that a body spans several.
@@ -20,7 +20,7 @@ const MAX_TRIANGLES_ACROSS: f32 = 64.0;
 const PROP_FRICTION: f32 = 0.6;
 
 pub(in crate::take) struct SceneWorld {
-    /// It holds the scenario's character, and then a bout's rival.
+    /// It holds the scenario's character, and then a bout's rival or the guests.
     pub scene: Scene,
     /// It moves the props and the debris, and the scene mirrors it.
     pub physics: PhysicsWorld,
@@ -33,8 +33,20 @@ pub(in crate::take) struct SceneWorld {
     pub platform: Option<RigidBodyHandle>,
     /// Where each moving piece is that is too small for a body.
     pub debris: Vec<Vec3>,
-    /// Where the rival's rest pose is keyed.
-    pub rival_root: Option<Transform>,
+    /// One for each character after the first.
+    pub company: Vec<CompanyKeys>,
+    /// Dropped items that still overlap a character, and so meet none.
+    pub parting: Vec<ColliderHandle>,
+}
+
+/// What a further character in the scene is given in the coming step.
+#[derive(Default)]
+pub(in crate::take) struct CompanyKeys {
+    pub pose: Vec<Transform>,
+    pub root: Transform,
+    pub clips: Vec<(String, f32)>,
+    pub time: f64,
+    pub jumps: bool,
 }
 
 impl SceneWorld {
@@ -44,9 +56,21 @@ impl SceneWorld {
         self.shown.extend(unshown.map(|character| ShownBodies::new(&mut self.physics, character)));
     }
 
-    /// The scenario's character's body that has this collider.
-    pub fn body_of(&self, collider: ColliderHandle) -> Option<usize> {
-        self.shown.first()?.body_of(collider)
+    fn update_mirror(&mut self) -> Result<(), Error> {
+        let is_left_out = |collider| {
+            self.parting.contains(&collider) || self.shown.iter().any(|it| it.body_of(collider).is_some())
+        };
+        self.mirror.update(&self.physics, &mut self.scene, is_left_out)
+    }
+
+    /// A prop as the scene has it, if it is in the world.
+    pub fn loose_body(&mut self, prop: usize) -> Result<Option<LooseBody>, Error> {
+        self.update_mirror()?;
+        Ok(self
+            .physics
+            .bodies
+            .get(self.props[prop])
+            .and_then(|body| self.mirror.loose_body(*body.colliders().first()?)))
     }
 }
 
@@ -67,6 +91,12 @@ impl World for SceneWorld {
             world.insert_collider(collider.position(to_pose(&block.frame())).friction(1.0), None)
         });
         let statics = statics.collect();
+        for level in &shot.levels.0 {
+            world.insert_collider(
+                ColliderBuilder::new(level.shape.clone()).position(to_pose(&level.frame)).friction(1.0),
+                None,
+            );
+        }
         let props = objects.props.iter().map(|prop| {
             let mut collider = collider_for(&prop.shape);
             collider.set_mass(prop.mass);
@@ -93,8 +123,8 @@ impl World for SceneWorld {
                 held.mass,
             )?;
         }
-        let (mirror, shown, debris, rival_root) = Default::default();
-        Ok(Self { scene, physics: world, mirror, shown, statics, props, platform, debris, rival_root })
+        let (mirror, shown, debris, company, parting) = Default::default();
+        Ok(Self { scene, physics: world, mirror, shown, statics, props, platform, debris, company, parting })
     }
 
     fn character(&self) -> &Character {
@@ -110,12 +140,21 @@ impl World for SceneWorld {
     }
 
     fn advance(&mut self, shot: &Shot, keys: Step) -> Result<(), Error> {
-        let Self { scene, physics: world, mirror, shown, rival_root, .. } = self;
-        let rival = rival_root.map(|root| Step::new(shot.library.rig.skeleton.rest_pose(), root));
-        let keys = std::iter::once(keys).chain(rival);
-        mirror.update(world, scene, |collider| shown.iter().any(|it| it.body_of(collider).is_some()))?;
+        self.update_mirror()?;
+        let Self { scene, physics: world, mirror, shown, company, .. } = self;
         scene.step(|characters, view| {
-            characters.iter_mut().zip(keys).try_for_each(|(it, keys)| it.step(view, keys))
+            characters[0].step(view, keys)?;
+            characters[1..].iter_mut().zip(&*company).try_for_each(|(character, keys)| {
+                let clips: Vec<(&str, f32)> =
+                    keys.clips.iter().map(|(name, time)| (name.as_str(), *time)).collect();
+                let (parameters, wind) =
+                    (shot.scenario.parameters_at(keys.time), shot.scenario.wind_at(keys.time));
+                let step = Step::new(&keys.pose, keys.root)
+                    .playing(&clips)
+                    .with_parameters(&parameters)
+                    .in_wind(wind);
+                character.step(view, if keys.jumps { step.teleported() } else { step })
+            })
         })?;
         shown
             .iter_mut()

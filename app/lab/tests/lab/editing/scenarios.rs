@@ -69,7 +69,10 @@ fn a_poke_and_a_ball_both_knock_the_head_back() {
 fn a_ball_is_absent_until_it_is_thrown_and_arrives_on_time() {
     let target = Vec3::new(3.0, 1.0, 0.0);
     let take = cued(mannequin(), 0.5, Action::ball(target, Vec3::Z, 1.0), "idle", Some(1.0));
-    assert_eq!([0.4, 0.6].map(|time| take.shot.shows_prop(0, time)), [false, true]);
+    assert_eq!(
+        [0.4, 0.6].map(|time| take.present_props(time, &frame(&take, time)).count() == 1),
+        [false, true]
+    );
     assert!(frame(&take, 0.75).props[0].position.distance(target) < 0.03);
 }
 

@@ -114,7 +114,7 @@ fn a_walk_steps_over_a_low_rock() {
     };
     let top = tops.into_iter().find(is_fit).unwrap();
     let take = take_of(walk(
-        Some(StageSetup { recipe, place: Place { at: [top.x, top.z], facing: 0.0 } }),
+        Some(StageSetup { recipe, place: Place { at: [top.x, top.z], facing: 0.0, height: None } }),
         -1.2,
         2.0,
     ));

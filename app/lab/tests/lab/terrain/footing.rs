@@ -156,7 +156,8 @@ fn a_fast_root_starts_on_its_keyframes_whatever_lies_behind_it() {
     let places: Vec<_> = places.filter(is_open).take(8).collect();
     assert_eq!(places.len(), 8);
     for at in places {
-        let stage = Some(StageSetup { recipe: recipe.clone(), place: Place { at, facing: 0.0 } });
+        let stage =
+            Some(StageSetup { recipe: recipe.clone(), place: Place { at, facing: 0.0, height: None } });
         let thin_wall = tonus_lab::model::scenario::stock("thin-wall", 1.0).unwrap();
         let take = take_of(Scenario { stage, length: Length::Seconds(0.05), ..thin_wall });
         let keyed = frame(&take, 0.0).detail().ghost_bodies[0].position;

@@ -2,7 +2,7 @@
 
 use super::item;
 use crate::editor::widgets::{self, ListRow, icons};
-use crate::editor::{Shared, theme, tools};
+use crate::editor::{Action, Shared, theme, tools};
 use eframe::egui::{Align, Layout, Popup, ScrollArea, Ui, vec2};
 use tonus_lab::model::scenario::{Addition, Item, Scenario};
 
@@ -10,6 +10,11 @@ use tonus_lab::model::scenario::{Addition, Item, Scenario};
 const ROWS: f32 = 6.5;
 /// The menu's columns.
 const TITLES: [&str; 2] = ["In the scenario", "At the playhead"];
+const FROM_FILES: [(Action, &str); 3] = [
+    (Action::AddLevel, "Level…"),
+    (Action::AddLooseModel, "Loose model…"),
+    (Action::AddCharacter, "Character…"),
+];
 
 pub fn show(ui: &mut Ui, shared: &mut Shared) {
     let chosen = shared.item();
@@ -46,6 +51,9 @@ fn menu(ui: &mut Ui, shared: &mut Shared) {
                 if ui.button(addition.label).on_hover_text(addition.help).clicked() {
                     add(shared, addition);
                 }
+            }
+            for (action, label) in FROM_FILES.into_iter().filter(|_| title == TITLES[0]) {
+                action.ask_if_clicked(&ui.button(label).on_hover_text(action.help()), shared);
             }
         });
     }

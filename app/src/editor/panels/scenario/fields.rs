@@ -1,9 +1,10 @@
 //! Rows and lists of names that the scenario's forms share.
 
 use crate::editor::widgets::form::{self, Scale};
-use crate::editor::{Shared, theme, widgets};
+use crate::editor::{theme, widgets};
 use eframe::egui::{DragValue, Ui};
 use std::ops::RangeInclusive;
+use tonus_lab::Document;
 use tonus_lab::model::scenario::MASSES;
 
 /// How some numbers side by side are dragged and shown.
@@ -79,22 +80,26 @@ fn named<'a>(names: impl Iterator<Item = &'a str>) -> Vec<(String, String)> {
     names.map(|name| (name.to_owned(), name.to_owned())).collect()
 }
 
-pub fn clips(shared: &Shared) -> Vec<(String, String)> {
-    named(shared.document().library.motions.iter().map(|motion| motion.name()))
+pub fn clips(document: &Document) -> Vec<(String, String)> {
+    named(document.library.motions.iter().map(|motion| motion.name()))
 }
 
-pub fn profiles(shared: &Shared) -> Vec<(String, String)> {
-    named(shared.project.tuning().profiles.keys().map(String::as_str))
+pub fn profiles(document: &Document) -> Vec<(String, String)> {
+    named(document.project.tuning.profiles.keys().map(String::as_str))
 }
 
-pub fn reactions(shared: &Shared) -> Vec<(String, String)> {
-    named(shared.project.tuning().reactions.keys().map(String::as_str))
+pub fn reactions(document: &Document) -> Vec<(String, String)> {
+    named(document.project.tuning.reactions.keys().map(String::as_str))
 }
 
 /// A bone with a body. One that is named by its role, or has no body, stays on offer.
-pub fn bone(ui: &mut Ui, shared: &Shared, help: &str, bone: &mut String) {
-    let ragdoll = &shared.project.tuning().ragdoll;
+pub fn bone(ui: &mut Ui, document: &Document, help: &str, bone: &mut String) {
+    bone_of(ui, document, ["Bone", help], bone);
+}
+
+pub fn bone_of(ui: &mut Ui, document: &Document, [label, help]: [&str; 2], bone: &mut String) {
+    let ragdoll = &document.project.tuning.ragdoll;
     let other = ragdoll.find(bone).is_none().then_some(bone.as_str());
     let bones = named(other.into_iter().chain(ragdoll.bodies.iter().map(|body| body.bone.as_str())));
-    form::pick(ui, "Bone", help, bones, bone);
+    form::pick(ui, label, help, bones, bone);
 }

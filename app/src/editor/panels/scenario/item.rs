@@ -1,15 +1,18 @@
 //! The form of the chosen part of a scenario.
 
-use super::{breakable, cue, fields};
+use super::{breakable, cue, fields, guest};
 use crate::editor::Shared;
+use crate::editor::files::file_name;
 use crate::editor::widgets::form::{self, Scale};
 use crate::editor::widgets::{self, icons};
 use eframe::egui::{DragValue, Ui};
 use glam::Vec3;
+use std::path::Path;
 use tonus_core::authoring::Shape;
 use tonus_lab::edit::fitting::ShapeKind;
 use tonus_lab::model::block::{Block, Nudge, nudged};
-use tonus_lab::model::scenario::{Field, Item, Mover, RootPath, Scenario};
+use tonus_lab::model::meshes;
+use tonus_lab::model::scenario::{Field, GripOn, Item, Mover, Number, RootPath, Scenario};
 
 /// Seconds that stay between a key or a point and its neighbours.
 const LEAST_GAP: f32 = 0.01;
@@ -29,7 +32,7 @@ pub fn show(ui: &mut Ui, shared: &Shared, scenario: &mut Scenario, item: Item) -
             return added;
         }
         Item::Parameter(index) => return parameter(ui, scenario, index),
-        Item::Cue(index) => cue::show(ui, shared, scenario.cues.get_mut(index)?),
+        Item::Cue(index) => cue::show(ui, shared, shared.document(), scenario.cues.get_mut(index)?),
     }
     None
 }
@@ -50,7 +53,7 @@ fn row(ui: &mut Ui, shared: &Shared, field: Field) -> Option<Item> {
         Field::Size(half) => fields::extent(ui, size, half),
         Field::Shape(own) => shape(ui, size, own),
         Field::Mass(mass) => fields::mass(ui, size, mass),
-        Field::Bone(help, bone) => fields::bone(ui, shared, help, bone),
+        Field::Bone(help, bone) => fields::bone(ui, shared.document(), help, bone),
         Field::Switch(label, help, value) => _ = form::switch(ui, label, help, value),
         Field::Share(label, help, value) => form::number(ui, label, help, form::SHARE, value),
         Field::Count(label, help, range, count) => {
@@ -62,9 +65,57 @@ fn row(ui: &mut Ui, shared: &Shared, field: Field) -> Option<Item> {
             let button = ui.button(label).on_hover_text("Gives it another speed and heading, later on.");
             return button.clicked().then(|| Item::Key(Mover::Platform, path.add_key(size)));
         }
+        Field::Turn(turn) => fields::vector(ui, "Turn", "How it is turned.", fields::TURN, turn),
+        Field::Number(it, value) => form::number(ui, it.label, it.help, scale(&it), value),
+        Field::Settled(it, value) => _ = form::settled(ui, it.label, it.help, scale(&it), value),
+        Field::Optional([label, help], it, usual, value) => {
+            if let Some(value) = form::optional(ui, label, help, value, || usual) {
+                form::number(ui, it.label, it.help, scale(&it), value);
+            }
+        }
+        Field::Model(file, mesh) => model(ui, shared, file, mesh),
+        Field::GripOn(to) => grip_on(ui, shared, to),
+        Field::Guest(it) => guest::show(ui, shared, it),
         Field::Note(text) => _ = widgets::note(ui, text),
     }
     None
+}
+
+fn scale(number: &Number) -> Scale {
+    Scale { allowed: number.allowed.clone(), full: number.full, unit: number.unit }
+}
+
+fn model(ui: &mut Ui, shared: &Shared, file: &Path, mesh: &mut Option<String>) {
+    widgets::fact(ui, "File", &file.display().to_string(), &file_name(file));
+    let Some(model) = shared.document().library.models.known(file) else { return };
+    let names =
+        meshes::names(&model.rig).filter(|name| !name.is_empty()).map(|name| (Some(name.to_owned()), name));
+    let help = "All of the file, or one mesh of it. A mesh that is loose leaves the rest of its level.";
+    form::pick(ui, "Mesh", help, [(None, "all of it")].into_iter().chain(names), mesh);
+}
+
+fn grip_on(ui: &mut Ui, shared: &Shared, to: &mut GripOn) {
+    let (Some(scenario), ragdoll) = (shared.scenario(), &shared.project.tuning().ragdoll) else { return };
+    let point = if let GripOn::Point(point) = to { *point } else { [0.0, ragdoll.height, 0.0] };
+    let mut options = vec![(GripOn::Point(point), "a point".to_owned())];
+    options.extend(scenario.prop_names().into_iter().map(|name| (GripOn::Prop(name.clone()), name)));
+    let bone = if let GripOn::Character { bone, .. } = to { bone.clone() } else { "hips".to_owned() };
+    let on = |name: &String| (GripOn::Character { name: name.clone(), bone: bone.clone() }, name.clone());
+    options.extend(scenario.characters.iter().map(|it| on(&it.name)));
+    form::pick(ui, "Holds", "A point in the world, a prop or another character.", options, to);
+    match to {
+        GripOn::Point(point) => {
+            fields::vector(ui, "Position", "Where it holds on.", fields::place(ragdoll.size()), point)
+        }
+        GripOn::Prop(_) => {}
+        GripOn::Character { name, bone } => {
+            let file =
+                scenario.characters.iter().find(|it| it.name == *name).and_then(|it| it.file.as_deref());
+            if let Ok(other) = shared.document().other(file) {
+                fields::bone_of(ui, other, ["By its", "The other character's body."], bone);
+            }
+        }
+    }
 }
 
 /// The times that a list's entry may take and stay in order.

@@ -41,7 +41,7 @@ pub fn show(ui: &mut Ui, shared: &Shared, order: &mut Order) {
             form::number(ui, "Amount", "How much control it takes: 1 is all of it.", scale, amount);
         }
         Order::Sever { bone } => {
-            fields::bone(ui, shared, "The first bone of the limb that is cut off.", bone)
+            fields::bone(ui, shared.document(), "The first bone of the limb that is cut off.", bone)
         }
     }
 }

@@ -24,5 +24,9 @@ pub fn easy_place(stage: &Stage) -> Place {
             && stage.obstacles_near(at.x, at.y, START_ROOM).is_empty()
     };
     let spiral = |index: u32| (Vec2::from_angle(GOLDEN_ANGLE * index as f32) * (index as f32).sqrt()).round();
-    Place { at: ((0..START_TRIES).map(spiral).find(suits).unwrap_or_default() + 0.0).into(), facing: 0.0 }
+    Place {
+        at: ((0..START_TRIES).map(spiral).find(suits).unwrap_or_default() + 0.0).into(),
+        facing: 0.0,
+        height: None,
+    }
 }

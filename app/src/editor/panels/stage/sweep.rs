@@ -106,9 +106,13 @@ impl Sweeper {
 
     /// The last sweep, if it is of the scenario on show and its places are still on the stage.
     pub fn sweep(&self, shared: &Shared) -> Option<&Sweep> {
-        let (Swept { sweep, request, .. }, size) = (self.swept.as_ref()?, shared.stage()?.recipe.size);
+        let (Swept { sweep, request, .. }, size) =
+            (self.swept.as_ref()?, shared.stage().map(|it| it.recipe.size));
         let is_of_scenario = request.scenario.as_ref() == Some(&shared.chosen.scenario);
-        (is_of_scenario && sweep.stage.recipe().size == size).then_some(sweep)
+        (is_of_scenario
+            && shared.has_ground_to_sweep()
+            && sweep.stage.as_ref().map(|it| it.recipe().size) == size)
+            .then_some(sweep)
     }
 
     /// The one that is on show.

@@ -38,12 +38,12 @@ fn is_present(world: &PhysicsWorld, collider: &Collider) -> bool {
 }
 
 impl Mirror {
-    /// Before the scene's step. The colliders that only show a character are left out.
+    /// Before the scene's step. A collider that `is_left_out` is not added.
     pub fn update(
         &mut self,
         world: &PhysicsWorld,
         scene: &mut Scene,
-        is_shown: impl Fn(ColliderHandle) -> bool,
+        is_left_out: impl Fn(ColliderHandle) -> bool,
     ) -> Result<(), Error> {
         self.0.retain(|&(index, generation), image| {
             let collider = world.colliders.get(ColliderHandle::from_raw_parts(index, generation));
@@ -57,7 +57,7 @@ impl Mirror {
             let (body, placed) = (body_of(world, collider), to_transform(collider.position()));
             let image = match self.0.get(&handle.into_raw_parts()) {
                 Some(image) => *image,
-                None if is_shown(handle) => continue,
+                None if is_left_out(handle) => continue,
                 None => {
                     let image = match body.is_some_and(RigidBody::is_dynamic) {
                         true => Image::Loose(scene.add_loose_body(
@@ -85,6 +85,10 @@ impl Mirror {
             }
         }
         Ok(())
+    }
+
+    pub fn loose_body(&self, collider: ColliderHandle) -> Option<LooseBody> {
+        if let Image::Loose(body) = self.0.get(&collider.into_raw_parts())? { Some(*body) } else { None }
     }
 
     /// After the scene's step, and before the world's.

@@ -181,7 +181,11 @@ impl Press {
         let shift = |point: &mut [f32; 2]| *point = decimetres(Vec2::from(*point) + view.within(to) - from);
         let facing_from = |at: [f32; 2]| {
             let way = to - Vec2::from(at);
-            Place { at, facing: way.x.atan2(way.y).to_degrees().round().rem_euclid(360.0) + 0.0 }
+            Place {
+                at,
+                facing: way.x.atan2(way.y).to_degrees().round().rem_euclid(360.0) + 0.0,
+                height: None,
+            }
         };
         match (self.target, self.is_drag) {
             (Target::Point(drawn, index), true) => {
