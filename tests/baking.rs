@@ -197,7 +197,7 @@ fn the_command_bakes_every_clip_and_refuses_what_it_cannot_do() {
         ("bake mannequin.tonus -o b.usd", ".glb, .fbx or .bvh"),
         ("bake mannequin.tonus -o b.glb --tolerance -1", "tolerance"),
         ("bake mannequin.tonus -o b.glb --clip waltz", "waltz"),
-        ("bake mannequin.tonus -o b.glb --seconds 3000 --fps 1000", "lower the rate"),
+        ("bake mannequin.tonus -o b.glb --seconds 2000 --fps 1000", "lower the rate"),
         ("export-ragdoll mannequin.tonus -o b.glb --profile jelly", "jelly"),
     ] {
         let message = refusal(folder, arguments);

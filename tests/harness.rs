@@ -67,7 +67,9 @@ pub fn per_frame<T>(take: &Take, mut measure: impl FnMut(&Frame) -> T) -> Vec<T>
 
 /// The drawn centre of mass on every frame.
 pub fn centers_of_mass(take: &Take) -> Vec<glam::Vec3> {
-    let bodies = &take.binding.bodies;
+    let mut armed = tonus_core::authoring::Binding::clone(&take.binding);
+    armed.carry_usual();
+    let bodies = &armed.bodies;
     let mass: f32 = bodies.iter().map(|body| body.mass).sum();
     per_frame(take, |frame| {
         bodies

@@ -26,6 +26,7 @@ mod samples;
 mod stage_files;
 mod stress;
 mod sweeping;
+mod things;
 mod tune;
 mod walls;
 mod window;

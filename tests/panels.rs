@@ -9,6 +9,7 @@ mod crowd;
 mod editing;
 mod encodings;
 mod files;
+mod gear;
 mod handling;
 mod hits;
 mod importing;

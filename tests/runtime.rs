@@ -65,6 +65,14 @@ fn the_exported_mannequin_gives_a_game_the_editors_hash() {
 }
 
 #[test]
+fn so_does_one_with_equipment() {
+    let folder = tempfile::tempdir().unwrap();
+    let rig = folder.path().join("soldier.glb");
+    std::fs::write(&rig, tonus_formats::write_glb(&crate::things::soldier_rig())).unwrap();
+    assert_same_hash(&rig, "swing");
+}
+
+#[test]
 #[cfg_attr(not(real_rigs), ignore = "needs TONUS_RIGS")]
 fn an_exported_real_rig_gives_a_game_the_editors_hash() {
     assert_same_hash(&real_rig(UAL), "Sprint_Loop");

@@ -70,6 +70,11 @@ impl Tuning {
         self.0.equipment_sets.keys().map(String::as_str)
     }
 
+    /// The names of the rig's meshes that the animator has hidden for good. Equipment comes and goes instead.
+    pub fn hidden_meshes(&self) -> impl Iterator<Item = &str> {
+        self.0.hidden_meshes.iter().map(String::as_str)
+    }
+
     /// A skeleton of only the bones that have bodies or equipment, for a server or a test that has no rig to load.
     pub fn skeleton(&self) -> Skeleton {
         let ragdoll = &self.0.ragdoll;

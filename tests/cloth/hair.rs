@@ -91,16 +91,17 @@ fn a_vrm_0_group_takes_in_every_bone_below_its_roots_and_passes_over_what_makes_
         let bones = json!([strands[0][0], strands[1][0], 9999, -1, "x"]);
         json!({"VRM": {"secondaryAnimation": {"boneGroups": [{"bones": bones, "stiffiness": 0, "dragForce": 7, "center": 0}]}}})
     });
-    assert_eq!(hair(&document).len(), 6);
+    // The last bones have no skin, and only mark the strands' ends.
+    assert_eq!(hair(&document).len(), 4);
     let values = [Muscle, Drag, RootInertia]
-        .map(|it| document.project.tuning.value(Some("hair"), "J_Sec_Hair2_1", it));
+        .map(|it| document.project.tuning.value(Some("hair"), "J_Sec_Hair1_1", it));
     assert_eq!(values, [1.0, 0.0, 0.0]);
     assert!(document.library.warnings.iter().any(|it| it.ends_with("were left out: 3.")));
 }
 
 #[test]
 fn a_great_head_of_hair_is_rationed_and_stays_in_one_piece() {
-    for (strands, bodies) in [(20, 40), (60, 48)] {
+    for (strands, bodies) in [(20, 120), (60, 180)] {
         let document = vrm(strands, 7, version_1);
         assert_eq!(hair(&document).len(), bodies);
         let metrics = take(&document, "floor", "run", "natural", &[]).metrics();

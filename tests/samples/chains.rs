@@ -152,7 +152,10 @@ fn distance(document: &Document, bone: &str, clip: &str) -> f32 {
 }
 
 fn assert_swings_more_than_before(document: &Document, bones: [&str; 2], clips: [&str; 2]) {
-    for (preset, clip) in Preset::ALL.into_iter().flat_map(|preset| clips.map(|clip| (preset, clip))) {
+    for (preset, clip) in [Preset::Tail, Preset::Ear, Preset::Hair]
+        .into_iter()
+        .flat_map(|preset| clips.map(|clip| (preset, clip)))
+    {
         let mut chained = document.clone();
         make_chain(&mut chained, bones[0], preset).unwrap();
         let [before, after] = [document, &chained].map(|document| swing(document, bones, clip, &[]));

@@ -4,8 +4,8 @@ use crate::convert::to_bevy;
 use crate::running::{Jump, Running};
 use bevy_math::Vec3;
 use bevy_transform::components::Transform;
-use tonus_core::Error;
 use tonus_core::private_world::Character;
+use tonus_core::{Error, Grip};
 
 /// Something that a character can be told. Names are those of the editor, and vectors are in the world.
 #[derive(Debug, Clone, PartialEq)]
@@ -72,6 +72,21 @@ pub enum Action {
         /// How long the body takes to be drawn into the clip.
         seconds: f32,
     },
+    /// Makes it carry one of the tuning's sets of equipment. The meshes of the other items are hidden.
+    Equip(String),
+    /// Lets an item of equipment fall. Its mesh is hidden, and `Event::Dropped` says where to spawn a loose one.
+    DropItem(String),
+    /// Holds a body to a place, until it is told to let go or `Event::LostGrip` comes.
+    Grip {
+        /// The bone of the body that holds on.
+        bone: String,
+        /// Where that bone is drawn to.
+        to: Vec3,
+        /// The newtons that break it, which may be infinite.
+        breaks_at: f32,
+    },
+    /// Ends the grip of this bone's body.
+    LetGo(String),
     /// Says that the entity jumped in this frame. The bodies jump with it and gain no velocity.
     Teleported,
 }
@@ -125,6 +140,13 @@ impl Action {
                 running.jump = Some(Jump::UnderBodies);
                 return Ok(Some(to_bevy(&root) * running.placement));
             }
+            Self::Equip(set) => character.equip(&set)?,
+            Self::DropItem(item) => character.drop_item(&item)?,
+            Self::Grip { bone, to, breaks_at } => {
+                let (index, point) = locate(character, bone, None)?;
+                character.grip(Grip::new(index, point).drawn_to(to.to_array()).breaking_at(breaks_at))?;
+            }
+            Self::LetGo(bone) => character.let_go(locate(character, bone, None)?.0),
             Self::Teleported => running.jump = Some(Jump::WithBodies),
         }
         Ok(None)

@@ -25,6 +25,7 @@ mod binding;
 mod clip_names;
 mod convert;
 mod cue;
+mod equipment;
 mod history;
 mod obstacle;
 mod path;
@@ -75,6 +76,7 @@ impl Plugin for TonusPlugin {
             cue::displace,
             cue::obey,
             simulation::draw,
+            equipment::show,
             simulation::report,
         );
         app.init_asset::<TuningAsset>()

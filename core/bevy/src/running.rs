@@ -48,6 +48,8 @@ pub(crate) struct Running {
     /// One per bone.
     pub entities: Vec<Entity>,
     pub players: Vec<Entity>,
+    /// The bones that have been made invisible, each with a mesh that is hidden or put away.
+    pub hidden: Vec<usize>,
     pub mirror: Mirror,
     pub keys: History<Keys>,
     pub parameters: Vec<(String, f32)>,
@@ -89,6 +91,7 @@ impl Running {
             character: Character::new(tuning, skeleton, Step::new(&pose, root))?,
             entities: rig.entities,
             players: rig.players,
+            hidden: Vec::new(),
             mirror: Mirror::default(),
             keys: History::default(),
             parameters: Vec::new(),

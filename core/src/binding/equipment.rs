@@ -62,6 +62,10 @@ impl Binding {
         }
     }
 
+    pub(crate) fn has_item(&self, body: usize) -> bool {
+        self.props.iter().any(|prop| prop.body == body && prop.item.is_some())
+    }
+
     /// Puts a body's props where their `moved` says. Its mass stays spread as it is in the rest pose.
     pub(crate) fn place_props(&mut self, index: usize) {
         let body = &mut self.bodies[index];

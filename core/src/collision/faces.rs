@@ -21,6 +21,8 @@ use rapier3d::parry::shape::Shape;
 const MAX_FACES: usize = 64;
 /// The share of the margin by which a triangle's plane may overstate a body's depth: less than is ever corrected.
 const MESH_FACE_EXCESS: f32 = 0.01;
+/// The downward part of a normal from which its face hangs over.
+const OVERHANG: f32 = 0.05;
 
 #[derive(Debug, Clone, Copy)]
 struct Face {
@@ -232,6 +234,7 @@ fn cast(pose: &Pose, obstacle: &dyn Shape, from: Vec3, toward: Vec3, range: f32)
 
 /// Drops faces that lie on or behind a nearer one, as the inner edges of a mesh do.
 fn keep_nearest(approach: &Approach, body: usize, faces: &mut [(Face, ThingId)], planes: &mut Vec<Plane>) {
+    close_wedges(approach, faces);
     faces.sort_unstable_by(|a, b| a.0.distance.total_cmp(&b.0.distance));
     let (first, tolerance) = (planes.len(), 3.0 * PUSH_TOLERANCE * approach.binding.size);
     for (face, source) in faces {
@@ -241,6 +244,21 @@ fn keep_nearest(approach: &Approach, body: usize, faces: &mut [(Face, ThingId)],
         if !hidden && planes.len() - first < PLANES_PER_BODY {
             let (normal, is_ground) = (face.normal, face.normal.dot(approach.up) > GROUND_COSINE);
             planes.push(Plane { body, normal, offset: normal.dot(face.point), is_ground, source: *source });
+        }
+    }
+}
+
+/// A wall's lower edge gives a face that looks down, and would drive a sword's tip into the floor. Where such a face is
+/// on the ground, it is stood upright.
+fn close_wedges(approach: &Approach, faces: &mut [(Face, ThingId)]) {
+    let (up, margin) = (approach.up, OBSTACLE_MARGIN * approach.binding.size);
+    for index in 0..faces.len() {
+        let Face { point, normal, .. } = faces[index].0;
+        let is_under = |ground: &Face| {
+            ground.normal.dot(up) > GROUND_COSINE && (point - ground.point).dot(ground.normal) < 0.5 * margin
+        };
+        if normal.dot(up) < -OVERHANG && faces.iter().any(|(ground, _)| is_under(ground)) {
+            faces[index].0.normal = normal.reject_from_normalized(up).normalize_or(normal);
         }
     }
 }

@@ -21,6 +21,8 @@ const LINK_SLACK: f32 = 1.3;
 const SKIRT_PASSES: usize = 3;
 /// A touch nearer to a joint's top than this share of its length is pushed as if it were there.
 const LEAST_LEVER: f32 = 0.25;
+/// The share of a leg's push that a skirt keeps as speed. With all of it, a running knee throws the hem over the waist.
+const FLUNG: f32 = 0.1;
 /// The share of its speed that an end keeps on the ground.
 const SLIDING: f32 = 0.6;
 
@@ -62,6 +64,8 @@ struct Swing {
     keyed: Vec3A,
     wanted: Vec3A,
     start: Vec3A,
+    /// Where its end would go if nothing were in its way, and where it does.
+    free: Vec3A,
     end: Vec3A,
 }
 
@@ -152,12 +156,13 @@ pub(super) fn step(
                 false => (start, start + motion),
             };
             particle.goal = goal;
-            swings[index] = Swing { top, rotation: frame.rotation, keyed, wanted, start, end };
+            swings[index] = Swing { top, rotation: frame.rotation, keyed, wanted, start, free: end, end };
         }
         let links = &bound.links[links.clone()];
         links.iter().for_each(|link| pull_together(link, swings));
         for index in joints.clone() {
             swings[index].keep_within(bound.joints[index].length, particles[index].feel.cone);
+            swings[index].free = swings[index].end;
         }
         for link in links {
             push_link(link, &bound.meetings[link.meetings.clone()], blockers, swings);
@@ -182,7 +187,9 @@ pub(super) fn step(
                 [particle.turns[1], (frames[joint.parent].rotation.conjugate() * rotation, share)];
             particle.motion = match task.restarts {
                 true => travel * (1.0 - particle.feel.carried),
-                false => (swing.end - swing.start) * if is_lying { SLIDING } else { 1.0 },
+                false if is_lying => (swing.end - swing.start) * SLIDING,
+                false if joint.is_skirt => swing.free.lerp(swing.end, FLUNG) - swing.start,
+                false => swing.end - swing.start,
             };
             (particle.end, frames[joint.body]) = (swing.end, Rigid::new(swing.top.into(), rotation));
         }

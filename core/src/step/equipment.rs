@@ -128,7 +128,7 @@ impl State {
             let binding = self.own_binding();
             binding.props.iter_mut().zip(&*moves).for_each(|(prop, moved)| prop.moved = *moved);
             for body in 0..binding.bodies.len() {
-                if binding.props.iter().any(|prop| prop.body == body && prop.item.is_some()) {
+                if binding.has_item(body) {
                     binding.place_props(body);
                 }
             }

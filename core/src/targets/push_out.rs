@@ -17,6 +17,12 @@ use serde::{Deserialize, Serialize};
 /// Radians that a tied body may turn for each metre that it may stray, at size 1.
 const TIE_TURN: f32 = 10.0;
 
+/// The share of a turn below which a joint at its limit has no more to give.
+const SPENT: f32 = 0.5;
+
+/// How many times the usual passes a body with equipment gets.
+const ARMED_ROUNDS: usize = 4;
+
 /// Buffers for bending one pose.
 #[derive(Debug, Default)]
 pub(crate) struct PushWork {
@@ -216,7 +222,12 @@ impl PushOut {
     }
 
     fn bend_out(&mut self, pose: &mut Pose) {
-        for _ in 0..PUSH_PASSES {
+        // A weapon's tip goes a metre in a step.
+        let is_armed = pose.around.planes.iter().any(|plane| pose.around.binding.has_item(plane.body));
+        for pass in 0..PUSH_PASSES * if is_armed { ARMED_ROUNDS } else { 1 } {
+            if pass > 0 && pass % PUSH_PASSES == 0 {
+                self.stopped.fill(false);
+            }
             let mut moved = self.hold_anchors(pose) | self.hold_ties(pose);
             for plane in pose.around.planes {
                 let (point, depth) = pose.around.depth_in(plane, pose.world);
@@ -366,13 +377,22 @@ impl PushOut {
         if mobility <= 0.0 {
             return false;
         }
+        let is_armed = binding.has_item(push.body);
         let effort = (depth / mobility).min(PUSH_MAX_TURN / fastest);
         for (body, parent) in bending() {
             let (turn, outward) = response(&self.stopped, body);
             if outward > 0.0 {
                 let turn = world[parent].rotation.conjugate() * (turn * effort);
-                self.stopped[body] = around.turn_joint(body, turn, &mut joints[body])
-                    && around.limits[body].is_some_and(|limit| limit.hinge_axis().is_some());
+                let before = joints[body];
+                let is_at_limit = around.turn_joint(body, turn, &mut joints[body]);
+                // A long weapon gives the wrist nearly all of a push, which the arm must take once the wrist has no more.
+                let is_spent = || {
+                    is_armed
+                        && turn_vector(joints[body].turn_from(&before)).dot(turn)
+                            < SPENT * turn.length_squared()
+                };
+                self.stopped[body] = is_at_limit
+                    && (around.limits[body].is_some_and(|limit| limit.hinge_axis().is_some()) || is_spent());
                 (self.bent[body], self.bent[0]) = (true, true);
             }
         }

@@ -70,11 +70,9 @@ impl Surroundings<'_> {
     /// Whether a plane lifts the whole character. Small gaps in a snake's joints add up to a drawn tail that is deep
     /// in the ground, and that bends out instead. So does an arm whose weapon is keyed through the floor.
     pub(super) fn is_lifted_by(&self, plane: &Plane) -> bool {
-        let is_armed =
-            || self.binding.props.iter().any(|prop| prop.body == plane.body && prop.item.is_some());
         self.lifts
             && plane.is_ground
-            && !is_armed()
+            && !self.binding.has_item(plane.body)
             && !(self.anchors.is_some() && self.binding.is_far_end(plane.body))
     }
 

@@ -76,6 +76,9 @@ pub struct TuningFile {
     /// metres from the bone along the axes of rest space. An export writes them.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub skin: BTreeMap<String, Vec<f32>>,
+    /// The names of the rig's meshes that are never seen, and so have no skin. An export writes them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hidden_meshes: Vec<String>,
     /// Other tools' data, kept as it is.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub extensions: BTreeMap<String, serde_json::Value>,

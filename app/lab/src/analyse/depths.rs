@@ -12,6 +12,8 @@ use tonus_formats::Mesh;
 
 /// The least upward part of the normal of a face that is ground. Clips are keyed with soles a little way in that.
 const GROUND: f32 = 0.7;
+/// Metres at size 1 that flesh may sink into what it lies on.
+const GROUND_SINK: f32 = 0.05;
 /// How much further from its body's middle a pose may take a vertex than the rest pose does.
 const POSED_REACH: f32 = 1.5;
 
@@ -157,6 +159,7 @@ impl<'a> Depths<'a> {
         }
         let world_from_mesh: Vec<Affine3A> =
             mesh.skin.iter().map(|joint| bones[joint.bone] * joint.bone_from_mesh).collect();
+        let sink = GROUND_SINK * self.take.binding.size;
         let depth = |&vertex: &usize| {
             let influences =
                 mesh.joints[vertex].iter().zip(mesh.weights[vertex]).take_while(|(_, weight)| *weight > 0.0);
@@ -172,16 +175,20 @@ impl<'a> Depths<'a> {
                 let through = (at - point).dot(normal);
                 shot.levels.nearest(point, through).map_or(through, |(_, distance)| distance)
             });
-            near.iter().map(|(inward, half)| depth_in_wall(inward, *half, point)).fold(in_level, f32::max)
+            near.iter()
+                .map(|(inward, half)| depth_in_wall(inward, *half, [middle, point], sink))
+                .fold(in_level, f32::max)
         };
         skin.vertices.iter().map(depth).fold(0.0, f32::max)
     }
 }
 
-/// How far inside a box a point is, unless its nearest way out is through ground. `inward` is from the world to the box.
-fn depth_in_wall(inward: &Rigid, half: Vec3, point: Vec3) -> f32 {
+/// How far inside a box a point is, unless its nearest way out is through ground, or it is within `sink` of ground that its
+/// body's middle is above. `inward` is from the world to the box.
+fn depth_in_wall(inward: &Rigid, half: Vec3, [middle, point]: [Vec3; 2], sink: f32) -> f32 {
     let (local, up) = (inward.point(point), inward.rotation * Vec3::Y);
-    let depths = half - local.abs();
-    let axis = depths.min_position();
-    if up[axis] * local[axis].signum() > GROUND { 0.0 } else { depths[axis].max(0.0) }
+    let (depths, top) = (half - local.abs(), up.abs().max_position());
+    let (axis, below_top) = (depths.min_position(), |point: Vec3| half[top] - point[top] * up[top].signum());
+    let rests = up[top].abs() > GROUND && below_top(inward.point(middle)) < 0.0 && below_top(local) < sink;
+    if rests || up[axis] * local[axis].signum() > GROUND { 0.0 } else { depths[axis].max(0.0) }
 }

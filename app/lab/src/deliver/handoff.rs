@@ -26,6 +26,7 @@ pub(crate) fn page(tuning: &Tuning, file_name: &str) -> String {
              character.drop_item(NAME)?;   // it, a hit or a death gives an `Event::Dropped`",
             equipment(contents),
         ),
+        section("Meshes to hide", "for mesh in tuning.hidden_meshes() { show(mesh, false); }", tuning.hidden_meshes().map(|name| (name, vec!["It may go into walls".into()])).collect()),
         section(
             "Sets of equipment",
             "character.equip(NAME)?;",

@@ -27,7 +27,7 @@ const CLOTH: &str = "cape cloak mantle skirt coat robe scarf cloth flag banner t
 const FLESH: &str = "hair ponytail beard moustache eye eyes brow brows eyebrow eyebrows lash lashes teeth tongue face head ear ears nose horn horns tail wing wings 髪";
 /// What those are called that are worn or carried, however closely they fit.
 const GEAR: &str = "helmet helm hat crown mask backpack pack bag quiver axe bow crossbow spear staff wand knife dagger mace hammer club baton rifle pistol torch";
-/// Of the rig's height: a mesh that lies this near to its body's shape nearly all over is part of that body.
+/// Of the rig's height: a mesh that lies this near to its body's skin nearly all over is part of that body.
 const CLOSE: f32 = 0.02;
 const MOSTLY: f32 = 0.9;
 /// Kilograms to a square metre of an item's outline at size 1, which suits a sword and a wooden shield alike.
@@ -59,11 +59,13 @@ pub(crate) fn find(library: &Library, ragdoll: &Ragdoll) -> Result<Vec<Item>, Er
     let (rig, binding) = (&library.rig, bind(ragdoll, library)?);
     let rigid: Vec<(&str, usize)> =
         meshes::names(rig).filter_map(|name| Some((name, rigid_bone(library, name)?))).collect();
-    let mut has_skin = vec![false; ragdoll.bodies.len()];
+    let (rest, mut skins) = (rest_from_bones(&rig.skeleton), vec![Vec::new(); ragdoll.bodies.len()]);
     for mesh in rig.meshes.iter().filter(|mesh| rigid.iter().all(|(name, _)| *name != mesh.name)) {
-        let bodies =
-            (0..mesh.positions.len()).filter_map(|vertex| binding.body_of(mesh.influences(vertex).next()?.0));
-        bodies.for_each(|body| has_skin[body] = true);
+        for (vertex, point) in mesh.skinned_positions(&rest).into_iter().enumerate() {
+            if let Some(body) = mesh.influences(vertex).next().and_then(|(bone, _)| binding.body_of(bone)) {
+                skins[body].push(point - Vec3::from(ragdoll.bodies[body].rest));
+            }
+        }
     }
     let is_equipment = |&(name, bone): &(&str, usize)| {
         let Some(body) = binding.body_of(bone).filter(|_| !name.is_empty() && !is_named_as_cloth(name))
@@ -80,8 +82,12 @@ pub(crate) fn find(library: &Library, ragdoll: &Ragdoll) -> Result<Vec<Item>, Er
         }
         // On a figure of rigid parts, a mesh is the body unless it outgrows the shape that was fitted to those.
         let own = &ragdoll.bodies[body];
-        let (solid, points) = (Convex::new(&own.shape), rest_vertices(rig, name));
-        let reach = if has_skin[body] { CLOSE * ragdoll.height } else { binding.bodies[body].reach };
+        // Elsewhere it is judged by the skin, because the shape may have been fitted around it.
+let (shape, reach) = match skins[body].is_empty() {
+true => (own.shape.clone(), binding.bodies[body].reach),
+false => (shape_around(&skins[body]), CLOSE * ragdoll.height),
+};
+let (solid, points) = (Convex::new(&shape), rest_vertices(rig, name));
         let is_close = |point: &&Vec3| {
             solid.as_ref().is_some_and(|it| it.distance_to_point(**point - Vec3::from(own.rest)) < reach)
         };

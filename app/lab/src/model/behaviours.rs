@@ -118,6 +118,8 @@ impl Library {
                 tuning.recordings.insert(name, recording_of(&binding, motion));
             }
         }
+        tuning.hidden_meshes =
+            self.meshes.iter().filter(|(_, it)| it.hidden).map(|(name, _)| name.clone()).collect();
         tuning.skin = self.outlines.of(&self.rig, self.mesh_uses(&tuning), &tuning);
         tuning.validated()
     }

@@ -11,11 +11,12 @@ use tonus_core::authoring::{Rigid, Shape, validate_shape};
 const EVEN_WAYS: usize = 96;
 const FACE_WAYS: usize = 320;
 /// The most corners of a shape. Contacts cost more with each.
-const MOST_CORNERS: usize = 48;
+const MOST_CORNERS: usize = 64;
 /// Of a shape's length: how far a vertex may stand out of it, and the least thickness that it has.
-const SHAPE_TOLERANCE: f32 = 0.004;
+const SHAPE_TOLERANCE: f32 = 0.002;
 
-/// At most `most` of the points, which reach to within `tolerance` of as far as all do, in any direction.
+/// At most `most` points, which reach to within `tolerance` of as far as all do, in any direction. They are some of those,
+/// moved outward if so few fall short.
 pub(crate) fn outermost(points: &[Vec3], tolerance: f32, most: usize) -> Vec<Vec3> {
     let (points, faces) =
         try_convex_hull(points).ok().filter(|it| !it.0.is_empty()).unwrap_or((points.to_vec(), Vec::new()));
@@ -38,7 +39,12 @@ pub(crate) fn outermost(points: &[Vec3], tolerance: f32, most: usize) -> Vec<Vec
         chosen.push(point);
         ways.iter_mut().for_each(|(way, own, short)| *short = short.min((*own - point).dot(*way)));
     }
+    let (short, middle) =
+        (ways.iter().map(|it| it.2 - tolerance).fold(0.0, f32::max), Bounds::of(points).center());
     chosen
+        .into_iter()
+        .map(|point| point + (point - middle.unwrap_or(point)).normalize_or_zero() * short)
+        .collect()
 }
 
 /// A hull around the points, or a thin box if they are flat.

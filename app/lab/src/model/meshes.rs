@@ -12,7 +12,7 @@ use tonus_core::authoring::{TuningFile, rest_from_bones};
 use tonus_formats::{Mesh, Rig};
 
 /// Metres at size 1 by which the skin may stand out of its outline.
-const TOLERANCE: f32 = 0.003;
+const TOLERANCE: f32 = 0.0015;
 /// Per bone. Each costs time beside a wall.
 const MOST_POINTS: usize = 128;
 /// A vertex belongs to the bone that moves it most, and to any other with this much weight.

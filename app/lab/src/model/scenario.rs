@@ -1,5 +1,6 @@
 //! A shot to test on. Lengths are metres, in the world.
 
+mod company;
 mod crowd;
 mod cue;
 mod detail;
@@ -23,13 +24,13 @@ mod target;
 mod thing;
 mod wind;
 
+pub use company::{GripOn, Guest};
 pub use crowd::{Crowd, Member};
 pub use cue::{Action, Cue, usual_reaction};
 pub use detail::Detail;
 pub(crate) use expectations::NUMBERS_PER_POSE;
 pub use expectations::{Approved, Bound, METRICS};
-pub use grip::{Grip, GripOn};
-pub use guest::Guest;
+pub use grip::Grip;
 pub use held::Held;
 pub use level::Level;
 pub use order::{Balancing, Order, Swing};

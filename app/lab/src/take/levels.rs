@@ -10,6 +10,8 @@ use tonus_core::authoring::Rigid;
 
 /// The least upward part of the normal of a face that is walked on: a slope of 50°.
 const WALKABLE: f32 = 0.64;
+/// Along a capsule whose depth is measured.
+const CAPSULE_STEPS: u8 = 12;
 
 /// Some of a file's meshes, at a size.
 #[derive(Debug, Clone)]
@@ -96,6 +98,14 @@ impl Levels {
     /// How deep a collider on a body at `frame` is in any triangle.
     pub(crate) fn depth(&self, frame: &Rigid, collider: &Collider) -> f32 {
         let pose = to_pose(frame) * *collider.position();
+        // Parry now and then puts a capsule's whole radius into a small triangle that it barely touches.
+        if let Some(capsule) = collider.shape().as_capsule() {
+            let along = |step: u8| {
+                pose * capsule.segment.a.lerp(capsule.segment.b, f32::from(step) / f32::from(CAPSULE_STEPS))
+            };
+            let near = (0..=CAPSULE_STEPS).filter_map(|step| self.nearest(along(step), capsule.radius));
+            return near.map(|(_, distance)| capsule.radius - distance).fold(0.0, f32::max);
+        }
         let contacts = self.0.iter().filter_map(|it| {
             query::contact(&to_pose(&it.frame), &*it.shape, &pose, collider.shape(), 0.0).ok()?
         });

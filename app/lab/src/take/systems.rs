@@ -49,7 +49,7 @@ pub(super) fn in_a_scene(
         Box::new(platform::Platform),
         commander,
         Box::new(company),
-        Box::new(grips::Grips),
+        Box::new(grips::Grips::default()),
         Box::new(dropping::Dropping::start(world, take)),
         Box::new(breakables),
         Box::new(cloth::Cloths::new(take)),

@@ -25,22 +25,23 @@ vec3 heat_color(float heat) {
     return color;
 }
 
-// Whether this point stands between the eye and a character at the focus. The ground up to its knees never does.
-bool is_in_the_way() {
+// Whether this point stands between the eye and a character at the focus. The ground that it is on never does.
+bool is_in_the_way(vec3 normal) {
     vec3 ahead = normalize(focus - eye);
     float reach = distance(focus, eye), along = dot(point - eye, ahead);
     float aside = length(point - eye - ahead * along) * reach / max(along, 1e-6);
-    float cut = min(min((1.0 - aside / height) * 5.0, ((reach - along) / height - 0.45) * 8.0), ((point.y - focus.y) / height + 0.25) * 12.0);
+    float above = (point.y - focus.y) / height + (normal.y > 0.7 ? -0.3 : 0.25);
+    float cut = min(min((1.0 - aside / height) * 5.0, ((reach - along) / height - 0.45) * 8.0), above * 12.0);
     // The rim fades by an ordered dither.
     vec2 cell = mod(floor(gl_FragCoord.xy), 2.0);
     return cut > (mod(2.0 * cell.x + 3.0 * cell.y, 4.0) + 0.5) / 4.0;
 }
 
 void main() {
-    if (cutaway > 0.5 && is_in_the_way()) {
+    vec3 normal = normalize(gl_FrontFacing ? surface_normal : -surface_normal);
+    if (cutaway > 0.5 && is_in_the_way(normal)) {
         discard;
     }
-    vec3 normal = normalize(gl_FrontFacing ? surface_normal : -surface_normal);
     vec4 base = base_color();
     vec3 albedo = mix(CLAY, base.rgb, material_share);
     vec3 light = studio_light(point, normal, albedo, metallic * material_share, mix(0.6, roughness, material_share));

@@ -187,3 +187,23 @@ fn a_picture_too_large_for_the_driver_is_refused() {
     let refusal = Headless::new().unwrap().picture(&Scene::new(1.8), &FRONT, [1 << 20, 8]).unwrap_err();
     assert!(matches!(refusal, RenderError::Size { .. }));
 }
+
+#[test]
+fn a_hidden_mesh_is_not_drawn_and_a_moved_one_is_drawn_where_it_is_put() {
+    let (empty, whole) = (picture(|_| {}), picture(|scene| scene.characters.push(slab().into())));
+    let hidden = PosedModel { hidden: [0].into(), ..slab() };
+    assert_eq!(at(&picture(|scene| scene.characters.push(hidden.into())), Vec3::Y), at(&empty, Vec3::Y));
+    let corners = vec![[-0.5, 0.5, 0.0], [0.5, 0.5, 0.0], [0.5, 1.5, 0.0], [-0.5, 1.5, 0.0]];
+    let moved = PosedModel { moved: [(0, corners)].into(), ..slab_at(&slab(), Vec3::X * 5.0) };
+    assert_eq!(at(&picture(|scene| scene.characters.push(moved.into())), Vec3::Y), at(&whole, Vec3::Y));
+    assert_ne!(at(&whole, Vec3::Y), at(&empty, Vec3::Y));
+}
+
+#[test]
+fn a_level_is_cut_away_only_in_front_of_the_focus() {
+    let empty = picture(|_| {});
+    let is_seen = |z: f32| {
+        at(&picture(|scene| scene.levels.push(slab_at(&slab(), Vec3::Z * z))), Vec3::Y) != at(&empty, Vec3::Y)
+    };
+    assert_eq!([-1.0, 0.3, 1.5].map(is_seen), [true, true, false]);
+}

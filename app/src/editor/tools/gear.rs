@@ -19,7 +19,7 @@ const CHOSEN: Color = [110, 178, 255, 255];
 pub const TOOL: &ToolInfo = &ToolInfo {
     name: "Gear",
     help: "Places equipment in a hand, and the second hand on it.",
-    keys: &[(Keymap::Tonus, PLAIN, Key::I)],
+    keys: &[(Keymap::Tonus, PLAIN, Key::Y)],
     icon: icons::SWORD,
     hints: &["Click: choose an item", "Drag a handle: place it", "Shift: finely"],
     tab: Some(Tab::GEAR),

@@ -1,11 +1,12 @@
 //! Cues, obstacles, events and despawning.
 
-use crate::editor::mannequin;
+use crate::editor::{mannequin, tonus};
 use crate::game::Game;
+use bevy_camera::visibility::Visibility;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 use bevy_math::primitives::Cuboid;
-use bevy_tonus::{Action, Obstacle, Physical};
+use bevy_tonus::{Action, Obstacle, Physical, Simulation};
 use bevy_transform::prelude::*;
 
 #[test]
@@ -147,4 +148,34 @@ fn a_stagger_moves_a_displaceable_entity_and_any_other_walks_back() {
         assert_eq!(entity.z < -0.5, is_displaceable);
         assert!(game.events.iter().any(|it| it.event == bevy_tonus::tonus_core::Event::Recovered));
     }
+}
+
+#[test]
+fn a_grip_holds_a_limp_character_up_until_it_lets_go() {
+    let mut game = Game::playing(mannequin().path(), "idle");
+    let to = Vec3::new(0.0, 2.4, 0.0);
+    game.cue(Action::Grip { bone: "rightHand".into(), to, breaks_at: f32::INFINITY });
+    game.cue(Action::GoLimp { seconds: 0.1 });
+    game.run(90);
+    assert!(game.at("rightHand").distance(to) < 0.03, "{}", game.at("rightHand"));
+    game.cue(Action::LetGo("rightHand".into()));
+    game.run(120);
+    assert!(game.at("rightHand").y < 0.6, "{}", game.at("rightHand"));
+}
+
+#[test]
+fn only_the_equipment_that_is_carried_is_visible() {
+    let folder = mannequin();
+    tonus(folder.path(), "equipment hero.tonus visor --kind equipment --shown false --set masked");
+    tonus(folder.path(), "export hero.tonus -o hero.tuning.json");
+    let mut game = Game::playing(folder.path(), "idle");
+    let mut is_hidden_after = |action: Action| {
+        game.cue(action);
+        game.run(4);
+        let world = game.app.world();
+        let visor = world.get::<Simulation>(game.hero).unwrap().bone("visor").unwrap();
+        world.get::<Visibility>(visor) == Some(&Visibility::Hidden)
+    };
+    let actions = [Action::SetSeed(1), Action::Equip("masked".into()), Action::DropItem("visor".into())];
+    assert_eq!(actions.map(&mut is_hidden_after), [true, false, true]);
 }

@@ -134,7 +134,8 @@ impl<'a> Evaluator<'a> {
     /// `twin` is a measurement that differs only in its reactions, and so has the same control takes.
     pub fn measure(&self, tuning: &TuningFile, twin: Option<&Measured>) -> Result<Measured, Error> {
         let recordings = self.shots.iter().take(1).flat_map(|shot| file(&shot.tuning).recordings.clone());
-        let tuning = TuningFile { recordings: recordings.collect(), ..tuning.clone() }.validated()?;
+        let skin = self.shots.iter().take(1).flat_map(|shot| file(&shot.tuning).skin.clone()).collect();
+        let tuning = TuningFile { recordings: recordings.collect(), skin, ..tuning.clone() }.validated()?;
         let read = |(index, shot): (usize, &Shot)| {
             let mut shot = shot.clone();
             shot.tuning = tuning.clone();

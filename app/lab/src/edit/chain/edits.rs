@@ -57,10 +57,13 @@ impl Edits {
         self.links.iter().any(|it| it.bone == link.bone && hangs_alike(it))
     }
 
-    /// Links that were there keep their shapes, masses, limits and colliders, if they are of the same kind.
+    /// Links that were there keep their shapes, masses, limits and colliders, if they are of the same kind. One that
+    /// becomes a strand keeps its mass.
     pub fn keep_bodies(&self, links: &mut [Body]) {
         let kind = |body: &Body| body.strand.as_ref().map(|strand| strand.stiff);
         for link in links {
+            let light = self.links.iter().find(|earlier| earlier.bone == link.bone && link.strand.is_some());
+            link.mass = light.map_or(link.mass, |earlier| earlier.mass);
             if let Some(earlier) =
                 self.links.iter().find(|earlier| earlier.bone == link.bone && kind(earlier) == kind(link))
             {

@@ -1,7 +1,7 @@
 //! A body of the first character that holds on to something, for a time.
 
 use super::thing::{Addition, Anchor, Field, Kind, Number, Thing};
-use super::{LARGEST, validate_numbers};
+use super::{GripOn, LARGEST, validate_numbers};
 use crate::model::anatomy::{Part, Role, Side};
 use crate::model::block::{Block, Nudge, shift};
 use crate::model::error::ensure;
@@ -47,19 +47,6 @@ pub struct Grip {
     /// The two do not turn against each other.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rigid: bool,
-}
-
-/// A grip's other end. The body's middle goes to a point, and its surface to that of anything else.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case", deny_unknown_fields)]
-pub enum GripOn {
-    Point([f32; 3]),
-    /// By name.
-    Prop(String),
-    Character {
-        name: String,
-        bone: String,
-    },
 }
 
 impl Thing for Grip {

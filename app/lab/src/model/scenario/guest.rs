@@ -1,13 +1,11 @@
 //! Other characters, who share the first one's world and collide with it.
 
 use super::thing::{Addition, Anchor, Field, Item, Kind, Thing};
-use super::{Action, Cue, PathKey, RootPath, Scenario, validate_cues};
+use super::{Guest, PathKey, RootPath, Scenario, validate_cues};
 use crate::model::block::{Block, Nudge, shift};
 use crate::model::error::ensure;
-use crate::model::is_default;
 use crate::model::names::free_name;
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use tonus_core::Error;
 
@@ -24,26 +22,6 @@ pub(super) const KIND: Kind = Kind {
         add: |scenario, at| scenario.add_guest("twin", None, at.ahead(0.0, 1.2)),
     }],
 };
-
-#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Guest {
-    pub name: String,
-    /// Its project, or its rig for a fresh ragdoll. With none, it is this project's character.
-    pub file: Option<PathBuf>,
-    pub clip: Option<String>,
-    pub profile: Option<String>,
-    pub path: RootPath,
-    pub cues: Vec<Cue>,
-}
-
-impl Guest {
-    /// Whether a character that shares another's world can take a cue. Balls and orders are the first one's.
-    pub fn takes(action: &Action) -> bool {
-        !matches!(action, Action::Throw { .. } | Action::Order(_))
-    }
-}
 
 impl Scenario {
     /// It stands at `start`, and faces the way that the first character comes from.

@@ -13,20 +13,33 @@ use rapier3d::prelude::Collider;
 use tonus_core::authoring::{collider_for, file, inside, simulated};
 use tonus_core::scene::{Character, Target};
 
-pub(super) struct Grips;
+#[derive(Default)]
+pub(super) struct Grips {
+    has_begun: bool,
+}
 
 impl System<SceneWorld> for Grips {
     fn before_step(&mut self, tick: &mut Tick<SceneWorld>) -> Result<(), Error> {
         let (shot, step) = (&tick.take.shot, tick.number - 1);
         let grips = || shot.scenario.grips.iter().filter(|_| shot.holds_on);
+        let hold = |world: &mut SceneWorld, grip: &Grip| {
+            take_hold(world, tick.take, grip)
+                .map_err(|error| invalid(shot.scenario.place(&grip.name()), error.to_string()))
+        };
+        // One that hangs from the start must not fall in the pre-roll, in which nothing breaks.
+        let is_first = !std::mem::replace(&mut self.has_begun, true) && step < 0;
+        for grip in grips().filter(|it| {
+            is_first && it.from_s == 0.0 && it.until_s != Some(0.0) && matches!(it.to, GripOn::Point(_))
+        }) {
+            hold(tick.world, &Grip { breaks_at: None, ..grip.clone() })?;
+        }
         for grip in grips().filter(|grip| grip.until_s.is_some_and(|until| shot.step_of(until) == step)) {
             tick.world.character_mut().let_go(shot.named_bone(&grip.bone)?);
         }
         for grip in grips().filter(|grip| {
             shot.step_of(grip.from_s) == step && grip.until_s.is_none_or(|it| shot.step_of(it) > step)
         }) {
-            take_hold(tick.world, tick.take, grip)
-                .map_err(|error| invalid(shot.scenario.place(&grip.name()), error.to_string()))?;
+            hold(tick.world, grip)?;
         }
         Ok(())
     }

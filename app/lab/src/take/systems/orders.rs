@@ -59,8 +59,12 @@ pub fn weapon_of(binding: &Binding, limb: Limb) -> Option<(usize, Vec3)> {
     let bodies = &authoring::file(&binding.tuning).ragdoll.bodies;
     let hand =
         roles.iter().find_map(|role| bodies.iter().position(|body| body.role.as_deref() == Some(role)))?;
+    // What the scenario puts in the hand comes before the equipment.
+    let held = || binding.props.iter().filter(|prop| prop.body == hand);
+    let is_item = held().all(|prop| prop.item.is_some());
+    let weapons = held().filter(|prop| prop.item.is_some() == is_item);
     let corners =
-        binding.props.iter().filter(|prop| prop.body == hand).flat_map(|prop| prop.shape.corners().0);
+        weapons.flat_map(|prop| prop.shape.corners().0.into_iter().map(|corner| prop.moved.point(corner)));
     Some((hand, corners.max_by(|a, b| a.length().total_cmp(&b.length()))?))
 }
 

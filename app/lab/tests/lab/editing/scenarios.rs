@@ -112,6 +112,8 @@ fn whatever_is_added_plays_and_follows_the_gizmo() {
         "Go limp",
         "Get up",
         "Get up into a clip",
+        "Switch equipment",
+        "Drop equipment",
     ];
     for addition in Addition::all().concat().into_iter().filter(|it| !placeless.contains(&it.label)) {
         let mut document = mannequin();
