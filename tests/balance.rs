@@ -140,9 +140,9 @@ fn it_falls_when_damaged_enough_and_gets_up_weaker(document: &Document) {
         let orders = [Order::Damage { amount: 1.0 }, Order::Shove { velocity: velocity.into() }];
         let take = play(document, standing(11.0, orders.map(|order| (0.2, order))));
         assert_eq!(happenings(&take), [Event::Fell, Event::GotUp], "{velocity}");
-        let heads = per_frame(&take, |frame| {
-            frame.detail().bodies[body(&take, "head")].position.y - frame.detail().bodies[0].position.y
-        });
+        let head = body(&take, "head");
+        let heads =
+            per_frame(&take, |frame| frame.detail().bodies[head].point(take.binding.bodies[head].center).y);
         assert!(heads.iter().any(|head| *head < 0.6 * heads[0]), "{velocity}: it never went down");
         assert_ends_standing(&take, &velocity.to_string());
         assert!((0.8..0.85).contains(&take.gauges().last().unwrap().control.value));

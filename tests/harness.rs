@@ -31,6 +31,12 @@ pub fn ual() -> Document {
     DOCUMENT.clone()
 }
 
+pub fn unarmed(document: &Document) -> Document {
+    let mut document = document.clone();
+    document.project.tuning.equipment.iter_mut().for_each(|item| item.stowed = true);
+    document
+}
+
 pub fn sample(name: &str) -> Document {
     tonus::samples::ALL.iter().find(|sample| sample.name == name).unwrap().document().unwrap()
 }

@@ -16,15 +16,17 @@ use tonus_lab::Document;
 use tonus_lab::model::source::Source;
 use tonus_lab::take::{Frame, Take, TakeRequest};
 
-/// A box's corners, and its triangles.
-pub fn cuboid(low: [f32; 3], high: [f32; 3]) -> (Vec<[f32; 3]>, Vec<u32>) {
+/// Vertices, and three indices for each triangle.
+pub type Triangles = (Vec<[f32; 3]>, Vec<u32>);
+
+pub fn cuboid(low: [f32; 3], high: [f32; 3]) -> Triangles {
     let corner = |index: usize| std::array::from_fn(|axis| [low, high][index >> axis & 1][axis]);
     let faces = [[0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]];
     ((0..8).map(corner).collect(), faces.into_iter().flat_map(|[a, b, c, d]| [a, b, c, a, c, d]).collect())
 }
 
 /// A file with no skeleton.
-pub fn write_model(file: &Path, meshes: &[(&str, (Vec<[f32; 3]>, Vec<u32>))]) {
+pub fn write_model(file: &Path, meshes: &[(&str, Triangles)]) {
     let parts = meshes.iter().map(|(name, (positions, indices))| SceneryPart {
         name: (*name).to_owned(),
         positions,

@@ -58,7 +58,7 @@ pub enum Error {
         ratio: f32,
     },
     /// The tuning has nothing of that name.
-    #[error("there is no {kind} named \"{name}\". Choose one of: {}", .known.join(", "))]
+    #[error("there is no {kind} named \"{name}\". {}", choices(.known))]
     UnknownName {
         /// What was looked for: `profile`, `bone` and so on.
         kind: &'static str,
@@ -108,5 +108,13 @@ impl Error {
 
     pub(crate) fn invalid(place: impl Display, reason: impl Display) -> Self {
         Self::Invalid { place: place.to_string(), reason: reason.to_string() }
+    }
+}
+
+fn choices(known: &[String]) -> String {
+    if known.is_empty() {
+        "There is none yet, so add one first".into()
+    } else {
+        format!("Choose one of: {}", known.join(", "))
     }
 }

@@ -51,3 +51,18 @@ fn a_twin_is_given_a_cue_of_its_own() {
     let scenario = &bench.state().take().unwrap().shot.scenario;
     assert_eq!([scenario.cues.len(), scenario.characters[0].cues.len()], [0, 1]);
 }
+
+#[test]
+fn a_character_steps_out_of_a_low_level_and_a_moved_file_is_located() {
+    let mut bench = Bench::new();
+    write_model(&bench.path("hut.glb"), &[("hut", cuboid([-1.0, 0.0, -1.0], [1.0, 1.2, 1.0]))]);
+    bench.drop_files(&["hut.glb"]);
+    bench.click("As a level");
+    assert!(bench.state().take().unwrap().shot.scenario.path.start[2] > 1.5);
+    bench.answer(Key::S, "a.tonus");
+    std::fs::rename(bench.path("hut.glb"), bench.path("shed.glb")).unwrap();
+    bench.answer(Key::L, "a.tonus");
+    ["Scenario tab", "Locate…"].into_iter().for_each(|label| bench.click(label));
+    bench.enter_path("shed.glb");
+    assert!(bench.state().document().project.model_files().all(|file| file.ends_with("shed.glb")));
+}

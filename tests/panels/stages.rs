@@ -53,7 +53,7 @@ fn a_stock_scenario_gets_a_stage_with_a_dry_start_and_undo_brings_back_the_floor
     let (generated, [x, z]) = (bench.generated_stage(), bench.setting().place.at);
     assert!(generated.water_at(0.0, 0.0).is_some() && generated.water_at(x, z).is_none());
     bench.command(Key::Z);
-    assert!(bench.state().take().unwrap().shot.generated_stage().is_none() && bench.shows("flat floor"));
+    assert!(bench.state().take().unwrap().shot.generated_stage().is_none() && bench.shows("has no stage"));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The presets of the moves, on their samples and on other bipeds.
 
 use super::{body, frame_at, furthest_from_keys, greatest, play};
-use crate::harness::{per_frame, real_rig, sample, simulate, ual};
+use crate::harness::{per_frame, real_rig, sample, simulate, ual, unarmed};
 use tonus_core::authoring::Channel;
 use tonus_lab::Document;
 use tonus_lab::model::scenario::stock;
@@ -67,7 +67,8 @@ fn a_quadruped_gets_no_moves() {
 #[test]
 #[cfg_attr(not(real_rigs), ignore = "needs TONUS_RIGS")]
 fn every_move_shows_and_holds_together_on_other_bipeds() {
-    let knight = Document::open(&real_rig("gltf/kaykit_knight.glb")).unwrap();
+    // Its hands must be free to climb and hang.
+    let knight = unarmed(&Document::open(&real_rig("gltf/kaykit_knight.glb")).unwrap());
     for (mut document, clip) in [(ual(), "Walk_Loop"), (knight, "Walking_A")] {
         for name in MOVES.map(|(name, _)| name).into_iter().chain(["start-stop-turn"]) {
             let mut scenario = sample(name).project.scenarios.remove(0);

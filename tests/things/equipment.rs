@@ -159,3 +159,18 @@ fn a_script_adds_a_weapon_makes_sets_and_exports_them_and_a_lost_file_costs_noth
     assert!(listed.status.success() && String::from_utf8_lossy(&listed.stderr).contains("axe.glb"));
     assert_eq!(export(), text);
 }
+
+#[test]
+fn a_limp_profile_drops_what_death_drops_even_before_the_take_begins() {
+    let mut document = soldier();
+    document.project.tuning.equipment[0].drops_on_death = true;
+    for (profile, loose) in [("natural", 0), ("limp", 1)] {
+        let take = simulate(
+            &document,
+            &TakeRequest { seconds: Some(0.2), ..request("floor", "idle", profile, &[]) },
+        );
+        let counts =
+            per_frame(&take, |frame| [take.present_props(0.0, frame).count(), take.carried(0.0).count()]);
+        assert_eq!(counts[0], [loose, 2 - loose], "{profile}");
+    }
+}

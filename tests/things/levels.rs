@@ -5,7 +5,7 @@ use serde_json::json;
 use tonus_lab::edit::reimport;
 use tonus_lab::take::Shot;
 
-fn sheet(height: f32, indices: [u32; 6]) -> (Vec<[f32; 3]>, Vec<u32>) {
+fn sheet(height: f32, indices: [u32; 6]) -> Triangles {
     (vec![[-3.0, height, -3.0], [3.0, height, -3.0], [3.0, height, 3.0], [-3.0, height, 3.0]], indices.into())
 }
 
@@ -42,7 +42,8 @@ fn assert_climbs_and_falls(file: &Path, foot: f32, top: Vec3) {
     );
     let hips = path_of(&up, "hips");
     assert!(
-        (hips[hips.len() - 1].y - hips[0].y - top.y + up.shot.floor.seen).abs() < 0.25 && up.metrics().penetration_m < 0.01,
+        (hips[hips.len() - 1].y - hips[0].y - top.y + up.shot.floor.seen).abs() < 0.25
+            && up.metrics().penetration_m < 0.01,
         "{:?}",
         hips.last()
     );
@@ -119,7 +120,14 @@ fn a_level_is_swept_and_a_missing_or_broken_one_stops_only_its_scenario() {
     let saved = std::fs::read_to_string(folder.join("a.tonus")).unwrap();
     assert!(saved.contains(r#""sheet.glb""#));
     let swept = json(folder, "sweep a.tonus --scenario own --places 3 --seconds 1 --json --map m.png");
-    assert!(swept["places"].as_array().unwrap().iter().all(|it| (it["height"].as_f64().unwrap() - 1.0).abs() < 0.01), "{swept}");
+    assert!(
+        swept["places"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|it| (it["height"].as_f64().unwrap() - 1.0).abs() < 0.01),
+        "{swept}"
+    );
     for damage in [|file| std::fs::write(file, "glTF"), std::fs::remove_file] {
         damage(&file).unwrap();
         assert!(refusal(folder, "simulate a.tonus --scenario own").contains("sheet.glb"));

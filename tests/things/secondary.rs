@@ -103,3 +103,23 @@ fn the_rigs_own_cape_trails_in_a_run_and_its_top_stays_on() {
         assert!(if rest[1] > 1.0 { way < 0.01 } else { way > 0.1 }, "{rest:?}: {way} m");
     }
 }
+
+#[test]
+fn a_script_changes_the_rigs_own_cape_and_jiggles_a_bone_of_the_trunk() {
+    let folder = tempfile::tempdir().unwrap();
+    soldier().save(&folder.path().join("a.tonus")).unwrap();
+    for line in [
+        "cloth a.tonus cape --mesh Cape",
+        "cloth a.tonus cape --stiffness 0.8",
+        "chain a.tonus spine --preset jiggle",
+    ] {
+        succeed(folder.path(), line);
+    }
+    let tuning = Document::open(&folder.path().join("a.tonus")).unwrap().project.tuning;
+    assert_eq!(
+        Vec::from_iter(tonus_lab::model::cloth::sheets(&tuning).unwrap().iter().map(|it| it.stiffness)),
+        [0.8]
+    );
+    assert_eq!(tuning.value(Some("jiggle"), "spine", tonus_core::authoring::Channel::Jiggle), 0.6);
+    assert_eq!(tuning.ragdoll, soldier().project.tuning.ragdoll);
+}

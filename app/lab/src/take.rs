@@ -48,6 +48,8 @@ pub struct Take {
     conduct: conduct::Conduct,
     /// Per item whether it is carried, from each step at which that changed.
     carried: Vec<(usize, Vec<bool>)>,
+    /// Each item that has been dropped: the step, which is 0 for all of the pre-roll, and its prop.
+    dropped: Vec<(usize, usize)>,
     controlled: systems::Controlled,
     /// Every prop at time 0, then after each step.
     props: Vec<Rigid>,

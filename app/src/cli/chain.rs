@@ -40,7 +40,10 @@ pub fn run(ChainArgs { project, bone, preset, reading }: &ChainArgs) -> Result<(
     revision.save(&document)?;
     tell(format_args!("wrote {file} (profile: {}, bodies: {})", chain.profile, chain.bones.join(", ")));
     if chain.kept > 0 {
-        tell(format_args!("kept what was edited in the chain (values and curves: {})", chain.kept));
+        tell(format_args!(
+            "kept what was edited or imported in the chain (values and curves: {})",
+            chain.kept
+        ));
     }
     Ok(())
 }

@@ -110,15 +110,34 @@ fn change(document: &mut Document, args: &ClothArgs) -> Result<String> {
         KindArg::Cape => Kind::Cape,
         KindArg::Flag => Kind::Flag,
     };
-    let name = args.name.as_deref().or(args.mesh.as_deref()).unwrap_or(kind.name());
+    // With no name, a cape is the rig's own unless one has been generated.
+    let sheets = tonus_lab::model::cloth::sheets(tuning)?;
+    let is_unnamed =
+        args.name.is_none() && kind == Kind::Cape && sheets.iter().all(|it| it.name != kind.name());
+    let own = sheets
+        .iter()
+        .find(|it| it.mesh.is_some() && (it.mesh == args.mesh || args.mesh.is_none() && is_unnamed));
+    let name = args
+        .name
+        .as_deref()
+        .or(own.map(|it| it.name.as_str()))
+        .or(args.mesh.as_deref())
+        .unwrap_or(kind.name());
     if args.remove {
         return Ok(cloth::remove(tuning, name).map(|()| format!("removed: {name}"))?);
     }
-    let is_same = |sheet: &cloth::Sheet| match args.mesh {
-        Some(_) => sheet.mesh == args.mesh,
-        None => sheet.name == name && Cut::of(sheet).is_some_and(|it| it.kind == kind),
+    let is_same = |sheet: &&cloth::Sheet| {
+        sheet.name == name && (sheet.mesh.is_some() || Cut::of(sheet).is_some_and(|it| it.kind == kind))
     };
-    let existing = tonus_lab::model::cloth::sheets(tuning)?.into_iter().find(is_same);
+    let existing = own.or(sheets.iter().find(is_same)).cloned();
+    let is_cut = args.width.or(args.length).or(args.flare).or(args.pole).is_some()
+        || args.offset.is_some()
+        || args.bone.is_some();
+    if is_cut && existing.as_ref().is_some_and(|it| it.mesh.is_some()) {
+        bail!(
+            "\"{name}\" has its mesh's shape and bone. For a generated cloth beside it, give another --name"
+        );
+    }
     let mut sheet = existing.map_or_else(|| cloth::new_sheet(tuning, skeleton, kind), Ok)?;
     if sheet.name != name && sheet.mesh.is_some() {
         cloth::remove(tuning, &sheet.name)?;

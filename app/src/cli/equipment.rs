@@ -129,8 +129,15 @@ pub fn run(args: &EquipmentArgs) -> Result<()> {
     }
     let width = meshes.iter().map(|mesh| mesh.name.chars().count()).max().unwrap_or(0);
     for mesh in meshes {
+        let item = document.project.tuning.equipment.iter().find(|item| item.name == mesh.name);
         let mut facts = vec![<&str>::from(mesh.kind).to_owned()];
         facts.extend(mesh.bone.zip(mesh.mass).map(|(bone, mass)| format!("on {bone}, {mass} kg")));
+        facts.extend(
+            item.and_then(|it| it.model).map(|model| format!("at {} × its file's size", model.scale[0])),
+        );
+        facts.extend(item.filter(|it| it.drops_on_death).map(|_| "drops on death".to_owned()));
+        facts.extend(item.and_then(|it| it.drops_at).map(|strength| format!("drops at {strength} m/s")));
+        facts.extend(item.filter(|it| it.second_hand.is_some()).map(|_| "two hands".to_owned()));
         facts.extend((!mesh.shown).then(|| "hidden".to_owned()));
         facts.extend((!mesh.fitted).then(|| "not fitted".to_owned()));
         print(format_args!("{:width$}  {}", mesh.name, facts.join(", ")))?;

@@ -46,6 +46,7 @@ actions! {
     AddLooseModel "Add loose model…" [] "Puts a model in this scenario as a prop that can be pushed.";
     AddCharacter "Add character…" [] "Puts another project's character in this scenario. The two collide.";
     AddEquipment "Add equipment…" [] "Puts a weapon from a file of its own in the character's hand.";
+    LocateFile "Locate missing file…" [] "Says where a level, a model or another character has moved to.";
     CopyTuning "Copy tuning from…" [] "Takes the whole tuning of another project, matching bodies by role.";
     LoadRoles "Load roles…" [] "Takes the roles from a saved mapping, for the skeleton that the Roles tool is on.";
     SaveRoles "Save roles…" [] "Saves the roles that the Roles tool shows, to use them on other files.";

@@ -39,6 +39,11 @@ fn perform_one(context: &Context, shared: &mut Shared, parts: &mut Parts, action
         AddLooseModel => files.choose(context, shared, Purpose::Bring(Bring::LooseModel)),
         AddCharacter => files.choose(context, shared, Purpose::Bring(Bring::Character)),
         AddEquipment => files.choose(context, shared, Purpose::Bring(Bring::Equipment)),
+        LocateFile => {
+            if let Some(lost) = shared.missing_file().cloned() {
+                files.choose(context, shared, Purpose::Replace(lost));
+            }
+        }
         CopyTuning => files.choose(context, shared, Purpose::CopyTuning),
         LoadRoles => files.choose(context, shared, Purpose::Roles),
         SaveRoles => files.choose_output(context, shared, Output::Roles),

@@ -13,7 +13,7 @@ const MENUS: &[(&str, &[&[Action]])] = &[
             &[Open, OpenPath],
             &[Revert, Recover],
             &[AddClips, AddClipFolder, CopyTuning, UseHeightmap],
-            &[AddLevel, AddLooseModel, AddCharacter, AddEquipment],
+            &[AddLevel, AddLooseModel, AddCharacter, AddEquipment, LocateFile],
             &[LoadRoles, SaveRoles],
             &[Save, SaveAs, Export, ExportOnChange],
             &[Bake, BakeStage, ExportRagdoll],

@@ -188,6 +188,8 @@ fn scene_of(shared: &Shared, moment: &Moment, layer: Layer) -> Scene {
     let others: BTreeSet<usize> =
         meshes.clone().filter(|(_, it)| it.name != shared.chosen.mesh).map(|it| it.0).collect();
     if shared.chosen.isolates && shared.tab == Tab::GEAR && others.len() < meshes.len() {
+        scene.characters.truncate(1);
+        scene.ghosts.truncate(1);
         let (ghost, character) = (scene.ghosts.first_mut(), scene.characters.first_mut());
         for posed in ghost.map(|it| &mut it.posed).into_iter().chain(character.map(|it| &mut it.posed)) {
             posed.hidden.clone_from(&others);

@@ -73,8 +73,19 @@ impl State {
 
     /// At a step's start, with the last step's pose still in place.
     pub(super) fn drop_items(&mut self) {
-        let is_dead = self.mixer.is_limp() || self.director.as_ref().is_some_and(|it| it.is_dying());
-        if is_dead && !self.binding.carried.is_empty() {
+        let is_dead = || {
+            // A profile can make it limp too. Its chains keep their own muscles.
+            let is_slack = |body: usize| {
+                self.mixer.values[body].is_limp()
+                    || self.binding.chain(body).any(|it| self.binding.bodies[it].passenger)
+            };
+            let is_acting =
+                self.balancer.is_some() || self.director.as_ref().is_some_and(|it| it.is_in_charge());
+            self.mixer.is_limp()
+                || self.director.as_ref().is_some_and(|it| it.is_dying())
+                || !is_acting && (0..self.bodies.len()).all(is_slack)
+        };
+        if !self.binding.carried.is_empty() && is_dead() {
             let tuning = self.binding.tuning.clone();
             self.let_fall(|item| tuning.0.equipment[item].drops_on_death);
         }

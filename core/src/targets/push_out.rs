@@ -20,6 +20,9 @@ const TIE_TURN: f32 = 10.0;
 /// The share of a turn below which a joint at its limit has no more to give.
 const SPENT: f32 = 0.5;
 
+/// The share of its usual pace at which a bend lets go while equipment is keyed into the ground.
+const PRESSED_PACE: f32 = 0.15;
+
 /// How many times the usual passes a body with equipment gets.
 const ARMED_ROUNDS: usize = 4;
 
@@ -167,7 +170,14 @@ impl PushOut {
         separation: &mut Separation,
     ) {
         self.stopped.fill(false);
-        self.apply_remainder(around, seconds, joints);
+        // The broad side of a shield has no one deepest point, so it would rock on the ground at the usual pace.
+        let is_armed = |plane: &&Plane| plane.is_ground && around.binding.has_item(plane.body);
+        let is_pressed = around.planes.iter().any(|plane| is_armed(&plane)) && {
+            around.binding.to_world(joints, world);
+            around.planes.iter().filter(is_armed).any(|plane| around.depth_in(plane, world).1 > 0.0)
+        };
+        let spin = PUSH_RELEASE_SPIN * if is_pressed { PRESSED_PACE } else { 1.0 };
+        self.apply_remainder(around, [seconds, spin], joints);
         around.binding.to_world(joints, world);
 
         let is_inside = |plane: &Plane| around.depth_in(plane, world).1 > 0.0;
@@ -265,8 +275,8 @@ impl PushOut {
     }
 
     /// Starts from what is left of the last step's correction. It lets go by small steps, which the solver
-    /// undoes exactly where the obstacle is still there; large ones would never settle.
-    fn apply_remainder(&mut self, around: &Surroundings, seconds: f32, joints: &mut [Rigid]) {
+    /// undoes exactly where the obstacle is still there; large ones would never settle. `spin` is in rad/s.
+    fn apply_remainder(&mut self, around: &Surroundings, [seconds, spin]: [f32; 2], joints: &mut [Rigid]) {
         let share = 1.0 - exp(-seconds / PUSH_RELEASE_SECONDS);
         let is_still = joints.iter().zip(&self.unpushed).all(|(now, earlier)| {
             let travel = now.position.distance(earlier.position) / around.binding.size;
@@ -289,7 +299,7 @@ impl PushOut {
                 // Where the pose has come toward the corrected one, that much less correction is needed.
                 let to_stay = turn_vector(self.turns[index] * earlier.turn_from(joint));
                 let needed = turn * (to_stay.dot(turn) / turn.length_squared()).clamp(0.0, 1.0);
-                joint.rotation = turn_of(remainder(needed, PUSH_RELEASE_SPIN)) * joint.rotation;
+                joint.rotation = turn_of(remainder(needed, spin)) * joint.rotation;
             }
             if index == 0 && self.shift.length() > 0.1 * PUSH_TOLERANCE * around.binding.size {
                 joint.position += remainder(self.shift, PUSH_RELEASE_SPEED * around.binding.size);

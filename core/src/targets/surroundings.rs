@@ -103,12 +103,17 @@ impl Surroundings<'_> {
         let (body, frame) = (&self.binding.bodies[plane.body], &world[plane.body]);
         let shape = (!body.is_clear_of(plane, frame, 0.0)).then(|| body.depth_in(plane, frame));
         // Clips are keyed with soles and backs a little way in the ground, which nobody sees.
+        let slop = if plane.is_ground { self.slop } else { 0.25 * self.slop };
         let skin = (!plane.is_ground).then(|| {
             let least = shape.map_or(0.0, |(_, depth)| depth.max(0.0));
-            self.binding.skin.deeper_than(least, (plane.body, frame), self.skin, (plane.normal, plane.offset))
+            self.binding.skin.deeper_than(
+                least,
+                (plane.body, frame),
+                self.skin, // An outline falls a little short of its skin already, and gets no slop.
+                (plane.normal, plane.offset + slop),
+            )
         });
         let Some((point, depth)) = skin.flatten().or(shape) else { return (frame.position, 0.0) };
-        let slop = if plane.is_ground { self.slop } else { 0.25 * self.slop };
         (point, (depth - slop) * self.yields[plane.body].share)
     }
 }

@@ -132,6 +132,20 @@ pub struct Chain {
 /// It replaces any chain that they were part of, and keeps what was edited there. On an error the document is as
 /// it was.
 pub fn make_chain(document: &mut Document, bone: &str, preset: Preset) -> Result<Chain, Error> {
+    let own = &mut document.project.tuning;
+    if let Some(body) =
+        own.ragdoll.find(bone).filter(|&it| preset == Preset::Jiggle && is_main(&own.ragdoll.bodies[it]))
+    {
+        // It has a body already, which must stay as it is.
+        let driver = profiles::always_on(own)
+            .find(|name| own.profiles.get(*name).is_some_and(|it| it.values.own(bone, Jiggle).is_some()));
+        let profile = driver.map(str::to_owned).unwrap_or_else(|| {
+            let mut made = Profile::default();
+            profiles::set(&mut made.values, &own.ragdoll, &[body], &[(Jiggle, USUAL_JIGGLE)]);
+            drive_always(own, preset.name(), made)
+        });
+        return Ok(Chain { profile, bones: vec![bone.to_owned()], kept: 0 });
+    }
     let firsts =
         if preset == Preset::Skirt { skirts::around(document, bone)? } else { vec![bone.to_owned()] };
     let run =
@@ -183,6 +197,14 @@ pub fn find_skirt(document: &Document) -> Result<String, Error> {
 pub(crate) fn add_strands(tuning: &mut TuningFile, library: &Library) -> Vec<String> {
     let (names, skirt) = (library.rig.skeleton.names(), skirts::find(library, &tuning.ragdoll));
     let mut notes = Vec::from_iter(springs::add_springs(tuning, library, &skirt));
+    let has_springs =
+        |first: &usize| tuning.ragdoll.body_on(&names[*first]).is_some_and(|body| body.strand.is_some());
+    notes.extend(
+        skirt
+            .iter()
+            .any(has_springs)
+            .then(|| "Those that hang round its legs are linked as a skirt.".to_owned()),
+    );
     let is_plain =
         |&first: &usize| tuning.ragdoll.body_on(&names[first]).is_none_or(|body| body.strand.is_none());
     let run = skirt.iter().copied().filter(is_plain).flat_map(|first| below(library, first)).collect_vec();
@@ -241,13 +263,17 @@ fn below(library: &Library, first: usize) -> Vec<String> {
     inside.iter().positions(|&on| on).map(|bone| skeleton.names()[bone].clone()).collect()
 }
 
-/// The same, unless it would take in a part of the character's own body.
+fn is_main(body: &Body) -> bool {
+    body.parent.is_none() || role_of(body).is_some_and(Role::is_unique)
+}
+
+/// The bones of [`below`], unless they would take in a part of the character's own body.
 fn run_from(document: &Document, bone: &str) -> Result<Vec<String>, tonus_core::Error> {
     let skeleton = &document.library.rig.skeleton;
     let run =
         below(&document.library, skeleton.find(bone).ok_or_else(|| unknown("bone", bone, skeleton.names()))?);
-    let is_main = |body: &&Body| body.parent.is_none() || role_of(body).is_some_and(Role::is_unique);
-    let mut main_bodies = document.project.tuning.ragdoll.bodies.iter().filter(is_main);
+
+    let mut main_bodies = document.project.tuning.ragdoll.bodies.iter().filter(|body| is_main(body));
     let Some(body) = main_bodies.find(|body| run.contains(&body.bone)) else { return Ok(run) };
     let reason = format!(
         "a chain from here would take in the character's {} (\"{}\"). Choose the first bone of a tail, an ear or hair, or correct that bone's role",

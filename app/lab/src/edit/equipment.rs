@@ -83,11 +83,11 @@ pub(crate) fn find(library: &Library, ragdoll: &Ragdoll) -> Result<Vec<Item>, Er
         // On a figure of rigid parts, a mesh is the body unless it outgrows the shape that was fitted to those.
         let own = &ragdoll.bodies[body];
         // Elsewhere it is judged by the skin, because the shape may have been fitted around it.
-let (shape, reach) = match skins[body].is_empty() {
-true => (own.shape.clone(), binding.bodies[body].reach),
-false => (shape_around(&skins[body]), CLOSE * ragdoll.height),
-};
-let (solid, points) = (Convex::new(&shape), rest_vertices(rig, name));
+        let (shape, reach) = match skins[body].is_empty() {
+            true => (own.shape.clone(), binding.bodies[body].reach),
+            false => (shape_around(&skins[body]), CLOSE * ragdoll.height),
+        };
+        let (solid, points) = (Convex::new(&shape), rest_vertices(rig, name));
         let is_close = |point: &&Vec3| {
             solid.as_ref().is_some_and(|it| it.distance_to_point(**point - Vec3::from(own.rest)) < reach)
         };

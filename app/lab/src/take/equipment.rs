@@ -2,8 +2,8 @@
 
 use super::{Frame, Look, Take};
 use glam::{Affine3A, Vec3};
+use tonus_core::Character;
 use tonus_core::authoring::{Item, Rigid, file};
-use tonus_core::{Character, Event};
 
 impl Take {
     pub(super) fn record_equipment<Host>(&mut self, character: &Character<Host>, step: usize) {
@@ -37,6 +37,25 @@ impl Take {
         Rigid::of(&bones[bone]) * bone_from_item
     }
 
+    /// Metres: the furthest below the floor that the keyframes put an item that is carried.
+    pub fn keyed_equipment_depth(&self) -> f32 {
+        let (mut frame, mut deepest) = (Frame::default(), 0.0_f32);
+        for time in self.frame_times().filter(|_| !self.equipment().is_empty()) {
+            self.frame(time, &mut frame);
+            for item in self.carried(time) {
+                let (at, (corners, radius)) = (
+                    self.item_frame(item, frame.detail().ghost_bones),
+                    self.equipment()[item].shape.corners(),
+                );
+                deepest = corners
+                    .iter()
+                    .map(|it| self.shot.floor.solid + radius - at.point(*it).y)
+                    .fold(deepest, f32::max);
+            }
+        }
+        deepest
+    }
+
     /// Every bone's matrix in the rest pose, moved so that an item is at `frame`.
     pub fn bones_around(&self, item: usize, frame: &Rigid) -> Vec<Affine3A> {
         let moved = frame.to_affine()
@@ -58,12 +77,7 @@ impl Take {
     ) -> impl Iterator<Item = (usize, &'a Rigid)> {
         let step = self.step_at(time).0.max(1);
         let is_present = move |prop: usize| match self.shot.looks.get(&prop) {
-            Some(&Look::Item { guest, item }) => self.owner(guest).is_some_and(|owner| {
-                owner
-                    .events
-                    .iter()
-                    .any(|(at, event)| *at <= step && matches!(event, Event::Dropped(it) if it.item == item))
-            }),
+            Some(Look::Item { .. }) => self.dropped.iter().any(|&(at, it)| at <= step && it == prop),
             _ => self.shot.is_thrown(prop, time),
         };
         frame.props.iter().enumerate().filter(move |(prop, _)| is_present(*prop))

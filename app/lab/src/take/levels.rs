@@ -10,6 +10,8 @@ use tonus_core::authoring::Rigid;
 
 /// The least upward part of the normal of a face that is walked on: a slope of 50°.
 const WALKABLE: f32 = 0.64;
+/// Character heights that must be free about its middle, between a level's walls.
+const ROOM: f32 = 0.3;
 /// Along a capsule whose depth is measured.
 const CAPSULE_STEPS: u8 = 12;
 
@@ -78,6 +80,12 @@ impl Levels {
             .filter_map(|it| it.shape.cast_ray_and_get_normal(&to_pose(&it.frame), &ray, 1.0, false));
         let hit = hits.min_by(|a, b| a.time_of_impact.total_cmp(&b.time_of_impact))?;
         Some((ray.point_at(hit.time_of_impact), hit.normal * -hit.normal.dot(ray.dir).signum()))
+    }
+
+    /// Whether a character of this height can stand with its feet there, and `headroom` metres free above them.
+    pub(crate) fn has_room(&self, feet: Vec3, height: f32, headroom: f32) -> bool {
+        self.crossing(feet + Vec3::Y * 0.01 * height, feet + Vec3::Y * headroom).is_none()
+            && self.nearest(feet + Vec3::Y * 0.6 * height, ROOM * height).is_none()
     }
 
     /// The first face below a point, if it can be stood on: its height and its normal.

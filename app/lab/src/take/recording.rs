@@ -28,6 +28,7 @@ impl Take {
             switches: Vec::new(),
             conduct: Default::default(),
             carried: Vec::new(),
+            dropped: Vec::new(),
             rest: rest_from_bones(&binding.skeleton).into(),
             controlled: Default::default(),
             step_us: 0.0,

@@ -42,7 +42,7 @@ impl TakeRequest {
         }
         if let Some(place) = self.place {
             if scenario.stage.is_none() && !scenario.has_levels() {
-                return Err(no_stage(&scenario.name).into());
+                return Err(no_stage(&scenario.name));
             }
             scenario.start_at(place);
         }

@@ -12,8 +12,15 @@ use tonus_lab::take::{Floor, Take, TakeRequest};
 const UAL: &str = "gltf/ual/AnimationLibrary_Godot_Standard.gltf";
 
 fn assert_no_body_strays(document: &Document) {
+    let mut unarmed = document.clone();
+    unarmed.project.tuning.equipment.clear();
     let stray = |motion: &std::sync::Arc<tonus_lab::model::clips::Motion>| {
-        let take = take(document, ["floor", motion.name(), "natural"], &[]);
+        let [armed, unarmed] =
+            [document, &unarmed].map(|it| move || take(it, ["floor", motion.name(), "natural"], &[]));
+        // A shield that is keyed through the floor must leave its keys.
+        let take = Some(armed())
+            .filter(|it| it.keyed_equipment_depth() < 0.1 * it.binding.size)
+            .unwrap_or_else(unarmed);
         let (metrics, rig) = (take.metrics(), document.project.rig.display());
         (metrics.stray_m > 0.2 * take.binding.size).then(|| format!("{rig}, {}: {metrics:?}", motion.name()))
     };

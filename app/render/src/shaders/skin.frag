@@ -31,7 +31,7 @@ bool is_in_the_way(vec3 normal) {
     float reach = distance(focus, eye), along = dot(point - eye, ahead);
     float aside = length(point - eye - ahead * along) * reach / max(along, 1e-6);
     float above = (point.y - focus.y) / height + (normal.y > 0.7 ? -0.3 : 0.25);
-    float cut = min(min((1.0 - aside / height) * 5.0, ((reach - along) / height - 0.45) * 8.0), above * 12.0);
+    float cut = min(min((1.0 - aside / height) * 5.0, ((reach - along) / height - 0.2) * 8.0), above * 12.0);
     // The rim fades by an ordered dither.
     vec2 cell = mod(floor(gl_FragCoord.xy), 2.0);
     return cut > (mod(2.0 * cell.x + 3.0 * cell.y, 4.0) + 0.5) / 4.0;

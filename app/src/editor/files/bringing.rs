@@ -7,11 +7,12 @@ use crate::editor::shared::Change;
 use crate::editor::widgets::Report;
 use glam::Vec3;
 use std::path::{Path, PathBuf};
-use tonus_lab::edit::equipment;
+use tonus_lab::edit::{equipment, reimport};
 use tonus_lab::model::models::Part;
 use tonus_lab::model::paths::absolute;
 use tonus_lab::model::project::EXTENSION;
 use tonus_lab::model::scenario::{Level, Scenario};
+use tonus_lab::take::{Shot, TakeRequest};
 use tonus_lab::{Document, Error};
 
 /// Character heights ahead of the start at which a newcomer is put.
@@ -52,18 +53,23 @@ impl Bring {
     pub(super) fn start(self, shared: &mut Shared, file: &Path) {
         let (file, scenario) = (absolute(file), shared.chosen.scenario.clone());
         shared.changes.push_back(Change::new(self.label(), move |document| {
-            self.add(document, &scenario, &file)?;
-            Ok(Report::new(format!("Added {}", file_name(&file)), Vec::new()))
+            let remark = self.add(document, &scenario, &file)?.unwrap_or_default();
+            Ok(Report::new(format!("Added {}{remark}", file_name(&file)), Vec::new()))
         }));
     }
 
-    fn add(self, document: &mut Document, scenario: &str, file: &Path) -> Result<(), Error> {
-        let reach = AHEAD * document.project.tuning.ragdoll.height;
-        let ahead = Vec3::from(document.project.scenario(scenario)?.path.start) + Vec3::Z * reach;
+    /// It gives the end of a sentence, if it did more than was asked.
+    fn add(self, document: &mut Document, scenario: &str, file: &Path) -> Result<Option<String>, Error> {
+        let (reach, before) =
+            (AHEAD * document.project.tuning.ragdoll.height, document.project.scenario(scenario)?);
+        let earlier = before.characters.len() + before.levels.iter().filter(|it| it.mass.is_some()).count();
+        let ahead = Vec3::from(before.path.start) + Vec3::new(earlier as f32, 0.0, 1.0) * reach;
         let mut level = Level::new(file.to_owned());
         match self {
             Self::Equipment => {
-                return equipment::add_file(document, file, &equipment::usual_bone(document)).map(drop);
+                let name = equipment::add_file(document, file, &equipment::usual_bone(document))?;
+                let scale = equipment::item(&mut document.project.tuning, &name)?.model.map(|it| it.scale[0]);
+                return Ok(scale.filter(|it| *it != 1.0).map(|scale| format!(", at {scale} times its size")));
             }
             Self::Character => document.load_other(file)?,
             Self::Level => drop(document.model(file)?),
@@ -80,7 +86,36 @@ impl Bring {
             Self::Character => _ = it.add_guest(&name, Some(file.to_owned()), ahead.into()),
             _ => _ = it.add_level(level),
         };
-        document.project.edit_scenario(scenario, add)?;
-        Ok(())
+        let name = document.project.edit_scenario(scenario, add)?;
+        if matches!(self, Self::Level) { step_outside(document, &name, reach) } else { Ok(None) }
+    }
+}
+
+/// Puts a character that has no room at its start `reach` metres in front of its levels.
+fn step_outside(document: &mut Document, scenario: &str, reach: f32) -> Result<Option<String>, Error> {
+    let shot =
+        Shot::new(document, &TakeRequest { scenario: Some(scenario.to_owned()), ..TakeRequest::default() })?;
+    let Some(bounds) = shot.levels.bounds().filter(|_| !shot.has_room_to_start()) else { return Ok(None) };
+    let start = [bounds.center().x, shot.floor.seen.min(0.0), bounds.maxs.z + reach];
+    document.project.edit_scenario(scenario, |it| it.path.start = start)?;
+    Ok(Some(". The character had no room at its start, and now stands in front of it".to_owned()))
+}
+
+impl Change {
+    /// Puts `found` wherever the project names a file that is `lost`.
+    pub(super) fn locate(lost: PathBuf, found: &Path) -> Self {
+        let found = absolute(found);
+        Self::new("Locate file", move |document| {
+            if document.project.model_files().any(|file| *file == lost) {
+                document.model(&found)?;
+            }
+            document
+                .project
+                .paths_mut()
+                .filter(|path| **path == lost)
+                .for_each(|path| path.clone_from(&found));
+            *document = reimport::reload(document)?.0;
+            Ok(Report::new(format!("Now using {}", file_name(&found)), Vec::new()))
+        })
     }
 }

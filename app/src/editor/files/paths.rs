@@ -12,10 +12,14 @@ use tonus_lab::model::project::EXTENSION;
 
 /// What a path is asked for.
 pub enum Purpose {
-    Open { is_typed: bool },
+    Open {
+        is_typed: bool,
+    },
     Locate(Box<Lost>),
     AddClips(Wanted),
     Bring(Bring),
+    /// A level, a model or another character that is missing.
+    Replace(std::path::PathBuf),
     CopyTuning,
     Roles,
     Heightmap,
@@ -51,6 +55,11 @@ impl Files {
                 Question::new("Add clips", hint, "Add", *wanted, rigs, folder)
             }
             Purpose::Bring(bring) => bring.question(folder),
+            Purpose::Replace(lost) => {
+                let (title, extensions) =
+                    (format!("Where is {}?", file_name(lost)), [&[EXTENSION], rigs].concat());
+                Question::new(&title, "The path that it has now.", "Use", Wanted::File, &extensions, folder)
+            }
             Purpose::CopyTuning => {
                 let hint = "The path of the project to copy from. Its bodies are matched to these by role.";
                 Question::new("Copy a tuning", hint, "Copy", Wanted::File, &[EXTENSION], folder)
@@ -131,6 +140,7 @@ impl Files {
             }
             Purpose::AddClips(_) => shared.changes.push_back(Change::add_clips(paths)),
             Purpose::Bring(bring) => bring.start(shared, &first),
+            Purpose::Replace(lost) => shared.changes.push_back(Change::locate(lost, &first)),
             Purpose::CopyTuning => shared.changes.push_back(Change::copy_tuning(first)),
             Purpose::Roles => shared.changes.push_back(Change::load_roles(shared.roles_of(), first)),
             Purpose::Heightmap => stages::use_heightmap(shared, &first),

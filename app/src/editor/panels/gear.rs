@@ -38,6 +38,7 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
         let add = Action::AddEquipment;
         add.ask_if_clicked(&add.explain(ui.button("From a file…")), shared);
     });
+    shared.offer_to_locate(ui);
     let listed = equipment::list(shared.document());
     if listed.is_empty() {
         widgets::note(ui, "The rig has no meshes. It can still carry a weapon from another file.");

@@ -25,6 +25,7 @@ const NEW_LENGTH: f32 = 4.0;
 pub fn show(ui: &mut Ui, shared: &mut Shared) {
     ui.allocate_ui(vec2(ui.available_width(), (LIST_ROWS + 1.5) * ListRow::HEIGHT), |ui| list(ui, shared));
     ui.separator();
+    shared.offer_to_locate(ui);
     contents::show(ui, shared);
     let Some(before) = shared.scenario() else { return };
     widgets::section(ui, "Shot", true, |ui| {

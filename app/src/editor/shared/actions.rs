@@ -5,6 +5,8 @@ use crate::editor::action::Action::{self, *};
 use crate::editor::theme;
 use crate::editor::widgets::{self, Icon};
 use eframe::egui::{Button, Color32, Response, RichText, Ui};
+use std::path::PathBuf;
+use tonus_lab::Document;
 
 impl Shared {
     /// Whether an action's setting is on, if it has one.
@@ -34,11 +36,27 @@ impl Shared {
         }
     }
 
+    /// The first level, model or other character whose file was not there when the project last read it.
+    pub(crate) fn missing_file(&self) -> Option<&PathBuf> {
+        let Document { project, library } = self.document();
+        let unread = project.model_files().filter(|file| library.models.known(file).is_none());
+        unread.chain(library.unread.keys()).find(|file| !file.exists())
+    }
+
+    /// A warning and a way out, while a file is missing.
+    pub(crate) fn offer_to_locate(&mut self, ui: &mut Ui) {
+        if let Some(file) = self.missing_file() {
+            widgets::caution(ui, format!("{} is missing.", file.display()));
+            LocateFile.ask_if_clicked(&LocateFile.explain(ui.button("Locate…")), self);
+        }
+    }
+
     pub(crate) fn allows(&self, action: Action) -> bool {
         match action {
             Undo | Redo => self.subject_of(action).is_some(),
             PasteValues => !self.clipboard.is_empty(),
             RecordGif | RecordFrames => self.display.sheet.is_none(),
+            LocateFile => self.missing_file().is_some(),
             Revert => self.project.file().is_some(),
             BakeStage => self.stage().is_some(),
             Sweep | FrameStage => self.has_ground_to_sweep(),

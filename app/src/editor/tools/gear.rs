@@ -104,7 +104,6 @@ impl Tool for GearTool {
             form::choice(ui, "Holds", "What the gizmo is on.", &options, &mut self.moves_hand);
         }
         gizmo::modes(ui, shared);
-        ui.separator();
     }
 
     fn follow_gizmo_mode(&mut self, _: GizmoMode) -> bool {

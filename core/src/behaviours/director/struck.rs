@@ -9,6 +9,7 @@ use crate::behaviours::spring::{between, closing};
 use crate::behaviours::stagger::Stagger;
 use crate::behaviours::wound::Wound;
 use crate::math::Velocity;
+use crate::tuning::body_values::BodyValues;
 use crate::tuning::channel::Channel;
 use crate::tuning::hits::Zone;
 use crate::tuning::reaction::Outcome;
@@ -134,16 +135,18 @@ impl Conduct {
         if matches!(self.mode, Mode::Fall(_)) && self.toppling.length() > 0.01 {
             let spin = self.toppling * closing(TOPPLING_RATE, context.seconds);
             self.toppling -= spin;
-            topple(context, spin, kicks);
+            topple(context, situation.values, spin, kicks);
         }
     }
 }
 
 /// Sets the whole body turning about its centre of mass.
-fn topple(context: &Context, spin: Vec3, kicks: &mut [Velocity]) {
+fn topple(context: &Context, values: &[BodyValues], spin: Vec3, kicks: &mut [Velocity]) {
     let center = context.center_of_mass();
     for (body, kick) in kicks.iter_mut().enumerate().filter(|(body, _)| !context.severed[*body]) {
-        let turning = Velocity { linear: spin.cross(context.center(body) - center), angular: spin };
+        // A body that is hard to turn would be a flywheel, and vault the character.
+        let angular = spin / values[body][Channel::Inertia].max(1.0);
+        let turning = Velocity { linear: spin.cross(context.center(body) - center), angular };
         *kick = *kick + turning.turned(context.terrain.world_from_upright);
     }
 }

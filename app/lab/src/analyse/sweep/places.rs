@@ -16,8 +16,6 @@ const STEEPEST_FALLING: f32 = 60.0;
 const RIM: f32 = 0.125;
 /// Of the character's height: the room that it has at the start.
 const ELBOW_ROOM: f32 = 0.6;
-/// The same about its middle, between a level's walls.
-const LEVEL_ROOM: f32 = 0.3;
 /// For one place, before the stage is taken to have none.
 const MOST_TRIES: usize = 2000;
 
@@ -68,9 +66,7 @@ pub(super) fn on_levels(shot: &Shot, plan: Plan) -> Result<Vec<Place>, Error> {
         let (ground, normal) = levels.tread_below(from)?;
         let (feet, facing) =
             (from.with_y((ground * 1000.0).ceil() / 1000.0 + 0.0), random.u32(0..360) as f32);
-        let is_open = levels.crossing(feet + Vec3::Y * 0.01 * height, feet + Vec3::Y * headroom).is_none();
-        let has_room =
-            is_open && levels.nearest(feet + Vec3::Y * 0.6 * height, LEVEL_ROOM * height).is_none();
+        let has_room = levels.has_room(feet, height, headroom);
         let is_gentle = normal.y >= libm::cosf(STEEPEST_STANDING.to_radians());
         (has_room && is_gentle).then_some(Place { at: [feet.x, feet.z], facing, height: Some(feet.y) })
     };

@@ -55,9 +55,11 @@ pub(super) fn add_springs(tuning: &mut TuningFile, library: &Library, skirt: &[u
         profiles::set(&mut profile.values, &tuning.ragdoll, tuning.ragdoll.find(bone).as_slice(), settings);
     }
     let name = drive_always(tuning, Preset::Hair.name(), profile);
-    let rest = (left_out > 0)
-        .then(|| format!(" The {left_out} shortest strands keep their keys."))
-        .unwrap_or_default();
+    let rest = if left_out > 0 {
+        format!(" The {left_out} shortest strands keep their keys.")
+    } else {
+        String::new()
+    };
     Some(format!("Its spring bones became {} bodies, tuned by the profile \"{name}\".{rest}", values.len()))
 }
 

@@ -7,7 +7,11 @@ use crate::model::models::Part;
 use crate::model::scenario::{Action, Prop, Thing};
 use crate::take::levels::{ModelPart, PlacedLevel};
 use crate::{Document, Error};
+use glam::Vec3;
 use tonus_core::authoring::{Item, file};
+
+/// Character heights. A face further above the start is another storey.
+const HIGHEST_STEP: f32 = 0.3;
 
 /// What a prop is drawn as, if not as its shape.
 #[derive(Debug, Clone)]
@@ -21,6 +25,13 @@ pub enum Look {
 }
 
 impl Shot {
+    /// Whether its levels leave the character room to stand at its start, on the storey of that height.
+    pub fn has_room_to_start(&self) -> bool {
+        let (start, height) = (Vec3::from(self.scenario.path.start), self.ragdoll().height);
+        let feet = start.with_y(self.first_storey());
+        feet.y - start.y < HIGHEST_STEP * height && self.levels.has_room(feet, height, height)
+    }
+
     pub(super) fn load_levels(&mut self, document: &Document) -> Result<(), Error> {
         for level in &self.objects.levels {
             let named = |error: Error| invalid(self.scenario.place("levels"), error.to_string());

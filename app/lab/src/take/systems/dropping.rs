@@ -33,7 +33,7 @@ fn shown(world: &SceneWorld) -> Vec<ColliderHandle> {
 }
 
 impl System<SceneWorld> for Dropping {
-    fn after_step(&mut self, Tick { world, take, .. }: &mut Tick<SceneWorld>) -> Result<(), Error> {
+    fn after_step(&mut self, Tick { world, take, number, .. }: &mut Tick<SceneWorld>) -> Result<(), Error> {
         for (&prop, look) in &take.shot.clone().looks {
             let Look::Item { guest, item } = *look else { continue };
             let Some(character) = world.scene.characters().get(guest.map_or(0, |place| place + 1)) else {
@@ -62,6 +62,7 @@ impl System<SceneWorld> for Dropping {
                     .bodies
                     .propagate_modified_body_positions_to_colliders(&mut world.physics.colliders);
                 take.restart_prop(prop, frame);
+                take.dropped.push(((*number).max(0).unsigned_abs(), prop));
             }
         }
         if world.parting.is_empty() {
