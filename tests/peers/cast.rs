@@ -4,6 +4,7 @@
 //! program of its own so that the benchmark need not build the importers and the lab after each change to the runtime.
 
 use serde_json::json;
+use tonus_core::authoring::{TuningFile, file};
 use tonus_lab::Document;
 use tonus_lab::model::source::Source;
 
@@ -25,7 +26,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             ("mannequin", Document::from_sources(source, Vec::new())?, &MANNEQUIN_CLIPS[..])
         }
     };
-    let (tuning, skeleton) = (document.tuning()?, &document.library.rig.skeleton);
+    // The other engines keep only shapes out of walls.
+    let bare = TuningFile { skin: Default::default(), ..file(&document.tuning()?).clone() };
+    let (tuning, skeleton) = (bare.validated()?, &document.library.rig.skeleton);
     let mut clips = Vec::new();
     for name in names {
         let motion = document.library.motion(Some(name))?;

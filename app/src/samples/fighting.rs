@@ -59,7 +59,7 @@ pub(super) fn shove() -> Result<Document, Error> {
 pub(super) fn trip() -> Result<Document, Error> {
     mannequin_in([Scenario {
         path: steady([0.0; 3], [0.0, 0.0, RUN_SPEED]),
-        statics: vec![block("bar", [-1.2, 0.37, 3.0], [1.2, 0.43, 3.06])],
+        statics: vec![block("bar", [-1.2, 0.44, 2.94], [1.2, 0.5, 3.0])],
         ..scenario(
             "trip",
             "run",

@@ -1,130 +1,29 @@
 //! Finds a rig's equipment, adds more from files, and keeps all of it fitted.
 
+mod finding;
 mod listing;
+mod placing;
 
+pub(crate) use finding::find;
+pub use finding::rigid_bone;
 pub use listing::{Listed, MeshKind, list, make};
+pub use placing::{add_file, handle, move_to, nudge, place, usual_bone};
 
-use super::fitting::{Convex, ShapeKind};
+use super::fitting::ShapeKind;
 use super::references::remove_item;
-use crate::model::anatomy::{Bounds, Label, Part, Role, Side, Word, role_of, rounded};
-use crate::model::block::{Block, Nudge, map_lengths, nudged, tidy};
+use crate::model::anatomy::{Part, Role, role_of, rounded};
+use crate::model::block::{Block, tidy};
 use crate::model::error::{invalid, unknown};
-use crate::model::hull::shape_around;
-use crate::model::meshes::{self, MeshSettings, rest_vertices};
+use crate::model::meshes::{self, MeshSettings};
 use crate::model::models;
-use crate::model::names::free_name;
-use crate::model::paths::absolute;
 use crate::{Document, Error, Library, Project};
+use finding::of_mesh;
 use glam::{Quat, Vec3};
 use itertools::Itertools;
-use std::path::Path;
+use placing::placed;
 use std::sync::Arc;
 use tonus_core::Transform;
-use tonus_core::authoring::{Binding, Item, Ragdoll, Rigid, Shape, TuningFile, rest_from_bones};
-
-/// What meshes are called that hang as cloth, and that are part of a face or a body however far they stand out.
-const CLOTH: &str = "cape cloak mantle skirt coat robe scarf cloth flag banner tabard マント スカート";
-const FLESH: &str = "hair ponytail beard moustache eye eyes brow brows eyebrow eyebrows lash lashes teeth tongue face head ear ears nose horn horns tail wing wings 髪";
-/// What those are called that are worn or carried, however closely they fit.
-const GEAR: &str = "helmet helm hat crown mask backpack pack bag quiver axe bow crossbow spear staff wand knife dagger mace hammer club baton rifle pistol torch";
-/// Of the rig's height: a mesh that lies this near to its body's skin nearly all over is part of that body.
-const CLOSE: f32 = 0.02;
-const MOSTLY: f32 = 0.9;
-/// Kilograms to a square metre of an item's outline at size 1, which suits a sword and a wooden shield alike.
-const AREA_WEIGHT: f32 = 8.0;
-/// The least and the most of the character's mass that an item is guessed to have.
-const MASS_SHARES: [f32; 2] = [0.001, 0.015];
-/// Of the rig's height: the lengths that a model is believed to have, and the one that it gets otherwise.
-const BELIEVED_LENGTHS: [f32; 2] = [0.03, 1.4];
-const USUAL_LENGTH: f32 = 0.55;
-
-/// The bone that alone moves the meshes of this name.
-pub fn rigid_bone(library: &Library, name: &str) -> Option<usize> {
-    let meshes = library.rig.meshes.iter().filter(|mesh| mesh.name == name);
-    let bones = meshes.flat_map(|mesh| (0..mesh.positions.len()).flat_map(|vertex| mesh.influences(vertex)));
-    bones.filter(|(_, weight)| *weight > 0.01).map(|(bone, _)| bone).all_equal_value().ok()
-}
-
-/// Whether a mesh is named as a cape or the like.
-pub fn is_named_as_cloth(name: &str) -> bool {
-    Label::has_word(name, CLOTH)
-}
-
-fn bind(ragdoll: &Ragdoll, library: &Library) -> Result<Binding, Error> {
-    Ok(Binding::new(&TuningFile::new(ragdoll.clone()).validated()?, &library.rig.skeleton)?)
-}
-
-/// The rig's rigid meshes, but for those that are cloth or part of the body.
-pub(crate) fn find(library: &Library, ragdoll: &Ragdoll) -> Result<Vec<Item>, Error> {
-    let (rig, binding) = (&library.rig, bind(ragdoll, library)?);
-    let rigid: Vec<(&str, usize)> =
-        meshes::names(rig).filter_map(|name| Some((name, rigid_bone(library, name)?))).collect();
-    let (rest, mut skins) = (rest_from_bones(&rig.skeleton), vec![Vec::new(); ragdoll.bodies.len()]);
-    for mesh in rig.meshes.iter().filter(|mesh| rigid.iter().all(|(name, _)| *name != mesh.name)) {
-        for (vertex, point) in mesh.skinned_positions(&rest).into_iter().enumerate() {
-            if let Some(body) = mesh.influences(vertex).next().and_then(|(bone, _)| binding.body_of(bone)) {
-                skins[body].push(point - Vec3::from(ragdoll.bodies[body].rest));
-            }
-        }
-    }
-    let is_equipment = |&(name, bone): &(&str, usize)| {
-        let Some(body) = binding.body_of(bone).filter(|_| !name.is_empty() && !is_named_as_cloth(name))
-        else {
-            return false;
-        };
-        let mut sockets = std::iter::successors(Some(bone), |&it| rig.skeleton.parents()[it])
-            .take_while(|&it| it != binding.bodies[body].bone);
-        if Label::of(name).word == Some(Word::Prop)
-            || Label::has_word(name, GEAR)
-            || sockets.any(|it| library.roles[it] == Some(Role::Prop))
-        {
-            return true;
-        }
-        // On a figure of rigid parts, a mesh is the body unless it outgrows the shape that was fitted to those.
-        let own = &ragdoll.bodies[body];
-        // Elsewhere it is judged by the skin, because the shape may have been fitted around it.
-        let (shape, reach) = match skins[body].is_empty() {
-            true => (own.shape.clone(), binding.bodies[body].reach),
-            false => (shape_around(&skins[body]), CLOSE * ragdoll.height),
-        };
-        let (solid, points) = (Convex::new(&shape), rest_vertices(rig, name));
-        let is_close = |point: &&Vec3| {
-            solid.as_ref().is_some_and(|it| it.distance_to_point(**point - Vec3::from(own.rest)) < reach)
-        };
-        !Label::has_word(name, FLESH)
-            && (points.iter().filter(is_close).count() as f32) < MOSTLY * points.len() as f32
-    };
-    let items =
-        rigid.into_iter().filter(is_equipment).map(|(name, bone)| of_mesh(library, ragdoll, name, bone));
-    Ok(items.take(u8::MAX.into()).collect())
-}
-
-fn new_item(library: &Library, ragdoll: &Ragdoll, (name, bone): (&str, usize), shape: Shape) -> Item {
-    let whole: f32 = ragdoll.bodies.iter().map(|body| body.mass).sum();
-    let (extent, volume) =
-        (Bounds::of(shape.corners().0).size(), Convex::new(&shape).map_or(0.0, |it| it.volume()));
-    // That of a flat thing of this length and volume, a tenth as thick as it is wide.
-    let area = (10.0 * volume * extent.length()).sqrt();
-    let mass = (AREA_WEIGHT * ragdoll.size() * area).clamp(MASS_SHARES[0] * whole, MASS_SHARES[1] * whole);
-    Item {
-        name: name.to_owned(),
-        bone: library.rig.skeleton.names()[bone].clone(),
-        rest: tidy(rest_from_bones(&library.rig.skeleton)[bone].translation.into()),
-        shape,
-        mass: rounded(mass, 2),
-        stowed: false,
-        drops_on_death: false,
-        drops_at: None,
-        second_hand: None,
-        model: None,
-    }
-}
-
-fn of_mesh(library: &Library, ragdoll: &Ragdoll, name: &str, bone: usize) -> Item {
-    let origin = Vec3::from(rest_from_bones(&library.rig.skeleton)[bone].translation);
-    let points = rest_vertices(&library.rig, name).into_iter().map(|point| point - origin).collect_vec();
-    new_item(library, ragdoll, (name, bone), shape_around(&points))
-}
+use tonus_core::authoring::{Item, Rigid, Shape, TuningFile, rest_from_bones};
 
 /// Makes a rigid mesh of the rig an item. One that is an item already stays as it is.
 pub fn add_mesh(document: &mut Document, name: &str) -> Result<(), Error> {
@@ -143,23 +42,6 @@ pub fn add_mesh(document: &mut Document, name: &str) -> Result<(), Error> {
     Ok(())
 }
 
-/// The bone that a new item goes on: the right hand's socket if it has one, or else that hand, or else the root.
-pub fn usual_bone(document: &Document) -> String {
-    let (ragdoll, library) = (&document.project.tuning.ragdoll, &document.library);
-    let hand = ragdoll
-        .bodies
-        .iter()
-        .position(|body| role_of(body) == Some(Role::Sided(Side::Right, Part::Hand)))
-        .unwrap_or(0);
-    let binding = bind(ragdoll, library).ok();
-    let is_socket = |&bone: &usize| {
-        library.roles[bone] == Some(Role::Prop)
-            && binding.as_ref().and_then(|it| it.body_of(bone)) == Some(hand)
-    };
-    let socket = (0..library.roles.len()).find(is_socket).map(|bone| &library.rig.skeleton.names()[bone]);
-    socket.unwrap_or(&ragdoll.bodies[hand].bone).clone()
-}
-
 /// The hand opposite the one that carries an item, if a hand does.
 pub fn other_hand(Document { project, library }: &Document, item: &Item) -> Option<String> {
     let (skeleton, ragdoll) = (&library.rig.skeleton, &project.tuning.ragdoll);
@@ -175,102 +57,10 @@ pub fn usual_hold(item: &Item) -> [f32; 3] {
     tidy(0.3 * Block::around(&item.shape).frame.position)
 }
 
-/// Puts a file's model on a bone as a new item, and gives its name. A model that is far too large or small is resized.
-pub fn add_file(document: &mut Document, file: &Path, bone: &str) -> Result<String, Error> {
-    let (file, library, ragdoll) = (absolute(file), &document.library, &document.project.tuning.ragdoll);
-    let hull = document.model(&file)?.hull(&models::Part::ALL)?;
-    let length = Bounds::of(hull.corners().0).size().max_element() / ragdoll.height;
-    let scale = if (BELIEVED_LENGTHS[0]..BELIEVED_LENGTHS[1]).contains(&length) {
-        1.0
-    } else {
-        rounded(USUAL_LENGTH / length, 2)
-    };
-    let (bone, frame) = grasp(document, bone)?;
-    let model = Transform { scale: [scale; 3], ..frame.to_transform() };
-    let is_taken = |name: &str| {
-        meshes::names(&library.rig).contains(name)
-            || document.project.tuning.equipment.iter().any(|it| it.name == name)
-    };
-    let name = free_name(&file.file_stem().unwrap_or_default().to_string_lossy(), is_taken);
-    let item =
-        Item { model: Some(model), ..new_item(library, ragdoll, (&name, bone), placed(&hull, &model)) };
-    document.project.tuning.equipment.push(item);
-    document.project.equipment_files.insert(name.clone(), file);
-    Ok(name)
-}
-
-/// A bone, and where a model's origin goes on it: along a socket's own axes, or else across the body's middle and forward.
-fn grasp(Document { project, library }: &Document, name: &str) -> Result<(usize, Rigid), Error> {
-    let skeleton = &library.rig.skeleton;
-    let bone = skeleton.find(name).or_else(|| Role::from_name(name)?.find(&library.roles));
-    let bone = bone.ok_or_else(|| unknown("bone or role", name, skeleton.names()))?;
-    let frame = match project.tuning.ragdoll.body_on(&skeleton.names()[bone]) {
-        Some(body) => {
-            Rigid::new(Block::around(&body.shape).frame.position, Quat::from_rotation_arc(Vec3::Y, Vec3::Z))
-        }
-        None => Rigid::new(Vec3::ZERO, Rigid::of(&rest_from_bones(skeleton)[bone]).rotation),
-    };
-    Ok((bone, frame))
-}
-
-fn placed(hull: &Shape, model: &Transform) -> Shape {
-    nudged(
-        &map_lengths(hull, |length| length * model.scale[0]).moved(&Rigid::from(model)),
-        Nudge::Move(Vec3::ZERO),
-    )
-}
-
 pub fn item<'a>(tuning: &'a mut TuningFile, name: &str) -> Result<&'a mut Item, tonus_core::Error> {
     let place = tuning.equipment.iter().position(|item| item.name == name);
     let place = place.ok_or_else(|| unknown("item", name, tuning.equipment.iter().map(|item| &item.name)))?;
     Ok(&mut tuning.equipment[place])
-}
-
-/// Moves an item from a file to another bone.
-pub fn move_to(document: &mut Document, name: &str, bone: &str) -> Result<(), Error> {
-    let ((bone, frame), skeleton) = (grasp(document, bone)?, &document.library.rig.skeleton);
-    let item = item(&mut document.project.tuning, name)?;
-    let reason = "it is a mesh of the rig, and stays on its bone. Move it in the rig's file";
-    let scale = item.model.ok_or_else(|| invalid(format!("equipment \"{name}\""), reason))?.scale;
-    (item.bone, item.rest) =
-        (skeleton.names()[bone].clone(), tidy(rest_from_bones(skeleton)[bone].translation.into()));
-    place(item, Transform { scale, ..frame.to_transform() });
-    Ok(())
-}
-
-/// Gives an item from a file another place and size on its bone. Its shape and its second hand go along.
-pub fn place(item: &mut Item, model: Transform) {
-    let Some(earlier) = item.model.as_mut().map(|it| std::mem::replace(it, model)) else { return };
-    let (back, growth) = (Rigid::from(&earlier).inverse(), model.scale[0] / earlier.scale[0]);
-    item.shape = placed(&item.shape.moved(&back), &Transform { scale: [growth; 3], ..model });
-    for point in item.second_hand.iter_mut().flat_map(|hand| &mut hand.point) {
-        *point = tidy(Rigid::from(&model).point(back.point((*point).into()) * growth));
-    }
-}
-
-/// What a gizmo holds of an item from a file: its origin, with the size of its shape.
-pub fn handle(item: &Item) -> Option<Block> {
-    let frame = Rigid::from(item.model.as_ref()?);
-    Some(Block { frame, half: Block::around(&item.shape.moved(&frame.inverse())).half })
-}
-
-/// Takes a gizmo's change. It grows evenly.
-pub fn nudge(item: &mut Item, nudge: Nudge) {
-    let Some((block, model)) = handle(item).zip(item.model) else { return };
-    let growth = if let Nudge::Grow(by) = nudge {
-        (1.0 + by.element_sum() / block.half.max_element()).clamp(0.5, 2.0)
-    } else {
-        1.0
-    };
-    let Rigid { position, rotation } = block.nudged(nudge).frame;
-    place(
-        item,
-        Transform {
-            translation: tidy(position),
-            rotation: rotation.into(),
-            scale: [model.scale[0] * growth; 3],
-        },
-    );
 }
 
 /// Fits a shape of another kind to an item.

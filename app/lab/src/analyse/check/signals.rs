@@ -206,6 +206,11 @@ impl<'a> Track<'a> {
 
     /// Degrees that a body keeps turning to and fro, in the world and against its keyframes alike.
     pub fn shake(&self, body: usize) -> Vec<f32> {
+        // The legs toss a skirt about, while its own keys stay still.
+        if self.take.shot.ragdoll().bodies[body].strand.as_ref().is_some_and(|strand| strand.beside.is_some())
+        {
+            return vec![0.0; self.frames()];
+        }
         let wasted = |rotation: &dyn Fn(&Sample) -> Quat| -> Vec<f32> {
             let steps = self.samples[body]
                 .windows(2)
