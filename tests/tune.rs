@@ -106,7 +106,7 @@ fn a_tight_profile_is_loosened_and_penetration_and_overshoot_are_brought_down() 
     let document = mannequin();
     for (take, goal) in [
         (request("floor", "walk", "tight", &[]), "tracking_deg=2"),
-        (request("wall", "punch", "natural", &[]), "penetration_m=0.0007"),
+        (request("wall", "punch", "natural", &[]), "penetration_m=0.0004"),
         (request("hit", "idle", "natural", &[]), "overshoot<=0.12"),
     ] {
         let outcome = tuned(&document, &Scope::of(take), &[goal]);

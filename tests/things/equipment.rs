@@ -27,10 +27,10 @@ fn assert_stays_out(document: &Document, words: &[&str], most: f32) {
         let take = take(document, "wall", clip, "natural", &[]);
         let depth = deepest_vertex(&take);
         assert!(depth < most && take.metrics().penetration_m > depth - 1e-3, "{clip}: {depth} m");
-        assert!(
-            clip.to_lowercase().contains("death") || take.events().all(|(_, it)| *it != Event::GaveUp),
-            "{clip}"
-        );
+        // Only hips that are keyed into the wall make it give up, and no weapon does.
+        let hips = per_frame(&take, |frame| frame.detail().ghost_bodies[0].position.with_y(0.0));
+        let travels = hips.iter().any(|it| it.distance(hips[0]) > 0.3 * take.binding.size);
+        assert!(travels || take.events().all(|(_, it)| *it != Event::GaveUp), "{clip}");
         depth
     });
     println!("{} m", deepest.reduce(|| 0.0, f32::max));

@@ -39,8 +39,12 @@ fn assert_catches_itself(trials: &[Trial]) {
             let looks_right =
                 (8.0..40.0).contains(&reel.lean_deg) && reel.slide_m < most_slide && reel.pop_m < 0.05;
             assert!(is_caught && looks_right && (0.8..1.5).contains(&reel.gained), "{name}: {reel:?}");
-            // A rig with no hands has none to measure.
-            assert!([tap, reel].iter().all(|it| it.hand_m < 0.1 || it.hand_m.is_infinite()), "{name}");
+            // A rig with no hands has none to measure, and a hand keeps to its weapon.
+            let is_armed = !trial.document.project.tuning.equipment.is_empty();
+            assert!(
+                is_armed || [tap, reel].iter().all(|it| it.hand_m < 0.1 || it.hand_m.is_infinite()),
+                "{name}"
+            );
         });
     }
 }
@@ -72,6 +76,11 @@ fn the_mannequin_breaks_its_fall_and_gets_up_on_a_floor_by_a_wall_and_on_stairs(
 fn assert_stay_up_or_get_up(bipeds: &[(&str, Option<&str>, Option<&str>)]) {
     for &(rig, idle, run) in bipeds {
         let document = real_rig(rig);
+        if !document.project.tuning.equipment.is_empty() {
+            let mut unarmed = document.clone();
+            unarmed.project.tuning.equipment.clear();
+            assert_catches_itself(&trials(&unarmed, idle, run));
+        }
         let trials = trials(&document, idle, run);
         assert_catches_itself(&trials);
         assert_falls_and_gets_up(&trials);
