@@ -18,6 +18,8 @@ pub struct Scene {
     /// The user's own rooms and stairs. They cast no shadow, which would put the whole character in shade, and are
     /// cut away where they hide what the camera looks at.
     pub levels: Vec<PosedModel>,
+    /// The height of what the main character stands on. No level is cut away up to there.
+    pub ground: f32,
     pub primitives: Vec<Primitive>,
     pub patches: Vec<Patch>,
     /// Batches that stand on the stage, and move with it.

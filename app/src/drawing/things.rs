@@ -20,6 +20,10 @@ impl Moment<'_> {
         scene
             .levels
             .extend(take.shot.levels.0.iter().map(|it| made.placed(&it.meshes, it.meshes.matrix(&it.frame))));
+        if !scene.levels.is_empty() {
+            let tread = take.shot.levels.tread_below(self.hips_in(layer));
+            scene.ground = tread.map_or(take.shot.floor.seen, |(height, _)| height);
+        }
         // Keyframes push nothing, so their pane has no props.
         for (index, frame) in take.present_props(self.time, &self.frame).filter(|_| layer != Layer::Ghost) {
             let posed = take.shot.looks.get(&index).and_then(|look| match look {

@@ -89,7 +89,7 @@ impl Levels {
     }
 
     /// The first face below a point, if it can be stood on: its height and its normal.
-    pub(crate) fn tread_below(&self, point: Vec3) -> Option<(f32, Vec3)> {
+    pub fn tread_below(&self, point: Vec3) -> Option<(f32, Vec3)> {
         let (found, normal) = self.crossing(point, point.with_y(self.bounds()?.mins.y.min(point.y) - 1.0))?;
         (normal.y > WALKABLE).then_some((found.y, normal))
     }

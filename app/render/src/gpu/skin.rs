@@ -185,6 +185,7 @@ impl Skins {
     fn bind_lit(&self, group: &Group, view: &View) {
         view.bind(&self.lit);
         let is_level = group.style == Style::Level;
+        self.lit.use_uniform("ground", view.scene.ground);
         self.lit.use_uniform("cutaway", f32::from(is_level));
         self.lit.use_uniform("setback", if is_level { -LEVEL_ADVANCE * view.scene.height } else { 0.0 });
         let stops = HEAT_STOPS.map(|stop| three_d::Vec3::from(stop.map(|part| f32::from(part) / 255.0)));

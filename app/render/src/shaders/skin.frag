@@ -7,6 +7,8 @@ uniform float heat_share;
 uniform float material_share;
 // 1 for a level.
 uniform float cutaway;
+// The height of what the character stands on.
+uniform float ground;
 in vec3 point;
 in vec3 surface_normal;
 in vec2 heat_and_highlight;
@@ -26,12 +28,12 @@ vec3 heat_color(float heat) {
 }
 
 // Whether this point stands between the eye and a character at the focus. The ground that it is on never does.
-bool is_in_the_way(vec3 normal) {
+bool is_in_the_way() {
     vec3 ahead = normalize(focus - eye);
     float reach = distance(focus, eye), along = dot(point - eye, ahead);
     float aside = length(point - eye - ahead * along) * reach / max(along, 1e-6);
-    float above = (point.y - focus.y) / height + (normal.y > 0.7 ? -0.3 : 0.25);
-    float cut = min(min((1.0 - aside / height) * 5.0, ((reach - along) / height - 0.2) * 8.0), above * 12.0);
+    float above = (point.y - ground) / height - 0.08;
+    float cut = min(min((1.0 - aside / height) * 5.0, ((reach - along) / height - 0.2) * 8.0), above * 40.0);
     // The rim fades by an ordered dither.
     vec2 cell = mod(floor(gl_FragCoord.xy), 2.0);
     return cut > (mod(2.0 * cell.x + 3.0 * cell.y, 4.0) + 0.5) / 4.0;
@@ -39,7 +41,7 @@ bool is_in_the_way(vec3 normal) {
 
 void main() {
     vec3 normal = normalize(gl_FrontFacing ? surface_normal : -surface_normal);
-    if (cutaway > 0.5 && is_in_the_way(normal)) {
+    if (cutaway > 0.5 && is_in_the_way()) {
         discard;
     }
     vec4 base = base_color();
