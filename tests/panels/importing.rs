@@ -139,3 +139,26 @@ fn a_rig_is_reloaded_once_its_exporter_lets_go_of_it() {
     bench.wait_until(|bench| clip_names(bench).len() == 2);
     assert!(!bench.shows("another program"));
 }
+
+#[test]
+fn a_rig_that_loses_most_of_its_clips_is_reloaded() {
+    let (mut bench, mut rig) = (Bench::new(), tonus_assets::mannequin());
+    bench.write_rig("hero.glb", &rig);
+    bench.answer(Key::L, "hero.glb");
+    rig.clips.truncate(2);
+    bench.write_rig("hero.glb", &rig);
+    bench.wait_until(|bench| bench.shows("now do without these clips"));
+    assert_eq!(clip_names(&bench).len(), 2);
+}
+
+#[test]
+fn a_project_whose_rig_has_lost_its_get_up_clips_opens() {
+    let (mut bench, mut rig) = (Bench::new(), tonus_assets::mannequin());
+    bench.write_rig("hero.glb", &rig);
+    crate::harness::succeed(&bench.path(""), "new hero.glb -o hero.tonus");
+    rig.clips.truncate(2);
+    bench.write_rig("hero.glb", &rig);
+    bench.answer(Key::L, "hero.tonus");
+    assert_eq!(clip_names(&bench).len(), 2);
+    assert!(bench.state().document().library.warnings.iter().any(|it| it.contains("get_up_back")));
+}

@@ -78,7 +78,20 @@ pub fn reimport(
 
 /// Brings the ragdoll up to date with the rig, the roles and the placement, if any has changed since it was
 /// fitted. The library must match the project. On an error the document is as it was.
+/// The behaviours and the hits do without clips that are gone.
 pub fn catch_up(document: &mut Document) -> Result<Report, Error> {
+    let (library, mut next) = (&document.library, document.clone());
+    let is_here = |clip: &String| library.motions.iter().any(|motion| motion.name() == clip);
+    let gone: Vec<String> =
+        next.project.tuning.acted_clips().filter(|clip| !is_here(clip)).cloned().collect();
+    crate::model::behaviours::follow_clips(&mut next.project.tuning, |clip| is_here(clip));
+    let mut report = catch_up_ragdoll(&mut next)?;
+    report.notes.extend(list_sentences(&[("The behaviours and the hits now do without these clips", &gone)]));
+    *document = next;
+    Ok(report)
+}
+
+fn catch_up_ragdoll(document: &mut Document) -> Result<Report, Error> {
     let (project, rig) = (&document.project, &document.library.source.rig);
     let has_every_bone = || {
         let bones = project.tuning.ragdoll.bodies.iter().map(|it| &it.bone);
