@@ -2,6 +2,7 @@
 
 pub(crate) mod bounds;
 mod equipment;
+mod fitting;
 pub(crate) mod geometry;
 pub(crate) mod limits;
 pub(crate) mod misfit;

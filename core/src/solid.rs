@@ -22,4 +22,10 @@ impl Solid {
     pub fn hull(points: impl IntoIterator<Item = [f32; 3]>) -> Self {
         Self(Shape::Hull { points: points.into_iter().collect() })
     }
+
+    /// Any solid is the convex hull of some points, grown by a radius. A capsule has two points, and a box eight.
+    pub fn outline(&self) -> (Vec<[f32; 3]>, f32) {
+        let (points, radius) = self.0.corners();
+        (points.into_iter().map(Into::into).collect(), radius)
+    }
 }

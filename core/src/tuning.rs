@@ -122,6 +122,11 @@ impl Tuning {
         self.0.world.gravity
     }
 
+    /// The character's height at rest, in metres.
+    pub fn height(&self) -> f32 {
+        self.0.ragdoll.height
+    }
+
     /// The solver's `length_unit` in the preview: 1 unless the character is far from a human's size, where
     /// tolerances made for humans would show.
     pub fn length_unit(&self) -> f32 {

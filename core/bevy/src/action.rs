@@ -1,11 +1,11 @@
 //! What a character can be told.
 
 use crate::convert::to_bevy;
-use crate::running::{Jump, Running};
 use bevy_math::Vec3;
 use bevy_transform::components::Transform;
-use tonus_core::private_world::Character;
-use tonus_core::{Error, Grip};
+use tonus_core::scene::Character;
+use tonus_core::{Error, Grip, Hand};
+use tonus_play::Actor;
 
 /// Something that a character can be told. Names are those of the editor, and vectors are in the world.
 #[derive(Debug, Clone, PartialEq)]
@@ -55,10 +55,21 @@ pub enum Action {
         /// The length of the fade.
         seconds: f32,
     },
-    /// Tells the tuning's rules that a game event happened.
+    /// Tells the tuning's rules and layers that a game event happened.
     Signal(String),
-    /// Sets a named number for the tuning's curves to follow, until it is set again.
+    /// Sets a named number for the tuning's curves and layers to follow, until it is set again.
     SetParameter(String, f32),
+    /// Sets a layer's weight, from -1 to 2, in place of the tuning's.
+    SetLayerWeight(String, f32),
+    /// Points a hand at a place, until it is told another.
+    Aim {
+        /// The character's own.
+        hand: Hand,
+        /// In the world.
+        target: Vec3,
+        /// From 1 to 0, it lowers the arm.
+        weight: f32,
+    },
     /// Sets the air's velocity in m/s, until it is set again.
     SetWind(Vec3),
     /// Hands over to a free ragdoll.
@@ -108,8 +119,11 @@ impl Action {
     }
 
     /// Returns where in the world the entity must go, if it must.
-    pub(crate) fn perform(self, running: &mut Running) -> Result<Option<Transform>, Error> {
-        let character = &mut running.character;
+    pub(crate) fn perform(
+        self,
+        character: &mut Character,
+        actor: &mut Actor,
+    ) -> Result<Option<Transform>, Error> {
         match self {
             Self::React { reaction, bone, point, direction, scale } => {
                 let (index, point) = locate(character, bone, point)?;
@@ -125,21 +139,13 @@ impl Action {
             Self::SetProfileWeight { profile, weight, seconds } => {
                 character.set_profile_weight(&profile, weight, seconds)?;
             }
-            Self::Signal(event) => character.signal(&event),
-            Self::SetParameter(name, value) => {
-                running.parameters.retain(|(known, _)| *known != name);
-                running.parameters.push((name, value));
-            }
-            Self::SetWind(velocity) => running.wind = velocity,
+            Self::Signal(event) => actor.signal(character, event.into()),
+            Self::SetParameter(name, value) => actor.set_parameter(name.into(), value),
+            Self::SetLayerWeight(name, weight) => actor.set_layer_weight(name.into(), weight)?,
+            Self::Aim { hand, target, weight } => actor.aim(hand, target.to_array(), weight),
+            Self::SetWind(velocity) => actor.set_wind(velocity.to_array()),
             Self::GoLimp { seconds } => character.go_limp(seconds),
-            Self::GetUp { seconds } => {
-                let Some((_, keys)) = running.keys.latest() else { return Ok(None) };
-                let root = character.root_under(&keys.pose)?;
-                character.get_up(seconds);
-                running.keys.cut();
-                running.jump = Some(Jump::UnderBodies);
-                return Ok(Some(to_bevy(&root) * running.placement));
-            }
+            Self::GetUp { seconds } => return Ok(Some(to_bevy(&actor.get_up(character, seconds)?))),
             Self::Equip(set) => character.equip(&set)?,
             Self::DropItem(item) => character.drop_item(&item)?,
             Self::Grip { bone, to, breaks_at } => {
@@ -147,7 +153,7 @@ impl Action {
                 character.grip(Grip::new(index, point).drawn_to(to.to_array()).breaking_at(breaks_at))?;
             }
             Self::LetGo(bone) => character.let_go(locate(character, bone, None)?.0),
-            Self::Teleported => running.jump = Some(Jump::WithBodies),
+            Self::Teleported => actor.teleport(),
         }
         Ok(None)
     }

@@ -22,9 +22,3 @@ pub(crate) fn to_bevy(transform: &tonus_core::Transform) -> Transform {
 pub(crate) fn unscaled(transform: &Transform) -> Transform {
     transform.with_scale(Vec3::ONE)
 }
-
-/// The inverse of a transform that has no scale.
-pub(crate) fn undo(rigid: &Transform) -> Transform {
-    let rotation = rigid.rotation.inverse();
-    Transform::from_rotation(rotation).with_translation(rotation * -rigid.translation)
-}

@@ -1,7 +1,7 @@
 //! How actions reach their characters.
 
-use crate::convert::{to_bevy, to_tonus, unscaled};
-use crate::path::Path;
+use crate::convert::{to_bevy, unscaled};
+use crate::worlds::Worlds;
 use crate::{Action, Physical, Simulation};
 use bevy_ecs::prelude::*;
 use bevy_transform::components::{GlobalTransform, Transform};
@@ -28,7 +28,8 @@ impl Action {
 
 pub(crate) fn obey(
     mut cues: MessageReader<Cue>,
-    mut characters: Query<(&mut Simulation, &mut Path, &mut Transform), With<Physical>>,
+    mut characters: Query<(&mut Simulation, &mut Transform), With<Physical>>,
+    mut worlds: ResMut<Worlds>,
 ) {
     for cue in cues.read() {
         // Its character may have been despawned since.
@@ -38,19 +39,17 @@ pub(crate) fn obey(
         }
         simulation.waiting.push_back(cue.action.clone());
     }
-    for (simulation, mut path, mut transform) in &mut characters {
+    for (simulation, mut transform) in &mut characters {
         let Simulation { running: Some(running), waiting, troubles, .. } = simulation.into_inner() else {
             continue;
         };
+        let Some(actor) = worlds.actor(running.seat) else { continue };
         for action in waiting.drain(..) {
-            let jumps = matches!(action, Action::GetUp { .. } | Action::Teleported);
-            match action.perform(running) {
-                Ok(Some(target)) => move_to(&target, &mut transform, &mut path),
+            let place = to_bevy(&actor.place());
+            match action.perform(&mut running.character, actor) {
+                Ok(Some(target)) => move_to(&target, &place, &mut transform),
                 Ok(None) => {}
                 Err(error) => troubles.note(error),
-            }
-            if jumps {
-                path.places.cut();
             }
         }
     }
@@ -61,25 +60,22 @@ pub(crate) fn obey(
 pub struct Displaceable;
 
 pub(crate) fn displace(
-    mut characters: Query<(&mut Simulation, &mut Path, &mut Transform), With<Displaceable>>,
+    mut characters: Query<(&mut Simulation, &mut Transform), With<Displaceable>>,
+    mut worlds: ResMut<Worlds>,
 ) {
-    for (mut simulation, mut path, mut transform) in &mut characters {
-        let Some(displacement) = simulation.character_mut().and_then(|it| it.take_displacement()) else {
-            continue;
-        };
-        let moved = |place: &Transform| to_bevy(&displacement.apply(to_tonus(place)));
-        let Some(target) = path.places.latest().map(|(_, place)| moved(place)) else { continue };
-        move_to(&target, &mut transform, &mut path);
-        // The steps that are yet to be taken read these too.
-        path.places.earlier_mut().for_each(|place| *place = moved(place));
+    for (mut simulation, mut transform) in &mut characters {
+        let Some(running) = simulation.running.as_deref_mut() else { continue };
+        let Some(actor) = worlds.actor(running.seat) else { continue };
+        let place = to_bevy(&actor.place());
+        if let Some(target) = actor.take_displacement(&mut running.character) {
+            move_to(&to_bevy(&target), &place, &mut transform);
+        }
     }
 }
 
-/// Puts an entity at a place in the world, whatever its parent, and keeps its scale.
-fn move_to(target: &Transform, transform: &mut Transform, path: &mut Path) {
-    let Some((time, &place)) = path.places.latest() else { return };
-    let target = unscaled(target).with_scale(place.scale);
+/// Takes an entity from its `place` in the world to another, whatever its parent, and keeps its scale.
+fn move_to(target: &Transform, place: &Transform, transform: &mut Transform) {
     let parent = GlobalTransform::from(place.compute_affine() * transform.compute_affine().inverse());
-    *transform = GlobalTransform::from(target).reparented_to(&parent).with_scale(transform.scale);
-    *path.places.record(time) = target;
+    let target = GlobalTransform::from(unscaled(target).with_scale(place.scale));
+    *transform = target.reparented_to(&parent).with_scale(transform.scale);
 }

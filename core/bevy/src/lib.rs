@@ -1,7 +1,8 @@
 //! Makes an animated glTF scene physical, as an animator tuned it in Tonus.
 //!
 //! Add [`TonusPlugin`], put [`Physical`] beside a scene's `WorldAssetRoot`, and mark what it can touch with
-//! [`Obstacle`]. Play clips as usual. A [`Cue`] tells a character what to do, and a [`CharacterEvent`] tells the
+//! [`Obstacle`]. Characters meet each other, and push each [`LooseBody`]. Play clips as usual.
+//! A [`Cue`] tells a character what to do, and a [`CharacterEvent`] tells the
 //! game what happened. Units are metres, kilograms and seconds.
 //!
 //! ```
@@ -23,23 +24,24 @@ mod action;
 mod asset;
 mod binding;
 mod clip_names;
+mod cloth;
 mod convert;
 mod cue;
 mod equipment;
-mod history;
+mod keys;
 mod obstacle;
 mod path;
-mod playhead;
 mod rig;
-mod running;
 mod simulation;
 mod trouble;
+mod worlds;
 
 pub use action::Action;
 pub use asset::TuningAsset;
 pub use clip_names::ClipNames;
+pub use cloth::ClothMesh;
 pub use cue::{Cue, Displaceable};
-pub use obstacle::Obstacle;
+pub use obstacle::{CollisionGroups, LooseBody, Obstacle, Push};
 pub use simulation::{CharacterEvent, Physical, Simulation};
 pub use tonus_core;
 pub use trouble::Trouble;
@@ -59,7 +61,7 @@ pub struct TonusPlugin;
 pub enum TonusSystems {
     /// In `First`: gives the bones their keyframes back.
     Restore,
-    /// In `FixedUpdate`: takes the steps that are due, and writes [`CharacterEvent`]s.
+    /// In `FixedUpdate`: takes the steps that are due, and writes [`CharacterEvent`]s and [`Push`]es.
     Step,
     /// In `PostUpdate`, between animation and the propagation of transforms: reads the keyframes and the [`Cue`]s,
     /// and poses the bones. Inverse kinematics that physics should follow goes before it.
@@ -72,15 +74,18 @@ impl Plugin for TonusPlugin {
             asset::report_failures,
             path::record_frame,
             binding::bind,
-            simulation::read_keys,
+            keys::read,
             cue::displace,
             cue::obey,
             simulation::draw,
             equipment::show,
+            cloth::show,
             simulation::report,
         );
         app.init_asset::<TuningAsset>()
             .register_asset_loader(asset::TuningLoader)
+            .init_resource::<worlds::Worlds>()
+            .add_message::<Push>()
             .add_message::<Cue>()
             .add_message::<CharacterEvent>()
             .add_message::<Trouble>()
@@ -88,11 +93,8 @@ impl Plugin for TonusPlugin {
                 PostUpdate,
                 TonusSystems::Pose.after(AnimationSystems).before(TransformSystems::Propagate),
             )
-            .add_systems(
-                First,
-                (simulation::restore, simulation::remove_needless_paths).in_set(TonusSystems::Restore),
-            )
-            .add_systems(FixedUpdate, simulation::step.in_set(TonusSystems::Step))
+            .add_systems(First, (simulation::restore, path::remove_needless).in_set(TonusSystems::Restore))
+            .add_systems(FixedUpdate, worlds::step.in_set(TonusSystems::Step))
             .add_systems(FixedLast, path::record_tick)
             .add_systems(PostUpdate, pose.chain().in_set(TonusSystems::Pose));
         clip_names::install(app);

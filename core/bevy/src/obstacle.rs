@@ -1,28 +1,24 @@
-//! What characters can touch, and its place in each one's private world.
+//! What characters can touch, and its copy in each world.
 
-use crate::convert::to_tonus;
 use crate::path::Path;
-use crate::trouble::Troubles;
 use bevy_ecs::change_detection::Tick;
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::QueryData;
 use bevy_math::Vec3;
 use bevy_mesh::{Mesh, PrimitiveTopology};
 use bevy_transform::components::Transform;
-use std::sync::{Mutex, PoisonError};
-use tonus_core::private_world::{self, Character};
-use tonus_core::scene::Shape;
+use tonus_core::scene::{CollisionLayers, Shape};
 use tonus_core::{Error, Solid};
+use tonus_play::{ThingId, World};
 
-/// m/s. An obstacle that moves faster has been put somewhere else, and sweeps nothing along.
-const JUMP_SPEED: f32 = 120.0;
 /// The share by which a scale may differ through the rounding of a turning transform.
 const SAME_SCALE: f32 = 1e-4;
 
-/// A shape that pushes every [`Physical`](crate::Physical) character and is never pushed. It follows its entity's
+/// A shape that pushes every [`Physical`](crate::Physical) character. It follows its entity's
 /// transform, scale included, and may be moved, changed or removed at any time.
 #[derive(Component, Debug, Clone, PartialEq)]
-#[require(Transform, Path, Built)]
+#[require(Transform, Path)]
 #[non_exhaustive]
 pub enum Obstacle {
     /// Everything below the entity's XZ plane.
@@ -82,93 +78,104 @@ impl Obstacle {
     }
 }
 
-/// The shape that all characters share, with the change and the scale that it was built for.
-#[derive(Component, Default)]
-pub(crate) struct Built(Mutex<Option<(Tick, Vec3, Shape)>>);
-
-impl Built {
-    fn shape(&self, obstacle: &Ref<Obstacle>, scale: Vec3) -> Result<Shape, Error> {
-        let mut built = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        match &*built {
-            Some((tick, known, shape))
-                if *tick == obstacle.last_changed() && is_same_scale(*known, scale) =>
-            {
-                Ok(shape.clone())
-            }
-            _ => Ok(built.insert((obstacle.last_changed(), scale, obstacle.shape(scale)?)).2.clone()),
-        }
-    }
+/// Makes a solid [`Obstacle`] one that characters push. The game's own physics moves it: keep its velocities here up to
+/// date, and give it each [`Push`].
+#[derive(Component, Debug, Clone, Copy, PartialEq)]
+pub struct LooseBody {
+    /// Kilograms.
+    pub mass: f32,
+    /// Of its middle, in m/s.
+    pub velocity: Vec3,
+    /// The axis of its turn, times rad/s.
+    pub angular_velocity: Vec3,
 }
 
-fn is_same_scale(known: Vec3, scale: Vec3) -> bool {
-    known.abs_diff_eq(scale, SAME_SCALE * known.abs().max_element())
+/// What characters did to a [`LooseBody`] in one tick, in the world.
+#[derive(Message, Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Push {
+    /// The entity that is the loose body.
+    pub body: Entity,
+    /// N·s, through its middle.
+    pub linear: Vec3,
+    /// N·m·s.
+    pub angular: Vec3,
 }
 
-fn rigid(place: &Transform) -> tonus_core::Transform {
-    tonus_core::Transform { scale: [1.0; 3], ..to_tonus(place) }
+/// Chooses what a character or an obstacle collides with. Without it, that is everything.
+#[derive(Component, Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct CollisionGroups(pub CollisionLayers);
+
+#[derive(QueryData)]
+pub(crate) struct Thing {
+    entity: Entity,
+    obstacle: Ref<'static, Obstacle>,
+    pub path: &'static Path,
+    loose: Option<&'static LooseBody>,
+    groups: Option<&'static CollisionGroups>,
 }
 
-pub(crate) type Obstacles<'world, 'state> =
-    Query<'world, 'state, (Entity, Ref<'static, Obstacle>, &'static Path, &'static Built)>;
+pub(crate) type Obstacles<'world, 'state> = Query<'world, 'state, Thing>;
 
-/// The obstacles that one character's world holds.
+/// The obstacles that one world holds.
 #[derive(Debug, Default)]
 pub(crate) struct Mirror(EntityHashMap<Reflection>);
 
 #[derive(Debug)]
 struct Reflection {
-    shape_changed: Tick,
-    /// What the shape was built with.
-    scale: Vec3,
-    place: Transform,
+    /// What it was built from: the shape's last change, the scale, and the bits of the mass.
+    source: (Tick, Vec3, Option<u32>),
     /// `None` if it was refused.
-    handle: Option<private_world::Obstacle>,
-}
-
-impl Reflection {
-    fn can_become(&self, shape: &Ref<Obstacle>, place: &Transform, seconds: f32) -> bool {
-        self.shape_changed == shape.last_changed()
-            && is_same_scale(self.scale, place.scale)
-            && self.place.translation.distance(place.translation) < JUMP_SPEED * seconds
-    }
+    id: Option<ThingId>,
 }
 
 impl Mirror {
-    /// Brings the world to where the obstacles are at `time`, the end of the coming step.
-    pub fn update(
-        &mut self,
-        character: &mut Character,
-        obstacles: &Obstacles,
-        time: f64,
-        troubles: &mut Troubles,
-    ) {
-        let seconds = character.tuning().step_seconds();
-        self.0.retain(|&entity, known| {
-            let found =
-                obstacles.get(entity).ok().and_then(|(_, shape, path, _)| Some((shape, path.at(time)?)));
-            let stays = found.is_some_and(|(shape, place)| known.can_become(&shape, &place, seconds));
-            if let Some(handle) = known.handle.filter(|_| !stays) {
-                character.remove_obstacle(handle);
-            }
+    /// Tells the world where the obstacles last were. It gives a message for each that is newly refused.
+    pub fn update(&mut self, world: &mut World, obstacles: &Obstacles) -> Vec<String> {
+        let source = |it: &ThingItem| {
+            Some((
+                it.obstacle.last_changed(),
+                Vec3::from(it.path.0.latest()?.1.scale),
+                it.loose.map(|it| it.mass.to_bits()),
+            ))
+        };
+        self.0.retain(|&entity, Reflection { source: (tick, scale, mass), id }| {
+            let is_same = |now: (Tick, Vec3, _)| {
+                (now.0, now.2) == (*tick, *mass)
+                    && scale.abs_diff_eq(now.1, SAME_SCALE * scale.abs().max_element())
+            };
+            let stays = obstacles.get(entity).ok().as_ref().and_then(source).is_some_and(is_same);
+            id.iter().filter(|_| !stays).for_each(|&id| world.remove_thing(id));
             stays
         });
-        for (entity, shape, path, built) in obstacles {
-            let Some(place) = path.at(time) else { continue };
-            let mut refuse = |error| troubles.note(format_args!("it ignores the obstacle {entity}: {error}"));
-            let known = self.0.entry(entity).or_insert_with(|| {
-                let added =
-                    built.shape(&shape, place.scale).and_then(|it| character.add_shape(&it, rigid(&place)));
-                let handle = added.map_err(&mut refuse).ok();
-                Reflection { shape_changed: shape.last_changed(), scale: place.scale, place, handle }
+        let mut refusals = Vec::new();
+        for it in obstacles {
+            let Some(((time, place), source)) = it.path.0.latest().zip(source(&it)) else { continue };
+            let mut refuse =
+                |error| refusals.push(format!("Tonus ignores the obstacle {}: {error}", it.entity));
+            let known = self.0.entry(it.entity).or_insert_with(|| {
+                let add =
+                    |shape| world.add_thing(&shape, place, it.loose.map(|it| it.mass), it.entity.to_bits());
+                Reflection { source, id: it.obstacle.shape(source.1).and_then(add).map_err(&mut refuse).ok() }
             });
-            if let Some(handle) = known.handle.filter(|_| known.place != place) {
-                character.move_obstacle(handle, rigid(&place)).unwrap_or_else(refuse);
-            }
-            known.place = place;
+            let Some(id) = known.id else { continue };
+            let moved = match it.loose {
+                Some(loose) => {
+                    world.place_thing(id, place, [loose.velocity, loose.angular_velocity].map(Into::into))
+                }
+                None => world.move_obstacle(id, place, Some(time)),
+            };
+            // It stays where it last was, while its place is not a number.
+            moved.ok();
+            world.set_thing_layers(id, it.groups.map(|it| it.0).unwrap_or_default()).unwrap_or_else(refuse);
         }
+        refusals
     }
 
-    pub fn entity_of(&self, handle: private_world::Obstacle) -> Option<Entity> {
-        self.0.iter().find(|(_, known)| known.handle == Some(handle)).map(|(&entity, _)| entity)
+    pub fn pushes(&self, world: &World) -> impl Iterator<Item = Push> {
+        self.0.iter().filter_map(|(&body, known)| {
+            let push = world.push_on(known.id?).filter(|it| it.linear != [0.0; 3])?;
+            Some(Push { body, linear: push.linear.into(), angular: push.angular.into() })
+        })
     }
 }

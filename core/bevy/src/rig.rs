@@ -15,7 +15,7 @@ use tonus_core::Bone;
 
 /// Every node of a scene, parents first.
 #[derive(Debug, Default)]
-pub(crate) struct Rig {
+pub(crate) struct Nodes {
     pub entities: Vec<Entity>,
     pub bones: Vec<Bone>,
     /// Those of the entities that have an `AnimationPlayer`.
@@ -36,7 +36,7 @@ pub(crate) struct Scenes<'w, 's> {
 
 impl Scenes<'_, '_> {
     /// `Ok(None)` until the scene has been spawned.
-    pub fn rig(&self, character: Entity) -> Result<Option<Rig>, &'static str> {
+    pub fn nodes(&self, character: Entity) -> Result<Option<Nodes>, &'static str> {
         let (root, instance) = self
             .roots
             .get(character)
@@ -46,7 +46,7 @@ impl Scenes<'_, '_> {
             return Ok(None);
         };
         let tops = file.iter_entities().filter(|node| !node.contains::<ChildOf>()).map(|node| node.id());
-        let mut rig = Rig::default();
+        let mut rig = Nodes::default();
         self.add_children(&mut rig, file, &tops.collect::<Vec<_>>(), character, None);
         let skins = self.skins.iter_many(self.children.iter_descendants(character));
         name_as_the_editor(&mut rig, &skins.flat_map(|skin| skin.joints.iter().copied()).collect());
@@ -57,7 +57,7 @@ impl Scenes<'_, '_> {
     /// now, and lacks whatever the game has hung on the bones.
     fn add_children(
         &self,
-        rig: &mut Rig,
+        rig: &mut Nodes,
         file: &World,
         nodes: &[Entity],
         copy: Entity,
@@ -86,7 +86,7 @@ impl Scenes<'_, '_> {
 
 /// The editor calls an unnamed node `#INDEX` and a repeated name `NAME#2`. A joint keeps its name against a mesh or
 /// a scene that has the same.
-fn name_as_the_editor(rig: &mut Rig, joints: &EntityHashSet) {
+fn name_as_the_editor(rig: &mut Nodes, joints: &EntityHashSet) {
     for bone in &mut rig.bones {
         let unnamed = bone.name.strip_prefix("GltfNode").and_then(|index| index.parse::<usize>().ok());
         if let Some(index) = unnamed {

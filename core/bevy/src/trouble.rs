@@ -39,10 +39,6 @@ impl Troubles {
         }
     }
 
-    pub fn note_error(&mut self, result: Result<(), impl std::fmt::Display>) {
-        result.unwrap_or_else(|trouble| self.note(trouble));
-    }
-
     pub fn take_unsaid(&mut self) -> Vec<String> {
         std::mem::take(&mut self.unsaid)
     }

@@ -263,6 +263,7 @@ impl Director {
         self.conduct.owners
     }
 
+    #[cfg(feature = "authoring")]
     pub fn feet(&self) -> &Feet {
         &self.conduct.feet
     }

@@ -5,7 +5,7 @@ use crate::tuning::ragdoll::Shape;
 use glam::{Quat, Vec3};
 use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::math::Pose;
-use rapier3d::parry::shape::SharedShape;
+use rapier3d::parry::shape::{SharedShape, TypedShape};
 use serde::{Deserialize, Serialize};
 
 /// A shape, and its place on its body.
@@ -39,6 +39,24 @@ impl Geometry {
             }
         };
         Self { shape, offset }
+    }
+
+    /// What [`new`](Self::new) would make it from. A floor, a mesh and a heightfield have none.
+    pub fn tuned_shape(&self) -> Option<Shape> {
+        let shape = match self.shape.as_typed_shape() {
+            TypedShape::Ball(ball) => Shape::Capsule { a: [0.0; 3], b: [0.0; 3], radius: ball.radius },
+            TypedShape::Capsule(it) => {
+                Shape::Capsule { a: it.segment.a.into(), b: it.segment.b.into(), radius: it.radius }
+            }
+            TypedShape::Cuboid(it) => {
+                Shape::Box { center: [0.0; 3], rotation: Quat::IDENTITY.into(), half: it.half_extents.into() }
+            }
+            TypedShape::ConvexPolyhedron(it) => {
+                Shape::Hull { points: it.points().iter().map(Vec3::to_array).collect() }
+            }
+            _ => return None,
+        };
+        Some(shape.moved(&Rigid::new(self.offset.translation, self.offset.rotation)))
     }
 
     /// Where the shape is with its body at `frame`.

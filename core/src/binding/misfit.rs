@@ -1,13 +1,11 @@
 //! How a skeleton differs from the one that was tuned, bone by bone.
 
+use super::fitting::{SAME_PLACE, plain};
 use crate::math::atan2;
 use crate::{Skeleton, Tuning};
 use glam::Vec3;
 use std::collections::BTreeSet;
 use std::fmt;
-
-/// m, for a character 1.8 m tall: a joint that is off by less was only rounded by an exporter.
-const SAME_PLACE: f32 = 0.002;
 
 /// One way in which one bone differs from the bone that was tuned. It prints as a sentence.
 #[derive(Debug, Clone, PartialEq)]
@@ -85,8 +83,7 @@ impl Tuning {
             Misfit { bone: bone.to_owned(), kind: MisfitKind::Missing { similar } }
         };
         let (mut misfits, tolerance) = (Vec::new(), SAME_PLACE * ragdoll.size());
-        let sockets: std::collections::BTreeSet<&String> =
-            self.0.equipment.iter().map(|item| &item.bone).collect();
+        let sockets: BTreeSet<&String> = self.0.equipment.iter().map(|item| &item.bone).collect();
         let is_lost = |bone: &&String| skeleton.find(bone).is_none() && ragdoll.find(bone).is_none();
         misfits.extend(sockets.into_iter().filter(is_lost).map(|bone| missing(bone)));
         for (index, body) in ragdoll.bodies.iter().enumerate() {
@@ -106,20 +103,9 @@ impl Tuning {
                 note(MisfitKind::Direction { degrees: angle.to_degrees() });
             }
         }
-        let riders = ragdoll.bodies.iter().flat_map(|body| &body.riders);
-        let aiming =
-            self.0.aim.iter().flat_map(|aim| {
-                aim.arms.values().flat_map(|arm| &arm.bones).chain(&aim.trunk).chain(&aim.head)
-            });
-        let others: BTreeSet<&String> = riders.chain(aiming).collect();
+        let others = self.riding_and_aiming_bones();
         let is_lost = |bone: &&String| ragdoll.find(bone).is_none() && skeleton.find(bone).is_none();
         misfits.extend(others.into_iter().filter(is_lost).map(|bone| missing(bone)));
         misfits
     }
-}
-
-/// A name without what engines' importers change.
-fn plain(name: &str) -> String {
-    let name = name.rsplit([':', '|', '/']).next().unwrap_or(name);
-    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

@@ -80,7 +80,8 @@ impl<Host> Character<Host> {
         };
         let goals = pose.turns.iter().enumerate().map(goal).collect();
         let velocity = (!pose.is_asleep).then(|| pose.velocity.vector(FASTEST) - state.mean_velocity());
-        state.easing = Some(Box::new(Easing::new(&state.binding, &state.bodies, goals, velocity, seconds)));
+        let easing = Easing::new(&state.binding, &state.bodies, goals, velocity, seconds);
+        state.easing = Some(Box::new(easing.after(state.easing.as_deref())));
         Ok(())
     }
 }

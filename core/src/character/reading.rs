@@ -1,9 +1,10 @@
 //! What a game may read of the simulation, whatever is drawn.
 
 use super::Character;
+use crate::binding::geometry::Geometry;
 use crate::math::{Rigid, Velocity};
 use crate::step::Status;
-use crate::{Skeleton, Transform, Tuning};
+use crate::{Skeleton, Solid, Transform, Tuning};
 use glam::Vec3;
 
 /// Where a simulated body is after the last step, and how it moved in that step. All is in the world.
@@ -38,6 +39,16 @@ impl<Host> Character<Host> {
             frame: Rigid::new(frame.position, rotation).to_transform(),
             velocity: moved.linear.into(),
             angular_velocity: moved.angular.into(),
+        })
+    }
+
+    /// The shapes of its bodies and of what they hold, each with its bone. They are in that bone's frame without scale,
+    /// as [`Drawn::world`](crate::Drawn::world) gives it.
+    pub fn solids(&self) -> impl Iterator<Item = (usize, Solid)> {
+        self.state.binding.bodies.iter().flat_map(|body| {
+            let bone_from_body = Rigid::new(Vec3::ZERO, body.bone_from_body);
+            let shapes = body.geometry.iter().filter_map(Geometry::tuned_shape);
+            shapes.map(move |shape| (body.bone, Solid(shape.moved(&bone_from_body))))
         })
     }
 

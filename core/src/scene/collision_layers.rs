@@ -18,7 +18,8 @@ impl Default for CollisionLayers {
 }
 
 impl CollisionLayers {
-    pub(super) fn collide(self, other: Self) -> bool {
+    /// Whether two things of these layers collide.
+    pub fn collide(self, other: Self) -> bool {
         self.is_in & other.meets != 0 && other.is_in & self.meets != 0
     }
 }

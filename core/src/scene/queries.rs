@@ -1,13 +1,13 @@
 //! Rays and shape casts, and naming what a character touched.
 
 use super::things::frame_of;
-use super::{CharacterId, LooseBody, Obstacle, Scene, Shape, proxy};
+use super::{CharacterId, LooseBody, Obstacle, Scene, Shape, ThingHandle, proxy};
 use crate::binding::geometry::Geometry;
 use crate::event::ThingId;
 use crate::math::{Rigid, from_mint};
 use crate::{Contact, Transform};
 use glam::Vec3;
-use rapier3d::parry::bounding_volume::Aabb;
+use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::math::Pose;
 use rapier3d::parry::query::{self, Ray, RayCast, ShapeCastOptions};
 
@@ -113,6 +113,23 @@ impl Scene {
             let point = start * hit.witness2 + path.ray.dir * hit.time_of_impact;
             Some((hit.time_of_impact, point, -(start.rotation * hit.normal2)))
         })
+    }
+
+    /// The obstacles and loose bodies that were made from a [solid](Shape::solid) and come within about `reach` metres of a point,
+    /// each with its place.
+    pub fn solids_near(
+        &self,
+        point: impl Into<mint::Vector3<f32>>,
+        reach: f32,
+    ) -> impl Iterator<Item = (ThingHandle, Transform)> {
+        let around = Aabb::from_half_extents(from_mint(point), Vec3::splat(reach));
+        let is_near = move |geometry: &Geometry, frame: &Rigid| {
+            geometry.shape.as_support_map().is_some()
+                && geometry.shape.compute_aabb(&geometry.pose_at(frame)).intersects(&around)
+        };
+        let found = self.view.entries_within(move |bounds| bounds.intersects(&around));
+        let near = found.filter(move |(_, entry)| is_near(&entry.geometry, &entry.frame));
+        near.map(|(id, entry)| (Obstacle(id).into(), entry.frame.to_transform()))
     }
 
     /// `cast` gives the distance, the point and the normal at which a shape is met within a length.

@@ -5,7 +5,7 @@ use super::{CollisionLayers, Material, Scene, Shape, finite};
 use crate::constants::FURTHEST_KEY;
 use crate::event::ThingId;
 use crate::math::{Rigid, Velocity, affine};
-use crate::{Error, Transform};
+use crate::{Error, Solid, Transform};
 use serde::{Deserialize, Serialize};
 
 /// Something that pushes characters and is never pushed.
@@ -17,7 +17,7 @@ pub struct Obstacle(pub(crate) ThingId);
 pub struct LooseBody(pub(crate) ThingId);
 
 /// An [`Obstacle`] or a [`LooseBody`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ThingHandle(ThingId);
 
 impl From<Obstacle> for ThingHandle {
@@ -124,6 +124,23 @@ impl Scene {
         let dynamics = self.view.entry(body.0).and_then(|entry| entry.dynamics);
         let push = dynamics.map(|it| it.push.impulse).unwrap_or_default();
         Impulse { linear: push.linear.into(), angular: push.angular.into() }
+    }
+
+    /// Moves each loose body on by the last step, with what that step did to it and with nothing else. It serves a game
+    /// that takes several steps before its own physics can answer.
+    pub fn coast_loose_bodies(&mut self) {
+        self.view.coast();
+    }
+
+    /// Where a loose body's centre of mass is, in the world.
+    pub fn center_of(&self, body: LooseBody) -> Option<[f32; 3]> {
+        let entry = self.view.entry(body.0)?;
+        Some(entry.frame.point(entry.dynamics?.center).into())
+    }
+
+    /// The solid that a thing was made from, if it was.
+    pub fn solid_of(&self, thing: impl Into<ThingHandle>) -> Option<Solid> {
+        self.view.entry(thing.into().0)?.geometry.tuned_shape().map(Solid)
     }
 
     /// Removes an obstacle or a loose body.

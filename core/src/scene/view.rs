@@ -7,7 +7,7 @@ use crate::binding::geometry::Geometry;
 use crate::collision::survey::{Kind, Loose, Material, Search, Survey, Thing};
 use crate::constants::SCENE_SUBSTEPS;
 use crate::event::ThingId;
-use crate::math::{Rigid, Velocity};
+use crate::math::{Rigid, Velocity, renormalize, turn_of};
 use crate::solver::Push;
 use crate::world::{Conditions, World};
 use glam::{Mat3, Vec3};
@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) struct Dynamics {
     mass: f32,
     /// In its own frame.
-    center: Vec3,
+    pub center: Vec3,
     inertia: Mat3,
     /// The sum of what the characters did to it in the last step, and how many did anything.
     pub push: Push,
@@ -176,6 +176,22 @@ impl View {
         {
             *sum = Push { impulse: sum.impulse + push.impulse, blow: sum.blow.max(push.blow), ..*push };
             *sharers += u32::from(push.impulse.linear != Vec3::ZERO);
+        }
+    }
+
+    pub(super) fn coast(&mut self) {
+        for &(id, _) in &self.roaming {
+            let entry = &mut self.entries[index(id)];
+            let Some(Dynamics { mass, center, inertia, push, .. }) = entry.dynamics else { continue };
+            let turn = entry.frame.rotation;
+            entry.velocity.linear += push.impulse.linear / mass;
+            entry.velocity.angular += turn * (inertia.inverse() * (turn.conjugate() * push.impulse.angular));
+            if entry.velocity != Velocity::default() {
+                let place = entry.frame.point(center) + entry.velocity.linear * self.seconds;
+                let turn = renormalize(turn_of(entry.velocity.angular * self.seconds) * turn);
+                entry.frame = Rigid::new(place - turn * center, turn);
+                (entry.goal, self.has_changed) = (entry.frame, true);
+            }
         }
     }
 

@@ -10,6 +10,12 @@ use serde::{Deserialize, Serialize};
 /// s: the shortest and the longest easing.
 const SECONDS: [f32; 2] = [0.05, 10.0];
 
+/// Against an even pace. Any steeper, it would overshoot.
+const STEEPEST_START: f32 = 3.0;
+
+/// m: the length by which a joint's turn is compared with a shift.
+const LIMB: f32 = 0.3;
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Easing {
     /// Per body, in the world. Only the root and severed limbs have their positions.
@@ -23,6 +29,8 @@ pub(crate) struct Easing {
     /// From 0 to 1, and how far that goes in a second.
     pub(super) progress: f32,
     rate: f32,
+    /// How fast it starts, against an even pace.
+    slope: f32,
 }
 
 impl Easing {
@@ -40,8 +48,34 @@ impl Easing {
             is_still: velocity.is_none(),
             velocity: velocity.unwrap_or_default(),
             progress: 0.0,
+            slope: 0.0,
             rate: if seconds.is_nan() { SECONDS[0] } else { seconds.clamp(SECONDS[0], SECONDS[1]) }.recip(),
         }
+    }
+
+    /// Goes on at the pace that an earlier easing had reached. Starting from rest would judder at each pose.
+    pub fn after(self, earlier: Option<&Self>) -> Self {
+        let slope = earlier.map_or(0.0, Self::pace) / (self.distance() * self.rate).max(f32::EPSILON);
+        // What is left may be too little for that pace, and is then made up sooner.
+        let rate = (self.rate * (slope / STEEPEST_START).max(1.0)).min(SECONDS[0].recip());
+        Self { slope: slope.min(STEEPEST_START), rate, ..self }
+    }
+
+    /// The share of the whole way that is made at some `progress`.
+    fn done(&self, progress: f32) -> f32 {
+        ease(progress) + self.slope * progress * (1.0 - progress) * (1.0 - progress)
+    }
+
+    /// Metres that are left for the body that has the furthest to go.
+    fn distance(&self) -> f32 {
+        self.left.iter().map(|way| way.linear.length() + LIMB * way.angular.length()).fold(0.0, f32::max)
+    }
+
+    /// The same body's m/s.
+    fn pace(&self) -> f32 {
+        let (done, left) = (self.progress, 1.0 - self.progress);
+        let slope = left * (6.0 * done + self.slope * (1.0 - 3.0 * done));
+        self.distance() * self.rate * slope / (1.0 - self.done(done)).max(f32::EPSILON)
     }
 
     /// Moves the bodies by a step's share, which gives them no velocity. `before` is a buffer. Returns that share of
@@ -53,9 +87,9 @@ impl Easing {
         seconds: f32,
         before: &mut Vec<(Rigid, Velocity)>,
     ) -> (f32, Vec3) {
-        let done = ease(self.progress);
+        let done = self.done(self.progress);
         self.progress = (self.progress + self.rate * seconds).min(1.0);
-        let share = if done < 1.0 { (ease(self.progress) - done) / (1.0 - done) } else { 1.0 };
+        let share = if done < 1.0 { (self.done(self.progress) - done) / (1.0 - done) } else { 1.0 };
         before.clear();
         for (body, left) in self.left.iter_mut().enumerate() {
             let way = if self.is_still { way_to(binding, bodies, &self.goals, body) } else { *left };

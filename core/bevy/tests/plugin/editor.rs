@@ -15,13 +15,24 @@ pub fn tonus(folder: &Path, line: &str) {
     assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
 }
 
+/// The folder of the program's samples.
+pub fn samples() -> &'static Path {
+    static FOLDER: LazyLock<&Path> = LazyLock::new(|| {
+        let folder = Path::new(concat!(env!("CARGO_TARGET_TMPDIR"), "/samples"));
+        std::fs::remove_dir_all(folder).ok();
+        std::fs::create_dir_all(folder).unwrap();
+        tonus(folder, "samples .");
+        folder
+    });
+    &FOLDER
+}
+
 /// A fresh folder with `hero.glb`, `hero.tonus` and `hero.tuning.json`: the mannequin, as a new project.
 pub fn mannequin() -> tempfile::TempDir {
     const FILES: [&str; 3] = ["hero.glb", "hero.tonus", "hero.tuning.json"];
     static CONTENTS: LazyLock<[Vec<u8>; 3]> = LazyLock::new(|| {
         let folder = tempfile::tempdir().unwrap();
-        tonus(folder.path(), "samples .");
-        std::fs::rename(folder.path().join("mannequin.glb"), folder.path().join("hero.glb")).unwrap();
+        std::fs::copy(samples().join("mannequin.glb"), folder.path().join("hero.glb")).unwrap();
         set_up(folder.path());
         FILES.map(|name| std::fs::read(folder.path().join(name)).unwrap())
     });

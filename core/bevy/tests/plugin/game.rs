@@ -7,7 +7,7 @@ use bevy_asset::{AssetApp, AssetPlugin, AssetServer, Assets, Handle};
 use bevy_ecs::prelude::*;
 use bevy_gltf::{Gltf, GltfPlugin};
 use bevy_math::Vec3;
-use bevy_time::{Fixed, Time, TimePlugin, TimeUpdateStrategy};
+use bevy_time::{Fixed, Time, TimePlugin, TimeUpdateStrategy, Virtual};
 use bevy_tonus::{Action, CharacterEvent, Obstacle, Physical, Simulation, TonusPlugin, Trouble, TuningAsset};
 use bevy_transform::prelude::*;
 use bevy_world_serialization::{WorldAssetRoot, WorldSerializationPlugin};
@@ -111,6 +111,12 @@ impl Game {
 
     pub fn run(&mut self, frames: usize) {
         (0..frames).for_each(|_| self.update(self.frame));
+    }
+
+    /// One frame that is as long as that, with every tick in it.
+    pub fn pass(&mut self, length: Duration) {
+        self.app.world_mut().resource_mut::<Time<Virtual>>().set_max_delta(length);
+        self.update(length);
     }
 
     /// Runs frames in which no time passes.

@@ -4,4 +4,5 @@ mod editor;
 mod following;
 mod game;
 mod playing;
+mod sharing;
 mod troubles;

@@ -1,11 +1,13 @@
 //! The time that is shown. Steps come in bursts, so it runs evenly, as little behind them as it can.
 
+use serde::{Deserialize, Serialize};
+
 /// Seconds over which the closest approach to the steps is taken. It spans the beat between usual rates.
 const WATCH_SECONDS: f64 = 1.0;
 /// The share by which it runs fast to win back a delay that is no longer needed: too little to be seen.
 const CATCH_UP: f64 = 0.02;
 
-#[derive(Debug)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Playhead {
     pub time: f64,
     watched: f64,

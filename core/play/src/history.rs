@@ -1,14 +1,16 @@
 //! Values with their times, so that frames and steps need not coincide.
 
+use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
 /// Seconds. Times this close are the same instant: a step's length is rounded differently by each clock.
 pub(crate) const SAME_INSTANT: f64 = 1e-5;
 
 /// Oldest first. Forgotten values are reused, so that a pose costs no allocation.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct History<T> {
     entries: VecDeque<(f64, T)>,
+    #[serde(skip, default = "Vec::new")]
     spare: Vec<T>,
 }
 
@@ -25,9 +27,8 @@ impl<T: Default> History<T> {
         self.entries.back().map(|(time, value)| (*time, value))
     }
 
-    /// All but the latest.
-    pub fn earlier_mut(&mut self) -> impl Iterator<Item = &mut T> {
-        self.entries.iter_mut().rev().skip(1).map(|(_, value)| value)
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.entries.iter_mut().map(|(_, value)| value)
     }
 
     /// The values on either side of `time`, and how far it lies between them. The ends hold for ever.
