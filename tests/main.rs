@@ -8,6 +8,8 @@ mod cloth;
 mod command_line;
 mod crowd;
 mod documents;
+#[cfg(target_os = "linux")]
+mod engines;
 mod exported;
 mod following;
 mod handing_over;

@@ -6,6 +6,7 @@ mod check;
 mod cloth;
 mod copy;
 mod equipment;
+mod export;
 mod help;
 mod inspect;
 mod new;
@@ -96,15 +97,7 @@ enum Command {
     /// Print the JSON Schema of a tuning file
     Schema,
     /// Write the tuning that a game loads, and a handoff page for its programmer
-    Export {
-        /// The tuning to write
-        #[arg(short, long, value_name = "X.tuning.json")]
-        output: PathBuf,
-        #[command(flatten)]
-        project: ProjectArgs,
-        #[command(flatten)]
-        force: Force,
-    },
+    Export(export::Args),
     /// Print a script that makes a shell complete commands and flags
     Completions {
         /// The shell to write it for
@@ -152,11 +145,7 @@ impl Command {
             Self::Cloth(args) => cloth::run(&args)?,
             Self::Simulate(args) => simulate::run(&args)?,
             Self::Render(args) => render::run(args)?,
-            Self::Export { project, output, force } => {
-                let exported = project.open()?.export(&output, &force.consent())?;
-                tell_written(output);
-                exported.page.map_or_else(warn, tell_written);
-            }
+            Self::Export(args) => export::run(&args)?,
             Self::Schema => tonus_core::Tuning::json_schema().lines().try_for_each(print)?,
             Self::Completions { shell } => help::completions(shell)?,
             Self::Check(args) => return check::run(&args),

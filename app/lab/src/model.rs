@@ -7,6 +7,7 @@ mod cast;
 pub mod clips;
 pub mod cloth;
 pub mod document;
+pub mod engine;
 pub mod error;
 pub mod fit_record;
 pub mod hierarchy;

@@ -4,6 +4,7 @@ use super::action::Action::{self, *};
 use super::files::{Files, file_name};
 use super::{Shared, Tab, theme, tools, widgets};
 use eframe::egui::{Align, Color32, Label, Layout, MenuBar, RichText, Ui};
+use tonus_lab::model::engine::Engine;
 
 /// Each menu's title and its groups of items.
 const MENUS: &[(&str, &[&[Action]])] = &[
@@ -77,6 +78,9 @@ pub fn show(ui: &mut Ui, shared: &mut Shared, files: &mut Files) {
                         });
                         submenu(ui, "Open sample", |ui| samples(ui, files));
                     }
+                    if group.contains(&Export) {
+                        submenu(ui, "Game engine", |ui| engines(ui, shared));
+                    }
                 }
             });
         }
@@ -128,6 +132,17 @@ fn samples(ui: &mut Ui, files: &mut Files) {
     for sample in crate::samples::ALL {
         if ui.button(sample.name).on_hover_text(sample.about).clicked() {
             files.open_sample(ui.ctx(), *sample);
+        }
+    }
+}
+
+/// The handoff page shows that engine's calls.
+fn engines(ui: &mut Ui, shared: &mut Shared) {
+    for engine in [None].into_iter().chain(Engine::ALL.iter().copied().map(Some)) {
+        let label = engine.map_or("That of the export's folder", Engine::label);
+        if ui.radio(shared.document().project.engine == engine, label).clicked() {
+            shared.edit("Choose the game engine", |project| project.engine = engine);
+            shared.notice = "The next export writes the handoff page for that engine".into();
         }
     }
 }

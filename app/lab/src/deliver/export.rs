@@ -2,6 +2,7 @@
 
 use super::handoff::{self, PAGE};
 use super::output::{Author, Consent, Kind, Outputs};
+use crate::model::engine::Engine;
 use crate::{Document, Error};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
@@ -38,8 +39,10 @@ impl Document {
     fn finish_export(&self, tuning_file: &Path, mut outputs: Outputs) -> Result<Exported, Error> {
         let name = tuning_file.file_name().unwrap_or_default().to_string_lossy();
         let stem = name.trim_end_matches(".json").trim_end_matches(".tuning");
-        let (path, text) =
-            (tuning_file.with_file_name(format!("{stem}.handoff.md")), handoff::page(&self.tuning()?, &name));
+        let engine =
+            self.project.engine.or_else(|| Some(Engine::around(tuning_file)?.0)).unwrap_or(Engine::Rust);
+        let path = tuning_file.with_file_name(format!("{stem}.handoff.md"));
+        let text = handoff::page(&self.project, &self.tuning()?, engine, &name);
         let is_current = tonus_formats::read_file(&path).is_ok_and(|old| old == text.as_bytes());
         let planned = if is_current { Ok(()) } else { outputs.plan([(&path, &PAGE)]) };
         if !is_current && planned.is_ok() {

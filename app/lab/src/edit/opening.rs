@@ -167,6 +167,7 @@ impl Document {
             groups: BTreeMap::new(),
             locks: Default::default(),
             dismissed: Vec::new(),
+            engine: None,
             tuning,
             fitted: FitRecord::default(),
         };

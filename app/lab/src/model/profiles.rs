@@ -1,7 +1,7 @@
 //! The stock profiles, for any ragdoll.
 
 mod in_play;
-mod moves;
+pub(crate) mod moves;
 mod reactions;
 
 pub use in_play::{

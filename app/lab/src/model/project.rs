@@ -72,6 +72,9 @@ pub struct Project {
     /// The findings that `tonus check` no longer reports.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub dismissed: Vec<super::rule::Dismissal>,
+    /// With none, an export goes by the folder that it is written to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub engine: Option<super::engine::Engine>,
     pub tuning: TuningFile,
     /// What the ragdoll was fitted to, so that a new export of the rig keeps the tuning.
     #[serde(default, skip_serializing_if = "FitRecord::is_empty")]

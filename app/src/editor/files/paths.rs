@@ -88,7 +88,12 @@ impl Files {
             }
             Output::Tuning { .. } => {
                 let start = self.exported.clone().unwrap_or_else(|| beside(TUNING_SUFFIX));
-                ask("Export the tuning", "Where to write the tuning that a game loads.", "Write", start)
+                ask(
+                    "Export the tuning",
+                    "Where to write the tuning that a game loads. A Godot project gets the add-on too.",
+                    "Write",
+                    start,
+                )
             }
             Output::Roles => {
                 let hint = "Where to save the mapping of bones to roles.";

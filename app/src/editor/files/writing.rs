@@ -8,6 +8,7 @@ use crate::film::Destination;
 use eframe::egui::Context;
 use std::path::{Path, PathBuf};
 use tonus_lab::Error;
+use tonus_lab::deliver::add_on;
 use tonus_lab::deliver::output::{Consent, Outputs};
 
 impl Files {
@@ -78,6 +79,17 @@ impl Files {
                         Ok(page) => format!("Exported {}, with {}", file.display(), super::file_name(&page)),
                         Err(error) => format!("Exported {}. {}", file.display(), explain(&error)),
                     };
+                    match shared.document().install_add_on(&file, add_on::shipped().as_deref()) {
+                        Ok(Some(_)) => {
+                            shared.notice +=
+                                " and the add-on. In Godot, add a TonusCharacter under the Skeleton3D"
+                        }
+                        Ok(None) => {}
+                        Err(error) => shared.refuse(
+                            "The tuning was exported, but Godot's add-on was not installed",
+                            explain(&error),
+                        ),
+                    }
                     if is_live {
                         shared.exports_on_change = Some(file.clone());
                     }
