@@ -115,6 +115,23 @@ fn so_it_does_on_a_real_rig() {
     follows_the_editor(&Replay::of_a_real_rig(), "Jog_Fwd");
 }
 
+/// Godot rests an FBX rig in the pose that its file was saved in, and makes bones of only some nodes.
+#[test]
+#[cfg(real_rigs)]
+#[ignore = "needs Godot and an archive"]
+fn real_rigs_fit_as_godot_imports_them() {
+    let project = with_the_mannequin();
+    let rigs = "fbx/maya_kenney_character_7700_binary.fbx fbx/quaternius_human.fbx fbx/quaternius_horse.fbx \
+                fbx/pab_skeleton.fbx gltf/kaykit_knight.glb gltf/robot_expressive.glb gltf/cesium_man.glb";
+    for (path, name) in rigs.split(' ').filter_map(|path| Some((path, path.split_once('/')?.1))) {
+        std::fs::copy(real_rig(path), project.path().join(name)).unwrap();
+        succeed(project.path(), &format!("new {name} -o {name}.tonus"));
+        succeed(project.path(), &format!("export {name}.tonus -o {name}.tuning.json"));
+    }
+    import(project.path());
+    assert_eq!(play(project.path(), "fitting", 60).matches("fitted").count(), 7);
+}
+
 /// The mannequin under names of its own, which Godot's importer maps to its humanoid's.
 fn add_a_retargeted_rig(project: &Path) {
     let mut rig = tonus_formats::load(&project.join("hero.glb")).unwrap();

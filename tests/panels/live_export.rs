@@ -64,3 +64,16 @@ fn a_failed_export_on_change_is_shown_and_tried_again() {
     std::fs::remove_file(bench.path("game")).unwrap();
     bench.wait_until(|bench| bench.shows("Live to hero.tuning.json") && exported(bench).is_some());
 }
+
+#[test]
+fn the_engine_that_is_chosen_is_saved_and_speaks_on_the_handoff_page() {
+    let mut bench = Bench::at_home();
+    bench.press(Key::Escape);
+    ["File", "Game engine", "C#"].into_iter().for_each(|label| bench.click(label));
+    bench.answer(Key::S, "hero.tonus");
+    bench.answer(Key::E, "hero");
+    let read = |name| std::fs::read_to_string(bench.path(name)).unwrap();
+    assert!(
+        read("hero.tonus").contains(r#""engine": "csharp""#) && read("hero.handoff.md").contains("```csharp")
+    );
+}

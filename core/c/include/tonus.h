@@ -225,7 +225,7 @@ typedef struct {
     const char *name;
     // Its parent's index, which may come later in the list, or -1.
     int32_t parent;
-    // Its rest pose, relative to its parent.
+    // Relative to its parent, in the pose that the skin was bound in.
     TonusTransform rest;
 } TonusBone;
 
@@ -551,7 +551,7 @@ TonusResult tonusDestroyRig(TonusRig rig);
 // Its counts, and its warnings.
 TonusResult tonusRig_GetInfo(TonusRig rig, TonusRigInfo *info);
 
-// The index of the bone that the editor calls `name`.
+// The index of the bone that the editor calls `name`, or else that has that role, such as "chest".
 TonusResult tonusRig_FindBone(TonusRig rig, const char *name, uint32_t *bone);
 
 // Fills `pose`, which has one transform for each bone.

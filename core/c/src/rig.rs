@@ -18,7 +18,7 @@ pub struct TonusBone {
     pub name: *const c_char,
     /// Its parent's index, which may come later in the list, or -1.
     pub parent: i32,
-    /// Its rest pose, relative to its parent.
+    /// Relative to its parent, in the pose that the skin was bound in.
     pub rest: TonusTransform,
 }
 
@@ -136,7 +136,7 @@ pub unsafe extern "C" fn tonusRig_GetInfo(rig: TonusRig, info: *mut TonusRigInfo
     })
 }
 
-/// The index of the bone that the editor calls `name`.
+/// The index of the bone that the editor calls `name`, or else that has that role, such as "chest".
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tonusRig_FindBone(
     rig: TonusRig,

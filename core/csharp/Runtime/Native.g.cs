@@ -361,7 +361,7 @@ namespace Tonus
         internal static extern Result tonusRig_GetInfo(TonusRig rig, TonusRigInfo* info);
 
         /// <summary>
-        ///  The index of the bone that the editor calls `name`.
+        ///  The index of the bone that the editor calls `name`, or else that has that role, such as "chest".
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tonusRig_FindBone", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Result tonusRig_FindBone(TonusRig rig, byte* name, uint* bone);
@@ -933,7 +933,7 @@ namespace Tonus
         /// </summary>
         public int parent;
         /// <summary>
-        ///  Its rest pose, relative to its parent.
+        ///  Relative to its parent, in the pose that the skin was bound in.
         /// </summary>
         public Trs rest;
     }

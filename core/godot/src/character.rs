@@ -34,7 +34,7 @@ type Call = Box<dyn FnOnce(&mut Running) -> Result<(), Error>>;
 /// Put it under a [Skeleton3D], after any modifiers whose result it should follow, and choose its [member tuning]. It
 /// finds the level's collision by itself, pushes [RigidBody3D]s and is pushed by them, and meets other characters.
 ///
-/// A bone is given as its index in the skeleton, or by its name in Tonus. Points and directions are global.
+/// A bone is given as its index in the skeleton, by its name, or by its role in Tonus, such as `"chest"`. Points and directions are global.
 #[derive(GodotClass)]
 #[class(tool, init, base = SkeletonModifier3D)]
 pub struct TonusCharacter {

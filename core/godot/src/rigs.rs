@@ -1,5 +1,7 @@
 //! Tuning files, and the rigs that are made of them and Godot's skeletons. Characters share both.
 
+mod rest;
+
 use crate::convert::{is_same_scale, to_tonus};
 use crate::playing::Mixers;
 use godot::classes::{FileAccess, Os, ProjectSettings, ResourceUid, Skeleton3D};
@@ -74,13 +76,8 @@ impl Rigs {
 
     pub fn rig(&mut self, path: &GString, skeleton: &Gd<Skeleton3D>) -> Result<Arc<Rig>, String> {
         let File { tuning, rigs, .. } = self.file(path);
-        let bone = |index| Bone {
-            name: skeleton.get_bone_name(index).to_string(),
-            parent: skeleton.get_bone_parent(index).try_into().ok(),
-            rest: to_tonus(skeleton.get_bone_rest(index)),
-        };
-        let (tuning, bones) = (tuning.clone()?, Vec::from_iter((0..skeleton.get_bone_count()).map(bone)));
-        let scale = to_tonus(skeleton.get_global_transform()).scale;
+        let (tuning, scale) = (tuning.clone()?, to_tonus(skeleton.get_global_transform()).scale);
+        let bones = rest::bones(skeleton, &tuning, scale);
         if let Some((_, rig)) =
             rigs.iter().find(|(known, rig)| *known == bones && is_same_scale(rig.scale(), scale))
         {

@@ -166,9 +166,14 @@ impl Rig {
         self.listed.len()
     }
 
-    /// The bone that the editor calls `name`.
+    /// The bone that the editor calls `name`, or else whose body has that role.
     pub fn find(&self, name: &str) -> Option<usize> {
-        Some(self.listed[self.skeleton.find(name)?])
+        Some(
+            self.listed[self
+                .skeleton
+                .find(name)
+                .or_else(|| self.skeleton.find(self.tuning.bone_with_role(name)?))?],
+        )
     }
 
     /// The index by which the runtime's own calls know one of the engine's bones.

@@ -6,6 +6,16 @@ use super::rule::Trigger;
 use std::collections::BTreeSet;
 
 impl Tuning {
+    /// The name of the bone whose body has a role, such as `chest` or `leftHand`, whatever the rig calls it.
+    pub fn bone_with_role(&self, role: &str) -> Option<&str> {
+        self.0
+            .ragdoll
+            .bodies
+            .iter()
+            .find(|body| body.role.as_deref() == Some(role))
+            .map(|body| body.bone.as_str())
+    }
+
     /// The profile that a character starts in.
     pub fn default_profile(&self) -> Option<&str> {
         self.0.default_profile.as_deref()

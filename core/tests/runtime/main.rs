@@ -8,6 +8,7 @@ mod company;
 mod equipment;
 mod falls;
 mod files;
+mod fitting;
 mod game;
 mod gripping;
 mod hosts;

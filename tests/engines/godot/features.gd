@@ -43,7 +43,7 @@ func it_lands_on_each_kind_of_level() -> void:
 
 	var drum := CylinderShape3D.new()
 	drum.radius = 4
-	with_shape(level, StaticBody3D.new(), drum, Vector3(60, 0, 0))
+	var plinth := with_shape(level, StaticBody3D.new(), drum, Vector3(60, 0, 0))
 	var dense := PlaneMesh.new()
 	dense.size = Vector2(8, 8)
 	dense.subdivide_width = 40
@@ -66,9 +66,10 @@ func it_lands_on_each_kind_of_level() -> void:
 
 	trapdoor.get_child(0).disabled = true
 	grid.clear()
-	csg.free()
-	await seconds(2)
-	require([0, 1, 5].all(func(it: int) -> bool: return at(all[it]).y < 0.35), all.map(at))
+	csg.size.y = 0.01
+	plinth.free()
+	await seconds(3)
+	require([0, 1, 3, 5].all(func(it: int) -> bool: return at(all[it]).y < 0.35), all.map(at))
 
 
 func it_rides_a_lift() -> void:
@@ -215,6 +216,7 @@ func it_finds_the_bones_that_retargeting_has_renamed() -> void:
 	await seconds(3)
 	require(places.all(func(it: Vector3) -> bool: return it.y > -0.03 and it.y < 0.6), places)
 	require(at(tonus, "rig:leftHand.joint").distance_to(places[skeleton.find_bone("LeftHand")]) < 1e-3, "another bone")
+	require(at(tonus, "leftHand") == at(tonus, "LeftHand"), "the role names another bone")
 
 
 func it_warns_of_a_tuning_that_does_not_fit() -> void:

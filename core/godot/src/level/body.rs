@@ -13,8 +13,7 @@ use tonus_play::{ThingId, World};
 #[derive(Debug, Clone, Copy)]
 pub struct Part {
     pub shape: Rid,
-    /// Of its data, if that is small.
-    pub hash: u32,
+    fingerprint: u32,
     pub stretch: Basis,
     offset: Transform3D,
 }
@@ -46,7 +45,7 @@ impl Part {
             (self.stretch.rows[row] - other.stretch.rows[row]).length()
                 < 1e-4 * self.stretch.rows[row].length()
         };
-        (self.shape, self.hash) == (other.shape, other.hash) && (0..3).all(is_near)
+        (self.shape, self.fingerprint) == (other.shape, other.fingerprint) && (0..3).all(is_near)
     }
 
     fn is_same(&self, other: &Self) -> bool {
@@ -76,7 +75,7 @@ impl Body {
         scripted.map_or_else(|| self.state(BodyState::TRANSFORM), |node| node.get_global_transform())
     }
 
-    fn read_parts(&self) -> Vec<Part> {
+    fn read_parts(&self, is_thorough: bool) -> Vec<Part> {
         let (server, whole) = (PhysicsServer3D::singleton(), self.transform());
         let scaled = Transform3D::new(rigid(whole).basis.transposed() * whole.basis, Vector3::ZERO);
         let is_on = |&index: &i32| {
@@ -87,10 +86,12 @@ impl Body {
                 server.body_get_shape(self.rid, index),
                 scaled * server.body_get_shape_transform(self.rid, index),
             );
-            let hash = if shapes::is_small(shape) { server.shape_get_data(shape).hash_u32() } else { 0 };
+            let known = (!is_thorough && shapes::is_large(shape))
+                .then(|| self.parts.iter().find(|it| it.shape == shape));
+            let fingerprint = known.flatten().map_or_else(|| shapes::fingerprint(shape), |it| it.fingerprint);
             Part {
                 shape,
-                hash,
+                fingerprint,
                 stretch: rigid(placed).basis.transposed() * placed.basis,
                 offset: rigid(placed),
             }
@@ -98,7 +99,7 @@ impl Body {
         (0..self.shape_count).filter(is_on).map(part).collect()
     }
 
-    /// When a query has found it. Unless it `is_thorough`, a body of many shapes is taken to have kept them.
+    /// When a query has found it. Unless it `is_thorough`, many shapes or large ones are taken to be unchanged.
     pub fn refresh(
         &mut self,
         world: &mut World,
@@ -112,7 +113,7 @@ impl Body {
         let is_new =
             (std::mem::replace(&mut self.mass, mass), std::mem::replace(&mut self.shape_count, count))
                 != (mass, count);
-        let parts = (is_new || is_thorough || count <= FEW_SHAPES).then(|| self.read_parts());
+        let parts = (is_new || is_thorough || count <= FEW_SHAPES).then(|| self.read_parts(is_thorough));
         let is_same = |parts: &Vec<Part>| {
             parts.len() == self.parts.len() && parts.iter().zip(&self.parts).all(|(a, b)| a.is_same(b))
         };

@@ -11,6 +11,9 @@ use tonus_core::scene::Shape;
 /// The most points that the runtime takes for a hull.
 const MOST_POINTS: usize = 256;
 
+/// The most numbers that a fingerprint reads.
+const SAMPLES: usize = 1 << 16;
+
 /// Of the prism that stands for a cylinder.
 const SIDES: usize = 24;
 
@@ -35,10 +38,26 @@ pub fn hull(points: Vec<Vector3>) -> Solid {
     Solid::hull(kept.iter().map(Vector3::to_array))
 }
 
-/// Whether its data is small enough to be read again and again.
-pub fn is_small(shape: Rid) -> bool {
-    ![ShapeType::CONCAVE_POLYGON, ShapeType::HEIGHTMAP]
+/// Whether its data is too large to be read at every survey.
+pub fn is_large(shape: Rid) -> bool {
+    [ShapeType::CONCAVE_POLYGON, ShapeType::HEIGHTMAP]
         .contains(&PhysicsServer3D::singleton().shape_get_type(shape))
+}
+
+/// It changes with a shape's data. Of a very large one, it takes in only some numbers.
+pub fn fingerprint(shape: Rid) -> u32 {
+    fn sampled<T: Copy>(all: &[T], bits: impl Fn(T) -> u32) -> u32 {
+        all.iter()
+            .step_by(all.len() / SAMPLES + 1)
+            .fold(all.len() as u32, |sum, &it| sum.rotate_left(5).wrapping_add(bits(it)))
+    }
+    let data = PhysicsServer3D::singleton().shape_get_data(shape);
+    let field = |name: &str| data.try_to::<VarDictionary>().ok()?.get(name);
+    let faces = || field("faces")?.try_to::<PackedVector3Array>().ok();
+    let heights = || field("heights")?.try_to::<PackedFloat32Array>().ok();
+    (faces().map(|it| sampled(it.as_slice(), |corner| corner.dot(Vector3::new(1.0, 3.0, 7.0)).to_bits())))
+        .or_else(|| heights().map(|it| sampled(it.as_slice(), f32::to_bits)))
+        .unwrap_or_else(|| data.hash_u32())
 }
 
 /// `stretch` is what is left of its transform without its turn and its place. Rays and shapes with no volume give none.
