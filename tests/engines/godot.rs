@@ -115,7 +115,7 @@ fn so_it_does_on_a_real_rig() {
     follows_the_editor(&Replay::of_a_real_rig(), "Jog_Fwd");
 }
 
-/// Godot rests an FBX rig in the pose that its file was saved in, and makes bones of only some nodes.
+/// Godot rests an FBX rig in another pose than Tonus, and makes bones of only some nodes.
 #[test]
 #[cfg(real_rigs)]
 #[ignore = "needs Godot and an archive"]
@@ -125,6 +125,7 @@ fn real_rigs_fit_as_godot_imports_them() {
                 fbx/pab_skeleton.fbx gltf/kaykit_knight.glb gltf/robot_expressive.glb gltf/cesium_man.glb";
     for (path, name) in rigs.split(' ').filter_map(|path| Some((path, path.split_once('/')?.1))) {
         std::fs::copy(real_rig(path), project.path().join(name)).unwrap();
+        set_import(&project.path().join(name), "meshes/ensure_tangents=false");
         succeed(project.path(), &format!("new {name} -o {name}.tonus"));
         succeed(project.path(), &format!("export {name}.tonus -o {name}.tuning.json"));
     }

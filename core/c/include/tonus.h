@@ -225,7 +225,7 @@ typedef struct {
     const char *name;
     // Its parent's index, which may come later in the list, or -1.
     int32_t parent;
-    // Relative to its parent, in the pose that the skin was bound in.
+    // Relative to its parent, in the rest pose that the editor has: the one that the rig's file was saved in.
     TonusTransform rest;
 } TonusBone;
 

@@ -18,7 +18,7 @@ pub struct TonusBone {
     pub name: *const c_char,
     /// Its parent's index, which may come later in the list, or -1.
     pub parent: i32,
-    /// Relative to its parent, in the pose that the skin was bound in.
+    /// Relative to its parent, in the rest pose that the editor has: the one that the rig's file was saved in.
     pub rest: TonusTransform,
 }
 

@@ -933,7 +933,7 @@ namespace Tonus
         /// </summary>
         public int parent;
         /// <summary>
-        ///  Relative to its parent, in the pose that the skin was bound in.
+        ///  Relative to its parent, in the rest pose that the editor has: the one that the rig's file was saved in.
         /// </summary>
         public Trs rest;
     }

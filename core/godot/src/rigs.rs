@@ -77,18 +77,18 @@ impl Rigs {
     pub fn rig(&mut self, path: &GString, skeleton: &Gd<Skeleton3D>) -> Result<Arc<Rig>, String> {
         let File { tuning, rigs, .. } = self.file(path);
         let (tuning, scale) = (tuning.clone()?, to_tonus(skeleton.get_global_transform()).scale);
-        let bones = rest::bones(skeleton, &tuning, scale);
+        let own = rest::in_godot(skeleton);
         if let Some((_, rig)) =
-            rigs.iter().find(|(known, rig)| *known == bones && is_same_scale(rig.scale(), scale))
+            rigs.iter().find(|(known, rig)| *known == own && is_same_scale(rig.scale(), scale))
         {
             return Ok(Arc::clone(rig));
         }
-        let mixers = Mixers::of(skeleton, &tuning);
+        let (bones, mixers) = (rest::nearest_to(&tuning, skeleton, scale), Mixers::of(skeleton, &tuning));
         let clips =
             Vec::from_iter(tuning.layer_clips().filter_map(|name| mixers.sample(name, skeleton, &bones)));
         let rig = Rig::new(&tuning, &bones, scale, &clips)
             .map_err(|error| format!("{}: {error}", path_of(path)))?;
-        Ok(Arc::clone(&rigs.push_mut((bones, Arc::new(rig))).1))
+        Ok(Arc::clone(&rigs.push_mut((own, Arc::new(rig))).1))
     }
 }
 

@@ -2,7 +2,6 @@
 
 use crate::invalid;
 use crate::place::{matrix, under, undo, unscaled};
-use glam::Vec3;
 use std::sync::Arc;
 use tonus_cloth::{Cloth, Wrap};
 use tonus_core::scene::Scene;
@@ -108,9 +107,11 @@ impl Rig {
         let at_rest = Step::new(skeleton.rest_pose(), Transform::IDENTITY);
         Scene::like(tuning).spawn(tuning, &skeleton, at_rest).map_err(|error| match error {
             Error::WrongSize { ratio } => {
-                let wanted = Vec3::from(skeleton.placement().scale).abs().max_element() / ratio;
+                let short = |number: f32| format!("{number:.3e}").parse::<f32>().unwrap_or(number);
                 let reason = format!(
-                    "it is {ratio:.3} times the size at which it was tuned. Give it a scale of {wanted:.5}"
+                    "it is {} times the size at which it was tuned. Multiply its scale by {}",
+                    short(ratio),
+                    short(ratio.recip())
                 );
                 invalid("the rig", reason)
             }

@@ -111,7 +111,7 @@ static void wrong_lengths(Yard *yard, TonusCharacter hero) {
     TonusBone lone = {"lone", -1, TONUS_IDENTITY};
     REFUSED(MISFIT, tonusCreateRig(scene, SIZED(TonusRigDef, .tuning = yard->tuning, .bones = &lone, .boneCount = 1), &yard->rig));
     REFUSED(MISFIT, tonusCreateRig(scene, SIZED(TonusRigDef, .tuning = yard->tuning, .scale = 100), &yard->rig));
-    REQUIRE(strstr(tonusGetLastError(), "scale of 1.0000"));
+    REQUIRE(strstr(tonusGetLastError(), "its scale by 0.01"));
 }
 
 static void not_numbers(Yard *yard, TonusCharacter hero) {

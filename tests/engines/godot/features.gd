@@ -220,7 +220,7 @@ func it_finds_the_bones_that_retargeting_has_renamed() -> void:
 
 
 func it_warns_of_a_tuning_that_does_not_fit() -> void:
-	for trial: Array in [["none.tuning.json", 1, "does not exist"], ["hero.tuning.json", 100, "scale of 1.0"],
+	for trial: Array in [["none.tuning.json", 1, "does not exist"], ["hero.tuning.json", 100, "its scale by 0.01"],
 			["hero.tuning.json", 1.2, "differs from the rig"], ["project.godot", 1, "line 1"]]:
 		var tonus := spawn(level, Vector3.ZERO, "hero.glb", trial[0])
 		model_of(tonus).scale = Vector3.ONE * trial[1]

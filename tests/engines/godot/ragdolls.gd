@@ -6,7 +6,8 @@ const FRAMES := 900
 ## Metres a second, below which every bone must stay for a ragdoll to be at rest.
 const STILL := 0.05
 
-var bodies: Array = JSON.parse_string(FileAccess.get_file_as_string("res://hero.tuning.json")).ragdoll.bodies
+var ragdoll: Dictionary = JSON.parse_string(FileAccess.get_file_as_string("res://hero.tuning.json")).ragdoll
+var bodies: Array = ragdoll.bodies
 
 
 func run() -> void:
@@ -33,6 +34,7 @@ func of_godot(skeleton: Skeleton3D, push: Vector3) -> void:
 	for body: Dictionary in bodies:
 		var bone := PhysicalBone3D.new()
 		var holder := shape_of(body.shape)
+		bone.name = body.bone
 		bone.bone_name = body.bone
 		bone.mass = body.mass
 		bone.body_offset = holder.transform
@@ -45,6 +47,8 @@ func of_godot(skeleton: Skeleton3D, push: Vector3) -> void:
 			bone["joint_constraints/swing_span"] = body.limit.swing
 			bone["joint_constraints/twist_span"] = (body.limit.twist[1] - body.limit.twist[0]) / 2.0
 		simulator.add_child(bone)
+	for pair: Array in ragdoll.no_collision:
+		simulator.get_node(pair[0]).add_collision_exception_with(simulator.get_node(pair[1]))
 	simulator.physical_bones_start_simulation()
 	for bone: PhysicalBone3D in simulator.get_children():
 		bone.linear_velocity = push

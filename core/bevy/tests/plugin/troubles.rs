@@ -61,7 +61,7 @@ fn each_mistake_is_reported_once_with_its_remedy() {
         game.cue(Action::react("flinch", "nose", Vec3::Z));
         game.run(1);
     }
-    let remedies = ["a scale of 1.0", "limp, natural", "hips, ", "ignores the obstacle"];
+    let remedies = ["its scale by 0.01", "limp, natural", "hips, ", "ignores the obstacle"];
     assert_eq!(game.troubles.len(), remedies.len(), "{:?}", game.troubles);
     for (trouble, remedy) in game.troubles.iter().zip(remedies) {
         assert!(trouble.contains(remedy), "{trouble}");
