@@ -33,6 +33,7 @@ mod obstacle;
 mod path;
 mod rig;
 mod simulation;
+mod stepping;
 mod trouble;
 mod worlds;
 
@@ -93,9 +94,12 @@ impl Plugin for TonusPlugin {
                 PostUpdate,
                 TonusSystems::Pose.after(AnimationSystems).before(TransformSystems::Propagate),
             )
-            .add_systems(First, (simulation::restore, path::remove_needless).in_set(TonusSystems::Restore))
-            .add_systems(FixedUpdate, worlds::step.in_set(TonusSystems::Step))
-            .add_systems(FixedLast, path::record_tick)
+            .add_systems(
+                First,
+                (simulation::restore, obstacle::remove_needless_paths).in_set(TonusSystems::Restore),
+            )
+            .add_systems(FixedUpdate, stepping::step.in_set(TonusSystems::Step))
+            .add_systems(FixedLast, stepping::record_tick)
             .add_systems(PostUpdate, pose.chain().in_set(TonusSystems::Pose));
         clip_names::install(app);
     }

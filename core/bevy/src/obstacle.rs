@@ -179,3 +179,12 @@ impl Mirror {
         })
     }
 }
+
+pub(crate) fn remove_needless_paths(
+    paths: Query<Entity, (With<Path>, Without<Obstacle>)>,
+    mut commands: Commands,
+) {
+    for entity in &paths {
+        commands.entity(entity).try_remove::<Path>();
+    }
+}

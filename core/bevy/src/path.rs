@@ -1,8 +1,6 @@
-//! Where characters and obstacles are, after each frame and each fixed tick.
+//! Where obstacles are, after each frame and each fixed tick.
 
 use crate::convert::to_tonus;
-use crate::worlds::Worlds;
-use crate::{Obstacle, Simulation};
 use bevy_ecs::prelude::*;
 use bevy_time::Time;
 use bevy_transform::helper::TransformHelper;
@@ -11,7 +9,7 @@ use bevy_transform::helper::TransformHelper;
 #[derive(Component, Debug, Default)]
 pub(crate) struct Path(pub tonus_play::Path);
 
-type Paths<'world, 'state> = Query<'world, 'state, (Entity, &'static mut Path)>;
+pub(crate) type Paths<'world, 'state> = Query<'world, 'state, (Entity, &'static mut Path)>;
 
 /// In the world. `GlobalTransform` would be a frame old.
 pub(crate) fn place_of(entity: Entity, transforms: &TransformHelper) -> Option<tonus_core::Transform> {
@@ -22,32 +20,10 @@ pub(crate) fn record_frame(time: Res<Time>, paths: Paths, transforms: TransformH
     record(&time, paths, &transforms, false);
 }
 
-pub(crate) fn record_tick(
-    time: Res<Time>,
-    paths: Paths,
-    characters: Query<(Entity, &Simulation)>,
-    mut worlds: ResMut<Worlds>,
-    transforms: TransformHelper,
-) {
-    record(&time, paths, &transforms, true);
-    for (entity, simulation) in &characters {
-        let actor = simulation.running.as_ref().and_then(|running| worlds.actor(running.seat));
-        if let Some((actor, place)) = actor.zip(place_of(entity, &transforms)) {
-            actor.record_tick(time.elapsed_secs_f64(), place);
-        }
-    }
-}
-
-fn record(time: &Time, mut paths: Paths, transforms: &TransformHelper, is_tick: bool) {
+pub(crate) fn record(time: &Time, mut paths: Paths, transforms: &TransformHelper, is_tick: bool) {
     for (entity, mut path) in &mut paths {
         if let Some(place) = place_of(entity, transforms) {
             path.0.record(time.elapsed_secs_f64(), place, is_tick);
         }
-    }
-}
-
-pub(crate) fn remove_needless(paths: Query<Entity, (With<Path>, Without<Obstacle>)>, mut commands: Commands) {
-    for entity in &paths {
-        commands.entity(entity).try_remove::<Path>();
     }
 }
