@@ -16,8 +16,10 @@ fn compiler(program: &str, source: &str, output: &Path) -> Command {
     command
 }
 
+/// The old kind of search path outranks the one that Cargo gives tests, which has its own library.
 fn compile(folder: &Path, source: &str, flags: &[&str]) -> PathBuf {
-    let (program, mut search) = (folder.join(source), std::ffi::OsString::from("-Wl,-rpath,"));
+    let (program, mut search) =
+        (folder.join(source), std::ffi::OsString::from("-Wl,--disable-new-dtags,-rpath,"));
     search.push(libraries());
     let mut command = compiler("cc", source, &program);
     output_of(command.args(flags).arg(search).arg("-L").arg(libraries()).args([
@@ -147,7 +149,8 @@ fn the_archives_example_builds_with_its_cmake_package() {
     );
     output_of(Command::new("cmake").arg("--build").arg(folder.path()));
     for program in ["shove", "shove_static"] {
-        let printed = output_of(Command::new(folder.path().join(program)).arg(&tuning));
+        let printed =
+            output_of(Command::new(folder.path().join(program)).arg(&tuning).env_remove("LD_LIBRARY_PATH"));
         let meters: f32 = printed.split(' ').nth(3).unwrap().parse().unwrap();
         assert!((0.3..2.0).contains(&meters), "{printed}");
     }

@@ -125,7 +125,7 @@ fn real_rigs_fit_as_godot_imports_them() {
                 fbx/pab_skeleton.fbx gltf/kaykit_knight.glb gltf/robot_expressive.glb gltf/cesium_man.glb";
     for (path, name) in rigs.split(' ').filter_map(|path| Some((path, path.split_once('/')?.1))) {
         std::fs::copy(real_rig(path), project.path().join(name)).unwrap();
-        set_import(&project.path().join(name), "meshes/ensure_tangents=false");
+        set_import(&project.path().join(name), "fbx/importer=0\nmeshes/ensure_tangents=false");
         succeed(project.path(), &format!("new {name} -o {name}.tonus"));
         succeed(project.path(), &format!("export {name}.tonus -o {name}.tuning.json"));
     }

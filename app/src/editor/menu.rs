@@ -139,7 +139,7 @@ fn samples(ui: &mut Ui, files: &mut Files) {
 /// The handoff page shows that engine's calls.
 fn engines(ui: &mut Ui, shared: &mut Shared) {
     for engine in [None].into_iter().chain(Engine::ALL.iter().copied().map(Some)) {
-        let label = engine.map_or("That of the export's folder", Engine::label);
+        let label = engine.map_or("Detect from the export folder", Engine::label);
         if ui.radio(shared.document().project.engine == engine, label).clicked() {
             shared.edit("Choose the game engine", |project| project.engine = engine);
             shared.notice = "The next export writes the handoff page for that engine".into();

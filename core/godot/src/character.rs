@@ -54,7 +54,7 @@ pub struct TonusCharacter {
     #[export(flags_3d_physics)]
     #[init(val = 1)]
     collision_mask: u32,
-    /// The physics layer in which rays find its bones, or none. A ray's `collider` is then this node, and
+    /// The physics layer in which rays find its bones, or none. It starts as layer 20. A ray's `collider` is then this node, and
     /// [method get_bone_of] gives the bone. Keep it out of the masks of bodies.
     #[export(flags_3d_physics)]
     #[init(val = BONE_LAYER)]
@@ -136,7 +136,13 @@ impl ISkeletonModifier3D for TonusCharacter {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.get_warnings()
+        // The scene tree's tooltip does not wrap.
+        let broken = |it: &GString| {
+            [". ", "; ", ": "]
+                .iter()
+                .fold(it.to_string(), |text, mark| text.replace(mark, &mark.replace(' ', "\n")))
+        };
+        self.get_warnings().as_slice().iter().map(|it| GString::from(&broken(it))).collect()
     }
 }
 

@@ -6,11 +6,15 @@ use std::sync::Arc;
 use tonus_cloth::{Cloth, Wrap};
 use tonus_core::scene::Scene;
 use tonus_core::{
-    Bone, Clip, Curve, Error, Interpolation, Keys, Layers, Skeleton, Step, Track, Transform, Tuning,
+    Bone, Clip, Curve, Error, Interpolation, Keys, Layers, MisfitKind, Skeleton, Step, Track, Transform,
+    Tuning,
 };
 
 /// Bones that one note lists.
 const MISFITS_SHOWN: usize = 3;
+
+/// The share by which rounding may make two bones' ratios differ.
+const SAME_RATIO: f32 = 0.005;
 
 /// Frames a second at which [`SampledClip::of`] asks for poses. It meets the keys of clips at 24, 30 and 60.
 const SAMPLE_RATE: f32 = 120.0;
@@ -107,13 +111,7 @@ impl Rig {
         let at_rest = Step::new(skeleton.rest_pose(), Transform::IDENTITY);
         Scene::like(tuning).spawn(tuning, &skeleton, at_rest).map_err(|error| match error {
             Error::WrongSize { ratio } => {
-                let short = |number: f32| format!("{number:.3e}").parse::<f32>().unwrap_or(number);
-                let reason = format!(
-                    "it is {} times the size at which it was tuned. Multiply its scale by {}",
-                    short(ratio),
-                    short(ratio.recip())
-                );
-                invalid("the rig", reason)
+                invalid("the rig", resizing(size_ratio(tuning, &skeleton).unwrap_or(ratio)))
             }
             other => other,
         })?;
@@ -207,13 +205,34 @@ impl Rig {
     }
 }
 
+/// The share by which most of a skeleton's bones are longer than they were tuned, if it is one share. A pose does not
+/// change it.
+fn size_ratio(tuning: &Tuning, skeleton: &Skeleton) -> Option<f32> {
+    let mut ratios = Vec::from_iter(tuning.misfits(skeleton).into_iter().filter_map(|it| match it.kind {
+        MisfitKind::Length { tuned, found } => Some(found / tuned),
+        _ => None,
+    }));
+    ratios.sort_by(f32::total_cmp);
+    let median = *ratios.get(ratios.len() / 2)?;
+    let alike = ratios.iter().filter(|it| (*it / median - 1.0).abs() < SAME_RATIO).count();
+    (3 * alike > tuning.skeleton().bone_count()).then_some(median)
+}
+
+fn resizing(ratio: f32) -> String {
+    let [ratio, factor] = [ratio, ratio.recip()].map(|it| format!("{it:.3e}").parse::<f32>().unwrap_or(it));
+    format!("it is {ratio} times the size at which it was tuned. Multiply its scale by {factor}")
+}
+
 fn misfits(tuning: &Tuning, skeleton: &Skeleton) -> Option<String> {
+    if let Some(ratio) = size_ratio(tuning, skeleton) {
+        return Some(resizing(ratio));
+    }
     let misfits = tuning.misfits(skeleton);
     let shown: Vec<String> = misfits.iter().take(MISFITS_SHOWN).map(ToString::to_string).collect();
     (!shown.is_empty()).then(|| {
         format!(
             "the skeleton differs from the rig that was tuned, so the shapes will not fit it: {} ({} in all). \
-             Check its scale, or export the tuning again",
+             Use the rig that was tuned, or export the tuning again",
             shown.join("; "),
             misfits.len()
         )

@@ -52,7 +52,15 @@ impl Tuning {
             // A twist bone rests where its limb does, and has no children.
             there.min_by_key(|&bone| (!has_role(it, bone), !skeleton.parents().contains(&Some(bone))))
         });
-        claim(&mut wanted, names.len(), |it, free| free.iter().copied().find(|&bone| has_role(it, bone)));
+        // Godot numbers a bone whose name a mesh has too.
+        let is_numbered = |it: &Wanted, bone: usize| {
+            names[bone]
+                .rsplit_once('_')
+                .is_some_and(|(name, number)| name == it.name && number.parse::<u32>().is_ok())
+        };
+        claim(&mut wanted, names.len(), |it, free| {
+            free.iter().copied().find(|&bone| has_role(it, bone) || is_numbered(it, bone))
+        });
 
         let bones = (0..names.len()).map(|bone| {
             let name = wanted.iter().find(|it| it.found == Some(bone)).map_or(&*names[bone], |it| it.name);

@@ -221,11 +221,13 @@ func it_finds_the_bones_that_retargeting_has_renamed() -> void:
 
 func it_warns_of_a_tuning_that_does_not_fit() -> void:
 	for trial: Array in [["none.tuning.json", 1, "does not exist"], ["hero.tuning.json", 100, "its scale by 0.01"],
-			["hero.tuning.json", 1.2, "differs from the rig"], ["project.godot", 1, "line 1"]]:
+			["hero.tuning.json", 1.25, "its scale by 0.8"], ["project.godot", 1, "line 1"]]:
 		var tonus := spawn(level, Vector3.ZERO, "hero.glb", trial[0])
 		model_of(tonus).scale = Vector3.ONE * trial[1]
 		require(trial[2] in "".join(tonus.get_warnings()), tonus.get_warnings())
 		model_of(tonus).free()
+	var early := spawn(level, Vector3(5, 0, 0))
+	require(not early.is_running() and at(early).distance_to(Vector3(5, 0.95, 0)) < 0.1, at(early))
 	var stray := TonusCharacter.new()
 	require("Skeleton3D" in stray.get_warnings()[0], stray.get_warnings())
 	stray.free()

@@ -6,8 +6,7 @@ const FRAMES := 900
 ## Metres a second, below which every bone must stay for a ragdoll to be at rest.
 const STILL := 0.05
 
-var ragdoll: Dictionary = JSON.parse_string(FileAccess.get_file_as_string("res://hero.tuning.json")).ragdoll
-var bodies: Array = ragdoll.bodies
+var bodies: Array = JSON.parse_string(FileAccess.get_file_as_string("res://hero.tuning.json")).ragdoll.bodies
 
 
 func run() -> void:
@@ -47,11 +46,18 @@ func of_godot(skeleton: Skeleton3D, push: Vector3) -> void:
 			bone["joint_constraints/swing_span"] = body.limit.swing
 			bone["joint_constraints/twist_span"] = (body.limit.twist[1] - body.limit.twist[0]) / 2.0
 		simulator.add_child(bone)
-	for pair: Array in ragdoll.no_collision:
-		simulator.get_node(pair[0]).add_collision_exception_with(simulator.get_node(pair[1]))
+	# Bodies that overlap at rest would fight, so those within two joints of each other pass through.
+	for body: Dictionary in bodies.slice(1):
+		for other: Dictionary in bodies:
+			if other != body and (other.get("parent") == body.parent or other.bone == parent_of(body.parent)):
+				simulator.get_node(body.bone).add_collision_exception_with(simulator.get_node(other.bone))
 	simulator.physical_bones_start_simulation()
 	for bone: PhysicalBone3D in simulator.get_children():
 		bone.linear_velocity = push
+
+
+func parent_of(bone: String) -> String:
+	return bodies.filter(func(body: Dictionary) -> bool: return body.bone == bone)[0].get("parent", "")
 
 
 ## The mannequin's bones have the axes of rest space.

@@ -1,24 +1,27 @@
 //! The node's methods for scripts.
 
 use super::TonusCharacter;
-use crate::convert::{to_godot, vector};
+use crate::convert::{rigid, to_godot, vector};
 use crate::running::Running;
-use godot::classes::PhysicsBody3D;
+use godot::classes::{PhysicsBody3D, Skeleton3D};
 use godot::prelude::*;
 use tonus_core::scene::Character;
 use tonus_core::{Behaviour, Detail, Error, Grip, Hand};
-use tonus_play::{Actor, Other};
+use tonus_play::{Actor, Other, Rig};
+
+/// The skeleton's index of a bone that is given as one, by either of its names, or by its role.
+fn index_in(skeleton: &Gd<Skeleton3D>, rig: Option<&Rig>, bone: &Variant) -> Option<usize> {
+    let name = bone.stringify();
+    let own = bone.try_to::<i32>().ok().or_else(|| Some(rig?.find(&name.to_string())? as i32));
+    let own = own.unwrap_or_else(|| skeleton.find_bone(&name));
+    usize::try_from(own).ok().filter(|_| own < skeleton.get_bone_count())
+}
 
 impl Running {
-    /// The skeleton's index of a bone that is given as one, or by either of its names.
     fn bone(&self, bone: &Variant) -> Result<usize, Error> {
-        let name = bone.stringify();
-        let named = || self.with(|_, actor| actor.rig().find(&name.to_string())).flatten();
-        let own = bone.try_to::<i32>().ok().or_else(|| named().map(|it| it as i32));
-        let own = own.unwrap_or_else(|| self.skeleton.find_bone(&name));
-        usize::try_from(own).ok().filter(|_| own < self.skeleton.get_bone_count()).ok_or_else(|| {
+        self.with(|_, actor| index_in(&self.skeleton, Some(actor.rig()), bone)).flatten().ok_or_else(|| {
             let known = self.with(|character, _| character.tuning().skeleton().names().to_vec());
-            Error::UnknownName { kind: "bone", name: name.to_string(), known: known.unwrap_or_default() }
+            Error::UnknownName { kind: "bone", name: bone.to_string(), known: known.unwrap_or_default() }
         })
     }
 
@@ -53,6 +56,14 @@ impl TonusCharacter {
 
     fn ask<T: Default>(&self, question: impl FnOnce(&Character) -> T) -> T {
         self.running.as_ref().and_then(|it| it.with(|character, _| question(character))).unwrap_or_default()
+    }
+
+    fn keyed_before_start(&self, bone: &Variant) -> Option<Transform3D> {
+        let (hub, skeleton) =
+            self.hub.as_ref().filter(|_| self.running.is_none()).zip(self.base().get_skeleton())?;
+        let rig = hub.try_borrow_mut().ok()?.rigs.rig(&self.tuning, &skeleton).ok();
+        let own = index_in(&skeleton, rig.as_deref(), bone)?;
+        Some(rigid(skeleton.get_global_transform() * skeleton.get_bone_global_pose(own as i32)))
     }
 
     fn choose<T: Copy>(&self, kind: &'static str, name: &GString, choices: &[(&str, T)]) -> Option<T> {
@@ -253,7 +264,7 @@ impl TonusCharacter {
     }
 
     /// What has its whole body: `"stagger"`, `"returning"`, `"falling"`, `"lying"`, `"getting_up"`, `"wound"` or
-    /// `"dying"`. It is empty while its clips have. A game holds its own steering meanwhile, or not, as it likes.
+    /// `"dying"`. It is empty while its clips have. Stop steering it during all but a wound.
     #[func]
     fn get_behaviour(&self) -> StringName {
         StringName::from(match self.ask(Character::behaviour) {
@@ -312,7 +323,7 @@ impl TonusCharacter {
                 (running.bone(&bone).map_err(|error| self.complain(error)).ok()?, running.hub.borrow());
             hub.world.get(running.id)?.1.shown_bone(hub.world.shown_time(), bone)
         });
-        shown.as_ref().map(to_godot).unwrap_or_default()
+        shown.as_ref().map(to_godot).or_else(|| self.keyed_before_start(&bone)).unwrap_or_default()
     }
 
     /// The velocity of the body that moves a bone.
