@@ -18,7 +18,9 @@ func _ready() -> void:
 
 func _physics_process(_delta: float) -> void:
 	var way := Vector3(_held(KEY_D) - _held(KEY_A), 0, _held(KEY_S) - _held(KEY_W))
-	player.wish = way.rotated(Vector3.UP, camera.rotation.y).normalized() * lerpf(Person.WALK, Person.RUN, _held(KEY_SHIFT))
+	player.wish = (
+		way.rotated(Vector3.UP, camera.rotation.y).normalized() * lerpf(Person.WALK, Person.RUN, _held(KEY_SHIFT))
+	)
 
 
 func _process(delta: float) -> void:

@@ -34,7 +34,10 @@ func run() -> void:
 	press(KEY_TAB)
 	await seconds(9)
 	await picture("5")
-	require(edge.position.x > 1 and at(edge.tonus).y > edge.position.y + 0.8 and not by_the_wall.tonus.is_limp(), [edge.position, at(edge.tonus)])
+	require(
+		edge.position.x > 1 and at(edge.tonus).y > edge.position.y + 0.8 and not by_the_wall.tonus.is_limp(),
+		[edge.position, at(edge.tonus)]
+	)
 	press(KEY_R)
 	await seconds(0.5)
 	require(current_scene.get_node("OnTheEdge").tonus.is_running(), "it does not start again")

@@ -76,7 +76,9 @@ func it_rides_a_lift() -> void:
 	var lift := with_shape(level, AnimatableBody3D.new(), box(Vector3(5, 0.2, 5)), Vector3(0, 0.1, 0))
 	var tonus := corpse(Vector3(0, 0.3, 0))
 	await seconds(2)
-	await create_tween().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS).tween_property(lift, "position:y", 2.1, 2).finished
+	await (
+		create_tween().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS).tween_property(lift, "position:y", 2.1, 2).finished
+	)
 	await seconds(1)
 	require(at(tonus).y > 2.2 and at(tonus).y < 2.55, at(tonus))
 
@@ -92,13 +94,18 @@ func it_pushes_rigid_bodies_and_is_pushed() -> void:
 	require(crate.position.z > 1.3 and crate.position.length() < 6, crate.position)
 
 	var start := at(lying)
-	var ball: RigidBody3D = with_shape(level, RigidBody3D.new(), SphereShape3D.new(), Vector3(start.x - 4, 0.5, start.z))
+	var ball: RigidBody3D = with_shape(
+		level, RigidBody3D.new(), SphereShape3D.new(), Vector3(start.x - 4, 0.5, start.z)
+	)
 	ball.mass = 150
 	ball.linear_velocity = Vector3(8, 0, 0)
 	await seconds(0.3)
 	var speed := ball.linear_velocity.x
 	await seconds(0.6)
-	require(at(lying).x > start.x + 0.3 and ball.linear_velocity.x < speed - 0.8, [at(lying), start, speed, ball.linear_velocity])
+	require(
+		at(lying).x > start.x + 0.3 and ball.linear_velocity.x < speed - 0.8,
+		[at(lying), start, speed, ball.linear_velocity]
+	)
 
 
 func it_meets_other_characters_unless_told_not_to() -> void:
@@ -116,7 +123,9 @@ func it_meets_other_characters_unless_told_not_to() -> void:
 
 
 func ray_down(over: Vector3) -> Dictionary:
-	return level.get_world_3d().direct_space_state.intersect_ray(PhysicsRayQueryParameters3D.create(over + Vector3.UP * 3, over + Vector3.DOWN))
+	return level.get_world_3d().direct_space_state.intersect_ray(
+		PhysicsRayQueryParameters3D.create(over + Vector3.UP * 3, over + Vector3.DOWN)
+	)
 
 
 func it_is_found_by_rays_and_moves_its_body() -> void:
@@ -147,8 +156,13 @@ func it_is_found_by_rays_and_moves_its_body() -> void:
 		var hips := places[tonus.get_skeleton().find_bone("hips")]
 		furthest = maxf(furthest, hips.distance_to(last) if last.is_finite() else 0.0)
 		last = hips
-	require(furthest < 0.12 and "fell" in heard and "got_up" in heard and "displaced" in heard, [furthest, heard.size()])
-	require(body.position.z < -1 and body.position.distance_to(at(tonus) + Vector3.DOWN * 0.95) < 0.3, [body.position, at(tonus)])
+	require(
+		furthest < 0.12 and "fell" in heard and "got_up" in heard and "displaced" in heard, [furthest, heard.size()]
+	)
+	require(
+		body.position.z < -1 and body.position.distance_to(at(tonus) + Vector3.DOWN * 0.95) < 0.3,
+		[body.position, at(tonus)]
+	)
 	await seconds(0.5)
 	require(ray_down(at(tonus, "head")).collider == tonus, "the ray misses it where it has got up")
 
@@ -210,7 +224,9 @@ func it_finds_the_bones_that_retargeting_has_renamed() -> void:
 	var tonus := spawn(level, Vector3.ZERO, "retargeted.glb", "foreign.tuning.json")
 	var skeleton := tonus.get_skeleton()
 	var places := watch(skeleton)
-	require(skeleton.find_bone("LeftLowerArm") >= 0 and skeleton.find_bone("rig_leftLowerArm_joint") < 0, "not retargeted")
+	require(
+		skeleton.find_bone("LeftLowerArm") >= 0 and skeleton.find_bone("rig_leftLowerArm_joint") < 0, "not retargeted"
+	)
 	require(tonus.get_warnings().is_empty(), tonus.get_warnings())
 	tonus.go_limp(0.0)
 	await seconds(3)
@@ -220,8 +236,12 @@ func it_finds_the_bones_that_retargeting_has_renamed() -> void:
 
 
 func it_warns_of_a_tuning_that_does_not_fit() -> void:
-	for trial: Array in [["none.tuning.json", 1, "does not exist"], ["hero.tuning.json", 100, "its scale by 0.01"],
-			["hero.tuning.json", 1.25, "its scale by 0.8"], ["project.godot", 1, "line 1"]]:
+	for trial: Array in [
+		["none.tuning.json", 1, "does not exist"],
+		["hero.tuning.json", 100, "its scale by 0.01"],
+		["hero.tuning.json", 1.25, "its scale by 0.8"],
+		["project.godot", 1, "line 1"]
+	]:
 		var tonus := spawn(level, Vector3.ZERO, "hero.glb", trial[0])
 		model_of(tonus).scale = Vector3.ONE * trial[1]
 		require(trial[2] in "".join(tonus.get_warnings()), tonus.get_warnings())
@@ -238,10 +258,12 @@ func it_hears_the_clips_of_a_player_and_a_tree() -> void:
 	var graph := AnimationNodeBlendTree.new()
 	var line := AnimationNodeBlendSpace1D.new()
 	var machine := AnimationNodeStateMachine.new()
-	var clips := ["idle", "idle", "walk"].map(func(name: String) -> AnimationNode:
-		var node := AnimationNodeAnimation.new()
-		node.animation = name
-		return node)
+	var clips := ["idle", "idle", "walk"].map(
+		func(name: String) -> AnimationNode:
+			var node := AnimationNodeAnimation.new()
+			node.animation = name
+			return node
+	)
 	line.add_blend_point(clips[1], 0)
 	line.add_blend_point(clips[2], 1)
 	machine.add_node("moving", line)
@@ -267,7 +289,10 @@ func it_hears_the_clips_of_a_player_and_a_tree() -> void:
 		all.append(spawn(level, Vector3(5 * all.size(), 0, 0), "hero.glb", "ruled.tuning.json"))
 		player_of(all[-1]).play(clip)
 	await seconds(3)
-	require(all.map(func(it: TonusCharacter) -> bool: return at(it).y < 0.6) == [false, false, true, false, true], all.map(at))
+	require(
+		all.map(func(it: TonusCharacter) -> bool: return at(it).y < 0.6) == [false, false, true, false, true],
+		all.map(at)
+	)
 
 
 func it_follows_an_earlier_modifier() -> void:
@@ -306,7 +331,10 @@ func it_wears_cloth_plays_layers_and_draws_its_shapes() -> void:
 	await seconds(2)
 	require(caped.get_node("cape").get_aabb().position.z < -0.7, caped.get_node("cape").get_aabb())
 	require(absf(caped.get_node("Shapes").get_aabb().size.y - 1.8) < 0.1, caped.get_node("Shapes").get_aabb())
-	require(armed.get_warnings().is_empty() and at(armed, "rightHand").y > 1.7, [armed.get_warnings(), at(armed, "rightHand")])
+	require(
+		armed.get_warnings().is_empty() and at(armed, "rightHand").y > 1.7,
+		[armed.get_warnings(), at(armed, "rightHand")]
+	)
 
 
 func it_drops_equipment_and_grips() -> void:
@@ -322,6 +350,8 @@ func it_drops_equipment_and_grips() -> void:
 	require(dropped == ["Blade"] and not sword.is_visible_in_tree(), dropped)
 	tonus.grip("leftHand", Vector3(0.5, 2.2, 0), bar)
 	tonus.go_limp()
-	await create_tween().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS).tween_property(bar, "position:y", 4.5, 2).finished
+	await (
+		create_tween().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS).tween_property(bar, "position:y", 4.5, 2).finished
+	)
 	await seconds(1)
 	require(absf(at(tonus, "leftHand").y - 4.2) < 0.1, at(tonus, "leftHand"))

@@ -14,6 +14,8 @@ func run() -> void:
 			var standing := at(tonus, "head").y
 			tonus.go_limp()
 			await seconds(4)
-			require(at(tonus, "head").y > 0 and at(tonus, "head").y < 0.7 * standing, [tuning, standing, at(tonus, "head")])
+			require(
+				at(tonus, "head").y > 0 and at(tonus, "head").y < 0.7 * standing, [tuning, standing, at(tonus, "head")]
+			)
 			print("fitted")
 			model_of(tonus).get_parent().free()

@@ -119,5 +119,8 @@ func gap(poses: Array) -> float:
 	var most := 0.0
 	for body in range(1, poses.size()):
 		var parent := names.find(bodies[body].parent)
-		most = maxf(most, poses[body].origin.distance_to(poses[parent] * (vector(bodies[body].rest) - vector(bodies[parent].rest))))
+		most = maxf(
+			most,
+			poses[body].origin.distance_to(poses[parent] * (vector(bodies[body].rest) - vector(bodies[parent].rest)))
+		)
 	return most

@@ -72,9 +72,11 @@ func floored() -> Node3D:
 func watch(skeleton: Skeleton3D) -> Array[Vector3]:
 	var places: Array[Vector3] = []
 	places.resize(skeleton.get_bone_count())
-	skeleton.skeleton_updated.connect(func() -> void:
-		for bone in places.size():
-			places[bone] = skeleton.global_transform * skeleton.get_bone_global_pose(bone).origin)
+	skeleton.skeleton_updated.connect(
+		func() -> void:
+			for bone in places.size():
+				places[bone] = skeleton.global_transform * skeleton.get_bone_global_pose(bone).origin
+	)
 	return places
 
 
