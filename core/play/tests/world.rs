@@ -76,7 +76,11 @@ fn a_saved_scene_of_version_1_plays_on() {
     let bytes = include_bytes!("fixtures/version_1.scene");
     let mut world = World::from_bytes(bytes, &[rig()]).unwrap();
     (0..180).for_each(|_| world.step(&on_this_thread).unwrap());
-    assert!((0.05..0.3).contains(&hips(&world, ActorId(1))[1]));
+    let (mut unsaved, id) = floored();
+    unsaved.get_mut(id).unwrap().0.go_limp(0.0);
+    (0..210).for_each(|_| unsaved.step(&on_this_thread).unwrap());
+    let [height, expected] = [&world, &unsaved].map(|it| hips(it, id)[1]);
+    assert!(expected < 0.4 && (height - expected).abs() < 0.02, "{height} m, and not {expected}");
     assert!(World::from_bytes(bytes, &[]).unwrap_err().to_string().contains("Make that rig first"));
     assert!(World::from_bytes(&bytes[..bytes.len() - 1], &[rig()]).is_err());
 }
