@@ -14,6 +14,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("cargo::rustc-cfg=real_rigs");
     }
 
+    // The program holds the manual.
+    println!("cargo::rerun-if-changed=../docs");
+
     if var("CARGO_CFG_TARGET_OS")? == "windows" {
         let flag = if var("CARGO_CFG_TARGET_ENV")? == "msvc" { "/STACK:" } else { "-Wl,--stack," };
         println!("cargo::rustc-link-arg-bins={flag}{STACK}");

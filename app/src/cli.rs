@@ -3,6 +3,7 @@
 mod bake;
 mod chain;
 mod check;
+mod clips;
 mod cloth;
 mod copy;
 mod equipment;
@@ -72,6 +73,8 @@ enum Command {
     Roles(roles::RolesArgs),
     /// Give a project the tuning of another, matching bodies by role
     CopyTuning(copy::CopyArgs),
+    /// List the clips with their problems, or set their profile, group or speed
+    Clips(clips::ClipsArgs),
     /// Turn a bone and those below it into a tail, an ear, hair, a skirt or jiggling flesh
     Chain(chain::ChainArgs),
     /// List the rig's meshes, or hide one, or set up equipment and its sets
@@ -141,6 +144,7 @@ impl Command {
             Self::Stage(args) => stage::run(&args)?,
             Self::ExportRagdoll(args) => bake::export_ragdoll(&args)?,
             Self::Chain(args) => chain::run(&args)?,
+            Self::Clips(args) => clips::run(&args)?,
             Self::Equipment(args) => equipment::run(&args)?,
             Self::Cloth(args) => cloth::run(&args)?,
             Self::Simulate(args) => simulate::run(&args)?,

@@ -246,7 +246,7 @@ impl Moment<'_> {
             matches!(self.drawable.take.owners(self.time)[1], Some(Falling | Lying | GettingUp | Dying))
         };
         if layer == Layer::Ghost || layer == Layer::Both && !is_down() {
-            scene.ghosts.push(Ghost { posed: self.ghost(), color: Ghost::ORANGE });
+            scene.ghosts.push(Ghost { posed: self.ghost(), color: self.drawable.model.ghost_color });
         }
         if layer != Layer::Ghost {
             scene.characters.push(self.drawn().into());

@@ -4,9 +4,11 @@
 mod action;
 mod body_forms;
 mod commands;
+mod drivers;
 mod files;
 mod history;
 mod job;
+mod manual;
 mod menu;
 mod outliner;
 mod palette;
@@ -29,6 +31,7 @@ mod window;
 pub use preferences::Home;
 pub use shared::Shared;
 
+use crate::samples;
 use crate::terminal::tell;
 use action::Action;
 use eframe::egui::{
@@ -45,7 +48,7 @@ use problems::Problems;
 use shared::{Message, OpenProject};
 use start::StartScreen;
 use std::path::PathBuf;
-use tab::Tab;
+use tab::{Tab, Workspace};
 use timeline::Timeline;
 use tools::Tools;
 use viewport::{Graphics, Viewport};
@@ -91,6 +94,7 @@ struct Parts {
     timeline: Timeline,
     viewport: Viewport,
     start_screen: StartScreen,
+    manual: manual::Manual,
     /// While it is open.
     palette: Option<Palette>,
 }
@@ -109,17 +113,24 @@ impl Editor {
         theme::install(context);
         context.options_mut(|options| options.zoom_with_keyboard = false);
         let is_plain_start = paths.is_empty() && home.is_some();
+        let manual = manual::Manual::new(home.as_ref().map(|home| home.manual.clone()));
         let (preferences, recovery) = home.map(|home| (home.preferences, home.recovery)).unzip();
+        let preference_file = PreferenceFile::new(preferences);
+        let sample = if is_plain_start && preference_file.written.start_screen {
+            samples::SHOWCASE
+        } else {
+            &samples::ALL[0]
+        };
         let starting = Job::spawn(context, move || match (!paths.is_empty()).then(|| Opening::of(paths)) {
             Some(Opening::Done(project)) => Ok((*project, None)),
-            trouble => Ok((OpenProject::sample(&crate::samples::ALL[0])?, trouble)),
+            trouble => Ok((OpenProject::sample(sample)?, trouble)),
         });
         Self {
             starting: Some(starting),
             shared: None,
-            parts: Parts { files: Files::new(context, typed_paths, recovery), ..Parts::default() },
+            parts: Parts { files: Files::new(context, typed_paths, recovery), manual, ..Parts::default() },
             title: String::new(),
-            preference_file: PreferenceFile::new(preferences),
+            preference_file,
             is_plain_start,
         }
     }
@@ -135,9 +146,13 @@ impl Editor {
 
     /// Whether nothing is being loaded, simulated or recorded.
     pub fn is_settled(&self) -> bool {
-        let (Some(shared), Parts { files, problems, .. }) = (&self.shared, &self.parts) else { return false };
-        let is_busy =
-            files.recorder.progress().is_some() || files.activity(shared).is_some() || problems.is_checking();
+        let (Some(shared), Parts { files, problems, outliner, .. }) = (&self.shared, &self.parts) else {
+            return false;
+        };
+        let is_busy = files.recorder.progress().is_some()
+            || files.activity(shared).is_some()
+            || problems.is_checking()
+            || outliner.clips.is_checking(shared);
         !is_busy && shared.tasks.is_empty() && shared.messages.is_empty() && shared.simulator.is_settled()
     }
 
@@ -212,10 +227,12 @@ impl Parts {
     fn show(&mut self, ui: &mut Ui, shared: &mut Shared) {
         let context = &ui.ctx().clone();
         self.files.work(context, shared);
+        self.manual.work(shared);
+        self.problems.receive(context, shared);
         // A report made during this frame waits for the next, so that the Enter that caused it cannot dismiss it.
         let has_report = !shared.reports.is_empty();
         if !has_report && !self.files.is_asking() && self.palette.is_none() {
-            self.inspector.listen(context, shared);
+            shared.listen_to_driver(context);
             shared.asked.extend(Action::pressed(context));
         }
         self.start_screen.make_way(shared);
@@ -241,8 +258,9 @@ impl Parts {
         } else if self.files.is_asking() {
             self.files.ask(context, shared);
         } else {
-            palette::show(context, &mut self.palette, shared, &mut self.files, &self.inspector.tabs());
+            palette::show(context, &mut self.palette, shared, &mut self.files);
         }
+        widgets::ring_focus(context);
         if has_report == shared.reports.is_empty() {
             context.request_repaint();
         }
@@ -263,7 +281,11 @@ impl Parts {
 
     /// Shows the docked parts, and gives the room of the viewport's panes.
     fn lay_out(&mut self, ui: &mut Ui, shared: &mut Shared) -> Rect {
-        PreferenceFile::keep_panels(ui, &mut shared.preferences, &["inspector", "outliner", "timeline"]);
+        PreferenceFile::keep_panels(
+            ui,
+            &mut shared.preferences,
+            &["inspector", "outliner", "library", "timeline"],
+        );
         Panel::top("menu").frame(theme::panel(8, 5)).show(ui, |ui| menu::show(ui, shared, &mut self.files));
         Panel::bottom("status")
             .frame(theme::panel(10, 1))
@@ -271,20 +293,21 @@ impl Parts {
         let inspector =
             Panel::right("inspector").frame(theme::panel(0, 0)).default_size(306.0).size_range(290.0..=520.0);
         inspector.show(ui, |ui| match shared.display.start_screen {
-            true => start::show(ui, shared, &mut self.files),
-            false => self.inspector.show(ui, shared, &mut self.tools),
+            true => self.start_screen.show(ui, shared, &mut self.files),
+            false => {
+                drivers::show(ui, shared);
+                self.inspector.show(ui, shared, &mut self.tools);
+            }
         });
-        let outliner =
-            Panel::left("outliner").frame(theme::panel(8, 6)).default_size(224.0).size_range(190.0..=480.0);
-        if shared.display.problems {
+        if shared.display.problems || shared.tab == Tab::DELIVER {
             self.problems.show(ui, shared);
         } else {
-            outliner.show(ui, |ui| self.outliner.show(ui, shared));
+            self.outliner.show(ui, shared);
         }
         let timeline = Panel::bottom("timeline")
             .frame(theme::panel(8, 6))
             .resizable(true)
-            .default_size(222.0)
+            .default_size(236.0)
             .size_range(184.0..=560.0);
         timeline.show(ui, |ui| self.timeline.show(ui, shared));
         let central = CentralPanel::no_frame().frame(Frame::NONE).show(ui, |ui| {

@@ -1,5 +1,6 @@
 //! The mannequin, and the measures that a scenario needs to carry its clips through a level.
 
+mod arms;
 mod bones;
 mod clips;
 mod pose;
@@ -48,4 +49,11 @@ pub fn mannequin() -> Rig {
     let mut sculpture = Sculpture::new(&armature);
     skin::sculpt(&mut sculpture);
     Rig { humanoid: armature.roles(armature.joints.len()), ..sculpture.into_rig(clips::bake_all(&armature)) }
+}
+
+/// The mannequin with a shield, and with a sword and a club in the same hand, as a rig from an asset pack comes.
+pub fn guard() -> Rig {
+    let mut rig = mannequin();
+    rig.meshes.extend(arms::meshes(&bones::armature()));
+    rig
 }

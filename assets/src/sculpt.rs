@@ -123,6 +123,14 @@ impl<'a> Sculpture<'a> {
         }
     }
 
+    /// Its meshes under one name, to join those of a rig.
+    pub fn into_item(self, name: &str) -> impl Iterator<Item = Mesh> + use<'_> {
+        self.meshes
+            .into_iter()
+            .filter(|mesh| !mesh.indices.is_empty())
+            .map(|mesh| Mesh { name: name.to_owned(), ..mesh })
+    }
+
     pub fn into_rig(self, clips: Vec<Clip>) -> Rig {
         Rig {
             meshes: self.meshes.into(),

@@ -30,7 +30,7 @@ pub use crate::tuning::profile::{ChannelValues, Profile, Values};
 pub use crate::tuning::ragdoll::{Body, Collider, Limit, Ragdoll, Shape, Strand};
 pub use crate::tuning::reaction::{Collapse, Outcome, Reaction, Recovery};
 pub use crate::tuning::recording::{Acted, Recording};
-pub use crate::tuning::response::{ChannelCurve, Input, Response, along};
+pub use crate::tuning::response::{ChannelCurve, Input, Response, along, eased_along};
 pub use crate::tuning::rule::{Rule, Trigger};
 pub use crate::tuning::setting::Setting;
 pub use crate::tuning::validate::validate_shape;
@@ -153,6 +153,26 @@ pub fn collider_for(shape: &Shape) -> rapier3d::geometry::Collider {
 /// Each profile's name and its weight in the last step.
 pub fn profile_weights<Host>(character: &Character<Host>) -> impl Iterator<Item = (&str, f32)> {
     character.state.mixer.profiles.in_force()
+}
+
+/// In the order of [`profile_weights`], whether a rule has a share in each.
+pub fn ruled_profiles<Host>(character: &Character<Host>) -> impl Iterator<Item = bool> {
+    character.state.mixer.profiles.ruled()
+}
+
+/// Each reaction that is running: its place among the tuning's, and the share of its weakness that is left.
+pub fn reaction_effects<Host>(character: &Character<Host>) -> impl Iterator<Item = (usize, f32)> {
+    character.state.mixer.reactions.effects(&character.state.binding)
+}
+
+/// From 0 to 1: how far the character has been let go, or has gone limp.
+pub fn looseness<Host>(character: &Character<Host>) -> f32 {
+    character.state.mixer.released.value()
+}
+
+/// What a response reads for an input in a step. `None` for a clip that is not playing.
+pub fn sensed<Host>(character: &Character<Host>, input: &Input, step: &crate::Step) -> Option<f32> {
+    character.state.mixer.senses.read(input, step)
 }
 
 /// What a balancing character's controllers did in the last step, and the bodies in the pose that they made.

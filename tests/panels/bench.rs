@@ -137,6 +137,12 @@ impl Bench {
         self.settle();
     }
 
+    /// Opens a workspace, and one of its tabs.
+    pub fn open(&mut self, workspace: &str, tab: &str) {
+        self.click(&format!("{workspace} workspace"));
+        self.click(&format!("{tab} tab"));
+    }
+
     pub fn press(&mut self, key: Key) {
         self.harness.key_press(key);
         self.settle();

@@ -6,7 +6,7 @@ use tonus_lab::shatter::{Breakable, Material};
 #[test]
 fn breakables_are_added_and_edited_and_their_break_is_marked_on_the_timeline() {
     let mut bench = Bench::new();
-    bench.click("Scenario tab");
+    bench.open("Test", "Scenario");
     ["Add…", "Window pane"].into_iter().for_each(|label| bench.click(label));
     bench.set("Strength", "0.5");
     ["Add…", "Path key"].into_iter().for_each(|label| bench.click(label));
@@ -27,12 +27,12 @@ fn breakables_are_added_and_edited_and_their_break_is_marked_on_the_timeline() {
 #[test]
 fn a_pane_that_holds_says_how_to_break_it_and_the_gizmo_stays_on_its_tab() {
     let mut bench = Bench::new();
-    for label in ["Scenario tab", "Add…", "Window pane", "Add…", "Path key"] {
+    for label in ["Test workspace", "Scenario tab", "Add…", "Window pane", "Add…", "Path key"] {
         bench.click(label);
     }
     assert!(bench.shows("\"window pane\" held") && bench.shows("Gizmo"));
     bench.set("Velocity Z", "4");
     assert!(bench.shows("window pane breaks") && !bench.shows("Gave up"));
-    bench.click("Cloth tab");
+    bench.open("Ragdoll", "Cloth");
     assert!(!bench.shows("Gizmo"));
 }

@@ -13,7 +13,7 @@ fn cape(bench: &Bench) -> Sheet {
 #[test]
 fn a_cape_is_added_cut_painted_and_undone() {
     let mut bench = Bench::new();
-    ["idle", "Cloth tab", "New cloth"].into_iter().for_each(|label| bench.click(label));
+    ["idle", "Ragdoll workspace", "Cloth tab", "New cloth"].into_iter().for_each(|label| bench.click(label));
     bench.set("Length", "1.3");
     bench.set("Weight", "1.5");
     let (before, profiles) = (cape(&bench), bench.tuning().profiles.clone());

@@ -5,7 +5,7 @@ use super::bench::Bench;
 #[test]
 fn a_crowd_is_switched_on_counted_and_simulated_from_the_scenario_tab() {
     let mut bench = Bench::new();
-    bench.click("Scenario tab");
+    bench.open("Test", "Scenario");
     bench.click("Crowd");
     bench.set("Characters", "3");
     bench.settle();

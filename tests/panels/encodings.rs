@@ -44,7 +44,7 @@ fn one_answer_adds_all_the_clip_files_that_need_it() {
 fn the_garbled_names_of_a_version_1_project_are_mended_in_the_rig_panel() {
     let mut bench = Bench::started_with(&[case("../version_1/sjis.tonus").to_str().unwrap()]);
     let bodies = bench.tuning().ragdoll.bodies.len();
-    bench.click("Rig tab");
+    bench.open("Ragdoll", "Rig");
     bench.click("Rig");
     bench.click("Encoding");
     bench.click("Japanese (Shift_JIS)");

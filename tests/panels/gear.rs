@@ -11,7 +11,7 @@ fn meshes_are_hidden_kept_as_sets_made_cloth_and_undone() {
     bench.write_rig("hero.glb", &soldier_rig());
     bench.answer(Key::L, "hero.glb");
     let before = bench.state().document().project.clone();
-    ["Gear tab", "Hide Buckler", "New set"].into_iter().for_each(|label| bench.click(label));
+    ["Ragdoll workspace", "Gear tab", "Hide Buckler", "New set"].into_iter().for_each(|label| bench.click(label));
     bench.enter("duel");
     assert_eq!(bench.tuning().equipment_sets["duel"], ["Blade"]);
     ["Show Buckler", "duel", "Blade", "Death drops"].into_iter().for_each(|label| bench.click(label));
@@ -45,7 +45,7 @@ fn a_dropped_model_becomes_a_level_a_prop_or_equipment_and_a_level_follows_its_f
 #[test]
 fn a_twin_is_given_a_cue_of_its_own() {
     let mut bench = Bench::new();
-    ["Scenario tab", "Add…", "Twin", "Add a cue…", "Go limp"]
+    ["Test workspace", "Scenario tab", "Add…", "Twin", "Add a cue…", "Go limp"]
         .into_iter()
         .for_each(|label| bench.click(label));
     let scenario = &bench.state().take().unwrap().shot.scenario;
@@ -62,7 +62,7 @@ fn a_character_steps_out_of_a_low_level_and_a_moved_file_is_located() {
     bench.answer(Key::S, "a.tonus");
     std::fs::rename(bench.path("hut.glb"), bench.path("shed.glb")).unwrap();
     bench.answer(Key::L, "a.tonus");
-    ["Scenario tab", "Locate…"].into_iter().for_each(|label| bench.click(label));
+    ["Test workspace", "Scenario tab", "Locate…"].into_iter().for_each(|label| bench.click(label));
     bench.enter_path("shed.glb");
     assert!(bench.state().document().project.model_files().all(|file| file.ends_with("shed.glb")));
 }

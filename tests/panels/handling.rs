@@ -166,7 +166,7 @@ fn a_poke_a_drag_and_a_throw_are_cues_in_a_copy_of_the_stock_scenario() {
 #[test]
 fn a_scenario_is_made_furnished_with_the_gizmo_and_deleted() {
     let mut bench = standing();
-    ["Scenario tab", "New scenario"].into_iter().for_each(|label| bench.click(label));
+    ["Test workspace", "Scenario tab", "New scenario"].into_iter().for_each(|label| bench.click(label));
     bench.enter("yard");
     ["Add…", "Crate"].into_iter().for_each(|label| bench.click(label));
     let before = project(&bench);

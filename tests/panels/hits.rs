@@ -8,7 +8,7 @@ use tonus_core::authoring::Zone;
 fn staggering() -> Bench {
     let mut bench = Bench::new();
     choose(&mut bench, "Choose a scenario", "stagger");
-    bench.click("Hits tab");
+    bench.open("Hits", "Table");
     bench
 }
 

@@ -48,7 +48,7 @@ fn a_clip_stays_chosen_through_a_rename_and_takes_its_trim_loop_and_root_motion(
     bench.click("walk");
     bench.click("Rename clip");
     bench.enter("stroll");
-    bench.click("Rig tab");
+    bench.open("Ragdoll", "Rig");
     bench.set("Trim", "0.25");
     bench.set("Trim end", "0.75");
     bench.click("Remove");
@@ -65,13 +65,13 @@ fn a_new_height_and_a_corrected_role_keep_what_was_painted() {
     let mut bench = Bench::new();
     bench.click("leftHand");
     bench.set("Muscle", "2.5");
-    bench.click("Rig tab");
+    bench.open("Ragdoll", "Rig");
     bench.click("Rig");
     bench.set("Height", "0.9 m");
     assert!((bench.tuning().ragdoll.height - 0.9).abs() < 0.01);
     assert_eq!(bench.natural("leftHand", Muscle), 2.5);
 
-    bench.click("Body tab");
+    bench.open("Feel", "Values");
     bench.click("Role");
     bench.click("prop");
     assert!(

@@ -147,7 +147,7 @@ fn removing_a_clips_file_takes_its_keys_and_rules_with_it() {
     bench.press(Key::Escape);
     let before = bench.tuning().clone();
     bench.press(Key::K);
-    bench.click("Profile tab");
+    bench.open("Feel", "Profile");
     bench.click("New rule");
     assert!(!curves(&bench).is_empty() && bench.tuning().rules.len() > before.rules.len());
     bench.click("Remove clip file");

@@ -9,7 +9,7 @@ use tonus_core::authoring::{Source, file};
 
 fn with_a_layer() -> Bench {
     let mut bench = Bench::new();
-    ["idle", "Layers tab", "New layer"].into_iter().for_each(|label| bench.click(label));
+    ["idle", "Clips workspace", "Layers tab", "New layer"].into_iter().for_each(|label| bench.click(label));
     bench.enter("flinch");
     bench
 }
@@ -60,7 +60,7 @@ fn the_brush_paints_the_mask_and_leaves_the_profile_alone() {
 #[test]
 fn a_target_is_added_dragged_and_keyed() {
     let mut bench = Bench::new();
-    ["idle", "Layers tab", "Hands aim", "Add target"].into_iter().for_each(|label| bench.click(label));
+    ["idle", "Clips workspace", "Layers tab", "Hands aim", "Add target"].into_iter().for_each(|label| bench.click(label));
     let target = |bench: &Bench| bench.state().take().unwrap().shot.scenario.targets[&Hand::Right].clone();
     let lift = |bench: &mut Bench| {
         let knob = bench.control("Move Y").rect().center();

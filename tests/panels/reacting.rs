@@ -6,11 +6,7 @@ use egui_kittest::kittest::Queryable;
 use tonus_core::authoring::{Channel, Input, Recovery, SelfCollision, Trigger, file};
 use tonus_lab::model::scenario::{Action, Comparison, Scenario};
 
-fn on_tab(tab: &str) -> Bench {
-    let mut bench = Bench::new();
-    bench.click(tab);
-    bench
-}
+fn on_tab(workspace: &str, tab: &str) -> Bench { let mut bench = Bench::new(); bench.open(workspace, tab); bench }
 
 /// The option is found by its role, since a row of the outliner may have its name.
 pub fn choose(bench: &mut Bench, list: &str, option: &str) {
@@ -28,7 +24,7 @@ fn peak(bench: &Bench) -> f32 {
 
 #[test]
 fn a_reaction_is_tried_on_the_selected_bone_from_a_side_and_its_figures_follow_its_values() {
-    let mut bench = on_tab("Reactions tab");
+    let mut bench = on_tab("Hits", "Reactions");
     let before = bench.state().document().project.clone();
     bench.click("head");
     bench.click("Left");
@@ -54,7 +50,7 @@ fn a_reaction_is_tried_on_the_selected_bone_from_a_side_and_its_figures_follow_i
 
 #[test]
 fn every_value_of_a_new_reaction_can_be_set() {
-    let mut bench = on_tab("Reactions tab");
+    let mut bench = on_tab("Hits", "Reactions");
     bench.click("New reaction");
     bench.enter("slap");
     let numbers = ["Impulse", "Spread", "Weakening", "Unpinning", "Influence", "Hold", "Recovery"];
@@ -76,7 +72,7 @@ fn every_value_of_a_new_reaction_can_be_set() {
 
 #[test]
 fn the_stock_hit_follows_its_reaction_to_a_new_name_and_still_plays_without_it() {
-    let mut bench = on_tab("Reactions tab");
+    let mut bench = on_tab("Hits", "Reactions");
     choose(&mut bench, "Choose a scenario", "hit");
     let before = peak(&bench);
     bench.click("Rename reaction");
@@ -89,7 +85,7 @@ fn the_stock_hit_follows_its_reaction_to_a_new_name_and_still_plays_without_it()
 
 #[test]
 fn a_curve_is_made_for_the_selection_and_its_points_are_dragged_and_typed() {
-    let mut bench = on_tab("Profile tab");
+    let mut bench = on_tab("Feel", "Profile");
     bench.click("head");
     bench.click("New curve");
     choose(&mut bench, "Follows", "turn rate");
@@ -112,7 +108,7 @@ fn a_curve_is_made_for_the_selection_and_its_points_are_dragged_and_typed() {
 
 #[test]
 fn a_weight_follows_a_named_parameter_and_a_profile_has_a_priority() {
-    let mut bench = on_tab("Profile tab");
+    let mut bench = on_tab("Feel", "Profile");
     bench.click("tight");
     bench.set("Priority", "3");
     bench.click("Default");
@@ -131,7 +127,7 @@ fn a_weight_follows_a_named_parameter_and_a_profile_has_a_priority() {
 
 #[test]
 fn a_rule_switches_a_profile_in_the_take_and_follows_its_clip_and_profile_to_new_names() {
-    let mut bench = on_tab("Profile tab");
+    let mut bench = on_tab("Feel", "Profile");
     bench.click("punch");
     bench.click("New rule");
     choose(&mut bench, "Switch on", "tight");
@@ -156,7 +152,7 @@ fn a_rule_switches_a_profile_in_the_take_and_follows_its_clip_and_profile_to_new
 
 #[test]
 fn the_solver_is_set_within_its_limits_and_its_cost_is_shown() {
-    let mut bench = on_tab("Rig tab");
+    let mut bench = on_tab("Ragdoll", "Rig");
     bench.click("Solver");
     bench.set("Step rate", "1000");
     assert!(!bench.shows("Iterations"));
@@ -220,9 +216,9 @@ fn the_selected_bone_is_made_into_a_chain_in_one_undo_step() {
     bench.command(Key::Z);
     assert_eq!(*bench.tuning(), before);
 
-    bench.click("Tune tab");
+    bench.open("Feel", "Tune");
     assert!(bench.shows("values in “tail” change too"));
-    bench.click("Body tab");
+    bench.open("Feel", "Values");
     bench.number("Muscle").hover();
     bench.wait_until(|bench| bench.shows("No effect now: “tail” is always on"));
     bench.click("Edit “tail”");

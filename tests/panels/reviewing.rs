@@ -63,7 +63,7 @@ fn marks_are_of_the_selection_and_a_weak_joint_is_said_to_be_at_full_strength() 
 #[test]
 fn hits_and_profile_switches_are_marked_at_their_times() {
     let mut bench = Bench::new();
-    bench.click("Reactions tab");
+    bench.open("Hits", "Reactions");
     choose(&mut bench, "Next profile", "tight");
     choose(&mut bench, "Choose a scenario", "hit");
     assert!(bench.shows("flinch at chest at 1.00 s") && bench.shows("tight on at 1."));
@@ -139,7 +139,7 @@ fn the_contact_sheet_ranks_every_clip_worst_first_and_a_click_opens_one() {
 #[test]
 fn a_contact_sheet_shows_its_progress_and_can_be_cancelled() {
     let mut bench = Bench::new();
-    bench.click("Rig tab");
+    bench.open("Ragdoll", "Rig");
     bench.click("Solver");
     bench.click("Always full");
     [("Step rate", "240"), ("Substeps", "64")].into_iter().for_each(|(label, value)| bench.set(label, value));

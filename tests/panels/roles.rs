@@ -39,7 +39,7 @@ fn another_character_of_the_file_is_chosen_and_undone() {
     let mut bench = Bench::new();
     std::fs::copy(case("pair_a.glb"), bench.path("pair.glb")).unwrap();
     bench.answer(Key::O, "pair.glb");
-    bench.click("Rig tab");
+    bench.open("Ragdoll", "Rig");
     bench.click("Character");
     bench.click("Root.001");
     assert_eq!(holder(&bench, Role::Hips), "Hips.001");

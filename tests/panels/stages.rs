@@ -20,7 +20,7 @@ impl Bench {
         document.save(&bench.path("staged.tonus")).unwrap();
         bench.drop_files(&["staged.tonus"]);
         bench.press(Key::Space);
-        bench.click("Stage tab");
+        bench.open("Test", "Stage");
         bench
     }
 
@@ -48,7 +48,7 @@ impl Bench {
 #[test]
 fn a_stock_scenario_gets_a_stage_with_a_dry_start_and_undo_brings_back_the_floor() {
     let mut bench = Bench::new();
-    bench.click("Stage tab");
+    bench.open("Test", "Stage");
     bench.click("River valley");
     let (generated, [x, z]) = (bench.generated_stage(), bench.setting().place.at);
     assert!(generated.water_at(0.0, 0.0).is_some() && generated.water_at(x, z).is_none());

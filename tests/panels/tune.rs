@@ -8,7 +8,7 @@ use tonus_core::authoring::Channel;
 fn tuning_a_run() -> Bench {
     let mut bench = Bench::new();
     bench.click("run");
-    bench.click("Tune tab");
+    bench.open("Feel", "Tune");
     bench
 }
 

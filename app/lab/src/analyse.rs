@@ -8,6 +8,7 @@ pub(crate) mod following;
 pub mod metrics;
 pub mod progress;
 pub mod recoil;
+pub mod skids;
 pub mod sweep;
 pub mod tune;
 

@@ -11,6 +11,7 @@ pub mod fitting;
 pub(crate) mod history;
 pub mod keying;
 pub mod layers;
+pub mod library;
 mod opening;
 pub mod paint;
 pub mod references;

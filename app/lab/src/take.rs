@@ -3,8 +3,10 @@
 mod clip_place;
 mod conduct;
 mod cues;
+mod drivers;
 mod equipment;
 mod levels;
+mod live;
 mod placing;
 mod player;
 mod recording;
@@ -17,11 +19,13 @@ mod world;
 
 pub use clip_place::ClipPlace;
 pub use conduct::{Owners, PARTS, Spell, behaviour_label};
+pub use drivers::{Driver, DriverKind};
 pub use levels::{Levels, ModelPart, PlacedLevel};
+pub use live::Live;
 pub use placing::Placed;
 pub use recording::ProfileSwitch;
 pub use request::{Assignment, TakeRequest};
-pub use shot::{CharacterKind, FLOOR, Floor, Look, Shot, Sight};
+pub use shot::{CharacterKind, FLOOR, Floor, Gait, Gaits, Look, Shot, Sight, Stride};
 pub use simulation::Simulation;
 pub use stage::PlacedStage;
 pub use systems::{Verdict, weapon_of};
@@ -46,6 +50,8 @@ pub struct Take {
     /// Every bone's matrix in the rest pose.
     rest: Arc<[glam::Affine3A]>,
     conduct: conduct::Conduct,
+    /// Only the first character has them.
+    drivers: drivers::Record,
     /// Per item whether it is carried, from each step at which that changed.
     carried: Vec<(usize, Vec<bool>)>,
     /// Each item that has been dropped: the step, which is 0 for all of the pre-roll, and its prop.
@@ -136,6 +142,11 @@ impl Take {
         (step as usize, if behind < STEP_SNAP { 1.0 } else { 1.0 - behind as f32 })
     }
 
+    /// Whether the bodies were teleported or reset between two times.
+    pub(crate) fn has_jumped(&self, from: f64, until: f64) -> bool {
+        self.jumps.iter().any(|(step, _)| (self.step_at(from).0..=self.step_at(until).0).contains(step))
+    }
+
     fn states_after(&self, step: usize) -> &[BodyState] {
         let count = self.binding.bodies.len();
         &self.states[step * count..][..count]
@@ -170,7 +181,9 @@ impl Take {
     /// Per morph of the rig, how far the clips have it from its usual weight at `time`. It may be cut short.
     pub fn morphs(&self, time: f64) -> Vec<f32> {
         let mut changes = Vec::new();
-        self.keys.at(&self.shot, time).morphs(time, &mut changes);
+        for (motion, played, share) in self.keys.at(&self.shot, time).mix(&self.shot, time) {
+            motion.add_morphs(played, share, &mut changes);
+        }
         changes
     }
 

@@ -14,7 +14,10 @@ const FAR: f32 = 200.0;
 /// Metres. Outdoors the far plane is beyond any stage, and the near one is never so far out as to cut a hill.
 const OUTDOOR_FAR: f32 = 8000.0;
 const OUTDOOR_NEAR: f32 = 4.0;
-/// Radians. Straight down, the view would have no up.
+/// A flat view reaches so many half heights beyond its target, and at least so many metres before it.
+const FLAT_DEPTH: f32 = 100.0;
+const FLAT_CLEARANCE: f32 = 2.0;
+/// Radians. An orbit stops short of straight down, where it would flip.
 const MAX_PITCH: f32 = 89.0_f32.to_radians();
 /// Metres. Beyond these `f32` no longer tells the eye from the target, or one pixel from the next.
 const MIN_DISTANCE: f32 = 1e-3;
@@ -43,6 +46,8 @@ pub struct Camera {
     /// Metres from the target.
     #[default(4.5)]
     pub distance: f32,
+    /// Whether it is orthographic. What is at the target is then as large as in perspective.
+    pub is_flat: bool,
 }
 
 impl Camera {
@@ -60,8 +65,24 @@ impl Camera {
         // So deep a view needs its near plane further out, or distant shores would flicker.
         let (near, far) =
             if is_outdoors { ((2.0 * near).min(OUTDOOR_NEAR), far.max(OUTDOOR_FAR)) } else { (near, far) };
-        opengl::perspective(FIELD_OF_VIEW, aspect, near, far)
-            * view::look_to_mat4(self.eye(), self.rotation() * Vec3::NEG_Z, Vec3::Y)
+        let half = Self::spread(aspect) * self.distance;
+        let lens = match self.is_flat {
+            true => opengl::orthographic(
+                -half.x,
+                half.x,
+                -half.y,
+                half.y,
+                self.flat_near(),
+                self.distance + FLAT_DEPTH * half.y.max(1.0),
+            ),
+            false => opengl::perspective(FIELD_OF_VIEW, aspect, near, far),
+        };
+        lens * view::look_to_mat4(self.eye(), self.rotation() * Vec3::NEG_Z, self.rotation() * Vec3::Y)
+    }
+
+    /// A flat view that is zoomed in starts behind the eye, so that it does not cut into the character.
+    fn flat_near(&self) -> f32 {
+        (self.distance - FLAT_CLEARANCE).min(0.0)
     }
 
     /// Half the picture's width and height at a depth of 1.
@@ -71,6 +92,13 @@ impl Camera {
 
     /// The ray through a point of the picture.
     pub fn ray(&self, point: Vec2, aspect: f32) -> Ray {
+        if self.is_flat {
+            let aside = (point * Self::spread(aspect) * self.distance).extend(-self.flat_near());
+            return Ray {
+                origin: self.eye() + self.rotation() * aside,
+                direction: self.rotation() * Vec3::NEG_Z,
+            };
+        }
         let direction = self.rotation() * (point * Self::spread(aspect)).extend(-1.0).normalize();
         Ray { origin: self.eye(), direction }
     }
@@ -78,11 +106,13 @@ impl Camera {
     /// Where a world point is in the picture, unless it is behind the camera.
     pub fn project(&self, point: Vec3, aspect: f32) -> Option<Vec2> {
         let seen = self.rotation().conjugate() * (point - self.eye());
-        (seen.z < 0.0).then(|| seen.truncate() / -seen.z / Self::spread(aspect))
+        let depth = if self.is_flat { self.distance } else { -seen.z };
+        (depth > 0.0).then(|| seen.truncate() / depth / Self::spread(aspect))
     }
 
-    /// Turns about the target by radians of yaw and pitch.
+    /// Turns about the target by radians of yaw and pitch, in perspective.
     pub fn orbit(&mut self, turn: Vec2) {
+        self.is_flat = false;
         self.yaw += turn.x;
         self.pitch = (self.pitch + turn.y).clamp(-MAX_PITCH, MAX_PITCH);
     }
@@ -106,7 +136,7 @@ impl Camera {
         // Slide each side of the view's pyramid inward until it touches a point.
         for point in points.iter().filter(|point| point.is_finite()) {
             let seen = view_from_world * *point;
-            let reach = (spread * seen.z).extend(0.0);
+            let reach = if self.is_flat { Vec3::ZERO } else { (spread * seen.z).extend(0.0) };
             (low, high) = (low.min(seen - reach), high.max(seen + reach));
         }
         if !low.is_finite() {
@@ -114,7 +144,8 @@ impl Camera {
         }
         let middle = (low + high) / 2.0;
         let eye_depth = ((high - low).truncate() / (2.0 * spread)).max_element();
-        let distance = (eye_depth - middle.z).clamp(MIN_DISTANCE, MAX_DISTANCE);
+        let distance =
+            (eye_depth - if self.is_flat { 0.0 } else { middle.z }).clamp(MIN_DISTANCE, MAX_DISTANCE);
         // The looser axis has slack, which perspective would leave on one side. Share it out.
         let mut framed = Self { target: self.rotation() * middle, distance, ..self };
         let seen = points.iter().filter_map(|point| framed.project(*point, aspect));

@@ -6,6 +6,7 @@
 mod bounds;
 mod camera;
 mod geometry;
+mod ghost_color;
 mod gpu;
 mod headless;
 mod heat;

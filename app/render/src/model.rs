@@ -1,6 +1,8 @@
 //! A rig made ready to draw. This is the slow part, and needs no GL, so it can run on any thread.
 
+use crate::Color;
 use crate::bounds::{self, Aabb};
+use crate::ghost_color;
 use crate::tessellation::flat;
 use glam::{Affine3A, Vec3};
 use image::RgbaImage;
@@ -26,6 +28,8 @@ pub struct Model {
     pub(crate) images: Vec<Option<RgbaImage>>,
     /// Per mesh and bone that moves it, the box around that skin in the bone's frame.
     pub(crate) bone_boxes: Vec<Vec<(usize, Aabb)>>,
+    /// One that stands out against its materials.
+    pub ghost_color: Color,
     /// Textures that could not be decoded, a sentence each. Their materials are drawn plain.
     pub warnings: Vec<String>,
 }
@@ -45,9 +49,10 @@ impl Model {
                 |error| warnings.push(format!("The texture \"{}\" cannot be read: {error}", image.name));
             decode(image).map_err(warn).ok()
         };
-        let images = rig.images.iter().enumerate().map(decode_if_used).collect();
+        let images: Vec<_> = rig.images.iter().enumerate().map(decode_if_used).collect();
         Self {
             bone_boxes: meshes.iter().map(bone_boxes).collect(),
+            ghost_color: ghost_color::against(&meshes, &rig.materials, &images),
             meshes,
             places,
             materials: rig.materials.clone(),

@@ -50,7 +50,11 @@ impl Surface {
                 let influences = triangle.iter().zip(shares).flat_map(|(&vertex, share)| {
                     mesh.influences(vertex as usize).map(move |(bone, weight)| (bone, weight * share))
                 });
-                let Some(bone) = strongest(&influences.collect::<Vec<_>>()) else { continue };
+                let Some(bone) =
+                    strongest(&influences.collect::<Vec<_>>()).filter(|&bone| self.posed.shows_bone(bone))
+                else {
+                    continue;
+                };
                 let normal = (b - a).cross(c - a).normalize_or(-ray.direction);
                 let normal = if normal.dot(ray.direction) > 0.0 { -normal } else { normal };
                 nearest =

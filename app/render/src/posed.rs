@@ -16,6 +16,8 @@ pub struct PosedModel {
     /// Per morph of the rig, how far its weight is from the usual one. May be empty.
     pub morphs: Vec<f32>,
     pub hidden: BTreeSet<usize>,
+    /// Per bone, whether its skin is left out. May be empty.
+    pub hidden_bones: Vec<bool>,
     /// Meshes that are not where their bones put them, with each vertex's place in the world.
     pub moved: BTreeMap<usize, Vec<[f32; 3]>>,
 }
@@ -23,7 +25,14 @@ pub struct PosedModel {
 impl PosedModel {
     /// All of it, with every morph at its usual weight.
     pub fn new(model: Arc<Model>, world_from_bones: Vec<Affine3A>) -> Self {
-        Self { model, world_from_bones, morphs: Vec::new(), hidden: BTreeSet::new(), moved: BTreeMap::new() }
+        Self {
+            model,
+            world_from_bones,
+            morphs: Vec::new(),
+            hidden: BTreeSet::new(),
+            hidden_bones: Vec::new(),
+            moved: BTreeMap::new(),
+        }
     }
 
     /// Points whose hull holds the whole skin; far fewer than its vertices.
@@ -46,7 +55,14 @@ impl PosedModel {
 
     fn bone_boxes(&self) -> impl Iterator<Item = &(usize, Aabb)> {
         let meshes = self.model.bone_boxes.iter().enumerate();
-        meshes.filter(|(mesh, _)| self.shows(*mesh)).flat_map(|(_, boxes)| boxes)
+        meshes
+            .filter(|(mesh, _)| self.shows(*mesh))
+            .flat_map(|(_, boxes)| boxes)
+            .filter(|(bone, _)| self.shows_bone(*bone))
+    }
+
+    pub(crate) fn shows_bone(&self, bone: usize) -> bool {
+        self.hidden_bones.get(bone) != Some(&true)
     }
 
     pub(crate) fn bounds(&self) -> Aabb {
@@ -98,6 +114,7 @@ impl PosedModel {
     pub(crate) fn is_like(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.model, &other.model)
             && (&self.morphs, &self.hidden, &self.moved) == (&other.morphs, &other.hidden, &other.moved)
+            && self.hidden_bones == other.hidden_bones
     }
 }
 

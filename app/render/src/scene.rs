@@ -82,7 +82,9 @@ pub struct Ghost {
 
 impl Ghost {
     /// The colour of the keyframed pose.
-    pub const ORANGE: Color = [255, 138, 36, 255];
+    pub const ORANGE: Color = crate::ghost_color::ORANGE;
+    /// The same over a character that is orange itself.
+    pub const CYAN: Color = crate::ghost_color::CYAN;
 }
 
 /// A static or a prop.

@@ -33,6 +33,8 @@ const EXAMPLES: &[Example] = &[
         "tonus roles hero.tonus --clip-file walk.fbx --load studio.roles.json",
     ),
     ("The hero's feel on another rig", "tonus copy-tuning hero.tonus guard.tonus"),
+    ("See each clip's profile, stride and problems", "tonus clips hero.tonus"),
+    ("Give some clips a preset", "tonus clips hero.tonus walk run --profile weighty --group locomotion"),
     ("Let a ponytail swing", "tonus chain hero.tonus ponytail_01 --preset hair"),
     ("Find the skirt, and keep it out of the legs", "tonus chain hero.tonus --preset skirt"),
     ("See the meshes, and which are equipment", "tonus equipment hero.tonus"),

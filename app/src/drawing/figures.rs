@@ -82,7 +82,7 @@ impl Moment<'_> {
                 let at = take.item_frame(item, layer.bones(frame));
                 match self.item(take, item, &at) {
                     Some(posed) if layer == Layer::Ghost => {
-                        scene.ghosts.push(Ghost { posed, color: Ghost::ORANGE })
+                        scene.ghosts.push(Ghost { posed, color: self.drawable.model.ghost_color })
                     }
                     Some(posed) => scene.characters.push(posed.into()),
                     None => scene.primitives.push(prop(take.equipment()[item].shape.clone(), at, HELD)),

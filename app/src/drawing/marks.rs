@@ -27,6 +27,9 @@ pub struct Marks {
     /// Show where the character presses on something
     #[arg(long)]
     pub contacts: bool,
+    /// Whether the bodies that are not selected have none.
+    #[arg(skip)]
+    pub only_selected: bool,
 }
 
 impl Marks {
@@ -36,6 +39,9 @@ impl Marks {
         let bodies = || ragdoll.bodies.iter().zip(&moment.binding().bodies).zip(frames).enumerate();
         for (index, ((body, bound), frame)) in bodies() {
             let is_selected = selected.contains(&index);
+            if self.only_selected && !is_selected {
+                continue;
+            }
             if self.bodies {
                 overlay.shape(&body.shape, frame, if is_selected { SELECTED } else { BODY });
             }
@@ -53,7 +59,7 @@ impl Marks {
         for item in take.carried(moment.time).filter(|_| self.bodies) {
             overlay.shape(&take.equipment()[item].shape, &take.item_frame(item, bones), ITEM);
         }
-        if self.joints {
+        if self.joints && !self.only_selected {
             frames.iter().for_each(|frame| overlay.dot(frame.position, 5.0, JOINT));
         }
         for contact in moment.drawable.take.contacts(moment.time).filter(|_| self.contacts) {

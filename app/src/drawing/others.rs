@@ -59,7 +59,9 @@ impl Moment<'_> {
         if layer != Layer::Simulation {
             let shown =
                 self.posed_models(Layer::Ghost).filter(|(_, in_crowd)| *in_crowd || layer == Layer::Ghost);
-            scene.ghosts.extend(shown.map(|(posed, _)| Ghost { posed, color: Ghost::ORANGE }));
+            scene
+                .ghosts
+                .extend(shown.map(|(posed, _)| Ghost { posed, color: self.drawable.model.ghost_color }));
         }
     }
 }

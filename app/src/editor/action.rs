@@ -5,7 +5,7 @@ mod keymap;
 pub use keymap::{Keymap, PLAIN, SHIFT};
 
 use super::widgets::Icon;
-use super::{Tab, theme};
+use super::{Tab, Workspace, theme};
 use eframe::egui::{Context, Event, Key, KeyboardShortcut, Modifiers, Popup, Response, RichText};
 use keymap::{COMMAND, COMMAND_SHIFT};
 
@@ -45,6 +45,7 @@ actions! {
     AddLevel "Add level…" [] "Puts the geometry of a glTF or FBX file in this scenario, to walk on and to hit.";
     AddLooseModel "Add loose model…" [] "Puts a model in this scenario as a prop that can be pushed.";
     AddCharacter "Add character…" [] "Puts another project's character in this scenario. The two collide.";
+    AddCarrier "Ride another character…" [] "Seats this character on another project's, as its companion in this scenario.";
     AddEquipment "Add equipment…" [] "Puts a weapon from a file of its own in the character's hand.";
     LocateFile "Locate missing file…" [] "Says where a level, a model or another character has moved to.";
     CopyTuning "Copy tuning from…" [] "Takes the whole tuning of another project, matching bodies by role.";
@@ -65,6 +66,18 @@ actions! {
     ShowProblems "Problems" [COMMAND_SHIFT M] "Finds what is wrong with the ragdoll and its takes, and offers fixes.";
     Palette "Find a command…" [COMMAND K, COMMAND P, PLAIN F3] "Runs any command by its name.";
     ShowStart "Start screen" [] "Shows the samples and the recent files.";
+    ToRagdoll "Ragdoll workspace" [COMMAND Num1] "Fit the bodies and the joints, and set up chains, gear and cloth.";
+    ToClips "Clips workspace" [COMMAND Num2] "Sort and review the clips, and give each a profile.";
+    ToFeel "Feel workspace" [COMMAND Num3] "Tune how physics plays over the keyframes.";
+    ToHits "Hits workspace" [COMMAND Num4] "Tune how the character takes hits, falls and gets up.";
+    ToTest "Test workspace" [COMMAND Num5] "Try the character in shots like the game's, or drive it yourself.";
+    ToDeliver "Deliver workspace" [COMMAND Num6] "Check the project, and export or bake it.";
+    Tutorial "Tutorial" [PLAIN F1] "Opens a five-minute tour in your browser.";
+    Manual "Manual" [] "Opens the manual in your browser.";
+    FighterGuide "Guide: a fighter for a game" [] "From a rig with weapons to hits, a death and a get-up.";
+    LocomotionGuide "Guide: weighty locomotion" [] "Give many clips weight, and review them all.";
+    TailGuide "Guide: a baked tail" [] "Make a tail swing, and bake it back to FBX.";
+    KeysPage "Keys and mouse" [] "Opens the page of shortcuts in your browser.";
     TonusKeys "Tonus keymap" [] "Right drag orbits, and so does any drag with the select tool.";
     BlenderKeys "Blender keymap" [] "Middle drag orbits, A selects all, and F3 finds a command.";
     MayaKeys "Maya keymap" [] "Alt and the three buttons move the camera, Z undoes, and Alt+V plays.";
@@ -103,6 +116,13 @@ actions! {
     ShowBodies "Bodies" [SHIFT B] "Shows the shapes that collide.";
     ShowJoints "Joints" [SHIFT J] "Shows each joint, its limits and where it is within them.";
     ShowContacts "Contacts" [SHIFT C] "Shows where the character presses on something.";
+    XRay "X-ray" [SHIFT X] "Shows the bodies and the joints through a see-through skin.";
+    Isolate "Isolate the selection" [PLAIN Slash] "Hides all the skin but that of the selected bodies.";
+    SweepLimit "Sweep the joint" [] "Moves the selected body through the whole range of its limit.";
+    FrontView "Front view" [PLAIN Num3] "Looks at the character's front, without perspective. Again, at its back.";
+    SideView "Side view" [PLAIN Num4] "Looks at its left side, without perspective. Again, at its right.";
+    TopView "Top view" [PLAIN Num5] "Looks straight down, without perspective.";
+    Perspective "Perspective view" [PLAIN Num0] "Goes back to the three-quarter view.";
     Follow "Follow" [SHIFT F] "Keeps the camera with the character as it travels.";
     Frame "Frame" [PLAIN F] "Brings the selection, or the whole character, into view.";
     FrameStage "Frame the stage" [SHIFT N] "Brings the whole stage into the viewport. F goes back to the character.";
@@ -111,6 +131,16 @@ actions! {
     StepForward "Next frame" [PLAIN ArrowRight] "Pauses one frame later.";
     ToStart "Go to start" [PLAIN Home] "Moves the playhead to the first frame.";
     ToEnd "Go to end" [PLAIN End] "Pauses on the last frame.";
+    PreviousClip "Previous clip" [PLAIN ArrowUp] "Plays the clip above this one in the list.";
+    NextClip "Next clip in the list" [PLAIN ArrowDown] "Plays the clip below this one in the list.";
+    ReviewClip "Reviewed, next" [SHIFT R] "Ticks the selected clips as reviewed, and plays the next.";
+    Drive "Drive" [PLAIN P] "Moves the character with the keyboard, and keeps the run as a scenario.";
+    LoopRange "Loop a range" [SHIFT L] "Plays a part of the take round and round. Shift+drag on the ruler sets it too.";
+    LoopFrom "Loop from here" [SHIFT Home] "Starts the loop at the playhead.";
+    LoopUntil "Loop until here" [SHIFT End] "Ends the loop at the playhead.";
+    ZoomIn "Zoom in on the playhead" [PLAIN Plus, PLAIN Equals] "Shows less of the timeline, larger. So does scrolling over it.";
+    ZoomOut "Zoom out of the timeline" [PLAIN Minus] "Shows more of the timeline.";
+    DeleteChosen "Delete keys or cue" [PLAIN Delete, PLAIN Backspace] "Deletes the keys that are boxed on the timeline, or the chosen cue.";
     SetKey "Set key" [PLAIN K] "Keys the chosen channel of the selected bodies at the playhead.";
     RemoveKey "Remove key" [SHIFT K] "Removes the chosen channel's key at the playhead from the selected bodies.";
     PinTake "Pin take" [SHIFT P] "Keeps this take as A, to compare with B as you go on editing.";
@@ -120,6 +150,16 @@ actions! {
     Variations "Grid of variations" [] "Plays nine variations around the present values, to choose from by eye.";
     ContactSheet "Contact sheet" [SHIFT S] "Plays this profile and scenario on every clip at once, worst first.";
 }
+
+/// Each workspace with the action that opens it, and its name.
+pub const WORKSPACES: [(Workspace, Action, &str); 6] = [
+    (Workspace::Ragdoll, Action::ToRagdoll, "Ragdoll"),
+    (Workspace::Clips, Action::ToClips, "Clips"),
+    (Workspace::Feel, Action::ToFeel, "Feel"),
+    (Workspace::Hits, Action::ToHits, "Hits"),
+    (Workspace::Test, Action::ToTest, "Test"),
+    (Workspace::Deliver, Action::ToDeliver, "Deliver"),
+];
 
 /// All that the rest of the editor knows of a tool. Each tool declares its own.
 #[derive(Debug)]
@@ -132,8 +172,10 @@ pub struct ToolInfo {
     pub icon: Icon,
     /// What the mouse does, for the status bar. The keymap adds the camera's part.
     pub hints: &'static [&'static str],
-    /// The tab that it opens, and the only one that shows its settings. With none, every tab does.
+    /// The tab that it opens, and the only one that shows its settings. It is offered all through that workspace.
     pub tab: Option<Tab>,
+    /// For one with no tab of its own: those on which it is offered. With none, it is on all.
+    pub offered_on: &'static [Tab],
     /// What the viewport says is being done.
     pub doing: Option<&'static str>,
     /// Whether it leaves dragging with the main button to the camera.
@@ -151,10 +193,18 @@ impl ToolInfo {
         icon: &[],
         hints: &[],
         tab: None,
+        offered_on: &[],
         doing: None,
         is_passive: false,
         paints: false,
     };
+
+    pub fn suits(&self, tab: Tab) -> bool {
+        match self.tab {
+            Some(own) => own.workspace == tab.workspace,
+            None => self.offered_on.is_empty() || self.offered_on.contains(&tab),
+        }
+    }
 }
 
 impl PartialEq for ToolInfo {
@@ -172,8 +222,9 @@ impl Action {
         let bound = |event: &Event| {
             let &Event::Key { key, modifiers, pressed: true, .. } = event else { return None };
             // Some layouts need Shift or AltGr for digits and brackets.
-            let is_symbol = matches!(key, Key::Num1 | Key::Num2 | Key::OpenBracket | Key::CloseBracket);
-            let is_symbol = is_symbol || matches!(key, Key::Num6 | Key::Plus | Key::Equals);
+            let is_digit = key.name().starts_with(|letter: char| letter.is_ascii_digit());
+            let is_symbol = is_digit
+                || matches!(key, Key::OpenBracket | Key::CloseBracket | Key::Plus | Key::Equals | Key::Slash);
             let matches = |shortcut: KeyboardShortcut| {
                 let is_near = is_symbol && (modifiers.alt || modifiers.command == shortcut.modifiers.command);
                 shortcut.logical_key == key && (is_near || modifiers.matches_exact(shortcut.modifiers))

@@ -4,8 +4,10 @@ pub mod clipboard;
 pub mod preferences;
 
 use super::action::Action::{self, *};
+use super::action::WORKSPACES;
 use super::files::{Bring, Output, Product, Purpose, Wanted};
-use super::shared::{Framing, GizmoMode, Message};
+use super::shared::{Framing, GizmoMode, Message, View};
+use super::tools::limit;
 use super::{Parts, Shared, Tab};
 use eframe::egui::Context;
 use tonus_lab::History;
@@ -13,6 +15,10 @@ use tonus_lab::model::anatomy::mirror_bodies;
 
 /// One press of a bracket key scales the brush by this much.
 const BRUSH_STEP: f32 = 1.25;
+/// One press of a key scales the timeline by this much.
+const ZOOM_STEP: f32 = 1.6;
+/// Seconds of a new loop.
+const NEW_LOOP: f32 = 1.0;
 
 /// Performs all that has been asked for.
 pub fn perform(context: &Context, shared: &mut Shared, parts: &mut Parts) {
@@ -26,7 +32,7 @@ pub fn perform(context: &Context, shared: &mut Shared, parts: &mut Parts) {
 fn perform_one(context: &Context, shared: &mut Shared, parts: &mut Parts, action: Action) {
     let (fps, duration, binding) = (shared.fps(), shared.duration(), shared.project.binding().clone());
     let (selected, every_body) = (shared.selection.bodies(&binding), 0..binding.bodies.len());
-    let Parts { files, tools, problems, palette, .. } = parts;
+    let Parts { files, tools, problems, palette, outliner, manual, .. } = parts;
     if matches!(action, Palette | ShowHistory | ShowStart) {
         shared.notice.clear();
     }
@@ -38,6 +44,7 @@ fn perform_one(context: &Context, shared: &mut Shared, parts: &mut Parts, action
         AddLevel => files.choose(context, shared, Purpose::Bring(Bring::Level)),
         AddLooseModel => files.choose(context, shared, Purpose::Bring(Bring::LooseModel)),
         AddCharacter => files.choose(context, shared, Purpose::Bring(Bring::Character)),
+        AddCarrier => files.choose(context, shared, Purpose::Bring(Bring::Carrier)),
         AddEquipment => files.choose(context, shared, Purpose::Bring(Bring::Equipment)),
         LocateFile => {
             if let Some(lost) = shared.missing_file().cloned() {
@@ -95,10 +102,57 @@ fn perform_one(context: &Context, shared: &mut Shared, parts: &mut Parts, action
         CopyValues => clipboard::copy(context, shared),
         PasteValues => clipboard::paste(shared),
         Overlay | SideBySide => shared.display.overlay = action == Overlay,
-        ShowGhost | ShowMaterials | ShowHeat | ShowBodies | ShowJoints | ShowContacts | Follow
+        ShowGhost | ShowMaterials | ShowHeat | ShowBodies | ShowJoints | ShowContacts | XRay | Follow
         | ShowTrails | ShowOnionSkins | ShowTable | ShowHistory | ShowStart => {
             shared.display.switch(action).into_iter().for_each(|is_on| *is_on = !*is_on);
         }
+        Isolate if !shared.display.isolates && selected.is_empty() => {
+            shared.notice = "Select the bodies to isolate first".into()
+        }
+        Isolate => shared.display.isolates ^= true,
+        SweepLimit => {
+            shared.choose_tool(limit::TOOL);
+            shared.display.sweeps ^= true;
+            shared.playback.playing &= !shared.display.sweeps;
+        }
+        ToRagdoll | ToClips | ToFeel | ToHits | ToTest | ToDeliver => {
+            WORKSPACES.iter().filter(|it| it.1 == action).for_each(|it| shared.open_workspace(it.0));
+            if action == ToDeliver {
+                problems.refresh(context, shared);
+            }
+        }
+        Tutorial => manual.open(context, "animators/tutorial"),
+        Manual => manual.open(context, "README"),
+        FighterGuide => manual.open(context, "guides/a-fighter"),
+        LocomotionGuide => manual.open(context, "guides/weighty-locomotion"),
+        TailGuide => manual.open(context, "guides/a-baked-tail"),
+        KeysPage => manual.open(context, "reference/preferences"),
+        FrontView => shared.framing = Some(Framing::From(View::Front)),
+        SideView => shared.framing = Some(Framing::From(View::Left)),
+        TopView => shared.framing = Some(Framing::From(View::Top)),
+        Perspective => shared.framing = Some(Framing::From(View::Perspective)),
+        PreviousClip => outliner.clips.step(shared, -1),
+        NextClip => outliner.clips.step(shared, 1),
+        ReviewClip => {
+            shared.sort_clips("Review clips", |document, names| {
+                document.edit_clips(names, |it| it.reviewed = true)
+            });
+            outliner.clips.step(shared, 1);
+        }
+        Drive if shared.is_driving() => shared.stop_driving(),
+        Drive => shared.start_driving(),
+        LoopRange | LoopFrom | LoopUntil => {
+            let (range, time) = (shared.playback.range(duration), shared.cue_time());
+            let [from, until] = range.unwrap_or([0.0, duration]);
+            shared.playback.set_range(match action {
+                LoopFrom => Some([time, if time < until { until } else { duration }]),
+                LoopUntil => Some([if from < time { from } else { 0.0 }, time]),
+                _ => range.is_none().then_some([time - NEW_LOOP / 2.0, time + NEW_LOOP / 2.0]),
+            });
+        }
+        ZoomIn => shared.playback.zoom(ZOOM_STEP, shared.time(), duration),
+        ZoomOut => shared.playback.zoom(ZOOM_STEP.recip(), shared.time(), duration),
+        DeleteChosen => shared.delete_chosen(),
         SetKey => shared.set_key(None),
         RemoveKey => shared.remove_key(),
         PinTake => {
@@ -119,7 +173,10 @@ fn perform_one(context: &Context, shared: &mut Shared, parts: &mut Parts, action
         Play => shared.playback.playing = !shared.playback.playing,
         StepBack => shared.playback.step(-1.0, fps, duration),
         StepForward => shared.playback.step(1.0, fps, duration),
-        ToStart => shared.playback.time = 0.0,
+        ToStart => {
+            shared.playback.time = 0.0;
+            shared.playback.pan(-duration, duration);
+        }
         ToEnd => shared.playback.step(f32::INFINITY, fps, duration),
     }
 }

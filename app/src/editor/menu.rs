@@ -1,10 +1,11 @@
 //! The menu bar.
 
 use super::action::Action::{self, *};
+use super::action::WORKSPACES;
 use super::files::{Files, file_name};
 use super::{Shared, Tab, theme, tools, widgets};
 use eframe::egui::{Align, Color32, Label, Layout, MenuBar, RichText, Ui};
-use tonus_lab::model::engine::Engine;
+use eframe::egui::{Button, ScrollArea};
 
 /// Each menu's title and its groups of items.
 const MENUS: &[(&str, &[&[Action]])] = &[
@@ -14,7 +15,7 @@ const MENUS: &[(&str, &[&[Action]])] = &[
             &[Open, OpenPath],
             &[Revert, Recover],
             &[AddClips, AddClipFolder, CopyTuning, UseHeightmap],
-            &[AddLevel, AddLooseModel, AddCharacter, AddEquipment, LocateFile],
+            &[AddLevel, AddLooseModel, AddCharacter, AddCarrier, AddEquipment, LocateFile],
             &[LoadRoles, SaveRoles],
             &[Save, SaveAs, Export, ExportOnChange],
             &[Bake, BakeStage, ExportRagdoll],
@@ -31,19 +32,30 @@ const MENUS: &[(&str, &[&[Action]])] = &[
             &[SelectAll, SelectNone, SelectChain, SelectMirror],
         ],
     ),
-    ("Tools", &[&[Sweep], &[MoveMode, TurnMode, SizeMode], &[SmallerBrush, LargerBrush]]),
+    ("Tools", &[&[Sweep], &[MoveMode, TurnMode, SizeMode, SweepLimit], &[SmallerBrush, LargerBrush]]),
     (
         "View",
         &[
+            &[FrontView, SideView, TopView, Perspective],
             &[Overlay, SideBySide],
             &[ShowGhost, ShowMaterials, ShowHeat],
-            &[ShowBodies, ShowJoints, ShowContacts],
+            &[ShowBodies, ShowJoints, ShowContacts, XRay, Isolate],
             &[PinTake, ShowTrails, ShowOnionSkins, ContactSheet, HitSheet, Variations],
             &[Follow, Frame, FrameStage],
             &[ShowProblems],
         ],
     ),
-    ("Playback", &[&[Play], &[StepBack, StepForward, ToStart, ToEnd], &[SetKey, RemoveKey]]),
+    (
+        "Playback",
+        &[
+            &[Play, Drive],
+            &[StepBack, StepForward, ToStart, ToEnd],
+            &[LoopRange, LoopFrom, LoopUntil],
+            &[ZoomIn, ZoomOut],
+            &[PreviousClip, NextClip, ReviewClip],
+            &[SetKey, RemoveKey, DeleteChosen],
+        ],
+    ),
     (
         "Preferences",
         &[
@@ -52,9 +64,10 @@ const MENUS: &[(&str, &[&[Action]])] = &[
             &[DarkTheme, LightTheme, SystemTheme],
             &[FineShadows, FastShadows, NoShadows],
             &[LargerInterface, SmallerInterface, UsualInterface],
-            &[ResetPanels, ShowStart],
+            &[ResetPanels],
         ],
     ),
+    ("Help", &[&[Tutorial, Manual, KeysPage], &[FighterGuide, LocomotionGuide, TailGuide], &[ShowStart]]),
 ];
 
 pub fn show(ui: &mut Ui, shared: &mut Shared, files: &mut Files) {
@@ -78,12 +91,13 @@ pub fn show(ui: &mut Ui, shared: &mut Shared, files: &mut Files) {
                         });
                         submenu(ui, "Open sample", |ui| samples(ui, files));
                     }
-                    if group.contains(&Export) {
-                        submenu(ui, "Game engine", |ui| engines(ui, shared));
-                    }
                 }
             });
         }
+        ui.add_space(8.0);
+        ui.separator();
+        ui.add_space(8.0);
+        ui.scope(|ui| workspaces(ui, shared));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 10.0;
             Export.ask_if_clicked(&Export.explain(ui.add(widgets::primary_button("Export"))), shared);
@@ -129,20 +143,24 @@ fn recent(ui: &mut Ui, shared: &mut Shared, files: &mut Files) {
 }
 
 fn samples(ui: &mut Ui, files: &mut Files) {
-    for sample in crate::samples::ALL {
-        if ui.button(sample.name).on_hover_text(sample.about).clicked() {
-            files.open_sample(ui.ctx(), *sample);
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ScrollArea::vertical().show(ui, |ui| {
+        for sample in crate::samples::ALL {
+            if ui.button(sample.title).on_hover_text(sample.about).clicked() {
+                files.open_sample(ui.ctx(), *sample);
+            }
         }
-    }
+    });
 }
 
-/// The handoff page shows that engine's calls.
-fn engines(ui: &mut Ui, shared: &mut Shared) {
-    for engine in [None].into_iter().chain(Engine::ALL.iter().copied().map(Some)) {
-        let label = engine.map_or("Detect from the export folder", Engine::label);
-        if ui.radio(shared.document().project.engine == engine, label).clicked() {
-            shared.edit("Choose the game engine", |project| project.engine = engine);
-            shared.notice = "The next export writes the handoff page for that engine".into();
-        }
+/// In the order of the work.
+fn workspaces(ui: &mut Ui, shared: &mut Shared) {
+    ui.spacing_mut().button_padding.x = 10.0;
+    for (workspace, action, name) in WORKSPACES {
+        let is_open = shared.tab.workspace == workspace && !shared.display.start_screen;
+        let button =
+            action.explain(ui.add(Button::selectable(is_open, RichText::new(name).font(theme::bold()))));
+        widgets::name(&button, action.label());
+        action.ask_if_clicked(&button, shared);
     }
 }

@@ -41,7 +41,7 @@ struct Entry {
     target: Target,
 }
 
-fn entries(shared: &Shared, tabs: &[Tab]) -> Vec<Entry> {
+fn entries(shared: &Shared) -> Vec<Entry> {
     let (document, tuning) = (shared.document(), shared.project.tuning());
     let entry = |kind, name: &str, target| Entry { name: name.to_owned(), kind, target };
     let mut actions = Action::BUT_TOOLS.to_vec();
@@ -51,7 +51,7 @@ fn entries(shared: &Shared, tabs: &[Tab]) -> Vec<Entry> {
     let scenarios = document.project.scenario_names();
     let (motions, recent) = (document.library.motions.iter(), shared.preferences.recent.iter());
     (actions.iter().map(|&action| entry("", action.label(), Target::Action(action))))
-        .chain(tabs.iter().map(|&tab| entry("", &format!("{} tab", tab.name), Target::Tab(tab))))
+        .chain(Tab::ALL.iter().map(|&tab| entry("", &format!("{} tab", tab.name), Target::Tab(tab))))
         .chain(motions.map(|motion| entry("clip", motion.name(), Target::Clip(motion.clone()))))
         .chain(tuning.profiles.keys().map(|name| entry("profile", name, Target::Profile)))
         .chain(scenarios.into_iter().map(|name| entry("scenario", name, Target::Scenario)))
@@ -115,19 +115,13 @@ impl Entry {
 }
 
 /// Shows the palette, if it is open, and runs what is chosen in it.
-pub fn show(
-    context: &Context,
-    open: &mut Option<Palette>,
-    shared: &mut Shared,
-    files: &mut Files,
-    tabs: &[Tab],
-) {
+pub fn show(context: &Context, open: &mut Option<Palette>, shared: &mut Shared, files: &mut Files) {
     let Some(palette) = open else { return };
     let id = Id::unique("palette");
     let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, 72.0));
     let frame = Frame::popup(&context.global_style()).inner_margin(8);
     let modal = Modal::new(id).area(area).frame(frame).backdrop_color(theme::BACKDROP);
-    let answer = modal.show(context, |ui| palette.contents(ui, entries(shared, tabs)));
+    let answer = modal.show(context, |ui| palette.contents(ui, entries(shared)));
     if answer.inner.is_none() && !answer.should_close() {
         return;
     }

@@ -7,12 +7,16 @@ mod body;
 mod bones_field;
 mod chain;
 mod channels;
+mod checks;
 mod clip;
 mod cloth;
+mod deliver;
 mod gear;
 mod hits;
 mod keys;
 mod layers;
+mod locomotion;
+mod presets;
 mod profile;
 mod reactions;
 mod response;
@@ -32,9 +36,6 @@ use eframe::egui::{Context, Frame, Margin, ScrollArea, Ui};
 trait Panel {
     fn show(&mut self, ui: &mut Ui, shared: &mut Shared);
 
-    /// On every frame with no dialog, whichever tab is open, before the shortcuts take their keys.
-    fn listen(&mut self, _: &Context, _: &mut Shared) {}
-
     /// At the end of every frame, whichever tab is open.
     fn update(&mut self, _: &Context, _: &mut Shared) {}
 
@@ -50,42 +51,42 @@ impl<F: FnMut(&mut Ui, &mut Shared)> Panel for F {
 pub struct Inspector(Vec<(Tab, Box<dyn Panel>)>);
 
 impl Default for Inspector {
-    /// Each panel with its tab, from the top. The tabs are in this order too, so those of one tab stay together.
+    /// Each panel with its tab, from the top.
     fn default() -> Self {
         Self(vec![
-            (Tab::BODY, Box::new(channels::ChannelsPanel::default())),
-            (Tab::BODY, Box::new(keys::show)),
             (Tab::BODY, Box::new(body::show)),
             (Tab::BODY, Box::new(chain::show)),
-            (Tab::PROFILE, Box::new(profile::show)),
-            (Tab::PROFILE, Box::new(rules::RulesPanel::default())),
-            (reactions::TAB, Box::new(reactions::ReactionsPanel::default())),
-            (Tab::HITS, Box::new(hits::show)),
-            (Tab::HITS, Box::new(behaviours::show)),
-            (Tab::LAYERS, Box::new(layers::show)),
-            (Tab::LAYERS, Box::new(layers::aim::show)),
-            (Tab::BALANCE, Box::new(balance::BalancePanel::default())),
-            (Tab::CLOTH, Box::new(cloth::show)),
-            (Tab::GEAR, Box::new(gear::show)),
-            (Tab::SCENARIO, Box::new(scenario::show)),
-            (Tab::SCENARIO, Box::new(balance::switch)),
-            (Tab::STAGE, Box::new(stage::StagePanel::default())),
-            (Tab::RIG, Box::new(clip::show)),
             (Tab::RIG, Box::new(rig::show)),
             (Tab::RIG, Box::new(solver::show)),
+            (Tab::GEAR, Box::new(gear::show)),
+            (Tab::CLOTH, Box::new(cloth::show)),
+            (Tab::CLIP, Box::new(clip::show)),
+            (Tab::LAYERS, Box::new(layers::show)),
+            (Tab::LAYERS, Box::new(layers::aim::show)),
+            (Tab::VALUES, Box::new(channels::ChannelsPanel::default())),
+            (Tab::VALUES, Box::new(keys::show)),
+            (Tab::PROFILE, Box::new(profile::show)),
+            (Tab::PROFILE, Box::new(rules::RulesPanel::default())),
+            (Tab::PROFILE, Box::new(presets::show)),
             (Tab::TUNE, Box::new(auto_tune::AutoTune::default())),
+            (Tab::REACTIONS, Box::new(reactions::show)),
+            (Tab::HITS, Box::new(hits::show)),
+            (Tab::BEHAVIOURS, Box::new(behaviours::show)),
+            (Tab::BALANCE, Box::new(balance::show)),
+            (Tab::SCENARIO, Box::new(scenario::show)),
+            (Tab::LOCOMOTION, Box::new(locomotion::show)),
+            (Tab::LOCOMOTION, Box::new(balance::switch)),
+            (Tab::STAGE, Box::new(stage::StagePanel::default())),
+            (Tab::CHECKS, Box::new(checks::show)),
+            (Tab::DELIVER, Box::new(deliver::show)),
         ])
     }
 }
 
 impl Inspector {
-    pub fn tabs(&self) -> Vec<Tab> {
-        self.0.chunk_by(|a, b| a.0 == b.0).map(|panels| panels[0].0).collect()
-    }
-
     /// The chosen tool's settings are above the panels.
     pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared, tools: &mut Tools) {
-        tabs::strip(ui, &self.tabs(), &mut shared.tab);
+        tabs::strip(ui, &mut shared.tab);
         let chosen = shared.tab;
         ScrollArea::vertical().id_salt(chosen.name).auto_shrink(false).show(ui, |ui| {
             // The margin is inside the scroll area, so that the scroll bar covers no control.
@@ -96,10 +97,6 @@ impl Inspector {
                 }
             });
         });
-    }
-
-    pub fn listen(&mut self, context: &Context, shared: &mut Shared) {
-        self.0.iter_mut().for_each(|(_, panel)| panel.listen(context, shared));
     }
 
     pub fn update(&mut self, context: &Context, shared: &mut Shared) {

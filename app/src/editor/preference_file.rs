@@ -38,6 +38,12 @@ impl PreferenceFile {
 
     /// Notes the window and the view, and writes the file once all is still.
     pub fn keep(&mut self, context: &Context, shared: &mut Shared) {
+        // Until it has been framed, the camera is still the last project's.
+        if let Some(file) =
+            shared.project.reopens_from().and_then(|file| file.to_str()).filter(|_| shared.framing.is_none())
+        {
+            shared.preferences.bookmarks.insert(file.to_owned(), shared.bookmark());
+        }
         let preferences = &mut shared.preferences;
         preferences.view = shared.display.stored();
         preferences.maximized = context.input(|input| input.viewport().maximized).unwrap_or_default();

@@ -52,6 +52,20 @@ pub struct Preferences {
     pub view: BTreeMap<String, bool>,
     /// By project: the file that its edits are exported to.
     pub exports_on_change: BTreeMap<String, String>,
+    /// By recent file.
+    pub bookmarks: BTreeMap<String, Bookmark>,
+}
+
+/// Where the user was in a project.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Bookmark {
+    pub scenario: String,
+    pub clip: Option<String>,
+    pub profile: String,
+    pub tab: String,
+    /// Its target, from the character if it follows that; then its yaw, its pitch and its distance.
+    pub camera: [f32; 6],
+    pub is_flat: bool,
 }
 
 impl Default for Preferences {
@@ -69,6 +83,7 @@ impl Default for Preferences {
             panels: BTreeMap::new(),
             view: BTreeMap::new(),
             exports_on_change: BTreeMap::new(),
+            bookmarks: BTreeMap::new(),
         }
     }
 }
@@ -111,6 +126,7 @@ impl Preferences {
             self.recent.retain(|other| other != file);
             self.recent.insert(0, file.to_owned());
             self.recent.truncate(MOST_RECENT);
+            self.bookmarks.retain(|file, _| self.recent.contains(&file.into()));
         }
     }
 
@@ -118,11 +134,16 @@ impl Preferences {
     pub fn write_changes(&self, earlier: &Self, file: &Path) -> Result<(), tonus_lab::Error> {
         let mut entries = entries_in(file);
         let mut merged = self.clone();
-        let theirs = Self::of_entries(entries.clone()).recent;
+        let Self { recent: theirs, mut bookmarks, .. } = Self::of_entries(entries.clone());
+        bookmarks.extend(
+            self.bookmarks.clone().into_iter().filter(|(file, own)| earlier.bookmarks.get(file) != Some(own)),
+        );
         let is_their_news = |file: &PathBuf| !self.recent.contains(file) && !earlier.recent.contains(file);
         let place = merged.recent.len().min(1);
         merged.recent.splice(place..place, theirs.into_iter().filter(is_their_news));
         merged.recent.truncate(MOST_RECENT);
+        merged.bookmarks =
+            bookmarks.into_iter().filter(|(file, _)| merged.recent.contains(&file.into())).collect();
         let unchanged = earlier.entries();
         entries
             .extend(merged.entries().into_iter().filter(|(name, value)| unchanged.get(name) != Some(value)));

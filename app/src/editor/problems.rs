@@ -3,13 +3,13 @@
 mod list;
 
 use super::job::{self, Task};
-use super::shared::Change;
+
 use super::widgets::{self, Report, icons};
 use super::{Shared, theme};
 use eframe::egui::{Button, Context, Panel, ProgressBar, Ui};
 use std::sync::Arc;
 use tonus_lab::Error;
-use tonus_lab::analyse::check::{self, Case, Diagnosis, Plan, Repair};
+use tonus_lab::analyse::check::{self, Diagnosis, Plan, Repair};
 
 #[derive(Default)]
 pub struct Problems {
@@ -30,7 +30,14 @@ impl Problems {
     pub fn toggle(&mut self, context: &Context, shared: &mut Shared) {
         shared.display.problems ^= true;
         self.check.cancel();
-        if shared.display.problems && !self.is_current(shared) {
+        if shared.display.problems {
+            self.refresh(context, shared);
+        }
+    }
+
+    /// Checks the project, unless that has been done since its last edit.
+    pub fn refresh(&mut self, context: &Context, shared: &Shared) {
+        if !self.is_current(shared) {
             self.start(context, shared, false);
         }
     }
@@ -51,7 +58,7 @@ impl Problems {
         });
     }
 
-    fn receive(&mut self, context: &Context, shared: &mut Shared) {
+    pub fn receive(&mut self, context: &Context, shared: &mut Shared) {
         let Some(ended) = self.check.poll(context) else { return };
         let (mut revision, Repair { document, fixed, diagnosis }) = match job::flatten(ended) {
             Ok(checked) => checked,
@@ -77,17 +84,17 @@ impl Problems {
 
     /// It stands in for the outliner, which leaves the viewport its room and the inspector at hand.
     pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared) {
-        self.receive(ui.ctx(), shared);
         let panel =
             Panel::left("problems").frame(theme::panel(10, 6)).default_size(290.0).size_range(240.0..=520.0);
         panel.show(ui, |ui| {
             let mut is_closed = false;
             widgets::heading(ui, "Problems", |ui| {
-                is_closed =
-                    widgets::icon_button(ui, icons::CLOSE, "Close the problems", false, theme::ROW).clicked();
+                is_closed = shared.display.problems
+                    && widgets::icon_button(ui, icons::CLOSE, "Close the problems", false, theme::ROW)
+                        .clicked();
             });
             self.controls(ui, shared);
-            approval(ui, shared);
+
             ui.separator();
             self.list(ui, shared);
             if is_closed {
@@ -128,26 +135,4 @@ impl Problems {
         };
         widgets::note(ui, status);
     }
-}
-
-/// The take on show becomes the one that later checks compare with.
-fn approval(ui: &mut Ui, shared: &mut Shared) {
-    let (document, name) = (shared.document(), shared.chosen.scenario.clone());
-    let case =
-        Case::new(document, Some(&name), shared.motion().map(|motion| motion.name()), shared.profile());
-    let is_approved = document.project.scenarios.iter().any(|it| it.name == name && it.approved.is_some());
-    ui.horizontal(|ui| {
-        let help = "Keeps the take on show in its scenario. A check then fails if a new rig, clip or tuning changes it.";
-        if ui.button("Approve this take").on_hover_text(help).clicked() {
-            shared.changes.push_back(Change::new("Approve the take", move |document| {
-                let title = format!("Approved, in the scenario \"{}\"", check::approve(document, &case)?);
-                Ok(Report { title, ..Report::default() })
-            }));
-        }
-        if is_approved && ui.button("Withdraw").on_hover_text("Forgets this scenario's approved take.").clicked() {
-            shared.edit("Withdraw the approval", |project| {
-                project.scenarios.iter_mut().filter(|it| it.name == name).for_each(|it| it.approved = None);
-            });
-        }
-    });
 }

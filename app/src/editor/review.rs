@@ -1,6 +1,7 @@
 //! How a take is drawn for review, in the viewport and in recordings: its colours, trails and onion skins.
 
 use super::Shared;
+use super::Tab;
 use super::shared::simulator::Analysis;
 use crate::drawing::{Layer, Moment};
 use eframe::egui::Color32;
@@ -14,6 +15,9 @@ pub const PINNED: Color32 = Color32::from_rgb(186, 120, 240);
 const TRAIL: Color = [240, 243, 248, 255];
 const EARLIER: Color = [90, 160, 255, 255];
 const LATER: Color = [110, 220, 130, 255];
+/// A foot's slide, and the seconds for which it stays on the ground.
+const SKID: Color = [255, 72, 88, 230];
+const SKID_SECONDS: f32 = 1.0;
 /// Seconds of trail on each side of the playhead.
 const TRAIL_SECONDS: f32 = 0.4;
 /// Each onion skin's seconds from the playhead, and its opacity.
@@ -46,7 +50,7 @@ pub fn look(shared: &Shared, binding: &Binding) -> Look {
     }
 }
 
-/// Adds the trails and the onion skins that are on to the scene of a moment of `analysis`'s take, or a newer one.
+/// Adds the trails, the skids and the onion skins that are on to the scene of a moment of `analysis`'s take, or a newer one.
 pub fn add_trails_and_skins(
     shared: &Shared,
     moment: &Moment,
@@ -60,6 +64,18 @@ pub fn add_trails_and_skins(
             let [red, green, blue, _] = if offset < 0.0 { EARLIER } else { LATER };
             let posed = moment.drawable.moment(moment.time + offset).drawn();
             scene.ghosts.push(Ghost { posed, color: [red, green, blue, alpha] });
+        }
+    }
+    let shows_skids = shared.tab == Tab::LOCOMOTION || shared.display.marks.contacts;
+    for skid in analysis
+        .iter()
+        .filter(|_| shows_skids)
+        .flat_map(|it| &it.skids)
+        .filter(|it| it.from <= moment.time as f32)
+    {
+        let share = ((moment.time as f32 - skid.from) / (skid.until - skid.from)).min(1.0);
+        if moment.time as f32 - skid.until < SKID_SECONDS {
+            scene.overlay.line(skid.start, skid.start + skid.slide * share, 4.0, SKID);
         }
     }
     if let Some(analysis) = analysis.filter(|_| shared.display.trails) {
@@ -81,7 +97,7 @@ fn trails(shared: &Shared, analysis: &Analysis, time: f32, scene: &mut Scene) {
         let readings =
             analysis.frames().skip(first).take(last - first + 1).filter_map(|frame| frame.get(body));
         let (drawn, keyed): (Vec<Vec3>, Vec<Vec3>) = readings.map(|it| (it.drawn, it.keyed)).unzip();
-        scene.overlay.path(&keyed, 1.2, Ghost::ORANGE);
+        scene.overlay.path(&keyed, 1.2, analysis.drawable.model.ghost_color);
         scene.overlay.path(&drawn, 1.2, TRAIL);
         for (frame, point) in (first..).zip(drawn) {
             let (width, color) = match frame.cmp(&now) {

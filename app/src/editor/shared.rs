@@ -5,7 +5,9 @@ mod actions;
 mod change;
 mod choice;
 mod clip_ranges;
+mod clips;
 mod display;
+mod driving;
 mod edits;
 mod gesture;
 mod heat;
@@ -16,7 +18,8 @@ mod selection;
 pub mod simulator;
 
 pub use change::{Change, Outcome};
-pub use display::{Display, Framing, GizmoMode};
+pub use choice::BASE;
+pub use display::{Display, Framing, GizmoMode, Lanes, View};
 pub use heat::heat_of;
 pub use keys::{KeyPlace, input_label};
 pub use open_project::{OpenProject, Origin};
@@ -24,23 +27,27 @@ pub use open_project::{OpenProject, Origin};
 use super::Action;
 use super::action::ToolInfo;
 use super::preferences::Preferences;
-use super::tab::Tab;
+use super::tab::{Tab, Workspace};
 use super::widgets::Report;
 use crate::drawing::Drawable;
 use choice::Choice;
 use clip_ranges::ClipRanges;
 use eframe::egui::Context;
 use gesture::Gesture;
+use glam::Vec3;
 use playback::Playback;
 use selection::Selection;
 use simulator::{Analysis, Simulator};
+use std::collections::BTreeMap;
 use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
 use tonus_core::authoring::Channel;
 use tonus_lab::Document;
+use tonus_lab::analyse::check::Finding;
 use tonus_lab::analyse::progress::Progress;
 use tonus_lab::analyse::tune::Axis;
+use tonus_lab::deliver::bake::usual_fps;
 use tonus_lab::edit::clipboard::CopiedValues;
 use tonus_lab::stage::Recipe;
 use tonus_lab::take::Take;
@@ -50,6 +57,7 @@ use tonus_render::Camera;
 const USUAL_STEP: f32 = 1.5;
 /// Frames a second until there is a take to ask.
 const USUAL_FPS: f32 = 60.0;
+const MOST_FPS: f32 = 2400.0;
 
 /// Told to every panel of the inspector before it is next shown.
 pub enum Message {
@@ -77,7 +85,11 @@ pub struct Shared {
     pub(super) mirror: bool,
     pub(super) clipboard: CopiedValues,
     pub(super) tab: Tab,
+    /// The tab that each workspace was left on.
+    left_on: Vec<Tab>,
     pub(super) tool: &'static ToolInfo,
+    /// The tool that is taken up in place of one that the tab does not offer.
+    plain_tool: &'static ToolInfo,
     pub(super) gizmo_mode: GizmoMode,
     pub(super) gesture: Gesture,
 
@@ -85,11 +97,19 @@ pub struct Shared {
     /// Take A. The one that follows the edits is then B.
     pub(super) pinned: Option<Arc<Analysis>>,
     clip_ranges: ClipRanges,
+    /// By clip, what the library has found so far.
+    pub(super) clip_problems: BTreeMap<String, Vec<Finding>>,
+    /// While the keyboard has the character.
+    drive: Option<driving::Drive>,
     pub(super) playback: Playback,
     pub(super) display: Display,
     /// Of the grid of variations: across, then down.
     pub(super) variation_axes: [Axis; 2],
     pub(super) camera: Camera,
+    /// The point that a following camera was last carried to.
+    pub(super) anchor: Vec3,
+    /// As it was when this project was last open, from that point. It takes the place of the first framing.
+    pub(super) kept_camera: Option<Camera>,
     /// What the camera should bring into view, once there is a take.
     pub(super) framing: Option<Framing>,
 
@@ -124,8 +144,14 @@ impl Shared {
             keys_weight: false,
             mirror: false,
             clipboard: CopiedValues::default(),
-            tab: Tab::BODY,
+            tab: Tab::VALUES,
+            left_on: Vec::new(),
             tool,
+            plain_tool: tool,
+            clip_problems: BTreeMap::new(),
+            drive: None,
+            anchor: Vec3::ZERO,
+            kept_camera: None,
             gizmo_mode: GizmoMode::default(),
             gesture: Gesture::default(),
             simulator: Simulator::new(context),
@@ -148,6 +174,7 @@ impl Shared {
         shared.chosen.clip = opening.map(|motion| motion.origin().name.clone());
         shared.reconcile();
         shared.choose_scenario(shared.chosen.scenario.clone());
+        shared.return_to_place();
         shared.framing = Some(Framing::Rig);
         shared
     }
@@ -156,12 +183,13 @@ impl Shared {
     /// the same file again.
     pub(crate) fn replace_project(&mut self, context: &Context, project: OpenProject) {
         let preferences = Preferences { view: self.display.stored(), ..self.preferences.clone() };
-        let old = std::mem::replace(self, Self::new(context, project, preferences, self.tool));
+        let old = std::mem::replace(self, Self::new(context, project, preferences, self.plain_tool));
         (self.channel, self.camera, self.reports) = (old.channel, old.camera, old.reports);
         self.display.history = old.display.history;
         if self.project.file().is_some() && self.project.file() == old.project.file() {
             let Choice { scenario, clip, profile, .. } = old.chosen;
             self.chosen = Choice { scenario, clip, profile, ..Choice::default() };
+            self.tab = old.tab;
             self.reconcile();
         }
     }
@@ -169,7 +197,34 @@ impl Shared {
     /// Takes up a tool, and shows the tab that goes with it.
     pub(crate) fn choose_tool(&mut self, tool: &'static ToolInfo) {
         self.end_gesture();
-        (self.tool, self.tab) = (tool, tool.tab.unwrap_or(self.tab));
+        self.display.sweeps &= tool == self.tool;
+        let nearby = tool
+            .offered_on
+            .iter()
+            .find(|tab| tab.workspace == self.tab.workspace)
+            .or(tool.offered_on.first());
+        (self.tool, self.tab) =
+            (tool, tool.tab.or(nearby.copied().filter(|_| !tool.suits(self.tab))).unwrap_or(self.tab));
+    }
+
+    pub(crate) fn open_workspace(&mut self, workspace: Workspace) {
+        self.tab = self
+            .left_on
+            .iter()
+            .copied()
+            .chain(workspace.tabs())
+            .find(|tab| tab.workspace == workspace)
+            .unwrap_or(self.tab);
+        (self.display.start_screen, self.display.problems) = (false, false);
+    }
+
+    /// Notes the tab, and puts down a tool that it does not offer.
+    fn follow_tab(&mut self) {
+        self.left_on.retain(|tab| tab.workspace != self.tab.workspace);
+        self.left_on.push(self.tab);
+        if !self.tool.suits(self.tab) {
+            self.choose_tool(self.plain_tool);
+        }
     }
 
     pub fn document(&self) -> &Document {
@@ -200,8 +255,10 @@ impl Shared {
         self.take().map_or(0.0, |take| take.shot.seconds as f32)
     }
 
+    /// Frames in a second of the take. Each is one of its first clip's own.
     pub(crate) fn fps(&self) -> f32 {
-        self.take().map_or(USUAL_FPS, |take| take.shot.fps as f32)
+        let own = self.take().map(|take| usual_fps(&take.shot) as f32 * take.shot.motion.speed());
+        own.filter(|fps| (1.0..=MOST_FPS).contains(fps)).unwrap_or(USUAL_FPS)
     }
 
     /// The bones of the selected bodies.
@@ -227,6 +284,10 @@ impl Shared {
 
     fn simulate(&mut self) {
         self.reconcile();
+        self.follow_tab();
+        if self.is_driving() {
+            return;
+        }
         let request = self.request();
         self.simulator.want(self.project.history(), request, self.chosen.trial.clone(), self.playback.time);
     }
@@ -239,6 +300,9 @@ impl Shared {
     }
 
     pub(crate) fn begin_frame(&mut self, context: &Context) {
+        if self.drive_on(context.input(|input| input.stable_dt)) {
+            return;
+        }
         self.simulate();
         self.simulator.receive();
         // A take that is still streaming in plays only as far as it has come.

@@ -44,7 +44,12 @@ pub fn show(ui: &mut Ui, shared: &mut Shared, files: &mut Files) {
 
 /// What the tool does with the mouse, and then what the camera does.
 fn hint(ui: &Ui, shared: &Shared) -> String {
-    [shared.tool.hints, &[navigation::hint(ui, shared)]].concat().join("     ")
+    [
+        shared.driving_hint().as_ref().map_or(shared.tool.hints, std::slice::from_ref),
+        &[navigation::hint(ui, shared)],
+    ]
+    .concat()
+    .join("     ")
 }
 
 /// A bar for work that is `doing` something. It says whether the user cancels it.

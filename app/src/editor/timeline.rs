@@ -1,6 +1,7 @@
 //! The timeline: the transport, then a ruler and lanes that share one time axis.
 
 mod behaviours;
+mod cues;
 mod deviation;
 mod heat_strip;
 mod key_controls;
@@ -12,49 +13,75 @@ mod summary;
 mod transport;
 mod why;
 
-use super::{Shared, theme};
-use eframe::egui::{Align2, Panel, Rangef, Rect, Role, Sense, Shape, Stroke, Ui, WidgetInfo, emath, pos2};
+use super::shared::Lanes;
+use super::{Shared, theme, widgets};
+use eframe::egui::scroll_area::ScrollSource;
+use eframe::egui::{
+    Panel, PointerButton, Rangef, Rect, Response, Role, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, emath,
+    vec2,
+};
 use summary::Summary;
 
 /// Points.
 const RULER_HEIGHT: f32 = 20.0;
 const AXIS_MARGIN: f32 = 10.0;
-/// The column of the lanes' names.
-const GUTTER: f32 = 58.0;
+/// A lane of marks.
+const ROW: f32 = 17.0;
+/// The column of the lanes' names, and the same for bones' names.
+const GUTTER: f32 = 76.0;
+const WIDE_GUTTER: f32 = 120.0;
+/// Points of scrolling that double the size of things.
+const POINTS_TO_DOUBLE: f32 = 200.0;
 
 #[derive(Default)]
 pub struct Timeline {
     summary: Option<Summary>,
 }
 
-/// What draws it, its own points of height, and its share of the rest.
-type Lane = (fn(&mut Ui, &mut Shared, Option<&Summary>, Rect, TimeAxis), f32, f32);
+type Draw<'a> = Box<dyn FnOnce(&mut Ui, &mut Shared, Rect, TimeAxis) + 'a>;
 
-/// From the top; list a new one here.
-const DEVIATION_LANES: &[Lane] =
-    &[(deviation::lane, 10.0, 0.55), (heat_strip::lane, 0.0, 0.45), (marks::lane, marks::HEIGHT, 0.0)];
-/// For a take in which a behaviour acts. Far from its ghost, the heat of the bodies says little.
-const BEHAVIOUR_LANES: &[Lane] = &[
-    (deviation::lane, 10.0, 1.0),
-    (behaviours::lane, behaviours::HEIGHT, 0.0),
-    (marks::lane, marks::HEIGHT, 0.0),
-];
-const KEY_LANES: &[Lane] = &[(deviation::lane, 20.0, 0.2), (key_lane::lane, 0.0, 0.8)];
+struct Lane<'a> {
+    name: &'a str,
+    help: &'a str,
+    /// Points. It never has less: the lanes scroll instead.
+    height: f32,
+    /// Its share of the room that is left over.
+    grows: f32,
+    draw: Draw<'a>,
+}
+
+impl<'a> Lane<'a> {
+    fn row(
+        name: &'a str,
+        help: &'a str,
+        draw: impl FnOnce(&mut Ui, &mut Shared, Rect, TimeAxis) + 'a,
+    ) -> Self {
+        Self { name, help, height: ROW, grows: 0.0, draw: Box::new(draw) }
+    }
+}
 
 /// Between seconds and points.
 #[derive(Debug, Clone, Copy)]
 pub struct TimeAxis {
     span: Rangef,
+    /// The seconds that lie along the span.
+    view: Rangef,
+    /// The whole take's.
     duration: f32,
 }
 
 impl TimeAxis {
     fn x(self, time: f32) -> f32 {
-        emath::remap_clamp(time, 0.0..=self.duration, self.span)
+        emath::remap(time, self.view, self.span)
     }
 
     fn time(self, x: f32) -> f32 {
-        emath::remap_clamp(x, self.span, 0.0..=self.duration)
+        emath::remap(x, self.span, self.view).clamp(0.0, self.duration)
+    }
+
+    /// The time of the frame nearest to `x`.
+    fn frame_time(self, x: f32, fps: f32) -> f32 {
+        ((self.time(x) * fps).round() / fps).min(self.duration)
     }
 }
 
@@ -63,58 +90,120 @@ impl Timeline {
         ui.horizontal(|ui| transport::show(ui, shared));
         let side =
             Panel::right("metrics").resizable(false).show_separator_line(false).frame(theme::panel(0, 0));
-        side.exact_size(metrics::width(shared)).show(ui, |ui| match shared.display.keys {
-            false => metrics::show(ui, shared),
-            true => key_controls::show(ui, shared),
+        side.exact_size(metrics::width(shared)).show(ui, |ui| match shared.display.lanes {
+            Lanes::Keys => key_controls::show(ui, shared),
+            _ => metrics::show(ui, shared),
         });
-
         let (whole, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
-        let rect = whole.with_min_x(whole.left() + GUTTER);
+        ui.painter().rect_filled(whole, theme::RADIUS, theme::WELL);
+        let rect = whole.with_min_x(
+            whole.left() + if shared.display.lanes == Lanes::Bodies { WIDE_GUTTER } else { GUTTER },
+        );
         let response = ui.interact(rect, ui.make_persistent_id("playhead"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Playhead"));
-        ui.painter().rect_filled(whole, theme::RADIUS, theme::WELL);
         let duration = shared.duration();
         if duration <= 0.0 || rect.width() <= 3.0 * AXIS_MARGIN {
             return;
         }
-        let axis = TimeAxis { span: rect.x_range().shrink(AXIS_MARGIN), duration };
-        if let Some(pointer) = response.interact_pointer_pos() {
-            shared.playback.time = axis.time(pointer.x);
-            shared.playback.step(0.0, shared.fps(), duration);
-        }
-        ruler::paint(ui.painter(), rect, RULER_HEIGHT, axis);
+        let [from, until] = shared.playback.view(duration);
+        let axis =
+            TimeAxis { span: rect.x_range().shrink(AXIS_MARGIN), view: Rangef::new(from, until), duration };
+        steer(ui, shared, &response, axis);
+        ruler::paint(ui, shared, whole, rect, axis);
         summary::refresh(ui.ctx(), shared, &mut self.summary);
-        let lanes = match &self.summary {
-            _ if shared.display.keys => KEY_LANES,
-            Some(summary) if summary.spells.iter().any(|spells| !spells.is_empty()) => BEHAVIOUR_LANES,
-            _ => DEVIATION_LANES,
-        };
-        let mut top = rect.top() + RULER_HEIGHT;
-        let spare = (rect.bottom() - top - lanes.iter().map(|(_, points, _)| points).sum::<f32>()).max(0.0);
-        for (lane, points, share) in lanes {
-            let bottom = top + points + spare * share;
-            ui.painter().hline(whole.x_range(), top, (1.0, theme::PANEL));
-            lane(ui, shared, self.summary.as_ref(), Rect::from_x_y_ranges(axis.span, top..=bottom), axis);
-            top = bottom;
-        }
-        if let Some(simulated) = shared.take().map(|take| take.duration() as f32).filter(|&it| it < duration)
-        {
-            let still_to_come = rect.with_min_x(axis.x(simulated)).with_min_y(rect.top() + RULER_HEIGHT);
-            ui.painter().rect_filled(still_to_come, 0, theme::SCRIM);
-        }
-
-        let (x, top) = (axis.x(shared.playback.time), rect.top() + 3.0);
-        let head = [(-5.0, 0.0), (5.0, 0.0), (5.0, 7.0), (0.0, 12.0), (-5.0, 7.0)];
-        let head = head.map(|(right, down)| pos2(x + right, top + down)).to_vec();
-        ui.painter().vline(x, top..=rect.bottom(), (1.5, theme::ACCENT));
-        ui.painter().add(Shape::convex_polygon(head, theme::ACCENT, Stroke::NONE));
+        let mut below = ui.new_child(UiBuilder::new().max_rect(whole.with_min_y(whole.top() + RULER_HEIGHT)));
+        let lanes = lanes(shared, self.summary.as_ref());
+        show_lanes(&mut below, shared, lanes, axis);
+        ruler::overlay(ui, shared, rect, axis);
     }
 }
 
-/// Writes a name in the gutter, beside a row of a lane.
-fn name_row(ui: &Ui, row: Rect, name: &str, help: &str) {
-    let gutter = Rect::from_x_y_ranges(row.left() - AXIS_MARGIN - GUTTER..=row.left() - 2.0, row.y_range());
-    let place = pos2(gutter.left() + 7.0, gutter.center().y);
-    ui.painter().text(place, Align2::LEFT_CENTER, name, theme::small(), theme::WEAK);
-    ui.interact(gutter, ui.make_persistent_id(("lane", name)), Sense::hover()).on_hover_text(help);
+/// From the top. A lane that would be empty is left out.
+fn lanes<'a>(shared: &Shared, summary: Option<&'a Summary>) -> Vec<Lane<'a>> {
+    let mut lanes = Vec::new();
+    match shared.display.lanes {
+        Lanes::Keys => lanes.push(key_lane::lane()),
+        Lanes::Bodies => lanes.extend(summary.into_iter().flat_map(heat_strip::lanes)),
+        Lanes::Take => {
+            lanes.extend(cues::lane(shared));
+            if let Some(summary) = summary {
+                lanes.push(deviation::lane(summary));
+                lanes.extend(
+                    marks::events(summary)
+                        .into_iter()
+                        .chain(behaviours::lanes(summary))
+                        .chain(marks::lanes(summary)),
+                );
+            }
+        }
+    }
+    lanes
+}
+
+fn show_lanes(ui: &mut Ui, shared: &mut Shared, lanes: Vec<Lane>, axis: TimeAxis) {
+    let spare = (ui.available_height() - lanes.iter().map(|lane| lane.height).sum::<f32>() - 1.0).max(0.0);
+    let area = ScrollArea::vertical()
+        .id_salt(shared.display.lanes as u8)
+        .auto_shrink(false)
+        .min_scrolled_height(0.0);
+    area.scroll_source(ScrollSource::SCROLL_BAR | ScrollSource::MOUSE_WHEEL).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for (index, Lane { name, help, height, grows, draw }) in lanes.into_iter().enumerate() {
+            let (row, _) =
+                ui.allocate_exact_size(vec2(ui.available_width(), height + spare * grows), Sense::hover());
+            if !ui.is_rect_visible(row) {
+                continue;
+            }
+            let (gutter, track) = row.split_left_right_at_x(axis.span.min - AXIS_MARGIN);
+            ui.painter().hline(row.x_range(), row.top(), (1.0, theme::PANEL));
+            widgets::paint_cut_text(
+                ui,
+                gutter.with_min_x(gutter.left() + 7.0),
+                name,
+                theme::small(),
+                theme::WEAK,
+            );
+            ui.interact(gutter, ui.make_persistent_id(("lane", index)), Sense::hover()).on_hover_text(help);
+            let mut lane = ui.new_child(UiBuilder::new().id_salt(name).max_rect(track));
+            lane.shrink_clip_rect(track);
+            draw(&mut lane, shared, Rect::from_x_y_ranges(axis.span, row.y_range()), axis);
+        }
+    });
+}
+
+/// Scrubs, sets the loop, zooms and pans.
+fn steer(ui: &Ui, shared: &mut Shared, response: &Response, axis: TimeAxis) {
+    let (fps, seconds_per_point) = (shared.fps(), axis.view.span() / axis.span.span());
+    let (keys, pressed_at) = ui.input(|input| (input.modifiers, input.pointer.press_origin()));
+    let playback = &mut shared.playback;
+    match response.interact_pointer_pos() {
+        Some(_)
+            if response.dragged_by(PointerButton::Middle)
+                || response.dragged_by(PointerButton::Secondary)
+                || keys.alt =>
+        {
+            playback.pan(-response.drag_delta().x * seconds_per_point, axis.duration);
+        }
+        Some(pointer) if keys.shift => {
+            pressed_at.inspect(|start| {
+                playback.set_range(Some([start.x, pointer.x].map(|x| axis.frame_time(x, fps))))
+            });
+        }
+        Some(pointer)
+            if response.clicked()
+                || ui.input(|input| input.pointer.primary_down() || input.pointer.primary_released()) =>
+        {
+            playback.time = axis.time(pointer.x);
+            playback.step(0.0, fps, axis.duration);
+        }
+        _ => {}
+    }
+    if let Some(pointer) = ui.pointer_hover_pos().filter(|_| ui.rect_contains_pointer(response.rect)) {
+        let (scroll, pinch) =
+            ui.input_mut(|input| (std::mem::take(&mut input.smooth_scroll_delta), input.zoom_delta()));
+        if scroll.y != 0.0 || pinch != 1.0 {
+            playback.zoom(pinch * (scroll.y / POINTS_TO_DOUBLE).exp2(), axis.time(pointer.x), axis.duration);
+        }
+        playback.pan(-scroll.x * seconds_per_point, axis.duration);
+    }
 }

@@ -19,7 +19,7 @@ pub use pane::Pane;
 
 use super::action::ToolInfo;
 use super::shared::GizmoMode;
-use super::{Action, Shared, Tab};
+use super::{Action, Shared, Workspace};
 use eframe::egui::Ui;
 use std::ops::RangeInclusive;
 
@@ -70,14 +70,13 @@ pub fn list() -> Vec<&'static ToolInfo> {
     TOOLS.iter().map(|(info, _)| *info).collect()
 }
 
+/// Those of the tab on show.
 pub fn bar(ui: &mut Ui, shared: &mut Shared) {
-    // In a low window they close up, and then shrink.
-    let pitch = ui.available_height() / TOOLS.len() as f32;
-    let gap = &mut ui.spacing_mut().item_spacing.y;
-    *gap = (pitch - BUTTON_SIDE).clamp(0.0, *gap);
-    TOOLS.iter().for_each(|(info, _)| {
-        Action::Tool(info).icon_button(ui, shared, info.icon, pitch.clamp(18.0, BUTTON_SIDE))
-    });
+    for (info, _) in TOOLS {
+        if info.suits(shared.tab) {
+            Action::Tool(info).icon_button(ui, shared, info.icon, BUTTON_SIDE);
+        }
+    }
 }
 
 /// Each tool's state, in the order of the list.
@@ -131,7 +130,11 @@ impl Tools {
         shared.end_gesture();
         shared.gizmo_mode = mode;
         if !self.chosen(shared).follow_gizmo_mode(mode) {
-            shared.choose_tool(if shared.tab == Tab::SCENARIO { place::TOOL } else { shape::TOOL });
+            shared.choose_tool(if shared.tab.workspace == Workspace::Test {
+                place::TOOL
+            } else {
+                shape::TOOL
+            });
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The viewport: one pane, or up to three with the same camera.
 
+mod axes;
 mod captions;
 mod framing;
 mod graphics;
@@ -15,14 +16,19 @@ use super::review::{self, PINNED};
 use super::tools::{self, Pane, Tools};
 use super::{Shared, Tab, theme};
 use crate::drawing::{Layer, Moment};
+use eframe::egui::Color32;
 use eframe::egui::{Panel, PointerButton, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
 use framing::Framer;
 use sheet::{ContactSheet, Grid, HitSheet};
 use std::collections::BTreeSet;
+use tonus_core::authoring::Binding;
 use tonus_render::{Camera, Ghost, Look, Scene, Surface};
+use tonus_render::{Color, PosedModel};
 
 /// Points between two panes.
 const GAP: f32 = 2.0;
+/// The skin, under X-ray.
+const X_RAY: Color = [170, 185, 210, 120];
 
 /// What the viewport remembers between frames.
 #[derive(Default)]
@@ -86,7 +92,7 @@ impl Viewport {
         }) {
             shared.camera = camera;
         }
-        let mut pointed = None;
+        let (mut pointed, [red, green, blue, _]) = (None, drawable.model.ghost_color);
         for (index, (response, &layer)) in panes.into_iter().zip(layers).enumerate() {
             let Some(layer) = layer else {
                 pinned_moment.iter().for_each(|it| self.show_pinned(ui, shared, index, &response, it));
@@ -94,13 +100,13 @@ impl Viewport {
             };
             let rect = response.rect;
             let (name, color) = if layer == Layer::Ghost {
-                ("Keyframes", theme::GHOST)
+                ("Keyframes", Color32::from_rgb(red, green, blue))
             } else {
                 ("Simulation", theme::ACCENT)
             };
             response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, name));
             let camera = if layer == Layer::Ghost && shared.display.follow {
-                let target = shared.camera.target + moment.anchor_in(layer) - self.framer.anchor;
+                let target = shared.camera.target + moment.anchor_in(layer) - shared.anchor;
                 drawable.clear_view(Camera { target, ..shared.camera })
             } else {
                 camera
@@ -112,7 +118,10 @@ impl Viewport {
             }
             let overlaid = pinned_moment.as_ref().filter(|_| layer == Layer::Both);
             scene.ghosts.extend(overlaid.map(|it| Ghost { posed: it.drawn(), color: PINNED.to_array() }));
-            let posed = if layer == Layer::Ghost { moment.ghost() } else { moment.drawn() };
+            let posed = PosedModel {
+                hidden_bones: hidden_bones(shared, moment.binding()),
+                ..if layer == Layer::Ghost { moment.ghost() } else { moment.drawn() }
+            };
             let mut pane =
                 Pane { response, camera, layer, moment: &moment, scene, posed, surface: &mut self.surface };
             pointed = pointed.or(tools.work(ui, shared, &mut pane));
@@ -124,12 +133,19 @@ impl Viewport {
                 captions::title(&painter, rect, color, name, "ghost");
                 continue;
             }
-            let name = shared.tool.doing.unwrap_or(if pinned.is_some() { "B" } else { name });
+            let name = shared
+                .is_driving()
+                .then_some("Driving")
+                .or(shared.tool.doing)
+                .unwrap_or(if pinned.is_some() { "B" } else { name });
             let title = captions::title(&painter, rect, color, name, &shared.pane_detail());
             if let Some(pinned) = overlaid {
                 pinned_title(ui, rect, title.right() - 6.0, pinned);
             }
             notices::comparisons(ui, shared, [area, rect], camera, &moment);
+            if index + 1 == layers.len() {
+                axes::show(ui, shared, rect);
+            }
             if shared.shows_heat() || shared.painted_cloth().is_some() {
                 let body = pointed
                     .filter(|_| shared.shows_heat())
@@ -156,7 +172,7 @@ impl Viewport {
         pane.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Pinned take"));
         let mut camera = shared.camera;
         if shared.display.follow {
-            camera.target += moment.anchor() - self.framer.anchor;
+            camera.target += moment.anchor() - shared.anchor;
         }
         let camera = moment.drawable.clear_view(camera);
         let mut scene = moment.scene(Layer::Simulation, shared.display.marks, &[]);
@@ -180,7 +196,11 @@ fn scene_of(shared: &Shared, moment: &Moment, layer: Layer) -> Scene {
     let layer = if layer == Layer::Both && !shared.display.ghost { Layer::Simulation } else { layer };
     let binding = moment.binding();
     let selected = shared.selection.bodies(binding);
-    let mut scene = moment.scene(layer, shared.display.marks, &selected);
+    let mut marks = shared.display.marks;
+    (marks.bodies, marks.joints) =
+        (marks.bodies || shared.display.x_ray, marks.joints || shared.display.x_ray);
+    marks.only_selected = shared.display.isolates && !selected.is_empty();
+    let mut scene = moment.scene(layer, marks, &selected);
     if let Some(sheet) = shared.painted_cloth() {
         moment.heat_cloth(&sheet.name, &shared.chosen.cloth_paint.values(&sheet), &mut scene);
     }
@@ -201,5 +221,27 @@ fn scene_of(shared: &Shared, moment: &Moment, layer: Layer) -> Scene {
             character.look = review::look(shared, binding);
         }
     }
+    let skins = scene
+        .characters
+        .iter_mut()
+        .take(1)
+        .map(|it| &mut it.posed)
+        .chain(scene.ghosts.iter_mut().take(1).map(|it| &mut it.posed));
+    skins.for_each(|posed| posed.hidden_bones = hidden_bones(shared, binding));
+    if shared.display.x_ray && !scene.characters.is_empty() {
+        let skin = Ghost { posed: scene.characters.remove(0).posed, color: X_RAY };
+        scene.ghosts = vec![skin];
+    }
     scene
+}
+
+/// While the selection is isolated: per bone, whether it is outside it.
+fn hidden_bones(shared: &Shared, binding: &Binding) -> Vec<bool> {
+    if !shared.display.isolates || shared.selection.is_empty() {
+        return Vec::new();
+    }
+    let selected = shared.selection.bodies(binding);
+    (0..binding.skeleton.bone_count())
+        .map(|bone| binding.body_of(bone).is_none_or(|body| !selected.contains(&body)))
+        .collect()
 }

@@ -1,6 +1,7 @@
 //! The controls that panels are made of. None of them knows the project.
 
 pub mod dialog;
+mod filter;
 pub mod form;
 pub mod icons;
 mod list_row;
@@ -11,6 +12,7 @@ pub mod pointer;
 mod value_bar;
 
 pub use dialog::Report;
+pub use filter::{Filter, choose_among};
 pub use form::Scale;
 pub use icons::{Icon, Part};
 pub use list_row::ListRow;
@@ -25,6 +27,7 @@ use eframe::egui::{
     Align, Button, Color32, ComboBox, FontId, Frame, Label, Layout, Rect, Response, RichText, Role,
     ScrollArea, Sense, Ui, UiBuilder, Vec2, WidgetInfo, vec2,
 };
+use eframe::egui::{Context, StrokeKind};
 use tonus_core::authoring::Channel;
 
 /// Points. The labels of a form share one column.
@@ -74,6 +77,15 @@ pub fn heading(ui: &mut Ui, title: &str, buttons: impl FnOnce(&mut Ui)) {
             ui.add(Label::new(RichText::new(title).font(theme::bold()).color(theme::STRONG)).truncate());
         });
     });
+}
+
+/// The title of one of several things, with a button that removes it. It says whether the thing stays.
+pub fn removable_heading(ui: &mut Ui, title: &str) -> bool {
+    let mut is_kept = true;
+    heading(ui, title, |ui| {
+        is_kept = !row_button(ui, true, icons::CLOSE, &format!("Remove {title}"), "Removes it.")
+    });
+    is_kept
 }
 
 /// A section that a click on its title folds and unfolds.
@@ -169,6 +181,19 @@ pub fn drop_down(
     let response = ui.allocate_ui(vec2(width, theme::ROW), |ui| list.show_ui(ui, options).response).inner;
     self::name(&response, name);
     response
+}
+
+/// Draws a ring round the control that the keyboard has reached.
+pub fn ring_focus(context: &Context) {
+    let Some(control) = context.memory(|memory| memory.focused()).and_then(|id| context.read_response(id))
+    else {
+        return;
+    };
+    let painter = context.layer_painter(control.layer_id).with_clip_rect(control.interact_rect.expand(2.0));
+    painter.rect_stroke(control.rect, theme::RADIUS, (1.5, theme::ACCENT), StrokeKind::Middle);
+    if control.gained_focus() {
+        control.scroll_to_me(None);
+    }
 }
 
 /// Gives a control with no visible label the name that a screen reader calls it by.

@@ -2,6 +2,8 @@
 
 use std::sync::OnceLock;
 use tonus_formats::Rig;
+use tonus_lab::Project;
+use tonus_lab::model::profiles::add_presets;
 use tonus_lab::model::scenario::Scenario;
 use tonus_lab::model::source::Source;
 use tonus_lab::{Document, Error};
@@ -21,9 +23,12 @@ pub(super) fn mannequin() -> Result<Document, Error> {
     Ok(MADE.get_or_init(|| document).clone())
 }
 
+/// With the presets that the scenarios play.
 pub(super) fn mannequin_in(scenarios: impl Into<Vec<Scenario>>) -> Result<Document, Error> {
     let mut document = mannequin()?;
     document.project.scenarios = scenarios.into();
+    let Project { tuning, scenarios, .. } = &mut document.project;
+    add_presets(tuning, |name| scenarios.iter().any(|scenario| scenario.profile.as_deref() == Some(name)));
     Ok(document)
 }
 
@@ -35,4 +40,8 @@ pub(super) fn collapsing(mut document: Document) -> Document {
 
 pub(super) fn quadruped() -> Result<Document, Error> {
     project_of("quadruped", &tonus_assets::quadruped())
+}
+
+pub(super) fn guard() -> Result<Document, Error> {
+    project_of("guard", &tonus_assets::mannequin::guard())
 }

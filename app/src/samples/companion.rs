@@ -66,7 +66,8 @@ fn riding(ragdoll: &Ragdoll) -> Profile {
         (Friction, 0.0),
     ]);
     bones("lower").iter().for_each(|bone| profile.values.set(bone, Mode, 0.0));
-    let response = Response { input: Input::Speed, points: vec![[WALK_SPEED, 30.0], [RUN_SPEED, 10.0]] };
+    let response =
+        Response { input: Input::Speed, points: vec![[WALK_SPEED, 30.0], [RUN_SPEED, 10.0]], eased: false };
     profile.curves.push(ChannelCurve { channel: MaxDrift, bodies: bones("upper"), response });
     profile
 }

@@ -45,10 +45,7 @@ impl Tuning {
 
     /// The clips that its rules and keys look for in [`Step::playing`](crate::Step::playing), in alphabetical order.
     pub fn clips(&self) -> impl Iterator<Item = &str> {
-        let of_rules = self.0.rules.iter().filter_map(|rule| match &rule.when {
-            Trigger::Clip { name, .. } => Some(name),
-            _ => None,
-        });
+        let of_rules = self.0.rules.iter().flat_map(|rule| rule.when.clips());
         sorted(of_rules.chain(self.inputs().filter_map(|input| match input {
             Input::Clip(name) => Some(name),
             _ => None,

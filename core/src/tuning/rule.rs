@@ -1,6 +1,7 @@
 //! Rules that switch profiles on without the game's code knowing of them.
 
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
 /// While `when` holds, `profile` is on, and the others of its priority are off.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -30,6 +31,11 @@ pub enum Trigger {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         range_s: Option<[f32; 2]>,
     },
+    /// Any of some clips is playing.
+    Clips {
+        /// As the game names them.
+        names: BTreeSet<String>,
+    },
     /// The game has signalled an event.
     Event {
         /// As the game names it.
@@ -48,4 +54,16 @@ pub enum Trigger {
         /// How long the profile stays on after the contact ends.
         hold_s: f32,
     },
+}
+
+impl Trigger {
+    /// The clips that it waits for.
+    pub fn clips(&self) -> impl Iterator<Item = &String> {
+        let (one, several) = match self {
+            Self::Clip { name, .. } => (Some(name), None),
+            Self::Clips { names } => (None, Some(names)),
+            _ => (None, None),
+        };
+        one.into_iter().chain(several.into_iter().flatten())
+    }
 }

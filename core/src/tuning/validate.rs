@@ -142,7 +142,7 @@ fn validate_rule(place: &str, rule: &Rule) -> Result<(), Error> {
         Trigger::Event { hold_s, .. } | Trigger::Contact { hold_s, .. } => {
             within(&format!("{place}, hold_s"), hold_s, SECONDS)
         }
-        Trigger::Always | Trigger::Clip { .. } => Ok(()),
+        Trigger::Always | Trigger::Clip { .. } | Trigger::Clips { .. } => Ok(()),
     }
 }
 

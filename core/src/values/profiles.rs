@@ -60,6 +60,7 @@ fn active_rule<'a>(
         Trigger::Always => true,
         Trigger::Clip { name, range_s } => lookup(step.clips, name)
             .is_some_and(|time| range_s.is_none_or(|[from, to]| (from..=to).contains(&time))),
+        Trigger::Clips { names } => step.clips.iter().any(|(clip, _)| names.contains(*clip)),
         Trigger::Event { .. } | Trigger::Contact { .. } => hold.is_some(),
     });
     active.map(|(bound, _)| &bound.rule)
@@ -152,6 +153,11 @@ impl Profiles {
             .iter()
             .zip(&self.weights)
             .map(|(profile, weight)| (profile.name.as_str(), weight.in_force))
+    }
+
+    /// In the same order, whether a rule has a share in that weight.
+    pub fn ruled(&self) -> impl Iterator<Item = bool> {
+        self.weights.iter().map(|weight| weight.by_rules.value() > 0.0)
     }
 
     pub fn signal(&mut self, event: &str) {

@@ -18,6 +18,14 @@ struct Active {
     age: f32,
 }
 
+impl Active {
+    /// How far through its recovery it is, and the share of its weakness that is left.
+    fn progress_and_effect(&self, reaction: &Reaction) -> (f32, f32) {
+        let progress = (self.age - reaction.hold_s) / reaction.recovery_s.max(f32::MIN_POSITIVE);
+        (progress, reaction.recovery.effect(progress) * self.strength)
+    }
+}
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Reactions(Vec<Active>);
 
@@ -42,6 +50,14 @@ impl Reactions {
 
     pub fn is_running(&self) -> bool {
         !self.0.is_empty()
+    }
+
+    /// Each one's place among the tuning's reactions, and the share of its weakness that is left.
+    pub fn effects<'a>(&'a self, binding: &'a Binding) -> impl Iterator<Item = (usize, f32)> {
+        self.0.iter().filter_map(|active| {
+            let reaction = binding.tuning.0.reactions.values().nth(active.reaction)?;
+            Some((active.reaction, active.progress_and_effect(reaction).1))
+        })
     }
 
     pub fn start(&mut self, reaction: usize, body: usize, scale: f32) {
@@ -89,8 +105,7 @@ impl Reactions {
                 let Some(reaction) = binding.tuning.0.reactions.values().nth(active.reaction) else {
                     continue;
                 };
-                let progress = (active.age - reaction.hold_s) / reaction.recovery_s.max(f32::MIN_POSITIVE);
-                let effect = reaction.recovery.effect(progress) * active.strength;
+                let (progress, effect) = active.progress_and_effect(reaction);
                 // Weakness carries further toward the root, so that the spine bends when the chest is hit.
                 let carries_it = binding.chain(active.body).any(|above| above == body);
                 let reach = reach(binding, reaction, active.body, body);

@@ -5,6 +5,7 @@
 
 mod approval;
 mod case;
+mod clips;
 mod dismissal;
 mod expectation;
 mod finding;
@@ -25,6 +26,7 @@ mod watch;
 
 pub use approval::{approve, own_scenario};
 pub use case::Case;
+pub use clips::check_clips;
 pub use dismissal::FindingFilter;
 pub use expectation::Expectation;
 pub use finding::{Curve, Finding, Fix, Outcome};

@@ -1,6 +1,7 @@
 //! Figures of a take, over the bones that have bodies, on the drawn pose.
 
 use super::depths::Depths;
+use super::skids::Skids;
 use crate::model::profiles::feet;
 use crate::take::{Frame, Take};
 use glam::Vec3;
@@ -39,6 +40,8 @@ pub struct Metrics {
     /// The same while the character follows its keyframes, and is not limp or let go. `None` if it never does.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub following_slide_m: Option<f32>,
+    /// The furthest that a foot slides over the ground in one step, while the character follows its keyframes.
+    pub ground_slide_m: f32,
     /// The mean speed over the last half second.
     pub jitter_mps: f32,
     /// The most that any thread of a cloth is longer than at rest, as a share, and the deepest that one is in a body.
@@ -87,7 +90,7 @@ impl Take {
     pub(crate) fn metrics_of(&self, is_chosen: impl Fn(usize) -> bool) -> Metrics {
         let ragdoll = self.shot.ragdoll();
         let (measurer, mut depths) = (Depths::new(self), Vec::new());
-        let feet = feet(ragdoll);
+        let (feet, mut skids) = (feet(ragdoll), Skids::new(self));
         let (mut metrics, mut hash, mut frame) = (Metrics::default(), PoseHash::default(), Frame::default());
         let mut cloth_hash = PoseHash::default();
         let mut deviations = vec![0.0_f64; ragdoll.bodies.len()];
@@ -123,6 +126,7 @@ impl Take {
             if metrics.following_slide_m.is_none_or(|most| slide > most) && self.is_following(time, &frame) {
                 metrics.following_slide_m = Some(slide);
             }
+            skids.add(self, time, &frame);
             if index >= first_jitter_frame {
                 let moves =
                     bodies.iter().zip(&earlier).map(|(now, then)| now.position.distance(then.position));
@@ -136,6 +140,7 @@ impl Take {
         let sum: f64 = chosen().map(|body| deviations[body]).sum();
         Metrics {
             hash: hash.text(),
+            ground_slide_m: skids.longest(),
             cloth_hash: (!self.cloths.is_empty()).then(|| cloth_hash.text()),
             tracking_deg: (sum / (frames * chosen().count()) as f64) as f32,
             worst_bone: ragdoll.bodies[worst].bone.clone(),

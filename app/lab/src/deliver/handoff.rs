@@ -8,7 +8,7 @@ pub use calls::steers_display;
 use super::output::{Author, Kind, opening};
 use crate::Project;
 use crate::model::engine::Engine;
-use crate::model::profiles::moves::presets;
+use crate::model::profiles::presets;
 use crate::model::scenario::Action;
 use calls::Calls;
 use rows::Row;
@@ -89,8 +89,7 @@ pub(crate) fn page(project: &Project, tuning: &Tuning, engine: Engine, file_name
     )
 }
 
-/// Every biped's project starts with the presets of some moves. One that is as it came, and that nothing plays, is no
-/// news to a programmer.
+/// A preset that is as it came, and that nothing plays, is no news to a programmer.
 fn is_unused_preset(project: &Project, name: &str) -> bool {
     let Project { tuning, scenarios, .. } = project;
     let cues = scenarios.iter().flat_map(|it| &it.cues).filter_map(|cue| match &cue.action {
@@ -105,7 +104,7 @@ fn is_unused_preset(project: &Project, name: &str) -> bool {
     played.all(|it| it != name)
         && presets(&tuning.ragdoll)
             .iter()
-            .any(|(own, preset)| *own == name && tuning.profiles.get(name) == Some(preset))
+            .any(|preset| preset.name == name && tuning.profiles.get(name) == Some(&preset.profile))
 }
 
 fn setting_up(

@@ -388,7 +388,7 @@ fn ramp(ragdoll: &Ragdoll, bones: &[String], preset: Preset) -> Profile {
         return profile;
     }
     let points = vec![[0.0, feel.assist[0]], [LOOSEST_SPEED * size, feel.assist[1]]];
-    let response = Response { input: Input::Speed, points };
+    let response = Response { input: Input::Speed, points, eased: false };
     profile.curves.push(ChannelCurve { channel: Assist, bodies: bones.to_vec(), response });
     profile
 }

@@ -117,6 +117,13 @@ impl Stroke {
         Self { brush, canvas, before, goal, coverage, opposites: mirror_bodies(ragdoll) }
     }
 
+    /// The same stroke, leaving all but these bodies alone.
+    pub fn only_on(mut self, bodies: &[usize]) -> Self {
+        let others = self.coverage.iter_mut().enumerate().filter(|(body, _)| !bodies.contains(body));
+        others.for_each(|(_, coverage)| *coverage = f32::MAX);
+        self
+    }
+
     /// Paints around `point` on the skin. `touched` is the body whose skin that is, and `frames` are the
     /// bodies as they are drawn.
     pub fn dab(&mut self, tuning: &mut TuningFile, frames: &[Rigid], point: Vec3, touched: Option<usize>) {

@@ -58,6 +58,13 @@ fn rename_clips(document: &mut Document, renames: &Renames) {
     let Project { tuning, scenarios, .. } = &mut document.project;
     tuning.rules.retain_mut(|rule| match &mut rule.when {
         Trigger::Clip { name, .. } => follow(name),
+        Trigger::Clips { names } => {
+            *names = std::mem::take(names)
+                .into_iter()
+                .filter_map(|mut name| follow(&mut name).then_some(name))
+                .collect();
+            !names.is_empty()
+        }
         _ => true,
     });
     super::layers::follow_clips(tuning, follow);
@@ -67,6 +74,7 @@ fn rename_clips(document: &mut Document, renames: &Renames) {
         profile.weight.take_if(|weight| !keeps(weight));
     }
     for scenario in scenarios {
+        scenario.gaits.iter_mut().for_each(|gaits| gaits.retain_mut(follow));
         for (clip, _, cues) in scenario.own_parts() {
             clip.take_if(|name| !follow(name));
             cues.retain_mut(|cue| match &mut cue.action {

@@ -52,7 +52,7 @@ pub(crate) fn ensure(is_valid: bool, place: &str, reason: &str) -> Result<(), to
 }
 
 /// A name that is none of `known`.
-pub(crate) fn unknown<Name: ToString>(
+pub fn unknown<Name: ToString>(
     kind: &'static str,
     name: &str,
     known: impl IntoIterator<Item = Name>,

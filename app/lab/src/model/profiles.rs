@@ -1,13 +1,13 @@
 //! The stock profiles, for any ragdoll.
 
 mod in_play;
-pub(crate) mod moves;
+mod moves;
 mod reactions;
 
 pub use in_play::{
     always_on, in_play, last_word, like, set_in_play, value_in_play, value_through, values_mut,
 };
-pub use moves::is_biped;
+pub use moves::{Preset, is_biped, presets};
 pub(super) use reactions::stock as stock_reactions;
 
 use super::anatomy::{Bounds, Part, Role, group, role_of};
@@ -20,17 +20,22 @@ pub const DEFAULT: &str = "natural";
 /// A limb's end that rests within this share of the height from the floor is a foot.
 const FOOT_HEIGHT: f32 = 0.04;
 
-/// Adds `tight`, `natural` and `limp`, the stock reactions, and for a biped the presets of its moves.
+/// Adds `tight`, `natural` and `limp`, and the stock reactions.
 pub fn add_stock(tuning: &mut TuningFile) {
     let ragdoll = &tuning.ragdoll;
     for (name, values) in [("tight", tight(ragdoll)), (DEFAULT, natural(ragdoll)), ("limp", limp())] {
         tuning.profiles.insert(name.to_owned(), Profile { values, ..Profile::default() });
     }
-    let presets = moves::presets(ragdoll).into_iter();
-    tuning.profiles.extend(presets.map(|(name, preset)| (name.to_owned(), preset)));
     tuning.reactions.extend(reactions::stock(ragdoll).map(|(name, reaction)| (name.to_owned(), reaction)));
     tuning.default_profile = Some(DEFAULT.to_owned());
     tuning.balance = is_biped(&tuning.ragdoll).then(Default::default);
+}
+
+/// Adds the presets whose names are wanted, and not taken.
+pub fn add_presets(tuning: &mut TuningFile, is_wanted: impl Fn(&str) -> bool) {
+    for preset in presets(&tuning.ragdoll).into_iter().filter(|preset| is_wanted(preset.name)) {
+        tuning.profiles.entry(preset.name.to_owned()).or_insert(preset.profile);
+    }
 }
 
 /// The bodies that the rig stands on: a biped's feet, and all of a quadruped's paws.

@@ -159,6 +159,11 @@ impl Project {
         let is_placed = scale > 0.0 && scale.is_finite() && lift.is_finite();
         ensure(is_placed, "placement", "its scale must be above 0, and its lift a number")?;
         self.groups.keys().try_for_each(|name| groups::validate_name(name))?;
+        for (name, speed) in self.clips.iter().filter_map(|(name, clip)| Some((name, clip.speed?))) {
+            let (least, most) = ClipSettings::SPEEDS.into_inner();
+            let reason = format!("it is {speed}, and must be from {least} to {most}");
+            ensure(ClipSettings::SPEEDS.contains(&speed), &format!("clip \"{name}\", speed"), &reason)?;
+        }
         for (index, scenario) in self.scenarios.iter().enumerate() {
             if scenario.name.is_empty() || self.scenarios[..index].iter().any(|it| it.name == scenario.name) {
                 return Err(invalid(format!("scenario {}", index + 1), "give it a name that no other has"));

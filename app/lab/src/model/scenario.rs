@@ -35,7 +35,7 @@ pub use held::Held;
 pub use level::Level;
 pub use order::{Balancing, Order, Swing};
 pub use others::{Carrier, Comparison, DamageTwin};
-pub use path::{PathKey, RootPath};
+pub use path::{PathKey, RootPath, Route};
 pub use platform::Platform;
 pub use props::Prop;
 pub use scenery::Scenery;
@@ -91,6 +91,11 @@ pub struct Scenario {
     #[serde_with(skip_apply)]
     pub length: Length,
     pub path: RootPath,
+    /// Carries the root as fast as each loop's planted feet go back, on top of the path.
+    pub follows_stride: bool,
+    /// Loops that are blended by the path's speed, in place of the first clip. With none listed, an idle, a walk and a
+    /// run are found among the project's.
+    pub gaits: Option<Vec<String>>,
     /// Lets the character go at the start.
     pub release: Option<Release>,
     /// Makes the character stand by itself, with no clip.
@@ -191,6 +196,12 @@ impl Scenario {
         let (Length::ClipPlus(seconds) | Length::Seconds(seconds)) = self.length;
         validate_numbers(&place("length"), &[seconds], 0.0)?;
         self.path.validate(&place("path"))?;
+        let is_carried_twice = self.follows_stride && self.gaits.is_some();
+        ensure(
+            !is_carried_twice,
+            &place("follows_stride"),
+            "gaits keep to the path by themselves. Remove one of the two",
+        )?;
         self.validate_expectations()?;
         self.validate_targets()?;
         self.validate_others()?;

@@ -51,6 +51,7 @@ impl Scenario {
                 (Anchor::Bone(bone), block) => {
                     on(Rigid::of(frame.detail().bones.get(take.shot.bone(bone).ok()?)?), block)
                 }
+                (Anchor::Root, block) => on(frame.root, block),
                 (Anchor::Hips, block) => {
                     let world_from_parent =
                         Rigid::new(frame.detail().bodies.first()?.position, Quat::IDENTITY);

@@ -116,7 +116,7 @@ impl<W: World> Play for Player<W> {
         // Not through the copy, which would have to read the ground around this time afresh.
         let keyed_root = take.keys.latest().sample(&shot, time, &mut self.pose);
         self.root = seat(&shot, &self.others).unwrap_or(keyed_root);
-        let (clips, parameters) = (segment.playing(time), shot.scenario.parameters_at(time));
+        let (clips, parameters) = (segment.playing(&shot, time), shot.scenario.parameters_at(time));
         let keys = keyed(&shot, time, &self.pose, &self.root)
             .playing(&clips)
             .with_parameters(&parameters)
@@ -139,6 +139,9 @@ impl<W: World> Play for Player<W> {
         self.spent += started.elapsed();
         take.step_us = self.spent.as_secs_f64() * 1e6 / (self.step - self.first_step) as f64;
         take.end_step(self.world.character_mut(), self.step, &self.root);
+        if self.step > 0 && shot.kind == CharacterKind::First {
+            take.record_drivers(self.world.character_mut(), &keys);
+        }
         Ok(())
     }
 

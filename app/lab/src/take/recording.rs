@@ -27,6 +27,7 @@ impl Take {
             events: Vec::new(),
             switches: Vec::new(),
             conduct: Default::default(),
+            drivers: Default::default(),
             carried: Vec::new(),
             dropped: Vec::new(),
             rest: rest_from_bones(&binding.skeleton).into(),

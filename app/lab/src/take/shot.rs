@@ -5,18 +5,22 @@ mod climbing;
 mod floor;
 mod footing;
 mod furnishing;
+mod gaits;
 pub(super) mod keys;
 mod others;
 mod resolve;
 mod rise;
 mod run_up;
 mod start;
+mod stride;
 mod walls;
 
 pub use acting::Sight;
 pub use floor::Floor;
 pub use furnishing::Look;
+pub use gaits::{Gait, Gaits};
 pub use others::CharacterKind;
+pub use stride::Stride;
 
 use super::PlacedStage;
 use super::levels::{Levels, ModelPart};
@@ -24,7 +28,7 @@ use crate::Library;
 use crate::model::anatomy::Role;
 use crate::model::clips::Motion;
 use crate::model::error::unknown;
-use crate::model::scenario::{Cue, Detail, Objects, Release, RootPath, Scenario, Target};
+use crate::model::scenario::{Cue, Detail, Objects, Release, Route, Scenario, Target};
 use crate::stage::Stage;
 use footing::Footing;
 use glam::Vec3;
@@ -53,13 +57,17 @@ pub struct Shot {
     pub scenario: Arc<Scenario>,
     pub objects: Objects,
     /// Raised for a release.
-    pub path: RootPath,
+    pub path: Route,
     pub release: Option<Release>,
     pub cues: Vec<Cue>,
     pub targets: BTreeMap<tonus_core::Hand, Target>,
     pub detail: Detail,
     pub seed: u32,
     pub motion: Arc<Motion>,
+    /// What is blended by speed while one of them is the clip.
+    pub gaits: Option<Arc<Gaits>>,
+    /// By clip: the velocity at which it carries the root, if the scenario follows the stride.
+    pub(super) strides: BTreeMap<String, Vec3>,
     pub profile: Option<String>,
     pub fps: f64,
     pub seconds: f64,

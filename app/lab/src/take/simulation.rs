@@ -52,6 +52,10 @@ impl Simulation {
         &self.take
     }
 
+    pub(super) fn into_parts(self) -> (Box<dyn Play>, Take) {
+        (self.player, self.take)
+    }
+
     pub fn into_take(self) -> Take {
         self.take
     }

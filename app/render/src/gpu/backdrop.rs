@@ -45,11 +45,13 @@ impl Backdrop {
 
     pub fn draw(&self, view: &View) {
         let (camera, eye) = (view.camera, view.camera.eye());
-        let sky = view.scene.outdoors.and(self.open_sky.as_ref()).unwrap_or(&self.sky);
+        let sky =
+            view.scene.outdoors.and(self.open_sky.as_ref()).filter(|_| !camera.is_flat).unwrap_or(&self.sky);
         let spread = Camera::spread(view.lens.viewport.aspect());
         sky.use_uniform("right", vector(camera.rotation() * Vec3::X * spread.x));
         sky.use_uniform("up", vector(camera.rotation() * Vec3::Y * spread.y));
         sky.use_uniform("forward", vector(camera.rotation() * Vec3::NEG_Z));
+        sky.use_uniform_if_required("flat_distance", if camera.is_flat { camera.distance } else { 0.0 });
         sky.use_uniform("floor_level", view.scene.floor.unwrap_or_default());
         sky.use_uniform("floor_opacity", if view.scene.floor.is_some() { 1.0_f32 } else { 0.0 });
         self.draw_square(sky, RenderStates { blend: Blend::Disabled, ..ON_TOP }, view);

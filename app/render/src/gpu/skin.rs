@@ -59,6 +59,7 @@ struct Member<'a> {
 pub(super) struct Group {
     uploaded: Rc<Uploaded>,
     style: Style,
+    hides_bones: bool,
     /// The joints of each posed model in turn.
     joints: Texture2D,
     boxes: Vec<Aabb>,
@@ -138,7 +139,8 @@ impl Skins {
                     for joint in &uploaded.joints {
                         let of_bone = |values: &[f32]| values.get(joint.bone).copied().unwrap_or_default();
                         let world_from_mesh = posed.world_from_bone(joint.bone) * joint.bone_from_mesh;
-                        palette.push(&world_from_mesh, [of_bone(heat), of_bone(highlight)]);
+                        let mark = if posed.shows_bone(joint.bone) { of_bone(highlight) } else { -1.0 };
+                        palette.push(&world_from_mesh, [of_bone(heat), mark]);
                     }
                 }
                 let posed = members[0].posed;
@@ -153,6 +155,7 @@ impl Skins {
                         .collect(),
                     uploaded: uploaded.clone(),
                     style: members[0].style,
+                    hides_bones: !posed.hidden_bones.is_empty(),
                     joints: palette.upload(&self.context),
                     boxes: members
                         .iter()
@@ -201,8 +204,13 @@ impl Skins {
     }
 
     pub fn draw_depth(&self, group: &Group, lens: Lens) {
-        let program =
-            |part: &Part| if part.material.alpha_cutoff.is_some() { &self.cutout_depth } else { &self.depth };
+        let program = |part: &Part| {
+            if group.hides_bones || part.material.alpha_cutoff.is_some() {
+                &self.cutout_depth
+            } else {
+                &self.depth
+            }
+        };
         self.draw(group, program, cut_out, DEPTH_ONLY, lens);
     }
 

@@ -11,7 +11,6 @@ uniform float cutaway;
 uniform float ground;
 in vec3 point;
 in vec3 surface_normal;
-in vec2 heat_and_highlight;
 out vec4 pixel;
 
 // Linear.

@@ -13,7 +13,7 @@ use tonus_formats::{Mesh, Rig, SkinJoint};
 use tonus_render::*;
 
 const SIDE: u32 = 64;
-const FRONT: Camera = Camera { target: Vec3::Y, yaw: 0.0, pitch: 0.0, distance: 5.0 };
+const FRONT: Camera = Camera { target: Vec3::Y, yaw: 0.0, pitch: 0.0, distance: 5.0, is_flat: false };
 
 /// Eight bones in a chain up Y.
 fn rig(meshes: Vec<Mesh>) -> Rig {

@@ -2,8 +2,13 @@
 
 use super::*;
 
-const ABOVE: Camera =
-    Camera { target: Vec3::ZERO, yaw: 0.0, pitch: std::f32::consts::FRAC_PI_2 - 1e-3, distance: 12.0 };
+const ABOVE: Camera = Camera {
+    target: Vec3::ZERO,
+    yaw: 0.0,
+    pitch: std::f32::consts::FRAC_PI_2 - 1e-3,
+    distance: 12.0,
+    is_flat: false,
+};
 /// Where the sun of `outdoors` puts the shadow of a point a metre over the origin.
 const SHADED: Vec3 = Vec3::NEG_Z;
 
@@ -28,7 +33,7 @@ fn characters_plants_debris_and_cloth_cast_shadows_at_either_quality_and_none_wh
 fn the_far_cascade_shades_what_the_near_one_cannot_reach() {
     let (mut scene, far) = (outdoors(), Vec3::Z * -30.0);
     scene.batches.push(batch(cuboid([1.0, 0.1, 6.0]), [far + Vec3::new(0.0, 6.0, 6.0)]));
-    let camera = Camera { target: Vec3::Y * 2.0, yaw: 0.0, pitch: 0.1, distance: 6.0 };
+    let camera = Camera { target: Vec3::Y * 2.0, yaw: 0.0, pitch: 0.1, distance: 6.0, is_flat: false };
     let drawn = Headless::new().unwrap().picture(&scene, &camera, [128; 2]).unwrap();
     let [lit, shaded] = [far + Vec3::X * 4.0, far].map(|point| seen(&drawn, &camera, point)[1]);
     assert!(lit - shaded > 50, "{lit}, {shaded}");

@@ -2,7 +2,7 @@
 
 use super::*;
 
-const DOWNHILL: Camera = Camera { target: Vec3::ZERO, yaw: 0.0, pitch: 0.9, distance: 2.0 };
+const DOWNHILL: Camera = Camera { target: Vec3::ZERO, yaw: 0.0, pitch: 0.9, distance: 2.0, is_flat: false };
 
 /// The mean difference in green between pixels side by side.
 fn roughness(picture: &RgbaImage) -> f32 {

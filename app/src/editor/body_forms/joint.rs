@@ -1,10 +1,14 @@
 //! The limit of the joint by which the leading body hangs.
 
+use crate::editor::Action;
 use crate::editor::Shared;
 use crate::editor::widgets::{self, Scale, form};
+use eframe::egui::Button;
 use eframe::egui::Ui;
 use tonus_core::authoring::Limit;
+use tonus_core::authoring::file;
 use tonus_lab::edit::bodies;
+use tonus_lab::edit::bodies::limits::Protractor;
 use tonus_lab::edit::bodies::limits::{self, JointKind, Stop};
 
 const KINDS: [(JointKind, &str, &str); 3] = [
@@ -21,6 +25,8 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
         return;
     }
     let (limb, mut limit) = (shared.project.binding().bodies[index].center, body.limit);
+    let (is_sweeping, mut sweeps) = (shared.display.sweeps, false);
+    let binding = shared.project.binding().clone();
     let measured = shared.turns_in_clips(ui.ctx(), index);
     let turns = measured.unwrap_or_default();
     if let (_, Some(kind)) =
@@ -29,7 +35,7 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
         limit = kind.limit(limb, turns);
     }
     if let Some(limit) = &mut limit {
-        stops(ui, limit);
+        stops(ui, Protractor::of(&file(&binding.tuning).ragdoll, index, limit), limit);
         let outside = turns.iter().filter(|&&turn| !limits::admits(limit, turn)).count();
         let told = match (measured, outside) {
             (None, _) => "Measuring the clips…".to_owned(),
@@ -41,11 +47,15 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
             ),
         };
         let help = "Opens or closes the limit until it just holds every clip.";
-        if widgets::button(ui, !turns.is_empty(), "Fit to clips", help) {
-            limits::fit_to(limit, turns);
-        }
+        ui.horizontal(|ui| {
+            if widgets::button(ui, !turns.is_empty(), "Fit to clips", help) {
+                limits::fit_to(limit, turns);
+            }
+            sweeps = Action::SweepLimit.explain(ui.add(Button::new("Sweep").selected(is_sweeping))).clicked();
+        });
         widgets::note(ui, told);
     }
+    shared.asked.extend(sweeps.then_some(Action::SweepLimit));
     if limit != body.limit {
         set(shared, "Set limit", index, limit);
     }
@@ -56,24 +66,31 @@ pub fn set(shared: &mut Shared, label: &str, body: usize, limit: Option<Limit>) 
     shared.edit_bodies(label, &bones, |ragdoll, _| bodies::on(ragdoll, &bones[0]).map(|it| it.limit = limit));
 }
 
-fn stops(ui: &mut Ui, limit: &mut Limit) {
+fn stops(ui: &mut Ui, protractor: Protractor, limit: &mut Limit) {
+    let [least, most] = protractor.stops();
     let rows = match JointKind::of(Some(limit)) {
         JointKind::Hinge => [
-            (Stop::LeastTwist, "Least bend", "One end of the bend, from the middle of the range."),
-            (Stop::GreatestTwist, "Most bend", "The other end of the bend."),
+            (
+                least,
+                "Least bend",
+                "How far it straightens: 0° is straight, and under that it bends backward.",
+            ),
+            (most, "Most bend", "How far it folds, from straight."),
             (Stop::Swing, "Play", "How far the hinge gives sideways."),
         ],
         _ => [
-            (Stop::Swing, "Swing", "How far it swings from the middle of the cone."),
-            (Stop::LeastTwist, "Least twist", "How far it twists one way about its own length."),
-            (Stop::GreatestTwist, "Most twist", "How far it twists the other way."),
+            (Stop::Swing, "Swing", "How far it swings each way from the middle of the cone."),
+            (least, "Least twist", "How far it twists one way about its own length, from the rest pose."),
+            (most, "Most twist", "How far it twists the other way."),
         ],
     };
     for (stop, label, help) in rows {
-        let (mut degrees, least) = (stop.degrees(limit), if stop == Stop::Swing { 0.0 } else { -180.0 });
+        let is_swing = stop == Stop::Swing;
+        let shown = if is_swing { limit.swing } else { protractor.reading(stop.degrees(limit)) };
+        let (mut degrees, least) = (shown, if is_swing { 0.0 } else { -180.0 });
         form::number(ui, label, help, Scale { allowed: least..=180.0, full: 180.0, unit: "°" }, &mut degrees);
-        if degrees != stop.degrees(limit) {
-            stop.set(limit, degrees);
+        if degrees != shown {
+            stop.set(limit, if is_swing { degrees } else { protractor.twist(degrees) });
         }
     }
 }

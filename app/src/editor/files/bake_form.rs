@@ -82,11 +82,14 @@ impl BakeForm {
 
     fn choose_clips(&mut self, ui: &mut Ui, shared: &Shared) {
         let before = std::mem::take(&mut self.options.clips);
+        let filter = widgets::Filter::over(ui, "clips", shared.document().library.motions.len());
         let list = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             for name in shared.document().library.motions.iter().map(|motion| motion.name()) {
                 let mut is_chosen = before.iter().any(|clip| clip == name);
-                ui.checkbox(&mut is_chosen, name);
+                if filter.admits(&[name]) {
+                    ui.checkbox(&mut is_chosen, name);
+                }
                 self.options.clips.extend(is_chosen.then(|| name.to_owned()));
             }
         };

@@ -11,6 +11,7 @@ use tonus_lab::edit::{equipment, reimport};
 use tonus_lab::model::models::Part;
 use tonus_lab::model::paths::absolute;
 use tonus_lab::model::project::EXTENSION;
+use tonus_lab::model::scenario::Carrier;
 use tonus_lab::model::scenario::{Level, Scenario};
 use tonus_lab::take::{Shot, TakeRequest};
 use tonus_lab::{Document, Error};
@@ -25,6 +26,7 @@ pub enum Bring {
     Level,
     LooseModel,
     Character,
+    Carrier,
     Equipment,
 }
 
@@ -34,13 +36,14 @@ impl Bring {
             Self::Level => "Add level",
             Self::LooseModel => "Add loose model",
             Self::Character => "Add character",
+            Self::Carrier => "Ride another character",
             Self::Equipment => "Add equipment",
         }
     }
 
     pub(super) fn question(self, folder: PathBuf) -> Question {
         let (hint, extensions) = match self {
-            Self::Character => (
+            Self::Character | Self::Carrier => (
                 "The path of its project (.tonus), or of its rig.",
                 [&[EXTENSION], tonus_formats::EXTENSIONS].concat(),
             ),
@@ -71,7 +74,7 @@ impl Bring {
                 let scale = equipment::item(&mut document.project.tuning, &name)?.model.map(|it| it.scale[0]);
                 return Ok(scale.filter(|it| *it != 1.0).map(|scale| format!(", at {scale} times its size")));
             }
-            Self::Character => document.load_other(file)?,
+            Self::Character | Self::Carrier => document.load_other(file)?,
             Self::Level => drop(document.model(file)?),
             Self::LooseModel => {
                 let corners = document.model(file)?.hull(&Part::ALL)?.corners().0;
@@ -84,6 +87,16 @@ impl Bring {
         let name = file.file_stem().unwrap_or_default().to_string_lossy();
         let add = |it: &mut Scenario| match self {
             Self::Character => _ = it.add_guest(&name, Some(file.to_owned()), ahead.into()),
+            Self::Carrier => {
+                it.carrier = Some(Carrier {
+                    file: file.to_owned(),
+                    clip: None,
+                    profile: None,
+                    bone: "chest".into(),
+                    offset: [0.0, 0.0, -reach / 2.0],
+                    turn: [0.0; 3],
+                })
+            }
             _ => _ = it.add_level(level),
         };
         let name = document.project.edit_scenario(scenario, add)?;

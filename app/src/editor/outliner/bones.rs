@@ -125,7 +125,7 @@ impl BoneTree {
             let middle = response.rect.left_center() + vec2(indent - ARROW_WIDTH / 2.0 + 1.0, 0.0);
             let rect = Rect::from_center_size(middle, vec2(ARROW_WIDTH, ListRow::HEIGHT));
             let (arrow, is_folded) =
-                (ui.interact(rect, response.id.with("fold"), Sense::CLICK), self.folded.contains(name));
+                (ui.interact(rect, response.id.with("fold"), Sense::click()), self.folded.contains(name));
             arrow.widget_info(|| WidgetInfo::selected(Role::Button, true, is_folded, format!("Fold {name}")));
             let color = if arrow.hovered() { theme::STRONG } else { theme::FAINT };
             icons::paint(

@@ -1,14 +1,12 @@
 //! A character that stands by itself: its scenario, its controllers' plots, and their gains.
 
 mod plots;
-mod steering;
 
-use super::Panel;
 use crate::editor::tools::direct;
 use crate::editor::widgets::{self, Scale, form};
 use crate::editor::{Action, Shared, theme};
-use eframe::egui::{Button, Context, RichText, Ui};
-use steering::Steering;
+use eframe::egui::{Button, RichText, Ui};
+
 use tonus_core::Event;
 use tonus_core::authoring::{Balance, biped_leg};
 use tonus_lab::analyse::balance::launch_risk;
@@ -19,45 +17,28 @@ const NEW_RING: f32 = 1.25;
 /// A bar is full at this many times its setting's default, where that is within its range.
 const BAR_SPAN: f32 = 8.0;
 
-#[derive(Default)]
-pub struct BalancePanel {
-    steering: Option<Steering>,
-}
-
-impl Panel for BalancePanel {
-    fn show(&mut self, ui: &mut Ui, shared: &mut Shared) {
-        if let Err(error) = biped_leg(shared.project.binding()) {
-            widgets::note(ui, error.to_string());
-            return;
-        }
-        switch(ui, shared);
-        let Some(before) = shared.scenario().and_then(|scenario| scenario.balance) else {
-            widgets::note(
-                ui,
-                "Switch this on, or choose the “stand” scenario, to see the controllers at work.",
-            );
-            return;
-        };
-        let mut balancing = before;
-        contest(ui, shared, &mut balancing);
-        if balancing != before {
-            shared.edit_scenario("Edit balance", |scenario| scenario.balance = Some(balancing));
-        }
-        ui.horizontal(|ui| {
-            if Action::Tool(direct::TOOL).explain(ui.button("Give orders")).clicked() {
-                shared.choose_tool(direct::TOOL);
-            }
-            steering::button(ui, shared, &mut self.steering);
-        });
-        if self.steering.is_some() {
-            widgets::note(ui, "W A S D or the arrows: walk. J and K: strike. L: kick. Escape: let go.");
-        }
-        gains(ui, shared);
+pub fn show(ui: &mut Ui, shared: &mut Shared) {
+    if let Err(error) = biped_leg(shared.project.binding()) {
+        widgets::note(ui, error.to_string());
+        return;
     }
-
-    fn listen(&mut self, context: &Context, shared: &mut Shared) {
-        self.steering = self.steering.and_then(|steering| steering.listen(context, shared));
+    switch(ui, shared);
+    let Some(before) = shared.scenario().and_then(|scenario| scenario.balance) else {
+        widgets::note(ui, "Switch this on, or choose the “stand” scenario, to see the controllers at work.");
+        return;
+    };
+    let mut balancing = before;
+    contest(ui, shared, &mut balancing);
+    if balancing != before {
+        shared.edit_scenario("Edit balance", |scenario| scenario.balance = Some(balancing));
     }
+    ui.horizontal(|ui| {
+        if Action::Tool(direct::TOOL).explain(ui.button("Give orders")).clicked() {
+            shared.choose_tool(direct::TOOL);
+        }
+        super::locomotion::drive_button(ui, shared);
+    });
+    gains(ui, shared);
 }
 
 /// Whether the scenario on show is played by a clip or by the controllers.

@@ -1,7 +1,7 @@
 //! What the character does by itself: each behaviour's switch, its values and its poses.
 
 use crate::editor::Shared;
-use crate::editor::widgets::{self, Scale, form, icons};
+use crate::editor::widgets::{self, Scale, form};
 use eframe::egui::Ui;
 use tonus_core::authoring::{Acted, BehaviourSpec, Behaviours};
 use tonus_lab::model::behaviours::add_stock;
@@ -12,7 +12,6 @@ const BAR_SPAN: f32 = 5.0;
 pub fn show(ui: &mut Ui, shared: &mut Shared) {
     let before = shared.project.tuning().behaviours.clone();
     let mut behaviours = before.clone();
-    ui.separator();
     widgets::heading(ui, "Behaviours", |ui| {
         let help = "Switches the behaviours on, and adds the table and the reactions of a new project.";
         if shared.project.tuning().hits.is_empty() && widgets::button(ui, true, "Set up", help) {
@@ -48,7 +47,13 @@ fn section(ui: &mut Ui, shared: &Shared, spec: &BehaviourSpec, behaviours: &mut 
         form::number(ui, setting.label, setting.help, scale, (setting.value)(behaviours));
     }
     if is_getting_up {
-        get_up_clips(ui, shared, &mut behaviours.getting_up.clips);
+        let help = "Clips that start on the ground and end standing. It starts the one that lies most like it. With none that suits, a biped gets up in its own way.";
+        form::several(
+            ui,
+            ["Clip", "Add a clip", help],
+            shared.clip_names(),
+            &mut behaviours.getting_up.clips,
+        );
     }
     if let Some((_, acted)) = behaviours.poses_mut().into_iter().find(|(name, _)| *name == spec.name) {
         pose(ui, shared, acted);
@@ -83,33 +88,4 @@ fn pose(ui: &mut Ui, shared: &Shared, acted: &mut Option<Acted>) {
             time,
         );
     }
-}
-
-fn get_up_clips(ui: &mut Ui, shared: &Shared, chosen: &mut Vec<String>) {
-    chosen.retain(|clip| {
-        let is_lost = shared.document().library.motions.iter().all(|motion| motion.name() != clip);
-        let mut is_kept = true;
-        widgets::field(ui, "Clip", "It starts the clip, and the frame, that lie most like it.", |ui| {
-            widgets::from_right(ui, |ui| {
-                is_kept = !widgets::row_button(
-                    ui,
-                    true,
-                    icons::CLOSE,
-                    &format!("Remove {clip}"),
-                    "It no longer gets up with this.",
-                );
-                let text = if is_lost { format!("{clip} (missing)") } else { clip.clone() };
-                let layout = eframe::egui::Layout::left_to_right(eframe::egui::Align::Center);
-                ui.with_layout(layout, |ui| ui.add(eframe::egui::Label::new(text).truncate())).inner
-            })
-        });
-        is_kept
-    });
-    let mut added = None;
-    let options = clips(shared, None, "choose…")
-        .into_iter()
-        .filter(|(clip, _)| clip.as_ref().is_none_or(|it| !chosen.contains(it)));
-    let help = "A clip that starts on the ground and ends standing. With none that suits, a biped gets up in its own way.";
-    form::pick(ui, "Add a clip", help, options, &mut added);
-    chosen.extend(added);
 }

@@ -10,7 +10,7 @@ use super::Panel;
 use crate::editor::widgets::{self, Icon, Part, icons};
 use crate::editor::{Action, Shared, theme};
 use eframe::egui::{Button, Color32, Context, Label, RichText, Sense, Ui, UiBuilder, vec2};
-use source::Source;
+use source::{Live, Source};
 use tonus_core::authoring::Channel;
 use tonus_lab::edit::sliders::Slider;
 
@@ -56,6 +56,7 @@ impl Panel for ChannelsPanel {
             Action::CopyValues.icon_button(ui, shared, icons::DUPLICATE, theme::ROW);
         });
         groups::name_field(ui, shared, &mut self.renaming);
+        source::say_what_is_edited(ui, shared);
         if bodies.is_empty() {
             widgets::note(ui, "No body moves this bone, so it keeps its keyframes.");
             return;
@@ -148,11 +149,13 @@ impl<'a> Row<'a> {
         let width = ui.available_width() - SOURCE_WIDTH - RESET_WIDTH - 8.0;
         let is_set_here = self.sources[1] >= Source::Profile;
         let (control, value) = widgets::channel_value(ui, self.channel, self.values, is_set_here, width);
+        let live = Live::of(shared, self.channel, self.bodies).filter(|_| self.idle.is_none());
+        live.iter().for_each(|live| live.mark(ui, control.rect, self.channel));
         control.labelled_by(label.id).on_hover_text(&help);
         if let Some(value) = value {
             self.set(shared, value);
         }
-        self.show_source(ui, shared);
+        self.show_source(ui, shared, live);
     }
 
     /// A click on the name chooses the channel for the brush and the heat map.
@@ -171,7 +174,7 @@ impl<'a> Row<'a> {
         response
     }
 
-    fn show_source(&self, ui: &mut Ui, shared: &mut Shared) {
+    fn show_source(&self, ui: &mut Ui, shared: &mut Shared, live: Option<Live>) {
         let [lowest, highest] = self.sources;
         let mut explanation = highest.explanation(&shared.chosen.profile);
         if lowest != highest {
@@ -182,7 +185,9 @@ impl<'a> Row<'a> {
         }
         let color: Color32 = if highest == Source::Body { theme::ACCENT } else { theme::WEAK };
         let (rect, _) = ui.allocate_exact_size(vec2(SOURCE_WIDTH, theme::ROW), Sense::hover());
-        let tag = Label::new(RichText::new(highest.tag()).small().color(color));
+        let (tag, color, explanation) =
+            live.map_or((highest.tag(), color, explanation), |it| (it.tag, theme::WARNING, it.explanation));
+        let tag = Label::new(RichText::new(tag).small().color(color));
         ui.new_child(UiBuilder::new().max_rect(rect.translate(vec2(2.0, 0.0))))
             .add(tag)
             .on_hover_text(explanation);

@@ -44,7 +44,9 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
         widgets::note(ui, "The rig has no meshes. It can still carry a weapon from another file.");
         return;
     }
+    let filter = widgets::Filter::over(ui, "meshes", listed.len());
     widgets::short_well(ui, (listed.len() as f32).min(ROWS), |ui| {
+        let listed: Vec<&Listed> = listed.iter().filter(|it| filter.admits(&[&it.name])).collect();
         let id = ui.make_persistent_id("revealed");
         let is_new = ui.data(|data| data.get_temp::<String>(id)).as_ref() != Some(&shared.chosen.mesh);
         let reveal = listed.iter().position(|it| is_new && it.name == shared.chosen.mesh);
@@ -69,7 +71,7 @@ fn row(ui: &mut Ui, shared: &mut Shared, mesh: &Listed) {
             let label = format!("{verb} {}", mesh.name);
             let help = "What is hidden is not drawn, and does not collide.";
             if widgets::icon_button(ui, eye, &label, false, ListRow::HEIGHT).on_hover_text(help).clicked() {
-                shared.edit_gear(&label, |document| equipment::show(document, &mesh.name, !mesh.shown));
+                shared.edit_document(&label, |document| equipment::show(document, &mesh.name, !mesh.shown));
             }
             let (icon, detail) = match mesh.kind {
                 MeshKind::Body => (icons::BODY, if mesh.fitted { "" } else { "not fitted" }),
@@ -94,7 +96,7 @@ fn settings(ui: &mut Ui, shared: &mut Shared, mesh: &Listed) {
             &mut shared.chosen.isolates,
         );
         if form::choice(ui, "It is", "What this mesh is to the physics.", &KINDS, &mut kind) {
-            shared.edit_gear("Change mesh", |document| equipment::make(document, &name, kind));
+            shared.edit_document("Change mesh", |document| equipment::make(document, &name, kind));
         }
     }
     match mesh.kind {

@@ -1,5 +1,6 @@
 //! The key button under the channels, and which of them are keyed.
 
+use crate::editor::shared::Lanes;
 use crate::editor::shared::input_label;
 use crate::editor::widgets::{self, icons};
 use crate::editor::{Action, Shared, Tab, theme};
@@ -52,7 +53,7 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
         if ui.add(note).on_hover_text("Shows the curve.").clicked() {
             (shared.channel, shared.keys_weight) = (channel, false);
             match input {
-                Input::Clip(_) => shared.display.keys = true,
+                Input::Clip(_) => shared.display.lanes = Lanes::Keys,
                 _ => shared.tab = Tab::PROFILE,
             }
         }

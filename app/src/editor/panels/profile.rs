@@ -2,6 +2,8 @@
 
 use super::{bones_field, response};
 use crate::editor::Shared;
+use crate::editor::Tab;
+use crate::editor::shared::BASE;
 use crate::editor::shared::input_label;
 use crate::editor::widgets::form::{self, SHARE};
 use crate::editor::widgets::named_list::entries;
@@ -14,11 +16,23 @@ const PRIORITY: Scale = Scale { allowed: 0.0..=1000.0, full: 20.0, unit: "" };
 pub fn show(ui: &mut Ui, shared: &mut Shared) {
     let (name, tuning) = (shared.chosen.profile.clone(), shared.project.tuning());
     let Some(before) = tuning.profiles.get(&name).cloned() else {
-        widgets::note(ui, "This project has no profiles. Make one in the list on the left.");
+        widgets::note(
+            ui,
+            "The Values tab now edits the base values, which lie under every profile. Choose or make a profile in the list on the left.",
+        );
         return;
     };
     let (mut profile, mut is_default) = (before.clone(), tuning.default_profile.as_ref() == Some(&name));
-    widgets::heading(ui, &name, |_| {});
+    widgets::heading(ui, &name, |ui| {
+        if widgets::button(
+            ui,
+            true,
+            "Base values",
+            "Edits the values that apply wherever no profile sets one.",
+        ) {
+            (shared.chosen.profile, shared.tab) = (BASE.to_owned(), Tab::VALUES);
+        }
+    });
     let help = "A higher profile lies over a lower one; those of equal priority cross-fade.";
     profile.priority = form::whole(ui, "Priority", help, PRIORITY, profile.priority as f32) as i32;
     if form::switch(ui, "Default", "A character starts the game in this profile.", &mut is_default) {

@@ -1,10 +1,10 @@
 //! The reactions: their list, a way to try one, and its values.
 
-use super::{Panel, bones_field};
+use super::bones_field;
 use crate::editor::shared::Framing;
 use crate::editor::shared::simulator::{SIDES, Trial};
 use crate::editor::widgets::{self, Asked, ListRow, NamedList, Scale, form, icons};
-use crate::editor::{Shared, Tab, theme};
+use crate::editor::{Shared, theme};
 use eframe::egui::{Ui, vec2};
 use tonus_core::authoring::{Collapse, Outcome, Reaction, Recovery};
 use tonus_lab::edit::references::{remove_reaction, rename_reaction};
@@ -12,7 +12,7 @@ use tonus_lab::model::anatomy::group;
 use tonus_lab::model::names::free_name;
 
 /// The list shows this many at once.
-const ROWS: f32 = 4.0;
+const ROWS: f32 = 4.2;
 const IMPULSE: Scale = Scale { allowed: 0.0..=50.0, full: 10.0, unit: "m/s" };
 const RECOVERIES: [(Recovery, &str, &str); 3] = [
     (Recovery::Early, "Early", "Most of the strength is back at once."),
@@ -22,106 +22,93 @@ const RECOVERIES: [(Recovery, &str, &str); 3] = [
 
 const OUTCOMES: [(Outcome, &str, &str); 3] = [
     (Outcome::Flinch, "Holds", "The feet stay where they are."),
-    (Outcome::Stagger, "Steps", "It catches itself in steps, while Stagger is on in the Hits tab."),
+    (Outcome::Stagger, "Steps", "It catches itself in steps, while Stagger is on in the Behaviours tab."),
     (Outcome::KnockDown, "Falls", "It is knocked down."),
 ];
 
-pub const TAB: Tab = Tab::new("Reactions", "What a hit does to the character.");
-
-#[derive(Default)]
-pub struct ReactionsPanel {
-    chosen: String,
-}
-
-impl Panel for ReactionsPanel {
-    fn show(&mut self, ui: &mut Ui, shared: &mut Shared) {
-        let reactions = &shared.project.tuning().reactions;
-        if !reactions.contains_key(&self.chosen) {
-            // One that the character survives is the better first sight.
-            let first =
-                reactions.iter().min_by_key(|(_, reaction)| (reaction.collapse.is_some(), reaction.outcome));
-            self.chosen = first.map(|(name, _)| name.clone()).unwrap_or_default();
-        }
-        let height = theme::ROW + 8.0 + ROWS * ListRow::HEIGHT;
-        ui.allocate_ui(vec2(ui.available_width(), height), |ui| self.list(ui, shared));
-        let name = self.chosen.clone();
-        let Some(before) = shared.project.tuning().reactions.get(&name).cloned() else { return };
-        if let Some(trial) = &mut shared.chosen.trial {
-            trial.reaction.clone_from(&name);
-        }
-        self.try_it(ui, shared);
-        ui.separator();
-        let mut reaction = before.clone();
-        blow(ui, &mut reaction);
-        ui.separator();
-        aftermath(ui, shared, &mut reaction);
-        if reaction != before {
-            shared.edit("Edit reaction", |project| drop(project.tuning.reactions.insert(name, reaction)));
-        }
+pub fn show(ui: &mut Ui, shared: &mut Shared) {
+    let reactions = &shared.project.tuning().reactions;
+    if !reactions.contains_key(&shared.chosen.reaction) {
+        // One that the character survives is the better first sight.
+        let first =
+            reactions.iter().min_by_key(|(_, reaction)| (reaction.collapse.is_some(), reaction.outcome));
+        shared.chosen.reaction = first.map(|(name, _)| name.clone()).unwrap_or_default();
+    }
+    let height = theme::ROW + 8.0 + ROWS * ListRow::HEIGHT;
+    ui.allocate_ui(vec2(ui.available_width(), height), |ui| list(ui, shared));
+    let name = shared.chosen.reaction.clone();
+    let Some(before) = shared.project.tuning().reactions.get(&name).cloned() else { return };
+    if let Some(trial) = &mut shared.chosen.trial {
+        trial.reaction.clone_from(&name);
+    }
+    try_it(ui, shared);
+    ui.separator();
+    let mut reaction = before.clone();
+    blow(ui, &mut reaction);
+    ui.separator();
+    aftermath(ui, shared, &mut reaction);
+    if reaction != before {
+        shared.edit("Edit reaction", |project| drop(project.tuning.reactions.insert(name, reaction)));
     }
 }
 
-impl ReactionsPanel {
-    fn list(&mut self, ui: &mut Ui, shared: &mut Shared) {
-        let (reactions, name) = (&shared.project.tuning().reactions, self.chosen.clone());
-        let detail = |reaction: &Reaction| match reaction.outcome {
-            _ if reaction.collapse.is_some() => "collapses",
-            Outcome::Flinch => "",
-            Outcome::Stagger => "steps",
-            Outcome::KnockDown => "falls",
-        };
-        let list = NamedList {
-            title: "Reactions",
-            noun: "reaction",
-            icon: icons::HIT,
-            rows: reactions.iter().map(|(name, reaction)| (name.clone(), detail(reaction))).collect(),
-            chosen: &name,
-            new_help: "Makes a reaction, which a game fires by its name.",
-            least: 0,
-            extra: None,
-        };
-        let (label, stem, reaction) = match list.show(ui) {
-            None | Some(Asked::Extra) => return,
-            Some(Asked::Choose(chosen)) => return self.chosen = chosen,
-            Some(Asked::Delete) => {
-                return shared.edit("Delete reaction", |project| remove_reaction(project, &name));
-            }
-            Some(Asked::Rename(new_name)) => {
-                let rename = |project: &mut _| rename_reaction(project, &name, &new_name);
-                if shared.try_edit("Rename reaction", "The reaction was not renamed", rename).is_some() {
-                    self.chosen = new_name;
-                }
-                return;
-            }
-            Some(Asked::New) => ("New reaction", "reaction", Reaction::default()),
-            Some(Asked::Duplicate) => {
-                ("Duplicate reaction", name.as_str(), reactions.get(&name).cloned().unwrap_or_default())
-            }
-        };
-        let name = free_name(stem, |name| reactions.contains_key(name));
-        shared.edit(label, |project| drop(project.tuning.reactions.insert(name.clone(), reaction)));
-        self.chosen = name;
-    }
-
-    fn try_it(&mut self, ui: &mut Ui, shared: &mut Shared) {
-        let bone =
-            shared.selection.active().or(shared.selection.only()).unwrap_or(Trial::USUAL_TARGET).to_owned();
-        let is_trying = shared.chosen.trial.is_some();
-        widgets::heading(ui, &format!("Try it on {bone}, from"), |ui| {
-            let help = "Goes back to the scenario as it is.";
-            if is_trying && ui.button("Stop").on_hover_text(help).clicked() {
-                shared.chosen.trial = None;
-            }
-        });
-        let current = shared.chosen.trial.as_ref().filter(|trial| trial.bone == bone).map(|trial| trial.side);
-        let helps = SIDES.map(|side| format!("Hits it from {}, again and again while you tune.", side.words));
-        let sides: Vec<_> =
-            SIDES.iter().zip(&helps).map(|(&side, help)| (side, side.label, &**help)).collect();
-        if let (_, Some(side)) = widgets::segmented(ui, ui.available_width(), current, &sides) {
-            shared.chosen.trial = Some(Trial { reaction: self.chosen.clone(), bone, side });
-            (shared.playback.time, shared.playback.playing, shared.framing) =
-                (0.0, true, Some(Framing::Clip));
+fn list(ui: &mut Ui, shared: &mut Shared) {
+    let (reactions, name) = (&shared.project.tuning().reactions, shared.chosen.reaction.clone());
+    let detail = |reaction: &Reaction| match reaction.outcome {
+        _ if reaction.collapse.is_some() => "collapses",
+        Outcome::Flinch => "",
+        Outcome::Stagger => "steps",
+        Outcome::KnockDown => "falls",
+    };
+    let list = NamedList {
+        title: "Reactions",
+        noun: "reaction",
+        icon: icons::HIT,
+        rows: reactions.iter().map(|(name, reaction)| (name.clone(), detail(reaction))).collect(),
+        chosen: &name,
+        new_help: "Makes a reaction, which a game fires by its name.",
+        least: 0,
+        extra: None,
+    };
+    let (label, stem, reaction) = match list.show(ui) {
+        None | Some(Asked::Extra) => return,
+        Some(Asked::Choose(chosen)) => return shared.chosen.reaction = chosen,
+        Some(Asked::Delete) => {
+            return shared.edit("Delete reaction", |project| remove_reaction(project, &name));
         }
+        Some(Asked::Rename(new_name)) => {
+            let rename = |project: &mut _| rename_reaction(project, &name, &new_name);
+            if shared.try_edit("Rename reaction", "The reaction was not renamed", rename).is_some() {
+                shared.chosen.reaction = new_name;
+            }
+            return;
+        }
+        Some(Asked::New) => ("New reaction", "reaction", Reaction::default()),
+        Some(Asked::Duplicate) => {
+            ("Duplicate reaction", name.as_str(), reactions.get(&name).cloned().unwrap_or_default())
+        }
+    };
+    let name = free_name(stem, |name| reactions.contains_key(name));
+    shared.edit(label, |project| drop(project.tuning.reactions.insert(name.clone(), reaction)));
+    shared.chosen.reaction = name;
+}
+
+fn try_it(ui: &mut Ui, shared: &mut Shared) {
+    let bone =
+        shared.selection.active().or(shared.selection.only()).unwrap_or(Trial::USUAL_TARGET).to_owned();
+    let is_trying = shared.chosen.trial.is_some();
+    widgets::heading(ui, &format!("Try it on {bone}, from"), |ui| {
+        let help = "Goes back to the scenario as it is.";
+        if is_trying && ui.button("Stop").on_hover_text(help).clicked() {
+            shared.chosen.trial = None;
+        }
+    });
+    let current = shared.chosen.trial.as_ref().filter(|trial| trial.bone == bone).map(|trial| trial.side);
+    let helps = SIDES.map(|side| format!("Hits it from {}, again and again while you tune.", side.words));
+    let sides: Vec<_> = SIDES.iter().zip(&helps).map(|(&side, help)| (side, side.label, &**help)).collect();
+    if let (_, Some(side)) = widgets::segmented(ui, ui.available_width(), current, &sides) {
+        shared.chosen.trial = Some(Trial { reaction: shared.chosen.reaction.clone(), bone, side });
+        (shared.playback.time, shared.playback.playing, shared.framing) = (0.0, true, Some(Framing::Clip));
     }
 }
 

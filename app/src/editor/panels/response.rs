@@ -24,8 +24,11 @@ fn extent(shared: &Shared, input: &Input) -> (f32, &'static str) {
         Input::TurnRate => (360.0, "°/s"),
         Input::Parameter(_) => (1.0, ""),
         Input::Clip(name) => {
-            let duration =
-                shared.document().library.motion(Some(name)).map_or(0.0, |motion| motion.duration());
+            let duration = shared
+                .document()
+                .library
+                .motion(Some(name))
+                .map_or(0.0, |motion| motion.duration() * motion.speed());
             (if duration > 0.0 { duration } else { 1.0 }, "s")
         }
     }
@@ -33,11 +36,21 @@ fn extent(shared: &Shared, input: &Input) -> (f32, &'static str) {
 
 /// A level line that follows speed, with a point at each end.
 pub fn level(shared: &Shared, value: f32) -> Response {
-    Response { input: Input::Speed, points: vec![[0.0, value], [extent(shared, &Input::Speed).0, value]] }
+    Response {
+        input: Input::Speed,
+        points: vec![[0.0, value], [extent(shared, &Input::Speed).0, value]],
+        eased: false,
+    }
 }
 
 pub fn show(ui: &mut Ui, shared: &Shared, name: &str, response: &mut Response, outputs: Scale) {
     follows(ui, shared, response);
+    form::switch(
+        ui,
+        "Eased",
+        "A smooth curve through the points, in place of straight lines.",
+        &mut response.eased,
+    );
     let id = ui.make_persistent_id(name);
     let (widest, unit) = extent(shared, &response.input);
     let grown = |range: Rangef, axis: usize| {
@@ -59,13 +72,16 @@ pub fn show(ui: &mut Ui, shared: &Shared, name: &str, response: &mut Response, o
     paint_axes(ui, &plot);
 
     let mut chosen: usize = ui.data(|data| data.get_temp(id)).unwrap_or_default();
-    if let Some(point) = plot.background(ui, id.with("background"), &format!("{name} curve"))
+    if let Some(point) = plot.background(ui, id.with("background"), &format!("{name} curve"), Sense::CLICK).1
         && let Err(place) = find_key(&response.points, point[0])
     {
         response.points.insert(place, point);
         chosen = place;
     }
-    let handling = plot.curve(ui, id, &format!("{name} point"), &response.points, Some(chosen));
+    let handling =
+        plot.curve(ui, id, &format!("{name} point"), (&response.points, response.eased), |index| {
+            index == chosen
+        });
     if let Some(points) = handling.edited.filter(|points| !points.is_empty()) {
         response.points = points;
     }

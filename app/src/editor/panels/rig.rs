@@ -15,48 +15,46 @@ use tonus_lab::model::source::Source;
 const HEIGHT: Scale = Scale { allowed: 0.01..=200.0, full: 3.0, unit: "m" };
 
 pub fn show(ui: &mut Ui, shared: &mut Shared) {
-    widgets::section(ui, "Rig", shared.document().library.source.characters.len() > 1, |ui| {
-        let (project, bones) = (&shared.document().project, shared.project.binding().skeleton.bone_count());
-        let (placement, height) = (project.placement, project.tuning.ragdoll.height);
-        let summary = format!("{}, {}", file_name(&project.rig), count(bones, "bone", "bones"));
-        widgets::fact(ui, "File", &project.rig.display().to_string(), &summary);
-        encoding::field(ui, shared, &project.rig.clone());
-        character(ui, shared);
+    widgets::heading(ui, "Rig", |_| {});
+    let (project, bones) = (&shared.document().project, shared.project.binding().skeleton.bone_count());
+    let (placement, height) = (project.placement, project.tuning.ragdoll.height);
+    let summary = format!("{}, {}", file_name(&project.rig), count(bones, "bone", "bones"));
+    widgets::fact(ui, "File", &project.rig.display().to_string(), &summary);
+    encoding::field(ui, shared, &project.rig.clone());
+    character(ui, shared);
 
-        let help = format!(
-            "How tall it is; its file makes it {}. Physics needs life size.",
-            quantity(height / placement.scale, "m")
-        );
-        let mut wanted = height;
-        if form::settled(ui, "Height", &help, HEIGHT, &mut wanted) {
-            let [scale, lift] = [placement.scale, placement.lift].map(|it| it * (wanted / height));
-            place(shared, "Set height", move |_| Placement { scale, lift, ..placement });
+    let help = format!(
+        "How tall it is; its file makes it {}. Physics needs life size.",
+        quantity(height / placement.scale, "m")
+    );
+    let mut wanted = height;
+    if form::settled(ui, "Height", &help, HEIGHT, &mut wanted) {
+        let [scale, lift] = [placement.scale, placement.lift].map(|it| it * (wanted / height));
+        place(shared, "Set height", move |_| Placement { scale, lift, ..placement });
+    }
+    if let Some(up) = axis(ui, "Up", "The direction in the file that points to the sky.", placement.up, None)
+    {
+        place(shared, "Set up axis", move |rig| on_the_floor(rig, Placement { up, ..placement }));
+    }
+    let help = "The direction in the file that the character looks in.";
+    if let Some(facing) = axis(ui, "Facing", help, placement.facing, Some(placement.up)) {
+        place(shared, "Set facing", move |_| Placement { facing, ..placement });
+    }
+    let (reach, mut centimetres) = (100.0 * height.max(placement.lift.abs()), 100.0 * placement.lift);
+    let scale = Scale { allowed: -reach..=reach, full: reach, unit: "cm" };
+    let help = "How far the rig is raised to stand on the floor.";
+    if form::settled(ui, "Lift", help, scale, &mut centimetres) {
+        place(shared, "Set lift", move |_| Placement { lift: centimetres / 100.0, ..placement });
+    }
+    ui.horizontal(|ui| {
+        ui.add_space(widgets::LABEL_WIDTH + ui.spacing().item_spacing.x);
+        if ui.button("Guess").on_hover_text("Works out the size and the axes again.").clicked() {
+            let roles = shared.document().library.roles.clone();
+            place(shared, "Guess placement", move |rig| guess_placement(rig, &roles).placement);
         }
-        if let Some(up) =
-            axis(ui, "Up", "The direction in the file that points to the sky.", placement.up, None)
-        {
-            place(shared, "Set up axis", move |rig| on_the_floor(rig, Placement { up, ..placement }));
+        if ui.button("As declared").on_hover_text("Takes the file's own size and axes.").clicked() {
+            place(shared, "Place as declared", |_| Placement::default());
         }
-        let help = "The direction in the file that the character looks in.";
-        if let Some(facing) = axis(ui, "Facing", help, placement.facing, Some(placement.up)) {
-            place(shared, "Set facing", move |_| Placement { facing, ..placement });
-        }
-        let (reach, mut centimetres) = (100.0 * height.max(placement.lift.abs()), 100.0 * placement.lift);
-        let scale = Scale { allowed: -reach..=reach, full: reach, unit: "cm" };
-        let help = "How far the rig is raised to stand on the floor.";
-        if form::settled(ui, "Lift", help, scale, &mut centimetres) {
-            place(shared, "Set lift", move |_| Placement { lift: centimetres / 100.0, ..placement });
-        }
-        ui.horizontal(|ui| {
-            ui.add_space(widgets::LABEL_WIDTH + ui.spacing().item_spacing.x);
-            if ui.button("Guess").on_hover_text("Works out the size and the axes again.").clicked() {
-                let roles = shared.document().library.roles.clone();
-                place(shared, "Guess placement", move |rig| guess_placement(rig, &roles).placement);
-            }
-            if ui.button("As declared").on_hover_text("Takes the file's own size and axes.").clicked() {
-                place(shared, "Place as declared", |_| Placement::default());
-            }
-        });
     });
 }
 

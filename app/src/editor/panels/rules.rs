@@ -6,9 +6,9 @@ use crate::editor::widgets::named_list::entries;
 use crate::editor::widgets::{Asked, Scale, form, icons, quantity};
 use eframe::egui::Ui;
 use tonus_core::authoring::{Rule, Trigger};
+use tonus_lab::edit::library::{FADE, during};
 
 /// Seconds, for a new rule.
-const FADE: f32 = 0.2;
 const HOLD: f32 = 0.5;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -22,7 +22,7 @@ enum Kind {
 
 const KINDS: [(Kind, &str); 5] = [
     (Kind::Always, "always"),
-    (Kind::Clip, "a clip plays"),
+    (Kind::Clip, "any of some clips plays"),
     (Kind::PartOfClip, "part of a clip plays"),
     (Kind::Event, "the game signals an event"),
     (Kind::Contact, "a body touches something"),
@@ -32,7 +32,7 @@ impl Kind {
     fn of(trigger: &Trigger) -> Self {
         match trigger {
             Trigger::Always => Self::Always,
-            Trigger::Clip { range_s: None, .. } => Self::Clip,
+            Trigger::Clip { range_s: None, .. } | Trigger::Clips { .. } => Self::Clip,
             Trigger::Clip { .. } => Self::PartOfClip,
             Trigger::Event { .. } => Self::Event,
             Trigger::Contact { .. } => Self::Contact,
@@ -44,6 +44,7 @@ impl Kind {
         let name = clip.or(shared.motion().map(|motion| motion.name())).unwrap_or("clip").to_owned();
         match self {
             Self::Always => Trigger::Always,
+            Self::Clip if clip.is_none() && shared.motion().is_some() => during(shared.selected_clips()),
             Self::Clip => Trigger::Clip { name, range_s: None },
             Self::PartOfClip => Trigger::Clip { range_s: Some([0.0, duration(shared, &name)]), name },
             Self::Event => Trigger::Event { name: "event".into(), hold_s: HOLD },
@@ -56,7 +57,7 @@ impl Kind {
 
 /// A second, for a clip that only the game has.
 fn duration(shared: &Shared, clip: &str) -> f32 {
-    shared.document().library.motion(Some(clip)).map_or(1.0, |motion| motion.duration())
+    shared.document().library.motion(Some(clip)).map_or(1.0, |motion| motion.duration() * motion.speed())
 }
 
 fn summary(shared: &Shared, trigger: &Trigger) -> String {
@@ -66,6 +67,7 @@ fn summary(shared: &Shared, trigger: &Trigger) -> String {
         Trigger::Clip { name, range_s: Some([from, to]) } => {
             format!("{name}, {} to {}", quantity(*from, ""), quantity(*to, "s"))
         }
+        Trigger::Clips { names } => format!("during {} clips", names.len()),
         Trigger::Event { name, .. } => format!("on {name}"),
         Trigger::Contact { bodies, .. } => {
             format!(
@@ -117,12 +119,13 @@ fn edit(ui: &mut Ui, shared: &mut Shared, rule: &mut Rule) {
     let mut kind = Kind::of(&rule.when);
     form::pick(ui, "When", "What the rule waits for.", KINDS, &mut kind);
     if kind != Kind::of(&rule.when) {
-        let clip = if let Trigger::Clip { name, .. } = &rule.when { Some(name.as_str()) } else { None };
-        rule.when = kind.trigger(shared, clip);
+        let when = kind.trigger(shared, rule.when.clips().next().map(String::as_str));
+        rule.when = when;
     }
     match &mut rule.when {
         Trigger::Always => return,
-        Trigger::Clip { name, range_s } => clip(ui, shared, name, range_s.as_mut()),
+        Trigger::Clip { name, range_s: Some(range) } => part_of_clip(ui, shared, name, range),
+        when @ (Trigger::Clip { .. } | Trigger::Clips { .. }) => clips(ui, shared, when),
         Trigger::Event { name, hold_s } => {
             form::text(ui, "Event", "The name that the game signals.", name);
             form::seconds(ui, "Stays on", "How long the profile stays on after the event.", hold_s);
@@ -146,7 +149,18 @@ fn edit(ui: &mut Ui, shared: &mut Shared, rule: &mut Rule) {
     form::seconds(ui, "Fade", "How long the profile takes to come on, and to go off.", &mut rule.fade_s);
 }
 
-fn clip(ui: &mut Ui, shared: &Shared, name: &mut String, range: Option<&mut [f32; 2]>) {
+/// The last one stays.
+fn clips(ui: &mut Ui, shared: &Shared, when: &mut Trigger) {
+    let mut names: Vec<String> = when.clips().cloned().collect();
+    let help =
+        "By the name that the game gives it too. The Clips workspace gives many clips a profile at once.";
+    form::several(ui, ["Clip", "Add a clip", help], shared.clip_names(), &mut names);
+    if !names.is_empty() && names.len() != when.clips().count() {
+        *when = during(names.into_iter().collect());
+    }
+}
+
+fn part_of_clip(ui: &mut Ui, shared: &Shared, name: &mut String, [from, to]: &mut [f32; 2]) {
     let mut clips: Vec<String> =
         shared.document().library.motions.iter().map(|it| it.name().to_owned()).collect();
     if !clips.contains(name) {
@@ -154,7 +168,7 @@ fn clip(ui: &mut Ui, shared: &Shared, name: &mut String, range: Option<&mut [f32
     }
     let help = "The clip, by the name that the game gives it too.";
     form::pick(ui, "Clip", help, clips.into_iter().map(|clip| (clip.clone(), clip)), name);
-    let Some([from, to]) = range else { return };
+
     let full = duration(shared, name).max(*to).max(FADE);
     let scale = || Scale { allowed: 0.0..=full, full, unit: "s" };
     form::number(ui, "From", "The time in the clip at which the profile comes on.", scale(), from);

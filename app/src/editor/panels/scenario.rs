@@ -1,30 +1,23 @@
-//! The scenario editor: the list of scenarios, and the shot and the parts of the chosen one.
+//! The chosen scenario: its parts, and its shot.
 
 mod breakable;
+mod carrier;
 mod contents;
 mod crowd;
 mod cue;
-mod fields;
+pub(super) mod fields;
 mod guest;
 mod item;
 mod order;
 
 use crate::editor::Shared;
 use crate::editor::widgets::form::{self, Scale};
-use crate::editor::widgets::named_list::{Asked, NamedList};
-use crate::editor::widgets::{self, ListRow, icons};
-use eframe::egui::{Ui, vec2};
-use tonus_lab::Project;
+
+use crate::editor::widgets;
+use eframe::egui::Ui;
 use tonus_lab::model::scenario::{Length, Release, Scenario, WallKind};
 
-/// Of the list of scenarios that are in view at once.
-const LIST_ROWS: f32 = 4.5;
-/// Seconds that a new scenario lasts.
-const NEW_LENGTH: f32 = 4.0;
-
 pub fn show(ui: &mut Ui, shared: &mut Shared) {
-    ui.allocate_ui(vec2(ui.available_width(), (LIST_ROWS + 1.5) * ListRow::HEIGHT), |ui| list(ui, shared));
-    ui.separator();
     shared.offer_to_locate(ui);
     contents::show(ui, shared);
     let Some(before) = shared.scenario() else { return };
@@ -32,6 +25,7 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
         let mut scenario = before.clone();
         shot(ui, shared, &mut scenario);
         crowd::show(ui, shared.project.tuning().ragdoll.size(), &mut scenario);
+        carrier::show(ui, shared, &mut scenario.carrier);
         if scenario != before {
             let plays_other = (&scenario.clip, &scenario.profile) != (&before.clip, &before.profile);
             shared.edit_scenario("Edit scenario", |it| *it = scenario);
@@ -42,54 +36,8 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
     });
 }
 
-fn list(ui: &mut Ui, shared: &mut Shared) {
-    let (project, name) = (&shared.document().project, shared.chosen.scenario.clone());
-    let is_own = project.owns_scenario(&name);
-    let row = |name: &str| (name.to_owned(), if project.owns_scenario(name) { "" } else { "stock" });
-    let rows: Vec<_> = project.scenario_names().into_iter().map(row).collect();
-    let least = if is_own { 0 } else { rows.len() };
-    let new_help = "Makes a scenario with only a floor.";
-    let list = NamedList {
-        title: "Scenarios",
-        noun: "scenario",
-        icon: icons::CLIP,
-        rows,
-        chosen: &name,
-        new_help,
-        least,
-        extra: None,
-    };
-    match list.show(ui) {
-        Some(Asked::Choose(chosen)) if chosen != name => shared.choose_scenario(chosen),
-        Some(Asked::New) => {
-            let scenario = Scenario {
-                name: "scenario".into(),
-                length: Length::Seconds(NEW_LENGTH),
-                ..Scenario::default()
-            };
-            add(shared, "New scenario", scenario);
-        }
-        Some(Asked::Duplicate) => add(shared, "Duplicate scenario", shared.scenario().unwrap_or_default()),
-        Some(Asked::Rename(new_name)) => {
-            let rename = |project: &mut Project| project.rename_scenario(&name, &new_name);
-            if shared.try_edit("Rename scenario", "The scenario was not renamed", rename).is_some() {
-                shared.chosen.scenario = new_name;
-            }
-        }
-        Some(Asked::Delete) => {
-            shared.edit("Delete scenario", |project| project.scenarios.retain(|it| it.name != name))
-        }
-        _ => {}
-    }
-}
-
-fn add(shared: &mut Shared, label: &str, scenario: Scenario) {
-    if let Some(name) = shared.try_edit(label, "The scenario was not made", |it| it.add_scenario(scenario)) {
-        shared.choose_scenario(name);
-    }
-}
-
 fn shot(ui: &mut Ui, shared: &Shared, scenario: &mut Scenario) {
+    form::text(ui, "About", "A sentence on what happens, for the list's tooltip.", &mut scenario.about);
     let or_chosen = |names: Vec<(String, String)>| {
         [(None, "whichever is chosen".to_owned())]
             .into_iter()

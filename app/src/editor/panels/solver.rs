@@ -17,7 +17,7 @@ const SELF_COLLISIONS: [(SelfCollision, &str, &str); 3] = [
 ];
 
 pub fn show(ui: &mut Ui, shared: &mut Shared) {
-    widgets::section(ui, "Solver", false, |ui| {
+    widgets::section(ui, "Solver", true, |ui| {
         let before = (shared.project.tuning().world, shared.project.tuning().solver);
         let (mut world, mut solver) = before;
         let cost = shared.take().map_or(String::new(), |take| {
@@ -51,7 +51,7 @@ fn edit_world(ui: &mut Ui, world: &mut World) {
     }
 }
 
-fn edit_solver(ui: &mut Ui, solver: &mut Solver) {
+pub(super) fn edit_solver(ui: &mut Ui, solver: &mut Solver) {
     let help = "More makes very fast muscles crisper. Under Always full it also makes joints stretch less, and costs more.";
     solver.substeps = form::whole(ui, "Substeps", help, SUBSTEPS, solver.substeps as f32) as u32;
     let help = "Whether the character's limbs bump into each other.";

@@ -12,6 +12,8 @@ pub struct Home {
     pub preferences: PathBuf,
     /// A folder, with one inside it for each editor that has unsaved work.
     pub recovery: PathBuf,
+    /// A folder for the manual as web pages.
+    pub manual: PathBuf,
 }
 
 impl Home {
@@ -25,6 +27,10 @@ impl Home {
     }
 
     pub fn within(config: &Path, data: &Path) -> Self {
-        Self { preferences: config.join("preferences.json"), recovery: data.join("recovery") }
+        Self {
+            preferences: config.join("preferences.json"),
+            recovery: data.join("recovery"),
+            manual: data.join("manual"),
+        }
     }
 }

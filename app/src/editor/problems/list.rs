@@ -11,8 +11,12 @@ use tonus_lab::model::rule::Severity;
 impl Problems {
     pub(super) fn list(&mut self, ui: &mut Ui, shared: &mut Shared) {
         let Some((_, diagnosis)) = self.found.clone() else { return };
+        let filter = widgets::Filter::over(ui, "problems", diagnosis.groups().count());
+        let is_listed = |group: &[Finding]| {
+            filter.is_empty() || group.iter().any(|it| filter.admits(&[it.rule.title(), &it.place()]))
+        };
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            for (index, group) in diagnosis.groups().enumerate() {
+            for (index, group) in diagnosis.groups().enumerate().filter(|it| is_listed(it.1)) {
                 ui.push_id(index, |ui| self.card(ui, shared, index, group));
                 ui.separator();
             }
@@ -105,20 +109,9 @@ impl Problems {
 }
 
 fn go_to(shared: &mut Shared, finding: &Finding) {
-    if let Some(case) = &finding.case {
-        shared.choose_scenario(case.scenario.clone());
-        if let Ok(motion) = shared.document().library.motion(case.clip.as_deref()) {
-            shared.chosen.clip = Some(motion.origin().name.clone());
-        }
-        shared.chosen.profile = case.profile.clone().unwrap_or_default();
-        shared.playback.pause_at(finding.time.unwrap_or(0.0));
-    }
+    shared.go_to(finding);
     if finding.rule.is_of_roles() {
         shared.chosen.roles_of = None;
         shared.choose_tool(crate::editor::tools::roles::TOOL);
-    }
-    if let Some(bone) = &finding.bone {
-        shared.selection.clear();
-        shared.selection.add(bone);
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{GizmoMode, Shared};
 use crate::editor::action::Action::{self, *};
+use crate::editor::action::WORKSPACES;
 use crate::editor::theme;
 use crate::editor::widgets::{self, Icon};
 use eframe::egui::{Button, Color32, Response, RichText, Ui};
@@ -22,6 +23,11 @@ impl Shared {
             TonusKeys | BlenderKeys | MayaKeys | DarkTheme | LightTheme | SystemTheme | FineShadows
             | FastShadows | NoShadows => preferences.has_chosen(action),
             Trackpad => preferences.trackpad,
+            Drive => self.is_driving(),
+            LoopRange => self.playback.range(self.duration()).is_some(),
+            ToRagdoll | ToClips | ToFeel | ToHits | ToTest | ToDeliver => {
+                WORKSPACES[self.tab.workspace as usize].1 == action
+            }
             ContactSheet | HitSheet | Variations => self.display.sheet == Some(action),
             _ => *{ self.display }.switch(action)?,
         })
@@ -55,7 +61,8 @@ impl Shared {
         match action {
             Undo | Redo => self.subject_of(action).is_some(),
             PasteValues => !self.clipboard.is_empty(),
-            RecordGif | RecordFrames => self.display.sheet.is_none(),
+            RecordGif | RecordFrames => self.display.sheet.is_none() && !self.is_driving(),
+
             LocateFile => self.missing_file().is_some(),
             Revert => self.project.file().is_some(),
             BakeStage => self.stage().is_some(),

@@ -3,17 +3,24 @@
 use super::display::Framing;
 use super::simulator::Trial;
 use super::{Message, Shared};
+use crate::editor::preferences::Bookmark;
+use crate::editor::tab::Tab;
+use glam::Vec3;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
+use tonus_lab::analyse::check::Finding;
 use tonus_lab::analyse::tune::Scope;
 use tonus_lab::edit::cloth::Paint;
+use tonus_lab::edit::keying::Keying;
 use tonus_lab::model::clips::Motion;
 use tonus_lab::model::scenario::{Item, Place, Scenario, StageSetup};
 use tonus_lab::take::TakeRequest;
 use tonus_lab::{Document, Error};
+use tonus_render::Camera;
 
-/// What stands for the profile in a project that has none.
-const BASE: &str = "base";
+/// What stands for the profile while the base values are edited.
+pub const BASE: &str = "base";
 
 /// Each name exists in the project, from one frame to the next.
 #[derive(Debug, Default)]
@@ -21,6 +28,8 @@ pub struct Choice {
     pub scenario: String,
     /// By the name that it has before any renaming, so that a rename and its undo keep it chosen.
     pub clip: Option<String>,
+    /// The clips that are selected in the library besides, named likewise.
+    pub clips: BTreeSet<String>,
     /// It is also the one that is edited.
     pub profile: String,
     /// The clip file whose roles are shown, in place of the rig's.
@@ -35,6 +44,9 @@ pub struct Choice {
     /// A mesh of the rig or an item of equipment, which may be gone; and whether the viewport shows only that.
     pub mesh: String,
     pub isolates: bool,
+    pub reaction: String,
+    /// The keys that are boxed on the timeline, each by the first bone of its curve and its place in that.
+    pub keys: Option<(Keying, BTreeSet<(String, usize)>)>,
     /// Of the table of hits.
     pub hit_row: usize,
     /// The hit that plays in place of the scenario's own.
@@ -93,6 +105,7 @@ impl Shared {
 
     /// Plays a scenario from its start, with its own clip and profile if it has them.
     pub(crate) fn choose_scenario(&mut self, name: String) {
+        self.stop_driving();
         if let Ok(scenario) = self.document().project.scenario(&name) {
             let motion = scenario.clip.and_then(|clip| self.document().library.motion(Some(&clip)).ok());
             self.chosen.clip = motion.map(|motion| motion.origin().name.clone()).or(self.chosen.clip.take());
@@ -101,12 +114,56 @@ impl Shared {
         (self.chosen.trial, self.chosen.place) = (None, None);
         self.end_gesture();
         self.messages.push(Message::ScenarioChosen);
-        (self.chosen.scenario, self.playback.time, self.framing) = (name, 0.0, Some(Framing::Shot));
+        self.playback.rewind();
+        (self.chosen.scenario, self.framing) = (name, Some(Framing::Shot));
     }
 
-    pub(crate) fn choose_clip(&mut self, motion: &Motion) {
-        (self.chosen.clip, self.playback.time, self.framing) =
-            (Some(motion.origin().name.clone()), 0.0, Some(Framing::Clip));
+    /// Shows the take, the frame and the bone of a finding.
+    pub(crate) fn go_to(&mut self, finding: &Finding) {
+        if let Some(case) = &finding.case {
+            self.choose_scenario(case.scenario.clone());
+            if let Ok(motion) = self.document().library.motion(case.clip.as_deref()) {
+                self.chosen.clip = Some(motion.origin().name.clone());
+            }
+            self.chosen.profile = case.profile.clone().unwrap_or_default();
+            self.playback.pause_at(finding.time.unwrap_or(0.0));
+        }
+        if let Some(bone) = &finding.bone {
+            self.selection.click(bone, false);
+        }
+    }
+
+    /// What brings this project back as it is now.
+    pub(crate) fn bookmark(&self) -> Bookmark {
+        let Camera { target, yaw, pitch, distance, is_flat } = self.kept_camera.unwrap_or(Camera {
+            target: self.camera.target - if self.display.follow { self.anchor } else { Vec3::ZERO },
+            ..self.camera
+        });
+        let Choice { scenario, clip, profile, .. } = &self.chosen;
+        Bookmark {
+            scenario: scenario.clone(),
+            clip: clip.clone(),
+            profile: profile.clone(),
+            tab: self.tab.name.to_owned(),
+            // Rounded, so that a camera which only follows does not count as a change.
+            camera: [target.x, target.y, target.z, yaw, pitch, distance].map(|it| (it * 1e3).round() / 1e3),
+            is_flat,
+        }
+    }
+
+    /// Goes back to where the user was when this project was last open.
+    pub(super) fn return_to_place(&mut self) {
+        let file = self.project.reopens_from().and_then(|file| file.to_str());
+        let Some(bookmark) = file.and_then(|file| self.preferences.bookmarks.get(file)).cloned() else {
+            return;
+        };
+        let Bookmark { scenario, clip, profile, tab, camera: [x, y, z, yaw, pitch, distance], is_flat } =
+            bookmark;
+        (self.chosen.scenario, self.chosen.clip, self.chosen.profile) = (scenario, clip, profile);
+        self.tab = Tab::ALL.iter().copied().find(|it| it.name == tab).unwrap_or(self.tab);
+        let camera = Camera { target: Vec3::new(x, y, z), yaw, pitch, distance, is_flat };
+        self.kept_camera = (distance > 0.0 && camera.eye().is_finite()).then_some(camera);
+        self.reconcile();
     }
 
     /// What asks for the take on show.
@@ -140,7 +197,7 @@ impl Shared {
         if self.motion().is_none() {
             self.chosen.clip = library.opening_motion().map(|motion| motion.origin().name.clone());
         }
-        if self.profile().is_none() {
+        if self.profile().is_none() && self.chosen.profile != BASE {
             let fallback = project.tuning.default_profile.as_ref().or(project.tuning.profiles.keys().next());
             self.chosen.profile = fallback.map_or(BASE, String::as_str).to_owned();
         }

@@ -21,8 +21,11 @@ pub struct Display {
     pub onion_skins: bool,
     /// What plays in the viewport's place, by the action that shows it.
     pub sheet: Option<Action>,
-    /// Whether the timeline shows keys, in place of deviation.
-    pub keys: bool,
+    pub lanes: Lanes,
+    pub x_ray: bool,
+    pub isolates: bool,
+    /// Whether the Limit tool moves its joint through its range.
+    pub sweeps: bool,
     pub table: bool,
     pub history: bool,
     pub problems: bool,
@@ -40,6 +43,9 @@ impl Display {
             ShowJoints => &mut self.marks.joints,
             ShowContacts => &mut self.marks.contacts,
             Follow => &mut self.follow,
+            XRay => &mut self.x_ray,
+            Isolate => &mut self.isolates,
+            SweepLimit => &mut self.sweeps,
             ShowTrails => &mut self.trails,
             ShowOnionSkins => &mut self.onion_skins,
             ShowTable => &mut self.table,
@@ -71,11 +77,33 @@ impl Display {
     }
 }
 
+/// What the timeline shows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Lanes {
+    #[default]
+    Take,
+    Bodies,
+    Keys,
+}
+
+/// A way to look at the character.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum View {
+    Front,
+    Back,
+    Left,
+    Right,
+    Top,
+    Perspective,
+}
+
 /// What the camera brings into view.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Framing {
     /// The selected bodies, or the whole character, as they are now.
     Selection,
+    /// The same target from another side.
+    From(View),
     /// All of the stage, from above.
     Stage,
     /// A new clip: the camera moves only if the motion would leave the view.

@@ -1,13 +1,12 @@
 //! The ways to change the project. Each is an undo step, or part of one.
 
 use super::Shared;
-use super::change::Change;
 use crate::editor::Tab;
 use std::sync::Arc;
 use tonus_core::Skeleton;
 use tonus_core::authoring::{Ragdoll, TuningFile, Values};
 use tonus_lab::edit::bodies;
-use tonus_lab::model::clips::{ClipSettings, Motion};
+use tonus_lab::model::clips::Motion;
 use tonus_lab::model::profiles::values_mut;
 use tonus_lab::model::scenario::{Cue, Item, Scenario, StageSetup};
 use tonus_lab::{Document, Error, History, Library, Project};
@@ -120,21 +119,6 @@ impl Shared {
         }
     }
 
-    /// Changes a clip's settings.
-    pub(crate) fn edit_clip(
-        &mut self,
-        motion: &Motion,
-        label: &'static str,
-        edit: impl Fn(&mut ClipSettings) + Send + Sync + 'static,
-    ) {
-        let key = motion.origin().name.clone();
-        self.changes.push_back(Change::of_clips(label, move |document| {
-            edit(document.project.clips.entry(key.clone()).or_default());
-            document.project.clips.retain(|_, settings| *settings != ClipSettings::default());
-            document.rebuild_library();
-        }));
-    }
-
     /// Takes a document that was changed on another thread, as one undo step. A clip that was added plays, and a
     /// level, a character or an item is chosen.
     pub(crate) fn adopt(&mut self, label: &str, changed: Document) -> Result<(), Error> {
@@ -179,8 +163,12 @@ impl Shared {
         }
     }
 
-    /// Changes the meshes or the equipment, or says why they cannot be.
-    pub(crate) fn edit_gear(&mut self, label: &str, change: impl FnOnce(&mut Document) -> Result<(), Error>) {
+    /// Changes what needs the rig or the clips at hand, or says why it cannot be.
+    pub(crate) fn edit_document(
+        &mut self,
+        label: &str,
+        change: impl FnOnce(&mut Document) -> Result<(), Error>,
+    ) {
         let mut edited = self.document().clone();
         let made = change(&mut edited).and_then(|()| self.project.edit(label, |document| *document = edited));
         if let Err(error) = made {

@@ -3,8 +3,10 @@
 use super::Shared;
 use crate::editor::Tab;
 use tonus_core::authoring::Channel;
+use tonus_core::authoring::{Trigger, file};
 use tonus_lab::edit::cloth::Sheet;
 use tonus_lab::edit::paint::Canvas;
+use tonus_lab::take::{Driver, DriverKind};
 
 impl Shared {
     pub(crate) fn shows_heat(&self) -> bool {
@@ -51,8 +53,23 @@ impl Shared {
             Some(layer) => format!("mask of {layer}"),
             None if self.chosen.is_solo => format!("{}, solo {}", self.chosen.profile, self.chosen.layer),
             None if self.chosen.place.is_some() => format!("{}, at a swept place", self.chosen.profile),
-            None => self.chosen.profile.clone(),
+            None => {
+                self.profile_in_force().filter(|_| !self.shows_heat()).unwrap_or(self.chosen.profile.clone())
+            }
         }
+    }
+
+    /// The highest profile that has most of the say at the playhead. A chain's, which is always on, does not count.
+    fn profile_in_force(&self) -> Option<String> {
+        let take = self.take()?;
+        let named = |driver: Driver| match driver.kind {
+            DriverKind::Profile => Some(driver.name),
+            DriverKind::Rule(rule) if file(&take.shot.tuning).rules[rule].when != Trigger::Always => {
+                Some(format!("{}, by a rule", driver.name))
+            }
+            _ => None,
+        };
+        take.drivers(self.time().into()).into_iter().filter(|driver| driver.weight >= 0.5).find_map(named)
     }
 
     /// Where the body on a bone is on the heat map.

@@ -1,8 +1,11 @@
 //! Keying at the playhead: what would be keyed, and the edits.
 
+use super::Lanes;
 use super::Shared;
+use std::collections::BTreeSet;
 use tonus_core::authoring::{Input, TuningFile};
 use tonus_lab::edit::keying::{Keyable, Keying, find_key};
+use tonus_lab::model::scenario::Item;
 
 /// What a key at the playhead would be.
 #[derive(Debug, Clone)]
@@ -13,13 +16,16 @@ pub struct KeyPlace {
     /// The take's time at which this pass of the clip began, and the clip's length.
     pub start: f32,
     pub duration: f32,
+    /// The clip's seconds in each of the take's.
+    pub speed: f32,
 }
 
 impl KeyPlace {
     /// Every time at which one of the bodies has a key, in order.
     pub fn times(&self, tuning: &TuningFile) -> Vec<f32> {
         let curves = self.keying.curves(tuning);
-        let mut times: Vec<f32> = curves.iter().flat_map(|(_, keys)| keys).map(|key| key[0]).collect();
+        let mut times: Vec<f32> =
+            curves.iter().flat_map(|(_, keys)| &keys.points).map(|key| key[0]).collect();
         times.sort_by(f32::total_cmp);
         times.dedup();
         times
@@ -28,11 +34,11 @@ impl KeyPlace {
     /// Where a time in the clip is in the take. The first instant of a later pass counts as the end of the one
     /// before, so it is nudged by less than half a `frame`.
     pub fn take_time(&self, time: f32, frame: f32) -> f32 {
-        self.start + if self.start > 0.0 { time.max(frame / 4.0) } else { time }
+        self.start + (time / self.speed).max(if self.start > 0.0 { frame / 4.0 } else { 0.0 })
     }
 
     pub fn has_key(&self, tuning: &TuningFile) -> bool {
-        self.keying.curves(tuning).iter().any(|(_, keys)| find_key(keys, self.time).is_ok())
+        self.keying.curves(tuning).iter().any(|(_, keys)| find_key(&keys.points, self.time).is_ok())
     }
 }
 
@@ -68,8 +74,9 @@ impl Shared {
                 "This profile's weight already follows {follows}. Set it to Full on the Profile tab first."
             ));
         }
-        let time = ((clip.time * self.fps()).round() / self.fps()).min(clip.duration);
-        Ok(KeyPlace { keying, time, start: clip.start, duration: clip.duration })
+        let rate = self.fps() / clip.speed;
+        let time = ((clip.time * rate).round() / rate).min(clip.duration);
+        Ok(KeyPlace { keying, time, start: clip.start, duration: clip.duration, speed: clip.speed })
     }
 
     /// Keys a value at the playhead, or with `None` the values that are there.
@@ -83,8 +90,39 @@ impl Shared {
         self.edit_keys("Remove key", |place, tuning| place.keying.remove_key(tuning, place.time));
     }
 
+    /// The keys that are boxed, while the timeline still shows their curves.
+    pub(crate) fn boxed_keys(&self, keying: &Keying) -> BTreeSet<(String, usize)> {
+        self.chosen.keys.iter().filter(|(own, _)| own == keying).flat_map(|(_, keys)| keys.clone()).collect()
+    }
+
+    /// Deletes the boxed keys, or with other lanes on show the chosen cue.
+    pub(crate) fn delete_chosen(&mut self) {
+        if self.display.lanes != Lanes::Keys {
+            if let Some(cue @ Item::Cue(_)) = self.item() {
+                self.edit_scenario("Delete cue", |scenario| scenario.remove(cue));
+                self.choose_item(None);
+            }
+            return;
+        }
+        let boxed = self.key_place().map(|place| self.boxed_keys(&place.keying)).unwrap_or_default();
+        self.chosen.keys = None;
+        self.edit_keys("Delete keys", |place, tuning| {
+            for (bones, keys) in place.keying.curves(tuning) {
+                let kept = keys
+                    .points
+                    .iter()
+                    .enumerate()
+                    .filter(|(index, _)| !boxed.contains(&(bones[0].clone(), *index)));
+                let kept: Vec<[f32; 2]> = kept.map(|(_, key)| *key).collect();
+                if kept != keys.points {
+                    Keying { bones, ..place.keying.clone() }.replace(tuning, &kept);
+                }
+            }
+        });
+    }
+
     fn edit_keys(&mut self, label: &str, change: impl FnOnce(&KeyPlace, &mut TuningFile)) {
-        self.display.keys = true;
+        self.display.lanes = Lanes::Keys;
         match self.key_place() {
             Ok(place) => self.edit(label, |project| change(&place, &mut project.tuning)),
             Err(reason) => self.notice = reason,

@@ -132,6 +132,11 @@ impl OpenProject {
         self.sample.is_some() && self.file.is_none() && !self.has_unsaved_work()
     }
 
+    /// A sample's suggestion, until the user has edited it.
+    pub fn to_try(&self) -> Option<&'static str> {
+        self.sample.filter(|_| self.is_untouched_sample()).map(|sample| sample.to_try)
+    }
+
     /// The clip to show first, if it is not simply the first.
     pub fn opening_clip(&self) -> Option<&'static str> {
         self.sample?.opening_clip

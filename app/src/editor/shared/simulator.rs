@@ -8,8 +8,8 @@ mod worker;
 pub use analysis::{Analysis, Reading};
 pub use trial::{SIDES, Trial, stage_hit};
 
-use crate::drawing::Drawable;
-use crate::editor::job::Crashed;
+use crate::drawing::{Drawable, Models};
+use crate::editor::job::{self, Crashed};
 use eframe::egui::Context;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
@@ -17,6 +17,8 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use tonus_lab::History;
 use tonus_lab::stage::Recipe;
 use tonus_lab::take::TakeRequest;
+use tonus_lab::take::{Live, Shot, Take};
+use tonus_lab::{Document, Error};
 use worker::{Order, Worker};
 
 pub struct Simulator {
@@ -36,6 +38,8 @@ pub struct Simulator {
     drawable: Option<(u64, Arc<Drawable>)>,
     analysis: Option<(u64, Arc<Analysis>)>,
     failure: Option<(u64, String)>,
+    /// While the take on show is played on the window's own thread.
+    live: Option<Live>,
 }
 
 impl Simulator {
@@ -63,6 +67,7 @@ impl Simulator {
             drawable: None,
             analysis: None,
             failure: None,
+            live: None,
         }
     }
 
@@ -86,9 +91,40 @@ impl Simulator {
         }
     }
 
+    /// Shows a take that is simulated only up to `time`, and then as [`play_live`](Self::play_live) asks.
+    pub fn go_live(&mut self, document: &Document, request: &TakeRequest, time: f32) -> Result<(), String> {
+        let (live, take) = job::guarded(|| Live::start(Shot::new(document, request)?, time.into()))?;
+        let drawable = self.drawable().map(|it| Models::of(it)).unwrap_or_default().drawable(take);
+        (self.live, self.wanted, self.analysis, self.newest) = (Some(live), None, None, self.newest + 1);
+        self.drawable = Some((self.newest, drawable.into()));
+        Ok(())
+    }
+
+    /// The take grows in place, so a frame costs the same however long it has become.
+    pub fn play_live(
+        &mut self,
+        play: impl FnOnce(&mut Live, &mut Take) -> Result<(), Error>,
+    ) -> Result<(), String> {
+        let (Some(live), Some((_, drawable))) = (&mut self.live, &mut self.drawable) else { return Ok(()) };
+        let Some(Drawable { take, .. }) = Arc::get_mut(drawable) else {
+            return Err("A recording has the take.".into());
+        };
+        let breaks = take.breaks().count();
+        job::guarded(|| play(live, take))?;
+        if take.breaks().count() != breaks {
+            // New pieces need models.
+            *drawable = Models::of(drawable).drawable(drawable.take.clone()).into();
+        }
+        Ok(())
+    }
+
+    pub fn end_live(&mut self) {
+        self.live = None;
+    }
+
     /// Takes in what the thread has finished.
     pub fn receive(&mut self) {
-        for (number, progress) in self.progress.try_iter() {
+        for (number, progress) in self.progress.try_iter().filter(|_| self.live.is_none()) {
             match progress {
                 Progress::Generating(share) => self.generating = share,
                 Progress::Take(drawable) => self.drawable = Some((number, drawable)),
@@ -124,7 +160,7 @@ impl Simulator {
 
     /// Whether there is nothing left to do.
     pub fn is_settled(&self) -> bool {
-        self.answer(&self.analysis).is_some() || self.failure().is_some()
+        self.live.is_some() || self.answer(&self.analysis).is_some() || self.failure().is_some()
     }
 
     fn answer<'a, T>(&self, numbered: &'a Option<(u64, T)>) -> Option<&'a T> {

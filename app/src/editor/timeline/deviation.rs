@@ -1,7 +1,7 @@
 //! The deviation curve: how far the selected bodies are from the ghost, over the whole take.
 
 use super::summary::{Spread, Summary};
-use super::{TimeAxis, name_row, why};
+use super::{Lane, TimeAxis, why};
 use crate::editor::review::PINNED;
 use crate::editor::widgets::plot::round_up;
 use crate::editor::widgets::quantity;
@@ -13,11 +13,20 @@ const LEAST_SCALE: f32 = 2.0;
 /// Points kept clear above the curves, for the readout.
 const READOUT_HEIGHT: f32 = 16.0;
 
-pub fn lane(ui: &mut Ui, shared: &mut Shared, summary: Option<&Summary>, rect: Rect, axis: TimeAxis) {
+/// Points, at least.
+const HEIGHT: f32 = 50.0;
+
+pub(super) fn lane(summary: &Summary) -> Lane<'_> {
     let help =
         "The angle between the selected bodies and the ghost. Point at a spike to see why it is there.";
-    name_row(ui, rect, "Deviation", help);
-    let Some(summary) = summary else { return };
+    Lane {
+        height: HEIGHT,
+        grows: 1.0,
+        ..Lane::row("Off the keys", help, |ui, shared, rect, axis| curves(ui, shared, summary, rect, axis))
+    }
+}
+
+fn curves(ui: &Ui, shared: &Shared, summary: &Summary, rect: Rect, axis: TimeAxis) {
     let both = summary.spreads.iter().chain(&summary.pinned_spreads);
     let highest = both.map(|(_, spread)| spread.worst.0).fold(LEAST_SCALE, f32::max);
     let step = round_up(highest / 10.0);

@@ -4,6 +4,7 @@ use crate::editor::shared::KeyPlace;
 use crate::editor::widgets::{self, ValueBar, count, icons};
 use crate::editor::{Action, Shared, theme};
 use eframe::egui::{Button, Frame, Margin, Ui};
+use eframe::egui::{Label, RichText};
 use tonus_core::authoring::Channel;
 use tonus_lab::edit::keying::{Keyable, SAME_TIME};
 
@@ -24,12 +25,25 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
         let Ok(place) = shared.key_place() else { return };
         value(ui, shared, &place);
         ui.horizontal(|ui| buttons(ui, shared, &place));
+        let curves = place.keying.curves(shared.project.tuning());
+        let options = [
+            (true, "Eased", "A smooth curve through the keys."),
+            (false, "Straight", "A straight line from each key to the next."),
+        ];
+        if let Some((_, keys)) = curves.first()
+            && let (_, Some(eased)) = widgets::segmented(ui, ui.available_width(), Some(keys.eased), &options)
+        {
+            shared.edit("Ease keys", |project| place.keying.set_eased(&mut project.tuning, eased));
+        }
         let whose = match (place.keying.keyable, &place.keying.bones[..]) {
             (Keyable::Weight, _) => place.keying.profile.clone(),
             (_, [bone]) => bone.clone(),
             (_, bones) => count(bones.len(), "body", "bodies"),
         };
-        widgets::note(ui, format!("{whose}, at {:.2} s of {}", place.time, place.keying.clip));
+        ui.add(
+            Label::new(RichText::new(format!("{whose} in {}", place.keying.clip)).small().color(theme::WEAK))
+                .truncate(),
+        );
     });
 }
 
@@ -58,7 +72,7 @@ fn value(ui: &mut Ui, shared: &mut Shared, place: &KeyPlace) {
 fn buttons(ui: &mut Ui, shared: &mut Shared, place: &KeyPlace) {
     ui.spacing_mut().item_spacing.x = 2.0;
     let (times, has_key) = (place.times(shared.project.tuning()), place.has_key(shared.project.tuning()));
-    let (end, frame) = (shared.duration() - place.start, shared.fps().recip());
+    let (end, frame) = ((shared.duration() - place.start) * place.speed, shared.fps().recip());
     let mut go = |ui: &mut Ui, icon, label: &str, time: Option<&f32>| {
         if let (true, Some(time)) = (widgets::row_button(ui, time.is_some(), icon, label, label), time) {
             shared.playback.pause_at(place.take_time(*time, frame));

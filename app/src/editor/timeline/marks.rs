@@ -1,66 +1,98 @@
 //! Marks for contacts, limits reached and saturated motors, and for what happens to the whole character.
 
 use super::summary::{Marker, Summary};
-use super::{TimeAxis, name_row, why};
-use crate::editor::{Shared, theme};
+use super::{Lane, TimeAxis, why};
+use crate::editor::theme;
 use eframe::egui::{Color32, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use std::ops::Range;
 
 /// Points.
-const ROW: f32 = 15.0;
-pub const HEIGHT: f32 = 4.0 * ROW + 5.0;
-const BAR: f32 = 6.0;
+const BAR: f32 = 7.0;
 
-pub fn lane(ui: &mut Ui, _: &mut Shared, summary: Option<&Summary>, rect: Rect, axis: TimeAxis) {
-    let Some(summary) = summary else { return };
-    let row = |index: usize| {
-        Rect::from_min_size(rect.min + vec2(0.0, 2.0 + index as f32 * ROW), vec2(rect.width(), ROW))
-    };
-    let bars = |row: Rect, spans: &[Range<f32>], color: Color32| {
-        for span in spans.iter().take_while(|span| span.start <= axis.duration) {
-            let bar =
-                Rect::from_x_y_ranges(axis.x(span.start)..=axis.x(span.end), row.center().y..=row.center().y);
-            ui.painter().rect_filled(bar.expand2(vec2(1.0, BAR / 2.0)), 1, color);
-        }
-    };
-    bars(row(0), &summary.standing, theme::HOVERED);
+/// Those that have any marks.
+pub(super) fn lanes(summary: &Summary) -> impl Iterator<Item = Lane<'_>> {
+    let none: &[Range<f32>] = &[];
     let rows = [
+        ("Sliding", "When a foot slides over the ground.", &summary.sliding, theme::ERROR, none),
         (
             "Contacts",
             "When a selected body presses on something. Feet on the ground are grey.",
             &summary.touching,
             theme::ERROR,
+            &summary.standing,
         ),
-        ("Limits", "When a selected body's joint is at its limit.", &summary.at_limit, theme::TEXT),
         (
-            "Strength",
+            "At its limit",
+            "When a selected body's joint can go no further.",
+            &summary.at_limit,
+            theme::TEXT,
+            none,
+        ),
+        (
+            "Too weak",
             "When a selected body's joint is at full strength: its max torque holds it back.",
             &summary.saturated,
             theme::WARNING,
+            none,
         ),
     ];
-    for (index, (name, help, spans, color)) in rows.into_iter().enumerate() {
-        name_row(ui, row(index), name, help);
-        bars(row(index), spans, color);
-        if let Some(pointer) = why::pointer(ui, row(index), &format!("{name}, {} marks", spans.len())) {
-            let time = axis.time(pointer.x);
-            let nearest = spans.iter().map(|span| time.clamp(span.start, span.end));
-            let nearest = nearest.min_by(|a, b| (a - time).abs().total_cmp(&(b - time).abs()));
-            let time = nearest.filter(|&it| (axis.x(it) - pointer.x).abs() <= why::REACH).unwrap_or(time);
-            why::tell(ui, &summary.analysis, &summary.bodies, summary.analysis.frame_at(time), rect, axis);
-        }
+    rows.into_iter().filter(|(_, _, spans, _, grey)| spans.len() + grey.len() > 0).map(
+        move |(name, help, spans, color, grey)| {
+            Lane::row(name, help, move |ui, _, row, axis| {
+                bars(ui, row, axis, grey, theme::HOVERED);
+                bars(ui, row, axis, spans, color);
+                let Some(pointer) = why::pointer(ui, row, &format!("{name}, {} marks", spans.len())) else {
+                    return;
+                };
+                let time = axis.time(pointer.x);
+                let nearest = spans.iter().map(|span| time.clamp(span.start, span.end));
+                let nearest = nearest.min_by(|a, b| (a - time).abs().total_cmp(&(b - time).abs()));
+                let time = nearest.filter(|&it| (axis.x(it) - pointer.x).abs() <= why::REACH).unwrap_or(time);
+                match summary
+                    .analysis
+                    .skids
+                    .iter()
+                    .find(|it| name == "Sliding" && (it.from..=it.until).contains(&time))
+                {
+                    Some(skid) => why::say(
+                        ui,
+                        &format!("From {:.2} s to {:.2} s", skid.from, skid.until),
+                        &format!(
+                            "{} slides {:.0} cm",
+                            summary.analysis.bone_of(skid.foot),
+                            100.0 * skid.slide.length()
+                        ),
+                    ),
+                    None => why::tell(
+                        ui,
+                        &summary.analysis,
+                        &summary.bodies,
+                        summary.analysis.frame_at(time),
+                        row,
+                        axis,
+                    ),
+                }
+            })
+        },
+    )
+}
+
+fn bars(ui: &Ui, row: Rect, axis: TimeAxis, spans: &[Range<f32>], color: Color32) {
+    for span in spans.iter().take_while(|span| span.start <= axis.duration) {
+        let bar =
+            Rect::from_x_y_ranges(axis.x(span.start)..=axis.x(span.end), row.center().y..=row.center().y);
+        ui.painter().rect_filled(bar.expand2(vec2(1.0, BAR / 2.0)), 1, color);
     }
-    name_row(
-        ui,
-        row(3),
-        "Events",
-        "Cues, profiles that switch, things that break, steps, falls, giving up and resets.",
-    );
-    events(ui, &summary.markers, row(3), axis);
+}
+
+pub(super) fn events(summary: &Summary) -> Option<Lane<'_>> {
+    let help = "Profiles that switch, things that break, steps, falls, giving up and resets.";
+    (!summary.markers.is_empty())
+        .then(|| Lane::row("Events", help, |ui, _, row, axis| moments(ui, &summary.markers, row, axis)))
 }
 
 /// Moments that fall on one spot share a mark, which is named on whichever side has room.
-fn events(ui: &Ui, moments: &[Marker], row: Rect, axis: TimeAxis) {
+fn moments(ui: &Ui, moments: &[Marker], row: Rect, axis: TimeAxis) {
     let moments = moments.get(..moments.partition_point(|it| it.0 <= axis.duration)).unwrap_or_default();
     let mut spots = moments.chunk_by(|a, b| axis.x(b.0) - axis.x(a.0) < 1.0).peekable();
     let mut free_from = row.left();

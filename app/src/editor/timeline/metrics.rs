@@ -7,7 +7,7 @@ use eframe::egui::{Align2, Response, Role, ScrollArea, Sense, Ui, WidgetInfo, ve
 use tonus_lab::take::Take;
 
 /// Points.
-const WIDTH: f32 = 156.0;
+const WIDTH: f32 = 170.0;
 const COLUMN: f32 = 62.0;
 const ROW_HEIGHT: f32 = 18.0;
 
@@ -29,7 +29,7 @@ fn figures(analysis: &Analysis) -> Vec<(&'static str, String, String)> {
     let of_hit = analysis.recoil.into_iter().flat_map(|recoil| {
         [
             (
-                "Peak",
+                "Hit bends it",
                 format!("{:.1}°", recoil.peak_deg),
                 "The furthest that the hit turns any body, against the same take without it.",
             ),
@@ -50,32 +50,37 @@ fn figures(analysis: &Analysis) -> Vec<(&'static str, String, String)> {
             [
                 ("Steps", recoil.stagger_steps.to_string(), "The steps in which it catches itself."),
                 (
-                    "Distance",
+                    "Knocked back",
                     centimetres(recoil.distance_m),
                     "How far the hips end up from the take without the hit.",
                 ),
             ]
         });
     let of_take = [
-        ("Tracking", format!("{:.1}°", metrics.tracking_deg), tracking.as_str()),
+        ("Off the keys", format!("{:.1}°", metrics.tracking_deg), tracking.as_str()),
         ("Furthest off", centimetres(metrics.stray_m), furthest.as_str()),
         (
             "Foot slide",
+            centimetres(metrics.ground_slide_m),
+            "The furthest that a foot slides over the ground in one step. A walk on the spot slides: try the scenario “stride”.",
+        ),
+        (
+            "Feet off keys",
             metrics.following_slide_m.map_or("–".to_owned(), centimetres),
             "The furthest that a planted foot strays from its keyframes. It is not measured while the character is limp, let go or balancing.",
         ),
         (
-            "Penetration",
+            "Sinks in",
             centimetres(metrics.penetration_m),
             "The deepest that any body is inside the floor or a wall.",
         ),
         (
-            "Stretch",
+            "Joints part",
             centimetres(metrics.stretch_m),
             "The widest that a joint is pulled apart. The mesh never shows it.",
         ),
         (
-            "End speed",
+            "Still moving",
             centimetres(metrics.jitter_mps) + "/s",
             "How fast the bodies move in the last half second: near 0 if they have come to rest.",
         ),

@@ -23,6 +23,8 @@ pub struct Summary {
     pub touching: Vec<Range<f32>>,
     pub at_limit: Vec<Range<f32>>,
     pub saturated: Vec<Range<f32>>,
+    /// The same for any foot that slides.
+    pub sliding: Vec<Range<f32>>,
 }
 
 /// The mean deviation of some bodies at one time, and the largest with its body.
@@ -76,7 +78,6 @@ fn markers(take: &Take) -> Vec<Marker> {
         Event::Reset => Some((time as f32, "reset".to_owned(), theme::ERROR)),
         _ => None,
     });
-    let cues = take.shot.scenario.cues.iter().map(|cue| (cue.time, cue.action.summary(), theme::TEXT));
     let switches = take.switches.iter().filter(|switch| switch.time > 0.0).map(|switch| {
         (
             switch.time as f32,
@@ -85,13 +86,13 @@ fn markers(take: &Take) -> Vec<Marker> {
         )
     });
     let breaks = take.breaks().map(|(time, it, _)| (time as f32, format!("{} breaks", it.name), theme::TEXT));
-    let mut moments: Vec<_> = told.chain(cues).chain(switches).chain(breaks).collect();
+    let mut moments: Vec<_> = told.chain(switches).chain(breaks).collect();
     moments.sort_by(|a, b| a.0.total_cmp(&b.0));
     moments
 }
 
 pub fn refresh(context: &Context, shared: &Shared, summary: &mut Option<Summary>) {
-    let Some(analysis) = shared.simulator.analysis() else { return };
+    let Some(analysis) = shared.simulator.analysis() else { return *summary = None };
     let (bodies, pinned) = (shared.selection.bodies_or_all(&analysis.drawable.take.binding), &shared.pinned);
     let is_fresh = |summary: &Summary| {
         Arc::ptr_eq(&summary.analysis, analysis)
@@ -115,6 +116,7 @@ pub fn refresh(context: &Context, shared: &Shared, summary: &mut Option<Summary>
         touching: spans(analysis, &bodies, |reading| reading.touches),
         at_limit: spans(analysis, &bodies, |reading| reading.at_limit),
         saturated: spans(analysis, &bodies, |reading| reading.saturated),
+        sliding: analysis.skids.iter().map(|skid| skid.from..skid.until).collect(),
         analysis: analysis.clone(),
         pinned: pinned.clone(),
         bodies,

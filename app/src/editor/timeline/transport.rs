@@ -1,5 +1,6 @@
 //! Play, step and slow down; and the ways to look at the take.
 
+use crate::editor::shared::Lanes;
 use crate::editor::widgets::{self, icons};
 use crate::editor::{Action, Shared, theme};
 use eframe::egui::{Align, Align2, Layout, Role, Sense, Ui, WidgetInfo, vec2};
@@ -11,9 +12,10 @@ const SPEEDS: [(f32, &str, &str); 4] = [
     (1.0, "1×", "Plays in real time."),
 ];
 
-const VIEWS: [(bool, &str, &str); 2] = [
-    (false, "Deviation", "Shows where the simulation leaves the keyframes, and why."),
-    (true, "Keys", "Shows the keys of a channel, or of the profile's weight, over the clip."),
+const VIEWS: [(Lanes, &str, &str); 3] = [
+    (Lanes::Take, "Take", "Shows the cues, where the simulation leaves the keyframes, and why."),
+    (Lanes::Bodies, "By body", "Shows a row for each body, brighter where it is further from its keyframes."),
+    (Lanes::Keys, "Keys", "Shows the keys of a channel, or of the profile's weight, over the clip."),
 ];
 
 pub fn show(ui: &mut Ui, shared: &mut Shared) {
@@ -24,12 +26,13 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
         (Action::Play, if shared.playback.playing { icons::PAUSE } else { icons::PLAY }),
         (Action::StepForward, icons::RIGHT),
         (Action::ToEnd, icons::TO_END),
+        (Action::LoopRange, icons::LOOP),
     ] {
         action.icon_button(ui, shared, icon, theme::ROW + 2.0);
     }
     ui.add_space(6.0);
     let speeds =
-        widgets::drop_down(ui, "Speed", 68.0, &widgets::quantity(shared.playback.speed, "×"), |ui| {
+        widgets::drop_down(ui, "Speed", 62.0, &widgets::quantity(shared.playback.speed, "×"), |ui| {
             for (speed, label, help) in SPEEDS {
                 ui.selectable_value(&mut shared.playback.speed, speed, label).on_hover_text(help);
             }
@@ -37,9 +40,13 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
     speeds.on_hover_text("How fast the take plays.");
     clock(ui, shared);
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        let (_, view) = widgets::segmented(ui, 122.0, Some(shared.display.keys), &VIEWS);
-        shared.display.keys = view.unwrap_or(shared.display.keys);
+        let (_, view) = widgets::segmented(ui, 146.0, Some(shared.display.lanes), &VIEWS);
+        shared.display.lanes = view.unwrap_or(shared.display.lanes);
         ui.add_space(8.0);
+        // The View menu has them too.
+        if ui.available_width() < 4.0 * (theme::ROW + 3.0) {
+            return;
+        }
         for (action, icon) in [
             (Action::ContactSheet, icons::SHEET),
             (Action::ShowOnionSkins, icons::ONION_SKINS),
@@ -54,17 +61,18 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
 fn clock(ui: &mut Ui, shared: &Shared) {
     // Each figure is anchored by its right end, so that nothing shifts as the digits change.
     let time = shared.playback.time.min(shared.duration());
-    let has_room = ui.available_width() > 420.0;
-    let (rect, clock) =
-        ui.allocate_exact_size(vec2(if has_room { 168.0 } else { 130.0 }, theme::ROW), Sense::hover());
-    let frame = format!("frame {}", (time * shared.fps()).round());
-    clock.widget_info(|| WidgetInfo::labeled(Role::Label, true, &frame));
+    let (rect, clock) = ui.allocate_exact_size(vec2(128.0, theme::ROW), Sense::hover());
+    let [frame, last] = [time, shared.duration()].map(|time| (time * shared.fps()).round());
+    clock.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("frame {frame}")));
     let (painter, at) = (ui.painter(), |x: f32| rect.left_center() + vec2(x, 0.0));
-    painter.text(at(44.0), Align2::RIGHT_CENTER, format!("{time:.2}"), theme::bold(), theme::STRONG);
-    let write = |at, text: &str| painter.text(at, Align2::LEFT_CENTER, text, theme::body(), theme::WEAK);
-    let total = write(at(48.0), &format!("/ {:.2} s", shared.duration()));
-    write(
-        total.right_center() + vec2(10.0, 0.0),
-        &if has_room { frame } else { frame.replace("frame ", "#") },
+    painter.text(at(36.0), Align2::RIGHT_CENTER, frame, theme::bold(), theme::STRONG);
+    painter.text(at(39.0), Align2::LEFT_CENTER, format!("/ {last}"), theme::body(), theme::WEAK);
+    painter.text(
+        rect.right_center(),
+        Align2::RIGHT_CENTER,
+        format!("{time:.2} s"),
+        theme::body(),
+        theme::WEAK,
     );
+    clock.on_hover_text("The frame at the playhead, the last frame, and the time.");
 }

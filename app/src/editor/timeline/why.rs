@@ -38,10 +38,10 @@ pub fn tell(ui: &Ui, analysis: &Analysis, bodies: &[usize], frame: usize, lane: 
     say(ui, &title, &analysis.drawable.take.explain(time, bodies));
 }
 
-/// A tooltip with no delay. It follows the pointer from above the timeline, where it hides no lane.
+/// A tooltip with no delay. It follows the pointer from above its lane.
 pub fn say(ui: &Ui, title: &str, words: &str) {
     let Some(pointer) = ui.pointer_hover_pos() else { return };
-    let place = PopupAnchor::Position(pos2(pointer.x, ui.max_rect().top() + theme::ROW));
+    let place = PopupAnchor::Position(pos2(pointer.x, ui.max_rect().top()));
     let mut tooltip =
         Tooltip::always_open(ui.ctx().clone(), ui.layer_id(), ui.make_persistent_id("why"), place);
     tooltip.popup = tooltip.popup.align(RectAlign::TOP);

@@ -66,7 +66,7 @@ impl Tool for GearTool {
                 let mode = if point.is_some() { GizmoMode::Move } else { shared.gizmo_mode };
                 let dragged = gizmo::show(ui, shared, pane, &subject, mode);
                 if let Some(nudge) = dragged.change {
-                    shared.edit_gear(&format!("{} {}", mode.verb(), item.name), |document| {
+                    shared.edit_document(&format!("{} {}", mode.verb(), item.name), |document| {
                         let item = equipment::item(&mut document.project.tuning, &item.name)?;
                         match (item.second_hand.as_mut().and_then(|it| it.point.as_mut()), nudge) {
                             (Some(at), Nudge::Move(by)) if point.is_some() => shift(at, by),

@@ -13,6 +13,7 @@ use std::f32::consts::FRAC_PI_2;
 use tonus_core::authoring::{Limit, Rigid};
 use tonus_lab::edit::bodies::limits::{self, JointKind, Stop};
 use tonus_lab::model::block::{Block, Nudge};
+use tonus_render::Scene;
 use tonus_render::{Color, Ghost};
 
 const LIMIT: Color = [196, 150, 255, 255];
@@ -25,6 +26,7 @@ const OTHER_LENGTH: f32 = 20.0;
 /// Of that length: the radius of a cone's arc of twist.
 const TWIST_RADIUS: f32 = 0.45;
 const ARC_PIECES: usize = 24;
+const SWEEP_SECONDS: f64 = 6.0;
 const ICON: Icon = &[
     Part::Outline(&[(8.0, 14.0), (2.0, 5.0), (4.8, 3.0), (8.0, 2.3), (11.2, 3.0), (14.0, 5.0)]),
     Part::Line(&[(8.0, 14.0), (9.2, 6.5)]),
@@ -74,6 +76,31 @@ impl Joint {
         pane.scene.overlay.limit(&self.limit, self.parent, &self.child, self.limb, self.length, color);
     }
 
+    /// Poses the body, and all that hangs from it, `share` of the way through a tour of its limit.
+    fn sweep(&mut self, pane: &mut Pane, body: usize, share: f32) {
+        let (binding, swept) = (
+            pane.moment.binding(),
+            Rigid::new(self.child.position, self.parent * limits::swept(&self.limit, share)),
+        );
+        let turn = (swept * std::mem::replace(&mut self.child, swept).inverse()).to_affine();
+        let hangs = |bone: usize| {
+            binding.body_of(bone).is_some_and(|own| binding.chain(own).any(|above| above == body))
+        };
+        let Scene { characters, ghosts, overlay, .. } = &mut pane.scene;
+        // Under X-ray the character is the last ghost.
+        if let Some(posed) =
+            characters.first_mut().map(|it| &mut it.posed).or(ghosts.last_mut().map(|it| &mut it.posed))
+        {
+            posed
+                .world_from_bones
+                .iter_mut()
+                .enumerate()
+                .filter(|(bone, _)| hangs(*bone))
+                .for_each(|(_, it)| *it = turn * *it);
+        }
+        *overlay = Default::default();
+    }
+
     /// A dot for each pose of the clips.
     fn draw_range(&self, pane: &mut Pane, turns: &[Quat]) {
         let needle = Quat::from_array(self.limit.frame).normalize() * self.needle() * self.length * 0.9;
@@ -85,7 +112,7 @@ impl Joint {
         }
     }
 
-    fn handles(&self, pane: &mut Pane) -> Vec<(Stop, Handle)> {
+    fn handles(&self, pane: &mut Pane, [least, most]: [Stop; 2]) -> Vec<(Stop, Handle)> {
         let (apex, middle) = (self.child.position, self.parent * limits::middle(&self.limit));
         let knob = |name: &str, spoke: Vec3, axis: Vec3, color| {
             let travel = Travel::About(apex, middle * axis);
@@ -108,7 +135,7 @@ impl Joint {
             let spoke = twisted(stop.degrees(&self.limit));
             (stop, knob(&format!("{which} {word} handle"), spoke, Vec3::X, color))
         };
-        let mut handles = Vec::from([(Stop::LeastTwist, "Least"), (Stop::GreatestTwist, "Most")].map(end));
+        let mut handles = Vec::from([(least, "Least"), (most, "Most")].map(end));
         if !self.is_hinge() {
             let [least, most] = self.limit.twist;
             let arc = (0..=ARC_PIECES).map(|piece| least + (most - least) * piece as f32 / ARC_PIECES as f32);
@@ -144,12 +171,16 @@ impl Tool for LimitTool {
         }
         let leading = shared.selection.leading_body(shared.project.binding());
         let chosen = leading.and_then(|body| Some((body, Joint::of(shared, pane, body, LENGTH)?)));
-        let Some((body, joint)) = chosen else {
+        let Some((body, mut joint)) = chosen else {
             for body in (0..shared.project.binding().bodies.len()).filter(|_| !shared.display.marks.joints) {
                 Joint::of(shared, pane, body, OTHER_LENGTH).inspect(|joint| joint.draw(pane, OTHER_LIMIT));
             }
             return select::click(ui, shared, pane);
         };
+        if shared.display.sweeps {
+            joint.sweep(pane, body, (ui.input(|input| input.time) / SWEEP_SECONDS).fract() as f32);
+            ui.request_repaint();
+        }
         joint.draw(pane, LIMIT);
         joint.draw_range(pane, shared.turns_in_clips(ui.ctx(), body).unwrap_or_default());
         let mut limit = joint.limit;
@@ -166,7 +197,10 @@ impl Tool for LimitTool {
             }
             dragged.has_pointer
         } else {
-            let (stops, handles): (Vec<Stop>, Vec<Handle>) = joint.handles(pane).into_iter().unzip();
+            let (stops, handles): (Vec<Stop>, Vec<Handle>) = joint
+                .handles(pane, limits::Protractor::of(&shared.project.tuning().ragdoll, body, &limit).stops())
+                .into_iter()
+                .unzip();
             let dragged = gizmo::drive(ui, shared, pane, &handles);
             if let Some((stop, radians)) =
                 dragged.change.and_then(|(handle, _, radians)| Some((stops.get(handle)?, radians)))

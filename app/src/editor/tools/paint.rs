@@ -6,6 +6,7 @@ mod settings;
 use super::{Pane, Tool};
 use crate::drawing::Layer;
 use crate::editor::Shared;
+use crate::editor::Tab;
 use crate::editor::action::{Keymap, PLAIN, ToolInfo};
 use crate::editor::widgets::{Pointer, icons};
 use eframe::egui::{CursorIcon, Key, Pos2, Ui};
@@ -32,6 +33,7 @@ pub const TOOL: &ToolInfo = &ToolInfo {
     icon: icons::BRUSH,
     hints: &["Drag: paint", "[ and ]: brush size"],
     doing: Some("Painting"),
+    offered_on: &[Tab::VALUES, Tab::PROFILE, Tab::TUNE, Tab::CLOTH, Tab::LAYERS],
     paints: true,
     ..ToolInfo::DEFAULT
 };
@@ -47,6 +49,8 @@ pub struct PaintTool {
     strength: f32,
     falloff: f32,
     mirror: bool,
+    /// Whether a selection keeps it off the other bodies.
+    is_limited: bool,
 }
 
 /// The gesture.
@@ -65,7 +69,7 @@ struct Drag {
 impl Default for PaintTool {
     fn default() -> Self {
         let (mode, values) = (Some(BrushMode::Set), BTreeMap::new());
-        Self { mode, values, radius: 0.04, strength: 1.0, falloff: 0.5, mirror: false }
+        Self { mode, values, radius: 0.04, strength: 1.0, falloff: 0.5, mirror: false, is_limited: false }
     }
 }
 
@@ -79,6 +83,11 @@ impl Tool for PaintTool {
             match event {
                 Pointer::Press(pointer) => {
                     let stroke = Stroke::begin(brush, shared.project.tuning(), shared.canvas());
+                    let stroke = if self.is_limited || shared.display.isolates {
+                        stroke.only_on(&shared.selection.bodies_or_all(shared.project.binding()))
+                    } else {
+                        stroke
+                    };
                     let on_cloth =
                         sheet.as_ref().map(|it| ClothStroke::begin(brush, shared.chosen.cloth_paint, it));
                     shared.begin_gesture(Drag { stroke, on_cloth, pane: pane.layer, pointer, ends: None });

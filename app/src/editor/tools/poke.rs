@@ -3,6 +3,7 @@
 use super::{Pane, Tool};
 use crate::drawing::Layer;
 use crate::editor::Shared;
+use crate::editor::Tab;
 use crate::editor::action::{Keymap, PLAIN, ToolInfo};
 use crate::editor::widgets::{self, Icon, Part, Pointer, Scale, form};
 use eframe::egui::{CursorIcon, Key, Pos2, Ui};
@@ -34,6 +35,16 @@ pub const TOOL: &ToolInfo = &ToolInfo {
     keys: &[(Keymap::Tonus, PLAIN, Key::X)],
     icon: ICON,
     hints: &["Click the character: poke or throw", "Drag it: pull"],
+    offered_on: &[
+        Tab::REACTIONS,
+        Tab::HITS,
+        Tab::BEHAVIOURS,
+        Tab::BALANCE,
+        Tab::VALUES,
+        Tab::PROFILE,
+        Tab::SCENARIO,
+        Tab::LOCOMOTION,
+    ],
     doing: Some("Poking"),
     ..ToolInfo::DEFAULT
 };
@@ -152,7 +163,7 @@ impl Tool for PokeTool {
                     .to_owned()
             }
             _ => format!(
-                "{} kept. The Scenario tab lists them.",
+                "{} kept, as cues on the timeline.",
                 widgets::count(gestures, "gesture is", "gestures are")
             ),
         };

@@ -3,39 +3,34 @@
 use crate::editor::widgets::{self, icons};
 use crate::editor::{Action, Shared, theme};
 use eframe::egui::{Align, Layout, Ui};
+use tonus_lab::model::scenario::stock;
 
-/// Points that the layouts and the icons need.
-const BESIDE_PICKER: f32 = 440.0;
+/// Points that the icons need.
+const BESIDE_PICKER: f32 = 390.0;
 
 pub fn show(ui: &mut Ui, shared: &mut Shared) {
     ui.horizontal(|ui| {
-        ui.weak("Scenario");
+        if ui.available_width() > BESIDE_PICKER + 150.0 {
+            ui.weak("Scenario");
+        }
         let current = shared.chosen.scenario.clone();
-        let width = (ui.available_width() - BESIDE_PICKER).clamp(100.0, 170.0);
-        let picker = widgets::drop_down(ui, "Choose a scenario", width, &current, |ui| {
-            let project = &shared.document().project;
-            let scenarios =
-                project.scenario_names().into_iter().filter_map(|name| project.scenario(name).ok());
-            for scenario in scenarios.collect::<Vec<_>>() {
-                let option = ui.selectable_label(scenario.name == current, &scenario.name);
-                if (if scenario.about.is_empty() { option } else { option.on_hover_text(scenario.about) })
-                    .clicked()
-                {
-                    shared.choose_scenario(scenario.name);
-                }
-            }
-        });
+        let width = (ui.available_width() - BESIDE_PICKER).clamp(70.0, 170.0);
+        let project = &shared.document().project;
+        let own = |name: &str| project.scenarios.iter().find(|it| it.name == name).map(|it| it.about.clone());
+        let about = |name: &str| own(name).or_else(|| Some(stock(name, 1.0)?.about)).unwrap_or_default();
+        let scenarios: Vec<(&str, String)> =
+            project.scenario_names().into_iter().map(|name| (name, about(name))).collect();
+        let options: Vec<(&str, &str)> = scenarios.iter().map(|(name, about)| (*name, &**about)).collect();
+        let (picker, chosen) = widgets::choose_among(ui, "Choose a scenario", width, &current, &options);
         picker.on_hover_text("The shot that the clip is tested in.");
-        ui.add_space(6.0);
-        let layouts = [Action::Overlay, Action::SideBySide];
-        let current = layouts.into_iter().find(|&layout| shared.is_on(layout) == Some(true));
-        let (_, layout) =
-            widgets::segmented(ui, 162.0, current, &layouts.map(|it| (it, it.label(), it.help())));
-        shared.asked.extend(layout);
-
+        if let Some(name) = chosen.map(|place| options[place].0.to_owned()) {
+            shared.choose_scenario(name);
+        }
+        Action::Drive.icon_button(ui, shared, icons::KEYBOARD, theme::ROW + 2.0);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            let groups: [&[_]; 3] = [
+            let groups: [&[_]; 4] = [
+                &[(Action::Overlay, icons::OVERLAY), (Action::SideBySide, icons::SIDE_BY_SIDE)],
                 &[
                     (Action::ShowGhost, icons::GHOST),
                     (Action::ShowMaterials, icons::MATERIALS),
@@ -45,6 +40,8 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
                     (Action::ShowBodies, icons::SHAPES),
                     (Action::ShowJoints, icons::JOINTS),
                     (Action::ShowContacts, icons::CONTACTS),
+                    (Action::XRay, icons::X_RAY),
+                    (Action::Isolate, icons::ISOLATE),
                 ],
                 &[(Action::Follow, icons::FOLLOW), (Action::Frame, icons::FRAME)],
             ];

@@ -152,8 +152,14 @@ pub fn events(ui: &Ui, shared: &Shared, area: Rect, take: &Take) {
         let side = trial.side.label.to_lowercase();
         (format!("Trying {} on {} ({side})", trial.reaction, trial.bone), theme::TEXT)
     });
+    let to_try = shared
+        .project
+        .to_try()
+        .filter(|_| !shared.display.start_screen)
+        .map(|line| format!("Try this: {line}"));
+    let advice = shared.driving_hint().map(str::to_owned).or(to_try).map(|text| (text, theme::TEXT));
     let mut corner = area.right_bottom() - vec2(2.0, 2.0) * PADDING;
-    for (text, color) in [trial, gave_up, reset, why_delayed(shared)].into_iter().flatten() {
+    for (text, color) in [advice, trial, gave_up, reset, why_delayed(shared)].into_iter().flatten() {
         corner.y = plate(ui, area, corner, &text, color).top() - PADDING;
     }
 }

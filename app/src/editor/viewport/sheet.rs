@@ -31,11 +31,12 @@ type Measure = (&'static str, fn(&Metrics) -> f32, &'static str);
 /// Gives a tile's figure, and a sentence on what that is.
 type Describe<'a> = &'a dyn Fn(&Played) -> (String, String);
 
-const MEASURES: [Measure; 4] = [
-    ("tracking", |metrics| metrics.tracking_deg, "°"),
-    ("foot slide", |metrics| 100.0 * metrics.following_slide_m.unwrap_or(0.0), " cm"),
-    ("penetration", |metrics| 100.0 * metrics.penetration_m, " cm"),
-    ("stretch", |metrics| 100.0 * metrics.stretch_m, " cm"),
+const MEASURES: [Measure; 5] = [
+    ("off the keys", |metrics| metrics.tracking_deg, "°"),
+    ("foot slide", |metrics| 100.0 * metrics.ground_slide_m, " cm"),
+    ("feet off keys", |metrics| 100.0 * metrics.following_slide_m.unwrap_or(0.0), " cm"),
+    ("sinks in", |metrics| 100.0 * metrics.penetration_m, " cm"),
+    ("joints part", |metrics| 100.0 * metrics.stretch_m, " cm"),
 ];
 
 #[derive(Default)]
@@ -192,7 +193,10 @@ impl ContactSheet {
 
     fn describe(&self, Played { metrics, .. }: &Played) -> (String, String) {
         let (name, measure, unit) = MEASURES[self.measure];
-        (format!("{:.1}{unit}", measure(metrics)), format!("Its {name}; {} strays most.", metrics.worst_bone))
+        (
+            format!("{:.1}{unit}", measure(metrics)),
+            format!("The figure is “{name}”; {} strays most.", metrics.worst_bone),
+        )
     }
 
     /// It says whether the tile was clicked.

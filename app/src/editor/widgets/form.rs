@@ -1,12 +1,17 @@
 //! Rows of a form that edit a value in place: a label, a tooltip and a control.
 
-use super::{ValueBar, drop_down, field, segmented};
+use super::{Filter, from_right, icons, row_button};
+use super::{ValueBar, choose_among, field, segmented};
 use crate::editor::theme;
+use eframe::egui::{Align, Label, Layout, ScrollArea};
 use eframe::egui::{Key, Role, Sense, TextEdit, Ui, WidgetInfo, pos2, vec2};
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 /// Points.
 const SWITCH_WIDTH: f32 = 30.0;
+/// Of a list of names, so many are in view at once.
+const MOST_ROWS: f32 = 6.5;
 
 /// The values that a number may take.
 pub struct Scale {
@@ -121,16 +126,61 @@ pub fn pick<T: PartialEq>(
 ) {
     let options: Vec<(T, String)> =
         options.into_iter().map(|(option, text)| (option, text.to_string())).collect();
-    let current = options.iter().find(|(option, _)| option == value).map(|(_, text)| text.clone());
+    let current = options.iter().find(|(option, _)| option == value).map_or("", |(_, text)| text);
+    let (labels, mut chosen): (Vec<(&str, &str)>, _) =
+        (options.iter().map(|(_, text)| (&**text, "")).collect(), None);
     field(ui, label, help, |ui| {
-        drop_down(ui, label, ui.available_width(), &current.unwrap_or_default(), |ui| {
-            for (option, text) in options {
-                if ui.selectable_label(option == *value, text).clicked() {
-                    *value = option;
-                }
-            }
-        })
+        let (response, place) = choose_among(ui, label, ui.available_width(), current, &labels);
+        chosen = place;
+        response
     });
+    if let Some((option, _)) = chosen.and_then(|place| options.into_iter().nth(place)) {
+        *value = option;
+    }
+}
+
+/// Some names out of many: a row for each that is chosen, and a list that adds another.
+pub fn several<'a>(
+    ui: &mut Ui,
+    [label, adding, help]: [&str; 3],
+    names: impl Iterator<Item = &'a str>,
+    chosen: &mut Vec<String>,
+) {
+    let (names, filter) =
+        (Vec::from_iter(names), Filter::over(ui, &format!("{}s", label.to_lowercase()), chosen.len()));
+    let (mut removed, height) = (None, MOST_ROWS * (theme::ROW + ui.spacing().item_spacing.y));
+    let listed: Vec<&String> = chosen.iter().filter(|name| filter.admits(&[name])).collect();
+    let list = ScrollArea::vertical().id_salt(label).min_scrolled_height(height).max_height(height);
+    if !listed.is_empty() {
+        list.show_rows(ui, theme::ROW, listed.len(), |ui, in_view| {
+            for &name in listed.get(in_view).unwrap_or_default() {
+                let text =
+                    if names.contains(&name.as_str()) { name.clone() } else { format!("{name} (missing)") };
+                field(ui, label, help, |ui| {
+                    from_right(ui, |ui| {
+                        if row_button(
+                            ui,
+                            true,
+                            icons::CLOSE,
+                            &format!("Remove {name}"),
+                            "Takes it off this list.",
+                        ) {
+                            removed = Some(name.clone());
+                        }
+                        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                            ui.add(Label::new(text).truncate())
+                        })
+                        .inner
+                    })
+                });
+            }
+        });
+    }
+    chosen.retain(|name| Some(name) != removed.as_ref());
+    let (taken, mut added) = (BTreeSet::from_iter(chosen.iter().map(String::as_str)), None);
+    let others = names.into_iter().filter(|name| !taken.contains(name)).map(|name| (Some(name), name));
+    pick(ui, adding, help, [(None, "choose…")].into_iter().chain(others), &mut added);
+    chosen.extend(added.map(str::to_owned));
 }
 
 /// A name. It changes when the user leaves the field, unless they emptied it or pressed Escape.

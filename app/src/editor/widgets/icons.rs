@@ -176,3 +176,26 @@ pub fn paint(painter: &Painter, icon: Icon, middle: Pos2, color: Color32) {
         Disc(x, y, radius) => Shape::circle_filled(place(&(x, y)), radius, color),
     }));
 }
+
+pub const X_RAY: Icon = &[
+    Line(&[(5.0, 11.0), (11.0, 5.0)]),
+    Ring(3.2, 11.0, 1.5),
+    Ring(5.0, 12.8, 1.5),
+    Ring(11.0, 3.2, 1.5),
+    Ring(12.8, 5.0, 1.5),
+];
+pub const ISOLATE: Icon = &[Ring(8.0, 8.0, 5.8), Disc(8.0, 8.0, 2.6)];
+pub const OVERLAY: Icon =
+    &[Outline(&[(2.0, 3.5), (14.0, 3.5), (14.0, 12.5), (2.0, 12.5)]), Disc(8.0, 8.0, 1.8)];
+pub const SIDE_BY_SIDE: Icon = &[
+    Outline(&[(1.5, 3.5), (14.5, 3.5), (14.5, 12.5), (1.5, 12.5)]),
+    Line(&[(8.0, 3.5), (8.0, 12.5)]),
+    Disc(4.8, 8.0, 1.3),
+    Disc(11.2, 8.0, 1.3),
+];
+pub const KEYBOARD: Icon = &[
+    Outline(&[(6.0, 3.5), (10.0, 3.5), (10.0, 8.0), (6.0, 8.0)]),
+    Outline(&[(1.5, 8.0), (14.5, 8.0), (14.5, 12.5), (1.5, 12.5)]),
+    Line(&[(6.0, 8.0), (6.0, 12.5)]),
+    Line(&[(10.0, 8.0), (10.0, 12.5)]),
+];

@@ -3,6 +3,7 @@
 use super::icons::{self, Icon};
 use super::paint_cut_text;
 use crate::editor::theme;
+use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{Align2, Color32, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 
 /// An icon and a name, with a detail at the right end.
@@ -42,8 +43,15 @@ impl<'a> ListRow<'a> {
         let left = rect.left() + self.indent;
         let icon_color = self.icon_color.unwrap_or(detail_color);
         icons::paint(painter, self.icon, pos2(left + 11.0, rect.center().y), icon_color);
-        let right = rect.right_center() - vec2(8.0, 0.0);
-        let detail = painter.text(right, Align2::RIGHT_CENTER, self.detail, theme::small(), detail_color);
+        // A long detail gives way to the name.
+        let name_width = painter.layout_no_wrap(self.name.into(), theme::body(), name_color).size().x;
+        let mut job = LayoutJob::simple_singleline(self.detail.into(), theme::small(), detail_color);
+        job.wrap = TextWrapping::truncate_at_width(
+            (rect.right() - left - name_width - 38.0).max(rect.width() / 3.0),
+        );
+        let galley = painter.layout_job(job);
+        let detail = Align2::RIGHT_CENTER.anchor_size(rect.right_center() - vec2(8.0, 0.0), galley.size());
+        painter.galley(detail.min, galley, detail_color);
         let room = rect.with_min_x(left + 22.0).with_max_x(detail.left() - 4.0);
         let is_cut = paint_cut_text(ui, room, self.name, theme::body(), name_color);
         if is_cut { response.on_hover_text(self.name) } else { response }

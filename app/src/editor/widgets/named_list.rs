@@ -1,9 +1,12 @@
 //! A list of named things of which one is chosen, with buttons to add, copy, rename and delete.
 
-use super::ListRow;
 use super::icons::{self, Icon};
+use super::{Filter, ListRow};
 use crate::editor::widgets;
 use eframe::egui::{Button, ScrollArea, Ui};
+
+/// Of a list of unnamed things, so many are in view at once.
+const MOST_ENTRIES: f32 = 6.5;
 
 pub struct NamedList<'a> {
     pub title: &'a str,
@@ -49,15 +52,20 @@ impl NamedList<'_> {
         let mut memory: Memory = ui.data(|data| data.get_temp(id)).unwrap_or_default();
         let mut asked = None;
         widgets::heading(ui, self.title, |ui| asked = self.buttons(ui, &mut memory));
+        let filter = Filter::over(ui, &self.title.to_lowercase(), self.rows.len());
+        let rows: Vec<_> = self
+            .rows
+            .iter()
+            .filter(|(name, _)| filter.admits(&[name]) || memory.is_renaming && name == self.chosen)
+            .collect();
         widgets::well(ui, |ui| {
-            if std::mem::replace(&mut memory.row_count, self.rows.len()) != self.rows.len() {
+            if std::mem::replace(&mut memory.row_count, rows.len()) != rows.len() {
                 memory.revealed.clear();
             }
-            let reveal =
-                self.rows.iter().position(|(name, _)| name == self.chosen && *name != memory.revealed);
+            let reveal = rows.iter().position(|(name, _)| name == self.chosen && *name != memory.revealed);
             self.chosen.clone_into(&mut memory.revealed);
             widgets::revealing(ScrollArea::vertical(), ui, reveal).show(ui, |ui| {
-                for (name, detail) in &self.rows {
+                for (name, detail) in rows {
                     asked = self.row(ui, name, detail, &mut memory).or(asked.take());
                 }
             });
@@ -132,12 +140,17 @@ pub fn entries(
         widgets::note(ui, new_help);
         return asked;
     }
-    widgets::short_well(ui, rows.len() as f32, |ui| {
-        for (index, (icon, name, detail)) in rows.iter().enumerate() {
-            if ListRow::new(icon, name, detail, index == *chosen).show(ui).clicked() {
-                *chosen = index;
+    let filter = Filter::over(ui, &title.to_lowercase(), rows.len());
+    widgets::short_well(ui, (rows.len() as f32).min(MOST_ENTRIES), |ui| {
+        widgets::revealing(ScrollArea::vertical().id_salt(title), ui, None).show(ui, |ui| {
+            for (index, (icon, name, detail)) in
+                rows.iter().enumerate().filter(|(_, it)| filter.admits(&[&it.1, &it.2]))
+            {
+                if ListRow::new(icon, name, detail, index == *chosen).show(ui).clicked() {
+                    *chosen = index;
+                }
             }
-        }
+        });
     });
     asked
 }

@@ -1,18 +1,21 @@
-//! Curves of straight lines, whose points are dragged, added and removed.
+//! Curves whose points are dragged, added and removed.
 
 use super::quantity;
 use crate::editor::theme;
 use eframe::egui::emath::{remap, remap_clamp};
 use eframe::egui::{
-    Color32, CursorIcon, Id, Pos2, Rangef, Rect, Role, Sense, Shape, Ui, Vec2, WidgetInfo, pos2, vec2,
+    CursorIcon, Id, Pos2, Rangef, Rect, Response, Role, Sense, Shape, Ui, Vec2, WidgetInfo, lerp, pos2, vec2,
 };
 use tonus_core::authoring::along;
+use tonus_core::authoring::eased_along;
 
 /// Points. A handle's half-diagonal, and the side of the square in which it can be grabbed.
 const HANDLE: f32 = 4.5;
 const GRAB: f32 = 14.0;
 /// About this many values can be dragged to, from the bottom to the top.
 const LEVELS: f32 = 200.0;
+/// Straight pieces that an eased curve is drawn with, from one point to the next.
+const PIECES: usize = 20;
 
 /// Between a curve's numbers and the window.
 #[derive(Debug, Clone, Copy)]
@@ -32,6 +35,8 @@ pub struct Handling {
     pub edited: Option<Vec<[f32; 2]>>,
     /// The point that was clicked or is being dragged.
     pub touched: Option<usize>,
+    /// Where it is being dragged to, whatever its neighbours allow.
+    pub goal: Option<[f32; 2]>,
 }
 
 /// The least of 1, 2, 5, 10, 20… times a power of ten that is at least `value`.
@@ -72,25 +77,44 @@ impl Plot {
         ]
     }
 
-    /// The point that was double-clicked on this frame. Call it before the curves, whose handles lie over it.
-    pub fn background(&self, ui: &Ui, id: Id, name: &str) -> Option<[f32; 2]> {
-        let response = ui.interact(self.rect, id, Sense::CLICK);
+    /// What lies behind the curves, and the point on it that was double-clicked on this frame. Call it before the
+    /// curves, whose handles lie over it.
+    pub fn background(&self, ui: &Ui, id: Id, name: &str, sense: Sense) -> (Response, Option<[f32; 2]>) {
+        let response = ui.interact(self.rect.expand2(vec2(0.0, GRAB / 2.0)), id, sense);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, name));
-        response.interact_pointer_pos().filter(|_| response.double_clicked()).map(|place| self.point(place))
+        let point = response
+            .interact_pointer_pos()
+            .filter(|_| response.double_clicked())
+            .map(|place| self.point(place));
+        (response, point)
     }
 
-    pub fn line(&self, points: &[[f32; 2]], color: Color32) -> Shape {
-        let [first, last] = [self.inputs.min, self.inputs.max].map(|input| [input, along(points, input)]);
-        let inside = points.iter().copied().filter(|point| first[0] < point[0] && point[0] < last[0]);
+    fn line(&self, points: &[[f32; 2]], eased: bool) -> Shape {
+        let pieces = points.windows(2).filter(|_| eased).flat_map(|pair| {
+            (1..PIECES).map(|piece| lerp(pair[0][0]..=pair[1][0], piece as f32 / PIECES as f32))
+        });
+        let inputs =
+            points.iter().map(|point| point[0]).chain(pieces).filter(|input| self.inputs.contains(*input));
+        let mut inputs: Vec<f32> = inputs.chain([self.inputs.min, self.inputs.max]).collect();
+        inputs.sort_by(f32::total_cmp);
+        inputs.dedup();
+        let at = if eased { eased_along } else { along };
         Shape::line(
-            [first].into_iter().chain(inside).chain([last]).map(|it| self.place(it)).collect(),
-            (1.5, color),
+            inputs.into_iter().map(|input| self.place([input, at(points, input)])).collect(),
+            (1.5, theme::ACCENT),
         )
     }
 
     /// Shows a curve with a handle on each point, which a screen reader calls `name` and its number.
-    pub fn curve(&self, ui: &Ui, id: Id, name: &str, points: &[[f32; 2]], chosen: Option<usize>) -> Handling {
-        ui.painter().add(self.line(points, theme::ACCENT));
+    pub fn curve(
+        &self,
+        ui: &Ui,
+        id: Id,
+        name: &str,
+        (points, eased): (&[[f32; 2]], bool),
+        is_chosen: impl Fn(usize) -> bool,
+    ) -> Handling {
+        ui.painter().add(self.line(points, eased));
         let (mut handling, in_view) = (Handling::default(), self.inputs.expand(self.input_step / 2.0));
         for (index, &point) in points.iter().enumerate().filter(|(_, point)| in_view.contains(point[0])) {
             let middle = self.place(point);
@@ -103,9 +127,10 @@ impl Plot {
             if handle.secondary_clicked() {
                 handling.edited = Some([&points[..index], &points[index + 1..]].concat());
             } else if let Some(pointer) = handle.interact_pointer_pos().filter(|_| handle.dragged()) {
+                handling.goal = Some(self.point(pointer));
                 handling.edited = Some(moved(points, index, self.point(pointer), self.input_step));
             }
-            let is_lit = chosen == Some(index) || handle.hovered() || handle.dragged();
+            let is_lit = is_chosen(index) || handle.hovered() || handle.dragged();
             let corners = [vec2(0.0, -1.0), vec2(1.0, 0.0), vec2(0.0, 1.0), vec2(-1.0, 0.0)];
             let corners = corners.map(|corner| middle + corner * (HANDLE + f32::from(is_lit))).to_vec();
             let fill = if is_lit { theme::STRONG } else { theme::ACCENT };

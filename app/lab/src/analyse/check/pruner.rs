@@ -40,9 +40,10 @@ impl<'a> Pruner<'a> {
         }
         let motion = |name: &String| self.whole.library.motion(Some(name)).ok();
         let played: Vec<_> = clips.into_iter().chain(&case.clip).filter_map(motion).collect();
+        let may_play_any = whole.scenario(&case.scenario).is_ok_and(|scenario| scenario.gaits.is_some());
         let may_hold = |rule: &&Rule| match &rule.when {
-            Trigger::Clip { name, .. } => {
-                played.is_empty() || played.iter().any(|motion| motion.name() == name)
+            Trigger::Clip { .. } | Trigger::Clips { .. } if !may_play_any => {
+                played.is_empty() || rule.when.clips().any(|name| played.iter().any(|it| it.name() == name))
             }
             _ => true,
         };

@@ -44,10 +44,11 @@ impl Skin {
     }
 }
 
-/// The tuning that a new project with this ragdoll would have.
+/// The tuning that a new project with this ragdoll and these presets would have.
 pub(super) fn stock_tuning(project: &Project) -> TuningFile {
     let mut stock = TuningFile::new(project.tuning.ragdoll.clone());
     profiles::add_stock(&mut stock);
+    profiles::add_presets(&mut stock, |name| project.tuning.profiles.contains_key(name));
     stock
 }
 

@@ -48,7 +48,7 @@ impl Extras {
             (_, own) => {
                 let is_timed =
                     from.as_array().is_some_and(|list| list.iter().any(|it| time_of(it).is_some()));
-                self.has_stale_times |= is_timed && pass.delay != 0.0;
+                self.has_stale_times |= is_timed && pass.is_retimed();
                 if own.is_null() {
                     own.clone_from(from);
                 }
@@ -69,11 +69,11 @@ fn is_within(time: f64, start: f64, end: f64) -> bool {
 /// The event at the take's time, if the pass reaches it.
 fn during(event: &Value, pass: &Pass) -> Option<Value> {
     let (name, time) =
-        time_of(event).filter(|(_, time)| is_within(time + pass.delay, pass.start, pass.end))?;
+        time_of(event).filter(|(_, time)| is_within(pass.time_of(*time), pass.start, pass.end))?;
     let mut event = event.clone();
-    if pass.delay != 0.0 {
+    if pass.is_retimed() {
         // Trims are single precision, so further digits are noise.
-        event[name] = (((time + pass.delay).max(0.0) * 1e5).round() / 1e5).into();
+        event[name] = ((pass.time_of(time).max(0.0) * 1e5).round() / 1e5).into();
     }
     Some(event)
 }

@@ -32,8 +32,20 @@ pub(super) struct Pass<'a> {
     /// In the take. A clip that does not loop holds its last pose after `end`.
     pub start: f64,
     pub end: f64,
-    /// The take's time less the untrimmed clip's.
-    pub delay: f64,
+    /// The take's time at which the untrimmed clip would be at 0.
+    delay: f64,
+}
+
+impl Pass<'_> {
+    /// The take's time for one in the untrimmed clip.
+    pub fn time_of(&self, clip_time: f64) -> f64 {
+        clip_time / f64::from(self.motion.speed()) + self.delay
+    }
+
+    /// Whether those two differ.
+    pub fn is_retimed(&self) -> bool {
+        self.delay != 0.0 || self.motion.speed() != 1.0
+    }
 }
 
 impl Playlist {
@@ -67,8 +79,8 @@ impl Playlist {
             let progress =
                 if entry.fade > 0.0 { ((time - entry.clip_start) / entry.fade).clamp(0.0, 1.0) } else { 1.0 };
             let trim = entry.motion.trim();
-            let clip_time =
-                (time - self.delay(entry, time)).clamp((*trim.start()).into(), (*trim.end()).into());
+            let clip_time = ((time - self.delay(entry, time)) * f64::from(entry.motion.speed()))
+                .clamp((*trim.start()).into(), (*trim.end()).into());
             mix.push((&*entry.motion, clip_time, (progress * progress * (3.0 - 2.0 * progress)) as f32));
             if progress == 1.0 {
                 break;
@@ -87,7 +99,9 @@ impl Playlist {
             // A clip that is replaced as the take starts never plays.
             while start + 2.0 * SLACK < until || (passes.is_empty() && until == self.seconds) {
                 let delay = self.delay(entry, start + 2.0 * SLACK);
-                let end = (delay + f64::from(*entry.motion.trim().end())).min(until).max(start);
+                let end = (delay + f64::from(entry.motion.trim().end() / entry.motion.speed()))
+                    .min(until)
+                    .max(start);
                 passes.push(Pass { motion: &entry.motion, start, end, delay });
                 if !self.repeats(entry) {
                     break;
@@ -107,6 +121,6 @@ impl Playlist {
     fn delay(&self, entry: &Entry, time: f64) -> f64 {
         let (duration, played) = (f64::from(entry.motion.duration()), time - entry.clip_start);
         let laps = if self.repeats(entry) { ((played - SLACK) / duration).floor().max(0.0) } else { 0.0 };
-        entry.clip_start + laps * duration - f64::from(*entry.motion.trim().start())
+        entry.clip_start + laps * duration - f64::from(entry.motion.trim().start() / entry.motion.speed())
     }
 }

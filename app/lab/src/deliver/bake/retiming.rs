@@ -77,8 +77,8 @@ impl<'a, KeysOf: Fn(&Motion) -> Option<&'a OtherKeys>> Retiming<'a, KeysOf> {
             times.extend([pass.start, pass.end]);
             times.extend((number > 0).then_some(pass.start + CUT));
             let Some(keys) = (self.keys_of)(pass.motion) else { continue };
-            let first = keys.times.partition_point(|&time| f64::from(time) + pass.delay <= pass.start);
-            let within = keys.times[first..].iter().map(|&time| f64::from(time) + pass.delay);
+            let first = keys.times.partition_point(|&time| pass.time_of(time.into()) <= pass.start);
+            let within = keys.times[first..].iter().map(|&time| pass.time_of(time.into()));
             for time in within.take_while(|time| *time <= pass.end) {
                 let is_cut =
                     times.last() == Some(&time) || (keys.interpolation == Interpolation::Step && !is_stepped);

@@ -13,6 +13,7 @@ pub(super) fn profiles(tuning: &TuningFile, calls: Calls) -> Vec<Row<'_>> {
         notes.extend(tuning.rules.iter().filter(|rule| rule.profile == *name).map(|rule| match &rule.when {
             Trigger::Always => "Always on".into(),
             Trigger::Clip { name, .. } => format!("Comes on by itself with the clip {}", calls.code(name)),
+            Trigger::Clips { names } => format!("Comes on by itself with {} of the clips below", names.len()),
             Trigger::Event { name, .. } => format!("Comes on by itself at the event {}", calls.code(name)),
             Trigger::Contact { .. } => "Comes on by itself at a contact".into(),
         }));
@@ -85,8 +86,7 @@ pub(super) fn uses_of_parameter(tuning: &TuningFile, calls: Calls, name: &str) -
 }
 
 pub(super) fn uses_of_clip(tuning: &TuningFile, calls: Calls, clip: &str) -> Vec<String> {
-    let rules =
-        tuning.rules.iter().filter(|rule| matches!(&rule.when, Trigger::Clip { name, .. } if name == clip));
+    let rules = tuning.rules.iter().filter(|rule| rule.when.clips().any(|name| name == clip));
     let keyed = followers(tuning, &Input::Clip(clip.into()))
         .map(|(profile, _)| format!("The profile {} has keys on it", calls.code(profile)));
     rules.map(|rule| format!("Puts the profile {} on", calls.code(&rule.profile))).chain(keyed).collect()

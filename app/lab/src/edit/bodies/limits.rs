@@ -3,8 +3,11 @@
 use crate::Library;
 use crate::edit::fitting::ball;
 use crate::model::anatomy::best;
+use crate::model::block::Block;
 use glam::{Quat, Vec3};
 use std::f32::consts::PI;
+use std::f32::consts::TAU;
+use tonus_core::authoring::Ragdoll;
 use tonus_core::authoring::{Binding, Limit, world_from_bones};
 
 /// Degrees. A narrower cone is a hinge's play.
@@ -12,6 +15,10 @@ const HINGE_SWING: f32 = 15.0;
 /// Degrees of a new hinge's play and bend, and of a new cone's half-angle and twist.
 const NEW_HINGE: [f32; 2] = [7.0, 60.0];
 const NEW_CONE: [f32; 2] = [45.0, 20.0];
+/// Degrees. A joint that is bent further than this at rest, as an ankle is, has no straight to be read from.
+const SQUARE_AT_REST: f32 = 55.0;
+/// Of a cone's tour, the part that goes round its rim.
+const RIM_SHARE: f32 = 0.7;
 /// Degrees by which a fitted limit clears the clips.
 const MARGIN: f32 = 4.0;
 /// Poses a second, and the most over all clips: enough to outline a range, and quick on a large rig.
@@ -83,6 +90,72 @@ impl Stop {
             Self::GreatestTwist => limit.twist[1] = degrees.max(limit.twist[0]).min(180.0),
         }
     }
+}
+
+/// How a limit's twist reads on the body: a hinge's from the straight limb, with its bend positive, and a cone's from
+/// the rest pose. The limit itself counts from the middle of its range.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Protractor {
+    /// The twist in degrees that reads as 0.
+    zero: f32,
+    /// 1, or -1 if the twist falls as the joint bends.
+    sign: f32,
+}
+
+impl Protractor {
+    pub fn of(ragdoll: &Ragdoll, body: usize, limit: &Limit) -> Self {
+        let at_rest = angles(limit, Quat::IDENTITY)[1];
+        if JointKind::of(Some(limit)) != JointKind::Hinge {
+            return Self { zero: at_rest, sign: 1.0 };
+        }
+        let (place, own) = (|body: usize| Vec3::from(ragdoll.bodies[body].rest), &ragdoll.bodies[body]);
+        let child = (0..ragdoll.bodies.len()).find(|&other| ragdoll.parent_of(other) == Some(body));
+        let limb = child.map_or(Block::around(&own.shape).frame.position, |child| place(child) - place(body));
+        let above = place(body) - place(ragdoll.parent_of(body).unwrap_or(body));
+        let axis = Quat::from_array(limit.frame).normalize() * Vec3::X;
+        let [limb, above] = [limb, above].map(|line| line.reject_from_normalized(axis));
+        let to_straight = libm::atan2f(limb.cross(above).dot(axis), limb.dot(above)).to_degrees();
+        let zero = at_rest + if to_straight.abs() < SQUARE_AT_REST { to_straight } else { 0.0 };
+        Self { zero, sign: if zero > 0.0 { -1.0 } else { 1.0 } }
+    }
+
+    /// The stops that read as the least and as the most.
+    pub fn stops(self) -> [Stop; 2] {
+        if self.sign > 0.0 {
+            [Stop::LeastTwist, Stop::GreatestTwist]
+        } else {
+            [Stop::GreatestTwist, Stop::LeastTwist]
+        }
+    }
+
+    /// To a tenth of a degree.
+    pub fn reading(self, twist: f32) -> f32 {
+        ((twist - self.zero) * self.sign * 10.0).round() / 10.0 + 0.0
+    }
+
+    pub fn twist(self, reading: f32) -> f32 {
+        reading * self.sign + self.zero
+    }
+}
+
+/// A body's rotation in its parent's frame, `share` of the way through a tour of its limit: a hinge goes from end to
+/// end and back, and a cone round its rim and then through its twist.
+pub fn swept(limit: &Limit, share: f32) -> Quat {
+    let twisted = |share: f32| {
+        Quat::from_rotation_x((limit.twist[0] + (limit.twist[1] - limit.twist[0]) * share).to_radians())
+    };
+    let wave = |share: f32| libm::sinf(share * TAU);
+    let turn = if JointKind::of(Some(limit)) == JointKind::Hinge {
+        twisted(0.5 + 0.5 * wave(2.0 * share))
+    } else if share < RIM_SHARE {
+        let round = share / RIM_SHARE;
+        let out = (8.0 * round.min(1.0 - round)).min(1.0);
+        let axis = Quat::from_rotation_x(TAU * (round * 8.0 - 1.0).clamp(0.0, 6.0) / 6.0) * Vec3::Z;
+        Quat::from_axis_angle(axis, out * limit.swing.to_radians()) * twisted(0.5)
+    } else {
+        twisted(0.5 + 0.5 * wave((share - RIM_SHARE) / (1.0 - RIM_SHARE)))
+    };
+    middle(limit) * turn * Quat::from_array(limit.frame).normalize().conjugate()
 }
 
 /// The middle of the range, in the parent body's frame. X is the cone's or the hinge's axis.

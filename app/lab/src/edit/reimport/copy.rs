@@ -92,6 +92,7 @@ fn is_painted(tuning: &TuningFile, bone: &str) -> bool {
 pub(super) fn seed_new_bodies(tuning: &mut TuningFile, old: &Ragdoll, report: &mut Report) {
     let mut stock = TuningFile::new(tuning.ragdoll.clone());
     profiles::add_stock(&mut stock);
+    profiles::add_presets(&mut stock, |_| true);
     let mut inherited = Vec::new();
     for (index, body) in stock.ragdoll.bodies.iter().enumerate() {
         if old.find(&body.bone).is_some() || is_painted(tuning, &body.bone) {

@@ -66,6 +66,7 @@ pub struct Motion {
     /// Untrimmed.
     clip: Clip,
     trim: RangeInclusive<f32>,
+    speed: f32,
     looped: bool,
     root_motion: RootMotion,
     turns_in_pose: bool,
@@ -83,6 +84,7 @@ impl Motion {
             origin: Origin::default(),
             clip: Clip::new("", 0.0, Vec::new()),
             trim: 0.0..=0.0,
+            speed: 1.0,
             looped: false,
             root_motion: RootMotion::Kept,
             turns_in_pose: false,
@@ -121,6 +123,7 @@ impl Motion {
             origin,
             clip,
             trim: start..=end,
+            speed: settings.speed.unwrap_or(1.0),
             looped,
             root_motion,
             turns_in_pose,
@@ -143,9 +146,14 @@ impl Motion {
         self.trim.clone()
     }
 
-    /// Seconds, trimmed.
+    /// Seconds that it takes to play: trimmed, and at its speed.
     pub fn duration(&self) -> f32 {
-        self.trim.end() - self.trim.start()
+        (self.trim.end() - self.trim.start()) / self.speed
+    }
+
+    /// The clip's own seconds in each second of play. Keys and rules count in those.
+    pub fn speed(&self) -> f32 {
+        self.speed
     }
 
     pub fn is_loop(&self) -> bool {
@@ -163,14 +171,23 @@ impl Motion {
     /// Writes the pose at any time, before 0 too, over a copy of the rest pose: a loop repeats from where it got to,
     /// and another clip holds its ends. Returns how far the clip has carried the character's root by then.
     pub fn sample(&self, time: f64, pose: &mut [Transform]) -> Transform {
+        self.sample_as(self.root_motion, time, pose)
+    }
+
+    /// The pose alone, without the clip's travel.
+    pub(crate) fn sample_in_place(&self, time: f64, pose: &mut [Transform]) {
+        self.sample_as(RootMotion::Removed, time, pose);
+    }
+
+    fn sample_as(&self, root_motion: RootMotion, time: f64, pose: &mut [Transform]) -> Transform {
         let ((cycles, within), duration) = (self.cycles_and_rest(time), f64::from(self.duration()));
-        self.clip.sample(self.trim.start() + within as f32, pose);
+        self.clip.sample(self.trim.start() + within as f32 * self.speed, pose);
         if let Some((skeleton, constraints)) = &self.constraints {
             constraints.iter().for_each(|constraint| constraint.apply(skeleton, pose));
         }
         let earlier_cycles = self.travel.after(cycles as f32);
         let share = if duration > 0.0 { (within / duration) as f32 } else { 0.0 };
-        let (shift, root) = match self.root_motion {
+        let (shift, root) = match root_motion {
             RootMotion::Kept => {
                 let start = Rigid::new(self.travel.at(0.0), glam::Quat::IDENTITY);
                 (
@@ -189,10 +206,10 @@ impl Motion {
 
     /// Adds a `share` of how far the clip has each of the rig's morphs from its usual weight.
     pub fn add_morphs(&self, time: f64, share: f32, changes: &mut Vec<f32>) {
-        self.faces.add(self.trim.start() + self.cycles_and_rest(time).1 as f32, share, changes);
+        self.faces.add(self.trim.start() + self.cycles_and_rest(time).1 as f32 * self.speed, share, changes);
     }
 
-    /// The whole cycles before a time, and the seconds into the trimmed clip.
+    /// The whole cycles before a time, and the seconds of play since the last of them.
     fn cycles_and_rest(&self, time: f64) -> (f64, f64) {
         let duration = f64::from(self.duration());
         let wraps = self.looped && duration > 0.0 && !(0.0..=duration).contains(&time);
@@ -214,7 +231,7 @@ impl Footage for Motion {
     }
 
     fn key_times(&self) -> Vec<f32> {
-        self.clip.key_times().into_iter().map(|time| time - self.trim.start()).collect()
+        self.clip.key_times().into_iter().map(|time| (time - self.trim.start()) / self.speed).collect()
     }
 
     fn sample(&self, time: f32, pose: &mut [Transform]) {

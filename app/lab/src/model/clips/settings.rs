@@ -19,6 +19,16 @@ pub struct ClipSettings {
     pub root_motion: RootMotion,
     /// Whether its turning is left out of its travel, and stays in the pose.
     pub turns_in_pose: bool,
+    /// How many times as fast as it was keyed the game plays it. `None` is 1.
+    pub speed: Option<f32>,
+    /// Where the library lists it.
+    pub group: Option<String>,
+    /// The user's own tick.
+    pub reviewed: bool,
+}
+
+impl ClipSettings {
+    pub const SPEEDS: std::ops::RangeInclusive<f32> = 0.1..=10.0;
 }
 
 /// What becomes of the hips' travel along the floor, and of their turning.

@@ -1,7 +1,7 @@
-//! Presets for the moves of a biped. Each lies over `natural` or `tight`, and draws a share of a looser body:
+//! Presets for moves. Each lies over `natural` or `tight`, and draws a share of a looser body:
 //! a partial blend looks better than a stiffer joint.
 
-use super::{feet, for_all, set};
+use super::{feet, for_all, set, standing_chain};
 use crate::model::anatomy::group;
 use tonus_core::authoring::Channel::{self, *};
 use tonus_core::authoring::{ChannelCurve, Input, Profile, Ragdoll, Response, Values};
@@ -23,27 +23,52 @@ pub fn is_biped(ragdoll: &Ragdoll) -> bool {
     tops.count() == 2 && feet(ragdoll).iter().all(|foot| legs.contains(foot))
 }
 
-/// None for a rig that does not stand on two legs, and no hanging moves for one without arms.
-pub fn presets(ragdoll: &Ragdoll) -> Vec<(&'static str, Profile)> {
+/// A profile that can be added to a project.
+pub struct Preset {
+    pub name: &'static str,
+    /// One sentence on what it does.
+    pub about: &'static str,
+    pub profile: Profile,
+}
+
+/// Only the first for a rig that does not stand on two legs, and no hanging moves for one without arms.
+pub fn presets(ragdoll: &Ragdoll) -> Vec<Preset> {
     let biped = Biped(ragdoll);
-    if !is_biped(ragdoll) {
-        return Vec::new();
-    }
-    let mut presets = vec![
-        ("slide", preset(biped.loose_above(0.5, 1.5))),
-        ("headwind", preset(biped.headwind())),
-        ("beam", preset(biped.beam())),
-        ("start-stop-turn", biped.start_stop_turn()),
-    ];
-    if !biped.group("arms").is_empty() {
+    let mut presets = vec![(
+        "weighty",
+        "The trunk and the limbs trail and settle, over feet that stay planted.",
+        preset(weighty(ragdoll)),
+    )];
+    if is_biped(ragdoll) {
         presets.extend([
-            ("climb", preset(biped.climb())),
-            ("rope", preset(biped.rope())),
-            ("monkey-bars", preset(biped.monkey_bars())),
-            ("ledge-hang", preset(biped.hanging(1.0))),
+            ("slide", "A loose upper body that swerves throw about.", preset(biped.loose_above(0.5, 1.5))),
+            ("headwind", "The trunk and the arms catch the wind.", preset(biped.headwind())),
+            ("beam", "A slow wobble within a narrow range.", preset(biped.beam())),
+            (
+                "start-stop-turn",
+                "Physics only while the speed or the heading changes.",
+                biped.start_stop_turn(),
+            ),
         ]);
     }
-    presets
+    if is_biped(ragdoll) && !biped.group("arms").is_empty() {
+        presets.extend([
+            ("climb", "The body sags between pinned hands and feet.", preset(biped.climb())),
+            ("rope", "The body trails through a swing, under keyed arms.", preset(biped.rope())),
+            ("monkey-bars", "Only the hips swing.", preset(biped.monkey_bars())),
+            ("ledge-hang", "The body hangs from keyed arms by its own weight.", preset(biped.hanging(1.0))),
+        ]);
+    }
+    presets.into_iter().map(|(name, about, profile)| Preset { name, about, profile }).collect()
+}
+
+/// Softer muscles and less help for all but the legs, which must still keep their steps.
+fn weighty(ragdoll: &Ragdoll) -> Values {
+    let (mut values, standing) = (Values::default(), standing_chain(ragdoll));
+    let is_carried = |body: &usize| !standing.contains(body) && !ragdoll.bodies[*body].passenger;
+    let carried: Vec<usize> = (0..ragdoll.bodies.len()).filter(is_carried).collect();
+    set(&mut values, ragdoll, &carried, &[(Muscle, 2.6), (Damping, 0.65), (Assist, 0.4), (RootInertia, 1.0)]);
+    values
 }
 
 fn preset(values: Values) -> Profile {
@@ -80,7 +105,11 @@ impl Biped<'_> {
     /// Running round a bend is an acceleration too.
     fn start_stop_turn(&self) -> Profile {
         let [steady, unsteady] = UNSTEADY.map(|acceleration| acceleration * self.0.size());
-        let response = Response { input: Input::Acceleration, points: vec![[steady, 0.0], [unsteady, 0.4]] };
+        let response = Response {
+            input: Input::Acceleration,
+            points: vec![[steady, 0.0], [unsteady, 0.4]],
+            eased: false,
+        };
         // The legs too: a cross-fade between clips can key the feet into the floor.
         let curves = vec![ChannelCurve { channel: Influence, bodies: Vec::new(), response }];
         Profile { curves, ..preset(self.loose_above(0.0, 2.0)) }

@@ -10,7 +10,7 @@ use tonus_core::Error;
 /// A position and a turn.
 pub(crate) const NUMBERS_PER_POSE: usize = 6;
 /// What can be bounded, under the names that `tonus simulate` prints.
-pub const METRICS: [&str; 12] = [
+pub const METRICS: [&str; 13] = [
     "tracking_deg",
     "worst_bone_deg",
     "tracking_m",
@@ -19,6 +19,7 @@ pub const METRICS: [&str; 12] = [
     "stretch_m",
     "stretch_share",
     "foot_slide_m",
+    "ground_slide_m",
     "jitter_mps",
     "peak_deg",
     "recover_s",

@@ -6,6 +6,8 @@ use crate::model::error::ensure;
 use glam::{DVec3, Quat, Vec3};
 use itertools::{Itertools, chain};
 use serde::{Deserialize, Serialize};
+use std::ops::{Deref, DerefMut};
+use std::sync::OnceLock;
 use tonus_core::Error;
 use tonus_core::authoring::Rigid;
 
@@ -36,6 +38,52 @@ pub struct RootPath {
     pub keys: Vec<PathKey>,
 }
 
+/// A path that remembers where each key is, so that a long one costs no more to follow than a short one.
+#[derive(Debug, Clone, Default)]
+pub struct Route {
+    path: RootPath,
+    reached: OnceLock<Vec<DVec3>>,
+}
+
+impl From<RootPath> for Route {
+    fn from(path: RootPath) -> Self {
+        Self { path, reached: OnceLock::new() }
+    }
+}
+
+impl Deref for Route {
+    type Target = RootPath;
+
+    fn deref(&self) -> &RootPath {
+        &self.path
+    }
+}
+
+impl DerefMut for Route {
+    fn deref_mut(&mut self) -> &mut RootPath {
+        self.reached.take();
+        &mut self.path
+    }
+}
+
+impl Route {
+    /// The same bits as [`RootPath::at`].
+    pub fn at(&self, time: f64) -> Rigid {
+        let (start, time_of) = (Vec3::from(self.start).as_dvec3(), |key: &PathKey| f64::from(key.time));
+        let reached = self.reached.get_or_init(|| {
+            let legs = chain!([0.0], self.keys.iter().map(time_of)).tuple_windows();
+            legs.scan(start, |place, (from, to)| {
+                *place += self.travel(from, to);
+                Some(*place)
+            })
+            .collect()
+        });
+        let last = self.keys.partition_point(|key| time_of(key) < time).checked_sub(1);
+        let (from, place) = last.map_or((0.0, start), |key| (time_of(&self.keys[key]), reached[key]));
+        Rigid::new((place + self.travel(from, time)).as_vec3(), rotation_of(self.motion_at(time).1.into()))
+    }
+}
+
 impl RootPath {
     /// The root at any time, before 0 too.
     pub fn at(&self, time: f64) -> Rigid {
@@ -48,7 +96,7 @@ impl RootPath {
     }
 
     /// The velocity in the character's axes, and the turn.
-    fn motion_at(&self, time: f64) -> (Vec3, Vec3) {
+    pub(crate) fn motion_at(&self, time: f64) -> (Vec3, Vec3) {
         let next = self.keys.partition_point(|key| f64::from(key.time) <= time);
         let Some(earlier) = self.keys.get(next.saturating_sub(1)) else { return (Vec3::ZERO, Vec3::ZERO) };
         let later = self.keys.get(next).unwrap_or(earlier);
@@ -69,6 +117,13 @@ impl RootPath {
             (rotation_of(turn.into()) * velocity).as_dvec3() * weight as f64
         };
         (0..=SLICES).map(weighted).sum::<DVec3>() * slice / 3.0
+    }
+
+    /// Forgets what was to come after `time`, and changes evenly from there to the speed and heading of `goal`.
+    pub(crate) fn redirect(&mut self, time: f32, goal: PathKey) {
+        let (velocity, turn) = self.motion_at(time.into());
+        self.keys.retain(|key| key.time < time);
+        self.keys.extend([PathKey { time, velocity: velocity.into(), turn: turn.into() }, goal]);
     }
 
     /// Adds a key a little after the last, and gives its index. `size` is the character's, against a human.

@@ -3,8 +3,10 @@
 use super::{Action, Cue, Length, PathKey, Release, RootPath, Scenario, Static, WallKind};
 
 /// Their names.
-pub const STOCK: [&str; 15] = [
+pub const STOCK: [&str; 17] = [
     "floor",
+    "stride",
+    "locomotion",
     "wall",
     "angled-wall",
     "corner",
@@ -52,6 +54,30 @@ pub fn stock(name: &str, size: f32) -> Option<Scenario> {
     let fall = Length::Seconds(6.0 * size.sqrt().max(1.0));
     Some(match name {
         "floor" => scenario("The clip once, on a floor.", Length::ClipPlus(0.0)),
+        "stride" => Scenario {
+            follows_stride: true,
+            ..scenario(
+                "The clip carries the character along at the pace of its own feet.",
+                Length::ClipPlus(2.0),
+            )
+        },
+        "locomotion" => Scenario {
+            gaits: Some(Vec::new()),
+            path: path(&[
+                (0.8, 0.0, 0.0),
+                (1.3, 1.3, 0.0),
+                (3.0, 1.3, 0.0),
+                (3.6, 4.0, 0.0),
+                (4.8, 4.0, 0.0),
+                (5.4, 4.0, 90.0),
+                (6.2, 4.0, 90.0),
+                (6.8, 0.0, 90.0),
+            ]),
+            ..scenario(
+                "Idle, walk and run are blended by speed through a start, a turn and a stop.",
+                Length::Seconds(8.0),
+            )
+        },
         "wall" => wall(WallKind::Flat, "A wall stands where the clip reaches furthest."),
         "angled-wall" => wall(WallKind::Angled, "The clip meets a wall at 45°."),
         "corner" => wall(WallKind::Corner, "The clip reaches into a corner."),

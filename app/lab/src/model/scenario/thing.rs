@@ -45,6 +45,8 @@ pub enum Anchor<'a> {
     Ground,
     /// A bone's name or its role.
     Bone(&'a str),
+    /// The character's root.
+    Root,
     /// The hips' place. The handle is the tip of an arrow from there.
     Hips,
 }

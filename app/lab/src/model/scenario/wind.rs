@@ -68,7 +68,7 @@ impl Thing for Wind {
         row(Field::Velocity("The air's mean velocity.", &mut self.velocity));
         row(Field::Share("Gusts", "How far gusts swing its strength and direction.", &mut self.gusts));
         row(Field::Note(
-            "Wind only moves bodies whose Drag is above 0. It is under Advanced on the Body tab.",
+            "Wind only moves bodies whose Drag is above 0. It is under Advanced on the Values tab.",
         ));
     }
 }

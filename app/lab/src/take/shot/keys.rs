@@ -1,5 +1,6 @@
 //! The keyframes of a take at any time. Further clips, getting up and teleporting change them as the take goes on.
 
+use super::Gaits;
 use super::rise::Ticks;
 use crate::model::clips::Motion;
 use crate::take::{STEP_SNAP, Shot};
@@ -132,12 +133,48 @@ impl Segment {
         (progress < 1.0).then(|| (&**earlier, progress * progress * (3.0 - 2.0 * progress)))
     }
 
+    /// Those that play in place of its clip.
+    fn gaits<'a>(&self, shot: &'a Shot) -> Option<&'a Gaits> {
+        shot.gaits.as_deref().filter(|gaits| self.on_path && gaits.has(&self.motion))
+    }
+
+    /// Its own clip, or the gaits that it blends: each with its seconds of play, and its share.
+    pub fn own_clips<'a>(
+        &'a self,
+        shot: &'a Shot,
+        time: f64,
+    ) -> impl Iterator<Item = (&'a Arc<Motion>, f64, f32)> {
+        let gaits = self.gaits(shot).map(|gaits| gaits.mix(&shot.path, time));
+        let alone = gaits.is_none().then_some((&self.motion, time - self.clip_start, 1.0));
+        alone.into_iter().chain(gaits.into_iter().flatten())
+    }
+
+    /// Writes its own clips over the rest pose, and returns how far they have carried the root.
+    fn own_pose(&self, shot: &Shot, time: f64, pose: &mut [Transform]) -> Rigid {
+        if self.gaits(shot).is_none() {
+            let (own, played) =
+                (self.motion.sample(time - self.clip_start, pose), (time - self.clip_start) as f32);
+            let own = Rigid::new(own.translation.into(), Quat::from_array(own.rotation));
+            return shot
+                .strides
+                .get(self.motion.name())
+                .map_or(own, |stride| own * Rigid::new(*stride * played, Quat::IDENTITY));
+        }
+        for (index, (motion, played, share)) in self.own_clips(shot, time).enumerate() {
+            let mut own = shot.library.rig.skeleton.rest_pose().to_vec();
+            motion.sample_in_place(played, &mut own);
+            pose.iter_mut()
+                .zip(own)
+                .for_each(|(bone, own)| *bone = if index == 0 { own } else { bone.lerp(&own, share) });
+        }
+        Rigid::IDENTITY
+    }
+
     /// Writes the pose of at most `clips` clips, and returns how far they have carried the root.
     fn blend(&self, shot: &Shot, time: f64, pose: &mut Vec<Transform>, clips: usize) -> Rigid {
         pose.clear();
         pose.extend_from_slice(shot.library.rig.skeleton.rest_pose());
-        let own = self.motion.sample(time - self.clip_start, pose);
-        let travel = self.carried * Rigid::new(own.translation.into(), Quat::from_array(own.rotation));
+        let travel = self.carried * self.own_pose(shot, time, pose);
         let Some((earlier, share)) = self.fading_at(time).filter(|_| clips > 1) else { return travel };
         let mut earlier_pose = Vec::new();
         let earlier_travel = earlier.blend(shot, time, &mut earlier_pose, clips - 1);
@@ -145,23 +182,34 @@ impl Segment {
         earlier_travel.lerp(&travel, share)
     }
 
-    /// Per morph of the rig, how far the clips have it from its usual weight. It may be cut short.
-    pub fn morphs(&self, time: f64, changes: &mut Vec<f32>) {
-        changes.clear();
+    /// The clips that make the pose at `time`, the newest first: each with its seconds of play, and its share.
+    pub fn mix<'a>(&'a self, shot: &'a Shot, time: f64) -> impl Iterator<Item = (&'a Arc<Motion>, f64, f32)> {
+        let segments = std::iter::successors(Some(self), move |segment| Some(segment.fading_at(time)?.0));
         let mut left = 1.0;
-        for segment in
-            std::iter::successors(Some(self), |segment| Some(segment.fading_at(time)?.0)).take(MOST_FADING)
-        {
-            let share = left * segment.fading_at(time).map_or(1.0, |(_, share)| share);
-            segment.motion.add_morphs(time - segment.clip_start, share, changes);
-            left -= share;
-        }
+        segments.take(MOST_FADING).flat_map(move |segment| {
+            let whole = left * segment.fading_at(time).map_or(1.0, |(_, share)| share);
+            left -= whole;
+            segment.own_clips(shot, time).map(move |(motion, played, share)| (motion, played, share * whole))
+        })
     }
 
-    /// The clips that make the pose at `time`, the newest first, each with the seconds into it.
-    pub fn playing(&self, time: f64) -> Vec<(&str, f32)> {
-        let segments = std::iter::successors(Some(self), |segment| Some(segment.fading_at(time)?.0));
-        segments.take(MOST_FADING).map(|segment| (segment.motion.name(), segment.clip_time(time))).collect()
+    /// The same as a game would report them: each with its own seconds.
+    pub fn playing<'a>(&'a self, shot: &'a Shot, time: f64) -> Vec<(&'a str, f32)> {
+        let reported = |(motion, played, _): (&'a Arc<Motion>, f64, f32)| {
+            let duration = f64::from(motion.duration());
+            let within = if motion.is_loop() && duration > 0.0 {
+                played.rem_euclid(duration)
+            } else {
+                played.clamp(0.0, duration)
+            };
+            (motion.name(), within as f32 * motion.speed())
+        };
+        self.mix(shot, time).map(reported).collect()
+    }
+
+    /// The segment that goes on from this one along a path that has changed after `now`.
+    pub fn rerouted(&self, shot: &Shot, now: f64) -> Self {
+        Self { from: now, storey: self.storey_at(shot, now, 0.0), ticks: Ticks::default(), ..self.clone() }
     }
 
     /// Writes the pose at `time`, and returns the root.
@@ -195,16 +243,6 @@ impl Segment {
     /// The frame of the platform that carries the root, which `shift` is within.
     pub fn platform(&self, shot: &Shot, time: f64) -> Option<Rigid> {
         shot.objects.platform.as_ref().filter(|_| self.on_path).map(|platform| platform.path.at(time))
-    }
-
-    /// Seconds into the clip, as a game would report them.
-    pub fn clip_time(&self, time: f64) -> f32 {
-        let (time, duration) = (time - self.clip_start, f64::from(self.motion.duration()));
-        (if self.motion.is_loop() && duration > 0.0 {
-            time.rem_euclid(duration)
-        } else {
-            time.clamp(0.0, duration)
-        }) as f32
     }
 }
 

@@ -136,7 +136,7 @@ impl Shot {
             let other = document.other(guest.file.as_deref()).map_err(|error| named(error.into()))?;
             let (shot, _) = self.of_another(other, &guest.clip, &guest.profile).map_err(named)?;
             let (kind, path, cues) =
-                (CharacterKind::Guest(guest.name.clone()), guest.path.clone(), guest.cues.clone());
+                (CharacterKind::Guest(guest.name.clone()), guest.path.clone().into(), guest.cues.clone());
             Ok(Self {
                 kind,
                 path,
@@ -170,7 +170,8 @@ impl Shot {
     /// The second wrestler, opposite across the origin. It gets no cues, and holds nothing.
     pub(in crate::take) fn rival(&self) -> Self {
         let path = facing_the_origin(Vec3::from(self.path.start) * Vec3::new(-1.0, 1.0, -1.0));
-        let mut rival = Self { kind: CharacterKind::Rival, others: Vec::new(), path, ..self.clone() };
+        let mut rival =
+            Self { kind: CharacterKind::Rival, others: Vec::new(), path: path.into(), ..self.clone() };
         (rival.cues, rival.objects.held, rival.objects.props, rival.looks, rival.holds_on) =
             Default::default();
         rival

@@ -37,8 +37,10 @@ impl Shot {
             ..request.clone()
         };
         let (mut shot, binding) = Self::unplaced(document, &scenario, stage, &request)?;
+        shot.find_locomotion(&binding)?;
         let seconds = length(&scenario, &shot.motion, &document.library)?;
         shot.set_seconds(request.seconds.unwrap_or(seconds))?;
+        shot.pace_gaits();
         (shot.cues, shot.release) = (scenario.cues.clone(), scenario.release);
         shot.guests = shot.resolve_guests(document)?;
         shot.place(document, &binding)?;
@@ -84,13 +86,15 @@ impl Shot {
             tuning,
             scenario: Arc::clone(scenario),
             objects: Objects::default(),
-            path: scenario.path.clone(),
+            path: scenario.path.clone().into(),
             release: None,
             cues: Vec::new(),
             targets: scenario.targets.clone(),
             detail: request.detail.unwrap_or(scenario.detail),
             seed: scenario.seed,
             motion,
+            gaits: None,
+            strides: Default::default(),
             profile,
             fps,
             seconds: 0.0,
@@ -112,7 +116,7 @@ impl Shot {
     }
 
     /// Refuses a length whose take would not fit in memory.
-    pub(super) fn set_seconds(&mut self, seconds: f64) -> Result<(), Error> {
+    pub(in crate::take) fn set_seconds(&mut self, seconds: f64) -> Result<(), Error> {
         let points: usize = self.cloths.iter().map(|cloth| cloth.uvs().len()).sum();
         let bytes = self.ragdoll().bodies.len() * size_of::<BodyState>() + points * size_of::<[f32; 3]>();
         let characters = self.scenario.crowd.map_or(1, |crowd| crowd.count);

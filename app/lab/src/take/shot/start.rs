@@ -79,7 +79,7 @@ impl Shot {
         let (start, least) = (Vec3::from(self.path.start), LEAST_START * self.ragdoll().height);
         let level =
             start.with_y(0.0).try_normalize().unwrap_or(Vec3::NEG_Z) * start.with_y(0.0).length().max(least);
-        self.path = facing_the_origin(level.with_y(start.y));
+        self.path = facing_the_origin(level.with_y(start.y)).into();
     }
 
     /// Raises a release until every body is its height above the ground under it, and none is in a rock or a fence.

@@ -45,8 +45,11 @@ impl System<SceneWorld> for Company {
             keys.jumps = cues::fire(character, take, tick.number - 1)?;
             let (segment, time) = (take.keys.latest(), tick.number as f64 / take.shot.step_hz());
             (keys.root, keys.time) = (segment.sample(&take.shot, time, &mut keys.pose).to_transform(), time);
-            keys.clips =
-                segment.playing(time).into_iter().map(|(name, time)| (name.to_owned(), time)).collect();
+            keys.clips = segment
+                .playing(&take.shot, time)
+                .into_iter()
+                .map(|(name, time)| (name.to_owned(), time))
+                .collect();
         }
         Ok(())
     }

@@ -13,7 +13,8 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
         format!("{bone} passes through those that are not ticked, and those that it is joined to."),
     );
     let touching = touching_pairs(&ragdoll);
-    for other in ragdoll.bodies.iter().map(|other| &other.bone) {
+    let filter = widgets::Filter::over(ui, "bodies", ragdoll.bodies.len());
+    for other in ragdoll.bodies.iter().map(|other| &other.bone).filter(|other| filter.admits(&[other])) {
         let Some(mut collides) = bodies::collides(&ragdoll, [&bone, other]) else { continue };
         ui.horizontal(|ui| {
             let tick = ui.checkbox(&mut collides, other);

@@ -38,6 +38,9 @@ fn contents(ui: &mut Ui, shared: &mut Shared, page: &mut usize) {
         widgets::note(ui, "Blue values are set for that body in this profile. The arrow resets one.");
     });
     let channels = Channel::ALL.chunks(COLUMNS).nth(*page).unwrap_or_default();
+    let mut bodies = Vec::from_iter(0..shared.project.binding().bodies.len());
+    let filter = widgets::Filter::over(ui, "the table", bodies.len());
+    bodies.retain(|&body| filter.admits(&[shared.project.bone_of(body)]));
     ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
     ui.horizontal(|ui| {
         // Each title is centred over its value, and not over that and the arrow.
@@ -47,23 +50,28 @@ fn contents(ui: &mut Ui, shared: &mut Shared, page: &mut usize) {
             ui.add_sized([VALUE_WIDTH + RESET_WIDTH + 2.0, theme::ROW], title).on_hover_text(spec.help);
         }
     });
-    let bodies = shared.project.binding().bodies.len();
-    ScrollArea::vertical().auto_shrink([false, true]).show_rows(ui, theme::ROW, bodies, |ui, in_view| {
-        for body in in_view {
-            let bone = shared.project.bone_of(body).to_owned();
-            ui.push_id(body, |ui| {
-                ui.horizontal(|ui| {
-                    let name = ListRow::new(icons::BODY, &bone, "", shared.selection.contains(&bone));
-                    if ui.allocate_ui(vec2(NAME_WIDTH, theme::ROW), |ui| name.show(ui)).inner.clicked() {
-                        shared
-                            .selection
-                            .click(&bone, ui.input(|input| input.modifiers.command || input.modifiers.shift));
-                    }
-                    channels.iter().for_each(|&channel| cell(ui, shared, body, &bone, channel));
-                })
-            });
-        }
-    });
+    ScrollArea::vertical().auto_shrink([false, true]).show_rows(
+        ui,
+        theme::ROW,
+        bodies.len(),
+        |ui, in_view| {
+            for &body in bodies.get(in_view).unwrap_or_default() {
+                let bone = shared.project.bone_of(body).to_owned();
+                ui.push_id(body, |ui| {
+                    ui.horizontal(|ui| {
+                        let name = ListRow::new(icons::BODY, &bone, "", shared.selection.contains(&bone));
+                        if ui.allocate_ui(vec2(NAME_WIDTH, theme::ROW), |ui| name.show(ui)).inner.clicked() {
+                            shared.selection.click(
+                                &bone,
+                                ui.input(|input| input.modifiers.command || input.modifiers.shift),
+                            );
+                        }
+                        channels.iter().for_each(|&channel| cell(ui, shared, body, &bone, channel));
+                    })
+                });
+            }
+        },
+    );
 }
 
 fn cell(ui: &mut Ui, shared: &mut Shared, body: usize, bone: &str, channel: Channel) {

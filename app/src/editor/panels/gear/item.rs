@@ -29,7 +29,7 @@ pub fn show(ui: &mut Ui, shared: &mut Shared, mesh: &Listed) {
         placing(ui, shared, &mut item);
     }
     if form::choice(ui, "Shape", "What it collides as. Show Bodies to see it.", &SHAPES, &mut kind) {
-        shared.edit_gear("Change equipment", |document| equipment::reshape(document, name, kind));
+        shared.edit_document("Change equipment", |document| equipment::reshape(document, name, kind));
     }
     let scale =
         Scale { allowed: MASSES, full: 6.0 * shared.project.tuning().ragdoll.size().powi(3), unit: "kg" };
@@ -53,7 +53,7 @@ pub fn show(ui: &mut Ui, shared: &mut Shared, mesh: &Listed) {
     }
     second_hand(ui, shared, &mut item);
     if item != before {
-        shared.edit_gear("Change equipment", |document| {
+        shared.edit_document("Change equipment", |document| {
             let bone = std::mem::replace(&mut item.bone, before.bone.clone());
             *equipment::item(&mut document.project.tuning, name)? = item;
             if bone == before.bone { Ok(()) } else { equipment::move_to(document, name, &bone) }

@@ -88,7 +88,11 @@ fn choose(shared: &mut Shared, item: Item) {
 }
 
 fn list(ui: &mut Ui, shared: &mut Shared, scenario: &Scenario) {
-    let (items, chosen, id) = (scenario.items(), shared.item(), ui.make_persistent_id("revealed"));
+    let (mut items, chosen, id) = (scenario.items(), shared.item(), ui.make_persistent_id("revealed"));
+    let filter = widgets::Filter::over(ui, "contents", items.len());
+    items.retain(|&item| {
+        filter.is_empty() || scenario.describe(item).is_some_and(|(name, _)| filter.admits(&[&name]))
+    });
     let revealed: Option<Item> = ui.data(|data| data.get_temp(id)).flatten();
     ui.data_mut(|data| data.insert_temp(id, chosen));
     let height = (items.len() as f32).min(ROWS) * ListRow::HEIGHT + 4.0;

@@ -31,7 +31,9 @@ pub fn show(ui: &mut Ui, shared: &Shared, own: &Document, cue: &mut Cue) {
             let help = "The speed that the whole character gains: 0.3 is a tap, 1.5 a shove, 4 a charge.";
             form::number(ui, "Strength", help, form::STRENGTH, strength);
         }
-        Action::StandUp {} => drop(widgets::note(ui, "It gets up as the Hits tab says, under Getting up.")),
+        Action::StandUp {} => {
+            drop(widgets::note(ui, "It gets up as the Behaviours tab says, under Getting up."))
+        }
         Action::React { reaction, bone, direction, scale }
         | Action::Poke { reaction, bone, direction, scale, .. } => {
             form::pick(ui, "Reaction", "The reaction that it fires.", fields::reactions(own), reaction);

@@ -6,6 +6,7 @@ use eframe::egui::{DragValue, Ui};
 use std::ops::RangeInclusive;
 use tonus_lab::Document;
 use tonus_lab::model::scenario::MASSES;
+use tonus_lab::model::scenario::PathKey;
 
 /// How some numbers side by side are dragged and shown.
 pub struct Measure {
@@ -102,4 +103,25 @@ pub fn bone_of(ui: &mut Ui, document: &Document, [label, help]: [&str; 2], bone:
     let other = ragdoll.find(bone).is_none().then_some(bone.as_str());
     let bones = named(other.into_iter().chain(ragdoll.bodies.iter().map(|body| body.bone.as_str())));
     form::pick(ui, label, help, bones, bone);
+}
+
+/// What another character starts with. `own` is its project.
+pub fn clip_and_profile(
+    ui: &mut Ui,
+    own: &Document,
+    clip: &mut Option<String>,
+    profile: &mut Option<String>,
+) {
+    for (label, help, names, value) in [
+        ("Its clip", "The clip that it starts with.", clips(own), clip),
+        ("Its profile", "The profile that it starts in.", profiles(own), profile),
+    ] {
+        let named = names.into_iter().map(|(name, text)| (Some(name), text));
+        form::pick(ui, label, help, [(None, "its usual one".to_owned())].into_iter().chain(named), value);
+    }
+}
+
+pub fn motion(ui: &mut Ui, size: f32, key: &mut PathKey) {
+    vector(ui, "Velocity", "In its own axes: Z is forward.", velocity(size), &mut key.velocity);
+    vector(ui, "Turn", "Which way it faces.", TURN, &mut key.turn);
 }

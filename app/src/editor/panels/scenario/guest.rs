@@ -16,26 +16,13 @@ pub fn show(ui: &mut Ui, shared: &Shared, guest: &mut Guest) {
     let size = shared.project.tuning().ragdoll.size();
     fields::vector(ui, "Position", "Where its root starts.", fields::place(size), &mut guest.path.start);
     if let [key] = &mut guest.path.keys[..] {
-        fields::vector(ui, "Turn", "Which way it faces.", fields::TURN, &mut key.turn);
-        fields::vector(
-            ui,
-            "Velocity",
-            "In its own axes: Z is forward.",
-            fields::velocity(size),
-            &mut key.velocity,
-        );
+        fields::motion(ui, size, key);
     }
     let own = match shared.document().other(guest.file.as_deref()) {
         Ok(own) => own,
         Err(error) => return widgets::caution(ui, error.to_string()),
     };
-    for (label, help, names, value) in [
-        ("Its clip", "The clip that it starts with.", fields::clips(own), &mut guest.clip),
-        ("Its profile", "The profile that it starts in.", fields::profiles(own), &mut guest.profile),
-    ] {
-        let named = names.into_iter().map(|(name, text)| (Some(name), text));
-        form::pick(ui, label, help, [(None, "its usual one".to_owned())].into_iter().chain(named), value);
-    }
+    fields::clip_and_profile(ui, own, &mut guest.clip, &mut guest.profile);
     widgets::heading(ui, "Its cues", |ui| {
         let add = ui
             .button("Add a cue…")

@@ -137,14 +137,7 @@ fn key(ui: &mut Ui, size: f32, path: &mut RootPath, index: usize) -> Option<()> 
         scale,
         &mut key.time,
     );
-    fields::vector(
-        ui,
-        "Velocity",
-        "In its own axes: Z is forward.",
-        fields::velocity(size),
-        &mut key.velocity,
-    );
-    fields::vector(ui, "Turn", "Which way it faces.", fields::TURN, &mut key.turn);
+    fields::motion(ui, size, key);
     Some(())
 }
 
@@ -181,7 +174,12 @@ fn parameter(ui: &mut Ui, scenario: &mut Scenario, index: usize) -> Option<Item>
                     .clamp_existing_to_range(false)
                     .speed(0.01)
                     .suffix(unit);
-                ui.add_sized([66.0, crate::editor::theme::ROW], field.update_while_editing(false));
+                let field =
+                    ui.add_sized([66.0, crate::editor::theme::ROW], field.update_while_editing(false));
+                widgets::name(
+                    &field,
+                    &format!("Point {} {}", index + 1, if unit.is_empty() { "value" } else { "time" }),
+                );
                 *number = if number.is_finite() { *number } else { before };
             }
             let remove = |ui: &mut Ui| widgets::icon_button(ui, icons::CLOSE, "Remove point", false, 18.0);

@@ -11,6 +11,8 @@ use std::sync::mpsc::Receiver;
 use tonus_lab::Error;
 use tonus_lab::analyse::metrics::Metrics;
 use tonus_lab::analyse::recoil::Recoil;
+use tonus_lab::analyse::skids::{Skid, Skids};
+use tonus_lab::take::Stride;
 use tonus_lab::take::{CharacterKind, Frame, Take};
 use tonus_render::heat_color;
 
@@ -18,6 +20,8 @@ use tonus_render::heat_color;
 const MOST_COLUMNS: usize = 1024;
 /// Degrees that the heat strip's hottest colour stands for, at least: a take that tracks well looks cool.
 const LEAST_HOT: f32 = 10.0;
+/// Metres at size 1.
+const LEAST_SKID: f32 = 0.05;
 
 #[derive(Debug)]
 pub struct Analysis {
@@ -29,10 +33,14 @@ pub struct Analysis {
     /// Of each of the scenario's comparisons.
     pub comparisons: Vec<Metrics>,
     pub fps: f32,
+    /// Of its first clip.
+    pub stride: Stride,
+    /// The steps in which a foot slides far enough to see.
+    pub skids: Vec<Skid>,
     /// Every body on the first frame, then on the second, and so on.
     readings: Vec<Reading>,
     /// The same, with the worst of this many frames in each column, so that no spike is lost.
-    stride: usize,
+    per_column: usize,
     columns: Vec<Reading>,
     /// A row of pixels for each body, and a pixel for each column.
     pub heat: Arc<ColorImage>,
@@ -89,9 +97,10 @@ pub(super) fn serve(takes: &Receiver<(u64, Arc<Drawable>)>, outbox: &Outbox) {
 impl Analysis {
     fn of(drawable: Arc<Drawable>) -> Result<Self, Error> {
         let (take, mut frame, mut readings) = (&drawable.take, Frame::default(), Vec::new());
-        let binding = &take.binding;
+        let (binding, mut skids) = (&take.binding, Skids::new(take));
         for time in take.frame_times() {
             take.frame(time, &mut frame);
+            skids.add(take, time, &frame);
             let (detail, first) = (frame.detail(), readings.len());
             readings.extend(frame.deviations().enumerate().map(|(body, deviation)| Reading {
                 deviation,
@@ -111,12 +120,12 @@ impl Analysis {
                 }
             }
         }
-        let (bodies, stride) = (binding.bodies.len(), take.frame_times().len().div_ceil(MOST_COLUMNS));
+        let (bodies, per_column) = (binding.bodies.len(), take.frame_times().len().div_ceil(MOST_COLUMNS));
         let worst_of = |frames: &[Reading], body: usize| {
             frames.iter().skip(body).step_by(bodies).fold(frames[body], Reading::worst)
         };
         let columns = readings
-            .chunks(stride * bodies)
+            .chunks(per_column * bodies)
             .flat_map(|frames| (0..bodies).map(move |body| worst_of(frames, body)));
         let (columns, scenario): (Vec<Reading>, _) = (columns.collect(), &take.shot.scenario);
         let is_hit = scenario.cues.iter().any(|cue| cue.action.is_hit());
@@ -128,7 +137,9 @@ impl Analysis {
             comparisons: compared.map(Take::metrics).collect(),
             fps: take.shot.fps as f32,
             heat: heat_strip(&columns, bodies).into(),
-            stride,
+            stride: Stride::of(binding, &take.shot.motion),
+            skids: skids.all.into_iter().filter(|it| it.slide.length() > LEAST_SKID * binding.size).collect(),
+            per_column,
             columns,
             readings,
             drawable,
@@ -143,7 +154,7 @@ impl Analysis {
     /// Per column of the timeline: its time, and each body's worst reading in it.
     pub fn columns(&self) -> impl Iterator<Item = (f32, &[Reading])> {
         let columns = self.columns.chunks(self.drawable.take.binding.bodies.len()).enumerate();
-        columns.map(|(column, readings)| ((column * self.stride) as f32 / self.fps, readings))
+        columns.map(|(column, readings)| ((column * self.per_column) as f32 / self.fps, readings))
     }
 
     pub fn bone_of(&self, body: usize) -> &str {

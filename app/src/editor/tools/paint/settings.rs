@@ -75,4 +75,12 @@ pub fn show(ui: &mut Ui, shared: &mut Shared, tool: &mut PaintTool) {
     }
     form::share(ui, "Strength", "How much of the change one stroke makes.", &mut tool.strength);
     form::share(ui, "Falloff", "How much of the brush is a soft edge: 0 is hard.", &mut tool.falloff);
+    if !is_on_cloth {
+        form::switch(
+            ui,
+            "Only selected",
+            "Keeps the brush off all but the selected bodies, while there are any.",
+            &mut tool.is_limited,
+        );
+    }
 }

@@ -103,7 +103,7 @@ impl HitSheet {
             SIDES.iter().enumerate().map(|(index, &(_, label, help))| (index, label, help)).collect();
         self.side = widgets::segmented(ui, 220.0, Some(self.side), &sides).1.unwrap_or(self.side);
         if shared.project.tuning().hits.is_empty() {
-            widgets::note(ui, "The table has no rows. Add some on the Hits tab.");
+            widgets::note(ui, "The table has no rows. Add some on the Table tab.");
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if self.sheet.page_buttons(ui, "Close the hits", pages) {
