@@ -4,6 +4,7 @@ mod baking;
 mod balance;
 mod breakables;
 mod check;
+mod clip_library;
 mod cloth;
 mod command_line;
 mod crowd;

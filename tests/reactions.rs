@@ -97,6 +97,9 @@ fn assert_lags_and_settles(document: &Document, idle: &str) {
 }
 
 fn assert_seamless(document: &Document, run: &str) {
+    let mut document = document.clone();
+    tonus_lab::model::profiles::add_presets(&mut document.project.tuning, |name| name == "slide");
+    let document = &document;
     let switch = |name: &str| Action::Profile { name: name.into(), fade_s: 0.2 };
     let positions = |take: &Take| {
         per_frame(take, |frame| {

@@ -1,6 +1,7 @@
 //! How the editor keeps up: the time from an edit to the whole new take, and its own work on a frame.
 //!
-//! `cargo bench -p tonus --bench editor`. With `TONUS_RIGS` set, it also runs a rig of 840 bones. There is no window,
+//! `cargo bench -p tonus --bench editor`. With `TONUS_RIGS` set, it also runs a rig of 840 bones
+//! and 500 clips. There is no window,
 //! so a frame is the interface, the scene and the tessellation, and not the graphics driver's work.
 
 use eframe::App;
@@ -9,7 +10,9 @@ use std::error::Error;
 use std::path::Path;
 use std::time::{Duration, Instant};
 use tonus::editor::Editor;
+use tonus_core::Clip;
 use tonus_lab::Document;
+use tonus_lab::edit::library::assign;
 use tonus_lab::model::scenario::{Length, Scenario};
 use tonus_lab::take::{Shot, Take, TakeRequest};
 
@@ -17,6 +20,7 @@ const SECONDS: f32 = 5.0;
 /// Of each.
 const EDITS: usize = 21;
 const FRAMES: usize = 301;
+const CLIPS: usize = 500;
 /// Between looks at whether the editor wants a frame, as a window would give it one.
 const NAP: Duration = Duration::from_millis(1);
 
@@ -105,8 +109,17 @@ fn report(name: &str, document: Document) -> Result<(), Box<dyn Error>> {
         session.frame(keys);
         summary((0..FRAMES).map(|_| session.frame(&[])))
     };
+    let workspaces = [
+        ("Ragdoll", Key::Num1),
+        ("Clips", Key::Num2),
+        ("Hits", Key::Num4),
+        ("Test", Key::Num5),
+        ("Feel", Key::Num3),
+    ];
+    let workspaces = workspaces
+        .map(|(name, key)| (format!("a frame, playing, in {name}"), frames(&[(Modifiers::COMMAND, key)])));
     let echoes = [(Modifiers::SHIFT, Key::T), (Modifiers::SHIFT, Key::O)];
-    let (plain, with_echoes) = (frames(&[]), frames(&echoes));
+    let with_echoes = frames(&echoes);
     session.frame(&[echoes[0], echoes[1], (Modifiers::NONE, Key::Space)]);
     let edits: Vec<_> = (0..EDITS).map(|edit| session.edit(edit % 2 == 1)).collect();
     let [take, curves] = [0, 1].map(|part| summary(edits.iter().map(|times| times[part])));
@@ -115,20 +128,49 @@ fn report(name: &str, document: Document) -> Result<(), Box<dyn Error>> {
         ("the simulation alone", alone),
         ("an edit to the whole take", take),
         ("an edit to its curves", curves),
-        ("a frame, playing", plain),
         ("with trails and onion skins", with_echoes),
-    ] {
+    ]
+    .into_iter()
+    .chain(workspaces.iter().map(|(name, times)| (&**name, *times)))
+    {
         println!("  {what:<32}{median:>10.2}{fastest:>12.2}");
     }
     println!("  an edit takes {:.2} times the simulation alone", take[1] / alone[1]);
     Ok(())
 }
 
+/// A rig with [`CLIPS`] copies of its first clip, in groups, all of which a rule plays.
+fn with_many_clips(file: &Path, scratch: &Path) -> Result<Document, Box<dyn Error>> {
+    let mut rig = tonus_formats::load(file)?;
+    let first = rig.clips.first().ok_or("the rig has no clip")?;
+    let copy = |index: usize| {
+        Clip::new(
+            format!("{} {index}", ["attack", "idle", "run", "walk"][index % 4]),
+            first.duration(),
+            first.tracks().to_vec(),
+        )
+    };
+    rig.clips = (0..CLIPS).map(copy).collect();
+    std::fs::write(scratch.join("many.glb"), tonus_formats::write_glb(&rig))?;
+    let mut document = Document::open(&scratch.join("many.glb"))?;
+    document.group_by_name();
+    assign(
+        &mut document.project.tuning,
+        &rig.clips.iter().map(|clip| clip.name().to_owned()).collect(),
+        Some("tight"),
+    );
+    Ok(document)
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     report("mannequin", tonus::samples::ALL[0].document()?)?;
     if let Some(folder) = std::env::var_os("TONUS_RIGS") {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder);
-        report("many bones", Document::open(&folder.join("gltf/recursive_skeletons.glb"))?)?;
+        let scratch = tempfile::tempdir()?;
+        report(
+            "many bones and clips",
+            with_many_clips(&folder.join("gltf/recursive_skeletons.glb"), scratch.path())?,
+        )?;
     }
     Ok(())
 }

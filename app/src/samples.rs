@@ -51,7 +51,7 @@ impl Sample {
 }
 
 /// The one that plays behind the start screen.
-pub const SHOWCASE: &Sample = &ALL[5];
+pub const SHOWCASE: &Sample = &ALL[4];
 
 /// The first is the one that the editor opens on when it has no start screen.
 pub const ALL: &[Sample] = &[

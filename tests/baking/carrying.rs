@@ -66,6 +66,18 @@ fn they_stay_in_time_when_the_clip_is_trimmed_looped_or_held() {
 }
 
 #[test]
+fn they_keep_up_with_a_clip_that_plays_faster() {
+    let yard = Yard::with("other_channels.gltf");
+    yard.make_project(
+        "",
+        json!({"clips": {"wave": {"start": 0.25, "end": 0.75, "looped": true, "speed": 2}}}),
+    );
+    let output = yard.output("bake --seconds 0.7", "out.glb");
+    assert_plays(&output, &[(0.0, 0.25), (0.2, 0.65), (0.3, 0.35), (0.7, 0.65)]);
+    assert_eq!(event_times(&output), json!([0.125, 0.375, 0.625]));
+}
+
+#[test]
 fn a_cued_clip_fades_them_in_from_rest_and_another_clip_holds_them_there() {
     let mut yard = Yard::with("other_channels.gltf");
     add_bow(&mut yard);

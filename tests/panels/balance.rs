@@ -1,7 +1,7 @@
 //! The Balance tab, the Direct tool, and playing from the keyboard.
 
 use super::bench::Bench;
-use eframe::egui::{Event, Key, Modifiers, pos2};
+use eframe::egui::{Key, pos2};
 use tonus_lab::model::scenario::{Action, Order};
 
 fn standing() -> Bench {
@@ -48,25 +48,15 @@ fn a_click_places_a_goal_and_a_drag_draws_a_swing() {
 #[test]
 fn keys_that_play_a_wrestler_are_kept_as_cues_and_are_not_shortcuts() {
     let mut bench = standing();
-    bench.click("Take over");
-    for pressed in [true, false] {
-        bench.harness.event(Event::Key {
-            key: Key::W,
-            physical_key: None,
-            pressed,
-            repeat: false,
-            modifiers: Modifiers::NONE,
-        });
-        bench.harness.step();
-    }
+    bench.click("Drive it");
+    bench.hold(Key::W, true, 5);
+    bench.hold(Key::W, false, 5);
     bench.press(Key::J);
     bench.press(Key::Escape);
     let given = orders(&bench);
-    let [Order::Steer { .. }, Order::Steer { way }, Order::Steer { way: stop }, Order::Strike { .. }] =
-        &given[..]
-    else {
+    let [Order::Steer { way }, Order::Steer { way: stop }, Order::Strike { .. }] = &given[..] else {
         panic!("{given:?}")
     };
     assert!(glam::Vec3::from(*way).length() > 0.9 && *stop == [0.0; 3]);
-    assert!(bench.shows("Take over"));
+    assert!(bench.shows("Drive it"));
 }

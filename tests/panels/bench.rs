@@ -153,6 +153,28 @@ impl Bench {
         self.settle();
     }
 
+    pub fn shift(&mut self, key: Key) {
+        self.harness.key_press_modifiers(Modifiers::SHIFT, key);
+        self.settle();
+    }
+
+    /// Presses a key or lets go of it, and runs so many frames.
+    pub fn hold(&mut self, key: Key, pressed: bool, frames: usize) {
+        self.harness.event(Event::Key {
+            key,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers: Modifiers::NONE,
+        });
+        self.harness.run_steps(frames);
+    }
+
+    /// The project as its file would be.
+    pub fn text(&self) -> String {
+        self.state().document().project.to_json(&self.path("any.tonus"))
+    }
+
     /// Types over the selected text of the field that has the keyboard, and presses Enter.
     pub fn enter(&mut self, text: &str) {
         self.harness.event(Event::Text(text.into()));
@@ -164,6 +186,8 @@ impl Bench {
     }
 
     pub fn set(&mut self, label: &str, text: &str) {
+        self.number(label).scroll_to_me();
+        self.harness.run_steps(5);
         self.number(label).click();
         self.harness.run_steps(3);
         self.enter(text);

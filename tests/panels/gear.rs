@@ -11,7 +11,9 @@ fn meshes_are_hidden_kept_as_sets_made_cloth_and_undone() {
     bench.write_rig("hero.glb", &soldier_rig());
     bench.answer(Key::L, "hero.glb");
     let before = bench.state().document().project.clone();
-    ["Ragdoll workspace", "Gear tab", "Hide Buckler", "New set"].into_iter().for_each(|label| bench.click(label));
+    ["Ragdoll workspace", "Gear tab", "Hide Buckler", "New set"]
+        .into_iter()
+        .for_each(|label| bench.click(label));
     bench.enter("duel");
     assert_eq!(bench.tuning().equipment_sets["duel"], ["Blade"]);
     ["Show Buckler", "duel", "Blade", "Death drops"].into_iter().for_each(|label| bench.click(label));

@@ -19,8 +19,10 @@ fn distance(bench: &Bench) -> f32 {
 #[test]
 fn a_behaviours_values_and_its_switch_change_the_take_and_its_lanes() {
     let mut bench = staggering();
+    bench.click("Behaviours tab");
     let (before, usual) = (bench.tuning().clone(), distance(&bench));
-    assert!(bench.shows("Legs: Stagger") && bench.shows("arm: Wound") && bench.shows("Distance"));
+
+    assert!(bench.shows("Legs: Stagger") && bench.shows("arm: Wound") && bench.shows("Knocked back"));
     bench.set("Steadiness", "1");
     assert!(distance(&bench) < 0.8 * usual);
     bench.click("On");

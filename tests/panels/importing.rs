@@ -48,7 +48,7 @@ fn a_clip_stays_chosen_through_a_rename_and_takes_its_trim_loop_and_root_motion(
     bench.click("walk");
     bench.click("Rename clip");
     bench.enter("stroll");
-    bench.open("Ragdoll", "Rig");
+    bench.open("Clips", "Clip");
     bench.set("Trim", "0.25");
     bench.set("Trim end", "0.75");
     bench.click("Remove");
@@ -66,14 +66,13 @@ fn a_new_height_and_a_corrected_role_keep_what_was_painted() {
     bench.click("leftHand");
     bench.set("Muscle", "2.5");
     bench.open("Ragdoll", "Rig");
-    bench.click("Rig");
+
     bench.set("Height", "0.9 m");
     assert!((bench.tuning().ragdoll.height - 0.9).abs() < 0.01);
     assert_eq!(bench.natural("leftHand", Muscle), 2.5);
 
-    bench.open("Feel", "Values");
-    bench.click("Role");
-    bench.click("prop");
+    bench.click("Body tab");
+    super::reacting::choose(&mut bench, "Role", "prop");
     assert!(
         bench.tuning().ragdoll.find("leftHand").is_none() && bench.shows("Bodies that are gone: leftHand")
     );

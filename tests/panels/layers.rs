@@ -60,7 +60,9 @@ fn the_brush_paints_the_mask_and_leaves_the_profile_alone() {
 #[test]
 fn a_target_is_added_dragged_and_keyed() {
     let mut bench = Bench::new();
-    ["idle", "Clips workspace", "Layers tab", "Hands aim", "Add target"].into_iter().for_each(|label| bench.click(label));
+    ["idle", "Clips workspace", "Layers tab", "Hands aim", "Add target"]
+        .into_iter()
+        .for_each(|label| bench.click(label));
     let target = |bench: &Bench| bench.state().take().unwrap().shot.scenario.targets[&Hand::Right].clone();
     let lift = |bench: &mut Bench| {
         let knob = bench.control("Move Y").rect().center();

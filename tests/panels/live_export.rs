@@ -69,7 +69,7 @@ fn a_failed_export_on_change_is_shown_and_tried_again() {
 fn the_engine_that_is_chosen_is_saved_and_speaks_on_the_handoff_page() {
     let mut bench = Bench::at_home();
     bench.press(Key::Escape);
-    ["File", "Game engine", "C#"].into_iter().for_each(|label| bench.click(label));
+    ["Deliver workspace", "Game engine", "C#"].into_iter().for_each(|label| bench.click(label));
     bench.answer(Key::S, "hero.tonus");
     bench.answer(Key::E, "hero");
     let read = |name| std::fs::read_to_string(bench.path(name)).unwrap();

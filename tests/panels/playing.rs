@@ -45,7 +45,7 @@ fn after_a_burst_of_edits_the_take_is_that_of_the_last() {
     };
     let fresh = Take::simulate(Shot::new(bench.state().document(), &request).unwrap()).unwrap().metrics();
     assert_eq!(shown.metrics(), fresh);
-    assert!(bench.shows(&format!("Tracking {:.1}°", fresh.tracking_deg)));
+    assert!(bench.shows(&format!("Off the keys {:.1}°", fresh.tracking_deg)));
 }
 
 #[test]

@@ -148,7 +148,7 @@ fn the_start_screen_leaves_the_sample_playing_in_full_view_and_makes_way_for_wor
             bench.harness.get_by_role_and_label(egui::Role::Canvas, pane).rect().right() < welcome.left()
         );
     }
-    assert!(tonus::samples::ALL.iter().all(|sample| bench.shows(sample.name)));
+    assert!(tonus::samples::ALL.iter().all(|sample| bench.shows(sample.title)));
     bench.click("hips");
     assert!(!bench.shows("Welcome to Tonus") && bench.shows("Friction"));
     bench.run("start screen");

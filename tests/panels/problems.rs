@@ -59,6 +59,7 @@ fn a_check_can_be_cancelled_and_a_take_approved() {
     bench.control("Cancel the check").click();
     bench.settle();
     assert!(bench.shows("Nothing has been checked yet"));
+    bench.open("Test", "Checks");
     bench.click("Approve this take");
     assert!(bench.state().document().project.scenario("floor-run-natural").unwrap().approved.is_some());
     bench.command(Key::Z);

@@ -6,7 +6,11 @@ use egui_kittest::kittest::Queryable;
 use tonus_core::authoring::{Channel, Input, Recovery, SelfCollision, Trigger, file};
 use tonus_lab::model::scenario::{Action, Comparison, Scenario};
 
-fn on_tab(workspace: &str, tab: &str) -> Bench { let mut bench = Bench::new(); bench.open(workspace, tab); bench }
+fn on_tab(workspace: &str, tab: &str) -> Bench {
+    let mut bench = Bench::new();
+    bench.open(workspace, tab);
+    bench
+}
 
 /// The option is found by its role, since a row of the outliner may have its name.
 pub fn choose(bench: &mut Bench, list: &str, option: &str) {
@@ -39,13 +43,15 @@ fn a_reaction_is_tried_on_the_selected_bone_from_a_side_and_its_figures_follow_i
     assert_eq!(bench.state().document().project, before, "trying changes nothing");
     let hard = peak(&bench);
     assert!(
-        bench.shows(&format!("Peak {hard:.1}°")) && bench.shows("Recovers in") && bench.shows("Overshoot")
+        bench.shows(&format!("Hit bends it {hard:.1}°"))
+            && bench.shows("Recovers in")
+            && bench.shows("Overshoot")
     );
 
     bench.set("Impulse", "0.5");
     assert!(peak(&bench) < hard);
     bench.click("Stop");
-    assert!(bench.state().take().unwrap().shot.scenario.cues.is_empty() && !bench.shows("Peak"));
+    assert!(bench.state().take().unwrap().shot.scenario.cues.is_empty() && !bench.shows("Hit bends it"));
 }
 
 #[test]
@@ -153,7 +159,7 @@ fn a_rule_switches_a_profile_in_the_take_and_follows_its_clip_and_profile_to_new
 #[test]
 fn the_solver_is_set_within_its_limits_and_its_cost_is_shown() {
     let mut bench = on_tab("Ragdoll", "Rig");
-    bench.click("Solver");
+
     bench.set("Step rate", "1000");
     assert!(!bench.shows("Iterations"));
     bench.click("Always full");
@@ -211,6 +217,7 @@ fn the_selected_bone_is_made_into_a_chain_in_one_undo_step() {
     bench.enter(&first.bone);
     bench.harness.get_all_by_role_and_label(Role::ListItem, &first.bone).last().unwrap().click();
     bench.settle();
+    bench.click("Ragdoll workspace");
     bench.click("hair");
     assert!(bench.tuning().profiles["hair"].values.bodies.contains_key(&first.bone));
     bench.command(Key::Z);

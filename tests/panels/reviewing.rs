@@ -38,26 +38,27 @@ fn pointing_at_the_spike_of_a_punch_blames_the_wall_and_pointing_before_it_does_
     point_at(&mut bench, lane.left_center() + eframe::egui::vec2(2.0, 0.0));
     assert!(bench.shows("° off at 0.0") && !bench.shows("on the wall"));
 
-    let strip = bench.control("Heat strip").rect();
-    point_at(&mut bench, pos2(strip.center().x, strip.top() + 2.1));
+    bench.click("By body");
+    let row = bench.control("Heat of hips").rect();
+    point_at(&mut bench, row.center());
     assert!(bench.shows("hips is"));
 }
 
 #[test]
 fn marks_are_of_the_selection_and_a_weak_joint_is_said_to_be_at_full_strength() {
     let mut bench = punching_a_wall();
-    assert!(!bench.shows("Contacts, 0 marks"));
+    assert!(bench.shows("Contacts, ") && !bench.shows("Contacts, 0 marks"));
     bench.click("spine");
-    assert!(bench.shows("Contacts, 0 marks"));
+    assert!(!bench.shows("Contacts, ") && !bench.shows("Too weak, "));
     bench.click("Advanced");
     bench.set("Max torque", "0.05");
-    assert!(!bench.shows("Strength, 0 marks"));
+    assert!(bench.shows("Too weak, "));
     let (take, spine) = (bench.state().take().unwrap(), bench.tuning().ragdoll.find("spine").unwrap());
     assert!(take.frame_times().any(|time| take.explain(time, &[spine]).contains("spine at full strength")));
 
     bench.press(Key::Escape);
     bench.click("limp");
-    assert!(!bench.shows("Limits, 0 marks"));
+    assert!(bench.shows("At its limit, "));
 }
 
 #[test]
@@ -105,7 +106,8 @@ fn a_pinned_take_keeps_its_pane_and_figures_while_edits_change_the_other() {
     bench.click("Pin take");
     bench.set("Muscle", "0.5");
     assert!(
-        tracking(&bench) != pinned && bench.shows(&format!("Tracking {}, pinned {pinned}", tracking(&bench)))
+        tracking(&bench) != pinned
+            && bench.shows(&format!("Off the keys {}, pinned {pinned}", tracking(&bench)))
     );
     let left_of = |name: &str| bench.harness.get_by_role_and_label(Role::Canvas, name).rect().left();
     assert!(["Keyframes", "Pinned take", "Simulation"].map(left_of).is_sorted());
@@ -140,7 +142,7 @@ fn the_contact_sheet_ranks_every_clip_worst_first_and_a_click_opens_one() {
 fn a_contact_sheet_shows_its_progress_and_can_be_cancelled() {
     let mut bench = Bench::new();
     bench.open("Ragdoll", "Rig");
-    bench.click("Solver");
+
     bench.click("Always full");
     [("Step rate", "240"), ("Substeps", "64")].into_iter().for_each(|(label, value)| bench.set(label, value));
     bench.click("Contact sheet");

@@ -105,7 +105,7 @@ fn a_sample_that_was_never_saved_comes_back_and_outlives_its_draft() {
     bench.reopen();
     bench.click("Later");
     bench.run("recover");
-    assert!(bench.shows("Recover your work on mannequin?"));
+    assert!(bench.shows(&format!("Recover your work on {}?", tonus::samples::SHOWCASE.name)));
     bench.click("Recover");
     // Killed again before any edit.
     bench.reopen();

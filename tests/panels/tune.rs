@@ -19,9 +19,9 @@ fn found_values_keep_a_lock_and_change_nothing_until_they_are_applied_as_one_und
     bench.click("Lock Damping");
     assert!(bench.state().document().project.locks.holds("head", Channel::Damping));
     let before = bench.tuning().clone();
-    bench.control("Tracking goal").scroll_to_me();
+    bench.control("Off the keys goal").scroll_to_me();
     bench.harness.run_steps(30);
-    bench.set("Tracking goal", "1.5");
+    bench.set("Off the keys goal", "1.5");
     bench.click("Find values");
     bench.wait_until(|bench| bench.shows("Goals met"));
     assert_eq!(*bench.tuning(), before);
@@ -43,7 +43,7 @@ fn goals_for_a_hit_offer_a_hit_and_a_search_can_be_cancelled() {
     let before = bench.tuning().clone();
     bench.click("Play one");
     assert_eq!(bench.state().take().unwrap().shot.scenario.name, "hit");
-    bench.set("Peak goal", "180");
+    bench.set("Hit bends it goal", "180");
     bench.control("Find values").click();
     bench.wait_until(|bench| bench.shows("Cancel"));
     bench.click("Cancel");

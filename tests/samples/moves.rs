@@ -70,6 +70,7 @@ fn every_move_shows_and_holds_together_on_other_bipeds() {
     // Its hands must be free to climb and hang.
     let knight = unarmed(&Document::open(&real_rig("gltf/kaykit_knight.glb")).unwrap());
     for (mut document, clip) in [(ual(), "Walk_Loop"), (knight, "Walking_A")] {
+        tonus_lab::model::profiles::add_presets(&mut document.project.tuning, |_| true);
         for name in MOVES.map(|(name, _)| name).into_iter().chain(["start-stop-turn"]) {
             let mut scenario = sample(name).project.scenarios.remove(0);
             scenario.statics.clear();

@@ -12,10 +12,10 @@ fn takes_whose_names_collide_are_all_baked() {
     let report = json(folder, &format!("{bake} b.glb"));
     let clips = tonus_formats::load(&folder.join("b.glb")).unwrap().clips;
     let names: BTreeSet<&str> = clips.iter().map(|clip| clip.name()).collect();
-    assert!(names.len() == 76 && names.contains("jump_wall#2"), "{names:?}");
+    assert!(names.len() == 86 && names.contains("jump_wall#2"), "{names:?}");
     assert!(report["warnings"].to_string().contains("jump in wall is called jump_wall#2"));
     succeed(folder, &format!("{bake} each/b.bvh"));
-    assert_eq!(contents(&folder.join("each")).len(), 76);
+    assert_eq!(contents(&folder.join("each")).len(), 86);
 }
 
 #[test]

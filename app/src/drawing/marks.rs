@@ -5,6 +5,7 @@ use glam::Vec3;
 use tonus_render::{Color, Overlay};
 
 const BODY: Color = [70, 222, 190, 255];
+const OTHER_BODY: Color = [70, 222, 190, 90];
 const ITEM: Color = [240, 205, 90, 255];
 const SELECTED: Color = [110, 178, 255, 255];
 const JOINT: Color = [240, 243, 248, 255];
@@ -43,7 +44,17 @@ impl Marks {
                 continue;
             }
             if self.bodies {
-                overlay.shape(&body.shape, frame, if is_selected { SELECTED } else { BODY });
+                overlay.shape(
+                    &body.shape,
+                    frame,
+                    if is_selected {
+                        SELECTED
+                    } else if selected.is_empty() {
+                        BODY
+                    } else {
+                        OTHER_BODY
+                    },
+                );
             }
             let Some(parent) = bound.parent.map(|parent| frames[parent]).filter(|_| self.joints) else {
                 continue;
@@ -56,7 +67,7 @@ impl Marks {
             }
         }
         let (take, bones) = (&moment.drawable.take, moment.frame.detail().bones);
-        for item in take.carried(moment.time).filter(|_| self.bodies) {
+        for item in take.carried(moment.time).filter(|_| self.bodies && selected.is_empty()) {
             overlay.shape(&take.equipment()[item].shape, &take.item_frame(item, bones), ITEM);
         }
         if self.joints && !self.only_selected {

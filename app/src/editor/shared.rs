@@ -49,6 +49,7 @@ use tonus_lab::analyse::progress::Progress;
 use tonus_lab::analyse::tune::Axis;
 use tonus_lab::deliver::bake::usual_fps;
 use tonus_lab::edit::clipboard::CopiedValues;
+use tonus_lab::model::profiles::value_through;
 use tonus_lab::stage::Recipe;
 use tonus_lab::take::Take;
 use tonus_render::Camera;
@@ -267,7 +268,7 @@ impl Shared {
     }
 
     pub(crate) fn value(&self, body: usize, channel: Channel) -> f32 {
-        self.project.tuning().value(self.profile(), self.project.bone_of(body), channel)
+        value_through(self.project.tuning(), self.profile(), self.project.bone_of(body), channel)
     }
 
     /// The profile that is always on and sets a value over the chosen one, as a chain's does.

@@ -185,6 +185,10 @@ pub fn drop_down(
 
 /// Draws a ring round the control that the keyboard has reached.
 pub fn ring_focus(context: &Context) {
+    // Reading a response during a click would take the keyboard from a field that the click has just opened.
+    if context.input(|input| input.pointer.any_pressed() || input.pointer.any_released()) {
+        return;
+    }
     let Some(control) = context.memory(|memory| memory.focused()).and_then(|id| context.read_response(id))
     else {
         return;

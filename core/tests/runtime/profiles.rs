@@ -69,6 +69,27 @@ fn rules_switch_on_a_clip_a_time_range_and_an_event() {
 }
 
 #[test]
+fn one_rule_takes_many_clips() {
+    let rules = json!([{"when": {"clips": {"names": ["walk", "run"]}}, "profile": "a", "fade_s": 0.0}]);
+    let mut dial = Dial::new(json!({"a": drawing(0.2, 0)}), rules);
+    assert_near(dial.after(1, |step| step.playing(&[("idle", 0.0), ("run", 3.0)])), 0.2);
+    assert_near(dial.after(1, |step| step.playing(&[("idle", 0.0)])), 1.0);
+    assert_near(dial.after(1, |step| step.playing(&[("walk", 0.0)])), 0.2);
+}
+
+#[test]
+fn an_eased_curve_starts_level_and_does_not_overshoot() {
+    let response = json!({"input": {"clip": "punch"}, "points": [[0, 0], [1, 0.8], [2, 0.8]], "eased": true});
+    let mut dial = Dial::new(
+        json!({"a": {"curves": [{"channel": "influence", "response": response}]}}),
+        json!([{"when": "always", "profile": "a", "fade_s": 0}]),
+    );
+    assert_near(dial.after(1, |step| step.playing(&[("punch", 0.2)])), 0.08);
+    assert_near(dial.after(1, |step| step.playing(&[("punch", 0.8)])), 0.72);
+    assert_near(dial.after(1, |step| step.playing(&[("punch", 1.3)])), 0.8);
+}
+
+#[test]
 fn a_rule_switches_on_a_contact() {
     use rapier3d::prelude::*;
     let rules = json!([{"when": {"contact": {"bodies": ["upperChest"], "hold_s": 1.0}}, "profile": "a", "fade_s": 0.0}]);

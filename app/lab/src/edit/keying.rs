@@ -1,5 +1,6 @@
 //! Keys over a clip. A key is a point of a curve whose input is that clip's time, so it exports and plays as is.
 
+use crate::model::profiles::value_through;
 use std::collections::BTreeMap;
 use tonus_core::authoring::{
     Channel, ChannelCurve, Input, Profile, Response, TuningFile, along, eased_along,
@@ -85,7 +86,7 @@ impl Keying {
     /// The value where there are no keys.
     fn unkeyed(&self, tuning: &TuningFile, bone: &str) -> f32 {
         match self.keyable {
-            Keyable::Channel(channel) => tuning.value(Some(&self.profile), bone, channel),
+            Keyable::Channel(channel) => value_through(tuning, Some(&self.profile), bone, channel),
             Keyable::Weight => 1.0,
         }
     }

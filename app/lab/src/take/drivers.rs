@@ -145,6 +145,7 @@ impl Take {
     pub fn drivers(&self, time: f64) -> Vec<Driver> {
         let Some(now) = self.in_force(time) else { return Vec::new() };
         let mut drivers = self.overriding(time, now);
+        drivers.retain(|driver| driver.weight > 0.0);
         for playing in self.playing(time, now).iter().rev() {
             drivers.extend(playing.curves.iter().rev().map(|(curve, _)| playing.curve_driver(curve)).dedup());
             drivers.push(playing.driver.clone());
@@ -165,8 +166,10 @@ impl Take {
         let (tuning, playing, overriding) =
             (file(&self.shot.tuning), self.playing(time, now), self.overriding(time, now));
         let may_change = |driver: &&Driver| {
-            driver.kind != DriverKind::Reaction
-                || matches!(channel, Channel::Muscle | Channel::Snap | Channel::Influence | Channel::Pin)
+            // A reaction's influence outlasts its weakness.
+            let weakens =
+                driver.weight > 0.0 && matches!(channel, Channel::Muscle | Channel::Snap | Channel::Pin);
+            driver.kind != DriverKind::Reaction || weakens || channel == Channel::Influence
         };
         let source = |&body: &usize| {
             let (stacked, driver) =

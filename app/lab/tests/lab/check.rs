@@ -411,6 +411,7 @@ fn a_take_is_checked_as_it_plays_whatever_other_profiles_and_rules_there_are() {
             profile: profile.into(),
             fade_s: 0.1,
         };
+        tonus_lab::model::profiles::add_presets(tuning, |_| true);
         tuning.rules.extend([rule("run", "beam"), rule("punch", "slide")]);
         let cues = vec![
             Cue { time: 0.5, action: Action::Play { clip: "punch".into(), fade_s: 0.1 } },

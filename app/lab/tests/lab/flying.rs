@@ -130,7 +130,8 @@ fn what_the_game_throws_upward_still_flies_as_high_as_its_speed_takes_it() {
 
 #[test]
 fn a_new_profile_plays_as_the_one_on_show() {
-    let document = mannequin();
+    let mut document = mannequin();
+    profiles::add_presets(&mut document.project.tuning, |name| name == "slide");
     for shown in ["natural", "tight", "limp", "slide"] {
         let mut added = document.clone();
         let tuning = &mut added.project.tuning;

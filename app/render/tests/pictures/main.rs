@@ -9,7 +9,7 @@ use image::RgbaImage;
 use std::sync::Arc;
 use tonus_core::authoring::{Rigid, Shape};
 use tonus_core::{Bone, Skeleton, Transform};
-use tonus_formats::{Mesh, Rig, SkinJoint};
+use tonus_formats::{Material, Mesh, Rig, SkinJoint};
 use tonus_render::*;
 
 const SIDE: u32 = 64;
@@ -206,4 +206,35 @@ fn a_level_is_cut_away_only_in_front_of_the_focus() {
         at(&picture(|scene| scene.levels.push(slab_at(&slab(), Vec3::Z * z))), Vec3::Y) != at(&empty, Vec3::Y)
     };
     assert_eq!([-1.0, 0.3, 1.5].map(is_seen), [true, true, false]);
+}
+
+#[test]
+fn the_skin_of_hidden_bones_is_neither_drawn_nor_picked() {
+    let hidden = PosedModel { hidden_bones: vec![true; 8], ..slab() };
+    assert_eq!(Surface::new(hidden.clone()).pick(FRONT.ray(glam::Vec2::splat(0.01), 1.0)), None);
+    assert_eq!(picture(|scene| scene.characters.push(hidden.into())), picture(|_| {}));
+}
+
+#[test]
+fn a_flat_view_draws_a_thing_where_it_projects_at_any_depth() {
+    let camera = Camera { is_flat: true, ..FRONT };
+    let [empty, near, far] = [None, Some(3.0), Some(-6.0)].map(|depth| {
+        let mut scene = Scene::new(1.8);
+        scene.characters.extend(depth.map(|depth| slab_at(&slab(), Vec3::Z * depth).into()));
+        let picture = Headless::new().unwrap().picture(&scene, &camera, [SIDE; 2]).unwrap();
+        [0.45, 0.55].map(|x| seen(&picture, &camera, Vec3::new(x, 1.1, 0.0)))
+    });
+    assert!([near, far].iter().all(|it| it[0] != empty[0] && it[1] == empty[1]));
+}
+
+#[test]
+fn the_ghost_of_an_orange_character_is_not_orange() {
+    let ghost_of = |base_color| {
+        let positions = vec![[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
+        let mesh = Mesh { positions, indices: vec![0, 1, 2], material: Some(0), ..Mesh::default() };
+        let materials = vec![Material { base_color, ..Material::default() }];
+        Model::new(&Rig { materials, ..rig(vec![mesh]) }).ghost_color
+    };
+    assert_eq!(ghost_of([0.2, 0.3, 0.6, 1.0]), Ghost::ORANGE);
+    assert_eq!(ghost_of([0.8, 0.3, 0.03, 1.0]), Ghost::CYAN);
 }

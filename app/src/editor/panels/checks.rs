@@ -47,7 +47,7 @@ fn approval(ui: &mut Ui, shared: &mut Shared, scenario: &mut Scenario) {
                 shared.document(),
                 Some(&scenario.name),
                 shared.motion().map(|motion| motion.name()),
-                shared.profile(),
+                shared.played_profile().as_deref(),
             );
             shared.changes.push_back(Change::new("Approve the take", move |document| {
                 Ok(Report::new(

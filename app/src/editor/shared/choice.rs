@@ -170,8 +170,7 @@ impl Shared {
     pub(crate) fn request(&self) -> TakeRequest {
         let (scenario, clip) =
             (Some(self.chosen.scenario.clone()), self.motion().map(|motion| motion.name().to_owned()));
-        let request =
-            TakeRequest { scenario, clip, profile: self.profile().map(str::to_owned), ..Default::default() };
+        let request = TakeRequest { scenario, clip, profile: self.played_profile(), ..Default::default() };
         let solo = self.chosen.is_solo.then(|| self.chosen.layer.clone());
         TakeRequest { solo, place: self.chosen.place, ..request }
     }
@@ -182,7 +181,12 @@ impl Shared {
         if let Some(trial) = &self.chosen.trial {
             trial.apply(&mut document.project, &self.chosen.scenario)?;
         }
-        let take = TakeRequest { solo: None, place: None, ..self.request() };
+        let take = TakeRequest {
+            profile: self.profile().map(str::to_owned),
+            solo: None,
+            place: None,
+            ..self.request()
+        };
         Ok((document, Scope { bodies: self.selection.bodies(self.project.binding()), ..Scope::of(take) }))
     }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use tonus_lab::Document;
 use tonus_lab::edit::library::assigned;
 use tonus_lab::model::clips::{ClipSettings, Motion};
+use tonus_lab::take::Take;
 
 /// The stock scenario that shows a clip which a blend of gaits would not play.
 const STRIDE: &str = "stride";
@@ -29,6 +30,17 @@ impl Shared {
     /// The profile that a rule plays all through the chosen clip.
     pub(crate) fn clip_profile(&self) -> Option<String> {
         assigned(self.project.tuning()).get(self.motion()?.name()).map(|name| name.to_string())
+    }
+
+    /// The profile that the game is taken to have on. One that is chosen as the clip's own is left to its rule, or it
+    /// would play on other clips too.
+    pub(crate) fn played_profile(&self) -> Option<String> {
+        self.profile().map(str::to_owned).filter(|name| Some(name) != self.clip_profile().as_ref())
+    }
+
+    /// The take on show, unless it is still that of another profile.
+    pub(crate) fn take_of_profile(&self) -> Option<&Take> {
+        self.take().filter(|take| self.played_profile().is_none_or(|name| take.shot.profile == Some(name)))
     }
 
     /// Chooses that profile, so that the values on show are those that play. The `earlier` one gives way to the default.

@@ -57,7 +57,7 @@ pub struct ContactSheet {
 
 impl ContactSheet {
     fn keep_up(&mut self, ui: &Ui, shared: &Shared) {
-        let (scenario, profile) = (Some(shared.chosen.scenario.clone()), shared.profile().map(str::to_owned));
+        let (scenario, profile) = (Some(shared.chosen.scenario.clone()), shared.played_profile());
         let wanted =
             (shared.project.history().revision(), TakeRequest { scenario, profile, ..Default::default() });
         let motions = &shared.document().library.motions;

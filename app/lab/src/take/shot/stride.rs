@@ -15,6 +15,8 @@ const PLANTED: f32 = 0.015;
 const OFF_THE_FLOOR: f32 = 0.12;
 /// m/s at size 1. Slower feet only shuffle.
 const LEAST_SPEED: f32 = 0.1;
+/// A foot steps if it does at least one in so many parts of the carrying.
+const LEAST_SHARE: usize = 8;
 
 /// What a clip's feet say of how fast it goes.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -57,25 +59,38 @@ impl Stride {
             bodies
         };
         let poses: Vec<Vec<Rigid>> = (0..=POSES).map(bodies_in).collect();
-        // Each foot's lowest point, and the velocity of that very point.
+        // Each foot with the height of its lowest point, and the root's velocity that would keep that very point still.
         let soles = poses
             .windows(2)
             .cartesian_product(&feet)
             .map(|(pair, &foot)| {
                 let sole = binding.bodies[foot].deepest_point(&pair[0][foot], Vec3::Y);
-                (sole.y, (pair[1][foot].point(pair[0][foot].inverse().point(sole)) - sole) / interval)
+                (
+                    foot,
+                    sole.y,
+                    (sole - pair[1][foot].point(pair[0][foot].inverse().point(sole))).with_y(0.0) / interval,
+                )
             })
             .collect_vec();
         // Not the very lowest, which may be one toe's dip through the floor.
         let level =
-            soles.iter().map(|it| it.0).sorted_by(f32::total_cmp).nth(soles.len() / 10).unwrap_or_default();
-        let median = |axis: usize| {
-            let planted = soles.iter().filter(|it| it.0 <= level + PLANTED * binding.size);
-            let speeds = planted.map(|it| -it.1[axis]).sorted_by(f32::total_cmp).collect_vec();
-            speeds.get(speeds.len() / 2).copied().unwrap_or_default()
-        };
-        let velocity = Vec3::new(median(0), 0.0, median(2));
-        if level.abs() > OFF_THE_FLOOR * binding.size || velocity.length() < LEAST_SPEED * binding.size {
+            soles.iter().map(|it| it.1).sorted_by(f32::total_cmp).nth(soles.len() / 10).unwrap_or_default();
+        let planted = soles.iter().filter(|it| it.1 <= level.max(0.0) + PLANTED * binding.size).collect_vec();
+        let rough = median(planted.iter().map(|it| it.2));
+        // Without a foot that drags as it swings, or the one that stays behind in a lunge.
+        let carrying =
+            planted.iter().filter(|it| it.2.dot(rough) > rough.length_squared() / 4.0).collect_vec();
+        let steps = carrying
+            .iter()
+            .counts_by(|it| it.0)
+            .into_values()
+            .filter(|&poses| poses * LEAST_SHARE >= carrying.len())
+            .count();
+        let velocity = median(carrying.iter().map(|it| it.2));
+        if level.abs() > OFF_THE_FLOOR * binding.size
+            || rough.length() < LEAST_SPEED * binding.size
+            || steps < feet.len().min(2)
+        {
             return Self::default();
         }
         let ahead =
@@ -84,6 +99,14 @@ impl Stride {
         let phase = swings.first().map_or(0.0, |&pose| pose as f32 / POSES as f32);
         Self { velocity, cycles: swings.len().max(1) as u32, phase }
     }
+}
+
+/// Along each axis.
+fn median(velocities: impl Iterator<Item = Vec3> + Clone) -> Vec3 {
+    Vec3::from([0, 1, 2].map(|axis| {
+        let speeds = velocities.clone().map(|it| it[axis]).sorted_by(f32::total_cmp).collect_vec();
+        speeds.get(speeds.len() / 2).copied().unwrap_or_default()
+    }))
 }
 
 /// The places in a loop of numbers at which they rise through their middle, from the lowest quarter of their range.

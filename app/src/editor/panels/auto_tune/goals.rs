@@ -26,7 +26,7 @@ pub struct Row {
 pub const ROWS: [Row; 7] = [
     Row {
         metric: Metric::Tracking,
-        label: "Tracking",
+        label: "Off the keys",
         unit: "°",
         scale: 1.0,
         usual: 3.0,
@@ -35,7 +35,7 @@ pub const ROWS: [Row; 7] = [
     },
     Row {
         metric: Metric::Penetration,
-        label: "Penetration",
+        label: "Sinks in",
         unit: "cm",
         scale: 100.0,
         usual: 1.0,
@@ -44,7 +44,7 @@ pub const ROWS: [Row; 7] = [
     },
     Row {
         metric: Metric::Peak,
-        label: "Peak",
+        label: "Hit bends it",
         unit: "°",
         scale: 1.0,
         usual: 20.0,
@@ -80,7 +80,7 @@ pub const ROWS: [Row; 7] = [
     },
     Row {
         metric: Metric::Distance,
-        label: "Distance",
+        label: "Knocked back",
         unit: "cm",
         scale: 100.0,
         usual: 80.0,

@@ -15,10 +15,20 @@ use tonus_lab::take::{Driver, DriverKind};
 pub enum Source {
     Default,
     Base,
+    /// The default profile, under one of a higher priority.
+    Below,
     /// The profile's value for every body.
     Profile,
     /// The profile's value for this body.
     Body,
+}
+
+/// The default profile, if the chosen one lies over it.
+fn below(shared: &Shared) -> Option<&str> {
+    let tuning = shared.project.tuning();
+    let (name, priority) =
+        (tuning.default_profile.as_deref()?, |name: &str| Some(tuning.profiles.get(name)?.priority));
+    (priority(name)? < priority(shared.profile()?)?).then_some(name)
 }
 
 impl Source {
@@ -29,6 +39,9 @@ impl Source {
             Self::Body
         } else if values.is_some_and(|values| values.get(bone, channel).is_some()) {
             Self::Profile
+        } else if below(shared).is_some_and(|name| tuning.profiles[name].values.get(bone, channel).is_some())
+        {
+            Self::Below
         } else if tuning.base.get(bone, channel).is_some() {
             Self::Base
         } else {
@@ -41,6 +54,7 @@ impl Source {
         match self {
             Self::Default => "default",
             Self::Base => "base",
+            Self::Below => "below",
             Self::Profile => "profile",
             Self::Body => "body",
         }
@@ -50,6 +64,9 @@ impl Source {
         match self {
             Self::Default => "Nothing sets it, so it has the channel's default.".into(),
             Self::Base => format!("From the base values, because “{profile}” leaves it unset."),
+            Self::Below => {
+                format!("From the default profile, because “{profile}” lies over that and leaves it unset.")
+            }
             Self::Profile => format!("Set for every body in “{profile}”."),
             Self::Body => format!("Set body by body in “{profile}”."),
         }
@@ -65,12 +82,12 @@ pub struct Live {
 
 impl Live {
     pub fn of(shared: &Shared, channel: Channel, bodies: &[usize]) -> Option<Self> {
-        let take = shared
-            .take()
-            .filter(|take| shared.profile().is_none() || take.shot.profile.as_deref() == shared.profile())?;
-        let is_other = |driver: &Driver| {
-            !matches!(driver.kind, DriverKind::Profile | DriverKind::Rule(_))
-                || driver.name != shared.chosen.profile
+        let take = shared.take_of_profile()?;
+        let is_other = |driver: &Driver| match driver.kind {
+            DriverKind::Profile | DriverKind::Rule(_) => {
+                driver.name != shared.chosen.profile && Some(driver.name.as_str()) != below(shared)
+            }
+            _ => true,
         };
         let sources = take.sources(shared.time().into(), bodies, channel).into_iter();
         let mut others = sources.filter_map(|(value, driver)| Some((value, driver.filter(is_other)?)));
@@ -104,7 +121,7 @@ pub fn say_what_is_edited(ui: &mut Ui, shared: &mut Shared) {
             && always_on(tuning).all(|on| on != *name)
             && tuning.profiles.get(*name).is_some_and(|it| it.priority >= own)
     };
-    let take = shared.take().filter(|take| take.shot.profile.as_deref() == shared.profile());
+    let take = shared.take_of_profile();
     let rival = take.and_then(|take| take.switches.iter().map(|it| &it.profile).find(rivals)).cloned();
     let Some(rival) = rival else {
         widgets::note(

@@ -4,6 +4,8 @@ use super::item;
 use crate::editor::widgets::{self, ListRow, icons};
 use crate::editor::{Action, Shared, theme, tools};
 use eframe::egui::{Align, Layout, Popup, ScrollArea, Ui, vec2};
+use tonus_lab::model::behaviours::seconds_to_show;
+use tonus_lab::model::scenario::Length;
 use tonus_lab::model::scenario::{Addition, Item, Scenario};
 
 /// The most that are in view at once.
@@ -36,10 +38,24 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
     };
     let mut edited = scenario.clone();
     let then = ui.push_id(format!("{item:?}"), |ui| item::show(ui, shared, &mut edited, item)).inner;
+    if let Item::Cue(index) = item
+        && edited != scenario
+    {
+        show_whole_reaction(shared, &mut edited, &scenario, index);
+    }
     if edited != scenario {
         shared.edit_scenario(&format!("Edit {name}"), |it| *it = edited);
         shared.choose_item(then.or(Some(item)));
     }
+}
+
+/// Makes a scenario last as long as the reaction that one of its cues has just been given.
+fn show_whole_reaction(shared: &Shared, edited: &mut Scenario, before: &Scenario, cue: usize) -> Option<()> {
+    let reaction = |scenario: &Scenario| scenario.cues.get(cue)?.action.clone().reaction_mut().cloned();
+    let (name, tuning) =
+        (reaction(edited).filter(|name| Some(name) != reaction(before).as_ref())?, shared.project.tuning());
+    let end = edited.cues[cue].time + seconds_to_show(tuning, tuning.reactions.get(&name)?);
+    (end > shared.duration()).then(|| edited.length = Length::Seconds(end.ceil()))
 }
 
 fn menu(ui: &mut Ui, shared: &mut Shared) {
