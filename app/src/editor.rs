@@ -284,7 +284,7 @@ impl Parts {
         PreferenceFile::keep_panels(
             ui,
             &mut shared.preferences,
-            &["inspector", "outliner", "library", "timeline"],
+            &["inspector", "outliner", "library", "timeline", "fitting timeline"],
         );
         Panel::top("menu").frame(theme::panel(8, 5)).show(ui, |ui| menu::show(ui, shared, &mut self.files));
         Panel::bottom("status")
@@ -304,11 +304,15 @@ impl Parts {
         } else {
             self.outliner.show(ui, shared);
         }
-        let timeline = Panel::bottom("timeline")
+        // Fitting needs the picture more than the lanes.
+        let is_fitting = shared.tab.workspace == tab::Workspace::Ragdoll && !shared.display.start_screen;
+        let (name, usual, least) =
+            if is_fitting { ("fitting timeline", 132.0, 132.0) } else { ("timeline", 236.0, 184.0) };
+        let timeline = Panel::bottom(name)
             .frame(theme::panel(8, 6))
             .resizable(true)
-            .default_size(236.0)
-            .size_range(184.0..=560.0);
+            .default_size(usual)
+            .size_range(least..=560.0);
         timeline.show(ui, |ui| self.timeline.show(ui, shared));
         let central = CentralPanel::no_frame().frame(Frame::NONE).show(ui, |ui| {
             self.viewport.show(ui, shared, &mut self.tools);

@@ -92,7 +92,7 @@ fn the_library_finds_the_clips_in_which_something_goes_wrong() {
     bench.click("Clips workspace");
     assert!(bench.shows("Problems 0"));
     bench.click("Feel workspace");
-    bench.set("Muscle", "0.3");
+    bench.set("Pin", "0");
     bench.click("Clips workspace");
     assert!(!bench.shows("Problems 0") && bench.shows("Find fixes"));
 }

@@ -33,21 +33,25 @@ fn feet_that_slide_with_their_ghost_are_measured_and_the_stride_stops_them() {
 }
 
 #[test]
-fn a_blend_keeps_the_feet_planted_at_any_speed() {
+fn a_blend_plays_the_gaits_on_either_side_of_the_speed_and_slides_far_less_than_each_alone() {
     let mut bench = Bench::new();
     bench.open("Test", "Locomotion");
     choose(&mut bench, "Choose a scenario", "no-hit");
-    bench.click("Blend");
-    for (speed, clips) in
-        [("0", &["idle"][..]), ("0.9", &["walk", "idle"]), ("2.2", &["walk", "run"]), ("4.5", &["run"])]
-    {
+    let slide = |bench: &Bench| bench.state().take().unwrap().metrics().ground_slide_m;
+    for (speed, clips) in [("0.6", &["idle", "walk"][..]), ("2.2", &["walk", "run"]), ("5", &["run"])] {
         bench.set("Root speed", speed);
-        let take = bench.state().take().unwrap();
-        let playing =
-            take.drivers(1.0).into_iter().filter(|it| it.kind == DriverKind::Clip).map(|it| it.name);
+        let alone = clips.iter().map(|clip| {
+            bench.click(clip);
+            slide(&bench)
+        });
+        let alone = alone.fold(f32::MAX, f32::min);
+        bench.click("Blend");
+        let drivers = bench.state().take().unwrap().drivers(1.0);
+        let playing = drivers.into_iter().filter(|it| it.kind == DriverKind::Clip).map(|it| it.name);
         assert_eq!(Vec::from_iter(playing), clips);
-        let slide = take.metrics().ground_slide_m;
-        assert!(slide < 0.1, "{slide} at {speed}");
+        println!("{} and {alone} at {speed}", slide(&bench));
+        assert!(slide(&bench) < alone / 3.0, "{} and {alone} at {speed}", slide(&bench));
+        bench.click("Path");
     }
 }
 

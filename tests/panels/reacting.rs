@@ -232,6 +232,7 @@ fn the_selected_bone_is_made_into_a_chain_in_one_undo_step() {
     assert!(!bench.shows("overrules"));
     bench.set("Muscle", "7");
     assert_eq!(bench.tuning().value(Some("tail"), &first.bone, Channel::Muscle), 7.0);
+    bench.click("Ragdoll workspace");
     bench.harness.get_by_role_and_label(Role::RadioButton, "tail").scroll_to_me();
     bench.harness.run_steps(30);
     bench.harness.get_by_role_and_label(Role::RadioButton, "tail").click();

@@ -56,8 +56,8 @@ fn a_goal_for_a_hit_changes_the_reaction_only_if_that_is_switched_on() {
     let mut bench = tuning_a_run();
     let before = bench.tuning().reactions.clone();
     bench.click("Play one");
-    bench.click("Aim for Tracking");
-    bench.click("Aim for Peak");
+    bench.click("Aim for Off the keys");
+    bench.click("Aim for Hit bends it");
     for varies in [false, true] {
         if varies {
             bench.command(Key::Z);

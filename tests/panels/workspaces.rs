@@ -2,7 +2,7 @@
 
 use super::bench::Bench;
 use super::reacting::choose;
-use eframe::egui::accesskit::Action;
+use eframe::egui::accesskit::{Action, Role};
 use eframe::egui::{Key, Shape};
 use egui_kittest::kittest::{NodeT, Queryable};
 use std::collections::HashSet;
@@ -64,13 +64,13 @@ fn at_1280_by_720_no_text_is_cut_off_and_only_sentences_wrap() {
 
 #[test]
 fn every_control_has_a_name_and_the_tab_key_reaches_it() {
-    // These are places to point at. The menus and the forms do all that they do.
-    const SURFACES: [&str; 6] =
-        ["Playhead", "Keyframes", "Simulation", "Muscle curve", "Muscle point 1", "Muscle point 2"];
+    // These are places to point at. The menus and the forms do all that they do, and focus scrolls.
+    const SURFACES: [&str; 7] =
+        ["Scroll", "Playhead", "Keyframes", "Simulation", "Muscle curve", "Muscle point 1", "Muscle point 2"];
     on_every_tab(|bench| {
         let controls = bench
             .harness
-            .query_all_by(|node| !node.is_disabled() && node.data().supports_action(Action::Click));
+            .query_all_by(|node| !node.is_disabled() && node.role() != Role::Label && node.data().supports_action(Action::Click));
         let describe = |node: egui_kittest::Node| {
             (node.accesskit_node().id(), node.accesskit_node().label().unwrap_or_default(), node.rect())
         };

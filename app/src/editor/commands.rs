@@ -117,9 +117,6 @@ fn perform_one(context: &Context, shared: &mut Shared, parts: &mut Parts, action
         }
         ToRagdoll | ToClips | ToFeel | ToHits | ToTest | ToDeliver => {
             WORKSPACES.iter().filter(|it| it.1 == action).for_each(|it| shared.open_workspace(it.0));
-            if action == ToDeliver {
-                problems.refresh(context, shared);
-            }
         }
         Tutorial => manual.open(context, "animators/tutorial"),
         Manual => manual.open(context, "README"),

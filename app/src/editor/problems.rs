@@ -5,7 +5,7 @@ mod list;
 use super::job::{self, Task};
 
 use super::widgets::{self, Report, icons};
-use super::{Shared, theme};
+use super::{Shared, Tab, theme};
 use eframe::egui::{Button, Context, Panel, ProgressBar, Ui};
 use std::sync::Arc;
 use tonus_lab::Error;
@@ -17,6 +17,8 @@ pub struct Problems {
     check: Task<Result<(u64, Repair), Error>>,
     /// With the revision of the project that it is about.
     found: Option<(u64, Arc<Diagnosis>)>,
+    /// The revision that a check was last started for, even if it was cancelled.
+    started: Option<u64>,
     /// The group that was last gone to, and which of its takes.
     visited: Option<(usize, usize)>,
 }
@@ -30,14 +32,7 @@ impl Problems {
     pub fn toggle(&mut self, context: &Context, shared: &mut Shared) {
         shared.display.problems ^= true;
         self.check.cancel();
-        if shared.display.problems {
-            self.refresh(context, shared);
-        }
-    }
-
-    /// Checks the project, unless that has been done since its last edit.
-    pub fn refresh(&mut self, context: &Context, shared: &Shared) {
-        if !self.is_current(shared) {
+        if shared.display.problems && !self.is_current(shared) {
             self.start(context, shared, false);
         }
     }
@@ -48,6 +43,7 @@ impl Problems {
 
     fn start(&mut self, context: &Context, shared: &Shared, repairs: bool) {
         let (document, revision) = (shared.document().clone(), shared.project.history().revision());
+        self.started = Some(revision);
         self.check.start(context, move |progress| {
             let plan = Plan::whole(&document);
             if repairs {
@@ -84,6 +80,12 @@ impl Problems {
 
     /// It stands in for the outliner, which leaves the viewport its room and the inspector at hand.
     pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared) {
+        // What is about to be delivered is kept checked.
+        let is_unchecked =
+            self.started != Some(shared.project.history().revision()) && !self.is_current(shared);
+        if is_unchecked && shared.tab == Tab::DELIVER {
+            self.start(ui.ctx(), shared, false);
+        }
         let panel =
             Panel::left("problems").frame(theme::panel(10, 6)).default_size(290.0).size_range(240.0..=520.0);
         panel.show(ui, |ui| {

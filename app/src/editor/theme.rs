@@ -3,6 +3,7 @@
 //! The named colours are the dark theme's. Each needs a twin in [`light`].
 
 mod light;
+mod scroll_bars;
 #[cfg(test)]
 mod tests;
 
@@ -77,6 +78,7 @@ pub fn install(context: &Context) {
     context.set_fonts(fonts);
     context.set_theme(Theme::Dark);
     context.add_plugin(light::Lighten);
+    context.add_plugin(scroll_bars::NameScrollBars);
     context.all_styles_mut(|style| {
         let heading = FontId { size: 15.0, ..bold() };
         style.text_styles.extend([

@@ -37,7 +37,7 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
 }
 
 fn shot(ui: &mut Ui, shared: &Shared, scenario: &mut Scenario) {
-    form::text(ui, "About", "A sentence on what happens, for the list's tooltip.", &mut scenario.about);
+    form::sentence(ui, "About", "A sentence on what happens, for the list's tooltip.", &mut scenario.about);
     let or_chosen = |names: Vec<(String, String)>| {
         [(None, "whichever is chosen".to_owned())]
             .into_iter()

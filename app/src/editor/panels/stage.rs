@@ -40,7 +40,7 @@ impl Panel for StagePanel {
                 ui.separator();
             }
             widgets::heading(ui, "Stage", |_| {});
-            ui.label("This scenario has no stage. Give it open country to try the tuning on:");
+            ui.label("This scenario has no stage. Give it open country to try the tuning on.");
             ui.add_space(4.0);
             ui.vertical_centered_justified(|ui| self.sources(ui, shared));
             return progress(ui, &mut self.generating);

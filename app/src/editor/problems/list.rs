@@ -33,7 +33,8 @@ impl Problems {
         let row =
             ListRow::new(icons::WARNING, finding.rule.title(), finding.severity.name(), visited.is_some());
         let row = ListRow { icon_color: Some(color), ..row }.show(ui);
-        let clickable = |text: RichText| Label::new(text).wrap().selectable(false).sense(Sense::click());
+        // The keyboard and screen readers have the row above.
+        let clickable = |text: RichText| Label::new(text).wrap().selectable(false).sense(Sense::CLICK);
         let place = ui.add(clickable(RichText::new(finding.place()).small().color(theme::ACCENT)));
         let message = ui.add(clickable(RichText::new(&finding.message)));
         let mut wanted = (row | place | message)

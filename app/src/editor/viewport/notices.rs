@@ -77,8 +77,10 @@ pub fn comparisons(ui: &Ui, shared: &Shared, [area, pane]: [Rect; 2], camera: Ca
             let at = pane.center() + vec2(seen.x, -seen.y) * pane.size() / 2.0 - vec2(0.0, 2.0 * BADGE);
             let (painter, at) =
                 (ui.painter_at(pane), at.max(pos2(f32::MIN, pane.top() + TITLE_ROOM + BADGE)));
-            painter.circle_filled(at, BADGE, theme::SCRIM);
-            painter.text(at, Align2::CENTER_CENTER, number, theme::small(), theme::STRONG);
+            if pane.shrink(BADGE).contains(at) {
+                painter.circle_filled(at, BADGE, theme::SCRIM);
+                painter.text(at, Align2::CENTER_CENTER, number, theme::small(), theme::STRONG);
+            }
         }
     }
     table(ui, area, &rows);

@@ -185,11 +185,21 @@ pub fn several<'a>(
 
 /// A name. It changes when the user leaves the field, unless they emptied it or pressed Escape.
 pub fn text(ui: &mut Ui, label: &str, help: &str, value: &mut String) {
+    typed(ui, label, help, value, |draft| TextEdit::singleline(draft));
+}
+
+/// As [`text`], but it wraps.
+pub fn sentence(ui: &mut Ui, label: &str, help: &str, value: &mut String) {
+    typed(ui, label, help, value, |draft| TextEdit::multiline(draft).desired_rows(1).return_key(None));
+}
+
+fn typed(ui: &mut Ui, label: &str, help: &str, value: &mut String, edit: fn(&mut String) -> TextEdit) {
     let id = ui.make_persistent_id(("text", label));
     let mut draft = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_else(|| value.clone());
-    let response = field(ui, label, help, |ui| {
-        ui.add(TextEdit::singleline(&mut draft).id(id).desired_width(f32::INFINITY))
-    });
+    let response = field(ui, label, help, |ui| ui.add(edit(&mut draft).id(id).desired_width(f32::INFINITY)));
+    if response.has_focus() && ui.input(|it| it.key_pressed(Key::Enter)) {
+        response.surrender_focus();
+    }
     if response.has_focus() {
         ui.data_mut(|data| data.insert_temp(id, draft));
     } else if response.lost_focus() && !draft.trim().is_empty() && !ui.input(|it| it.key_pressed(Key::Escape))
