@@ -5,7 +5,7 @@ import os
 import subprocess
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,28 +18,25 @@ class Window:
         self.folder = folder
         self.pictures = pictures
 
-    def controls(self) -> list[Any]:
-        """In the order of the window, so that those of a menu or a dialog come last."""
+    def controls(self, start: str) -> list[Any]:
+        """Those whose names start so, the likeliest last: a whole name, no mere label, and in a menu or a dialog."""
         # It joins the accessibility bus as it is imported, so the display must be there first.
         import pyatspi  # type: ignore[import-not-found]
+        from gi.repository.GLib import GError  # type: ignore[import-not-found]
 
-        def below(node: Any) -> Iterator[Any]:
+        def below(node: Any) -> Iterator[tuple[bool, bool, Any]]:
             for child in filter(None, node):
-                yield child
-                yield from below(child)
+                # Controls come and go while a take plays.
+                with suppress(GError):
+                    if (child.name or "").startswith(start):
+                        yield child.name == start, child.getRoleName() != "label", child
+                    yield from below(child)
 
         pyatspi.Registry.pumpQueuedEvents()
-        return list(below(pyatspi.Registry.getDesktop(0)))
+        return [it[2] for it in sorted(below(pyatspi.Registry.getDesktop(0)), key=lambda it: it[:2])]
 
     def find(self, name: str) -> Any:
-        """The last control of this name, or else the last whose name starts with it."""
-
-        def look() -> Any:
-            named = [(control.name or "", control) for control in self.controls()]
-            exact = [control for own, control in named if own == name]
-            return (exact or [control for own, control in named if own.startswith(name)] or [None])[-1]
-
-        return wait_for(f"the control {name!r}", look)
+        return wait_for(f"the control {name!r}", lambda: [None, *self.controls(name)][-1])
 
     def place(self, name: str, across: float = 0.5, down: float = 0.5) -> tuple[int, int]:
         box = self.find(name).queryComponent().getExtents(1)
@@ -67,6 +64,13 @@ class Window:
         """Types in a number's bar, or in the search field of a long drop-down list."""
         self.click(name)
         self.enter(text)
+
+    def choose(self, name: str, option: str) -> None:
+        self.click(name)
+        if self.controls("Search the list"):
+            self.enter(option)
+        else:
+            self.click(option)
 
     def run(self, command: str) -> None:
         self.keys("ctrl+k")

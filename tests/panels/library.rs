@@ -79,9 +79,9 @@ fn reviewing_goes_through_the_clips_that_the_filters_leave() {
         .for_each(|label| bench.click(label));
     bench.enter("GET up");
     assert!(bench.shows("Group get") && !bench.shows("punch"));
-    bench.click("get_up_back");
+    bench.click("get_up_front");
     bench.shift(Key::R);
-    assert_eq!(bench.state().take().unwrap().shot.motion.name(), "get_up_front");
+    assert_eq!(bench.state().take().unwrap().shot.motion.name(), "get_up_back");
     bench.shift(Key::R);
     assert!(bench.shows("To review 16") && !bench.shows("Group get"));
 }

@@ -68,9 +68,9 @@ fn every_control_has_a_name_and_the_tab_key_reaches_it() {
     const SURFACES: [&str; 7] =
         ["Scroll", "Playhead", "Keyframes", "Simulation", "Muscle curve", "Muscle point 1", "Muscle point 2"];
     on_every_tab(|bench| {
-        let controls = bench
-            .harness
-            .query_all_by(|node| !node.is_disabled() && node.role() != Role::Label && node.data().supports_action(Action::Click));
+        let controls = bench.harness.query_all_by(|node| {
+            !node.is_disabled() && node.role() != Role::Label && node.data().supports_action(Action::Click)
+        });
         let describe = |node: egui_kittest::Node| {
             (node.accesskit_node().id(), node.accesskit_node().label().unwrap_or_default(), node.rect())
         };

@@ -133,7 +133,7 @@ actions! {
     ToEnd "Go to end" [PLAIN End] "Pauses on the last frame.";
     PreviousClip "Previous clip" [PLAIN ArrowUp] "Plays the clip above this one in the list.";
     NextClip "Next clip in the list" [PLAIN ArrowDown] "Plays the clip below this one in the list.";
-    ReviewClip "Reviewed, next" [SHIFT R] "Ticks the selected clips as reviewed, and plays the next.";
+    ReviewClip "Reviewed, next" [SHIFT R] "Ticks the selected clips as reviewed, and plays the next that is not.";
     Drive "Drive" [PLAIN P] "Moves the character with the keyboard, and keeps the run as a scenario.";
     LoopRange "Loop a range" [SHIFT L] "Plays a part of the take round and round. Shift+drag on the ruler sets it too.";
     LoopFrom "Loop from here" [SHIFT Home] "Starts the loop at the playhead.";

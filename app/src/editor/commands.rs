@@ -130,12 +130,7 @@ fn perform_one(context: &Context, shared: &mut Shared, parts: &mut Parts, action
         Perspective => shared.framing = Some(Framing::From(View::Perspective)),
         PreviousClip => outliner.clips.step(shared, -1),
         NextClip => outliner.clips.step(shared, 1),
-        ReviewClip => {
-            shared.sort_clips("Review clips", |document, names| {
-                document.edit_clips(names, |it| it.reviewed = true)
-            });
-            outliner.clips.step(shared, 1);
-        }
+        ReviewClip => outliner.clips.review(shared),
         Drive if shared.is_driving() => shared.stop_driving(),
         Drive => shared.start_driving(),
         LoopRange | LoopFrom | LoopUntil => {

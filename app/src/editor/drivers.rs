@@ -27,6 +27,7 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
                     .take
                     .drivers(shared.time().into())
                     .iter()
+                    .filter(|driver| driver.kind != DriverKind::Clip || driver.weight >= 0.005)
                     .for_each(|driver| row(ui, shared, &drawable.take, driver));
             });
         });

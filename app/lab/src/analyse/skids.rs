@@ -7,12 +7,14 @@ use tonus_core::authoring::Rigid;
 
 /// Metres at size 1: a sole this near the ground is on it.
 const TOUCHING: f32 = 0.02;
+/// m/s at size 1: a slower sole looks still.
+const CREEP: f32 = 0.02;
 
 /// One foot's time on the ground.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Skid {
     pub foot: usize,
-    /// Seconds.
+    /// Seconds: when it first and last moves.
     pub from: f32,
     pub until: f32,
     /// Where the sole came down, and how far it has slid from there.
@@ -61,7 +63,6 @@ impl Skids {
                         *skid,
                         (now.point(point) - std::mem::replace(earlier, now).point(point)).with_y(0.0),
                     ));
-                    self.all[*skid].until = time as f32;
                 }
                 None => {
                     *down = Some((now, self.all.len()));
@@ -77,6 +78,15 @@ impl Skids {
         }
         // A foot that swings low past a planted one bears no weight, so each slides only as far as the stillest.
         let least = slips.iter().map(|(_, slip)| *slip).min_by(|a, b| a.length().total_cmp(&b.length()));
-        slips.iter().for_each(|(skid, _)| self.all[*skid].slide += least.unwrap_or_default());
+        let (least, time) = (least.unwrap_or_default(), time as f32);
+        for (skid, _) in slips {
+            let skid = &mut self.all[skid];
+            skid.slide += least;
+            if least.length() * shot.fps as f32 > CREEP * take.binding.size {
+                skid.until = time;
+            } else if skid.from == skid.until {
+                (skid.from, skid.until) = (time, time);
+            }
+        }
     }
 }

@@ -56,12 +56,33 @@ impl ClipList {
 
     /// Plays the clip so many rows from the chosen one.
     pub fn step(&mut self, shared: &mut Shared, by: isize) {
-        let place = self.listed.iter().position(|it| Some(&it.origin().name) == shared.chosen.clip.as_ref());
-        let next = place.map_or(Some(0), |place| place.checked_add_signed(by));
-        if let Some(motion) = next.and_then(|next| self.listed.get(next)) {
-            self.folded.remove(shared.document().project.group_of(motion).unwrap_or(LOOSE));
-            shared.choose_clip(motion);
+        let next = self.place(shared).map_or(Some(0), |place| place.checked_add_signed(by));
+        if let Some(motion) = next.and_then(|next| self.listed.get(next)).cloned() {
+            self.play(shared, &motion);
         }
+    }
+
+    /// Ticks the selected clips, and plays the next that has no tick, going round to the top of the list.
+    pub fn review(&mut self, shared: &mut Shared) {
+        shared.sort_clips("Review clips", |document, names| {
+            document.edit_clips(names, |it| it.reviewed = true)
+        });
+        let (above, below) = self.listed.split_at(self.place(shared).unwrap_or(0));
+        let is_open =
+            |it: &&Arc<Motion>| shared.document().project.clip_settings(it).is_none_or(|it| !it.reviewed);
+        match below.iter().chain(above).find(is_open).cloned() {
+            Some(motion) => self.play(shared, &motion),
+            None => shared.notice = "Every clip in this list is reviewed.".to_owned(),
+        }
+    }
+
+    fn place(&self, shared: &Shared) -> Option<usize> {
+        self.listed.iter().position(|it| Some(&it.origin().name) == shared.chosen.clip.as_ref())
+    }
+
+    fn play(&mut self, shared: &mut Shared, motion: &Motion) {
+        self.folded.remove(shared.document().project.group_of(motion).unwrap_or(LOOSE));
+        shared.choose_clip(motion);
     }
 
     pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared) {
