@@ -205,6 +205,14 @@ def tail(window: Window, cast: Cast) -> None:
     window.write("animal.fbx")
 
 
+def stage(window: Window, _: Cast) -> None:
+    window.open(window.folder.parent / "cliff-tumble.tonus")
+    window.keys("1", "space")
+    window.click("Test workspace", "Stage tab")
+    window.pause_at(0.3)
+    window.shoot("stage-editor")
+
+
 def samples(tonus: Path, folder: Path, sheet: Path) -> None:
     """The start screen's sheet: a moment of each sample, in the order of their list."""
     names = re.findall(r'Sample::new\(\s*"([\w-]+)"', SAMPLES.with_suffix(".rs").read_text())
@@ -231,7 +239,9 @@ MOMENTS = {
     "through-the-window": "--time 0.55",
     "get-up": "--time 5.5",
 }
-GUIDES: dict[str, Callable[[Window, Cast], None]] = {it.__name__: it for it in (tutorial, fighter, locomotion, tail)}
+GUIDES: dict[str, Callable[[Window, Cast], None]] = {
+    it.__name__: it for it in (tutorial, fighter, locomotion, tail, stage)
+}
 
 
 def main() -> None:
