@@ -49,7 +49,6 @@ fn a_blend_plays_the_gaits_on_either_side_of_the_speed_and_slides_under_half_as_
         let drivers = bench.state().take().unwrap().drivers(1.0);
         let playing = drivers.into_iter().filter(|it| it.kind == DriverKind::Clip).map(|it| it.name);
         assert_eq!(Vec::from_iter(playing), clips);
-        println!("{} and {alone} at {speed}", slide(&bench));
         assert!(slide(&bench) < alone / 2.0, "{} and {alone} at {speed}", slide(&bench));
         bench.click("Path");
     }

@@ -21,7 +21,9 @@ fn recovery(take: &Take, seconds: f32) -> String {
 /// Each figure's name, its value with its unit, and its tooltip.
 fn figures(analysis: &Analysis) -> Vec<(&'static str, String, String)> {
     let metrics = &analysis.metrics;
-    let centimetres = |metres: f32| format!("{:.1} cm", metres * 100.0);
+    let length = |metres: f32| {
+        if metres < 1.0 { format!("{:.1} cm", metres * 100.0) } else { format!("{metres:.2} m") }
+    };
     let worst = format!("{} strays most, by {:.1}°", metrics.worst_bone, metrics.worst_bone_deg);
     let tracking = format!("How far the bodies turn from the keyframes, on average; {worst}.");
     let furthest =
@@ -51,37 +53,37 @@ fn figures(analysis: &Analysis) -> Vec<(&'static str, String, String)> {
                 ("Steps", recoil.stagger_steps.to_string(), "The steps in which it catches itself."),
                 (
                     "Knocked back",
-                    centimetres(recoil.distance_m),
+                    length(recoil.distance_m),
                     "How far the hips end up from the take without the hit.",
                 ),
             ]
         });
     let of_take = [
         ("Off the keys", format!("{:.1}°", metrics.tracking_deg), tracking.as_str()),
-        ("Furthest off", centimetres(metrics.stray_m), furthest.as_str()),
+        ("Furthest off", length(metrics.stray_m), furthest.as_str()),
         (
             "Foot slide",
-            centimetres(metrics.ground_slide_m),
+            length(metrics.ground_slide_m),
             "The furthest that a foot slides over the ground in one step. A walk on the spot slides: try the scenario “stride”.",
         ),
         (
             "Feet off keys",
-            metrics.following_slide_m.map_or("–".to_owned(), centimetres),
+            metrics.following_slide_m.map_or("–".to_owned(), length),
             "The furthest that a planted foot strays from its keyframes. It is not measured while the character is limp, let go or balancing.",
         ),
         (
             "Sinks in",
-            centimetres(metrics.penetration_m),
+            length(metrics.penetration_m),
             "The deepest that any body is inside the floor or a wall.",
         ),
         (
             "Joints part",
-            centimetres(metrics.stretch_m),
+            length(metrics.stretch_m),
             "The widest that a joint is pulled apart. The mesh never shows it.",
         ),
         (
             "Still moving",
-            centimetres(metrics.jitter_mps) + "/s",
+            length(metrics.jitter_mps) + "/s",
             "How fast the bodies move in the last half second: near 0 if they have come to rest.",
         ),
     ];
