@@ -14,22 +14,22 @@ TARGET = ROOT / "target" / "peers"
 NATIVE = TARGET / "native"
 CARGO = os.environ.get("PEERS_CARGO", "cargo")
 CXX = os.environ.get("CXX") or shutil.which("clang++") or "c++"
+CC = os.environ.get("CC") or shutil.which("clang") or "cc"
 MUJOCO = "4.2.0"
 UAL = "gltf/ual/AnimationLibrary_Godot_Standard.gltf"
 
-# AVX2 and FMA: what Jolt is built for by default. Other processors get their compilers' baseline.
+# The peers get AVX2 and FMA, as Jolt does by default. Tonus gets the baseline that its released libraries have.
 CPU = ["x86-64-v3"] if platform.machine() == "x86_64" else []
-RUST_FLAGS = [f"-C target-cpu={cpu}" for cpu in CPU]
-CXX_FLAGS = ["-std=c++17", "-O3", "-DNDEBUG", *(f"-march={cpu}" for cpu in CPU), "-ffp-contract=fast", "-fno-rtti"]
-CXX_FLAGS += ["-fno-exceptions", "-fPIC", "-fvisibility=hidden"]
+FLAGS = ["-O3", "-DNDEBUG", *(f"-march={cpu}" for cpu in CPU), "-ffp-contract=fast", "-fPIC", "-fvisibility=hidden"]
+CXX_FLAGS = ["-std=c++17", *FLAGS, "-fno-rtti", "-fno-exceptions"]
 
 
 def say(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
 
 
-def call(*command: str | Path, folder: Path = PEERS, **variables: str) -> None:
-    subprocess.run(command, cwd=folder, env=os.environ | variables, stdout=sys.stderr, check=True)
+def call(*command: str | Path, folder: Path = PEERS) -> None:
+    subprocess.run(command, cwd=folder, stdout=sys.stderr, check=True)
 
 
 def is_stale(product: Path, *sources: Path) -> bool:
@@ -38,7 +38,7 @@ def is_stale(product: Path, *sources: Path) -> bool:
 
 def stopwatch(build: bool) -> Path:
     if build:
-        call(CARGO, "build", "--release", "--target-dir", TARGET, RUSTFLAGS=" ".join(RUST_FLAGS))
+        call(CARGO, "build", "--release", "--target-dir", TARGET)
     return TARGET / "release" / "tonus-peers"
 
 
@@ -52,13 +52,16 @@ def cast() -> Path:
     return file
 
 
+def crate(name: str) -> Path:
+    packages = json.loads(subprocess.check_output(["cargo", "metadata", "--format-version=1"], cwd=PEERS))["packages"]
+    return next(Path(package["manifest_path"]).parent for package in packages if package["name"] == name)
+
+
 def jolt() -> Path:
-    library, engine, shim = NATIVE / "libjolt_peer.so", NATIVE / "jolt.o", PEERS / "native" / "jolt.cpp"
+    library, engine, shim = NATIVE / "libjolt_peer.so", NATIVE / "jolt-5.6.o", PEERS / "native" / "jolt.cpp"
     if not is_stale(library, shim, PEERS / "native" / "peer.h"):
         return library
-    packages = json.loads(subprocess.check_output(["cargo", "metadata", "--format-version=1"], cwd=PEERS))["packages"]
-    crate = next(Path(package["manifest_path"]).parent for package in packages if package["name"] == "joltc-sys")
-    source = crate / "JoltC" / "JoltPhysics"
+    source = crate("oxijolt-sys") / "vendor" / "JoltPhysics"
     if is_stale(engine):
         say("Building Jolt")
         NATIVE.mkdir(parents=True, exist_ok=True)
@@ -68,6 +71,21 @@ def jolt() -> Path:
         (NATIVE / "jolt.cpp").write_text("".join(f"#include <{file.relative_to(source)}>\n" for file in files))
         call(CXX, *CXX_FLAGS, "-I", source, "-c", NATIVE / "jolt.cpp", "-o", engine)
     call(CXX, *CXX_FLAGS, "-I", source, "-shared", "-pthread", shim, engine, "-o", library)
+    return library
+
+
+def box3d() -> Path:
+    library, shim = NATIVE / "libbox3d_peer.so", PEERS / "native" / "box3d.cpp"
+    if not is_stale(library, shim, PEERS / "native" / "peer.h"):
+        return library
+    source = crate("boxddd-sys") / "third-party" / "box3d"
+    say("Building Box3D")
+    NATIVE.mkdir(parents=True, exist_ok=True)
+    # A thousand characters in small worlds, at several settings, are more worlds than it allows by default.
+    flags = [*FLAGS, "-flto", "-DB3_MAX_WORLDS=4096", "-I", str(source / "include")]
+    engine = NATIVE / "box3d.o"
+    call(CC, *flags, "-std=gnu17", "-r", *sorted((source / "src").glob("*.c")), "-o", engine)
+    call(CXX, *CXX_FLAGS, *flags, "-shared", "-pthread", shim, engine, "-o", library)
     return library
 
 

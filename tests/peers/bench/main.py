@@ -12,8 +12,8 @@ from pathlib import Path
 from . import install, plot, rows, sweep, table
 from .stopwatch import Json, Point, Setting, Stopwatch
 
-CASES = ["follow", "wall", "pile"]
-ENGINES = {"tonus": ["tonus", "tonus_shared"], "jolt": ["jolt"], "mujoco": ["mujoco"]}
+CASES = ["follow", "wall", "hit", "level", "pile"]
+ENGINES = {"tonus": ["tonus", "tonus_shared"], "jolt": ["jolt"], "box3d": ["box3d"], "mujoco": ["mujoco"]}
 CORES = len(os.sched_getaffinity(0))
 SWEEPS = install.TARGET / "sweeps.json"
 # What `--docs` replaces in the manual's page.
@@ -27,7 +27,7 @@ def count(word: str) -> int:
 
 
 def arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="tests/peers/run", description="Times Tonus against Jolt and MuJoCo.")
+    parser = argparse.ArgumentParser(prog="tests/peers/run", description="Times Tonus against other engines.")
     add = parser.add_argument
     add("--json", action="store_true", help="print one JSON value, in place of the Markdown tables")
     add("--markdown", dest="json", action="store_false", default=False, help="print the Markdown tables: the default")
@@ -59,6 +59,8 @@ def sweep_case(stopwatch: Stopwatch, case: str, characters: int, options: argpar
     kept: Json = json.loads(SWEEPS.read_text()) if SWEEPS.exists() else {}
     curves: rows.Curves = {}
     for engine in (engine for engine in ENGINES if engine in options.engines):
+        if engine == "mujoco" and case in ("hit", "level"):
+            continue
         for layout in ENGINES[engine]:
             key = f"{stopwatch.cast['rig']} {case} {layout} {options.self_collision}" + " alone" * (characters == 1)
             if engine not in options.keep or key not in kept:
@@ -70,8 +72,9 @@ def sweep_case(stopwatch: Stopwatch, case: str, characters: int, options: argpar
 
 
 def measure(options: argparse.Namespace) -> Json:
-    peers = {"jolt": install.jolt, "mujoco": install.mujoco}
-    libraries = {engine: build() for engine, build in peers.items() if engine in options.engines}
+    peers = {"jolt": install.jolt, "box3d": install.box3d, "mujoco": install.mujoco}
+    needed = options.engines + ["jolt"] * ("hit" in options.cases)
+    libraries = {engine: build() for engine, build in peers.items() if engine in needed}
     stopwatch = Stopwatch(install.stopwatch(options.build), install.cast(), libraries, options.self_collision)
     install.say(f"The {stopwatch.cast['rig']} rig, playing {', '.join(stopwatch.cast['clips'])}")
     results: list[Json] = []
@@ -82,6 +85,8 @@ def measure(options: argparse.Namespace) -> Json:
         if (case, swept) not in sweeps:
             sweeps[case, swept] = sweep_case(stopwatch, case, swept, options)
         curves = sweeps[case, swept]
+        if not curves:
+            continue
         install.say(f"{case}: {characters} on {threads}")
         row = rows.row(stopwatch, case, characters, threads, curves, options.everything)
         if characters == swept and threads == 1:
@@ -96,7 +101,7 @@ def measure(options: argparse.Namespace) -> Json:
         "cast": stopwatch.cast,
         "self_collision": options.self_collision,
         "machine": {"processor": processor(), "cores": CORES, "load": round(os.getloadavg()[1], 1)},
-        "flags": {"rust": ["-C opt-level=3", "-C lto=thin", *install.RUST_FLAGS], "c++": install.CXX_FLAGS},
+        "flags": {"rust": ["-C opt-level=3", "-C lto=thin"], "c++": install.CXX_FLAGS},
     }
 
 

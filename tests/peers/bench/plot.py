@@ -7,7 +7,7 @@ from .stopwatch import Json
 from .table import COLUMNS
 
 # Told apart with any colour vision.
-COLOURS = {"tonus": "#d55e00", "tonus_shared": "#e6a700", "jolt": "#0072b2", "mujoco": "#009e73"}
+COLOURS = {"tonus": "#d55e00", "tonus_shared": "#e6a700", "jolt": "#0072b2", "box3d": "#cc79a7", "mujoco": "#009e73"}
 # Pixels: a panel with its labels, the margins of its frame, and the legend above all.
 WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM, LEGEND = 310, 235, 62, 14, 28, 42, 34
 TICKS = [digit * 10.0**power for power in range(-3, 6) for digit in (1, 2, 5)]

@@ -3,12 +3,12 @@
 from dataclasses import asdict, replace
 from statistics import median
 
-from .stopwatch import LAYOUTS, Json, Point, Setting, Stopwatch, engine_of
+from .stopwatch import LAYOUTS, PEERS, Json, Point, Setting, Stopwatch, engine_of
 from .sweep import best_value, matching
 
 # Per layout.
 Curves = dict[str, list[Point]]
-# To keep a run to minutes, a crowd of more than this has no curves, and outside `follow` only Tonus and Jolt.
+# To keep a run to minutes, a crowd of more than this has no curves, and outside `follow` only Tonus, Jolt and Box3D.
 LARGE_CROWD = 100
 # The most points of a curve that are timed again at another count, beside the one in the row.
 CURVE_POINTS = 3
@@ -20,14 +20,14 @@ def repeats_for(case: str, characters: int) -> int:
 
 
 def choose(curves: Curves) -> dict[str, Setting]:
-    """Jolt's best-value setting, and each other layout's cheapest that is as accurate."""
-    if "jolt" in curves:
-        bar = best_value(curves["jolt"])
+    """The best-value setting of Jolt and Box3D, and each other layout's cheapest that is as accurate."""
+    if curves.keys() & PEERS:
+        bar = best_value([point for peer in PEERS for point in curves.get(peer, [])])
         chosen = {layout: matching(curve, bar.deg).setting for layout, curve in curves.items()}
     else:
         chosen = {layout: best_value(curve).setting for layout, curve in curves.items()}
     # A layout that differs only in how many share a world has no sweep of its own.
-    for engine in chosen.keys() & {"tonus", "jolt"}:
+    for engine in chosen.keys() & {"tonus", *PEERS}:
         chosen.setdefault(f"{engine}_shared", chosen[engine])
     return {layout: chosen[layout] for layout in LAYOUTS if layout in chosen}
 
@@ -35,27 +35,31 @@ def choose(curves: Curves) -> dict[str, Setting]:
 def row(stopwatch: Stopwatch, case: str, characters: int, threads: int, curves: Curves, everything: bool) -> Json:
     chosen = choose(curves)
     if threads > 1:
-        # One rapier world steps on one thread. Dealt into a world a thread, Jolt's would only repeat its other layout.
+        # One rapier world steps on one thread. Dealt into a world a thread, a peer's would only repeat its other layout.
         chosen = {layout: setting for layout, setting in chosen.items() if layout == engine_of(layout)}
     if case != "follow" and characters > LARGE_CROWD and not everything:
-        chosen = {layout: setting for layout, setting in chosen.items() if layout in ("tonus", "jolt")} or chosen
+        chosen = {layout: setting for layout, setting in chosen.items() if layout in ("tonus", *PEERS)} or chosen
     timed = stopwatch.race(case, characters, list(chosen.items()), threads, repeats_for(case, characters))
     points = dict(zip(chosen, timed))
     result: Json = {"name": case, "characters": characters, "threads": threads}
     if "tonus" in points:
-        result["tonus_host"] = "a scene a heap" if case == "pile" else "private"
-    if "jolt_shared" in points:
-        points["jolt_small"] = points["jolt"]
-        points["jolt"] = min(points["jolt"], points["jolt_shared"], key=lambda point: point.us)
+        result["tonus_host"] = "one scene"
+    for peer in (peer for peer in PEERS if f"{peer}_shared" in points):
+        points[f"{peer}_small"] = points[peer]
+        points[peer] = min(points[peer], points[f"{peer}_shared"], key=lambda point: point.us)
     for layout, point in points.items():
         result |= {f"{layout}_us": round(point.us, 2), f"{layout}_deg": round(point.deg, 3)}
-    if "tonus" in points and "jolt" in points:
-        result["ratio"] = round(points["tonus"].us / points["jolt"].us, 3)
-        result["matched"] = points["tonus"].deg <= points["jolt"].deg
+    if "tonus" in points and (peers := [peer for peer in PEERS if peer in points]):
+        # A peer that cannot reach the bar's accuracy is not the faster for it.
+        bar = best_value([point for peer in peers for point in curves[peer]]).deg
+        faster = min((peer for peer in peers if curves[peer][-1].deg <= bar), key=lambda peer: points[peer].us)
+        result["faster_peer"] = faster
+        result["ratio"] = round(points["tonus"].us / points[faster].us, 3)
+        result["matched"] = points["tonus"].deg <= points[faster].deg
     result["details"] = {layout: point.details | {"setting": asdict(point.setting)} for layout, point in points.items()}
     for layout, details in result["details"].items():
         # Only Rust's heap is counted, on one thread, and a shared world's leaves out what rapier's step allocates.
-        if layout != "tonus" or case == "pile" or threads > 1:
+        if layout != "tonus" or threads > 1:
             del details["bytes"], details["allocations"]
     return result
 
@@ -93,7 +97,10 @@ def targets(stopwatch: Stopwatch, rows: list[Json], curves: Curves) -> Json:
     found["two_threads_speedup"] = round(median(one.us / two.us for one, two in pairs), 3)
     found["two_threads_same_bits"] = one.details["hash"] == two.details["hash"]
     found["bytes_per_character"] = round(one.details["bytes"])
+    found["bytes_per_limp_character"] = round(stopwatch.race("pile", 100, [("tonus", Setting())])[0].details["bytes"])
     found["allocations_per_step_with_rapier"] = round(one.details["allocations"], 3)
+    alone, hosted = stopwatch.race("follow", 100, [*tonus, ("tonus_shared", chosen["tonus_shared"])], 1, 3)
+    found["tonus_shared_against_scene"] = round(hosted.us / alone.us, 3)
     for layout in ("tonus", "tonus_shared"):
         setting = chosen[layout]
         full, keyed = stopwatch.race("follow", 30, [(layout, setting), (layout, replace(setting, influence=0.0))], 1, 3)

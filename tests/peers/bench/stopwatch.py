@@ -10,10 +10,12 @@ Json = dict[str, Any]
 
 # Characters in one heap of a pile, as in src/scene.rs.
 HEAP = 5
-# Characters in each of Jolt's small worlds: few enough to stay in the cache, and enough to share a step's overhead.
+# Characters in each of Jolt's and Box3D's small worlds: few enough to stay in the cache, and enough to share a step's overhead.
 SMALL_WORLD = 5
 # A layout is an engine, and how its characters are dealt into worlds.
-LAYOUTS = ("tonus", "tonus_shared", "jolt", "jolt_shared", "mujoco")
+LAYOUTS = ("tonus", "tonus_shared", "jolt", "jolt_shared", "box3d", "box3d_shared", "mujoco")
+PEERS = ("jolt", "box3d")
+LIMP = ("level", "pile")
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,12 @@ class Setting:
     damping: float = 1.0
     inertia: float = 1.0
     feed_forward: bool = True
+    takes_velocities: bool = False
     influence: float = 1.0
+
+
+# In `hit` every engine has these gains, and is measured from Jolt at this effort.
+REFERENCE = Setting(steps=16, iterations=20, variant=2, muscle=3.0, damping=0.7)
 
 
 @dataclass(frozen=True)
@@ -49,9 +56,11 @@ def engine_of(layout: str) -> str:
 
 def per_world(layout: str, case: str, characters: int, threads: int) -> int:
     together = HEAP if case == "pile" else 1
+    if layout == "tonus":
+        return characters
     if layout.endswith("_shared"):
         return together * -(-characters // (together * threads))
-    return SMALL_WORLD if layout == "jolt" else together
+    return SMALL_WORLD if layout in PEERS else together
 
 
 class Stopwatch:
@@ -71,16 +80,17 @@ class Stopwatch:
         self, case: str, characters: int, entrants: Sequence[tuple[str, Setting]], threads: int = 1, repeats: int = 1
     ) -> list[Point]:
         """Runs each layout at its setting, by turns."""
-        described = [
-            asdict(setting)
-            | {
+
+        def describe(layout: str, setting: Setting) -> Json:
+            return asdict(setting) | {
                 "library": self.libraries.get(engine_of(layout)),
                 "per_world": per_world(layout, case, characters, threads),
                 "shared": layout.endswith("_shared"),
             }
-            for layout, setting in entrants
-        ]
+
+        described = [describe(layout, setting) for layout, setting in entrants]
         race = {"case": case, "characters": characters, "threads": threads, "repeats": repeats}
+        race |= {"reference": describe("jolt", REFERENCE) if case == "hit" else None}
         race_line = json.dumps(race | {"self_collision": self.self_collision, "entrants": described}, default=str)
         print(race_line, file=self.process.stdin, flush=True)
         return [

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import product
 from typing import Any, Iterable
 
-from .stopwatch import Point, Setting, Stopwatch
+from .stopwatch import LIMP, PEERS, REFERENCE, Point, Setting, Stopwatch
 
 # What costs nothing, and is the same for every engine. Stiffer or heavier than this is a kinematic body, which
 # follows any clip and which no hit can move.
@@ -15,8 +15,12 @@ DRIVEN_GAINS: dict[str, list[Any]] = {
     "feed_forward": [True, False],
 }
 LIMP_GAINS: dict[str, list[Any]] = {"inertia": [1.0, 3.0]}
-# The efforts at which Jolt's gains are sought: driven, and limp.
-JOLT_PROBES = [[(1, 2, 0), (1, 6, 2)], [(1, 4, 2), (2, 4, 2)]]
+HIT_GAINS: dict[str, list[Any]] = {"muscle": [REFERENCE.muscle], "damping": [REFERENCE.damping]}
+# The efforts at which a peer's gains are sought: driven, and limp.
+PROBES = {
+    "jolt": [[(1, 2, 0), (1, 6, 2)], [(1, 4, 2), (2, 4, 2)]],
+    "box3d": [[(1, 1, 1), (4, 1, 1)], [(4, 1, 1), (8, 1, 1)]],
+}
 # MuJoCo's integrators.
 EULER, DISCRETE = 0, 4
 # A point must have this share of a cheaper one's error, or less, to be on the curve.
@@ -29,11 +33,14 @@ def swept_at(case: str, characters: int) -> int:
 
 
 def efforts(engine: str, case: str) -> list[tuple[int, int, int]]:
-    """Steps, iterations and variant. Jolt's go well past its best value, so that their end does not decide it."""
-    limp = case == "pile"
+    """Steps, iterations and variant. The peers' go well past their best value, so that their end does not decide it."""
+    limp = case in LIMP
     if engine == "tonus":
         # Its solver chooses its own passes, and when limp its substeps too.
         return [(1, 1, 0)] if limp else [*product([1, 2, 3, 4], [1], [0])]
+    if engine == "box3d":
+        # It has substeps and no passes.
+        return [*product([2, 4, 6, 8, 12, 16] if limp else [1, 2, 3, 4, 6, 8], [1], [0, 1, 3] if limp else [0, 1])]
     if engine == "jolt":
         single = product([1], [4, 10] if limp else [1, 2, 3, 6, 10], [1, 2] if limp else [0, 1, 2])
         return [*single, (2, 2, 1), (2, 4, 2), (3, 4, 2), (4, 4, 2), *[(4, 2, 1), (6, 2, 2), (8, 2, 2)] * limp]
@@ -50,15 +57,17 @@ def sweep(stopwatch: Stopwatch, case: str, characters: int, layout: str, engine:
         tried.update((point.setting, point) for point in stopwatch.race(case, characters, new))
         return min(wanted, key=lambda setting: tried[setting].deg)
 
-    levels, gains = efforts(engine, case), LIMP_GAINS if case == "pile" else DRIVEN_GAINS
-    if engine == "jolt":
-        # It sets the bar, so it gets every combination, at a low and a high effort.
+    levels, gains = efforts(engine, case), LIMP_GAINS if case in LIMP else HIT_GAINS if case == "hit" else DRIVEN_GAINS
+    if engine in PEERS:
+        # They set the bar, so they get every combination, at a low and a high effort.
         springs = {gain: values for gain, values in gains.items() if gain != "feed_forward"}
         combinations = [dict(zip(springs, values)) for values in product(*springs.values())]
-        winners = [best(Setting(*level, **each) for each in combinations) for level in JOLT_PROBES[case == "pile"]]
+        winners = [best(Setting(*level, **each) for each in combinations) for level in PROBES[engine][case in LIMP]]
         winners[0] = best(replace(winners[0], feed_forward=value) for value in gains.get("feed_forward", [True]))
+        if engine == "jolt" and case not in LIMP:
+            winners = [best(replace(winner, takes_velocities=value) for value in (False, True)) for winner in winners]
     else:
-        winners = [Setting(*levels[1 if engine == "tonus" and case != "pile" else 0])]
+        winners = [Setting(*levels[1 if engine == "tonus" and case not in LIMP else 0])]
         for gain, values in gains.items():
             winners = [best(replace(winners[0], **{gain: value}) for value in values)]
     best(

@@ -1,20 +1,22 @@
 """A run as Markdown."""
 
-from .stopwatch import Json, Setting
+from .stopwatch import LIMP, Json, Setting
 
-COLUMNS = {"tonus": "Tonus", "jolt": "Jolt", "tonus_shared": "Tonus, one world", "mujoco": "MuJoCo"}
+COLUMNS = {"tonus": "Tonus", "jolt": "Jolt", "box3d": "Box3D", "tonus_shared": "Tonus in rapier", "mujoco": "MuJoCo"}
 TARGETS = {
-    "tonus_1000_against_10": ("Cost per character, 1,000 against 10", "≤ 1.3"),
-    "tonus_shared_1000_against_10": ("The same in one world", "≤ 1.3"),
-    "two_threads_speedup": ("Speed on two threads against one", "≥ 1.7"),
+    "tonus_shared_against_scene": ("Cost in a game's rapier world, against a scene", "≤ 1.3"),
+    "tonus_1000_against_10": ("Cost per character, 1,000 against 10", "≤ 1.15"),
+    "tonus_shared_1000_against_10": ("The same in rapier", "≤ 1.15"),
+    "two_threads_speedup": ("Speed on two threads against one", "≥ 1.8"),
     "two_threads_same_bits": ("The same bits on two threads", "yes"),
     "tonus_influence_0_share": ("Cost at influence 0, against `follow`", "≤ 0.05"),
-    "tonus_shared_influence_0_share": ("The same in one world", "≤ 0.05"),
+    "tonus_shared_influence_0_share": ("The same in rapier", "≤ 0.05"),
     "tonus_asleep_share": ("Cost asleep, against `follow`", "≤ 0.05"),
-    "tonus_shared_asleep_share": ("The same in one world", "≤ 0.05"),
-    "bytes_per_character": ("Bytes per character, with its private world and its drawn pose", "≤ 65,536"),
-    "allocations_per_step": ("Allocations per character and step in one world, within Tonus's calls", "0"),
-    "allocations_per_step_with_rapier": ("The same in a private world", "0"),
+    "tonus_shared_asleep_share": ("The same in rapier", "≤ 0.05"),
+    "bytes_per_character": ("Bytes per character, with its share of the scene and its drawn pose", "≤ 32,768"),
+    "bytes_per_limp_character": ("The same in `pile`", "≤ 32,768"),
+    "allocations_per_step_with_rapier": ("Allocations per character and step", "0"),
+    "allocations_per_step": ("The same in rapier, within Tonus's calls", "0"),
 }
 
 
@@ -26,12 +28,15 @@ def grid(header: list[str], rows: list[list[str]]) -> str:
 def describe(case: str, layout: str, setting: Setting) -> str:
     words = [f"{setting.steps} × {setting.iterations}"]
     if layout.startswith("tonus"):
-        words = [] if case == "pile" else [f"{setting.steps} substep" + "s" * (setting.steps > 1)]
+        words = [] if case in LIMP else [f"{setting.steps} substep" + "s" * (setting.steps > 1)]
     if layout == "jolt":
         words[0] += f" + {setting.variant}"
+        words += ["velocity drives"] * setting.takes_velocities
+    if layout == "box3d":
+        words = [f"{setting.steps} × 1", *["firm"] * (setting.variant & 1), *["swept"] * (setting.variant >> 1)]
     if layout == "mujoco":
         words.append("discrete" if setting.variant else "Euler")
-    if case != "pile":
+    if case not in LIMP:
         words.append(f"{setting.muscle:g} Hz, damping {setting.damping:g}")
     return ", ".join([*words, f"inertia × {setting.inertia:g}", *["no feed-forward"] * (not setting.feed_forward)])
 
@@ -66,7 +71,7 @@ def markdown(run: Json) -> str:
             f"{machine['processor']}, {machine['cores']} cores, at a load of {machine['load']}."
             + " With every core busy, times on several threads say nothing."
             * (machine["load"] > machine["cores"]),
-            grid(["Case", "Characters", "Threads", "Tonus ÷ Jolt", *names], costs),
+            grid(["Case", "Characters", "Threads", "Tonus ÷ faster peer", *names], costs),
             "The settings, as substeps × solver passes, and for Jolt + position passes:",
             grid(["Case", *names], list(settings.values())),
             *[grid(["Tonus against itself", "Measured", "Target"], targets)] * bool(targets),

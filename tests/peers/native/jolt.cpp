@@ -7,6 +7,7 @@
 #include <Jolt/Physics/Collision/GroupFilterTable.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
+#include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/Constraints/SixDOFConstraint.h>
 #include <Jolt/Physics/Constraints/SwingTwistConstraint.h>
@@ -22,7 +23,7 @@ namespace {
 
 constexpr ObjectLayer FIXED = 0, MOVING = 1;
 // Room for each body's pairs and contacts. A step that runs out fails the benchmark.
-constexpr uint PAIRS_PER_BODY = 12, CONTACTS_PER_BODY = 4, SPARE = 256;
+constexpr uint PAIRS_PER_BODY = 12, CONTACTS_PER_BODY = 8, SPARE = 256;
 // Bytes: a step's scratch memory, enough for a thousand characters. Only what is used is ever touched.
 constexpr uint SCRATCH = 256 << 20;
 // m: how much a box's edges are rounded, which speeds up Jolt's collisions.
@@ -88,6 +89,8 @@ struct Character {
     Ref<Ragdoll> ragdoll;
     Array<Body *> bodies;
     Ref<SixDOFConstraint> hips;
+    // The targets of this step and of the last, by turns.
+    SkeletonPose poses[2];
 };
 
 struct World {
@@ -101,7 +104,7 @@ struct World {
     Array<Ref<Shape>> shapes;
     Ref<Skeleton> skeleton = new Skeleton;
     Ref<GroupFilterTable> pairs;
-    SkeletonPose pose;
+    uint step = 0;
     Array<Character> characters;
 
     explicit World(const PeerWorld &world) : settings(world), bodies(world.bodies, world.bodies + world.body_count) {
@@ -123,7 +126,8 @@ struct World {
             return a.GetFriction() * b.GetFriction();
         });
 
-        add_box(Vec3(0, -1, 0), Vec3(world.floor_half, 1, world.floor_half));
+        if (world.triangle_count > 0) add_level(world);
+        else add_box(Vec3(0, -1, 0), Vec3(world.floor_half, 1, world.floor_half));
         for (uint wall = 0; wall < world.wall_count; ++wall) add_box(vec(world.walls[wall]), vec(world.wall_half));
         pairs = new GroupFilterTable(count);
         for (uint b = 0; b < count; ++b) {
@@ -132,7 +136,6 @@ struct World {
             for (uint a = 0; a < b; ++a)
                 if (!world.collides[a * count + b]) pairs->DisableCollision(a, b);
         }
-        pose.SetSkeleton(skeleton);
         for (uint index = 0; index < world.characters; ++index) add_character(world.bodies + index * count);
         system.OptimizeBroadPhase();
     }
@@ -145,10 +148,22 @@ struct World {
         }
     }
 
-    void add_box(Vec3 center, Vec3 half) {
-        BodyCreationSettings box(new BoxShape(half), center, Quat::sIdentity(), EMotionType::Static, FIXED);
-        box.mFriction = 1;
-        system.GetBodyInterface().CreateAndAddBody(box, EActivation::DontActivate);
+    void add_static(const Shape *shape, Vec3 center) {
+        BodyCreationSettings body(shape, center, Quat::sIdentity(), EMotionType::Static, FIXED);
+        body.mFriction = 1;
+        system.GetBodyInterface().CreateAndAddBody(body, EActivation::DontActivate);
+    }
+
+    void add_box(Vec3 center, Vec3 half) { add_static(new BoxShape(half), center); }
+
+    void add_level(const PeerWorld &world) {
+        VertexList vertices;
+        IndexedTriangleList triangles;
+        for (auto *v = world.vertices; v < world.vertices + world.vertex_count; ++v)
+            vertices.emplace_back((*v)[0], (*v)[1], (*v)[2]);
+        for (auto *t = world.triangles; t < world.triangles + world.triangle_count; ++t)
+            triangles.emplace_back((*t)[0], (*t)[1], (*t)[2]);
+        add_static(MeshShapeSettings(vertices, triangles).Create().Get(), Vec3::sZero());
     }
 
     void add_character(const PeerBody *own) {
@@ -175,7 +190,8 @@ struct World {
             if (body.parent >= 0) part.mToParent = joint_of(body, own[body.parent]);
         }
         ragdoll->CalculateBodyIndexToConstraintIndex();
-        Character character{ragdoll->CreateRagdoll(uint(characters.size()), 0, &system), {}, nullptr};
+        Character character{ragdoll->CreateRagdoll(uint(characters.size()), 0, &system), {}, nullptr, {}};
+        for (SkeletonPose &pose : character.poses) pose.SetSkeleton(skeleton);
         character.ragdoll->AddToPhysicsSystem(EActivation::Activate);
         for (BodyID id : character.ragdoll->GetBodyIDs())
             character.bodies.push_back(system.GetBodyLockInterfaceNoLock().TryGetBody(id));
@@ -192,13 +208,14 @@ struct World {
         pin.mAxisY2 = axes.RotateAxisY();
         for (int axis = 0; axis < 6; ++axis) pin.mMotorSettings[axis] = motor(axis < 3 ? settings.hips : bodies[0].motor);
         auto *constraint = static_cast<SixDOFConstraint *>(pin.Create(Body::sFixedToWorld, hips));
-        for (int axis = 0; axis < 6; ++axis)
-            constraint->SetMotorState(SixDOFConstraint::EAxis(axis), EMotorState::Position);
+        EMotorState state = settings.takes_velocities ? EMotorState::PositionAndVelocity : EMotorState::Position;
+        for (int axis = 0; axis < 6; ++axis) constraint->SetMotorState(SixDOFConstraint::EAxis(axis), state);
         system.AddConstraint(constraint);
         return constraint;
     }
 
     void drive(Character &character, const PeerDrive *drives) {
+        SkeletonPose &pose = character.poses[step % 2], &earlier = character.poses[(step + 1) % 2];
         for (uint index = 0; index < bodies.size(); ++index) {
             const PeerDrive &drive = drives[index];
             Body &body = *character.bodies[index];
@@ -208,9 +225,18 @@ struct World {
                 pose.GetJoint(index).mRotation = quat(bodies[parent].shape.rotation).Conjugated() *
                                                  quat(drive.target.rotation) * quat(bodies[index].shape.rotation);
         }
-        character.ragdoll->DriveToPoseUsingMotors(pose);
-        character.hips->SetTargetPositionCS(vec(drives[0].target.position));
-        character.hips->SetTargetOrientationCS(quat(drives[0].target.rotation));
+        SixDOFConstraint &hips = *character.hips;
+        Vec3 position = vec(drives[0].target.position);
+        Quat rotation = quat(drives[0].target.rotation);
+        if (settings.takes_velocities && step > 0) {
+            character.ragdoll->DriveToPoseUsingMotors(earlier, pose, settings.seconds);
+            hips.SetTargetVelocityCS((position - hips.GetTargetPositionCS()) / settings.seconds);
+            hips.SetTargetAngularVelocityCS((hips.GetTargetOrientationCS().Conjugated() * rotation).GetAngularVelocity(settings.seconds));
+        } else {
+            character.ragdoll->DriveToPoseUsingMotors(pose);
+        }
+        hips.SetTargetPositionCS(position);
+        hips.SetTargetOrientationCS(rotation);
     }
 
     // Jolt's joints have only dry friction, so the viscous part is added to it, as Tonus does.
@@ -254,6 +280,7 @@ bool peer_step(void *handle, const PeerDrive *drives, PeerFrame *frames) {
         else world.drive(character, drives);
         drives += world.bodies.size();
     }
+    ++world.step;
     EPhysicsUpdateError error = world.system.Update(world.settings.seconds, world.settings.steps, &scratch, &jobs);
     for (const Character &character : world.characters) {
         world.read(character, frames);

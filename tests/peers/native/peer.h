@@ -26,12 +26,14 @@ struct PeerDrive {
 };
 
 struct PeerWorld {
-    uint32_t characters, body_count, wall_count, steps, iterations, variant, is_limp;
+    uint32_t characters, body_count, wall_count, steps, iterations, variant, is_limp, takes_velocities;
+    uint32_t vertex_count, triangle_count;
     float seconds, gravity, friction, floor_half, wall_half[3];
     PeerSpring hips;
     const PeerBody *bodies;
     const bool *collides;
-    const float (*walls)[3];
+    const float (*walls)[3], (*vertices)[3];
+    const uint32_t (*triangles)[3];
 };
 
 #define PEER_EXPORT extern "C" __attribute__((visibility("default")))

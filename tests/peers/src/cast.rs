@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tonus_core::authoring::{self, Binding, Limit, Rigid};
 use tonus_core::rapier_0_36::rapier3d::parry::query;
-use tonus_core::rapier_0_36::rapier3d::prelude::{Collider, Pose};
+use tonus_core::rapier_0_36::rapier3d::prelude::{Collider, Pose, Shape};
 use tonus_core::{Bone, Skeleton, Transform, Tuning};
 
 /// m: shapes that the keys bring this near each other never collide, in any engine.
@@ -57,6 +57,8 @@ pub struct Cast {
     pub rest: Clip,
     /// Per pair of bodies, in rows: whether they collide.
     pub collides: Vec<bool>,
+    /// The body that blows land on.
+    pub chest: usize,
     colliders: Vec<Collider>,
 }
 
@@ -99,7 +101,13 @@ impl Cast {
             Binding::new(&Tuning::from_json(&tuning.to_string())?, &skeleton.with_placement(placement))?;
         let clip = |poses| Clip::new(&binding, poses);
         let shapes = authoring::file(&binding.tuning).ragdoll.bodies.iter().map(|body| &body.shape);
+        let chest = authoring::file(&binding.tuning)
+            .ragdoll
+            .bodies
+            .iter()
+            .position(|body| body.role.as_deref() == Some("chest"));
         let mut cast = Self {
+            chest: chest.ok_or("the cast has no chest")?,
             colliders: shapes.map(authoring::collider_for).collect(),
             clips: clips.into_iter().map(clip).collect(),
             rest: clip(vec![binding.skeleton.rest_pose().to_vec()]),
@@ -148,6 +156,16 @@ impl Cast {
         };
         let poses = [pose(frames[0], first), pose(frames[1], second)];
         Some(query::contact(&poses[0], first.shape(), &poses[1], second.shape(), within).ok()??.dist)
+    }
+
+    /// How deep a body is in a shape at the origin.
+    pub fn overlap(&self, body: usize, frame: &Rigid, shape: &dyn Shape) -> f32 {
+        let own = &self.colliders[body];
+        let pose = Pose::from_parts(frame.position, frame.rotation) * *own.position();
+        query::contact(&pose, own.shape(), &Pose::IDENTITY, shape, 0.0)
+            .ok()
+            .flatten()
+            .map_or(0.0, |it| -it.dist)
     }
 
     fn may_collide(&self, a: usize, b: usize) -> bool {

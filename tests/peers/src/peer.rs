@@ -4,6 +4,7 @@ mod abi;
 mod posing;
 mod ragdoll;
 
+use crate::level::Level;
 use crate::scene::{Part, Scene, WALL_HALF};
 use crate::{Entrant, Result, World};
 use abi::{Body, Drive, Engine, Frame, Native};
@@ -59,6 +60,8 @@ struct Peer<'a> {
     feed_forward: bool,
     seconds: f32,
     leads: [f32; 2],
+    /// The body that blows land on, and its mass.
+    struck: (usize, f32),
     /// One character's.
     scratch: Vec<Rigid>,
     /// Of every character's bodies.
@@ -101,6 +104,7 @@ impl<'a> Peer<'a> {
         let collides: Vec<bool> =
             scene.cast.collides.iter().map(|&pair| pair && scene.self_collision).collect();
         let furthest = parts.iter().map(|part| part.root(0).position.abs().max_element()).fold(0.0, f32::max);
+        let level = Level::under(parts);
         let world = abi::World {
             characters: parts.len() as u32,
             body_count: count as u32,
@@ -109,6 +113,9 @@ impl<'a> Peer<'a> {
             iterations: entrant.iterations,
             variant: entrant.variant,
             is_limp: scene.case.is_limp().into(),
+            takes_velocities: entrant.takes_velocities.into(),
+            vertex_count: level.vertices.len() as u32,
+            triangle_count: level.triangles.len() as u32,
             seconds,
             gravity: ragdoll::GRAVITY,
             friction: scene.case.friction(),
@@ -118,6 +125,8 @@ impl<'a> Peer<'a> {
             bodies: bodies.as_ptr(),
             collides: collides.as_ptr(),
             walls: walls.as_ptr(),
+            vertices: level.vertices.as_ptr(),
+            triangles: level.triangles.as_ptr(),
         };
         Ok(Self {
             // SAFETY: the counts are those of the vectors above, which outlive the call.
@@ -128,6 +137,7 @@ impl<'a> Peer<'a> {
             feed_forward: entrant.feed_forward,
             seconds,
             leads: ragdoll::leads(entrant, seconds),
+            struck: (scene.cast.chest, binding.bodies[scene.cast.chest].mass),
             scratch: vec![Rigid::IDENTITY; count],
             drives: vec![Drive::default(); keyed.len()],
             frames: vec![Frame::default(); keyed.len()],
@@ -141,7 +151,7 @@ impl<'a> Peer<'a> {
         let characters = self.keyed.chunks_mut(count).zip(self.drives.chunks_mut(count));
         for (part, (keyed, drives)) in self.parts.iter().zip(characters) {
             self.posing.read(part.pose(frame), &part.root(frame), &mut self.scratch);
-            for (body, (keyed, drive)) in keyed.iter_mut().zip(drives).enumerate() {
+            for (body, (keyed, drive)) in keyed.iter_mut().zip(&mut *drives).enumerate() {
                 let (mut now, lead) = (self.scratch[body], self.leads[usize::from(body > 0)]);
                 let mut joint = now.rotation;
                 if body > 0 {
@@ -164,6 +174,10 @@ impl<'a> Peer<'a> {
                     joint_kick: (joint_spin - keyed.joint_spin).into(),
                 };
                 *keyed = Keyed { frame: now, joint, velocity, spin, joint_spin, ..*keyed };
+            }
+            if let Some(impulse) = part.blow(frame) {
+                let (body, mass) = self.struck;
+                drives[body].kick = (Vec3::from(drives[body].kick) + impulse / mass).into();
             }
         }
     }

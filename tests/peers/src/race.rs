@@ -1,12 +1,13 @@
 //! Runs some entrants through one case by turns, and times every step.
 
-use crate::cast::Cast;
+use crate::cast::{Cast, bodies_of};
 use crate::scene::{Case, Part, Scene};
 use crate::score::Score;
 use crate::{Entrant, Result, World, peer, tonus};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::hash::{DefaultHasher, Hash, Hasher};
+use tonus_core::authoring::Rigid;
 
 /// The characters that are scored, so that errors compare between counts. Fewer run as several crowds.
 const SCORED: usize = 30;
@@ -24,6 +25,8 @@ pub struct Race {
     repeats: usize,
     self_collision: bool,
     entrants: Vec<Entrant>,
+    /// In `hit`, the engine at so great an effort that it stands for the true motion.
+    reference: Option<Entrant>,
 }
 
 #[derive(Default, Serialize)]
@@ -56,8 +59,25 @@ struct Lap {
 }
 
 impl Race {
-    pub fn run(&self, cast: &Cast) -> Result<Vec<Outcome>> {
-        let scene = Scene { cast, case: self.case, self_collision: self.self_collision };
+    /// Every step's bodies, for each character that any race scores. Nothing if this race has no reference.
+    pub fn play_reference(&self, cast: &Cast) -> Result<Vec<Vec<Vec<Rigid>>>> {
+        let Some(entrant) = &self.reference else { return Ok(Vec::new()) };
+        let scene = Scene { cast, case: self.case, self_collision: self.self_collision, reference: &[] };
+        let play = |character: usize| {
+            let part = Part::new(cast, self.case, character, 0, 1);
+            let (mut worlds, mut steps) = (worlds(scene, entrant, &[vec![part]])?, vec![Vec::new()]);
+            for frame in 1..self.case.timed().end {
+                worlds[0].step(frame)?;
+                steps.push(bodies_of(&cast.binding, worlds[0].pose(0), &part.root(frame).to_transform()));
+            }
+            Ok(steps)
+        };
+        (0..2 * SCORED).map(play).collect()
+    }
+
+    pub fn run(&self, cast: &Cast, reference: &[Vec<Vec<Rigid>>]) -> Result<Vec<Outcome>> {
+        let reference = if self.reference.is_some() { reference } else { &[] };
+        let scene = Scene { cast, case: self.case, self_collision: self.self_collision, reference };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build()?;
         let repeats: Vec<Vec<Lap>> = pool.install(|| {
             (0..self.repeats).map(|repeat| self.laps(scene, repeat == 0)).collect::<Result<_>>()
@@ -132,10 +152,7 @@ impl Race {
             world.iter().enumerate().map(part).collect()
         };
         let parts: Vec<Vec<Part>> = characters.chunks(entrant.per_world).map(place).collect();
-        let (worlds, heap) = counted(|| match &entrant.library {
-            Some(library) => peer::worlds(scene, entrant, library, &parts),
-            None => tonus::worlds(scene, entrant, &parts),
-        });
+        let (worlds, heap) = counted(|| worlds(scene, entrant, &parts));
         lap.bytes += heap.bytes_current;
         Ok(Crowd { worlds: worlds?, parts })
     }
@@ -158,6 +175,17 @@ impl<'a> Crowd<'a> {
         let worlds = self.worlds.iter().zip(&self.parts);
         worlds
             .flat_map(|(world, parts)| parts.iter().enumerate().map(|(slot, part)| (*part, world.pose(slot))))
+    }
+}
+
+fn worlds<'a>(
+    scene: Scene<'a>,
+    entrant: &Entrant,
+    parts: &[Vec<Part<'a>>],
+) -> Result<Vec<Box<dyn World + 'a>>> {
+    match &entrant.library {
+        Some(library) => peer::worlds(scene, entrant, library, parts),
+        None => tonus::worlds(scene, entrant, parts),
     }
 }
 

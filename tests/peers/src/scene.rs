@@ -16,7 +16,7 @@ pub const HEAP: usize = 5;
 /// m: half a wall's size. It is thick, so that nothing comes out behind.
 pub const WALL_HALF: Vec3 = Vec3::new(0.3, 1.5, 1.5);
 /// m: between neighbours in one world, so that none touch.
-const SPACING: f32 = 4.0;
+pub const SPACING: f32 = 4.0;
 /// m: how deep in the wall the keys are, in a clip's median step.
 const LEAN: f32 = 0.1;
 /// Steps that a driven character has to settle, and to reach its wall.
@@ -27,12 +27,17 @@ const LATEST_START: usize = 60;
 const DROP: f32 = 0.5;
 /// rad: the most that a dropped character is rolled. With more it would start inside its neighbour.
 const ROLL: f32 = 0.1;
+/// N·s: a blow to the chest. And the steps from one blow to the next, which comes from the other side.
+const BLOW: f32 = 80.0;
+const BLOW_EVERY: usize = 30;
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Case {
     Follow,
     Wall,
+    Hit,
+    Level,
     Pile,
     /// Limp characters, each alone, long after they fell.
     Asleep,
@@ -40,14 +45,14 @@ pub enum Case {
 
 impl Case {
     pub fn is_limp(self) -> bool {
-        matches!(self, Self::Pile | Self::Asleep)
+        matches!(self, Self::Level | Self::Pile | Self::Asleep)
     }
 
     /// The steps that count. Those before them are run too.
     pub fn timed(self) -> std::ops::Range<usize> {
         match self {
-            Self::Follow | Self::Wall => WARM_UP..WARM_UP + 60,
-            Self::Pile => 2..92,
+            Self::Follow | Self::Wall | Self::Hit => WARM_UP..WARM_UP + 60,
+            Self::Level | Self::Pile => 2..92,
             Self::Asleep => 420..450,
         }
     }
@@ -61,6 +66,7 @@ impl Case {
 /// One character's place and clip.
 #[derive(Clone, Copy)]
 pub struct Part<'a> {
+    pub character: usize,
     pub clip: &'a Clip,
     start: usize,
     root: Rigid,
@@ -68,6 +74,9 @@ pub struct Part<'a> {
     approach: f32,
     /// The middle of its wall, which faces −X.
     pub wall: Option<Vec3>,
+    /// The middle of its share of the level.
+    pub ground: Option<Vec3>,
+    is_hit: bool,
 }
 
 impl<'a> Part<'a> {
@@ -78,17 +87,29 @@ impl<'a> Part<'a> {
         let side = (slots.div_ceil(together) as f32).sqrt().ceil() as usize;
         let along = |cell: usize| (cell as f32 - (side - 1) as f32 / 2.0) * SPACING;
         let place = Vec3::new(along(slot / together % side), 0.0, along(slot / together / side));
+        let (clip, root, ground) =
+            (&cast.rest, Rigid::new(place, Quat::IDENTITY), (case == Case::Level).then_some(place));
+        let mut part = Self {
+            character,
+            clip,
+            start: 0,
+            root,
+            approach: 0.0,
+            wall: None,
+            ground,
+            is_hit: case == Case::Hit,
+        };
         if case.is_limp() {
             let rotation = Quat::from_rotation_y(TAU * random.f32())
                 * Quat::from_rotation_z(ROLL * (2.0 * random.f32() - 1.0))
                 * Quat::from_rotation_x(if random.bool() { FRAC_PI_2 } else { -FRAC_PI_2 });
-            let hips = place + Vec3::Y * DROP * (1 + character % together) as f32;
+            let hips =
+                place + Vec3::Y * DROP * (1 + character % if case == Case::Asleep { 1 } else { HEAP }) as f32;
             let root = Rigid::new(hips - rotation * cast.rest.bodies[0][0].position, rotation);
-            return Self { clip: &cast.rest, start: 0, root, approach: 0.0, wall: None };
+            return Self { root, ..part };
         }
         let clip = &cast.clips[character % cast.clips.len()];
-        let (start, root) = (random.usize(..=LATEST_START), Rigid::new(place, Quat::IDENTITY));
-        let mut part = Self { clip, start, root, approach: 0.0, wall: None };
+        (part.clip, part.start) = (clip, random.usize(..=LATEST_START));
         if case == Case::Wall {
             let (face, furthest) = wall_face(cast, clip);
             part.approach = (furthest - face).max(0.0);
@@ -114,6 +135,13 @@ impl<'a> Part<'a> {
         self.root(frame) * self.clip.bodies[self.step_of(frame)][body]
     }
 
+    /// The impulse on its chest at the start of a step, if there is one.
+    pub fn blow(&self, frame: usize) -> Option<Vec3> {
+        let beat = frame + self.character * 7;
+        let side = if (beat / BLOW_EVERY).is_multiple_of(2) { Vec3::Z } else { Vec3::NEG_Z };
+        (self.is_hit && frame > WARM_UP / 2 && beat.is_multiple_of(BLOW_EVERY)).then_some(side * BLOW)
+    }
+
     fn step_of(&self, frame: usize) -> usize {
         (self.start + frame).min(self.clip.poses.len() - 1)
     }
@@ -136,4 +164,6 @@ pub struct Scene<'a> {
     pub cast: &'a Cast,
     pub case: Case,
     pub self_collision: bool,
+    /// Per character and step, the bodies that its angles are measured from, where those are not its keys.
+    pub reference: &'a [Vec<Vec<Rigid>>],
 }

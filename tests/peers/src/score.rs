@@ -1,6 +1,7 @@
 //! How wrong the bone poses are that an engine gave back. No engine is asked about itself.
 
 use crate::cast::bodies_of;
+use crate::level;
 use crate::scene::{Case, HEAP, Part, Scene, WALL_HALF};
 use glam::Vec3;
 use serde::Serialize;
@@ -17,7 +18,7 @@ const TOUCH: f32 = 0.01;
 pub struct Score {
     /// The case's error.
     deg: f32,
-    /// Driven: the mean angle of the bodies from their keys. Limp: the worst joint's angle beyond its limit.
+    /// Driven: the mean angle of the bodies from their keys or the reference. Limp: the worst joint's angle beyond its limit.
     angle_deg: f32,
     /// Of the body that is deepest in the floor, the wall or another character.
     depth_m: f32,
@@ -51,15 +52,27 @@ impl Score {
                 }
                 None => f32::MIN,
             };
-            let depth = into_other.max(reach(Vec3::NEG_Y)).max(0.0);
+            let into_ground = part.ground.map_or_else(
+                || reach(Vec3::NEG_Y),
+                |middle| {
+                    bodies
+                        .iter()
+                        .enumerate()
+                        .map(|(body, at)| level::depth(cast, body, at, middle))
+                        .fold(0.0, f32::max)
+                },
+            );
+            let depth = into_other.max(into_ground).max(0.0);
             let angle = if case.is_limp() {
                 beyond_limits(scene, bodies)
             } else {
-                let angles =
-                    bodies.iter().enumerate().map(|(body, at)| at.angle_to(&part.keyed(frame, body)));
+                let right = |body| {
+                    scene.reference.get(part.character).map_or(part.keyed(frame, body), |it| it[frame][body])
+                };
+                let angles = bodies.iter().enumerate().map(|(body, at)| at.angle_to(&right(body)));
                 angles.sum::<f32>() / bodies.len() as f32
             };
-            let error = if case == Case::Follow { angle } else { angle + depth / LIMB };
+            let error = if matches!(case, Case::Follow | Case::Hit) { angle } else { angle + depth / LIMB };
             // `max` drops a NaN, which must count as a failure.
             let is_sound = crowd[index]
                 .1

@@ -1,12 +1,17 @@
 //! Tonus in each of its hosts, through the calls that a game makes.
 
+use crate::cast::Cast;
+use crate::level::Level;
 use crate::scene::{HIP_HERTZ, MAX_TORQUE, Part, Scene, WALL_HALF};
 use crate::{Entrant, Result, World};
+use rayon::prelude::*;
 use serde_json::json;
 use std::cell::RefCell;
-use tonus_core::rapier_0_36::rapier3d::prelude::{ColliderBuilder, PhysicsWorld, SharedShape, Vector};
+use tonus_core::rapier_0_36::rapier3d::prelude::{
+    ColliderBuilder, PhysicsWorld, SharedShape, TriMeshFlags, Vector,
+};
 use tonus_core::scene::{self, Shape};
-use tonus_core::{Character, Drawn, Solid, Step, Transform, Tuning, private_world, rapier_0_36};
+use tonus_core::{Character, Drawn, Solid, Step, Transform, Tuning, rapier_0_36};
 
 pub fn worlds<'a>(
     scene: Scene<'a>,
@@ -15,17 +20,16 @@ pub fn worlds<'a>(
 ) -> Result<Vec<Box<dyn World + 'a>>> {
     let tuning = tuning(scene, entrant)?;
     let world = |parts: &Vec<Part<'a>>| -> Result<Box<dyn World + 'a>> {
-        Ok(match parts[..] {
-            [part] if !entrant.shared => Box::new(Private::new(scene, &tuning, part)?),
-            _ if !entrant.shared => Box::new(Heap::new(scene, &tuning, parts)?),
-            _ => Box::new(Shared::new(scene, &tuning, entrant, parts)?),
+        Ok(match entrant.shared {
+            false => Box::new(Together::new(scene.cast, &tuning, parts)?),
+            true => Box::new(Shared::new(scene, &tuning, entrant, parts)?),
         })
     };
     parts.iter().map(world).collect()
 }
 
 /// The fitted ragdoll with no profiles: joint motors, the hip constraint and nothing else.
-fn tuning(Scene { cast, case, self_collision }: Scene, entrant: &Entrant) -> Result<Tuning> {
+fn tuning(Scene { cast, case, self_collision, .. }: Scene, entrant: &Entrant) -> Result<Tuning> {
     let bodies = &cast.ragdoll().bodies;
     let mut ragdoll = cast.tuning["ragdoll"].clone();
     let pairs = (0..bodies.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
@@ -63,6 +67,14 @@ fn keys<'a>(part: &Part<'a>, frame: usize) -> Step<'a> {
     Step::new(part.pose(frame), part.root(frame).to_transform())
 }
 
+fn strike<Host>(cast: &Cast, character: &mut Character<Host>, part: &Part, frame: usize) {
+    if let Some(impulse) = part.blow(frame) {
+        let chest = &cast.binding.bodies[cast.chest];
+        let point = part.keyed(frame - 1, cast.chest).point(chest.center);
+        character.apply_impulse(chest.bone, point.to_array(), impulse.to_array());
+    }
+}
+
 /// Draws into the thread's one `Drawn`, and copies the pose to the game's skeleton. A sleeper's stays as it is.
 fn show<Host>(
     character: &Character<Host>,
@@ -83,60 +95,44 @@ fn show<Host>(
     })
 }
 
-struct Private<'a> {
-    part: Part<'a>,
-    character: private_world::Character,
-    shown: Vec<Transform>,
-}
-
-impl<'a> Private<'a> {
-    fn new(scene: Scene, tuning: &Tuning, part: Part<'a>) -> Result<Self> {
-        let mut character =
-            private_world::Character::new(tuning, &scene.cast.binding.skeleton, keys(&part, 0))?;
-        character.add_floor(Transform::IDENTITY)?;
-        if let Some(wall) = part.wall {
-            let solid = Solid::cuboid([0.0; 3], WALL_HALF.to_array());
-            character.add_obstacle(&solid, Transform::from_translation(wall.to_array()))?;
-        }
-        Ok(Self { part, character, shown: Vec::new() })
-    }
-}
-
-impl World for Private<'_> {
-    fn step(&mut self, frame: usize) -> Result<()> {
-        let (pose, root) = (self.part.pose(frame), self.part.root(frame).to_transform());
-        self.character.step(Step::new(pose, root))?;
-        show(&self.character, pose, root, &mut self.shown)
-    }
-
-    fn pose(&self, _: usize) -> &[Transform] {
-        &self.shown
-    }
-}
-
-struct Heap<'a> {
+struct Together<'a> {
+    cast: &'a Cast,
     scene: scene::Scene,
     parts: Vec<(Part<'a>, Vec<Transform>)>,
 }
 
-impl<'a> Heap<'a> {
-    fn new(cast: Scene, tuning: &Tuning, parts: &[Part<'a>]) -> Result<Self> {
-        let mut scene = scene::Scene::like(tuning);
-        scene.add_obstacle(&Shape::floor(), Transform::IDENTITY)?;
+impl<'a> Together<'a> {
+    fn new(cast: &'a Cast, tuning: &Tuning, parts: &[Part<'a>]) -> Result<Self> {
+        let (mut scene, level) = (scene::Scene::like(tuning), Level::under(parts));
+        let ground = if level.triangles.is_empty() {
+            Shape::floor()
+        } else {
+            Shape::mesh(&level.vertices, &level.triangles)?
+        };
+        scene.add_obstacle(&ground, Transform::IDENTITY)?;
+        let wall = Shape::solid(&Solid::cuboid([0.0; 3], WALL_HALF.to_array()))?;
         for part in parts {
-            scene.spawn(tuning, &cast.cast.binding.skeleton, keys(part, 0))?;
+            if let Some(middle) = part.wall {
+                scene.add_obstacle(&wall, Transform::from_translation(middle.to_array()))?;
+            }
+            scene.spawn(tuning, &cast.binding.skeleton, keys(part, 0))?;
         }
-        Ok(Self { scene, parts: parts.iter().map(|part| (*part, Vec::new())).collect() })
+        Ok(Self { cast, scene, parts: parts.iter().map(|part| (*part, Vec::new())).collect() })
     }
 }
 
-impl World for Heap<'_> {
+impl World for Together<'_> {
     fn step(&mut self, frame: usize) -> Result<()> {
         self.scene.step(|characters, view| {
-            characters.iter_mut().zip(&mut self.parts).try_for_each(|(character, (part, shown))| {
+            let step = |(character, (part, shown)): (&mut scene::Character, &mut (Part, Vec<Transform>))| {
+                strike(self.cast, character, part, frame);
                 character.step(view, keys(part, frame))?;
                 show(character, part.pose(frame), part.root(frame).to_transform(), shown)
-            })
+            };
+            match rayon::current_num_threads() {
+                1 => characters.iter_mut().zip(&mut self.parts).try_for_each(step),
+                _ => characters.par_iter_mut().zip(&mut self.parts).try_for_each(step),
+            }
         })
     }
 
@@ -146,16 +142,26 @@ impl World for Heap<'_> {
 }
 
 struct Shared<'a> {
+    cast: &'a Cast,
     world: PhysicsWorld,
     characters: Vec<(Part<'a>, rapier_0_36::Character, Vec<Transform>)>,
 }
 
 impl<'a> Shared<'a> {
-    fn new(scene: Scene, tuning: &Tuning, entrant: &Entrant, parts: &[Part<'a>]) -> Result<Self> {
+    fn new(scene: Scene<'a>, tuning: &Tuning, entrant: &Entrant, parts: &[Part<'a>]) -> Result<Self> {
         let mut world = PhysicsWorld::new();
         // A character never counts on fewer substeps than its world has.
         world.integration_parameters.num_solver_iterations = entrant.steps as usize;
-        world.insert_collider(ColliderBuilder::new(SharedShape::halfspace(Vector::Y)).friction(1.0), None);
+        let Level { vertices, triangles } = Level::under(parts);
+        let ground = match triangles.is_empty() {
+            true => SharedShape::halfspace(Vector::Y),
+            false => SharedShape::trimesh_with_flags(
+                vertices.into_iter().map(Vector::from).collect(),
+                triangles,
+                TriMeshFlags::FIX_INTERNAL_EDGES,
+            )?,
+        };
+        world.insert_collider(ColliderBuilder::new(ground).friction(1.0), None);
         let mut characters = Vec::new();
         for part in parts {
             if let Some(wall) = part.wall {
@@ -166,13 +172,14 @@ impl<'a> Shared<'a> {
             let character = rapier_0_36::Character::spawn(&mut world, tuning, skeleton, keys(part, 0))?;
             characters.push((*part, character, Vec::new()));
         }
-        Ok(Self { world, characters })
+        Ok(Self { cast: scene.cast, world, characters })
     }
 }
 
 impl World for Shared<'_> {
     fn step(&mut self, frame: usize) -> Result<()> {
         for (part, character, _) in &mut self.characters {
+            strike(self.cast, character, part, frame);
             character.before_step(&mut self.world, keys(part, frame))?;
         }
         // Rapier's own allocations are the game's, and are not counted here.

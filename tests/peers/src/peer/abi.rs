@@ -76,6 +76,11 @@ pub struct World {
     pub iterations: u32,
     pub variant: u32,
     pub is_limp: u32,
+    /// Whether its dampers are to pull toward the velocity of their targets.
+    pub takes_velocities: u32,
+    /// Of the level. Without triangles there is a floor.
+    pub vertex_count: u32,
+    pub triangle_count: u32,
     pub seconds: f32,
     pub gravity: f32,
     pub friction: f32,
@@ -88,6 +93,8 @@ pub struct World {
     /// Per pair of one character's bodies, in rows.
     pub collides: *const bool,
     pub walls: *const [f32; 3],
+    pub vertices: *const [f32; 3],
+    pub triangles: *const [u32; 3],
 }
 
 #[derive(Clone, Copy)]

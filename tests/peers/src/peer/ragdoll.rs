@@ -36,12 +36,13 @@ pub fn hip_spring(cast: &Cast) -> Spring {
 
 /// Seconds from a step's end to where a spring's target is put, for the hips and for a joint.
 ///
-/// The peers' dampers pull toward rest. A target that leads by damping over stiffness makes them pull toward the
+/// Most peers' dampers pull toward rest. A target that leads by damping over stiffness makes them pull toward the
 /// keys' velocity, as Tonus's do. And with substeps, it belongs at the mean of their ends.
 pub fn leads(entrant: &Entrant, seconds: f32) -> [f32; 2] {
     let behind = seconds * (entrant.steps - 1) as f32 / (2 * entrant.steps) as f32;
-    [(1.0, HIP_HERTZ), (entrant.damping, entrant.muscle)]
-        .map(|(ratio, hertz)| f32::from(entrant.feed_forward) * 2.0 * ratio / (TAU * hertz) - behind)
+    [(1.0, HIP_HERTZ), (entrant.damping, entrant.muscle)].map(|(ratio, hertz)| {
+        f32::from(entrant.feed_forward && !entrant.takes_velocities) * 2.0 * ratio / (TAU * hertz) - behind
+    })
 }
 
 /// The bodies of a character that plays `clip`, but for where they start.
