@@ -99,9 +99,15 @@ pub fn simulated<Host>(character: &Character<Host>, body: usize) -> Rigid {
     character.state.simulated_body(body)
 }
 
-/// [`Character::draw`] from recorded steps.
+/// [`Character::draw`] from recorded steps. [`detail`] then has the bodies, and after [`place_bones`] the bones too.
 pub fn draw(binding: &Binding, steps: Steps, pose: &[Transform], root: &Transform, drawn: &mut Drawn) {
     drawn.fill(binding, steps, pose, root);
+    drawn.place_keyed_bodies(binding);
+}
+
+/// Works out the matrices of a pose that was drawn from these keys.
+pub fn place_bones(binding: &Binding, pose: &[Transform], drawn: &mut Drawn) {
+    drawn.place_bones(binding, pose);
 }
 
 /// Everything that drawing worked out, in the world.
@@ -126,7 +132,10 @@ pub fn draw_in_detail<Host>(
     root: &Transform,
     drawn: &mut Drawn,
 ) {
+    let binding = character.state.binding.whole();
     character.state.draw(1.0, pose, root, drawn);
+    drawn.place_keyed_bodies(binding);
+    drawn.place_bones(binding, pose);
 }
 
 /// Looks inside a pose that was drawn by this module.

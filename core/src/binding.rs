@@ -5,6 +5,7 @@ mod equipment;
 mod fitting;
 pub(crate) mod geometry;
 pub(crate) mod limits;
+pub(crate) mod lineage;
 pub(crate) mod misfit;
 pub(crate) mod mount;
 mod pose;
@@ -23,7 +24,7 @@ use crate::{Error, Skeleton, Tuning};
 use bounds::{Capsule, OrientedBox};
 use equipment::BoundItem;
 use geometry::Geometry;
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3, Vec3A};
 use limits::LiveLimit;
 use rapier3d::parry::math::Pose;
 use rapier3d::parry::shape;
@@ -130,6 +131,11 @@ pub struct Binding {
     pub(crate) has_long_run: bool,
     pub(crate) stack: Arc<Stack>,
     pub(crate) follows: Vec<Follows>,
+    /// If its poses may do without matrices.
+    pub(crate) lineage: Option<Arc<lineage::Lineage>>,
+    /// The bodies by how many joints they are from the root. Neighbours in it rarely wait for each other's results, so
+    /// a processor works on several at once.
+    pub(crate) by_depth: Vec<usize>,
     /// The bones that have a body at or below them, in order.
     needed_bones: Vec<usize>,
     /// The frames of the bodies' bones in the rest pose.
@@ -153,6 +159,8 @@ impl Default for Binding {
             has_long_run: false,
             stack: Arc::default(),
             follows: Vec::new(),
+            lineage: None,
+            by_depth: Vec::new(),
             needed_bones: Vec::new(),
             rest: Vec::new(),
         }
@@ -207,11 +215,15 @@ impl Binding {
             rest,
             ..Self::default()
         };
+        let mut by_depth: Vec<usize> = (0..bones.len()).collect();
+        by_depth.sort_by_cached_key(|&body| binding.chain(body).count());
+        binding.by_depth = by_depth;
         let is_far = |body: usize| !binding.bodies[body].passenger && binding.is_far_end(body);
         binding.has_long_run = (0..bones.len()).any(is_far);
         binding.equipment = binding.bind_equipment(&rest_from_bones).into();
         binding.carried = vec![false; binding.equipment.len()];
         binding.skin = Arc::new(Skin::new(&binding, &rest_from_bones));
+        binding.lineage = lineage::Lineage::of(&binding).map(Arc::new);
         binding.weigh();
         Ok(binding)
     }
@@ -305,13 +317,24 @@ impl Binding {
 
     /// The mean of a vector over the character's mass, without its passengers and what is `severed`.
     pub(crate) fn mean_by_mass(&self, severed: &[bool], of_body: impl Fn(usize) -> Vec3) -> Vec3 {
-        let (mut sum, mut mass) = (Vec3::ZERO, 0.0);
+        self.means_by_mass(severed, |body| [of_body(body).into()])[0]
+    }
+
+    /// The same for several vectors.
+    #[inline]
+    pub(crate) fn means_by_mass<const N: usize>(
+        &self,
+        severed: &[bool],
+        of_body: impl Fn(usize) -> [Vec3A; N],
+    ) -> [Vec3; N] {
+        let (mut sums, mut mass) = ([Vec3A::ZERO; N], 0.0);
         for (index, body) in self.bodies.iter().enumerate() {
             if index == 0 || !body.passenger && !severed[index] {
-                (sum, mass) = (sum + of_body(index) * body.mass, mass + body.mass);
+                sums.iter_mut().zip(of_body(index)).for_each(|(sum, own)| *sum += own * body.mass);
+                mass += body.mass;
             }
         }
-        sum / mass
+        sums.map(|sum| (sum / mass).into())
     }
 
     pub(crate) fn total_mass(&self) -> f32 {
@@ -348,15 +371,21 @@ impl BoundBody {
     /// The point of its shapes that lies furthest against `normal`, with the body at `frame`.
     #[inline]
     pub fn deepest_point(&self, frame: &Rigid, normal: Vec3) -> Vec3 {
-        let local_normal = Vec3::from(rotate(frame.rotation.conjugate(), normal.into()));
-        let (mut deepest, mut least) = (self.center, f32::MAX);
-        for &(corner, radius) in &self.corners {
-            let height = corner.dot(local_normal) - radius;
-            if height < least {
-                (deepest, least) = (corner - local_normal * radius, height);
-            }
+        let inward = rotate(frame.rotation.conjugate(), normal.into());
+        let (mut deepest, mut least) = (usize::MAX, f32::MAX);
+        for (place, (corner, radius)) in self.corners.iter().enumerate() {
+            let height = corner.dot(inward.into()) - radius;
+            // Which corner it is cannot be foreseen, so a branch would cost more than the rest.
+            (deepest, least) = (
+                std::hint::select_unpredictable(height < least, place, deepest),
+                if height < least { height } else { least },
+            );
         }
-        frame.point(deepest)
+        let point = self
+            .corners
+            .get(deepest)
+            .map_or(self.center.into(), |&(corner, radius)| Vec3A::from(corner) - inward * radius);
+        (Vec3A::from(frame.position) + rotate(frame.rotation, point)).into()
     }
 }
 

@@ -1,9 +1,13 @@
-//! What a character's bodies may meet: the faces of obstacles, and each other. Parry does the geometry.
+//! What a character's bodies may meet: the faces of obstacles, and each other. Parry does the geometry
+//! that `simple` and `facet` do not.
 
 pub(crate) mod clearance;
+pub(crate) mod extent;
 pub(crate) mod faces;
+mod facet;
 pub(crate) mod manifolds;
 pub(crate) mod pairs;
+pub(crate) mod simple;
 pub(crate) mod survey;
 
 use crate::binding::BoundBody;

@@ -1,6 +1,7 @@
 //! Rigid frames and rotations, in glam's types.
 
 mod knee;
+pub(crate) mod lanes;
 mod portable;
 mod transform;
 mod two_bones;
@@ -15,7 +16,7 @@ pub(crate) use velocity::Velocity;
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A, Vec4, Vec4Swizzles};
 use serde::{Deserialize, Serialize};
 use std::f32::consts::PI;
-use std::ops::Mul;
+use std::ops::{Add, Mul};
 
 /// The matrix of a transform.
 #[inline]
@@ -60,13 +61,32 @@ pub fn from_affine(matrix: &Affine3A) -> Transform {
     Transform { scale, ..Rigid::of(matrix).to_transform() }
 }
 
+/// One number, or one in each lane.
+pub(crate) trait Number:
+    Copy + Add<Output = Self> + Add<f32, Output = Self> + Mul<Output = Self> + Mul<f32, Output = Self>
+{
+}
+
+impl Number for f32 {}
+impl Number for Vec4 {}
+
 /// atan(t) / t, from t², for t up to 1. The coefficients are Abramowitz and Stegun's 4.4.49, good to 2e-8.
 #[inline]
-pub(crate) fn arctangent_ratio(square: f32) -> f32 {
+pub(crate) fn arctangent_ratio<T: Number>(square: T) -> T {
     let (a, b) = (square, square * square);
-    let low = (1.0 - 0.333_331_45 * a) + b * (0.199_935_51 - 0.142_089 * a);
-    let high = (0.106_562_64 - 0.075_289_64 * a) + b * (0.042_909_615 - 0.016_165_737 * a);
+    let low = (a * -0.333_331_45 + 1.0) + b * (a * -0.142_089 + 0.199_935_51);
+    let high = (a * -0.075_289_64 + 0.106_562_64) + b * (a * -0.016_165_737 + 0.042_909_615);
     low + b * b * (high + b * b * 0.002_866_225_8)
+}
+
+/// The square of the angle up to which this series is exact in an `f32`. That is half a turn of one radian.
+const SERIES_END: f32 = 0.25;
+
+/// sin(x) / x and cos(x), from x².
+#[inline(always)]
+fn sine_ratio_and_cosine<T: Number>(a: T) -> (T, T) {
+    let sine = (a * (-1.0 / 6.0) + 1.0) + a * a * (a * (-1.0 / 5040.0) + 1.0 / 120.0);
+    (sine, (a * -0.5 + 1.0) + a * a * (a * (a * (1.0 / 40320.0) + -1.0 / 720.0) + 1.0 / 24.0))
 }
 
 /// The shortest turn of a unit `rotation`, as its axis times its angle in radians.
@@ -89,13 +109,11 @@ pub(crate) fn is_well_within(rotation: Quat, angle: f32) -> bool {
 pub(crate) fn turn_of(turn: impl Into<Vec3A>) -> Quat {
     let half = turn.into() * 0.5;
     let a = half.length_squared();
-    // The series is exact in an `f32` up to a turn of one radian.
-    if a > 0.25 {
+    if a > SERIES_END {
         let (sine, cosine) = libm::sincosf(a.sqrt());
         return Quat::from_vec4((half * (sine / a.sqrt())).extend(cosine));
     }
-    let sine = (1.0 - a * (1.0 / 6.0)) + a * a * (1.0 / 120.0 - a * (1.0 / 5040.0));
-    let cosine = (1.0 - a * 0.5) + a * a * (1.0 / 24.0 - a * (1.0 / 720.0 - a * (1.0 / 40320.0)));
+    let (sine, cosine) = sine_ratio_and_cosine(a);
     Quat::from_vec4((half * sine).extend(cosine))
 }
 

@@ -26,6 +26,7 @@ mod gripping;
 mod member;
 mod proxy;
 mod queries;
+mod ranks;
 mod shape;
 mod things;
 mod view;

@@ -8,8 +8,9 @@ pub(crate) mod surroundings;
 
 use crate::binding::Binding;
 use crate::buffers::Buffer;
-use crate::math::{Rigid, Velocity};
-use glam::Vec3;
+use crate::math::lanes::{Rotations, Vectors, fours};
+use crate::math::{Rigid, Velocity, rotate, turn_vector};
+use glam::{Vec3, Vec3A};
 use push_out::PushOut;
 use serde::{Deserialize, Serialize};
 
@@ -69,11 +70,11 @@ impl Targets {
         }
     }
 
-    /// Makes the last step's end this one's start.
+    /// Makes the last step's end this one's start. `motion` is left to be measured.
     fn begin_step(&mut self) {
         self.start_joints.copy_from_slice(&self.end_joints);
         self.earlier_anchors.refill(self.end_joints.iter().map(|joint| joint.position));
-        self.earlier_motion.copy_from_slice(&self.motion);
+        std::mem::swap(&mut self.earlier_motion, &mut self.motion);
     }
 
     /// Makes a pose the last step's end, at rest.
@@ -90,12 +91,32 @@ impl Targets {
         }
         binding.to_world(&self.start_joints, &mut self.start);
         let carry = (root != self.root).then(|| root * self.root.inverse());
-        for (index, body) in binding.bodies.iter().enumerate() {
-            let start = &self.start[index];
-            let carried = |carry: Rigid| Velocity::between(start, &(carry * *start), body.center, seconds);
-            let total = Velocity::between(start, &self.end[index], body.center, seconds);
-            let root = carry.map(carried).unwrap_or_default();
-            self.motion[index] = Motion { clip: total - root, root, platform: platform.map(carried) };
+        let carries = [carry, platform]
+            .map(|carry| carry.map(|it| (it, Vec3A::from(turn_vector(it.rotation)) / seconds)));
+        for four in fours(binding.bodies.len()) {
+            let [from, to] =
+                [&self.start, &self.end].map(|frames| Rotations::of(four, |it| frames[it].rotation));
+            let center = Vectors::of(four, |it| binding.bodies[it].center);
+            let arm = from.rotate(center);
+            // Subtracting like terms first keeps precision far from the world's origin.
+            let travel = Vectors::of(four, |it| {
+                Vec3A::from(self.end[it].position) - Vec3A::from(self.start[it].position)
+            });
+            let linear = ((travel + (to.rotate(center) - arm)) * seconds.recip()).apart();
+            let angular = ((to * from.inverse()).turns() * seconds.recip()).apart();
+            for (lane, body) in four.into_iter().enumerate() {
+                let carried = |(carry, spin): (Rigid, Vec3A)| {
+                    let (joint, arm) = (self.start[body].position, arm.apart()[lane]);
+                    let travel =
+                        Vec3A::from(carry.point(joint) - joint) + (rotate(carry.rotation, arm) - arm);
+                    Velocity { linear: (travel * seconds.recip()).into(), angular: spin.into() }
+                };
+                let (total, root) = (
+                    Velocity { linear: linear[lane].into(), angular: angular[lane].into() },
+                    carries[0].map(carried).unwrap_or_default(),
+                );
+                self.motion[body] = Motion { clip: total - root, root, platform: carries[1].map(carried) };
+            }
         }
         self.root = root;
     }

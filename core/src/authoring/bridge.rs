@@ -6,7 +6,7 @@ use crate::scene::{Character, LooseBody, Scene, Shape};
 use rapier3d::prelude::*;
 
 /// A scene's character as kinematic bodies in a rapier world.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct ShownBodies(Bodies);
 
 impl ShownBodies {

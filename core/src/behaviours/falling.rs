@@ -211,8 +211,12 @@ impl Fall {
     /// On level ground, a biped that has landed does not go on head over heels.
     fn stop_rolling(&self, context: &Context, has_landed: bool, kicks: &mut [Velocity]) {
         let (figure, center) = (context.figure, context.center(0));
-        let is_level =
-            context.terrain.ground(center, 0.0, figure.leg).is_some_and(|face| face.normal.y > 0.95);
+        // On a big head, short legs are far more than their length above the ground.
+        let depth = figure.leg.max(
+            context.center(0).distance(context.center(figure.head()))
+                + context.binding.bodies[figure.head()].reach,
+        );
+        let is_level = context.terrain.ground(center, 0.0, depth).is_some_and(|face| face.normal.y > 0.95);
         let above = center - context.center(figure.chest());
         let is_raised = above.y > -0.05 * figure.leg && self.still < 0.3;
         if has_landed && is_level && is_raised && figure.biped.is_some() {

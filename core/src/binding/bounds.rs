@@ -42,6 +42,11 @@ impl Capsule {
         Self { middle: from + half, half, radius: 0.0, reach: half.length(), is_exact: true }
     }
 
+    pub fn grown(self, by: f32) -> Self {
+        Self { radius: self.radius + by, reach: self.reach + by, ..self }
+    }
+
+    #[inline]
     pub fn at(&self, frame: &Rigid) -> Self {
         let middle = Vec3A::from(frame.position) + rotate(frame.rotation, self.middle);
         Self { middle, half: rotate(frame.rotation, self.half), ..*self }

@@ -1,7 +1,7 @@
 //! Joint limits that give way to the keyframes. Real clips break anatomy, and fixed limits would fight them.
 
 use crate::constants::{HINGE_SWING, LIMIT_CLOSING_SPEED, LIMIT_MARGIN, TWIST_FREE_ANGLE, TWIST_FREE_SWING};
-use crate::math::{arctangent_ratio, axes_of, turn_of};
+use crate::math::{arctangent_ratio, rotate, turn_of};
 use crate::tuning::ragdoll::Limit;
 use glam::{Mat3A, Quat, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
@@ -109,31 +109,42 @@ impl LiveLimit {
         swung.into_iter().chain(twisted).map(|(back, excess)| (self.parent_from_limit * back, excess))
     }
 
-    /// The swing's bound and the twist's. One that is wide open has no end.
-    pub fn bounds(&self, rotation: Quat) -> [Bound; 2] {
+    /// The swing's bound and the twist's, each if the rotation is within `near` radians of it.
+    pub fn bounds(&self, rotation: Quat, near: f32) -> [Option<Bound>; 2] {
         let turn = self.turn(rotation);
-        let ((angle, twist), swing, to_parent) =
-            (angles(turn), swing_of(turn), axes_of(self.parent_from_limit));
-        let (axis, sine) = Vec3A::from(swing.xyz()).normalize_and_length();
-        let (axis, tip) = (if sine > 0.0 { axis } else { Vec3A::Y }, swing * Vec3A::X);
-        let round = Vec3A::X.cross(axis);
-        // Going round the cone is a longer way in these coordinates than it is on the sphere.
-        let across = swing * round * (angle / (2.0 * sine * swing.w).max(0.2)).max(1.0);
-        let gradient = |own: usize| axis * axis[own] + across * round[own];
-        let [least, most] = self.open.twist;
-        [
+        let ((angle, twist), [least, most]) = (angles(turn), self.open.twist);
+        let (twist, most_twist) = (twist - 0.5 * (least + most), 0.5 * (most - least));
+        // One that is wide open has no end.
+        let are_near = [(angle, self.open.swing), (twist.abs(), most_twist)]
+            .map(|(out, most)| most < PI && out + near >= most);
+        if are_near == [false; 2] {
+            return [None; 2];
+        }
+        let swing = swing_of(turn);
+        let to_parent = |axis: Vec3A| rotate(self.parent_from_limit, axis);
+        let swung = || {
+            let (axis, sine) = Vec3A::from(swing.xyz()).normalize_and_length();
+            let axis = if sine > 0.0 { axis } else { Vec3A::Y };
+            let round = Vec3A::X.cross(axis);
+            // Going round the cone is a longer way in these coordinates than it is on the sphere.
+            let across = rotate(swing, round) * (angle / (2.0 * sine * swing.w).max(0.2)).max(1.0);
+            let gradient = |own: usize| to_parent(axis * axis[own] + across * round[own]);
             Bound {
                 place: axis * angle,
-                most: if self.open.swing < PI { self.open.swing } else { f32::INFINITY },
-                gradients: to_parent * Mat3A::from_cols(Vec3A::ZERO, gradient(1), gradient(2)),
-            },
+                most: self.open.swing,
+                gradients: Mat3A::from_cols(Vec3A::ZERO, gradient(1), gradient(2)),
+            }
+        };
+        let twisted = || {
+            let tip = rotate(swing, Vec3A::X);
+            let gradient = to_parent((tip + Vec3A::X) / (1.0 + tip.x).max(0.1));
             Bound {
-                place: Vec3A::X * (twist - 0.5 * (least + most)),
-                most: if most - least < 2.0 * PI { 0.5 * (most - least) } else { f32::INFINITY },
-                gradients: to_parent
-                    * Mat3A::from_cols((tip + Vec3A::X) / (1.0 + tip.x).max(0.1), Vec3A::ZERO, Vec3A::ZERO),
-            },
-        ]
+                place: Vec3A::X * twist,
+                most: most_twist,
+                gradients: Mat3A::from_cols(gradient, Vec3A::ZERO, Vec3A::ZERO),
+            }
+        };
+        [are_near[0].then(swung), are_near[1].then(twisted)]
     }
 
     /// The nearest rotation inside the open range, if this one is outside.

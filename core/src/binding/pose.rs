@@ -35,9 +35,10 @@ impl Binding {
 
     /// The inverse of [`to_joints`](Self::to_joints).
     pub(crate) fn to_world(&self, joints: &[Rigid], world: &mut Vec<Rigid>) {
-        world.clear();
-        for (body, &joint) in self.bodies.iter().zip(joints) {
-            world.push(body.parent.map_or(joint, |parent| world[parent] * joint));
+        world.resize(self.bodies.len(), Rigid::IDENTITY);
+        for &body in &self.by_depth {
+            world[body] =
+                self.bodies[body].parent.map_or(joints[body], |parent| world[parent] * joints[body]);
         }
     }
 }

@@ -4,23 +4,28 @@
 //! right side of even a thin wall that the keyframes have passed through.
 
 use super::Plane;
-use super::survey::{Obstacle, Thing, for_pieces, only_face};
+use super::simple::{Found, Meeting, Simple};
+use super::survey::{Obstacle, Thing, for_pieces, for_triangles, only_face};
 use crate::binding::Binding;
 use crate::binding::geometry::Geometry;
 use crate::buffers::Buffer;
 use crate::constants::{CONTACT_LOOKAHEAD, GROUND_COSINE, OBSTACLE_MARGIN, PLANES_PER_BODY, PUSH_TOLERANCE};
 use crate::event::ThingId;
 use crate::math::{Rigid, Velocity};
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::math::Pose;
 use rapier3d::parry::query::{self, Ray};
-use rapier3d::parry::shape::Shape;
+use rapier3d::parry::shape::{Shape, Triangle};
 
 /// Triangles considered per body. Beyond this a mesh is finer than any collider should be.
 const MAX_FACES: usize = 64;
 /// The share of the margin by which a triangle's plane may overstate a body's depth: less than is ever corrected.
 const MESH_FACE_EXCESS: f32 = 0.01;
+/// The share of the margin by which a point may be beside a face and still count as in front of it.
+const SOLE_DEPTH: f32 = 0.1;
+/// The share of it within which a body that is adrift may land, beyond its way.
+const LANDING: f32 = 0.1;
 /// The downward part of a normal from which its face hangs over.
 const OVERHANG: f32 = 0.05;
 
@@ -30,6 +35,12 @@ struct Face {
     distance: f32,
     point: Vec3,
     normal: Vec3,
+}
+
+impl From<Meeting> for Face {
+    fn from(Meeting { normal, points: [(point, distance), _] }: Meeting) -> Self {
+        Self { distance, point: (point - normal * distance).into(), normal: normal.into() }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -48,6 +59,8 @@ pub(crate) struct Approach<'a> {
     pub kicks: &'a [Velocity],
     /// Their keyed frames at its end, if they are pinned at those. Otherwise they coast.
     pub goals: Option<&'a [Rigid]>,
+    /// Whether nothing can take them off their way, so that only what they touch or fly toward matters.
+    pub is_adrift: bool,
     pub seconds: f32,
     pub up: Vec3,
 }
@@ -76,6 +89,8 @@ impl Approach<'_> {
             reach: bound.reach,
             margin: OBSTACLE_MARGIN * self.binding.size,
             lookahead: CONTACT_LOOKAHEAD * self.binding.size,
+            is_adrift: self.is_adrift,
+            up: self.up,
         }
     }
 }
@@ -95,6 +110,8 @@ struct Sweep<'a> {
     margin: f32,
     /// How far a drive or a blend may take the body off its way within a step.
     lookahead: f32,
+    is_adrift: bool,
+    up: Vec3,
 }
 
 impl Faces {
@@ -113,6 +130,18 @@ impl Faces {
     ) {
         let (Self { faces, sourced }, binding) = (self, approach.binding);
         planes.clear();
+        // Most steps of most characters have only a floor, which needs no choosing between faces.
+        if let [Obstacle { flat: Some((point, normal)), thing, .. }] = obstacles {
+            let (normal, offset, is_ground) =
+                (*normal, normal.dot(*point), normal.dot(approach.up) > GROUND_COSINE);
+            let height = |place: Vec3| Vec3A::from(place - *point).dot(normal.into());
+            for (body, (bound, [from, to])) in binding.bodies.iter().zip(paths).enumerate() {
+                if height(*from).min(height(*to)) < bound.reach + CONTACT_LOOKAHEAD * binding.size {
+                    planes.push(Plane { body, normal, offset, is_ground, source: thing.id });
+                }
+            }
+            return;
+        }
         for (index, bound) in binding.bodies.iter().enumerate().filter(|_| !obstacles.is_empty()) {
             sourced.clear();
             let (path, range) = (paths[index], bound.reach + CONTACT_LOOKAHEAD * binding.size);
@@ -145,7 +174,7 @@ impl Faces {
 impl Sweep<'_> {
     fn collect(&self, pose: &Pose, obstacle: &dyn Shape, faces: &mut Vec<Face>) {
         if obstacle.is_convex() {
-            let nearest = self.nearest_face(pose, obstacle);
+            let nearest = self.face_of_a_block(pose, obstacle).or_else(|| self.nearest_face(pose, obstacle));
             faces.extend(nearest.filter(|face| self.is_in_the_way(face, pose, obstacle)));
         } else if let Some(face) = cast(pose, obstacle, self.parent, self.path[0] - self.parent, 1.0) {
             // A mesh has no inside, so a body that has got through it would be kept there by its nearest face.
@@ -156,8 +185,29 @@ impl Sweep<'_> {
         }
     }
 
+    /// The face of a box that the body's nearest point is in front of. A sole may be a little way below a wall's foot.
+    fn face_of_a_block(&self, pose: &Pose, obstacle: &dyn Shape) -> Option<Face> {
+        let (half, middle) = (obstacle.as_cuboid()?.half_extents, pose.inverse_transform_point(self.path[0]));
+        let axis = (middle.abs() - half).max_position();
+        let normal = pose.rotation * (Vec3::AXES[axis] * middle[axis].signum());
+        let nearest = self.shape.as_support_map()?.support_point(&self.from, -normal);
+        let mut beyond = pose.inverse_transform_point(nearest).abs() - half;
+        let distance = std::mem::take(&mut beyond[axis]);
+        let is_in_front = distance > -0.25 * self.margin
+            && beyond.max_element() < SOLE_DEPTH * self.margin
+            && middle[axis].abs() > half[axis];
+        is_in_front
+            .then(|| Face { distance, point: nearest - normal * distance, normal })
+            .filter(|_| distance < self.path[0].distance(self.path[1]) + self.lookahead)
+    }
+
     fn nearest_face(&self, pose: &Pose, convex: &dyn Shape) -> Option<Face> {
         let range = self.path[0].distance(self.path[1]) + self.lookahead;
+        match Simple::of(self.shape, &self.from).meet(&Simple::of(convex, pose), range) {
+            Found::Apart => return None,
+            Found::Near(meeting) => return Some(meeting.into()),
+            Found::Unknown => {}
+        }
         // Between shapes that just touch the normal is noise, so the body is backed off a little first.
         let outward = self.path[0] - convex.project_point(pose, self.path[0], true).point;
         let backing = outward.normalize_or_zero() * (0.25 * self.margin);
@@ -183,22 +233,65 @@ impl Sweep<'_> {
 
     /// The pieces of a mesh, a heightfield or a compound that the body almost touches.
     fn collect_touching(&self, pose: &Pose, obstacle: &dyn Shape, faces: &mut Vec<Face>) {
-        let bounds = || self.shape.compute_aabb(&pose.inv_mul(&self.from)).loosened(self.margin);
-        for_pieces((pose, obstacle), bounds, |(pose, piece)| {
-            if faces.len() < MAX_FACES && piece.is_convex() {
-                faces.extend(self.nearest_face(pose, piece).filter(|face| face.distance < self.margin));
-            }
-        });
+        let (inside, frame) = (pose.inv_mul(&self.from), Rigid::new(pose.translation, pose.rotation));
+        let simple = Simple::of(self.shape, &inside);
+        let bounds = || {
+            simple.extent().map_or_else(|| self.shape.compute_aabb(&inside), Aabb::from).loosened(self.margin)
+        };
+        let mut add = |found: Found, pose: &Pose, piece: &dyn Shape| {
+            let face = match found {
+                _ if faces.len() >= MAX_FACES => None,
+                Found::Near(meeting) => Some(meeting.out_of(&frame).into()),
+                // The solver has found where such a body leans on an edge, and that needs no correcting.
+                Found::Unknown
+                    if self.is_adrift
+                        && matches!(simple, Simple::Box(..))
+                        && piece.as_triangle().is_some() =>
+                {
+                    None
+                }
+                Found::Unknown if piece.is_convex() => self.nearest_face(pose, piece),
+                Found::Apart | Found::Unknown => None,
+            };
+            faces.extend(face.filter(|face| face.distance < self.margin));
+        };
+        if !for_triangles(obstacle, bounds, |it| {
+            add(simple.meet_triangle(it, self.margin_on(pose, it), true), pose, it)
+        }) {
+            for_pieces((pose, obstacle), bounds, |(pose, piece)| add(Found::Unknown, pose, piece));
+        }
+    }
+
+    /// Skin is kept out of walls and not of the ground, which therefore matters to a body that is adrift only where it lands.
+    fn margin_on(&self, pose: &Pose, triangle: &Triangle) -> f32 {
+        let (across, up) = (triangle.scaled_normal(), pose.rotation.conjugate() * self.up);
+        let is_ground = across.dot(up).powi(2) > GROUND_COSINE.powi(2) * across.length_squared();
+        if self.is_adrift && is_ground {
+            self.margin.min(self.path[0].distance(self.path[1]) + LANDING * self.margin)
+        } else {
+            self.margin
+        }
     }
 
     /// Further off, a mesh has too many triangles to ask, so rays find the faces that matter.
     fn collect_ahead(&self, pose: &Pose, obstacle: &dyn Shape, faces: &mut Vec<Face>) {
         let [from, to] = self.path;
-        let range = from.distance(to) + self.reach + self.lookahead;
-        let nearest = |point| Some(obstacle.project_point_with_max_dist(pose, point, false, range)?.point);
-        let Some(near_body) = nearest(from) else { return };
-        let near_goal = if from.distance(to) < self.margin { None } else { nearest(to) }.unwrap_or(from);
-        let ways = [to - from, self.velocity, near_body - from, near_goal - from];
+        let range =
+            from.distance(to) + self.reach + if self.is_adrift { self.margin } else { self.lookahead };
+        let ways = if self.is_adrift {
+            [
+                if from.distance(to) < 0.5 * self.margin { Vec3::ZERO } else { to - from },
+                Vec3::ZERO,
+                Vec3::ZERO,
+                Vec3::ZERO,
+            ]
+        } else {
+            let nearest =
+                |point| Some(obstacle.project_point_with_max_dist(pose, point, false, range)?.point);
+            let Some(near_body) = nearest(from) else { return };
+            let near_goal = if from.distance(to) < self.margin { None } else { nearest(to) }.unwrap_or(from);
+            [to - from, self.velocity, near_body - from, near_goal - from]
+        };
         for toward in ways.into_iter().filter_map(Vec3::try_normalize) {
             let Some(face) = cast(pose, obstacle, from, toward, range) else { continue };
             // Never nearer than a touching piece, whose face is the more exact.
@@ -233,9 +326,12 @@ fn cast(pose: &Pose, obstacle: &dyn Shape, from: Vec3, toward: Vec3, range: f32)
 }
 
 /// Drops faces that lie on or behind a nearer one, as the inner edges of a mesh do.
+#[inline]
 fn keep_nearest(approach: &Approach, body: usize, faces: &mut [(Face, ThingId)], planes: &mut Vec<Plane>) {
-    close_wedges(approach, faces);
-    faces.sort_unstable_by(|a, b| a.0.distance.total_cmp(&b.0.distance));
+    if faces.len() > 1 {
+        close_wedges(approach, faces);
+        faces.sort_unstable_by(|a, b| a.0.distance.total_cmp(&b.0.distance));
+    }
     let (first, tolerance) = (planes.len(), 3.0 * PUSH_TOLERANCE * approach.binding.size);
     for (face, source) in faces {
         let hidden = planes[first..].iter().any(|plane| {

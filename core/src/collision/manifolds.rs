@@ -1,7 +1,9 @@
 //! The points at which bodies touch what is around them, or soon may.
 
 use super::Plane;
-use super::survey::{Flat, Kind, Obstacle, Survey, for_pieces, only_face};
+use super::extent::Extent;
+use super::simple::{Found, Meeting, Simple};
+use super::survey::{Flat, Kind, Obstacle, Survey, for_pieces, for_triangles, only_face};
 use crate::binding::{Binding, BoundBody};
 use crate::constants::{GROUND_COSINE, SEAM_COSINE, TOUCHING_GAP};
 use crate::math::{Rigid, rotate};
@@ -55,8 +57,9 @@ pub(crate) struct Environment<'a> {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Placed {
     pub pose: Pose,
+    pub simple: Simple,
     /// They hold it throughout the substep, in which it goes `travel` metres at most.
-    pub bounds: Aabb,
+    pub bounds: Extent,
     pub travel: f32,
 }
 
@@ -124,14 +127,27 @@ impl Manifolds {
     ) {
         let (body, frame) = (&environment.binding.bodies[index], &frames[index]);
         let capsule = body.capsule.at(frame);
-        let half = capsule.half.abs() + capsule.radius + margin;
-        let around = Aabb::from_half_extents(capsule.middle.into(), half.into());
-        for (place, (neighbour, placed)) in environment.survey.neighbours.iter().zip(placed).enumerate() {
-            if neighbour.is_near && around.intersects(&placed.bounds) {
-                let probe =
-                    Probe { index, frame, margin: margin + placed.travel, source: Source::Neighbour(place) };
-                self.meet_body(&probe, body, (&placed.pose, &*neighbour.thing.shape));
-                self.keep_true_patches(environment, points);
+        let around = Extent::of_capsule(&capsule).loosened(margin);
+        let own = match &body.geometry[..] {
+            [_] if capsule.is_exact => Simple::Capsule(capsule),
+            [only] => Simple::of(&*only.shape, &only.pose_at(frame)),
+            _ => Simple::Other,
+        };
+        for (place, placed) in placed.iter().enumerate().filter(|(_, placed)| around.meets(&placed.bounds)) {
+            let neighbour = &environment.survey.neighbours[place];
+            let probe =
+                Probe { index, frame, margin: margin + placed.travel, source: Source::Neighbour(place) };
+            match own.meet(&placed.simple, probe.margin) {
+                _ if !neighbour.is_near => {}
+                Found::Apart => {}
+                Found::Near(meeting) if !matches!(neighbour.kind, Kind::Loose(_)) => {
+                    points.extend(probe.points(&meeting))
+                }
+                // A crate that a body bears creeps unless it has parry's further points.
+                Found::Near(_) | Found::Unknown => {
+                    self.meet_body(&probe, body, (&placed.pose, &*neighbour.thing.shape));
+                    self.keep_true_patches(environment, points);
+                }
             }
         }
     }
@@ -156,13 +172,14 @@ impl Manifolds {
             for_pieces((&placed[own].pose, shape), all, |piece| self.meet_convex(&probe, piece, other));
         };
         for (place, obstacle) in obstacles.iter().enumerate() {
-            if obstacle.bounds.intersects(&around.translated(environment.origin)) || obstacle.flat.is_some() {
+            if obstacle.bounds.intersects(&Aabb::from(around).translated(environment.origin))
+                || obstacle.flat.is_some()
+            {
                 meet(Source::Obstacle(place), (&environment.pose_of(obstacle), &*obstacle.thing.shape));
             }
         }
         for (place, (other, placed)) in neighbours.iter().zip(placed).enumerate() {
-            if matches!(other.kind, Kind::Loose(it) if it.body != loose.body)
-                && around.intersects(&placed.bounds)
+            if matches!(other.kind, Kind::Loose(it) if it.body != loose.body) && around.meets(&placed.bounds)
             {
                 meet(Source::Neighbour(place), (&placed.pose, &*other.thing.shape));
             }
@@ -183,20 +200,45 @@ impl Manifolds {
     }
 
     fn meet_convex(&mut self, probe: &Probe, own: (&Pose, &dyn Shape), other: (&Pose, &dyn Shape)) {
-        let bounds = || own.1.compute_aabb(&other.0.inv_mul(own.0)).loosened(probe.margin);
-        for_pieces(other, bounds, |piece| self.meet_piece(probe, own, piece));
+        let (inside, frame) = (other.0.inv_mul(own.0), Rigid::new(other.0.translation, other.0.rotation));
+        let simple = Simple::of(own.1, &inside);
+        let bounds =
+            || simple.extent().map_or_else(|| own.1.compute_aabb(&inside), Aabb::from).loosened(probe.margin);
+        let mut add = |found: Found, piece: (&Pose, &dyn Shape)| {
+            let first = self.candidates.len();
+            match found {
+                _ if self.patches.len() >= MOST_CANDIDATES => return,
+                Found::Apart => return,
+                Found::Near(meeting) => self.candidates.extend(probe.points(&meeting.out_of(&frame))),
+                Found::Unknown => self.ask_parry(probe, own, piece),
+            }
+            self.add_patch(first, |nearest| probe.pierced(nearest, own, piece));
+        };
+        if !for_triangles(other.1, bounds, |it| {
+            add(simple.meet_triangle(it, probe.margin, false), (other.0, it))
+        }) {
+            let is_apart =
+                matches!(simple.meet(&Simple::of(other.1, &Pose::IDENTITY), probe.margin), Found::Apart);
+            if !is_apart {
+                for_pieces(other, bounds, |piece| add(Found::Unknown, piece));
+            }
+        }
     }
 
-    fn meet_piece(&mut self, probe: &Probe, own: (&Pose, &dyn Shape), piece: (&Pose, &dyn Shape)) {
-        let (manifold, first) = (&mut self.manifold, self.candidates.len());
+    fn ask_parry(&mut self, probe: &Probe, own: (&Pose, &dyn Shape), piece: (&Pose, &dyn Shape)) {
+        let (manifold, apart) = (&mut self.manifold, own.0.inv_mul(piece.0));
         manifold.clear();
         manifold.local_n1 = Vec3::ZERO;
-        let apart = own.0.inv_mul(piece.0);
-        let is_measured = self.patches.len() < MOST_CANDIDATES
-            && DefaultQueryDispatcher
-                .contact_manifold_convex_convex(&apart, own.1, piece.1, None, None, probe.margin, manifold)
-                .is_ok();
-        if !is_measured || !manifold.local_n1.is_normalized() {
+        let measured = DefaultQueryDispatcher.contact_manifold_convex_convex(
+            &apart,
+            own.1,
+            piece.1,
+            None,
+            None,
+            probe.margin,
+            manifold,
+        );
+        if measured.is_err() || !manifold.local_n1.is_normalized() {
             return;
         }
         let normal = -(own.0.rotation * manifold.local_n1);
@@ -204,20 +246,28 @@ impl Manifolds {
         self.candidates.extend(near.map(|point| {
             probe.point((*own.0 * point.local_p1 - probe.frame.position).into(), normal, point.dist)
         }));
-        if let Some(mut nearest) =
+    }
+
+    /// Of the candidates from `first` on, or of the one point that replaces them.
+    fn add_patch(&mut self, first: usize, replaced: impl FnOnce(&ContactPoint) -> Option<ContactPoint>) {
+        let Some(mut nearest) =
             self.candidates[first..].iter().copied().min_by(|a, b| a.gap.total_cmp(&b.gap))
-        {
-            if let Some(back) = probe.pierced(&nearest, own, piece) {
-                self.candidates.truncate(first);
-                self.candidates.push(back);
-                nearest = back;
-            }
-            self.patches.push(Patch { points: first..self.candidates.len(), nearest });
+        else {
+            return;
+        };
+        if let Some(back) = replaced(&nearest) {
+            self.candidates.truncate(first);
+            self.candidates.push(back);
+            nearest = back;
         }
+        self.patches.push(Patch { points: first..self.candidates.len(), nearest });
     }
 
     /// An edge that lies in or behind a nearer face is a seam between two pieces, which a sliding body must not catch on.
     fn keep_true_patches(&mut self, environment: &Environment, points: &mut Vec<ContactPoint>) {
+        if self.patches.is_empty() {
+            return;
+        }
         let tolerance = TOUCHING_GAP * environment.binding.size;
         self.patches.sort_unstable_by(|a, b| {
             a.nearest.gap.total_cmp(&b.nearest.gap).then(a.points.start.cmp(&b.points.start))
@@ -336,6 +386,13 @@ impl Probe<'_> {
         ContactPoint { body: self.index, source: self.source, arm, normal: normal.into(), gap }
     }
 
+    fn points(&self, meeting: &Meeting) -> impl Iterator<Item = ContactPoint> {
+        let near = meeting.points.into_iter().filter(|(_, gap)| *gap < self.margin);
+        near.map(|(point, gap)| {
+            self.point(point - Vec3A::from(self.frame.position), meeting.normal.into(), gap)
+        })
+    }
+
     /// The way back for a capsule that sticks through a triangle. The shortest way out may lead on through it, and
     /// the triangles around would then hold it there. A flat box's middle does not show which side it came from.
     fn pierced(
@@ -344,7 +401,7 @@ impl Probe<'_> {
         own: (&Pose, &dyn Shape),
         piece: (&Pose, &dyn Shape),
     ) -> Option<ContactPoint> {
-        let triangle = piece.1.as_triangle().filter(|_| nearest.gap < 0.0)?.transformed(piece.0);
+        let triangle = (nearest.gap < 0.0).then(|| piece.1.as_triangle())??.transformed(piece.0);
         let (normal, center) = (triangle.normal()?, *own.0 * own.1.as_capsule()?.center());
         let normal = normal * normal.dot(center - triangle.a).signum();
         let deepest = own.1.as_support_map()?.support_point(own.0, -normal);

@@ -1,13 +1,15 @@
 //! What is around a character in one step: obstacles, which it cannot move, and neighbours, which it can.
 
-use crate::binding::Binding;
+use super::extent::Extent;
+use crate::binding::{Binding, BoundBody};
+use crate::buffers::Buffer;
 use crate::constants::{CONTACT_LOOKAHEAD, NEIGHBOUR_MARGIN};
 use crate::event::ThingId;
-use crate::math::{Rigid, Velocity, turn_of};
-use glam::{Mat3, Vec3};
+use crate::math::{Rigid, Velocity, axes_of, turn_of};
+use glam::{Mat3, Vec3, Vec3A};
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::math::Pose;
-use rapier3d::parry::shape::{Shape, SharedShape};
+use rapier3d::parry::shape::{Shape, SharedShape, Triangle, TypedShape};
 use serde::{Deserialize, Serialize};
 
 /// Where a character's bodies may go in one step.
@@ -15,17 +17,30 @@ pub(crate) struct Search<'a> {
     binding: &'a Binding,
     /// Per body: its centre of mass at the step's start and at its end.
     pub paths: &'a [[Vec3; 2]],
-    /// Of all the bodies along their paths.
     extent: Aabb,
+    whole: Extent,
+    /// Of each body along its path.
+    swept: &'a [Extent],
     /// Whether the character has only just come here.
     pub is_fresh: bool,
     pub seconds: f32,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(binding: &'a Binding, paths: &'a [[Vec3; 2]], is_fresh: bool, seconds: f32) -> Self {
-        let search = Self { binding, paths, extent: Aabb::new_invalid(), is_fresh, seconds };
-        Self { extent: search.swept().fold(search.extent, |all, one| all.merged(&one)), ..search }
+    /// `room` is worked in.
+    pub fn new(
+        binding: &'a Binding,
+        (paths, room): (&'a [[Vec3; 2]], &'a mut Vec<Extent>),
+        is_fresh: bool,
+        seconds: f32,
+    ) -> Self {
+        let swept = |([from, to], body): (&[Vec3; 2], &BoundBody)| {
+            Extent::between((*from).into(), (*to).into())
+                .loosened(body.reach + NEIGHBOUR_MARGIN * binding.size)
+        };
+        room.refill(paths.iter().zip(&binding.bodies).map(swept));
+        let whole = room.iter().fold(Extent::NONE, |all, one| all.merged(*one));
+        Self { binding, paths, extent: whole.into(), whole, swept: room, is_fresh, seconds }
     }
 
     /// All that may matter touches these.
@@ -33,22 +48,15 @@ impl<'a> Search<'a> {
         self.extent.loosened(CONTACT_LOOKAHEAD * self.binding.size)
     }
 
-    /// The first test of [`meets`](Self::meets).
-    pub fn may_meet(&self, bounds: &Aabb) -> bool {
-        bounds.intersects(&self.extent)
+    /// Of all the bodies along their paths.
+    pub fn extent(&self) -> &Aabb {
+        &self.extent
     }
 
     /// Whether a body may come into these bounds.
-    pub fn meets(&self, bounds: &Aabb) -> bool {
-        self.may_meet(bounds) && self.swept().any(|own| own.intersects(bounds))
-    }
-
-    fn swept(&self) -> impl Iterator<Item = Aabb> {
-        let reaches =
-            self.binding.bodies.iter().map(|body| body.reach + NEIGHBOUR_MARGIN * self.binding.size);
-        let swept =
-            |([from, to], reach): (&[Vec3; 2], f32)| Aabb::new(from.min(*to) - reach, from.max(*to) + reach);
-        self.paths.iter().zip(reaches).map(swept)
+    pub fn meets(&self, bounds: impl Into<Extent>) -> bool {
+        let bounds = bounds.into();
+        self.whole.meets(&bounds) && self.swept.iter().any(|own| own.meets(&bounds))
     }
 }
 
@@ -179,7 +187,7 @@ impl Survey {
             None => thing.shape.compute_aabb(&thing.pose).loosened(speed * search.seconds),
         };
         self.any_moves |= thing.moves();
-        self.has_neighbour |= thing.moves() && flat.is_none() && search.meets(&bounds);
+        self.has_neighbour |= thing.moves() && flat.is_none() && search.meets(bounds);
         let place = self.obstacles.partition_point(|other| other.thing.id < thing.id);
         self.obstacles.insert(place, Obstacle { thing, bounds, speed, flat });
     }
@@ -191,12 +199,17 @@ impl Survey {
             return;
         }
         let bounds = bounds.loosened(speed * search.seconds);
-        let is_near = search.meets(&bounds);
-        self.has_neighbour |= is_near;
+        let is_near = search.meets(bounds);
+
         if is_near || matches!(kind, Kind::Loose(_)) && bounds.intersects(&search.bounds()) {
-            let place = self.neighbours.partition_point(|other| other.thing.id < thing.id);
-            self.neighbours.insert(place, Neighbour { thing, kind, speed, is_near });
+            self.insert(Neighbour { thing, kind, speed, is_near });
         }
+    }
+
+    pub fn insert(&mut self, neighbour: Neighbour) {
+        self.has_neighbour |= neighbour.is_near;
+        let place = self.neighbours.partition_point(|other| other.thing.id < neighbour.thing.id);
+        self.neighbours.insert(place, neighbour);
     }
 
     /// Makes a neighbour near, wherever it is.
@@ -230,16 +243,18 @@ pub(super) fn only_face(shape: &dyn Shape, pose: &Pose, extent: &Aabb, paths: &[
     if let Some(half_space) = shape.as_halfspace() {
         return Some((pose.translation, pose.rotation * half_space.normal));
     }
-    let (half, local) = (shape.as_cuboid()?.half_extents, extent.transform_by(&pose.inverse()));
-    let overhang = local.mins.abs().max(local.maxs.abs()).cmpgt(half).bitmask();
+    let (half, inward) = (shape.as_cuboid()?.half_extents, axes_of(pose.rotation.conjugate()));
+    let middle = inward * Vec3A::from(extent.center() - pose.translation);
+    let overhang =
+        (middle.abs() + inward.abs() * Vec3A::from(extent.half_extents())).cmpgt(half.into()).bitmask();
     let axis = overhang.is_power_of_two().then_some(overhang.trailing_zeros() as usize)?;
-    let start = pose.inverse_transform_point(paths[0][0]);
+    let start = inward * Vec3A::from(paths[0][0] - pose.translation);
     let normal = pose.rotation * (Vec3::AXES[axis] * start[axis].signum());
     let point = pose.translation + normal * half[axis];
     paths.iter().all(|[from, _]| (*from - point).dot(normal) > 0.0).then_some((point, normal))
 }
 
-/// Calls `visit` with each convex piece of a shape that reaches into `bounds`, which are in the shape's frame.
+/// Calls `visit` with each convex piece of a solid shape that reaches into `bounds`, which are in the shape's frame.
 pub(super) fn for_pieces(
     (pose, shape): (&Pose, &dyn Shape),
     bounds: impl FnOnce() -> Aabb,
@@ -251,9 +266,26 @@ pub(super) fn for_pieces(
                 visit((&placed.map_or(*pose, |placed| *pose * *placed), piece))
             });
         }
-    } else if let Some(field) = shape.as_heightfield() {
-        field.map_elements_in_local_aabb(&bounds(), &mut |_, triangle| visit((pose, triangle)));
     } else {
         visit((pose, shape));
     }
+}
+
+/// The same for a mesh or a heightfield. Returns whether it is one.
+#[inline]
+pub(super) fn for_triangles(
+    shape: &dyn Shape,
+    bounds: impl FnOnce() -> Aabb,
+    mut visit: impl FnMut(&Triangle),
+) -> bool {
+    match shape.as_typed_shape() {
+        TypedShape::TriMesh(mesh) => {
+            mesh.bvh().intersect_aabb(&bounds()).for_each(|part| visit(&mesh.triangle(part)))
+        }
+        TypedShape::HeightField(field) => {
+            field.map_elements_in_local_aabb(&bounds(), &mut |_, triangle| visit(triangle))
+        }
+        _ => return false,
+    }
+    true
 }

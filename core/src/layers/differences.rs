@@ -4,8 +4,9 @@
 //! timeline means one search per layer, whatever curves the clip had.
 
 use super::constants::{MOST_DIFFERENCES, MOST_HALVINGS, NO_DIFFERENCE, RESAMPLING_ERROR};
-use super::turns::{Rotations, Turns};
+use super::turns::Turns;
 use crate::Transform;
+use crate::math::lanes::Rotations;
 use crate::math::turn_vector;
 use glam::{Quat, Vec3A, Vec4};
 use std::f32::consts::{PI, TAU};
@@ -184,7 +185,7 @@ impl Differences {
     pub fn add(&self, time: f32, weight: f32, pose: &mut [Transform]) {
         let place = self.place_of(time);
         for (Group { bones, masks, .. }, turns) in self.turns(place) {
-            (Rotations::read(pose, bones) * Rotations::of(turns, *masks * weight)).write(pose, bones);
+            (Rotations::read(pose, bones) * Rotations::weighted(turns, *masks * weight)).write(pose, bones);
         }
         let add = |value: &mut [f32; 3], change: Vec3A, mask: f32| {
             *value = (Vec3A::from(*value) + change * (mask * weight)).to_array();
@@ -199,8 +200,8 @@ impl Differences {
     pub fn replace(&self, time: f32, weight: f32, pose: &mut [Transform]) {
         let place = self.place_of(time);
         for (Group { bones, masks, base }, turns) in self.turns(place) {
-            let (under, goal) = (Rotations::read(pose, bones), *base * Rotations::of(turns, Vec4::ONE));
-            (under * Rotations::of((under.inverse() * goal).shortest_turns(), *masks * weight))
+            let (under, goal) = (Rotations::read(pose, bones), *base * Rotations::weighted(turns, Vec4::ONE));
+            (under * Rotations::weighted((under.inverse() * goal).turns().0, *masks * weight))
                 .write(pose, bones);
         }
         let mix = |value: &mut [f32; 3], base: [f32; 3], change: Vec3A, mask: f32| {

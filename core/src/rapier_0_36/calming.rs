@@ -84,7 +84,8 @@ impl Calming {
             let arm = rotate(state.bodies[parent].simulated.rotation, anchor);
             self.0.push(Node { arm, gap: closing(state, index).into(), parent, hold, ..free });
         }
-        tree::solve::<true>(&mut self.0);
+        let order = 0..self.0.len();
+        tree::solve::<true>(&mut self.0, order);
     }
 }
 

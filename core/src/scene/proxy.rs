@@ -2,13 +2,14 @@
 
 use super::{Character, CharacterId, CollisionLayers};
 use crate::binding::Binding;
-use crate::collision::survey::{Kind, Material, Search, Survey, Thing};
+use crate::collision::extent::Extent;
+use crate::collision::survey::{Kind, Material, Neighbour, Search, Survey, Thing};
 use crate::event::ThingId;
 use crate::math::{Rigid, Velocity};
 use crate::step::Status;
 use crate::tuning::channel::Channel;
 use glam::Vec3;
-use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
+use rapier3d::parry::bounding_volume::Aabb;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -78,23 +79,26 @@ impl Proxy {
             return false;
         }
         let (jumps, rest) = (stepped == Some(true) || self.is_absent(), Velocity::default());
-        self.bounds = Aabb::new_invalid();
+        let (mut bounds, means) = (Extent::NONE, state.mean_velocities().filter(|_| !jumps));
         self.bodies.resize(state.bodies.len(), ProxyBody::default());
         let bodies = self.bodies.iter_mut().zip(&state.binding.bodies).enumerate();
         for (index, (own, body)) in bodies.filter(|_| !state.is_absent()) {
             let (frame, values) = (state.bodies[index].simulated, &state.mixer.values[index]);
             let start = if jumps { &state.earlier[index].simulated } else { &own.frame };
             let is_unknown = is_still || jumps && state.status == Status::OnKeys;
-            let velocity =
-                if is_unknown { rest } else { Velocity::between(start, &frame, body.center, seconds) };
+            let velocity = match means {
+                _ if is_unknown => rest,
+                Some(means) => means[index],
+                None => Velocity::between(start, &frame, body.center, seconds),
+            };
             let material =
                 Material { friction: values[Channel::Friction], restitution: values[Channel::Restitution] };
             *own = ProxyBody { frame, velocity, material, is_animated: values.is_animated() };
             let (reach, drawn) =
                 (body.span + velocity.linear.length() * seconds, state.shown.frames[index].position);
-            self.bounds
-                .merge(&Aabb::new(frame.position.min(drawn) - reach, frame.position.max(drawn) + reach));
+            bounds = bounds.merged(Extent::between(frame.position.into(), drawn.into()).loosened(reach));
         }
+        self.bounds = bounds.into();
         true
     }
 
@@ -105,11 +109,15 @@ impl Proxy {
     pub fn add_to(&self, search: &Search, survey: &mut Survey) {
         let bodies = self.bodies.iter().zip(&self.binding.bodies).enumerate();
         for (index, (own, body)) in bodies.filter(|(_, (_, it))| !it.passenger) {
-            let (center, reach) =
-                (own.frame.point(body.center), body.reach + own.velocity.linear.length() * search.seconds);
-            if search.may_meet(&Aabb::new(center - reach, center + reach)) {
-                for (thing, kind) in (0..body.geometry.len()).filter_map(|place| self.shape(index, place)) {
-                    survey.add_neighbour(search, thing, kind);
+            let capsule = body.capsule.at(&own.frame);
+            let speed = own.velocity.linear.length() + own.velocity.angular.length() * body.reach;
+            if !search.meets(Extent::of_capsule(&capsule).loosened(speed * search.seconds)) {
+                continue;
+            }
+            for (thing, kind) in (0..body.geometry.len()).filter_map(|place| self.shape(index, place)) {
+                match capsule.is_exact {
+                    true => survey.insert(Neighbour { thing, kind, speed, is_near: true }),
+                    false => survey.add_neighbour(search, thing, kind),
                 }
             }
         }

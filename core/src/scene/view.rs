@@ -1,6 +1,7 @@
 //! All that the characters of a scene see during a step, which none of them changes.
 
 use super::proxy::{Proxy, owner};
+use super::ranks::Ranks;
 use super::{CharacterId, CollisionLayers, Shape};
 use crate::Tuning;
 use crate::binding::geometry::Geometry;
@@ -82,6 +83,8 @@ pub struct View {
     /// All the rest, with their bounds.
     roaming: Vec<(ThingId, Aabb)>,
     pub(super) proxies: Vec<Proxy>,
+    #[serde(skip)]
+    ranks: Ranks,
     /// Whether anything is not as it was in the last step.
     pub(super) has_changed: bool,
 }
@@ -99,7 +102,16 @@ fn index((index, generation): ThingId) -> Index {
 impl View {
     pub(super) fn new(seconds: f32, gravity: Vec3) -> Self {
         let (entries, tree) = (Arena::with_capacity(1), Bvh::new());
-        Self { seconds, gravity, entries, tree, roaming: Vec::new(), proxies: Vec::new(), has_changed: true }
+        Self {
+            seconds,
+            gravity,
+            entries,
+            tree,
+            roaming: Vec::new(),
+            proxies: Vec::new(),
+            ranks: Ranks::default(),
+            has_changed: true,
+        }
     }
 
     pub(crate) fn like(tuning: &Tuning) -> Self {
@@ -152,6 +164,9 @@ impl View {
     }
 
     pub(crate) fn begin_step(&mut self) {
+        if self.has_changed || self.ranks.is_empty() {
+            self.ranks.sort(&self.proxies);
+        }
         for (id, bounds) in self.roaming.iter_mut().filter(|_| self.has_changed) {
             *bounds = self.entries[index(*id)].bounds(self.seconds);
         }
@@ -246,7 +261,7 @@ impl World for SceneWorld<'_> {
         for (id, entry) in found.filter(|(_, entry)| entry.layers.collide(self.layers)) {
             survey.add(search, view.surveyed(id, entry));
         }
-        for proxy in view.proxies.iter().filter(|it| search.may_meet(&it.bounds)) {
+        for proxy in view.ranks.within(search.extent()).map(|place| &view.proxies[place]) {
             if proxy.id != self.by && proxy.layers.collide(self.layers) {
                 proxy.add_to(search, survey);
             }

@@ -4,6 +4,7 @@
 //! then closes the joints and applies the motors and pins. The springs, masses and launch are those of the
 //! [general](super::general) way, so either can take the next step.
 
+mod flight;
 mod spring;
 mod stops;
 mod work;

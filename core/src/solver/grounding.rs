@@ -5,11 +5,12 @@
 
 use super::command::Drives;
 use crate::constants::{LOOSE_HEADROOM, PINNED_HEADROOM};
-use crate::math::{Rigid, Velocity};
+use crate::math::{Rigid, Velocity, rotate};
+use crate::targets::Motion;
 use crate::tuning::body_values::BodyValues;
 use crate::tuning::channel::Channel;
 use crate::values::help::{nearness, strength};
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
 /// A centre of mass.
@@ -72,17 +73,24 @@ impl Grounding {
     pub fn updated(mut self, task: &Task) -> Self {
         let Task { drives: ref drives @ Drives { binding, targets, gravity, .. }, bodies, .. } = *task;
         let (bound, size, up) = (&binding.bodies, binding.size, -gravity.normalize_or(Vec3::NEG_Y));
-        let target = Center {
-            position: drives.mean_by_mass(|body| targets.start[body].point(bound[body].center)),
-            velocity: drives.mean_by_mass(|body| targets.motion[body].total().linear),
+        let center_of = |frame: &Rigid, body: usize| {
+            Vec3A::from(frame.position) + rotate(frame.rotation, bound[body].center.into())
         };
+        let [position, velocity, own_position, own_velocity] =
+            binding.means_by_mass(drives.severed, |body| {
+                let (Motion { clip, root, .. }, (frame, velocity)) = (&targets.motion[body], &bodies[body]);
+                let keyed = Vec3A::from(clip.linear) + Vec3A::from(root.linear);
+                [center_of(&targets.start[body], body), keyed, center_of(frame, body), velocity.linear.into()]
+            });
+        let target = Center { position, velocity };
         let (center, turn) = if let Some(is_moving) = task.restarts_moving {
             self.ceiling = f32::MIN;
             (Center { velocity: target.velocity * f32::from(is_moving), ..target }, 0.0)
         } else {
-            let position = drives.mean_by_mass(|body| bodies[body].0.point(bound[body].center));
-            let velocity = drives.mean_by_mass(|body| bodies[body].1.linear);
-            (Center { position, velocity }, bodies[0].0.angle_to(&targets.start[0]))
+            (
+                Center { position: own_position, velocity: own_velocity },
+                bodies[0].0.angle_to(&targets.start[0]),
+            )
         };
         let footing = task.footing(target);
         let kick = task.kicks.map_or(Vec3::ZERO, |kicks| drives.mean_by_mass(|body| kicks[body].linear));

@@ -130,11 +130,15 @@ pub(crate) fn invert_by_elimination(Mat3A { x_axis, y_axis, z_axis }: Mat3A) -> 
     outer(Vec3A::X * first, Vec3A::X) + outer(middle * second, middle) + outer(last * third, last)
 }
 
-/// Finds every node's `shift` and `turn`, and leaves the rest as a [`Response`] needs it. Parents come before children.
+/// Finds every node's `shift` and `turn`, and leaves the rest as a [`Response`] needs it. Parents come before children,
+/// also in `order`, which has every node.
 /// `FIRM` is for springs that are thousands of times firmer along one axis than the bodies are.
-pub(crate) fn solve<const FIRM: bool>(nodes: &mut [Node]) {
+pub(crate) fn solve<const FIRM: bool>(
+    nodes: &mut [Node],
+    order: impl DoubleEndedIterator<Item = usize> + Clone,
+) {
     let invert = if FIRM { invert_by_elimination } else { invert_by_cofactors };
-    for index in (0..nodes.len()).rev() {
+    for index in order.clone().rev() {
         let (above, rest) = nodes.split_at_mut(index);
         let node = &mut rest[0];
         if node.hold == Hold::Fixed {
@@ -167,7 +171,7 @@ pub(crate) fn solve<const FIRM: bool>(nodes: &mut [Node]) {
         parent.torque +=
             spring * node.torque - node.joint_torque - coupling_back * node.gap + node.arm.cross(force);
     }
-    for index in 0..nodes.len() {
+    for index in order {
         let (above, rest) = nodes.split_at_mut(index);
         let node = &mut rest[0];
         let (shift, parent_turn) = match node.hold {

@@ -109,7 +109,12 @@ impl State {
         );
         scratch.survey.clear();
         world.survey(
-            &Search::new(&self.binding, &scratch.paths, is_fresh || self.jumped, self.seconds),
+            &Search::new(
+                &self.binding,
+                (&scratch.paths, &mut scratch.swept),
+                is_fresh || self.jumped,
+                self.seconds,
+            ),
             &mut scratch.survey,
         );
     }

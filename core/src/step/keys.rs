@@ -1,7 +1,7 @@
 //! The start of a step: what the game passed in becomes keyed frames and channel values.
 
 use super::{Move, Scratch, State, Status};
-use crate::binding::{BoundBody, Follows};
+use crate::binding::Follows;
 use crate::constants::*;
 use crate::math::{Rigid, Velocity, affine};
 use crate::solver::inertia;
@@ -9,7 +9,7 @@ use crate::tuning::channel::Channel;
 use crate::values::senses::Senses;
 use crate::world::{Conditions, World};
 use crate::{Detail, Event, Step, Transform};
-use glam::{Affine3A, BVec3A, Vec3, Vec3A};
+use glam::{BVec3A, Vec3, Vec3A};
 
 impl State {
     pub(super) fn read_keys(&mut self, step: &Step, world: &impl World, scratch: &mut Scratch) -> Move {
@@ -82,22 +82,31 @@ impl State {
         usable
     }
 
-    pub(super) fn place_bodies(&mut self, step: &Step, Scratch { bones, .. }: &mut Scratch) -> bool {
-        let (pose, world_from_root) = (step.pose, affine(&step.root));
-        self.binding.place_needed_bones(pose, world_from_root, bones);
-        let size = |bone: &Affine3A| {
-            (bone.matrix3.x_axis + bone.matrix3.y_axis + bone.matrix3.z_axis) * 0.0 + bone.translation.abs()
-        };
-        let is_near = |all, body: &BoundBody| all & size(&bones[body.bone]).cmplt(Vec3A::splat(FURTHEST_KEY));
-        let usable =
-            Transform::are_finite(pose) && self.binding.bodies.iter().fold(BVec3A::TRUE, is_near).all();
-        if !usable {
+    pub(super) fn place_bodies(&mut self, step: &Step, scratch: &mut Scratch) -> bool {
+        let (Scratch { bones, scales, keyed: [joints, frames], .. }, binding) = (scratch, &self.binding);
+        if !Transform::are_finite(step.pose) || !step.root.is_finite() {
             return false;
         }
-        self.binding.place_bodies(bones, &mut self.keyed);
-        self.binding.to_joints(&self.keyed, &mut self.keyed_joints);
-        self.root = Rigid::of(&world_from_root);
-        true
+        let world_from_root = affine(&step.root);
+        if binding.lineage.as_ref().is_some_and(|it| it.to_joints(step.pose, &step.root, joints, scales)) {
+            binding.to_world(joints, frames);
+        } else {
+            binding.place_needed_bones(step.pose, world_from_root, bones);
+            if !binding.bodies.iter().all(|body| bones[body.bone].matrix3.is_finite()) {
+                return false;
+            }
+            binding.place_bodies(bones, frames);
+            binding.to_joints(frames, joints);
+        }
+        let is_near =
+            |all, frame: &Rigid| all & Vec3A::from(frame.position).abs().cmplt(Vec3A::splat(FURTHEST_KEY));
+        let usable = frames.iter().fold(BVec3A::TRUE, is_near).all();
+        if usable {
+            self.keyed.copy_from_slice(frames);
+            self.keyed_joints.copy_from_slice(joints);
+            self.root = Rigid::of(&world_from_root);
+        }
+        usable
     }
 
     /// Whether a root that went this far in a step was teleported.

@@ -91,25 +91,31 @@ impl State {
         world: &impl World,
         goals: Option<&[Rigid]>,
         is_fresh: bool,
-        Scratch { starts, paths, survey, faces, .. }: &mut Scratch,
+        Scratch { starts, paths, swept, survey, faces, .. }: &mut Scratch,
         planes: &mut Vec<Plane>,
     ) {
         let (binding, seconds) = (&*self.binding, self.seconds);
-        let approach = Approach { binding, starts, kicks: &self.kicks, goals, seconds, up: self.up };
+        // Strands meet their host's faces, and rapier's colliders are woken by them.
+        let is_adrift = goals.is_none()
+            && self.is_let_go()
+            && self.secondary.is_none()
+            && !binding.tuning.0.solver.always_full;
+        let approach =
+            Approach { binding, starts, kicks: &self.kicks, goals, is_adrift, seconds, up: self.up };
         approach.trace(paths);
         survey.clear();
-        world.survey(&Search::new(binding, paths, is_fresh, seconds), survey);
+        world.survey(&Search::new(binding, (paths, swept), is_fresh, seconds), survey);
         faces.find(&approach, paths, &survey.obstacles, planes);
     }
 
     /// Surveys for a step in which the bodies only coast at this velocity.
     pub fn look_around(&self, world: &impl World, velocity: Vec3, scratch: &mut Scratch) {
-        let (Scratch { paths, survey, .. }, seconds) = (scratch, world.conditions().seconds);
+        let (Scratch { paths, swept, survey, .. }, seconds) = (scratch, world.conditions().seconds);
         let bodies = self.bodies.iter().zip(&self.binding.bodies);
         let centers = bodies.map(|(body, bound)| body.simulated.point(bound.center));
         paths.refill(centers.map(|center| [center, center + velocity * seconds]));
         survey.clear();
-        world.survey(&Search::new(&self.binding, paths, false, seconds), survey);
+        world.survey(&Search::new(&self.binding, (paths, swept), false, seconds), survey);
     }
 
     pub(super) fn make_targets(&mut self, scratch: &mut Scratch) {

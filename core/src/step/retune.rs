@@ -63,6 +63,8 @@ impl State {
         let steps = Steps { earlier: states, later: states, share: 1.0, frozen_pose: &self.frozen_pose };
         let mut drawn = Drawn::default();
         drawn.fill(&self.binding, steps, &self.last_keys.0, &self.last_keys.1);
+        drawn.place_keyed_bodies(&self.binding);
+        drawn.place_bones(&self.binding, &self.last_keys.0);
         drawn
     }
 

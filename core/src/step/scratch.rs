@@ -1,5 +1,6 @@
 //! The buffers that a step works in.
 
+use crate::collision::extent::Extent;
 use crate::collision::faces::Faces;
 use crate::collision::pairs::Capsules;
 use crate::collision::survey::Survey;
@@ -15,6 +16,9 @@ use std::cell::Cell;
 pub(crate) struct Scratch {
     /// Bones' matrices, on the way to the bodies' frames.
     pub bones: Vec<Affine3A>,
+    /// Per body: the scale of its bone, and its keyed joint and frame until they are known to be usable.
+    pub scales: Vec<f32>,
+    pub keyed: [Vec<Rigid>; 2],
     pub mixing: MixWork,
     /// Per body: its frame and its velocity at the step's start.
     pub starts: Vec<(Rigid, Velocity)>,
@@ -22,6 +26,7 @@ pub(crate) struct Scratch {
     pub efforts: Vec<Vec3>,
     pub goals: Vec<Rigid>,
     pub paths: Vec<[Vec3; 2]>,
+    pub swept: Vec<Extent>,
     pub survey: Survey,
     pub faces: Faces,
     pub capsules: Capsules,

@@ -228,6 +228,12 @@ impl State {
         }
     }
 
+    /// Per body: its mean velocity over the last step, if the solver has left that.
+    pub fn mean_velocities(&self) -> Option<&[Velocity]> {
+        (self.following.has_history && self.status == Status::Simulated && self.eased.is_none())
+            .then_some(&self.velocities)
+    }
+
     pub fn is_kicked(&self) -> bool {
         self.kicks.iter().any(|kick| *kick != Velocity::default())
     }

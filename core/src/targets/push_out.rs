@@ -274,9 +274,20 @@ impl PushOut {
         moved
     }
 
+    fn is_pushing(&self) -> bool {
+        self.shift != Vec3::ZERO
+            || self.bent.contains(&true)
+            || self.turns.iter().any(|turn| *turn != Quat::IDENTITY)
+    }
+
     /// Starts from what is left of the last step's correction. It lets go by small steps, which the solver
     /// undoes exactly where the obstacle is still there; large ones would never settle. `spin` is in rad/s.
     fn apply_remainder(&mut self, around: &Surroundings, [seconds, spin]: [f32; 2], joints: &mut [Rigid]) {
+        let settling = (seconds / PUSH_SETTLE_SECONDS).min(1.0);
+        if !self.is_pushing() {
+            self.unpushed.copy_from_slice(joints);
+            return self.release_rate.iter_mut().for_each(|rate| *rate += (1.0 - *rate) * settling);
+        }
         let share = 1.0 - exp(-seconds / PUSH_RELEASE_SECONDS);
         let is_still = joints.iter().zip(&self.unpushed).all(|(now, earlier)| {
             let travel = now.position.distance(earlier.position) / around.binding.size;
@@ -285,8 +296,7 @@ impl PushOut {
         for (index, joint) in joints.iter_mut().enumerate() {
             let earlier = std::mem::replace(&mut self.unpushed[index], *joint);
             let goal = f32::from(!(is_still && std::mem::take(&mut self.bent[index])));
-            self.release_rate[index] +=
-                (goal - self.release_rate[index]) * (seconds / PUSH_SETTLE_SECONDS).min(1.0);
+            self.release_rate[index] += (goal - self.release_rate[index]) * settling;
             let release_rate = self.release_rate[index].powi(2);
             let remainder = |correction: Vec3, fastest: f32| {
                 correction - (correction * share).clamp_length_max(fastest * seconds) * release_rate
@@ -294,7 +304,8 @@ impl PushOut {
             if around.yields[index].share == 0.0 {
                 continue;
             }
-            let turn = turn_vector(self.turns[index]);
+            let turn =
+                if self.turns[index] == Quat::IDENTITY { Vec3::ZERO } else { turn_vector(self.turns[index]) };
             if turn.length_squared() > (0.2 * PUSH_TOLERANCE).powi(2) {
                 // Where the pose has come toward the corrected one, that much less correction is needed.
                 let to_stay = turn_vector(self.turns[index] * earlier.turn_from(joint));

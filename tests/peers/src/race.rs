@@ -63,12 +63,23 @@ impl Race {
     pub fn play_reference(&self, cast: &Cast) -> Result<Vec<Vec<Vec<Rigid>>>> {
         let Some(entrant) = &self.reference else { return Ok(Vec::new()) };
         let scene = Scene { cast, case: self.case, self_collision: self.self_collision, reference: &[] };
-        let play = |character: usize| {
-            let part = Part::new(cast, self.case, character, 0, 1);
+        let play = |part: Part| -> Result<Vec<Vec<Rigid>>> {
             let (mut worlds, mut steps) = (worlds(scene, entrant, &[vec![part]])?, vec![Vec::new()]);
             for frame in 1..self.case.timed().end {
                 worlds[0].step(frame)?;
                 steps.push(bodies_of(&cast.binding, worlds[0].pose(0), &part.root(frame).to_transform()));
+            }
+            Ok(steps)
+        };
+        // Even unstruck, the reference lags its keys by 0.7°. So only what the blows change is taken from it.
+        let play = |character: usize| {
+            let [part, unstruck] =
+                [self.case, Case::Follow].map(|case| Part::new(cast, case, character, 0, 1));
+            let (mut steps, calm) = (play(part)?, play(unstruck)?);
+            for (frame, (bodies, calm)) in steps.iter_mut().zip(calm).enumerate() {
+                for (index, (body, calm)) in bodies.iter_mut().zip(calm).enumerate() {
+                    *body = *body * calm.inverse() * part.keyed(frame, index);
+                }
             }
             Ok(steps)
         };

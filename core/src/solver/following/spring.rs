@@ -1,6 +1,7 @@
 //! A spring and damper over one whole step.
 
 use crate::constants::{SPRING_LOOK_BACK, SPRING_SMOOTHING};
+use crate::math::lanes::{Vectors, numbers};
 use crate::solver::command::Spring;
 use glam::Vec3A;
 use serde::{Deserialize, Serialize};
@@ -31,6 +32,14 @@ impl StepSpring {
     pub fn push(&self, [earlier, start, end]: [Vec3A; 3]) -> Vec3A {
         (start - end) * self.ahead + (earlier - start) * self.behind - start * self.stiffness
     }
+
+    /// The same for four.
+    #[inline(always)]
+    pub fn pushes(springs: [&Self; 4], [earlier, start, end]: [Vectors; 3]) -> Vectors {
+        let of = |number: fn(&Self) -> f32| numbers([0, 1, 2, 3], |lane| number(springs[lane]));
+        (start - end) * of(|it| it.ahead) + (earlier - start) * of(|it| it.behind)
+            - start * of(|it| it.stiffness)
+    }
 }
 
 /// A spring within one step.
@@ -45,8 +54,8 @@ pub(super) struct Pull {
 }
 
 impl Pull {
-    pub fn new(spring: &StepSpring, errors: [Vec3A; 3]) -> Self {
-        Self { push: spring.push(errors), firmness: spring.ahead, cap: spring.cap, is_spent: false }
+    pub fn new(spring: &StepSpring, push: Vec3A) -> Self {
+        Self { push, firmness: spring.ahead, cap: spring.cap, is_spent: false }
     }
 
     /// If it would pass its cap when the body gives way by `given`, weakens it and returns true.

@@ -1,42 +1,21 @@
 //! One step: free flight, the solve, and where that leaves the bodies.
 
-use super::spring::Pull;
+use super::flight::{self, Flight, Flights};
 use super::stops::{Fit, Solution, Stop};
 use super::{Link, Task};
 use crate::buffers::Buffer;
 use crate::constants::FOLLOWING_PASSES;
-use crate::math::{Rigid, Velocity, renormalize, rotate, turn_of, turn_vector};
+use crate::math::lanes::{Rotations, Vectors, fours};
+use crate::math::{Rigid, Velocity};
 use crate::solver::command::Drives;
 use crate::solver::tree::{self, Hold, Node, diagonal, outer, skew};
-use crate::tuning::channel::Channel;
-use glam::{Quat, Vec3, Vec3A};
-
-/// One body's free flight, and what pulls on it meanwhile.
-#[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Flight {
-    start: Quat,
-    end: Quat,
-    /// How far its centre of mass and its joint move.
-    travel: Vec3A,
-    joint_travel: Vec3A,
-    /// From its joint to its centre of mass, and from its parent's joint to its own, at the start.
-    center: Vec3A,
-    arm: Vec3A,
-    /// The same halfway through, where a push neither adds energy nor takes any.
-    mean_center: Vec3A,
-    mean_arm: Vec3A,
-    gap: Vec3A,
-    /// The joint's turn away from its target at the end.
-    pub strayed: Vec3A,
-    /// The motor, and the pin's two springs.
-    pub pulls: [Pull; 3],
-    pub errors: [Vec3A; 3],
-}
+use glam::{Vec3, Vec3A};
 
 /// Buffers for one step.
 #[derive(Debug, Default)]
 pub(crate) struct Work {
     pub(super) flights: Vec<Flight>,
+    groups: Vec<Flights>,
     pub(super) nodes: Vec<Node>,
     pub(super) stops: Vec<Stop>,
     pub(super) ends: Vec<(Rigid, Velocity)>,
@@ -45,6 +24,7 @@ pub(crate) struct Work {
 impl Work {
     pub fn clear(&mut self, body_count: usize) {
         self.flights.resize(body_count, Flight::default());
+        self.groups.resize(body_count.div_ceil(4), Flights::default());
         self.nodes.resize(body_count, Node::default());
         self.ends.resize(body_count, Default::default());
         // Two limits and two faces of the ground for each body, in each pass.
@@ -52,58 +32,14 @@ impl Work {
     }
 
     pub(super) fn fly(&mut self, task: &Task, links: &[Link], starts: &[(Rigid, Velocity)], is_first: bool) {
-        let Drives { binding, values, targets, seconds, gravity, .. } = task.drives;
-        for (index, (body, (link, (frame, velocity)))) in
-            binding.bodies.iter().zip(links.iter().zip(starts)).enumerate()
-        {
-            let (above, rest) = self.flights.split_at_mut(index);
-            let (flight, weight) = (&mut rest[0], 1.0 - values[index][Channel::Support]);
-            let falling = if link.hold == Hold::Fixed { Vec3::ZERO } else { gravity * (weight * seconds) };
-            let (travel, turn) =
-                (Vec3A::from(velocity.linear + falling) * seconds, Vec3A::from(velocity.angular) * seconds);
-            let (start, end) = (frame.rotation, turn_of(turn) * frame.rotation);
-            let (center, end_center) = (rotate(start, body.center.into()), rotate(end, body.center.into()));
-            (flight.start, flight.end, flight.travel) = (start, end, travel);
-            (flight.center, flight.mean_center) = (center, 0.5 * (center + end_center));
-            flight.joint_travel = travel + center - end_center;
-            flight.pulls = Default::default();
-            let earlier = |which: usize, now: Vec3A| if is_first { now } else { link.errors[which] };
-            let off = |rotation: Quat, target: Quat| Vec3A::from(turn_vector(rotation * target.conjugate()));
-
-            if let Some(parent) = body.parent.map(|parent| &above[parent]) {
-                let anchor = Vec3A::from(targets.end_joints[index].position);
-                let (arm, end_arm) = (rotate(parent.start, anchor), rotate(parent.end, anchor));
-                (flight.arm, flight.mean_arm) = (arm, 0.5 * (arm + end_arm));
-                flight.gap = parent.joint_travel + (end_arm - arm) - flight.joint_travel;
-                let now = off(parent.start.conjugate() * start, targets.start_joints[index].rotation);
-                let then = off(parent.end.conjugate() * end, targets.end_joints[index].rotation);
-                flight.pulls[0] = Pull::new(&link.motor, [earlier(0, now), now, then]);
-                if link.friction > 0.0 {
-                    flight.pulls[0].push -=
-                        off(targets.end_joints[index].rotation, targets.start_joints[index].rotation)
-                            * link.friction;
-                }
-                flight.pulls[0].push = rotate(parent.end, flight.pulls[0].push);
-                (flight.errors[0], flight.strayed) = (now, rotate(parent.end, then));
-            }
-            if let Some([along, about]) = &link.pin {
-                let (from, to) = (&targets.start[index], &targets.end[index]);
-                let now = Vec3A::from(frame.position - from.position);
-                let then = now + flight.joint_travel - Vec3A::from(to.position - from.position);
-                flight.pulls[1] = Pull::new(along, [earlier(1, now), now, then]);
-                let turned = off(start, from.rotation);
-                flight.pulls[2] = Pull::new(about, [earlier(2, turned), turned, off(end, to.rotation)]);
-                (flight.errors[1], flight.errors[2]) = (now, turned);
-            } else {
-                (flight.errors[1], flight.errors[2]) = (Vec3A::ZERO, Vec3A::ZERO);
-            }
-        }
+        flight::fly(task, starts, links, &mut self.flights, &mut self.groups);
+        flight::pull(task, starts, (links, is_first), &mut self.flights, &mut self.groups);
     }
 
     pub(super) fn solve(&mut self, task: &Task, links: &[Link], starts: &[(Rigid, Velocity)]) -> bool {
         for pass in 1..=FOLLOWING_PASSES {
             self.assemble(task, links);
-            tree::solve::<false>(&mut self.nodes);
+            tree::solve::<false>(&mut self.nodes, task.drives.binding.by_depth.iter().copied());
             if !self.land(task, starts) {
                 return false;
             }
@@ -148,33 +84,43 @@ impl Work {
 
     /// Turns the bodies as solved, and hangs each from its parent. Returns whether all are numbers.
     fn land(&mut self, task: &Task, starts: &[(Rigid, Velocity)]) -> bool {
-        let Drives { binding, targets, seconds, .. } = task.drives;
+        let (Drives { targets, seconds, .. }, Self { flights, groups, nodes, ends, .. }) =
+            (&task.drives, self);
         let (rate, mut sum) = (seconds.recip(), Vec3A::ZERO);
-        for (index, (body, flight)) in binding.bodies.iter().zip(&self.flights).enumerate() {
-            let (node, (start, launched)) = (self.nodes[index].hold, &starts[index]);
-            if node == Hold::Fixed {
-                self.ends[index] = (targets.end[index], *launched);
-                self.nodes[index].gap = (targets.end[index].position - start.position).into();
-                continue;
+        for (four, group) in fours(starts.len()).zip(&*groups) {
+            let rotation =
+                (Rotations::of_turns(Vectors::of(four, |it| nodes[it].turn)) * group.end).renormalized();
+            for (body, rotation) in four.into_iter().zip(rotation.apart()) {
+                ends[body].0.rotation =
+                    if nodes[body].hold == Hold::Fixed { targets.end[body].rotation } else { rotation };
             }
-            let Node { shift, turn, parent, .. } = self.nodes[index];
-            let rotation = renormalize(turn_of(turn) * flight.end);
-            let center = rotate(rotation, body.center.into());
-            let moved = if node == Hold::Free {
-                flight.travel + shift + turn.cross(flight.mean_center) + flight.center - center
-            } else {
-                let arm = rotate(self.ends[parent].0.rotation, targets.end_joints[index].position.into());
-                self.nodes[parent].gap + (arm - flight.arm)
-            };
-            // The solve has used it up, so it can tell the children how far this joint moved.
-            self.nodes[index].gap = moved;
-            let linear = (moved + (center - flight.center)) * rate;
-            let angular = turn_vector(rotation * flight.start.conjugate()) * rate;
-            self.ends[index] = (
-                Rigid::new(start.position + Vec3::from(moved), rotation),
-                Velocity { linear: linear.into(), angular },
-            );
-            sum += linear;
+            let swings = (rotation.rotate(group.own_center) - group.center).apart();
+            let spins = ((rotation * group.start.inverse()).turns() * rate).apart();
+            let parents = Rotations::of(four, |it| ends[nodes[it].parent].0.rotation);
+            let arm_swings = (parents.rotate(group.anchor) - group.arm).apart();
+            for (lane, body) in four.into_iter().enumerate() {
+                let (node, flight, (start, launched)) = (&nodes[body], &flights[body], &starts[body]);
+                let moved = match node.hold {
+                    Hold::Fixed => (targets.end[body].position - start.position).into(),
+                    Hold::Free => {
+                        let centered =
+                            flight.travel + 2.0 * (flight.mean_center - group.center.apart()[lane]);
+                        centered + node.shift + node.turn.cross(flight.mean_center) - swings[lane]
+                    }
+                    Hold::Joined | Hold::Carried => nodes[node.parent].gap + arm_swings[lane],
+                };
+                let (linear, end) = ((moved + swings[lane]) * rate, &mut ends[body]);
+                (end.0.position, end.1) = match node.hold {
+                    Hold::Fixed => (targets.end[body].position, *launched),
+                    _ => (
+                        start.position + Vec3::from(moved),
+                        Velocity { linear: linear.into(), angular: spins[lane].into() },
+                    ),
+                };
+                // The solve has used it up, so it can tell the children how far this joint moved.
+                nodes[body].gap = moved;
+                sum += linear;
+            }
         }
         sum.is_finite()
     }

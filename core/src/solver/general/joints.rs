@@ -78,8 +78,8 @@ impl Work {
                     law: None,
                 });
             };
-            let bounds = task.limits[body].iter().flat_map(|limit| limit.bounds(rotation));
-            for (kind, bound) in bounds.enumerate() {
+            let bounds = task.limits[body].iter().flat_map(|limit| limit.bounds(rotation, near));
+            for (kind, bound) in bounds.enumerate().filter_map(|(kind, bound)| Some((kind, bound?))) {
                 add(kind, bound, Vec3A::ZERO, f32::INFINITY);
             }
             if let Some(most) = drift {

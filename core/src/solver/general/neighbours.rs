@@ -9,6 +9,7 @@ use super::work::{Motion, Work};
 use super::{Memory, Substep, Task};
 use crate::buffers::Buffer;
 use crate::collision::manifolds::{Placed, Source};
+use crate::collision::simple::Simple;
 use crate::collision::survey::Kind;
 use crate::constants::STANDARD_GRAVITY;
 use crate::math::{Velocity, renormalize, turn_of};
@@ -16,7 +17,6 @@ use crate::solver::tree::Node;
 use crate::solver::{Impulse, Push};
 use crate::tuning::channel::Channel;
 use glam::{Mat3A, Vec3, Vec3A};
-use rapier3d::parry::bounding_volume::BoundingVolume;
 
 impl Work {
     /// Gives each loose body that is near a node, in the order of `memory.pushes`.
@@ -66,8 +66,10 @@ impl Work {
                 (carrier, speed) = (self.frames[node], speed.max(falling.length()));
             }
             let (pose, travel) = (thing.pose_on(&carrier), speed * seconds);
-            let bounds = thing.shape.compute_aabb(&pose).loosened(travel);
-            self.placed.push(Placed { pose, bounds, travel });
+            let simple = Simple::of(&*thing.shape, &pose);
+            let bounds =
+                simple.extent().unwrap_or_else(|| thing.shape.compute_aabb(&pose).into()).loosened(travel);
+            self.placed.push(Placed { pose, simple, bounds, travel });
         }
     }
 
@@ -98,10 +100,11 @@ impl Work {
             let gap = at.gap - (surface - theirs).dot(at.normal).min(0.0) * substep.from * drives.seconds;
             let seconds = if gap > 0.0 { substep.seconds } else { drives.seconds };
             let least = least_speed(gap, drives.binding.size, seconds);
-            let [beside, stacked] = NEIGHBOUR_WEIGHT;
-            let firmness = beside + (stacked - beside) * upness * upness;
-            let weight = firmness * whole.min(drives.binding.total_mass()) * (substep.to - substep.from);
-            row.least = if least > 0.0 { least * NEIGHBOUR_SEPARATION } else { least * share };
+            let by_stacking = |[beside, stacked]: [f32; 2]| beside + (stacked - beside) * upness * upness;
+            let weight = by_stacking(NEIGHBOUR_WEIGHT)
+                * whole.min(drives.binding.total_mass())
+                * (substep.to - substep.from);
+            row.least = if least > 0.0 { least * by_stacking(NEIGHBOUR_SEPARATION) } else { least * share };
             (row.law, row.surface, row.weight) = (Law::Shared, surface, weight / points as f32);
         }
     }

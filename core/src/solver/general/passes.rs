@@ -34,13 +34,14 @@ impl Work {
         self.find_contacts(task, memory, substep);
         self.pair_with_loose(task);
         self.tune_grips(task, memory, substep);
-        self.update(false, 0.0);
+        let is_tied = task.drives.pinned || memory.rest.settled > 0.0;
+        self.update(false, is_tied, 0.0);
         for pass in 1..=PASSES[1] {
             std::mem::swap(&mut self.nodes, &mut self.earlier);
             self.nodes.copy_from_slice(&self.free);
             for (node, [joint, along, about]) in self.nodes.iter_mut().zip(&self.pulls) {
                 joint.add_to(&mut node.joint, &mut node.joint_torque);
-                if task.drives.pinned || memory.rest.settled > 0.0 {
+                if is_tied {
                     along.add_to(&mut node.linear, &mut node.force);
                     about.add_to(&mut node.angular, &mut node.torque);
                 }
@@ -49,10 +50,12 @@ impl Work {
             self.contacts.iter().for_each(|row| row.add_to(&mut self.nodes));
             self.grips.iter().for_each(|row| row.add_to(&mut self.nodes));
             self.pairs.iter_mut().for_each(|row| row.add_to(&mut self.nodes));
-            tree::solve::<true>(&mut self.nodes);
+            let order =
+                task.drives.binding.by_depth.iter().copied().chain(task.starts.len()..self.nodes.len());
+            tree::solve::<true>(&mut self.nodes, order);
             let unseparated = self.separate_pairs();
             let size = task.drives.binding.size;
-            let error = self.update(true, size).max(unseparated) * seconds / size;
+            let error = self.update(true, is_tied, size).max(unseparated) * seconds / size;
             let is_settled =
                 || error < SOLVED_ERROR[0] && self.change(size) * seconds < SOLVED_ERROR[0] * size;
             if pass >= PASSES[0] && error < SOLVED_ERROR[1] || is_settled() {
@@ -73,13 +76,16 @@ impl Work {
     }
 
     /// Returns the furthest that a contact or a stop is from what it asks, in m/s.
-    fn update(&mut self, learns: bool, size: f32) -> f32 {
+    /// Unless it `is_tied`, nothing pulls on its bodies but their joints.
+    fn update(&mut self, learns: bool, is_tied: bool, size: f32) -> f32 {
         let (nodes, mut unanchored) = (&self.nodes, 0.0_f32);
         for (body, [joint, along, about]) in self.pulls.iter_mut().enumerate() {
             joint.update(joint_spin(nodes, body), learns);
-            along.update(nodes[body].shift, learns);
-            about.update(nodes[body].turn, learns);
-            unanchored = unanchored.max(along.shortfall(nodes[body].shift));
+            if is_tied {
+                along.update(nodes[body].shift, learns);
+                about.update(nodes[body].turn, learns);
+                unanchored = unanchored.max(along.shortfall(nodes[body].shift));
+            }
         }
         let of_stops = self.stops.iter_mut().map(|stop| stop.update(nodes, learns) * STOP_LEVER * size);
         let of_contacts = self.contacts.iter_mut().map(|row| row.update(nodes, learns));
