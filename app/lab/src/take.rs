@@ -11,6 +11,7 @@ mod placing;
 mod player;
 mod recording;
 mod request;
+mod retakes;
 mod shot;
 mod simulation;
 pub mod stage;
@@ -25,6 +26,7 @@ pub use live::Live;
 pub use placing::Placed;
 pub use recording::ProfileSwitch;
 pub use request::{Assignment, TakeRequest};
+pub use retakes::Retakes;
 pub use shot::{CharacterKind, FLOOR, Floor, Gait, Gaits, Look, Shot, Sight, Stride};
 pub use simulation::Simulation;
 pub use stage::PlacedStage;
@@ -90,6 +92,11 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// The keyed pose.
+    pub(crate) fn keys(&self) -> &[Transform] {
+        &self.pose
+    }
+
     /// The ghost's and the drawn pose's bones and bodies, and the simulated bodies.
     pub fn detail(&self) -> DrawnDetail<'_> {
         authoring::detail(&self.drawn)
@@ -154,6 +161,11 @@ impl Take {
 
     /// Draws the take at `time`, by the code that a game draws with.
     pub fn frame(&self, time: f64, frame: &mut Frame) {
+        self.draw(time, true, frame);
+    }
+
+    /// Without `bones`, its [`Frame::detail`] is of the bodies alone.
+    pub(crate) fn draw(&self, time: f64, bones: bool, frame: &mut Frame) {
         let time = time.clamp(0.0, self.duration());
         let (step, share) = self.step_at(time);
         let frozen = self.frozen_poses.partition_point(|(from, _)| *from <= step).saturating_sub(1);
@@ -173,6 +185,9 @@ impl Take {
         });
         self.pose_ghost(step, share, frame);
         authoring::draw(&self.binding, steps, &frame.pose, &frame.root.to_transform(), &mut frame.drawn);
+        if bones {
+            authoring::place_bones(&self.binding, &frame.pose, &mut frame.drawn);
+        }
         self.tread_ghost(step, share, frame);
         self.draw_cloths(step, share, frame);
         self.draw_props(step, share, frame);

@@ -43,6 +43,7 @@ pub(crate) struct Tumbler {
 }
 
 /// A collider's nearest face, taken as endless.
+#[derive(Clone)]
 struct Surface {
     collider: ColliderHandle,
     point: Vec3,
@@ -52,6 +53,7 @@ struct Surface {
 }
 
 /// A corner that may reach a surface within the step. Impulses are per kilogram.
+#[derive(Clone)]
 struct Contact {
     surface: usize,
     arm: Vec3,
@@ -62,7 +64,7 @@ struct Contact {
 }
 
 /// Buffers that all pieces share.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Scratch {
     surfaces: Vec<Surface>,
     contacts: Vec<Contact>,

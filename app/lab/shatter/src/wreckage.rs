@@ -17,6 +17,7 @@ const PIECE_MARK: u128 = 0x5a77 << 64;
 /// Seconds for which new debris ignores the pieces that it was packed among.
 const CLEARING_SECONDS: f32 = 0.2;
 
+#[derive(Clone)]
 struct Thing {
     fracture: Arc<Fracture>,
     /// Of the unbroken shape, if it is fixed.
@@ -42,6 +43,7 @@ struct Member {
     collider: ColliderHandle,
 }
 
+#[derive(Clone)]
 struct Debris {
     thing: usize,
     piece: usize,
@@ -54,7 +56,7 @@ struct Debris {
 }
 
 /// The things that can break in one world, and their pieces. Sizes scale with the world's `length_unit`.
-#[derive(SmartDefault)]
+#[derive(Clone, SmartDefault)]
 pub struct Wreckage {
     things: Vec<Thing>,
     bodies: Vec<Member>,

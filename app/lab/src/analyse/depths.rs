@@ -67,6 +67,15 @@ impl<'a> Depths<'a> {
         }
     }
 
+    /// Whether [`measure`](Self::measure) reads the frame's bones.
+    pub fn needs_bones(&self) -> bool {
+        !self.items.is_empty() || self.has_walls()
+    }
+
+    fn has_walls(&self) -> bool {
+        !self.take.shot.objects.statics.is_empty() || !self.take.shot.levels.is_empty()
+    }
+
     /// Metres, per body.
     pub fn measure(&self, time: f64, frame: &Frame, depths: &mut Vec<f32>) {
         let (take, detail) = (self.take, frame.detail());
@@ -80,7 +89,7 @@ impl<'a> Depths<'a> {
             let (body, own, collider) = &self.items[item];
             note(*body, self.of_shape(time, own, &take.item_frame(item, detail.bones), collider));
         }
-        if !take.shot.objects.statics.is_empty() || !take.shot.levels.is_empty() {
+        if self.has_walls() {
             let is_seen = |skin: &&Skin| skin.item.is_none_or(|item| take.carried(time).any(|it| it == item));
             for skin in self.skins.get_or_init(|| self.skins()).iter().filter(is_seen) {
                 note(
@@ -101,6 +110,9 @@ impl<'a> Depths<'a> {
             Some(stage) => stage.depth(body, frame, collider),
             None => shot.floor.solid - body.deepest_point(frame, Vec3::Y).y,
         };
+        if !self.has_walls() && shot.breakables().next().is_none() {
+            return in_ground.max(0.0);
+        }
         let mut deepest = in_ground
             .max(self.take.depth_in_breakables(time, frame, collider))
             .max(shot.levels.depth(frame, collider));

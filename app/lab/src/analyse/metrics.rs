@@ -7,7 +7,7 @@ use crate::take::{Frame, Take};
 use glam::Vec3;
 use serde::Serialize;
 use tonus_core::Drawn;
-use tonus_core::authoring::Rigid;
+use tonus_core::authoring::{DrawnDetail, Rigid};
 use tonus_formats::Fnv;
 
 /// Metres at size 1: a foot of the ghost this near the ground is planted.
@@ -66,7 +66,7 @@ impl Default for PoseHash {
 
 impl PoseHash {
     pub fn add(&mut self, drawn: &Drawn) {
-        for transform in (0..drawn.local().len()).filter_map(|bone| drawn.world(bone)) {
+        for transform in drawn.world(0).iter().chain(drawn.local()) {
             self.add_numbers(&transform.translation);
             self.add_numbers(&transform.rotation);
         }
@@ -92,14 +92,14 @@ impl Take {
         let (measurer, mut depths) = (Depths::new(self), Vec::new());
         let (feet, mut skids) = (feet(ragdoll), Skids::new(self));
         let (mut metrics, mut hash, mut frame) = (Metrics::default(), PoseHash::default(), Frame::default());
-        let mut cloth_hash = PoseHash::default();
+        let (mut cloth_hash, mut lengths) = (PoseHash::default(), Vec::new());
         let mut deviations = vec![0.0_f64; ragdoll.bodies.len()];
         let (mut distances, mut furthest) = (0.0_f64, 0);
         let (mut earlier, mut speeds): (Vec<Rigid>, Vec<f32>) = (Vec::new(), Vec::new());
         let frames = self.frame_times().len();
         let first_jitter_frame = frames.saturating_sub((JITTER_SECONDS * self.shot.fps).ceil() as usize);
         for (index, time) in self.frame_times().enumerate() {
-            self.frame(time, &mut frame);
+            self.draw(time, measurer.needs_bones(), &mut frame);
             let bodies = frame.detail().bodies;
             hash.add(&frame.drawn);
             frame.cloths.iter().for_each(|points| cloth_hash.add_numbers(points.as_flattened()));
@@ -118,7 +118,7 @@ impl Take {
             let chosen = (0..depths.len()).filter(|&body| is_chosen(body));
             metrics.penetration_m = chosen.map(|body| depths[body]).fold(metrics.penetration_m, f32::max);
             metrics.stretch_m = metrics.stretch_m.max(self.stretch(&frame));
-            metrics.stretch_share = metrics.stretch_share.max(self.stretch_share(&frame));
+            metrics.stretch_share = metrics.stretch_share.max(self.stretch_share(&frame, &mut lengths));
             // Feet that step by themselves are not meant to be where they are keyed.
             let steps = self.owners(time)[1].is_some();
             let slide = if steps { 0.0 } else { self.foot_slide(&frame, &feet) };
@@ -160,23 +160,25 @@ impl Take {
     pub(crate) fn gap(&self, frame: &Frame, body: usize) -> Option<f32> {
         let detail = frame.detail();
         let parent = self.binding.bodies[body].parent.filter(|_| !detail.states[body].cut)?;
-        let anchor = detail.bodies[parent].inverse().point(detail.bodies[body].position);
+        let anchor = detail.bodies[parent].seeing(&detail.bodies[body]).position;
         Some(detail.states[parent].simulated.point(anchor).distance(detail.states[body].simulated.position))
     }
 
-    fn stretch_share(&self, frame: &Frame) -> f32 {
-        let detail = frame.detail();
-        let length = |body: usize, position: &dyn Fn(usize) -> Vec3| -> f32 {
-            self.binding
-                .chain(body)
-                .filter_map(|body| Some(position(body).distance(position(self.binding.bodies[body].parent?))))
-                .sum()
-        };
-        let (mut longest, mut gained) = (f32::MIN_POSITIVE, 0.0_f32);
-        for body in 0..detail.bodies.len() {
-            let drawn = length(body, &|body| detail.bodies[body].position);
-            longest = longest.max(drawn);
-            gained = gained.max(length(body, &|body| detail.states[body].simulated.position) - drawn);
+    /// `lengths` is worked in: per body, the drawn and the simulated way from the root.
+    fn stretch_share(&self, frame: &Frame, lengths: &mut Vec<[f32; 2]>) -> f32 {
+        let (DrawnDetail { bodies, states, .. }, mut longest, mut gained) =
+            (frame.detail(), f32::MIN_POSITIVE, 0.0_f32);
+        lengths.clear();
+        for (index, body) in self.binding.bodies.iter().enumerate() {
+            let [drawn, simulated] = body.parent.map_or([0.0; 2], |parent| {
+                [
+                    lengths[parent][0] + bodies[index].position.distance(bodies[parent].position),
+                    lengths[parent][1]
+                        + states[index].simulated.position.distance(states[parent].simulated.position),
+                ]
+            });
+            (longest, gained) = (longest.max(drawn), gained.max(simulated - drawn));
+            lengths.push([drawn, simulated]);
         }
         gained / longest
     }

@@ -3,6 +3,7 @@
 use crate::model::profiles::feet;
 use crate::take::{Frame, Take};
 use glam::Vec3;
+use std::ops::Range;
 use tonus_core::authoring::Rigid;
 
 /// Metres at size 1: a sole this near the ground is on it.
@@ -27,6 +28,8 @@ pub struct Skids {
     /// Each foot, and while it is down its frame on the platform or in the world, and its place among the skids.
     feet: Vec<(usize, Option<(Rigid, usize)>)>,
     pub all: Vec<Skid>,
+    /// The stretches of seconds in which a skid moves, each with its place in `all`.
+    pub moves: Vec<(usize, Range<f32>)>,
 }
 
 impl Skids {
@@ -34,6 +37,7 @@ impl Skids {
         Self {
             feet: feet(take.shot.ragdoll()).into_iter().map(|foot| (foot, None)).collect(),
             all: Vec::new(),
+            moves: Vec::new(),
         }
     }
 
@@ -79,11 +83,21 @@ impl Skids {
         // A foot that swings low past a planted one bears no weight, so each slides only as far as the stillest.
         let least = slips.iter().map(|(_, slip)| *slip).min_by(|a, b| a.length().total_cmp(&b.length()));
         let (least, time) = (least.unwrap_or_default(), time as f32);
-        for (skid, _) in slips {
-            let skid = &mut self.all[skid];
+        for (place, _) in slips {
+            let skid = &mut self.all[place];
             skid.slide += least;
             if least.length() * shot.fps as f32 > CREEP * take.binding.size {
                 skid.until = time;
+                let since = time - shot.fps.recip() as f32;
+                match self
+                    .moves
+                    .iter_mut()
+                    .rfind(|it| it.0 == place)
+                    .filter(|(_, last)| since - last.end < 0.5 * (time - since))
+                {
+                    Some((_, last)) => last.end = time,
+                    None => self.moves.push((place, since..time)),
+                }
             } else if skid.from == skid.until {
                 (skid.from, skid.until) = (time, time);
             }

@@ -5,12 +5,14 @@ use super::systems::{self, Systems, Tick};
 use super::world::{SceneWorld, World};
 use super::{CharacterKind, Shot, Take, cues};
 use crate::Error;
+use dyn_clone::DynClone;
 use rayon::prelude::*;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tonus_core::authoring::{self, Rigid};
 use tonus_core::{Drawn, Step, Transform, private_world};
 
+#[derive(Clone)]
 pub(super) struct Player<W> {
     world: W,
     systems: Systems<W>,
@@ -26,7 +28,7 @@ pub(super) struct Player<W> {
 }
 
 /// A player in any kind of world.
-pub(super) trait Play: Send {
+pub(super) trait Play: DynClone + Send {
     /// The number of the last step taken.
     fn step(&self) -> isize;
 
@@ -35,6 +37,8 @@ pub(super) trait Play: Send {
     /// Brings in further characters, each simulated as far as this one.
     fn add_others(&mut self, take: &mut Take, shots: Vec<Shot>) -> Result<(), Error>;
 }
+
+dyn_clone::clone_trait_object!(Play);
 
 /// The first character's player and take, before the pre-roll.
 pub(super) fn start(shot: Shot) -> Result<(Box<dyn Play>, Take), Error> {

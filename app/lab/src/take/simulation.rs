@@ -5,6 +5,7 @@ use super::{Shot, Take};
 use crate::Error;
 
 /// A take in the making. It can be looked at after any step, and dropped to cancel it.
+#[derive(Clone)]
 pub struct Simulation {
     take: Take,
     player: Box<dyn Play>,
@@ -50,6 +51,14 @@ impl Simulation {
     /// The take as far as it has been simulated.
     pub fn take(&self) -> &Take {
         &self.take
+    }
+
+    /// A copy that goes on under a shot which is the same so far.
+    pub(super) fn with_shot(&self, shot: Shot) -> Self {
+        let mut copy = self.clone();
+        copy.take.states.reserve((shot.steps() - self.take.steps()) * self.take.binding.bodies.len());
+        copy.take.shot = shot.into();
+        copy
     }
 
     pub(super) fn into_parts(self) -> (Box<dyn Play>, Take) {

@@ -22,6 +22,7 @@ pub use orders::weapon_of;
 use super::Take;
 use super::world::SceneWorld;
 use crate::Error;
+use dyn_clone::DynClone;
 use tonus_core::{Transform, private_world};
 
 /// In the order in which they act.
@@ -66,7 +67,7 @@ pub(super) fn of_a_companion(take: &Take) -> Systems<private_world::Character> {
     ]
 }
 
-pub(super) trait System<W>: Send {
+pub(super) trait System<W>: DynClone + Send {
     /// Brings the world up to date. This is not counted in the cost of a step.
     fn prepare(&mut self, _: &mut Tick<W>) -> Result<(), Error> {
         Ok(())
@@ -80,6 +81,8 @@ pub(super) trait System<W>: Send {
         Ok(())
     }
 }
+
+dyn_clone::clone_trait_object!(<W> System<W>);
 
 /// The step that a character is taking.
 pub(super) struct Tick<'a, W> {

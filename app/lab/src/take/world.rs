@@ -8,7 +8,7 @@ pub(super) use scene::{CompanyKeys, SceneWorld};
 use super::Shot;
 use tonus_core::{Character, Error, Step};
 
-pub(super) trait World: Send + Sized {
+pub(super) trait World: Clone + Send {
     type Host;
 
     /// As it is at `time`, with the tuning's step and gravity, and the character at `start`.

@@ -9,6 +9,7 @@ mod keyed;
 mod pops;
 mod random;
 mod reimport;
+mod retakes;
 mod rigs;
 mod sketch;
 mod terrain;

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 const MARGIN: f32 = 4.0;
 
 /// The part of a stage that a world has.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Reached {
     cells: BTreeSet<CellIndex>,
     /// By the bits of their bounds.

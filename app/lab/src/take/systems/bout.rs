@@ -42,7 +42,7 @@ pub struct Verdict {
     pub by: Event,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Wrestler {
     next_strike: f32,
     /// Until when its last strike can land, and its damage.
@@ -50,6 +50,7 @@ struct Wrestler {
     veer: f32,
 }
 
+#[derive(Clone)]
 pub(super) struct Bout {
     wrestlers: [Wrestler; 2],
     random: fastrand::Rng,

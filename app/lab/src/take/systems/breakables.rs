@@ -54,6 +54,7 @@ impl Shot {
 }
 
 /// `None` if nothing can break.
+#[derive(Clone)]
 pub(super) struct Breakables(Option<Wreckage>);
 
 impl Breakables {

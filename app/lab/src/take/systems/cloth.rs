@@ -15,6 +15,7 @@ use tonus_core::{Character, Drawn, Transform};
 pub(crate) type Shapes = Vec<[f32; 3]>;
 
 /// The cloths of a character that is being simulated.
+#[derive(Clone)]
 pub(super) struct Cloths {
     cloths: Vec<Cloth>,
     drawn: Drawn,

@@ -11,6 +11,7 @@ use tonus_core::Step;
 use tonus_core::authoring::{Rigid, drawn_binding};
 
 /// Each guest's cloths.
+#[derive(Clone)]
 pub(super) struct Company(Vec<Cloths>);
 
 impl Company {

@@ -14,6 +14,7 @@ use tonus_core::authoring::Rigid;
 /// 1/s. A hull is rounder than a real blade, and would roll on.
 const SPIN_DAMPING: f32 = 0.5;
 
+#[derive(Clone)]
 pub(super) struct Dropping;
 
 impl Dropping {

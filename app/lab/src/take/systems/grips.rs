@@ -13,7 +13,7 @@ use rapier3d::prelude::Collider;
 use tonus_core::authoring::{collider_for, file, inside, simulated};
 use tonus_core::scene::{Character, Target};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Grips {
     has_begun: bool,
 }

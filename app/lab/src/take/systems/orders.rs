@@ -20,6 +20,7 @@ const AHEAD: f32 = 0.6;
 const BARE_REACH: f32 = 0.85;
 const ARMED_REACH: f32 = 0.45;
 
+#[derive(Clone)]
 pub(super) struct Orders;
 
 impl<W: World> System<W> for Orders {

@@ -5,6 +5,7 @@ use crate::Error;
 use crate::model::block::to_pose;
 use crate::take::world::SceneWorld;
 
+#[derive(Clone)]
 pub(super) struct Platform;
 
 impl System<SceneWorld> for Platform {

@@ -8,6 +8,7 @@ use crate::take::{Frame, Shot, Take};
 use glam::Vec3;
 use tonus_core::authoring::Rigid;
 
+#[derive(Clone)]
 pub(super) struct Props;
 
 impl Props {

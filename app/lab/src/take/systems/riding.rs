@@ -5,6 +5,7 @@ use crate::Error;
 use crate::take::world::World;
 use tonus_core::private_world::Character;
 
+#[derive(Clone)]
 pub(super) struct Riding;
 
 impl System<Character> for Riding {

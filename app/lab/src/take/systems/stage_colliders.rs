@@ -9,7 +9,7 @@ use rapier3d::prelude::ColliderBuilder;
 use tonus_core::authoring::{inside, solid, world_from_bones};
 use tonus_core::{Transform, private_world};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct StageColliders(Reached);
 
 impl System<SceneWorld> for StageColliders {

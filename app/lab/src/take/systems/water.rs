@@ -20,6 +20,7 @@ const MOST_BUOYANCY: f32 = 5.0;
 const DRAG: f32 = 2.5;
 const DRAG_PER_SPEED: f32 = 1.5;
 
+#[derive(Clone)]
 pub(super) struct Water;
 
 impl System<SceneWorld> for Water {

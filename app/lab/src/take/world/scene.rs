@@ -40,13 +40,32 @@ pub(in crate::take) struct SceneWorld {
 }
 
 /// What a further character in the scene is given in the coming step.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(in crate::take) struct CompanyKeys {
     pub pose: Vec<Transform>,
     pub root: Transform,
     pub clips: Vec<(String, f32)>,
     pub time: f64,
     pub jumps: bool,
+}
+
+/// Rapier's world is no `Clone`.
+impl Clone for SceneWorld {
+    fn clone(&self) -> Self {
+        let Self { scene, physics, mirror, shown, statics, props, platform, debris, company, parting } = self;
+        Self {
+            scene: scene.clone(),
+            physics: tonus_core::rapier_0_36::copy_world(physics),
+            mirror: mirror.clone(),
+            shown: shown.clone(),
+            statics: statics.clone(),
+            props: props.clone(),
+            platform: *platform,
+            debris: debris.clone(),
+            company: company.clone(),
+            parting: parting.clone(),
+        }
+    }
 }
 
 impl SceneWorld {

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, Sender, TryRecvError};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
-use tonus_lab::take::{Shot, Simulation, TakeRequest};
+use tonus_lab::take::{Retakes, Shot, TakeRequest};
 use tonus_lab::{Document, Error, stage};
 
 /// How long a take goes on after a newer one is ordered. With none, a drag would show nothing until it stopped.
@@ -35,6 +35,7 @@ pub(super) struct Worker {
     /// The newest order that has not been started.
     next: Option<Order>,
     models: Models,
+    retakes: Retakes,
 }
 
 impl Worker {
@@ -45,7 +46,16 @@ impl Worker {
         playhead: Arc<AtomicU32>,
         recipe_since: Weak<AtomicU64>,
     ) -> Self {
-        Self { inbox, outbox, analyst, playhead, recipe_since, next: None, models: Models::default() }
+        Self {
+            inbox,
+            outbox,
+            analyst,
+            playhead,
+            recipe_since,
+            next: None,
+            models: Models::default(),
+            retakes: Retakes::default(),
+        }
     }
 
     pub fn run(mut self) {
@@ -68,8 +78,8 @@ impl Worker {
         }
         let shot = self.shot(number, &document, &request)?;
         let (started, mut next_showing) = (Instant::now(), GRACE);
-        let mut simulation = Simulation::with_crowd(shot)?;
-        while simulation.advance()? {
+        let mut simulation = self.retakes.start(&document, &request, shot)?;
+        while self.retakes.advance(&mut simulation)? {
             let (take, spent) = (simulation.take(), started.elapsed());
             let playhead = f32::from_bits(self.playhead.load(Ordering::Relaxed));
             if spent > next_showing && take.duration() >= playhead.into() {

@@ -13,7 +13,7 @@ use tonus_core::Transform;
 const APPROACH: f32 = 1.0;
 
 /// The things that are near a character's cloths.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Surroundings {
     pub obstacles: Vec<Obstacle>,
     /// Each one's collider, and where that is.

@@ -22,7 +22,7 @@ impl From<Image> for ThingHandle {
 }
 
 /// By collider.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Mirror(BTreeMap<(u32, u32), Image>);
 
 fn to_transform(pose: &Pose) -> Transform {
