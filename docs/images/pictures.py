@@ -197,9 +197,8 @@ def tail(window: Window, cast: Cast) -> None:
     window.shoot("tail-feel")
 
     window.keys("Escape", "shift+t")
-    window.click("natural")
-    window.set("Influence", "0")
     window.click("Deliver workspace", "Bake to clips…", "Every clip", "Close loops", "FBX")
+    window.click("Physics on", "tail")
     window.shoot("tail-bake")
     window.click("Bake")
     window.write("animal.fbx")

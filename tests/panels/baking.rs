@@ -101,7 +101,7 @@ fn the_form_chooses_clips_frames_and_bones() {
     }
     bench.set("First frame", "3");
     bench.set("Last frame", "9");
-    for control in ["Frame rate", "24 fps", "Bones", "legs", "Bake"] {
+    for control in ["Frame rate", "24 fps", "Physics on", "legs", "Left out", "Bake"] {
         bench.click(control);
     }
     bench.enter_path("some");
@@ -111,4 +111,34 @@ fn the_form_chooses_clips_frames_and_bones() {
         assert_eq!(clip.duration(), 0.25);
         assert!(clip.tracks().iter().all(|track| rig.skeleton.names()[track.bone] != "head"));
     }
+}
+
+#[test]
+fn physics_on_one_group_leaves_the_other_bones_as_they_were_keyed() {
+    let mut bench = Bench::new();
+    bench.click("punch");
+    bench.command(Key::B);
+    ["Physics on", "arms", "FBX", "Bake"].into_iter().for_each(|control| bench.click(control));
+    bench.enter_path("arms");
+    let (baked, library) =
+        (tonus_formats::load(&bench.path("arms.fbx")).unwrap(), &bench.state().document().library);
+    let skeleton = &library.rig.skeleton;
+    // Degrees: the most that a bone ever is from its keyframes, and from its rest pose, against the bone above it.
+    let furthest = |bone: &str| {
+        let angles = (0..10).map(|frame| {
+            let (time, mut keyed, mut pose) =
+                (frame as f32 / 10.0, skeleton.rest_pose().to_vec(), baked.skeleton.rest_pose().to_vec());
+            library.motion(Some("punch")).unwrap().sample(time.into(), &mut keyed);
+            baked.clips[0].sample(time, &mut pose);
+            let (own, theirs) = (
+                tonus_core::authoring::Rigid::from(&pose[baked.skeleton.find(bone).unwrap()]),
+                skeleton.find(bone).unwrap(),
+            );
+            [&keyed[theirs], &skeleton.rest_pose()[theirs]]
+                .map(|other| own.angle_to(&other.into()).to_degrees())
+        });
+        angles.fold([0.0_f32; 2], |most, now| [most[0].max(now[0]), most[1].max(now[1])])
+    };
+    let (chest, arm) = (furthest("chest"), furthest("rightLowerArm"));
+    assert!(chest[0] < 0.05 && chest[1] > 2.0 && arm[0] > 0.5, "{chest:?} {arm:?}");
 }

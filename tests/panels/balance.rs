@@ -7,7 +7,7 @@ use tonus_lab::model::scenario::{Action, Order};
 fn standing() -> Bench {
     let mut bench = Bench::new();
     bench.press(Key::U);
-    bench.click("Stands alone");
+    bench.click("Self-balancing");
     bench
 }
 

@@ -18,7 +18,7 @@ fn meshes_are_hidden_kept_as_sets_made_cloth_and_undone() {
     assert_eq!(bench.tuning().equipment_sets["duel"], ["Blade"]);
     ["Show Buckler", "duel", "Blade", "Death drops"].into_iter().for_each(|label| bench.click(label));
     assert!(carried(bench.tuning()) == ["Blade"] && bench.tuning().equipment[0].drops_on_death);
-    ["Cape", "Cloth", "In the fit"].into_iter().for_each(|label| bench.click(label));
+    ["Cape", "Cloth", "Fit around it"].into_iter().for_each(|label| bench.click(label));
     assert_eq!(tonus_lab::model::cloth::sheets(bench.tuning()).unwrap()[0].mesh.as_deref(), Some("Cape"));
     assert!(bench.state().document().project.meshes["Cape"].unfitted);
     (0..8).for_each(|_| bench.command(Key::Z));

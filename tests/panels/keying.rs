@@ -153,3 +153,16 @@ fn removing_a_clips_file_takes_its_keys_and_rules_with_it() {
     bench.click("Remove clip file");
     assert_eq!(*bench.tuning(), before);
 }
+
+#[test]
+fn the_bar_of_a_keyed_channel_sets_the_key_at_the_playhead_and_leaves_the_profile() {
+    let mut bench = Bench::new();
+    bench.click("punch");
+    bench.click("head");
+    let plain = bench.natural("head", Channel::Muscle);
+    go_to_frame(&mut bench, 6);
+    bench.click("Key muscle");
+    bench.set("Muscle", "11");
+    let values: Vec<f32> = curves(&bench).last().unwrap().response.points.iter().map(|key| key[1]).collect();
+    assert_eq!((values, bench.natural("head", Channel::Muscle)), (vec![11.0], plain));
+}

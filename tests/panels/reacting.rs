@@ -59,7 +59,7 @@ fn every_value_of_a_new_reaction_can_be_set() {
     let mut bench = on_tab("Hits", "Reactions");
     bench.click("New reaction");
     bench.enter("slap");
-    let numbers = ["Impulse", "Spread", "Weakening", "Unpinning", "Influence", "Hold", "Recovery"];
+    let numbers = ["Impulse", "Spread", "Weakening", "Hips give", "Influence", "Hold", "Recovery"];
     numbers.into_iter().for_each(|label| bench.set(label, "0.25"));
     bench.click("Late");
     choose(&mut bench, "Next profile", "tight");

@@ -62,6 +62,9 @@ pub struct BakeArgs {
     /// Write only the motion of these groups or bones, such as tail
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     bones: Vec<String>,
+    /// With --bones, write the other bones too, as they were keyed
+    #[arg(long, requires = "bones")]
+    keep_others: bool,
     /// The furthest, in millimetres, that dropping keys may move a bone or the skin on any frame; 0 drops only keys that change nothing
     #[arg(long, value_name = "MM", default_value_t = USUAL_TOLERANCE_MM, allow_negative_numbers = true)]
     tolerance: f32,
@@ -110,6 +113,7 @@ pub fn bake(args: &BakeArgs) -> Result<()> {
         frames: args.frames,
         root_motion: RootMotion::ALL[args.root_motion as usize],
         bones: args.bones.clone(),
+        keeps_others: args.keep_others,
         tolerance_mm: args.tolerance,
         closes_loops: args.closes_loops,
         as_declared: args.as_declared,

@@ -14,9 +14,7 @@ const MENUS: &[(&str, &[&[Action]])] = &[
         &[
             &[Open, OpenPath],
             &[Revert, Recover],
-            &[AddClips, AddClipFolder, CopyTuning, UseHeightmap],
-            &[AddLevel, AddLooseModel, AddCharacter, AddCarrier, AddEquipment, LocateFile],
-            &[LoadRoles, SaveRoles],
+            &[AddClips, AddClipFolder, AddEquipment, CopyTuning, LocateFile],
             &[Save, SaveAs, Export, ExportOnChange],
             &[Bake, BakeStage, ExportRagdoll],
             &[RecordGif, RecordFrames],
@@ -70,6 +68,12 @@ const MENUS: &[(&str, &[&[Action]])] = &[
     ("Help", &[&[Tutorial, Manual, KeysPage], &[FighterGuide, LocomotionGuide, TailGuide], &[ShowStart]]),
 ];
 
+/// Those of the File menu, after the files that are added to the project.
+const SUBMENUS: [(&str, &[Action]); 2] = [
+    ("Add to the scenario", &[AddLevel, AddLooseModel, AddCharacter, AddCarrier, UseHeightmap]),
+    ("Roles", &[LoadRoles, SaveRoles]),
+];
+
 pub fn show(ui: &mut Ui, shared: &mut Shared, files: &mut Files) {
     MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
@@ -90,6 +94,14 @@ pub fn show(ui: &mut Ui, shared: &mut Shared, files: &mut Files) {
                             submenu(ui, "Open recent", |ui| recent(ui, shared, files))
                         });
                         submenu(ui, "Open sample", |ui| samples(ui, files));
+                    }
+                    for (label, actions) in SUBMENUS.into_iter().filter(|_| group.contains(&AddClips)) {
+                        submenu(ui, label, |ui| {
+                            actions.iter().for_each(|action| action.menu_item(ui, shared, false))
+                        });
+                    }
+                    if group.contains(&ShowStart) {
+                        widgets::note(ui, concat!("Tonus ", env!("CARGO_PKG_VERSION")));
                     }
                 }
             });

@@ -66,6 +66,8 @@ pub struct Bookmark {
     /// Its target, from the character if it follows that; then its yaw, its pitch and its distance.
     pub camera: [f32; 6],
     pub is_flat: bool,
+    #[serde(default)]
+    pub selected: Vec<String>,
 }
 
 impl Default for Preferences {

@@ -11,7 +11,7 @@ mod driving;
 mod edits;
 mod gesture;
 mod heat;
-mod keys;
+pub(super) mod keys;
 mod open_project;
 mod playback;
 mod selection;

@@ -7,6 +7,7 @@ use super::{Shared, theme};
 use eframe::egui::{Align, Button, Label, Layout, ProgressBar, RichText, Spinner, Ui};
 
 pub fn show(ui: &mut Ui, shared: &mut Shared, files: &mut Files) {
+    drop_old_notice(ui, shared);
     widgets::from_right(ui, |ui| {
         files.show_live_export(ui, shared);
         warnings(ui, shared);
@@ -40,6 +41,20 @@ pub fn show(ui: &mut Ui, shared: &mut Shared, files: &mut Files) {
             ui.add(Label::new(RichText::new(text).small().color(color)).truncate());
         });
     });
+}
+
+/// A notice lasts until the user moves on to another workspace or scenario.
+fn drop_old_notice(ui: &Ui, shared: &mut Shared) {
+    let (id, now) = (
+        ui.make_persistent_id("notice"),
+        (shared.notice.clone(), (shared.tab.workspace, shared.chosen.scenario.clone())),
+    );
+    let earlier = ui.data_mut(|data| {
+        std::mem::replace(data.get_temp_mut_or_insert_with(id, || now.clone()), now.clone())
+    });
+    if earlier.0 == now.0 && earlier.1 != now.1 {
+        shared.notice.clear();
+    }
 }
 
 /// What the tool does with the mouse, and then what the camera does.

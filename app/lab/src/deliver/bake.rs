@@ -73,11 +73,10 @@ pub struct ClipReport {
 impl std::fmt::Display for ClipReport {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         let Self { name, seconds, fps, keys_before, keys_after, error_mm, .. } = self;
-        write!(
-            out,
-            "{name}: {seconds:.2} s at {} fps, {keys_after} of {keys_before} keys kept, within {error_mm:.2} mm",
-            (fps * 1e3).round() / 1e3
-        )?;
+        write!(out, "{name}: {seconds:.2} s at {} fps", (fps * 1e3).round() / 1e3)?;
+        if keys_after < keys_before {
+            write!(out, ", {keys_after} of {keys_before} keys kept, within {error_mm:.2} mm")?;
+        }
         self.bend.iter().try_for_each(|Bend { bend_mm, bend_deg }| {
             write!(out, "; closing the loop bent it by up to {bend_mm:.1} mm and {bend_deg:.1}°")
         })
@@ -101,7 +100,8 @@ pub fn bake(
     };
     let (library, mut fence) = (&document.library, scope.fence(document));
     options.validate(format, output)?;
-    let is_keyed = &options.keyed_bones(document)?;
+    let is_simulated = &options.simulated_bones(document)?;
+    let is_keyed: &[bool] = &is_simulated.iter().map(|&it| it || !options.is_layer()).collect_vec();
     let humanoid = (format == Format::Vrma).then(|| Humanoid::of(document, output)).transpose()?;
     let mut glb = match &humanoid {
         Some(humanoid) => Some(Glb::vrm_animation(&humanoid.rig, output)?),
@@ -140,18 +140,25 @@ pub fn bake(
     let keyed_rig = |own| humanoid.as_ref().map_or(own, |humanoid| &humanoid.rig);
     let probes = probes::Probes::of(keyed_rig(&*library.rig), document.project.tuning.ragdoll.size());
     let reduction = format.reduces_keys().then_some((&probes, options.tolerance_mm));
-    let baked =
-        planned.into_par_iter().map(|take| take.bake(is_keyed, reduction, humanoid.as_ref(), progress));
+    let baked = planned
+        .into_par_iter()
+        .map(|take| take.bake([is_simulated, is_keyed], reduction, humanoid.as_ref(), progress));
     let mut baked: Vec<Baked> = baked.collect::<Result<_, _>>()?;
     progress.proceed()?;
 
     let destination = Destination { glb: glb.as_mut(), format };
-    // A choice of bones leaves out everything else.
+    // A layer leaves out everything else.
     let (carriers, every_clip) =
-        if options.bones.is_empty() { (&baked[..], options.every_clip) } else { (&[][..], false) };
+        if !options.is_layer() { (&baked[..], options.every_clip) } else { (&[][..], false) };
     let passthrough =
         Passthrough::load(library, carriers, every_clip, destination, &mut fence, &mut warnings)?;
     warnings.extend(carrying::left_by_layers(document, &mut fence)?);
+    if options.is_layer() {
+        warnings.push(format!(
+            "It holds only the motion of {}, to play over another clip.",
+            options.bones.join(", ")
+        ));
+    }
     if humanoid.is_some() && baked.len() > 1 {
         warnings.push("Many players load only the first clip of a VRM animation.".to_owned());
     }

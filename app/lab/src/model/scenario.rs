@@ -229,7 +229,7 @@ impl Scenario {
     }
 
     /// Its things on a stage's ground, or else on the floor.
-    pub(crate) fn objects(&self, ground: Option<Ground>) -> Objects {
+    pub fn objects(&self, ground: Option<Ground>) -> Objects {
         let mut objects = Objects::default();
         self.things().for_each(|(_, thing)| thing.enter(&mut objects, ground));
         objects

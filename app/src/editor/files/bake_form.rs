@@ -30,6 +30,10 @@ const ROOT_MOTIONS: [(RootMotion, &str, &str); 3] = [
     (RootMotion::Extracted, "Extract", "The travel goes to the root bone, for an engine's root motion."),
     (RootMotion::Removed, "Remove", "The clip plays in place."),
 ];
+const OTHERS: [(bool, &str, &str); 2] = [
+    (false, "As keyed", "They keep your keyframes, without physics."),
+    (true, "Left out", "They get no keys, so the result plays over another clip."),
+];
 const RATES: [u8; 7] = [24, 25, 30, 48, 50, 60, 120];
 
 #[derive(Clone, Copy, PartialEq, Default)]
@@ -47,6 +51,9 @@ pub(super) struct BakeForm {
     takes: Takes,
     /// `None` for each clip's own.
     fps: Option<u8>,
+    is_layer: bool,
+    /// Whether it has been on show, and so has a format that suits the rig.
+    was_shown: bool,
     /// Also those that the form hides at the moment.
     options: Options,
 }
@@ -58,6 +65,7 @@ impl BakeForm {
             every_clip: self.takes == Takes::EveryClip,
             clips: if self.takes == Takes::SomeClips { kept.clips.clone() } else { Vec::new() },
             every_scenario: self.takes == Takes::EveryScenario,
+            keeps_others: !self.is_layer,
             animation_only: is_fbx && kept.animation_only,
             file_per_take: is_fbx && kept.file_per_take,
             ..kept.clone()
@@ -67,6 +75,11 @@ impl BakeForm {
 
     /// It says whether there is anything to bake.
     pub fn show(&mut self, ui: &mut Ui, shared: &Shared) -> bool {
+        if !std::mem::replace(&mut self.was_shown, true)
+            && Format::of(&shared.document().project.rig) == Some(Format::Fbx)
+        {
+            self.format = Format::Fbx;
+        }
         ui.label("Writes the simulated motion as ordinary keyframes, for an engine that does not run Tonus.");
         ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - AROUND_FORM).show(ui, |ui| {
             form::choice(ui, "Takes", "Which takes become clips.", &TAKES, &mut self.takes);
@@ -107,8 +120,23 @@ impl BakeForm {
         options.bones.retain(|name| groups.contains(&name.as_str()));
         let groups =
             groups.into_iter().filter(|name| *name != "all").map(|name| (vec![name.to_owned()], name));
-        let help = "Writes the motion of one group alone, to play over another clip.";
-        form::pick(ui, "Bones", help, [(Vec::new(), "All")].into_iter().chain(groups), &mut options.bones);
+        let help = "The group whose physics is written.";
+        form::pick(
+            ui,
+            "Physics on",
+            help,
+            [(Vec::new(), "All bones")].into_iter().chain(groups),
+            &mut options.bones,
+        );
+        if !options.bones.is_empty() {
+            form::choice(
+                ui,
+                "Other bones",
+                "What becomes of the bones outside that group.",
+                &OTHERS,
+                &mut self.is_layer,
+            );
+        }
         let help = "Where the character's travel along the floor goes.";
         form::choice(ui, "Root motion", help, &ROOT_MOTIONS, &mut options.root_motion);
 

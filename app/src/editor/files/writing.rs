@@ -79,6 +79,11 @@ impl Files {
                         Ok(page) => format!("Exported {}, with {}", file.display(), super::file_name(&page)),
                         Err(error) => format!("Exported {}. {}", file.display(), explain(&error)),
                     };
+                    if shared.document().project.engine.is_none()
+                        && tonus_lab::model::engine::Engine::around(&file).is_none()
+                    {
+                        shared.notice += ". For a page in your engine's terms, choose the engine in Deliver";
+                    }
                     match shared.document().install_add_on(&file, add_on::shipped().as_deref()) {
                         Ok(Some(_)) => {
                             shared.notice +=

@@ -33,6 +33,8 @@ pub struct ClipList {
     is_renaming: bool,
     /// The chosen clip that was last scrolled into view.
     revealed: Option<String>,
+    /// The list's size then, in points. Each workspace has its own.
+    revealed_in: [i32; 2],
     only: Only,
     folded: BTreeSet<String>,
     /// The clips that passed the filters when the list was last shown, in its order.
@@ -127,7 +129,10 @@ impl ClipList {
                 return Action::AddClips.ask_if_clicked(&invitation.inner, shared);
             }
             let is_chosen = |row: &Row| matches!(row, Row::Clip(it) if Some(&it.origin().name) == shared.chosen.clip.as_ref());
-            let reveal = rows.iter().position(is_chosen).filter(|_| self.revealed != shared.chosen.clip);
+            let size = [ui.available_width(), ui.available_height()].map(|side| side as i32);
+            let is_resized = std::mem::replace(&mut self.revealed_in, size) != size;
+            let reveal =
+                rows.iter().position(is_chosen).filter(|_| is_resized || self.revealed != shared.chosen.clip);
             self.revealed.clone_from(&shared.chosen.clip);
             widgets::revealing(ScrollArea::vertical(), ui, reveal).show_rows(
                 ui,

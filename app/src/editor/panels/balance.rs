@@ -49,7 +49,7 @@ pub fn switch(ui: &mut Ui, shared: &mut Shared) {
     }
     let help =
         "The character plays no clip and is not pinned: it keeps its own balance. See the Balance tab.";
-    if form::switch(ui, "Stands alone", help, &mut stands) {
+    if form::switch(ui, "Self-balancing", help, &mut stands) {
         shared.edit_scenario("Stand alone", |scenario| direct::set_standing(scenario, stands));
     }
 }

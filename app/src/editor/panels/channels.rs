@@ -7,6 +7,7 @@ mod source;
 mod table;
 
 use super::Panel;
+use crate::editor::shared::keys::KeyPlace;
 use crate::editor::widgets::{self, Icon, Part, icons};
 use crate::editor::{Action, Shared, theme};
 use eframe::egui::{Button, Color32, Context, Label, RichText, Sense, Ui, UiBuilder, vec2};
@@ -108,6 +109,8 @@ struct Row<'a> {
     sources: [Source; 2],
     /// Why it has no effect on any of the bodies.
     idle: Option<String>,
+    /// Where its key goes, if all the bodies have keys on the clip at the playhead. The bar then shows and sets those.
+    keyed: Option<KeyPlace>,
 }
 
 impl<'a> Row<'a> {
@@ -118,6 +121,7 @@ impl<'a> Row<'a> {
             values: [f32::MAX, f32::MIN],
             sources: [Source::Body, Source::Default],
             idle: None,
+            keyed: shared.keyed_at_playhead(channel),
         };
         let mut reasons = Vec::new();
         for &body in bodies {
@@ -126,6 +130,9 @@ impl<'a> Row<'a> {
             row.values = [row.values[0].min(value), row.values[1].max(value)];
             row.sources = [row.sources[0].min(source), row.sources[1].max(source)];
             reasons.push(effect::why_idle(channel, body == 0, |other| shared.value(body, other)));
+        }
+        if let Some(place) = &row.keyed {
+            row.values = place.keying.values(shared.project.tuning(), place.time);
         }
         // The root comes first and has reasons of its own, so the last body speaks for the group.
         let reason = reasons.into_iter().collect::<Option<Vec<_>>>().and_then(|mut reasons| reasons.pop());
@@ -209,6 +216,10 @@ impl<'a> Row<'a> {
     }
 
     fn set(&self, shared: &mut Shared, value: f32) {
+        if self.keyed.is_some() {
+            (shared.channel, shared.keys_weight) = (self.channel, false);
+            return shared.set_key(Some(value));
+        }
         let (bones, is_everyone) =
             (shared.project.bones_of(self.bodies.iter().copied()), self.is_everyone(shared));
         shared.edit_profile(&format!("Set {}", self.channel.spec().label.to_lowercase()), |values| {

@@ -14,7 +14,7 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
         count(tuning.reactions.len(), "reaction", "reactions"),
     ];
     widgets::note(ui, format!("One file with {}.", counts.join(", ")));
-    let engines = [(None, "found from the folder")]
+    let engines = [(None, "that of the export's folder")]
         .into_iter()
         .chain(Engine::ALL.iter().map(|it| (Some(*it), it.label())));
     form::pick(

@@ -111,7 +111,7 @@ fn settings(ui: &mut Ui, shared: &mut Shared, mesh: &Listed) {
         _ => {}
     }
     let help = "Whether the bodies' shapes are fitted around it. Turn it off for a cape, a wig or a halo.";
-    if mesh.file.is_none() && form::switch(ui, "In the fit", help, &mut fitted) {
+    if mesh.file.is_none() && form::switch(ui, "Fit around it", help, &mut fitted) {
         shared.changes.push_back(Change::refit("Change the fit", move |document| {
             equipment::set_mesh(document, &name, |it| it.unfitted = !fitted);
             refit(document)

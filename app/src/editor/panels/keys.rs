@@ -48,7 +48,10 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
         },
     );
     for (channel, input) in driven {
-        let text = format!("{} follows {}, not its bar", channel.spec().label, input_label(&input));
+        let text = match &input {
+            Input::Clip(clip) => format!("{} has keys on {clip}", channel.spec().label),
+            _ => format!("{} changes with {}", channel.spec().label, input_label(&input)),
+        };
         let note = Button::new(RichText::new(text).small().color(theme::ACCENT)).frame(false).truncate();
         if ui.add(note).on_hover_text("Shows the curve.").clicked() {
             (shared.channel, shared.keys_weight) = (channel, false);

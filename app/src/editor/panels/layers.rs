@@ -146,7 +146,7 @@ fn values(ui: &mut Ui, shared: &mut Shared, layer: &mut Layer) {
     }
     let help = "How much of the layer is applied: 1 is as keyed, 2 exaggerates it, and under 0 reverses it.";
     form::number(ui, "Weight", help, WEIGHT, &mut layer.weight);
-    let help = "The weight is multiplied by a number that the game passes. The Scenario tab gives it values.";
+    let help = "The weight is multiplied by a number that the game passes. Test > Scenario gives it values.";
     optional_name(ui, ["Follows", "Parameter", help], &layer.name, &mut layer.parameter);
     form::switch(
         ui,

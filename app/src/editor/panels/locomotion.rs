@@ -72,14 +72,14 @@ fn speed(ui: &mut Ui, shared: &Shared, scenario: &mut Scenario) {
         return widgets::fact(
             ui,
             "Path",
-            "The Scenario tab lists them, and the Place tool drags them.",
+            "Test > Scenario lists them, and the Place tool drags them.",
             &format!("{} keys", keys.len()),
         );
     }
     let key = keys.first().copied().unwrap_or_default();
     let (velocity, size) = (Vec3::from(key.velocity), shared.project.tuning().ragdoll.size());
     let mut speed = velocity.length();
-    let help = "How fast the root goes. For a speed that changes, add path keys on the Scenario tab.";
+    let help = "How fast the root goes. For a speed that changes, add path keys in Test > Scenario.";
     form::number(
         ui,
         "Root speed",

@@ -38,8 +38,9 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
     ui.allocate_ui(vec2(ui.available_width(), height), |ui| list(ui, shared));
     let name = shared.chosen.reaction.clone();
     let Some(before) = shared.project.tuning().reactions.get(&name).cloned() else { return };
-    if let Some(trial) = &mut shared.chosen.trial {
+    if let Some(trial) = shared.chosen.trial.as_mut().filter(|trial| trial.reaction != name) {
         trial.reaction.clone_from(&name);
+        (shared.playback.time, shared.framing) = (0.0, Some(Framing::Clip));
     }
     try_it(ui, shared);
     ui.separator();
@@ -106,7 +107,10 @@ fn try_it(ui: &mut Ui, shared: &mut Shared) {
     let current = shared.chosen.trial.as_ref().filter(|trial| trial.bone == bone).map(|trial| trial.side);
     let helps = SIDES.map(|side| format!("Hits it from {}, again and again while you tune.", side.words));
     let sides: Vec<_> = SIDES.iter().zip(&helps).map(|(&side, help)| (side, side.label, &**help)).collect();
-    if let (_, Some(side)) = widgets::segmented(ui, ui.available_width(), current, &sides) {
+    let (row, other) = widgets::segmented(ui, ui.available_width(), current, &sides);
+    let again =
+        current.filter(|_| row.contains_pointer() && ui.input(|input| input.pointer.primary_clicked()));
+    if let Some(side) = other.or(again) {
         shared.chosen.trial = Some(Trial { reaction: shared.chosen.reaction.clone(), bone, side });
         (shared.playback.time, shared.playback.playing, shared.framing) = (0.0, true, Some(Framing::Clip));
     }
@@ -130,7 +134,7 @@ fn blow(ui: &mut Ui, reaction: &mut Reaction) {
             &mut reaction.weakening,
         ),
         (
-            "Unpinning",
+            "Hips give",
             "The share of their pin that the hips lose, so that they are knocked aside too.",
             &mut reaction.unpinning,
         ),

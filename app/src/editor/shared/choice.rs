@@ -148,6 +148,7 @@ impl Shared {
             // Rounded, so that a camera which only follows does not count as a change.
             camera: [target.x, target.y, target.z, yaw, pitch, distance].map(|it| (it * 1e3).round() / 1e3),
             is_flat,
+            selected: self.selection.names().map(str::to_owned).collect(),
         }
     }
 
@@ -157,8 +158,16 @@ impl Shared {
         let Some(bookmark) = file.and_then(|file| self.preferences.bookmarks.get(file)).cloned() else {
             return;
         };
-        let Bookmark { scenario, clip, profile, tab, camera: [x, y, z, yaw, pitch, distance], is_flat } =
-            bookmark;
+        let Bookmark {
+            scenario,
+            clip,
+            profile,
+            tab,
+            camera: [x, y, z, yaw, pitch, distance],
+            is_flat,
+            selected,
+        } = bookmark;
+        selected.iter().for_each(|bone| self.selection.add(bone));
         (self.chosen.scenario, self.chosen.clip, self.chosen.profile) = (scenario, clip, profile);
         self.tab = Tab::ALL.iter().copied().find(|it| it.name == tab).unwrap_or(self.tab);
         let camera = Camera { target: Vec3::new(x, y, z), yaw, pitch, distance, is_flat };
@@ -199,7 +208,13 @@ impl Shared {
             self.chosen.scenario = scenarios.first().copied().unwrap_or_default().to_owned();
         }
         if self.motion().is_none() {
-            self.chosen.clip = library.opening_motion().map(|motion| motion.origin().name.clone());
+            // An idle shows a rig better than the attack or the death that comes first in the alphabet.
+            let idles =
+                library.motions.iter().filter(|it| it.is_loop() && it.name().to_lowercase().contains("idle"));
+            let first = library.opening_motion();
+            let idle =
+                idles.min_by_key(|it| it.name().len()).filter(|_| first.is_some_and(|it| !it.is_loop()));
+            self.chosen.clip = idle.or(first).map(|motion| motion.origin().name.clone());
         }
         if self.profile().is_none() && self.chosen.profile != BASE {
             let fallback = project.tuning.default_profile.as_ref().or(project.tuning.profiles.keys().next());

@@ -57,6 +57,14 @@ impl Shared {
             let turn = [scenario.path.keys.first().map_or(0.0, |key| key.turn[0]), 0.0, 0.0];
             scenario.path.keys = vec![PathKey { turn, ..PathKey::default() }];
             scenario.gaits.get_or_insert_default();
+            // A wall that was placed for the clip stays where it is.
+            if let Some(take) = self
+                .take()
+                .filter(|take| take.shot.scenario.name == scenario.name && scenario.stage.is_none())
+            {
+                let walls = take.shot.objects.statics.iter().skip(scenario.objects(None).statics.len());
+                scenario.statics.extend(walls.cloned());
+            }
             (scenario.cues, scenario.release, scenario.follows_stride, scenario.wall_in_reach) =
                 Default::default();
             (scenario.expect, scenario.approved) = Default::default();

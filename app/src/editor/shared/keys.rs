@@ -3,7 +3,7 @@
 use super::Lanes;
 use super::Shared;
 use std::collections::BTreeSet;
-use tonus_core::authoring::{Input, TuningFile};
+use tonus_core::authoring::{Channel, Input, TuningFile};
 use tonus_lab::edit::keying::{Keyable, Keying, find_key};
 use tonus_lab::model::scenario::Item;
 
@@ -56,13 +56,26 @@ pub fn input_label(input: &Input) -> String {
 impl Shared {
     /// The error says why nothing can be keyed.
     pub(crate) fn key_place(&self) -> Result<KeyPlace, String> {
+        self.place_for(if self.keys_weight { Keyable::Weight } else { Keyable::Channel(self.channel) })
+    }
+
+    /// The same for a channel that already has keys on all the chosen bodies.
+    pub(crate) fn keyed_at_playhead(&self, channel: Channel) -> Option<KeyPlace> {
+        let tuning = self.project.tuning();
+        tuning.profiles.get(self.profile()?)?.curves.iter().find(|curve| curve.channel == channel)?;
+        let place = self.place_for(Keyable::Channel(channel)).ok()?;
+        let keyed: usize = place.keying.curves(tuning).iter().map(|(bones, _)| bones.len()).sum();
+        (keyed == place.keying.bones.len()).then_some(place)
+    }
+
+    fn place_for(&self, keyable: Keyable) -> Result<KeyPlace, String> {
         let profile = self.profile().ok_or("Keys belong to a profile. Make one first.")?.to_owned();
         let take =
             self.take().filter(|_| self.motion().is_some()).ok_or("Keys lie on a clip. Add one first.")?;
         let clip = take.clip_at(self.playback.time.min(self.duration()).into());
-        let keyable = if self.keys_weight { Keyable::Weight } else { Keyable::Channel(self.channel) };
+
         let binding = self.project.binding();
-        let bodies = if self.keys_weight { vec![0] } else { self.selection.bodies_or_all(binding) };
+        let bodies = if keyable == Keyable::Weight { vec![0] } else { self.selection.bodies_or_all(binding) };
         if bodies.is_empty() {
             return Err("No body moves this bone, so it has no channels to key.".into());
         }

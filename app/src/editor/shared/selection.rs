@@ -16,6 +16,10 @@ impl Selection {
         self.bones.contains(bone)
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.bones.iter().map(String::as_str)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.bones.is_empty()
     }

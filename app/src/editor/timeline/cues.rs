@@ -22,8 +22,11 @@ pub(super) fn lane(shared: &Shared) -> Option<Lane<'static>> {
         passing.is_none(),
         passing.or_else(|| Some(shared.scenario()?.cues)).filter(|cues| !cues.is_empty())?,
     );
-    let help =
-        "What the game does in this scenario. Drag a cue to another time, or double-click it for its form.";
+    let help = if is_own {
+        "What the game does in this scenario. Drag a cue to another time, or double-click it for its form."
+    } else {
+        "What is being tried. For a hit that you can move, use the Poke tool."
+    };
     Some(Lane {
         height: HEIGHT,
         ..Lane::row("Cues", help, move |ui, shared, rect, axis| chips(ui, shared, &cues, is_own, rect, axis))
@@ -66,8 +69,10 @@ fn chips(ui: &Ui, shared: &mut Shared, cues: &[Cue], is_own: bool, rect: Rect, a
                 theme::ACCENT_FILL
             } else if response.hovered() {
                 theme::HOVERED
-            } else {
+            } else if is_own {
                 theme::RAISED
+            } else {
+                theme::WELL
             },
         );
         ui.painter().vline(chip.left() + 1.0, chip.y_range(), (2.0, theme::TEXT));
@@ -97,6 +102,11 @@ fn chips(ui: &Ui, shared: &mut Shared, cues: &[Cue], is_own: bool, rect: Rect, a
                 });
             }
         }
-        response.on_hover_cursor(CursorIcon::Grab).on_hover_text(format!("{words}, at {:.2} s", cue.time));
+        let (cursor, why) = if is_own {
+            (CursorIcon::Grab, "")
+        } else {
+            (CursorIcon::Default, ". It is only being tried, and cannot be moved")
+        };
+        response.on_hover_cursor(cursor).on_hover_text(format!("{words}, at {:.2} s{why}", cue.time));
     }
 }

@@ -1,6 +1,7 @@
-//! The curve editor: the selection's keys over the pass of the clip that the playhead is in.
+//! The curve editor: the selection's keys over the pass of the clip that the playhead is in, and faintly over the others.
 
 use super::{Lane, TimeAxis};
+use crate::editor::shared::keys::KeyPlace;
 use crate::editor::widgets::plot::{self, Plot};
 use crate::editor::widgets::quantity;
 use crate::editor::{Shared, theme};
@@ -12,6 +13,9 @@ use tonus_lab::edit::keying::{Keyable, Keying, find_key};
 
 /// Points above and below the curves, so that a handle at either end stays inside.
 const MARGIN: f32 = 9.0;
+
+/// Of a loop, to each side of the playhead.
+const MOST_PASSES: i32 = 12;
 
 /// The gesture: the corner at which a box was begun.
 struct Corner(Pos2);
@@ -77,6 +81,7 @@ fn curves(ui: &mut Ui, shared: &mut Shared, rect: Rect, axis: TimeAxis) {
         shared.edit("Set key", |project| place.keying.set_key(&mut project.tuning, time, Some(value)));
     }
     box_keys(ui, shared, &background, &plot, &place.keying, &curves);
+    other_passes(ui, shared, &place, &plot, &curves, axis);
     let boxed = shared.boxed_keys(&place.keying);
     for (bones, keys) in &curves {
         let (at_playhead, is_boxed) =
@@ -104,6 +109,31 @@ fn curves(ui: &mut Ui, shared: &mut Shared, rect: Rect, axis: TimeAxis) {
             let keying = Keying { bones: bones.clone(), ..place.keying.clone() };
             shared.edit("Edit keys", |project| keying.replace(&mut project.tuning, edited));
             shared.chosen.keys = None;
+        }
+    }
+}
+
+/// The same keys wherever a loop comes round again.
+fn other_passes(
+    ui: &Ui,
+    shared: &Shared,
+    place: &KeyPlace,
+    plot: &Plot,
+    curves: &[(Vec<String>, Keys)],
+    axis: TimeAxis,
+) {
+    let Some(take) = shared.take() else { return };
+    let period = place.duration / place.speed;
+    for pass in (-MOST_PASSES..=MOST_PASSES).filter(|&pass| pass != 0 && !curves.is_empty()) {
+        let start = place.start + pass as f32 * period;
+        let (end, middle) = ((start + period).min(axis.duration), (start + 0.5 * period).min(axis.duration));
+        let clip = (end > start.max(0.0)).then(|| take.clip_at(middle.max(0.0).into()));
+        if clip
+            .is_some_and(|clip| clip.name == place.keying.clip && (clip.start - start).abs() < 0.5 * period)
+        {
+            let rect = Rect::from_x_y_ranges(axis.x(start)..=axis.x(end), plot.rect.y_range());
+            let plot = Plot { rect, inputs: Rangef::new(0.0, (end - start) * place.speed), ..*plot };
+            curves.iter().for_each(|(_, keys)| plot.echo(ui, &keys.points, keys.eased));
         }
     }
 }

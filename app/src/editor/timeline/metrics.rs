@@ -4,23 +4,43 @@ use crate::editor::review::PINNED;
 use crate::editor::shared::simulator::Analysis;
 use crate::editor::{Shared, theme};
 use eframe::egui::{Align2, Response, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
+use tonus_core::Event;
 use tonus_lab::take::Take;
 
 /// Points.
-const WIDTH: f32 = 170.0;
+const WIDTH: f32 = 176.0;
 const COLUMN: f32 = 62.0;
 const ROW_HEIGHT: f32 = 18.0;
 
-/// A recovery that the take's end cuts short is only a lower bound.
-fn recovery(take: &Take, seconds: f32) -> String {
+/// A recovery that the take's end cuts short is only a lower bound. One that has fallen gets up somewhere else.
+fn recovery(take: &Take, seconds: f32) -> (&'static str, String, &'static str) {
     let hits = take.shot.scenario.cues.iter().filter(|cue| cue.action.is_hit());
-    let left = take.duration() as f32 - hits.map(|cue| cue.time).fold(f32::MAX, f32::min);
-    if seconds < left { format!("{seconds:.2} s") } else { format!("> {:.1} s", left.max(0.0)) }
+    let hit = hits.map(|cue| cue.time).fold(f32::MAX, f32::min);
+    if let Some((time, _)) = take.events().find(|(time, event)| **event == Event::GotUp && *time as f32 > hit)
+    {
+        return (
+            "Up again in",
+            format!("{:.2} s", time as f32 - hit),
+            "From the hit until it is back on its feet.",
+        );
+    }
+    let left = take.duration() as f32 - hit;
+    let figure = if seconds < left { format!("{seconds:.2} s") } else { format!("> {:.1} s", left.max(0.0)) };
+    ("Recovers in", figure, "From the hit until every body stays within 2° of the take without it.")
+}
+
+/// Whether the clip steps forward, and nothing carries the character along.
+fn is_on_the_spot(analysis: &Analysis) -> bool {
+    let scenario = &analysis.drawable.take.shot.scenario;
+    let is_carried = scenario.follows_stride
+        || scenario.gaits.is_some()
+        || scenario.path.keys.iter().any(|key| key.velocity != [0.0; 3]);
+    analysis.stride.velocity.length() > 0.0 && !is_carried && !analysis.skids.is_empty()
 }
 
 /// Each figure's name, its value with its unit, and its tooltip.
 fn figures(analysis: &Analysis) -> Vec<(&'static str, String, String)> {
-    let metrics = &analysis.metrics;
+    let (metrics, take) = (&analysis.metrics, &analysis.drawable.take);
     let length = |metres: f32| {
         if metres < 1.0 { format!("{:.1} cm", metres * 100.0) } else { format!("{metres:.2} m") }
     };
@@ -28,6 +48,10 @@ fn figures(analysis: &Analysis) -> Vec<(&'static str, String, String)> {
     let tracking = format!("How far the bodies turn from the keyframes, on average; {worst}.");
     let furthest =
         format!("The furthest that any body gets from its keyframes: here, {}.", metrics.stray_bone);
+    let slide = format!(
+        "The furthest that a foot slides over the ground in one step: {}. A cycle that plays on the spot slides by its whole stride, so judge it in the scenario “stride”.",
+        length(metrics.ground_slide_m)
+    );
     let of_hit = analysis.recoil.into_iter().flat_map(|recoil| {
         [
             (
@@ -35,11 +59,7 @@ fn figures(analysis: &Analysis) -> Vec<(&'static str, String, String)> {
                 format!("{:.1}°", recoil.peak_deg),
                 "The furthest that the hit turns any body, against the same take without it.",
             ),
-            (
-                "Recovers in",
-                recovery(&analysis.drawable.take, recoil.recover_s),
-                "From the hit until every body stays within 2° of the take without it.",
-            ),
+            recovery(take, recoil.recover_s),
             (
                 "Overshoot",
                 format!("{:.0}%", 100.0 * recoil.overshoot),
@@ -63,8 +83,8 @@ fn figures(analysis: &Analysis) -> Vec<(&'static str, String, String)> {
         ("Furthest off", length(metrics.stray_m), furthest.as_str()),
         (
             "Foot slide",
-            length(metrics.ground_slide_m),
-            "The furthest that a foot slides over the ground in one step. A walk on the spot slides: try the scenario “stride”.",
+            if is_on_the_spot(analysis) { "on the spot".to_owned() } else { length(metrics.ground_slide_m) },
+            slide.as_str(),
         ),
         (
             "Feet off keys",
@@ -77,12 +97,12 @@ fn figures(analysis: &Analysis) -> Vec<(&'static str, String, String)> {
             "The deepest that any body is inside the floor or a wall.",
         ),
         (
-            "Joints part",
+            "Joint gap",
             length(metrics.stretch_m),
             "The widest that a joint is pulled apart. The mesh never shows it.",
         ),
         (
-            "Still moving",
+            "End speed",
             length(metrics.jitter_mps) + "/s",
             "How fast the bodies move in the last half second: near 0 if they have come to rest.",
         ),
@@ -118,7 +138,7 @@ fn row(ui: &mut Ui, name: &str, pinned: Option<&str>, figure: &str) -> Response 
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::hover());
     let was = pinned.map(|pinned| format!(", pinned {pinned}")).unwrap_or_default();
     response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{name} {figure}{was}")));
-    let (painter, right) = (ui.painter(), rect.right_center() - vec2(2.0, 0.0));
+    let (painter, right) = (ui.painter(), rect.right_center() - vec2(8.0, 0.0));
     painter.text(rect.left_center() + vec2(10.0, 0.0), Align2::LEFT_CENTER, name, theme::body(), theme::WEAK);
     for (inset, text, color) in [(0.0, figure, theme::STRONG), (COLUMN + 6.0, pinned.unwrap_or(""), PINNED)] {
         painter.text(right - vec2(inset, 0.0), Align2::RIGHT_CENTER, text, theme::body(), color);

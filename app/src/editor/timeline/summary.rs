@@ -116,7 +116,7 @@ pub fn refresh(context: &Context, shared: &Shared, summary: &mut Option<Summary>
         touching: spans(analysis, &bodies, |reading| reading.touches),
         at_limit: spans(analysis, &bodies, |reading| reading.at_limit),
         saturated: spans(analysis, &bodies, |reading| reading.saturated),
-        sliding: analysis.skids.iter().map(|skid| skid.from..skid.until).collect(),
+        sliding: analysis.sliding.clone(),
         analysis: analysis.clone(),
         pinned: pinned.clone(),
         bodies,

@@ -162,7 +162,7 @@ impl Tool for DirectTool {
         let help = "The order that a click gives. A drag always draws a swing.";
         form::pick(ui, "A click", help, KINDS, &mut self.kind);
         pick_limb(ui, &mut self.limb);
-        widgets::note(ui, "Drag to draw the path of the weapon's tip. The Scenario tab lists the orders.");
+        widgets::note(ui, "Drag to draw the path of the weapon's tip. Test > Scenario lists the orders.");
     }
 }
 

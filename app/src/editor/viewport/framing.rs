@@ -39,7 +39,14 @@ impl Framer {
         let Some(framing) = shared.take_framing() else { return };
         let carry = if follows { anchor } else { Vec3::ZERO };
         if let Framing::From(view) = framing {
-            return look_from(&mut shared.camera, view);
+            let outline = moment.outline();
+            let is_in_view = |camera: &Camera| outline.iter().all(|point| shows(camera, *point, aspect));
+            let was_in_view = is_in_view(&shared.camera);
+            look_from(&mut shared.camera, view);
+            if was_in_view && !is_in_view(&shared.camera) {
+                shared.camera = shared.camera.framing(&outline, aspect, FILL);
+            }
+            return;
         }
         if let Some(kept) = shared.kept_camera.take().filter(|_| framing == Framing::Rig) {
             shared.camera = Camera { target: kept.target + carry, ..kept };
@@ -68,10 +75,7 @@ impl Framer {
         if matches!(framing, Framing::Shot | Framing::Rig) && !shared.camera.is_flat {
             shared.camera.pitch = moment.drawable.pitch_from(shared.camera.pitch);
         }
-        let is_in_view = |point: &Vec3| {
-            shared.camera.project(*point, aspect).is_some_and(|at| at.abs().max_element() < 1.0)
-        };
-        if framing != Framing::Clip || !points.iter().all(is_in_view) {
+        if framing != Framing::Clip || !points.iter().all(|point| shows(&shared.camera, *point, aspect)) {
             shared.camera = shared.camera.framing(&points, aspect, fill);
         }
         // The same picture, turning about the ground at its middle.
@@ -81,6 +85,10 @@ impl Framer {
                 Camera { target, distance: target.distance(shared.camera.eye()), ..shared.camera };
         }
     }
+}
+
+fn shows(camera: &Camera, point: Vec3, aspect: f32) -> bool {
+    camera.project(point, aspect).is_some_and(|at| at.abs().max_element() < 1.0)
 }
 
 /// Asking again for a side shows the opposite one.

@@ -6,6 +6,7 @@ use crate::editor::widgets::quantity;
 use crate::editor::{Shared, theme};
 use eframe::egui::{Align2, Color32, Pos2, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use glam::Vec3;
+
 use tonus_core::Event;
 use tonus_lab::model::scenario::Static;
 use tonus_lab::take::{Frame, Take};
@@ -20,6 +21,8 @@ const MESSAGE_WIDTH: f32 = 460.0;
 /// Character heights. A wall that stops a limb is no further than this from the hips.
 const WALL_REACH: f32 = 0.5;
 
+/// Metres. A taller rig is more often in the wrong unit than a giant.
+const USUAL_HEIGHT: f32 = 3.5;
 /// Points. A row of the comparisons' table, the width of each of its two figures, and a number's badge.
 const ROW: f32 = 14.0;
 const FIGURE: f32 = 52.0;
@@ -133,6 +136,31 @@ fn unbroken_wall(take: &Take, time: f64) -> Option<&Static> {
     (is_near && is_whole && nearest.breakable.is_some()).then_some(nearest)
 }
 
+/// What a rig's file often has wrong, until the project is first saved.
+fn doubts(shared: &Shared) -> impl Iterator<Item = String> {
+    let (project, tuning) = (&shared.project, shared.project.tuning());
+    let is_new = project.file().is_none() && project.sample_name().is_none();
+    let height = Some(tuning.ragdoll.height)
+        .filter(|height| *height > USUAL_HEIGHT && project.document().project.placement.scale == 1.0);
+    let height = height.map(|it| {
+        format!("It is {} tall. If that is wrong, set its height in Ragdoll > Rig.", quantity(it, "m"))
+    });
+    let is_hand = |bone: &&String| {
+        let body = project.binding().skeleton.find(bone).and_then(|bone| project.binding().body_of(bone));
+        body.and_then(|body| tuning.ragdoll.bodies[body].role.as_ref())
+            .is_some_and(|role| role.ends_with("Hand"))
+    };
+    let held = tuning.equipment.iter().filter(|item| !item.stowed).map(|item| &item.bone).filter(is_hand);
+    let crowded = held
+        .clone()
+        .map(|bone| held.clone().filter(|it| *it == bone).count())
+        .max()
+        .filter(|count| *count > 1);
+    let crowded =
+        crowded.map(|count| format!("One hand holds {count} things. Hide the spare ones in Ragdoll > Gear."));
+    [height, crowded].into_iter().flatten().filter(move |_| is_new)
+}
+
 /// Says, at the bottom right, what a game would be told, whether a hit is being tried, and why the take is an old one.
 pub fn events(ui: &Ui, shared: &Shared, area: Rect, take: &Take) {
     let first = |wanted: Event| {
@@ -161,7 +189,10 @@ pub fn events(ui: &Ui, shared: &Shared, area: Rect, take: &Take) {
         .map(|line| format!("Try this: {line}"));
     let advice = shared.driving_hint().map(str::to_owned).or(to_try).map(|text| (text, theme::TEXT));
     let mut corner = area.right_bottom() - vec2(2.0, 2.0) * PADDING;
-    for (text, color) in [advice, trial, gave_up, reset, why_delayed(shared)].into_iter().flatten() {
+    let doubts = doubts(shared).map(|text| Some((text, theme::WARNING)));
+    for (text, color) in
+        [advice, trial, gave_up, reset, why_delayed(shared)].into_iter().chain(doubts).flatten()
+    {
         corner.y = plate(ui, area, corner, &text, color).top() - PADDING;
     }
 }

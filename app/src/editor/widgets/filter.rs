@@ -1,8 +1,10 @@
 //! Filtering a long list by a few letters.
 
-use super::{combo_box, name};
+use super::{combo_box, icon_button, icons, name};
 use crate::editor::theme;
-use eframe::egui::{Id, Key, Popup, PopupCloseBehavior, Response, ScrollArea, TextEdit, Ui, vec2};
+use eframe::egui::{
+    Id, Key, Popup, PopupCloseBehavior, Rect, Response, ScrollArea, TextEdit, Ui, UiBuilder, vec2,
+};
 
 /// A list of more rows than this gets a field.
 const LONG: usize = 12;
@@ -29,6 +31,18 @@ impl Filter {
         let field = TextEdit::singleline(&mut text).id(id).hint_text("Search").desired_width(f32::INFINITY);
         let response = ui.add(field.margin(vec2(8.0, 3.0)));
         name(&response, &format!("Search {things}"));
+        if !text.is_empty() {
+            let corner = Rect::from_min_max(
+                response.rect.right_top() - vec2(response.rect.height(), 0.0),
+                response.rect.max,
+            );
+            let label = format!("Clear the search of {things}");
+            let mut corner = ui.new_child(UiBuilder::new().max_rect(corner));
+            corner.spacing_mut().interact_size.y = 0.0;
+            if icon_button(&mut corner, icons::CLOSE, &label, false, response.rect.height()).clicked() {
+                text.clear();
+            }
+        }
         let words = text.split_whitespace().map(str::to_lowercase).collect();
         ui.data_mut(|data| data.insert_temp(id, text));
         (Self(words), response)

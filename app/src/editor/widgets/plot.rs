@@ -89,6 +89,16 @@ impl Plot {
         (response, point)
     }
 
+    /// A curve that is only to be seen, faintly.
+    pub fn echo(&self, ui: &Ui, points: &[[f32; 2]], eased: bool) {
+        let mut painter = ui.painter().clone();
+        painter.multiply_opacity(0.45);
+        painter.add(self.line(points, eased));
+        for &point in points.iter().filter(|point| self.inputs.contains(point[0])) {
+            painter.circle_filled(self.place(point), 0.6 * HANDLE, theme::ACCENT);
+        }
+    }
+
     fn line(&self, points: &[[f32; 2]], eased: bool) -> Shape {
         let pieces = points.windows(2).filter(|_| eased).flat_map(|pair| {
             (1..PIECES).map(|piece| lerp(pair[0][0]..=pair[1][0], piece as f32 / PIECES as f32))

@@ -25,6 +25,8 @@ pub struct Options {
     pub root_motion: RootMotion,
     /// The groups and bones whose motion is written. With none, all of it is.
     pub bones: Vec<String>,
+    /// Writes the other bones too, as they were keyed.
+    pub keeps_others: bool,
     /// The furthest that dropping keys may move a bone or the skin, on any frame.
     pub tolerance_mm: f32,
     /// Bends a take so that it ends as it begins. Of several, only those whose clips are loops.
@@ -46,6 +48,7 @@ impl Default for Options {
             frames: None,
             root_motion: RootMotion::Kept,
             bones: Vec::new(),
+            keeps_others: false,
             tolerance_mm: USUAL_TOLERANCE_MM,
             closes_loops: false,
             as_declared: false,
@@ -77,8 +80,13 @@ impl Options {
         Ok(())
     }
 
-    /// By bone, whether its motion is written. A bone with no body goes with the nearest body above it.
-    pub(super) fn keyed_bones(&self, document: &Document) -> Result<Vec<bool>, Error> {
+    /// Whether it holds only some bones, to play over another clip.
+    pub fn is_layer(&self) -> bool {
+        !self.bones.is_empty() && !self.keeps_others
+    }
+
+    /// By bone, whether its simulated motion is written. A bone with no body goes with the nearest body above it.
+    pub(super) fn simulated_bones(&self, document: &Document) -> Result<Vec<bool>, Error> {
         let (skeleton, bodies) = (&document.library.rig.skeleton, &document.project.tuning.ragdoll.bodies);
         let chosen = document.project.bodies_in(&self.bones)?;
         let body_on = |bone: usize| bodies.iter().position(|body| body.bone == skeleton.names()[bone]);

@@ -17,7 +17,7 @@ pub(super) struct Poses {
 }
 
 impl Poses {
-    pub(super) fn of(take: &Take, times: &[f64]) -> Self {
+    pub(super) fn of(take: &Take, is_simulated: &[bool], times: &[f64]) -> Self {
         let (mut frame, sockets) = (Frame::default(), sockets(take));
         let sample = |&time: &f64| {
             take.frame(time, &mut frame);
@@ -29,6 +29,9 @@ impl Poses {
                 let held = take.item_frame(item, frame.detail().bones);
                 let motion = frame.root.inverse() * *at * held.inverse() * frame.root;
                 carry_bones(&take.binding.skeleton, &mut pose, &motion, |it| it == bone);
+            }
+            for bone in (0..pose.len()).filter(|&bone| !is_simulated[bone]) {
+                pose[bone] = frame.keys()[bone];
             }
             (pose, frame.root)
         };

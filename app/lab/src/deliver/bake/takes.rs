@@ -146,10 +146,10 @@ impl Planned {
     }
 
     /// Keys are reduced to a tolerance in millimetres, if there is a `reduction`, and are the `humanoid`'s if there is
-    /// one. A bone that is not keyed stays at rest.
+    /// one. A bone that is not simulated plays its keys, and one that is not keyed stays at rest.
     pub(super) fn bake(
         self,
-        is_keyed: &[bool],
+        [is_simulated, is_keyed]: [&[bool]; 2],
         reduction: Option<(&Probes, f32)>,
         humanoid: Option<&Humanoid>,
         progress: &Progress,
@@ -176,12 +176,13 @@ impl Planned {
         }
 
         let (skeleton, size) = (&take.binding.skeleton, take.binding.size);
-        let mut sampled = Poses::of(&take, &times.iter().map(|time| start + time).collect::<Vec<_>>());
+        let mut sampled =
+            Poses::of(&take, is_simulated, &times.iter().map(|time| start + time).collect::<Vec<_>>());
         let bend = is_closed.then(|| closing::close(&take, &mut sampled, span, frame_time));
         let mut warnings = Vec::new();
         if bend.is_some_and(|bend| bend.bend_mm > VISIBLE_BEND_MM * size) {
             warnings
-                .push(format!("{name} ends far from how it begins, so closing its loop changes it visibly."));
+                .push(format!("{name} ends far from how it begins, so closing its loop changes it visibly. If it swings, more Damping settles it sooner."));
         }
         let sockets = super::poses::sockets(&take);
         for (_, event) in take.events() {

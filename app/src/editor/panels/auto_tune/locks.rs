@@ -13,7 +13,7 @@ const REACTION_LABELS: [(ReactionValue, &str); 6] = [
     (ReactionValue::Impulse, "Impulse"),
     (ReactionValue::Spread, "Spread"),
     (ReactionValue::Weakening, "Weakening"),
-    (ReactionValue::Unpinning, "Unpinning"),
+    (ReactionValue::Unpinning, "Hips give"),
     (ReactionValue::HoldS, "Hold"),
     (ReactionValue::RecoveryS, "Recovery"),
 ];

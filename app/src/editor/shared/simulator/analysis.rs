@@ -37,6 +37,8 @@ pub struct Analysis {
     pub stride: Stride,
     /// The steps in which a foot slides far enough to see.
     pub skids: Vec<Skid>,
+    /// The seconds in which those move.
+    pub sliding: Vec<std::ops::Range<f32>>,
     /// Every body on the first frame, then on the second, and so on.
     readings: Vec<Reading>,
     /// The same, with the worst of this many frames in each column, so that no spike is lost.
@@ -98,6 +100,7 @@ impl Analysis {
     fn of(drawable: Arc<Drawable>) -> Result<Self, Error> {
         let (take, mut frame, mut readings) = (&drawable.take, Frame::default(), Vec::new());
         let (binding, mut skids) = (&take.binding, Skids::new(take));
+        let is_seen = |skid: &Skid| skid.slide.length() > LEAST_SKID * binding.size;
         for time in take.frame_times() {
             take.frame(time, &mut frame);
             skids.add(take, time, &frame);
@@ -138,7 +141,13 @@ impl Analysis {
             fps: take.shot.fps as f32,
             heat: heat_strip(&columns, bodies).into(),
             stride: Stride::of(binding, &take.shot.motion),
-            skids: skids.all.into_iter().filter(|it| it.slide.length() > LEAST_SKID * binding.size).collect(),
+            sliding: skids
+                .moves
+                .into_iter()
+                .filter(|(skid, _)| is_seen(&skids.all[*skid]))
+                .map(|it| it.1)
+                .collect(),
+            skids: skids.all.into_iter().filter(is_seen).collect(),
             per_column,
             columns,
             readings,
