@@ -79,17 +79,11 @@ pub(super) fn fire<Host>(
                     let inside = inside(character);
                     let lying: Vec<Rigid> = inside.bodies.iter().map(|body| body.simulated).collect();
                     segment.shift.position.y = stage.least_clearance(inside.binding, &lying).max(0.0);
-                    // Tilting the clip onto a slope would also carry it downhill.
-                    let hips = |root: Rigid, pose: &[_]| {
-                        Vec3::from(
-                            authoring::world_from_bones(&inside.binding.skeleton, pose, &root.to_transform())
-                                [inside.binding.bodies[0].bone]
-                                .translation,
-                        )
-                    };
-                    let level = hips(segment.on_the_floor(&shot, now, &mut pose), &pose);
-                    let tilted = hips(segment.sample(&shot, now, &mut pose), &pose);
-                    segment.shift.position += (level - tilted).with_y(0.0);
+                    // Tilting the clip onto a slope also carries it downhill, so its hips are put back over the character's.
+                    let root = segment.sample(&shot, now, &mut pose).to_transform();
+                    let hips = authoring::world_from_bones(&inside.binding.skeleton, &pose, &root)
+                        [inside.binding.bodies[0].bone];
+                    segment.shift.position += (lying[0].position - Vec3::from(hips.translation)).with_y(0.0);
                 }
                 character.get_up(*fade_s);
                 take.keys.begin(segment);

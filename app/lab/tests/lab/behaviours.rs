@@ -94,6 +94,25 @@ fn two_real_bipeds_catch_a_shove_break_their_falls_and_get_up() {
 }
 
 #[test]
+#[cfg_attr(not(real_rigs), ignore = "needs TONUS_RIGS")]
+fn a_biped_with_a_big_head_and_short_legs_is_not_knocked_into_a_headstand() {
+    let document = real_rig(REAL_BIPEDS[1].0);
+    let trial = Trial::new(&document, REAL_BIPEDS[1].1, false);
+    directions().par_iter().for_each(|&direction| {
+        let mut scenario = trial.placed(direction, Place::Floor);
+        (scenario.cues, scenario.length) =
+            (vec![hit("chest", direction, 3.2)], tonus_lab::model::scenario::Length::Seconds(4.0));
+        let take = play(&document, &scenario);
+        let head = body(&take, "head").unwrap();
+        let raised = poses(&take)
+            .iter()
+            .map(|pose| (pose[0].position - pose[head].position).normalize().y)
+            .fold(-1.0, f32::max);
+        assert!(raised.asin().to_degrees() < 35.0, "toward {direction}: {raised}");
+    });
+}
+
+#[test]
 #[ignore = "slow, and needs TONUS_RIGS: .ci/platforms bipeds"]
 fn so_do_the_other_real_bipeds() {
     assert_stay_up_or_get_up(&REAL_BIPEDS[2..]);

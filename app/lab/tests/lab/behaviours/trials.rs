@@ -255,13 +255,17 @@ impl<'a> Trial<'a> {
         let take = play(self.document, &scenario);
         let poses = poses(&take);
         let [fell, up] = [Event::Fell, Event::GotUp].map(|wanted| times_of(&take, |event| *event == wanted));
+        // Over a stride, because a runner has both feet drawn up for part of one.
         let stands = |time: &&f32| {
-            let pose = &poses[((**time + 0.2) * FPS).min(poses.len() as f32 - 1.0) as usize];
-            let soles = feet(take.shot.ragdoll())
-                .into_iter()
-                .map(|foot| pose[foot].position.y)
-                .fold(f32::MAX, f32::min);
-            !fell.is_empty() && pose[0].position.y - soles > 0.5 * take.shot.ragdoll().bodies[0].rest[1]
+            let is_upright = |later: &f32| {
+                let pose = &poses[((**time + later) * FPS).min(poses.len() as f32 - 1.0) as usize];
+                let soles = feet(take.shot.ragdoll())
+                    .into_iter()
+                    .map(|foot| pose[foot].position.y)
+                    .fold(f32::MAX, f32::min);
+                pose[0].position.y - soles > 0.5 * take.shot.ragdoll().bodies[0].rest[1]
+            };
+            !fell.is_empty() && [0.2, 0.3, 0.4, 0.5].iter().any(is_upright)
         };
         let rising = take.spells(1).into_iter().filter(|it| it.behaviour == Behaviour::GettingUp);
         let rising = rising.flat_map(|it| (it.from * 60.0) as usize..(it.until * 60.0) as usize - 24);
