@@ -54,6 +54,8 @@ pub struct BoundBody {
     pub(crate) span: f32,
     pub(crate) capsule: Capsule,
     pub(crate) oriented_box: OrientedBox,
+    /// If it is just one capsule or box.
+    pub(crate) swept: Option<bounds::Swept>,
     /// Its own shape, then its props'.
     pub(crate) geometry: Vec<Geometry>,
     /// Each prop's offset and corners, before its bone's keys move it.
@@ -125,8 +127,8 @@ pub struct Binding {
     pub(crate) skin: Arc<Skin>,
     /// A character's strands and jiggle, if it has any. `tuning` and `bodies` then leave out the strands.
     pub(crate) secondary: Option<Arc<BoundSecondary>>,
-    /// The pairs of bodies that may collide, in order of the later body and then the earlier.
-    pub(crate) colliding: Vec<[u16; 2]>,
+    /// The pairs of bodies that may collide, in order: the later body, a four of earlier ones, and a bit for each of those.
+    pub(crate) colliding: Vec<(u16, u16, u8)>,
     /// Whether it has more joints in a row than a limb does, not counting passengers.
     pub(crate) has_long_run: bool,
     pub(crate) stack: Arc<Stack>,
@@ -261,7 +263,10 @@ impl Binding {
     }
 
     pub(crate) fn colliding_pairs(&self) -> impl Iterator<Item = [usize; 2]> {
-        self.colliding.iter().map(|&[first, second]| [first.into(), second.into()])
+        self.colliding.iter().flat_map(|&(second, four, lanes)| {
+            crate::math::lanes::lanes_of(lanes.into())
+                .map(move |lane| [4 * usize::from(four) + lane, second.into()])
+        })
     }
 
     pub(crate) fn change_props(&mut self, change: impl FnOnce(&mut Vec<HeldProp>)) {
@@ -372,6 +377,12 @@ impl BoundBody {
     #[inline]
     pub fn deepest_point(&self, frame: &Rigid, normal: Vec3) -> Vec3 {
         let inward = rotate(frame.rotation.conjugate(), normal.into());
+        let point =
+            self.swept.as_ref().map_or_else(|| self.lowest_corner(inward), |swept| swept.lowest(inward));
+        (Vec3A::from(frame.position) + rotate(frame.rotation, point)).into()
+    }
+
+    fn lowest_corner(&self, inward: Vec3A) -> Vec3A {
         let (mut deepest, mut least) = (usize::MAX, f32::MAX);
         for (place, (corner, radius)) in self.corners.iter().enumerate() {
             let height = corner.dot(inward.into()) - radius;
@@ -381,11 +392,9 @@ impl BoundBody {
                 if height < least { height } else { least },
             );
         }
-        let point = self
-            .corners
+        self.corners
             .get(deepest)
-            .map_or(self.center.into(), |&(corner, radius)| Vec3A::from(corner) - inward * radius);
-        (Vec3A::from(frame.position) + rotate(frame.rotation, point)).into()
+            .map_or(self.center.into(), |&(corner, radius)| Vec3A::from(corner) - inward * radius)
     }
 }
 
@@ -408,7 +417,7 @@ fn assign_bones(ragdoll: &Ragdoll, skeleton: &Skeleton, bones: &[usize]) -> Vec<
     follows
 }
 
-fn colliding_pairs(tuning: &TuningFile, bodies: &[BoundBody]) -> Vec<[u16; 2]> {
+fn colliding_pairs(tuning: &TuningFile, bodies: &[BoundBody]) -> Vec<(u16, u16, u8)> {
     let ragdoll = &tuning.ragdoll;
     let listed = ragdoll.no_collision.iter().filter_map(|[a, b]| ragdoll.find(a).zip(ragdoll.find(b)));
     let listed: HashSet<[usize; 2]> = listed.map(|(a, b)| [a.min(b), a.max(b)]).collect();
@@ -418,7 +427,13 @@ fn colliding_pairs(tuning: &TuningFile, bodies: &[BoundBody]) -> Vec<[u16; 2]> {
             && bodies[pair[1]].parent != Some(pair[0])
             && !listed.contains(pair)
     };
-    pairs.filter(collides).map(|pair| pair.map(|body| body as u16)).collect()
+    let pairs: Vec<[usize; 2]> = pairs.filter(collides).collect();
+    let fours = pairs.chunk_by(|a, b| (a[0] / 4, a[1]) == (b[0] / 4, b[1]));
+    fours
+        .map(|four| {
+            (four[0][1] as u16, (four[0][0] / 4) as u16, four.iter().map(|pair| 1 << (pair[0] % 4)).sum())
+        })
+        .collect()
 }
 
 fn validate_size(ragdoll: &Ragdoll, rest: &[Rigid]) -> Result<(), Error> {

@@ -5,6 +5,7 @@ pub(crate) mod clearance;
 pub(crate) mod extent;
 pub(crate) mod faces;
 mod facet;
+pub(crate) mod facets;
 pub(crate) mod manifolds;
 pub(crate) mod pairs;
 pub(crate) mod simple;
@@ -12,7 +13,7 @@ pub(crate) mod survey;
 
 use crate::binding::BoundBody;
 use crate::event::ThingId;
-use crate::math::Rigid;
+use crate::math::{Rigid, rotate};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -29,9 +30,12 @@ pub(crate) struct Plane {
 }
 
 impl BoundBody {
-    /// Whether it is over `gap` from a plane however it is turned.
+    /// Whether it is surely over `gap` from a plane.
+    #[inline]
     pub(crate) fn is_clear_of(&self, plane: &Plane, frame: &Rigid, gap: f32) -> bool {
-        plane.normal.dot(frame.position) - plane.offset > self.span + gap
+        let height = plane.normal.dot(frame.position) - plane.offset - gap;
+        let inward = || rotate(frame.rotation.conjugate(), plane.normal.into());
+        height > self.span || self.swept.as_ref().is_some_and(|it| height + it.least_height(inward()) > 0.0)
     }
 
     /// Its deepest point, and how far behind a plane that is.

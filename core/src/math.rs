@@ -70,10 +70,14 @@ pub(crate) trait Number:
 impl Number for f32 {}
 impl Number for Vec4 {}
 
+/// Too little to change a series, and enough to keep its powers from the subnormal numbers, which are slow.
+const TINY: f32 = 1e-9;
+
 /// atan(t) / t, from t², for t up to 1. The coefficients are Abramowitz and Stegun's 4.4.49, good to 2e-8.
 #[inline]
 pub(crate) fn arctangent_ratio<T: Number>(square: T) -> T {
-    let (a, b) = (square, square * square);
+    let a = square + TINY;
+    let b = a * a;
     let low = (a * -0.333_331_45 + 1.0) + b * (a * -0.142_089 + 0.199_935_51);
     let high = (a * -0.075_289_64 + 0.106_562_64) + b * (a * -0.016_165_737 + 0.042_909_615);
     low + b * b * (high + b * b * 0.002_866_225_8)
@@ -84,7 +88,8 @@ const SERIES_END: f32 = 0.25;
 
 /// sin(x) / x and cos(x), from x².
 #[inline(always)]
-fn sine_ratio_and_cosine<T: Number>(a: T) -> (T, T) {
+fn sine_ratio_and_cosine<T: Number>(square: T) -> (T, T) {
+    let a = square + TINY;
     let sine = (a * (-1.0 / 6.0) + 1.0) + a * a * (a * (-1.0 / 5040.0) + 1.0 / 120.0);
     (sine, (a * -0.5 + 1.0) + a * a * (a * (a * (1.0 / 40320.0) + -1.0 / 720.0) + 1.0 / 24.0))
 }

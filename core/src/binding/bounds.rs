@@ -1,7 +1,9 @@
 //! A capsule and a box around a body's shapes, which are quick to measure between.
 
+use super::geometry::Geometry;
+use crate::math::lanes::{Four, Vectors, numbers};
 use crate::math::{Rigid, rotate};
-use glam::{Quat, Vec3, Vec3A};
+use glam::{Mat3A, Quat, Vec3, Vec3A, Vec4};
 
 /// A capsule that holds a body's shapes.
 #[derive(Debug, Clone, Copy, Default)]
@@ -57,11 +59,6 @@ impl Capsule {
         self.middle.distance(later.middle) + self.half.distance(later.half)
     }
 
-    /// The first test, which parts most pairs.
-    pub fn is_far_from(&self, other: &Self, gap: f32) -> bool {
-        self.middle.distance_squared(other.middle) > (self.reach + other.reach + gap).powi(2)
-    }
-
     /// The shortest way from this one's axis to the other's: where it starts, and how it goes.
     pub fn toward(&self, other: &Self) -> (Vec3A, Vec3A) {
         let apart = other.middle - self.middle;
@@ -73,6 +70,47 @@ impl Capsule {
         let there = within(here * both - along_theirs, theirs);
         let start = self.half * within(there * both + along_own, own);
         (self.middle + start, apart + other.half * there - start)
+    }
+}
+
+/// One in each vector lane.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct FourCapsules {
+    middles: Vectors,
+    halves: Vectors,
+    radii: Vec4,
+    reaches: Vec4,
+}
+
+impl FourCapsules {
+    #[inline]
+    pub fn of(four: Four, capsules: &[Capsule]) -> Self {
+        Self {
+            middles: Vectors::of(four, |it| capsules[it].middle),
+            halves: Vectors::of(four, |it| capsules[it].half),
+            radii: numbers(four, |it| capsules[it].radius),
+            reaches: numbers(four, |it| capsules[it].reach),
+        }
+    }
+
+    /// Of these `lanes`, a bit each, those that are within `gap` of a capsule. See [`Capsule::toward`].
+    #[inline]
+    pub fn within(&self, other: &Capsule, gap: f32, lanes: u32) -> u32 {
+        let is_within = |way: Vectors, most: Vec4| way.dot(way).cmple(most * most).bitmask() & lanes;
+        let (apart, half) = (Vectors::splat(other.middle) - self.middles, Vectors::splat(other.half));
+        if is_within(apart, self.reaches + (other.reach + gap)) == 0 {
+            return 0;
+        }
+        let (own, theirs) = (self.halves.dot(self.halves), half.dot(half));
+        let (both, along_own, along_theirs) =
+            (self.halves.dot(half), self.halves.dot(apart), half.dot(apart));
+        let within = |amount: Vec4, length: Vec4| {
+            (amount / length.max(Vec4::splat(f32::MIN_POSITIVE))).max(Vec4::NEG_ONE).min(Vec4::ONE)
+        };
+        let here = within(along_own * theirs - along_theirs * both, own * theirs - both * both);
+        let there = within(here * both - along_theirs, theirs);
+        let toward = apart + half * there - self.halves * within(there * both + along_own, own);
+        is_within(toward, self.radii + (other.radius + gap))
     }
 }
 
@@ -123,6 +161,47 @@ impl OrientedBox {
             point: placed.point((nearest - normal * capsule.radius).into()),
             normal: rotate(placed.rotation, normal).into(),
         }
+    }
+}
+
+/// A capsule or a box, as a middle, three ways to either side of it, and a radius around all that.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Swept {
+    middle: Vec3A,
+    ways: Mat3A,
+    /// The same as rows.
+    across: Mat3A,
+    radius: f32,
+}
+
+impl Swept {
+    pub fn of(geometry: &[Geometry], capsule: &Capsule) -> Option<Self> {
+        let [Geometry { shape, offset }] = geometry else { return None };
+        let (middle, ways, radius) = match shape.as_cuboid() {
+            Some(it) => (
+                offset.translation.into(),
+                Mat3A::from_quat(offset.rotation) * Mat3A::from_diagonal(it.half_extents),
+                0.0,
+            ),
+            None => (
+                capsule.is_exact.then_some(capsule.middle)?,
+                Mat3A::from_cols(capsule.half, Vec3A::ZERO, Vec3A::ZERO),
+                capsule.radius,
+            ),
+        };
+        Some(Self { middle, ways, across: ways.transpose(), radius })
+    }
+
+    /// Its point that lies furthest against a unit vector.
+    #[inline]
+    pub fn lowest(&self, up: Vec3A) -> Vec3A {
+        self.middle - self.ways * Vec3A::ONE.copysign(self.across * up) - up * self.radius
+    }
+
+    /// How far along that vector the point is.
+    #[inline]
+    pub fn least_height(&self, up: Vec3A) -> f32 {
+        (self.middle * up - (self.across * up).abs()).element_sum() - self.radius
     }
 }
 

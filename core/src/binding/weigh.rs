@@ -77,6 +77,7 @@ impl BoundBody {
         (self.reach, self.span) = (radius_about(self.center), radius_about(Vec3::ZERO));
         self.capsule = Capsule::around(&self.corners, self.inertia.1);
         self.oriented_box = OrientedBox::around(&self.corners, self.inertia.1);
+        self.swept = super::bounds::Swept::of(&self.geometry, &self.capsule);
     }
 }
 

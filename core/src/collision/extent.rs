@@ -1,13 +1,16 @@
 //! A box along the world's axes, in vector registers: a step tests hundreds of them against each other.
 
 use crate::binding::bounds::Capsule;
+use crate::buffers::Buffer;
+use crate::math::lanes::Vectors;
 use glam::Vec3A;
 use rapier3d::parry::bounding_volume::Aabb;
+use std::ops::Range;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Extent {
-    low: Vec3A,
-    high: Vec3A,
+    pub low: Vec3A,
+    pub high: Vec3A,
 }
 
 impl Extent {
@@ -40,8 +43,56 @@ impl Extent {
     }
 
     #[inline]
+    pub fn shifted(self, by: Vec3A) -> Self {
+        Self { low: self.low + by, high: self.high + by }
+    }
+
+    #[inline]
     pub fn meets(&self, other: &Self) -> bool {
         (self.low.cmple(other.high) & other.low.cmple(self.high)).all()
+    }
+}
+
+/// Many, which are tested four at a time.
+#[derive(Debug, Default)]
+pub(crate) struct Extents(Vec<[Vectors; 2]>);
+
+impl Extents {
+    pub fn make_room(&mut self, count: usize) {
+        self.0.make_room(count.div_ceil(4));
+    }
+
+    pub fn fours(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Adds `count`, and fills up the last four with ones that meet nothing.
+    #[inline]
+    pub fn extend(&mut self, count: usize, of: impl Fn(usize) -> Extent) {
+        self.0.extend((0..count).step_by(4).map(|first| {
+            let four =
+                [0, 1, 2, 3].map(|lane| if first + lane < count { of(first + lane) } else { Extent::NONE });
+            [Vectors::of([0, 1, 2, 3], |it| four[it].low), Vectors::of([0, 1, 2, 3], |it| four[it].high)]
+        }));
+    }
+
+    /// For each of some fours, a bit for each that meets an extent.
+    #[inline]
+    pub fn meeting(&self, fours: Range<usize>, extent: &Extent) -> impl Iterator<Item = u32> {
+        let (low, high) = (Vectors::splat(extent.low), Vectors::splat(extent.high));
+        self.0[fours]
+            .iter()
+            .map(move |[own_low, own_high]| (own_low.is_at_most(high) & low.is_at_most(*own_high)).bitmask())
+    }
+
+    #[inline]
+    pub fn any_meets(&self, extent: &Extent) -> bool {
+        self.meeting(0..self.0.len(), extent).fold(0, |all, lanes| all | lanes) != 0
+    }
+
+    #[inline]
+    pub fn any_holds(&self, extent: &Extent) -> bool {
+        self.any_meets(&Extent { low: extent.high, high: extent.low })
     }
 }
 

@@ -4,8 +4,11 @@
 //! right side of even a thin wall that the keyframes have passed through.
 
 use super::Plane;
+use super::extent::Extent;
+use super::facet::Facet;
+use super::facets::{Facets, Fetched};
 use super::simple::{Found, Meeting, Simple};
-use super::survey::{Obstacle, Thing, for_pieces, for_triangles, only_face};
+use super::survey::{Obstacle, Survey, Thing, for_pieces, only_face, shifted};
 use crate::binding::Binding;
 use crate::binding::geometry::Geometry;
 use crate::buffers::Buffer;
@@ -16,7 +19,7 @@ use glam::{Vec3, Vec3A};
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::math::Pose;
 use rapier3d::parry::query::{self, Ray};
-use rapier3d::parry::shape::{Shape, Triangle};
+use rapier3d::parry::shape::Shape;
 
 /// Triangles considered per body. Beyond this a mesh is finer than any collider should be.
 const MAX_FACES: usize = 64;
@@ -24,7 +27,7 @@ const MAX_FACES: usize = 64;
 const MESH_FACE_EXCESS: f32 = 0.01;
 /// The share of the margin by which a point may be beside a face and still count as in front of it.
 const SOLE_DEPTH: f32 = 0.1;
-/// The share of it within which a body that is adrift may land, beyond its way.
+/// The share of it that a body which is adrift must travel in a step to land too deep, and that it may stray from its way.
 const LANDING: f32 = 0.1;
 /// The downward part of a normal from which its face hangs over.
 const OVERHANG: f32 = 0.05;
@@ -125,13 +128,13 @@ impl Faces {
         &mut self,
         approach: &Approach,
         paths: &[[Vec3; 2]],
-        obstacles: &[Obstacle],
+        Survey { obstacles, facets, .. }: &Survey,
         planes: &mut Vec<Plane>,
     ) {
         let (Self { faces, sourced }, binding) = (self, approach.binding);
         planes.clear();
         // Most steps of most characters have only a floor, which needs no choosing between faces.
-        if let [Obstacle { flat: Some((point, normal)), thing, .. }] = obstacles {
+        if let [Obstacle { flat: Some((point, normal)), thing, .. }] = &obstacles[..] {
             let (normal, offset, is_ground) =
                 (*normal, normal.dot(*point), normal.dot(approach.up) > GROUND_COSINE);
             let height = |place: Vec3| Vec3A::from(place - *point).dot(normal.into());
@@ -145,7 +148,7 @@ impl Faces {
         for (index, bound) in binding.bodies.iter().enumerate().filter(|_| !obstacles.is_empty()) {
             sourced.clear();
             let (path, range) = (paths[index], bound.reach + CONTACT_LOOKAHEAD * binding.size);
-            for Obstacle { thing: Thing { id, pose, shape, .. }, bounds, flat, .. } in obstacles {
+            for Obstacle { thing: Thing { id, pose, shape, .. }, bounds, flat, fetched, .. } in obstacles {
                 let swept = || Aabb::new(path[0].min(path[1]), path[0].max(path[1]));
                 if flat.is_none() && !bounds.intersects(&swept().loosened(range)) {
                     continue;
@@ -161,7 +164,12 @@ impl Faces {
                 } else {
                     faces.clear();
                     for geometry in &bound.geometry {
-                        approach.sweep(paths, index, geometry).collect(pose, &**shape, faces);
+                        approach.sweep(paths, index, geometry).collect(
+                            pose,
+                            &**shape,
+                            (facets, fetched.as_ref()),
+                            faces,
+                        );
                     }
                     sourced.extend(faces.iter().map(|face| (*face, *id)));
                 }
@@ -172,16 +180,17 @@ impl Faces {
 }
 
 impl Sweep<'_> {
-    fn collect(&self, pose: &Pose, obstacle: &dyn Shape, faces: &mut Vec<Face>) {
+    fn collect(&self, pose: &Pose, obstacle: &dyn Shape, near: Near, faces: &mut Vec<Face>) {
         if obstacle.is_convex() {
             let nearest = self.face_of_a_block(pose, obstacle).or_else(|| self.nearest_face(pose, obstacle));
             faces.extend(nearest.filter(|face| self.is_in_the_way(face, pose, obstacle)));
-        } else if let Some(face) = cast(pose, obstacle, self.parent, self.path[0] - self.parent, 1.0) {
+        } else if let Some(face) = cast_near((pose, obstacle), near, self.parent, self.path[0] - self.parent)
+        {
             // A mesh has no inside, so a body that has got through it would be kept there by its nearest face.
             faces.push(Face { distance: -self.reach, ..face });
         } else {
-            self.collect_touching(pose, obstacle, faces);
-            self.collect_ahead(pose, obstacle, faces);
+            self.collect_touching(pose, obstacle, near, faces);
+            self.collect_ahead(pose, obstacle, near, faces);
         }
     }
 
@@ -232,49 +241,52 @@ impl Sweep<'_> {
     }
 
     /// The pieces of a mesh, a heightfield or a compound that the body almost touches.
-    fn collect_touching(&self, pose: &Pose, obstacle: &dyn Shape, faces: &mut Vec<Face>) {
-        let (inside, frame) = (pose.inv_mul(&self.from), Rigid::new(pose.translation, pose.rotation));
-        let simple = Simple::of(self.shape, &inside);
-        let bounds = || {
-            simple.extent().map_or_else(|| self.shape.compute_aabb(&inside), Aabb::from).loosened(self.margin)
+    fn collect_touching(
+        &self,
+        pose: &Pose,
+        obstacle: &dyn Shape,
+        (facets, fetched): Near,
+        faces: &mut Vec<Face>,
+    ) {
+        let (origin, placed) = (facets.origin, shifted(&self.from, -facets.origin));
+        let simple = Simple::of(self.shape, &placed);
+        let extent =
+            simple.extent().unwrap_or_else(|| self.shape.compute_aabb(&placed).into()).loosened(self.margin);
+        let mut add = |face: Option<Face>| {
+            faces.extend(face.filter(|face| face.distance < self.margin && faces.len() < MAX_FACES))
         };
-        let mut add = |found: Found, pose: &Pose, piece: &dyn Shape| {
-            let face = match found {
-                _ if faces.len() >= MAX_FACES => None,
-                Found::Near(meeting) => Some(meeting.out_of(&frame).into()),
+        let has_triangles = facets.visit((&shifted(pose, -origin), obstacle), fetched, extent, |facet| {
+            match self
+                .margin_on(facet)
+                .map_or(Found::Apart, |margin| facet.meet(&simple, margin, true))
+                .shifted(origin.into())
+            {
+                Found::Apart => {}
+                Found::Near(meeting) => add(Some(meeting.into())),
                 // The solver has found where such a body leans on an edge, and that needs no correcting.
-                Found::Unknown
-                    if self.is_adrift
-                        && matches!(simple, Simple::Box(..))
-                        && piece.as_triangle().is_some() =>
-                {
-                    None
-                }
-                Found::Unknown if piece.is_convex() => self.nearest_face(pose, piece),
-                Found::Apart | Found::Unknown => None,
-            };
-            faces.extend(face.filter(|face| face.distance < self.margin));
-        };
-        if !for_triangles(obstacle, bounds, |it| {
-            add(simple.meet_triangle(it, self.margin_on(pose, it), true), pose, it)
-        }) {
-            for_pieces((pose, obstacle), bounds, |(pose, piece)| add(Found::Unknown, pose, piece));
+                Found::Unknown if self.is_adrift && matches!(simple, Simple::Box(..)) => {}
+                Found::Unknown => add(self.nearest_face(&Pose::from_translation(origin), &facet.triangle())),
+            }
+        });
+        if !has_triangles {
+            let bounds = || self.shape.compute_aabb(&pose.inv_mul(&self.from)).loosened(self.margin);
+            for_pieces((pose, obstacle), bounds, |(pose, piece)| {
+                add(piece.is_convex().then(|| self.nearest_face(pose, piece)).flatten())
+            });
         }
     }
 
     /// Skin is kept out of walls and not of the ground, which therefore matters to a body that is adrift only where it lands.
-    fn margin_on(&self, pose: &Pose, triangle: &Triangle) -> f32 {
-        let (across, up) = (triangle.scaled_normal(), pose.rotation.conjugate() * self.up);
-        let is_ground = across.dot(up).powi(2) > GROUND_COSINE.powi(2) * across.length_squared();
-        if self.is_adrift && is_ground {
-            self.margin.min(self.path[0].distance(self.path[1]) + LANDING * self.margin)
-        } else {
-            self.margin
+    fn margin_on(&self, facet: &Facet) -> Option<f32> {
+        if !self.is_adrift || facet.normal.dot(self.up.into()).abs() < GROUND_COSINE {
+            return Some(self.margin);
         }
+        let travel = self.path[0].distance(self.path[1]);
+        (travel > LANDING * self.margin).then(|| self.margin.min(travel + LANDING * self.margin))
     }
 
     /// Further off, a mesh has too many triangles to ask, so rays find the faces that matter.
-    fn collect_ahead(&self, pose: &Pose, obstacle: &dyn Shape, faces: &mut Vec<Face>) {
+    fn collect_ahead(&self, pose: &Pose, obstacle: &dyn Shape, near: Near, faces: &mut Vec<Face>) {
         let [from, to] = self.path;
         let range =
             from.distance(to) + self.reach + if self.is_adrift { self.margin } else { self.lookahead };
@@ -293,7 +305,7 @@ impl Sweep<'_> {
             [to - from, self.velocity, near_body - from, near_goal - from]
         };
         for toward in ways.into_iter().filter_map(Vec3::try_normalize) {
-            let Some(face) = cast(pose, obstacle, from, toward, range) else { continue };
+            let Some(face) = cast_near((pose, obstacle), near, from, toward * range) else { continue };
             // Never nearer than a touching piece, whose face is the more exact.
             let face = Face { distance: (face.distance - self.reach).max(self.margin), ..face };
             if self.is_in_the_way(&face, pose, obstacle) && !self.is_cut_in_the_air(&face, pose, obstacle) {
@@ -316,6 +328,30 @@ impl Sweep<'_> {
             depth > 0.0 && depth - in_mesh() > MESH_FACE_EXCESS * self.margin
         })
     }
+}
+
+/// The survey's triangles, and which are those of one obstacle.
+type Near<'a> = (&'a Facets, Option<&'a Fetched>);
+
+/// As [`cast`] along a `way`, by the triangles that have been fetched if those are all that it can meet.
+fn cast_near(
+    (pose, obstacle): (&Pose, &dyn Shape),
+    (facets, fetched): Near,
+    from: Vec3,
+    way: Vec3,
+) -> Option<Face> {
+    let (start, mut first) = (Vec3A::from(from - facets.origin), (f32::INFINITY, Vec3A::ZERO));
+    let extent = Extent::between(start, start + Vec3A::from(way));
+    if fetched.is_none() || !facets.cover(&extent) {
+        return cast(pose, obstacle, from, way, 1.0);
+    }
+    facets.visit((pose, obstacle), fetched, extent, |facet| {
+        if let Some(share) = facet.passed_at(start, way.into()).filter(|share| *share < first.0) {
+            first = (share, facet.normal);
+        }
+    });
+    let (point, normal) = (from + way * first.0, Vec3::from(first.1) * -first.1.dot(way.into()).signum());
+    first.0.is_finite().then(|| Face { distance: (from - point).dot(normal), point, normal })
 }
 
 /// The first face on a ray, turned toward the ray's start.

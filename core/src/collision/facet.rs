@@ -1,68 +1,93 @@
 //! Where a capsule or a box meets one triangle of a mesh, in closed form.
 
+use super::extent::Extent;
 use super::simple::{Found, Meeting, SUNK, Simple};
 use crate::binding::bounds::Capsule;
 use crate::math::axes_of;
-use glam::{Mat4, Vec3A, Vec4};
+use glam::{Mat3A, Mat4, Vec3A, Vec4};
 use rapier3d::parry::shape::Triangle;
 
 /// The cosine from which a capsule lies along an edge, and rests on it with both its ends.
 const ALONG_AN_EDGE: f32 = 0.98;
+/// Metres beside a triangle that count as in it, so that no ray slips between two.
+const ON_AN_EDGE: f32 = 1e-5;
 
 /// A triangle as four planes, one to a vector lane: those that stand on its edges and face outward, and then its own.
-/// It is measured from the middle of the shape that meets it, and faces that.
-struct Facet {
-    corners: [Vec3A; 3],
-    normal: Vec3A,
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Facet {
+    pub corners: [Vec3A; 3],
+    pub normal: Vec3A,
     planes: [Vec4; 3],
-    /// Of that middle.
+    /// Of the origin.
     heights: Vec4,
 }
 
-impl Simple {
-    /// Both are in one frame. A box gives only its lowest corner, if that is over the triangle, and only if `is_rough`.
-    #[inline]
-    pub(super) fn meet_triangle(&self, triangle: &Triangle, margin: f32, is_rough: bool) -> Found {
-        let middle = match self {
-            Self::Capsule(capsule) => capsule.middle,
-            Self::Box(frame, _) => frame.position.into(),
-            Self::Other => return Found::Unknown,
-        };
-        let Some(facet) = Facet::new(triangle, middle) else { return Found::Unknown };
-        let found = match self {
-            Self::Capsule(capsule) => facet.meet_capsule(capsule, margin),
-            Self::Box(frame, half) => {
-                let axes = axes_of(frame.rotation);
-                facet.meet_box(
-                    [axes.x_axis * half.x, axes.y_axis * half.y, axes.z_axis * half.z],
-                    margin,
-                    is_rough,
-                )
-            }
-            Self::Other => Found::Unknown,
-        };
-        match found {
-            Found::Near(it) => {
-                Found::Near(Meeting { points: it.points.map(|(at, gap)| (at + middle, gap)), ..it })
-            }
-            found => found,
-        }
-    }
-}
-
 impl Facet {
+    /// `None` if it has no area.
     #[inline]
-    fn new(triangle: &Triangle, origin: Vec3A) -> Option<Self> {
-        let corners @ [a, b, c] =
-            [triangle.a, triangle.b, triangle.c].map(|corner| Vec3A::from(corner) - origin);
+    pub fn new(corners @ [a, b, c]: [Vec3A; 3]) -> Option<Self> {
         let across = (b - a).cross(c - a);
-        let normal = across * -across.dot(a).signum();
         let [first, second, third] = [b - a, c - b, a - c].map(|edge| edge.cross(across).extend(0.0));
-        let [x, y, z] = lanes([first, second, third, normal.extend(0.0)]);
+        let [x, y, z] = lanes([first, second, third, across.extend(0.0)]);
         let scale = (x * x + y * y + z * z).sqrt().recip();
         let (planes, on) = ([x * scale, y * scale, z * scale], lanes([a, b, c, a].map(|it| it.extend(0.0))));
         let heights = -(planes[0] * on[0] + planes[1] * on[1] + planes[2] * on[2]);
-        heights.is_finite().then(|| Self { corners, normal: normal * scale.w, planes, heights })
+        heights.is_finite().then(|| Self { corners, normal: across * scale.w, planes, heights })
+    }
+
+    #[inline]
+    pub fn extent(&self) -> Extent {
+        let [a, b, c] = self.corners;
+        Extent { low: a.min(b).min(c), high: a.max(b).max(c) }
+    }
+
+    pub fn triangle(&self) -> Triangle {
+        Triangle::new(self.corners[0].into(), self.corners[1].into(), self.corners[2].into())
+    }
+
+    /// The share of a way at which it passes through.
+    #[inline]
+    pub fn passed_at(&self, from: Vec3A, way: Vec3A) -> Option<f32> {
+        let (heights, rises) = (self.heights + self.rises(from), self.rises(way));
+        let share = -heights.w / rises.w;
+        ((0.0..=1.0).contains(&share) && (heights + rises * share).truncate().max_element() <= ON_AN_EDGE)
+            .then_some(share)
+    }
+
+    /// A box gives only its lowest corner, if that is over the triangle, and only if `is_rough`.
+    #[inline]
+    pub(super) fn meet(&self, shape: &Simple, margin: f32, is_rough: bool) -> Found {
+        let (middle, halves, radius) = match shape {
+            Simple::Capsule(capsule) => (capsule.middle, self.rises(capsule.half).abs(), capsule.radius),
+            Simple::Box(frame, half) => {
+                let axes = axes_of(frame.rotation);
+                let rise = |axis: Vec3A, half: f32| self.rises(axis).abs() * half;
+                (
+                    frame.position.into(),
+                    rise(axes.x_axis, half.x) + rise(axes.y_axis, half.y) + rise(axes.z_axis, half.z),
+                    0.0,
+                )
+            }
+            Simple::Other => return Found::Unknown,
+        };
+        // It is solid from both sides, and from here on faces the shape.
+        let heights = self.heights + self.rises(middle);
+        let side = Vec4::new(1.0, 1.0, 1.0, 1.0_f32.copysign(heights.w));
+        if (heights * side - halves).cmpgt(Vec4::splat(radius + margin)).any() {
+            return Found::Apart;
+        }
+        let seen = Self {
+            corners: self.corners.map(|corner| corner - middle),
+            normal: self.normal * side.w,
+            planes: self.planes.map(|plane| plane * side),
+            heights: heights * side,
+        };
+        match shape {
+            Simple::Capsule(capsule) => seen.meet_capsule(capsule, margin),
+            Simple::Box(frame, half) => seen.meet_box(axes_of(frame.rotation), *half, margin, is_rough),
+            Simple::Other => Found::Unknown,
+        }
+        .shifted(middle)
     }
 
     /// How far a way leads along each plane's normal.
@@ -71,13 +96,12 @@ impl Facet {
         self.planes[0] * way.x + self.planes[1] * way.y + self.planes[2] * way.z
     }
 
+    /// This and the next are for a shape whose middle is at the origin.
     fn meet_capsule(&self, &Capsule { half, radius, .. }: &Capsule, margin: f32) -> Found {
         // From here on, the axis goes from its lower end at -1 to its upper end at 1.
         let half = half * self.normal.dot(half).signum();
         let rises = self.rises(half);
-        if (self.heights - rises.abs()).cmpgt(Vec4::splat(radius + margin)).any() {
-            return Found::Apart;
-        }
+
         let (passes, [low, high]) =
             (-self.heights / rises, [-rises, rises].map(|it| (self.heights + it).cmpgt(Vec4::ZERO)));
         let from = Vec4::select(low, passes, Vec4::NEG_ONE).truncate().max_element();
@@ -127,18 +151,16 @@ impl Facet {
         Found::Near(Meeting::of_axis(normal, radius, (point, distance), other))
     }
 
-    /// `halves` lead from the box's middle to three of its faces.
-    fn meet_box(&self, halves: [Vec3A; 3], margin: f32, is_rough: bool) -> Found {
-        let rises = halves.map(|half| self.rises(half));
-        let lowest = self.heights - rises[0].abs() - rises[1].abs() - rises[2].abs();
-        if lowest.cmpgt(Vec4::splat(margin)).any() {
+    fn meet_box(&self, axes: Mat3A, half: Vec3A, margin: f32, is_rough: bool) -> Found {
+        let inward = axes.transpose();
+        let [a, b, c] = self.corners.map(|corner| inward * corner);
+        if (a.min(b).min(c).max(-a.max(b).max(c)) - half).max_element() > margin {
             return Found::Apart;
-        } else if !is_rough {
-            return Found::Unknown;
         }
-        let corner: Vec3A = halves.iter().zip(rises).map(|(half, rise)| *half * -rise.w.signum()).sum();
-        match (self.heights + self.rises(corner)).truncate().max_element() <= 0.0 {
-            true => Found::Near(Meeting::of_axis(self.normal, 0.0, (corner, lowest.w), None)),
+        let corner = axes * half.copysign(inward * -self.normal);
+        let heights = self.heights + self.rises(corner);
+        match is_rough && heights.truncate().max_element() <= 0.0 {
+            true => Found::Near(Meeting::of_axis(self.normal, 0.0, (corner, heights.w), None)),
             false => Found::Unknown,
         }
     }
@@ -164,6 +186,10 @@ mod tests {
         Triangle::new(Vec3::new(-0.3, 0.0, -0.1), Vec3::new(0.3, 0.05, -0.1), Vec3::new(0.1, 0.0, 0.3))
     }
 
+    fn facet() -> Facet {
+        Facet::new(triangle().vertices().map(Vec3A::from)).unwrap()
+    }
+
     #[test]
     fn a_capsule_meets_a_triangle_where_they_are_nearest() {
         let mut random = fastrand::Rng::with_seed(2);
@@ -171,12 +197,7 @@ mod tests {
             let is_near = |_: &usize| {
                 let placed = Simple::of(&*shape, &random_pose(&mut random));
                 let Simple::Capsule(capsule) = placed else { unreachable!() };
-                check(
-                    placed.meet_triangle(&triangle(), 0.05, false),
-                    &capsule,
-                    (&triangle(), &Pose::IDENTITY),
-                    0.05,
-                )
+                check(facet().meet(&placed, 0.05, false), &capsule, (&triangle(), &Pose::IDENTITY), 0.05)
             };
             assert!((0..1000).filter(is_near).count() > 200);
         }
@@ -188,7 +209,7 @@ mod tests {
             (fastrand::Rng::with_seed(3), SharedShape::cuboid(0.1, 0.03, 0.05), [0; 2]);
         for pose in (0..1000).map(|_| random_pose(&mut random)) {
             let gap = query::distance(&pose, &*shape, &Pose::IDENTITY, &triangle()).unwrap().distance;
-            match Simple::of(&*shape, &pose).meet_triangle(&triangle(), 0.05, true) {
+            match facet().meet(&Simple::of(&*shape, &pose), 0.05, true) {
                 Found::Apart => {
                     assert!(gap > 0.049, "{gap}");
                     counts[0] += 1;

@@ -2,8 +2,9 @@
 
 use super::Plane;
 use super::extent::Extent;
+use super::facets::Fetched;
 use super::simple::{Found, Meeting, Simple};
-use super::survey::{Flat, Kind, Obstacle, Survey, for_pieces, for_triangles, only_face};
+use super::survey::{Flat, Kind, Obstacle, Survey, for_pieces, only_face, shifted};
 use crate::binding::{Binding, BoundBody};
 use crate::constants::{GROUND_COSINE, SEAM_COSINE, TOUCHING_GAP};
 use crate::math::{Rigid, rotate};
@@ -77,6 +78,9 @@ pub(crate) struct Manifolds {
     patches: Vec<Patch>,
 }
 
+/// What a body meets, and its triangles if they have been fetched.
+type Other<'a> = (&'a Pose, &'a dyn Shape, Option<&'a Fetched>);
+
 /// One body, and how far around it to look.
 #[derive(Clone, Copy)]
 struct Probe<'a> {
@@ -107,9 +111,12 @@ impl Manifolds {
             let probe = Probe { index, frame: &frames[index], margin, source };
             match environment.single_face(&probe, frames, obstacle) {
                 Some(Some((point, normal))) => probe.meet_plane(body, point, normal, points),
-                Some(None) => {
-                    self.meet_body(&probe, body, (&environment.pose_of(obstacle), &*obstacle.thing.shape))
-                }
+                Some(None) => self.meet_body(
+                    environment,
+                    &probe,
+                    body,
+                    (&environment.pose_of(obstacle), &*obstacle.thing.shape, obstacle.fetched.as_ref()),
+                ),
                 None => {}
             }
         }
@@ -145,7 +152,7 @@ impl Manifolds {
                 }
                 // A crate that a body bears creeps unless it has parry's further points.
                 Found::Near(_) | Found::Unknown => {
-                    self.meet_body(&probe, body, (&placed.pose, &*neighbour.thing.shape));
+                    self.meet_body(environment, &probe, body, (&placed.pose, &*neighbour.thing.shape, None));
                     self.keep_true_patches(environment, points);
                 }
             }
@@ -169,7 +176,9 @@ impl Manifolds {
         let mut meet = |source, other: (&Pose, &dyn Shape)| {
             let probe = Probe { index, frame: &frames[index], margin, source };
             let all = || shape.compute_local_aabb();
-            for_pieces((&placed[own].pose, shape), all, |piece| self.meet_convex(&probe, piece, other));
+            for_pieces((&placed[own].pose, shape), all, |piece| {
+                self.meet_convex(environment, &probe, piece, (other.0, other.1, None))
+            });
         };
         for (place, obstacle) in obstacles.iter().enumerate() {
             if obstacle.bounds.intersects(&Aabb::from(around).translated(environment.origin))
@@ -193,35 +202,48 @@ impl Manifolds {
         points.extract_if(first.., is_beside).for_each(drop);
     }
 
-    fn meet_body(&mut self, probe: &Probe, body: &BoundBody, other: (&Pose, &dyn Shape)) {
+    fn meet_body(&mut self, environment: &Environment, probe: &Probe, body: &BoundBody, other: Other) {
         for geometry in &body.geometry {
-            self.meet_convex(probe, (&geometry.pose_at(probe.frame), &*geometry.shape), other);
+            self.meet_convex(environment, probe, (&geometry.pose_at(probe.frame), &*geometry.shape), other);
         }
     }
 
-    fn meet_convex(&mut self, probe: &Probe, own: (&Pose, &dyn Shape), other: (&Pose, &dyn Shape)) {
-        let (inside, frame) = (other.0.inv_mul(own.0), Rigid::new(other.0.translation, other.0.rotation));
-        let simple = Simple::of(own.1, &inside);
-        let bounds =
-            || simple.extent().map_or_else(|| own.1.compute_aabb(&inside), Aabb::from).loosened(probe.margin);
+    fn meet_convex(
+        &mut self,
+        environment: &Environment,
+        probe: &Probe,
+        own: (&Pose, &dyn Shape),
+        (pose, shape, fetched): Other,
+    ) {
         let mut add = |found: Found, piece: (&Pose, &dyn Shape)| {
             let first = self.candidates.len();
             match found {
                 _ if self.patches.len() >= MOST_CANDIDATES => return,
                 Found::Apart => return,
-                Found::Near(meeting) => self.candidates.extend(probe.points(&meeting.out_of(&frame))),
+                Found::Near(meeting) => self.candidates.extend(probe.points(&meeting)),
                 Found::Unknown => self.ask_parry(probe, own, piece),
             }
             self.add_patch(first, |nearest| probe.pierced(nearest, own, piece));
         };
-        if !for_triangles(other.1, bounds, |it| {
-            add(simple.meet_triangle(it, probe.margin, false), (other.0, it))
-        }) {
-            let is_apart =
-                matches!(simple.meet(&Simple::of(other.1, &Pose::IDENTITY), probe.margin), Found::Apart);
-            if !is_apart {
-                for_pieces(other, bounds, |piece| add(Found::Unknown, piece));
+        let (facets, shift) =
+            (&environment.survey.facets, environment.origin - environment.survey.facets.origin);
+        let placed = shifted(own.0, shift);
+        let (simple, placed_other) = (Simple::of(own.1, &placed), shifted(pose, shift));
+        let extent =
+            simple.extent().unwrap_or_else(|| own.1.compute_aabb(&placed).into()).loosened(probe.margin);
+        let has_triangles = facets.visit((&placed_other, shape), fetched, extent, |facet| {
+            match facet.meet(&simple, probe.margin, false) {
+                Found::Apart => {}
+                found => {
+                    add(found.shifted((-shift).into()), (&Pose::from_translation(-shift), &facet.triangle()))
+                }
             }
+        });
+        if !has_triangles
+            && !matches!(simple.meet(&Simple::of(shape, &placed_other), probe.margin), Found::Apart)
+        {
+            let bounds = || own.1.compute_aabb(&pose.inv_mul(own.0)).loosened(probe.margin);
+            for_pieces((pose, shape), bounds, |piece| add(Found::Unknown, piece));
         }
     }
 

@@ -2,9 +2,10 @@
 
 use super::clearance;
 use crate::binding::Binding;
-use crate::binding::bounds::{Capsule, Gap};
+use crate::binding::bounds::{Capsule, FourCapsules, Gap};
 use crate::buffers::Buffer;
 use crate::constants::{HULL_SKIN, KEYED_OVERLAP_MARGIN};
+use crate::math::lanes::{fours, lanes_of};
 use crate::math::{Rigid, Velocity};
 use rapier3d::parry::query::{self, ClosestPoints};
 
@@ -13,31 +14,51 @@ pub(crate) type Pair = [usize; 2];
 
 /// Each body's capsule in the pose that is being searched.
 #[derive(Debug, Default)]
-pub(crate) struct Capsules(Vec<Capsule>);
+pub(crate) struct Capsules {
+    placed: Vec<Capsule>,
+    /// The same by fours, and the pairs that were last found near.
+    fours: Vec<FourCapsules>,
+    near: Vec<Pair>,
+}
 
 impl Capsules {
     pub fn reserve(&mut self, body_count: usize) {
-        self.0.make_room(body_count);
+        self.placed.make_room(body_count);
+        self.fours.make_room(body_count.div_ceil(4));
+        self.near.make_room(8 * body_count);
     }
 
     pub fn place(&mut self, binding: &Binding, frames: impl Fn(usize) -> Rigid) {
-        self.0.refill(binding.bodies.iter().enumerate().map(|(index, body)| body.capsule.at(&frames(index))));
+        self.placed
+            .refill(binding.bodies.iter().enumerate().map(|(index, body)| body.capsule.at(&frames(index))));
     }
 
     /// Moves them to new frames, and returns the furthest that any went.
     pub fn follow(&mut self, binding: &Binding, frames: &[Rigid]) -> f32 {
         let mut furthest = 0.0_f32;
-        for ((capsule, body), frame) in self.0.iter_mut().zip(&binding.bodies).zip(frames) {
+        for ((capsule, body), frame) in self.placed.iter_mut().zip(&binding.bodies).zip(frames) {
             let earlier = std::mem::replace(capsule, body.capsule.at(frame));
             furthest = furthest.max(earlier.way_to(capsule));
         }
         furthest
     }
 
-    /// The first test, which parts most pairs.
-    #[inline]
-    pub fn are_far(&self, [first, second]: Pair, gap: f32) -> bool {
-        self.0[first].is_far_from(&self.0[second], gap)
+    /// The first test, which parts most pairs. Gives the number of those that may collide and whose capsules are within `gap`.
+    pub fn find_near(&mut self, binding: &Binding, gap: f32) -> usize {
+        let Self { placed, fours: groups, near } = self;
+        groups.refill(fours(placed.len()).map(|four| FourCapsules::of(four, placed)));
+        near.clear();
+        for &(second, four, lanes) in &binding.colliding {
+            let (second, four) = (usize::from(second), usize::from(four));
+            let lanes = groups[four].within(&placed[second], gap, lanes.into());
+            near.extend(lanes_of(lanes).map(|lane| [4 * four + lane, second]));
+        }
+        near.len()
+    }
+
+    /// One of those.
+    pub fn near(&self, place: usize) -> Pair {
+        self.near[place]
     }
 
     /// Places a pose, and gives the pairs that may collide and are within `gap` in it.
@@ -48,11 +69,11 @@ impl Capsules {
         gap: f32,
     ) -> impl Iterator<Item = Pair> {
         self.place(binding, &frames);
+        self.find_near(binding, gap);
         let placed = &*self;
-        let near = binding.colliding_pairs().filter(move |&pair| !placed.are_far(pair, gap));
-        near.filter(move |&pair| {
+        placed.near.iter().copied().filter(move |&pair| {
             let (bodies, capsules) =
-                (pair.map(|body| &binding.bodies[body]), pair.map(|body| &placed.0[body]));
+                (pair.map(|body| &binding.bodies[body]), pair.map(|body| &placed.placed[body]));
             clearance::are_within(bodies, pair.map(&frames).each_ref(), capsules, gap)
         })
     }
@@ -60,7 +81,8 @@ impl Capsules {
     /// The [quick measure](clearance::gap_between) of a pair in `frames`, which were placed.
     #[inline]
     pub fn rough_gap(&self, binding: &Binding, pair: Pair, frames: &[Rigid], within: f32) -> Option<Gap> {
-        let (bodies, capsules) = (pair.map(|body| &binding.bodies[body]), pair.map(|body| &self.0[body]));
+        let (bodies, capsules) =
+            (pair.map(|body| &binding.bodies[body]), pair.map(|body| &self.placed[body]));
         clearance::gap_between(bodies, pair.map(|body| &frames[body]), capsules, within)
     }
 
@@ -70,7 +92,7 @@ impl Capsules {
         let skin = HULL_SKIN * binding.size;
         let gap = self.rough_gap(binding, pair, frames, within + skin)?;
         let (bodies, is_capsule) =
-            (pair.map(|body| &binding.bodies[body]), pair.map(|body| self.0[body].is_exact));
+            (pair.map(|body| &binding.bodies[body]), pair.map(|body| self.placed[body].is_exact));
         let is_box =
             |side: usize| matches!(&bodies[side].geometry[..], [only] if only.shape.as_cuboid().is_some());
         if (0..2).any(|side| is_capsule[side] && (is_capsule[1 - side] || is_box(1 - side))) {

@@ -37,6 +37,18 @@ pub(super) enum Found {
     Unknown,
 }
 
+impl Found {
+    #[inline]
+    pub fn shifted(self, by: Vec3A) -> Self {
+        match self {
+            Self::Near(it) => {
+                Self::Near(Meeting { points: it.points.map(|(point, gap)| (point + by, gap)), ..it })
+            }
+            found => found,
+        }
+    }
+}
+
 impl Meeting {
     /// Of a capsule, from points on its axis and their distances from the other shape.
     pub fn of_axis(normal: Vec3A, radius: f32, nearest: (Vec3A, f32), other: Option<(Vec3A, f32)>) -> Self {
@@ -53,7 +65,7 @@ impl Meeting {
         }
     }
 
-    pub fn out_of(self, frame: &Rigid) -> Self {
+    fn out_of(self, frame: &Rigid) -> Self {
         let placed = |(point, gap)| (Vec3A::from(frame.position) + rotate(frame.rotation, point), gap);
         Self { normal: rotate(frame.rotation, self.normal), points: self.points.map(placed) }
     }

@@ -1,15 +1,16 @@
 //! What is around a character in one step: obstacles, which it cannot move, and neighbours, which it can.
 
 use super::extent::Extent;
+use super::facets::{Facets, Fetched};
 use crate::binding::{Binding, BoundBody};
 use crate::buffers::Buffer;
-use crate::constants::{CONTACT_LOOKAHEAD, NEIGHBOUR_MARGIN};
+use crate::constants::{CONTACT_LOOKAHEAD, NEIGHBOUR_MARGIN, OBSTACLE_MARGIN};
 use crate::event::ThingId;
 use crate::math::{Rigid, Velocity, axes_of, turn_of};
 use glam::{Mat3, Vec3, Vec3A};
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::math::Pose;
-use rapier3d::parry::shape::{Shape, SharedShape, Triangle, TypedShape};
+use rapier3d::parry::shape::{Shape, SharedShape};
 use serde::{Deserialize, Serialize};
 
 /// Where a character's bodies may go in one step.
@@ -124,6 +125,8 @@ pub(crate) struct Obstacle {
     pub speed: f32,
     /// Its face, if that one is all that the character can meet.
     pub flat: Option<Flat>,
+    /// Its triangles among the survey's, if those have been fetched.
+    pub fetched: Option<Fetched>,
 }
 
 /// A loose body's resistance, about its centre and along the world's axes.
@@ -166,6 +169,7 @@ pub(crate) struct Neighbour {
 pub(crate) struct Survey {
     pub obstacles: Vec<Obstacle>,
     pub neighbours: Vec<Neighbour>,
+    pub facets: Facets,
     /// Whether any obstacle moves.
     pub any_moves: bool,
     /// Whether the character may touch something of which planes say too little: a neighbour, or a moving edge.
@@ -189,7 +193,7 @@ impl Survey {
         self.any_moves |= thing.moves();
         self.has_neighbour |= thing.moves() && flat.is_none() && search.meets(bounds);
         let place = self.obstacles.partition_point(|other| other.thing.id < thing.id);
-        self.obstacles.insert(place, Obstacle { thing, bounds, speed, flat });
+        self.obstacles.insert(place, Obstacle { thing, bounds, speed, flat, fetched: None });
     }
 
     pub fn add_neighbour(&mut self, search: &Search, thing: Thing, kind: Kind) {
@@ -232,6 +236,35 @@ impl Survey {
         }
     }
 
+    /// Fetches the triangles that the bodies are likely to come near, of the obstacles that stand still.
+    pub fn fetch(&mut self, search: &Search) {
+        let origin = search.paths[0][0];
+        self.facets.begin(origin);
+        for Obstacle { thing, fetched, .. } in self
+            .obstacles
+            .iter_mut()
+            .filter(|it| it.flat.is_none() && !it.thing.moves() && !it.thing.shape.is_convex())
+        {
+            // A landing whips some bodies on by about half of what the fastest travels.
+            let whip = 0.5 * search.paths.iter().map(|[from, to]| from.distance(*to)).fold(0.0, f32::max);
+            let (binding, slack) =
+                (search.binding, whip + (OBSTACLE_MARGIN - NEIGHBOUR_MARGIN) * search.binding.size);
+            // A ray is cast from each body's parent.
+            let reach_of = |body: usize| {
+                let parent = search.paths[binding.bodies[body].parent.unwrap_or(body)][0].into();
+                search.swept[body]
+                    .loosened(slack)
+                    .merged(Extent::between(parent, parent))
+                    .shifted((-origin).into())
+            };
+            *fetched = self.facets.fetch(
+                (&shifted(&thing.pose, -origin), &*thing.shape),
+                search.swept.len(),
+                reach_of,
+            );
+        }
+    }
+
     pub fn near_neighbours(&self) -> impl Iterator<Item = &Neighbour> {
         self.neighbours.iter().filter(|it| it.is_near)
     }
@@ -271,21 +304,6 @@ pub(super) fn for_pieces(
     }
 }
 
-/// The same for a mesh or a heightfield. Returns whether it is one.
-#[inline]
-pub(super) fn for_triangles(
-    shape: &dyn Shape,
-    bounds: impl FnOnce() -> Aabb,
-    mut visit: impl FnMut(&Triangle),
-) -> bool {
-    match shape.as_typed_shape() {
-        TypedShape::TriMesh(mesh) => {
-            mesh.bvh().intersect_aabb(&bounds()).for_each(|part| visit(&mesh.triangle(part)))
-        }
-        TypedShape::HeightField(field) => {
-            field.map_elements_in_local_aabb(&bounds(), &mut |_, triangle| visit(triangle))
-        }
-        _ => return false,
-    }
-    true
+pub(super) fn shifted(pose: &Pose, by: Vec3) -> Pose {
+    Pose::from_parts(pose.translation + by, pose.rotation)
 }

@@ -2,11 +2,19 @@
 //!
 //! They use only operations that round alike everywhere.
 
-use glam::{Mat4, Quat, Vec3A, Vec4};
+use glam::{BVec4A, Mat4, Quat, Vec3A, Vec4};
 use std::ops::{Add, Mul, Sub};
 
 /// Four places in a list.
 pub(crate) type Four = [usize; 4];
+
+/// The lanes whose bits are set.
+#[inline(always)]
+pub(crate) fn lanes_of(bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)))
+        .take_while(|&bits| bits != 0)
+        .map(|bits| bits.trailing_zeros() as usize)
+}
 
 /// The places of a list, four at a time. The last one fills up the last four.
 #[inline(always)]
@@ -63,6 +71,12 @@ impl Vectors {
     #[inline(always)]
     pub fn dot(self, Self([x, y, z]): Self) -> Vec4 {
         self.0[0] * x + self.0[1] * y + self.0[2] * z
+    }
+
+    /// Along every axis.
+    #[inline(always)]
+    pub fn is_at_most(self, Self([x, y, z]): Self) -> BVec4A {
+        self.0[0].cmple(x) & self.0[1].cmple(y) & self.0[2].cmple(z)
     }
 
     #[inline(always)]

@@ -261,9 +261,13 @@ impl World for SceneWorld<'_> {
         for (id, entry) in found.filter(|(_, entry)| entry.layers.collide(self.layers)) {
             survey.add(search, view.surveyed(id, entry));
         }
-        for proxy in view.ranks.within(search.extent()).map(|place| &view.proxies[place]) {
-            if proxy.id != self.by && proxy.layers.collide(self.layers) {
-                proxy.add_to(search, survey);
+        // In the order of their ids, which the survey would otherwise have to move its long entries into.
+        let others = || view.ranks.within(search.extent()).filter(|&place| view.proxies[place].id != self.by);
+        for place in
+            std::iter::successors(others().min(), |&last| others().filter(|&place| place > last).min())
+        {
+            if view.proxies[place].layers.collide(self.layers) {
+                view.proxies[place].add_to(search, survey);
             }
         }
     }

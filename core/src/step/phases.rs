@@ -104,8 +104,10 @@ impl State {
             Approach { binding, starts, kicks: &self.kicks, goals, is_adrift, seconds, up: self.up };
         approach.trace(paths);
         survey.clear();
-        world.survey(&Search::new(binding, (paths, swept), is_fresh, seconds), survey);
-        faces.find(&approach, paths, &survey.obstacles, planes);
+        let search = Search::new(binding, (paths, swept), is_fresh, seconds);
+        world.survey(&search, survey);
+        survey.fetch(&search);
+        faces.find(&approach, paths, survey, planes);
     }
 
     /// Surveys for a step in which the bodies only coast at this velocity.

@@ -53,6 +53,7 @@ impl Scratch {
     /// Makes room in the buffers that only some steps use, so that those allocate nothing.
     pub(super) fn reserve(&mut self, body_count: usize) {
         self.faces.reserve();
+        self.survey.facets.reserve(body_count);
         self.capsules.reserve(body_count);
         self.pushing.reserve(body_count);
         self.following.clear(body_count);

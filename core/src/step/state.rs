@@ -206,7 +206,7 @@ impl State {
         prefetch(&self.kicks);
         prefetch(&self.bodies);
         prefetch(&self.earlier);
-        let own = [&self.keyed, &self.keyed_joints, &self.lying_joints, &self.shown.frames];
+        let own = [&self.keyed, &self.keyed_joints, &self.shown.frames];
         let wanted = [&targets.start_joints, &targets.start, &targets.end_joints, &targets.end];
         own.into_iter().chain(wanted).for_each(|frames| prefetch(frames));
         prefetch(&self.planes);

@@ -61,7 +61,9 @@ impl Targets {
         work.begin(wanted.keyed_joints, values);
         let PushWork { joints, yields, separation } = work;
         for (index, joint) in joints.iter_mut().enumerate() {
-            joint.rotation = slerp(joint.rotation, lying_joints[index].rotation, lying);
+            if lying > 0.0 {
+                joint.rotation = slerp(joint.rotation, lying_joints[index].rotation, lying);
+            }
             let (rest, share) = if index == 0 { (lying_joints[0].position, lying) } else { anchors(index) };
             joint.position += (rest - joint.position) * share;
             if let Some(limit) = &mut limits[index] {

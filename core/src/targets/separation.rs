@@ -84,8 +84,9 @@ impl Separation {
         let takes_part =
             |body: usize| !bodies[body].passenger && binding.props.iter().all(|prop| prop.body != body);
         self.watched.clear();
-        for pair @ [first, second] in binding.colliding_pairs() {
-            if self.capsules.are_far(pair, room + near) || !takes_part(first) || !takes_part(second) {
+        for place in 0..self.capsules.find_near(binding, room + near) {
+            let pair @ [first, second] = self.capsules.near(place);
+            if !takes_part(first) || !takes_part(second) {
                 continue;
             }
             let Some(gap) = self.capsules.rough_gap(binding, pair, pose.world, room + near) else { continue };

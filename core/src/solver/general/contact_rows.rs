@@ -1,6 +1,7 @@
 //! One contact in a substep: with what is around, or between two of the tree's nodes.
 
 use super::constants::*;
+use super::joint_rows::share_under;
 use crate::collision::manifolds::ContactPoint;
 use crate::collision::pairs::Pair;
 use crate::solver::tree::{Node, Response, diagonal, outer, skew};
@@ -63,20 +64,24 @@ impl ContactRow {
         }
         let velocity = self.velocity(nodes);
         let leaving = velocity.dot(self.at.normal);
+        // Most points are only watched.
+        if !self.is_active && self.pressure <= 0.0 && leaving >= self.least {
+            return 0.0;
+        }
         let sliding = velocity - self.at.normal * leaving;
         let wanted = |pressure: f32| pressure + self.weight * (self.least - leaving);
         let before = if learns && self.pressure > 0.0 { self.pressure } else { f32::MAX };
         if learns && self.is_active {
             self.pressure = wanted(self.learnt()).max(0.0);
             let grip = (self.grip - sliding * self.weight) * self.sticking;
-            self.grip = grip.clamp_length_max(self.friction * self.pressure);
+            self.grip = grip * share_under(self.friction * self.pressure, grip.length());
             self.is_active = self.pressure > 0.0;
         } else {
             self.is_active = self.pressure > 0.0 || leaving < self.least;
         }
         let (cap, pull) =
             (self.friction * self.pressure.min(before), (self.grip - sliding * self.weight).length());
-        self.sticking = if pull > cap { cap / pull } else { f32::from(cap > 0.0) };
+        self.sticking = share_under(cap, pull) * f32::from(cap > 0.0);
         if self.is_active && self.law == Law::Firm { (self.least - leaving).abs() } else { 0.0 }
     }
 

@@ -50,11 +50,12 @@ impl Pull {
     pub fn update(&mut self, rate: Vec3A, learns: bool) {
         let rate = rate - self.goal;
         if learns && self.is_dry {
-            self.push = ((self.push - rate * self.firmness) * self.share).clamp_length_max(self.cap);
+            let push = (self.push - rate * self.firmness) * self.share;
+            self.push = push * share_under(self.cap, push.length());
         }
         let wanted = self.push - rate * self.firmness;
         let strongest = if self.is_dry { wanted.length() } else { wanted.abs().max_element() };
-        self.share = if strongest > self.cap { self.cap / strongest } else { 1.0 };
+        self.share = share_under(self.cap, strongest);
     }
 
     pub fn add_to(&self, matrix: &mut Mat3A, push: &mut Vec3A) {
@@ -70,6 +71,13 @@ impl Pull {
     pub fn is_spent(&self) -> bool {
         !self.is_dry && self.share < 1.0
     }
+}
+
+/// The share of an amount that is under a cap. Which is greater cannot be foreseen, so this has no branch.
+#[inline]
+pub(super) fn share_under(cap: f32, amount: f32) -> f32 {
+    let share = cap / amount;
+    if share < 1.0 { share } else { 1.0 }
 }
 
 /// Keeps one, two or three coordinates of a joint within a ball. All is in rad/s: angles are over the substep.

@@ -7,7 +7,7 @@ use super::work::Work;
 use super::{Memory, Task};
 use crate::buffers::Buffer;
 use crate::collision::pairs::are_within;
-use crate::constants::KEYED_OVERLAP_MARGIN;
+use crate::constants::{HULL_SKIN, KEYED_OVERLAP_MARGIN};
 use crate::solver::tree::Node;
 use glam::Vec3A;
 
@@ -35,7 +35,8 @@ impl Work {
         self.pairs.clear();
         self.capsules.place(binding, |body| self.frames[body]);
         let widest = CONTACT_MARGIN * binding.size + 2.0 * self.fastest_limb * seconds;
-        for pair in binding.colliding_pairs().filter(|&pair| !self.capsules.are_far(pair, widest)) {
+        for place in 0..self.capsules.find_near(binding, widest + HULL_SKIN * binding.size) {
+            let pair = self.capsules.near(place);
             let [first, second] = pair.map(|body| &self.motions[body]);
             let turning = |&body: &usize| self.motions[body].angular.length() * binding.bodies[body].reach;
             let closing = first.linear.distance(second.linear) + pair.iter().map(turning).sum::<f32>();
