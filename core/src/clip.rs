@@ -22,6 +22,8 @@ pub struct Curve<const N: usize> {
     interpolation: Interpolation,
     times: Vec<f32>,
     values: Vec<[f32; N]>,
+    /// Whether it never leaves its first value, as most tracks of an exported clip do not.
+    is_constant: bool,
 }
 
 impl<const N: usize> Curve<N> {
@@ -40,7 +42,9 @@ impl<const N: usize> Curve<N> {
         if let Some(key) = times.windows(2).position(|pair| pair[1] < pair[0]) {
             return Err(Error::invalid(format!("key {}", key + 1), "it is earlier than the key before it"));
         }
-        Ok(Self { interpolation, times, values })
+        let is_constant =
+            interpolation != Interpolation::Cubic && values.iter().all(|value| *value == values[0]);
+        Ok(Self { interpolation, times, values, is_constant })
     }
 
     /// How it passes between keys.
@@ -63,6 +67,9 @@ impl<const N: usize> Curve<N> {
     }
 
     fn sample(&self, time: f32, lerp: impl Fn([f32; N], [f32; N], f32) -> [f32; N]) -> [f32; N] {
+        if self.is_constant {
+            return self.values[0];
+        }
         let next = self.times.partition_point(|&key_time| key_time <= time);
         if next == 0 || next == self.times.len() {
             return self.key(next.saturating_sub(1));
@@ -140,7 +147,11 @@ impl Clip {
     pub fn sample(&self, time: f32, pose: &mut [Transform]) {
         let straight =
             |from: [f32; 3], to: [f32; 3], t: f32| std::array::from_fn(|i| from[i] + (to[i] - from[i]) * t);
-        let unit = |value: [f32; 4]| Quat::from_vec4(glam::Vec4::from(value).normalize_or(glam::Vec4::W));
+        // Nearly every key is of unit length already, and a square root would hold up all that follows it.
+        let unit = |value: [f32; 4]| match glam::Vec4::from(value) {
+            value if (value.length_squared() - 1.0).abs() < 1e-6 => Quat::from_vec4(value),
+            value => Quat::from_vec4(value.normalize_or(glam::Vec4::W)),
+        };
         let turning = |from, to, t| slerp(unit(from), unit(to), t).to_array();
         for track in &self.tracks {
             let Some(bone) = pose.get_mut(track.bone) else { continue };

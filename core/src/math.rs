@@ -71,7 +71,7 @@ impl Number for f32 {}
 impl Number for Vec4 {}
 
 /// Too little to change a series, and enough to keep its powers from the subnormal numbers, which are slow.
-const TINY: f32 = 1e-9;
+const TINY: f32 = 1e-8;
 
 /// atan(t) / t, from t², for t up to 1. The coefficients are Abramowitz and Stegun's 4.4.49, good to 2e-8.
 #[inline]

@@ -1,8 +1,10 @@
 //! What one character costs: a physics step against a 60 Hz frame, and a whole take with its metrics against real time.
 //!
-//! `cargo bench -p tonus-lab --bench step`. With `TONUS_RIGS` set, it also runs a real rig.
+//! `cargo bench -p tonus-lab --bench step`. With `TONUS_RIGS` set, it also runs a real rig. After `--`, a scenario's
+//! name runs only that.
 
 use std::time::Instant;
+use tonus_lab::model::scenario::STOCK;
 use tonus_lab::model::source::Source;
 use tonus_lab::take::{Shot, Take, TakeRequest};
 use tonus_lab::{Document, Error};
@@ -16,7 +18,7 @@ fn main() -> Result<(), Error> {
     let mannequin =
         Document::from_sources(Source::generated("mannequin", &tonus_assets::mannequin())?, Vec::new())?;
     println!(
-        "{:<10} {:<7} {:<13} {:<8} {:>8} {:>11} {:>8} {:>12}",
+        "{:<10} {:<14} {:<13} {:<8} {:>8} {:>11} {:>8} {:>12}",
         "rig", "stage", "clip", "profile", "step µs", "of a frame", "take ms", "× real time"
     );
     report("mannequin", &mannequin, ["run", "punch"])?;
@@ -29,12 +31,13 @@ fn main() -> Result<(), Error> {
 }
 
 fn report(rig: &str, document: &Document, [run, strike]: [&str; 2]) -> Result<(), Error> {
-    for (scenario, clip, profile) in [
-        ("floor", run, "tight"),
-        ("floor", run, "natural"),
-        ("wall", strike, "natural"),
-        ("drop", run, "limp"),
-    ] {
+    let stock = STOCK.into_iter().flat_map(|scenario| [run, strike].map(|clip| (scenario, clip, "natural")));
+    let wanted = std::env::args().nth(1).filter(|word| !word.starts_with('-'));
+    for (scenario, clip, profile) in [("floor", run, "tight"), ("drop", run, "limp")].into_iter().chain(stock)
+    {
+        if wanted.as_ref().is_some_and(|wanted| wanted != scenario) {
+            continue;
+        }
         // A limp body is asleep after two seconds, which would flatter its mean.
         let seconds = if profile == "limp" { 1.5 } else { SECONDS };
         let request = TakeRequest {
@@ -58,7 +61,7 @@ fn report(rig: &str, document: &Document, [run, strike]: [&str; 2]) -> Result<()
         });
         let (share, speed) = (100.0 * step / FRAME_US, seconds / take);
         println!(
-            "{rig:<10} {scenario:<7} {clip:<13} {profile:<8} {step:>8.1} {share:>10.2}% {:>8.1} {speed:>12.0}",
+            "{rig:<10} {scenario:<14} {clip:<13} {profile:<8} {step:>8.1} {share:>10.2}% {:>8.1} {speed:>12.0}",
             take * 1e3
         );
     }

@@ -112,7 +112,9 @@ fn symmetric(matrix: Mat3A) -> Mat3A {
 
 /// Scaled first, because the determinant of a mouse's ear is too small for an `f32`.
 fn invert_by_cofactors(matrix: Mat3A) -> Mat3A {
-    let scale = (matrix.x_axis.x + matrix.y_axis.y + matrix.z_axis.z).recip();
+    // By a power of two near one over the trace, which needs no division.
+    let trace = matrix.x_axis.x + matrix.y_axis.y + matrix.z_axis.z;
+    let scale = f32::from_bits((254_u32 << 23).wrapping_sub(trace.to_bits() & 0xff << 23));
     let Mat3A { x_axis, y_axis, z_axis } = matrix * scale;
     let cofactors = Mat3A::from_cols(y_axis.cross(z_axis), z_axis.cross(x_axis), x_axis.cross(y_axis));
     cofactors * (scale / x_axis.dot(cofactors.x_axis))

@@ -3,10 +3,11 @@
 use crate::model::block::to_pose;
 use crate::model::meshes::Use;
 use crate::take::{Frame, Take};
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec3A};
 use rapier3d::parry::query;
 use rapier3d::prelude::{Collider, Cuboid, Pose};
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 use tonus_core::authoring::{BoundBody, Rigid, Shape, collider_for, file, rest_from_bones};
 use tonus_formats::Mesh;
 
@@ -35,6 +36,43 @@ struct Skin<'a> {
     item: Option<usize>,
     vertices: Vec<usize>,
     reach: f32,
+    /// Each joint that moves them, with the middle and the half size of a box around those that it moves.
+    boxes: Vec<(usize, Vec3, Vec3)>,
+}
+
+impl Skin<'_> {
+    fn boxed(self) -> Self {
+        let mut corners: BTreeMap<usize, (Vec3, Vec3)> = BTreeMap::new();
+        for &vertex in &self.vertices {
+            let point = Vec3::from(self.mesh.positions[vertex]);
+            for (joint, _) in self.influences(vertex) {
+                let (low, high) = corners.entry(joint).or_insert((point, point));
+                (*low, *high) = (low.min(point), high.max(point));
+            }
+        }
+        let boxes =
+            corners.into_iter().map(|(joint, (low, high))| (joint, 0.5 * (low + high), 0.5 * (high - low)));
+        Self { boxes: boxes.collect(), ..self }
+    }
+
+    fn influences(&self, vertex: usize) -> impl Iterator<Item = (usize, f32)> {
+        self.mesh.joints[vertex]
+            .into_iter()
+            .map(usize::from)
+            .zip(self.mesh.weights[vertex])
+            .take_while(|(_, weight)| *weight > 0.0)
+    }
+
+    /// Whether any vertex may be in a box. Each lies between its joints' boxes, however it is posed.
+    fn may_enter(&self, world_from_mesh: &[Affine3A], inward: &Rigid, half: Vec3) -> bool {
+        let (inward, mut low, mut high) = (inward.to_affine(), Vec3::MAX, Vec3::MIN);
+        for &(joint, middle, own_half) in &self.boxes {
+            let matrix = inward * world_from_mesh[joint];
+            let (middle, reach) = (matrix.transform_point3(middle), matrix.matrix3.abs() * own_half);
+            (low, high) = (low.min(middle - reach), high.max(middle + reach));
+        }
+        low.cmplt(half).all() && high.cmpgt(-half).all()
+    }
 }
 
 fn as_body(shape: &Shape) -> BoundBody {
@@ -141,7 +179,7 @@ impl<'a> Depths<'a> {
                 Use::Hidden | Use::Cloth(_) => continue,
             };
             let mut own: Vec<Skin> = (0..take.binding.bodies.len())
-                .map(|body| Skin { mesh, body, item, vertices: Vec::new(), reach: 0.0 })
+                .map(|body| Skin { mesh, body, item, vertices: Vec::new(), reach: 0.0, boxes: Vec::new() })
                 .collect();
             for (vertex, point) in mesh.skinned_positions(&rest).into_iter().enumerate() {
                 if let Some(body) = mesh.influences(vertex).find_map(|(bone, _)| take.binding.body_of(bone)) {
@@ -152,7 +190,7 @@ impl<'a> Depths<'a> {
                     own[body].reach = own[body].reach.max(reach);
                 }
             }
-            skins.extend(own.into_iter().filter(|skin| !skin.vertices.is_empty()));
+            skins.extend(own.into_iter().filter(|skin| !skin.vertices.is_empty()).map(Skin::boxed));
         }
         skins
     }
@@ -162,25 +200,27 @@ impl<'a> Depths<'a> {
         let (shot, mesh) = (&self.take.shot, skin.mesh);
         let blocks = shot.objects.statics.iter().filter(|block| block.breakable.is_none());
         let blocks = blocks.map(|block| (block.frame().inverse(), Vec3::from(block.half)));
-        let near: Vec<_> = blocks
+        let mut near: Vec<_> = blocks
             .filter(|(inward, half)| (inward.point(middle).abs() - *half).max_element() < skin.reach)
             .collect();
         let is_by_a_level = shot.levels.nearest(middle, skin.reach).is_some();
         if near.is_empty() && !is_by_a_level {
             return 0.0;
         }
-        let world_from_mesh: Vec<Affine3A> =
-            mesh.skin.iter().map(|joint| bones[joint.bone] * joint.bone_from_mesh).collect();
+        let mut world_from_mesh = vec![Affine3A::IDENTITY; skin.boxes.last().map_or(0, |last| last.0 + 1)];
+        for &(joint, ..) in &skin.boxes {
+            world_from_mesh[joint] = bones[mesh.skin[joint].bone] * mesh.skin[joint].bone_from_mesh;
+        }
+        near.retain(|(inward, half)| skin.may_enter(&world_from_mesh, inward, *half));
+        if near.is_empty() && !is_by_a_level {
+            return 0.0;
+        }
         let sink = GROUND_SINK * self.take.binding.size;
         let depth = |&vertex: &usize| {
-            let influences =
-                mesh.joints[vertex].iter().zip(mesh.weights[vertex]).take_while(|(_, weight)| *weight > 0.0);
-            let point: Vec3 = influences
-                .map(|(&joint, weight)| {
-                    world_from_mesh[usize::from(joint)].transform_point3(mesh.positions[vertex].into())
-                        * weight
-                })
-                .sum();
+            let position = Vec3A::from(mesh.positions[vertex]);
+            let moved =
+                |(joint, weight): (usize, f32)| world_from_mesh[joint].transform_point3a(position) * weight;
+            let point = Vec3::from(skin.influences(vertex).map(moved).sum::<Vec3A>());
             let crossing = is_by_a_level.then(|| shot.levels.crossing(middle, point)).flatten();
             // The way round a corner or a post is shorter than that back through the face.
             let in_level = crossing.filter(|(_, normal)| normal.y < GROUND).map_or(0.0, |(at, normal)| {
