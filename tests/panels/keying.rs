@@ -45,7 +45,7 @@ fn keys_on_a_channel_export_and_play_in_the_runtime_on_their_clip_and_body_alone
     bench.set("Key value", "0");
     assert_eq!(curves(&bench)[0].response.points, [[0.1, plain], [0.3, 0.0]]);
     assert_ne!(bench.state().take().unwrap().metrics().hash, unkeyed);
-    assert!(bench.shows("Muscle follows keys on punch"));
+    assert!(bench.shows("Muscle has keys on punch"));
 
     bench.click("Rename clip");
     bench.enter("jab");

@@ -43,12 +43,9 @@ pub fn show(ui: &mut Ui, shared: &mut Shared, files: &mut Files) {
     });
 }
 
-/// A notice lasts until the user moves on to another workspace or scenario.
+/// A notice lasts until the user moves on to another workspace.
 fn drop_old_notice(ui: &Ui, shared: &mut Shared) {
-    let (id, now) = (
-        ui.make_persistent_id("notice"),
-        (shared.notice.clone(), (shared.tab.workspace, shared.chosen.scenario.clone())),
-    );
+    let (id, now) = (ui.make_persistent_id("notice"), (shared.notice.clone(), shared.tab.workspace));
     let earlier = ui.data_mut(|data| {
         std::mem::replace(data.get_temp_mut_or_insert_with(id, || now.clone()), now.clone())
     });

@@ -211,12 +211,23 @@ impl Fall {
     /// On level ground, a biped that has landed does not go on head over heels.
     fn stop_rolling(&self, context: &Context, has_landed: bool, kicks: &mut [Velocity]) {
         let (figure, center) = (context.figure, context.center(0));
-        // On a big head, short legs are far more than their length above the ground.
-        let depth = figure.leg.max(
-            context.center(0).distance(context.center(figure.head()))
-                + context.binding.bodies[figure.head()].reach,
-        );
-        let is_level = context.terrain.ground(center, 0.0, depth).is_some_and(|face| face.normal.y > 0.95);
+        let level = |point: Vec3, depth: f32| {
+            context
+                .terrain
+                .ground(point, 0.0, depth)
+                .filter(|face| face.normal.y > 0.95)
+                .map(|face| face.point.y)
+        };
+        // On a big head, short legs are far more than their length above the ground. Two treads of a stair are not level.
+        let (head, reach) = (context.center(figure.head()), context.binding.bodies[figure.head()].reach);
+        let is_on_its_head = || {
+            let grounds = level(center, center.distance(head) + reach).zip(level(head, reach + figure.leg));
+            self.age < PATIENCE
+                && grounds.is_some_and(|(under_hips, under_head)| {
+                    (under_hips - under_head).abs() < 0.05 * figure.leg
+                })
+        };
+        let is_level = level(center, figure.leg).is_some() || is_on_its_head();
         let above = center - context.center(figure.chest());
         let is_raised = above.y > -0.05 * figure.leg && self.still < 0.3;
         if has_landed && is_level && is_raised && figure.biped.is_some() {

@@ -5,7 +5,7 @@
 
 use super::Plane;
 use super::extent::Extent;
-use super::facet::Facet;
+
 use super::facets::{Facets, Fetched};
 use super::simple::{Found, Meeting, Simple};
 use super::survey::{Obstacle, Survey, Thing, for_pieces, only_face, shifted};
@@ -27,8 +27,8 @@ const MAX_FACES: usize = 64;
 const MESH_FACE_EXCESS: f32 = 0.01;
 /// The share of the margin by which a point may be beside a face and still count as in front of it.
 const SOLE_DEPTH: f32 = 0.1;
-/// The share of it that a body which is adrift must travel in a step to land too deep, and that it may stray from its way.
-const LANDING: f32 = 0.1;
+/// The share of it that a body which is adrift may travel in a step, and still meet only what it almost touches.
+const CREEP: f32 = 0.25;
 /// The downward part of a normal from which its face hangs over.
 const OVERHANG: f32 = 0.05;
 
@@ -62,7 +62,7 @@ pub(crate) struct Approach<'a> {
     pub kicks: &'a [Velocity],
     /// Their keyed frames at its end, if they are pinned at those. Otherwise they coast.
     pub goals: Option<&'a [Rigid]>,
-    /// Whether nothing can take them off their way, so that only what they touch or fly toward matters.
+    /// Whether no drive can take them off their way.
     pub is_adrift: bool,
     pub seconds: f32,
     pub up: Vec3,
@@ -82,6 +82,8 @@ impl Approach<'_> {
     fn sweep<'a>(&self, paths: &[[Vec3; 2]], index: usize, geometry: &'a Geometry) -> Sweep<'a> {
         let (bound, (frame, velocity)) = (&self.binding.bodies[index], &self.starts[index]);
         let coasting = Rigid { position: frame.position + velocity.linear * self.seconds, ..*frame };
+        let travel = paths[index][0].distance(paths[index][1])
+            + velocity.angular.length() * bound.reach * self.seconds;
         Sweep {
             shape: &*geometry.shape,
             from: geometry.pose_at(frame),
@@ -92,8 +94,7 @@ impl Approach<'_> {
             reach: bound.reach,
             margin: OBSTACLE_MARGIN * self.binding.size,
             lookahead: CONTACT_LOOKAHEAD * self.binding.size,
-            is_adrift: self.is_adrift,
-            up: self.up,
+            is_creeping: self.is_adrift && travel < CREEP * OBSTACLE_MARGIN * self.binding.size,
         }
     }
 }
@@ -113,8 +114,7 @@ struct Sweep<'a> {
     margin: f32,
     /// How far a drive or a blend may take the body off its way within a step.
     lookahead: f32,
-    is_adrift: bool,
-    up: Vec3,
+    is_creeping: bool,
 }
 
 impl Faces {
@@ -190,7 +190,9 @@ impl Sweep<'_> {
             faces.push(Face { distance: -self.reach, ..face });
         } else {
             self.collect_touching(pose, obstacle, near, faces);
-            self.collect_ahead(pose, obstacle, near, faces);
+            if !self.is_creeping {
+                self.collect_ahead(pose, obstacle, near, faces);
+            }
         }
     }
 
@@ -256,15 +258,11 @@ impl Sweep<'_> {
             faces.extend(face.filter(|face| face.distance < self.margin && faces.len() < MAX_FACES))
         };
         let has_triangles = facets.visit((&shifted(pose, -origin), obstacle), fetched, extent, |facet| {
-            match self
-                .margin_on(facet)
-                .map_or(Found::Apart, |margin| facet.meet(&simple, margin, true))
-                .shifted(origin.into())
-            {
+            match facet.meet(&simple, self.margin, true).shifted(origin.into()) {
                 Found::Apart => {}
                 Found::Near(meeting) => add(Some(meeting.into())),
                 // The solver has found where such a body leans on an edge, and that needs no correcting.
-                Found::Unknown if self.is_adrift && matches!(simple, Simple::Box(..)) => {}
+                Found::Unknown if self.is_creeping && matches!(simple, Simple::Box(..)) => {}
                 Found::Unknown => add(self.nearest_face(&Pose::from_translation(origin), &facet.triangle())),
             }
         });
@@ -276,34 +274,14 @@ impl Sweep<'_> {
         }
     }
 
-    /// Skin is kept out of walls and not of the ground, which therefore matters to a body that is adrift only where it lands.
-    fn margin_on(&self, facet: &Facet) -> Option<f32> {
-        if !self.is_adrift || facet.normal.dot(self.up.into()).abs() < GROUND_COSINE {
-            return Some(self.margin);
-        }
-        let travel = self.path[0].distance(self.path[1]);
-        (travel > LANDING * self.margin).then(|| self.margin.min(travel + LANDING * self.margin))
-    }
-
     /// Further off, a mesh has too many triangles to ask, so rays find the faces that matter.
     fn collect_ahead(&self, pose: &Pose, obstacle: &dyn Shape, near: Near, faces: &mut Vec<Face>) {
         let [from, to] = self.path;
-        let range =
-            from.distance(to) + self.reach + if self.is_adrift { self.margin } else { self.lookahead };
-        let ways = if self.is_adrift {
-            [
-                if from.distance(to) < 0.5 * self.margin { Vec3::ZERO } else { to - from },
-                Vec3::ZERO,
-                Vec3::ZERO,
-                Vec3::ZERO,
-            ]
-        } else {
-            let nearest =
-                |point| Some(obstacle.project_point_with_max_dist(pose, point, false, range)?.point);
-            let Some(near_body) = nearest(from) else { return };
-            let near_goal = if from.distance(to) < self.margin { None } else { nearest(to) }.unwrap_or(from);
-            [to - from, self.velocity, near_body - from, near_goal - from]
-        };
+        let range = from.distance(to) + self.reach + self.lookahead;
+        let nearest = |point| Some(obstacle.project_point_with_max_dist(pose, point, false, range)?.point);
+        let Some(near_body) = nearest(from) else { return };
+        let near_goal = if from.distance(to) < self.margin { None } else { nearest(to) }.unwrap_or(from);
+        let ways = [to - from, self.velocity, near_body - from, near_goal - from];
         for toward in ways.into_iter().filter_map(Vec3::try_normalize) {
             let Some(face) = cast_near((pose, obstacle), near, from, toward * range) else { continue };
             // Never nearer than a touching piece, whose face is the more exact.

@@ -111,8 +111,7 @@ fn surveyed(sets: &Sets, handle: ColliderHandle, collider: &Collider) -> Option<
             (thing(pose, body.center_of_mass(), velocity_of(body)), Some(kind_of(body, sets.colliders)?))
         }
         Some((parent, body)) if body.is_dynamic() && body.mass() > 0.0 => {
-            let (loose, center) = loose_of(sets, parent, body);
-            let velocity = Velocity { linear: body.velocity_at_point(center), angular: body.angvel() };
+            let (loose, center, velocity) = loose_of(sets, parent, body);
             (thing(pose, center, velocity), Some(Kind::Loose(loose)))
         }
         Some((_, body)) if body.is_kinematic() => {
@@ -133,8 +132,9 @@ fn surveyed(sets: &Sets, handle: ColliderHandle, collider: &Collider) -> Option<
     })
 }
 
-/// How a dynamic body resists, and about which point. One that is jointed to the level turns about that joint.
-fn loose_of(sets: &Sets, handle: RigidBodyHandle, body: &RigidBody) -> (Loose, Vec3) {
+/// How a dynamic body resists, about which point, and how that moves. One that is jointed to the level turns about that joint.
+fn loose_of(sets: &Sets, handle: RigidBodyHandle, body: &RigidBody) -> (Loose, Vec3, Velocity) {
+    let mut is_carried = false;
     let (own, mut center, mut mass) =
         (&body.mass_properties().local_mprops, body.center_of_mass(), body.mass());
     let turn = Mat3::from_quat(*body.rotation());
@@ -154,6 +154,7 @@ fn loose_of(sets: &Sets, handle: RigidBodyHandle, body: &RigidBody) -> (Loose, V
         let (other, frame) =
             if first == handle { (second, data.local_frame1) } else { (first, data.local_frame2) };
         let (frame, bits) = (body.position() * frame, data.locked_axes.bits());
+        is_carried |= sets.bodies.get(other).is_some_and(RigidBody::is_kinematic);
         match sets.bodies.get(other).filter(|other| other.is_dynamic()) {
             // It drags that along, and may hang from it.
             Some(other) => (mass, acceleration) = (mass + other.mass(), Vec3::ZERO),
@@ -168,9 +169,18 @@ fn loose_of(sets: &Sets, handle: RigidBodyHandle, body: &RigidBody) -> (Loose, V
     }
     let masses = Mat3::IDENTITY * mass + locks[0] * lock;
     // A point mass has no inertia to invert.
-    let inertia = inertia + Mat3::IDENTITY * (mass * 1e-6) + locks[1] * lock;
+    let free = inertia + Mat3::IDENTITY * (mass * 1e-6);
+    let inertia = free + locks[1] * lock;
     let acceleration = masses.inverse() * (acceleration * mass);
-    (Loose { body: handle.into_raw_parts(), mass: masses, inertia, acceleration }, center)
+    let mut velocity = Velocity { linear: body.velocity_at_point(center), angular: body.angvel() };
+    if locks != [Mat3::ZERO; 2] && !is_carried {
+        // Rapier's joint gives a little under a character. With a lock's mass behind it, that tremor would throw the character.
+        velocity = Velocity {
+            linear: masses.inverse() * (velocity.linear * mass),
+            angular: inertia.inverse() * (free * velocity.angular),
+        };
+    }
+    (Loose { body: handle.into_raw_parts(), mass: masses, inertia, acceleration }, center, velocity)
 }
 
 /// Passes on a blow. The character's kinematic bodies bear and press the prop by themselves, which lets rapier put it to

@@ -183,3 +183,17 @@ fn a_door_swings_on_its_hinge_and_a_light_turntable_bears_a_corpse() {
     let (through, hips) = (yard.body(walker, "hips").0.z, yard.body(corpse, "hips").0.y);
     assert!(opened > 70.0 && through > 1.7 && hips > 0.55, "{opened}°, {through} m, {hips} m");
 }
+
+#[test]
+fn a_light_turntable_never_throws_a_corpse() {
+    for millimetres in 0..8 {
+        let ([(_, mut yard), _], hinge) = (Yard::of_each_host(), Vec3::Y * 0.5);
+        let post = yard.world.bodies.insert(RigidBodyBuilder::fixed().translation(hinge));
+        let table = yard.add_crate(Vec3::new(1.0, 0.03, 1.2), 8.0, hinge);
+        yard.world.impulse_joints.insert(post, table, RevoluteJointBuilder::new(Vec3::Y), true);
+        let corpse = yard.corpse(lying(Vec3::new(0.001 * millimetres as f32, 0.7, 0.0), 0.0));
+        yard.run(120);
+        let hips = yard.body(corpse, "hips").0;
+        assert!((0.55..0.8).contains(&hips.y), "{hips}");
+    }
+}
