@@ -131,14 +131,26 @@ fn cell_push(
     if 4.0 * beyond * beyond > sides[0].length_squared() + sides[1].length_squared() {
         return None;
     }
-    // The place over the shape's point that is nearest to the middle.
-    let [u, v] = sides.map(|side| {
-        (0.5 - from_middle.max(0.0) * way.dot(side) / side.length_squared().max(f32::MIN_POSITIVE))
-            .clamp(0.0, 1.0)
-    });
-    let weights = [(1.0 - u) * (1.0 - v), u * (1.0 - v), (1.0 - u) * v, u * v];
-    let (distance, way) =
-        distance(corners.iter().zip(weights).map(|(corner, weight)| *corner * weight).sum());
+    // The place over the shape's point that is nearest to another place.
+    let nearer = |[u, v]: [f32; 2], (apart, way): (f32, Vec3A)| {
+        let along = |from: f32, side: Vec3A| {
+            (from - apart.max(0.0) * way.dot(side) / side.length_squared().max(f32::MIN_POSITIVE))
+                .clamp(0.0, 1.0)
+        };
+        let (u, v) = (along(u, sides[0]), along(v, sides[1]));
+        let weights = [(1.0 - u) * (1.0 - v), u * (1.0 - v), (1.0 - u) * v, u * v];
+        (
+            [u, v],
+            weights,
+            distance(corners.iter().zip(weights).map(|(corner, weight)| *corner * weight).sum()),
+        )
+    };
+    let (place, mut weights, mut found) = nearer([0.5; 2], (from_middle, way));
+    // A limb that slants across an edge is nearest further along that.
+    if found.0 >= gap && place.iter().any(|it| [0.0, 1.0].contains(it)) {
+        (_, weights, found) = nearer(place, found);
+    }
+    let (distance, way) = found;
     let spread: f32 = weights.iter().map(|weight| weight * weight).sum();
     (distance < gap).then(|| (weights, way * ((gap - distance) / spread)))
 }

@@ -17,6 +17,8 @@ const NUDGE: f32 = 0.1;
 const MOST_NUDGES: usize = 100;
 /// Heights from the origin at which wrestlers start, if the scenario starts nearer.
 const LEAST_START: f32 = 0.4;
+/// The share of the ring's radius within which their weapons move them back.
+const MOST_START: f32 = 0.85;
 
 impl Shot {
     pub(super) fn place(&mut self, document: &Document, binding: &Binding) -> Result<(), Error> {
@@ -26,7 +28,7 @@ impl Shot {
         self.objects = scenario.objects(ground);
         self.load_levels(document)?;
         if scenario.balance.is_some_and(|balancing| balancing.bout.is_some()) {
-            self.take_corner();
+            self.take_corner(binding);
         }
         if let Some(release) = self.release {
             self.path.start[1] = self.first_storey().max(self.path.start[1]);
@@ -75,8 +77,14 @@ impl Shot {
     }
 
     /// Stands a bout's first wrestler still, and facing the origin.
-    fn take_corner(&mut self) {
-        let (start, least) = (Vec3::from(self.path.start), LEAST_START * self.ragdoll().height);
+    fn take_corner(&mut self, binding: &Binding) {
+        let (start, mut armed) = (Vec3::from(self.path.start), binding.clone());
+        armed.carry_usual();
+        // Two that started with their weapons in each other would be thrown apart.
+        self.path = facing_the_origin(Vec3::NEG_Z).into();
+        let reach = 1.0 + self.reach(&armed, &Segment::first(self), 0.0, &[Vec3::Z])[0];
+        let ring = self.scenario.balance.and_then(|it| it.ring).unwrap_or(f32::MAX);
+        let least = reach.min(MOST_START * ring).max(LEAST_START * self.ragdoll().height);
         let level =
             start.with_y(0.0).try_normalize().unwrap_or(Vec3::NEG_Z) * start.with_y(0.0).length().max(least);
         self.path = facing_the_origin(level.with_y(start.y)).into();
