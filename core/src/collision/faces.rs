@@ -93,7 +93,10 @@ impl Approach<'_> {
             parent: paths[bound.parent.unwrap_or(index)][0],
             reach: bound.reach,
             margin: OBSTACLE_MARGIN * self.binding.size,
-            lookahead: CONTACT_LOOKAHEAD * self.binding.size,
+            // With no drive, only a landing takes it off its way.
+            lookahead: CONTACT_LOOKAHEAD * self.binding.size * if self.is_adrift { 0.4 } else { 1.0 },
+            is_adrift: self.is_adrift,
+            up: self.up,
             is_creeping: self.is_adrift && travel < CREEP * OBSTACLE_MARGIN * self.binding.size,
         }
     }
@@ -114,7 +117,9 @@ struct Sweep<'a> {
     margin: f32,
     /// How far a drive or a blend may take the body off its way within a step.
     lookahead: f32,
+    is_adrift: bool,
     is_creeping: bool,
+    up: Vec3,
 }
 
 impl Faces {
@@ -235,7 +240,7 @@ impl Sweep<'_> {
     fn is_in_the_way(&self, face: &Face, pose: &Pose, obstacle: &dyn Shape) -> bool {
         let goal_on_plane = self.path[1] - face.normal * (self.path[1] - face.point).dot(face.normal);
         face.distance < self.margin
-            || obstacle.distance_to_point(pose, goal_on_plane, false).abs() < self.margin
+            || obstacle.project_point_with_max_dist(pose, goal_on_plane, false, self.margin).is_some()
             || obstacle.intersects_ray(pose, &Ray::new(self.path[0], self.path[1] - self.path[0]), 1.0)
             || obstacle.is_convex()
                 && query::distance(pose, obstacle, &self.to, self.shape)
@@ -258,7 +263,12 @@ impl Sweep<'_> {
             faces.extend(face.filter(|face| face.distance < self.margin && faces.len() < MAX_FACES))
         };
         let has_triangles = facets.visit((&shifted(pose, -origin), obstacle), fetched, extent, |facet| {
-            match facet.meet(&simple, self.margin, true).shifted(origin.into()) {
+            // Skin, which the margin is for, is kept out of walls and not of the ground.
+            let is_lain_on = self.is_creeping && facet.normal.dot(self.up.into()).abs() > GROUND_COSINE;
+            match facet
+                .meet(&simple, self.margin * if is_lain_on { CREEP } else { 1.0 }, true)
+                .shifted(origin.into())
+            {
                 Found::Apart => {}
                 Found::Near(meeting) => add(Some(meeting.into())),
                 // The solver has found where such a body leans on an edge, and that needs no correcting.
@@ -281,7 +291,13 @@ impl Sweep<'_> {
         let nearest = |point| Some(obstacle.project_point_with_max_dist(pose, point, false, range)?.point);
         let Some(near_body) = nearest(from) else { return };
         let near_goal = if from.distance(to) < self.margin { None } else { nearest(to) }.unwrap_or(from);
-        let ways = [to - from, self.velocity, near_body - from, near_goal - from];
+        // A body that is adrift goes the way of its velocity.
+        let ways = [
+            to - from,
+            if self.is_adrift { Vec3::ZERO } else { self.velocity },
+            near_body - from,
+            near_goal - from,
+        ];
         for toward in ways.into_iter().filter_map(Vec3::try_normalize) {
             let Some(face) = cast_near((pose, obstacle), near, from, toward * range) else { continue };
             // Never nearer than a touching piece, whose face is the more exact.

@@ -90,9 +90,9 @@ pub const NEIGHBOUR_WEIGHT: [f32; 2] = [1.0, 11.0];
 /// How many times faster than from an obstacle each of them undoes an overlap, likewise. Side by side, over 1.6 would
 /// have the two together overshoot. The lower of two is mostly borne by something, so the upper does more. With 3,
 /// a heap takes half a second longer to sleep.
-pub const NEIGHBOUR_SEPARATION: [f32; 2] = [1.5, 2.3];
+pub const NEIGHBOUR_SEPARATION: [f32; 2] = [1.5, 2.5];
 /// How many times its own mass another character's body gains for one that lies on it.
-pub const BORNE_MASS: f32 = 30.0;
+pub const BORNE_MASS: f32 = 100.0;
 /// m/s: a loose body that strikes more slowly does not bounce.
 pub const LOOSE_BOUNCE_SPEED: f32 = 1.0;
 /// m/s, times the square root of the size: a neighbour that moves more slowly lets a character sleep. It is less than
