@@ -96,7 +96,7 @@ impl Approach<'_> {
             // With no drive, only a landing takes it off its way.
             lookahead: CONTACT_LOOKAHEAD * self.binding.size * if self.is_adrift { 0.4 } else { 1.0 },
             is_adrift: self.is_adrift,
-            up: self.up,
+
             is_creeping: self.is_adrift && travel < CREEP * OBSTACLE_MARGIN * self.binding.size,
         }
     }
@@ -119,7 +119,6 @@ struct Sweep<'a> {
     lookahead: f32,
     is_adrift: bool,
     is_creeping: bool,
-    up: Vec3,
 }
 
 impl Faces {
@@ -263,12 +262,7 @@ impl Sweep<'_> {
             faces.extend(face.filter(|face| face.distance < self.margin && faces.len() < MAX_FACES))
         };
         let has_triangles = facets.visit((&shifted(pose, -origin), obstacle), fetched, extent, |facet| {
-            // Skin, which the margin is for, is kept out of walls and not of the ground.
-            let is_lain_on = self.is_creeping && facet.normal.dot(self.up.into()).abs() > GROUND_COSINE;
-            match facet
-                .meet(&simple, self.margin * if is_lain_on { CREEP } else { 1.0 }, true)
-                .shifted(origin.into())
-            {
+            match facet.meet(&simple, self.margin, true).shifted(origin.into()) {
                 Found::Apart => {}
                 Found::Near(meeting) => add(Some(meeting.into())),
                 // The solver has found where such a body leans on an edge, and that needs no correcting.

@@ -88,9 +88,9 @@ pub const ANCHOR_ACCELERATION: f32 = 300.0;
 /// It also resists their gaining speed together, which would show in a shove and does not in a heap.
 pub const NEIGHBOUR_WEIGHT: [f32; 2] = [1.0, 11.0];
 /// How many times faster than from an obstacle each of them undoes an overlap, likewise. Side by side, over 1.6 would
-/// have the two together overshoot. The lower of two is mostly borne by something, so the upper does more. With 3,
-/// a heap takes half a second longer to sleep.
-pub const NEIGHBOUR_SEPARATION: [f32; 2] = [1.5, 2.5];
+/// have the two together overshoot. The lower of two is mostly borne by something, so the upper does more. With more,
+/// a heap takes longer to sleep.
+pub const NEIGHBOUR_SEPARATION: [f32; 2] = [1.5, 2.3];
 /// How many times its own mass another character's body gains for one that lies on it.
 pub const BORNE_MASS: f32 = 100.0;
 /// m/s: a loose body that strikes more slowly does not bounce.
