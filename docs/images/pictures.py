@@ -126,8 +126,11 @@ def fighter(window: Window, cast: Cast) -> None:
     window.click("Test workspace")
     window.set("Choose a scenario", "knock-down")
     window.pause_at(0.85)
-    window.click("Add…", "Reaction", "Reaction", "death")
-    window.pause_at(0.86)
+    # A clip may have the reaction's name.
+    window.set("Search clips", cast.idle)
+    window.click("Add…", "Reaction")
+    window.choose("Reaction", "death")
+    window.pause_at(0.93)
     window.shoot("fighter-test")
 
     window.click("Deliver workspace", "Game engine", "Godot", "Export tuning…")
