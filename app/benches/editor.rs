@@ -79,7 +79,8 @@ impl Session {
                 return false;
             };
             take.duration() == take.shot.seconds
-                && *tonus_core::authoring::file(&take.shot.tuning) == shared.document().project.tuning
+                && tonus_core::authoring::file(&take.shot.tuning).profiles
+                    == shared.document().project.tuning.profiles
         });
         let whole = started.elapsed();
         self.wait_until(Editor::is_settled);
