@@ -173,6 +173,9 @@ pub const GET_UP_LEAST_SECONDS: f32 = 0.05;
 /// m: the most that a loose body is drawn from where it is simulated, to show it outside an obstacle.
 /// One that is twice as deep is drawn where it is.
 pub const MOST_DRAWN_OUT: f32 = 0.02;
+/// m/s: the fastest that a character which is down is bent out of obstacles. Between two steps of a stair, a few
+/// millimetres of skin or sword can ask for a bend that moves a hand 20 cm.
+pub const DOWN_PUSH_SPEED: f32 = 1.2;
 /// s: how long a landing is remembered. A body that crumples more slowly than this has nothing to give back.
 pub const BOUNCE_MEMORY_SECONDS: f32 = 0.15;
 /// m/s: a slower landing is no bounce. It scales with the square root of the size, as falls do.

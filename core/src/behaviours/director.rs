@@ -240,6 +240,11 @@ impl Director {
         matches!(self.conduct.mode, Mode::Fall(_) | Mode::Rise(_))
     }
 
+    /// The same, until it has passed from its get-up into its clip.
+    pub fn is_down_or_rising(&self) -> bool {
+        self.is_down() || matches!(self.conduct.mode, Mode::Stagger(_)) && self.conduct.switch.is_running()
+    }
+
     pub fn is_dying(&self) -> bool {
         self.conduct.death.is_some() || self.conduct.demand.is_some_and(|it| it.death.is_some())
     }

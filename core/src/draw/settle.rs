@@ -37,7 +37,7 @@ impl Shown {
     ) {
         let Wanted { binding, values, keyed, keyed_joints, planes, .. } = *wanted;
         work.begin(keyed_joints, values);
-        let PushWork { joints, yields, separation } = work;
+        let PushWork { joints, yields, room } = work;
         blend(binding, bodies, joints);
         for (index, body) in binding.bodies.iter().enumerate() {
             let parent = body.parent.map_or(Quat::IDENTITY, |parent| bodies[parent].simulated.rotation);
@@ -83,8 +83,9 @@ impl Shown {
             anchors: Some((values, keyed)),
             separated_as: wanted.beside_a_wall(),
             paced_as: wanted.paced(),
+            eased_by: wanted.eased().filter(|_| bodies.iter().all(|body| body.influence == 1.0)),
         };
-        self.push.solve(&around, wanted.seconds, joints, &mut self.frames, separation);
+        self.push.solve(&around, wanted.seconds, joints, &mut self.frames, room);
         // The keys' way between steps may lead through a wall.
         let is_clear = wanted.pinned && wanted.ties.is_empty() && planes.iter().all(|plane| plane.is_ground);
         for ((state, joint), keyed) in bodies.iter_mut().zip(&*joints).zip(keyed_joints) {

@@ -31,6 +31,7 @@ macro_rules! wanted {
             ties: &$state.ties,
             pinned: $state.pinned,
             is_left_alone: $state.is_left_alone,
+            is_down: $state.is_down(),
             seconds: $state.seconds,
         }
     };
@@ -179,7 +180,7 @@ impl State {
     pub(super) fn settle(&mut self, scratch: &mut Scratch) {
         let restarts = std::mem::take(&mut self.restart) | std::mem::take(&mut self.resumed);
         self.feel_grips();
-        if self.was_general && !self.pinned && self.is_let_go() {
+        if self.was_general && self.is_down() {
             allow_deep_overlaps(&self.binding, &self.bodies, &mut self.planes);
         }
         let planes = if self.is_drawn_apart { &self.drawn_planes } else { &self.planes };

@@ -50,6 +50,11 @@ impl State {
         (!self.pinned || self.mixer.released.goal == 1.0) && self.balancer.is_none()
     }
 
+    /// Whether it is falling, lying or getting up, so that the solver alone keeps it out of obstacles.
+    pub(super) fn is_down(&self) -> bool {
+        !self.pinned && self.is_let_go() || self.director.as_ref().is_some_and(|it| it.is_down_or_rising())
+    }
+
     /// Ends its rest if anything but gravity and contacts acts on it.
     fn note_disturbance(&mut self, movement: Move) {
         let Some(mut general) = self.general.take() else { return };

@@ -6,7 +6,7 @@ use super::surroundings::{Surroundings, Tie};
 use crate::binding::Binding;
 use crate::binding::limits::LiveLimit;
 use crate::collision::Plane;
-use crate::constants::{GIVE_UP_DISTANCE, PACING_ACCELERATION};
+use crate::constants::{DOWN_PUSH_SPEED, GIVE_UP_DISTANCE, PACING_ACCELERATION};
 use crate::math::{Rigid, slerp};
 use crate::tuning::body_values::BodyValues;
 use crate::tuning::channel::Channel;
@@ -29,6 +29,8 @@ pub(crate) struct Wanted<'a> {
     pub pinned: bool,
     /// Whether it moves by its keys and the obstacles alone, and nothing else may give it a sudden speed.
     pub is_left_alone: bool,
+    /// Whether it is falling, lying or getting up.
+    pub is_down: bool,
     pub seconds: f32,
 }
 
@@ -37,6 +39,11 @@ impl Wanted<'_> {
     pub fn paced(&self) -> Option<(&[Rigid], f32)> {
         let is_near = self.is_left_alone && self.planes.iter().any(|plane| !plane.is_ground);
         is_near.then_some((self.keyed, PACING_ACCELERATION * self.binding.size * self.seconds * self.seconds))
+    }
+
+    /// For [`Surroundings::eased_by`].
+    pub fn eased(&self) -> Option<f32> {
+        (self.is_down && self.ties.is_empty()).then_some(DOWN_PUSH_SPEED * self.binding.size * self.seconds)
     }
 
     /// The keyed frames, if it follows them near something that may press a limb into its own body.
@@ -59,7 +66,7 @@ impl Targets {
     ) {
         let Wanted { binding, values, lying: (lying_joints, lying), seconds, .. } = *wanted;
         work.begin(wanted.keyed_joints, values);
-        let PushWork { joints, yields, separation } = work;
+        let PushWork { joints, yields, room } = work;
         for (index, joint) in joints.iter_mut().enumerate() {
             if lying > 0.0 {
                 joint.rotation = slerp(joint.rotation, lying_joints[index].rotation, lying);
@@ -85,13 +92,14 @@ impl Targets {
             anchors: None,
             separated_as: wanted.beside_a_wall(),
             paced_as: None,
+            eased_by: wanted.eased().filter(|_| !is_first),
         };
         if is_first {
-            self.push.solve(&around, seconds, &mut self.end_joints, &mut self.end, separation);
+            self.push.solve(&around, seconds, &mut self.end_joints, &mut self.end, room);
         }
         self.begin_step();
         self.end_joints.copy_from_slice(joints);
-        self.push.solve(&around, seconds, &mut self.end_joints, &mut self.end, separation);
+        self.push.solve(&around, seconds, &mut self.end_joints, &mut self.end, room);
     }
 
     /// Whether the keys put the hips beyond a wall, or walls hold the hips too far from their keys.

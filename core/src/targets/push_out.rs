@@ -31,14 +31,23 @@ const ARMED_ROUNDS: usize = 4;
 pub(crate) struct PushWork {
     pub joints: Vec<Rigid>,
     pub yields: Vec<Yield>,
-    pub separation: Separation,
+    pub room: Room,
+}
+
+/// Those that [`PushOut::solve`] works in.
+#[derive(Debug, Default)]
+pub(crate) struct Room {
+    separation: Separation,
+    /// Per body, before the step's pushes: its joint, and where that is in the world.
+    before: Vec<(Rigid, Vec3)>,
 }
 
 impl PushWork {
     pub fn reserve(&mut self, body_count: usize) {
         self.joints.resize(body_count, Rigid::IDENTITY);
         self.yields.resize(body_count, Yield::default());
-        self.separation.clear(body_count);
+        self.room.separation.clear(body_count);
+        self.room.before.make_room(body_count);
     }
 
     /// Starts from `joints`, with every simulated body yielding in full.
@@ -74,6 +83,20 @@ enum Root {
 }
 
 impl Pose<'_> {
+    /// Goes back toward an earlier pose, until no joint is over `most` metres from its place in that. Returns whether any was.
+    fn keep_near(&mut self, before: &[(Rigid, Vec3)], most: f32) -> bool {
+        let moves = self.world.iter().zip(before).map(|(frame, (_, place))| frame.position.distance(*place));
+        let share = most / moves.fold(0.0, f32::max);
+        if share < 1.0 {
+            self.joints
+                .iter_mut()
+                .zip(before)
+                .for_each(|(joint, (earlier, _))| *joint = earlier.lerp(joint, share));
+            self.place();
+        }
+        share < 1.0
+    }
+
     /// Three rounds settle a corner whose planes are not at right angles.
     fn back_away(&mut self) {
         for _ in 0..3 {
@@ -116,6 +139,8 @@ pub(crate) struct PushOut {
     /// comes to rest and does not creep along the obstacle for ever.
     release_rate: Vec<f32>,
     pacing: Pacing,
+    /// The last step's [`Surroundings::eased_by`], if that left some undone. It holds until the pose has caught up.
+    behind: Option<f32>,
 }
 
 impl PushOut {
@@ -128,6 +153,7 @@ impl PushOut {
             bent: vec![false; body_count],
             release_rate: vec![1.0; body_count],
             pacing: Pacing::default(),
+            behind: None,
         }
     }
 
@@ -146,7 +172,7 @@ impl PushOut {
 
     pub fn reset(&mut self) {
         self.turns.fill(Quat::IDENTITY);
-        self.shift = Vec3::ZERO;
+        (self.shift, self.behind) = (Vec3::ZERO, None);
         self.pacing.forget();
     }
 
@@ -167,7 +193,7 @@ impl PushOut {
         seconds: f32,
         joints: &mut [Rigid],
         world: &mut Vec<Rigid>,
-        separation: &mut Separation,
+        Room { separation, before }: &mut Room,
     ) {
         self.stopped.fill(false);
         // The broad side of a shield has no one deepest point, so it would rock on the ground at the usual pace.
@@ -180,6 +206,7 @@ impl PushOut {
         self.apply_remainder(around, [seconds, spin], joints);
         around.binding.to_world(joints, world);
 
+        let eased_by = around.eased_by.or(self.behind.take());
         let is_inside = |plane: &Plane| around.depth_in(plane, world).1 > 0.0;
         let has_anchors =
             around.anchors.is_some_and(|(values, _)| values.iter().any(BodyValues::is_animated));
@@ -193,7 +220,14 @@ impl PushOut {
             || around.planes.iter().any(is_inside)
             || self.is_too_fast(around, world)
         {
-            self.push(&mut Pose { around, joints, world }, separation);
+            let pose = &mut Pose { around, joints, world };
+            if eased_by.is_some() {
+                before.refill(
+                    pose.joints.iter().zip(&*pose.world).map(|(joint, frame)| (*joint, frame.position)),
+                );
+            }
+            self.push(pose, separation);
+            self.behind = eased_by.filter(|&most| pose.keep_near(before, most));
         }
         match around.paced_as {
             Some((keyed, _)) => self.pacing.note(joints, world, keyed),

@@ -51,6 +51,8 @@ pub(crate) struct Surroundings<'a> {
     pub separated_as: Option<&'a [Rigid]>,
     /// Near a wall, the keyed frames and the metres by which a body may outdo them in gaining speed. See [`pacing`](super::pacing).
     pub paced_as: Option<(&'a [Rigid], f32)>,
+    /// The most metres by which a step may move a body further out. What is left waits for the next.
+    pub eased_by: Option<f32>,
 }
 
 /// The pose that is being bent, in joint space and in the world.

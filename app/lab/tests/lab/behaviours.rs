@@ -114,6 +114,21 @@ fn a_biped_with_a_big_head_and_short_legs_is_not_knocked_into_a_headstand() {
 
 #[test]
 #[ignore = "slow, and needs TONUS_RIGS: .ci/platforms bipeds"]
+fn an_armed_biped_never_pops_as_it_falls_and_gets_up_on_stairs() {
+    let (rig, idle, run) = REAL_BIPEDS[1];
+    let document = real_rig(rig);
+    for trial in trials(&document, idle, run) {
+        let topple = |turn: u16| {
+            let direction = glam::Quat::from_rotation_y(f32::from(3 * turn).to_radians()) * glam::Vec3::Z;
+            (turn, trial.topple(direction, Place::Stairs))
+        };
+        let pops: Vec<_> = (0..120).into_par_iter().map(topple).filter(|(_, it)| it.pop_m >= 0.05).collect();
+        assert!(pops.is_empty(), "{:?}: {pops:?}", trial.scenario.clip);
+    }
+}
+
+#[test]
+#[ignore = "slow, and needs TONUS_RIGS: .ci/platforms bipeds"]
 fn so_do_the_other_real_bipeds() {
     assert_stay_up_or_get_up(&REAL_BIPEDS[2..]);
 }
