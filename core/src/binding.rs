@@ -16,7 +16,9 @@ pub(crate) mod skin;
 pub(crate) mod stack;
 mod weigh;
 
+use crate::binding::limits::BoundLimit;
 use crate::constants::{LONG_RUN, SIZE_MISMATCH, STANDARD_GRAVITY};
+use crate::math::lanes::bits_of;
 use crate::math::{Rigid, rotate};
 use crate::tuning::file::{SelfCollision, TuningFile};
 use crate::tuning::ragdoll::{Ragdoll, Shape};
@@ -76,6 +78,8 @@ pub struct BoundBody {
     pub(crate) subtree_moment: f32,
     /// Σ m·d² over the subtree, about its joint.
     pub(crate) subtree_point_inertia: f32,
+    /// From 0 to 1: how readily its joint gives way to an obstacle, for the mass that it carries.
+    pub(crate) freedom: f32,
 }
 
 /// Something that a body holds.
@@ -127,11 +131,13 @@ pub struct Binding {
     pub(crate) skin: Arc<Skin>,
     /// A character's strands and jiggle, if it has any. `tuning` and `bodies` then leave out the strands.
     pub(crate) secondary: Option<Arc<BoundSecondary>>,
-    /// The pairs of bodies that may collide, in order: the later body, a four of earlier ones, and a bit for each of those.
-    pub(crate) colliding: Vec<(u16, u16, u8)>,
+    /// Per body: a bit for each earlier one that it may collide with. Empty if none may.
+    pub(crate) colliding: Vec<Vec<u64>>,
     /// Whether it has more joints in a row than a limb does, not counting passengers.
     pub(crate) has_long_run: bool,
     pub(crate) stack: Arc<Stack>,
+    /// Per body. The root has none.
+    pub(crate) limits: Arc<[Option<BoundLimit>]>,
     pub(crate) follows: Vec<Follows>,
     /// If its poses may do without matrices.
     pub(crate) lineage: Option<Arc<lineage::Lineage>>,
@@ -160,6 +166,7 @@ impl Default for Binding {
             colliding: Vec::new(),
             has_long_run: false,
             stack: Arc::default(),
+            limits: Arc::default(),
             follows: Vec::new(),
             lineage: None,
             by_depth: Vec::new(),
@@ -211,6 +218,11 @@ impl Binding {
             size: ragdoll.size(),
             colliding: colliding_pairs(&tuning.0, &bodies),
             stack: Arc::new(Stack::new(&tuning.0)),
+            limits: ragdoll
+                .bodies
+                .iter()
+                .map(|body| body.parent.as_ref().and(body.limit.as_ref()).map(BoundLimit::new))
+                .collect(),
             needed_bones: needed_bones.into_iter().collect(),
             bodies,
             follows,
@@ -263,10 +275,12 @@ impl Binding {
     }
 
     pub(crate) fn colliding_pairs(&self) -> impl Iterator<Item = [usize; 2]> {
-        self.colliding.iter().flat_map(|&(second, four, lanes)| {
-            crate::math::lanes::lanes_of(lanes.into())
-                .map(move |lane| [4 * usize::from(four) + lane, second.into()])
-        })
+        let words = self
+            .colliding
+            .iter()
+            .enumerate()
+            .flat_map(|(second, words)| words.iter().enumerate().map(move |word| (word, second)));
+        words.flat_map(|((word, &bits), second)| bits_of(bits).map(move |bit| [64 * word + bit, second]))
     }
 
     pub(crate) fn change_props(&mut self, change: impl FnOnce(&mut Vec<HeldProp>)) {
@@ -316,8 +330,8 @@ impl Binding {
     }
 
     /// A body's limit as it was tuned.
-    pub(crate) fn limit(&self, body: usize) -> Option<LiveLimit> {
-        self.tuning.0.ragdoll.bodies[body].limit.as_ref().map(LiveLimit::new)
+    pub(crate) fn limit(&self, body: usize) -> Option<LiveLimit<'_>> {
+        self.limits[body].as_ref().map(|bound| LiveLimit { bound, open: bound.tuned })
     }
 
     /// The mean of a vector over the character's mass, without its passengers and what is `severed`.
@@ -417,7 +431,7 @@ fn assign_bones(ragdoll: &Ragdoll, skeleton: &Skeleton, bones: &[usize]) -> Vec<
     follows
 }
 
-fn colliding_pairs(tuning: &TuningFile, bodies: &[BoundBody]) -> Vec<(u16, u16, u8)> {
+fn colliding_pairs(tuning: &TuningFile, bodies: &[BoundBody]) -> Vec<Vec<u64>> {
     let ragdoll = &tuning.ragdoll;
     let listed = ragdoll.no_collision.iter().filter_map(|[a, b]| ragdoll.find(a).zip(ragdoll.find(b)));
     let listed: HashSet<[usize; 2]> = listed.map(|(a, b)| [a.min(b), a.max(b)]).collect();
@@ -427,13 +441,13 @@ fn colliding_pairs(tuning: &TuningFile, bodies: &[BoundBody]) -> Vec<(u16, u16, 
             && bodies[pair[1]].parent != Some(pair[0])
             && !listed.contains(pair)
     };
-    let pairs: Vec<[usize; 2]> = pairs.filter(collides).collect();
-    let fours = pairs.chunk_by(|a, b| (a[0] / 4, a[1]) == (b[0] / 4, b[1]));
-    fours
-        .map(|four| {
-            (four[0][1] as u16, (four[0][0] / 4) as u16, four.iter().map(|pair| 1 << (pair[0] % 4)).sum())
-        })
-        .collect()
+    let mut colliding = Vec::new();
+    for [first, second] in pairs.filter(collides) {
+        colliding.resize(second + 1, Vec::new());
+        colliding[second].resize(first / 64 + 1, 0);
+        colliding[second][first / 64] |= 1 << (first % 64);
+    }
+    colliding
 }
 
 fn validate_size(ragdoll: &Ragdoll, rest: &[Rigid]) -> Result<(), Error> {

@@ -220,7 +220,7 @@ pub const TOUCHING_GAP: f32 = 0.001;
 pub const NEIGHBOUR_MARGIN: f32 = 0.05;
 /// s: how long the simulation takes to fade out of the drawn pose, or in, when the level of detail changes.
 pub const DETAIL_FADE_SECONDS: f32 = 0.2;
-/// Contacts that a new character has room for: feet and toes, or paws. It makes room for all that it can report
+/// Contacts that a new character has room for: feet and toes, or paws. It makes room for more
 /// when it first presses on something, which most of a crowd never need.
 pub const STANDING_CONTACTS: usize = 8;
 /// A piece of an obstacle that lies in or behind a nearer face may still bear a body if their normals' cosine is over this.

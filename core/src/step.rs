@@ -45,14 +45,16 @@ pub(crate) fn take(
     step: &Step,
     scratch: &mut Scratch,
 ) -> Result<bool, Error> {
-    let movement = begin(state, world, None, step, scratch)?;
-    if let Some(movement) = movement {
+    state.trade_buffers(scratch);
+    let movement = begin(state, world, None, step, scratch);
+    if let Ok(Some(movement)) = movement {
         let is_valid = state.solve(movement, scratch);
         finish(state, is_valid, scratch);
     }
+    state.trade_buffers(scratch);
     // It would keep the shapes of a level that the game has dropped.
     scratch.survey.clear();
-    Ok(movement.is_some_and(|movement| movement != Move::None))
+    Ok(movement?.is_some_and(|movement| movement != Move::None))
 }
 
 /// All that comes before the solve. `None` if there is nothing to solve.

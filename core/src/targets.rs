@@ -2,12 +2,13 @@
 
 pub(crate) mod bending;
 mod pacing;
+mod pose;
 pub(crate) mod push_out;
+mod remainder;
 mod separation;
 pub(crate) mod surroundings;
 
 use crate::binding::Binding;
-use crate::buffers::Buffer;
 use crate::math::lanes::{Rotations, Vectors, fours};
 use crate::math::{Rigid, Velocity, rotate, turn_vector};
 use glam::{Vec3, Vec3A};
@@ -21,17 +22,44 @@ pub(crate) struct Motion {
     pub clip: Velocity,
     /// From the root being carried through the world.
     pub root: Velocity,
-    /// The part of `root` that is the platform's, while there is one.
-    pub platform: Option<Velocity>,
 }
 
 impl Motion {
     pub fn map(self, change: impl Fn(Velocity) -> Velocity) -> Self {
-        Self { clip: change(self.clip), root: change(self.root), platform: self.platform.map(change) }
+        Self { clip: change(self.clip), root: change(self.root) }
     }
 
     pub fn total(&self) -> Velocity {
         self.clip + self.root
+    }
+}
+
+/// Of every body.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Motions {
+    pub bodies: Vec<Motion>,
+    /// The part of each `root` that is the platform's. Empty without one.
+    pub platform: Vec<Velocity>,
+}
+
+impl std::ops::Index<usize> for Motions {
+    type Output = Motion;
+
+    #[inline]
+    fn index(&self, body: usize) -> &Motion {
+        &self.bodies[body]
+    }
+}
+
+impl Motions {
+    pub fn copy_from(&mut self, other: &Self) {
+        other.bodies.clone_into(&mut self.bodies);
+        other.platform.clone_into(&mut self.platform);
+    }
+
+    pub fn stop(&mut self) {
+        self.bodies.fill(Motion::default());
+        self.platform.clear();
     }
 }
 
@@ -41,14 +69,13 @@ pub(crate) struct Targets {
     /// slides them before it.
     pub start_joints: Vec<Rigid>,
     pub start: Vec<Rigid>,
-    /// Where the last step had each joint on its parent.
-    pub earlier_anchors: Vec<Vec3>,
+
     pub end_joints: Vec<Rigid>,
     pub end: Vec<Rigid>,
     /// The character's root at the step's end.
     pub root: Rigid,
-    pub motion: Vec<Motion>,
-    pub earlier_motion: Vec<Motion>,
+    pub motion: Motions,
+    pub earlier_motion: Motions,
     /// How obstacles have bent them.
     pub push: PushOut,
 }
@@ -56,31 +83,26 @@ pub(crate) struct Targets {
 impl Targets {
     pub fn new(body_count: usize) -> Self {
         let frames = vec![Rigid::IDENTITY; body_count];
-        let motion = vec![Motion::default(); body_count];
+        let motion = Motions { bodies: vec![Motion::default(); body_count], platform: Vec::new() };
         Self {
             start_joints: frames.clone(),
-            start: frames.clone(),
-            earlier_anchors: vec![Vec3::ZERO; body_count],
             end_joints: frames.clone(),
             end: frames,
-            root: Rigid::IDENTITY,
-            earlier_motion: motion.clone(),
             motion,
-            push: PushOut::new(body_count),
+            ..Self::default()
         }
     }
 
     /// Makes the last step's end this one's start. `motion` is left to be measured.
     fn begin_step(&mut self) {
         self.start_joints.copy_from_slice(&self.end_joints);
-        self.earlier_anchors.refill(self.end_joints.iter().map(|joint| joint.position));
-        std::mem::swap(&mut self.earlier_motion, &mut self.motion);
+        self.earlier_motion.copy_from(&self.motion);
     }
 
     /// Makes a pose the last step's end, at rest.
     pub fn stand_at(&mut self, joints: &[Rigid], root: Rigid) {
         self.end_joints.copy_from_slice(joints);
-        self.motion.fill(Motion::default());
+        self.motion.stop();
         self.root = root;
     }
 
@@ -93,6 +115,7 @@ impl Targets {
         let carry = (root != self.root).then(|| root * self.root.inverse());
         let carries = [carry, platform]
             .map(|carry| carry.map(|it| (it, Vec3A::from(turn_vector(it.rotation)) / seconds)));
+        self.motion.platform.resize(platform.map_or(0, |_| binding.bodies.len()), Velocity::default());
         for four in fours(binding.bodies.len()) {
             let [from, to] =
                 [&self.start, &self.end].map(|frames| Rotations::of(four, |it| frames[it].rotation));
@@ -115,7 +138,10 @@ impl Targets {
                     Velocity { linear: linear[lane].into(), angular: angular[lane].into() },
                     carries[0].map(carried).unwrap_or_default(),
                 );
-                self.motion[body] = Motion { clip: total - root, root, platform: carries[1].map(carried) };
+                self.motion.bodies[body] = Motion { clip: total - root, root };
+                if let Some(platform) = carries[1] {
+                    self.motion.platform[body] = carried(platform);
+                }
             }
         }
         self.root = root;
@@ -132,8 +158,8 @@ impl Targets {
     pub fn carry(&mut self, new_from_old: &Rigid) {
         self.end_joints[0] = *new_from_old * self.end_joints[0];
         self.root = *new_from_old * self.root;
-        for motion in &mut self.motion {
-            *motion = motion.map(|velocity| velocity.turned(new_from_old.rotation));
-        }
+        let turned = |velocity: Velocity| velocity.turned(new_from_old.rotation);
+        self.motion.bodies.iter_mut().for_each(|motion| *motion = motion.map(turned));
+        self.motion.platform.iter_mut().for_each(|velocity| *velocity = turned(*velocity));
     }
 }

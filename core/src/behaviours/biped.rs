@@ -3,7 +3,6 @@
 use super::limb::Chain;
 use crate::Error;
 use crate::binding::Binding;
-use crate::binding::limits::LiveLimit;
 use crate::math::Rigid;
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
@@ -27,8 +26,8 @@ pub(super) enum Region {
 pub(crate) struct Biped {
     pub(super) legs: [Chain; 2],
     pub(super) arms: [Option<Chain>; 2],
-    /// The neck and the head, each with its limit as tuned.
-    pub(super) neck: Vec<(usize, Option<LiveLimit>)>,
+    /// The neck and the head.
+    pub(super) neck: Vec<usize>,
     /// The body that they stand on.
     pub(super) neck_base: usize,
     pub(super) regions: Vec<Region>,
@@ -79,11 +78,11 @@ impl Biped {
         }
 
         let neck = ["neck", "head"].into_iter().filter_map(find).filter(|&body| body > 0);
-        let neck: Vec<_> = neck.map(|body| (body, binding.limit(body))).collect();
+        let neck: Vec<_> = neck.collect();
         let region = |body: usize| {
             let is_in = |limb: &Chain| binding.chain(body).any(|above| above == limb.upper);
             let mut tops =
-                arms.iter().flatten().chain(&legs).map(|limb| limb.base).chain(neck.iter().map(|it| it.0));
+                arms.iter().flatten().chain(&legs).map(|limb| limb.base).chain(neck.iter().copied());
             let bears = tops.any(|top| binding.chain(top).any(|above| above == body));
             let leg = legs.iter().position(is_in).map(Region::Leg);
             let arm = arms.iter().position(|arm| arm.as_ref().is_some_and(is_in)).map(Region::Arm);
@@ -109,7 +108,7 @@ impl Biped {
             instep: (bodies[left.end].center.z - left.wrist.z) / 2.0,
             half_width: hips_half.max(extent(left.end, Vec3::NEG_X) + left.wrist.x),
             arm_spread: (arms[0].map_or(0.0, spread) + 0.1).clamp(0.15, 0.7),
-            neck_base: neck.first().and_then(|&(body, _)| bodies[body].parent).unwrap_or(0),
+            neck_base: neck.first().and_then(|&body| bodies[body].parent).unwrap_or(0),
             hips_half,
             leg,
             legs,

@@ -2,7 +2,6 @@
 
 use super::biped::{Biped, HUMAN_LEG};
 use crate::binding::Binding;
-use crate::binding::limits::LiveLimit;
 use crate::math::Rigid;
 use crate::tuning::hits::Zone;
 use glam::Vec3;
@@ -47,8 +46,6 @@ pub struct Figure {
     pub(crate) zones: Vec<Zone>,
     /// Per body: whether behaviours drive it. A tail or an ear keeps its profile's values.
     pub(crate) is_driven: Vec<bool>,
-    /// As they were tuned.
-    pub(crate) limits: Vec<Option<LiveLimit>>,
 }
 
 /// A body's role, without its side.
@@ -151,7 +148,7 @@ impl Figure {
         let leg = legs.iter().map(|leg| leg.length).reduce(f32::min).unwrap_or(HUMAN_LEG * binding.size);
         Self {
             zones: (0..bodies.len()).map(zone).collect(),
-            limits: (0..bodies.len()).map(|body| binding.limit(body)).collect(),
+
             standing: binding.rest[0].position.y.max(0.1 * leg),
             // A figure on short legs is not as quick as they alone would make it.
             pace: (leg.max(0.7 * HUMAN_LEG * binding.size) / HUMAN_LEG).sqrt(),

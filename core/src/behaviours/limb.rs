@@ -37,7 +37,10 @@ impl Chain {
         let bones =
             [rest[lower].position - rest[upper].position, rest[end].position + wrist - rest[lower].position];
         let limit = binding.limit(lower);
-        let hinge = limit.and_then(|limit| limit.hinge_axis()).or(bones[0].cross(folds).try_normalize())?;
+        let hinge = limit
+            .and_then(|limit| limit.bound.hinge_axis)
+            .map(Vec3::from)
+            .or(bones[0].cross(folds).try_normalize())?;
         bones.iter().try_for_each(|bone| bone.cross(hinge).try_normalize().map(drop))?;
         let length = bones[0].length() + bones[1].length();
         let at_rest = TwoBones { bones, hinge };

@@ -42,7 +42,7 @@ impl Pose<'_> {
 
     /// Moves a joint toward a rotation, or the nearest that its limit allows.
     pub(super) fn blend(&mut self, body: usize, rotation: Quat, share: f32) {
-        let allowed = self.figure.limits[body].and_then(|limit| limit.clamp(rotation)).unwrap_or(rotation);
+        let allowed = self.binding.limit(body).and_then(|limit| limit.clamp(rotation)).unwrap_or(rotation);
         self.joints[body].rotation = slerp(self.joints[body].rotation, allowed, share);
     }
 

@@ -12,8 +12,7 @@ pub(crate) struct Capsule {
     /// From the middle to the centre of one end.
     pub half: Vec3A,
     pub radius: f32,
-    /// From the middle to the tip.
-    reach: f32,
+
     /// Whether it is the body's shape itself.
     pub is_exact: bool,
 }
@@ -35,17 +34,18 @@ impl Capsule {
             point.distance(middle + half * along.clamp(-1.0, 1.0))
         };
         let radius = corners.iter().map(|&(corner, radius)| from_axis(corner) + radius).fold(0.0, f32::max);
-        Self { middle: middle.into(), half: half.into(), radius, reach: half.length() + radius, is_exact }
+        Self { middle: middle.into(), half: half.into(), radius, is_exact }
     }
 
     /// One with no thickness.
+    #[inline]
     pub fn line(from: Vec3A, to: Vec3A) -> Self {
         let half = 0.5 * (to - from);
-        Self { middle: from + half, half, radius: 0.0, reach: half.length(), is_exact: true }
+        Self { middle: from + half, half, radius: 0.0, is_exact: true }
     }
 
     pub fn grown(self, by: f32) -> Self {
-        Self { radius: self.radius + by, reach: self.reach + by, ..self }
+        Self { radius: self.radius + by, ..self }
     }
 
     #[inline]
@@ -55,11 +55,13 @@ impl Capsule {
     }
 
     /// At least the distance that any point of its axis goes to become `later`.
+    #[inline]
     pub fn way_to(&self, later: &Self) -> f32 {
         self.middle.distance(later.middle) + self.half.distance(later.half)
     }
 
     /// The shortest way from this one's axis to the other's: where it starts, and how it goes.
+    #[inline]
     pub fn toward(&self, other: &Self) -> (Vec3A, Vec3A) {
         let apart = other.middle - self.middle;
         let (own, theirs) = (self.half.length_squared(), other.half.length_squared());
@@ -79,7 +81,6 @@ pub(crate) struct FourCapsules {
     middles: Vectors,
     halves: Vectors,
     radii: Vec4,
-    reaches: Vec4,
 }
 
 impl FourCapsules {
@@ -89,18 +90,13 @@ impl FourCapsules {
             middles: Vectors::of(four, |it| capsules[it].middle),
             halves: Vectors::of(four, |it| capsules[it].half),
             radii: numbers(four, |it| capsules[it].radius),
-            reaches: numbers(four, |it| capsules[it].reach),
         }
     }
 
-    /// Of these `lanes`, a bit each, those that are within `gap` of a capsule. See [`Capsule::toward`].
+    /// A bit for each that is within `gap` of the other in its lane. See [`Capsule::toward`].
     #[inline]
-    pub fn within(&self, other: &Capsule, gap: f32, lanes: u32) -> u32 {
-        let is_within = |way: Vectors, most: Vec4| way.dot(way).cmple(most * most).bitmask() & lanes;
-        let (apart, half) = (Vectors::splat(other.middle) - self.middles, Vectors::splat(other.half));
-        if is_within(apart, self.reaches + (other.reach + gap)) == 0 {
-            return 0;
-        }
+    pub fn within(&self, other: &Self, gap: f32) -> u32 {
+        let (apart, half) = (other.middles - self.middles, other.halves);
         let (own, theirs) = (self.halves.dot(self.halves), half.dot(half));
         let (both, along_own, along_theirs) =
             (self.halves.dot(half), self.halves.dot(apart), half.dot(apart));
@@ -110,7 +106,8 @@ impl FourCapsules {
         let here = within(along_own * theirs - along_theirs * both, own * theirs - both * both);
         let there = within(here * both - along_theirs, theirs);
         let toward = apart + half * there - self.halves * within(there * both + along_own, own);
-        is_within(toward, self.radii + (other.radius + gap))
+        let most = self.radii + other.radii + gap;
+        toward.dot(toward).cmple(most * most).bitmask()
     }
 }
 
@@ -133,6 +130,7 @@ impl OrientedBox {
     }
 
     /// From the box, on a body at `frame`, to a capsule.
+    #[inline]
     pub fn gap_to(&self, frame: &Rigid, capsule: &Capsule) -> Gap {
         let (placed, half) = (*frame * self.frame, Vec3A::from(self.half));
         let inward = placed.rotation.conjugate();
@@ -148,13 +146,16 @@ impl OrientedBox {
             };
             way.copysign(point)
         };
-        // Distance from a convex shape falls and then rises along a line, so halving finds the least.
-        let (mut place, mut stride) = (0.0, 0.5_f32);
-        for _ in 0..8 {
-            place -= stride.copysign(outward(middle + along * place).dot(along));
-            stride *= 0.5;
+        let mut nearest = middle + along * nearest_place(middle, along, half);
+        if (nearest.abs() - half).max_element() < 0.02 * capsule.radius {
+            // Depth in a convex shape rises and then falls along a line, so halving finds the most.
+            let (mut place, mut stride) = (0.0, 0.5_f32);
+            for _ in 0..8 {
+                place -= stride.copysign(outward(middle + along * place).dot(along));
+                stride *= 0.5;
+            }
+            nearest = middle + along * place;
         }
-        let nearest = middle + along * place;
         let normal = outward(nearest).normalize_or(Vec3A::X);
         Gap {
             distance: (nearest.abs() - half).dot(normal.abs()) - capsule.radius,
@@ -162,6 +163,39 @@ impl OrientedBox {
             normal: rotate(placed.rotation, normal).into(),
         }
     }
+}
+
+/// From -1 to 1: where a line is nearest to a box about the origin. The slope of its squared distance only ever rises, and
+/// is straight between the places at which the line passes a face's plane.
+#[inline]
+pub(crate) fn nearest_place(middle: Vec3A, along: Vec3A, half: Vec3A) -> f32 {
+    let places = |side: Vec3A, end: f32| {
+        let passes = Vec3A::select(along.cmpeq(Vec3A::ZERO), Vec3A::ONE, (side - middle) / along);
+        passes.max(Vec3A::NEG_ONE).min(Vec3A::ONE).extend(end)
+    };
+    let slopes = |places: Vec4| {
+        let of = |axis: usize| {
+            let point = places * along[axis] + middle[axis];
+            (point - point.max(Vec4::splat(-half[axis])).min(Vec4::splat(half[axis]))) * along[axis]
+        };
+        of(0) + of(1) + of(2)
+    };
+    let (first, second) = (places(-half, -1.0), places(half, 1.0));
+    let slopes = [slopes(first), slopes(second)];
+    let falls = slopes.map(|slopes| slopes.cmplt(Vec4::ZERO));
+    let below = |[a, b]: [Vec4; 2], least: f32| {
+        Vec4::select(falls[0], a, Vec4::splat(least))
+            .max(Vec4::select(falls[1], b, Vec4::splat(least)))
+            .max_element()
+    };
+    let above = |[a, b]: [Vec4; 2], most: f32| {
+        Vec4::select(falls[0], Vec4::splat(most), a)
+            .min(Vec4::select(falls[1], Vec4::splat(most), b))
+            .min_element()
+    };
+    let (low, high) = (below([first, second], -1.0), above([first, second], 1.0));
+    let (falling, rising) = (below(slopes, -1e9), above(slopes, 1e9));
+    low + (high - low) * falling / (falling - rising)
 }
 
 /// A capsule or a box, as a middle, three ways to either side of it, and a radius around all that.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use std::f32::consts::PI;
 
 /// A cone and a range of twist, in radians.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 pub(crate) struct Range {
     pub swing: f32,
     pub twist: [f32; 2],
@@ -23,20 +23,42 @@ pub(crate) struct Bound {
     pub gradients: Mat3A,
 }
 
-/// A joint's limit, and how far it is open now.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct LiveLimit {
+/// A joint's limit as it was tuned.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct BoundLimit {
     /// The middle of the range, in the parent body's frame.
     pub parent_from_limit: Quat,
     pub child_from_limit: Quat,
-    tuned: Range,
-    pub open: Range,
+    pub tuned: Range,
+    /// In the parent body's frame, if this is a hinge.
+    pub hinge_axis: Option<Vec3A>,
     /// Of rotations that the tuned range holds with its margin: the squared sine of half the most swing, and the tangents
     /// of half the least and the most twist.
     well_inside: [f32; 3],
 }
 
-impl LiveLimit {
+/// A joint's limit, and how far it is open now.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct LiveLimit<'a> {
+    pub bound: &'a BoundLimit,
+    pub open: Range,
+}
+
+/// Those of all a character's joints.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Limits<'a> {
+    pub bound: &'a [Option<BoundLimit>],
+    pub open: &'a [Range],
+}
+
+impl<'a> Limits<'a> {
+    #[inline]
+    pub fn of(&self, body: usize) -> Option<LiveLimit<'a>> {
+        Some(LiveLimit { bound: self.bound[body].as_ref()?, open: self.open[body] })
+    }
+}
+
+impl BoundLimit {
     pub fn new(limit: &Limit) -> Self {
         let child_from_limit = Quat::from_array(limit.frame).normalize();
         let parent_from_limit = (Quat::from_array(limit.center) * child_from_limit).normalize();
@@ -46,38 +68,33 @@ impl LiveLimit {
         let [least, most] = [tuned.twist[0] + LIMIT_MARGIN, tuned.twist[1] - LIMIT_MARGIN]
             .map(|it| half(it.clamp(-TWIST_FREE_ANGLE, TWIST_FREE_ANGLE)));
         let well_inside = [swing * swing, least.0 / least.1, most.0 / most.1];
-        Self { parent_from_limit, child_from_limit, tuned, open: tuned, well_inside }
-    }
-
-    /// The hinge's axis in the parent body's frame, if this is a hinge.
-    pub fn hinge_axis(&self) -> Option<Vec3> {
-        (self.tuned.swing < HINGE_SWING).then(|| self.parent_from_limit * Vec3::X)
+        let hinge_axis = (tuned.swing < HINGE_SWING).then(|| (parent_from_limit * Vec3::X).into());
+        Self { parent_from_limit, child_from_limit, tuned, hinge_axis, well_inside }
     }
 
     /// The axis about which a hinge that has this rotation turns toward the middle of its range.
     pub fn folding_axis(&self, rotation: Quat) -> Option<Vec3> {
         let middle = 0.5 * (self.tuned.twist[0] + self.tuned.twist[1]);
-        Some(self.hinge_axis()? * (middle - angles(self.turn(rotation)).1).signum())
+        Some(Vec3::from(self.hinge_axis?) * (middle - angles(self.turn(rotation)).1).signum())
     }
 
-    /// Closes toward the tuned range for `seconds`.
-    pub fn close(&mut self, seconds: f32) {
+    /// Closes `open` toward the tuned range for `seconds`.
+    pub fn close(&self, open: &mut Range, seconds: f32) {
         let closing = LIMIT_CLOSING_SPEED * seconds;
-        self.open.swing = (self.open.swing - closing).max(self.tuned.swing);
-        if self.open.swing < TWIST_FREE_SWING {
-            self.open.twist[0] = (self.open.twist[0] + closing).min(self.tuned.twist[0]);
-            self.open.twist[1] = (self.open.twist[1] - closing).max(self.tuned.twist[1]);
+        open.swing = (open.swing - closing).max(self.tuned.swing);
+        if open.swing < TWIST_FREE_SWING {
+            open.twist[0] = (open.twist[0] + closing).min(self.tuned.twist[0]);
+            open.twist[1] = (open.twist[1] - closing).max(self.tuned.twist[1]);
         }
     }
 
-    /// Opens far enough to hold this rotation of the child in its parent's frame.
-    pub fn admit(&mut self, rotation: Quat) {
-        let (turn, [swing, least, most]) = (self.turn(rotation), self.well_inside);
-        if turn.y * turn.y + turn.z * turn.z < swing && least * turn.w < turn.x && turn.x < most * turn.w {
+    /// Widens `open` far enough to hold this rotation of the child in its parent's frame.
+    pub fn admit(&self, open: &mut Range, rotation: Quat) {
+        let turn = self.turn(rotation);
+        if self.is_well_inside(turn) {
             return;
         }
         let (swing, twist) = angles(turn);
-        let open = &mut self.open;
         open.swing = open.swing.max(swing + LIMIT_MARGIN).min(PI);
         // A twist that passes half a turn comes back from the other side, through any stop that is left there.
         let least = open.twist[0].min(twist - LIMIT_MARGIN).max(-PI);
@@ -86,9 +103,24 @@ impl LiveLimit {
         open.twist = if is_free { [-PI, PI] } else { [least, most] };
     }
 
+    #[inline]
+    fn is_well_inside(&self, turn: Quat) -> bool {
+        let [swing, least, most] = self.well_inside;
+        turn.y * turn.y + turn.z * turn.z < swing && least * turn.w < turn.x && turn.x < most * turn.w
+    }
+
+    /// The shortest turn from the middle of the range.
+    #[inline]
+    fn turn(&self, rotation: Quat) -> Quat {
+        let turn = self.parent_from_limit.conjugate() * rotation * self.child_from_limit;
+        turn * 1.0_f32.copysign(turn.w)
+    }
+}
+
+impl LiveLimit<'_> {
     /// How far a rotation is inside the open range, in radians; negative outside.
     pub fn room(&self, rotation: Quat) -> f32 {
-        let (swing, twist) = angles(self.turn(rotation));
+        let (swing, twist) = angles(self.bound.turn(rotation));
         let [least, most] = self.open.twist;
         let twist_room = if most - least < 2.0 * PI { (twist - least).min(most - twist) } else { PI };
         twist_room.min(self.open.swing - swing)
@@ -97,7 +129,7 @@ impl LiveLimit {
     /// For the swing and for the twist, if it is out by over `slack` radians: how fast a turn about each of the
     /// parent's axes brings it back, and how far out it is.
     pub fn excesses(&self, rotation: Quat, slack: f32) -> impl Iterator<Item = (Vec3, f32)> {
-        let turn = self.turn(rotation);
+        let turn = self.bound.turn(rotation);
         let (swing, twist) = angles(turn);
         let (over_swing, over_twist) =
             (swing - self.open.swing, twist - twist.clamp(self.open.twist[0], self.open.twist[1]));
@@ -106,12 +138,12 @@ impl LiveLimit {
             let axis = turn * Vec3::X;
             ((axis + Vec3::X) / (1.0 + axis.x).max(0.1) * -over_twist.signum(), over_twist.abs())
         });
-        swung.into_iter().chain(twisted).map(|(back, excess)| (self.parent_from_limit * back, excess))
+        swung.into_iter().chain(twisted).map(|(back, excess)| (self.bound.parent_from_limit * back, excess))
     }
 
     /// The swing's bound and the twist's, each if the rotation is within `near` radians of it.
     pub fn bounds(&self, rotation: Quat, near: f32) -> [Option<Bound>; 2] {
-        let turn = self.turn(rotation);
+        let turn = self.bound.turn(rotation);
         let ((angle, twist), [least, most]) = (angles(turn), self.open.twist);
         let (twist, most_twist) = (twist - 0.5 * (least + most), 0.5 * (most - least));
         // One that is wide open has no end.
@@ -121,7 +153,7 @@ impl LiveLimit {
             return [None; 2];
         }
         let swing = swing_of(turn);
-        let to_parent = |axis: Vec3A| rotate(self.parent_from_limit, axis);
+        let to_parent = |axis: Vec3A| rotate(self.bound.parent_from_limit, axis);
         let swung = || {
             let (axis, sine) = Vec3A::from(swing.xyz()).normalize_and_length();
             let axis = if sine > 0.0 { axis } else { Vec3A::Y };
@@ -149,7 +181,10 @@ impl LiveLimit {
 
     /// The nearest rotation inside the open range, if this one is outside.
     pub fn clamp(&self, rotation: Quat) -> Option<Quat> {
-        let turn = self.turn(rotation);
+        let turn = self.bound.turn(rotation);
+        if self.bound.is_well_inside(turn) {
+            return None;
+        }
         let (angle, twist) = angles(turn);
         let allowed_twist = twist.clamp(self.open.twist[0], self.open.twist[1]);
         if angle <= self.open.swing && allowed_twist == twist {
@@ -157,13 +192,7 @@ impl LiveLimit {
         }
         let swing = turn_of(swing_of(turn).xyz().normalize_or(Vec3::Y) * angle.min(self.open.swing));
         let turn = swing * turn_of(Vec3::X * allowed_twist);
-        Some((self.parent_from_limit * turn * self.child_from_limit.conjugate()).normalize())
-    }
-
-    /// The shortest turn from the middle of the range.
-    fn turn(&self, rotation: Quat) -> Quat {
-        let turn = self.parent_from_limit.conjugate() * rotation * self.child_from_limit;
-        turn * 1.0_f32.copysign(turn.w)
+        Some((self.bound.parent_from_limit * turn * self.bound.child_from_limit.conjugate()).normalize())
     }
 }
 

@@ -49,6 +49,24 @@ impl Skin {
         skin
     }
 
+    /// A quick test of whether it may be behind a face. All is as in [`deeper_than`](Self::deeper_than).
+    #[inline]
+    pub fn may_reach(
+        &self,
+        (body, frame): (usize, &Rigid),
+        places: &[Rigid],
+        (normal, offset): (Vec3, f32),
+    ) -> bool {
+        self.of_bodies.get(body).is_some_and(|patches| {
+            let (inward, depth) =
+                (rotate(frame.rotation.conjugate(), normal.into()), offset - normal.dot(frame.position));
+            patches.clone().any(|index| {
+                let patch = &self.patches[index];
+                inward.dot(places[index].point(patch.center.into()).into()) - patch.radius < depth
+            })
+        })
+    }
+
     /// A body's deepest point and its depth, if that is over `least`. The body is at `frame`, `places` has each patch on
     /// its body, and the face is where `normal · point` is `offset`.
     pub fn deeper_than(

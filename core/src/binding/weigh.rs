@@ -3,6 +3,7 @@
 use super::bounds::{Capsule, OrientedBox};
 use super::geometry::Geometry;
 use super::{Binding, BoundBody};
+use crate::constants::FREE_JOINT_MASS_SHARE;
 use crate::math::{Rigid, turn_between};
 use crate::tuning::ragdoll::Shape;
 use glam::{Quat, Vec3};
@@ -36,6 +37,8 @@ impl Binding {
                 body.subtree_point_inertia += mass * distance * distance;
             }
         }
+        let free = FREE_JOINT_MASS_SHARE * self.total_mass();
+        self.bodies.iter_mut().for_each(|body| body.freedom = (free / body.subtree_mass).min(1.0));
         for body in 0..self.bodies.len() {
             if self.props.iter().any(|prop| prop.body == body && prop.moved != Rigid::IDENTITY) {
                 self.place_props(body);

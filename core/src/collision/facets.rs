@@ -4,7 +4,7 @@
 use super::extent::{Extent, Extents};
 use super::facet::Facet;
 use crate::math::axes_of;
-use crate::math::lanes::lanes_of;
+use crate::math::lanes::bits_of;
 use glam::{Vec3, Vec3A};
 use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::math::Pose;
@@ -30,12 +30,6 @@ pub(crate) struct Facets {
 pub(crate) type Fetched = Range<usize>;
 
 impl Facets {
-    pub fn reserve(&mut self, body_count: usize) {
-        self.list.reserve(MOST_FACETS);
-        self.extents.make_room(MOST_FACETS);
-        self.wanted.make_room(body_count);
-    }
-
     pub fn begin(&mut self, origin: Vec3) {
         (self.origin, self.whole) = (origin, None);
         self.list.clear();
@@ -53,6 +47,8 @@ impl Facets {
     ) -> Option<Fetched> {
         let Self { list, extents, wanted, whole, .. } = self;
         let whole = *whole.get_or_insert_with(|| {
+            list.reserve(MOST_FACETS);
+            extents.make_room(MOST_FACETS);
             wanted.extend(bodies, &reach_of);
             (0..bodies).map(&reach_of).fold(Extent::NONE, Extent::merged)
         });
@@ -100,7 +96,7 @@ impl Facets {
             .is_some();
         };
         for (four, lanes) in fours.clone().zip(self.extents.meeting(fours.clone(), &extent)) {
-            lanes_of(lanes).for_each(|lane| visit(&self.list[4 * four + lane]));
+            bits_of(lanes.into()).for_each(|lane| visit(&self.list[4 * four + lane]));
         }
         true
     }

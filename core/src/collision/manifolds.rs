@@ -93,8 +93,8 @@ struct Probe<'a> {
 impl Manifolds {
     pub fn reserve(&mut self) {
         self.manifold.points.reserve(8);
-        self.candidates.reserve(4 * MOST_CANDIDATES);
-        self.patches.reserve(MOST_CANDIDATES);
+        self.candidates.reserve(4 * MOST_PATCHES);
+        self.patches.reserve(MOST_PATCHES);
     }
 
     /// Adds a body's points on obstacles, as far as they lie within `margin`.

@@ -4,8 +4,9 @@ use super::clearance;
 use crate::binding::Binding;
 use crate::binding::bounds::{Capsule, FourCapsules, Gap};
 use crate::buffers::Buffer;
+use crate::collision::extent::{Extent, Extents};
 use crate::constants::{HULL_SKIN, KEYED_OVERLAP_MARGIN};
-use crate::math::lanes::{fours, lanes_of};
+use crate::math::lanes::{bits_of, fours};
 use crate::math::{Rigid, Velocity};
 use rapier3d::parry::query::{self, ClosestPoints};
 
@@ -16,15 +17,15 @@ pub(crate) type Pair = [usize; 2];
 #[derive(Debug, Default)]
 pub(crate) struct Capsules {
     placed: Vec<Capsule>,
-    /// The same by fours, and the pairs that were last found near.
-    fours: Vec<FourCapsules>,
+    /// Around the same, and the pairs that were last found near.
+    extents: Extents,
     near: Vec<Pair>,
 }
 
 impl Capsules {
     pub fn reserve(&mut self, body_count: usize) {
         self.placed.make_room(body_count);
-        self.fours.make_room(body_count.div_ceil(4));
+        self.extents.make_room(body_count);
         self.near.make_room(8 * body_count);
     }
 
@@ -45,15 +46,34 @@ impl Capsules {
 
     /// The first test, which parts most pairs. Gives the number of those that may collide and whose capsules are within `gap`.
     pub fn find_near(&mut self, binding: &Binding, gap: f32) -> usize {
-        let Self { placed, fours: groups, near } = self;
-        groups.refill(fours(placed.len()).map(|four| FourCapsules::of(four, placed)));
+        let Self { placed, extents, near } = self;
+        extents.make_room(placed.len());
+        extents.extend(placed.len(), |body| Extent::of_capsule(&placed[body]));
         near.clear();
-        for &(second, four, lanes) in &binding.colliding {
-            let (second, four) = (usize::from(second), usize::from(four));
-            let lanes = groups[four].within(&placed[second], gap, lanes.into());
-            near.extend(lanes_of(lanes).map(|lane| [4 * four + lane, second]));
+        for (second, (capsule, fours)) in placed.iter().zip(&binding.colliding).enumerate() {
+            let extent = Extent::of_capsule(capsule).loosened(gap);
+            // Which of them meet cannot be foreseen, so sixteen fours are tested with no branch.
+            for (word, &collides) in fours.iter().enumerate() {
+                let fours = 16 * word..second.div_ceil(4).min(16 * word + 16);
+                let meets = (0..)
+                    .step_by(4)
+                    .zip(extents.meeting(fours, &extent))
+                    .fold(0, |all, (first, lanes)| all | u64::from(lanes) << first);
+                near.extend(bits_of(meets & collides).map(|bit| [64 * word + bit, second]));
+            }
         }
-        near.len()
+        let mut kept = 0;
+        for four in fours(near.len()) {
+            let pairs = four.map(|place| near[place]);
+            let [first, second] = [0, 1].map(|side| FourCapsules::of(pairs.map(|pair| pair[side]), placed));
+            let lanes = first.within(&second, gap);
+            for lane in 0..=four[3] - four[0] {
+                near[kept] = pairs[lane];
+                kept += (lanes >> lane & 1) as usize;
+            }
+        }
+        near.truncate(kept);
+        kept
     }
 
     /// One of those.

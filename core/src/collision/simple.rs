@@ -1,7 +1,7 @@
 //! Where capsules and boxes meet, in closed form. Parry takes ten times as long, and is left the cases that are rare.
 
 use super::extent::Extent;
-use crate::binding::bounds::Capsule;
+use crate::binding::bounds::{Capsule, nearest_place};
 use crate::math::{Rigid, axes_of, rotate};
 use glam::Vec3A;
 use rapier3d::parry::math::Pose;
@@ -141,7 +141,7 @@ fn capsule_on_box(capsule: &Capsule, frame: &Rigid, half: Vec3A, margin: f32) ->
         let point = middle + along * place;
         point - point.max(-half).min(half)
     };
-    let place = nearest_place(middle, along, half, |place| outside(place).dot(along));
+    let place = nearest_place(middle, along, half);
     let (normal, distance) = outside(place).normalize_and_length();
     if distance > capsule.radius + margin {
         return Found::Apart;
@@ -159,22 +159,6 @@ fn capsule_on_box(capsule: &Capsule, frame: &Rigid, half: Vec3A, margin: f32) ->
         (from < until).then(|| (middle + along * end, outside(end)[face] / normal[face]))
     });
     Found::Near(Meeting::of_axis(normal, capsule.radius, (nearest, distance), other.flatten()).out_of(frame))
-}
-
-/// From -1 to 1: where a line is nearest to a box. The `slope` of its squared distance only ever rises, and is straight
-/// between the places at which the line passes a face's plane.
-fn nearest_place(middle: Vec3A, along: Vec3A, half: Vec3A, slope: impl Fn(f32) -> f32) -> f32 {
-    let (mut low, mut high) = ((-1.0, slope(-1.0)), (1.0, slope(1.0)));
-    if low.1 >= 0.0 || high.1 <= 0.0 {
-        return if low.1 >= 0.0 { -1.0 } else { 1.0 };
-    }
-    for place in [-half, half].into_iter().flat_map(|side| ((side - middle) / along).to_array()) {
-        if place > low.0 && place < high.0 {
-            let here = (place, slope(place));
-            *(if here.1 < 0.0 { &mut low } else { &mut high }) = here;
-        }
-    }
-    low.0 + (high.0 - low.0) * low.1 / (low.1 - high.1)
 }
 
 #[cfg(test)]

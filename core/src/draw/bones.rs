@@ -83,7 +83,8 @@ impl Drawn {
                     (local, world_from_bone, true)
                 }
                 Follows::Parent(body) if parent_moved => {
-                    let local = self.states[body].freeze(&pose[bone], &frozen_pose[bone]);
+                    let local =
+                        self.states[body].freeze(&pose[bone], frozen_pose.get(bone).unwrap_or(&pose[bone]));
                     (local, world_from_parent * affine(&local), true)
                 }
                 _ => (pose[bone], self.world_from_keyed_bones[bone], false),

@@ -2,7 +2,7 @@
 
 use super::{BodyState, blend};
 use crate::binding::Binding;
-use crate::binding::limits::LiveLimit;
+use crate::binding::limits::Limits;
 use crate::collision::Plane;
 use crate::constants::{DRAWN_SLOP, FOLLOWING_ANGLE, MOST_DRAWN_OUT};
 use crate::math::{Rigid, is_well_within, slerp, turn_of, turn_vector};
@@ -23,7 +23,7 @@ pub(crate) struct Shown {
 
 impl Shown {
     pub fn new(body_count: usize) -> Self {
-        Self { frames: vec![Rigid::IDENTITY; body_count], push: PushOut::with_pacing(body_count) }
+        Self { frames: vec![Rigid::IDENTITY; body_count], push: PushOut::default() }
     }
 
     /// Completes `bodies`, whose simulated frames are those of the step's end.
@@ -31,7 +31,7 @@ impl Shown {
         &mut self,
         wanted: &Wanted,
         target_joints: &[Rigid],
-        limits: &[Option<LiveLimit>],
+        limits: Limits,
         bodies: &mut [BodyState],
         work: &mut PushWork,
     ) {

@@ -8,9 +8,9 @@ use std::ops::{Add, Mul, Sub};
 /// Four places in a list.
 pub(crate) type Four = [usize; 4];
 
-/// The lanes whose bits are set.
+/// The places of the bits that are set.
 #[inline(always)]
-pub(crate) fn lanes_of(bits: u32) -> impl Iterator<Item = usize> {
+pub(crate) fn bits_of(bits: u64) -> impl Iterator<Item = usize> {
     std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)))
         .take_while(|&bits| bits != 0)
         .map(|bits| bits.trailing_zeros() as usize)
@@ -66,6 +66,23 @@ impl Vectors {
         let [x, y, z] = self.0;
         let [a, b, c, d] = transposed([x, y, z, z]);
         [Vec3A::from_vec4(a), Vec3A::from_vec4(b), Vec3A::from_vec4(c), Vec3A::from_vec4(d)]
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, vector: Vec3A) {
+        (self.0[0][lane], self.0[1][lane], self.0[2][lane]) = (vector.x, vector.y, vector.z);
+    }
+
+    /// One of them in every lane.
+    #[inline(always)]
+    pub fn splat_lane(&self, lane: usize) -> Self {
+        Self([Vec4::splat(self.0[0][lane]), Vec4::splat(self.0[1][lane]), Vec4::splat(self.0[2][lane])])
+    }
+
+    #[inline(always)]
+    pub fn sum(self) -> Vec3A {
+        let [a, b, c, d] = self.apart();
+        (a + b) + (c + d)
     }
 
     #[inline(always)]

@@ -61,7 +61,7 @@ impl Joints {
             motor.local_frame1 = to_pose(&state.targets.end_joints[index]);
             of_body[index].motor = Some(add(motor));
             of_body[index].limit =
-                state.limits[index].map(|limit| (add(limit_joint(&limit)), Some(limit.open)));
+                state.limits().of(index).map(|limit| (add(limit_joint(&limit)), Some(limit.open)));
             let is_end = state.binding.bodies.iter().all(|other| other.parent != Some(index));
             if is_end && state.binding.tuning.0.solver.rope {
                 let (from, rope) = rope_joint(state, parts, index);
@@ -86,7 +86,7 @@ impl Joints {
                 // Clips may key the bones' lengths.
                 joint.data = rope_joint(state, parts, index).1;
             }
-            if let (Some((handle, applied)), Some(limit)) = (&mut joints.limit, &state.limits[index]) {
+            if let (Some((handle, applied)), Some(limit)) = (&mut joints.limit, &state.limits().of(index)) {
                 let wanted =
                     (!state.pinned || drives.values[index].is_limp() || drives.nears(limit, index, launches))
                         .then_some(limit.open);
@@ -186,8 +186,8 @@ fn set_springs(joint: &mut GenericJoint, first_axis: usize, spring: &Spring) {
 
 fn limit_joint(limit: &LiveLimit) -> GenericJoint {
     GenericJointBuilder::new(JointAxesMask::empty())
-        .local_frame1(Pose::from_parts(Vec3::ZERO, limit.parent_from_limit))
-        .local_frame2(Pose::from_parts(Vec3::ZERO, limit.child_from_limit))
+        .local_frame1(Pose::from_parts(Vec3::ZERO, limit.bound.parent_from_limit))
+        .local_frame2(Pose::from_parts(Vec3::ZERO, limit.bound.child_from_limit))
         .coupled_axes(JointAxesMask::ANG_Y | JointAxesMask::ANG_Z)
         .limits(JointAxis::AngX, limit.open.twist)
         // The cone's angle is never negative, so this lower bound never acts.

@@ -11,14 +11,14 @@ mod work;
 
 use super::Outcome;
 use super::tree::Hold;
-use crate::binding::limits::LiveLimit;
+use crate::binding::limits::Limits;
 use crate::buffers::prefetch;
 use crate::collision::Plane;
 use crate::constants::FOLLOWING_LEAST_MUSCLE;
 use crate::math::{Rigid, Velocity};
 use crate::solver::command::Drives;
 use crate::tuning::channel::Channel;
-use glam::{Vec3, Vec3A};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use spring::StepSpring;
 pub(crate) use work::Work;
@@ -26,7 +26,7 @@ pub(crate) use work::Work;
 /// What one step is solved from.
 pub(crate) struct Task<'a> {
     pub drives: Drives<'a>,
-    pub limits: &'a [Option<LiveLimit>],
+    pub limits: Limits<'a>,
     pub planes: &'a [Plane],
     /// Whether limits, the ground and the caps on the drives count.
     pub is_exact: bool,
@@ -39,15 +39,24 @@ struct Link {
     motor: StepSpring,
     /// The part of its damping that is friction, which resists the keys' own turn too. Times the step, as the spring's is.
     friction: f32,
-    /// Along, and about.
-    pin: Option<[StepSpring; 2]>,
-    /// How far the motor, in its parent's frame, and the pin's two springs were off at the last step's start.
-    errors: [Vec3A; 3],
+    /// How far the motor was off at the last step's start, in its parent's frame.
+    error: Vec3,
+}
+
+/// A body's pin: along, and about.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+struct Pin {
+    body: usize,
+    springs: [StepSpring; 2],
+    /// How far they were off at the last step's start.
+    errors: [Vec3; 2],
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Following {
     links: Vec<Link>,
+    /// In the order of their bodies.
+    pins: Vec<Pin>,
     /// Whether the drives are of a kind that it can solve.
     pub is_able: bool,
     /// Whether it took the last step too.
@@ -56,11 +65,12 @@ pub(crate) struct Following {
 
 impl Following {
     pub fn new(body_count: usize) -> Self {
-        Self { links: vec![Link::default(); body_count], is_able: false, has_history: false }
+        Self { links: vec![Link::default(); body_count], ..Self::default() }
     }
 
     pub fn prefetch(&self) {
         prefetch(&self.links);
+        prefetch(&self.pins);
     }
 
     /// Call when the channel values, the masses or the step have changed.
@@ -78,10 +88,14 @@ impl Following {
             let muscle = drives.joint_spring(index, Vec3::ONE, 0.0);
             link.friction = muscle.damping * (1.0 - muscle.velocity.x) * seconds;
             link.motor = StepSpring::new(&muscle, inertia, seconds, substeps);
-            link.pin = drives.pin_springs(index).map(|[along, about]| {
-                [(along, body.subtree_mass), (about, inertia)]
-                    .map(|(spring, inertia)| StepSpring::new(&spring, inertia, seconds, substeps))
-            });
+            let place = self.pins.partition_point(|pin| pin.body < index);
+            let earlier =
+                self.pins.get(place).is_some_and(|pin| pin.body == index).then(|| self.pins.remove(place));
+            if let Some([along, about]) = drives.pin_springs(index) {
+                let springs = [(along, body.subtree_mass), (about, inertia)]
+                    .map(|(spring, inertia)| StepSpring::new(&spring, inertia, seconds, substeps));
+                self.pins.insert(place, Pin { body: index, springs, ..earlier.unwrap_or_default() });
+            }
         }
     }
 
@@ -96,7 +110,7 @@ impl Following {
         is_apart: impl FnOnce(&[(Rigid, Velocity)]) -> bool,
     ) -> bool {
         work.clear(starts.len());
-        work.fly(task, &self.links, starts, !self.has_history);
+        work.fly(task, self, starts);
         let solved = work.solve(task, &self.links, starts) && is_apart(&work.ends);
         if solved {
             self.keep(work, outcomes, task.drives.seconds);
@@ -108,8 +122,11 @@ impl Following {
         self.has_history = true;
         for (body, (link, flight)) in self.links.iter_mut().zip(&work.flights).enumerate() {
             let ((frame, velocity), saturated) = (work.ends[body], flight.pulls[0].is_spent);
-            link.errors = flight.errors;
+            link.error = flight.errors[0].into();
             outcomes[body] = Outcome { frame, velocity, saturated, ..Outcome::default() };
+        }
+        for pin in &mut self.pins {
+            pin.errors = [1, 2].map(|it| work.flights[pin.body].errors[it].into());
         }
         for stop in &work.stops {
             let (outcome, push) = (&mut outcomes[stop.body], stop.push(&work.nodes).max(0.0));

@@ -24,7 +24,7 @@ pub(crate) use work::Work;
 use super::command::Drives;
 use super::grip::Gripping;
 use super::{Outcome, Push, Touch};
-use crate::binding::limits::LiveLimit;
+use crate::binding::limits::Limits;
 use crate::buffers::Buffer;
 use crate::collision::manifolds::Environment;
 use crate::collision::pairs::Pair;
@@ -39,7 +39,7 @@ use serde::{Deserialize, Serialize};
 /// What one step is solved from.
 pub(crate) struct Task<'a> {
     pub drives: Drives<'a>,
-    pub limits: &'a [Option<LiveLimit>],
+    pub limits: Limits<'a>,
     /// Its origin is the root body's place at the step's start.
     pub environment: Environment<'a>,
     /// Each body's frame at the step's start, and the velocity that it is launched with.
@@ -108,11 +108,11 @@ impl Memory {
     pub fn begin(&mut self, body_count: usize) {
         self.joints.clear();
         self.joints.resize(body_count, JointForces::default());
-        self.contacts.make_room(4 * body_count);
-        self.pressing.make_room(2 * body_count);
-        self.passing.make_room(2 * body_count);
-        self.touches.make_room(2 * body_count);
-        self.pushes.make_room(body_count / 2);
+        self.contacts.make_room(body_count);
+        self.pressing.make_room(body_count / 4);
+        self.passing.make_room(body_count / 4);
+        self.touches.make_room(body_count);
+        self.pushes.clear();
         self.remainder = Vec3::ZERO;
         self.rest.begin(body_count);
     }

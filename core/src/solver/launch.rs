@@ -47,10 +47,11 @@ impl Drives<'_> {
         let (values, now, earlier) =
             (&self.values[body], &self.targets.motion[body], &self.targets.earlier_motion[body]);
         let of_root = now.root - earlier.root;
-        let felt = match (now.platform, earlier.platform) {
+        let felt = match [&self.targets.motion, &self.targets.earlier_motion].map(|it| it.platform.get(body))
+        {
             _ if !self.pinned => of_root,
-            (Some(now), Some(earlier)) => of_root - (now - earlier),
-            (None, None) => of_root,
+            [Some(&now), Some(&earlier)] => of_root - (now - earlier),
+            [None, None] => of_root,
             // Stepping on or off, there is no telling the platform's share.
             _ => Velocity::default(),
         };
@@ -87,7 +88,7 @@ impl Drives<'_> {
         if drag == 0.0 {
             return velocity;
         }
-        let air = self.targets.motion[body].platform.unwrap_or_default()
+        let air = self.targets.motion.platform.get(body).copied().unwrap_or_default()
             + Velocity { linear: self.wind, angular: Vec3::ZERO };
         air + (velocity - air) * exp(-drag * self.seconds)
     }

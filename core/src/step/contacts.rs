@@ -9,12 +9,10 @@ use crate::{Contact, Event};
 use glam::Vec3;
 
 impl State {
-    /// Makes room for all the contacts that it can report, which a character that only stands never needs.
+    /// Makes room for a contact of each body, which a character that only stands never needs.
     pub fn reserve_contacts(&mut self) {
-        let most = self.bodies.len() * PLANES_PER_BODY;
-        self.events.reserve(most);
-        self.planes.reserve(most);
-        self.touching.reserve(most);
+        self.events.reserve_exact(self.bodies.len().saturating_sub(self.events.len()));
+        self.touching.reserve(self.bodies.len());
     }
 
     /// Reports a step that the character solved itself.
@@ -67,8 +65,7 @@ impl State {
             let restitution = self.mixer.values[body][Channel::Restitution].max(restitution);
             self.landing.add_contact(normal * (impulse / self.binding.total_mass()), restitution);
         }
-        // One place among the events stays free for giving up or a reset.
-        if self.events.len() + 1 >= self.bodies.len() * PLANES_PER_BODY {
+        if self.events.len() >= self.bodies.len() * PLANES_PER_BODY {
             return;
         }
         self.mixer.profiles.touch(body, normal.dot(self.up) > GROUND_COSINE);

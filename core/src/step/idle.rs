@@ -79,7 +79,7 @@ impl State {
     pub fn leave_keys(&mut self, scratch: &mut Scratch) {
         if self.status == Status::OnKeys {
             self.place_last_keys(scratch);
-            self.frozen_pose.copy_from_slice(&self.last_keys.0);
+            self.frozen_pose.clear();
             self.stand_on_keys();
             (self.status, self.restart, self.resumed) = (Status::Simulated, false, true);
         }

@@ -152,7 +152,7 @@ impl State {
         self.targets.carry(&new_from_old);
         self.secondary.iter_mut().for_each(|secondary| secondary.carry(&new_from_old));
         self.mixer.senses.velocity = new_from_old.rotation * self.mixer.senses.velocity;
-        self.lying_joints[0] = new_from_old * self.lying_joints[0];
+        self.lying_joints.iter_mut().take(1).for_each(|root| *root = new_from_old * *root);
         self.targets.push.turn_world(new_from_old.rotation);
         self.shown.push.turn_world(new_from_old.rotation);
         self.bodies[0].keyed = new_from_old * self.bodies[0].keyed;
@@ -167,6 +167,9 @@ impl State {
     fn follow_slack(&mut self, pose: Option<&[Transform]>) {
         let (values, is_down) = (&self.mixer.values, self.director.as_ref().is_some_and(|it| it.is_down()));
         let is_slack = |body: usize| is_down || values[body].is_limp();
+        if self.frozen_pose.is_empty() && (0..self.bodies.len()).any(is_slack) {
+            self.last_keys.0.clone_into(&mut self.frozen_pose);
+        }
         if let Some(pose) = pose.filter(|_| self.values_changed && !self.restart) {
             for (bone, follows) in self.binding.follows.iter().enumerate() {
                 if matches!(*follows, Follows::Parent(body) if self.bodies[body].slack == 0.0 && is_slack(body))

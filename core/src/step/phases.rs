@@ -2,6 +2,7 @@
 
 use super::{Move, Scratch, State};
 use crate::behaviours::terrain::Terrain;
+use crate::binding::limits::Limits;
 use crate::buffers::Buffer;
 use crate::collision::Plane;
 use crate::collision::faces::Approach;
@@ -130,16 +131,16 @@ impl State {
         let (wanted, is_first) = (wanted!(self), self.restart || self.resumed);
         let anchors = |body: usize| (self.bodies[body].frozen_anchor, self.bodies[body].anchor_slack);
         let targets = &mut self.targets;
-        targets.advance(&wanted, anchors, is_first, &mut self.limits, &mut scratch.pushing);
+        targets.advance(&wanted, anchors, is_first, &mut self.open, &mut scratch.pushing);
         targets.measure(&self.binding, self.root, self.platform_carry, self.seconds);
         if is_first {
-            targets.earlier_motion.copy_from_slice(&targets.motion);
+            targets.earlier_motion.copy_from(&targets.motion);
         }
         if !self.mixer.is_limp() && targets.is_blocked(&wanted) {
             if self.restart || self.director.as_ref().is_some_and(|it| it.is_down()) {
                 // Its targets are still being bent out of the wall, which is no motion to start with.
-                targets.motion.fill(Default::default());
-                targets.earlier_motion.fill(Default::default());
+                targets.motion.stop();
+                targets.earlier_motion.stop();
             }
             if let Some(director) = self.director.as_mut().filter(|it| it.is_in_charge()) {
                 return director.stop();
@@ -184,11 +185,16 @@ impl State {
             allow_deep_overlaps(&self.binding, &self.bodies, &mut self.planes);
         }
         let planes = if self.is_drawn_apart { &self.drawn_planes } else { &self.planes };
+        if self.binding.tuning.0.solver.always_full {
+            // Other characters have used the scratch since this one's targets were made.
+            scratch.pushing.room.separation.forget();
+        }
         // Drawing starts from the game's own keys.
         let keyed_joints = if self.is_acted { &self.clip_joints } else { &self.keyed_joints };
         let (wanted, target_joints) =
             (Wanted { planes, keyed_joints, ..wanted!(self) }, &self.targets.end_joints);
-        self.shown.settle(&wanted, target_joints, &self.limits, &mut self.bodies, &mut scratch.pushing);
+        let limits = Limits { bound: &self.binding.limits, open: &self.open };
+        self.shown.settle(&wanted, target_joints, limits, &mut self.bodies, &mut scratch.pushing);
         if self.is_acted && self.director.as_ref().is_some_and(|it| it.has_left_keys()) {
             self.bodies.iter_mut().for_each(|body| body.following = 0.0);
         }

@@ -34,16 +34,6 @@ pub(super) fn is_calm(survey: &Survey, size: f32) -> bool {
     !survey.any_moves && survey.near_neighbours().all(|it| it.speed < CALM_SPEED * size.sqrt())
 }
 
-impl General {
-    pub fn new(body_count: usize) -> Self {
-        let mut general = Self::default();
-        general.place.obstacles.reserve(body_count);
-        general.place.touched.reserve(2 * body_count);
-        general.place.loads.reserve(body_count / 2);
-        general
-    }
-}
-
 impl RestingPlace {
     pub fn note(&mut self, survey: &Survey, gravity: Vec3, memory: &Memory) {
         self.gravity = gravity;

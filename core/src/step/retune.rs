@@ -2,7 +2,6 @@
 
 use super::{Scratch, State};
 use crate::binding::Binding;
-use crate::binding::limits::LiveLimit;
 use crate::binding::remap::{Remap, inherit};
 use crate::draw::{BodyState, Steps};
 use crate::math::{Rigid, Velocity, affine};
@@ -38,10 +37,13 @@ impl State {
             new.director();
         }
         new.resume_limits(self, &remap);
+        new.targets.motion.platform.clear();
         for (body, remap) in remap.iter().enumerate() {
             let moved = |velocity| new.velocity_from(self, remap.from, body, velocity);
-            (new.targets.motion[body], new.velocities[body]) =
+            let platform = self.targets.motion.platform.get(remap.from).copied().map(moved);
+            (new.targets.motion.bodies[body], new.velocities[body]) =
                 (self.targets.motion[remap.from].map(moved), moved(self.velocities[remap.from]));
+            new.targets.motion.platform.extend(platform);
         }
         inertia::compute(&new.binding, &new.mixer.values, &mut new.inertias);
         new.masses_changed = true;
@@ -94,9 +96,11 @@ impl State {
         let (as_keyed, as_simulated) =
             ((&shown.keyed_bodies[..], &new.keyed[..]), (&shown.bodies[..], &simulated[..]));
 
-        let mut lying = Vec::new();
-        self.binding.to_world(&self.lying_joints, &mut lying);
-        binding.to_joints(&carried(&lying, as_keyed), &mut new.lying_joints);
+        if !self.lying_joints.is_empty() {
+            let mut lying = Vec::new();
+            self.binding.to_world(&self.lying_joints, &mut lying);
+            binding.to_joints(&carried(&lying, as_keyed), &mut new.lying_joints);
+        }
         new.targets.end = carried(&self.targets.end, as_keyed);
         binding.to_joints(&new.targets.end, &mut new.targets.end_joints);
         new.shown.frames = carried(&self.shown.frames, as_simulated);
@@ -166,16 +170,17 @@ impl State {
         let (tuned, old_tuned) =
             (&self.binding.tuning.0.ragdoll.bodies, &old.binding.tuning.0.ragdoll.bodies);
         for (index, remap) in remap.iter().enumerate() {
-            self.limits[index] = if remap.keeps_joint && tuned[index].limit == old_tuned[remap.from].limit {
-                old.limits[remap.from]
-            } else {
-                self.binding.bodies[index].parent.zip(tuned[index].limit).map(|(parent, limit)| {
-                    let mut limit = LiveLimit::new(&limit);
-                    let [parent, child] = [parent, index].map(|body| self.bodies[body].simulated.rotation);
-                    limit.admit(parent.conjugate() * child);
-                    limit
-                })
+            let Some((parent, limit)) = self.binding.bodies[index].parent.zip(self.binding.limits[index])
+            else {
+                continue;
             };
+            if remap.keeps_joint && tuned[index].limit == old_tuned[remap.from].limit {
+                self.open[index] = old.open[remap.from];
+            } else {
+                let [parent, child] = [parent, index].map(|body| self.bodies[body].simulated.rotation);
+                self.open[index] = limit.tuned;
+                limit.admit(&mut self.open[index], parent.conjugate() * child);
+            }
         }
     }
 }

@@ -1,11 +1,16 @@
 //! The buffers that a step works in.
 
+use crate::buffers::Buffer;
+use crate::collision::Plane;
 use crate::collision::extent::Extent;
 use crate::collision::faces::Faces;
 use crate::collision::pairs::Capsules;
 use crate::collision::survey::Survey;
+use crate::constants::PLANES_PER_BODY;
+use crate::event::ThingId;
 use crate::math::{Rigid, Velocity};
 use crate::solver::{Outcome, following, general};
+use crate::targets::Motions;
 use crate::targets::push_out::PushWork;
 use crate::values::mixer::MixWork;
 use glam::{Affine3A, Vec3};
@@ -35,6 +40,17 @@ pub(crate) struct Scratch {
     pub general: general::Work,
     pub secondary: crate::secondary::Work,
     pub outcomes: Vec<Outcome>,
+    pub(super) lent: Lent,
+}
+
+/// Those that a [`State`](super::State) has only during its step.
+#[derive(Debug, Default)]
+pub(super) struct Lent {
+    pub target_starts: Vec<Rigid>,
+    pub earlier_motion: Motions,
+    pub planes: Vec<Plane>,
+    pub drawn_planes: Vec<Plane>,
+    pub touched: Vec<(u32, ThingId)>,
 }
 
 impl Scratch {
@@ -53,7 +69,8 @@ impl Scratch {
     /// Makes room in the buffers that only some steps use, so that those allocate nothing.
     pub(super) fn reserve(&mut self, body_count: usize) {
         self.faces.reserve();
-        self.survey.facets.reserve(body_count);
+        self.lent.planes.make_room(PLANES_PER_BODY * body_count);
+        self.lent.touched.make_room(PLANES_PER_BODY * body_count);
         self.capsules.reserve(body_count);
         self.pushing.reserve(body_count);
         self.following.clear(body_count);

@@ -9,7 +9,8 @@ impl State {
     /// Adds `by` to every place in the world that outlasts a step.
     pub fn shift(&mut self, by: Vec3) {
         let in_the_world = [&mut self.keyed, &mut self.shown.frames].into_iter().flatten();
-        let roots = [&mut self.keyed_joints[0], &mut self.lying_joints[0], &mut self.root];
+        let roots =
+            [&mut self.keyed_joints[0], &mut self.root].into_iter().chain(self.lying_joints.first_mut());
         in_the_world.chain(roots).chain(&mut self.platform).for_each(|frame| frame.position += by);
         for states in [&mut self.bodies, &mut self.earlier] {
             states.iter_mut().for_each(|state| state.simulated.position += by);

@@ -98,7 +98,7 @@ impl State {
             return false;
         }
         let (mut following, is_exact) = (std::mem::take(&mut self.following), self.detail == Detail::Full);
-        let (drives, limits, planes) = (self.drives(), &self.limits, &self.planes);
+        let (drives, limits, planes) = (self.drives(), self.limits(), &self.planes);
         let task = following::Task { drives, limits, planes, is_exact };
         following.has_history &= movement == Move::None;
         let were_passing = |pair| match earlier {
@@ -118,7 +118,7 @@ impl State {
         let Scratch { starts, efforts, survey, capsules, general: work, outcomes, .. } = scratch;
         let mut general = self.general.take().unwrap_or_else(|| {
             self.reserve_contacts();
-            Box::new(General::new(starts.len()))
+            Box::default()
         });
         let binding = &*self.binding;
         if !self.was_general || movement == Move::Restart {
@@ -133,7 +133,7 @@ impl State {
             let (seconds, planes, up) = (self.seconds, &self.planes, self.up);
             let task = general::Task {
                 drives: self.drives(),
-                limits: &self.limits,
+                limits: self.limits(),
                 environment: Environment { binding, survey, planes, origin, up, seconds, left: seconds },
                 starts,
                 efforts,

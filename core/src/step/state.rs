@@ -6,7 +6,7 @@ use super::{Easing, Scratch};
 use crate::behaviours::balance::Balancer;
 use crate::behaviours::director::Director;
 use crate::binding::Binding;
-use crate::binding::limits::LiveLimit;
+use crate::binding::limits::{Limits, Range};
 use crate::buffers::prefetch;
 use crate::collision::Plane;
 use crate::constants::STANDING_CONTACTS;
@@ -66,12 +66,13 @@ pub(crate) struct State {
     pub secondary: Option<Box<Secondary>>,
     pub mixer: Mixer,
     pub inertias: Vec<Inertia>,
-    pub limits: Vec<Option<LiveLimit>>,
+    /// Per body: how far its limit is open.
+    pub open: Vec<Range>,
     pub targets: Targets,
     /// The bodies' keyed frames at the step's end, in the world and in joint space.
     pub keyed: Vec<Rigid>,
     pub(super) keyed_joints: Vec<Rigid>,
-    /// The joints of the pose from which the character is getting up.
+    /// The joints of the pose from which the character is getting up. Empty until it first does.
     pub lying_joints: Vec<Rigid>,
     pub planes: Vec<Plane>,
     /// Whether the drawn pose has planes of its own in this step, and those.
@@ -106,6 +107,7 @@ pub(crate) struct State {
     /// At the last step's end.
     pub velocities: Vec<Velocity>,
     pub shown: Shown,
+    /// Per bone: the pose at which it stopped following the clip. Empty until a body first goes limp.
     pub frozen_pose: Vec<Transform>,
     /// The last keyframes that were all numbers.
     pub last_keys: (Vec<Transform>, Transform),
@@ -159,19 +161,17 @@ impl State {
             skin: vec![Rigid::IDENTITY; binding.skin.patches.len()],
             secondary: binding.secondary.as_ref().map(|bound| Box::new(Secondary::new(bound))),
             inertias: vec![Inertia::default(); count],
-            limits: (0..count).map(|body| binding.limit(body).filter(|_| body > 0)).collect(),
+            open: binding.limits.iter().map(|limit| limit.map(|it| it.tuned).unwrap_or_default()).collect(),
             targets: Targets::new(count),
             keyed: frames.clone(),
-            keyed_joints: frames.clone(),
-            lying_joints: frames,
-            planes: Vec::with_capacity(count),
+            keyed_joints: frames,
             kicks: vec![Velocity::default(); count],
             events: Vec::with_capacity(STANDING_CONTACTS),
             bodies: vec![BodyState::default(); count],
             earlier: vec![BodyState::default(); count],
             velocities: vec![Velocity::default(); count],
             shown: Shown::new(count),
-            frozen_pose: start.pose.to_vec(),
+
             last_keys: (start.pose.to_vec(), start.root),
             restart: true,
             values_changed: true,
@@ -207,17 +207,25 @@ impl State {
         prefetch(&self.bodies);
         prefetch(&self.earlier);
         let own = [&self.keyed, &self.keyed_joints, &self.shown.frames];
-        let wanted = [&targets.start_joints, &targets.start, &targets.end_joints, &targets.end];
+        let wanted = [&targets.start_joints, &targets.end_joints, &targets.end];
         own.into_iter().chain(wanted).for_each(|frames| prefetch(frames));
-        prefetch(&self.planes);
-        prefetch(&self.limits);
+        prefetch(&self.open);
         prefetch(&self.velocities);
-        prefetch(&targets.motion);
-        prefetch(&targets.earlier_motion);
+        prefetch(&targets.motion.bodies);
         prefetch(&self.inertias);
-        self.targets.push.prefetch();
-        self.shown.push.prefetch();
+        self.targets.push.remainder.prefetch();
+        self.shown.push.remainder.prefetch();
         self.following.prefetch();
+    }
+
+    /// Swaps the buffers that no later step reads with the scratch's, before a step and again after it. Under
+    /// `always_full` other characters step meanwhile, so it keeps its own.
+    pub(super) fn trade_buffers(&mut self, Scratch { lent, .. }: &mut Scratch) {
+        std::mem::swap(&mut self.targets.start, &mut lent.target_starts);
+        std::mem::swap(&mut self.targets.earlier_motion, &mut lent.earlier_motion);
+        std::mem::swap(&mut self.planes, &mut lent.planes);
+        std::mem::swap(&mut self.drawn_planes, &mut lent.drawn_planes);
+        std::mem::swap(&mut self.touching.earlier, &mut lent.touched);
     }
 
     /// Of the centre of mass.
@@ -240,6 +248,10 @@ impl State {
 
     pub fn validate_length(&self, pose: &[Transform]) -> Result<(), Error> {
         Error::unless_pose_fits(pose, self.binding.skeleton.bone_count())
+    }
+
+    pub fn limits(&self) -> Limits<'_> {
+        Limits { bound: &self.binding.limits, open: &self.open }
     }
 
     pub fn drives(&self) -> Drives<'_> {
@@ -286,8 +298,8 @@ impl State {
             *state = BodyState { simulated, frozen_anchor, cut: state.cut, ..BodyState::default() };
         }
         self.earlier.copy_from_slice(&self.bodies);
-        for (limit, joint) in self.limits.iter_mut().zip(&self.keyed_joints) {
-            limit.iter_mut().for_each(|limit| limit.admit(joint.rotation));
+        for ((limit, open), joint) in self.binding.limits.iter().zip(&mut self.open).zip(&self.keyed_joints) {
+            limit.iter().for_each(|limit| limit.admit(open, joint.rotation));
         }
         self.restart = true;
     }

@@ -4,7 +4,7 @@ use super::Targets;
 use super::push_out::PushWork;
 use super::surroundings::{Surroundings, Tie};
 use crate::binding::Binding;
-use crate::binding::limits::LiveLimit;
+use crate::binding::limits::{Limits, Range};
 use crate::collision::Plane;
 use crate::constants::{DOWN_PUSH_SPEED, GIVE_UP_DISTANCE, PACING_ACCELERATION};
 use crate::math::{Rigid, slerp};
@@ -54,29 +54,33 @@ impl Wanted<'_> {
 }
 
 impl Targets {
-    /// Makes the coming step's end, and opens `limits` to hold it. `anchors` gives the place at which a limp body's
+    /// Makes the coming step's end, and widens the `open` limits to hold it. `anchors` gives the place at which a limp body's
     /// joint stopped, and how far it has. A step that `is_first` has no motion before it.
     pub fn advance(
         &mut self,
         wanted: &Wanted,
         anchors: impl Fn(usize) -> (Vec3, f32),
         is_first: bool,
-        limits: &mut [Option<LiveLimit>],
+        open: &mut [Range],
         work: &mut PushWork,
     ) {
         let Wanted { binding, values, lying: (lying_joints, lying), seconds, .. } = *wanted;
         work.begin(wanted.keyed_joints, values);
         let PushWork { joints, yields, room } = work;
+        room.separation.forget();
         for (index, joint) in joints.iter_mut().enumerate() {
             if lying > 0.0 {
                 joint.rotation = slerp(joint.rotation, lying_joints[index].rotation, lying);
             }
-            let (rest, share) = if index == 0 { (lying_joints[0].position, lying) } else { anchors(index) };
+            let (rest, share) = match index {
+                0 => (lying_joints.first().unwrap_or(joint).position, lying),
+                _ => anchors(index),
+            };
             joint.position += (rest - joint.position) * share;
-            if let Some(limit) = &mut limits[index] {
-                limit.close(seconds);
+            if let Some(limit) = &binding.limits[index] {
+                limit.close(&mut open[index], seconds);
                 if !values[index].is_limp() {
-                    limit.admit(joint.rotation);
+                    limit.admit(&mut open[index], joint.rotation);
                 }
             }
         }
@@ -86,7 +90,7 @@ impl Targets {
             skin: wanted.skin,
             ties: if wanted.pinned { wanted.ties } else { &[] },
             yields,
-            limits,
+            limits: Limits { bound: &binding.limits, open },
             slop: 0.0,
             lifts: lying == 0.0,
             anchors: None,
@@ -108,7 +112,7 @@ impl Targets {
         let hips = wanted.keyed[0].point(binding.bodies[0].center);
         let blocks = |wall: &Plane| {
             wall.body == 0 && wall.normal.dot(hips) < wall.offset
-                || self.push.shift.dot(wall.normal) > GIVE_UP_DISTANCE * binding.size
+                || self.push.remainder.shift.dot(wall.normal) > GIVE_UP_DISTANCE * binding.size
         };
         // With animated hips, or nothing of the simulation drawn, the game has said that the keys win.
         let may_yield =

@@ -30,10 +30,6 @@ pub(crate) struct Pacing {
 }
 
 impl Pacing {
-    pub fn new(body_count: usize) -> Self {
-        Self { strides: Vec::with_capacity(body_count), joints: Vec::with_capacity(body_count) }
-    }
-
     pub fn forget(&mut self) {
         self.strides.clear();
     }

@@ -1,12 +1,11 @@
 //! What a pose is bent out of, and how readily each of its joints gives way.
 
 use crate::binding::Binding;
-use crate::binding::limits::LiveLimit;
+use crate::binding::limits::Limits;
 use crate::collision::Plane;
-use crate::constants::FREE_JOINT_MASS_SHARE;
-use crate::math::{Rigid, turn_of};
+use crate::math::{Rigid, renormalize, rotate, turn_of};
 use crate::tuning::body_values::BodyValues;
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 /// How a body takes part in pushing.
 #[derive(Debug, Clone, Copy, Default)]
@@ -40,7 +39,7 @@ pub(crate) struct Surroundings<'a> {
     pub skin: &'a [Rigid],
     pub ties: &'a [Tie],
     pub yields: &'a [Yield],
-    pub limits: &'a [Option<LiveLimit>],
+    pub limits: Limits<'a>,
     /// Metres of depth in the ground that are left alone. Walls, which bear no weight, get a quarter.
     pub slop: f32,
     /// Whether the ground lifts the whole character, as it should a standing one, and not just its limbs.
@@ -55,19 +54,6 @@ pub(crate) struct Surroundings<'a> {
     pub eased_by: Option<f32>,
 }
 
-/// The pose that is being bent, in joint space and in the world.
-pub(super) struct Pose<'a> {
-    pub around: &'a Surroundings<'a>,
-    pub joints: &'a mut [Rigid],
-    pub world: &'a mut Vec<Rigid>,
-}
-
-impl Pose<'_> {
-    pub fn place(&mut self) {
-        self.around.binding.to_world(self.joints, self.world);
-    }
-}
-
 impl Surroundings<'_> {
     /// Whether a plane lifts the whole character. Small gaps in a snake's joints add up to a drawn tail that is deep
     /// in the ground, and that bends out instead. So does an arm whose weapon is keyed through the floor.
@@ -79,25 +65,44 @@ impl Surroundings<'_> {
     }
 
     /// How readily a joint gives way, from 0 to 1.
+    #[inline]
     pub(super) fn mobility(&self, body: usize) -> f32 {
-        let carried = self.binding.bodies[body].subtree_mass / self.binding.total_mass();
-        self.yields[body].share * (FREE_JOINT_MASS_SHARE / carried).min(1.0)
+        self.yields[body].share * self.binding.bodies[body].freedom
     }
 
     /// Turns a body's joint, in its parent's frame, as far as its limit allows. Returns whether that stopped it.
-    pub(super) fn turn_joint(&self, body: usize, turn: Vec3, joint: &mut Rigid) -> bool {
-        let turned = (turn_of(turn) * joint.rotation).normalize();
-        let clamped = self.limits[body].and_then(|limit| limit.clamp(turned));
+    pub(super) fn turn_joint(&self, body: usize, turn: Vec3A, joint: &mut Rigid) -> bool {
+        let turned = renormalize(turn_of(turn) * joint.rotation);
+        let clamped = self.limits.of(body).and_then(|limit| limit.clamp(turned));
         joint.rotation = clamped.unwrap_or(turned);
         clamped.is_some()
     }
 
     /// How fast a turn of a joint about each of the world's axes moves a point along a direction.
-    pub(super) fn lever(&self, world: &[Rigid], body: usize, point: Vec3, direction: Vec3) -> Vec3 {
-        let lever = (point - world[body].position).cross(direction);
-        let hinge = self.limits[body].as_ref().and_then(LiveLimit::hinge_axis);
-        let parent = self.binding.bodies[body].parent.unwrap_or(0);
-        hinge.map_or(lever, |axis| lever.project_onto_normalized(world[parent].rotation * axis))
+    #[inline]
+    pub(super) fn lever(&self, world: &[Rigid], body: usize, point: Vec3A, direction: Vec3A) -> Vec3A {
+        let lever = (point - Vec3A::from(world[body].position)).cross(direction);
+        let parent = &world[self.binding.bodies[body].parent.unwrap_or(0)];
+        self.hinge_axis(body)
+            .map_or(lever, |axis| lever.project_onto_normalized(rotate(parent.rotation, axis)))
+    }
+
+    #[inline]
+    pub(super) fn hinge_axis(&self, body: usize) -> Option<Vec3A> {
+        self.limits.bound[body].as_ref()?.hinge_axis
+    }
+
+    /// Whether a plane's body, or its skin, may be within `gap` of it.
+    #[inline]
+    pub(super) fn is_within(&self, plane: &Plane, world: &[Rigid], gap: f32) -> bool {
+        let (body, frame) = (&self.binding.bodies[plane.body], &world[plane.body]);
+        !body.is_clear_of(plane, frame, gap)
+            || !plane.is_ground
+                && self.binding.skin.may_reach(
+                    (plane.body, frame),
+                    self.skin,
+                    (plane.normal, plane.offset + gap),
+                )
     }
 
     /// The deepest point of a plane's body, and how far it has to come out.

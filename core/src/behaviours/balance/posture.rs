@@ -72,7 +72,7 @@ impl Balancer {
         self.take_up_efforts(binding);
         (0..2).for_each(|side| self.pose_leg(binding, side, hips));
         (0..2).for_each(|side| self.pose_arm(binding, side));
-        self.look();
+        self.look(binding);
         let share = ease(self.age / POSE_BLEND_SECONDS);
         for (joint, earlier) in self.joints.iter_mut().zip(&self.earlier_joints) {
             joint.rotation = slerp(*earlier, joint.rotation, share);
@@ -102,8 +102,8 @@ impl Balancer {
     }
 
     /// Turns the neck's motors to what is looked at, as far as the limits allow.
-    fn look(&mut self) {
-        let (Some(&(first, _)), Some(&(head, _))) = (self.biped.neck.first(), self.biped.neck.last()) else {
+    fn look(&mut self, binding: &Binding) {
+        let (Some(&first), Some(&head)) = (self.biped.neck.first(), self.biped.neck.last()) else {
             return;
         };
         let (chest, head) = (self.sensed.bodies[self.biped.neck_base].frame, self.sensed.bodies[head]);
@@ -116,10 +116,10 @@ impl Balancer {
         self.gaze += (wanted - self.gaze) * (1.0 - exp(-rate * self.sensed.seconds));
         let turn = about_y(self.gaze.x) * about_x(self.gaze.y);
         let mut left = turn;
-        for &(body, limit) in &self.biped.neck {
+        for &body in &self.biped.neck {
             let share = 1.0 / self.biped.neck.len() as f32;
             let own = if body == first { slerp(Quat::IDENTITY, left, share) } else { left };
-            let own = limit.and_then(|limit| limit.clamp(own)).unwrap_or(own);
+            let own = binding.limit(body).and_then(|limit| limit.clamp(own)).unwrap_or(own);
             self.joints[body].rotation = own;
             left = own.conjugate() * left;
         }

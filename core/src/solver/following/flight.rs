@@ -1,10 +1,11 @@
 //! Free flight, which a step starts with: where each body would end if nothing held it, and how its springs would pull.
 
 use super::spring::{Pull, StepSpring};
-use super::{Link, Task};
+use super::{Following, Link, Pin, Task};
 use crate::math::lanes::{Rotations, Vectors, fours, numbers};
 use crate::math::{Rigid, Velocity, rotate, turn_vector};
 use crate::solver::command::Drives;
+
 use crate::solver::tree::Hold;
 use crate::tuning::channel::Channel;
 use glam::{Quat, Vec3A};
@@ -71,11 +72,10 @@ pub(super) fn fly(
     }
 }
 
-/// `is_first` is whether the links' errors are not the last step's.
 pub(super) fn pull(
     task: &Task,
     starts: &[(Rigid, Velocity)],
-    (links, is_first): (&[Link], bool),
+    Following { links, pins, has_history, .. }: &Following,
     flights: &mut [Flight],
     groups: &mut [Flights],
 ) {
@@ -95,7 +95,7 @@ pub(super) fn pull(
         };
         let now = off(start.inverse() * group.start, &targets.start_joints);
         let then = off(end.inverse() * group.end, &targets.end_joints);
-        let earlier = if is_first { now } else { Vectors::of(four, |it| links[it].errors[0]) };
+        let earlier = if *has_history { Vectors::of(four, |it| links[it].error) } else { now };
         let push =
             end.rotate(StepSpring::pushes(four.map(|it| &links[it].motor), [earlier, now, then])).apart();
         let (now, strayed) = (now.apart(), end.rotate(then).apart());
@@ -105,7 +105,7 @@ pub(super) fn pull(
             (flight.mean_arm, flight.gap, flight.strayed) =
                 (arms[lane], carried - flight.travel, strayed[lane]);
             flight.pulls = [Pull::new(&links[body].motor, push[lane]), Pull::default(), Pull::default()];
-            flight.errors = [now[lane], Vec3A::ZERO, Vec3A::ZERO];
+            flight.errors[0] = now[lane];
         }
     }
     // The root has no joint.
@@ -120,12 +120,13 @@ pub(super) fn pull(
             let keyed = off(targets.end_joints[body].rotation, &targets.start_joints[body]);
             flights[body].pulls[0].push -= rotate(flights[parent].end, keyed * link.friction);
         }
-        let Some([along, about]) = &link.pin else { continue };
+    }
+    for &Pin { body, springs: [ref along, ref about], errors } in pins {
         let (flight, frame, from, to) =
             (&mut flights[body], &starts[body].0, &targets.start[body], &targets.end[body]);
         let (now, turned) = (Vec3A::from(frame.position - from.position), off(frame.rotation, from));
         let then = now + flight.travel - Vec3A::from(to.position - from.position);
-        let earlier = if is_first { [now, turned] } else { [link.errors[1], link.errors[2]] };
+        let earlier = if *has_history { errors.map(Vec3A::from) } else { [now, turned] };
         flight.pulls[1] = Pull::new(along, along.push([earlier[0], now, then]));
         flight.pulls[2] = Pull::new(about, about.push([earlier[1], turned, off(flight.end, to)]));
         (flight.errors[1], flight.errors[2]) = (now, turned);

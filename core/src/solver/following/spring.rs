@@ -5,6 +5,7 @@ use crate::math::lanes::{Vectors, numbers};
 use crate::solver::command::Spring;
 use glam::Vec3A;
 use serde::{Deserialize, Serialize};
+use std::ops::{Add, Mul, Sub};
 
 /// A spring's push, times the step squared, is −(`stiffness`·e₀ + `ahead`·(e₁ − e₀) + `behind`·(e₀ − e₋₁)),
 /// for its errors at the last step's start, at this one's start, and at its end.
@@ -29,17 +30,24 @@ impl StepSpring {
         Self { stiffness, ahead: damping - behind, behind, cap: spring.max_force * seconds * seconds }
     }
 
-    pub fn push(&self, [earlier, start, end]: [Vec3A; 3]) -> Vec3A {
-        (start - end) * self.ahead + (earlier - start) * self.behind - start * self.stiffness
+    pub fn push(&self, errors: [Vec3A; 3]) -> Vec3A {
+        push_of([self.ahead, self.behind, self.stiffness], errors)
     }
 
     /// The same for four.
     #[inline(always)]
-    pub fn pushes(springs: [&Self; 4], [earlier, start, end]: [Vectors; 3]) -> Vectors {
+    pub fn pushes(springs: [&Self; 4], errors: [Vectors; 3]) -> Vectors {
         let of = |number: fn(&Self) -> f32| numbers([0, 1, 2, 3], |lane| number(springs[lane]));
-        (start - end) * of(|it| it.ahead) + (earlier - start) * of(|it| it.behind)
-            - start * of(|it| it.stiffness)
+        push_of([of(|it| it.ahead), of(|it| it.behind), of(|it| it.stiffness)], errors)
     }
+}
+
+#[inline(always)]
+fn push_of<N, V>([ahead, behind, stiffness]: [N; 3], [earlier, start, end]: [V; 3]) -> V
+where
+    V: Copy + Add<Output = V> + Sub<Output = V> + Mul<N, Output = V>,
+{
+    (start - end) * ahead + (earlier - start) * behind - start * stiffness
 }
 
 /// A spring within one step.

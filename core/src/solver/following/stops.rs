@@ -104,7 +104,7 @@ impl Solution<'_> {
     }
 
     fn meet_limit(&mut self, task: &Task, body: usize, strayed: Vec3A) -> Fit {
-        let (node, Some(limit)) = (&self.nodes[body], &task.limits[body]) else { return Fit::Clear };
+        let (node, Some(limit)) = (&self.nodes[body], task.limits.of(body)) else { return Fit::Clear };
         let strayed = strayed + node.turn - self.nodes[node.parent].turn;
         // A limit is always open that far around the keys.
         if strayed.length_squared() < (0.5 * LIMIT_MARGIN).powi(2) {

@@ -2,12 +2,13 @@
 
 use super::flight::{self, Flight, Flights};
 use super::stops::{Fit, Solution, Stop};
-use super::{Link, Task};
+use super::{Following, Link, Task};
 use crate::buffers::Buffer;
 use crate::constants::FOLLOWING_PASSES;
 use crate::math::lanes::{Rotations, Vectors, fours};
 use crate::math::{Rigid, Velocity};
 use crate::solver::command::Drives;
+
 use crate::solver::tree::{self, Hold, Node, diagonal, outer, skew};
 use glam::{Vec3, Vec3A};
 
@@ -27,13 +28,12 @@ impl Work {
         self.groups.resize(body_count.div_ceil(4), Flights::default());
         self.nodes.resize(body_count, Node::default());
         self.ends.resize(body_count, Default::default());
-        // Two limits and two faces of the ground for each body, in each pass.
-        self.stops.make_room(4 * FOLLOWING_PASSES * body_count);
+        self.stops.make_room(4 * body_count);
     }
 
-    pub(super) fn fly(&mut self, task: &Task, links: &[Link], starts: &[(Rigid, Velocity)], is_first: bool) {
-        flight::fly(task, starts, links, &mut self.flights, &mut self.groups);
-        flight::pull(task, starts, (links, is_first), &mut self.flights, &mut self.groups);
+    pub(super) fn fly(&mut self, task: &Task, following: &Following, starts: &[(Rigid, Velocity)]) {
+        flight::fly(task, starts, &following.links, &mut self.flights, &mut self.groups);
+        flight::pull(task, starts, following, &mut self.flights, &mut self.groups);
     }
 
     pub(super) fn solve(&mut self, task: &Task, links: &[Link], starts: &[(Rigid, Velocity)]) -> bool {
@@ -94,7 +94,8 @@ impl Work {
                 ends[body].0.rotation =
                     if nodes[body].hold == Hold::Fixed { targets.end[body].rotation } else { rotation };
             }
-            let swings = (rotation.rotate(group.own_center) - group.center).apart();
+            let (centers, swings) =
+                (group.center.apart(), (rotation.rotate(group.own_center) - group.center).apart());
             let spins = ((rotation * group.start.inverse()).turns() * rate).apart();
             let parents = Rotations::of(four, |it| ends[nodes[it].parent].0.rotation);
             let arm_swings = (parents.rotate(group.anchor) - group.arm).apart();
@@ -103,8 +104,7 @@ impl Work {
                 let moved = match node.hold {
                     Hold::Fixed => (targets.end[body].position - start.position).into(),
                     Hold::Free => {
-                        let centered =
-                            flight.travel + 2.0 * (flight.mean_center - group.center.apart()[lane]);
+                        let centered = flight.travel + 2.0 * (flight.mean_center - centers[lane]);
                         centered + node.shift + node.turn.cross(flight.mean_center) - swings[lane]
                     }
                     Hold::Joined | Hold::Carried => nodes[node.parent].gap + arm_swings[lane],

@@ -27,14 +27,15 @@ impl Work {
         let (binding, gravity) = (task.drives.binding, Vec3A::from(task.drives.gravity));
         self.loads.refill(binding.bodies.iter().map(|body| gravity * body.mass));
         for contact in memory.contacts.iter().filter(|contact| contact.body < task.starts.len()) {
-            self.loads[contact.body] += contact.force;
+            self.loads[contact.body] += Vec3A::from(contact.force);
         }
         let is_borne = |body: usize| !binding.bodies[body].passenger && !task.drives.severed[body];
         for (index, body) in binding.bodies.iter().enumerate().rev().filter(|&(index, _)| is_borne(index)) {
             let (Some(parent), load) = (body.parent, self.loads[index]) else { continue };
             self.loads[parent] += load;
             if task.drives.values[index].is_limp() {
-                let hinge = task.limits[index].and_then(|limit| limit.folding_axis(self.joints[index]));
+                let hinge =
+                    binding.limits[index].as_ref().and_then(|limit| limit.folding_axis(self.joints[index]));
                 let axis = rotate(self.frames[parent].rotation, hinge.unwrap_or(Vec3::X).into());
                 let load = load.length().min(binding.total_mass() * gravity.length());
                 self.free[index].joint_torque += axis * (load * BUCKLING_LEVER * binding.size * seconds);

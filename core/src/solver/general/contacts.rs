@@ -21,10 +21,10 @@ pub(super) struct Remembered {
     /// The neighbour that it was on. Obstacles are all one, because a body slides from one piece of a level to the next.
     neighbour: Option<ThingId>,
     /// In the body's frame.
-    point: Vec3A,
-    normal: Vec3A,
+    point: Vec3,
+    normal: Vec3,
     /// Newtons.
-    pub force: Vec3A,
+    pub force: Vec3,
 }
 
 impl Environment<'_> {
@@ -138,17 +138,18 @@ impl Work {
 
     /// Gives a load to the nearest of the rows from `first` on that can bear it.
     fn recall(&mut self, environment: &Environment, load: &Remembered, first: usize) {
-        let arm = rotate(self.frames[load.body].rotation, load.point);
+        let [point, normal, force] = [load.point, load.normal, load.force].map(Vec3A::from);
+        let arm = rotate(self.frames[load.body].rotation, point);
         let able = self.contacts[first..].iter_mut().filter(|row| {
-            row.at.normal.dot(load.normal) > GROUND_COSINE
+            row.at.normal.dot(normal) > GROUND_COSINE
                 && row.at.gap < CONTACT_MARGIN * environment.binding.size
                 && environment.neighbour_id(row.at.source) == load.neighbour
         });
         let away = |row: &ContactRow| row.at.arm.distance_squared(arm);
         if let Some(row) = able.min_by(|a, b| away(a).total_cmp(&away(b))) {
-            let along = load.force.dot(row.at.normal);
+            let along = force.dot(row.at.normal);
             row.pressure += along.max(0.0) * environment.seconds;
-            row.grip += (load.force - row.at.normal * along) * environment.seconds;
+            row.grip += (force - row.at.normal * along) * environment.seconds;
         }
     }
 
@@ -163,7 +164,8 @@ impl Work {
             let most = self.contact_weight(at.body) * REMEMBERED_LOAD;
             let force = (row.impulse() / seconds).clamp_length_max(most);
             let point = rotate(frame.rotation.conjugate(), at.arm);
-            memory.contacts.push(Remembered { body: at.body, neighbour, point, normal: at.normal, force });
+            let [point, normal, force] = [point, at.normal, force].map(Vec3::from);
+            memory.contacts.push(Remembered { body: at.body, neighbour, point, normal, force });
             if at.body >= task.starts.len() {
                 continue;
             }

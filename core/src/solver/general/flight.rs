@@ -117,7 +117,7 @@ impl Work {
         } else if self.links[body].hold == Hold::Fixed {
             (self.free[body].shift, self.free[body].turn) = (linear, angular);
         } else {
-            let (weights, [force, torque]) = (&self.weights[body], memory.joints[body].ties);
+            let (weights, [force, torque]) = (&self.weights[body], memory.joints[body].ties.map(Vec3A::from));
             let (cap, lever) =
                 (weights.contact / CONTACT_WEIGHT * ANCHOR_ACCELERATION * size * seconds, PIN_LEVER * size);
             let back = |error: Vec3A, most: f32| (error * (ANCHOR_CLOSING / seconds)).clamp_length_max(most);

@@ -9,18 +9,18 @@ use crate::constants::{JOINT_GRIP, STANDARD_GRAVITY};
 use crate::math::{axes_of, rotate, turn_vector};
 use crate::solver::tree::Hold;
 use crate::tuning::channel::Channel;
-use glam::{Mat3A, Vec3A};
+use glam::{Mat3A, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
 /// N·m in one joint in the last substep.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct JointForces {
     /// In the parent's frame.
-    friction: Vec3A,
+    friction: Vec3,
     /// In the world: the force that kept the body on its keys, and the torque that did or that kept it from rolling.
-    pub ties: [Vec3A; 2],
+    pub ties: [Vec3; 2],
     /// Of the swing's stop, the twist's and that of `max_drift`, each in its own coordinates.
-    stops: [Vec3A; 3],
+    stops: [Vec3; 3],
 }
 
 impl Work {
@@ -52,7 +52,7 @@ impl Work {
             let pull = Pull::new(&spring, rotate(axes, error), velocity, task.spring_lead(), seconds);
             self.pulls[body][0] = match spring.stiffness > 0.0 {
                 true => pull,
-                false => Pull::grip(rotate(axes, forces.friction) * seconds, pull.firmness, pull.cap),
+                false => Pull::grip(rotate(axes, forces.friction.into()) * seconds, pull.firmness, pull.cap),
             };
 
             // Beyond these a stop cannot be reached within the substep.
@@ -74,11 +74,11 @@ impl Work {
                     radius: radius / seconds,
                     weight,
                     cap,
-                    impulse: forces.stops[kind] * seconds,
+                    impulse: Vec3A::from(forces.stops[kind]) * seconds,
                     law: None,
                 });
             };
-            let bounds = task.limits[body].iter().flat_map(|limit| limit.bounds(rotation, near));
+            let bounds = task.limits.of(body).into_iter().flat_map(|limit| limit.bounds(rotation, near));
             for (kind, bound) in bounds.enumerate().filter_map(|(kind, bound)| Some((kind, bound?))) {
                 add(kind, bound, Vec3A::ZERO, f32::INFINITY);
             }
@@ -96,8 +96,10 @@ impl Work {
         for loads in by_body.filter(|it| it[0].body < task.starts.len()) {
             let (body, load) = (loads[0].body, loads.iter().map(|it| it.force.length()).sum::<f32>());
             let lever = SETTLED_LEVER * drives.binding.size * drives.values[body][Channel::Friction].min(1.0);
-            let (cap, push) =
-                (load * lever * memory.rest.settled * seconds, memory.joints[body].ties[1] * seconds);
+            let (cap, push) = (
+                load * lever * memory.rest.settled * seconds,
+                Vec3A::from(memory.joints[body].ties[1]) * seconds,
+            );
             let firmness = JOINT_GRIP * drives.inertias[body].subtree * seconds;
             self.pulls[body][2] = Pull::grip(push, firmness, cap);
         }
@@ -110,11 +112,16 @@ impl Work {
                 (task.drives.binding.bodies[index].parent.unwrap_or(0), &self.pulls[index]);
             let friction = rotate(self.frames[parent].rotation.conjugate(), dry(joint));
             let force = dry(along).clamp_length_max(self.weights[index].contact * REMEMBERED_LOAD);
-            *forces = JointForces { friction, ties: [force, dry(about)], stops: [Vec3A::ZERO; 3] };
+            *forces = JointForces {
+                friction: friction.into(),
+                ties: [force.into(), dry(about).into()],
+                stops: [Vec3::ZERO; 3],
+            };
         }
         for stop in &self.stops {
             let most = self.weights[stop.body].limit * REMEMBERED_LOAD / task.drives.binding.size;
-            memory.joints[stop.body].stops[stop.kind] = (stop.impulse / seconds).clamp_length_max(most);
+            memory.joints[stop.body].stops[stop.kind] =
+                (stop.impulse / seconds).clamp_length_max(most).into();
         }
     }
 }

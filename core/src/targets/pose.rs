@@ -1,0 +1,112 @@
+//! The pose that is being bent, and the planes that it is near.
+
+use super::surroundings::Surroundings;
+use crate::buffers::Buffer;
+use crate::collision::Plane;
+use crate::constants::{PUSH_TOLERANCE, SEPARATION_NEAR};
+use crate::math::Rigid;
+use glam::{Vec3, Vec3A, Vec4};
+
+/// Metres at size 1 that a body may move before all the planes are measured again.
+const UNWATCHED: f32 = 0.06;
+/// Metres at size 1 by which skin is taken to reach beyond its body's shape.
+const SKIN_REACH: f32 = 0.2;
+
+pub(super) struct Pose<'a> {
+    pub around: &'a Surroundings<'a>,
+    pub joints: &'a mut [Rigid],
+    pub world: &'a mut [Rigid],
+    /// Places among the planes. Of the rest, none is within [`SEPARATION_NEAR`] of its body.
+    near: &'a mut Vec<usize>,
+    /// Metres that a body may have moved since those were chosen.
+    moved: f32,
+}
+
+impl<'a> Pose<'a> {
+    /// `world` is where `joints` put the bodies, and `near` is worked in.
+    pub fn new(
+        around: &'a Surroundings<'a>,
+        joints: &'a mut [Rigid],
+        world: &'a mut [Rigid],
+        near: &'a mut Vec<usize>,
+    ) -> Self {
+        Self { around, joints, world, near, moved: f32::INFINITY }
+    }
+
+    /// Call after changing joints.
+    pub fn place(&mut self) {
+        let (binding, mut shifted, mut turned) = (self.around.binding, Vec3A::ZERO, Vec4::ZERO);
+        let skin = f32::from(!binding.skin.patches.is_empty()) * SKIN_REACH * binding.size;
+        for &body in &binding.by_depth {
+            let (bound, joint) = (&binding.bodies[body], self.joints[body]);
+            let frame = bound.parent.map_or(joint, |parent| self.world[parent] * joint);
+            let earlier = std::mem::replace(&mut self.world[body], frame);
+            shifted = shifted.max((Vec3A::from(frame.position) - Vec3A::from(earlier.position)).abs());
+            turned = turned.max(Vec4::from(frame.rotation - earlier.rotation).abs() * (bound.span + skin));
+        }
+        self.moved += shifted.length() + 2.0 * turned.length();
+    }
+
+    /// The number of planes that may be near their bodies now.
+    pub fn count_near(&mut self) -> usize {
+        let (around, size) = (self.around, self.around.binding.size);
+        if self.moved > UNWATCHED * size {
+            let is_near = |&place: &usize| {
+                around.is_within(&around.planes[place], self.world, (UNWATCHED + SEPARATION_NEAR) * size)
+            };
+            self.near.refill((0..around.planes.len()).filter(is_near));
+            self.moved = 0.0;
+        }
+        self.near.len()
+    }
+
+    /// One of those.
+    pub fn near(&self, place: usize) -> &'a Plane {
+        &self.around.planes[self.near[place]]
+    }
+
+    pub fn is_inside(&mut self) -> bool {
+        (0..self.count_near()).any(|place| self.around.depth_in(self.near(place), self.world).1 > 0.0)
+    }
+
+    /// Goes back toward an earlier pose, until no joint is over `most` metres from its place in that. Returns whether any was.
+    pub fn keep_near(&mut self, before: &[(Rigid, Vec3)], most: f32) -> bool {
+        let moves = self.world.iter().zip(before).map(|(frame, (_, place))| frame.position.distance(*place));
+        let share = most / moves.fold(0.0, f32::max);
+        if share < 1.0 {
+            self.joints
+                .iter_mut()
+                .zip(before)
+                .for_each(|(joint, (earlier, _))| *joint = earlier.lerp(joint, share));
+            self.place();
+        }
+        share < 1.0
+    }
+
+    /// Three rounds settle a corner whose planes are not at right angles.
+    pub fn back_away(&mut self) {
+        for _ in 0..3 {
+            if !self.shift_root(|_| true, 0.0) {
+                break;
+            }
+        }
+    }
+
+    /// Moves all of it until no chosen plane is deeper than `allowed`.
+    pub fn shift_root(&mut self, chosen: impl Fn(&Plane) -> bool, allowed: f32) -> bool {
+        let (around, mut moved) = (self.around, false);
+        for place in 0..self.count_near() {
+            let plane = self.near(place);
+            if !chosen(plane) || around.binding.bodies[plane.body].passenger {
+                continue;
+            }
+            let excess = (around.depth_in(plane, self.world).1 - allowed) * around.yields[0].share;
+            if excess > 0.1 * PUSH_TOLERANCE * around.binding.size {
+                self.joints[0].position += plane.normal * excess;
+                self.world.iter_mut().for_each(|frame| frame.position += plane.normal * excess);
+                (moved, self.moved) = (true, self.moved + excess);
+            }
+        }
+        moved
+    }
+}
