@@ -1,6 +1,7 @@
 //! What a character's bodies may meet: the faces of obstacles, and each other. Parry does the geometry
-//! that `simple` and `facet` do not.
+//! that `simple`, `boxes` and `facet` do not.
 
+mod boxes;
 pub(crate) mod clearance;
 pub(crate) mod extent;
 pub(crate) mod faces;
@@ -8,7 +9,9 @@ mod facet;
 pub(crate) mod facets;
 pub(crate) mod manifolds;
 pub(crate) mod pairs;
+pub(crate) mod shape;
 pub(crate) mod simple;
+mod sunk;
 pub(crate) mod survey;
 
 use crate::binding::BoundBody;

@@ -93,6 +93,15 @@ impl FourCapsules {
         }
     }
 
+    #[inline]
+    pub fn splat(capsule: &Capsule) -> Self {
+        Self {
+            middles: Vectors::splat(capsule.middle),
+            halves: Vectors::splat(capsule.half),
+            radii: Vec4::splat(capsule.radius),
+        }
+    }
+
     /// A bit for each that is within `gap` of the other in its lane. See [`Capsule::toward`].
     #[inline]
     pub fn within(&self, other: &Self, gap: f32) -> u32 {

@@ -79,6 +79,7 @@ impl BoundLimit {
     }
 
     /// Closes `open` toward the tuned range for `seconds`.
+    #[inline]
     pub fn close(&self, open: &mut Range, seconds: f32) {
         let closing = LIMIT_CLOSING_SPEED * seconds;
         open.swing = (open.swing - closing).max(self.tuned.swing);
@@ -89,6 +90,7 @@ impl BoundLimit {
     }
 
     /// Widens `open` far enough to hold this rotation of the child in its parent's frame.
+    #[inline]
     pub fn admit(&self, open: &mut Range, rotation: Quat) {
         let turn = self.turn(rotation);
         if self.is_well_inside(turn) {
@@ -142,6 +144,7 @@ impl LiveLimit<'_> {
     }
 
     /// The swing's bound and the twist's, each if the rotation is within `near` radians of it.
+    #[inline]
     pub fn bounds(&self, rotation: Quat, near: f32) -> [Option<Bound>; 2] {
         let turn = self.bound.turn(rotation);
         let ((angle, twist), [least, most]) = (angles(turn), self.open.twist);

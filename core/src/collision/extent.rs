@@ -68,12 +68,17 @@ impl Extents {
 
     /// Adds `count`, and fills up the last four with ones that meet nothing.
     #[inline]
-    pub fn extend(&mut self, count: usize, of: impl Fn(usize) -> Extent) {
-        self.0.extend((0..count).step_by(4).map(|first| {
-            let four =
-                [0, 1, 2, 3].map(|lane| if first + lane < count { of(first + lane) } else { Extent::NONE });
-            [Vectors::of([0, 1, 2, 3], |it| four[it].low), Vectors::of([0, 1, 2, 3], |it| four[it].high)]
-        }));
+    pub fn extend(&mut self, count: usize, mut of: impl FnMut(usize) -> Extent) {
+        for first in (0..count).step_by(4) {
+            let mut four = [Extent::NONE; 4];
+            for (place, extent) in (first..count).zip(&mut four) {
+                *extent = of(place);
+            }
+            self.0.push([
+                Vectors::of([0, 1, 2, 3], |it| four[it].low),
+                Vectors::of([0, 1, 2, 3], |it| four[it].high),
+            ]);
+        }
     }
 
     /// For each of some fours, a bit for each that meets an extent.

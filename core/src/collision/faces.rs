@@ -27,8 +27,6 @@ const MAX_FACES: usize = 64;
 const MESH_FACE_EXCESS: f32 = 0.01;
 /// The share of the margin by which a point may be beside a face and still count as in front of it.
 const SOLE_DEPTH: f32 = 0.1;
-/// The share of it that a body which is adrift may travel in a step, and still meet only what it almost touches.
-const CREEP: f32 = 0.25;
 /// The downward part of a normal from which its face hangs over.
 const OVERHANG: f32 = 0.05;
 
@@ -53,6 +51,17 @@ pub(crate) struct Faces {
     sourced: Vec<(Face, ThingId)>,
 }
 
+/// Which faces of a mesh are wanted, besides one that a body has passed through.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum MeshSearch {
+    /// Those that a drive or a blend may take it into.
+    Ahead,
+    /// No other. The solver finds its own, and what is drawn has them found where the step ends.
+    Passed,
+    /// Those that it almost touches.
+    Touching,
+}
+
 /// Where the bodies are and where they are going.
 pub(crate) struct Approach<'a> {
     pub binding: &'a Binding,
@@ -62,8 +71,7 @@ pub(crate) struct Approach<'a> {
     pub kicks: &'a [Velocity],
     /// Their keyed frames at its end, if they are pinned at those. Otherwise they coast.
     pub goals: Option<&'a [Rigid]>,
-    /// Whether no drive can take them off their way.
-    pub is_adrift: bool,
+    pub meshes: MeshSearch,
     pub seconds: f32,
     pub up: Vec3,
 }
@@ -82,8 +90,6 @@ impl Approach<'_> {
     fn sweep<'a>(&self, paths: &[[Vec3; 2]], index: usize, geometry: &'a Geometry) -> Sweep<'a> {
         let (bound, (frame, velocity)) = (&self.binding.bodies[index], &self.starts[index]);
         let coasting = Rigid { position: frame.position + velocity.linear * self.seconds, ..*frame };
-        let travel = paths[index][0].distance(paths[index][1])
-            + velocity.angular.length() * bound.reach * self.seconds;
         Sweep {
             shape: &*geometry.shape,
             from: geometry.pose_at(frame),
@@ -94,10 +100,10 @@ impl Approach<'_> {
             reach: bound.reach,
             margin: OBSTACLE_MARGIN * self.binding.size,
             // With no drive, only a landing takes it off its way.
-            lookahead: CONTACT_LOOKAHEAD * self.binding.size * if self.is_adrift { 0.4 } else { 1.0 },
-            is_adrift: self.is_adrift,
-
-            is_creeping: self.is_adrift && travel < CREEP * OBSTACLE_MARGIN * self.binding.size,
+            lookahead: CONTACT_LOOKAHEAD
+                * self.binding.size
+                * if self.meshes == MeshSearch::Ahead { 1.0 } else { 0.4 },
+            meshes: self.meshes,
         }
     }
 }
@@ -117,8 +123,7 @@ struct Sweep<'a> {
     margin: f32,
     /// How far a drive or a blend may take the body off its way within a step.
     lookahead: f32,
-    is_adrift: bool,
-    is_creeping: bool,
+    meshes: MeshSearch,
 }
 
 impl Faces {
@@ -192,9 +197,9 @@ impl Sweep<'_> {
         {
             // A mesh has no inside, so a body that has got through it would be kept there by its nearest face.
             faces.push(Face { distance: -self.reach, ..face });
-        } else {
+        } else if self.meshes != MeshSearch::Passed {
             self.collect_touching(pose, obstacle, near, faces);
-            if !self.is_creeping {
+            if self.meshes == MeshSearch::Ahead {
                 self.collect_ahead(pose, obstacle, near, faces);
             }
         }
@@ -266,7 +271,8 @@ impl Sweep<'_> {
                 Found::Apart => {}
                 Found::Near(meeting) => add(Some(meeting.into())),
                 // The solver has found where such a body leans on an edge, and that needs no correcting.
-                Found::Unknown if self.is_creeping && matches!(simple, Simple::Box(..)) => {}
+                Found::Unknown
+                    if self.meshes == MeshSearch::Touching && matches!(simple, Simple::Box(..)) => {}
                 Found::Unknown => add(self.nearest_face(&Pose::from_translation(origin), &facet.triangle())),
             }
         });
@@ -285,13 +291,7 @@ impl Sweep<'_> {
         let nearest = |point| Some(obstacle.project_point_with_max_dist(pose, point, false, range)?.point);
         let Some(near_body) = nearest(from) else { return };
         let near_goal = if from.distance(to) < self.margin { None } else { nearest(to) }.unwrap_or(from);
-        // A body that is adrift goes the way of its velocity.
-        let ways = [
-            to - from,
-            if self.is_adrift { Vec3::ZERO } else { self.velocity },
-            near_body - from,
-            near_goal - from,
-        ];
+        let ways = [to - from, self.velocity, near_body - from, near_goal - from];
         for toward in ways.into_iter().filter_map(Vec3::try_normalize) {
             let Some(face) = cast_near((pose, obstacle), near, from, toward * range) else { continue };
             // Never nearer than a touching piece, whose face is the more exact.

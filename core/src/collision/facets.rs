@@ -68,6 +68,10 @@ impl Facets {
         Some(first / 4..extents.fours())
     }
 
+    pub fn of(&self, fetched: &Fetched) -> impl Iterator<Item = &Facet> {
+        self.list[4 * fetched.start..4 * fetched.end].iter().filter(|facet| facet.normal != Vec3A::ZERO)
+    }
+
     /// Whether what was fetched is all that reaches into an extent.
     #[inline]
     pub fn cover(&self, extent: &Extent) -> bool {

@@ -1,18 +1,22 @@
 //! The points at which bodies touch what is around them, or soon may.
 
 use super::Plane;
-use super::extent::Extent;
+use super::boxes::{Against, Parting};
+use super::extent::{Extent, Extents};
 use super::facets::Fetched;
 use super::simple::{Found, Meeting, Simple};
 use super::survey::{Flat, Kind, Obstacle, Survey, for_pieces, only_face, shifted};
+use crate::binding::bounds::{Capsule, FourCapsules};
 use crate::binding::{Binding, BoundBody};
+use crate::buffers::Buffer;
 use crate::constants::{GROUND_COSINE, SEAM_COSINE, TOUCHING_GAP};
-use crate::math::{Rigid, rotate};
+use crate::math::lanes::{bits_of, fours};
+use crate::math::{Rigid, axes_of, rotate};
 use glam::{Vec3, Vec3A};
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::math::Pose;
 use rapier3d::parry::query::{ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher, Ray};
-use rapier3d::parry::shape::Shape;
+use rapier3d::parry::shape::{Shape, TypedShape};
 use std::ops::Range;
 
 /// Pieces of obstacles that one body is stopped by. More only repeat the nearest ones.
@@ -76,6 +80,11 @@ pub(crate) struct Manifolds {
     manifold: ContactManifold<(), ()>,
     candidates: Vec<ContactPoint>,
     patches: Vec<Patch>,
+    /// Around the neighbours throughout a substep.
+    extents: Extents,
+    capsules: Vec<FourCapsules>,
+    /// Those that one body may meet.
+    near: Vec<usize>,
 }
 
 /// What a body meets, and its triangles if they have been fetched.
@@ -123,7 +132,24 @@ impl Manifolds {
         self.keep_true_patches(environment, points);
     }
 
-    /// The same for its points on neighbours.
+    /// Call once they are placed.
+    pub fn note_neighbours(&mut self, placed: &[Placed]) {
+        self.extents.make_room(placed.len());
+        self.extents.extend(placed.len(), |place| placed[place].bounds);
+        let around = |Placed { simple, bounds, travel, .. }: &Placed| {
+            let middle = bounds.low.midpoint(bounds.high);
+            simple.capsule().map_or_else(
+                || Capsule::line(middle, middle).grown(middle.distance(bounds.low)),
+                |it| it.grown(*travel),
+            )
+        };
+        self.capsules.refill(
+            fours(placed.len())
+                .map(|four| FourCapsules::of([0, 1, 2, 3], &four.map(|it| around(&placed[it])))),
+        );
+    }
+
+    /// Adds a body's points on neighbours, as far as they lie within `margin`.
     pub fn meet_neighbours(
         &mut self,
         environment: &Environment,
@@ -135,16 +161,24 @@ impl Manifolds {
         let (body, frame) = (&environment.binding.bodies[index], &frames[index]);
         let capsule = body.capsule.at(frame);
         let around = Extent::of_capsule(&capsule).loosened(margin);
-        let own = match &body.geometry[..] {
+        let own = || match &body.geometry[..] {
             [_] if capsule.is_exact => Simple::Capsule(capsule),
             [only] => Simple::of(&*only.shape, &only.pose_at(frame)),
             _ => Simple::Other,
         };
-        for (place, placed) in placed.iter().enumerate().filter(|(_, placed)| around.meets(&placed.bounds)) {
+        let (mut near, lanes) = (std::mem::take(&mut self.near), FourCapsules::splat(&capsule));
+        near.clear();
+        for (four, meets) in
+            self.extents.meeting(0..self.capsules.len(), &around).enumerate().filter(|(_, meets)| *meets != 0)
+        {
+            let within = meets & lanes.within(&self.capsules[four], margin);
+            near.extend(bits_of(within.into()).map(|lane| 4 * four + lane));
+        }
+        for (place, placed) in near.iter().map(|&place| (place, &placed[place])) {
             let neighbour = &environment.survey.neighbours[place];
             let probe =
                 Probe { index, frame, margin: margin + placed.travel, source: Source::Neighbour(place) };
-            match own.meet(&placed.simple, probe.margin) {
+            match own().meet(&placed.simple, probe.margin) {
                 _ if !neighbour.is_near => {}
                 Found::Apart => {}
                 Found::Near(meeting) if !matches!(neighbour.kind, Kind::Loose(_)) => {
@@ -157,6 +191,7 @@ impl Manifolds {
                 }
             }
         }
+        self.near = near;
     }
 
     /// Adds the points of a loose shape, which is `own` among the neighbours and moves as the body `index`: those on
@@ -221,7 +256,7 @@ impl Manifolds {
                 _ if self.patches.len() >= MOST_CANDIDATES => return,
                 Found::Apart => return,
                 Found::Near(meeting) => self.candidates.extend(probe.points(&meeting)),
-                Found::Unknown => self.ask_parry(probe, own, piece),
+                Found::Unknown => self.measure(probe, own, piece),
             }
             self.add_patch(first, |nearest| probe.pierced(nearest, own, piece));
         };
@@ -244,6 +279,31 @@ impl Manifolds {
         {
             let bounds = || own.1.compute_aabb(&pose.inv_mul(own.0)).loosened(probe.margin);
             for_pieces((pose, shape), bounds, |piece| add(Found::Unknown, piece));
+        }
+    }
+
+    fn measure(&mut self, probe: &Probe, own: (&Pose, &dyn Shape), piece: (&Pose, &dyn Shape)) {
+        let Simple::Box(frame, half) = Simple::of(own.1, own.0) else {
+            return self.ask_parry(probe, own, piece);
+        };
+        let against = match piece.1.as_typed_shape() {
+            TypedShape::Triangle(it) => {
+                Against::triangle(&frame, [it.a, it.b, it.c].map(|corner| (*piece.0 * corner).into()))
+            }
+            TypedShape::Cuboid(it) => Against::other_box(
+                &frame,
+                &Rigid::new(piece.0.translation, piece.0.rotation),
+                it.half_extents.into(),
+            ),
+            _ => return self.ask_parry(probe, own, piece),
+        };
+        let Parting { normal, gap } = against.parting(half);
+        if gap < probe.margin {
+            let (arm, axes) = (Vec3A::from(frame.position - probe.frame.position), axes_of(frame.rotation));
+            let near = against.points(half, normal).filter(|(_, gap)| *gap < probe.margin);
+            self.candidates.extend(
+                near.map(|(point, gap)| probe.point(arm + axes * point, (axes * normal).into(), gap)),
+            );
         }
     }
 

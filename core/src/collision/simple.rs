@@ -1,6 +1,7 @@
 //! Where capsules and boxes meet, in closed form. Parry takes ten times as long, and is left the cases that are rare.
 
 use super::extent::Extent;
+use super::shape::ThingShape;
 use crate::binding::bounds::{Capsule, nearest_place};
 use crate::math::{Rigid, axes_of, rotate};
 use glam::Vec3A;
@@ -72,7 +73,7 @@ impl Meeting {
 }
 
 impl Simple {
-    #[inline]
+    #[inline(always)]
     pub fn of(shape: &dyn Shape, pose: &Pose) -> Self {
         let frame = Rigid::new(pose.translation, pose.rotation);
         match shape.as_typed_shape() {
@@ -85,6 +86,29 @@ impl Simple {
             ),
             TypedShape::Cuboid(it) => Self::Box(frame, it.half_extents.into()),
             _ => Self::Other,
+        }
+    }
+
+    /// The same, with no call through a table for the common shapes.
+    #[inline]
+    pub fn of_thing(shape: &ThingShape, pose: &Pose) -> Self {
+        match shape {
+            ThingShape::Capsule(it) => Self::of(it, pose),
+            ThingShape::Cuboid(it) => Self::of(it, pose),
+            other => Self::of(&**other, pose),
+        }
+    }
+
+    /// A capsule that holds it.
+    #[inline]
+    pub fn capsule(&self) -> Option<Capsule> {
+        match *self {
+            Self::Capsule(capsule) => Some(capsule),
+            Self::Box(frame, half) => {
+                let along = Vec3A::AXES[half.max_position()] * half;
+                Some(Capsule::line(-along, along).grown((half - along).length()).at(&frame))
+            }
+            Self::Other => None,
         }
     }
 

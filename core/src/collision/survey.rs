@@ -1,16 +1,16 @@
 //! What is around a character in one step: obstacles, which it cannot move, and neighbours, which it can.
 
-use super::extent::Extent;
+use super::extent::{Extent, Extents};
 use super::facets::{Facets, Fetched};
-use crate::binding::{Binding, BoundBody};
-use crate::buffers::Buffer;
+use super::shape::ThingShape;
+use crate::binding::Binding;
 use crate::constants::{CONTACT_LOOKAHEAD, NEIGHBOUR_MARGIN, OBSTACLE_MARGIN};
 use crate::event::ThingId;
 use crate::math::{Rigid, Velocity, axes_of, turn_of};
 use glam::{Mat3, Vec3, Vec3A};
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::math::Pose;
-use rapier3d::parry::shape::{Shape, SharedShape};
+use rapier3d::parry::shape::Shape;
 use serde::{Deserialize, Serialize};
 
 /// Where a character's bodies may go in one step.
@@ -21,7 +21,7 @@ pub(crate) struct Search<'a> {
     extent: Aabb,
     whole: Extent,
     /// Of each body along its path.
-    swept: &'a [Extent],
+    swept: &'a Extents,
     /// Whether the character has only just come here.
     pub is_fresh: bool,
     pub seconds: f32,
@@ -31,16 +31,17 @@ impl<'a> Search<'a> {
     /// `room` is worked in.
     pub fn new(
         binding: &'a Binding,
-        (paths, room): (&'a [[Vec3; 2]], &'a mut Vec<Extent>),
+        (paths, room): (&'a [[Vec3; 2]], &'a mut Extents),
         is_fresh: bool,
         seconds: f32,
     ) -> Self {
-        let swept = |([from, to], body): (&[Vec3; 2], &BoundBody)| {
-            Extent::between((*from).into(), (*to).into())
-                .loosened(body.reach + NEIGHBOUR_MARGIN * binding.size)
-        };
-        room.refill(paths.iter().zip(&binding.bodies).map(swept));
-        let whole = room.iter().fold(Extent::NONE, |all, one| all.merged(*one));
+        let mut whole = Extent::NONE;
+        room.make_room(paths.len());
+        room.extend(paths.len(), |body| {
+            let own = swept(binding, paths, body);
+            whole = whole.merged(own);
+            own
+        });
         Self { binding, paths, extent: whole.into(), whole, swept: room, is_fresh, seconds }
     }
 
@@ -55,10 +56,17 @@ impl<'a> Search<'a> {
     }
 
     /// Whether a body may come into these bounds.
+    #[inline]
     pub fn meets(&self, bounds: impl Into<Extent>) -> bool {
         let bounds = bounds.into();
-        self.whole.meets(&bounds) && self.swept.iter().any(|own| own.meets(&bounds))
+        self.whole.meets(&bounds) && self.swept.any_meets(&bounds)
     }
+}
+
+#[inline]
+fn swept(binding: &Binding, paths: &[[Vec3; 2]], body: usize) -> Extent {
+    let [from, to] = paths[body].map(Vec3A::from);
+    Extent::between(from, to).loosened(binding.bodies[body].reach + NEIGHBOUR_MARGIN * binding.size)
 }
 
 /// What a surface is like. The default has friction 1 and restitution 0, and leaves both to the tuning.
@@ -80,7 +88,7 @@ impl Default for Material {
 #[derive(Debug, Clone)]
 pub(crate) struct Thing {
     pub id: ThingId,
-    pub shape: SharedShape,
+    pub shape: ThingShape,
     pub material: Material,
     /// An obstacle's at the step's end, and a neighbour's at its start.
     pub pose: Pose,
@@ -210,10 +218,18 @@ impl Survey {
         }
     }
 
+    #[inline]
     pub fn insert(&mut self, neighbour: Neighbour) {
+        let id = neighbour.thing.id;
         self.has_neighbour |= neighbour.is_near;
-        let place = self.neighbours.partition_point(|other| other.thing.id < neighbour.thing.id);
-        self.neighbours.insert(place, neighbour);
+        self.neighbours.push(neighbour);
+        // A scene gives them in order.
+        if let [earlier @ .., _] = &self.neighbours[..]
+            && earlier.last().is_some_and(|last| last.thing.id > id)
+        {
+            let place = earlier.partition_point(|other| other.thing.id < id);
+            self.neighbours[place..].rotate_right(1);
+        }
     }
 
     /// Makes a neighbour near, wherever it is.
@@ -252,14 +268,14 @@ impl Survey {
             // A ray is cast from each body's parent.
             let reach_of = |body: usize| {
                 let parent = search.paths[binding.bodies[body].parent.unwrap_or(body)][0].into();
-                search.swept[body]
+                swept(binding, search.paths, body)
                     .loosened(slack)
                     .merged(Extent::between(parent, parent))
                     .shifted((-origin).into())
             };
             *fetched = self.facets.fetch(
                 (&shifted(&thing.pose, -origin), &*thing.shape),
-                search.swept.len(),
+                search.paths.len(),
                 reach_of,
             );
         }
@@ -304,6 +320,7 @@ pub(super) fn for_pieces(
     }
 }
 
-pub(super) fn shifted(pose: &Pose, by: Vec3) -> Pose {
+#[inline]
+pub(crate) fn shifted(pose: &Pose, by: Vec3) -> Pose {
     Pose::from_parts(pose.translation + by, pose.rotation)
 }

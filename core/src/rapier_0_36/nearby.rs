@@ -99,7 +99,7 @@ impl RapierWorld<'_, '_> {
 fn surveyed(sets: &Sets, handle: ColliderHandle, collider: &Collider) -> Option<(Thing, Option<Kind>)> {
     let thing = |pose: Pose, center: Vec3, velocity: Velocity| Thing {
         id: handle.into_raw_parts(),
-        shape: collider.shared_shape().clone(),
+        shape: collider.shared_shape().into(),
         material: Material { friction: collider.friction(), restitution: collider.restitution() },
         pose,
         center,

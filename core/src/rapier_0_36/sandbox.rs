@@ -1,4 +1,4 @@
-//! The rapier world of one `always_full` character in a scene. It holds copies of what is near, which share their shapes.
+//! The rapier world of one `always_full` character in a scene. It holds copies of what is near, which share their meshes.
 
 use super::bodies::Bodies;
 use super::part::{set_velocity, velocity_of};
@@ -143,7 +143,7 @@ impl Sandbox {
     ) -> &mut RigidBody {
         let place = self.copies.binary_search_by_key(&thing.id, |(id, _)| *id).unwrap_or_else(|place| {
             let id = u128::from(thing.id.0) << 32 | u128::from(thing.id.1);
-            let collider = ColliderBuilder::new(thing.shape.clone()).user_data(id);
+            let collider = ColliderBuilder::new(thing.shape.shared()).user_data(id);
             let (body, _) = self.world.insert(RigidBodyBuilder::new(kind).pose(pose), collider);
             self.copies.insert(place, (thing.id, body));
             place

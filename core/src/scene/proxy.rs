@@ -124,6 +124,7 @@ impl Proxy {
     }
 
     /// A body's own shape is at `place` 0, and its props follow.
+    #[inline]
     pub fn shape(&self, index: usize, place: usize) -> Option<(Thing, Kind)> {
         let (ProxyBody { frame, velocity, material, is_animated }, body) =
             (*self.bodies.get(index)?, self.binding.bodies.get(index)?);
@@ -137,7 +138,7 @@ impl Proxy {
         Some((
             Thing {
                 id,
-                shape: geometry.shape.clone(),
+                shape: (&geometry.shape).into(),
                 material,
                 pose: geometry.pose_at(&frame),
                 center,

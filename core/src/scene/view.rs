@@ -286,7 +286,7 @@ impl View {
         let Entry { geometry, frame, goal, material, .. } = entry;
         let thing = |frame: &Rigid, center, velocity| Thing {
             id,
-            shape: geometry.shape.clone(),
+            shape: (&geometry.shape).into(),
             material: *material,
             pose: geometry.pose_at(frame),
             center,

@@ -5,7 +5,7 @@ use crate::behaviours::terrain::Terrain;
 use crate::binding::limits::Limits;
 use crate::buffers::Buffer;
 use crate::collision::Plane;
-use crate::collision::faces::Approach;
+use crate::collision::faces::{Approach, MeshSearch};
 use crate::collision::survey::Search;
 use crate::constants::GIVE_UP_FADE_SECONDS;
 use crate::draw::settle::allow_deep_overlaps;
@@ -97,19 +97,46 @@ impl State {
         planes: &mut Vec<Plane>,
     ) {
         let (binding, seconds) = (&*self.binding, self.seconds);
-        // Strands meet their host's faces, and rapier's colliders are woken by them.
-        let is_adrift = goals.is_none()
-            && self.is_let_go()
-            && self.secondary.is_none()
-            && !binding.tuning.0.solver.always_full;
-        let approach =
-            Approach { binding, starts, kicks: &self.kicks, goals, is_adrift, seconds, up: self.up };
+        let meshes = if goals.is_none() && self.is_adrift() { MeshSearch::Passed } else { MeshSearch::Ahead };
+        let approach = Approach { binding, starts, kicks: &self.kicks, goals, meshes, seconds, up: self.up };
         approach.trace(paths);
         survey.clear();
         let search = Search::new(binding, (paths, swept), is_fresh, seconds);
         world.survey(&search, survey);
         survey.fetch(&search);
         faces.find(&approach, paths, survey, planes);
+    }
+
+    /// Whether nothing but the solver moves it, and only what is drawn of it needs planes. Strands meet their host's, and
+    /// rapier's colliders are woken by them.
+    fn is_adrift(&self) -> bool {
+        !self.pinned
+            && self.is_let_go()
+            && self.secondary.is_none()
+            && !self.binding.tuning.0.solver.always_full
+    }
+
+    /// Finds the faces of meshes where a step adrift has ended, if they may change what is drawn.
+    fn find_last_planes(&mut self, Scratch { starts, paths, survey, faces, .. }: &mut Scratch) {
+        let (binding, frame) = (&*self.binding, |body: usize| self.bodies[body].simulated);
+        let is_free = || self.planes.is_empty() && !self.shown.push.remainder.is_some();
+        if !survey.has_mesh() || is_free() && survey.is_clear_of_meshes(binding, frame, self.up) {
+            return;
+        }
+        starts.refill(self.bodies.iter().map(|body| (body.simulated, Velocity::default())));
+        let approach = Approach {
+            binding,
+            starts,
+            kicks: &self.kicks,
+            goals: None,
+            meshes: MeshSearch::Touching,
+            seconds: 0.0,
+            up: self.up,
+        };
+        approach.trace(paths);
+        faces.find(&approach, paths, survey, &mut self.planes);
+        self.planes.retain(|plane| !self.mixer.severed[plane.body]);
+        self.place_skin();
     }
 
     /// Surveys for a step in which the bodies only coast at this velocity.
@@ -181,6 +208,9 @@ impl State {
     pub(super) fn settle(&mut self, scratch: &mut Scratch) {
         let restarts = std::mem::take(&mut self.restart) | std::mem::take(&mut self.resumed);
         self.feel_grips();
+        if self.is_adrift() && !self.is_drawn_apart {
+            self.find_last_planes(scratch);
+        }
         if self.was_general && self.is_down() {
             allow_deep_overlaps(&self.binding, &self.bodies, &mut self.planes);
         }

@@ -2,7 +2,7 @@
 
 use crate::buffers::Buffer;
 use crate::collision::Plane;
-use crate::collision::extent::Extent;
+use crate::collision::extent::Extents;
 use crate::collision::faces::Faces;
 use crate::collision::pairs::Capsules;
 use crate::collision::survey::Survey;
@@ -31,7 +31,7 @@ pub(crate) struct Scratch {
     pub efforts: Vec<Vec3>,
     pub goals: Vec<Rigid>,
     pub paths: Vec<[Vec3; 2]>,
-    pub swept: Vec<Extent>,
+    pub swept: Extents,
     pub survey: Survey,
     pub faces: Faces,
     pub capsules: Capsules,

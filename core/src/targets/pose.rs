@@ -1,7 +1,6 @@
 //! The pose that is being bent, and the planes that it is near.
 
 use super::surroundings::Surroundings;
-use crate::buffers::Buffer;
 use crate::collision::Plane;
 use crate::constants::{PUSH_TOLERANCE, SEPARATION_NEAR};
 use crate::math::Rigid;
@@ -51,10 +50,12 @@ impl<'a> Pose<'a> {
     pub fn count_near(&mut self) -> usize {
         let (around, size) = (self.around, self.around.binding.size);
         if self.moved > UNWATCHED * size {
-            let is_near = |&place: &usize| {
-                around.is_within(&around.planes[place], self.world, (UNWATCHED + SEPARATION_NEAR) * size)
-            };
-            self.near.refill((0..around.planes.len()).filter(is_near));
+            self.near.clear();
+            for (place, plane) in around.planes.iter().enumerate() {
+                if around.is_within(plane, self.world, (UNWATCHED + SEPARATION_NEAR) * size) {
+                    self.near.push(place);
+                }
+            }
             self.moved = 0.0;
         }
         self.near.len()

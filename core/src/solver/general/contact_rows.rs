@@ -58,16 +58,17 @@ impl ContactRow {
 
     /// Takes its state from the last solution, and with `learns` its impulses too. Returns the speed
     /// that it lacks, in m/s.
+    #[inline]
     pub fn update(&mut self, nodes: &[Node], learns: bool) -> f32 {
-        if matches!(self.law, Law::Paired(_)) {
-            return 0.0;
-        }
         let velocity = self.velocity(nodes);
         let leaving = velocity.dot(self.at.normal);
         // Most points are only watched.
-        if !self.is_active && self.pressure <= 0.0 && leaving >= self.least {
-            return 0.0;
-        }
+        let is_idle = !self.is_active & (self.pressure <= 0.0) & (leaving >= self.least);
+        if is_idle || matches!(self.law, Law::Paired(_)) { 0.0 } else { self.bear(velocity, leaving, learns) }
+    }
+
+    #[inline]
+    fn bear(&mut self, velocity: Vec3A, leaving: f32, learns: bool) -> f32 {
         let sliding = velocity - self.at.normal * leaving;
         let wanted = |pressure: f32| pressure + self.weight * (self.least - leaving);
         let before = if learns && self.pressure > 0.0 { self.pressure } else { f32::MAX };
@@ -89,6 +90,7 @@ impl ContactRow {
         if self.law == Law::Firm { self.pressure } else { 0.0 }
     }
 
+    #[inline]
     pub fn add_to(&self, nodes: &mut [Node]) {
         if !self.is_active {
             return;

@@ -86,8 +86,8 @@ pub(super) struct Stop {
     pub body: usize,
     /// Its place in a joint's remembered `stops`.
     pub kind: usize,
-    /// Each column is how fast the joint's spin changes one coordinate.
-    pub gradients: Mat3A,
+    /// From the joint's spin to how fast the coordinates change.
+    pub rates: Mat3A,
     /// Where the coordinates end up without any spin.
     pub offset: Vec3A,
     pub radius: f32,
@@ -104,10 +104,20 @@ pub(super) fn joint_spin(nodes: &[Node], body: usize) -> Vec3A {
 
 impl Stop {
     /// Returns how far the last solution is beyond it, unless it has given all that it may.
+    #[inline]
     pub fn update(&mut self, nodes: &[Node], learns: bool) -> f32 {
-        let rates = self.gradients.transpose() * joint_spin(nodes, self.body);
+        let rates = self.rates * joint_spin(nodes, self.body);
+        let is_idle = self.law.is_none()
+            & (self.impulse == Vec3A::ZERO)
+            & ((self.offset + rates).length_squared() <= self.radius * self.radius);
+        if is_idle { 0.0 } else { self.bear(rates, learns) }
+    }
+
+    #[inline]
+    fn bear(&mut self, rates: Vec3A, learns: bool) -> f32 {
+        let give = self.weight.recip();
         let beyond = |impulse: Vec3A| {
-            let (way, length) = (self.offset + rates - impulse / self.weight).normalize_and_length();
+            let (way, length) = (self.offset + rates - impulse * give).normalize_and_length();
             (length > self.radius).then_some((way, length - self.radius, length))
         };
         if learns && self.law.is_some() {
@@ -124,10 +134,12 @@ impl Stop {
         if self.cap.is_finite() { 0.0 } else { (self.offset + rates).length() - self.radius }
     }
 
+    #[inline]
     pub fn add_to(&self, nodes: &mut [Node]) {
         if let Some((push, firmness)) = self.law {
-            nodes[self.body].joint += self.gradients * firmness * self.gradients.transpose();
-            nodes[self.body].joint_torque += self.gradients * push;
+            let gradients = self.rates.transpose();
+            nodes[self.body].joint += gradients * firmness * self.rates;
+            nodes[self.body].joint_torque += gradients * push;
         }
     }
 

@@ -69,7 +69,7 @@ impl Work {
                 self.stops.push(Stop {
                     body,
                     kind,
-                    gradients: axes_of(axes) * gradients,
+                    rates: (axes_of(axes) * gradients).transpose(),
                     offset: place / seconds - moving,
                     radius: radius / seconds,
                     weight,

@@ -10,7 +10,7 @@ use super::{Memory, Substep, Task};
 use crate::buffers::Buffer;
 use crate::collision::manifolds::{Placed, Source};
 use crate::collision::simple::Simple;
-use crate::collision::survey::Kind;
+use crate::collision::survey::{Kind, shifted};
 use crate::constants::STANDARD_GRAVITY;
 use crate::math::{Velocity, renormalize, turn_of};
 use crate::solver::tree::Node;
@@ -47,7 +47,8 @@ impl Work {
         self.placed.clear();
         for (neighbour, &node) in task.environment.survey.neighbours.iter().zip(&self.neighbour_nodes) {
             let (thing, mut speed) = (&neighbour.thing, neighbour.speed);
-            let mut carrier = thing.carrier(from * task.drives.seconds, task.environment.origin);
+            let mut carrier =
+                (from > 0.0).then(|| thing.carrier(from * task.drives.seconds, task.environment.origin));
             if let (Some(node), Kind::Loose(loose)) = (node, neighbour.kind) {
                 let (Motion { linear, angular, inertia, .. }, mass) =
                     (self.motions[node], Mat3A::from(loose.mass));
@@ -63,14 +64,17 @@ impl Work {
                     turn: angular,
                     ..Node::default()
                 };
-                (carrier, speed) = (self.frames[node], speed.max(falling.length()));
+                (carrier, speed) = (Some(self.frames[node]), speed.max(falling.length()));
             }
-            let (pose, travel) = (thing.pose_on(&carrier), speed * seconds);
-            let simple = Simple::of(&*thing.shape, &pose);
+            let pose = carrier
+                .map_or_else(|| shifted(&thing.pose, -task.environment.origin), |it| thing.pose_on(&it));
+            let travel = speed * seconds;
+            let simple = Simple::of_thing(&thing.shape, &pose);
             let bounds =
                 simple.extent().unwrap_or_else(|| thing.shape.compute_aabb(&pose).into()).loosened(travel);
             self.placed.push(Placed { pose, simple, bounds, travel });
         }
+        self.manifolds.note_neighbours(&self.placed);
     }
 
     /// Completes a row, if its contact is with a neighbour. It is one of `points` between the same two shapes.
