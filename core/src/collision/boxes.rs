@@ -1,5 +1,6 @@
 //! Where a box meets a triangle or another box: the axis that parts them best, and their faces' overlap as seen along it.
 
+use super::simple::{Found, Meeting};
 use crate::math::{Rigid, axes_of};
 use arrayvec::ArrayVec;
 use glam::{Mat3A, Vec3A, Vec3Swizzles};
@@ -95,6 +96,15 @@ impl Against {
             }
         }
         best
+    }
+
+    /// The nearest of its [`points`](Self::points), for a box at `frame`.
+    pub fn nearest(&self, frame: &Rigid, half: Vec3A) -> Found {
+        let normal = self.parting(half).normal;
+        let nearest = self.points(half, normal).min_by(|a, b| a.1.total_cmp(&b.1));
+        nearest.map_or(Found::Apart, |nearest| {
+            Found::Near(Meeting::of_axis(normal, 0.0, nearest, None).out_of(frame))
+        })
     }
 
     /// Its face that is turned most along a unit vector.

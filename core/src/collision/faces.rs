@@ -4,7 +4,9 @@
 //! right side of even a thin wall that the keyframes have passed through.
 
 use super::Plane;
+use super::boxes::Against;
 use super::extent::Extent;
+use super::reach::Reach;
 
 use super::facets::{Facets, Fetched};
 use super::simple::{Found, Meeting, Simple};
@@ -267,12 +269,15 @@ impl Sweep<'_> {
             faces.extend(face.filter(|face| face.distance < self.margin && faces.len() < MAX_FACES))
         };
         let has_triangles = facets.visit((&shifted(pose, -origin), obstacle), fetched, extent, |facet| {
-            match facet.meet(&simple, self.margin, true).shifted(origin.into()) {
+            let found = match (facet.meet(&simple, Reach::any_way(self.margin), true), simple) {
+                (Found::Unknown, Simple::Box(frame, half)) => {
+                    Against::triangle(&frame, facet.corners).nearest(&frame, half)
+                }
+                (found, _) => found,
+            };
+            match found.shifted(origin.into()) {
                 Found::Apart => {}
                 Found::Near(meeting) => add(Some(meeting.into())),
-                // The solver has found where such a body leans on an edge, and that needs no correcting.
-                Found::Unknown
-                    if self.meshes == MeshSearch::Touching && matches!(simple, Simple::Box(..)) => {}
                 Found::Unknown => add(self.nearest_face(&Pose::from_translation(origin), &facet.triangle())),
             }
         });

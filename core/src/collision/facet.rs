@@ -1,6 +1,7 @@
 //! Where a capsule or a box meets one triangle of a mesh, in closed form.
 
 use super::extent::Extent;
+use super::reach::Reach;
 use super::simple::{Found, Meeting, SUNK, Simple};
 use crate::binding::bounds::Capsule;
 use crate::math::axes_of;
@@ -56,7 +57,7 @@ impl Facet {
 
     /// A box gives only its lowest corner, if that is over the triangle, and only if `is_rough`.
     #[inline]
-    pub(super) fn meet(&self, shape: &Simple, margin: f32, is_rough: bool) -> Found {
+    pub(super) fn meet(&self, shape: &Simple, reach: Reach, is_rough: bool) -> Found {
         let (middle, halves, radius) = match shape {
             Simple::Capsule(capsule) => (capsule.middle, self.rises(capsule.half).abs(), capsule.radius),
             Simple::Box(frame, half) => {
@@ -73,9 +74,11 @@ impl Facet {
         // It is solid from both sides, and from here on faces the shape.
         let heights = self.heights + self.rises(middle);
         let side = Vec4::new(1.0, 1.0, 1.0, 1.0_f32.copysign(heights.w));
-        if (heights * side - halves).cmpgt(Vec4::splat(radius + margin)).any() {
+        let nearing = (self.rises(reach.way) * side).min(Vec4::ZERO);
+        if (heights * side - halves + nearing).cmpgt(Vec4::splat(radius + reach.around)).any() {
             return Found::Apart;
         }
+        let margin = reach.furthest();
         let seen = Self {
             corners: self.corners.map(|corner| corner - middle),
             normal: self.normal * side.w,
@@ -197,7 +200,12 @@ mod tests {
             let is_near = |_: &usize| {
                 let placed = Simple::of(&*shape, &random_pose(&mut random));
                 let Simple::Capsule(capsule) = placed else { unreachable!() };
-                check(facet().meet(&placed, 0.05, false), &capsule, (&triangle(), &Pose::IDENTITY), 0.05)
+                check(
+                    facet().meet(&placed, Reach::any_way(0.05), false),
+                    &capsule,
+                    (&triangle(), &Pose::IDENTITY),
+                    0.05,
+                )
             };
             assert!((0..1000).filter(is_near).count() > 200);
         }

@@ -5,7 +5,7 @@ use super::extent::{Extent, Extents};
 use super::facet::Facet;
 use crate::math::axes_of;
 use crate::math::lanes::bits_of;
-use glam::{Vec3, Vec3A};
+use glam::{Quat, Vec3, Vec3A};
 use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::math::Pose;
 use rapier3d::parry::shape::{Shape, Triangle, TypedShape};
@@ -121,13 +121,15 @@ fn walk(
     match shape.as_typed_shape() {
         TypedShape::TriMesh(mesh) => {
             let within = Extent::from(bounds());
-            let enters = |node: Aabb| {
-                within.meets(&node.into())
-                    && is_wanted(&Extent::around(
-                        placed(node.center()),
-                        axes.abs() * Vec3A::from(node.half_extents()),
-                    ))
+            let (is_turned, spans) = (pose.rotation != Quat::IDENTITY, axes.abs());
+            let in_the_world = |node: Extent| match is_turned {
+                true => Extent::around(
+                    origin + axes * node.low.midpoint(node.high),
+                    spans * (node.high - node.low) * 0.5,
+                ),
+                false => node.shifted(origin),
             };
+            let enters = |node: Aabb| within.meets(&node.into()) && is_wanted(&in_the_world(node.into()));
             taken = mesh
                 .bvh()
                 .leaves(|node| enters(node.aabb()))

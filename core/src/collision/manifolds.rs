@@ -4,6 +4,7 @@ use super::Plane;
 use super::boxes::{Against, Parting};
 use super::extent::{Extent, Extents};
 use super::facets::Fetched;
+use super::reach::Reach;
 use super::simple::{Found, Meeting, Simple};
 use super::survey::{Flat, Kind, Obstacle, Survey, for_pieces, only_face, shifted};
 use crate::binding::bounds::{Capsule, FourCapsules};
@@ -63,9 +64,9 @@ pub(crate) struct Environment<'a> {
 pub(crate) struct Placed {
     pub pose: Pose,
     pub simple: Simple,
-    /// They hold it throughout the substep, in which it goes `travel` metres at most.
+    /// They hold it throughout the substep.
     pub bounds: Extent,
-    pub travel: f32,
+    pub reach: Reach,
 }
 
 /// A body's points on one convex piece of an obstacle.
@@ -95,6 +96,10 @@ type Other<'a> = (&'a Pose, &'a dyn Shape, Option<&'a Fetched>);
 struct Probe<'a> {
     index: usize,
     frame: &'a Rigid,
+    reach: Reach,
+    /// Where the other shape may go.
+    other_way: Vec3A,
+    /// Metres: the most that the two may close.
     margin: f32,
     source: Source,
 }
@@ -106,18 +111,18 @@ impl Manifolds {
         self.patches.reserve(MOST_PATCHES);
     }
 
-    /// Adds a body's points on obstacles, as far as they lie within `margin`.
+    /// Adds a body's points on obstacles, as far as they are within its `reach`.
     pub fn meet_obstacles(
         &mut self,
         environment: &Environment,
         (frames, index): (&[Rigid], usize),
-        margin: f32,
+        reach: Reach,
         points: &mut Vec<ContactPoint>,
     ) {
         let body = &environment.binding.bodies[index];
         for (place, obstacle) in environment.survey.obstacles.iter().enumerate() {
-            let (margin, source) = (margin + obstacle.speed * environment.seconds, Source::Obstacle(place));
-            let probe = Probe { index, frame: &frames[index], margin, source };
+            let other = Reach::any_way(obstacle.speed * environment.seconds);
+            let probe = Probe::new((frames, index), Source::Obstacle(place), reach, other);
             match environment.single_face(&probe, frames, obstacle) {
                 Some(Some((point, normal))) => probe.meet_plane(body, point, normal, points),
                 Some(None) => self.meet_body(
@@ -136,11 +141,11 @@ impl Manifolds {
     pub fn note_neighbours(&mut self, placed: &[Placed]) {
         self.extents.make_room(placed.len());
         self.extents.extend(placed.len(), |place| placed[place].bounds);
-        let around = |Placed { simple, bounds, travel, .. }: &Placed| {
+        let around = |Placed { simple, bounds, reach, .. }: &Placed| {
             let middle = bounds.low.midpoint(bounds.high);
             simple.capsule().map_or_else(
                 || Capsule::line(middle, middle).grown(middle.distance(bounds.low)),
-                |it| it.grown(*travel),
+                |it| reach.of_capsule(&it),
             )
         };
         self.capsules.refill(
@@ -149,35 +154,35 @@ impl Manifolds {
         );
     }
 
-    /// Adds a body's points on neighbours, as far as they lie within `margin`.
+    /// Adds a body's points on neighbours, as far as they are within its `reach`.
     pub fn meet_neighbours(
         &mut self,
         environment: &Environment,
         placed: &[Placed],
         (frames, index): (&[Rigid], usize),
-        margin: f32,
+        reach: Reach,
         points: &mut Vec<ContactPoint>,
     ) {
         let (body, frame) = (&environment.binding.bodies[index], &frames[index]);
         let capsule = body.capsule.at(frame);
-        let around = Extent::of_capsule(&capsule).loosened(margin);
+        let around = reach.of_extent(Extent::of_capsule(&capsule));
         let own = || match &body.geometry[..] {
             [_] if capsule.is_exact => Simple::Capsule(capsule),
             [only] => Simple::of(&*only.shape, &only.pose_at(frame)),
             _ => Simple::Other,
         };
-        let (mut near, lanes) = (std::mem::take(&mut self.near), FourCapsules::splat(&capsule));
+        let (mut near, lanes) =
+            (std::mem::take(&mut self.near), FourCapsules::splat(&reach.of_capsule(&capsule)));
         near.clear();
         for (four, meets) in
             self.extents.meeting(0..self.capsules.len(), &around).enumerate().filter(|(_, meets)| *meets != 0)
         {
-            let within = meets & lanes.within(&self.capsules[four], margin);
+            let within = meets & lanes.within(&self.capsules[four], 0.0);
             near.extend(bits_of(within.into()).map(|lane| 4 * four + lane));
         }
         for (place, placed) in near.iter().map(|&place| (place, &placed[place])) {
             let neighbour = &environment.survey.neighbours[place];
-            let probe =
-                Probe { index, frame, margin: margin + placed.travel, source: Source::Neighbour(place) };
+            let probe = Probe::new((frames, index), Source::Neighbour(place), reach, placed.reach);
             match own().meet(&placed.simple, probe.margin) {
                 _ if !neighbour.is_near => {}
                 Found::Apart => {}
@@ -201,15 +206,15 @@ impl Manifolds {
         environment: &Environment,
         (placed, own): (&[Placed], usize),
         (frames, index): (&[Rigid], usize),
-        margin: f32,
+        reach: Reach,
         points: &mut Vec<ContactPoint>,
     ) {
         let Survey { obstacles, neighbours, .. } = environment.survey;
         let Kind::Loose(loose) = neighbours[own].kind else { return };
         let (shape, first) = (&*neighbours[own].thing.shape, points.len());
-        let around = placed[own].bounds.loosened(margin);
+        let around = reach.of_extent(placed[own].bounds);
         let mut meet = |source, other: (&Pose, &dyn Shape)| {
-            let probe = Probe { index, frame: &frames[index], margin, source };
+            let probe = Probe::new((frames, index), source, reach, Reach::default());
             let all = || shape.compute_local_aabb();
             for_pieces((&placed[own].pose, shape), all, |piece| {
                 self.meet_convex(environment, &probe, piece, (other.0, other.1, None))
@@ -265,9 +270,9 @@ impl Manifolds {
         let placed = shifted(own.0, shift);
         let (simple, placed_other) = (Simple::of(own.1, &placed), shifted(pose, shift));
         let extent =
-            simple.extent().unwrap_or_else(|| own.1.compute_aabb(&placed).into()).loosened(probe.margin);
+            probe.reach.of_extent(simple.extent().unwrap_or_else(|| own.1.compute_aabb(&placed).into()));
         let has_triangles = facets.visit((&placed_other, shape), fetched, extent, |facet| {
-            match facet.meet(&simple, probe.margin, false) {
+            match facet.meet(&simple, probe.reach, false) {
                 Found::Apart => {}
                 found => {
                     add(found.shifted((-shift).into()), (&Pose::from_translation(-shift), &facet.triangle()))
@@ -298,9 +303,10 @@ impl Manifolds {
             _ => return self.ask_parry(probe, own, piece),
         };
         let Parting { normal, gap } = against.parting(half);
-        if gap < probe.margin {
-            let (arm, axes) = (Vec3A::from(frame.position - probe.frame.position), axes_of(frame.rotation));
-            let near = against.points(half, normal).filter(|(_, gap)| *gap < probe.margin);
+        let (arm, axes) = (Vec3A::from(frame.position - probe.frame.position), axes_of(frame.rotation));
+        let closing = probe.closing(axes * normal);
+        if gap < closing {
+            let near = against.points(half, normal).filter(|(_, gap)| *gap < closing);
             self.candidates.extend(
                 near.map(|(point, gap)| probe.point(arm + axes * point, (axes * normal).into(), gap)),
             );
@@ -463,13 +469,25 @@ impl Environment<'_> {
     }
 }
 
-impl Probe<'_> {
+impl<'a> Probe<'a> {
+    fn new((frames, index): (&'a [Rigid], usize), source: Source, own: Reach, other: Reach) -> Self {
+        let (reach, margin) = (own.grown(other.around), own.furthest() + other.furthest());
+        Self { index, frame: &frames[index], reach, other_way: other.way, margin, source }
+    }
+
+    /// Metres by which a gap with this normal may close.
+    #[inline]
+    fn closing(&self, normal: Vec3A) -> f32 {
+        self.reach.against(normal) + self.other_way.dot(normal).max(0.0)
+    }
+
     fn point(&self, arm: Vec3A, normal: Vec3, gap: f32) -> ContactPoint {
         ContactPoint { body: self.index, source: self.source, arm, normal: normal.into(), gap }
     }
 
     fn points(&self, meeting: &Meeting) -> impl Iterator<Item = ContactPoint> {
-        let near = meeting.points.into_iter().filter(|(_, gap)| *gap < self.margin);
+        let closing = self.closing(meeting.normal);
+        let near = meeting.points.into_iter().filter(move |(_, gap)| *gap < closing);
         near.map(|(point, gap)| {
             self.point(point - Vec3A::from(self.frame.position), meeting.normal.into(), gap)
         })
@@ -495,14 +513,14 @@ impl Probe<'_> {
     }
 
     fn meet_plane(&self, body: &BoundBody, point: Vec3, normal: Vec3, points: &mut Vec<ContactPoint>) {
-        let height = normal.dot(self.frame.position - point);
-        if height > body.span + self.margin {
+        let (height, closing) = (normal.dot(self.frame.position - point), self.closing(normal.into()));
+        if height > body.span + closing {
             return;
         }
         let inward = rotate(self.frame.rotation.conjugate(), normal.into());
         for &(corner, radius) in &body.corners {
             let gap = height + inward.dot(corner.into()) - radius;
-            if gap < self.margin {
+            if gap < closing {
                 let arm = rotate(self.frame.rotation, Vec3A::from(corner) - inward * radius);
                 points.push(self.point(arm, normal, gap));
             }

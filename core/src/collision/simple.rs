@@ -66,7 +66,7 @@ impl Meeting {
         }
     }
 
-    fn out_of(self, frame: &Rigid) -> Self {
+    pub fn out_of(self, frame: &Rigid) -> Self {
         let placed = |(point, gap)| (Vec3A::from(frame.position) + rotate(frame.rotation, point), gap);
         Self { normal: rotate(frame.rotation, self.normal), points: self.points.map(placed) }
     }

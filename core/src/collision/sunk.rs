@@ -2,6 +2,7 @@
 
 use super::boxes::Against;
 use super::facet::Facet;
+use super::reach::Reach;
 use super::simple::{Found, Simple};
 use super::survey::{Survey, shifted};
 use crate::binding::Binding;
@@ -43,7 +44,7 @@ impl Survey {
 }
 
 fn is_apart(facet: &Facet, shape: &Simple, gap: f32) -> bool {
-    match (facet.meet(shape, gap, false), shape) {
+    match (facet.meet(shape, Reach::any_way(gap), false), shape) {
         (Found::Apart, _) => true,
         (Found::Near(meeting), _) => meeting.points[0].1 > gap,
         (Found::Unknown, Simple::Box(frame, half)) => {

@@ -4,7 +4,7 @@ use super::extent::{Extent, Extents};
 use super::facets::{Facets, Fetched};
 use super::shape::ThingShape;
 use crate::binding::Binding;
-use crate::constants::{CONTACT_LOOKAHEAD, NEIGHBOUR_MARGIN, OBSTACLE_MARGIN};
+use crate::constants::{CONTACT_LOOKAHEAD, NEIGHBOUR_MARGIN};
 use crate::event::ThingId;
 use crate::math::{Rigid, Velocity, axes_of, turn_of};
 use glam::{Mat3, Vec3, Vec3A};
@@ -252,8 +252,8 @@ impl Survey {
         }
     }
 
-    /// Fetches the triangles that the bodies are likely to come near, of the obstacles that stand still.
-    pub fn fetch(&mut self, search: &Search) {
+    /// Fetches the triangles that the bodies are likely to come near, or within `margin` of. Moving obstacles are left out.
+    pub fn fetch(&mut self, search: &Search, margin: f32) {
         let origin = search.paths[0][0];
         self.facets.begin(origin);
         for Obstacle { thing, fetched, .. } in self
@@ -263,8 +263,7 @@ impl Survey {
         {
             // A landing whips some bodies on by about half of what the fastest travels.
             let whip = 0.5 * search.paths.iter().map(|[from, to]| from.distance(*to)).fold(0.0, f32::max);
-            let (binding, slack) =
-                (search.binding, whip + (OBSTACLE_MARGIN - NEIGHBOUR_MARGIN) * search.binding.size);
+            let (binding, slack) = (search.binding, whip + margin - NEIGHBOUR_MARGIN * search.binding.size);
             // A ray is cast from each body's parent.
             let reach_of = |body: usize| {
                 let parent = search.paths[binding.bodies[body].parent.unwrap_or(body)][0].into();

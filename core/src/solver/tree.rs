@@ -5,7 +5,7 @@
 
 use crate::binding::Binding;
 use crate::math::axes_of;
-use glam::{Mat3A, Quat, Vec3, Vec3A};
+use glam::{Mat3A, Quat, Vec3, Vec3A, Vec4};
 use serde::{Deserialize, Serialize};
 
 /// How a body depends on its parent.
@@ -110,26 +110,39 @@ fn symmetric(matrix: Mat3A) -> Mat3A {
     (matrix + matrix.transpose()) * 0.5
 }
 
-/// Scaled first, because the determinant of a mouse's ear is too small for an `f32`.
-fn invert_by_cofactors(matrix: Mat3A) -> Mat3A {
-    // By a power of two near one over the trace, which needs no division.
+/// A power of two near one over the trace, which needs no division. The determinant of a mouse's ear is too small for an `f32`.
+#[inline]
+fn scale_of(matrix: &Mat3A) -> f32 {
     let trace = matrix.x_axis.x + matrix.y_axis.y + matrix.z_axis.z;
-    let scale = f32::from_bits((254_u32 << 23).wrapping_sub(trace.to_bits() & 0xff << 23));
+    f32::from_bits((254_u32 << 23).wrapping_sub(trace.to_bits() & 0xff << 23))
+}
+
+fn invert_by_cofactors(matrix: Mat3A) -> Mat3A {
+    let scale = scale_of(&matrix);
     let Mat3A { x_axis, y_axis, z_axis } = matrix * scale;
     let cofactors = Mat3A::from_cols(y_axis.cross(z_axis), z_axis.cross(x_axis), x_axis.cross(y_axis));
     cofactors * (scale / x_axis.dot(cofactors.x_axis))
 }
 
 /// For a symmetric matrix. Cofactors are quicker, but lose twice as many digits when one axis dominates.
-#[inline]
-pub(crate) fn invert_by_elimination(Mat3A { x_axis, y_axis, z_axis }: Mat3A) -> Mat3A {
-    let first = x_axis.x.recip();
-    let (yx, zx) = (x_axis.y * first, x_axis.z * first);
-    let (second, across) = ((y_axis.y - yx * x_axis.y).recip(), y_axis.z - yx * x_axis.z);
-    let zy = across * second;
-    let third = (z_axis.z - zx * x_axis.z - zy * across).recip();
-    let (middle, last) = (Vec3A::new(-yx, 1.0, 0.0), Vec3A::new(yx * zy - zx, -zy, 1.0));
-    outer(Vec3A::X * first, Vec3A::X) + outer(middle * second, middle) + outer(last * third, last)
+#[inline(always)]
+pub(crate) fn invert_by_elimination(matrix: Mat3A) -> Mat3A {
+    // Each row is multiplied by the pivot, so that no division waits for another.
+    let scale = scale_of(&matrix);
+    let Mat3A { x_axis, y_axis, z_axis } = matrix * scale;
+    let (y_axis, z_axis) = (y_axis * x_axis.x - x_axis * x_axis.y, z_axis * x_axis.x - x_axis * x_axis.z);
+    let (first, second, across) = (x_axis.x, y_axis.y, y_axis.z);
+    let third = z_axis.z * second - across * across;
+    let by = Vec4::new(scale, scale * first, scale * first * second, across)
+        / Vec4::new(first, second, third, second);
+    let middle = Vec3A::new(-x_axis.y / first, 1.0, 0.0);
+    let last = Vec3A::new(-x_axis.z / first, 0.0, 1.0) - middle * by.w;
+    let (middle_part, last_part) = (middle * by.y, last * by.z);
+    Mat3A::from_cols(
+        Vec3A::X * by.x + middle_part * middle.x + last_part * last.x,
+        middle_part + last_part * last.y,
+        last_part,
+    )
 }
 
 /// Finds every node's `shift` and `turn`, and leaves the rest as a [`Response`] needs it. Parents come before children,

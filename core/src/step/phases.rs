@@ -7,7 +7,7 @@ use crate::buffers::Buffer;
 use crate::collision::Plane;
 use crate::collision::faces::{Approach, MeshSearch};
 use crate::collision::survey::Search;
-use crate::constants::GIVE_UP_FADE_SECONDS;
+use crate::constants::{GIVE_UP_FADE_SECONDS, OBSTACLE_MARGIN};
 use crate::draw::settle::allow_deep_overlaps;
 use crate::draw::{BodyState, blend};
 use crate::math::{Rigid, Velocity};
@@ -103,7 +103,10 @@ impl State {
         survey.clear();
         let search = Search::new(binding, (paths, swept), is_fresh, seconds);
         world.survey(&search, survey);
-        survey.fetch(&search);
+        survey.fetch(
+            &search,
+            binding.size * if meshes == MeshSearch::Ahead { OBSTACLE_MARGIN } else { 0.25 * OBSTACLE_MARGIN },
+        );
         faces.find(&approach, paths, survey, planes);
     }
 

@@ -90,13 +90,13 @@ impl Work {
     fn find_points(&mut self, task: &Task, environment: &Environment) {
         let Self { manifolds, frames, points, placed, .. } = self;
         points.clear();
-        for (body, (values, &margin)) in task.drives.values.iter().zip(&self.margins).enumerate() {
+        for (body, (values, &reach)) in task.drives.values.iter().zip(&self.reaches).enumerate() {
             if !values.is_animated() {
-                manifolds.meet_obstacles(environment, (frames, body), margin, points);
+                manifolds.meet_obstacles(environment, (frames, body), reach, points);
             }
             if environment.survey.has_neighbour {
                 let first = points.len();
-                manifolds.meet_neighbours(environment, placed, (frames, body), margin, points);
+                manifolds.meet_neighbours(environment, placed, (frames, body), reach, points);
                 // Two animated bodies pass through each other.
                 let is_unyielding = |point: &mut ContactPoint| match point.source {
                     Source::Neighbour(it) => matches!(environment.survey.neighbours[it].kind, Kind::Animated),
@@ -109,11 +109,12 @@ impl Work {
                     .for_each(drop);
             }
         }
-        let widest = self.margins.iter().copied().fold(0.0, f32::max);
+
         for node in task.starts.len()..frames.len() {
             for own in (0..placed.len()).filter(|&place| self.neighbour_nodes[place] == Some(node)) {
-                let margin = widest + placed[own].travel;
-                manifolds.meet_supports(environment, (placed, own), (frames, node), margin, points);
+                let widest = self.reaches.iter().map(|it| it.furthest()).fold(0.0, f32::max);
+                let reach = placed[own].reach.grown(widest);
+                manifolds.meet_supports(environment, (placed, own), (frames, node), reach, points);
             }
         }
     }

@@ -4,6 +4,7 @@ use super::constants::*;
 use super::joint_rows::Pull;
 use super::work::{Motion, Work};
 use super::{Memory, Substep, Task};
+use crate::collision::reach::Reach;
 use crate::constants::PIN_LEVER;
 use crate::math::{Rigid, Velocity, turn_vector};
 use crate::solver::tree::{Hold, Node, diagonal};
@@ -56,8 +57,8 @@ impl Work {
                 ..Node::of_body(body.mass, center, inertia, momentum, [linear, angular])
             };
             let turning = angular.length() * body.reach;
-            self.margins[index] = (linear + falling).length() + turning;
-            fastest = fastest.max(self.margins[index]);
+            self.reaches[index] = Reach { way: (linear + falling) * seconds, around: turning * seconds };
+            fastest = fastest.max((linear + falling).length() + turning);
             if !body.passenger {
                 self.fastest = self.fastest.max(linear.length() + turning);
             }
@@ -67,8 +68,8 @@ impl Work {
             self.tie(task, memory, index, substep);
         }
         // One body's landing can whip another on, by about as much as the fastest moves.
-        for margin in &mut self.margins {
-            *margin = CONTACT_MARGIN * size + (*margin + WHIP_SHARE * fastest) * seconds;
+        for reach in &mut self.reaches {
+            reach.around += CONTACT_MARGIN * size + WHIP_SHARE * fastest * seconds;
         }
         self.spin_margin = fastest / (WHIP_LEVER * size);
     }

@@ -9,6 +9,7 @@ use super::work::{Motion, Work};
 use super::{Memory, Substep, Task};
 use crate::buffers::Buffer;
 use crate::collision::manifolds::{Placed, Source};
+use crate::collision::reach::Reach;
 use crate::collision::simple::Simple;
 use crate::collision::survey::{Kind, shifted};
 use crate::constants::STANDARD_GRAVITY;
@@ -68,11 +69,17 @@ impl Work {
             }
             let pose = carrier
                 .map_or_else(|| shifted(&thing.pose, -task.environment.origin), |it| thing.pose_on(&it));
-            let travel = speed * seconds;
+            let reach = match neighbour.kind {
+                Kind::Loose(_) => Reach::any_way(speed * seconds),
+                _ => {
+                    let linear = Vec3A::from(thing.velocity.linear);
+                    Reach { way: linear * seconds, around: (speed - linear.length()).max(0.0) * seconds }
+                }
+            };
             let simple = Simple::of_thing(&thing.shape, &pose);
             let bounds =
-                simple.extent().unwrap_or_else(|| thing.shape.compute_aabb(&pose).into()).loosened(travel);
-            self.placed.push(Placed { pose, simple, bounds, travel });
+                reach.of_extent(simple.extent().unwrap_or_else(|| thing.shape.compute_aabb(&pose).into()));
+            self.placed.push(Placed { pose, simple, bounds, reach });
         }
         self.manifolds.note_neighbours(&self.placed);
     }

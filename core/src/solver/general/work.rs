@@ -7,6 +7,7 @@ use super::{Memory, Task};
 use crate::buffers::Buffer;
 use crate::collision::manifolds::{ContactPoint, Manifolds, Placed};
 use crate::collision::pairs::Capsules;
+use crate::collision::reach::Reach;
 use crate::math::{Rigid, Velocity, rotate};
 use crate::solver::tree::{self, Hold, Node, Response, diagonal};
 use glam::{Mat3A, Quat, Vec3, Vec3A};
@@ -118,8 +119,8 @@ pub(crate) struct Work {
     pub(super) neighbour_nodes: Vec<Option<usize>>,
     /// Unless it is let go: its targets at the substep's start.
     pub(super) keyed: Vec<Rigid>,
-    /// Per body: metres within which it may meet an obstacle in this substep.
-    pub(super) margins: Vec<f32>,
+    /// Per body: where it may get to in this substep.
+    pub(super) reaches: Vec<Reach>,
     /// m/s: the fastest that any point moves, and the same against the root body.
     pub(super) fastest: f32,
     pub(super) fastest_limb: f32,
@@ -155,7 +156,7 @@ impl Work {
         self.motions.resize(count, Motion::default());
         self.weights.resize(count, Weights::default());
         self.links.resize(count, Link::default());
-        self.margins.resize(count, 0.0);
+        self.reaches.resize(count, Reach::default());
         self.pulls.resize(count, Default::default());
         self.free.resize(count, Node::default());
         self.nodes.resize(count, Node::default());
