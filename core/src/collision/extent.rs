@@ -83,11 +83,17 @@ impl Extents {
 
     /// For each of some fours, a bit for each that meets an extent.
     #[inline]
-    pub fn meeting(&self, fours: Range<usize>, extent: &Extent) -> impl Iterator<Item = u32> {
+    pub fn meeting(&self, fours: Range<usize>, extent: &Extent) -> impl DoubleEndedIterator<Item = u32> {
         let (low, high) = (Vectors::splat(extent.low), Vectors::splat(extent.high));
         self.0[fours]
             .iter()
             .map(move |[own_low, own_high]| (own_low.is_at_most(high) & low.is_at_most(*own_high)).bitmask())
+    }
+
+    /// The same for up to sixteen fours together. Which of them meet cannot be foreseen, so it has no branch.
+    #[inline]
+    pub fn meeting_bits(&self, fours: Range<usize>, extent: &Extent) -> u64 {
+        self.meeting(fours, extent).rev().fold(0, |all, lanes| all << 4 | u64::from(lanes))
     }
 
     #[inline]

@@ -29,6 +29,8 @@ const MAX_FACES: usize = 64;
 const MESH_FACE_EXCESS: f32 = 0.01;
 /// The share of the margin by which a point may be beside a face and still count as in front of it.
 const SOLE_DEPTH: f32 = 0.1;
+/// The cosine between two faces from which one may hide the other.
+const HIDING: f32 = 0.1;
 /// The downward part of a normal from which its face hangs over.
 const OVERHANG: f32 = 0.05;
 
@@ -144,19 +146,21 @@ impl Faces {
     ) {
         let (Self { faces, sourced }, binding) = (self, approach.binding);
         planes.clear();
-        // Most steps of most characters have only a floor, which needs no choosing between faces.
-        if let [Obstacle { flat: Some((point, normal)), thing, .. }] = &obstacles[..] {
-            let (normal, offset, is_ground) =
-                (*normal, normal.dot(*point), normal.dot(approach.up) > GROUND_COSINE);
-            let height = |place: Vec3| Vec3A::from(place - *point).dot(normal.into());
-            for (body, (bound, [from, to])) in binding.bodies.iter().zip(paths).enumerate() {
-                if height(*from).min(height(*to)) < bound.reach + CONTACT_LOOKAHEAD * binding.size {
-                    planes.push(Plane { body, normal, offset, is_ground, source: thing.id });
+        if are_plain(obstacles, approach.up) {
+            for (body, (bound, path)) in binding.bodies.iter().zip(paths).enumerate() {
+                for (source, (point, normal)) in
+                    obstacles.iter().filter_map(|it| Some((it.thing.id, it.flat?)))
+                {
+                    let [from, to] = path.map(|place| (place - point).dot(normal));
+                    if from.min(to) < bound.reach + CONTACT_LOOKAHEAD * binding.size {
+                        let is_ground = normal.dot(approach.up) > GROUND_COSINE;
+                        planes.push(Plane { body, normal, offset: normal.dot(point), is_ground, source });
+                    }
                 }
             }
             return;
         }
-        for (index, bound) in binding.bodies.iter().enumerate().filter(|_| !obstacles.is_empty()) {
+        for (index, bound) in binding.bodies.iter().enumerate() {
             sourced.clear();
             let (path, range) = (paths[index], bound.reach + CONTACT_LOOKAHEAD * binding.size);
             for Obstacle { thing: Thing { id, pose, shape, .. }, bounds, flat, fetched, .. } in obstacles {
@@ -188,6 +192,17 @@ impl Faces {
             keep_nearest(approach, index, sourced, planes);
         }
     }
+}
+
+/// Most steps of most characters have only a floor and perhaps a wall, which needs no choosing between faces.
+fn are_plain(obstacles: &[Obstacle], up: Vec3) -> bool {
+    let is_plain = |(place, obstacle): (usize, &Obstacle)| {
+        obstacle.flat.is_some_and(|(_, normal)| {
+            let mut earlier = obstacles[..place].iter().filter_map(|it| it.flat);
+            normal.dot(up) >= -OVERHANG && earlier.all(|(_, other)| other.dot(normal) <= HIDING)
+        })
+    };
+    obstacles.len() <= PLANES_PER_BODY && obstacles.iter().enumerate().all(is_plain)
 }
 
 impl Sweep<'_> {
@@ -364,7 +379,7 @@ fn keep_nearest(approach: &Approach, body: usize, faces: &mut [(Face, ThingId)],
     let (first, tolerance) = (planes.len(), 3.0 * PUSH_TOLERANCE * approach.binding.size);
     for (face, source) in faces {
         let hidden = planes[first..].iter().any(|plane| {
-            plane.normal.dot(face.point) - plane.offset < tolerance && plane.normal.dot(face.normal) > 0.1
+            plane.normal.dot(face.point) - plane.offset < tolerance && plane.normal.dot(face.normal) > HIDING
         });
         if !hidden && planes.len() - first < PLANES_PER_BODY {
             let (normal, is_ground) = (face.normal, face.normal.dot(approach.up) > GROUND_COSINE);

@@ -217,7 +217,7 @@ mod tests {
             (fastrand::Rng::with_seed(3), SharedShape::cuboid(0.1, 0.03, 0.05), [0; 2]);
         for pose in (0..1000).map(|_| random_pose(&mut random)) {
             let gap = query::distance(&pose, &*shape, &Pose::IDENTITY, &triangle()).unwrap().distance;
-            match facet().meet(&Simple::of(&*shape, &pose), 0.05, true) {
+            match facet().meet(&Simple::of(&*shape, &pose), Reach::any_way(0.05), true) {
                 Found::Apart => {
                     assert!(gap > 0.049, "{gap}");
                     counts[0] += 1;

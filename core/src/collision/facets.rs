@@ -99,8 +99,9 @@ impl Facets {
             )
             .is_some();
         };
-        for (four, lanes) in fours.clone().zip(self.extents.meeting(fours.clone(), &extent)) {
-            bits_of(lanes.into()).for_each(|lane| visit(&self.list[4 * four + lane]));
+        for first in fours.clone().step_by(16) {
+            let bits = self.extents.meeting_bits(first..fours.end.min(first + 16), &extent);
+            bits_of(bits).for_each(|bit| visit(&self.list[4 * first + bit]));
         }
         true
     }

@@ -52,13 +52,10 @@ impl Capsules {
         near.clear();
         for (second, (capsule, fours)) in placed.iter().zip(&binding.colliding).enumerate() {
             let extent = Extent::of_capsule(capsule).loosened(gap);
-            // Which of them meet cannot be foreseen, so sixteen fours are tested with no branch.
+
             for (word, &collides) in fours.iter().enumerate() {
                 let fours = 16 * word..second.div_ceil(4).min(16 * word + 16);
-                let meets = (0..)
-                    .step_by(4)
-                    .zip(extents.meeting(fours, &extent))
-                    .fold(0, |all, (first, lanes)| all | u64::from(lanes) << first);
+                let meets = extents.meeting_bits(fours, &extent);
                 near.extend(bits_of(meets & collides).map(|bit| [64 * word + bit, second]));
             }
         }

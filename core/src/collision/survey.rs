@@ -4,13 +4,13 @@ use super::extent::{Extent, Extents};
 use super::facets::{Facets, Fetched};
 use super::shape::ThingShape;
 use crate::binding::Binding;
-use crate::constants::{CONTACT_LOOKAHEAD, NEIGHBOUR_MARGIN};
+use crate::constants::{CONTACT_LOOKAHEAD, GROUND_COSINE, NEIGHBOUR_MARGIN, TOUCHING_GAP};
 use crate::event::ThingId;
 use crate::math::{Rigid, Velocity, axes_of, turn_of};
 use glam::{Mat3, Vec3, Vec3A};
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::math::Pose;
-use rapier3d::parry::shape::Shape;
+use rapier3d::parry::shape::{Cuboid, Shape};
 use serde::{Deserialize, Serialize};
 
 /// Where a character's bodies may go in one step.
@@ -249,6 +249,31 @@ impl Survey {
         match kind {
             Some(kind) => self.add_neighbour(search, thing, kind),
             None => self.add_obstacle(search, thing),
+        }
+    }
+
+    /// Finds the boxes that are one face but for a side that stands on the floor, as most walls are.
+    pub fn flatten(&mut self, search: &Search, up: Vec3) {
+        let is_floor = |it: &&Obstacle| {
+            !it.thing.moves() && it.flat.is_some_and(|(_, normal)| normal.dot(up) > GROUND_COSINE)
+        };
+        let Some((point, normal)) = self.obstacles.iter().find(is_floor).and_then(|it| it.flat) else {
+            return;
+        };
+        for Obstacle { thing, flat, .. } in
+            self.obstacles.iter_mut().filter(|it| it.flat.is_none() && !it.thing.moves())
+        {
+            let ThingShape::Cuboid(Cuboid { half_extents: half }) = thing.shape else { continue };
+            let rises = thing.pose.rotation.conjugate() * normal * half;
+            let tall = (rises / half).abs().max_position();
+            let highest = normal.dot(thing.pose.translation - point) + rises.abs().element_sum()
+                - 2.0 * rises[tall].abs();
+            if highest < TOUCHING_GAP * search.binding.size {
+                // With that side sunk out of reach.
+                let sunk = Vec3::AXES[tall] * search.binding.size;
+                let pose = shifted(&thing.pose, thing.pose.rotation * sunk * -rises[tall].signum());
+                *flat = only_face(&Cuboid::new(half + sunk), &pose, &search.extent, search.paths);
+            }
         }
     }
 

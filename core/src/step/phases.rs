@@ -7,7 +7,7 @@ use crate::buffers::Buffer;
 use crate::collision::Plane;
 use crate::collision::faces::{Approach, MeshSearch};
 use crate::collision::survey::Search;
-use crate::constants::{GIVE_UP_FADE_SECONDS, OBSTACLE_MARGIN};
+use crate::constants::{GIVE_UP_FADE_SECONDS, OBSTACLE_MARGIN, STILL_SPEED};
 use crate::draw::settle::allow_deep_overlaps;
 use crate::draw::{BodyState, blend};
 use crate::math::{Rigid, Velocity};
@@ -33,6 +33,7 @@ macro_rules! wanted {
             pinned: $state.pinned,
             is_left_alone: $state.is_left_alone,
             is_down: $state.is_down(),
+            is_animated: $state.is_animated(),
             seconds: $state.seconds,
         }
     };
@@ -103,6 +104,7 @@ impl State {
         survey.clear();
         let search = Search::new(binding, (paths, swept), is_fresh, seconds);
         world.survey(&search, survey);
+        survey.flatten(&search, self.up);
         survey.fetch(
             &search,
             binding.size * if meshes == MeshSearch::Ahead { OBSTACLE_MARGIN } else { 0.25 * OBSTACLE_MARGIN },
@@ -150,6 +152,15 @@ impl State {
         paths.refill(centers.map(|center| [center, center + velocity * seconds]));
         survey.clear();
         world.survey(&Search::new(&self.binding, (paths, swept), false, seconds), survey);
+    }
+
+    /// Whether it follows keys that have moved since the last step.
+    fn is_animated(&self) -> bool {
+        let joints = if self.is_acted { &self.clip_joints } else { &self.keyed_joints };
+        let moves = |(joint, earlier): (&Rigid, &BodyState)| {
+            joint.angle_to(&earlier.keyed) > STILL_SPEED * self.seconds
+        };
+        self.pinned && joints.iter().zip(&self.earlier).any(moves)
     }
 
     pub(super) fn make_targets(&mut self, scratch: &mut Scratch) {

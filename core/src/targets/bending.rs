@@ -31,6 +31,8 @@ pub(crate) struct Wanted<'a> {
     pub is_left_alone: bool,
     /// Whether it is falling, lying or getting up.
     pub is_down: bool,
+    /// See [`Surroundings`].
+    pub is_animated: bool,
     pub seconds: f32,
 }
 
@@ -96,6 +98,7 @@ impl Targets {
             anchors: None,
             separated_as: wanted.beside_a_wall(),
             paced_as: None,
+            is_animated: wanted.is_animated,
             eased_by: wanted.eased().filter(|_| !is_first),
         };
         if is_first {

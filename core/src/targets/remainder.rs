@@ -76,8 +76,10 @@ impl Remainder {
         strains: &mut [Strain],
     ) {
         let (bends, size) = (&self.bends[..], around.binding.size);
-        let (settling, is_still) =
-            ((seconds / PUSH_SETTLE_SECONDS).min(1.0), self.is_still(joints, size, seconds));
+        let (settling, is_still) = (
+            (seconds / PUSH_SETTLE_SECONDS).min(1.0),
+            !around.is_animated && self.is_still(joints, size, seconds),
+        );
         for bend in bends {
             let goal = f32::from(!(is_still && bend.is_bent));
             strains[usize::from(bend.body)].release_rate =

@@ -52,6 +52,8 @@ pub(crate) struct Surroundings<'a> {
     pub paced_as: Option<(&'a [Rigid], f32)>,
     /// The most metres by which a step may move a body further out. What is left waits for the next.
     pub eased_by: Option<f32>,
+    /// Whether it follows keys that have moved since the last step.
+    pub is_animated: bool,
 }
 
 impl Surroundings<'_> {
