@@ -15,7 +15,7 @@ pub(super) struct Pose<'a> {
     pub around: &'a Surroundings<'a>,
     pub joints: &'a mut [Rigid],
     pub world: &'a mut [Rigid],
-    /// Places among the planes. Of the rest, none is within [`SEPARATION_NEAR`] of its body.
+    /// Per plane: the place of the first from it on that may be within [`SEPARATION_NEAR`] of its body.
     near: &'a mut Vec<usize>,
     /// Metres that a body may have moved since those were chosen.
     moved: f32,
@@ -46,28 +46,35 @@ impl<'a> Pose<'a> {
         self.moved += shifted.length() + 2.0 * turned.length();
     }
 
-    /// The number of planes that may be near their bodies now.
-    pub fn count_near(&mut self) -> usize {
-        let (around, size) = (self.around, self.around.binding.size);
-        if self.moved > UNWATCHED * size {
-            self.near.clear();
-            for (place, plane) in around.planes.iter().enumerate() {
-                if around.is_within(plane, self.world, (UNWATCHED + SEPARATION_NEAR) * size) {
-                    self.near.push(place);
-                }
-            }
-            self.moved = 0.0;
+    /// The next plane that may be near its body now. `place` starts at 0, and is moved past it.
+    #[inline]
+    pub fn next_near(&mut self, place: &mut usize) -> Option<&'a Plane> {
+        if self.moved > UNWATCHED * self.around.binding.size {
+            self.choose_near();
         }
-        self.near.len()
+        *place = self.near.get(*place)? + 1;
+        self.around.planes.get(*place - 1)
     }
 
-    /// One of those.
-    pub fn near(&self, place: usize) -> &'a Plane {
-        &self.around.planes[self.near[place]]
+    fn choose_near(&mut self) {
+        let (around, mut next) = (self.around, self.around.planes.len());
+        let gap = (UNWATCHED + SEPARATION_NEAR) * around.binding.size;
+        self.near.resize(next, 0);
+        for (place, (plane, near)) in around.planes.iter().zip(self.near.iter_mut()).enumerate().rev() {
+            next = if around.is_within(plane, self.world, gap) { place } else { next };
+            *near = next;
+        }
+        self.moved = 0.0;
     }
 
     pub fn is_inside(&mut self) -> bool {
-        (0..self.count_near()).any(|place| self.around.depth_in(self.near(place), self.world).1 > 0.0)
+        let mut place = 0;
+        while let Some(plane) = self.next_near(&mut place) {
+            if self.around.depth_in(plane, self.world).1 > 0.0 {
+                return true;
+            }
+        }
+        false
     }
 
     /// Goes back toward an earlier pose, until no joint is over `most` metres from its place in that. Returns whether any was.
@@ -96,8 +103,8 @@ impl<'a> Pose<'a> {
     /// Moves all of it until no chosen plane is deeper than `allowed`.
     pub fn shift_root(&mut self, chosen: impl Fn(&Plane) -> bool, allowed: f32) -> bool {
         let (around, mut moved) = (self.around, false);
-        for place in 0..self.count_near() {
-            let plane = self.near(place);
+        let mut place = 0;
+        while let Some(plane) = self.next_near(&mut place) {
             if !chosen(plane) || around.binding.bodies[plane.body].passenger {
                 continue;
             }

@@ -227,8 +227,8 @@ impl Pushing<'_> {
                 self.release_stops();
             }
             let mut moved = self.hold_anchors(pose) | self.hold_ties(pose);
-            for place in 0..pose.count_near() {
-                let plane = pose.near(place);
+            let mut place = 0;
+            while let Some(plane) = pose.next_near(&mut place) {
                 let (point, depth) = pose.around.depth_in(plane, pose.world);
                 if depth <= 0.0 {
                     continue;

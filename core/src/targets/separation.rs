@@ -129,8 +129,8 @@ impl Separation {
 
     fn measure_walls(&mut self, pose: &mut Pose) {
         let (around, near) = (pose.around, SEPARATION_NEAR * pose.around.binding.size);
-        for place in 0..pose.count_near() {
-            let plane = pose.near(place);
+        let mut place = 0;
+        while let Some(plane) = pose.next_near(&mut place) {
             let (body, frame) = (&around.binding.bodies[plane.body], &pose.world[plane.body]);
             let yields = !body.passenger && around.yields[plane.body].share != 0.0;
             if plane.is_ground || !yields {
