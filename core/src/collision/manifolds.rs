@@ -186,11 +186,8 @@ impl Manifolds {
             match own().meet(&placed.simple, probe.margin) {
                 _ if !neighbour.is_near => {}
                 Found::Apart => {}
-                Found::Near(meeting) if !matches!(neighbour.kind, Kind::Loose(_)) => {
-                    points.extend(probe.points(&meeting))
-                }
-                // A crate that a body bears creeps unless it has parry's further points.
-                Found::Near(_) | Found::Unknown => {
+                Found::Near(meeting) => points.extend(probe.points(&meeting)),
+                Found::Unknown => {
                     self.meet_body(environment, &probe, body, (&placed.pose, &*neighbour.thing.shape, None));
                     self.keep_true_patches(environment, points);
                 }
