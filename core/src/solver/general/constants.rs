@@ -38,8 +38,9 @@ pub const STOP_MARGIN: f32 = 0.1;
 pub const WHIP_SHARE: f32 = 0.5;
 /// m: the lever by which that speed may become a joint's spin.
 pub const WHIP_LEVER: f32 = 0.15;
-/// Sweeps over the contacts between a character's own bodies, in each pass.
-pub const PAIR_SWEEPS: usize = 2;
+/// Sweeps over the contacts between a character's own bodies in each pass, and the same with a loose body near. With two,
+/// a crate creeps on the body that bears it.
+pub const PAIR_SWEEPS: [usize; 2] = [2, 3];
 /// The least share of a spring that acts on a substep's end. Under a half, a light body on a stiff one is unstable.
 pub const LEAST_IMPLICIT_SHARE: f32 = 0.7;
 /// m: a character rests when no point of it has moved this far for `REST_SECONDS`. It grows as friction sets
@@ -59,7 +60,7 @@ pub const SETTLING_SECONDS: f32 = 0.7;
 pub const SETTLED_FRICTION: f32 = 6.0;
 /// m: how far off its support the weight of a settled character may lie without rolling it.
 pub const SETTLED_LEVER: f32 = 0.01;
-/// What still creeps goes on setting, up to this many times as far.
+/// What still creeps goes on setting ever faster, up to this many times as far.
 pub const MOST_SETTLED: f32 = 4.0;
 /// 1/s: how fast a settled character's rocking dies away. Its sliding is left alone.
 pub const SETTLED_DAMPING: f32 = 4.0;

@@ -104,7 +104,8 @@ impl Work {
             return 0.0;
         }
         response.clear(nodes.len());
-        for _ in 0..PAIR_SWEEPS {
+        let has_loose = self.pairs.last().is_some_and(|row| row.role != Role::Own);
+        for _ in 0..PAIR_SWEEPS[usize::from(has_loose)] {
             off = 0.0;
             for index in 0..self.pairs.len() {
                 let grip = match self.pairs[index].role {

@@ -47,7 +47,7 @@ impl Rest {
         let (pace, seconds) = (speed / (SETTLING_SPEED * size.sqrt()), seconds / size.sqrt());
         self.undisturbed += seconds;
         let sets = is_touching && pace < 1.0 && self.undisturbed > UNSETTLED_SECONDS && !self.is_buckling();
-        let rate = if sets { 1.0 } else { -(1.0 + self.settled) * (pace * pace).max(1.0) };
+        let rate = if sets { self.settled.max(1.0) } else { -(1.0 + self.settled) * (pace * pace).max(1.0) };
         self.settled = (self.settled + rate * seconds / SETTLING_SECONDS).clamp(0.0, MOST_SETTLED);
     }
 
