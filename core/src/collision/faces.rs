@@ -17,6 +17,7 @@ use crate::buffers::Buffer;
 use crate::constants::{CONTACT_LOOKAHEAD, GROUND_COSINE, OBSTACLE_MARGIN, PLANES_PER_BODY, PUSH_TOLERANCE};
 use crate::event::ThingId;
 use crate::math::{Rigid, Velocity};
+use arrayvec::ArrayVec;
 use glam::{Vec3, Vec3A};
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::math::Pose;
@@ -31,6 +32,9 @@ const MESH_FACE_EXCESS: f32 = 0.01;
 const SOLE_DEPTH: f32 = 0.1;
 /// The cosine between two faces from which one may hide the other.
 const HIDING: f32 = 0.1;
+/// The cosines from which two rays find nothing different, and two triangles lie in one plane.
+const SAME_WAY: f32 = 0.98;
+const SAME_FACE: f32 = 0.9999;
 /// The downward part of a normal from which its face hangs over.
 const OVERHANG: f32 = 0.05;
 
@@ -261,6 +265,7 @@ impl Sweep<'_> {
     fn is_in_the_way(&self, face: &Face, pose: &Pose, obstacle: &dyn Shape) -> bool {
         let goal_on_plane = self.path[1] - face.normal * (self.path[1] - face.point).dot(face.normal);
         face.distance < self.margin
+            || face.point.distance(goal_on_plane) < self.margin
             || obstacle.project_point_with_max_dist(pose, goal_on_plane, false, self.margin).is_some()
             || obstacle.intersects_ray(pose, &Ray::new(self.path[0], self.path[1] - self.path[0]), 1.0)
             || obstacle.is_convex()
@@ -311,9 +316,25 @@ impl Sweep<'_> {
         let nearest = |point| Some(obstacle.project_point_with_max_dist(pose, point, false, range)?.point);
         let Some(near_body) = nearest(from) else { return };
         let near_goal = if from.distance(to) < self.margin { None } else { nearest(to) }.unwrap_or(from);
-        let ways = [to - from, self.velocity, near_body - from, near_goal - from];
-        for toward in ways.into_iter().filter_map(Vec3::try_normalize) {
-            let Some(face) = cast_near((pose, obstacle), near, from, toward * range) else { continue };
+        let (first, mut rays) = (faces.len(), ArrayVec::<Vec3, 4>::new());
+        let ways =
+            [(near_body - from, true), (near_goal - from, false), (to - from, false), (self.velocity, false)];
+        for (way, is_nearest) in ways {
+            let Some(toward) =
+                way.try_normalize().filter(|it| rays.iter().all(|ray| ray.dot(*it) < SAME_WAY))
+            else {
+                continue;
+            };
+            rays.push(toward);
+            let length = if is_nearest { way.length() + self.margin } else { range };
+            let Some(face) = cast_near((pose, obstacle), near, from, toward * length) else { continue };
+            let is_known = |known: &Face| {
+                known.normal.dot(face.normal) > SAME_FACE
+                    && known.normal.dot(face.point - known.point).abs() < MESH_FACE_EXCESS * self.margin
+            };
+            if faces[first..].iter().any(is_known) {
+                continue;
+            }
             // Never nearer than a touching piece, whose face is the more exact.
             let face = Face { distance: (face.distance - self.reach).max(self.margin), ..face };
             if self.is_in_the_way(&face, pose, obstacle) && !self.is_cut_in_the_air(&face, pose, obstacle) {
