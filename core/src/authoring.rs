@@ -89,6 +89,31 @@ pub fn drawn_binding<Host>(character: &Character<Host>) -> Arc<Binding> {
     Arc::new(binding)
 }
 
+/// The same binding with another tuning's reactions.
+pub fn with_reactions(binding: &Binding, tuning: &Tuning) -> Binding {
+    let mut binding = binding.clone();
+    Arc::make_mut(&mut binding.tuning.0).reactions.clone_from(&tuning.0.reactions);
+    if let Some(secondary) = &mut binding.secondary {
+        Arc::make_mut(secondary).whole = with_reactions(&secondary.whole, tuning);
+    }
+    binding
+}
+
+/// Gives it another tuning's reactions, if it would have done just the same with those so far. Returns whether it has them.
+pub fn replace_reactions<Host>(character: &mut Character<Host>, tuning: &Tuning) -> bool {
+    let state = &mut character.state;
+    let (old, new) = (&state.binding.tuning.0.reactions, &tuning.0.reactions);
+    let mut edited =
+        old.values().zip(new.values()).enumerate().filter(|(_, (old, new))| old != new).peekable();
+    let is_edited = edited.peek().is_some();
+    let fits =
+        old.keys().eq(new.keys()) && edited.all(|(place, _)| !state.mixer.reactions.has_started(place));
+    if fits && is_edited {
+        (state.binding, state.spare_binding) = (Arc::new(with_reactions(&state.binding, tuning)), None);
+    }
+    fits
+}
+
 /// Adds the state of each body of [`drawn_binding`], at the last step's start or at its end.
 pub fn append_states<Host>(character: &Character<Host>, is_later: bool, states: &mut Vec<BodyState>) {
     character.state.append_states(is_later, states);

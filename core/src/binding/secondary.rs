@@ -21,7 +21,7 @@ const MOST_MET: usize = 4;
 const SHORTEST: f32 = 0.005;
 
 /// One body of a strand.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Joint {
     /// Its place among all the bodies, its parent's, and that of the solid body that its strand hangs from.
     pub body: usize,
@@ -43,7 +43,7 @@ pub(crate) struct Joint {
 }
 
 /// A thigh that a skirt swings with.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Following {
     pub body: usize,
     /// Down the thigh, in its own frame.
@@ -52,7 +52,7 @@ pub(crate) struct Following {
 }
 
 /// Two joints whose ends cannot go further apart than `length`.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Link {
     pub joints: [usize; 2],
     pub length: f32,
@@ -60,7 +60,7 @@ pub(crate) struct Link {
 }
 
 /// A capsule that strands stay out of.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Blocker {
     pub body: usize,
     /// Unless it is the body's own shape.
@@ -68,7 +68,7 @@ pub(crate) struct Blocker {
     pub capsule: Capsule,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct BoundSecondary {
     pub whole: Binding,
     /// The profiles, bound to the strands' bodies alone.

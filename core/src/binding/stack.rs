@@ -50,7 +50,7 @@ impl BoundProfile {
 }
 
 /// A tuning's profiles and rules with their names resolved, which all its characters share.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Stack {
     /// What a body has where no profile says otherwise.
     pub base: Vec<BodyValues>,

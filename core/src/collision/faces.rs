@@ -103,7 +103,7 @@ impl Approach<'_> {
             from: geometry.pose_at(frame),
             to: geometry.pose_at(self.goals.map_or(&coasting, |goals| &goals[index])),
             path: paths[index],
-            velocity: velocity.linear,
+            travel: velocity.linear * self.seconds,
             parent: paths[bound.parent.unwrap_or(index)][0],
             reach: bound.reach,
             margin: OBSTACLE_MARGIN * self.binding.size,
@@ -123,7 +123,8 @@ struct Sweep<'a> {
     to: Pose,
     /// Of the centre of mass.
     path: [Vec3; 2],
-    velocity: Vec3,
+    /// How far that would coast.
+    travel: Vec3,
     /// The centre of mass of the body that it hangs from, which is on the right side of any mesh.
     parent: Vec3,
     /// The radius of a sphere about the centre of mass that holds the body.
@@ -317,16 +318,21 @@ impl Sweep<'_> {
         let Some(near_body) = nearest(from) else { return };
         let near_goal = if from.distance(to) < self.margin { None } else { nearest(to) }.unwrap_or(from);
         let (first, mut rays) = (faces.len(), ArrayVec::<Vec3, 4>::new());
-        let ways =
-            [(near_body - from, true), (near_goal - from, false), (to - from, false), (self.velocity, false)];
-        for (way, is_nearest) in ways {
+        let beyond = |way: Vec3| (way, way.length() + self.reach + self.margin);
+        let ways = [
+            (near_body - from, from.distance(near_body) + self.margin),
+            (near_goal - from, range),
+            beyond(to - from),
+            beyond(self.travel),
+        ];
+        for (way, length) in ways {
             let Some(toward) =
                 way.try_normalize().filter(|it| rays.iter().all(|ray| ray.dot(*it) < SAME_WAY))
             else {
                 continue;
             };
             rays.push(toward);
-            let length = if is_nearest { way.length() + self.margin } else { range };
+
             let Some(face) = cast_near((pose, obstacle), near, from, toward * length) else { continue };
             let is_known = |known: &Face| {
                 known.normal.dot(face.normal) > SAME_FACE

@@ -54,7 +54,7 @@ pub(crate) struct State {
     pub binding: Arc<Binding>,
     /// The same with its items elsewhere, if their bones are keyed.
     #[serde(skip)]
-    pub(super) spare_binding: Option<Arc<Binding>>,
+    pub spare_binding: Option<Arc<Binding>>,
     /// The items that the next step drops.
     pub(super) dropping: Vec<usize>,
     /// Each patch of skin on its body. It is out of date unless that body has a wall near.

@@ -27,7 +27,16 @@ impl Active {
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Reactions(Vec<Active>);
+pub(crate) struct Reactions {
+    running: Vec<Active>,
+    /// A [`bit`] for each that has ever started.
+    started: u64,
+}
+
+/// Of a reaction's place in the tuning. Those from the 64th on share one.
+fn bit(reaction: usize) -> u64 {
+    1 << reaction.min(63)
+}
 
 /// The share of a reaction's impulse that reaches a body from the struck one.
 pub(crate) fn reach(binding: &Binding, reaction: &Reaction, struck: usize, body: usize) -> f32 {
@@ -36,35 +45,41 @@ pub(crate) fn reach(binding: &Binding, reaction: &Reaction, struck: usize, body:
 
 impl Reactions {
     pub fn new() -> Self {
-        Self(Vec::with_capacity(MAX_REACTIONS))
+        Self { running: Vec::with_capacity(MAX_REACTIONS), started: 0 }
     }
 
-    /// Takes up those of `running` whose names the new tuning still has.
-    pub fn resume(&mut self, running: &Self, old: &Binding, new: &Binding) {
-        self.0.extend(running.0.iter().filter_map(|active| {
+    /// Takes up the running ones whose names the new tuning still has.
+    pub fn resume(&mut self, old_reactions: &Self, old: &Binding, new: &Binding) {
+        self.running.extend(old_reactions.running.iter().filter_map(|active| {
             let name = old.tuning.reactions().nth(active.reaction)?;
             let reaction = new.tuning.reactions().position(|found| found == name)?;
             Some(Active { reaction, body: new.body_of(old.bodies[active.body].bone).unwrap_or(0), ..*active })
         }));
     }
 
+    #[cfg(feature = "authoring")]
+    pub fn has_started(&self, reaction: usize) -> bool {
+        self.started & bit(reaction) != 0
+    }
+
     pub fn is_running(&self) -> bool {
-        !self.0.is_empty()
+        !self.running.is_empty()
     }
 
     /// Each one's place among the tuning's reactions, and the share of its weakness that is left.
     pub fn effects<'a>(&'a self, binding: &'a Binding) -> impl Iterator<Item = (usize, f32)> {
-        self.0.iter().filter_map(|active| {
+        self.running.iter().filter_map(|active| {
             let reaction = binding.tuning.0.reactions.values().nth(active.reaction)?;
             Some((active.reaction, active.progress_and_effect(reaction).1))
         })
     }
 
     pub fn start(&mut self, reaction: usize, body: usize, scale: f32) {
-        if self.0.len() == MAX_REACTIONS {
-            self.0.remove(0);
+        self.started |= bit(reaction);
+        if self.running.len() == MAX_REACTIONS {
+            self.running.remove(0);
         }
-        self.0.push(Active { reaction, body, strength: scale.min(1.0), age: 0.0 });
+        self.running.push(Active { reaction, body, strength: scale.min(1.0), age: 0.0 });
     }
 
     /// Ages the reactions, and calls `recovering` for each whose hold has just ended. Returns whether any ran.
@@ -74,8 +89,8 @@ impl Reactions {
         seconds: f32,
         mut recovering: impl FnMut(&Reaction),
     ) -> bool {
-        let running = !self.0.is_empty();
-        self.0.retain_mut(|active| {
+        let running = !self.running.is_empty();
+        self.running.retain_mut(|active| {
             let Some(reaction) = binding.tuning.0.reactions.values().nth(active.reaction) else {
                 return false;
             };
@@ -90,7 +105,7 @@ impl Reactions {
 
     /// Where reactions overlap the strongest counts, so that a burst of hits does not leave the body limp.
     pub fn apply(&self, binding: &Binding, values: &mut [BodyValues]) {
-        if self.0.is_empty() {
+        if self.running.is_empty() {
             return;
         }
         // A character that is all on its keys waits to be hit. In any other, a body on its keys was painted so.
@@ -101,7 +116,7 @@ impl Reactions {
             let may_show = shown_share(values).max(waiting);
             let (mut weakening, mut unpinning, mut influence) =
                 (0.0_f32, 0.0_f32, values[Channel::Influence]);
-            for active in &self.0 {
+            for active in &self.running {
                 let Some(reaction) = binding.tuning.0.reactions.values().nth(active.reaction) else {
                     continue;
                 };

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tonus_core::authoring::{self, Rigid};
-use tonus_core::{Drawn, Step, Transform, private_world};
+use tonus_core::{Drawn, Step, Transform, Tuning, private_world};
 
 #[derive(Clone)]
 pub(super) struct Player<W> {
@@ -33,6 +33,9 @@ pub(super) trait Play: DynClone + Send {
     fn step(&self) -> isize;
 
     fn advance(&mut self, take: &mut Take) -> Result<(), Error>;
+
+    /// As [`authoring::replace_reactions`], for the first character.
+    fn replace_reactions(&mut self, tuning: &Tuning) -> bool;
 
     /// Brings in further characters, each simulated as far as this one.
     fn add_others(&mut self, take: &mut Take, shots: Vec<Shot>) -> Result<(), Error>;
@@ -147,6 +150,10 @@ impl<W: World> Play for Player<W> {
             take.record_drivers(self.world.character_mut(), &keys);
         }
         Ok(())
+    }
+
+    fn replace_reactions(&mut self, tuning: &Tuning) -> bool {
+        authoring::replace_reactions(self.world.character_mut(), tuning)
     }
 
     fn add_others(&mut self, take: &mut Take, shots: Vec<Shot>) -> Result<(), Error> {

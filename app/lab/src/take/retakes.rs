@@ -1,4 +1,4 @@
-//! Simulates a take again after an edit. One that changes only cues goes on from a snapshot before the first of them.
+//! Simulates a take again after an edit. One that changes only cues and reactions goes on from a snapshot before they act.
 
 use super::{Shot, Simulation, TakeRequest};
 use crate::model::scenario::{Action, Cue};
@@ -13,7 +13,7 @@ const MOST_SNAPSHOTS: usize = 4;
 
 #[derive(Default)]
 pub struct Retakes {
-    /// What the snapshots were simulated from, without the scenario's cues, and those cues.
+    /// What the snapshots were simulated from, without the reactions or the scenario's cues, and those cues.
     origin: Option<(Document, TakeRequest, Vec<Cue>)>,
     /// In order of time.
     snapshots: Vec<Simulation>,
@@ -32,14 +32,17 @@ impl Retakes {
         let mut document = document.clone();
         let own = document.project.scenarios.iter_mut().filter(|it| it.name == shot.scenario.name);
         own.for_each(|scenario| scenario.cues.clear());
+        document.project.tuning.reactions.clear();
         let unchanged = self.origin.take().and_then(|(earlier, asked, cues)| {
             let is_same =
                 Arc::ptr_eq(&earlier.library, &document.library) && earlier.project == document.project;
             (is_same && asked == *request).then(|| first_change(&cues, &shot.cues))
         });
         // An order or a drag acts from its very time, which may be within the step before the nearest.
-        self.snapshots
-            .retain(|it| unchanged.is_some_and(|until| (it.take().steps() as isize) < shot.step_of(until)));
+        self.snapshots.retain_mut(|it| {
+            unchanged.is_some_and(|until| (it.take().steps() as isize) < shot.step_of(until))
+                && it.replace_reactions(&shot.tuning)
+        });
         let steps = shot.cues.iter().map(|cue| shot.step_of(cue.time - LEAD)).filter(|&step| step > 1);
         let steps = steps.sorted().dedup().collect_vec();
         self.wanted =

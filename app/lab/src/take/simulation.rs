@@ -3,6 +3,7 @@
 use super::player::{self, Play};
 use super::{Shot, Take};
 use crate::Error;
+use tonus_core::{Tuning, authoring};
 
 /// A take in the making. It can be looked at after any step, and dropped to cancel it.
 #[derive(Clone)]
@@ -51,6 +52,15 @@ impl Simulation {
     /// The take as far as it has been simulated.
     pub fn take(&self) -> &Take {
         &self.take
+    }
+
+    /// Takes a tuning's reactions, unless one that differs has already acted. Returns whether it has.
+    pub(super) fn replace_reactions(&mut self, tuning: &Tuning) -> bool {
+        let fits = self.player.replace_reactions(tuning);
+        if fits {
+            self.take.binding = authoring::with_reactions(&self.take.binding, tuning).into();
+        }
+        fits
     }
 
     /// A copy that goes on under a shot which is the same so far.

@@ -52,6 +52,27 @@ fn dragging_a_cue_resumes_from_before_it_with_the_same_bits() {
 }
 
 #[test]
+fn editing_a_reaction_resumes_from_before_it_first_acts_with_the_same_bits() {
+    let hit = json!({"hit": {"bone": "chest", "direction": [0, 0, -1], "strength": 0.5}});
+    let ((mut document, request), mut retakes) = (with_cue("floor", hit), Retakes::default());
+    let later = Cue { time: 1.6, ..last_cue(&mut document).clone() };
+    document.project.scenarios[0].cues.push(later);
+    retake(&mut retakes, &document, &request);
+    let mut skipped = Vec::new();
+    for name in Vec::from_iter(document.project.tuning.reactions.keys().cloned()) {
+        let before = simulate(&document, &request).metrics();
+        document.project.tuning.reactions.get_mut(&name).unwrap().weakening *= 0.5;
+        skipped.push((
+            retake(&mut retakes, &document, &request),
+            before != simulate(&document, &request).metrics(),
+        ));
+    }
+    assert!(skipped.iter().all(|(seconds, _)| *seconds > 0.7), "{skipped:?}");
+    assert!(skipped.iter().any(|&(seconds, has_changed)| has_changed && seconds < 1.0), "{skipped:?}");
+    assert!(skipped.iter().any(|(seconds, _)| *seconds > 1.3), "{skipped:?}");
+}
+
+#[test]
 fn any_other_edit_starts_afresh() {
     let (mut document, request) = with_cue("floor", json!({"play": {"clip": "punch", "fade_s": 0.2}}));
     let mut retakes = Retakes::default();
