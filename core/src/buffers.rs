@@ -7,6 +7,9 @@ pub(crate) trait Buffer<T> {
     fn refill(&mut self, items: impl IntoIterator<Item = T>);
     /// Empties it, with room for `count` items.
     fn make_room(&mut self, count: usize);
+
+    /// If it is full, it grows by a quarter and not to twice its size. For the lists that every character of a crowd has.
+    fn push_sparingly(&mut self, item: T);
 }
 
 impl<T> Buffer<T> for Vec<T> {
@@ -19,6 +22,14 @@ impl<T> Buffer<T> for Vec<T> {
     fn make_room(&mut self, count: usize) {
         self.clear();
         self.reserve(count);
+    }
+
+    #[inline]
+    fn push_sparingly(&mut self, item: T) {
+        if self.len() == self.capacity() {
+            self.reserve_exact(4.max(self.len() / 4));
+        }
+        self.push(item);
     }
 }
 

@@ -6,7 +6,7 @@ pub(crate) mod settle;
 use crate::Transform;
 use crate::binding::Binding;
 use crate::binding::lineage::Lineage;
-use crate::math::{Rigid, affine, slerp};
+use crate::math::{Packed, Rigid, affine, slerp};
 use glam::{Affine3A, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -37,10 +37,10 @@ pub struct BodyState {
     pub(crate) frozen_anchor: Vec3,
     /// Its keyed joint, and from 0 to 1 how closely it follows that. Between steps it takes that share of the
     /// keys' way, where a straight line would cut the corner at a key.
-    pub(crate) keyed: Rigid,
+    pub(crate) keyed: Packed,
     pub(crate) following: f32,
     /// What keeps the drawn body out of obstacles, in its parent's frame.
-    pub(crate) push: Rigid,
+    pub(crate) push: Packed,
     /// How far jiggle shifts its bone, in its own frame, and the share by which that stretches along the shift.
     pub(crate) jiggle: Vec3,
     pub(crate) squash: f32,
@@ -63,9 +63,9 @@ impl BodyState {
             influence: mix(self.influence, next.influence),
             slack: mix(self.slack, next.slack),
             anchor_slack: mix(self.anchor_slack, next.anchor_slack),
-            keyed: self.keyed.lerp(&next.keyed, share),
+            keyed: self.keyed.get().lerp(&next.keyed.get(), share).into(),
             following: self.following.min(next.following),
-            push: self.push.lerp(&next.push, share),
+            push: self.push.get().lerp(&next.push.get(), share).into(),
             jiggle: self.jiggle + (next.jiggle - self.jiggle) * share,
             squash: mix(self.squash, next.squash),
             ..*next
@@ -217,9 +217,9 @@ impl Drawn {
         for (index, ((joint, keyed), state)) in
             self.joints.iter_mut().zip(&self.keyed_joints).zip(&self.states).enumerate()
         {
-            let (mut push, share) = (state.push, state.following * state.influence);
+            let (mut push, share) = (state.push.get(), state.following * state.influence);
             if is_between && share > 0.0 {
-                push.rotation *= slerp(Quat::IDENTITY, keyed.turn_from(&state.keyed), share);
+                push.rotation *= slerp(Quat::IDENTITY, keyed.turn_from(&state.keyed.get()), share);
                 push.position +=
                     (keyed.position - state.keyed.position) * if index == 0 { share } else { 0.0 };
             }

@@ -2,12 +2,14 @@
 
 mod knee;
 pub(crate) mod lanes;
+mod packed;
 mod portable;
 mod transform;
 mod two_bones;
 mod velocity;
 
 pub use knee::bend_knee;
+pub(crate) use packed::Packed;
 pub(crate) use portable::*;
 pub use transform::Transform;
 pub use two_bones::TwoBones;

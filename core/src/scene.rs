@@ -42,6 +42,7 @@ pub use view::View;
 pub(crate) use things::frame_of;
 pub(crate) use view::Entry;
 
+use crate::buffers::Buffer;
 use crate::constants::FURTHEST_KEY;
 use crate::math::from_mint;
 use crate::{Error, Skeleton, Step, Tuning};
@@ -121,9 +122,9 @@ impl Scene {
         let reason = "it has run out of ids for characters. Make a new one";
         Error::unless(self.next_id < proxy::FIRST_THING, "the scene", reason)?;
         (character.host.id, character.host.stepped, self.next_id) = (id, None, self.next_id + 1);
-        self.view.proxies.push(Proxy::new(&character));
+        self.view.proxies.push_sparingly(Proxy::new(&character));
         self.view.has_changed = true;
-        self.characters.push(character);
+        self.characters.push_sparingly(character);
         Ok(id)
     }
 
@@ -174,7 +175,12 @@ impl Scene {
             self.characters.sort_unstable_by_key(Character::id);
         }
         self.view.finish_step();
-        for (place, character) in self.characters.iter_mut().enumerate() {
+        for place in 0..self.characters.len() {
+            if let Some((proxy, next)) = self.view.proxies.get(place + 1).zip(self.characters.get(place + 1))
+            {
+                proxy.prefetch(next);
+            }
+            let character = &mut self.characters[place];
             let stepped = character.host.stepped.take();
             self.view.has_changed |= self.view.proxies[place].follow(character, stepped, self.view.seconds);
             character.pushes().iter().filter(|_| stepped.is_some()).for_each(|push| self.view.take(push));

@@ -27,6 +27,7 @@ pub(crate) use easing::Easing;
 pub(crate) use scratch::Scratch;
 pub(crate) use state::{Move, State, Status};
 
+use crate::buffers::prefetch;
 use crate::world::{Conditions, World};
 use crate::{Detail, Error, Step};
 
@@ -70,6 +71,7 @@ pub(crate) fn begin(
     if !seconds.is_finite() || seconds <= 0.0 || skip(state, world, engine, step, scratch) {
         return Ok(None);
     }
+    prefetch(step.pose);
     state.prefetch();
     let movement = state.read_keys(step, world, scratch);
     state.place_items(scratch);

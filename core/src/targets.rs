@@ -84,13 +84,7 @@ impl Targets {
     pub fn new(body_count: usize) -> Self {
         let frames = vec![Rigid::IDENTITY; body_count];
         let motion = Motions { bodies: vec![Motion::default(); body_count], platform: Vec::new() };
-        Self {
-            start_joints: frames.clone(),
-            end_joints: frames.clone(),
-            end: frames,
-            motion,
-            ..Self::default()
-        }
+        Self { start_joints: frames.clone(), end_joints: frames, motion, ..Self::default() }
     }
 
     /// Makes the last step's end this one's start. `motion` is left to be measured.

@@ -43,7 +43,7 @@ impl Shown {
             let parent = body.parent.map_or(Quat::IDENTITY, |parent| bodies[parent].simulated.rotation);
             let state = &mut bodies[index];
             // For now the blended joint, to take the difference from below.
-            state.push = joints[index];
+            state.push = joints[index].into();
             yields[index].share *= state.kept_out;
             // Obstacles have bent the target already, so the share that is not simulated starts from there.
             let target = keyed_joints[index].lerp(&target_joints[index], yields[index].share);
@@ -90,14 +90,15 @@ impl Shown {
         // The keys' way between steps may lead through a wall.
         let is_clear = wanted.pinned && wanted.ties.is_empty() && planes.iter().all(|plane| plane.is_ground);
         for ((state, joint), keyed) in bodies.iter_mut().zip(&*joints).zip(keyed_joints) {
-            state.keyed = *keyed;
+            state.keyed = (*keyed).into();
             let nearness =
                 || match is_well_within(joint.rotation * keyed.rotation.conjugate(), FOLLOWING_ANGLE) {
                     true => 1.0,
                     false => (2.0 - joint.angle_to(keyed) / FOLLOWING_ANGLE).clamp(0.0, 1.0),
                 };
             state.following = if is_clear { (1.0 - state.slack) * nearness() } else { 0.0 };
-            state.push = Rigid::new(joint.position - state.push.position, joint.turn_from(&state.push));
+            state.push =
+                Rigid::new(joint.position - state.push.position, joint.turn_from(&state.push.get())).into();
         }
     }
 }

@@ -48,15 +48,15 @@ impl Transform {
         Self::are_finite(std::slice::from_ref(self))
     }
 
-    /// Zero times anything but a finite number is not a number, so one sum tells with no branch.
+    /// One sum tells, with no branch. Numbers that are so large that it overflows are as useless as an infinity.
     pub(crate) fn are_finite(transforms: &[Self]) -> bool {
         let sum = transforms.iter().fold(glam::Vec4::ZERO, |sum, transform| {
             let Self { translation: [x, y, z], rotation, scale: [a, b, c] } = *transform;
             let (placed, sized) =
                 (glam::Vec4::new(x, y, z, rotation[0]), glam::Vec4::new(rotation[3], a, b, c));
-            sum + (placed * 0.0 + glam::Vec4::from(rotation) * 0.0 + sized * 0.0)
+            sum + (placed + glam::Vec4::from(rotation) + sized)
         });
-        !sum.is_nan()
+        sum.is_finite()
     }
 }
 

@@ -2,10 +2,11 @@
 
 use super::{Character, CharacterId, CollisionLayers};
 use crate::binding::Binding;
+use crate::buffers::prefetch;
 use crate::collision::extent::Extent;
 use crate::collision::survey::{Kind, Material, Neighbour, Search, Survey, Thing};
 use crate::event::ThingId;
-use crate::math::{Rigid, Velocity};
+use crate::math::{Packed, Velocity};
 use crate::step::Status;
 use crate::tuning::channel::Channel;
 use glam::Vec3;
@@ -27,7 +28,7 @@ pub(super) fn owner((first, second): ThingId) -> Option<(CharacterId, usize)> {
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 struct ProxyBody {
-    frame: Rigid,
+    frame: Packed,
     /// Its mean over the last step.
     velocity: Velocity,
     material: Material,
@@ -84,22 +85,33 @@ impl Proxy {
         let bodies = self.bodies.iter_mut().zip(&state.binding.bodies).enumerate();
         for (index, (own, body)) in bodies.filter(|_| !state.is_absent()) {
             let (frame, values) = (state.bodies[index].simulated, &state.mixer.values[index]);
-            let start = if jumps { &state.earlier[index].simulated } else { &own.frame };
+            let start = if jumps { state.earlier[index].simulated } else { own.frame.get() };
             let is_unknown = is_still || jumps && state.status == Status::OnKeys;
             let velocity = match means {
                 _ if is_unknown => rest,
                 Some(means) => means[index],
-                None => Velocity::between(start, &frame, body.center, seconds),
+                None => Velocity::between(&start, &frame, body.center, seconds),
             };
             let material =
                 Material { friction: values[Channel::Friction], restitution: values[Channel::Restitution] };
-            *own = ProxyBody { frame, velocity, material, is_animated: values.is_animated() };
+            *own = ProxyBody { frame: frame.into(), velocity, material, is_animated: values.is_animated() };
             let (reach, drawn) =
                 (body.span + velocity.linear.length() * seconds, state.shown.frames[index].position);
             bounds = bounds.merged(Extent::between(frame.position.into(), drawn.into()).loosened(reach));
         }
         self.bounds = bounds.into();
         true
+    }
+
+    /// What [`follow`](Self::follow) reads, which in a large crowd has left the cache since the character's step.
+    pub fn prefetch(&self, Character { state, .. }: &Character) {
+        if !self.is_still {
+            prefetch(&self.bodies);
+            prefetch(&state.bodies);
+            prefetch(&state.mixer.values);
+            prefetch(&state.velocities);
+            prefetch(&state.shown.frames);
+        }
     }
 
     pub fn is_absent(&self) -> bool {
@@ -109,7 +121,7 @@ impl Proxy {
     pub fn add_to(&self, search: &Search, survey: &mut Survey) {
         let bodies = self.bodies.iter().zip(&self.binding.bodies).enumerate();
         for (index, (own, body)) in bodies.filter(|(_, (_, it))| !it.passenger) {
-            let capsule = body.capsule.at(&own.frame);
+            let capsule = body.capsule.at(&own.frame.get());
             let speed = own.velocity.linear.length() + own.velocity.angular.length() * body.reach;
             if !search.meets(Extent::of_capsule(&capsule).loosened(speed * search.seconds)) {
                 continue;
@@ -128,6 +140,7 @@ impl Proxy {
     pub fn shape(&self, index: usize, place: usize) -> Option<(Thing, Kind)> {
         let (ProxyBody { frame, velocity, material, is_animated }, body) =
             (*self.bodies.get(index)?, self.binding.bodies.get(index)?);
+        let frame = frame.get();
         let kind = if is_animated {
             Kind::Animated
         } else {

@@ -23,7 +23,7 @@ pub(crate) use work::Work;
 
 use super::command::Drives;
 use super::grip::Gripping;
-use super::{Outcome, Push, Touch};
+use super::{Outcome, Push};
 use crate::binding::limits::Limits;
 use crate::buffers::Buffer;
 use crate::collision::manifolds::Environment;
@@ -93,8 +93,7 @@ pub(crate) struct Memory {
     /// What rounding took from the root's position. Far from the world's origin it would make a corpse twitch.
     remainder: Vec3,
     pub rest: Rest,
-    /// What the bodies pressed on in the last step: one for each body and thing.
-    pub touches: Vec<Touch>,
+
     /// One for each loose body that was near.
     pub pushes: Vec<Push>,
     /// Whether it ended the step pressing on itself, or on anything but the ground that it is keyed on.
@@ -111,7 +110,7 @@ impl Memory {
         self.contacts.make_room(body_count);
         self.pressing.make_room(body_count / 4);
         self.passing.make_room(body_count / 4);
-        self.touches.make_room(body_count);
+
         self.pushes.clear();
         self.remainder = Vec3::ZERO;
         self.rest.begin(body_count);
@@ -120,14 +119,13 @@ impl Memory {
     /// For a new origin.
     pub fn shift(&mut self, by: Vec3) {
         self.rest.origin += by;
-        self.touches.iter_mut().for_each(|touch| touch.point += by);
     }
 
     /// Takes a step, and writes how each body ends it.
     pub fn step(&mut self, task: &Task, work: &mut Work, outcomes: &mut [Outcome]) {
         let whole = task.drives.seconds;
         work.begin(task, self);
-        self.touches.clear();
+        work.touches.clear();
         self.grips.refill(task.grips.iter().map(|grip| Gripping { impulse: Vec3::ZERO, ..*grip }));
         // In equal parts, of which a substep takes as many as its spin allows.
         let (part, mut left) = (whole / MOST_SUBSTEPS as f32, MOST_SUBSTEPS);
@@ -152,7 +150,7 @@ impl Memory {
         }
         work.measure_blows(task, self);
         self.remainder = work.finish(task, outcomes);
-        self.rest.settle(work.fastest, !self.touches.is_empty(), task.drives.binding.size, whole);
+        self.rest.settle(work.fastest, !work.touches.is_empty(), task.drives.binding.size, whole);
         self.rest.watch(task.drives.binding, &work.frames[..outcomes.len()], task.environment.origin, whole);
     }
 }

@@ -1,6 +1,7 @@
 //! What a character touches: for the game's events, and for the tuning's rules.
 
 use super::State;
+use crate::buffers::Buffer;
 use crate::collision::Plane;
 use crate::constants::{GROUND_COSINE, PLANES_PER_BODY, TOUCHING_GAP};
 use crate::solver::{Outcome, Touch};
@@ -15,18 +16,36 @@ impl State {
         self.touching.reserve(self.bodies.len());
     }
 
+    /// Starts a step's events. A character that may be at rest goes on touching what it did, which the solver will not tell.
+    pub(super) fn clear_events(&mut self, touches: &mut Vec<Touch>) {
+        let touch = |event: &Event| {
+            let &Event::Contact(Contact { bone, point, normal, impulse, other, .. }) = event else {
+                return None;
+            };
+            Some(Touch {
+                body: self.binding.body_of(bone)?,
+                other,
+                point: point.into(),
+                normal: normal.into(),
+                impulse,
+                restitution: None,
+            })
+        };
+        if self.general.as_ref().is_some_and(|it| it.memory.rest.is_still()) {
+            touches.refill(self.events.iter().filter_map(touch));
+        }
+        self.was_touching = self.events.iter().any(|event| matches!(event, Event::Contact(_)));
+        self.events.clear();
+    }
+
     /// Reports a step that the character solved itself.
-    pub(super) fn report_touches(&mut self, outcomes: &[Outcome]) {
+    pub(super) fn report_touches(&mut self, outcomes: &[Outcome], touches: &[Touch]) {
         self.touching.begin_step();
-        if let Some(general) = self.general.take_if(|_| self.was_general) {
-            for touch in &general.memory.touches {
-                let restitution = touch.restitution.filter(|_| !general.is_resting);
-                self.report(Touch { restitution, ..*touch });
-            }
-            if !general.is_resting {
+        if let Some(is_resting) = self.general.as_ref().filter(|_| self.was_general).map(|it| it.is_resting) {
+            touches.iter().for_each(|touch| self.report(*touch));
+            if !is_resting {
                 self.bounce();
             }
-            self.general = Some(general);
         }
         if self.is_let_go() {
             return;
@@ -69,7 +88,7 @@ impl State {
             return;
         }
         self.mixer.profiles.touch(body, normal.dot(self.up) > GROUND_COSINE);
-        self.events.push(Event::Contact(Contact {
+        self.events.push_sparingly(Event::Contact(Contact {
             bone: self.binding.bodies[body].bone,
             point: point.to_array(),
             normal: normal.to_array(),

@@ -8,7 +8,7 @@ use crate::solver::inertia;
 use crate::tuning::channel::Channel;
 use crate::values::senses::Senses;
 use crate::world::{Conditions, World};
-use crate::{Detail, Event, Step, Transform};
+use crate::{Detail, Step, Transform};
 use glam::{BVec3A, Vec3, Vec3A};
 
 impl State {
@@ -16,8 +16,7 @@ impl State {
         let Conditions { seconds, gravity, .. } = world.conditions();
         self.leave_keys(scratch);
         let was_asleep = std::mem::replace(&mut self.status, Status::Simulated) == Status::Asleep;
-        self.was_touching = self.events.iter().any(|event| matches!(event, Event::Contact(_)));
-        self.events.clear();
+        self.clear_events(&mut scratch.general.touches);
         self.drop_items();
         let step_changed = seconds != self.seconds;
         (self.seconds, self.gravity, self.up) = (seconds, gravity, -gravity.normalize_or(Vec3::NEG_Y));
@@ -155,7 +154,7 @@ impl State {
         self.lying_joints.iter_mut().take(1).for_each(|root| *root = new_from_old * *root);
         self.targets.push.turn_world(new_from_old.rotation);
         self.shown.push.turn_world(new_from_old.rotation);
-        self.bodies[0].keyed = new_from_old * self.bodies[0].keyed;
+        self.bodies[0].keyed = (new_from_old * self.bodies[0].keyed.get()).into();
         self.bodies[0].push.position = new_from_old.rotation * self.bodies[0].push.position;
         for state in &mut self.bodies {
             state.simulated = new_from_old * state.simulated;

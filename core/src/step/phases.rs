@@ -158,7 +158,7 @@ impl State {
     fn is_animated(&self) -> bool {
         let joints = if self.is_acted { &self.clip_joints } else { &self.keyed_joints };
         let moves = |(joint, earlier): (&Rigid, &BodyState)| {
-            joint.angle_to(&earlier.keyed) > STILL_SPEED * self.seconds
+            joint.angle_to(&earlier.keyed.get()) > STILL_SPEED * self.seconds
         };
         self.pinned && joints.iter().zip(&self.earlier).any(moves)
     }

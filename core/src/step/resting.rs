@@ -5,7 +5,7 @@ use crate::collision::survey::{Kind, Survey};
 use crate::event::ThingId;
 use crate::math::Velocity;
 use crate::solver::general::{CALM_SPEED, Memory, WAKING_DISTANCE};
-use crate::solver::{Impulse, Push};
+use crate::solver::{Impulse, Push, Touch};
 use glam::Vec3;
 use rapier3d::parry::math::Pose;
 use serde::{Deserialize, Serialize};
@@ -35,16 +35,16 @@ pub(super) fn is_calm(survey: &Survey, size: f32) -> bool {
 }
 
 impl RestingPlace {
-    pub fn note(&mut self, survey: &Survey, gravity: Vec3, memory: &Memory) {
+    pub fn note(&mut self, survey: &Survey, gravity: Vec3, touches: &[Touch], pushes: &[Push]) {
         self.gravity = gravity;
         self.obstacles.refill(survey.obstacles.iter().map(|it| (it.thing.id, it.thing.pose)));
-        let is_touched = |id: ThingId| memory.touches.iter().any(|touch| touch.other == id);
+        let is_touched = |id: ThingId| touches.iter().any(|touch| touch.other == id);
         let touched = survey.neighbours.iter().filter(|it| is_touched(it.thing.id));
         self.touched.refill(touched.map(|it| (it.thing.id, it.thing.pose)));
         self.loads.clear();
         for neighbour in &survey.neighbours {
             let Kind::Loose(loose) = neighbour.kind else { continue };
-            let mut pushes = memory.pushes.iter().filter(|push| push.impulse != Impulse::default());
+            let mut pushes = pushes.iter().filter(|push| push.impulse != Impulse::default());
             let push = pushes.find(|push| push.body == loose.body);
             self.loads.extend(push.map(|push| (*push, neighbour.thing.velocity)));
         }

@@ -4,7 +4,7 @@ use super::{Scratch, State};
 use crate::binding::Binding;
 use crate::binding::remap::{Remap, inherit};
 use crate::draw::{BodyState, Steps};
-use crate::math::{Rigid, Velocity, affine};
+use crate::math::{Packed, Rigid, Velocity, affine};
 use crate::secondary::Secondary;
 use crate::solver::grip::Gripping;
 use crate::solver::inertia;
@@ -82,7 +82,7 @@ impl State {
         (new.detail, new.resumed, new.grounding) = (self.detail, self.resumed, self.grounding);
         new.frozen_pose.clone_from(&self.frozen_pose);
 
-        let in_full = |state: &BodyState| BodyState { influence: 1.0, push: Rigid::IDENTITY, ..*state };
+        let in_full = |state: &BodyState| BodyState { influence: 1.0, push: Packed::default(), ..*state };
         let shown = self.drawn_with(&self.bodies.iter().map(in_full).collect::<Vec<_>>());
         let simulated = binding.frames(&shown.world_from_bones);
         // Each body goes rigidly with the one that it comes from, as it does in one pair of poses.
@@ -101,8 +101,9 @@ impl State {
             self.binding.to_world(&self.lying_joints, &mut lying);
             binding.to_joints(&carried(&lying, as_keyed), &mut new.lying_joints);
         }
-        new.targets.end = carried(&self.targets.end, as_keyed);
-        binding.to_joints(&new.targets.end, &mut new.targets.end_joints);
+        let mut targets = Vec::new();
+        self.binding.to_world(&self.targets.end_joints, &mut targets);
+        binding.to_joints(&carried(&targets, as_keyed), &mut new.targets.end_joints);
         new.shown.frames = carried(&self.shown.frames, as_simulated);
         for (states, old) in [(&mut new.earlier, &self.earlier), (&mut new.bodies, &self.bodies)] {
             let frames: Vec<Rigid> = old.iter().map(|state| state.simulated).collect();
@@ -200,7 +201,7 @@ fn remapped_states(
         }
         let anchor_slack = binding.bodies[index].parent.map_or(0.0, |_| state.slack);
         let frozen_anchor = joints[index].position;
-        BodyState { frozen_anchor, anchor_slack, following: 0.0, push: Rigid::IDENTITY, ..state }
+        BodyState { frozen_anchor, anchor_slack, following: 0.0, push: Packed::default(), ..state }
     };
     remap.iter().enumerate().map(state).collect()
 }

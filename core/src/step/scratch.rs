@@ -47,6 +47,7 @@ pub(crate) struct Scratch {
 #[derive(Debug, Default)]
 pub(super) struct Lent {
     pub target_starts: Vec<Rigid>,
+    pub target_ends: Vec<Rigid>,
     pub earlier_motion: Motions,
     pub planes: Vec<Plane>,
     pub drawn_planes: Vec<Plane>,

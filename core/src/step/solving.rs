@@ -8,7 +8,7 @@ use crate::collision::pairs::are_within;
 use crate::collision::survey::Survey;
 use crate::math::{Rigid, Velocity};
 use crate::solver::general::{self, DRIVEN_SUBSTEPS};
-use crate::solver::{Push, following, is_valid};
+use crate::solver::{Push, Touch, following, is_valid};
 
 impl State {
     /// Moves the bodies and reports what they touch. Returns whether all are at places that can be worked with.
@@ -35,7 +35,7 @@ impl State {
         } else {
             return false;
         }
-        self.report_touches(&scratch.outcomes);
+        self.report_touches(&scratch.outcomes, &scratch.general.touches);
         true
     }
 
@@ -127,7 +127,7 @@ impl State {
                 general.memory.passing.extend(capsules.pairs_within(binding, |body| starts[body].0, 0.0));
             }
         }
-        self.update_rest(&mut general, survey);
+        self.update_rest(&mut general, survey, &work.touches);
         if !general.is_resting {
             let (is_let_go, origin) = (self.is_let_go(), starts[0].0.position);
             let (seconds, planes, up) = (self.seconds, &self.planes, self.up);
@@ -147,7 +147,12 @@ impl State {
         !self.general.insert(general).is_resting
     }
 
-    fn update_rest(&self, General { memory, is_resting, place }: &mut General, survey: &Survey) {
+    fn update_rest(
+        &self,
+        General { memory, is_resting, place }: &mut General,
+        survey: &Survey,
+        touches: &[Touch],
+    ) {
         let size = self.binding.size;
         if *is_resting && !place.has_same_obstacles(survey, self.gravity) {
             memory.rest.disturb();
@@ -157,7 +162,7 @@ impl State {
         let was_resting = std::mem::replace(is_resting, memory.rest.is_still() && is_calm(survey, size));
         if *is_resting {
             if !was_resting {
-                place.note(survey, self.gravity, memory);
+                place.note(survey, self.gravity, touches, &memory.pushes);
             }
             place.bear(survey, &mut memory.pushes);
         }

@@ -207,7 +207,7 @@ impl State {
         prefetch(&self.bodies);
         prefetch(&self.earlier);
         let own = [&self.keyed, &self.keyed_joints, &self.shown.frames];
-        let wanted = [&targets.start_joints, &targets.end_joints, &targets.end];
+        let wanted = [&targets.start_joints, &targets.end_joints];
         own.into_iter().chain(wanted).for_each(|frames| prefetch(frames));
         prefetch(&self.open);
         prefetch(&self.velocities);
@@ -222,6 +222,7 @@ impl State {
     /// `always_full` other characters step meanwhile, so it keeps its own.
     pub(super) fn trade_buffers(&mut self, Scratch { lent, .. }: &mut Scratch) {
         std::mem::swap(&mut self.targets.start, &mut lent.target_starts);
+        std::mem::swap(&mut self.targets.end, &mut lent.target_ends);
         std::mem::swap(&mut self.targets.earlier_motion, &mut lent.earlier_motion);
         std::mem::swap(&mut self.planes, &mut lent.planes);
         std::mem::swap(&mut self.drawn_planes, &mut lent.drawn_planes);
@@ -289,7 +290,7 @@ impl State {
     /// Forgets all motion, and takes the keyed pose for the simulated one.
     pub(super) fn stand_on_keys(&mut self) {
         self.targets.stand_at(&self.keyed_joints, self.root);
-        self.targets.end.copy_from_slice(&self.keyed);
+
         self.shown.frames.copy_from_slice(&self.keyed);
         self.targets.push.reset();
         self.shown.push.reset();

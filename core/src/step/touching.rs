@@ -1,6 +1,7 @@
 //! Which contacts last from one step to the next.
 
 use crate::binding::remap::Remap;
+use crate::buffers::Buffer;
 use crate::event::ThingId;
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +24,7 @@ impl Touching {
 
     /// Returns whether this is the contact's first step.
     pub fn add(&mut self, body: usize, other: ThingId) -> bool {
-        self.now.push((body as u32, other));
+        self.now.push_sparingly((body as u32, other));
         !self.earlier.contains(&(body as u32, other))
     }
 

@@ -4,6 +4,7 @@ use super::constants::*;
 use super::contact_rows::{ContactRow, Law, least_speed};
 use super::work::Work;
 use super::{Memory, Substep, Task};
+use crate::buffers::Buffer;
 use crate::collision::manifolds::{ContactPoint, Environment, Source};
 use crate::collision::survey::{Kind, Thing};
 use crate::constants::GROUND_COSINE;
@@ -154,7 +155,7 @@ impl Work {
         }
     }
 
-    pub(super) fn keep_contacts(&self, task: &Task, memory: &mut Memory, seconds: f32) {
+    pub(super) fn keep_contacts(&mut self, task: &Task, memory: &mut Memory, seconds: f32) {
         memory.contacts.clear();
         memory.is_pressed = !memory.pressing.is_empty();
         for row in self.contacts.iter().filter(|row| row.pressure > 0.0) {
@@ -166,7 +167,7 @@ impl Work {
             let force = (row.impulse() / seconds).clamp_length_max(most);
             let point = rotate(frame.rotation.conjugate(), at.arm);
             let [point, normal, force] = [point, at.normal, force].map(Vec3::from);
-            memory.contacts.push(Remembered { body: at.body, neighbour, point, normal, force });
+            memory.contacts.push_sparingly(Remembered { body: at.body, neighbour, point, normal, force });
             if at.body >= task.starts.len() {
                 continue;
             }
@@ -179,12 +180,12 @@ impl Work {
                 impulse: *pressure,
                 restitution: (neighbour.is_none() && !thing.moves()).then_some(thing.material.restitution),
             };
-            match memory.touches.iter_mut().find(|it| it.body == at.body && it.other == thing.id) {
+            match self.touches.iter_mut().find(|it| it.body == at.body && it.other == thing.id) {
                 Some(known) if known.impulse < *pressure => {
                     *known = Touch { impulse: known.impulse + pressure, ..touch }
                 }
                 Some(known) => known.impulse += pressure,
-                None => memory.touches.push(touch),
+                None => self.touches.push(touch),
             }
         }
     }

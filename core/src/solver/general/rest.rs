@@ -2,14 +2,15 @@
 
 use super::constants::*;
 use crate::binding::Binding;
-use crate::math::Rigid;
+use crate::buffers::Buffer;
+use crate::math::{Packed, Rigid};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Rest {
     /// The bodies' frames when it last moved, from `origin`.
-    frames: Vec<Rigid>,
+    frames: Vec<Packed>,
     pub(super) origin: Vec3,
     /// Since then, over the square root of its size.
     seconds: f32,
@@ -24,7 +25,7 @@ pub(crate) struct Rest {
 impl Rest {
     pub(super) fn begin(&mut self, body_count: usize) {
         self.is_propped = false;
-        self.frames.resize(body_count, Rigid::IDENTITY);
+        self.frames.resize(body_count, Packed::default());
         self.seconds = 0.0;
     }
 
@@ -76,10 +77,10 @@ impl Rest {
         let allowed = REST_DISTANCE * binding.size * self.settled.max(1.0);
         let mut bodies = binding.bodies.iter().zip(frames.iter().zip(&self.frames));
         let has_moved = bodies.any(|(body, (now, then))| {
-            (now.position + moved).distance(then.position) + now.angle_to(then) * body.span > allowed
+            (now.position + moved).distance(then.position) + now.angle_to(&then.get()) * body.span > allowed
         });
         if has_moved {
-            self.frames.copy_from_slice(frames);
+            self.frames.refill(frames.iter().map(|frame| Packed::from(*frame)));
             self.origin = origin;
             self.seconds = 0.0;
         } else {

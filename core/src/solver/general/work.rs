@@ -9,6 +9,7 @@ use crate::collision::manifolds::{ContactPoint, Manifolds, Placed};
 use crate::collision::pairs::Capsules;
 use crate::collision::reach::Reach;
 use crate::math::{Rigid, Velocity, rotate};
+use crate::solver::Touch;
 use crate::solver::tree::{self, Hold, Node, Response, diagonal};
 use glam::{Mat3A, Quat, Vec3, Vec3A};
 
@@ -143,6 +144,8 @@ pub(crate) struct Work {
     pub(super) earlier: Vec<Node>,
     /// Per piece that flies freely: its topmost body, and how it moves.
     pub(super) wholes: Vec<(usize, Whole)>,
+    /// What the bodies pressed on in the step: one for each body and thing.
+    pub touches: Vec<Touch>,
     pub(super) response: Response,
     pub(super) manifolds: Manifolds,
     pub(super) capsules: Capsules,
@@ -167,10 +170,11 @@ impl Work {
         self.loads.make_room(count);
         self.keyed.make_room(count);
         self.wholes.make_room(count);
-        self.stops.make_room(3 * count);
-        self.points.make_room(8 * count);
-        self.contacts.make_room(8 * count);
-        self.pairs.make_room(4 * count);
+        self.stops.make_room(2 * count);
+        self.points.make_room(6 * count);
+        self.contacts.make_room(6 * count);
+        self.pairs.make_room(2 * count);
+        self.touches.make_room(2 * count);
     }
 
     pub(super) fn begin(&mut self, task: &Task, memory: &mut Memory) {
