@@ -16,7 +16,7 @@ pub(crate) mod skin;
 pub(crate) mod stack;
 mod weigh;
 
-use crate::binding::limits::BoundLimit;
+use crate::binding::limits::{BoundLimit, BoundLimits};
 use crate::constants::{LONG_RUN, SIZE_MISMATCH, STANDARD_GRAVITY};
 use crate::math::lanes::bits_of;
 use crate::math::{Rigid, rotate};
@@ -136,8 +136,7 @@ pub struct Binding {
     /// Whether it has more joints in a row than a limb does, not counting passengers.
     pub(crate) has_long_run: bool,
     pub(crate) stack: Arc<Stack>,
-    /// Per body. The root has none.
-    pub(crate) limits: Arc<[Option<BoundLimit>]>,
+    pub(crate) limits: Arc<BoundLimits>,
     pub(crate) follows: Vec<Follows>,
     /// If its poses may do without matrices.
     pub(crate) lineage: Option<Arc<lineage::Lineage>>,
@@ -212,17 +211,17 @@ impl Binding {
             });
         }
         let needed_bones: BTreeSet<usize> = bones.iter().flat_map(|&bone| skeleton.chain(bone)).collect();
+        let limits = ragdoll
+            .bodies
+            .iter()
+            .map(|body| body.parent.as_ref().and(body.limit.as_ref()).map(BoundLimit::new));
         let mut binding = Self {
             tuning: tuning.clone(),
             skeleton: skeleton.clone(),
             size: ragdoll.size(),
             colliding: colliding_pairs(&tuning.0, &bodies),
             stack: Arc::new(Stack::new(&tuning.0)),
-            limits: ragdoll
-                .bodies
-                .iter()
-                .map(|body| body.parent.as_ref().and(body.limit.as_ref()).map(BoundLimit::new))
-                .collect(),
+            limits: Arc::new(BoundLimits::new(limits.collect())),
             needed_bones: needed_bones.into_iter().collect(),
             bodies,
             follows,
@@ -331,7 +330,7 @@ impl Binding {
 
     /// A body's limit as it was tuned.
     pub(crate) fn limit(&self, body: usize) -> Option<LiveLimit<'_>> {
-        self.limits[body].as_ref().map(|bound| LiveLimit { bound, open: bound.tuned })
+        self.limits.each[body].as_ref().map(|bound| LiveLimit { bound, open: bound.tuned })
     }
 
     /// The mean of a vector over the character's mass, without its passengers and what is `severed`.

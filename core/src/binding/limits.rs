@@ -1,7 +1,8 @@
 //! Joint limits that give way to the keyframes. Real clips break anatomy, and fixed limits would fight them.
 
 use crate::constants::{HINGE_SWING, LIMIT_CLOSING_SPEED, LIMIT_MARGIN, TWIST_FREE_ANGLE, TWIST_FREE_SWING};
-use crate::math::{arctangent_ratio, rotate, turn_of};
+use crate::math::lanes::{Four, Rotations, Vectors, bits_of, fours};
+use crate::math::{Rigid, arctangent_ratio, rotate, turn_of};
 use crate::tuning::ragdoll::Limit;
 use glam::{Mat3A, Quat, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
@@ -42,6 +43,54 @@ pub(crate) struct BoundLimit {
 pub(crate) struct LiveLimit<'a> {
     pub bound: &'a BoundLimit,
     pub open: Range,
+}
+
+/// Per body, of which the root has none.
+#[derive(Debug, Default)]
+pub(crate) struct BoundLimits {
+    pub each: Vec<Option<BoundLimit>>,
+    /// The same by fours: the turns into their frames and out of them, and their `well_inside`.
+    fours: Vec<([Rotations; 2], Vectors)>,
+}
+
+impl BoundLimits {
+    pub fn new(each: Vec<Option<BoundLimit>>) -> Self {
+        let of_four = |four: Four| {
+            let turns = |of: fn(&BoundLimit) -> Quat| {
+                Rotations::of(four, |it| each[it].as_ref().map_or(Quat::IDENTITY, of))
+            };
+            let inside =
+                Vectors::of(four, |it| each[it].map_or([f32::MAX, f32::MIN, f32::MAX], |it| it.well_inside));
+            ([turns(|it| it.parent_from_limit.conjugate()), turns(|it| it.child_from_limit)], inside)
+        };
+        Self { fours: fours(each.len()).map(of_four).collect(), each }
+    }
+
+    /// Closes the `open` ranges for `seconds`, and widens them to hold the joints that are driven.
+    pub fn follow(
+        &self,
+        open: &mut [Range],
+        joints: &[Rigid],
+        is_driven: impl Fn(usize) -> bool,
+        seconds: f32,
+    ) {
+        for (limit, open) in self.each.iter().zip(&mut *open) {
+            limit.iter().for_each(|limit| limit.close(open, seconds));
+        }
+        for (four, &([from_parent, to_child], Vectors([swing, least, most]))) in
+            fours(joints.len()).zip(&self.fours)
+        {
+            let Rotations([x, y, z, w]) =
+                from_parent * Rotations::of(four, |it| joints[it].rotation) * to_child;
+            let twist = x / w;
+            let inside = (y * y + z * z).cmplt(swing) & least.cmplt(twist) & twist.cmplt(most);
+            for body in
+                bits_of((!inside).bitmask().into()).map(|lane| four[lane]).filter(|&body| is_driven(body))
+            {
+                self.each[body].iter().for_each(|limit| limit.admit(&mut open[body], joints[body].rotation));
+            }
+        }
+    }
 }
 
 /// Those of all a character's joints.

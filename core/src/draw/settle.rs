@@ -84,6 +84,7 @@ impl Shown {
             separated_as: wanted.beside_a_wall(),
             paced_as: wanted.paced(),
             is_animated: wanted.is_animated,
+            placed: None,
             eased_by: wanted.eased().filter(|_| bodies.iter().all(|body| body.influence == 1.0)),
         };
         self.push.solve(&around, wanted.seconds, joints, &mut self.frames, room);

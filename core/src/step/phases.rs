@@ -154,13 +154,14 @@ impl State {
         world.survey(&Search::new(&self.binding, (paths, swept), false, seconds), survey);
     }
 
-    /// Whether it follows keys that have moved since the last step.
+    /// Whether it follows keys that have moved since the last step. It is asked only of a pose that is bent.
     fn is_animated(&self) -> bool {
         let joints = if self.is_acted { &self.clip_joints } else { &self.keyed_joints };
         let moves = |(joint, earlier): (&Rigid, &BodyState)| {
             joint.angle_to(&earlier.keyed.get()) > STILL_SPEED * self.seconds
         };
-        self.pinned && joints.iter().zip(&self.earlier).any(moves)
+        let is_bent = self.targets.push.remainder.is_some() || self.shown.push.remainder.is_some();
+        is_bent && self.pinned && joints.iter().zip(&self.earlier).any(moves)
     }
 
     pub(super) fn make_targets(&mut self, scratch: &mut Scratch) {
@@ -237,7 +238,7 @@ impl State {
         let keyed_joints = if self.is_acted { &self.clip_joints } else { &self.keyed_joints };
         let (wanted, target_joints) =
             (Wanted { planes, keyed_joints, ..wanted!(self) }, &self.targets.end_joints);
-        let limits = Limits { bound: &self.binding.limits, open: &self.open };
+        let limits = Limits { bound: &self.binding.limits.each, open: &self.open };
         self.shown.settle(&wanted, target_joints, limits, &mut self.bodies, &mut scratch.pushing);
         if self.is_acted && self.director.as_ref().is_some_and(|it| it.has_left_keys()) {
             self.bodies.iter_mut().for_each(|body| body.following = 0.0);

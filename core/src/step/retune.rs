@@ -171,7 +171,8 @@ impl State {
         let (tuned, old_tuned) =
             (&self.binding.tuning.0.ragdoll.bodies, &old.binding.tuning.0.ragdoll.bodies);
         for (index, remap) in remap.iter().enumerate() {
-            let Some((parent, limit)) = self.binding.bodies[index].parent.zip(self.binding.limits[index])
+            let Some((parent, limit)) =
+                self.binding.bodies[index].parent.zip(self.binding.limits.each[index])
             else {
                 continue;
             };

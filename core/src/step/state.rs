@@ -161,7 +161,12 @@ impl State {
             skin: vec![Rigid::IDENTITY; binding.skin.patches.len()],
             secondary: binding.secondary.as_ref().map(|bound| Box::new(Secondary::new(bound))),
             inertias: vec![Inertia::default(); count],
-            open: binding.limits.iter().map(|limit| limit.map(|it| it.tuned).unwrap_or_default()).collect(),
+            open: binding
+                .limits
+                .each
+                .iter()
+                .map(|limit| limit.map(|it| it.tuned).unwrap_or_default())
+                .collect(),
             targets: Targets::new(count),
             keyed: frames.clone(),
             keyed_joints: frames,
@@ -252,7 +257,7 @@ impl State {
     }
 
     pub fn limits(&self) -> Limits<'_> {
-        Limits { bound: &self.binding.limits, open: &self.open }
+        Limits { bound: &self.binding.limits.each, open: &self.open }
     }
 
     pub fn drives(&self) -> Drives<'_> {
@@ -299,7 +304,9 @@ impl State {
             *state = BodyState { simulated, frozen_anchor, cut: state.cut, ..BodyState::default() };
         }
         self.earlier.copy_from_slice(&self.bodies);
-        for ((limit, open), joint) in self.binding.limits.iter().zip(&mut self.open).zip(&self.keyed_joints) {
+        for ((limit, open), joint) in
+            self.binding.limits.each.iter().zip(&mut self.open).zip(&self.keyed_joints)
+        {
             limit.iter().for_each(|limit| limit.admit(open, joint.rotation));
         }
         self.restart = true;

@@ -70,6 +70,7 @@ impl Targets {
         work.begin(wanted.keyed_joints, values);
         let PushWork { joints, yields, room } = work;
         room.separation.forget();
+        let mut is_as_keyed = lying == 0.0;
         for (index, joint) in joints.iter_mut().enumerate() {
             if lying > 0.0 {
                 joint.rotation = slerp(joint.rotation, lying_joints[index].rotation, lying);
@@ -78,27 +79,25 @@ impl Targets {
                 0 => (lying_joints.first().unwrap_or(joint).position, lying),
                 _ => anchors(index),
             };
-            joint.position += (rest - joint.position) * share;
-            if let Some(limit) = &binding.limits[index] {
-                limit.close(&mut open[index], seconds);
-                if !values[index].is_limp() {
-                    limit.admit(&mut open[index], joint.rotation);
-                }
+            if share > 0.0 {
+                (joint.position, is_as_keyed) = (joint.position + (rest - joint.position) * share, false);
             }
         }
+        binding.limits.follow(open, joints, |body| !values[body].is_limp(), seconds);
         let around = Surroundings {
             binding,
             planes: if wanted.pinned { wanted.planes } else { &[] },
             skin: wanted.skin,
             ties: if wanted.pinned { wanted.ties } else { &[] },
             yields,
-            limits: Limits { bound: &binding.limits, open },
+            limits: Limits { bound: &binding.limits.each, open },
             slop: 0.0,
             lifts: lying == 0.0,
             anchors: None,
             separated_as: wanted.beside_a_wall(),
             paced_as: None,
             is_animated: wanted.is_animated,
+            placed: (is_as_keyed && !is_first).then_some(wanted.keyed),
             eased_by: wanted.eased().filter(|_| !is_first),
         };
         if is_first {

@@ -19,6 +19,8 @@ pub(super) struct Pose<'a> {
     near: &'a mut Vec<usize>,
     /// Metres that a body may have moved since those were chosen.
     moved: f32,
+    /// Whether it is known to be outside them all.
+    pub is_clear: bool,
 }
 
 impl<'a> Pose<'a> {
@@ -29,7 +31,7 @@ impl<'a> Pose<'a> {
         world: &'a mut [Rigid],
         near: &'a mut Vec<usize>,
     ) -> Self {
-        Self { around, joints, world, near, moved: f32::INFINITY }
+        Self { around, joints, world, near, moved: f32::INFINITY, is_clear: false }
     }
 
     /// Call after changing joints.
@@ -43,6 +45,7 @@ impl<'a> Pose<'a> {
             shifted = shifted.max((Vec3A::from(frame.position) - Vec3A::from(earlier.position)).abs());
             turned = turned.max(Vec4::from(frame.rotation - earlier.rotation).abs() * (bound.span + skin));
         }
+        self.is_clear = false;
         self.moved += shifted.length() + 2.0 * turned.length();
     }
 
@@ -74,6 +77,7 @@ impl<'a> Pose<'a> {
                 return true;
             }
         }
+        self.is_clear = true;
         false
     }
 
@@ -102,6 +106,9 @@ impl<'a> Pose<'a> {
 
     /// Moves all of it until no chosen plane is deeper than `allowed`.
     pub fn shift_root(&mut self, chosen: impl Fn(&Plane) -> bool, allowed: f32) -> bool {
+        if self.is_clear {
+            return false;
+        }
         let (around, mut moved) = (self.around, false);
         let mut place = 0;
         while let Some(plane) = self.next_near(&mut place) {

@@ -144,7 +144,10 @@ impl PushOut {
         if was_pushing {
             self.remainder.apply(around, [seconds, release_spin(around, joints, world)], joints, strains);
         }
-        around.binding.to_world(joints, world);
+        match around.placed.filter(|_| !was_pushing) {
+            Some(placed) => placed.clone_into(world),
+            None => around.binding.to_world(joints, world),
+        }
         let (pose, eased_by) =
             (&mut Pose::new(around, joints, world, near), around.eased_by.or(self.behind.take()));
         let mut pushing = Pushing { pacing: &self.pacing, strains, sharing };
@@ -152,10 +155,10 @@ impl PushOut {
             around.anchors.is_some_and(|(values, _)| values.iter().any(BodyValues::is_animated));
         // On its way back, too, a limb must go round the body. And the simulation may leave a drawn one inside it.
         let may_overlap = around.separated_as.is_some() && (around.anchors.is_some() || was_pushing);
-        let pushes = has_anchors
+        let pushes = pose.is_inside()
+            || has_anchors
             || may_overlap
             || !around.ties.is_empty()
-            || pose.is_inside()
             || pushing.is_too_fast(around, pose.world);
         if pushes {
             if eased_by.is_some() {
@@ -227,8 +230,9 @@ impl Pushing<'_> {
                 self.release_stops();
             }
             let mut moved = self.hold_anchors(pose) | self.hold_ties(pose);
-            let mut place = 0;
-            while let Some(plane) = pose.next_near(&mut place) {
+            // Any bend takes this back.
+            let (was_clear, mut place) = (std::mem::replace(&mut pose.is_clear, true), 0);
+            while !was_clear && let Some(plane) = pose.next_near(&mut place) {
                 let (point, depth) = pose.around.depth_in(plane, pose.world);
                 if depth <= 0.0 {
                     continue;
@@ -342,6 +346,7 @@ impl Pushing<'_> {
             }
         }
         if mobility <= 0.0 {
+            pose.is_clear = false;
             return false;
         }
         let (is_armed, effort) =

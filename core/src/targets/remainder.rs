@@ -2,7 +2,7 @@
 //! a fresh solution could flip.
 
 use super::surroundings::Surroundings;
-use crate::buffers::prefetch;
+use crate::buffers::{Buffer, prefetch};
 use crate::constants::{
     PUSH_RELEASE_SECONDS, PUSH_RELEASE_SPEED, PUSH_SETTLE_SECONDS, PUSH_TOLERANCE, STILL_SPEED,
 };
@@ -128,8 +128,7 @@ impl Remainder {
             if body == 0 || pushed.rotation != unpushed.rotation {
                 let (Strain { is_bent, release_rate, .. }, turn) =
                     (*strain, turn_vector(pushed.turn_from(unpushed)));
-                self.bends.reserve_exact(strains.len() - self.bends.len());
-                self.bends.push(Bend {
+                self.bends.push_sparingly(Bend {
                     body,
                     is_bent,
                     release_rate,

@@ -54,6 +54,8 @@ pub(crate) struct Surroundings<'a> {
     pub eased_by: Option<f32>,
     /// Whether it follows keys that have moved since the last step.
     pub is_animated: bool,
+    /// Where the joints that are given put the bodies, if that is known.
+    pub placed: Option<&'a [Rigid]>,
 }
 
 impl Surroundings<'_> {

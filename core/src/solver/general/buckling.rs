@@ -34,8 +34,9 @@ impl Work {
             let (Some(parent), load) = (body.parent, self.loads[index]) else { continue };
             self.loads[parent] += load;
             if task.drives.values[index].is_limp() {
-                let hinge =
-                    binding.limits[index].as_ref().and_then(|limit| limit.folding_axis(self.joints[index]));
+                let hinge = binding.limits.each[index]
+                    .as_ref()
+                    .and_then(|limit| limit.folding_axis(self.joints[index]));
                 let axis = rotate(self.frames[parent].rotation, hinge.unwrap_or(Vec3::X).into());
                 let load = load.length().min(binding.total_mass() * gravity.length());
                 self.free[index].joint_torque += axis * (load * BUCKLING_LEVER * binding.size * seconds);

@@ -84,7 +84,7 @@ pub(super) fn share_under(cap: f32, amount: f32) -> f32 {
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Stop {
     pub body: usize,
-    /// Its place in a joint's remembered `stops`.
+    /// 0 for the swing, 1 for the twist and 2 for `max_drift`.
     pub kind: usize,
     /// From the joint's spin to how fast the coordinates change.
     pub rates: Mat3A,

@@ -12,6 +12,9 @@ use crate::tuning::channel::Channel;
 use glam::{Mat3A, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
+/// Those that each kind of stop has: the swing's, the twist's and that of `max_drift`.
+const COORDINATES: [Vec3A; 3] = [Vec3A::new(0.0, 1.0, 1.0), Vec3A::X, Vec3A::ONE];
+
 /// N·m in one joint in the last substep.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct JointForces {
@@ -19,8 +22,8 @@ pub(super) struct JointForces {
     friction: Vec3,
     /// In the world: the force that kept the body on its keys, and the torque that did or that kept it from rolling.
     pub ties: [Vec3; 2],
-    /// Of the swing's stop, the twist's and that of `max_drift`, each in its own coordinates.
-    stops: [Vec3; 3],
+    /// Of the limit, with the twist in X and the swing in Y and Z, and of `max_drift`.
+    stops: [Vec3; 2],
 }
 
 impl Work {
@@ -74,7 +77,7 @@ impl Work {
                     radius: radius / seconds,
                     weight,
                     cap,
-                    impulse: Vec3A::from(forces.stops[kind]) * seconds,
+                    impulse: Vec3A::from(forces.stops[kind / 2]) * COORDINATES[kind] * seconds,
                     law: None,
                 });
             };
@@ -115,13 +118,13 @@ impl Work {
             *forces = JointForces {
                 friction: friction.into(),
                 ties: [force.into(), dry(about).into()],
-                stops: [Vec3::ZERO; 3],
+                stops: [Vec3::ZERO; 2],
             };
         }
         for stop in &self.stops {
             let most = self.weights[stop.body].limit * REMEMBERED_LOAD / task.drives.binding.size;
-            memory.joints[stop.body].stops[stop.kind] =
-                (stop.impulse / seconds).clamp_length_max(most).into();
+            memory.joints[stop.body].stops[stop.kind / 2] +=
+                Vec3::from((stop.impulse / seconds).clamp_length_max(most));
         }
     }
 }
