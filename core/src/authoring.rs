@@ -210,8 +210,8 @@ pub fn sensed<Host>(character: &Character<Host>, input: &Input, step: &crate::St
 }
 
 /// What a balancing character's controllers did in the last step, and the bodies in the pose that they made.
-pub fn controlled<Host>(character: &Character<Host>) -> Option<(Gauges, &[Rigid])> {
-    Some((character.state.balancer.as_ref()?.gauges, &character.state.keyed))
+pub fn controlled<Host>(character: &Character<Host>) -> Option<(Gauges, Vec<Rigid>)> {
+    Some((character.state.balancer.as_ref()?.gauges, character.state.keyed_frames()))
 }
 
 /// Metres from hip to ankle, or why this character cannot stand by itself.

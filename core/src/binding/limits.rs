@@ -1,10 +1,10 @@
 //! Joint limits that give way to the keyframes. Real clips break anatomy, and fixed limits would fight them.
 
 use crate::constants::{HINGE_SWING, LIMIT_CLOSING_SPEED, LIMIT_MARGIN, TWIST_FREE_ANGLE, TWIST_FREE_SWING};
-use crate::math::lanes::{Four, Rotations, Vectors, bits_of, fours};
-use crate::math::{Rigid, arctangent_ratio, rotate, turn_of};
+use crate::math::lanes::{Four, Rotations, Vectors, fours};
+use crate::math::{Number, Rigid, arctangent_ratio, rotate, turn_of};
 use crate::tuning::ragdoll::Limit;
-use glam::{Mat3A, Quat, Vec3, Vec3A};
+use glam::{Mat3A, Quat, Vec3, Vec3A, Vec4};
 use serde::{Deserialize, Serialize};
 use std::f32::consts::PI;
 
@@ -49,8 +49,23 @@ pub(crate) struct LiveLimit<'a> {
 #[derive(Debug, Default)]
 pub(crate) struct BoundLimits {
     pub each: Vec<Option<BoundLimit>>,
-    /// The same by fours: the turns into their frames and out of them, and their `well_inside`.
-    fours: Vec<([Rotations; 2], Vectors)>,
+    fours: Vec<FourLimits>,
+}
+
+/// One in each vector lane. A body without a limit has any.
+#[derive(Debug)]
+struct FourLimits {
+    from_parent: Rotations,
+    to_child: Rotations,
+    /// The swing, the least twist and the most.
+    tuned: Vectors,
+}
+
+impl Range {
+    #[inline]
+    fn to_vector(self) -> Vec3A {
+        Vec3A::new(self.swing, self.twist[0], self.twist[1])
+    }
 }
 
 impl BoundLimits {
@@ -59,35 +74,40 @@ impl BoundLimits {
             let turns = |of: fn(&BoundLimit) -> Quat| {
                 Rotations::of(four, |it| each[it].as_ref().map_or(Quat::IDENTITY, of))
             };
-            let inside =
-                Vectors::of(four, |it| each[it].map_or([f32::MAX, f32::MIN, f32::MAX], |it| it.well_inside));
-            ([turns(|it| it.parent_from_limit.conjugate()), turns(|it| it.child_from_limit)], inside)
+            FourLimits {
+                from_parent: turns(|it| it.parent_from_limit.conjugate()),
+                to_child: turns(|it| it.child_from_limit),
+                tuned: Vectors::of(four, |it| each[it].map_or(Vec3A::ZERO, |it| it.tuned.to_vector())),
+            }
         };
         Self { fours: fours(each.len()).map(of_four).collect(), each }
     }
 
-    /// Closes the `open` ranges for `seconds`, and widens them to hold the joints that are driven.
-    pub fn follow(
-        &self,
-        open: &mut [Range],
-        joints: &[Rigid],
-        is_driven: impl Fn(usize) -> bool,
-        seconds: f32,
-    ) {
-        for (limit, open) in self.each.iter().zip(&mut *open) {
-            limit.iter().for_each(|limit| limit.close(open, seconds));
-        }
-        for (four, &([from_parent, to_child], Vectors([swing, least, most]))) in
+    /// Closes the `open` ranges toward the tuned ones for `seconds`, and widens them to hold the joints that are `held`.
+    pub fn follow(&self, open: &mut [Range], joints: &[Rigid], held: impl Fn(usize) -> bool, seconds: f32) {
+        let (closing, half_turn) = (LIMIT_CLOSING_SPEED * seconds, Vec4::splat(PI));
+        for (four, FourLimits { from_parent, to_child, tuned: Vectors(tuned) }) in
             fours(joints.len()).zip(&self.fours)
         {
-            let Rotations([x, y, z, w]) =
-                from_parent * Rotations::of(four, |it| joints[it].rotation) * to_child;
-            let twist = x / w;
-            let inside = (y * y + z * z).cmplt(swing) & least.cmplt(twist) & twist.cmplt(most);
-            for body in
-                bits_of((!inside).bitmask().into()).map(|lane| four[lane]).filter(|&body| is_driven(body))
-            {
-                self.each[body].iter().for_each(|limit| limit.admit(&mut open[body], joints[body].rotation));
+            let Vectors([cone, least, most]) = Vectors::of(four, |it| open[it].to_vector());
+            let cone = (cone - closing).max(tuned[0]);
+            let closing =
+                Vec4::select(cone.cmplt(Vec4::splat(TWIST_FREE_SWING)), Vec4::splat(closing), Vec4::ZERO);
+            let (least, most) = ((least + closing).min(tuned[1]), (most - closing).max(tuned[2]));
+            let (swing, twist) =
+                four_angles(*from_parent * Rotations::of(four, |it| joints[it].rotation) * *to_child);
+            // A twist that passes half a turn comes back from the other side, through any stop that is left there.
+            let is_free =
+                swing.cmpgt(Vec4::splat(TWIST_FREE_SWING)) | twist.abs().cmpgt(Vec4::splat(TWIST_FREE_ANGLE));
+            let widened = Vectors([
+                cone.max(swing + LIMIT_MARGIN).min(half_turn),
+                Vec4::select(is_free, -half_turn, least.min(twist - LIMIT_MARGIN).max(-half_turn)),
+                Vec4::select(is_free, half_turn, most.max(twist + LIMIT_MARGIN).min(half_turn)),
+            ]);
+            let ranges = [Vectors([cone, least, most]).apart(), widened.apart()];
+            for (lane, body) in four.into_iter().enumerate() {
+                let range = ranges[usize::from(held(body))][lane];
+                open[body] = Range { swing: range.x, twist: [range.y, range.z] };
             }
         }
     }
@@ -125,33 +145,6 @@ impl BoundLimit {
     pub fn folding_axis(&self, rotation: Quat) -> Option<Vec3> {
         let middle = 0.5 * (self.tuned.twist[0] + self.tuned.twist[1]);
         Some(Vec3::from(self.hinge_axis?) * (middle - angles(self.turn(rotation)).1).signum())
-    }
-
-    /// Closes `open` toward the tuned range for `seconds`.
-    #[inline]
-    pub fn close(&self, open: &mut Range, seconds: f32) {
-        let closing = LIMIT_CLOSING_SPEED * seconds;
-        open.swing = (open.swing - closing).max(self.tuned.swing);
-        if open.swing < TWIST_FREE_SWING {
-            open.twist[0] = (open.twist[0] + closing).min(self.tuned.twist[0]);
-            open.twist[1] = (open.twist[1] - closing).max(self.tuned.twist[1]);
-        }
-    }
-
-    /// Widens `open` far enough to hold this rotation of the child in its parent's frame.
-    #[inline]
-    pub fn admit(&self, open: &mut Range, rotation: Quat) {
-        let turn = self.turn(rotation);
-        if self.is_well_inside(turn) {
-            return;
-        }
-        let (swing, twist) = angles(turn);
-        open.swing = open.swing.max(swing + LIMIT_MARGIN).min(PI);
-        // A twist that passes half a turn comes back from the other side, through any stop that is left there.
-        let least = open.twist[0].min(twist - LIMIT_MARGIN).max(-PI);
-        let most = open.twist[1].max(twist + LIMIT_MARGIN).min(PI);
-        let is_free = swing > TWIST_FREE_SWING || twist.abs() > TWIST_FREE_ANGLE;
-        open.twist = if is_free { [-PI, PI] } else { [least, most] };
     }
 
     #[inline]
@@ -254,10 +247,25 @@ fn swing_of(turn: Quat) -> Quat {
     turn * Quat::from_xyzw(-twist.x, 0.0, 0.0, twist.y)
 }
 
-/// The angles of a turn's swing and twist, by the tangents of their quarters.
+/// The angles of a short turn's swing and twist, by the tangents of their quarters.
+#[inline]
 fn angles(turn: Quat) -> (f32, f32) {
     let (sine, cosine) =
         ((turn.y * turn.y + turn.z * turn.z).sqrt(), (turn.x * turn.x + turn.w * turn.w).sqrt());
-    let angle = |tangent: f32| 4.0 * tangent * arctangent_ratio(tangent * tangent);
-    (angle(sine / (1.0 + cosine)), angle(turn.x / (cosine + turn.w).max(f32::MIN_POSITIVE)))
+    (angle_of(sine / (1.0 + cosine)), angle_of(turn.x / (cosine + turn.w).max(f32::MIN_POSITIVE)))
+}
+
+/// The same for four turns, which may go the long way round.
+#[inline]
+fn four_angles(Rotations([x, y, z, w]): Rotations) -> (Vec4, Vec4) {
+    let (sine, cosine) = ((y * y + z * z).sqrt(), (x * x + w * w).sqrt());
+    (
+        angle_of(sine / (1.0 + cosine)),
+        angle_of(x / (cosine + w.abs()).max(Vec4::splat(f32::MIN_POSITIVE)).copysign(w)),
+    )
+}
+
+#[inline(always)]
+fn angle_of<T: Number>(quarter_tangent: T) -> T {
+    quarter_tangent * 4.0 * arctangent_ratio(quarter_tangent * quarter_tangent)
 }

@@ -2,7 +2,7 @@
 
 use crate::binding::bounds::Capsule;
 use crate::buffers::Buffer;
-use crate::math::lanes::Vectors;
+use crate::math::lanes::{Vectors, bits_of};
 use glam::Vec3A;
 use rapier3d::parry::bounding_volume::Aabb;
 use std::ops::Range;
@@ -83,7 +83,7 @@ impl Extents {
 
     /// For each of some fours, a bit for each that meets an extent.
     #[inline]
-    pub fn meeting(&self, fours: Range<usize>, extent: &Extent) -> impl DoubleEndedIterator<Item = u32> {
+    fn meeting(&self, fours: Range<usize>, extent: &Extent) -> impl DoubleEndedIterator<Item = u32> {
         let (low, high) = (Vectors::splat(extent.low), Vectors::splat(extent.high));
         self.0[fours]
             .iter()
@@ -94,6 +94,15 @@ impl Extents {
     #[inline]
     pub fn meeting_bits(&self, fours: Range<usize>, extent: &Extent) -> u64 {
         self.meeting(fours, extent).rev().fold(0, |all, lanes| all << 4 | u64::from(lanes))
+    }
+
+    /// Visits the places of those among some fours that meet an extent.
+    #[inline]
+    pub fn each_meeting(&self, fours: Range<usize>, extent: &Extent, mut visit: impl FnMut(usize)) {
+        for first in fours.clone().step_by(16) {
+            bits_of(self.meeting_bits(first..fours.end.min(first + 16), extent))
+                .for_each(|bit| visit(4 * first + bit));
+        }
     }
 
     #[inline]

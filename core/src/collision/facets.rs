@@ -4,7 +4,6 @@
 use super::extent::{Extent, Extents};
 use super::facet::Facet;
 use crate::math::axes_of;
-use crate::math::lanes::bits_of;
 use glam::{Quat, Vec3, Vec3A};
 use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::math::Pose;
@@ -99,10 +98,7 @@ impl Facets {
             )
             .is_some();
         };
-        for first in fours.clone().step_by(16) {
-            let bits = self.extents.meeting_bits(first..fours.end.min(first + 16), &extent);
-            bits_of(bits).for_each(|bit| visit(&self.list[4 * first + bit]));
-        }
+        self.extents.each_meeting(fours.clone(), &extent, |place| visit(&self.list[place]));
         true
     }
 }

@@ -11,7 +11,7 @@ use crate::binding::bounds::{Capsule, FourCapsules};
 use crate::binding::{Binding, BoundBody};
 use crate::buffers::Buffer;
 use crate::constants::{GROUND_COSINE, SEAM_COSINE, TOUCHING_GAP};
-use crate::math::lanes::{bits_of, fours};
+use crate::math::lanes::keep_lanes;
 use crate::math::{Rigid, axes_of, rotate};
 use glam::{Vec3, Vec3A};
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
@@ -83,7 +83,7 @@ pub(crate) struct Manifolds {
     patches: Vec<Patch>,
     /// Around the neighbours throughout a substep.
     extents: Extents,
-    capsules: Vec<FourCapsules>,
+    capsules: Vec<Capsule>,
     /// Those that one body may meet.
     near: Vec<usize>,
 }
@@ -148,10 +148,7 @@ impl Manifolds {
                 |it| reach.of_capsule(&it),
             )
         };
-        self.capsules.refill(
-            fours(placed.len())
-                .map(|four| FourCapsules::of([0, 1, 2, 3], &four.map(|it| around(&placed[it])))),
-        );
+        self.capsules.refill(placed.iter().map(around));
     }
 
     /// Adds a body's points on neighbours, as far as they are within its `reach`.
@@ -174,12 +171,8 @@ impl Manifolds {
         let (mut near, lanes) =
             (std::mem::take(&mut self.near), FourCapsules::splat(&reach.of_capsule(&capsule)));
         near.clear();
-        for (four, meets) in
-            self.extents.meeting(0..self.capsules.len(), &around).enumerate().filter(|(_, meets)| *meets != 0)
-        {
-            let within = meets & lanes.within(&self.capsules[four], 0.0);
-            near.extend(bits_of(within.into()).map(|lane| 4 * four + lane));
-        }
+        self.extents.each_meeting(0..self.extents.fours(), &around, |place| near.push(place));
+        keep_lanes(&mut near, |four| lanes.within(&FourCapsules::of(four, &self.capsules), 0.0));
         for (place, placed) in near.iter().map(|&place| (place, &placed[place])) {
             let neighbour = &environment.survey.neighbours[place];
             let probe = Probe::new((frames, index), Source::Neighbour(place), reach, placed.reach);

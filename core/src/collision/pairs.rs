@@ -6,7 +6,7 @@ use crate::binding::bounds::{Capsule, FourCapsules, Gap};
 use crate::buffers::Buffer;
 use crate::collision::extent::{Extent, Extents};
 use crate::constants::{HULL_SKIN, KEYED_OVERLAP_MARGIN};
-use crate::math::lanes::{bits_of, fours};
+use crate::math::lanes::{bits_of, keep_lanes};
 use crate::math::{Rigid, Velocity};
 use rapier3d::parry::query::{self, ClosestPoints};
 
@@ -59,18 +59,11 @@ impl Capsules {
                 near.extend(bits_of(meets & collides).map(|bit| [64 * word + bit, second]));
             }
         }
-        let mut kept = 0;
-        for four in fours(near.len()) {
-            let pairs = four.map(|place| near[place]);
+        keep_lanes(near, |pairs| {
             let [first, second] = [0, 1].map(|side| FourCapsules::of(pairs.map(|pair| pair[side]), placed));
-            let lanes = first.within(&second, gap);
-            for lane in 0..=four[3] - four[0] {
-                near[kept] = pairs[lane];
-                kept += (lanes >> lane & 1) as usize;
-            }
-        }
-        near.truncate(kept);
-        kept
+            first.within(&second, gap)
+        });
+        near.len()
     }
 
     /// One of those.

@@ -24,6 +24,21 @@ pub(crate) fn fours(count: usize) -> impl Iterator<Item = Four> {
         .map(move |four| [4 * four, last.min(4 * four + 1), last.min(4 * four + 2), last.min(4 * four + 3)])
 }
 
+/// Tests a list four at a time, and keeps those whose bits the test sets.
+#[inline(always)]
+pub(crate) fn keep_lanes<T: Copy>(list: &mut Vec<T>, test: impl Fn([T; 4]) -> u32) {
+    let mut kept = 0;
+    for four in fours(list.len()) {
+        let items = gather(four, |place| list[place]);
+        let lanes = test(items);
+        for (lane, item) in items.into_iter().enumerate().take(four[3] - four[0] + 1) {
+            list[kept] = item;
+            kept += (lanes >> lane & 1) as usize;
+        }
+    }
+    list.truncate(kept);
+}
+
 #[inline(always)]
 fn gather<T>([a, b, c, d]: Four, of: impl Fn(usize) -> T) -> [T; 4] {
     [of(a), of(b), of(c), of(d)]

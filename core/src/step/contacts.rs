@@ -12,8 +12,9 @@ use glam::Vec3;
 impl State {
     /// Makes room for a contact of each body, which a character that only stands never needs.
     pub fn reserve_contacts(&mut self) {
-        self.events.reserve_exact(self.bodies.len().saturating_sub(self.events.len()));
-        self.touching.reserve(self.bodies.len());
+        let contacts = self.bodies.len();
+        self.events.reserve_exact(contacts.saturating_sub(self.events.len()));
+        self.touching.reserve(contacts);
     }
 
     /// Starts a step's events. A character that may be at rest goes on touching what it did, which the solver will not tell.

@@ -71,8 +71,8 @@ impl State {
         let (pose, root) = (std::mem::take(&mut self.last_keys.0), self.last_keys.1);
         self.place_bodies(&Step::new(&pose, root), scratch);
         self.last_keys.0 = pose;
-        self.shown.frames.copy_from_slice(&self.keyed);
-        self.bodies.iter_mut().zip(&self.keyed).for_each(|(body, keyed)| body.simulated = *keyed);
+        self.shown.frames.copy_from_slice(&scratch.keyed[1]);
+        self.bodies.iter_mut().zip(&self.shown.frames).for_each(|(body, keyed)| body.simulated = *keyed);
     }
 
     /// Ends a spell on the keys: the bodies start the next step on them, moving as they do.

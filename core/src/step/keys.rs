@@ -24,7 +24,10 @@ impl State {
             Some(Vec3::from(step.wind)).filter(|wind| wind.length() < FURTHEST_KEY).unwrap_or_default();
         let earlier_root = self.root;
         let usable = self.place_keys(step, scratch);
-        if !usable {
+        if usable {
+            scratch.keyed[1].clone_into(&mut self.keyed);
+        } else {
+            self.binding.to_world(&self.keyed_joints, &mut self.keyed);
             self.reset();
         }
         if was_asleep {
@@ -71,7 +74,7 @@ impl State {
         }
     }
 
-    /// Takes the bodies' keyed frames from a pose, unless it is not finite.
+    /// Takes the keyed joints from a pose, unless it is not finite. The scratch is left with the bodies' frames.
     pub(super) fn place_keys(&mut self, step: &Step, scratch: &mut Scratch) -> bool {
         let usable = self.place_bodies(step, scratch);
         if usable {
@@ -101,7 +104,6 @@ impl State {
             |all, frame: &Rigid| all & Vec3A::from(frame.position).abs().cmplt(Vec3A::splat(FURTHEST_KEY));
         let usable = frames.iter().fold(BVec3A::TRUE, is_near).all();
         if usable {
-            self.keyed.copy_from_slice(frames);
             self.keyed_joints.copy_from_slice(joints);
             self.root = Rigid::of(&world_from_root);
         }

@@ -18,7 +18,7 @@ impl State {
         Scratch::lend(|scratch| self.leave_keys(scratch));
         let (pose, root) = &self.last_keys;
         let keyed_bone = Rigid::of(&self.binding.skeleton.world_from_bone(pose, root, bone));
-        let shape = solid.0.moved(&(self.keyed[body].inverse() * keyed_bone));
+        let shape = solid.0.moved(&(self.keyed_frames()[body].inverse() * keyed_bone));
         Arc::make_mut(&mut self.binding).change_props(|props| {
             props.push(HeldProp { bone, body, shape, mass, item: None, moved: Rigid::IDENTITY })
         });

@@ -93,8 +93,9 @@ impl State {
             };
             remap.iter().zip(sample).map(place).collect()
         };
+        let keyed = new.keyed_frames();
         let (as_keyed, as_simulated) =
-            ((&shown.keyed_bodies[..], &new.keyed[..]), (&shown.bodies[..], &simulated[..]));
+            ((&shown.keyed_bodies[..], &keyed[..]), (&shown.bodies[..], &simulated[..]));
 
         if !self.lying_joints.is_empty() {
             let mut lying = Vec::new();
@@ -170,20 +171,18 @@ impl State {
     fn resume_limits(&mut self, old: &Self, remap: &[Remap]) {
         let (tuned, old_tuned) =
             (&self.binding.tuning.0.ragdoll.bodies, &old.binding.tuning.0.ragdoll.bodies);
-        for (index, remap) in remap.iter().enumerate() {
-            let Some((parent, limit)) =
-                self.binding.bodies[index].parent.zip(self.binding.limits.each[index])
-            else {
-                continue;
-            };
-            if remap.keeps_joint && tuned[index].limit == old_tuned[remap.from].limit {
-                self.open[index] = old.open[remap.from];
+        let is_changed =
+            |body: usize| !remap[body].keeps_joint || tuned[body].limit != old_tuned[remap[body].from].limit;
+        for (body, limit) in self.binding.limits.each.iter().enumerate() {
+            self.open[body] = if is_changed(body) {
+                limit.map(|it| it.tuned).unwrap_or_default()
             } else {
-                let [parent, child] = [parent, index].map(|body| self.bodies[body].simulated.rotation);
-                self.open[index] = limit.tuned;
-                limit.admit(&mut self.open[index], parent.conjugate() * child);
-            }
+                old.open[remap[body].from]
+            };
         }
+        let mut joints = Vec::new();
+        self.binding.to_joints(&Vec::from_iter(self.bodies.iter().map(|it| it.simulated)), &mut joints);
+        self.binding.limits.follow(&mut self.open, &joints, is_changed, 0.0);
     }
 }
 

@@ -46,6 +46,7 @@ pub(crate) struct Scratch {
 /// Those that a [`State`](super::State) has only during its step.
 #[derive(Debug, Default)]
 pub(super) struct Lent {
+    pub keyed: Vec<Rigid>,
     pub target_starts: Vec<Rigid>,
     pub target_ends: Vec<Rigid>,
     pub earlier_motion: Motions,

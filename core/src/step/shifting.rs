@@ -8,7 +8,7 @@ use glam::{Quat, Vec3};
 impl State {
     /// Adds `by` to every place in the world that outlasts a step.
     pub fn shift(&mut self, by: Vec3) {
-        let in_the_world = [&mut self.keyed, &mut self.shown.frames].into_iter().flatten();
+        let in_the_world = self.shown.frames.iter_mut();
         let roots =
             [&mut self.keyed_joints[0], &mut self.root].into_iter().chain(self.lying_joints.first_mut());
         in_the_world.chain(roots).chain(&mut self.platform).for_each(|frame| frame.position += by);

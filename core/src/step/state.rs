@@ -70,7 +70,7 @@ pub(crate) struct State {
     pub open: Vec<Range>,
     pub targets: Targets,
     /// The bodies' keyed frames at the step's end, in the world and in joint space.
-    pub keyed: Vec<Rigid>,
+    pub(super) keyed: Vec<Rigid>,
     pub(super) keyed_joints: Vec<Rigid>,
     /// The joints of the pose from which the character is getting up. Empty until it first does.
     pub lying_joints: Vec<Rigid>,
@@ -155,7 +155,7 @@ impl State {
     pub fn new(binding: Arc<Binding>, start: &Step, scratch: &mut Scratch) -> Result<Self, Error> {
         let count = binding.bodies.len();
         scratch.reserve(count);
-        let frames = vec![Rigid::IDENTITY; count];
+
         let mut state = Self {
             mixer: Mixer::new(&binding),
             skin: vec![Rigid::IDENTITY; binding.skin.patches.len()],
@@ -168,8 +168,7 @@ impl State {
                 .map(|limit| limit.map(|it| it.tuned).unwrap_or_default())
                 .collect(),
             targets: Targets::new(count),
-            keyed: frames.clone(),
-            keyed_joints: frames,
+            keyed_joints: vec![Rigid::IDENTITY; count],
             kicks: vec![Velocity::default(); count],
             events: Vec::with_capacity(STANDING_CONTACTS),
             bodies: vec![BodyState::default(); count],
@@ -211,7 +210,7 @@ impl State {
         prefetch(&self.kicks);
         prefetch(&self.bodies);
         prefetch(&self.earlier);
-        let own = [&self.keyed, &self.keyed_joints, &self.shown.frames];
+        let own = [&self.keyed_joints, &self.shown.frames];
         let wanted = [&targets.start_joints, &targets.end_joints];
         own.into_iter().chain(wanted).for_each(|frames| prefetch(frames));
         prefetch(&self.open);
@@ -229,6 +228,7 @@ impl State {
         std::mem::swap(&mut self.targets.start, &mut lent.target_starts);
         std::mem::swap(&mut self.targets.end, &mut lent.target_ends);
         std::mem::swap(&mut self.targets.earlier_motion, &mut lent.earlier_motion);
+        std::mem::swap(&mut self.keyed, &mut lent.keyed);
         std::mem::swap(&mut self.planes, &mut lent.planes);
         std::mem::swap(&mut self.drawn_planes, &mut lent.drawn_planes);
         std::mem::swap(&mut self.touching.earlier, &mut lent.touched);
@@ -246,6 +246,13 @@ impl State {
     pub fn mean_velocities(&self) -> Option<&[Velocity]> {
         (self.following.has_history && self.status == Status::Simulated && self.eased.is_none())
             .then_some(&self.velocities)
+    }
+
+    /// The bodies' keyed frames at the last step's end.
+    pub fn keyed_frames(&self) -> Vec<Rigid> {
+        let mut frames = Vec::new();
+        self.binding.to_world(&self.keyed_joints, &mut frames);
+        frames
     }
 
     pub fn is_kicked(&self) -> bool {
@@ -296,19 +303,15 @@ impl State {
     pub(super) fn stand_on_keys(&mut self) {
         self.targets.stand_at(&self.keyed_joints, self.root);
 
-        self.shown.frames.copy_from_slice(&self.keyed);
+        self.binding.to_world(&self.keyed_joints, &mut self.shown.frames);
         self.targets.push.reset();
         self.shown.push.reset();
         for (index, state) in self.bodies.iter_mut().enumerate() {
-            let (simulated, frozen_anchor) = (self.keyed[index], self.keyed_joints[index].position);
+            let (simulated, frozen_anchor) = (self.shown.frames[index], self.keyed_joints[index].position);
             *state = BodyState { simulated, frozen_anchor, cut: state.cut, ..BodyState::default() };
         }
         self.earlier.copy_from_slice(&self.bodies);
-        for ((limit, open), joint) in
-            self.binding.limits.each.iter().zip(&mut self.open).zip(&self.keyed_joints)
-        {
-            limit.iter().for_each(|limit| limit.admit(open, joint.rotation));
-        }
+        self.binding.limits.follow(&mut self.open, &self.keyed_joints, |_| true, 0.0);
         self.restart = true;
     }
 }

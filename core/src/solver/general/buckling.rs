@@ -26,8 +26,8 @@ impl Work {
     pub(super) fn buckle(&mut self, task: &Task, memory: &Memory, seconds: f32) {
         let (binding, gravity) = (task.drives.binding, Vec3A::from(task.drives.gravity));
         self.loads.refill(binding.bodies.iter().map(|body| gravity * body.mass));
-        for contact in memory.contacts.iter().filter(|contact| contact.body < task.starts.len()) {
-            self.loads[contact.body] += Vec3A::from(contact.force);
+        for contact in memory.contacts.iter().filter(|contact| contact.body() < task.starts.len()) {
+            self.loads[contact.body()] += Vec3A::from(contact.force);
         }
         let is_borne = |body: usize| !binding.bodies[body].passenger && !task.drives.severed[body];
         for (index, body) in binding.bodies.iter().enumerate().rev().filter(|&(index, _)| is_borne(index)) {

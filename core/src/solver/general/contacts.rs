@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 /// A point that bore a load in the last substep.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Remembered {
-    pub body: usize,
+    body: u32,
     /// The neighbour that it was on. Obstacles are all one, because a body slides from one piece of a level to the next.
     neighbour: Option<ThingId>,
     /// In the body's frame.
@@ -26,6 +26,12 @@ pub(super) struct Remembered {
     normal: Vec3,
     /// Newtons.
     pub force: Vec3,
+}
+
+impl Remembered {
+    pub fn body(&self) -> usize {
+        self.body as usize
+    }
 }
 
 impl Environment<'_> {
@@ -80,8 +86,8 @@ impl Work {
                     self.contacts.push(row);
                 }
             }
-            earlier = &earlier[earlier.partition_point(|it| it.body < body)..];
-            for load in earlier.iter().take_while(|it| it.body == body) {
+            earlier = &earlier[earlier.partition_point(|it| it.body() < body)..];
+            for load in earlier.iter().take_while(|it| it.body() == body) {
                 self.recall(&environment, load, first);
             }
         }
@@ -141,7 +147,7 @@ impl Work {
     /// Gives a load to the nearest of the rows from `first` on that can bear it.
     fn recall(&mut self, environment: &Environment, load: &Remembered, first: usize) {
         let [point, normal, force] = [load.point, load.normal, load.force].map(Vec3A::from);
-        let arm = rotate(self.frames[load.body].rotation, point);
+        let arm = rotate(self.frames[load.body()].rotation, point);
         let able = self.contacts[first..].iter_mut().filter(|row| {
             row.at.normal.dot(normal) > GROUND_COSINE
                 && row.at.gap < CONTACT_MARGIN * environment.binding.size
@@ -167,7 +173,13 @@ impl Work {
             let force = (row.impulse() / seconds).clamp_length_max(most);
             let point = rotate(frame.rotation.conjugate(), at.arm);
             let [point, normal, force] = [point, at.normal, force].map(Vec3::from);
-            memory.contacts.push_sparingly(Remembered { body: at.body, neighbour, point, normal, force });
+            memory.contacts.push_sparingly(Remembered {
+                body: at.body as u32,
+                neighbour,
+                point,
+                normal,
+                force,
+            });
             if at.body >= task.starts.len() {
                 continue;
             }

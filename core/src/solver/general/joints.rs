@@ -95,9 +95,9 @@ impl Work {
     /// Round shapes would roll on for ever.
     fn resist_rolling(&mut self, task: &Task, memory: &Memory, seconds: f32) {
         let drives = &task.drives;
-        let by_body = memory.contacts.chunk_by(|a, b| a.body == b.body);
-        for loads in by_body.filter(|it| it[0].body < task.starts.len()) {
-            let (body, load) = (loads[0].body, loads.iter().map(|it| it.force.length()).sum::<f32>());
+        let by_body = memory.contacts.chunk_by(|a, b| a.body() == b.body());
+        for loads in by_body.filter(|it| it[0].body() < task.starts.len()) {
+            let (body, load) = (loads[0].body(), loads.iter().map(|it| it.force.length()).sum::<f32>());
             let lever = SETTLED_LEVER * drives.binding.size * drives.values[body][Channel::Friction].min(1.0);
             let (cap, push) = (
                 load * lever * memory.rest.settled * seconds,
