@@ -32,7 +32,7 @@ macro_rules! wanted {
             ties: &$state.ties,
             pinned: $state.pinned,
             is_left_alone: $state.is_left_alone,
-            is_down: $state.is_down(),
+            is_down: $state.has_fallen() || !$state.pinned && $state.is_at_ease(),
             is_animated: $state.is_animated(),
             seconds: $state.seconds,
         }
@@ -226,7 +226,7 @@ impl State {
         if self.is_adrift() && !self.is_drawn_apart {
             self.find_last_planes(scratch);
         }
-        if self.was_general && self.is_down() {
+        if self.was_general && (!self.pinned && self.is_let_go() || self.has_fallen()) {
             allow_deep_overlaps(&self.binding, &self.bodies, &mut self.planes);
         }
         let planes = if self.is_drawn_apart { &self.drawn_planes } else { &self.planes };

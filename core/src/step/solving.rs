@@ -50,9 +50,9 @@ impl State {
         (!self.pinned || self.mixer.released.goal == 1.0) && self.balancer.is_none()
     }
 
-    /// Whether it is falling, lying or getting up, so that the solver alone keeps it out of obstacles.
-    pub(super) fn is_down(&self) -> bool {
-        !self.pinned && self.is_let_go() || self.director.as_ref().is_some_and(|it| it.is_down_or_rising())
+    /// Whether a behaviour has it falling, lying or getting up.
+    pub(super) fn has_fallen(&self) -> bool {
+        self.director.as_ref().is_some_and(|it| it.is_down_or_rising())
     }
 
     /// Ends its rest if anything but gravity and contacts acts on it.

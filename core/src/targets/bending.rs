@@ -29,7 +29,7 @@ pub(crate) struct Wanted<'a> {
     pub pinned: bool,
     /// Whether it moves by its keys and the obstacles alone, and nothing else may give it a sudden speed.
     pub is_left_alone: bool,
-    /// Whether it is falling, lying or getting up.
+    /// Whether it is limp, or a behaviour has it falling, lying or getting up.
     pub is_down: bool,
     /// See [`Surroundings`].
     pub is_animated: bool,
