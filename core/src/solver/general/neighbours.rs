@@ -38,7 +38,7 @@ impl Work {
             }
             _ => None,
         }));
-        for nodes in [&mut self.free, &mut self.nodes, &mut self.earlier] {
+        for nodes in [&mut self.free, &mut self.nodes] {
             nodes.resize(self.frames.len(), Node::default());
         }
     }

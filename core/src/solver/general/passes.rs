@@ -4,7 +4,9 @@ use super::constants::*;
 use super::joint_rows::joint_spin;
 use super::work::{Motion, Work};
 use super::{Memory, Substep, Task};
+use crate::buffers::Buffer;
 use crate::solver::tree::{self, Node};
+use glam::Vec3A;
 
 impl Work {
     /// rad/s: the fastest spin. Speed counts too where an obstacle is not one flat face, whose points would go stale.
@@ -37,8 +39,10 @@ impl Work {
         let is_tied = task.drives.pinned || memory.rest.settled > 0.0;
         self.update(false, is_tied, 0.0);
         for pass in 1..=PASSES[1] {
-            std::mem::swap(&mut self.nodes, &mut self.earlier);
-            self.nodes.copy_from_slice(&self.free);
+            self.earlier.refill(self.nodes.iter().map(|node| [node.shift, node.turn]));
+            if pass > 1 {
+                self.nodes.copy_from_slice(&self.free);
+            }
             for (node, [joint, along, about]) in self.nodes.iter_mut().zip(&self.pulls) {
                 joint.add_to(&mut node.joint, &mut node.joint_torque);
                 if is_tied {
@@ -68,9 +72,8 @@ impl Work {
 
     /// m/s: the most by which the last pass changed a body's motion.
     fn change(&self, size: f32) -> f32 {
-        let change = |(now, then): (&Node, &Node)| {
-            now.shift.distance_squared(then.shift)
-                + now.turn.distance_squared(then.turn) * (STOP_LEVER * size).powi(2)
+        let change = |(now, &[shift, turn]): (&Node, &[Vec3A; 2])| {
+            now.shift.distance_squared(shift) + now.turn.distance_squared(turn) * (STOP_LEVER * size).powi(2)
         };
         self.nodes.iter().zip(&self.earlier).map(change).fold(0.0, f32::max).sqrt()
     }

@@ -140,8 +140,8 @@ pub(crate) struct Work {
     /// Per body: the force that its joint passes on, in newtons.
     pub(super) loads: Vec<Vec3A>,
     pub(super) nodes: Vec<Node>,
-    /// Of the pass before.
-    pub(super) earlier: Vec<Node>,
+    /// Their shifts and turns in the pass before.
+    pub(super) earlier: Vec<[Vec3A; 2]>,
     /// Per piece that flies freely: its topmost body, and how it moves.
     pub(super) wholes: Vec<(usize, Whole)>,
     /// What the bodies pressed on in the step: one for each body and thing.
@@ -163,7 +163,7 @@ impl Work {
         self.pulls.resize(count, Default::default());
         self.free.resize(count, Node::default());
         self.nodes.resize(count, Node::default());
-        self.earlier.resize(count, Node::default());
+        self.earlier.make_room(count);
         self.response.clear(count);
         self.capsules.reserve(count);
         self.manifolds.reserve();
