@@ -9,6 +9,7 @@ mod facet;
 pub(crate) mod facets;
 pub(crate) mod manifolds;
 pub(crate) mod pairs;
+pub(crate) mod probe;
 pub(crate) mod reach;
 pub(crate) mod shape;
 pub(crate) mod simple;

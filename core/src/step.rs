@@ -13,6 +13,7 @@ mod hitting;
 mod idle;
 mod keys;
 mod phases;
+mod planes;
 mod props;
 mod resting;
 mod retune;

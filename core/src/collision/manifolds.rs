@@ -4,15 +4,16 @@ use super::Plane;
 use super::boxes::{Against, Parting};
 use super::extent::{Extent, Extents};
 use super::facets::Fetched;
+use super::probe::{ContactPoint, Probe, Source};
 use super::reach::Reach;
-use super::simple::{Found, Meeting, Simple};
+use super::simple::{Found, Simple};
 use super::survey::{Flat, Kind, Obstacle, Survey, for_pieces, only_face, shifted};
 use crate::binding::bounds::{Capsule, FourCapsules};
 use crate::binding::{Binding, BoundBody};
 use crate::buffers::Buffer;
 use crate::constants::{GROUND_COSINE, SEAM_COSINE, TOUCHING_GAP};
 use crate::math::lanes::keep_lanes;
-use crate::math::{Rigid, axes_of, rotate};
+use crate::math::{Rigid, axes_of};
 use glam::{Vec3, Vec3A};
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::math::Pose;
@@ -24,28 +25,6 @@ use std::ops::Range;
 const MOST_PATCHES: usize = 6;
 /// Pieces that are considered for one body. Beyond this a mesh is finer than any collider should be.
 const MOST_CANDIDATES: usize = 256;
-/// Of the way from a capsule's middle to its end: how much must be beyond a triangle for it to stick through.
-const PIERCING: f32 = 0.1;
-
-/// A place in one of a survey's lists.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Source {
-    Obstacle(usize),
-    Neighbour(usize),
-}
-
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct ContactPoint {
-    pub body: usize,
-    pub source: Source,
-    /// From the body's joint to the point on the body, along the world's axes.
-    pub arm: Vec3A,
-    /// Toward the body.
-    pub normal: Vec3A,
-    /// Metres. Below 0 they overlap.
-    pub gap: f32,
-}
-
 /// What is around a character in one substep. Frames are given from `origin`, so that a far place loses no precision.
 #[derive(Clone, Copy)]
 pub(crate) struct Environment<'a> {
@@ -90,19 +69,6 @@ pub(crate) struct Manifolds {
 
 /// What a body meets, and its triangles if they have been fetched.
 type Other<'a> = (&'a Pose, &'a dyn Shape, Option<&'a Fetched>);
-
-/// One body, and how far around it to look.
-#[derive(Clone, Copy)]
-struct Probe<'a> {
-    index: usize,
-    frame: &'a Rigid,
-    reach: Reach,
-    /// Where the other shape may go.
-    other_way: Vec3A,
-    /// Metres: the most that the two may close.
-    margin: f32,
-    source: Source,
-}
 
 impl Manifolds {
     pub fn reserve(&mut self) {
@@ -456,64 +422,5 @@ impl Environment<'_> {
         let back = Ray::new(center, frames[parent].point(self.binding.bodies[parent].center) - center);
         let point = back.point_at(shape.cast_ray(&self.pose_of(obstacle), &back, 1.0, false)?);
         (height(plane, point).abs() < TOUCHING_GAP * self.binding.size).then_some((point, plane.normal))
-    }
-}
-
-impl<'a> Probe<'a> {
-    fn new((frames, index): (&'a [Rigid], usize), source: Source, own: Reach, other: Reach) -> Self {
-        let (reach, margin) = (own.grown(other.around), own.furthest() + other.furthest());
-        Self { index, frame: &frames[index], reach, other_way: other.way, margin, source }
-    }
-
-    /// Metres by which a gap with this normal may close.
-    #[inline]
-    fn closing(&self, normal: Vec3A) -> f32 {
-        self.reach.against(normal) + self.other_way.dot(normal).max(0.0)
-    }
-
-    fn point(&self, arm: Vec3A, normal: Vec3, gap: f32) -> ContactPoint {
-        ContactPoint { body: self.index, source: self.source, arm, normal: normal.into(), gap }
-    }
-
-    fn points(&self, meeting: &Meeting) -> impl Iterator<Item = ContactPoint> {
-        let closing = self.closing(meeting.normal);
-        let near = meeting.points.into_iter().filter(move |(_, gap)| *gap < closing);
-        near.map(|(point, gap)| {
-            self.point(point - Vec3A::from(self.frame.position), meeting.normal.into(), gap)
-        })
-    }
-
-    /// The way back for a capsule that sticks through a triangle. The shortest way out may lead on through it, and
-    /// the triangles around would then hold it there. A flat box's middle does not show which side it came from.
-    fn pierced(
-        &self,
-        nearest: &ContactPoint,
-        own: (&Pose, &dyn Shape),
-        piece: (&Pose, &dyn Shape),
-    ) -> Option<ContactPoint> {
-        let triangle = (nearest.gap < 0.0).then(|| piece.1.as_triangle())??.transformed(piece.0);
-        let (normal, center) = (triangle.normal()?, *own.0 * own.1.as_capsule()?.center());
-        let normal = normal * normal.dot(center - triangle.a).signum();
-        let deepest = own.1.as_support_map()?.support_point(own.0, -normal);
-        let gap = normal.dot(deepest - triangle.a);
-        // A touch is no piercing. One that leans over the triangle's edge is far less deep in it than behind its plane.
-        let is_deep = gap < -PIERCING * normal.dot(center - deepest) && nearest.gap < 0.5 * gap;
-        let is_through = is_deep && nearest.normal.dot(normal.into()) < -0.5;
-        is_through.then(|| self.point((deepest - self.frame.position).into(), normal, gap))
-    }
-
-    fn meet_plane(&self, body: &BoundBody, point: Vec3, normal: Vec3, points: &mut Vec<ContactPoint>) {
-        let (height, closing) = (normal.dot(self.frame.position - point), self.closing(normal.into()));
-        if height > body.span + closing {
-            return;
-        }
-        let inward = rotate(self.frame.rotation.conjugate(), normal.into());
-        for &(corner, radius) in &body.corners {
-            let gap = height + inward.dot(corner.into()) - radius;
-            if gap < closing {
-                let arm = rotate(self.frame.rotation, Vec3A::from(corner) - inward * radius);
-                points.push(self.point(arm, normal, gap));
-            }
-        }
     }
 }

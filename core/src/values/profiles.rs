@@ -156,6 +156,7 @@ impl Profiles {
     }
 
     /// In the same order, whether a rule has a share in that weight.
+    #[cfg(feature = "authoring")]
     pub fn ruled(&self) -> impl Iterator<Item = bool> {
         self.weights.iter().map(|weight| weight.by_rules.value() > 0.0)
     }

@@ -67,6 +67,7 @@ impl Reactions {
     }
 
     /// Each one's place among the tuning's reactions, and the share of its weakness that is left.
+    #[cfg(feature = "authoring")]
     pub fn effects<'a>(&'a self, binding: &'a Binding) -> impl Iterator<Item = (usize, f32)> {
         self.running.iter().filter_map(|active| {
             let reaction = binding.tuning.0.reactions.values().nth(active.reaction)?;

@@ -2,8 +2,8 @@
 
 use super::constants::*;
 use super::joint_rows::share_under;
-use crate::collision::manifolds::ContactPoint;
 use crate::collision::pairs::Pair;
+use crate::collision::probe::ContactPoint;
 use crate::solver::tree::{Node, Response, diagonal, outer, skew};
 use glam::Vec3A;
 

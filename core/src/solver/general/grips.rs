@@ -5,7 +5,7 @@ use super::contact_rows::{PairRow, Role};
 use super::joint_rows::Pull;
 use super::work::{GripRow, Work};
 use super::{Memory, Substep, Task};
-use crate::collision::manifolds::{ContactPoint, Source};
+use crate::collision::probe::{ContactPoint, Source};
 use crate::math::{Rigid, Velocity, turn_of};
 use crate::solver::command::Spring;
 use crate::solver::grip::{Anchor, Gripping};
