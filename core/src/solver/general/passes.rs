@@ -24,7 +24,6 @@ impl Work {
         let seconds = substep.seconds;
         self.fly(task, memory, substep);
         self.fly_neighbours(task, substep);
-        self.nodes.copy_from_slice(&self.free);
         if substep.from == 0.0 {
             self.update_passing(task, memory);
         }
@@ -37,6 +36,7 @@ impl Work {
         self.pair_with_loose(task);
         self.tune_grips(task, memory, substep);
         let is_tied = task.drives.pinned || memory.rest.settled > 0.0;
+        self.nodes.copy_from_slice(&self.free);
         self.update(false, is_tied, 0.0);
         for pass in 1..=PASSES[1] {
             self.earlier.refill(self.nodes.iter().map(|node| [node.shift, node.turn]));
