@@ -31,6 +31,8 @@ pub(crate) struct Plane {
     /// `normal · point` for points on the face.
     pub offset: f32,
     pub is_ground: bool,
+    /// Whether the body sticks far through a mesh here.
+    pub is_pierced: bool,
     pub source: ThingId,
 }
 

@@ -52,6 +52,22 @@ fn nor_does_one_of_a_real_rig() {
 }
 
 #[test]
+#[cfg_attr(not(real_rigs), ignore = "needs TONUS_RIGS")]
+fn weapons_that_strike_a_wall_of_triangles_neither_stick_in_it_nor_throw_their_bearer() {
+    let knight = Document::open(&real_rig("gltf/kaykit_knight.glb")).unwrap();
+    let clips = knight.library.motions.iter().map(|motion| motion.name());
+    let mut wrong = Vec::new();
+    for clip in clips.filter(|name| name.contains("Attack") || name.contains("Death")) {
+        let [solid, mesh] =
+            ["wall", "mesh-wall"].map(|wall| take(&knight, wall, clip, "natural", &[]).metrics());
+        if mesh.penetration_m > 0.02 || mesh.tracking_deg > solid.tracking_deg + 5.0 {
+            wrong.push((clip, mesh.penetration_m, mesh.tracking_deg, solid.tracking_deg));
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:?}");
+}
+
+#[test]
 fn the_metric_counts_what_is_seen_and_nothing_else() {
     let mut document = soldier();
     let wall = take(&document, "wall", "swing", "natural", &[]).shot.objects.statics.clone();

@@ -8,6 +8,7 @@ use super::boxes::Against;
 use super::extent::Extent;
 use super::reach::Reach;
 
+use super::facet::Facet;
 use super::facets::{Facets, Fetched};
 use super::simple::{Found, Meeting, Simple};
 use super::survey::{Obstacle, Survey, Thing, for_pieces, only_face, shifted};
@@ -26,6 +27,8 @@ use rapier3d::parry::shape::Shape;
 
 /// Triangles considered per body. Beyond this a mesh is finer than any collider should be.
 const MAX_FACES: usize = 64;
+/// Of those, the ones that count for a shape which sticks through the mesh.
+const MOST_FLAT: usize = 8;
 /// The share of the margin by which a triangle's plane may overstate a body's depth: less than is ever corrected.
 const MESH_FACE_EXCESS: f32 = 0.01;
 /// The share of the margin by which a point may be beside a face and still count as in front of it.
@@ -44,11 +47,12 @@ struct Face {
     distance: f32,
     point: Vec3,
     normal: Vec3,
+    is_pierced: bool,
 }
 
 impl From<Meeting> for Face {
     fn from(Meeting { normal, points: [(point, distance), _] }: Meeting) -> Self {
-        Self { distance, point: (point - normal * distance).into(), normal: normal.into() }
+        Self { distance, point: (point - normal * distance).into(), normal: normal.into(), is_pierced: false }
     }
 }
 
@@ -159,7 +163,14 @@ impl Faces {
                     let [from, to] = path.map(|place| (place - point).dot(normal));
                     if from.min(to) < bound.reach + CONTACT_LOOKAHEAD * binding.size {
                         let is_ground = normal.dot(approach.up) > GROUND_COSINE;
-                        planes.push(Plane { body, normal, offset: normal.dot(point), is_ground, source });
+                        planes.push(Plane {
+                            body,
+                            normal,
+                            offset: normal.dot(point),
+                            is_ground,
+                            is_pierced: false,
+                            source,
+                        });
                     }
                 }
             }
@@ -177,8 +188,12 @@ impl Faces {
                 if let Some((point, normal)) = flat.or_else(own_face) {
                     let (from, to) = ((path[0] - point).dot(normal), (path[1] - point).dot(normal));
                     if from.min(to) < range {
-                        let face =
-                            Face { distance: from - bound.reach, point: path[0] - normal * from, normal };
+                        let face = Face {
+                            distance: from - bound.reach,
+                            point: path[0] - normal * from,
+                            normal,
+                            is_pierced: false,
+                        };
                         sourced.push((face, *id));
                     }
                 } else {
@@ -239,7 +254,7 @@ impl Sweep<'_> {
             && beyond.max_element() < SOLE_DEPTH * self.margin
             && middle[axis].abs() > half[axis];
         is_in_front
-            .then(|| Face { distance, point: nearest - normal * distance, normal })
+            .then(|| Face { distance, point: nearest - normal * distance, normal, is_pierced: false })
             .filter(|_| distance < self.path[0].distance(self.path[1]) + self.lookahead)
     }
 
@@ -259,6 +274,7 @@ impl Sweep<'_> {
             distance: contact.dist - backing.dot(contact.normal1),
             point: contact.point1,
             normal: contact.normal1,
+            is_pierced: false,
         })
     }
 
@@ -286,6 +302,8 @@ impl Sweep<'_> {
         let simple = Simple::of(self.shape, &placed);
         let extent =
             simple.extent().unwrap_or_else(|| self.shape.compute_aabb(&placed).into()).loosened(self.margin);
+        // The triangles' own faces, without those of their edges.
+        let (first, mut flat, mut is_through) = (faces.len(), ArrayVec::<Face, MOST_FLAT>::new(), false);
         let mut add = |face: Option<Face>| {
             faces.extend(face.filter(|face| face.distance < self.margin && faces.len() < MAX_FACES))
         };
@@ -296,11 +314,23 @@ impl Sweep<'_> {
                 }
                 (found, _) => found,
             };
-            match found.shifted(origin.into()) {
-                Found::Apart => {}
-                Found::Near(meeting) => add(Some(meeting.into())),
-                Found::Unknown => add(self.nearest_face(&Pose::from_translation(origin), &facet.triangle())),
+            let face = match found.shifted(origin.into()) {
+                Found::Apart => return,
+                Found::Near(meeting) => Some(meeting.into()),
+                Found::Unknown => self.nearest_face(&Pose::from_translation(origin), &facet.triangle()),
+            };
+            let through =
+                face.is_none_or(|face| face.distance < 0.0).then(|| self.pierced(facet, origin)).flatten();
+            let is_flat = |face: &Face| {
+                face.distance < self.margin && facet.normal.dot(face.normal.into()).abs() > SAME_FACE
+            };
+            is_through |= through.is_some_and(|face| flat.try_insert(0, face).is_ok());
+            if let Some(face) =
+                face.filter(|face| through.is_none() && is_flat(face) && flat.len() < MOST_FLAT / 2)
+            {
+                flat.push(face);
             }
+            add(face);
         });
         if !has_triangles {
             let bounds = || self.shape.compute_aabb(&pose.inv_mul(&self.from)).loosened(self.margin);
@@ -308,6 +338,28 @@ impl Sweep<'_> {
                 add(piece.is_convex().then(|| self.nearest_face(pose, piece)).flatten())
             });
         }
+        if is_through {
+            faces.truncate(first);
+            faces.extend(flat);
+        }
+    }
+
+    /// The face of a triangle that the shape sticks through, as a sword may. The shortest way off that triangle and those
+    /// around it is sideways, and their planes would cut across the whole weapon.
+    fn pierced(&self, facet: &Facet, origin: Vec3) -> Option<Face> {
+        let from = Vec3A::from(self.path[0] - origin);
+        let normal = Vec3::from(facet.normal * facet.normal.dot(from - facet.corners[0]).signum());
+        let tip = self.shape.as_support_map()?.support_point(&self.from, -normal);
+        let distance = normal.dot(tip - origin - Vec3::from(facet.corners[0]));
+        facet
+            .passed_at(from, (tip - self.path[0]).into())
+            .filter(|_| distance < -SOLE_DEPTH * self.margin)?;
+        Some(Face {
+            distance,
+            point: tip - normal * distance,
+            normal,
+            is_pierced: distance < -0.5 * self.margin,
+        })
     }
 
     /// Further off, a mesh has too many triangles to ask, so rays find the faces that matter.
@@ -386,14 +438,24 @@ fn cast_near(
         }
     });
     let (point, normal) = (from + way * first.0, Vec3::from(first.1) * -first.1.dot(way.into()).signum());
-    first.0.is_finite().then(|| Face { distance: (from - point).dot(normal), point, normal })
+    first.0.is_finite().then(|| Face {
+        distance: (from - point).dot(normal),
+        point,
+        normal,
+        is_pierced: false,
+    })
 }
 
 /// The first face on a ray, turned toward the ray's start.
 fn cast(pose: &Pose, obstacle: &dyn Shape, from: Vec3, toward: Vec3, range: f32) -> Option<Face> {
     let hit = obstacle.cast_ray_and_get_normal(pose, &Ray::new(from, toward), range, false)?;
     let (point, normal) = (from + toward * hit.time_of_impact, hit.normal * -hit.normal.dot(toward).signum());
-    normal.is_normalized().then_some(Face { distance: (from - point).dot(normal), point, normal })
+    normal.is_normalized().then_some(Face {
+        distance: (from - point).dot(normal),
+        point,
+        normal,
+        is_pierced: false,
+    })
 }
 
 /// Drops faces that lie on or behind a nearer one, as the inner edges of a mesh do.
@@ -410,7 +472,14 @@ fn keep_nearest(approach: &Approach, body: usize, faces: &mut [(Face, ThingId)],
         });
         if !hidden && planes.len() - first < PLANES_PER_BODY {
             let (normal, is_ground) = (face.normal, face.normal.dot(approach.up) > GROUND_COSINE);
-            planes.push(Plane { body, normal, offset: normal.dot(face.point), is_ground, source: *source });
+            planes.push(Plane {
+                body,
+                normal,
+                offset: normal.dot(face.point),
+                is_ground,
+                is_pierced: face.is_pierced,
+                source: *source,
+            });
         }
     }
 }

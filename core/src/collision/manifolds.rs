@@ -409,15 +409,17 @@ impl Environment<'_> {
         hit.normal.is_normalized().then(|| (ray.point_at(hit.time_of_impact), hit.normal))
     }
 
-    /// A mesh has no inside, and would hold a body that has got through it on the far side. This is the face to come
+    /// A mesh has no inside, and would hold a body or a weapon that has got through it. This is the face to come
     /// back by. A limb that is bent over a ridge has two faces between it and its parent, not one.
     fn face_passed(&self, probe: &Probe, frames: &[Rigid], obstacle: &Obstacle) -> Option<Flat> {
+        let is_own = |plane: &&Plane| plane.body == probe.index && plane.source == obstacle.thing.id;
+        if let Some(plane) = self.planes.iter().filter(is_own).find(|plane| plane.is_pierced) {
+            return Some((plane.normal * (plane.offset - plane.normal.dot(self.origin)), plane.normal));
+        }
         let body = &self.binding.bodies[probe.index];
         let (center, parent) = (probe.frame.point(body.center), body.parent?);
         let height = |plane: &Plane, point: Vec3| plane.normal.dot(point + self.origin) - plane.offset;
-        let is_passed = |plane: &&Plane| {
-            plane.body == probe.index && plane.source == obstacle.thing.id && height(plane, center) < 0.0
-        };
+        let is_passed = |plane: &&Plane| is_own(plane) && height(plane, center) < 0.0;
         let (plane, shape) = (self.planes.iter().find(is_passed)?, &obstacle.thing.shape);
         let back = Ray::new(center, frames[parent].point(self.binding.bodies[parent].center) - center);
         let point = back.point_at(shape.cast_ray(&self.pose_of(obstacle), &back, 1.0, false)?);
