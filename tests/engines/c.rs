@@ -5,7 +5,7 @@ use super::*;
 use serde_json::json;
 
 /// Of `same_bits.c`'s scene. A change to the physics changes it: pin the new one, and run `.ci/platforms c wasm`.
-const PINNED_HASH: &str = "3316852c28fdced7";
+const PINNED_HASH: &str = "983073438cfb236e";
 
 const STRICT: &str = "-std=gnu11 -O1 -ffp-contract=off -Wall -Wextra -Werror";
 

@@ -77,6 +77,11 @@ impl Manifolds {
         self.patches.reserve(MOST_PATCHES);
     }
 
+    pub fn reserve_for_meshes(&mut self) {
+        self.candidates.reserve(4 * MOST_CANDIDATES);
+        self.patches.reserve(MOST_CANDIDATES);
+    }
+
     /// Adds a body's points on obstacles, as far as they are within its `reach`.
     pub fn meet_obstacles(
         &mut self,

@@ -126,6 +126,11 @@ impl Memory {
         let whole = task.drives.seconds;
         work.begin(task, self);
         work.touches.clear();
+        if task.environment.survey.has_mesh() {
+            // A body rests on several triangles.
+            self.contacts.reserve_exact((2 * task.starts.len()).saturating_sub(self.contacts.len()));
+            work.manifolds.reserve_for_meshes();
+        }
         self.grips.refill(task.grips.iter().map(|grip| Gripping { impulse: Vec3::ZERO, ..*grip }));
         // In equal parts, of which a substep takes as many as its spin allows.
         let (part, mut left) = (whole / MOST_SUBSTEPS as f32, MOST_SUBSTEPS);

@@ -25,7 +25,7 @@ pub const REMEMBERED_LOAD: f32 = 10.0;
 /// m: a point this near an obstacle or another body is watched, even at rest.
 pub const CONTACT_MARGIN: f32 = 0.006;
 /// m: the overlap at which bodies rest.
-pub const CONTACT_SLOP: f32 = 0.0003;
+pub const CONTACT_SLOP: f32 = 0.00028;
 /// The share of a deeper overlap, or of a turn beyond a limit, that one substep undoes.
 pub const OVERLAP_UNDONE: f32 = 0.3;
 /// m/s: the fastest that it is undone, so that a body which starts inside an obstacle is eased out.
