@@ -31,7 +31,7 @@ pub(crate) struct Plane {
     /// `normal · point` for points on the face.
     pub offset: f32,
     pub is_ground: bool,
-    /// Whether the body sticks far through a mesh here.
+    /// Whether what the body holds sticks through a mesh here, or the body itself does by far.
     pub is_pierced: bool,
     pub source: ThingId,
 }

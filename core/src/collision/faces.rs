@@ -104,6 +104,7 @@ impl Approach<'_> {
         let coasting = Rigid { position: frame.position + velocity.linear * self.seconds, ..*frame };
         Sweep {
             shape: &*geometry.shape,
+            is_held: !std::ptr::eq(geometry, &bound.geometry[0]),
             from: geometry.pose_at(frame),
             to: geometry.pose_at(self.goals.map_or(&coasting, |goals| &goals[index])),
             path: paths[index],
@@ -123,6 +124,8 @@ impl Approach<'_> {
 /// One body's way from where it is to where its keys want it.
 struct Sweep<'a> {
     shape: &'a dyn Shape,
+    /// Whether that is of something which the body holds.
+    is_held: bool,
     from: Pose,
     to: Pose,
     /// Of the centre of mass.
@@ -354,11 +357,12 @@ impl Sweep<'_> {
         facet
             .passed_at(from, (tip - self.path[0]).into())
             .filter(|_| distance < -SOLE_DEPTH * self.margin)?;
+        // The solver then meets only this face, and a foot that is a little way in a step still needs the ground.
         Some(Face {
             distance,
             point: tip - normal * distance,
             normal,
-            is_pierced: distance < -0.5 * self.margin,
+            is_pierced: self.is_held || distance < -0.5 * self.margin,
         })
     }
 
