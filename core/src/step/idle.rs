@@ -71,7 +71,7 @@ impl State {
         let (pose, root) = (std::mem::take(&mut self.last_keys.0), self.last_keys.1);
         self.place_bodies(&Step::new(&pose, root), scratch);
         self.last_keys.0 = pose;
-        self.shown.frames.copy_from_slice(&scratch.keyed[1]);
+        self.binding.to_world(&self.keyed_joints, &mut self.shown.frames);
         self.bodies.iter_mut().zip(&self.shown.frames).for_each(|(body, keyed)| body.simulated = *keyed);
     }
 
